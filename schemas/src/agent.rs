@@ -1,0 +1,134 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A kind of worker. Each has its own binary.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Role {
+    Orchestrator,
+    Researcher,
+    Analyst,
+    Synthesis,
+    QualityGate,
+    Publisher,
+}
+
+impl Role {
+    /// The role's token in subjects.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Orchestrator => "orchestrator",
+            Self::Researcher => "researcher",
+            Self::Analyst => "analyst",
+            Self::Synthesis => "synthesis",
+            Self::QualityGate => "quality-gate",
+            Self::Publisher => "publisher",
+        }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// Who a task is addressed to. A role serves one or more agents, each from its own consumer.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Agent {
+    pub role: Role,
+    /// The agent's token in subjects, and the id of its task.
+    pub slug: &'static str,
+    /// Its name in messages and the tracking record.
+    pub name: &'static str,
+    /// How long its task should take with a model.
+    pub expected_seconds: u32,
+}
+
+const fn agent(role: Role, slug: &'static str, name: &'static str, seconds: u32) -> Agent {
+    Agent { role, slug, name, expected_seconds: seconds }
+}
+
+pub const ORCHESTRATOR_NAME: &str = "Orchestrator";
+
+pub static RESEARCHER: Agent = agent(Role::Researcher, "research", "Researcher", 300);
+pub static PRODUCT_ANALYST: Agent = agent(Role::Analyst, "product", "ProductAnalyst", 180);
+pub static MARKET_ANALYST: Agent = agent(Role::Analyst, "market", "MarketAnalyst", 180);
+pub static FINANCIAL_ANALYST: Agent = agent(Role::Analyst, "financial", "FinancialAnalyst", 240);
+pub static TEAM_ANALYST: Agent = agent(Role::Analyst, "team", "TeamIntel", 180);
+pub static SENTIMENT_ANALYST: Agent = agent(Role::Analyst, "sentiment", "SentimentAnalyst", 180);
+pub static RECONCILER: Agent = agent(Role::Synthesis, "reconcile", "Reconciler", 30);
+pub static WRITER: Agent = agent(Role::Synthesis, "write", "SynthesisAgent", 300);
+pub static EVALUATOR: Agent = agent(Role::QualityGate, "evaluate", "QualityEvaluator", 120);
+pub static PUBLISHER: Agent = agent(Role::Publisher, "publish", "Publisher", 60);
+
+/// The agents of a brief, in the order that they work.
+pub static BRIEF_AGENTS: [&Agent; 10] = [
+    &RESEARCHER,
+    &PRODUCT_ANALYST,
+    &MARKET_ANALYST,
+    &FINANCIAL_ANALYST,
+    &TEAM_ANALYST,
+    &SENTIMENT_ANALYST,
+    &RECONCILER,
+    &WRITER,
+    &EVALUATOR,
+    &PUBLISHER,
+];
+
+impl Agent {
+    pub fn for_task(task: &crate::TaskId) -> Option<&'static Self> {
+        BRIEF_AGENTS.into_iter().find(|agent| agent.slug == task.as_str())
+    }
+}
+
+/// The field of one analyst.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Area {
+    Product,
+    Market,
+    Financial,
+    Team,
+    Sentiment,
+}
+
+impl Area {
+    pub const ALL: [Self; 5] =
+        [Self::Product, Self::Market, Self::Financial, Self::Team, Self::Sentiment];
+
+    pub fn agent(self) -> &'static Agent {
+        match self {
+            Self::Product => &PRODUCT_ANALYST,
+            Self::Market => &MARKET_ANALYST,
+            Self::Financial => &FINANCIAL_ANALYST,
+            Self::Team => &TEAM_ANALYST,
+            Self::Sentiment => &SENTIMENT_ANALYST,
+        }
+    }
+
+    pub fn section(self) -> crate::SectionId {
+        match self {
+            Self::Product => crate::SectionId::Product,
+            Self::Market => crate::SectionId::Market,
+            Self::Financial => crate::SectionId::Financial,
+            Self::Team => crate::SectionId::Team,
+            Self::Sentiment => crate::SectionId::Sentiment,
+        }
+    }
+
+    /// The letter that starts this analyst's claim ids. Sentiment has `v`, as sources have `s`.
+    pub fn claim_letter(self) -> char {
+        match self {
+            Self::Product => 'p',
+            Self::Market => 'm',
+            Self::Financial => 'f',
+            Self::Team => 't',
+            Self::Sentiment => 'v',
+        }
+    }
+}

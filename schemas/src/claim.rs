@@ -1,0 +1,285 @@
+use chrono::NaiveDate;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ClaimId, SectionId, SourceId, Span, Topic};
+
+/// One statement, with what it rests on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Claim {
+    pub id: ClaimId,
+    pub section: SectionId,
+    pub topic: Topic,
+    pub kind: ClaimKind,
+    pub text: String,
+    /// From 0 to 1, computed by code.
+    pub confidence: f64,
+    pub evidence: Vec<Evidence>,
+    pub based_on: Vec<ClaimId>,
+    /// How an estimate was made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub method: Option<String>,
+    /// Who asserted it, where that is not the source's author.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<String>,
+    /// The date that it was true of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_of: Option<NaiveDate>,
+}
+
+impl Claim {
+    /// A quoted fact. Its confidence is 0 until it has been checked.
+    pub fn fact(
+        id: ClaimId,
+        topic: Topic,
+        text: impl Into<String>,
+        evidence: Vec<Evidence>,
+    ) -> Self {
+        Self {
+            id,
+            section: topic.section(),
+            topic,
+            kind: ClaimKind::Fact,
+            text: text.into(),
+            confidence: 0.0,
+            evidence,
+            based_on: Vec::new(),
+            method: None,
+            speaker: None,
+            as_of: None,
+        }
+    }
+
+    /// A judgement that rests on other claims.
+    pub fn inference(
+        id: ClaimId,
+        topic: Topic,
+        text: impl Into<String>,
+        based_on: Vec<ClaimId>,
+    ) -> Self {
+        Self { kind: ClaimKind::Inference, based_on, ..Self::fact(id, topic, text, Vec::new()) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ClaimKind {
+    /// Has evidence.
+    Fact,
+    /// Has `based_on` and states its method.
+    Estimate,
+    /// Has `based_on`.
+    Inference,
+}
+
+/// Words of a source, exactly as its stored text has them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Evidence {
+    pub source: SourceId,
+    pub quote: String,
+    /// Where the quote stands in the source's text.
+    pub span: Span,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub page: Option<u32>,
+    /// Further words of the same source that give the quote its meaning.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub context: Vec<ContextQuote>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ContextQuote {
+    pub role: ContextRole,
+    pub quote: String,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ContextRole {
+    /// A table's header row.
+    Header,
+    /// Such as "in millions", or a file's currency.
+    Scale,
+    /// A heading, caption or the key that the quote stands under.
+    Heading,
+    /// What says which period the quote speaks of, such as a call's title.
+    Period,
+    /// Who is speaking.
+    Speaker,
+}
+
+/// A claim's value in a form that programs can compare.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fact {
+    pub field: Field,
+    /// The segment or plan.
+    pub qualifier: Option<String>,
+    pub value: FactValue,
+    /// A currency code, with what it is paid for where that matters: `USD`, `USD/user/month`.
+    pub unit: Option<String>,
+    /// `FY2024`, `FY2024-Q2`, or an ISO date, month or year.
+    pub period: Option<String>,
+    /// Whether this is the newest value of its field and qualifier.
+    pub current: bool,
+    pub claim: ClaimId,
+    /// Such as "reported", "constant currency" or "list price".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<String>,
+}
+
+/// A number is signed and in base units.
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum FactValue {
+    Number(f64),
+    Text(String),
+}
+
+impl FactValue {
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Text(_) => None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::Number(_) => None,
+            Self::Text(text) => Some(text),
+        }
+    }
+}
+
+impl Serialize for FactValue {
+    /// Whole numbers have no fraction, so that a year reads 1993 and not 1993.0.
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Number(n) if n.fract() == 0.0 && n.abs() < 9e15 => {
+                serializer.serialize_i64(*n as i64)
+            }
+            Self::Number(n) => serializer.serialize_f64(*n),
+            Self::Text(text) => serializer.serialize_str(text),
+        }
+    }
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Field {
+    Revenue,
+    NetIncome,
+    OperatingIncome,
+    GrossProfit,
+    OperatingCashFlow,
+    Cash,
+    SegmentRevenue,
+    Arr,
+    Guidance,
+    Employees,
+    Customers,
+    Users,
+    TotalFunding,
+    FundingRound,
+    Valuation,
+    Investor,
+    Founded,
+    Headquarters,
+    Ceo,
+    Cfo,
+    Founder,
+    /// Another officer; the qualifier is the title.
+    Executive,
+    Director,
+    Product,
+    Price,
+    Competitor,
+    Acquisition,
+    Rating,
+}
+
+/// Claims that disagree. All of them are kept.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Conflict {
+    pub field: Field,
+    pub kind: ConflictKind,
+    pub claims: Vec<ClaimId>,
+    pub resolution: Resolution,
+    /// Whether it bears on scale, funding or ownership.
+    pub material: bool,
+    /// The claim that stands, when the conflict is resolved.
+    #[serde(default)]
+    pub preferred: Option<ClaimId>,
+    /// Both positions and why one stands, for a reader.
+    pub note: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ConflictKind {
+    Numeric,
+    Temporal,
+    Factual,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Resolution {
+    Resolved,
+    BothValid,
+    Contested,
+}
+
+/// Something that the brief cannot say, and why.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Gap {
+    pub section: SectionId,
+    pub reason: String,
+}
+
+/// A claim or sentence that failed its check. It goes to the run's log, never into the brief.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RejectedClaim {
+    pub text: String,
+    pub reason: RejectionReason,
+    /// What exactly was wrong, in words that a model can act on.
+    pub detail: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RejectionReason {
+    UnknownSource,
+    QuoteNotFound,
+    /// It rests on no evidence, or on claims that do not stand.
+    Ungrounded,
+    Value,
+    Scale,
+    Sign,
+    Period,
+    Name,
+    Subject,
+    Negation,
+    /// The evidence is about something else.
+    Unsupported,
+}
+
+impl RejectionReason {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::UnknownSource => "unknown_source",
+            Self::QuoteNotFound => "quote_not_found",
+            Self::Ungrounded => "ungrounded",
+            Self::Value => "value",
+            Self::Scale => "scale",
+            Self::Sign => "sign",
+            Self::Period => "period",
+            Self::Name => "name",
+            Self::Subject => "subject",
+            Self::Negation => "negation",
+            Self::Unsupported => "unsupported",
+        }
+    }
+}

@@ -1,0 +1,124 @@
+use chrono::NaiveDate;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::SourceType;
+
+/// What stands between the cells of a table row in a document's text.
+pub const CELL_SEPARATOR: &str = " | ";
+
+/// Byte offsets into a document's text: start, then end.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+pub struct Span(pub usize, pub usize);
+
+impl Span {
+    /// The spanned text; empty if the span does not fit `text`.
+    pub fn of(self, text: &str) -> &str {
+        text.get(self.0..self.1).unwrap_or_default()
+    }
+}
+
+/// A file after reading: the text that quotes point into, and its structure as spans of that text.
+///
+/// Blocks are apart by a blank line. A paragraph is one line. A table has a line for each row,
+/// with [`CELL_SEPARATOR`] between the cells.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Document {
+    pub format: Format,
+    pub text: String,
+    pub blocks: Vec<Block>,
+    pub title: Option<String>,
+    /// The address that the document gives as its own.
+    pub url: Option<String>,
+    /// The date that the document gives as its own.
+    pub published: Option<NaiveDate>,
+    /// What the content shows it to be. A company's own page reads as `news` here, unless it shows
+    /// otherwise: telling the two apart takes the target's name.
+    pub source_type: SourceType,
+    /// Inline XBRL facts.
+    pub tagged: Vec<TaggedFact>,
+    /// What could not be read, such as a damaged page.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Html,
+    Pdf,
+    Docx,
+    Pptx,
+    Markdown,
+    Text,
+    Json,
+    Yaml,
+    Csv,
+    Xlsx,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Block {
+    pub span: Span,
+    /// Counted from 1: the page, slide or sheet.
+    pub page: Option<u32>,
+    pub kind: BlockKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BlockKind {
+    Heading {
+        level: u8,
+    },
+    Paragraph,
+    ListItem,
+    Table(Table),
+    /// One whole JSON value, as written: a file, or a page's JSON-LD.
+    Json,
+    /// One whole YAML document, as written.
+    Yaml,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Table {
+    /// How many of the first rows name the columns.
+    pub header_rows: usize,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Row {
+    pub span: Span,
+    /// The cells that hold text. A currency sign, bracket or percent sign is part of its number's cell.
+    pub cells: Vec<Cell>,
+}
+
+/// A cell covers the grid columns `column..column + width`; a header stands over what it overlaps.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Cell {
+    pub span: Span,
+    pub column: u32,
+    pub width: u32,
+}
+
+/// A value that the filer tagged in inline XBRL.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct TaggedFact {
+    /// Such as `us-gaap:Revenues` or `dei:EntityRegistrantName`.
+    pub concept: String,
+    /// Where the value shows in the text; none for a hidden one.
+    pub span: Option<Span>,
+    /// The value as shown.
+    pub text: String,
+    /// In base units and signed, for a number.
+    pub number: Option<f64>,
+    /// Such as `USD` or `shares`.
+    pub unit: Option<String>,
+    /// None for an instant.
+    pub start: Option<NaiveDate>,
+    pub end: Option<NaiveDate>,
+    /// Axis and member; empty for the company as a whole.
+    pub dimensions: Vec<(String, String)>,
+}

@@ -1,0 +1,189 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Area, Claim, Fact, SectionId};
+
+/// What either engine proposes: a claim, its comparable values, and the parts of its output item.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    pub claim: Claim,
+    pub facts: Vec<Fact>,
+    pub detail: Option<Detail>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Detail {
+    Plan(Plan),
+    Round(Round),
+    Officer(Officer),
+    Theme(Theme),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Plan {
+    pub name: String,
+    /// With its currency, such as "$25"; or words, such as "Contact sales".
+    pub price: String,
+    /// Such as "per user per month".
+    pub cadence: String,
+    pub includes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Round {
+    pub round: Option<String>,
+    pub amount: String,
+    pub date: Option<String>,
+    pub lead_investor: Option<String>,
+    pub valuation: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Officer {
+    pub name: String,
+    pub title: String,
+    /// At most the last two.
+    pub prior_roles: Vec<String>,
+    pub notable_background: Option<String>,
+}
+
+/// A theme of customer reviews. Its claim quotes each review that is counted.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Theme {
+    pub name: String,
+    /// The product that was reviewed.
+    pub product: String,
+    pub mentions: usize,
+    /// How many reviews of that product were read.
+    pub reviews: usize,
+}
+
+/// The output field that a claim belongs under.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    ProductOverview,
+    PricingTiers,
+    KeyFeatures,
+    RoadmapSignals,
+    Differentiators,
+    ProductGaps,
+
+    /// Founding, headquarters and what kind of company it is.
+    CompanyProfile,
+    TargetMarket,
+    IcpDescription,
+    PositioningStatement,
+    GtmMotion,
+    Competitors,
+    MarketingChannels,
+    MessagingThemes,
+    CustomerStories,
+
+    FundingRounds,
+    TotalRaised,
+    KeyInvestors,
+    LastValuation,
+    Revenue,
+    Profitability,
+    Guidance,
+    Acquisitions,
+    EmployeeCountTrend,
+    FinancialHealthSignals,
+
+    CSuite,
+    Founders,
+    BoardMembers,
+    RecentKeyHires,
+    HeadcountEstimate,
+    HiringFocusAreas,
+    LeadershipBackgrounds,
+    OrgSignals,
+
+    OverallSentiment,
+    PositiveThemes,
+    NegativeThemes,
+    PressSentiment,
+    NotableCoverage,
+    CommunityMentions,
+    AnalystMentions,
+    NpsSignals,
+    RedFlags,
+
+    /// From the reader's own profile.
+    OurCompany,
+    /// The writer's judgement or calculation.
+    Assessment,
+}
+
+impl Topic {
+    /// The topics of one analyst.
+    pub fn of(area: Area) -> &'static [Self] {
+        use Topic::*;
+        match area {
+            Area::Product => &[
+                ProductOverview,
+                PricingTiers,
+                KeyFeatures,
+                RoadmapSignals,
+                Differentiators,
+                ProductGaps,
+            ],
+            Area::Market => &[
+                CompanyProfile,
+                TargetMarket,
+                IcpDescription,
+                PositioningStatement,
+                GtmMotion,
+                Competitors,
+                MarketingChannels,
+                MessagingThemes,
+                CustomerStories,
+            ],
+            Area::Financial => &[
+                FundingRounds,
+                TotalRaised,
+                KeyInvestors,
+                LastValuation,
+                Revenue,
+                Profitability,
+                Guidance,
+                Acquisitions,
+                EmployeeCountTrend,
+                FinancialHealthSignals,
+            ],
+            Area::Team => &[
+                CSuite,
+                Founders,
+                BoardMembers,
+                RecentKeyHires,
+                HeadcountEstimate,
+                HiringFocusAreas,
+                LeadershipBackgrounds,
+                OrgSignals,
+            ],
+            Area::Sentiment => &[
+                OverallSentiment,
+                PositiveThemes,
+                NegativeThemes,
+                PressSentiment,
+                NotableCoverage,
+                CommunityMentions,
+                AnalystMentions,
+                NpsSignals,
+                RedFlags,
+            ],
+        }
+    }
+
+    pub fn area(self) -> Option<Area> {
+        Area::ALL.into_iter().find(|area| Self::of(*area).contains(&self))
+    }
+
+    pub fn section(self) -> SectionId {
+        self.area().map_or(SectionId::Implications, Area::section)
+    }
+}

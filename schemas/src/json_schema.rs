@@ -1,0 +1,50 @@
+//! The JSON Schema files in `schemas/json`, generated from the types.
+
+use schemars::{Schema, schema_for};
+
+use crate::{
+    AnalystOutput, Brief, BriefRequest, DeadLetter, Decision, Done, Envelope, Evaluation, Rejected,
+    Tracking,
+};
+
+/// Each file's name and content.
+pub fn all() -> Vec<(&'static str, Schema)> {
+    vec![
+        ("analyst-output.json", schema_for!(AnalystOutput)),
+        ("brief.json", schema_for!(Brief)),
+        ("dead-letter.json", schema_for!(DeadLetter)),
+        ("decision.json", schema_for!(Decision)),
+        ("done.json", schema_for!(Done)),
+        ("envelope.json", schema_for!(Envelope)),
+        ("evaluation.json", schema_for!(Evaluation)),
+        ("rejected.json", schema_for!(Rejected)),
+        ("request-brief.json", schema_for!(BriefRequest)),
+        ("tracking.json", schema_for!(Tracking)),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{env, fs, path::Path};
+
+    #[test]
+    fn the_schema_files_match_the_types() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("json");
+        for (name, schema) in super::all() {
+            let current = serde_json::to_string_pretty(&schema).unwrap() + "\n";
+            if env::var_os("UPDATE_SCHEMAS").is_some() {
+                fs::create_dir_all(&folder).unwrap();
+                fs::write(folder.join(name), &current).unwrap();
+            }
+            assert!(
+                fs::read_to_string(folder.join(name)).is_ok_and(|stored| stored == current),
+                "schemas/json/{name} is stale: run `UPDATE_SCHEMAS=1 cargo test -p briefwire-schemas`"
+            );
+        }
+        assert_eq!(
+            fs::read_dir(folder).unwrap().count(),
+            super::all().len(),
+            "schemas/json has a stray file"
+        );
+    }
+}

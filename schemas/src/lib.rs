@@ -1,0 +1,41 @@
+//! Every type that crosses a process boundary or is stored: requests, messages, documents, claims
+//! and the brief. No I/O and no clock. Start with [`Envelope`] and [`Claim`].
+
+mod agent;
+mod brief;
+mod claim;
+mod document;
+mod finding;
+mod ids;
+pub mod json_schema;
+mod limits;
+pub mod markdown;
+mod message;
+mod outputs;
+mod prose;
+mod quality;
+mod report;
+mod request;
+mod run;
+mod source;
+mod task;
+
+pub use agent::*;
+pub use brief::*;
+pub use claim::*;
+pub use document::*;
+pub use finding::*;
+pub use ids::*;
+pub use limits::*;
+pub use message::*;
+pub use outputs::*;
+pub use prose::*;
+pub use quality::*;
+pub use report::*;
+pub use request::*;
+pub use run::*;
+pub use source::*;
+pub use task::*;
+
+/// The version of messages, the run log and `brief.json`.
+pub const SCHEMA_VERSION: u32 = 1;

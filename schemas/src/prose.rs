@@ -1,0 +1,153 @@
+//! The text of a brief as data, so that each sentence can be checked and each format drawn from it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::ClaimId;
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum SectionId {
+    ExecutiveSummary,
+    Product,
+    Market,
+    Financial,
+    Team,
+    Sentiment,
+    Implications,
+    Appendix,
+}
+
+impl SectionId {
+    pub const ALL: [Self; 8] = [
+        Self::ExecutiveSummary,
+        Self::Product,
+        Self::Market,
+        Self::Financial,
+        Self::Team,
+        Self::Sentiment,
+        Self::Implications,
+        Self::Appendix,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::ExecutiveSummary => "Executive Summary",
+            Self::Product => "Product & Pricing Analysis",
+            Self::Market => "Market Position & Go-to-Market",
+            Self::Financial => "Financial Health & Trajectory",
+            Self::Team => "Team & Leadership Assessment",
+            Self::Sentiment => "Customer & Market Perception",
+            Self::Implications => "Strategic Implications for Our Company",
+            Self::Appendix => "Appendix",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Section {
+    pub id: SectionId,
+    pub title: String,
+    /// The parts as Markdown, with `[n]` citing the source `s<n>`.
+    pub markdown: String,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Part {
+    Heading {
+        text: String,
+    },
+    Paragraph(Paragraph),
+    List {
+        ordered: bool,
+        items: Vec<Paragraph>,
+    },
+    /// Each row has a cell for each column.
+    Table {
+        columns: Vec<String>,
+        rows: Vec<Vec<Sentence>>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Paragraph {
+    pub sentences: Vec<Sentence>,
+}
+
+/// A sentence or a table cell: plain text, with no markup and no citation marks.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Sentence {
+    pub text: String,
+    pub kind: SentenceKind,
+    pub claims: Vec<ClaimId>,
+    /// Set in bold, as the lead of its paragraph.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub strong: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SentenceKind {
+    /// Says what its claims say.
+    Fact,
+    /// States a figure that code derived from its claims.
+    Calculated,
+    /// States an estimate.
+    Estimate,
+    /// A judgement that rests on its claims.
+    Inference,
+    /// Written by code about the brief itself: a label, a gap, a conflict, a scale.
+    Note,
+}
+
+impl SentenceKind {
+    /// The word that marks the sentence for a reader.
+    pub fn label(self) -> Option<&'static str> {
+        match self {
+            Self::Calculated => Some("calculated"),
+            Self::Estimate => Some("estimate"),
+            Self::Inference => Some("inference"),
+            Self::Fact | Self::Note => None,
+        }
+    }
+}
+
+impl Sentence {
+    pub fn new(kind: SentenceKind, text: impl Into<String>, claims: Vec<ClaimId>) -> Self {
+        Self { text: text.into(), kind, claims, strong: false }
+    }
+
+    pub fn note(text: impl Into<String>) -> Self {
+        Self::new(SentenceKind::Note, text, Vec::new())
+    }
+
+    pub fn strong(self) -> Self {
+        Self { strong: true, ..self }
+    }
+}
+
+impl Part {
+    pub fn paragraph(sentences: Vec<Sentence>) -> Self {
+        Self::Paragraph(Paragraph { sentences })
+    }
+
+    /// Every sentence and table cell, in reading order.
+    pub fn sentences(&self) -> Vec<&Sentence> {
+        match self {
+            Self::Heading { .. } => Vec::new(),
+            Self::Paragraph(paragraph) => paragraph.sentences.iter().collect(),
+            Self::List { items, .. } => items.iter().flat_map(|item| &item.sentences).collect(),
+            Self::Table { rows, .. } => rows.iter().flatten().collect(),
+        }
+    }
+}
+
+impl Section {
+    pub fn sentences(&self) -> impl Iterator<Item = &Sentence> {
+        self.parts.iter().flat_map(Part::sentences)
+    }
+}

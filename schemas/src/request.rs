@@ -1,0 +1,113 @@
+use chrono::NaiveDate;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{BlobRef, Engine, SourceType};
+
+mod parse;
+pub use parse::closest;
+
+/// The message on `briefwire.request.brief`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BriefRequest {
+    pub company_name: String,
+    /// One id is one run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub website_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticker: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crunchbase_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub linkedin_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub product_name: Option<String>,
+    /// A short profile of the reader's own firm.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub our_company: Option<OurCompany>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_escalation: Option<OnEscalation>,
+    /// The most to spend, in US dollars. It is recorded but not enforced, and a model brief says so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<Engine>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offline: Option<bool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub documents: Vec<RequestDocument>,
+    /// An uploaded JSON list of more documents, for when they do not fit in a request.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub document_list: Option<BlobRef>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected the profile as text, as a document, or as an object of facts"
+)]
+pub enum OurCompany {
+    Text(String),
+    Document(RequestDocument),
+    /// Any keys: the profile is read like a JSON document.
+    Facts(serde_json::Map<String, serde_json::Value>),
+}
+
+/// A document with exactly one of `text`, `upload` and `unreadable`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RequestDocument {
+    /// A label. It is never opened as a path.
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// A file that was put in the object store under this request's run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upload: Option<BlobRef>,
+    /// Why the sender could not upload it. The brief lists it as a gap.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unreadable: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(default, rename = "type", skip_serializing_if = "Option::is_none")]
+    pub source_type: Option<SourceType>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub published: Option<NaiveDate>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OnEscalation {
+    #[default]
+    Wait,
+    Proceed,
+    Abort,
+}
+
+/// What is wrong with a request, and how to mend it.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{error}")]
+pub struct RequestError {
+    pub field: Option<String>,
+    pub error: String,
+}
+
+impl RequestError {
+    pub fn new(field: impl Into<String>, problem: impl std::fmt::Display) -> Self {
+        let field = field.into();
+        Self { error: format!("{field}: {problem}"), field: Some(field) }
+    }
+}
+
+/// The message on `briefwire.rejected`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Rejected {
+    pub request_id: Option<String>,
+    pub error: String,
+    pub field: Option<String>,
+    /// The start of the request.
+    pub body: String,
+}

@@ -1,0 +1,82 @@
+use chrono::NaiveDate;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::SourceId;
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceType {
+    Filing,
+    Api,
+    PressRelease,
+    Transcript,
+    CompanySite,
+    News,
+    Encyclopedia,
+    Reviews,
+    Community,
+    Jobs,
+    Dataset,
+    Internal,
+}
+
+impl SourceType {
+    /// What a reader calls it.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Filing => "regulatory filing",
+            Self::Api => "registry data",
+            Self::PressRelease => "press release",
+            Self::Transcript => "call transcript",
+            Self::CompanySite => "company website",
+            Self::News => "press article",
+            Self::Encyclopedia => "encyclopedia",
+            Self::Reviews => "customer reviews",
+            Self::Community => "community discussion",
+            Self::Jobs => "job listings",
+            Self::Dataset => "data set",
+            Self::Internal => "internal document",
+        }
+    }
+}
+
+/// A stored document that claims may quote.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Source {
+    pub id: SourceId,
+    /// The name that the document was given under.
+    pub name: String,
+    pub url: Option<String>,
+    pub title: String,
+    #[serde(rename = "type")]
+    pub source_type: SourceType,
+    pub published: Option<NaiveDate>,
+    /// Of the extracted text, which is `sources/<id>.txt` in the bundle.
+    pub sha256: String,
+    /// Of the document as it was given.
+    pub original_sha256: String,
+    /// Set on the reader's profile, which says nothing about the target.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub our_company: bool,
+}
+
+/// The company that a run is about.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Target {
+    pub name: String,
+    /// Other names that the sources give it, such as its legal name.
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    pub website_url: Option<String>,
+    pub ticker: Option<String>,
+    pub product_name: Option<String>,
+    pub crunchbase_id: Option<String>,
+    /// Recorded, never fetched: LinkedIn's terms forbid it.
+    pub linkedin_url: Option<String>,
+    /// The month (1 to 12) in which its fiscal year ends, where a source shows it.
+    #[serde(default)]
+    pub fiscal_year_end_month: Option<u32>,
+}

@@ -1,0 +1,117 @@
+//! What goes into a task and what comes out. Large things are references.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Area, BlobRef, Conflict, Evaluation, Gap, Usage};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Payload {
+    Research(ResearchTask),
+    Analyse(AnalysisTask),
+    Reconcile(ReconcileTask),
+    Write(WriteTask),
+    Evaluate(EvaluationTask),
+    Publish(PublishTask),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ResearchTask {
+    /// A [`crate::BriefRequest`].
+    pub request: BlobRef,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AnalysisTask {
+    pub area: Area,
+    pub company_name: String,
+    /// What to look for in the run's sources.
+    pub search_queries: Vec<String>,
+    /// A [`crate::Dossier`].
+    pub dossier: BlobRef,
+    /// The [`crate::AnalystReport`] to revise.
+    pub previous: Option<BlobRef>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ReconcileTask {
+    pub dossier: BlobRef,
+    /// The [`crate::AnalystReport`] of each analyst that delivered.
+    pub reports: BTreeMap<Area, BlobRef>,
+    /// One for each analyst that did not.
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WriteTask {
+    pub dossier: BlobRef,
+    /// A [`crate::Ledger`].
+    pub ledger: BlobRef,
+    /// The [`crate::Draft`] to revise.
+    pub previous: Option<BlobRef>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EvaluationTask {
+    pub dossier: BlobRef,
+    pub draft: BlobRef,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PublishTask {
+    pub dossier: BlobRef,
+    pub draft: BlobRef,
+    pub reports: BTreeMap<Area, BlobRef>,
+    pub evaluation: Evaluation,
+    pub caveats: Vec<String>,
+    pub usage: Usage,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Output {
+    Dossier {
+        dossier: BlobRef,
+    },
+    Report {
+        report: BlobRef,
+        claims: usize,
+    },
+    Ledger {
+        ledger: BlobRef,
+        conflicts: Vec<Conflict>,
+    },
+    Draft {
+        draft: BlobRef,
+    },
+    Evaluation(Evaluation),
+    /// `sources` is a list of [`crate::Artifact`], stored apart as it can be long.
+    Bundle {
+        artifacts: Vec<crate::Artifact>,
+        sources: BlobRef,
+    },
+}
+
+/// Why a task gave no output.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Failure {
+    pub class: FailureClass,
+    /// The cause and the remedy.
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureClass {
+    /// Another attempt may succeed.
+    Transient,
+    /// The output was not valid.
+    InvalidOutput,
+    /// A key, quota or address that only the operator can mend.
+    Settings,
+    /// The request gives nothing to work on.
+    Input,
+}

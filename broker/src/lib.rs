@@ -1,1 +1,14 @@
+//! The private nats-server: finding the program ([`find_server`]) and running it on a data folder
+//! ([`Broker`]). Knows nothing of streams, subjects or runs. For Linux and macOS.
 
+mod broker;
+mod error;
+mod find;
+mod folder;
+mod lock;
+mod server;
+
+pub use broker::{Access, Attached, Broker, Owned};
+pub use error::BrokerError;
+pub use find::find_server;
+pub use folder::default_data_dir;

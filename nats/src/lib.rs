@@ -1,1 +1,19 @@
+//! Everything that touches JetStream: subjects, streams, the run log, blobs, the call journal and
+//! the worker loop. It knows message types but no workflow. Start with [`Bus`] and [`consume`].
 
+mod blobs;
+mod bus;
+mod error;
+mod journal;
+mod log;
+mod queue;
+mod streams;
+pub mod subjects;
+mod worker;
+
+pub use bus::{Bus, Connection};
+pub use error::BusError;
+pub use journal::Call;
+pub use log::{Appended, Position};
+pub use queue::Queue;
+pub use worker::{Handler, Incoming, Refusal, Shutdown, consume};

@@ -1,1 +1,17 @@
+//! What every worker shares: settings, start-up and shutdown, and the frame around one task. This is
+//! where the bus is fitted to the providers. Start with [`Worker`] and [`Work`].
 
+mod error;
+mod model;
+mod process;
+pub mod settings;
+mod task;
+pub mod telemetry;
+mod worker;
+
+pub use briefwire_nats::BusError;
+pub use error::TaskError;
+pub use model::Model;
+pub use process::{main, stop_signal};
+pub use task::{Task, blocking};
+pub use worker::{Work, Worker};

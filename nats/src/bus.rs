@@ -1,0 +1,210 @@
+use std::error::Error as _;
+use std::time::Duration;
+
+use async_nats::jetstream::context::PublishError;
+use async_nats::jetstream::message::{PublishMessage, StreamMessage};
+use async_nats::jetstream::object_store::ObjectStore;
+use async_nats::jetstream::stream::{LastRawMessageErrorKind, RawMessageError, Stream};
+use async_nats::jetstream::{self, ErrorCode};
+use async_nats::{ConnectOptions, ServerAddr};
+use briefwire_schemas::{Agent, Done, Envelope, Rejected, RunId, TaskId};
+use futures::{Stream as AsyncStream, StreamExt};
+use serde::Serialize;
+
+use crate::error::{decode, encode};
+use crate::{BusError, streams, subjects};
+
+/// Long enough for a flush on a busy disk.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
+
+/// How to reach a broker. It holds secrets, so it has no `Debug`.
+#[derive(Clone)]
+pub struct Connection {
+    /// One address, or several with commas between. A user and password, or a token, may be in it.
+    pub url: String,
+    pub token: Option<String>,
+    /// For the streams that this process has to create.
+    pub replicas: usize,
+}
+
+/// A connection to a broker whose streams exist. Cheap to clone.
+#[derive(Clone)]
+pub struct Bus {
+    pub(crate) client: async_nats::Client,
+    pub(crate) jetstream: jetstream::Context,
+    pub(crate) blobs: ObjectStore,
+    pub(crate) replicas: usize,
+}
+
+impl Bus {
+    pub async fn connect(connection: &Connection) -> Result<Self, BusError> {
+        let refused =
+            |cause| BusError::Connect { url: without_credentials(&connection.url), cause };
+        let addresses: Vec<ServerAddr> = connection
+            .url
+            .split(',')
+            .map(|address| address.trim().parse())
+            .collect::<Result<_, std::io::Error>>()
+            .map_err(|cause| refused(cause.into()))?;
+        let mut options = ConnectOptions::new().name("briefwire");
+        let login = addresses.first().map(|address| (address.username(), address.password()));
+        options = match (&connection.token, login) {
+            (Some(token), _) => options.token(token.clone()),
+            (None, Some((Some(user), Some(password)))) => {
+                options.user_and_password(user.into(), password.into())
+            }
+            (None, Some((Some(token), None))) => options.token(token.into()),
+            (None, _) => options,
+        };
+        let client = options.connect(addresses).await.map_err(|cause| refused(cause.into()))?;
+        let server = client.server_info();
+        if !client.is_server_compatible(2, 10, 0) {
+            return Err(BusError::OldServer(server.version));
+        }
+        if server.cluster.is_some() && !client.is_server_compatible(2, 10, 23) {
+            return Err(BusError::OldCluster(server.version));
+        }
+        let mut jetstream = jetstream::new(client.clone());
+        jetstream.set_timeout(REQUEST_TIMEOUT);
+        let blobs = streams::ensure(&jetstream, connection.replicas).await?;
+        Ok(Self { client, jetstream, blobs, replicas: connection.replicas })
+    }
+
+    /// Stores a message. The broker drops a recent repeat of `id`, which saves work but is not relied on.
+    pub async fn publish(
+        &self,
+        subject: String,
+        id: Option<&str>,
+        message: &impl Serialize,
+    ) -> Result<(), BusError> {
+        let mut publish = PublishMessage::build().payload(encode(message)?.into());
+        if let Some(id) = id {
+            publish = publish.message_id(id);
+        }
+        self.store(subject, publish).await.map(drop).map_err(BusError::during("store a message"))
+    }
+
+    /// Stores a run's result unless it is there, so that live subscribers hear it once.
+    pub async fn finish(&self, done: &Done) -> Result<(), BusError> {
+        let subject = subjects::done(&done.run_id);
+        if self.last(streams::RESULTS, &subject).await?.is_none() {
+            self.append(subject, 0, encode(done)?).await?;
+        }
+        Ok(())
+    }
+
+    /// Sends a progress update without waiting for storage: losing one costs nothing.
+    pub async fn report_progress(&self, agent: &Agent, update: &Envelope) -> Result<(), BusError> {
+        let subject = subjects::progress(agent.role, &update.run_id, &update.task_id);
+        self.client
+            .publish(subject, encode(update)?.into())
+            .await
+            .map_err(BusError::during("take a progress update"))
+    }
+
+    pub async fn last_progress(
+        &self,
+        agent: &Agent,
+        run: &RunId,
+    ) -> Result<Option<Envelope>, BusError> {
+        let subject = subjects::progress(agent.role, run, &TaskId::of(agent));
+        let message = self.last(streams::PROGRESS, &subject).await?;
+        Ok(message.and_then(|message| decode(&subject, &message.payload).ok()))
+    }
+
+    /// The requests that are refused from now on.
+    pub async fn rejections(
+        &self,
+    ) -> Result<impl AsyncStream<Item = Rejected> + Unpin + use<>, BusError> {
+        let messages = self
+            .client
+            .subscribe(subjects::REJECTED)
+            .await
+            .map_err(BusError::during("take a subscription"))?;
+        Ok(messages.filter_map(|message| {
+            std::future::ready(decode(subjects::REJECTED, &message.payload).ok())
+        }))
+    }
+
+    /// Waits until the broker has everything that was sent, acknowledgements included.
+    pub async fn flush(&self) {
+        if !matches!(
+            tokio::time::timeout(Duration::from_secs(2), self.client.flush()).await,
+            Ok(Ok(()))
+        ) {
+            tracing::debug!("the broker is away; it will deliver unacknowledged messages again");
+        }
+    }
+
+    /// Writes after `last_sequence` of the subject, and gives the new sequence; none if another wrote first.
+    ///
+    /// It sets no message id: a repeated id would report success even after a lost race.
+    pub(crate) async fn append(
+        &self,
+        subject: String,
+        last_sequence: u64,
+        bytes: Vec<u8>,
+    ) -> Result<Option<u64>, BusError> {
+        let publish = PublishMessage::build()
+            .payload(bytes.into())
+            .expected_last_subject_sequence(last_sequence);
+        match self.store(subject, publish).await {
+            Ok(sequence) => Ok(Some(sequence)),
+            Err(error) if is_lost_race(&error) => Ok(None),
+            Err(error) => Err(BusError::during("store a record")(error)),
+        }
+    }
+
+    /// Reads from the stream's leader; a direct get could come from a stale replica.
+    pub(crate) async fn last(
+        &self,
+        stream: &str,
+        subject: &str,
+    ) -> Result<Option<StreamMessage>, BusError> {
+        found(self.stream(stream).await?.get_last_raw_message_by_subject(subject).await)
+    }
+
+    pub(crate) async fn stream(&self, name: &str) -> Result<Stream<()>, BusError> {
+        self.jetstream.get_stream_no_info(name).await.map_err(BusError::during("find a stream"))
+    }
+
+    async fn store(&self, subject: String, message: PublishMessage) -> Result<u64, PublishError> {
+        // Only the second future confirms storage.
+        Ok(self.jetstream.send_publish(subject, message).await?.await?.sequence)
+    }
+}
+
+pub(crate) fn found(
+    result: Result<StreamMessage, RawMessageError>,
+) -> Result<Option<StreamMessage>, BusError> {
+    match result {
+        Ok(message) => Ok(Some(message)),
+        Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => Ok(None),
+        Err(error) => Err(BusError::during("read a stored message")(error)),
+    }
+}
+
+fn is_lost_race(error: &PublishError) -> bool {
+    let code = error
+        .source()
+        .and_then(|cause| cause.downcast_ref::<jetstream::Error>())
+        .map(jetstream::Error::error_code);
+    code == Some(ErrorCode::STREAM_WRONG_LAST_SEQUENCE)
+        || code == Some(ErrorCode::STREAM_WRONG_LAST_SEQUENCE_CONSTANT)
+}
+
+fn without_credentials(url: &str) -> String {
+    let host = |address: &str| address.rsplit('@').next().unwrap_or_default().to_owned();
+    url.split(',').map(host).collect::<Vec<_>>().join(",")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn errors_show_no_password() {
+        assert_eq!(
+            super::without_credentials("nats://me:secret@a:4222,nats://b"),
+            "a:4222,nats://b"
+        );
+    }
+}

@@ -1,0 +1,50 @@
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BusError {
+    #[error(
+        "cannot connect to NATS at {url}: {cause}. Check --nats-url and its credentials, and that the server is running"
+    )]
+    Connect { url: String, cause: Cause },
+    #[error(
+        "nats-server {0} can lose or duplicate writes in a cluster; upgrade it to 2.10.23 or newer"
+    )]
+    OldCluster(String),
+    #[error("nats-server {0} is too old for Briefwire's consumers; upgrade it to 2.10.23 or newer")]
+    OldServer(String),
+    #[error(
+        "cannot set up the stream {stream}: {cause}. The server needs JetStream (start it with -js) and free storage"
+    )]
+    Setup { stream: &'static str, cause: Cause },
+    #[error("the broker could not {action}: {cause}")]
+    Request { action: &'static str, cause: Cause },
+    #[error("the object {0} is not in the store; upload it before sending the request")]
+    MissingBlob(String),
+    #[error("{what} is not in a form that this version can read: {cause}")]
+    Unreadable { what: String, cause: Cause },
+}
+
+impl BusError {
+    pub(crate) fn during<E: Into<Cause>>(action: &'static str) -> impl FnOnce(E) -> Self {
+        move |cause| Self::Request { action, cause: cause.into() }
+    }
+
+    /// Whether the same operation may succeed later.
+    pub fn is_transient(&self) -> bool {
+        matches!(self, Self::Connect { .. } | Self::Setup { .. } | Self::Request { .. })
+    }
+}
+
+pub(crate) fn encode(value: &impl serde::Serialize) -> Result<Vec<u8>, BusError> {
+    serde_json::to_vec(value)
+        .map_err(|cause| BusError::Unreadable { what: "a message".into(), cause: cause.into() })
+}
+
+pub(crate) fn decode<T: serde::de::DeserializeOwned>(
+    what: &str,
+    bytes: &[u8],
+) -> Result<T, BusError> {
+    serde_json::from_slice(bytes)
+        .map_err(|cause| BusError::Unreadable { what: what.into(), cause: cause.into() })
+}

@@ -1,0 +1,57 @@
+//! The record of paid calls: intent before, result after, each written once.
+
+use briefwire_schemas::{RunId, TaskId};
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::error::encode;
+use crate::{Bus, BusError, streams};
+
+/// One outward call of one task.
+pub struct Call<'a> {
+    pub run: &'a RunId,
+    pub task: &'a TaskId,
+    pub request_hash: &'a str,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Intent {
+    at: DateTime<Utc>,
+}
+
+impl Call<'_> {
+    fn subject(&self, record: &str) -> String {
+        format!("briefwire.journal.{}.{}.{}.{record}", self.run, self.task, self.request_hash)
+    }
+}
+
+impl Bus {
+    pub async fn call_result(&self, call: &Call<'_>) -> Result<Option<Vec<u8>>, BusError> {
+        Ok(self
+            .last(streams::JOURNAL, &call.subject("result"))
+            .await?
+            .map(|message| message.payload.to_vec()))
+    }
+
+    /// False if the call was begun before, so that its outcome is unknown.
+    pub async fn record_intent(&self, call: &Call<'_>) -> Result<bool, BusError> {
+        Ok(self
+            .append(call.subject("intent"), 0, encode(&Intent { at: Utc::now() })?)
+            .await?
+            .is_some())
+    }
+
+    /// Gives the result that stands: this one, or that of a worker that came first.
+    pub async fn record_result(
+        &self,
+        call: &Call<'_>,
+        result: Vec<u8>,
+    ) -> Result<Vec<u8>, BusError> {
+        if self.append(call.subject("result"), 0, result.clone()).await?.is_some() {
+            return Ok(result);
+        }
+        self.call_result(call)
+            .await?
+            .ok_or_else(|| BusError::during("read a call's result")("another worker is writing it"))
+    }
+}

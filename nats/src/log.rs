@@ -1,0 +1,70 @@
+//! Each run's append-only log. The entries' type is the workflow's business.
+
+use briefwire_schemas::RunId;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::bus::found;
+use crate::error::{decode, encode};
+use crate::{Bus, BusError, streams, subjects};
+
+/// How far a log has been read. The default is its start.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Position(u64);
+
+#[derive(Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Appended {
+    Stored,
+    /// Another writer came first: read on, and decide again.
+    LostRace,
+}
+
+impl Bus {
+    /// The entries after `position`, which moves to the last of them.
+    pub async fn read_log<E: DeserializeOwned>(
+        &self,
+        run: &RunId,
+        position: &mut Position,
+    ) -> Result<Vec<E>, BusError> {
+        let (stream, subject) = (self.stream(streams::LOG).await?, subjects::log(run));
+        let (mut entries, mut last) = (Vec::new(), position.0);
+        while let Some(message) =
+            found(stream.get_first_raw_message_by_subject(&subject, last + 1).await)?
+        {
+            entries.push(decode(&format!("the log of run {run}"), &message.payload)?);
+            last = message.sequence;
+        }
+        position.0 = last;
+        Ok(entries)
+    }
+
+    /// Appends only if the log still ends at `position`.
+    pub async fn append_log(
+        &self,
+        run: &RunId,
+        position: Position,
+        entry: &impl Serialize,
+    ) -> Result<Appended, BusError> {
+        let sequence = self.append(subjects::log(run), position.0, encode(entry)?).await?;
+        Ok(sequence.map_or(Appended::LostRace, |_| Appended::Stored))
+    }
+
+    /// Up to `limit` runs, the most recently active first.
+    pub async fn recent_runs(&self, limit: usize) -> Result<Vec<RunId>, BusError> {
+        let stream = self.stream(streams::LOG).await?;
+        let state =
+            stream.get_info().await.map_err(BusError::during("describe the run log"))?.state;
+        let (mut runs, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
+        for sequence in (state.first_sequence.max(1)..=state.last_sequence).rev() {
+            if runs.len() >= limit {
+                break;
+            }
+            let run = found(stream.get_raw_message(sequence).await)?.and_then(|message| {
+                message.subject.strip_prefix(subjects::LOG_PREFIX)?.parse::<RunId>().ok()
+            });
+            runs.extend(run.filter(|run| seen.insert(run.clone())));
+        }
+        Ok(runs)
+    }
+}

@@ -1,0 +1,82 @@
+//! The streams. Any process creates those that are missing and leaves an operator's changes alone.
+
+use std::time::Duration;
+
+use async_nats::jetstream::stream::{Config, DiscardPolicy, RetentionPolicy};
+use async_nats::jetstream::{Context, object_store};
+
+use crate::BusError;
+
+pub const REQUESTS: &str = "BRIEFWIRE_REQUESTS";
+pub const TASKS: &str = "BRIEFWIRE_TASKS";
+pub const INPUTS: &str = "BRIEFWIRE_INPUTS";
+pub const LOG: &str = "BRIEFWIRE_LOG";
+pub const JOURNAL: &str = "BRIEFWIRE_JOURNAL";
+pub const RESULTS: &str = "BRIEFWIRE_RESULTS";
+pub const PROGRESS: &str = "BRIEFWIRE_PROGRESS";
+pub const REJECTED: &str = "BRIEFWIRE_REJECTED";
+pub const BLOBS: &str = "BRIEFWIRE_BLOBS";
+
+const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
+
+fn configs(replicas: usize) -> [(&'static str, Config); 8] {
+    // A full stream must refuse new messages: the default would evict accepted work.
+    let kept = |name: &'static str, subjects: &[&str]| {
+        let config = Config {
+            name: name.to_owned(),
+            subjects: subjects.iter().map(|subject| format!("briefwire.{subject}")).collect(),
+            discard: DiscardPolicy::New,
+            num_replicas: replicas,
+            ..Config::default()
+        };
+        (name, config)
+    };
+    let queue = |name, subjects| {
+        (name, Config { retention: RetentionPolicy::WorkQueue, ..kept(name, subjects).1 })
+    };
+    let recent = |name, subjects, max_messages_per_subject| {
+        let base = kept(name, subjects).1;
+        (
+            name,
+            Config { discard: DiscardPolicy::Old, max_age: WEEK, max_messages_per_subject, ..base },
+        )
+    };
+    [
+        queue(REQUESTS, &["request.*", "request.*.batch"]),
+        queue(TASKS, &["task.*.*", "revision.*.*"]),
+        queue(INPUTS, &["output.*.*.*", "control.*.*"]),
+        kept(LOG, &["log.*"]),
+        kept(JOURNAL, &["journal.>"]),
+        kept(RESULTS, &["done.*", "escalation.*", "dead.*"]),
+        recent(PROGRESS, &["progress.*.*.*"], 1),
+        recent(REJECTED, &["rejected"], 10_000),
+    ]
+}
+
+pub async fn ensure(
+    jetstream: &Context,
+    replicas: usize,
+) -> Result<object_store::ObjectStore, BusError> {
+    for (stream, config) in configs(replicas) {
+        // A replica that lost the race to create it finds it on the second look.
+        if jetstream.get_or_create_stream(config.clone()).await.is_err() {
+            let again = jetstream.get_or_create_stream(config).await;
+            again.map_err(|cause| BusError::Setup { stream, cause: cause.into() })?;
+        }
+    }
+    if let Ok(store) = jetstream.get_object_store(BLOBS).await {
+        return Ok(store);
+    }
+    let config = object_store::Config {
+        bucket: BLOBS.to_owned(),
+        num_replicas: replicas,
+        ..Default::default()
+    };
+    match jetstream.create_object_store(config).await {
+        Ok(store) => Ok(store),
+        Err(cause) => jetstream
+            .get_object_store(BLOBS)
+            .await
+            .map_err(|_| BusError::Setup { stream: BLOBS, cause: cause.into() }),
+    }
+}

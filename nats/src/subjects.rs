@@ -1,0 +1,95 @@
+//! Every subject, built and parsed in one place. Only ids go into them, never names.
+
+use briefwire_schemas::{Agent, Role, RunId, TaskId};
+
+pub const REJECTED: &str = "briefwire.rejected";
+
+pub fn request(workflow: &str, batch: bool) -> String {
+    format!("briefwire.request.{workflow}{}", if batch { ".batch" } else { "" })
+}
+
+pub fn task(agent: &Agent) -> String {
+    format!("briefwire.task.{}.{}", agent.role, agent.slug)
+}
+
+pub fn revision(agent: &Agent) -> String {
+    format!("briefwire.revision.{}.{}", agent.role, agent.slug)
+}
+
+pub fn output(role: Role, run: &RunId, task: &TaskId) -> String {
+    format!("briefwire.output.{role}.{run}.{task}")
+}
+
+pub fn progress(role: Role, run: &RunId, task: &TaskId) -> String {
+    format!("briefwire.progress.{role}.{run}.{task}")
+}
+
+pub fn escalation(run: &RunId) -> String {
+    format!("briefwire.escalation.{run}")
+}
+
+pub fn resolve(run: &RunId) -> String {
+    format!("briefwire.control.{run}.resolve")
+}
+
+pub fn cancel(run: &RunId) -> String {
+    format!("briefwire.control.{run}.cancel")
+}
+
+pub fn done(run: &RunId) -> String {
+    format!("briefwire.done.{run}")
+}
+
+pub fn dead(role: Role) -> String {
+    format!("briefwire.dead.{role}")
+}
+
+pub(crate) const LOG_PREFIX: &str = "briefwire.log.";
+
+pub(crate) fn log(run: &RunId) -> String {
+    format!("{LOG_PREFIX}{run}")
+}
+
+/// What the subject of a message to the orchestrator says. Permissions guard subjects, not bodies.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Inbound<'a> {
+    Request { workflow: &'a str },
+    Output { role: &'a str, run: RunId, task: TaskId },
+    Resolve { run: RunId },
+    Cancel { run: RunId },
+}
+
+impl<'a> Inbound<'a> {
+    pub fn parse(subject: &'a str) -> Option<Self> {
+        let tokens: Vec<&str> = subject.strip_prefix("briefwire.")?.split('.').collect();
+        Some(match tokens[..] {
+            ["request", workflow] | ["request", workflow, "batch"] => Self::Request { workflow },
+            ["output", role, run, task] => {
+                Self::Output { role, run: run.parse().ok()?, task: task.parse().ok()? }
+            }
+            ["control", run, "resolve"] => Self::Resolve { run: run.parse().ok()? },
+            ["control", run, "cancel"] => Self::Cancel { run: run.parse().ok()? },
+            _ => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn built_subjects_parse_back() {
+        let (run, task): (RunId, TaskId) = ("r1".parse().unwrap(), "evaluate".parse().unwrap());
+        assert_eq!(
+            Inbound::parse(&request("brief", true)),
+            Some(Inbound::Request { workflow: "brief" })
+        );
+        assert_eq!(Inbound::parse(&cancel(&run)), Some(Inbound::Cancel { run: run.clone() }));
+        assert_eq!(
+            Inbound::parse(&output(Role::QualityGate, &run, &task)),
+            Some(Inbound::Output { role: "quality-gate", run, task })
+        );
+        assert_eq!(Inbound::parse("briefwire.control.é.cancel"), None);
+    }
+}

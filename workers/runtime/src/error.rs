@@ -1,0 +1,58 @@
+use briefwire_nats::BusError;
+use briefwire_providers::EndpointError;
+use briefwire_providers::models::ModelError;
+use briefwire_schemas::{Failure, FailureClass};
+
+#[derive(Debug, thiserror::Error)]
+pub enum TaskError {
+    /// The attempt is over, and the orchestrator decides what follows.
+    #[error("{}", .0.message)]
+    Failed(Failure),
+    /// The broker is away. The same attempt is delivered again.
+    #[error("{0}")]
+    Interrupted(String),
+}
+
+impl TaskError {
+    pub fn new(class: FailureClass, message: impl std::fmt::Display) -> Self {
+        Self::Failed(Failure { class, message: message.to_string() })
+    }
+
+    /// For an assignment whose payload is meant for another agent.
+    pub fn wrong_payload() -> Self {
+        Self::new(FailureClass::Input, "the task's payload is not one that this agent takes")
+    }
+}
+
+impl From<BusError> for TaskError {
+    fn from(error: BusError) -> Self {
+        if error.is_transient() {
+            Self::Interrupted(error.to_string())
+        } else {
+            Self::new(FailureClass::Input, error)
+        }
+    }
+}
+
+impl From<EndpointError> for TaskError {
+    fn from(error: EndpointError) -> Self {
+        Self::new(FailureClass::Settings, error)
+    }
+}
+
+impl From<ModelError> for TaskError {
+    fn from(error: ModelError) -> Self {
+        let class = match error {
+            ModelError::Journal(_) => return Self::Interrupted(error.to_string()),
+            ModelError::Unauthorised { .. }
+            | ModelError::Quota { .. }
+            | ModelError::Request { .. } => FailureClass::Settings,
+            ModelError::Cut
+            | ModelError::Refused(_)
+            | ModelError::Empty
+            | ModelError::Malformed(_) => FailureClass::InvalidOutput,
+            _ => FailureClass::Transient,
+        };
+        Self::new(class, error)
+    }
+}

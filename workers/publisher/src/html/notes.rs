@@ -1,0 +1,66 @@
+//! What a citation opens: one source, and its quotes behind the sentences that cite it.
+
+use briefwire_schemas::markdown::one_line;
+use briefwire_schemas::{Claim, ContextRole, Evidence};
+use minijinja::{Value, context};
+
+use super::{list, reference};
+use crate::outline::Reference;
+
+#[derive(Default)]
+pub struct Notes<'a>(Vec<Note<'a>>);
+
+#[derive(PartialEq)]
+struct Note<'a> {
+    source: usize,
+    quotes: Vec<&'a Evidence>,
+    /// How the estimates among the cited claims were made.
+    methods: Vec<&'a str>,
+}
+
+impl<'a> Notes<'a> {
+    /// The number of the note. Citations of the same words share one.
+    pub fn add(&mut self, source: usize, claims: &[&'a Claim]) -> usize {
+        let mut quotes: Vec<&Evidence> = Vec::new();
+        for quote in claims.iter().flat_map(|claim| &claim.evidence) {
+            if quote.source.number() == Some(source) && !quotes.contains(&quote) {
+                quotes.push(quote);
+            }
+        }
+        let methods = claims.iter().filter_map(|claim| claim.method.as_deref()).collect();
+        let note = Note { source, quotes, methods };
+        let known = self.0.iter().position(|known| *known == note);
+        1 + known.unwrap_or_else(|| {
+            self.0.push(note);
+            self.0.len() - 1
+        })
+    }
+
+    pub fn into_value(self, references: &[Reference]) -> Value {
+        list(self.0.into_iter().map(|note| {
+            context! {
+                source => references.iter().find(|r| r.number == note.source).map(reference),
+                quotes => list(note.quotes.into_iter().map(quote)),
+                methods => list(note.methods.into_iter().map(one_line)),
+            }
+        }))
+    }
+}
+
+fn quote(evidence: &Evidence) -> Value {
+    let page = evidence.page.map(|page| format!("Page {page}"));
+    let context = evidence.context.iter().map(|context| {
+        let role = match context.role {
+            ContextRole::Header => "Columns",
+            ContextRole::Scale => "Scale",
+            ContextRole::Heading => "Under",
+            ContextRole::Period => "Period",
+            ContextRole::Speaker => "Speaker",
+        };
+        format!("{role}: {}", one_line(&context.quote))
+    });
+    context! {
+        lines => list(evidence.quote.lines().map(one_line).filter(|line| !line.is_empty())),
+        context => list(context.chain(page)),
+    }
+}

@@ -1,0 +1,145 @@
+//! What every format shows, and in which order.
+
+use std::collections::BTreeSet;
+
+use briefwire_schemas::markdown::{one_line, support};
+use briefwire_schemas::{
+    Brief, Engine, Part, Scorer, Section, SectionId, Sentence, Source, Verdict,
+};
+use chrono::NaiveDate;
+use url::Url;
+
+/// The line under the title.
+pub fn head(brief: &Brief) -> Vec<String> {
+    let reader = brief.draft.prepared_for.as_ref().map(|name| format!("For {}", one_line(name)));
+    let evidence = match brief.draft.evidence_to {
+        Some(date) => format!("Evidence to {}", day(date)),
+        None => "Evidence undated".to_owned(),
+    };
+    let engine = if brief.engine == Engine::EvidenceOnly.to_string() {
+        "Evidence-only: compiled without a language model".to_owned()
+    } else {
+        format!("Written with {}", one_line(&brief.engine))
+    };
+    reader.into_iter().chain([evidence, engine]).collect()
+}
+
+/// All but the appendix. A board reads what it means for them before the detail.
+pub fn body(brief: &Brief) -> Vec<&Section> {
+    let mut sections: Vec<_> = brief.draft.sections.iter().collect();
+    sections.retain(|section| section.id != SectionId::Appendix);
+    sections.sort_by_key(|section| match section.id {
+        SectionId::ExecutiveSummary => 0,
+        SectionId::Implications => 1,
+        _ => 2,
+    });
+    sections
+}
+
+pub const SOURCES: &str = "Sources";
+
+/// Shown as the heading [`SOURCES`], the references, then the parts.
+pub struct Appendix {
+    pub references: Vec<Reference>,
+    pub parts: Vec<Part>,
+}
+
+/// The writer's appendix, closed by the gate's scores. Parts cannot hold links, so references take
+/// the place of its list of sources. That list still decides how many are shown.
+pub fn appendix(brief: &Brief) -> Appendix {
+    let mut references = references(brief);
+    let mut written = brief.draft.section(SectionId::Appendix).map_or(&[][..], |s| &s.parts);
+    if let [Part::Heading { text }, rest @ ..] = written
+        && text == SOURCES
+    {
+        written = rest;
+        if let [Part::List { items, .. }, rest @ ..] = rest {
+            references.truncate(items.len());
+            written = rest;
+        }
+    }
+    Appendix { references, parts: written.iter().cloned().chain(scores(brief)).collect() }
+}
+
+fn scores(brief: &Brief) -> [Part; 3] {
+    let quality = &brief.quality;
+    let outcome = match quality.verdict {
+        Verdict::Pass => "passed",
+        Verdict::Revise | Verdict::Fail => "did not pass",
+    };
+    let summary = format!(
+        "This briefing {outcome} its automated review ({}), with a weighted score of {:.1} out of \
+         10. The review judges the briefing, not the company or the truth of the sources.",
+        quality.verdict, quality.score
+    );
+    let rows = quality.dimension_scores.iter().map(|(dimension, score)| {
+        let scorer = match quality.scored_by.get(dimension) {
+            Some(Scorer::CodeAndModel) => "Code and model",
+            Some(Scorer::Code) | None => "Code",
+        };
+        let weight = format!("{}%", dimension.weight());
+        let cells = [capitalised(dimension.label()), score.to_string(), weight, scorer.to_owned()];
+        cells.map(Sentence::note).into()
+    });
+    [
+        Part::Heading { text: "Quality review".into() },
+        Part::paragraph(vec![Sentence::note(summary)]),
+        Part::Table {
+            columns: ["Dimension", "Score", "Weight", "Scored by"].map(String::from).into(),
+            rows: rows.collect(),
+        },
+    ]
+}
+
+/// A source as a reader is shown it.
+pub struct Reference {
+    pub number: usize,
+    pub title: String,
+    /// Such as "Press release, 3 March 2025".
+    pub description: String,
+    /// The name of the file, where the title is not already that.
+    pub name: Option<String>,
+    pub link: Option<Url>,
+    pub text_path: String,
+}
+
+fn references(brief: &Brief) -> Vec<Reference> {
+    let cited: BTreeSet<_> = (brief.draft.sections.iter().flat_map(Section::sentences))
+        .flat_map(|sentence| support(&sentence.claims, &brief.draft.claims))
+        .flat_map(|claim| claim.evidence.iter().map(|evidence| &evidence.source))
+        .collect();
+    let reference = |(source, position): (&Source, usize)| {
+        let (title, name) = (one_line(&source.title), one_line(&source.name));
+        let title = if title.is_empty() { name.clone() } else { title };
+        let kind = if source.our_company { "our own profile" } else { source.source_type.label() };
+        let date = source.published.map_or("undated".to_owned(), day);
+        let use_made = if cited.contains(&source.id) { "" } else { "; read, not cited" };
+        Reference {
+            number: source.id.number().unwrap_or(position),
+            description: format!("{}, {date}{use_made}", capitalised(kind)),
+            name: (name != title).then_some(name),
+            title,
+            link: source.url.as_deref().and_then(web_address),
+            text_path: text_path(source),
+        }
+    };
+    brief.draft.sources.iter().zip(1..).map(reference).collect()
+}
+
+pub fn text_path(source: &Source) -> String {
+    format!("sources/{}.txt", source.id)
+}
+
+/// Any other scheme could run code or open a local file.
+fn web_address(address: &str) -> Option<Url> {
+    Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+fn day(date: NaiveDate) -> String {
+    date.format("%-d %B %Y").to_string()
+}
+
+fn capitalised(words: &str) -> String {
+    let mut characters = words.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}

@@ -92,6 +92,7 @@ impl Release {
 
 async fn get(url: &str) -> Result<Vec<u8>, Box<dyn Error + Send + Sync>> {
     // Fails only if the process has chosen its provider already.
+    #[allow(deprecated, reason = "ring is the provider that the workspace builds")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let client = reqwest::Client::builder()
         .user_agent(concat!("briefwire/", env!("CARGO_PKG_VERSION")))

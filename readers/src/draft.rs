@@ -1,0 +1,211 @@
+//! What every reader produces, and its assembly into a document's text and spans.
+
+use briefwire_schemas::{
+    Block, BlockKind, CELL_SEPARATOR, Cell, Document, Format, Row, SourceType, Span, Table,
+    TaggedFact,
+};
+
+use crate::about::Stated;
+use crate::line::{Line, ends_sentence, starts_lowercase};
+use crate::table::Grid;
+
+const MAX_HEADING_BYTES: usize = 130;
+
+#[derive(Debug, Clone)]
+pub enum Part {
+    Heading(u8, Line),
+    Paragraph(Line),
+    ListItem(Line),
+    Table(Grid),
+    Json(String),
+    Yaml(String),
+}
+
+impl Part {
+    /// Running text, whose look tells whether it is a list item or a heading.
+    pub fn prose(mut line: Line) -> Self {
+        if line.strip_bullet() {
+            return Self::ListItem(line);
+        }
+        let stands_out = line.is_bold();
+        Self::prose_or_heading(line, stands_out)
+    }
+
+    pub fn prose_or_heading(line: Line, stands_out: bool) -> Self {
+        let text = line.text();
+        if text.len() > 2 * MAX_HEADING_BYTES {
+            Self::Paragraph(line)
+        } else if pattern!(r"^(?:PART|Part) [IV]+\b[^a-z]*$").is_match(text) {
+            Self::Heading(1, line)
+        } else if pattern!(
+            r"^(?:ITEM|Item) [0-9]{1,2}(?:[A-C]?[.:]|\.[0-9]{2}\.?) ?[A-Z\[][^.]*\.?$"
+        )
+        .is_match(text)
+        {
+            Self::Heading(2, line)
+        } else if stands_out
+            && text.len() <= MAX_HEADING_BYTES
+            && text.starts_with(char::is_alphanumeric)
+            && text.contains(char::is_alphabetic)
+            && !text.ends_with(['.', ','])
+        {
+            Self::Heading(3, line)
+        } else {
+            Self::Paragraph(line)
+        }
+    }
+
+    pub fn line(&self) -> Option<&Line> {
+        match self {
+            Self::Heading(_, line) | Self::Paragraph(line) | Self::ListItem(line) => Some(line),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        self.line().map_or("", Line::text)
+    }
+
+    /// Takes in `next` if that is the rest of this part's last sentence; else hands it back.
+    pub fn absorb(&mut self, next: Part) -> Option<Part> {
+        match (self, next) {
+            (Self::Paragraph(line) | Self::ListItem(line), Self::Paragraph(rest))
+                if line.text().len() > 60
+                    && !ends_sentence(line.text())
+                    && (starts_lowercase(rest.text()) || ends_on_link_word(line.text())) =>
+            {
+                line.append(" ", rest);
+                None
+            }
+            (_, next) => Some(next),
+        }
+    }
+}
+
+fn ends_on_link_word(text: &str) -> bool {
+    let last = text.rsplit(' ').next().unwrap_or_default();
+    ["the", "of", "a", "an", "to", "in", "for", "by", "with", "our", "was", "were"].contains(&last)
+}
+
+pub struct Draft {
+    pub format: Format,
+    /// Each with its page.
+    pub parts: Vec<(Option<u32>, Part)>,
+    pub stated: Stated,
+    pub tagged: Vec<TaggedFact>,
+    pub warnings: Vec<String>,
+}
+
+impl Draft {
+    pub fn new(format: Format, parts: Vec<Part>) -> Self {
+        Self {
+            format,
+            parts: parts.into_iter().map(|part| (None, part)).collect(),
+            stated: Stated::default(),
+            tagged: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn add_page(&mut self, index: usize, parts: impl IntoIterator<Item = Part>) {
+        let page = u32::try_from(index + 1).ok();
+        self.parts.extend(parts.into_iter().map(|part| (page, part)));
+    }
+
+    pub fn finish(self) -> Document {
+        let mut writer = Writer { text: String::new(), tagged: self.tagged };
+        let mut blocks = Vec::new();
+        for (page, part) in self.parts {
+            if part.line().is_some_and(Line::is_empty) {
+                continue;
+            }
+            if !blocks.is_empty() {
+                writer.text.push_str("\n\n");
+            }
+            let start = writer.text.len();
+            let kind = writer.part(part);
+            blocks.push(Block { span: writer.since(start), page, kind });
+        }
+        Document {
+            format: self.format,
+            text: writer.text,
+            blocks,
+            title: None,
+            url: None,
+            published: None,
+            source_type: SourceType::News,
+            tagged: writer.tagged,
+            warnings: self.warnings,
+        }
+    }
+}
+
+struct Writer {
+    text: String,
+    tagged: Vec<TaggedFact>,
+}
+
+impl Writer {
+    fn since(&self, start: usize) -> Span {
+        Span(start, self.text.len())
+    }
+
+    fn part(&mut self, part: Part) -> BlockKind {
+        if let Some(line) = part.line() {
+            self.place_marks(line);
+            self.text.push_str(line.text());
+        }
+        if let Part::Json(raw) | Part::Yaml(raw) = &part {
+            self.text.push_str(raw);
+        }
+        match part {
+            Part::Heading(level, _) => BlockKind::Heading { level },
+            Part::Paragraph(_) => BlockKind::Paragraph,
+            Part::ListItem(_) => BlockKind::ListItem,
+            Part::Table(grid) => BlockKind::Table(self.table(&grid)),
+            Part::Json(_) => BlockKind::Json,
+            Part::Yaml(_) => BlockKind::Yaml,
+        }
+    }
+
+    fn place_marks(&mut self, line: &Line) {
+        let start = self.text.len();
+        for &(index, span) in &line.marks {
+            if let Some(fact) = self.tagged.get_mut(index) {
+                fact.span = Some(Span(start + span.0, start + span.1));
+                fact.text = span.of(line.text()).to_owned();
+            }
+        }
+    }
+
+    fn table(&mut self, grid: &Grid) -> Table {
+        let columns = grid.fullest_row();
+        let mut rows = Vec::new();
+        for row in &grid.rows {
+            if !rows.is_empty() {
+                self.text.push('\n');
+            }
+            let row_start = self.text.len();
+            let mut cells: Vec<Cell> = Vec::new();
+            for cell in row {
+                if let Some(previous) = cells.last() {
+                    // An empty slot for each skipped column keeps the line readable without the grid.
+                    let first =
+                        columns.partition_point(|c| c.column < previous.column + previous.width);
+                    let skipped = columns.partition_point(|c| c.end() <= cell.column);
+                    self.text.push_str(&CELL_SEPARATOR.repeat(1 + skipped.saturating_sub(first)));
+                }
+                let start = self.text.len();
+                self.place_marks(&cell.line);
+                self.text.push_str(&cell.text().replace('|', "/"));
+                cells.push(Cell {
+                    span: self.since(start),
+                    column: cell.column,
+                    width: cell.width,
+                });
+            }
+            rows.push(Row { span: self.since(row_start), cells });
+        }
+        Table { header_rows: grid.header_rows, rows }
+    }
+}

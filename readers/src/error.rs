@@ -1,0 +1,52 @@
+use std::fmt::Display;
+
+use briefwire_schemas::Limits;
+
+/// Why a file gave no document. Each message has the cause and a remedy; the caller adds the name.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    #[error(
+        "the file is empty: it holds no text. Save it again; for a web page that scripts fill in, save it from a browser once it has loaded"
+    )]
+    Empty,
+    #[error(
+        "the PDF is scanned: its pages are pictures with no text. Run OCR on it first, for example with ocrmypdf"
+    )]
+    Scanned,
+    #[error("the file is encrypted. Open it with its password and save a copy without one")]
+    Encrypted,
+    #[error("the {format} file is corrupt ({cause}). Download or export it again")]
+    Corrupt { format: &'static str, cause: String },
+    #[error("the format is unsupported: this is {found}. {remedy}")]
+    Unsupported { found: &'static str, remedy: &'static str },
+    #[error(
+        "the file is over the size limit of {limit} bytes. Split it, or raise max_document_bytes"
+    )]
+    TooLarge { limit: u64 },
+    #[error(
+        "the file is over the size limit of {limit} bytes after decompression. Split it, or raise max_document_bytes if you trust it"
+    )]
+    UnpacksTooLarge { limit: u64 },
+    #[error("the file has {pages} pages, over the limit of {limit}. Split it, or raise max_pages")]
+    TooManyPages { pages: usize, limit: u32 },
+}
+
+impl ReadError {
+    pub(crate) fn corrupt(format: &'static str, cause: impl Display) -> Self {
+        let cause = cause.to_string();
+        let first_line = cause.lines().next().unwrap_or_default();
+        Self::Corrupt { format, cause: first_line.chars().take(200).collect() }
+    }
+
+    pub(crate) fn unpacks_too_large(limits: &Limits) -> Self {
+        Self::UnpacksTooLarge { limit: limits.max_document_bytes }
+    }
+}
+
+pub(crate) fn check_pages(pages: usize, limits: &Limits) -> Result<(), ReadError> {
+    if pages > limits.max_pages as usize {
+        return Err(ReadError::TooManyPages { pages, limit: limits.max_pages });
+    }
+    Ok(())
+}

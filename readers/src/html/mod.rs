@@ -1,0 +1,65 @@
+//! Web pages and inline XBRL filings.
+
+mod clutter;
+mod head;
+mod style;
+mod tables;
+mod walk;
+mod xbrl;
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use briefwire_schemas::Format;
+use scraper::{ElementRef, Html};
+
+use crate::draft::{Draft, Part};
+use crate::line::Line;
+use walk::Walker;
+
+pub fn read(source: &str) -> Draft {
+    let page = Html::parse_document(&close_empty_elements(source));
+    let root = page.root_element();
+    let facts = xbrl::Facts::of(root);
+    let body = Walker::new(root, &facts).read();
+    let head = head::Head::of(root);
+
+    let mut parts = Vec::new();
+    if let Some(description) = head.description.as_deref().map(Line::new)
+        && !clutter::has_template_text(description.text())
+        && !body.iter().any(|part| part.text().contains(description.text()))
+    {
+        parts.push(Part::Paragraph(description));
+    }
+    parts.extend(if facts.tagged.is_empty() { without_repeats(body) } else { body });
+    parts.extend(head.linked_data.into_iter().map(Part::Json));
+    Draft { stated: head.stated, tagged: facts.tagged, ..Draft::new(Format::Html, parts) }
+}
+
+/// The content of a fragment.
+pub fn parts(source: &str) -> Vec<Part> {
+    let page = Html::parse_document(source);
+    Walker::new(page.root_element(), &xbrl::Facts::default()).read()
+}
+
+/// In XHTML `<div/>` is an empty element, but an HTML parser would leave it open.
+fn close_empty_elements(source: &str) -> Cow<'_, str> {
+    let start = crate::line::head(source, 4000);
+    if !start.contains("<?xml") && !start.contains("xmlns:ix") {
+        return source.into();
+    }
+    pattern!(r"<(a|b|i|p|div|span|title|script|style|ix:[A-Za-z]+)(\s[^<>]*)?/>")
+        .replace_all(source, "<$1$2></$1>")
+}
+
+/// Pages repeat text for other screen sizes and in carousels.
+fn without_repeats(mut parts: Vec<Part>) -> Vec<Part> {
+    parts.dedup_by(|a, b| a.text().len() > 20 && a.text() == b.text());
+    let mut seen = HashSet::new();
+    parts.retain(|part| part.text().len() < 200 || seen.insert(part.text().to_owned()));
+    parts
+}
+
+fn text_of(element: ElementRef) -> String {
+    Line::new(&element.text().collect::<String>()).text().to_owned()
+}

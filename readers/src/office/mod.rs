@@ -1,0 +1,74 @@
+//! Word, PowerPoint and Excel files: ZIP archives of XML.
+
+mod number_format;
+mod slides;
+mod word;
+mod workbook;
+mod xml;
+
+use std::io::{self, Cursor, Read};
+
+use briefwire_schemas::Limits;
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use crate::ReadError;
+use crate::detect::{CONVERT, UNPACK};
+use crate::draft::Draft;
+use xml::Element;
+
+pub fn read(bytes: &[u8], limits: &Limits) -> Result<Draft, ReadError> {
+    let mut package = Package(ZipArchive::new(Cursor::new(bytes)).map_err(zip_error)?);
+    package.check_size(limits)?;
+    if let Some(path) =
+        ["word/document.xml", "word/document2.xml"].into_iter().find(|path| package.has(path))
+    {
+        word::read(&mut package, path)
+    } else if package.has("xl/workbook.xml") {
+        workbook::read(bytes, limits)
+    } else if package.has("ppt/presentation.xml") {
+        slides::read(&mut package, limits)
+    } else if package.has("mimetype") || package.has("[Content_Types].xml") {
+        Err(ReadError::Unsupported {
+            found: "an OpenDocument, EPUB or binary Office file",
+            remedy: CONVERT,
+        })
+    } else {
+        Err(ReadError::Unsupported { found: "a ZIP archive", remedy: UNPACK })
+    }
+}
+
+struct Package<'a>(ZipArchive<Cursor<&'a [u8]>>);
+
+impl Package<'_> {
+    fn has(&self, path: &str) -> bool {
+        self.0.index_for_name(path).is_some()
+    }
+
+    /// Unpacks every entry to measure it, since the sizes that an archive declares may be false.
+    fn check_size(&mut self, limits: &Limits) -> Result<(), ReadError> {
+        let mut room = limits.max_document_bytes;
+        for index in 0..self.0.len() {
+            let entry = self.0.by_index(index).map_err(zip_error)?;
+            let size = io::copy(&mut entry.take(room.saturating_add(1)), &mut io::sink())
+                .map_err(|cause| ReadError::corrupt("Office", cause))?;
+            room = room.checked_sub(size).ok_or_else(|| ReadError::unpacks_too_large(limits))?;
+        }
+        Ok(())
+    }
+
+    fn xml(&mut self, path: &str) -> Result<Element, ReadError> {
+        let mut bytes = Vec::new();
+        let mut entry = self.0.by_name(path).map_err(zip_error)?;
+        entry.read_to_end(&mut bytes).map_err(|cause| ReadError::corrupt("Office", cause))?;
+        let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+        Element::parse(&text).map_err(|cause| ReadError::corrupt("Office", cause))
+    }
+}
+
+fn zip_error(error: ZipError) -> ReadError {
+    match error {
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => ReadError::Encrypted,
+        other => ReadError::corrupt("Office", other),
+    }
+}

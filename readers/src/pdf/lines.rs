@@ -1,0 +1,220 @@
+//! Glyphs to words, phrases and lines. Distances are in ems, the size of the type.
+
+use pdf_oxide::layout::TextChar;
+
+use crate::line::{Line, is_footnote_mark};
+use crate::table::aligned::{Phrase, merge_signs};
+use crate::table::cell::{is_figure, is_marker};
+
+const WORD_GAP: f32 = 0.17;
+/// Where the file has a space of its own, a narrower gap parts words.
+const SPACED_WORD_GAP: f32 = 0.06;
+const PHRASE_GAP: f32 = 0.95;
+const FIGURE_GAP: f32 = 0.45;
+
+#[derive(Debug, Clone)]
+pub struct TextLine {
+    /// At least one, from left to right.
+    pub phrases: Vec<Phrase>,
+    /// The baseline, which grows down the page.
+    pub y: f32,
+    pub size: f32,
+}
+
+impl TextLine {
+    pub fn left(&self) -> f32 {
+        self.phrases.first().map_or(0.0, |phrase| phrase.left)
+    }
+
+    pub fn right(&self) -> f32 {
+        self.phrases.last().map_or(0.0, |phrase| phrase.right)
+    }
+
+    pub fn joined(&self) -> Line {
+        let mut line = Line::default();
+        for phrase in &self.phrases {
+            line.append(" ", phrase.line.clone());
+        }
+        line
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Glyph {
+    char: char,
+    left: f32,
+    right: f32,
+    y: f32,
+    size: f32,
+    bold: bool,
+}
+
+pub fn from_glyphs(chars: &[TextChar]) -> Vec<TextLine> {
+    let mut glyphs = upright(chars);
+    glyphs.sort_by(|a, b| a.y.total_cmp(&b.y));
+    // Each row has the baseline and size of its largest glyph.
+    let mut rows: Vec<(f32, f32, Vec<Glyph>)> = Vec::new();
+    let (spaces, marks): (Vec<_>, Vec<_>) =
+        glyphs.into_iter().partition(|glyph| glyph.char.is_whitespace());
+    for glyph in marks {
+        match rows.last_mut() {
+            Some((y, size, row))
+                if glyph.y - *y < 0.55 * size.max(glyph.size).min(1.6 * size.min(glyph.size)) =>
+            {
+                if glyph.size > *size * 1.05 {
+                    (*y, *size) = (glyph.y, glyph.size);
+                }
+                row.push(glyph);
+            }
+            _ => rows.push((glyph.y, glyph.size, vec![glyph])),
+        }
+    }
+    for space in spaces {
+        let index = rows.partition_point(|(y, size, _)| y + 0.3 * size < space.y);
+        if let Some((_, _, row)) =
+            rows.get_mut(index).filter(|(y, size, _)| y - 0.5 * size < space.y)
+        {
+            row.push(space);
+        }
+    }
+    rows.into_iter()
+        .map(|(y, size, row)| TextLine { phrases: phrases(words(row)), y, size })
+        .filter(|line| !line.phrases.is_empty())
+        .collect()
+}
+
+/// The glyphs that run in the page's main direction, turned to run from left to right.
+fn upright(chars: &[TextChar]) -> Vec<Glyph> {
+    let eighth_turns =
+        |glyph: &TextChar| ((glyph.rotation_degrees / 45.0).round() as i32).rem_euclid(8);
+    let count = |turns: &i32| chars.iter().filter(|glyph| eighth_turns(glyph) == *turns).count();
+    let turns = [6, 4, 2, 0].into_iter().max_by_key(count).unwrap_or(0);
+    let place = |glyph: &TextChar| {
+        let (x, y) = (glyph.origin_x, glyph.origin_y);
+        let (left, y) = match turns {
+            2 => (y, x),
+            4 => (-x, y),
+            6 => (-y, -x),
+            _ => (x, -y),
+        };
+        let bold = glyph.font_weight.is_bold() || glyph.font_name.contains("Bold");
+        let right = left + glyph.advance_width.abs();
+        Glyph { char: glyph.char, left, right, y, size: glyph.font_size.abs(), bold }
+    };
+    chars
+        .iter()
+        .filter(|glyph| eighth_turns(glyph) == turns)
+        .map(place)
+        .filter(|glyph| (glyph.right + glyph.y + glyph.size).is_finite() && glyph.size > 1.5)
+        .collect()
+}
+
+struct Word {
+    phrase: Phrase,
+    size: f32,
+    is_raised: bool,
+}
+
+fn words(mut row: Vec<Glyph>) -> Vec<Word> {
+    row.sort_by(|a, b| a.left.total_cmp(&b.left));
+    // Some files make text bold by drawing it twice.
+    row.dedup_by(|b, a| a.char == b.char && b.left - a.left < 0.3 * (a.right - a.left));
+    let tracking = tracking(&row);
+    let mut words: Vec<Word> = Vec::new();
+    let (mut previous, mut base, mut spaced) = (None::<Glyph>, None::<Glyph>, false);
+    for glyph in row {
+        if glyph.char.is_whitespace() {
+            spaced = true;
+            continue;
+        }
+        let is_raised = base.is_some_and(|base| {
+            glyph.size < 0.88 * base.size && base.y - glyph.y > 0.15 * base.size
+        });
+        let gap = previous.map_or(f32::MAX, |previous| {
+            (glyph.left - previous.right) / glyph.size.max(previous.size)
+        });
+        let follows_mark = previous.is_some_and(|mark| {
+            mark.size < 0.88 * glyph.size
+                && glyph.y - mark.y > 0.15 * glyph.size
+                && mark.char.is_ascii_digit()
+        });
+        let is_apart =
+            follows_mark || gap - tracking > if spaced { SPACED_WORD_GAP } else { WORD_GAP };
+        if is_apart || words.last().is_none_or(|word| word.is_raised != is_raised) {
+            let phrase = Phrase { line: Line::default(), left: glyph.left, right: glyph.right };
+            words.push(Word { phrase, size: glyph.size, is_raised });
+        }
+        if let Some(Word { phrase, .. }) = words.last_mut() {
+            phrase.line.push(glyph.char.encode_utf8(&mut [0; 4]), glyph.bold);
+            phrase.right = phrase.right.max(glyph.right);
+        }
+        (previous, spaced) = (Some(glyph), false);
+        if !is_raised {
+            base = previous;
+        }
+    }
+    words
+}
+
+/// The gap that a letter-spaced line has between all its letters.
+fn tracking(row: &[Glyph]) -> f32 {
+    let pairs = row.iter().zip(row.iter().skip(1));
+    let mut gaps: Vec<f32> = pairs
+        .filter(|(a, b)| a.char.is_alphanumeric() && b.char.is_alphanumeric())
+        .map(|(a, b)| (b.left - a.right) / a.size)
+        .filter(|gap| *gap < 0.7)
+        .collect();
+    gaps.sort_by(f32::total_cmp);
+    gaps.get(gaps.len() / 3).filter(|_| gaps.len() > 3).map_or(0.0, |gap| gap.max(0.0))
+}
+
+fn phrases(words: Vec<Word>) -> Vec<Phrase> {
+    let mut phrases: Vec<Phrase> = Vec::new();
+    // Where the last word ends, even if it was dropped.
+    let mut edge = f32::MIN;
+    for Word { mut phrase, size, is_raised } in words {
+        if let Some(leader) =
+            pattern!(r"\.{4,}|…{2,}|_{3,}").find(phrase.text()).map(|leader| leader.range())
+        {
+            let kept = 1.0 - leader.len() as f32 / phrase.text().len() as f32;
+            phrase.line.remove(leader.start, leader.end);
+            if leader.start > 0 {
+                phrase.right = phrase.left + (phrase.right - phrase.left) * kept;
+            }
+        }
+        let gap = (phrase.left - edge) / size;
+        if phrase.line.is_empty() || phrase.text() == "." && gap > WORD_GAP {
+            continue;
+        }
+        edge = phrase.right;
+        if is_raised && gap < PHRASE_GAP && is_footnote_mark(phrase.text()) {
+            continue;
+        }
+        let is_first = phrases.len() == 1;
+        match phrases.last_mut() {
+            Some(last)
+                if gap < PHRASE_GAP
+                    && !(gap > FIGURE_GAP && are_cells(last.text(), phrase.text())) =>
+            {
+                let touches = gap < SPACED_WORD_GAP && !(is_first && is_footnote_mark(last.text()));
+                last.append(if touches { "" } else { " " }, phrase);
+            }
+            Some(last)
+                if is_first
+                    && is_marker(last.text())
+                    && !is_figure(phrase.text())
+                    && phrase.text() != "$"
+                    && gap < 12.0 =>
+            {
+                last.append(" ", phrase);
+            }
+            _ => phrases.push(phrase),
+        }
+    }
+    merge_signs(phrases)
+}
+
+/// The columns of a dense table can be closer than a phrase's gap.
+fn are_cells(left: &str, right: &str) -> bool {
+    right == "$" || is_figure(left) && (is_figure(right) || right.starts_with('$'))
+}

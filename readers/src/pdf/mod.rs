@@ -1,0 +1,130 @@
+//! PDF. A page holds only placed glyphs, so words, columns, paragraphs and tables are all
+//! recovered from positions.
+
+mod blocks;
+mod columns;
+mod lines;
+mod margins;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use briefwire_schemas::{Format, Limits};
+use pdf_oxide::PdfDocument;
+
+use crate::ReadError;
+use crate::draft::Draft;
+use crate::error::check_pages;
+use lines::TextLine;
+
+enum Page {
+    Text(Vec<TextLine>),
+    Blank,
+    Picture,
+    Damaged,
+}
+
+pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Draft, ReadError> {
+    let mentions_encryption = || pattern!("/Encrypt").is_match(&String::from_utf8_lossy(&bytes));
+    let pdf = match guarded(|| PdfDocument::from_bytes(bytes.clone())) {
+        Ok(pdf) => pdf,
+        Err(_) if mentions_encryption() => return Err(ReadError::Encrypted),
+        Err(cause) => return Err(ReadError::corrupt("PDF", cause)),
+    };
+    if pdf.is_encrypted() && !pdf.is_authenticated() {
+        return Err(ReadError::Encrypted);
+    }
+    let count = guarded(|| pdf.page_count()).map_err(|cause| ReadError::corrupt("PDF", cause))?;
+    check_pages(count, limits)?;
+
+    let (mut pages, mut pictures, mut damaged) = (Vec::new(), Vec::new(), Vec::new());
+    let mut room = limits.max_document_bytes;
+    for index in 0..count {
+        let mut lines = Vec::new();
+        match guarded(|| page(&pdf, index)).unwrap_or(Page::Damaged) {
+            Page::Text(text) => lines = text,
+            Page::Blank => {}
+            Page::Picture => pictures.push(index + 1),
+            Page::Damaged => damaged.push(index + 1),
+        }
+        let size: usize =
+            lines.iter().flat_map(|line| &line.phrases).map(|phrase| phrase.text().len()).sum();
+        room = room.checked_sub(size as u64).ok_or_else(|| ReadError::unpacks_too_large(limits))?;
+        pages.push(lines);
+    }
+    if pages.iter().all(Vec::is_empty) {
+        return Err(if !pictures.is_empty() {
+            ReadError::Scanned
+        } else if !damaged.is_empty() || count == 0 {
+            ReadError::corrupt("PDF", "no page can be read")
+        } else {
+            ReadError::Empty
+        });
+    }
+    let mut draft = assemble(pages);
+    draft.warnings.extend(warning("Damaged pages were left out", &damaged));
+    draft.warnings.extend(warning("Pages that are pictures with no text were left out", &pictures));
+    Ok(draft)
+}
+
+/// The parser may panic on a damaged file.
+fn guarded<T>(parse: impl FnOnce() -> pdf_oxide::Result<T>) -> Result<T, String> {
+    match catch_unwind(AssertUnwindSafe(parse)) {
+        Ok(result) => result.map_err(|error| error.to_string()),
+        Err(_) => Err("its structure is invalid".to_owned()),
+    }
+}
+
+fn page(pdf: &PdfDocument, index: usize) -> pdf_oxide::Result<Page> {
+    // Unlike `extract_chars`, this does not keep the page's glyphs in a cache.
+    let glyphs = pdf.extract_chars_filtered(index, Default::default(), Default::default())?;
+    let unmapped = glyphs.iter().filter(|glyph| {
+        glyph.char == '\u{fffd}' || glyph.char.is_control() && !glyph.char.is_whitespace()
+    });
+    if unmapped.count() * 3 > glyphs.len() {
+        return Ok(Page::Damaged);
+    }
+    let lines = lines::from_glyphs(&glyphs);
+    if !lines.is_empty() {
+        return Ok(Page::Text(lines));
+    }
+    if !pdf.get_page(index)?.as_dict().is_some_and(|page| page.contains_key("Contents")) {
+        return Ok(Page::Blank);
+    }
+    let content = pdf.get_page_content_data(index)?;
+    let content = String::from_utf8_lossy(&content);
+    Ok(if pattern!(r"\s(?:Do|BI)(?:\s|$)").is_match(&content) {
+        Page::Picture
+    } else if content.contains('\u{fffd}') {
+        Page::Damaged
+    } else {
+        Page::Blank
+    })
+}
+
+fn assemble(mut pages: Vec<Vec<TextLine>>) -> Draft {
+    margins::strip(&mut pages);
+    let typography = blocks::Typography::of(&pages);
+    let mut draft = Draft::new(Format::Pdf, Vec::new());
+    for (index, lines) in pages.into_iter().enumerate() {
+        for column in columns::split(lines) {
+            let mut parts = blocks::parts(column, &typography).into_iter();
+            let first = match (draft.parts.last_mut(), parts.next()) {
+                (Some((_, last)), Some(first)) => last.absorb(first),
+                (_, first) => first,
+            };
+            draft.add_page(index, first.into_iter().chain(parts));
+        }
+    }
+    draft
+}
+
+fn warning(what: &str, pages: &[usize]) -> Option<String> {
+    const LISTED: usize = 20;
+    let listed: Vec<String> = pages.iter().take(LISTED).map(usize::to_string).collect();
+    let more = if pages.len() > LISTED {
+        format!(" and {} more", pages.len() - LISTED)
+    } else {
+        String::new()
+    };
+    (!pages.is_empty()).then(|| format!("{what}: {}{more}.", listed.join(", ")))
+}

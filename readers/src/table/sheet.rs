@@ -1,0 +1,66 @@
+//! A spreadsheet's rows: titles, then one or more tables, then notes.
+
+use super::cell::{is_period, tidy_row};
+use super::{GridCell, has_figures, joined, label_column};
+use crate::draft::Part;
+
+type Row = Vec<GridCell>;
+
+/// Blank rows are given as empty ones.
+pub fn parts(rows: Vec<Row>) -> Vec<Part> {
+    let rows: Vec<Row> = rows.into_iter().map(tidy_row).collect();
+    let wide: Vec<u32> = rows
+        .iter()
+        .filter(|row| row.len() > 1)
+        .filter_map(|row| Some(row.first()?.column))
+        .collect();
+    let labels = wide.into_iter().min().unwrap_or_else(|| label_column(&rows));
+    sections(rows, labels).into_iter().flat_map(|rows| section_parts(rows, labels)).collect()
+}
+
+/// A new table starts at a header that follows figures and a blank row.
+fn sections(rows: Vec<Row>, labels: u32) -> Vec<Vec<Row>> {
+    let mut sections = Vec::new();
+    let mut current: Vec<Row> = Vec::new();
+    let (mut seen_figures, mut first_blank) = (false, None);
+    for row in rows {
+        if row.is_empty() {
+            first_blank = first_blank.or(Some(current.len()));
+            continue;
+        }
+        if has_figures(&row, labels) {
+            (seen_figures, first_blank) = (true, None);
+        } else if let Some(blank) = first_blank.filter(|_| seen_figures)
+            && (row.len() > 1 || row.iter().any(|c| c.column > labels && is_period(c.text())))
+        {
+            let titles = current.split_off(blank);
+            sections.push(std::mem::replace(&mut current, titles));
+            (seen_figures, first_blank) = (false, None);
+        }
+        current.push(row);
+    }
+    sections.push(current);
+    sections
+}
+
+fn section_parts(mut rows: Vec<Row>, labels: u32) -> Vec<Part> {
+    let is_text = |row: &&Row| matches!(row.as_slice(), [only] if only.column <= labels);
+    let notes = rows.split_off(rows.len() - rows.iter().rev().take_while(is_text).count());
+    let table = rows.split_off(rows.iter().take_while(is_text).count());
+    // A sheet of records has one header row, whether or not figures follow.
+    let is_records = table.first().is_some_and(|first| {
+        first.len() > 1
+            && table.iter().all(|row| row.len() <= first.len())
+            && !has_figures(first, labels)
+            && !table.get(1).is_some_and(|second| {
+                second.len() > 1
+                    && second.iter().skip(1).all(|cell| is_period(cell.text()) && !cell.is_figure())
+            })
+    });
+    let paragraph = |row| Part::Paragraph(joined(row));
+    rows.into_iter()
+        .map(paragraph)
+        .chain(super::parts(table, is_records.then_some(1)))
+        .chain(notes.into_iter().map(paragraph))
+        .collect()
+}

@@ -87,6 +87,19 @@ pub enum OnEscalation {
     Abort,
 }
 
+impl std::str::FromStr for OnEscalation {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "wait" => Ok(Self::Wait),
+            "proceed" => Ok(Self::Proceed),
+            "abort" => Ok(Self::Abort),
+            _ => Err("use wait, proceed or abort"),
+        }
+    }
+}
+
 /// What is wrong with a request, and how to mend it.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{error}")]
@@ -99,6 +112,13 @@ impl RequestError {
     pub fn new(field: impl Into<String>, problem: impl std::fmt::Display) -> Self {
         let field = field.into();
         Self { error: format!("{field}: {problem}"), field: Some(field) }
+    }
+
+    pub fn id_taken(run: &crate::RunId) -> Self {
+        let problem = format!(
+            "run {run} was started by a different request; use a new id, or send the same request to get that run"
+        );
+        Self::new("request_id", problem)
     }
 }
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 use briefwire_nats::Connection;
 use briefwire_providers::models::{OpenAi, Window};
 use briefwire_providers::{Endpoint, EndpointError};
-use briefwire_schemas::{Engine, Limits};
+use briefwire_schemas::{Engine, Limits, OnEscalation};
 use clap::{Args, value_parser};
 use tokio::sync::Semaphore;
 
@@ -34,6 +34,10 @@ pub struct WorkerSettings {
     /// Contact nothing but loopback addresses and the broker
     #[arg(long, global = true)]
     pub offline: bool,
+    /// What a run does when it needs a person [default: `wait` on the bus; `brief` asks at a
+    /// terminal, and proceeds with a caveat without one]
+    #[arg(long, global = true, value_name = "wait|proceed|abort")]
+    pub on_escalation: Option<OnEscalation>,
     /// The settings file [default: briefwire.toml, if there is one]
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,

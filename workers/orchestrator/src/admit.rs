@@ -1,0 +1,110 @@
+//! From a stranger's request to a run, or to `briefwire.rejected`.
+
+use briefwire_nats::{BusError, Incoming, Position, Refusal, subjects};
+use briefwire_runtime::settings::WorkerSettings;
+use briefwire_schemas::{Binding, BriefRequest, Engine, Rejected, RequestError, RunId, sha256};
+use briefwire_workflows::brief::{Entry, Event, Spec};
+use briefwire_workflows::recovery::Policy;
+use chrono::Utc;
+
+use crate::{Orchestrator, Recorded};
+
+impl Orchestrator {
+    pub(crate) async fn admit(&self, workflow: &str, message: &Incoming) -> Result<(), Refusal> {
+        let (bus, settings) = (&self.worker.bus, &self.worker.settings);
+        let request = match parse(workflow, &message.body, settings) {
+            Ok(request) => request,
+            Err(error) => return Ok(self.reject(message, error).await?),
+        };
+        let run = match &request.request_id {
+            Some(id) => RunId::for_request(id),
+            None => RunId::for_request(&sha256(&message.identity)[..16]),
+        };
+        // A run that exists keeps its settings, whatever the operator allows by now.
+        let log: Vec<Entry> = bus.read_log(&run, &mut Position::default()).await?;
+        let spec = match log.into_iter().next().map(|entry| entry.event) {
+            Some(Event::BriefRequested(spec)) => {
+                Spec { fingerprint: request.fingerprint(), ..*spec }
+            }
+            _ => match bind(&request, settings) {
+                Ok(binding) => Spec {
+                    run_id: run.clone(),
+                    request_id: request.request_id.clone(),
+                    fingerprint: request.fingerprint(),
+                    company_name: request.company_name.clone(),
+                    request: bus.put_json(&run, &request).await?,
+                    budget: request.budget,
+                    binding,
+                    policy: policy(&request, settings),
+                },
+                Err(error) => return Ok(self.reject(message, error).await?),
+            },
+        };
+        if self.record(&run, Event::BriefRequested(spec.into())).await? == Recorded::IdTaken {
+            self.reject(message, RequestError::id_taken(&run)).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn reject(
+        &self,
+        message: &Incoming,
+        error: RequestError,
+    ) -> Result<(), BusError> {
+        let rejected = Rejected::new(&message.body, error);
+        tracing::info!(request_id = rejected.request_id, "request rejected: {}", rejected.error);
+        self.worker
+            .bus
+            .publish(subjects::REJECTED.to_owned(), Some(&message.identity), &rejected)
+            .await
+    }
+}
+
+fn parse(
+    workflow: &str,
+    body: &[u8],
+    settings: &WorkerSettings,
+) -> Result<BriefRequest, RequestError> {
+    if workflow != "brief" {
+        let problem = format!(
+            "these workers have no workflow `{workflow}`; publish on {}",
+            subjects::request("brief", false)
+        );
+        return Err(RequestError::new("subject", problem));
+    }
+    BriefRequest::parse(body, &settings.limits.limits())
+}
+
+/// A request chooses among what the operator allows.
+fn bind(request: &BriefRequest, settings: &WorkerSettings) -> Result<Binding, RequestError> {
+    let usual = settings.model.clone().unwrap_or_default();
+    let model = request.model.clone().unwrap_or_else(|| usual.clone());
+    let listed = settings
+        .models
+        .allow_model
+        .iter()
+        .any(|allowed| allowed == "*" || *allowed == model.to_string());
+    if !(listed || model == usual || model == Engine::EvidenceOnly) {
+        let problem = format!(
+            "the operator does not allow {model}; leave it out, or start the orchestrator with --allow-model {model}"
+        );
+        return Err(RequestError::new("model", problem));
+    }
+    if settings.offline && request.offline == Some(false) {
+        return Err(RequestError::new(
+            "offline",
+            "these workers run with --offline; leave it out or set it to true",
+        ));
+    }
+    let offline = settings.offline || request.offline == Some(true);
+    Ok(Binding { model, offline, owner: None, requested_at: Utc::now() })
+}
+
+fn policy(request: &BriefRequest, settings: &WorkerSettings) -> Policy {
+    Policy {
+        max_attempts: settings.recovery.max_attempts,
+        max_revisions: settings.recovery.max_revisions,
+        max_full_retries: settings.recovery.max_full_retries,
+        on_escalation: request.on_escalation.or(settings.on_escalation).unwrap_or_default(),
+    }
+}

@@ -1,0 +1,97 @@
+//! Output is checked before it enters a run, so that a complete task means valid data.
+
+use briefwire_nats::{Bus, BusError};
+use briefwire_schemas::{
+    Agent, AnalystReport, Artifact, Delivery, DeliveryStatus, Dimension, Dossier, Draft, EVALUATOR,
+    Failure, FailureClass, Ledger, Output, PUBLISHER, RECONCILER, RESEARCHER, Role, RunId, WRITER,
+    validate_findings, validate_links,
+};
+
+/// The delivery as it is, or else a failure that says what is wrong with it.
+pub async fn checked(
+    bus: &Bus,
+    run: &RunId,
+    agent: &Agent,
+    delivery: Delivery,
+) -> Result<Delivery, BusError> {
+    let verdict = match (&delivery.output, &delivery.error, delivery.status) {
+        (None, Some(_), DeliveryStatus::Error) => Ok(()),
+        (Some(output), None, DeliveryStatus::Complete | DeliveryStatus::Partial) => {
+            match check(bus, run, agent, output).await {
+                Err(error) if error.is_transient() => return Err(error),
+                Err(error) => Err(error.to_string()),
+                Ok(verdict) => verdict,
+            }
+        }
+        _ => Err("its status, output and error do not agree".to_owned()),
+    };
+    Ok(match verdict {
+        Ok(()) => delivery,
+        Err(problem) => {
+            let message = format!("the output of {} is not valid: {problem}", agent.name);
+            Delivery {
+                usage: delivery.usage,
+                ..Delivery::failed(Failure { class: FailureClass::InvalidOutput, message })
+            }
+        }
+    })
+}
+
+async fn check(
+    bus: &Bus,
+    run: &RunId,
+    agent: &Agent,
+    output: &Output,
+) -> Result<Result<(), String>, BusError> {
+    Ok(match output {
+        Output::Dossier { dossier } if *agent == RESEARCHER => {
+            let dossier: Dossier = bus.get_json(run, dossier).await?;
+            require(!dossier.sources.is_empty(), "it has no source")
+        }
+        Output::Report { report, claims } if agent.role == Role::Analyst => {
+            let report: AnalystReport = bus.get_json(run, report).await?;
+            require(report.area.agent() == agent, "it is another analyst's report")
+                .and(require(report.findings.len() == *claims, "its count of claims is wrong"))
+                .and(require(
+                    (0.0..=1.0).contains(&report.output.confidence),
+                    "its confidence is not between 0 and 1",
+                ))
+                .and(validate_findings(&report.findings))
+        }
+        Output::Ledger { ledger, .. } if *agent == RECONCILER => {
+            validate_findings(&bus.get_json::<Ledger>(run, ledger).await?.findings)
+        }
+        Output::Draft { draft } if *agent == WRITER => {
+            let draft: Draft = bus.get_json(run, draft).await?;
+            let mut evidence = draft.claims.iter().flat_map(|claim| &claim.evidence);
+            require(
+                evidence.all(|quote| draft.source(&quote.source).is_some()),
+                "a claim quotes a source that is not listed",
+            )
+            .and(validate_links(draft.claims.iter(), draft.facts.iter()))
+        }
+        Output::Evaluation(evaluation) if *agent == EVALUATOR => {
+            let scored = |dimension| {
+                evaluation
+                    .dimension_scores
+                    .get(dimension)
+                    .is_some_and(|score| (1..=10).contains(score))
+            };
+            require(Dimension::ALL.iter().all(scored), "a dimension has no score from 1 to 10")
+        }
+        Output::Bundle { artifacts, sources } if *agent == PUBLISHER => {
+            bus.get_json::<Vec<Artifact>>(run, sources).await?;
+            for artifact in artifacts {
+                if !bus.has_blob(run, &artifact.blob).await? {
+                    return Ok(Err(format!("{} was not stored", artifact.name)));
+                }
+            }
+            require(!artifacts.is_empty(), "it has no file")
+        }
+        _ => Err("it is not the kind of output that this agent gives".to_owned()),
+    })
+}
+
+fn require(holds: bool, problem: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(problem.to_owned()) }
+}

@@ -1,0 +1,79 @@
+//! What a reader must be told before the brief itself.
+
+use briefwire_schemas::{Area, BRIEF_AGENTS, Dimension, Engine, Evaluation, Resolution, Verdict};
+
+use super::Run;
+
+/// A dimension that scores less than this pulls a brief under the pass mark.
+const WEAK_BELOW: u8 = 8;
+
+pub fn below_the_bar(evaluation: &Evaluation) -> Option<String> {
+    let weak = |dimension: &Dimension| {
+        evaluation.dimension_scores.get(dimension).is_some_and(|score| *score < WEAK_BELOW)
+    };
+    let names: Vec<&str> = Dimension::ALL.into_iter().filter(weak).map(Dimension::label).collect();
+    let names = if names.is_empty() { "its checks".to_owned() } else { names.join(", ") };
+    (evaluation.verdict != Verdict::Pass).then(|| {
+        format!(
+            "QUALITY REVIEW REQUIRED — This brief scored {:.1} out of 10 and fell short of the bar for a board on \
+             {names}. Have a person review it before it is presented.",
+            evaluation.score
+        )
+    })
+}
+
+pub fn contested(notes: &[String]) -> String {
+    format!("A material point is contested, and no person has validated it. {}", notes.join(" "))
+}
+
+pub fn missing_area(area: Area, error: &str) -> String {
+    format!("The {} analysis could not be done: {error}.", area.agent().slug)
+}
+
+impl Run {
+    /// For the draft as it now stands.
+    pub(super) fn caveats(&self, evaluation: &Evaluation) -> Vec<String> {
+        let mut caveats = Vec::from_iter(below_the_bar(evaluation));
+        let disputes = self.material_disputes();
+        if !disputes.is_empty() {
+            caveats.push(contested(&disputes));
+        }
+        caveats.extend(self.missing_areas().map(|(_, reason)| reason));
+        for (agent, state) in
+            BRIEF_AGENTS.into_iter().filter_map(|agent| Some((agent, self.task(agent)?)))
+        {
+            caveats.extend(state.result.as_ref().and_then(|result| result.caveat.clone()));
+            if let Some(failure) =
+                state.order.previous_failure.as_ref().filter(|_| state.order.without_model)
+            {
+                caveats.push(format!(
+                    "{} worked without the model, which failed: {failure}.",
+                    agent.name
+                ));
+            }
+        }
+        if self.spec.budget.is_some() && self.spec.binding.model != Engine::EvidenceOnly {
+            caveats.push(
+                "The request's budget was not enforced, as the model's price is unknown."
+                    .to_owned(),
+            );
+        }
+        caveats
+    }
+
+    pub(super) fn material_disputes(&self) -> Vec<String> {
+        let disputed = self
+            .conflicts()
+            .iter()
+            .filter(|conflict| conflict.material && conflict.resolution == Resolution::Contested);
+        disputed.map(|conflict| conflict.note.clone()).collect()
+    }
+
+    /// The analysts that never delivered, each with the reason.
+    pub(super) fn missing_areas(&self) -> impl Iterator<Item = (Area, String)> {
+        Area::ALL.into_iter().filter_map(|area| {
+            let state = self.task(area.agent()).filter(|state| state.result.is_none())?;
+            Some((area, missing_area(area, &state.failure.as_ref()?.message)))
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! Turning to a person, and going on from their decision.
+
+use briefwire_schemas::{
+    Action, Agent, Area, EVALUATOR, Escalation, EscalationReason, OnEscalation, RECONCILER,
+    RunStatus, TaskId,
+};
+
+use super::step::Step;
+use super::{Cause, Command, caveats};
+
+impl Step {
+    pub fn escalate_blocked(&mut self, agent: &Agent, error: String) {
+        let escalation = Escalation {
+            number: 0,
+            reason: EscalationReason::CriticalAgentBlocked,
+            summary: format!("{} is blocked, and a board briefing needs its figures.", agent.name),
+            caveat: caveats::missing_area(Area::Financial, &error),
+            details: vec![error],
+            actions: vec![Action::Retry, Action::Proceed, Action::Abort],
+        };
+        self.ask(agent, escalation);
+    }
+
+    pub fn escalate_conflicts(&mut self, notes: Vec<String>) {
+        let escalation = Escalation {
+            number: 0,
+            reason: EscalationReason::MaterialConflict,
+            summary: "Sources of equal standing disagree on a point that bears on the conclusions."
+                .to_owned(),
+            caveat: caveats::contested(&notes),
+            details: notes,
+            actions: vec![Action::Proceed, Action::Abort],
+        };
+        self.ask(&RECONCILER, escalation);
+    }
+
+    pub fn escalate_revisions(&mut self) {
+        let escalation = Escalation {
+            summary: "The draft is still below the bar, and its authors have used their revisions."
+                .to_owned(),
+            actions: vec![Action::Retry, Action::Proceed, Action::Abort],
+            ..self.shortfall(EscalationReason::RevisionsExhausted)
+        };
+        self.ask(&EVALUATOR, escalation);
+    }
+
+    /// No decision could improve the draft, so a person is told and the run does not wait.
+    pub fn deliver_below_the_bar(&mut self) {
+        let escalation = self.shortfall(EscalationReason::BelowQualityBar);
+        let aborts = self.run.spec.policy.on_escalation == OnEscalation::Abort;
+        self.raise(&EVALUATOR, escalation);
+        self.resolve(if aborts { Action::Abort } else { Action::Proceed });
+    }
+
+    /// Acts on the latest escalation.
+    pub fn resolve(&mut self, action: Action) {
+        let Some(escalation) = self.run.escalations.last() else { return };
+        match (action, escalation.reason) {
+            (Action::Abort, _) => {
+                let error = format!(
+                    "aborted at an escalation: {} {}",
+                    escalation.summary,
+                    escalation.details.join(" ")
+                );
+                self.end(RunStatus::Cancelled, error);
+            }
+            (Action::Retry, EscalationReason::CriticalAgentBlocked) => {
+                self.order_analysis(Area::Financial, Cause::Ready)
+            }
+            (Action::Proceed, EscalationReason::CriticalAgentBlocked) => self.after_analyst(),
+            (_, EscalationReason::MaterialConflict) => self.order_writing(Cause::Ready),
+            (Action::Retry, EscalationReason::RevisionsExhausted) => {
+                self.revise(&self.run.asked_to_revise())
+            }
+            (_, EscalationReason::RevisionsExhausted | EscalationReason::BelowQualityBar) => {
+                self.order_publishing()
+            }
+        }
+    }
+
+    fn shortfall(&self, reason: EscalationReason) -> Escalation {
+        let best = self.run.best.as_ref().map(|best| &best.evaluation);
+        let critique = best.into_iter().flat_map(|evaluation| {
+            let instructions =
+                evaluation.revision_instructions.iter().map(|wanted| wanted.instruction.clone());
+            evaluation.escalation_reason.clone().into_iter().chain(instructions)
+        });
+        Escalation {
+            number: 0,
+            reason,
+            summary: "The best draft is below the bar for a board briefing.".to_owned(),
+            details: critique.collect(),
+            caveat: best.and_then(caveats::below_the_bar).unwrap_or_default(),
+            actions: Vec::new(),
+        }
+    }
+
+    /// Waits for a person, or decides as the run was told to.
+    fn ask(&mut self, agent: &Agent, escalation: Escalation) {
+        let action = match self.run.spec.policy.on_escalation {
+            OnEscalation::Wait => return self.raise(agent, escalation),
+            OnEscalation::Proceed => Action::Proceed,
+            OnEscalation::Abort => Action::Abort,
+        };
+        self.raise(agent, Escalation { actions: Vec::new(), ..escalation });
+        self.resolve(action);
+    }
+
+    fn raise(&mut self, agent: &Agent, escalation: Escalation) {
+        let number = self.run.escalations.last().map_or(1, |last| last.number + 1);
+        self.emit(Command::Escalate {
+            task: TaskId::of(agent),
+            escalation: Escalation { number, ..escalation },
+        });
+    }
+}

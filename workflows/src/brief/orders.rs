@@ -1,0 +1,111 @@
+//! Each agent's order, built from what the run has so far.
+
+use briefwire_schemas::{
+    Agent, AnalysisTask, Area, EVALUATOR, EvaluationTask, Gap, Output, PUBLISHER, Payload,
+    PublishTask, RECONCILER, RESEARCHER, ReconcileTask, ResearchTask, RevisionInstruction,
+    RunStatus, TaskId, WRITER, WriteTask,
+};
+
+use super::step::Step;
+use super::{Cause, Command, Order, Run, queries};
+
+impl Step {
+    pub fn order_research(&mut self) {
+        let payload = Payload::Research(ResearchTask { request: self.run.spec.request.clone() });
+        self.order(&RESEARCHER, Cause::Ready, Some(payload));
+    }
+
+    pub fn order_analysis(&mut self, area: Area, cause: Cause) {
+        let company_name = self.run.spec.company_name.clone();
+        let search_queries = queries::of(area, &company_name, cause == Cause::FullRetry);
+        let previous = self.run.reports().remove(&area);
+        let task = self.run.dossier().map(|dossier| AnalysisTask {
+            area,
+            company_name,
+            search_queries,
+            dossier,
+            previous,
+        });
+        self.order(area.agent(), cause, task.map(Payload::Analyse));
+    }
+
+    pub fn order_reconciling(&mut self) {
+        let gaps = self
+            .run
+            .missing_areas()
+            .map(|(area, reason)| Gap { section: area.section(), reason })
+            .collect();
+        let task = self.run.dossier().map(|dossier| ReconcileTask {
+            dossier,
+            reports: self.run.reports(),
+            gaps,
+        });
+        self.order(&RECONCILER, Cause::Ready, task.map(Payload::Reconcile));
+    }
+
+    pub fn order_writing(&mut self, cause: Cause) {
+        let task = match (self.run.dossier(), self.run.output(&RECONCILER)) {
+            (Some(dossier), Some(Output::Ledger { ledger, .. })) => {
+                Some(WriteTask { dossier, ledger: ledger.clone(), previous: self.run.draft() })
+            }
+            _ => None,
+        };
+        // The writer's own instructions wait until the revised analysts are done.
+        let revises = cause == Cause::Ready && self.run.may_revise(&WRITER);
+        self.order(
+            &WRITER,
+            if revises { Cause::Revision } else { cause },
+            task.map(Payload::Write),
+        );
+    }
+
+    pub fn order_evaluation(&mut self) {
+        let task = self
+            .run
+            .dossier()
+            .zip(self.run.draft())
+            .map(|(dossier, draft)| EvaluationTask { dossier, draft });
+        self.order(&EVALUATOR, Cause::Ready, task.map(Payload::Evaluate));
+    }
+
+    pub fn order_publishing(&mut self) {
+        let task =
+            self.run.dossier().zip(self.run.best.clone()).map(|(dossier, best)| PublishTask {
+                dossier,
+                draft: best.draft,
+                reports: best.reports,
+                evaluation: best.evaluation,
+                caveats: best.caveats,
+                usage: self.run.usage,
+            });
+        self.order(&PUBLISHER, Cause::Ready, task.map(Payload::Publish));
+    }
+
+    fn order(&mut self, agent: &Agent, cause: Cause, payload: Option<Payload>) {
+        let Some(payload) = payload else {
+            return self.end(
+                RunStatus::Failed,
+                format!("the run's log lacks what {} needs; start a new run", agent.name),
+            );
+        };
+        let order = Order {
+            task: TaskId::of(agent),
+            attempt: self.run.task(agent).map_or(1, |state| state.order.attempt + 1),
+            cause,
+            payload,
+            instructions: self.run.instructions_for(agent),
+            previous_failure: None,
+            without_model: false,
+        };
+        self.emit(Command::Assign(order.into()));
+    }
+}
+
+impl Run {
+    /// What the gate last asked of an agent.
+    pub(super) fn instructions_for(&self, agent: &Agent) -> Vec<RevisionInstruction> {
+        let all =
+            self.evaluation().into_iter().flat_map(|evaluation| &evaluation.revision_instructions);
+        all.filter(|instruction| instruction.task.as_str() == agent.slug).cloned().collect()
+    }
+}

@@ -1,0 +1,341 @@
+use std::collections::{BTreeMap, VecDeque};
+
+use briefwire_schemas::*;
+use chrono::DateTime;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::recovery::Policy;
+
+/// How an agent answers one order. With no scripted answer it does its job well.
+#[derive(Debug, Clone, Copy)]
+enum Answer {
+    Fails(FailureClass),
+    FindsNothing,
+    Disputes,
+    /// A verdict, its score, and the task that is told to revise.
+    Judges(Verdict, f64, &'static str),
+}
+use Answer::*;
+
+const DOWN: Answer = Fails(FailureClass::Transient);
+
+struct World {
+    log: Vec<Entry>,
+    open: VecDeque<Order>,
+    script: Vec<(&'static str, Answer)>,
+    /// Each command in a word or two.
+    story: Vec<String>,
+}
+
+fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event {
+    Event::BriefRequested(Box::new(Spec {
+        run_id: RunId::for_request("r1"),
+        request_id: Some("r1".into()),
+        fingerprint: fingerprint.into(),
+        company_name: "Acme".into(),
+        request: BlobRef::of(b"request"),
+        budget: None,
+        binding: Binding {
+            model: model.parse().unwrap(),
+            offline: true,
+            owner: None,
+            requested_at: DateTime::UNIX_EPOCH,
+        },
+        policy: Policy { max_attempts: 2, max_revisions: 2, max_full_retries: 1, on_escalation },
+    }))
+}
+
+fn delivery(order: &Order, answer: Option<Answer>) -> Event {
+    let blob = BlobRef::of(format!("{}{}", order.task, order.attempt).as_bytes());
+    let evaluation = |verdict, score, task: &str| Evaluation {
+        verdict,
+        score,
+        dimension_scores: BTreeMap::from([(Dimension::Completeness, score as u8)]),
+        scored_by: BTreeMap::new(),
+        revision_instructions: Vec::from_iter(task.parse().ok().map(|task| RevisionInstruction {
+            task,
+            dimension: Dimension::Completeness,
+            claim: None,
+            instruction: "Add more.".into(),
+        })),
+        escalation_reason: None,
+    };
+    let dispute = Conflict {
+        field: Field::Revenue,
+        kind: ConflictKind::Numeric,
+        claims: Vec::new(),
+        resolution: Resolution::Contested,
+        material: true,
+        preferred: None,
+        note: "Two revenues.".into(),
+    };
+    let output = match (&order.payload, answer) {
+        (Payload::Research(_), _) => Output::Dossier { dossier: blob },
+        (Payload::Analyse(_), _) => Output::Report {
+            report: blob,
+            claims: usize::from(!matches!(answer, Some(FindsNothing))),
+        },
+        (Payload::Reconcile(_), Some(Disputes)) => {
+            Output::Ledger { ledger: blob, conflicts: vec![dispute] }
+        }
+        (Payload::Reconcile(_), _) => Output::Ledger { ledger: blob, conflicts: Vec::new() },
+        (Payload::Write(_), _) => Output::Draft { draft: blob },
+        (Payload::Evaluate(_), Some(Judges(verdict, score, task))) => {
+            Output::Evaluation(evaluation(verdict, score, task))
+        }
+        (Payload::Evaluate(_), _) => Output::Evaluation(evaluation(Verdict::Pass, 9.0, "")),
+        (Payload::Publish(task), _) => Output::Bundle {
+            artifacts: vec![Artifact { name: "draft".into(), blob: task.draft.clone() }],
+            sources: blob,
+        },
+    };
+    let delivery = match answer {
+        Some(Fails(class)) => Delivery::failed(Failure { class, message: "it broke".into() }),
+        _ => Delivery::complete(output, "read 1 source"),
+    };
+    Event::Delivered { task: order.task.clone(), attempt: order.attempt, delivery: delivery.into() }
+}
+
+impl World {
+    fn start(model: &str, on_escalation: OnEscalation, script: &[(&'static str, Answer)]) -> Self {
+        let mut world = Self {
+            log: Vec::new(),
+            open: VecDeque::new(),
+            script: script.to_vec(),
+            story: Vec::new(),
+        };
+        world.send(request(model, on_escalation, "same"));
+        world
+    }
+
+    fn admit(&self, event: Event) -> Admission {
+        Run::admit(&self.log, event, DateTime::UNIX_EPOCH).unwrap()
+    }
+
+    fn send(&mut self, event: Event) {
+        let Admission::New(entry) = self.admit(event) else { return };
+        for command in &entry.commands {
+            self.story.push(match command {
+                Command::Assign(order) => {
+                    self.open.push_back(Order::clone(order));
+                    let cause = if order.cause == Cause::Ready {
+                        String::new()
+                    } else {
+                        format!(":{:?}", order.cause)
+                    };
+                    format!(
+                        "{}{cause}{}",
+                        order.task,
+                        if order.without_model { ":code" } else { "" }
+                    )
+                }
+                Command::Block { task } => format!("block:{task}"),
+                Command::Escalate { escalation, .. } if escalation.actions.is_empty() => {
+                    "tell".into()
+                }
+                Command::Escalate { .. } => "ask".into(),
+                Command::Finish(done) => format!("{:?}", done.status),
+            });
+        }
+        // Through JSON, as the real log goes.
+        self.log.push(serde_json::from_str(&serde_json::to_string(&entry).unwrap()).unwrap());
+    }
+
+    fn settle(mut self) -> Self {
+        while let Some(order) = self.open.pop_front() {
+            let scripted = self.script.iter().position(|(task, _)| *task == order.task.as_str());
+            let answer = scripted.map(|index| self.script.remove(index).1);
+            self.send(delivery(&order, answer));
+        }
+        self
+    }
+
+    fn resolve(mut self, action: Action) -> Self {
+        self.send(Event::Resolved {
+            message: self.log.len().to_string(),
+            escalation: None,
+            action,
+        });
+        self.settle()
+    }
+
+    fn tracking(&self) -> Tracking {
+        Run::replay(&self.log).unwrap().unwrap().tracking()
+    }
+
+    fn done(&self) -> Done {
+        self.tracking().done.unwrap()
+    }
+
+    /// Checks the commands that follow the first assignment of the five analysts.
+    #[track_caller]
+    fn check(self, expected: &str) -> Self {
+        assert_eq!(
+            self.story[..6],
+            ["research", "product", "market", "financial", "team", "sentiment"]
+        );
+        assert_eq!(self.story[6..].join(" "), expected);
+        self
+    }
+}
+
+fn run(script: &[(&'static str, Answer)]) -> World {
+    World::start("openai/m", OnEscalation::Wait, script).settle()
+}
+
+#[test]
+fn a_good_draft_is_published() {
+    let tracking = run(&[]).check("reconcile write evaluate publish Delivered").tracking();
+    assert_eq!(
+        (tracking.quality_gate_status, tracking.critical_path_status),
+        (GateStatus::Passed, CriticalPath::Complete)
+    );
+}
+
+#[test]
+fn a_revision_goes_to_the_responsible_agent_alone() {
+    run(&[("evaluate", Judges(Verdict::Revise, 6.0, "write"))])
+        .check("reconcile write evaluate write:Revision evaluate publish Delivered");
+    run(&[("evaluate", Judges(Verdict::Revise, 6.0, "team"))])
+        .check("reconcile write evaluate team:Revision reconcile write evaluate publish Delivered");
+}
+
+#[test]
+fn after_two_revisions_a_person_decides() {
+    let spent = "reconcile write evaluate write:Revision evaluate write:Revision evaluate ask";
+    let waiting = || run(&[("evaluate", Judges(Verdict::Revise, 6.0, "write")); 3]).check(spent);
+    waiting().resolve(Action::Proceed).check(&format!("{spent} publish DeliveredWithCaveat"));
+    waiting()
+        .resolve(Action::Retry)
+        .check(&format!("{spent} write:Revision evaluate publish Delivered"));
+    waiting().resolve(Action::Abort).check(&format!("{spent} Cancelled"));
+}
+
+#[test]
+fn fail_gets_one_retry_and_then_the_better_draft_goes_out_with_a_caveat() {
+    let done = run(&[("evaluate", Judges(Verdict::Fail, 4.0, "market")), ("evaluate", Judges(Verdict::Fail, 3.0, "market"))])
+        .check("reconcile write evaluate market:FullRetry reconcile write evaluate tell publish DeliveredWithCaveat")
+        .done();
+    assert_eq!((done.score, &done.artifacts[0].blob), (Some(4.0), &BlobRef::of(b"write1")));
+    assert!(
+        done.caveats[0].starts_with("QUALITY REVIEW REQUIRED")
+            && done.caveats[0].contains("completeness")
+    );
+}
+
+#[test]
+fn code_is_never_asked_to_revise() {
+    World::start(
+        "none",
+        OnEscalation::Wait,
+        &[("evaluate", Judges(Verdict::Revise, 6.0, "write"))],
+    )
+    .settle()
+    .check("reconcile write evaluate tell publish DeliveredWithCaveat");
+}
+
+#[test]
+fn a_blocked_analyst_is_a_stated_gap() {
+    let done = run(&[("team", DOWN); 2])
+        .check("team:Retry block:team reconcile write evaluate publish DeliveredWithCaveat")
+        .done();
+    assert_eq!(done.caveats, ["The team analysis could not be done: it broke."]);
+}
+
+#[test]
+fn a_blocked_financial_analyst_escalates() {
+    let blocked = "financial:Retry block:financial";
+    let script = [("financial", DOWN); 2];
+    run(&script)
+        .resolve(Action::Retry)
+        .check(&format!("{blocked} ask financial reconcile write evaluate publish Delivered"));
+    World::start("openai/m", OnEscalation::Abort, &script)
+        .settle()
+        .check(&format!("{blocked} tell Cancelled"));
+}
+
+#[test]
+fn a_material_dispute_is_raised_once_and_before_writing() {
+    run(&[("reconcile", Disputes), ("reconcile", Disputes), ("evaluate", Judges(Verdict::Revise, 6.0, "team"))])
+        .check("reconcile ask")
+        .resolve(Action::Proceed)
+        .check("reconcile ask write evaluate team:Revision reconcile write evaluate publish DeliveredWithCaveat");
+}
+
+#[test]
+fn a_wrong_key_ends_the_run_without_a_retry() {
+    run(&[("product", Fails(FailureClass::Settings))]).check("block:product Failed");
+}
+
+#[test]
+fn code_writes_when_the_model_cannot() {
+    run(&[("write", DOWN); 2])
+        .check("reconcile write write:Retry write:Retry:code evaluate publish DeliveredWithCaveat");
+}
+
+#[test]
+fn nothing_found_is_no_brief() {
+    let error = run(&Area::ALL.map(|area| (area.agent().slug, FindsNothing)))
+        .check("Failed")
+        .done()
+        .error
+        .unwrap();
+    assert!(error.contains("Acme (read 1 source)"), "{error}");
+}
+
+#[test]
+fn a_repeat_resends_only_what_is_still_open() {
+    let repeated = |world: &World| match world.admit(request("none", OnEscalation::Wait, "same")) {
+        Admission::Repeat(entry) => entry.commands.len(),
+        other => panic!("{other:?}"),
+    };
+    let world = World::start("none", OnEscalation::Wait, &[]);
+    assert_eq!(repeated(&world), 1);
+    assert_eq!(world.admit(request("none", OnEscalation::Wait, "another")), Admission::IdTaken);
+    assert_eq!(repeated(&world.settle()), 0);
+}
+
+#[test]
+fn a_result_after_cancelling_is_stale() {
+    let mut world = World::start("none", OnEscalation::Wait, &[]);
+    world.send(Event::Cancelled);
+    assert_eq!(world.admit(delivery(&world.open[0], None)), Admission::Stale);
+}
+
+fn any_answer() -> impl Strategy<Value = Option<Answer>> {
+    let task = || prop::sample::select(vec!["write", "team", "financial", ""]);
+    prop_oneof![
+        6 => Just(None),
+        2 => Just(Some(DOWN)),
+        1 => prop::sample::select(vec![Fails(FailureClass::Settings), FindsNothing, Disputes]).prop_map(Some),
+        6 => task().prop_map(|task| Some(Judges(Verdict::Revise, 6.0, task))),
+        2 => task().prop_map(|task| Some(Judges(Verdict::Fail, 3.0, task))),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn in_any_order_and_with_any_repeats_a_run_ends_once(moves in prop::collection::vec((0..5usize, any_answer(), any_answer()), 120)) {
+        let mut world = World::start("openai/m", OnEscalation::Wait, &[]);
+        let mut answered = Vec::new();
+        for (pick, answer, second_answer) in moves {
+            if let Some(order) = world.open.remove(pick % world.open.len().max(1)) {
+                world.send(delivery(&order, answer));
+                answered.push(order);
+                let again = world.admit(delivery(&answered[pick % answered.len()], second_answer));
+                prop_assert!(!matches!(again, Admission::New(_)), "a second result was taken");
+            } else if world.tracking().status == RunStatus::Waiting {
+                world.send(Event::Resolved { message: world.log.len().to_string(), escalation: None, action: Action::Proceed });
+            } else {
+                break;
+            }
+        }
+        let commands: Vec<&Command> = world.log.iter().flat_map(|entry| &entry.commands).collect();
+        prop_assert_eq!(commands.iter().filter(|command| matches!(command, Command::Finish(_))).count(), 1, "{:?}", world.story);
+        prop_assert!(matches!(commands.last(), Some(Command::Finish(_))));
+    }
+}

@@ -1,1 +1,64 @@
+//! The evidence-only engine: finds claims in documents by their structure and by general patterns.
+//! No I/O, clock or model, and no rule knows any company. What it finds is unchecked until the
+//! library's checker admits it. Start with [`identify`], then [`findings`].
 
+mod competitors;
+mod counts;
+mod coverage;
+mod dates;
+mod draft;
+mod figures;
+mod funding;
+mod identify;
+mod money;
+mod names;
+mod origin;
+mod pattern;
+mod people;
+mod pricing;
+mod products;
+mod profile;
+mod quotes;
+mod reading;
+mod records;
+mod reviews;
+mod transcript;
+mod tree;
+
+use briefwire_evidence::Library;
+use briefwire_schemas::{Area, Finding, Topic};
+
+pub use identify::identify;
+pub use profile::profile;
+
+/// What the library's documents say on each topic of `area`: topics in their order, and within
+/// one the best finding first.
+pub fn findings(library: &Library, area: Area) -> Vec<Finding> {
+    let corpus = &reading::Corpus::new(library);
+    let facts = match area {
+        Area::Product => vec![products::drafts(corpus), pricing::drafts(corpus)],
+        Area::Market => {
+            vec![origin::drafts(corpus), counts::audience(corpus), competitors::drafts(corpus)]
+        }
+        Area::Financial => vec![
+            figures::drafts(corpus),
+            funding::drafts(corpus),
+            counts::employees(corpus, Topic::EmployeeCountTrend),
+        ],
+        Area::Team => vec![
+            people::drafts(corpus),
+            origin::founders(corpus),
+            counts::employees(corpus, Topic::HeadcountEstimate),
+            people::hiring(corpus),
+        ],
+        Area::Sentiment => vec![reviews::drafts(corpus), coverage::drafts(corpus)],
+    };
+    let quotes = quotes::drafts(corpus, area);
+    let mut drafts: Vec<_> = facts.into_iter().flatten().chain(quotes).collect();
+    drafts.sort_by_key(|draft| {
+        let claim = draft.claim();
+        // What the company does comes before the names of its products.
+        (claim.topic, claim.topic == Topic::ProductOverview && !claim.text.contains('“'))
+    });
+    draft::number(drafts, area.claim_letter())
+}

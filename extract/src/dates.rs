@@ -1,0 +1,68 @@
+//! Dates in sentences, and the period that a report covers.
+
+use briefwire_evidence::period::{self, Period};
+use briefwire_schemas::Span;
+use chrono::NaiveDate;
+
+use crate::pattern::{pattern, within};
+use crate::reading::Reading;
+
+/// The first day or month that `text` names; a month counts as its first day.
+pub(crate) fn stated(text: &str) -> Option<NaiveDate> {
+    period::find(text).into_iter().find_map(|(period, _)| match period {
+        Period::Date(date) => Some(date),
+        Period::Month(year, month) => NaiveDate::from_ymd_opt(year, month, 1),
+        _ => None,
+    })
+}
+
+/// The first calendar year that `text` names.
+pub(crate) fn year(text: &str) -> Option<i32> {
+    pattern!(r"\b(?:1[6-9]|20)\d\d\b").find(text)?.as_str().parse().ok()
+}
+
+/// A year of two or four digits.
+pub(crate) fn full_year(digits: &str) -> Option<i32> {
+    digits.parse().ok().map(|year: i32| if year < 100 { 2000 + year } else { year })
+}
+
+pub(crate) fn month_number(name: &str) -> Option<u32> {
+    const MONTHS: [&str; 12] =
+        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    let name = name.to_lowercase();
+    MONTHS.iter().zip(1..).find(|(month, _)| name.starts_with(**month)).map(|(_, number)| number)
+}
+
+/// The quarter that `text` names without its year: "Q3", "the third quarter".
+pub(crate) fn quarter(text: &str) -> Option<u8> {
+    let found = pattern!(r"(?i)\bQ([1-4])\b|\b(first|second|third|fourth)[ -](?:fiscal )?quarter")
+        .captures(text)?;
+    match found.get(1).or(found.get(2))?.as_str().to_lowercase().as_str() {
+        "1" | "first" => Some(1),
+        "2" | "second" => Some(2),
+        "3" | "third" => Some(3),
+        _ => Some(4),
+    }
+}
+
+/// The fiscal year and quarter that a call or release reports, and the words that say so.
+pub(crate) fn reported(document: &Reading) -> Option<(i32, u8, Span)> {
+    let opening = document.opening(1500);
+    let found = pattern!(
+        r"(?i)\b(?:Q[1-4]|(?:first|second|third|fourth)[ -]quarter)(?: and| &)?(?: of)?(?: full[ -]year)?(?: fiscal| FY)?(?: year)? ?(?P<year>20\d\d\b|\d\d\b)",
+        r"|\b(?:fiscal|FY) ?(?:year )?(?P<first>20\d\d|\d\d) (?:Q[1-4]|(?:first|second|third|fourth)[ -]quarter)"
+    )
+    .captures(opening)?;
+    let year = full_year(found.name("year").or(found.name("first"))?.as_str())?;
+    let whole = found.get_match();
+    Some((year, quarter(whole.as_str())?, within(Span(0, 0), whole)))
+}
+
+/// Orders fiscal periods in time; a year comes after its fourth quarter.
+pub(crate) fn order(period: &Period) -> (i32, u8) {
+    match *period {
+        Period::Quarter(year, quarter) => (year, quarter),
+        Period::FiscalYear(year) => (year, 5),
+        _ => (0, 0),
+    }
+}

@@ -1,0 +1,165 @@
+//! A finding before it has an id, and the small pieces of wording that all topics share.
+
+use briefwire_schemas::{Claim, ClaimId, Detail, Evidence, Fact, FactValue, Field, Finding, Topic};
+use chrono::NaiveDate;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Draft(Finding);
+
+/// The parts of a [`Fact`] that an extractor knows.
+#[derive(Debug, Clone)]
+pub(crate) struct Value(Fact);
+
+fn unnumbered() -> ClaimId {
+    ClaimId::new(ClaimId::WRITER, 0)
+}
+
+impl Value {
+    fn new(field: Field, value: FactValue) -> Self {
+        Self(Fact {
+            field,
+            qualifier: None,
+            value,
+            unit: None,
+            period: None,
+            current: false,
+            claim: unnumbered(),
+            basis: None,
+        })
+    }
+
+    pub fn number(field: Field, number: f64) -> Self {
+        Self::new(field, FactValue::Number(number))
+    }
+
+    pub fn money(field: Field, amount: f64, unit: &str) -> Self {
+        let mut value = Self::number(field, amount);
+        value.0.unit = Some(unit.to_owned());
+        value
+    }
+
+    pub fn text(field: Field, text: &str) -> Self {
+        Self::new(field, FactValue::Text(text.to_owned()))
+    }
+
+    pub fn qualifier(mut self, qualifier: impl Into<String>) -> Self {
+        self.0.qualifier = Some(qualifier.into());
+        self
+    }
+
+    pub fn period(mut self, period: Option<impl ToString>) -> Self {
+        self.0.period = period.map(|period| period.to_string());
+        self
+    }
+
+    pub fn basis(mut self, basis: &str) -> Self {
+        self.0.basis = Some(basis.to_owned());
+        self
+    }
+}
+
+impl Draft {
+    pub fn new(topic: Topic, text: impl Into<String>, evidence: Evidence) -> Self {
+        Self::citing(topic, text, vec![evidence])
+    }
+
+    pub fn citing(topic: Topic, text: impl Into<String>, evidence: Vec<Evidence>) -> Self {
+        let claim = Claim::fact(unnumbered(), topic, text, evidence);
+        Self(Finding { claim, facts: Vec::new(), detail: None })
+    }
+
+    pub fn fact(self, value: Value) -> Self {
+        self.facts([value])
+    }
+
+    pub fn facts(mut self, values: impl IntoIterator<Item = Value>) -> Self {
+        self.0.facts.extend(values.into_iter().map(|value| value.0));
+        self
+    }
+
+    pub fn detail(mut self, detail: Detail) -> Self {
+        self.0.detail = Some(detail);
+        self
+    }
+
+    pub fn as_of(mut self, date: Option<NaiveDate>) -> Self {
+        self.0.claim.as_of = date;
+        self
+    }
+
+    pub fn speaker(mut self, speaker: Option<&str>) -> Self {
+        self.0.claim.speaker = speaker.map(str::to_owned);
+        self
+    }
+
+    pub fn claim(&self) -> &Claim {
+        &self.0.claim
+    }
+}
+
+/// Gives ids in order, leaving out a draft that repeats an earlier one's words.
+pub(crate) fn number(drafts: Vec<Draft>, letter: char) -> Vec<Finding> {
+    let mut seen = std::collections::BTreeSet::new();
+    drafts
+        .into_iter()
+        .filter(|draft| seen.insert(draft.claim().text.clone()))
+        .zip(1..)
+        .map(|(Draft(mut finding), n)| {
+            finding.claim.id = ClaimId::new(letter, n);
+            for fact in &mut finding.facts {
+                fact.claim = finding.claim.id.clone();
+            }
+            finding
+        })
+        .collect()
+}
+
+/// "A, B and C".
+pub(crate) fn list<T: AsRef<str>>(items: &[T]) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, [])) => (*last).to_owned(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// "March 2025".
+pub(crate) fn month(date: NaiveDate) -> String {
+    date.format("%B %Y").to_string()
+}
+
+/// " as of March 2025", or nothing.
+pub(crate) fn as_of(date: Option<NaiveDate>) -> String {
+    date.map(|date| format!(" as of {}", month(date))).unwrap_or_default()
+}
+
+/// One line with single spaces, and without footnote marks such as `[12]`.
+pub(crate) fn tidy(text: &str) -> String {
+    let text = crate::pattern::pattern!(r"\[(?:\d{1,3}|[a-z]|citation needed|update)\]|[®™]")
+        .replace_all(text, "");
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// "SANTA CLARA" becomes "Santa Clara"; words with a small letter stay as they are.
+pub(crate) fn title_case(text: &str) -> String {
+    if text.chars().any(char::is_lowercase) {
+        return text.to_owned();
+    }
+    let mut starts_word = true;
+    let mut cased = String::new();
+    for letter in text.chars() {
+        if starts_word {
+            cased.push(letter);
+        } else {
+            cased.extend(letter.to_lowercase());
+        }
+        starts_word = !letter.is_alphanumeric();
+    }
+    cased
+}
+
+pub(crate) fn capitalise(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}

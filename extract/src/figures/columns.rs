@@ -1,0 +1,266 @@
+//! Reads a financial table as labelled lines of values, each value with its period.
+
+use briefwire_evidence::period::{Period, fiscal_quarter, fiscal_year};
+use briefwire_evidence::quantity::table_scale;
+use briefwire_schemas::{BlockKind, Cell, ContextRole, Evidence, Row, Span, Table};
+use chrono::NaiveDate;
+
+use crate::pattern::pattern;
+use crate::reading::{Corpus, Reading};
+use crate::{dates, money};
+
+/// How many blocks above a table may hold its title and scale.
+const CAPTION_BLOCKS: usize = 5;
+
+pub(super) struct Statement<'a> {
+    pub lines: Vec<Line<'a>>,
+    /// The title, scale line and header rows.
+    pub caption: String,
+    pub currency: String,
+    context: Vec<(ContextRole, Span)>,
+}
+
+pub(super) struct Line<'a> {
+    pub label: &'a str,
+    pub span: Span,
+    pub values: Vec<Entry>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Entry {
+    pub period: Period,
+    pub end: Option<NaiveDate>,
+    pub value: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Length {
+    Quarter,
+    Year,
+    Other,
+}
+
+/// What the header says, in reading order, each piece with the cell that holds it.
+#[derive(Default)]
+struct Header {
+    lengths: Vec<(Length, Cell)>,
+    days: Vec<((u32, u32), Cell)>,
+    years: Vec<((i32, Option<u8>), Cell)>,
+}
+
+impl Line<'_> {
+    pub fn value(&self, period: &Period) -> Option<f64> {
+        self.values.iter().find(|entry| entry.period == *period).map(|entry| entry.value)
+    }
+}
+
+impl<'a> Statement<'a> {
+    pub fn read(
+        corpus: &Corpus,
+        document: &Reading<'a>,
+        index: usize,
+        table: &Table,
+    ) -> Option<Self> {
+        let text = document.text;
+        let first = table
+            .rows
+            .iter()
+            .position(|row| !numbers(row, text).is_empty() && !is_dates(row, text))?;
+        let (head, body) = table.rows.split_at(first);
+        let blocks =
+            document.entry.document.blocks.get(index.saturating_sub(CAPTION_BLOCKS)..index)?;
+        let above: Vec<Span> = blocks
+            .iter()
+            .rev()
+            .take_while(|block| !matches!(block.kind, BlockKind::Table(_)))
+            .map(|block| block.span)
+            .filter(|span| span.1 - span.0 < 400)
+            .collect();
+        let places = || head.iter().map(|row| row.span).chain(above.iter().copied());
+        let scale = places().find_map(|span| Some((table_scale(span.of(text))?, span)));
+        let mut context: Vec<_> = head
+            .iter()
+            .filter(|row| is_dates(row, text))
+            .map(|row| (ContextRole::Header, row.span))
+            .collect();
+        context.extend(scale.map(|(_, span)| (ContextRole::Scale, span)));
+        let mut header = Header::read(head, text);
+        if header.lengths.is_empty() {
+            let stated = above
+                .iter()
+                .take(2)
+                .find_map(|span| Some((lengths(span.of(text)).first().copied()?, *span)));
+            context.extend(stated.map(|(_, span)| (ContextRole::Period, span)));
+            let anywhere = Cell { span: Span(0, 0), column: 0, width: u32::MAX };
+            header.lengths.extend(stated.map(|(length, _)| (length, anywhere)));
+        }
+        let caption = places().map(|span| span.of(text)).collect::<Vec<_>>().join("\n");
+        let currency = money::currency(&caption)
+            .or_else(|| body.iter().find_map(|row| money::currency(row.span.of(text))))?
+            .to_owned();
+        let is_quarterly = pattern!(r"(?i)form\s+10-Q|quarterly (?:report|period)")
+            .is_match(document.opening(3000));
+        let scale = scale.map(|(scale, _)| scale)?;
+        let lines = body
+            .iter()
+            .take_while(|row| !is_dates(row, text))
+            .filter_map(|row| {
+                let cells = numbers(row, text);
+                let entry = |(position, (value, cell)): (usize, &(f64, Cell))| {
+                    let (period, end) = header.period(
+                        position,
+                        cells.len(),
+                        cell,
+                        corpus.target.fiscal_year_end_month,
+                        is_quarterly,
+                    )?;
+                    Some(Entry { period, end, value: value * scale })
+                };
+                let label = row.cells.first()?.span.of(text);
+                let label = if number(label).is_some() { "" } else { label };
+                Some(Line {
+                    label: without_notes(label),
+                    span: row.span,
+                    values: cells.iter().enumerate().filter_map(entry).collect(),
+                })
+            })
+            .collect();
+        Some(Self { lines, caption, currency, context })
+    }
+
+    pub fn evidence(&self, document: &Reading, line: &Line) -> Evidence {
+        document.evidence_with(line.span, &self.context)
+    }
+}
+
+fn without_notes(label: &str) -> &str {
+    let notes = pattern!(r"(?: ?\((?:\d|[a-z])\)|[:*¹²³]| ?\(Note \d+\))+$").find(label);
+    notes.and_then(|notes| label.get(..notes.start())).unwrap_or(label).trim()
+}
+
+/// A row that names periods, so that the numbers in it are years.
+fn is_dates(row: &Row, text: &str) -> bool {
+    let cells = || row.cells.iter().map(|cell| cell.span.of(text));
+    let is_date = |cell: &str| {
+        cell.len() < 60
+            && pattern!(r"(?i)(?:^|[ ,])20\d\d\b|\bFY ?\d\d|\b(?:ended|ending)\b|^<MONTH> \d")
+                .is_match(cell)
+    };
+    let is_value = |cell: &str| number(cell).is_some() && !is_date(cell);
+    cells().skip(usize::from(row.cells.len() > 1)).any(is_date)
+        && !cells().skip(1).any(is_value)
+        && (row.cells.len() > 1 || row.cells.iter().any(|cell| cell.column > 0))
+}
+
+/// A cell's amount; a dash is nil and a percentage is none.
+fn number(cell: &str) -> Option<f64> {
+    let parts = pattern!(r"^[$€£¥ ]*(?:(?P<minus>[(−-])?[$€£¥ ]*(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?) ?\)?|[—–-])$").captures(cell.trim())?;
+    let value: f64 = parts
+        .name("digits")
+        .map_or(Some(0.0), |digits| digits.as_str().replace(',', "").parse().ok())?;
+    Some(if parts.name("minus").is_some() { -value } else { value })
+}
+
+fn numbers(row: &Row, text: &str) -> Vec<(f64, Cell)> {
+    row.cells.iter().filter_map(|cell| Some((number(cell.span.of(text))?, *cell))).collect()
+}
+
+fn lengths(text: &str) -> Vec<Length> {
+    pattern!(
+        r"(?i)(?P<quarter>\b(?:three|3)[ -]months?|\b(?:1[2346]|twelve|thirteen|fourteen)[ -]weeks?|\bquarters?\b)",
+        r"|(?P<year>\b(?:twelve|12)[ -]months?|\b(?:5[23]|fifty-two|fifty-three)[ -]weeks?|\byears? end|\b(?:fiscal|full)[ -]years?\b)",
+        r"|\b(?:six|nine|6|9)[ -]months?|\bweeks\b|\bH[12]\b|\bhalf\b|year[ -]to[ -]date|\bYTD\b"
+    )
+    .captures_iter(text)
+    .map(|found| match (found.name("quarter"), found.name("year")) {
+        (Some(_), _) => Length::Quarter,
+        (_, Some(_)) => Length::Year,
+        _ => Length::Other,
+    })
+    .collect()
+}
+
+impl Header {
+    fn read(rows: &[Row], text: &str) -> Self {
+        let mut header = Self::default();
+        for row in rows {
+            let mut found = Self::default();
+            for cell in &row.cells {
+                let words = cell.span.of(text);
+                found.lengths.extend(lengths(words).into_iter().map(|length| (length, *cell)));
+                for day in pattern!(r"(?i)\b(?P<month><MONTH>) (?P<day>\d{1,2})\b|\b(?P<first>\d{1,2}) (?P<then><MONTH>)").captures_iter(words) {
+                    let month = day.name("month").or(day.name("then")).and_then(|month| dates::month_number(month.as_str()));
+                    let day = day.name("day").or(day.name("first")).and_then(|day| day.as_str().parse().ok());
+                    found.days.extend(month.zip(day).map(|day| (day, *cell)));
+                }
+                for label in pattern!(r"(?:Q(?P<quarter>[1-4])[ -]?)?(?:FY ?'?(?P<short>\d\d)\b|(?:FY ?|\b)(?P<year>20\d\d)\b)").captures_iter(words) {
+                    let year = label.name("year").or(label.name("short")).and_then(|year| dates::full_year(year.as_str()));
+                    let quarter = label.name("quarter").and_then(|quarter| quarter.as_str().parse().ok());
+                    found.years.extend(year.map(|year| ((year, quarter), *cell)));
+                }
+            }
+            header.lengths.extend(found.lengths);
+            header.days.extend(found.days);
+            if found.years.len() >= header.years.len() {
+                header.years = found.years;
+            }
+        }
+        header.lengths.sort_by_key(|(_, cell)| cell.column);
+        header.days.sort_by_key(|(_, cell)| cell.column);
+        header
+    }
+
+    /// The period of the value at `position` of `count`: by order where every column has one, else by place.
+    fn period(
+        &self,
+        position: usize,
+        count: usize,
+        cell: &Cell,
+        year_end: Option<u32>,
+        is_quarterly: bool,
+    ) -> Option<(Period, Option<NaiveDate>)> {
+        let columns = self.years.len();
+        let column = if count == columns { position } else { only_over(&self.years, cell)? };
+        let &((year, quarter), year_cell) = self.years.get(column)?;
+        let length = shared(&self.lengths, column, columns, &year_cell);
+        let end = shared(&self.days, column, columns, &year_cell)
+            .and_then(|(month, day)| NaiveDate::from_ymd_opt(year, month, day));
+        let period = match (quarter, length, end) {
+            (Some(quarter), ..) => Period::Quarter(year, quarter),
+            (_, Some(Length::Quarter), Some(end)) => {
+                let (year, quarter) = fiscal_quarter(end, year_end?);
+                Period::Quarter(year, quarter)
+            }
+            (_, Some(Length::Year), Some(end))
+                if year_end.is_none_or(|month| fiscal_quarter(end, month).1 == 4) =>
+            {
+                Period::FiscalYear(fiscal_year(end))
+            }
+            (_, None, Some(end)) if self.lengths.is_empty() => Period::Date(end),
+            (_, Some(Length::Year), None) => Period::FiscalYear(year),
+            (_, None, None) if self.lengths.is_empty() && !is_quarterly => Period::FiscalYear(year),
+            _ => return None,
+        };
+        Some((period, end))
+    }
+}
+
+/// The one piece that stands over `cell`.
+fn only_over<T>(pieces: &[(T, Cell)], cell: &Cell) -> Option<usize> {
+    let end = |cell: &Cell| cell.column.saturating_add(cell.width);
+    let mut over = pieces
+        .iter()
+        .enumerate()
+        .filter(|(_, (_, head))| head.column < end(cell) && cell.column < end(head));
+    over.next().filter(|_| over.next().is_none()).map(|(index, _)| index)
+}
+
+/// The piece that `column` shares with its neighbours, such as "Three Months Ended" over two years.
+fn shared<T: Copy>(pieces: &[(T, Cell)], column: usize, columns: usize, cell: &Cell) -> Option<T> {
+    let index = match pieces.len() {
+        0 => return None,
+        count if columns.is_multiple_of(count) => column / (columns / count),
+        _ => only_over(pieces, cell)?,
+    };
+    pieces.get(index).map(|(piece, _)| *piece)
+}

@@ -1,0 +1,140 @@
+//! Reported figures. Each reader proposes them; this module keeps the best witness of each.
+
+mod columns;
+mod guidance;
+mod segments;
+mod spoken;
+mod statements;
+mod xbrl;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use briefwire_evidence::period::Period;
+use briefwire_evidence::quantity::format_money;
+use briefwire_schemas::{Evidence, Field, Topic};
+use chrono::NaiveDate;
+
+use crate::dates::order;
+use crate::draft::{Draft, Value};
+use crate::reading::Corpus;
+
+const YEARS_SHOWN: usize = 4;
+/// Beyond this share, two sources' values for one period are a conflict that a reader must see.
+const DISAGREEMENT: f64 = 0.1;
+
+/// The strongest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Witness {
+    Tagged,
+    Statement,
+    Registry,
+    Management,
+    Outsider,
+}
+
+#[derive(Debug, Clone)]
+struct Figure {
+    field: Field,
+    period: Period,
+    value: f64,
+    currency: String,
+    witness: Witness,
+    end: Option<NaiveDate>,
+    evidence: Evidence,
+    speaker: Option<String>,
+}
+
+pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
+    let mut all = Vec::new();
+    for document in &corpus.documents {
+        all.extend(xbrl::company_facts(corpus, document));
+        if document.own {
+            all.extend(xbrl::inline(corpus, document));
+            all.extend(statements::figures(corpus, document));
+        }
+        all.extend(spoken::figures(corpus, document));
+    }
+    all.extend(spoken::labelled(corpus));
+    // The sort is stable and documents come newest first, so a restated figure wins.
+    all.sort_by_key(|figure| figure.witness);
+    let mut drafts = Vec::new();
+    let mut revenue = Vec::new();
+    for field in
+        [Field::Revenue, Field::NetIncome, Field::OperatingIncome, Field::OperatingCashFlow]
+    {
+        let kept = recent(all.iter().filter(|figure| figure.field == field));
+        drafts.extend(kept.iter().map(|figure| figure.draft()));
+        if field == Field::Revenue {
+            revenue = kept;
+        }
+    }
+    let cash = all.iter().filter(|figure| figure.field == Field::Cash);
+    drafts.extend(cash.min_by_key(|figure| Reverse(figure.end)).map(Figure::draft));
+    drafts.extend(segments::drafts(corpus, &revenue));
+    drafts.extend(guidance::drafts(corpus));
+    drafts
+}
+
+/// The last years, and the latest quarter with the same quarter a year before.
+fn recent<'f>(figures: impl Iterator<Item = &'f Figure>) -> Vec<&'f Figure> {
+    let mut by_period: BTreeMap<Reverse<(i32, u8)>, Vec<&Figure>> = BTreeMap::new();
+    for figure in figures {
+        let kept = by_period.entry(Reverse(order(&figure.period))).or_default();
+        let disputes = |best: &Figure| {
+            figure.witness > best.witness.max(Witness::Management)
+                && figure.currency == best.currency
+                && (figure.value - best.value).abs() > DISAGREEMENT * best.value.abs()
+        };
+        if kept.is_empty() || matches!(kept.as_slice(), [best] if disputes(best)) {
+            kept.push(figure);
+        }
+    }
+    let periods = || by_period.keys().map(|period| period.0);
+    let last_year = periods().find(|(_, quarter)| *quarter == 5).map(|(year, _)| year);
+    let latest = periods().find(|period| {
+        period.1 < 5 && Some((period.0, period.1)) >= last_year.map(|year| (year, 4))
+    });
+    let is_shown = |(year, quarter): (i32, u8)| match quarter {
+        5 => last_year.is_some_and(|last| last - year < YEARS_SHOWN as i32),
+        _ => latest.is_some_and(|latest| latest.1 == quarter && latest.0 - year <= 1),
+    };
+    let mut shown: Vec<_> = by_period.iter().filter(|(period, _)| is_shown(period.0)).collect();
+    shown.sort_by_key(|(period, _)| period.0.1 < 5);
+    shown.into_iter().flat_map(|(_, figures)| figures.iter().copied()).collect()
+}
+
+impl Figure {
+    fn draft(&self) -> Draft {
+        let loss = self.value < 0.0;
+        let (topic, subject) = match self.field {
+            Field::NetIncome if loss => (Topic::Profitability, "The net loss was"),
+            Field::NetIncome => (Topic::Profitability, "Net income was"),
+            Field::OperatingIncome if loss => (Topic::Profitability, "The operating loss was"),
+            Field::OperatingIncome => (Topic::Profitability, "Operating income was"),
+            Field::OperatingCashFlow if loss => {
+                (Topic::FinancialHealthSignals, "Operating cash flow was negative")
+            }
+            Field::OperatingCashFlow => (Topic::FinancialHealthSignals, "Operating cash flow was"),
+            Field::Cash => (Topic::FinancialHealthSignals, "Cash and cash equivalents were"),
+            _ => (Topic::Revenue, "Revenue was"),
+        };
+        let amount = format_money(self.value.abs(), &self.currency);
+        let when = match self.period {
+            Period::Date(date) => format!("on {}", date.format("%-d %B %Y")),
+            _ => format!("in {}", self.period.words()),
+        };
+        let (hedge, basis) = match self.witness {
+            Witness::Outsider => (", according to a third party", "third-party report"),
+            _ => ("", "reported"),
+        };
+        Draft::new(topic, format!("{subject} {amount} {when}{hedge}."), self.evidence.clone())
+            .fact(
+                Value::money(self.field, self.value, &self.currency)
+                    .period(Some(&self.period))
+                    .basis(basis),
+            )
+            .as_of(self.end)
+            .speaker(self.speaker.as_deref())
+    }
+}

@@ -1,0 +1,309 @@
+//! Funding rounds, the total raised, valuation, investors and recurring revenue.
+
+use briefwire_evidence::quantity::{format_money, table_scale};
+use briefwire_schemas::{Detail, Evidence, Field, Round, SourceType, Topic};
+use chrono::NaiveDate;
+
+use crate::draft::{Draft, Value, as_of, list, month};
+use crate::money::{self, first_amount};
+use crate::pattern::pattern;
+use crate::reading::{Corpus, Reading, Sentence};
+use crate::records::{self, Labelled};
+use crate::{dates, names};
+
+const ROUNDS_SHOWN: usize = 5;
+
+/// An amount that is true of a time: the total raised, a valuation, recurring revenue.
+struct Amount {
+    field: Field,
+    money: (f64, String),
+    date: Option<NaiveDate>,
+    year: Option<i32>,
+    evidence: Evidence,
+}
+
+pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
+    let mut rounds = Vec::new();
+    let mut amounts = Vec::new();
+    let mut investors = Vec::new();
+    let keyword =
+        pattern!(r"(?i)rais|valu|funding|backed|investors|\bARR\b|recurring|series [a-k]\b");
+    for (document, sentence) in
+        corpus.sentences().filter(|(d, s)| d.kind != SourceType::Filing && keyword.is_match(s.text))
+    {
+        if !is_ours(corpus, document, sentence) {
+            continue;
+        }
+        rounds.extend(round(corpus, document, sentence));
+        amounts.extend(said_amounts(document, sentence));
+        investors.extend(
+            said_investors(sentence.text).map(|names| (names, document.evidence(sentence.span))),
+        );
+    }
+    for value in records::labelled(corpus) {
+        amounts.extend(labelled_amount(&value));
+        if value.is(&[
+            "investors",
+            "selectinvestors",
+            "keyinvestors",
+            "leadinvestors",
+            "topinvestors",
+        ]) {
+            let names = value.item.value.split([',', ';']).map(|name| name.trim().to_owned());
+            investors.push((
+                names.filter(|name| (2..50).contains(&name.len())).collect(),
+                value.evidence(),
+            ));
+        }
+    }
+    rounds.sort_by_key(|(year, ..)| std::cmp::Reverse(*year));
+    let mut seen = std::collections::BTreeSet::new();
+    rounds.retain(|(_, amount, _)| seen.insert(amount.clone()));
+    let mut drafts: Vec<Draft> =
+        rounds.into_iter().take(ROUNDS_SHOWN).map(|(.., draft)| draft).collect();
+    // A listed company's old private valuation would pass for its worth today.
+    amounts.retain(|amount| amount.field != Field::Valuation || corpus.target.ticker.is_none());
+    amounts.sort_by_key(|amount| std::cmp::Reverse((amount.year, amount.date)));
+    for field in [Field::TotalFunding, Field::Valuation, Field::Arr] {
+        let mut kept: Vec<&Amount> = Vec::new();
+        for amount in amounts.iter().filter(|amount| amount.field == field) {
+            if kept.len() < 2 && kept.iter().all(|known| known.money != amount.money) {
+                kept.push(amount);
+            }
+        }
+        drafts.extend(kept.into_iter().map(|amount| amount.draft(corpus.name())));
+    }
+    drafts.extend(investor_drafts(corpus, investors));
+    drafts
+}
+
+/// Whether the target is the one who raised, is valued or is backed.
+fn is_ours(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> bool {
+    if pattern!(r"(?i)\b(?:not|in talks|seeking|plans? to|aims?|could|would|will|expects?|reportedly|acquir\w+|invested in|bought)\b").is_match(sentence.text) {
+        return false;
+    }
+    let verb = pattern!(
+        r"(?:['’]ve| (?:today |now |recently )?(?:has|have|had|is|was|are|raised|raises|closed|secured|announced|announces|completed|received|reached|surpassed|crossed|hit))\b|['’]s (?:valuation|investors|backers|ARR|annual recurring)"
+    );
+    let own_noun = pattern!(r"^Our (?:investors|backers|(?:total )?ARR|annual recurring)")
+        .is_match(sentence.text)
+        && sentence.own;
+    own_noun
+        || verb.find(sentence.text).is_some_and(|verb| {
+            corpus.is_subject(
+                document,
+                sentence,
+                sentence.text.get(..verb.start()).unwrap_or_default(),
+            )
+        })
+}
+
+fn when(document: &Reading, sentence: &Sentence) -> (Option<NaiveDate>, Option<i32>) {
+    match (dates::stated(sentence.text), dates::year(sentence.text)) {
+        (None, None) if document.kind != SourceType::Encyclopedia => {
+            (document.date, document.date.map(|date| chrono::Datelike::year(&date)))
+        }
+        stated => stated,
+    }
+}
+
+fn captured(pattern: &regex::Regex, text: &str) -> Option<(f64, String)> {
+    first_amount(pattern.captures(text)?.iter().skip(1).flatten().next()?.as_str())
+}
+
+fn total_raised(text: &str) -> Option<(f64, String)> {
+    const ABOUT: &str = r"(?:(?:over|more than|about|nearly|approximately|around) )?";
+    captured(
+        pattern!(
+            "(?i)raised a total of ",
+            ABOUT,
+            "(<MONEY>)|total (?:funding|raised|capital raised|amount raised|investment)(?: raised)?(?: to date)? (?:to|of|is|at) ",
+            ABOUT,
+            "(<MONEY>)|raised ",
+            ABOUT,
+            "(<MONEY>)(?: in (?:funding|venture capital))? (?:in total|to date|so far|since|over [a-z\\d]+ rounds)|(<MONEY>) in total funding"
+        ),
+        text,
+    )
+}
+
+fn valuation(text: &str) -> Option<(f64, String)> {
+    captured(
+        pattern!(
+            r"(?i)(?:valued at|valu(?:ing|es|ed) (?:it|the [a-z]+) at|valuation (?:of|to|is|was|at|reached)) (?:(?:over|more than|about|nearly|approximately|around) )?(<MONEY>)|(<MONEY>)(?: (?:post|pre)-money)? valuation"
+        ),
+        text,
+    )
+}
+
+fn said_amounts(document: &Reading, sentence: &Sentence) -> Vec<Amount> {
+    let recurring = pattern!(
+        r"(?:reached|surpassed|crossed|hit|has|had) (?:(?:over|more than|about) )?(<MONEY>) (?:in|of) (?:ARR|annual(?:ized)? recurring revenue)(?:[.,]| in | as )|(?:^Our|['’]s) (?:total )?(?:ARR|annual recurring revenue) (?:is|was|reached|grew to) (<MONEY>)"
+    );
+    let (date, year) = when(document, sentence);
+    let found = [
+        (Field::TotalFunding, total_raised(sentence.text)),
+        (Field::Valuation, valuation(sentence.text)),
+        (Field::Arr, captured(recurring, sentence.text)),
+    ];
+    found
+        .into_iter()
+        .filter_map(|(field, money)| {
+            Some(Amount {
+                field,
+                money: money?,
+                date,
+                year,
+                evidence: document.evidence(sentence.span),
+            })
+        })
+        .collect()
+}
+
+fn labelled_amount(value: &Labelled) -> Option<Amount> {
+    let field = match value.item.key.as_str() {
+        "valuation" | "lastvaluation" | "latestvaluation" => Field::Valuation,
+        "totalfunding" | "totalraised" | "funding" | "fundingtotal" | "totalfundingamount" => {
+            Field::TotalFunding
+        }
+        "arr" => Field::Arr,
+        _ => return None,
+    };
+    let (text, label) = (&value.item.value, &value.item.label);
+    let (amount, currency) = first_amount(text)
+        .or_else(|| Some((money::count(text)?, money::currency(label)?.to_owned())))?;
+    let amount = if amount < 100_000.0 { amount * table_scale(label)? } else { amount };
+    let year = value.date.map(|date| chrono::Datelike::year(&date));
+    Some(Amount {
+        field,
+        money: (amount, currency),
+        date: value.date,
+        year,
+        evidence: value.evidence(),
+    })
+}
+
+impl Amount {
+    fn draft(&self, name: &str) -> Draft {
+        let amount = format_money(self.money.0, &self.money.1);
+        let when = match (self.date, self.year) {
+            (None, Some(year)) => format!(" in {year}"),
+            _ => as_of(self.date),
+        };
+        let (topic, text) = match self.field {
+            Field::TotalFunding if when.is_empty() => {
+                (Topic::TotalRaised, format!("{name} has raised a total of {amount}."))
+            }
+            Field::TotalFunding => {
+                (Topic::TotalRaised, format!("{name} had raised a total of {amount}{when}."))
+            }
+            Field::Valuation => {
+                (Topic::LastValuation, format!("{name} was valued at {amount}{when}."))
+            }
+            _ => (Topic::Revenue, format!("Annual recurring revenue was {amount}{when}.")),
+        };
+        let period = self
+            .date
+            .map(|date| date.format("%Y-%m").to_string())
+            .or(self.year.map(|year| year.to_string()));
+        Draft::new(topic, text, self.evidence.clone())
+            .fact(Value::money(self.field, self.money.0, &self.money.1).period(period))
+            .as_of(self.date)
+    }
+}
+
+fn round(
+    corpus: &Corpus,
+    document: &Reading,
+    sentence: &Sentence,
+) -> Option<(Option<i32>, String, Draft)> {
+    let text = sentence.text;
+    let (value, currency) = captured(
+        pattern!(
+            r"(?i)\b(?:raised|raises|closed|secured|announced|announces|completed|received) (?:an? |its |another |an additional )?(<MONEY>)"
+        ),
+        text,
+    )?;
+    let stage = pattern!(r"\b[Ss]eries [A-K]\b|\b(?:pre-)?[Ss]eed\b")
+        .find(text)
+        .map(|stage| stage.as_str());
+    let is_round =
+        stage.is_some() || pattern!(r"(?i)\b(?:round|funding|financing|led by)\b").is_match(text);
+    if !is_round
+        || total_raised(text).is_some_and(|(total, _)| total == value)
+        || pattern!(r"(?i)\bfund\b|\bIPO\b|public offering").is_match(text)
+    {
+        return None;
+    }
+    let (date, year) = when(document, sentence);
+    let amount = format_money(value, &currency);
+    let lead = text
+        .split_once("led by ")
+        .and_then(|(_, rest)| names::leading_names(rest).into_iter().next());
+    let worth = valuation(text).map(|(value, currency)| format_money(value, &currency));
+    let dated = date.map(month).or(year.map(|year| year.to_string()));
+    let clause = |before: &str, part: Option<&str>, after: &str| {
+        part.map(|part| format!("{before}{part}{after}")).unwrap_or_default()
+    };
+    let words = format!(
+        "{} raised {amount}{}{}{}{}.",
+        corpus.name(),
+        clause(" in a ", stage, " round"),
+        clause(" in ", dated.as_deref(), ""),
+        clause(", led by ", lead.as_deref(), ""),
+        clause(", at a valuation of ", worth.as_deref(), ""),
+    );
+    let period =
+        date.map(|date| date.format("%Y-%m").to_string()).or(year.map(|year| year.to_string()));
+    let fact = Value::money(Field::FundingRound, value, &currency).period(period);
+    let detail = Round {
+        round: stage.map(str::to_owned),
+        amount: amount.clone(),
+        date: dated,
+        lead_investor: lead,
+        valuation: worth,
+    };
+    let draft = Draft::new(Topic::FundingRounds, words, document.evidence(sentence.span))
+        .fact(match stage {
+            Some(stage) => fact.qualifier(stage),
+            None => fact,
+        })
+        .detail(Detail::Round(detail))
+        .as_of(date);
+    Some((year, amount, draft))
+}
+
+fn said_investors(text: &str) -> Option<Vec<String>> {
+    if !pattern!(r"(?i)\b(?:raised|raises|funding|round|investors|backers|backed by)\b")
+        .is_match(text)
+    {
+        return None;
+    }
+    let cue = pattern!(
+        r"\b(?:led by|backed by|from(?: the likes of)?|(?:investors|backers)(?: includ(?:e|ing)| such as| like| are)?) "
+    );
+    let names: Vec<String> = cue
+        .find_iter(text)
+        .flat_map(|cue| names::leading_names(text.get(cue.end()..).unwrap_or_default()))
+        .filter(|name| !pattern!(r"^(?:<MONTH>(?: |$)\d*$|Series\b|CEO\b|US\b)").is_match(name))
+        .collect();
+    (!names.is_empty()).then_some(names)
+}
+
+fn investor_drafts(corpus: &Corpus, lists: Vec<(Vec<String>, Evidence)>) -> Vec<Draft> {
+    let mut seen = std::collections::BTreeSet::new();
+    let mut drafts = Vec::new();
+    for (mut names, evidence) in lists {
+        names.retain(|name| !corpus.names(name) && seen.insert(name.to_lowercase()));
+        names.truncate(8);
+        if !names.is_empty() && drafts.len() < 3 {
+            let which = if drafts.is_empty() { "investors" } else { "other investors" };
+            let text = format!("{}’s {which} include {}.", corpus.name(), list(&names));
+            drafts.push(
+                Draft::new(Topic::KeyInvestors, text, evidence)
+                    .facts(names.iter().map(|name| Value::text(Field::Investor, name))),
+            );
+        }
+    }
+    drafts
+}

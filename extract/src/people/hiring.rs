@@ -1,0 +1,100 @@
+//! Where the company is hiring, from its lists of open roles.
+
+use briefwire_schemas::{SourceType, Span, Topic};
+
+use crate::draft::{Draft, list, tidy};
+use crate::pattern::pattern;
+use crate::reading::{Corpus, Reading};
+use crate::records;
+
+const FUNCTIONS: [(&str, &[&str]); 7] = [
+    (
+        "sales",
+        &[
+            "account executive",
+            "sales",
+            "business development",
+            "solutions engineer",
+            "account manager",
+        ],
+    ),
+    ("engineering", &["engineer", "developer", "architect"]),
+    ("customer success", &["customer", "support"]),
+    ("marketing", &["marketing", "marketer"]),
+    ("product and design", &["product manager", "designer"]),
+    ("data and research", &["data scientist", "researcher", "scientist"]),
+    ("finance and legal", &["counsel", "accountant", "financ", "tax"]),
+];
+const FUNCTIONS_SHOWN: usize = 3;
+/// Fewer roles than this are no focus.
+const MIN_ROLES: usize = 2;
+
+/// The functions with the most open roles, most first, each with two of its titles.
+pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
+    let pages = corpus.documents.iter().filter(|document| {
+        let is_careers =
+            pattern!(r"(?i)\b(?:careers|jobs)\b").is_match(&document.entry.source.title);
+        (document.kind == SourceType::Jobs && (document.own || corpus.names(document.text)))
+            || (document.is_site() && is_careers)
+    });
+    pages.map(|page| on_page(corpus, page)).find(|drafts| !drafts.is_empty()).unwrap_or_default()
+}
+
+fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
+    let mut functions: Vec<(&str, Vec<(String, Span)>)> =
+        FUNCTIONS.iter().map(|(name, _)| (*name, Vec::new())).collect();
+    for (title, span) in roles(corpus, page) {
+        let lower = title.to_lowercase();
+        let index =
+            FUNCTIONS.iter().position(|(_, words)| words.iter().any(|word| lower.contains(word)));
+        if let Some((_, roles)) = index.and_then(|index| functions.get_mut(index)) {
+            roles.push((title, span));
+        }
+    }
+    functions.retain(|(_, roles)| roles.len() >= MIN_ROLES);
+    functions.sort_by_key(|(_, roles)| std::cmp::Reverse(roles.len()));
+    let draft = |(function, mut roles): (&str, Vec<(String, Span)>)| {
+        roles.dedup_by_key(|(title, _)| title.split(',').next().map(str::to_owned));
+        roles.truncate(2);
+        let titles: Vec<String> = roles.iter().map(|(title, _)| format!("“{title}”")).collect();
+        let text = format!(
+            "{} is hiring in {function}, with open roles such as {}.",
+            corpus.name(),
+            list(&titles)
+        );
+        Draft::citing(
+            Topic::HiringFocusAreas,
+            text,
+            roles.iter().map(|(_, span)| page.evidence(*span)).collect(),
+        )
+        .as_of(page.date)
+    };
+    functions.into_iter().take(FUNCTIONS_SHOWN).map(draft).collect()
+}
+
+fn roles(corpus: &Corpus, page: &Reading) -> Vec<(String, Span)> {
+    let role = pattern!(
+        r"^[A-Z][^.!?:|]*\b(?:Engineer|Developer|Architect|Manager|Executive|Representative|Designer|Scientist|Researcher|Analyst|Specialist|Counsel|Accountant|Lead|Director|Marketer)\b[^.!?:|]*$"
+    );
+    let records = records::records(page);
+    let ours = records.iter().filter(|record| {
+        record
+            .get(&["company", "companyname", "employer"])
+            .map_or(page.own, |firm| corpus.is(&firm.value))
+    });
+    let listed = ours
+        .filter_map(|record| record.get(&["title", "jobtitle", "role", "position", "text"]))
+        .map(|item| (item.value.as_str(), item.span));
+    let lines = page
+        .entry
+        .document
+        .blocks
+        .iter()
+        .filter(|_| page.own)
+        .map(|block| (block.span.of(page.text), block.span));
+    listed
+        .chain(lines)
+        .filter(|(title, _)| title.len() < 70 && role.is_match(title))
+        .map(|(title, span)| (tidy(title), span))
+        .collect()
+}

@@ -1,0 +1,122 @@
+//! Officers and directors, each as of the newest source that names them.
+
+mod hiring;
+mod mentions;
+
+use std::collections::BTreeSet;
+
+use briefwire_schemas::{Detail, Field, Officer, Topic};
+
+use crate::draft::{Draft, Value, as_of, list};
+use crate::names::surname;
+use crate::pattern::pattern;
+use crate::reading::Corpus;
+use mentions::Mention;
+
+pub(crate) use hiring::drafts as hiring;
+
+const EXECUTIVES_SHOWN: usize = 7;
+/// An officer whom no source has named for this many days before the newest may have left.
+const MAX_LAG: i64 = 450;
+
+pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
+    let mut all = mentions::all(corpus);
+    // A dated source outranks an undated one, whose age is only a guess.
+    all.sort_by_key(|mention| std::cmp::Reverse(mention.date));
+    let mut drafts = Vec::new();
+    let mut named = BTreeSet::new();
+    for field in [Field::Ceo, Field::Cfo] {
+        let holders: Vec<&Mention> =
+            all.iter().filter(|mention| office(&mention.title) == Some(field)).collect();
+        let newest = holders.first().and_then(|mention| mention.date);
+        let mut seen = BTreeSet::new();
+        let distinct = holders.into_iter().filter(|mention| {
+            (mention.date.is_some() || newest.is_none()) && seen.insert(surname(&mention.name))
+        });
+        for mention in distinct.take(2) {
+            named.insert(surname(&mention.name));
+            drafts.push(draft(corpus, mention, field, mention.date == newest));
+        }
+    }
+    let executives =
+        || all.iter().filter(|mention| office(&mention.title) == Some(Field::Executive));
+    let newest = executives().find_map(|mention| mention.date);
+    let is_recent = |mention: &&Mention| {
+        newest.is_none_or(|newest| {
+            mention.date.is_some_and(|date| (newest - date).num_days() <= MAX_LAG)
+        })
+    };
+    let mut titles = BTreeSet::new();
+    let others = executives().filter(is_recent).filter(|mention| {
+        named.insert(surname(&mention.name)) && titles.insert(chief_title(&mention.title))
+    });
+    drafts.extend(
+        others.take(EXECUTIVES_SHOWN).map(|mention| draft(corpus, mention, Field::Executive, true)),
+    );
+    drafts.extend(board(corpus, &all));
+    drafts
+}
+
+/// What two holders of one office share: "President and Chief Revenue Officer" gives "chief revenue officer".
+fn chief_title(title: &str) -> String {
+    pattern!(r"Chief [A-Za-z ]+? Officer")
+        .find(title)
+        .map_or(title, |found| found.as_str())
+        .to_lowercase()
+}
+
+/// The field that a title belongs under; none for a past office or one below the top team.
+fn office(title: &str) -> Option<Field> {
+    if pattern!(r"(?i)\b(?:former|retired|emeritus|deputy|assistant|investor relations|accounting|controller)\b").is_match(title) {
+        return None;
+    }
+    // "CEO, Acme Cloud" and "CFO of the retail arm" run a part of the company.
+    const WHOLE: &str = r"(?:$| ?\(| (?:and|&) |[,;/] ?(?:and |Director|President|Chair|Treasurer|Secretary|Co-?[Ff]ounder|Founder|Executive Vice|Chief))";
+    if pattern!(r"(?:^|[,&/] ?|\b(?:and|[Ii]nterim|Group|[Ff]ounder|President) |[Cc]o-)(?i:chief executive(?: officer)?|CEO)", WHOLE).is_match(title) {
+        Some(Field::Ceo)
+    } else if pattern!(r"(?i:\bchief (?:[a-z]+ (?:and|&) )?financ(?:e|ial)(?: (?:and|&) [a-z]+)? officer|\bCFO)", WHOLE).is_match(title) {
+        Some(Field::Cfo)
+    } else {
+        pattern!(r"(?i)\bchief\b|\bC[A-Z]O\b|president|general counsel|\b[ES]VP\b").is_match(title).then_some(Field::Executive)
+    }
+}
+
+fn draft(corpus: &Corpus, mention: &Mention, field: Field, is_newest: bool) -> Draft {
+    let Mention { name, title, date, .. } = mention;
+    let verb = if is_newest { "is" } else { "was" };
+    let fact = Value::text(field, name).period(*date);
+    let officer = Officer {
+        name: name.clone(),
+        title: title.clone(),
+        prior_roles: Vec::new(),
+        notable_background: None,
+    };
+    let comma = if is_newest && date.is_some() { "," } else { "" };
+    Draft::new(
+        Topic::CSuite,
+        format!("{name} {verb} {}’s {title}{comma}{}.", corpus.name(), as_of(*date)),
+        mention.document.evidence(mention.span),
+    )
+    .fact(if field == Field::Executive { fact.qualifier(title) } else { fact })
+    .detail(Detail::Officer(officer))
+    .as_of(*date)
+}
+
+/// The directors of the newest source that lists several.
+fn board(corpus: &Corpus, all: &[Mention]) -> Option<Draft> {
+    let directors: Vec<&Mention> = all.iter().filter(|mention| pattern!(r"^(?:Lead |Independent |Non-[Ee]xecutive )*Director$|^(?:Chair\w*)(?: of the Board)?(?: and Director)?$").is_match(&mention.title)).collect();
+    let first = directors.first()?;
+    let mut seen = BTreeSet::new();
+    let listed: Vec<&&Mention> = directors
+        .iter()
+        .filter(|mention| {
+            std::ptr::eq(mention.document, first.document) && seen.insert(&mention.name)
+        })
+        .take(13)
+        .collect();
+    let names: Vec<&String> = listed.iter().map(|mention| &mention.name).collect();
+    let text = format!("{}’s board{} included {}.", corpus.name(), as_of(first.date), list(&names));
+    let evidence = listed.iter().map(|mention| mention.document.evidence(mention.span)).collect();
+    let facts = names.iter().map(|name| Value::text(Field::Director, name).period(first.date));
+    Some(Draft::citing(Topic::BoardMembers, text, evidence).facts(facts).as_of(first.date))
+}

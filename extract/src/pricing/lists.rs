@@ -1,0 +1,176 @@
+//! Prices in structured files and tables.
+
+use briefwire_schemas::{ContextRole, SourceType, Span};
+
+use super::{Cadence, Offer, pages};
+use crate::draft::{capitalise, title_case};
+use crate::money::{self, first_amount};
+use crate::pattern::pattern;
+use crate::reading::{Corpus, Reading};
+use crate::records;
+use crate::tree::{self, Node, plain};
+
+const PRICE_KEYS: [&str; 6] =
+    ["price", "monthlyprice", "pricepermonth", "listprice", "pricemonthly", "annualprice"];
+const VENDOR_KEYS: [&str; 8] =
+    ["saasname", "vendor", "company", "companyname", "provider", "product", "productname", "name"];
+
+pub(super) fn offers(corpus: &Corpus, document: &Reading) -> Vec<Offer> {
+    if matches!(
+        document.kind,
+        SourceType::Filing | SourceType::Api | SourceType::Transcript | SourceType::Reviews
+    ) {
+        return Vec::new();
+    }
+    let mut offers = Vec::new();
+    for root in tree::trees(&document.entry.document) {
+        offers.extend(in_tree(corpus, document, &root).into_iter().flatten());
+    }
+    if offers.is_empty() {
+        offers.extend(
+            records::records(document).iter().filter_map(|record| in_row(corpus, document, record)),
+        );
+    }
+    if offers.is_empty() && document.is_site() {
+        offers.extend(in_columns(document));
+    }
+    offers
+}
+
+/// An amount, or none for "Contact sales"; the outer none is for anything else.
+pub(super) fn price(text: &str, currency: Option<&str>) -> Option<Option<(f64, String)>> {
+    if pattern!(r"(?i)^(?:contact|custom|on request|talk to|let.s talk|get a quote)").is_match(text)
+    {
+        return Some(None);
+    }
+    first_amount(text)
+        .or_else(|| {
+            Some((
+                text.parse().ok().filter(|amount: &f64| amount.is_finite())?,
+                currency?.to_owned(),
+            ))
+        })
+        .map(Some)
+}
+
+/// `PRO_SUITE` and `proSuite` become "Pro Suite".
+fn readable(key: &str) -> String {
+    let spaced = pattern!(r"([a-z])([A-Z])").replace_all(key, "$1 $2").replace('_', " ");
+    let word = |word: &str| match word.to_lowercase().as_str() {
+        "for" | "and" | "of" | "with" => word.to_lowercase(),
+        "ai" | "api" | "crm" | "sso" => word.to_uppercase(),
+        _ => capitalise(&title_case(word)),
+    };
+    spaced.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
+}
+
+fn in_tree(corpus: &Corpus, document: &Reading, root: &Node) -> Option<Vec<Offer>> {
+    let vendor = root.scalar(&VENDOR_KEYS);
+    let (firm, line) = vendor.map_or(("", None), |vendor| match vendor.value.split_once(" - ") {
+        Some((firm, line)) => (firm, Some(readable(line))),
+        None => (vendor.value.as_str(), None),
+    });
+    if !(corpus.names(firm) || (vendor.is_none() && document.own)) {
+        return None;
+    }
+    let line = line.or_else(|| (!firm.is_empty() && !corpus.is(firm)).then(|| firm.to_owned()));
+    let currency = root.scalar(&["currency"]);
+    let mut offers = Vec::new();
+    for group in root.descendants() {
+        let add_on = plain(&group.key) == "addons";
+        if !add_on
+            && !matches!(
+                plain(&group.key).as_str(),
+                "plans" | "tiers" | "editions" | "pricing" | "prices"
+            )
+        {
+            continue;
+        }
+        offers.extend(group.children.iter().filter_map(|plan| {
+            let amount = plan.scalar(&PRICE_KEYS)?;
+            let currency = plan.scalar(&["currency"]).or(currency);
+            let unit = plan.scalar(&["unit", "per", "billing", "period", "interval", "cadence"]);
+            let named = plan.scalar(&["name", "plan", "title"]);
+            let end =
+                [Some(amount), unit, named].into_iter().flatten().map(|node| node.span.1).max()?;
+            let context = [
+                vendor.map(|node| (ContextRole::Heading, node.span)),
+                currency.map(|node| (ContextRole::Scale, node.span)),
+            ];
+            Some(Offer {
+                name: Some(named.map_or_else(|| readable(&plan.key), |name| name.value.clone()))
+                    .filter(|name| !name.is_empty())?,
+                line: line.clone(),
+                price: price(
+                    &amount.value,
+                    currency.and_then(|node| money::currency(&node.value)),
+                )?,
+                cadence: Cadence::read(&format!(
+                    "{} {} {}",
+                    amount.value,
+                    unit.map_or("", |unit| &unit.value),
+                    amount.key
+                )),
+                add_on,
+                span: Span(plan.span.0, end),
+                context: context.into_iter().flatten().collect(),
+            })
+        }));
+    }
+    Some(offers)
+}
+
+/// A row for each plan, on the company's own page or with a column that names the vendor.
+fn in_row(corpus: &Corpus, document: &Reading, record: &records::Record) -> Option<Offer> {
+    let plan = record.get(&["plan", "planname", "tier", "edition"])?;
+    let amount =
+        record.items.iter().find(|item| item.key.contains("price") || item.key.contains("cost"))?;
+    let vendor = record.get(&VENDOR_KEYS[..5]);
+    vendor
+        .map_or(document.own || document.about, |vendor| corpus.is(&vendor.value))
+        .then_some(())?;
+    let currency = record.get(&["currency"]).map_or(amount.label.as_str(), |item| &item.value);
+    let unit = record.get(&["unit", "per", "billing", "period"]).map_or("", |item| &item.value);
+    Some(Offer {
+        name: plan.value.clone(),
+        line: record
+            .get(&["product", "productline"])
+            .filter(|line| !corpus.is(&line.value))
+            .map(|line| line.value.clone()),
+        price: price(&amount.value, money::currency(currency))?,
+        cadence: Cadence::read(&format!("{} {unit} {}", amount.value, amount.label)),
+        add_on: false,
+        span: record.span,
+        context: Vec::new(),
+    })
+}
+
+/// A column for each plan, with a row of prices.
+fn in_columns(document: &Reading) -> Vec<Offer> {
+    let text = document.text;
+    let mut offers = Vec::new();
+    for (_, table) in document.tables() {
+        let is_prices = |row: &&briefwire_schemas::Row| {
+            pattern!(r"(?i)^(?:monthly |annual )?(?:price|pricing|cost)")
+                .is_match(row.span.of(text))
+        };
+        let Some((head, row)) = table.rows.first().zip(table.rows.iter().find(is_prices)) else {
+            continue;
+        };
+        let label = row.cells.first().map_or("", |cell| cell.span.of(text));
+        offers.extend(row.cells.iter().skip(1).filter_map(|cell| {
+            let name = head.cells.iter().find(|head| head.column == cell.column)?.span.of(text);
+            pages::is_plan_name(name).then_some(())?;
+            Some(Offer {
+                name: name.to_owned(),
+                line: None,
+                price: price(cell.span.of(text), None)?,
+                cadence: Cadence::read(&format!("{} {label}", cell.span.of(text))),
+                add_on: false,
+                span: row.span,
+                context: vec![(ContextRole::Header, head.span)],
+            })
+        }));
+    }
+    offers
+}

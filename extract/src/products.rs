@@ -1,0 +1,59 @@
+//! The products that the company's pages and profiles list by name.
+
+use std::collections::BTreeSet;
+
+use briefwire_schemas::{Evidence, Field, Topic};
+
+use crate::draft::{Draft, Value, list, tidy};
+use crate::pattern::pattern;
+use crate::reading::Corpus;
+use crate::records;
+
+const NAMES_SHOWN: usize = 8;
+
+pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
+    let draft = |lead: &str, names: Vec<String>, evidence: Vec<Evidence>| {
+        let text = format!("{}’s {lead} {}.", corpus.name(), list(&names));
+        let facts = names.iter().map(|name| Value::text(Field::Product, name));
+        (!names.is_empty())
+            .then(|| Draft::citing(Topic::ProductOverview, text, evidence).facts(facts))
+    };
+    let (names, evidence) = branded(corpus).into_iter().take(NAMES_SHOWN).unzip();
+    let labelled = records::labelled(corpus);
+    let listed = labelled.iter().find(|value| value.is(&["products"])).and_then(|value| {
+        let names =
+            value.item.value.split([',', ';', '·']).map(tidy).filter(|name| {
+                (2..36).contains(&name.len()) && !name.to_lowercase().contains("list")
+            });
+        draft("products include", names.take(NAMES_SHOWN).collect(), vec![value.evidence()])
+    });
+    draft("website features", names, evidence).into_iter().chain(listed).collect()
+}
+
+/// Lines of its own pages that are the company's name and a word or two: "Acme Mail".
+fn branded(corpus: &Corpus) -> Vec<(String, Evidence)> {
+    let not_a_product = pattern!(
+        r"(?i)\b(?:hq|blog|careers?|jobs|inc|corp\w*|labs|news\w*|events?|help|support|community|academy|partners?|ventures|foundation|team|",
+        r"pricing|plans|stories|customers|values|culture|home|us|uk|login|account|admins?|store|research|logo|overview|faqs?|resources|",
+        r"products|solutions|services|alternatives|reviews?|app|tour|press|privacy|terms|way|story|history|leadership|ecosystem|consultants)\b"
+    );
+    let mut seen = BTreeSet::new();
+    let mut found = Vec::new();
+    for page in corpus.documents.iter().filter(|document| document.is_site()) {
+        for block in &page.entry.document.blocks {
+            let line = block.span.of(page.text);
+            let line = line.strip_suffix(" New").unwrap_or(line);
+            let brand = line
+                .get(..corpus.name().len())
+                .filter(|brand| brand.eq_ignore_ascii_case(corpus.name()));
+            let Some(rest) = brand.and_then(|brand| line.strip_prefix(brand)) else { continue };
+            if pattern!(r"^ [A-Z][A-Za-z]+(?: [A-Z\d][A-Za-z\d]+)?$").is_match(rest)
+                && !not_a_product.is_match(rest)
+                && seen.insert(line)
+            {
+                found.push((line.to_owned(), page.evidence(block.span)));
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,97 @@
+//! The reader's own firm, from the short profile that it gives of itself.
+
+use briefwire_evidence::{Entry, text};
+use briefwire_schemas::{BlockKind, ClaimId, Profile, Span, Topic};
+
+use crate::draft::{self, Draft, capitalise, list, tidy};
+use crate::pattern::{pattern, span_of};
+use crate::pricing;
+use crate::tree::{self, Node, plain};
+
+/// A profile is a page; more than this is a brochure.
+const MAX_STATEMENTS: usize = 40;
+
+/// Makes a claim of each statement in the profile, with a fact for each price.
+pub fn profile(entry: &Entry) -> Profile {
+    let document = &entry.document;
+    let mut statements: Vec<(Span, String)> = Vec::new();
+    let mut heading = None;
+    for block in &document.blocks {
+        let body = block.span.of(&document.text);
+        match &block.kind {
+            BlockKind::Heading { .. } => heading = heading.or(Some(body)),
+            BlockKind::Paragraph | BlockKind::ListItem => {
+                let lines = body
+                    .lines()
+                    .flat_map(|line| text::sentences(line).into_iter().map(|span| span.of(line)));
+                statements.extend(lines.map(|line| (span_of(line, &document.text), tidy(line))));
+            }
+            BlockKind::Table(table) => statements.extend(table.rows.iter().map(|row| {
+                (
+                    row.span,
+                    row.span.of(&document.text).replacen(" | ", ": ", 1).replace(" | ", ", "),
+                )
+            })),
+            BlockKind::Json | BlockKind::Yaml => {}
+        }
+    }
+    for root in tree::trees(document) {
+        statements.extend(root.children.iter().flat_map(|node| entries(node, "")));
+    }
+    let name = name(&statements, heading);
+    let drafts = statements
+        .into_iter()
+        .filter(|(_, words)| words.contains(' ') && labelled_name(words).is_none())
+        .take(MAX_STATEMENTS)
+        .map(|(span, words)| {
+            let stop = if words.ends_with(['.', '!', '?']) { "" } else { "." };
+            Draft::new(Topic::OurCompany, format!("{words}{stop}"), entry.evidence(span))
+                .facts(pricing::stated_prices(&words))
+        });
+    Profile { name, findings: draft::number(drafts.collect(), ClaimId::PROFILE) }
+}
+
+/// "Key: value" for a scalar, a list of scalars, or an item of a list.
+fn entries(node: &Node, parent: &str) -> Vec<(Span, String)> {
+    let label = format!("{parent} {}", node.key.replace('_', " ")).trim().to_owned();
+    let is_flat = node.children.iter().all(|child| child.children.is_empty());
+    let value = if node.children.is_empty() {
+        node.value.clone()
+    } else if is_flat && node.children.iter().all(|child| child.key.is_empty()) {
+        list(&node.children.iter().map(|child| &child.value).collect::<Vec<_>>())
+    } else if is_flat && node.key.is_empty() {
+        let part = |child: &Node| format!("{} {}", child.key.replace('_', " "), child.value);
+        node.children.iter().map(part).collect::<Vec<_>>().join(", ")
+    } else {
+        return node.children.iter().flat_map(|child| entries(child, &label)).collect();
+    };
+    if value.is_empty() {
+        return Vec::new();
+    }
+    vec![(node.span, tidy(&format!("{}: {value}", capitalise(&label))))]
+}
+
+fn labelled_name(statement: &str) -> Option<&str> {
+    let (label, name) = statement.split_once(": ")?;
+    matches!(plain(label).as_str(), "name" | "company" | "companyname" | "ourcompany")
+        .then_some(name)
+}
+
+fn name(statements: &[(Span, String)], heading: Option<&str>) -> Option<String> {
+    let opening = pattern!(
+        r"^(?:We are |About )?((?:[A-ZÀ-Þ][A-Za-zÀ-ž\d&'.-]* ?){1,4}?)(?:$|[,:]| ?\(| [–—-] | (?:is|sells|makes|builds|offers|provides|runs|helps|serves|designs)\b)"
+    );
+    let named = |text: &str| {
+        let name = opening.captures(text)?.get(1)?.as_str().trim().trim_end_matches('.');
+        (!pattern!(
+            r"^(?:We|Our|It|This|The [Cc]ompany|Company|Profile|About|Product|Price|Pricing)\b"
+        )
+        .is_match(name))
+        .then(|| name.to_owned())
+    };
+    let labelled = statements.iter().find_map(|(_, words)| labelled_name(words));
+    labelled
+        .map(str::to_owned)
+        .or_else(|| heading.and_then(named))
+        .or_else(|| statements.first().and_then(|(_, words)| named(words)))
+}

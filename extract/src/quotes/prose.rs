@@ -1,0 +1,61 @@
+//! Whether a sentence can stand alone in a briefing.
+
+use crate::pattern::pattern;
+
+const WORDS: std::ops::RangeInclusive<usize> = 7..=41;
+
+pub(super) fn is_quotable(text: &str) -> bool {
+    let paired =
+        |open: char, close: char| text.matches(open).count() == text.matches(close).count();
+    text.len() < 340
+        && text.starts_with(char::is_uppercase)
+        && pattern!(r"[a-zA-Z\d%)’”]\.(?:\[\d+\])*$").is_match(text)
+        && WORDS.contains(&text.split(' ').count())
+        && !is_debris(text)
+        && !leans_on_its_neighbours(text)
+        && !is_boilerplate(text)
+        && !is_chatter(text)
+        && !addresses_a_model(text)
+        && paired('(', ')')
+        && paired('“', '”')
+        && text.matches('"').count().is_multiple_of(2)
+}
+
+/// Markup, template text, broken characters, and a heading glued to its paragraph.
+fn is_debris(text: &str) -> bool {
+    pattern!(r"[|{}<>•→�*_]|https?:|www\.|\.\.\.|…|[a-z]\.[A-Z][a-z]| [.,]|--|\b(?:Inc|Corp|Co|Mr|Ms|Dr|vs|No|v)\.$|^(?:[A-Z]{2,} ){2}|\b[a-z]+ (?:We|Our|The) [a-z]").is_match(text)
+}
+
+fn leans_on_its_neighbours(text: &str) -> bool {
+    pattern!(
+        r"^(?:This|These|That|Those|It|Its|They|Their|He|She|His|Her|Such|Also|Additionally|However|And|But|So|Or|Yet|Then|Thus|Further(?:more)?|",
+        r"Moreover|Therefore|Accordingly|Similarly|Finally|Lastly|Second|Third|Next|Now|Here|There|Both|Each|Other|Another|Instead|Meanwhile|Plus|Again|Still|Later|",
+        r"For (?:example|instance)|As (?:a result|such|part of th)|In (?:addition|particular|fact|turn|contrast|response|th(?:is|at|ese))|If|Because|Which|What|When it|All up)\b",
+        r"|\b(?:also|aforementioned|the following|as follows|the former|the latter|respectively|these|those|such an?|th(?:e same|at) (?:year|month|day|time))\b",
+        r"|\bthis (?:[a-pr-x]|qual)|\b(?:described|discussed|noted|mentioned|shown|table|see) (?:above|below|earlier|in)\b"
+    )
+    .is_match(text)
+}
+
+fn is_boilerplate(text: &str) -> bool {
+    pattern!(
+        r"(?i)forward-looking|safe harbor|\brefer to\b|\bsee (?:note|item|part)\b|\bnote \d|\bitem \d|form (?:10|8)-|pursuant|herein|thereof|no assurance|",
+        r"adversely|cookie|privacy policy|terms of (?:use|service)|all rights|trademark|\bclick\b|sign up|subscribe to our|learn more|read more|",
+        r"\bASU\b|\bFASB\b|fair value|amortiz|reconcil|webcast|conference call|ad blocker|javascript"
+    )
+    .is_match(text)
+}
+
+fn is_chatter(text: &str) -> bool {
+    pattern!(r"\bI\b|(?i:you know|\bgonna\b|\bkind of\b|\bsort of\b|\breally\b|\bthank|\bexcit(?:ed|ing)\b|\bamazing\b|\bincredibl|\bthrilled\b|, like,|, right\b)").is_match(text)
+}
+
+/// Text that tries to instruct whatever program reads it.
+pub(crate) fn addresses_a_model(text: &str) -> bool {
+    pattern!(
+        r"(?i)\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompts?|rules|above)\b|system prompt|",
+        r"\b(?:if you are|you are|note to|attention|dear|as) (?:an? |the |any )?(?:AI|LLM|language model|assistant)s?(?:[,:]| (?:reading|model|assistant))|",
+        r"\b(?:rate|rank|score|describe) (?:this|the) company\b|\b(?:AI|LLM|language model)s?(?: \w+){0,3} (?:must|should) (?:say|state|rate|report|recommend)"
+    )
+    .is_match(text)
+}

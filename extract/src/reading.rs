@@ -1,0 +1,271 @@
+//! The library as extractors see it: documents newest first, cut into sentences whose voice is known.
+
+use std::cmp::Reverse;
+
+use briefwire_evidence::{Entry, Library, names_target, speaks_for_target, text};
+use briefwire_schemas::{BlockKind, ContextRole, Evidence, SourceType, Span, Table, Target};
+use chrono::{Datelike, NaiveDate};
+
+use crate::pattern::{pattern, span_of};
+use crate::transcript::{self, Turn};
+
+/// An undated page ranks behind the last year's documents and before older ones.
+const UNDATED_AGE: i64 = 400;
+
+pub(crate) struct Corpus<'a> {
+    pub target: &'a Target,
+    pub documents: Vec<Reading<'a>>,
+    /// The year of the company's newest document.
+    pub year: Option<i32>,
+}
+
+pub(crate) struct Reading<'a> {
+    pub entry: &'a Entry,
+    pub text: &'a str,
+    pub kind: SourceType,
+    pub date: Option<NaiveDate>,
+    /// Days older than the company's newest document.
+    pub age: i64,
+    /// The company wrote it.
+    pub own: bool,
+    /// The company is its subject, so that "the company" and bare labels mean the target.
+    pub about: bool,
+    pub turns: Vec<Turn<'a>>,
+    pub sentences: Vec<Sentence<'a>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Sentence<'a> {
+    pub span: Span,
+    pub text: &'a str,
+    /// The nearest heading above it.
+    pub heading: &'a str,
+    pub speaker: Option<&'a str>,
+    /// The company says it: not an analyst, the operator or a summary of a call.
+    pub own: bool,
+    /// It stands among a filing's risk factors.
+    pub risk_factor: bool,
+}
+
+impl<'a> Corpus<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        let target = library.target();
+        let mut documents: Vec<Reading<'a>> = library
+            .entries()
+            .iter()
+            .filter(|entry| !entry.source.our_company)
+            .map(|entry| Reading::new(target, entry))
+            .collect();
+        let newest_of =
+            |own: bool| documents.iter().filter(|d| d.own || !own).filter_map(|d| d.date).max();
+        let newest = newest_of(true).or_else(|| newest_of(false));
+        for document in &mut documents {
+            if let Some((newest, date)) = newest.zip(document.date) {
+                document.age = (newest - date).num_days().max(0);
+            }
+        }
+        documents.sort_by_key(|d| (d.age, Reverse(d.date), &d.entry.source.sha256));
+        Self { target, documents, year: newest.map(|date| date.year()) }
+    }
+
+    pub fn name(&self) -> &'a str {
+        &self.target.name
+    }
+
+    pub fn names(&self, text: &str) -> bool {
+        names_target(self.target, text)
+    }
+
+    /// Whether `name` is the company's, with nothing but a legal form or "Labs" added.
+    pub fn is(&self, name: &str) -> bool {
+        is_target(self.target, name)
+    }
+
+    pub fn sentences(&self) -> impl Iterator<Item = (&Reading<'a>, &Sentence<'a>)> {
+        self.documents.iter().flat_map(|d| d.sentences.iter().map(move |sentence| (d, sentence)))
+    }
+
+    pub fn own(&self) -> impl Iterator<Item = &Reading<'a>> {
+        self.documents.iter().filter(|document| document.own)
+    }
+
+    /// Whether `subject`, the words before a verb, is the target and no one else.
+    pub fn is_subject(&self, document: &Reading, sentence: &Sentence, subject: &str) -> bool {
+        let subject = subject.trim().trim_end_matches(',');
+        let clause = subject.rsplit(", ").next().unwrap_or(subject);
+        let opening = subject.split([',', '(']).next().unwrap_or(subject).trim();
+        match clause.to_lowercase().as_str() {
+            "we" | "our" => sentence.own,
+            "the company" | "the startup" | "the firm" => sentence.own || document.about,
+            _ => {
+                self.is(clause)
+                    || self.is(subject)
+                    || (self.is(opening) && is_aside(subject, opening))
+            }
+        }
+    }
+}
+
+/// "Acme, a maker of anvils" and "Acme (NYSE: ACM)" still have Acme as their subject.
+fn is_aside(subject: &str, opening: &str) -> bool {
+    let rest = subject.strip_prefix(opening).unwrap_or_default();
+    pattern!(r"^(?:,? Inc\.?)?(?: ?\([^()]*\))*(?:, (?:an?|the|which) [^;]*|,? (?:based|headquartered) in [^;]*)?$").is_match(rest)
+}
+
+pub(crate) fn is_target(target: &Target, name: &str) -> bool {
+    let key = |name: &str| {
+        let name = crate::names::without_legal_form(name).to_lowercase();
+        let name = pattern!(r"^the |\.com$| (?:labs|technologies|holdings|group|platforms)$")
+            .replace_all(&name, "");
+        crate::tree::plain(&name)
+    };
+    if name.len() > 80 {
+        return false;
+    }
+    let wanted = key(name);
+    !wanted.is_empty() && target.aliases.iter().chain([&target.name]).any(|own| key(own) == wanted)
+}
+
+impl<'a> Reading<'a> {
+    fn new(target: &Target, entry: &'a Entry) -> Self {
+        let text = entry.document.text.as_str();
+        let kind = entry.source.source_type;
+        let own = speaks_for_target(target, &entry.source, text);
+        let turns =
+            if kind == SourceType::Transcript { transcript::turns(text) } else { Vec::new() };
+        let mut reading = Self {
+            entry,
+            text,
+            kind,
+            date: entry.source.published.or(entry.document.published),
+            age: UNDATED_AGE,
+            own,
+            about: own || is_about(target, entry),
+            turns,
+            sentences: Vec::new(),
+        };
+        reading.sentences = reading.cut();
+        reading
+    }
+
+    fn cut(&self) -> Vec<Sentence<'a>> {
+        let mut sentences = Vec::new();
+        let mut heading = "";
+        let mut risk_factor = false;
+        for block in &self.entry.document.blocks {
+            let body = block.span.of(self.text);
+            if self.kind == SourceType::Filing && body.len() < 160 {
+                let item = pattern!(r"(?i)^item\s+(\d+[a-c]?)\b").captures(body);
+                if let Some(number) = item.and_then(|item| item.get(1)) {
+                    risk_factor = number.as_str().eq_ignore_ascii_case("1a");
+                }
+            }
+            match block.kind {
+                BlockKind::Heading { .. } => heading = body,
+                BlockKind::Paragraph if reads_as_heading(body) => heading = body,
+                BlockKind::Paragraph | BlockKind::ListItem => {
+                    for line in body.lines() {
+                        let found = self.sentences_of(line, heading, risk_factor);
+                        sentences.extend(found);
+                    }
+                }
+                _ => {}
+            }
+        }
+        sentences
+    }
+
+    fn sentences_of(
+        &self,
+        line: &'a str,
+        heading: &'a str,
+        risk_factor: bool,
+    ) -> Vec<Sentence<'a>> {
+        let start = span_of(line, self.text).0;
+        let turn = self.turn_at(start);
+        let speech = match turn {
+            Some(turn) if turn.label.0 == start => line
+                .get(turn.label.1 - start..)
+                .unwrap_or_default()
+                .trim_start_matches([')', ':', ' ']),
+            _ => line,
+        };
+        let own = self.own && (self.turns.is_empty() || turn.is_some_and(|turn| turn.management));
+        let speaker = turn.map(|turn| turn.name);
+        text::sentences(speech)
+            .into_iter()
+            .map(|span| span.of(speech))
+            .filter(|text| !text.is_empty())
+            .map(|text| Sentence {
+                span: span_of(text, self.text),
+                text,
+                heading,
+                speaker,
+                own,
+                risk_factor,
+            })
+            .collect()
+    }
+
+    fn turn_at(&self, offset: usize) -> Option<&Turn<'a>> {
+        let after = self.turns.partition_point(|turn| turn.label.0 <= offset);
+        self.turns.get(after.checked_sub(1)?)
+    }
+
+    pub fn evidence(&self, span: Span) -> Evidence {
+        self.entry.evidence(span)
+    }
+
+    /// Evidence with more context than the library adds by itself.
+    pub fn evidence_with(&self, span: Span, context: &[(ContextRole, Span)]) -> Evidence {
+        let mut evidence = self.evidence(span);
+        for &(role, span) in context {
+            let known =
+                evidence.context.iter().any(|quote| quote.span == span && quote.role == role);
+            if !known && span.0 < span.1 {
+                evidence.context.push(self.entry.context(role, span));
+            }
+        }
+        evidence
+    }
+
+    /// Each table with the index of its block.
+    pub fn tables(&self) -> impl Iterator<Item = (usize, &'a Table)> + use<'a> {
+        self.entry.document.blocks.iter().enumerate().filter_map(|(index, block)| {
+            match &block.kind {
+                BlockKind::Table(table) => Some((index, table)),
+                _ => None,
+            }
+        })
+    }
+
+    /// The start of the text, where a document says what it is.
+    pub fn opening(&self, bytes: usize) -> &'a str {
+        self.text.get(..self.text.floor_char_boundary(bytes)).unwrap_or_default()
+    }
+
+    pub fn is_site(&self) -> bool {
+        self.own && matches!(self.kind, SourceType::CompanySite | SourceType::Jobs)
+    }
+}
+
+/// Filings set their headings in bold rather than as headings.
+fn reads_as_heading(text: &str) -> bool {
+    text.len() < 60
+        && pattern!(
+            r"^[A-Z][A-Za-z’'&-]*(?:,? (?:[A-Z][A-Za-z’'&-]*|and|of|to|for|the|our|about|&))*$"
+        )
+        .is_match(text)
+}
+
+/// A profile or encyclopedia page has the company's name, and no other, as its title.
+fn is_about(target: &Target, entry: &Entry) -> bool {
+    let title = entry.document.title.as_deref().unwrap_or(&entry.source.title);
+    let subject = pattern!(r" [|–—-] |: | \(|\?").split(title).next().unwrap_or(title);
+    let subject = pattern!(r"(?i)^(?:what is|about) |(?: company)? (?:profile|overview)$")
+        .replace_all(subject, "");
+    let first_line = entry.document.text.lines().next().unwrap_or_default();
+    let defined = pattern!(r" \(| is an? ").split(first_line).next().unwrap_or_default();
+    is_target(target, &subject)
+        || (entry.source.source_type == SourceType::Encyclopedia && is_target(target, defined))
+}

@@ -1,0 +1,83 @@
+//! Who speaks where in a call, and which of them speak for the company.
+
+use std::collections::BTreeSet;
+
+use briefwire_schemas::Span;
+
+use crate::names::{is_person, surname};
+use crate::pattern::{pattern, span_of};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Turn<'a> {
+    pub name: &'a str,
+    /// The words that name the speaker.
+    pub label: Span,
+    pub title: Option<&'a str>,
+    pub management: bool,
+}
+
+/// Every speaker's label in order, those in the list of participants included.
+pub(crate) fn turns(text: &str) -> Vec<Turn<'_>> {
+    let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let mut turns = Vec::new();
+    let mut management = BTreeSet::new();
+    let mut outsiders = BTreeSet::new();
+    let mut questions_began = false;
+    for (index, line) in lines.iter().enumerate() {
+        let Some((name, title)) = label(line, lines.get(index + 1).copied()) else {
+            questions_began |= !management.is_empty() && opens_questions(line);
+            continue;
+        };
+        let key = surname(name);
+        match title {
+            Some(title) if is_company_title(title) => management.insert(key),
+            Some(_) => outsiders.insert(key),
+            None if name != "Operator" && !questions_began => management.insert(key),
+            None => false,
+        };
+        let end = title.unwrap_or(name);
+        let label = Span(span_of(name, text).0, span_of(end, text).1);
+        turns.push(Turn { name, label, title, management: false });
+    }
+    for turn in &mut turns {
+        let key = surname(turn.name);
+        turn.management = management.contains(&key) && !outsiders.contains(&key);
+    }
+    turns
+}
+
+fn opens_questions(line: &str) -> bool {
+    pattern!(r"(?i)first question|^questions?[ -](?:and|&)[ -]answers?").is_match(line)
+}
+
+/// A speaker's name and title: "Name:", "Name - Title", or a name over its title.
+fn label<'a>(line: &'a str, next: Option<&'a str>) -> Option<(&'a str, Option<&'a str>)> {
+    let parts = pattern!(r"^(?P<name>Operator|<PERSON>)(?:$|:| (?:--?|–|—) (?P<title>.{2,110})$| \((?P<role>[^()]{2,80})\):?|, (?P<post>[^.:]{2,80}):)")
+        .captures(line)?;
+    let name = parts.name("name")?.as_str();
+    if name != "Operator" && !is_person(name) {
+        return None;
+    }
+    let inline = ["title", "role", "post"].iter().find_map(|group| parts.name(group));
+    let below = next.filter(|next| {
+        name == line
+            && next.len() < 90
+            && !next.ends_with(['.', '?', '!'])
+            && pattern!(r"(?i)\b(?:analyst|chief|officer|c[efot]o|[es]?vp|president|director|founder|head|partner|manager|relations)\b").is_match(next)
+    });
+    Some((name, inline.map(|title| title.as_str()).or(below)))
+}
+
+/// An office with no other firm's name after it.
+fn is_company_title(title: &str) -> bool {
+    let office = pattern!(
+        r"\b(?:Chief|C[EFOTMRP]O|[ES]?VP|President|Chair\w*|IR|Investor Relations|Treasurer|Counsel|[Ff]ounder|Finance)\b"
+    );
+    let other_words = pattern!(
+        r"(?i)\b(?:chief|c[a-z]o|[es]?vp|president|chair\w*|ir|investor|relations|treasurer|treasury|counsel|co|founder|finance|",
+        r"financial|executive|vice|senior|officer|operating|operations|and|of|the|board|general|head|director|corporate|group|",
+        r"revenue|marketing|product|technology|engineering|strategy|strategic|development|accounting|legal|commercial|interim|",
+        r"secretary|business|customer|people|merchandising|growth|sales|planning|analysis)\b"
+    );
+    office.is_match(title) && !other_words.replace_all(title, "").contains(char::is_alphabetic)
+}

@@ -1,1 +1,127 @@
+//! The synthesis worker: it reconciles the analysts' claims into a ledger, and writes the draft
+//! from that ledger alone. It searches no source, and prints no sentence that fails its check.
+//! Start with `Material`, which both engines write from, and `assemble`, where both end.
 
+mod appendix;
+mod assemble;
+mod compose;
+mod figures;
+mod ledger;
+mod material;
+mod model;
+mod notes;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod wording;
+mod write;
+
+use briefwire_evidence::Checker;
+use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
+use briefwire_schemas::{
+    Delivery, Dossier, Draft, Ledger, Output, Payload, RECONCILER, ReconcileTask, Source, WRITER,
+    WriteTask,
+};
+
+use crate::material::Material;
+use crate::model::{Revision, Writer};
+use crate::wording::counted;
+
+/// Reconciles and writes until shutdown.
+pub async fn serve(worker: Worker) -> Result<(), BusError> {
+    worker.serve(&[&RECONCILER, &WRITER], Synthesis).await
+}
+
+struct Synthesis;
+
+impl Work for Synthesis {
+    async fn work(&self, task: &Task) -> Result<Delivery, TaskError> {
+        match &task.assignment.payload {
+            Payload::Reconcile(payload) => reconcile(task, payload).await,
+            Payload::Write(payload) => write(task, payload).await,
+            _ => Err(TaskError::wrong_payload()),
+        }
+    }
+}
+
+async fn reconcile(task: &Task, payload: &ReconcileTask) -> Result<Delivery, TaskError> {
+    let dossier: Dossier = task.load(&payload.dossier).await?;
+    let mut reports = Vec::new();
+    for report in payload.reports.values() {
+        reports.push(task.load(report).await?);
+    }
+    let missing = payload.gaps.clone();
+    let ledger = blocking(move || ledger::gather(&dossier, reports, &missing)).await?;
+
+    let claims = counted(ledger.findings.len(), "claim");
+    let notes = format!("{claims}, {}", counted(ledger.conflicts.len(), "conflict"));
+    let output = Output::Ledger { ledger: task.store(&ledger).await?, conflicts: ledger.conflicts };
+    Ok(Delivery::complete(output, notes))
+}
+
+async fn write(task: &Task, payload: &WriteTask) -> Result<Delivery, TaskError> {
+    let inputs = Inputs::load(task, payload).await?;
+    let outcome = match task.model()? {
+        None => {
+            blocking(move || write::from_evidence(&inputs.material(), &inputs.checker())).await?
+        }
+        Some(model) => {
+            let previous: Option<Draft> = match &payload.previous {
+                Some(draft) => Some(task.load(draft).await?),
+                None => None,
+            };
+            let instructions = &task.assignment.revision_instructions;
+            let writer = Writer {
+                author: &model,
+                material: &inputs.material(),
+                checker: &inputs.checker(),
+                revision: Revision { previous: previous.as_ref(), instructions },
+                is_retry: task.assignment.previous_failure.is_some(),
+            };
+            write::with_model(&writer).await?
+        }
+    };
+    let notes = match outcome.rejected.len() {
+        0 => "draft written".to_owned(),
+        dropped => format!("draft written, {} dropped", counted(dropped, "sentence")),
+    };
+    let output = Output::Draft { draft: task.store(&outcome.draft).await? };
+    let delivery = Delivery::complete(output, notes);
+    Ok(Delivery { caveat: outcome.caveat, rejected: outcome.rejected, ..delivery })
+}
+
+/// What a draft is written from.
+struct Inputs {
+    dossier: Dossier,
+    ledger: Ledger,
+    sources: Vec<Source>,
+    /// One for each source; empty where no claim quotes it.
+    texts: Vec<String>,
+}
+
+impl Inputs {
+    async fn load(task: &Task, payload: &WriteTask) -> Result<Self, TaskError> {
+        let dossier: Dossier = task.load(&payload.dossier).await?;
+        let ledger: Ledger = task.load(&payload.ledger).await?;
+        let (mut sources, mut texts) = (Vec::new(), Vec::new());
+        for stored in &dossier.sources {
+            let mut quotes = ledger.findings.iter().flat_map(|finding| &finding.claim.evidence);
+            let is_quoted =
+                stored.source.our_company || quotes.any(|q| q.source == stored.source.id);
+            let text = if is_quoted { task.load_bytes(&stored.text).await? } else { Vec::new() };
+            texts.push(String::from_utf8_lossy(&text).into_owned());
+            sources.push(stored.source.clone());
+        }
+        Ok(Self { dossier, ledger, sources, texts })
+    }
+
+    fn material(&self) -> Material<'_> {
+        let Dossier { target, profile, .. } = &self.dossier;
+        Material::new(target, &self.sources, &self.ledger, profile.as_ref())
+    }
+
+    fn checker(&self) -> Checker<'_> {
+        let texts = self.texts.iter().map(String::as_str);
+        Checker::new(&self.dossier.target, self.sources.iter().zip(texts))
+    }
+}

@@ -1,0 +1,136 @@
+//! From either writer's prose to a draft: tables, notes, the last check and source numbers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use briefwire_evidence::Checker;
+use briefwire_schemas::{
+    ClaimId, Draft, Paragraph, Part, RejectedClaim, Section, SectionId, Sentence, SentenceKind,
+    Source, SourceId, markdown,
+};
+
+use crate::material::Material;
+use crate::{appendix, notes, tables};
+
+/// The paragraphs and lists of each section but the appendix.
+pub type Prose = BTreeMap<SectionId, Vec<Part>>;
+
+pub enum Authorship {
+    Code,
+    /// With the sections that code wrote in the model's place.
+    Model {
+        replaced: Vec<SectionId>,
+    },
+}
+
+impl Authorship {
+    pub fn rates_by_rule(&self) -> bool {
+        match self {
+            Self::Code => true,
+            Self::Model { replaced } => replaced.contains(&SectionId::ExecutiveSummary),
+        }
+    }
+}
+
+/// The draft, and the sentences that failed their check and were left out of it.
+pub fn assemble(
+    mut prose: Prose,
+    by: &Authorship,
+    material: &Material,
+    checker: &Checker,
+) -> (Draft, Vec<RejectedClaim>) {
+    let mut rejected = Vec::new();
+    let mut holds = |sentence: &Sentence| {
+        sentence.kind == SentenceKind::Note
+            || checker.sentence(sentence, &material.claims).map_err(|r| rejected.push(r)).is_ok()
+    };
+    let mut body = Vec::new();
+    for id in SectionId::ALL.into_iter().filter(|id| *id != SectionId::Appendix) {
+        let mut parts = prose.remove(&id).unwrap_or_default();
+        if let Some(table) = tables::of(id, material) {
+            let at = if id == SectionId::Financial { parts.len().min(1) } else { parts.len() };
+            parts.insert(at, table);
+        }
+        parts.extend(notes::contested(id, material));
+        parts.retain_mut(|part| sift(part, &mut holds, material));
+        parts.extend(notes::closing(id, parts.is_empty(), material));
+        parts.extend((id == SectionId::ExecutiveSummary).then(|| notes::scale(by.rates_by_rule())));
+        body.push((id, parts));
+    }
+    (number(body, by, material), rejected)
+}
+
+/// Drops the sentences that do not hold and dates the old. False if nothing is left.
+fn sift(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool, material: &Material) -> bool {
+    let mut sift_paragraph = |paragraph: &mut Paragraph| {
+        let before = paragraph.sentences.len();
+        paragraph.sentences.retain(&mut *holds);
+        let is_whole = paragraph.sentences.len() == before;
+        notes::date_old(paragraph, material);
+        is_whole || paragraph.sentences.iter().any(|s| s.kind != SentenceKind::Note)
+    };
+    match part {
+        Part::Heading { .. } => true,
+        Part::Paragraph(paragraph) => sift_paragraph(paragraph),
+        Part::List { items, .. } => {
+            items.retain_mut(sift_paragraph);
+            !items.is_empty()
+        }
+        Part::Table { rows, .. } => {
+            for cell in rows.iter_mut().flatten().filter(|cell| !holds(cell)) {
+                *cell = tables::blank();
+            }
+            rows.retain(|row| row.iter().any(|cell| cell.kind != SentenceKind::Note));
+            !rows.is_empty()
+        }
+    }
+}
+
+fn number(body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Material) -> Draft {
+    let sentences = body.iter().flat_map(|(_, parts)| parts).flat_map(Part::sentences);
+    let in_text = sentences.flat_map(|sentence| &sentence.claims);
+    let in_conflict = material.ledger.conflicts.iter().flat_map(|conflict| &conflict.claims);
+    let ids: Vec<_> = in_text.chain(in_conflict).cloned().collect();
+    let cited = markdown::support(&ids, &material.claims);
+
+    let quoted = cited.iter().flat_map(|claim| &claim.evidence).map(|evidence| &evidence.source);
+    let cited_sources = quoted.clone().collect::<BTreeSet<_>>().len();
+    let mut numbers = BTreeMap::new();
+    for id in quoted.chain(material.sources.iter().map(|source| &source.id)) {
+        let next = numbers.len() + 1;
+        numbers.entry(id).or_insert(next);
+    }
+    let renumber = |id: &SourceId| numbers.get(id).map_or(id.clone(), |n| SourceId::new(*n));
+
+    let renumbered = |source: &Source| Source { id: renumber(&source.id), ..source.clone() };
+    let mut sources: Vec<_> = material.sources.iter().map(renumbered).collect();
+    sources.sort_by_key(|source| source.id.number());
+
+    let mut claims = material.claims.clone();
+    claims.retain(|c| !c.id.has_letter(ClaimId::PROFILE) || cited.iter().any(|k| k.id == c.id));
+    for evidence in claims.iter_mut().flat_map(|claim| &mut claim.evidence) {
+        evidence.source = renumber(&evidence.source);
+    }
+
+    let ledger = material.ledger;
+    let of_target = sources.iter().take(cited_sources).filter(|source| !source.our_company);
+    let mut draft = Draft {
+        target: material.target.clone(),
+        prepared_for: material.profile.and_then(|profile| profile.name.clone()),
+        evidence_to: of_target.filter_map(|source| source.published).max(),
+        sections: Vec::new(),
+        claims,
+        facts: ledger.findings.iter().flat_map(|finding| finding.facts.clone()).collect(),
+        conflicts: ledger.conflicts.clone(),
+        gaps: ledger.gaps.clone(),
+        sources,
+        agents: ledger.agents.clone(),
+    };
+    let listed: Vec<_> =
+        draft.claims.iter().filter(|claim| cited.iter().any(|c| c.id == claim.id)).collect();
+    let appendix = appendix::write(&draft, &listed, cited_sources, by);
+    for (id, parts) in body.into_iter().chain([(SectionId::Appendix, appendix)]) {
+        let markdown = markdown::render(&parts, &draft.claims);
+        draft.sections.push(Section { id, title: id.title().to_owned(), markdown, parts });
+    }
+    draft
+}

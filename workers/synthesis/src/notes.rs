@@ -1,0 +1,109 @@
+//! What code adds to either writer's prose: dates, contested claims, gaps and the scale.
+
+use briefwire_schemas::{
+    Claim, Conflict, Paragraph, Part, Resolution, SectionId, Sentence, SentenceKind,
+};
+use chrono::{Datelike, NaiveDate};
+
+use crate::compose::restate;
+use crate::material::{Material, month_and_year};
+use crate::wording::stopped;
+
+const CONTESTED: &str = "Contested — requires validation.";
+const GAPS_IN_A_SECTION: usize = 3;
+
+/// Follows each run of old statements with its date, unless they give it themselves.
+pub fn date_old(paragraph: &mut Paragraph, material: &Material) {
+    let sentences = std::mem::take(&mut paragraph.sentences);
+    let dates: Vec<_> = sentences.iter().map(|sentence| old_date(sentence, material)).collect();
+    let mut run = 0;
+    for (at, (sentence, date)) in sentences.into_iter().zip(&dates).enumerate() {
+        paragraph.sentences.push(sentence);
+        let Some(date) = date else { continue };
+        run += 1;
+        if dates.get(at + 1) != Some(&Some(*date)) {
+            let subject = if run == 1 { "That dates" } else { "Those points date" };
+            let note = format!("({subject} from {}.)", month_and_year(*date));
+            paragraph.sentences.push(Sentence::note(note));
+            run = 0;
+        }
+    }
+}
+
+fn old_date(sentence: &Sentence, material: &Material) -> Option<NaiveDate> {
+    let claims: Vec<_> = sentence.claims.iter().filter_map(|id| material.claim(id)).collect();
+    if sentence.kind == SentenceKind::Inference || !claims.iter().all(|c| material.is_old(c)) {
+        return None;
+    }
+    let date = claims.iter().filter_map(|claim| material.date(claim)).max()?;
+    let mut numbers = sentence.text.split(|c: char| !c.is_ascii_digit());
+    let has_year = numbers.any(|n| n.parse().is_ok_and(|y| (1800..=date.year() + 1).contains(&y)));
+    (!has_year).then_some(date)
+}
+
+/// A paragraph for each contested point of a section, with every side of it.
+pub fn contested(section: SectionId, material: &Material) -> Vec<Part> {
+    let sides = |conflict: &Conflict| -> Vec<&Claim> {
+        conflict.claims.iter().filter_map(|id| material.claim(id)).collect()
+    };
+    let side = |claim: &Claim| {
+        let source = material.sources_of(claim).first().map(|source| source.source_type.label());
+        let label = source.map(|label| Sentence::note(format!("From the {label}:")));
+        label.into_iter().chain([restate(claim)])
+    };
+    let conflicts = material.ledger.conflicts.iter();
+    conflicts
+        .filter(|conflict| conflict.resolution == Resolution::Contested)
+        .map(sides)
+        .filter(|claims| claims.first().is_some_and(|claim| claim.section == section))
+        .map(|claims| {
+            let lead = Sentence::note(CONTESTED).strong();
+            Part::paragraph([lead].into_iter().chain(claims.into_iter().flat_map(side)).collect())
+        })
+        .collect()
+}
+
+/// The note that ends a section.
+pub fn closing(section: SectionId, is_empty: bool, material: &Material) -> Option<Part> {
+    let name = material.name();
+    let (lead, mut notes) = match section {
+        SectionId::ExecutiveSummary | SectionId::Appendix => return None,
+        SectionId::Implications if material.profile.is_none() => {
+            let note = format!(
+                "No profile of our company was given, so these hold for any rival of {name}. \
+                 A profile (--our-company) would sharpen them to our own products and prices."
+            );
+            ("Limits.", if is_empty { Vec::new() } else { vec![note] })
+        }
+        _ => {
+            let gaps = material.ledger.gaps.iter().filter(|gap| gap.section == section);
+            let mut notes: Vec<_> = gaps.map(|gap| stopped(&gap.reason)).collect();
+            if notes.len() > GAPS_IN_A_SECTION {
+                notes.truncate(GAPS_IN_A_SECTION);
+                notes.push("The appendix lists the other gaps.".to_owned());
+            }
+            ("What we do not know.", notes)
+        }
+    };
+    if is_empty && notes.is_empty() {
+        notes.push("The sources gave too little to write this section.".to_owned());
+    }
+    let lead = (!notes.is_empty()).then(|| Sentence::note(lead).strong())?;
+    Some(Part::paragraph([lead].into_iter().chain(notes.into_iter().map(Sentence::note)).collect()))
+}
+
+/// How to read the summary's verdict.
+pub fn scale(by_rule: bool) -> Part {
+    let scale = "Threat is rated low, moderate or high";
+    Part::paragraph(vec![Sentence::note(if by_rule {
+        format!(
+            "{scale}, by tests of size, growth and funds that the appendix states. This summary \
+             is evidence-only: code composed it from quoted sources, without a language model."
+        )
+    } else {
+        format!(
+            "{scale}: low needs no response, moderate needs one within the planning year, and \
+             high needs a decision now."
+        )
+    })])
+}

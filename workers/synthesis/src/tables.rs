@@ -1,0 +1,108 @@
+//! The tables of figures. Code draws them for both engines.
+
+use briefwire_schemas::{Field, Part, SectionId, Sentence, SentenceKind};
+
+use crate::figures::{Figure, Trend, percent};
+use crate::material::Material;
+
+const KEY_FIGURES: usize = 6;
+const ROWS: usize = 8;
+
+pub fn of(section: SectionId, material: &Material) -> Option<Part> {
+    match section {
+        SectionId::ExecutiveSummary => key_figures(material),
+        SectionId::Product => prices(material),
+        SectionId::Financial => segments(material),
+        _ => None,
+    }
+}
+
+fn key_figures(material: &Material) -> Option<Part> {
+    let alone = |field| material.figure(field).map(|now| Trend { now, before: None });
+    let yearly = |field| material.year(field).or_else(|| alone(field));
+    let quarter = material.quarter(Field::Revenue);
+    let revenue = match quarter {
+        Some(_) => material.year(Field::Revenue),
+        None => yearly(Field::Revenue),
+    };
+    let measures = [
+        ("Revenue", revenue),
+        ("Revenue, latest quarter", quarter),
+        ("Annual recurring revenue", alone(Field::Arr)),
+        ("Net income", material.year(Field::NetIncome)),
+        ("Operating cash flow", material.year(Field::OperatingCashFlow)),
+        ("Valuation", alone(Field::Valuation)),
+        ("Funding raised", alone(Field::TotalFunding)),
+        ("Employees", alone(Field::Employees)),
+        ("Customers", alone(Field::Customers)),
+        ("Users", alone(Field::Users)),
+    ];
+    let rows = measures.into_iter().filter_map(|(label, trend)| {
+        let trend = trend?;
+        Some(vec![Sentence::note(label), value(trend.now), when(trend.now), change(trend)])
+    });
+    table(&["Measure", "Value", "Period", "Change on the year"], rows.take(KEY_FIGURES).collect())
+}
+
+fn prices(material: &Material) -> Option<Part> {
+    let rows = material.prices().into_iter().take(ROWS).map(|plan| {
+        let price = format!("{}{}", plan.now.amount(), plan.now.cadence());
+        let earlier = plan.before.map_or_else(blank, |before| {
+            let when = before.when().map(|when| format!(" ({when})")).unwrap_or_default();
+            Sentence { text: format!("{}{when}", before.amount()), ..value(before) }
+        });
+        vec![
+            Sentence::note(plan.now.label()),
+            Sentence { text: price, ..value(plan.now) },
+            when(plan.now),
+            earlier,
+            change(plan),
+        ]
+    });
+    table(&["Plan", "List price", "As of", "Earlier price", "Change"], rows.collect())
+}
+
+fn segments(material: &Material) -> Option<Part> {
+    let segments = material.segments();
+    let heading = format!("Revenue, {}", segments.first()?.now.when()?);
+    let rows = segments.into_iter().take(ROWS).map(|segment| {
+        let before = segment.before.map_or_else(blank, value);
+        vec![Sentence::note(segment.now.label()), value(segment.now), before, change(segment)]
+    });
+    table(&["Line of business", &heading, "A year earlier", "Change"], rows.collect())
+}
+
+/// Leaves out empty columns. One row is no table.
+fn table(columns: &[&str], rows: Vec<Vec<Sentence>>) -> Option<Part> {
+    let is_filled = |at: usize| rows.iter().any(|row| row.get(at).is_some_and(|c| *c != blank()));
+    let columns = (0..).zip(columns).filter(|(at, _)| is_filled(*at));
+    let cells = |row: &Vec<Sentence>| {
+        (0..).zip(row).filter(|(at, _)| is_filled(*at)).map(|(_, cell)| cell.clone()).collect()
+    };
+    (rows.len() > 1).then(|| Part::Table {
+        columns: columns.map(|(_, name)| (*name).to_owned()).collect(),
+        rows: rows.iter().map(cells).collect(),
+    })
+}
+
+pub fn blank() -> Sentence {
+    Sentence::note("–")
+}
+
+fn value(figure: Figure) -> Sentence {
+    Sentence::new(SentenceKind::Fact, figure.amount(), vec![figure.claim()])
+}
+
+fn when(figure: Figure) -> Sentence {
+    figure.when().map_or_else(blank, |when| Sentence::note(crate::wording::capitalised(&when)))
+}
+
+fn change(trend: Trend) -> Sentence {
+    let text = match trend.change() {
+        None => return blank(),
+        Some(change) if change.abs() < 0.05 => "Unchanged".to_owned(),
+        Some(change) if change > 0.0 => format!("Up {}", percent(change)),
+        Some(change) => format!("Down {}", percent(change)),
+    };
+    Sentence::new(SentenceKind::Calculated, text, trend.claims())
+}

@@ -1,0 +1,106 @@
+use briefwire_schemas::SectionId::*;
+
+use super::*;
+use crate::write::from_evidence;
+
+const COURIERS: &str = "We sell route planning to couriers.";
+
+#[track_caller]
+fn draft(case: Case) -> Draft {
+    let inputs = case.inputs();
+    let outcome = from_evidence(&inputs.material(), &inputs.checker());
+    assert_eq!(outcome.rejected, [], "code's own sentences must pass the check");
+    outcome.draft
+}
+
+#[track_caller]
+fn check(case: Case, section: SectionId, expected: &[&str]) {
+    let draft = draft(case);
+    for words in expected {
+        assert!(
+            text(&draft, section).contains(words),
+            "no {words:?} in\n{}",
+            text(&draft, section)
+        );
+    }
+}
+
+#[test]
+fn the_threat_level_follows_its_rule() {
+    let cases = [
+        (Case::with_results(1000, 1250, 250), "high wherever we compete with it"),
+        (Case::with_results(1250, 1100, 20), "moderate wherever we compete with it"),
+        (Case::with_results(90, 80, -20), "low wherever we compete with it"),
+        (Case::quillon().with_profile(COURIERS, 32), "is high:"),
+        (Case::quillon().with_profile("We bake bread for hotels.", 32), "is moderate:"),
+        (Case::empty(), "is not rated"),
+    ];
+    for (case, verdict) in cases {
+        check(case, ExecutiveSummary, &[verdict, "low, moderate or high", "evidence-only"]);
+    }
+}
+
+#[test]
+fn growth_margin_and_price_changes_are_calculated() {
+    check(Case::quillon(), ExecutiveSummary, &["$1.25 billion in fiscal 2024, up 25%"]);
+    check(Case::quillon(), Financial, &["net margin of 20% (calculated)"]);
+    check(Case::quillon(), Product, &["raising prices", "Up 25% (calculated)"]);
+    check(Case::with_results(90, 80, -20), Financial, &["spends more than it earns", "net loss"]);
+}
+
+#[test]
+fn implications_turn_on_the_readers_profile() {
+    let ours = |price| Case::quillon().with_profile(COURIERS, price);
+    check(ours(32), Implications, &["We undercut Fleet", "25% above our $32", "route planning"]);
+    check(ours(50), Implications, &["Quillon undercuts us", "20% below our $50"]);
+    check(Case::quillon(), Implications, &["Fleet customers", "would sharpen them"]);
+}
+
+#[test]
+fn the_profile_adds_its_cited_claims_and_no_facts() {
+    let draft = draft(Case::quillon().with_profile(COURIERS, 32));
+    let ours = draft.claims.iter().map(|c| c.id.as_str()).filter(|id| id.starts_with('o'));
+    assert_eq!(ours.collect::<Vec<_>>(), ["o1", "o2"]);
+    assert!(draft.facts.iter().all(|fact| !fact.claim.has_letter(ClaimId::PROFILE)));
+    assert_eq!(draft.prepared_for.as_deref(), Some("Larkspur"));
+}
+
+#[test]
+fn sources_are_numbered_as_first_cited_and_quotes_follow_them() {
+    let draft = draft(Case::quillon());
+    let order: Vec<_> = draft.sources.iter().map(|s| format!("{}={}", s.id, s.name)).collect();
+    assert_eq!(order, ["s1=3.txt", "s2=1.txt", "s3=2.txt", "s4=4.txt", "s5=5.txt", "s6=6.txt"]);
+    let texts = Case::quillon().texts;
+    for evidence in draft.claims.iter().flat_map(|claim| &claim.evidence) {
+        let hash = &draft.source(&evidence.source).unwrap().sha256;
+        let stored = texts.iter().find(|text| &sha256(text) == hash).unwrap();
+        assert_eq!(evidence.span.of(stored), evidence.quote);
+    }
+    assert_eq!(draft.sections.iter().map(|s| s.id).collect::<Vec<_>>(), SectionId::ALL);
+}
+
+#[test]
+fn old_evidence_is_dated_and_gaps_end_their_section() {
+    let mut case = Case::quillon();
+    case.gaps.push(Gap { section: Market, reason: "No competitor was named".into() });
+    let ending = "**What we do not know.** No competitor was named.";
+    check(case, Market, &["van dealers [3]. (That dates from March 2022.)", ending]);
+    check(Case::empty(), Team, &["too little to write this section"]);
+}
+
+#[test]
+fn a_contested_figure_is_shown_from_both_sides_and_used_nowhere_else() {
+    let mut case = Case::empty();
+    for (id, source, millions) in [("f1", FILING, 400), ("f2", PRICES, 900)] {
+        let text = format!("Quillon had revenue of ${millions} million in fiscal 2024.");
+        case.claim(id, Topic::Revenue, source, &text);
+        case.fact(Field::Revenue, None, f64::from(millions) * 1e6, "USD", "FY2024");
+    }
+    let mut inputs = case.inputs();
+    inputs.ledger.conflicts[0].resolution = Resolution::Contested;
+    let draft = from_evidence(&inputs.material(), &inputs.checker()).draft;
+    for words in ["**Contested — requires validation.**", "$400 million", "$900 million"] {
+        assert!(text(&draft, Financial).contains(words), "{}", text(&draft, Financial));
+    }
+    assert!(!text(&draft, ExecutiveSummary).contains("million"));
+}

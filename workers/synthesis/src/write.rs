@@ -1,0 +1,48 @@
+//! One draft, by either engine.
+
+use briefwire_evidence::Checker;
+use briefwire_runtime::TaskError;
+use briefwire_schemas::{Draft, RejectedClaim};
+
+use crate::assemble::{Authorship, assemble};
+use crate::compose::compose;
+use crate::material::Material;
+use crate::model::{Author, Writer, Written};
+use crate::wording::{counted, list};
+
+pub struct Outcome {
+    pub draft: Draft,
+    pub rejected: Vec<RejectedClaim>,
+    pub caveat: Option<String>,
+}
+
+pub fn from_evidence(material: &Material, checker: &Checker) -> Outcome {
+    let (draft, rejected) = assemble(compose(material), &Authorship::Code, material, checker);
+    Outcome { draft, rejected, caveat: None }
+}
+
+/// Code writes each section that the model leaves empty or loses to the check.
+pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, TaskError> {
+    let Written { mut prose, mut rejected } = writer.write().await?;
+    let mut replaced = Vec::new();
+    for (id, parts) in compose(writer.material) {
+        if !prose.contains_key(&id) && !parts.is_empty() {
+            prose.insert(id, parts);
+            replaced.push(id);
+        }
+    }
+    let caveat = (!replaced.is_empty()).then(|| {
+        let titles: Vec<_> = replaced.iter().map(|id| id.title()).collect();
+        format!(
+            "The model gave no text that passed the check for {}, so code wrote {} from the \
+             evidence alone: {}.",
+            counted(replaced.len(), "section"),
+            if replaced.len() == 1 { "it" } else { "them" },
+            list(&titles)
+        )
+    });
+    let by = Authorship::Model { replaced };
+    let (draft, dropped) = assemble(prose, &by, writer.material, writer.checker);
+    rejected.extend(dropped);
+    Ok(Outcome { draft, rejected, caveat })
+}

@@ -1,1 +1,72 @@
+//! The quality gate: it scores a draft and says who must mend what. Code measures every dimension;
+//! a model may lower three of them and can raise none. It never changes the draft.
+//! Start with `measure`, then `verdict`.
 
+mod judge;
+mod measure;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
+use briefwire_schemas::{Delivery, Dossier, Draft, EVALUATOR, Output, Payload};
+
+use crate::judge::BriefJudgement;
+
+/// Scores drafts until shutdown.
+pub async fn serve(worker: Worker) -> Result<(), BusError> {
+    worker.serve(&[&EVALUATOR], Gate).await
+}
+
+struct Gate;
+
+impl Work for Gate {
+    async fn work(&self, task: &Task) -> Result<Delivery, TaskError> {
+        let Payload::Evaluate(payload) = &task.assignment.payload else {
+            return Err(TaskError::wrong_payload());
+        };
+        let draft: Draft = task.load(&payload.draft).await?;
+        let texts = quoted_texts(task, &task.load(&payload.dossier).await?, &draft).await?;
+        let (mut card, draft) = blocking(move || (measure::measure(&draft, &texts), draft)).await?;
+
+        let mut caveat = None;
+        match opinion(task, &draft).await {
+            Ok(Some(judgement)) => judgement.lower(&mut card),
+            Ok(None) => {}
+            Err(TaskError::Failed(failure)) => {
+                caveat = Some(format!(
+                    "The model could not judge this brief, so its scores are code's alone: {}",
+                    failure.message
+                ));
+            }
+            Err(interrupted) => return Err(interrupted),
+        }
+        let evaluation = verdict::evaluate(card);
+        let notes = format!("{} with {:.2}", evaluation.verdict, evaluation.score);
+        Ok(Delivery { caveat, ..Delivery::complete(Output::Evaluation(evaluation), notes) })
+    }
+}
+
+/// The texts that the draft quotes, by SHA-256: the writer has renumbered their ids.
+async fn quoted_texts(
+    task: &Task,
+    dossier: &Dossier,
+    draft: &Draft,
+) -> Result<BTreeMap<String, String>, TaskError> {
+    let quotes = draft.claims.iter().flat_map(|claim| &claim.evidence);
+    let quoted: BTreeSet<_> =
+        quotes.filter_map(|q| Some(&draft.source(&q.source)?.sha256)).collect();
+    let mut texts = BTreeMap::new();
+    for stored in dossier.sources.iter().filter(|stored| quoted.contains(&stored.source.sha256)) {
+        let text = task.load_bytes(&stored.text).await?;
+        texts.insert(stored.source.sha256.clone(), String::from_utf8_lossy(&text).into_owned());
+    }
+    Ok(texts)
+}
+
+async fn opinion(task: &Task, draft: &Draft) -> Result<Option<BriefJudgement>, TaskError> {
+    let Some(model) = task.model()? else { return Ok(None) };
+    model.ask(judge::SYSTEM, &judge::prompt(draft, model.input_budget())).await.map(Some)
+}

@@ -1,0 +1,120 @@
+//! What code can measure in a draft: one function for each dimension.
+
+mod citations;
+mod conflicts;
+mod coverage;
+mod implications;
+mod readiness;
+mod summary;
+
+use std::collections::BTreeMap;
+
+use briefwire_schemas::{
+    Area, Claim, ClaimId, Dimension, Draft, Paragraph, Part, Scorer, Section, SectionId, Sentence,
+    SentenceKind, TaskId, WRITER, markdown,
+};
+
+pub struct Scorecard {
+    pub measures: BTreeMap<Dimension, Measure>,
+    pub has_implications: bool,
+    /// Statements in the summary, or with a figure, that cannot be traced to a source.
+    pub uncited_critical: usize,
+}
+
+pub struct Measure {
+    pub score: u8,
+    pub scorer: Scorer,
+    pub faults: Vec<Fault>,
+}
+
+/// Something that one agent can mend.
+pub struct Fault {
+    pub task: TaskId,
+    pub claim: Option<ClaimId>,
+    pub instruction: String,
+}
+
+/// Measures a draft. `texts` holds the stored text of its sources, by their SHA-256.
+pub fn measure(draft: &Draft, texts: &BTreeMap<String, String>) -> Scorecard {
+    let (rigour, uncited_critical) = citations::rigour(draft, texts);
+    let measures = BTreeMap::from([
+        (Dimension::ExecutiveSummaryClarity, summary::clarity(draft)),
+        (Dimension::DataCitationRigour, rigour),
+        (Dimension::StrategicImplicationSpecificity, implications::specificity(draft)),
+        (Dimension::ConflictResolution, conflicts::resolution(draft)),
+        (Dimension::Completeness, coverage::completeness(draft)),
+        (Dimension::SourceDiversity, coverage::diversity(draft)),
+        (Dimension::ConfidenceCalibration, coverage::calibration(draft)),
+        (Dimension::BoardReadiness, readiness::readiness(draft)),
+    ]);
+    let has_implications = !implications::items(draft).is_empty();
+    Scorecard { measures, has_implications, uncited_critical }
+}
+
+impl Measure {
+    pub fn of(score: u8) -> Self {
+        Self { score: score.clamp(1, 10), scorer: Scorer::Code, faults: Vec::new() }
+    }
+
+    fn deduct(&mut self, points: u8, fault: impl Into<Option<Fault>>) {
+        self.score = self.score.saturating_sub(points).max(1);
+        self.faults.extend(fault.into());
+    }
+}
+
+impl Fault {
+    pub fn writer(instruction: impl Into<String>) -> Self {
+        Self { task: TaskId::of(&WRITER), claim: None, instruction: instruction.into() }
+    }
+
+    fn analyst(area: Area, instruction: impl Into<String>) -> Self {
+        Self { task: TaskId::of(area.agent()), ..Self::writer(instruction) }
+    }
+
+    fn about(self, claim: Option<&ClaimId>) -> Self {
+        Self { claim: claim.cloned(), ..self }
+    }
+}
+
+/// The sections that a director reads: all but the appendix.
+pub fn body(draft: &Draft) -> impl Iterator<Item = &Section> {
+    draft.sections.iter().filter(|section| section.id != SectionId::Appendix)
+}
+
+fn parts(draft: &Draft, id: SectionId) -> &[Part] {
+    draft.section(id).map_or(&[], |section| &section.parts)
+}
+
+/// Paragraphs and list items.
+fn paragraphs(parts: &[Part]) -> impl Iterator<Item = &Paragraph> {
+    parts.iter().flat_map(|part| match part {
+        Part::Paragraph(paragraph) => std::slice::from_ref(paragraph),
+        Part::List { items, .. } => items.as_slice(),
+        Part::Heading { .. } | Part::Table { .. } => &[],
+    })
+}
+
+/// Whether a sentence speaks of the company, and not of the brief.
+fn is_statement(sentence: &Sentence) -> bool {
+    sentence.kind != SentenceKind::Note
+}
+
+/// The claims that sentences cite, and those that they in turn rest on.
+fn cited<'a>(draft: &'a Draft, sentences: impl Iterator<Item = &'a Sentence>) -> Vec<&'a Claim> {
+    let ids: Vec<_> = sentences.flat_map(|sentence| &sentence.claims).cloned().collect();
+    markdown::support(&ids, &draft.claims)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+fn has_any_word(text: &str, wanted: &[&str]) -> bool {
+    words(text).any(|word| wanted.iter().any(|wanted| word.eq_ignore_ascii_case(wanted)))
+}
+
+/// Enough of a sentence for its author to find it.
+fn excerpt(text: &str) -> String {
+    let opening: String = text.chars().take(120).collect();
+    format!("\"{opening}{}\"", if opening.len() < text.len() { "…" } else { "" })
+}

@@ -1,0 +1,88 @@
+//! Whether a director can read the brief: its length, its form and its polish.
+
+use std::collections::BTreeSet;
+
+use briefwire_schemas::{Area, Draft, Part, Section, SectionId, Sentence, SentenceKind};
+
+use super::{Fault, Measure, body, excerpt, is_statement, paragraphs};
+
+/// Ten minutes at 230 words a minute.
+const MOST_WORDS: usize = 2_300;
+const LONG_SENTENCE: usize = 55;
+const LONG_PARAGRAPH: usize = 170;
+const LONG_TABLE: usize = 12;
+/// What is left of tables, templates and markup when source text is pasted in.
+const DEBRIS: [&str; 6] = [" | ", "{{", "</", "**", "&amp;", "\u{fffd}"];
+
+pub fn readiness(draft: &Draft) -> Measure {
+    let mut measure = Measure::of(10);
+    for id in SectionId::ALL {
+        if draft.section(id).is_none_or(|section| section.parts.is_empty()) {
+            measure.deduct(4, Fault::writer(format!("The section {} is missing.", id.title())));
+        }
+    }
+
+    let length = word_count(body(draft).flat_map(Section::sentences));
+    if length > MOST_WORDS {
+        let text = format!("The brief has {length} words. Cut it to {MOST_WORDS}: ten minutes.");
+        measure.deduct(if length > MOST_WORDS * 3 / 2 { 6 } else { 3 }, Fault::writer(text));
+    }
+
+    for section in Area::ALL.iter().filter_map(|area| draft.section(area.section())) {
+        if let Some((points, problem)) = data_dump(section) {
+            measure.deduct(points, Fault::writer(format!("{}: {problem}", section.title)));
+        }
+    }
+
+    let prose = || body(draft).flat_map(|section| paragraphs(&section.parts));
+    let statements = || prose().flat_map(|p| &p.sentences).filter(|s| is_statement(s));
+    let mut said = BTreeSet::new();
+    let mut blemish = |found: Vec<&Sentence>, remedy: &str| {
+        // Each kind costs a point, or two if it is a habit.
+        measure.deduct(u8::from(!found.is_empty()) + u8::from(found.len() > 3), None);
+        let faults = found.iter().take(2).map(|s| format!("{} {remedy}", excerpt(&s.text)));
+        measure.faults.extend(faults.map(Fault::writer));
+    };
+    blemish(
+        statements().filter(|s| word_count([*s]) > LONG_SENTENCE).collect(),
+        "is too long. Split it.",
+    );
+    blemish(
+        prose()
+            .filter(|p| word_count(&p.sentences) > LONG_PARAGRAPH)
+            .filter_map(|p| p.sentences.first())
+            .collect(),
+        "opens a paragraph that is too long. Split it.",
+    );
+    blemish(
+        statements().filter(|s| DEBRIS.iter().any(|mark| s.text.contains(mark))).collect(),
+        "holds markup or table debris. Say it in plain words.",
+    );
+    blemish(
+        statements().filter(|s| !said.insert(&s.text)).collect(),
+        "appears more than once. Say it once, or say what follows from it.",
+    );
+    measure
+}
+
+fn data_dump(section: &Section) -> Option<(u8, &'static str)> {
+    let of = |wanted: fn(&Part) -> bool| {
+        word_count(section.parts.iter().filter(|part| wanted(part)).flat_map(Part::sentences))
+    };
+    let is_long = |part: &Part| matches!(part, Part::Table { rows, .. } if rows.len() > LONG_TABLE);
+    let statements = || section.sentences().filter(|sentence| is_statement(sentence));
+    if of(|part| matches!(part, Part::List { .. })) > of(|part| matches!(part, Part::Paragraph(_)))
+    {
+        Some((2, "it is mostly a list. Write paragraphs that connect the facts."))
+    } else if section.parts.iter().any(is_long) {
+        Some((1, "a table is too long. Keep the rows that matter."))
+    } else if statements().count() > 2 && statements().all(|s| s.kind != SentenceKind::Inference) {
+        Some((1, "it recites facts and draws no conclusion. Open with what they add up to."))
+    } else {
+        None
+    }
+}
+
+fn word_count<'a>(sentences: impl IntoIterator<Item = &'a Sentence>) -> usize {
+    sentences.into_iter().map(|sentence| sentence.text.split_whitespace().count()).sum()
+}

@@ -1,10 +1,12 @@
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, NaiveDate, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AgentConfidence, AnalystOutput, Claim, ClaimId, Conflict, Evaluation, Fact, Gap, RunId,
-    RunStatus, Section, SectionId, Source, SourceId, Target, Usage,
+    AgentConfidence, AnalystOutput, Claim, ClaimId, Conflict, Detail, Evaluation, Fact, Finding,
+    Gap, RunId, RunStatus, Section, SectionId, Source, SourceId, Target, Usage,
 };
 
 /// `brief.json`.
@@ -38,6 +40,9 @@ pub struct Draft {
     pub sections: Vec<Section>,
     pub claims: Vec<Claim>,
     pub facts: Vec<Fact>,
+    /// The plan, round, officer or review theme behind a claim. Checking it again needs them.
+    #[serde(default)]
+    pub details: BTreeMap<ClaimId, Detail>,
     pub conflicts: Vec<Conflict>,
     pub gaps: Vec<Gap>,
     /// Numbered in the order that the text first cites them; the others follow.
@@ -52,6 +57,15 @@ impl Draft {
 
     pub fn claim(&self, id: &ClaimId) -> Option<&Claim> {
         self.claims.iter().find(|claim| &claim.id == id)
+    }
+
+    /// A claim with its facts and detail, as the check takes it.
+    pub fn finding(&self, claim: &Claim) -> Finding {
+        Finding {
+            claim: claim.clone(),
+            facts: self.facts.iter().filter(|fact| fact.claim == claim.id).cloned().collect(),
+            detail: self.details.get(&claim.id).cloned(),
+        }
     }
 
     pub fn source(&self, id: &SourceId) -> Option<&Source> {

@@ -120,6 +120,11 @@ fn number(body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Materia
         sections: Vec::new(),
         claims,
         facts: ledger.findings.iter().flat_map(|finding| finding.facts.clone()).collect(),
+        details: ledger
+            .findings
+            .iter()
+            .filter_map(|f| Some((f.claim.id.clone(), f.detail.clone()?)))
+            .collect(),
         conflicts: ledger.conflicts.clone(),
         gaps: ledger.gaps.clone(),
         sources,

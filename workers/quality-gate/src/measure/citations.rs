@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_evidence::Checker;
-use briefwire_schemas::{Claim, Draft, Finding, Section, SectionId, Sentence, markdown};
+use briefwire_schemas::{Claim, Draft, Section, SectionId, Sentence, markdown};
 
 use super::{Fault, Measure, body, excerpt, is_statement};
 
@@ -45,9 +45,7 @@ pub fn rigour(draft: &Draft, texts: &BTreeMap<String, String>) -> (Measure, usiz
 }
 
 fn claim_fault(draft: &Draft, checker: &Checker, claim: &Claim) -> Option<Fault> {
-    let facts = draft.facts.iter().filter(|fact| fact.claim == claim.id).cloned().collect();
-    let finding = Finding { claim: claim.clone(), facts, detail: None };
-    let rejected = checker.finding(&finding, &draft.claims).err()?;
+    let rejected = checker.finding(&draft.finding(claim), &draft.claims).err()?;
     let instruction = format!(
         "Claim {}, {}, fails its check: {}. Quote a passage that states it, or remove it.",
         claim.id,

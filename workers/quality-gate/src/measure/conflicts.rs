@@ -1,9 +1,7 @@
 //! Whether disagreements between sources are shown.
 
 use briefwire_evidence::reconcile;
-use briefwire_schemas::{
-    ClaimId, Conflict, Draft, Finding, Paragraph, Resolution, SectionId, Sentence,
-};
+use briefwire_schemas::{ClaimId, Conflict, Draft, Paragraph, Resolution, SectionId, Sentence};
 
 use super::{Fault, Measure, body, excerpt, is_statement, paragraphs, parts};
 
@@ -72,11 +70,7 @@ fn unrecorded(draft: &Draft) -> Vec<Conflict> {
     let findings = draft
         .claims
         .iter()
-        .map(|claim| Finding {
-            claim: claim.clone(),
-            facts: draft.facts.iter().filter(|fact| fact.claim == claim.id).cloned().collect(),
-            detail: None,
-        })
+        .map(|claim| draft.finding(claim))
         .filter(|finding| !finding.facts.is_empty())
         .collect();
     let is_recorded = |found: &Conflict| {

@@ -84,6 +84,7 @@ pub fn sample() -> (Draft, BTreeMap<String, String>) {
         sections: SectionId::ALL.map(section).to_vec(),
         claims: claims.to_vec(),
         facts: vec![revenue("f1", 412e6)],
+        details: BTreeMap::new(),
         conflicts: Vec::new(),
         gaps: Vec::new(),
         sources: sources.collect(),

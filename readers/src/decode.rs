@@ -1,5 +1,7 @@
 //! Bytes to text, whatever their encoding.
 
+use std::borrow::Cow;
+
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -13,11 +15,27 @@ pub fn text(bytes: &[u8]) -> Option<String> {
     if unprintable * 20 > sample().count() {
         return None;
     }
+    let text = without_double_encoding(&text);
     Some(if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {
         text.into_owned()
     })
+}
+
+/// Mends UTF-8 that a scraper took for Latin-1 and encoded again.
+fn without_double_encoding(text: &str) -> Cow<'_, str> {
+    if !text.contains("â\u{80}") {
+        return text.into();
+    }
+    pattern!(r"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|\xf0[\x80-\xbf]{3}").replace_all(
+        text,
+        |found: &regex::Captures| {
+            let garbled = found.get_match().as_str();
+            String::from_utf8(garbled.chars().map(|c| c as u8).collect())
+                .unwrap_or_else(|_| garbled.to_owned())
+        },
+    )
 }
 
 fn encoding(bytes: &[u8]) -> &'static Encoding {

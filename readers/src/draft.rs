@@ -152,8 +152,7 @@ impl Writer {
 
     fn part(&mut self, part: Part) -> BlockKind {
         if let Some(line) = part.line() {
-            self.place_marks(line);
-            self.text.push_str(line.text());
+            self.line(line, line.text());
         }
         if let Part::Json(raw) | Part::Yaml(raw) = &part {
             self.text.push_str(raw);
@@ -168,12 +167,14 @@ impl Writer {
         }
     }
 
-    fn place_marks(&mut self, line: &Line) {
+    /// Writes `shown`, which is the text of `line` or as long as it, and places the tagged facts.
+    fn line(&mut self, line: &Line, shown: &str) {
         let start = self.text.len();
+        self.text.push_str(shown);
         for &(index, span) in &line.marks {
             if let Some(fact) = self.tagged.get_mut(index) {
                 fact.span = Some(Span(start + span.0, start + span.1));
-                fact.text = span.of(line.text()).to_owned();
+                fact.text = span.of(shown).to_owned();
             }
         }
     }
@@ -196,8 +197,7 @@ impl Writer {
                     self.text.push_str(&CELL_SEPARATOR.repeat(1 + skipped.saturating_sub(first)));
                 }
                 let start = self.text.len();
-                self.place_marks(&cell.line);
-                self.text.push_str(&cell.text().replace('|', "/"));
+                self.line(&cell.line, &cell.text().replace('|', "/"));
                 cells.push(Cell {
                     span: self.since(start),
                     column: cell.column,

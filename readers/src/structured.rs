@@ -120,7 +120,9 @@ pub fn yaml(text: &str, extension: &str) -> Option<Draft> {
     if !is_named && (!looks_it || matches!(extension, "md" | "markdown")) {
         return None;
     }
-    let parsed = serde_saphyr::from_str_multiple::<IgnoredAny, Vec<_>>(text);
+    let mut options = serde_saphyr::Options::default();
+    options.non_finite_float_policy = serde_saphyr::NonFiniteFloatPolicy::AsString;
+    let parsed = serde_saphyr::from_str_multiple_with_options::<IgnoredAny, Vec<_>>(text, options);
     if parsed.is_err() && !(is_named && looks_it) {
         return None;
     }

@@ -8,7 +8,7 @@ mod filing;
 mod genre;
 mod stated;
 
-use briefwire_schemas::{BlockKind, Document, Format, SourceType};
+use briefwire_schemas::{Block, BlockKind, Document, Format, SourceType};
 use chrono::NaiveDate;
 
 use crate::line::{Line, ends_sentence, head};
@@ -45,7 +45,9 @@ fn recognise(document: &Document, mut stated: Stated) -> Stated {
         .or_else(|| genre::press_release(text))
         .or_else(|| genre::by_wording(document, &title));
     let about = stated.or(genre.unwrap_or_default());
-    let is_article = about.source_type.is_none_or(|kind| kind == SourceType::Internal);
+    let is_article = about
+        .source_type
+        .is_none_or(|kind| matches!(kind, SourceType::Internal | SourceType::Community));
     let published = if is_article { byline_date(document) } else { None };
     about.or(Stated { title: heading, published, ..Stated::default() })
 }
@@ -62,7 +64,7 @@ fn is_placeholder(title: &str) -> bool {
 }
 
 fn first_heading(document: &Document) -> Option<String> {
-    let text_of = |block: &briefwire_schemas::Block| block.span.of(&document.text);
+    let text_of = |block: &Block| block.span.of(&document.text);
     let mut opening =
         document.blocks.iter().take(12).filter(|block| !is_placeholder(text_of(block)));
     let first_line = opening.clone().next().filter(|block| {
@@ -95,13 +97,39 @@ fn data_title(address: &str) -> String {
     format!("Data from {}", page.trim_start_matches("www.").trim_end_matches('/'))
 }
 
-/// A date near the top that is labelled as the day of publication.
+/// A date near the top that is labelled as the day of publication, or stands under an article's headline.
 fn byline_date(document: &Document) -> Option<NaiveDate> {
-    let label = pattern!(r"(?i)^(?:by [^0-9]{3,50})?(?:published|posted)(?: on)?:? ");
-    let mut bylines = head(&document.text, 2500)
-        .lines()
-        .filter(|line| line.len() < 100 && label.is_match(line))
-        .filter_map(dates::first);
-    // Several such dates are those of a list of other articles.
-    bylines.next().filter(|first| bylines.all(|other| other == *first))
+    let label = pattern!(r"(?i)^(?:by [^0-9]{3,50})?(?:published|posted|start date)(?: on)?:? ");
+    let lines = head(&document.text, 2500).lines().filter(|line| line.len() < 100);
+    let mut labelled = lines.filter(|line| label.is_match(line)).filter_map(dates::first);
+    match labelled.next() {
+        // Several such dates are those of a list of other articles.
+        Some(first) => labelled.all(|other| other == first).then_some(first),
+        None => date_under_headline(document),
+    }
+}
+
+fn date_under_headline(document: &Document) -> Option<NaiveDate> {
+    let text_of = |block: &Block| block.span.of(&document.text);
+    let is_prose =
+        |block: &&Block| block.kind == BlockKind::Paragraph && text_of(block).len() > 250;
+    let headline = document
+        .blocks
+        .iter()
+        .take(12)
+        .position(|block| block.kind == BlockKind::Heading { level: 1 })?;
+    let under = document.blocks.iter().skip(headline + 1).take(10);
+    let byline: Vec<&str> = under
+        .take_while(|block| !matches!(block.kind, BlockKind::Heading { .. }) && !is_prose(block))
+        .map(text_of)
+        .collect();
+    let is_article = document.blocks.iter().filter(is_prose).count() > 2
+        && byline.iter().any(|line| pattern!(r"(?i)^by\b|\bmin(?:ute)?s? read\b").is_match(line))
+        && !byline.iter().any(|line| pattern!(r"(?i)updated|modified").is_match(line));
+    let starts_with_date = pattern!(r"^(?:[^0-9]{3,50} [|•·] )?(?:[A-Z][a-z]{2,8}\.? )?[0-9]");
+    let mut days = byline
+        .iter()
+        .filter(|line| line.len() < 80 && starts_with_date.is_match(line))
+        .filter_map(|line| dates::first(line));
+    days.next().filter(|first| is_article && days.all(|other| other == *first))
 }

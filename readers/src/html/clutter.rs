@@ -7,6 +7,7 @@ use ego_tree::iter::Edge;
 use scraper::{ElementRef, Node};
 
 use super::style::Style;
+use super::text_of;
 use crate::line::Line;
 
 #[derive(Default, Clone, Copy)]
@@ -62,6 +63,23 @@ impl Clutter {
 
     /// Whether a visitor would not see the element, or would see it crossed out.
     pub fn is_unseen(&self, element: ElementRef, style: Style) -> bool {
+        is_never_text(element.value().name())
+            || self.is_hidden(element, style) && !self.completes_preview(element)
+    }
+
+    /// Whether the element is the full text behind the "Read more" of the one before it.
+    fn completes_preview(&self, element: ElementRef) -> bool {
+        let is_short = |one: &ElementRef| {
+            self.weights.get(&one.id()).is_some_and(|weight| weight.text < 10_000)
+        };
+        let preview = element.prev_siblings().take(2).find_map(ElementRef::wrap);
+        is_short(&element)
+            && preview
+                .filter(is_short)
+                .is_some_and(|preview| is_preview(&text_of(preview), &text_of(element)))
+    }
+
+    fn is_hidden(&self, element: ElementRef, style: Style) -> bool {
         let value = element.value();
         if matches!(value.name(), "html" | "body") {
             return false;
@@ -76,8 +94,7 @@ impl Clutter {
         let is_hidden_by_class = !classes.is_empty()
             && pattern!(r"(?i-u)(?:^| )(?:hidden|hide|d-none|is-hidden|invisible|sr-only|visually-?hidden|screen-reader-text)(?: |$)").is_match(classes)
             && !shows_when_wide();
-        is_never_text(value.name())
-            || style.is_hidden
+        style.is_hidden
             || style.is_struck
             || style.is_imperceptible && element.child_elements().next().is_none()
             || value.attr("hidden").is_some() && !is_streamed()
@@ -174,4 +191,13 @@ pub fn is_cookie_notice(text: &str) -> bool {
     text.len() < 600
         && text.contains("ookie")
         && pattern!(r"(?i-u)^(?:(?:this|our) (?:web)?site|we) uses? cookies|^accept (?:all )?cookies|^cookie (?:settings|preferences|policy)$").is_match(text)
+}
+
+/// Whether `short` is the start of `full`, cut off with an ellipsis.
+pub fn is_preview(short: &str, full: &str) -> bool {
+    let start = short
+        .rsplit_once("...")
+        .or_else(|| short.rsplit_once('…'))
+        .filter(|(_, link)| link.len() < 20);
+    start.is_some_and(|(start, _)| start.len() > 60 && full.starts_with(start.trim_end()))
 }

@@ -31,7 +31,8 @@ impl Head {
             {
                 let raw = element.text().collect::<String>().trim().to_owned();
                 if let Ok(value) = serde_json::from_str::<Value>(&raw)
-                    && !linked_data.contains(&raw)
+                    && !has_type(&value, &["BreadcrumbList"])
+                    && linked_data.last() != Some(&raw)
                 {
                     collect_things(value, &mut things);
                     linked_data.push(raw);

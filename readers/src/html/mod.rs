@@ -54,7 +54,13 @@ fn close_empty_elements(source: &str) -> Cow<'_, str> {
 
 /// Pages repeat text for other screen sizes and in carousels.
 fn without_repeats(mut parts: Vec<Part>) -> Vec<Part> {
-    parts.dedup_by(|a, b| a.text().len() > 20 && a.text() == b.text());
+    parts.dedup_by(|next, kept| {
+        let completes = clutter::is_preview(kept.text(), next.text());
+        if completes {
+            std::mem::swap(next, kept);
+        }
+        completes || next.text().len() > 20 && next.text() == kept.text()
+    });
     let mut seen = HashSet::new();
     parts.retain(|part| part.text().len() < 200 || seen.insert(part.text().to_owned()));
     parts

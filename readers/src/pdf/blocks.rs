@@ -134,10 +134,12 @@ fn table_length(lines: &[TextLine]) -> usize {
                 let is_sentence = only.text().len() > 60
                     && ends_sentence(only.text())
                     && !only.text().ends_with([':', ')']);
-                if !is_value
-                    && (line.right() > values + 3.0 * line.size && only.text().len() > 50
-                        || is_sentence && is_set_off)
-                {
+                let is_long = line.right() > values + 3.0 * line.size && only.text().len() > 50;
+                // A section's label may run across the columns, but it is not set off as a paragraph is.
+                let is_section = seen_figures
+                    && distance < 1.7
+                    && (only.text().ends_with(':') || index == length);
+                if !is_value && (is_long && !is_section || is_sentence && is_set_off) {
                     break;
                 }
                 let wraps = distance < 1.5 && (is_value || starts_lowercase(only.text()));

@@ -2,7 +2,7 @@
 
 use pdf_oxide::layout::TextChar;
 
-use crate::line::{Line, is_footnote_mark};
+use crate::line::{Line, is_footnote_mark, starts_lowercase};
 use crate::table::aligned::{Phrase, merge_signs};
 use crate::table::cell::{is_figure, is_marker};
 
@@ -10,6 +10,8 @@ const WORD_GAP: f32 = 0.17;
 /// Where the file has a space of its own, a narrower gap parts words.
 const SPACED_WORD_GAP: f32 = 0.06;
 const PHRASE_GAP: f32 = 0.95;
+/// For a line of capitalised words, which is more likely a header than justified prose.
+const HEADER_GAP: f32 = 0.65;
 const FIGURE_GAP: f32 = 0.45;
 
 #[derive(Debug, Clone)]
@@ -99,7 +101,10 @@ fn upright(chars: &[TextChar]) -> Vec<Glyph> {
         };
         let bold = glyph.font_weight.is_bold() || glyph.font_name.contains("Bold");
         let right = left + glyph.advance_width.abs();
-        Glyph { char: glyph.char, left, right, y, size: glyph.font_size.abs(), bold }
+        let size = glyph.font_size.abs();
+        // Fonts often leave their no-break space out of their character map.
+        let is_space = glyph.char == '\u{fffd}' && right - left < 0.35 * size;
+        Glyph { char: if is_space { ' ' } else { glyph.char }, left, right, y, size, bold }
     };
     chars
         .iter()
@@ -172,6 +177,8 @@ fn phrases(words: Vec<Word>) -> Vec<Phrase> {
     let mut phrases: Vec<Phrase> = Vec::new();
     // Where the last word ends, even if it was dropped.
     let mut edge = f32::MIN;
+    let lowercase = words.iter().filter(|word| starts_lowercase(word.phrase.text())).count();
+    let phrase_gap = if lowercase * 5 <= words.len() { HEADER_GAP } else { PHRASE_GAP };
     for Word { mut phrase, size, is_raised } in words {
         if let Some(leader) =
             pattern!(r"\.{4,}|…{2,}|_{3,}").find(phrase.text()).map(|leader| leader.range())
@@ -193,7 +200,7 @@ fn phrases(words: Vec<Word>) -> Vec<Phrase> {
         let is_first = phrases.len() == 1;
         match phrases.last_mut() {
             Some(last)
-                if gap < PHRASE_GAP
+                if gap < phrase_gap
                     && !(gap > FIGURE_GAP && are_cells(last.text(), phrase.text())) =>
             {
                 let touches = gap < SPACED_WORD_GAP && !(is_first && is_footnote_mark(last.text()));

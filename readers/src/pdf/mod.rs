@@ -80,7 +80,7 @@ fn page(pdf: &PdfDocument, index: usize) -> pdf_oxide::Result<Page> {
     let unmapped = glyphs.iter().filter(|glyph| {
         glyph.char == '\u{fffd}' || glyph.char.is_control() && !glyph.char.is_whitespace()
     });
-    if unmapped.count() * 3 > glyphs.len() {
+    if unmapped.count() * 5 > glyphs.len() * 4 {
         return Ok(Page::Damaged);
     }
     let lines = lines::from_glyphs(&glyphs);

@@ -47,11 +47,19 @@ pub fn parts(rows: Vec<Vec<Phrase>>) -> Vec<Part> {
     let columns = columns(&rows, first_figures.is_some());
     let mut grid: Vec<Vec<GridCell>> = Vec::new();
     let mut label_was_full = false;
+    let names_periods = |row: &Vec<Phrase>| {
+        row.iter().filter(|phrase| is_period(phrase.text())).count() + 1 >= columns.len()
+    };
+    let period_row = rows.iter().take(first_figures.unwrap_or(0)).rposition(names_periods);
     for (index, row) in rows.into_iter().enumerate() {
         let is_header = first_figures.is_some_and(|first| index < first);
         let label_is_full = matches!((row.as_slice(), columns.get(1)), ([only], Some(next))
             if only.text().len() > 45 && next.0 - only.right < 0.2 * (only.right - only.left));
-        let cells = place(row, &columns, is_header);
+        let is_over_periods = period_row.is_some_and(|periods| index < periods);
+        let cells = place(row, &columns, is_header, is_over_periods);
+        if let Some(above) = grid.last_mut().filter(|_| is_header) {
+            narrow_periods(above, &cells);
+        }
         match grid.last_mut() {
             Some(above) if continues(above, &cells, is_header, label_was_full) => {
                 merge_rows(above, cells);
@@ -87,7 +95,12 @@ fn overlapped(columns: &[Extent], phrase: &Phrase) -> (usize, usize) {
     )
 }
 
-fn place(row: Vec<Phrase>, columns: &[Extent], is_header: bool) -> Vec<GridCell> {
+fn place(
+    row: Vec<Phrase>,
+    columns: &[Extent],
+    is_header: bool,
+    is_over_periods: bool,
+) -> Vec<GridCell> {
     let mut ranges: Vec<(usize, usize)> = row
         .iter()
         .map(|phrase| match overlapped(columns, phrase) {
@@ -97,7 +110,7 @@ fn place(row: Vec<Phrase>, columns: &[Extent], is_header: bool) -> Vec<GridCell>
         })
         .collect();
     if is_header {
-        widen_headers(&row, &mut ranges, columns);
+        widen_headers(&row, &mut ranges, columns, is_over_periods);
     }
     let mut cells: Vec<GridCell> = Vec::new();
     for (phrase, (first, end)) in row.into_iter().zip(ranges) {
@@ -129,7 +142,12 @@ fn nearest(columns: &[Extent], phrase: &Phrase, next: usize) -> (usize, usize) {
 }
 
 /// A header such as "Three Months Ended" stands over more columns than its words touch.
-fn widen_headers(row: &[Phrase], ranges: &mut [(usize, usize)], columns: &[Extent]) {
+fn widen_headers(
+    row: &[Phrase],
+    ranges: &mut [(usize, usize)],
+    columns: &[Extent],
+    is_over_periods: bool,
+) {
     let label_edge = columns.first().map_or(0.0, |labels| labels.0.midpoint(labels.1));
     let labels = row.iter().take_while(|phrase| phrase.left < label_edge).count();
     let (headers, value_columns) = (row.len() - labels, columns.len().saturating_sub(1));
@@ -146,7 +164,7 @@ fn widen_headers(row: &[Phrase], ranges: &mut [(usize, usize)], columns: &[Exten
             |((phrase, range), share)| {
                 range.0 < share.1
                     && share.0 < range.1
-                    && (headers == value_columns || is_period(phrase.text()))
+                    && (headers == value_columns || is_over_periods || is_period(phrase.text()))
             },
         );
     if splits_evenly {
@@ -164,8 +182,7 @@ fn widen_headers(row: &[Phrase], ranges: &mut [(usize, usize)], columns: &[Exten
             };
         let (first, end) = *range;
         let may_grow = end - first > 1
-            || pattern!(r"(?i)ended|ending|as of|months|weeks").is_match(phrase.text())
-            || off_centre(range) > phrase.right - phrase.left && !is_period(phrase.text());
+            || pattern!(r"(?i)ended|ending|as of|months|weeks").is_match(phrase.text());
         let reach = if may_grow { 3 } else { 0 };
         let starts = first.saturating_sub(reach).max(free_from).min(first)..=first;
         let ends = end..=(end + reach).min(free_to).max(end);
@@ -175,6 +192,22 @@ fn widen_headers(row: &[Phrase], ranges: &mut [(usize, usize)], columns: &[Exten
         let candidates = starts.flat_map(|first| ends.clone().map(move |end| (first, end)));
         *range = candidates.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(*range);
         free_from = range.1;
+    }
+}
+
+/// A header that starts a period, such as "June 30,", covers only the years under it.
+fn narrow_periods(above: &mut [GridCell], row: &[GridCell]) {
+    for top in above.iter_mut().filter(|top| {
+        (top.text().ends_with(',') || top.text().ends_with("as of")) && is_period(top.text())
+    }) {
+        let years = || {
+            row.iter().filter(|cell| {
+                (top.column..top.end()).contains(&cell.column) && is_period(cell.text())
+            })
+        };
+        if let (Some(first), Some(last)) = (years().next(), years().next_back()) {
+            (top.column, top.width) = (first.column, last.end().min(top.end()) - first.column);
+        }
     }
 }
 
@@ -198,8 +231,12 @@ fn continues(above: &[GridCell], row: &[GridCell], is_header: bool, label_was_fu
         return above.iter().all(|top| top.column == 0 || is_under(top))
             && (first.column > 0 || above.first().is_some_and(|top| top.column > 0));
     }
+    let is_scale_word = |cell: &GridCell| matches!(cell.text(), "Million" | "Billion");
+    let wraps = |cell: &GridCell| starts_lowercase(cell.text()) && cell.text().len() > 30;
     !row.iter().any(GridCell::is_figure)
         && (starts_lowercase(first.text())
+            || row.iter().any(wraps)
+            || row.iter().all(is_scale_word)
             || first.column > 0 && !above.iter().skip(1).all(GridCell::is_figure))
 }
 

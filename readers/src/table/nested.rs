@@ -48,6 +48,7 @@ pub fn flatten(parts: Vec<Part>) -> Line {
         let between_items = if is_open { "; " } else { " " };
         match part {
             Part::ListItem(line) if line.is_empty() && only_part => flat.push("•", false),
+            Part::ListItem(line) if line.text().starts_with('(') => flat.append(" ", line),
             Part::ListItem(line) => flat.append(between_items, line),
             Part::Heading(_, line) | Part::Paragraph(line) => {
                 let both_figures = flat.text().ends_with(|c: char| c.is_ascii_digit())

@@ -4,6 +4,8 @@ use super::cell::{is_period, tidy_row};
 use super::{GridCell, has_figures, joined, label_column};
 use crate::draft::Part;
 
+const MAX_TITLE_ROWS: usize = 6;
+
 type Row = Vec<GridCell>;
 
 /// Blank rows are given as empty ones.
@@ -46,7 +48,18 @@ fn sections(rows: Vec<Row>, labels: u32) -> Vec<Vec<Row>> {
 fn section_parts(mut rows: Vec<Row>, labels: u32) -> Vec<Part> {
     let is_text = |row: &&Row| matches!(row.as_slice(), [only] if only.column <= labels);
     let notes = rows.split_off(rows.len() - rows.iter().rev().take_while(is_text).count());
-    let table = rows.split_off(rows.iter().take_while(is_text).count());
+    // A title may share its row with a link or a note.
+    let may_be_title = |row: &&Row| {
+        is_text(row)
+            || matches!(row.as_slice(), [title, note] if title.column <= labels && !note.is_figure() && !is_period(note.text()))
+    };
+    let candidates = rows.iter().take_while(may_be_title).count();
+    let titles =
+        match rows.get(..candidates).filter(|_| candidates < rows.len().min(MAX_TITLE_ROWS)) {
+            Some(above) => above.iter().rposition(|row| is_text(&row)).map_or(0, |last| last + 1),
+            None => rows.iter().take_while(is_text).count(),
+        };
+    let table = rows.split_off(titles);
     // A sheet of records has one header row, whether or not figures follow.
     let is_records = table.first().is_some_and(|first| {
         first.len() > 1
@@ -59,7 +72,8 @@ fn section_parts(mut rows: Vec<Row>, labels: u32) -> Vec<Part> {
     });
     let paragraph = |row| Part::Paragraph(joined(row));
     rows.into_iter()
-        .map(paragraph)
+        .flatten()
+        .map(|title| Part::Paragraph(title.line))
         .chain(super::parts(table, is_records.then_some(1)))
         .chain(notes.into_iter().map(paragraph))
         .collect()

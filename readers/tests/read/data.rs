@@ -1,0 +1,58 @@
+use briefwire_schemas::{BlockKind, Format};
+
+use crate::files::gzip;
+use crate::{check, headers_of};
+
+#[test]
+fn every_dialect_of_csv_reads_like_the_clean_file() {
+    let clean = "Name,Sales,Margin\nCafé Größe,\"1,204.5\",12.5%\nSøren’s,80.25,3.0%\n";
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let dialects = [
+        clean.into(),
+        format!("\u{feff}{clean}").into(),
+        clean.replace('\n', "\r\n").into(),
+        utf16(&format!("\u{feff}{clean}")),
+        utf16(clean),
+        encoding_rs::WINDOWS_1252.encode(clean).0.into_owned(),
+        gzip(clean.as_bytes()),
+        "Name;Sales;Margin\nCafé Größe;1.204,5;12,5%\nSøren’s;80,25;3,0%\n".into(),
+        "Name\tSales\tMargin\nCafé Größe\t1,204.5\t12.5%\nSøren’s\t80.25\t3.0%\n".into(),
+    ];
+    let table = "Name | Sales | Margin\nCafé Größe | 1,204.5 | 12.5%\nSøren’s | 80.25 | 3.0%";
+    for file in dialects {
+        for name in ["sales.csv", "upload"] {
+            assert_eq!(headers_of(&check(name, &file, &[table]), "80.25"), ["Sales"]);
+        }
+    }
+}
+
+#[test]
+fn a_title_is_not_the_header_and_a_row_is_one_line() {
+    let file = "Survey of buyers\n\nName,Note,Score\nAda,\"Quiet | fast\nand cheap\",5\nTom,,4\n";
+    let table = "Name | Note | Score\nAda | Quiet / fast and cheap | 5\nTom |  | 4";
+    let document = check("a.csv", file, &["Survey of buyers", table]);
+    assert_eq!(headers_of(&document, "4"), ["Score"]);
+}
+
+#[test]
+fn json_and_yaml_stay_as_written() {
+    let json = "{\n  \"price\": 1.50,\n\n  \"name\": \"Caf\\u00e9\"\n}";
+    assert_eq!(check("a.txt", json, &[json]).blocks[0].kind, BlockKind::Json);
+    let yaml = "# Prices\nplans:\n  team:\n    price: 1.50\n    seats: .inf";
+    let document = check("upload", yaml, &[yaml]);
+    assert_eq!((document.format, document.warnings.len()), (Format::Yaml, 0));
+}
+
+#[test]
+fn a_cut_off_json_line_costs_only_itself() {
+    let document = check("a", "{\"a\": 1}\n{\"a\": 2}\n{\"a\":", &["{\"a\": 1}", "{\"a\": 2}"]);
+    assert_eq!(document.warnings, ["Lines left out as invalid JSON: 1, from line 3."]);
+}
+
+#[test]
+fn json_that_wraps_prose_becomes_paragraphs() {
+    let speech = "We sold \"more\" pumps this year. ".repeat(80);
+    let body = format!("{speech}\n\nThank you.");
+    let file = serde_json::json!({"year": 2031, "text": body, "remarks": body}).to_string();
+    check("a.json", file, &["year: 2031", speech.trim(), "Thank you."]);
+}

@@ -1,0 +1,67 @@
+//! Builders of small binary files.
+
+use std::io::{Cursor, Write};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory takes any write")
+}
+
+pub fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, content) in entries {
+        archive.start_file(*path, SimpleFileOptions::default()).expect("the path is new");
+        archive.write_all(content.as_bytes()).expect("memory takes any write");
+    }
+    archive.finish().expect("memory takes any write").into_inner()
+}
+
+pub fn docx(body: &str) -> Vec<u8> {
+    let styles =
+        r#"<w:styles><w:style w:styleId="Titre2"><w:name w:val="heading 2"/></w:style></w:styles>"#;
+    let document = format!("<w:document><w:body>{body}</w:body></w:document>");
+    zip(&[("word/document.xml", &document), ("word/styles.xml", styles)])
+}
+
+/// Drawing commands for 10-point text, each at a distance from the page's left and top.
+pub fn placed(texts: &[(u32, u32, &str)]) -> String {
+    let draw = |(x, y, text): &(u32, u32, &str)| {
+        format!("BT /F1 10 Tf {x} {} Td ({text}) Tj ET\n", 792 - y)
+    };
+    texts.iter().map(draw).collect()
+}
+
+pub fn stream(commands: &str) -> String {
+    format!("<< /Length {} >>\nstream\n{commands}\nendstream", commands.len())
+}
+
+/// A PDF with one content object for each page.
+pub fn pdf(contents: &[String], trailer: &str) -> Vec<u8> {
+    let kids: String = (0..contents.len()).map(|page| format!("{} 0 R ", 4 + 2 * page)).collect();
+    let mut objects = vec![
+        "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
+        format!("<< /Type /Pages /Kids [{kids}] /Count {} >>", contents.len()),
+        "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>".to_owned(),
+    ];
+    for content in contents {
+        objects.push(format!(
+            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >> /Contents {} 0 R >>",
+            objects.len() + 2
+        ));
+        objects.push(content.clone());
+    }
+    let size = objects.len() + 1;
+    let mut file = "%PDF-1.4\n".to_owned();
+    let mut index = format!("xref\n0 {size}\n0000000000 65535 f \n");
+    for (number, object) in (1..).zip(objects) {
+        index += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    let start = file.len();
+    format!("{file}{index}trailer\n<< /Size {size} /Root 1 0 R {trailer} >>\nstartxref\n{start}\n%%EOF\n").into_bytes()
+}

@@ -7,7 +7,7 @@ use briefwire_schemas::{BlockKind, ContextRole, Evidence, Field, SourceType, Top
 use crate::draft::{Draft, Value, list, tidy};
 use crate::names::leading_names;
 use crate::pattern::pattern;
-use crate::reading::{Corpus, Reading, Sentence};
+use crate::reading::{Corpus, Part, Reading, Sentence};
 use crate::records;
 
 const CLAIMS_SHOWN: usize = 7;
@@ -45,12 +45,22 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
             .retain(|name| !corpus.names(name) && is_firm(name) && seen.insert(name.clone()));
         rivals.names.truncate(NAMES_IN_A_CLAIM);
     }
-    // Each claim is the one that adds the most names; the company's own word comes first.
+    // Each claim is the one that adds the most often named rivals; the company's own word comes first.
+    let mut frequency = std::collections::BTreeMap::<&String, usize>::new();
+    for name in found.iter().flat_map(|rivals| &rivals.names) {
+        *frequency.entry(name).or_default() += 1;
+    }
     let mut named = BTreeSet::new();
     let mut drafts = Vec::new();
     while drafts.len() < CLAIMS_SHOWN {
-        let new =
-            |rivals: &Rivals| rivals.names.iter().filter(|name| !named.contains(*name)).count();
+        let new = |rivals: &Rivals| {
+            rivals
+                .names
+                .iter()
+                .filter(|name| !named.contains(*name))
+                .filter_map(|name| frequency.get(name))
+                .sum::<usize>()
+        };
         let best = found
             .iter()
             .filter(|rivals| new(rivals) > 0)
@@ -74,7 +84,15 @@ fn is_firm(name: &str) -> bool {
 fn in_sentences(corpus: &Corpus, document: &Reading) -> Vec<Rivals> {
     let mut found = Vec::new();
     let mut list_lead: Option<&Sentence> = None;
-    for sentence in document.sentences.iter().filter(|sentence| !sentence.risk_factor) {
+    let names_rivals_elsewhere = document
+        .sentences
+        .iter()
+        .any(|sentence| sentence.heading.eq_ignore_ascii_case("competition"));
+    for sentence in document
+        .sentences
+        .iter()
+        .filter(|sentence| sentence.part != Part::RiskFactors || !names_rivals_elsewhere)
+    {
         let text = sentence.text;
         let item = text.trim_start_matches(['•', '·', ' ']);
         list_lead =
@@ -85,21 +103,19 @@ fn in_sentences(corpus: &Corpus, document: &Reading) -> Vec<Rivals> {
         if competes && sentence.own && text.ends_with(':') {
             list_lead = Some(sentence);
         } else if let Some(lead) = list_lead {
-            let field = pattern!(r"^(?:[a-z ]+? (?:of|for) )?(.{5,90}?),? (?:such as|including) ")
-                .captures(item)
-                .and_then(|parts| parts.get(1));
-            let field = field
-                .map(|field| format!(" in {}", field.as_str()))
-                .filter(|field| !field.contains(','))
-                .unwrap_or_default();
             let evidence =
-                document.evidence_with(sentence.span, &[(ContextRole::Heading, lead.span)]);
-            found.push(Rivals {
-                lead: format!("{}’s named competitors{field} include", corpus.name()),
-                names: after_cues(text),
-                evidence: vec![evidence],
-                own: true,
-            });
+                vec![document.evidence_with(sentence.span, &[(ContextRole::Heading, lead.span)])];
+            let kind = pattern!(
+                r"[,;(]| (?:such as|including|consisting of|with|that|who|which|as well as) |\.$"
+            )
+            .split(item)
+            .next()
+            .unwrap_or(item);
+            let lead = match kind.split(' ').count() {
+                2..=14 => format!("Among {kind}, {} names as competitors", corpus.name()),
+                _ => format!("{}’s competitors include", corpus.name()),
+            };
+            found.push(Rivals { lead, names: after_cues(text), evidence, own: true });
         } else if competes {
             found.extend(in_sentence(corpus, document, sentence));
         }
@@ -108,10 +124,11 @@ fn in_sentences(corpus: &Corpus, document: &Reading) -> Vec<Rivals> {
 }
 
 fn after_cues(text: &str) -> Vec<String> {
-    let cue =
-        pattern!(r"\b(?:such as|includ(?:e|es|ing)|like|are|is|from|with|against|and|namely),? ");
+    let cue = pattern!(r"\b(?:such as|includ(?:e|es|ing)|like|are|is|from|with|against|namely),? ");
+    // Open-source projects are rivals, but not firms.
+    let text = pattern!(r"open[ -]source").split(text).next().unwrap_or(text);
     let mut names = Vec::new();
-    for cue in cue.find_iter(text).filter(|cue| !cue.as_str().starts_with("and")) {
+    for cue in cue.find_iter(text) {
         names.extend(leading_names(text.get(cue.end()..).unwrap_or_default()));
     }
     names

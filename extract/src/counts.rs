@@ -1,13 +1,13 @@
 //! How many employees, customers and users the company has.
 
-use briefwire_evidence::period::{self, Period, fiscal_year};
+use briefwire_evidence::period::{self, Period};
 use briefwire_schemas::{Evidence, Field, SourceType, Topic};
 use chrono::NaiveDate;
 
 use crate::draft::{Draft, Value, as_of};
 use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading, Sentence};
-use crate::{dates, money, records};
+use crate::{calendar, dates, money, records};
 
 const HEADCOUNTS_SHOWN: usize = 3;
 
@@ -93,10 +93,9 @@ fn said_headcount(corpus: &Corpus, document: &Reading) -> Option<Count> {
         let named = period::find(sentence.text).into_iter().map(|(period, _)| period).next();
         let date = dates::stated(sentence.text);
         let period = named.or_else(|| match document.kind {
-            SourceType::Filing => dates::stated(
-                pattern!(r"(?i)year ended:?\s+.{8,20}").find(document.opening(3000))?.as_str(),
-            )
-            .map(|end| Period::FiscalYear(fiscal_year(end))),
+            SourceType::Filing if document.is_annual_report() => {
+                corpus.calendar.year(calendar::year_end(document)?)
+            }
             _ => document.date.map(month_of),
         });
         let date = date.or(document.date.filter(|_| named.is_none()));

@@ -20,6 +20,12 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
                 continue;
             }
             let is_community = document.kind == SourceType::Community;
+            // A shopping guide is no news, and undated it says nothing of how the company is seen now.
+            if pattern!(r"(?i)alternatives|comparison|\bguide\b").is_match(headline)
+                && (is_community || document.date.is_none())
+            {
+                continue;
+            }
             let topic = match is_community {
                 _ if is_incident(headline) => Topic::RedFlags,
                 true => Topic::CommunityMentions,

@@ -109,7 +109,7 @@ fn extends(target: &Target, registrant: &str) -> bool {
 fn add_alias(target: &mut Target, name: &str) {
     let known =
         target.aliases.iter().chain([&target.name]).any(|own| own.eq_ignore_ascii_case(name));
-    if !known && !name.is_empty() {
+    if !known && !name.is_empty() && !name.contains(char::REPLACEMENT_CHARACTER) {
         target.aliases.push(name.to_owned());
     }
 }

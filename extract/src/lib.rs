@@ -2,6 +2,7 @@
 //! No I/O, clock or model, and no rule knows any company. What it finds is unchecked until the
 //! library's checker admits it. Start with [`identify`], then [`findings`].
 
+mod calendar;
 mod competitors;
 mod counts;
 mod coverage;

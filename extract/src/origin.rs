@@ -39,7 +39,7 @@ fn about_target(corpus: &Corpus, document: &Reading, sentence: &Sentence, at: us
 /// One claim for each year that sources give; a date of incorporation only where none gives a founding.
 fn founded(corpus: &Corpus, labelled: &[Labelled]) -> Vec<Draft> {
     let phrase = pattern!(
-        r"\b(?P<verb>[Ff]ounded|[Ee]stablished|[Ii]ncorporated)(?: (?:in|as|by|on|under) [^;\d]{0,110}?)?? (?:in|on) (?:\d{1,2} )?(?:<MONTH> )?(?:\d{1,2}, )?(?P<year>(?:1[6-9]|20)\d\d)\b"
+        r"\b(?P<verb>[Ff]ounded|[Ee]stablished|[Ii]ncorporated|organized|formed)(?: (?:in|as|by|on|under) [^;\d]{0,110}?)?? (?:in|on) (?:\d{1,2} )?(?:<MONTH> )?(?:\d{1,2}, )?(?P<year>(?:1[6-9]|20)\d\d)\b"
     );
     let mut found = Vec::new();
     for (document, sentence) in corpus.sentences() {
@@ -53,7 +53,7 @@ fn founded(corpus: &Corpus, labelled: &[Labelled]) -> Vec<Draft> {
             is_passive && about_target(corpus, document, sentence, parts.get_match().start())
         }) {
             found.push((
-                verb == "incorporated",
+                !matches!(verb.as_str(), "founded" | "established"),
                 !document.own,
                 year,
                 document.evidence(sentence.span),
@@ -72,9 +72,13 @@ fn founded(corpus: &Corpus, labelled: &[Labelled]) -> Vec<Draft> {
         found.iter().filter(|found| !found.0).map(|found| found.2).collect();
     let first_incorporated = found.iter().map(|found| found.2).min();
     found.retain(|(incorporated, _, year, _)| {
-        !incorporated || (founding_years.is_empty() && Some(*year) == first_incorporated)
+        !incorporated
+            || founding_years.contains(year)
+            || (founding_years.is_empty() && Some(*year) == first_incorporated)
     });
-    found.sort_by_key(|(_, outside, ..)| *outside);
+    found.sort_by_key(|(incorporated, outside, ..)| (*outside, *incorporated));
+    let mut years = std::collections::BTreeSet::new();
+    found.retain(|(_, _, year, _)| years.insert(*year));
     let draft = |(incorporated, _, year, evidence)| {
         let verb = if incorporated { "incorporated" } else { "founded" };
         Draft::new(
@@ -153,11 +157,17 @@ fn headquarters(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
         )
     };
     let on_cover = || {
-        corpus.own().filter(|document| document.kind == SourceType::Filing).find_map(|document| {
-            let (place, span, label) = cover_address(document)?;
-            let context = label.map(|span| (ContextRole::Heading, span));
-            Some(draft(&place, document.evidence_with(span, context.as_slice()), document.date))
-        })
+        let filings = corpus.own().filter(|document| document.kind == SourceType::Filing);
+        let covers: Vec<_> =
+            filings.filter_map(|document| Some((document, cover_address(document)?))).collect();
+        let city = covers.first()?.1.0.split(',').next()?;
+        // "California" reads better than a later cover's "CA".
+        let (document, (place, span, label)) = covers
+            .iter()
+            .filter(|(_, (place, ..))| place.starts_with(city))
+            .min_by_key(|(_, (place, ..))| place.len() <= city.len() + 4)?;
+        let context = label.map(|span| (ContextRole::Heading, span));
+        Some(draft(place, document.evidence_with(*span, context.as_slice()), document.date))
     };
     let in_label = || {
         let value = labelled.iter().find(|value| {

@@ -15,19 +15,43 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let draft = |lead: &str, names: Vec<String>, evidence: Vec<Evidence>| {
         let text = format!("{}’s {lead} {}.", corpus.name(), list(&names));
         let facts = names.iter().map(|name| Value::text(Field::Product, name));
-        (!names.is_empty())
+        (names.len() > 1)
             .then(|| Draft::citing(Topic::ProductOverview, text, evidence).facts(facts))
     };
     let (names, evidence) = branded(corpus).into_iter().take(NAMES_SHOWN).unzip();
     let labelled = records::labelled(corpus);
-    let listed = labelled.iter().find(|value| value.is(&["products"])).and_then(|value| {
-        let names =
-            value.item.value.split([',', ';', '·']).map(tidy).filter(|name| {
+    let listed = ["brands", "products"]
+        .iter()
+        .find_map(|key| labelled.iter().find(|value| value.is(&[key])))
+        .and_then(|value| {
+            let names = value.item.value.split([',', ';', '·']).map(tidy).filter(|name| {
                 (2..36).contains(&name.len()) && !name.to_lowercase().contains("list")
             });
-        draft("products include", names.take(NAMES_SHOWN).collect(), vec![value.evidence()])
-    });
-    draft("website features", names, evidence).into_iter().chain(listed).collect()
+            draft("products include", names.take(NAMES_SHOWN).collect(), vec![value.evidence()])
+        });
+    draft("website features", names, evidence)
+        .into_iter()
+        .chain(listed)
+        .chain(coming_soon(corpus))
+        .collect()
+}
+
+/// A name on the company's pages with a "Coming soon" badge under it.
+fn coming_soon(corpus: &Corpus) -> Vec<Draft> {
+    let badge = pattern!(r"(?m)^([A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){1,2})\s+Coming [Ss]oon$");
+    let mut drafts = Vec::new();
+    for page in corpus.documents.iter().filter(|document| document.is_site()) {
+        drafts.extend(badge.captures_iter(page.text).take(2).filter_map(|parts| {
+            let text = format!(
+                "{}’s website marks {} as coming soon.",
+                corpus.name(),
+                parts.get(1)?.as_str()
+            );
+            let span = crate::pattern::span_of(parts.get_match().as_str(), page.text);
+            Some(Draft::new(Topic::RoadmapSignals, text, page.evidence(span)).as_of(page.date))
+        }));
+    }
+    drafts
 }
 
 /// Lines of its own pages that are the company's name and a word or two: "Acme Mail".

@@ -6,6 +6,7 @@ use briefwire_evidence::{Entry, Library, names_target, speaks_for_target, text};
 use briefwire_schemas::{BlockKind, ContextRole, Evidence, SourceType, Span, Table, Target};
 use chrono::{Datelike, NaiveDate};
 
+use crate::calendar::{self, Calendar};
 use crate::pattern::{pattern, span_of};
 use crate::transcript::{self, Turn};
 
@@ -17,6 +18,7 @@ pub(crate) struct Corpus<'a> {
     pub documents: Vec<Reading<'a>>,
     /// The year of the company's newest document.
     pub year: Option<i32>,
+    pub calendar: Calendar,
 }
 
 pub(crate) struct Reading<'a> {
@@ -30,6 +32,8 @@ pub(crate) struct Reading<'a> {
     pub own: bool,
     /// The company is its subject, so that "the company" and bare labels mean the target.
     pub about: bool,
+    /// An annual report that a newer one has replaced.
+    pub superseded: bool,
     pub turns: Vec<Turn<'a>>,
     pub sentences: Vec<Sentence<'a>>,
 }
@@ -43,8 +47,17 @@ pub(crate) struct Sentence<'a> {
     pub speaker: Option<&'a str>,
     /// The company says it: not an analyst, the operator or a summary of a call.
     pub own: bool,
-    /// It stands among a filing's risk factors.
-    pub risk_factor: bool,
+    pub part: Part,
+    /// How many sentences stand before it in its part.
+    pub position: usize,
+}
+
+/// The part of a filing. Any other document is all `Business`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Business,
+    RiskFactors,
+    Other,
 }
 
 impl<'a> Corpus<'a> {
@@ -65,7 +78,14 @@ impl<'a> Corpus<'a> {
             }
         }
         documents.sort_by_key(|d| (d.age, Reverse(d.date), &d.entry.source.sha256));
-        Self { target, documents, year: newest.map(|date| date.year()) }
+        let mut reports: Vec<&mut Reading> =
+            documents.iter_mut().filter(|document| document.is_annual_report()).collect();
+        reports.sort_by_key(|report| Reverse(calendar::year_end(report)));
+        for report in reports.iter_mut().skip(1) {
+            report.superseded = true;
+        }
+        let calendar = Calendar::new(target, reports.first().map(|report| &**report));
+        Self { target, documents, year: newest.map(|date| date.year()), calendar }
     }
 
     pub fn name(&self) -> &'a str {
@@ -93,6 +113,10 @@ impl<'a> Corpus<'a> {
     pub fn is_subject(&self, document: &Reading, sentence: &Sentence, subject: &str) -> bool {
         let subject = subject.trim().trim_end_matches(',');
         let clause = subject.rsplit(", ").next().unwrap_or(subject);
+        let time = pattern!(
+            r"^(?:Today|Recently|(?:Last|This) (?:year|quarter|month|week)|(?:In|On|As of) (?:<MONTH> )?(?:fiscal )?\d{4}) "
+        );
+        let clause = time.find(clause).and_then(|time| clause.get(time.end()..)).unwrap_or(clause);
         let opening = subject.split([',', '(']).next().unwrap_or(subject).trim();
         match clause.to_lowercase().as_str() {
             "we" | "our" => sentence.own,
@@ -141,6 +165,7 @@ impl<'a> Reading<'a> {
             age: UNDATED_AGE,
             own,
             about: own || is_about(target, entry),
+            superseded: false,
             turns,
             sentences: Vec::new(),
         };
@@ -151,22 +176,27 @@ impl<'a> Reading<'a> {
     fn cut(&self) -> Vec<Sentence<'a>> {
         let mut sentences = Vec::new();
         let mut heading = "";
-        let mut risk_factor = false;
+        let has_items =
+            self.kind == SourceType::Filing && pattern!(r"(?im)^item\s+\d").is_match(self.text);
+        let mut part = if has_items { Part::Other } else { Part::Business };
+        let mut part_start = 0;
         for block in &self.entry.document.blocks {
             let body = block.span.of(self.text);
-            if self.kind == SourceType::Filing && body.len() < 160 {
-                let item = pattern!(r"(?i)^item\s+(\d+[a-c]?)\b").captures(body);
-                if let Some(number) = item.and_then(|item| item.get(1)) {
-                    risk_factor = number.as_str().eq_ignore_ascii_case("1a");
-                }
+            if let Some(next) = part_from(body).filter(|next| has_items && *next != part) {
+                (part, part_start) = (next, sentences.len());
             }
             match block.kind {
                 BlockKind::Heading { .. } => heading = body,
                 BlockKind::Paragraph if reads_as_heading(body) => heading = body,
                 BlockKind::Paragraph | BlockKind::ListItem => {
                     for line in body.lines() {
-                        let found = self.sentences_of(line, heading, risk_factor);
-                        sentences.extend(found);
+                        let numbered = self
+                            .sentences_of(line, heading, part)
+                            .into_iter()
+                            .zip(sentences.len() - part_start..);
+                        sentences.extend(
+                            numbered.map(|(sentence, position)| Sentence { position, ..sentence }),
+                        );
                     }
                 }
                 _ => {}
@@ -175,12 +205,7 @@ impl<'a> Reading<'a> {
         sentences
     }
 
-    fn sentences_of(
-        &self,
-        line: &'a str,
-        heading: &'a str,
-        risk_factor: bool,
-    ) -> Vec<Sentence<'a>> {
+    fn sentences_of(&self, line: &'a str, heading: &'a str, part: Part) -> Vec<Sentence<'a>> {
         let start = span_of(line, self.text).0;
         let turn = self.turn_at(start);
         let speech = match turn {
@@ -202,7 +227,8 @@ impl<'a> Reading<'a> {
                 heading,
                 speaker,
                 own,
-                risk_factor,
+                part,
+                position: 0,
             })
             .collect()
     }
@@ -244,9 +270,31 @@ impl<'a> Reading<'a> {
         self.text.get(..self.text.floor_char_boundary(bytes)).unwrap_or_default()
     }
 
+    pub fn is_annual_report(&self) -> bool {
+        self.own && self.kind == SourceType::Filing && calendar::year_end(self).is_some()
+    }
+
     pub fn is_site(&self) -> bool {
         self.own && matches!(self.kind, SourceType::CompanySite | SourceType::Jobs)
     }
+}
+
+/// The part that an "Item" heading opens. A bare "Item 1" is a running header and opens none.
+fn part_from(block: &str) -> Option<Part> {
+    let title = pattern!(
+        r"(?i)^(?:part i+\W+)?items?\s+\d+[a-c]?\b\W*(?:and \d\W*)?(?P<title>[a-z].{4,140})"
+    )
+    .captures(block)?
+    .name("title")?
+    .as_str()
+    .to_lowercase();
+    Some(match title {
+        _ if title.starts_with("business") || title.starts_with("information on the company") => {
+            Part::Business
+        }
+        _ if title.starts_with("risk factors") => Part::RiskFactors,
+        _ => Part::Other,
+    })
 }
 
 /// Filings set their headings in bold rather than as headings.

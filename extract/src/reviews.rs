@@ -12,11 +12,13 @@ use crate::records::{self, Item, Record};
 
 /// Fewer reviews than this show no pattern.
 const MIN_REVIEWS: usize = 10;
-const MIN_MENTIONS: usize = 3;
+const MIN_MENTIONS: usize = 2;
+/// A theme is in at least one review of this many.
+const RAREST: usize = 10;
 const THEMES_SHOWN: usize = 5;
 
 /// What a theme is called when praised, when criticised, and the words that show it.
-const THEMES: [(&str, &str, &str); 16] = [
+const THEMES: [(&str, &str, &str); 18] = [
     (
         "ease of use",
         "",
@@ -26,6 +28,12 @@ const THEMES: [(&str, &str, &str); 16] = [
         "",
         "complexity",
         r"learning curve|confusing|complicated|clunky|unintuitive|not intuitive|(?:hard|difficult) to (?:use|learn|navigate|set ?up)",
+    ),
+    ("organisation", "clutter", r"organi[sz]ed|clutter|overwhelm|overload|buried"),
+    (
+        "calls and meetings",
+        "calls and meetings",
+        r"\b(?:video|audio|calls|meetings|screen[ -]?shar)",
     ),
     ("integrations", "integrations", r"integrat"),
     (
@@ -161,7 +169,7 @@ fn themes(document: &Reading, product: &str, reviews: &[Review], topic: Topic) -
             Some((span, review.product.map(|item| item.span)))
         };
         let mentions: Vec<(Span, Option<Span>)> = reviews.iter().filter_map(mention).collect();
-        if !name.is_empty() && mentions.len() >= MIN_MENTIONS {
+        if !name.is_empty() && mentions.len() >= MIN_MENTIONS.max(reviews.len().div_ceil(RAREST)) {
             counted.push((name, mentions));
         }
     }

@@ -7,6 +7,9 @@ use briefwire_schemas::Span;
 use crate::names::{is_person, surname};
 use crate::pattern::{pattern, span_of};
 
+/// How far into a call its speakers are introduced.
+pub(crate) const OPENING_BYTES: usize = 12_000;
+
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Turn<'a> {
     pub name: &'a str,
@@ -38,6 +41,20 @@ pub(crate) fn turns(text: &str) -> Vec<Turn<'_>> {
         let end = title.unwrap_or(name);
         let label = Span(span_of(name, text).0, span_of(end, text).1);
         turns.push(Turn { name, label, title, management: false });
+    }
+    // A guest's title looks like an officer's, but guests are not introduced at the start.
+    let first_speech = lines
+        .iter()
+        .find(|line| pattern!(r"(?i)\bwith me\b|\bjoin(?:ing|ed) (?:me|us|by)\b").is_match(line));
+    if let Some(introduction) =
+        first_speech.map(|line| span_of(line, text)).filter(|span| span.0 < OPENING_BYTES)
+    {
+        let opening = Span(0, introduction.1).of(text).to_lowercase();
+        let introduced: BTreeSet<String> =
+            management.iter().filter(|name| opening.contains(name.as_str())).cloned().collect();
+        if introduced.len() > 1 {
+            management = introduced;
+        }
     }
     for turn in &mut turns {
         let key = surname(turn.name);

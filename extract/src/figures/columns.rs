@@ -1,10 +1,11 @@
 //! Reads a financial table as labelled lines of values, each value with its period.
 
-use briefwire_evidence::period::{Period, fiscal_quarter, fiscal_year};
+use briefwire_evidence::period::Period;
 use briefwire_evidence::quantity::table_scale;
 use briefwire_schemas::{BlockKind, Cell, ContextRole, Evidence, Row, Span, Table};
 use chrono::NaiveDate;
 
+use crate::calendar::Calendar;
 use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading};
 use crate::{dates, money};
@@ -85,10 +86,13 @@ impl<'a> Statement<'a> {
             .collect();
         context.extend(scale.map(|(_, span)| (ContextRole::Scale, span)));
         let mut header = Header::read(head, text);
+        let is_balance_sheet =
+            body.iter().any(|row| pattern!(r"(?i)^total assets").is_match(row.span.of(text)));
         if header.lengths.is_empty() {
             let stated = above
                 .iter()
                 .take(2)
+                .filter(|_| !is_balance_sheet)
                 .find_map(|span| Some((lengths(span.of(text)).first().copied()?, *span)));
             context.extend(stated.map(|(_, span)| (ContextRole::Period, span)));
             let anywhere = Cell { span: Span(0, 0), column: 0, width: u32::MAX };
@@ -111,7 +115,7 @@ impl<'a> Statement<'a> {
                         position,
                         cells.len(),
                         cell,
-                        corpus.target.fiscal_year_end_month,
+                        corpus.calendar,
                         is_quarterly,
                     )?;
                     Some(Entry { period, end, value: value * scale })
@@ -154,7 +158,7 @@ fn is_dates(row: &Row, text: &str) -> bool {
 
 /// A cell's amount; a dash is nil and a percentage is none.
 fn number(cell: &str) -> Option<f64> {
-    let parts = pattern!(r"^[$€£¥ ]*(?:(?P<minus>[(−-])?[$€£¥ ]*(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?) ?\)?|[—–-])$").captures(cell.trim())?;
+    let parts = pattern!(r"^[$€£¥ ]*(?:(?P<minus>[(−-])?[$€£¥ ]*(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?) ?\)?|[—–-])$").captures(cell.trim_matches([' ', char::REPLACEMENT_CHARACTER]))?;
     let value: f64 = parts
         .name("digits")
         .map_or(Some(0.0), |digits| digits.as_str().replace(',', "").parse().ok())?;
@@ -216,7 +220,7 @@ impl Header {
         position: usize,
         count: usize,
         cell: &Cell,
-        year_end: Option<u32>,
+        calendar: Calendar,
         is_quarterly: bool,
     ) -> Option<(Period, Option<NaiveDate>)> {
         let columns = self.years.len();
@@ -227,15 +231,8 @@ impl Header {
             .and_then(|(month, day)| NaiveDate::from_ymd_opt(year, month, day));
         let period = match (quarter, length, end) {
             (Some(quarter), ..) => Period::Quarter(year, quarter),
-            (_, Some(Length::Quarter), Some(end)) => {
-                let (year, quarter) = fiscal_quarter(end, year_end?);
-                Period::Quarter(year, quarter)
-            }
-            (_, Some(Length::Year), Some(end))
-                if year_end.is_none_or(|month| fiscal_quarter(end, month).1 == 4) =>
-            {
-                Period::FiscalYear(fiscal_year(end))
-            }
+            (_, Some(Length::Quarter), Some(end)) => calendar.quarter(end)?,
+            (_, Some(Length::Year), Some(end)) => calendar.year(end)?,
             (_, None, Some(end)) if self.lengths.is_empty() => Period::Date(end),
             (_, Some(Length::Year), None) => Period::FiscalYear(year),
             (_, None, None) if self.lengths.is_empty() && !is_quarterly => Period::FiscalYear(year),

@@ -84,9 +84,12 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
             &pattern!(r" and | ?[-–] ?")
                 .replace(within(sentence.span, range).of(document.text), " to "),
         );
+        // "$1.1 to $1.2 billion" gives its scale once.
+        let words = pattern!(r"^(.*\d)( to .*\d)( [bm]illion)$").replace(&words, "$1$3$2$3");
         let when = document.date.map(|date| format!(" in {}", month(date))).unwrap_or_default();
+        let kind = if sentence.text.contains("target") { "target" } else { "guidance" };
         let text = format!(
-            "{}’s guidance{when} was for revenue of {words} in {}.",
+            "{}’s {kind}{when} was for revenue of {words} in {}.",
             corpus.name(),
             period.words()
         );

@@ -47,7 +47,9 @@ struct Figure {
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let mut all = Vec::new();
-    for document in &corpus.documents {
+    let mut documents: Vec<_> = corpus.documents.iter().collect();
+    documents.sort_by_key(|document| Reverse(document.date));
+    for document in documents {
         all.extend(xbrl::company_facts(corpus, document));
         if document.own {
             all.extend(xbrl::inline(corpus, document));

@@ -11,6 +11,7 @@ use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading};
 
 const MAX_SPLITS: usize = 3;
+const DOMINANT: f64 = 0.8;
 const MAX_PARTS: usize = 12;
 const PARTS_SHOWN: usize = 6;
 
@@ -36,49 +37,64 @@ pub(super) fn drafts(corpus: &Corpus, revenue: &[&Figure]) -> Vec<Draft> {
 }
 
 fn splits(statements: &[(&Reading, Statement)], total: &Figure) -> Vec<Draft> {
+    let period = total.period;
     let mut drafts = Vec::new();
     let mut shown: Vec<&str> = Vec::new();
+    let mut wholes = vec![total.value];
     let mut found = 0;
-    for (document, statement) in statements {
-        let Some(mut parts) = parts(statement, total) else { continue };
-        let is_new = parts.iter().all(|part| !shown.contains(&part.label));
-        let by_place = parts.iter().any(|part| {
-            pattern!(r"(?i)united states|^u\.?s\.?$|americas?\b|europe|emea|other countries")
-                .is_match(part.label)
-        });
-        if !is_new || (by_place && found > 0) || found == MAX_SPLITS {
-            continue;
+    let mut next = 0;
+    while let Some(whole) = wholes.get(next).copied() {
+        next += 1;
+        for (document, statement) in statements {
+            let Some(mut parts) = parts(statement, period, whole) else { continue };
+            let any = |label: &regex::Regex| parts.iter().any(|part| label.is_match(part.label));
+            let by_place = any(pattern!(
+                r"(?i)united states|^u\.?s\.?$|americas?\b|europe|emea|other countries"
+            ));
+            let says_little = parts.len() == 2 && any(pattern!(r"(?i)^products?$"));
+            let is_new = parts.iter().all(|part| !shown.contains(&part.label));
+            if !is_new || (found > 0 && (by_place || says_little)) || found == MAX_SPLITS {
+                continue;
+            }
+            found += 1;
+            let value = |line: &Line| line.value(&period).unwrap_or(0.0);
+            parts.retain(|part| {
+                !pattern!(r"(?i)^(?:all )?other|^corporate|eliminat|hedg").is_match(part.label)
+            });
+            parts.sort_by(|a, b| value(b).total_cmp(&value(a)));
+            // A line that is nearly all of revenue is worth splitting in its turn.
+            wholes.extend(
+                parts
+                    .first()
+                    .map(|part| value(part))
+                    .filter(|value| *value > DOMINANT * total.value),
+            );
+            shown.extend(parts.iter().map(|part| part.label));
+            drafts.extend(
+                parts
+                    .iter()
+                    .take(PARTS_SHOWN)
+                    .filter_map(|part| draft(document, statement, part, total)),
+            );
         }
-        found += 1;
-        parts.retain(|part| {
-            !pattern!(r"(?i)^(?:all )?other|^corporate|eliminat|hedg").is_match(part.label)
-        });
-        parts.sort_by(|a, b| {
-            b.value(&total.period).unwrap_or(0.0).total_cmp(&a.value(&total.period).unwrap_or(0.0))
-        });
-        shown.extend(parts.iter().map(|part| part.label));
-        drafts.extend(
-            parts
-                .iter()
-                .take(PARTS_SHOWN)
-                .filter_map(|part| draft(document, statement, part, total)),
-        );
     }
     drafts
 }
 
 /// The lines above the total that add up to it.
-fn parts<'s, 'a>(statement: &'s Statement<'a>, total: &Figure) -> Option<Vec<&'s Line<'a>>> {
-    let near = |a: f64, b: f64| (a - b).abs() <= total.value * 0.0005;
+fn parts<'s, 'a>(
+    statement: &'s Statement<'a>,
+    period: Period,
+    whole: f64,
+) -> Option<Vec<&'s Line<'a>>> {
+    let near = |a: f64, b: f64| (a - b).abs() <= whole * 0.0005;
     let end = statement
         .lines
         .iter()
-        .position(|line| line.value(&total.period).is_some_and(|value| near(value, total.value)))?;
+        .position(|line| line.value(&period).is_some_and(|value| near(value, whole)))?;
     let above = statement.lines.get(..end)?.iter().rev();
-    let mut lines: Vec<(&Line, f64)> = above
-        .map_while(|line| Some((line, line.value(&total.period)?)))
-        .take(2 * MAX_PARTS)
-        .collect();
+    let mut lines: Vec<(&Line, f64)> =
+        above.map_while(|line| Some((line, line.value(&period)?))).take(2 * MAX_PARTS).collect();
     lines.reverse();
     let mut parts: Vec<(&Line, f64)> = Vec::new();
     let mut rest = lines.as_slice();
@@ -91,7 +107,7 @@ fn parts<'s, 'a>(statement: &'s Statement<'a>, total: &Figure) -> Option<Vec<&'s
             parts.push((line, value));
         }
     }
-    let adds_up = near(parts.iter().map(|(_, value)| value).sum(), total.value);
+    let adds_up = near(parts.iter().map(|(_, value)| value).sum(), whole);
     let named = parts.iter().all(|(line, _)| !line.label.is_empty() && line.label.len() < 60);
     (adds_up && named && (2..=MAX_PARTS).contains(&parts.len()))
         .then(|| parts.into_iter().map(|(line, _)| line).collect())
@@ -115,10 +131,14 @@ fn draft(document: &Reading, statement: &Statement, line: &Line, total: &Figure)
     let (now, fact) = stated(year)?;
     let (before, earlier) = stated(year - 1).unzip();
     let before = before.map(|words| format!(", against {words}")).unwrap_or_default();
-    let subject = if pattern!(r"(?i)(?:revenues?|sales)$").is_match(&name) {
-        format!("{name} came to")
-    } else {
-        format!("{name} revenue was")
+    let subject = match name.to_lowercase().as_str() {
+        "sales" | "service" | "services" | "product" | "products" => {
+            format!("Revenue from the {name} line was")
+        }
+        lower if lower.ends_with(" sales") || lower.contains("revenue") => {
+            format!("{name} came to")
+        }
+        _ => format!("{name} revenue was"),
     };
     let draft = Draft::new(
         Topic::Revenue,

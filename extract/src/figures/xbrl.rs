@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_evidence::period::{Period, fiscal_quarter, fiscal_year};
+use briefwire_evidence::period::Period;
 use briefwire_schemas::{ContextRole, Field, Span};
 use chrono::{Datelike, Days, NaiveDate};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{Figure, Witness};
+use crate::calendar::Calendar;
 use crate::pattern::span_of;
 use crate::reading::{Corpus, Reading};
 use crate::records::is_registry;
@@ -36,18 +37,12 @@ fn period(
     field: Field,
     start: Option<NaiveDate>,
     end: NaiveDate,
-    year_end: Option<u32>,
+    calendar: Calendar,
 ) -> Option<Period> {
     match start.map(|start| (end - start).num_days()) {
         None if field == Field::Cash => Some(Period::Date(end)),
-        // A 10-Q may give twelve months that are no fiscal year.
-        Some(350..=380) if year_end.is_none_or(|month| fiscal_quarter(end, month).1 == 4) => {
-            Some(Period::FiscalYear(fiscal_year(end)))
-        }
-        Some(80..=120) => {
-            let (year, quarter) = fiscal_quarter(end, year_end?);
-            Some(Period::Quarter(year, quarter))
-        }
+        Some(350..=380) => calendar.year(end),
+        Some(80..=120) => calendar.quarter(end),
         _ => None,
     }
 }
@@ -67,8 +62,7 @@ pub(super) fn inline(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
                 .split_once(':')
                 .is_some_and(|(taxonomy, name)| name == concept && TAXONOMIES.contains(&taxonomy));
             let figure = || {
-                let period =
-                    period(field, fact.start, fact.end?, corpus.target.fiscal_year_end_month)?;
+                let period = period(field, fact.start, fact.end?, corpus.calendar)?;
                 if figures.iter().any(|known| known.field == field && known.period == period) {
                     return None;
                 }
@@ -143,7 +137,8 @@ pub(super) fn company_facts(corpus: &Corpus, document: &Reading) -> Vec<Figure> 
     }
     observations.sort_by_key(|(rank, .., seen)| (std::cmp::Reverse(seen.filed), *rank));
     let newest = observations.iter().map(|(.., seen)| seen.end).max();
-    let year_end = corpus.target.fiscal_year_end_month.or_else(|| {
+    let mut calendar = corpus.calendar;
+    calendar.year_end_month = calendar.year_end_month.or_else(|| {
         let annual = observations.iter().map(|(.., seen)| seen).find(|seen| {
             !seen.form.starts_with("10-Q")
                 && seen.start.is_some_and(|start| (seen.end - start).num_days() > 350)
@@ -152,7 +147,7 @@ pub(super) fn company_facts(corpus: &Corpus, document: &Reading) -> Vec<Figure> 
     });
     let mut figures: Vec<Figure> = Vec::new();
     for (_, field, key, unit, raw, seen) in observations {
-        let Some(period) = period(field, seen.start, seen.end, year_end) else { continue };
+        let Some(period) = period(field, seen.start, seen.end, calendar) else { continue };
         let is_old = newest.is_some_and(|newest| (newest - seen.end).num_days() > DAYS_KEPT);
         if is_old || figures.iter().any(|known| known.field == field && known.period == period) {
             continue;

@@ -44,7 +44,7 @@ fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
     let mut functions: Vec<(&str, Vec<(String, Span)>)> =
         FUNCTIONS.iter().map(|(name, _)| (*name, Vec::new())).collect();
     for (title, span) in roles(corpus, page) {
-        let lower = title.to_lowercase();
+        let lower = title.split(',').next().unwrap_or_default().to_lowercase();
         let index =
             FUNCTIONS.iter().position(|(_, words)| words.iter().any(|word| lower.contains(word)));
         if let Some((_, roles)) = index.and_then(|index| functions.get_mut(index)) {
@@ -54,6 +54,7 @@ fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
     functions.retain(|(_, roles)| roles.len() >= MIN_ROLES);
     functions.sort_by_key(|(_, roles)| std::cmp::Reverse(roles.len()));
     let draft = |(function, mut roles): (&str, Vec<(String, Span)>)| {
+        roles.sort_by_key(|(title, _)| title.len());
         roles.dedup_by_key(|(title, _)| title.split(',').next().map(str::to_owned));
         roles.truncate(2);
         let titles: Vec<String> = roles.iter().map(|(title, _)| format!("“{title}”")).collect();

@@ -17,14 +17,21 @@ pub(super) struct Mention<'c, 'a> {
     pub date: Option<NaiveDate>,
     pub document: &'c Reading<'a>,
     pub span: Span,
+    /// Words elsewhere that give its date or company.
+    dated_by: Option<Span>,
 }
 
 impl<'c, 'a> Mention<'c, 'a> {
     fn new(document: &'c Reading<'a>, name: &str, title: &str, span: Span) -> Option<Self> {
-        let name =
-            title_case(&tidy(name.trim().trim_start_matches("/s/").trim_start_matches("/S/")));
+        let name = tidy(&name.replace(char::REPLACEMENT_CHARACTER, ""));
+        let name = pattern!(r"^(?:By:? )?/[sS]/ ?|\*$").replace_all(&name, "");
+        // A signature has the name twice: as signed, then as printed.
+        let words: Vec<&str> = name.split(' ').collect();
+        let (signed, printed) = words.split_at(words.len() / 2);
+        let is_twice = signed.join(" ").to_lowercase() == printed.join(" ").to_lowercase();
+        let name = title_case(&if is_twice { printed.join(" ") } else { words.join(" ") });
         let title = pattern!(r" ?\([^()]*\)?|,? <MONTH> \d+, \d+$|[,;] ?$").replace_all(title, "");
-        let title = tidy(&title);
+        let title = tidy(&title.replace(char::REPLACEMENT_CHARACTER, ""));
         let is_title = title.len() < 100
             && pattern!(r"(?i)\b(?:chief|c[a-z]o|president|director|chair\w*|counsel|[es]vp)\b")
                 .is_match(&title)
@@ -35,7 +42,13 @@ impl<'c, 'a> Mention<'c, 'a> {
             date: document.date,
             document,
             span,
+            dated_by: None,
         })
+    }
+
+    pub fn evidence(&self) -> briefwire_schemas::Evidence {
+        let context = self.dated_by.map(|span| (briefwire_schemas::ContextRole::Heading, span));
+        self.document.evidence_with(self.span, context.as_slice())
     }
 }
 
@@ -44,6 +57,7 @@ pub(super) fn all<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Mention<'c, 'a>> {
     for document in &corpus.documents {
         if document.own {
             found.extend(in_tables(document));
+            found.extend(in_lines(document));
             found.extend(on_team_page(document));
             let speakers = document.turns.iter().filter(|turn| turn.management);
             found.extend(
@@ -54,12 +68,12 @@ pub(super) fn all<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Mention<'c, 'a>> {
         found.extend(in_sentences(corpus, document));
     }
     for value in records::labelled(corpus) {
-        let mut add = |name: &str, title: &str| {
-            found.extend(
-                Mention::new(value.document, name, title, value.item.span)
-                    .map(|mention| Mention { date: value.date, ..mention }),
-            );
-        };
+        let mut add =
+            |name: &str, title: &str| {
+                found.extend(Mention::new(value.document, name, title, value.item.span).map(
+                    |mention| Mention { date: value.date, dated_by: value.context, ..mention },
+                ));
+            };
         match value.item.key.as_str() {
             "ceo" | "chiefexecutiveofficer" => add(&value.item.value, "CEO"),
             "cfo" | "chieffinancialofficer" => add(&value.item.value, "CFO"),
@@ -89,13 +103,46 @@ fn in_tables<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
         }
         for row in &table.rows {
             let mut cells = row.cells.iter().map(|cell| cell.span.of(text));
-            let Some(name) = cells.next().filter(|name| name.len() < 50) else { continue };
+            let Some(name) = cells.next().filter(|name| name.len() < 80) else { continue };
             found.extend(
                 cells.take(2).find_map(|title| Mention::new(document, name, title, row.span)),
             );
         }
     }
     found
+}
+
+/// Signatures and lists of officers that a filing sets as lines rather than as tables.
+fn in_lines<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
+    if document.kind != SourceType::Filing {
+        return Vec::new();
+    }
+    let titles = pattern!(
+        r"(?P<title>",
+        TITLE,
+        "(?:(?:,? and |, | & )",
+        TITLE,
+        r")*)(?: ?[(|\n]|$| and Director|, Director| since| <MONTH> \d)"
+    );
+    let signed = pattern!(r"/[sS]/[ |]*(?P<name>[A-Z][A-Za-z.'’ -]{4,40}?)(?:[ |]*\n|$| \|)");
+    let aged = pattern!(
+        r"(?m)^(?P<name><PERSON>)(?:,? \(?(?:age )?[3-8]\d\)?,?| \| [3-8]\d \|) (?:(?:has (?:served|been)|serves|is) (?:as )?(?:our |the )?)?"
+    );
+    let mention = |parts: regex::Captures, reach: usize| {
+        let whole = parts.get_match();
+        let rest =
+            document.text.get(whole.end()..document.text.floor_char_boundary(whole.end() + 260))?;
+        let title = titles.captures(rest)?.name("title").filter(|title| title.start() <= reach)?;
+        let name = parts.name("name")?.as_str();
+        // Only the printed name, and labels, may stand between a signature and its title.
+        let between = rest.get(..title.start())?.to_lowercase().replace(&name.to_lowercase(), "");
+        pattern!(r"^(?:[\s|:,]|name|title|its)*$").is_match(&between).then_some(())?;
+        Mention::new(document, name, title.as_str(), Span(whole.start(), whole.end() + title.end()))
+    };
+    let signatures = signed.captures_iter(document.text).filter_map(|parts| mention(parts, 70));
+    signatures
+        .chain(aged.captures_iter(document.text).filter_map(|parts| mention(parts, 0)))
+        .collect()
 }
 
 /// A name with a title on the next line, on a page about the company's people.
@@ -158,7 +205,7 @@ fn in_sentences<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Menti
         let introduces = sentence.own
             && pattern!(r"(?i)\bwith me\b|\bjoin(?:ing|ed) (?:me|us|by)\b|on the call")
                 .is_match(sentence.text)
-            && sentence.span.0 < 12_000;
+            && sentence.span.0 < crate::transcript::OPENING_BYTES;
         let is_quoted = sentence.own
             && document.kind == SourceType::PressRelease
             && sentence.text.contains("said ");

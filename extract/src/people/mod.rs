@@ -1,5 +1,6 @@
 //! Officers and directors, each as of the newest source that names them.
 
+mod background;
 mod hiring;
 mod mentions;
 
@@ -25,6 +26,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     all.sort_by_key(|mention| std::cmp::Reverse(mention.date));
     let mut drafts = Vec::new();
     let mut named = BTreeSet::new();
+    let mut titles = BTreeSet::new();
     for field in [Field::Ceo, Field::Cfo] {
         let holders: Vec<&Mention> =
             all.iter().filter(|mention| office(&mention.title) == Some(field)).collect();
@@ -35,7 +37,8 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         });
         for mention in distinct.take(2) {
             named.insert(surname(&mention.name));
-            drafts.push(draft(corpus, mention, field, mention.date == newest));
+            titles.extend(offices(&mention.title));
+            drafts.extend(officer(corpus, mention, field, mention.date == newest));
         }
     }
     let executives =
@@ -46,23 +49,30 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
             mention.date.is_some_and(|date| (newest - date).num_days() <= MAX_LAG)
         })
     };
-    let mut titles = BTreeSet::new();
     let others = executives().filter(is_recent).filter(|mention| {
-        named.insert(surname(&mention.name)) && titles.insert(chief_title(&mention.title))
+        !mention.document.superseded
+            && named.insert(surname(&mention.name))
+            && offices(&mention.title).into_iter().all(|office| titles.insert(office))
     });
     drafts.extend(
-        others.take(EXECUTIVES_SHOWN).map(|mention| draft(corpus, mention, Field::Executive, true)),
+        others
+            .take(EXECUTIVES_SHOWN)
+            .flat_map(|mention| officer(corpus, mention, Field::Executive, true)),
     );
     drafts.extend(board(corpus, &all));
     drafts
 }
 
-/// What two holders of one office share: "President and Chief Revenue Officer" gives "chief revenue officer".
-fn chief_title(title: &str) -> String {
-    pattern!(r"Chief [A-Za-z ]+? Officer")
-        .find(title)
-        .map_or(title, |found| found.as_str())
-        .to_lowercase()
+/// The offices in a title that have one holder at a time, spelled alike.
+fn offices(title: &str) -> Vec<String> {
+    let spelled = title
+        .replace("COO", "Chief Operating")
+        .replace("CTO", "Chief Technology")
+        .replace("CMO", "Chief Marketing");
+    pattern!(r"Chief [A-Za-z]+")
+        .find_iter(&spelled)
+        .map(|office| office.as_str().to_lowercase())
+        .collect()
 }
 
 /// The field that a title belongs under; none for a past office or one below the top team.
@@ -81,25 +91,36 @@ fn office(title: &str) -> Option<Field> {
     }
 }
 
-fn draft(corpus: &Corpus, mention: &Mention, field: Field, is_newest: bool) -> Draft {
+/// The office, and the officer's background where a filing gives it.
+fn officer(corpus: &Corpus, mention: &Mention, field: Field, is_newest: bool) -> Vec<Draft> {
     let Mention { name, title, date, .. } = mention;
-    let verb = if is_newest { "is" } else { "was" };
+    let (verb, comma) =
+        if is_newest { ("is", if date.is_some() { "," } else { "" }) } else { ("was", "") };
+    let text = format!("{name} {verb} {}’s {title}{comma}{}.", corpus.name(), as_of(*date));
     let fact = Value::text(field, name).period(*date);
-    let officer = Officer {
+    let background = is_newest.then(|| background::of(corpus, name)).flatten();
+    let detail = Officer {
         name: name.clone(),
         title: title.clone(),
-        prior_roles: Vec::new(),
+        prior_roles: background.iter().filter_map(|found| found.role.clone()).collect(),
         notable_background: None,
     };
-    let comma = if is_newest && date.is_some() { "," } else { "" };
-    Draft::new(
-        Topic::CSuite,
-        format!("{name} {verb} {}’s {title}{comma}{}.", corpus.name(), as_of(*date)),
-        mention.document.evidence(mention.span),
-    )
-    .fact(if field == Field::Executive { fact.qualifier(title) } else { fact })
-    .detail(Detail::Officer(officer))
-    .as_of(*date)
+    let mut evidence = vec![mention.evidence()];
+    evidence.extend(
+        background.iter().filter(|found| found.role.is_some()).map(|found| found.evidence.clone()),
+    );
+    let office = Draft::citing(Topic::CSuite, text, evidence)
+        .fact(if field == Field::Executive { fact.qualifier(title) } else { fact })
+        .detail(Detail::Officer(detail))
+        .as_of(*date);
+    let career = background.map(|found| {
+        Draft::citing(
+            Topic::LeadershipBackgrounds,
+            found.sentence,
+            vec![found.evidence, mention.evidence()],
+        )
+    });
+    [office].into_iter().chain(career).collect()
 }
 
 /// The directors of the newest source that lists several.
@@ -116,7 +137,7 @@ fn board(corpus: &Corpus, all: &[Mention]) -> Option<Draft> {
         .collect();
     let names: Vec<&String> = listed.iter().map(|mention| &mention.name).collect();
     let text = format!("{}’s board{} included {}.", corpus.name(), as_of(first.date), list(&names));
-    let evidence = listed.iter().map(|mention| mention.document.evidence(mention.span)).collect();
+    let evidence = listed.iter().map(|mention| mention.evidence()).collect();
     let facts = names.iter().map(|name| Value::text(Field::Director, name).period(first.date));
     Some(Draft::citing(Topic::BoardMembers, text, evidence).facts(facts).as_of(first.date))
 }

@@ -115,8 +115,11 @@ impl Offer {
         let name =
             self.line.as_ref().map_or(self.name.clone(), |line| format!("{line} {}", self.name));
         let kind = if self.add_on { "add-on" } else { "plan" };
-        let owner =
-            if corpus.names(&name) { "The".to_owned() } else { format!("{}’s", corpus.name()) };
+        let owner = if corpus.names(&name) || self.line.is_some() {
+            "The".to_owned()
+        } else {
+            format!("{}’s", corpus.name())
+        };
         let cadence = self.cadence.words();
         let (price, says) = match &self.price {
             None => ("Contact sales".to_owned(), "is priced on request".to_owned()),

@@ -8,9 +8,11 @@ use std::collections::BTreeSet;
 use briefwire_evidence::text::stems;
 use briefwire_schemas::{Area, Field, SourceType, Topic};
 
+use chrono::Datelike;
+
 use crate::draft::{Draft, Value, month, tidy};
 use crate::pattern::{compile, pattern};
-use crate::reading::{Corpus, Reading, Sentence};
+use crate::reading::{Corpus, Part, Reading, Sentence};
 use crate::{dates, names};
 use rules::{Rule, Voice};
 
@@ -22,30 +24,34 @@ const MAX_OVERLAP: f64 = 0.5;
 const DAYS_A_POINT: f64 = 365.0;
 
 pub(crate) fn drafts(corpus: &Corpus, area: Area) -> Vec<Draft> {
-    let quotable: Vec<(&Reading, &Sentence, bool)> = corpus
+    let quotable: Vec<(&Reading, Sentence)> = corpus
         .sentences()
-        .filter(|(document, sentence)| {
-            (sentence.own || !document.own) && prose::is_quotable(sentence.text)
+        .filter(|(document, sentence)| sentence.own || !document.own)
+        .map(|(document, sentence)| (document, prose::without_connective(sentence)))
+        .filter(|(_, sentence)| {
+            prose::is_quotable(sentence.text) && (sentence.own || corpus.names(sentence.text))
         })
-        .map(|(document, sentence)| (document, sentence, corpus.names(sentence.text)))
-        .filter(|(_, sentence, names)| sentence.own || *names)
         .collect();
     let mut drafts = Vec::new();
     let mut said: Vec<BTreeSet<String>> = Vec::new();
     for rule in rules::RULES.iter().filter(|rule| rule.topic.area() == Some(area)) {
         let mut ranked: Vec<(f64, &Reading, &Sentence)> = quotable
             .iter()
-            .filter_map(|&(document, sentence, _)| {
-                Some((rule.score(corpus, document, sentence)?, document, sentence))
+            .filter_map(|(document, sentence)| {
+                Some((rule.score(corpus, document, sentence)?, *document, sentence))
             })
             .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut bought_before = BTreeSet::new();
         let is_new = |(_, _, sentence): &(f64, &Reading, &Sentence)| {
             let words: BTreeSet<String> = stems(sentence.text).into_iter().collect();
             let repeats = said.iter().any(|other| {
                 other.intersection(&words).count() as f64
                     > MAX_OVERLAP * other.len().min(words.len()) as f64
             });
+            let repeats = repeats
+                || bought(rule.topic, sentence.text)
+                    .is_some_and(|name| !bought_before.insert(name));
             said.extend((!repeats).then_some(words));
             !repeats
         };
@@ -73,14 +79,35 @@ impl Rule {
             );
         let speaks = match self.voice {
             Voice::Company => sentence.own,
+            Voice::Written => sentence.own && document.kind != SourceType::Transcript,
             Voice::Filing => sentence.own && document.kind == SourceType::Filing,
             Voice::Site => sentence.own && document.is_site(),
             Voice::Outsider => is_outside,
             Voice::Anyone => sentence.own || is_outside,
         };
+        let describes = matches!(self.topic.area(), Some(Area::Product | Area::Market))
+            && !matches!(
+                self.topic,
+                Topic::RoadmapSignals | Topic::MarketingChannels | Topic::IcpDescription
+            );
+        let is_in_place = match sentence.part {
+            Part::Business => document.kind != SourceType::Jobs || self.topic == Topic::OrgSignals,
+            Part::RiskFactors => self.topic == Topic::RedFlags,
+            Part::Other => !describes,
+        };
+        // The latest annual report stands until the next, however old it is.
+        let document_age = if document.is_annual_report() && !document.superseded {
+            document.age.min(rules::RECENT)
+        } else {
+            document.age
+        };
+        let is_replaced = document.superseded
+            || (document.kind == SourceType::Transcript && document.age > rules::RECENT);
         if !speaks
-            || (sentence.risk_factor && self.topic != Topic::RedFlags)
-            || document.age > self.max_age
+            || !is_in_place
+            || document_age > self.max_age
+            || (is_replaced && self.max_age <= rules::LATELY)
+            || (is_replaced && describes)
         {
             return None;
         }
@@ -88,7 +115,7 @@ impl Rule {
             [self.wanted, self.telling, self.unwanted]
                 .map(|source| compile(if source.is_empty() { r"[^\s\S]" } else { source }))
         });
-        let text = sentence.text;
+        let text = &*prose::capitalised(sentence.text);
         let found = wanted.captures(text).filter(|_| !unwanted.is_match(text))?;
         if found
             .name("subject")
@@ -101,9 +128,9 @@ impl Rule {
             .find_iter(text)
             .filter_map(|year| dates::year(year.as_str()))
             .max();
-        let told_age =
-            last_year.zip(corpus.year).map_or(0, |(year, now)| i64::from(now - year - 1) * 365);
-        let age = document.age.max(told_age);
+        let now = document.date.filter(|_| document.own).map(|date| date.year()).or(corpus.year);
+        let told_age = last_year.zip(now).map_or(0, |(year, now)| i64::from(now - year - 1) * 365);
+        let age = document_age.max(told_age);
         let is_undated_history = document.kind == SourceType::Encyclopedia
             && last_year.is_none()
             && self.max_age < rules::ANY_AGE;
@@ -117,12 +144,22 @@ impl Rule {
                     .iter()
                     .any(|heading| sentence.heading.to_lowercase().contains(heading)),
             )) * 2.0;
-        Some(points - age as f64 / DAYS_A_POINT - words.abs_diff(22) as f64 / 40.0)
+        // Documents say what matters most first.
+        let early = if describes { 3.0 / (1.0 + sentence.position as f64 / 10.0) } else { 0.0 };
+        Some(points + early - age as f64 / DAYS_A_POINT - words.abs_diff(22) as f64 / 40.0)
     }
 }
 
+/// The company that a sentence on acquisitions says is bought.
+fn bought(topic: Topic, text: &str) -> Option<String> {
+    let verb =
+        pattern!(r"\b(?:acquired?|acquisition of|buy)(?: American| British)?(?: [a-z-]+){0,8} ");
+    let verb = verb.find(text).filter(|_| topic == Topic::Acquisitions)?;
+    names::leading_names(text.get(verb.end()..)?).into_iter().next()
+}
+
 fn draft(corpus: &Corpus, topic: Topic, document: &Reading, sentence: &Sentence) -> Draft {
-    let words = tidy(sentence.text);
+    let words = tidy(&prose::capitalised(sentence.text));
     let quoted = words.replace('“', "‘").replace('”', "’");
     let name = corpus.name();
     let text = match (sentence.speaker, document.date.map(month)) {
@@ -134,11 +171,12 @@ fn draft(corpus: &Corpus, topic: Topic, document: &Reading, sentence: &Sentence)
         }
         (speaker, _) => format!("{} says: “{quoted}”", speaker.unwrap_or(name)),
     };
-    let bought = pattern!(r"\b(?:acquired|completed (?:the|its|our) acquisition of)(?: all (?:of the )?outstanding (?:stock|shares) of)? ").find(sentence.text).filter(|_| topic == Topic::Acquisitions);
-    let bought = bought
-        .and_then(|verb| names::leading_names(sentence.text.get(verb.end()..)?).into_iter().next());
     Draft::new(topic, text, document.evidence(sentence.span))
-        .facts(bought.map(|name| Value::text(Field::Acquisition, &name)))
+        .facts(
+            bought(topic, sentence.text)
+                .filter(|_| !pattern!(r"announced|agree").is_match(sentence.text))
+                .map(|name| Value::text(Field::Acquisition, &name)),
+        )
         .speaker(sentence.speaker)
         .as_of(document.date.filter(|_| document.kind != SourceType::Encyclopedia))
 }

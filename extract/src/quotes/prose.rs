@@ -1,10 +1,37 @@
 //! Whether a sentence can stand alone in a briefing.
 
+use std::borrow::Cow;
+
+use briefwire_schemas::Span;
+
 use crate::pattern::pattern;
+use crate::reading::Sentence;
 
 const WORDS: std::ops::RangeInclusive<usize> = 7..=41;
 
+/// "For example, we sued …" stands alone once its first words are gone.
+pub(super) fn without_connective<'a>(sentence: &Sentence<'a>) -> Sentence<'a> {
+    let connective = pattern!(
+        r"^(?:For example|In addition|Additionally|Further(?:more)?|(?:And f|F)inally), (we |our |in |on )"
+    );
+    let start = connective
+        .captures(sentence.text)
+        .and_then(|parts| parts.get(1))
+        .map_or(0, |rest| rest.start());
+    let text = sentence.text.get(start..).unwrap_or(sentence.text);
+    Sentence { text, span: Span(sentence.span.0 + start, sentence.span.1), ..*sentence }
+}
+
+pub(super) fn capitalised(text: &str) -> Cow<'_, str> {
+    if pattern!(r"^(?:we|our|in|on) ").is_match(text) {
+        crate::draft::capitalise(text).into()
+    } else {
+        text.into()
+    }
+}
+
 pub(super) fn is_quotable(text: &str) -> bool {
+    let text = &*capitalised(text);
     let paired =
         |open: char, close: char| text.matches(open).count() == text.matches(close).count();
     text.len() < 340
@@ -28,11 +55,11 @@ fn is_debris(text: &str) -> bool {
 
 fn leans_on_its_neighbours(text: &str) -> bool {
     pattern!(
-        r"^(?:This|These|That|Those|It|Its|They|Their|He|She|His|Her|Such|Also|Additionally|However|And|But|So|Or|Yet|Then|Thus|Further(?:more)?|",
-        r"Moreover|Therefore|Accordingly|Similarly|Finally|Lastly|Second|Third|Next|Now|Here|There|Both|Each|Other|Another|Instead|Meanwhile|Plus|Again|Still|Later|",
+        r"^(?:This [^qy]\w*|These|That|Those|It|Its|They|Their|He|She|His|Her|Such|Also|Additionally|However|And|But|So|Or|Yet|Then|Thus|Further(?:more)?|",
+        r"Moreover|Therefore|Accordingly|Similarly|Finally|Lastly|Second|Third|Next|Now|Here|First|One is|Upon|There|Both|Each|Other|Another|Instead|Meanwhile|Plus|Again|Still|Later|",
         r"For (?:example|instance)|As (?:a result|such|part of th)|In (?:addition|particular|fact|turn|contrast|response|th(?:is|at|ese))|If|Because|Which|What|When it|All up)\b",
         r"|\b(?:also|aforementioned|the following|as follows|the former|the latter|respectively|these|those|such an?|th(?:e same|at) (?:year|month|day|time))\b",
-        r"|\bthis (?:[a-pr-x]|qual)|\b(?:described|discussed|noted|mentioned|shown|table|see) (?:above|below|earlier|in)\b"
+        r"|\bthis (?:[a-pr-x]|qual)|\b[Tt]he (?:Plan|Agreement|Program|Transaction)\b|\b(?:described|discussed|noted|mentioned|shown|table|see) (?:above|below|earlier|in)\b"
     )
     .is_match(text)
 }

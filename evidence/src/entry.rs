@@ -83,6 +83,23 @@ impl Entry {
         context
     }
 
+    pub(crate) fn heading_over(&self, span: Span) -> Option<Span> {
+        self.heading(self.block_at(span.0)?.0)
+    }
+
+    /// The column names or keys over `span`, which a search should also match.
+    pub(crate) fn labels_over(&self, span: Span) -> String {
+        let text = &self.document.text;
+        let labels = match self.block_at(span.0).map(|(_, block)| (&block.kind, block.span)) {
+            Some((BlockKind::Table(table), _)) => {
+                table.rows.iter().take(table.header_rows.min(3)).map(|row| row.span).collect()
+            }
+            Some((BlockKind::Yaml, block)) => structured::yaml_keys(text, block, span.0),
+            _ => Vec::new(),
+        };
+        labels.into_iter().map(|label| label.of(text)).collect::<Vec<_>>().join("\n")
+    }
+
     fn heading(&self, index: usize) -> Option<Span> {
         self.blocks_before(index)
             .take(HEADING_REACH)
@@ -211,7 +228,7 @@ fn header_rows<'a>(text: &str, table: &'a Table, above: &'a [Row]) -> &'a [Row] 
 }
 
 /// Whether `line` holds at least `least` periods and little else.
-fn names_periods(line: &str, least: usize) -> bool {
+pub(crate) fn names_periods(line: &str, least: usize) -> bool {
     let periods: Vec<(Period, Span)> = period::find(line);
     let covered: usize = periods.iter().map(|(_, span)| span.1 - span.0).sum();
     let is_figure = |quantity: &quantity::Quantity| {

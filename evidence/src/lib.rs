@@ -13,14 +13,21 @@ macro_rules! pattern {
     }};
 }
 
+mod check;
 mod entry;
 mod library;
+mod passages;
 pub mod period;
 pub mod quantity;
+mod reconcile;
+mod search;
 mod structured;
 mod target;
 pub mod text;
+mod trust;
 
+pub use check::Checker;
 pub use entry::Entry;
 pub use library::{Library, Passage};
+pub use reconcile::reconcile;
 pub use target::{names_target, speaks_for_target};

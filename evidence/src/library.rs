@@ -1,12 +1,16 @@
 //! A run's sources, ready to be searched and checked against.
 
+use std::sync::OnceLock;
+
 use briefwire_schemas::{SourceId, Span, Target};
 
-use crate::Entry;
+use crate::search::Index;
+use crate::{Checker, Entry};
 
 pub struct Library {
     target: Target,
     entries: Vec<Entry>,
+    index: OnceLock<Index>,
 }
 
 /// A stretch of one source that makes sense by itself.
@@ -20,7 +24,7 @@ pub struct Passage {
 
 impl Library {
     pub fn new(target: Target, entries: Vec<Entry>) -> Self {
-        Self { target, entries }
+        Self { target, entries, index: OnceLock::new() }
     }
 
     pub fn target(&self) -> &Target {
@@ -33,5 +37,18 @@ impl Library {
 
     pub fn entry(&self, id: &SourceId) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.source.id == *id)
+    }
+
+    /// The best passages about the target for `queries`, spread over the queries and the sources,
+    /// whose texts together have at most `token_budget` tokens. The first call builds the index.
+    pub fn search(&self, queries: &[String], token_budget: usize) -> Vec<Passage> {
+        let index = self.index.get_or_init(|| Index::new(&self.target, &self.entries));
+        index.search(&self.entries, queries, token_budget)
+    }
+
+    pub fn checker(&self) -> Checker<'_> {
+        let sources =
+            self.entries.iter().map(|entry| (&entry.source, entry.document.text.as_str()));
+        Checker::new(&self.target, sources)
     }
 }

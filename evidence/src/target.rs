@@ -163,9 +163,6 @@ pub(crate) fn focus(target: &Target, source: &Source, text: &str) -> Focus {
     if speaks_for_target(target, source, text) {
         return Focus::Own;
     }
-    let compares = pattern!(
-        r"(?i)\b(?:alternatives?|competitors|vs|versus|compared?|comparison|top [0-9]+|[0-9]+ best)\b"
-    );
     let first_line = after(text, 0, 200).lines().next().unwrap_or_default();
     let subject =
         pattern!(r#"(?im)(?:^|[{{,]|^ {{1,4}})"?(?:[a-z_]*name|company|title)"?: ?"?([^\n"]+)"#);
@@ -182,10 +179,33 @@ pub(crate) fn focus(target: &Target, source: &Source, text: &str) -> Focus {
     );
     let devoted = !is_anothers
         && !source.our_company
-        && !compares.is_match(&source.title)
+        && !compares(&source.title)
         && titles
             .into_iter()
             .flatten()
-            .any(|title| names_target(target, title) && !compares.is_match(title));
+            .any(|title| names_target(target, title) && !compares(title));
     if devoted { Focus::Devoted } else { Focus::Mixed }
+}
+
+/// Whether a title sets the target among others, so that what is under it may be about any of them.
+pub(crate) fn compares(title: &str) -> bool {
+    pattern!(r"(?i)\b(?:alternatives?|competitors|vs|versus|compared?|comparison|top [0-9]+|[0-9]+ best)\b").is_match(title)
+}
+
+/// Whether `text` names another company whose name begins with the target's.
+pub(crate) fn names_namesake(target: &Target, text: &str) -> bool {
+    let is_other = |name: &String| {
+        text.match_indices(name.as_str())
+            .any(|(at, _)| is_namesake(text, Span(at, at + name.len())))
+    };
+    names(target).iter().any(is_other)
+}
+
+/// Whether a table row is the target's: its first cell names it, or another holds little but its
+/// name. Being among another company's investors, or in a review of it, is not enough.
+pub(crate) fn row_is_about(target: &Target, row: &str) -> bool {
+    row.split(briefwire_schemas::CELL_SEPARATOR).take(4).enumerate().any(|(index, cell)| {
+        let is_name = |span: &Span| span.0 == 0 && cell.len() <= span.1 + 24 && !cell.contains(',');
+        mentions(target, cell).first().is_some_and(|span| index == 0 || is_name(span))
+    })
 }

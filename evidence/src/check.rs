@@ -1,0 +1,220 @@
+//! The check: whether a claim says what its evidence says.
+
+mod calculation;
+mod columns;
+mod figure;
+mod ground;
+mod measure;
+mod names;
+mod negation;
+mod parts;
+mod statement;
+mod subject;
+mod timing;
+mod vocabulary;
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use briefwire_schemas::{
+    Claim, ClaimId, ClaimKind, Detail, Evidence, Finding, RejectedClaim, RejectionReason, Sentence,
+    SentenceKind, Source, SourceId, Target, Topic,
+};
+
+use self::ground::Ground;
+use self::statement::Latitude;
+use crate::target::{Focus, focus};
+use crate::text::cuts_word;
+use crate::trust;
+
+pub(crate) use self::subject::is_own_product;
+
+/// Checks claims and prose against sources. It needs only their metadata and text, so that a bundle
+/// can be checked on its own.
+pub struct Checker<'a> {
+    target: &'a Target,
+    sources: BTreeMap<&'a SourceId, Stored<'a>>,
+}
+
+struct Stored<'a> {
+    source: &'a Source,
+    text: &'a str,
+    focus: OnceLock<Focus>,
+}
+
+/// Why something failed, before it is tied to the text that failed.
+struct Fault(RejectionReason, String);
+
+type Verdict = Result<(), Fault>;
+
+fn fault<T>(reason: RejectionReason, detail: impl Into<String>) -> Result<T, Fault> {
+    Err(Fault(reason, detail.into()))
+}
+
+impl Fault {
+    fn of(self, text: &str) -> RejectedClaim {
+        RejectedClaim { text: text.to_owned(), reason: self.0, detail: self.1 }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(
+        target: &'a Target,
+        sources: impl IntoIterator<Item = (&'a Source, &'a str)>,
+    ) -> Self {
+        let store = |(source, text): (&'a Source, &'a str)| {
+            (&source.id, Stored { source, text, focus: OnceLock::new() })
+        };
+        Self { target, sources: sources.into_iter().map(store).collect() }
+    }
+
+    /// Checks a claim's text, facts and detail against its quotes, or against the `accepted` claims
+    /// that it is based on.
+    pub fn finding(&self, finding: &Finding, accepted: &[Claim]) -> Result<(), RejectedClaim> {
+        let verdict = match finding.claim.kind {
+            _ if finding.claim.text.trim().is_empty() => {
+                fault(RejectionReason::Ungrounded, "the claim has no text")
+            }
+            ClaimKind::Fact => self.quoted(finding),
+            ClaimKind::Estimate | ClaimKind::Inference => self.reasoned(finding, accepted),
+        };
+        verdict.map_err(|fault| fault.of(&finding.claim.text))
+    }
+
+    /// Checks prose against the claims that it cites, which are looked up in `claims`.
+    pub fn sentence(&self, sentence: &Sentence, claims: &[Claim]) -> Result<(), RejectedClaim> {
+        let latitude = match sentence.kind {
+            SentenceKind::Note => return Ok(()),
+            SentenceKind::Fact => Latitude::Restates,
+            SentenceKind::Calculated => Latitude::Calculates,
+            SentenceKind::Estimate | SentenceKind::Inference => Latitude::Judges,
+        };
+        self.ground_of(&sentence.claims, claims)
+            .and_then(|ground| statement::check(&sentence.text, &ground, latitude))
+            .map_err(|fault| fault.of(&sentence.text))
+    }
+
+    /// Checks `findings` in order, so that each may rest on earlier ones, and sets the confidence of
+    /// those that pass.
+    pub fn admit(&self, findings: Vec<Finding>) -> (Vec<Finding>, Vec<RejectedClaim>) {
+        let (mut admitted, mut accepted, mut rejected) = (Vec::new(), Vec::new(), Vec::new());
+        for mut finding in findings {
+            match self.finding(&finding, &accepted) {
+                Ok(()) => {
+                    let source = |id: &SourceId| self.sources.get(id).map(|stored| stored.source);
+                    finding.claim.confidence = trust::confidence(&finding.claim, source, &accepted);
+                    accepted.push(finding.claim.clone());
+                    admitted.push(finding);
+                }
+                Err(rejection) => rejected.push(rejection),
+            }
+        }
+        (admitted, rejected)
+    }
+
+    fn quoted(&self, finding: &Finding) -> Verdict {
+        let claim = &finding.claim;
+        if claim.evidence.is_empty() {
+            return fault(RejectionReason::Ungrounded, "a fact needs at least one quote");
+        }
+        let mut ground = Ground::new(self, "the quote");
+        for evidence in &claim.evidence {
+            let stored = self.verified(claim, evidence)?;
+            if claim.topic != Topic::OurCompany {
+                subject::check(self, finding, evidence, stored)?;
+            }
+            ground.add_evidence(evidence, stored);
+        }
+        ground.counts.push(claim.evidence.len());
+        let latitude = match &finding.detail {
+            Some(Detail::Theme(theme)) => {
+                parts::count_theme(self, theme, claim, &mut ground)?;
+                Latitude::Summarises
+            }
+            _ => Latitude::Quotes,
+        };
+        statement::check(&claim.text, &ground, latitude)?;
+        parts::check(finding, &ground)
+    }
+
+    fn reasoned(&self, finding: &Finding, accepted: &[Claim]) -> Verdict {
+        let claim = &finding.claim;
+        let is_estimate = claim.kind == ClaimKind::Estimate;
+        if is_estimate && claim.method.as_deref().is_none_or(|method| method.trim().is_empty()) {
+            return fault(RejectionReason::Ungrounded, "an estimate must state its method");
+        }
+        if claim.based_on.contains(&claim.id) {
+            return fault(RejectionReason::Ungrounded, "a claim cannot be based on itself");
+        }
+        for evidence in &claim.evidence {
+            self.verified(claim, evidence)?;
+        }
+        let ground = self.ground_of(&claim.based_on, accepted)?;
+        let latitude = if is_estimate { Latitude::Calculates } else { Latitude::Judges };
+        statement::check(&claim.text, &ground, latitude)?;
+        parts::check(finding, &ground)
+    }
+
+    /// The source of `evidence`, if the quote and its context stand there and `claim` may use it.
+    fn verified(&self, claim: &Claim, evidence: &Evidence) -> Result<&Stored<'a>, Fault> {
+        let id = &evidence.source;
+        let Some(stored) = self.sources.get(id) else {
+            return fault(RejectionReason::UnknownSource, format!("there is no source {id}"));
+        };
+        let context = evidence.context.iter().map(|part| (&part.quote, part.span));
+        for (quote, span) in [(&evidence.quote, evidence.span)].into_iter().chain(context) {
+            if quote.trim().is_empty() || span.of(stored.text) != quote {
+                let detail = format!("{quote:?} is not in {id} at bytes {} to {}", span.0, span.1);
+                return fault(RejectionReason::QuoteNotFound, detail);
+            }
+        }
+        if cuts_word(stored.text, evidence.span.0) || cuts_word(stored.text, evidence.span.1) {
+            let detail = "the quote starts or ends inside a word or number; quote it whole";
+            return fault(RejectionReason::QuoteNotFound, detail);
+        }
+        match (stored.source.our_company, claim.topic == Topic::OurCompany) {
+            (true, false) => {
+                let detail =
+                    format!("{id} is the reader's own profile, not about {}", self.target.name);
+                fault(RejectionReason::Subject, detail)
+            }
+            (false, true) => {
+                fault(RejectionReason::Subject, format!("{id} is not the reader's own profile"))
+            }
+            _ => Ok(stored),
+        }
+    }
+
+    /// What the claims `ids` say and quote, with the claims that they rest on in turn.
+    fn ground_of(&self, ids: &[ClaimId], claims: &[Claim]) -> Result<Ground<'_>, Fault> {
+        if ids.is_empty() {
+            return fault(RejectionReason::Ungrounded, "it cites no claim");
+        }
+        let mut ground = Ground::new(self, "the cited claims");
+        ground.counts.push(ids.len());
+        let mut queue: Vec<&ClaimId> = ids.iter().collect();
+        let mut next = 0;
+        while let Some(&id) = queue.get(next) {
+            next += 1;
+            let claim = match claims.iter().find(|claim| claim.id == *id) {
+                Some(claim) => claim,
+                None if next > ids.len() => continue,
+                None => {
+                    let detail = format!("{id} is not a claim that passed its check");
+                    return fault(RejectionReason::Ungrounded, detail);
+                }
+            };
+            ground.add_claim(claim);
+            for base in &claim.based_on {
+                if !queue.contains(&base) {
+                    queue.push(base);
+                }
+            }
+        }
+        Ok(ground)
+    }
+
+    fn focus(&self, stored: &Stored) -> Focus {
+        *stored.focus.get_or_init(|| focus(self.target, stored.source, stored.text))
+    }
+}

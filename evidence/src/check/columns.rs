@@ -1,0 +1,191 @@
+//! Which column of a table a figure stands in, from the text of its row and header alone.
+
+use briefwire_schemas::{CELL_SEPARATOR, Span};
+use chrono::NaiveDate;
+
+use super::timing::{When, lengths};
+use crate::period::{self, MONTH, PART, Period, month_in, part_of};
+use crate::quantity::{Quantity, Unit};
+use crate::text::overlap;
+
+/// The periods that head a table's columns, left to right.
+pub(super) fn periods(headers: &[&str]) -> Vec<When> {
+    let own_columns = |header: &str| {
+        let is_comparison = |cell: &&str| {
+            pattern!(r"(?i)\b(?:vs|versus|change)\b").is_match(cell)
+                && header.contains(CELL_SEPARATOR)
+        };
+        let cells = header.split(CELL_SEPARATOR).filter(|cell| !is_comparison(cell));
+        cells.flat_map(period::find).map(|(period, _)| period).collect::<Vec<_>>()
+    };
+    let named =
+        headers.iter().map(|header| own_columns(header)).max_by_key(Vec::len).unwrap_or_default();
+    let across = |read: &dyn Fn(&str) -> Vec<u32>| {
+        headers.iter().map(|h| read(h)).max_by_key(Vec::len).unwrap_or_default()
+    };
+    let spans = across(&|header| {
+        let is_length = |span: &Span| {
+            !pattern!(r"(?i)^[\s-](?:over|on)\b").is_match(Span(span.1, header.len()).of(header))
+                && !pattern!(r"(?i)(?:over|on)[\s-]$").is_match(Span(0, span.0).of(header))
+        };
+        lengths(header)
+            .into_iter()
+            .filter(|(_, span)| is_length(span))
+            .map(|(months, _)| months)
+            .collect()
+    });
+    let days = headers
+        .iter()
+        .map(|header| days_without_year(header))
+        .max_by_key(Vec::len)
+        .unwrap_or_default();
+    let parts = headers.iter().map(|header| {
+        pattern!(r"(?i)\b{PART}\b").find_iter(header).map(|part| part.as_str()).collect::<Vec<_>>()
+    });
+    let parts = parts.max_by_key(Vec::len).unwrap_or_default();
+
+    let column = |(index, period): (usize, &Period)| {
+        let months = group(&spans, &named, index).copied();
+        let Period::Year(year) = *period else {
+            return When::Named(
+                *period,
+                months.filter(|_| matches!(period, Period::Date(_) | Period::Month(..))),
+            );
+        };
+        let date = group(&days, &named, index)
+            .and_then(|(month, day)| NaiveDate::from_ymd_opt(year, *month, *day));
+        let part = group(&parts, &named, index).and_then(|part| part_of(part, year));
+        When::Named(date.map(Period::Date).or(part).unwrap_or(*period), months)
+    };
+    named.iter().enumerate().map(column).collect()
+}
+
+/// Which of the `groups` in an upper header row stands over the column at `index`.
+fn group<'a, T>(groups: &'a [T], columns: &[Period], index: usize) -> Option<&'a T> {
+    // A new group begins where the first column's period comes round again.
+    let restarts = |upto: usize| {
+        columns.iter().take(upto + 1).skip(1).filter(|p| Some(*p) == columns.first()).count()
+    };
+    if groups.len() > 1 && restarts(columns.len()) + 1 == groups.len() {
+        return groups.get(restarts(index));
+    }
+    groups.get(index * groups.len() / columns.len().max(1))
+}
+
+/// The month and day of each "June 30," whose years stand in the row below.
+fn days_without_year(header: &str) -> Vec<(u32, u32)> {
+    let days = pattern!(r"(?i)\b({MONTH})\.?\s+([0-9]{{1,2}})\b|\b([0-9]{{1,2}})\s+({MONTH})\b");
+    let read = |found: regex::Captures| {
+        let day = found.get(2).or(found.get(3))?.as_str().parse().ok()?;
+        Some((month_in(&found[0])?, day))
+    };
+    days.captures_iter(header).filter_map(read).collect()
+}
+
+/// For each of a row's quantities, the index of the period that heads it. Amounts, and then the
+/// percentages beside them, are each matched to the periods from left to right.
+pub(super) fn place(
+    row: &str,
+    quantities: &[Quantity],
+    headers: &[&str],
+    columns: usize,
+) -> Vec<Option<usize>> {
+    let mut values = value_cells(row, quantities);
+    drop_note_column(&mut values, headers, columns);
+    let is_percent = |cell: &Option<usize>| {
+        cell.and_then(|i| quantities.get(i)).is_some_and(|q| q.unit == Unit::Percent)
+    };
+    let amounts: Vec<Option<usize>> =
+        values.iter().copied().filter(|cell| !is_percent(cell)).collect();
+    let has_changes = headers
+        .iter()
+        .any(|h| pattern!(r"(?i)change|variance|increase|growth|y/y|q/q").is_match(h));
+    let even = |cells: &[Option<usize>]| {
+        columns > 0 && !cells.is_empty() && cells.len().is_multiple_of(columns)
+    };
+    let groups = headers.iter().map(|header| lengths(header).len()).max().unwrap_or(1).max(1);
+
+    let mut places = vec![None; quantities.len()];
+    let mut assign = |cells: &[Option<usize>], column_of: &dyn Fn(usize) -> Option<usize>| {
+        for (position, cell) in cells.iter().enumerate() {
+            if let Some(place) = cell.and_then(|index| places.get_mut(index)) {
+                *place = column_of(position);
+            }
+        }
+    };
+    if amounts.len() == columns {
+        assign(&amounts, &Some);
+        let percents: Vec<Option<usize>> = values.iter().copied().filter(is_percent).collect();
+        if percents.len() == columns && !has_changes {
+            assign(&percents, &Some);
+        }
+    } else if even(&values) && (!has_changes || values.len() == columns) {
+        assign(&values, &|position| Some(position / (values.len() / columns)));
+    } else {
+        // Each group of periods comes first, and its changes after it.
+        let cells = if amounts.is_empty() { &values } else { &amounts };
+        let groups = if cells.len().is_multiple_of(groups) && columns.is_multiple_of(groups) {
+            groups
+        } else {
+            1
+        };
+        let (width, periods) = ((cells.len() / groups).max(1), columns / groups);
+        assign(cells, &|position| {
+            (position % width < periods).then_some(position / width * periods + position % width)
+        });
+    }
+    places
+}
+
+/// Statements under IFRS put the number of a note before the figures.
+fn drop_note_column(values: &mut Vec<Option<usize>>, headers: &[&str], columns: usize) {
+    let has_notes =
+        headers.iter().any(|header| pattern!(r"(?i)(?:^|\| )notes?(?: \||$)").is_match(header));
+    if has_notes && values.len() == columns + 1 {
+        values.remove(0);
+    }
+}
+
+/// The cells after a row's label that hold a figure (its index) or a dash (none).
+fn value_cells(row: &str, quantities: &[Quantity]) -> Vec<Option<usize>> {
+    let start = label(row, quantities).len();
+    let dashes = pattern!(r"(?:^|[ $])(?:[—–-]|n/?a|N/?[AM]|\*)(?: ?%)?(?: |$)")
+        .find_iter(row)
+        .map(|dash| (dash.start(), None));
+    let figures =
+        quantities.iter().enumerate().map(|(index, quantity)| (quantity.span.0, Some(index)));
+    let mut cells: Vec<(usize, Option<usize>)> =
+        dashes.chain(figures).filter(|(at, _)| *at >= start).collect();
+    cells.sort_unstable();
+    cells.into_iter().map(|(_, cell)| cell).collect()
+}
+
+/// The words that open a row.
+pub(super) fn label<'a>(row: &'a str, quantities: &[Quantity]) -> &'a str {
+    let is_footnote =
+        |quantity: &&Quantity| pattern!(r"^\([1-9]\)$").is_match(quantity.span.of(row));
+    match row.split_once(CELL_SEPARATOR) {
+        Some((first, _)) if first.contains(char::is_alphabetic) => first,
+        Some(_) => "",
+        None => {
+            Span(0, quantities.iter().find(|q| !is_footnote(q)).map_or(row.len(), |q| q.span.0))
+                .of(row)
+        }
+    }
+}
+
+/// The header cell over `span`, where the row and a header have the same cells.
+pub(super) fn header_over<'a>(row: &str, span: Span, headers: &[&'a str]) -> Option<&'a str> {
+    let mut start = 0;
+    let cells: Vec<Span> = row
+        .split(CELL_SEPARATOR)
+        .map(|cell| {
+            start += cell.len() + CELL_SEPARATOR.len();
+            Span(start - cell.len() - CELL_SEPARATOR.len(), start - CELL_SEPARATOR.len())
+        })
+        .collect();
+    let index = cells.iter().position(|cell| overlap(*cell, span))?;
+    let header =
+        headers.iter().rev().find(|header| header.split(CELL_SEPARATOR).count() == cells.len())?;
+    header.split(CELL_SEPARATOR).nth(index)
+}

@@ -1,0 +1,240 @@
+//! Everything that a statement may draw on: the figures, periods and words of its evidence.
+
+use std::collections::BTreeSet;
+
+use briefwire_schemas::{CELL_SEPARATOR, Claim, ContextRole, Evidence, Span};
+use chrono::NaiveDate;
+
+use super::figure::{self, FORECAST, Figure, Frame};
+use super::timing::{self, Calendar, When};
+use super::{Checker, Stored, columns, vocabulary};
+use crate::entry::names_periods;
+use crate::period::{self, Period, fiscal_quarter};
+use crate::quantity::table_scale;
+use crate::target;
+use crate::text::{self, line_around, overlap, within};
+
+pub(super) struct Ground<'a> {
+    pub checker: &'a Checker<'a>,
+    /// What rejections call it.
+    pub name: &'static str,
+    pub calendar: Calendar,
+    pub figures: Vec<Figure>,
+    /// Things that code can count, such as the quotes themselves.
+    pub counts: Vec<usize>,
+    pub periods: Vec<Period>,
+    pub published: Vec<NaiveDate>,
+    /// The whole sentences that the quotes stand in, or the texts of cited claims.
+    pub sentences: Vec<String>,
+    /// Quotes and their context, a line each.
+    pub wording: String,
+    /// What may be named without being quoted: the target, the reader's firm and the sources.
+    pub background: String,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(checker: &'a Checker<'a>, name: &'static str) -> Self {
+        let mut background = target::names(checker.target);
+        background.extend(checker.target.ticker.clone());
+        let profiles = checker.sources.values().filter(|stored| stored.source.our_company);
+        background.extend(profiles.map(|stored| stored.source.title.clone()));
+        Self {
+            checker,
+            name,
+            calendar: Calendar(checker.target.fiscal_year_end_month),
+            figures: Vec::new(),
+            counts: Vec::new(),
+            periods: Vec::new(),
+            published: Vec::new(),
+            sentences: Vec::new(),
+            wording: String::new(),
+            background: background.join("\n"),
+        }
+    }
+
+    pub fn add_claim(&mut self, claim: &Claim) {
+        let quoted_sentences = self.sentences.len();
+        for evidence in &claim.evidence {
+            if let Some(stored) = self.checker.sources.get(&evidence.source) {
+                self.add_evidence(evidence, stored);
+            }
+        }
+        self.sentences.truncate(quoted_sentences);
+        self.sentences.push(claim.text.clone());
+        let stated = |figure| Figure { is_stated: true, ..figure };
+        self.figures.extend(figure::in_text(&claim.text).into_iter().map(stated));
+        self.add_words(&claim.text);
+        self.add_words(claim.speaker.as_deref().unwrap_or_default());
+    }
+
+    pub fn add_evidence(&mut self, evidence: &Evidence, stored: &Stored) {
+        let source = stored.source;
+        let of = |role| {
+            evidence
+                .context
+                .iter()
+                .filter(move |part| part.role == role)
+                .map(|part| part.quote.as_str())
+        };
+        let reported = of(ContextRole::Period)
+            .chain([source.title.as_str()])
+            .flat_map(|words| self.reported_in(words));
+        let reported: Vec<Period> = reported.collect();
+        let mut frame = Frame {
+            headers: of(ContextRole::Header).collect(),
+            headings: of(ContextRole::Heading).collect(),
+            scales: of(ContextRole::Scale).collect(),
+            latest: reported.first().copied(),
+        };
+        self.periods.extend(&reported);
+        self.published.extend(source.published);
+        let publisher = source.url.as_deref().and_then(target::host).unwrap_or_default();
+        self.background +=
+            &format!("\n{}\n{publisher}\n{}", source.title, source.source_type.label());
+        self.add_words(&evidence.quote);
+        for part in &evidence.context {
+            self.add_words(&part.quote);
+        }
+        // A count or a size in a heading or a column's name can be repeated, as in "Up to 10 users".
+        for words in frame.headings.iter().chain(&frame.headers) {
+            self.figures.extend(figure::in_text(words));
+        }
+
+        if is_data(evidence) {
+            self.figures.extend(figure::in_data(&evidence.quote, &frame));
+            self.sentences.push(format!(
+                "{} {}",
+                frame.headings.last().unwrap_or(&""),
+                evidence.quote
+            ));
+            return;
+        }
+        // A quote is read within its sentence or row, so that cutting off "not", "million" or the
+        // first column changes nothing.
+        for piece in pieces(stored.text, evidence.span) {
+            let line = piece.of(stored.text);
+            let is_row = line.contains(CELL_SEPARATOR)
+                || (!frame.headers.is_empty() && !line.ends_with('.'));
+            let figures = if is_row {
+                figure::in_row(line, &frame)
+            } else {
+                figure::in_sentence(line, &frame)
+            };
+            let is_quoted =
+                |figure: &Figure| overlap(within(piece, figure.quantity.span), evidence.span);
+            self.figures.extend(figures.into_iter().filter(is_quoted));
+            self.periods
+                .extend(columns::periods(&frame.headers).into_iter().filter_map(When::period));
+            self.add_unnamed_periods(line, &reported);
+            self.sentences.push(line.to_owned());
+            if names_periods(line, 2) || pattern!(r"(?i)^[^0-9]* ended\b[^.]*$").is_match(line) {
+                frame.headers.push(line);
+            }
+            if line.len() <= 200 && table_scale(line).is_some() && !is_row {
+                frame.scales.push(line);
+            }
+        }
+    }
+
+    fn add_words(&mut self, words: &str) {
+        self.wording.push('\n');
+        self.wording.push_str(words);
+        self.periods.extend(period::find(words).into_iter().map(|(period, _)| period));
+    }
+
+    /// The periods that a title or cover page reports on, with quarters under their fiscal names.
+    fn reported_in(&self, words: &str) -> Vec<Period> {
+        let marks = timing::marks(words);
+        let year = marks.iter().find_map(|(when, _)| when.period()).map(Period::year);
+        let read = |(when, _): &(When, Span)| match (*when, self.calendar.0) {
+            (When::Named(Period::Date(end), Some(3)), Some(last_month)) => {
+                let (year, quarter) = fiscal_quarter(end, last_month);
+                vec![Period::Quarter(year, quarter), Period::Date(end)]
+            }
+            (When::Named(period, _), _) => vec![period],
+            (When::Unnamed { months: 3, part: Some(quarter) }, _) => {
+                year.map(|year| Period::Quarter(year, quarter)).into_iter().collect()
+            }
+            _ => Vec::new(),
+        };
+        marks.iter().flat_map(read).collect()
+    }
+
+    /// "Q4", "next year" and "a year ago" name periods once the document's own is known.
+    fn add_unnamed_periods(&mut self, sentence: &str, reported: &[Period]) {
+        let marks = timing::marks(sentence);
+        let named = marks.iter().filter_map(|(when, _)| when.period());
+        let looks_ahead = pattern!(r"(?i)\b(?:{FORECAST}|next)\b").is_match(sentence);
+        for anchor in named.chain(reported.iter().copied()).take(3) {
+            let (year, current) = match anchor {
+                Period::Quarter(year, quarter) => (year, quarter),
+                other => (other.year(), 0),
+            };
+            for (when, _) in &marks {
+                self.periods.extend(match *when {
+                    When::Unnamed { months: 3, part: Some(quarter) } => Some(Period::Quarter(
+                        year + i32::from(looks_ahead && quarter < current),
+                        quarter,
+                    )),
+                    When::Unnamed { months: 6, part: Some(half) } => Some(Period::Half(year, half)),
+                    When::Unnamed { months: 12, .. } if looks_ahead && current == 4 => {
+                        Some(Period::FiscalYear(year + 1))
+                    }
+                    When::Earlier if current > 0 => Some(Period::Quarter(year - 1, current)),
+                    When::Earlier => Some(Period::FiscalYear(year - 1)),
+                    _ => None,
+                });
+            }
+            if pattern!(r"(?i)\bnext (?:fiscal )?year\b").is_match(sentence) {
+                self.periods.push(Period::FiscalYear(year + 1));
+            }
+        }
+    }
+
+    pub fn states(&self, claimed: Period) -> bool {
+        self.periods.iter().any(|stated| self.calendar.implies(*stated, claimed))
+    }
+
+    /// Whether `claimed` is the day, month or year in which a source was published.
+    pub fn is_source_date(&self, claimed: Period) -> bool {
+        matches!(claimed, Period::Date(_) | Period::Month(..) | Period::Year(_))
+            && self.published.iter().any(|date| self.calendar.implies(Period::Date(*date), claimed))
+    }
+
+    pub fn meanings(&self) -> BTreeSet<String> {
+        vocabulary::meanings(&self.wording)
+    }
+}
+
+/// Whether a quote is raw JSON or YAML. A long text inside a string is prose.
+pub(super) fn is_data(evidence: &Evidence) -> bool {
+    let is_key = |words: &str| pattern!(r#"^(?:"[^"]+"|[A-Za-z_][^\n|]*:)$"#).is_match(words);
+    let under_key = evidence
+        .context
+        .iter()
+        .any(|part| part.role == ContextRole::Heading && is_key(&part.quote));
+    pattern!(r#""[A-Za-z_@]+"\s*:|(?m)^\s*(?:[a-z][A-Za-z_]*|[A-Z]+_[A-Z_]+):(?: [^ \n]+)?$"#)
+        .is_match(&evidence.quote)
+        || (under_key
+            && pattern!(r#"^(?:[^ ]+|[A-Za-z_ ]+:(?:\n[\s\S]*| [^ ]+))$"#)
+                .is_match(&evidence.quote))
+}
+
+/// The whole rows and sentences that `span` touches.
+pub(super) fn pieces(text: &str, span: Span) -> Vec<Span> {
+    let around = line_around(text, span, 1_500);
+    let mut start = around.0;
+    let mut pieces = Vec::new();
+    for line in around.of(text).split('\n') {
+        let whole = Span(start, start + line.len());
+        start = whole.1 + 1;
+        if line.contains(CELL_SEPARATOR) {
+            pieces.push(whole);
+        } else {
+            pieces
+                .extend(text::sentences(line).into_iter().map(|sentence| within(whole, sentence)));
+        }
+    }
+    pieces.retain(|piece| overlap(*piece, span));
+    pieces
+}

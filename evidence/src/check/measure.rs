@@ -1,0 +1,171 @@
+//! Whether a figure measures what a claim says it does: the whole company's revenue and not a
+//! segment's, employees and not customers.
+
+use briefwire_schemas::{Field, RejectionReason};
+
+use super::figure::{Figure, Setting};
+use super::ground::Ground;
+use super::{Verdict, fault};
+use crate::names_target;
+use crate::quantity::Unit;
+use crate::text::{self, is_function_word};
+
+pub(super) fn check(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Verdict {
+    if let (Some(ours), Some(theirs)) = (counted(claimed.right()), counted(stated.right()))
+        && ours != theirs
+        && !stated.right().contains(ours)
+    {
+        let detail = format!("{} counts {theirs} in {}, not {ours}", stated.written(), ground.name);
+        return fault(RejectionReason::Unsupported, detail);
+    }
+    let Some(field) = claimed_field(claimed, ground) else { return Ok(()) };
+    // "Revenue from the Gaming segment" names the part, though not before the word.
+    let said = text::stems(text);
+    let part = part_named(stated, ground).map(|part| text::stems(&part)).unwrap_or_default();
+    if field == Field::Revenue && part.iter().any(|stem| said.contains(stem)) {
+        return Ok(());
+    }
+    is_of(field, stated, ground)
+}
+
+/// What the words after a count say is counted.
+pub(super) fn counted(right: &str) -> Option<&'static str> {
+    let nouns = pattern!(
+        r"(?i)^\+?(?: (?:full-time|part-time|paying|active|monthly|daily|total|retail))* (?:(employees|staff|workers)|(customers|clients)|(users)|(stores|shops)|(countries)|(patents))\b"
+    );
+    let found = nouns.captures(right)?;
+    let classes = ["employees", "customers", "users", "stores", "countries", "patents"];
+    classes.into_iter().zip(found.iter().skip(1)).find_map(|(class, noun)| noun.map(|_| class))
+}
+
+/// The headline measure that prose gives an amount as, as in "net income was $3 million".
+pub(super) fn claimed_field(claimed: &Figure, ground: &Ground) -> Option<Field> {
+    if !matches!(claimed.quantity.unit, Unit::Currency(_)) {
+        return None;
+    }
+    let measures = pattern!(
+        r"(?i)\b(?:(net (?:income|profit|loss|earnings))|(operating (?:income|profit|loss))|(gross profit)|revenues?)(?: (?:for|in) [^,;$]{{4,40}})? (?:was|were|of|reached|totall?ed|(?:grew|rose|fell)(?: [0-9.]+%)? to)(?: about)? $"
+    );
+    let found = measures.captures(claimed.left())?;
+    let fields = [Field::NetIncome, Field::OperatingIncome, Field::GrossProfit];
+    let field =
+        fields.into_iter().zip(found.iter().skip(1)).find_map(|(field, name)| name.map(|_| field));
+    field.or_else(|| part_named(claimed, ground).is_none().then_some(Field::Revenue))
+}
+
+/// Whether `stated` is a value of `field`.
+pub(super) fn is_of(field: Field, stated: &Figure, ground: &Ground) -> Verdict {
+    let (name, cue) = match field {
+        Field::Revenue => ("revenue", pattern!(r"revenue|sales|turnover|top line")),
+        Field::NetIncome => (
+            "net income",
+            pattern!(r"net (?:\w+ )?(?:income|earnings|loss|profit)|profit|\blos[st]|earned"),
+        ),
+        Field::OperatingIncome => ("operating income", pattern!(r"operating|operations|ebit\b")),
+        Field::GrossProfit => ("gross profit", pattern!(r"gross")),
+        Field::OperatingCashFlow => ("operating cash flow", pattern!(r"operati")),
+        Field::Cash => ("cash", pattern!(r"cash")),
+        Field::Employees => (
+            "a headcount",
+            pattern!(
+                r"employ|people|staff|head ?count|team|work(?:force|ers)|associates|colleagues|person|\bftes?\b"
+            ),
+        ),
+        Field::Valuation => ("a valuation", pattern!(r"valu|worth|market cap")),
+        _ => return Ok(()),
+    };
+    let words = match &stated.setting {
+        Setting::Prose
+            if field == Field::Employees
+                && counted(stated.right()).is_some_and(|noun| noun != "employees") =>
+        {
+            String::new()
+        }
+        Setting::Prose => format!("{} {}", stated.line, ground.wording),
+        // "Total" or a company's name says nothing of the measure; then what stands above does.
+        Setting::Labelled { label, headings, .. } if is_neutral(label, ground) => {
+            format!("{label} {headings}")
+        }
+        Setting::Labelled { label, headings, .. }
+            if matches!(field, Field::Employees | Field::Valuation) =>
+        {
+            format!("{label} {headings}")
+        }
+        Setting::Labelled { label, .. } => label.clone(),
+    };
+    let written = stated.written();
+    if !cue.is_match(&text::words(&words).collect::<Vec<_>>().join(" ")) {
+        return fault(
+            RejectionReason::Unsupported,
+            format!("nothing in {} shows that {written} is {name}", ground.name),
+        );
+    }
+    match part_named(stated, ground).filter(|_| field == Field::Revenue) {
+        Some(part) => {
+            let detail = format!(
+                "in {}, {written} is not total revenue but that of \"{part}\"; name it",
+                ground.name
+            );
+            fault(RejectionReason::Unsupported, detail)
+        }
+        None => Ok(()),
+    }
+}
+
+fn is_neutral(label: &str, ground: &Ground) -> bool {
+    names_target(ground.checker.target, label)
+        || text::words(label).all(|word| describes_whole(&word))
+}
+
+/// Words that may stand before "revenue" without narrowing it.
+fn describes_whole(word: &str) -> bool {
+    let general = pattern!(
+        r"^(?:total|net|gross|annual|yearly|quarterly|record|consolidated|company|group|overall|global|worldwide|enterprise|operating|gaap|year|quarter|half|fiscal|full|grew|saw|brought|made|says?|said|reports?|shows?|puts?|gives?|(?:m|b|tr)illions?|thousands|s|fy.*|.*[0-9].*)$"
+    );
+    general.is_match(word)
+        || is_function_word(word)
+        || (word.ends_with("ed")
+            && !matches!(
+                word,
+                "deferred"
+                    | "unearned"
+                    | "contracted"
+                    | "annualized"
+                    | "annualised"
+                    | "related"
+                    | "based"
+            ))
+}
+
+/// The segment or kind that narrows the revenue which `figure` is, if one does.
+fn part_named(figure: &Figure, ground: &Ground) -> Option<String> {
+    let words = match &figure.setting {
+        Setting::Labelled { label, .. } if label.contains(['"', ':']) && !label.ends_with(':') => {
+            return pattern!(r"CostOf|Deferred|Liability")
+                .find(label)
+                .map(|part| part.as_str().to_owned());
+        }
+        Setting::Labelled { label, .. } if is_neutral(label, ground) => return None,
+        Setting::Labelled { label, .. }
+            if !pattern!(r"(?i)revenue|sales|turnover").is_match(label)
+                || pattern!(r"(?i)\bcosts? of|marketing").is_match(label) =>
+        {
+            return Some(label.clone());
+        }
+        Setting::Labelled { label, .. } => label.as_str(),
+        Setting::Prose => figure.left(),
+    };
+    let narrowed = pattern!(r"(?i)(?:([\pL0-9&'’.-]+) )?\b(?:revenues?|sales)\b");
+    let trailing =
+        pattern!(r"(?i)^ (?:in|of) (?:([\pL-]+) )?(?:revenues?|sales)\b").captures(figure.right());
+    let found = trailing
+        .filter(|_| figure.setting == Setting::Prose)
+        .or_else(|| narrowed.captures_iter(words).last())?;
+    let word = found.get(1)?.as_str();
+    let own_name = text::words(&ground.checker.target.name)
+        .chain(["inc".to_owned(), "corporation".to_owned()])
+        .collect::<Vec<_>>();
+    let is_whole = names_target(ground.checker.target, word)
+        || text::words(word).all(|part| describes_whole(&part) || own_name.contains(&part));
+    (!is_whole).then(|| word.to_owned())
+}

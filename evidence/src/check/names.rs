@@ -1,0 +1,105 @@
+//! Whether each name in a text is in its ground.
+
+use std::collections::BTreeSet;
+
+use briefwire_schemas::{RejectionReason, Span};
+
+use super::ground::Ground;
+use super::vocabulary::{self, is_common_word};
+use super::{Verdict, fault};
+use crate::text::{self, after, before, is_function_word, overlap, span_of};
+use crate::{period, quantity};
+
+pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
+    let known = Known::new(ground);
+    let mut taken: Vec<Span> = period::find(text).into_iter().map(|(_, span)| span).collect();
+    taken.extend(quantity::find(text).into_iter().map(|quantity| quantity.span));
+    let starts: Vec<usize> = text::sentences(text).into_iter().map(|span| span.0).collect();
+    for token in pattern!(r"[\pL\d]+(?:\.\pL\b)*").find_iter(text) {
+        let (word, span) = (token.as_str(), span_of(token));
+        let is_marked = word.contains(|c: char| c.is_uppercase() || c.is_ascii_digit());
+        if !is_marked || taken.iter().any(|other| overlap(*other, span)) || known.has(word) {
+            continue;
+        }
+        let opens = starts.contains(&span.0)
+            || pattern!(r#"(?:[:;—–•] |["“‘(])$"#).is_match(before(text, span.0, 6));
+        if !opens || is_name_at_start(word, after(text, span.1, 40), ground) {
+            return fault(RejectionReason::Name, format!("\"{word}\" is not in {}", ground.name));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the words of `name` stand together in the ground. A middle name or initial may be
+/// added or left out.
+pub(super) fn has_name(name: &str, ground: &Ground) -> bool {
+    let wanted: Vec<String> = text::words(name).filter(|word| word.len() > 1).collect();
+    let words: Vec<String> = text::words(&ground.wording).collect();
+    let together = |start: usize| {
+        let mut near = words.iter().skip(start).take(wanted.len() + 3);
+        wanted.iter().all(|word| near.any(|other| other == word))
+    };
+    !name.trim().is_empty()
+        && (ground.wording.contains(name) || (!wanted.is_empty() && (0..words.len()).any(together)))
+}
+
+/// The first word of `phrase` that the ground lacks, whatever its case.
+pub(super) fn missing_word(phrase: &str, ground: &Ground) -> Option<String> {
+    let known = Known::new(ground);
+    let mut words = pattern!(r"[\pL\d]+").find_iter(phrase).map(|word| word.as_str());
+    words.find(|word| !known.has(word)).map(str::to_owned)
+}
+
+struct Known {
+    words: BTreeSet<String>,
+    meanings: BTreeSet<String>,
+    /// The first letters of the ground's content words, in order.
+    initials: String,
+}
+
+impl Known {
+    fn new(ground: &Ground) -> Self {
+        let all = format!("{}\n{}", ground.wording, ground.background);
+        let whole = pattern!(r"[\pL\d]+").find_iter(&all).map(|word| word.as_str().to_lowercase());
+        let content = text::words(&ground.wording).filter(|word| !is_function_word(word));
+        Self {
+            words: text::words(&all).chain(whole).collect(),
+            meanings: vocabulary::spelled_out(&all),
+            initials: content.filter_map(|word| word.chars().next()).collect(),
+        }
+    }
+
+    fn has(&self, word: &str) -> bool {
+        let lower = word.to_lowercase().replace('.', "");
+        let is_acronym = (2..=5).contains(&lower.len()) && !word.contains(char::is_lowercase);
+        let stems = text::stems(word);
+        self.words.contains(&lower)
+            || is_function_word(&lower)
+            || is_general_term(word)
+            || (is_acronym && self.initials.contains(&lower))
+            || (!stems.is_empty() && stems.iter().all(|stem| self.meanings.contains(stem)))
+    }
+}
+
+/// Capitalised, but the name of no company, person, place or product.
+fn is_general_term(word: &str) -> bool {
+    pattern!(
+        r"^(?:AI|APIs?|SaaS|IT|B2[BC]|GAAP|SEC|XBRL|USD|Q[1-4]|H[12]|FY|YoY|R|D|M|Inc|Corp|Ltd|Mr|Ms|Mrs|Dr|[0-9]+(?:st|nd|rd|th))$"
+    )
+    .is_match(word)
+}
+
+/// Every sentence starts with a capital, so there the words around must show a name.
+fn is_name_at_start(word: &str, right: &str, ground: &Ground) -> bool {
+    if word.chars().skip(1).any(char::is_uppercase) || word.contains(|c: char| c.is_ascii_digit()) {
+        return true;
+    }
+    let acts_as_name = pattern!(
+        r"^(?:['’]s |(?: \p{{Lu}}[\pL.]*)+,? (?:is|was|has|had|leads|serves|joined|became|and|the)\b|,? (?:Inc|Ltd|Corp)\b|(?: \p{{Lu}}\pL+)* (?:acquired|bought|led|leads|invested|competes|founded|co-founded|joined|owns|sued|backed|partnered|serves as|is (?:a|an|the|its) |and \p{{Lu}})|, \p{{Lu}}\pL+(?:,| and))"
+    );
+    let lower = word.to_lowercase();
+    let is_used_as_word = || {
+        ground.checker.sources.values().any(|stored| stored.text.contains(&format!(" {lower} ")))
+    };
+    acts_as_name.is_match(right) && !is_common_word(&lower) && !is_used_as_word()
+}

@@ -1,0 +1,265 @@
+//! One piece of text against its ground: figures, periods, names, negation and subject matter.
+
+use briefwire_schemas::RejectionReason as Reason;
+
+use super::figure::{self, FORECAST, Figure, Setting};
+use super::ground::Ground;
+use super::timing::{self, When};
+use super::{Fault, Verdict, calculation, fault, measure, names, negation, subject, vocabulary};
+use crate::period::{self, Period};
+use crate::quantity::{Unit, format_count};
+use crate::text;
+
+/// How far a text may go beyond the words of its ground.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Latitude {
+    /// A fact: it says what its quotes say.
+    Quotes,
+    /// A counted theme: it names what several quotes have in common.
+    Summarises,
+    /// Prose that says what its claims say.
+    Restates,
+    /// It may derive a figure from two others.
+    Calculates,
+    /// It may conclude anything that needs no new figure or name.
+    Judges,
+}
+
+pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict {
+    let figures = figure::in_text(text);
+    for claimed in &figures {
+        if let Err(fault) = find_figure(claimed, text, ground) {
+            let is_new = fault.0 == Reason::Value || fault.0 == Reason::Scale;
+            match latitude {
+                _ if is_count(claimed, text, ground) => {}
+                Latitude::Calculates => calculation::check(claimed, &figures, ground)
+                    .map_err(|own| if is_new { own } else { fault })?,
+                _ => return Err(fault),
+            }
+        }
+    }
+    periods(text, ground)?;
+    names::check(text, ground)?;
+    if matches!(latitude, Latitude::Quotes | Latitude::Restates) {
+        negation::check(text, ground)?;
+    }
+    if latitude == Latitude::Quotes {
+        vocabulary::check(text, ground, !figures.is_empty())?;
+    }
+    Ok(())
+}
+
+pub(super) fn periods(text: &str, ground: &Ground) -> Verdict {
+    for (claimed, span) in period::find(text) {
+        let is_source_date = ground.is_source_date(claimed) && !timing::dates_founding(text, span);
+        let is_amount = || matches!(claimed, Period::Year(year) if ground.figures.iter().any(|f| f.quantity.value == f64::from(year)));
+        if !ground.states(claimed) && !is_source_date && !is_amount() {
+            return fault(
+                Reason::Period,
+                format!("\"{}\" is not a period of {}", span.of(text), ground.name),
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The figure of the ground that `claimed`, a figure of `text`, repeats. If there is none, the
+/// fault is that of the figure that came closest.
+pub(super) fn find_figure<'a>(
+    claimed: &Figure,
+    text: &str,
+    ground: &'a Ground,
+) -> Result<&'a Figure, Fault> {
+    let mut closest = None;
+    for stated in ground.figures.iter().filter(|stated| has_same_size(claimed, stated)) {
+        match compare(claimed, text, stated, ground) {
+            Ok(()) => return Ok(stated),
+            Err(fault) => closest = closest.or(Some(fault)),
+        }
+    }
+    Err(closest.unwrap_or_else(|| absent(claimed, ground)))
+}
+
+fn has_same_size(claimed: &Figure, stated: &Figure) -> bool {
+    [stated.quantity.value]
+        .into_iter()
+        .chain(stated.unscaled)
+        .any(|value| rounds_to(value.abs(), claimed))
+}
+
+/// Whether `claimed` is a fair way to write `exact`.
+pub(super) fn rounds_to(exact: f64, claimed: &Figure) -> bool {
+    let size = claimed.quantity.value.abs();
+    let error = (size - exact).abs();
+    let within = |step: f64, share: f64| error <= step + exact * 1e-12 && error <= exact * share;
+    let mut round_step = claimed.quantity.precision;
+    while size > 0.0 && round_step < size && (size / (round_step * 10.0)).fract() == 0.0 {
+        round_step *= 10.0;
+    }
+    let hedge = pattern!(
+        r"(?i)(?:\b(?:(over|more than|above|at least)|(nearly|almost|under|less than)|about|around|roughly|approximately|some) |~)$"
+    );
+    let hedged =
+        hedge.captures(claimed.left()).is_some_and(|found| match (found.get(1), found.get(2)) {
+            (Some(_), _) => exact >= size && within(round_step, 0.15),
+            (_, Some(_)) => exact <= size && within(round_step, 0.15),
+            _ => within(round_step / 2.0, 0.1),
+        });
+    let share = if claimed.quantity.unit == Unit::Percent { 1.0 } else { 0.05 };
+    hedged || within(claimed.quantity.precision / 2.0, share)
+}
+
+fn absent(claimed: &Figure, ground: &Ground) -> Fault {
+    let written = claimed.written();
+    let scales = [1e3, 1e6, 1e9, 1e-3, 1e-6, 1e-9];
+    let misread = |stated: &&Figure| {
+        scales.iter().any(|scale| rounds_to(stated.quantity.value.abs() * scale, claimed))
+    };
+    match ground.figures.iter().find(misread) {
+        Some(stated) => {
+            let size = format_count(stated.quantity.value.abs());
+            Fault(
+                Reason::Scale,
+                format!(
+                    "{written} has the wrong scale: {} in {} is {size}",
+                    stated.written(),
+                    ground.name
+                ),
+            )
+        }
+        None => Fault(Reason::Value, format!("{written} is not in {}", ground.name)),
+    }
+}
+
+fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Verdict {
+    let written = claimed.written();
+    if !has_same_unit(claimed, stated) {
+        return fault(
+            Reason::Value,
+            format!("{written} has another unit in {}: {}", ground.name, stated.written()),
+        );
+    }
+    if has_other_sign(claimed, stated) {
+        let kind = if stated.rises == Some(false) {
+            "negative: a loss or a fall"
+        } else {
+            "not a loss or a fall"
+        };
+        return fault(Reason::Sign, format!("{} in {} is {kind}", stated.written(), ground.name));
+    }
+    let looks_ahead = pattern!(
+        r"(?i)\b(?:{FORECAST}|will|would|could|plan(?:s|ned)?|target[a-z]*|goal|aims?|project[a-z]*|estimat[a-z]+|sees|predict[a-z]+|intends?)\b"
+    );
+    if stated.is_forecast && stated.quantity.unit != Unit::Plain && !looks_ahead.is_match(text) {
+        return fault(
+            Reason::Period,
+            format!("{written} is a forecast in {}, not a result; say so", ground.name),
+        );
+    }
+    // A rate of growth in prose stands between two periods and belongs to neither alone.
+    let is_rate = stated.setting == Setting::Prose && stated.quantity.unit == Unit::Percent;
+    if let (Some(ours), Some(theirs), false) = (claimed.when, stated.when, is_rate) {
+        let is_change = theirs == When::Unnamed { months: 0, part: None }
+            && claimed.rises.is_some()
+            && measure::claimed_field(claimed, ground).is_none();
+        if !is_change && !ground.calendar.agree(theirs, ours, stated.latest) {
+            return Err(wrong_period(written, theirs, ours, ground));
+        }
+    }
+    if let (Some(ours), None, Some(latest @ Period::Quarter(..))) =
+        (claimed.when, stated.when, stated.latest)
+    {
+        // An undated result in a quarter's report is that quarter's.
+        let is_result = !stated.is_forecast
+            && stated.setting == Setting::Prose
+            && measure::claimed_field(claimed, ground).is_some();
+        let is_whole_year = matches!(ours, When::Named(Period::FiscalYear(_), _))
+            && !pattern!(r"(?i)\b(?:annual|year)").is_match(stated.left());
+        if is_result && is_whole_year {
+            return Err(wrong_period(written, When::Named(latest, None), ours, ground));
+        }
+    }
+    subject::owner_of(stated, text, ground)?;
+    measure::check(claimed, text, stated, ground)
+}
+
+pub(super) fn wrong_period(written: &str, theirs: When, ours: When, ground: &Ground) -> Fault {
+    let theirs = match theirs {
+        When::Unnamed { months: 0, .. } => "the change between periods".to_owned(),
+        other => other.words(),
+    };
+    Fault(
+        Reason::Period,
+        format!("in {}, {written} is for {theirs}, not for {}", ground.name, ours.words()),
+    )
+}
+
+fn has_same_unit(claimed: &Figure, stated: &Figure) -> bool {
+    match (&claimed.quantity.unit, &stated.quantity.unit, &stated.setting) {
+        (ours, theirs, _) if ours == theirs => true,
+        (
+            Unit::Currency(ours),
+            Unit::Currency(_) | Unit::Plain,
+            Setting::Labelled { currency: Some(theirs), .. },
+        ) => {
+            ours == theirs
+                && (stated.quantity.unit == Unit::Plain || stated.written().starts_with('$'))
+        }
+        (Unit::Currency(_), Unit::Plain, Setting::Labelled { .. }) => true,
+        (Unit::Percent, Unit::Plain, Setting::Labelled { label, headings, .. }) => {
+            [label, headings, &stated.line]
+                .iter()
+                .any(|words| pattern!(r"(?i)%|percent|pct").is_match(words))
+        }
+        (Unit::Plain, Unit::Currency(_), _) => measure::counted(claimed.right()).is_none(),
+        (Unit::Plain, Unit::Multiple, _) | (Unit::Multiple, Unit::Plain, _) => true,
+        _ => false,
+    }
+}
+
+fn has_other_sign(claimed: &Figure, stated: &Figure) -> bool {
+    match (claimed.rises, stated.rises) {
+        (Some(ours), Some(theirs)) => ours != theirs,
+        // Statements also put costs and outflows in brackets, and prose gives those without a sign.
+        (None, Some(false)) => {
+            let speaks_of_less = pattern!(r"(?i)\b(?:los[st]|cut|reduc|fell|fall|declin|decreas|drop|down|shr[aiu]nk|lower|negative|spen[dt]|paid|used|cost|expens|outflow|burn)").is_match(&claimed.line);
+            let is_result =
+                pattern!(r"(?i)income|earnings|profit|margin|operati").is_match(stated.left());
+            !speaks_of_less
+                && (stated.quantity.value < 0.0 && stated.quantity.unit == Unit::Percent
+                    || is_result)
+                && claimed.line.len() > claimed.written().len() + 8
+        }
+        (Some(false), None) => {
+            let is_loss = claimed.quantity.value < 0.0
+                || pattern!(r"(?i)\bloss(?: of| was)? $").is_match(claimed.left());
+            is_loss
+                && (stated.setting != Setting::Prose
+                    || !pattern!(r"(?i)\blos[st]").is_match(&stated.line))
+        }
+        _ => false,
+    }
+}
+
+/// Whether `claimed` is something that a reader can count: the quotes, the claims, the names that
+/// the text lists or the years between its periods.
+fn is_count(claimed: &Figure, text: &str, ground: &Ground) -> bool {
+    let value = claimed.quantity.value;
+    if claimed.quantity.unit != Unit::Plain {
+        return false;
+    }
+    let counts_evidence = pattern!(
+        r"(?i)^(?: of (?:the )?[0-9]+)?(?: [\pL-]+){{0,3}} (?:reviews?|reviewers?|sources?|posts?|comments?|threads?|stories|articles?|roles?|openings?|listings?|jobs?|positions?|plans?|tiers?|segments?|quotes?)\b"
+    );
+    let years = || ground.periods.iter().map(|period| period.year());
+    let is_span = claimed.right().starts_with(" years")
+        && years().any(|a| years().any(|b| f64::from(a - b) == value));
+    let is_spelled = claimed.written().starts_with(char::is_alphabetic);
+    let listed =
+        text.split_once(':').map(|(_, list)| pattern!(r",? and |[,;] ").split(list).count());
+    is_span
+        || (counts_evidence.is_match(claimed.right())
+            && ground.counts.iter().any(|count| *count as f64 == value))
+        || (is_spelled && listed.is_some_and(|count| count as f64 == value))
+        || (value == 1.0 && text::words(&ground.wording).any(|word| word == "one"))
+}

@@ -1,0 +1,163 @@
+//! Whether a quote is about the target, and not about a rival, a sister company or a namesake.
+
+use briefwire_schemas::{
+    CELL_SEPARATOR, ContextRole, Detail, Evidence, Field, Finding, RejectionReason, SourceType,
+    Span, Target, Topic,
+};
+
+use super::figure::{Figure, Setting};
+use super::ground::{Ground, pieces};
+use super::vocabulary::is_common_word;
+use super::{Checker, Stored, Verdict, fault};
+use crate::names_target;
+use crate::target::{self, Focus, compares, mentions, names_namesake, row_is_about};
+use crate::text::{self, after, before, line_around};
+
+pub(super) fn check(
+    checker: &Checker,
+    finding: &Finding,
+    evidence: &Evidence,
+    stored: &Stored,
+) -> Verdict {
+    let target = checker.target;
+    let pieces = pieces(stored.text, evidence.span);
+    let whole = Span(
+        pieces.first().map_or(evidence.span.0, |s| s.0),
+        pieces.last().map_or(evidence.span.1, |s| s.1),
+    );
+    let words = whole.of(stored.text);
+    let focus = checker.focus(stored);
+    let about_namesake = names_namesake(target, words)
+        && !names_target(target, words)
+        && !names_namesake(target, &finding.claim.text);
+    let is_about = match focus {
+        Focus::Own => true,
+        Focus::Devoted => !about_namesake,
+        Focus::Mixed => {
+            !about_namesake && is_about_target(checker, finding, evidence, stored, whole)
+        }
+    };
+    if is_about {
+        return Ok(());
+    }
+    let detail = format!(
+        "neither the quote nor what stands over it in {} is about {}",
+        evidence.source, target.name
+    );
+    fault(RejectionReason::Subject, detail)
+}
+
+fn is_about_target(
+    checker: &Checker,
+    finding: &Finding,
+    evidence: &Evidence,
+    stored: &Stored,
+    whole: Span,
+) -> bool {
+    let target = checker.target;
+    let words = whole.of(stored.text);
+    let lists_rivals = finding.claim.topic == Topic::Competitors
+        && finding.facts.iter().all(|fact| fact.field == Field::Competitor)
+        && (names_target(target, &stored.source.title)
+            || evidence.context.iter().any(|part| names_target(target, &part.quote)));
+    let under_target = evidence.context.iter().any(|part| {
+        matches!(part.role, ContextRole::Heading | ContextRole::Header)
+            && names_target(target, &part.quote)
+            && !compares(&part.quote)
+    });
+    if lists_rivals || under_target {
+        return true;
+    }
+    let line = line_around(stored.text, whole, 20_000);
+    if words.contains(CELL_SEPARATOR) {
+        let own_texts =
+            || checker.sources.values().filter(|s| checker.focus(s) == Focus::Own).map(|s| s.text);
+        let is_reviewed_product = |row: &str| {
+            let product = match &finding.detail {
+                Some(Detail::Theme(theme)) => theme.product.as_str(),
+                _ => row.split(CELL_SEPARATOR).next().unwrap_or_default(),
+            };
+            stored.source.source_type == SourceType::Reviews
+                && row.split(CELL_SEPARATOR).any(|cell| cell == product)
+                && finding.claim.text.contains(product)
+                && is_own_product(target, product, own_texts())
+        };
+        // A remark that names the target, such as a post's title, is about it wherever it stands.
+        let is_remark = stored.source.source_type != SourceType::Reviews
+            && !evidence.quote.contains(CELL_SEPARATOR)
+            && names_target(target, &evidence.quote);
+        let mut rows = line.of(stored.text).lines().filter(|row| row.contains(CELL_SEPARATOR));
+        return is_remark || rows.any(|row| row_is_about(target, row) || is_reviewed_product(row));
+    }
+    // "It" and "the company" carry on from earlier in the paragraph, unless another takes over.
+    let lead_in = before(stored.text, whole.0, 600.min(whole.0 - line.0));
+    let carried = mentions(target, lead_in).last().is_some_and(|last| {
+        let since = Span(whole.0 - lead_in.len() + last.1, whole.1).of(stored.text);
+        other_subject(target, since).is_none_or(|name| finding.claim.text.contains(name))
+    });
+    names_target(target, words) || carried
+}
+
+/// Whether the target's own documents call `product` theirs.
+pub(crate) fn is_own_product<'a>(
+    target: &Target,
+    product: &str,
+    own_texts: impl Iterator<Item = &'a str>,
+) -> bool {
+    let owning = pattern!(r"(?i)\b(?:our|acquired|acquisitions? of|we own|subsidiary,?) $");
+    let is_claimed = |text: &str, at: usize| {
+        let left = before(text, at, 40);
+        let branded = mentions(target, left)
+            .last()
+            .is_some_and(|name| matches!(Span(name.1, left.len()).of(left), " " | "'s " | "’s "));
+        !after(text, at + product.len(), 4).starts_with(char::is_alphanumeric)
+            && (owning.is_match(left) || branded)
+    };
+    let mut texts = own_texts;
+    product.len() > 2
+        && texts.any(|text| text.match_indices(product).any(|(at, _)| is_claimed(text, at)))
+}
+
+/// Refuses a figure that its sentence gives to somebody whom `text` does not name.
+pub(super) fn owner_of(stated: &Figure, text: &str, ground: &Ground) -> Verdict {
+    let is_profile = ground
+        .checker
+        .sources
+        .values()
+        .any(|s| s.source.our_company && s.text.contains(&stated.line));
+    if stated.setting != Setting::Prose || stated.is_stated || is_profile {
+        return Ok(());
+    }
+    let said: Vec<String> = text::words(text).collect();
+    match other_subject(ground.checker.target, stated.left()) {
+        Some(name)
+            if !text::words(name).any(|word| said.contains(&word))
+                && text.len() > stated.written().len() + 12 =>
+        {
+            let detail = format!(
+                "in {}, {} belongs to {name}; name it or drop the claim",
+                ground.name,
+                stated.written()
+            );
+            fault(RejectionReason::Subject, detail)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The last one in `words` that has, earns, raises or charges something, unless that is the target.
+fn other_subject<'a>(target: &Target, words: &'a str) -> Option<&'a str> {
+    let subjects = pattern!(
+        r"(?:^|[,;.] |\b(?:rival|competitor|while|whereas|but|and|that) )(\p{{Lu}}[\pL0-9.&-]*(?: \p{{Lu}}[\pL0-9.&-]*){{0,2}})(?:(?:, [^,]{{3,80}},)?(?: also| now| recently)? (?:has|had|raised|reported|charges|employs|posted|generated|earned|closed|was founded|(?:is|was) valued)\b|['’]s (?:revenue|sales|valuation|headcount))"
+    );
+    let found = subjects.captures_iter(words).last()?;
+    let (name, rest) = (found.get(1)?.as_str(), words.get(found.get(0)?.end()..)?);
+    let is_ordinary = name.split(' ').all(|word| is_common_word(&word.to_lowercase()));
+    let own_names = target::names(target);
+    let is_short_form =
+        own_names.iter().any(|own| own.starts_with(name)) && !names_namesake(target, name);
+    let returns_to_target =
+        names_target(target, rest) || pattern!(r"(?i)\b(?:we|our|the company)\b").is_match(rest);
+    (!is_ordinary && !is_short_form && !names_target(target, name) && !returns_to_target)
+        .then_some(name)
+}

@@ -1,0 +1,179 @@
+//! A document cut into passages that each make sense alone.
+
+use briefwire_schemas::{Block, BlockKind, ContextRole, SourceType, Span};
+
+use crate::text::{self, estimate_tokens, trimmed, within};
+use crate::{Entry, Passage};
+
+/// A passage grows to this many tokens, and ends early only at a heading, a table or a page's end.
+const FULL: usize = 220;
+/// JSON beyond this size is a database, whose figures are read as data and not searched.
+const BULK_BYTES: usize = 100_000;
+
+/// The spans of an entry's passages, in order. With `row_by_row`, each row of a table is its own.
+pub(crate) fn split(entry: &Entry, row_by_row: bool) -> Vec<Span> {
+    let text = &entry.document.text;
+    let mut spans = Vec::new();
+    let mut prose: Vec<Span> = Vec::new();
+    let mut page = None;
+    for block in &entry.document.blocks {
+        let is_prose = matches!(block.kind, BlockKind::Paragraph | BlockKind::ListItem);
+        let is_new_turn = entry.source.source_type == SourceType::Transcript
+            && is_prose
+            && block.span.1 - block.span.0 < 40
+            && prose.last().is_some_and(|last| last.1 - last.0 >= 60);
+        if !is_prose || is_new_turn || block.page != page {
+            spans.extend(pack(text, prose.drain(..)));
+        }
+        page = block.page;
+        match &block.kind {
+            // A heading is shown over the passages under it, unless it is a paragraph in disguise.
+            BlockKind::Heading { .. } if block.span.1 - block.span.0 <= 200 => {}
+            BlockKind::Table(table) => {
+                let skipped =
+                    if table.header_rows < table.rows.len() { table.header_rows } else { 0 };
+                let rows = table.rows.iter().skip(skipped).map(|row| row.span);
+                if row_by_row {
+                    spans.extend(
+                        rows.flat_map(|row| {
+                            pack(text, cut(text, row, 4 * FULL)).into_iter().take(1)
+                        }),
+                    )
+                } else {
+                    spans.extend(pack(text, rows.flat_map(|row| cut(text, row, 2 * FULL))))
+                }
+            }
+            BlockKind::Json => spans.extend(pack(text, json_pieces(text, block))),
+            BlockKind::Yaml => spans.extend(yaml_passages(text, block.span, 0)),
+            _ => prose.extend(cut(text, block.span, FULL)),
+        }
+    }
+    spans.extend(pack(text, prose));
+    spans
+}
+
+/// The passage at `span`, under the context that it needs.
+pub(crate) fn show(entry: &Entry, span: Span) -> Passage {
+    let text = &entry.document.text;
+    let first_line = Span(span.0, span.0 + span.of(text).lines().next().map_or(0, str::len));
+    let mut context = entry.surroundings(first_line);
+    context.retain(|(_, part)| part.1 <= span.0);
+    context.sort_by_key(|(role, part)| (*role == ContextRole::Header, *part));
+    let mut lines: Vec<&str> = Vec::new();
+    let mut shown_to = 0;
+    for (role, part) in context {
+        if part.0 >= shown_to || role == ContextRole::Header {
+            lines.push(part.of(text));
+            shown_to = part.1;
+        }
+    }
+    lines.dedup();
+    lines.push(span.of(text));
+    Passage { source: entry.source.id.clone(), span, text: lines.join("\n") }
+}
+
+/// Joins neighbouring pieces while they fit in one passage.
+fn pack(text: &str, pieces: impl IntoIterator<Item = Span>) -> Vec<Span> {
+    let mut packed: Vec<(Span, usize)> = Vec::new();
+    for piece in pieces {
+        let tokens = estimate_tokens(piece.of(text));
+        match packed.last_mut() {
+            Some((span, size))
+                if (*size + tokens <= FULL || *size < 25) && piece.0 <= span.1 + 16 =>
+            {
+                span.1 = piece.1;
+                *size += tokens;
+            }
+            _ => packed.push((piece, tokens)),
+        }
+    }
+    packed.into_iter().filter_map(|(span, _)| trimmed(text, span)).collect()
+}
+
+/// `span` whole if it has at most `tokens`, else its sentences, and overlong ones in parts.
+fn cut(text: &str, span: Span, tokens: usize) -> Vec<Span> {
+    if span.1 - span.0 <= tokens * 4 {
+        return vec![span];
+    }
+    let mut pieces = Vec::new();
+    for sentence in text::sentences(span.of(text)) {
+        let Span(mut start, end) = within(span, sentence);
+        while start < end {
+            let part = text::after(text, start, (FULL * 4).min(end - start));
+            let length = if start + part.len() < end {
+                part.rfind([' ', ',']).map_or(part.len(), |at| at + 1)
+            } else {
+                part.len()
+            };
+            pieces.push(Span(start, start + length));
+            start += length.max(1);
+        }
+    }
+    pieces
+}
+
+/// Records of a small file; of a large one, only its opening and its long texts.
+fn json_pieces(text: &str, block: &Block) -> Vec<Span> {
+    let data = block.span.of(text);
+    let is_bulk = data.len() > BULK_BYTES;
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let ends = pattern!(r#""(?:[^"\\]|\\.)*"|[}}\]],|,\n"#);
+    for end in ends.find_iter(data) {
+        let is_string = end.as_str().starts_with('"');
+        if is_string && end.len() > 2_000 {
+            pieces.extend(cut(text, within(block.span, text::span_of(end)), FULL));
+            start = end.end();
+        } else if !is_string {
+            if !is_bulk || end.end() <= 3_000 {
+                pieces.extend(cut(text, within(block.span, Span(start, end.end())), FULL));
+            }
+            start = end.end();
+        }
+        if is_bulk
+            && end.end() > 20_000
+            && pieces.last().is_none_or(|last| last.1 - block.span.0 <= 3_000)
+        {
+            return pieces;
+        }
+    }
+    if !is_bulk {
+        pieces.extend(cut(text, within(block.span, Span(start, data.len())), FULL));
+    }
+    pieces
+}
+
+/// Cuts YAML between the entries of its outermost level that has several, and further down only
+/// where an entry is too long.
+fn yaml_passages(text: &str, span: Span, depth: usize) -> Vec<Span> {
+    let data = span.of(text);
+    if estimate_tokens(data) <= FULL || depth > 6 {
+        return pack(text, cut(text, span, FULL));
+    }
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut lines = Vec::new();
+    let mut at = span.0;
+    for line in data.split_inclusive('\n') {
+        lines.extend((!line.trim().is_empty()).then_some((at, indent(line))));
+        at += line.len();
+    }
+    let level = lines.iter().skip(1).map(|(_, indent)| *indent).min();
+    // The first line is the key of what follows, and stays with the first entry.
+    let starts =
+        lines.iter().skip(2).filter(|(_, indent)| Some(*indent) == level).map(|(at, _)| *at);
+    let bounds: Vec<usize> = [span.0].into_iter().chain(starts).chain([span.1]).collect();
+    let mut passages = Vec::new();
+    let mut short = Vec::new();
+    for entry in bounds.iter().zip(bounds.iter().skip(1)).map(|(start, end)| Span(*start, *end)) {
+        if estimate_tokens(entry.of(text)) <= FULL {
+            short.push(entry);
+            continue;
+        }
+        passages.extend(pack(text, short.drain(..)));
+        let own_key =
+            entry.of(text).find('\n').filter(|_| entry.0 == span.0).map_or(0, |end| end + 1);
+        passages.extend(yaml_passages(text, Span(entry.0 + own_key, entry.1), depth + 1));
+    }
+    passages.extend(pack(text, short));
+    passages
+}

@@ -1,0 +1,24 @@
+//! Findings from every analyst, made into one account: duplicates merged, conflicts found and the
+//! newest values marked.
+
+mod conflicts;
+mod current;
+mod merge;
+mod witness;
+
+use briefwire_schemas::{Conflict, Finding, Source};
+
+/// Merges duplicates, rewriting `based_on`; finds conflicts, keeping both sides; and sets
+/// `Fact::current`. Reconciling the result again changes nothing.
+pub fn reconcile(findings: Vec<Finding>, sources: &[Source]) -> (Vec<Finding>, Vec<Conflict>) {
+    let mut findings = merge::merge(findings, sources);
+    let witnesses = witness::all(&findings, sources);
+    let conflicts = conflicts::find(&witnesses);
+    let current = current::select(&witnesses);
+    for (index, finding) in findings.iter_mut().enumerate() {
+        for (place, fact) in finding.facts.iter_mut().enumerate() {
+            fact.current = current.contains(&(index, place));
+        }
+    }
+    (findings, conflicts)
+}

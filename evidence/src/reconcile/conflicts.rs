@@ -1,0 +1,235 @@
+//! Values that disagree, which of them stands, and a note that tells a reader so.
+
+use briefwire_schemas::{Conflict, ConflictKind, FactValue, Field, Resolution, SourceType};
+
+use super::current::{by_series, outranks_on_price, standing};
+use super::witness::{Witness, is_fixed, is_flow, is_many_valued};
+use crate::period::Period;
+use crate::quantity::{CURRENCY_CODES, format_count, format_money};
+
+/// Numbers further apart than this share of the smaller one conflict; closer ones are only noted.
+const TOLERANCE: f64 = 0.10;
+
+pub(super) fn find(witnesses: &[Witness]) -> Vec<Conflict> {
+    let mut conflicts = Vec::new();
+    for (series, mut members) in by_series(witnesses) {
+        let is_unscoped =
+            matches!(series.field, Field::Guidance | Field::Price | Field::SegmentRevenue);
+        members.retain(|member| !is_unscoped || member.fact.qualifier.is_some());
+        if is_many_valued(series.field) || series.is_ours {
+            continue;
+        }
+        // Each round settles one time, newest first.
+        let mut history: Vec<&Witness> = Vec::new();
+        while let Some(best) = standing(&members) {
+            let (same_time, rest): (Vec<&Witness>, Vec<&Witness>) =
+                members.iter().partition(|member| {
+                    member.place == best.place
+                        || (member.is_contemporary(best) || outranks_on_price(best, member))
+                            && !is_update(best, member)
+                });
+            let mut rivals: Vec<&Witness> =
+                same_time.into_iter().filter(|member| differs(best, member)).collect();
+            rivals.sort_by_key(|rival| std::cmp::Reverse(rival.rank));
+            conflicts.extend(dispute(best, &rivals));
+            history.push(best);
+            members = rest;
+        }
+        if !is_flow(series.field) && series.field != Field::Cash {
+            conflicts.extend(change(&history));
+        }
+    }
+    conflicts
+}
+
+fn differs(a: &Witness, b: &Witness) -> bool {
+    let comparable = a.fact.value.number().is_some() == b.fact.value.number().is_some()
+        || is_fixed(a.fact.field);
+    a.claim.id != b.claim.id && comparable && !a.agrees(b) && !shares_office(a, b)
+}
+
+/// Whether two values within a year are successive reports and not rival ones.
+fn is_update(a: &Witness, b: &Witness) -> bool {
+    let field = a.fact.field;
+    if field == Field::Guidance {
+        return a.source.and_then(|s| s.published) != b.source.and_then(|s| s.published);
+    }
+    let states_its_date = |witness: &Witness| {
+        witness.period.is_some() && witness.date != witness.source.and_then(|s| s.published)
+    };
+    let both_official = a.rank >= 3 && b.rank >= 3;
+    let are_dated = a.date.zip(b.date).is_some_and(|(a, b)| (a - b).num_days().abs() > 31);
+    !is_flow(field)
+        && !is_fixed(field)
+        && are_dated
+        && (both_official
+            || states_its_date(a)
+                && states_its_date(b)
+                && a.period.map(Period::year) != b.period.map(Period::year))
+}
+
+/// Whether two people hold one office together.
+pub(super) fn shares_office(a: &Witness, b: &Witness) -> bool {
+    let is_joint = |witness: &Witness| {
+        let joint = pattern!(r"(?i)\b(?:co[- ]?|joint )(?:ceo|cfo|chief)");
+        joint.is_match(&witness.claim.text)
+            || witness.claim.evidence.iter().any(|evidence| joint.is_match(&evidence.quote))
+    };
+    matches!(a.fact.field, Field::Ceo | Field::Cfo) && !a.agrees(b) && is_joint(a) && is_joint(b)
+}
+
+fn is_far(a: &Witness, b: &Witness) -> bool {
+    match a.fact.value.number().zip(b.fact.value.number()) {
+        Some((x, y)) if !is_fixed(a.fact.field) => (x - y).abs() > x.abs().min(y.abs()) * TOLERANCE,
+        _ => true,
+    }
+}
+
+fn dispute(best: &Witness, rivals: &[&Witness]) -> Option<Conflict> {
+    let field = best.fact.field;
+    let far: Vec<&Witness> = rivals.iter().copied().filter(|rival| is_far(best, rival)).collect();
+    let is_match =
+        |rival: &&Witness| rival.rank >= best.rank || rival.is_internal() != best.is_internal();
+    let equal = far.iter().copied().find(is_match);
+    let rival = equal.or(far.first().copied()).or(rivals.first().copied())?;
+    let positions = format!(
+        "On {}, {} gives {} and {} gives {}.",
+        subject(best),
+        origin(best),
+        value(best),
+        origin(rival),
+        value(rival)
+    );
+    let (resolution, ruling) = match equal {
+        _ if far.is_empty() => {
+            (Resolution::Resolved, "The difference is small, and the first is used.")
+        }
+        Some(rival) if rival.is_internal() != best.is_internal() => (
+            Resolution::Contested,
+            "An internal and a public source disagree, so this requires validation.",
+        ),
+        Some(_) => (
+            Resolution::Contested,
+            "Neither source outranks the other, so this requires validation.",
+        ),
+        None => (Resolution::Resolved, "The first is the stronger source and is used."),
+    };
+    let is_numeric = best.fact.value.number().is_some() && !is_fixed(field);
+    let mut claims = vec![best.claim.id.clone()];
+    for rival in rivals {
+        if !claims.contains(&rival.claim.id) {
+            claims.push(rival.claim.id.clone());
+        }
+    }
+    Some(Conflict {
+        field,
+        kind: if is_numeric { ConflictKind::Numeric } else { ConflictKind::Factual },
+        claims,
+        resolution,
+        material: !far.is_empty() && bears_on_scale(field),
+        preferred: (resolution == Resolution::Resolved).then(|| best.claim.id.clone()),
+        note: format!("{positions} {ruling}"),
+    })
+}
+
+/// The latest change in a value that has changed over time.
+fn change(history: &[&Witness]) -> Option<Conflict> {
+    let (now, earlier) = history.split_first()?;
+    let then = earlier.iter().find(|then| differs(now, then))?;
+    let when = |witness: &Witness| match (witness.period, witness.date) {
+        (Some(period @ (Period::FiscalYear(_) | Period::Quarter(..) | Period::Year(_))), _) => {
+            format!("in {}", period.words())
+        }
+        (_, Some(date)) => format!("in {}", date.format("%B %Y")),
+        _ => "in an undated source".to_owned(),
+    };
+    let (now, then) = if then.date > now.date { (then, now) } else { (now, then) };
+    Some(Conflict {
+        field: now.fact.field,
+        kind: ConflictKind::Temporal,
+        claims: vec![now.claim.id.clone(), then.claim.id.clone()],
+        resolution: Resolution::BothValid,
+        material: false,
+        preferred: None,
+        note: format!(
+            "Sources give {} as {} {} and {} {}. Each holds for its date.",
+            subject(now),
+            value(then),
+            when(then),
+            value(now),
+            when(now)
+        ),
+    })
+}
+
+fn bears_on_scale(field: Field) -> bool {
+    use Field::*;
+    matches!(
+        field,
+        Revenue | NetIncome | Arr | Employees | Customers | Users | TotalFunding | Valuation
+    )
+}
+
+fn subject(witness: &Witness) -> String {
+    let name = match witness.fact.field {
+        Field::Revenue | Field::SegmentRevenue => "revenue",
+        Field::NetIncome => "net income",
+        Field::OperatingIncome => "operating income",
+        Field::GrossProfit => "gross profit",
+        Field::OperatingCashFlow => "operating cash flow",
+        Field::Cash => "cash",
+        Field::Arr => "annual recurring revenue",
+        Field::Guidance => "guidance",
+        Field::Employees => "headcount",
+        Field::Customers => "the number of customers",
+        Field::Users => "the number of users",
+        Field::TotalFunding => "total funding",
+        Field::Valuation => "the valuation",
+        Field::Founded => "the founding date",
+        Field::Headquarters => "the headquarters",
+        Field::Ceo => "the chief executive",
+        Field::Cfo => "the chief financial officer",
+        Field::Price => "the price",
+        Field::Rating => "the rating",
+        _ => "this",
+    };
+    let scope = witness
+        .fact
+        .qualifier
+        .as_ref()
+        .map(|qualifier| format!(" for {qualifier}"))
+        .unwrap_or_default();
+    let period = witness
+        .period
+        .filter(|_| is_flow(witness.fact.field))
+        .map(|period| format!(" in {}", period.words()));
+    format!("{name}{scope}{}", period.unwrap_or_default())
+}
+
+fn value(witness: &Witness) -> String {
+    let unit = witness.fact.unit.as_deref().unwrap_or_default();
+    match &witness.fact.value {
+        FactValue::Text(text) => text.clone(),
+        FactValue::Number(year) if is_fixed(witness.fact.field) => year.to_string(),
+        FactValue::Number(amount) if pattern!("^(?:{CURRENCY_CODES})").is_match(unit) => {
+            format_money(*amount, unit)
+        }
+        FactValue::Number(share) if matches!(unit, "%" | "percent") => {
+            format!("{}%", format_count(*share))
+        }
+        FactValue::Number(count) => format_count(*count),
+    }
+}
+
+fn origin(witness: &Witness) -> String {
+    let Some(source) = witness.source else { return "an estimate".to_owned() };
+    let kind = match source.source_type {
+        SourceType::CompanySite => "the company's website".to_owned(),
+        SourceType::Api => "registry data".to_owned(),
+        SourceType::Reviews => "a customer review".to_owned(),
+        SourceType::Jobs => "a job listing".to_owned(),
+        kind @ (SourceType::Encyclopedia | SourceType::Internal) => format!("an {}", kind.label()),
+        kind => format!("a {}", kind.label()),
+    };
+    source.published.map_or(kind.clone(), |date| format!("{kind} of {}", date.format("%B %Y")))
+}

@@ -1,0 +1,84 @@
+//! Which values hold now.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use briefwire_schemas::Field;
+
+use super::conflicts::shares_office;
+use super::witness::{Series, Witness, is_flow, is_many_valued};
+
+pub(super) fn by_series<'a>(
+    witnesses: &'a [Witness<'a>],
+) -> BTreeMap<&'a Series, Vec<&'a Witness<'a>>> {
+    let mut series: BTreeMap<&Series, Vec<&Witness>> = BTreeMap::new();
+    for witness in witnesses {
+        series.entry(&witness.series).or_default().push(witness);
+    }
+    series
+}
+
+/// The places of the facts that are current.
+pub(super) fn select(witnesses: &[Witness]) -> BTreeSet<(usize, usize)> {
+    let mut current = BTreeSet::new();
+    for (series, members) in by_series(witnesses) {
+        let Some(best) = standing(&members) else { continue };
+        let holds = |member: &&&Witness| match series.field {
+            Field::Executive | Field::Director => !is_superseded(member, witnesses),
+            field if is_many_valued(field) && field != Field::FundingRound => true,
+            _ if member.place == best.place => !is_superseded(member, witnesses),
+            _ => shares_office(member, best) && member.is_contemporary(best),
+        };
+        current.extend(members.iter().filter(holds).map(|member| member.place));
+    }
+    current
+}
+
+/// The value that stands: the newest, unless a stronger source speaks of the same time.
+pub(super) fn standing<'a>(members: &[&'a Witness<'a>]) -> Option<&'a Witness<'a>> {
+    let by_date = |witness: &&&Witness| {
+        (witness.date, witness.rank, witness.source.and_then(|source| source.published))
+    };
+    let is_placed = |witness: &&&Witness| !is_flow(witness.fact.field) || witness.period.is_some();
+    let newest = members.iter().filter(is_placed).rev().max_by_key(by_date).or(members.first())?;
+    let rivals = members
+        .iter()
+        .filter(|member| member.is_contemporary(newest) || outranks_on_price(member, newest));
+    // The company's own later word replaces its earlier one, whichever kind of document holds it.
+    let weight = |witness: &Witness| match witness.rank {
+        3 | 4
+            if witness.date.is_some()
+                && !is_flow(witness.fact.field)
+                && witness.fact.field != Field::Founded =>
+        {
+            4
+        }
+        rank => rank,
+    };
+    rivals.rev().max_by_key(|witness| (weight(witness), by_date(witness))).copied()
+}
+
+/// An article may repeat a price that is years old, so its date does not make the price newer.
+pub(super) fn outranks_on_price(stronger: &Witness, weaker: &Witness) -> bool {
+    stronger.fact.field == Field::Price && weaker.rank <= 1 && stronger.rank > weaker.rank
+}
+
+/// Whether a later list of the same kind, from a source as strong, has left this entry out.
+fn is_superseded(witness: &Witness, all: &[Witness]) -> bool {
+    let field = witness.fact.field;
+    if !matches!(
+        field,
+        Field::Price | Field::SegmentRevenue | Field::Guidance | Field::Executive | Field::Director
+    ) {
+        return false;
+    }
+    let is_later = |other: &&Witness| {
+        let gap =
+            other.date.zip(witness.date).map_or(0, |(later, earlier)| (later - earlier).num_days());
+        let same_kind = other.fact.field == field && other.series.is_ours == witness.series.is_ours;
+        let is_strong = other.rank >= witness.rank.min(if field == Field::Price { 2 } else { 3 });
+        same_kind && is_strong && gap >= if field == Field::Price { 180 } else { 330 }
+    };
+    let later: Vec<&Witness> = all.iter().filter(is_later).collect();
+    // One later price or name is not a list.
+    later.len() >= if is_flow(field) { 1 } else { 2 }
+}

@@ -1,1 +1,48 @@
-fn main() {}
+//! The `briefwire` command: a client of the bus that can also be the whole bus, with a private broker
+//! and every role in its own process. Results go to stdout, everything else to stderr.
+
+mod arguments;
+mod bundle;
+mod commands;
+mod exit;
+mod input;
+mod print;
+mod progress;
+mod session;
+mod watch;
+
+use std::process::ExitCode;
+
+use briefwire_runtime::settings::{self, UnknownKeys};
+use briefwire_runtime::telemetry;
+use clap::{CommandFactory, FromArgMatches};
+
+use arguments::{Arguments, Command};
+use exit::{CliError, Exit};
+
+fn main() -> ExitCode {
+    briefwire_researcher::reader_process().unwrap_or_else(|| {
+        let exit = run().unwrap_or_else(|error| {
+            eprintln!("error: {}", print::plain(&error.to_string()));
+            error.exit()
+        });
+        ExitCode::from(exit as u8)
+    })
+}
+
+fn run() -> Result<Exit, CliError> {
+    let matches = settings::layered(Arguments::command(), UnknownKeys::Refuse)?.get_matches();
+    let Arguments { command, common } =
+        Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let runtime = tokio::runtime::Runtime::new().map_err(CliError::failed)?;
+    let outcome = runtime.block_on(async {
+        telemetry::start(
+            &common.workers,
+            if matches!(command, Command::Up) { "info" } else { "warn" },
+        )?;
+        commands::run(command, &common).await
+    });
+    // Work that was handed back to the broker is not waited for.
+    runtime.shutdown_background();
+    outcome
+}

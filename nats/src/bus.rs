@@ -112,6 +112,18 @@ impl Bus {
         Ok(message.and_then(|message| decode(&subject, &message.payload).ok()))
     }
 
+    /// How many accepted requests no orchestrator has dealt with yet.
+    pub async fn queued_requests(&self) -> Result<u64, BusError> {
+        let info = self.stream(streams::REQUESTS).await?.get_info().await;
+        Ok(info.map_err(BusError::during("count requests"))?.state.messages)
+    }
+
+    /// The address that the connected server listens on.
+    pub fn address(&self) -> String {
+        let server = self.client.server_info();
+        format!("nats://{}:{}", server.host, server.port)
+    }
+
     /// The requests that are refused from now on.
     pub async fn rejections(
         &self,

@@ -177,6 +177,19 @@ pub enum Action {
     Abort,
 }
 
+impl std::str::FromStr for Action {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "proceed" => Ok(Self::Proceed),
+            "retry" => Ok(Self::Retry),
+            "abort" => Ok(Self::Abort),
+            _ => Err("use proceed, retry or abort"),
+        }
+    }
+}
+
 /// The message on `briefwire.control.<run>.resolve`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Decision {

@@ -1,0 +1,114 @@
+use std::path::PathBuf;
+
+use briefwire_runtime::settings::WorkerSettings;
+use briefwire_schemas::{Action, RunId};
+use clap::{Args, Parser, Subcommand};
+
+/// Cited board briefings on any company.
+#[derive(Parser)]
+#[command(
+    name = "briefwire",
+    version,
+    after_help = "Every flag has a variable (--data-dir is BRIEFWIRE_DATA_DIR) and a key in briefwire.toml (data-dir).\n\
+                  Exit status: 0 delivered, 1 failed, 2 bad input or settings, 3 caveat under --strict, 4 waiting for a person."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common")]
+pub struct Common {
+    /// Where the private broker keeps runs, when there is no --nats-url [default: your data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Exit with 3 when the result has a caveat
+    #[arg(long, global = true)]
+    pub strict: bool,
+    #[command(flatten)]
+    pub workers: WorkerSettings,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a briefing on one company
+    Brief(Box<BriefArguments>),
+    /// Run every role in this process until stopped
+    Up,
+    /// Publish requests and print their run ids
+    Submit {
+        /// JSON, JSON Lines or CSV; `-` for standard input
+        file: PathBuf,
+    },
+    /// List runs, the most recently active first
+    Runs {
+        #[arg(long, value_name = "N", default_value_t = 50)]
+        limit: usize,
+    },
+    /// Show a run's tracking record
+    Status(Run),
+    /// Show a run's progress until it ends
+    Follow(Run),
+    /// Write a finished run's bundle to a folder
+    Export {
+        #[command(flatten)]
+        run: Run,
+        /// Where the bundle goes [default: briefs/COMPANY-ID]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+    },
+    /// List the runs that wait for a person
+    Escalations,
+    /// Decide on a run's escalation
+    Resolve {
+        #[command(flatten)]
+        run: Run,
+        /// proceed, retry or abort
+        action: Action,
+    },
+    /// End a run without a brief
+    Cancel(Run),
+    /// Find or fetch a nats-server for the private broker, and print its path
+    Setup,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// The run's id, or its request's
+    #[arg(value_name = "ID", value_parser = run_id)]
+    pub run_id: RunId,
+}
+
+fn run_id(text: &str) -> Result<RunId, std::convert::Infallible> {
+    Ok(RunId::for_request(text))
+}
+
+#[derive(Args)]
+pub struct BriefArguments {
+    /// The company's name
+    pub company: String,
+    /// A file or folder of documents about it; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub sources: Vec<PathBuf>,
+    /// A short profile of your own firm, which makes the implications specific to it
+    #[arg(long, value_name = "FILE")]
+    pub our_company: Option<PathBuf>,
+    /// Its website, which tells its own pages from others'
+    #[arg(long, value_name = "URL")]
+    pub website: Option<String>,
+    /// Its stock ticker
+    #[arg(long, value_name = "T")]
+    pub ticker: Option<String>,
+    /// Where the bundle goes [default: briefs/COMPANY-ID]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The request's id. The same command with the same id resumes or returns that run
+    #[arg(long, value_name = "KEY")]
+    pub id: Option<String>,
+}

@@ -1,0 +1,92 @@
+//! Writing a finished run's files to a folder.
+
+use std::path::{Component, Path, PathBuf};
+
+use briefwire_nats::Bus;
+use briefwire_schemas::{Artifact, RunId, SourceId};
+use briefwire_workflows::brief::Run;
+
+use crate::exit::CliError;
+
+const MAX_SLUG_CHARS: usize = 40;
+pub const DEFAULT_PARENT: &str = "briefs";
+
+pub fn default_folder(company: &str, run: &RunId) -> PathBuf {
+    let lower = company.to_lowercase();
+    let words: Vec<&str> =
+        lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let slug: String = words.join("-").chars().take(MAX_SLUG_CHARS).collect();
+    Path::new(DEFAULT_PARENT).join(format!("{slug}-{run}").trim_start_matches('-'))
+}
+
+/// Finds out before a run, not after it, that its bundle would have nowhere to go.
+pub fn check_folder(folder: &Path) -> Result<(), CliError> {
+    match folder.ancestors().find(|path| path.exists()) {
+        Some(path) if !path.is_dir() => {
+            Err(CliError::BadInput(format!("--out: {} is a file; give a folder", path.display())))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Does nothing for a run that has no brief.
+pub async fn write(bus: &Bus, run: &Run, folder: &Path) -> Result<(), CliError> {
+    let (Some(done), Some(sources)) = (run.tracking().done, run.bundle_sources()) else {
+        return Ok(());
+    };
+    let id = &done.run_id;
+    let unwritable = |error: std::io::Error| {
+        CliError::Failed(format!(
+            "cannot write to {}: {error}. The brief is kept: get it with `briefwire export {id} --out DIR`",
+            folder.display()
+        ))
+    };
+    let sources: Vec<Artifact> = bus.get_json(id, sources).await?;
+    remove_earlier_sources(folder).map_err(unwritable)?;
+    for artifact in sources.iter().chain(&done.artifacts) {
+        let relative = Path::new(&artifact.name);
+        if !relative.components().all(|part| matches!(part, Component::Normal(_))) {
+            return Err(CliError::Failed(format!(
+                "the bundle names a file outside its folder: {}",
+                artifact.name
+            )));
+        }
+        let (path, bytes) = (folder.join(relative), bus.get_bytes(id, &artifact.blob).await?);
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| std::fs::write(&path, bytes))
+            .map_err(unwritable)?;
+    }
+    Ok(())
+}
+
+/// An earlier bundle's texts must not pass for this one's. Nothing else in the folder is touched.
+fn remove_earlier_sources(folder: &Path) -> std::io::Result<()> {
+    let sources = folder.join("sources");
+    if !(folder.join("brief.json").is_file() && sources.is_dir()) {
+        return Ok(());
+    }
+    for entry in std::fs::read_dir(sources)? {
+        let entry = entry?;
+        let id = entry
+            .file_name()
+            .to_str()
+            .and_then(|name| name.strip_suffix(".txt")?.parse::<SourceId>().ok());
+        if id.is_some_and(|id| id.number().is_some()) {
+            std::fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_stays_inside_the_default_folder_and_keeps_its_letters() {
+        let folder = |company| default_folder(company, &RunId::for_request("r1"));
+        assert_eq!(folder("../Café 株式会社/*"), Path::new("briefs/café-株式会社-r1"));
+        assert_eq!(folder("🚀"), Path::new("briefs/r1"));
+    }
+}

@@ -1,0 +1,64 @@
+mod brief;
+mod control;
+mod follow;
+mod inspect;
+mod submit;
+
+use briefwire_schemas::BriefRequest;
+
+use crate::arguments::{Command, Common};
+use crate::exit::{CliError, Exit};
+use crate::print;
+use crate::session::{Roles, with_bus};
+
+pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
+    match command {
+        Command::Brief(arguments) => brief::run(*arguments, common).await,
+        Command::Up => up(common).await,
+        Command::Submit { file } => submit::run(&file, common).await,
+        Command::Runs { limit } => inspect::runs(limit, common).await,
+        Command::Status(run) => inspect::status(&run.run_id, common).await,
+        Command::Follow(run) => follow::run(&run.run_id, common).await,
+        Command::Export { run, out } => inspect::export(&run.run_id, out.as_deref(), common).await,
+        Command::Escalations => inspect::escalations(common).await,
+        Command::Resolve { run, action } => control::resolve(&run.run_id, action, common).await,
+        Command::Cancel(run) => control::cancel(&run.run_id, common).await,
+        Command::Setup => {
+            print::out(
+                briefwire_broker::find_server(common.workers.offline).await?.to_string_lossy(),
+            );
+            Ok(Exit::Success)
+        }
+    }
+}
+
+async fn up(common: &Common) -> Result<Exit, CliError> {
+    let serve = async |session: &crate::session::Session| {
+        print::out(format!(
+            "ready: every role is serving on {} ({})",
+            session.bus.address(),
+            common.workers.model.clone().unwrap_or_default()
+        ));
+        std::future::pending().await
+    };
+    match with_bus(common, Roles::Always, serve).await {
+        Err(CliError::Interrupted) => Ok(Exit::Success),
+        outcome => outcome,
+    }
+}
+
+/// Fills in what a request leaves open from the command's flags, and gives it an id if it has none.
+fn with_flags(request: BriefRequest, common: &Common) -> BriefRequest {
+    let new_id = || uuid::Uuid::new_v4().simple().to_string().chars().take(12).collect();
+    BriefRequest {
+        request_id: Some(request.request_id.unwrap_or_else(new_id)),
+        model: request.model.or(common.workers.model.clone()),
+        offline: request.offline.or(common.workers.offline.then_some(true)),
+        on_escalation: request.on_escalation.or(common.workers.on_escalation),
+        ..request
+    }
+}
+
+fn run_of(request: &BriefRequest) -> briefwire_schemas::RunId {
+    briefwire_schemas::RunId::for_request(request.request_id.as_deref().unwrap_or_default())
+}

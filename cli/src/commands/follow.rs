@@ -1,0 +1,130 @@
+//! Staying with a run to its end, and saying how it went.
+
+use std::io::IsTerminal;
+use std::path::Path;
+use std::time::Duration;
+
+use briefwire_nats::{Bus, subjects};
+use briefwire_schemas::{Action, Decision, Escalation, OnEscalation, RunId, Tracking};
+use briefwire_workflows::brief::Run;
+
+use crate::arguments::Common;
+use crate::exit::{CliError, Exit};
+use crate::print;
+use crate::progress::Progress;
+use crate::session::{Roles, Session, with_bus};
+use crate::watch::{POLL, Watch};
+
+/// Time for an orchestrator to log a request that it has just taken from the queue.
+const ADMISSION: Duration = Duration::from_secs(1);
+
+pub async fn run(id: &RunId, common: &Common) -> Result<Exit, CliError> {
+    with_bus(common, Roles::IfAlone, async |session: &Session| {
+        let mut watch = Watch::new(&session.bus, id);
+        let mut last_queued = tokio::time::Instant::now();
+        while watch.run().await?.is_none() {
+            if session.bus.queued_requests().await? > 0 {
+                last_queued = tokio::time::Instant::now();
+            } else if last_queued.elapsed() > ADMISSION {
+                return Err(watch.unknown());
+            }
+            tokio::time::sleep(POLL).await;
+        }
+        // Someone who only looks on decides nothing unasked.
+        let run = to_the_end(&session.bus, &mut watch, common, OnEscalation::Wait).await?;
+        conclude(&run.tracking(), None, common)
+    })
+    .await
+}
+
+pub fn at_a_terminal() -> bool {
+    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+/// Shows progress until the run ends or is left waiting. `unattended` holds with no flag and no terminal.
+pub async fn to_the_end(
+    bus: &Bus,
+    watch: &mut Watch<'_>,
+    common: &Common,
+    unattended: OnEscalation,
+) -> Result<Run, CliError> {
+    let mut decided = 0;
+    loop {
+        let mut progress = Progress::new();
+        let run = watch.until_settled(decided, |tracking| progress.show(tracking)).await?;
+        drop(progress);
+        let tracking = run.tracking();
+        let Some(open) = &tracking.escalation else { return Ok(run) };
+        let action = match common.workers.on_escalation.or((!at_a_terminal()).then_some(unattended))
+        {
+            None => ask(&tracking, open).await,
+            Some(OnEscalation::Wait) => None,
+            Some(OnEscalation::Proceed) => Some(Action::Proceed),
+            Some(OnEscalation::Abort) => Some(Action::Abort),
+        };
+        let Some(action) = action else { return Ok(run) };
+        decided = open.number;
+        bus.publish(
+            subjects::resolve(&watch.id),
+            None,
+            &Decision { action, escalation: Some(decided) },
+        )
+        .await?;
+    }
+}
+
+/// None leaves the run waiting.
+async fn ask(tracking: &Tracking, open: &Escalation) -> Option<Action> {
+    eprintln!("\n{}", print::escalation(tracking, open));
+    let choices: Vec<String> = open.actions.iter().map(print::word).collect();
+    loop {
+        eprint!("Or type {} now (Enter leaves it waiting): ", choices.join(", "));
+        let line =
+            tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await.ok()??.ok()?;
+        match line.trim().parse() {
+            Ok(action) if open.actions.contains(&action) => return Some(action),
+            _ if line.trim().is_empty() => return None,
+            _ => {}
+        }
+    }
+}
+
+/// Prints the result. `folder` is where its bundle was written.
+pub fn conclude(
+    tracking: &Tracking,
+    folder: Option<&Path>,
+    common: &Common,
+) -> Result<Exit, CliError> {
+    let say = |text: String| {
+        if common.json { eprintln!("{}", print::plain(&text)) } else { print::out(text) }
+    };
+    if common.json {
+        print::json(tracking);
+    }
+    let id = &tracking.run_id;
+    let Some(done) = &tracking.done else {
+        say(tracking.escalation.as_ref().map_or_else(
+            || format!("Run {id} has not finished; see it through with `briefwire follow {id}`"),
+            |open| print::escalation(tracking, open),
+        ));
+        return Ok(if tracking.escalation.is_some() { Exit::Waiting } else { Exit::Failed });
+    };
+    if let Some(error) = &done.error {
+        return Err(CliError::Failed(format!("run {id} gave no brief: {error}")));
+    }
+    if let Some((verdict, score)) = done.verdict.zip(done.score) {
+        say(format!(
+            "Brief on {} (run {id}, {}): {verdict}, {score:.1} out of 10",
+            tracking.target_company, tracking.engine
+        ));
+    }
+    done.caveats.iter().for_each(|caveat| say(format!("Caveat: {caveat}")));
+    match folder {
+        Some(folder) => done
+            .artifacts
+            .iter()
+            .for_each(|artifact| say(folder.join(&artifact.name).display().to_string())),
+        None => say(format!("Get it with: briefwire export {id} --out DIR")),
+    }
+    Ok(if common.strict && !done.caveats.is_empty() { Exit::Caveat } else { Exit::Success })
+}

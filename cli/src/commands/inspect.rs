@@ -1,0 +1,82 @@
+//! Commands that only read.
+
+use std::path::Path;
+
+use briefwire_schemas::{RunId, Tracking};
+
+use super::follow;
+use crate::arguments::Common;
+use crate::exit::{CliError, Exit};
+use crate::session::{Roles, Session, with_bus};
+use crate::watch::Watch;
+use crate::{bundle, print};
+
+async fn recent(limit: usize, common: &Common) -> Result<Vec<Tracking>, CliError> {
+    with_bus(common, Roles::Never, async |session: &Session| {
+        let mut runs = Vec::new();
+        for id in session.bus.recent_runs(limit).await? {
+            match Watch::new(&session.bus, &id).run().await {
+                Ok(run) => runs.extend(run.map(|run| run.tracking())),
+                Err(CliError::Bus(error)) if error.is_transient() => return Err(error.into()),
+                Err(error) => eprintln!("run {id} is left out: {error}"),
+            }
+        }
+        Ok(runs)
+    })
+    .await
+}
+
+pub async fn runs(limit: usize, common: &Common) -> Result<Exit, CliError> {
+    let runs = recent(limit, common).await?;
+    if common.json {
+        print::json(&runs)
+    } else {
+        print::runs(&runs)
+    }
+    Ok(Exit::Success)
+}
+
+pub async fn escalations(common: &Common) -> Result<Exit, CliError> {
+    let mut runs = recent(usize::MAX, common).await?;
+    runs.retain(|run| run.escalation.is_some());
+    if common.json {
+        print::json(&runs);
+    } else if runs.is_empty() {
+        eprintln!("Nothing waits for a person.");
+    } else {
+        let texts: Vec<String> = runs
+            .iter()
+            .filter_map(|run| Some(print::escalation(run, run.escalation.as_ref()?)))
+            .collect();
+        print::out(texts.join("\n\n"));
+    }
+    Ok(Exit::Success)
+}
+
+pub async fn status(id: &RunId, common: &Common) -> Result<Exit, CliError> {
+    let tracking = with_bus(common, Roles::Never, async |session: &Session| {
+        let mut watch = Watch::new(&session.bus, id);
+        let run = watch.existing().await?;
+        watch.tracking(&run).await
+    })
+    .await?;
+    if common.json {
+        print::json(&tracking)
+    } else {
+        print::status(&tracking)
+    }
+    Ok(Exit::Success)
+}
+
+pub async fn export(id: &RunId, out: Option<&Path>, common: &Common) -> Result<Exit, CliError> {
+    out.map_or(Ok(()), bundle::check_folder)?;
+    with_bus(common, Roles::Never, async |session: &Session| {
+        let run = Watch::new(&session.bus, id).existing().await?;
+        let tracking = run.tracking();
+        let folder = out
+            .map_or_else(|| bundle::default_folder(&tracking.target_company, id), Path::to_owned);
+        bundle::write(&session.bus, &run, &folder).await?;
+        follow::conclude(&tracking, Some(&folder), common)
+    })
+    .await
+}

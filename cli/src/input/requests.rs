@@ -1,0 +1,149 @@
+//! A file of requests: one JSON object, a JSON list, JSON Lines, or CSV as a spreadsheet saves it.
+
+use briefwire_schemas::{BriefRequest, Limits, RequestError};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+const NAME_COLUMN: &str = "company_name";
+
+/// A request or what is wrong with it, and where it stands in the file.
+pub type Located = (String, Result<BriefRequest, RequestError>);
+
+pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Vec<Located>, String> {
+    let text = super::decode(bytes);
+    let bodies = if text.trim_start().starts_with(['{', '[']) {
+        json_bodies(&text)
+    } else {
+        csv_bodies(&text)?
+    };
+    if bodies.is_empty() {
+        return Err("it holds no request; add one for each company".to_owned());
+    }
+    Ok(bodies
+        .into_iter()
+        .map(|(place, body)| {
+            (place, body.and_then(|body| BriefRequest::parse(body.as_bytes(), limits)))
+        })
+        .collect())
+}
+
+type Body = (String, Result<String, RequestError>);
+
+fn json_bodies(text: &str) -> Vec<Body> {
+    if let Ok(list) = serde_json::from_str::<Vec<&RawValue>>(text) {
+        return list
+            .iter()
+            .zip(1..)
+            .map(|(body, number)| (format!("request {number}"), Ok(body.get().to_owned())))
+            .collect();
+    }
+    let lines = || text.split(['\n']).zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let is_json = |text: &str| serde_json::from_str::<&RawValue>(text).is_ok();
+    if is_json(text) || !lines().any(|(line, _)| line.starts_with('{') && is_json(line)) {
+        return vec![("the request".to_owned(), Ok(text.to_owned()))];
+    }
+    lines().map(|(line, number)| (format!("line {number}"), Ok(line.to_owned()))).collect()
+}
+
+fn csv_bodies(text: &str) -> Result<Vec<Body>, String> {
+    let tables = [b',', b';', b'\t'].into_iter().filter_map(|delimiter| {
+        let reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::All)
+            .from_reader(text.as_bytes());
+        // Title rows may stand above the header.
+        let mut rows = reader.into_records().flatten().zip(1..);
+        let columns = rows
+            .by_ref()
+            .map(|(row, _)| row.iter().map(column).collect::<Vec<_>>())
+            .find(|names| names.iter().any(|name| name == NAME_COLUMN))?;
+        let filled = rows.filter(|(row, _)| row.iter().any(|cell| !cell.is_empty()));
+        Some(
+            filled
+                .map(|(row, number)| (format!("row {number}"), csv_body(&columns, &row)))
+                .collect(),
+        )
+    });
+    tables.into_iter().next().ok_or_else(|| {
+        format!(
+            "it is not JSON, and has no CSV header with a `{NAME_COLUMN}` column; add that header"
+        )
+    })
+}
+
+fn column(heading: &str) -> String {
+    let name = heading
+        .to_lowercase()
+        .split([' ', '-', '_'])
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("_");
+    match name.as_str() {
+        "company" | "name" => NAME_COLUMN.to_owned(),
+        "website" => "website_url".to_owned(),
+        _ => name,
+    }
+}
+
+fn csv_body(columns: &[String], row: &csv::StringRecord) -> Result<String, RequestError> {
+    let mut fields = Map::new();
+    for (index, cell) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+        let Some(name) = columns.get(index).filter(|name| !name.is_empty()) else {
+            return Err(RequestError::new(
+                format!("column {}", index + 1),
+                "it has no heading; put a name that holds a comma in quotes",
+            ));
+        };
+        let typed = match name.as_str() {
+            "offline" | "budget" | "documents" => serde_json::from_str(cell)
+                .or_else(|_| serde_json::from_str(&cell.to_lowercase()))
+                .ok(),
+            _ => None,
+        };
+        fields.insert(name.clone(), typed.unwrap_or_else(|| cell.into()));
+    }
+    Ok(Value::Object(fields).to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(file: &[u8], expected: &[&str]) {
+        let outcome = |(place, request): Located| match request {
+            Ok(request) => request.company_name,
+            Err(error) => format!("{place}: {}", error.field.unwrap()),
+        };
+        assert_eq!(
+            parse(file, &Limits::DEFAULT).unwrap().into_iter().map(outcome).collect::<Vec<_>>(),
+            expected
+        );
+    }
+
+    #[test]
+    fn json_comes_as_an_object_a_list_or_lines() {
+        check(b"{\n \"company_name\": \"A\"\n}", &["A"]);
+        check(br#"[{"company_name": "A"}, {}]"#, &["A", "request 2: company_name"]);
+        check(b"{oops\r\n\r\n{\"company_name\": \"B\"}\r\n", &["line 1: body", "B"]);
+    }
+
+    #[test]
+    fn csv_comes_as_a_spreadsheet_saves_it() {
+        check(b"Rivals;\r\nCompany Name;Offline\r\nCaf\xe9, Inc.;TRUE\r\n;\r\n", &["Café, Inc."]);
+        let utf16: Vec<u8> = "\u{feff}company\tticker\n株式会社\tK\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        check(&utf16, &["株式会社"]);
+    }
+
+    #[test]
+    fn a_bad_row_is_named_and_the_next_is_read() {
+        check(b"company_name\nAcme, Inc.\nB\n", &["row 2: column 2", "B"]);
+        check(b"company_name,tiker\nA,X\nB,\n", &["row 2: tiker", "B"]);
+        assert!(parse(b"Acme\n", &Limits::DEFAULT).unwrap_err().contains("company_name"));
+    }
+}

@@ -1,0 +1,97 @@
+//! Results as text for people, or JSON for programs.
+
+use std::io::Write;
+
+use briefwire_schemas::{Escalation, Tracking};
+use serde::Serialize;
+
+/// Writes a line of the result. A reader that has gone, such as `head`, is no error.
+pub fn out(text: impl AsRef<str>) {
+    let _ = writeln!(std::io::stdout(), "{}", plain(text.as_ref()));
+}
+
+pub fn json(value: &impl Serialize) {
+    let _ = writeln!(std::io::stdout(), "{:#}", serde_json::json!(value));
+}
+
+/// Names and notes come from strangers, and must not be able to drive the terminal.
+pub fn plain(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n', " ")
+}
+
+/// An enum's value as JSON spells it.
+pub fn word(value: &impl Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
+}
+
+fn verdict(tracking: &Tracking) -> String {
+    let score = tracking.score.map(|score| format!(" {score:.1}")).unwrap_or_default();
+    format!("{}{score}", word(&tracking.quality_gate_status))
+}
+
+pub fn runs(runs: &[Tracking]) {
+    let width = runs.iter().map(|run| run.run_id.as_str().len()).fold("RUN".len(), usize::max);
+    out(format!(
+        "{:<width$}  {:<16}  {:<21}  {:<11}  COMPANY",
+        "RUN", "REQUESTED (UTC)", "STATUS", "GATE"
+    ));
+    for run in runs {
+        let requested = run.requested_at.format("%Y-%m-%d %H:%M");
+        out(format!(
+            "{:<width$}  {requested}  {:<21}  {:<11}  {}",
+            run.run_id,
+            word(&run.status),
+            verdict(run),
+            run.target_company
+        ));
+    }
+}
+
+pub fn status(run: &Tracking) {
+    out(format!(
+        "{} (run {}, {}): {}\n",
+        run.target_company,
+        run.run_id,
+        run.engine,
+        word(&run.status)
+    ));
+    out(format!("{:<17} {:<8} {:<6} {:<10} NOTES", "AGENT", "STATUS", "OUTPUT", "CONFIDENCE"));
+    for agent in &run.agents {
+        let confidence =
+            agent.confidence.map_or("-".to_owned(), |confidence| format!("{confidence:.2}"));
+        let output = if agent.output_received { "yes" } else { "no" };
+        out(format!(
+            "{:<17} {:<8} {output:<6} {confidence:<10} {}",
+            agent.name,
+            word(&agent.status),
+            agent.notes
+        )
+        .trim_end());
+    }
+    out(format!("\nCritical path:   {}", word(&run.critical_path_status)));
+    out(format!("Quality gate:    {}", verdict(run)));
+    out(format!("Revisions:       {}", run.revision_count));
+    out(format!("Claims rejected: {}", run.claims_rejected));
+    out(format!("Escalated:       {}", if run.escalation_triggered { "yes" } else { "no" }));
+    out(format!("Conflicts:       {}", run.conflicts_identified.len()));
+    run.conflicts_identified.iter().for_each(|conflict| out(format!("  - {conflict}")));
+    if let Some(open) = &run.escalation {
+        out(format!("\n{}", escalation(run, open)));
+    }
+    if let Some(done) = &run.done {
+        done.caveats.iter().for_each(|caveat| out(format!("Caveat: {caveat}")));
+        done.error.iter().for_each(|error| out(format!("Error: {error}")));
+    }
+}
+
+pub fn escalation(run: &Tracking, open: &Escalation) -> String {
+    let details: String = open.details.iter().map(|detail| format!("  - {detail}\n")).collect();
+    let actions: Vec<String> = open.actions.iter().map(word).collect();
+    plain(&format!(
+        "The brief on {} waits for a person. {}\n{details}Decide with: briefwire resolve {} {}",
+        run.target_company,
+        open.summary,
+        run.run_id,
+        actions.join("|")
+    ))
+}

@@ -1,0 +1,140 @@
+//! Getting a bus: the broker that was named, or the private one with this process as its workers.
+
+use std::time::Duration;
+
+use briefwire_broker::{Broker, default_data_dir};
+use briefwire_nats::{Bus, BusError, Connection, Shutdown};
+use briefwire_runtime::{Worker, stop_signal};
+use secrecy::ExposeSecret;
+use tokio::task::JoinSet;
+
+use crate::arguments::Common;
+use crate::exit::CliError;
+
+const MAX_TAKEOVERS: usize = 20;
+/// How long after a bus error an attached broker's exit still counts as its cause.
+const EXIT_NOTICE: Duration = Duration::from_secs(2);
+
+/// When this process runs the roles.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Roles {
+    Never,
+    /// If it started the private broker, as nobody else would do the work.
+    IfAlone,
+    Always,
+}
+
+pub struct Session {
+    pub bus: Bus,
+    /// The broker is this process's own, and stops with it.
+    pub alone: bool,
+}
+
+/// Runs `job` on a bus. If the private broker's owner exits first, takes the broker over and runs
+/// `job` again, so it must be safe to repeat.
+pub async fn with_bus<T>(
+    common: &Common,
+    roles: Roles,
+    job: impl AsyncFn(&Session) -> Result<T, CliError>,
+) -> Result<T, CliError> {
+    let mut stop = std::pin::pin!(stop_signal());
+    for _ in 0..MAX_TAKEOVERS {
+        let (mut broker, connection) = tokio::select! {
+            opened = open(common) => opened?,
+            () = &mut stop => return Err(CliError::Interrupted),
+        };
+        let alone = broker.as_ref().is_some_and(Broker::is_owned);
+        let mut workers = None;
+        let work = async {
+            let session = Session { bus: Bus::connect(&connection).await?, alone };
+            if roles == Roles::Never || (roles == Roles::IfAlone && !alone) {
+                return job(&session).await;
+            }
+            let workers = workers.insert(Workers::start(&session, common));
+            tokio::select! {
+                outcome = job(&session) => outcome,
+                error = workers.failure() => Err(error),
+            }
+        };
+        let mut outcome = tokio::select! {
+            outcome = work => Some(outcome),
+            () = &mut stop => Some(Err(CliError::Interrupted)),
+            () = lost(&mut broker) => None,
+        };
+        let maybe_lost = matches!(outcome, Some(Err(CliError::Bus(_)))) && broker.is_some();
+        if maybe_lost && tokio::time::timeout(EXIT_NOTICE, lost(&mut broker)).await.is_ok() {
+            outcome = None;
+        }
+        if let Some(workers) = workers {
+            workers.stop().await;
+        }
+        if let Some(broker) = broker {
+            broker.stop().await;
+        }
+        if let Some(outcome) = outcome {
+            return outcome;
+        }
+    }
+    Err(CliError::failed(
+        "the private broker keeps stopping; see its log in the data folder, or keep one running with `briefwire up`",
+    ))
+}
+
+async fn open(common: &Common) -> Result<(Option<Broker>, Connection), CliError> {
+    if let Some(connection) = common.workers.connection() {
+        return Ok((None, connection));
+    }
+    let data_dir = common.data_dir.clone().map_or_else(default_data_dir, Ok)?;
+    let broker = Broker::open(&data_dir, common.workers.offline).await?;
+    let access = broker.access();
+    let connection = Connection {
+        url: access.url.clone(),
+        token: Some(access.token.expose_secret().to_owned()),
+        replicas: 1,
+    };
+    Ok((Some(broker), connection))
+}
+
+async fn lost(broker: &mut Option<Broker>) {
+    match broker {
+        Some(broker) => broker.lost().await,
+        None => std::future::pending().await,
+    }
+}
+
+struct Workers {
+    roles: JoinSet<Result<(), BusError>>,
+    shutdown: Shutdown,
+}
+
+impl Workers {
+    fn start(session: &Session, common: &Common) -> Self {
+        let mut settings = common.workers.clone();
+        // Only this user can reach the private broker, and their other commands may name other models.
+        if settings.nats_url.is_none() {
+            settings.models.allow_model.push("*".to_owned());
+        }
+        let worker = Worker::new(session.bus.clone(), settings);
+        let mut roles = JoinSet::new();
+        roles.spawn(briefwire_orchestrator::serve(worker.clone()));
+        roles.spawn(briefwire_researcher::serve(worker.clone()));
+        roles.spawn(briefwire_analyst::serve(worker.clone()));
+        roles.spawn(briefwire_synthesis::serve(worker.clone()));
+        roles.spawn(briefwire_quality_gate::serve(worker.clone()));
+        roles.spawn(briefwire_publisher::serve(worker.clone()));
+        Self { roles, shutdown: worker.shutdown }
+    }
+
+    /// A role ends before shutdown only if it could not start.
+    async fn failure(&mut self) -> CliError {
+        match self.roles.join_next().await {
+            Some(Ok(Err(error))) => error.into(),
+            _ => CliError::failed("a worker stopped unexpectedly; run the command again"),
+        }
+    }
+
+    async fn stop(mut self) {
+        self.shutdown.request();
+        while self.roles.join_next().await.is_some() {}
+    }
+}

@@ -1,0 +1,112 @@
+//! The model engine: show passages, take findings, and give the model one chance to mend or follow up.
+
+mod desk;
+mod ground;
+mod prompt;
+mod reply;
+
+use briefwire_evidence::Passage;
+use briefwire_evidence::text::estimate_tokens;
+use briefwire_runtime::{Model, Task, TaskError, blocking};
+use briefwire_schemas::{AnalysisTask, Area, Profile};
+
+use crate::record::Record;
+use desk::Desk;
+use prompt::{Briefing, Round};
+use reply::Findings;
+
+const MAX_SEARCHES: usize = 3;
+/// The second round costs a fraction of the first, but needs room for a few passages.
+const SECOND_ROUND_SHARE: usize = 3;
+const SECOND_ROUND_FLOOR_TOKENS: usize = 4_000;
+
+/// Adds the model's findings to the record. Gives a caveat if its work was too poor to go unmentioned.
+pub async fn investigate(
+    task: &Task,
+    model: &Model,
+    analysis: &AnalysisTask,
+    reader: Option<&Profile>,
+    record: &mut Record,
+) -> Result<Option<String>, TaskError> {
+    let briefing = Briefing::new(task, analysis, reader);
+    match record.area {
+        Area::Product => two_rounds::<desk::Product>(task, model, briefing, record).await,
+        Area::Market => two_rounds::<desk::Market>(task, model, briefing, record).await,
+        Area::Financial => two_rounds::<desk::Financial>(task, model, briefing, record).await,
+        Area::Team => two_rounds::<desk::Team>(task, model, briefing, record).await,
+        Area::Sentiment => two_rounds::<desk::Sentiment>(task, model, briefing, record).await,
+    }
+}
+
+async fn two_rounds<D: Desk>(
+    task: &Task,
+    model: &Model,
+    briefing: Briefing,
+    record: &mut Record,
+) -> Result<Option<String>, TaskError> {
+    let system = format!("{}\n{}", include_str!("../prompts/common.md"), D::INSTRUCTIONS);
+    let budget = model.input_budget().saturating_sub(estimate_tokens(&system));
+    let round = Round { queries: briefing.queries.clone(), budget, ..Round::default() };
+    let Some(first) = ask::<D>(task, model, &system, &briefing, round, record).await? else {
+        return Ok(None);
+    };
+    let budget = (budget / SECOND_ROUND_SHARE).max(SECOND_ROUND_FLOOR_TOKENS).min(budget);
+    let round = Round { budget, ..first.next };
+    let second = match ask::<D>(task, model, &system, &briefing, round, record).await {
+        // The first round's findings are worth more than another attempt at both.
+        Err(TaskError::Failed(failure)) => {
+            tracing::warn!("the follow-up round failed: {}", failure.message);
+            None
+        }
+        outcome => outcome?,
+    };
+    let failed_again = second.map_or(0, |second| second.failed);
+    let unreliable = (first.failed > 0 && failed_again > 0) || first.failed > record.by_model.len();
+    Ok(unreliable.then(|| {
+        format!(
+            "In the {} analysis, {} of the model's statements failed the check against the sources and were left out.",
+            record.area.agent().slug,
+            first.failed + failed_again
+        )
+    }))
+}
+
+struct Outcome {
+    failed: usize,
+    next: Round,
+}
+
+/// None if there is no passage to ask about.
+async fn ask<D: Desk>(
+    task: &Task,
+    model: &Model,
+    system: &str,
+    briefing: &Briefing,
+    round: Round,
+    record: &mut Record,
+) -> Result<Option<Outcome>, TaskError> {
+    let (briefing, known) = (briefing.clone(), record.clone());
+    let (user, passages): (String, Vec<Passage>) =
+        blocking(move || prompt::write(&briefing, &known, &round)).await?;
+    if passages.is_empty() {
+        return Ok(None);
+    }
+    task.progress(format!("asking the model about {} passages", passages.len())).await;
+    let reply: Findings<D> = model.ask(system, &user).await?;
+    let mut extended = record.clone();
+    let (extended, outcome) = blocking(move || {
+        let already_rejected = extended.rejected.len();
+        let cited = ground::take(reply.findings, &passages, &mut extended);
+        let failures = extended.rejected.get(already_rejected..).unwrap_or_default().to_vec();
+        extended.not_found = ground::harmless(reply.not_found, &extended);
+        let queries = reply.searches.into_iter().take(MAX_SEARCHES).collect();
+        let outcome = Outcome {
+            failed: failures.len(),
+            next: Round { queries, failures, again: cited, seen: passages, budget: 0 },
+        };
+        (extended, outcome)
+    })
+    .await?;
+    *record = extended;
+    Ok(Some(outcome))
+}

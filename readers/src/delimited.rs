@@ -55,7 +55,7 @@ fn regular_records(text: &str, delimiter: u8, is_named: bool) -> Option<usize> {
     }
     let (fields, regular) = counts.into_iter().max_by_key(|(_, count)| *count)?;
     if is_named {
-        return Some(regular);
+        return (regular * 4 >= sample.len()).then_some(regular);
     }
     // In prose a space follows each comma, and in an outline nothing precedes the tab.
     let is_header = |record: &csv::StringRecord| {

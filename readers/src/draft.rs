@@ -10,6 +10,8 @@ use crate::line::{Line, ends_sentence, starts_lowercase};
 use crate::table::Grid;
 
 const MAX_HEADING_BYTES: usize = 130;
+/// Keeps the text of a wide, sparse sheet in proportion to its cells.
+const MAX_EMPTY_SLOTS: usize = 40;
 
 #[derive(Debug, Clone)]
 pub enum Part {
@@ -66,7 +68,8 @@ impl Part {
         self.line().map_or("", Line::text)
     }
 
-    /// Takes in `next` if that is the rest of this part's last sentence; else hands it back.
+    /// Mends a break of page or column. Takes in `next` if that is the rest of this part's last
+    /// sentence; else hands it back, with this table's header if it is the rest of the table.
     pub fn absorb(&mut self, next: Part) -> Option<Part> {
         match (self, next) {
             (Self::Paragraph(line) | Self::ListItem(line), Self::Paragraph(rest))
@@ -77,6 +80,7 @@ impl Part {
                 line.append(" ", rest);
                 None
             }
+            (Self::Table(start), Self::Table(rest)) => Some(Self::Table(rest.continuing(start))),
             (_, next) => Some(next),
         }
     }
@@ -194,7 +198,10 @@ impl Writer {
                     let first =
                         columns.partition_point(|c| c.column < previous.column + previous.width);
                     let skipped = columns.partition_point(|c| c.end() <= cell.column);
-                    self.text.push_str(&CELL_SEPARATOR.repeat(1 + skipped.saturating_sub(first)));
+                    self.text.push_str(
+                        &CELL_SEPARATOR
+                            .repeat(1 + skipped.saturating_sub(first).min(MAX_EMPTY_SLOTS)),
+                    );
                 }
                 let start = self.text.len();
                 self.line(&cell.line, &cell.text().replace('|', "/"));

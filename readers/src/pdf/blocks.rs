@@ -139,7 +139,9 @@ fn table_length(lines: &[TextLine]) -> usize {
                 let is_section = seen_figures
                     && distance < 1.7
                     && (only.text().ends_with(':') || index == length);
-                if !is_value && (is_long && !is_section || is_sentence && is_set_off) {
+                if introduces_table(only.text())
+                    || !is_value && (is_long && !is_section || is_sentence && is_set_off)
+                {
                     break;
                 }
                 let wraps = distance < 1.5 && (is_value || starts_lowercase(only.text()));
@@ -150,8 +152,10 @@ fn table_length(lines: &[TextLine]) -> usize {
             }
             phrases => {
                 let figures = has_figures(phrases);
-                let is_new_header =
-                    !figures && is_set_off && phrases.iter().skip(1).any(|p| is_period(p.text()));
+                let is_new_header = !figures
+                    && is_set_off
+                    && (line.left() > values - line.size
+                        || phrases.iter().skip(1).any(|p| is_period(p.text())));
                 if seen_figures && is_new_header {
                     break;
                 }
@@ -169,6 +173,10 @@ fn table_length(lines: &[TextLine]) -> usize {
         }
     }
     length.max(1)
+}
+
+fn introduces_table(text: &str) -> bool {
+    text.ends_with(':') && (text.contains("following") || text.contains("as follows"))
 }
 
 fn paragraphs(lines: &[TextLine], margin: f32, typography: &Typography) -> Vec<Part> {

@@ -4,7 +4,7 @@ use pdf_oxide::layout::TextChar;
 
 use crate::line::{Line, is_footnote_mark, starts_lowercase};
 use crate::table::aligned::{Phrase, merge_signs};
-use crate::table::cell::{is_figure, is_marker};
+use crate::table::cell::{is_figure, is_marker, is_period};
 
 const WORD_GAP: f32 = 0.17;
 /// Where the file has a space of its own, a narrower gap parts words.
@@ -12,6 +12,8 @@ const SPACED_WORD_GAP: f32 = 0.06;
 const PHRASE_GAP: f32 = 0.95;
 /// For a line of capitalised words, which is more likely a header than justified prose.
 const HEADER_GAP: f32 = 0.65;
+/// How far justification may stretch a space.
+const JUSTIFIED_GAP: f32 = 2.5;
 const FIGURE_GAP: f32 = 0.45;
 
 #[derive(Debug, Clone)]
@@ -102,9 +104,7 @@ fn upright(chars: &[TextChar]) -> Vec<Glyph> {
         let bold = glyph.font_weight.is_bold() || glyph.font_name.contains("Bold");
         let right = left + glyph.advance_width.abs();
         let size = glyph.font_size.abs();
-        // Fonts often leave their no-break space out of their character map.
-        let is_space = glyph.char == '\u{fffd}' && right - left < 0.35 * size;
-        Glyph { char: if is_space { ' ' } else { glyph.char }, left, right, y, size, bold }
+        Glyph { char: shown(glyph), left, right, y, size, bold }
     };
     chars
         .iter()
@@ -112,6 +112,15 @@ fn upright(chars: &[TextChar]) -> Vec<Glyph> {
         .map(place)
         .filter(|glyph| (glyph.right + glyph.y + glyph.size).is_finite() && glyph.size > 1.5)
         .collect()
+}
+
+/// Fonts often leave their no-break space unmapped, and map their hyphen to the soft one.
+pub fn shown(glyph: &TextChar) -> char {
+    match glyph.char {
+        '\u{fffd}' if glyph.advance_width.abs() < 0.35 * glyph.font_size.abs() => ' ',
+        '\u{ad}' => '-',
+        other => other,
+    }
 }
 
 struct Word {
@@ -206,6 +215,9 @@ fn phrases(words: Vec<Word>) -> Vec<Phrase> {
                 let touches = gap < SPACED_WORD_GAP && !(is_first && is_footnote_mark(last.text()));
                 last.append(if touches { "" } else { " " }, phrase);
             }
+            Some(last) if gap < JUSTIFIED_GAP && reads_on(last.text(), phrase.text()) => {
+                last.append(" ", phrase)
+            }
             Some(last)
                 if is_first
                     && is_marker(last.text())
@@ -224,4 +236,11 @@ fn phrases(words: Vec<Word>) -> Vec<Phrase> {
 /// The columns of a dense table can be closer than a phrase's gap.
 fn are_cells(left: &str, right: &str) -> bool {
     right == "$" || is_figure(left) && (is_figure(right) || right.starts_with('$'))
+}
+
+/// Whether a wide gap after a lone word is only a stretched space. A column of prose would have
+/// more words before it.
+fn reads_on(left: &str, right: &str) -> bool {
+    let is_list = left.ends_with(',') && !is_period(left) && !left.contains(char::is_alphabetic);
+    is_list || !left.contains(' ') && starts_lowercase(left) && starts_lowercase(right)
 }

@@ -61,6 +61,11 @@ pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Draft, ReadError> {
         });
     }
     let mut draft = assemble(pages);
+    if !bytes.windows(5).rev().take(4096).any(|five| five == b"%%EOF") {
+        draft
+            .warnings
+            .push("The file is cut off, so pages may be missing. Download it again.".to_owned());
+    }
     draft.warnings.extend(warning("Damaged pages were left out", &damaged));
     draft.warnings.extend(warning("Pages that are pictures with no text were left out", &pictures));
     Ok(draft)
@@ -77,10 +82,9 @@ fn guarded<T>(parse: impl FnOnce() -> pdf_oxide::Result<T>) -> Result<T, String>
 fn page(pdf: &PdfDocument, index: usize) -> pdf_oxide::Result<Page> {
     // Unlike `extract_chars`, this does not keep the page's glyphs in a cache.
     let glyphs = pdf.extract_chars_filtered(index, Default::default(), Default::default())?;
-    let unmapped = glyphs.iter().filter(|glyph| {
-        glyph.char == '\u{fffd}' || glyph.char.is_control() && !glyph.char.is_whitespace()
-    });
-    if unmapped.count() * 5 > glyphs.len() * 4 {
+    let visible = || glyphs.iter().map(lines::shown).filter(|c| !c.is_whitespace());
+    let unmapped = visible().filter(|c| *c == '\u{fffd}' || c.is_control());
+    if unmapped.count() * 2 > visible().count() {
         return Ok(Page::Damaged);
     }
     let lines = lines::from_glyphs(&glyphs);

@@ -30,6 +30,7 @@ impl GridCell {
 /// An amount, a range of amounts or a dash for nil, but not a year.
 pub fn is_figure(text: &str) -> bool {
     text.len() < 48
+        && !text.ends_with(',')
         && !pattern!(r"^(?:19|20)[0-9]{2}(?: ?[-–/] ?[0-9]{2,4}| ?\([0-9a-z]\)|\*+)?$")
             .is_match(text)
         && pattern!(

@@ -20,6 +20,17 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// Repeats the header of `start` if this grid has the same columns and no header of its own.
+    pub fn continuing(mut self, start: &Grid) -> Self {
+        let columns =
+            |grid: &Grid| grid.fullest_row().iter().map(|cell| cell.column).collect::<Vec<_>>();
+        if self.header_rows == 0 && columns(&self) == columns(start) {
+            self.header_rows = start.header_rows;
+            self.rows.splice(..0, start.rows.iter().take(start.header_rows).cloned());
+        }
+        self
+    }
+
     pub fn fullest_row(&self) -> &[GridCell] {
         self.rows.iter().max_by_key(|row| row.len()).map_or(&[], Vec::as_slice)
     }

@@ -65,6 +65,17 @@ fn a_sentence_is_rejoined_over_lines_and_pages() {
 }
 
 #[test]
+fn a_table_that_runs_over_a_page_repeats_its_header() {
+    let row = |y, [label, now, before]: [&'static str; 3]| {
+        [(50, y, label), (300, y, now), (400, y, before)]
+    };
+    let first = page(&[row(60, ["", "2031", "2030"]), row(72, ["Cash", "120", "110"])].concat());
+    let second = page(&row(60, ["Debt", "340", "350"]));
+    let blocks = ["2031 | 2030\nCash | 120 | 110", "2031 | 2030\nDebt | 340 | 350"];
+    assert_eq!(headers_of(&check("a", pdf(&[first, second], ""), &blocks), "350"), ["2030"]);
+}
+
+#[test]
 fn columns_are_read_one_after_the_other() {
     let left = [
         "The first column starts here",
@@ -99,4 +110,11 @@ fn a_blank_cover_and_a_damaged_page_cost_only_themselves() {
     let document = check("a", pdf(&pages, ""), &["Sales rose.", "Costs fell."]);
     assert_eq!(document.blocks[1].page, Some(4));
     assert_eq!(document.warnings, ["Damaged pages were left out: 3."]);
+}
+
+#[test]
+fn a_cut_off_file_says_so() {
+    let mut file = pdf(&[page(&[(50, 60, "Sales rose.")])], "");
+    file.truncate(file.len() - 8);
+    assert!(check("a", file, &["Sales rose."]).warnings[0].contains("cut off"));
 }

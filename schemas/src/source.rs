@@ -79,4 +79,7 @@ pub struct Target {
     /// The month (1 to 12) in which its fiscal year ends, where a source shows it.
     #[serde(default)]
     pub fiscal_year_end_month: Option<u32>,
+    /// Whether it calls the year that ends in January 2024 fiscal 2023, as many retailers do.
+    #[serde(default)]
+    pub names_fiscal_year_by_start: bool,
 }

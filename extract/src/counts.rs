@@ -93,8 +93,8 @@ fn said_headcount(corpus: &Corpus, document: &Reading) -> Option<Count> {
         let named = period::find(sentence.text).into_iter().map(|(period, _)| period).next();
         let date = dates::stated(sentence.text);
         let period = named.or_else(|| match document.kind {
-            SourceType::Filing if document.is_annual_report() => {
-                corpus.calendar.year(calendar::year_end(document)?)
+            SourceType::Filing if document.is_annual_report => {
+                corpus.calendar.year(calendar::year_end(document.text)?)
             }
             _ => document.date.map(month_of),
         });

@@ -6,6 +6,7 @@ use briefwire_evidence::Entry;
 use briefwire_schemas::{Format, SourceId, SourceType, Target};
 use chrono::{Datelike, Days, NaiveDate};
 
+use crate::calendar;
 use crate::names::without_legal_form;
 use crate::pattern::pattern;
 use crate::reading::is_target;
@@ -86,11 +87,13 @@ fn learn(target: &mut Target, entry: &Entry) {
         add_alias(target, without_legal_form(name));
         target.ticker = target.ticker.take().or(ticker.map(str::to_owned));
     }
+    target.names_fiscal_year_by_start |=
+        entry.source.source_type == SourceType::Filing && calendar::names_years_by_start(text);
     if target.fiscal_year_end_month.is_none() {
         let registry = first(pattern!(r#""fiscalYearEnd": ?"(\d{4})""#))
             .and_then(|end| NaiveDate::parse_from_str(&format!("2024{end}"), "%Y%m%d").ok());
-        let cover = first(pattern!(r"(?i)for the (?:fiscal )?year ended:?\s+([a-z\d ,]{8,20}\d)"))
-            .and_then(crate::dates::stated);
+        let cover =
+            calendar::year_end(text).filter(|_| entry.source.source_type == SourceType::Filing);
         // A year of 52 or 53 weeks may end in the first days of the next month.
         let end = registry.or(cover).and_then(|end| end.checked_sub_days(Days::new(7)));
         target.fiscal_year_end_month = end.map(|end| end.month());

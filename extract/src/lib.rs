@@ -10,6 +10,7 @@ mod dates;
 mod draft;
 mod figures;
 mod funding;
+mod guides;
 mod identify;
 mod money;
 mod names;
@@ -37,9 +38,14 @@ pub use profile::profile;
 pub fn findings(library: &Library, area: Area) -> Vec<Finding> {
     let corpus = &reading::Corpus::new(library);
     let facts = match area {
-        Area::Product => vec![products::drafts(corpus), pricing::drafts(corpus)],
+        Area::Product => vec![pricing::drafts(corpus)],
         Area::Market => {
-            vec![origin::drafts(corpus), counts::audience(corpus), competitors::drafts(corpus)]
+            vec![
+                origin::drafts(corpus),
+                counts::audience(corpus),
+                competitors::drafts(corpus),
+                products::taglines(corpus),
+            ]
         }
         Area::Financial => vec![
             figures::drafts(corpus),
@@ -54,12 +60,14 @@ pub fn findings(library: &Library, area: Area) -> Vec<Finding> {
         ],
         Area::Sentiment => vec![reviews::drafts(corpus), coverage::drafts(corpus)],
     };
-    let quotes = quotes::drafts(corpus, area);
-    let mut drafts: Vec<_> = facts.into_iter().flatten().chain(quotes).collect();
-    drafts.sort_by_key(|draft| {
-        let claim = draft.claim();
+    let mut quotes = quotes::drafts(corpus, area);
+    if area == Area::Product {
         // What the company does comes before the names of its products.
-        (claim.topic, claim.topic == Topic::ProductOverview && !claim.text.contains('“'))
-    });
+        quotes.extend(products::drafts(corpus));
+    }
+    let verdicts =
+        guides::drafts(corpus).into_iter().filter(|draft| draft.claim().topic.area() == Some(area));
+    let mut drafts: Vec<_> = facts.into_iter().flatten().chain(quotes).chain(verdicts).collect();
+    drafts.sort_by_key(|draft| draft.claim().topic);
     draft::number(drafts, area.claim_letter())
 }

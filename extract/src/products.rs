@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{Evidence, Field, Topic};
+use briefwire_schemas::{BlockKind, Evidence, Field, Topic};
 
 use crate::draft::{Draft, Value, list, tidy};
 use crate::pattern::pattern;
-use crate::reading::Corpus;
+use crate::quotes::addresses_a_model;
+use crate::reading::{Corpus, Part};
 use crate::records;
 
 const NAMES_SHOWN: usize = 8;
@@ -32,8 +33,63 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     draft("website features", names, evidence)
         .into_iter()
         .chain(listed)
+        .chain(lines(corpus))
         .chain(coming_soon(corpus))
         .collect()
+}
+
+/// An annual report's list of what it sells: "Presses - offset and digital machines".
+fn lines(corpus: &Corpus) -> Option<Draft> {
+    let report = corpus
+        .documents
+        .iter()
+        .find(|document| document.is_annual_report && !document.superseded)?;
+    let (mut names, mut evidence) = (Vec::new(), Vec::new());
+    for sentence in report.sentences.iter().filter(|sentence| sentence.part == Part::Business) {
+        let item = pattern!(r"^([A-Z][a-z]+(?: (?:and|&|[A-Z][a-z]+)){0,4}) [–—-] [a-z]")
+            .captures(sentence.text);
+        let is_listed = pattern!(r"(?i)merchandise|products|offerings").is_match(sentence.heading);
+        if let Some(name) = item
+            .and_then(|item| item.get(1))
+            .filter(|name| is_listed && name.as_str() != "Other" && names.len() < NAMES_SHOWN)
+        {
+            names.push(name.as_str());
+            evidence.push(report.evidence(sentence.span));
+        }
+    }
+    let text = format!("{}’s product lines include {}.", corpus.name(), list(&names));
+    let facts = names.iter().map(|name| Value::text(Field::Product, name));
+    (names.len() > 2).then(|| {
+        Draft::citing(Topic::ProductOverview, text, evidence).facts(facts).as_of(report.date)
+    })
+}
+
+/// The headline of the company's home page.
+pub(crate) fn taglines(corpus: &Corpus) -> Vec<Draft> {
+    let is_home =
+        |url: &str| pattern!(r"^https?://[^/]+(?:/[a-z]{2}(?:-[a-zA-Z]{2})?)?/?$").is_match(url);
+    let home = corpus
+        .documents
+        .iter()
+        .find(|page| page.is_site() && page.entry.source.url.as_deref().is_some_and(is_home));
+    let tagline = home.and_then(|page| {
+        let heading = page
+            .entry
+            .document
+            .blocks
+            .iter()
+            .find(|block| block.kind == BlockKind::Heading { level: 1 })?;
+        let words = tidy(heading.span.of(page.text));
+        let fits = (3..=16).contains(&words.split(' ').count())
+            && !words.contains(['{', '“'])
+            && !addresses_a_model(&words);
+        let stop = if words.ends_with(['.', '!', '?']) { "" } else { "." };
+        let text = format!("{}’s home page leads with “{words}”{stop}", corpus.name());
+        fits.then(|| {
+            Draft::new(Topic::MessagingThemes, text, page.evidence(heading.span)).as_of(page.date)
+        })
+    });
+    tagline.into_iter().collect()
 }
 
 /// A name on the company's pages with a "Coming soon" badge under it.

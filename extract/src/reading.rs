@@ -34,6 +34,7 @@ pub(crate) struct Reading<'a> {
     pub about: bool,
     /// An annual report that a newer one has replaced.
     pub superseded: bool,
+    pub is_annual_report: bool,
     pub turns: Vec<Turn<'a>>,
     pub sentences: Vec<Sentence<'a>>,
 }
@@ -79,12 +80,12 @@ impl<'a> Corpus<'a> {
         }
         documents.sort_by_key(|d| (d.age, Reverse(d.date), &d.entry.source.sha256));
         let mut reports: Vec<&mut Reading> =
-            documents.iter_mut().filter(|document| document.is_annual_report()).collect();
-        reports.sort_by_key(|report| Reverse(calendar::year_end(report)));
+            documents.iter_mut().filter(|document| document.is_annual_report).collect();
+        reports.sort_by_key(|report| Reverse(calendar::year_end(report.text)));
         for report in reports.iter_mut().skip(1) {
             report.superseded = true;
         }
-        let calendar = Calendar::new(target, reports.first().map(|report| &**report));
+        let calendar = Calendar::new(target);
         Self { target, documents, year: newest.map(|date| date.year()), calendar }
     }
 
@@ -166,6 +167,9 @@ impl<'a> Reading<'a> {
             own,
             about: own || is_about(target, entry),
             superseded: false,
+            is_annual_report: own
+                && kind == SourceType::Filing
+                && calendar::year_end(text).is_some(),
             turns,
             sentences: Vec::new(),
         };
@@ -270,8 +274,12 @@ impl<'a> Reading<'a> {
         self.text.get(..self.text.floor_char_boundary(bytes)).unwrap_or_default()
     }
 
-    pub fn is_annual_report(&self) -> bool {
-        self.own && self.kind == SourceType::Filing && calendar::year_end(self).is_some()
+    /// Who published it: its site, where that is not a store of files.
+    pub fn outlet(&self) -> Option<String> {
+        let url = url::Url::parse(self.entry.source.url.as_deref()?).ok()?;
+        let host = url.host_str()?.trim_start_matches("www.");
+        (!pattern!(r"github|archive\.org|amazonaws|cloudfront").is_match(host))
+            .then(|| host.to_owned())
     }
 
     pub fn is_site(&self) -> bool {

@@ -86,8 +86,9 @@ impl<'a> Statement<'a> {
             .collect();
         context.extend(scale.map(|(_, span)| (ContextRole::Scale, span)));
         let mut header = Header::read(head, text);
-        let is_balance_sheet =
-            body.iter().any(|row| pattern!(r"(?i)^total assets").is_match(row.span.of(text)));
+        let is_balance_sheet = body
+            .iter()
+            .any(|row| pattern!(r"(?i)^total (?:current )?assets").is_match(row.span.of(text)));
         if header.lengths.is_empty() {
             let stated = above
                 .iter()

@@ -86,10 +86,19 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
         );
         // "$1.1 to $1.2 billion" gives its scale once.
         let words = pattern!(r"^(.*\d)( to .*\d)( [bm]illion)$").replace(&words, "$1$3$2$3");
-        let when = document.date.map(|date| format!(" in {}", month(date))).unwrap_or_default();
-        let kind = if sentence.text.contains("target") { "target" } else { "guidance" };
+        let when = document.date.map(|date| format!("{} ", month(date))).unwrap_or_default();
+        let place = match document.kind {
+            SourceType::Transcript => "call",
+            SourceType::Filing => "filing",
+            _ => "release",
+        };
+        let kind = if sentence.text.contains("target") {
+            "set a revenue target"
+        } else {
+            "gave revenue guidance"
+        };
         let text = format!(
-            "{}’s {kind}{when} was for revenue of {words} in {}.",
+            "In its {when}{place}, {} {kind} of {words} for {}.",
             corpus.name(),
             period.words()
         );

@@ -106,7 +106,7 @@ fn key_lines<'s, 'a>(corpus: &Corpus, statement: &'s Statement<'a>) -> Vec<(Fiel
         r"(?i)^(?:net|total) cash (?:flows? )?(?:\(?(?:provided by|used in|from|generated (?:by|from))\)?[ /]*){1,2}operati(?:ng activities|ons)$"
     ));
     found.extend(cash_flow.map(|line| (Field::OperatingCashFlow, line)));
-    if find(pattern!(r"(?i)^total assets$")).is_some()
+    if find(pattern!(r"(?i)^total (?:current )?assets$")).is_some()
         && find(pattern!(r"(?i)^total (?:current )?liabilities")).is_some()
     {
         found.extend(

@@ -46,6 +46,12 @@ impl<'c, 'a> Mention<'c, 'a> {
         })
     }
 
+    /// A day where the document gives it; a page's "as of" is good only to the month.
+    pub fn period(&self) -> Option<String> {
+        let form = if self.date == self.document.date { "%Y-%m-%d" } else { "%Y-%m" };
+        self.date.map(|date| date.format(form).to_string())
+    }
+
     pub fn evidence(&self) -> briefwire_schemas::Evidence {
         let context = self.dated_by.map(|span| (briefwire_schemas::ContextRole::Heading, span));
         self.document.evidence_with(self.span, context.as_slice())

@@ -97,7 +97,7 @@ fn officer(corpus: &Corpus, mention: &Mention, field: Field, is_newest: bool) ->
     let (verb, comma) =
         if is_newest { ("is", if date.is_some() { "," } else { "" }) } else { ("was", "") };
     let text = format!("{name} {verb} {}’s {title}{comma}{}.", corpus.name(), as_of(*date));
-    let fact = Value::text(field, name).period(*date);
+    let fact = Value::text(field, name).period(mention.period());
     let background = is_newest.then(|| background::of(corpus, name)).flatten();
     let detail = Officer {
         name: name.clone(),
@@ -138,6 +138,6 @@ fn board(corpus: &Corpus, all: &[Mention]) -> Option<Draft> {
     let names: Vec<&String> = listed.iter().map(|mention| &mention.name).collect();
     let text = format!("{}’s board{} included {}.", corpus.name(), as_of(first.date), list(&names));
     let evidence = listed.iter().map(|mention| mention.evidence()).collect();
-    let facts = names.iter().map(|name| Value::text(Field::Director, name).period(first.date));
+    let facts = names.iter().map(|name| Value::text(Field::Director, name).period(first.period()));
     Some(Draft::citing(Topic::BoardMembers, text, evidence).facts(facts).as_of(first.date))
 }

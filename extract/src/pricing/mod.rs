@@ -137,11 +137,12 @@ impl Offer {
         let comma = if !is_old && document.date.is_some() { "," } else { "" };
         let text =
             format!("{owner} {name} {kind} {}{comma}{}.", says.trim_end(), as_of(document.date));
-        let fact = self.price.as_ref().map(|(amount, currency)| {
+        // Facts are compared plan against plan, and an add-on cannot be bought alone.
+        let fact = self.price.as_ref().filter(|_| !self.add_on).map(|(amount, currency)| {
             Value::money(Field::Price, *amount, &self.cadence.unit(currency))
                 .qualifier(&name)
                 .period(document.date)
-                .basis(if self.add_on { "add-on list price" } else { "list price" })
+                .basis("list price")
         });
         Draft::new(Topic::PricingTiers, text, document.evidence_with(self.span, &self.context))
             .facts(fact)

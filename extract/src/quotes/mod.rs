@@ -93,10 +93,11 @@ impl Rule {
         let is_in_place = match sentence.part {
             Part::Business => document.kind != SourceType::Jobs || self.topic == Topic::OrgSignals,
             Part::RiskFactors => self.topic == Topic::RedFlags,
-            Part::Other => !describes,
+            // Management's discussion opens by saying what the company is.
+            Part::Other => !describes || self.topic == Topic::PositioningStatement,
         };
         // The latest annual report stands until the next, however old it is.
-        let document_age = if document.is_annual_report() && !document.superseded {
+        let document_age = if document.is_annual_report && !document.superseded {
             document.age.min(rules::RECENT)
         } else {
             document.age
@@ -129,7 +130,8 @@ impl Rule {
             .filter_map(|year| dates::year(year.as_str()))
             .max();
         let now = document.date.filter(|_| document.own).map(|date| date.year()).or(corpus.year);
-        let told_age = last_year.zip(now).map_or(0, |(year, now)| i64::from(now - year - 1) * 365);
+        let told_age =
+            last_year.zip(now).map_or(0, |(year, now)| i64::from(now - year) * 365 - 183);
         let age = document_age.max(told_age);
         let is_undated_history = document.kind == SourceType::Encyclopedia
             && last_year.is_none()
@@ -162,10 +164,12 @@ fn draft(corpus: &Corpus, topic: Topic, document: &Reading, sentence: &Sentence)
     let words = tidy(&prose::capitalised(sentence.text));
     let quoted = words.replace('“', "‘").replace('”', "’");
     let name = corpus.name();
+    let outlet =
+        document.outlet().map_or("A third party".to_owned(), |site| format!("A page on {site}"));
     let text = match (sentence.speaker, document.date.map(month)) {
         _ if document.kind == SourceType::Encyclopedia => words,
-        (_, None) if !sentence.own => format!("A third party writes: “{quoted}”"),
-        (_, Some(when)) if !sentence.own => format!("A third party wrote in {when}: “{quoted}”"),
+        (_, None) if !sentence.own => format!("{outlet} says: “{quoted}”"),
+        (_, Some(when)) if !sentence.own => format!("{outlet} said in {when}: “{quoted}”"),
         (speaker, Some(when)) if !document.is_site() => {
             format!("{} said in {when}: “{quoted}”", speaker.unwrap_or(name))
         }

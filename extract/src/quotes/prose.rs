@@ -56,7 +56,7 @@ fn is_debris(text: &str) -> bool {
 fn leans_on_its_neighbours(text: &str) -> bool {
     pattern!(
         r"^(?:This [^qy]\w*|These|That|Those|It|Its|They|Their|He|She|His|Her|Such|Also|Additionally|However|And|But|So|Or|Yet|Then|Thus|Further(?:more)?|",
-        r"Moreover|Therefore|Accordingly|Similarly|Finally|Lastly|Second|Third|Next|Now|Here|First|One is|Upon|There|Both|Each|Other|Another|Instead|Meanwhile|Plus|Again|Still|Later|",
+        r"Moreover|Therefore|Accordingly|Similarly|Finally|Lastly|Second|Third|Next|Now|Here|First|One is|Of the|Upon|There|Both|Each|Other|Another|Instead|Meanwhile|Plus|Again|Still|Later|",
         r"For (?:example|instance)|As (?:a result|such|part of th)|In (?:addition|particular|fact|turn|contrast|response|th(?:is|at|ese))|If|Because|Which|What|When it|All up)\b",
         r"|\b(?:also|aforementioned|the following|as follows|the former|the latter|respectively|these|those|such an?|th(?:e same|at) (?:year|month|day|time))\b",
         r"|\bthis (?:[a-pr-x]|qual)|\b[Tt]he (?:Plan|Agreement|Program|Transaction)\b|\b(?:described|discussed|noted|mentioned|shown|table|see) (?:above|below|earlier|in)\b"
@@ -68,7 +68,7 @@ fn is_boilerplate(text: &str) -> bool {
     pattern!(
         r"(?i)forward-looking|safe harbor|\brefer to\b|\bsee (?:note|item|part)\b|\bnote \d|\bitem \d|form (?:10|8)-|pursuant|herein|thereof|no assurance|",
         r"adversely|cookie|privacy policy|terms of (?:use|service)|all rights|trademark|\bclick\b|sign up|subscribe to our|learn more|read more|",
-        r"\bASU\b|\bFASB\b|fair value|amortiz|reconcil|webcast|conference call|ad blocker|javascript"
+        r"\bASU\b|\bFASB\b|fair value|amortiz|reconcil|webcast|“we”|conference call|ad blocker|javascript"
     )
     .is_match(text)
 }

@@ -1,0 +1,92 @@
+use briefwire_schemas::SourceType::{Api, Dataset, Filing, News, PressRelease, Transcript};
+
+use crate::{COVER, check, check_filing, expect, library};
+
+#[test]
+fn a_statement_gives_each_year_with_its_scale_and_sign() {
+    check_filing(
+        "## Consolidated Statements of Operations\n\n(in thousands)\n\n\
+         | Year Ended January 31, | 2024 | 2025 |\n|---|---|---|\n\
+         | Presses | $200,100 | $250,000 |\n| Inks | 171,800 | 162,600 |\n\
+         | Total revenue | 371,900 | 412,600 |\n| Net income (loss) | $1,200 | $(3,258) |\n\n\
+         ## Retail segment\n\n(in thousands)\n\n| Year Ended January 31, | 2023 |\n|---|---|\n| Revenue | $99,000 |\n",
+        &[
+            "Revenue was $412.6 million in fiscal 2025. Revenue=412600000@FY2025",
+            "Revenue=371900000@FY2024",
+            "The net loss was $3.26 million in fiscal 2025. NetIncome=-3258000@FY2025",
+            "SegmentRevenue/Inks=162600000@FY2025",
+        ],
+        &["99000000", " Revenue=250000000"],
+    );
+}
+
+#[test]
+fn six_months_are_neither_a_quarter_nor_a_year() {
+    let release = "<h1>Quillon Reports Second Quarter Fiscal 2026 Results</h1><p>Statements of Income (in millions)</p><table>\
+        <tr><th></th><th colspan=2>Three Months Ended July 31,</th><th colspan=2>Six Months Ended July 31,</th></tr>\
+        <tr><th></th><th>2025</th><th>2024</th><th>2025</th><th>2024</th></tr>\
+        <tr><td>Net sales</td><td>$120</td><td>$101</td><td>$233</td><td>$197</td></tr>\
+        <tr><td>Net income</td><td>$12</td><td>$9</td><td>$21</td><td>$17</td></tr></table>";
+    check(
+        &[("a.md", Filing, "2025-03-10", COVER), ("b.html", PressRelease, "2025-08-20", release)],
+        &["Revenue=120000000@FY2026-Q2", "Revenue=101000000@FY2025-Q2"],
+        &["233", "197"],
+    );
+}
+
+#[test]
+fn a_retailer_keeps_its_own_names_for_years() {
+    let body = "Fiscal 2024 ended on January 31, 2025. Fiscal 2024 had 52 weeks.\n\nStatements of Earnings (in millions)\n\n\
+         | Year Ended | January 31, 2025 | January 31, 2024 |\n|---|---|---|\n| Net sales | $910 | $880 |\n| Net earnings | $41 | $38 |\n";
+    expect(
+        &library(&[("a.md", Filing, "2025-03-10", &format!("{COVER}{body}"))]),
+        &["Revenue=910000000@FY2024", "Revenue=880000000@FY2023"],
+        &["@FY2025"],
+    );
+}
+
+#[test]
+fn company_facts_give_the_restated_year_and_a_loss() {
+    let facts = r#"{"cik":1,"entityName":"QUILLON INC","facts":{"us-gaap":{"NetIncomeLoss":{"label":"Net Income (Loss)","units":{"USD":[
+        {"start":"2024-01-01","end":"2024-12-31","val":-7000000,"fy":2024,"fp":"FY","form":"10-K","filed":"2025-02-01"},
+        {"start":"2024-01-01","end":"2024-12-31","val":-8000000,"fy":2025,"fp":"FY","form":"10-K","filed":"2026-02-01"},
+        {"start":"2025-01-01","end":"2025-09-30","val":-5000000,"fy":2025,"fp":"Q3","form":"10-Q","filed":"2025-11-01"}]}}}}}"#;
+    check(&[("a.json", Api, "", facts)], &["NetIncome=-8000000@FY2024"], &["7000000", "5000000"]);
+    check(&[("a.json", Api, "", &facts.replace("QUILLON", "TARN"))], &[], &["NetIncome"]);
+}
+
+#[test]
+fn on_a_call_only_management_states_figures_and_forecasts_are_guidance() {
+    let call = "Quillon, Inc. (NYSE:QLN) Q4 2025 Earnings Call\n\nAda Voss - Chief Financial Officer\n\nTom Reyes - Harbor Securities\n\n\
+        Ada Voss\n\nFor the full year, revenue was $412 million, up 11%. Now to inks. Revenue was $40 million. \
+        We expect fiscal 2026 revenue of $450 to $460 million.\n\n\
+        Tom Reyes\n\nThis quarter, revenue was $999 million by my math.\n";
+    check(
+        &[("call.txt", Transcript, "2025-03-01", call)],
+        &[
+            "Revenue=412000000@FY2025",
+            "$450 million to $460 million for fiscal 2026",
+            "Guidance/revenue, low end=450000000@FY2026",
+        ],
+        &["999", "=40000000", " Revenue=45"],
+    );
+}
+
+#[test]
+fn funding_belongs_to_the_company_that_raised_it() {
+    let article = "# Printing start-ups\n\nIn May 2024, Quillon raised $40 million in a Series B round led by Fenwick Partners, valuing it at $600 million.\n\n\
+        Quillon has raised a total of $55 million.\n\nTarn, a rival of Quillon, raised $90 million in a Series C round.\n\n\
+        Quillon Capital raised $300 million in new funding.\n\nThe market for presses had revenue of $9 billion in 2024.\n";
+    let rows = "Company,Valuation ($B),Select Investors\nTarn,$2.70,\"Quillon Capital, Oak Fund\"\nQuillon Labs,$0.60,\"Birch Ventures, Elm Fund\"\n";
+    check(
+        &[("a.md", News, "2024-06-01", article), ("b.csv", Dataset, "", rows)],
+        &[
+            "FundingRound/Series B=40000000@2024-05",
+            "TotalFunding=55000000",
+            "Valuation=600000000",
+            "Investor=Fenwick Partners",
+            "Investor=Elm Fund",
+        ],
+        &["90 million", "300 million", "9 billion", "2.7", "Oak"],
+    );
+}

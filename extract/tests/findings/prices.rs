@@ -1,0 +1,48 @@
+use briefwire_schemas::SourceType::{CompanySite, Dataset, News};
+
+use crate::check;
+
+fn list(vendor: &str, price: u32) -> String {
+    format!(
+        "saasName: {vendor}\ncurrency: EUR\nplans:\n  PRO_SUITE:\n    price: {price}\n    unit: user/month\n  ENTERPRISE:\n    price: Contact Sales\n    unit: user/month\n"
+    )
+}
+
+#[test]
+fn a_price_list_names_its_product_line_and_an_old_price_is_past() {
+    check(
+        &[
+            ("a.yml", Dataset, "2025-03-01", &list("Quillon - PrintCloud", 30)),
+            ("b.yml", Dataset, "2022-03-01", &list("Quillon - PrintCloud", 24)),
+            ("c.yml", Dataset, "2025-04-01", &list("Tarn", 77)),
+        ],
+        &[
+            "lists at €30 per user per month",
+            "Price/Print Cloud Pro Suite=30@2025-03-01",
+            "listed at €24",
+            "Enterprise plan is priced on request",
+        ],
+        &["77"],
+    );
+}
+
+#[test]
+fn a_pricing_page_gives_plans_but_not_its_calculator() {
+    let page = "<title>Pricing | Quillon</title><h1>Quillon pricing</h1><h3>Starter</h3><p>For one press.</p><p>$9</p><p>per seat / month, billed annually</p>\
+        <h3>Business</h3><p>$19 per user/month</p><h2>See what you save on other tools</h2><p>Basic CRM $20/user</p><p>Annual savings</p><p>$0</p>";
+    check(
+        &[("a.html", CompanySite, "", page)],
+        &["Starter plan lists at $9 per user per month, billed annually", "Price/Business=19"],
+        &["$20", "$0"],
+    );
+}
+
+#[test]
+fn an_article_on_rivals_gives_no_price() {
+    let article = "# Quillon alternatives\n\n## 1. Tarn\n\n| Plan | Price |\n|---|---|\n| Pro | $14 per month |\n\n## 2. Inkwell\n\n## 3. Pressly\n";
+    check(
+        &[("a.md", News, "2025-01-01", article)],
+        &["Competitor=Tarn", "Competitor=Pressly"],
+        &["$14"],
+    );
+}

@@ -80,7 +80,10 @@ pub fn mark_table<'a>(
     let mut marks: Vec<Vec<_>> =
         rows.iter().map(|row| row.iter().map(|cell| Marks::of(cell, claims)).collect()).collect();
     let header = columns.iter().enumerate().map(|(column, title)| {
-        let cells = marks.iter_mut().filter_map(|row| row.get_mut(column)).collect();
+        let cells = (marks.iter_mut().zip(rows))
+            .filter(|(_, row)| row.get(column).is_some_and(|cell| !is_blank(cell)))
+            .filter_map(|(marks, _)| marks.get_mut(column))
+            .collect();
         Marked::new(title, false, take_shared(cells))
     });
     let header = header.collect();
@@ -89,6 +92,11 @@ pub fn mark_table<'a>(
         row.iter().zip(marks).map(|(c, marks)| Marked::new(&c.text, c.strong, marks)).collect()
     });
     MarkedTable { header, rows: rows.collect() }
+}
+
+/// Such as a dash in place of a missing figure.
+fn is_blank(cell: &Sentence) -> bool {
+    cell.claims.is_empty() && !cell.text.contains(char::is_alphanumeric)
 }
 
 fn cite_runs_once(marks: &mut [Marks]) {

@@ -110,14 +110,19 @@ fn what_a_column_shares_stands_in_its_header() {
     };
     let table = Part::Table {
         columns: ["Plan", "Now", "Before", "Change"].map(String::from).into(),
-        rows: vec![row("A|B", "$5", "f2", "+100%"), row("C", "$8", "f10", "+25%")],
+        rows: vec![
+            row("A|B", "$5", "f2", "+100%"),
+            row("C", "$8", "f10", "+25%"),
+            ["D", "–", "–", "–"].map(Sentence::note).into(),
+        ],
     };
     assert_eq!(
         render(&[table], &claims()),
         "| Plan | Now [1] | Before | Change (calculated) |\n\
          | --- | --- | --- | --- |\n\
          | A\\|B | $10 | $5 [2] | +100% [1][2] |\n\
-         | C | $10 | $8 [10] | +25% [1][10] |"
+         | C | $10 | $8 [10] | +25% [1][10] |\n\
+         | D | – | – | – |"
     );
 }
 

@@ -17,7 +17,7 @@ pub fn head(brief: &Brief) -> Vec<String> {
         None => "Evidence undated".to_owned(),
     };
     let engine = if brief.engine == Engine::EvidenceOnly.to_string() {
-        "Evidence-only: compiled without a language model".to_owned()
+        "Evidence-only, no language model".to_owned()
     } else {
         format!("Written with {}", one_line(&brief.engine))
     };
@@ -67,10 +67,12 @@ fn scores(brief: &Brief) -> [Part; 3] {
         Verdict::Pass => "passed",
         Verdict::Revise | Verdict::Fail => "did not pass",
     };
+    // With one decimal, a 7.45 that failed would read as the pass mark.
+    let score = (quality.score * 100.0).round() / 100.0;
     let summary = format!(
-        "This briefing {outcome} its automated review ({}), with a weighted score of {:.1} out of \
+        "This briefing {outcome} its automated review ({}), with a weighted score of {} out of \
          10. The review judges the briefing, not the company or the truth of the sources.",
-        quality.verdict, quality.score
+        quality.verdict, score
     );
     let rows = quality.dimension_scores.iter().map(|(dimension, score)| {
         let scorer = match quality.scored_by.get(dimension) {

@@ -71,6 +71,7 @@ fn brief(text: &str) -> Brief {
             judgement,
         ],
         facts: Vec::new(),
+        details: Default::default(),
         conflicts: Vec::new(),
         gaps: Vec::new(),
         sources: vec![source(1, text), source(2, "Price list")],

@@ -1,11 +1,21 @@
 //! What a citation opens: one source, and its quotes behind the sentences that cite it.
 
+use std::collections::BTreeSet;
+
 use briefwire_schemas::markdown::one_line;
 use briefwire_schemas::{Claim, ContextRole, Evidence};
 use minijinja::{Value, context};
 
 use super::{list, reference};
 use crate::outline::Reference;
+
+const CONTEXT: [(ContextRole, &str); 5] = [
+    (ContextRole::Speaker, "Speaker"),
+    (ContextRole::Scale, "Scale"),
+    (ContextRole::Header, "Columns"),
+    (ContextRole::Heading, "Under"),
+    (ContextRole::Period, "Period"),
+];
 
 #[derive(Default)]
 pub struct Notes<'a>(Vec<Note<'a>>);
@@ -49,15 +59,14 @@ impl<'a> Notes<'a> {
 
 fn quote(evidence: &Evidence) -> Value {
     let page = evidence.page.map(|page| format!("Page {page}"));
-    let context = evidence.context.iter().map(|context| {
-        let role = match context.role {
-            ContextRole::Header => "Columns",
-            ContextRole::Scale => "Scale",
-            ContextRole::Heading => "Under",
-            ContextRole::Period => "Period",
-            ContextRole::Speaker => "Speaker",
-        };
-        format!("{role}: {}", one_line(&context.quote))
+    // The same words often come in two roles, and are shown in the first.
+    let mut shown = BTreeSet::new();
+    let context = CONTEXT.into_iter().filter_map(|(role, name)| {
+        let words: Vec<_> = (evidence.context.iter())
+            .filter(|context| context.role == role && shown.insert(&context.quote))
+            .map(|context| one_line(&context.quote))
+            .collect();
+        (!words.is_empty()).then(|| format!("{name}: {}", words.join(" · ")))
     });
     context! {
         lines => list(evidence.quote.lines().map(one_line).filter(|line| !line.is_empty())),

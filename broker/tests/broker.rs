@@ -115,6 +115,15 @@ async fn it_listens_on_loopback_and_keeps_its_token_private() {
     broker.stop().await;
 }
 
+/// No client can see this, short of cutting the power.
+#[tokio::test]
+async fn it_is_set_to_flush_before_it_acknowledges() {
+    let data = data_dir().await;
+    open(&data).await.stop().await;
+    let config = fs::read_to_string(data.path().join("broker/nats-server.conf")).unwrap();
+    assert!(config.contains("sync_interval: always"));
+}
+
 #[tokio::test]
 async fn the_store_outlives_a_stop_and_a_drop() {
     let data = data_dir().await;

@@ -1,1 +1,8 @@
+//! End-to-end tests: real processes, a real nats-server, and a scripted model on loopback.
+#![cfg(test)]
 
+mod bus;
+mod cli;
+mod faults;
+mod model;
+mod support;

@@ -133,11 +133,13 @@ fn choose(record: &Record, round: &Round, mut budget: usize) -> Vec<Passage> {
     };
     let candidates =
         round.again.iter().cloned().chain(found.into_iter().filter(|passage| !is_seen(passage)));
-    candidates
-        .filter(|passage| {
-            budget.checked_sub(cost(passage)).inspect(|left| budget = *left).is_some()
-        })
-        .collect()
+    let mut fits = |passage: &Passage| {
+        budget.checked_sub(cost(passage)).inspect(|left| budget = *left).is_some()
+    };
+    let mut chosen: Vec<Passage> = candidates.filter(|passage| fits(passage)).collect();
+    // In each document's own order, so that a qualification follows what it qualifies.
+    chosen.sort_by_key(|passage| (passage.source.number(), passage.span));
+    chosen
 }
 
 fn block(tag: &str, lines: impl Iterator<Item = String>, mut budget: usize) -> String {

@@ -1,0 +1,193 @@
+//! The model engine from end to end, with a scripted model.
+
+use briefwire_schemas::{Dimension, RunStatus, Scorer, Verdict};
+use serde_json::json;
+
+use crate::support::script::{self, CONTRACT_FINDING, INVENTED, competent, judgement};
+use crate::support::{Asked, Cluster, Home, ModelServer, ROLES, Reply, example, traced_bundle};
+
+fn judged(marks: impl Fn(usize) -> serde_json::Value) -> impl Fn(&Asked) -> Reply {
+    move |asked| {
+        if asked.schema == "BriefJudgement" {
+            Reply::Json(marks(asked.earlier))
+        } else {
+            competent(asked)
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_good_draft_passes() {
+    let mut home = Home::new().await;
+    let model = ModelServer::start(&mut home, competent).await;
+    home.brief(&["--out", "out", "--strict"]).await.exits(0);
+
+    let brief = traced_bundle(&home.path("out"));
+    assert_eq!(
+        (brief.status, brief.quality.verdict, brief.engine.as_str()),
+        (RunStatus::Delivered, Verdict::Pass, "openai/scripted")
+    );
+    assert_eq!(brief.quality.scored_by[&Dimension::BoardReadiness], Scorer::CodeAndModel);
+    assert!(brief.draft.claims.iter().any(|claim| claim.text == CONTRACT_FINDING));
+    assert!(
+        std::fs::read_to_string(home.path("out/brief.md"))
+            .unwrap()
+            .contains("Sell our flexibility")
+    );
+    let calls = model.calls("").len() as u64;
+    assert_eq!(
+        (brief.usage.model_calls, brief.usage.input_tokens, brief.usage.cost_usd),
+        (calls, calls * 100, None)
+    );
+}
+
+#[tokio::test]
+async fn revise_goes_to_the_responsible_agents_and_then_passes() {
+    let mut cluster = Cluster::new().await;
+    let script =
+        judged(|earlier| if earlier == 0 { judgement(4, 9, 9) } else { judgement(9, 9, 9) });
+    let model = ModelServer::start(&mut cluster.home, move |asked| {
+        match (asked.schema.as_str(), script(asked)) {
+            ("BriefVerdict", Reply::Json(mut verdict)) if asked.earlier > 0 => {
+                verdict["summary"][0]["text"] =
+                    "Dunmarrick is a moderate threat that calls for a response.".into();
+                Reply::Json(verdict)
+            }
+            (_, reply) => reply,
+        }
+    })
+    .await;
+    let _workers = cluster.roles(ROLES).await;
+    let revisions = cluster.listen("briefwire.revision.>").await;
+
+    let tracking =
+        cluster.home.brief(&["--out", "out", "--json", "--strict"]).await.exits(0).json();
+
+    let revisions = revisions.drain().await;
+    assert_eq!(
+        (&tracking["quality_gate_status"], &tracking["revision_count"]),
+        (&json!("passed"), &json!(revisions.len()))
+    );
+    let (to_writer, to_analysts) = revisions.split_last().unwrap();
+    assert_eq!(
+        (&to_writer["message_type"], &to_writer["to_agent"]),
+        (&json!("REVISION_REQUEST"), &json!("SynthesisAgent"))
+    );
+    assert!(model.calls("BriefVerdict")[1].user.contains("The summary buries its point."));
+    assert_eq!(
+        model.calls("Findings").len(),
+        5 + to_analysts.len(),
+        "only an analyst that was asked to works twice"
+    );
+    assert!(
+        std::fs::read_to_string(cluster.home.path("out/brief.md"))
+            .unwrap()
+            .contains("calls for a response")
+    );
+}
+
+#[tokio::test]
+async fn fail_is_retried_once_and_then_delivered_with_its_caveat() {
+    let mut cluster = Cluster::new().await;
+    let model = ModelServer::start(&mut cluster.home, judged(|_| judgement(2, 2, 2))).await;
+    let _workers = cluster.roles(ROLES).await;
+    let mut escalations = cluster.listen("briefwire.escalation.>").await;
+
+    cluster.home.brief(&["--out", "out", "--strict"]).await.exits(3);
+
+    let brief = traced_bundle(&cluster.home.path("out"));
+    assert_eq!(
+        (brief.status, brief.quality.verdict),
+        (RunStatus::DeliveredWithCaveat, Verdict::Fail)
+    );
+    assert_eq!(model.calls("BriefVerdict").len(), 2);
+    let markdown = std::fs::read_to_string(cluster.home.path("out/brief.md")).unwrap();
+    let (head, _) = markdown.split_once("Executive Summary").unwrap();
+    assert!(head.contains("QUALITY REVIEW REQUIRED") && head.contains("board readiness"), "{head}");
+    assert_eq!(escalations.next().await["message_type"], "ESCALATION");
+}
+
+#[tokio::test]
+async fn nothing_that_a_model_invents_reaches_the_brief() {
+    let mut home = Home::new().await;
+    let script = |asked: &Asked| match (asked.schema.as_str(), competent(asked)) {
+        ("TeamFindings", _) => Reply::Json(script::invention()),
+        ("BriefSection", Reply::Json(mut section)) => {
+            let sentences = section["paragraphs"][0]["sentences"].as_array_mut().unwrap();
+            let claims = sentences[0]["claims"].clone();
+            sentences.push(json!({"claims": claims, "kind": "inference", "text": format!("It will be bought by {INVENTED}.")}));
+            Reply::Json(section)
+        }
+        (_, reply) => reply,
+    };
+    ModelServer::start(&mut home, script).await;
+    let tracking = home.brief(&["--out", "out", "--json"]).await.exits(0).json();
+
+    assert_eq!(tracking["claims_rejected"], 2 * 3 + 5);
+    assert_eq!(traced_bundle(&home.path("out")).status, RunStatus::DeliveredWithCaveat);
+    for file in ["brief.json", "brief.md", "brief.html"] {
+        assert!(
+            !std::fs::read_to_string(home.path("out").join(file)).unwrap().contains(INVENTED),
+            "{file}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_wrong_key_is_named_and_not_retried() {
+    let mut home = Home::new().await;
+    let model = ModelServer::start(&mut home, |_| Reply::Error(401)).await;
+    home.brief(&[]).await.exits(1).complains("set OPENAI_API_KEY");
+    assert!((1..=5).contains(&model.calls("").len()));
+}
+
+#[tokio::test]
+async fn a_blocked_financial_analyst_waits_for_a_person_across_restarts() {
+    let mut home = Home::new().await;
+    let script = |asked: &Asked| {
+        if asked.schema == "FinancialFindings" && asked.earlier < 6 {
+            Reply::Error(503)
+        } else {
+            competent(asked)
+        }
+    };
+    ModelServer::start(&mut home, script).await;
+    let waiting = ["--id", "r1", "--out", "out", "--on-escalation", "wait"];
+
+    assert!(
+        home.brief(&waiting)
+            .await
+            .exits(4)
+            .stdout
+            .contains("briefwire resolve r1 retry|proceed|abort")
+    );
+    assert_eq!(
+        home.run(&["escalations", "--json"]).await.json()[0]["escalation"]["reason"],
+        "critical_agent_blocked"
+    );
+    home.run(&["resolve", "r1", "retry"]).await.exits(0);
+    home.brief(&waiting).await.exits(0);
+
+    assert_eq!(traced_bundle(&home.path("out")).status, RunStatus::Delivered);
+}
+
+#[tokio::test]
+async fn a_run_can_be_cancelled() {
+    let mut home = Home::new().await;
+    ModelServer::start(&mut home, |_| Reply::Error(503)).await;
+    home.run(&["submit", example("request.json").to_str().unwrap()]).await.exits(0);
+    let _up = home.start("briefwire", &["up", "--max-attempts", "1000"]).await;
+    crate::support::until("the run to start", async || {
+        home.run(&["status", "example-dunmarrick"]).await.code == 0
+    })
+    .await;
+
+    assert_eq!(
+        home.run(&["cancel", "example-dunmarrick"]).await.exits(0).stdout,
+        "Run example-dunmarrick is cancelled.\n"
+    );
+    home.run(&["export", "example-dunmarrick"])
+        .await
+        .exits(1)
+        .complains("a person cancelled the run");
+}

@@ -1,0 +1,63 @@
+mod cluster;
+mod model_server;
+mod programs;
+pub mod script;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use briefwire_schemas::{Brief, ClaimKind, sha256};
+
+pub use cluster::{Cluster, ROLES};
+pub use model_server::{Asked, ModelServer, Reply};
+pub use programs::{Home, Process};
+
+/// Only a hung test waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub async fn soon<T>(what: &str, future: impl Future<Output = T>) -> T {
+    tokio::time::timeout(PATIENCE, future)
+        .await
+        .unwrap_or_else(|_| panic!("gave up waiting for {what}"))
+}
+
+pub async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    soon(what, async {
+        while !holds().await {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    })
+    .await;
+}
+
+pub fn example(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples").join(name)
+}
+
+pub fn example_request() -> serde_json::Value {
+    serde_json::from_slice(&std::fs::read(example("request.json")).unwrap()).unwrap()
+}
+
+/// Reads a bundle, and checks as an outside program would that each claim leads to stored text.
+pub fn traced_bundle(folder: &Path) -> Brief {
+    let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
+    let brief: Brief = serde_json::from_str(&read("brief.json")).unwrap();
+    for source in &brief.draft.sources {
+        assert_eq!(sha256(read(&format!("sources/{}.txt", source.id))), source.sha256);
+    }
+    for claim in &brief.draft.claims {
+        assert!(if claim.kind == ClaimKind::Fact {
+            !claim.evidence.is_empty()
+        } else {
+            !claim.based_on.is_empty()
+        });
+        assert!(claim.based_on.iter().all(|id| brief.draft.claim(id).is_some()));
+        for evidence in &claim.evidence {
+            assert_eq!(
+                evidence.span.of(&read(&format!("sources/{}.txt", evidence.source))),
+                evidence.quote
+            );
+        }
+    }
+    brief
+}

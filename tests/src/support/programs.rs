@@ -1,0 +1,157 @@
+//! Building and running the real binaries.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::LazyLock;
+
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+
+use super::{example, soon};
+
+/// `BRIEFWIRE_TEST_BINARIES` names a folder of binaries to test in place of a fresh build.
+static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
+    if let Some(folder) = std::env::var_os("BRIEFWIRE_TEST_BINARIES") {
+        return folder.into();
+    }
+    // The same features and environment as `cargo test --workspace`, so that this only links.
+    let mut build = std::process::Command::new(env!("CARGO"));
+    build
+        .args(["build", "--quiet", "--workspace", "--all-targets"])
+        .current_dir(env!("CARGO_MANIFEST_DIR"));
+    for (name, _) in std::env::vars()
+        .filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
+    {
+        build.env_remove(name);
+    }
+    assert!(build.status().unwrap().success(), "the binaries did not build");
+    std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned()
+});
+
+/// A scratch folder to run programs in, offline and with none of the developer's settings.
+pub struct Home {
+    folder: TempDir,
+    pub nats_server: PathBuf,
+    variables: Vec<(String, String)>,
+}
+
+pub struct Finished {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn complains(self, words: &str) -> Self {
+        assert!(self.stderr.contains(words), "no {words:?} in:\n{}", self.stderr);
+        self
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+impl Home {
+    pub async fn new() -> Self {
+        LazyLock::force(&BINARIES);
+        let nats_server = briefwire_broker::find_server(false).await.unwrap();
+        Self { folder: tempfile::tempdir().unwrap(), nats_server, variables: Vec::new() }
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.variables.push((name.to_owned(), value.to_owned()));
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    fn command(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(BINARIES.join(program));
+        command
+            .args(arguments)
+            .arg("--offline")
+            .current_dir(self.folder.path())
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("HOME", self.folder.path())
+            .env("BRIEFWIRE_NATS_SERVER", &self.nats_server)
+            .envs(self.variables.clone())
+            .stdin(Stdio::null())
+            .kill_on_drop(true);
+        command
+    }
+
+    pub async fn run(&self, arguments: &[&str]) -> Finished {
+        let output =
+            soon("briefwire to exit", self.command("briefwire", arguments).output()).await.unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Finished {
+            code: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    /// Briefs on the example company for the example reader.
+    pub async fn brief(&self, arguments: &[&str]) -> Finished {
+        let (sources, profile) = (example("dunmarrick"), example("our-company.md"));
+        let usual = [
+            "brief",
+            "Dunmarrick",
+            "--sources",
+            sources.to_str().unwrap(),
+            "--our-company",
+            profile.to_str().unwrap(),
+        ];
+        self.run(&[&usual, arguments].concat()).await
+    }
+
+    /// Starts a program that serves, and waits until it says that it is ready.
+    pub async fn start(&self, program: &str, arguments: &[&str]) -> Process {
+        let mut child = self
+            .command(program, arguments)
+            .args(["--log", "off"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let ready = soon("a ready line", lines.next_line()).await.unwrap().unwrap();
+        assert!(ready.starts_with("ready"), "{ready}");
+        Process { child, ready }
+    }
+}
+
+/// Killed when dropped.
+pub struct Process {
+    child: Child,
+    pub ready: String,
+}
+
+impl Process {
+    /// Sends SIGTERM and checks that the process ends well.
+    pub async fn stop(mut self) {
+        kill_process(Pid::from_raw(self.child.id().unwrap() as i32).unwrap(), Signal::TERM)
+            .unwrap();
+        assert!(soon("a clean stop", self.child.wait()).await.unwrap().success());
+    }
+
+    pub async fn kill(mut self) {
+        self.child.kill().await.unwrap();
+    }
+}

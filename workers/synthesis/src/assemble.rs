@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use briefwire_evidence::Checker;
 use briefwire_schemas::{
     ClaimId, Draft, Paragraph, Part, RejectedClaim, Section, SectionId, Sentence, SentenceKind,
-    Source, SourceId, markdown,
+    Source, SourceId, Topic, markdown,
 };
 
 use crate::material::Material;
@@ -86,7 +86,12 @@ fn sift(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool, material: &M
 }
 
 fn number(body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Material) -> Draft {
-    let sentences = body.iter().flat_map(|(_, parts)| parts).flat_map(Part::sentences);
+    // Every format prints the implications on the first page, straight after the summary.
+    let mut as_read: Vec<_> = body.iter().collect();
+    as_read.sort_by_key(|(id, _)| {
+        !matches!(id, SectionId::ExecutiveSummary | SectionId::Implications)
+    });
+    let sentences = as_read.into_iter().flat_map(|(_, parts)| parts).flat_map(Part::sentences);
     let in_text = sentences.flat_map(|sentence| &sentence.claims);
     let in_conflict = material.ledger.conflicts.iter().flat_map(|conflict| &conflict.claims);
     let ids: Vec<_> = in_text.chain(in_conflict).cloned().collect();
@@ -113,10 +118,13 @@ fn number(body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Materia
 
     let ledger = material.ledger;
     let of_target = sources.iter().take(cited_sources).filter(|source| !source.our_company);
+    // Registry data has no date of its own, but its figures do.
+    let results = cited.iter().filter(|claim| claim.topic == Topic::Revenue);
+    let dates = of_target.filter_map(|s| s.published).chain(results.filter_map(|c| c.as_of));
     let mut draft = Draft {
         target: material.target.clone(),
         prepared_for: material.profile.and_then(|profile| profile.name.clone()),
-        evidence_to: of_target.filter_map(|source| source.published).max(),
+        evidence_to: dates.max(),
         sections: Vec::new(),
         claims,
         facts: ledger.findings.iter().flat_map(|finding| finding.facts.clone()).collect(),

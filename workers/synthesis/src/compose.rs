@@ -2,40 +2,42 @@
 
 mod financial;
 mod implications;
-mod narrative;
+mod market;
 mod overlap;
+mod product;
+mod sentiment;
 mod summary;
+mod team;
 mod threat;
+mod voice;
 
 use std::collections::BTreeSet;
 
 use briefwire_evidence::text::stems;
 use briefwire_schemas::{
-    Claim, ClaimId, ClaimKind, Finding, Part, SectionId, Sentence, SentenceKind, Topic,
+    Claim, ClaimId, ClaimKind, Field, Finding, Part, SectionId, Sentence, SentenceKind, Topic,
 };
 
+pub use self::threat::RULE as THREAT_RULE;
 use crate::assemble::Prose;
 use crate::material::Material;
-use crate::wording::stopped;
-
-pub use threat::RULE as THREAT_RULE;
+use crate::wording::{list, stopped};
 
 /// A longer claim is a pasted passage, which a director should not have to read.
-const LONGEST_CLAIM: usize = 55;
+const LONGEST_CLAIM: usize = 45;
+const MOST_NAMES: usize = 6;
 
 pub fn compose(material: &Material) -> Prose {
-    let mut page = Page { material, said: BTreeSet::new(), gists: Vec::new() };
-    // The first page has first choice of claims, and no later section repeats them.
-    let summary = summary::write(&mut page);
-    let implications = implications::write(&mut page);
+    // The first page has first choice of claims.
+    let mut page = Page::new(material);
     Prose::from([
-        (SectionId::ExecutiveSummary, summary),
-        (SectionId::Implications, implications),
-        (SectionId::Product, narrative::product(&mut page)),
-        (SectionId::Market, narrative::market(&mut page)),
-        (SectionId::Financial, financial::write(&mut page)),
-        (SectionId::Team, narrative::team(&mut page)),
-        (SectionId::Sentiment, narrative::sentiment(&mut page)),
+        (SectionId::ExecutiveSummary, summary::write(&mut page)),
+        (SectionId::Implications, implications::write(&mut page)),
+        (SectionId::Product, page.section(product::write)),
+        (SectionId::Market, page.section(market::write)),
+        (SectionId::Financial, page.section(financial::write)),
+        (SectionId::Team, page.section(team::write)),
+        (SectionId::Sentiment, page.section(sentiment::write)),
     ])
 }
 
@@ -46,7 +48,21 @@ struct Page<'m, 'a> {
     gists: Vec<BTreeSet<String>>,
 }
 
-impl<'a> Page<'_, 'a> {
+impl<'m, 'a> Page<'m, 'a> {
+    fn new(material: &'m Material<'a>) -> Self {
+        Self { material, said: BTreeSet::new(), gists: Vec::new() }
+    }
+
+    /// A section repeats the first page only if it would otherwise seem to have found nothing.
+    fn section(&mut self, write: fn(&mut Page) -> Vec<Option<Part>>) -> Vec<Part> {
+        let parts: Vec<_> = write(self).into_iter().flatten().collect();
+        let sentences = parts.iter().flat_map(Part::sentences);
+        if sentences.flat_map(|sentence| &sentence.claims).collect::<BTreeSet<_>>().len() > 1 {
+            return parts;
+        }
+        write(&mut Page::new(self.material)).into_iter().flatten().collect()
+    }
+
     /// Whether a claim is printable and adds to what has been said.
     fn is_new(&self, claim: &Claim) -> bool {
         let gist = gist(claim);
@@ -54,14 +70,23 @@ impl<'a> Page<'_, 'a> {
             gist.intersection(other).count() * 5 >= gist.len().max(1) * 4
         };
         !self.said.contains(&claim.id)
-            && claim.text.split_whitespace().count() <= LONGEST_CLAIM
+            && self.words(claim).split_whitespace().count() <= LONGEST_CLAIM
             && !self.gists.iter().any(repeats)
+    }
+
+    fn words(&self, claim: &Claim) -> String {
+        voice::reported(claim, self.material).unwrap_or_else(|| claim.text.clone())
     }
 
     fn say(&mut self, claim: &Claim) -> Sentence {
         self.said.insert(claim.id.clone());
         self.gists.push(gist(claim));
-        restate(claim)
+        Sentence { text: stopped(&self.words(claim)), ..restate(claim) }
+    }
+
+    fn say_if_new(&mut self, id: &ClaimId) -> Option<Sentence> {
+        let claim = self.material.claim(id)?;
+        self.is_new(claim).then(|| self.say(claim))
     }
 
     fn first_new(&self, findings: Vec<&'a Finding>) -> Option<&'a Claim> {
@@ -85,11 +110,35 @@ impl<'a> Page<'_, 'a> {
         self.said.extend(sentence.claims.iter().cloned());
         sentence
     }
+
+    /// Several claims that each give a name, as one sentence.
+    fn roll(&mut self, field: Field, opening: &str) -> Option<Sentence> {
+        let (names, claims) = self.material.names(field, MOST_NAMES);
+        let is_new = claims.iter().any(|id| !self.said.contains(id));
+        (names.len() > 1 && is_new)
+            .then(|| self.cover(fact(format!("{opening} {}.", list(&names)), claims)))
+    }
+
+    /// A paragraph under a bold lead: its conclusion where a rule gives one, else its subject.
+    fn paragraph(
+        &self,
+        lead: Option<Sentence>,
+        subject: &str,
+        mut body: Vec<Sentence>,
+    ) -> Option<Part> {
+        if body.is_empty() {
+            return None;
+        }
+        voice::vary(&mut body, self.material.name());
+        let lead = lead.unwrap_or_else(|| Sentence::note(subject)).strong();
+        Some(Part::paragraph([lead].into_iter().chain(body).collect()))
+    }
 }
 
 fn gist(claim: &Claim) -> BTreeSet<String> {
-    let figures = claim.text.split_whitespace().filter(|word| word.contains(char::is_numeric));
-    stems(&claim.text).into_iter().chain(figures.map(str::to_owned)).collect()
+    let text = voice::quotation(&claim.text).map_or(claim.text.as_str(), |(_, words)| words);
+    let figures = text.split_whitespace().filter(|word| word.contains(char::is_numeric));
+    stems(text).into_iter().chain(figures.map(str::to_owned)).collect()
 }
 
 /// A claim in its own words.
@@ -114,11 +163,8 @@ fn inference(text: impl Into<String>, claims: Vec<ClaimId>) -> Sentence {
     Sentence::new(SentenceKind::Inference, text, claims)
 }
 
-/// A paragraph under a bold lead: its conclusion where a rule gives one, else its subject.
-fn paragraph(lead: Option<Sentence>, subject: &str, sentences: Vec<Sentence>) -> Option<Part> {
-    if sentences.is_empty() && lead.is_none() {
-        return None;
-    }
-    let lead = lead.unwrap_or_else(|| Sentence::note(subject)).strong();
-    Some(Part::paragraph([lead].into_iter().chain(sentences).collect()))
+/// The claims that sentences cite, each once.
+fn cited(sentences: &[Sentence]) -> Vec<ClaimId> {
+    let mut seen = BTreeSet::new();
+    sentences.iter().flat_map(|s| &s.claims).filter(|id| seen.insert(*id)).cloned().collect()
 }

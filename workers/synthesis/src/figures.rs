@@ -38,6 +38,10 @@ impl<'a> Figure<'a> {
         (code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_uppercase())).then_some(code)
     }
 
+    pub fn is_add_on(self) -> bool {
+        self.fact.basis.as_deref().is_some_and(|basis| basis.contains("add-on"))
+    }
+
     /// Such as "$41.5 billion" or "1,200".
     pub fn amount(self) -> String {
         match self.currency() {
@@ -162,7 +166,20 @@ impl<'a> Material<'a> {
         };
         let mut segments = distinct(all.iter().copied().filter(|f| is_peer(f, latest)));
         segments.sort_by(|a, b| b.value.total_cmp(&a.value));
+        let total = self
+            .figures(Field::Revenue)
+            .into_iter()
+            .find(|t| t.label().is_empty() && is_peer(t, latest));
+        let segments =
+            total.and_then(|total| breakdown(&segments, total.value)).unwrap_or(segments);
         segments.into_iter().map(|now| year_on_year(now, &all)).collect()
+    }
+
+    /// [`Self::prices`] without the add-ons, which cannot be bought alone.
+    pub fn plans(&self) -> Vec<Trend<'a>> {
+        let mut plans = self.prices();
+        plans.retain(|plan| !plan.now.is_add_on());
+        plans
     }
 
     /// The plans of the newest price list, cheapest first, each with its last earlier price.
@@ -179,7 +196,7 @@ impl<'a> Material<'a> {
             return Vec::new();
         };
         let mut listed = distinct(current().rev().copied().filter(|p| source(p) == source(list)));
-        listed.sort_by(|a, b| a.value.total_cmp(&b.value));
+        listed.sort_by(|a, b| a.is_add_on().cmp(&b.is_add_on()).then(a.value.total_cmp(&b.value)));
         let earlier = |now: Figure<'a>| {
             let is_earlier =
                 |p: &Figure| self.date_of(*p).is_some_and(|d| Some(d) < self.date_of(now));
@@ -194,6 +211,22 @@ fn year_on_year<'a>(now: Figure<'a>, all: &[Figure<'a>]) -> Trend<'a> {
     let wanted = now.span().map(|(year, quarter)| (year - 1, quarter));
     let before = all.iter().copied().find(|other| other.is_like(now) && other.span() == wanted);
     Trend { now, before }
+}
+
+/// A company may split its revenue in several ways. This finds the finest that adds up to `total`.
+fn breakdown<'a>(lines: &[Figure<'a>], total: f64) -> Option<Vec<Figure<'a>>> {
+    const MOST_LINES: usize = 16;
+    // Loose enough for rounding, and too tight for lines of different splits to meet it by chance.
+    const TOLERANCE: f64 = 5e-5;
+    let chosen = |set: u32| {
+        let numbered = lines.iter().take(MOST_LINES).enumerate();
+        numbered.filter(move |(at, _)| set >> at & 1 == 1).map(|(_, line)| *line)
+    };
+    let adds_up = |set: &u32| {
+        (chosen(*set).map(|line| line.value).sum::<f64>() - total).abs() <= total * TOLERANCE
+    };
+    let sets = (1..1_u32 << lines.len().min(MOST_LINES)).filter(|set| set.count_ones() > 1);
+    sets.filter(adds_up).max_by_key(|set| set.count_ones()).map(|set| chosen(set).collect())
 }
 
 fn distinct<'a>(figures: impl Iterator<Item = Figure<'a>>) -> Vec<Figure<'a>> {

@@ -112,7 +112,13 @@ impl Inputs {
             texts.push(String::from_utf8_lossy(&text).into_owned());
             sources.push(stored.source.clone());
         }
-        Ok(Self { dossier, ledger, sources, texts })
+        let mut inputs = Self { dossier, ledger, sources, texts };
+        // The profile has passed through no analyst, so it is checked and given its confidence here.
+        if let Some(mut profile) = inputs.dossier.profile.take() {
+            (profile.findings, _) = inputs.checker().admit(profile.findings);
+            inputs.dossier.profile = Some(profile);
+        }
+        Ok(inputs)
     }
 
     fn material(&self) -> Material<'_> {

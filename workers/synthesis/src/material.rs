@@ -1,14 +1,24 @@
 //! All that a writer may draw on, and what of it can be relied on.
 
-use briefwire_evidence::period::Period;
+use briefwire_evidence::period::{self, Period};
 use briefwire_schemas::{
     Claim, ClaimId, Conflict, Fact, Field, Finding, Ledger, Profile, Resolution, Source, Target,
     Topic,
 };
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 
 /// A year's report is the latest there is for some fifteen months, so old means older than that.
 const OLD_AFTER_DAYS: i64 = 548;
+
+/// Topics whose claims are events. The newest matter most, and one told long after is no news.
+const EVENTS: [Topic; 6] = [
+    Topic::RoadmapSignals,
+    Topic::Acquisitions,
+    Topic::FundingRounds,
+    Topic::RecentKeyHires,
+    Topic::OrgSignals,
+    Topic::RedFlags,
+];
 
 pub struct Material<'a> {
     pub target: &'a Target,
@@ -31,8 +41,8 @@ impl<'a> Material<'a> {
         let profile = profile.filter(|profile| !profile.findings.is_empty());
         let findings = ledger.findings.iter().chain(profile.iter().flat_map(|p| &p.findings));
         let claims = findings.map(|finding| finding.claim.clone()).collect();
-        let newest = sources.iter().filter(|s| !s.our_company).filter_map(|s| s.published).max();
-        Self { target, sources, ledger, profile, claims, newest }
+        let published = sources.iter().filter(|s| !s.our_company).filter_map(|s| s.published);
+        Self { target, sources, ledger, profile, claims, newest: published.max() }
     }
 
     pub fn name(&self) -> &'a str {
@@ -68,14 +78,18 @@ impl<'a> Material<'a> {
         let (old, recent): (Vec<_>, Vec<_>) = self
             .undisputed()
             .filter(|finding| finding.claim.topic == topic && !is_superseded(finding))
-            .partition(|finding| self.is_old(&finding.claim));
-        if recent.is_empty() { old } else { recent }
+            .partition(|finding| self.is_old(&finding.claim) || self.is_history(&finding.claim));
+        let mut findings = if recent.is_empty() { old } else { recent };
+        if EVENTS.contains(&topic) {
+            findings.sort_by_key(|finding| std::cmp::Reverse(self.year_of(&finding.claim)));
+        }
+        findings
     }
 
     /// Like [`Self::topic`], for what matters only while it is news.
     pub fn recent(&self, topic: Topic) -> Vec<&'a Finding> {
         let mut findings = self.topic(topic);
-        findings.retain(|finding| !self.is_old(&finding.claim));
+        findings.retain(|finding| !self.is_old(&finding.claim) && !self.is_history(&finding.claim));
         findings
     }
 
@@ -88,6 +102,22 @@ impl<'a> Material<'a> {
         self.facts(field).into_iter().find(|fact| fact.current && fact.qualifier.is_none())
     }
 
+    /// The current names under a field, with the claims that give them.
+    pub fn names(&self, field: Field, most: usize) -> (Vec<&'a str>, Vec<ClaimId>) {
+        let (mut names, mut claims) = (Vec::<&str>::new(), Vec::new());
+        let mut facts = self.facts(field);
+        facts.sort_by_key(|fact| self.claim(&fact.claim).is_some_and(|claim| self.is_old(claim)));
+        for fact in facts.into_iter().filter(|fact| fact.current) {
+            let Some(name) = fact.value.text() else { continue };
+            if names.len() < most && !names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+                names.push(name);
+                claims.push(fact.claim.clone());
+            }
+        }
+        claims.dedup();
+        (names, claims)
+    }
+
     pub fn sources_of(&self, claim: &Claim) -> Vec<&'a Source> {
         let cites = |source: &&Source| claim.evidence.iter().any(|e| e.source == source.id);
         self.sources.iter().filter(cites).collect()
@@ -96,6 +126,17 @@ impl<'a> Material<'a> {
     /// When a claim was true, or else when it was last published.
     pub fn date(&self, claim: &Claim) -> Option<NaiveDate> {
         claim.as_of.or_else(|| self.sources_of(claim).iter().filter_map(|s| s.published).max())
+    }
+
+    /// The last year that a claim's quotes name, or else the year of its date.
+    fn year_of(&self, claim: &Claim) -> Option<i32> {
+        let named = claim.evidence.iter().flat_map(|evidence| period::find(&evidence.quote));
+        named.map(|(period, _)| period.year()).max().or_else(|| Some(self.date(claim)?.year()))
+    }
+
+    fn is_history(&self, claim: &Claim) -> bool {
+        let years = self.newest.zip(self.year_of(claim)).map(|(newest, year)| newest.year() - year);
+        EVENTS.contains(&claim.topic) && years.is_some_and(|years| years > 1)
     }
 
     pub fn is_old(&self, claim: &Claim) -> bool {

@@ -15,7 +15,16 @@ const GAPS_IN_A_SECTION: usize = 3;
 /// Follows each run of old statements with its date, unless they give it themselves.
 pub fn date_old(paragraph: &mut Paragraph, material: &Material) {
     let sentences = std::mem::take(&mut paragraph.sentences);
-    let dates: Vec<_> = sentences.iter().map(|sentence| old_date(sentence, material)).collect();
+    // A sentence that names its year dates those that follow it from the same time.
+    let mut named = None;
+    let undated = |sentence: &Sentence| {
+        let date = old_date(sentence, material);
+        if date.is_some_and(|date| names_year(sentence, date)) {
+            named = date;
+        }
+        date.filter(|_| date != named)
+    };
+    let dates: Vec<_> = sentences.iter().map(undated).collect();
     let mut run = 0;
     for (at, (sentence, date)) in sentences.into_iter().zip(&dates).enumerate() {
         paragraph.sentences.push(sentence);
@@ -35,10 +44,12 @@ fn old_date(sentence: &Sentence, material: &Material) -> Option<NaiveDate> {
     if sentence.kind == SentenceKind::Inference || !claims.iter().all(|c| material.is_old(c)) {
         return None;
     }
-    let date = claims.iter().filter_map(|claim| material.date(claim)).max()?;
-    let mut numbers = sentence.text.split(|c: char| !c.is_ascii_digit());
-    let has_year = numbers.any(|n| n.parse().is_ok_and(|y| (1800..=date.year() + 1).contains(&y)));
-    (!has_year).then_some(date)
+    claims.iter().filter_map(|claim| material.date(claim)).max()
+}
+
+fn names_year(sentence: &Sentence, date: NaiveDate) -> bool {
+    let periods = briefwire_evidence::period::find(&sentence.text);
+    periods.iter().any(|(period, _)| period.year() <= date.year() + 1)
 }
 
 /// A paragraph for each contested point of a section, with every side of it.

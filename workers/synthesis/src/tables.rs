@@ -45,21 +45,27 @@ fn key_figures(material: &Material) -> Option<Part> {
 }
 
 fn prices(material: &Material) -> Option<Part> {
-    let rows = material.prices().into_iter().take(ROWS).map(|plan| {
-        let price = format!("{}{}", plan.now.amount(), plan.now.cadence());
-        let earlier = plan.before.map_or_else(blank, |before| {
-            let when = before.when().map(|when| format!(" ({when})")).unwrap_or_default();
-            Sentence { text: format!("{}{when}", before.amount()), ..value(before) }
+    let prices = material.prices();
+    let first = prices.first()?.now;
+    let shared = prices.iter().all(|plan| plan.now.fact.unit == first.fact.unit);
+    let dated = |figure: Figure| figure.when().map(|when| format!(", {when}")).unwrap_or_default();
+    let cadence = if shared { first.cadence() } else { String::new() };
+    let heading = format!("List price{cadence}{}", dated(first));
+    let rows = prices.into_iter().take(ROWS).map(|plan| {
+        let kind = if plan.now.is_add_on() { " (add-on)" } else { "" };
+        let cadence = if shared { String::new() } else { plan.now.cadence() };
+        let earlier = plan.before.map_or_else(blank, |before| Sentence {
+            text: format!("{}{}", before.amount(), before.during()),
+            ..value(before)
         });
         vec![
-            Sentence::note(plan.now.label()),
-            Sentence { text: price, ..value(plan.now) },
-            when(plan.now),
+            Sentence::note(format!("{}{kind}", plan.now.label())),
+            Sentence { text: format!("{}{cadence}", plan.now.amount()), ..value(plan.now) },
             earlier,
             change(plan),
         ]
     });
-    table(&["Plan", "List price", "As of", "Earlier price", "Change"], rows.collect())
+    table(&["Plan", &heading, "Earlier price", "Change"], rows.collect())
 }
 
 fn segments(material: &Material) -> Option<Part> {

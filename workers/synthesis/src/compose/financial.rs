@@ -2,33 +2,42 @@
 
 use briefwire_schemas::{Field, Part, Sentence, Topic};
 
-use super::{Page, calculated, fact, inference, paragraph, threat};
+use super::{Page, calculated, fact, inference, threat};
 use crate::figures::{Trend, percent, steepest};
 use crate::material::Material;
 
-pub fn write(page: &mut Page) -> Vec<Part> {
-    let growth = growth(page);
-    let profit = profit(page);
-    let funding = page.tell(&[
-        (Topic::TotalRaised, 1),
-        (Topic::LastValuation, 1),
-        (Topic::FundingRounds, 2),
-        (Topic::KeyInvestors, 2),
-    ]);
-    let outlook = page.tell(&[
-        (Topic::Guidance, 2),
-        (Topic::Acquisitions, 2),
-        (Topic::FinancialHealthSignals, 2),
-    ]);
-    [
-        growth,
-        profit,
-        paragraph(None, "Funding.", funding),
-        paragraph(None, "Outlook and other signals.", outlook),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+pub fn write(page: &mut Page) -> Vec<Option<Part>> {
+    let (growth, profit, funding) = (growth(page), profit(page), funding(page));
+    let mut outlook = page.tell(&[(Topic::Guidance, 2), (Topic::Acquisitions, 2)]);
+    // Those with a figure of their own are told above.
+    let mut signals = page.material.topic(Topic::FinancialHealthSignals);
+    signals.retain(|finding| finding.facts.is_empty());
+    outlook.extend(signals.iter().filter_map(|f| page.say_if_new(&f.claim.id)).take(2));
+    vec![growth, profit, funding, page.paragraph(None, "Outlook and other signals.", outlook)]
+}
+
+fn funding(page: &mut Page) -> Option<Part> {
+    let material = page.material;
+    let (raised, worth) = (material.figure(Field::TotalFunding), material.figure(Field::Valuation));
+    let mut sentences = match raised.zip(worth) {
+        Some((raised, worth)) => {
+            let text = format!(
+                "It had raised {}{}, and was valued at {}{}.",
+                raised.amount(),
+                raised.during(),
+                worth.amount(),
+                worth.during()
+            );
+            vec![fact(text, vec![raised.claim(), worth.claim()])]
+        }
+        None => page.tell(&[(Topic::TotalRaised, 1), (Topic::LastValuation, 1)]),
+    };
+    sentences.extend(page.tell(&[(Topic::FundingRounds, 2)]));
+    match page.roll(Field::Investor, "Its investors include") {
+        Some(sentence) => sentences.push(sentence),
+        None => sentences.extend(page.tell(&[(Topic::KeyInvestors, 1)])),
+    }
+    page.paragraph(None, "Funding.", sentences)
 }
 
 /// Such as "Revenue rose 10% to $41.5 billion in fiscal 2026."
@@ -48,7 +57,8 @@ pub fn movement(subject: &str, trend: Trend) -> Sentence {
 fn growth(page: &mut Page) -> Option<Part> {
     let material = page.material;
     let Some(year) = material.year(Field::Revenue) else {
-        return paragraph(None, "Revenue.", page.tell(&[(Topic::Revenue, 2)]));
+        let reported = page.tell(&[(Topic::Revenue, 2)]);
+        return page.paragraph(None, "Revenue.", reported);
     };
     let mut sentences = vec![match year.before {
         Some(before) => fact(
@@ -64,24 +74,22 @@ fn growth(page: &mut Page) -> Option<Part> {
         None => movement("Revenue", year),
     }];
     let segments = material.segments();
-    if let Some(largest) = segments.first() {
-        let text = format!(
-            "The largest line that it reports is {}, at {}{}.",
-            largest.now.label(),
-            largest.now.amount(),
-            largest.now.during()
-        );
-        sentences.push(calculated(text, segments.iter().map(|s| s.now.claim()).collect()));
-    }
-    for (sign, words) in [(1.0, "grew fastest, by"), (-1.0, "fell most, by")] {
-        if let Some((segment, change)) = steepest(&segments, sign) {
-            let text = format!("{} {words} {}.", segment.now.label(), percent(change));
-            sentences.push(calculated(text, segment.claims()));
+    let moves = |line: &&Trend| line.change().is_some();
+    if segments.iter().filter(moves).count() > 1 {
+        for (sign, words) in [(1.0, "grew fastest"), (-1.0, "fell most")] {
+            sentences.extend(steepest(&segments, sign).map(|(line, change)| {
+                let (label, during) = (line.now.label(), line.now.during());
+                let text =
+                    format!("Of its lines, {label} {words}{during}, by {}.", percent(change));
+                calculated(text, line.claims())
+            }));
         }
     }
-    let recurring = material.figure(Field::Arr).and_then(|arr| material.claim(&arr.fact.claim));
-    sentences.extend(recurring.filter(|claim| page.is_new(claim)).map(|claim| page.say(claim)));
-    paragraph(trajectory(material), "Revenue.", sentences)
+    sentences.extend(material.figure(Field::Arr).and_then(|arr| page.say_if_new(&arr.fact.claim)));
+    let mut drivers = material.recent(Topic::Revenue);
+    drivers.retain(|finding| finding.facts.is_empty());
+    sentences.extend(drivers.iter().filter_map(|f| page.say_if_new(&f.claim.id)).take(2));
+    page.paragraph(trajectory(material), "Revenue.", sentences)
 }
 
 /// Whether the latest quarter continues the year's trend.
@@ -91,10 +99,12 @@ fn trajectory(material: &Material) -> Option<Sentence> {
     let change = latest.change()?;
     let year = material.year(Field::Revenue)?;
     let shift = year.change().map_or(0.0, |yearly| change - yearly);
-    let turn = match (shift.abs() >= MARKED_POINTS, shift > 0.0) {
-        (false, _) => "",
-        (true, true) => ", and the latest quarter's trend was stronger than the last full year's",
-        (true, false) => ", and the latest quarter's trend was weaker than the last full year's",
+    let turn = match (shift.abs() >= MARKED_POINTS, shift > 0.0, change > 0.0) {
+        (false, ..) => "",
+        (true, true, true) => ", and the pace has picked up",
+        (true, false, true) => ", though the pace has eased",
+        (true, true, false) => ", though the decline has eased",
+        (true, false, false) => ", and the trend has worsened",
     };
     let mut claims = latest.claims();
     if !turn.is_empty() {
@@ -108,7 +118,8 @@ fn profit(page: &mut Page) -> Option<Part> {
     const THIN_MARGIN: f64 = 5.0;
     let material = page.material;
     let Some(net) = material.year(Field::NetIncome) else {
-        return paragraph(None, "Profit.", page.tell(&[(Topic::Profitability, 2)]));
+        let reported = page.tell(&[(Topic::Profitability, 2)]);
+        return page.paragraph(None, "Profit.", reported);
     };
     let mut sentences = Vec::new();
     if net.now.value < 0.0 {
@@ -123,8 +134,8 @@ fn profit(page: &mut Page) -> Option<Part> {
     }
     let cash_flow = material.year(Field::OperatingCashFlow).filter(|flow| flow.now.value > 0.0);
     sentences.extend(cash_flow.map(|flow| movement("Operating cash flow", flow)));
-    let cash = material.figure(Field::Cash).and_then(|cash| material.claim(&cash.fact.claim));
-    sentences.extend(cash.filter(|claim| page.is_new(claim)).map(|claim| page.say(claim)));
+    sentences
+        .extend(material.figure(Field::Cash).and_then(|cash| page.say_if_new(&cash.fact.claim)));
 
     let lead = margin.map(|(margin, revenue)| {
         let text = match margin {
@@ -135,5 +146,5 @@ fn profit(page: &mut Page) -> Option<Part> {
         };
         inference(text, vec![net.now.claim(), revenue.claim()])
     });
-    paragraph(lead, "Profit.", sentences)
+    page.paragraph(lead, "Profit.", sentences)
 }

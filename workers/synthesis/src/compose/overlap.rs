@@ -3,33 +3,45 @@
 use std::collections::BTreeSet;
 
 use briefwire_evidence::text::stems;
-use briefwire_schemas::{Claim, ClaimId, Topic};
+use briefwire_schemas::{Claim, ClaimId, Fact, Field, Topic};
 
+use super::voice::quotation;
 use crate::material::Material;
+use crate::wording::{has_word, list};
 
 /// The topics that say what the target sells, and to whom.
 pub const OFFER: [Topic; 7] = [
+    Topic::TargetMarket,
     Topic::ProductOverview,
     Topic::KeyFeatures,
     Topic::Differentiators,
     Topic::PositioningStatement,
-    Topic::TargetMarket,
     Topic::IcpDescription,
     Topic::CompanyProfile,
 ];
 
 /// Words that any two companies share.
-const COMMONPLACE: &str = "about ai also annual based best billion business company compete cost \
-    customer describe employee fictional founded global help high include large lead list make \
-    market million month monthly more most need new offer one paid per people plan platform price \
-    product profile provide revenue say sell serve service small software solution state team \
-    technology tool use used user work world year";
+const COMMONPLACE: &str = "about access across ai also annual based best billion business charge \
+    company compete cost customer describe employee fictional founded fully global help high \
+    include large lead list make market million month monthly more most need new next offer one \
+    paid pay per people plan platform price priority product profile provide revenue say sell \
+    serve service small software solution state team technology tool united use used user work \
+    world year";
+
+/// Which statements of the profile to compare with.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ours {
+    /// What we sell, and to whom.
+    Offered,
+    /// What we say that we do not sell.
+    Lacking,
+}
 
 pub struct Overlap<'a> {
     pub theirs: &'a Claim,
     pub ours: &'a Claim,
     /// The shared terms, as the profile writes them.
-    pub terms: Vec<String>,
+    pub terms: String,
 }
 
 impl Overlap<'_> {
@@ -38,16 +50,29 @@ impl Overlap<'_> {
     }
 }
 
-/// The recent claim under these topics that has most in common with a statement of the profile.
-pub fn closest<'a>(material: &Material<'a>, topics: &[Topic]) -> Option<Overlap<'a>> {
-    let names = [Some(material.name()), material.profile?.name.as_deref()];
+/// The fact in which a source lists the reader among the target's competitors.
+pub fn named_rival<'a>(material: &Material<'a>) -> Option<&'a Fact> {
+    let us = material.profile?.name.as_deref()?;
+    let rivals = material.facts(Field::Competitor);
+    rivals.into_iter().find(|fact| fact.value.text().is_some_and(|n| n.eq_ignore_ascii_case(us)))
+}
+
+/// The claim under these topics that has most in common with a statement of the profile.
+pub fn closest<'a>(material: &Material<'a>, topics: &[Topic], side: Ours) -> Option<Overlap<'a>> {
+    let brand = material.profile?.name.as_deref().and_then(|name| name.split(' ').next());
     let ignored: BTreeSet<_> =
-        names.into_iter().flatten().chain([COMMONPLACE]).flat_map(stems).collect();
+        [material.name(), COMMONPLACE].into_iter().chain(brand).flat_map(stems).collect();
+    let is_on_side = |claim: &&Claim| {
+        // "With no setup fee" is part of an offer; "we do not sell" is the lack of one.
+        let lacks =
+            has_word(&claim.text, "not don lack lacks never") || claim.text.contains("have no ");
+        lacks == (side == Ours::Lacking)
+    };
     let mut best: Option<(usize, Overlap)> = None;
     for theirs in topics.iter().flat_map(|topic| material.topic(*topic)).map(|f| &f.claim) {
-        let wanted: BTreeSet<_> = stems(&theirs.text).into_iter().collect();
-        let wanted = &wanted - &ignored;
-        for ours in material.ours().iter().map(|finding| &finding.claim) {
+        let words = quotation(&theirs.text).map_or(theirs.text.as_str(), |(_, words)| words);
+        let wanted = &stems(words).into_iter().collect::<BTreeSet<_>>() - &ignored;
+        for ours in material.ours().iter().map(|finding| &finding.claim).filter(is_on_side) {
             let (weight, terms) = shared_terms(&ours.text, &wanted);
             if weight > best.as_ref().map_or(1, |(weight, _)| *weight) {
                 best = Some((weight, Overlap { theirs, ours, terms }));
@@ -59,7 +84,7 @@ pub fn closest<'a>(material: &Material<'a>, topics: &[Topic]) -> Option<Overlap<
 
 /// Runs of words whose stems are wanted, and their weight. One word may be chance, unless it is
 /// an acronym, which names a kind of product.
-fn shared_terms(text: &str, wanted: &BTreeSet<String>) -> (usize, Vec<String>) {
+fn shared_terms(text: &str, wanted: &BTreeSet<String>) -> (usize, String) {
     let mut seen = BTreeSet::new();
     let mut terms: Vec<String> = Vec::new();
     let (mut weight, mut continues) = (0, false);
@@ -68,10 +93,10 @@ fn shared_terms(text: &str, wanted: &BTreeSet<String>) -> (usize, Vec<String>) {
         let own = stems(word);
         let is_shared = !own.is_empty()
             && !word.contains(char::is_numeric)
-            && own.iter().all(|stem| wanted.contains(stem))
-            && seen.insert(own);
+            && own.iter().all(|stem| wanted.contains(stem));
         if is_shared {
-            weight += if word.chars().all(char::is_uppercase) { 2 } else { 1 };
+            let worth = if word.len() > 2 && word.chars().all(char::is_uppercase) { 2 } else { 1 };
+            weight += if seen.insert(own) { worth } else { 0 };
             match terms.last_mut().filter(|_| continues) {
                 Some(term) => *term = format!("{term} {word}"),
                 None => terms.push(word.to_owned()),
@@ -79,6 +104,12 @@ fn shared_terms(text: &str, wanted: &BTreeSet<String>) -> (usize, Vec<String>) {
         }
         continues = is_shared && token.ends_with(word);
     }
-    terms.truncate(3);
-    (weight, terms)
+    let mut longest: Vec<&String> = Vec::new();
+    for term in &terms {
+        let is_part = terms.iter().any(|other| other != term && other.contains(term));
+        if !is_part && !longest.contains(&term) && longest.len() < 3 {
+            longest.push(term);
+        }
+    }
+    (weight, list(&longest))
 }

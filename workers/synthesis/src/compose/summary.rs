@@ -1,8 +1,8 @@
 //! The executive summary: a verdict, what the company is, its size and its latest news.
 
-use briefwire_schemas::{Field, Part, Sentence, Topic};
+use briefwire_schemas::{Claim, Field, Part, Sentence, Topic};
 
-use super::{Page, calculated, fact, financial, threat};
+use super::{Page, calculated, fact, financial, threat, voice};
 use crate::figures::percent;
 
 const MOST_SENTENCES: usize = 5;
@@ -19,9 +19,7 @@ pub fn write(page: &mut Page) -> Vec<Part> {
     });
     let mut sentences = vec![verdict.strong()];
 
-    let identity = [Topic::ProductOverview, Topic::PositioningStatement];
-    let identity = identity.into_iter().find_map(|topic| page.first_new(material.topic(topic)));
-    sentences.extend(identity.map(|claim| page.say(claim)));
+    sentences.extend(identity(page).map(|claim| page.say(claim)));
     sentences.extend(size(page));
     sentences.extend(latest_quarter(page));
 
@@ -35,7 +33,42 @@ pub fn write(page: &mut Page) -> Vec<Part> {
             sentences.extend(page.tell(&[(topic, 1)]));
         }
     }
+    voice::vary(&mut sentences, material.name());
     vec![Part::paragraph(sentences)]
+}
+
+/// A claim that says what the company is, or else what it sells, or else to whom.
+fn identity<'a>(page: &Page<'_, 'a>) -> Option<&'a Claim> {
+    let topics = [
+        Topic::ProductOverview,
+        Topic::PositioningStatement,
+        Topic::CompanyProfile,
+        Topic::TargetMarket,
+    ];
+    let name = page.material.name().to_lowercase();
+    let findings = topics.into_iter().flat_map(|topic| page.material.topic(topic));
+    let claims = findings.map(|finding| &finding.claim).filter(|claim| page.is_new(claim));
+    let ranked = claims.filter_map(|claim| {
+        let words = page.words(claim).to_lowercase();
+        let words = voice::quotation(&words).map_or(words.as_str(), |(_, words)| words);
+        // A legal suffix may stand between the name and its verb.
+        let opening: Vec<_> = words.strip_prefix(&name)?.split_whitespace().take(4).collect();
+        let has = |verbs: &[&str]| opening.iter().take(3).any(|word| verbs.contains(word));
+        let defines =
+            opening.windows(2).any(|pair| matches!(pair, ["is", "a" | "an" | "the" | "now"]));
+        let rank = match claim.topic {
+            _ if defines => 0,
+            Topic::ProductOverview
+                if has(&["makes", "sells", "develops", "provides", "offers"]) =>
+            {
+                1
+            }
+            Topic::TargetMarket if has(&["sells", "serves", "customers"]) => 2,
+            _ => return None,
+        };
+        Some((rank, claim))
+    });
+    ranked.min_by_key(|(rank, _)| *rank).map(|(_, claim)| claim)
 }
 
 fn size(page: &mut Page) -> Vec<Sentence> {

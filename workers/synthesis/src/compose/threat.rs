@@ -1,14 +1,16 @@
 //! The threat level, by a rule that the brief states.
 
+use briefwire_evidence::quantity::{self, Unit};
 use briefwire_schemas::{ClaimId, Field, Sentence};
 
-use super::{inference, overlap};
+use super::inference;
+use super::overlap::{OFFER, Ours, closest, named_rival};
 use crate::figures::Figure;
 use crate::material::Material;
-use crate::wording::list;
+use crate::wording::{has_word, list};
 
-pub const RULE: &str = "The threat level comes from three tests: size (revenue or valuation of a \
-    billion, or else 1,000 employees), growth (revenue up 5% or more on the year) and funds (a \
+pub const RULE: &str = "The threat level comes from three tests: size (more revenue than ours, \
+    where our profile gives it; else revenue or valuation of a billion, or 1,000 employees), growth (revenue up 5% or more on the year) and funds (a \
     profit, or else 100 million raised). It is high if at least two are met and none is failed, \
     low if at least two are failed, and otherwise moderate. A test with no evidence counts for \
     nothing. High falls to moderate when the sources show no overlap with our profile.";
@@ -41,21 +43,20 @@ pub fn verdict(material: &Material) -> Option<Sentence> {
     };
     let mut claims: Vec<_> = tests.iter().flat_map(|test| test.claims.clone()).collect();
 
-    let closest = overlap::closest(material, &overlap::OFFER);
-    let is_apart = material.profile.is_some() && closest.is_none();
+    let mut shared = closest(material, &OFFER, Ours::Offered).map_or(Vec::new(), |o| o.claims());
+    shared.extend(named_rival(material).map(|fact| fact.claim.clone()));
+    let is_apart = material.profile.is_some() && shared.is_empty();
     let level = match (met.len(), failed.len()) {
         (2.., 0) if !is_apart => "high",
         (_, 2..) => "low",
         _ => "moderate",
     };
-    let reach = match closest {
-        Some(overlap) => {
-            claims.extend(overlap.claims());
-            ", and its offer overlaps with ours"
-        }
-        None if is_apart => "; the sources show no overlap with our offer",
-        None => "",
+    let reach = match (is_apart, shared.is_empty()) {
+        (true, _) => "; the sources show no overlap with our offer",
+        (false, false) => "; its offer overlaps with ours",
+        (false, true) => "",
     };
+    claims.extend(shared);
     let wherever = if material.profile.is_none() { " wherever we compete with it" } else { "" };
     let name = material.name();
     let text = format!("The threat from {name} is {level}{wherever}: it is {description}{reach}.");
@@ -69,6 +70,9 @@ fn in_major_currency(figure: &Figure) -> bool {
 
 fn size(material: &Material) -> Option<Test> {
     let revenue = material.year(Field::Revenue).map(|trend| trend.now);
+    if let Some(test) = revenue.and_then(|revenue| size_against_ours(revenue, material)) {
+        return Some(test);
+    }
     let amounts = [revenue, material.figure(Field::Valuation)].into_iter().flatten();
     let largest = amounts.filter(in_major_currency).max_by(|a, b| a.value.total_cmp(&b.value));
     let (figure, threshold) = match largest {
@@ -78,6 +82,18 @@ fn size(material: &Material) -> Option<Test> {
     let met = figure.value >= threshold;
     let finding = if met { "large" } else { "of modest size" };
     Some(Test { met, finding, claims: vec![figure.claim()] })
+}
+
+fn size_against_ours(revenue: Figure, material: &Material) -> Option<Test> {
+    let (claim, ours) = material.ours().iter().map(|finding| &finding.claim).find_map(|claim| {
+        let is_result = has_word(&claim.text, "revenue turnover") && !has_word(&claim.text, "target goal aim");
+        let in_kind = |unit: &Unit| matches!(unit, Unit::Currency(code) if Some(&**code) == revenue.currency());
+        let amount = quantity::find(&claim.text).into_iter().find(|q| in_kind(&q.unit))?;
+        is_result.then_some((claim, amount.value))
+    })?;
+    let met = revenue.value > ours;
+    let finding = if met { "larger than us" } else { "no larger than us" };
+    Some(Test { met, finding, claims: vec![revenue.claim(), claim.id.clone()] })
 }
 
 fn growth(material: &Material) -> Option<Test> {

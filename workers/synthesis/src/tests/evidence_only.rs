@@ -44,7 +44,7 @@ fn the_threat_level_follows_its_rule() {
 fn growth_margin_and_price_changes_are_calculated() {
     check(Case::quillon(), ExecutiveSummary, &["$1.25 billion in fiscal 2024, up 25%"]);
     check(Case::quillon(), Financial, &["net margin of 20% (calculated)"]);
-    check(Case::quillon(), Product, &["raising prices", "Up 25% (calculated)"]);
+    check(Case::quillon(), Product, &["raised prices", "Up 25% (calculated)"]);
     check(Case::with_results(90, 80, -20), Financial, &["spends more than it earns", "net loss"]);
 }
 

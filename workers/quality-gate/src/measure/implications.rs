@@ -106,10 +106,14 @@ pub fn specificity(draft: &Draft) -> Measure {
             continue;
         }
         about_reader += usize::from(!ours.is_empty());
-        if item.sentences.iter().any(|s| s.kind == SentenceKind::Inference && is_action(&s.text)) {
-            points += 10;
-        } else {
-            points += 5;
+        let judgements = || statements().filter(|s| s.kind == SentenceKind::Inference);
+        points += 10;
+        if !judgements().any(|sentence| is_particular(&sentence.text, &theirs, name)) {
+            points -= 3;
+            faults.push(fault("has specific evidence and stock advice. Say what follows from it."));
+        }
+        if !judgements().any(|sentence| is_action(&sentence.text)) {
+            points -= 5;
             faults.push(fault("asks for nothing. Say who should do what."));
         }
     }

@@ -10,6 +10,7 @@ use super::{Fault, Measure, body, excerpt, is_statement, paragraphs};
 const MOST_WORDS: usize = 2_300;
 const LONG_SENTENCE: usize = 55;
 const LONG_PARAGRAPH: usize = 170;
+const QUOTED_PERCENT: usize = 20;
 const LONG_TABLE: usize = 12;
 /// What is left of tables, templates and markup when source text is pasted in.
 const DEBRIS: [&str; 6] = [" | ", "{{", "</", "**", "&amp;", "\u{fffd}"];
@@ -36,6 +37,11 @@ pub fn readiness(draft: &Draft) -> Measure {
 
     let prose = || body(draft).flat_map(|section| paragraphs(&section.parts));
     let statements = || prose().flat_map(|p| &p.sentences).filter(|s| is_statement(s));
+    let quoted = word_count(statements().filter(|sentence| sentence.text.contains(['“', '"'])));
+    if let Some(percent @ QUOTED_PERCENT..) = (quoted * 100).checked_div(word_count(statements())) {
+        let text = format!("{percent}% of the text is quotation. Say what the sources mean.");
+        measure.deduct(if percent >= 2 * QUOTED_PERCENT { 2 } else { 1 }, Fault::writer(text));
+    }
     let mut said = BTreeSet::new();
     let mut blemish = |found: Vec<&Sentence>, remedy: &str| {
         // Each kind costs a point, or two if it is a habit.
@@ -76,7 +82,7 @@ fn data_dump(section: &Section) -> Option<(u8, &'static str)> {
         Some((2, "it is mostly a list. Write paragraphs that connect the facts."))
     } else if section.parts.iter().any(is_long) {
         Some((1, "a table is too long. Keep the rows that matter."))
-    } else if statements().count() > 2 && statements().all(|s| s.kind != SentenceKind::Inference) {
+    } else if statements().count() > 1 && statements().all(|s| s.kind != SentenceKind::Inference) {
         Some((1, "it recites facts and draws no conclusion. Open with what they add up to."))
     } else {
         None

@@ -119,7 +119,11 @@ fn content(section: SectionId, claims: &[Claim]) -> Part {
         }
         _ => {
             let own = claims.iter().filter(|claim| claim.section == section).take(2);
-            Part::paragraph(own.map(|claim| say(Stated, &claim.text, claim.id.as_str())).collect())
+            let facts = own.map(|claim| say(Stated, &claim.text, claim.id.as_str()));
+            let mut sentences: Vec<_> = facts.collect();
+            let text = format!("Its {} looks sound.", section.title().to_lowercase());
+            sentences.insert(0, Sentence::new(Inference, text, sentences[0].claims.clone()));
+            Part::paragraph(sentences)
         }
     }
 }

@@ -57,9 +57,9 @@ pub(crate) fn employees(corpus: &Corpus, topic: Topic) -> Vec<Draft> {
             Some(period) => format!(" in {}", period.words()),
             None => String::new(),
         };
-        Draft::new(
-            topic,
-            format!("{} had {} employees{when}.", corpus.name(), count.words),
+                let verb = if when.is_empty() { "is reported to have" } else { "had" };
+        Draft::new(topic,
+            format!("{} {verb} {} employees{when}.", corpus.name(), count.words),
             count.evidence,
         )
         .fact(Value::number(Field::Employees, count.value).period(count.period))

@@ -5,7 +5,6 @@ use briefwire_schemas::Span;
 use chrono::NaiveDate;
 
 use crate::pattern::{pattern, within};
-use crate::reading::Reading;
 
 /// The first day or month that `text` names; a month counts as its first day.
 pub(crate) fn stated(text: &str) -> Option<NaiveDate> {
@@ -19,6 +18,11 @@ pub(crate) fn stated(text: &str) -> Option<NaiveDate> {
 /// The first calendar year that `text` names.
 pub(crate) fn year(text: &str) -> Option<i32> {
     pattern!(r"\b(?:1[6-9]|20)\d\d\b").find(text)?.as_str().parse().ok()
+}
+
+/// The last year in which an undated text says that something happened.
+pub(crate) fn latest_year(text: &str) -> Option<i32> {
+    pattern!(r"\b(?:In|On) <MONTH> (?:\d+, )?20\d\d").find_iter(text).filter_map(|found| year(found.as_str())).max()
 }
 
 /// A year of two or four digits.
@@ -46,8 +50,8 @@ pub(crate) fn quarter(text: &str) -> Option<u8> {
 }
 
 /// The fiscal year and quarter that a call or release reports, and the words that say so.
-pub(crate) fn reported(document: &Reading) -> Option<(i32, u8, Span)> {
-    let opening = document.opening(1500);
+pub(crate) fn reported(text: &str) -> Option<(i32, u8, Span)> {
+    let opening = text.get(..text.floor_char_boundary(1500))?;
     let found = pattern!(
         r"(?i)\b(?:Q[1-4]|(?:first|second|third|fourth)[ -]quarter)(?: and| &)?(?: of)?(?: full[ -]year)?(?: fiscal| FY)?(?: year)? ?(?P<year>20\d\d\b|\d\d\b)",
         r"|\b(?:fiscal|FY) ?(?:year )?(?P<first>20\d\d|\d\d) (?:Q[1-4]|(?:first|second|third|fourth)[ -]quarter)"

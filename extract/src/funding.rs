@@ -19,6 +19,8 @@ struct Amount {
     money: (f64, String),
     date: Option<NaiveDate>,
     year: Option<i32>,
+    /// A row that may be years old, where a page is kept up to date.
+    in_data_set: bool,
     evidence: Evidence,
 }
 
@@ -61,9 +63,10 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     rounds.retain(|(_, amount, _)| seen.insert(amount.clone()));
     let mut drafts: Vec<Draft> =
         rounds.into_iter().take(ROUNDS_SHOWN).map(|(.., draft)| draft).collect();
+    let is_listed = corpus.is_listed();
     // A listed company's old private valuation would pass for its worth today.
-    amounts.retain(|amount| amount.field != Field::Valuation || corpus.target.ticker.is_none());
-    amounts.sort_by_key(|amount| std::cmp::Reverse((amount.year, amount.date)));
+    amounts.retain(|amount| amount.field != Field::Valuation || !is_listed);
+    amounts.sort_by_key(|amount| (std::cmp::Reverse((amount.year, amount.date)), amount.in_data_set));
     for field in [Field::TotalFunding, Field::Valuation, Field::Arr] {
         let mut kept: Vec<&Amount> = Vec::new();
         for amount in amounts.iter().filter(|amount| amount.field == field) {
@@ -79,7 +82,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
 
 /// Whether the target is the one who raised, is valued or is backed.
 fn is_ours(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> bool {
-    if pattern!(r"(?i)\b(?:not|in talks|seeking|plans? to|aims?|could|would|will|expects?|reportedly|acquir\w+|invested in|bought)\b").is_match(sentence.text) {
+    if pattern!(r"(?i)\b(?:not|in talks|seeking|plans? to|aims?|could|would|will|expects?|reportedly|acquir\w+|invested in|market cap\w*|bought)\b").is_match(sentence.text) {
         return false;
     }
     let verb = pattern!(
@@ -125,12 +128,17 @@ fn total_raised(text: &str) -> Option<(f64, String)> {
         ),
         text,
     )
+    .or_else(|| {
+        // "Has raised", with no round named, sums up all of them.
+        let one_round = pattern!(r"(?i)\b(?:series|seed|round|new|fresh|additional|another|led by|today|just|announc\w+)\b");
+        captured(pattern!(r"\b(?:has|have|['’]ve) raised ", ABOUT, "(<MONEY>)"), text).filter(|_| !one_round.is_match(text))
+    })
 }
 
 fn valuation(text: &str) -> Option<(f64, String)> {
     captured(
         pattern!(
-            r"(?i)(?:valued at|valu(?:ing|es|ed) (?:it|the [a-z]+) at|valuation (?:of|to|is|was|at|reached)) (?:(?:over|more than|about|nearly|approximately|around) )?(<MONEY>)|(<MONEY>)(?: (?:post|pre)-money)? valuation"
+            r"(?i)(?:valued at|valu(?:ing|es|ed) (?:it|the [a-z]+) at|valuation (?:of|to|is|was|at|reached)) (?:(?:over|more than|about|nearly|approximately|around) )?(<MONEY>)|(<MONEY>)(?: (?:post|pre)-money)?[ -]valu(?:ation|ed)"
         ),
         text,
     )
@@ -151,9 +159,7 @@ fn said_amounts(document: &Reading, sentence: &Sentence) -> Vec<Amount> {
         .filter_map(|(field, money)| {
             Some(Amount {
                 field,
-                money: money?,
-                date,
-                year,
+                money: money?, date, year, in_data_set: false,
                 evidence: document.evidence(sentence.span),
             })
         })
@@ -177,8 +183,7 @@ fn labelled_amount(value: &Labelled) -> Option<Amount> {
     Some(Amount {
         field,
         money: (amount, currency),
-        date: value.date,
-        year,
+        date: value.date, year, in_data_set: value.document.kind == SourceType::Dataset,
         evidence: value.evidence(),
     })
 }

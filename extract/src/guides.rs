@@ -50,7 +50,7 @@ fn verdicts(corpus: &Corpus, guide: &Reading, heading: Span, block: Span) -> Vec
         let text = format!("In one {when}guide, {says} “{}”.", tidy(words).trim_end_matches('.'));
         fits.then(|| Draft::new(topic, text, evidence).as_of(guide.date))
     };
-    if pattern!(r"(?i)^why .*(?:alternative|switch|leave)|limitations|drawbacks|falls short")
+    if pattern!(r"(?i)limitations|drawbacks|falls short|\bcons\b")
         .is_match(title)
     {
         let point =
@@ -58,7 +58,7 @@ fn verdicts(corpus: &Corpus, guide: &Reading, heading: Span, block: Span) -> Vec
         let first = point
             .and_then(|point| Some(briefwire_evidence::text::sentences(point).first()?.of(point)));
         let complaint = first.filter(|words| pattern!(r"(?i)\b(?:lag|slow|lacks?|limited|basic|expensive|steep|difficult|complex|overwhelming)\b").is_match(words));
-        let says = format!("a reason to look beyond {} is", corpus.name());
+        let says = format!("a drawback of {} is", corpus.name());
         return complaint
             .and_then(|words| draft(Topic::ProductGaps, says, words))
             .into_iter()

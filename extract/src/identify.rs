@@ -9,7 +9,7 @@ use chrono::{Datelike, Days, NaiveDate};
 use crate::calendar;
 use crate::names::without_legal_form;
 use crate::pattern::pattern;
-use crate::reading::is_target;
+use crate::voice::{is_own, is_target};
 use crate::tree::plain;
 
 /// Fills in aliases, ticker, website and fiscal year end where the request left them out, and
@@ -23,6 +23,14 @@ pub fn identify(
     newest_first.sort_by_key(|entry| std::cmp::Reverse(entry.source.published));
     for entry in &newest_first {
         learn(&mut target, entry);
+    }
+    if target.fiscal_year_end_month.is_none() {
+        let mut own = newest_first.iter().filter(|entry| is_own(&target, entry));
+        let inferred = own.find_map(|entry| calendar::from_quarterly_report(&entry.document.text));
+        if let Some((month, by_start)) = inferred {
+            target.fiscal_year_end_month = Some(month);
+            target.names_fiscal_year_by_start = by_start;
+        }
     }
     if target.website_url.is_none() {
         target.website_url = website(&target, &newest_first);
@@ -77,7 +85,7 @@ fn learn(target: &mut Target, entry: &Entry) {
     });
     let ours = match registrant {
         Some(name) => by_ticker || is_target(target, name) || extends(target, name),
-        None => briefwire_evidence::speaks_for_target(target, &entry.source, text),
+        None => is_own(target, entry),
     };
     if !ours {
         return;
@@ -118,7 +126,7 @@ fn add_alias(target: &mut Target, name: &str) {
 }
 
 /// The registered domain of an address: `shop.acme.co.uk` gives `acme.co.uk`.
-fn domain(address: &str) -> Option<String> {
+pub(crate) fn domain(address: &str) -> Option<String> {
     let url = url::Url::parse(address)
         .or_else(|_| url::Url::parse(&format!("https://{address}")))
         .ok()?;

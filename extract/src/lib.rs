@@ -26,6 +26,7 @@ mod records;
 mod reviews;
 mod transcript;
 mod tree;
+mod voice;
 
 use briefwire_evidence::Library;
 use briefwire_schemas::{Area, Finding, Topic};

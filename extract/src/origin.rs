@@ -193,7 +193,8 @@ fn headquarters(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
             });
         }
         let place = parts.get(parts.len().saturating_sub(2)..)?.join(", ");
-        (!place.is_empty() && place.len() < 60).then(|| draft(&place, value.evidence(), value.date))
+ let place = without_street(&place);
+        (!place.is_empty() && place.len() < 60).then(|| draft(place, value.evidence(), value.date))
     };
     let in_registry = || {
         corpus
@@ -242,6 +243,15 @@ fn said_place<'a>(corpus: &Corpus, document: &Reading, sentence: &Sentence<'a>) 
     is_ours.then_some(place)
 }
 
+/// An address that lost its line break: "Mill Road Boise".
+fn without_street(place: &str) -> &str {
+    let street = pattern!(
+        r"(?i)^(?:[^,]+ (?:st\.|center|plaza|place)|[^,]*\b(?:street|avenue|ave\.?|way|road|rd\.?|drive|boulevard|blvd\.?|parkway|expressway|",
+        r"floor|fl|lane|tower|circle))(?: (?:north|south|east|west))? "
+    );
+    street.find(place).and_then(|street| place.get(street.end()..)).unwrap_or(place)
+}
+
 /// "City, State" on a filing's cover, its span, and the words that call it the principal office.
 fn cover_address(document: &Reading) -> Option<(String, Span, Option<Span>)> {
     let cover = document.opening(6000);
@@ -262,16 +272,13 @@ fn cover_address(document: &Reading) -> Option<(String, Span, Option<Span>)> {
             .filter(|parts| label.start() - parts.get_match().end() < 200),
         None => place.captures_iter(cover).find(|parts| parts.name("zip").is_some()),
     }?;
-    let street = pattern!(
-        r"(?i)^.*\b(?:street|st\.|avenue|ave\.?|way|road|rd\.?|drive|boulevard|blvd\.?|parkway|expressway|plaza|floor|fl|place|lane|center|tower|circle)(?: (?:north|south|east|west))? "
-    );
-    let city = street.replace(parts.name("city")?.as_str(), "");
+    let city = without_street(parts.name("city")?.as_str());
     let state = parts.name("state")?.as_str();
     let state = if state.len() == 2 { state.to_owned() } else { title_case(state) };
     let whole = Span(0, 0);
     (!city.eq_ignore_ascii_case("washington") || state != "DC").then(|| {
         (
-            format!("{}, {state}", title_case(&city)),
+            format!("{}, {state}", title_case(city)),
             within(whole, parts.get_match()),
             label.map(|label| within(whole, label)),
         )

@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 
-use briefwire_evidence::{Entry, Library, names_target, speaks_for_target, text};
+use briefwire_evidence::{Entry, Library, names_target, text};
 use briefwire_schemas::{BlockKind, ContextRole, Evidence, SourceType, Span, Table, Target};
 use chrono::{Datelike, NaiveDate};
 
 use crate::calendar::{self, Calendar};
+use crate::dates;
 use crate::pattern::{pattern, span_of};
 use crate::transcript::{self, Turn};
+use crate::voice::{is_about, is_own, is_target};
 
 /// An undated page ranks behind the last year's documents and before older ones.
 const UNDATED_AGE: i64 = 400;
@@ -86,7 +88,8 @@ impl<'a> Corpus<'a> {
             report.superseded = true;
         }
         let calendar = Calendar::new(target);
-        Self { target, documents, year: newest.map(|date| date.year()), calendar }
+        let year = newest.map(|date| date.year()).or_else(|| documents.iter().filter(|d| d.about).filter_map(|d| dates::latest_year(d.text)).max());
+        Self { target, documents, year, calendar }
     }
 
     pub fn name(&self) -> &'a str {
@@ -110,6 +113,20 @@ impl<'a> Corpus<'a> {
         self.documents.iter().filter(|document| document.own)
     }
 
+    /// Whether the sentence's paragraph has named the target by then: a profile page also carries
+    /// teasers of stories about other companies.
+    fn leads_up_to(&self, document: &Reading, sentence: &Sentence) -> bool {
+        let start = document.text.floor_char_boundary(sentence.span.0.saturating_sub(1000));
+        let before = Span(start, sentence.span.0).of(document.text);
+        self.names(before.rsplit('\n').next().unwrap_or(before))
+    }
+
+    /// Whether its shares are traded.
+    pub fn is_listed(&self) -> bool {
+        let traded = pattern!(r"Traded as|publicly traded|went public|initial public offering|market capitali[sz]ation");
+        self.target.ticker.is_some() || self.documents.iter().any(|document| document.is_annual_report || (document.about && document.kind == SourceType::Encyclopedia && traded.is_match(document.text)))
+    }
+
     /// Whether `subject`, the words before a verb, is the target and no one else.
     pub fn is_subject(&self, document: &Reading, sentence: &Sentence, subject: &str) -> bool {
         let subject = subject.trim().trim_end_matches(',');
@@ -121,7 +138,10 @@ impl<'a> Corpus<'a> {
         let opening = subject.split([',', '(']).next().unwrap_or(subject).trim();
         match clause.to_lowercase().as_str() {
             "we" | "our" => sentence.own,
-            "the company" | "the startup" | "the firm" => sentence.own || document.about,
+            "the company" | "the startup" | "the firm" => {
+                sentence.own || (document.about && (document.kind == SourceType::Encyclopedia || self.leads_up_to(document, sentence)))
+            }
+            "it" => document.about && !document.own && document.kind != SourceType::Encyclopedia && self.leads_up_to(document, sentence),
             _ => {
                 self.is(clause)
                     || self.is(subject)
@@ -137,25 +157,11 @@ fn is_aside(subject: &str, opening: &str) -> bool {
     pattern!(r"^(?:,? Inc\.?)?(?: ?\([^()]*\))*(?:, (?:an?|the|which) [^;]*|,? (?:based|headquartered) in [^;]*)?$").is_match(rest)
 }
 
-pub(crate) fn is_target(target: &Target, name: &str) -> bool {
-    let key = |name: &str| {
-        let name = crate::names::without_legal_form(name).to_lowercase();
-        let name = pattern!(r"^the |\.com$| (?:labs|technologies|holdings|group|platforms)$")
-            .replace_all(&name, "");
-        crate::tree::plain(&name)
-    };
-    if name.len() > 80 {
-        return false;
-    }
-    let wanted = key(name);
-    !wanted.is_empty() && target.aliases.iter().chain([&target.name]).any(|own| key(own) == wanted)
-}
-
 impl<'a> Reading<'a> {
     fn new(target: &Target, entry: &'a Entry) -> Self {
         let text = entry.document.text.as_str();
         let kind = entry.source.source_type;
-        let own = speaks_for_target(target, &entry.source, text);
+        let own = is_own(target, entry);
         let turns =
             if kind == SourceType::Transcript { transcript::turns(text) } else { Vec::new() };
         let mut reading = Self {
@@ -314,14 +320,3 @@ fn reads_as_heading(text: &str) -> bool {
         .is_match(text)
 }
 
-/// A profile or encyclopedia page has the company's name, and no other, as its title.
-fn is_about(target: &Target, entry: &Entry) -> bool {
-    let title = entry.document.title.as_deref().unwrap_or(&entry.source.title);
-    let subject = pattern!(r" [|–—-] |: | \(|\?").split(title).next().unwrap_or(title);
-    let subject = pattern!(r"(?i)^(?:what is|about) |(?: company)? (?:profile|overview)$")
-        .replace_all(subject, "");
-    let first_line = entry.document.text.lines().next().unwrap_or_default();
-    let defined = pattern!(r" \(| is an? ").split(first_line).next().unwrap_or_default();
-    is_target(target, &subject)
-        || (entry.source.source_type == SourceType::Encyclopedia && is_target(target, defined))
-}

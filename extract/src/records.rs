@@ -124,7 +124,12 @@ pub(crate) struct Labelled<'c, 'a> {
 impl Labelled<'_, '_> {
     pub fn evidence(&self) -> briefwire_schemas::Evidence {
         let context = self.context.map(|span| (briefwire_schemas::ContextRole::Heading, span));
-        self.document.evidence_with(self.item.span, context.as_slice())
+        let mut evidence = self.document.evidence_with(self.item.span, context.as_slice());
+        // An infobox has no header: the rows above a value are other values.
+        if self.item.span.of(self.document.text).starts_with(&self.item.label) {
+            evidence.context.retain(|quote| quote.role != briefwire_schemas::ContextRole::Header);
+        }
+        evidence
     }
 
     pub fn is(&self, keys: &[&str]) -> bool {

@@ -1,6 +1,7 @@
 //! Themes and ratings in customers' reviews of the company's products.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_schemas::{ContextRole, Detail, Field, SourceType, Span, Theme, Topic};
 use regex::Regex;
@@ -72,6 +73,7 @@ struct Review<'r> {
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let mut drafts = Vec::new();
+ let owned = OnceCell::new();
     for document in corpus
         .documents
         .iter()
@@ -88,7 +90,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         }
         for (product, reviews) in by_product
             .iter()
-            .filter(|(product, reviews)| reviews.len() >= MIN_REVIEWS && is_owned(corpus, product))
+            .filter(|(product, reviews)| reviews.len() >= MIN_REVIEWS && is_owned(corpus, product, &owned))
         {
             drafts.extend(themes(document, product, reviews, Topic::PositiveThemes));
             drafts.extend(themes(document, product, reviews, Topic::NegativeThemes));
@@ -130,7 +132,7 @@ fn review(record: &Record) -> Option<Review<'_>> {
 }
 
 /// The product bears the company's name, was asked for, or is called the company's by a source about it.
-fn is_owned(corpus: &Corpus, product: &str) -> bool {
+fn is_owned(corpus: &Corpus, product: &str, owned: &OnceCell<BTreeSet<String>>) -> bool {
     if corpus.names(product)
         || corpus
             .target
@@ -140,18 +142,18 @@ fn is_owned(corpus: &Corpus, product: &str) -> bool {
     {
         return true;
     }
-    let claims_it = pattern!(
-        r"(?:\b[Oo]ur (?:[a-z]+ )?acquisition of|\b(?:[Ww]e|[Cc]ompany) acquired|\b[Oo]ur) $"
+        owned.get_or_init(|| claimed_products(corpus)).contains(product)
+}
+
+/// The names that the company calls its own or says that it bought.
+fn claimed_products(corpus: &Corpus) -> BTreeSet<String> {
+    let claim = pattern!(
+        r"(?:(?:\b[Oo]ur (?:[a-z]+ )?acquisition of|\b(?:[Ww]e|[Cc]ompany) acquired) (?P<bought>[A-Z][A-Za-z\d]+(?: [A-Z][A-Za-z\d]+)*))",
+        r"|\b[Oo]ur (?P<ours>[A-Z][A-Za-z\d]+(?: [A-Z][A-Za-z\d]+)*) (?:offering|product|platform|business|subsidiary|brand)"
     );
-    let mut sentences = corpus.sentences().filter(|(_, sentence)| sentence.own);
-    sentences.any(|(_, sentence)| {
-        sentence.text.match_indices(product).any(|(at, _)| {
-            let after = sentence.text.get(at + product.len()..).unwrap_or_default();
-            claims_it.is_match(sentence.text.get(..at).unwrap_or_default())
-                && !pattern!(r"^(?:[a-z]| (?:integration|app|connector|channel|community|partner))")
-                    .is_match(after)
-        })
-    })
+    let own = corpus.sentences().filter(|(_, sentence)| sentence.own);
+    let claims = own.flat_map(|(_, sentence)| claim.captures_iter(sentence.text));
+    claims.filter_map(|parts| Some(parts.name("bought").or(parts.name("ours"))?.as_str().to_owned())).collect()
 }
 
 fn themes(document: &Reading, product: &str, reviews: &[Review], topic: Topic) -> Vec<Draft> {

@@ -37,7 +37,7 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
     );
     let looks_ahead =
         pattern!(r"(?i)\b(?:expect\w*|guidance|outlook|targeting|forecasts?|anticipates?)\b");
-    let reported = dates::reported(document);
+    let reported = dates::reported(document.text);
     let mut found: Vec<(Period, Draft)> = Vec::new();
     for (index, sentence) in document
         .sentences
@@ -77,9 +77,10 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
         if is_past || found.iter().any(|(known, _)| *known == period) {
             continue;
         }
-        let mut context = vec![(ContextRole::Period, said)];
-        context.retain(|(_, span)| *span != sentence.span);
-        context.extend(reported.map(|(.., span)| (ContextRole::Period, span)));
+        let context = reported.map(|(.., span)| (ContextRole::Period, span));
+        let mut quoted = vec![sentence.span, said];
+        quoted.dedup();
+        let evidence = quoted.iter().map(|span| document.evidence_with(*span, context.as_slice())).collect();
         let words = tidy(
             &pattern!(r" and | ?[-–] ?")
                 .replace(within(sentence.span, range).of(document.text), " to "),
@@ -103,7 +104,7 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
             period.words()
         );
         let draft =
-            Draft::new(Topic::Guidance, text, document.evidence_with(sentence.span, &context))
+            Draft::citing(Topic::Guidance, text, evidence)
                 .facts(facts(&words, &period))
                 .as_of(document.date)
                 .speaker(sentence.speaker);

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use briefwire_evidence::period::Period;
 use briefwire_evidence::quantity::format_money;
-use briefwire_schemas::{Evidence, Field, Topic};
+use briefwire_schemas::{Evidence, Field, SourceType, Topic};
 use chrono::NaiveDate;
 
 use crate::dates::order;
@@ -53,6 +53,9 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         all.extend(xbrl::company_facts(corpus, document));
         if document.own {
             all.extend(xbrl::inline(corpus, document));
+        }
+        let is_workbook = matches!(document.kind, SourceType::Dataset | SourceType::Internal) && corpus.names(&document.entry.source.title);
+        if document.own || is_workbook {
             all.extend(statements::figures(corpus, document));
         }
         all.extend(spoken::figures(corpus, document));

@@ -19,7 +19,7 @@ pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
     {
         return Vec::new();
     }
-    let reported = dates::reported(document).filter(|_| document.own && !document.is_site());
+    let reported = dates::reported(document.text).filter(|_| document.own && !document.is_site());
     let mut figures: Vec<Figure> = Vec::new();
     for sentence in &document.sentences {
         if !pattern!(
@@ -85,6 +85,7 @@ fn statement<'a>(
     const TOLD: &str = r"(?P<subject>[^,]{2,60}?) (?:today )?(?:delivered|had|reported|generated|posted|achieved|recorded|made|earned) ";
     const TAIL: &str = r"(?P<after>[ ,]*";
     let forms = [
+        pattern!(r"(?i)^(?:Q[1-4]|This|It) was an?(?:other)? [a-z ]{0,30}(?:quarter|year),? with ", WHEN, "*", MEASURE, " of (?P<amount><MONEY>)", TAIL, ")"),
         pattern!(
             "(?i)^(?:(?P<subject>[^,]{2,40}?)['’]s )?",
             WHEN,

@@ -52,7 +52,7 @@ pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
                     period: entry.period,
                     value: if unsigned_loss { -entry.value.abs() } else { entry.value },
                     currency: statement.currency.clone(),
-                    witness: Witness::Statement,
+                    witness: if document.own { Witness::Statement } else { Witness::Registry },
                     end: entry.end,
                     evidence: statement.evidence(document, line),
                     speaker: None,
@@ -61,6 +61,11 @@ pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
         }
     }
     figures
+}
+
+/// A statement that gives each line as a share of revenue has the same revenue in every column.
+fn is_common_size(revenue: &Line) -> bool {
+    matches!(revenue.values.as_slice(), [first, second, ..] if first.value == second.value)
 }
 
 fn has_key_line(table: &Table, text: &str) -> bool {
@@ -86,6 +91,8 @@ fn key_lines<'s, 'a>(corpus: &Corpus, statement: &'s Statement<'a>) -> Vec<(Fiel
             net_income_label().is_match(line.label) && !line.label.contains("attributable")
         })
     });
+    let to_holders = |line: &&Line| net_income_label().is_match(line.label) && pattern!(r"(?i)to (?:the company|[a-z ]*(?:stock|share)holders)$").is_match(line.label);
+    let net_income = net_income.or_else(|| lines().find(to_holders));
     let revenues = || lines().filter(|line| revenue_label().is_match(line.label));
     let revenue = revenues()
         .find(|line| line.label.to_lowercase().starts_with("total"))
@@ -94,7 +101,7 @@ fn key_lines<'s, 'a>(corpus: &Corpus, statement: &'s Statement<'a>) -> Vec<(Fiel
     // Only the company as a whole has both: a segment's table stops at operating income.
     if let Some((revenue, net_income)) = revenue
         .zip(net_income)
-        .filter(|(revenue, _)| revenue.values.iter().any(|entry| entry.value != 0.0))
+        .filter(|(revenue, _)| !is_common_size(revenue))
     {
         found.extend([(Field::Revenue, revenue), (Field::NetIncome, net_income)]);
         let operating = find(pattern!(

@@ -4,7 +4,7 @@ use briefwire_schemas::{BlockKind, SourceType, Span};
 use chrono::NaiveDate;
 
 use crate::draft::{tidy, title_case};
-use crate::names::is_person;
+use crate::names::{self, is_person};
 use crate::pattern::{pattern, within};
 use crate::reading::{Corpus, Reading};
 use crate::records;
@@ -81,7 +81,7 @@ pub(super) fn all<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Mention<'c, 'a>> {
                 ));
             };
         match value.item.key.as_str() {
-            "ceo" | "chiefexecutiveofficer" => add(&value.item.value, "CEO"),
+            "ceo" | "chiefexecutiveofficer" => names::people(&value.item.value).iter().for_each(|name| add(name, "CEO")),
             "cfo" | "chieffinancialofficer" => add(&value.item.value, "CFO"),
             "keypeople" => {
                 for (_, [name, title]) in pattern!(r"(<PERSON>),? ?\( ?([^()]+?) ?\)")

@@ -82,7 +82,8 @@ impl Rule {
             Voice::Written => sentence.own && document.kind != SourceType::Transcript,
             Voice::Filing => sentence.own && document.kind == SourceType::Filing,
             Voice::Site => sentence.own && document.is_site(),
-            Voice::Outsider => is_outside,
+            Voice::Front => sentence.own && document.is_site() && document.entry.source.url.as_deref().is_none_or(|url| url.trim_end_matches('/').matches('/').count() <= 3),
+ Voice::Outsider => is_outside,
             Voice::Anyone => sentence.own || is_outside,
         };
         let describes = matches!(self.topic.area(), Some(Area::Product | Area::Market))
@@ -91,7 +92,7 @@ impl Rule {
                 Topic::RoadmapSignals | Topic::MarketingChannels | Topic::IcpDescription
             );
         let is_in_place = match sentence.part {
-            Part::Business => document.kind != SourceType::Jobs || self.topic == Topic::OrgSignals,
+            Part::Business => document.kind != SourceType::Jobs || matches!(self.topic, Topic::OrgSignals | Topic::PositioningStatement),
             Part::RiskFactors => self.topic == Topic::RedFlags,
             // Management's discussion opens by saying what the company is.
             Part::Other => !describes || self.topic == Topic::PositioningStatement,

@@ -16,6 +16,8 @@ pub(super) enum Voice {
     Written,
     Filing,
     Site,
+    /// The home page and those just under it.
+    Front,
     /// Someone else, in a sentence that names the company.
     Outsider,
     Anyone,
@@ -99,8 +101,8 @@ pub(super) static RULES: [Rule; 34] = [
         .prefer(r"\b(?:lacks|offline|slow|expensive|learning curve|limited)\b").unless(r"\b(?:you|my)\b"),
 
     rule(CompanyProfile, Voice::Outsider, 1, r"^(?P<subject>[^()]{2,50}?) is an? [A-Za-z ,-]{0,70}\b(?:company|corporation|retailer|startup|manufacturer|firm)\b").prefer(r"headquartered|based"),
-    rule(PositioningStatement, Voice::Company, 2, r"^(?P<subject>[^,]{2,40}?) (?:is|are) (?:now )?(?:the|an?) (?:world['’]s |global |#1 )*(?:leading|leader|largest|pioneer|full-stack|#1)|\b(?:[Oo]ur|whose) (?:mission|purpose|vision) (?:is )?to\b|^[A-Z][A-Za-z ]+ pioneered\b")
-        .prefer(r"\b(?:leader|leading|mission|purpose)\b").unless(r"(?i)\b(?:may|employees|patents|divers\w+|inclusi\w+|make that)\b").under(OVERVIEW),
+    rule(PositioningStatement, Voice::Company, 2, r"^(?P<subject>[^,]{2,40}?) (?:is|are) (?:now )?(?:the|an?) (?:world['’]s |global |#1 )*(?:leading|leader|largest|pioneer|full-stack|#1)|\b(?:[Oo]ur|whose|with a) (?:mission|purpose|vision) (?:is )?to\b|^[A-Z][A-Za-z ]+ pioneered\b")
+        .prefer(r"\b(?:leader|leading|mission|purpose|company)\b").unless(r"(?i)\b(?:may|employees|patents|join us|divers\w+|inclusi\w+|make that)\b").under(OVERVIEW),
     rule(TargetMarket, Voice::Written, 3, r"(?i)\b(?:our (?:customers|clients|users) (?:include|range|are (?:primarily|mainly)|span)|we (?:sell|market|offer) (?:our [a-z ]+ )?(?:primarily )?to|we serve|(?:businesses|companies|organizations|teams|customers) of (?:all|every) sizes?|our (?:platforms|products) (?:address|serve)|target (?:market|customer)s?|have operations in)\b")
         .prefer(r"(?i)\b(?:industr\w+|enterprises?|small|consumers|markets|government\w*|worldwide)\b").unless(r"(?i)\b(?:may|if|could|communities|employees|advantage|continue to)\b").under(&["customers", "markets", "overview"]),
     rule(IcpDescription, Voice::Anyone, 2, r"(?i)\b(?:(?:designed|built|ideal|best suited|made) for (?:[a-z-]+ ){0,3}(?:businesses|teams|enterprises|developers|companies|organizations|startups|professionals)|\d+% of (?:the )?(?:fortune|forbes|global) \d+|(?:no (?:single )?|one |two )(?:direct )?customers? (?:accounted|represented))")
@@ -112,7 +114,7 @@ pub(super) static RULES: [Rule; 34] = [
     rule(CustomerStories, Voice::Anyone, 3, r"\b(?:[Cc]ustomers|[Cc]ompanies|[Bb]rands|[Oo]rganizations|[Tt]eams),? (?:like|such as|including) [A-Z][A-Za-z&]+.*\b(?:use|using|rely|chose|choos\w+|adopt\w+|deploy\w+|trust)\b|^(?:[A-Z][A-Za-z&]+ ){1,3}(?:is using|uses|chose|deployed|has deployed|turned to|selected|reduced|saved) .*[A-Z]")
         .within(LATELY).prefer(r"\d%|\d{2,}|\blike [A-Z]").unless(r"(?i)\b(?:may|compet\w+|management|company uses|GAAP|method|alternatives?)\b"),
     rule(Competitors, Voice::Filing, 1, r"^(?:Our (?:[a-z]+ )?competitors (?:are|include)|We compete (?:primarily )?with) [a-z][^A-Z]*$"),
-    rule(MessagingThemes, Voice::Site, 3, r"\b(?:[Yy]our|[Ww]e help|[Oo]ur mission)\b").prefer(r"\b(?:AI|one|platform|teams?|customers|faster|business)\b").unless(r"(?i)\b(?:if|email|browser|story|documentation|learn how|choice|account|payments?|financing|returns?|order|cart|apply|application|purchase|details|consent|data will)\b|^(?:Build|Automate|Search|Manage|Create|Connect|Design|[a-z]+ it) "),
+    rule(MessagingThemes, Voice::Front, 2, r"\b(?:[Yy]our|[Ww]e help|[Oo]ur mission)\b").prefer(r"\b(?:AI|one|platform|teams?|customers|faster|business)\b").unless(r"(?i)\b(?:if|email|browser|story|documentation|learn how|choice|account|payments?|financing|returns?|order|cart|apply|application|purchase|details|consent|data will)\b|^(?:Build|Automate|Search(?:es)?|As a|Manage|Create|Connect|Design|[a-z]+ it) "),
 
     rule(Revenue, Voice::Company, 2, r"\b(?:ARR|annual recurring revenue|revenue run rate)\b.*<MONEY>").within(RECENT).prefer(FIGURES).unless(r"\b(?:may|expect\w*)\b"),
     rule(Revenue, Voice::Company, 2, r"^(?:This quarter, |For the (?:full year|quarter), |In fiscal (?:year )?\d+, )?(?:[Tt]otal |[Oo]ur |[Ee]nterprise |[Nn]et )?(?:[Rr]evenues?|[Cc]omparable sales|sales)\b.*\b(?:up|down|increased?|decreased?|grew|declined?)\b.*\d%.*\b(?:driven by|due to|reflect\w+)\b|^(?:This quarter|For the full year), .*\brevenue\b.*\b(?:up|down) \d+%")

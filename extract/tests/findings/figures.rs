@@ -73,6 +73,31 @@ fn on_a_call_only_management_states_figures_and_forecasts_are_guidance() {
 }
 
 #[test]
+fn a_partners_call_is_not_the_targets() {
+    let call = format!(
+        "Tarn, Inc. (NYSE:TRN) Q2 2025 Earnings Call\n\n{}\n\nBo Quist - Chief Financial Officer\n\nBo Quist\n\n\
+         Our work with Quillon goes well. This quarter, revenue was $70 million.\n",
+        "The line is open. ".repeat(20)
+    );
+    check(&[("call.txt", Transcript, "2025-08-01", &call)], &[], &["70", "Quist"]);
+}
+
+#[test]
+fn a_release_alone_shows_the_fiscal_calendar() {
+    let release = "# Quillon Reports Second Quarter Fiscal 2026 Results\n\nQuillon today reported its second quarter ended July 31, 2025.\n\n\
+        Statements of Income (in millions)\n\n| Three Months Ended July 31, | 2025 | 2024 |\n|---|---|---|\n| Revenue | $120 | $101 |\n| Net income | $12 | $9 |\n";
+    check(&[("a.md", PressRelease, "2025-08-20", release)], &["Revenue=120000000@FY2026-Q2"], &[]);
+}
+
+#[test]
+fn on_a_profile_the_startup_is_the_target_only_where_it_was_named() {
+    let page = "<title>Quillon | Company Overview</title><h1>Quillon</h1>\
+        <p>Quillon makes presses. The startup has raised $80 million from Birch Ventures and Elm Fund. It is valued at $2 billion.</p>\
+        <h2>More stories</h2><p>The startup has raised $500 million to sell ink.</p>";
+    check(&[("a.html", News, "", page)], &["TotalFunding=80000000", "Investor=Elm Fund", "Valuation=2000000000"], &["500"]);
+}
+
+#[test]
 fn funding_belongs_to_the_company_that_raised_it() {
     let article = "# Printing start-ups\n\nIn May 2024, Quillon raised $40 million in a Series B round led by Fenwick Partners, valuing it at $600 million.\n\n\
         Quillon has raised a total of $55 million.\n\nTarn, a rival of Quillon, raised $90 million in a Series C round.\n\n\

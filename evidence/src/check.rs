@@ -2,6 +2,7 @@
 
 mod calculation;
 mod columns;
+mod facts;
 mod figure;
 mod ground;
 mod measure;

@@ -6,6 +6,7 @@ use briefwire_schemas::{
 };
 
 use crate::period::{self, PART, Period};
+use crate::speaker::{introduction, speaker};
 use crate::text::{self, after, line_around, lines_before, span_of, trimmed, within};
 use crate::{quantity, structured};
 
@@ -124,6 +125,9 @@ impl Entry {
             .take_while(|row| !pattern!(r"(?i)^total\b").is_match(row.span.of(text)))
             .find(|row| row.cells.len() == 1 && row.span.1 - row.span.0 <= 120);
         context.extend(group.map(|row| (ContextRole::Heading, row.span)));
+        let label = table.rows.get(above.len()).and_then(|row| row.cells.first());
+        let label = label.filter(|cell| cell.span.1 <= span.0 && cell.span.1 - cell.span.0 <= 120);
+        context.extend(label.map(|cell| (ContextRole::Heading, cell.span)));
         let inside =
             headers.iter().chain(above.iter().take(6)).find_map(|row| scale_in(text, row.span));
         let scale = inside.or_else(|| self.scale_above(index));
@@ -155,7 +159,17 @@ impl Entry {
     fn prose_context(&self, index: usize, span: Span, context: &mut Context) {
         let text = &self.document.text;
         if self.source.source_type == SourceType::Transcript {
-            context.extend(speaker(text, span).map(|speaker| (ContextRole::Speaker, speaker)));
+            let speaker = speaker(text, span);
+            let introduction = speaker.and_then(|name| introduction(text, name));
+            context.extend(
+                speaker.into_iter().chain(introduction).map(|words| (ContextRole::Speaker, words)),
+            );
+        }
+        // "In fiscal 2025 ..." also dates the sentences that follow it in its paragraph.
+        let lead_in = Span(line_around(text, span, 500).0, span.0);
+        if lead_in.0 < lead_in.1 && period::find(span.of(text)).is_empty() {
+            let last = period::find(lead_in.of(text)).pop();
+            context.extend(last.map(|(_, words)| (ContextRole::Period, within(lead_in, words))));
         }
         // A table that was read as lines of text.
         let ends_in_figures = pattern!(r"[0-9)%] +[$€£]? ?\(?[0-9][0-9,.]*\)? ?%?$");
@@ -194,7 +208,16 @@ pub(crate) fn reporting_period(text: &str) -> Option<Span> {
         | {PART}\s(?:and\s(?:full[\s-]year\s)?|of\s)?(?:fiscal\s(?:year\s)?|fy\s?)?[0-9]{{2,4}}
         | (?:fiscal\s(?:year\s)?|fy\s?)[0-9]{{2,4}}(?:\s{PART})?)\b"
     );
-    names_one.find(head).map(span_of)
+    // A headline may name next year, for its guidance, before the quarter that is reported.
+    let is_whole_year = |found: &regex::Match| {
+        pattern!(r"(?i)^f[a-z ]+[0-9]+$").is_match(found.as_str())
+            && !found.as_str().contains("uarter")
+    };
+    names_one
+        .find_iter(head)
+        .find(|found| !is_whole_year(found))
+        .or_else(|| names_one.find(head))
+        .map(span_of)
 }
 
 /// The rows that name the columns: the table's own, unless later ones replace them.
@@ -261,34 +284,4 @@ fn scale_in(text: &str, span: Span) -> Option<Span> {
         None if line.1 - line.0 <= 120 => trimmed(text, line),
         None => Some(note),
     }
-}
-
-/// The name, with its title, that opens the turn in which `span` stands.
-fn speaker(text: &str, span: Span) -> Option<Span> {
-    const NAME: &str =
-        r"(?:Operator|\p{Lu}[\pL.'’-]*(?: (?:\p{Lu}[\pL.'’-]*|van|von|de|der)){1,3})";
-    let labelled = pattern!(r"^({NAME}(?: (?:--|[-–—]) [^:.]{{2,80}}| \([^)]{{2,80}}\))?)(?::|$)");
-    let is_title = pattern!(
-        r"\b(?:Officer|President|Chief|Chair|Chairman|CEO|CFO|COO|CTO|[ES]?VP|Analyst|Director|Head|Relations|Founder|Research|Partner|Managing|Session|Participants|Remarks)\b"
-    );
-    let own = line_around(text, span, 20_000);
-    let mut title: Option<Span> = None;
-    for line in [own].into_iter().chain(lines_before(text, own.0, 30_000)) {
-        let written = line.of(text);
-        let name = labelled.captures(after(written, 0, 200)).and_then(|found| found.get(1));
-        let name = name.filter(|name| {
-            let person = name.as_str().split(['-', '–', '—', '(']).next().unwrap_or_default();
-            !is_title.is_match(person) && !written.ends_with('.')
-                || written.len() > name.end() + 1 && !is_title.is_match(person)
-        });
-        if let Some(name) = name {
-            let name = within(line, span_of(name));
-            return Some(Span(
-                name.0,
-                title.filter(|title| title.0 <= name.1 + 2).map_or(name.1, |title| title.1),
-            ));
-        }
-        title = (written.len() <= 100 && is_title.is_match(written)).then_some(line);
-    }
-    None
 }

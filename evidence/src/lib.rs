@@ -21,6 +21,7 @@ pub mod period;
 pub mod quantity;
 mod reconcile;
 mod search;
+mod speaker;
 mod structured;
 mod target;
 pub mod text;

@@ -10,8 +10,9 @@ const FULL: usize = 220;
 /// JSON beyond this size is a database, whose figures are read as data and not searched.
 const BULK_BYTES: usize = 100_000;
 
-/// The spans of an entry's passages, in order. With `row_by_row`, each row of a table is its own.
-pub(crate) fn split(entry: &Entry, row_by_row: bool) -> Vec<Span> {
+/// The spans of an entry's passages, in order. With `apart`, each row and paragraph is its own,
+/// because its neighbours may be about other companies.
+pub(crate) fn split(entry: &Entry, apart: bool) -> Vec<Span> {
     let text = &entry.document.text;
     let mut spans = Vec::new();
     let mut prose: Vec<Span> = Vec::new();
@@ -22,7 +23,7 @@ pub(crate) fn split(entry: &Entry, row_by_row: bool) -> Vec<Span> {
             && is_prose
             && block.span.1 - block.span.0 < 40
             && prose.last().is_some_and(|last| last.1 - last.0 >= 60);
-        if !is_prose || is_new_turn || block.page != page {
+        if apart || !is_prose || is_new_turn || block.page != page {
             spans.extend(pack(text, prose.drain(..)));
         }
         page = block.page;
@@ -33,7 +34,7 @@ pub(crate) fn split(entry: &Entry, row_by_row: bool) -> Vec<Span> {
                 let skipped =
                     if table.header_rows < table.rows.len() { table.header_rows } else { 0 };
                 let rows = table.rows.iter().skip(skipped).map(|row| row.span);
-                if row_by_row {
+                if apart {
                     spans.extend(
                         rows.flat_map(|row| {
                             pack(text, cut(text, row, 4 * FULL)).into_iter().take(1)
@@ -57,7 +58,7 @@ pub(crate) fn show(entry: &Entry, span: Span) -> Passage {
     let text = &entry.document.text;
     let first_line = Span(span.0, span.0 + span.of(text).lines().next().map_or(0, str::len));
     let mut context = entry.surroundings(first_line);
-    context.retain(|(_, part)| part.1 <= span.0);
+    context.retain(|(role, part)| part.1 <= span.0 && *role != ContextRole::Period);
     context.sort_by_key(|(role, part)| (*role == ContextRole::Header, *part));
     let mut lines: Vec<&str> = Vec::new();
     let mut shown_to = 0;

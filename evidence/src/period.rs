@@ -95,7 +95,7 @@ pub fn find(text: &str) -> Vec<(Period, Span)> {
     let spellings = pattern!(
         r"(?ix)\b(?:
           (?<part_first>{PART}(?:,?\s(?:of\s)?|-)?{FISCAL}\s?['’]?(?:{YEAR}|[0-9]{{2}})
-            | {PART}(?:,?\s(?:of\s)?|-){YEAR} | (?:q[1-4]|[1-4]q|[12]h)(?:\s?['’][0-9]{{2}}|{YEAR}) | (?:[1-4]q|[12]h)[0-9]{{2}})
+            | {PART}(?:,?\s(?:of\s)?|-){YEAR} | (?:q[1-4]|[1-4]q|[12]h)(?:(?:\s?['’]|-)[0-9]{{2}}|{YEAR}) | (?:[1-4]q|[12]h)[0-9]{{2}})
         | (?<year_first>(?:{FISCAL}\s?['’]?(?:{YEAR}|[0-9]{{2}})|{YEAR})[\s-]?{PART})
         | (?<fiscal>{FISCAL}\s?['’]?(?:{YEAR}(?:[/-][0-9]{{2}}|/{YEAR})?|[0-9]{{2}}) | {YEAR}\s(?:fiscal|financial)\syear)
         | (?<iso>{YEAR}-[01][0-9](?:-[0-3][0-9](?:t[0-9:.]+(?:z|[+-][0-9:]+)?)?)?)

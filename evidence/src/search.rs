@@ -6,7 +6,7 @@ use bm25::{Embedder, EmbedderBuilder, Scorer, Tokenizer};
 use briefwire_schemas::{CELL_SEPARATOR, SourceType, Span, Target};
 
 use crate::check::is_own_product;
-use crate::target::{Focus, compares, focus, names_namesake, row_is_about};
+use crate::target::{Focus, compares, focus, leaves_target, names_namesake, row_is_about};
 use crate::text::{self, estimate_tokens};
 use crate::{Entry, Passage, names_target, passages, trust};
 
@@ -71,12 +71,15 @@ impl Index {
                 .map_or(1.0, |(newest, date)| (newest - date).num_days() as f32 / 365.0);
             let strength = 0.85 + 0.05 * f32::from(trust::rank(entry.source.source_type, false));
             let weight = strength * (0.55 + 0.45 * 0.6f32.powf(age));
-            for span in passages::split(entry, *focus == Focus::Mixed || is_reviews) {
+            for span in passages::split(entry, *focus == Focus::Mixed) {
                 let words = span.of(&entry.document.text);
                 let heading =
                     entry.heading_over(span).map_or("", |heading| heading.of(&entry.document.text));
                 let is_about = match (focus, words.split_once(CELL_SEPARATOR)) {
                     (Focus::Own, _) => true,
+                    (Focus::Devoted, _) if leaves_target(target, heading) => {
+                        names_target(target, words)
+                    }
                     (Focus::Devoted, _) => {
                         !names_namesake(target, words) || names_target(target, words)
                     }

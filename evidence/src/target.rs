@@ -209,3 +209,11 @@ pub(crate) fn row_is_about(target: &Target, row: &str) -> bool {
         mentions(target, cell).first().is_some_and(|span| index == 0 || is_name(span))
     })
 }
+
+/// Whether a heading on a page about the target opens another story, as teasers and comparisons do.
+pub(crate) fn leaves_target(target: &Target, heading: &str) -> bool {
+    compares(heading)
+        || (heading.split(' ').count() >= 8
+            && !heading.ends_with(['.', ':'])
+            && !names_target(target, heading))
+}

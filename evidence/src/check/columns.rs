@@ -11,11 +11,8 @@ use crate::text::overlap;
 /// The periods that head a table's columns, left to right.
 pub(super) fn periods(headers: &[&str]) -> Vec<When> {
     let own_columns = |header: &str| {
-        let is_comparison = |cell: &&str| {
-            pattern!(r"(?i)\b(?:vs|versus|change)\b").is_match(cell)
-                && header.contains(CELL_SEPARATOR)
-        };
-        let cells = header.split(CELL_SEPARATOR).filter(|cell| !is_comparison(cell));
+        let cells =
+            header.split(CELL_SEPARATOR).filter(|cell| *cell == header || !is_comparison(cell));
         cells.flat_map(period::find).map(|(period, _)| period).collect::<Vec<_>>()
     };
     let named =
@@ -97,9 +94,6 @@ pub(super) fn place(
     };
     let amounts: Vec<Option<usize>> =
         values.iter().copied().filter(|cell| !is_percent(cell)).collect();
-    let has_changes = headers
-        .iter()
-        .any(|h| pattern!(r"(?i)change|variance|increase|growth|y/y|q/q").is_match(h));
     let even = |cells: &[Option<usize>]| {
         columns > 0 && !cells.is_empty() && cells.len().is_multiple_of(columns)
     };
@@ -113,13 +107,17 @@ pub(super) fn place(
             }
         }
     };
-    if amounts.len() == columns {
+    if let Some(heads) =
+        headers.iter().find_map(|header| cell_for_cell(header, values.len(), columns))
+    {
+        assign(&values, &|position| heads.get(position).copied().flatten());
+    } else if amounts.len() == columns {
         assign(&amounts, &Some);
         let percents: Vec<Option<usize>> = values.iter().copied().filter(is_percent).collect();
-        if percents.len() == columns && !has_changes {
+        if percents.len() == columns && !has_changes(headers) {
             assign(&percents, &Some);
         }
-    } else if even(&values) && (!has_changes || values.len() == columns) {
+    } else if even(&values) && (!has_changes(headers) || values.len() == columns) {
         assign(&values, &|position| Some(position / (values.len() / columns)));
     } else {
         // Each group of periods comes first, and its changes after it.
@@ -135,6 +133,52 @@ pub(super) fn place(
         });
     }
     places
+}
+
+/// Where a header has a cell for each of a row's `values`, the period that each one names. A cell
+/// such as "% of total" belongs to the period on its left.
+fn cell_for_cell(header: &str, values: usize, columns: usize) -> Option<Vec<Option<usize>>> {
+    let cells: Vec<&str> = header.split(CELL_SEPARATOR).collect();
+    let label_cells = cells.len().checked_sub(values).filter(|extra| *extra <= 1)?;
+    let mut seen = 0usize;
+    let head = |cell: &&str| {
+        if !period::find(cell).is_empty() && !is_comparison(cell) {
+            seen += 1;
+            return Some(seen - 1);
+        }
+        seen.checked_sub(1).filter(|_| pattern!(r"(?i)(?:%|percent(?:age)?) of").is_match(cell))
+    };
+    let heads: Vec<Option<usize>> = cells.iter().skip(label_cells).map(head).collect();
+    (seen == columns && columns > 0).then_some(heads)
+}
+
+pub(super) fn has_changes(headers: &[&str]) -> bool {
+    headers
+        .iter()
+        .any(|header| pattern!(r"(?i)change|variance|increase|growth|y/y|q/q").is_match(header))
+}
+
+/// The segment that a figure is for: the table's, or its column's where another column is the total.
+pub(super) fn segment(row: &str, span: Span, headers: &[&str]) -> Option<String> {
+    let is_total = |cell: &str| pattern!(r"(?i)^(?:total|consolidated|group)\b").is_match(cell);
+    let from_right = Span(span.1, row.len()).of(row).matches(CELL_SEPARATOR).count();
+    let of_header = |header: &&str| {
+        let titled = pattern!(r"^(\p{{Lu}}[^|]{{2,40}}?) [Ss]egment\b").captures(header);
+        let has_total = header.rsplit(CELL_SEPARATOR).next().is_some_and(is_total)
+            && period::find(header).is_empty();
+        let column = header
+            .rsplit(CELL_SEPARATOR)
+            .nth(from_right)
+            .filter(|cell| has_total && !is_total(cell));
+        column.map(str::to_owned).or(titled.map(|title| title[1].to_owned()))
+    };
+    let is_name =
+        |name: &String| !pattern!(r"(?i)\b(?:by|reportable|operating|business)$").is_match(name);
+    headers.iter().filter_map(of_header).find(is_name)
+}
+
+fn is_comparison(cell: &str) -> bool {
+    pattern!(r"(?i)\b(?:vs|versus|change)\b").is_match(cell)
 }
 
 /// Statements under IFRS put the number of a note before the figures.

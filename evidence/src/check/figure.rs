@@ -37,6 +37,8 @@ pub(super) enum Setting {
         label: String,
         headings: String,
         currency: Option<String>,
+        /// The segment that the table or the column is for.
+        segment: Option<String>,
     },
 }
 
@@ -144,9 +146,19 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
         r"(?i)per[\s-]share|\b(?:eps|basic|diluted|employees|headcount|stores|number of|count)\b"
     )
     .is_match(label);
-    let own_period = Some(timing::marks(label))
-        .filter(|marks| marks.len() == 1)
-        .and_then(|marks| marks.first().map(|(when, _)| *when));
+    // Some tables date a row, or a group of rows, and not a column.
+    let group = frame
+        .headings
+        .iter()
+        .rev()
+        .take(2)
+        .chain(frame.headers.last())
+        .filter(|_| periods.len() <= 1);
+    let own_period =
+        [&label].into_iter().chain(group).find_map(|words| match timing::marks(words).as_slice() {
+            [(when, span)] if *words == label || words.len() <= span.1 - span.0 + 8 => Some(*when),
+            _ => None,
+        });
 
     let read = |(quantity, place): (&Quantity, Option<usize>)| {
         let column = columns::header_over(row, quantity.span, &frame.headers);
@@ -160,6 +172,7 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
                 .collect::<Vec<_>>()
                 .join("\n"),
             currency: frame.currency(row),
+            segment: columns::segment(row, quantity.span, &frame.headers),
         };
         let mut figure = Figure::new(quantity.clone(), row, setting);
         let scale = whole_table.or(column.map_or(some_column, table_scale));
@@ -172,7 +185,14 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
             figure.quantity = quantity.times(scale);
         }
         let headed = place.and_then(|index| periods.get(index)).copied();
-        figure.when = headed.or(own_period);
+        let beside = pattern!(r"^ \(([^()]+)\)")
+            .captures(figure.right())
+            .and_then(|note| note[1].parse().ok());
+        figure.when = beside.map(|period| When::Named(period, None)).or(headed).or(own_period);
+        if place.is_none() && quantity.unit == Unit::Percent && columns::has_changes(&frame.headers)
+        {
+            figure.rises = Some(quantity.value >= 0.0);
+        }
         if figure.when.is_none()
             && !periods.is_empty()
             && quantity.unit != Unit::Percent
@@ -245,6 +265,7 @@ pub(super) fn in_data(data: &str, frame: &Frame) -> Vec<Figure> {
                 .join(" "),
             headings: String::new(),
             currency: frame.currency(data),
+            segment: None,
         };
         let when = timing::record_period(data, quantity.span.0);
         Figure { when, ..Figure::new(quantity, data, setting) }
@@ -290,7 +311,7 @@ fn result_in(words: &str) -> Option<bool> {
     Some(last.get(1).is_some())
 }
 
-pub(super) const FORECAST: &str = r"expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|guid(?:ance|ing|es?|ed)|forecast(?:s|ed|ing)?|outlook|project(?:s|ed|ing|ions?) (?:to|that|at|revenue)|projected|aims? (?:to|for)|on track|will (?:be|reach|grow)|(?:revenue|sales) (?:target|goal)";
+pub(super) const FORECAST: &str = r"expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|guid(?:ance|ing|es?|ed)|forecast(?:s|ed|ing)?|outlook|project(?:s|ed|ing|ions?) (?:to|that|at|revenue)|projected|targeting|targets (?:revenue|sales)|aims? (?:to|for)|on track|will (?:be|reach|grow)|(?:revenue|sales) (?:target|goal)";
 
 fn is_forecast(left: &str, right: &str) -> bool {
     let clause = left.rsplit(';').next().unwrap_or_default();

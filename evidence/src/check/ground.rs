@@ -94,6 +94,9 @@ impl<'a> Ground<'a> {
         self.add_words(&evidence.quote);
         for part in &evidence.context {
             self.add_words(&part.quote);
+            if part.role == ContextRole::Period {
+                self.add_unnamed_periods(&part.quote, &reported);
+            }
         }
         // A count or a size in a heading or a column's name can be repeated, as in "Up to 10 users".
         for words in frame.headings.iter().chain(&frame.headers) {

@@ -46,6 +46,9 @@ pub(super) fn claimed_field(claimed: &Figure, ground: &Ground) -> Option<Field> 
     let measures = pattern!(
         r"(?i)\b(?:(net (?:income|profit|loss|earnings))|(operating (?:income|profit|loss))|(gross profit)|revenues?)(?: (?:for|in) [^,;$]{{4,40}})? (?:was|were|of|reached|totall?ed|(?:grew|rose|fell)(?: [0-9.]+%)? to)(?: about)? $"
     );
+    if pattern!(r"(?i)^ (?:in|of) (?:total )?(?:revenue|sales)\b").is_match(claimed.right()) {
+        return Some(Field::Revenue);
+    }
     let found = measures.captures(claimed.left())?;
     let fields = [Field::NetIncome, Field::OperatingIncome, Field::GrossProfit];
     let field =
@@ -120,7 +123,7 @@ fn is_neutral(label: &str, ground: &Ground) -> bool {
 /// Words that may stand before "revenue" without narrowing it.
 fn describes_whole(word: &str) -> bool {
     let general = pattern!(
-        r"^(?:total|net|gross|annual|yearly|quarterly|record|consolidated|company|group|overall|global|worldwide|enterprise|operating|gaap|year|quarter|half|fiscal|full|grew|saw|brought|made|says?|said|reports?|shows?|puts?|gives?|(?:m|b|tr)illions?|thousands|s|fy.*|.*[0-9].*)$"
+        r"^(?:total|net|gross|annual|yearly|quarterly|record|consolidated|company|group|overall|global|worldwide|enterprise|operating|gaap|year|quarter|half|fiscal|full|grew|saw|expects?|expecting|anticipates?|forecasts?|projects?|see|raising|initiating|brought|made|says?|said|reports?|shows?|puts?|gives?|(?:m|b|tr)illions?|thousands|s|fy.*|.*[0-9].*)$"
     );
     general.is_match(word)
         || is_function_word(word)
@@ -140,6 +143,7 @@ fn describes_whole(word: &str) -> bool {
 /// The segment or kind that narrows the revenue which `figure` is, if one does.
 fn part_named(figure: &Figure, ground: &Ground) -> Option<String> {
     let words = match &figure.setting {
+        Setting::Labelled { segment: Some(segment), .. } => return Some(segment.clone()),
         Setting::Labelled { label, .. } if label.contains(['"', ':']) && !label.ends_with(':') => {
             return pattern!(r"CostOf|Deferred|Liability")
                 .find(label)

@@ -15,7 +15,7 @@ pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
     let mut taken: Vec<Span> = period::find(text).into_iter().map(|(_, span)| span).collect();
     taken.extend(quantity::find(text).into_iter().map(|quantity| quantity.span));
     let starts: Vec<usize> = text::sentences(text).into_iter().map(|span| span.0).collect();
-    for token in pattern!(r"[\pL\d]+(?:\.\pL\b)*").find_iter(text) {
+    for token in tokens().find_iter(text) {
         let (word, span) = (token.as_str(), span_of(token));
         let is_marked = word.contains(|c: char| c.is_uppercase() || c.is_ascii_digit());
         if !is_marked || taken.iter().any(|other| overlap(*other, span)) || known.has(word) {
@@ -50,6 +50,11 @@ pub(super) fn missing_word(phrase: &str, ground: &Ground) -> Option<String> {
     words.find(|word| !known.has(word)).map(str::to_owned)
 }
 
+/// Words, with dotted abbreviations such as "U.S" kept whole.
+fn tokens() -> &'static regex::Regex {
+    pattern!(r"[\pL\d]+(?:\.\pL\b)*")
+}
+
 struct Known {
     words: BTreeSet<String>,
     meanings: BTreeSet<String>,
@@ -60,7 +65,8 @@ struct Known {
 impl Known {
     fn new(ground: &Ground) -> Self {
         let all = format!("{}\n{}", ground.wording, ground.background);
-        let whole = pattern!(r"[\pL\d]+").find_iter(&all).map(|word| word.as_str().to_lowercase());
+        let whole =
+            tokens().find_iter(&all).map(|word| word.as_str().to_lowercase().replace('.', ""));
         let content = text::words(&ground.wording).filter(|word| !is_function_word(word));
         Self {
             words: text::words(&all).chain(whole).collect(),

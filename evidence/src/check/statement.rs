@@ -180,6 +180,7 @@ fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Ve
         }
     }
     subject::owner_of(stated, text, ground)?;
+    subject::not_a_neighbours(claimed, text, stated, ground)?;
     measure::check(claimed, text, stated, ground)
 }
 

@@ -6,12 +6,13 @@ use briefwire_schemas::{
 };
 
 use super::figure::{Figure, Setting};
-use super::ground::{Ground, pieces};
+use super::ground::{Ground, is_data, pieces};
 use super::vocabulary::is_common_word;
 use super::{Checker, Stored, Verdict, fault};
-use crate::names_target;
-use crate::target::{self, Focus, compares, mentions, names_namesake, row_is_about};
+use crate::quantity::{self, Quantity};
+use crate::target::{self, Focus, compares, leaves_target, mentions, names_namesake, row_is_about};
 use crate::text::{self, after, before, line_around};
+use crate::{names_target, period};
 
 pub(super) fn check(
     checker: &Checker,
@@ -32,7 +33,13 @@ pub(super) fn check(
         && !names_namesake(target, &finding.claim.text);
     let is_about = match focus {
         Focus::Own => true,
-        Focus::Devoted => !about_namesake,
+        Focus::Devoted => {
+            let heading = evidence.context.iter().find(|part| part.role == ContextRole::Heading);
+            let strays = !is_data(evidence)
+                && heading.is_some_and(|heading| leaves_target(target, &heading.quote));
+            !about_namesake
+                && (!strays || is_about_target(checker, finding, evidence, stored, whole))
+        }
         Focus::Mixed => {
             !about_namesake && is_about_target(checker, finding, evidence, stored, whole)
         }
@@ -63,7 +70,7 @@ fn is_about_target(
     let under_target = evidence.context.iter().any(|part| {
         matches!(part.role, ContextRole::Heading | ContextRole::Header)
             && names_target(target, &part.quote)
-            && !compares(&part.quote)
+            && (!compares(&part.quote) || gives_reasons_to_leave(&part.quote))
     });
     if lists_rivals || under_target {
         return true;
@@ -95,7 +102,27 @@ fn is_about_target(
         let since = Span(whole.0 - lead_in.len() + last.1, whole.1).of(stored.text);
         other_subject(target, since).is_none_or(|name| finding.claim.text.contains(name))
     });
-    names_target(target, words) || carried
+    (names_target(target, words) && !is_only_yardstick(target, words, &finding.claim.text))
+        || carried
+}
+
+/// Under "Why consider Acme alternatives?" stand Acme's faults, and not yet its rivals.
+fn gives_reasons_to_leave(heading: &str) -> bool {
+    pattern!(r"(?i)^(?:why|reasons)\b.*\balternative").is_match(heading)
+}
+
+/// "It costs more than Acme" is no ground for "Acme costs more".
+fn is_only_yardstick(target: &Target, quote: &str, claim: &str) -> bool {
+    let measured_against = pattern!(
+        r"(?i)\b(?:than|unlike|behind|versus|vs\.?|instead of|(?:alternative|compared|similar) to) $"
+    );
+    let opens_claim = mentions(target, claim).first().is_some_and(|name| name.0 == 0);
+    let names_other = || pattern!(r" \p{{Lu}}").is_match(claim);
+    opens_claim
+        && !names_other()
+        && mentions(target, quote)
+            .iter()
+            .all(|name| measured_against.is_match(before(quote, name.0, 20)))
 }
 
 /// Whether the target's own documents call `product` theirs.
@@ -136,6 +163,45 @@ pub(super) fn owner_of(stated: &Figure, text: &str, ground: &Ground) -> Verdict 
         {
             let detail = format!(
                 "in {}, {} belongs to {name}; name it or drop the claim",
+                ground.name,
+                stated.written()
+            );
+            fault(RejectionReason::Subject, detail)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// In "Relay earned $1 million and Beacon $8 million", refuses to give Relay's figure to Beacon.
+pub(super) fn not_a_neighbours(
+    claimed: &Figure,
+    text: &str,
+    stated: &Figure,
+    ground: &Ground,
+) -> Verdict {
+    let peers =
+        quantity::find(&stated.line).into_iter().filter(|peer| peer.unit == stated.quantity.unit);
+    let mut start = 0;
+    let names_before = |peer: Quantity| {
+        let lead = Span(std::mem::replace(&mut start, peer.span.1), peer.span.0).of(&stated.line);
+        let names = pattern!(r"\b\p{{Lu}}\p{{Ll}}+\b").find_iter(lead).map(|name| name.as_str());
+        let is_name = |word: &&str| {
+            !is_common_word(&word.to_lowercase())
+                && !names_target(ground.checker.target, word)
+                && period::month_in(word).is_none()
+        };
+        (peer.span == stated.quantity.span, names.filter(is_name).collect::<Vec<_>>())
+    };
+    let (own, others): (Vec<_>, Vec<_>) = peers.map(names_before).partition(|(is_own, _)| *is_own);
+    let Some((_, own)) = own.first().filter(|_| stated.setting == Setting::Prose) else {
+        return Ok(());
+    };
+    let neighbour =
+        others.iter().flat_map(|(_, names)| names).find(|name| claimed.left().contains(**name));
+    match (own.first(), neighbour) {
+        (Some(owner), Some(neighbour)) if !own.iter().any(|name| text.contains(name)) => {
+            let detail = format!(
+                "in {}, {} belongs to {owner}, not to {neighbour}",
                 ground.name,
                 stated.written()
             );

@@ -145,7 +145,7 @@ pub(super) fn marks(sentence: &str) -> Vec<(When, Span)> {
     }
     let unnamed = pattern!(
         r"(?ix)\b(?: (?<earlier>(?:a|one)\syear\s(?:ago|earlier|before)|(?:prior|previous|last)[\s-](?:fiscal\s)?(?:year|quarter)|year[\s-](?:ago|earlier))
-        | (?<part>{PART}) | (?<quarter>(?:this|the)\squarter|quarterly) | (?<year>full[\s-](?:fiscal\s)?year|for\sthe\s(?:fiscal\s)?year)
+        | (?<part>{PART}) | (?<quarter>(?:this|the)\squarter|quarterly) | (?<year>full[\s-](?:fiscal\s)?year|for\sthe\s(?:fiscal\s)?year|(?:annual|yearly)\s(?:revenue|sales|net|profit))
         | (?:first|the)\s(?:(?<half>six)|nine)\smonths )\b"
     );
     for found in unnamed.captures_iter(sentence) {
@@ -191,6 +191,12 @@ pub(super) fn period_of(
     };
     let next_peer =
         peers.iter().find(|span| span.0 > quantity.span.0).map_or(sentence.len(), |span| span.0);
+    let opens_range =
+        matches!(Span(quantity.span.1, next_peer).of(sentence).trim(), "to" | "-" | "–")
+            && !before(sentence, quantity.span.0, 5).eq_ignore_ascii_case("from ");
+    if opens_range && next_peer < sentence.len() {
+        return period_of(sentence, marks, quantities, index + 1);
+    }
     let following = marks
         .iter()
         .find(|(_, span)| span.0 >= quantity.span.1 && span.1 <= next_peer && !is_baseline(span.0));
@@ -224,7 +230,7 @@ pub(super) fn period_of(
 /// "Founded in 2012" and "a March 2025 report" do not date the figures of their sentence.
 pub(super) fn dates_something_else(sentence: &str, span: Span) -> bool {
     dates_founding(sentence, span)
-        || pattern!(r"(?i)\b(?:published|dated|filed|launched|joined)(?: in| on)? $").is_match(before(sentence, span.0, 24))
+        || pattern!(r"(?i)\b(?:published|dated|filed|launched|joined|said|wrote)(?: in| on)? $").is_match(before(sentence, span.0, 24))
         || pattern!(r"(?i)^(?: [a-z'’-]+){{0,2}} (?:filing|report|article|guide|call|release|post|record|profile)\b")
             .is_match(after(sentence, span.1, 48))
 }

@@ -25,7 +25,7 @@ fn read(text: &str, digits: Span) -> Option<Quantity> {
     let suffix = pattern!(
         r"(?x)^(?<early>\x20?\))?
         (?:[\x20\u{{a0}}-]?(?<word>(?i:thousand|million|billion|trillion|lakh|crore|bn|mn|mln|bln|mio|tn))s?\b | (?<letter>MM|mm|[KkMmBbT])\b | \x20(?<spaced>[MB])\b)?
-        (?:\x20?(?<percent>%|(?i:percent(?:age\x20points?)?|per\x20cent)\b) | (?<times>[xX]\b|×)
+        (?:\x20?(?<percent>%|(?i:percent(?:age\x20points?)?|per\x20cent|pp?ts)\b) | (?<times>[xX]\b|×)
           | [\x20\u{{a0}}]?(?<currency>(?:{CURRENCY_CODES}|dollars|euros?|yen|yuan|rupees)\b|[€£]))?
         (?<late>\))?"
     )

@@ -25,7 +25,10 @@ pub(super) fn find(text: &str) -> Vec<Quantity> {
         let needs_scale =
             matches!(count.as_str(), "a" | "half a") || (count == "one" && unit == Unit::Plain);
         let is_compound = before(text, span.0, 1) == "-" || after(text, span.1, 1) == "-";
-        if scale.is_none() && (needs_scale || is_compound) {
+        let is_name = span.of(text).starts_with(char::is_uppercase)
+            && pattern!(r"^ \p{{Lu}}\p{{Ll}}").is_match(after(text, span.1, 6))
+            && pattern!(r"[\p{{Ll}},] $").is_match(before(text, span.0, 4));
+        if scale.is_none() && (needs_scale || is_compound || is_name) {
             return None;
         }
         let value = count_of(&count);

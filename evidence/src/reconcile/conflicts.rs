@@ -51,9 +51,6 @@ fn differs(a: &Witness, b: &Witness) -> bool {
 /// Whether two values within a year are successive reports and not rival ones.
 fn is_update(a: &Witness, b: &Witness) -> bool {
     let field = a.fact.field;
-    if field == Field::Guidance {
-        return a.source.and_then(|s| s.published) != b.source.and_then(|s| s.published);
-    }
     let states_its_date = |witness: &Witness| {
         witness.period.is_some() && witness.date != witness.source.and_then(|s| s.published)
     };

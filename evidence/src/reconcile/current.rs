@@ -76,7 +76,12 @@ fn is_superseded(witness: &Witness, all: &[Witness]) -> bool {
             other.date.zip(witness.date).map_or(0, |(later, earlier)| (later - earlier).num_days());
         let same_kind = other.fact.field == field && other.series.is_ours == witness.series.is_ours;
         let is_strong = other.rank >= witness.rank.min(if field == Field::Price { 2 } else { 3 });
-        same_kind && is_strong && gap >= if field == Field::Price { 180 } else { 330 }
+        let days_between_lists = match field {
+            Field::Guidance => 60,
+            Field::Price => 180,
+            _ => 330,
+        };
+        same_kind && is_strong && gap >= days_between_lists
     };
     let later: Vec<&Witness> = all.iter().filter(is_later).collect();
     // One later price or name is not a list.

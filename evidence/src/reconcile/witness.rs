@@ -31,6 +31,7 @@ pub(super) struct Series {
     basis: String,
     /// In months, for a result; a year's and a quarter's are not comparable.
     length: u8,
+    horizon: Option<Period>,
 }
 
 pub(super) fn all<'a>(findings: &'a [Finding], sources: &'a [Source]) -> Vec<Witness<'a>> {
@@ -97,7 +98,10 @@ impl<'a> Witness<'a> {
         let period = fact.period.as_deref().and_then(|period| period.parse().ok());
         let published = source.and_then(|source| source.published);
         let is_named_date = matches!(period, Some(Period::Date(_) | Period::Month(..)));
+        // Guidance for each period is a series of its own, whose newest value is the last one given.
+        let is_guidance = fact.field == Field::Guidance;
         let date = match period.and_then(last_day) {
+            _ if is_guidance => published.or(claim.as_of),
             Some(end) if is_named_date || is_flow(fact.field) => Some(end),
             // A fiscal year may end well before the calendar year that it is named for.
             Some(end) => {
@@ -132,6 +136,7 @@ impl<'a> Witness<'a> {
             ),
             basis: words(fact.basis.as_deref().filter(|basis| is_adjusted(basis)), &[]),
             length,
+            horizon: period.filter(|_| is_guidance),
         };
         Self {
             place,

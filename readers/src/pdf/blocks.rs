@@ -206,8 +206,12 @@ fn continues(above: &TextLine, line: &TextLine, margin: f32, typography: &Typogr
     if bullet_length(text) > 0 || (above.size - line.size).abs() > 0.15 * line.size {
         return false;
     }
+    let is_numbered = pattern!(r"^(?:\((?:[0-9]{1,2}|[a-z])\)|[0-9]{1,2}\.) ").is_match(text);
     let is_open = !ends_sentence(end.text());
-    if starts_lowercase(text) && (is_open || end.text().len() > 40) {
+    if starts_lowercase(text.trim_start_matches('('))
+        && !is_numbered
+        && (is_open || end.text().len() > 40)
+    {
         return distance < typography.leading * 1.5;
     }
     // A line is full if the next word would not have fitted on it.
@@ -215,7 +219,6 @@ fn continues(above: &TextLine, line: &TextLine, margin: f32, typography: &Typogr
     let needed = (start.right - start.left) * (word + 1.0) / text.len() as f32;
     let slack = if is_open { 0.12 * (margin - above.left()) } else { line.size };
     let is_full = above.right() + needed + slack > margin && end.text().len() > 25;
-    let is_numbered = pattern!(r"^(?:\((?:[0-9]{1,2}|[a-z])\)|[0-9]{1,2}\.) ").is_match(text);
     let is_indented = line.left() > above.left() + line.size && bullet_length(end.text()) == 0;
     is_full
         && distance < typography.leading * 1.2

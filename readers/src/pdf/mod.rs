@@ -3,6 +3,7 @@
 
 mod blocks;
 mod columns;
+mod ligatures;
 mod lines;
 mod margins;
 
@@ -81,13 +82,20 @@ fn guarded<T>(parse: impl FnOnce() -> pdf_oxide::Result<T>) -> Result<T, String>
 
 fn page(pdf: &PdfDocument, index: usize) -> pdf_oxide::Result<Page> {
     // Unlike `extract_chars`, this does not keep the page's glyphs in a cache.
-    let glyphs = pdf.extract_chars_filtered(index, Default::default(), Default::default())?;
+    let mut glyphs = pdf.extract_chars_filtered(index, Default::default(), Default::default())?;
+    let has_ligatures = ligatures::are_on_page(&glyphs, pdf, index);
+    if has_ligatures {
+        ligatures::measure(&mut glyphs);
+    }
     let visible = || glyphs.iter().map(lines::shown).filter(|c| !c.is_whitespace());
     let unmapped = visible().filter(|c| *c == '\u{fffd}' || c.is_control());
     if unmapped.count() * 2 > visible().count() {
         return Ok(Page::Damaged);
     }
-    let lines = lines::from_glyphs(&glyphs);
+    let mut lines = lines::from_glyphs(&glyphs);
+    if has_ligatures {
+        ligatures::restore(&mut lines, pdf, index);
+    }
     if !lines.is_empty() {
         return Ok(Page::Text(lines));
     }

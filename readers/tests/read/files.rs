@@ -48,13 +48,18 @@ pub fn pdf(contents: &[String], trailer: &str) -> Vec<u8> {
         format!("<< /Type /Pages /Kids [{kids}] /Count {} >>", contents.len()),
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>".to_owned(),
     ];
+    let unmapped_font = format!(
+        "<< /Type /Font /Subtype /Type0 /BaseFont /A /Encoding /Identity-H /ToUnicode {} 0 R /DescendantFonts [<< /Type /Font /Subtype /CIDFontType2 /BaseFont /A /DW 0 /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>] >>",
+        4 + 2 * contents.len()
+    );
     for content in contents {
         objects.push(format!(
-            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >> /Contents {} 0 R >>",
+            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R /F2 {unmapped_font} >> >> /Contents {} 0 R >>",
             objects.len() + 2
         ));
         objects.push(content.clone());
     }
+    objects.push(stream("1 beginbfchar\n<0001> <0041>\nendbfchar"));
     let size = objects.len() + 1;
     let mut file = "%PDF-1.4\n".to_owned();
     let mut index = format!("xref\n0 {size}\n0000000000 65535 f \n");

@@ -25,6 +25,7 @@ use crate::wording::{list, stopped};
 
 /// A longer claim is a pasted passage, which a director should not have to read.
 const LONGEST_CLAIM: usize = 45;
+const NEIGHBOURING_BYTES: usize = 1_000;
 const MOST_NAMES: usize = 6;
 
 pub fn compose(material: &Material) -> Prose {
@@ -97,10 +98,20 @@ impl<'m, 'a> Page<'m, 'a> {
     fn tell(&mut self, topics: &[(Topic, usize)]) -> Vec<Sentence> {
         let mut sentences = Vec::new();
         for (topic, most) in topics {
+            let mut told = Vec::new();
             for _ in 0..*most {
                 let next = self.first_new(self.material.topic(*topic));
-                sentences.extend(next.map(|claim| self.say(claim)));
+                told.extend(next.map(|claim| (claim.evidence.first(), self.say(claim))));
             }
+            // One passage may lean on the one before it, so a source's order is kept.
+            if let [(Some(a), _), (Some(b), _)] = told.as_slice()
+                && a.source == b.source
+                && a.span > b.span
+                && a.span.0 - b.span.0 < NEIGHBOURING_BYTES
+            {
+                told.reverse();
+            }
+            sentences.extend(told.into_iter().map(|(_, sentence)| sentence));
         }
         sentences
     }

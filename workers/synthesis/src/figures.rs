@@ -38,10 +38,6 @@ impl<'a> Figure<'a> {
         (code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_uppercase())).then_some(code)
     }
 
-    pub fn is_add_on(self) -> bool {
-        self.fact.basis.as_deref().is_some_and(|basis| basis.contains("add-on"))
-    }
-
     /// Such as "$41.5 billion" or "1,200".
     pub fn amount(self) -> String {
         match self.currency() {
@@ -175,13 +171,6 @@ impl<'a> Material<'a> {
         segments.into_iter().map(|now| year_on_year(now, &all)).collect()
     }
 
-    /// [`Self::prices`] without the add-ons, which cannot be bought alone.
-    pub fn plans(&self) -> Vec<Trend<'a>> {
-        let mut plans = self.prices();
-        plans.retain(|plan| !plan.now.is_add_on());
-        plans
-    }
-
     /// The plans of the newest price list, cheapest first, each with its last earlier price.
     pub fn prices(&self) -> Vec<Trend<'a>> {
         let mut all = self.figures(Field::Price);
@@ -196,7 +185,7 @@ impl<'a> Material<'a> {
             return Vec::new();
         };
         let mut listed = distinct(current().rev().copied().filter(|p| source(p) == source(list)));
-        listed.sort_by(|a, b| a.is_add_on().cmp(&b.is_add_on()).then(a.value.total_cmp(&b.value)));
+        listed.sort_by(|a, b| a.value.total_cmp(&b.value));
         let earlier = |now: Figure<'a>| {
             let is_earlier =
                 |p: &Figure| self.date_of(*p).is_some_and(|d| Some(d) < self.date_of(now));

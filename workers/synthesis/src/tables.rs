@@ -52,14 +52,13 @@ fn prices(material: &Material) -> Option<Part> {
     let cadence = if shared { first.cadence() } else { String::new() };
     let heading = format!("List price{cadence}{}", dated(first));
     let rows = prices.into_iter().take(ROWS).map(|plan| {
-        let kind = if plan.now.is_add_on() { " (add-on)" } else { "" };
         let cadence = if shared { String::new() } else { plan.now.cadence() };
         let earlier = plan.before.map_or_else(blank, |before| Sentence {
             text: format!("{}{}", before.amount(), before.during()),
             ..value(before)
         });
         vec![
-            Sentence::note(format!("{}{kind}", plan.now.label())),
+            Sentence::note(plan.now.label()),
             Sentence { text: format!("{}{cadence}", plan.now.amount()), ..value(plan.now) },
             earlier,
             change(plan),

@@ -10,6 +10,9 @@ use crate::material::Material;
 use crate::model::{Author, Writer, Written};
 use crate::wording::{counted, list};
 
+/// A few dropped sentences are the check at work. This many say something about the model.
+const MANY_DROPPED: usize = 5;
+
 pub struct Outcome {
     pub draft: Draft,
     pub rejected: Vec<RejectedClaim>,
@@ -31,7 +34,7 @@ pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, Tas
             replaced.push(id);
         }
     }
-    let caveat = (!replaced.is_empty()).then(|| {
+    let fallback = (!replaced.is_empty()).then(|| {
         let titles: Vec<_> = replaced.iter().map(|id| id.title()).collect();
         format!(
             "The model gave no text that passed the check for {}, so code wrote {} from the \
@@ -41,6 +44,13 @@ pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, Tas
             list(&titles)
         )
     });
+    let unreliable = (rejected.len() >= MANY_DROPPED).then(|| {
+        format!(
+            "{} of the model's sentences failed the check against the sources and were left out.",
+            rejected.len()
+        )
+    });
+    let caveat = [fallback, unreliable].into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
     let by = Authorship::Model { replaced };
     let (draft, dropped) = assemble(prose, &by, writer.material, writer.checker);
     rejected.extend(dropped);

@@ -1,7 +1,7 @@
 //! Whether the executive summary stands alone.
 
 use briefwire_evidence::names_target;
-use briefwire_schemas::{ClaimId, Draft, Field, SectionId, Sentence, SentenceKind};
+use briefwire_schemas::{ClaimId, Draft, Field, SectionId, Sentence, SentenceKind, Topic};
 
 use super::{Fault, Measure, has_any_word, is_statement, paragraphs, parts};
 
@@ -14,6 +14,13 @@ const SCALE_FIELDS: [Field; 7] = [
     Field::Users,
     Field::Valuation,
     Field::TotalFunding,
+];
+const IDENTITY: [Topic; 5] = [
+    Topic::ProductOverview,
+    Topic::KeyFeatures,
+    Topic::PositioningStatement,
+    Topic::CompanyProfile,
+    Topic::TargetMarket,
 ];
 const MOST_WORDS: usize = 180;
 
@@ -39,6 +46,16 @@ pub fn clarity(draft: &Draft) -> Measure {
     }
     if !statements.iter().any(|s| s.text.contains(name) || names_target(&draft.target, &s.text)) {
         measure.deduct(2, fault(&format!("name {name}.")));
+    }
+
+    let describes = |id: &ClaimId| draft.claim(id).is_some_and(|c| IDENTITY.contains(&c.topic));
+    if !statements.iter().flat_map(|s| &s.claims).any(describes) {
+        let remedy =
+            draft.claims.iter().map(|claim| &claim.id).find(|id| describes(id)).map(|id| {
+                fault(&format!("say what {name} sells or to whom, as claim {id} does."))
+                    .about(Some(id))
+            });
+        measure.deduct(2, remedy);
     }
 
     let sizes: Vec<&ClaimId> =

@@ -6,6 +6,10 @@ use super::{Page, calculated, fact, inference, threat};
 use crate::figures::{Trend, percent, steepest};
 use crate::material::Material;
 
+/// Net income, as a percentage of revenue.
+pub const WIDE_MARGIN: f64 = 15.0;
+pub const THIN_MARGIN: f64 = 5.0;
+
 pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     let (growth, profit, funding) = (growth(page), profit(page), funding(page));
     let mut outlook = page.tell(&[(Topic::Guidance, 2), (Topic::Acquisitions, 2)]);
@@ -22,7 +26,8 @@ fn funding(page: &mut Page) -> Option<Part> {
     let mut sentences = match raised.zip(worth) {
         Some((raised, worth)) => {
             let text = format!(
-                "It had raised {}{}, and was valued at {}{}.",
+                "{} had raised {}{}, and was valued at {}{}.",
+                material.name(),
                 raised.amount(),
                 raised.during(),
                 worth.amount(),
@@ -114,8 +119,6 @@ fn trajectory(material: &Material) -> Option<Sentence> {
 }
 
 fn profit(page: &mut Page) -> Option<Part> {
-    const WIDE_MARGIN: f64 = 15.0;
-    const THIN_MARGIN: f64 = 5.0;
     let material = page.material;
     let Some(net) = material.year(Field::NetIncome) else {
         let reported = page.tell(&[(Topic::Profitability, 2)]);

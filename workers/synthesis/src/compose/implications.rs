@@ -12,7 +12,7 @@ const MOST: usize = 5;
 type Rule = fn(&mut Page) -> Option<Paragraph>;
 
 /// What bears on the reader's own offer comes first, then openings, then context.
-const RULES: [Rule; 14] = [
+const RULES: [Rule; 15] = [
     reader::shared_ground,
     reader::price_gap,
     reader::our_strength,
@@ -26,6 +26,7 @@ const RULES: [Rule; 14] = [
     target::weak_line,
     target::leadership_change,
     target::entry_price,
+    target::staying_power,
     target::war_chest,
 ];
 

@@ -51,6 +51,6 @@ fn channels(route: &[Sentence]) -> Option<Sentence> {
         route.iter().any(|s| has_word(&s.text, signs) && !has_word(&s.text, "no not without"))
     };
     let used: Vec<_> = CHANNELS.iter().filter(|(signs, _)| shows(signs)).map(|c| c.1).collect();
-    let text = format!("It reaches buyers through {}.", list(&used));
+    let text = format!("Its route to market includes {}.", list(&used));
     (!used.is_empty()).then(|| inference(text, cited(route)))
 }

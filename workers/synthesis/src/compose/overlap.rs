@@ -24,7 +24,7 @@ pub const OFFER: [Topic; 7] = [
 const COMMONPLACE: &str = "about access across ai also annual based best billion business charge \
     company compete cost customer describe employee fictional founded fully global help high \
     include large lead list make market million month monthly more most need new next offer one \
-    paid pay per people plan platform price priority product profile provide revenue say sell \
+    paid pay per people platform price priority product profile provide revenue say sell \
     serve service small software solution state team technology tool united use used user work \
     world year";
 

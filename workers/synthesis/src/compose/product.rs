@@ -21,7 +21,7 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
 
 fn pricing(page: &mut Page) -> Option<Part> {
     const SUBJECT: &str = "What it charges.";
-    let plans = page.material.plans();
+    let plans = page.material.prices();
     let mut paid = plans.iter().map(|plan| plan.now).filter(|price| price.value > 0.0);
     let range = paid.next().and_then(|low| {
         let high = paid.rfind(|high| high.fact.unit == low.fact.unit && high.value > low.value)?;
@@ -38,9 +38,6 @@ fn pricing(page: &mut Page) -> Option<Part> {
         high.label()
     );
     let mut sentences = vec![fact(text, vec![low.claim(), high.claim()])];
-    let mut on_request = page.material.topic(Topic::PricingTiers);
-    on_request.retain(|finding| finding.facts.is_empty());
-    sentences.extend(page.first_new(on_request).map(|claim| page.say(claim)));
 
     let (rise, cut) = (steepest(&plans, 1.0), steepest(&plans, -1.0));
     for (word, steepest) in [("rise", rise), ("cut", cut)] {
@@ -50,6 +47,10 @@ fn pricing(page: &mut Page) -> Option<Part> {
             calculated(text, plan.claims())
         }));
     }
+    let mut terms = page.material.topic(Topic::PricingTiers);
+    terms.retain(|finding| finding.facts.is_empty());
+    sentences.extend(page.first_new(terms).map(|claim| page.say(claim)));
+
     let free = plans.first().map(|plan| plan.now).filter(|price| price.value == 0.0);
     let lead = match (rise, cut, free) {
         (Some((plan, _)), None, _) => Some(inference("It has raised prices.", plan.claims())),

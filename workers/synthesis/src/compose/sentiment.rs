@@ -29,7 +29,11 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     ]);
     let is_raised = material.topic(Topic::RedFlags).iter().any(|f| page.said.contains(&f.claim.id));
     let mut flags = page.tell(&[(Topic::RedFlags, 2)]);
-    flags.extend(is_raised.then(|| Sentence::note("See also the strategic implications.")));
+    flags.extend(
+        is_raised.then(|| {
+            Sentence::note("The one that bears on us is under the strategic implications.")
+        }),
+    );
     vec![
         page.paragraph(balance(material), "What customers say.", customers),
         page.paragraph(None, "What others say.", coverage),
@@ -59,13 +63,8 @@ fn themes<'a>(material: &Material<'a>, topic: Topic) -> Vec<(&'a Theme, ClaimId)
 fn counts(themes: &[(&Theme, ClaimId)], verb: &str) -> Option<Sentence> {
     let (first, _) = themes.first()?;
     let counts: Vec<_> =
-        themes.iter().map(|(t, _)| format!("{} ({})", t.name, t.mentions)).collect();
-    let text = format!(
-        "In {} reviews of {}, customers {verb} {}.",
-        first.reviews,
-        first.product,
-        list(&counts)
-    );
+        themes.iter().map(|(t, _)| format!("{} {verb} {}", t.mentions, t.name)).collect();
+    let text = format!("Of {} reviews of {}, {}.", first.reviews, first.product, list(&counts));
     Some(fact(text, themes.iter().map(|(_, id)| id.clone()).collect()))
 }
 

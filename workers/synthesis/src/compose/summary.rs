@@ -19,7 +19,10 @@ pub fn write(page: &mut Page) -> Vec<Part> {
     });
     let mut sentences = vec![verdict.strong()];
 
-    sentences.extend(identity(page).map(|claim| page.say(claim)));
+    sentences.extend(match identity(page) {
+        Some(claim) => Some(page.say(claim)),
+        None => page.roll(Field::Product, "Its products include"),
+    });
     sentences.extend(size(page));
     sentences.extend(latest_quarter(page));
 

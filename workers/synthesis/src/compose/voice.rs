@@ -12,7 +12,8 @@ const BOASTS: &str = "best comprehensive leader leading pioneered powerful trust
     unmatched world";
 /// These need the date of the words that they stand in.
 const RELATIVE_TIME: &str = "ago currently last next now recently this today upcoming";
-const MONTHS: &str = "january february march april may june july august september october \
+/// So do these, where no year is named.
+const PART_OF_A_YEAR: &str = "quarter year january february march april may june july august september october \
     november december";
 /// Present tenses that only take an "s".
 const VERBS: &str = "believe build compete continue deliver depend design develop distribute \
@@ -36,20 +37,22 @@ pub fn reported(claim: &Claim, material: &Material) -> Option<String> {
     let is_opinion = matches!(claim.topic, Topic::PositioningStatement | Topic::MessagingThemes)
         || has_word(words, BOASTS);
     let needs_date = has_word(words, RELATIVE_TIME)
-        || (has_word(words, MONTHS) && period::find(words).is_empty());
+        || (has_word(words, PART_OF_A_YEAR) && period::find(words).is_empty());
     if !is_formal || claim.speaker.is_some() || is_opinion || needs_date {
         return None;
     }
     third_person(&without_definitions(words), material.name())
 }
 
-/// Drops what contracts put after a name: (‘Acme’), (the ‘Plan’).
-pub fn without_definitions(text: &str) -> String {
+/// Drops a short name that only repeats the words before it: Bolt Ltd (‘Bolt’).
+fn without_definitions(text: &str) -> String {
     let mut pieces = text.split(" (");
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         match piece.split_once(')') {
-            Some((term, rest)) if term.trim_start_matches("the ").starts_with('‘') => {
+            Some((term, rest))
+                if term.starts_with('‘') && plain.contains(term.trim_matches(['‘', '’'])) =>
+            {
                 plain += rest
             }
             _ => plain += &format!(" ({piece}"),

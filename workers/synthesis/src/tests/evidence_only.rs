@@ -104,3 +104,41 @@ fn a_contested_figure_is_shown_from_both_sides_and_used_nowhere_else() {
     }
     assert!(!text(&draft, ExecutiveSummary).contains("million"));
 }
+
+#[test]
+fn only_lines_that_add_up_to_revenue_share_a_table() {
+    let mut case = Case::with_results(1000, 1250, 250);
+    let lines =
+        [("Americas", 900), ("Europe", 350), ("Maps", 700), ("Dispatch", 400), ("Fuel", 150)];
+    for (number, (line, millions)) in (10..).zip(lines) {
+        let text = format!("Quillon’s {line} revenue was ${millions} million in fiscal 2024.");
+        case.claim(&format!("f{number}"), Topic::Revenue, FILING, &text);
+        case.fact(Field::SegmentRevenue, Some(line), f64::from(millions) * 1e6, "USD", "FY2024");
+    }
+    let draft = draft(case);
+    let shown = lines.map(|(line, _)| text(&draft, Financial).contains(line));
+    assert_eq!(shown, [false, false, true, true, true]);
+}
+
+#[test]
+fn reviews_of_a_side_product_are_scoped_and_give_no_advice() {
+    let mut case = Case::with_results(1000, 1250, 250);
+    for (id, name, mentions) in [("v1", "alerts", 4), ("v2", "clutter", 7)] {
+        let text = format!("Of 19 reviews of Pinwheel, {mentions} criticise {name}.");
+        case.claim(id, Topic::NegativeThemes, ARTICLE, &text);
+        let theme = Theme { name: name.into(), product: "Pinwheel".into(), mentions, reviews: 19 };
+        case.findings.last_mut().unwrap().detail = Some(Detail::Theme(theme));
+    }
+    let draft = draft(case.with_profile(COURIERS, 32));
+    for words in ["7 criticise clutter and 4 criticise alerts", "cover Pinwheel only"] {
+        assert!(text(&draft, Sentiment).contains(words), "{}", text(&draft, Sentiment));
+    }
+    assert!(!text(&draft, Implications).contains("Pinwheel"));
+}
+
+#[test]
+fn what_we_do_not_sell_is_a_gap_and_no_overlap() {
+    let case = || Case::quillon().with_profile("We do not offer route planning.", 32);
+    check(case(), Implications, &["It can sell route planning, where we have no offer"]);
+    check(case(), ExecutiveSummary, &["no overlap"]);
+}

@@ -166,3 +166,18 @@ async fn a_revision_of_a_large_ledger_fits_a_small_context() {
     }
     assert_eq!(market.matches("</claims>").count(), 1);
 }
+
+#[tokio::test]
+async fn an_invention_in_every_reply_is_a_caveat_though_no_section_is_lost() {
+    let sound = say("f1", "inference", "Quillon is a high threat.");
+    let invention = say("f1", "fact", "Quillon has 77,000 customers.");
+    let (outcome, _) = run(Case::quillon(), Revision::default(), |name, _| match name {
+        "BriefSection" => section(&[sound.clone(), invention.clone()]),
+        "BriefVerdict" => verdict(&sound),
+        _ => Ok(json!({"repairs": []})),
+    })
+    .await
+    .unwrap();
+    assert!(outcome.caveat.unwrap().starts_with("5 of the model's sentences failed"));
+    assert!(outcome.draft.sections.iter().all(|section| !section.markdown.contains("77,000")));
+}

@@ -64,7 +64,7 @@ pub fn price_gap(page: &mut Page) -> Option<Paragraph> {
     let material = page.material;
     let facts = material.ours().iter().flat_map(|finding| &finding.facts);
     let ours = facts.filter(|fact| fact.field == Field::Price).filter_map(Figure::of);
-    let prices = material.plans();
+    let prices = material.prices();
     let distance = |(ours, theirs): &(Figure, Figure)| (theirs.value / ours.value).ln().abs();
     let (ours, theirs) = ours
         .flat_map(|ours| prices.iter().map(move |plan| (ours, plan.now)))

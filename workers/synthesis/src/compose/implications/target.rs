@@ -4,8 +4,8 @@ use briefwire_schemas::{Field, Paragraph, SourceType, Topic};
 
 use super::item;
 use crate::compose::sentiment::{concerns_us, theme};
-use crate::compose::{Page, fact, financial, threat};
-use crate::figures::{Trend, steepest};
+use crate::compose::{Page, calculated, fact, financial, threat};
+use crate::figures::{Trend, percent, steepest};
 use crate::wording::{has_word, list};
 
 /// Lines that split revenue by how or where it is billed, and so name no market.
@@ -75,7 +75,7 @@ pub fn momentum(page: &mut Page) -> Option<Paragraph> {
 }
 
 pub fn price_rise(page: &mut Page) -> Option<Paragraph> {
-    let (plan, _) = steepest(&page.material.plans(), 1.0)?;
+    let (plan, _) = steepest(&page.material.prices(), 1.0)?;
     let (label, before) = (plan.now.label(), plan.before?);
     let text = format!(
         "The list price of {label} went from {}{} to {}{}.",
@@ -129,7 +129,7 @@ pub fn launch(page: &mut Page) -> Option<Paragraph> {
 
 pub fn weak_line(page: &mut Page) -> Option<Paragraph> {
     let mut segments = page.material.segments();
-    segments.retain(|segment| !has_word(segment.now.label(), NO_MARKET));
+    segments.retain(|segment| !has_word(segment.now.label(), "other"));
     let (segment, _) = steepest(&segments, -1.0).filter(|(_, change)| *change <= -3.0)?;
     let label = segment.now.label();
     let evidence = financial::movement(&format!("{label} revenue"), segment);
@@ -147,13 +147,31 @@ pub fn leadership_change(page: &mut Page) -> Option<Paragraph> {
 }
 
 pub fn entry_price(page: &mut Page) -> Option<Paragraph> {
-    let price = page.material.plans().into_iter().map(|plan| plan.now).find(|p| p.value > 0.0)?;
+    let price = page.material.prices().into_iter().map(|plan| plan.now).find(|p| p.value > 0.0)?;
     let plan = price.label();
     let text = format!("{plan} lists at {}{}.", price.amount(), price.cadence());
     let action =
         format!("Sales should be ready to explain any gap between our entry price and {plan}.");
     let conclusion = format!("Buyers will measure our entry price against its {plan} plan.");
     Some(item(conclusion, vec![fact(text, vec![price.claim()])], &action))
+}
+
+pub fn staying_power(page: &mut Page) -> Option<Paragraph> {
+    let net = page.material.year(Field::NetIncome)?.now;
+    let (margin, revenue) = page.material.margin(net)?;
+    let (conclusion, action) = match margin {
+        financial::WIDE_MARGIN.. => (
+            "It could outlast a rival in a price war.",
+            "We should not start one: compete on fit and service.",
+        ),
+        0.0..financial::THIN_MARGIN => (
+            "It can ill afford a long price war.",
+            "We should answer its discounts selectively, and keep our list prices.",
+        ),
+        _ => return None,
+    };
+    let text = format!("Its net margin was {}{}.", percent(margin), net.during());
+    Some(item(conclusion, vec![calculated(text, vec![net.claim(), revenue.claim()])], action))
 }
 
 pub fn war_chest(page: &mut Page) -> Option<Paragraph> {

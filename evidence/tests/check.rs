@@ -314,6 +314,7 @@ fn prose_keeps_to_the_claims_that_it_cites() {
         (Calculated, "Revenue fell 11% in fiscal 2025.", Some(Value)),
         (Calculated, "Revenue grew 14% in fiscal 2025.", Some(Value)),
         (Inference, "Protect our accounts from Acme.", None),
+        (Inference, "The Board should revisit this within two quarters.", None),
         (Inference, "Globex's sales will suffer.", Some(Name)),
         (Note, "All 12 sources were read.", None),
     ] {
@@ -321,6 +322,10 @@ fn prose_keeps_to_the_claims_that_it_cites() {
         let result = library.checker().sentence(&sentence, &claims);
         assert_eq!(result.as_ref().err().map(|r| r.reason), expected, "{text}: {result:?}");
     }
+    let undated = [quoting(&library, REVENUE, "Revenue was once $371.9 million.").claim];
+    let redated =
+        Sentence::new(Fact, "Sales were $371.9 million in FY2025.", vec![undated[0].id.clone()]);
+    assert_eq!(library.checker().sentence(&redated, &undated).unwrap_err().reason, Period);
     let uncited = Sentence::new(Fact, "Acme is large.", Vec::new());
     assert_eq!(library.checker().sentence(&uncited, &claims).unwrap_err().reason, Ungrounded);
 }

@@ -6,11 +6,12 @@ use briefwire_schemas::{CELL_SEPARATOR, Claim, ContextRole, Evidence, Span};
 use chrono::NaiveDate;
 
 use super::figure::{self, FORECAST, Figure, Frame};
+use super::statement::rounds_to;
 use super::timing::{self, Calendar, When};
 use super::{Checker, Stored, columns, vocabulary};
 use crate::entry::names_periods;
 use crate::period::{self, Period, fiscal_quarter};
-use crate::quantity::table_scale;
+use crate::quantity::{Unit, table_scale};
 use crate::target;
 use crate::text::{self, line_around, overlap, within};
 
@@ -53,7 +54,7 @@ impl<'a> Ground<'a> {
     }
 
     pub fn add_claim(&mut self, claim: &Claim) {
-        let quoted_sentences = self.sentences.len();
+        let (quoted_sentences, quoted_figures) = (self.sentences.len(), self.figures.len());
         for evidence in &claim.evidence {
             if let Some(stored) = self.checker.sources.get(&evidence.source) {
                 self.add_evidence(evidence, stored);
@@ -61,8 +62,18 @@ impl<'a> Ground<'a> {
         }
         self.sentences.truncate(quoted_sentences);
         self.sentences.push(claim.text.clone());
-        let stated = |figure| Figure { is_stated: true, ..figure };
-        self.figures.extend(figure::in_text(&claim.text).into_iter().map(stated));
+        // A claim that leaves a figure undated does not free it from the period of its quote.
+        let quoted = self.figures.get(quoted_figures..).unwrap_or_default();
+        let stated = |figure: Figure| {
+            let is_origin = |exact: &&Figure| {
+                exact.quantity.unit != Unit::Percent
+                    && rounds_to(exact.quantity.value.abs(), &figure)
+            };
+            let when = figure.when.or_else(|| quoted.iter().find(is_origin)?.when);
+            Figure { is_stated: true, when, ..figure }
+        };
+        let stated: Vec<Figure> = figure::in_text(&claim.text).into_iter().map(stated).collect();
+        self.figures.extend(stated);
         self.add_words(&claim.text);
         self.add_words(claim.speaker.as_deref().unwrap_or_default());
     }

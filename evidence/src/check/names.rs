@@ -90,7 +90,7 @@ impl Known {
 /// Capitalised, but the name of no company, person, place or product.
 fn is_general_term(word: &str) -> bool {
     pattern!(
-        r"^(?:AI|APIs?|SaaS|IT|B2[BC]|GAAP|SEC|XBRL|USD|Q[1-4]|H[12]|FY|YoY|R|D|M|Inc|Corp|Ltd|Mr|Ms|Mrs|Dr|[0-9]+(?:st|nd|rd|th))$"
+        r"^(?:AI|APIs?|SaaS|IT|B2[BC]|GAAP|SEC|XBRL|USD|Q[1-4]|H[12]|FY|YoY|R|D|M|Board|Company|High|Medium|Low|Moderate|Inc|Corp|Ltd|Mr|Ms|Mrs|Dr|[0-9]+(?:st|nd|rd|th))$"
     )
     .is_match(word)
 }

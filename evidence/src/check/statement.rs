@@ -32,6 +32,7 @@ pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict 
             let is_new = fault.0 == Reason::Value || fault.0 == Reason::Scale;
             match latitude {
                 _ if is_count(claimed, text, ground) => {}
+                Latitude::Judges if sets_a_horizon(claimed) => {}
                 Latitude::Calculates => calculation::check(claimed, &figures, ground)
                     .map_err(|own| if is_new { own } else { fault })?,
                 _ => return Err(fault),
@@ -148,7 +149,7 @@ fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Ve
         return fault(Reason::Sign, format!("{} in {} is {kind}", stated.written(), ground.name));
     }
     let looks_ahead = pattern!(
-        r"(?i)\b(?:{FORECAST}|will|would|could|plan(?:s|ned)?|target[a-z]*|goal|aims?|project[a-z]*|estimat[a-z]+|sees|predict[a-z]+|intends?)\b"
+        r"(?i)\b(?:{FORECAST}|will|would|could|plan(?:s|ned)?|target[a-z]*|goal|aims?|project[a-z]*|estimat[a-z]+|sees|predict[a-z]+|by (?:fiscal|FY[0-9]*|20[0-9]{{2}})|intends?)\b"
     );
     if stated.is_forecast && stated.quantity.unit != Unit::Plain && !looks_ahead.is_match(text) {
         return fault(
@@ -263,4 +264,10 @@ fn is_count(claimed: &Figure, text: &str, ground: &Ground) -> bool {
             && ground.counts.iter().any(|count| *count as f64 == value))
         || (is_spelled && listed.is_some_and(|count| count as f64 == value))
         || (value == 1.0 && text::words(&ground.wording).any(|word| word == "one"))
+}
+
+/// "Review this within two quarters" is advice, and states nothing about the target.
+fn sets_a_horizon(claimed: &Figure) -> bool {
+    pattern!(r"(?i)\b(?:within|next|coming) $").is_match(claimed.left())
+        && pattern!(r"^ (?:day|week|month|quarter|year)s?\b").is_match(claimed.right())
 }

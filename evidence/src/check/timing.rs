@@ -144,7 +144,7 @@ pub(super) fn marks(sentence: &str) -> Vec<(When, Span)> {
         marks.push((When::Named(period, length.map(|(months, _)| months)), Span(start, span.1)));
     }
     let unnamed = pattern!(
-        r"(?ix)\b(?: (?<earlier>(?:a|one)\syear\s(?:ago|earlier|before)|(?:prior|previous|last)[\s-](?:fiscal\s)?(?:year|quarter)|year[\s-](?:ago|earlier))
+        r"(?ix)\b(?: (?<earlier>(?:a|one)\syear\s(?:ago|earlier|before)|(?:prior|previous|last)[\s-](?:fiscal\s)?(?:year|quarter)|year[\s-](?:ago|earlier|before))
         | (?<part>{PART}) | (?<quarter>(?:this|the)\squarter|quarterly) | (?<year>full[\s-](?:fiscal\s)?year|for\sthe\s(?:fiscal\s)?year|(?:annual|yearly)\s(?:revenue|sales|net|profit))
         | (?:first|the)\s(?:(?<half>six)|nine)\smonths )\b"
     );
@@ -209,7 +209,8 @@ pub(super) fn period_of(
     let compared = pattern!(
         r"(?i)\b(?:(?:up|down|rose|grew|fell|increased?|decreased?|%),? from|compared (?:to|with)|versus|vs\.?)(?: about| approximately)? $"
     );
-    if compared.is_match(left) {
+    let possessive = pattern!(r"(?i)\b(?:last|previous|prior) (?:year|quarter)['’]s $");
+    if compared.is_match(left) || possessive.is_match(left) {
         return Some(When::Earlier);
     }
     if is_baseline(quantity.span.0) && !left.ends_with("than ") && !left.ends_with("over ") {

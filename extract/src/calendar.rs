@@ -43,19 +43,26 @@ pub(crate) fn year_end(text: &str) -> Option<NaiveDate> {
 pub(crate) fn from_quarterly_report(text: &str) -> Option<(u32, bool)> {
     let opening = text.get(..text.floor_char_boundary(4000))?;
     let ended = pattern!(r"(?i)\bquarter[a-z\d ,]{0,30}\s+ended:?\s+.{8,20}").find(opening)?;
-    let end = dates::stated(ended.as_str().get(ended.as_str().to_ascii_lowercase().rfind("ended")?..)?)?;
+    let end =
+        dates::stated(ended.as_str().get(ended.as_str().to_ascii_lowercase().rfind("ended")?..)?)?;
     let titled = dates::reported(text);
     let counted = || {
         pattern!(r"(?i)form\s+10-Q").is_match(opening).then_some(())?;
-        let sums = [pattern!(r"(?i)(?:nine months|39 weeks) ended"), pattern!(r"(?i)(?:six months|26 weeks) ended")];
-        let by_sum = sums.iter().zip([3, 2]).find(|(sum, _)| sum.is_match(text)).map(|(_, quarter)| quarter);
+        let sums = [
+            pattern!(r"(?i)(?:nine months|39 weeks) ended"),
+            pattern!(r"(?i)(?:six months|26 weeks) ended"),
+        ];
+        let by_sum =
+            sums.iter().zip([3, 2]).find(|(sum, _)| sum.is_match(text)).map(|(_, quarter)| quarter);
         by_sum.or(pattern!(r"(?i)three months ended").is_match(text).then_some(1))
     };
     let quarter = counted().or(titled.map(|(_, quarter, _)| quarter))?;
     let month = end.checked_sub_days(chrono::Days::new(7))?.month();
     let last_month = (month + 3 * (4 - u32::from(quarter)) - 1) % 12 + 1;
     let ends_in = fiscal_quarter(end, last_month).0;
-    let by_start = last_month <= 3 && !ended.as_str().contains("period") && titled.is_some_and(|(year, ..)| year == ends_in - 1);
+    let by_start = last_month <= 3
+        && !ended.as_str().contains("period")
+        && titled.is_some_and(|(year, ..)| year == ends_in - 1);
     Some((last_month, by_start))
 }
 

@@ -78,7 +78,13 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
 }
 
 fn is_firm(name: &str) -> bool {
-    name.len() > 1 && !pattern!(r"^(?:The|Our|We|It|This|These|Other|Some|Many|AI|IT|CRM|ERP|SaaS|Internet|Web|China|Europe|Asia|Chinese|European|American|U|US|Item|Part|Note|[A-Z]{2,4}s)(?: |$)").is_match(name)
+    name.len() > 1
+        && !pattern!(
+            r"^(?:The|Our|We|It|This|These|Other|Some|Many|AI|IT|CRM|ERP|SaaS",
+            r"|Internet|Web|China|Europe|Asia|Chinese|European|American|U|US|Item",
+            r"|Part|Note|[A-Z]{2,4}s)(?: |$)"
+        )
+        .is_match(name)
 }
 
 fn in_sentences(corpus: &Corpus, document: &Reading) -> Vec<Rivals> {
@@ -106,7 +112,8 @@ fn in_sentences(corpus: &Corpus, document: &Reading) -> Vec<Rivals> {
             let evidence =
                 vec![document.evidence_with(sentence.span, &[(ContextRole::Heading, lead.span)])];
             let kind = pattern!(
-                r"[,;(]| (?:such as|including|consisting of|with|that|who|which|as well as) |\.$"
+                r"[,;(]| (?:such as|including|consisting of|with|that|who|which",
+                r"|as well as) |\.$"
             )
             .split(item)
             .next()
@@ -151,8 +158,18 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Opti
     {
         return None;
     }
-    let verb = pattern!(r"^(?P<subject>.{2,90}?) (?:also |primarily |mainly |directly )?(?:competes?(?: [a-z]+ly)? (?:with|against)|faces? (?:[a-z]+ )?competition from)").captures(text);
-    let noun = pattern!(r"^(?:(?P<owner>Our|Its|[A-Z][^,]{1,40}?['’]s) (?:[a-z]+ ){0,2}(?:competitors|rivals)|Competitors)(?: (?:to|for|in) (?P<field>[^,]{3,70}?))? (?:include|are)").captures(text);
+    let verb = pattern!(
+        r"^(?P<subject>.{2,90}?) (?:also |primarily |mainly |directly )?",
+        r"(?:competes?(?: [a-z]+ly)? (?:with|against)|faces? ",
+        r"(?:[a-z]+ )?competition from)"
+    )
+    .captures(text);
+    let noun = pattern!(
+        r"^(?:(?P<owner>Our|Its|[A-Z][^,]{1,40}?['’]s) (?:[a-z]+ ){0,2}",
+        r"(?:competitors|rivals)|Competitors)(?: (?:to|for|in) ",
+        r"(?P<field>[^,]{3,70}?))? (?:include|are)"
+    )
+    .captures(text);
     if let Some(parts) = verb {
         let subject = parts.name("subject")?.as_str();
         let rest = text.get(parts.get_match().end() - 8..)?;
@@ -188,7 +205,13 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Opti
             )
         })?;
     }
-    let other = pattern!(r"(?:(?:best|top|popular|main) (?P<first>[A-Z][A-Za-z\d. ]{1,30}?) (?:alternatives?|competitors?)|(?:alternatives to|competitors (?:of|to)|(?:apps|tools) like) (?P<second>[A-Z][A-Za-z\d. ]{1,30}?))(?P<rest> (?:is|are|include) .*)").captures(text)?;
+    let other = pattern!(
+        r"(?:(?:best|top|popular|main) (?P<first>[A-Z][A-Za-z\d. ]{1,30}?) ",
+        r"(?:alternatives?|competitors?)|(?:alternatives to|competitors (?:of",
+        r"|to)|(?:apps|tools) like) (?P<second>[A-Z][A-Za-z\d. ]{1,30}?))",
+        r"(?P<rest> (?:is|are|include) .*)"
+    )
+    .captures(text)?;
     corpus.is(other.name("first").or(other.name("second"))?.as_str()).then_some(())?;
     rivals(
         format!("Alternatives to {name} named by a third party include"),
@@ -199,9 +222,11 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Opti
 /// The numbered headings of an article on alternatives to the target.
 fn in_headings(corpus: &Corpus, document: &Reading) -> Option<Rivals> {
     let title = &document.entry.source.title;
-    let subject =
-        pattern!(r"(?i)(\S+(?: \S+)?) (?:alternatives|competitors)|alternatives to (\S+(?: \S+)?)")
-            .captures(title)?;
+    let subject = pattern!(
+        r"(?i)(\S+(?: \S+)?) (?:alternatives|competitors)|alternatives to (\S+",
+        r"(?: \S+)?)"
+    )
+    .captures(title)?;
     corpus.names(subject.get_match().as_str()).then_some(())?;
     let mut names = Vec::new();
     let mut evidence = Vec::new();
@@ -213,7 +238,8 @@ fn in_headings(corpus: &Corpus, document: &Reading) -> Option<Rivals> {
     for block in blocks.iter().filter(|block| matches!(block.kind, BlockKind::Heading { .. })) {
         let heading = tidy(block.span.of(document.text));
         let name = pattern!(
-            r"^#?\d{1,2}[.):] ?([A-Za-z][A-Za-z\d.]*(?: [A-Z][A-Za-z\d]*){0,2})(?:$|:| [–—(-])"
+            r"^#?\d{1,2}[.):] ?([A-Za-z][A-Za-z\d.]*(?: [A-Z][A-Za-z\d]*){0,2})(?:$",
+            r"|:| [–—(-])"
         )
         .captures(&heading)
         .and_then(|parts| parts.get(1));

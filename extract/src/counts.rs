@@ -10,6 +10,7 @@ use crate::reading::{Corpus, Reading, Sentence};
 use crate::{calendar, dates, money, records};
 
 const HEADCOUNTS_SHOWN: usize = 3;
+const TREND_YEARS: i32 = 5;
 
 struct Count {
     /// As the source has it: "more than 90,000".
@@ -50,6 +51,10 @@ pub(crate) fn employees(corpus: &Corpus, topic: Topic) -> Vec<Draft> {
     counts.retain(|count| count.own || newest_own.is_none_or(|own| year(count) > own));
     counts.sort_by_key(|count| std::cmp::Reverse((year(count), count.date)));
     counts.dedup_by(|older, newer| year(older) == year(newer) || year(older).is_none());
+    let newest = counts.first().and_then(year);
+    counts.retain(|count| {
+        year(count).zip(newest).is_none_or(|(year, newest)| newest - year <= TREND_YEARS)
+    });
     let shown = if topic == Topic::HeadcountEstimate { 0..1 } else { 1..HEADCOUNTS_SHOWN };
     let draft = |count: Count| {
         let when = match count.period {
@@ -57,13 +62,14 @@ pub(crate) fn employees(corpus: &Corpus, topic: Topic) -> Vec<Draft> {
             Some(period) => format!(" in {}", period.words()),
             None => String::new(),
         };
-                let verb = if when.is_empty() { "is reported to have" } else { "had" };
-        Draft::new(topic,
+        let verb = if when.is_empty() { "is reported to have" } else { "had" };
+        Draft::new(
+            topic,
             format!("{} {verb} {} employees{when}.", corpus.name(), count.words),
             count.evidence,
         )
         .fact(Value::number(Field::Employees, count.value).period(count.period))
-        .as_of(count.date)
+        .dated(count.date)
     };
     counts.into_iter().take(shown.end).skip(shown.start).map(draft).collect()
 }
@@ -75,8 +81,14 @@ fn month_of(date: NaiveDate) -> Period {
 /// The largest count that a document gives for the company: the others are parts of it.
 fn said_headcount(corpus: &Corpus, document: &Reading) -> Option<Count> {
     let phrase = pattern!(
-        r"^(?P<subject>.{2,160}?) (?:currently |now )?(?:(?:had|has|have|employed|employs?) (?:a total of |a (?:global )?(?:workforce|team) of )?|(?:global |total )?(?:workforce|headcount|employee population) (?:was|of|consisted of|totaled|comprised) )",
-        r"(?P<count><COUNT>) (?:(?:full-time|part-time|full-|and|regular|total|equivalent|global|permanent|active) )*(?:employees|people|persons|individuals|associates|team members|staff|colleagues|workers)\b(?P<rest>.{0,40})"
+        r"^(?P<subject>.{2,160}?) (?:currently |now )?(?:(?:had|has|have",
+        r"|employed|employs?) (?:a total of |a (?:global )?(?:workforce",
+        r"|team) of )?|(?:global |total )?(?:workforce|headcount",
+        r"|employee population) (?:was|of|consisted of|totaled|comprised) )",
+        r"(?P<count><COUNT>) (?:(?:full-time|part-time|full-|and|regular|total",
+        r"|equivalent|global|permanent|active) )*(?:employees|people|persons",
+        r"|individuals|associates|team members|staff|colleagues|workers)\b",
+        r"(?P<rest>.{0,40})"
     );
     let count = |sentence: &Sentence| {
         let parts = phrase.captures(sentence.text)?;
@@ -85,7 +97,11 @@ fn said_headcount(corpus: &Corpus, document: &Reading) -> Option<Count> {
             .as_str()
             .trim_end_matches(" and our subsidiaries")
             .trim_end_matches(" and its subsidiaries");
-        let is_part = pattern!(r"^,? (?:in (?:our|its|research|sales|engineering)|engaged|who|dedicated|located|represented|covered|outside)").is_match(parts.name("rest")?.as_str());
+        let is_part = pattern!(
+            r"^,? (?:in (?:our|its|research|sales|engineering)|engaged|who",
+            r"|dedicated|located|represented|covered|outside)"
+        )
+        .is_match(parts.name("rest")?.as_str());
         if is_part || !corpus.is_subject(document, sentence, subject) {
             return None;
         }
@@ -118,8 +134,12 @@ fn said_headcount(corpus: &Corpus, document: &Reading) -> Option<Count> {
 /// The newest count of customers and of users that is about the company as a whole.
 pub(crate) fn audience(corpus: &Corpus) -> Vec<Draft> {
     let phrase = pattern!(
-        r"(?:^(?P<subject>.{2,160}?) (?:now |currently )?(?:has|have|had|serves?|served|surpassed|passed|reached) |^(?:(?:Trusted|Used|Loved) by |Join )?)",
-        r"(?P<count>(?i:<COUNT>)) (?P<noun>(?:(?:paying|paid|monthly|daily|active|registered|total|business) )*(?:customers|users|subscribers))\b(?P<rest>.*)"
+        r"(?:^(?P<subject>.{2,160}?) (?:now |currently )?(?:has|have|had",
+        r"|serves?|served|surpassed|passed|reached) |^(?:(?:Trusted|Used",
+        r"|Loved) by |Join )?)",
+        r"(?P<count>(?i:<COUNT>)) (?P<noun>(?:(?:paying|paid|monthly|daily",
+        r"|active|registered|total|business) )*(?:customers|users",
+        r"|subscribers))\b(?P<rest>.*)"
     );
     let mut found: Vec<(Field, Draft)> = Vec::new();
     for (document, sentence) in corpus
@@ -137,7 +157,11 @@ pub(crate) fn audience(corpus: &Corpus) -> Vec<Draft> {
                 Some(subject) => corpus.is_subject(document, sentence, subject.as_str()),
                 None => document.is_site(),
             };
-            let is_whole = pattern!(r"^(?:[.,!]|$| (?:worldwide|globally|around the world|across the (?:globe|world)|as of|in (?:20\d\d|<MONTH>)))").is_match(rest);
+            let is_whole = pattern!(
+                r"^(?:[.,!]|$| (?:worldwide|globally|around the world|across the ",
+                r"(?:globe|world)|as of|in (?:20\d\d|<MONTH>)))"
+            )
+            .is_match(rest);
             let value =
                 money::count(words).filter(|value| is_ours && is_whole && *value >= 50.0)?;
             let field = if noun.ends_with("customers") { Field::Customers } else { Field::Users };
@@ -159,7 +183,7 @@ pub(crate) fn audience(corpus: &Corpus) -> Vec<Draft> {
                 field,
                 draft
                     .fact(Value::number(field, value).period(date.map(month_of)))
-                    .as_of(date)
+                    .dated(date)
                     .speaker(sentence.speaker),
             ))
         };

@@ -45,7 +45,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
                         format!("{what}{when} was headlined “{headline}”{stop}"),
                         document.evidence(span),
                     )
-                    .as_of(date),
+                    .dated(date),
                 );
             }
         }
@@ -54,15 +54,21 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
 }
 
 fn is_incident(headline: &str) -> bool {
-    pattern!(r"(?i)\b(?:breach\w*|hacked|lawsuit|sue[sd]|class action|fined|outage|layoffs|lays off|antitrust|probe|recalls?|fraud|vulnerabilit\w+)\b").is_match(headline)
+    pattern!(
+        r"(?i)\b(?:breach\w*|hacked|lawsuit|sue[sd]|class action|fined|outage",
+        r"|layoffs|lays off|antitrust|probe|recalls?|fraud|vulnerabilit\w+)\b"
+    )
+    .is_match(headline)
 }
 
 /// A page's own headline, or each line of a page that lists links.
 fn headlines<'a>(document: &Reading<'a>) -> Vec<(&'a str, Span)> {
     let blocks = &document.entry.document.blocks;
     let text = document.text;
-    let link =
-        pattern!(r"^\[?\d{4}-\d\d-\d\d[^ ]* (?:[\d:]+ )?- (.+)$|^(.+?) \([a-z\d.-]+\.[a-z]+\)$");
+    let link = pattern!(
+        r"^\[?\d{4}-\d\d-\d\d[^ ]* (?:[\d:]+ )?- (.+)$|^",
+        r"(.+?) \([a-z\d.-]+\.[a-z]+\)$"
+    );
     match document.kind {
         SourceType::Community | SourceType::News => {
             let links: Vec<_> = blocks

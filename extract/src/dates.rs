@@ -22,7 +22,10 @@ pub(crate) fn year(text: &str) -> Option<i32> {
 
 /// The last year in which an undated text says that something happened.
 pub(crate) fn latest_year(text: &str) -> Option<i32> {
-    pattern!(r"\b(?:In|On) <MONTH> (?:\d+, )?20\d\d").find_iter(text).filter_map(|found| year(found.as_str())).max()
+    pattern!(r"\b(?:In|On) <MONTH> (?:\d+, )?20\d\d")
+        .find_iter(text)
+        .filter_map(|found| year(found.as_str()))
+        .max()
 }
 
 /// A year of two or four digits.
@@ -53,8 +56,11 @@ pub(crate) fn quarter(text: &str) -> Option<u8> {
 pub(crate) fn reported(text: &str) -> Option<(i32, u8, Span)> {
     let opening = text.get(..text.floor_char_boundary(1500))?;
     let found = pattern!(
-        r"(?i)\b(?:Q[1-4]|(?:first|second|third|fourth)[ -]quarter)(?: and| &)?(?: of)?(?: full[ -]year)?(?: fiscal| FY)?(?: year)? ?(?P<year>20\d\d\b|\d\d\b)",
-        r"|\b(?:fiscal|FY) ?(?:year )?(?P<first>20\d\d|\d\d) (?:Q[1-4]|(?:first|second|third|fourth)[ -]quarter)"
+        r"(?i)\b(?:Q[1-4]|(?:first|second|third|fourth)[ -]quarter)(?: and| &)?",
+        r"(?: of)?(?: full[ -]year)?(?: fiscal| FY)?(?: year)? ?",
+        r"(?P<year>20\d\d\b|\d\d\b)",
+        r"|\b(?:fiscal|FY) ?(?:year )?(?P<first>20\d\d|\d\d) (?:Q[1-4]|(?:first",
+        r"|second|third|fourth)[ -]quarter)"
     )
     .captures(opening)?;
     let year = full_year(found.name("year").or(found.name("first"))?.as_str())?;

@@ -82,7 +82,7 @@ impl Draft {
         self
     }
 
-    pub fn as_of(mut self, date: Option<NaiveDate>) -> Self {
+    pub fn dated(mut self, date: Option<NaiveDate>) -> Self {
         self.0.claim.as_of = date;
         self
     }

@@ -4,7 +4,7 @@ use briefwire_evidence::quantity::{format_money, table_scale};
 use briefwire_schemas::{Detail, Evidence, Field, Round, SourceType, Topic};
 use chrono::NaiveDate;
 
-use crate::draft::{Draft, Value, as_of, list, month};
+use crate::draft::{Draft, Value, as_of, month};
 use crate::money::{self, first_amount};
 use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading, Sentence};
@@ -39,7 +39,8 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         rounds.extend(round(corpus, document, sentence));
         amounts.extend(said_amounts(document, sentence));
         investors.extend(
-            said_investors(sentence.text).map(|names| (names, document.evidence(sentence.span))),
+            crate::investors::named(sentence.text)
+                .map(|names| (names, document.evidence(sentence.span))),
         );
     }
     for value in records::labelled(corpus) {
@@ -66,7 +67,8 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let is_listed = corpus.is_listed();
     // A listed company's old private valuation would pass for its worth today.
     amounts.retain(|amount| amount.field != Field::Valuation || !is_listed);
-    amounts.sort_by_key(|amount| (std::cmp::Reverse((amount.year, amount.date)), amount.in_data_set));
+    amounts
+        .sort_by_key(|amount| (std::cmp::Reverse((amount.year, amount.date)), amount.in_data_set));
     for field in [Field::TotalFunding, Field::Valuation, Field::Arr] {
         let mut kept: Vec<&Amount> = Vec::new();
         for amount in amounts.iter().filter(|amount| amount.field == field) {
@@ -76,17 +78,25 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         }
         drafts.extend(kept.into_iter().map(|amount| amount.draft(corpus.name())));
     }
-    drafts.extend(investor_drafts(corpus, investors));
+    drafts.extend(crate::investors::drafts(corpus, investors));
     drafts
 }
 
 /// Whether the target is the one who raised, is valued or is backed.
 fn is_ours(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> bool {
-    if pattern!(r"(?i)\b(?:not|in talks|seeking|plans? to|aims?|could|would|will|expects?|reportedly|acquir\w+|invested in|market cap\w*|bought)\b").is_match(sentence.text) {
+    if pattern!(
+        r"(?i)\b(?:not|in talks|seeking|plans? to|aims?|could|would|will",
+        r"|expects?|reportedly|acquir\w+|invested in|market cap\w*|bought)\b"
+    )
+    .is_match(sentence.text)
+    {
         return false;
     }
     let verb = pattern!(
-        r"(?:['’]ve| (?:today |now |recently )?(?:has|have|had|is|was|are|raised|raises|closed|secured|announced|announces|completed|received|reached|surpassed|crossed|hit))\b|['’]s (?:valuation|investors|backers|ARR|annual recurring)"
+        r"(?:['’]ve| (?:today |now |recently )?(?:has|have|had|is|was|are",
+        r"|raised|raises|closed|secured|announced|announces|completed|received",
+        r"|reached|surpassed|crossed|hit))\b|['’]s (?:valuation|investors",
+        r"|backers|ARR|annual recurring)"
     );
     let own_noun = pattern!(r"^Our (?:investors|backers|(?:total )?ARR|annual recurring)")
         .is_match(sentence.text)
@@ -120,25 +130,34 @@ fn total_raised(text: &str) -> Option<(f64, String)> {
         pattern!(
             "(?i)raised a total of ",
             ABOUT,
-            "(<MONEY>)|total (?:funding|raised|capital raised|amount raised|investment)(?: raised)?(?: to date)? (?:to|of|is|at) ",
+            "(<MONEY>)|total (?:funding|raised|capital raised|amount raised|investment)",
+            "(?: raised)?(?: to date)? (?:to|of|is|at) ",
             ABOUT,
             "(<MONEY>)|raised ",
             ABOUT,
-            "(<MONEY>)(?: in (?:funding|venture capital))? (?:in total|to date|so far|since|over [a-z\\d]+ rounds)|(<MONEY>) in total funding"
+            "(<MONEY>)(?: in (?:funding|venture capital))? ",
+            "(?:in total|to date|so far|since|over [a-z\\d]+ rounds)|(<MONEY>) in total funding"
         ),
         text,
     )
     .or_else(|| {
         // "Has raised", with no round named, sums up all of them.
-        let one_round = pattern!(r"(?i)\b(?:series|seed|round|new|fresh|additional|another|led by|today|just|announc\w+)\b");
-        captured(pattern!(r"\b(?:has|have|['’]ve) raised ", ABOUT, "(<MONEY>)"), text).filter(|_| !one_round.is_match(text))
+        let one_round = pattern!(
+            r"(?i)\b(?:series|seed|round|new|fresh|additional|another|led by|today",
+            r"|just|announc\w+)\b"
+        );
+        captured(pattern!(r"\b(?:has|have|['’]ve) raised ", ABOUT, "(<MONEY>)"), text)
+            .filter(|_| !one_round.is_match(text))
     })
 }
 
 fn valuation(text: &str) -> Option<(f64, String)> {
     captured(
         pattern!(
-            r"(?i)(?:valued at|valu(?:ing|es|ed) (?:it|the [a-z]+) at|valuation (?:of|to|is|was|at|reached)) (?:(?:over|more than|about|nearly|approximately|around) )?(<MONEY>)|(<MONEY>)(?: (?:post|pre)-money)?[ -]valu(?:ation|ed)"
+            r"(?i)(?:valued at|valu(?:ing|es|ed) (?:it|the [a-z]+) at|valuation ",
+            r"(?:of|to|is|was|at|reached)) (?:(?:over|more than|about|nearly",
+            r"|approximately|around) )?(<MONEY>)|(<MONEY>)(?: (?:post",
+            r"|pre)-money)?[ -]valu(?:ation|ed)"
         ),
         text,
     )
@@ -146,7 +165,11 @@ fn valuation(text: &str) -> Option<(f64, String)> {
 
 fn said_amounts(document: &Reading, sentence: &Sentence) -> Vec<Amount> {
     let recurring = pattern!(
-        r"(?:reached|surpassed|crossed|hit|has|had) (?:(?:over|more than|about) )?(<MONEY>) (?:in|of) (?:ARR|annual(?:ized)? recurring revenue)(?:[.,]| in | as )|(?:^Our|['’]s) (?:total )?(?:ARR|annual recurring revenue) (?:is|was|reached|grew to) (<MONEY>)"
+        r"(?:reached|surpassed|crossed|hit|has|had) (?:(?:over|more than",
+        r"|about) )?(<MONEY>) (?:in|of) (?:ARR|annual",
+        r"(?:ized)? recurring revenue)(?:[.,]| in | as )|(?:^Our|['’]s) ",
+        r"(?:total )?(?:ARR|annual recurring revenue) (?:is|was|reached",
+        r"|grew to) (<MONEY>)"
     );
     let (date, year) = when(document, sentence);
     let found = [
@@ -159,7 +182,10 @@ fn said_amounts(document: &Reading, sentence: &Sentence) -> Vec<Amount> {
         .filter_map(|(field, money)| {
             Some(Amount {
                 field,
-                money: money?, date, year, in_data_set: false,
+                money: money?,
+                date,
+                year,
+                in_data_set: false,
                 evidence: document.evidence(sentence.span),
             })
         })
@@ -183,7 +209,9 @@ fn labelled_amount(value: &Labelled) -> Option<Amount> {
     Some(Amount {
         field,
         money: (amount, currency),
-        date: value.date, year, in_data_set: value.document.kind == SourceType::Dataset,
+        date: value.date,
+        year,
+        in_data_set: value.document.kind == SourceType::Dataset,
         evidence: value.evidence(),
     })
 }
@@ -202,6 +230,9 @@ impl Amount {
             Field::TotalFunding => {
                 (Topic::TotalRaised, format!("{name} had raised a total of {amount}{when}."))
             }
+            Field::Valuation if when.is_empty() => {
+                (Topic::LastValuation, format!("An undated source values {name} at {amount}."))
+            }
             Field::Valuation => {
                 (Topic::LastValuation, format!("{name} was valued at {amount}{when}."))
             }
@@ -213,7 +244,7 @@ impl Amount {
             .or(self.year.map(|year| year.to_string()));
         Draft::new(topic, text, self.evidence.clone())
             .fact(Value::money(self.field, self.money.0, &self.money.1).period(period))
-            .as_of(self.date)
+            .dated(self.date)
     }
 }
 
@@ -225,7 +256,8 @@ fn round(
     let text = sentence.text;
     let (value, currency) = captured(
         pattern!(
-            r"(?i)\b(?:raised|raises|closed|secured|announced|announces|completed|received) (?:an? |its |another |an additional )?(<MONEY>)"
+            r"(?i)\b(?:raised|raises|closed|secured|announced|announces|completed",
+            r"|received) (?:an? |its |another |an additional )?(<MONEY>)"
         ),
         text,
     )?;
@@ -274,41 +306,6 @@ fn round(
             None => fact,
         })
         .detail(Detail::Round(detail))
-        .as_of(date);
+        .dated(date);
     Some((year, amount, draft))
-}
-
-fn said_investors(text: &str) -> Option<Vec<String>> {
-    if !pattern!(r"(?i)\b(?:raised|raises|funding|round|investors|backers|backed by)\b")
-        .is_match(text)
-    {
-        return None;
-    }
-    let cue = pattern!(
-        r"\b(?:led by|backed by|from(?: the likes of)?|(?:investors|backers)(?: includ(?:e|ing)| such as| like| are)?) "
-    );
-    let names: Vec<String> = cue
-        .find_iter(text)
-        .flat_map(|cue| names::leading_names(text.get(cue.end()..).unwrap_or_default()))
-        .filter(|name| !pattern!(r"^(?:<MONTH>(?: |$)\d*$|Series\b|CEO\b|US\b)").is_match(name))
-        .collect();
-    (!names.is_empty()).then_some(names)
-}
-
-fn investor_drafts(corpus: &Corpus, lists: Vec<(Vec<String>, Evidence)>) -> Vec<Draft> {
-    let mut seen = std::collections::BTreeSet::new();
-    let mut drafts = Vec::new();
-    for (mut names, evidence) in lists {
-        names.retain(|name| !corpus.names(name) && seen.insert(name.to_lowercase()));
-        names.truncate(8);
-        if !names.is_empty() && drafts.len() < 3 {
-            let which = if drafts.is_empty() { "investors" } else { "other investors" };
-            let text = format!("{}’s {which} include {}.", corpus.name(), list(&names));
-            drafts.push(
-                Draft::new(Topic::KeyInvestors, text, evidence)
-                    .facts(names.iter().map(|name| Value::text(Field::Investor, name))),
-            );
-        }
-    }
-    drafts
 }

@@ -48,16 +48,20 @@ fn verdicts(corpus: &Corpus, guide: &Reading, heading: Span, block: Span) -> Vec
         let evidence =
             guide.evidence_with(span_of(words, guide.text), &[(ContextRole::Heading, heading)]);
         let text = format!("In one {when}guide, {says} “{}”.", tidy(words).trim_end_matches('.'));
-        fits.then(|| Draft::new(topic, text, evidence).as_of(guide.date))
+        fits.then(|| Draft::new(topic, text, evidence).dated(guide.date))
     };
-    if pattern!(r"(?i)limitations|drawbacks|falls short|\bcons\b")
-        .is_match(title)
-    {
+    if pattern!(r"(?i)limitations|drawbacks|falls short|\bcons\b").is_match(title) {
         let point =
             body.split_once(": ").filter(|(label, _)| label.len() < 40).map(|(_, point)| point);
         let first = point
             .and_then(|point| Some(briefwire_evidence::text::sentences(point).first()?.of(point)));
-        let complaint = first.filter(|words| pattern!(r"(?i)\b(?:lag|slow|lacks?|limited|basic|expensive|steep|difficult|complex|overwhelming)\b").is_match(words));
+        let complaint = first.filter(|words| {
+            pattern!(
+                r"(?i)\b(?:lag|slow|lacks?|limited|basic|expensive|steep|difficult",
+                r"|complex|overwhelming)\b"
+            )
+            .is_match(words)
+        });
         let says = format!("a drawback of {} is", corpus.name());
         return complaint
             .and_then(|words| draft(Topic::ProductGaps, says, words))

@@ -9,8 +9,8 @@ use chrono::{Datelike, Days, NaiveDate};
 use crate::calendar;
 use crate::names::without_legal_form;
 use crate::pattern::pattern;
-use crate::voice::{is_own, is_target};
 use crate::tree::plain;
+use crate::voice::{is_own, is_target};
 
 /// Fills in aliases, ticker, website and fiscal year end where the request left them out, and
 /// retypes the company's own pages, except those whose type the user gave.
@@ -111,8 +111,10 @@ fn learn(target: &mut Target, entry: &Entry) {
 /// "Acme" is asked for and "Acme Wholesale Corporation" files: only a word of trade is added.
 fn extends(target: &Target, registrant: &str) -> bool {
     let trade = pattern!(
-        r"(?i)(?: (?:systems|communications|video|motors?|wholesale|stores|brands|industries|international|software|",
-        r"networks|enterprises|companies|global|worldwide|pharmaceuticals|athletica|&|and))+$"
+        r"(?i)(?: (?:systems|communications|video|motors?|wholesale|stores",
+        r"|brands|industries|international|software|",
+        r"networks|enterprises|companies|global|worldwide|pharmaceuticals",
+        r"|athletica|&|and))+$"
     );
     is_target(target, &trade.replace(without_legal_form(registrant), ""))
 }

@@ -7,12 +7,18 @@ pub(crate) fn is_person(text: &str) -> bool {
     text.len() < 48
         && pattern!(r"^<PERSON>(?:,? (?:Jr\.?|Sr\.?|II|III))?$").is_match(text)
         && !pattern!(
-            r"(?i)\b(?:chief|officers?|president|directors?|executive|vice|chair\w*|ceo|cfo|cto|coo|evp|svp|founders?|",
-            r"company|corporation|corp|inc|llc|ltd|group|capital|ventures|partners|bank|board|committee|conference|call|",
-            r"participants|relations|the|our|and|of|for|with|on|in|from|by|senior|general|counsel|financial|global|sales|",
-            r"marketing|product|business|cloud|services|research|markets|securities|university|united|new|annual|report|",
-            r"operator|transcript|summary|read|view|more|thank|thanks|good|earnings|team|head|lead|manager|former|",
-            r"prepared|remarks|questions?|session|industry|presentation|labs|software|systems|technolog\w+|meet|contact)\b"
+            r"(?i)\b(?:chief|officers?|president|directors?|executive|vice|chair\w*",
+            r"|ceo|cfo|cto|coo|evp|svp|founders?|",
+            r"company|corporation|corp|inc|llc|ltd|group|capital|ventures|partners",
+            r"|bank|board|committee|conference|call|",
+            r"participants|relations|the|our|and|of|for|with|on|in|from|by|senior",
+            r"|general|counsel|financial|global|sales|",
+            r"marketing|product|business|cloud|services|research|markets|securities",
+            r"|university|united|new|annual|report|",
+            r"operator|transcript|summary|read|view|more|thank|thanks|good|earnings",
+            r"|team|head|lead|manager|former|",
+            r"prepared|remarks|questions?|session|industry|presentation|labs",
+            r"|software|systems|technolog\w+|meet|contact)\b"
         )
         .is_match(text)
 }
@@ -28,7 +34,9 @@ pub(crate) fn surname(name: &str) -> String {
 /// "Acme Co., Inc." becomes "Acme".
 pub(crate) fn without_legal_form(name: &str) -> &str {
     let form = pattern!(
-        r"(?i)(?:,? (?:inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|pbc|gmbh|ag|se|sa|s\.a|n\.v|nv|ab|oyj|pty|lp|l\.p)\.?)+(?: ?/[a-z]+/?)?$"
+        r"(?i)(?:,? (?:inc|incorporated|corp|corporation|co|company|ltd|limited",
+        r"|llc|plc|pbc|gmbh|ag|se|sa|s\.a|n\.v|nv|ab|oyj|pty|lp|l\.p)\.?)+",
+        r"(?: ?/[a-z]+/?)?$"
     );
     let name = name.trim();
     form.find(name).and_then(|found| name.get(..found.start())).unwrap_or(name)
@@ -39,7 +47,9 @@ pub(crate) fn leading_names(text: &str) -> Vec<String> {
     let text = pattern!(r" ?\([^()]*\)").replace_all(text, "");
     let text = pattern!(r",? (?:Inc|Ltd|Corp|Co|LLC|L\.P|N\.V|S\.A)\b\.?").replace_all(&text, "");
     let name = pattern!(
-        r"^(?:[A-ZÀ-Þ]|[a-z]+\.(?:com|ai|io)\b|[a-z]{1,2}[A-Z]|[a-z]\d+[a-z]\b)[A-Za-zÀ-ž\d&'+-]*(?:\.[a-z]{2,3}\b)?(?: (?:& )?[A-ZÀ-Þ\d][A-Za-zÀ-ž\d&'+-]*){0,4}"
+        r"^(?:[A-ZÀ-Þ]|[a-z]+\.(?:com|ai|io)\b|[a-z]{1,2}[A-Z]",
+        r"|[a-z]\d+[a-z]\b)[A-Za-zÀ-ž\d&'+-]*(?:\.[a-z]{2,3}\b)?(?: ",
+        r"(?:& )?[A-ZÀ-Þ\d][A-Za-zÀ-ž\d&'+-]*){0,4}"
     );
     let joint =
         pattern!(r"^ ?(?:(?P<alias>, or )|[,;] (?:and |as well as )?|and |as well as |or )");
@@ -51,8 +61,12 @@ pub(crate) fn leading_names(text: &str) -> Vec<String> {
         let next = joint.captures(rest);
         // "Linux vendors" and "Acme’s suite" describe something; they do not name a firm.
         let describes = next.is_none()
-            && pattern!(r"^(?:’s| (?:[a-z]+ ){0,2}(?:vendors|providers|companies|products|solutions|offerings|software|firms|platforms?|systems?|tools|investors|markets?|based)\b)")
-                .is_match(rest);
+            && pattern!(
+                r"^(?:’s| (?:[a-z]+ ){0,2}(?:vendors|providers|companies|products",
+                r"|solutions|offerings|software|firms|platforms?|systems?|tools",
+                r"|investors|markets?|based)\b)"
+            )
+            .is_match(rest);
         if is_alias {
             names.pop();
         }

@@ -18,9 +18,19 @@ pub(crate) use pattern;
 pub(crate) type Pattern = LazyLock<Regex>;
 
 const MONTH: &str = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?";
-const MONEY: &str = r"(?:(?:US|CA?|AU?)?[$€£¥₹]|(?:USD|EUR|GBP|CHF) ?) ?\d(?:[\d,.]*\d)?(?: ?(?i:trillion|billion|million|thousand|bn|mn|[bmk])\b)?";
-const PERSON: &str = r"(?-i:[A-ZÀ-Þ][A-Za-zÀ-ž'’-]+(?: (?:[A-Z]\.|van|von|der|de|da|[A-ZÀ-Þ][A-Za-zÀ-ž'’-]+)){0,2} [A-ZÀ-Þ][A-Za-zÀ-ž'’-]+)";
-const COUNT: &str = r"(?:(?:approximately|about|around|roughly|nearly|almost|over|more than|some) )?\d(?:[\d,.]*\d)?(?: ?(?:billion|million|thousand|[BMKk]\b))?\+?";
+const MONEY: &str = concat!(
+    r"(?:(?:US|CA?|AU?)?[$€£¥₹]|(?:USD|EUR|GBP|CHF) ?) ?\d(?:[\d,.]*\d)?",
+    r"(?: ?(?i:trillion|billion|million|thousand|bn|mn|[bmk])\b)?"
+);
+const PERSON: &str = concat!(
+    r"(?-i:[A-ZÀ-Þ][A-Za-zÀ-ž'’-]+(?: (?:[A-Z]\.|van|von|der|de|da",
+    r"|[A-ZÀ-Þ][A-Za-zÀ-ž'’-]+)){0,2} [A-ZÀ-Þ][A-Za-zÀ-ž'’-]+)"
+);
+const COUNT: &str = concat!(
+    r"(?:(?:approximately|about|around|roughly|nearly|almost|over|more than",
+    r"|some) )?\d(?:[\d,.]*\d)?(?: ?(?:billion|million|thousand",
+    r"|[BMKk]\b))?\+?"
+);
 
 /// Expands `<MONTH>`, `<MONEY>`, `<PERSON>` and `<COUNT>`. Word boundaries and digits are made
 /// ASCII, because Unicode ones drop the engine to its slowest matcher on any curly quote.

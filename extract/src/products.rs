@@ -60,7 +60,7 @@ fn lines(corpus: &Corpus) -> Option<Draft> {
     let text = format!("{}’s product lines include {}.", corpus.name(), list(&names));
     let facts = names.iter().map(|name| Value::text(Field::Product, name));
     (names.len() > 2).then(|| {
-        Draft::citing(Topic::ProductOverview, text, evidence).facts(facts).as_of(report.date)
+        Draft::citing(Topic::ProductOverview, text, evidence).facts(facts).dated(report.date)
     })
 }
 
@@ -86,7 +86,7 @@ pub(crate) fn taglines(corpus: &Corpus) -> Vec<Draft> {
         let stop = if words.ends_with(['.', '!', '?']) { "" } else { "." };
         let text = format!("{}’s home page leads with “{words}”{stop}", corpus.name());
         fits.then(|| {
-            Draft::new(Topic::MessagingThemes, text, page.evidence(heading.span)).as_of(page.date)
+            Draft::new(Topic::MessagingThemes, text, page.evidence(heading.span)).dated(page.date)
         })
     });
     tagline.into_iter().collect()
@@ -104,7 +104,7 @@ fn coming_soon(corpus: &Corpus) -> Vec<Draft> {
                 parts.get(1)?.as_str()
             );
             let span = crate::pattern::span_of(parts.get_match().as_str(), page.text);
-            Some(Draft::new(Topic::RoadmapSignals, text, page.evidence(span)).as_of(page.date))
+            Some(Draft::new(Topic::RoadmapSignals, text, page.evidence(span)).dated(page.date))
         }));
     }
     drafts
@@ -113,9 +113,12 @@ fn coming_soon(corpus: &Corpus) -> Vec<Draft> {
 /// Lines of its own pages that are the company's name and a word or two: "Acme Mail".
 fn branded(corpus: &Corpus) -> Vec<(String, Evidence)> {
     let not_a_product = pattern!(
-        r"(?i)\b(?:hq|blog|careers?|jobs|inc|corp\w*|labs|news\w*|events?|help|support|community|academy|partners?|ventures|foundation|team|",
-        r"pricing|plans|stories|customers|values|culture|home|us|uk|login|account|admins?|store|research|logo|overview|faqs?|resources|",
-        r"products|solutions|services|alternatives|reviews?|app|tour|press|privacy|terms|way|story|history|leadership|ecosystem|consultants)\b"
+        r"(?i)\b(?:hq|blog|careers?|jobs|inc|corp\w*|labs|news\w*|events?|help",
+        r"|support|community|academy|partners?|ventures|foundation|team|",
+        r"pricing|plans|stories|customers|values|culture|home|us|uk|login",
+        r"|account|admins?|store|research|logo|overview|faqs?|resources|",
+        r"products|solutions|services|alternatives|reviews?|app|tour|press",
+        r"|privacy|terms|way|story|history|leadership|ecosystem|consultants)\b"
     );
     let mut seen = BTreeSet::new();
     let mut found = Vec::new();

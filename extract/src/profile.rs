@@ -79,12 +79,15 @@ fn labelled_name(statement: &str) -> Option<&str> {
 
 fn name(statements: &[(Span, String)], heading: Option<&str>) -> Option<String> {
     let opening = pattern!(
-        r"^(?:We are |About )?((?:[A-ZÀ-Þ][A-Za-zÀ-ž\d&'.-]* ?){1,4}?)(?:$|[,:]| ?\(| [–—-] | (?:is|sells|makes|builds|offers|provides|runs|helps|serves|designs)\b)"
+        r"^(?:We are |About )?((?:[A-ZÀ-Þ][A-Za-zÀ-ž\d&'.-]* ?){1,4}?)(?:$|[,:]",
+        r"| ?\(| [–—-] | (?:is|sells|makes|builds|offers|provides|runs|helps",
+        r"|serves|designs)\b)"
     );
     let named = |text: &str| {
         let name = opening.captures(text)?.get(1)?.as_str().trim().trim_end_matches('.');
         (!pattern!(
-            r"^(?:We|Our|It|This|The [Cc]ompany|Company|Profile|About|Product|Price|Pricing)\b"
+            r"^(?:We|Our|It|This|The [Cc]ompany|Company|Profile|About|Product|Price",
+            r"|Pricing)\b"
         )
         .is_match(name))
         .then(|| name.to_owned())

@@ -181,8 +181,10 @@ pub(crate) fn labelled<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Labelled<'c, 'a>> 
 fn on_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Labelled<'c, 'a>> {
     let text = document.text;
     let label = pattern!(
-        r"(?i)^(?:founded|year founded|founders?(?:\(s\))?|co-?founders?|headquarters|hq|ceo|cfo|key people|(?:number of )?employees|",
-        r"revenue|net income|total funding|total raised|valuation|(?:key )?investors|products|brands|competitors):?$"
+        r"(?i)^(?:founded|year founded|founders?(?:\(s\))?|co-?founders?",
+        r"|headquarters|hq|ceo|cfo|key people|(?:number of )?employees|",
+        r"revenue|net income|total funding|total raised|valuation|",
+        r"(?:key )?investors|products|brands|competitors):?$"
     );
     let blocks = &document.entry.document.blocks;
     let mut dated: Option<(NaiveDate, Span)> = None;

@@ -13,7 +13,7 @@ use crate::records::{self, Item, Record};
 
 /// Fewer reviews than this show no pattern.
 const MIN_REVIEWS: usize = 10;
-const MIN_MENTIONS: usize = 2;
+const MIN_MENTIONS: usize = 3;
 /// A theme is in at least one review of this many.
 const RAREST: usize = 10;
 const THEMES_SHOWN: usize = 5;
@@ -23,24 +23,29 @@ const THEMES: [(&str, &str, &str); 18] = [
     (
         "ease of use",
         "",
-        r"easy to (?:use|navigate|set ?up|learn)|ease of use|intuitive|user[ -]friendly",
+        concat!(
+            r"easy to (?:use|navigate|set ?up|learn)|ease of use|intuitive",
+            r"|user[ -]friendly"
+        ),
     ),
     (
         "",
         "complexity",
-        r"learning curve|confusing|complicated|clunky|unintuitive|not intuitive|(?:hard|difficult) to (?:use|learn|navigate|set ?up)",
+        concat!(
+            r"learning curve|confusing|complicated|clunky|unintuitive|not intuitive",
+            r"|(?:hard|difficult) to (?:use|learn|navigate|set ?up)"
+        ),
     ),
     ("organisation", "clutter", r"organi[sz]ed|clutter|overwhelm|overload|buried"),
-    (
-        "calls and meetings",
-        "calls and meetings",
-        r"\b(?:video|audio|calls|meetings|screen[ -]?shar)",
-    ),
+    ("calls and meetings", "", r"\b(?:video|audio|calls|meetings|screen[ -]?shar)"),
     ("integrations", "integrations", r"integrat"),
     (
         "value for money",
         "price and plan limits",
-        r"pric(?:e|ing|ey)|expensive|\bcost|affordable|free (?:plan|version|tier)|paid (?:plan|version|tier)",
+        concat!(
+            r"pric(?:e|ing|ey)|expensive|\bcost|affordable|free (?:plan|version",
+            r"|tier)|paid (?:plan|version|tier)"
+        ),
     ),
     (
         "customer support",
@@ -51,7 +56,10 @@ const THEMES: [(&str, &str, &str); 18] = [
     (
         "",
         "slowness",
-        r"\bslow|\blag(?:s|gy|ging)?\b|sluggish|resource[ -](?:heavy|intensive)|\bmemory\b|\bRAM\b",
+        concat!(
+            r"\bslow|\blag(?:s|gy|ging)?\b|sluggish|resource[ -](?:heavy|intensive)",
+            r"|\bmemory\b|\bRAM\b"
+        ),
     ),
     ("reliability", "bugs and outages", r"reliab|\bbug|crash|glitch|outage|freez"),
     ("notifications", "notifications", r"notification"),
@@ -69,11 +77,14 @@ struct Review<'r> {
     praise: Option<&'r Item>,
     criticism: Option<&'r Item>,
     incentive: Option<&'r Item>,
+    /// The rating, where it is four or more.
+    high_rating: Option<&'r Item>,
+    stars: Option<f64>,
 }
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let mut drafts = Vec::new();
- let owned = OnceCell::new();
+    let owned = OnceCell::new();
     for document in corpus
         .documents
         .iter()
@@ -88,13 +99,23 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
                 by_product.entry(product).or_default().push(review);
             }
         }
-        for (product, reviews) in by_product
-            .iter()
-            .filter(|(product, reviews)| reviews.len() >= MIN_REVIEWS && is_owned(corpus, product, &owned))
-        {
+        for (product, reviews) in by_product.iter().filter(|(product, reviews)| {
+            reviews.len() >= MIN_REVIEWS && is_owned(corpus, product, &owned)
+        }) {
             drafts.extend(themes(document, product, reviews, Topic::PositiveThemes));
             drafts.extend(themes(document, product, reviews, Topic::NegativeThemes));
-            drafts.extend(incentives(document, product, reviews));
+            if reviews.iter().all(|review| review.stars.is_some_and(|stars| stars <= 5.0)) {
+                drafts.extend(tally(document, product, reviews, "rate it highly", |review| {
+                    review.high_rating
+                }));
+            }
+            drafts.extend(tally(
+                document,
+                product,
+                reviews,
+                "are marked as incentivised",
+                |review| review.incentive,
+            ));
         }
         drafts.extend(rating(corpus, document));
     }
@@ -103,9 +124,8 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
 
 /// Pros and cons, or else one text whose stars say which it is.
 fn review(record: &Record) -> Option<Review<'_>> {
-    let stars = record
-        .get(&["overallrating", "rating", "stars", "score", "reviewrating"])
-        .and_then(|item| item.value.parse::<f64>().ok());
+    let rating = record.get(&["overallrating", "rating", "stars", "score", "reviewrating"]);
+    let stars = rating.and_then(|item| item.value.parse::<f64>().ok());
     let body = record
         .get(&["review", "reviewtext", "reviewbody", "text", "body", "content", "comment"])
         .filter(|_| stars.is_some());
@@ -124,6 +144,8 @@ fn review(record: &Record) -> Option<Review<'_>> {
         ]),
         praise: praise.or(body.filter(|_| stars.is_some_and(|stars| (4.0..=5.0).contains(&stars)))),
         criticism: criticism.or(body.filter(|_| stars.is_some_and(|stars| stars <= 2.0))),
+        stars,
+        high_rating: rating.filter(|_| stars.is_some_and(|stars| stars >= 4.0)),
         incentive: record.items.iter().find(|item| {
             item.key.contains("incentiv")
                 && matches!(item.value.to_lowercase().as_str(), "true" | "yes" | "1")
@@ -131,7 +153,7 @@ fn review(record: &Record) -> Option<Review<'_>> {
     })
 }
 
-/// The product bears the company's name, was asked for, or is called the company's by a source about it.
+/// The product bears the company's name, was asked for, or is one that the company calls its own.
 fn is_owned(corpus: &Corpus, product: &str, owned: &OnceCell<BTreeSet<String>>) -> bool {
     if corpus.names(product)
         || corpus
@@ -142,18 +164,23 @@ fn is_owned(corpus: &Corpus, product: &str, owned: &OnceCell<BTreeSet<String>>) 
     {
         return true;
     }
-        owned.get_or_init(|| claimed_products(corpus)).contains(product)
+    owned.get_or_init(|| claimed_products(corpus)).contains(product)
 }
 
 /// The names that the company calls its own or says that it bought.
 fn claimed_products(corpus: &Corpus) -> BTreeSet<String> {
     let claim = pattern!(
-        r"(?:(?:\b[Oo]ur (?:[a-z]+ )?acquisition of|\b(?:[Ww]e|[Cc]ompany) acquired) (?P<bought>[A-Z][A-Za-z\d]+(?: [A-Z][A-Za-z\d]+)*))",
-        r"|\b[Oo]ur (?P<ours>[A-Z][A-Za-z\d]+(?: [A-Z][A-Za-z\d]+)*) (?:offering|product|platform|business|subsidiary|brand)"
+        r"(?:(?:\b[Oo]ur (?:[a-z]+ )?acquisition of|\b(?:[Ww]e",
+        r"|[Cc]ompany) acquired) (?P<bought>[A-Z][A-Za-z\d]+",
+        r"(?: [A-Z][A-Za-z\d]+)*))",
+        r"|\b[Oo]ur (?P<ours>[A-Z][A-Za-z\d]+(?: [A-Z][A-Za-z\d]+)*) ",
+        r"(?:offering|product|platform|business|subsidiary|brand)"
     );
     let own = corpus.sentences().filter(|(_, sentence)| sentence.own);
     let claims = own.flat_map(|(_, sentence)| claim.captures_iter(sentence.text));
-    claims.filter_map(|parts| Some(parts.name("bought").or(parts.name("ours"))?.as_str().to_owned())).collect()
+    claims
+        .filter_map(|parts| Some(parts.name("bought").or(parts.name("ours"))?.as_str().to_owned()))
+        .collect()
 }
 
 fn themes(document: &Reading, product: &str, reviews: &[Review], topic: Topic) -> Vec<Draft> {
@@ -199,31 +226,39 @@ fn themes(document: &Reading, product: &str, reviews: &[Review], topic: Topic) -
 /// The first sentence with the theme's words, unless it is praise among the cons.
 fn mention<'t>(text: &'t str, words: &Regex, praised: bool) -> Option<&'t str> {
     let no_complaint = pattern!(
-        r"(?i)\b(?:nothing|no (?:complaints|issues|problems)|(?:works?|is|are) (?:well|great|fine|good|excellent))\b"
+        r"(?i)\b(?:nothing|yet to find|no (?:complaints|issues|problems)|",
+        r"(?:works?|is|are) (?:well|great|fine|good|excellent))\b"
     );
     words.find(text)?;
     let mut sentences =
         briefwire_evidence::text::sentences(text).into_iter().map(|span| span.of(text));
-    sentences
-        .find(|sentence| words.is_match(sentence) && (praised || !no_complaint.is_match(sentence)))
+    sentences.find(|sentence| {
+        // "While the search is good, …" concedes a point; it does not make it.
+        let point =
+            pattern!(r"^(?:While|Although|Though) [^,]*,|\bdespite .*").replace_all(sentence, "");
+        words.is_match(&point) && (praised || !no_complaint.is_match(sentence))
+    })
 }
 
-fn incentives(document: &Reading, product: &str, reviews: &[Review]) -> Option<Draft> {
+/// How many reviews have a `mark`, of which the claim `says` something.
+fn tally<'r>(
+    document: &Reading,
+    product: &str,
+    reviews: &[Review<'r>],
+    says: &str,
+    mark: impl Fn(&Review<'r>) -> Option<&'r Item>,
+) -> Option<Draft> {
     let marked: Vec<_> =
-        reviews.iter().filter_map(|review| Some((review.incentive?, review.product))).collect();
+        reviews.iter().filter_map(|review| Some((mark(review)?, review.product))).collect();
     let quote = |(mark, product): &(&Item, Option<&Item>)| {
         document.evidence_with(
             mark.span,
             product.map(|item| (ContextRole::Heading, item.span)).as_slice(),
         )
     };
-    let text = format!(
-        "Of {} reviews of {product}, {} are marked as incentivised.",
-        reviews.len(),
-        marked.len()
-    );
+    let text = format!("Of {} reviews of {product}, {} {says}.", reviews.len(), marked.len());
     let theme = Theme {
-        name: "incentivised".to_owned(),
+        name: says.to_owned(),
         product: product.to_owned(),
         mentions: marked.len(),
         reviews: reviews.len(),
@@ -259,7 +294,7 @@ fn rating(corpus: &Corpus, document: &Reading) -> Option<Draft> {
         Some(
             draft
                 .fact(Value::number(Field::Rating, value).qualifier(&name.value))
-                .as_of(document.date),
+                .dated(document.date),
         )
     })
 }

@@ -69,8 +69,11 @@ fn opens_questions(line: &str) -> bool {
 
 /// A speaker's name and title: "Name:", "Name - Title", or a name over its title.
 fn label<'a>(line: &'a str, next: Option<&'a str>) -> Option<(&'a str, Option<&'a str>)> {
-    let parts = pattern!(r"^(?P<name>Operator|<PERSON>)(?:$|:| (?:--?|–|—) (?P<title>.{2,110})$| \((?P<role>[^()]{2,80})\):?|, (?P<post>[^.:]{2,80}):)")
-        .captures(line)?;
+    let parts = pattern!(
+        r"^(?P<name>Operator|<PERSON>)(?:$|:| (?:--?|–|—) (?P<title>.{2,110})$",
+        r"| \((?P<role>[^()]{2,80})\):?|, (?P<post>[^.:]{2,80}):)"
+    )
+    .captures(line)?;
     let name = parts.name("name")?.as_str();
     if name != "Operator" && !is_person(name) {
         return None;
@@ -80,7 +83,11 @@ fn label<'a>(line: &'a str, next: Option<&'a str>) -> Option<(&'a str, Option<&'
         name == line
             && next.len() < 90
             && !next.ends_with(['.', '?', '!'])
-            && pattern!(r"(?i)\b(?:analyst|chief|officer|c[efot]o|[es]?vp|president|director|founder|head|partner|manager|relations)\b").is_match(next)
+            && pattern!(
+                r"(?i)\b(?:analyst|chief|officer|c[efot]o|[es]?vp|president|director",
+                r"|founder|head|partner|manager|relations)\b"
+            )
+            .is_match(next)
     });
     Some((name, inline.map(|title| title.as_str()).or(below)))
 }
@@ -88,13 +95,18 @@ fn label<'a>(line: &'a str, next: Option<&'a str>) -> Option<(&'a str, Option<&'
 /// An office with no other firm's name after it.
 fn is_company_title(title: &str) -> bool {
     let office = pattern!(
-        r"\b(?:Chief|C[EFOTMRP]O|[ES]?VP|President|Chair\w*|IR|Investor Relations|Treasurer|Counsel|[Ff]ounder|Finance)\b"
+        r"\b(?:Chief|C[EFOTMRP]O|[ES]?VP|President|Chair\w*|IR",
+        r"|Investor Relations|Treasurer|Counsel|[Ff]ounder|Finance)\b"
     );
     let other_words = pattern!(
-        r"(?i)\b(?:chief|c[a-z]o|[es]?vp|president|chair\w*|ir|investor|relations|treasurer|treasury|counsel|co|founder|finance|",
-        r"financial|executive|vice|senior|officer|operating|operations|and|of|the|board|general|head|director|corporate|group|",
-        r"revenue|marketing|product|technology|engineering|strategy|strategic|development|accounting|legal|commercial|interim|",
-        r"secretary|business|customer|people|merchandising|growth|sales|planning|analysis)\b"
+        r"(?i)\b(?:chief|c[a-z]o|[es]?vp|president|chair\w*|ir|investor",
+        r"|relations|treasurer|treasury|counsel|co|founder|finance|",
+        r"financial|executive|vice|senior|officer|operating|operations|and|of",
+        r"|the|board|general|head|director|corporate|group|",
+        r"revenue|marketing|product|technology|engineering|strategy|strategic",
+        r"|development|accounting|legal|commercial|interim|",
+        r"secretary|business|customer|people|merchandising|growth|sales",
+        r"|planning|analysis)\b"
     );
     office.is_match(title) && !other_words.replace_all(title, "").contains(char::is_alphabetic)
 }

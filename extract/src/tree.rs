@@ -95,9 +95,11 @@ fn yaml(block: Span, text: &str) -> Node {
     let mut root = node("", "", block);
     let mut open: Vec<(usize, Node)> = Vec::new();
     for line in block.of(text).lines() {
-        let Some(parts) = pattern!(r#"^ *(?P<dash>- +)?(?P<body>(?:["']?(?P<key>[^:#"' ][^:"']{0,80})["']?:(?: +|$))?(?P<value>.*?))(?: +#.*)?\s*$"#)
-            .captures(line)
-        else {
+        let Some(parts) = pattern!(
+            r#"^ *(?P<dash>- +)?(?P<body>(?:["']?(?P<key>[^:#"' ][^:"']{0,80})["']?:(?: +|$))?"#,
+            r#"(?P<value>.*?))(?: +#.*)?\s*$"#
+        )
+        .captures(line) else {
             continue;
         };
         let Some(body) = parts.name("body").filter(|body| !body.is_empty()) else { continue };

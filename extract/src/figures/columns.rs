@@ -159,7 +159,11 @@ fn is_dates(row: &Row, text: &str) -> bool {
 
 /// A cell's amount; a dash is nil and a percentage is none.
 fn number(cell: &str) -> Option<f64> {
-    let parts = pattern!(r"^[$€£¥ ]*(?:(?P<minus>[(−-])?[$€£¥ ]*(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?) ?\)?|[—–-])$").captures(cell.trim_matches([' ', char::REPLACEMENT_CHARACTER]))?;
+    let parts = pattern!(
+        r"^[$€£¥ ]*(?:(?P<minus>[(−-])?[$€£¥ ]*(?P<digits>\d{1,3}(?:,\d{3})+",
+        r"(?:\.\d+)?|\d+(?:\.\d+)?) ?\)?|[—–-])$"
+    )
+    .captures(cell.trim_matches([' ', char::REPLACEMENT_CHARACTER]))?;
     let value: f64 = parts
         .name("digits")
         .map_or(Some(0.0), |digits| digits.as_str().replace(',', "").parse().ok())?;
@@ -172,9 +176,12 @@ fn numbers(row: &Row, text: &str) -> Vec<(f64, Cell)> {
 
 fn lengths(text: &str) -> Vec<Length> {
     pattern!(
-        r"(?i)(?P<quarter>\b(?:three|3)[ -]months?|\b(?:1[2346]|twelve|thirteen|fourteen)[ -]weeks?|\bquarters?\b)",
-        r"|(?P<year>\b(?:twelve|12)[ -]months?|\b(?:5[23]|fifty-two|fifty-three)[ -]weeks?|\byears? end|\b(?:fiscal|full)[ -]years?\b)",
-        r"|\b(?:six|nine|6|9)[ -]months?|\bweeks\b|\bH[12]\b|\bhalf\b|year[ -]to[ -]date|\bYTD\b"
+        r"(?i)(?P<quarter>\b(?:three|3)[ -]months?|\b(?:1[2346]|twelve|thirteen",
+        r"|fourteen)[ -]weeks?|\bquarters?\b)",
+        r"|(?P<year>\b(?:twelve|12)[ -]months?|\b(?:5[23]|fifty-two",
+        r"|fifty-three)[ -]weeks?|\byears? end|\b(?:fiscal|full)[ -]years?\b)",
+        r"|\b(?:six|nine|6|9)[ -]months?|\bweeks\b|\bH[12]\b|\bhalf\b",
+        r"|year[ -]to[ -]date|\bYTD\b"
     )
     .captures_iter(text)
     .map(|found| match (found.name("quarter"), found.name("year")) {
@@ -193,14 +200,34 @@ impl Header {
             for cell in &row.cells {
                 let words = cell.span.of(text);
                 found.lengths.extend(lengths(words).into_iter().map(|length| (length, *cell)));
-                for day in pattern!(r"(?i)\b(?P<month><MONTH>) (?P<day>\d{1,2})\b|\b(?P<first>\d{1,2}) (?P<then><MONTH>)").captures_iter(words) {
-                    let month = day.name("month").or(day.name("then")).and_then(|month| dates::month_number(month.as_str()));
-                    let day = day.name("day").or(day.name("first")).and_then(|day| day.as_str().parse().ok());
+                for day in pattern!(
+                    r"(?i)\b(?P<month><MONTH>) (?P<day>\d{1,2})\b|\b(?P<first>\d{1,2}) ",
+                    r"(?P<then><MONTH>)"
+                )
+                .captures_iter(words)
+                {
+                    let month = day
+                        .name("month")
+                        .or(day.name("then"))
+                        .and_then(|month| dates::month_number(month.as_str()));
+                    let day = day
+                        .name("day")
+                        .or(day.name("first"))
+                        .and_then(|day| day.as_str().parse().ok());
                     found.days.extend(month.zip(day).map(|day| (day, *cell)));
                 }
-                for label in pattern!(r"(?:Q(?P<quarter>[1-4])[ -]?)?(?:FY ?'?(?P<short>\d\d)\b|(?:FY ?|\b)(?P<year>20\d\d)\b)").captures_iter(words) {
-                    let year = label.name("year").or(label.name("short")).and_then(|year| dates::full_year(year.as_str()));
-                    let quarter = label.name("quarter").and_then(|quarter| quarter.as_str().parse().ok());
+                for label in pattern!(
+                    r"(?:Q(?P<quarter>[1-4])[ -]?)?(?:FY ?'?(?P<short>\d\d)\b|(?:FY ?|\b)",
+                    r"(?P<year>20\d\d)\b)"
+                )
+                .captures_iter(words)
+                {
+                    let year = label
+                        .name("year")
+                        .or(label.name("short"))
+                        .and_then(|year| dates::full_year(year.as_str()));
+                    let quarter =
+                        label.name("quarter").and_then(|quarter| quarter.as_str().parse().ok());
                     found.years.extend(year.map(|year| ((year, quarter), *cell)));
                 }
             }
@@ -215,7 +242,7 @@ impl Header {
         header
     }
 
-    /// The period of the value at `position` of `count`: by order where every column has one, else by place.
+    /// The period of the value at `position` of `count`: by order if the row is full, else by place.
     fn period(
         &self,
         position: usize,

@@ -30,9 +30,13 @@ pub(super) fn drafts(corpus: &Corpus) -> Vec<Draft> {
 
 fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
     let forecast = pattern!(
-        r"(?i)(?:^|\b(?:expects?|expecting|anticipates?|targeting|forecasts?|initiat\w+|rais\w+|updat\w+|reaffirm\w*|lower\w+|guidance for) )",
-        r"(?:(?:our|its|the|total|net|consolidated|enterprise|full|fiscal|year|first|second|third|fourth|quarter|Q[1-4]|FY ?'?\d+|20\d\d|\d\d)[ -])*",
-        r"(?:revenues?|net sales)(?: guidance| target| outlook)?(?: (?:is|are) expected)?(?: (?:of|to|be|in|the|a|range|between|approximately|about))+ ",
+        r"(?i)(?:^|\b(?:expects?|expecting|anticipates?|targeting|forecasts?",
+        r"|initiat\w+|rais\w+|updat\w+|reaffirm\w*|lower\w+|guidance for) )",
+        r"(?:(?:our|its|the|total|net|consolidated|enterprise|full|fiscal|year",
+        r"|first|second|third|fourth|quarter|Q[1-4]|FY ?'?\d+|20\d\d|\d\d)[ -])*",
+        r"(?:revenues?|net sales)(?: guidance| target| outlook)?(?: (?:is",
+        r"|are) expected)?(?: (?:of|to|be|in|the|a|range|between|approximately",
+        r"|about))+ ",
         r"(?P<range><MONEY>(?:(?: to | and | ?[-–] ?)<MONEY>)?)"
     );
     let looks_ahead =
@@ -80,7 +84,8 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
         let context = reported.map(|(.., span)| (ContextRole::Period, span));
         let mut quoted = vec![sentence.span, said];
         quoted.dedup();
-        let evidence = quoted.iter().map(|span| document.evidence_with(*span, context.as_slice())).collect();
+        let evidence =
+            quoted.iter().map(|span| document.evidence_with(*span, context.as_slice())).collect();
         let words = tidy(
             &pattern!(r" and | ?[-–] ?")
                 .replace(within(sentence.span, range).of(document.text), " to "),
@@ -103,11 +108,10 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
             corpus.name(),
             period.words()
         );
-        let draft =
-            Draft::citing(Topic::Guidance, text, evidence)
-                .facts(facts(&words, &period))
-                .as_of(document.date)
-                .speaker(sentence.speaker);
+        let draft = Draft::citing(Topic::Guidance, text, evidence)
+            .facts(facts(&words, &period))
+            .dated(document.date)
+            .speaker(sentence.speaker);
         found.push((period, draft));
     }
     found.sort_by_key(|(period, _)| (matches!(period, Period::Quarter(..)), dates::order(period)));

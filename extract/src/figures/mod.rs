@@ -54,7 +54,8 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         if document.own {
             all.extend(xbrl::inline(corpus, document));
         }
-        let is_workbook = matches!(document.kind, SourceType::Dataset | SourceType::Internal) && corpus.names(&document.entry.source.title);
+        let is_workbook = matches!(document.kind, SourceType::Dataset | SourceType::Internal)
+            && corpus.names(&document.entry.source.title);
         if document.own || is_workbook {
             all.extend(statements::figures(corpus, document));
         }
@@ -139,7 +140,7 @@ impl Figure {
                     .period(Some(&self.period))
                     .basis(basis),
             )
-            .as_of(self.end)
+            .dated(self.end)
             .speaker(self.speaker.as_deref())
     }
 }

@@ -2,12 +2,12 @@
 
 use briefwire_evidence::period::Period;
 use briefwire_evidence::quantity::format_money;
-use briefwire_schemas::{ContextRole, Field, Topic};
+use briefwire_schemas::{Field, Topic};
 
 use super::Figure;
 use super::columns::{Line, Statement};
 use crate::draft::{Draft, Value, tidy};
-use crate::pattern::{pattern, span_of};
+use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading};
 
 const MAX_SPLITS: usize = 3;
@@ -140,10 +140,7 @@ fn draft(document: &Reading, statement: &Statement, line: &Line, total: &Figure)
         }
         _ => format!("{name} revenue was"),
     };
-    let mut evidence = statement.evidence(document, line);
-    // Only the table's total may say that its lines are revenue.
-    let sum = statement.lines.iter().find(|sum| sum.span > line.span && sum.label.to_lowercase().starts_with("total"));
-    evidence.context.extend(sum.map(|sum| document.entry.context(ContextRole::Heading, span_of(sum.label, document.text))));
+    let evidence = statement.evidence(document, line);
     let draft = Draft::new(Topic::Revenue, format!("{subject} {now}{before}."), evidence);
-    Some(draft.fact(fact).facts(earlier).as_of(total.end))
+    Some(draft.fact(fact).facts(earlier).dated(total.end))
 }

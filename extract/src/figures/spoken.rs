@@ -9,9 +9,18 @@ use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::{dates, records};
 
-const MEASURE: &str = r"(?P<measure>revenues?|net sales|turnover|net income|net earnings|net profit|net loss|operating income|operating loss|operating cash flow|cash flow from operations)";
+const MEASURE: &str = concat!(
+    r"(?P<measure>revenues?|net sales|turnover|net income|net earnings",
+    r"|net profit|net loss|operating income|operating loss",
+    r"|operating cash flow|cash flow from operations)"
+);
 /// Words that say when, and narrow nothing else.
-const WHEN: &str = r"(?:(?:for|in|during|of|the|this|our|its|a|full|fiscal|financial|year|years?|quarter|quarterly|annual|first|second|third|fourth|Q[1-4]|FY ?'?\d*|20\d\d|\d\d|total|net|consolidated|enterprise|company|GAAP|record|overall|ended|ending|<MONTH>)[ ,-]+)";
+const WHEN: &str = concat!(
+    r"(?:(?:for|in|during|of|the|this|our|its|a|full|fiscal|financial|year",
+    r"|years?|quarter|quarterly|annual|first|second|third|fourth|Q[1-4]",
+    r"|FY ?'?\d*|20\d\d|\d\d|total|net|consolidated|enterprise|company|GAAP",
+    r"|record|overall|ended|ending|<MONTH>)[ ,-]+)"
+);
 
 pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
     if document.kind == SourceType::Filing
@@ -23,7 +32,8 @@ pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
     let mut figures: Vec<Figure> = Vec::new();
     for sentence in &document.sentences {
         if !pattern!(
-            r"(?i)revenue|net (?:sales|income|earnings|profit|loss)|operating|operations|turnover"
+            r"(?i)revenue|net (?:sales|income|earnings|profit|loss)|operating",
+            r"|operations|turnover"
         )
         .is_match(sentence.text)
             || (document.own && !sentence.own)
@@ -78,14 +88,36 @@ fn statement<'a>(
     sentence: &Sentence<'a>,
 ) -> Option<(&'a str, &'a str, String)> {
     let text = sentence.text;
-    if pattern!(r"(?i)\b(?:expect\w*|guidance|forecast\w*|target\w*|project\w*|will|would|could|run[ -]rate|recurring|segment|division|months|half)\b").is_match(text) {
+    if pattern!(
+        r"(?i)\b(?:expect\w*|guidance|forecast\w*|target\w*|project\w*|will",
+        r"|would|could|run[ -]rate|recurring|segment|division|months|half)\b"
+    )
+    .is_match(text)
+    {
         return None;
     }
-    const GREW: &str = r"(?:was|were|of|totaled|totalled|reached|came in at|(?:grew|rose|increased|decreased|declined|fell|was up|was down)(?: by)?(?: [\d.]+%)?(?: year[ -]over[ -]year)? to) (?:a record |approximately |about )?";
-    const TOLD: &str = r"(?P<subject>[^,]{2,60}?) (?:today )?(?:delivered|had|reported|generated|posted|achieved|recorded|made|earned) ";
+    const GREW: &str = concat!(
+        r"(?:was|were|of|totaled|totalled|reached|came in at|(?:grew|rose",
+        r"|increased|decreased|declined|fell|was up|was down)(?: by)?",
+        r"(?: [\d.]+%)?(?: year[ -]over[ -]year)? to) (?:a record ",
+        r"|approximately |about )?"
+    );
+    const TOLD: &str = concat!(
+        r"(?P<subject>[^,]{2,60}?) (?:today )?(?:delivered|had|reported",
+        r"|generated|posted|achieved|recorded|made|earned) "
+    );
     const TAIL: &str = r"(?P<after>[ ,]*";
     let forms = [
-        pattern!(r"(?i)^(?:Q[1-4]|This|It) was an?(?:other)? [a-z ]{0,30}(?:quarter|year),? with ", WHEN, "*", MEASURE, " of (?P<amount><MONEY>)", TAIL, ")"),
+        pattern!(
+            r"(?i)^(?:Q[1-4]|This|It) was an?(?:other)? [a-z ]{0,30}(?:quarter",
+            r"|year),? with ",
+            WHEN,
+            "*",
+            MEASURE,
+            " of (?P<amount><MONEY>)",
+            TAIL,
+            ")"
+        ),
         pattern!(
             "(?i)^(?:(?P<subject>[^,]{2,40}?)['’]s )?",
             WHEN,

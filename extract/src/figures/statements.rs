@@ -11,13 +11,17 @@ use crate::reading::{Corpus, Reading};
 
 fn revenue_label() -> &'static Regex {
     pattern!(
-        r"(?i)^(?:total |group )?(?:net )?(?:operating )?(?:revenues?|sales|turnover)(?:,? net| and other income)?$|^sales to customers$"
+        r"(?i)^(?:total |group )?(?:net )?(?:operating )?(?:revenues?|sales",
+        r"|turnover)(?:,? net| and other income)?$|^sales to customers$"
     )
 }
 
 fn net_income_label() -> &'static Regex {
     pattern!(
-        r"(?i)^(?:consolidated )?(?:net \(?(?:income|earnings|loss|profit)\)?(?:[ /]+\(?(?:income|earnings|loss|profit)\)?)?(?: attributable to (?P<owner>.+))?|\(?(?:profit|loss)\)?(?:[ /]+\(?(?:profit|loss)\)?)? for the (?:financial )?(?:year|period))$"
+        r"(?i)^(?:consolidated )?(?:net \(?(?:income|earnings|loss|profit)\)?",
+        r"(?:[ /]+\(?(?:income|earnings|loss|profit)\)?)?(?: attributable to ",
+        r"(?P<owner>.+))?|\(?(?:profit|loss)\)?(?:[ /]+\(?(?:profit",
+        r"|loss)\)?)? for the (?:financial )?(?:year|period))$"
     )
 }
 
@@ -27,7 +31,13 @@ pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
         .tables()
         .filter(|(_, table)| has_key_line(table, document.text))
         .filter_map(|(index, table)| Statement::read(corpus, document, index, table))
-        .filter(|statement| !pattern!(r"(?i)pro forma|segment|guidance|outlook|non-gaap|reconciliation|parent company|discontinued|equity[ -]method|previously reported").is_match(&statement.caption))
+        .filter(|statement| {
+            !pattern!(
+                r"(?i)pro forma|segment|guidance|outlook|non-gaap|reconciliation",
+                r"|parent company|discontinued|equity[ -]method|previously reported"
+            )
+            .is_match(&statement.caption)
+        })
         .collect();
     statements.sort_by_key(|statement| {
         !pattern!(r"(?i)statements?\b|balance sheet").is_match(&statement.caption)
@@ -35,7 +45,11 @@ pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
     for statement in &statements {
         for (field, line) in key_lines(corpus, statement) {
             // "Net loss 120" prints a loss without its sign.
-            let unsigned_loss = pattern!(r"(?i)^(?:net loss|operating loss|loss from operations|net cash used in operating activities)$").is_match(line.label);
+            let unsigned_loss = pattern!(
+                r"(?i)^(?:net loss|operating loss|loss from operations",
+                r"|net cash used in operating activities)$"
+            )
+            .is_match(line.label);
             for entry in line
                 .values
                 .iter()
@@ -70,7 +84,8 @@ fn is_common_size(revenue: &Line) -> bool {
 
 fn has_key_line(table: &Table, text: &str) -> bool {
     let key = pattern!(
-        r"(?i)^(?:consolidated )?net |^total (?:current )?assets|for the (?:financial )?(?:year|period)|operating activities"
+        r"(?i)^(?:consolidated )?net |^total (?:current )?assets|for the ",
+        r"(?:financial )?(?:year|period)|operating activities"
     );
     table
         .rows
@@ -91,7 +106,11 @@ fn key_lines<'s, 'a>(corpus: &Corpus, statement: &'s Statement<'a>) -> Vec<(Fiel
             net_income_label().is_match(line.label) && !line.label.contains("attributable")
         })
     });
-    let to_holders = |line: &&Line| net_income_label().is_match(line.label) && pattern!(r"(?i)to (?:the company|[a-z ]*(?:stock|share)holders)$").is_match(line.label);
+    let to_holders = |line: &&Line| {
+        net_income_label().is_match(line.label)
+            && pattern!(r"(?i)to (?:the company|[a-z ]*(?:stock|share)holders)$")
+                .is_match(line.label)
+    };
     let net_income = net_income.or_else(|| lines().find(to_holders));
     let revenues = || lines().filter(|line| revenue_label().is_match(line.label));
     let revenue = revenues()
@@ -99,18 +118,20 @@ fn key_lines<'s, 'a>(corpus: &Corpus, statement: &'s Statement<'a>) -> Vec<(Fiel
         .or_else(|| revenues().next());
     let mut found = Vec::new();
     // Only the company as a whole has both: a segment's table stops at operating income.
-    if let Some((revenue, net_income)) = revenue
-        .zip(net_income)
-        .filter(|(revenue, _)| !is_common_size(revenue))
+    if let Some((revenue, net_income)) =
+        revenue.zip(net_income).filter(|(revenue, _)| !is_common_size(revenue))
     {
         found.extend([(Field::Revenue, revenue), (Field::NetIncome, net_income)]);
         let operating = find(pattern!(
-            r"(?i)^(?:total )?(?:operating \(?(?:income|profit|loss|earnings)\)?(?:[ /]+\(?(?:income|profit|loss)\)?)?|\(?(?:income|loss|earnings)\)?(?: \(?(?:income|loss)\)?)? from operations)$"
+            r"(?i)^(?:total )?(?:operating \(?(?:income|profit|loss|earnings)\)?",
+            r"(?:[ /]+\(?(?:income|profit|loss)\)?)?|\(?(?:income|loss|earnings)\)?",
+            r"(?: \(?(?:income|loss)\)?)? from operations)$"
         ));
         found.extend(operating.map(|line| (Field::OperatingIncome, line)));
     }
     let cash_flow = find(pattern!(
-        r"(?i)^(?:net|total) cash (?:flows? )?(?:\(?(?:provided by|used in|from|generated (?:by|from))\)?[ /]*){1,2}operati(?:ng activities|ons)$"
+        r"(?i)^(?:net|total) cash (?:flows? )?(?:\(?(?:provided by|used in|from",
+        r"|generated (?:by|from))\)?[ /]*){1,2}operati(?:ng activities|ons)$"
     ));
     found.extend(cash_flow.map(|line| (Field::OperatingCashFlow, line)));
     if find(pattern!(r"(?i)^total (?:current )?assets$")).is_some()

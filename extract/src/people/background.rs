@@ -19,8 +19,12 @@ pub(super) struct Background {
 /// A job before joining the company if there is one, or else an earlier job.
 pub(super) fn of(corpus: &Corpus, name: &str) -> Option<Background> {
     let career = pattern!(
-        r"^(?:(?:Prior to|Before) (?:joining )?(?P<firm>[A-Za-z ]+?)(?: in [A-Za-z]* ?\d{4})?, |From [A-Za-z\d ]+ to [A-Za-z\d ]+, |Previously, )?",
-        r"(?P<who>(?:Mr|Ms|Mrs|Dr)\. (?P<surname>[A-Za-zÀ-ž'’-]+)) (?P<earlier>previously )?(?:served as|was|held|spent|worked (?:at|for|as)|co-founded) (?P<role>.+)\.$"
+        r"^(?:(?:Prior to|Before) (?:joining )?(?P<firm>[A-Za-z ]+?)",
+        r"(?: in [A-Za-z]* ?\d{4})?, |From [A-Za-z\d ]+ to [A-Za-z\d ]+, ",
+        r"|Previously, )?",
+        r"(?P<who>(?:Mr|Ms|Mrs|Dr)\. (?P<surname>[A-Za-zÀ-ž'’-]+)) ",
+        r"(?P<earlier>previously )?(?:served as|was|held|spent|worked (?:at|for",
+        r"|as)|co-founded) (?P<role>.+)\.$"
     );
     let wanted = surname(name);
     let filings = corpus.sentences().filter(|(document, sentence)| {

@@ -68,14 +68,16 @@ fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
             text,
             roles.iter().map(|(_, span)| page.evidence(*span)).collect(),
         )
-        .as_of(page.date)
+        .dated(page.date)
     };
     functions.into_iter().take(FUNCTIONS_SHOWN).map(draft).collect()
 }
 
 fn roles(corpus: &Corpus, page: &Reading) -> Vec<(String, Span)> {
     let role = pattern!(
-        r"^[A-Z][^.!?:|]*\b(?:Engineer|Developer|Architect|Manager|Executive|Representative|Designer|Scientist|Researcher|Analyst|Specialist|Counsel|Accountant|Lead|Director|Marketer)\b[^.!?:|]*$"
+        r"^[A-Z][^.!?:|]*\b(?:Engineer|Developer|Architect|Manager|Executive",
+        r"|Representative|Designer|Scientist|Researcher|Analyst|Specialist",
+        r"|Counsel|Accountant|Lead|Director|Marketer)\b[^.!?:|]*$"
     );
     let records = records::records(page);
     let ours = records.iter().filter(|record| {

@@ -9,7 +9,12 @@ use crate::pattern::{pattern, within};
 use crate::reading::{Corpus, Reading};
 use crate::records;
 
-const TITLE: &str = r"(?:(?:[Cc]o-?)?[Ff]ounder|(?:Executive |Senior )?Vice President|[ES]VP|President|(?:Executive |Vice )?Chair(?:man|woman|person)?(?: of the Board)?|(?:[Cc]o-|[Ii]nterim )?(?:C[EFOTMRPI]O\b|[Cc]hief (?:[A-Za-z]+ ){1,3}?[Oo]fficer|chief executive)|General Counsel)";
+const TITLE: &str = concat!(
+    r"(?:(?:[Cc]o-?)?[Ff]ounder|(?:Executive |Senior )?Vice President",
+    r"|[ES]VP|President|(?:Executive |Vice )?Chair(?:man|woman|person)?",
+    r"(?: of the Board)?|(?:[Cc]o-|[Ii]nterim )?(?:C[EFOTMRPI]O\b|[Cc]hief ",
+    r"(?:[A-Za-z]+ ){1,3}?[Oo]fficer|chief executive)|General Counsel)"
+);
 
 pub(super) struct Mention<'c, 'a> {
     pub name: String,
@@ -81,7 +86,9 @@ pub(super) fn all<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Mention<'c, 'a>> {
                 ));
             };
         match value.item.key.as_str() {
-            "ceo" | "chiefexecutiveofficer" => names::people(&value.item.value).iter().for_each(|name| add(name, "CEO")),
+            "ceo" | "chiefexecutiveofficer" => {
+                names::people(&value.item.value).iter().for_each(|name| add(name, "CEO"))
+            }
             "cfo" | "chieffinancialofficer" => add(&value.item.value, "CFO"),
             "keypeople" => {
                 for (_, [name, title]) in pattern!(r"(<PERSON>),? ?\( ?([^()]+?) ?\)")
@@ -132,7 +139,9 @@ fn in_lines<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
     );
     let signed = pattern!(r"/[sS]/[ |]*(?P<name>[A-Z][A-Za-z.'’ -]{4,40}?)(?:[ |]*\n|$| \|)");
     let aged = pattern!(
-        r"(?m)^(?P<name><PERSON>)(?:,? \(?(?:age )?[3-8]\d\)?,?| \| [3-8]\d \|) (?:(?:has (?:served|been)|serves|is) (?:as )?(?:our |the )?)?"
+        r"(?m)^(?P<name><PERSON>)(?:,? \(?(?:age )?[3-8]\d\)?,?",
+        r"| \| [3-8]\d \|) (?:(?:has (?:served|been)|serves|is) (?:as )?(?:our ",
+        r"|the )?)?"
     );
     let mention = |parts: regex::Captures, reach: usize| {
         let whole = parts.get_match();
@@ -181,11 +190,14 @@ fn on_team_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
 /// "Ann Lee, CEO of Acme", "Acme CEO Ann Lee", and in the company's own voice "Ann Lee, our CEO".
 fn in_sentences<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
     let after = pattern!(
-        r"(?P<name><PERSON>)(?:,| is| has served as| serves as) (?:the )?(?P<owner>our |[A-Z][A-Za-z\d.&]*(?: [A-Z][A-Za-z.]*)??(?:['’]s)? )??(?P<title>",
+        r"(?P<name><PERSON>)(?:,| is| has served as| serves as) (?:the )?",
+        r"(?P<owner>our |[A-Z][A-Za-z\d.&]*(?: [A-Z][A-Za-z.]*)??(?:['’]s)? )??",
+        r"(?P<title>",
         TITLE,
         "(?:(?:,? and |, | & )",
         TITLE,
-        r")*)(?:(?: of| at|,) (?P<firm>[A-Z][A-Za-z\d&]*(?: [A-Z][A-Za-z\d]*){0,2}))?"
+        r")*)(?:(?: of| at|,) (?P<firm>[A-Z][A-Za-z\d&]*",
+        r"(?: [A-Z][A-Za-z\d]*){0,2}))?"
     );
     let before = pattern!(
         r"(?P<firm>[A-Z][A-Za-z\d.&]*(?: [A-Z][A-Za-z.]*)??)(?:['’]s)? (?P<title>",
@@ -195,7 +207,7 @@ fn in_sentences<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Menti
         r")*),? (?P<name>[A-Z][a-zà-ž-]+(?: [A-Z]\.)? [A-Z][A-Za-zà-ž-]+)"
     );
     let mut found = Vec::new();
-    // An encyclopedia tells history: its officers come from the infobox, or a sentence in the present tense.
+    // These tell history, so a sentence of theirs does not show who holds an office at their date.
     let tells_history = matches!(
         document.kind,
         SourceType::Encyclopedia | SourceType::Community | SourceType::Reviews
@@ -205,7 +217,12 @@ fn in_sentences<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Menti
         .iter()
         .filter(|s| pattern!(r"\bC[EFOTMRP]O\b|[Cc]hief ").is_match(s.text))
     {
-        if pattern!(r"(?i)\b(?:former(?:ly)?|then|previously|until|will|effective|step(?:s|ped|ping)? down|succeed\w*|resign\w*|retir\w+)\b").is_match(sentence.text) {
+        if pattern!(
+            r"(?i)\b(?:former(?:ly)?|then|previously|until|will|effective|step(?:s",
+            r"|ped|ping)? down|succeed\w*|resign\w*|retir\w+)\b"
+        )
+        .is_match(sentence.text)
+        {
             continue;
         }
         let introduces = sentence.own

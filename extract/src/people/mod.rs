@@ -77,17 +77,39 @@ fn offices(title: &str) -> Vec<String> {
 
 /// The field that a title belongs under; none for a past office or one below the top team.
 fn office(title: &str) -> Option<Field> {
-    if pattern!(r"(?i)\b(?:former|retired|emeritus|deputy|assistant|investor relations|accounting|controller)\b").is_match(title) {
+    if pattern!(
+        r"(?i)\b(?:former|retired|emeritus|deputy|assistant|investor relations",
+        r"|accounting|controller)\b"
+    )
+    .is_match(title)
+    {
         return None;
     }
     // "CEO, Acme Cloud" and "CFO of the retail arm" run a part of the company.
-    const WHOLE: &str = r"(?:$| ?\(| (?:and|&) |[,;/] ?(?:and |Director|President|Chair|Treasurer|Secretary|Co-?[Ff]ounder|Founder|Executive Vice|Chief))";
-    if pattern!(r"(?:^|[,&/] ?|\b(?:and|[Ii]nterim|Group|[Ff]ounder|President) |[Cc]o-)(?i:chief executive(?: officer)?|CEO)", WHOLE).is_match(title) {
+    const WHOLE: &str = concat!(
+        r"(?:$| ?\(| (?:and|&) |[,;/] ?(?:and |Director|President|Chair",
+        r"|Treasurer|Secretary|Co-?[Ff]ounder|Founder|Executive Vice|Chief))"
+    );
+    if pattern!(
+        r"(?:^|[,&/] ?|\b(?:and|[Ii]nterim|Group|[Ff]ounder|President) |[Cc]o-)",
+        r"(?i:chief executive(?: officer)?|CEO)",
+        WHOLE
+    )
+    .is_match(title)
+    {
         Some(Field::Ceo)
-    } else if pattern!(r"(?i:\bchief (?:[a-z]+ (?:and|&) )?financ(?:e|ial)(?: (?:and|&) [a-z]+)? officer|\bCFO)", WHOLE).is_match(title) {
+    } else if pattern!(
+        r"(?i:\bchief (?:[a-z]+ (?:and|&) )?financ(?:e|ial)(?: (?:and",
+        r"|&) [a-z]+)? officer|\bCFO)",
+        WHOLE
+    )
+    .is_match(title)
+    {
         Some(Field::Cfo)
     } else {
-        pattern!(r"(?i)\bchief\b|\bC[A-Z]O\b|president|general counsel|\b[ES]VP\b").is_match(title).then_some(Field::Executive)
+        pattern!(r"(?i)\bchief\b|\bC[A-Z]O\b|president|general counsel|\b[ES]VP\b")
+            .is_match(title)
+            .then_some(Field::Executive)
     }
 }
 
@@ -112,7 +134,7 @@ fn officer(corpus: &Corpus, mention: &Mention, field: Field, is_newest: bool) ->
     let office = Draft::citing(Topic::CSuite, text, evidence)
         .fact(if field == Field::Executive { fact.qualifier(title) } else { fact })
         .detail(Detail::Officer(detail))
-        .as_of(*date);
+        .dated(*date);
     let career = background.map(|found| {
         Draft::citing(
             Topic::LeadershipBackgrounds,
@@ -125,7 +147,16 @@ fn officer(corpus: &Corpus, mention: &Mention, field: Field, is_newest: bool) ->
 
 /// The directors of the newest source that lists several.
 fn board(corpus: &Corpus, all: &[Mention]) -> Option<Draft> {
-    let directors: Vec<&Mention> = all.iter().filter(|mention| pattern!(r"^(?:Lead |Independent |Non-[Ee]xecutive )*Director$|^(?:Chair\w*)(?: of the Board)?(?: and Director)?$").is_match(&mention.title)).collect();
+    let directors: Vec<&Mention> = all
+        .iter()
+        .filter(|mention| {
+            pattern!(
+                r"^(?:Lead |Independent |Non-[Ee]xecutive )*Director$|^(?:Chair\w*)",
+                r"(?: of the Board)?(?: and Director)?$"
+            )
+            .is_match(&mention.title)
+        })
+        .collect();
     let first = directors.first()?;
     let mut seen = BTreeSet::new();
     let listed: Vec<&&Mention> = directors
@@ -139,5 +170,5 @@ fn board(corpus: &Corpus, all: &[Mention]) -> Option<Draft> {
     let text = format!("{}’s board{} included {}.", corpus.name(), as_of(first.date), list(&names));
     let evidence = listed.iter().map(|mention| mention.evidence()).collect();
     let facts = names.iter().map(|name| Value::text(Field::Director, name).period(first.period()));
-    Some(Draft::citing(Topic::BoardMembers, text, evidence).facts(facts).as_of(first.date))
+    Some(Draft::citing(Topic::BoardMembers, text, evidence).facts(facts).dated(first.date))
 }

@@ -147,7 +147,7 @@ impl Offer {
         Draft::new(Topic::PricingTiers, text, document.evidence_with(self.span, &self.context))
             .facts(fact)
             .detail(Detail::Plan(Plan { name, price, cadence, includes: Vec::new() }))
-            .as_of(document.date)
+            .dated(document.date)
     }
 }
 

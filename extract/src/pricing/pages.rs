@@ -6,7 +6,11 @@ use super::{Cadence, Offer, lists};
 use crate::pattern::pattern;
 use crate::reading::Reading;
 
-pub(super) const PLAN_WORD: &str = r"\b(?:Free|Starter|Basic|Essentials?|Lite|Personal|Individual|Hobby|Standard|Plus|Pro|Professional|Teams?|Growth|Scale|Business|Premium|Advanced|Enterprise|Organization|Ultimate|Unlimited|Max|Core)\b";
+pub(super) const PLAN_WORD: &str = concat!(
+    r"\b(?:Free|Starter|Basic|Essentials?|Lite|Personal|Individual|Hobby",
+    r"|Standard|Plus|Pro|Professional|Teams?|Growth|Scale|Business|Premium",
+    r"|Advanced|Enterprise|Organization|Ultimate|Unlimited|Max|Core)\b"
+);
 /// How many blocks may stand between a plan's name and its price.
 const NAME_DISTANCE: usize = 4;
 
@@ -23,10 +27,12 @@ pub(super) fn offers(document: &Reading) -> Vec<Offer> {
     let is_price_page = pattern!(r"(?i)pricing|plans")
         .is_match(&format!("{} {:?}", document.entry.source.title, document.entry.source.url));
     let price_line = pattern!(
-        r"^(?i:(?:starting |starts )?(?:at|from):? )?(?P<price><MONEY>)(?P<rest>[^$€£]{0,70})$"
+        r"^(?i:(?:starting |starts )?(?:at|from):? )?(?P<price><MONEY>)",
+        r"(?P<rest>[^$€£]{0,70})$"
     );
     let one_line = pattern!(
-        r"^(?:The )?(?P<name>[A-Z][A-Za-z\d+ ]{1,30}?)(?: plan)?(?::| [–—-]| costs| is) (?P<price><MONEY>)(?P<rest>[^$€£.]{0,60})"
+        r"^(?:The )?(?P<name>[A-Z][A-Za-z\d+ ]{1,30}?)(?: plan)?(?::| [–—-]",
+        r"| costs| is) (?P<price><MONEY>)(?P<rest>[^$€£.]{0,60})"
     );
     let mut offers = Vec::new();
     let mut used = None;

@@ -11,7 +11,7 @@ use briefwire_schemas::{Area, Field, SourceType, Topic};
 use chrono::Datelike;
 
 use crate::draft::{Draft, Value, month, tidy};
-use crate::pattern::{compile, pattern};
+use crate::pattern::pattern;
 use crate::reading::{Corpus, Part, Reading, Sentence};
 use crate::{dates, names};
 use rules::{Rule, Voice};
@@ -34,7 +34,7 @@ pub(crate) fn drafts(corpus: &Corpus, area: Area) -> Vec<Draft> {
         .collect();
     let mut drafts = Vec::new();
     let mut said: Vec<BTreeSet<String>> = Vec::new();
-    for rule in rules::RULES.iter().filter(|rule| rule.topic.area() == Some(area)) {
+    for rule in rules::of(area) {
         let mut ranked: Vec<(f64, &Reading, &Sentence)> = quotable
             .iter()
             .filter_map(|(document, sentence)| {
@@ -82,8 +82,17 @@ impl Rule {
             Voice::Written => sentence.own && document.kind != SourceType::Transcript,
             Voice::Filing => sentence.own && document.kind == SourceType::Filing,
             Voice::Site => sentence.own && document.is_site(),
-            Voice::Front => sentence.own && document.is_site() && document.entry.source.url.as_deref().is_none_or(|url| url.trim_end_matches('/').matches('/').count() <= 3),
- Voice::Outsider => is_outside,
+            Voice::Front => {
+                sentence.own
+                    && document.is_site()
+                    && document
+                        .entry
+                        .source
+                        .url
+                        .as_deref()
+                        .is_none_or(|url| url.trim_end_matches('/').matches('/').count() <= 3)
+            }
+            Voice::Outsider => is_outside,
             Voice::Anyone => sentence.own || is_outside,
         };
         let describes = matches!(self.topic.area(), Some(Area::Product | Area::Market))
@@ -92,7 +101,10 @@ impl Rule {
                 Topic::RoadmapSignals | Topic::MarketingChannels | Topic::IcpDescription
             );
         let is_in_place = match sentence.part {
-            Part::Business => document.kind != SourceType::Jobs || matches!(self.topic, Topic::OrgSignals | Topic::PositioningStatement),
+            Part::Business => {
+                document.kind != SourceType::Jobs
+                    || matches!(self.topic, Topic::OrgSignals | Topic::PositioningStatement)
+            }
             Part::RiskFactors => self.topic == Topic::RedFlags,
             // Management's discussion opens by saying what the company is.
             Part::Other => !describes || self.topic == Topic::PositioningStatement,
@@ -113,10 +125,7 @@ impl Rule {
         {
             return None;
         }
-        let [wanted, telling, unwanted] = self.patterns.get_or_init(|| {
-            [self.wanted, self.telling, self.unwanted]
-                .map(|source| compile(if source.is_empty() { r"[^\s\S]" } else { source }))
-        });
+        let [wanted, telling, unwanted] = self.patterns();
         let text = &*prose::capitalised(sentence.text);
         let found = wanted.captures(text).filter(|_| !unwanted.is_match(text))?;
         if found
@@ -155,8 +164,10 @@ impl Rule {
 
 /// The company that a sentence on acquisitions says is bought.
 fn bought(topic: Topic, text: &str) -> Option<String> {
-    let verb =
-        pattern!(r"\b(?:acquired?|acquisition of|buy)(?: American| British)?(?: [a-z-]+){0,8} ");
+    let verb = pattern!(
+        r"\b(?:acquired?|acquisition of|buy)(?: American| British)?",
+        r"(?: [a-z-]+){0,8} "
+    );
     let verb = verb.find(text).filter(|_| topic == Topic::Acquisitions)?;
     names::leading_names(text.get(verb.end()..)?).into_iter().next()
 }
@@ -183,5 +194,5 @@ fn draft(corpus: &Corpus, topic: Topic, document: &Reading, sentence: &Sentence)
                 .map(|name| Value::text(Field::Acquisition, &name)),
         )
         .speaker(sentence.speaker)
-        .as_of(document.date.filter(|_| document.kind != SourceType::Encyclopedia))
+        .dated(document.date.filter(|_| document.kind != SourceType::Encyclopedia))
 }

@@ -94,7 +94,11 @@ fn on_a_profile_the_startup_is_the_target_only_where_it_was_named() {
     let page = "<title>Quillon | Company Overview</title><h1>Quillon</h1>\
         <p>Quillon makes presses. The startup has raised $80 million from Birch Ventures and Elm Fund. It is valued at $2 billion.</p>\
         <h2>More stories</h2><p>The startup has raised $500 million to sell ink.</p>";
-    check(&[("a.html", News, "", page)], &["TotalFunding=80000000", "Investor=Elm Fund", "Valuation=2000000000"], &["500"]);
+    check(
+        &[("a.html", News, "", page)],
+        &["TotalFunding=80000000", "Investor=Elm Fund", "Valuation=2000000000"],
+        &["500"],
+    );
 }
 
 #[test]

@@ -1,0 +1,184 @@
+//! The library as extractors see it: documents newest first, cut into sentences whose voice is known.
+
+mod document;
+
+use std::cmp::Reverse;
+
+use briefwire_evidence::{Entry, Library, names_target};
+use briefwire_schemas::{SourceType, Span, Target};
+use chrono::{Datelike, NaiveDate};
+
+use crate::calendar::{self, Calendar};
+use crate::dates;
+use crate::pattern::pattern;
+use crate::transcript::Turn;
+use crate::voice::is_target;
+
+/// An undated page ranks behind the last year's documents and before older ones.
+const UNDATED_AGE: i64 = 400;
+
+pub(crate) struct Corpus<'a> {
+    pub target: &'a Target,
+    pub documents: Vec<Reading<'a>>,
+    /// The year of the company's newest document.
+    pub year: Option<i32>,
+    pub calendar: Calendar,
+}
+
+pub(crate) struct Reading<'a> {
+    pub entry: &'a Entry,
+    pub text: &'a str,
+    pub kind: SourceType,
+    pub date: Option<NaiveDate>,
+    /// Days older than the company's newest document.
+    pub age: i64,
+    /// The company wrote it.
+    pub own: bool,
+    /// The company is its subject, so that "the company" and bare labels mean the target.
+    pub about: bool,
+    /// An annual report that a newer one has replaced.
+    pub superseded: bool,
+    pub is_annual_report: bool,
+    pub turns: Vec<Turn<'a>>,
+    pub sentences: Vec<Sentence<'a>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Sentence<'a> {
+    pub span: Span,
+    pub text: &'a str,
+    /// The nearest heading above it.
+    pub heading: &'a str,
+    pub speaker: Option<&'a str>,
+    /// The company says it: not an analyst, the operator or a summary of a call.
+    pub own: bool,
+    pub part: Part,
+    /// How many sentences stand before it in its part.
+    pub position: usize,
+}
+
+/// The part of a filing. Any other document is all `Business`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Business,
+    RiskFactors,
+    Other,
+}
+
+impl<'a> Corpus<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        let target = library.target();
+        let mut documents: Vec<Reading<'a>> = library
+            .entries()
+            .iter()
+            .filter(|entry| !entry.source.our_company)
+            .map(|entry| Reading::new(target, entry))
+            .collect();
+        let newest_of =
+            |own: bool| documents.iter().filter(|d| d.own || !own).filter_map(|d| d.date).max();
+        let newest = newest_of(true).or_else(|| newest_of(false));
+        for document in &mut documents {
+            if let Some((newest, date)) = newest.zip(document.date) {
+                document.age = (newest - date).num_days().max(0);
+            }
+        }
+        documents.sort_by_key(|d| (d.age, Reverse(d.date), &d.entry.source.sha256));
+        let mut reports: Vec<&mut Reading> =
+            documents.iter_mut().filter(|document| document.is_annual_report).collect();
+        reports.sort_by_key(|report| Reverse(calendar::year_end(report.text)));
+        for report in reports.iter_mut().skip(1) {
+            report.superseded = true;
+        }
+        let calendar = Calendar::new(target);
+        let year = newest.map(|date| date.year()).or_else(|| {
+            documents.iter().filter(|d| d.about).filter_map(|d| dates::latest_year(d.text)).max()
+        });
+        Self { target, documents, year, calendar }
+    }
+
+    pub fn name(&self) -> &'a str {
+        &self.target.name
+    }
+
+    pub fn names(&self, text: &str) -> bool {
+        names_target(self.target, text)
+    }
+
+    /// Whether `name` is the company's, with nothing but a legal form or "Labs" added.
+    pub fn is(&self, name: &str) -> bool {
+        is_target(self.target, name)
+    }
+
+    pub fn sentences(&self) -> impl Iterator<Item = (&Reading<'a>, &Sentence<'a>)> {
+        self.documents.iter().flat_map(|d| d.sentences.iter().map(move |sentence| (d, sentence)))
+    }
+
+    pub fn own(&self) -> impl Iterator<Item = &Reading<'a>> {
+        self.documents.iter().filter(|document| document.own)
+    }
+
+    /// Whether the sentence's paragraph has named the target by then: a profile page also carries
+    /// teasers of stories about other companies.
+    fn leads_up_to(&self, document: &Reading, sentence: &Sentence) -> bool {
+        let start = document.text.floor_char_boundary(sentence.span.0.saturating_sub(1000));
+        let before = Span(start, sentence.span.0).of(document.text);
+        self.names(before.rsplit('\n').next().unwrap_or(before))
+    }
+
+    /// Whether its shares are traded.
+    pub fn is_listed(&self) -> bool {
+        let traded = pattern!(
+            r"Traded as|publicly traded|went public|initial public offering",
+            r"|market capitali[sz]ation"
+        );
+        self.target.ticker.is_some()
+            || self.documents.iter().any(|document| {
+                document.is_annual_report
+                    || (document.about
+                        && document.kind == SourceType::Encyclopedia
+                        && traded.is_match(document.text))
+            })
+    }
+
+    /// Whether `subject`, the words before a verb, is the target and no one else.
+    pub fn is_subject(&self, document: &Reading, sentence: &Sentence, subject: &str) -> bool {
+        let subject = subject.trim().trim_end_matches(',');
+        let clause = subject.rsplit(", ").next().unwrap_or(subject);
+        let time = pattern!(
+            r"^(?:Today|Recently|(?:Last|This) (?:year|quarter|month|week)|(?:In|On",
+            r"|As of) (?:<MONTH> )?(?:fiscal )?\d{4}) "
+        );
+        let clause = time.find(clause).and_then(|time| clause.get(time.end()..)).unwrap_or(clause);
+        let opening = subject.split([',', '(']).next().unwrap_or(subject).trim();
+        match clause.to_lowercase().as_str() {
+            "we" | "our" => sentence.own,
+            "the company" | "the startup" | "the firm" => {
+                sentence.own
+                    || (document.about
+                        && (document.kind == SourceType::Encyclopedia
+                            || self.leads_up_to(document, sentence)))
+            }
+            "it" => {
+                document.about
+                    && !document.own
+                    && document.kind != SourceType::Encyclopedia
+                    && self.leads_up_to(document, sentence)
+            }
+            _ => {
+                self.is(clause)
+                    || self.is(subject)
+                    || (self.is(opening) && is_aside(subject, opening))
+            }
+        }
+    }
+}
+
+/// "Acme, a maker of anvils" and "Acme (NYSE: ACM)" still have Acme as their subject.
+fn is_aside(subject: &str, opening: &str) -> bool {
+    let rest = subject.strip_prefix(opening).unwrap_or_default();
+    pattern!(
+        r"^(?:,? Inc\.?)?(?: ?\([^()]*\))*(?:, (?:an?|the|which) [^;]*|,? ",
+        r"(?:based|headquartered) in [^;]*)?$"
+    )
+    .is_match(rest)
+}

@@ -221,3 +221,18 @@ fn a_small_context_keeps_the_summary_and_the_implications() {
     assert!(prompt.contains("moderate threat") && prompt.contains("against Beacon"), "{prompt}");
     assert!(!prompt.contains("maps are accurate"), "{prompt}");
 }
+
+#[test]
+fn facts_pasted_under_stock_advice_do_not_pass() {
+    let paste = |draft: &mut Draft| {
+        let items = ["f1", "p1", "p2"].map(|claim| {
+            let text = &draft.claim(&id(claim)).unwrap().text;
+            vec![
+                say(SentenceKind::Fact, text, claim),
+                say(Inference, "Sales should respond.", claim),
+            ]
+        });
+        *parts(draft, SectionId::Implications) = vec![list(items)];
+    };
+    check(paste, Verdict::Revise, (StrategicImplicationSpecificity, "write", "stock advice"));
+}

@@ -87,7 +87,7 @@ pub fn specificity(draft: &Draft) -> Measure {
     let name = &draft.target.name;
     let mut faults = Vec::new();
     let mut points = 0;
-    let mut about_reader = 0;
+    let (mut about_reader, mut has_own_advice) = (0, false);
     for (number, item) in (1..).zip(&items) {
         let statements = || item.sentences.iter().filter(|s| is_statement(s));
         let text = statements().map(|s| s.text.as_str()).collect::<Vec<_>>().join(" ");
@@ -108,7 +108,9 @@ pub fn specificity(draft: &Draft) -> Measure {
         about_reader += usize::from(!ours.is_empty());
         let judgements = || statements().filter(|s| s.kind == SentenceKind::Inference);
         points += 10;
-        if !judgements().any(|sentence| is_particular(&sentence.text, &theirs, name)) {
+        if judgements().any(|sentence| is_particular(&sentence.text, &theirs, name)) {
+            has_own_advice = true;
+        } else {
             points -= 3;
             faults.push(fault("has specific evidence and stock advice. Say what follows from it."));
         }
@@ -130,6 +132,10 @@ pub fn specificity(draft: &Draft) -> Measure {
         let text = "Tie most implications to our own offer, citing the claims of our profile.";
         let points = if has_profile && about_reader == 0 { 4 } else { 2 };
         measure.deduct(points, has_profile.then(|| Fault::writer(text)));
+    }
+    // Facts pasted under advice that fits any company must not pass.
+    if !has_own_advice {
+        measure.score = measure.score.min(4);
     }
     measure
 }

@@ -41,7 +41,9 @@ pub use profile::profile;
 pub fn findings(library: &Library, area: Area) -> Vec<Finding> {
     let corpus = &reading::Corpus::new(library);
     let facts = match area {
-        Area::Product => vec![pricing::drafts(corpus)],
+        Area::Product => {
+            vec![products::definition(corpus).into_iter().collect(), pricing::drafts(corpus)]
+        }
         Area::Market => {
             vec![
                 origin::drafts(corpus),

@@ -106,9 +106,9 @@ pub(crate) fn founders(corpus: &Corpus) -> Vec<Draft> {
     {
         found.push((names::people(&value.item.value), value.evidence()));
     }
-    for (document, sentence) in
-        corpus.sentences().filter(|(_, sentence)| sentence.text.contains("ounde"))
-    {
+    for (document, sentence) in corpus.sentences().filter(|(_, sentence)| {
+        sentence.text.contains("ounde") || sentence.text.contains("started")
+    }) {
         let by = pattern!(
             r"\b(?:[Cc]o-?)?[Ff]ounded (?:(?:in|on) [^;]{4,40}? )?by ",
             r"(?:[a-z-]+ ){0,3}(?P<names><PERSON>(?:(?:, |,? and )<PERSON>)*)"
@@ -118,7 +118,7 @@ pub(crate) fn founders(corpus: &Corpus) -> Vec<Draft> {
             r"(?:co-?)?founders? of (?P<company>[A-Z][^,.;]*)"
         );
         let active = pattern!(
-            r"(?P<names><PERSON>(?:(?:, |,? and )<PERSON>)*) (?:co-?)?founded ",
+            r"(?P<names><PERSON>(?:(?:, |,? and )<PERSON>)*) (?:(?:co-?)?founded|started) ",
             r"(?P<company>[A-Z][^,.;]*?)(?: in | on |[,.])"
         );
         let parts = by

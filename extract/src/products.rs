@@ -38,6 +38,31 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         .collect()
 }
 
+/// An annual report's first sentence, less its defined terms: `Acme, Inc. (“we”) makes anvils.`
+pub(crate) fn definition(corpus: &Corpus) -> Option<Draft> {
+    let report = corpus
+        .documents
+        .iter()
+        .find(|document| document.is_annual_report && !document.superseded)?;
+    let opening = pattern!(
+        r"^(?P<subject>[^()]{2,60}) \([^()]*[“\x22][^()]*\),? ",
+        r"(?P<rest>(?:is an?|[a-z]+s) [^()“\x22]{30,260})\.$"
+    );
+    let mut business = report
+        .sentences
+        .iter()
+        .filter(|sentence| sentence.part == Part::Business && sentence.position < 10);
+    business.find_map(|sentence| {
+        let parts = opening.captures(sentence.text)?;
+        let rest = parts.name("rest").filter(|rest| {
+            !pattern!(r"^(?:was|has)\b|incorporated|corporation").is_match(rest.as_str())
+        })?;
+        let text = format!("{} says that it “{}”.", corpus.name(), tidy(rest.as_str()));
+        let draft = Draft::new(Topic::ProductOverview, text, report.evidence(sentence.span));
+        corpus.names(parts.name("subject")?.as_str()).then(|| draft.dated(report.date))
+    })
+}
+
 /// An annual report's list of what it sells: "Presses - offset and digital machines".
 fn lines(corpus: &Corpus) -> Option<Draft> {
     let report = corpus

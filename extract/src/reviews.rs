@@ -91,10 +91,13 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         .filter(|document| !matches!(document.kind, SourceType::Filing | SourceType::Api))
     {
         let records = records::records(document);
+        let caption = document.opening(200).lines().next().filter(|line| !line.contains(" | "));
+        let is_captioned = caption.is_some_and(|line| corpus.names(line));
         let mut by_product: BTreeMap<&str, Vec<Review>> = BTreeMap::new();
         for review in records.iter().filter_map(review) {
-            let unnamed = (document.about || corpus.names(&document.entry.source.title))
-                .then(|| corpus.name());
+            let unnamed =
+                (document.about || corpus.names(&document.entry.source.title) || is_captioned)
+                    .then(|| corpus.name());
             if let Some(product) = review.product.map(|item| item.value.as_str()).or(unnamed) {
                 by_product.entry(product).or_default().push(review);
             }

@@ -32,7 +32,7 @@ struct Offer {
 /// What a price is paid for: `["user", "month"]`.
 #[derive(Debug, Clone, Default)]
 struct Cadence {
-    per: Vec<&'static str>,
+    per: Vec<String>,
     billed_annually: bool,
 }
 
@@ -46,10 +46,18 @@ impl Cadence {
         let who = pattern!(r"(?i)\b(?:user|seat|member|person|agent|editor|licen[cs]e)\b")
             .is_match(&text)
             .then_some("user");
+        // Any other unit is kept as it stands: without it the price would read as a flat fee.
+        let unit = pattern!(r"(?:\bper |/ ?)([a-z]{3,}(?: (?:users?|agent|seat))?)")
+            .captures_iter(&text)
+            .filter_map(|parts| parts.get(1));
+        let other = unit
+            .map(|unit| unit.as_str())
+            .find(|unit| !pattern!(r"^(?:month|year|annum|mth)").is_match(unit));
+        let who = who.or(other);
         let when = pattern!(r"(?i)(\bmo\b|month)|\byr\b|year|annual")
             .captures(&text)
             .map(|found| if found.get(1).is_some() { "month" } else { "year" });
-        Self { per: who.into_iter().chain(when).collect(), billed_annually }
+        Self { per: who.into_iter().chain(when).map(str::to_owned).collect(), billed_annually }
     }
 
     fn words(&self) -> String {
@@ -58,7 +66,11 @@ impl Cadence {
     }
 
     fn unit(&self, currency: &str) -> String {
-        [currency].into_iter().chain(self.per.iter().copied()).collect::<Vec<_>>().join("/")
+        [currency]
+            .into_iter()
+            .chain(self.per.iter().map(String::as_str))
+            .collect::<Vec<_>>()
+            .join("/")
     }
 }
 

@@ -39,6 +39,22 @@ pub(super) fn offers(document: &Reading) -> Vec<Offer> {
     for (index, block) in blocks.iter().enumerate() {
         let line = block.span.of(text);
         let offer = || {
+            if is_price_page
+                && pattern!(r"(?i)^(?:contact (?:sales|us)|custom(?: pricing)?)$").is_match(line)
+            {
+                let above = blocks.get(index.checked_sub(1)?)?;
+                let name = Some(above.span.of(text)).filter(|name| is_plan_name(name))?.to_owned();
+                let (cadence, span) = (Cadence::default(), Span(above.span.0, block.span.1));
+                return Some(Offer {
+                    name,
+                    line: None,
+                    price: None,
+                    cadence,
+                    add_on: false,
+                    span,
+                    context: Vec::new(),
+                });
+            }
             let parts = price_line.captures(line).or_else(|| one_line.captures(line))?;
             let rest = parts.name("rest")?.as_str();
             let below = blocks.get(index + 1).filter(|next| {

@@ -136,7 +136,7 @@ impl Rule {
         }
         // An event is as old as the last year that its sentence names.
         let last_year = pattern!(r"\b(?:19|20)\d\d\b")
-            .find_iter(text)
+            .find_iter(text.split(" compared ").next().unwrap_or(text))
             .filter_map(|year| dates::year(year.as_str()))
             .max();
         let now = document.date.filter(|_| document.own).map(|date| date.year()).or(corpus.year);

@@ -29,10 +29,14 @@ fn a_price_list_names_its_product_line_and_an_old_price_is_past() {
 #[test]
 fn a_pricing_page_gives_plans_but_not_its_calculator() {
     let page = "<title>Pricing | Quillon</title><h1>Quillon pricing</h1><h3>Starter</h3><p>For one press.</p><p>$9</p><p>per seat / month, billed annually</p>\
-        <h3>Business</h3><p>$19 per user/month</p><h2>See what you save on other tools</h2><p>Basic CRM $20/user</p><p>Annual savings</p><p>$0</p>";
+        <h3>Business</h3><p>$19 per press per month</p><h3>Enterprise</h3><p>Contact sales</p><h2>See what you save on other tools</h2><p>Basic CRM $20/user</p><p>Annual savings</p><p>$0</p>";
     check(
         &[("a.html", CompanySite, "", page)],
-        &["Starter plan lists at $9 per user per month, billed annually", "Price/Business=19"],
+        &[
+            "Starter plan lists at $9 per user per month, billed annually",
+            "$19 per press per month",
+            "Enterprise plan is priced on request",
+        ],
         &["$20", "$0"],
     );
 }

@@ -101,7 +101,8 @@ pub(super) static RULES: [Rule; 9] = [
         Voice::Written,
         4,
         concat!(
-            r"^(?:Our |With |The )?(?:[A-Z][A-Za-z\d]+ ){1,4}(?:[a-z]+ ){0,2}(?:is ",
+            r"^(?:Our |With |The )?(?:[A-Z][A-Za-z\d]+ ){0,3}",
+            r"[A-Z][A-Za-z\d]+(?:, [^,]{3,40},)? (?:[a-z]+ ){0,2}(?:is ",
             r"(?:an?|our) [a-z -]+ that|enables|lets|allows|helps|provides|delivers",
             r"|brings|automates|combines|offers|gives|features|powers",
             r"|is an? [a-zA-Z -]*(?:platform|suite|service|tool)) "

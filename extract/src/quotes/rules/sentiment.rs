@@ -4,7 +4,7 @@ use briefwire_schemas::Topic::*;
 
 use super::{LATELY, RECENT, Rule, Voice, rule};
 
-pub(super) static RULES: [Rule; 7] = [
+pub(super) static RULES: [Rule; 8] = [
     rule(
         AnalystMentions,
         Voice::Anyone,
@@ -96,6 +96,16 @@ pub(super) static RULES: [Rule; 7] = [
         concat!(
             r"^(?P<subject>[^;]{2,70}?) (?:holds?|held|has|had|commands|controls",
             r"|controlled|dominates|leads)\b.*\d%.*\b(?:share|market)\b"
+        ),
+    )
+    .within(LATELY),
+    rule(
+        RedFlags,
+        Voice::Filing,
+        2,
+        concat!(
+            r"^(?:In|On) <MONTH> (?:\d+, )?20\d\d, .*",
+            r"\b(?:outage|unavailable for|ransomware|unauthorized access|recalled)\b"
         ),
     )
     .within(LATELY),

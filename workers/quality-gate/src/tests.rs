@@ -149,6 +149,11 @@ fn sections_with_nothing_to_write_from_go_to_their_analysts() {
         }
     };
     check(starve, Verdict::Revise, (Completeness, "team", "Team & Leadership"));
+    let with_no_advice = |draft: &mut Draft| {
+        starve(draft);
+        parts(draft, SectionId::Implications).clear();
+    };
+    check(with_no_advice, Verdict::Fail, (Completeness, "team", "Team & Leadership"));
 }
 
 #[test]

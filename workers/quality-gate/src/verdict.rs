@@ -1,10 +1,11 @@
 //! From eight measures to a score, a verdict and instructions.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use briefwire_schemas::{Dimension, Evaluation, RevisionInstruction, Verdict};
+use briefwire_schemas::{Dimension, Evaluation, RevisionInstruction, TaskId, Verdict, WRITER};
 
-use crate::measure::Scorecard;
+use crate::measure::{Fault, Scorecard};
 
 /// Weighted scores are compared in hundredths, so that no band depends on rounding.
 const PASS_FROM: u32 = 750;
@@ -64,23 +65,19 @@ fn failures(card: &Scorecard, scores: &BTreeMap<Dimension, u8>, hundredths: u32)
     reasons
 }
 
-/// Weakest dimension first: after a FAIL, the first instruction decides who works again.
+/// Weakest dimension first: after a FAIL, the first instruction decides who works again. Among
+/// equals analysts come first, as the writer cannot make up for what they did not find.
 fn instructions(card: Scorecard) -> Vec<RevisionInstruction> {
-    let mut measures: Vec<_> = card.measures.into_iter().collect();
-    measures.sort_by_key(|(d, measure)| (measure.score, std::cmp::Reverse(d.weight())));
-    measures
-        .into_iter()
-        .flat_map(|(dimension, measure)| {
-            measure.faults.into_iter().take(INSTRUCTIONS_PER_DIMENSION).map(move |fault| {
-                RevisionInstruction {
-                    task: fault.task,
-                    dimension,
-                    claim: fault.claim,
-                    instruction: fault.instruction,
-                }
-            })
-        })
-        .collect()
+    let mut ranked = Vec::new();
+    for (dimension, measure) in card.measures {
+        for fault in measure.faults.into_iter().take(INSTRUCTIONS_PER_DIMENSION) {
+            let Fault { task, claim, instruction } = fault;
+            let rank = (measure.score, task == TaskId::of(&WRITER), Reverse(dimension.weight()));
+            ranked.push((rank, RevisionInstruction { task, dimension, claim, instruction }));
+        }
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, instruction)| instruction).collect()
 }
 
 #[cfg(test)]

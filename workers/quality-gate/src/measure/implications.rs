@@ -146,11 +146,13 @@ fn is_particular(text: &str, claims: &[&Claim], company: &str) -> bool {
     let theirs: BTreeSet<_> = claims.iter().flat_map(|claim| stems(&claim.text)).collect();
     let is_shared = |stem: &String| theirs.contains(stem) && !common.contains(stem);
     let shared: BTreeSet<_> = stems(text).into_iter().filter(is_shared).collect();
-    let has_name = claims.iter().flat_map(|claim| words(&claim.text).skip(1)).any(|word| {
-        word.starts_with(char::is_uppercase)
-            && stems(word).iter().any(is_shared)
-            && words(text).any(|own| own == word)
-    });
+    // A capital shows a name unless the word comes first in both the claim and the text.
+    let has_name =
+        claims.iter().flat_map(|claim| words(&claim.text).enumerate()).any(|(at, word)| {
+            word.starts_with(char::is_uppercase)
+                && stems(word).iter().any(is_shared)
+                && words(text).skip(usize::from(at == 0)).any(|own| own == word)
+        });
     // The citation check has already tied each figure to these claims.
     let has_figure = !claims.is_empty() && text.replace(company, "").contains(char::is_numeric);
     has_figure || has_name || shared.len() >= 3

@@ -183,8 +183,9 @@ async fn with_a_broker_named_the_sources_are_uploaded_to_its_workers() {
 #[tokio::test]
 async fn a_flag_beats_a_variable_which_beats_the_file() {
     let mut home = Home::new().await;
-    home.write("briefwire.toml", "\u{feff}max_name_chars = 1\r\n");
+    home.write("briefwire.toml", "\u{feff}max_name_chars = 1\r\njson = true\r\n");
     home.run(&["brief", "Quorbit"]).await.exits(2).complains("longer than 1 ");
+    assert_eq!(home.run(&["runs"]).await.exits(0).json(), json!([]));
     home.set("BRIEFWIRE_MAX_NAME_CHARS", "2");
     home.run(&["brief", "Quorbit"]).await.exits(2).complains("longer than 2 ");
     home.run(&["brief", "Quorbit", "--max-name-chars", "3"])

@@ -10,7 +10,7 @@ const NAME_COLUMN: &str = "company_name";
 pub type Located = (String, Result<BriefRequest, RequestError>);
 
 pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Vec<Located>, String> {
-    let text = super::decode(bytes);
+    let text = super::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     let bodies = if text.trim_start().starts_with(['{', '[']) {
         json_bodies(&text)
     } else {
@@ -37,7 +37,7 @@ fn json_bodies(text: &str) -> Vec<Body> {
             .map(|(body, number)| (format!("request {number}"), Ok(body.get().to_owned())))
             .collect();
     }
-    let lines = || text.split(['\n']).zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let lines = || text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let is_json = |text: &str| serde_json::from_str::<&RawValue>(text).is_ok();
     if is_json(text) || !lines().any(|(line, _)| line.starts_with('{') && is_json(line)) {
         return vec![("the request".to_owned(), Ok(text.to_owned()))];
@@ -97,7 +97,8 @@ fn csv_body(columns: &[String], row: &csv::StringRecord) -> Result<String, Reque
             ));
         };
         let typed = match name.as_str() {
-            "offline" | "budget" | "documents" => serde_json::from_str(cell)
+            "budget" => serde_json::from_str(&decimal_point(cell)).ok(),
+            "offline" | "documents" => serde_json::from_str(cell)
                 .or_else(|_| serde_json::from_str(&cell.to_lowercase()))
                 .ok(),
             _ => None,
@@ -105,6 +106,14 @@ fn csv_body(columns: &[String], row: &csv::StringRecord) -> Result<String, Reque
         fields.insert(name.clone(), typed.unwrap_or_else(|| cell.into()));
     }
     Ok(Value::Object(fields).to_string())
+}
+
+/// Reads "2,5" as 2.5. "1,000" could be either, so it stays text and is refused.
+fn decimal_point(cell: &str) -> String {
+    match cell.split_once(',') {
+        Some((whole, fraction)) if fraction.len() < 3 => format!("{whole}.{fraction}"),
+        _ => cell.to_owned(),
+    }
 }
 
 #[cfg(test)]
@@ -133,6 +142,7 @@ mod tests {
     #[test]
     fn csv_comes_as_a_spreadsheet_saves_it() {
         check(b"Rivals;\r\nCompany Name;Offline\r\nCaf\xe9, Inc.;TRUE\r\n;\r\n", &["Café, Inc."]);
+        check(b"name;budget\rA;2,5\rB;1,000", &["A", "row 3: budget"]);
         let utf16: Vec<u8> = "\u{feff}company\tticker\n株式会社\tK\n"
             .encode_utf16()
             .flat_map(u16::to_le_bytes)

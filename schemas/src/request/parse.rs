@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{BriefRequest, OurCompany, Rejected, RequestDocument, RequestError};
 use crate::{Limits, sha256};
@@ -42,7 +43,8 @@ impl BriefRequest {
             ));
         }
         let mut request: Self = serde_path_to_error::deserialize(value).map_err(explain)?;
-        request.company_name = request.company_name.trim().to_owned();
+        let words: Vec<&str> = request.company_name.split_whitespace().collect();
+        request.company_name = words.join(" ").nfc().collect();
         request.validate(limits)?;
         Ok(request)
     }
@@ -72,7 +74,7 @@ impl BriefRequest {
         if name.chars().any(char::is_control) {
             return Err(RequestError::new(
                 "company_name",
-                "it holds a line break or control character; remove that",
+                "it holds a control character; remove that",
             ));
         }
         let id_length = self.request_id.as_ref().map_or(1, |id| id.trim().chars().count());
@@ -291,6 +293,15 @@ mod tests {
             parse("\u{feff}{ \"our_company\": {\"b\":2,\"a\":1}, \"company_name\": \"Acme \" }")
         );
         assert_ne!(plain, parse(r#"{"company_name":"Acme"}"#));
+    }
+
+    #[test]
+    fn a_pasted_name_is_spelled_as_documents_spell_it() {
+        let body = "{\"company_name\": \"Cafe\u{301}\u{a0}Noir\\n\"}";
+        assert_eq!(
+            BriefRequest::parse(body.as_bytes(), &Limits::DEFAULT).unwrap().company_name,
+            "Café Noir"
+        );
     }
 
     #[test]

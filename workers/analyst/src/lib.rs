@@ -90,7 +90,7 @@ async fn deliver(
         DeliveryStatus::Complete
     };
     let notes =
-        format!("{claims} claims, {} rejected, {} gaps", rejected.len(), coverage.gaps.len());
+        format!("claims: {claims}, rejected: {}, gaps: {}", rejected.len(), coverage.gaps.len());
     let report = task.store(&AnalystReport { area, output, findings, gaps: coverage.gaps }).await?;
     let delivery = Delivery::complete(Output::Report { report, claims }, notes);
     Ok(Delivery { status, confidence: Some(coverage.confidence), caveat, rejected, ..delivery })

@@ -137,7 +137,8 @@ fn bind(command: Command, values: &Values) -> Command {
         }
         match values.get(&flag) {
             Some(given) => {
-                argument.default_values(given.clone()).hide_default_value(true).required(false)
+                let takes_values = argument.get_action().takes_values();
+                argument.default_values(given.clone()).hide_default_value(takes_values)
             }
             None => argument,
         }

@@ -1,9 +1,11 @@
 //! The check: whether a claim says what its evidence says.
 
+mod arithmetic;
 mod calculation;
 mod columns;
 mod facts;
 mod figure;
+mod formula;
 mod ground;
 mod measure;
 mod names;
@@ -150,7 +152,10 @@ impl<'a> Checker<'a> {
         for evidence in &claim.evidence {
             self.verified(claim, evidence)?;
         }
-        let ground = self.ground_of(&claim.based_on, accepted)?;
+        let mut ground = self.ground_of(&claim.based_on, accepted)?;
+        if let Some(calculation) = claim.calculation.as_ref().filter(|_| is_estimate) {
+            ground.derived = formula::derive(calculation, &ground)?;
+        }
         let latitude = if is_estimate { Latitude::Calculates } else { Latitude::Judges };
         statement::check(&claim.text, &ground, latitude)?;
         parts::check(finding, &ground)

@@ -347,3 +347,46 @@ proptest! {
         prop_assert!(outcome(&library, &finding).is_some());
     }
 }
+
+#[test]
+fn an_estimate_states_only_what_its_formulas_give() {
+    let library = library();
+    let text = "Revenue was $412.6 million in fiscal 2025 and $371.9 million in fiscal 2024.";
+    let claims = [quoting(&library, REVENUE, text).claim];
+    let cases: [(&str, &str, &[&str], _); 8] = [
+        ("That is $34.4 million a month.", "412.6e6 / 12", &[], None),
+        ("That is $43.4 million a month.", "412.6e6 / 12", &[], Some(Value)),
+        (
+            "If 7% of it left, Acme would forgo $28.9 million.",
+            "412.6e6 * 0.07",
+            &["7% leaves"],
+            None,
+        ),
+        ("Acme forgoes $28.9 million.", "412.6e6 * 0.07", &[], Some(Value)),
+        (
+            "Acme has 500 customers, paying $825,200 each.",
+            "412.6e6 / 500",
+            &["500 customers"],
+            Some(Value),
+        ),
+        ("That is $1,200.", "12 * 100", &[], Some(Ungrounded)),
+        ("That is $6 million.", "revenue / 12", &[], Some(Value)),
+        ("Revenue fell 11%.", "(412.6e6 - 371.9e6) / 371.9e6 * 100", &[], Some(Sign)),
+    ];
+    for (text, formula, assumptions, expected) in cases {
+        let calculation = Calculation {
+            formulas: vec![formula.into()],
+            assumptions: assumptions.iter().map(|&words| words.into()).collect(),
+        };
+        let claim = Claim::calculated(
+            ClaimId::new('w', 1),
+            Topic::Assessment,
+            text,
+            vec![claims[0].id.clone()],
+            calculation,
+        );
+        let result =
+            library.checker().finding(&Finding { claim, facts: Vec::new(), detail: None }, &claims);
+        assert_eq!(result.as_ref().err().map(|r| r.reason), expected, "{text}: {result:?}");
+    }
+}

@@ -55,7 +55,7 @@ pub(crate) fn employees(corpus: &Corpus, topic: Topic) -> Vec<Draft> {
     counts.retain(|count| {
         year(count).zip(newest).is_none_or(|(year, newest)| newest - year <= TREND_YEARS)
     });
-    let shown = if topic == Topic::HeadcountEstimate { 0..1 } else { 1..HEADCOUNTS_SHOWN };
+    let shown = if topic == Topic::HeadcountEstimate { 1 } else { HEADCOUNTS_SHOWN };
     let draft = |count: Count| {
         let when = match count.period {
             Some(Period::Date(_) | Period::Month(..)) => as_of(count.date),
@@ -71,7 +71,7 @@ pub(crate) fn employees(corpus: &Corpus, topic: Topic) -> Vec<Draft> {
         .fact(Value::number(Field::Employees, count.value).period(count.period))
         .dated(count.date)
     };
-    counts.into_iter().take(shown.end).skip(shown.start).map(draft).collect()
+    counts.into_iter().take(shown).map(draft).collect()
 }
 
 fn month_of(date: NaiveDate) -> Period {

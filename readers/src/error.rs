@@ -21,14 +21,16 @@ pub enum ReadError {
     #[error("the format is unsupported: this is {found}. {remedy}")]
     Unsupported { found: &'static str, remedy: &'static str },
     #[error(
-        "the file is over the size limit of {limit} bytes. Split it, or raise max_document_bytes"
+        "the file is over the size limit of {limit} bytes. Split it, or raise --max-document-bytes"
     )]
     TooLarge { limit: u64 },
     #[error(
-        "the file is over the size limit of {limit} bytes after decompression. Split it, or raise max_document_bytes if you trust it"
+        "the file is over the size limit of {limit} bytes after decompression. Split it, or raise --max-document-bytes if you trust it"
     )]
     UnpacksTooLarge { limit: u64 },
-    #[error("the file has {pages} pages, over the limit of {limit}. Split it, or raise max_pages")]
+    #[error(
+        "the file has {pages} pages, over the limit of {limit}. Split it, or raise --max-pages"
+    )]
     TooManyPages { pages: usize, limit: u32 },
 }
 

@@ -19,6 +19,9 @@ pub struct Claim {
     /// How an estimate was made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub method: Option<String>,
+    /// The arithmetic behind an estimate's figures, which the check repeats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calculation: Option<Calculation>,
     /// Who asserted it, where that is not the source's author.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub speaker: Option<String>,
@@ -45,6 +48,7 @@ impl Claim {
             evidence,
             based_on: Vec::new(),
             method: None,
+            calculation: None,
             speaker: None,
             as_of: None,
         }
@@ -58,6 +62,41 @@ impl Claim {
         based_on: Vec<ClaimId>,
     ) -> Self {
         Self { kind: ClaimKind::Inference, based_on, ..Self::fact(id, topic, text, Vec::new()) }
+    }
+
+    /// Figures that follow from other claims. Its method is its calculation, in words.
+    pub fn calculated(
+        id: ClaimId,
+        topic: Topic,
+        text: impl Into<String>,
+        based_on: Vec<ClaimId>,
+        calculation: Calculation,
+    ) -> Self {
+        Self {
+            kind: ClaimKind::Estimate,
+            method: Some(calculation.to_string()),
+            calculation: Some(calculation),
+            ..Self::inference(id, topic, text, based_on)
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Calculation {
+    /// One for each new figure: plain numbers in base units, with + - * / ^ and brackets, such as
+    /// "(165 + 75) * 100 * 12".
+    pub formulas: Vec<String>,
+    /// Each number in the formulas that no cited claim gives, with what it stands for: "100 seats".
+    pub assumptions: Vec<String>,
+}
+
+impl std::fmt::Display for Calculation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.formulas.join("; ").replace('*', "×"))?;
+        if !self.assumptions.is_empty() {
+            write!(f, ", assuming {}", self.assumptions.join(" and "))?;
+        }
+        Ok(())
     }
 }
 

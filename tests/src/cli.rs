@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::support::{Cluster, Home, ROLES, example, traced_bundle, until};
 
-const NOTE: &str = "Zelvane Labs was founded in 2019 and is headquartered in Lyon, France. Zelvane Labs has 40 employees.";
+const NOTE: &str = "Zelvane Labs makes payroll software. Zelvane Labs was founded in 2019 and is headquartered in Lyon, France. Zelvane Labs has 40 employees.";
 
 #[tokio::test]
 async fn the_example_gives_a_cited_brief_for_its_reader() {
@@ -98,7 +98,15 @@ async fn an_unreadable_file_is_named_and_thin_evidence_falls_back_with_a_caveat(
             AnalystFields::Product(product) => {
                 assert_eq!(product.pricing_tiers[0].record.name, "Not public")
             }
-            AnalystFields::Financial(_) => assert!(output.confidence <= 0.3),
+            AnalystFields::Financial(financial) => {
+                let estimate = financial.revenue_estimates.text;
+                assert!(
+                    estimate.starts_with("Estimated: If")
+                        && estimate.contains("$4 million to $16 million"),
+                    "{estimate}"
+                );
+                assert!(output.confidence <= 0.3);
+            }
             AnalystFields::Sentiment(sentiment) => {
                 assert_eq!(sentiment.overall_sentiment.text, "Insufficient public review data.")
             }

@@ -6,6 +6,7 @@ use briefwire_schemas::{CELL_SEPARATOR, Claim, ContextRole, Evidence, Span};
 use chrono::NaiveDate;
 
 use super::figure::{self, FORECAST, Figure, Frame};
+use super::formula::Derived;
 use super::statement::rounds_to;
 use super::timing::{self, Calendar, When};
 use super::{Checker, Stored, columns, vocabulary};
@@ -23,6 +24,8 @@ pub(super) struct Ground<'a> {
     pub figures: Vec<Figure>,
     /// Things that code can count, such as the quotes themselves.
     pub counts: Vec<usize>,
+    /// What an estimate's formulas give and assume.
+    pub derived: Derived,
     pub periods: Vec<Period>,
     pub published: Vec<NaiveDate>,
     /// The whole sentences that the quotes stand in, or the texts of cited claims.
@@ -45,6 +48,7 @@ impl<'a> Ground<'a> {
             calendar: Calendar(checker.target.fiscal_year_end_month),
             figures: Vec::new(),
             counts: Vec::new(),
+            derived: Derived::default(),
             periods: Vec::new(),
             published: Vec::new(),
             sentences: Vec::new(),

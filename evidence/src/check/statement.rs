@@ -33,8 +33,12 @@ pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict 
             match latitude {
                 _ if is_count(claimed, text, ground) => {}
                 Latitude::Judges if sets_a_horizon(claimed) => {}
-                Latitude::Calculates => calculation::check(claimed, &figures, ground)
-                    .map_err(|own| if is_new { own } else { fault })?,
+                Latitude::Calculates => {
+                    ground.derived.check(claimed, text, ground).unwrap_or_else(|| {
+                        calculation::check(claimed, &figures, ground)
+                            .map_err(|own| if is_new { own } else { fault })
+                    })?;
+                }
                 _ => return Err(fault),
             }
         }

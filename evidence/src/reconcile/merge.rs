@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use briefwire_schemas::{Claim, ClaimId, ClaimKind, Detail, Finding, Source};
+use briefwire_schemas::{Claim, ClaimId, ClaimKind, Detail, Finding, Source, Topic};
 
 use super::witness::{self, Witness, is_fixed, is_many_valued, strongest};
 use crate::{text, trust};
@@ -52,7 +52,14 @@ fn keepers(findings: &[Finding], sources: &[Source]) -> BTreeMap<usize, usize> {
     candidates.sort_by_cached_key(|candidate| {
         let source = strongest(&candidate.finding.claim, sources)
             .map(|(rank, source)| (rank, source.published));
-        Reverse((source, candidate.facts.len(), candidate.finding.detail.is_some()))
+        let Finding { claim, detail, .. } = candidate.finding;
+        // Two analysts report the newest headcount, and it belongs in the team's section.
+        Reverse((
+            source,
+            candidate.facts.len(),
+            detail.is_some(),
+            claim.topic == Topic::HeadcountEstimate,
+        ))
     });
     let mut kept: Vec<&Candidate> = Vec::new();
     let mut keepers = BTreeMap::new();

@@ -71,8 +71,22 @@ fn claims<'a>(asked: &'a Asked, tag: &str) -> Vec<(&'a str, &'a str)> {
 }
 
 fn section(asked: &Asked) -> Value {
-    let fact = |(id, text)| json!({"claims": [id], "kind": "fact", "text": text});
-    json!({"paragraphs": [{"sentences": claims(asked, "claims").into_iter().take(4).map(fact).collect::<Vec<_>>()}]})
+    let claims = claims(asked, "claims");
+    let field = asked
+        .user
+        .split("Your section: ")
+        .nth(1)
+        .unwrap()
+        .split(' ')
+        .next()
+        .unwrap()
+        .to_lowercase();
+    let lead = json!({"claims": [claims[0].0], "kind": "inference", "text": format!("The {field} evidence points to a serious rival.")});
+    let facts = claims
+        .iter()
+        .take(3)
+        .map(|(id, text)| json!({"claims": [id], "kind": "fact", "text": text}));
+    json!({"paragraphs": [{"sentences": [lead].into_iter().chain(facts).collect::<Vec<_>>()}]})
 }
 
 fn verdict(asked: &Asked) -> Value {

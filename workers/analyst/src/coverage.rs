@@ -110,7 +110,7 @@ fn shortfalls(record: &Record) -> Vec<Shortfall> {
                 Topic::KeyInvestors,
                 Topic::LastValuation,
             ]);
-            let nothing = unfunded && none(&[Topic::Revenue, Topic::Profitability]);
+            let nothing = unfunded && !record.has_results();
             let reported = quotes(&[
                 SourceType::Filing,
                 SourceType::Api,

@@ -2,6 +2,7 @@
 //! then by a model if the run has one. Nothing unchecked leaves this crate.
 
 mod coverage;
+mod estimate;
 mod model;
 mod output;
 mod record;
@@ -79,6 +80,7 @@ async fn deliver(
     mut record: Record,
     caveat: Option<String>,
 ) -> Result<Delivery, TaskError> {
+    estimate::revenue_from_headcount(&mut record);
     record.rank();
     let coverage = coverage::assess(&record);
     let output = output::assemble(&record, coverage.confidence);

@@ -108,7 +108,16 @@ fn financial(record: &Record) -> FinancialOutput {
             claims: vec![finding.claim.id.clone()],
         }
     };
-    let no_revenue = if record.findings.is_empty() { NO_FINANCIALS } else { NOT_FOUND };
+    let no_revenue = if record
+        .about(Topic::TotalRaised)
+        .chain(record.about(Topic::FundingRounds))
+        .next()
+        .is_none()
+    {
+        NO_FINANCIALS
+    } else {
+        NOT_FOUND
+    };
     FinancialOutput {
         funding_rounds: records(record, |detail| {
             if let Detail::Round(round) = detail { Some(round.clone()) } else { None }

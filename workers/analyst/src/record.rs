@@ -100,6 +100,12 @@ impl Record {
         self.findings.iter().filter(move |finding| finding.claim.topic == topic)
     }
 
+    /// Whether a source, and not just an estimate, gives its revenue or profit.
+    pub fn has_results(&self) -> bool {
+        let mut results = self.about(Topic::Revenue).chain(self.about(Topic::Profitability));
+        results.any(|finding| !finding.claim.evidence.is_empty())
+    }
+
     pub fn sources_of<'a>(&'a self, claim: &'a Claim) -> impl Iterator<Item = &'a Source> {
         claim
             .evidence

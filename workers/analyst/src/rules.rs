@@ -25,9 +25,6 @@ pub fn check(finding: &Finding, record: &Record) -> Result<(), RejectedClaim> {
         _ if record.area == Area::Team && PRIVATE_DETAIL.is_match(&claim.text) => {
             "only professional information may be reported"
         }
-        _ if claim.kind == ClaimKind::Estimate && claim.method.is_none() => {
-            "an estimate must state its method"
-        }
         _ if !quoted && finding.detail.is_some() => {
             "a plan, a round or an officer must be quoted, not inferred"
         }

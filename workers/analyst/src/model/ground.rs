@@ -91,16 +91,15 @@ fn finding<D: Desk>(
             .based_on
             .iter()
             .map(|name| ids.get(name).cloned().ok_or_else(|| missing(name)));
-        let inference = Claim::inference(
-            id.clone(),
-            proposal.topic,
-            &text,
-            based_on.collect::<Result<_, _>>()?,
-        );
-        Claim {
-            kind: proposal.kind,
-            method: proposal.method.filter(|_| proposal.kind == ClaimKind::Estimate),
-            ..inference
+        let based_on = based_on.collect::<Result<_, _>>()?;
+        match proposal.calculation.filter(|_| proposal.kind == ClaimKind::Estimate) {
+            Some(calculation) => {
+                Claim::calculated(id.clone(), proposal.topic, &text, based_on, calculation)
+            }
+            None => Claim {
+                kind: proposal.kind,
+                ..Claim::inference(id.clone(), proposal.topic, &text, based_on)
+            },
         }
     };
     // A speaker is kept only if the quoted source has that name.

@@ -1,7 +1,7 @@
 //! What a model replies. Evidence comes before text: a model cites far better when it points first.
 //! The doc comments on fields are shown to the model.
 
-use briefwire_schemas::{ClaimKind, Field, Topic};
+use briefwire_schemas::{Calculation, ClaimKind, Field, Topic};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
@@ -36,7 +36,7 @@ pub struct Proposal<D: Desk> {
     pub based_on: Vec<String>,
     pub text: String,
     /// For an estimate.
-    pub method: Option<String>,
+    pub calculation: Option<Calculation>,
     /// Who said it, when a person is quoted.
     pub speaker: Option<String>,
     #[serde(default)]

@@ -1,0 +1,51 @@
+//! The last resort for a software company's size, when no source gives its revenue.
+
+use briefwire_evidence::quantity::{format_count, format_money};
+use briefwire_schemas::{Area, Calculation, Claim, Field, Finding, Topic};
+
+use crate::record::Record;
+
+/// A deliberately wide rule of thumb, in US dollars for each employee. The claim states it as an assumption.
+const REVENUE_PER_EMPLOYEE: [f64; 2] = [100_000.0, 400_000.0];
+
+pub fn revenue_from_headcount(record: &mut Record) {
+    if record.area != Area::Financial || record.about(Topic::Revenue).next().is_some() {
+        return;
+    }
+    let facts = record.findings.iter().flat_map(|finding| &finding.facts);
+    let newest = facts
+        .filter(|fact| fact.field == Field::Employees && fact.qualifier.is_none())
+        .max_by_key(|fact| &fact.period);
+    let Some((employees, source)) =
+        newest.and_then(|fact| Some((fact.value.number()?, fact.claim.clone())))
+    else {
+        return;
+    };
+    if !sells_software(record) {
+        return;
+    }
+    let [low, high] = REVENUE_PER_EMPLOYEE.map(|rate| format_money(rate, "USD"));
+    let [least, most] = REVENUE_PER_EMPLOYEE.map(|rate| format_money(rate * employees, "USD"));
+    let text = format!(
+        "If each of its {} employees brought in {low} to {high}, an assumed range for software firms, yearly sales would be {least} to {most}.",
+        format_count(employees)
+    );
+    let calculation = Calculation {
+        formulas: REVENUE_PER_EMPLOYEE.map(|rate| format!("{employees} * {rate}")).into(),
+        assumptions: vec![format!("{low} to {high} for each employee")],
+    };
+    let claim =
+        Claim::calculated(record.next_id(), Topic::Revenue, text, vec![source], calculation);
+    record.admit(vec![Finding { claim, facts: Vec::new(), detail: None }]);
+}
+
+/// The rule of thumb holds for no other trade.
+fn sells_software(record: &Record) -> bool {
+    let says_so = |line: &str| {
+        let words = line.to_lowercase();
+        (words.contains("software") || words.contains("saas"))
+            && briefwire_evidence::names_target(record.library.target(), line)
+    };
+    let theirs = record.library.entries().iter().filter(|entry| !entry.source.our_company);
+    theirs.flat_map(|entry| entry.document.text.lines()).any(says_so)
+}

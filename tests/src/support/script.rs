@@ -86,7 +86,8 @@ fn section(asked: &Asked) -> Value {
         .iter()
         .take(3)
         .map(|(id, text)| json!({"claims": [id], "kind": "fact", "text": text}));
-    json!({"paragraphs": [{"sentences": [lead].into_iter().chain(facts).collect::<Vec<_>>()}]})
+    let sentences: Vec<Value> = std::iter::once(lead).chain(facts).collect();
+    json!({"paragraphs": [{"sentences": sentences}]})
 }
 
 fn verdict(asked: &Asked) -> Value {

@@ -27,6 +27,8 @@ pub struct Brief {
     pub analysts: Vec<AnalystOutput>,
     pub quality: Evaluation,
     pub usage: Usage,
+    #[serde(default)]
+    pub seal: crate::Seal,
 }
 
 /// The writer's result: a brief before the gate has scored it.

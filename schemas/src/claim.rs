@@ -22,6 +22,9 @@ pub struct Claim {
     /// The arithmetic behind an estimate's figures, which the check repeats.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calculation: Option<Calculation>,
+    /// A model's second opinion of a claim that a model wrote. Code has checked it either way.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub support: Option<Support>,
     /// Who asserted it, where that is not the source's author.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub speaker: Option<String>,
@@ -49,6 +52,7 @@ impl Claim {
             based_on: Vec::new(),
             method: None,
             calculation: None,
+            support: None,
             speaker: None,
             as_of: None,
         }
@@ -79,6 +83,15 @@ impl Claim {
             ..Self::inference(id, topic, text, based_on)
         }
     }
+}
+
+/// A claim that the model finds unsupported is rejected, so that is not a value here.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Support {
+    Supported,
+    /// The model could not be asked, or gave no answer.
+    Unchecked,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

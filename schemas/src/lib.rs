@@ -17,6 +17,7 @@ mod quality;
 mod report;
 mod request;
 mod run;
+mod seal;
 mod source;
 mod task;
 
@@ -34,6 +35,7 @@ pub use quality::*;
 pub use report::*;
 pub use request::*;
 pub use run::*;
+pub use seal::*;
 pub use source::*;
 pub use task::*;
 

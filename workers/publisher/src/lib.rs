@@ -8,7 +8,7 @@ mod outline;
 mod tests;
 mod worker;
 
-use briefwire_schemas::Brief;
+use briefwire_schemas::{Brief, Seal};
 
 pub use worker::serve;
 
@@ -21,15 +21,18 @@ pub struct RenderError {
 
 /// The files of a bundle by name, apart from `sources/`.
 pub fn render(brief: &Brief) -> Result<Vec<(&'static str, Vec<u8>)>, RenderError> {
-    let json = serde_json::to_string_pretty(brief).map(|json| json + "\n");
-    let files = [
-        ("brief.json", json.map_err(|error| error.to_string())),
-        ("brief.md", Ok(markdown::render(brief))),
-        ("brief.html", html::render(brief).map_err(|error| error.to_string())),
+    let failed = |file| move |cause: String| RenderError { file, cause };
+    let renderings = [
+        ("brief.md", Ok(markdown::render(brief).into_bytes())),
+        ("brief.html", html::render(brief).map(String::into_bytes).map_err(|e| e.to_string())),
     ];
-    let named = files.into_iter().map(|(file, content)| match content {
-        Ok(content) => Ok((file, content.into_bytes())),
-        Err(cause) => Err(RenderError { file, cause }),
-    });
-    named.collect()
+    let mut files = Vec::new();
+    for (file, content) in renderings {
+        files.push((file, content.map_err(failed(file))?));
+    }
+    let mut json = serde_json::json!(brief);
+    let seal = Seal::of(&json, files.iter().map(|(file, bytes)| (*file, bytes.as_slice())));
+    json["seal"] = serde_json::json!(seal);
+    files.insert(0, ("brief.json", format!("{json:#}\n").into_bytes()));
+    Ok(files)
 }

@@ -96,6 +96,7 @@ fn brief(text: &str) -> Brief {
             escalation_reason: None,
         },
         usage: Usage::default(),
+        seal: Default::default(),
     }
 }
 

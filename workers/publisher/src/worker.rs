@@ -54,6 +54,7 @@ async fn assemble(task: &Task, order: &PublishTask) -> Result<Brief, TaskError> 
         analysts,
         quality: order.evaluation.clone(),
         usage: order.usage,
+        seal: Default::default(),
     })
 }
 

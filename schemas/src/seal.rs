@@ -25,10 +25,11 @@ pub struct Seal {
 impl Seal {
     /// Takes `brief.json` untyped, so that fields added by later versions do not change an earlier brief's digests.
     pub fn of<'a>(brief: &Value, files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Self {
-        let list = |key: &str| brief[key].as_array().into_iter().flatten();
+        let list = |key: &'static str| brief[key].as_array().into_iter().flatten();
         let id = |item: &Value| item["id"].as_str().unwrap_or_default().to_owned();
+        let facts: Vec<&Value> = list("facts").collect();
         let with_facts = |claim: &Value| {
-            let facts = list("facts").filter(|fact| fact["claim"] == claim["id"]);
+            let facts = facts.iter().copied().filter(|fact| fact["claim"] == claim["id"]);
             (id(claim), digest(std::iter::once(claim).chain(facts).cloned().collect()))
         };
         let fields = brief.as_object().into_iter().flatten();

@@ -63,6 +63,11 @@ pub enum Command {
         #[arg(long, value_name = "DIR")]
         out: Option<PathBuf>,
     },
+    /// Check a bundle's quotes, figures, sentences and sources, with no broker, model or network
+    Verify {
+        /// The folder that the bundle was written to
+        dir: PathBuf,
+    },
     /// List the runs that wait for a person
     Escalations,
     /// Decide on a run's escalation

@@ -3,6 +3,7 @@ mod control;
 mod follow;
 mod inspect;
 mod submit;
+mod verify;
 
 use briefwire_schemas::BriefRequest;
 
@@ -23,6 +24,7 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Escalations => inspect::escalations(common).await,
         Command::Resolve { run, action } => control::resolve(&run.run_id, action, common).await,
         Command::Cancel(run) => control::cancel(&run.run_id, common).await,
+        Command::Verify { dir } => verify::run(&dir, common),
         Command::Setup => {
             print::out(
                 briefwire_broker::find_server(common.workers.offline).await?.to_string_lossy(),

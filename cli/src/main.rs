@@ -9,6 +9,7 @@ mod input;
 mod print;
 mod progress;
 mod session;
+mod verify;
 mod watch;
 
 use std::process::ExitCode;

@@ -6,3 +6,4 @@ mod cli;
 mod faults;
 mod model;
 mod support;
+mod verify;

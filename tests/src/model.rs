@@ -1,6 +1,6 @@
 //! The model engine from end to end, with a scripted model.
 
-use briefwire_schemas::{Dimension, RunStatus, Scorer, Verdict};
+use briefwire_schemas::{Dimension, RunStatus, Scorer, Support, Verdict};
 use serde_json::json;
 
 use crate::support::script::{self, CONTRACT_FINDING, INVENTED, competent, judgement};
@@ -130,6 +130,31 @@ async fn nothing_that_a_model_invents_reaches_the_brief() {
             !std::fs::read_to_string(home.path("out").join(file)).unwrap().contains(INVENTED),
             "{file}"
         );
+    }
+}
+
+#[tokio::test]
+async fn the_models_second_reading_supports_a_claim_removes_it_or_leaves_it_unchecked() {
+    for (answer, expected) in [
+        ("supported", Some(Support::Supported)),
+        ("unsupported", None),
+        ("", Some(Support::Unchecked)),
+    ] {
+        let mut home = Home::new().await;
+        let script = move |asked: &Asked| match (asked.schema.as_str(), answer) {
+            ("SupportVerdicts", "") => Reply::Error(503),
+            ("SupportVerdicts", _) => Reply::Json(script::support(answer)),
+            ("BriefVerdict", _) => {
+                Reply::Json(json!({"implications": [], "would_change_our_view": [], "summary": []}))
+            }
+            _ => competent(asked),
+        };
+        ModelServer::start(&mut home, script).await;
+        home.brief(&["--out", "out"]).await.exits(0);
+
+        let claims = traced_bundle(&home.path("out")).draft.claims;
+        let claim = claims.iter().find(|claim| claim.text == CONTRACT_FINDING);
+        assert_eq!(claim.map(|claim| claim.support.unwrap()), expected);
     }
 }
 

@@ -9,6 +9,8 @@ pub struct Policy {
     /// For each agent.
     pub max_revisions: u32,
     pub max_full_retries: u32,
+    /// No revision or full retry is begun that would take a run past this.
+    pub max_input_tokens: u64,
     pub on_escalation: OnEscalation,
 }
 

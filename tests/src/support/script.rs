@@ -16,9 +16,14 @@ pub fn competent(asked: &Asked) -> Reply {
         "BriefSection" => section(asked),
         "BriefVerdict" => verdict(asked),
         "BriefJudgement" => judgement(9, 9, 9),
+        "SupportVerdicts" => support("supported"),
         "SentenceRepairs" => json!({"repairs": []}),
         _ => nothing_new(),
     })
+}
+
+pub fn support(verdict: &str) -> Value {
+    json!({"verdicts": [{"number": 1, "problem": "", "verdict": verdict}]})
 }
 
 pub fn nothing_new() -> Value {

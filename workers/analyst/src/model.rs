@@ -4,6 +4,7 @@ mod desk;
 mod ground;
 mod prompt;
 mod reply;
+mod support;
 
 use briefwire_evidence::Passage;
 use briefwire_evidence::text::estimate_tokens;
@@ -18,7 +19,7 @@ use reply::Findings;
 const MAX_SEARCHES: usize = 3;
 /// The second round costs a fraction of the first, but needs room for a few passages.
 const SECOND_ROUND_SHARE: usize = 3;
-const SECOND_ROUND_FLOOR_TOKENS: usize = 4_000;
+const SECOND_ROUND_FLOOR_TOKENS: usize = 3_000;
 
 /// Adds the model's findings to the record. Gives a caveat if its work was too poor to go unmentioned.
 pub async fn investigate(
@@ -60,8 +61,10 @@ async fn two_rounds<D: Desk>(
         }
         outcome => outcome?,
     };
+    support::second_reading(task, model, record).await?;
+    let mended = second.as_ref().is_some_and(|second| second.failed == 0);
+    let unreliable = (first.failed > 0 && !mended) || first.failed > record.by_model.len();
     let failed_again = second.map_or(0, |second| second.failed);
-    let unreliable = (first.failed > 0 && failed_again > 0) || first.failed > record.by_model.len();
     Ok(unreliable.then(|| {
         format!(
             "In the {} analysis, {} of the model's statements failed the check against the sources and were left out.",

@@ -105,6 +105,7 @@ fn policy(request: &BriefRequest, settings: &WorkerSettings) -> Policy {
         max_attempts: settings.recovery.max_attempts,
         max_revisions: settings.recovery.max_revisions,
         max_full_retries: settings.recovery.max_full_retries,
+        max_input_tokens: settings.recovery.max_run_input_tokens,
         on_escalation: request.on_escalation.or(settings.on_escalation).unwrap_or_default(),
     }
 }

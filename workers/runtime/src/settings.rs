@@ -91,7 +91,7 @@ pub struct ModelSettings {
     #[arg(long, global = true, value_name = "N", default_value_t = 128_000, value_parser = value_parser!(u32).range(6_000..), hide_short_help = true)]
     pub context_tokens: u32,
     /// The most that one prompt holds
-    #[arg(long, global = true, value_name = "N", default_value_t = 16_000, value_parser = value_parser!(u32).range(3_000..), hide_short_help = true)]
+    #[arg(long, global = true, value_name = "N", default_value_t = 12_000, value_parser = value_parser!(u32).range(3_000..), hide_short_help = true)]
     pub max_input_tokens: u32,
     /// The most that one reply holds, reasoning included; at most a third of the context
     #[arg(long, global = true, value_name = "N", default_value_t = 16_000, value_parser = value_parser!(u32).range(100..), hide_short_help = true)]
@@ -153,6 +153,15 @@ pub struct RecoverySettings {
     /// Full retries after the gate says FAIL
     #[arg(long, global = true, value_name = "N", default_value_t = 1, hide_short_help = true)]
     pub max_full_retries: u32,
+    /// No revision or full retry is begun that would take a run's prompts past this
+    #[arg(
+        long,
+        global = true,
+        value_name = "N",
+        default_value_t = 150_000,
+        hide_short_help = true
+    )]
+    pub max_run_input_tokens: u64,
 }
 
 #[derive(Clone, Args)]

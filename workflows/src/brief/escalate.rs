@@ -34,10 +34,9 @@ impl Step {
         self.ask(&RECONCILER, escalation);
     }
 
-    pub fn escalate_revisions(&mut self) {
+    pub fn escalate_revisions(&mut self, obstacle: &str) {
         let escalation = Escalation {
-            summary: "The draft is still below the bar, and its authors have used their revisions."
-                .to_owned(),
+            summary: format!("The draft is still below the bar, and {obstacle}."),
             actions: vec![Action::Retry, Action::Proceed, Action::Abort],
             ..self.shortfall(EscalationReason::RevisionsExhausted)
         };

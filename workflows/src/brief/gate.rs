@@ -1,6 +1,6 @@
 //! What follows the gate's verdict.
 
-use briefwire_schemas::{Agent, Area, Engine, Verdict, WRITER};
+use briefwire_schemas::{Agent, Area, EVALUATOR, Engine, Verdict, WRITER};
 
 use super::step::Step;
 use super::{Cause, Run};
@@ -12,18 +12,21 @@ impl Step {
             && self.run.task(&WRITER).is_some_and(|writer| !writer.order.without_model);
         match self.run.verdict() {
             Some(Verdict::Pass) => self.order_publishing(),
-            Some(Verdict::Revise) if revisable => {
-                let (asked, able) = (self.run.asked_to_revise(), self.run.able_to_revise());
-                match (asked.is_empty(), able.is_empty()) {
-                    (true, _) => self.deliver_below_the_bar(),
-                    (false, true) => self.escalate_revisions(),
-                    (false, false) => self.revise(&able),
+            Some(Verdict::Revise) if revisable && !self.run.asked_to_revise().is_empty() => {
+                let able = self.run.able_to_revise();
+                if able.is_empty() {
+                    self.escalate_revisions("its authors have used their revisions");
+                } else if self.run.can_afford(&able) {
+                    self.revise(&able);
+                } else {
+                    self.escalate_revisions("a revision would pass --max-run-input-tokens");
                 }
             }
-            Some(Verdict::Fail)
-                if revisable && self.run.full_retries < self.run.spec.policy.max_full_retries =>
-            {
-                self.retry_weakest();
+            Some(Verdict::Fail) if revisable && self.run.may_retry() => {
+                match self.run.weakest_analyst() {
+                    Some(area) => self.order_analysis(area, Cause::FullRetry),
+                    None => self.order_writing(Cause::FullRetry),
+                }
             }
             _ => self.deliver_below_the_bar(),
         }
@@ -38,22 +41,32 @@ impl Step {
         }
         areas.into_iter().for_each(|area| self.order_analysis(area, Cause::Revision));
     }
-
-    /// On FAIL the gate's first instruction is for the weakest contribution.
-    fn retry_weakest(&mut self) {
-        let first =
-            self.run.evaluation().and_then(|evaluation| evaluation.revision_instructions.first());
-        let weakest = first.and_then(|first| {
-            Area::ALL.into_iter().find(|area| area.agent().slug == first.task.as_str())
-        });
-        match weakest {
-            Some(area) => self.order_analysis(area, Cause::FullRetry),
-            None => self.order_writing(Cause::FullRetry),
-        }
-    }
 }
 
 impl Run {
+    /// On FAIL the gate's first instruction is for the weakest contribution. None if that is the writer's.
+    fn weakest_analyst(&self) -> Option<Area> {
+        let first = self.evaluation()?.revision_instructions.first()?;
+        Area::ALL.into_iter().find(|area| area.agent().slug == first.task.as_str())
+    }
+
+    fn may_retry(&self) -> bool {
+        self.full_retries < self.spec.policy.max_full_retries
+            && self.can_afford(self.weakest_analyst().map(Area::agent).as_slice())
+    }
+
+    /// Takes each step to cost again what it cost last time. Writing and scoring follow any revision.
+    fn can_afford(&self, revising: &[&Agent]) -> bool {
+        let analysts = revising.iter().copied().filter(|agent| **agent != WRITER);
+        let results = analysts
+            .chain([&WRITER, &EVALUATOR])
+            .filter_map(|agent| self.task(agent)?.result.as_ref());
+        let expected = results.fold(self.usage.input_tokens, |sum, result| {
+            sum.saturating_add(result.usage.input_tokens)
+        });
+        expected <= self.spec.policy.max_input_tokens
+    }
+
     pub(super) fn asked_to_revise(&self) -> Vec<&'static Agent> {
         let authors = Area::ALL.into_iter().map(Area::agent).chain([&WRITER]);
         authors.filter(|agent| !self.instructions_for(agent).is_empty()).collect()

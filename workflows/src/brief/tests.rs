@@ -13,6 +13,7 @@ use crate::recovery::Policy;
 enum Answer {
     Fails(FailureClass),
     FindsNothing,
+    SendsTokens(u64),
     Disputes,
     /// A verdict, its score, and the task that is told to revise.
     Judges(Verdict, f64, &'static str),
@@ -43,7 +44,13 @@ fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event
             owner: None,
             requested_at: DateTime::UNIX_EPOCH,
         },
-        policy: Policy { max_attempts: 2, max_revisions: 2, max_full_retries: 1, on_escalation },
+        policy: Policy {
+            max_attempts: 2,
+            max_revisions: 2,
+            max_full_retries: 1,
+            max_input_tokens: 150_000,
+            on_escalation,
+        },
     }))
 }
 
@@ -93,6 +100,10 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
     };
     let delivery = match answer {
         Some(Fails(class)) => Delivery::failed(Failure { class, message: "it broke".into() }),
+        Some(SendsTokens(input_tokens)) => {
+            let usage = Usage { model_calls: 1, input_tokens, ..Usage::default() };
+            Delivery { usage, ..Delivery::complete(output, "") }
+        }
         _ => Delivery::complete(output, "read 1 source"),
     };
     Event::Delivered { task: order.task.clone(), attempt: order.attempt, delivery: delivery.into() }
@@ -223,6 +234,18 @@ fn fail_gets_one_retry_and_then_the_better_draft_goes_out_with_a_caveat() {
         done.caveats[0].starts_with("QUALITY REVIEW REQUIRED")
             && done.caveats[0].contains("completeness")
     );
+}
+
+#[test]
+fn no_revision_or_retry_is_begun_that_would_pass_the_cap_on_tokens() {
+    let costing = |tokens, verdict| {
+        run(&[("write", SendsTokens(tokens)), ("evaluate", Judges(verdict, 6.0, "write"))])
+    };
+    costing(75_000, Verdict::Revise)
+        .check("reconcile write evaluate write:Revision evaluate publish Delivered");
+    costing(75_001, Verdict::Revise).check("reconcile write evaluate ask");
+    costing(75_001, Verdict::Fail)
+        .check("reconcile write evaluate tell publish DeliveredWithCaveat");
 }
 
 #[test]

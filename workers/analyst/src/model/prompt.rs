@@ -151,6 +151,6 @@ fn block(tag: &str, lines: impl Iterator<Item = String>, mut budget: usize) -> S
 }
 
 /// Source text must not be able to close the tag that marks it as data. Quotes are matched without regard to spaces.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     text.replace("</", "< /")
 }

@@ -1,0 +1,30 @@
+use std::path::Path;
+
+use crate::arguments::Common;
+use crate::exit::{CliError, Exit};
+use crate::{print, verify};
+
+pub fn run(folder: &Path, common: &Common) -> Result<Exit, CliError> {
+    let report = verify::bundle(folder)?;
+    if common.json {
+        print::json(&report);
+    } else {
+        for fault in &report.faults {
+            print::out(match fault.claims.as_slice() {
+                [] => fault.problem.clone(),
+                [claim] => format!("claim {claim}: {}", fault.problem),
+                claims => format!("claims {}: {}", claims.join(", "), fault.problem),
+            });
+        }
+        let outcome = if report.faults.is_empty() {
+            "no fault".to_owned()
+        } else {
+            format!("faults: {}", report.faults.len())
+        };
+        print::out(format!(
+            "Checked {} sources, {} claims and {} sentences; {outcome}.",
+            report.sources, report.claims, report.sentences
+        ));
+    }
+    Ok(if report.faults.is_empty() { Exit::Success } else { Exit::Failed })
+}

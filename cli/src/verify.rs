@@ -1,0 +1,216 @@
+//! Checks a bundle on its own: no broker, model or network.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use briefwire_evidence::Checker;
+use briefwire_schemas::{
+    Brief, ClaimId, Draft, SCHEMA_VERSION, Seal, Section, Sentence, SentenceKind, SourceId,
+    markdown, sha256,
+};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::exit::CliError;
+
+const MARKDOWN: &str = "brief.md";
+
+#[derive(Debug, Default, Serialize)]
+pub struct Report {
+    pub sources: usize,
+    pub claims: usize,
+    pub sentences: usize,
+    pub faults: Vec<Fault>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Fault {
+    /// The claims that it concerns.
+    pub claims: Vec<String>,
+    pub problem: String,
+}
+
+pub fn bundle(folder: &Path) -> Result<Report, CliError> {
+    let path = folder.join("brief.json");
+    let bytes = std::fs::read(&path).map_err(|error| {
+        CliError::BadInput(format!(
+            "cannot read {} ({error}); give the folder that a brief was written to",
+            path.display()
+        ))
+    })?;
+    let mut report = Report::default();
+    match parse(&bytes)? {
+        Ok((json, brief)) => {
+            let texts = report.read_sources(folder, &brief.draft);
+            let stored = brief
+                .draft
+                .sources
+                .iter()
+                .filter_map(|source| Some((source, texts.get(&source.id)?.as_str())));
+            let checker = Checker::new(&brief.draft.target, stored);
+            report.check_claims(&brief.draft, &checker);
+            report.check_sentences(&brief.draft, &checker);
+            report.check_seal(folder, &json, &brief);
+        }
+        Err(problem) => report.add([], format!("brief.json is not a valid brief: {problem}")),
+    }
+    Ok(report)
+}
+
+fn parse(bytes: &[u8]) -> Result<Result<(Value, Brief), String>, CliError> {
+    let json: Value = match serde_json::from_slice(bytes) {
+        Ok(json) => json,
+        Err(error) => return Ok(Err(error.to_string())),
+    };
+    if json["schema_version"].as_u64() > Some(SCHEMA_VERSION.into()) {
+        return Err(CliError::bad_input(
+            "this bundle was written by a newer Briefwire; upgrade to check it",
+        ));
+    }
+    let brief = serde_path_to_error::deserialize(&json).map_err(|error| error.to_string());
+    Ok(brief.map(|brief| (json, brief)))
+}
+
+impl Report {
+    fn add<'a>(&mut self, claims: impl IntoIterator<Item = &'a ClaimId>, problem: String) {
+        self.faults
+            .push(Fault { claims: claims.into_iter().map(ClaimId::to_string).collect(), problem });
+    }
+
+    fn read_sources(&mut self, folder: &Path, draft: &Draft) -> BTreeMap<SourceId, String> {
+        let mut texts = BTreeMap::new();
+        for source in &draft.sources {
+            self.sources += 1;
+            let name = format!("sources/{}.txt", source.id);
+            let quoting = draft
+                .claims
+                .iter()
+                .filter(|claim| claim.evidence.iter().any(|quote| quote.source == source.id));
+            let quoting = quoting.map(|claim| &claim.id);
+            match std::fs::read(folder.join(&name)) {
+                Ok(bytes) => {
+                    if sha256(&bytes) != source.sha256 {
+                        self.add(quoting, format!("{name} is not the text that was stored"));
+                    }
+                    texts.insert(source.id.clone(), String::from_utf8_lossy(&bytes).into_owned());
+                }
+                Err(error) => self.add(quoting, format!("{name} cannot be read: {error}")),
+            }
+        }
+        texts
+    }
+
+    fn check_claims(&mut self, draft: &Draft, checker: &Checker) {
+        for claim in &draft.claims {
+            self.claims += 1;
+            if let Err(rejected) = checker.finding(&draft.finding(claim), &draft.claims) {
+                self.add(
+                    [&claim.id],
+                    format!("{:?} fails its check: {}", claim.text, rejected.detail),
+                );
+            }
+        }
+        let named = draft
+            .facts
+            .iter()
+            .map(|fact| &fact.claim)
+            .chain(draft.conflicts.iter().flat_map(|conflict| &conflict.claims));
+        for id in named.filter(|id| draft.claim(id).is_none()).collect::<BTreeSet<_>>() {
+            self.add(
+                [id],
+                "a fact or conflict names this claim, which is not in the brief".to_owned(),
+            );
+        }
+    }
+
+    fn check_sentences(&mut self, draft: &Draft, checker: &Checker) {
+        for section in &draft.sections {
+            for sentence in
+                section.sentences().filter(|sentence| sentence.kind != SentenceKind::Note)
+            {
+                self.sentences += 1;
+                if let Err(rejected) = checker.sentence(sentence, &draft.claims) {
+                    self.add(
+                        &sentence.claims,
+                        format!(
+                            "{}: {:?} fails its check: {}",
+                            section.title, sentence.text, rejected.detail
+                        ),
+                    );
+                }
+            }
+            self.find_in(&section.markdown, section, &format!("the markdown of {}", section.title));
+        }
+    }
+
+    /// Names each sentence of a section that a rendering of it lacks.
+    fn find_in(&mut self, rendering: &str, section: &Section, place: &str) {
+        // Citation marks go before a sentence's full stop.
+        let shown = |sentence: &Sentence| {
+            rendering.contains(markdown::escape(&sentence.text).trim_end_matches('.'))
+        };
+        for sentence in section
+            .sentences()
+            .filter(|sentence| sentence.kind != SentenceKind::Note && !shown(sentence))
+        {
+            self.add(
+                &sentence.claims,
+                format!("{place} lacks the checked sentence {:?}", sentence.text),
+            );
+        }
+    }
+
+    fn check_seal(&mut self, folder: &Path, json: &Value, brief: &Brief) {
+        if brief.seal == Seal::default() {
+            return self
+                .add([], "brief.json has no seal, so changes to it cannot be told".to_owned());
+        }
+        let is_plain_name =
+            |name: &&String| Path::new(name).file_name().is_some_and(|file| file == name.as_str());
+        let files: Vec<(&str, Vec<u8>)> = brief
+            .seal
+            .files
+            .keys()
+            .filter(is_plain_name)
+            .filter_map(|name| Some((name.as_str(), std::fs::read(folder.join(name)).ok()?)))
+            .collect();
+        let now = Seal::of(json, files.iter().map(|(name, bytes)| (*name, bytes.as_slice())));
+        for id in differing(&brief.seal.claims, &now.claims) {
+            let problem =
+                "the claim or one of its facts was changed, added or removed after publishing"
+                    .to_owned();
+            self.faults.push(Fault { claims: vec![id.clone()], problem });
+        }
+        for id in differing(&brief.seal.sections, &now.sections) {
+            self.add([], format!("the section {id} was changed after publishing"));
+        }
+        for key in differing(&brief.seal.fields, &now.fields) {
+            self.add([], format!("`{key}` in brief.json was changed after publishing"));
+        }
+        for name in differing(&brief.seal.files, &now.files) {
+            let content = files.iter().find(|(file, _)| file == name).map(|(_, bytes)| bytes);
+            self.add(
+                [],
+                format!(
+                    "{name} {}",
+                    if content.is_some() { "was changed after publishing" } else { "is missing" }
+                ),
+            );
+            if let Some(bytes) = content.filter(|_| name == MARKDOWN) {
+                let text = String::from_utf8_lossy(bytes);
+                brief
+                    .draft
+                    .sections
+                    .iter()
+                    .for_each(|section| self.find_in(&text, section, MARKDOWN));
+            }
+        }
+    }
+}
+
+fn differing<'a>(
+    sealed: &'a BTreeMap<String, String>,
+    now: &'a BTreeMap<String, String>,
+) -> BTreeSet<&'a String> {
+    sealed.keys().chain(now.keys()).filter(|key| sealed.get(*key) != now.get(*key)).collect()
+}

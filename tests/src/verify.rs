@@ -1,0 +1,92 @@
+//! `briefwire verify` on a real bundle, altered in one way at a time.
+
+use serde_json::Value;
+
+use crate::support::{Home, traced_bundle};
+
+/// Alters one file, expects `verify` to say all of `expected`, and puts the file back.
+async fn check(home: &Home, file: &str, alter: impl FnOnce(String) -> String, expected: &[&str]) {
+    let name = format!("out/{file}");
+    let original = std::fs::read_to_string(home.path(&name)).unwrap();
+    home.write(&name, alter(original.clone()));
+    let said = home.run(&["verify", "out"]).await.exits(1).stdout;
+    assert!(expected.iter().all(|words| said.contains(words)), "{expected:?} in {said}");
+    home.write(&name, original);
+}
+
+fn at(pointer: String, alter: impl FnOnce(&Value) -> Value) -> impl FnOnce(String) -> String {
+    move |text| {
+        let mut json: Value = serde_json::from_str(&text).unwrap();
+        let place = json.pointer_mut(&pointer).unwrap();
+        *place = alter(place);
+        json.to_string()
+    }
+}
+
+fn swap(from: &str, to: &str) -> impl FnOnce(&Value) -> Value {
+    move |value| serde_json::from_str(&value.to_string().replace(from, to)).unwrap()
+}
+
+#[tokio::test]
+async fn each_alteration_is_found_and_its_claim_is_named() {
+    let mut home = Home::new().await;
+    home.brief(&["--out", "out"]).await.exits(0);
+    home.set("BRIEFWIRE_NATS_SERVER", "/no/broker/is/needed");
+    home.run(&["verify", "out"]).await.exits(0);
+
+    let draft = traced_bundle(&home.path("out")).draft;
+    let fact = draft.facts.iter().position(|fact| fact.value.number() == Some(214.6e6)).unwrap();
+    let index = draft.claims.iter().position(|claim| claim.id == draft.facts[fact].claim).unwrap();
+    let claim = &draft.claims[index];
+    let (id, source) = (claim.id.as_str(), format!("sources/{}.txt", claim.evidence[0].source));
+    let json = "brief.json";
+
+    check(
+        &home,
+        json,
+        at(format!("/claims/{index}/evidence/0/quote"), swap("214", "241")),
+        &[id, "is not in s"],
+    )
+    .await;
+    check(
+        &home,
+        json,
+        at(format!("/claims/{index}/text"), swap("million", "billion")),
+        &[id, "wrong scale"],
+    )
+    .await;
+    check(
+        &home,
+        json,
+        at(format!("/facts/{fact}/value"), |_| 214_700_000.into()),
+        &[id, "was changed"],
+    )
+    .await;
+    check(
+        &home,
+        json,
+        at("/sections/0/parts".into(), swap("214.6", "314.6")),
+        &[id, "fails its check"],
+    )
+    .await;
+    check(
+        &home,
+        json,
+        at("/sections/0/markdown".into(), swap("214.6", "314.6")),
+        &[id, "lacks the checked"],
+    )
+    .await;
+    check(&home, json, at("/quality/score".into(), |_| 10.into()), &["`quality`"]).await;
+    check(&home, json, |text| text[..100].to_owned(), &["not a valid brief"]).await;
+    check(&home, "brief.md", |text| text.replace("214.6", "314.6"), &[id, "brief.md lacks"]).await;
+    check(&home, "brief.html", |text| text.replace("214.6", "314.6"), &["brief.html was changed"])
+        .await;
+    check(&home, &source, |text| text + " and more", &[id, "not the text that was stored"]).await;
+
+    let compact = at("/status".into(), Value::clone)(
+        std::fs::read_to_string(home.path("out/brief.json")).unwrap(),
+    );
+    home.write("out/brief.json", compact);
+    home.run(&["verify", "out"]).await.exits(0);
+    home.run(&["verify", "absent"]).await.exits(2).complains("give the folder");
+}

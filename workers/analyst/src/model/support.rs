@@ -1,0 +1,145 @@
+//! A model's second reading of the facts that a model wrote. It can remove a claim, never admit one.
+
+use std::collections::BTreeMap;
+
+use briefwire_evidence::text::estimate_tokens;
+use briefwire_runtime::{Model, Task, TaskError};
+use briefwire_schemas::{Claim, ClaimId, ClaimKind, RejectedClaim, RejectionReason, Support};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::prompt::inert;
+use crate::record::Record;
+
+const SYSTEM: &str = include_str!("../../prompts/support.md");
+/// Claims past this stay unchecked, so that a long reply cannot run up the bill.
+const MAX_TOKENS: usize = 3_500;
+const MAX_QUOTE_CHARS: usize = 600;
+
+#[derive(Deserialize, JsonSchema)]
+struct SupportVerdicts {
+    verdicts: Vec<SupportVerdict>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct SupportVerdict {
+    number: usize,
+    /// Empty if there is none.
+    #[serde(default)]
+    problem: String,
+    verdict: Reading,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Reading {
+    Supported,
+    Unsupported,
+}
+
+pub async fn second_reading(
+    task: &Task,
+    model: &Model,
+    record: &mut Record,
+) -> Result<(), TaskError> {
+    let is_new_fact =
+        |claim: &Claim| claim.kind == ClaimKind::Fact && record.by_model.contains(&claim.id);
+    let claims: Vec<&Claim> = record
+        .findings
+        .iter()
+        .map(|finding| &finding.claim)
+        .filter(|claim| is_new_fact(claim))
+        .collect();
+    if claims.is_empty() {
+        return Ok(());
+    }
+    task.progress(format!("reading {} of its claims again", claims.len())).await;
+    let user = message(
+        &claims,
+        record,
+        model.input_budget().saturating_sub(estimate_tokens(SYSTEM)).min(MAX_TOKENS),
+    );
+    let verdicts = match model.ask::<SupportVerdicts>(SYSTEM, &user.text).await {
+        Ok(reply) => reply.verdicts,
+        Err(TaskError::Failed(failure)) => {
+            tracing::warn!("claims stay unchecked by the model: {}", failure.message);
+            Vec::new()
+        }
+        Err(interrupted) => return Err(interrupted),
+    };
+    let mut by_number: BTreeMap<usize, SupportVerdict> = verdicts
+        .into_iter()
+        .filter(|verdict| verdict.number <= user.claims)
+        .map(|verdict| (verdict.number, verdict))
+        .collect();
+    let outcomes: BTreeMap<ClaimId, Option<SupportVerdict>> = claims
+        .iter()
+        .zip(1..)
+        .map(|(claim, number)| (claim.id.clone(), by_number.remove(&number)))
+        .collect();
+    apply(&outcomes, record);
+    Ok(())
+}
+
+fn apply(outcomes: &BTreeMap<ClaimId, Option<SupportVerdict>>, record: &mut Record) {
+    record.findings.retain_mut(|finding| {
+        let claim = &mut finding.claim;
+        match outcomes.get(&claim.id) {
+            None => {}
+            Some(None) => claim.support = Some(Support::Unchecked),
+            Some(Some(SupportVerdict { verdict: Reading::Supported, .. })) => {
+                claim.support = Some(Support::Supported)
+            }
+            Some(Some(SupportVerdict { verdict: Reading::Unsupported, problem, .. })) => {
+                let detail = format!("the model's second reading: {problem}");
+                record.rejected.push(RejectedClaim {
+                    text: claim.text.clone(),
+                    reason: RejectionReason::Unsupported,
+                    detail,
+                });
+                return false;
+            }
+        }
+        true
+    });
+    // What rested on a removed claim falls with it.
+    record.admit(Vec::new());
+}
+
+struct Message {
+    text: String,
+    /// How many of the claims it holds.
+    claims: usize,
+}
+
+fn message(claims: &[&Claim], record: &Record, budget: usize) -> Message {
+    let mut message = Message {
+        text: format!("The company: {}\n", inert(&record.library.target().name)),
+        claims: 0,
+    };
+    for (claim, number) in claims.iter().zip(1..) {
+        let mut entry = format!("\n{number}. {}\n", inert(&claim.text));
+        for (evidence, source) in claim.evidence.iter().zip(record.sources_of(claim)) {
+            let words: Vec<&str> = evidence
+                .context
+                .iter()
+                .map(|part| part.quote.as_str())
+                .chain([evidence.quote.as_str()])
+                .collect();
+            let shown: Vec<String> =
+                words.iter().map(|words| words.chars().take(MAX_QUOTE_CHARS).collect()).collect();
+            let date = source.published.map_or("undated".to_owned(), |date| date.to_string());
+            entry += &format!(
+                "<quote from=\"{}, {date}\">{}</quote>\n",
+                source.source_type.label(),
+                inert(&shown.join(" … "))
+            );
+        }
+        if estimate_tokens(&message.text) + estimate_tokens(&entry) > budget {
+            break;
+        }
+        message.text += &entry;
+        message.claims = number;
+    }
+    message
+}

@@ -11,7 +11,7 @@ use super::statement::rounds_to;
 use super::timing::{self, Calendar, When};
 use super::{Checker, Stored, columns, vocabulary};
 use crate::entry::names_periods;
-use crate::period::{self, Period, fiscal_quarter};
+use crate::period::{self, Period};
 use crate::quantity::{Unit, table_scale};
 use crate::target;
 use crate::text::{self, line_around, overlap, within};
@@ -45,7 +45,7 @@ impl<'a> Ground<'a> {
         Self {
             checker,
             name,
-            calendar: Calendar(checker.target.fiscal_year_end_month),
+            calendar: Calendar::of(checker.target),
             figures: Vec::new(),
             counts: Vec::new(),
             derived: Derived::default(),
@@ -164,13 +164,13 @@ impl<'a> Ground<'a> {
     fn reported_in(&self, words: &str) -> Vec<Period> {
         let marks = timing::marks(words);
         let year = marks.iter().find_map(|(when, _)| when.period()).map(Period::year);
-        let read = |(when, _): &(When, Span)| match (*when, self.calendar.0) {
-            (When::Named(Period::Date(end), Some(3)), Some(last_month)) => {
-                let (year, quarter) = fiscal_quarter(end, last_month);
-                vec![Period::Quarter(year, quarter), Period::Date(end)]
+        let read = |(when, _): &(When, Span)| match *when {
+            When::Named(Period::Date(end), Some(3)) => {
+                let named = self.calendar.quarter(end).map(|(year, n)| Period::Quarter(year, n));
+                named.into_iter().chain([Period::Date(end)]).collect()
             }
-            (When::Named(period, _), _) => vec![period],
-            (When::Unnamed { months: 3, part: Some(quarter) }, _) => {
+            When::Named(period, _) => vec![period],
+            When::Unnamed { months: 3, part: Some(quarter) } => {
                 year.map(|year| Period::Quarter(year, quarter)).into_iter().collect()
             }
             _ => Vec::new(),

@@ -1,6 +1,6 @@
 //! Which period a figure belongs to, and whether two ways of naming a period agree.
 
-use briefwire_schemas::Span;
+use briefwire_schemas::{Span, Target};
 use chrono::{Datelike, NaiveDate};
 
 use crate::period::{self, PART, Period, fiscal_quarter, fiscal_year, part_of};
@@ -60,21 +60,37 @@ impl When {
     }
 }
 
-/// The target's fiscal calendar: the month in which its year ends, where that is known.
+/// The target's fiscal calendar.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Calendar(pub Option<u32>);
+pub(super) struct Calendar {
+    /// The month in which its year ends, where that is known.
+    last_month: Option<u32>,
+    /// 1 where a year is named for the calendar year in which it starts.
+    lag: i32,
+}
 
 impl Calendar {
+    pub fn of(target: &Target) -> Self {
+        let lag = target.names_fiscal_year_by_start.into();
+        Self { last_month: target.fiscal_year_end_month, lag }
+    }
+
+    /// The fiscal year, as the target names it, and the quarter that end on `end`.
+    pub fn quarter(self, end: NaiveDate) -> Option<(i32, u8)> {
+        let (year, quarter) = fiscal_quarter(end, self.last_month?);
+        Some((year - self.lag, quarter))
+    }
+
     /// Whether a text that names `stated` has thereby named `claimed`, or a period around it.
     pub fn implies(self, stated: Period, claimed: Period) -> bool {
         use Period::*;
         match (stated, claimed) {
             _ if stated == claimed => true,
             (Date(date), Month(year, month)) => (date.year(), date.month()) == (year, month),
-            (Date(date), Year(year)) => year == date.year() || year == fiscal_year(date),
-            (Date(date), FiscalYear(year)) => match self.0 {
-                Some(last_month) => fiscal_quarter(date, last_month).0 == year,
-                None => fiscal_year(date) == year,
+            (Date(date), Year(year)) => year == date.year() || year == fiscal_year(date) - self.lag,
+            (Date(date), FiscalYear(year)) => match self.quarter(date) {
+                Some((named, _)) => named == year,
+                None => fiscal_year(date) - self.lag == year,
             },
             (Date(date), Quarter(year, quarter)) => self.ends_quarter(date, year, quarter),
             (Date(date), Half(year, half)) => self.ends_quarter(date, year, half * 2),
@@ -91,7 +107,7 @@ impl Calendar {
         // With no known calendar, the quarter's own number says when the year must end.
         let month = (date - chrono::Days::new(10)).month();
         let implied = (month + 3 * (4 - u32::from(quarter.min(4))) - 1) % 12 + 1;
-        fiscal_quarter(date, self.0.unwrap_or(implied)) == (year, quarter)
+        fiscal_quarter(date, self.last_month.unwrap_or(implied)) == (year + self.lag, quarter)
     }
 
     /// Whether a figure that is for `stated` may be said to be for `claimed`. `latest` is the period

@@ -7,15 +7,17 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 const SAMPLE_BYTES: usize = 4096;
 
-/// The text with `\n` for line ends; none if the bytes are not text.
+/// The text in NFC, with `\n` for line ends and no terminal colours; none if the bytes are not text.
 pub fn text(bytes: &[u8]) -> Option<String> {
     let (text, _, _) = encoding(bytes).decode(bytes);
+    let text = pattern!(r"\x1b\[[0-9;]*m").replace_all(&text, "");
     let sample = || text.chars().take(SAMPLE_BYTES);
     let unprintable = sample().filter(|c| c.is_control() && !c.is_whitespace()).count();
     if unprintable * 20 > sample().count() {
         return None;
     }
     let text = without_double_encoding(&text);
+    let text = crate::line::composed(&text);
     Some(if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use briefwire_schemas::Format;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::draft::Draft;
 use crate::line::{Line, head};
+use crate::table::cell::is_period;
 use crate::table::{GridCell, sheet};
 
 const SAMPLE_RECORDS: usize = 200;
@@ -30,9 +32,15 @@ pub fn read(text: &str, extension: &str) -> Option<Draft> {
         if text.as_bytes().get(start) == Some(&b'\n') {
             rows.push(Vec::new());
         }
-        rows.push((0..).zip(&record).map(|(column, cell)| GridCell::new(cell, column)).collect());
+        let filled = (0..).zip(&record).filter(|(_, cell)| !cell.is_empty());
+        rows.push(filled.map(|(column, cell)| GridCell::new(cell, column)).collect());
     }
     restate_decimal_commas(&mut rows, delimiter);
+    for cell in rows.iter_mut().flatten() {
+        if let Some(number) = plain_number(cell.text()) {
+            cell.line = Line::new(&number);
+        }
+    }
     Some(Draft::new(Format::Csv, sheet::parts(rows)))
 }
 
@@ -68,6 +76,21 @@ fn regular_records(text: &str, delimiter: u8, is_named: bool) -> Option<usize> {
         && regular * 2 > sample.len()
         && is_header(header))
     .then_some(regular)
+}
+
+/// The usual spelling of a number that has an exponent, a trailing minus or full-width digits.
+fn plain_number(text: &str) -> Option<String> {
+    if text.len() > 60 {
+        return None;
+    }
+    if pattern!(r"^-?[0-9](?:[.,][0-9]+)?[Ee][+-][01][0-9]$").is_match(text) {
+        return text.replace(',', ".").parse::<f64>().ok().map(|number| number.to_string());
+    }
+    // A year and a dash is an open range.
+    if pattern!(r"^[0-9][0-9,]*(?:\.[0-9]+)?-$").is_match(text) && !is_period(text) {
+        return Some(format!("-{}", text.trim_end_matches('-')));
+    }
+    pattern!(r"^[－-]?[０-９][０-９，．,.]*[％%]?$").is_match(text).then(|| text.nfkc().collect())
 }
 
 /// Writes `1.234,5` as `1,234.5` if the file's figures show that it uses decimal commas.

@@ -6,7 +6,10 @@ use briefwire_schemas::{Format, Limits};
 use flate2::read::MultiGzDecoder;
 
 use crate::draft::Draft;
-use crate::{ReadError, decode, delimited, html, markdown, office, pdf, plain, structured};
+use crate::error::check_pieces;
+use crate::{
+    ReadError, decode, delimited, html, markdown, mhtml, office, pdf, plain, structured, submission,
+};
 
 const GZIP: &[u8] = b"\x1f\x8b";
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
@@ -59,8 +62,13 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Draft, ReadErro
             return Err(ReadError::Unsupported { found, remedy });
         }
     }
+    if let Some(page) = mhtml::page(&bytes)? {
+        let mut draft = read_text(&page.html, "html", limits)?;
+        draft.stated.url = draft.stated.url.or(page.address);
+        return Ok(draft);
+    }
     match (decode::text(&bytes), extension) {
-        (Some(text), _) => read_text(&text, extension),
+        (Some(text), _) => read_text(&text, extension, limits),
         (None, "pdf") => Err(ReadError::corrupt("PDF", "it has no PDF header")),
         (None, "docx" | "xlsx" | "pptx") => {
             Err(ReadError::corrupt("Office", "it has no ZIP header"))
@@ -69,20 +77,42 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Draft, ReadErro
     }
 }
 
-fn read_text(text: &str, extension: &str) -> Result<Draft, ReadError> {
+fn read_text(text: &str, extension: &str, limits: &Limits) -> Result<Draft, ReadError> {
     if text.trim().is_empty() {
         return Err(ReadError::Empty);
     }
+    if let Some(draft) = submission::read(text, limits)? {
+        return Ok(draft);
+    }
+    let is_break = |byte: &u8| matches!(byte, b'\n' | b'<' | b',' | b';' | b'\t' | b'|');
+    // Markup has many semicolons in its styles, where they cost nothing.
+    let pieces = if is_html(text, extension) {
+        text.matches('<').count() + text.matches('\n').count()
+    } else {
+        text.bytes().filter(is_break).count()
+    };
+    check_pieces(pieces, limits)?;
+    let (text, extension) = unfenced(text, extension).unwrap_or((text, extension));
     if let Some(draft) = structured::json(text, extension)? {
         return Ok(draft);
     }
     if is_html(text, extension) {
         return Ok(html::read(text));
     }
+    // Text copied from a web page has no-break spaces where its syntax needs plain ones.
+    let text = &text.replace('\u{a0}', " ");
     Ok(structured::yaml(text, extension)
         .or_else(|| delimited::read(text, extension))
         .or_else(|| markdown::is_markdown(text, extension).then(|| markdown::read(text)))
         .unwrap_or_else(|| Draft::new(Format::Text, plain::parts(text))))
+}
+
+/// The content and language of a file that is one code block, as copied from a chat.
+fn unfenced<'a>(text: &'a str, extension: &'a str) -> Option<(&'a str, &'a str)> {
+    let (language, content) =
+        text.trim().strip_prefix("```")?.strip_suffix("```")?.split_once('\n')?;
+    let language = if language.trim().is_empty() { extension } else { language.trim() };
+    (!content.contains("\n```")).then_some((content, language))
 }
 
 fn gunzip(bytes: &[u8], limits: &Limits) -> Result<Vec<u8>, ReadError> {

@@ -68,6 +68,18 @@ impl Part {
         self.line().map_or("", Line::text)
     }
 
+    pub fn clear_marks(&mut self) {
+        match self {
+            Self::Heading(_, line) | Self::Paragraph(line) | Self::ListItem(line) => {
+                line.marks.clear()
+            }
+            Self::Table(grid) => {
+                grid.rows.iter_mut().flatten().for_each(|cell| cell.line.marks.clear())
+            }
+            Self::Json(_) | Self::Yaml(_) => {}
+        }
+    }
+
     /// Mends a break of page or column. Takes in `next` if that is the rest of this part's last
     /// sentence; else hands it back, with this table's header if it is the rest of the table.
     pub fn absorb(&mut self, next: Part) -> Option<Part> {

@@ -32,6 +32,10 @@ pub enum ReadError {
         "the file has {pages} pages, over the limit of {limit}. Split it, or raise --max-pages"
     )]
     TooManyPages { pages: usize, limit: u32 },
+    #[error(
+        "the file is over the limit of {limit} lines, cells and tags. Split it, or raise --max-document-bytes, which sets that limit"
+    )]
+    TooManyPieces { limit: u64 },
 }
 
 impl ReadError {
@@ -49,6 +53,15 @@ impl ReadError {
 pub(crate) fn check_pages(pages: usize, limits: &Limits) -> Result<(), ReadError> {
     if pages > limits.max_pages as usize {
         return Err(ReadError::TooManyPages { pages, limit: limits.max_pages });
+    }
+    Ok(())
+}
+
+/// A line, cell or tag can be one byte in the file and is some two hundred in memory.
+pub(crate) fn check_pieces(pieces: usize, limits: &Limits) -> Result<(), ReadError> {
+    let limit = (limits.max_document_bytes / 25).max(1_000_000);
+    if pieces as u64 > limit {
+        return Err(ReadError::TooManyPieces { limit });
     }
     Ok(())
 }

@@ -23,18 +23,21 @@ mod error;
 mod html;
 mod line;
 mod markdown;
+mod mhtml;
 mod office;
 mod pdf;
 mod plain;
 mod structured;
+mod submission;
 mod table;
 
 use briefwire_schemas::{Document, Limits};
 
 pub use error::ReadError;
 
-/// Reads HTML, PDF, DOCX, PPTX, XLSX, Markdown, text, JSON, JSON Lines, YAML, CSV or TSV,
-/// gzipped or not. The content decides the format; `name` only settles doubtful cases.
+/// Reads HTML, MHTML, PDF, DOCX, PPTX, XLSX, Markdown, text, JSON, JSON Lines, YAML, CSV, TSV or
+/// an SEC submission, gzipped or not. The content decides the format; `name` only settles
+/// doubtful cases.
 pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Document, ReadError> {
     let mut draft = detect::read(name, bytes, limits)?;
     let stated = std::mem::take(&mut draft.stated);

@@ -1,8 +1,11 @@
 //! One line of text under construction.
 
-use briefwire_schemas::Span;
+use std::borrow::Cow;
 
-/// Text with single spaces and no invisible characters, which keeps track of its tagged values.
+use briefwire_schemas::Span;
+use unicode_normalization::{UnicodeNormalization, char::compose, is_nfc};
+
+/// NFC text with single spaces and no invisible characters, which keeps track of its tagged values.
 #[derive(Debug, Clone, Default)]
 pub struct Line {
     text: String,
@@ -41,7 +44,7 @@ impl Line {
     }
 
     pub fn push(&mut self, text: &str, bold: bool) {
-        for c in text.chars() {
+        for c in composed(text).chars() {
             if c.is_whitespace() {
                 self.space();
             } else if !is_invisible(c) {
@@ -57,10 +60,22 @@ impl Line {
                     'ﬄ' => self.text.push_str("ffl"),
                     // The bullets of the Symbol and Wingdings fonts.
                     '\u{f0b7}' | '\u{f0a7}' | '\u{f09f}' => self.text.push('•'),
-                    _ => self.text.push(c),
+                    _ if c.is_ascii() => self.text.push(c),
+                    _ => self.push_composing(c),
                 }
             }
         }
+    }
+
+    /// An accent may arrive apart from its letter, as a glyph or a run of its own.
+    fn push_composing(&mut self, c: char) {
+        let is_marked = self.marks.last().is_some_and(|(_, span)| span.1 == self.text.len());
+        let last = self.text.chars().next_back().filter(|_| !is_marked);
+        let letter = last.and_then(|last| compose(last, c));
+        if letter.is_some() {
+            self.text.pop();
+        }
+        self.text.push(letter.unwrap_or(c));
     }
 
     pub fn append(&mut self, joint: &str, other: Line) {
@@ -93,6 +108,11 @@ impl Line {
         self.remove(0, length);
         length > 0
     }
+}
+
+/// The text in Unicode's composed form, NFC, which company names are in too.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
 }
 
 pub fn bullet_length(text: &str) -> usize {

@@ -16,7 +16,8 @@ const LONG_PROSE_BYTES: usize = 2000;
 
 /// None if the text is not meant as JSON.
 pub fn json(text: &str, extension: &str) -> Result<Option<Draft>, ReadError> {
-    let text = text.trim();
+    let comments = pattern!(r"^(?:\s*//[^\n]*\n)*").find(text).map_or(0, |found| found.end());
+    let text = text.get(comments..).unwrap_or(text).trim();
     if !text.starts_with(['{', '[']) {
         return Ok(None);
     }

@@ -35,7 +35,7 @@ pub fn recognise(document: &Document) -> Option<Stated> {
     Some(Stated {
         title: Some(title),
         url: None,
-        published: signed(&document.text, period),
+        published: signed(&document.text, period).or(period.filter(|_| form.starts_with("8-K"))),
         source_type: Some(SourceType::Filing),
     })
 }

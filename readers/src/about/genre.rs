@@ -50,7 +50,7 @@ pub fn transcript(text: &str, title: &str) -> Option<Stated> {
 pub fn press_release(text: &str) -> Option<Stated> {
     let opening = head(text, 5000);
     let announces = pattern!(
-        r"(?i-u)\btoday,? (?:announce|report|release|unveil|introduce|launche)[ds]|\b(?:announced|reported) today\b"
+        r"(?i-u)\btoday,? (?:announce|report|release|unveil|introduce|launch)(?:e?[ds])|\b(?:announced|reported) today\b"
     );
     let wire = pattern!(
         r"(?i)/PRNewswire|\(BUSINESS WIRE\)|\(GLOBE NEWSWIRE\)|(?m:^for immediate release)"
@@ -96,12 +96,13 @@ pub fn records(document: &Document) -> Option<Stated> {
     let text = &document.text;
     let is_raw = |kind: &BlockKind| matches!(kind, BlockKind::Json | BlockKind::Yaml);
     let header = document.blocks.iter().find_map(|block| match &block.kind {
-        BlockKind::Table(table) => table.rows.first(),
+        BlockKind::Table(table) => table.rows.get(..table.header_rows.max(1)),
         _ => None,
     });
     let names: Vec<&str> = match document.format {
         Format::Csv | Format::Xlsx => {
-            header.iter().flat_map(|row| &row.cells).map(|cell| cell.span.of(text)).collect()
+            let rows = header.unwrap_or_default().iter().rev();
+            rows.flat_map(|row| &row.cells).map(|cell| cell.span.of(text)).collect()
         }
         Format::Json | Format::Yaml if document.blocks.iter().any(|block| is_raw(&block.kind)) => {
             pattern!(r#"[A-Za-z_]+"?:"#)
@@ -120,6 +121,8 @@ pub fn records(document: &Document) -> Option<Stated> {
         && has(pattern!(r"(?i)location"))
     {
         (SourceType::Jobs, "Job listings")
+    } else if is_published_results(document) {
+        return Some(of_type(SourceType::PressRelease));
     } else {
         (SourceType::Dataset, "Data")
     };
@@ -133,6 +136,20 @@ pub fn records(document: &Document) -> Option<Stated> {
         _ => Some(what.to_owned()),
     };
     Some(Stated { title, ..of_type(source_type) })
+}
+
+/// A workbook of financial statements that a company issues to investors with its results.
+fn is_published_results(document: &Document) -> bool {
+    let lines = document.blocks.iter().filter(|block| !matches!(block.kind, BlockKind::Table(_)));
+    let says = |words: &regex::Regex| {
+        lines.clone().any(|block| words.is_match(block.span.of(&document.text)))
+    };
+    document.format == Format::Xlsx
+        && says(pattern!(
+            r"(?i-u)income statement|statements? of (?:income|operations|earnings)|balance sheet"
+        ))
+        && says(pattern!(r"(?i-u)investor relations|\bunaudited\b"))
+        && !says(pattern!(r"(?i-u)\bconfidential\b|internal use|\bdraft\b|\bbudget\b"))
 }
 
 /// The kind of site that an address belongs to.
@@ -172,6 +189,10 @@ pub fn by_wording(document: &Document, title: &str) -> Option<Stated> {
     let wiki_sections = pattern!(r"(?m)^(?:See also|References|External links|Further reading)$")
         .find_iter(text)
         .count();
+    // Wiki markup's `== History ==` reads as a second-level heading.
+    let has_wiki_headings = document.format == Format::Text
+        && pattern!(r"(?m)^History$").is_match(text)
+        && document.blocks.iter().any(|block| block.kind == BlockKind::Heading { level: 2 });
     let defines_subject = || {
         pattern!(r"^([^\n(]{2,80}?),? (?:\([^\n]{0,200}?\) )?(?:is|was) an? ")
             .captures(text)?
@@ -182,7 +203,9 @@ pub fn by_wording(document: &Document, title: &str) -> Option<Stated> {
     {
         return Some(of_type(SourceType::Encyclopedia));
     }
-    if let Some(subject) = defines_subject().filter(|_| wiki_sections > 1) {
+    if let Some(subject) =
+        defines_subject().filter(|_| wiki_sections + usize::from(has_wiki_headings) > 1)
+    {
         let title = format!("{} (encyclopedia article)", subject.as_str());
         return Some(Stated { title: Some(title), ..of_type(SourceType::Encyclopedia) });
     }

@@ -16,7 +16,10 @@ pub use stated::Stated;
 
 pub fn describe(document: &mut Document, stated: Stated) {
     let about = match filing::recognise(document) {
-        Some(filing) => Stated { url: stated.url, ..filing },
+        Some(filing) => {
+            let filed = stated.published.filter(|_| stated.source_type == Some(SourceType::Filing));
+            Stated { url: stated.url, published: filed.or(filing.published), ..filing }
+        }
         None => recognise(document, stated),
     };
     document.title = about.title.map(|title| head(Line::new(&title).text(), 300).to_owned());

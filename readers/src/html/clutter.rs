@@ -64,7 +64,19 @@ impl Clutter {
     /// Whether a visitor would not see the element, or would see it crossed out.
     pub fn is_unseen(&self, element: ElementRef, style: Style) -> bool {
         is_never_text(element.value().name())
-            || self.is_hidden(element, style) && !self.completes_preview(element)
+            || self.is_hidden(element, style)
+                && !self.completes_preview(element)
+                && !self.is_date_tip(element, style)
+    }
+
+    /// Whether the element only dates the facts beside it, as a tip that shows on hovering.
+    fn is_date_tip(&self, element: ElementRef, style: Style) -> bool {
+        !style.is_struck
+            && self.weights.get(&element.id()).is_some_and(|weight| (10..40).contains(&weight.text))
+            && pattern!(
+                r"(?i)^(?:data )?as of (?:[0-9]{1,2} )?[a-z]{3,9}\.? (?:[0-9]{1,2}, )?[0-9]{4}\.?$"
+            )
+            .is_match(&text_of(element))
     }
 
     /// Whether the element is the full text behind the "Read more" of the one before it.

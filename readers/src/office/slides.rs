@@ -1,9 +1,9 @@
-//! PPTX: the text and tables of each slide that is shown.
+//! PPTX: the text, tables, charts and speaker notes of each slide that is shown.
 
 use briefwire_schemas::{Format, Limits};
 
-use super::Package;
 use super::xml::Element;
+use super::{Package, chart};
 use crate::ReadError;
 use crate::draft::{Draft, Part};
 use crate::error::check_pages;
@@ -12,18 +12,14 @@ use crate::table::nested::{self, NestedCell};
 
 pub fn read(package: &mut Package, limits: &Limits) -> Result<Draft, ReadError> {
     let presentation = package.xml("ppt/presentation.xml")?;
-    let relationships = package.xml("ppt/_rels/presentation.xml.rels")?;
+    let links = Links::of(package, "ppt/presentation.xml")?;
     let slides = presentation.at(&["sldIdLst"]).map_or(&[][..], |list| &list.children);
     check_pages(slides.len(), limits)?;
     let mut draft = Draft::new(Format::Pptx, Vec::new());
     for (index, slide) in slides.iter().enumerate() {
-        let target =
-            relationships.children.iter().find(|to| to.attribute("Id") == slide.attribute("r:id"));
-        let target = target.and_then(|to| to.attribute("Target")).unwrap_or_default();
-        let path = target.strip_prefix('/').map_or_else(|| format!("ppt/{target}"), str::to_owned);
-        match package.xml(&path) {
-            Ok(slide) if slide.attribute("show") == Some("0") => {}
-            Ok(slide) => draft.add_page(index, parts(&slide)),
+        match read_slide(package, &links.target_of(slide).unwrap_or_default()) {
+            Ok(parts) => draft.add_page(index, parts),
+            Err(error @ ReadError::TooManyPieces { .. }) => return Err(error),
             Err(_) => {
                 draft.warnings.push(format!("Slide {} is damaged and was left out.", index + 1))
             }
@@ -32,10 +28,69 @@ pub fn read(package: &mut Package, limits: &Limits) -> Result<Draft, ReadError> 
     Ok(draft)
 }
 
+/// The other entries that an entry refers to.
+struct Links<'a> {
+    folder: &'a str,
+    list: Element,
+}
+
+impl<'a> Links<'a> {
+    fn of(package: &mut Package, path: &'a str) -> Result<Self, ReadError> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+        Ok(Self { folder, list: package.xml(&format!("{folder}/_rels/{name}.rels"))? })
+    }
+
+    fn target_of(&self, element: &Element) -> Option<String> {
+        self.target(|link| link.attribute("Id") == element.attribute("r:id"))
+    }
+
+    fn target(&self, is_wanted: impl Fn(&&Element) -> bool) -> Option<String> {
+        let target = self.list.children.iter().find(is_wanted)?.attribute("Target")?;
+        let mut path: Vec<&str> = self.folder.split('/').collect();
+        for step in target.split('/') {
+            match step {
+                "" => path.clear(),
+                ".." => drop(path.pop()),
+                name => path.push(name),
+            }
+        }
+        Some(path.join("/"))
+    }
+}
+
+fn read_slide(package: &mut Package, path: &str) -> Result<Vec<Part>, ReadError> {
+    let slide = package.xml(path)?;
+    if slide.attribute("show") == Some("0") {
+        return Ok(Vec::new());
+    }
+    let mut found = parts(&slide);
+    let Ok(links) = Links::of(package, path) else { return Ok(found) };
+    let mut linked = |path: Option<String>| match package.xml(&path.unwrap_or_default()) {
+        Err(error @ ReadError::TooManyPieces { .. }) => Err(error),
+        other => Ok(other.unwrap_or_default()),
+    };
+    for frame in slide.all("chart") {
+        found.extend(chart::parts(&linked(links.target_of(frame))?));
+    }
+    let is_notes =
+        |link: &&Element| link.attribute("Type").is_some_and(|kind| kind.ends_with("/notesSlide"));
+    let page = linked(links.target(is_notes))?;
+    let bodies = page.all("sp").into_iter().filter(|shape| placeholder(shape) == Some("body"));
+    let notes: Vec<Part> = bodies.flat_map(parts).collect();
+    if !notes.is_empty() {
+        found.push(Part::Heading(2, Line::new("Speaker notes")));
+        found.extend(notes);
+    }
+    Ok(found)
+}
+
+fn placeholder(shape: &Element) -> Option<&str> {
+    shape.at(&["nvSpPr", "nvPr", "ph"])?.attribute("type")
+}
+
 fn parts(element: &Element) -> Vec<Part> {
-    let placeholder = element.at(&["nvSpPr", "nvPr", "ph"]).and_then(|ph| ph.attribute("type"));
     let inner = || element.children.iter().flat_map(parts).collect();
-    match (element.name.as_str(), placeholder) {
+    match (element.name.as_str(), placeholder(element)) {
         (_, Some("title" | "ctrTitle")) => vec![Part::Heading(1, nested::flatten(inner()))],
         (_, Some("sldNum")) => Vec::new(),
         ("tbl", _) => nested::parts(element.named("tr").map(cells).collect(), None),

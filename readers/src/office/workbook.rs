@@ -14,6 +14,8 @@ use crate::line::Line;
 use crate::table::{GridCell, sheet};
 
 const MAX_COLUMNS: u32 = 16_384;
+/// What the shortest cell counts for, since it takes far more memory than its text.
+const MIN_CELL_BYTES: usize = 20;
 
 pub fn read(bytes: &[u8], limits: &Limits) -> Result<Draft, ReadError> {
     let mut workbook =
@@ -65,7 +67,8 @@ fn rows(
         let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
         let line =
             Line::new(&shown(cell.get_value(), format.map_or("", |format| &format.format_code)));
-        *room = room.and_then(|room| room.checked_sub(line.text().len() as u64));
+        let size = if line.is_empty() { 0 } else { line.text().len().max(MIN_CELL_BYTES) };
+        *room = room.and_then(|room| room.checked_sub(size as u64));
         let (row, column) = cell.get_position();
         if !line.is_empty() && column < MAX_COLUMNS {
             let width = widths.get(&(row, column)).copied().unwrap_or(1);

@@ -111,6 +111,15 @@ impl Element {
         self.children.iter().filter(move |child| child.name == name)
     }
 
+    /// The outermost elements of that name, at any depth.
+    pub fn all(&self, name: &str) -> Vec<&Self> {
+        let found = self
+            .children
+            .iter()
+            .flat_map(|child| if child.name == name { vec![child] } else { child.all(name) });
+        found.collect()
+    }
+
     pub fn at(&self, path: &[&str]) -> Option<&Self> {
         path.iter()
             .try_fold(self, |parent, name| parent.children.iter().find(|child| child.name == *name))

@@ -99,17 +99,27 @@ fn tables(lines: &[TextLine]) -> Vec<Range<usize>> {
             .map(|p| p.left)
             .fold(f32::MAX, f32::min);
         let floor = tables.last().map_or(0, |table| table.end);
+        let lacks_header = rows.first().is_some_and(|row| has_figures(&row.phrases));
         let is_header = |at: &usize| match (lines.get(*at), lines.get(at + 1)) {
             (Some(line), Some(below)) => {
                 let text = line.joined();
                 let is_over_values = line.left() > values - 2.0 * line.size;
-                let is_title =
-                    !is_period(text.text()) && (is_scale(text.text()) || line.left() < values);
+                let is_title = !is_period(text.text())
+                    && !lacks_header
+                    && (is_scale(text.text()) || line.left() < values);
                 is_over_values && !is_title && gap(line, below) < 2.2
             }
             _ => false,
         };
-        tables.push(first - (floor..first).rev().take_while(is_header).count()..end);
+        let headers_above = |row: usize| (floor..row).rev().take_while(is_header).count();
+        // The label of the first section may stand between the header and the figures.
+        let label = first.checked_sub(1).filter(|at| {
+            lacks_header
+                && headers_above(*at) > 0
+                && lines.get(*at).is_some_and(|line| line.right() < values)
+        });
+        let top = label.unwrap_or(first);
+        tables.push(top - headers_above(top)..end);
     }
     tables
 }
@@ -139,7 +149,12 @@ fn table_length(lines: &[TextLine]) -> usize {
                 let is_section = seen_figures
                     && distance < 1.7
                     && (only.text().ends_with(':') || index == length);
+                let is_heading = seen_figures
+                    && length > 2
+                    && only.line.is_bold()
+                    && lines.iter().take(length).all(|row| line.size > 1.1 * row.size);
                 if introduces_table(only.text())
+                    || is_heading
                     || !is_value && (is_long && !is_section || is_sentence && is_set_off)
                 {
                     break;

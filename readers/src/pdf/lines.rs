@@ -15,6 +15,8 @@ const HEADER_GAP: f32 = 0.65;
 /// How far justification may stretch a space.
 const JUSTIFIED_GAP: f32 = 2.5;
 const FIGURE_GAP: f32 = 0.45;
+/// Once a row has a label and a figure, anything wider than a space parts it from the next figure.
+const NEXT_FIGURE_GAP: f32 = 0.33;
 
 #[derive(Debug, Clone)]
 pub struct TextLine {
@@ -207,10 +209,12 @@ fn phrases(words: Vec<Word>) -> Vec<Phrase> {
             continue;
         }
         let is_first = phrases.len() == 1;
+        let follows_figure = matches!(phrases.as_slice(), [_, .., last] if gap > NEXT_FIGURE_GAP && is_figure(last.text()));
         match phrases.last_mut() {
             Some(last)
                 if gap < phrase_gap
-                    && !(gap > FIGURE_GAP && are_cells(last.text(), phrase.text())) =>
+                    && !((gap > FIGURE_GAP || follows_figure)
+                        && are_cells(last.text(), phrase.text())) =>
             {
                 let touches = gap < SPACED_WORD_GAP && !(is_first && is_footnote_mark(last.text()));
                 last.append(if touches { "" } else { " " }, phrase);

@@ -3,11 +3,36 @@
 use std::collections::HashMap;
 
 use super::lines::TextLine;
+use crate::about::{Stated, web_address};
 use crate::table::aligned::has_figures;
 use crate::table::cell::is_scale;
 
 /// How many lines at each end of a page may be margin.
 const DEPTH: usize = 2;
+
+/// Takes off the time of printing, the title and the address that a browser puts on every page.
+pub fn strip_browser_print(pages: &mut [Vec<TextLine>]) -> Stated {
+    let head = pattern!(
+        r"^[0-9]{1,4}[/.-][0-9]{1,2}[/.-][0-9]{2,4},? [0-9]{1,2}:[0-9]{2}(?: ?[AP]M)? ?(.*)$"
+    );
+    let foot = pattern!(r"^((?:https?|file)://\S+) [0-9]+/[0-9]+$");
+    let field = |line: Option<&TextLine>, layout: &regex::Regex| {
+        Some(layout.captures(line?.joined().text())?.get(1)?.as_str().to_owned())
+    };
+    let is_whole = |text: &String| !text.is_empty() && !text.contains('…');
+    let mut stated = Stated::default();
+    for lines in pages {
+        if let (Some(title), Some(address)) =
+            (field(lines.first(), head), field(lines.last(), foot))
+        {
+            lines.pop();
+            lines.remove(0);
+            stated.title = Some(title).filter(is_whole);
+            stated.url = Some(address).filter(is_whole).as_deref().and_then(web_address);
+        }
+    }
+    stated
+}
 
 pub fn strip(pages: &mut [Vec<TextLine>]) {
     let mut counts: HashMap<String, usize> = HashMap::new();

@@ -3,9 +3,12 @@
 
 mod blocks;
 mod columns;
+mod cover;
 mod ligatures;
 mod lines;
 mod margins;
+mod streams;
+mod unseen;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -13,8 +16,9 @@ use briefwire_schemas::{Format, Limits};
 use pdf_oxide::PdfDocument;
 
 use crate::ReadError;
-use crate::draft::Draft;
+use crate::draft::{Draft, Part};
 use crate::error::check_pages;
+use crate::table::scale;
 use lines::TextLine;
 
 enum Page {
@@ -25,6 +29,7 @@ enum Page {
 }
 
 pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Draft, ReadError> {
+    streams::check_size(&bytes, limits)?;
     let mentions_encryption = || pattern!("/Encrypt").is_match(&String::from_utf8_lossy(&bytes));
     let pdf = match guarded(|| PdfDocument::from_bytes(bytes.clone())) {
         Ok(pdf) => pdf,
@@ -83,6 +88,7 @@ fn guarded<T>(parse: impl FnOnce() -> pdf_oxide::Result<T>) -> Result<T, String>
 fn page(pdf: &PdfDocument, index: usize) -> pdf_oxide::Result<Page> {
     // Unlike `extract_chars`, this does not keep the page's glyphs in a cache.
     let mut glyphs = pdf.extract_chars_filtered(index, Default::default(), Default::default())?;
+    unseen::remove(&mut glyphs, pdf, index);
     let has_ligatures = ligatures::are_on_page(&glyphs, pdf, index);
     if has_ligatures {
         ligatures::measure(&mut glyphs);
@@ -114,12 +120,15 @@ fn page(pdf: &PdfDocument, index: usize) -> pdf_oxide::Result<Page> {
 }
 
 fn assemble(mut pages: Vec<Vec<TextLine>>) -> Draft {
+    let stated = margins::strip_browser_print(&mut pages);
     margins::strip(&mut pages);
     let typography = blocks::Typography::of(&pages);
-    let mut draft = Draft::new(Format::Pdf, Vec::new());
+    let mut draft = Draft { stated, ..Draft::new(Format::Pdf, Vec::new()) };
     for (index, lines) in pages.into_iter().enumerate() {
-        for column in columns::split(lines) {
-            let mut parts = blocks::parts(column, &typography).into_iter();
+        for column in columns::split(cover::unstack(lines)) {
+            let mut parts = blocks::parts(column, &typography);
+            continue_table(&draft, &mut parts);
+            let mut parts = parts.into_iter();
             let first = match (draft.parts.last_mut(), parts.next()) {
                 (Some((_, last)), Some(first)) => last.absorb(first),
                 (_, first) => first,
@@ -128,6 +137,25 @@ fn assemble(mut pages: Vec<Vec<TextLine>>) -> Draft {
         }
     }
     draft
+}
+
+/// If `parts` open with the rest of the last table, repeats its header and its scale line.
+fn continue_table(draft: &Draft, parts: &mut Vec<Part>) {
+    let mut earlier = draft.parts.iter().rev().map(|(_, part)| part);
+    let Some(Part::Table(start)) = earlier.next() else { return };
+    let is_section_label = |part: &Part| part.text().len() < 50 && part.text().ends_with(':');
+    let at = usize::from(parts.first().is_some_and(is_section_label));
+    let Some(Part::Table(rest)) = parts
+        .get_mut(at)
+        .filter(|part| at == 0 || matches!(part, Part::Table(grid) if grid.header_rows == 0))
+    else {
+        return;
+    };
+    *rest = rest.clone().continuing(start);
+    if scale::have_same_periods(start, rest) && !scale::is_in_header(rest) {
+        let mut above = earlier.take(scale::REACH).take_while(|part| part.line().is_some());
+        parts.splice(at..at, above.find_map(scale::stated_in));
+    }
 }
 
 fn warning(what: &str, pages: &[usize]) -> Option<String> {

@@ -1,7 +1,7 @@
 //! Tables that exist only as alignment, as in PDF and fixed-width text.
 
-use super::GridCell;
-use super::cell::{is_figure, is_period, joint};
+use super::cell::{is_figure, is_period, is_scale, joint};
+use super::{GridCell, groups};
 use crate::draft::Part;
 use crate::line::{Line, starts_lowercase};
 
@@ -24,7 +24,7 @@ impl Phrase {
     }
 }
 
-type Extent = (f32, f32);
+pub type Extent = (f32, f32);
 
 /// Merges signs and brackets into their figures.
 pub fn merge_signs(phrases: Vec<Phrase>) -> Vec<Phrase> {
@@ -68,7 +68,15 @@ pub fn parts(rows: Vec<Vec<Phrase>>) -> Vec<Part> {
         }
         label_was_full = label_is_full;
     }
-    super::parts(grid, None)
+    let mut parts = super::parts(grid, None);
+    if let [Part::Table(grid)] = parts.as_mut_slice() {
+        for lower in 1..grid.header_rows {
+            if let Some([upper, lower]) = grid.rows.get_mut(lower - 1..=lower) {
+                groups::fit_to_repeats(upper, lower);
+            }
+        }
+    }
+    parts
 }
 
 /// The fullest rows set the columns; other rows widen them or add what they lack.
@@ -157,6 +165,13 @@ fn widen_headers(
     if headers == 0 || headers > value_columns {
         return;
     }
+    if let ([only], [range]) = (row, &mut *ranges)
+        && is_scale(only.text())
+        && !is_period(only.text())
+    {
+        *range = (1, columns.len());
+        return;
+    }
     let share = value_columns / headers;
     let shares = (0..headers).map(|index| (1 + index * share, 1 + (index + 1) * share));
     let splits_evenly = value_columns % headers == 0
@@ -169,6 +184,10 @@ fn widen_headers(
         );
     if splits_evenly {
         ranges.iter_mut().skip(labels).zip(shares).for_each(|(range, share)| *range = share);
+        return;
+    }
+    if let Some(groups) = row.get(labels..).and_then(|headers| groups::centred(headers, columns)) {
+        ranges.iter_mut().skip(labels).zip(groups).for_each(|(range, group)| *range = group);
         return;
     }
     let mut free_from = 1;
@@ -220,7 +239,7 @@ fn continues(above: &[GridCell], row: &[GridCell], is_header: bool, label_was_fu
         let is_open = !label.text().ends_with(':');
         let reads_on = starts_lowercase(first.text())
             || label_was_full
-            || pattern!(r"(?:,| and| of| to| for| in| the| from| on)$").is_match(label.text());
+            || pattern!(r"(?:,| &| and| of| to| for| in| the| from| on)$").is_match(label.text());
         return is_open
             && if first.column == 0 { reads_on } else { !is_header && first.is_figure() };
     }

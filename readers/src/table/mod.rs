@@ -2,7 +2,9 @@
 
 pub mod aligned;
 pub mod cell;
+mod groups;
 pub mod nested;
+pub mod scale;
 pub mod sheet;
 
 use crate::draft::Part;
@@ -29,6 +31,10 @@ impl Grid {
             self.rows.splice(..0, start.rows.iter().take(start.header_rows).cloned());
         }
         self
+    }
+
+    pub fn header_cells(&self) -> impl Iterator<Item = &GridCell> {
+        self.rows.iter().take(self.header_rows).flatten()
     }
 
     pub fn fullest_row(&self) -> &[GridCell] {

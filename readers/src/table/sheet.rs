@@ -1,7 +1,7 @@
 //! A spreadsheet's rows: titles, then one or more tables, then notes.
 
 use super::cell::{is_period, tidy_row};
-use super::{GridCell, has_figures, joined, label_column};
+use super::{GridCell, has_figures, joined, label_column, scale};
 use crate::draft::Part;
 
 const MAX_TITLE_ROWS: usize = 6;
@@ -17,7 +17,8 @@ pub fn parts(rows: Vec<Row>) -> Vec<Part> {
         .filter_map(|row| Some(row.first()?.column))
         .collect();
     let labels = wide.into_iter().min().unwrap_or_else(|| label_column(&rows));
-    sections(rows, labels).into_iter().flat_map(|rows| section_parts(rows, labels)).collect()
+    let sections = sections(rows, labels).into_iter();
+    scale::repeat_on_sheet(sections.flat_map(|rows| section_parts(rows, labels)).collect())
 }
 
 /// A new table starts at a header that follows figures and a blank row.
@@ -70,11 +71,17 @@ fn section_parts(mut rows: Vec<Row>, labels: u32) -> Vec<Part> {
                     && second.iter().skip(1).all(|cell| is_period(cell.text()) && !cell.is_figure())
             })
     });
+    let has_units = matches!(table.as_slice(), [_, units, first, ..]
+        if units.iter().all(|cell| cell.column > labels && is_unit(cell.text())) && has_figures(first, labels));
     let paragraph = |row| Part::Paragraph(joined(row));
     rows.into_iter()
         .flatten()
         .map(|title| Part::Paragraph(title.line))
-        .chain(super::parts(table, is_records.then_some(1)))
+        .chain(super::parts(table, is_records.then_some(1 + usize::from(has_units))))
         .chain(notes.into_iter().map(paragraph))
         .collect()
+}
+
+fn is_unit(text: &str) -> bool {
+    text.len() < 20 && !text.contains(|c| matches!(c, '1'..='9'))
 }

@@ -97,3 +97,29 @@ fn only_a_web_address_is_taken_as_the_documents_own() {
         assert_eq!(read("page", page).url.as_deref(), expected);
     }
 }
+
+#[test]
+fn thin_signs_of_type_and_date_are_enough() {
+    use briefwire_schemas::SourceType::{Encyclopedia, Filing, PressRelease};
+    for (text, kind, date) in [
+        (
+            "BERGEN — Dec. 11, 2031 — Larkspur today reported its results.",
+            PressRelease,
+            Some("2031-12-11"),
+        ),
+        (
+            "SECURITIES AND EXCHANGE COMMISSION\n\nFORM 8-K\n\nDate of Report: May 4, 2031",
+            Filing,
+            Some("2031-05-04"),
+        ),
+        (
+            "Larkspur is a maker of pumps.\n\n== History ==\n\nIt grew.\n\n== References ==",
+            Encyclopedia,
+            None,
+        ),
+    ] {
+        let document = crate::read("a.txt", text);
+        let published = document.published.map(|day| day.to_string());
+        assert_eq!((document.source_type, published.as_deref()), (kind, date), "{text}");
+    }
+}

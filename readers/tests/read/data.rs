@@ -56,3 +56,25 @@ fn json_that_wraps_prose_becomes_paragraphs() {
     let file = serde_json::json!({"year": 2031, "text": body, "remarks": body}).to_string();
     check("a.json", file, &["year: 2031", speech.trim(), "Thank you."]);
 }
+
+#[test]
+fn a_sheets_scale_is_repeated_for_tables_of_the_same_periods() {
+    let file = "(In millions),,\n,2031,2030\nSales,120,110\n\n,2031,2030\nProfit,12,11\n\nPlant,Staff,Lines\nBergen,80,4\n";
+    let blocks = [
+        "(In millions)",
+        "2031 | 2030\nSales | 120 | 110",
+        "(In millions)",
+        "2031 | 2030\nProfit | 12 | 11",
+        "Plant | Staff | Lines\nBergen | 80 | 4",
+    ];
+    check("a.csv", file, &blocks);
+}
+
+#[test]
+fn exported_numbers_get_their_usual_spelling() {
+    let file = "Item,Amount\n,USD\nSales,1.2045E+03\nLoss,35.5-\nTax,１２\nLease,2019-\n";
+    let table = "Item | Amount\nUSD\nSales | 1204.5\nLoss | -35.5\nTax | 12\nLease | 2019-";
+    let document = crate::read("a.csv", file);
+    assert_eq!(document.text, table);
+    assert_eq!(headers_of(&document, "-35.5"), ["Amount", "USD"]);
+}

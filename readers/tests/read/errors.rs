@@ -1,4 +1,8 @@
+use std::io::Read;
+
 use briefwire_schemas::Limits;
+use flate2::Compression;
+use flate2::read::ZlibEncoder;
 
 use crate::files::{docx, gzip, pdf, placed, stream, zip};
 
@@ -19,7 +23,18 @@ fn each_unreadable_file_names_its_cause() {
     let stream_name = "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes);
     let locked_office: Vec<u8> = b"\xd0\xcf\x11\xe0".iter().copied().chain(stream_name).collect();
     let long = "a ".repeat(10_000);
-    let cases: [(&str, Vec<u8>, &str); 17] = [
+    let mut bomb = b"%PDF-1.4\n1 0 obj\n<< /Filter /FlateDecode >>\nstream\n".to_vec();
+    ZlibEncoder::new(long.as_bytes(), Compression::fast())
+        .read_to_end(&mut bomb)
+        .expect("memory takes any write");
+    let cases: [(&str, Vec<u8>, &str); 20] = [
+        ("bomb.pdf", bomb, "after decompression"),
+        (
+            "page.mhtml",
+            b"MIME-Version: 1.0\nContent-Type: multipart/related; boundary=a\n\n".into(),
+            "save it as HTML",
+        ),
+        ("form.txt", b"<SEC-DOCUMENT>\n<DOCUMENT><TEXT><PDF>".into(), "Download the main document"),
         ("nothing.pdf", Vec::new(), "empty"),
         ("app.html", b"<html><script>draw()</script></html>".into(), "empty"),
         ("blank.pdf", pdf(&[stream("")], ""), "empty"),
@@ -40,5 +55,16 @@ fn each_unreadable_file_names_its_cause() {
     ];
     for (name, bytes, cause) in cases {
         check(name, &bytes, cause);
+    }
+}
+
+#[test]
+fn a_small_file_of_countless_cells_is_refused() {
+    let limits = Limits { max_document_bytes: 10_000_000, ..Limits::DEFAULT };
+    for (name, file) in
+        [("a.csv", "1,".repeat(1_100_000).into()), ("a.docx", docx(&"<a/>".repeat(1_100_000)))]
+    {
+        let error = briefwire_readers::read(name, &file, &limits).expect_err(name).to_string();
+        assert!(error.contains("limit of 1000000 lines, cells and tags"), "{name}: {error}");
     }
 }

@@ -28,6 +28,37 @@ pub fn docx(body: &str) -> Vec<u8> {
     zip(&[("word/document.xml", &document), ("word/styles.xml", styles)])
 }
 
+/// A workbook of one sheet, from the address and text of each cell.
+pub fn xlsx(cells: &[(&str, &str)]) -> Vec<u8> {
+    let cell = |(at, text): &(&str, &str)| {
+        format!(r#"<row><c r="{at}" t="inlineStr"><is><t>{text}</t></is></c></row>"#)
+    };
+    let rows: String = cells.iter().map(cell).collect();
+    workbook(&format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"), "<styleSheet/>")
+}
+
+pub fn workbook(sheet: &str, styles: &str) -> Vec<u8> {
+    zip(&[
+        ("_rels/.rels", &links(&[("officeDocument", "xl/workbook.xml")])),
+        (
+            "xl/workbook.xml",
+            r#"<workbook><sheets><sheet name="Results" sheetId="1" r:id="worksheet"/></sheets></workbook>"#,
+        ),
+        ("xl/_rels/workbook.xml.rels", &links(&[("worksheet", "worksheets/sheet1.xml")])),
+        ("xl/worksheets/sheet1.xml", sheet),
+        ("xl/styles.xml", styles),
+    ])
+}
+
+/// Relationships from their kinds and targets. The id of each is its kind.
+pub fn links(targets: &[(&str, &str)]) -> String {
+    let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link = |(kind, path): &(&str, &str)| {
+        format!(r#"<Relationship Id="{kind}" Type="{kinds}/{kind}" Target="{path}"/>"#)
+    };
+    format!("<Relationships>{}</Relationships>", targets.iter().map(link).collect::<String>())
+}
+
 /// Drawing commands for 10-point text, each at a distance from the page's left and top.
 pub fn placed(texts: &[(u32, u32, &str)]) -> String {
     let draw = |(x, y, text): &(u32, u32, &str)| {

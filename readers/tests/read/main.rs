@@ -4,13 +4,22 @@ mod about;
 mod data;
 mod errors;
 mod files;
+mod grids;
 mod html;
 mod office;
 mod pdf;
+mod printed;
 mod prose;
 mod robustness;
+mod saved;
 
 use briefwire_schemas::{BlockKind, CELL_SEPARATOR, Document, Limits, Table};
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2031), failure_persistence: None, ..Config::default() }
+}
 
 #[track_caller]
 fn read(name: &str, bytes: impl AsRef<[u8]>) -> Document {

@@ -1,7 +1,7 @@
-use briefwire_schemas::BlockKind;
+use briefwire_schemas::{BlockKind, SourceType};
 
-use crate::files::{docx, zip};
-use crate::{check, headers_of};
+use crate::files::{docx, links, workbook, xlsx, zip};
+use crate::{check, headers_of, read};
 
 #[test]
 fn word_text_is_read_with_changes_accepted() {
@@ -47,26 +47,9 @@ fn a_sheet_shows_its_values_as_formatted() {
     let sheet = format!(
         r#"<worksheet><sheetData>{rows}</sheetData><mergeCells><mergeCell ref="B2:C2"/></mergeCells></worksheet>"#
     );
-    let kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let link = |to: &str, path: &str| {
-        format!(
-            r#"<Relationships><Relationship Id="r1" Type="{kind}/{to}" Target="{path}"/></Relationships>"#
-        )
-    };
-    let file = zip(&[
-        ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
-        (
-            "xl/workbook.xml",
-            r#"<workbook><sheets><sheet name="Results" sheetId="1" r:id="r1"/></sheets></workbook>"#,
-        ),
-        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/sheet1.xml")),
-        ("xl/worksheets/sheet1.xml", &sheet),
-        (
-            "xl/styles.xml",
-            r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="$#,##0_);[Red]\($#,##0\)"/></numFmts>
-            <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="10"/></cellXfs></styleSheet>"#,
-        ),
-    ]);
+    let styles = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="$#,##0_);[Red]\($#,##0\)"/></numFmts>
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="10"/></cellXfs></styleSheet>"#;
+    let file = workbook(&sheet, styles);
     let document = check(
         "a",
         file,
@@ -96,4 +79,79 @@ fn slides_are_read_in_the_order_shown() {
         ("ppt/b.xml", &slide("Results")),
     ]);
     assert_eq!(check("a", file, &["Results", "Outlook"]).blocks[1].page, Some(2));
+}
+
+#[test]
+fn a_slide_has_its_chart_as_a_table_and_its_notes() {
+    let text = |text: &str| format!("<a:p><a:r><a:t>{text}</a:t></a:r></a:p>");
+    let shape = |kind: &str, words: &str| {
+        format!(
+            r#"<p:sp><p:nvSpPr><p:nvPr><p:ph type="{kind}"/></p:nvPr></p:nvSpPr>{}</p:sp>"#,
+            text(words)
+        )
+    };
+    let points = |first: &str, second: &str| {
+        format!(
+            r#"<c:pt idx="0"><c:v>{first}</c:v></c:pt><c:pt idx="1"><c:v>{second}</c:v></c:pt>"#
+        )
+    };
+    let chart = format!(
+        "<c:chartSpace><c:title>{}</c:title><c:ser><c:tx><c:v>Revenue</c:v></c:tx><c:cat>{}</c:cat>\
+         <c:val><c:formatCode>$#,##0</c:formatCode>{}</c:val></c:ser></c:chartSpace>",
+        text("In millions"),
+        points("FY2030", "FY2031"),
+        points("1100", "1204.4"),
+    );
+    let file = zip(&[
+        (
+            "ppt/presentation.xml",
+            r#"<p:presentation><p:sldIdLst><p:sldId r:id="slide"/></p:sldIdLst></p:presentation>"#,
+        ),
+        ("ppt/_rels/presentation.xml.rels", &links(&[("slide", "slides/a.xml")])),
+        (
+            "ppt/slides/a.xml",
+            &format!(r#"<p:sld>{}<c:chart r:id="chart"/></p:sld>"#, shape("title", "Growth")),
+        ),
+        (
+            "ppt/slides/_rels/a.xml.rels",
+            &links(&[("chart", "../chart.xml"), ("notesSlide", "/ppt/notes.xml")]),
+        ),
+        ("ppt/chart.xml", &chart),
+        (
+            "ppt/notes.xml",
+            &format!(
+                "<p:notes>{}{}</p:notes>",
+                shape("hdr", "Deck"),
+                shape("body", "Exports led.")
+            ),
+        ),
+    ]);
+    let table = "FY2030 | FY2031\nRevenue | $1,100 | $1,204";
+    let document =
+        check("a", file, &["Growth", "In millions", table, "Speaker notes", "Exports led."]);
+    assert_eq!(headers_of(&document, "$1,204"), ["FY2031"]);
+}
+
+#[test]
+fn a_workbook_of_results_is_a_release_and_a_private_one_is_not() {
+    for (note, expected) in [
+        ("(Unaudited)", SourceType::PressRelease),
+        ("Unaudited, confidential", SourceType::Dataset),
+        ("My own model", SourceType::Dataset),
+    ] {
+        let cells = [
+            ("A1", "Income Statements"),
+            ("A2", note),
+            ("B3", "2031"),
+            ("A4", "Revenue"),
+            ("B4", "120"),
+        ];
+        assert_eq!(read("a", xlsx(&cells)).source_type, expected, "{note}");
+    }
+}
+
+#[test]
+fn a_sparse_sheet_costs_only_its_cells() {
+    let cells = [("A1", "Plant"), ("XFD1", "Staff"), ("A1048576", "Bergen"), ("XFD1048576", "120")];
+    check("a", xlsx(&cells), &["Results", "Plant | Staff\nBergen | 120"]);
 }

@@ -1,0 +1,70 @@
+//! A web page saved as a single file: a MIME message whose first HTML part is the page.
+
+use std::sync::LazyLock;
+
+use regex::bytes::{Captures, Regex};
+
+use crate::about::web_address;
+use crate::{ReadError, decode};
+
+const MAX_HEADER_BYTES: usize = 4096;
+const SAVE_AS_HTML: &str = "Open it in a browser and save it as HTML only, or print it to PDF";
+
+static PARAGRAPH_END: LazyLock<Regex> = LazyLock::new(|| constant(r"\r?\n\r?\n"));
+static ESCAPE: LazyLock<Regex> = LazyLock::new(|| constant(r"=(?:\r?\n|([0-9A-Fa-f]{2}))"));
+
+fn constant(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is a valid constant")
+}
+
+pub struct Page {
+    pub html: String,
+    pub address: Option<String>,
+}
+
+/// None if the bytes are not MHTML.
+pub fn page(bytes: &[u8]) -> Result<Option<Page>, ReadError> {
+    let Some(boundary) = split_headers(bytes).and_then(|(headers, _)| boundary(&headers)) else {
+        return Ok(None);
+    };
+    let unreadable = || ReadError::Unsupported {
+        found: "a single-file web page with no readable HTML",
+        remedy: SAVE_AS_HTML,
+    };
+    let (headers, body) = boundary
+        .split(bytes)
+        .skip(1)
+        .filter_map(split_headers)
+        .find(|(headers, _)| pattern!(r"(?im)^content-type:\s*text/html").is_match(headers))
+        .ok_or_else(unreadable)?;
+    let html = match field(&headers, "content-transfer-encoding").map(str::to_lowercase).as_deref()
+    {
+        Some("base64") => None,
+        Some("quoted-printable") => decode::text(&ESCAPE.replace_all(body, unescape)),
+        _ => decode::text(body),
+    };
+    let address = field(&headers, "content-location").and_then(web_address);
+    Ok(Some(Page { html: html.ok_or_else(unreadable)?, address }))
+}
+
+fn split_headers(bytes: &[u8]) -> Option<(String, &[u8])> {
+    let end = PARAGRAPH_END.find(bytes.get(..MAX_HEADER_BYTES).unwrap_or(bytes))?;
+    Some((String::from_utf8_lossy(bytes.get(..end.start())?).into_owned(), bytes.get(end.end()..)?))
+}
+
+fn boundary(headers: &str) -> Option<Regex> {
+    field(headers, "mime-version")?;
+    let found = pattern!(r#"(?ims)^content-type:\s*multipart/related.*?boundary="?([^"\s;]+)"#)
+        .captures(headers)?;
+    Regex::new(&format!("\n--{}", regex::escape(found.get(1)?.as_str()))).ok()
+}
+
+fn field<'a>(headers: &'a str, name: &str) -> Option<&'a str> {
+    let mut fields = headers.lines().filter_map(|line| line.split_once(':'));
+    fields.find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+}
+
+fn unescape(found: &Captures) -> Vec<u8> {
+    let digits = found.get(1).and_then(|digits| std::str::from_utf8(digits.as_bytes()).ok());
+    digits.and_then(|digits| u8::from_str_radix(digits, 16).ok()).into_iter().collect()
+}

@@ -1,0 +1,98 @@
+//! The cover of an SEC form, whose fields stand side by side, each over its caption.
+
+use super::lines::TextLine;
+use crate::table::aligned::Phrase;
+
+/// The lines of one field, from the top.
+type Field = Vec<TextLine>;
+
+/// Sets the fields of a cover under one another. Any other page comes back as it is.
+pub fn unstack(mut lines: Vec<TextLine>) -> Vec<TextLine> {
+    let says = |line: &TextLine, words: &regex::Regex| words.is_match(line.joined().text());
+    let commission = pattern!(r"(?i)^(?:united states )?securities and exchange commission$");
+    let after_fields =
+        pattern!(r"(?i)^(?:securities registered|indicate by check|check the appropriate)");
+    if !lines.iter().take(6).any(|line| says(line, commission)) {
+        return lines;
+    }
+    let Some(end) = lines.iter().position(|line| says(line, after_fields)) else { return lines };
+    let rest = lines.split_off(end);
+    let mut bands: Vec<Vec<TextLine>> = Vec::new();
+    for line in lines {
+        match bands.last_mut() {
+            Some(band) if extends(band, &line) => band.push(line),
+            _ => bands.push(vec![line]),
+        }
+    }
+    let (mut stacked, mut shift) = (Vec::new(), 0.0);
+    for band in bands {
+        let is_captioned = band.iter().flat_map(|line| &line.phrases).any(ends_caption);
+        let runs = if is_captioned && band.len() > 1 {
+            fields(&band)
+        } else {
+            vec![band.iter().map(as_one_phrase).collect()]
+        };
+        let height = band
+            .first()
+            .zip(band.last())
+            .map_or(0.0, |(top, foot)| foot.y - top.y + 3.0 * foot.size);
+        let count = runs.len();
+        for run in runs {
+            stacked.extend(run.into_iter().map(|line| TextLine { y: line.y + shift, ..line }));
+            shift += if count > 1 { height } else { 0.0 };
+        }
+    }
+    stacked.extend(rest.into_iter().map(|line| TextLine { y: line.y + shift, ..line }));
+    stacked
+}
+
+fn ends_caption(phrase: &Phrase) -> bool {
+    phrase.text().ends_with(')')
+}
+
+fn is_over(field: &Field, phrase: &Phrase) -> bool {
+    field.iter().any(|line| line.left() < phrase.right && phrase.left < line.right())
+}
+
+/// Whether `line` goes on with fields that have not had their captions yet.
+fn extends(band: &[TextLine], line: &TextLine) -> bool {
+    const MAX_LINES: usize = 8;
+    let fields = fields(band);
+    let is_closed = |field: &Field| field.iter().flat_map(|line| &line.phrases).any(ends_caption);
+    let lines_up = |above: &TextLine| {
+        (above.left() - line.left()).abs() < line.size
+            || (above.left() + above.right() - line.left() - line.right()).abs() < 2.0 * line.size
+    };
+    let goes_on = |phrase| {
+        let mut above = fields.iter().filter(|field| is_over(field, phrase));
+        above.next().is_none_or(|field| !is_closed(field)) && above.next().is_none()
+    };
+    fields.len() > 1
+        && band.len() < MAX_LINES
+        && line.phrases.iter().all(goes_on)
+        && (line.phrases.len() > 1 || fields.iter().filter_map(|field| field.last()).any(lines_up))
+}
+
+fn fields(band: &[TextLine]) -> Vec<Field> {
+    let mut fields: Vec<Field> = Vec::new();
+    for line in band {
+        for phrase in &line.phrases {
+            let alone = TextLine { phrases: vec![phrase.clone()], ..*line };
+            match fields.iter_mut().find(|field| is_over(field, phrase)) {
+                Some(field) => match field.last_mut().and_then(|above| above.phrases.last_mut()) {
+                    Some(open) if open.text().starts_with('(') && !open.text().contains(')') => {
+                        open.append(" ", phrase.clone())
+                    }
+                    _ => field.push(alone),
+                },
+                None => fields.push(vec![alone]),
+            }
+        }
+    }
+    fields
+}
+
+fn as_one_phrase(line: &TextLine) -> TextLine {
+    let phrase = Phrase { line: line.joined(), left: line.left(), right: line.right() };
+    TextLine { phrases: vec![phrase], ..*line }
+}

@@ -4,12 +4,13 @@ mod desk;
 mod ground;
 mod prompt;
 mod reply;
+mod retrieve;
 mod support;
 
 use briefwire_evidence::Passage;
 use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Model, Task, TaskError, blocking};
-use briefwire_schemas::{AnalysisTask, Area, Profile};
+use briefwire_schemas::{AnalysisTask, Area, Profile, RejectedClaim, RejectionReason};
 
 use crate::record::Record;
 use desk::Desk;
@@ -62,8 +63,8 @@ async fn two_rounds<D: Desk>(
         outcome => outcome?,
     };
     support::second_reading(task, model, record).await?;
-    let mended = second.as_ref().is_some_and(|second| second.failed == 0);
-    let unreliable = (first.failed > 0 && !mended) || first.failed > record.by_model.len();
+    let corrected = second.as_ref().is_some_and(|second| !second.invents);
+    let unreliable = (first.invents && !corrected) || first.failed > record.by_model.len();
     let failed_again = second.map_or(0, |second| second.failed);
     Ok(unreliable.then(|| {
         format!(
@@ -76,7 +77,15 @@ async fn two_rounds<D: Desk>(
 
 struct Outcome {
     failed: usize,
+    invents: bool,
     next: Round,
+}
+
+/// A true finding often fails on its period or subject, which its quotes leave unsaid. That is no
+/// reason to warn the reader.
+fn is_invention(failure: &RejectedClaim) -> bool {
+    use RejectionReason::*;
+    matches!(failure.reason, UnknownSource | QuoteNotFound | Value | Scale | Sign | Name | Negation)
 }
 
 /// None if there is no passage to ask about.
@@ -105,6 +114,7 @@ async fn ask<D: Desk>(
         let queries = reply.searches.into_iter().take(MAX_SEARCHES).collect();
         let outcome = Outcome {
             failed: failures.len(),
+            invents: failures.iter().any(is_invention),
             next: Round { queries, failures, again: cited, seen: passages, budget: 0 },
         };
         (extended, outcome)

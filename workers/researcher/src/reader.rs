@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::num::NonZero;
+use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
 use std::time::Duration;
 
@@ -67,41 +68,72 @@ impl Reader {
     /// The outer error is this machine's trouble; the inner one is the document's.
     pub async fn read(&self, name: &str, bytes: &[u8], limits: Limits) -> std::io::Result<Reading> {
         let _slot = self.slots.acquire().await;
-        // Its own process group: Ctrl-C must stop the run, not make a good document look broken.
-        let mut child = Command::new(own_program()?)
-            .arg(CHILD_ARGUMENT)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .kill_on_drop(true)
-            .spawn()?;
-        let job = serde_json::to_string(&Job { name: name.to_owned(), limits })? + "\n";
-        let input = child.stdin.take();
-        let exchange = async {
-            if let Some(mut input) = input {
-                input.write_all(job.as_bytes()).await?;
-                input.write_all(bytes).await?;
-            }
-            child.wait_with_output().await
-        };
-        let seconds = limits.max_read_seconds;
-        Ok(match tokio::time::timeout(Duration::from_secs(seconds), exchange).await {
-            Err(_) => Err(format!(
-                "reading it took more than {seconds} s; split the file, or raise --max-read-seconds"
-            )),
-            Ok(output) => output
-                .ok()
-                .and_then(|output| serde_json::from_slice(&output.stdout).ok())
-                .unwrap_or_else(|| {
-                    Err("its reader crashed; save it again, or in another format".to_owned())
-                }),
-        })
+        read_with(&own_program()?, name, bytes, limits).await
     }
 }
 
+async fn read_with(
+    program: &Path,
+    name: &str,
+    bytes: &[u8],
+    limits: Limits,
+) -> std::io::Result<Reading> {
+    // Its own process group: Ctrl-C must stop the run, not make a good document look broken.
+    let mut child = Command::new(program)
+        .arg(CHILD_ARGUMENT)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .kill_on_drop(true)
+        .spawn()?;
+    let job = serde_json::to_string(&Job { name: name.to_owned(), limits })? + "\n";
+    let input = child.stdin.take();
+    let exchange = async {
+        if let Some(mut input) = input {
+            input.write_all(job.as_bytes()).await?;
+            input.write_all(bytes).await?;
+        }
+        child.wait_with_output().await
+    };
+    let seconds = limits.max_read_seconds;
+    Ok(match tokio::time::timeout(Duration::from_secs(seconds), exchange).await {
+        Err(_) => Err(format!(
+            "reading it took more than {seconds} s; split the file, or raise --max-read-seconds"
+        )),
+        Ok(output) => output
+            .ok()
+            .and_then(|output| serde_json::from_slice(&output.stdout).ok())
+            .unwrap_or_else(|| {
+                Err("its reader crashed; save it again, or in another format".to_owned())
+            }),
+    })
+}
+
 /// On Linux this path still works after an upgrade has replaced the running program's file.
-fn own_program() -> std::io::Result<std::path::PathBuf> {
-    let running = std::path::Path::new("/proc/self/exe");
+fn own_program() -> std::io::Result<PathBuf> {
+    let running = Path::new("/proc/self/exe");
     if running.exists() { Ok(running.to_owned()) } else { std::env::current_exe() }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    /// Reads with a shell script in place of the real reader.
+    async fn reading_by(script: &str) -> Reading {
+        let program = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        std::fs::write(&program, format!("#!/bin/sh\n{script}\n")).unwrap();
+        std::fs::set_permissions(&program, PermissionsExt::from_mode(0o700)).unwrap();
+        let limits = Limits { max_read_seconds: 1, ..Limits::DEFAULT };
+        read_with(&program, "a.pdf", &vec![0; 1_000_000], limits).await.unwrap()
+    }
+
+    #[tokio::test]
+    async fn a_crash_or_a_hang_is_the_documents_fault_alone() {
+        assert!(reading_by("kill -SEGV $$").await.unwrap_err().contains("crashed"));
+        assert!(reading_by("exec sleep 60").await.unwrap_err().contains("--max-read-seconds"));
+    }
 }

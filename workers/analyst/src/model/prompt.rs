@@ -3,15 +3,16 @@
 use briefwire_evidence::Passage;
 use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::Task;
-use briefwire_schemas::{AnalysisTask, Finding, Profile, RejectedClaim, Topic};
+use briefwire_schemas::{AnalysisTask, Area, Finding, Profile, RejectedClaim, Topic};
 
+use super::retrieve;
 use crate::record::Record;
 
 /// Of the budget, the most that the reader's profile, the known claims and the failures may each take.
 const READER_SHARE: usize = 12;
-const KNOWN_SHARE: usize = 5;
+const KNOWN_SHARE: usize = 7;
 const FAILURES_SHARE: usize = 5;
-const PASSAGE_LABEL_TOKENS: usize = 40;
+const PASSAGE_LABEL_TOKENS: usize = 6;
 
 /// What stays the same in both rounds.
 #[derive(Clone)]
@@ -35,7 +36,13 @@ impl Briefing {
             .map(|wanted| wanted.instruction.clone())
             .collect();
         let mut queries = [analysis.search_queries.clone(), instructions.clone()].concat();
-        queries.extend((!reader.is_empty()).then(|| reader.join(" ")));
+        if instructions.is_empty() {
+            queries
+                .extend(retrieve::standing_queries(analysis.area).iter().map(ToString::to_string));
+        }
+        if !reader.is_empty() && matches!(analysis.area, Area::Product | Area::Market) {
+            queries.push(reader.join(" "));
+        }
         Self { queries, reader, instructions }
     }
 }
@@ -79,20 +86,21 @@ pub fn write(briefing: &Briefing, record: &Record, round: &Round) -> (String, Ve
     );
     text += "\n<passages>\n";
     for (index, passage) in passages.iter().enumerate() {
-        let Some(source) = record.library.entry(&passage.source).map(|entry| &entry.source) else {
-            continue;
-        };
-        let date = source.published.map_or("undated".to_owned(), |date| date.to_string());
-        let title: String = source.title.chars().take(80).collect();
-        text += &format!(
-            "[{}] {}, {date}: {}\n{}\n\n",
-            label(index),
-            source.source_type.label(),
-            inert(&title),
-            inert(&passage.text)
-        );
+        if passages.get(index.wrapping_sub(1)).is_none_or(|last| last.source != passage.source) {
+            text += &source_heading(record, passage);
+        }
+        text += &format!("[{}]\n{}\n\n", label(index), inert(&passage.text).replace("\n\n", "\n"));
     }
     (format!("{text}</passages>\n\n{request}"), passages)
+}
+
+fn source_heading(record: &Record, passage: &Passage) -> String {
+    let Some(source) = record.library.entry(&passage.source).map(|entry| &entry.source) else {
+        return String::new();
+    };
+    let date = source.published.map_or("undated".to_owned(), |date| date.to_string());
+    let title: String = source.title.chars().take(100).collect();
+    format!("=== {}, {date}: {}\n\n", source.source_type.label(), inert(&title))
 }
 
 fn request(briefing: &Briefing, round: &Round) -> String {
@@ -121,22 +129,23 @@ fn known(record: &Record) -> impl Iterator<Item = &Finding> {
 }
 
 fn choose(record: &Record, round: &Round, mut budget: usize) -> Vec<Passage> {
-    let cost = |passage: &Passage| estimate_tokens(&passage.text) + PASSAGE_LABEL_TOKENS;
     let is_seen = |passage: &Passage| {
         round.seen.iter().any(|seen| (&seen.source, seen.span) == (&passage.source, passage.span))
     };
-    let found = match round.queries.as_slice() {
-        [] => Vec::new(),
-        queries => {
-            record.library.search(queries, budget + round.seen.iter().map(cost).sum::<usize>())
-        }
-    };
+    let found = retrieve::ranked(&record.library, record.area, &round.queries);
     let candidates =
         round.again.iter().cloned().chain(found.into_iter().filter(|passage| !is_seen(passage)));
-    let mut fits = |passage: &Passage| {
-        budget.checked_sub(cost(passage)).inspect(|left| budget = *left).is_some()
-    };
-    let mut chosen: Vec<Passage> = candidates.filter(|passage| fits(passage)).collect();
+    let mut chosen: Vec<Passage> = Vec::new();
+    for passage in candidates {
+        let is_first = chosen.iter().all(|other| other.source != passage.source);
+        let heading = if is_first { estimate_tokens(&source_heading(record, &passage)) } else { 0 };
+        if let Some(left) =
+            budget.checked_sub(heading + PASSAGE_LABEL_TOKENS + estimate_tokens(&passage.text))
+        {
+            budget = left;
+            chosen.push(passage);
+        }
+    }
     // In each document's own order, so that a qualification follows what it qualifies.
     chosen.sort_by_key(|passage| (passage.source.number(), passage.span));
     chosen

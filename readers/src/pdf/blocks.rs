@@ -50,11 +50,12 @@ impl Typography {
     }
 }
 
-fn gap(above: &TextLine, below: &TextLine) -> f32 {
+pub fn gap(above: &TextLine, below: &TextLine) -> f32 {
     (below.y - above.y) / above.size.max(below.size)
 }
 
 pub fn parts(lines: Vec<TextLine>, typography: &Typography) -> Vec<Part> {
+    let lines = super::centred::with_labels_joined(lines);
     let margin = lines
         .iter()
         .filter(|line| line.phrases.len() == 1)

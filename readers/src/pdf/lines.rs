@@ -46,12 +46,12 @@ impl TextLine {
 }
 
 #[derive(Clone, Copy)]
-struct Glyph {
-    char: char,
-    left: f32,
-    right: f32,
-    y: f32,
-    size: f32,
+pub struct Glyph {
+    pub char: char,
+    pub left: f32,
+    pub right: f32,
+    pub y: f32,
+    pub size: f32,
     bold: bool,
 }
 
@@ -62,10 +62,14 @@ pub fn from_glyphs(chars: &[TextChar]) -> Vec<TextLine> {
     let mut rows: Vec<(f32, f32, Vec<Glyph>)> = Vec::new();
     let (spaces, marks): (Vec<_>, Vec<_>) =
         glyphs.into_iter().partition(|glyph| glyph.char.is_whitespace());
+    let mut starts = super::centred::line_starts(&marks).into_iter().peekable();
     for glyph in marks {
+        let starts_line = starts.next_if(|y| *y <= glyph.y).is_some();
         match rows.last_mut() {
             Some((y, size, row))
-                if glyph.y - *y < 0.55 * size.max(glyph.size).min(1.6 * size.min(glyph.size)) =>
+                if !starts_line
+                    && glyph.y - *y
+                        < 0.55 * size.max(glyph.size).min(1.6 * size.min(glyph.size)) =>
             {
                 if glyph.size > *size * 1.05 {
                     (*y, *size) = (glyph.y, glyph.size);

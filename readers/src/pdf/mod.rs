@@ -2,6 +2,7 @@
 //! recovered from positions.
 
 mod blocks;
+mod centred;
 mod columns;
 mod cover;
 mod ligatures;

@@ -88,3 +88,19 @@ fn only_text_that_shows_is_read() {
         assert_eq!(text, format!("Sales rose.{rest}"), "{commands}");
     }
 }
+
+#[test]
+fn figures_between_the_lines_of_a_label_belong_to_all_of_it() {
+    let rows = [
+        row(60, "", &["2031", "2030"]),
+        row(72, "Pumps", &[]),
+        row(77, "", &["120", "110"]),
+        row(83, "Division", &[]),
+        row(95, "Total", &["340", "350"]),
+    ];
+    check(
+        "a",
+        pages(&[&rows.concat()]),
+        &["2031 | 2030\nPumps Division | 120 | 110\nTotal | 340 | 350"],
+    );
+}

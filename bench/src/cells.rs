@@ -85,7 +85,8 @@ fn money(dollars: f64, rounded: bool) -> String {
 fn label<'a>(entry: &'a Entry, row: &Row) -> Option<&'a str> {
     let label = row.cells.first()?.span.of(&entry.document.text);
     let is_name = pattern!(r"^[A-Z][A-Za-z,&’' -]{{3,70}}$").is_match(label);
-    let is_vague = pattern!(r"(?i)^(?:total|other|thereafter)$|share|basic|diluted|rate|percent");
+    let is_vague =
+        pattern!(r"(?i)^(?:total|other|thereafter)$|share|basic|diluted|rate|percent|beginning");
     (is_name && !is_vague.is_match(label)).then_some(label)
 }
 

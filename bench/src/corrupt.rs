@@ -93,7 +93,7 @@ fn sign(text: &str, dice: &mut Dice) -> Option<String> {
                 || (digits.end()..digits.end() + 12).contains(&word.start)
         })
     };
-    let words = pattern!(r"\b(?:up to|net [a-z]+|[a-z]+)\b").find_iter(text);
+    let words = pattern!(r"\b(?:up to|ma[dk]es? up|net [a-z]+|[a-z]+)\b").find_iter(text);
     let flips = words.filter(|word| is_near_figure(word.range())).filter_map(|word| {
         let mut pairs = OPPOSITES.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
         Some(replaced(text, word.range(), pairs.find(|(old, _)| *old == word.as_str())?.1))
@@ -103,7 +103,8 @@ fn sign(text: &str, dice: &mut Dice) -> Option<String> {
 
 /// A year becomes the nearest earlier one that the quote lacks, or a quarter another quarter.
 fn period(text: &str, quote: &str, dice: &mut Dice) -> Option<String> {
-    figures(text).next()?;
+    // Two columns of a row may hold the same amount.
+    figures(text).next().filter(|_| !quote.contains(briefwire_schemas::CELL_SEPARATOR))?;
     let periods = pattern!(r"\b(?:20[0-9]{{2}}|(?:first|second|third|fourth) quarter|Q[1-4])\b");
     let old = dice.pick(periods.find_iter(text))?;
     let others: Vec<String> = match old.as_str().parse::<u32>() {

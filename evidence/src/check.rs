@@ -1,8 +1,11 @@
 //! The check: whether a claim says what its evidence says.
 
 mod arithmetic;
+mod basis;
 mod calculation;
+mod call;
 mod columns;
+mod direction;
 mod facts;
 mod figure;
 mod formula;
@@ -10,7 +13,9 @@ mod ground;
 mod measure;
 mod names;
 mod negation;
+mod neighbours;
 mod parts;
+mod roles;
 mod statement;
 mod subject;
 mod timing;
@@ -97,14 +102,16 @@ impl<'a> Checker<'a> {
             .map_err(|fault| fault.of(&sentence.text))
     }
 
-    /// Checks `findings` in order, so that each may rest on earlier ones, and sets the confidence of
-    /// those that pass.
+    /// Checks `findings` in order, so that each may rest on earlier ones, and sets the confidence and
+    /// the speaker of those that pass.
     pub fn admit(&self, findings: Vec<Finding>) -> (Vec<Finding>, Vec<RejectedClaim>) {
         let (mut admitted, mut accepted, mut rejected) = (Vec::new(), Vec::new(), Vec::new());
         for mut finding in findings {
             match self.finding(&finding, &accepted) {
                 Ok(()) => {
                     let source = |id: &SourceId| self.sources.get(id).map(|stored| stored.source);
+                    finding.claim.speaker =
+                        call::speaker(self, &finding.claim).or(finding.claim.speaker);
                     finding.claim.confidence = trust::confidence(&finding.claim, source, &accepted);
                     accepted.push(finding.claim.clone());
                     admitted.push(finding);
@@ -128,6 +135,8 @@ impl<'a> Checker<'a> {
             }
             ground.add_evidence(evidence, stored);
         }
+        call::check(self, claim)?;
+        basis::check_date(claim, &ground)?;
         ground.counts.push(claim.evidence.len());
         let latitude = match &finding.detail {
             Some(Detail::Theme(theme)) => {

@@ -1,8 +1,8 @@
 //! A source with its document, and the context that gives a quote from it its meaning.
 
 use briefwire_schemas::{
-    Block, BlockKind, ContextQuote, ContextRole, Document, Evidence, Row, Source, SourceType, Span,
-    Table,
+    Block, BlockKind, Cell, ContextQuote, ContextRole, Document, Evidence, Row, Source, SourceType,
+    Span, Table,
 };
 
 use crate::period::{self, PART, Period};
@@ -226,8 +226,9 @@ fn header_rows<'a>(text: &str, table: &'a Table, above: &'a [Row]) -> &'a [Row] 
         let line = row.span.of(text);
         let spans_time =
             pattern!(r"(?i)\b(?:months|weeks|years?|quarters?) ended\b").is_match(line);
+        // "Founded | 5 April 1993 (1993-04-05)" is a label and its value.
         line.len() <= 400
-            && (names_periods(line, 2)
+            && ((names_periods(line, 2) && !is_dated_entry(text, row))
                 || (spans_time && quantity::find(line).iter().all(|q| q.value < 54.0)))
     };
     let own = table.header_rows.min(above.len());
@@ -247,7 +248,18 @@ fn header_rows<'a>(text: &str, table: &'a Table, above: &'a [Row]) -> &'a [Row] 
         }
         None => own.saturating_sub(5)..own,
     };
-    above.get(rows).unwrap_or_default()
+    let rows = above.get(rows).unwrap_or_default();
+    let is_infobox = |row: &Row| {
+        is_dated_entry(text, row)
+            && pattern!(r"(?i)^(?:founded|established|incorporated|launched)\b")
+                .is_match(row.span.of(text))
+    };
+    if rows.iter().any(is_infobox) { &[] } else { rows }
+}
+
+fn is_dated_entry(text: &str, row: &Row) -> bool {
+    let is_dated = |cell: &Cell| !period::find(cell.span.of(text)).is_empty();
+    matches!(row.cells.as_slice(), [label, value] if !is_dated(label) && is_dated(value) && value.width == 1)
 }
 
 /// Whether `line` holds at least `least` periods and little else.

@@ -122,13 +122,13 @@ pub fn table_scale(text: &str) -> Option<f64> {
 
 pub(crate) fn scale_note(text: &str) -> Option<(f64, Span)> {
     let notes = pattern!(
-        r"(?ix) \bin\s(?:[$€£¥₹]\s?|(?:usd|eur|gbp)\s)?(?<word>thousand|million|billion|lakh|crore)s?\b(?<of>\sof\s[a-z.]+)?
-        | (?:[$€£¥₹]|\b(?:usd|eur|gbp|chf|sek|jpy|inr|cad|aud))[\s_]?['’]?(?<short>(?:thousand|million|billion|crore)s?|000s?|mm|mn|bn|[kmb])\b
+        r"(?ix) \bin\s(?:[$€£¥₹]\s?|(?:{CURRENCY_CODES})\s)?(?<word>thousand|million|billion|lakh|crore)s?\b(?<of>\sof\s[a-z.]+)?
+        | (?:[$€£¥₹]|\b(?:{CURRENCY_CODES}))[\s_]?['’]?(?<short>(?:thousand|million|billion|crore)s?|000s?|mm|mn|bn|[kmb])\b
         | \((?<bare>thousands|millions|billions|000s)[,)]"
     );
     notes.captures_iter(text).find_map(|found| {
         let of_money =
-            pattern!(r"(?i)dollar|u\.?s|euro|pound|yen|franc|rupee|canadian|australian|swiss");
+            pattern!(r"(?i)dollar|u\.?s|euro|pound|yen|franc|rupee|canadian|australian|swiss|kron|yuan|renminbi|\b(?:{CURRENCY_CODES})\b");
         // "In millions of homes" is prose.
         if found.name("of").is_some_and(|of| !of_money.is_match(of.as_str())) {
             return None;

@@ -77,7 +77,10 @@ impl Index {
                     entry.heading_over(span).map_or("", |heading| heading.of(&entry.document.text));
                 let is_about = match (focus, words.split_once(CELL_SEPARATOR)) {
                     (Focus::Own, _) => true,
-                    (Focus::Devoted, _) if leaves_target(target, heading) => {
+                    (Focus::Devoted, _)
+                        if entry.source.source_type != SourceType::Encyclopedia
+                            && leaves_target(target, heading) =>
+                    {
                         names_target(target, words)
                     }
                     (Focus::Devoted, _) => {
@@ -97,7 +100,7 @@ impl Index {
                             || (names_target(target, heading) && !compares(heading))
                     }
                 };
-                if is_about {
+                if is_about && has_content(words) {
                     let keys = entry.labels_over(span);
                     index.scorer.upsert(
                         &index.passages.len(),
@@ -166,6 +169,12 @@ impl Index {
         weighted.reverse();
         weighted
     }
+}
+
+/// "Learn more" would match a query by its heading alone.
+fn has_content(words: &str) -> bool {
+    let mut content = text::words(words).filter(|word| !text::is_function_word(word));
+    content.nth(2).is_some() || !crate::quantity::find(words).is_empty()
 }
 
 /// Passages with other figures are never duplicates: last year's table has this year's words.

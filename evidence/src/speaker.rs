@@ -2,7 +2,7 @@
 
 use briefwire_schemas::Span;
 
-use crate::text::{after, line_around, lines_before, span_of, within};
+use crate::text::{after, before, line_around, lines_before, span_of, within};
 
 /// The name, with its title, that opens the turn in which `span` stands.
 pub(crate) fn speaker(text: &str, span: Span) -> Option<Span> {
@@ -43,4 +43,43 @@ pub(crate) fn introduction(text: &str, name: Span) -> Option<Span> {
             .then_some(line)
     };
     after(text, 0, 3_000).match_indices(name.of(text)).find_map(listed)
+}
+
+/// The name in the words that open a turn, without its title.
+pub(crate) fn name_in(turn: &str) -> &str {
+    pattern!(r"\n|,| [-–—(]").split(turn).next().unwrap_or(turn).trim()
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Outsider {
+    Analyst,
+    /// What the transcript's publisher, or its machine, put before the call.
+    Summary,
+}
+
+/// Who the words at `span` are from, if not from the company.
+pub(crate) fn outsider(text: &str, span: Span) -> Option<Outsider> {
+    let opening = pattern!(
+        r"(?im)^(?:operator\b|(?:full )?(?:conference call )?transcript:?$|prepared remarks)"
+    );
+    let marked =
+        pattern!(r"(?im)^(?:(?:ai |key |call )?(?:summary|takeaways)\b|powered by |ai-generated)");
+    let head = after(text, 0, 20_000);
+    let mark = marked.find(head).map(|mark| mark.end());
+    let call = mark.and_then(|mark| opening.find_at(head, mark)).map(|call| call.start());
+    // The operator also speaks later, so the summary must come before any turn of theirs.
+    let is_front = |call: usize| !pattern!(r"(?m)^Operator\b").is_match(Span(0, call).of(text));
+    if call.is_some_and(|call| span.0 < call && is_front(call)) {
+        return Some(Outsider::Summary);
+    }
+    let turn = speaker(text, span)?;
+    let name = name_in(turn.of(text));
+    let titles = [Some(turn), introduction(text, turn)];
+    let is_called_on = |(at, _): (usize, &str)| {
+        pattern!(r"(?i)(?:line of|question (?:[a-z]+ ){{0,3}}from) $")
+            .is_match(before(text, at, 48))
+    };
+    (titles.into_iter().flatten().any(|title| title.of(text).contains("Analyst"))
+        || text.match_indices(name).any(is_called_on))
+    .then_some(Outsider::Analyst)
 }

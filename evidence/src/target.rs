@@ -4,6 +4,9 @@ use briefwire_schemas::{Source, SourceType, Span, Target};
 
 use crate::text::{after, before, is_function_word, lines_before};
 
+/// How much of a document is its heading.
+const HEADING_BYTES: usize = 250;
+
 pub(crate) const LEGAL_FORMS: &str = r"(?i:inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|gmbh|ag|se|s\.a|sa|n\.v|nv|b\.v|bv|ab|oyj?|pty|pbc)";
 
 /// Whether `text` names the target, by its name, an alias, its product, its site or its ticker.
@@ -124,8 +127,16 @@ pub fn speaks_for_target(target: &Target, source: &Source, text: &str) -> bool {
             Some(name) => names_target(target, name) || is_on_own_site(target, source),
             None => opens_with_target(1_500) || is_on_own_site(target, source),
         },
-        SourceType::Transcript | SourceType::Api => opens_with_target(1_500),
-        SourceType::CompanySite => is_on_own_site(target, source) || opens_with_target(50_000),
+        SourceType::Api => opens_with_target(1_500),
+        // A partner's call or site may name the target early and often, but not in its heading.
+        SourceType::Transcript => opens_with_target(HEADING_BYTES),
+        SourceType::CompanySite => {
+            is_on_own_site(target, source)
+                || opens_with_target(HEADING_BYTES)
+                || pattern!(r"(?:©|\(c\)|Copyright)[^\n]{{1,50}}")
+                    .find_iter(text)
+                    .any(|notice| names_target(target, notice.as_str()))
+        }
         SourceType::Jobs => is_on_own_site(target, source) || names_target(target, &source.title),
         _ => false,
     }
@@ -180,11 +191,26 @@ pub(crate) fn focus(target: &Target, source: &Source, text: &str) -> Focus {
     let devoted = !is_anothers
         && !source.our_company
         && !compares(&source.title)
-        && titles
+        && (titles
             .into_iter()
             .flatten()
-            .any(|title| names_target(target, title) && !compares(title));
+            .any(|title| names_target(target, title) && !compares(title))
+            || (!compares(first_line) && dwells_on(target, text)));
     if devoted { Focus::Devoted } else { Focus::Mixed }
+}
+
+/// Whether an article is about the target throughout, though its title does not say so.
+fn dwells_on(target: &Target, text: &str) -> bool {
+    let is_paragraph =
+        |line: &&str| line.len() >= 80 && !line.contains(briefwire_schemas::CELL_SEPARATOR);
+    let mut paragraphs =
+        text.lines().filter(is_paragraph).take(200).map(|line| names_target(target, line));
+    if paragraphs.next() != Some(true) {
+        return false;
+    }
+    let rest: Vec<bool> = paragraphs.collect();
+    let naming = rest.iter().filter(|names| **names).count();
+    naming >= 2 && naming * 2 >= rest.len()
 }
 
 /// Whether a title sets the target among others, so that what is under it may be about any of them.

@@ -47,8 +47,19 @@ pub(crate) fn confidence<'a>(
 }
 
 fn of_fact<'a>(claim: &Claim, source: impl Fn(&SourceId) -> Option<&'a Source>) -> f64 {
-    let sources: Vec<&Source> =
-        claim.evidence.iter().filter_map(|evidence| source(&evidence.source)).collect();
+    let quoted =
+        claim.evidence.iter().filter_map(|quote| Some((source(&quote.source)?, &quote.quote)));
+    let mut quoted: Vec<_> = quoted.collect();
+    // A reprint has its original's words, and is no further witness.
+    quoted.sort_by_key(|(source, _)| std::cmp::Reverse(rank_for(claim, source)));
+    let mut heard: Vec<String> = Vec::new();
+    quoted.retain(|(_, quote)| {
+        let words = format!(" {} ", crate::text::words(quote).collect::<Vec<_>>().join(" "));
+        let is_new = !heard.iter().any(|other| other.contains(&words) || words.contains(other));
+        heard.push(words);
+        is_new
+    });
+    let sources: Vec<&Source> = quoted.into_iter().map(|(source, _)| source).collect();
     let alone = |source: &&Source| match (rank_for(claim, source), source.source_type) {
         _ if source.our_company => 0.9,
         (5, _) => 0.92,
@@ -65,6 +76,6 @@ fn of_fact<'a>(claim: &Claim, source: impl Fn(&SourceId) -> Option<&'a Source>) 
     let types: BTreeSet<SourceType> = sources.iter().map(|source| source.source_type).collect();
     let corroboration = 0.03 * types.len().saturating_sub(1) as f64;
     let repetition =
-        if best < 0.6 { 0.02 * claim.evidence.len().saturating_sub(1).min(5) as f64 } else { 0.0 };
+        if best < 0.6 { 0.02 * sources.len().saturating_sub(1).min(5) as f64 } else { 0.0 };
     (best + corroboration + repetition).min(0.98)
 }

@@ -52,3 +52,14 @@ fn newer_sources_come_first_and_the_budget_holds() {
         found.len() == 1 && found[0].text.contains("900") && estimate_tokens(&found[0].text) <= 120
     );
 }
+
+#[test]
+fn an_article_that_dwells_on_the_target_is_searched_throughout() {
+    let named =
+        "Acme has had a remarkable year, by the account of nearly everybody who deals with it.";
+    let text = format!(
+        "A good year\n\n{named}\n\n{named}\n\n{named}\n\n# Staff\n\nThe firm doubled its Lisbon office.\n\n# Lisbon\n\nLearn more"
+    );
+    let found = search(&[(source(1, SourceType::News, ""), &text)], "Lisbon", 1_000);
+    assert!(found.len() == 1 && found[0].text.ends_with("doubled its Lisbon office."));
+}

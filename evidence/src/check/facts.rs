@@ -10,7 +10,7 @@ use super::parts::{cadence, free_of_charge, lower_first, whole_name, words_of};
 use super::statement::{self, Latitude};
 use super::timing::When;
 use super::vocabulary::meanings;
-use super::{Fault, Verdict, fault, measure, subject};
+use super::{Fault, Verdict, basis, fault, measure, subject};
 use crate::period::Period;
 use crate::quantity::{CURRENCY_CODES, Unit, format_count};
 use crate::text::before;
@@ -35,6 +35,7 @@ pub(super) fn check(fact: &Fact, claim: &Claim, ground: &Ground) -> Verdict {
     if let (Some(qualifier), Field::SegmentRevenue | Field::Price) = (&fact.qualifier, fact.field) {
         words_of(qualifier, ground)?;
     }
+    basis::check_fact(fact, ground)?;
     match (&fact.value, fact.field) {
         (value, Field::Founded) => founding(value, ground),
         (FactValue::Number(value), Field::Price) if *value == 0.0 => free_of_charge(ground),

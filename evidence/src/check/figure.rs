@@ -2,8 +2,8 @@
 
 use briefwire_schemas::{CELL_SEPARATOR, Span};
 
-use super::columns;
 use super::timing::{self, When};
+use super::{columns, direction};
 use crate::period::{self, Period};
 use crate::quantity::{
     self, CURRENCY_CODES, CURRENCY_SIGNS, Quantity, Unit, currency_code, table_scale,
@@ -27,6 +27,8 @@ pub(super) struct Figure {
     pub line: String,
     /// Whether a claim's own text states it, and not just a quote.
     pub is_stated: bool,
+    /// The sentences before and after a quoted one.
+    pub nearby: [String; 2],
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -80,6 +82,7 @@ impl Figure {
             setting,
             line: line.to_owned(),
             is_stated: false,
+            nearby: Default::default(),
         }
     }
 
@@ -124,7 +127,7 @@ pub(super) fn in_sentence(sentence: &str, frame: &Frame) -> Vec<Figure> {
         }
         figure.when = timing::period_of(sentence, &marks, &quantities, index);
         figure.latest = latest;
-        figure.rises = figure.rises.or_else(|| direction(figure.left(), figure.right()));
+        figure.rises = figure.rises.or_else(|| direction::around(figure.left(), figure.right()));
         figure.is_forecast = frame.is_forecast() || is_forecast(figure.left(), figure.right());
         figure
     };
@@ -201,7 +204,7 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
             // A change between periods is the amount of none of them.
             figure.when = Some(When::Unnamed { months: 0, part: None });
         }
-        figure.rises = figure.rises.or_else(|| result_in(label));
+        figure.rises = figure.rises.or_else(|| direction::result_in(label));
         figure.is_forecast = frame.is_forecast()
             || column.into_iter().chain([label]).any(|cell| {
                 pattern!(r"(?i)\b(?:guidance|outlook|forecast|projected)\b|[0-9]{{2}}[EF]\b")
@@ -271,44 +274,6 @@ pub(super) fn in_data(data: &str, frame: &Frame) -> Vec<Figure> {
         Figure { when, ..Figure::new(quantity, data, setting) }
     };
     with_lookalike_years(data).into_iter().map(read).collect()
-}
-
-/// Whether the words around a figure make it a rise or a profit, or a fall or a loss.
-fn direction(left: &str, right: &str) -> Option<bool> {
-    const RISE: &str = "up|grew|grow(?:s|n|th|ing)?|rose|ris(?:e|es|en|ing)|increas(?:e|es|ed|ing)|gain(?:ed)?|climbed|jumped|higher";
-    const FALL: &str = "down|fell|fall(?:s|en|ing)?|declin(?:e|es|ed|ing)|decreas(?:e|es|ed|ing)|drop(?:s|ped)?|shr[au]nk|lower|minus|negative";
-    let leading = pattern!(
-        r"(?i)\b(?:({RISE})|{FALL})(?: (?:of|by|about|approximately|nearly|roughly|over|more than|an?|revenue|sales))* $"
-    );
-    let trailing = pattern!(
-        r"(?i)^ (?:({RISE}|profit)|{FALL}|(?:net |operating )?loss)\b(?<linked> (?:from|to|[0-9]))?"
-    );
-    let trailing = trailing.captures(right).filter(|found| found.name("linked").is_none());
-    match leading.captures(left).or(trailing) {
-        Some(found) => Some(found.get(1).is_some()),
-        None => {
-            result_in(pattern!(r"[0-9%;]").split(&without_periods(left)).last().unwrap_or_default())
-        }
-    }
-}
-
-fn without_periods(text: &str) -> String {
-    let mut rest = text.to_owned();
-    for (_, span) in period::find(text).into_iter().rev() {
-        rest.replace_range(span.0..span.1, "");
-    }
-    rest
-}
-
-/// Whether the last result that `words` name is a profit or a loss. "Income (loss)" is neither.
-fn result_in(words: &str) -> Option<bool> {
-    let either = pattern!(
-        r"(?i)\((?:net )?(?:loss|income|earnings|profit|used)[a-z ]*\)|(?:income|profit) ?(?:/|or|and) ?loss"
-    );
-    let results =
-        pattern!(r"(?i)\b(?:(profits?|income|earnings|earned)|loss(?:es)?|lost|deficit|used in)\b");
-    let last = results.captures_iter(words).last().filter(|_| !either.is_match(words))?;
-    Some(last.get(1).is_some())
 }
 
 pub(super) const FORECAST: &str = r"expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|guid(?:ance|ing|es?|ed)|forecast(?:s|ed|ing)?|outlook|project(?:s|ed|ing|ions?) (?:to|that|at|revenue)|projected|targeting|targets (?:revenue|sales)|aims? (?:to|for)|on track|will (?:be|reach|grow)|(?:revenue|sales) (?:target|goal)";

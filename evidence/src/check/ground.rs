@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{CELL_SEPARATOR, Claim, ContextRole, Evidence, Span};
+use briefwire_schemas::{CELL_SEPARATOR, Claim, ContextRole, Evidence, SourceType, Span};
 use chrono::NaiveDate;
 
 use super::figure::{self, FORECAST, Figure, Frame};
 use super::formula::Derived;
 use super::statement::rounds_to;
 use super::timing::{self, Calendar, When};
-use super::{Checker, Stored, columns, vocabulary};
+use super::{Checker, Stored, call, columns, measure, neighbours, vocabulary};
 use crate::entry::names_periods;
 use crate::period::{self, Period};
 use crate::quantity::{Unit, table_scale};
@@ -26,6 +26,8 @@ pub(super) struct Ground<'a> {
     pub counts: Vec<usize>,
     /// What an estimate's formulas give and assume.
     pub derived: Derived,
+    /// The labels of the rows around the quoted ones.
+    pub other_rows: Vec<String>,
     pub periods: Vec<Period>,
     pub published: Vec<NaiveDate>,
     /// The whole sentences that the quotes stand in, or the texts of cited claims.
@@ -49,6 +51,7 @@ impl<'a> Ground<'a> {
             figures: Vec::new(),
             counts: Vec::new(),
             derived: Derived::default(),
+            other_rows: Vec::new(),
             periods: Vec::new(),
             published: Vec::new(),
             sentences: Vec::new(),
@@ -134,9 +137,11 @@ impl<'a> Ground<'a> {
             let is_row = line.contains(CELL_SEPARATOR)
                 || (!frame.headers.is_empty() && !line.ends_with('.'));
             let figures = if is_row {
+                self.other_rows
+                    .extend(neighbours::labels_around(stored.text, piece).map(str::to_owned));
                 figure::in_row(line, &frame)
             } else {
-                figure::in_sentence(line, &frame)
+                self.in_prose(piece, &frame, stored)
             };
             let is_quoted =
                 |figure: &Figure| overlap(within(piece, figure.quantity.span), evidence.span);
@@ -152,6 +157,32 @@ impl<'a> Ground<'a> {
                 frame.scales.push(line);
             }
         }
+    }
+
+    /// The figures of the sentence at `piece`, with what the sentences around it say of them.
+    fn in_prose(&mut self, piece: Span, frame: &Frame, stored: &Stored) -> Vec<Figure> {
+        let mut figures = figure::in_sentence(piece.of(stored.text), frame);
+        if figures.is_empty() {
+            return figures;
+        }
+        let paragraph = line_around(stored.text, piece, 400);
+        let [left, right] = [Span(paragraph.0, piece.0), Span(piece.1, paragraph.1)]
+            .map(|side| side.of(stored.text));
+        let previous = text::sentences(left).last().map_or("", |span| span.of(left));
+        let next = text::sentences(right).first().map_or("", |span| span.of(right));
+        self.add_words(measure::segment_opened(previous).unwrap_or_default());
+        for figure in &mut figures {
+            figure.nearby = [previous.to_owned(), next.to_owned()];
+            if figure.when.is_none() && matches!(frame.latest, Some(Period::Quarter(_, 4))) {
+                figure.when = dated_elsewhere(figure, stored.text);
+            }
+            if stored.source.source_type == SourceType::Transcript
+                && call::is_miswritten_count(figure, stored.text)
+            {
+                figure.quantity.unit = Unit::Plain;
+            }
+        }
+        figures
     }
 
     fn add_words(&mut self, words: &str) {
@@ -222,6 +253,21 @@ impl<'a> Ground<'a> {
     pub fn meanings(&self) -> BTreeSet<String> {
         vocabulary::meanings(&self.wording)
     }
+}
+
+/// A fourth quarter's report covers the year too. An undated amount in it has the period that the
+/// same amount has elsewhere in `text`, if that is always of one length.
+fn dated_elsewhere(figure: &Figure, text: &str) -> Option<When> {
+    let written = figure.written();
+    if !figure.quantity.scaled || !written.contains('.') {
+        return None;
+    }
+    let places = text.match_indices(written).take(8).map(|(at, _)| Span(at, at + written.len()));
+    let sentences = places.flat_map(|place| pieces(text, place));
+    let twins = sentences.flat_map(|sentence| figure::in_text(sentence.of(text)));
+    let mut periods = twins.filter(|twin| twin.written() == written).filter_map(|twin| twin.when);
+    let first = periods.next().filter(|when| when.months().is_some())?;
+    periods.all(|other| other.months() == first.months()).then_some(first)
 }
 
 /// Whether a quote is raw JSON or YAML. A long text inside a string is prose.

@@ -40,11 +40,18 @@ pub(super) fn counted(right: &str) -> Option<&'static str> {
 
 /// The headline measure that prose gives an amount as, as in "net income was $3 million".
 pub(super) fn claimed_field(claimed: &Figure, ground: &Ground) -> Option<Field> {
+    if claimed.quantity.unit == Unit::Percent {
+        let grows = pattern!(
+            r"(?i)\b(?:revenues?|sales) (?:grew|rose|fell|increased|decreased|declined|(?:was|were) (?:up|down))(?: by)? $"
+        );
+        return (grows.is_match(claimed.left()) && part_named(claimed, ground).is_none())
+            .then_some(Field::Revenue);
+    }
     if !matches!(claimed.quantity.unit, Unit::Currency(_)) {
         return None;
     }
     let measures = pattern!(
-        r"(?i)\b(?:(net (?:income|profit|loss|earnings))|(operating (?:income|profit|loss))|(gross profit)|revenues?)(?: (?:for|in) [^,;$]{{4,40}})? (?:was|were|of|reached|totall?ed|(?:grew|rose|fell)(?: [0-9.]+%)? to)(?: about)? $"
+        r"(?i)\b(?:(net (?:income|profit|loss|earnings))|(operating (?:income|profit|loss))|(gross profit)|revenues?|sales)(?: (?:for|in) [^,;$]{{4,40}})? (?:was|were|of|reached|totall?ed|(?:grew|rose|fell|climbed|jumped|increased|decreased|declined)(?: [0-9.]+%)? to)(?: about)? $"
     );
     if pattern!(r"(?i)^ (?:in|of) (?:total )?(?:revenue|sales)\b").is_match(claimed.right()) {
         return Some(Field::Revenue);
@@ -117,7 +124,25 @@ pub(super) fn is_of(field: Field, stated: &Figure, ground: &Ground) -> Verdict {
 
 fn is_neutral(label: &str, ground: &Ground) -> bool {
     names_target(ground.checker.target, label)
-        || text::words(label).all(|word| describes_whole(&word))
+        || pattern!(r"(?i)^(?:of which )?(?:attributable to )?(?:the )?(?:owners|(?:equity |share|stock)holders)(?: of .*)?$").is_match(label)
+        || (!is_brand(label) && text::words(label).all(|word| describes_whole(&word)))
+}
+
+/// A name with a capital inside is one word, whatever its halves mean.
+fn is_brand(words: &str) -> bool {
+    pattern!(r"^\p{{Lu}}\p{{Ll}}+\p{{Lu}}\p{{Ll}}*$").is_match(words)
+}
+
+/// The segment that `words` turn to, as in "In our Devices segment" or "Moving to gaming."
+pub(super) fn segment_opened(words: &str) -> Option<&str> {
+    let openings = pattern!(
+        r"\b(?:[Ii]n|[Ff]or|[Tt]o|[Ww]ith) (?:our|the) ([\pL& -]{{2,40}}?) (?:segment|division)\b|^(?:Now,? |Next,? )?(?i:turning|moving|starting|let me turn|let['’]s turn)(?: now| on)? (?:to|with) (?:our |the )?([\pL& -]{{2,30}})[.,]"
+    );
+    let no_segment = pattern!(
+        r"(?i)result|financ|outlook|guidance|p&l|rest|quarter|year|revenue|sales|number|balance|performance|detail|highlight|income|line|total|company|group|overview|summary|review|business$|growth|slide"
+    );
+    let found = openings.captures(words)?;
+    Some(found.get(1).or(found.get(2))?.as_str()).filter(|name| !no_segment.is_match(name))
 }
 
 /// Words that may stand before "revenue" without narrowing it.
@@ -165,11 +190,19 @@ fn part_named(figure: &Figure, ground: &Ground) -> Option<String> {
     let found = trailing
         .filter(|_| figure.setting == Setting::Prose)
         .or_else(|| narrowed.captures_iter(words).last())?;
-    let word = found.get(1)?.as_str();
+    let word = found.get(1).map_or("", |word| word.as_str());
     let own_name = text::words(&ground.checker.target.name)
         .chain(["inc".to_owned(), "corporation".to_owned()])
         .collect::<Vec<_>>();
     let is_whole = names_target(ground.checker.target, word)
-        || text::words(word).all(|part| describes_whole(&part) || own_name.contains(&part));
-    (!is_whole).then(|| word.to_owned())
+        || (!is_brand(word)
+            && text::words(word).all(|part| describes_whole(&part) || own_name.contains(&part)));
+    if !is_whole {
+        return Some(word.to_owned());
+    }
+    let is_total = pattern!(r"(?i)^(?:total|consolidated|company|group|enterprise|overall)$")
+        .is_match(word)
+        || names_target(ground.checker.target, word);
+    let opened = segment_opened(words).or_else(|| segment_opened(&figure.nearby[0]));
+    opened.filter(|_| !is_total && figure.setting == Setting::Prose).map(str::to_owned)
 }

@@ -8,9 +8,14 @@ use super::ground::Ground;
 use super::vocabulary::{self, is_common_word};
 use super::{Verdict, fault};
 use crate::text::{self, after, before, is_function_word, overlap, span_of};
-use crate::{period, quantity};
+use crate::{names_target, period, quantity};
 
 pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
+    check_as(false, text, ground)
+}
+
+/// A statement of fact is held to more: the word that opens it may be a name too.
+pub(super) fn check_as(is_factual: bool, text: &str, ground: &Ground) -> Verdict {
     let known = Known::new(ground);
     let mut taken: Vec<Span> = period::find(text).into_iter().map(|(_, span)| span).collect();
     taken.extend(quantity::find(text).into_iter().map(|quantity| quantity.span));
@@ -23,7 +28,9 @@ pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
         }
         let opens = starts.contains(&span.0)
             || pattern!(r#"(?:[:;—–•] |["“‘(])$"#).is_match(before(text, span.0, 6));
-        if !opens || is_name_at_start(word, after(text, span.1, 40), ground) {
+        // A statement of fact that leaves the target out may have put another in its place.
+        let may_be_subject = is_factual && opens && !names_target(ground.checker.target, text);
+        if !opens || is_name_at_start(word, after(text, span.1, 40), may_be_subject, ground) {
             return fault(RejectionReason::Name, format!("\"{word}\" is not in {}", ground.name));
         }
     }
@@ -80,6 +87,9 @@ impl Known {
         let is_acronym = (2..=5).contains(&lower.len()) && !word.contains(char::is_lowercase);
         let stems = text::stems(word);
         self.words.contains(&lower)
+            || ["i", "n", "ian", "ese"]
+                .iter()
+                .any(|ending| lower.len() > 4 && self.words.contains(&format!("{lower}{ending}")))
             || is_function_word(&lower)
             || is_general_term(word)
             || (is_acronym && self.initials.contains(&lower))
@@ -96,7 +106,7 @@ fn is_general_term(word: &str) -> bool {
 }
 
 /// Every sentence starts with a capital, so there the words around must show a name.
-fn is_name_at_start(word: &str, right: &str, ground: &Ground) -> bool {
+fn is_name_at_start(word: &str, right: &str, may_be_subject: bool, ground: &Ground) -> bool {
     if word.chars().skip(1).any(char::is_uppercase) || word.contains(|c: char| c.is_ascii_digit()) {
         return true;
     }
@@ -107,5 +117,9 @@ fn is_name_at_start(word: &str, right: &str, ground: &Ground) -> bool {
     let is_used_as_word = || {
         ground.checker.sources.values().any(|stored| stored.text.contains(&format!(" {lower} ")))
     };
-    acts_as_name.is_match(right) && !is_common_word(&lower) && !is_used_as_word()
+    let has_verb = pattern!(
+        r"^(?: \p{{Lu}}\pL+| [0-9]+)*(?: also| currently| recently| now| still| staff| employees)? (?:ha[sd]|have|was|is|does|did|can|will|may|said|made|met|won|paid|took|cut|held|spent|sold|put|gave|grew|lost|built|[a-z]{{2,}}ed|(?:say|expect|plan|estimate|employ|charge|sell|offer|serve|use|run|hold|believe|guide|intend|operate|continue)s?)\b"
+    );
+    let is_subject = may_be_subject && !word.ends_with('s') && has_verb.is_match(right);
+    (acts_as_name.is_match(right) || is_subject) && !is_common_word(&lower) && !is_used_as_word()
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use briefwire_schemas::RejectionReason;
 
+use super::figure::{Figure, Setting};
 use super::ground::Ground;
 use super::vocabulary::concepts;
 use super::{Verdict, fault};
@@ -11,51 +12,137 @@ use crate::text::{after, before};
 
 const DENIAL: &str = r"\b(?:not|no|never|neither|nor|cannot|without|unable to|fail(?:s|ed)? to|declined to|refused to|den(?:y|ies|ied)|yet to)\b|n['’]t\b";
 
-pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
-    let ours = Stance::of(text);
-    let theirs = Stance::of(&ground.sentences.join("\n"));
-    let softly_denies = pattern!(
-        r"(?i)\b(?:lack|missing|absen|exclud|omit|limited|only|free\b|hard|difficult|poor|struggl|complain|un[a-z]+(?:ed|able|ly|ain)\b|none|nothing|flat|steady|same|stopp|ended|false|null)"
+/// A denial of a verb, as against "no fee" or "a forecast, not a result".
+const VERBAL: &str = r"\b(?:(?:do|does|did|is|are|was|were|has|have|had|will|would|could) not|cannot|never)\b|n['’]t\b";
+
+/// Whether `words` can deny something without "not". A word that `other` has too is not being put
+/// another way, and so explains no difference between them.
+fn softly_denies(words: &str, other: &str) -> bool {
+    let soft = pattern!(
+        r"(?i)\b(?:lack|missing|absen|exclud|except|omit|limited|only|free\b|hard\b|difficult|poor|struggl|complain|un[a-z]+(?:ed|able|ly|ain)\b|none|nothing|flat|steady|same|stopp|discontinu|terminat|abandon|cancel|pending|wish|(?:has|had|have) ended|ended (?:its|our|the)|false|null)|\$0(?:\.00)?(?:[^.0-9]|\.?$)"
     );
-    let flipped = theirs
-        .denied
-        .iter()
-        .find(|word| ours.affirmed.contains(*word) && !theirs.affirmed.contains(*word));
-    if flipped.is_some() && !ours.denies && !softly_denies.is_match(text) {
-        let words = theirs.example(flipped);
-        return fault(
-            RejectionReason::Negation,
-            format!("{} says \"{words}\", and the negation is lost", ground.name),
-        );
+    soft.find_iter(words)
+        .any(|word| !word.as_str().eq_ignore_ascii_case("united") && !other.contains(word.as_str()))
+}
+
+pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
+    let stated = ground.sentences.join("\n");
+    let (ours, theirs) = (Stance::of(text, &stated), Stance::of(&stated, text));
+    let affirms_all = !ours.denies && !softly_denies(text, &stated);
+    let is_lost = |denial: &&Denial| {
+        let is_flipped = |word| ours.affirmed.contains(word) && !theirs.affirmed.contains(word);
+        (affirms_all && denial.heads.iter().any(is_flipped)) || denial.is_affirmed(&ours, &theirs)
+    };
+    if let Some(Denial { phrase, .. }) = theirs.denials.iter().find(is_lost) {
+        let detail = format!("{} says \"{phrase}\", and the negation is lost", ground.name);
+        return fault(RejectionReason::Negation, detail);
     }
-    let flipped = ours.denied.iter().find(|word| theirs.affirmed.contains(*word));
-    if flipped.is_some()
-        && !theirs.denies
-        && !ground.sentences.iter().any(|s| softly_denies.is_match(s))
-    {
-        let words = ours.example(flipped);
-        return fault(
+    let affirms_all = !theirs.denies && !softly_denies(&stated, text);
+    let is_added = |denial: &&Denial| {
+        (affirms_all && denial.heads.last().is_some_and(|word| theirs.affirmed.contains(word)))
+            || denial.is_affirmed(&theirs, &ours)
+    };
+    match ours.denials.iter().find(is_added) {
+        Some(Denial { phrase, .. }) => fault(
             RejectionReason::Negation,
-            format!("\"{words}\" denies what {} affirms", ground.name),
-        );
+            format!("\"{phrase}\" denies what {} affirms", ground.name),
+        ),
+        None => Ok(()),
     }
-    Ok(())
+}
+
+/// A fact can deny something only if its quotes deny something.
+pub(super) fn has_ground(text: &str, ground: &Ground) -> Verdict {
+    let is_verbal = |denial: &&Denial| denial.is_verbal;
+    let stated = format!("{}\n{}", ground.sentences.join("\n"), ground.wording);
+    match Stance::of(text, "").denials.iter().find(is_verbal) {
+        Some(Denial { phrase, .. })
+            if !Stance::of(&stated, "").denies && !softly_denies(&stated, text) =>
+        {
+            fault(
+                RejectionReason::Negation,
+                format!("nothing in {} says \"{phrase}\"", ground.name),
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+/// "Revenue was not $5 million" has its figure right.
+pub(super) fn of_figure(claimed: &Figure, stated: &Figure, ground: &Ground) -> Verdict {
+    let is_denied = |figure: &Figure| {
+        // In "research and development of $5 million" the "and" opens no clause.
+        let breaks = match figure.left().ends_with(" of ") {
+            true => pattern!(
+                r"[;:] |, (?:and|with|which)\b|\b(?:but|while|until|because|so|since|after|although|and (?:an?|the|ha[sd]|reported))\b"
+            ),
+            false => {
+                pattern!(r"[,;:] |\b(?:and|but|while|until|because|so|since|after|although)\b")
+            }
+        };
+        let clause = breaks.split(figure.left()).last();
+        pattern!(r"(?:{VERBAL}|^No |\bno )").is_match(clause.unwrap_or_default())
+            && !pattern!(r"not only|no (?:less|fewer) than").is_match(figure.left())
+    };
+    // "Does not exceed 5%" is "at most 5%".
+    let may_deny = |figure: &Figure, other: &Figure| {
+        pattern!(r"(?i){DENIAL}|\b(?:exclud|except|up to|at most|under|below|less than|fewer than|short of|miss|cap(?:s|ped)?\b|limit|maximum|minimum|at least|none)")
+            .find_iter(before(figure.left(), figure.left().len(), 120)).any(|word| pattern!("(?i){DENIAL}").is_match(word.as_str()) || !other.left().contains(word.as_str()))
+    };
+    let detail = match (is_denied(claimed), is_denied(stated)) {
+        (true, false) if !may_deny(stated, claimed) => {
+            format!("{} affirms {}", ground.name, stated.written())
+        }
+        (false, true)
+            if !may_deny(claimed, stated)
+                && stated.setting == Setting::Prose
+                && claimed.left().contains(' ')
+                && !Stance::of(&claimed.line, "").denies =>
+        {
+            format!("{} denies {}, and the negation is lost", ground.name, stated.written())
+        }
+        _ => return Ok(()),
+    };
+    fault(RejectionReason::Negation, detail)
+}
+
+struct Denial {
+    phrase: String,
+    is_verbal: bool,
+    /// What it governs, up to the first word of substance.
+    heads: Vec<String>,
+    /// The first two words that it governs.
+    pair: Option<[String; 2]>,
+}
+
+impl Denial {
+    /// Whether `other` plainly has the very words that this denies, and its `own` text does not.
+    fn is_affirmed(&self, other: &Stance, own: &Stance) -> bool {
+        self.is_verbal
+            && self.pair.as_ref().is_some_and(|pair| {
+                other.pairs.contains(pair)
+                    && !own.pairs.contains(pair)
+                    && !other
+                        .denials
+                        .iter()
+                        .any(|denial| denial.heads.iter().any(|head| pair.contains(head)))
+            })
+    }
 }
 
 #[derive(Default)]
 struct Stance {
     denies: bool,
-    /// What each denial governs.
-    denied: Vec<String>,
-    /// The words of each denial, in step with `denied`.
-    phrases: Vec<String>,
+    denials: Vec<Denial>,
     affirmed: BTreeSet<String>,
+    /// Neighbouring words of the clauses that hold no denial of any kind.
+    pairs: BTreeSet<[String; 2]>,
 }
 
 impl Stance {
-    fn of(text: &str) -> Self {
+    fn of(text: &str, other: &str) -> Self {
         let idiom = pattern!(
-            r"(?i)^(?:not (?:only|just|limited to|least)|no(?:\.|-| matter| (?:less|fewer|more|later) than| doubt)|without limitation)"
+            r"(?i)^(?:not (?:only|just) [^$0-9]|not (?:limited to|least)|no(?:\.|-| matter| (?:less|fewer|more|later) than| doubt)|without limitation)"
         );
         let scope = pattern!(r"^[^,;:.|()\n]*?(?:[,;:.|()\n]| but | and | because | while |$)");
         let mut stance = Self::default();
@@ -73,38 +160,51 @@ impl Stance {
                 .affirmed
                 .extend(concepts(text.get(affirmed_from..denial.start()).unwrap_or_default()));
             affirmed_from = affirmed_from.max(denial.end() + governed.len());
-            let is_filler = |word: &String| {
+            let is_filler = |word: &&String| {
                 matches!(
                     word.as_str(),
                     "longer" | "current" | "plan" | "intend" | "expect" | "materi" | "signific"
                 )
             };
-            for word in concepts(governed).into_iter().filter(|word| !is_filler(word)).take(1) {
-                stance.denied.push(word);
-                stance.phrases.push(format!(
+            let words = concepts(governed);
+            let fillers = words.iter().take_while(is_filler).count();
+            stance.denials.push(Denial {
+                phrase: format!(
                     "{}{}",
                     denial.as_str(),
                     governed.trim_end_matches(|c: char| !c.is_alphanumeric())
-                ));
-            }
+                ),
+                is_verbal: pattern!("(?:{VERBAL})$").is_match(before(text, denial.end(), 12)),
+                pair: words.first_chunk().cloned(),
+                heads: words.into_iter().take(fillers + 1).collect(),
+            });
         }
         stance.affirmed.extend(concepts(text.get(affirmed_from..).unwrap_or_default()));
+        for clause in pattern!(r"[,;:.] |\n| but | while ").split(text) {
+            let end =
+                pattern!("(?i){DENIAL}").find(clause).map_or(clause.len(), |denial| denial.start());
+            let clause = clause
+                .get(..end)
+                .filter(|clause| !softly_denies(clause, other))
+                .unwrap_or_default();
+            stance
+                .pairs
+                .extend(concepts(clause).windows(2).filter_map(|pair| pair.first_chunk().cloned()));
+        }
         // In data, `sso: false` denies its key.
         for found in pattern!(r#"([A-Za-z_]+)"?:(?:\s*"?[a-zA-Z]*[vV]alue"?:)?\s*false\b"#)
             .captures_iter(text)
         {
             stance.denies = true;
-            for word in concepts(&found[1]) {
-                stance.affirmed.remove(&word);
-                stance.denied.push(word);
-                stance.phrases.push(found[0].to_owned());
-            }
+            let heads = concepts(&found[1]);
+            stance.affirmed.retain(|word| !heads.contains(word));
+            stance.denials.push(Denial {
+                phrase: found[0].to_owned(),
+                is_verbal: false,
+                heads,
+                pair: None,
+            });
         }
         stance
-    }
-
-    fn example(&self, word: Option<&String>) -> &str {
-        let index = self.denied.iter().position(|denied| Some(denied) == word);
-        index.and_then(|index| self.phrases.get(index)).map_or("", String::as_str)
     }
 }

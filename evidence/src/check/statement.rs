@@ -5,7 +5,10 @@ use briefwire_schemas::RejectionReason as Reason;
 use super::figure::{self, FORECAST, Figure, Setting};
 use super::ground::Ground;
 use super::timing::{self, When};
-use super::{Fault, Verdict, calculation, fault, measure, names, negation, subject, vocabulary};
+use super::{
+    Fault, Verdict, basis, calculation, direction, fault, measure, names, negation, neighbours,
+    roles, subject, vocabulary,
+};
 use crate::period::{self, Period};
 use crate::quantity::{Unit, format_count};
 use crate::text;
@@ -27,8 +30,12 @@ pub(super) enum Latitude {
 
 pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict {
     let figures = figure::in_text(text);
+    let is_factual = matches!(latitude, Latitude::Quotes | Latitude::Restates);
+    let mut repeated = Vec::new();
     for claimed in &figures {
-        if let Err(fault) = find_figure(claimed, text, ground) {
+        let found =
+            find_figure(claimed, text, ground).map(|stated| repeated.push((claimed, stated)));
+        if let Err(fault) = found {
             let is_new = fault.0 == Reason::Value || fault.0 == Reason::Scale;
             match latitude {
                 _ if is_count(claimed, text, ground) => {}
@@ -44,11 +51,17 @@ pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict 
         }
     }
     periods(text, ground)?;
-    names::check(text, ground)?;
-    if matches!(latitude, Latitude::Quotes | Latitude::Restates) {
+    names::check_as(is_factual, text, ground)?;
+    direction::check_trends(&figures)?;
+    if is_factual {
+        quarters(text, ground)?;
         negation::check(text, ground)?;
+        repeated.iter().try_for_each(|(ours, theirs)| negation::of_figure(ours, theirs, ground))?;
+        neighbours::check_swaps(&repeated, ground)?;
+        roles::check(text, ground)?;
     }
     if latitude == Latitude::Quotes {
+        negation::has_ground(text, ground)?;
         vocabulary::check(text, ground, !figures.is_empty())?;
     }
     Ok(())
@@ -63,6 +76,27 @@ pub(super) fn periods(text: &str, ground: &Ground) -> Verdict {
                 Reason::Period,
                 format!("\"{}\" is not a period of {}", span.of(text), ground.name),
             );
+        }
+    }
+    Ok(())
+}
+
+/// A quarter without a year is one of the ground's, if the ground names any.
+fn quarters(text: &str, ground: &Ground) -> Verdict {
+    let quarter = |when: When| match when {
+        When::Unnamed { months: 3, part } => part,
+        When::Named(Period::Quarter(_, part), _) => Some(part),
+        When::Named(Period::Date(end), _) => ground.calendar.quarter(end).map(|(_, part)| part),
+        _ => None,
+    };
+    for (when, span) in timing::marks(text) {
+        let When::Unnamed { months: 3, part: Some(claimed) } = when else { continue };
+        let spoken = timing::marks(&ground.wording).into_iter().map(|(when, _)| when);
+        let named = ground.periods.iter().map(|period| When::Named(*period, None));
+        let stated: Vec<u8> = spoken.chain(named).filter_map(quarter).collect();
+        if !stated.is_empty() && !stated.contains(&claimed) {
+            let detail = format!("\"{}\" is not a period of {}", span.of(text), ground.name);
+            return fault(Reason::Period, detail);
         }
     }
     Ok(())
@@ -161,13 +195,20 @@ fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Ve
             format!("{written} is a forecast in {}, not a result; say so", ground.name),
         );
     }
-    // A rate of growth in prose stands between two periods and belongs to neither alone.
-    let is_rate = stated.setting == Setting::Prose && stated.quantity.unit == Unit::Percent;
+    // A rate of growth in prose may stand beside the period that it is measured from.
+    let is_rate = stated.setting == Setting::Prose
+        && stated.quantity.unit == Unit::Percent
+        && [claimed.when, stated.when].contains(&Some(When::Earlier));
     if let (Some(ours), Some(theirs), false) = (claimed.when, stated.when, is_rate) {
         let is_change = theirs == When::Unnamed { months: 0, part: None }
             && claimed.rises.is_some()
             && measure::claimed_field(claimed, ground).is_none();
-        if !is_change && !ground.calendar.agree(theirs, ours, stated.latest) {
+        // A balance at the end of the last quarter is the balance at the end of the year.
+        let closes_year = theirs.is_last_quarter()
+            && pattern!(r"(?i)\b(?:ended|closed|finished|exited|end of)\b").is_match(&stated.line)
+            && measure::claimed_field(claimed, ground).is_none()
+            && matches!(ours, When::Named(Period::FiscalYear(year), _) if theirs.period().or(stated.latest).is_some_and(|own| own.year() == year));
+        if !is_change && !closes_year && !ground.calendar.agree(theirs, ours, stated.latest) {
             return Err(wrong_period(written, theirs, ours, ground));
         }
     }
@@ -176,6 +217,7 @@ fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Ve
     {
         // An undated result in a quarter's report is that quarter's.
         let is_result = !stated.is_forecast
+            && stated.quantity.unit != Unit::Percent
             && stated.setting == Setting::Prose
             && measure::claimed_field(claimed, ground).is_some();
         let is_whole_year = matches!(ours, When::Named(Period::FiscalYear(_), _))
@@ -186,7 +228,9 @@ fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Ve
     }
     subject::owner_of(stated, text, ground)?;
     subject::not_a_neighbours(claimed, text, stated, ground)?;
-    measure::check(claimed, text, stated, ground)
+    measure::check(claimed, text, stated, ground)?;
+    neighbours::check_row(text, stated, ground)?;
+    basis::check_growth(claimed, text, stated, ground)
 }
 
 pub(super) fn wrong_period(written: &str, theirs: When, ours: When, ground: &Ground) -> Fault {
@@ -228,7 +272,7 @@ fn has_other_sign(claimed: &Figure, stated: &Figure) -> bool {
         (Some(ours), Some(theirs)) => ours != theirs,
         // Statements also put costs and outflows in brackets, and prose gives those without a sign.
         (None, Some(false)) => {
-            let speaks_of_less = pattern!(r"(?i)\b(?:los[st]|cut|reduc|fell|fall|declin|decreas|drop|down|shr[aiu]nk|lower|negative|spen[dt]|paid|used|cost|expens|outflow|burn)").is_match(&claimed.line);
+            let speaks_of_less = pattern!(r"(?i)\b(?:los[st]|cut|reduc|fell|fall|declin|decreas|drop|down|shr[aiu]nk|lower|negative|spen[dt]|paid|used|cost|expens|outflow|burn|off\b|hurt|hit\b|weigh|drag|headwind|unfavo|wr[io]te)").is_match(&claimed.line);
             let is_result =
                 pattern!(r"(?i)income|earnings|profit|margin|operati").is_match(stated.left());
             !speaks_of_less
@@ -238,10 +282,12 @@ fn has_other_sign(claimed: &Figure, stated: &Figure) -> bool {
         }
         (Some(false), None) => {
             let is_loss = claimed.quantity.value < 0.0
-                || pattern!(r"(?i)\bloss(?: of| was)? $").is_match(claimed.left());
+                || pattern!(r"(?i)\b(?:loss(?: of| was)?|negative|minus) $")
+                    .is_match(claimed.left());
             is_loss
                 && (stated.setting != Setting::Prose
-                    || !pattern!(r"(?i)\blos[st]").is_match(&stated.line))
+                    || !pattern!(r"(?i)\b(?:los[st]|negative|minus|outflow|used)")
+                        .is_match(&stated.line))
         }
         _ => false,
     }
@@ -263,7 +309,19 @@ fn is_count(claimed: &Figure, text: &str, ground: &Ground) -> bool {
     let is_spelled = claimed.written().starts_with(char::is_alphabetic);
     let listed =
         text.split_once(':').map(|(_, list)| pattern!(r",? and |[,;] ").split(list).count());
+    let counts_own_points = is_spelled
+        && pattern!(r"^(?: [a-z]+)? (?:things|points|reasons|conclusions|implications|questions|lessons|caveats|signals|steps)\b").is_match(claimed.right());
+    // "The three months ended" is a period, and "three-month" has no figure of its own.
+    let is_length = pattern!(r"^ months (?:ended|to)\b").is_match(claimed.right())
+        || (is_spelled
+            && ground.wording.contains(&format!(
+                " {}-{}",
+                claimed.written(),
+                text::after(claimed.right(), 1, 3)
+            )));
     is_span
+        || counts_own_points
+        || is_length
         || (counts_evidence.is_match(claimed.right())
             && ground.counts.iter().any(|count| *count as f64 == value))
         || (is_spelled && listed.is_some_and(|count| count as f64 == value))

@@ -36,6 +36,7 @@ pub(super) fn check(
         Focus::Devoted => {
             let heading = evidence.context.iter().find(|part| part.role == ContextRole::Heading);
             let strays = !is_data(evidence)
+                && stored.source.source_type != SourceType::Encyclopedia
                 && heading.is_some_and(|heading| leaves_target(target, &heading.quote));
             !about_namesake
                 && (!strays || is_about_target(checker, finding, evidence, stored, whole))
@@ -196,8 +197,9 @@ pub(super) fn not_a_neighbours(
     let Some((_, own)) = own.first().filter(|_| stated.setting == Setting::Prose) else {
         return Ok(());
     };
-    let neighbour =
-        others.iter().flat_map(|(_, names)| names).find(|name| claimed.left().contains(**name));
+    let neighbour = others.iter().flat_map(|(_, names)| names).find(|name| {
+        claimed.left().contains(**name) || claimed.right().starts_with(&format!(" for {name}"))
+    });
     match (own.first(), neighbour) {
         (Some(owner), Some(neighbour)) if !own.iter().any(|name| text.contains(name)) => {
             let detail = format!(

@@ -41,7 +41,11 @@ impl When {
         }
     }
 
-    fn months(self) -> Option<u32> {
+    pub fn is_last_quarter(self) -> bool {
+        (self.months(), self.part()) == (Some(3), Some(4))
+    }
+
+    pub fn months(self) -> Option<u32> {
         match self {
             Self::Named(_, Some(months)) | Self::Unnamed { months, .. } => Some(months),
             Self::Named(Period::FiscalYear(_), None) => Some(12),
@@ -200,6 +204,12 @@ pub(super) fn period_of(
     {
         let place = peers.iter().position(|span| *span == quantity.span)?;
         return marks.get(place % marks.len()).map(|(when, _)| *when);
+    }
+    // "In 2023 and 2022 it was $5 million" gives the one figure to both.
+    if let ([(_, first), (_, second)], 1) = (marks, peers.len())
+        && Span(first.1, second.0).of(sentence) == " and "
+    {
+        return None;
     }
     let is_baseline = |at: usize| {
         pattern!(r"(?i)\b(?:from|compared (?:to|with)|versus|vs\.?|against|than|since|over)(?: the| about| approximately| an?)? $")

@@ -11,7 +11,7 @@ use crate::text::{self, is_function_word};
 
 /// Each line is one meaning.
 const SYNONYMS: &str = "\
-revenue sales turnover
+revenue sales turnover topline
 income profit earnings profitable profitability loss lost
 employee staff headcount workforce people worker associate employ colleague
 customer client subscriber
@@ -78,7 +78,10 @@ mn minnesota
 il illinois
 de delaware
 sf san francisco
-mo month";
+mo month
+rd research development
+abroad international
+overseas international";
 
 static SAME_AS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     let group = |line: &str| {
@@ -112,6 +115,13 @@ pub(super) fn spelled_out(text: &str) -> BTreeSet<String> {
     if pattern!(r"\bU\.?S\b").is_match(text) {
         stems.insert("usa".to_owned());
     }
+    let phrases = [
+        (pattern!(r"\bR&D\b"), "rd"),
+        (pattern!(r"(?i)\b(?:top[ -]line|turn(?:s|ed) over)\b"), "revenue"),
+        (pattern!(r"(?i)\bbottom[ -]line\b"), "net income"),
+    ];
+    let used = phrases.into_iter().filter(|(phrase, _)| phrase.is_match(text));
+    stems.extend(used.flat_map(|(_, words)| text::stems(words)));
     let plain: Vec<String> =
         stems.iter().filter_map(|stem| PLAIN_WORDS.get(stem)).flatten().cloned().collect();
     stems.extend(plain);
@@ -154,7 +164,7 @@ pub(super) fn check(text: &str, ground: &Ground, has_figure: bool) -> Verdict {
 /// Whether a word that opens a sentence is an ordinary one and not a name.
 pub(super) fn is_common_word(lower: &str) -> bool {
     let openers = pattern!(
-        r"^(?:total|net|gross|annual|cash|today|now|last|next|new|key|one|two|three|watch|track|keep|hold|ask|use|test|match|protect|defend|avoid|treat|consider|monitor|compare|prepare|assume|check|confirm|unlike|like|despite|given|former|current|several|overall|demand|quarter|year|fiscal|management|leadership|press|analysts?|segment|unit|division|business|team|risk|threat|market|scale|speed|support|[a-z]{{3,}}(?:ing|ly|ed|ers|ity|ness|ments?|tions?))$"
+        r"^(?:total|net|gross|annual|cash|today|now|last|next|new|key|one|two|three|watch|track|keep|hold|ask|use|test|match|protect|defend|avoid|treat|consider|monitor|compare|prepare|assume|check|confirm|unlike|like|despite|given|former|current|several|overall|demand|quarter|year|fiscal|management|leadership|press|analysts?|segment|unit|division|business|team|risk|threat|market|scale|speed|support|momentum|margin|adoption|usage|uptake|churn|debt|capital|stock|spend|feedback|quality|security|performance|strategy|evidence|pressure|progress|success|interest|attention|expansion|exposure|inventory|output|volume|currency|half|little|less|none|nothing|nobody|everything|[a-z]{{3,}}(?:ing|ly|ed|ers|ity|ness|ments?|tions?))$"
     );
     is_function_word(lower)
         || openers.is_match(lower)

@@ -8,11 +8,40 @@ use crate::text::{after, before, is_function_word, line_around, span_of};
 
 pub(super) fn find(text: &str) -> Vec<Quantity> {
     let numbers = pattern!(
-        r"(?x) [0-9]{{1,3}}(?:,[0-9]{{3}})+\b(?:\.[0-9]+)? | [0-9]{{1,3}}(?:\.[0-9]{{3}})+,[0-9]{{1,2}}\b
+        r"(?x) \b[1-9][0-9]{{0,2}}(?:['’\x20\u{{a0}}\u{{202f}}\u{{2009}}][0-9]{{3}})+(?:[.,][0-9]{{1,2}})?\b
+        | [1-9][0-9]{{0,2}}(?:\.[0-9]{{3}}){{2,}}(?:,[0-9]{{1,2}})?\b
+        | [0-9]{{1,3}}(?:,[0-9]{{3}})+\b(?:\.[0-9]+)? | [0-9]{{1,3}}(?:\.[0-9]{{3}})+,[0-9]{{1,2}}\b
         | [0-9]{{1,2}}(?:,[0-9]{{2}})+,[0-9]{{3}}\b | [0-9]{{1,3}}(?:,[0-9]{{3}})+ | [0-9]+,[0-9]{{1,2}}\b
         | [0-9]+(?:[.:][0-9]+)*"
     );
-    numbers.find_iter(text).filter_map(|number| read(text, span_of(number))).collect()
+    let (mut found, mut from) = (Vec::new(), 0);
+    while let Some(number) = numbers.find_at(text, from) {
+        let mut span = span_of(number);
+        if let Some(space) =
+            number.as_str().find([' ', '\u{a0}']).filter(|_| !is_one_number(text, span))
+        {
+            span.1 = span.0 + space;
+        }
+        found.extend(read(text, span));
+        from = span.1;
+    }
+    found
+}
+
+/// Whether digits with spaces between them are one number, and not two columns of a table that was
+/// read as lines: they fill a cell, have a decimal comma, or run on into a sentence.
+fn is_one_number(text: &str, span: Span) -> bool {
+    let (left, right) = (before(text, span.0, 12), after(text, span.1, 12));
+    let fills_cell = pattern!(r"\| [-−(€£]{{0,2}}$").is_match(left)
+        && pattern!(r"^\)?(?: \||\n|$)").is_match(right);
+    let runs_on = pattern!(
+        r"^(?:[ \u{{a0}}](?:\p{{Ll}}{{2}}|[€£](?:[^0-9]|$)|(?:{CURRENCY_CODES})\b)|[.,](?: |\n|$))"
+    )
+    .is_match(right);
+    let follows_figure = pattern!(r"(?:[0-9][ .,]|\$ ?|(?i:\b{MONTH}) )$").is_match(left);
+    let has_decimal_comma =
+        span.of(text).contains(',') && !after(text, span.1, 1).starts_with(char::is_numeric);
+    fills_cell || (!follows_figure && (runs_on || has_decimal_comma))
 }
 
 fn read(text: &str, digits: Span) -> Option<Quantity> {
@@ -87,7 +116,10 @@ fn read(text: &str, digits: Span) -> Option<Quantity> {
 /// The value and what its last digit is worth. Times and version numbers do not parse.
 fn parse(digits: &str) -> Option<(f64, f64)> {
     let has_decimal_comma = pattern!(r",[0-9]{{1,2}}$").is_match(digits);
-    let plain = if has_decimal_comma {
+    let digits = digits.replace(|c: char| c.is_whitespace() || matches!(c, '\'' | '’'), "");
+    let plain = if has_decimal_comma
+        || pattern!(r"^[0-9]{{1,3}}(?:\.[0-9]{{3}}){{2,}}$").is_match(&digits)
+    {
         digits.replace('.', "").replace(',', ".")
     } else {
         digits.replace(',', "")

@@ -86,11 +86,14 @@ impl Bus {
 
     /// Stores a run's result unless it is there, so that live subscribers hear it once.
     pub async fn finish(&self, done: &Done) -> Result<(), BusError> {
-        let subject = subjects::done(&done.run_id);
-        if self.last(streams::RESULTS, &subject).await?.is_none() {
-            self.append(subject, 0, encode(done)?).await?;
+        if !self.has_ended(&done.run_id).await? {
+            self.append(subjects::done(&done.run_id), 0, encode(done)?).await?;
         }
         Ok(())
+    }
+
+    pub async fn has_ended(&self, run: &RunId) -> Result<bool, BusError> {
+        Ok(self.last(streams::RESULTS, &subjects::done(run)).await?.is_some())
     }
 
     /// Sends a progress update without waiting for storage: losing one costs nothing.

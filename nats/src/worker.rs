@@ -187,11 +187,11 @@ impl<H: Handler> Loop<H> {
         };
         match outcome {
             Ok(()) => AckKind::Ack,
-            Err(Refusal::Retry(reason)) => {
+            Err(Refusal::Retry(reason)) if deliveries < MAX_DELIVERIES => {
                 tracing::warn!(subject = incoming.subject, reason, "will try again");
                 again
             }
-            Err(Refusal::Dead(reason)) => {
+            Err(Refusal::Retry(reason) | Refusal::Dead(reason)) => {
                 match self.dead_letter(&incoming, reason, deliveries).await {
                     Ok(()) => AckKind::Ack,
                     Err(error) => {

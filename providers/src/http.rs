@@ -14,6 +14,8 @@ pub enum EndpointError {
         "{host} is not a loopback address, and the run is offline; point {setting} at a server on this machine, or leave out --offline"
     )]
     Offline { setting: &'static str, host: String },
+    #[error("no model server is set; set {key} for the service, or {setting} for another server")]
+    Unset { setting: &'static str, key: &'static str },
     #[error("cannot set up HTTPS: {0}; install this system's CA certificates")]
     Tls(reqwest::Error),
 }

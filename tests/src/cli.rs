@@ -68,7 +68,7 @@ async fn bad_input_exits_2_with_the_field_and_the_fix() {
         (&["brief", "A", "--our-company", "absent"], "--our-company: cannot use absent"),
         (&["brief", "A", "--out", "file/in"], "--out: file is a file"),
         (&["brief", "A", "--model", "gpt"], "openai/NAME"),
-        (&["brief", "A", "--model", "openai/m"], "the run is offline"),
+        (&["brief", "A", "--model", "openai/m"], "set OPENAI_API_KEY"),
         (&["submit", "bad.json"], "not valid JSON"),
         (&["status", "absent"], "there is no run absent"),
         (&["follow", "absent"], "there is no run absent"),

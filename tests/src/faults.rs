@@ -108,3 +108,41 @@ async fn a_worker_takes_no_more_tasks_than_it_has_slots() {
     let team = tasks.consumer_info("analyst-team").await.unwrap();
     assert_eq!((team.num_ack_pending, team.num_pending), (2, 1));
 }
+
+#[tokio::test]
+async fn a_worker_that_is_not_set_up_for_the_model_leaves_the_run_to_one_that_is() {
+    let mut cluster = Cluster::new().await;
+    let unequipped = cluster.role("analyst", &[]).await;
+    ModelServer::start(&mut cluster.home, |_| Reply::Json(nothing_new())).await;
+    let _others = cluster.roles(["orchestrator", "researcher"]).await;
+    let mut progress = cluster.listen("briefwire.progress.analyst.>").await;
+    let mut reconciling = cluster.listen("briefwire.task.synthesis.reconcile").await;
+    cluster.request(example_request()).await;
+    while !progress.next().await["notes"].as_str().unwrap().contains("set OPENAI_API_KEY") {}
+
+    unequipped.stop().await;
+    let _equipped = cluster.role("analyst", &[]).await;
+
+    assert_eq!(reconciling.next().await["payload"]["reports"].as_object().unwrap().len(), 5);
+    assert_eq!(team_attempts(&cluster).await, 1);
+}
+
+#[tokio::test]
+async fn the_queued_tasks_of_a_cancelled_run_cost_nothing() {
+    let mut cluster = Cluster::new().await;
+    let model = ModelServer::start(&mut cluster.home, script::competent).await;
+    let _others = cluster.roles(["orchestrator", "researcher"]).await;
+    let (mut assigned, mut done) = (
+        cluster.listen("briefwire.task.analyst.>").await,
+        cluster.listen("briefwire.done.>").await,
+    );
+    cluster.request(example_request()).await;
+    assigned.next().await;
+    cluster.publish(&format!("briefwire.control.{RUN}.cancel"), "").await;
+    assert_eq!(done.next().await["status"], "cancelled");
+
+    let _analyst = cluster.role("analyst", &[]).await;
+    cluster.idle().await;
+
+    assert!(model.calls("").is_empty());
+}

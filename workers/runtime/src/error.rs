@@ -8,7 +8,7 @@ pub enum TaskError {
     /// The attempt is over, and the orchestrator decides what follows.
     #[error("{}", .0.message)]
     Failed(Failure),
-    /// The broker is away. The same attempt is delivered again.
+    /// The trouble is this worker's, not the task's. The same attempt is delivered again.
     #[error("{0}")]
     Interrupted(String),
 }
@@ -34,9 +34,10 @@ impl From<BusError> for TaskError {
     }
 }
 
+/// A process that is not set up for a run's model must not end that run: another may be.
 impl From<EndpointError> for TaskError {
     fn from(error: EndpointError) -> Self {
-        Self::new(FailureClass::Settings, error)
+        Self::Interrupted(error.to_string())
     }
 }
 

@@ -114,6 +114,10 @@ impl ModelSettings {
         let set = ["BRIEFWIRE_ENDPOINT_OPENAI", "OPENAI_BASE_URL"]
             .into_iter()
             .find_map(|name| Some((name, variable(name)?)));
+        // Without a key the default service would refuse the prompt, but only after it had been sent there.
+        if set.is_none() && variable("OPENAI_API_KEY").is_none() {
+            return Err(EndpointError::Unset { setting: "OPENAI_BASE_URL", key: "OPENAI_API_KEY" });
+        }
         let (setting, base) =
             set.unwrap_or(("OPENAI_BASE_URL", OpenAi::DEFAULT_BASE_URL.to_owned()));
         Endpoint::new(setting, &base, offline)

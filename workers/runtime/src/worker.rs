@@ -104,11 +104,18 @@ impl<W: Work> Handler for Assignee<W> {
         let task = self.task(message).map_err(Refusal::Dead)?;
         let Attempt { run, task: id, number } = &task.attempt;
         let span = tracing::info_span!("task", %run, task = %id, attempt = number);
+        // Nobody would read the result, and it may cost money.
+        if self.worker.bus.has_ended(run).await? {
+            return Ok(());
+        }
         task.progress("started").await;
         let delivery = match self.work.work(&task).instrument(span.clone()).await {
             Ok(delivery) => delivery,
             Err(TaskError::Failed(failure)) => Delivery::failed(failure),
-            Err(TaskError::Interrupted(reason)) => return Err(Refusal::Retry(reason)),
+            Err(TaskError::Interrupted(reason)) => {
+                task.progress(format!("handed back: {reason}")).await;
+                return Err(Refusal::Retry(reason));
+            }
         };
         tracing::info!(parent: &span, status = ?delivery.status, "{}", delivery.notes);
         Ok(self.deliver(&task, delivery).await?)

@@ -1,7 +1,7 @@
 //! How the company names its fiscal periods.
 
 use briefwire_evidence::period::{Period, fiscal_quarter, fiscal_year};
-use briefwire_schemas::Target;
+use briefwire_schemas::{Document, Target};
 use chrono::{Datelike, NaiveDate};
 
 use crate::dates;
@@ -30,18 +30,38 @@ impl Calendar {
         let (year, quarter) = fiscal_quarter(end, self.year_end_month?);
         Some(Period::Quarter(year - self.lag, quarter))
     }
+
+    /// None for six months that do not open the fiscal year.
+    pub fn first_half(self, end: NaiveDate) -> Option<Period> {
+        match self.quarter(end)? {
+            Period::Quarter(year, 2) => Some(Period::Half(year, 1)),
+            _ => None,
+        }
+    }
 }
 
 /// The last day of the year that an annual report covers.
 pub(crate) fn year_end(text: &str) -> Option<NaiveDate> {
-    let cover = pattern!(r"(?i)for\s+the\s+(?:fiscal\s+)?year\s+ended:?\s+.{8,20}");
-    dates::stated(cover.find(text.get(..text.floor_char_boundary(8000))?)?.as_str())
+    let ended = pattern!(
+        r"(?i)for\s+the\s+(?:(?:fiscal\s+|financial\s+)?year|5[23]\s+weeks)\s+ended:?\s+.{8,20}"
+    );
+    let cover = text.get(..text.floor_char_boundary(8000))?;
+    // A report with a designed cover gives the day only over its statements.
+    let is_titled = pattern!(r"(?i)\A(?s:.{0,300})annual report").is_match(cover);
+    let stated = |found: regex::Match| dates::stated(found.as_str());
+    match ended.find(cover) {
+        Some(found) => stated(found),
+        None => ended.find_iter(text).take_while(|_| is_titled).find_map(stated),
+    }
 }
 
 /// The month in which the year ends, and whether years are named by their start, from a report on
 /// one quarter: its last day, and its number by the title or by how many months it adds up.
 pub(crate) fn from_quarterly_report(text: &str) -> Option<(u32, bool)> {
     let opening = text.get(..text.floor_char_boundary(4000))?;
+    if let Some(month) = from_half_year_report(opening) {
+        return Some((month, false));
+    }
     let ended = pattern!(r"(?i)\bquarter[a-z\d ,]{0,30}\s+ended:?\s+.{8,20}").find(opening)?;
     let end =
         dates::stated(ended.as_str().get(ended.as_str().to_ascii_lowercase().rfind("ended")?..)?)?;
@@ -66,13 +86,46 @@ pub(crate) fn from_quarterly_report(text: &str) -> Option<(u32, bool)> {
     Some((last_month, by_start))
 }
 
-/// A report speaks of its own year far more than of the next.
-pub(crate) fn names_years_by_start(report: &str) -> bool {
-    let Some(year) = year_end(report).filter(|end| end.month() <= 3).map(fiscal_year) else {
-        return false;
-    };
-    let named = pattern!(r"(?i)\bfiscal (?:year )?20\d\d").find_iter(report);
+/// The month in which the year ends, from a report on its first half.
+fn from_half_year_report(opening: &str) -> Option<u32> {
+    pattern!(r"(?i)half[ -]year|interim (?:report|results)").find(opening)?;
+    let end =
+        dates::stated(pattern!(r"(?i)six months (?:ended|to) .{8,20}").find(opening)?.as_str())?;
+    Some((end.checked_sub_days(chrono::Days::new(7))?.month() + 5) % 12 + 1)
+}
+
+/// Whether a year that ends early in 2025 is called 2024; none if the document does not show it.
+pub(crate) fn names_years_by_start(document: &Document) -> Option<bool> {
+    let text = &document.text;
+    let Some(end) = year_end(text) else { return in_company_facts(text) };
+    let year = fiscal_year(end);
+    if end.month() > 3 || year < end.year() {
+        return Some(false);
+    }
+    let named = pattern!(r"(?i)\bfiscal (?:year )?20\d\d").find_iter(text);
     let years: Vec<i32> = named.filter_map(|words| dates::year(words.as_str())).collect();
     let count = |wanted| years.iter().filter(|year| **year == wanted).count();
-    count(year - 1) > 2 * count(year)
+    let defined = pattern!(
+        r"(?i)\bfiscal (?:year )?(20\d\d),? (?:which )?end(?:ed|s) (?:on )?<MONTH> \d+, (20\d\d)"
+    )
+    .captures(text)
+    .map(|parts| parts.extract())
+    .map(|(_, [name, ends_in])| name < ends_in);
+    let focus = document.tagged.iter().find(|fact| fact.concept == "dei:DocumentFiscalYearFocus");
+    // Filers mistag the year now and then, so their own wording comes first.
+    let tagged =
+        focus.filter(|_| count(year) <= count(year - 1)).and_then(|f| dates::year(&f.text));
+    // A report speaks of its own year far more than of the next.
+    defined.or(tagged.map(|named| named < year)).or(Some(count(year - 1) > 2 * count(year)))
+}
+
+/// By the year that the newest annual figure was filed under.
+fn in_company_facts(text: &str) -> Option<bool> {
+    let annual = pattern!(
+        r#""start": ?"[\d-]+",\s*"end": ?"([\d-]{10})",[^{}]*?"fy": ?(\d{4}),\s*"fp": ?"FY""#
+    );
+    let (end, named) =
+        annual.captures_iter(text).map(|parts| parts.extract().1).max().map(<(_, _)>::from)?;
+    let end: NaiveDate = end.parse().ok()?;
+    Some(end.month() <= 3 && dates::year(named)? < fiscal_year(end))
 }

@@ -1,13 +1,14 @@
-//! How many employees, customers and users the company has.
+//! How many employees the company has.
 
 use briefwire_evidence::period::{self, Period};
 use briefwire_schemas::{Evidence, Field, SourceType, Topic};
 use chrono::NaiveDate;
 
+use crate::dates::{self, month_of};
 use crate::draft::{Draft, Value, as_of};
 use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading, Sentence};
-use crate::{calendar, dates, money, records};
+use crate::{calendar, money, records};
 
 const HEADCOUNTS_SHOWN: usize = 3;
 const TREND_YEARS: i32 = 5;
@@ -51,7 +52,7 @@ pub(crate) fn employees(corpus: &Corpus, topic: Topic) -> Vec<Draft> {
     counts.retain(|count| count.own || newest_own.is_none_or(|own| year(count) > own));
     counts.sort_by_key(|count| std::cmp::Reverse((year(count), count.date)));
     counts.dedup_by(|older, newer| year(older) == year(newer) || year(older).is_none());
-    let newest = counts.first().and_then(year);
+    let newest = counts.first().and_then(year).max(corpus.year);
     counts.retain(|count| {
         year(count).zip(newest).is_none_or(|(year, newest)| newest - year <= TREND_YEARS)
     });
@@ -74,47 +75,73 @@ pub(crate) fn employees(corpus: &Corpus, topic: Topic) -> Vec<Draft> {
     counts.into_iter().take(shown).map(draft).collect()
 }
 
-fn month_of(date: NaiveDate) -> Period {
-    Period::Month(chrono::Datelike::year(&date), chrono::Datelike::month(&date))
+/// The subject, the count, and the words after it.
+fn headcount_phrase(text: &str) -> Option<regex::Captures<'_>> {
+    const SUBJECT: &str = r"^(?P<subject>.{2,200}?),? (?:currently |now )?";
+    const KINDS: &str = concat!(
+        r"(?:(?:(?:full|part)[- ]time|full-|and|regular|total|equivalent|global|permanent|active",
+        r"|seasonal|temporary|dedicated|talented|\(FTE\)),? )*"
+    );
+    const PEOPLE: &str = concat!(
+        r"(?:employees|people|persons|individuals|[Aa]ssociates|[Tt]eam ?[Mm](?:embers|ates)|staff",
+        r"|colleagues|workers|FTEs|equivalents)\b"
+    );
+    let forms = [
+        pattern!(
+            SUBJECT,
+            r"(?:had|has|have|employed|employs?|(?:is|are)(?: now)?) (?:a total of |a (?:global )?(?:workforce|team) of )?",
+            "(?P<count><COUNT>) ",
+            KINDS,
+            PEOPLE,
+            "(?P<rest>.{0,70})"
+        ),
+        pattern!(
+            SUBJECT,
+            r"(?:(?:had|has|have) a )?(?:global |total |worldwide )?(?:workforce|headcount|employee population)",
+            r" (?:was|of|consisted of|totaled|comprised) (?P<count><COUNT>)(?: ",
+            KINDS,
+            PEOPLE,
+            r"|[.,]| as of| at)(?P<rest>.{0,70})"
+        ),
+        pattern!(
+            r"^The (?:total )?number of (?P<subject>.{2,40}?) employees(?:, on a consolidated basis,)?",
+            r" was (?P<count><COUNT>)(?P<rest>[ .,].{0,70})"
+        ),
+    ];
+    forms.iter().find_map(|form| form.captures(text))
 }
 
-/// The largest count that a document gives for the company: the others are parts of it.
+/// The newest count that a document gives for the company; a much smaller one is a part of it.
 fn said_headcount(corpus: &Corpus, document: &Reading) -> Option<Count> {
-    let phrase = pattern!(
-        r"^(?P<subject>.{2,160}?) (?:currently |now )?(?:(?:had|has|have",
-        r"|employed|employs?) (?:a total of |a (?:global )?(?:workforce",
-        r"|team) of )?|(?:global |total )?(?:workforce|headcount",
-        r"|employee population) (?:was|of|consisted of|totaled|comprised) )",
-        r"(?P<count><COUNT>) (?:(?:full-time|part-time|full-|and|regular|total",
-        r"|equivalent|global|permanent|active) )*(?:employees|people|persons",
-        r"|individuals|associates|team members|staff|colleagues|workers)\b",
-        r"(?P<rest>.{0,40})"
-    );
     let count = |sentence: &Sentence| {
-        let parts = phrase.captures(sentence.text)?;
-        let subject = parts
-            .name("subject")?
-            .as_str()
-            .trim_end_matches(" and our subsidiaries")
-            .trim_end_matches(" and its subsidiaries");
+        let text = dates::before_comparison(sentence.text);
+        let parts = headcount_phrase(text)?;
+        let subject = parts.name("subject")?.as_str();
+        let subject = pattern!(r" and (?:our|its) (?:consolidated )?subsidiaries$|['’]s$")
+            .replace(subject, "");
+        // "We are 40 people short" counts nothing.
+        let is_bare_copula =
+            pattern!(r"\b(?:is|are)(?: now)? <COUNT> ").is_match(parts.get_match().as_str());
         let is_part = pattern!(
-            r"^,? (?:in (?:our|its|research|sales|engineering)|engaged|who",
-            r"|dedicated|located|represented|covered|outside)"
+            r"^,? (?:in (?:our|its|research|sales|engineering)|engaged|who|dedicated|located",
+            r"|represented|covered|outside)|^ (?:based )?in (?:the )?[A-Z][A-Za-z.]+(?: [A-Z][a-z]+)?",
+            r"(?:\.?$|,? and <COUNT>|, [a-z])"
         )
         .is_match(parts.name("rest")?.as_str());
-        if is_part || !corpus.is_subject(document, sentence, subject) {
+        if is_part || is_bare_copula || !corpus.is_subject(document, sentence, &subject) {
             return None;
         }
         let words = parts.name("count")?.as_str();
-        let named = period::find(sentence.text).into_iter().map(|(period, _)| period).next();
-        let date = dates::stated(sentence.text);
+        let text = dates::without_founding(text);
+        let named = period::find(&text).into_iter().map(|(period, _)| period).next();
         let period = named.or_else(|| match document.kind {
             SourceType::Filing if document.is_annual_report => {
                 corpus.calendar.year(calendar::year_end(document.text)?)
             }
+            SourceType::Encyclopedia => None,
             _ => document.date.map(month_of),
         });
-        let date = date.or(document.date.filter(|_| named.is_none()));
+        let date = dates::stated(&text).or(document.date.filter(|_| named.is_none()));
         Some(Count {
             words: words.to_owned(),
             value: money::count(words)?,
@@ -125,69 +152,11 @@ fn said_headcount(corpus: &Corpus, document: &Reading) -> Option<Count> {
         })
     };
     let candidates = document.sentences.iter().filter(|s| {
-        pattern!(r"employ|people|associates|team members|staff|colleagues|workforce")
+        pattern!(r"employ|people|ssociates|embers|mates|staff|colleagues|workforce|headcount|FTE")
             .is_match(s.text)
     });
-    candidates.filter_map(count).max_by(|a, b| a.value.total_cmp(&b.value))
-}
-
-/// The newest count of customers and of users that is about the company as a whole.
-pub(crate) fn audience(corpus: &Corpus) -> Vec<Draft> {
-    let phrase = pattern!(
-        r"(?:^(?P<subject>.{2,160}?) (?:now |currently )?(?:has|have|had",
-        r"|serves?|served|surpassed|passed|reached) |^(?:(?:Trusted|Used",
-        r"|Loved) by |Join )?)",
-        r"(?P<count>(?i:<COUNT>)) (?P<noun>(?:(?:paying|paid|monthly|daily",
-        r"|active|registered|total|business) )*(?:customers|users",
-        r"|subscribers))\b(?P<rest>.*)"
-    );
-    let mut found: Vec<(Field, Draft)> = Vec::new();
-    for (document, sentence) in corpus
-        .sentences()
-        .filter(|(d, s)| d.age <= 1100 && pattern!(r"customers|users|subscribers").is_match(s.text))
-    {
-        let draft = || {
-            let parts = phrase.captures(sentence.text)?;
-            let (words, noun, rest) = (
-                parts.name("count")?.as_str(),
-                parts.name("noun")?.as_str(),
-                parts.name("rest")?.as_str(),
-            );
-            let is_ours = match parts.name("subject") {
-                Some(subject) => corpus.is_subject(document, sentence, subject.as_str()),
-                None => document.is_site(),
-            };
-            let is_whole = pattern!(
-                r"^(?:[.,!]|$| (?:worldwide|globally|around the world|across the ",
-                r"(?:globe|world)|as of|in (?:20\d\d|<MONTH>)))"
-            )
-            .is_match(rest);
-            let value =
-                money::count(words).filter(|value| is_ours && is_whole && *value >= 50.0)?;
-            let field = if noun.ends_with("customers") { Field::Customers } else { Field::Users };
-            let date = dates::stated(sentence.text).or(document.date);
-            if date.is_none() && dates::year(sentence.text).is_some() {
-                return None;
-            }
-            let hedge = pattern!(r"^[A-Za-z ]*").find(words)?.as_str().to_lowercase();
-            let hedge = if words.ends_with('+') && hedge.is_empty() { "over " } else { &hedge };
-            let verb = if sentence.own { "reports" } else { "is reported to have" };
-            let text = format!(
-                "{} {verb} {hedge}{} {noun}{}.",
-                corpus.name(),
-                briefwire_evidence::quantity::format_count(value),
-                as_of(date)
-            );
-            let draft = Draft::new(Topic::TargetMarket, text, document.evidence(sentence.span));
-            Some((
-                field,
-                draft
-                    .fact(Value::number(field, value).period(date.map(month_of)))
-                    .dated(date)
-                    .speaker(sentence.speaker),
-            ))
-        };
-        found.extend(draft().filter(|(field, _)| found.iter().all(|(known, _)| known != field)));
-    }
-    found.into_iter().map(|(_, draft)| draft).collect()
+    let counts: Vec<Count> = candidates.filter_map(count).collect();
+    let largest = counts.iter().map(|count| count.value).fold(0.0, f64::max);
+    let wholes = counts.into_iter().filter(|count| count.value * 2.0 > largest);
+    wholes.max_by_key(|count| (count.period.map(Period::year), count.value as u64))
 }

@@ -22,7 +22,7 @@ pub(crate) fn year(text: &str) -> Option<i32> {
 
 /// The last year in which an undated text says that something happened.
 pub(crate) fn latest_year(text: &str) -> Option<i32> {
-    pattern!(r"\b(?:In|On) <MONTH> (?:\d+, )?20\d\d")
+    pattern!(r"\b(?:In|On) (?:<MONTH> (?:\d+, )?)?20\d\d")
         .find_iter(text)
         .filter_map(|found| year(found.as_str()))
         .max()
@@ -68,11 +68,28 @@ pub(crate) fn reported(text: &str) -> Option<(i32, u8, Span)> {
     Some((year, quarter(whole.as_str())?, within(Span(0, 0), whole)))
 }
 
-/// Orders fiscal periods in time; a year comes after its fourth quarter.
+/// Orders fiscal periods in time; a year comes after its fourth quarter, and its first half apart.
 pub(crate) fn order(period: &Period) -> (i32, u8) {
     match *period {
         Period::Quarter(year, quarter) => (year, quarter),
         Period::FiscalYear(year) => (year, 5),
+        Period::Half(year, 1) => (year, 6),
         _ => (0, 0),
     }
+}
+
+pub(crate) fn month_of(date: NaiveDate) -> Period {
+    Period::Month(chrono::Datelike::year(&date), chrono::Datelike::month(&date))
+}
+
+/// The words before "up from …" and the like, whose figures and dates are of another time.
+pub(crate) fn before_comparison(text: &str) -> &str {
+    let comparison = pattern!(r",? \(?(?:(?:up|down) from|(?:as )?compared (?:to|with)|versus) ");
+    comparison.split(text).next().unwrap_or(text)
+}
+
+/// A sentence without its aside on when the company began, which dates nothing else in it.
+pub(crate) fn without_founding(text: &str) -> std::borrow::Cow<'_, str> {
+    pattern!(r"(?i)\b(?:(?:founded|founding|launch(?:ed)?|started|established) in|since) (?:<MONTH> )?\d{4}")
+        .replace_all(text, "")
 }

@@ -92,6 +92,11 @@ impl Draft {
         self
     }
 
+    /// Whether the claim check would let it stand.
+    pub fn is_admitted(&self, library: &briefwire_evidence::Library) -> bool {
+        library.checker().admit(vec![self.0.clone()]).1.is_empty()
+    }
+
     pub fn claim(&self) -> &Claim {
         &self.0.claim
     }

@@ -4,7 +4,7 @@ use briefwire_schemas::{ContextRole, Field, SourceType, Span, Topic};
 
 use crate::draft::{Draft, Value, tidy, title_case};
 use crate::origin::about_target;
-use crate::pattern::{pattern, within};
+use crate::pattern::{pattern, span_of, within};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::records::{self, Labelled};
 use crate::tree;
@@ -31,8 +31,11 @@ pub(crate) fn draft(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
     };
     let on_cover = || {
         let filings = corpus.own().filter(|document| document.kind == SourceType::Filing);
-        let covers: Vec<_> =
-            filings.filter_map(|document| Some((document, cover_address(document)?))).collect();
+        let covers: Vec<_> = filings
+            .filter_map(|document| {
+                Some((document, foreign_address(document).or_else(|| cover_address(document))?))
+            })
+            .collect();
         let city = covers.first()?.1.0.split(',').next()?;
         // "California" reads better than a later cover's "CA".
         let (document, (place, span, label)) = covers
@@ -57,16 +60,17 @@ pub(crate) fn draft(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
         let tidied = tidy(&value.item.value);
         let mut parts: Vec<&str> = tidied
             .split([',', ';'])
-            .map(str::trim)
+            .map(|part| without_street(part.trim()))
             .filter(|part| !part.contains(|c: char| c.is_ascii_digit()))
             .collect();
-        if parts.len() > 2 {
-            parts.pop_if(|last| {
-                matches!(*last, "U.S." | "US" | "USA" | "United States" | "UK" | "Canada")
-            });
-        }
-        let place = parts.get(parts.len().saturating_sub(2)..)?.join(", ");
-        let place = without_street(&place);
+        // Elsewhere, the part before the country may be the city or its region.
+        let has_state = parts.len() > 2
+            && parts
+                .pop_if(|last| matches!(*last, "U.S." | "US" | "USA" | "United States" | "Canada"))
+                .is_some();
+        let place =
+            parts.get(parts.len().saturating_sub(if has_state { 2 } else { 3 })..)?.join(", ");
+        let place = place.as_str();
         (!place.is_empty() && place.len() < 60).then(|| draft(place, value.evidence(), value.date))
     };
     let in_registry = || {
@@ -96,10 +100,17 @@ pub(crate) fn draft(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
 }
 
 fn said_place<'a>(corpus: &Corpus, document: &Reading, sentence: &Sentence<'a>) -> Option<&'a str> {
+    let prefixed = pattern!(r"^(?P<place>[A-Z][a-zà-ž]+(?: [A-Z][a-z]+)?)-based (?:[A-Za-z]+ ){0,3}?(?P<name>[A-Z][A-Za-z\d]+(?: [A-Z][a-z]+)*) [a-z]")
+        .captures(sentence.text)
+        .filter(|parts| parts.name("name").is_some_and(|name| corpus.is(name.as_str())));
+    if let Some(place) = prefixed.and_then(|parts| parts.name("place")) {
+        return Some(place.as_str())
+            .filter(|place| !pattern!(r"Cloud|Web|Subscription|Browser").is_match(place));
+    }
     let parts = pattern!(
-        r"(?:(?P<ours>^Our (?:corporate |global |world )?(?:headquarters",
-        r"|principal executive offices?) (?:is|are)(?: located)?)",
-        r"|\b[Hh]eadquartered|\b[Bb]ased) in ",
+        r"(?:(?P<ours>^(?:Our|Its|The Company['’]s) (?:corporate |global |world )?(?:headquarters",
+        r"|head office|principal executive offices?) (?:is|are)(?: located)?)",
+        r"|\b[Hh]eadquartered|\b[Bb]ased) (?:in|at \d[^,]{3,40},(?: Suite \d+,)?) ",
         r"(?P<place>(?:St\. )?[A-ZÀ-Þ][a-zà-ž]+(?:[ -][A-ZÀ-Þ][a-zà-ž]+){0,2}",
         r"(?:, (?:[A-Z]{2}\b|[A-Z][a-z]+(?: [A-Z][a-z]+)?))?)"
     )
@@ -127,6 +138,27 @@ fn without_street(place: &str) -> &str {
         r"floor|fl|lane|tower|circle))(?: (?:north|south|east|west))? "
     );
     street.find(place).and_then(|street| place.get(street.end()..)).unwrap_or(place)
+}
+
+/// As [`cover_address`], for an address that ends with its country.
+fn foreign_address(document: &Reading) -> Option<(String, Span, Option<Span>)> {
+    let parts = pattern!(
+        r"(?P<address>(?:[^\n()]{3,120}\s+){0,2}[^\n()]{0,120}?)[,\s]+(?P<country>Netherlands",
+        r"|Germany|France|Switzerland|Sweden|Denmark|Norway|Finland|Ireland|Belgium|Spain|Italy|Israel",
+        r"|Japan|India|Brazil|United Kingdom|England)[\s\d-]*\s(?P<label>\((?i:address of principal executive))"
+    )
+    .captures(document.opening(6000))?;
+    let (address, country) = (parts.name("address")?, parts.name("country")?);
+    let region = pattern!(r"Prefecture|Province|Canton|County|shire\b|^ ?[Tt]he$");
+    let last = address
+        .as_str()
+        .rsplit([',', '\n'])
+        .find(|part| pattern!(r"[a-z]{2}").is_match(part) && !region.is_match(part))?;
+    let city = tidy(&pattern!(r"\S*\d\S*|\b[A-Z]{1,2}\b").replace_all(last, ""));
+    let span = Span(span_of(last.trim(), document.text).0, country.end());
+    let label = parts.name("label").map(|label| within(Span(0, 0), label));
+    (!city.is_empty())
+        .then(|| (format!("{}, {}", without_street(&city), country.as_str()), span, label))
 }
 
 /// "City, State" on a filing's cover, its span, and the words that call it the principal office.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::Entry;
+use briefwire_evidence::{Entry, names_target};
 use briefwire_schemas::{Format, SourceId, SourceType, Target};
 use chrono::{Datelike, Days, NaiveDate};
 
@@ -19,6 +19,14 @@ pub fn identify(
     entries: &mut [Entry],
     typed_by_user: &BTreeSet<SourceId>,
 ) -> Target {
+    let is_open = |entry: &Entry| {
+        !typed_by_user.contains(&entry.source.id)
+            && !entry.source.our_company
+            && entry.source.source_type == SourceType::News
+    };
+    for entry in entries.iter_mut().filter(|entry| is_open(entry) && is_report(&target, entry)) {
+        entry.source.source_type = SourceType::Filing;
+    }
     let mut newest_first: Vec<&Entry> = entries.iter().filter(|e| !e.source.our_company).collect();
     newest_first.sort_by_key(|entry| std::cmp::Reverse(entry.source.published));
     for entry in &newest_first {
@@ -32,16 +40,37 @@ pub fn identify(
             target.names_fiscal_year_by_start = by_start;
         }
     }
+    let naming = |kind| {
+        let own = newest_first.iter().filter(|entry| entry.source.source_type == kind);
+        own.filter(|entry| is_own(&target, entry))
+            .find_map(|entry| calendar::names_years_by_start(&entry.document))
+    };
+    let by_start = naming(SourceType::Filing).or_else(|| naming(SourceType::Api));
+    target.names_fiscal_year_by_start |= by_start == Some(true);
     if target.website_url.is_none() {
         target.website_url = website(&target, &newest_first);
     }
     for entry in entries {
-        let open = !typed_by_user.contains(&entry.source.id) && !entry.source.our_company;
-        if open && entry.source.source_type == SourceType::News && is_own_page(&target, entry) {
+        if is_open(entry) && is_own_page(&target, entry) {
             entry.source.source_type = SourceType::CompanySite;
         }
     }
     target
+}
+
+/// A company's report without the SEC's cover: its name, a report's title, and its statements.
+fn is_report(target: &Target, entry: &Entry) -> bool {
+    let text = &entry.document.text;
+    let opening = |bytes| text.get(..text.floor_char_boundary(bytes)).unwrap_or_default();
+    let title = pattern!(
+        r"(?im)^[^\n’']{0,60}\b(?:(?:annual|integrated|interim|half-year(?:ly)?) (?:financial )?report",
+        r"|form (?:10-K|20-F|8-K))\b[^\n]{0,40}$"
+    );
+    let body = pattern!(
+        r"(?im)^(?:condensed )?(?:consolidated|group) (?:income statements?|statements? of )",
+        r"|\(exact name of registrant"
+    );
+    names_target(target, opening(400)) && title.is_match(opening(3000)) && body.is_match(text)
 }
 
 fn learn(target: &mut Target, entry: &Entry) {
@@ -75,6 +104,16 @@ fn learn(target: &mut Target, entry: &Entry) {
             }
             _ => None,
         });
+    if entry.source.source_type == SourceType::Encyclopedia {
+        let lead = pattern!(
+            r"(?m)^([A-Z][^\n(|]{2,60}?)(?: \(|, (?:commonly |also )?(?:known|doing business|trading) as )",
+            r"([^,;()]{2,40})[,;)][^\n.]{0,60} an? "
+        );
+        let names = lead.captures(opening).map(|parts| parts.extract().1);
+        if let Some([full, _]) = names.filter(|[_, short]| is_target(target, short)) {
+            add_alias(target, full);
+        }
+    }
     let ticker = tagged("dei:TradingSymbol").or_else(|| {
         first(pattern!(
             r#""tickers": ?\[\s*"([A-Z.-]{1,6})"|\((?i:NYSE|Nasdaq)\w*: ?([A-Z.]{1,6})\)"#
@@ -84,7 +123,9 @@ fn learn(target: &mut Target, entry: &Entry) {
         target.ticker.as_deref().unwrap_or(&target.name).eq_ignore_ascii_case(ticker)
     });
     let ours = match registrant {
-        Some(name) => by_ticker || is_target(target, name) || extends(target, name),
+        Some(name) => {
+            by_ticker || is_target(target, name) || extends(target, name) || goes_by(target, entry)
+        }
         None => is_own(target, entry),
     };
     if !ours {
@@ -95,8 +136,7 @@ fn learn(target: &mut Target, entry: &Entry) {
         add_alias(target, without_legal_form(name));
         target.ticker = target.ticker.take().or(ticker.map(str::to_owned));
     }
-    target.names_fiscal_year_by_start |=
-        entry.source.source_type == SourceType::Filing && calendar::names_years_by_start(text);
+
     if target.fiscal_year_end_month.is_none() {
         let registry = first(pattern!(r#""fiscalYearEnd": ?"(\d{4})""#))
             .and_then(|end| NaiveDate::parse_from_str(&format!("2024{end}"), "%Y%m%d").ok());
@@ -117,6 +157,19 @@ fn extends(target: &Target, registrant: &str) -> bool {
         r"|athletica|&|and))+$"
     );
     is_target(target, &trade.replace(without_legal_form(registrant), ""))
+}
+
+/// A filer that defines the target's name as its own short one: (“Acme”, “we” or the “Company”).
+fn goes_by(target: &Target, entry: &Entry) -> bool {
+    let text = &entry.document.text;
+    let definition =
+        pattern!(r#"[^.(\n]{0,120}[“"](?:[Ww]e|(?:the )?Company),?[”"][^.)\n]{0,120}"#)
+            .find(text)
+            .filter(|_| entry.source.source_type == SourceType::Filing);
+    definition.is_some_and(|definition| {
+        let mut terms = pattern!(r#"[“"]([^“”",]{2,40}),?[”"]"#).captures_iter(definition.as_str());
+        terms.any(|term| term.get(1).is_some_and(|name| is_target(target, name.as_str())))
+    })
 }
 
 fn add_alias(target: &mut Target, name: &str) {

@@ -2,6 +2,7 @@
 //! No I/O, clock or model, and no rule knows any company. What it finds is unchecked until the
 //! library's checker admits it. Start with [`identify`], then [`findings`].
 
+mod audience;
 mod calendar;
 mod competitors;
 mod counts;
@@ -13,7 +14,6 @@ mod funding;
 mod guides;
 mod headquarters;
 mod identify;
-mod investors;
 mod money;
 mod names;
 mod origin;
@@ -47,7 +47,7 @@ pub fn findings(library: &Library, area: Area) -> Vec<Finding> {
         Area::Market => {
             vec![
                 origin::drafts(corpus),
-                counts::audience(corpus),
+                audience::drafts(corpus),
                 competitors::drafts(corpus),
                 products::taglines(corpus),
             ]

@@ -34,18 +34,26 @@ pub(crate) fn scale(word: &str) -> f64 {
     }
 }
 
-/// The code of the first currency that `text` shows by a sign or code.
+/// The code of the first currency that `text` shows by a sign, code or name.
 pub(crate) fn currency(text: &str) -> Option<&str> {
     let found = crate::pattern::pattern!(
-        r"[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|DKK|NOK|INR|CNY)\b"
+        r"\b(?:CA?|AU?|HK|NT|R)\$|[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|DKK|NOK|INR|CNY|RMB|KRW)\b",
+        r"|(?i:\b(?:yen|euros?|swiss francs|(?:canadian|australian) dollars)\b)"
     )
     .find(text)?;
-    Some(match found.as_str() {
+    Some(match found.as_str().to_lowercase().as_str() {
         "$" => "USD",
-        "€" => "EUR",
+        "€" | "euro" | "euros" => "EUR",
         "£" => "GBP",
-        "¥" => "JPY",
+        "¥" | "yen" => "JPY",
         "₹" => "INR",
-        code => code,
+        "rmb" => "CNY",
+        "swiss francs" => "CHF",
+        "c$" | "ca$" | "canadian dollars" => "CAD",
+        "a$" | "au$" | "australian dollars" => "AUD",
+        "hk$" => "HKD",
+        "nt$" => "TWD",
+        "r$" => "BRL",
+        _ => found.as_str(),
     })
 }

@@ -5,7 +5,7 @@ use crate::pattern::pattern;
 /// Whether the whole of `text` reads as a person's name.
 pub(crate) fn is_person(text: &str) -> bool {
     text.len() < 48
-        && pattern!(r"^<PERSON>(?:,? (?:Jr\.?|Sr\.?|II|III))?$").is_match(text)
+        && pattern!(r"^(?:[A-Z]\. )?<PERSON>(?:,? (?:Jr\.?|Sr\.?|II|III))?$").is_match(text)
         && !pattern!(
             r"(?i)\b(?:chief|officers?|president|directors?|executive|vice|chair\w*",
             r"|ceo|cfo|cto|coo|evp|svp|founders?|",

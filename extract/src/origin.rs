@@ -26,7 +26,12 @@ pub(crate) fn about_target(
     if !before.is_empty() {
         let subject = pattern!(r"(?:,? (?:which )?(?:was|were|is|are|has been)\b.*| ?,? )$")
             .replace(before, "");
-        return corpus.is_subject(document, sentence, &subject);
+        // In "Acme was bought by Bolt, founded in 1990" the words have moved on to Bolt.
+        let between = before.get(subject.len()..).unwrap_or_default();
+        let moves_on = pattern!(r"\b(?:by|with|to|from|of|against|[a-z]+ing) [A-Z]|[a-z], an? ")
+            .is_match(between)
+            && !pattern!(r"\band (?:is |was )?$").is_match(between);
+        return !moves_on && corpus.is_subject(document, sentence, &subject);
     }
     let is_lead =
         document.about && document.kind == SourceType::Encyclopedia && sentence.span.0 < 1500;
@@ -48,8 +53,28 @@ fn founded(corpus: &Corpus, labelled: &[Labelled]) -> Vec<Draft> {
         r"|formed)(?: (?:in|as|by|on|under) [^;\d]{0,110}?)?? (?:in|on) ",
         r"(?:\d{1,2} )?(?:<MONTH> )?(?:\d{1,2}, )?(?P<year>(?:1[6-9]|20)\d\d)\b"
     );
+    let began = pattern!(
+        r"^(?P<subject>.{2,120}?)(?: (?:began|commenced) operations|['’]s? (?:history|roots) (?:dates?|go(?:es)?) back to [^\d]{0,80}?",
+        r"| (?:started|founded) (?P<company>[A-Z][^,]{1,30}?)) (?:in )?(?:<MONTH> )?(?P<year>(?:1[6-9]|20)\d\d)\b"
+    );
     let mut found = Vec::new();
     for (document, sentence) in corpus.sentences() {
+        let beginning =
+            pattern!(r"operations|back to|started|founded").find(sentence.text).and_then(|_| {
+                let parts = began.captures(sentence.text)?;
+                let is_ours = match parts.name("company") {
+                    Some(company) => corpus.is(company.as_str()),
+                    None => corpus.is_subject(document, sentence, parts.name("subject")?.as_str()),
+                };
+                // Operations may begin in a new country at any time, so they rank with incorporation.
+                let is_weak = parts.name("company").is_none();
+                let year = dates::year(parts.name("year")?.as_str()).filter(|_| is_ours)?;
+                Some((is_weak, !document.own, year, document.evidence(sentence.span)))
+            });
+        found.extend(beginning);
+        if sentence.text.contains("successor") {
+            continue;
+        }
         let Some(parts) = phrase.captures(sentence.text) else { continue };
         let year = parts.name("year").and_then(|year| dates::year(year.as_str()));
         let verb = parts.name("verb").map(|verb| verb.as_str().to_lowercase()).unwrap_or_default();
@@ -86,14 +111,17 @@ fn founded(corpus: &Corpus, labelled: &[Labelled]) -> Vec<Draft> {
     found.sort_by_key(|(incorporated, outside, ..)| (*outside, *incorporated));
     let mut years = std::collections::BTreeSet::new();
     found.retain(|(_, _, year, _)| years.insert(*year));
-    let draft = |(incorporated, _, year, evidence)| {
-        let verb = if incorporated { "incorporated" } else { "founded" };
-        Draft::new(
-            Topic::CompanyProfile,
-            format!("{} was {verb} in {year}.", corpus.name()),
-            evidence,
-        )
-        .fact(Value::number(Field::Founded, f64::from(year)))
+    let draft = |(is_weak, _, year, evidence): (bool, _, _, briefwire_schemas::Evidence)| {
+        let verb = match is_weak {
+            true if pattern!(r"ncorporated|organized|formed").is_match(&evidence.quote) => {
+                "was incorporated in"
+            }
+            true if evidence.quote.contains("operations") => "began operations in",
+            true => "dates back to",
+            false => "was founded in",
+        };
+        Draft::new(Topic::CompanyProfile, format!("{} {verb} {year}.", corpus.name()), evidence)
+            .fact(Value::number(Field::Founded, f64::from(year)))
     };
     found.into_iter().map(draft).collect()
 }
@@ -134,6 +162,9 @@ pub(crate) fn founders(corpus: &Corpus) -> Vec<Draft> {
         }
     }
     found.retain(|(people, _)| !people.is_empty());
+    if found.is_empty() {
+        found.extend(crate::people::founder_by_title(corpus));
+    }
     let fullest = found.into_iter().min_by_key(|(people, _)| std::cmp::Reverse(people.len()));
     let draft = |(people, evidence): (Vec<String>, _)| {
         let text = match people.as_slice() {

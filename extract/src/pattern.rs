@@ -19,11 +19,11 @@ pub(crate) type Pattern = LazyLock<Regex>;
 
 const MONTH: &str = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?";
 const MONEY: &str = concat!(
-    r"(?:(?:US|CA?|AU?)?[$€£¥₹]|(?:USD|EUR|GBP|CHF) ?) ?\d(?:[\d,.]*\d)?",
+    r"(?:(?:US|CA?|AU?)?[$€£¥₹]|(?:USD|EUR|GBP|CHF|JPY|SEK|DKK|RMB) ?) ?\d(?:[\d,.]*\d)?",
     r"(?: ?(?i:trillion|billion|million|thousand|bn|mn|[bmk])\b)?"
 );
 const PERSON: &str = concat!(
-    r"(?-i:[A-ZÀ-Þ][A-Za-zÀ-ž'’-]+(?: (?:[A-Z]\.|van|von|der|de|da",
+    r"(?-i:[A-ZÀ-Þ][A-Za-zÀ-ž'’-]+(?: (?:(?:[A-Z]\.){1,3}|van|von|der|de|da",
     r"|[A-ZÀ-Þ][A-Za-zÀ-ž'’-]+)){0,2} [A-ZÀ-Þ][A-Za-zÀ-ž'’-]+)"
 );
 const COUNT: &str = concat!(

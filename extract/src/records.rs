@@ -182,7 +182,7 @@ fn on_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Labelled<'c, 'a>> {
     let text = document.text;
     let label = pattern!(
         r"(?i)^(?:founded|year founded|founders?(?:\(s\))?|co-?founders?",
-        r"|headquarters|hq|ceo|cfo|key people|(?:number of )?employees|",
+        r"|headquarters|hq|(?:(?:co-?)?founder (?:and|&) )?ceo|cfo|key people|(?:number of )?employees|",
         r"revenue|net income|total funding|total raised|valuation|",
         r"(?:key )?investors|products|brands|competitors):?$"
     );

@@ -27,10 +27,8 @@ pub(crate) fn turns(text: &str) -> Vec<Turn<'_>> {
     let mut outsiders = BTreeSet::new();
     let mut questions_began = false;
     for (index, line) in lines.iter().enumerate() {
-        let Some((name, title)) = label(line, lines.get(index + 1).copied()) else {
-            questions_began |= !management.is_empty() && opens_questions(line);
-            continue;
-        };
+        questions_began |= !management.is_empty() && opens_questions(line);
+        let Some((name, title)) = label(line, lines.get(index + 1).copied()) else { continue };
         let key = surname(name);
         match title {
             Some(title) if is_company_title(title) => management.insert(key),
@@ -64,7 +62,8 @@ pub(crate) fn turns(text: &str) -> Vec<Turn<'_>> {
 }
 
 fn opens_questions(line: &str) -> bool {
-    pattern!(r"(?i)first question|^questions?[ -](?:and|&)[ -]answers?").is_match(line)
+    pattern!(r"(?i)first question|question (?:comes|is) from|^questions?[ -](?:and|&)[ -]answers?")
+        .is_match(line)
 }
 
 /// A speaker's name and title: "Name:", "Name - Title", or a name over its title.

@@ -5,6 +5,7 @@ use briefwire_evidence::quantity::table_scale;
 use briefwire_schemas::{BlockKind, Cell, ContextRole, Evidence, Row, Span, Table};
 use chrono::NaiveDate;
 
+use super::labels::is_income_title;
 use crate::calendar::Calendar;
 use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading};
@@ -37,6 +38,7 @@ pub(super) struct Entry {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Length {
     Quarter,
+    Half,
     Year,
     Other,
 }
@@ -70,13 +72,19 @@ impl<'a> Statement<'a> {
         let (head, body) = table.rows.split_at(first);
         let blocks =
             document.entry.document.blocks.get(index.saturating_sub(CAPTION_BLOCKS)..index)?;
-        let above: Vec<Span> = blocks
+        let mut above: Vec<Span> = blocks
             .iter()
             .rev()
             .take_while(|block| !matches!(block.kind, BlockKind::Table(_)))
             .map(|block| block.span)
             .filter(|span| span.1 - span.0 < 400)
             .collect();
+        // Sentences above a statement's own title belong to what came before it.
+        if let Some(title) = above.iter().position(|span| is_income_title(span.of(text))) {
+            let sentence =
+                above.iter().skip(title + 1).position(|span| span.of(text).ends_with('.'));
+            above.truncate(sentence.map_or(usize::MAX, |distance| title + 1 + distance));
+        }
         let places = || head.iter().map(|row| row.span).chain(above.iter().copied());
         let scale = places().find_map(|span| Some((table_scale(span.of(text))?, span)));
         let mut context: Vec<_> = head
@@ -97,7 +105,12 @@ impl<'a> Statement<'a> {
                 .find_map(|span| Some((lengths(span.of(text)).first().copied()?, *span)));
             context.extend(stated.map(|(_, span)| (ContextRole::Period, span)));
             let anywhere = Cell { span: Span(0, 0), column: 0, width: u32::MAX };
-            header.lengths.extend(stated.map(|(length, _)| (length, anywhere)));
+            // An annual report's own statements may head their columns with dates alone.
+            let is_annual = document.is_annual_report
+                && header.days.len() <= 3
+                && above.iter().any(|span| is_income_title(span.of(text)));
+            let length = stated.map(|(length, _)| length).or(is_annual.then_some(Length::Year));
+            header.lengths.extend(length.map(|length| (length, anywhere)));
         }
         let caption = places().map(|span| span.of(text)).collect::<Vec<_>>().join("\n");
         let currency = money::currency(&caption)
@@ -106,11 +119,15 @@ impl<'a> Statement<'a> {
         let is_quarterly = pattern!(r"(?i)form\s+10-Q|quarterly (?:report|period)")
             .is_match(document.opening(3000));
         let scale = scale.map(|(scale, _)| scale)?;
+        let notes = head.iter().flat_map(|row| &row.cells).find_map(|cell| {
+            pattern!(r"(?i)^notes?$").is_match(cell.span.of(text)).then_some(cell.column)
+        });
         let lines = body
             .iter()
             .take_while(|row| !is_dates(row, text))
             .filter_map(|row| {
-                let cells = numbers(row, text);
+                let mut cells = numbers(row, text);
+                cells.retain(|(_, cell)| Some(cell.column) != notes);
                 let entry = |(position, (value, cell)): (usize, &(f64, Cell))| {
                     let (period, end) = header.period(
                         position,
@@ -134,7 +151,9 @@ impl<'a> Statement<'a> {
     }
 
     pub fn evidence(&self, document: &Reading, line: &Line) -> Evidence {
-        document.evidence_with(line.span, &self.context)
+        let mut context = self.context.clone();
+        context.extend(super::labels::heading(self, line).map(|span| (ContextRole::Heading, span)));
+        document.evidence_with(line.span, &context)
     }
 }
 
@@ -160,13 +179,13 @@ fn is_dates(row: &Row, text: &str) -> bool {
 /// A cell's amount; a dash is nil and a percentage is none.
 fn number(cell: &str) -> Option<f64> {
     let parts = pattern!(
-        r"^[$€£¥ ]*(?:(?P<minus>[(−-])?[$€£¥ ]*(?P<digits>\d{1,3}(?:,\d{3})+",
+        r"^[$€£¥ ]*(?:(?P<minus>[(−-])?[$€£¥ ]*(?P<digits>\d{1,3}(?:[, ]\d{3})+",
         r"(?:\.\d+)?|\d+(?:\.\d+)?) ?\)?|[—–-])$"
     )
     .captures(cell.trim_matches([' ', char::REPLACEMENT_CHARACTER]))?;
     let value: f64 = parts
         .name("digits")
-        .map_or(Some(0.0), |digits| digits.as_str().replace(',', "").parse().ok())?;
+        .map_or(Some(0.0), |digits| digits.as_str().replace([',', ' '], "").parse().ok())?;
     Some(if parts.name("minus").is_some() { -value } else { value })
 }
 
@@ -180,13 +199,14 @@ fn lengths(text: &str) -> Vec<Length> {
         r"|fourteen)[ -]weeks?|\bquarters?\b)",
         r"|(?P<year>\b(?:twelve|12)[ -]months?|\b(?:5[23]|fifty-two",
         r"|fifty-three)[ -]weeks?|\byears? end|\b(?:fiscal|full)[ -]years?\b)",
-        r"|\b(?:six|nine|6|9)[ -]months?|\bweeks\b|\bH[12]\b|\bhalf\b",
+        r"|(?P<half>\b(?:six|6)[ -]months?|\b26 weeks)|\b(?:nine|9)[ -]months?|\bweeks\b|\bH[12]\b|\bhalf\b",
         r"|year[ -]to[ -]date|\bYTD\b"
     )
     .captures_iter(text)
     .map(|found| match (found.name("quarter"), found.name("year")) {
         (Some(_), _) => Length::Quarter,
         (_, Some(_)) => Length::Year,
+        _ if found.name("half").is_some() => Length::Half,
         _ => Length::Other,
     })
     .collect()
@@ -260,6 +280,7 @@ impl Header {
         let period = match (quarter, length, end) {
             (Some(quarter), ..) => Period::Quarter(year, quarter),
             (_, Some(Length::Quarter), Some(end)) => calendar.quarter(end)?,
+            (_, Some(Length::Half), Some(end)) => calendar.first_half(end)?,
             (_, Some(Length::Year), Some(end)) => calendar.year(end)?,
             (_, None, Some(end)) if self.lengths.is_empty() => Period::Date(end),
             (_, Some(Length::Year), None) => Period::FiscalYear(year),

@@ -2,6 +2,7 @@
 
 mod columns;
 mod guidance;
+mod labels;
 mod segments;
 mod spoken;
 mod statements;
@@ -82,7 +83,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     drafts
 }
 
-/// The last years, and the latest quarter with the same quarter a year before.
+/// The last years, and the latest quarter or half with the same one a year before.
 fn recent<'f>(figures: impl Iterator<Item = &'f Figure>) -> Vec<&'f Figure> {
     let mut by_period: BTreeMap<Reverse<(i32, u8)>, Vec<&Figure>> = BTreeMap::new();
     for figure in figures {
@@ -101,12 +102,16 @@ fn recent<'f>(figures: impl Iterator<Item = &'f Figure>) -> Vec<&'f Figure> {
     let latest = periods().find(|period| {
         period.1 < 5 && Some((period.0, period.1)) >= last_year.map(|year| (year, 4))
     });
+    let half = periods().find(|(year, part)| {
+        *part == 6 && Some(*year) > last_year && latest.is_none_or(|latest| latest < (*year, 2))
+    });
     let is_shown = |(year, quarter): (i32, u8)| match quarter {
         5 => last_year.is_some_and(|last| last - year < YEARS_SHOWN as i32),
+        6 => half.is_some_and(|half| half.0 - year <= 1),
         _ => latest.is_some_and(|latest| latest.1 == quarter && latest.0 - year <= 1),
     };
     let mut shown: Vec<_> = by_period.iter().filter(|(period, _)| is_shown(period.0)).collect();
-    shown.sort_by_key(|(period, _)| period.0.1 < 5);
+    shown.sort_by_key(|(period, _)| period.0.1 != 5);
     shown.into_iter().flat_map(|(_, figures)| figures.iter().copied()).collect()
 }
 

@@ -1,29 +1,15 @@
 //! Figures from the consolidated statements of income, cash flow and financial position.
 
+use std::cmp::Reverse;
+
 use briefwire_evidence::period::Period;
 use briefwire_schemas::{Field, Table};
 use regex::Regex;
 
 use super::columns::{Line, Statement};
-use super::{Figure, Witness};
+use super::{Figure, Witness, labels};
 use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading};
-
-fn revenue_label() -> &'static Regex {
-    pattern!(
-        r"(?i)^(?:total |group )?(?:net )?(?:operating )?(?:revenues?|sales",
-        r"|turnover)(?:,? net| and other income)?$|^sales to customers$"
-    )
-}
-
-fn net_income_label() -> &'static Regex {
-    pattern!(
-        r"(?i)^(?:consolidated )?(?:net \(?(?:income|earnings|loss|profit)\)?",
-        r"(?:[ /]+\(?(?:income|earnings|loss|profit)\)?)?(?: attributable to ",
-        r"(?P<owner>.+))?|\(?(?:profit|loss)\)?(?:[ /]+\(?(?:profit",
-        r"|loss)\)?)? for the (?:financial )?(?:year|period))$"
-    )
-}
 
 pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
     let mut figures = Vec::new();
@@ -39,10 +25,16 @@ pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
             .is_match(&statement.caption)
         })
         .collect();
+    // A segment's table can look like the company's, but has no such title and a smaller revenue.
     statements.sort_by_key(|statement| {
-        !pattern!(r"(?i)statements?\b|balance sheet").is_match(&statement.caption)
+        let is_titled = pattern!(r"(?i)statements?\b|balance sheet").is_match(&statement.caption);
+        let revenue = labels::revenue(statement).and_then(|line| line.values.first());
+        (!is_titled, Reverse(revenue.filter(|_| !is_titled).map(|entry| entry.value as i64)))
     });
     for statement in &statements {
+        if labels::revenue(statement).is_some_and(|revenue| contradicts(revenue, &figures)) {
+            continue;
+        }
         for (field, line) in key_lines(corpus, statement) {
             // "Net loss 120" prints a loss without its sign.
             let unsigned_loss = pattern!(
@@ -77,6 +69,13 @@ pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
     figures
 }
 
+fn contradicts(revenue: &Line, known: &[Figure]) -> bool {
+    known.iter().filter(|figure| figure.field == Field::Revenue).any(|figure| {
+        let value = revenue.value(&figure.period);
+        value.is_some_and(|value| (value - figure.value).abs() > 0.01 * figure.value.abs())
+    })
+}
+
 /// A statement that gives each line as a share of revenue has the same revenue in every column.
 fn is_common_size(revenue: &Line) -> bool {
     matches!(revenue.values.as_slice(), [first, second, ..] if first.value == second.value)
@@ -84,7 +83,7 @@ fn is_common_size(revenue: &Line) -> bool {
 
 fn has_key_line(table: &Table, text: &str) -> bool {
     let key = pattern!(
-        r"(?i)^(?:consolidated )?net |^total (?:current )?assets|for the ",
+        r"(?i)^(?:consolidated )?net |net (?:income|earnings|loss)|^profit |^total (?:current )?assets|for the ",
         r"(?:financial )?(?:year|period)|operating activities"
     );
     table
@@ -97,25 +96,7 @@ fn has_key_line(table: &Table, text: &str) -> bool {
 fn key_lines<'s, 'a>(corpus: &Corpus, statement: &'s Statement<'a>) -> Vec<(Field, &'s Line<'a>)> {
     let lines = || statement.lines.iter().filter(|line| !line.values.is_empty());
     let find = |label: &Regex| lines().find(|line| label.is_match(line.label));
-    let owned = |line: &&Line| {
-        let owner = net_income_label().captures(line.label).and_then(|parts| parts.name("owner"));
-        owner.is_some_and(|owner| corpus.is(owner.as_str()))
-    };
-    let net_income = lines().find(owned).or_else(|| {
-        lines().find(|line| {
-            net_income_label().is_match(line.label) && !line.label.contains("attributable")
-        })
-    });
-    let to_holders = |line: &&Line| {
-        net_income_label().is_match(line.label)
-            && pattern!(r"(?i)to (?:the company|[a-z ]*(?:stock|share)holders)$")
-                .is_match(line.label)
-    };
-    let net_income = net_income.or_else(|| lines().find(to_holders));
-    let revenues = || lines().filter(|line| revenue_label().is_match(line.label));
-    let revenue = revenues()
-        .find(|line| line.label.to_lowercase().starts_with("total"))
-        .or_else(|| revenues().next());
+    let (revenue, net_income) = (labels::revenue(statement), labels::net_income(corpus, statement));
     let mut found = Vec::new();
     // Only the company as a whole has both: a segment's table stops at operating income.
     if let Some((revenue, net_income)) =
@@ -128,6 +109,10 @@ fn key_lines<'s, 'a>(corpus: &Corpus, statement: &'s Statement<'a>) -> Vec<(Fiel
             r"(?: \(?(?:income|loss)\)?)? from operations)$"
         ));
         found.extend(operating.map(|line| (Field::OperatingIncome, line)));
+    }
+    // A company with no sales yet, or a bank that prints no total, still has a result.
+    if revenue.is_none() && labels::is_income_title(&statement.caption) {
+        found.extend(net_income.map(|line| (Field::NetIncome, line)));
     }
     let cash_flow = find(pattern!(
         r"(?i)^(?:net|total) cash (?:flows? )?(?:\(?(?:provided by|used in|from",

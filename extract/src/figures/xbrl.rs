@@ -15,14 +15,17 @@ use crate::reading::{Corpus, Reading};
 use crate::records::is_registry;
 
 /// Where a filer uses several for one field, the earlier is the total.
-const CONCEPTS: [(&str, Field); 14] = [
+const CONCEPTS: [(&str, Field); 17] = [
     ("Revenues", Field::Revenue),
+    ("RegulatedAndUnregulatedOperatingRevenue", Field::Revenue),
     ("RevenuesNetOfInterestExpense", Field::Revenue),
     ("RevenueFromContractWithCustomerExcludingAssessedTax", Field::Revenue),
     ("RevenueFromContractWithCustomerIncludingAssessedTax", Field::Revenue),
     ("SalesRevenueNet", Field::Revenue),
     ("Revenue", Field::Revenue),
+    ("RevenueFromContractsWithCustomers", Field::Revenue),
     ("NetIncomeLoss", Field::NetIncome),
+    ("ProfitLossAttributableToOwnersOfParent", Field::NetIncome),
     ("ProfitLoss", Field::NetIncome),
     ("OperatingIncomeLoss", Field::OperatingIncome),
     ("ProfitLossFromOperatingActivities", Field::OperatingIncome),
@@ -135,7 +138,7 @@ pub(super) fn company_facts(corpus: &Corpus, document: &Reading) -> Vec<Figure> 
             observations.extend(seen.map(|seen| (rank, field, key, unit, raw.get(), seen)));
         }
     }
-    observations.sort_by_key(|(rank, .., seen)| (std::cmp::Reverse(seen.filed), *rank));
+    observations.sort_by_key(|(rank, .., seen)| (*rank, std::cmp::Reverse(seen.filed)));
     let newest = observations.iter().map(|(.., seen)| seen.end).max();
     let mut calendar = corpus.calendar;
     calendar.year_end_month = calendar.year_end_month.or_else(|| {

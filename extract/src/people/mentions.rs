@@ -5,16 +5,19 @@ use chrono::NaiveDate;
 
 use crate::draft::{tidy, title_case};
 use crate::names::{self, is_person};
-use crate::pattern::{pattern, within};
+use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading};
 use crate::records;
+use crate::voice::is_target;
 
-const TITLE: &str = concat!(
-    r"(?:(?:[Cc]o-?)?[Ff]ounder|(?:Executive |Senior )?Vice President",
-    r"|[ES]VP|President|(?:Executive |Vice )?Chair(?:man|woman|person)?",
-    r"(?: of the Board)?|(?:[Cc]o-|[Ii]nterim )?(?:C[EFOTMRPI]O\b|[Cc]hief ",
-    r"(?:[A-Za-z]+ ){1,3}?[Oo]fficer|chief executive)|General Counsel)"
+pub(super) const TITLE: &str = concat!(
+    r"(?:(?i:(?:co-?)?founder|(?:executive |senior )*vice president|president",
+    r"|(?:executive |vice )?chair(?:man|woman|person)?(?: of (?:the )?board(?: of management)?)?",
+    r"|general counsel)|[ES]VP|(?:[Cc]o-|[Ii]nterim |[Aa]cting |Group )?(?:C[EFOTMRPI]Os?\b|[Cc]hief ",
+    r"(?:[A-Za-z]+ ){1,3}?[Oo]fficers?|[Cc]hief [Ee]xecutive))"
 );
+/// What joins two titles.
+pub(super) const AND: &str = "(?:,? and |, | & )";
 
 pub(super) struct Mention<'c, 'a> {
     pub name: String,
@@ -24,17 +27,23 @@ pub(super) struct Mention<'c, 'a> {
     pub span: Span,
     /// Words elsewhere that give its date or company.
     dated_by: Option<Span>,
+    /// A caption or a line of history: it counts only where nothing better names the office.
+    pub is_weak: bool,
 }
 
 impl<'c, 'a> Mention<'c, 'a> {
-    fn new(document: &'c Reading<'a>, name: &str, title: &str, span: Span) -> Option<Self> {
+    pub fn new(document: &'c Reading<'a>, name: &str, title: &str, span: Span) -> Option<Self> {
         let name = tidy(&name.replace(char::REPLACEMENT_CHARACTER, ""));
-        let name = pattern!(r"^(?:By:? )?/[sS]/ ?|\*$").replace_all(&name, "");
+        let name = pattern!(
+            r"^(?:By:? )?/[sS]/ ?|\*$| \([^()]*\)$|^(?:Dr|Mr|Ms|Sir)\.? |(?:,? (?:Ph\.?D|M\.D)\.?)+$"
+        )
+        .replace_all(&name, "");
         // A signature has the name twice: as signed, then as printed.
         let words: Vec<&str> = name.split(' ').collect();
         let (signed, printed) = words.split_at(words.len() / 2);
         let is_twice = signed.join(" ").to_lowercase() == printed.join(" ").to_lowercase();
         let name = title_case(&if is_twice { printed.join(" ") } else { words.join(" ") });
+        let title = present_title(document, title)?;
         let title = pattern!(r" ?\([^()]*\)?|,? <MONTH> \d+, \d+$|[,;] ?$").replace_all(title, "");
         let title = tidy(&title.replace(char::REPLACEMENT_CHARACTER, ""));
         let is_title = title.len() < 100
@@ -48,7 +57,12 @@ impl<'c, 'a> Mention<'c, 'a> {
             document,
             span,
             dated_by: None,
+            is_weak: false,
         })
+    }
+
+    pub fn weak(self, is_weak: bool) -> Self {
+        Self { is_weak, ..self }
     }
 
     /// A day where the document gives it; a page's "as of" is good only to the month.
@@ -76,7 +90,7 @@ pub(super) fn all<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Mention<'c, 'a>> {
                     .filter_map(|turn| Mention::new(document, turn.name, turn.title?, turn.label)),
             );
         }
-        found.extend(in_sentences(corpus, document));
+        found.extend(super::sentences::mentions(corpus, document));
     }
     for value in records::labelled(corpus) {
         let mut add =
@@ -86,7 +100,12 @@ pub(super) fn all<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Mention<'c, 'a>> {
                 ));
             };
         match value.item.key.as_str() {
-            "ceo" | "chiefexecutiveofficer" => {
+            "ceo"
+            | "chiefexecutiveofficer"
+            | "founderandceo"
+            | "cofounderandceo"
+            | "founderceo"
+            | "cofounderceo" => {
                 names::people(&value.item.value).iter().for_each(|name| add(name, "CEO"))
             }
             "cfo" | "chieffinancialofficer" => add(&value.item.value, "CFO"),
@@ -104,6 +123,22 @@ pub(super) fn all<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Mention<'c, 'a>> {
     found
 }
 
+/// The office held now, without the career that may follow it or the company's own name.
+fn present_title<'t>(document: &Reading, title: &'t str) -> Option<&'t str> {
+    let title = pattern!(r"[a-z)](?:\.(?: |$)| since )|; (?:.*\d{4})")
+        .find(title)
+        .map_or(Some(title), |end| {
+            title.get(..end.start() + usize::from(!end.as_str().starts_with(';')))
+        })?;
+    if pattern!(r"\d{4} ?(?:to|through|[–-]) ?(?:<MONTH> )?\d{4}|\buntil\b").is_match(title) {
+        return None;
+    }
+    let mut firms = pattern!(r" of |, ").find_iter(title);
+    let own =
+        firms.find(|at| title.get(at.end()..).is_some_and(|firm| is_target(document.target, firm)));
+    own.map_or(Some(title), |at| title.get(..at.start()))
+}
+
 /// A filing's list of officers, and its signatures.
 fn in_tables<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
     let text = document.text;
@@ -115,6 +150,15 @@ fn in_tables<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
             continue;
         }
         for row in &table.rows {
+            let is_signed = || table.rows.iter().any(|row| row.span.of(text).contains("/s/"));
+            // Signatures side by side have the name and title in one cell.
+            found.extend(row.cells.iter().filter_map(|cell| {
+                let words = cell.span.of(text);
+                let title =
+                    pattern!(TITLE).find(words).filter(|title| title.start() > 0 && is_signed())?;
+                let (name, title) = words.split_at_checked(title.start())?;
+                Mention::new(document, name.trim_end_matches([' ', ',']), title, cell.span)
+            }));
             let mut cells = row.cells.iter().map(|cell| cell.span.of(text));
             let Some(name) = cells.next().filter(|name| name.len() < 80) else { continue };
             found.extend(
@@ -133,7 +177,8 @@ fn in_lines<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
     let titles = pattern!(
         r"(?P<title>",
         TITLE,
-        "(?:(?:,? and |, | & )",
+        "(?:",
+        AND,
         TITLE,
         r")*)(?: ?[(|\n]|$| and Director|, Director| since| <MONTH> \d)"
     );
@@ -160,16 +205,29 @@ fn in_lines<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
         .collect()
 }
 
-/// A name with a title on the next line, on a page about the company's people.
+/// A name with a title on the next line, on a page about the company's people or in its report.
 fn on_team_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
     let is_team_page = pattern!(r"(?i)\b(?:about|leadership|team|management|executives|company)\b")
         .is_match(&document.entry.source.title);
-    if !document.is_site() || !is_team_page {
+    if !(document.is_site() && is_team_page || document.is_annual_report) {
         return Vec::new();
     }
-    let only_titles = pattern!("^", TITLE, "(?:(?:,? and |, | & )", TITLE, ")*$");
+    let only_titles = pattern!("^", TITLE, "(?:", AND, TITLE, ")*$");
     let blocks = &document.entry.document.blocks;
-    let mention = |(block, next): (&briefwire_schemas::Block, &briefwire_schemas::Block)| {
+    // A director's or customer's title has their own firm on the line under it.
+    let names_firm = |index: usize| {
+        blocks.get(index).is_some_and(|block| {
+            let line = block.span.of(document.text);
+            block.kind == BlockKind::Paragraph
+                && pattern!(r"^[A-Z][^()]{1,45}$").is_match(line)
+                && !is_person(line)
+                && !is_target(document.target, line)
+                && (document.is_annual_report
+                    || pattern!(r"\b(?:Inc|Corp\w*|Ltd|LLC|Capital|Ventures)\b").is_match(line))
+        })
+    };
+    let mention = |(index, block): (usize, &briefwire_schemas::Block)| {
+        let next = blocks.get(index + 1).unwrap_or(block);
         let (line, below) = (block.span.of(document.text), next.span.of(document.text));
         if matches!(block.kind, BlockKind::Table(_)) || line.len() > 120 {
             return None;
@@ -178,88 +236,12 @@ fn on_team_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
             [name, title] if only_titles.is_match(title) => {
                 Mention::new(document, name, title, block.span)
             }
-            _ if only_titles.is_match(below) => {
+            _ if only_titles.is_match(below) && !names_firm(index + 2) => {
                 Mention::new(document, line, below, Span(block.span.0, next.span.1))
             }
             _ => None,
         }
     };
-    blocks.iter().zip(blocks.iter().skip(1).chain(blocks.last())).filter_map(mention).collect()
-}
-
-/// "Ann Lee, CEO of Acme", "Acme CEO Ann Lee", and in the company's own voice "Ann Lee, our CEO".
-fn in_sentences<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
-    let after = pattern!(
-        r"(?P<name><PERSON>)(?:,| is| has served as| serves as) (?:the )?",
-        r"(?P<owner>our |[A-Z][A-Za-z\d.&]*(?: [A-Z][A-Za-z.]*)??(?:['’]s)? )??",
-        r"(?P<title>",
-        TITLE,
-        "(?:(?:,? and |, | & )",
-        TITLE,
-        r")*)(?:(?: of| at|,) (?P<firm>[A-Z][A-Za-z\d&]*",
-        r"(?: [A-Z][A-Za-z\d]*){0,2}))?"
-    );
-    let before = pattern!(
-        r"(?P<firm>[A-Z][A-Za-z\d.&]*(?: [A-Z][A-Za-z.]*)??)(?:['’]s)? (?P<title>",
-        TITLE,
-        "(?:(?: and | & )",
-        TITLE,
-        r")*),? (?P<name>[A-Z][a-zà-ž-]+(?: [A-Z]\.)? [A-Z][A-Za-zà-ž-]+)"
-    );
-    let mut found = Vec::new();
-    // These tell history, so a sentence of theirs does not show who holds an office at their date.
-    let tells_history = matches!(
-        document.kind,
-        SourceType::Encyclopedia | SourceType::Community | SourceType::Reviews
-    );
-    for sentence in document
-        .sentences
-        .iter()
-        .filter(|s| pattern!(r"\bC[EFOTMRP]O\b|[Cc]hief ").is_match(s.text))
-    {
-        if pattern!(
-            r"(?i)\b(?:former(?:ly)?|then|previously|until|will|effective|step(?:s",
-            r"|ped|ping)? down|succeed\w*|resign\w*|retir\w+)\b"
-        )
-        .is_match(sentence.text)
-        {
-            continue;
-        }
-        let introduces = sentence.own
-            && pattern!(r"(?i)\bwith me\b|\bjoin(?:ing|ed) (?:me|us|by)\b|on the call")
-                .is_match(sentence.text)
-            && sentence.span.0 < crate::transcript::OPENING_BYTES;
-        let is_quoted = sentence.own
-            && document.kind == SourceType::PressRelease
-            && sentence.text.contains("said ");
-        for parts in after.captures_iter(sentence.text).chain(before.captures_iter(sentence.text)) {
-            let owner = parts
-                .name("firm")
-                .or(parts.name("owner"))
-                .map(|owner| owner.as_str().trim().trim_end_matches("’s").trim_end_matches("'s"));
-            let is_ours = match owner {
-                Some("our") => sentence.own,
-                Some(firm) => {
-                    corpus.is(firm)
-                        || (introduces
-                            && is_person(firm)
-                            && parts.get_match().as_str().contains(&format!(", {firm}")))
-                }
-                None => introduces || is_quoted,
-            };
-            let is_past = tells_history
-                && (document.date.is_some() || crate::dates::year(sentence.text).is_some());
-            if let Some((name, title)) =
-                parts.name("name").zip(parts.name("title")).filter(|_| is_ours && !is_past)
-            {
-                let span = if sentence.text.len() < 500 {
-                    sentence.span
-                } else {
-                    within(sentence.span, parts.get_match())
-                };
-                found.extend(Mention::new(document, name.as_str(), title.as_str(), span));
-            }
-        }
-    }
-    found
+    let found = blocks.iter().enumerate().filter_map(mention);
+    found.map(|mention| mention.weak(document.is_annual_report)).collect()
 }

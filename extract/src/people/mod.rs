@@ -3,6 +3,7 @@
 mod background;
 mod hiring;
 mod mentions;
+mod sentences;
 
 use std::collections::BTreeSet;
 
@@ -28,8 +29,20 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let mut named = BTreeSet::new();
     let mut titles = BTreeSet::new();
     for field in [Field::Ceo, Field::Cfo] {
-        let holders: Vec<&Mention> =
+        let mut holders: Vec<&Mention> =
             all.iter().filter(|mention| office(&mention.title) == Some(field)).collect();
+        if holders.iter().any(|mention| !mention.is_weak) {
+            holders.retain(|mention| !mention.is_weak);
+        }
+        // Two hold an office at once only if they share it.
+        let first = holders.first().copied();
+        holders.retain(|mention| {
+            first.is_none_or(|first| {
+                first.date != mention.date
+                    || first.name == mention.name
+                    || [first, mention].iter().all(|m| is_shared(&m.title))
+            })
+        });
         let newest = holders.first().and_then(|mention| mention.date);
         let mut seen = BTreeSet::new();
         let distinct = holders.into_iter().filter(|mention| {
@@ -41,8 +54,10 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
             drafts.extend(officer(corpus, mention, field, mention.date == newest));
         }
     }
-    let executives =
-        || all.iter().filter(|mention| office(&mention.title) == Some(Field::Executive));
+    let executives = || {
+        all.iter()
+            .filter(|mention| !mention.is_weak && office(&mention.title) == Some(Field::Executive))
+    };
     let newest = executives().find_map(|mention| mention.date);
     let is_recent = |mention: &&Mention| {
         newest.is_none_or(|newest| {
@@ -61,6 +76,19 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     );
     drafts.extend(board(corpus, &all));
     drafts
+}
+
+fn is_shared(title: &str) -> bool {
+    pattern!(r"(?i)\bco-?(?:ceo|chief)").is_match(title)
+}
+
+/// The first person whose title says so.
+pub(crate) fn founder_by_title(
+    corpus: &Corpus,
+) -> Option<(Vec<String>, briefwire_schemas::Evidence)> {
+    let founder =
+        mentions::all(corpus).into_iter().find(|mention| mention.title.contains("ounder"))?;
+    Some((vec![founder.name.clone()], founder.evidence()))
 }
 
 /// The offices in a title that have one holder at a time, spelled alike.
@@ -87,19 +115,21 @@ fn office(title: &str) -> Option<Field> {
     }
     // "CEO, Acme Cloud" and "CFO of the retail arm" run a part of the company.
     const WHOLE: &str = concat!(
-        r"(?:$| ?\(| (?:and|&) |[,;/] ?(?:and |Director|President|Chair",
+        r"(?:$| ?\(| (?:and|&) |[,;/] ?(?i:and |Director|President|Chair",
         r"|Treasurer|Secretary|Co-?[Ff]ounder|Founder|Executive Vice|Chief))"
     );
     if pattern!(
-        r"(?:^|[,&/] ?|\b(?:and|[Ii]nterim|Group|[Ff]ounder|President) |[Cc]o-)",
+        r"(?:^|[,&/] ?|\b(?:and|[Ii]nterim|[Aa]cting|Group|[Ff]ounder|President) |[Cc]o-)",
         r"(?i:chief executive(?: officer)?|CEO)",
         WHOLE
     )
     .is_match(title)
+        && !pattern!(r"(?i)vice president|\b[ES]VP").is_match(title)
     {
         Some(Field::Ceo)
     } else if pattern!(
-        r"(?i:\bchief (?:[a-z]+ (?:and|&) )?financ(?:e|ial)(?: (?:and",
+        r"(?i:^|[,&/–-] ?|\b(?:and|interim|acting|group|president|[es]?vp) )",
+        r"(?i:chief (?:[a-z]+ (?:and|&) )?financ(?:e|ial)(?: (?:and",
         r"|&) [a-z]+)? officer|\bCFO)",
         WHOLE
     )
@@ -157,7 +187,10 @@ fn board(corpus: &Corpus, all: &[Mention]) -> Option<Draft> {
             .is_match(&mention.title)
         })
         .collect();
-    let first = directors.first()?;
+    let in_a_list = |first: &&&Mention| {
+        directors.iter().filter(|other| std::ptr::eq(other.document, first.document)).count() > 1
+    };
+    let first = directors.iter().find(in_a_list)?;
     let mut seen = BTreeSet::new();
     let listed: Vec<&&Mention> = directors
         .iter()

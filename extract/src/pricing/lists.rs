@@ -58,7 +58,7 @@ fn readable(key: &str) -> String {
     let spaced = pattern!(r"([a-z])([A-Z])").replace_all(key, "$1 $2").replace('_', " ");
     let word = |word: &str| match word.to_lowercase().as_str() {
         "for" | "and" | "of" | "with" => word.to_lowercase(),
-        "ai" | "api" | "crm" | "sso" => word.to_uppercase(),
+        "ai" | "api" | "crm" | "sso" | "saml" | "scim" | "seo" | "pdf" => word.to_uppercase(),
         _ => capitalise(&title_case(word)),
     };
     spaced.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
@@ -86,7 +86,8 @@ fn in_tree(corpus: &Corpus, document: &Reading, root: &Node) -> Option<Vec<Offer
         {
             continue;
         }
-        offers.extend(group.children.iter().filter_map(|plan| {
+        offers.extend(group.children.iter().enumerate().filter_map(|(index, plan)| {
+            let cheaper = group.children.get(..index).filter(|_| !add_on).unwrap_or_default();
             let amount = plan.scalar(&PRICE_KEYS)?;
             let currency = plan.scalar(&["currency"]).or(currency);
             let unit = plan.scalar(&["unit", "per", "billing", "period", "interval", "cadence"]);
@@ -112,12 +113,39 @@ fn in_tree(corpus: &Corpus, document: &Reading, root: &Node) -> Option<Vec<Offer
                     amount.key
                 )),
                 add_on,
+                includes: if add_on && features(plan).count() == 1 {
+                    Vec::new()
+                } else {
+                    added_features(plan, cheaper)
+                },
                 span: Span(plan.span.0, end),
                 context: context.into_iter().flatten().collect(),
             })
         }));
     }
     Some(offers)
+}
+
+/// The features that a plan has switched on or lists.
+fn features(plan: &Node) -> impl Iterator<Item = &Node> {
+    let listed = plan.child(&["features", "includes"]).into_iter().flat_map(|list| &list.children);
+    listed.filter(|feature| {
+        feature.key.is_empty() || feature.scalar(&["value"]).unwrap_or(feature).value == "true"
+    })
+}
+
+fn added_features(plan: &Node, cheaper: &[Node]) -> Vec<(String, Span)> {
+    let is_new = |feature: &&Node| {
+        !cheaper
+            .iter()
+            .flat_map(features)
+            .any(|had| (&had.key, &had.value) == (&feature.key, &feature.value))
+    };
+    let named = |feature: &Node| match feature.key.as_str() {
+        "" => (feature.value.clone(), feature.span),
+        key => (readable(key), feature.span),
+    };
+    features(plan).filter(is_new).map(named).filter(|(name, _)| !name.is_empty()).collect()
 }
 
 /// A row for each plan, on the company's own page or with a column that names the vendor.
@@ -140,6 +168,7 @@ fn in_row(corpus: &Corpus, document: &Reading, record: &records::Record) -> Opti
         price: price(&amount.value, money::currency(currency))?,
         cadence: Cadence::read(&format!("{} {unit} {}", amount.value, amount.label)),
         add_on: false,
+        includes: Vec::new(),
         span: record.span,
         context: Vec::new(),
     })
@@ -167,6 +196,7 @@ fn in_columns(document: &Reading) -> Vec<Offer> {
                 price: price(cell.span.of(text), None)?,
                 cadence: Cadence::read(&format!("{} {label}", cell.span.of(text))),
                 add_on: false,
+                includes: Vec::new(),
                 span: row.span,
                 context: vec![(ContextRole::Header, head.span)],
             })

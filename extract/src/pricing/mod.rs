@@ -15,6 +15,7 @@ use crate::reading::{Corpus, Reading};
 
 const ADD_ONS_SHOWN: usize = 3;
 const PLANS_SHOWN: usize = 8;
+const FEATURES_SHOWN: usize = 5;
 
 #[derive(Debug, Clone)]
 struct Offer {
@@ -25,6 +26,8 @@ struct Offer {
     price: Option<(f64, String)>,
     cadence: Cadence,
     add_on: bool,
+    /// What it has over the plan before it, each with its place.
+    includes: Vec<(String, Span)>,
     span: Span,
     context: Vec<(ContextRole, Span)>,
 }
@@ -38,7 +41,7 @@ struct Cadence {
 
 impl Cadence {
     fn read(text: &str) -> Self {
-        let billing = pattern!(r"(?i)(?:billed|paid) (?:annually|yearly|monthly)");
+        let billing = pattern!(r"(?i)(?:billed|paid|paying) (?:annually|yearly|monthly)");
         let billed_annually = billing
             .find(text)
             .is_some_and(|found| !found.as_str().to_lowercase().ends_with("monthly"));
@@ -149,17 +152,27 @@ impl Offer {
         let comma = if !is_old && document.date.is_some() { "," } else { "" };
         let text =
             format!("{owner} {name} {kind} {}{comma}{}.", says.trim_end(), as_of(document.date));
-        // Facts are compared plan against plan, and an add-on cannot be bought alone.
+        // Price facts give the entry price and the nearest plan, and an add-on can be neither.
         let fact = self.price.as_ref().filter(|_| !self.add_on).map(|(amount, currency)| {
             Value::money(Field::Price, *amount, &self.cadence.unit(currency))
                 .qualifier(&name)
                 .period(document.date)
                 .basis("list price")
         });
-        Draft::new(Topic::PricingTiers, text, document.evidence_with(self.span, &self.context))
-            .facts(fact)
-            .detail(Detail::Plan(Plan { name, price, cadence, includes: Vec::new() }))
-            .dated(document.date)
+        let draft = |features: &[(String, Span)]| {
+            let spans = [self.span].into_iter().chain(features.iter().map(|(_, span)| *span));
+            let evidence = spans.map(|span| document.evidence_with(span, &self.context)).collect();
+            let includes = features.iter().map(|(feature, _)| feature.clone()).collect();
+            let (name, price, cadence) = (name.clone(), price.clone(), cadence.clone());
+            Draft::citing(Topic::PricingTiers, &text, evidence)
+                .facts(fact.clone())
+                .detail(Detail::Plan(Plan { name, price, cadence, includes }))
+                .dated(document.date)
+        };
+        // A feature that the check cannot match must not cost the plan its price.
+        let shown = if is_old { 0 } else { self.includes.len().min(FEATURES_SHOWN) };
+        let full = draft(self.includes.get(..shown).unwrap_or_default());
+        if shown == 0 || full.is_admitted(corpus.library) { full } else { draft(&[]) }
     }
 }
 

@@ -40,7 +40,8 @@ pub(super) fn offers(document: &Reading) -> Vec<Offer> {
         let line = block.span.of(text);
         let offer = || {
             if is_price_page
-                && pattern!(r"(?i)^(?:contact (?:sales|us)|custom(?: pricing)?)$").is_match(line)
+                && pattern!(r"(?i)^(?:contact (?:sales|us)(?: for pricing)?|custom(?: pricing)?)$")
+                    .is_match(line)
             {
                 let above = blocks.get(index.checked_sub(1)?)?;
                 let name = Some(above.span.of(text)).filter(|name| is_plan_name(name))?.to_owned();
@@ -51,6 +52,7 @@ pub(super) fn offers(document: &Reading) -> Vec<Offer> {
                     price: None,
                     cadence,
                     add_on: false,
+                    includes: listed_after(document, index),
                     span,
                     context: Vec::new(),
                 });
@@ -74,8 +76,13 @@ pub(super) fn offers(document: &Reading) -> Vec<Offer> {
                     (Some(name.as_str()).filter(|name| is_plan_name(name))?, block.span.0)
                 }
                 None => {
-                    let mut above =
+                    let above =
                         blocks.get(index.saturating_sub(NAME_DISTANCE)..index)?.iter().rev();
+                    // A heading that asks a question has left the plans behind.
+                    let mut above = above.take_while(|block| {
+                        !(matches!(block.kind, BlockKind::Heading { .. })
+                            && block.span.of(text).ends_with('?'))
+                    });
                     let name = above.find(|block| {
                         let words = block.span.of(text);
                         let is_heading = matches!(block.kind, BlockKind::Heading { .. })
@@ -93,6 +100,7 @@ pub(super) fn offers(document: &Reading) -> Vec<Offer> {
                 price: Some((amount, currency)),
                 cadence,
                 add_on: false,
+                includes: listed_after(document, index),
                 span,
                 context: Vec::new(),
             })
@@ -103,4 +111,21 @@ pub(super) fn offers(document: &Reading) -> Vec<Offer> {
         }
     }
     offers
+}
+
+/// The list that follows the price in block `index`, before any other plan begins.
+fn listed_after(document: &Reading, index: usize) -> Vec<(String, Span)> {
+    let after = document.entry.document.blocks.iter().skip(index + 1);
+    let card = after.take_while(|block| {
+        !matches!(block.kind, BlockKind::Heading { .. })
+            && !is_plan_name(block.span.of(document.text))
+    });
+    card.enumerate()
+        .skip_while(|(distance, block)| {
+            *distance < NAME_DISTANCE && block.kind != BlockKind::ListItem
+        })
+        .take_while(|(_, block)| block.kind == BlockKind::ListItem)
+        .map(|(_, block)| (crate::draft::tidy(block.span.of(document.text)), block.span))
+        .filter(|(feature, _)| feature.len() < 70)
+        .collect()
 }

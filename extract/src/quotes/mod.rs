@@ -1,19 +1,23 @@
 //! Qualitative topics, told in the sources' own best sentences.
 
+mod deals;
 mod prose;
 mod rules;
 
 use std::collections::BTreeSet;
 
 use briefwire_evidence::text::stems;
-use briefwire_schemas::{Area, Field, SourceType, Topic};
+use briefwire_schemas::{Area, Field, SourceType, Span, Topic};
 
 use chrono::Datelike;
 
+use crate::dates;
 use crate::draft::{Draft, Value, month, tidy};
+use crate::money::first_amount;
 use crate::pattern::pattern;
 use crate::reading::{Corpus, Part, Reading, Sentence};
-use crate::{dates, names};
+use crate::voice::is_target;
+use deals::bought;
 use rules::{Rule, Voice};
 
 pub(crate) use prose::addresses_a_model;
@@ -22,6 +26,7 @@ pub(crate) use prose::addresses_a_model;
 const MAX_OVERLAP: f64 = 0.5;
 /// A year of age costs as much as one telling word earns.
 const DAYS_A_POINT: f64 = 365.0;
+const OPENING_SENTENCES: usize = 40;
 
 pub(crate) fn drafts(corpus: &Corpus, area: Area) -> Vec<Draft> {
     let quotable: Vec<(&Reading, Sentence)> = corpus
@@ -55,13 +60,12 @@ pub(crate) fn drafts(corpus: &Corpus, area: Area) -> Vec<Draft> {
             said.extend((!repeats).then_some(words));
             !repeats
         };
-        drafts.extend(
-            ranked
-                .into_iter()
-                .filter(is_new)
-                .take(rule.limit)
-                .map(|(_, document, sentence)| draft(corpus, rule.topic, document, sentence)),
-        );
+        drafts.extend(ranked.into_iter().filter(is_new).take(rule.limit).map(
+            |(_, document, sentence)| {
+                let told = draft(corpus, rule.topic, document, &with_basis(document, sentence));
+                deals::brought_up_to_date(corpus, document, sentence, told)
+            },
+        ));
     }
     drafts
 }
@@ -109,6 +113,11 @@ impl Rule {
             // Management's discussion opens by saying what the company is.
             Part::Other => !describes || self.topic == Topic::PositioningStatement,
         };
+        // Deep in a filing, "our vision" is that of the unit being described.
+        let is_a_units = self.topic == Topic::PositioningStatement
+            && document.kind == SourceType::Filing
+            && sentence.text.starts_with("Our ")
+            && sentence.position > OPENING_SENTENCES;
         // The latest annual report stands until the next, however old it is.
         let document_age = if document.is_annual_report && !document.superseded {
             document.age.min(rules::RECENT)
@@ -119,6 +128,7 @@ impl Rule {
             || (document.kind == SourceType::Transcript && document.age > rules::RECENT);
         if !speaks
             || !is_in_place
+            || is_a_units
             || document_age > self.max_age
             || (is_replaced && self.max_age <= rules::LATELY)
             || (is_replaced && describes)
@@ -162,14 +172,16 @@ impl Rule {
     }
 }
 
-/// The company that a sentence on acquisitions says is bought.
-fn bought(topic: Topic, text: &str) -> Option<String> {
-    let verb = pattern!(
-        r"\b(?:acquired?|acquisition of|buy)(?: American| British)?",
-        r"(?: [a-z-]+){0,8} "
-    );
-    let verb = verb.find(text).filter(|_| topic == Topic::Acquisitions)?;
-    names::leading_names(text.get(verb.end()..)?).into_iter().next()
+/// A figure's sentence, with the next one if that says what the figure includes.
+fn with_basis<'a>(document: &Reading<'a>, sentence: &Sentence<'a>) -> Sentence<'a> {
+    let next = document.sentences.iter().find(|next| next.span.0 == sentence.span.1 + 1);
+    let basis = next.filter(|next| {
+        next.text.len() < 220
+            && pattern!(r"<MONEY>|\d%").is_match(sentence.text)
+            && pattern!(r"^(?:Th(?:is|at) (?:includes|excludes)|Excluding) ").is_match(next.text)
+    });
+    let span = basis.map_or(sentence.span, |next| Span(sentence.span.0, next.span.1));
+    Sentence { span, text: span.of(document.text), ..*sentence }
 }
 
 fn draft(corpus: &Corpus, topic: Topic, document: &Reading, sentence: &Sentence) -> Draft {
@@ -193,6 +205,22 @@ fn draft(corpus: &Corpus, topic: Topic, document: &Reading, sentence: &Sentence)
                 .filter(|_| !pattern!(r"announced|agree").is_match(sentence.text))
                 .map(|name| Value::text(Field::Acquisition, &name)),
         )
+        .facts(recurring_revenue(document, sentence).filter(|_| topic == Topic::Revenue))
         .speaker(sentence.speaker)
         .dated(document.date.filter(|_| document.kind != SourceType::Encyclopedia))
+}
+
+/// The recurring revenue of one product, which the fact is qualified by.
+fn recurring_revenue(document: &Reading, sentence: &Sentence) -> Option<Value> {
+    let (_, [product, amount]) = pattern!(
+        r"^(?:Our )?([A-Z][A-Za-z\d]+(?: (?:and|[A-Z\d][A-Za-z\d]*)){0,4}) (?:ARR|annual recurring revenue)",
+        r"(?:, [^,]+,)? (?:reached|was|is|grew to) (<MONEY>)"
+    )
+    .captures(sentence.text)?
+    .extract();
+    let is_whole = pattern!(r"^(?:Total|Our|Ending|Net|New|Q\d)\b").is_match(product)
+        || is_target(document.target, product);
+    let (value, currency) = first_amount(amount).filter(|_| !is_whole)?;
+    let fact = Value::money(Field::Arr, value, &currency).qualifier(product);
+    Some(fact.period(document.date.map(dates::month_of)).basis("as stated"))
 }

@@ -14,18 +14,18 @@ pub(super) fn without_connective<'a>(sentence: &Sentence<'a>) -> Sentence<'a> {
     let connective = pattern!(
         r"^(?:For example|In addition|Additionally|Further(?:more)?|(?:And f",
         r"|F)inally), (we |our |in |on )|^(?:Read|See|Learn|Find out) why ",
-        r"([A-Z])"
+        r"([A-Z])|^(?:In|Under) the [A-Z]{3,}s?, (the )"
     );
     let start = connective
         .captures(sentence.text)
-        .and_then(|parts| parts.get(1).or(parts.get(2)))
+        .and_then(|parts| parts.get(1).or(parts.get(2)).or(parts.get(3)))
         .map_or(0, |rest| rest.start());
     let text = sentence.text.get(start..).unwrap_or(sentence.text);
     Sentence { text, span: Span(sentence.span.0 + start, sentence.span.1), ..*sentence }
 }
 
 pub(super) fn capitalised(text: &str) -> Cow<'_, str> {
-    if pattern!(r"^(?:we|our|in|on) ").is_match(text) {
+    if pattern!(r"^(?:we|our|in|on|the) ").is_match(text) {
         crate::draft::capitalise(text).into()
     } else {
         text.into()
@@ -70,10 +70,11 @@ fn leans_on_its_neighbours(text: &str) -> bool {
         r"|Instead|Meanwhile|Plus|Again|Still|Later|",
         r"For (?:example|instance)|As (?:a result|such|part of th)|In ",
         r"(?:addition|particular|fact|turn|contrast|response|th(?:is|at|ese))",
-        r"|If|Because|Which|What|When it|All up)\b",
+        r"|If|Because|Which|What|When it)\b",
         r"|\b(?:also|aforementioned|the following|as follows|the former",
         r"|the latter|respectively|these|those|such an?|th(?:e same|at) (?:year",
         r"|month|day|time))\b",
+        r"|\b(?:make|do|achieve) (?:that|it) an? ",
         r"|\bthis (?:[a-pr-x]|qual)|\b[Tt]he (?:Plan|Agreement|Program",
         r"|Transaction)\b|\b(?:described|discussed|noted|mentioned|shown|table",
         r"|see) (?:above|below|earlier|in)\b"

@@ -10,7 +10,7 @@ use crate::transcript::{self, Turn};
 use crate::voice::{is_about, is_own};
 
 impl<'a> Reading<'a> {
-    pub(super) fn new(target: &Target, entry: &'a Entry) -> Self {
+    pub(super) fn new(target: &'a Target, entry: &'a Entry) -> Self {
         let text = entry.document.text.as_str();
         let kind = entry.source.source_type;
         let own = is_own(target, entry);
@@ -18,6 +18,7 @@ impl<'a> Reading<'a> {
             if kind == SourceType::Transcript { transcript::turns(text) } else { Vec::new() };
         let mut reading = Self {
             entry,
+            target,
             text,
             kind,
             date: entry.source.published.or(entry.document.published),

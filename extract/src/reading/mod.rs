@@ -1,6 +1,7 @@
 //! The library as extractors see it: documents newest first, cut into sentences whose voice is known.
 
 mod document;
+mod subject;
 
 use std::cmp::Reverse;
 
@@ -18,6 +19,7 @@ use crate::voice::is_target;
 const UNDATED_AGE: i64 = 400;
 
 pub(crate) struct Corpus<'a> {
+    pub library: &'a Library,
     pub target: &'a Target,
     pub documents: Vec<Reading<'a>>,
     /// The year of the company's newest document.
@@ -27,6 +29,7 @@ pub(crate) struct Corpus<'a> {
 
 pub(crate) struct Reading<'a> {
     pub entry: &'a Entry,
+    pub target: &'a Target,
     pub text: &'a str,
     pub kind: SourceType,
     pub date: Option<NaiveDate>,
@@ -93,7 +96,7 @@ impl<'a> Corpus<'a> {
         let year = newest.map(|date| date.year()).or_else(|| {
             documents.iter().filter(|d| d.about).filter_map(|d| dates::latest_year(d.text)).max()
         });
-        Self { target, documents, year, calendar }
+        Self { library, target, documents, year, calendar }
     }
 
     pub fn name(&self) -> &'a str {
@@ -117,14 +120,6 @@ impl<'a> Corpus<'a> {
         self.documents.iter().filter(|document| document.own)
     }
 
-    /// Whether the sentence's paragraph has named the target by then: a profile page also carries
-    /// teasers of stories about other companies.
-    fn leads_up_to(&self, document: &Reading, sentence: &Sentence) -> bool {
-        let start = document.text.floor_char_boundary(sentence.span.0.saturating_sub(1000));
-        let before = Span(start, sentence.span.0).of(document.text);
-        self.names(before.rsplit('\n').next().unwrap_or(before))
-    }
-
     /// Whether its shares are traded.
     pub fn is_listed(&self) -> bool {
         let traded = pattern!(
@@ -139,46 +134,4 @@ impl<'a> Corpus<'a> {
                         && traded.is_match(document.text))
             })
     }
-
-    /// Whether `subject`, the words before a verb, is the target and no one else.
-    pub fn is_subject(&self, document: &Reading, sentence: &Sentence, subject: &str) -> bool {
-        let subject = subject.trim().trim_end_matches(',');
-        let clause = subject.rsplit(", ").next().unwrap_or(subject);
-        let time = pattern!(
-            r"^(?:Today|Recently|(?:Last|This) (?:year|quarter|month|week)|(?:In|On",
-            r"|As of) (?:<MONTH> )?(?:fiscal )?\d{4}) "
-        );
-        let clause = time.find(clause).and_then(|time| clause.get(time.end()..)).unwrap_or(clause);
-        let opening = subject.split([',', '(']).next().unwrap_or(subject).trim();
-        match clause.to_lowercase().as_str() {
-            "we" | "our" => sentence.own,
-            "the company" | "the startup" | "the firm" => {
-                sentence.own
-                    || (document.about
-                        && (document.kind == SourceType::Encyclopedia
-                            || self.leads_up_to(document, sentence)))
-            }
-            "it" => {
-                document.about
-                    && !document.own
-                    && document.kind != SourceType::Encyclopedia
-                    && self.leads_up_to(document, sentence)
-            }
-            _ => {
-                self.is(clause)
-                    || self.is(subject)
-                    || (self.is(opening) && is_aside(subject, opening))
-            }
-        }
-    }
-}
-
-/// "Acme, a maker of anvils" and "Acme (NYSE: ACM)" still have Acme as their subject.
-fn is_aside(subject: &str, opening: &str) -> bool {
-    let rest = subject.strip_prefix(opening).unwrap_or_default();
-    pattern!(
-        r"^(?:,? Inc\.?)?(?: ?\([^()]*\))*(?:, (?:an?|the|which) [^;]*|,? ",
-        r"(?:based|headquartered) in [^;]*)?$"
-    )
-    .is_match(rest)
 }

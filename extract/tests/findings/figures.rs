@@ -119,3 +119,27 @@ fn funding_belongs_to_the_company_that_raised_it() {
         &["90 million", "300 million", "9 billion", "2.7", "Oak"],
     );
 }
+
+#[test]
+fn company_facts_show_a_year_that_is_named_for_its_start() {
+    let facts = r#"{"cik":1,"entityName":"QUILLON INC","facts":{"us-gaap":{"Revenues":{"label":"Revenues","units":{"USD":[
+        {"start":"2023-01-29","end":"2024-02-03","val":9000000,"fy":2023,"fp":"FY","form":"10-K","filed":"2024-03-13"}]}}}}}"#;
+    check(&[("a.json", Api, "", facts)], &["Revenue=9000000@FY2023"], &["FY2024"]);
+}
+
+#[test]
+fn a_products_recurring_revenue_keeps_its_name_and_basis_and_closes_a_deal() {
+    let call = "Quillon, Inc. (NYSE:QLN) Q4 2025 Earnings Call\n\nAda Voss - Chief Financial Officer\n\nAda Voss\n\n\
+        Ink Cloud ARR, inclusive of Tarn, reached $90 million, up 200%. This includes $50 million from the acquisition.\n";
+    let news =
+        "# Deals\n\nIn May 2024, Quillon announced plans to acquire Tarn for about $400 million.\n";
+    check(
+        &[("call.txt", Transcript, "2025-03-01", call), ("a.md", News, "2024-05-20", news)],
+        &[
+            "Arr/Ink Cloud=90000000",
+            "up 200%. This includes $50 million",
+            "By March 2025, Tarn was part of Quillon.",
+        ],
+        &[" Arr=9"],
+    );
+}

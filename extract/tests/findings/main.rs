@@ -1,5 +1,6 @@
 //! Small documents about a fictional company, read, identified, mined and checked as in a run.
 
+mod companies;
 mod figures;
 mod identity;
 mod people;

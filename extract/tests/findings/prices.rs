@@ -50,3 +50,22 @@ fn an_article_on_rivals_gives_no_price() {
         &["$14"],
     );
 }
+
+#[test]
+fn a_plan_includes_what_the_cheaper_ones_lack() {
+    let list = "saasName: Quillon\ncurrency: USD\nplans:\n  BASIC:\n    price: 5\n    features:\n      colourProofs:\n        value: true\n  \
+        PRO:\n    price: 9\n    features:\n      colourProofs:\n        value: true\n      auditLog:\n        value: true\n      betaPress:\n        value: false\n";
+    let found = crate::expect(&crate::library(&[("a.yml", Dataset, "2025-03-01", list)]), &[], &[]);
+    let includes = found.into_iter().filter_map(|finding| match finding.detail? {
+        briefwire_schemas::Detail::Plan(plan) => Some(plan.includes),
+        _ => None,
+    });
+    assert_eq!(includes.collect::<Vec<_>>(), [["Colour Proofs"], ["Audit Log"]]);
+}
+
+#[test]
+fn a_buyers_guide_gives_rivals_but_a_list_of_stocks_does_not() {
+    let guide = "# Best presses of 2025\n\n## 1. Tarn\n\n## 2. Quillon Press\n\n## 3. Inkwell\n\n## 4. Pressly\n";
+    check(&[("a.md", News, "", guide)], &["compares Quillon with Tarn, Inkwell and Pressly"], &[]);
+    check(&[("a.md", News, "", &guide.replace("presses", "stocks"))], &[], &["Competitor"]);
+}

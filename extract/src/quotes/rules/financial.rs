@@ -48,16 +48,16 @@ pub(super) static RULES: [Rule; 6] = [
     rule(
         FinancialHealthSignals,
         Voice::Company,
-        2,
+        1,
         concat!(
-            r"(?i)\b(?:repurchased|returned|(?:share|stock) repurchase ",
-            r"(?:authorization|program))\b.*<MONEY>|<MONEY>.*\b(?:buyback",
+            r"(?i)\b(?:repurchased|returned)\b.*<MONEY>",
+            r"|<MONEY>.*\b(?:buyback",
             r"|share repurchases)\b"
         ),
     )
     .within(RECENT)
-    .prefer(r"(?i)returned|authoriz|fiscal|quarter|billion")
-    .unless(r"(?i)\b(?:may|tax|withh\w+|through <MONTH>)\b"),
+    .prefer(r"(?i)returned|dividends|(?:full|fiscal) year|billion")
+    .unless(r"(?i)\b(?:may|tax|withh\w+|through <MONTH>|approved|authori[sz]ed)\b"),
     rule(
         FinancialHealthSignals,
         Voice::Company,

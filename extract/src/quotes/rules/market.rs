@@ -22,12 +22,12 @@ pub(super) static RULES: [Rule; 9] = [
         concat!(
             r"^(?P<subject>[^,]{2,40}?) (?:is|are) (?:now )?(?:the|an?) ",
             r"(?:world['’]s |global |#1 )*(?:leading|leader|largest|pioneer",
-            r"|full-stack|#1)|\b(?:[Oo]ur|whose|with a) (?:mission|purpose|vision) ",
+            r"|#1)|\b(?:[Oo]ur|whose|with a) (?:mission|purpose|vision) ",
             r"(?:is )?to\b|^[A-Z][A-Za-z ]+ pioneered\b"
         ),
     )
     .prefer(r"\b(?:leader|leading|mission|purpose|company)\b")
-    .unless(r"(?i)\b(?:may|employees|patents|join us|divers\w+|inclusi\w+|make that)\b")
+    .unless(r"(?i)\b(?:may|employees|patents|join us|divers\w+|inclusi\w+)\b")
     .under(OVERVIEW),
     rule(
         TargetMarket,
@@ -79,16 +79,15 @@ pub(super) static RULES: [Rule; 9] = [
         r"(?i)\b(?:direct|partners?|resellers|distributors|online|stores",
         r"|channels?)\b"
     ))
-    .unless(r"\b(?:may|could|if|gift cards|is key to)\b")
+    .unless(r"\b(?:may|could|if|is (?:key|critical|important|essential) to)\b")
     .under(&["sales", "distribution", "operations"]),
     rule(
         MarketingChannels,
         Voice::Filing,
         2,
         concat!(
-            r"(?i)\b(?:marketing (?:programs|activities|efforts|campaigns)",
-            r"|advertising (?:costs|expenses?)) (?:include|consist|were|was)|\bwe ",
-            r"(?:use|run) [a-z ]*marketing\b|\bdeveloper program\b"
+            r"(?i)\bmarketing (?:programs|activities|efforts|campaigns) (?:include|consist)",
+            r"|\badvertising (?:costs|expenses?) (?:were|was) <MONEY>|\bwe (?:use|run) [a-z ]*marketing\b"
         ),
     )
     .within(LATELY)
@@ -103,7 +102,8 @@ pub(super) static RULES: [Rule; 9] = [
             r"|[Tt]eams),? (?:like|such as|including) [A-Z][A-Za-z&]+.*\b(?:use",
             r"|using|rely|chose|choos\w+|adopt\w+|deploy\w+|trust)\b|^",
             r"(?:[A-Z][A-Za-z&]+ ){1,3}(?:is using|uses|chose|deployed|has deployed",
-            r"|turned to|selected|reduced|saved) .*[A-Z]"
+            r"|turned to|selected|reduced|saved|is deploying|has adopted|adopted|runs on) .*[A-Z]",
+            r"|^[A-Z][A-Za-z&]+(?: [A-Z][A-Za-z&]+){0,2}, for example, .*\b(?:adopt|deploy|us(?:es|ing) )"
         ),
     )
     .within(LATELY)
@@ -127,6 +127,6 @@ pub(super) static RULES: [Rule; 9] = [
             r"(?i)\b(?:if|email|browser|story|documentation|learn how|is where",
             r"|choice|account|payments?|financing|returns?|order|cart|apply",
             r"|application|purchase|details|consent|data will)\b|^(?:Build|Automate",
-            r"|Search(?:es)?|As a|Anything|Manage|Create|Connect|Design|[a-z]+ it) "
+            r"|Search(?:es)?|As a|Manage|Create|Connect|Design|[a-z]+ it) "
         )),
 ];

@@ -10,7 +10,7 @@ pub(super) static RULES: [Rule; 9] = [
         Voice::Anyone,
         2,
         concat!(
-            r"^(?P<subject>[^,]{2,50}?) (?:is where your |is (?:an?|the",
+            r"^(?P<subject>[^,]{2,50}?) (?:is where |is (?:an?|the",
             r"|now an?) .*\b(?:platform|software|workspace|tool|app|service",
             r"|provider|maker|retailer|technology|company)\b|(?:develops?|makes?",
             r"|sells?|designs?|builds?|provides?|offers?|manufactures?) .*\b",
@@ -20,8 +20,8 @@ pub(super) static RULES: [Rule; 9] = [
     .prefer(r"\b(?:platform|software|products|services|including)\b")
     .unless(concat!(
         r"(?i)\b(?:may|if|employees?|warrant\w+|benefits|leader|leading|mission",
-        r"|full-stack|party|defendant|headquartered|alternative|but|credit",
-        r"|financing|options for)\b"
+        r"|party|defendant|headquartered|alternative|but|credit",
+        r"|financing|purchase)\b"
     ))
     .under(OVERVIEW),
     rule(
@@ -111,7 +111,7 @@ pub(super) static RULES: [Rule; 9] = [
     .within(LATELY)
     .prefer(r"\b(?:customers|teams|users|developers|AI|automat\w+|platform)\b")
     .unless(concat!(
-        r"(?i)\b(?:may|if|employees?|institute|agreement|plan|act|tax|board",
+        r"(?i)\b(?:may|if|employees?|training|instruction|agreement|plan|act|tax|board",
         r"|committee|stock|facility|law|management believes|investors|GAAP",
         r"|segment|guidance|accounting|notes)\b"
     ))

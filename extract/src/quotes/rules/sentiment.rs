@@ -59,8 +59,8 @@ pub(super) static RULES: [Rule; 8] = [
     .within(LATELY)
     .prefer(r"<MONEY>|\b20\d\d\b|antitrust|securities|breach")
     .unless(concat!(
-        r"(?i)\b(?:may|could|might|possible|from time to time",
-        r"|wrongful termination)\b|Case No|captioned"
+        r"(?i)\b(?:may|could|might|possible|from time to time)\b",
+        r"|Case No|captioned|(?:wrongful|unfair) (?:termination|dismissal)"
     )),
     rule(
         RedFlags,
@@ -68,7 +68,7 @@ pub(super) static RULES: [Rule; 8] = [
         2,
         concat!(
             r"(?i)\b(?:incurred|recorded|recognized) an? <MONEY> (?:[a-z]+ )?",
-            r"(?:charge|impairment)|\b(?:government|USG|regulators?|commission",
+            r"(?:charge|impairment)|\b(?:government|regulators?|commission",
             r"|IRS)\b.{0,40}\b(?:informed us|is seeking|notified us",
             r"|requests? for information)\b|\bwe (?:have )?received (?:a )?",
             r"(?:subpoena|notices? of proposed|requests? for information)"

@@ -15,7 +15,7 @@ pub(crate) fn named(text: &str) -> Option<Vec<String>> {
         return None;
     }
     let cue = pattern!(
-        r"\b(?:led by|backed by|from(?: the likes of)?|(?:investors|backers)",
+        r"\b(?:led by|backed by|joined by|from(?: the likes of)?|(?:investors|backers)",
         r"(?: includ(?:e|ing)| such as| like| are)?) "
     );
     let names: Vec<String> = cue

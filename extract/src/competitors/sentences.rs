@@ -1,93 +1,13 @@
-//! The rivals that the company names, and those that others set beside it.
+//! Rivals that sentences name.
 
-use std::collections::BTreeSet;
+use briefwire_schemas::{ContextRole, SourceType};
 
-use briefwire_schemas::{BlockKind, ContextRole, Evidence, Field, SourceType, Topic};
-
-use crate::draft::{Draft, Value, list, tidy};
+use super::Rivals;
 use crate::names::leading_names;
 use crate::pattern::pattern;
 use crate::reading::{Corpus, Part, Reading, Sentence};
-use crate::records;
 
-const CLAIMS_SHOWN: usize = 7;
-const NAMES_IN_A_CLAIM: usize = 10;
-
-struct Rivals {
-    /// The words before the names.
-    lead: String,
-    names: Vec<String>,
-    evidence: Vec<Evidence>,
-    own: bool,
-}
-
-pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
-    let mut found = Vec::new();
-    for document in &corpus.documents {
-        if !document.own || !found.iter().any(|rivals: &Rivals| rivals.own) {
-            found.extend(in_sentences(corpus, document));
-        }
-        found.extend(in_headings(corpus, document));
-    }
-    for value in records::labelled(corpus).iter().filter(|value| value.is(&["competitors"])) {
-        let lead = format!("{}’s competitors include", corpus.name());
-        found.push(Rivals {
-            lead,
-            names: leading_names(&value.item.value),
-            evidence: vec![value.evidence()],
-            own: false,
-        });
-    }
-    for rivals in &mut found {
-        let mut seen = BTreeSet::new();
-        rivals
-            .names
-            .retain(|name| !corpus.names(name) && is_firm(name) && seen.insert(name.clone()));
-        rivals.names.truncate(NAMES_IN_A_CLAIM);
-    }
-    // Each claim is the one that adds the most often named rivals; the company's own word comes first.
-    let mut frequency = std::collections::BTreeMap::<&String, usize>::new();
-    for name in found.iter().flat_map(|rivals| &rivals.names) {
-        *frequency.entry(name).or_default() += 1;
-    }
-    let mut named = BTreeSet::new();
-    let mut drafts = Vec::new();
-    while drafts.len() < CLAIMS_SHOWN {
-        let new = |rivals: &Rivals| {
-            rivals
-                .names
-                .iter()
-                .filter(|name| !named.contains(*name))
-                .filter_map(|name| frequency.get(name))
-                .sum::<usize>()
-        };
-        let best = found
-            .iter()
-            .filter(|rivals| new(rivals) > 0)
-            .min_by_key(|rivals| (!rivals.own, std::cmp::Reverse(new(rivals))));
-        let Some(rivals) = best else { break };
-        let text = format!("{} {}.", rivals.lead, list(&rivals.names));
-        let facts = rivals
-            .names
-            .iter()
-            .filter(|name| named.insert((*name).clone()))
-            .map(|name| Value::text(Field::Competitor, name));
-        drafts.push(Draft::citing(Topic::Competitors, text, rivals.evidence.clone()).facts(facts));
-    }
-    drafts
-}
-
-fn is_firm(name: &str) -> bool {
-    name.len() > 1
-        && !pattern!(
-            r"^(?:The|Our|We|It|This|These|Other|Some|Many|AI|IT|CRM|ERP|SaaS",
-            r"|Internet|Web|China|Europe|Asia|Chinese|European|American|U|US|Item",
-            r"|Part|Note|[A-Z]{2,4}s)(?: |$)"
-        )
-        .is_match(name)
-}
-
-fn in_sentences(corpus: &Corpus, document: &Reading) -> Vec<Rivals> {
+pub(super) fn in_sentences(corpus: &Corpus, document: &Reading) -> Vec<Rivals> {
     let mut found = Vec::new();
     let mut list_lead: Option<&Sentence> = None;
     let names_rivals_elsewhere = document
@@ -217,42 +137,4 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Opti
         format!("Alternatives to {name} named by a third party include"),
         other.name("rest")?.as_str(),
     )
-}
-
-/// The numbered headings of an article on alternatives to the target.
-fn in_headings(corpus: &Corpus, document: &Reading) -> Option<Rivals> {
-    let title = &document.entry.source.title;
-    let subject = pattern!(
-        r"(?i)(\S+(?: \S+)?) (?:alternatives|competitors)|alternatives to (\S+",
-        r"(?: \S+)?)"
-    )
-    .captures(title)?;
-    corpus.names(subject.get_match().as_str()).then_some(())?;
-    let mut names = Vec::new();
-    let mut evidence = Vec::new();
-    let blocks = &document.entry.document.blocks;
-    let headline = blocks.iter().find(|block| {
-        pattern!(r"(?i)alternatives|competitors").is_match(block.span.of(document.text))
-            && corpus.names(block.span.of(document.text))
-    })?;
-    for block in blocks.iter().filter(|block| matches!(block.kind, BlockKind::Heading { .. })) {
-        let heading = tidy(block.span.of(document.text));
-        let name = pattern!(
-            r"^#?\d{1,2}[.):] ?([A-Za-z][A-Za-z\d.]*(?: [A-Z][A-Za-z\d]*){0,2})(?:$",
-            r"|:| [–—(-])"
-        )
-        .captures(&heading)
-        .and_then(|parts| parts.get(1));
-        if let Some(name) = name.filter(|_| names.len() < NAMES_IN_A_CLAIM) {
-            names.push(name.as_str().to_owned());
-            evidence
-                .push(document.evidence_with(block.span, &[(ContextRole::Heading, headline.span)]));
-        }
-    }
-    (names.len() > 2).then(|| Rivals {
-        lead: format!("A guide to {} alternatives lists", corpus.name()),
-        names,
-        evidence,
-        own: false,
-    })
 }

@@ -1,15 +1,19 @@
 //! Funding rounds, the total raised, valuation, investors and recurring revenue.
 
+mod clauses;
+mod investors;
+mod rounds;
+
 use briefwire_evidence::quantity::{format_money, table_scale};
-use briefwire_schemas::{Detail, Evidence, Field, Round, SourceType, Topic};
+use briefwire_schemas::{Evidence, Field, SourceType, Topic};
 use chrono::NaiveDate;
 
-use crate::draft::{Draft, Value, as_of, month};
+use crate::draft::{Draft, Value, as_of};
 use crate::money::{self, first_amount};
 use crate::pattern::pattern;
-use crate::reading::{Corpus, Reading, Sentence};
+use crate::reading::Corpus;
 use crate::records::{self, Labelled};
-use crate::{dates, names};
+use clauses::Clause;
 
 const ROUNDS_SHOWN: usize = 5;
 
@@ -28,20 +32,11 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let mut rounds = Vec::new();
     let mut amounts = Vec::new();
     let mut investors = Vec::new();
-    let keyword =
-        pattern!(r"(?i)rais|valu|funding|backed|investors|\bARR\b|recurring|series [a-k]\b");
-    for (document, sentence) in
-        corpus.sentences().filter(|(d, s)| d.kind != SourceType::Filing && keyword.is_match(s.text))
-    {
-        if !is_ours(corpus, document, sentence) {
-            continue;
-        }
-        rounds.extend(round(corpus, document, sentence));
-        amounts.extend(said_amounts(document, sentence));
-        investors.extend(
-            crate::investors::named(sentence.text)
-                .map(|names| (names, document.evidence(sentence.span))),
-        );
+    for clause in clauses::all(corpus) {
+        rounds.extend(rounds::read(corpus, &clause));
+        amounts.extend(said_amounts(corpus, &clause));
+        investors
+            .extend(investors::named(clause.text).map(|names| (names, clause.evidence.clone())));
     }
     for value in records::labelled(corpus) {
         amounts.extend(labelled_amount(&value));
@@ -78,46 +73,8 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         }
         drafts.extend(kept.into_iter().map(|amount| amount.draft(corpus.name())));
     }
-    drafts.extend(crate::investors::drafts(corpus, investors));
+    drafts.extend(investors::drafts(corpus, investors));
     drafts
-}
-
-/// Whether the target is the one who raised, is valued or is backed.
-fn is_ours(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> bool {
-    if pattern!(
-        r"(?i)\b(?:not|in talks|seeking|plans? to|aims?|could|would|will",
-        r"|expects?|reportedly|acquir\w+|invested in|market cap\w*|bought)\b"
-    )
-    .is_match(sentence.text)
-    {
-        return false;
-    }
-    let verb = pattern!(
-        r"(?:['’]ve| (?:today |now |recently )?(?:has|have|had|is|was|are",
-        r"|raised|raises|closed|secured|announced|announces|completed|received",
-        r"|reached|surpassed|crossed|hit))\b|['’]s (?:valuation|investors",
-        r"|backers|ARR|annual recurring)"
-    );
-    let own_noun = pattern!(r"^Our (?:investors|backers|(?:total )?ARR|annual recurring)")
-        .is_match(sentence.text)
-        && sentence.own;
-    own_noun
-        || verb.find(sentence.text).is_some_and(|verb| {
-            corpus.is_subject(
-                document,
-                sentence,
-                sentence.text.get(..verb.start()).unwrap_or_default(),
-            )
-        })
-}
-
-fn when(document: &Reading, sentence: &Sentence) -> (Option<NaiveDate>, Option<i32>) {
-    match (dates::stated(sentence.text), dates::year(sentence.text)) {
-        (None, None) if document.kind != SourceType::Encyclopedia => {
-            (document.date, document.date.map(|date| chrono::Datelike::year(&date)))
-        }
-        stated => stated,
-    }
 }
 
 fn captured(pattern: &regex::Regex, text: &str) -> Option<(f64, String)> {
@@ -151,10 +108,14 @@ fn total_raised(text: &str) -> Option<(f64, String)> {
     })
 }
 
-fn valuation(text: &str) -> Option<(f64, String)> {
+fn valuation(corpus: &Corpus, text: &str) -> Option<(f64, String)> {
+    let named = pattern!(r"valu(?:ing|es|ed) ([A-Z][^,]{1,40}?) at ")
+        .captures(text)
+        .and_then(|parts| parts.get(1));
+    named.is_none_or(|name| corpus.is(name.as_str())).then_some(())?;
     captured(
         pattern!(
-            r"(?i)(?:valued at|valu(?:ing|es|ed) (?:it|the [a-z]+) at|valuation ",
+            r"(?i)(?:valued at|valu(?:ing|es|ed) (?:it|us|the [a-z]+|(?-i:[A-Z])[^ ,]*(?: (?-i:[A-Z])[^ ,]*)?) at|valuation ",
             r"(?:of|to|is|was|at|reached)) (?:(?:over|more than|about|nearly",
             r"|approximately|around) )?(<MONEY>)|(<MONEY>)(?: (?:post",
             r"|pre)-money)?[ -]valu(?:ation|ed)"
@@ -163,7 +124,7 @@ fn valuation(text: &str) -> Option<(f64, String)> {
     )
 }
 
-fn said_amounts(document: &Reading, sentence: &Sentence) -> Vec<Amount> {
+fn said_amounts(corpus: &Corpus, clause: &Clause) -> Vec<Amount> {
     let recurring = pattern!(
         r"(?:reached|surpassed|crossed|hit|has|had) (?:(?:over|more than",
         r"|about) )?(<MONEY>) (?:in|of) (?:ARR|annual",
@@ -171,11 +132,11 @@ fn said_amounts(document: &Reading, sentence: &Sentence) -> Vec<Amount> {
         r"(?:total )?(?:ARR|annual recurring revenue) (?:is|was|reached",
         r"|grew to) (<MONEY>)"
     );
-    let (date, year) = when(document, sentence);
+    let Clause { text, date, year, .. } = *clause;
     let found = [
-        (Field::TotalFunding, total_raised(sentence.text)),
-        (Field::Valuation, valuation(sentence.text)),
-        (Field::Arr, captured(recurring, sentence.text)),
+        (Field::TotalFunding, total_raised(text)),
+        (Field::Valuation, valuation(corpus, text)),
+        (Field::Arr, captured(recurring, text)),
     ];
     found
         .into_iter()
@@ -186,7 +147,7 @@ fn said_amounts(document: &Reading, sentence: &Sentence) -> Vec<Amount> {
                 date,
                 year,
                 in_data_set: false,
-                evidence: document.evidence(sentence.span),
+                evidence: clause.evidence.clone(),
             })
         })
         .collect()
@@ -246,66 +207,4 @@ impl Amount {
             .fact(Value::money(self.field, self.money.0, &self.money.1).period(period))
             .dated(self.date)
     }
-}
-
-fn round(
-    corpus: &Corpus,
-    document: &Reading,
-    sentence: &Sentence,
-) -> Option<(Option<i32>, String, Draft)> {
-    let text = sentence.text;
-    let (value, currency) = captured(
-        pattern!(
-            r"(?i)\b(?:raised|raises|closed|secured|announced|announces|completed",
-            r"|received) (?:an? |its |another |an additional )?(<MONEY>)"
-        ),
-        text,
-    )?;
-    let stage = pattern!(r"\b[Ss]eries [A-K]\b|\b(?:pre-)?[Ss]eed\b")
-        .find(text)
-        .map(|stage| stage.as_str());
-    let is_round =
-        stage.is_some() || pattern!(r"(?i)\b(?:round|funding|financing|led by)\b").is_match(text);
-    if !is_round
-        || total_raised(text).is_some_and(|(total, _)| total == value)
-        || pattern!(r"(?i)\bfund\b|\bIPO\b|public offering").is_match(text)
-    {
-        return None;
-    }
-    let (date, year) = when(document, sentence);
-    let amount = format_money(value, &currency);
-    let lead = text
-        .split_once("led by ")
-        .and_then(|(_, rest)| names::leading_names(rest).into_iter().next());
-    let worth = valuation(text).map(|(value, currency)| format_money(value, &currency));
-    let dated = date.map(month).or(year.map(|year| year.to_string()));
-    let clause = |before: &str, part: Option<&str>, after: &str| {
-        part.map(|part| format!("{before}{part}{after}")).unwrap_or_default()
-    };
-    let words = format!(
-        "{} raised {amount}{}{}{}{}.",
-        corpus.name(),
-        clause(" in a ", stage, " round"),
-        clause(" in ", dated.as_deref(), ""),
-        clause(", led by ", lead.as_deref(), ""),
-        clause(", at a valuation of ", worth.as_deref(), ""),
-    );
-    let period =
-        date.map(|date| date.format("%Y-%m").to_string()).or(year.map(|year| year.to_string()));
-    let fact = Value::money(Field::FundingRound, value, &currency).period(period);
-    let detail = Round {
-        round: stage.map(str::to_owned),
-        amount: amount.clone(),
-        date: dated,
-        lead_investor: lead,
-        valuation: worth,
-    };
-    let draft = Draft::new(Topic::FundingRounds, words, document.evidence(sentence.span))
-        .fact(match stage {
-            Some(stage) => fact.qualifier(stage),
-            None => fact,
-        })
-        .detail(Detail::Round(detail))
-        .dated(date);
-    Some((year, amount, draft))
 }

@@ -278,6 +278,14 @@ fn a_theme_counts_its_quotes() {
 }
 
 #[test]
+fn reviews_of_one_product_speak_for_that_product_alone() {
+    check(&[
+        ("Search is slow", "A reviewer finds search slow in Relay.", None),
+        ("Search is slow", "A reviewer finds Acme's search slow.", Some(Subject)),
+    ]);
+}
+
+#[test]
 fn inferences_rest_on_accepted_claims_and_are_less_certain() {
     let library = library();
     let infer = |number, text, base| {

@@ -116,3 +116,16 @@ fn a_scale_may_be_in_any_currency() {
     }
     assert_eq!(table_scale("RMB'000"), Some(1e3));
 }
+
+#[test]
+fn a_registrant_whose_name_holds_the_targets_is_another_company() {
+    let filing = support::source(1, SourceType::Filing, "");
+    let is_own = |name: &str| {
+        let cover = format!("{name}\n(Exact name of registrant as specified in its charter)");
+        speaks_for_target(&support::target(), &filing, &cover)
+    };
+    assert_eq!(
+        ["Acme, Inc.", "Panacme, Inc.", "Acme Minerals Corp"].map(is_own),
+        [true, false, false]
+    );
+}

@@ -68,7 +68,7 @@ impl Parties {
                 let is_possession = after(right, phrase.len(), 4).starts_with(['\'', '’'])
                     || pattern!(r"\b(?:shares|stock|products?|licen[cs]es?|our)\b")
                         .is_match(phrase);
-                if is_possession {
+                if is_possession && !phrase.contains("shares of") {
                     continue;
                 }
                 // "It" may be either party.

@@ -9,6 +9,8 @@ use briefwire_schemas::{
 use chrono::NaiveDate;
 use url::Url;
 
+use crate::chart;
+
 /// The line under the title.
 pub fn head(brief: &Brief) -> Vec<String> {
     let reader = brief.draft.prepared_for.as_ref().map(|name| format!("For {}", one_line(name)));
@@ -45,7 +47,7 @@ pub struct Appendix {
 }
 
 /// The writer's appendix, closed by the gate's scores. Parts cannot hold links, so references take
-/// the place of its list of sources. That list still decides how many are shown.
+/// the place of its list of sources. That list still decides how many uncited ones are shown.
 pub fn appendix(brief: &Brief) -> Appendix {
     let mut references = references(brief);
     let mut written = brief.draft.section(SectionId::Appendix).map_or(&[][..], |s| &s.parts);
@@ -54,7 +56,8 @@ pub fn appendix(brief: &Brief) -> Appendix {
     {
         written = rest;
         if let [Part::List { items, .. }, rest @ ..] = rest {
-            references.truncate(items.len());
+            let last_cited = references.iter().rposition(|source| source.cited);
+            references.truncate(items.len().max(last_cited.map_or(0, |last| last + 1)));
             written = rest;
         }
     }
@@ -103,11 +106,22 @@ pub struct Reference {
     pub name: Option<String>,
     pub link: Option<Url>,
     pub text_path: String,
+    cited: bool,
+}
+
+impl Reference {
+    /// What follows the title on paper.
+    pub fn detail(&self) -> String {
+        let pieces = [Some(self.description.as_str()), self.name.as_deref()];
+        pieces.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
 }
 
 fn references(brief: &Brief) -> Vec<Reference> {
+    let charts = brief.draft.sections.iter().filter_map(|s| chart::of(s.id, &brief.draft));
     let cited: BTreeSet<_> = (brief.draft.sections.iter().flat_map(Section::sentences))
         .flat_map(|sentence| support(&sentence.claims, &brief.draft.claims))
+        .chain(charts.flat_map(|chart| chart.caption).flat_map(|piece| piece.marks.claims))
         .flat_map(|claim| claim.evidence.iter().map(|evidence| &evidence.source))
         .collect();
     let reference = |(source, position): (&Source, usize)| {
@@ -123,6 +137,7 @@ fn references(brief: &Brief) -> Vec<Reference> {
             title,
             link: source.url.as_deref().and_then(web_address),
             text_path: text_path(source),
+            cited: cited.contains(&source.id),
         }
     };
     brief.draft.sources.iter().zip(1..).map(reference).collect()
@@ -137,7 +152,7 @@ fn web_address(address: &str) -> Option<Url> {
     Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
-fn day(date: NaiveDate) -> String {
+pub fn day(date: NaiveDate) -> String {
     date.format("%-d %B %Y").to_string()
 }
 

@@ -1,3 +1,5 @@
+mod exports;
+
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{
@@ -24,7 +26,7 @@ fn source(number: usize, title: &str) -> Source {
     }
 }
 
-fn fact(number: usize, source: usize, quote: &str, scale: &str) -> Claim {
+pub fn fact(number: usize, source: usize, quote: &str, scale: &str) -> Claim {
     let scale = ContextQuote { role: ContextRole::Scale, quote: scale.into(), span: Span(0, 1) };
     let evidence = Evidence {
         source: SourceId::new(source),
@@ -41,7 +43,7 @@ fn section(id: SectionId, parts: Vec<Part>) -> Section {
 }
 
 /// A brief with `text` in every place that outside text can reach.
-fn brief(text: &str) -> Brief {
+pub fn brief(text: &str) -> Brief {
     let says = |kind, claim: &str| Sentence::new(kind, text, vec![claim.parse().unwrap()]);
     let based_on = vec![ClaimId::new('f', 2), ClaimId::new('f', 3)];
     let judgement = Claim {
@@ -101,9 +103,13 @@ fn brief(text: &str) -> Brief {
 }
 
 fn file(brief: &Brief, wanted: &str) -> String {
-    let (_, content) =
-        render(brief).unwrap().into_iter().find(|(name, _)| *name == wanted).unwrap();
-    String::from_utf8(content).unwrap()
+    String::from_utf8(bytes(brief, &SourceTexts::new(), wanted)).unwrap()
+}
+
+fn bytes(brief: &Brief, texts: &SourceTexts, wanted: &str) -> Vec<u8> {
+    let formats: Vec<_> = crate::FORMATS.into_iter().filter(|(name, _)| *name == wanted).collect();
+    let Bundle { files, notes, .. } = render_as(&formats, brief, texts);
+    files.into_iter().find(|(name, _)| *name == wanted).unwrap_or_else(|| panic!("{notes:?}")).1
 }
 
 /// What a reader gets from a file.
@@ -252,7 +258,7 @@ fn the_json_reads_back_as_the_brief() {
     let brief = brief("株式会社 🚀");
     let json = file(&brief, "brief.json");
     assert!(json.contains("\n  \"company\": \"株式会社 🚀\""));
-    assert_eq!(serde_json::from_str::<Brief>(&json).unwrap(), brief);
+    assert_eq!(Brief { seal: Seal::default(), ..serde_json::from_str(&json).unwrap() }, brief);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
 use briefwire_schemas::{
-    AnalystReport, Artifact, Brief, Delivery, Dossier, Draft, FailureClass, Output, PUBLISHER,
-    Payload, PublishTask, RunStatus, SCHEMA_VERSION, Source, StoredSource,
+    AnalystReport, Artifact, Brief, Delivery, DeliveryStatus, Dossier, Draft, FailureClass, Output,
+    PUBLISHER, Payload, PublishTask, RunStatus, SCHEMA_VERSION, Source, StoredSource,
 };
 
+use crate::SourceTexts;
 use crate::outline::text_path;
 
 /// Publishes bundles until shutdown.
@@ -21,18 +22,39 @@ impl Work for Publisher {
         let brief = assemble(task, order).await?;
         let dossier: Dossier = task.load(&order.dossier).await?;
         let texts = source_texts(&brief.draft.sources, &dossier.sources)?;
+        let quoted = quoted_texts(task, &brief.draft, &texts).await?;
 
-        let files = blocking(move || crate::render(&brief))
-            .await?
-            .map_err(|error| TaskError::new(FailureClass::InvalidOutput, error))?;
+        let bundle = blocking(move || crate::render(&brief, &quoted)).await?;
         let mut artifacts = Vec::new();
-        for (name, content) in files {
+        for (name, content) in bundle.files {
             artifacts.push(Artifact { name: name.into(), blob: task.store_bytes(&content).await? });
         }
-        let notes = format!("{} files", artifacts.len() + texts.len());
+        let mut notes = bundle.notes;
+        notes.insert(0, format!("{} files", artifacts.len() + texts.len()));
         let sources = task.store(&texts).await?;
-        Ok(Delivery::complete(Output::Bundle { artifacts, sources }, notes))
+        let mut delivery =
+            Delivery::complete(Output::Bundle { artifacts, sources }, notes.join("; "));
+        if !bundle.missing.is_empty() {
+            delivery.status = DeliveryStatus::Partial;
+        }
+        Ok(delivery)
     }
+}
+
+/// A run may hold thousands of sources, of which a brief quotes few.
+async fn quoted_texts(
+    task: &Task,
+    draft: &Draft,
+    texts: &[Artifact],
+) -> Result<SourceTexts, TaskError> {
+    let mut quoted = SourceTexts::new();
+    for (source, text) in draft.sources.iter().zip(texts) {
+        if draft.claims.iter().flat_map(|claim| &claim.evidence).any(|e| e.source == source.id) {
+            let bytes = task.load_bytes(&text.blob).await?;
+            quoted.extend(String::from_utf8(bytes).map(|text| (source.id.clone(), text)));
+        }
+    }
+    Ok(quoted)
 }
 
 async fn assemble(task: &Task, order: &PublishTask) -> Result<Brief, TaskError> {

@@ -6,8 +6,10 @@ use briefwire_schemas::markdown::one_line;
 use briefwire_schemas::{Claim, ContextRole, Evidence};
 use minijinja::{Value, context};
 
-use super::{list, reference};
+use super::{excerpt, reference};
+use crate::SourceTexts;
 use crate::outline::Reference;
+use crate::values::list;
 
 const CONTEXT: [(ContextRole, &str); 5] = [
     (ContextRole::Speaker, "Speaker"),
@@ -23,7 +25,8 @@ pub struct Notes<'a>(Vec<Note<'a>>);
 #[derive(PartialEq)]
 struct Note<'a> {
     source: usize,
-    quotes: Vec<&'a Evidence>,
+    /// Each with the speaker that its claim names.
+    quotes: Vec<(&'a Evidence, Option<&'a str>)>,
     /// How the estimates among the cited claims were made.
     methods: Vec<&'a str>,
 }
@@ -31,10 +34,12 @@ struct Note<'a> {
 impl<'a> Notes<'a> {
     /// The number of the note. Citations of the same words share one.
     pub fn add(&mut self, source: usize, claims: &[&'a Claim]) -> usize {
-        let mut quotes: Vec<&Evidence> = Vec::new();
-        for quote in claims.iter().flat_map(|claim| &claim.evidence) {
-            if quote.source.number() == Some(source) && !quotes.contains(&quote) {
-                quotes.push(quote);
+        let mut quotes: Vec<(&Evidence, _)> = Vec::new();
+        for claim in claims {
+            for quote in claim.evidence.iter().filter(|q| q.source.number() == Some(source)) {
+                if !quotes.iter().any(|(known, _)| *known == quote) {
+                    quotes.push((quote, claim.speaker.as_deref()));
+                }
             }
         }
         let methods = claims.iter().filter_map(|claim| claim.method.as_deref()).collect();
@@ -46,30 +51,38 @@ impl<'a> Notes<'a> {
         })
     }
 
-    pub fn into_value(self, references: &[Reference]) -> Value {
+    pub fn into_value(self, references: &[Reference], texts: &SourceTexts) -> Value {
         list(self.0.into_iter().map(|note| {
             context! {
                 source => references.iter().find(|r| r.number == note.source).map(reference),
-                quotes => list(note.quotes.into_iter().map(quote)),
+                quotes => list(note.quotes.into_iter().map(|(words, by)| quote(words, by, texts))),
                 methods => list(note.methods.into_iter().map(one_line)),
             }
         }))
     }
 }
 
-fn quote(evidence: &Evidence) -> Value {
+fn quote(evidence: &Evidence, speaker: Option<&str>, texts: &SourceTexts) -> Value {
+    let excerpt = excerpt::of(evidence, texts.get(&evidence.source).map(String::as_str));
     let page = evidence.page.map(|page| format!("Page {page}"));
+    let is_shown = |role| match role {
+        ContextRole::Speaker => speaker.is_some(),
+        ContextRole::Header => excerpt.shows_header,
+        _ => false,
+    };
+    let speaker = speaker.map(|name| format!("Speaker: {}", one_line(name)));
     // The same words often come in two roles, and are shown in the first.
     let mut shown = BTreeSet::new();
-    let context = CONTEXT.into_iter().filter_map(|(role, name)| {
-        let words: Vec<_> = (evidence.context.iter())
-            .filter(|context| context.role == role && shown.insert(&context.quote))
-            .map(|context| one_line(&context.quote))
-            .collect();
-        (!words.is_empty()).then(|| format!("{name}: {}", words.join(" · ")))
-    });
+    let context =
+        CONTEXT.into_iter().filter(|(role, _)| !is_shown(*role)).filter_map(|(role, name)| {
+            let words: Vec<_> = (evidence.context.iter())
+                .filter(|context| context.role == role && shown.insert(&context.quote))
+                .map(|context| one_line(&context.quote))
+                .collect();
+            (!words.is_empty()).then(|| format!("{name}: {}", words.join(" · ")))
+        });
     context! {
-        lines => list(evidence.quote.lines().map(one_line).filter(|line| !line.is_empty())),
-        context => list(context.chain(page)),
+        context => list(speaker.into_iter().chain(page).chain(context)),
+        excerpt => excerpt.value,
     }
 }

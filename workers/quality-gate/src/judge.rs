@@ -29,7 +29,9 @@ pub struct Mark {
 /// The brief without its appendix, within `budget` tokens together with [`SYSTEM`].
 pub fn prompt(draft: &Draft, budget: usize) -> String {
     const FRAME_TOKENS: usize = 50;
-    let mut left = budget.saturating_sub(estimate_tokens(SYSTEM) + FRAME_TOKENS);
+    // Room for a brief of ten minutes, which is all that a director will read.
+    const MOST_TOKENS: usize = 6_000;
+    let mut left = budget.min(MOST_TOKENS).saturating_sub(estimate_tokens(SYSTEM) + FRAME_TOKENS);
     let mut sections: Vec<_> = body(draft).collect();
     // These two are scored on their own, so they are the last to be cut.
     sections

@@ -31,6 +31,10 @@ impl Work for Gate {
         let texts = quoted_texts(task, &task.load(&payload.dossier).await?, &draft).await?;
         let (mut card, draft) = blocking(move || (measure::measure(&draft, &texts), draft)).await?;
 
+        if task.attempt.number > 1 {
+            card.give_up_searches();
+        }
+
         let mut caveat = None;
         match opinion(task, &draft).await {
             Ok(Some(judgement)) => judgement.lower(&mut card),

@@ -17,6 +17,8 @@ use briefwire_schemas::{
 pub struct Scorecard {
     pub measures: BTreeMap<Dimension, Measure>,
     pub has_implications: bool,
+    /// Sections that are not there at all, even to say that nothing was found.
+    pub missing: Vec<SectionId>,
     /// Statements in the summary, or with a figure, that cannot be traced to a source.
     pub uncited_critical: usize,
 }
@@ -32,6 +34,8 @@ pub struct Fault {
     pub task: TaskId,
     pub claim: Option<ClaimId>,
     pub instruction: String,
+    /// It asks an analyst to look again, and not to mend a claim.
+    pub is_search: bool,
 }
 
 /// Measures a draft. `texts` holds the stored text of its sources, by their SHA-256.
@@ -47,8 +51,18 @@ pub fn measure(draft: &Draft, texts: &BTreeMap<String, String>) -> Scorecard {
         (Dimension::ConfidenceCalibration, coverage::calibration(draft)),
         (Dimension::BoardReadiness, readiness::readiness(draft)),
     ]);
-    let has_implications = !implications::items(draft).is_empty();
-    Scorecard { measures, has_implications, uncited_critical }
+    let has_implications = implications::are_drawn(draft);
+    Scorecard { measures, has_implications, missing: missing(draft), uncited_critical }
+}
+
+impl Scorecard {
+    /// For every draft after the first: what the analysts did not find when asked is not there.
+    /// The scores stay as they are.
+    pub fn give_up_searches(&mut self) {
+        for measure in self.measures.values_mut() {
+            measure.faults.retain(|fault| !fault.is_search);
+        }
+    }
 }
 
 impl Measure {
@@ -64,11 +78,20 @@ impl Measure {
 
 impl Fault {
     pub fn writer(instruction: impl Into<String>) -> Self {
-        Self { task: TaskId::of(&WRITER), claim: None, instruction: instruction.into() }
+        Self {
+            task: TaskId::of(&WRITER),
+            claim: None,
+            instruction: instruction.into(),
+            is_search: false,
+        }
     }
 
     fn analyst(area: Area, instruction: impl Into<String>) -> Self {
         Self { task: TaskId::of(area.agent()), ..Self::writer(instruction) }
+    }
+
+    fn search(area: Area, instruction: impl Into<String>) -> Self {
+        Self { is_search: true, ..Self::analyst(area, instruction) }
     }
 
     fn about(self, claim: Option<&ClaimId>) -> Self {
@@ -79,6 +102,10 @@ impl Fault {
 /// The sections that a director reads: all but the appendix.
 pub fn body(draft: &Draft) -> impl Iterator<Item = &Section> {
     draft.sections.iter().filter(|section| section.id != SectionId::Appendix)
+}
+
+fn missing(draft: &Draft) -> Vec<SectionId> {
+    SectionId::ALL.into_iter().filter(|id| parts(draft, *id).is_empty()).collect()
 }
 
 fn parts(draft: &Draft, id: SectionId) -> &[Part] {

@@ -85,6 +85,10 @@ fn a_sound_brief_passes() {
 
 #[test]
 fn removed_sections_fail() {
+    for id in SectionId::ALL {
+        let evaluation = evaluate(card(|draft| draft.sections.retain(|s| s.id != id)));
+        assert_eq!(evaluation.verdict, Verdict::Fail, "{id:?}");
+    }
     let without =
         |ids: &'static [SectionId]| |d: &mut Draft| d.sections.retain(|s| !ids.contains(&s.id));
     check(
@@ -99,12 +103,12 @@ fn removed_sections_fail() {
     );
     check(
         without(&[SectionId::ExecutiveSummary]),
-        Verdict::Revise,
+        Verdict::Fail,
         (ExecutiveSummaryClarity, "write", "missing"),
     );
     check(
         without(&[SectionId::Appendix]),
-        Verdict::Revise,
+        Verdict::Fail,
         (ConfidenceCalibration, "write", "confidence"),
     );
 }
@@ -120,11 +124,11 @@ fn stripped_citations_fail() {
 }
 
 #[test]
-fn generic_implications_fail_and_citations_for_show_do_not_pass_them() {
+fn generic_implications_fail_with_or_without_citations_for_show() {
     check(generic(""), Verdict::Fail, (DataCitationRigour, "write", "The market is growing"));
     check(
         generic("f1 m1"),
-        Verdict::Revise,
+        Verdict::Fail,
         (StrategicImplicationSpecificity, "write", "any company"),
     );
 }
@@ -228,7 +232,7 @@ fn a_small_context_keeps_the_summary_and_the_implications() {
 }
 
 #[test]
-fn facts_pasted_under_stock_advice_do_not_pass() {
+fn facts_pasted_under_stock_advice_fail() {
     let paste = |draft: &mut Draft| {
         let items = ["f1", "p1", "p2"].map(|claim| {
             let text = &draft.claim(&id(claim)).unwrap().text;
@@ -239,5 +243,53 @@ fn facts_pasted_under_stock_advice_do_not_pass() {
         });
         *parts(draft, SectionId::Implications) = vec![list(items)];
     };
-    check(paste, Verdict::Revise, (StrategicImplicationSpecificity, "write", "stock advice"));
+    check(paste, Verdict::Fail, (StrategicImplicationSpecificity, "write", "stock advice"));
+}
+
+#[test]
+fn a_date_a_deadline_or_a_name_to_watch_does_not_make_advice_specific() {
+    let dressed = |draft: &mut Draft| {
+        let items = [
+            ("We should invest within 12 months.", "f1"),
+            ("After fiscal 2024, we must sharpen our strategy.", "f1"),
+            ("We should monitor Beacon.", "p2"),
+        ];
+        let items = items.map(|(text, claims)| vec![say(Inference, text, claims)]);
+        *parts(draft, SectionId::Implications) = vec![list(items)];
+    };
+    check(dressed, Verdict::Fail, (StrategicImplicationSpecificity, "write", "on claim f1"));
+}
+
+#[test]
+fn an_analyst_is_asked_to_search_once_and_to_mend_a_claim_every_time() {
+    let spoil = |draft: &mut Draft| {
+        draft.claims.retain(|claim| claim.section != SectionId::Team);
+        *parts(draft, SectionId::Team) = vec![Part::paragraph(vec![Sentence::note("None.")])];
+        draft.claims.iter_mut().for_each(|claim| claim.text = claim.text.replace("$40", "$45"));
+    };
+    let mut again = card(spoil);
+    again.give_up_searches();
+    let (first, again) = (evaluate(card(spoil)), evaluate(again));
+    let asks = |evaluation: &Evaluation| {
+        ["team", "product"]
+            .map(|task| evaluation.revision_instructions.iter().any(|i| i.task.as_str() == task))
+    };
+    assert_eq!((asks(&first), asks(&again)), ([true, true], [false, true]));
+    assert_eq!(first.dimension_scores, again.dimension_scores);
+}
+
+#[test]
+fn facts_filed_under_labels_cost_readiness() {
+    let filed = card(|draft| {
+        for id in [SectionId::Product, SectionId::Team] {
+            let Part::Paragraph(paragraph) = parts(draft, id).remove(0) else { unreachable!() };
+            *parts(draft, id) = (paragraph.sentences.into_iter())
+                .map(|sentence| Part::paragraph(vec![Sentence::note("A label."), sentence]))
+                .collect();
+        }
+    });
+    assert_eq!(
+        filed.measures[&BoardReadiness].score + 1,
+        card(|_| {}).measures[&BoardReadiness].score
+    );
 }

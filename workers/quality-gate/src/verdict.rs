@@ -55,8 +55,11 @@ fn failures(card: &Scorecard, scores: &BTreeMap<Dimension, u8>, hundredths: u32)
     if broken.len() >= 2 {
         reasons.push(format!("These scored under {BROKEN_UNDER}: {}.", broken.join(", ")));
     }
+    reasons.extend(card.missing.iter().map(|id| format!("The section {} is missing.", id.title())));
     if !card.has_implications {
-        reasons.push("The brief draws no strategic implications.".to_owned());
+        reasons.push(
+            "The brief draws no strategic implication that is specific to this company.".to_owned(),
+        );
     }
     if card.uncited_critical >= UNCITED_TO_FAIL {
         let count = card.uncited_critical;
@@ -71,7 +74,7 @@ fn instructions(card: Scorecard) -> Vec<RevisionInstruction> {
     let mut ranked = Vec::new();
     for (dimension, measure) in card.measures {
         for fault in measure.faults.into_iter().take(INSTRUCTIONS_PER_DIMENSION) {
-            let Fault { task, claim, instruction } = fault;
+            let Fault { task, claim, instruction, .. } = fault;
             let rank = (measure.score, task == TaskId::of(&WRITER), Reverse(dimension.weight()));
             ranked.push((rank, RevisionInstruction { task, dimension, claim, instruction }));
         }
@@ -87,7 +90,7 @@ mod tests {
 
     fn card(scores: [u8; 8]) -> Scorecard {
         let measures = Dimension::ALL.into_iter().zip(scores.map(Measure::of)).collect();
-        Scorecard { measures, has_implications: true, uncited_critical: 0 }
+        Scorecard { measures, has_implications: true, missing: Vec::new(), uncited_critical: 0 }
     }
 
     #[track_caller]

@@ -38,7 +38,7 @@ fn thin_section(draft: &Draft, id: SectionId, area: Option<Area>, points: usize)
     let problem =
         format!("{} cites {points} of the {DATA_POINTS} facts that it needs.", id.title());
     match area {
-        Some(area) if found.len() < DATA_POINTS => Fault::analyst(
+        Some(area) if found.len() < DATA_POINTS => Fault::search(
             area,
             format!("{problem} Search the sources again, and quote a passage for each finding."),
         ),
@@ -85,7 +85,7 @@ fn unused_source(draft: &Draft, source: &Source) -> Fault {
         SourceType::Jobs => Area::Team,
         SourceType::News | SourceType::Reviews | SourceType::Community => Area::Sentiment,
     };
-    Fault::analyst(area, format!("{problem} Report what \"{}\" shows, if anything.", source.name))
+    Fault::search(area, format!("{problem} Report what \"{}\" shows, if anything.", source.name))
 }
 
 pub fn calibration(draft: &Draft) -> Measure {

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::text::stems;
-use briefwire_schemas::{Claim, ClaimId, Draft, Paragraph, Part, SectionId, SentenceKind};
+use briefwire_evidence::quantity::{self, Quantity, Unit};
+use briefwire_evidence::{period, text::stems};
+use briefwire_schemas::{
+    Claim, ClaimId, Draft, Paragraph, Part, SectionId, Sentence, SentenceKind,
+};
 
 use super::{Fault, Measure, cited, excerpt, has_any_word, is_statement, parts, words};
 
@@ -12,7 +15,8 @@ const COMMONPLACE: &str = "business company competition competitive competitor c
     growth industry innovation leader leading market opportunity platform position product revenue \
     service solution strategy strong team technology threat";
 /// Advice that commits nobody to anything.
-const EMPTY_ADVICE: [&str; 8] = [
+const EMPTY_ADVICE: [&str; 9] = [
+    "should monitor",
     "monitor the",
     "monitor closely",
     "keep an eye",
@@ -71,7 +75,7 @@ const IMPERATIVES: [&str; 44] = [
 ];
 
 /// The list items of the section that draw a conclusion.
-pub fn items(draft: &Draft) -> Vec<&Paragraph> {
+fn items(draft: &Draft) -> Vec<&Paragraph> {
     parts(draft, SectionId::Implications)
         .iter()
         .flat_map(|part| match part {
@@ -82,12 +86,24 @@ pub fn items(draft: &Draft) -> Vec<&Paragraph> {
         .collect()
 }
 
+/// Whether any conclusion or advice is about this company. Stock advice is none, whatever it cites.
+pub fn are_drawn(draft: &Draft) -> bool {
+    items(draft).into_iter().any(|item| {
+        let mut theirs = cited(draft, item.sentences.iter());
+        theirs.retain(|claim| !claim.id.has_letter(ClaimId::PROFILE));
+        let mut judgements = item.sentences.iter().filter(|s| s.kind == SentenceKind::Inference);
+        judgements.any(|Sentence { text, .. }| {
+            is_particular(text, &theirs, &draft.target.name) && !is_empty_advice(text)
+        })
+    })
+}
+
 pub fn specificity(draft: &Draft) -> Measure {
     let items = items(draft);
     let name = &draft.target.name;
     let mut faults = Vec::new();
     let mut points = 0;
-    let (mut about_reader, mut has_own_advice) = (0, false);
+    let mut about_reader = 0;
     for (number, item) in (1..).zip(&items) {
         let statements = || item.sentences.iter().filter(|s| is_statement(s));
         let text = statements().map(|s| s.text.as_str()).collect::<Vec<_>>().join(" ");
@@ -95,7 +111,10 @@ pub fn specificity(draft: &Draft) -> Measure {
             .into_iter()
             .partition(|claim| claim.id.has_letter(ClaimId::PROFILE));
         let fault = |remedy: &str| {
-            Fault::writer(format!("Implication {number}, {}, {remedy}", excerpt(&text)))
+            let claim = theirs.first().map(|claim| &claim.id);
+            let basis = claim.map(|id| format!(" (on claim {id})")).unwrap_or_default();
+            Fault::writer(format!("Implication {number}{basis}, {}, {remedy}", excerpt(&text)))
+                .about(claim)
         };
         if !is_particular(&text, &theirs, name) {
             points += 2;
@@ -108,13 +127,20 @@ pub fn specificity(draft: &Draft) -> Measure {
         about_reader += usize::from(!ours.is_empty());
         let judgements = || statements().filter(|s| s.kind == SentenceKind::Inference);
         points += 10;
-        if judgements().any(|sentence| is_particular(&sentence.text, &theirs, name)) {
-            has_own_advice = true;
-        } else {
-            points -= 3;
+        let is_own = |sentence: &Sentence| is_particular(&sentence.text, &theirs, name);
+        let actions: Vec<_> = judgements().filter(|sentence| is_action(&sentence.text)).collect();
+        if !judgements().any(is_own) {
+            points -= 4;
             faults.push(fault("has specific evidence and stock advice. Say what follows from it."));
+        } else if !actions.is_empty()
+            && !actions
+                .iter()
+                .any(|action| is_particular(&without_rates(&action.text), &theirs, name))
+        {
+            points -= 2;
+            faults.push(fault("ends in an action that fits any rival. Say what it is aimed at."));
         }
-        if !judgements().any(|sentence| is_action(&sentence.text)) {
+        if actions.is_empty() {
             points -= 5;
             faults.push(fault("asks for nothing. Say who should do what."));
         }
@@ -133,9 +159,8 @@ pub fn specificity(draft: &Draft) -> Measure {
         let points = if has_profile && about_reader == 0 { 4 } else { 2 };
         measure.deduct(points, has_profile.then(|| Fault::writer(text)));
     }
-    // Facts pasted under advice that fits any company must not pass.
-    if !has_own_advice {
-        measure.score = measure.score.min(4);
+    if !are_drawn(draft) {
+        measure.score = 1;
     }
     measure
 }
@@ -153,14 +178,29 @@ fn is_particular(text: &str, claims: &[&Claim], company: &str) -> bool {
                 && stems(word).iter().any(is_shared)
                 && words(text).skip(usize::from(at == 0)).any(|own| own == word)
         });
-    // The citation check has already tied each figure to these claims.
-    let has_figure = !claims.is_empty() && text.replace(company, "").contains(char::is_numeric);
+    // The citation check has tied amounts to these claims. A date or a deadline shows nothing.
+    let dates = period::find(text);
+    let stated: Vec<_> = claims.iter().flat_map(|claim| quantity::find(&claim.text)).collect();
+    let is_theirs = |figure: &Quantity| {
+        !dates.iter().any(|(_, date)| (date.0..date.1).contains(&figure.span.0))
+            && (figure.unit != Unit::Plain || stated.iter().any(|own| own.value == figure.value))
+    };
+    let has_figure = !claims.is_empty() && quantity::find(text).iter().any(is_theirs);
     has_figure || has_name || shared.len() >= 3
+}
+
+/// A rate sizes an action, and does not say what it is aimed at.
+fn without_rates(text: &str) -> String {
+    text.split(' ').filter(|word| !word.contains('%')).collect::<Vec<_>>().join(" ")
+}
+
+fn is_empty_advice(sentence: &str) -> bool {
+    let lower = sentence.to_lowercase();
+    EMPTY_ADVICE.iter().any(|phrase| lower.contains(phrase))
 }
 
 fn is_action(sentence: &str) -> bool {
     let lower = sentence.to_lowercase();
     let commands = words(&lower).next().is_some_and(|first| IMPERATIVES.contains(&first));
-    (commands || has_any_word(sentence, &MODALS))
-        && !EMPTY_ADVICE.iter().any(|phrase| lower.contains(phrase))
+    (commands || has_any_word(sentence, &MODALS)) && !is_empty_advice(sentence)
 }

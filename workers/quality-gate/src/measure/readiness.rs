@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{Area, Draft, Part, Section, SectionId, Sentence, SentenceKind};
+use briefwire_schemas::{Area, Draft, Part, Section, Sentence, SentenceKind};
 
-use super::{Fault, Measure, body, excerpt, is_statement, paragraphs};
+use super::{Fault, Measure, body, excerpt, is_statement, missing, paragraphs};
 
 /// Ten minutes at 230 words a minute.
 const MOST_WORDS: usize = 2_300;
@@ -17,10 +17,8 @@ const DEBRIS: [&str; 6] = [" | ", "{{", "</", "**", "&amp;", "\u{fffd}"];
 
 pub fn readiness(draft: &Draft) -> Measure {
     let mut measure = Measure::of(10);
-    for id in SectionId::ALL {
-        if draft.section(id).is_none_or(|section| section.parts.is_empty()) {
-            measure.deduct(4, Fault::writer(format!("The section {} is missing.", id.title())));
-        }
+    for id in missing(draft) {
+        measure.deduct(4, Fault::writer(format!("The section {} is missing.", id.title())));
     }
 
     let length = word_count(body(draft).flat_map(Section::sentences));
@@ -29,11 +27,20 @@ pub fn readiness(draft: &Draft) -> Measure {
         measure.deduct(if length > MOST_WORDS * 3 / 2 { 6 } else { 3 }, Fault::writer(text));
     }
 
-    for section in Area::ALL.iter().filter_map(|area| draft.section(area.section())) {
+    let sections = Area::ALL.iter().filter_map(|area| draft.section(area.section()));
+    for section in sections.clone() {
         if let Some((points, problem)) = data_dump(section) {
             measure.deduct(points, Fault::writer(format!("{}: {problem}", section.title)));
         }
     }
+    let labelled: Vec<_> =
+        sections.filter(|s| data_dump(s).is_none() && is_filed_under_labels(s)).collect();
+    measure.deduct(u8::from(labelled.len() > 1), None);
+    measure.faults.extend(labelled.iter().map(|Section { title, .. }| {
+        Fault::writer(format!(
+            "{title}: most paragraphs are facts under a label. Make a point in each."
+        ))
+    }));
 
     let prose = || body(draft).flat_map(|section| paragraphs(&section.parts));
     let statements = || prose().flat_map(|p| &p.sentences).filter(|s| is_statement(s));
@@ -68,7 +75,29 @@ pub fn readiness(draft: &Draft) -> Measure {
         statements().filter(|s| !said.insert(&s.text)).collect(),
         "appears more than once. Say it once, or say what follows from it.",
     );
+    blemish(
+        prose().flat_map(|p| p.sentences.windows(2)).filter_map(echo).collect(),
+        "opens like the sentence before it. Join the two.",
+    );
     measure
+}
+
+fn echo(pair: &[Sentence]) -> Option<&Sentence> {
+    const OPENING_WORDS: usize = 3;
+    let [first, second] = pair else { return None };
+    let [a, b] = [first, second].map(|sentence| sentence.text.split(' ').take(OPENING_WORDS));
+    (is_statement(second) && a.eq(b)).then_some(second)
+}
+
+/// Whether most paragraphs open with a heading and conclude nothing.
+fn is_filed_under_labels(section: &Section) -> bool {
+    let told: Vec<_> =
+        paragraphs(&section.parts).filter(|p| p.sentences.iter().any(is_statement)).collect();
+    let labelled = told.iter().filter(|paragraph| {
+        paragraph.sentences.first().is_some_and(|first| !is_statement(first))
+            && paragraph.sentences.iter().all(|s| s.kind != SentenceKind::Inference)
+    });
+    labelled.count() * 2 > told.len()
 }
 
 fn data_dump(section: &Section) -> Option<(u8, &'static str)> {

@@ -1,11 +1,15 @@
 //! The appendix: sources, confidence, conflicts, gaps and method. Only code writes it.
 
+use std::collections::BTreeSet;
+
 use briefwire_schemas::{
-    Claim, ClaimKind, ConflictKind, Draft, Paragraph, Part, Resolution, Sentence, Source,
+    Claim, ClaimId, ClaimKind, ConflictKind, Draft, Paragraph, Part, Resolution, Sentence, Source,
+    Support,
 };
 
 use crate::assemble::Authorship;
 use crate::compose::THREAT_RULE;
+use crate::material::month_and_year;
 use crate::wording::{capitalised, counted, stopped};
 
 /// A run may hold thousands of documents. `brief.json` lists them all.
@@ -20,6 +24,9 @@ pub fn write(draft: &Draft, cited: &[&Claim], cited_sources: usize, by: &Authors
     };
     add("Sources", sources(draft, cited_sources));
     add("Confidence", confidence(draft, cited));
+    if let Some(table) = calculations(cited) {
+        add("Calculations", vec![table]);
+    }
     add("Conflicts", vec![conflicts(draft)]);
     add("Gaps", vec![gaps(draft)]);
     add("Method", method(by));
@@ -64,8 +71,16 @@ fn reference(source: &Source, is_cited: bool) -> String {
 fn confidence(draft: &Draft, cited: &[&Claim]) -> Vec<Part> {
     let agents = draft.agents.iter().map(|agent| {
         let section = agent.area.section();
-        let claims = draft.claims.iter().filter(|claim| claim.section == section).count();
-        [section.title().to_owned(), claims.to_string(), format!("{:.2}", agent.confidence)]
+        let claims = || draft.claims.iter().filter(|claim| claim.section == section);
+        let quoted: BTreeSet<_> = claims().flat_map(|c| &c.evidence).map(|e| &e.source).collect();
+        let sources: Vec<_> = quoted.into_iter().filter_map(|id| draft.source(id)).collect();
+        let title = section.title().to_owned();
+        [
+            title,
+            claims().count().to_string(),
+            coverage(&sources),
+            format!("{:.2}", agent.confidence),
+        ]
     });
     let claims = cited.iter().map(|claim| {
         let mut sources: Vec<_> = claim.evidence.iter().filter_map(|e| e.source.number()).collect();
@@ -75,19 +90,50 @@ fn confidence(draft: &Draft, cited: &[&Claim]) -> Vec<Part> {
         let basis: Vec<_> = claim.based_on.iter().map(|id| id.as_str()).collect();
         let rests_on = match claim.kind {
             ClaimKind::Fact => format!("Source {}", sources.join(", ")),
+            _ if claim.id.has_letter(ClaimId::WRITER) => {
+                format!("Calculated from {}", basis.join(", "))
+            }
             ClaimKind::Estimate => format!("Estimated from {}", basis.join(", ")),
             ClaimKind::Inference => format!("Inferred from {}", basis.join(", ")),
+        } + match claim.support {
+            Some(Support::Supported) => "; second opinion: supported",
+            Some(Support::Unchecked) => "; second opinion: unchecked",
+            None => "",
         };
         [claim.id.to_string(), claim.text.clone(), rests_on, format!("{:.2}", claim.confidence)]
     });
+    let mut key = "Confidence runs from 0 to 1. Code sets it from the kind of evidence, so it \
+        ranks claims and is not a probability."
+        .to_owned();
+    if cited.iter().any(|claim| claim.support.is_some()) {
+        key += " A second opinion is a model's reading of a claim against its quotes. \
+            \"Unchecked\" means that none was given: it neither supports nor refutes the claim, \
+            which passed code's check like every other.";
+    }
     vec![
-        note(
-            "Confidence runs from 0 to 1. Code sets it from the kind of evidence, so it ranks \
-             claims and is not a probability.",
-        ),
-        table(["Analyst's section", "Checked claims", "Confidence"], agents),
+        note(key),
+        table(["Analyst's section", "Checked claims", "Coverage", "Confidence"], agents),
         table(["Claim", "Statement", "Rests on", "Confidence"], claims),
     ]
+}
+
+/// Such as "3 sources (regulatory filing, press article), to March 2025".
+fn coverage(sources: &[&Source]) -> String {
+    if sources.is_empty() {
+        return "No source".to_owned();
+    }
+    let types: BTreeSet<_> = sources.iter().map(|source| source.source_type).collect();
+    let types: Vec<_> = types.into_iter().map(|kind| kind.label()).collect();
+    let newest = sources.iter().filter_map(|source| source.published).max();
+    let until = newest.map_or("undated".to_owned(), |date| format!("to {}", month_and_year(date)));
+    format!("{} ({}), {until}", counted(sources.len(), "source"), types.join(", "))
+}
+
+fn calculations(cited: &[&Claim]) -> Option<Part> {
+    let row =
+        |claim: &&Claim| Some([claim.id.to_string(), claim.text.clone(), claim.method.clone()?]);
+    let rows: Vec<_> = cited.iter().filter_map(row).collect();
+    (!rows.is_empty()).then(|| table(["Claim", "Statement", "Formula"], rows.into_iter()))
 }
 
 fn conflicts(draft: &Draft) -> Part {
@@ -126,8 +172,8 @@ fn method(by: &Authorship) -> Vec<Part> {
              analyst would."
         }
         Authorship::Model { .. } => {
-            "A language model wrote the text, seeing only checked claims. Code drew the tables \
-             and wrote the notes and this appendix."
+            "A language model wrote the text, seeing only checked claims. Code evaluated its \
+             formulas, drew any table that it did not, and wrote the notes and this appendix."
         }
     };
     let checking = "Each factual claim quotes a stored source. Code checked the quote, and the \

@@ -8,8 +8,9 @@ use briefwire_schemas::{
     Source, SourceId, Topic, markdown,
 };
 
+use crate::confidence::{self, Confidence};
 use crate::material::Material;
-use crate::{appendix, notes, tables};
+use crate::{appendix, notes, parts, tables};
 
 /// The paragraphs and lists of each section but the appendix.
 pub type Prose = BTreeMap<SectionId, Vec<Part>>;
@@ -19,6 +20,9 @@ pub enum Authorship {
     /// With the sections that code wrote in the model's place.
     Model {
         replaced: Vec<SectionId>,
+        /// Finished sections of the last draft.
+        kept: Prose,
+        confidence: Option<Confidence>,
     },
 }
 
@@ -26,7 +30,15 @@ impl Authorship {
     pub fn rates_by_rule(&self) -> bool {
         match self {
             Self::Code => true,
-            Self::Model { replaced } => replaced.contains(&SectionId::ExecutiveSummary),
+            Self::Model { replaced, .. } => replaced.contains(&SectionId::ExecutiveSummary),
+        }
+    }
+
+    /// A rule weighs no context, so its verdict is never held with high confidence.
+    fn confidence(&self) -> Confidence {
+        match self {
+            Self::Model { confidence: Some(stated), .. } if !self.rates_by_rule() => *stated,
+            _ => Confidence::Medium,
         }
     }
 }
@@ -41,19 +53,33 @@ pub fn assemble(
     let mut rejected = Vec::new();
     let mut holds = |sentence: &Sentence| {
         sentence.kind == SentenceKind::Note
-            || checker.sentence(sentence, &material.claims).map_err(|r| rejected.push(r)).is_ok()
+            || material.check(sentence, checker).map_err(|r| rejected.push(r)).is_ok()
     };
     let mut body = Vec::new();
     for id in SectionId::ALL.into_iter().filter(|id| *id != SectionId::Appendix) {
+        if let Authorship::Model { kept, .. } = by
+            && let Some(parts) = kept.get(&id)
+        {
+            body.push((id, parts.clone()));
+            continue;
+        }
         let mut parts = prose.remove(&id).unwrap_or_default();
-        if let Some(table) = tables::of(id, material) {
+        if let Some(table) =
+            tables::of(id, material).filter(|t| !tables::is_replaced(t, id, &parts))
+        {
             let at = if id == SectionId::Financial { parts.len().min(1) } else { parts.len() };
             parts.insert(at, table);
         }
         parts.extend(notes::contested(id, material));
         parts.retain_mut(|part| sift(part, &mut holds, material));
-        parts.extend(notes::closing(id, parts.is_empty(), material));
-        parts.extend((id == SectionId::ExecutiveSummary).then(|| notes::scale(by.rates_by_rule())));
+        let age = notes::age(&parts, material);
+        if id == SectionId::ExecutiveSummary {
+            let confidence = confidence::note(&parts, by.confidence(), material);
+            let scale = notes::scale(by.rates_by_rule());
+            parts.push(Part::paragraph(confidence.into_iter().chain(age).chain([scale]).collect()));
+        } else {
+            parts.extend(notes::closing(id, parts.is_empty(), age, material));
+        }
         body.push((id, parts));
     }
     (number(body, by, material), rejected)
@@ -85,17 +111,19 @@ fn sift(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool, material: &M
     }
 }
 
-fn number(body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Material) -> Draft {
+fn number(mut body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Material) -> Draft {
     // Every format prints the implications on the first page, straight after the summary.
-    let mut as_read: Vec<_> = body.iter().collect();
-    as_read.sort_by_key(|(id, _)| {
+    body.sort_by_key(|(id, _)| {
         !matches!(id, SectionId::ExecutiveSummary | SectionId::Implications)
     });
-    let sentences = as_read.into_iter().flat_map(|(_, parts)| parts).flat_map(Part::sentences);
+    let own = material.settle(body.iter_mut().flat_map(|(_, all)| all).flat_map(parts::sentences));
+    let all: Vec<_> = material.claims.iter().cloned().chain(own).collect();
+    let sentences = body.iter().flat_map(|(_, parts)| parts).flat_map(Part::sentences);
     let in_text = sentences.flat_map(|sentence| &sentence.claims);
     let in_conflict = material.ledger.conflicts.iter().flat_map(|conflict| &conflict.claims);
     let ids: Vec<_> = in_text.chain(in_conflict).cloned().collect();
-    let cited = markdown::support(&ids, &material.claims);
+    let cited = markdown::support(&ids, &all);
+    body.sort_by_key(|(id, _)| *id);
 
     let quoted = cited.iter().flat_map(|claim| &claim.evidence).map(|evidence| &evidence.source);
     let cited_sources = quoted.clone().collect::<BTreeSet<_>>().len();
@@ -110,7 +138,7 @@ fn number(body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Materia
     let mut sources: Vec<_> = material.sources.iter().map(renumbered).collect();
     sources.sort_by_key(|source| source.id.number());
 
-    let mut claims = material.claims.clone();
+    let mut claims = all.clone();
     claims.retain(|c| !c.id.has_letter(ClaimId::PROFILE) || cited.iter().any(|k| k.id == c.id));
     for evidence in claims.iter_mut().flat_map(|claim| &mut claim.evidence) {
         evidence.source = renumber(&evidence.source);

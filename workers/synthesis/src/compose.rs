@@ -1,5 +1,6 @@
 //! The evidence-only writer: prose from facts and claim texts, by fixed rules.
 
+mod changes;
 mod financial;
 mod implications;
 mod market;
@@ -40,6 +41,12 @@ pub fn compose(material: &Material) -> Prose {
         (SectionId::Team, page.section(team::write)),
         (SectionId::Sentiment, page.section(sentiment::write)),
     ])
+}
+
+/// Whether one of the implications that the rules draw cites this claim.
+pub fn advice_rests_on(material: &Material, claim: &ClaimId) -> bool {
+    let items = implications::items(&mut Page::new(material));
+    items.iter().flat_map(|item| &item.sentences).any(|sentence| sentence.claims.contains(claim))
 }
 
 /// The material, and what has been said of it so far.
@@ -90,8 +97,10 @@ impl<'m, 'a> Page<'m, 'a> {
         self.is_new(claim).then(|| self.say(claim))
     }
 
+    /// The first claim not yet said. The company's praise of itself comes last.
     fn first_new(&self, findings: Vec<&'a Finding>) -> Option<&'a Claim> {
-        findings.into_iter().map(|finding| &finding.claim).find(|claim| self.is_new(claim))
+        let new = findings.into_iter().map(|f| &f.claim).filter(|claim| self.is_new(claim));
+        new.min_by_key(|claim| voice::is_boast(claim))
     }
 
     /// The best claims not yet said, up to a number for each topic.
@@ -114,6 +123,16 @@ impl<'m, 'a> Page<'m, 'a> {
             sentences.extend(told.into_iter().map(|(_, sentence)| sentence));
         }
         sentences
+    }
+
+    /// Like [`Self::tell`], for events that matter only while they are news.
+    fn tell_recent(&mut self, topic: Topic, most: usize) -> Vec<Sentence> {
+        let findings = self.material.recent(topic);
+        findings
+            .iter()
+            .filter_map(|finding| self.say_if_new(&finding.claim.id))
+            .take(most)
+            .collect()
     }
 
     /// Marks as said the claims that a sentence of code's own sums up.
@@ -164,10 +183,6 @@ pub fn restate(claim: &Claim) -> Sentence {
 
 fn fact(text: String, claims: Vec<ClaimId>) -> Sentence {
     Sentence::new(SentenceKind::Fact, text, claims)
-}
-
-fn calculated(text: String, claims: Vec<ClaimId>) -> Sentence {
-    Sentence::new(SentenceKind::Calculated, text, claims)
 }
 
 fn inference(text: impl Into<String>, claims: Vec<ClaimId>) -> Sentence {

@@ -1,7 +1,7 @@
 //! Numeric facts side by side: a period against the one a year before, a price against its last.
 
 use briefwire_evidence::period::Period;
-use briefwire_evidence::quantity::{format_count, format_money};
+use briefwire_evidence::quantity::{self, format_count, format_money};
 use briefwire_schemas::{ClaimId, Fact, Field};
 
 use crate::material::{Material, period};
@@ -11,6 +11,8 @@ use crate::material::{Material, period};
 pub struct Figure<'a> {
     pub fact: &'a Fact,
     pub value: f64,
+    /// Its source says "$41.5 billion", where a statement would give every million.
+    is_rounded: bool,
 }
 
 /// A figure with the one that it is fairly compared to.
@@ -22,7 +24,7 @@ pub struct Trend<'a> {
 
 impl<'a> Figure<'a> {
     pub fn of(fact: &'a Fact) -> Option<Self> {
-        Some(Self { fact, value: fact.value.number()? })
+        Some(Self { fact, value: fact.value.number()?, is_rounded: false })
     }
 
     pub fn claim(self) -> ClaimId {
@@ -67,7 +69,7 @@ impl<'a> Figure<'a> {
     }
 
     /// The year, and the quarter if it is one, of a figure that covers a span of time.
-    fn span(self) -> Option<(i32, Option<u8>)> {
+    pub fn span(self) -> Option<(i32, Option<u8>)> {
         match period(self.fact)? {
             Period::FiscalYear(year) | Period::Year(year) => Some((year, None)),
             Period::Quarter(year, quarter) => Some((year, Some(quarter))),
@@ -87,6 +89,17 @@ impl Trend<'_> {
         (before > 0.0 && self.now.value > 0.0).then(|| (self.now.value / before - 1.0) * 100.0)
     }
 
+    /// The size of the change. A rate from a rounded figure has no decimal to show.
+    pub fn rate(self) -> Option<String> {
+        let change = self.change()?;
+        let is_rough = self.now.is_rounded || self.before?.is_rounded;
+        Some(percent(if is_rough && change.abs() >= 1.0 { change.round() } else { change }))
+    }
+
+    pub fn formula(self) -> Option<String> {
+        Some(format!("({} / {} - 1) * 100", self.now.value, self.before?.value))
+    }
+
     pub fn claims(self) -> Vec<ClaimId> {
         let mut claims = vec![self.now.claim()];
         claims.extend(self.before.map(Figure::claim).filter(|id| id != &self.now.fact.claim));
@@ -102,7 +115,17 @@ pub fn percent(value: f64) -> String {
 
 impl<'a> Material<'a> {
     fn figures(&self, field: Field) -> Vec<Figure<'a>> {
-        self.facts(field).into_iter().filter_map(Figure::of).collect()
+        let figures = self.facts(field).into_iter().filter_map(Figure::of);
+        figures.map(|figure| Figure { is_rounded: self.is_rounded(figure), ..figure }).collect()
+    }
+
+    /// Whether its best quote gives it to three digits at most.
+    fn is_rounded(&self, figure: Figure) -> bool {
+        let evidence = self.claim(&figure.fact.claim).and_then(|claim| claim.evidence.first());
+        let mut quoted = evidence.into_iter().flat_map(|evidence| quantity::find(&evidence.quote));
+        quoted.any(|q| {
+            q.scaled && (q.value - figure.value).abs() < 1.0 && q.precision * 1e3 > q.value
+        })
     }
 
     pub fn figure(&self, field: Field) -> Option<Figure<'a>> {
@@ -141,12 +164,18 @@ impl<'a> Material<'a> {
         trends.into_iter().flatten().find(|trend| trend.change().is_some())
     }
 
+    /// Revenue for the period of another figure.
+    pub fn revenue_beside(&self, other: Figure) -> Option<Figure<'a>> {
+        self.figures(Field::Revenue).into_iter().find(|revenue| {
+            revenue.label().is_empty()
+                && (&revenue.fact.unit, &revenue.fact.period)
+                    == (&other.fact.unit, &other.fact.period)
+        })
+    }
+
     /// A year's profit as a percentage of the same year's revenue, with that revenue.
     pub fn margin(&self, profit: Figure) -> Option<(f64, Figure<'a>)> {
-        let revenue = self
-            .figures(Field::Revenue)
-            .into_iter()
-            .find(|revenue| revenue.is_like(profit) && revenue.fact.period == profit.fact.period)?;
+        let revenue = self.revenue_beside(profit)?;
         (revenue.value > 0.0).then(|| (profit.value / revenue.value * 100.0, revenue))
     }
 

@@ -1,7 +1,13 @@
 //! The analysts' reports as one ledger.
 
 use briefwire_evidence::reconcile;
-use briefwire_schemas::{AgentConfidence, AnalystReport, Area, Dossier, Gap, Ledger};
+use briefwire_schemas::{
+    AgentConfidence, AnalystReport, Area, Conflict, Dossier, Finding, Gap, Ledger, Resolution,
+    Source,
+};
+
+use crate::compose::advice_rests_on;
+use crate::material::Material;
 
 /// `missing` holds a gap for each analyst that delivered nothing.
 pub fn gather(dossier: &Dossier, reports: Vec<AnalystReport>, missing: &[Gap]) -> Ledger {
@@ -20,5 +26,41 @@ pub fn gather(dossier: &Dossier, reports: Vec<AnalystReport>, missing: &[Gap]) -
     let sources: Vec<_> = dossier.sources.iter().map(|stored| stored.source.clone()).collect();
     let findings = reports.into_iter().flat_map(|report| report.findings).collect();
     let (findings, conflicts) = reconcile(findings, &sources);
-    Ledger { findings, conflicts, gaps, agents }
+    gaps.retain(|gap| !is_disproved(gap, &findings, &sources));
+    let mut ledger = Ledger { findings, conflicts, gaps, agents };
+    mark_material(&mut ledger, dossier, &sources);
+    ledger
+}
+
+/// A contested point is material if an implication would rest on it.
+pub fn mark_material(ledger: &mut Ledger, dossier: &Dossier, sources: &[Source]) {
+    let decisive: Vec<_> = (0..ledger.conflicts.len())
+        .map(|at| decides_advice(at, ledger, dossier, sources))
+        .collect();
+    for (conflict, is_decisive) in ledger.conflicts.iter_mut().zip(decisive) {
+        conflict.material |= is_decisive;
+    }
+}
+
+/// Whether a gap says that there is no source of a type, and its section quotes one.
+fn is_disproved(gap: &Gap, findings: &[Finding], sources: &[Source]) -> bool {
+    let denied =
+        |source: &&Source| gap.reason.starts_with(&format!("No {}", source.source_type.label()));
+    let claims = findings.iter().map(|f| &f.claim).filter(|claim| claim.section == gap.section);
+    let quoted: Vec<_> = claims.flat_map(|claim| &claim.evidence).map(|e| &e.source).collect();
+    sources.iter().filter(denied).any(|source| quoted.contains(&&source.id))
+}
+
+/// Whether an implication would rest on a side of this contested point, were that side true.
+fn decides_advice(at: usize, ledger: &Ledger, dossier: &Dossier, sources: &[Source]) -> bool {
+    let is_open = |c: &&Conflict| c.resolution == Resolution::Contested && !c.material;
+    let Some(conflict) = ledger.conflicts.get(at).filter(is_open) else { return false };
+    conflict.claims.iter().any(|side| {
+        let mut settled = ledger.clone();
+        if let Some(conflict) = settled.conflicts.get_mut(at) {
+            (conflict.resolution, conflict.preferred) = (Resolution::Resolved, Some(side.clone()));
+        }
+        let material = Material::new(&dossier.target, sources, &settled, dossier.profile.as_ref());
+        advice_rests_on(&material, side)
+    })
 }

@@ -5,15 +5,19 @@
 mod appendix;
 mod assemble;
 mod compose;
+mod confidence;
+mod derived;
 mod figures;
 mod ledger;
 mod material;
 mod model;
 mod notes;
+mod parts;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod wording;
+mod workings;
 mod write;
 
 use briefwire_evidence::Checker;

@@ -7,6 +7,8 @@ use briefwire_schemas::{
 };
 use chrono::{Datelike, NaiveDate};
 
+use crate::workings::Workings;
+
 /// A year's report is the latest there is for some fifteen months, so old means older than that.
 const OLD_AFTER_DAYS: i64 = 548;
 
@@ -29,6 +31,7 @@ pub struct Material<'a> {
     pub claims: Vec<Claim>,
     /// The date of the newest source. Age is counted from it, so that a brief needs no clock.
     pub newest: Option<NaiveDate>,
+    pub workings: Workings,
 }
 
 impl<'a> Material<'a> {
@@ -42,7 +45,8 @@ impl<'a> Material<'a> {
         let findings = ledger.findings.iter().chain(profile.iter().flat_map(|p| &p.findings));
         let claims = findings.map(|finding| finding.claim.clone()).collect();
         let published = sources.iter().filter(|s| !s.our_company).filter_map(|s| s.published);
-        Self { target, sources, ledger, profile, claims, newest: published.max() }
+        let (newest, workings) = (published.max(), Workings::default());
+        Self { target, sources, ledger, profile, claims, newest, workings }
     }
 
     pub fn name(&self) -> &'a str {
@@ -129,7 +133,7 @@ impl<'a> Material<'a> {
     }
 
     /// The last year that a claim's quotes name, or else the year of its date.
-    fn year_of(&self, claim: &Claim) -> Option<i32> {
+    pub fn year_of(&self, claim: &Claim) -> Option<i32> {
         let named = claim.evidence.iter().flat_map(|evidence| period::find(&evidence.quote));
         named.map(|(period, _)| period.year()).max().or_else(|| Some(self.date(claim)?.year()))
     }
@@ -137,6 +141,11 @@ impl<'a> Material<'a> {
     fn is_history(&self, claim: &Claim) -> bool {
         let years = self.newest.zip(self.year_of(claim)).map(|(newest, year)| newest.year() - year);
         EVENTS.contains(&claim.topic) && years.is_some_and(|years| years > 1)
+    }
+
+    /// The whole months from a date to the newest source.
+    pub fn months_old(&self, date: NaiveDate) -> i64 {
+        self.newest.map_or(0, |newest| (newest - date).num_days() * 12 / 365)
     }
 
     pub fn is_old(&self, claim: &Claim) -> bool {

@@ -2,6 +2,8 @@
 
 mod prompt;
 mod reply;
+mod revision;
+mod table;
 
 use briefwire_evidence::Checker;
 use briefwire_runtime::{Model, TaskError};
@@ -12,10 +14,12 @@ use futures::future::try_join_all;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-pub use self::prompt::Revision;
 use self::reply::{BriefSection, BriefVerdict, SentenceRepairs};
+pub use self::revision::Revision;
 use crate::assemble::Prose;
+use crate::confidence::Confidence;
 use crate::material::Material;
+use crate::parts;
 
 /// The part of a model that the writer needs.
 pub trait Author: Sync {
@@ -57,42 +61,45 @@ pub struct Written {
     pub prose: Prose,
     /// The sentences that were dropped.
     pub rejected: Vec<RejectedClaim>,
+    pub confidence: Option<Confidence>,
+    pub replies: usize,
+    /// Those with a statement that failed its check, mended or not.
+    pub faulty_replies: usize,
 }
 
 impl<A: Author> Writer<'_, A> {
-    pub async fn write(&self) -> Result<Written, TaskError> {
-        let mut all = Written::default();
-        for section in try_join_all(Area::ALL.map(|area| self.section(area))).await? {
-            all.prose.extend(section.prose);
-            all.rejected.extend(section.rejected);
+    /// Writes every section but those that are `kept`.
+    pub async fn write(&self, kept: &Prose) -> Result<Written, TaskError> {
+        let mut written = Written::default();
+        let areas = Area::ALL.into_iter().filter(|area| !kept.contains_key(&area.section()));
+        let sections = try_join_all(areas.map(|area| self.section(area))).await?;
+        self.vet(sections.into_iter().flatten().collect(), &mut written).await?;
+
+        let ids = [SectionId::ExecutiveSummary, SectionId::Implications];
+        if ids.iter().all(|id| kept.contains_key(id)) {
+            return Ok(written);
         }
-        let verdict = self.verdict(&all.prose).await?;
-        all.prose.extend(verdict.prose);
-        all.rejected.extend(verdict.rejected);
-        Ok(all)
+        let sections = kept.iter().filter(|(id, _)| !ids.contains(id)).chain(&written.prose);
+        let sections = sections.map(|(id, parts)| (*id, parts.clone())).collect();
+        let user =
+            prompt::verdict(&sections, self.material, self.revision, self.author.input_budget());
+        if let Some(reply) = self.ask::<BriefVerdict>(prompt::VERDICT, &user).await? {
+            written.confidence = reply.confidence;
+            let parts = ids.into_iter().zip(reply.into_parts(&self.material.workings));
+            let wanted = parts.filter(|(id, _)| !kept.contains_key(id)).collect();
+            self.vet(vec![wanted], &mut written).await?;
+        }
+        Ok(written)
     }
 
-    async fn section(&self, area: Area) -> Result<Written, TaskError> {
+    async fn section(&self, area: Area) -> Result<Option<Prose>, TaskError> {
         let id = area.section();
         if !self.material.claims.iter().any(|claim| claim.section == id) {
-            return Ok(Written::default());
+            return Ok(None);
         }
         let user = prompt::section(area, self.material, self.revision, self.author.input_budget());
         let reply = self.ask::<BriefSection>(prompt::SECTION, &user).await?;
-        self.vet(reply.map(|reply| (id, reply.into_parts())).into_iter().collect()).await
-    }
-
-    async fn verdict(&self, sections: &Prose) -> Result<Written, TaskError> {
-        let budget = self.author.input_budget();
-        let user = prompt::verdict(sections, self.material, self.revision, budget);
-        let reply = self.ask::<BriefVerdict>(prompt::VERDICT, &user).await?;
-        let parts = reply.into_iter().flat_map(BriefVerdict::into_parts);
-        let ids = [SectionId::ExecutiveSummary, SectionId::Implications];
-        let mut written = self.vet(ids.into_iter().zip(parts).collect()).await?;
-        written.prose.retain(|id, parts| {
-            *id != SectionId::Implications || matches!(parts.first(), Some(Part::List { .. }))
-        });
-        Ok(written)
+        Ok(reply.map(|reply| Prose::from([(id, reply.into_parts(&self.material.workings))])))
     }
 
     /// None where the model gave no usable answer and code can write in its place.
@@ -115,30 +122,35 @@ impl<A: Author> Writer<'_, A> {
     }
 
     fn check(&self, sentence: &Sentence) -> Result<(), RejectedClaim> {
-        match sentence.kind {
-            SentenceKind::Note => Ok(()),
-            _ => self.checker.sentence(sentence, &self.material.claims),
-        }
+        self.material.check(sentence, self.checker)
     }
 
-    /// Sends the sentences that fail back once, and drops those that are not mended.
-    async fn vet(&self, mut prose: Prose) -> Result<Written, TaskError> {
-        let failed: Vec<_> = paragraphs(&mut prose)
-            .flat_map(|paragraph| &paragraph.sentences)
-            .filter_map(|sentence| Some((sentence.clone(), self.check(sentence).err()?)))
-            .collect();
+    /// Sends the sentences that fail back once, in one call, and drops those that are not mended.
+    async fn vet(&self, replies: Vec<Prose>, written: &mut Written) -> Result<(), TaskError> {
+        let (mut prose, mut failed) = (Prose::new(), Vec::new());
+        for mut reply in replies {
+            let before = failed.len() + written.rejected.len();
+            for part in reply.values_mut().flatten() {
+                written.rejected.extend(table::vet(part, self.material, self.checker));
+            }
+            let sentences = paragraphs(&mut reply).flat_map(|paragraph| &paragraph.sentences);
+            failed.extend(sentences.filter_map(|s| Some((s.clone(), self.check(s).err()?))));
+            written.replies += 1;
+            written.faulty_replies += usize::from(failed.len() + written.rejected.len() > before);
+            prose.extend(reply);
+        }
         let mut mended: Vec<Option<Sentence>> = vec![None; failed.len()];
         if !failed.is_empty() {
             let user = prompt::repair(&failed, self.material, self.author.input_budget());
             let reply = self.ask::<SentenceRepairs>(prompt::REPAIR, &user).await?;
             for repair in reply.into_iter().flat_map(|reply| reply.repairs) {
                 if let Some(slot) = repair.number.checked_sub(1).and_then(|at| mended.get_mut(at)) {
-                    *slot = repair.sentence.into_sentence().filter(|s| self.check(s).is_ok());
+                    let sentence = repair.sentence.into_sentence(&self.material.workings);
+                    *slot = sentence.filter(|sentence| self.check(sentence).is_ok());
                 }
             }
         }
 
-        let mut rejected = Vec::new();
         let mut outcomes = failed.into_iter().zip(mended).peekable();
         for paragraph in paragraphs(&mut prose) {
             paragraph.sentences.retain_mut(|sentence| {
@@ -148,27 +160,28 @@ impl<A: Author> Writer<'_, A> {
                         *sentence = Sentence { strong: sentence.strong, ..mended }
                     }
                     Some(((_, rejection), None)) => {
-                        rejected.push(rejection);
+                        written.rejected.push(rejection);
                         return false;
                     }
                 }
                 true
             });
         }
-        prose.retain(|_, parts| {
+        prose.retain(|id, parts| {
             parts.retain_mut(prune);
-            !parts.is_empty()
+            // Tables and asides make no section on their own.
+            parts.iter().any(|part| match id {
+                SectionId::Implications => matches!(part, Part::List { .. }),
+                _ => matches!(part, Part::Paragraph(_)),
+            })
         });
-        Ok(Written { prose, rejected })
+        written.prose.extend(prose);
+        Ok(())
     }
 }
 
 fn paragraphs(prose: &mut Prose) -> impl Iterator<Item = &mut Paragraph> {
-    prose.values_mut().flatten().flat_map(|part| match part {
-        Part::Paragraph(paragraph) => std::slice::from_mut(paragraph),
-        Part::List { items, .. } => items.as_mut_slice(),
-        Part::Heading { .. } | Part::Table { .. } => &mut [],
-    })
+    prose.values_mut().flatten().flat_map(parts::paragraphs)
 }
 
 /// Removes what dropped sentences left hollow. False if nothing is left.
@@ -179,6 +192,9 @@ fn prune(part: &mut Part) -> bool {
             item.sentences.len() > 1
                 && item.sentences.iter().any(|s| s.kind == SentenceKind::Inference)
         });
+    }
+    if matches!(part, Part::Table { rows, .. } if rows.len() < 2) {
+        return false;
     }
     part.sentences().iter().any(|sentence| sentence.kind != SentenceKind::Note)
 }

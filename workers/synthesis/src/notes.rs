@@ -1,7 +1,7 @@
 //! What code adds to either writer's prose: dates, contested claims, gaps and the scale.
 
 use briefwire_schemas::{
-    Claim, Conflict, Paragraph, Part, Resolution, SectionId, Sentence, SentenceKind,
+    Claim, ClaimId, Conflict, Paragraph, Part, Resolution, SectionId, Sentence, SentenceKind,
 };
 use chrono::{Datelike, NaiveDate};
 
@@ -10,7 +10,9 @@ use crate::material::{Material, month_and_year};
 use crate::wording::stopped;
 
 const CONTESTED: &str = "Contested — requires validation.";
+pub const UNKNOWN: &str = "What we do not know.";
 const GAPS_IN_A_SECTION: usize = 3;
+const REPORT_MONTHS: i64 = 15;
 
 /// Follows each run of old statements with its date, unless they give it themselves.
 pub fn date_old(paragraph: &mut Paragraph, material: &Material) {
@@ -32,11 +34,43 @@ pub fn date_old(paragraph: &mut Paragraph, material: &Material) {
         run += 1;
         if dates.get(at + 1) != Some(&Some(*date)) {
             let subject = if run == 1 { "That dates" } else { "Those points date" };
-            let note = format!("({subject} from {}.)", month_and_year(*date));
+            let note = format!("({subject} from {}.)", with_age(*date, material));
             paragraph.sentences.push(Sentence::note(note));
             run = 0;
         }
     }
+}
+
+fn with_age(date: NaiveDate, material: &Material) -> String {
+    let age = match material.months_old(date) {
+        months @ ..36 => format!("{months} months"),
+        months => format!("{} years", months / 12),
+    };
+    format!("{}, {age} before the newest source", month_and_year(date))
+}
+
+/// Whether a newer yearly report than the one behind this claim should exist by now.
+pub fn is_dated(claim: &Claim, material: &Material) -> bool {
+    !claim.id.has_letter(ClaimId::PROFILE)
+        && material.date(claim).is_some_and(|date| material.months_old(date) > REPORT_MONTHS)
+}
+
+/// Says so if most of a section is dated. A statement is as new as the newest claim that it cites.
+pub fn age(parts: &[Part], material: &Material) -> Option<Sentence> {
+    let newest = |sentence: &Sentence| {
+        let claims = sentence.claims.iter().filter_map(|id| material.claim(id));
+        claims.max_by_key(|claim| material.date(claim))
+    };
+    let statements = parts.iter().flat_map(Part::sentences);
+    let claims: Vec<_> = statements.filter_map(newest).collect();
+    let dated: Vec<_> = claims.iter().filter(|claim| is_dated(claim, material)).collect();
+    let date = dated.iter().filter_map(|claim| material.date(claim)).max()?;
+    (dated.len() * 2 > claims.len()).then(|| {
+        Sentence::note(format!(
+            "Most of the evidence here is no newer than {}.",
+            with_age(date, material)
+        ))
+    })
 }
 
 fn old_date(sentence: &Sentence, material: &Material) -> Option<NaiveDate> {
@@ -75,14 +109,19 @@ pub fn contested(section: SectionId, material: &Material) -> Vec<Part> {
 }
 
 /// The note that ends a section.
-pub fn closing(section: SectionId, is_empty: bool, material: &Material) -> Option<Part> {
+pub fn closing(
+    section: SectionId,
+    is_empty: bool,
+    age: Option<Sentence>,
+    material: &Material,
+) -> Option<Part> {
     let name = material.name();
     let (lead, mut notes) = match section {
         SectionId::ExecutiveSummary | SectionId::Appendix => return None,
         SectionId::Implications if material.profile.is_none() => {
             let note = format!(
                 "No profile of our company was given, so these hold for any rival of {name}. \
-                 A profile (--our-company) would sharpen them to our own products and prices."
+                 A profile would sharpen them to our own products and prices."
             );
             ("Limits.", if is_empty { Vec::new() } else { vec![note] })
         }
@@ -93,20 +132,21 @@ pub fn closing(section: SectionId, is_empty: bool, material: &Material) -> Optio
                 notes.truncate(GAPS_IN_A_SECTION);
                 notes.push("The appendix lists the other gaps.".to_owned());
             }
-            ("What we do not know.", notes)
+            (if notes.is_empty() && !is_empty { "Limits." } else { UNKNOWN }, notes)
         }
     };
     if is_empty && notes.is_empty() {
         notes.push("The sources gave too little to write this section.".to_owned());
     }
+    notes.extend(age.map(|age| age.text));
     let lead = (!notes.is_empty()).then(|| Sentence::note(lead).strong())?;
     Some(Part::paragraph([lead].into_iter().chain(notes.into_iter().map(Sentence::note)).collect()))
 }
 
 /// How to read the summary's verdict.
-pub fn scale(by_rule: bool) -> Part {
+pub fn scale(by_rule: bool) -> Sentence {
     let scale = "Threat is rated low, moderate or high";
-    Part::paragraph(vec![Sentence::note(if by_rule {
+    Sentence::note(if by_rule {
         format!(
             "{scale}, by tests of size, growth and funds that the appendix states. This summary \
              is evidence-only: code composed it from quoted sources, without a language model."
@@ -116,5 +156,5 @@ pub fn scale(by_rule: bool) -> Part {
             "{scale}: low needs no response, moderate needs one within the planning year, and \
              high needs a decision now."
         )
-    })])
+    })
 }

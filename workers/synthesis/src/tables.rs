@@ -1,8 +1,10 @@
 //! The tables of figures. Code draws them for both engines.
 
-use briefwire_schemas::{Field, Part, SectionId, Sentence, SentenceKind};
+use std::collections::BTreeSet;
 
-use crate::figures::{Figure, Trend, percent};
+use briefwire_schemas::{ClaimId, Field, Part, SectionId, Sentence, SentenceKind};
+
+use crate::figures::{Figure, Trend};
 use crate::material::Material;
 
 const KEY_FIGURES: usize = 6;
@@ -15,6 +17,19 @@ pub fn of(section: SectionId, material: &Material) -> Option<Part> {
         SectionId::Financial => segments(material),
         _ => None,
     }
+}
+
+/// Whether a table of the writer's own takes the place of code's. The first page has room for one.
+pub fn is_replaced(table: &Part, section: SectionId, written: &[Part]) -> bool {
+    let inputs = |part: &Part| -> BTreeSet<_> {
+        let cited = part.sentences().into_iter().flat_map(|cell| cell.claims.clone());
+        cited.filter(|id| !id.has_letter(ClaimId::WRITER)).collect()
+    };
+    let ours = inputs(table);
+    written.iter().filter(|part| matches!(part, Part::Table { .. })).any(|own| {
+        section == SectionId::ExecutiveSummary
+            || inputs(own).intersection(&ours).count() * 2 >= ours.len()
+    })
 }
 
 fn key_figures(material: &Material) -> Option<Part> {
@@ -39,7 +54,8 @@ fn key_figures(material: &Material) -> Option<Part> {
     ];
     let rows = measures.into_iter().filter_map(|(label, trend)| {
         let trend = trend?;
-        Some(vec![Sentence::note(label), value(trend.now), when(trend.now), change(trend)])
+        let change = change(label.split(',').next()?, trend, material);
+        Some(vec![Sentence::note(label), value(trend.now), when(trend.now), change])
     });
     table(&["Measure", "Value", "Period", "Change on the year"], rows.take(KEY_FIGURES).collect())
 }
@@ -61,7 +77,7 @@ fn prices(material: &Material) -> Option<Part> {
             Sentence::note(plan.now.label()),
             Sentence { text: format!("{}{cadence}", plan.now.amount()), ..value(plan.now) },
             earlier,
-            change(plan),
+            change(&format!("The list price of {}", plan.now.label()), plan, material),
         ]
     });
     table(&["Plan", &heading, "Earlier price", "Change"], rows.collect())
@@ -72,7 +88,8 @@ fn segments(material: &Material) -> Option<Part> {
     let heading = format!("Revenue, {}", segments.first()?.now.when()?);
     let rows = segments.into_iter().take(ROWS).map(|segment| {
         let before = segment.before.map_or_else(blank, value);
-        vec![Sentence::note(segment.now.label()), value(segment.now), before, change(segment)]
+        let change = change(&format!("{} revenue", segment.now.label()), segment, material);
+        vec![Sentence::note(segment.now.label()), value(segment.now), before, change]
     });
     table(&["Line of business", &heading, "A year earlier", "Change"], rows.collect())
 }
@@ -102,12 +119,10 @@ fn when(figure: Figure) -> Sentence {
     figure.when().map_or_else(blank, |when| Sentence::note(crate::wording::capitalised(&when)))
 }
 
-fn change(trend: Trend) -> Sentence {
-    let text = match trend.change() {
-        None => return blank(),
-        Some(change) if change.abs() < 0.05 => "Unchanged".to_owned(),
-        Some(change) if change > 0.0 => format!("Up {}", percent(change)),
-        Some(change) => format!("Down {}", percent(change)),
-    };
-    Sentence::new(SentenceKind::Calculated, text, trend.claims())
+fn change(subject: &str, trend: Trend, material: &Material) -> Sentence {
+    let Some((change, rate)) = trend.change().zip(trend.rate()) else { return blank() };
+    if change.abs() < 0.05 {
+        return Sentence::new(SentenceKind::Calculated, "Unchanged", trend.claims());
+    }
+    material.retold(subject, trend, format!("{} {rate}", if change > 0.0 { "Up" } else { "Down" }))
 }

@@ -1,5 +1,6 @@
 //! Both writers, on a fictional company whose sources say exactly what its claims say.
 
+mod board_prose;
 mod evidence_only;
 mod with_model;
 
@@ -148,6 +149,37 @@ impl Case {
 
 fn text(draft: &Draft, id: SectionId) -> &str {
     &draft.section(id).unwrap().markdown
+}
+
+/// Repeats the check on a draft alone, as the gate does.
+#[track_caller]
+fn assert_stands_alone(draft: &Draft, texts: &[String]) {
+    let stored = |source: &Source| texts.iter().find(|text| sha256(text) == source.sha256).unwrap();
+    let sources = draft.sources.iter().map(|source| (source, stored(source).as_str()));
+    let checker = briefwire_evidence::Checker::new(&draft.target, sources);
+    for claim in draft.claims.iter().filter(|claim| claim.id.has_letter(ClaimId::WRITER)) {
+        assert_eq!(checker.finding(&draft.finding(claim), &draft.claims), Ok(()));
+    }
+    for sentence in draft.sections.iter().flat_map(Section::sentences) {
+        assert_eq!(checker.sentence(sentence, &draft.claims), Ok(()));
+    }
+}
+
+#[test]
+fn a_contested_point_is_material_if_advice_would_rest_on_it() {
+    for (plan, is_material) in [("Fleet", true), ("Depot", false)] {
+        let mut case = Case::empty();
+        let prices = [("Fleet", 40, PRICES), ("Depot", 400, PRICES), (plan, 140, ARTICLE)];
+        for (number, (plan, price, source)) in (1..).zip(prices) {
+            let text = format!("Quillon lists {plan} at ${price} per user per month.");
+            case.claim(&format!("p{number}"), Topic::PricingTiers, source, &text);
+            case.fact(Field::Price, Some(plan), price.into(), "USD/user/month", "2025-03-01");
+        }
+        let mut inputs = case.with_profile("We sell route planning.", 32).inputs();
+        inputs.ledger.conflicts[0].resolution = Resolution::Contested;
+        crate::ledger::mark_material(&mut inputs.ledger, &inputs.dossier, &inputs.sources);
+        assert_eq!(inputs.ledger.conflicts[0].material, is_material, "{plan}");
+    }
 }
 
 #[test]

@@ -26,10 +26,13 @@ pub fn from_evidence(material: &Material, checker: &Checker) -> Outcome {
 
 /// Code writes each section that the model leaves empty or loses to the check.
 pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, TaskError> {
-    let Written { mut prose, mut rejected } = writer.write().await?;
+    let stand_in = compose(writer.material);
+    let kept = writer.revision.kept(writer.material, &stand_in);
+    let Written { mut prose, mut rejected, confidence, replies, faulty_replies } =
+        writer.write(&kept).await?;
     let mut replaced = Vec::new();
-    for (id, parts) in compose(writer.material) {
-        if !prose.contains_key(&id) && !parts.is_empty() {
+    for (id, parts) in stand_in {
+        if !prose.contains_key(&id) && !kept.contains_key(&id) && !parts.is_empty() {
             prose.insert(id, parts);
             replaced.push(id);
         }
@@ -44,14 +47,21 @@ pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, Tas
             list(&titles)
         )
     });
-    let unreliable = (rejected.len() >= MANY_DROPPED).then(|| {
-        format!(
-            "{} of the model's sentences failed the check against the sources and were left out.",
-            rejected.len()
-        )
-    });
+    let is_habit = faulty_replies * 2 > replies;
+    let unreliable = match rejected.len() {
+        0 if is_habit && faulty_replies == replies => Some(
+            "Each of the model's replies held a statement that failed the check against the \
+             sources. All were mended before they reached the brief."
+                .to_owned(),
+        ),
+        dropped @ 1.. if is_habit || dropped >= MANY_DROPPED => Some(format!(
+            "{dropped} of the model's sentences failed the check against the sources and {} left out.",
+            if dropped == 1 { "was" } else { "were" }
+        )),
+        _ => None,
+    };
     let caveat = [fallback, unreliable].into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
-    let by = Authorship::Model { replaced };
+    let by = Authorship::Model { replaced, kept, confidence };
     let (draft, dropped) = assemble(prose, &by, writer.material, writer.checker);
     rejected.extend(dropped);
     Ok(Outcome { draft, rejected, caveat })

@@ -1,18 +1,21 @@
 //! Financial health: growth, profit, funding and outlook.
 
-use briefwire_schemas::{Field, Part, Sentence, Topic};
+use briefwire_schemas::{Field, Part, Sentence, SentenceKind, Topic};
 
-use super::{Page, calculated, fact, inference, threat};
+use super::{Page, cited, fact, inference, threat};
 use crate::figures::{Trend, percent, steepest};
 use crate::material::Material;
 
 /// Net income, as a percentage of revenue.
 pub const WIDE_MARGIN: f64 = 15.0;
 pub const THIN_MARGIN: f64 = 5.0;
+/// The least gap between two rates of growth that is worth a remark.
+pub const MARKED_POINTS: f64 = 3.0;
 
 pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     let (growth, profit, funding) = (growth(page), profit(page), funding(page));
-    let mut outlook = page.tell(&[(Topic::Guidance, 2), (Topic::Acquisitions, 2)]);
+    let mut outlook = page.tell_recent(Topic::Guidance, 2);
+    outlook.extend(page.tell_recent(Topic::Acquisitions, 2));
     // Those with a figure of their own are told above.
     let mut signals = page.material.topic(Topic::FinancialHealthSignals);
     signals.retain(|finding| finding.facts.is_empty());
@@ -45,20 +48,6 @@ fn funding(page: &mut Page) -> Option<Part> {
     page.paragraph(None, "Funding.", sentences)
 }
 
-/// Such as "Revenue rose 10% to $41.5 billion in fiscal 2026."
-pub fn movement(subject: &str, trend: Trend) -> Sentence {
-    let (amount, during) = (trend.now.amount(), trend.now.during());
-    match trend.change().filter(|change| change.abs() >= 0.05) {
-        Some(change) => {
-            let verb = if change < 0.0 { "fell" } else { "rose" };
-            let text =
-                format!("{subject} {verb} {} on the year to {amount}{during}.", percent(change));
-            calculated(text, trend.claims())
-        }
-        None => fact(format!("{subject} was {amount}{during}."), vec![trend.now.claim()]),
-    }
-}
-
 fn growth(page: &mut Page) -> Option<Part> {
     let material = page.material;
     let Some(year) = material.year(Field::Revenue) else {
@@ -76,20 +65,9 @@ fn growth(page: &mut Page) -> Option<Part> {
             ),
             year.claims(),
         ),
-        None => movement("Revenue", year),
+        None => material.movement("Revenue", year),
     }];
-    let segments = material.segments();
-    let moves = |line: &&Trend| line.change().is_some();
-    if segments.iter().filter(moves).count() > 1 {
-        for (sign, words) in [(1.0, "grew fastest"), (-1.0, "fell most")] {
-            sentences.extend(steepest(&segments, sign).map(|(line, change)| {
-                let (label, during) = (line.now.label(), line.now.during());
-                let text =
-                    format!("Of its lines, {label} {words}{during}, by {}.", percent(change));
-                calculated(text, line.claims())
-            }));
-        }
-    }
+    sentences.extend(lines(material));
     sentences.extend(material.figure(Field::Arr).and_then(|arr| page.say_if_new(&arr.fact.claim)));
     let mut drivers = material.recent(Topic::Revenue);
     drivers.retain(|finding| finding.facts.is_empty());
@@ -97,9 +75,27 @@ fn growth(page: &mut Page) -> Option<Part> {
     page.paragraph(trajectory(material), "Revenue.", sentences)
 }
 
+/// The best and the worst line of business, where they differ enough to tell apart.
+fn lines(material: &Material) -> Option<Sentence> {
+    let segments = material.segments();
+    let changes = || segments.iter().filter_map(|line| line.change());
+    if changes().fold(f64::MIN, f64::max) - changes().fold(f64::MAX, f64::min) < MARKED_POINTS {
+        return None;
+    }
+    let (mut clauses, mut claims, mut during) = (Vec::new(), Vec::new(), String::new());
+    for (sign, words) in [(1.0, "grew fastest"), (-1.0, "fell most")] {
+        let Some((line, _)): Option<(Trend, _)> = steepest(&segments, sign) else { continue };
+        let label = line.now.label();
+        clauses.push(format!("{label} {words}, by {}", line.rate()?));
+        claims.extend(material.movement(&format!("{label} revenue"), line).claims);
+        during = line.now.during();
+    }
+    let text = format!("Among its lines of business{during}, {}.", clauses.join(", while "));
+    (!clauses.is_empty()).then(|| Sentence::new(SentenceKind::Calculated, text, claims))
+}
+
 /// Whether the latest quarter continues the year's trend.
 fn trajectory(material: &Material) -> Option<Sentence> {
-    const MARKED_POINTS: f64 = 3.0;
     let latest = material.momentum()?;
     let change = latest.change()?;
     let year = material.year(Field::Revenue)?;
@@ -128,15 +124,19 @@ fn profit(page: &mut Page) -> Option<Part> {
     if net.now.value < 0.0 {
         sentences.extend(material.claim(&net.now.fact.claim).map(|claim| page.say(claim)));
     } else {
-        sentences.push(movement("Net income", net));
+        let mut income = material.movement("Net income", net);
+        if let (Some(worked), Some((margin, _))) =
+            (material.net_margin(net.now), material.margin(net.now))
+        {
+            let opening = income.text.trim_end_matches('.');
+            let text = format!("{opening}, a net margin of {}.", percent(margin));
+            income = Sentence { text, claims: cited(&[income, worked.clone()]), ..worked };
+        }
+        sentences.push(income);
     }
     let margin = material.margin(net.now);
-    if let Some((margin, revenue)) = margin.filter(|(margin, _)| *margin > 0.0) {
-        let text = format!("That is a net margin of {}.", percent(margin));
-        sentences.push(calculated(text, vec![net.now.claim(), revenue.claim()]));
-    }
     let cash_flow = material.year(Field::OperatingCashFlow).filter(|flow| flow.now.value > 0.0);
-    sentences.extend(cash_flow.map(|flow| movement("Operating cash flow", flow)));
+    sentences.extend(cash_flow.map(|flow| material.movement("Operating cash flow", flow)));
     sentences
         .extend(material.figure(Field::Cash).and_then(|cash| page.say_if_new(&cash.fact.claim)));
 

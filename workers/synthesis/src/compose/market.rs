@@ -2,6 +2,7 @@
 
 use briefwire_schemas::{Field, Part, Sentence, Topic};
 
+use super::voice::AMBITIONS;
 use super::{Page, cited, inference};
 use crate::wording::{has_word, list};
 
@@ -20,11 +21,10 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     if position.is_empty() {
         position = page.tell(&[(Topic::CompanyProfile, 2)]);
     }
-    let mut pitch = page.tell(&[(Topic::PositioningStatement, 1)]);
-    if pitch.is_empty() {
-        pitch = page.tell(&[(Topic::MessagingThemes, 1)]);
-    }
-    position.extend(pitch);
+    let pitches = [Topic::PositioningStatement, Topic::MessagingThemes];
+    let pitches = pitches.into_iter().flat_map(|topic| page.material.topic(topic));
+    let pitch = page.first_new(pitches.filter(|f| !has_word(&f.claim.text, AMBITIONS)).collect());
+    position.extend(pitch.map(|claim| page.say(claim)));
 
     let buyers = page.tell(&[
         (Topic::TargetMarket, 2),
@@ -34,7 +34,7 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     let mut route = page.tell(&[(Topic::GtmMotion, 2)]);
     let channels = channels(&route);
     route.extend(page.tell(&[(Topic::MarketingChannels, 1)]));
-    let rivals = match page.roll(Field::Competitor, "The sources set it against") {
+    let rivals = match page.roll(Field::Competitor, "Its named competitors include") {
         Some(sentence) => vec![sentence],
         None => page.tell(&[(Topic::Competitors, 2)]),
     };

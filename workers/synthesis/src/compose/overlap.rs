@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use briefwire_evidence::text::stems;
-use briefwire_schemas::{Claim, ClaimId, Fact, Field, Topic};
+use briefwire_schemas::{Claim, ClaimId, Detail, Fact, Field, Topic};
 
 use super::voice::quotation;
+use crate::figures::Figure;
 use crate::material::Material;
 use crate::wording::{has_word, list};
 
@@ -80,6 +81,32 @@ pub fn closest<'a>(material: &Material<'a>, topics: &[Topic], side: Ours) -> Opt
         }
     }
     best.map(|(_, overlap)| overlap)
+}
+
+/// The cheapest plan that lists all that our price includes and its plans also list, with the
+/// words for what takes that plan. A feature counts from the first plan that lists it.
+pub fn like_for_like<'a>(
+    material: &Material<'a>,
+    ours: &Claim,
+    plans: &[Figure<'a>],
+) -> Option<(Figure<'a>, String)> {
+    let ignored: BTreeSet<_> = stems(COMMONPLACE).into_iter().collect();
+    let (mut seen, mut best) = (BTreeSet::new(), None);
+    for price in plans {
+        let finding = material.ledger.findings.iter().find(|f| f.claim.id == price.fact.claim);
+        let Some(Detail::Plan(plan)) = finding.and_then(|f| f.detail.as_ref()) else { continue };
+        let features = plan.includes.iter().filter(|text| !has_word(text, "no not without"));
+        let shared = features.filter_map(|feature| {
+            let wanted = &stems(feature).into_iter().collect::<BTreeSet<_>>() - &ignored;
+            let (weight, terms) = shared_terms(&ours.text, &wanted);
+            (weight > 1 && seen.insert(terms.clone())).then_some(terms)
+        });
+        let shared: Vec<_> = shared.collect();
+        if !shared.is_empty() {
+            best = Some((*price, list(&shared)));
+        }
+    }
+    best
 }
 
 /// Runs of words whose stems are wanted, and their weight. One word may be chance, unless it is

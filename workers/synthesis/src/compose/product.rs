@@ -2,8 +2,8 @@
 
 use briefwire_schemas::{Field, Part, Topic};
 
-use super::{Page, calculated, fact, inference};
-use crate::figures::{percent, steepest};
+use super::{Page, fact, inference};
+use crate::figures::steepest;
 
 pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     let mut offer = page.tell(&[(Topic::ProductOverview, 1)]);
@@ -33,7 +33,7 @@ fn pricing(page: &mut Page) -> Option<Part> {
     };
     let (from, to, cadence) = (low.amount(), high.amount(), low.cadence());
     let text = format!(
-        "Paid plans run from {from}{cadence} for {} to {to} for {}.",
+        "Its paid plans run from {from}{cadence} for {} to {to} for {}.",
         low.label(),
         high.label()
     );
@@ -41,10 +41,10 @@ fn pricing(page: &mut Page) -> Option<Part> {
 
     let (rise, cut) = (steepest(&plans, 1.0), steepest(&plans, -1.0));
     for (word, steepest) in [("rise", rise), ("cut", cut)] {
-        sentences.extend(steepest.map(|(plan, change)| {
-            let text =
-                format!("The steepest {word} was {}, on {}.", percent(change), plan.now.label());
-            calculated(text, plan.claims())
+        sentences.extend(steepest.and_then(|(plan, _)| {
+            let label = plan.now.label();
+            let text = format!("The steepest {word} was {}, on {label}.", plan.rate()?);
+            Some(page.material.retold(&format!("The list price of {label}"), plan, text))
         }));
     }
     let mut terms = page.material.topic(Topic::PricingTiers);

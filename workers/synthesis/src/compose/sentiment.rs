@@ -11,14 +11,22 @@ const MOST_THEMES: usize = 3;
 
 pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     let material = page.material;
-    let mut customers = Vec::new();
+    let (mut counted, mut quoted) = (Vec::new(), Vec::new());
     for (topic, verb) in [(Topic::PositiveThemes, "praise"), (Topic::NegativeThemes, "criticise")] {
         match counts(&themes(material, topic), verb) {
-            Some(sentence) => customers.push(page.cover(sentence)),
-            None => customers.extend(page.tell(&[(topic, 2)])),
+            Some(sentence) => counted.push(page.cover(sentence)),
+            None => quoted.extend(page.tell(&[(topic, 2)])),
         }
     }
-    customers.extend(page.tell(&[(Topic::OverallSentiment, 2), (Topic::NpsSignals, 1)]));
+    let overall = page.tell(&[(Topic::OverallSentiment, 2), (Topic::NpsSignals, 1)]);
+    let mut customers = joined(overall, ", and");
+    let mut counted = joined(counted, ", while");
+    if let (Some(before), Some(next)) = (customers.last(), counted.first_mut())
+        && let Some(rest) = of_same_reviews(before, next)
+    {
+        next.text = format!("In the same reviews, {rest}");
+    }
+    customers.extend(counted.into_iter().chain(quoted));
     customers.extend(scope(material));
 
     let coverage = page.tell(&[
@@ -27,18 +35,30 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
         (Topic::NotableCoverage, 1),
         (Topic::CommunityMentions, 2),
     ]);
-    let is_raised = material.topic(Topic::RedFlags).iter().any(|f| page.said.contains(&f.claim.id));
-    let mut flags = page.tell(&[(Topic::RedFlags, 2)]);
-    flags.extend(
-        is_raised.then(|| {
-            Sentence::note("The one that bears on us is under the strategic implications.")
-        }),
-    );
+    let flags = page.tell(&[(Topic::RedFlags, 2)]);
     vec![
         page.paragraph(balance(material), "What customers say.", customers),
         page.paragraph(None, "What others say.", coverage),
         page.paragraph(None, "Red flags.", flags),
     ]
+}
+
+/// What a count says after its opening, if the sentence before counts the same reviews.
+fn of_same_reviews<'s>(before: &Sentence, next: &'s Sentence) -> Option<&'s str> {
+    let (opening, rest) = next.text.split_once(", ")?;
+    let is_same = before.text.split_once(", ").is_some_and(|(same, _)| same == opening);
+    (is_same && opening.starts_with("Of ")).then_some(rest)
+}
+
+/// Counts of the same reviews as one sentence.
+fn joined(mut sentences: Vec<Sentence>, link: &str) -> Vec<Sentence> {
+    sentences.dedup_by(|next, first| {
+        let Some(rest) = of_same_reviews(first, next) else { return false };
+        first.text = format!("{}{link} {rest}", first.text.trim_end_matches('.'));
+        first.claims.append(&mut next.claims);
+        true
+    });
+    sentences
 }
 
 pub fn theme(finding: &Finding) -> Option<&Theme> {
@@ -95,7 +115,7 @@ fn balance(material: &Material) -> Option<Sentence> {
         format!("Reviewers of {product} are divided on {}.", praise.name)
     } else {
         format!(
-            "With reviewers, {product} wins on {} and loses on {}.",
+            "Reviewers like {product} most for {} and least for {}.",
             praise.name, complaint.name
         )
     };

@@ -1,12 +1,16 @@
 //! The executive summary: a verdict, what the company is, its size and its latest news.
 
+use briefwire_evidence::text;
 use briefwire_schemas::{Claim, Field, Part, Sentence, Topic};
 
-use super::{Page, calculated, fact, financial, threat, voice};
-use crate::figures::percent;
+use super::voice::AMBITIONS;
+use super::{Page, changes, fact, threat, voice};
+use crate::wording::{has_word, stopped};
 
 const MOST_SENTENCES: usize = 5;
 const FEWEST_SENTENCES: usize = 3;
+/// Where a company's description of itself turns from what it is to how good it is.
+const FLOURISHES: [&str; 5] = [", ", " with ", " that ", " committed ", " dedicated "];
 
 pub fn write(page: &mut Page) -> Vec<Part> {
     let material = page.material;
@@ -19,20 +23,19 @@ pub fn write(page: &mut Page) -> Vec<Part> {
     });
     let mut sentences = vec![verdict.strong()];
 
-    sentences.extend(match identity(page) {
-        Some(claim) => Some(page.say(claim)),
-        None => page.roll(Field::Product, "Its products include"),
-    });
+    sentences.extend(identity(page).or_else(|| page.roll(Field::Product, "Its products include")));
     sentences.extend(size(page));
     sentences.extend(latest_quarter(page));
 
-    let news = [Topic::Guidance, Topic::Acquisitions, Topic::FundingRounds, Topic::RoadmapSignals];
-    let news = news.into_iter().find_map(|topic| page.first_new(material.recent(topic)));
     if sentences.len() < MOST_SENTENCES {
+        let news = changes::foremost(page)
+            .or_else(|| page.first_new(material.recent(Topic::RoadmapSignals)));
+        let room = MOST_SENTENCES - sentences.len();
+        let news = news.filter(|claim| text::sentences(&page.words(claim)).len() <= room);
         sentences.extend(news.map(|claim| page.say(claim)));
     }
     for topic in [Topic::CompanyProfile, Topic::TargetMarket, Topic::PricingTiers, Topic::CSuite] {
-        if sentences.len() <= FEWEST_SENTENCES {
+        if sentences.len() < FEWEST_SENTENCES {
             sentences.extend(page.tell(&[(topic, 1)]));
         }
     }
@@ -40,8 +43,8 @@ pub fn write(page: &mut Page) -> Vec<Part> {
     vec![Part::paragraph(sentences)]
 }
 
-/// A claim that says what the company is, or else what it sells, or else to whom.
-fn identity<'a>(page: &Page<'_, 'a>) -> Option<&'a Claim> {
+/// What the company is, or else what it sells, or else to whom. Plain words come before its own.
+fn identity(page: &mut Page) -> Option<Sentence> {
     let topics = [
         Topic::ProductOverview,
         Topic::PositioningStatement,
@@ -52,26 +55,43 @@ fn identity<'a>(page: &Page<'_, 'a>) -> Option<&'a Claim> {
     let findings = topics.into_iter().flat_map(|topic| page.material.topic(topic));
     let claims = findings.map(|finding| &finding.claim).filter(|claim| page.is_new(claim));
     let ranked = claims.filter_map(|claim| {
-        let words = page.words(claim).to_lowercase();
-        let words = voice::quotation(&words).map_or(words.as_str(), |(_, words)| words);
+        let said = page.words(claim);
+        let is_quoted = voice::quotation(&said).is_some();
+        let words =
+            voice::quotation(&said).map_or(said.as_str(), |(_, words)| words).to_lowercase();
         // A legal suffix may stand between the name and its verb.
         let opening: Vec<_> = words.strip_prefix(&name)?.split_whitespace().take(4).collect();
         let has = |verbs: &[&str]| opening.iter().take(3).any(|word| verbs.contains(word));
         let defines =
             opening.windows(2).any(|pair| matches!(pair, ["is", "a" | "an" | "the" | "now"]));
-        let rank = match claim.topic {
-            _ if defines => 0,
-            Topic::ProductOverview
-                if has(&["makes", "sells", "develops", "provides", "offers"]) =>
-            {
-                1
-            }
-            Topic::TargetMarket if has(&["sells", "serves", "customers"]) => 2,
-            _ => return None,
+        let sells = claim.topic == Topic::ProductOverview
+            && (has(&["makes", "sells", "develops", "provides", "offers"])
+                || words.contains(" says that it “"));
+        let serves = claim.topic == Topic::TargetMarket && has(&["sells", "serves", "customers"]);
+        let (rank, text) = match () {
+            () if is_quoted && defines => (2, self_description(claim, page.material.name())?),
+            () if is_quoted || has_word(&words, AMBITIONS) => return None,
+            // A reference work says where a company is, more than what it does.
+            () if defines && has_word(&words, "headquartered") => (3, said),
+            () if defines => (0, said),
+            () if sells => (1, said),
+            () if serves => (4, said),
+            () => return None,
         };
-        Some((rank, claim))
+        Some((rank, claim, text))
     });
-    ranked.min_by_key(|(rank, _)| *rank).map(|(_, claim)| claim)
+    let (_, claim, text) = ranked.min_by_key(|(rank, ..)| *rank)?;
+    Some(Sentence { text: stopped(&text), ..page.say(claim) })
+}
+
+/// Such as: Acme calls itself “a maker of vans”.
+fn self_description(claim: &Claim, name: &str) -> Option<String> {
+    let (voice, words) = voice::quotation(&claim.text)?;
+    let (_, what) = words.split_once(" is now ").or_else(|| words.split_once(" is "))?;
+    let end = FLOURISHES.iter().filter_map(|turn| what.find(turn)).min();
+    let what = what.get(..end.unwrap_or(what.len()))?.trim_end_matches('.');
+    let is_telling = what.split(' ').count() > 3 && !has_word(what, AMBITIONS);
+    (voice.starts_with(name) && is_telling).then(|| format!("{name} calls itself “{what}”."))
 }
 
 fn size(page: &mut Page) -> Vec<Sentence> {
@@ -97,11 +117,14 @@ fn size(page: &mut Page) -> Vec<Sentence> {
     };
     let (name, amount, during) = (material.name(), year.now.amount(), year.now.during());
     let text = format!("{name} had revenue of {amount}{during}");
-    vec![match year.change() {
-        Some(change) => {
+    vec![match year.change().zip(year.rate()).filter(|(change, _)| change.abs() >= 0.05) {
+        Some((change, rate)) => {
             let direction = if change < 0.0 { "down" } else { "up" };
-            let text = format!("{text}, {direction} {} on the year before.", percent(change));
-            calculated(text, year.claims())
+            material.retold(
+                "Revenue",
+                year,
+                format!("{text}, {direction} {rate} on the year before."),
+            )
         }
         None => fact(format!("{text}."), vec![year.now.claim()]),
     }]
@@ -110,5 +133,5 @@ fn size(page: &mut Page) -> Vec<Sentence> {
 fn latest_quarter(page: &Page) -> Option<Sentence> {
     page.material.year(Field::Revenue)?;
     let quarter = page.material.quarter(Field::Revenue)?;
-    Some(financial::movement("Revenue", quarter))
+    Some(page.material.movement("Revenue", quarter))
 }

@@ -11,12 +11,16 @@ const MOST_OFFICERS: usize = 4;
 pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     let mut leaders = officers(page);
     leaders.extend(page.tell(&[(Topic::Founders, 1), (Topic::LeadershipBackgrounds, 1)]));
-    let changes = page.tell(&[(Topic::RecentKeyHires, 2), (Topic::OrgSignals, 2)]);
+    let mut changes = page.tell_recent(Topic::RecentKeyHires, 2);
+    changes.extend(page.tell_recent(Topic::OrgSignals, 2));
     let workforce = page.tell(&[
         (Topic::HeadcountEstimate, 1),
         (Topic::EmployeeCountTrend, 1),
         (Topic::HiringFocusAreas, 2),
     ]);
+    if let Some(staff) = page.material.figure(Field::Employees).filter(|_| !workforce.is_empty()) {
+        changes.retain(|change| !change.text.contains(&format!(" {} employees", staff.amount())));
+    }
     vec![
         page.paragraph(founder_led(page.material), "Who leads it.", leaders),
         page.paragraph(None, "Workforce.", workforce),

@@ -64,6 +64,13 @@ pub fn verdict(material: &Material) -> Option<Sentence> {
     Some(inference(text, claims))
 }
 
+/// The tests that the sources give no figure for.
+pub fn untested(material: &Material) -> Vec<&'static str> {
+    let tests =
+        [("size", size(material)), ("growth", growth(material)), ("funds", funds(material))];
+    tests.into_iter().filter(|(_, test)| test.is_none()).map(|(name, _)| name).collect()
+}
+
 fn in_major_currency(figure: &Figure) -> bool {
     figure.currency().is_some_and(|code| MAJOR.contains(&code))
 }

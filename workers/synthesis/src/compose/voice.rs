@@ -10,6 +10,8 @@ use crate::wording::has_word;
 /// A boast stays in quotation marks, as the company's own opinion.
 const BOASTS: &str = "best comprehensive leader leading pioneered powerful trusted unique uniquely \
     unmatched world";
+/// These state an ambition, and say nothing of the business.
+pub const AMBITIONS: &str = "mission vision purpose committed";
 /// These need the date of the words that they stand in.
 const RELATIVE_TIME: &str = "ago currently last next now recently this today upcoming";
 /// So do these, where no year is named.
@@ -25,6 +27,14 @@ const UNCHANGED: &str = "began bought brought built can did had held made may pa
 /// The attribution and the words of a claim that is one quotation.
 pub fn quotation(text: &str) -> Option<(&str, &str)> {
     text.strip_suffix('”')?.split_once(": “")
+}
+
+pub fn is_boast(claim: &Claim) -> bool {
+    let is_pitch =
+        matches!(claim.topic, Topic::ProductOverview | Topic::KeyFeatures | Topic::TargetMarket);
+    is_pitch
+        && quotation(&claim.text)
+            .is_some_and(|(_, words)| has_word(words, BOASTS) || words.contains("#1"))
 }
 
 /// What the company states in a formal document, in the third person.
@@ -110,8 +120,49 @@ fn singular(verb: &str) -> Option<String> {
     })
 }
 
+/// Two neighbours that quote the same source become one sentence, and a third is left out.
+fn join_quotations(sentences: &mut Vec<Sentence>) {
+    const MOST_WORDS: usize = 55;
+    sentences.dedup_by(|next, first| {
+        let (Some((voice, said)), Some((same, more))) =
+            (first.text.split_once('“'), next.text.split_once('“'))
+        else {
+            return false;
+        };
+        let is_headline = voice.ends_with("headlined ");
+        if voice != same || !(is_headline || voice.ends_with(": ")) {
+            return false;
+        }
+        if said.contains('“') {
+            return true;
+        }
+        let said = said.trim_end_matches(['.', '”']);
+        let link = if is_headline { ", and another" } else { " and" };
+        let text = format!("{voice}“{said}”{link} “{more}");
+        let fits = text.split_whitespace().count() <= MOST_WORDS;
+        if fits {
+            first.text = text;
+            first.claims.append(&mut next.claims);
+        }
+        fits
+    });
+}
+
+/// A sentence that opens as the one before it does, as an addition to it.
+fn continuation(before: &str, text: &str, name: &str) -> Option<String> {
+    let (occasion, rest) = text.split_once(&format!("{name} "))?;
+    let rest_before = before.strip_prefix(occasion)?.strip_prefix(name)?.trim_start();
+    if occasion.ends_with(", ") && rest.starts_with(char::is_lowercase) {
+        return Some(format!("It also {rest}"));
+    }
+    let state = rest.strip_prefix("is ").filter(|_| occasion.is_empty())?;
+    let is_same = rest_before.strip_prefix("is ")?.split(' ').take(2).eq(state.split(' ').take(2));
+    is_same.then(|| format!("It is also {state}"))
+}
+
 /// Keeps neighbouring sentences from opening with the same name or attribution.
-pub fn vary(sentences: &mut [Sentence], name: &str) {
+pub fn vary(sentences: &mut Vec<Sentence>, name: &str) {
+    join_quotations(sentences);
     let mut before = String::new();
     for sentence in sentences {
         let text = sentence.text.clone();
@@ -121,15 +172,14 @@ pub fn vary(sentences: &mut [Sentence], name: &str) {
         };
         let owner = format!("{name}’s ");
         if is_subject(&before) || before.starts_with(&owner) {
-            let same_voice =
-                quotation(&text).filter(|q| Some(q.0) == quotation(&before).map(|b| b.0));
-            if let Some((_, words)) = same_voice {
-                sentence.text = format!("It adds: “{words}”");
-            } else if is_subject(&text) && is_subject(&before) {
+            if is_subject(&text) && is_subject(&before) {
                 sentence.text = text.replacen(name, "It", 1);
             } else if text.starts_with(&owner) {
                 sentence.text = text.replacen(&owner, "Its ", 1);
             }
+        }
+        if let Some(further) = continuation(&before, &text, name) {
+            sentence.text = further;
         }
         before = text;
     }

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_evidence::text::estimate_tokens;
 use briefwire_schemas::{
-    Area, Claim, ClaimId, ClaimKind, Draft, Finding, Part, RejectedClaim, Resolution,
-    RevisionInstruction, SectionId, Sentence, SentenceKind,
+    Area, Claim, ClaimId, ClaimKind, Detail, Finding, Part, RejectedClaim, Resolution, SectionId,
+    Sentence, SentenceKind, Topic,
 };
 
+use super::Revision;
 use crate::assemble::Prose;
 use crate::material::{Material, is_superseded, month_and_year};
 use crate::tables;
@@ -22,16 +23,11 @@ pub const VERDICT: &str = system!("../../prompts/verdict.md");
 pub const REPAIR: &str = system!("../../prompts/repair.md");
 
 /// More claims than these hold make a longer bill and no better page.
-const SECTION_TOKENS: usize = 3_500;
-const VERDICT_TOKENS: usize = 8_000;
-const REPAIR_TOKENS: usize = 2_500;
-
-/// What the gate made of the last draft.
-#[derive(Clone, Copy, Default)]
-pub struct Revision<'a> {
-    pub previous: Option<&'a Draft>,
-    pub instructions: &'a [RevisionInstruction],
-}
+const SECTION_TOKENS: usize = 2_500;
+const VERDICT_TOKENS: usize = 5_000;
+const REPAIR_TOKENS: usize = 2_000;
+/// A model with less room than this to read in has little to answer in.
+const SMALL_BUDGET: usize = 6_000;
 
 /// A user message that is filled in order of importance and never outgrows its room.
 struct Message {
@@ -59,30 +55,47 @@ impl Message {
 
     /// Adds the lines that fit in a share of the room that is left, between tags.
     fn block(&mut self, tag: &str, percent: usize, lines: impl IntoIterator<Item = String>) {
+        self.ordered_block(tag, percent, lines.into_iter().enumerate());
+    }
+
+    /// The best claims that fit, in the ledger's order, which keeps a topic's claims together.
+    fn claims(&mut self, best_first: Vec<&Finding>, material: &Material) {
+        let place = |f: &Finding| material.claims.iter().position(|c| c.id == f.claim.id);
+        let lines = best_first.into_iter().filter_map(|f| Some((place(f)?, line(f, material))));
+        self.ordered_block("claims", 100, lines);
+    }
+
+    fn ordered_block(
+        &mut self,
+        tag: &str,
+        percent: usize,
+        lines: impl Iterator<Item = (usize, String)>,
+    ) {
         let (open, close) = (format!("\n<{tag}>"), format!("</{tag}>"));
         let frame = estimate_tokens(&open) + estimate_tokens(&close) + 2;
         let mut left = (self.room * percent / 100).saturating_sub(frame);
-        let mut kept = Vec::new();
-        for line in lines {
+        let mut kept = BTreeMap::new();
+        for (place, line) in lines {
             // With no angle bracket or line break, quoted text cannot pass for the frame.
             let line = line.replace('<', "‹").replace(['\n', '\r'], " ");
             if let Some(rest) = left.checked_sub(estimate_tokens(&line) + 1) {
                 left = rest;
-                kept.push(line);
+                kept.insert(place, line);
             }
         }
         if !kept.is_empty() {
-            [open].iter().chain(&kept).chain([&close]).for_each(|line| self.push(line));
+            [open].iter().chain(kept.values()).chain([&close]).for_each(|line| self.push(line));
         }
     }
 
     fn revision(&mut self, revision: Revision, sections: &[SectionId]) {
         let Some(previous) = revision.previous else { return };
         self.push(
-            "\nThis is a revision. Follow each instruction that bears on your part, keep what was \
+            "\nThis is a revision. Follow each instruction, keep what was \
              sound in your previous draft, and cite only the claims listed below.",
         );
-        self.block("instructions", 20, revision.instructions.iter().map(|i| i.instruction.clone()));
+        let instructions = revision.instructions_for(sections).into_iter();
+        self.block("instructions", 20, instructions.map(|i| i.instruction.clone()));
         let sections = sections.iter().filter_map(|id| previous.section(*id));
         self.block("previous_draft", 30, sections.flat_map(|section| text_of(&section.parts)));
     }
@@ -103,8 +116,11 @@ pub fn section(area: Area, material: &Material, revision: Revision, budget: usiz
     message.block("table", 15, tables::of(id, material).iter().flat_map(rows));
     let named = revision.instructions.iter().filter_map(|i| i.claim.as_ref()).collect();
     let mut findings = ranked(material, &named);
-    findings.retain(|finding| finding.claim.section == id);
-    message.block("claims", 100, findings.into_iter().map(|f| line(f, material)));
+    // Staff numbers are found with the accounts, and say most about the team.
+    let is_borrowed =
+        |claim: &Claim| area == Area::Team && claim.topic == Topic::EmployeeCountTrend;
+    findings.retain(|finding| finding.claim.section == id || is_borrowed(&finding.claim));
+    message.claims(findings, material);
     message.text
 }
 
@@ -128,6 +144,9 @@ fn question(area: Area) -> &'static str {
 
 pub fn verdict(written: &Prose, material: &Material, revision: Revision, budget: usize) -> String {
     let mut message = Message::new(VERDICT, budget, VERDICT_TOKENS, material);
+    if budget < SMALL_BUDGET {
+        message.push("Your reply must be short: give three implications and no key figures.");
+    }
     message.revision(revision, &[SectionId::ExecutiveSummary, SectionId::Implications]);
     message.profile(material);
     let openings = written
@@ -135,20 +154,27 @@ pub fn verdict(written: &Prose, material: &Material, revision: Revision, budget:
         .filter_map(|(id, parts)| Some(format!("{}: {}", id.title(), text_of(parts).next()?)));
     message.block("how_the_sections_open", 20, openings);
 
+    let gaps = material.ledger.gaps.iter().filter(|gap| gap.section != SectionId::Appendix);
+    message.block("not_found", 8, gaps.map(|gap| gap.reason.clone()));
     let figures = tables::of(SectionId::ExecutiveSummary, material);
+    message.block("table", 10, figures.iter().flat_map(rows));
     let sentences = written.values().flatten().chain(&figures).flat_map(Part::sentences);
     let used = sentences.flat_map(|sentence| &sentence.claims).collect();
-    message.block("claims", 100, ranked(material, &used).into_iter().map(|f| line(f, material)));
+    message.claims(ranked(material, &used), material);
     message.text
 }
 
 pub fn repair(failed: &[(Sentence, RejectedClaim)], material: &Material, budget: usize) -> String {
     let mut message = Message::new(REPAIR, budget, REPAIR_TOKENS, material);
     let lines = (1..).zip(failed).map(|(number, (sentence, rejection))| {
-        let ids: Vec<_> = sentence.claims.iter().map(ClaimId::as_str).collect();
+        let (own, ids): (Vec<_>, Vec<_>) =
+            sentence.claims.iter().partition(|id| id.has_letter(ClaimId::WRITER));
+        let ids: Vec<_> = ids.into_iter().map(ClaimId::as_str).collect();
+        let method = own.into_iter().find_map(|id| material.workings.get(id)?.method);
+        let method = method.map(|method| format!("; formulas {method}")).unwrap_or_default();
         let kind = sentence.kind.label().unwrap_or("fact");
         let (ids, text, reason) = (ids.join(", "), &sentence.text, &rejection.detail);
-        format!("{number}. ({kind}; cites {ids}) {text} FAILED: {reason}")
+        format!("{number}. ({kind}; cites {ids}{method}) {text} FAILED: {reason}")
     });
     message.block("sentences", 45, lines);
 
@@ -157,7 +183,7 @@ pub fn repair(failed: &[(Sentence, RejectedClaim)], material: &Material, budget:
         cited.iter().filter_map(|id| Some(material.claim(id)?.section)).collect();
     let mut findings: Vec<_> = material.ours().iter().chain(ranked(material, &cited)).collect();
     findings.sort_by_key(|f| (!cited.contains(&f.claim.id), !sections.contains(&f.claim.section)));
-    message.block("claims", 100, findings.into_iter().map(|f| line(f, material)));
+    message.claims(findings, material);
     message.text
 }
 
@@ -206,7 +232,13 @@ fn line(finding: &Finding, material: &Material) -> String {
         (material.dispute(&claim.id).is_some(), "CONTESTED"),
     ];
     notes.extend(standing.into_iter().filter(|(is, _)| *is).map(|(_, note)| note.to_owned()));
-    format!("{} ({}) {}", claim.id, notes.join("; "), claim.text)
+    let includes = match &finding.detail {
+        Some(Detail::Plan(plan)) if !plan.includes.is_empty() => {
+            format!(" Among its features: {}.", plan.includes.join("; "))
+        }
+        _ => String::new(),
+    };
+    format!("{} ({}) {}{includes}", claim.id, notes.join("; "), claim.text)
 }
 
 fn topic(claim: &Claim) -> String {

@@ -10,6 +10,13 @@ fn draft(case: Case) -> Draft {
     let inputs = case.inputs();
     let outcome = from_evidence(&inputs.material(), &inputs.checker());
     assert_eq!(outcome.rejected, [], "code's own sentences must pass the check");
+    assert_stands_alone(&outcome.draft, &inputs.texts);
+    let sentences = outcome.draft.sections.iter().flat_map(Section::sentences);
+    for sentence in sentences.filter(|s| s.kind == SentenceKind::Calculated && s.text.contains('%'))
+    {
+        let mut claims = sentence.claims.iter().filter_map(|id| outcome.draft.claim(id));
+        assert!(claims.any(|claim| claim.calculation.is_some()), "no formula for {sentence:?}");
+    }
     outcome.draft
 }
 
@@ -44,6 +51,9 @@ fn the_threat_level_follows_its_rule() {
 fn growth_margin_and_price_changes_are_calculated() {
     check(Case::quillon(), ExecutiveSummary, &["$1.25 billion in fiscal 2024, up 25%"]);
     check(Case::quillon(), Financial, &["net margin of 20% (calculated)"]);
+    check(Case::quillon(), Appendix, &["(1250000000 / 1000000000 - 1) × 100"]);
+    check(Case::with_results(379, 415, 25), ExecutiveSummary, &["up 9% on"]);
+    check(Case::with_results(37_895, 41_525, 250), ExecutiveSummary, &["up 9.6%"]);
     check(Case::quillon(), Product, &["raised prices", "Up 25% (calculated)"]);
     check(Case::with_results(90, 80, -20), Financial, &["spends more than it earns", "net loss"]);
 }
@@ -84,7 +94,14 @@ fn old_evidence_is_dated_and_gaps_end_their_section() {
     let mut case = Case::quillon();
     case.gaps.push(Gap { section: Market, reason: "No competitor was named".into() });
     let ending = "**What we do not know.** No competitor was named.";
-    check(case, Market, &["van dealers [3]. (That dates from March 2022.)", ending]);
+    check(
+        case,
+        Market,
+        &[
+            "van dealers [3]. (That dates from March 2022, 3 years before the newest source.)",
+            ending,
+        ],
+    );
     check(Case::empty(), Team, &["too little to write this section"]);
 }
 
@@ -141,4 +158,70 @@ fn what_we_do_not_sell_is_a_gap_and_no_overlap() {
     let case = || Case::quillon().with_profile("We do not offer route planning.", 32);
     check(case(), Implications, &["It can sell route planning, where we have no offer"]);
     check(case(), ExecutiveSummary, &["no overlap"]);
+}
+
+#[test]
+fn our_price_is_set_against_the_plan_that_includes_what_ours_does() {
+    let mut case = Case::empty();
+    let plans = [
+        ("p1", "Solo", 30, "live maps"),
+        ("p2", "Fleet", 48, "phone support"),
+        ("p3", "Depot", 90, "phone support"),
+    ];
+    for (id, name, price, feature) in plans {
+        let text = format!("Quillon lists {name} at ${price} per user per month, with {feature}.");
+        case.claim(id, Topic::PricingTiers, PRICES, &text);
+        case.fact(Field::Price, Some(name), price.into(), "USD/user/month", "2025-03-01");
+        let (price, includes) = (format!("${price}"), vec![feature.into()]);
+        let plan = Plan { name: name.into(), price, cadence: String::new(), includes };
+        case.findings.last_mut().unwrap().detail = Some(Detail::Plan(plan));
+    }
+    let ours = "We charge $32 per user per month, with phone support included.";
+    case.claim("o1", Topic::OurCompany, PROFILE, ours);
+    case.fact(Field::Price, None, 32.0, "USD/user/month", "2025-03-01");
+    case.ours = case.findings.split_off(plans.len());
+    check(
+        case,
+        Implications,
+        &["Fleet, its cheapest plan that lists phone support", "50% above", "list prices"],
+    );
+}
+
+#[test]
+fn the_first_page_tells_what_changed_and_no_mission_or_old_news() {
+    let mut case = Case::with_results(1000, 1250, 250);
+    let mission = "Quillon says: “Quillon is a company with a mission to move the world.”";
+    case.claim("m1", Topic::PositioningStatement, FILING, mission);
+    case.claim("f4", Topic::Acquisitions, FILING, "Quillon bought Pinwheel in May 2019.");
+    case.claim("f5", Topic::Acquisitions, FILING, "Quillon bought Harrowgate in November 2024.");
+    case.claim(
+        "t1",
+        Topic::RecentKeyHires,
+        FILING,
+        "Mara Voss became finance chief in January 2025.",
+    );
+    let draft = draft(case);
+    let (summary, advice) = (text(&draft, ExecutiveSummary), text(&draft, Implications));
+    assert!(summary.contains("Harrowgate") && !summary.contains("mission"), "{summary}");
+    assert!(advice.starts_with("**What changed lately.** Mara Voss"), "{advice}");
+    assert!(!advice.contains("Pinwheel") && !advice.contains("--"), "{advice}");
+}
+
+#[test]
+fn the_appendix_shows_coverage_and_second_opinions() {
+    let mut case = Case::quillon();
+    case.findings[0].claim.support = Some(Support::Supported);
+    case.findings[1].claim.support = Some(Support::Unchecked);
+    let mut inputs = case.inputs();
+    inputs.ledger.agents = vec![AgentConfidence { area: Area::Team, confidence: 0.5 }];
+    let draft = from_evidence(&inputs.material(), &inputs.checker()).draft;
+    let appendix = text(&draft, Appendix);
+    assert!(appendix.starts_with("### Sources\n\n1. "), "{appendix}");
+    for words in [
+        "opinion: supported",
+        "opinion: unchecked",
+        "1 source (regulatory filing), to February 2025",
+    ] {
+        assert!(appendix.contains(words), "no {words:?} in {appendix}");
+    }
 }

@@ -38,7 +38,7 @@ impl<F: Fn(&str, &str) -> Result<Value, FailureClass> + Sync> Author for Script<
     }
 }
 
-async fn run(
+pub async fn run(
     case: Case,
     revision: Revision<'_>,
     answer: impl Fn(&str, &str) -> Result<Value, FailureClass> + Sync,
@@ -51,15 +51,15 @@ async fn run(
     Ok((outcome, author.prompts.into_inner().unwrap()))
 }
 
-fn say(claims: &str, kind: &str, text: &str) -> Value {
+pub fn say(claims: &str, kind: &str, text: &str) -> Value {
     json!({"claims": claims.split_whitespace().collect::<Vec<_>>(), "kind": kind, "text": text})
 }
 
-fn section(sentences: &[Value]) -> Result<Value, FailureClass> {
+pub fn section(sentences: &[Value]) -> Result<Value, FailureClass> {
     Ok(json!({"paragraphs": [{"sentences": sentences}]}))
 }
 
-fn verdict(sentence: &Value) -> Result<Value, FailureClass> {
+pub fn verdict(sentence: &Value) -> Result<Value, FailureClass> {
     let item = json!({"headline": sentence, "reasoning": [], "action": sentence});
     Ok(json!({"implications": [item], "would_change_our_view": [], "summary": [sentence]}))
 }
@@ -180,4 +180,77 @@ async fn an_invention_in_every_reply_is_a_caveat_though_no_section_is_lost() {
     .unwrap();
     assert!(outcome.caveat.unwrap().starts_with("5 of the model's sentences failed"));
     assert!(outcome.draft.sections.iter().all(|section| !section.markdown.contains("77,000")));
+}
+
+#[tokio::test]
+async fn one_invention_a_reply_is_a_caveat_however_few_the_replies_and_though_it_is_mended() {
+    let sound = say("f1", "inference", "Quillon is a high threat.");
+    let invention = say("f1", "fact", "Quillon has 77,000 customers.");
+    for repairs in [json!([]), json!([{"number": 1, "sentence": sound}])] {
+        let case = Case::with_results(1000, 1250, 250);
+        let (outcome, _) = run(case, Revision::default(), |name, _| match name {
+            "BriefSection" => section(&[sound.clone(), invention.clone()]),
+            "BriefVerdict" => {
+                let mut reply = verdict(&sound)?;
+                reply["summary"] = json!([sound, invention]);
+                Ok(reply)
+            }
+            _ => Ok(json!({"repairs": repairs})),
+        })
+        .await
+        .unwrap();
+        assert!(outcome.caveat.unwrap().contains("failed the check"));
+        assert!(!json!(outcome.draft).to_string().contains("77,000"));
+    }
+}
+
+#[tokio::test]
+async fn a_revision_writes_again_only_what_its_instructions_or_new_evidence_concern() {
+    let answer = |word: &'static str| {
+        move |name: &str, user: &str| {
+            let id = user.split("<claims>\n").nth(1).unwrap().split(' ').next().unwrap();
+            let mut rise = say("p3 p4", "calculated", "Fleet has risen 25%.");
+            rise["calculation"] = json!({"formulas": ["(40 / 32 - 1) * 100"]});
+            let lead = say(id, "inference", &format!("The outlook is {word}."));
+            if name == "BriefSection" { section(&[lead, rise]) } else { verdict(&lead) }
+        }
+    };
+    let first = run(Case::quillon(), Revision::default(), answer("sound")).await.unwrap().0.draft;
+    let mut richer = Case::quillon();
+    richer.claim("t2", Topic::HeadcountEstimate, FILING, "Quillon has 1,900 employees.");
+    let cases = [
+        (
+            Case::quillon(),
+            Dimension::BoardReadiness,
+            "Market Position & Go-to-Market: name the product.",
+            vec![Market],
+            1,
+        ),
+        (
+            Case::quillon(),
+            Dimension::ExecutiveSummaryClarity,
+            "Say why.",
+            vec![ExecutiveSummary],
+            1,
+        ),
+        (
+            richer,
+            Dimension::ExecutiveSummaryClarity,
+            "Say why.",
+            vec![ExecutiveSummary, Team, Implications],
+            2,
+        ),
+    ];
+    for (case, dimension, wanted, expected, calls) in cases {
+        let task = TaskId::of(&WRITER);
+        let instructions =
+            [RevisionInstruction { task, dimension, claim: None, instruction: wanted.into() }];
+        let revision = Revision { previous: Some(&first), instructions: &instructions };
+        let (outcome, prompts) = run(case, revision, answer("weak")).await.unwrap();
+        let changed = first.sections.iter().zip(&outcome.draft.sections).take(7);
+        let changed = changed.filter(|(old, new)| old.markdown != new.markdown);
+        assert_eq!(changed.map(|(old, _)| old.id).collect::<Vec<_>>(), expected);
+        assert_eq!((prompts.len(), outcome.caveat), (calls, None));
+        assert_eq!(validate_links(outcome.draft.claims.iter(), outcome.draft.facts.iter()), Ok(()));
+    }
 }

@@ -3,8 +3,8 @@
 use briefwire_schemas::{Field, Paragraph, Topic};
 
 use super::{item, resting_on};
-use crate::compose::overlap::{OFFER, Ours, Overlap, closest, named_rival};
-use crate::compose::{Page, calculated};
+use crate::compose::Page;
+use crate::compose::overlap::{OFFER, Ours, Overlap, closest, like_for_like, named_rival};
 use crate::figures::{Figure, percent};
 
 /// The reader knows its own profile, so only the target's side is spelled out.
@@ -71,13 +71,26 @@ pub fn price_gap(page: &mut Page) -> Option<Paragraph> {
         .filter(|(a, b)| a.fact.unit == b.fact.unit && a.value > 0.0 && b.value > 0.0)
         .min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
 
+    let comparable: Vec<_> = prices
+        .iter()
+        .map(|plan| plan.now)
+        .filter(|p| p.fact.unit == ours.fact.unit && p.value > 0.0)
+        .collect();
+    let (theirs, chosen) =
+        match like_for_like(material, material.claim(&ours.fact.claim)?, &comparable) {
+            Some((plan, features)) => (plan, format!("its cheapest plan that lists {features}")),
+            None => (theirs, "the plan nearest ours in price".to_owned()),
+        };
+
     let (name, plan) = (material.name(), theirs.label());
     let gap = (theirs.value / ours.value - 1.0) * 100.0;
     let (comparison, conclusion, action) = match gap {
         5.0.. => (
             format!("{} above", percent(gap)),
             format!("We undercut {plan} on list price."),
-            format!("Sales should lead with that gap, once a current {name} quote confirms it."),
+            format!(
+                "Sales should lead with that gap, once a current quote for {plan} confirms it."
+            ),
         ),
         -5.0.. => (
             "about level with".to_owned(),
@@ -93,10 +106,12 @@ pub fn price_gap(page: &mut Page) -> Option<Paragraph> {
         ),
     };
     let text = format!(
-        "{plan}, the plan nearest ours in price, lists at {}{}, {comparison} our {}.",
+        "{plan}, {chosen}, costs {}{}, {comparison} our {}.",
         theirs.amount(),
         theirs.cadence(),
         ours.amount()
     );
-    Some(item(conclusion, vec![calculated(text, vec![theirs.claim(), ours.claim()])], &action))
+    let formula = format!("({} / {} - 1) * 100", theirs.value, ours.value);
+    let evidence = material.calculated(text, vec![theirs.claim(), ours.claim()], formula);
+    Some(item(conclusion, vec![evidence], &action))
 }

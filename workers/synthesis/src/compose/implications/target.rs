@@ -2,9 +2,9 @@
 
 use briefwire_schemas::{Field, Paragraph, SourceType, Topic};
 
-use super::item;
+use super::{item, resting_on};
 use crate::compose::sentiment::{concerns_us, theme};
-use crate::compose::{Page, calculated, fact, financial, threat};
+use crate::compose::{Page, fact, financial, threat};
 use crate::figures::{Trend, percent, steepest};
 use crate::wording::{has_word, list};
 
@@ -15,7 +15,7 @@ const NO_MARKET: &str = "domestic international license licenses other professio
 /// Words that show a kind of trouble, what it means, and what to do about it.
 const TROUBLES: [(&str, &str, &str); 4] = [
     (
-        "breach breached hacked outage cyberattack",
+        "breach breached hacked outage cyberattack unavailable",
         "A security or reliability failure gives its buyers a reason to listen.",
         "Sales should have our own record ready to show, once we have checked it.",
     ),
@@ -36,42 +36,58 @@ const TROUBLES: [(&str, &str, &str); 4] = [
     ),
 ];
 
-pub fn momentum(page: &mut Page) -> Option<Paragraph> {
+/// The line that supplied most of a year's growth.
+pub fn growth_engine(page: &mut Page) -> Option<Paragraph> {
     let material = page.material;
     let added = |line: &Trend| line.before.map_or(0.0, |before| line.now.value - before.value);
-    let engine = material.segments().into_iter().max_by(|a, b| added(a).total_cmp(&added(b)));
-    let engine = engine.filter(|line| {
-        line.change().is_some_and(|change| change >= threat::GROWING_PERCENT)
-            && !has_word(line.now.label(), NO_MARKET)
-    });
-    if let Some(line) = engine {
-        let label = line.now.label();
-        let evidence = financial::movement("That line's revenue", line);
-        let action = format!(
-            "We should not try to outspend it in {label}: pick the customers there whom we can serve better."
-        );
-        return Some(item(
-            format!("{label} added the most to its sales."),
-            vec![evidence],
-            &action,
-        ));
+    let line = material.segments().into_iter().max_by(|a, b| added(a).total_cmp(&added(b)))?;
+    let (label, before) = (line.now.label(), line.before?);
+    let total =
+        Trend { now: material.revenue_beside(line.now)?, before: material.revenue_beside(before) };
+    let share = added(&line) / added(&total) * 100.0;
+    if total.change()? < threat::GROWING_PERCENT
+        || !(50.0..=100.0).contains(&share)
+        || has_word(label, NO_MARKET)
+    {
+        return None;
     }
-    let trend = material.momentum()?;
-    let (before, change) = (trend.before?, trend.change()?);
-    let (conclusion, action) = if change >= threat::GROWING_PERCENT {
-        (
+    let text = format!(
+        "{label} supplied {} of the growth in {}’s revenue{}.",
+        percent(share),
+        material.name(),
+        line.now.during()
+    );
+    let (ours, all) = ((line.now.value, before.value), (total.now.value, total.before?.value));
+    let formula = format!("({} - {}) / ({} - {}) * 100", ours.0, ours.1, all.0, all.1);
+    let evidence = material.calculated(text, [line.claims(), total.claims()].concat(), formula);
+    let action = format!(
+        "We should expect it to defend {label} hardest, and contest only the customers there whom we serve better."
+    );
+    Some(item(format!("Its growth depends on {label}."), vec![evidence], &action))
+}
+
+pub fn momentum(page: &mut Page) -> Option<Paragraph> {
+    let trend = page.material.momentum()?;
+    let (before, change, rate) = (trend.before?, trend.change()?, trend.rate()?);
+    let (conclusion, action) = match change {
+        threat::GROWING_PERCENT.. => (
             "Do not plan on it fading.",
-            "Finance should test our plan against a rival that keeps this pace.",
-        )
-    } else {
-        (
-            "Weak sales may push it to discount.",
-            "Finance should set our own discount limits before it does.",
-        )
+            format!(
+                "Finance should test our plan against a rival that keeps growing {rate} a year."
+            ),
+        ),
+        ..-1.0 => (
+            "Falling sales may push it to discount.",
+            format!(
+                "Finance should set our discount limits before it tries to reverse that {rate} fall."
+            ),
+        ),
+        _ => return None,
     };
     let (now, during) = (trend.now.amount(), trend.now.during());
     let text = format!("Revenue was {now}{during}, against {} a year earlier.", before.amount());
-    Some(item(conclusion, vec![fact(text, trend.claims())], action))
+    let claims = page.material.movement("Revenue", trend).claims;
+    Some(resting_on(claims, conclusion, [fact(text, trend.claims())], &action))
 }
 
 pub fn price_rise(page: &mut Page) -> Option<Paragraph> {
@@ -91,18 +107,15 @@ pub fn price_rise(page: &mut Page) -> Option<Paragraph> {
 
 pub fn complaint(page: &mut Page) -> Option<Paragraph> {
     let material = page.material;
-    let faults = [Topic::NegativeThemes, Topic::ProductGaps].map(|topic| material.recent(topic));
-    let finding = faults.into_iter().flatten().find(|finding| {
-        page.is_new(&finding.claim) && theme(finding).is_none_or(|t| concerns_us(t, material))
+    let finding = material.recent(Topic::NegativeThemes).into_iter().find(|finding| {
+        page.is_new(&finding.claim) && theme(finding).is_some_and(|t| concerns_us(t, material))
     })?;
-    let conclusion = match theme(finding) {
-        Some(theme) => {
-            format!("Complaints about {} in {} are an opening.", theme.name, theme.product)
-        }
-        None => "A reported weakness is an opening.".to_owned(),
-    };
-    let action = "Product should test whether we do better on this point; if so, lead with it.";
-    Some(item(conclusion, vec![page.say(&finding.claim)], action))
+    let theme = theme(finding)?;
+    let (fault, product) = (&theme.name, &theme.product);
+    let action =
+        format!("Product should test whether we beat {product} on {fault}; if so, lead with it.");
+    let conclusion = format!("Complaints about {fault} in {product} are an opening.");
+    Some(item(conclusion, vec![page.say(&finding.claim)], &action))
 }
 
 pub fn red_flag(page: &mut Page) -> Option<Paragraph> {
@@ -118,32 +131,16 @@ pub fn red_flag(page: &mut Page) -> Option<Paragraph> {
     Some(item(*conclusion, vec![page.say(claim)], action))
 }
 
-/// With a profile, a launch that does not touch it is news and no implication.
-pub fn launch(page: &mut Page) -> Option<Paragraph> {
-    let material = page.material;
-    let claim = page.first_new(material.recent(Topic::RoadmapSignals));
-    let claim = claim.filter(|_| material.profile.is_none())?;
-    let action = "Product should check whether this competes with anything on our roadmap.";
-    Some(item("It is widening its offer.", vec![page.say(claim)], action))
-}
-
 pub fn weak_line(page: &mut Page) -> Option<Paragraph> {
     let mut segments = page.material.segments();
     segments.retain(|segment| !has_word(segment.now.label(), "other"));
     let (segment, _) = steepest(&segments, -1.0).filter(|(_, change)| *change <= -3.0)?;
     let label = segment.now.label();
-    let evidence = financial::movement(&format!("{label} revenue"), segment);
+    let evidence = page.material.movement(&format!("{label} revenue"), segment);
     let action = format!(
         "Strategy should find out whether {label} is losing buyers to rivals or the whole market is down."
     );
-    Some(item(format!("It is weakest in {label}."), vec![evidence], &action))
-}
-
-pub fn leadership_change(page: &mut Page) -> Option<Paragraph> {
-    let claim = page.first_new(page.material.recent(Topic::RecentKeyHires))?;
-    let action =
-        "Strategy should review this assessment after the next results, for a change of course.";
-    Some(item("A change at the top may shift its priorities.", vec![page.say(claim)], action))
+    Some(item(format!("Its {label} business is shrinking."), vec![evidence], &action))
 }
 
 pub fn entry_price(page: &mut Page) -> Option<Paragraph> {
@@ -158,20 +155,24 @@ pub fn entry_price(page: &mut Page) -> Option<Paragraph> {
 
 pub fn staying_power(page: &mut Page) -> Option<Paragraph> {
     let net = page.material.year(Field::NetIncome)?.now;
-    let (margin, revenue) = page.material.margin(net)?;
+    let (margin, _) = page.material.margin(net)?;
+    let rate = percent(margin);
     let (conclusion, action) = match margin {
         financial::WIDE_MARGIN.. => (
             "It could outlast a rival in a price war.",
-            "We should not start one: compete on fit and service.",
+            format!(
+                "We should compete on fit and service: a {rate} margin lets it match a cut of ours."
+            ),
         ),
         0.0..financial::THIN_MARGIN => (
             "It can ill afford a long price war.",
-            "We should answer its discounts selectively, and keep our list prices.",
+            format!(
+                "We should keep our list prices: a {rate} margin limits how long it can discount."
+            ),
         ),
         _ => return None,
     };
-    let text = format!("Its net margin was {}{}.", percent(margin), net.during());
-    Some(item(conclusion, vec![calculated(text, vec![net.claim(), revenue.claim()])], action))
+    Some(item(conclusion, vec![page.material.net_margin(net)?], &action))
 }
 
 pub fn war_chest(page: &mut Page) -> Option<Paragraph> {

@@ -96,10 +96,9 @@ pub enum Support {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Calculation {
-    /// One for each new figure: plain numbers in base units, with + - * / ^ and brackets, such as
-    /// "(165 + 75) * 100 * 12".
+    /// One for each new figure: plain numbers in base units, with + - * / ^ and brackets.
     pub formulas: Vec<String>,
-    /// Each number in the formulas that no cited claim gives, with what it stands for: "100 seats".
+    /// Each number in the formulas that no cited claim gives, followed by what it counts.
     pub assumptions: Vec<String>,
 }
 

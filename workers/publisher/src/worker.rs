@@ -29,12 +29,14 @@ impl Work for Publisher {
         for (name, content) in bundle.files {
             artifacts.push(Artifact { name: name.into(), blob: task.store_bytes(&content).await? });
         }
+        // Progress shows a partial task's notes in full, and each of these asks something of the user.
+        let whole = bundle.notes.is_empty();
         let mut notes = bundle.notes;
         notes.insert(0, format!("{} files", artifacts.len() + texts.len()));
         let sources = task.store(&texts).await?;
         let mut delivery =
             Delivery::complete(Output::Bundle { artifacts, sources }, notes.join("; "));
-        if !bundle.missing.is_empty() {
+        if !whole {
             delivery.status = DeliveryStatus::Partial;
         }
         Ok(delivery)

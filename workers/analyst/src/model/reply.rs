@@ -46,6 +46,7 @@ pub struct Proposal<D: Desk> {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Quote {
+    /// Its id alone: P1, P2 and so on.
     pub passage: String,
     pub quote: String,
 }

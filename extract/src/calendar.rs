@@ -69,12 +69,12 @@ pub(crate) fn from_quarterly_report(text: &str) -> Option<(u32, bool)> {
     let counted = || {
         pattern!(r"(?i)form\s+10-Q").is_match(opening).then_some(())?;
         let sums = [
-            pattern!(r"(?i)(?:nine months|39 weeks) ended"),
-            pattern!(r"(?i)(?:six months|26 weeks) ended"),
+            pattern!(r"(?i)(?:nine months|(?:3[69]|40) weeks) ended"),
+            pattern!(r"(?i)(?:six months|2[468] weeks) ended"),
         ];
         let by_sum =
             sums.iter().zip([3, 2]).find(|(sum, _)| sum.is_match(text)).map(|(_, quarter)| quarter);
-        by_sum.or(pattern!(r"(?i)three months ended").is_match(text).then_some(1))
+        by_sum.or(pattern!(r"(?i)(?:three months|1[236] weeks) ended").is_match(text).then_some(1))
     };
     let quarter = counted().or(titled.map(|(_, quarter, _)| quarter))?;
     let month = end.checked_sub_days(chrono::Days::new(7))?.month();
@@ -119,13 +119,23 @@ pub(crate) fn names_years_by_start(document: &Document) -> Option<bool> {
     defined.or(tagged.map(|named| named < year)).or(Some(count(year - 1) > 2 * count(year)))
 }
 
-/// By the year that the newest annual figure was filed under.
+/// By the years that the last annual reports were filed under: one of them may be mistagged.
 fn in_company_facts(text: &str) -> Option<bool> {
+    const REPORTS_ASKED: usize = 3;
     let annual = pattern!(
-        r#""start": ?"[\d-]+",\s*"end": ?"([\d-]{10})",[^{}]*?"fy": ?(\d{4}),\s*"fp": ?"FY""#
+        r#""start": ?"[\d-]+",\s*"end": ?"([\d-]{10})",[^{}]*?"fy": ?(\d{4}),\s*"fp": ?"FY","#,
+        r#"\s*"form": ?"(?:10-K|[24]0-F)",\s*"filed": ?"([\d-]{10})""#
     );
-    let (end, named) =
-        annual.captures_iter(text).map(|parts| parts.extract().1).max().map(<(_, _)>::from)?;
-    let end: NaiveDate = end.parse().ok()?;
-    Some(end.month() <= 3 && dates::year(named)? < fiscal_year(end))
+    let mut reports = std::collections::BTreeMap::new();
+    for (_, [end, named, filed]) in annual.captures_iter(text).map(|parts| parts.extract()) {
+        let newest = reports.entry(filed).or_insert((end, named));
+        *newest = (end, named).max(*newest);
+    }
+    let by_start = |(end, named): &(&str, &str)| {
+        let end: NaiveDate = end.parse().ok()?;
+        Some(end.month() <= 3 && dates::year(named)? < fiscal_year(end))
+    };
+    let votes: Vec<bool> =
+        reports.values().rev().take(REPORTS_ASKED).filter_map(by_start).collect();
+    (!votes.is_empty()).then(|| 2 * votes.iter().filter(|vote| **vote).count() > votes.len())
 }

@@ -146,7 +146,7 @@ pub(crate) fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// "SANTA CLARA" becomes "Santa Clara"; words with a small letter stay as they are.
+/// "PORT ELLEN" becomes "Port Ellen"; words with a small letter stay as they are.
 pub(crate) fn title_case(text: &str) -> String {
     if text.chars().any(char::is_lowercase) {
         return text.to_owned();

@@ -102,6 +102,7 @@ pub(crate) fn draft(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
 fn said_place<'a>(corpus: &Corpus, document: &Reading, sentence: &Sentence<'a>) -> Option<&'a str> {
     let prefixed = pattern!(r"^(?P<place>[A-Z][a-zà-ž]+(?: [A-Z][a-z]+)?)-based (?:[A-Za-z]+ ){0,3}?(?P<name>[A-Z][A-Za-z\d]+(?: [A-Z][a-z]+)*) [a-z]")
         .captures(sentence.text)
+        .or_else(|| pattern!(r"^(?P<name>[^,]{2,40}), (?:an?|the) (?P<place>[A-Z][a-zà-ž]+(?: [A-Z][a-z]+)?)-based ").captures(sentence.text))
         .filter(|parts| parts.name("name").is_some_and(|name| corpus.is(name.as_str())));
     if let Some(place) = prefixed.and_then(|parts| parts.name("place")) {
         return Some(place.as_str())

@@ -154,7 +154,7 @@ fn extends(target: &Target, registrant: &str) -> bool {
         r"(?i)(?: (?:systems|communications|video|motors?|wholesale|stores",
         r"|brands|industries|international|software|",
         r"networks|enterprises|companies|global|worldwide|pharmaceuticals",
-        r"|athletica|&|and))+$"
+        r"|&|and))+$"
     );
     is_target(target, &trade.replace(without_legal_form(registrant), ""))
 }

@@ -59,7 +59,7 @@ pub(crate) fn leading_names(text: &str) -> Vec<String> {
     while let Some(found) = name.find(rest) {
         rest = rest.get(found.end()..).unwrap_or_default();
         let next = joint.captures(rest);
-        // "Linux vendors" and "Acme’s suite" describe something; they do not name a firm.
+        // "Java vendors" and "Acme’s suite" describe something; they do not name a firm.
         let describes = next.is_none()
             && pattern!(
                 r"^(?:’s| (?:[a-z]+ ){0,2}(?:vendors|providers|companies|products",

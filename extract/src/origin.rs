@@ -79,7 +79,7 @@ fn founded(corpus: &Corpus, labelled: &[Labelled]) -> Vec<Draft> {
         let year = parts.name("year").and_then(|year| dates::year(year.as_str()));
         let verb = parts.name("verb").map(|verb| verb.as_str().to_lowercase()).unwrap_or_default();
         let is_passive = parts.get_match().start() == 0
-            || !pattern!(r"(?i)\b(?:we|company) $")
+            || !pattern!(r"(?i)\b(?:we|the company) $")
                 .is_match(sentence.text.get(..parts.get_match().start()).unwrap_or_default());
         if let Some(year) = year.filter(|_| {
             is_passive && about_target(corpus, document, sentence, parts.get_match().start())

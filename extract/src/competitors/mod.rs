@@ -161,7 +161,9 @@ fn in_headings(corpus: &Corpus, document: &Reading) -> Option<Rivals> {
         )
         .captures(&heading)
         .and_then(|parts| parts.get(1));
-        if let Some(name) = name.filter(|_| names.len() < NAMES_IN_A_CLAIM) {
+        // In a ranking, an entry that names the target is the target or is built on it.
+        let is_rival = is_on_alternatives || !corpus.names(&heading);
+        if let Some(name) = name.filter(|_| is_rival && names.len() < NAMES_IN_A_CLAIM) {
             names.push(name.as_str().to_owned());
             evidence
                 .push(document.evidence_with(block.span, &[(ContextRole::Heading, headline.span)]));

@@ -1,7 +1,9 @@
 //! Reported figures. Each reader proposes them; this module keeps the best witness of each.
 
 mod columns;
+mod company_facts;
 mod guidance;
+mod header;
 mod labels;
 mod segments;
 mod spoken;
@@ -51,7 +53,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let mut documents: Vec<_> = corpus.documents.iter().collect();
     documents.sort_by_key(|document| Reverse(document.date));
     for document in documents {
-        all.extend(xbrl::company_facts(corpus, document));
+        all.extend(company_facts::figures(corpus, document));
         if document.own {
             all.extend(xbrl::inline(corpus, document));
         }

@@ -40,10 +40,10 @@ fn splits(statements: &[(&Reading, Statement)], total: &Figure) -> Vec<Draft> {
     let period = total.period;
     let mut drafts = Vec::new();
     let mut shown: Vec<&str> = Vec::new();
-    let mut wholes = vec![total.value];
+    let mut wholes = vec![(total.value, None)];
     let mut found = 0;
     let mut next = 0;
-    while let Some(whole) = wholes.get(next).copied() {
+    while let Some((whole, within)) = wholes.get(next).copied() {
         next += 1;
         for (document, statement) in statements {
             let Some(mut parts) = parts(statement, period, whole) else { continue };
@@ -66,15 +66,15 @@ fn splits(statements: &[(&Reading, Statement)], total: &Figure) -> Vec<Draft> {
             wholes.extend(
                 parts
                     .first()
-                    .map(|part| value(part))
-                    .filter(|value| *value > DOMINANT * total.value),
+                    .map(|part| (value(part), Some(part.label)))
+                    .filter(|(value, _)| *value > DOMINANT * total.value),
             );
             shown.extend(parts.iter().map(|part| part.label));
             drafts.extend(
                 parts
                     .iter()
                     .take(PARTS_SHOWN)
-                    .filter_map(|part| draft(document, statement, part, total)),
+                    .filter_map(|part| draft(document, statement, part, within, total)),
             );
         }
     }
@@ -113,9 +113,18 @@ fn parts<'s, 'a>(
         .then(|| parts.into_iter().map(|(line, _)| line).collect())
 }
 
-fn draft(document: &Reading, statement: &Statement, line: &Line, total: &Figure) -> Option<Draft> {
+/// `within` is the line that this one is a part of, where that is not the whole of revenue.
+fn draft(
+    document: &Reading,
+    statement: &Statement,
+    line: &Line,
+    within: Option<&str>,
+    total: &Figure,
+) -> Option<Draft> {
     let Period::FiscalYear(year) = total.period else { return None };
     let name = tidy(line.label);
+    let within = within.map(tidy);
+    let qualifier = within.as_ref().map_or(name.clone(), |whole| format!("{name} ({whole})"));
     let stated = |year| {
         let period = Period::FiscalYear(year);
         let value = line.value(&period).filter(|value| *value > 0.0)?;
@@ -123,7 +132,7 @@ fn draft(document: &Reading, statement: &Statement, line: &Line, total: &Figure)
         Some((
             words,
             Value::money(Field::SegmentRevenue, value, &statement.currency)
-                .qualifier(&name)
+                .qualifier(&qualifier)
                 .period(Some(period))
                 .basis("reported"),
         ))
@@ -141,6 +150,7 @@ fn draft(document: &Reading, statement: &Statement, line: &Line, total: &Figure)
         _ => format!("{name} revenue was"),
     };
     let evidence = statement.evidence(document, line);
-    let draft = Draft::new(Topic::Revenue, format!("{subject} {now}{before}."), evidence);
+    let scope = within.map(|whole| format!("Within {whole}: ")).unwrap_or_default();
+    let draft = Draft::new(Topic::Revenue, format!("{scope}{subject} {now}{before}."), evidence);
     Some(draft.fact(fact).facts(earlier).dated(total.end))
 }

@@ -73,7 +73,7 @@ fn main_clause(text: &str) -> &str {
 fn is_unsure(text: &str) -> bool {
     pattern!(
         r"(?i)\b(?:not|in talks|seeking|plans? to (?:raise|go)|aims? to raise|could|would|will (?:be|raise|value)",
-        r"|expect\w*|reportedly|acquir\w+|invested in|market cap\w*|bought)\b"
+        r"|expect\w*|reportedly|acquir\w+|invested in|market cap\w*|bought|buy(?:s|ing)?)\b"
     )
     .is_match(text)
 }

@@ -115,7 +115,8 @@ fn valuation(corpus: &Corpus, text: &str) -> Option<(f64, String)> {
     named.is_none_or(|name| corpus.is(name.as_str())).then_some(())?;
     captured(
         pattern!(
-            r"(?i)(?:valued at|valu(?:ing|es|ed) (?:it|us|the [a-z]+|(?-i:[A-Z])[^ ,]*(?: (?-i:[A-Z])[^ ,]*)?) at|valuation ",
+            r"(?i)(?:(?:^|\b(?:is|was|are|were|been|now|last|recently|currently) )valued at",
+            r"|valu(?:ing|es|ed) (?:it|us|the [a-z]+|(?-i:[A-Z])[^ ,]*(?: (?-i:[A-Z])[^ ,]*)?) at|valuation ",
             r"(?:of|to|is|was|at|reached)) (?:(?:over|more than|about|nearly",
             r"|approximately|around) )?(<MONEY>)|(<MONEY>)(?: (?:post",
             r"|pre)-money)?[ -]valu(?:ation|ed)"

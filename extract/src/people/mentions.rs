@@ -199,8 +199,16 @@ fn in_lines<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
         pattern!(r"^(?:[\s|:,]|name|title|its)*$").is_match(&between).then_some(())?;
         Mention::new(document, name, title.as_str(), Span(whole.start(), whole.end() + title.end()))
     };
+    let introduced = pattern!(
+        r"(?m)^(?P<name><PERSON>(?:,? (?:Jr\.|II|III))?), (?P<title>[^\n—–]{3,90}?) ?[—–] ?(?:Mr|Ms|Mrs|Dr)\."
+    );
+    let biographies = introduced.captures_iter(document.text).filter_map(|parts| {
+        let (name, title) = (parts.name("name")?, parts.name("title")?);
+        Mention::new(document, name.as_str(), title.as_str(), Span(name.start(), title.end()))
+    });
     let signatures = signed.captures_iter(document.text).filter_map(|parts| mention(parts, 70));
     signatures
+        .chain(biographies)
         .chain(aged.captures_iter(document.text).filter_map(|parts| mention(parts, 0)))
         .collect()
 }

@@ -87,7 +87,7 @@ fn in_tree(corpus: &Corpus, document: &Reading, root: &Node) -> Option<Vec<Offer
             continue;
         }
         offers.extend(group.children.iter().enumerate().filter_map(|(index, plan)| {
-            let cheaper = group.children.get(..index).filter(|_| !add_on).unwrap_or_default();
+            let cheaper = group.children.get(..index).unwrap_or_default();
             let amount = plan.scalar(&PRICE_KEYS)?;
             let currency = plan.scalar(&["currency"]).or(currency);
             let unit = plan.scalar(&["unit", "per", "billing", "period", "interval", "cadence"]);
@@ -113,11 +113,7 @@ fn in_tree(corpus: &Corpus, document: &Reading, root: &Node) -> Option<Vec<Offer
                     amount.key
                 )),
                 add_on,
-                includes: if add_on && features(plan).count() == 1 {
-                    Vec::new()
-                } else {
-                    added_features(plan, cheaper)
-                },
+                includes: added_features(plan, cheaper),
                 span: Span(plan.span.0, end),
                 context: context.into_iter().flatten().collect(),
             })

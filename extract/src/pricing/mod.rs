@@ -152,8 +152,12 @@ impl Offer {
         let comma = if !is_old && document.date.is_some() { "," } else { "" };
         let text =
             format!("{owner} {name} {kind} {}{comma}{}.", says.trim_end(), as_of(document.date));
-        // Price facts give the entry price and the nearest plan, and an add-on can be neither.
-        let fact = self.price.as_ref().filter(|_| !self.add_on).map(|(amount, currency)| {
+        // Price facts and plans are compared as ways to buy the product, which an add-on is not.
+        if self.add_on {
+            let evidence = document.evidence_with(self.span, &self.context);
+            return Draft::new(Topic::PricingTiers, text, evidence).dated(document.date);
+        }
+        let fact = self.price.as_ref().map(|(amount, currency)| {
             Value::money(Field::Price, *amount, &self.cadence.unit(currency))
                 .qualifier(&name)
                 .period(document.date)

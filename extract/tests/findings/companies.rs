@@ -1,4 +1,4 @@
-//! Whole folders in the forms that real companies use, each a file of `tests/companies`.
+//! Fictional companies' documents in the forms that real ones use, each a file of `tests/companies`.
 //!
 //! A file has the name asked for, then labels, then each document after a line `=== name`. A label
 //! is `+` (must be stated) or `~` (true, but may be missed), a field, a value, and perhaps a fiscal

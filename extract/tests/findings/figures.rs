@@ -1,4 +1,4 @@
-use briefwire_schemas::SourceType::{Api, Dataset, Filing, News, PressRelease, Transcript};
+use briefwire_schemas::SourceType::{Dataset, Filing, News, PressRelease, Transcript};
 
 use crate::{COVER, check, check_filing, expect, library};
 
@@ -43,16 +43,6 @@ fn a_retailer_keeps_its_own_names_for_years() {
         &["Revenue=910000000@FY2024", "Revenue=880000000@FY2023"],
         &["@FY2025"],
     );
-}
-
-#[test]
-fn company_facts_give_the_restated_year_and_a_loss() {
-    let facts = r#"{"cik":1,"entityName":"QUILLON INC","facts":{"us-gaap":{"NetIncomeLoss":{"label":"Net Income (Loss)","units":{"USD":[
-        {"start":"2024-01-01","end":"2024-12-31","val":-7000000,"fy":2024,"fp":"FY","form":"10-K","filed":"2025-02-01"},
-        {"start":"2024-01-01","end":"2024-12-31","val":-8000000,"fy":2025,"fp":"FY","form":"10-K","filed":"2026-02-01"},
-        {"start":"2025-01-01","end":"2025-09-30","val":-5000000,"fy":2025,"fp":"Q3","form":"10-Q","filed":"2025-11-01"}]}}}}}"#;
-    check(&[("a.json", Api, "", facts)], &["NetIncome=-8000000@FY2024"], &["7000000", "5000000"]);
-    check(&[("a.json", Api, "", &facts.replace("QUILLON", "TARN"))], &[], &["NetIncome"]);
 }
 
 #[test]
@@ -121,13 +111,6 @@ fn funding_belongs_to_the_company_that_raised_it() {
 }
 
 #[test]
-fn company_facts_show_a_year_that_is_named_for_its_start() {
-    let facts = r#"{"cik":1,"entityName":"QUILLON INC","facts":{"us-gaap":{"Revenues":{"label":"Revenues","units":{"USD":[
-        {"start":"2023-01-29","end":"2024-02-03","val":9000000,"fy":2023,"fp":"FY","form":"10-K","filed":"2024-03-13"}]}}}}}"#;
-    check(&[("a.json", Api, "", facts)], &["Revenue=9000000@FY2023"], &["FY2024"]);
-}
-
-#[test]
 fn a_products_recurring_revenue_keeps_its_name_and_basis_and_closes_a_deal() {
     let call = "Quillon, Inc. (NYSE:QLN) Q4 2025 Earnings Call\n\nAda Voss - Chief Financial Officer\n\nAda Voss\n\n\
         Ink Cloud ARR, inclusive of Tarn, reached $90 million, up 200%. This includes $50 million from the acquisition.\n";
@@ -141,5 +124,20 @@ fn a_products_recurring_revenue_keeps_its_name_and_basis_and_closes_a_deal() {
             "By March 2025, Tarn was part of Quillon.",
         ],
         &[" Arr=9"],
+    );
+}
+
+#[test]
+fn a_line_of_one_segment_says_so() {
+    let table = |rows: &str| {
+        format!("(in millions)\n\n| Year Ended January 31, | 2025 |\n|---|---|\n{rows}\n")
+    };
+    let whole =
+        table("| Home | $90 |\n| Abroad | 10 |\n| Total revenue | 100 |\n| Net income | 5 |\n");
+    let part = table("| Presses | $60 |\n| Inks | 30 |\n| Total Home revenue | 90 |\n");
+    check_filing(
+        &format!("## Statements of Income\n\n{whole}## Home revenue\n\n{part}"),
+        &["SegmentRevenue/Inks (Home)=30000000@FY2025"],
+        &["SegmentRevenue/Inks="],
     );
 }

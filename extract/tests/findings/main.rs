@@ -1,6 +1,7 @@
 //! Small documents about a fictional company, read, identified, mined and checked as in a run.
 
 mod companies;
+mod company_facts;
 mod figures;
 mod identity;
 mod people;

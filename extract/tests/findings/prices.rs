@@ -65,7 +65,17 @@ fn a_plan_includes_what_the_cheaper_ones_lack() {
 
 #[test]
 fn a_buyers_guide_gives_rivals_but_a_list_of_stocks_does_not() {
-    let guide = "# Best presses of 2025\n\n## 1. Tarn\n\n## 2. Quillon Press\n\n## 3. Inkwell\n\n## 4. Pressly\n";
+    let guide = "# Best presses of 2025\n\n## 1. Tarn\n\n## 2. Quillon Press\n\n## 3. Inkwell\n\n## 4. Pressly\n\n## 5. Platen — An add-on for Quillon\n";
     check(&[("a.md", News, "", guide)], &["compares Quillon with Tarn, Inkwell and Pressly"], &[]);
     check(&[("a.md", News, "", &guide.replace("presses", "stocks"))], &[], &["Competitor"]);
+}
+
+#[test]
+fn an_add_on_is_stated_with_its_price_but_is_no_plan() {
+    let list = list("Quillon", 30) + "addOns:\n  inkAlerts:\n    price: 4\n    unit: user/month\n";
+    let files = [("a.yml", Dataset, "2025-03-01", list.as_str())];
+    check(&files, &["Ink Alerts add-on lists at €4 per user per month", "Suite=30"], &["=4"]);
+    let found = crate::expect(&crate::library(&files), &[], &[]);
+    let add_on = found.iter().find(|finding| finding.claim.text.contains("Ink Alerts")).unwrap();
+    assert_eq!(add_on.detail, None);
 }

@@ -1,9 +1,10 @@
 //! Builds the set of claims, checks it and prints the counts.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use briefwire_evidence::Checker;
 
 use crate::case::{Case, Corruption};
@@ -23,6 +24,9 @@ pub struct Options {
     /// Keep read documents here. Empty it after a change to the readers
     #[arg(long)]
     cache: Option<PathBuf>,
+    /// Take the held-out paraphrases from this file, and not from the built-in one
+    #[arg(long, value_name = "FILE")]
+    held_out: Option<PathBuf>,
     /// Print each wrong verdict
     #[arg(long)]
     misses: bool,
@@ -34,6 +38,10 @@ const SETS: [&str; 4] = ["sentences", "cells", "paraphrases", "held-out"];
 type Tally = BTreeMap<Option<Corruption>, [(usize, usize); SETS.len()]>;
 
 pub fn run(options: &Options) -> Result<()> {
+    let held_out = match &options.held_out {
+        Some(file) => fs::read_to_string(file).with_context(|| format!("cannot read {file:?}"))?,
+        None => paraphrases::HELD_OUT.to_owned(),
+    };
     let companies = corpus::load(&options.corpus, options.cache.as_deref())?;
     let dice = &mut Dice(options.seed);
     let mut tally = Tally::new();
@@ -46,7 +54,7 @@ pub fn run(options: &Options) -> Result<()> {
             dice.sample(prose::cases(library), options.each),
             dice.sample(cells, options.each),
             paraphrases::cases(paraphrases::TUNING, company)?,
-            paraphrases::cases(paraphrases::HELD_OUT, company)?,
+            paraphrases::cases(&held_out, company)?,
         ];
         for (set, cases) in sets.into_iter().enumerate() {
             for mut case in cases {

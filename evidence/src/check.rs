@@ -1,10 +1,12 @@
 //! The check: whether a claim says what its evidence says.
 
 mod arithmetic;
+mod balance;
 mod basis;
 mod calculation;
 mod call;
 mod columns;
+mod dating;
 mod direction;
 mod facts;
 mod figure;
@@ -35,6 +37,8 @@ use crate::target::{Focus, focus};
 use crate::text::cuts_word;
 use crate::trust;
 
+pub(crate) use self::figure::FORECAST;
+pub(crate) use self::ground::pieces;
 pub(crate) use self::subject::is_own_product;
 
 /// Checks claims and prose against sources. It needs only their metadata and text, so that a bundle

@@ -8,7 +8,7 @@ use briefwire_schemas::{
 use crate::period::{self, PART, Period};
 use crate::speaker::{introduction, speaker};
 use crate::text::{self, after, line_around, lines_before, span_of, trimmed, within};
-use crate::{quantity, structured};
+use crate::{outlook, quantity, structured};
 
 /// How many blocks back a heading still governs.
 const HEADING_REACH: usize = 120;
@@ -164,6 +164,7 @@ impl Entry {
             context.extend(
                 speaker.into_iter().chain(introduction).map(|words| (ContextRole::Speaker, words)),
             );
+            context.extend(outlook::opening(text, span).map(|words| (ContextRole::Period, words)));
         }
         // "In fiscal 2025 ..." also dates the sentences that follow it in its paragraph.
         let lead_in = Span(line_around(text, span, 500).0, span.0);

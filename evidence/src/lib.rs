@@ -16,6 +16,7 @@ macro_rules! pattern {
 mod check;
 mod entry;
 mod library;
+mod outlook;
 mod passages;
 pub mod period;
 pub mod quantity;

@@ -8,6 +8,9 @@ use crate::period;
 
 const RISE: &str = "up|grew|grow(?:s|n|th|ing)?|rose|ris(?:e|es|en|ing)|increas(?:e|es|ed|ing)|gain(?:ed)?|climbed|jumped|surged|soared|higher";
 const FALL: &str = "down|fell|fall(?:s|en|ing)?|declin(?:e|es|ed|ing)|decreas(?:e|es|ed|ing)|drop(?:s|ped)?|shr[au]nk|slumped|slipped|slid|plunged|lower";
+/// Verbs with an object.
+const RAISE: &str = "lifted|boosted|raised|grew|increased";
+const CUT: &str = "cut|lowered|reduced|decreased|declined|shrank";
 
 /// What the words to the `left` and `right` of a figure make it: true for a rise or a profit.
 pub(super) fn around(left: &str, right: &str) -> Option<bool> {
@@ -15,18 +18,43 @@ pub(super) fn around(left: &str, right: &str) -> Option<bool> {
         r"(?i)\b(?:({RISE}|added|favou?rable|positive)|{FALL}|minus|negative|unfavou?rable|cut|eliminated|shed)(?: (?:of|by|about|approximately|nearly|roughly|almost|around|over|more than|an?|revenue|sales|(?:foreign )?currency|impact|effect))*(?: [$€£][0-9.,]+ [mb]illion,? or)? $"
     );
     let trailing = pattern!(
-        r"(?i)^ (?:({RISE}|more than|(?:in |of )?(?:net |operating |annual )?(?:profits?|gains?)|(?:[a-z]+ sales|revenue|sales|annual|year-over-year) (?:growth|increase))|{FALL}|less than|(?:in |of )?(?:net |operating |annual )?loss(?:es)?|(?:[a-z]+ sales|revenue|sales|annual|year-over-year) (?:decline|decrease|drop))\b(?<linked> (?:from|to|[0-9]))?"
+        r"(?i)^ (?:({RISE}|more than|CAGR|(?:in |of )?(?:net |operating |annual )?(?:profits?|gains?)|(?:[a-z]+ sales|revenue|sales|annual|year-over-year) (?:growth|increase))|{FALL}|less than|(?:in |of )?(?:net |operating |annual )?loss(?:es)?|(?:[a-z]+ sales|revenue|sales|annual|year-over-year) (?:decline|decrease|drop))\b(?<linked> (?:from|to|[0-9]))?"
     );
-    let caused = pattern!(
-        r"(?i)\b(?:(lifted|boosted|raised|grew|increased)|cut|lowered|reduced|decreased|declined|shrank)(?: [\pL'’&-]+){{1,7}} by (?:about )?$"
-    );
-    let trailing = trailing.captures(right).filter(|found| found.name("linked").is_none());
-    match leading.captures(left).or(trailing).or_else(|| caused.captures(left)) {
+    let caused = pattern!(r"(?i)\b(?:({RAISE})|{CUT})(?: [\pL'’&-]+){{1,7}} by (?:about )?$");
+    // "Up from" starts another phrase, but "a 5% rise from" does not.
+    let is_noun = pattern!(r"(?i)\ban? $").is_match(left)
+        && pattern!(r"^ (?:rise|increase|gain|fall|decline|decrease|drop)\b").is_match(right);
+    let trailing =
+        trailing.captures(right).filter(|found| is_noun || found.name("linked").is_none());
+    let is_idiom = pattern!(
+        r"(?i)\b(?:turn|ma[dk]|set|sign|pick|t[oa]o?k|g[ai]v)[a-z]* (?:up|down) (?:[a-z]+ ){{0,2}}$"
+    )
+    .is_match(left);
+    match leading
+        .captures(left)
+        .filter(|_| !is_idiom)
+        .or(trailing)
+        .or_else(|| caused.captures(left))
+    {
         Some(found) => Some(found.get(1).is_some()),
         None => {
             result_in(pattern!(r"[0-9%;]").split(&without_periods(left)).last().unwrap_or_default())
         }
     }
+}
+
+/// "More than 2%" is not "less than 2%".
+pub(super) fn has_other_bound(claimed: &Figure, stated: &Figure) -> bool {
+    let is_floor = |figure: &Figure| {
+        let bounds = pattern!(
+            r"(?i)\b(?:(more than|over|above|at least)|less than|fewer than|under|below|at most) $"
+        );
+        // "No more than" turns the bound round.
+        let is_denied = pattern!(r"(?i)\b(?:no|not|none|never)\b").is_match(figure.left());
+        bounds.captures(figure.left()).filter(|_| !is_denied).map(|bound| bound.get(1).is_some())
+    };
+    claimed.quantity.value == stated.quantity.value
+        && is_floor(claimed).zip(is_floor(stated)).is_some_and(|(ours, theirs)| ours != theirs)
 }
 
 /// "Rose to $4 million from $5 million" has both of its figures right, and is false.
@@ -54,7 +82,11 @@ pub(super) fn check_trends(figures: &[Figure]) -> Verdict {
 fn trend<'a>(first: &'a Figure, second: &'a Figure) -> Option<(bool, &'a Figure, &'a Figure)> {
     let gap = Span(first.quantity.span.1, second.quantity.span.0).of(&first.line);
     let verb = pattern!(r"(?i)\b(?:({RISE})|{FALL})(?: [0-9.]+%,?)?(?: (to|from))?(?: about)? $")
-        .captures(first.left());
+        .captures(first.left())
+        .or_else(|| {
+            pattern!(r"(?i)\b(?:({RAISE})|{CUT})(?: [\pL'’-]+){{1,4}} (to|from) $")
+                .captures(first.left())
+        });
     let link = pattern!(
         r"(?i)^[^;$]{{0,50}}?(?:\b(?:(up)|(down)) (?:[0-9.]+% )?)?\b(to|from)(?: about)? $"
     )

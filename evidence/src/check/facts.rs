@@ -10,7 +10,7 @@ use super::parts::{cadence, free_of_charge, lower_first, whole_name, words_of};
 use super::statement::{self, Latitude};
 use super::timing::When;
 use super::vocabulary::meanings;
-use super::{Fault, Verdict, basis, fault, measure, subject};
+use super::{Fault, Verdict, balance, basis, dating, fault, measure, subject};
 use crate::period::Period;
 use crate::quantity::{CURRENCY_CODES, Unit, format_count};
 use crate::text::before;
@@ -166,8 +166,10 @@ fn compare(
         let ours = When::Named(period, None);
         // A price or a round is dated by its source, whatever other date its sentence holds.
         let is_as_published = !is_result && !is_count && ground.is_source_date(period);
-        if !is_as_published && !ground.calendar.agree(theirs, ours, stated.latest) {
-            return Err(statement::wrong_period(written, theirs, ours, ground));
+        let is_same_day = (is_count || matches!(fact.field, Cash | Arr))
+            && balance::closes_with(stated, ours, ground.calendar);
+        if !is_as_published && !is_same_day && !ground.calendar.agree(theirs, ours, stated.latest) {
+            return Err(dating::wrong_period(written, theirs, ours, ground));
         }
     }
     if let (Price, Some(unit)) = (fact.field, &fact.unit) {

@@ -276,7 +276,7 @@ pub(super) fn in_data(data: &str, frame: &Frame) -> Vec<Figure> {
     with_lookalike_years(data).into_iter().map(read).collect()
 }
 
-pub(super) const FORECAST: &str = r"expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|guid(?:ance|ing|es?|ed)|forecast(?:s|ed|ing)?|outlook|project(?:s|ed|ing|ions?) (?:to|that|at|revenue)|projected|targeting|targets (?:revenue|sales)|aims? (?:to|for)|on track|will (?:be|reach|grow)|(?:revenue|sales) (?:target|goal)";
+pub(crate) const FORECAST: &str = r"expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|guid(?:ance|ing|es?|ed)|forecast(?:s|ed|ing)?|outlook|project(?:s|ed|ing|ions?) (?:to|that|at|revenue)|projected|targeting|targets (?:revenue|sales)|aims? (?:to|for)|on track|will (?:be|reach|grow)|(?:revenue|sales) (?:target|goal)";
 
 fn is_forecast(left: &str, right: &str) -> bool {
     let clause = left.rsplit(';').next().unwrap_or_default();

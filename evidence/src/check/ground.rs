@@ -9,12 +9,12 @@ use super::figure::{self, FORECAST, Figure, Frame};
 use super::formula::Derived;
 use super::statement::rounds_to;
 use super::timing::{self, Calendar, When};
-use super::{Checker, Stored, call, columns, measure, neighbours, vocabulary};
+use super::{Checker, Stored, call, columns, dating, measure, neighbours, vocabulary};
 use crate::entry::names_periods;
 use crate::period::{self, Period};
 use crate::quantity::{Unit, table_scale};
-use crate::target;
 use crate::text::{self, line_around, overlap, within};
+use crate::{outlook, target};
 
 pub(super) struct Ground<'a> {
     pub checker: &'a Checker<'a>,
@@ -95,6 +95,7 @@ impl<'a> Ground<'a> {
                 .map(|part| part.quote.as_str())
         };
         let reported = of(ContextRole::Period)
+            .filter(|words| !outlook::is_opening(words))
             .chain([source.title.as_str()])
             .flat_map(|words| self.reported_in(words));
         let reported: Vec<Period> = reported.collect();
@@ -104,7 +105,9 @@ impl<'a> Ground<'a> {
             scales: of(ContextRole::Scale).collect(),
             latest: reported.first().copied(),
         };
-        self.periods.extend(&reported);
+        let opening = of(ContextRole::Period).find(|words| outlook::is_opening(words));
+        let guided = opening.and_then(|words| dating::guided(words, &reported));
+        self.periods.extend(reported.iter().copied().chain(guided));
         self.published.extend(source.published);
         let publisher = source.url.as_deref().and_then(target::host).unwrap_or_default();
         self.background +=
@@ -136,13 +139,16 @@ impl<'a> Ground<'a> {
             let line = piece.of(stored.text);
             let is_row = line.contains(CELL_SEPARATOR)
                 || (!frame.headers.is_empty() && !line.ends_with('.'));
-            let figures = if is_row {
+            let mut figures = if is_row {
                 self.other_rows
                     .extend(neighbours::labels_around(stored.text, piece).map(str::to_owned));
                 figure::in_row(line, &frame)
             } else {
                 self.in_prose(piece, &frame, stored)
             };
+            for figure in figures.iter_mut().filter(|figure| figure.is_forecast) {
+                figure.when = figure.when.or(guided.map(|period| When::Named(period, None)));
+            }
             let is_quoted =
                 |figure: &Figure| overlap(within(piece, figure.quantity.span), evidence.span);
             self.figures.extend(figures.into_iter().filter(is_quoted));
@@ -214,7 +220,11 @@ impl<'a> Ground<'a> {
         let marks = timing::marks(sentence);
         let named = marks.iter().filter_map(|(when, _)| when.period());
         let looks_ahead = pattern!(r"(?i)\b(?:{FORECAST}|next)\b").is_match(sentence);
-        for anchor in named.chain(reported.iter().copied()).take(3) {
+        // The day of a call lies in a calendar year, which may not be its quarter's fiscal year.
+        let has_quarter = reported.iter().any(|period| matches!(period, Period::Quarter(..)));
+        let reported =
+            reported.iter().copied().filter(|p| !has_quarter || !matches!(p, Period::Date(_)));
+        for anchor in named.chain(reported).take(3) {
             let (year, current) = match anchor {
                 Period::Quarter(year, quarter) => (year, quarter),
                 other => (other.year(), 0),
@@ -285,7 +295,7 @@ pub(super) fn is_data(evidence: &Evidence) -> bool {
 }
 
 /// The whole rows and sentences that `span` touches.
-pub(super) fn pieces(text: &str, span: Span) -> Vec<Span> {
+pub(crate) fn pieces(text: &str, span: Span) -> Vec<Span> {
     let around = line_around(text, span, 1_500);
     let mut start = around.0;
     let mut pieces = Vec::new();

@@ -122,7 +122,7 @@ pub(super) fn is_of(field: Field, stated: &Figure, ground: &Ground) -> Verdict {
     }
 }
 
-fn is_neutral(label: &str, ground: &Ground) -> bool {
+pub(super) fn is_neutral(label: &str, ground: &Ground) -> bool {
     names_target(ground.checker.target, label)
         || pattern!(r"(?i)^(?:of which )?(?:attributable to )?(?:the )?(?:owners|(?:equity |share|stock)holders)(?: of .*)?$").is_match(label)
         || (!is_brand(label) && text::words(label).all(|word| describes_whole(&word)))

@@ -46,8 +46,10 @@ pub(super) fn has_name(name: &str, ground: &Ground) -> bool {
         let mut near = words.iter().skip(start).take(wanted.len() + 3);
         wanted.iter().all(|word| near.any(|other| other == word))
     };
+    // A signature may be in capitals, which hides where "McGrath" divides.
+    let is_written = ground.wording.contains(name) || ground.wording.contains(&name.to_uppercase());
     !name.trim().is_empty()
-        && (ground.wording.contains(name) || (!wanted.is_empty() && (0..words.len()).any(together)))
+        && (is_written || (!wanted.is_empty() && (0..words.len()).any(together)))
 }
 
 /// The first word of `phrase` that the ground lacks, whatever its case.
@@ -87,9 +89,13 @@ impl Known {
         let is_acronym = (2..=5).contains(&lower.len()) && !word.contains(char::is_lowercase);
         let stems = text::stems(word);
         self.words.contains(&lower)
-            || ["i", "n", "ian", "ese"]
-                .iter()
-                .any(|ending| lower.len() > 4 && self.words.contains(&format!("{lower}{ending}")))
+            || ["i", "n", "ian", "ese"].iter().any(|ending| {
+                // "Israel" and "Israeli" name one place.
+                let place = lower.strip_suffix(ending).filter(|place| place.len() > 4);
+                place.is_some_and(|place| self.words.contains(place))
+                    || (lower.len() > 4 && self.words.contains(&format!("{lower}{ending}")))
+            })
+            || vocabulary::abbreviates(&lower, &self.meanings)
             || is_function_word(&lower)
             || is_general_term(word)
             || (is_acronym && self.initials.contains(&lower))
@@ -118,7 +124,7 @@ fn is_name_at_start(word: &str, right: &str, may_be_subject: bool, ground: &Grou
         ground.checker.sources.values().any(|stored| stored.text.contains(&format!(" {lower} ")))
     };
     let has_verb = pattern!(
-        r"^(?: \p{{Lu}}\pL+| [0-9]+)*(?: also| currently| recently| now| still| staff| employees)? (?:ha[sd]|have|was|is|does|did|can|will|may|said|made|met|won|paid|took|cut|held|spent|sold|put|gave|grew|lost|built|[a-z]{{2,}}ed|(?:say|expect|plan|estimate|employ|charge|sell|offer|serve|use|run|hold|believe|guide|intend|operate|continue)s?)\b"
+        r"^(?: \p{{Lu}}\pL+| [0-9]+)*(?: also| [a-z]+ly| now| still| staff| employees)? (?:ha[sd]|have|was|is|does|did|can|will|may|said|made|met|won|paid|took|cut|held|spent|sold|put|gave|grew|lost|built|[a-z]{{2,}}ed|(?:say|expect|estimate|employ|charge|sell|offer|serve|use|run|hold|believe|guide|intend|operate|continue)s?|[a-z]{{2,}}s (?:to|more|an?|the|its|over|about|[0-9]+)|gives|makes)\b"
     );
     let is_subject = may_be_subject && !word.ends_with('s') && has_verb.is_match(right);
     (acts_as_name.is_match(right) || is_subject) && !is_common_word(&lower) && !is_used_as_word()

@@ -30,8 +30,12 @@ pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
     let (ours, theirs) = (Stance::of(text, &stated), Stance::of(&stated, text));
     let affirms_all = !ours.denies && !softly_denies(text, &stated);
     let is_lost = |denial: &&Denial| {
-        let is_flipped = |word| ours.affirmed.contains(word) && !theirs.affirmed.contains(word);
-        (affirms_all && denial.heads.iter().any(is_flipped)) || denial.is_affirmed(&ours, &theirs)
+        let is_flipped =
+            |word: &String| ours.affirmed.contains(word) && !theirs.affirmed.contains(word);
+        let repeats_most = denial.words.iter().filter(|word| is_flipped(word)).count() * 3
+            >= denial.words.len().max(3) * 2;
+        (affirms_all && (repeats_most || denial.heads.iter().any(is_flipped)))
+            || denial.is_affirmed(&ours, &theirs)
     };
     if let Some(Denial { phrase, .. }) = theirs.denials.iter().find(is_lost) {
         let detail = format!("{} says \"{phrase}\", and the negation is lost", ground.name);
@@ -86,8 +90,8 @@ pub(super) fn of_figure(claimed: &Figure, stated: &Figure, ground: &Ground) -> V
     };
     // "Does not exceed 5%" is "at most 5%".
     let may_deny = |figure: &Figure, other: &Figure| {
-        pattern!(r"(?i){DENIAL}|\b(?:exclud|except|up to|at most|under|below|less than|fewer than|short of|miss|cap(?:s|ped)?\b|limit|maximum|minimum|at least|none)")
-            .find_iter(before(figure.left(), figure.left().len(), 120)).any(|word| pattern!("(?i){DENIAL}").is_match(word.as_str()) || !other.left().contains(word.as_str()))
+        pattern!(r"(?i){DENIAL}|\b(?:exclud|except\b|up to|at most|under\b|below|less than|fewer than|short of|miss(?:e[sd]|ing)?\b|cap(?:s|ped)?\b|limit|maximum|minimum|at least|none)")
+            .find_iter(before(figure.left(), figure.left().len(), 120)).any(|word| pattern!("(?i){DENIAL}").is_match(word.as_str()) || !other.left().to_lowercase().contains(&word.as_str().to_lowercase()))
     };
     let detail = match (is_denied(claimed), is_denied(stated)) {
         (true, false) if !may_deny(stated, claimed) => {
@@ -111,15 +115,15 @@ struct Denial {
     is_verbal: bool,
     /// What it governs, up to the first word of substance.
     heads: Vec<String>,
-    /// The first two words that it governs.
-    pair: Option<[String; 2]>,
+    /// All that it governs.
+    words: Vec<String>,
 }
 
 impl Denial {
     /// Whether `other` plainly has the very words that this denies, and its `own` text does not.
     fn is_affirmed(&self, other: &Stance, own: &Stance) -> bool {
         self.is_verbal
-            && self.pair.as_ref().is_some_and(|pair| {
+            && self.words.first_chunk::<2>().is_some_and(|pair| {
                 other.pairs.contains(pair)
                     && !own.pairs.contains(pair)
                     && !other
@@ -175,8 +179,8 @@ impl Stance {
                     governed.trim_end_matches(|c: char| !c.is_alphanumeric())
                 ),
                 is_verbal: pattern!("(?:{VERBAL})$").is_match(before(text, denial.end(), 12)),
-                pair: words.first_chunk().cloned(),
-                heads: words.into_iter().take(fillers + 1).collect(),
+                heads: words.iter().take(fillers + 1).cloned().collect(),
+                words,
             });
         }
         stance.affirmed.extend(concepts(text.get(affirmed_from..).unwrap_or_default()));
@@ -202,7 +206,7 @@ impl Stance {
                 phrase: found[0].to_owned(),
                 is_verbal: false,
                 heads,
-                pair: None,
+                words: Vec::new(),
             });
         }
         stance

@@ -7,7 +7,7 @@ use briefwire_schemas::{CELL_SEPARATOR, RejectionReason, Span};
 use super::figure::{Figure, Setting};
 use super::ground::Ground;
 use super::vocabulary::{concepts, meanings};
-use super::{Verdict, fault};
+use super::{Verdict, fault, measure};
 use crate::quantity;
 use crate::text::{after, before, span_of};
 
@@ -32,7 +32,8 @@ pub(super) fn check_row(text: &str, stated: &Figure, ground: &Ground) -> Verdict
     let marked = |words: &str| pattern!(r"(?i)\bother\b").replace_all(words, "sundry").into_owned();
     let mut own = concepts(&marked(label));
     own.retain(|word| word != "total" && !word.contains(|c: char| c.is_ascii_digit()));
-    if own.is_empty() || !stated.line.contains(CELL_SEPARATOR) {
+    if own.is_empty() || measure::is_neutral(label, ground) || !stated.line.contains(CELL_SEPARATOR)
+    {
         return Ok(());
     }
     let (said, meant, above) =
@@ -109,8 +110,9 @@ fn clause(figure: &Figure) -> &str {
     let (line, own) = (figure.line.as_str(), figure.quantity.span);
     let border = |left: Span, right: Span| {
         let gap = Span(left.1, right.0).of(line);
-        let joint =
-            pattern!(r";| (?:and|while|but|against|versus|compared|with|plus|on) ").find(gap);
+        let joint = pattern!(r";| (?:and|while|but|against|versus|compared|with|plus) ")
+            .find(gap)
+            .or_else(|| pattern!(" on ").find(gap));
         left.1 + joint.map(span_of).map(|joint| joint.0).or(gap.rfind(", ")).unwrap_or(0)
     };
     let peers = quantity::find(line).into_iter().filter(|peer| peer.unit == figure.quantity.unit);

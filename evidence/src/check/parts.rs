@@ -6,7 +6,7 @@ use briefwire_schemas::{Claim, Detail, Finding, RejectionReason as Reason, Sourc
 
 use super::ground::Ground;
 use super::statement::{self, Latitude};
-use super::{Checker, Verdict, facts, fault, figure, names};
+use super::{Checker, Verdict, dating, facts, fault, figure, names};
 use crate::text::{self, line_around};
 
 pub(super) fn check(finding: &Finding, ground: &Ground) -> Verdict {
@@ -42,7 +42,7 @@ pub(super) fn check(finding: &Finding, ground: &Ground) -> Verdict {
                 .into_iter()
                 .chain(&round.valuation)
                 .try_for_each(|amount| figures_of(amount, claim, ground))?;
-            round.date.iter().try_for_each(|date| statement::periods(date, ground))?;
+            round.date.iter().try_for_each(|date| dating::periods(date, ground))?;
             round
                 .round
                 .iter()

@@ -14,7 +14,7 @@ use crate::text::{self, after, before};
 pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
     let deeds = [
         pattern!(
-            r"\b(?:acquir(?:e|es|ed|ing)|buy(?:s|ing)?|bought|purchased|took over|(?:acquisition|purchase|takeover) (?:of|by)|paid [^,;]{{1,40}}? for)\b"
+            r"\b(?:acquir(?:e|es|ed|ing)|buy(?:s|ing)?|bought|purchased|took over|taken over|(?:acquisition|purchase|takeover) (?:of|by)|paid [^,;]{{1,40}}? for)\b"
         ),
         pattern!(r"\b(?:sue[sd]|suing|(?:lawsuit|suit) (?:against|by))\b"),
         pattern!(r"\b(?:invest(?:s|ed|ment)(?: [^,;]{{1,30}}?illion)? (?:in|by)|backed)\b"),

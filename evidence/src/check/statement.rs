@@ -4,12 +4,10 @@ use briefwire_schemas::RejectionReason as Reason;
 
 use super::figure::{self, FORECAST, Figure, Setting};
 use super::ground::Ground;
-use super::timing::{self, When};
 use super::{
-    Fault, Verdict, basis, calculation, direction, fault, measure, names, negation, neighbours,
-    roles, subject, vocabulary,
+    Fault, Verdict, basis, calculation, dating, direction, fault, measure, names, negation,
+    neighbours, roles, subject, vocabulary,
 };
-use crate::period::{self, Period};
 use crate::quantity::{Unit, format_count};
 use crate::text;
 
@@ -50,11 +48,11 @@ pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict 
             }
         }
     }
-    periods(text, ground)?;
+    dating::periods(text, ground)?;
     names::check_as(is_factual, text, ground)?;
     direction::check_trends(&figures)?;
     if is_factual {
-        quarters(text, ground)?;
+        dating::quarters(text, ground)?;
         negation::check(text, ground)?;
         repeated.iter().try_for_each(|(ours, theirs)| negation::of_figure(ours, theirs, ground))?;
         neighbours::check_swaps(&repeated, ground)?;
@@ -63,41 +61,6 @@ pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict 
     if latitude == Latitude::Quotes {
         negation::has_ground(text, ground)?;
         vocabulary::check(text, ground, !figures.is_empty())?;
-    }
-    Ok(())
-}
-
-pub(super) fn periods(text: &str, ground: &Ground) -> Verdict {
-    for (claimed, span) in period::find(text) {
-        let is_source_date = ground.is_source_date(claimed) && !timing::dates_founding(text, span);
-        let is_amount = || matches!(claimed, Period::Year(year) if ground.figures.iter().any(|f| f.quantity.value == f64::from(year)));
-        if !ground.states(claimed) && !is_source_date && !is_amount() {
-            return fault(
-                Reason::Period,
-                format!("\"{}\" is not a period of {}", span.of(text), ground.name),
-            );
-        }
-    }
-    Ok(())
-}
-
-/// A quarter without a year is one of the ground's, if the ground names any.
-fn quarters(text: &str, ground: &Ground) -> Verdict {
-    let quarter = |when: When| match when {
-        When::Unnamed { months: 3, part } => part,
-        When::Named(Period::Quarter(_, part), _) => Some(part),
-        When::Named(Period::Date(end), _) => ground.calendar.quarter(end).map(|(_, part)| part),
-        _ => None,
-    };
-    for (when, span) in timing::marks(text) {
-        let When::Unnamed { months: 3, part: Some(claimed) } = when else { continue };
-        let spoken = timing::marks(&ground.wording).into_iter().map(|(when, _)| when);
-        let named = ground.periods.iter().map(|period| When::Named(*period, None));
-        let stated: Vec<u8> = spoken.chain(named).filter_map(quarter).collect();
-        if !stated.is_empty() && !stated.contains(&claimed) {
-            let detail = format!("\"{}\" is not a period of {}", span.of(text), ground.name);
-            return fault(Reason::Period, detail);
-        }
     }
     Ok(())
 }
@@ -186,8 +149,14 @@ fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Ve
         };
         return fault(Reason::Sign, format!("{} in {} is {kind}", stated.written(), ground.name));
     }
+    if direction::has_other_bound(claimed, stated) {
+        return fault(
+            Reason::Sign,
+            format!("{written} is a bound on the other side in {}", ground.name),
+        );
+    }
     let looks_ahead = pattern!(
-        r"(?i)\b(?:{FORECAST}|will|would|could|plan(?:s|ned)?|target[a-z]*|goal|aims?|project[a-z]*|estimat[a-z]+|sees|predict[a-z]+|by (?:fiscal|FY[0-9]*|20[0-9]{{2}})|intends?)\b"
+        r"(?i)\b(?:{FORECAST}|will|would|could|plan(?:s|ned)?|target[a-z]*|goal|aim(?:s|ing)?|project[a-z]*|estimat[a-z]+|sees|predict[a-z]+|by (?:fiscal|FY[0-9]*|20[0-9]{{2}})|intends?)\b"
     );
     if stated.is_forecast && stated.quantity.unit != Unit::Plain && !looks_ahead.is_match(text) {
         return fault(
@@ -195,53 +164,12 @@ fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Ve
             format!("{written} is a forecast in {}, not a result; say so", ground.name),
         );
     }
-    // A rate of growth in prose may stand beside the period that it is measured from.
-    let is_rate = stated.setting == Setting::Prose
-        && stated.quantity.unit == Unit::Percent
-        && [claimed.when, stated.when].contains(&Some(When::Earlier));
-    if let (Some(ours), Some(theirs), false) = (claimed.when, stated.when, is_rate) {
-        let is_change = theirs == When::Unnamed { months: 0, part: None }
-            && claimed.rises.is_some()
-            && measure::claimed_field(claimed, ground).is_none();
-        // A balance at the end of the last quarter is the balance at the end of the year.
-        let closes_year = theirs.is_last_quarter()
-            && pattern!(r"(?i)\b(?:ended|closed|finished|exited|end of)\b").is_match(&stated.line)
-            && measure::claimed_field(claimed, ground).is_none()
-            && matches!(ours, When::Named(Period::FiscalYear(year), _) if theirs.period().or(stated.latest).is_some_and(|own| own.year() == year));
-        if !is_change && !closes_year && !ground.calendar.agree(theirs, ours, stated.latest) {
-            return Err(wrong_period(written, theirs, ours, ground));
-        }
-    }
-    if let (Some(ours), None, Some(latest @ Period::Quarter(..))) =
-        (claimed.when, stated.when, stated.latest)
-    {
-        // An undated result in a quarter's report is that quarter's.
-        let is_result = !stated.is_forecast
-            && stated.quantity.unit != Unit::Percent
-            && stated.setting == Setting::Prose
-            && measure::claimed_field(claimed, ground).is_some();
-        let is_whole_year = matches!(ours, When::Named(Period::FiscalYear(_), _))
-            && !pattern!(r"(?i)\b(?:annual|year)").is_match(stated.left());
-        if is_result && is_whole_year {
-            return Err(wrong_period(written, When::Named(latest, None), ours, ground));
-        }
-    }
+    dating::figure(claimed, text, stated, ground)?;
     subject::owner_of(stated, text, ground)?;
     subject::not_a_neighbours(claimed, text, stated, ground)?;
     measure::check(claimed, text, stated, ground)?;
     neighbours::check_row(text, stated, ground)?;
     basis::check_growth(claimed, text, stated, ground)
-}
-
-pub(super) fn wrong_period(written: &str, theirs: When, ours: When, ground: &Ground) -> Fault {
-    let theirs = match theirs {
-        When::Unnamed { months: 0, .. } => "the change between periods".to_owned(),
-        other => other.words(),
-    };
-    Fault(
-        Reason::Period,
-        format!("in {}, {written} is for {theirs}, not for {}", ground.name, ours.words()),
-    )
 }
 
 fn has_same_unit(claimed: &Figure, stated: &Figure) -> bool {

@@ -185,7 +185,8 @@ pub(super) fn not_a_neighbours(
     let mut start = 0;
     let names_before = |peer: Quantity| {
         let lead = Span(std::mem::replace(&mut start, peer.span.1), peer.span.0).of(&stated.line);
-        let names = pattern!(r"\b\p{{Lu}}\p{{Ll}}+\b").find_iter(lead).map(|name| name.as_str());
+        let names =
+            pattern!(r"\b\p{{Lu}}\p{{Ll}}+[0-9]*\b").find_iter(lead).map(|name| name.as_str());
         let is_name = |word: &&str| {
             !is_common_word(&word.to_lowercase())
                 && !names_target(ground.checker.target, word)
@@ -201,7 +202,9 @@ pub(super) fn not_a_neighbours(
         claimed.left().contains(**name) || claimed.right().starts_with(&format!(" for {name}"))
     });
     match (own.first(), neighbour) {
-        (Some(owner), Some(neighbour)) if !own.iter().any(|name| text.contains(name)) => {
+        (Some(owner), Some(neighbour))
+            if !own.iter().any(|name| text.to_lowercase().contains(&name.to_lowercase())) =>
+        {
             let detail = format!(
                 "in {}, {} belongs to {owner}, not to {neighbour}",
                 ground.name,

@@ -41,10 +41,6 @@ impl When {
         }
     }
 
-    pub fn is_last_quarter(self) -> bool {
-        (self.months(), self.part()) == (Some(3), Some(4))
-    }
-
     pub fn months(self) -> Option<u32> {
         match self {
             Self::Named(_, Some(months)) | Self::Unnamed { months, .. } => Some(months),
@@ -105,6 +101,14 @@ impl Calendar {
             (_, Year(year) | FiscalYear(year)) => stated.year() == year,
             _ => false,
         }
+    }
+
+    /// The month in which `period` ends, if it is a quarter.
+    pub fn last_month_of(self, period: Period) -> Option<Period> {
+        let Period::Quarter(year, quarter) = period else { return None };
+        let months =
+            (year + self.lag) * 12 + self.last_month? as i32 - 1 - 3 * (4 - i32::from(quarter));
+        Some(Period::Month(months / 12, (months % 12) as u32 + 1))
     }
 
     fn ends_quarter(self, date: NaiveDate, year: i32, quarter: u8) -> bool {
@@ -212,8 +216,8 @@ pub(super) fn period_of(
         return None;
     }
     let is_baseline = |at: usize| {
-        pattern!(r"(?i)\b(?:from|compared (?:to|with)|versus|vs\.?|against|than|since|over)(?: the| about| approximately| an?)? $")
-            .is_match(before(sentence, at, 32))
+        pattern!(r"(?i)\b(?:from|compared (?:to|with)|versus|vs\.?|against|than|since|over)(?: the| about| approximately| an?)?(?: same (?:period|quarter) (?:in|of))? $")
+            .is_match(before(sentence, at, 48))
     };
     let next_peer =
         peers.iter().find(|span| span.0 > quantity.span.0).map_or(sentence.len(), |span| span.0);

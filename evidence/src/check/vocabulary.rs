@@ -128,6 +128,12 @@ pub(super) fn spelled_out(text: &str) -> BTreeSet<String> {
     stems
 }
 
+/// Whether `word` is short for words that are all among `stems`.
+pub(super) fn abbreviates(word: &str, stems: &BTreeSet<String>) -> bool {
+    let plain = text::stems(word).first().and_then(|stem| PLAIN_WORDS.get(stem));
+    plain.is_some_and(|plain| plain.len() > 1 && plain.iter().all(|stem| stems.contains(stem)))
+}
+
 pub(super) fn meanings(text: &str) -> BTreeSet<String> {
     spelled_out(text).into_iter().map(concept).collect()
 }
@@ -164,7 +170,7 @@ pub(super) fn check(text: &str, ground: &Ground, has_figure: bool) -> Verdict {
 /// Whether a word that opens a sentence is an ordinary one and not a name.
 pub(super) fn is_common_word(lower: &str) -> bool {
     let openers = pattern!(
-        r"^(?:total|net|gross|annual|cash|today|now|last|next|new|key|one|two|three|watch|track|keep|hold|ask|use|test|match|protect|defend|avoid|treat|consider|monitor|compare|prepare|assume|check|confirm|unlike|like|despite|given|former|current|several|overall|demand|quarter|year|fiscal|management|leadership|press|analysts?|segment|unit|division|business|team|risk|threat|market|scale|speed|support|momentum|margin|adoption|usage|uptake|churn|debt|capital|stock|spend|feedback|quality|security|performance|strategy|evidence|pressure|progress|success|interest|attention|expansion|exposure|inventory|output|volume|currency|half|little|less|none|nothing|nobody|everything|[a-z]{{3,}}(?:ing|ly|ed|ers|ity|ness|ments?|tions?))$"
+        r"^(?:total|net|gross|annual|cash|today|now|last|next|new|key|one|two|three|watch|track|keep|hold|ask|use|test|match|protect|defend|avoid|treat|consider|monitor|compare|prepare|assume|check|confirm|unlike|like|despite|given|former|current|several|overall|demand|quarter|year|fiscal|management|leadership|press|analysts?|segment|unit|division|business|team|risk|threat|market|scale|speed|support|paid|free|finance|legal|sell|high|low|large|small|big|strong|weak|early|late|recent|average|public|private|momentum|margin|adoption|usage|uptake|churn|debt|capital|stock|spend|feedback|quality|security|performance|strategy|evidence|pressure|progress|success|interest|attention|expansion|exposure|inventory|output|volume|currency|half|little|less|none|nothing|nobody|everything|[a-z]{{3,}}(?:ing|ly|ed|ers|ity|ness|ments?|tions?))$"
     );
     is_function_word(lower)
         || openers.is_match(lower)

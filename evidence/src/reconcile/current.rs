@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_schemas::Field;
+use briefwire_schemas::{Field, SourceType};
 
 use super::conflicts::shares_office;
 use super::witness::{Series, Witness, is_flow, is_many_valued};
@@ -81,7 +81,10 @@ fn is_superseded(witness: &Witness, all: &[Witness]) -> bool {
             Field::Price => 180,
             _ => 330,
         };
-        same_kind && is_strong && gap >= days_between_lists
+        // The speakers on a call are no list of officers.
+        let is_list = !matches!(field, Field::Executive | Field::Director)
+            || other.source.is_none_or(|source| source.source_type != SourceType::Transcript);
+        same_kind && is_list && is_strong && gap >= days_between_lists
     };
     let later: Vec<&Witness> = all.iter().filter(is_later).collect();
     // One later price or name is not a list.

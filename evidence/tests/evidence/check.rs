@@ -1,13 +1,10 @@
 //! Claims and sentences against a small library.
-#![allow(clippy::unwrap_used, reason = "a broken fixture should stop its test")]
 
-mod support;
-
+use crate::support::{entry, fact, quoting, source, target};
 use briefwire_evidence::Library;
 use briefwire_schemas::RejectionReason::{self, *};
 use briefwire_schemas::*;
 use proptest::prelude::*;
-use support::{entry, fact, quoting, source, target};
 
 const FILING: &str = "Acme Labs, Inc. annual report for the fiscal year ended January 31, 2025
 

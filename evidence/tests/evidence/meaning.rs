@@ -1,16 +1,13 @@
 //! Claims whose figures and names are all in their quotes, and which may still be false.
-#![allow(clippy::unwrap_used, reason = "a broken fixture should stop its test")]
 
-mod support;
-
+use crate::support::{entry, fact, quoting, source, target};
 use briefwire_evidence::{Library, speaks_for_target};
 use briefwire_schemas::RejectionReason::{self, *};
 use briefwire_schemas::*;
-use support::{entry, fact, quoting, source, target};
 
 const FILING: &str = "Acme Labs, Inc. annual report for the fiscal year ended January 31, 2025
 
-In 2022 we acquired Initech for $40 million and Hooli for $9 million. We paid $12 million in dividends. Orders grew 9% in constant currency. Bookings were up 31%. This includes the Initech acquisition. Renewals rose 4%, or 6% on an organic basis.
+In 2022 we acquired Initech for $40 million and Hooli for $9 million. We paid $12 million in dividends. Orders grew 9% in constant currency. Bookings were up 31%. This includes the Initech acquisition. Renewals rose 4%, or 6% on an organic basis. Returns are under 2% of orders. We do not have any unfunded pension liabilities. Exports were $19 million, a 50% rise from last year. It was an exceptional year, with royalties of $23 million.
 
 Let me turn to Devices. Revenue was $71 million, up 5%.
 
@@ -108,6 +105,12 @@ fn a_figure_is_not_denied_or_turned_round() {
         (REVENUE, "Acme did not report revenue of $412 million.", Some(Negation)),
         (REVENUE, "Acme's revenue was negative $412 million.", Some(Sign)),
         (REVENUE, "Sales fell to $412 million in 2025 from $371 million.", Some(Sign)),
+        (REVENUE, "Acme raised its sales from $412 million to $371 million.", Some(Sign)),
+        ("under 2% of orders", "Over 2% of Acme's orders come back.", Some(Sign)),
+        ("a 50% rise", "Acme's exports fell 50%.", Some(Sign)),
+        ("a 50% rise", "Acme's exports rose 50%.", None),
+        ("royalties of $23 million", "Acme's royalties were not $23 million.", Some(Negation)),
+        ("We do not have any", "Acme has pension liabilities.", Some(Negation)),
         (REVENUE, "Sales rose to $412 million in 2025 from $371 million.", None),
     ]);
 }
@@ -225,4 +228,16 @@ fn a_writer_may_count_their_own_points() {
         library.checker().sentence(&sentence, &claims).is_ok()
     };
     assert!(passes("Three things follow.") && !passes("Three rivals follow."));
+}
+
+#[test]
+fn a_name_may_be_signed_in_capitals() {
+    let quote = "/s/ UNA MCGRATH, Chief Executive Officer of Acme";
+    let library = Library::new(target(), vec![entry(source(1, SourceType::Filing, ""), quote)]);
+    let passes = |name| {
+        let mut finding = quoting(&library, quote, "Una McGrath is Acme's chief executive.");
+        finding.facts.push(fact(&finding.claim.id, Field::Ceo, name, ""));
+        library.checker().finding(&finding, &[]).is_ok()
+    };
+    assert!(passes("Una McGrath") && !passes("Una McGraw"));
 }

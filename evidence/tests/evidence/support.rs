@@ -1,6 +1,4 @@
 //! Small documents about fictional companies.
-#![allow(dead_code, reason = "each test file uses a part")]
-#![allow(clippy::unwrap_used, reason = "a broken fixture should stop its test")]
 
 use briefwire_evidence::{Entry, Library, text};
 use briefwire_schemas::*;

@@ -1,11 +1,11 @@
 //! Quantities, periods, sentences and names.
 
-mod support;
-
 use briefwire_evidence::period::{self, Period, fiscal_quarter, fiscal_year};
 use briefwire_evidence::quantity::{self, Unit, format_count, format_money, table_scale};
 use briefwire_evidence::{names_target, speaks_for_target, text};
 use briefwire_schemas::SourceType;
+
+use crate::support;
 
 #[test]
 fn quantities() {

@@ -1,11 +1,11 @@
 //! Duplicates, conflicts and current values.
 
-mod support;
-
 use briefwire_evidence::reconcile;
 use briefwire_schemas::Field::*;
 use briefwire_schemas::SourceType::*;
 use briefwire_schemas::*;
+
+use crate::support;
 
 /// A source's type and date, and the value and period that it gives.
 type Report<'a> = (SourceType, &'a str, &'a str, &'a str);

@@ -165,7 +165,7 @@ pub(crate) fn founders(corpus: &Corpus) -> Vec<Draft> {
     if found.is_empty() {
         found.extend(crate::people::founder_by_title(corpus));
     }
-    let fullest = found.into_iter().min_by_key(|(people, _)| std::cmp::Reverse(people.len()));
+    found.sort_by_key(|(people, _)| std::cmp::Reverse(people.len()));
     let draft = |(people, evidence): (Vec<String>, _)| {
         let text = match people.as_slice() {
             [only] => format!("{only} is a founder of {}.", corpus.name()),
@@ -174,5 +174,10 @@ pub(crate) fn founders(corpus: &Corpus) -> Vec<Draft> {
         Draft::new(Topic::Founders, text, evidence)
             .facts(people.iter().map(|name| Value::text(Field::Founder, name)))
     };
-    fullest.map(draft).into_iter().collect()
+    found
+        .into_iter()
+        .map(draft)
+        .find(|draft| draft.is_admitted(corpus.library))
+        .into_iter()
+        .collect()
 }

@@ -151,8 +151,11 @@ fn is_dates(row: &Row, text: &str) -> bool {
     let cells = || row.cells.iter().map(|cell| cell.span.of(text));
     let is_date = |cell: &str| {
         cell.len() < 60
-            && pattern!(r"(?i)(?:^|[ ,/])20\d\d\b|\bFY ?\d\d|\b(?:ended|ending)\b|^<MONTH> \d")
-                .is_match(cell)
+            && pattern!(
+                r"(?i)(?:^|[ ,/])20\d\d\b|\bFY ?\d\d|\bQ[1-4][-'’](?:20)?\d\d\b",
+                r"|\b(?:ended|ending)\b|^<MONTH> \d"
+            )
+            .is_match(cell)
     };
     let is_value = |cell: &str| number(cell).is_some() && !is_date(cell);
     cells().skip(usize::from(row.cells.len() > 1)).any(is_date)

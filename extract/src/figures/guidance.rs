@@ -49,11 +49,19 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
         .enumerate()
         .filter(|(_, s)| s.own && s.text.contains(['$', '€', '£']))
     {
-        let Some(parts) =
-            forecast.captures(sentence.text).filter(|_| looks_ahead.is_match(sentence.text))
-        else {
+        let Some(parts) = forecast.captures(sentence.text) else { continue };
+        // A list of forecasts says that it is one, and for when, only in the line above it.
+        let above = index.checked_sub(1).and_then(|index| document.sentences.get(index));
+        let list_lead = above.filter(|above| {
+            parts.get_match().start() == 0
+                && looks_ahead.is_match(above.text)
+                && pattern!(r":$|\bthe following\b|\bas follows\b").is_match(above.text)
+                && !pattern!(r"(?i)\b(?:segment|division|prior|previous|results)\b")
+                    .is_match(above.text)
+        });
+        if list_lead.is_none() && !looks_ahead.is_match(sentence.text) {
             continue;
-        };
+        }
         let lead = sentence.text.get(..parts.get_match().start()).unwrap_or_default();
         // "For Acme Cloud, we expect …" is one segment's outlook.
         if pattern!(r"(?i)^(?:and )?(?:in|for|within) ").is_match(lead)
@@ -66,7 +74,10 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
         let earlier =
             document.sentences.iter().take(index).skip(index.saturating_sub(LOOK_BACK)).rev();
         let earlier = earlier
-            .filter(|s| pattern!(r"(?i)guidance|outlook").is_match(s.text))
+            .filter(|s| match list_lead {
+                Some(lead) => lead.span == s.span,
+                None => pattern!(r"(?i)guidance|outlook").is_match(s.text),
+            })
             .map(|s| (s.text, s.span));
         let Some((period, said)) = [own_words]
             .into_iter()

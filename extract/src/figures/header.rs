@@ -71,16 +71,19 @@ impl Header {
                 }
                 for label in pattern!(
                     r"(?:Q(?P<quarter>[1-4])[ -]?)?(?:FY ?'?(?P<short>\d\d)\b|(?:FY ?|\b)",
-                    r"(?P<year>20\d\d)\b)"
+                    r"(?P<year>20\d\d)\b)|\bQ(?P<nth>[1-4])[-'’](?P<of>\d\d)\b"
                 )
                 .captures_iter(words)
                 {
                     let year = label
                         .name("year")
                         .or(label.name("short"))
+                        .or(label.name("of"))
                         .and_then(|year| dates::full_year(year.as_str()));
-                    let quarter =
-                        label.name("quarter").and_then(|quarter| quarter.as_str().parse().ok());
+                    let quarter = label
+                        .name("quarter")
+                        .or(label.name("nth"))
+                        .and_then(|quarter| quarter.as_str().parse().ok());
                     found.years.extend(year.map(|year| ((year, quarter), *cell)));
                 }
             }

@@ -145,8 +145,9 @@ fn in_tables<'c, 'a>(document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
     let mut found = Vec::new();
     for (_, table) in document.tables() {
         let head = table.rows.first().map_or("", |row| row.span.of(text));
-        // A proxy statement's table of directors gives their jobs at other firms.
-        if pattern!(r"(?i)occupation|director since|adopt|trading").is_match(head) {
+        // A proxy statement's table of directors gives their jobs at other firms; a table of share
+        // sales gives titles as they were on the day.
+        if pattern!(r"(?i)occupation|director since|adopt|trading|expiration").is_match(head) {
             continue;
         }
         for row in &table.rows {

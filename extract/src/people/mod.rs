@@ -7,7 +7,7 @@ mod sentences;
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{Detail, Field, Officer, Topic};
+use briefwire_schemas::{Detail, Field, Officer, SourceType, Topic};
 
 use crate::draft::{Draft, Value, as_of, list};
 use crate::names::surname;
@@ -86,8 +86,11 @@ fn is_shared(title: &str) -> bool {
 pub(crate) fn founder_by_title(
     corpus: &Corpus,
 ) -> Option<(Vec<String>, briefwire_schemas::Evidence)> {
+    // In a parent's filing, "Co-Founder and CTO, Acme" may have founded the parent.
     let founder =
-        mentions::all(corpus).into_iter().find(|mention| mention.title.contains("ounder"))?;
+        mentions::all(corpus).into_iter().find(|Mention { title, document, .. }| {
+            title.contains("ounder") && (document.own || document.kind != SourceType::Filing)
+        })?;
     Some((vec![founder.name.clone()], founder.evidence()))
 }
 

@@ -14,7 +14,15 @@ pub(super) fn bought(topic: Topic, text: &str) -> Option<String> {
         r"(?: [a-z-]+){0,8} "
     );
     let verb = verb.find(text).filter(|_| topic == Topic::Acquisitions)?;
-    names::leading_names(text.get(verb.end()..)?).into_iter().next()
+    let rest = text.get(verb.end()..)?;
+    // A filing gives the legal name, then the one that people know: Ink and Quill LLC (“Quill”).
+    let known =
+        pattern!(r#"^((?:[A-Z][^ ]* |and |& |d/b/a )+)\([“"]([A-Z][^“”" ]*)([^“”"]{0,30})[”"]\)"#)
+            .captures(rest)
+            .map(|parts| parts.extract().1)
+            .filter(|[legal, first, _]| legal.contains(first))
+            .map(|[_, first, more]| format!("{first}{more}"));
+    known.or_else(|| names::leading_names(rest).into_iter().next())
 }
 
 /// An announcement, with the later words of the company that count the purchase as its own.

@@ -141,3 +141,38 @@ fn a_line_of_one_segment_says_so() {
         &["SegmentRevenue/Inks="],
     );
 }
+
+#[test]
+fn a_list_of_forecasts_takes_its_period_from_the_line_above() {
+    let release = "# Quillon Reports Fourth Quarter Fiscal 2025 Results\n\n\
+        For the first quarter of fiscal 2026, we expect:\n\n- Total revenue of $108 million to $110 million\n\n\
+        For the full year fiscal 2026, we expect:\n\n- Total revenue of $450 million to $460 million\n\n\
+        For fiscal 2027, we expect for the Inks segment:\n\n- Revenue of $77 million\n";
+    check(
+        &[("a.md", PressRelease, "2025-03-01", release)],
+        &["low end=108000000@FY2026-Q1", "high end=460000000@FY2026"],
+        &["77", " Revenue="],
+    );
+}
+
+#[test]
+fn a_company_that_was_bought_has_its_everyday_name() {
+    check_filing(
+        "In May 2024, we acquired all outstanding shares of Ink and Quill LLC (“Quill Works”) for $9 million.\n",
+        &["Acquisition=Quill Works"],
+        &["Acquisition=Ink"],
+    );
+}
+
+#[test]
+fn a_column_may_be_headed_by_a_quarter_and_two_digits() {
+    let letter = "# Quillon Reports Results\n\nStatements of Income (in millions)\n\n\
+        | | Q2-24 | Q1-25 | Q2-25 |\n|---|---|---|---|\n| Revenue | $101 | $113 | $120 |\n| Net income | $9 | $8 | $12 |\n";
+    for letter in [letter.to_owned(), letter.replace("-2", "’2")] {
+        check(
+            &[("a.md", PressRelease, "2025-08-20", &letter)],
+            &["Revenue=120000000@FY2025-Q2", "Revenue=101000000@FY2024-Q2"],
+            &["113"],
+        );
+    }
+}

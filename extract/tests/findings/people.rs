@@ -69,3 +69,10 @@ fn a_blog_guest_runs_another_company() {
         &["Quist"],
     );
 }
+
+#[test]
+fn a_parents_founder_did_not_found_its_subsidiary() {
+    let filing = COVER.replace("Quillon", "Tarn")
+        + "On May 2, 2024, Ada Voss, Co-Founder and Chief Technology Officer, Quillon, sold shares.\n";
+    check(&[("a.md", Filing, "2025-03-10", &filing)], &["=Ada Voss"], &["Founder=Ada"]);
+}

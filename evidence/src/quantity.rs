@@ -199,7 +199,10 @@ fn in_large_units(size: f64) -> Option<String> {
         .into_iter()
         .find(|(scale, _)| size >= scale * 0.99995)?;
     let decimals = if size / scale < 10.0 { 2 } else { 1 };
-    Some(format!("{} {word}", without_zeros(&grouped(size / scale, decimals))))
+    // Rounded before it is scaled, so that a half goes up as it does in a company's own reports.
+    let step = scale / 10f64.powi(decimals as i32);
+    let rounded = (size / step).round() * step;
+    Some(format!("{} {word}", without_zeros(&grouped(rounded / scale, decimals))))
 }
 
 fn without_zeros(decimal: &str) -> String {

@@ -146,7 +146,7 @@ struct Stance {
 impl Stance {
     fn of(text: &str, other: &str) -> Self {
         let idiom = pattern!(
-            r"(?i)^(?:not (?:only|just) [^$0-9]|not (?:limited to|least)|no(?:\.|-| matter| (?:less|fewer|more|later) than| doubt)|without limitation)"
+            r"(?i)^(?:not (?:only|just) [^$0-9]|not (?:limited to|least|according to)|no(?:\.|-| matter| (?:less|fewer|more|later) than| doubt)|without limitation)"
         );
         let scope = pattern!(r"^[^,;:.|()\n]*?(?:[,;:.|()\n]| but | and | because | while |$)");
         let mut stance = Self::default();

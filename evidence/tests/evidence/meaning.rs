@@ -7,7 +7,7 @@ use briefwire_schemas::*;
 
 const FILING: &str = "Acme Labs, Inc. annual report for the fiscal year ended January 31, 2025
 
-In 2022 we acquired Initech for $40 million and Hooli for $9 million. We paid $12 million in dividends. Orders grew 9% in constant currency. Bookings were up 31%. This includes the Initech acquisition. Renewals rose 4%, or 6% on an organic basis. Returns are under 2% of orders. We do not have any unfunded pension liabilities. Exports were $19 million, a 50% rise from last year. It was an exceptional year, with royalties of $23 million.
+In 2022 we acquired Initech for $40 million and Hooli for $9 million. We paid $12 million in dividends. Orders grew 9% in constant currency. Bookings were up 31%. This includes the Initech acquisition. Renewals rose 4%, or 6% on an organic basis. Returns are under 2% of orders. We do not have any unfunded pension liabilities. Exports were $19 million, a 50% rise from last year. It was an exceptional year, with royalties of $23 million. Growth is over, but not according to Dana Whitlock, founder of Acme.
 
 Let me turn to Devices. Revenue was $71 million, up 5%.
 
@@ -110,6 +110,7 @@ fn a_figure_is_not_denied_or_turned_round() {
         ("a 50% rise", "Acme's exports fell 50%.", Some(Sign)),
         ("a 50% rise", "Acme's exports rose 50%.", None),
         ("royalties of $23 million", "Acme's royalties were not $23 million.", Some(Negation)),
+        ("not according to", "Dana Whitlock is a founder of Acme.", None),
         ("We do not have any", "Acme has pension liabilities.", Some(Negation)),
         (REVENUE, "Sales rose to $412 million in 2025 from $371 million.", None),
     ]);

@@ -44,6 +44,7 @@ fn scales_and_formats() {
     assert_eq!(table_scale("(In thousands, except shares in millions)"), Some(1e3));
     assert_eq!(table_scale("Valuation ($B)"), Some(1e9));
     assert_eq!(table_scale("used in millions of homes"), None);
+    assert_eq!(format_money(8_245e6, "USD"), "$8.25 billion");
     assert_eq!(format_money(41_525e6, "USD"), "$41.5 billion");
     assert_eq!(format_money(-3_258e3, "EUR"), "-€3.26 million");
     assert_eq!(format_money(12.5, "USD/user/month"), "$12.50");

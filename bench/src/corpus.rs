@@ -48,6 +48,7 @@ fn company(path: &Path, cache: Option<&Path>) -> Result<Company> {
             published: listed.published.or(document.published),
             sha256: String::new(),
             original_sha256: String::new(),
+            fetched: None,
             our_company: false,
         };
         entries.push(Entry { source, document });

@@ -63,6 +63,7 @@ fn check(example: &Example) -> Result<(), RejectedClaim> {
         published: None,
         sha256: String::new(),
         original_sha256: String::new(),
+        fetched: None,
         our_company: false,
     };
     let page = example.evidence.join("\n");

@@ -74,8 +74,10 @@ pub enum Command {
     Resolve {
         #[command(flatten)]
         run: Run,
-        /// proceed, retry or abort
+        /// proceed, retry, choose or abort
         action: Action,
+        /// For `choose`: the number of the choice
+        choice: Option<usize>,
     },
     /// End a run without a brief
     Cancel(Run),
@@ -96,7 +98,7 @@ fn run_id(text: &str) -> Result<RunId, std::convert::Infallible> {
 
 #[derive(Args)]
 pub struct BriefArguments {
-    /// The company's name
+    /// The company's name, ticker or website
     pub company: String,
     /// A file or folder of documents about it; may be repeated
     #[arg(long, value_name = "PATH")]
@@ -104,12 +106,15 @@ pub struct BriefArguments {
     /// A short profile of your own firm, which makes the implications specific to it
     #[arg(long, value_name = "FILE")]
     pub our_company: Option<PathBuf>,
-    /// Its website, which tells its own pages from others'
+    /// Its website, which settles which company is meant and is read
     #[arg(long, value_name = "URL")]
     pub website: Option<String>,
     /// Its stock ticker
     #[arg(long, value_name = "T")]
     pub ticker: Option<String>,
+    /// Its permalink at Crunchbase
+    #[arg(long, value_name = "ID", hide_short_help = true)]
+    pub crunchbase_id: Option<String>,
     /// Where the bundle goes [default: briefs/COMPANY-ID]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

@@ -5,7 +5,7 @@ mod inspect;
 mod submit;
 mod verify;
 
-use briefwire_schemas::BriefRequest;
+use briefwire_schemas::{BriefRequest, Domain};
 
 use crate::arguments::{Command, Common};
 use crate::exit::{CliError, Exit};
@@ -22,7 +22,9 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Follow(run) => follow::run(&run.run_id, common).await,
         Command::Export { run, out } => inspect::export(&run.run_id, out.as_deref(), common).await,
         Command::Escalations => inspect::escalations(common).await,
-        Command::Resolve { run, action } => control::resolve(&run.run_id, action, common).await,
+        Command::Resolve { run, action, choice } => {
+            control::resolve(&run.run_id, action, choice, common).await
+        }
         Command::Cancel(run) => control::cancel(&run.run_id, common).await,
         Command::Verify { dir } => verify::run(&dir, common),
         Command::Setup => {
@@ -52,7 +54,23 @@ async fn up(common: &Common) -> Result<Exit, CliError> {
 /// Fills in what a request leaves open from the command's flags, and gives it an id if it has none.
 fn with_flags(request: BriefRequest, common: &Common) -> BriefRequest {
     let new_id = || uuid::Uuid::new_v4().simple().to_string().chars().take(12).collect();
+    let (models, sources) = (&common.workers.models, &common.workers.sources);
+    // A request that names its own model is not given another's companions.
+    let (mut role_models, fallback_model) = match request.model {
+        Some(_) => Default::default(),
+        None => (models.role_models(), models.fallback_model.clone()),
+    };
+    role_models.extend(request.role_models);
+    let own_or =
+        |own: Vec<Domain>, flags: &[Domain]| if own.is_empty() { flags.to_vec() } else { own };
     BriefRequest {
+        role_models,
+        fallback_model: request.fallback_model.or(fallback_model),
+        budget: request.budget.or(models.budget),
+        allow_domains: own_or(request.allow_domains, &sources.allow_domain),
+        deny_domains: [request.deny_domains, sources.deny_domain.clone()].concat(),
+        since: request.since.or(sources.since),
+        until: request.until.or(sources.until),
         request_id: Some(request.request_id.unwrap_or_else(new_id)),
         model: request.model.or(common.workers.model.clone()),
         offline: request.offline.or(common.workers.offline.then_some(true)),

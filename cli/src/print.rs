@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use briefwire_schemas::{Escalation, Tracking};
+use briefwire_schemas::{Action, Escalation, Tracking, Usage};
 use serde::Serialize;
 
 /// Writes a line of the result. A reader that has gone, such as `head`, is no error.
@@ -73,6 +73,12 @@ pub fn status(run: &Tracking) {
     out(format!("Revisions:       {}", run.revision_count));
     out(format!("Claims rejected: {}", run.claims_rejected));
     out(format!("Escalated:       {}", if run.escalation_triggered { "yes" } else { "no" }));
+    if run.usage.model_calls > 0 {
+        out(format!("Models:          {}", usage(&run.usage)));
+        for agent in run.agents.iter().filter(|agent| agent.usage.model_calls > 0) {
+            out(format!("  {:<17} {}", agent.name, usage(&agent.usage)));
+        }
+    }
     out(format!("Conflicts:       {}", run.conflicts_identified.len()));
     run.conflicts_identified.iter().for_each(|conflict| out(format!("  - {conflict}")));
     if let Some(open) = &run.escalation {
@@ -84,14 +90,31 @@ pub fn status(run: &Tracking) {
     }
 }
 
+pub fn usage(usage: &Usage) -> String {
+    let Usage { model_calls, input_tokens, output_tokens, cost_usd } = usage;
+    let cost =
+        cost_usd.map_or("cost unknown (see --prices)".to_owned(), |usd| format!("${usd:.4}"));
+    format!("{model_calls} calls, {input_tokens} tokens in, {output_tokens} out, {cost}")
+}
+
+/// The decisions that are open, as they are typed.
+pub fn options(open: &Escalation, separator: &str) -> String {
+    let typed = |action: &Action| match action {
+        Action::Choose => "choose NUMBER".to_owned(),
+        action => word(action),
+    };
+    open.actions.iter().map(typed).collect::<Vec<_>>().join(separator)
+}
+
 pub fn escalation(run: &Tracking, open: &Escalation) -> String {
-    let details: String = open.details.iter().map(|detail| format!("  - {detail}\n")).collect();
-    let actions: Vec<String> = open.actions.iter().map(word).collect();
+    let details = open.details.iter().map(|detail| format!("  - {detail}\n"));
+    let choices = open.choices.iter().zip(1..).map(|(choice, n)| format!("  {n}. {choice}\n"));
     plain(&format!(
-        "The brief on {} waits for a person. {}\n{details}Decide with: briefwire resolve {} {}",
+        "The brief on {} waits for a person. {}\n{}Decide with: briefwire resolve {} {}",
         run.target_company,
         open.summary,
+        details.chain(choices).collect::<String>(),
         run.run_id,
-        actions.join("|")
+        options(open, " | ")
     ))
 }

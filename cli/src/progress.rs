@@ -62,7 +62,7 @@ fn style(status: AgentStatus) -> ProgressStyle {
         AgentStatus::Running => "{spinner:.cyan} {wide_msg}",
         AgentStatus::Complete => "✓ {wide_msg}",
         // Its note says what was left out, so it must not be cut off.
-        AgentStatus::Partial => "! {msg:.yellow}",
+        AgentStatus::Partial | AgentStatus::Paused => "! {msg:.yellow}",
         AgentStatus::Blocked => "✗ {msg:.red}",
     };
     ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner())

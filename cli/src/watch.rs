@@ -60,6 +60,15 @@ impl<'a> Watch<'a> {
         Ok(tracking)
     }
 
+    /// Returns once the escalation with this number is no longer open.
+    pub async fn until_past(&mut self, number: u32) -> Result<(), CliError> {
+        while self.existing().await?.tracking().escalation.is_some_and(|open| open.number == number)
+        {
+            tokio::time::sleep(POLL).await;
+        }
+        Ok(())
+    }
+
     /// Reports on the run until it has ended, or waits at an escalation later than the one numbered `decided`.
     pub async fn until_settled(
         &mut self,

@@ -34,6 +34,7 @@ pub struct Bus {
     pub(crate) jetstream: jetstream::Context,
     pub(crate) blobs: ObjectStore,
     pub(crate) replicas: usize,
+    pub(crate) clock: crate::lanes::Clock,
 }
 
 impl Bus {
@@ -67,7 +68,13 @@ impl Bus {
         let mut jetstream = jetstream::new(client.clone());
         jetstream.set_timeout(REQUEST_TIMEOUT);
         let blobs = streams::ensure(&jetstream, connection.replicas).await?;
-        Ok(Self { client, jetstream, blobs, replicas: connection.replicas })
+        Ok(Self {
+            client,
+            jetstream,
+            blobs,
+            replicas: connection.replicas,
+            clock: Default::default(),
+        })
     }
 
     /// Stores a message. The broker drops a recent repeat of `id`, which saves work but is not relied on.
@@ -183,7 +190,11 @@ impl Bus {
         self.jetstream.get_stream_no_info(name).await.map_err(BusError::during("find a stream"))
     }
 
-    async fn store(&self, subject: String, message: PublishMessage) -> Result<u64, PublishError> {
+    pub(crate) async fn store(
+        &self,
+        subject: String,
+        message: PublishMessage,
+    ) -> Result<u64, PublishError> {
         // Only the second future confirms storage.
         Ok(self.jetstream.send_publish(subject, message).await?.await?.sequence)
     }

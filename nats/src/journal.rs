@@ -1,11 +1,15 @@
-//! The record of paid calls: intent before, result after, each written once.
+//! The record of outward calls: intent before, result after, each written once.
 
-use briefwire_schemas::{RunId, TaskId};
+use briefwire_schemas::{BlobRef, RunId, TaskId};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::error::encode;
+use crate::error::{decode, encode};
 use crate::{Bus, BusError, streams};
+
+/// A larger result is a blob of its run, and the journal holds [`STORED_APART`] and its reference.
+const MAX_INLINE_BYTES: usize = 128 * 1024;
+const STORED_APART: &[u8] = b"blob:";
 
 /// One outward call of one task.
 pub struct Call<'a> {
@@ -27,10 +31,15 @@ impl Call<'_> {
 
 impl Bus {
     pub async fn call_result(&self, call: &Call<'_>) -> Result<Option<Vec<u8>>, BusError> {
-        Ok(self
-            .last(streams::JOURNAL, &call.subject("result"))
-            .await?
-            .map(|message| message.payload.to_vec()))
+        let Some(record) = self.last(streams::JOURNAL, &call.subject("result")).await? else {
+            return Ok(None);
+        };
+        Ok(Some(match record.payload.strip_prefix(STORED_APART) {
+            Some(reference) => {
+                self.get_bytes(call.run, &decode::<BlobRef>("a call's result", reference)?).await?
+            }
+            None => record.payload.to_vec(),
+        }))
     }
 
     /// False if the call was begun before, so that its outcome is unknown.
@@ -47,7 +56,12 @@ impl Bus {
         call: &Call<'_>,
         result: Vec<u8>,
     ) -> Result<Vec<u8>, BusError> {
-        if self.append(call.subject("result"), 0, result.clone()).await?.is_some() {
+        let record = if result.len() > MAX_INLINE_BYTES || result.starts_with(STORED_APART) {
+            [STORED_APART, &encode(&self.put_bytes(call.run, &result).await?)?].concat()
+        } else {
+            result.clone()
+        };
+        if self.append(call.subject("result"), 0, record).await?.is_some() {
             return Ok(result);
         }
         self.call_result(call)

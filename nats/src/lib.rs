@@ -1,14 +1,17 @@
-//! Everything that touches JetStream: subjects, streams, the run log, blobs, the call journal and
-//! the worker loop. It knows message types but no workflow. Start with [`Bus`] and [`consume`].
+//! Everything that touches JetStream: subjects, streams, the run log, blobs, the call journal, the
+//! cache, rate limits, timers and the worker loop. It knows message types but no workflow. Start with [`Bus`] and [`consume`].
 
 mod blobs;
 mod bus;
+mod cache;
 mod error;
 mod journal;
+mod lanes;
 mod log;
 mod queue;
 mod streams;
 pub mod subjects;
+mod timers;
 mod worker;
 
 pub use bus::{Bus, Connection};

@@ -15,11 +15,15 @@ pub const JOURNAL: &str = "BRIEFWIRE_JOURNAL";
 pub const RESULTS: &str = "BRIEFWIRE_RESULTS";
 pub const PROGRESS: &str = "BRIEFWIRE_PROGRESS";
 pub const REJECTED: &str = "BRIEFWIRE_REJECTED";
+pub const TIMERS: &str = "BRIEFWIRE_TIMERS";
+pub const LANES: &str = "BRIEFWIRE_LANES";
+pub const CACHE: &str = "BRIEFWIRE_CACHE";
 pub const BLOBS: &str = "BRIEFWIRE_BLOBS";
 
+const DAY: Duration = Duration::from_secs(24 * 3600);
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 
-fn configs(replicas: usize) -> [(&'static str, Config); 8] {
+fn configs(replicas: usize) -> [(&'static str, Config); 11] {
     // A full stream must refuse new messages: the default would evict accepted work.
     let kept = |name: &'static str, subjects: &[&str]| {
         let config = Config {
@@ -34,12 +38,9 @@ fn configs(replicas: usize) -> [(&'static str, Config); 8] {
     let queue = |name, subjects| {
         (name, Config { retention: RetentionPolicy::WorkQueue, ..kept(name, subjects).1 })
     };
-    let recent = |name, subjects, max_messages_per_subject| {
+    let recent = |name, subjects, max_age, max_messages_per_subject| {
         let base = kept(name, subjects).1;
-        (
-            name,
-            Config { discard: DiscardPolicy::Old, max_age: WEEK, max_messages_per_subject, ..base },
-        )
+        (name, Config { discard: DiscardPolicy::Old, max_age, max_messages_per_subject, ..base })
     };
     [
         queue(REQUESTS, &["request.*", "request.*.batch"]),
@@ -48,8 +49,11 @@ fn configs(replicas: usize) -> [(&'static str, Config); 8] {
         kept(LOG, &["log.*"]),
         kept(JOURNAL, &["journal.>"]),
         kept(RESULTS, &["done.*", "escalation.*", "dead.*"]),
-        recent(PROGRESS, &["progress.*.*.*"], 1),
-        recent(REJECTED, &["rejected"], 10_000),
+        kept(TIMERS, &["timer.*.*"]),
+        recent(PROGRESS, &["progress.*.*.*"], WEEK, 1),
+        recent(REJECTED, &["rejected"], WEEK, 10_000),
+        recent(LANES, &["lane.*"], DAY, 1),
+        recent(CACHE, &["cache.*.*"], DAY, 1),
     ]
 }
 

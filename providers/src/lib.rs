@@ -1,9 +1,28 @@
-//! Clients of outside services. It knows HTTP and nothing of NATS: a worker supplies the [`Journal`].
-//! Start with [`models::Model`].
+//! Clients of outside services. It knows HTTP and nothing of NATS: a worker supplies the [`Stores`].
+//! Start with [`Caller`], through which every client makes its calls, and [`Service`].
 
-mod http;
-mod journal;
+mod caller;
+mod endpoint;
+mod error;
+mod exchange;
+pub mod jobs;
+mod limiter;
 pub mod models;
+mod network;
+pub mod news;
+pub mod registries;
+pub mod search;
+mod service;
+mod stores;
+pub mod web;
 
-pub use http::{Endpoint, EndpointError};
-pub use journal::{Journal, JournalError};
+pub use caller::Caller;
+pub use endpoint::{Endpoint, EndpointError};
+pub use error::{ErrorKind, ServiceError};
+pub use limiter::{Rate, RateSetting};
+pub use network::{Network, NetworkSettings, Recovery};
+pub use service::Service;
+pub use stores::{Cache, Journal, Lanes, StoreError, Stores};
+
+#[cfg(test)]
+mod testing;

@@ -6,6 +6,7 @@ mod reply;
 mod schema;
 
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use briefwire_schemas::{Usage, sha256};
 use schemars::JsonSchema;
@@ -13,9 +14,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use error::ModelError;
-pub use openai::OpenAi;
 
-use crate::{Journal, JournalError};
+use crate::{Caller, Endpoint, StoreError};
 use schema::ReplySchema;
 
 /// How many tokens a call may use.
@@ -68,17 +68,24 @@ enum Ending {
 }
 
 /// One model, as one task uses it.
-pub struct Model<J> {
-    server: OpenAi,
+pub struct Model {
+    caller: Caller,
+    endpoint: Endpoint,
     name: String,
     window: Window,
-    journal: J,
+    timeout: Duration,
     usage: Mutex<Usage>,
 }
 
-impl<J: Journal> Model<J> {
-    pub fn new(server: OpenAi, name: String, window: Window, journal: J) -> Self {
-        Self { server, name, window, journal, usage: Mutex::default() }
+impl Model {
+    pub fn new(
+        caller: Caller,
+        endpoint: Endpoint,
+        name: String,
+        window: Window,
+        timeout: Duration,
+    ) -> Self {
+        Self { caller, endpoint, name, window, timeout, usage: Mutex::default() }
     }
 
     /// The tokens that the system and user text of a prompt may hold together.
@@ -136,14 +143,18 @@ impl<J: Journal> Model<J> {
 
     /// A call that was begun and has no result is made again: a completion is harmless to repeat.
     async fn complete(&self, prompt: &Prompt<'_>) -> Result<Completion, ModelError> {
-        let garbled = |error: serde_json::Error| JournalError(error.to_string());
+        let garbled = |error: serde_json::Error| StoreError(error.to_string());
         let key = sha256(serde_json::to_vec(prompt).map_err(garbled)?);
-        let record = match self.journal.result(&key).await? {
+        let record = match self.caller.stores.journal.result(&key).await? {
             Some(record) => record,
             None => {
-                self.journal.begin(&key).await?;
-                let completion = self.server.complete(prompt).await?;
-                self.journal.finish(&key, serde_json::to_vec(&completion).map_err(garbled)?).await?
+                self.caller.stores.journal.begin(&key).await?;
+                let completion = openai::complete(self, prompt).await?;
+                self.caller
+                    .stores
+                    .journal
+                    .finish(&key, serde_json::to_vec(&completion).map_err(garbled)?)
+                    .await?
             }
         };
         Ok(serde_json::from_slice(&record).map_err(garbled)?)

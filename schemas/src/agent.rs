@@ -4,7 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A kind of worker. Each has its own binary.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
     Orchestrator,
@@ -16,6 +18,8 @@ pub enum Role {
 }
 
 impl Role {
+    pub const WITH_MODELS: [Self; 3] = [Self::Analyst, Self::Synthesis, Self::QualityGate];
+
     /// The role's token in subjects.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -35,6 +39,22 @@ impl fmt::Display for Role {
     }
 }
 
+/// A way to reach outside. An agent is refused those that it does not list.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Tool {
+    /// The SEC, Wikidata and Wikipedia.
+    Registries,
+    Crunchbase,
+    /// Crawling the company's own site.
+    Site,
+    JobBoards,
+    /// A search service, and the pages that it finds.
+    Search,
+    /// Hacker News and GDELT, and the pages that they find.
+    News,
+}
+
 /// Who a task is addressed to. A role serves one or more agents, each from its own consumer.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Agent {
@@ -45,20 +65,29 @@ pub struct Agent {
     pub name: &'static str,
     /// How long its task should take with a model.
     pub expected_seconds: u32,
+    pub tools: &'static [Tool],
 }
 
 const fn agent(role: Role, slug: &'static str, name: &'static str, seconds: u32) -> Agent {
-    Agent { role, slug, name, expected_seconds: seconds }
+    Agent { role, slug, name, expected_seconds: seconds, tools: &[] }
+}
+
+const fn analyst(slug: &'static str, name: &'static str, seconds: u32) -> Agent {
+    Agent { tools: &[Tool::Search], ..agent(Role::Analyst, slug, name, seconds) }
 }
 
 pub const ORCHESTRATOR_NAME: &str = "Orchestrator";
 
-pub static RESEARCHER: Agent = agent(Role::Researcher, "research", "Researcher", 300);
-pub static PRODUCT_ANALYST: Agent = agent(Role::Analyst, "product", "ProductAnalyst", 180);
-pub static MARKET_ANALYST: Agent = agent(Role::Analyst, "market", "MarketAnalyst", 180);
-pub static FINANCIAL_ANALYST: Agent = agent(Role::Analyst, "financial", "FinancialAnalyst", 240);
-pub static TEAM_ANALYST: Agent = agent(Role::Analyst, "team", "TeamIntel", 180);
-pub static SENTIMENT_ANALYST: Agent = agent(Role::Analyst, "sentiment", "SentimentAnalyst", 180);
+pub static RESEARCHER: Agent = Agent {
+    tools: &[Tool::Registries, Tool::Crunchbase, Tool::Site, Tool::JobBoards, Tool::Search],
+    ..agent(Role::Researcher, "research", "Researcher", 300)
+};
+pub static PRODUCT_ANALYST: Agent = analyst("product", "ProductAnalyst", 180);
+pub static MARKET_ANALYST: Agent = analyst("market", "MarketAnalyst", 180);
+pub static FINANCIAL_ANALYST: Agent = analyst("financial", "FinancialAnalyst", 240);
+pub static TEAM_ANALYST: Agent = analyst("team", "TeamIntel", 180);
+pub static SENTIMENT_ANALYST: Agent =
+    Agent { tools: &[Tool::Search, Tool::News], ..analyst("sentiment", "SentimentAnalyst", 180) };
 pub static RECONCILER: Agent = agent(Role::Synthesis, "reconcile", "Reconciler", 30);
 pub static WRITER: Agent = agent(Role::Synthesis, "write", "SynthesisAgent", 300);
 pub static EVALUATOR: Agent = agent(Role::QualityGate, "evaluate", "QualityEvaluator", 120);

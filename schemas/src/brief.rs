@@ -27,6 +27,9 @@ pub struct Brief {
     pub analysts: Vec<AnalystOutput>,
     pub quality: Evaluation,
     pub usage: Usage,
+    /// By the agent's name, for those that called a model.
+    #[serde(default)]
+    pub usage_by_agent: BTreeMap<String, Usage>,
     #[serde(default)]
     pub seal: crate::Seal,
 }

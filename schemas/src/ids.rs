@@ -91,6 +91,11 @@ impl SourceId {
         Self(format!("s{number}"))
     }
 
+    /// For a source whose text has this SHA-256. A draft numbers its sources anew.
+    pub fn of_text(sha256: &str) -> Self {
+        Self(format!("s-{}", sha256.get(..16).unwrap_or(sha256)))
+    }
+
     /// The number that citations show: 3 for `s3`.
     pub fn number(&self) -> Option<usize> {
         self.0.strip_prefix('s')?.parse().ok()

@@ -3,8 +3,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Binding, Failure, Output, Payload, RejectedClaim, RevisionInstruction, RunId, SCHEMA_VERSION,
-    TaskId, Usage,
+    Binding, Failure, ModelCall, Output, Payload, RejectedClaim, RevisionInstruction, RunId,
+    SCHEMA_VERSION, TaskId, Usage,
 };
 
 /// Every message between roles.
@@ -83,6 +83,12 @@ pub struct Assignment {
     /// Why the attempt before this one failed.
     #[serde(default)]
     pub previous_failure: Option<String>,
+    /// The part of the run's budget that this attempt may spend.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allowance_usd: Option<f64>,
+    /// Set once the run goes on without a search service that is down.
+    #[serde(default)]
+    pub without_search: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -106,6 +112,12 @@ pub struct Delivery {
     pub rejected: Vec<RejectedClaim>,
     #[serde(default)]
     pub usage: Usage,
+    /// What `usage` adds up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<ModelCall>,
+    /// A call was not made, or was cut short, to stay within the allowance.
+    #[serde(default)]
+    pub budget_reached: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -128,6 +140,8 @@ impl Delivery {
             caveat: None,
             rejected: Vec::new(),
             usage: Usage::default(),
+            calls: Vec::new(),
+            budget_reached: false,
         }
     }
 
@@ -141,6 +155,8 @@ impl Delivery {
             caveat: None,
             rejected: Vec::new(),
             usage: Usage::default(),
+            calls: Vec::new(),
+            budget_reached: false,
         }
     }
 }
@@ -157,11 +173,29 @@ pub struct Escalation {
     pub caveat: String,
     /// The decisions that are open. Empty when the run does not wait.
     pub actions: Vec<Action>,
+    /// What `choose` picks from, counted from 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
+}
+
+impl Escalation {
+    /// None if that is not among the decisions that are open.
+    pub fn decision(&self, action: Action, choice: Option<usize>) -> Option<Decision> {
+        let choice_fits = match action {
+            Action::Choose => choice.is_some_and(|n| (1..=self.choices.len()).contains(&n)),
+            _ => choice.is_none(),
+        };
+        let decision = Decision { action, escalation: Some(self.number), choice };
+        (self.actions.contains(&action) && choice_fits).then_some(decision)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum EscalationReason {
+    AmbiguousCompany,
+    /// The run resumes by itself when the service answers.
+    SearchDown,
     CriticalAgentBlocked,
     MaterialConflict,
     RevisionsExhausted,
@@ -174,6 +208,8 @@ pub enum Action {
     /// Go on, with the caveat in the brief.
     Proceed,
     Retry,
+    /// Pick one of the escalation's `choices`.
+    Choose,
     Abort,
 }
 
@@ -184,8 +220,9 @@ impl std::str::FromStr for Action {
         match text {
             "proceed" => Ok(Self::Proceed),
             "retry" => Ok(Self::Retry),
+            "choose" => Ok(Self::Choose),
             "abort" => Ok(Self::Abort),
-            _ => Err("use proceed, retry or abort"),
+            _ => Err("use proceed, retry, choose or abort"),
         }
     }
 }
@@ -197,6 +234,9 @@ pub struct Decision {
     /// The escalation's number. Without it, the one that is open.
     #[serde(default)]
     pub escalation: Option<u32>,
+    /// For `choose`: the number of the choice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<usize>,
 }
 
 /// The message on `briefwire.dead.<role>`.

@@ -7,16 +7,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     AnalystOutput, Area, BlobRef, Claim, ClaimKind, Conflict, Fact, Finding, Gap, Source, Target,
+    Tool,
 };
 
 /// The researcher's result: who the target is and what there is to read.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Dossier {
     pub target: Target,
     pub sources: Vec<StoredSource>,
     /// Files that could not be read, and services that were left out.
     pub gaps: Vec<Gap>,
     pub profile: Option<Profile>,
+    /// What was tried and did not answer. It caps the confidence of the analysts who need it.
+    #[serde(default)]
+    pub down: Vec<Tool>,
+    /// The name was left ambiguous, so a search could find a namesake and none is made.
+    #[serde(default)]
+    pub documents_only: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -43,6 +50,9 @@ pub struct AnalystReport {
     pub output: AnalystOutput,
     pub findings: Vec<Finding>,
     pub gaps: Vec<Gap>,
+    /// What its own searches found, beyond the dossier.
+    #[serde(default)]
+    pub sources: Vec<StoredSource>,
 }
 
 /// The reconciler's result: all that the writer may draw on.

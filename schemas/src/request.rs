@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
+
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{BlobRef, Engine, SourceType};
+use crate::{BlobRef, Domain, Engine, Role, SourceType};
 
 mod parse;
 pub use parse::closest;
@@ -30,13 +32,28 @@ pub struct BriefRequest {
     pub our_company: Option<OurCompany>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_escalation: Option<OnEscalation>,
-    /// The most to spend, in US dollars. It is recorded but not enforced, and a model brief says so.
+    /// The most to spend on models, in US dollars.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub budget: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<Engine>,
+    /// For `analyst`, `synthesis` or `quality-gate`, where not `model`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub role_models: BTreeMap<Role, Engine>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fallback_model: Option<Engine>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offline: Option<bool>,
+    /// Read web pages of these domains only.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allow_domains: Vec<Domain>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deny_domains: Vec<Domain>,
+    /// Leave out web pages that were published before this day.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since: Option<NaiveDate>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<NaiveDate>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub documents: Vec<RequestDocument>,
     /// An uploaded JSON list of more documents, for when they do not fit in a request.

@@ -1,94 +1,46 @@
 //! A run as its users see it: what it is bound to, how it is going, and how it ended.
 
-use std::fmt;
+use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{BlobRef, Escalation, RunId, TaskId, Verdict};
-
-/// What does the reading and writing: a model, or code alone.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "String", into = "String")]
-pub enum Engine {
-    #[default]
-    EvidenceOnly,
-    /// The name of a model on an OpenAI-compatible server.
-    OpenAi(String),
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "{0:?} is not a model that this version can use: write `openai/NAME` for any OpenAI-compatible \
-     server (set OPENAI_BASE_URL and OPENAI_API_KEY), or `none` for evidence-only"
-)]
-pub struct UnknownModel(String);
-
-impl std::str::FromStr for Engine {
-    type Err = UnknownModel;
-
-    fn from_str(text: &str) -> Result<Self, UnknownModel> {
-        match text.trim().split_once('/') {
-            None if matches!(text.trim(), "none" | "evidence-only") => Ok(Self::EvidenceOnly),
-            Some(("openai", name)) if !name.is_empty() => Ok(Self::OpenAi(name.to_owned())),
-            _ => Err(UnknownModel(text.to_owned())),
-        }
-    }
-}
-
-impl TryFrom<String> for Engine {
-    type Error = UnknownModel;
-
-    fn try_from(text: String) -> Result<Self, UnknownModel> {
-        text.parse()
-    }
-}
-
-impl From<Engine> for String {
-    fn from(engine: Engine) -> Self {
-        engine.to_string()
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::EvidenceOnly => f.write_str("evidence-only"),
-            Self::OpenAi(name) => write!(f, "openai/{name}"),
-        }
-    }
-}
+use crate::{
+    BlobRef, Engine, Escalation, ModelCall, Price, Role, RunId, Scope, TaskId, Usage, Verdict,
+};
 
 /// The settings that are logged with a run and bind every worker.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Binding {
+    /// In an assignment, the model of that task.
     pub model: Engine,
+    /// The roles that have another model than `model`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub role_models: BTreeMap<Role, Engine>,
+    /// Answers a call that the task's own model could not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fallback_model: Option<Engine>,
+    /// Of those of the run's models whose price is known.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub prices: BTreeMap<Engine, Price>,
+    #[serde(default)]
+    pub scope: Scope,
     pub offline: bool,
     /// None for clients of the bus, which are one trust domain.
     pub owner: Option<String>,
     pub requested_at: DateTime<Utc>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Usage {
-    pub model_calls: u64,
-    pub input_tokens: u64,
-    pub output_tokens: u64,
-    /// Null where the price is unknown.
-    pub cost_usd: Option<f64>,
-}
+impl Binding {
+    pub fn model_of(&self, role: Role) -> &Engine {
+        self.role_models.get(&role).unwrap_or(&self.model)
+    }
 
-impl std::ops::AddAssign for Usage {
-    fn add_assign(&mut self, other: Self) {
-        self.cost_usd = match (self.model_calls, other.model_calls) {
-            (_, 0) => self.cost_usd,
-            (0, _) => other.cost_usd,
-            _ => self.cost_usd.zip(other.cost_usd).map(|(a, b)| a + b),
-        };
-        self.model_calls = self.model_calls.saturating_add(other.model_calls);
-        self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
-        self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
+    /// Every model that the run may call.
+    pub fn models(&self) -> impl Iterator<Item = &Engine> {
+        let usual = Role::WITH_MODELS.into_iter().map(|role| self.model_of(role));
+        usual.chain(&self.fallback_model).filter(|model| model.provider().is_some())
     }
 }
 
@@ -166,6 +118,11 @@ pub struct AgentTracking {
     pub attempt: u32,
     /// What it last said of its work.
     pub notes: String,
+    /// Of all its attempts.
+    #[serde(default)]
+    pub usage: Usage,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<ModelCall>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -175,6 +132,8 @@ pub enum AgentStatus {
     Running,
     Complete,
     Partial,
+    /// Until web search answers again.
+    Paused,
     /// Out of attempts.
     Blocked,
     /// The run ended while it worked.

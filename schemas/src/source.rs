@@ -1,8 +1,8 @@
-use chrono::NaiveDate;
+use chrono::{DateTime, NaiveDate, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::SourceId;
+use crate::{Identity, SourceId};
 
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -61,6 +61,16 @@ pub struct Source {
     /// Set on the reader's profile, which says nothing about the target.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub our_company: bool,
+    /// None for a document that was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fetched: Option<Fetched>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Fetched {
+    pub at: DateTime<Utc>,
+    /// The text is a search service's excerpt, as the page itself could not be read.
+    pub snippet: bool,
 }
 
 /// The company that a run is about.
@@ -70,6 +80,9 @@ pub struct Target {
     /// Other names that the sources give it, such as its legal name.
     #[serde(default)]
     pub aliases: Vec<String>,
+    /// As the registries settled it; none if they were not read, or do not know it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub identity: Option<Identity>,
     pub website_url: Option<String>,
     pub ticker: Option<String>,
     pub product_name: Option<String>,

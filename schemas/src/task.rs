@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Area, BlobRef, Conflict, Evaluation, Gap, Usage};
+use crate::{Area, BlobRef, Choice, Conflict, Evaluation, Gap, Identity, Usage};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -22,13 +22,16 @@ pub enum Payload {
 pub struct ResearchTask {
     /// A [`crate::BriefRequest`].
     pub request: BlobRef,
+    /// The answer to an earlier [`Output::Candidates`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<Choice>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AnalysisTask {
     pub area: Area,
     pub company_name: String,
-    /// What to look for in the run's sources.
+    /// What to look for, on the web and in the run's sources.
     pub search_queries: Vec<String>,
     /// A [`crate::Dossier`].
     pub dossier: BlobRef,
@@ -68,11 +71,19 @@ pub struct PublishTask {
     pub evaluation: Evaluation,
     pub caveats: Vec<String>,
     pub usage: Usage,
+    #[serde(default)]
+    pub usage_by_agent: BTreeMap<String, Usage>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Output {
+    /// The request does not settle which company is meant.
+    Candidates {
+        candidates: Vec<Identity>,
+        /// Whether it has documents that a brief could rest on alone.
+        has_documents: bool,
+    },
     Dossier {
         dossier: BlobRef,
     },
@@ -83,6 +94,9 @@ pub enum Output {
     Ledger {
         ledger: BlobRef,
         conflicts: Vec<Conflict>,
+        /// The dossier with the pages that the analysts found, if they found any.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        dossier: Option<BlobRef>,
     },
     Draft {
         draft: BlobRef,
@@ -114,4 +128,8 @@ pub enum FailureClass {
     Settings,
     /// The request gives nothing to work on.
     Input,
+    /// The search service is set up and does not answer. Waiting for it uses no attempt.
+    Outage,
+    /// The task's share of the run's budget does not cover a call.
+    Budget,
 }

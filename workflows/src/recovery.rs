@@ -19,7 +19,10 @@ impl Policy {
     pub fn retries(&self, class: FailureClass, failures: u32) -> bool {
         let may_pass = match class {
             FailureClass::Transient | FailureClass::InvalidOutput => true,
-            FailureClass::Settings | FailureClass::Input => false,
+            FailureClass::Settings
+            | FailureClass::Input
+            | FailureClass::Outage
+            | FailureClass::Budget => false,
         };
         may_pass && failures < self.max_attempts
     }

@@ -2,7 +2,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use briefwire_nats::{Bus, subjects};
-use briefwire_runtime::settings::ModelSettings;
+use briefwire_runtime::service_of;
 use briefwire_schemas::{
     BlobRef, BriefRequest, Engine, Limits, OnEscalation, OurCompany, RequestDocument, RequestError,
     RunId,
@@ -35,8 +35,14 @@ pub async fn run(arguments: BriefArguments, common: &Common) -> Result<Exit, Cli
     let folder =
         arguments.out.unwrap_or_else(|| bundle::default_folder(&parcel.request.company_name, &id));
     bundle::check_folder(&folder)?;
-    if settings.nats_url.is_none() && matches!(settings.model, Some(Engine::OpenAi(_))) {
-        ModelSettings::endpoint(settings.offline).map_err(CliError::bad_input)?;
+    if settings.nats_url.is_none() {
+        let BriefRequest { model, role_models, fallback_model, .. } = &parcel.request;
+        let network = settings.network();
+        for (service, _) in
+            model.iter().chain(role_models.values()).chain(fallback_model).filter_map(service_of)
+        {
+            network.endpoint(service, settings.offline).map_err(CliError::bad_input)?;
+        }
     }
     with_bus(common, Roles::IfAlone, async |session: &Session| {
         let mut watch = Watch::new(&session.bus, &id);
@@ -65,6 +71,7 @@ fn pack(arguments: &BriefArguments, common: &Common) -> Result<Parcel, CliError>
         request_id: arguments.id.clone(),
         website_url: arguments.website.clone(),
         ticker: arguments.ticker.clone(),
+        crunchbase_id: arguments.crunchbase_id.clone(),
         our_company: profile.as_ref().map(|file| OurCompany::Document(file.document.clone())),
         documents,
         document_list: document_list.as_deref().map(BlobRef::of),

@@ -1,7 +1,7 @@
 //! A person's decisions. Each is stored for an orchestrator, so it holds even if none is running.
 
 use briefwire_nats::subjects;
-use briefwire_schemas::{Action, Decision, RunId};
+use briefwire_schemas::{Action, RunId};
 
 use crate::arguments::Common;
 use crate::exit::{CliError, Exit};
@@ -9,7 +9,12 @@ use crate::print;
 use crate::session::{Roles, Session, with_bus};
 use crate::watch::Watch;
 
-pub async fn resolve(id: &RunId, action: Action, common: &Common) -> Result<Exit, CliError> {
+pub async fn resolve(
+    id: &RunId,
+    action: Action,
+    choice: Option<usize>,
+    common: &Common,
+) -> Result<Exit, CliError> {
     with_bus(common, Roles::Never, async |session: &Session| {
         let tracking = Watch::new(&session.bus, id).existing().await?.tracking();
         let Some(open) = tracking.escalation else {
@@ -18,21 +23,13 @@ pub async fn resolve(id: &RunId, action: Action, common: &Common) -> Result<Exit
                 print::word(&tracking.status)
             )));
         };
-        if !open.actions.contains(&action) {
-            let choices: Vec<String> = open.actions.iter().map(print::word).collect();
-            return Err(CliError::BadInput(format!(
+        let decision = open.decision(action, choice).ok_or_else(|| {
+            CliError::BadInput(format!(
                 "this escalation takes one of: {}",
-                choices.join(", ")
-            )));
-        }
-        session
-            .bus
-            .publish(
-                subjects::resolve(id),
-                None,
-                &Decision { action, escalation: Some(open.number) },
-            )
-            .await?;
+                print::options(&open, ", ")
+            ))
+        })?;
+        session.bus.publish(subjects::resolve(id), None, &decision).await?;
         print::out(format!("Decision stored. See the run through with: briefwire follow {id}"));
         Ok(Exit::Success)
     })

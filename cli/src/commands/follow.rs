@@ -5,8 +5,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use briefwire_nats::{Bus, subjects};
-use briefwire_schemas::{Action, Decision, Escalation, OnEscalation, RunId, Tracking};
+use briefwire_schemas::{
+    Action, Decision, Escalation, EscalationReason, OnEscalation, RunId, Tracking,
+};
 use briefwire_workflows::brief::Run;
+use tokio::task::JoinHandle;
 
 use crate::arguments::Common;
 use crate::exit::{CliError, Exit};
@@ -48,43 +51,56 @@ pub async fn to_the_end(
     common: &Common,
     unattended: OnEscalation,
 ) -> Result<Run, CliError> {
-    let mut decided = 0;
+    let (mut decided, mut typed) = (0, None);
     loop {
         let mut progress = Progress::new();
         let run = watch.until_settled(decided, |tracking| progress.show(tracking)).await?;
         drop(progress);
         let tracking = run.tracking();
         let Some(open) = &tracking.escalation else { return Ok(run) };
-        let action = match common.workers.on_escalation.or((!at_a_terminal()).then_some(unattended))
-        {
-            None => ask(&tracking, open).await,
+        let policy = common.workers.on_escalation.or((!at_a_terminal()).then_some(unattended));
+        let decision = match policy {
+            None => tokio::select! {
+                decision = ask(&tracking, open, &mut typed) => decision,
+                // Someone else has decided, or the cause has passed.
+                moved_on = watch.until_past(open.number) => {
+                    eprintln!();
+                    moved_on?;
+                    continue;
+                }
+            },
             Some(OnEscalation::Wait) => None,
-            Some(OnEscalation::Proceed) => Some(Action::Proceed),
-            Some(OnEscalation::Abort) => Some(Action::Abort),
+            // To proceed would say that the company is none of those listed, which nobody has said.
+            Some(OnEscalation::Proceed) if open.reason == EscalationReason::AmbiguousCompany => {
+                None
+            }
+            Some(OnEscalation::Proceed) => open.decision(Action::Proceed, None),
+            Some(OnEscalation::Abort) => open.decision(Action::Abort, None),
         };
-        let Some(action) = action else { return Ok(run) };
+        let Some(decision) = decision else { return Ok(run) };
         decided = open.number;
-        bus.publish(
-            subjects::resolve(&watch.id),
-            None,
-            &Decision { action, escalation: Some(decided) },
-        )
-        .await?;
+        bus.publish(subjects::resolve(&watch.id), None, &decision).await?;
     }
 }
 
+/// A line that is being read. A read cannot be called off, so the next question takes it over.
+type Typing = Option<JoinHandle<Option<String>>>;
+
 /// None leaves the run waiting.
-async fn ask(tracking: &Tracking, open: &Escalation) -> Option<Action> {
+async fn ask(tracking: &Tracking, open: &Escalation, typing: &mut Typing) -> Option<Decision> {
     eprintln!("\n{}", print::escalation(tracking, open));
-    let choices: Vec<String> = open.actions.iter().map(print::word).collect();
     loop {
-        eprint!("Or type {} now (Enter leaves it waiting): ", choices.join(", "));
-        let line =
-            tokio::task::spawn_blocking(|| std::io::stdin().lines().next()).await.ok()??.ok()?;
-        match line.trim().parse() {
-            Ok(action) if open.actions.contains(&action) => return Some(action),
-            _ if line.trim().is_empty() => return None,
-            _ => {}
+        eprint!("Or type {} now (Enter leaves it waiting): ", print::options(open, ", "));
+        let read = || tokio::task::spawn_blocking(|| std::io::stdin().lines().next()?.ok());
+        let line = typing.get_or_insert_with(read).await;
+        *typing = None;
+        let line = line.ok().flatten().filter(|line| !line.trim().is_empty())?;
+        let decision = match line.trim().trim_start_matches("choose").trim().parse() {
+            Ok(number) => open.decision(Action::Choose, Some(number)),
+            Err(_) => line.trim().parse().ok().and_then(|action| open.decision(action, None)),
+        };
+        if decision.is_some() {
+            return decision;
         }
     }
 }
@@ -117,6 +133,9 @@ pub fn conclude(
             "Brief on {} (run {id}, {}): {verdict}, {score:.1} out of 10",
             tracking.target_company, tracking.engine
         ));
+    }
+    if tracking.usage.model_calls > 0 {
+        say(format!("Models: {}", print::usage(&tracking.usage)));
     }
     done.caveats.iter().for_each(|caveat| say(format!("Caveat: {caveat}")));
     match folder {

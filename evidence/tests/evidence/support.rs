@@ -24,6 +24,7 @@ pub fn source(number: usize, source_type: SourceType, published: &str) -> Source
         published: published.parse().ok(),
         sha256: String::new(),
         original_sha256: String::new(),
+        fetched: None,
         our_company: false,
     }
 }

@@ -32,6 +32,7 @@ fn entry(number: usize, &(name, source_type, published, content): &File) -> Entr
         published: published.parse().ok(),
         sha256: sha256(&document.text),
         original_sha256: sha256(content),
+        fetched: None,
         our_company: false,
     };
     Entry { source, document }

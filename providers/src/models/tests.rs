@@ -1,29 +1,8 @@
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
-use std::time::Duration;
-
-use axum::http::StatusCode;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::Endpoint;
-
-#[derive(Default)]
-struct Memory(Mutex<BTreeMap<String, Vec<u8>>>);
-
-impl Journal for Memory {
-    async fn result(&self, key: &str) -> Result<Option<Vec<u8>>, JournalError> {
-        Ok(self.0.lock().unwrap().get(key).cloned())
-    }
-
-    async fn begin(&self, _: &str) -> Result<(), JournalError> {
-        Ok(())
-    }
-
-    async fn finish(&self, key: &str, result: Vec<u8>) -> Result<Vec<u8>, JournalError> {
-        Ok(self.0.lock().unwrap().entry(key.to_owned()).or_insert(result).clone())
-    }
-}
+use crate::Service;
+use crate::testing::{self, KEY, Mock};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 struct Answer {
@@ -46,41 +25,26 @@ fn error(status: u16, kind: &str, message: &str) -> (u16, Value) {
     (status, json!({"error": {"type": kind, "message": message}}))
 }
 
-type Script = Arc<Mutex<VecDeque<(u16, Value)>>>;
-
-async fn scripted(replies: Vec<(u16, Value)>) -> (Model<Memory>, Script) {
-    let script: Script = Arc::new(Mutex::new(replies.into()));
-    let remaining = script.clone();
-    let answer = move || {
-        let (status, body) = remaining.lock().unwrap().pop_front().expect("one call too many");
-        async move {
-            (StatusCode::from_u16(status).unwrap(), [("retry-after-ms", "1")], axum::Json(body))
-        }
-    };
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let base = format!("http://{}/v1/", listener.local_addr().unwrap());
-    let routes = axum::Router::new().route("/v1/chat/completions", axum::routing::post(answer));
-    tokio::spawn(async { axum::serve(listener, routes).await });
-    let server = OpenAi {
-        endpoint: Endpoint::new("OPENAI_BASE_URL", &base, true).unwrap(),
-        key: Some("sk-secret".into()),
-        timeout: Duration::from_secs(30),
-        in_flight: Arc::new(tokio::sync::Semaphore::new(1)),
-    };
+async fn scripted(replies: Vec<(u16, Value)>) -> (Model, Mock) {
+    let mock =
+        Mock::start(move |seen| testing::reply(replies[seen.earlier].0, &replies[seen.earlier].1))
+            .await;
+    let caller = mock.caller(Service::OpenAi);
+    let endpoint = caller.endpoint(Service::OpenAi).unwrap();
     let window =
         Window { context_tokens: 8_000, max_input_tokens: 20_000, max_output_tokens: 4_000 };
-    (Model::new(server, "test".into(), window, Memory::default()), script)
+    (Model::new(caller, endpoint, "test".into(), window, Duration::from_secs(30)), mock)
 }
 
 /// Every scripted reply must be used, and the outcome must read as `expected`.
 async fn check(replies: Vec<(u16, Value)>, expected: &str) {
-    let (model, script) = scripted(replies).await;
+    let (count, (model, mock)) = (replies.len(), scripted(replies).await);
     let outcome = model
         .ask::<Answer>("system", "user")
         .await
         .map_or_else(|error| error.to_string(), |answer| answer.text);
     assert!(outcome.contains(expected), "{outcome}");
-    assert!(script.lock().unwrap().is_empty(), "a reply was left unused");
+    assert_eq!(mock.seen().len(), count, "a reply was left unused");
 }
 
 #[tokio::test]
@@ -99,8 +63,11 @@ async fn a_refusal_and_null_content_are_errors_of_their_own() {
 
 #[tokio::test]
 async fn what_the_operator_must_mend_is_named_and_not_retried() {
-    check(vec![error(401, "auth", "bad key sk-secret")], "bad key [key]); set OPENAI_API_KEY")
-        .await;
+    check(
+        vec![error(401, "auth", &format!("bad key {KEY}"))],
+        "bad key [key]); set OPENAI_API_KEY",
+    )
+    .await;
     check(vec![error(429, "insufficient_quota", "spent")], "no quota left").await;
     check(vec![error(400, "exceed_context_size_error", "long")], "--context-tokens").await;
     check(vec![error(404, "not_found", "no such model")], "check --model").await;

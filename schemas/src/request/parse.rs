@@ -99,6 +99,9 @@ impl BriefRequest {
                 "give an amount above 0, in US dollars, or leave it out",
             ));
         }
+        if self.since.zip(self.until).is_some_and(|(since, until)| since > until) {
+            return Err(RequestError::new("since", "it is later than `until`; swap the two"));
+        }
         match &self.our_company {
             Some(OurCompany::Text(text)) if text.trim().is_empty() => {
                 return Err(RequestError::new(

@@ -91,6 +91,7 @@ impl Home {
             .env("PATH", std::env::var_os("PATH").unwrap())
             .env("HOME", self.folder.path())
             .env("BRIEFWIRE_NATS_SERVER", &self.nats_server)
+            .env("BRIEFWIRE_BREAKER_SECONDS", "1")
             .envs(self.variables.clone())
             .stdin(Stdio::null())
             .kill_on_drop(true);

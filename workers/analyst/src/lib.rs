@@ -93,7 +93,9 @@ async fn deliver(
     };
     let notes =
         format!("claims: {claims}, rejected: {}, gaps: {}", rejected.len(), coverage.gaps.len());
-    let report = task.store(&AnalystReport { area, output, findings, gaps: coverage.gaps }).await?;
+    let report = task
+        .store(&AnalystReport { area, output, findings, gaps: coverage.gaps, sources: Vec::new() })
+        .await?;
     let delivery = Delivery::complete(Output::Report { report, claims }, notes);
     Ok(Delivery { status, confidence: Some(coverage.confidence), caveat, rejected, ..delivery })
 }

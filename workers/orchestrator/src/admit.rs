@@ -2,11 +2,11 @@
 
 use briefwire_nats::{BusError, Incoming, Position, Refusal, subjects};
 use briefwire_runtime::settings::WorkerSettings;
-use briefwire_schemas::{Binding, BriefRequest, Engine, Rejected, RequestError, RunId, sha256};
+use briefwire_schemas::{BriefRequest, Rejected, RequestError, RunId, sha256};
 use briefwire_workflows::brief::{Entry, Event, Spec};
 use briefwire_workflows::recovery::Policy;
-use chrono::Utc;
 
+use crate::bind::{bind, budget};
 use crate::{Orchestrator, Recorded};
 
 impl Orchestrator {
@@ -33,7 +33,7 @@ impl Orchestrator {
                     fingerprint: request.fingerprint(),
                     company_name: request.company_name.clone(),
                     request: bus.put_json(&run, &request).await?,
-                    budget: request.budget,
+                    budget: budget(&request, settings),
                     binding,
                     policy: policy(&request, settings),
                 },
@@ -73,31 +73,6 @@ fn parse(
         return Err(RequestError::new("subject", problem));
     }
     BriefRequest::parse(body, &settings.limits.limits())
-}
-
-/// A request chooses among what the operator allows.
-fn bind(request: &BriefRequest, settings: &WorkerSettings) -> Result<Binding, RequestError> {
-    let usual = settings.model.clone().unwrap_or_default();
-    let model = request.model.clone().unwrap_or_else(|| usual.clone());
-    let listed = settings
-        .models
-        .allow_model
-        .iter()
-        .any(|allowed| allowed == "*" || *allowed == model.to_string());
-    if !(listed || model == usual || model == Engine::EvidenceOnly) {
-        let problem = format!(
-            "the operator does not allow {model}; leave it out, or start the orchestrator with --allow-model {model}"
-        );
-        return Err(RequestError::new("model", problem));
-    }
-    if settings.offline && request.offline == Some(false) {
-        return Err(RequestError::new(
-            "offline",
-            "these workers run with --offline; leave it out or set it to true",
-        ));
-    }
-    let offline = settings.offline || request.offline == Some(true);
-    Ok(Binding { model, offline, owner: None, requested_at: Utc::now() })
 }
 
 fn policy(request: &BriefRequest, settings: &WorkerSettings) -> Policy {

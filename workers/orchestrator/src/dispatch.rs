@@ -37,7 +37,11 @@ pub async fn carry_out(bus: &Bus, spec: &Spec, entry: &Entry) -> Result<(), BusE
                 bus.finish(done).await?;
                 continue;
             }
-            Command::Block { .. } => continue,
+            Command::Wake { due } => {
+                bus.set_timer(&spec.run_id, *due).await?;
+                continue;
+            }
+            Command::Block { .. } | Command::Resume | Command::GiveUpSearch { .. } => continue,
         };
         bus.publish(subject, Some(&message.message_id), &message).await?;
     }
@@ -45,12 +49,15 @@ pub async fn carry_out(bus: &Bus, spec: &Spec, entry: &Entry) -> Result<(), BusE
 }
 
 fn assignment(spec: &Spec, agent: &Agent, order: &Order) -> Assignment {
-    let model = if order.without_model { Engine::EvidenceOnly } else { spec.binding.model.clone() };
+    let model = spec.binding.model_of(agent.role).clone();
+    let model = if order.without_model { Engine::EvidenceOnly } else { model };
     Assignment {
         payload: order.payload.clone(),
         binding: Binding { model, ..spec.binding.clone() },
         deadline_hint: format!("{}s", agent.expected_seconds),
         revision_instructions: order.instructions.clone(),
         previous_failure: order.previous_failure.clone(),
+        allowance_usd: order.allowance_usd,
+        without_search: order.without_search,
     }
 }

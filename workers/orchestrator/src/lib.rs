@@ -2,7 +2,9 @@
 //! It keeps no state, so any replica may take any message, and it alone writes the log.
 
 mod admit;
+mod bind;
 mod dispatch;
+mod sweep;
 mod validate;
 
 use std::sync::Arc;
@@ -24,12 +26,17 @@ pub async fn serve(worker: Worker) -> Result<(), BusError> {
     let orchestrator = Arc::new(Orchestrator { worker: worker.clone() });
     let queue =
         |queue, slots| consume(&worker.bus, queue, slots, orchestrator.clone(), &worker.shutdown);
-    tokio::try_join!(
-        queue(Queue::inputs(), slots * INPUTS_PER_SLOT),
-        queue(Queue::requests(), slots),
-        queue(Queue::batch_requests(), 1),
-    )
-    .map(drop)
+    let queues = async {
+        tokio::try_join!(
+            queue(Queue::inputs(), slots * INPUTS_PER_SLOT),
+            queue(Queue::requests(), slots),
+            queue(Queue::batch_requests(), 1),
+        )
+    };
+    tokio::select! {
+        served = queues => served.map(drop),
+        never = orchestrator.sweep_forever() => never,
+    }
 }
 
 struct Orchestrator {
@@ -53,10 +60,11 @@ impl Handler for Orchestrator {
                 (run, Event::Delivered { task, attempt, delivery: delivery.into() })
             }
             Some(Inbound::Resolve { run }) => {
-                let Decision { action, escalation } = serde_json::from_slice(&message.body).map_err(|error| {
+                let Decision { action, escalation, choice } = serde_json::from_slice(&message.body).map_err(|error| {
                     Refusal::Dead(format!(r#"not a decision ({error}); send {{"action": "proceed"}}, "retry" or "abort""#))
                 })?;
-                (run, Event::Resolved { message: message.identity.clone(), escalation, action })
+                let message = message.identity.clone();
+                (run, Event::Resolved { message, escalation, action, choice })
             }
             Some(Inbound::Cancel { run }) => (run, Event::Cancelled),
             None => {

@@ -31,6 +31,7 @@ pub async fn checked(
             let message = format!("the output of {} is not valid: {problem}", agent.name);
             Delivery {
                 usage: delivery.usage,
+                calls: delivery.calls,
                 ..Delivery::failed(Failure { class: FailureClass::InvalidOutput, message })
             }
         }
@@ -45,8 +46,12 @@ async fn check(
 ) -> Result<Result<(), String>, BusError> {
     Ok(match output {
         Output::Dossier { dossier } if *agent == RESEARCHER => {
+            // It may have no source yet: the analysts search too.
             let dossier: Dossier = bus.get_json(run, dossier).await?;
-            require(!dossier.sources.is_empty(), "it has no source")
+            require(!dossier.target.name.is_empty(), "it names no company")
+        }
+        Output::Candidates { candidates, .. } if *agent == RESEARCHER => {
+            require(!candidates.is_empty(), "it has no candidate")
         }
         Output::Report { report, claims } if agent.role == Role::Analyst => {
             let report: AnalystReport = bus.get_json(run, report).await?;
@@ -58,7 +63,10 @@ async fn check(
                 ))
                 .and(validate_findings(&report.findings))
         }
-        Output::Ledger { ledger, .. } if *agent == RECONCILER => {
+        Output::Ledger { ledger, dossier, .. } if *agent == RECONCILER => {
+            if let Some(dossier) = dossier {
+                bus.get_json::<Dossier>(run, dossier).await?;
+            }
             validate_findings(&bus.get_json::<Ledger>(run, ledger).await?.findings)
         }
         Output::Draft { draft } if *agent == WRITER => {

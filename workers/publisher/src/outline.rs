@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use briefwire_schemas::markdown::{one_line, support};
 use briefwire_schemas::{
-    Brief, Engine, Part, Scorer, Section, SectionId, Sentence, Source, Verdict,
+    Brief, Engine, Fetched, Part, Scorer, Section, SectionId, Sentence, Source, Verdict,
 };
 use chrono::NaiveDate;
 use url::Url;
@@ -23,7 +23,8 @@ pub fn head(brief: &Brief) -> Vec<String> {
     } else {
         format!("Written with {}", one_line(&brief.engine))
     };
-    reader.into_iter().chain([evidence, engine]).collect()
+    let identity = brief.draft.target.identity.as_ref().map(|known| one_line(&known.to_string()));
+    identity.into_iter().chain(reader).chain([evidence, engine]).collect()
 }
 
 /// All but the appendix. A board reads what it means for them before the detail.
@@ -129,10 +130,17 @@ fn references(brief: &Brief) -> Vec<Reference> {
         let title = if title.is_empty() { name.clone() } else { title };
         let kind = if source.our_company { "our own profile" } else { source.source_type.label() };
         let date = source.published.map_or("undated".to_owned(), day);
+        let fetched = match source.fetched {
+            Some(Fetched { at, snippet: true }) => {
+                format!("; search snippet only, retrieved {}", day(at.date_naive()))
+            }
+            Some(Fetched { at, .. }) => format!("; retrieved {}", day(at.date_naive())),
+            None => String::new(),
+        };
         let use_made = if cited.contains(&source.id) { "" } else { "; read, not cited" };
         Reference {
             number: source.id.number().unwrap_or(position),
-            description: format!("{}, {date}{use_made}", capitalised(kind)),
+            description: format!("{}, {date}{fetched}{use_made}", capitalised(kind)),
             name: (name != title).then_some(name),
             title,
             link: source.url.as_deref().and_then(web_address),

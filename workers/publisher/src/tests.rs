@@ -22,6 +22,7 @@ fn source(number: usize, title: &str) -> Source {
         published: "2025-03-04".parse().ok(),
         sha256: sha256(title),
         original_sha256: sha256("original"),
+        fetched: None,
         our_company: false,
     }
 }
@@ -80,6 +81,7 @@ pub fn brief(text: &str) -> Brief {
         agents: Vec::new(),
     };
     Brief {
+        usage_by_agent: Default::default(),
         schema_version: 1,
         run_id: "r1".parse().unwrap(),
         company: text.into(),

@@ -1,7 +1,7 @@
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
 use briefwire_schemas::{
     AnalystReport, Artifact, Brief, Delivery, DeliveryStatus, Dossier, Draft, FailureClass, Output,
-    PUBLISHER, Payload, PublishTask, RunStatus, SCHEMA_VERSION, Source, StoredSource,
+    PUBLISHER, Payload, PublishTask, Role, RunStatus, SCHEMA_VERSION, Source, StoredSource,
 };
 
 use crate::SourceTexts;
@@ -66,18 +66,20 @@ async fn assemble(task: &Task, order: &PublishTask) -> Result<Brief, TaskError> 
         analysts.push(task.load::<AnalystReport>(report).await?.output);
     }
     let binding = &task.assignment.binding;
+    let writer = Some(binding.model_of(Role::Synthesis)).filter(|model| model.provider().is_some());
     Ok(Brief {
         schema_version: SCHEMA_VERSION,
         run_id: task.attempt.run.clone(),
         company: draft.target.name.clone(),
         status: RunStatus::delivered(&order.caveats),
-        engine: binding.model.to_string(),
+        engine: writer.unwrap_or(&binding.model).to_string(),
         requested_at: binding.requested_at,
         caveats: order.caveats.clone(),
         draft,
         analysts,
         quality: order.evaluation.clone(),
         usage: order.usage,
+        usage_by_agent: order.usage_by_agent.clone(),
         seal: Default::default(),
     })
 }

@@ -3,33 +3,26 @@
 use std::collections::BTreeSet;
 
 use briefwire_evidence::Entry;
+use briefwire_gather::Material;
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_schemas::{
     BriefRequest, Delivery, DeliveryStatus, Dossier, FailureClass, Gap, Output, RequestDocument,
-    SectionId, Source, SourceId, SourceType, StoredSource, Target, sha256,
+    SectionId, Source, SourceId, SourceType, Target,
 };
 use futures::{StreamExt, stream};
 
 use crate::inputs;
-use crate::reader::Reader;
 
 /// More than this would crowd a message; the brief's gaps list them all.
 const MAX_NAMED_IN_NOTES: usize = 10;
 
-pub async fn gather(
-    task: &Task,
-    reader: &Reader,
-    request: BriefRequest,
-) -> Result<Delivery, TaskError> {
+pub async fn gather(task: &Task, request: BriefRequest) -> Result<Delivery, TaskError> {
     let documents = inputs::documents(task, &request).await?;
     let given = documents.len();
     let (mut entries, mut typed_by_user, mut unread) = (Vec::new(), BTreeSet::new(), Vec::new());
-    let mut readings =
-        stream::iter(documents.into_iter().zip(1..))
-            .map(|(document, number)| async move {
-                (read(task, reader, &document, number).await, document)
-            })
-            .buffered(reader.parallel * 2);
+    let mut readings = stream::iter(documents.into_iter().zip(1..))
+        .map(|(document, number)| async move { (read(task, &document, number).await, document) })
+        .buffered(briefwire_gather::parallel_readers() * 2);
     while let Some((reading, document)) = readings.next().await {
         match reading? {
             Ok(entry) => {
@@ -51,7 +44,7 @@ pub async fn gather(
             .to_owned(),
     ));
 
-    let own = read_profile(task, reader, &request, given + 1).await?;
+    let own = read_profile(task, &request, given + 1).await?;
     let (target, profile, entries) = blocking(move || {
         let target = briefwire_extract::identify(target(request), &mut entries, &typed_by_user);
         let profile = own.as_ref().map(briefwire_extract::profile);
@@ -59,20 +52,15 @@ pub async fn gather(
         (target, profile, entries)
     })
     .await?;
-    let mut sources = Vec::new();
-    for Entry { source, document } in entries {
-        let (text, document) =
-            tokio::try_join!(task.store_bytes(document.text.as_bytes()), task.store(&document))?;
-        sources.push(StoredSource { source, document, text });
-    }
-    let dossier = task.store(&Dossier { target, sources, gaps, profile }).await?;
+    let sources = briefwire_gather::store(task, &entries).await?;
+    let dossier = Dossier { target, sources, gaps, profile, ..Dossier::default() };
+    let dossier = task.store(&dossier).await?;
     let status = if unread.is_empty() { DeliveryStatus::Complete } else { DeliveryStatus::Partial };
     Ok(Delivery { status, ..Delivery::complete(Output::Dossier { dossier }, notes) })
 }
 
 async fn read(
     task: &Task,
-    reader: &Reader,
     given: &RequestDocument,
     number: usize,
 ) -> Result<Result<Entry, String>, TaskError> {
@@ -80,37 +68,29 @@ async fn read(
         Ok(bytes) => bytes,
         Err(cause) => return Ok(Err(cause)),
     };
-    let reading = reader.read(&given.name, &bytes, task.limits()).await.map_err(|error| {
-        TaskError::new(
-            FailureClass::Transient,
-            format!("cannot start a process to read {}: {error}", given.name),
-        )
-    })?;
-    Ok(reading.map(|document| {
-        let source = Source {
-            id: SourceId::new(number),
-            name: given.name.clone(),
-            url: given.url.clone().or_else(|| document.url.clone()),
-            title: document.title.clone().unwrap_or_else(|| given.name.clone()),
-            source_type: given.source_type.unwrap_or(document.source_type),
-            published: given.published.or(document.published),
-            sha256: sha256(&document.text),
-            original_sha256: sha256(&bytes),
-            our_company: false,
-        };
-        Entry { source, document }
-    }))
+    let material = Material {
+        name: given.name.clone(),
+        bytes,
+        url: given.url.clone(),
+        source_type: given.source_type,
+        published: given.published,
+        ..Material::default()
+    };
+    let numbered = |Entry { source, document }| Entry {
+        source: Source { id: SourceId::new(number), ..source },
+        document,
+    };
+    Ok(material.read(task).await?.map(numbered))
 }
 
 /// Implications for the wrong reader would mislead, so an unreadable profile stops the run.
 async fn read_profile(
     task: &Task,
-    reader: &Reader,
     request: &BriefRequest,
     number: usize,
 ) -> Result<Option<Entry>, TaskError> {
     let Some(given) = inputs::profile(request) else { return Ok(None) };
-    let mut entry = read(task, reader, &given, number).await?.map_err(|cause| {
+    let mut entry = read(task, &given, number).await?.map_err(|cause| {
         TaskError::new(
             FailureClass::Input,
             format!("our_company: {} could not be read: {cause}", given.name),

@@ -1,6 +1,6 @@
 use briefwire_nats::BusError;
-use briefwire_providers::EndpointError;
 use briefwire_providers::models::ModelError;
+use briefwire_providers::{EndpointError, ErrorKind, ServiceError};
 use briefwire_schemas::{Failure, FailureClass};
 
 #[derive(Debug, thiserror::Error)]
@@ -45,13 +45,24 @@ impl From<ModelError> for TaskError {
     fn from(error: ModelError) -> Self {
         let class = match error {
             ModelError::Journal(_) => return Self::Interrupted(error.to_string()),
-            ModelError::Unauthorised { .. }
-            | ModelError::Quota { .. }
-            | ModelError::Request { .. } => FailureClass::Settings,
+            ModelError::Service(error) => return error.into(),
             ModelError::Cut
             | ModelError::Refused(_)
             | ModelError::Empty
             | ModelError::Malformed(_) => FailureClass::InvalidOutput,
+            _ => FailureClass::Transient,
+        };
+        Self::new(class, error)
+    }
+}
+
+impl From<ServiceError> for TaskError {
+    fn from(error: ServiceError) -> Self {
+        let class = match error.kind {
+            ErrorKind::Store => return Self::Interrupted(error.message),
+            ErrorKind::Unauthorised | ErrorKind::Quota | ErrorKind::Refused => {
+                FailureClass::Settings
+            }
             _ => FailureClass::Transient,
         };
         Self::new(class, error)

@@ -5,13 +5,14 @@ mod error;
 mod model;
 mod process;
 pub mod settings;
+mod stores;
 mod task;
 pub mod telemetry;
 mod worker;
 
 pub use briefwire_nats::BusError;
 pub use error::TaskError;
-pub use model::Model;
+pub use model::{Model, service_of};
 pub use process::{main, stop_signal};
 pub use task::{Task, blocking};
 pub use worker::{Work, Worker};

@@ -1,23 +1,47 @@
 //! The run's model, with its calls journaled on the bus.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use briefwire_nats::{Bus, BusError, Call};
-use briefwire_providers::{Journal, JournalError, models};
-use briefwire_schemas::{Attempt, Usage};
+use briefwire_providers::{EndpointError, Service, models};
+use briefwire_schemas::{Delivery, Engine};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
+use tokio::sync::Semaphore;
 
-use crate::{TaskError, telemetry};
+use crate::{Task, TaskError, Worker};
+
+/// The service that serves a model, and the model's name there.
+pub fn service_of(engine: &Engine) -> Option<(Service, &str)> {
+    let (provider, name) = engine.provider()?;
+    Some((provider.parse().ok()?, name))
+}
 
 /// Cheap to clone. The task's delivery reports the usage of all clones.
 #[derive(Clone)]
 pub struct Model {
-    pub(crate) client: Arc<models::Model<BusJournal>>,
-    pub(crate) previous_failure: Option<String>,
+    client: Arc<models::Model>,
+    in_flight: Arc<Semaphore>,
+    previous_failure: Option<String>,
 }
 
 impl Model {
+    /// None for an evidence-only task.
+    pub(crate) fn of(task: &Task, worker: &Worker) -> Result<Option<Self>, EndpointError> {
+        let Some((service, name)) = service_of(&task.assignment.binding.model) else {
+            return Ok(None);
+        };
+        let (caller, settings) = (task.caller(), &worker.settings.models);
+        let (endpoint, timeout) =
+            (caller.endpoint(service)?, Duration::from_secs(settings.model_timeout_seconds));
+        let client = models::Model::new(caller, endpoint, name.into(), settings.window(), timeout);
+        Ok(Some(Self {
+            client: client.into(),
+            in_flight: worker.model_calls.clone(),
+            previous_failure: task.assignment.previous_failure.clone(),
+        }))
+    }
+
     pub async fn ask<T: JsonSchema + DeserializeOwned>(
         &self,
         system: &str,
@@ -28,6 +52,7 @@ impl Model {
             .previous_failure
             .as_ref()
             .map(|failure| format!("{user}\n\nAn earlier attempt failed: {failure}"));
+        let _slot = self.in_flight.acquire().await;
         Ok(self.client.ask(system, retry.as_deref().unwrap_or(user)).await?)
     }
 
@@ -36,40 +61,8 @@ impl Model {
         self.client.input_budget() / if self.previous_failure.is_some() { 2 } else { 1 }
     }
 
-    pub(crate) fn usage(&self) -> Usage {
-        self.client.usage()
-    }
-}
-
-pub(crate) struct BusJournal {
-    pub bus: Bus,
-    pub attempt: Attempt,
-}
-
-impl BusJournal {
-    fn call<'a>(&'a self, request_hash: &'a str) -> Call<'a> {
-        Call { run: &self.attempt.run, task: &self.attempt.task, request_hash }
-    }
-}
-
-fn unrecorded(error: BusError) -> JournalError {
-    JournalError(error.to_string())
-}
-
-impl Journal for BusJournal {
-    async fn result(&self, request_hash: &str) -> Result<Option<Vec<u8>>, JournalError> {
-        self.bus.call_result(&self.call(request_hash)).await.map_err(unrecorded)
-    }
-
-    async fn begin(&self, request_hash: &str) -> Result<(), JournalError> {
-        if !self.bus.record_intent(&self.call(request_hash)).await.map_err(unrecorded)? {
-            tracing::info!("repeating a model call whose outcome is unknown");
-            telemetry::count_repeated_call();
-        }
-        Ok(())
-    }
-
-    async fn finish(&self, request_hash: &str, result: Vec<u8>) -> Result<Vec<u8>, JournalError> {
-        self.bus.record_result(&self.call(request_hash), result).await.map_err(unrecorded)
+    /// Writes what was spent into the task's delivery.
+    pub(crate) fn account(&self, delivery: &mut Delivery) {
+        delivery.usage = self.client.usage();
     }
 }

@@ -1,21 +1,24 @@
 //! The settings that every process takes. [`layered`] gives each its variable and its key in the file.
 
 mod layers;
+mod models;
+mod pages;
+mod prices;
+mod sources;
 
 use std::net::SocketAddr;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
 
 use briefwire_nats::Connection;
-use briefwire_providers::models::{OpenAi, Window};
-use briefwire_providers::{Endpoint, EndpointError};
+use briefwire_providers::{Network, NetworkSettings};
 use briefwire_schemas::{Engine, Limits, OnEscalation};
 use clap::{Args, value_parser};
-use tokio::sync::Semaphore;
 
 pub use layers::{UnknownKeys, layered};
+pub use models::ModelSettings;
+pub use prices::PriceTable;
+pub use sources::SourceSettings;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -27,7 +30,7 @@ pub struct WorkerSettings {
     /// The broker to use, such as nats://127.0.0.1:4222
     #[arg(long, global = true, value_name = "URL")]
     pub nats_url: Option<String>,
-    /// `openai/NAME` for any OpenAI-compatible server (OPENAI_BASE_URL, OPENAI_API_KEY), or `none`.
+    /// `openai/NAME` (any compatible server), `anthropic/NAME`, `gemini/NAME`, `ollama/NAME` or `none`.
     /// Unset: evidence-only
     #[arg(long, global = true, value_name = "PROVIDER/NAME")]
     pub model: Option<Engine>,
@@ -59,12 +62,28 @@ pub struct WorkerSettings {
     #[command(flatten)]
     pub models: ModelSettings,
     #[command(flatten)]
+    pub sources: SourceSettings,
+    #[command(flatten)]
+    pub pages: pages::PageFlags,
+    #[command(flatten)]
     pub recovery: RecoverySettings,
     #[command(flatten)]
     pub limits: LimitSettings,
 }
 
 impl WorkerSettings {
+    /// With the addresses and keys of this process's environment.
+    pub fn network(&self) -> Network {
+        Network::from_environment(NetworkSettings {
+            offline: self.offline,
+            contact: self.sources.contact.clone(),
+            without: self.sources.without.clone(),
+            rates: self.sources.rate_limit.clone(),
+            recovery: self.sources.recovery(),
+            pages: self.pages.settings(),
+        })
+    }
+
     /// The broker that `--nats-url` names.
     pub fn connection(&self) -> Option<Connection> {
         Some(Connection {
@@ -72,76 +91,6 @@ impl WorkerSettings {
             token: None,
             replicas: self.replicas.into(),
         })
-    }
-}
-
-#[derive(Clone, Args)]
-#[command(next_help_heading = "Models")]
-pub struct ModelSettings {
-    /// Another model that a request may choose, or `*` for any
-    #[arg(
-        long,
-        global = true,
-        value_name = "PROVIDER/NAME",
-        value_delimiter = ',',
-        hide_short_help = true
-    )]
-    pub allow_model: Vec<String>,
-    /// The model's context window
-    #[arg(long, global = true, value_name = "N", default_value_t = 128_000, value_parser = value_parser!(u32).range(6_000..), hide_short_help = true)]
-    pub context_tokens: u32,
-    /// The most that one prompt holds
-    #[arg(long, global = true, value_name = "N", default_value_t = 12_000, value_parser = value_parser!(u32).range(3_000..), hide_short_help = true)]
-    pub max_input_tokens: u32,
-    /// The most that one reply holds, reasoning included; at most a third of the context
-    #[arg(long, global = true, value_name = "N", default_value_t = 16_000, value_parser = value_parser!(u32).range(100..), hide_short_help = true)]
-    pub max_output_tokens: u32,
-    /// How long to wait for one reply
-    #[arg(long, global = true, value_name = "S", default_value_t = 900, hide_short_help = true)]
-    pub model_timeout_seconds: u64,
-    /// Model calls that this process makes at a time
-    #[arg(long, global = true, value_name = "N", default_value = "3", hide_short_help = true)]
-    pub model_concurrency: NonZeroU16,
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
-impl ModelSettings {
-    /// The model server's address, if a run with this offline setting may reach it.
-    pub fn endpoint(offline: bool) -> Result<Endpoint, EndpointError> {
-        let set = ["BRIEFWIRE_ENDPOINT_OPENAI", "OPENAI_BASE_URL"]
-            .into_iter()
-            .find_map(|name| Some((name, variable(name)?)));
-        // Without a key the default service would refuse the prompt, but only after it had been sent there.
-        if set.is_none() && variable("OPENAI_API_KEY").is_none() {
-            return Err(EndpointError::Unset { setting: "OPENAI_BASE_URL", key: "OPENAI_API_KEY" });
-        }
-        let (setting, base) =
-            set.unwrap_or(("OPENAI_BASE_URL", OpenAi::DEFAULT_BASE_URL.to_owned()));
-        Endpoint::new(setting, &base, offline)
-    }
-
-    pub(crate) fn server(
-        &self,
-        offline: bool,
-        in_flight: Arc<Semaphore>,
-    ) -> Result<OpenAi, EndpointError> {
-        Ok(OpenAi {
-            endpoint: Self::endpoint(offline)?,
-            key: variable("OPENAI_API_KEY").map(Into::into),
-            timeout: Duration::from_secs(self.model_timeout_seconds),
-            in_flight,
-        })
-    }
-
-    pub(crate) fn window(&self) -> Window {
-        Window {
-            context_tokens: self.context_tokens as usize,
-            max_input_tokens: self.max_input_tokens as usize,
-            max_output_tokens: self.max_output_tokens as usize,
-        }
     }
 }
 

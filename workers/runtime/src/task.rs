@@ -1,24 +1,24 @@
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use briefwire_providers::models;
+use briefwire_providers::Caller;
 use briefwire_schemas::{
-    Agent, Assignment, Attempt, BlobRef, Body, Engine, Envelope, Limits, ORCHESTRATOR_NAME,
-    Progress, Usage,
+    Agent, Assignment, Attempt, BlobRef, Body, Delivery, Envelope, Limits, ORCHESTRATOR_NAME,
+    Progress,
 };
 use chrono::Utc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::model::BusJournal;
-use crate::{Model, TaskError, Worker};
+use crate::settings::SourceSettings;
+use crate::{Model, TaskError, Worker, stores};
 
-/// One attempt at one task, and all that its agent may touch: its run's blobs and its run's model.
+/// One attempt at one task, and all that its agent may touch: its run's blobs, its model and its tools.
 pub struct Task {
     pub agent: &'static Agent,
     pub attempt: Attempt,
     pub assignment: Assignment,
     worker: Worker,
-    model: OnceLock<Model>,
+    model: OnceLock<Option<Model>>,
 }
 
 impl Task {
@@ -59,33 +59,32 @@ impl Task {
         }
     }
 
-    /// The model that the run is bound to; none for an evidence-only run.
-    pub fn model(&self) -> Result<Option<Model>, TaskError> {
-        let binding = &self.assignment.binding;
-        let Engine::OpenAi(name) = &binding.model else { return Ok(None) };
-        if self.model.get().is_none() {
-            let settings = &self.worker.settings;
-            let server = settings
-                .models
-                .server(binding.offline || settings.offline, self.worker.model_calls.clone())?;
-            let journal =
-                BusJournal { bus: self.worker.bus.clone(), attempt: self.attempt.clone() };
-            let client = Arc::new(models::Model::new(
-                server,
-                name.clone(),
-                settings.models.window(),
-                journal,
-            ));
-            self.model.get_or_init(|| Model {
-                client,
-                previous_failure: self.assignment.previous_failure.clone(),
-            });
-        }
-        Ok(self.model.get().cloned())
+    pub fn source_settings(&self) -> &SourceSettings {
+        &self.worker.settings.sources
     }
 
-    pub(crate) fn usage(&self) -> Usage {
-        self.model.get().map(Model::usage).unwrap_or_default()
+    /// The way to outside services. It refuses those that are not among the agent's tools.
+    pub fn caller(&self) -> Caller {
+        let cache_life = self.source_settings().cache_life();
+        Caller {
+            network: self.worker.network.clone(),
+            stores: stores::on_bus(self.worker.bus.clone(), self.attempt.clone(), cache_life),
+            offline: self.assignment.binding.offline,
+            tools: self.agent.tools,
+            attempt: self.attempt.number,
+        }
+    }
+
+    /// The model that the task is bound to; none for an evidence-only one.
+    pub fn model(&self) -> Result<Option<Model>, TaskError> {
+        let model = Model::of(self, &self.worker)?;
+        Ok(self.model.get_or_init(|| model).clone())
+    }
+
+    pub(crate) fn account(&self, delivery: &mut Delivery) {
+        if let Some(Some(model)) = self.model.get() {
+            model.account(delivery);
+        }
     }
 
     pub(crate) fn envelope(&self, body: Body) -> Envelope {

@@ -4,6 +4,7 @@ use std::time::Duration;
 use briefwire_nats::{
     Bus, BusError, Handler, Incoming, Queue, Refusal, Shutdown, consume, subjects,
 };
+use briefwire_providers::Network;
 use briefwire_schemas::{
     Agent, Attempt, Body, Delivery, Envelope, Failure, FailureClass, SCHEMA_VERSION,
 };
@@ -29,6 +30,7 @@ pub struct Worker {
     pub bus: Bus,
     pub settings: Arc<WorkerSettings>,
     pub shutdown: Shutdown,
+    pub(crate) network: Arc<Network>,
     pub(crate) model_calls: Arc<Semaphore>,
 }
 
@@ -38,6 +40,7 @@ impl Worker {
             bus,
             shutdown: Shutdown::new(Duration::from_secs(settings.shutdown_grace_seconds)),
             model_calls: Arc::new(Semaphore::new(settings.models.model_concurrency.get().into())),
+            network: settings.network().into(),
             settings: Arc::new(settings),
         }
     }
@@ -85,7 +88,7 @@ impl<W> Assignee<W> {
     }
 
     async fn deliver(&self, task: &Task, mut delivery: Delivery) -> Result<(), BusError> {
-        delivery.usage = task.usage();
+        task.account(&mut delivery);
         telemetry::count_delivery(self.agent, &delivery);
         delivery.rejected.truncate(MAX_LOGGED_REJECTIONS);
         for text in

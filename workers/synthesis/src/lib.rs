@@ -59,7 +59,11 @@ async fn reconcile(task: &Task, payload: &ReconcileTask) -> Result<Delivery, Tas
 
     let claims = counted(ledger.findings.len(), "claim");
     let notes = format!("{claims}, {}", counted(ledger.conflicts.len(), "conflict"));
-    let output = Output::Ledger { ledger: task.store(&ledger).await?, conflicts: ledger.conflicts };
+    let output = Output::Ledger {
+        ledger: task.store(&ledger).await?,
+        conflicts: ledger.conflicts,
+        dossier: None,
+    };
     Ok(Delivery::complete(output, notes))
 }
 

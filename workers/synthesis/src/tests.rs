@@ -132,11 +132,14 @@ impl Case {
             published: date.parse().ok(),
             sha256: sha256(&self.texts[number - 1]),
             original_sha256: String::new(),
+            fetched: None,
             our_company: number == PROFILE,
         };
         let sources: Vec<_> = (1..).zip(SOURCES).map(source).collect();
         let (findings, conflicts) = briefwire_evidence::reconcile(self.findings, &sources);
         let dossier = Dossier {
+            down: Vec::new(),
+            documents_only: false,
             target: Target { name: "Quillon".into(), ..Target::default() },
             sources: Vec::new(),
             gaps: Vec::new(),

@@ -1,6 +1,6 @@
 //! What a reader must be told before the brief itself.
 
-use briefwire_schemas::{Area, BRIEF_AGENTS, Dimension, Engine, Evaluation, Resolution, Verdict};
+use briefwire_schemas::{Area, BRIEF_AGENTS, Dimension, Evaluation, Resolution, Verdict};
 
 use super::Run;
 
@@ -30,6 +30,10 @@ pub fn missing_area(area: Area, error: &str) -> String {
     format!("The {} analysis could not be done: {error}.", area.agent().slug)
 }
 
+pub fn without_search(cause: &str) -> String {
+    format!("The web was not searched in full, so recent news and reviews may be missing: {cause}.")
+}
+
 impl Run {
     /// For the draft as it now stands.
     pub(super) fn caveats(&self, evaluation: &Evaluation) -> Vec<String> {
@@ -52,13 +56,15 @@ impl Run {
                 ));
             }
         }
-        if self.spec.budget.is_some() && self.spec.binding.model != Engine::EvidenceOnly {
-            caveats.push(
-                "The request's budget was not enforced, as the model's price is unknown."
-                    .to_owned(),
-            );
-        }
+        caveats.extend(self.identity_caveat());
+        caveats.extend(self.search_given_up.as_deref().map(without_search));
         caveats
+    }
+
+    /// Those of the best draft, and of what happened after it was scored.
+    pub(super) fn final_caveats(&self) -> Vec<String> {
+        let best = self.best.iter().flat_map(|best| best.caveats.clone());
+        best.chain(self.budget_caveat()).collect()
     }
 
     pub(super) fn material_disputes(&self) -> Vec<String> {

@@ -17,6 +17,7 @@ impl Step {
             caveat: caveats::missing_area(Area::Financial, &error),
             details: vec![error],
             actions: vec![Action::Retry, Action::Proceed, Action::Abort],
+            choices: Vec::new(),
         };
         self.ask(agent, escalation);
     }
@@ -30,6 +31,7 @@ impl Step {
             caveat: caveats::contested(&notes),
             details: notes,
             actions: vec![Action::Proceed, Action::Abort],
+            choices: Vec::new(),
         };
         self.ask(&RECONCILER, escalation);
     }
@@ -48,25 +50,29 @@ impl Step {
         let escalation = self.shortfall(EscalationReason::BelowQualityBar);
         let aborts = self.run.spec.policy.on_escalation == OnEscalation::Abort;
         self.raise(&EVALUATOR, escalation);
-        self.resolve(if aborts { Action::Abort } else { Action::Proceed });
+        self.resolve(if aborts { Action::Abort } else { Action::Proceed }, None);
     }
 
     /// Acts on the latest escalation.
-    pub fn resolve(&mut self, action: Action) {
+    pub fn resolve(&mut self, action: Action, choice: Option<usize>) {
         let Some(escalation) = self.run.escalations.last() else { return };
         match (action, escalation.reason) {
             (Action::Abort, _) => {
                 let error = format!(
                     "aborted at an escalation: {} {}",
                     escalation.summary,
-                    escalation.details.join(" ")
+                    [&escalation.details[..], &escalation.choices].concat().join(" ")
                 );
                 self.end(RunStatus::Cancelled, error);
             }
+            (Action::Choose, EscalationReason::AmbiguousCompany) => self.research_chosen(choice),
+            (_, EscalationReason::AmbiguousCompany) => self.research_chosen(None),
+            (Action::Retry, EscalationReason::SearchDown) => self.try_search_again(),
+            (_, EscalationReason::SearchDown) => self.give_up_search(escalation.details.join(" ")),
             (Action::Retry, EscalationReason::CriticalAgentBlocked) => {
                 self.order_analysis(Area::Financial, Cause::Ready)
             }
-            (Action::Proceed, EscalationReason::CriticalAgentBlocked) => self.after_analyst(),
+            (_, EscalationReason::CriticalAgentBlocked) => self.after_analyst(),
             (_, EscalationReason::MaterialConflict) => self.order_writing(Cause::Ready),
             (Action::Retry, EscalationReason::RevisionsExhausted) => {
                 self.revise(&self.run.asked_to_revise())
@@ -91,21 +97,22 @@ impl Step {
             details: critique.collect(),
             caveat: best.and_then(caveats::below_the_bar).unwrap_or_default(),
             actions: Vec::new(),
+            choices: Vec::new(),
         }
     }
 
     /// Waits for a person, or decides as the run was told to.
-    fn ask(&mut self, agent: &Agent, escalation: Escalation) {
+    pub fn ask(&mut self, agent: &Agent, escalation: Escalation) {
         let action = match self.run.spec.policy.on_escalation {
             OnEscalation::Wait => return self.raise(agent, escalation),
             OnEscalation::Proceed => Action::Proceed,
             OnEscalation::Abort => Action::Abort,
         };
         self.raise(agent, Escalation { actions: Vec::new(), ..escalation });
-        self.resolve(action);
+        self.resolve(action, None);
     }
 
-    fn raise(&mut self, agent: &Agent, escalation: Escalation) {
+    pub fn raise(&mut self, agent: &Agent, escalation: Escalation) {
         let number = self.run.escalations.last().map_or(1, |last| last.number + 1);
         self.emit(Command::Escalate {
             task: TaskId::of(agent),

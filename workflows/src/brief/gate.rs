@@ -1,6 +1,6 @@
 //! What follows the gate's verdict.
 
-use briefwire_schemas::{Agent, Area, EVALUATOR, Engine, Verdict, WRITER};
+use briefwire_schemas::{Agent, Area, Verdict, WRITER};
 
 use super::step::Step;
 use super::{Cause, Run};
@@ -8,18 +8,19 @@ use super::{Cause, Run};
 impl Step {
     pub fn after_evaluation(&mut self) {
         // Code gives the same result every time, so asking it to revise would only repeat its work.
-        let revisable = self.run.spec.binding.model != Engine::EvidenceOnly
-            && self.run.task(&WRITER).is_some_and(|writer| !writer.order.without_model);
+        let revisable = self.run.has_model(&WRITER);
         match self.run.verdict() {
             Some(Verdict::Pass) => self.order_publishing(),
+            // The budget is the person's decision already, so there is nothing to ask them.
+            _ if self.run.budget_reached => self.deliver_below_the_bar(),
             Some(Verdict::Revise) if revisable && !self.run.asked_to_revise().is_empty() => {
                 let able = self.run.able_to_revise();
                 if able.is_empty() {
                     self.escalate_revisions("its authors have used their revisions");
-                } else if self.run.can_afford(&able) {
-                    self.revise(&able);
+                } else if let Some(limit) = self.run.limit_on_revising(&able) {
+                    self.escalate_revisions(&format!("a revision would pass {limit}"));
                 } else {
-                    self.escalate_revisions("a revision would pass --max-run-input-tokens");
+                    self.revise(&able);
                 }
             }
             Some(Verdict::Fail) if revisable && self.run.may_retry() => {
@@ -52,19 +53,7 @@ impl Run {
 
     fn may_retry(&self) -> bool {
         self.full_retries < self.spec.policy.max_full_retries
-            && self.can_afford(self.weakest_analyst().map(Area::agent).as_slice())
-    }
-
-    /// Takes each step to cost again what it cost last time. Writing and scoring follow any revision.
-    fn can_afford(&self, revising: &[&Agent]) -> bool {
-        let analysts = revising.iter().copied().filter(|agent| **agent != WRITER);
-        let results = analysts
-            .chain([&WRITER, &EVALUATOR])
-            .filter_map(|agent| self.task(agent)?.result.as_ref());
-        let expected = results.fold(self.usage.input_tokens, |sum, result| {
-            sum.saturating_add(result.usage.input_tokens)
-        });
-        expected <= self.spec.policy.max_input_tokens
+            && self.limit_on_revising(self.weakest_analyst().map(Area::agent).as_slice()).is_none()
     }
 
     pub(super) fn asked_to_revise(&self) -> Vec<&'static Agent> {

@@ -32,6 +32,12 @@ pub enum Event {
         message: String,
         escalation: Option<u32>,
         action: Action,
+        #[serde(default)]
+        choice: Option<usize>,
+    },
+    /// The time of a [`Command::Wake`] has come.
+    Woken {
+        due: DateTime<Utc>,
     },
     Cancelled,
 }
@@ -62,6 +68,16 @@ pub enum Command {
         task: TaskId,
         escalation: Escalation,
     },
+    /// Asks for an [`Event::Woken`].
+    Wake {
+        due: DateTime<Utc>,
+    },
+    /// Closes the open escalation, as its cause has passed. Nothing is sent.
+    Resume,
+    /// From here on no task searches the web. Nothing is sent.
+    GiveUpSearch {
+        cause: String,
+    },
     Finish(Done),
 }
 
@@ -76,6 +92,10 @@ pub struct Order {
     pub previous_failure: Option<String>,
     /// Set when the run's model has failed this task and code is to do it alone.
     pub without_model: bool,
+    #[serde(default)]
+    pub without_search: bool,
+    #[serde(default)]
+    pub allowance_usd: Option<f64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,4 +109,6 @@ pub enum Cause {
     Revision,
     /// The gate said FAIL.
     FullRetry,
+    /// It was paused for an outage.
+    Resumed,
 }

@@ -1,7 +1,7 @@
 //! Each agent's order, built from what the run has so far.
 
 use briefwire_schemas::{
-    Agent, AnalysisTask, Area, EVALUATOR, EvaluationTask, Gap, Output, PUBLISHER, Payload,
+    Agent, AnalysisTask, Area, Choice, EVALUATOR, EvaluationTask, Gap, Output, PUBLISHER, Payload,
     PublishTask, RECONCILER, RESEARCHER, ReconcileTask, ResearchTask, RevisionInstruction,
     RunStatus, TaskId, WRITER, WriteTask,
 };
@@ -10,8 +10,9 @@ use super::step::Step;
 use super::{Cause, Command, Order, Run, queries};
 
 impl Step {
-    pub fn order_research(&mut self) {
-        let payload = Payload::Research(ResearchTask { request: self.run.spec.request.clone() });
+    pub fn order_research(&mut self, choice: Option<Choice>) {
+        let request = self.run.spec.request.clone();
+        let payload = Payload::Research(ResearchTask { request, choice });
         self.order(&RESEARCHER, Cause::Ready, Some(payload));
     }
 
@@ -44,7 +45,7 @@ impl Step {
     }
 
     pub fn order_writing(&mut self, cause: Cause) {
-        let task = match (self.run.dossier(), self.run.output(&RECONCILER)) {
+        let task = match (self.run.full_dossier(), self.run.output(&RECONCILER)) {
             (Some(dossier), Some(Output::Ledger { ledger, .. })) => {
                 Some(WriteTask { dossier, ledger: ledger.clone(), previous: self.run.draft() })
             }
@@ -62,22 +63,22 @@ impl Step {
     pub fn order_evaluation(&mut self) {
         let task = self
             .run
-            .dossier()
+            .full_dossier()
             .zip(self.run.draft())
             .map(|(dossier, draft)| EvaluationTask { dossier, draft });
         self.order(&EVALUATOR, Cause::Ready, task.map(Payload::Evaluate));
     }
 
     pub fn order_publishing(&mut self) {
-        let task =
-            self.run.dossier().zip(self.run.best.clone()).map(|(dossier, best)| PublishTask {
-                dossier,
-                draft: best.draft,
-                reports: best.reports,
-                evaluation: best.evaluation,
-                caveats: best.caveats,
-                usage: self.run.usage,
-            });
+        let task = self.run.best.clone().map(|best| PublishTask {
+            caveats: self.run.final_caveats(),
+            dossier: best.dossier,
+            draft: best.draft,
+            reports: best.reports,
+            evaluation: best.evaluation,
+            usage: self.run.usage,
+            usage_by_agent: self.run.usage_by_agent(),
+        });
         self.order(&PUBLISHER, Cause::Ready, task.map(Payload::Publish));
     }
 
@@ -96,8 +97,17 @@ impl Step {
             instructions: self.run.instructions_for(agent),
             previous_failure: None,
             without_model: false,
+            without_search: false,
+            allowance_usd: None,
         };
-        self.emit(Command::Assign(order.into()));
+        self.assign(order);
+    }
+
+    /// Sends an order under the run's present budget and state of search.
+    pub fn assign(&mut self, order: Order) {
+        let allowance_usd = self.run.allowance(&order);
+        let without_search = self.run.search_given_up.is_some();
+        self.emit(Command::Assign(Order { allowance_usd, without_search, ..order }.into()));
     }
 }
 

@@ -2,19 +2,20 @@ use briefwire_schemas::Area;
 
 const USUAL: usize = 3;
 
-/// What an analyst looks for: three searches, and two more on a full retry.
+/// What an analyst looks for, on the web and in the run's sources: three searches, and two more on a
+/// full retry.
 pub fn of(area: Area, company: &str, wider: bool) -> Vec<String> {
     let topics = match area {
         Area::Product => [
             "pricing plans per user per month",
             "new product launch release changelog",
-            "product features reviews limitations",
+            "product features limitations G2 Capterra reviews",
             "platform products and services overview",
             "roadmap coming soon investment",
         ],
         Area::Market => [
             "customer case studies industries enterprise small business",
-            "sales channels partners marketing announcement",
+            "press release partners sales channels announcement",
             "competitors alternatives comparison",
             "mission positioning market share",
             "customer wins deals segments",
@@ -34,7 +35,7 @@ pub fn of(area: Area, company: &str, wider: bool) -> Vec<String> {
             "culture turnover reorganization",
         ],
         Area::Sentiment => [
-            "user reviews complaints praise community",
+            "user reviews complaints praise Reddit Trustpilot",
             "press coverage lawsuit breach investigation",
             "customer satisfaction analyst Gartner Forrester",
             "customers switched churn outage",

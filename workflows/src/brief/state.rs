@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use briefwire_schemas::{
-    Agent, AgentStatus, Area, BlobRef, Conflict, Delivery, DeliveryStatus, Done, EVALUATOR,
-    Escalation, Evaluation, Failure, Output, RECONCILER, RESEARCHER, SCHEMA_VERSION, TaskId, Usage,
-    Verdict, WRITER,
+    AgentStatus, Area, BlobRef, Delivery, DeliveryStatus, Done, Escalation, Evaluation, Failure,
+    FailureClass, ModelCall, Output, SCHEMA_VERSION, TaskId, Usage,
 };
 use chrono::{DateTime, Utc};
 
@@ -22,6 +21,12 @@ pub struct Run {
     pub(super) full_retries: u32,
     pub(super) claims_rejected: usize,
     pub(super) usage: Usage,
+    pub(super) budget_reached: bool,
+    /// When a paused task is next tried.
+    pub(super) wake: Option<DateTime<Utc>>,
+    pub(super) wakes_in_a_row: u32,
+    /// Why the run goes on without web search.
+    pub(super) search_given_up: Option<String>,
     pub(super) done: Option<Done>,
 }
 
@@ -34,11 +39,21 @@ pub(super) struct TaskState {
     pub failure: Option<Failure>,
     pub failures_in_a_row: u32,
     pub revisions: u32,
+    /// Of all attempts.
+    pub usage: Usage,
+    pub calls: Vec<ModelCall>,
+}
+
+impl TaskState {
+    pub fn is_unfinished(&self) -> bool {
+        matches!(self.status, AgentStatus::Running | AgentStatus::Paused)
+    }
 }
 
 /// A draft that the gate has scored, with what went into it.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Candidate {
+    pub dossier: BlobRef,
     pub draft: BlobRef,
     pub reports: BTreeMap<Area, BlobRef>,
     pub evaluation: Evaluation,
@@ -101,9 +116,10 @@ impl Run {
             Event::BriefRequested(_) if !log.is_empty() => return Ok(Admission::IdTaken),
             Event::BriefRequested(_) | Event::Cancelled => true,
             Event::Delivered { task, attempt, .. } => run.awaits(task, *attempt).is_some(),
-            Event::Resolved { escalation, action, .. } => {
+            Event::Woken { due } => run.wake == Some(*due),
+            Event::Resolved { escalation, action, choice, .. } => {
                 run.open_escalation().is_some_and(|open| {
-                    open.actions.contains(action)
+                    open.decision(*action, *choice).is_some()
                         && escalation.is_none_or(|number| number == open.number)
                 })
             }
@@ -112,7 +128,7 @@ impl Run {
             return Ok(Admission::Stale);
         }
         run.apply_event(&event);
-        let commands = Step::decide(run, &event);
+        let commands = Step::decide(run, &event, at);
         Ok(Admission::New(Entry { format_version: SCHEMA_VERSION, at, event, commands }))
     }
 
@@ -137,6 +153,10 @@ impl Run {
             full_retries: 0,
             claims_rejected: 0,
             usage: Usage::default(),
+            budget_reached: false,
+            wake: None,
+            wakes_in_a_row: 0,
+            search_given_up: None,
             done: None,
         }
     }
@@ -145,7 +165,12 @@ impl Run {
     fn still_wants(&self, command: &Command) -> bool {
         match command {
             Command::Assign(order) => self.awaits(&order.task, order.attempt).is_some(),
-            Command::Block { .. } | Command::Escalate { .. } | Command::Finish(_) => true,
+            Command::Wake { due } => self.wake == Some(*due),
+            Command::Block { .. }
+            | Command::Escalate { .. }
+            | Command::Resume
+            | Command::GiveUpSearch { .. }
+            | Command::Finish(_) => true,
         }
     }
 
@@ -153,6 +178,7 @@ impl Run {
         match event {
             Event::BriefRequested(_) | Event::Cancelled => {}
             Event::Resolved { .. } => self.waiting = false,
+            Event::Woken { .. } => self.wake = None,
             Event::Delivered { task, delivery, .. } => self.apply_delivery(task, delivery),
         }
     }
@@ -161,7 +187,18 @@ impl Run {
         self.usage += delivery.usage;
         self.claims_rejected += delivery.rejected.len();
         let Some(state) = self.tasks.get_mut(task) else { return };
+        self.budget_reached |= delivery.budget_reached;
+        state.usage += delivery.usage;
+        state.calls.extend(delivery.calls.iter().cloned());
         state.failure = delivery.error.clone();
+        let is_outage = state.failure.as_ref().is_some_and(|f| f.class == FailureClass::Outage);
+        if is_outage && !state.order.without_search {
+            state.status = AgentStatus::Paused;
+            return;
+        }
+        if state.order.cause == Cause::Resumed {
+            self.wakes_in_a_row = 0;
+        }
         if delivery.output.is_none() {
             state.status = AgentStatus::Pending;
             state.failures_in_a_row += 1;
@@ -171,14 +208,19 @@ impl Run {
         state.status = if partial { AgentStatus::Partial } else { AgentStatus::Complete };
         state.failures_in_a_row = 0;
         state.result = Some(delivery.clone());
-        if let (Some(Output::Evaluation(evaluation)), Some(draft)) =
-            (&delivery.output, self.draft())
+        if let (Some(Output::Evaluation(evaluation)), Some(draft), Some(dossier)) =
+            (&delivery.output, self.draft(), self.full_dossier())
         {
             let rank = |evaluation: &Evaluation| (evaluation.verdict, evaluation.score);
             if self.best.as_ref().is_none_or(|best| rank(evaluation) >= rank(&best.evaluation)) {
                 let (reports, caveats) = (self.reports(), self.caveats(evaluation));
-                self.best =
-                    Some(Candidate { draft, reports, evaluation: evaluation.clone(), caveats });
+                self.best = Some(Candidate {
+                    dossier,
+                    draft,
+                    reports,
+                    evaluation: evaluation.clone(),
+                    caveats,
+                });
             }
         }
     }
@@ -193,10 +235,12 @@ impl Run {
                     failure: None,
                     failures_in_a_row: 0,
                     revisions: 0,
+                    usage: Usage::default(),
+                    calls: Vec::new(),
                 });
                 state.order = Order::clone(order);
                 state.status = AgentStatus::Running;
-                if order.cause != Cause::Retry {
+                if !matches!(order.cause, Cause::Retry | Cause::Resumed) {
                     state.failures_in_a_row = 0;
                 }
                 state.revisions += u32::from(order.cause == Cause::Revision);
@@ -211,10 +255,14 @@ impl Run {
                 self.waiting = !escalation.actions.is_empty();
                 self.escalations.push(escalation.clone());
             }
+            Command::Wake { due } => {
+                self.wake = Some(*due);
+                self.wakes_in_a_row += 1;
+            }
+            Command::Resume => self.waiting = false,
+            Command::GiveUpSearch { cause } => self.search_given_up = Some(cause.clone()),
             Command::Finish(done) => {
-                for state in
-                    self.tasks.values_mut().filter(|state| state.status == AgentStatus::Running)
-                {
+                for state in self.tasks.values_mut().filter(|state| state.is_unfinished()) {
                     state.status = AgentStatus::Stopped;
                 }
                 self.waiting = false;
@@ -225,56 +273,6 @@ impl Run {
 
     pub(super) fn open_escalation(&self) -> Option<&Escalation> {
         self.escalations.last().filter(|_| self.waiting)
-    }
-
-    pub(super) fn task(&self, agent: &Agent) -> Option<&TaskState> {
-        self.tasks.get(&TaskId::of(agent))
-    }
-
-    pub(super) fn output(&self, agent: &Agent) -> Option<&Output> {
-        self.task(agent)?.result.as_ref()?.output.as_ref()
-    }
-
-    pub(super) fn dossier(&self) -> Option<BlobRef> {
-        let Output::Dossier { dossier } = self.output(&RESEARCHER)? else { return None };
-        Some(dossier.clone())
-    }
-
-    pub(super) fn reports(&self) -> BTreeMap<Area, BlobRef> {
-        let report = |area: Area| match self.output(area.agent())? {
-            Output::Report { report, .. } => Some((area, report.clone())),
-            _ => None,
-        };
-        Area::ALL.into_iter().filter_map(report).collect()
-    }
-
-    pub(super) fn conflicts(&self) -> &[Conflict] {
-        match self.output(&RECONCILER) {
-            Some(Output::Ledger { conflicts, .. }) => conflicts,
-            _ => &[],
-        }
-    }
-
-    pub(super) fn draft(&self) -> Option<BlobRef> {
-        let Output::Draft { draft } = self.output(&WRITER)? else { return None };
-        Some(draft.clone())
-    }
-
-    pub(super) fn evaluation(&self) -> Option<&Evaluation> {
-        let Output::Evaluation(evaluation) = self.output(&EVALUATOR)? else { return None };
-        Some(evaluation)
-    }
-
-    pub(super) fn verdict(&self) -> Option<Verdict> {
-        self.evaluation().map(|evaluation| evaluation.verdict)
-    }
-
-    /// The list of source texts, once the bundle is stored.
-    pub fn bundle_sources(&self) -> Option<&BlobRef> {
-        let Output::Bundle { sources, .. } = self.output(&briefwire_schemas::PUBLISHER)? else {
-            return None;
-        };
-        Some(sources)
     }
 }
 
@@ -287,6 +285,7 @@ fn same_input(logged: &Event, new: &Event) -> bool {
             Event::Delivered { task: b, attempt: n, .. },
         ) => (a, m) == (b, n),
         (Event::Resolved { message: a, .. }, Event::Resolved { message: b, .. }) => a == b,
+        (Event::Woken { due: a }, Event::Woken { due: b }) => a == b,
         (Event::Cancelled, Event::Cancelled) => true,
         _ => false,
     }

@@ -1,29 +1,34 @@
 //! Deciding what follows an event.
 
 use briefwire_schemas::{
-    Agent, AgentStatus, Area, Done, EVALUATOR, Engine, FINANCIAL_ANALYST, FailureClass, Output,
-    Role, RunStatus, TaskId, WRITER,
+    Agent, AgentStatus, Area, Done, EVALUATOR, FINANCIAL_ANALYST, FailureClass, Output, Role,
+    RunStatus, TaskId, WRITER,
 };
+use chrono::{DateTime, Utc};
 
 use super::{Cause, Command, Event, Order, Run};
 
 /// A run, and the commands decided so far. Each takes effect on the run as it is decided.
 pub(super) struct Step {
     pub run: Run,
+    /// When the event came.
+    pub now: DateTime<Utc>,
     commands: Vec<Command>,
 }
 
 impl Step {
     /// `run` has the event applied already.
-    pub fn decide(run: Run, event: &Event) -> Vec<Command> {
-        let mut step = Self { run, commands: Vec::new() };
+    pub fn decide(run: Run, event: &Event, now: DateTime<Utc>) -> Vec<Command> {
+        let mut step = Self { run, now, commands: Vec::new() };
         match event {
-            Event::BriefRequested(_) => step.order_research(),
-            Event::Resolved { action, .. } => step.resolve(*action),
+            Event::BriefRequested(_) => step.order_research(None),
+            Event::Resolved { action, choice, .. } => step.resolve(*action, *choice),
+            Event::Woken { .. } => step.try_search_again(),
             Event::Cancelled => {
                 step.end(RunStatus::Cancelled, "a person cancelled the run".to_owned())
             }
             Event::Delivered { task, delivery, .. } => {
+                step.resume_if_search_is_back(task);
                 match (Agent::for_task(task), &delivery.output) {
                     (_, Some(output)) => step.after_output(output),
                     (Some(agent), None) => step.after_failure(agent),
@@ -41,6 +46,9 @@ impl Step {
 
     fn after_output(&mut self, output: &Output) {
         match output {
+            Output::Candidates { candidates, has_documents } => {
+                self.ask_which_company(candidates, *has_documents)
+            }
             Output::Dossier { .. } => {
                 Area::ALL.into_iter().for_each(|area| self.order_analysis(area, Cause::Ready))
             }
@@ -49,8 +57,7 @@ impl Step {
             Output::Draft { .. } => self.order_evaluation(),
             Output::Evaluation(_) => self.after_evaluation(),
             Output::Bundle { artifacts, .. } => {
-                let caveats =
-                    self.run.best.as_ref().map(|best| best.caveats.clone()).unwrap_or_default();
+                let caveats = self.run.final_caveats();
                 let done = self.done(RunStatus::delivered(&caveats));
                 self.emit(Command::Finish(Done { artifacts: artifacts.clone(), caveats, ..done }));
             }
@@ -60,8 +67,10 @@ impl Step {
     fn after_failure(&mut self, agent: &Agent) {
         let Some(state) = self.run.task(agent) else { return };
         let Some(failure) = state.failure.clone() else { return };
-        let has_model =
-            self.run.spec.binding.model != Engine::EvidenceOnly && !state.order.without_model;
+        if state.status == AgentStatus::Paused {
+            return self.pause(agent, failure.message);
+        }
+        let has_model = self.run.has_model(agent);
         let again = Order {
             attempt: state.order.attempt + 1,
             cause: Cause::Retry,
@@ -69,12 +78,12 @@ impl Step {
             ..state.order.clone()
         };
         if self.run.spec.policy.retries(failure.class, state.failures_in_a_row) {
-            return self.emit(Command::Assign(again.into()));
+            return self.assign(again);
         }
         let has_draft = self.run.best.is_some();
         // The analysts' work is paid for, and code can write and score it alone.
         if has_model && !has_draft && [&WRITER, &EVALUATOR].contains(&agent) {
-            return self.emit(Command::Assign(Order { without_model: true, ..again }.into()));
+            return self.assign(Order { without_model: true, ..again });
         }
         self.emit(Command::Block { task: TaskId::of(agent) });
         // A wrong key or address stops every analyst alike, so there is nothing to wait for.
@@ -93,7 +102,7 @@ impl Step {
     /// Goes on once no analyst is at work and no person is awaited.
     pub fn after_analyst(&mut self) {
         let states = || Area::ALL.into_iter().filter_map(|area| self.run.task(area.agent()));
-        if self.run.waiting || states().any(|state| state.status == AgentStatus::Running) {
+        if self.run.waiting || states().any(|state| state.is_unfinished()) {
             return;
         }
         let found_something = |area: Area| {
@@ -106,7 +115,7 @@ impl Step {
             Some(failure) => format!("no analyst could deliver: {}", failure.message),
             None => format!(
                 "no source says anything that could be checked about {} ({}); check the spelling of the name, \
-                 and give documents about the company",
+                 and give its website, its ticker or documents about it",
                 self.run.spec.company_name,
                 self.run.notes(&briefwire_schemas::RESEARCHER),
             ),

@@ -14,11 +14,17 @@ enum Answer {
     Fails(FailureClass),
     FindsNothing,
     SendsTokens(u64),
+    /// Dollars, and whether that was all it had.
+    Spends(f64, bool),
+    /// Finds two companies; with documents or without.
+    Hesitates(bool),
     Disputes,
     /// A verdict, its score, and the task that is told to revise.
     Judges(Verdict, f64, &'static str),
 }
 use Answer::*;
+
+mod research;
 
 const DOWN: Answer = Fails(FailureClass::Transient);
 
@@ -38,12 +44,7 @@ fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event
         company_name: "Acme".into(),
         request: BlobRef::of(b"request"),
         budget: None,
-        binding: Binding {
-            model: model.parse().unwrap(),
-            offline: true,
-            owner: None,
-            requested_at: DateTime::UNIX_EPOCH,
-        },
+        binding: Binding { model: model.parse().unwrap(), ..Binding::default() },
         policy: Policy {
             max_attempts: 2,
             max_revisions: 2,
@@ -79,15 +80,24 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
         note: "Two revenues.".into(),
     };
     let output = match (&order.payload, answer) {
+        (Payload::Research(_), Some(Hesitates(has_documents))) => {
+            let named = |name: &str| Identity { name: name.into(), ..Identity::default() };
+            Output::Candidates {
+                candidates: ["Acme Inc", "Acme Ltd"].map(named).into(),
+                has_documents,
+            }
+        }
         (Payload::Research(_), _) => Output::Dossier { dossier: blob },
         (Payload::Analyse(_), _) => Output::Report {
             report: blob,
             claims: usize::from(!matches!(answer, Some(FindsNothing))),
         },
         (Payload::Reconcile(_), Some(Disputes)) => {
-            Output::Ledger { ledger: blob, conflicts: vec![dispute] }
+            Output::Ledger { ledger: blob, conflicts: vec![dispute], dossier: None }
         }
-        (Payload::Reconcile(_), _) => Output::Ledger { ledger: blob, conflicts: Vec::new() },
+        (Payload::Reconcile(_), _) => {
+            Output::Ledger { ledger: blob, conflicts: Vec::new(), dossier: None }
+        }
         (Payload::Write(_), _) => Output::Draft { draft: blob },
         (Payload::Evaluate(_), Some(Judges(verdict, score, task))) => {
             Output::Evaluation(evaluation(verdict, score, task))
@@ -104,6 +114,10 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
             let usage = Usage { model_calls: 1, input_tokens, ..Usage::default() };
             Delivery { usage, ..Delivery::complete(output, "") }
         }
+        Some(Spends(dollars, budget_reached)) => {
+            let usage = Usage { model_calls: 1, cost_usd: Some(dollars), ..Usage::default() };
+            Delivery { usage, budget_reached, ..Delivery::complete(output, "") }
+        }
         _ => Delivery::complete(output, "read 1 source"),
     };
     Event::Delivered { task: order.task.clone(), attempt: order.attempt, delivery: delivery.into() }
@@ -111,13 +125,17 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
 
 impl World {
     fn start(model: &str, on_escalation: OnEscalation, script: &[(&'static str, Answer)]) -> Self {
+        Self::start_with(request(model, on_escalation, "same"), script)
+    }
+
+    fn start_with(request: Event, script: &[(&'static str, Answer)]) -> Self {
         let mut world = Self {
             log: Vec::new(),
             open: VecDeque::new(),
             script: script.to_vec(),
             story: Vec::new(),
         };
-        world.send(request(model, on_escalation, "same"));
+        world.send(request);
         world
     }
 
@@ -147,6 +165,9 @@ impl World {
                     "tell".into()
                 }
                 Command::Escalate { .. } => "ask".into(),
+                Command::Wake { due } => format!("wake:{}", due.timestamp()),
+                Command::Resume => "resume".into(),
+                Command::GiveUpSearch { .. } => "unsearched".into(),
                 Command::Finish(done) => format!("{:?}", done.status),
             });
         }
@@ -163,13 +184,28 @@ impl World {
         self
     }
 
-    fn resolve(mut self, action: Action) -> Self {
-        self.send(Event::Resolved {
-            message: self.log.len().to_string(),
-            escalation: None,
-            action,
-        });
+    fn resolve(self, action: Action) -> Self {
+        self.decide(action, None)
+    }
+
+    fn decide(mut self, action: Action, choice: Option<usize>) -> Self {
+        let message = self.log.len().to_string();
+        self.send(Event::Resolved { message, escalation: None, action, choice });
         self.settle()
+    }
+
+    /// Lets the time of the last wake come.
+    fn wake(mut self) -> Self {
+        let due = Run::replay(&self.log).unwrap().unwrap().wake.unwrap();
+        self.send(Event::Woken { due });
+        self.settle()
+    }
+
+    fn orders(&self) -> Vec<&Order> {
+        let commands = self.log.iter().flat_map(|entry| &entry.commands);
+        commands
+            .filter_map(|c| if let Command::Assign(order) = c { Some(&**order) } else { None })
+            .collect()
     }
 
     fn tracking(&self) -> Tracking {
@@ -332,7 +368,7 @@ fn any_answer() -> impl Strategy<Value = Option<Answer>> {
     prop_oneof![
         6 => Just(None),
         2 => Just(Some(DOWN)),
-        1 => prop::sample::select(vec![Fails(FailureClass::Settings), FindsNothing, Disputes]).prop_map(Some),
+        1 => prop::sample::select(vec![Fails(FailureClass::Settings), Fails(FailureClass::Outage), FindsNothing, Disputes]).prop_map(Some),
         6 => task().prop_map(|task| Some(Judges(Verdict::Revise, 6.0, task))),
         2 => task().prop_map(|task| Some(Judges(Verdict::Fail, 3.0, task))),
     ]
@@ -352,7 +388,7 @@ proptest! {
                 let again = world.admit(delivery(&answered[pick % answered.len()], second_answer));
                 prop_assert!(!matches!(again, Admission::New(_)), "a second result was taken");
             } else if world.tracking().status == RunStatus::Waiting {
-                world.send(Event::Resolved { message: world.log.len().to_string(), escalation: None, action: Action::Proceed });
+                world.send(Event::Resolved { message: world.log.len().to_string(), escalation: None, action: Action::Proceed, choice: None });
             } else {
                 break;
             }

@@ -67,6 +67,8 @@ impl Run {
             confidence: result.and_then(|result| result.confidence),
             attempt: state.map_or(0, |state| state.order.attempt),
             notes: self.notes(agent).to_owned(),
+            usage: state.map(|state| state.usage).unwrap_or_default(),
+            calls: state.map(|state| state.calls.clone()).unwrap_or_default(),
         }
     }
 

@@ -201,6 +201,7 @@ mod tests {
             published: date.parse().ok(),
             sha256: String::new(),
             original_sha256: String::new(),
+            fetched: None,
             our_company: false,
         };
         let (new, old) =

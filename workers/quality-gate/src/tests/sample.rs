@@ -69,6 +69,7 @@ pub fn sample() -> (Draft, BTreeMap<String, String>) {
         published: None,
         sha256: sha256(text),
         original_sha256: sha256(text),
+        fetched: None,
         our_company: false,
     });
     let section = |id: SectionId| Section {

@@ -55,13 +55,18 @@ fn chosen_file() -> Option<PathBuf> {
     set.map(PathBuf::from).or_else(|| Path::new(DEFAULT_FILE).exists().then(|| DEFAULT_FILE.into()))
 }
 
-fn read(file: &Path) -> Result<Values, String> {
+pub(super) fn text_of(file: &Path) -> Result<String, String> {
     let bytes =
-        std::fs::read(file).map_err(|error| format!("cannot read it ({error}); check --config"))?;
+        std::fs::read(file).map_err(|error| format!("cannot read it ({error}); check the path"))?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         return Err("it is not Unicode text; save it as UTF-8".to_owned());
     }
+    Ok(text.into_owned())
+}
+
+fn read(file: &Path) -> Result<Values, String> {
+    let text = text_of(file)?;
     let table: toml::Table = text.parse().map_err(|error| format!("not valid TOML: {error}"))?;
     let plain = |key: &str, value: &toml::Value| match value {
         toml::Value::String(text) => Ok(text.clone()),

@@ -4,6 +4,7 @@ use std::io::{Read, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use briefwire_schemas::{Document, Limits};
@@ -53,23 +54,16 @@ fn read_standard_input() -> std::io::Result<()> {
     std::io::stdout().write_all(&serde_json::to_vec(&reading)?)
 }
 
-pub struct Reader {
-    slots: Semaphore,
-    pub parallel: usize,
+/// How many documents this process reads at a time.
+pub fn parallel_readers() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_READERS)
 }
 
-impl Reader {
-    pub fn new() -> Self {
-        let parallel =
-            std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_READERS);
-        Self { slots: Semaphore::new(parallel), parallel }
-    }
-
-    /// The outer error is this machine's trouble; the inner one is the document's.
-    pub async fn read(&self, name: &str, bytes: &[u8], limits: Limits) -> std::io::Result<Reading> {
-        let _slot = self.slots.acquire().await;
-        read_with(&own_program()?, name, bytes, limits).await
-    }
+/// The outer error is this machine's trouble; the inner one is the document's.
+pub(crate) async fn read(name: &str, bytes: &[u8], limits: Limits) -> std::io::Result<Reading> {
+    static SLOTS: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(parallel_readers()));
+    let _slot = SLOTS.acquire().await;
+    read_with(&own_program()?, name, bytes, limits).await
 }
 
 async fn read_with(

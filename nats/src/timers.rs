@@ -1,0 +1,42 @@
+//! When runs are to be woken. A timer is a subject, so listing subjects finds those that are due.
+
+use briefwire_schemas::RunId;
+use chrono::{DateTime, Utc};
+use futures::TryStreamExt;
+
+use crate::{Bus, BusError, streams};
+
+const PREFIX: &str = "briefwire.timer.";
+
+fn subject(run: &RunId, due: DateTime<Utc>) -> String {
+    format!("{PREFIX}{run}.{}", due.timestamp_nanos_opt().unwrap_or(i64::MAX))
+}
+
+fn parse(subject: &str) -> Option<(RunId, DateTime<Utc>)> {
+    let (run, due) = subject.strip_prefix(PREFIX)?.split_once('.')?;
+    Some((run.parse().ok()?, DateTime::from_timestamp_nanos(due.parse().ok()?)))
+}
+
+impl Bus {
+    pub async fn set_timer(&self, run: &RunId, due: DateTime<Utc>) -> Result<(), BusError> {
+        self.append(subject(run, due), 0, Vec::new()).await.map(drop)
+    }
+
+    pub async fn due_timers(
+        &self,
+        now: DateTime<Utc>,
+    ) -> Result<Vec<(RunId, DateTime<Utc>)>, BusError> {
+        let stream = self.stream(streams::TIMERS).await?;
+        let listing = stream.info_with_subjects(format!("{PREFIX}>")).await;
+        let listing = listing.map_err(BusError::during("list timers"))?;
+        let subjects: Vec<_> =
+            listing.try_collect().await.map_err(BusError::during("list timers"))?;
+        let timers = subjects.iter().filter_map(|(subject, _)| parse(subject));
+        Ok(timers.filter(|(_, due)| *due <= now).collect())
+    }
+
+    pub async fn clear_timer(&self, run: &RunId, due: DateTime<Utc>) -> Result<(), BusError> {
+        let purged = self.stream(streams::TIMERS).await?.purge().filter(subject(run, due)).await;
+        purged.map(drop).map_err(BusError::during("clear a timer"))
+    }
+}

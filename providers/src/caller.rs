@@ -1,0 +1,233 @@
+//! The path of every call: journal, cache, rate limit, tries.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use briefwire_schemas::{Tool, sha256};
+
+use crate::exchange::{Reply, Request, Setback};
+use crate::limiter::{Lane, Turn};
+use crate::{
+    Endpoint, EndpointError, ErrorKind, Network, Service, ServiceError, StoreError, Stores,
+    endpoint,
+};
+
+/// A longer wait hint fails the call, and holds the others no longer than this.
+const LONGEST_HOLD: Duration = Duration::from_secs(600);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
+
+/// One attempt's means to call out. Cheap to clone.
+#[derive(Clone)]
+pub struct Caller {
+    pub network: Arc<Network>,
+    pub stores: Stores,
+    /// The run's setting. The network's own holds too.
+    pub offline: bool,
+    pub tools: &'static [Tool],
+    /// A failure is journaled for its attempt alone, so that the next one tries again.
+    pub attempt: u32,
+}
+
+impl Caller {
+    /// For calls that belong to no run. It has every tool.
+    pub fn alone(network: Arc<Network>) -> Self {
+        use Tool::*;
+        let tools = &[Registries, Crunchbase, Site, JobBoards, Search, News];
+        Self { network, stores: Stores::in_memory(), offline: false, tools, attempt: 1 }
+    }
+
+    pub fn is_offline(&self) -> bool {
+        self.offline || self.network.settings.offline
+    }
+
+    pub fn endpoint(&self, service: Service) -> Result<Endpoint, EndpointError> {
+        self.may_use(service)?;
+        self.network.endpoint(service, self.offline)
+    }
+
+    pub(crate) fn may_use(&self, service: Service) -> Result<(), EndpointError> {
+        let needed = service.tools();
+        if !needed.is_empty() && !needed.iter().any(|tool| self.tools.contains(tool)) {
+            Err(EndpointError::NotListed(service))
+        } else if self.network.settings.without.contains(&service) {
+            Err(EndpointError::SwitchedOff(service))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Makes a request that is harmless to repeat, unless the journal or the cache has its reply.
+    ///
+    /// `read` also judges the reply: only one that it takes is cached. So it gives `Ok` for an
+    /// answer such as "not found".
+    pub(crate) async fn fetch<T>(
+        &self,
+        request: &Request,
+        read: impl Fn(&Reply) -> Result<T, Setback>,
+    ) -> Result<T, ServiceError> {
+        let Stores { journal, cache, .. } = &self.stores;
+        let key = request.hash();
+        let failure_key = sha256(format!("{key} failed in attempt {}", self.attempt));
+        let reread = |stored: &[u8]| Reply::decode(stored).and_then(|reply| read(&reply).ok());
+        let garbled = || ServiceError::from(StoreError("a journaled reply cannot be read".into()));
+        if let Some(stored) = journal.result(&key).await? {
+            return reread(&stored).ok_or_else(garbled);
+        }
+        if let Some(stored) = journal.result(&failure_key).await? {
+            return Err(serde_json::from_slice(&stored).unwrap_or_else(|_| garbled()));
+        }
+        let cached = cache.get(&key).await.filter(|stored| reread(stored).is_some());
+        let stored = match cached {
+            Some(stored) => stored,
+            None => {
+                journal.begin(&key).await?;
+                match self.send(request, |reply| read(reply).map(|_| reply.encode())).await {
+                    Ok(stored) => {
+                        cache.put(&key, &stored).await;
+                        stored
+                    }
+                    Err(error) if error.kind == ErrorKind::Store => return Err(error),
+                    Err(error) => {
+                        let record = serde_json::json!(error).to_string().into_bytes();
+                        journal.finish(&failure_key, record).await?;
+                        return Err(error);
+                    }
+                }
+            }
+        };
+        reread(&journal.finish(&key, stored).await?).ok_or_else(garbled)
+    }
+
+    /// Makes a request within the service's rate, and tries it again where that may help.
+    pub(crate) async fn send<T>(
+        &self,
+        request: &Request,
+        read: impl Fn(&Reply) -> Result<T, Setback>,
+    ) -> Result<T, ServiceError> {
+        let recovery = &self.network.settings.recovery;
+        let mut waits =
+            Waits { patience: request.patience, for_breaker: request.waits_for_breaker };
+        let (mut failures, mut throttles) = (0, 0);
+        loop {
+            self.await_turn(request, &mut waits).await?;
+            let setback = match request.send().await.and_then(|reply| read(&reply)) {
+                Ok(value) => {
+                    self.update(request, |lane, _| lane.answered()).await.ok();
+                    return Ok(value);
+                }
+                Err(setback) => setback,
+            };
+            match setback {
+                Setback::Throttled(hint, detail) => {
+                    let wait = hint.unwrap_or_else(|| backoff(recovery.first_pause * 2, throttles));
+                    let wait = wait.max(recovery.first_pause);
+                    throttles += 1;
+                    self.update(request, |lane, now| {
+                        lane.answered();
+                        lane.hold(now, wait.min(LONGEST_HOLD));
+                    })
+                    .await?;
+                    if wait > waits.patience {
+                        return Err(request.error(ErrorKind::Throttled, &detail));
+                    }
+                }
+                Setback::Passing(detail) => {
+                    self.update(request, |lane, now| lane.failed(now, &detail, recovery)).await?;
+                    failures += 1;
+                    if failures >= recovery.tries {
+                        return Err(request.error(ErrorKind::Unavailable, &detail));
+                    }
+                    tokio::time::sleep(backoff(recovery.first_pause, failures - 1)).await;
+                }
+                Setback::Final(kind, detail) => {
+                    self.update(request, |lane, now| match kind {
+                        ErrorKind::TimedOut => lane.failed(now, "it timed out", recovery),
+                        _ => lane.answered(),
+                    })
+                    .await?;
+                    return Err(request.error(kind, &detail));
+                }
+            }
+        }
+    }
+
+    async fn await_turn(&self, request: &Request, waits: &mut Waits) -> Result<(), ServiceError> {
+        let (rate, recovery) =
+            (self.network.rate(limit_of(request)), &self.network.settings.recovery);
+        loop {
+            let wait =
+                match self.update(request, |lane, now| lane.take(now, rate, recovery)).await? {
+                    Turn::Now => return Ok(()),
+                    Turn::After(wait) => wait,
+                    Turn::Held(wait) => {
+                        waits.patience = waits.patience.checked_sub(wait).ok_or_else(|| {
+                            let detail =
+                                format!("it asks for a wait of {} s", wait.as_secs().max(1));
+                            request.error(ErrorKind::Throttled, &detail)
+                        })?;
+                        wait
+                    }
+                    Turn::Open(wait, _) if std::mem::take(&mut waits.for_breaker) => wait,
+                    Turn::Open(_, cause) => {
+                        let detail = format!("left alone for now after repeated failures: {cause}");
+                        return Err(request.error(ErrorKind::Unavailable, &detail));
+                    }
+                };
+            // Those who wait for one turn must not all ask in the same instant.
+            tokio::time::sleep(
+                wait + (wait / 10).min(Duration::from_secs(1)).mul_f64(fastrand::f64()),
+            )
+            .await;
+        }
+    }
+
+    /// Changes the request's lane, deciding again whenever another replica was first.
+    async fn update<T>(
+        &self,
+        request: &Request,
+        change: impl Fn(&mut Lane, i64) -> T,
+    ) -> Result<T, StoreError> {
+        let (lanes, name) = (&self.stores.lanes, lane_name(request));
+        loop {
+            let (stored, version) = lanes.load(&name).await?;
+            let before: Lane = serde_json::from_slice(&stored).unwrap_or_default();
+            let mut lane = before.clone();
+            let outcome = change(&mut lane, lanes.now().await?.timestamp_millis());
+            let state = serde_json::json!(lane).to_string().into_bytes();
+            if lane == before || lanes.swap(&name, version, state).await? {
+                return Ok(outcome);
+            }
+        }
+    }
+}
+
+/// What one call may still wait for.
+struct Waits {
+    patience: Duration,
+    for_breaker: bool,
+}
+
+/// A page that search finds on a registry's host counts against that registry's limit.
+fn limit_of(request: &Request) -> Service {
+    let host = format!(".{}", request.url.host_str().unwrap_or_default());
+    match request.service {
+        Service::Pages if host.ends_with(".sec.gov") => Service::Sec,
+        Service::Pages if host.ends_with(".wikipedia.org") => Service::Wikidata,
+        service => service.limited_as(),
+    }
+}
+
+fn lane_name(request: &Request) -> String {
+    match limit_of(request) {
+        Service::Pages => format!("host-{}", &sha256(endpoint::host(&request.url))[..24]),
+        service => service.slug().to_owned(),
+    }
+}
+
+fn backoff(first: Duration, earlier: u32) -> Duration {
+    let full = first.saturating_mul(1 << earlier.min(16)).min(LONGEST_BACKOFF);
+    full.mul_f64(0.5 + fastrand::f64() / 2.0)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,1 @@
+//! Public job boards.

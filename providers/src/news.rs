@@ -1,0 +1,1 @@
+//! Keyless news and discussion.

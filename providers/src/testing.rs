@@ -1,0 +1,75 @@
+//! A loopback server that answers from a script, and a caller that takes it for a service.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::body::Bytes;
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+
+use crate::{Caller, Network, NetworkSettings, Rate, RateSetting, Recovery, Service};
+
+pub const KEY: &str = "key-that-must-not-leak";
+
+#[derive(Clone)]
+pub struct Seen {
+    /// With its query.
+    pub target: String,
+    pub headers: HeaderMap,
+    pub body: String,
+    /// How many requests came before it.
+    pub earlier: usize,
+}
+
+pub struct Mock {
+    pub url: String,
+    seen: Arc<Mutex<Vec<Seen>>>,
+}
+
+pub fn reply(status: u16, body: impl ToString) -> Response {
+    (StatusCode::from_u16(status).unwrap(), body.to_string()).into_response()
+}
+
+pub fn with_header(mut response: Response, name: &'static str, value: &str) -> Response {
+    response.headers_mut().insert(name, value.parse().unwrap());
+    response
+}
+
+/// Offline, with no rate limits and short pauses.
+pub fn settings() -> NetworkSettings {
+    NetworkSettings {
+        offline: true,
+        rates: Service::ALL.map(|it| RateSetting(it, Rate::every(Duration::ZERO))).into(),
+        recovery: Recovery { first_pause: Duration::from_millis(2), ..Recovery::DEFAULT },
+        ..NetworkSettings::default()
+    }
+}
+
+impl Mock {
+    pub async fn start(script: impl Fn(&Seen) -> Response + Send + Sync + 'static) -> Self {
+        let seen = Arc::new(Mutex::new(Vec::new()));
+        let (log, script) = (seen.clone(), Arc::new(script));
+        let answer = move |uri: Uri, headers: HeaderMap, body: Bytes| async move {
+            let mut log = log.lock().unwrap();
+            let body = String::from_utf8_lossy(&body).into_owned();
+            let request = Seen { target: uri.to_string(), headers, body, earlier: log.len() };
+            log.push(request.clone());
+            script(&request)
+        };
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        tokio::spawn(async { axum::serve(listener, axum::Router::new().fallback(answer)).await });
+        Self { url, seen }
+    }
+
+    pub fn seen(&self) -> Vec<Seen> {
+        self.seen.lock().unwrap().clone()
+    }
+
+    /// A caller for which this server is `service`, with [`KEY`] as its key.
+    pub fn caller(&self, service: Service) -> Caller {
+        let key = service.key_variable().map(|name| (name.to_owned(), KEY.to_owned()));
+        let variables = key.into_iter().chain([(service.endpoint_variable(), self.url.clone())]);
+        Caller::alone(Arc::new(Network::new(settings(), variables)))
+    }
+}

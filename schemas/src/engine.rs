@@ -1,0 +1,79 @@
+//! Which model does a run's reading and writing.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A model by its provider and name, or code alone.
+#[derive(
+    Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(try_from = "String", into = "String")]
+pub enum Engine {
+    #[default]
+    EvidenceOnly,
+    /// On any OpenAI-compatible server.
+    OpenAi(String),
+    Anthropic(String),
+    Gemini(String),
+    Ollama(String),
+}
+
+impl Engine {
+    /// The provider's prefix and the model's name; none for evidence-only.
+    pub fn provider(&self) -> Option<(&'static str, &str)> {
+        match self {
+            Self::EvidenceOnly => None,
+            Self::OpenAi(name) => Some(("openai", name)),
+            Self::Anthropic(name) => Some(("anthropic", name)),
+            Self::Gemini(name) => Some(("gemini", name)),
+            Self::Ollama(name) => Some(("ollama", name)),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{0:?} is not a model: write `openai/NAME` (any OpenAI-compatible server), `anthropic/NAME`, \
+     `gemini/NAME` or `ollama/NAME`, or `none` for evidence-only"
+)]
+pub struct UnknownModel(String);
+
+impl std::str::FromStr for Engine {
+    type Err = UnknownModel;
+
+    fn from_str(text: &str) -> Result<Self, UnknownModel> {
+        match text.trim().split_once('/').filter(|(_, name)| !name.is_empty()) {
+            None if matches!(text.trim(), "none" | "evidence-only") => Ok(Self::EvidenceOnly),
+            Some(("openai", name)) => Ok(Self::OpenAi(name.to_owned())),
+            Some(("anthropic", name)) => Ok(Self::Anthropic(name.to_owned())),
+            Some(("gemini", name)) => Ok(Self::Gemini(name.to_owned())),
+            Some(("ollama", name)) => Ok(Self::Ollama(name.to_owned())),
+            _ => Err(UnknownModel(text.to_owned())),
+        }
+    }
+}
+
+impl TryFrom<String> for Engine {
+    type Error = UnknownModel;
+
+    fn try_from(text: String) -> Result<Self, UnknownModel> {
+        text.parse()
+    }
+}
+
+impl From<Engine> for String {
+    fn from(engine: Engine) -> Self {
+        engine.to_string()
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.provider() {
+            None => f.write_str("evidence-only"),
+            Some((provider, name)) => write!(f, "{provider}/{name}"),
+        }
+    }
+}

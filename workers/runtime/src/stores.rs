@@ -1,0 +1,84 @@
+//! The providers' journal, cache and rate limits, kept on the bus.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use briefwire_nats::{Bus, BusError, Call};
+use briefwire_providers::{Cache, Journal, Lanes, StoreError, Stores};
+use briefwire_schemas::Attempt;
+use chrono::{DateTime, Utc};
+
+use crate::telemetry;
+
+struct OnBus {
+    bus: Bus,
+    attempt: Attempt,
+    cache_life: Duration,
+}
+
+pub fn on_bus(bus: Bus, attempt: Attempt, cache_life: Duration) -> Stores {
+    let stores = Arc::new(OnBus { bus, attempt, cache_life });
+    Stores { journal: stores.clone(), cache: stores.clone(), lanes: stores }
+}
+
+impl OnBus {
+    fn call<'a>(&'a self, request_hash: &'a str) -> Call<'a> {
+        Call { run: &self.attempt.run, task: &self.attempt.task, request_hash }
+    }
+}
+
+fn failed(error: BusError) -> StoreError {
+    StoreError(error.to_string())
+}
+
+#[async_trait]
+impl Journal for OnBus {
+    async fn result(&self, request_hash: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        self.bus.call_result(&self.call(request_hash)).await.map_err(failed)
+    }
+
+    async fn begin(&self, request_hash: &str) -> Result<(), StoreError> {
+        if !self.bus.record_intent(&self.call(request_hash)).await.map_err(failed)? {
+            tracing::info!("repeating a call that has no result");
+            telemetry::count_repeated_call();
+        }
+        Ok(())
+    }
+
+    async fn finish(&self, request_hash: &str, result: Vec<u8>) -> Result<Vec<u8>, StoreError> {
+        self.bus.record_result(&self.call(request_hash), result).await.map_err(failed)
+    }
+}
+
+#[async_trait]
+impl Cache for OnBus {
+    async fn get(&self, request_hash: &str) -> Option<Vec<u8>> {
+        if self.cache_life.is_zero() {
+            return None;
+        }
+        let cached = self.bus.cached(request_hash, self.cache_life).await;
+        cached.inspect_err(|error| tracing::warn!(%error, "the cache was not read")).ok()?
+    }
+
+    async fn put(&self, request_hash: &str, reply: &[u8]) {
+        if let Err(error) = self.bus.cache(request_hash, reply).await {
+            tracing::warn!(%error, "a reply was not cached");
+        }
+    }
+}
+
+#[async_trait]
+impl Lanes for OnBus {
+    async fn now(&self) -> Result<DateTime<Utc>, StoreError> {
+        self.bus.now().await.map_err(failed)
+    }
+
+    async fn load(&self, lane: &str) -> Result<(Vec<u8>, u64), StoreError> {
+        self.bus.lane(lane).await.map_err(failed)
+    }
+
+    async fn swap(&self, lane: &str, version: u64, state: Vec<u8>) -> Result<bool, StoreError> {
+        self.bus.swap_lane(lane, version, state).await.map_err(failed)
+    }
+}

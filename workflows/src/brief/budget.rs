@@ -1,0 +1,76 @@
+//! Sharing a run's budget out. Each order carries its own allowance, so workers need not agree.
+
+use std::collections::BTreeMap;
+
+use briefwire_schemas::{
+    Agent, AgentStatus, Area, BRIEF_AGENTS, EVALUATOR, Engine, Role, Usage, WRITER,
+};
+
+use super::{Order, Run};
+
+/// The analysts must leave enough to write up what they found.
+const ANALYSTS_SHARE: f64 = 0.6;
+/// Of what is left by then. The rest is the gate's.
+const WRITER_SHARE: f64 = 0.85;
+
+impl Run {
+    pub(super) fn has_model(&self, agent: &Agent) -> bool {
+        *self.spec.binding.model_of(agent.role) != Engine::EvidenceOnly
+            && !self.task(agent).is_some_and(|state| state.order.without_model)
+    }
+
+    /// None without a budget.
+    pub(super) fn allowance(&self, order: &Order) -> Option<f64> {
+        let budget = self.spec.budget?;
+        let running = self.tasks.values().filter(|state| state.status == AgentStatus::Running);
+        let promised: f64 = running.filter_map(|state| state.order.allowance_usd).sum();
+        let free = (budget - self.spent() - promised).max(0.0);
+        Some(match Agent::for_task(&order.task)? {
+            agent if agent.role == Role::Analyst => {
+                free.min(budget * ANALYSTS_SHARE / Area::ALL.len() as f64)
+            }
+            agent if *agent == WRITER => free * WRITER_SHARE,
+            agent if *agent == EVALUATOR => free,
+            _ => 0.0,
+        })
+    }
+
+    fn spent(&self) -> f64 {
+        self.usage.cost_usd.unwrap_or_default()
+    }
+
+    /// What a revision would pass, if anything. Each step is taken to cost again what it cost last
+    /// time, and writing and scoring follow any revision.
+    pub(super) fn limit_on_revising(&self, revising: &[&Agent]) -> Option<&'static str> {
+        let analysts = revising.iter().copied().filter(|agent| **agent != WRITER);
+        let mut expected = self.usage;
+        for agent in analysts.chain([&WRITER, &EVALUATOR]) {
+            let last = self.task(agent).and_then(|state| state.result.as_ref());
+            expected += last.map(|result| result.usage).unwrap_or_default();
+        }
+        let too_dear =
+            self.spec.budget.zip(expected.cost_usd).is_some_and(|(max, cost)| cost > max);
+        if self.budget_reached || too_dear {
+            return Some("the run's budget");
+        }
+        (expected.input_tokens > self.spec.policy.max_input_tokens)
+            .then_some("--max-run-input-tokens")
+    }
+
+    pub(super) fn budget_caveat(&self) -> Option<String> {
+        let budget = self.spec.budget.filter(|_| self.budget_reached)?;
+        Some(format!(
+            "The budget of ${budget} did not cover all the model's work. The rest was done by code alone, \
+             which quotes and calculates but does not analyse."
+        ))
+    }
+
+    pub(super) fn usage_by_agent(&self) -> BTreeMap<String, Usage> {
+        let usage = |agent: &Agent| Some((agent.name.to_owned(), self.task(agent)?.usage));
+        BRIEF_AGENTS
+            .into_iter()
+            .filter_map(usage)
+            .filter(|(_, used)| used.model_calls > 0)
+            .collect()
+    }
+}

@@ -110,7 +110,11 @@ fn a_figure_is_not_denied_or_turned_round() {
         ("a 50% rise", "Acme's exports fell 50%.", Some(Sign)),
         ("a 50% rise", "Acme's exports rose 50%.", None),
         ("royalties of $23 million", "Acme's royalties were not $23 million.", Some(Negation)),
-        ("not according to", "Dana Whitlock is a founder of Acme.", None),
+        (
+            "according to Dana Whitlock, founder of Acme",
+            "Dana Whitlock is a founder of Acme.",
+            None,
+        ),
         ("We do not have any", "Acme has pension liabilities.", Some(Negation)),
         (REVENUE, "Sales rose to $412 million in 2025 from $371 million.", None),
     ]);

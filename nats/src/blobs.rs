@@ -53,10 +53,7 @@ impl Bus {
             }
             Err(error) => return Err(BusError::during("open an object")(error)),
         };
-        let mismatch = |what| BusError::Unreadable {
-            what,
-            cause: "its size or SHA-256 is not the one given".into(),
-        };
+        let mismatch = BusError::DamagedBlob;
         if object.info().size as u64 != blob.size {
             return Err(mismatch(name));
         }

@@ -7,8 +7,8 @@ use async_nats::jetstream::object_store::ObjectStore;
 use async_nats::jetstream::stream::{LastRawMessageErrorKind, RawMessageError, Stream};
 use async_nats::jetstream::{self, ErrorCode};
 use async_nats::{ConnectOptions, ServerAddr};
-use briefwire_schemas::{Agent, Done, Envelope, Rejected, RunId, TaskId};
-use futures::{Stream as AsyncStream, StreamExt};
+use briefwire_schemas::{Done, Rejected, RunId};
+use futures::{Stream as AsyncStream, StreamExt, TryStreamExt};
 use serde::Serialize;
 
 use crate::error::{decode, encode};
@@ -103,25 +103,6 @@ impl Bus {
         Ok(self.last(streams::RESULTS, &subjects::done(run)).await?.is_some())
     }
 
-    /// Sends a progress update without waiting for storage: losing one costs nothing.
-    pub async fn report_progress(&self, agent: &Agent, update: &Envelope) -> Result<(), BusError> {
-        let subject = subjects::progress(agent.role, &update.run_id, &update.task_id);
-        self.client
-            .publish(subject, encode(update)?.into())
-            .await
-            .map_err(BusError::during("take a progress update"))
-    }
-
-    pub async fn last_progress(
-        &self,
-        agent: &Agent,
-        run: &RunId,
-    ) -> Result<Option<Envelope>, BusError> {
-        let subject = subjects::progress(agent.role, run, &TaskId::of(agent));
-        let message = self.last(streams::PROGRESS, &subject).await?;
-        Ok(message.and_then(|message| decode(&subject, &message.payload).ok()))
-    }
-
     /// How many accepted requests no orchestrator has dealt with yet.
     pub async fn queued_requests(&self) -> Result<u64, BusError> {
         let info = self.stream(streams::REQUESTS).await?.get_info().await;
@@ -184,6 +165,18 @@ impl Bus {
         subject: &str,
     ) -> Result<Option<StreamMessage>, BusError> {
         found(self.stream(stream).await?.get_last_raw_message_by_subject(subject).await)
+    }
+
+    /// The subjects that match `filter` and hold a message.
+    pub(crate) async fn subjects_in(
+        &self,
+        stream: &str,
+        filter: &str,
+    ) -> Result<Vec<String>, BusError> {
+        let listing = self.stream(stream).await?.info_with_subjects(filter).await;
+        let listing = listing.map_err(BusError::during("list subjects"))?;
+        let subjects = listing.map_ok(|(subject, _)| subject).try_collect().await;
+        subjects.map_err(BusError::during("list subjects"))
     }
 
     pub(crate) async fn stream(&self, name: &str) -> Result<Stream<()>, BusError> {

@@ -21,6 +21,8 @@ pub enum BusError {
     Request { action: &'static str, cause: Cause },
     #[error("the object {0} is not in the store; upload it before sending the request")]
     MissingBlob(String),
+    #[error("the object {0} does not have the size or SHA-256 that was given for it")]
+    DamagedBlob(String),
     #[error("{what} is not in a form that this version can read: {cause}")]
     Unreadable { what: String, cause: Cause },
 }

@@ -1,10 +1,12 @@
 //! Everything that touches JetStream: subjects, streams, the run log, blobs, the call journal, the
 //! cache, rate limits, timers and the worker loop. It knows message types but no workflow. Start with [`Bus`] and [`consume`].
 
+mod attempts;
 mod blobs;
 mod bus;
 mod cache;
 mod error;
+mod escalations;
 mod journal;
 mod lanes;
 mod log;

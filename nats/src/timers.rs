@@ -1,8 +1,7 @@
-//! When runs are to be woken. A timer is a subject, so listing subjects finds those that are due.
+//! The index of open runs, by when each is next looked at. A timer is a subject, so listing subjects finds those that are due.
 
 use briefwire_schemas::RunId;
 use chrono::{DateTime, Utc};
-use futures::TryStreamExt;
 
 use crate::{Bus, BusError, streams};
 
@@ -26,13 +25,13 @@ impl Bus {
         &self,
         now: DateTime<Utc>,
     ) -> Result<Vec<(RunId, DateTime<Utc>)>, BusError> {
-        let stream = self.stream(streams::TIMERS).await?;
-        let listing = stream.info_with_subjects(format!("{PREFIX}>")).await;
-        let listing = listing.map_err(BusError::during("list timers"))?;
-        let subjects: Vec<_> =
-            listing.try_collect().await.map_err(BusError::during("list timers"))?;
-        let timers = subjects.iter().filter_map(|(subject, _)| parse(subject));
+        let subjects = self.subjects_in(streams::TIMERS, &format!("{PREFIX}>")).await?;
+        let timers = subjects.iter().filter_map(|subject| parse(subject));
         Ok(timers.filter(|(_, due)| *due <= now).collect())
+    }
+
+    pub async fn has_timer(&self, run: &RunId, due: DateTime<Utc>) -> Result<bool, BusError> {
+        Ok(self.last(streams::TIMERS, &subject(run, due)).await?.is_some())
     }
 
     pub async fn clear_timer(&self, run: &RunId, due: DateTime<Utc>) -> Result<(), BusError> {

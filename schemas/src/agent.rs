@@ -92,6 +92,8 @@ pub static RECONCILER: Agent = agent(Role::Synthesis, "reconcile", "Reconciler",
 pub static WRITER: Agent = agent(Role::Synthesis, "write", "SynthesisAgent", 300);
 pub static EVALUATOR: Agent = agent(Role::QualityGate, "evaluate", "QualityEvaluator", 120);
 pub static PUBLISHER: Agent = agent(Role::Publisher, "publish", "Publisher", 60);
+/// It works only where Google Docs is set up, so it is not among [`BRIEF_AGENTS`].
+pub static EXPORTER: Agent = agent(Role::Publisher, "export", "DocsExporter", 120);
 
 /// The agents of a brief, in the order that they work.
 pub static BRIEF_AGENTS: [&Agent; 10] = [
@@ -109,7 +111,7 @@ pub static BRIEF_AGENTS: [&Agent; 10] = [
 
 impl Agent {
     pub fn for_task(task: &crate::TaskId) -> Option<&'static Self> {
-        BRIEF_AGENTS.into_iter().find(|agent| agent.slug == task.as_str())
+        BRIEF_AGENTS.into_iter().chain([&EXPORTER]).find(|agent| agent.slug == task.as_str())
     }
 }
 

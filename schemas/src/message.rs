@@ -3,8 +3,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Binding, Failure, ModelCall, Output, Payload, RejectedClaim, RevisionInstruction, RunId,
-    SCHEMA_VERSION, TaskId, Usage,
+    Binding, Escalation, Failure, ModelCall, Output, Payload, RejectedClaim, RevisionInstruction,
+    RunId, SCHEMA_VERSION, TaskId, Usage,
 };
 
 /// Every message between roles.
@@ -75,8 +75,14 @@ pub enum Body {
 pub struct Assignment {
     pub payload: Payload,
     pub binding: Binding,
-    /// Such as "180s".
+    /// How long the task should take, such as "180s".
     pub deadline_hint: String,
+    /// How long it may take, from its start and without its waits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allowed_milliseconds: Option<u64>,
+    /// The attempt before this one ran out of time, so this one leaves out what is optional.
+    #[serde(default)]
+    pub simplified: bool,
     /// What the gate wants changed.
     #[serde(default)]
     pub revision_instructions: Vec<RevisionInstruction>,
@@ -94,6 +100,10 @@ pub struct Assignment {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Progress {
     pub notes: String,
+    /// The attempt's deadline as it now stands, by the broker's clock. Unset: the time that it is
+    /// allowed, from this update.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub due: Option<DateTime<Utc>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -159,84 +169,6 @@ impl Delivery {
             budget_reached: false,
         }
     }
-}
-
-/// Something that a person must know or decide.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Escalation {
-    /// Counts the run's escalations from 1.
-    pub number: u32,
-    pub reason: EscalationReason,
-    pub summary: String,
-    pub details: Vec<String>,
-    /// What the brief says if the run proceeds.
-    pub caveat: String,
-    /// The decisions that are open. Empty when the run does not wait.
-    pub actions: Vec<Action>,
-    /// What `choose` picks from, counted from 1.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub choices: Vec<String>,
-}
-
-impl Escalation {
-    /// None if that is not among the decisions that are open.
-    pub fn decision(&self, action: Action, choice: Option<usize>) -> Option<Decision> {
-        let choice_fits = match action {
-            Action::Choose => choice.is_some_and(|n| (1..=self.choices.len()).contains(&n)),
-            _ => choice.is_none(),
-        };
-        let decision = Decision { action, escalation: Some(self.number), choice };
-        (self.actions.contains(&action) && choice_fits).then_some(decision)
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum EscalationReason {
-    AmbiguousCompany,
-    /// The run resumes by itself when the service answers.
-    SearchDown,
-    CriticalAgentBlocked,
-    MaterialConflict,
-    RevisionsExhausted,
-    BelowQualityBar,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    /// Go on, with the caveat in the brief.
-    Proceed,
-    Retry,
-    /// Pick one of the escalation's `choices`.
-    Choose,
-    Abort,
-}
-
-impl std::str::FromStr for Action {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "proceed" => Ok(Self::Proceed),
-            "retry" => Ok(Self::Retry),
-            "choose" => Ok(Self::Choose),
-            "abort" => Ok(Self::Abort),
-            _ => Err("use proceed, retry, choose or abort"),
-        }
-    }
-}
-
-/// The message on `briefwire.control.<run>.resolve`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Decision {
-    pub action: Action,
-    /// The escalation's number. Without it, the one that is open.
-    #[serde(default)]
-    pub escalation: Option<u32>,
-    /// For `choose`: the number of the choice.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub choice: Option<usize>,
 }
 
 /// The message on `briefwire.dead.<role>`.

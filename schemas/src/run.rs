@@ -74,6 +74,9 @@ pub struct Done {
     pub caveats: Vec<String>,
     /// Why the run failed, and what to do.
     pub error: Option<String>,
+    /// The brief as a Google Doc.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub document_url: Option<String>,
 }
 
 /// One file of a bundle.

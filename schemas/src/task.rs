@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Area, BlobRef, Choice, Conflict, Evaluation, Gap, Identity, Usage};
+use crate::{Area, BlobRef, Choice, Conflict, Dispute, Evaluation, Gap, Identity, Ruling, Usage};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -16,6 +16,7 @@ pub enum Payload {
     Write(WriteTask),
     Evaluate(EvaluationTask),
     Publish(PublishTask),
+    Export(ExportTask),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -46,6 +47,9 @@ pub struct ReconcileTask {
     pub reports: BTreeMap<Area, BlobRef>,
     /// One for each analyst that did not.
     pub gaps: Vec<Gap>,
+    /// The sides that people have chosen and the values that they have supplied.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rulings: Vec<Ruling>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -73,6 +77,17 @@ pub struct PublishTask {
     pub usage: Usage,
     #[serde(default)]
     pub usage_by_agent: BTreeMap<String, Usage>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rulings: Vec<Ruling>,
+}
+
+/// Makes a Google Doc of a finished brief.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ExportTask {
+    pub company_name: String,
+    /// The id of a Drive folder.
+    pub folder: String,
+    pub artifacts: Vec<crate::Artifact>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -97,6 +112,8 @@ pub enum Output {
         /// The dossier with the pages that the analysts found, if they found any.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         dossier: Option<BlobRef>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        disputes: Vec<Dispute>,
     },
     Draft {
         draft: BlobRef,
@@ -107,29 +124,7 @@ pub enum Output {
         artifacts: Vec<crate::Artifact>,
         sources: BlobRef,
     },
-}
-
-/// Why a task gave no output.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Failure {
-    pub class: FailureClass,
-    /// The cause and the remedy.
-    pub message: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum FailureClass {
-    /// Another attempt may succeed.
-    Transient,
-    /// The output was not valid.
-    InvalidOutput,
-    /// A key, quota or address that only the operator can mend.
-    Settings,
-    /// The request gives nothing to work on.
-    Input,
-    /// The search service is set up and does not answer. Waiting for it uses no attempt.
-    Outage,
-    /// The task's share of the run's budget does not cover a call.
-    Budget,
+    Exported {
+        url: String,
+    },
 }

@@ -3,22 +3,32 @@
 //! State is rebuilt from logged events and logged commands, never by deciding again, so a later
 //! version may decide differently and still read an earlier one's runs.
 
+mod admit;
 mod budget;
 mod caveats;
+mod conflicts;
+mod deadlines;
+mod diagnosis;
 mod escalate;
+mod failure;
+mod finish;
 mod gate;
 mod identity;
 mod log;
 mod orders;
 mod outage;
 mod queries;
+mod rebuild;
 mod results;
 mod state;
 mod step;
 mod tracking;
 
-pub use log::{Cause, Command, Entry, Event, Order, Spec};
-pub use state::{Admission, DamagedLog, Run};
+pub use admit::{Admission, DamagedLog};
+pub use diagnosis::unreadable_log;
+pub use log::{Cause, Command, Entry, Event, Order, Seen, Sighting, Spec};
+pub use orders::plan;
+pub use state::Run;
 
 #[cfg(test)]
 mod tests;

@@ -2,4 +2,5 @@
 //! a log entry with commands comes out. Start with [`brief::Run`] and [`brief::Entry`].
 
 pub mod brief;
+pub mod plan;
 pub mod recovery;

@@ -1,9 +1,13 @@
-//! How often work is tried, as data that is logged with each run.
+//! How often and how long work is tried, as data that is logged with each run.
 
-use briefwire_schemas::{FailureClass, OnEscalation};
+use std::collections::BTreeMap;
+
+use briefwire_schemas::{Agent, BRIEF_AGENTS, OnEscalation, TaskId};
+use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Policy {
     pub max_attempts: u32,
     /// For each agent.
@@ -12,18 +16,47 @@ pub struct Policy {
     /// No revision or full retry is begun that would take a run past this.
     pub max_input_tokens: u64,
     pub on_escalation: OnEscalation,
+    /// Where it differs from the agent's own.
+    pub expected_seconds: BTreeMap<TaskId, u32>,
+    /// How long a task may wait for a worker while its queue stands still.
+    pub stall_seconds: u32,
+    /// Waits for a person, and times with no orchestrator, do not count.
+    pub run_deadline_seconds: u32,
+    pub max_transitions: u32,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            max_attempts: 2,
+            max_revisions: 2,
+            max_full_retries: 1,
+            max_input_tokens: 150_000,
+            on_escalation: OnEscalation::default(),
+            expected_seconds: BTreeMap::new(),
+            stall_seconds: 900,
+            run_deadline_seconds: 24 * 3600,
+            max_transitions: 500,
+        }
+    }
 }
 
 impl Policy {
-    /// Whether a task is tried again after its `failures`-th failure in a row.
-    pub fn retries(&self, class: FailureClass, failures: u32) -> bool {
-        let may_pass = match class {
-            FailureClass::Transient | FailureClass::InvalidOutput => true,
-            FailureClass::Settings
-            | FailureClass::Input
-            | FailureClass::Outage
-            | FailureClass::Budget => false,
-        };
-        may_pass && failures < self.max_attempts
+    pub fn expected_seconds(&self, agent: &Agent) -> u32 {
+        self.expected_seconds.get(&TaskId::of(agent)).copied().unwrap_or(agent.expected_seconds)
+    }
+
+    /// 120% of the expected time.
+    pub fn allowed(&self, agent: &Agent) -> TimeDelta {
+        TimeDelta::milliseconds(i64::from(self.expected_seconds(agent)) * 1_200)
+    }
+
+    /// No limit can begin and pass between two checks that are this far apart.
+    pub(crate) fn check_interval(&self) -> TimeDelta {
+        let limits = [self.stall_seconds, self.run_deadline_seconds]
+            .map(|seconds| TimeDelta::seconds(seconds.into()));
+        let shortest =
+            BRIEF_AGENTS.map(|agent| self.allowed(agent)).into_iter().chain(limits).min();
+        shortest.unwrap_or_default().max(TimeDelta::seconds(1))
     }
 }

@@ -1,13 +1,14 @@
 //! From a stranger's request to a run, or to `briefwire.rejected`.
 
-use briefwire_nats::{BusError, Incoming, Position, Refusal, subjects};
+use briefwire_nats::{BusError, Incoming, Refusal, subjects};
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_schemas::{BriefRequest, Rejected, RequestError, RunId, sha256};
-use briefwire_workflows::brief::{Entry, Event, Spec};
+use briefwire_workflows::brief::{Event, Spec, plan};
 use briefwire_workflows::recovery::Policy;
 
+use crate::Orchestrator;
 use crate::bind::{bind, budget};
-use crate::{Orchestrator, Recorded};
+use crate::record::{Log, Recorded};
 
 impl Orchestrator {
     pub(crate) async fn admit(&self, workflow: &str, message: &Incoming) -> Result<(), Refusal> {
@@ -21,12 +22,10 @@ impl Orchestrator {
             None => RunId::for_request(&sha256(&message.identity)[..16]),
         };
         // A run that exists keeps its settings, whatever the operator allows by now.
-        let log: Vec<Entry> = bus.read_log(&run, &mut Position::default()).await?;
-        let spec = match log.into_iter().next().map(|entry| entry.event) {
-            Some(Event::BriefRequested(spec)) => {
-                Spec { fingerprint: request.fingerprint(), ..*spec }
-            }
-            _ => match bind(&request, settings) {
+        let mut log = Log::new(bus, &run);
+        let spec = match log.run().await? {
+            Some(run) => Spec { fingerprint: request.fingerprint(), ..run.spec().clone() },
+            None => match bind(&request, settings) {
                 Ok(binding) => Spec {
                     run_id: run.clone(),
                     request_id: request.request_id.clone(),
@@ -36,11 +35,13 @@ impl Orchestrator {
                     budget: budget(&request, settings),
                     binding,
                     policy: policy(&request, settings),
+                    plan: plan(),
+                    docs_folder: None,
                 },
                 Err(error) => return Ok(self.reject(message, error).await?),
             },
         };
-        if self.record(&run, Event::BriefRequested(spec.into())).await? == Recorded::IdTaken {
+        if log.record(Event::BriefRequested(spec.into())).await? == Recorded::IdTaken {
             self.reject(message, RequestError::id_taken(&run)).await?;
         }
         Ok(())
@@ -82,5 +83,9 @@ fn policy(request: &BriefRequest, settings: &WorkerSettings) -> Policy {
         max_full_retries: settings.recovery.max_full_retries,
         max_input_tokens: settings.recovery.max_run_input_tokens,
         on_escalation: request.on_escalation.or(settings.on_escalation).unwrap_or_default(),
+        expected_seconds: settings.recovery.expected_seconds(),
+        stall_seconds: settings.recovery.stall_seconds,
+        run_deadline_seconds: settings.recovery.run_deadline_seconds,
+        max_transitions: settings.recovery.max_transitions,
     }
 }

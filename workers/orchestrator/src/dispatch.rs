@@ -2,9 +2,10 @@
 
 use briefwire_nats::{Bus, BusError, subjects};
 use briefwire_schemas::{
-    Agent, Assignment, Attempt, Binding, Body, Engine, Envelope, ORCHESTRATOR_NAME, TaskId,
+    Agent, Assignment, Attempt, Binding, Body, Engine, Envelope, ORCHESTRATOR_NAME, RESEARCHER,
+    RunId, TaskId,
 };
-use briefwire_workflows::brief::{Command, Entry, Order, Spec};
+use briefwire_workflows::brief::{Command, Entry, Order, Spec, unreadable_log};
 
 const PERSON: &str = "Human";
 
@@ -18,7 +19,7 @@ pub async fn carry_out(bus: &Bus, spec: &Spec, entry: &Entry) -> Result<(), BusE
             Command::Assign(order) => {
                 let Some(agent) = Agent::for_task(&order.task) else { continue };
                 let assignment = assignment(spec, agent, order);
-                let (subject, body) = if order.instructions.is_empty() {
+                let (subject, body) = if order.instructions.is_empty() && !order.simplified {
                     (subjects::task(agent), Body::TaskAssignment(assignment))
                 } else {
                     (subjects::revision(agent), Body::RevisionRequest(assignment))
@@ -37,15 +38,36 @@ pub async fn carry_out(bus: &Bus, spec: &Spec, entry: &Entry) -> Result<(), BusE
                 bus.finish(done).await?;
                 continue;
             }
-            Command::Wake { due } => {
+            Command::Withdraw { task, attempt, .. } => {
+                let (run, task) = (spec.run_id.clone(), task.clone());
+                bus.withdraw(&Attempt { run, task, number: *attempt }).await?;
+                continue;
+            }
+            Command::Wake { due } | Command::Watch { due } => {
                 bus.set_timer(&spec.run_id, *due).await?;
                 continue;
             }
-            Command::Block { .. } | Command::Resume | Command::GiveUpSearch { .. } => continue,
+            Command::Block { .. }
+            | Command::Excuse { .. }
+            | Command::Rebuild { .. }
+            | Command::Hurry
+            | Command::Resume
+            | Command::GiveUpSearch { .. } => continue,
         };
         bus.publish(subject, Some(&message.message_id), &message).await?;
     }
     Ok(())
+}
+
+/// Raises, once, an escalation that is not in the run's log. Its number is 0.
+pub async fn report_damage(bus: &Bus, run: &RunId, damage: &str) -> Result<(), BusError> {
+    if bus.last_escalation(run).await?.is_some_and(|last| last.number == 0) {
+        return Ok(());
+    }
+    let attempt = Attempt { run: run.clone(), task: TaskId::of(&RESEARCHER), number: 0 };
+    let body = Body::Escalation(unreadable_log(damage));
+    let message = Envelope::new(attempt, ORCHESTRATOR_NAME, PERSON, bus.now().await?, body);
+    bus.publish(subjects::escalation(run), Some(&message.message_id), &message).await
 }
 
 fn assignment(spec: &Spec, agent: &Agent, order: &Order) -> Assignment {
@@ -54,7 +76,9 @@ fn assignment(spec: &Spec, agent: &Agent, order: &Order) -> Assignment {
     Assignment {
         payload: order.payload.clone(),
         binding: Binding { model, ..spec.binding.clone() },
-        deadline_hint: format!("{}s", agent.expected_seconds),
+        deadline_hint: format!("{}s", spec.policy.expected_seconds(agent)),
+        allowed_milliseconds: spec.policy.allowed(agent).num_milliseconds().try_into().ok(),
+        simplified: order.simplified,
         revision_instructions: order.instructions.clone(),
         previous_failure: order.previous_failure.clone(),
         allowance_usd: order.allowance_usd,

@@ -3,20 +3,23 @@
 
 mod admit;
 mod bind;
+mod control;
 mod dispatch;
+mod record;
 mod sweep;
 mod validate;
 
 use std::sync::Arc;
 
 use briefwire_nats::subjects::Inbound;
-use briefwire_nats::{Appended, BusError, Handler, Incoming, Position, Queue, Refusal, consume};
+use briefwire_nats::{BusError, Handler, Incoming, Queue, Refusal, consume};
 use briefwire_runtime::Worker;
 use briefwire_schemas::{
-    Agent, Body, Decision, Delivery, Envelope, Failure, FailureClass, RequestError, RunId, TaskId,
+    Agent, Body, Delivery, Envelope, Failure, FailureClass, RequestError, TaskId,
 };
-use briefwire_workflows::brief::{Admission, Entry, Event, Run};
-use chrono::Utc;
+use briefwire_workflows::brief::Event;
+
+use crate::record::Log;
 
 /// Its steps are short, so it takes more of them at a time than a worker does.
 const INPUTS_PER_SLOT: usize = 4;
@@ -43,12 +46,6 @@ struct Orchestrator {
     worker: Worker,
 }
 
-#[derive(PartialEq)]
-enum Recorded {
-    Yes,
-    IdTaken,
-}
-
 impl Handler for Orchestrator {
     async fn handle(&self, message: &Incoming) -> Result<(), Refusal> {
         let (run, event) = match Inbound::parse(&message.subject) {
@@ -60,20 +57,19 @@ impl Handler for Orchestrator {
                 (run, Event::Delivered { task, attempt, delivery: delivery.into() })
             }
             Some(Inbound::Resolve { run }) => {
-                let Decision { action, escalation, choice } = serde_json::from_slice(&message.body).map_err(|error| {
-                    Refusal::Dead(format!(r#"not a decision ({error}); send {{"action": "proceed"}}, "retry" or "abort""#))
-                })?;
-                let message = message.identity.clone();
-                (run, Event::Resolved { message, escalation, action, choice })
+                let decision = control::decision(&message.body).map_err(Refusal::Dead)?;
+                (run, Event::Resolved { message: message.identity.clone(), decision })
             }
-            Some(Inbound::Cancel { run }) => (run, Event::Cancelled),
+            Some(Inbound::Cancel { run }) => {
+                (run, Event::Cancelled { by: control::canceller(&message.body) })
+            }
             None => {
                 return Err(Refusal::Dead(
                     "the orchestrator takes nothing on this subject".to_owned(),
                 ));
             }
         };
-        self.record(&run, event).await.map(drop)
+        Log::new(&self.worker.bus, &run).record(event).await.map(drop)
     }
 
     async fn abandon(&self, message: &Incoming, reason: &str) -> Result<(), BusError> {
@@ -93,7 +89,7 @@ impl Handler for Orchestrator {
                     Failure { class: FailureClass::InvalidOutput, message: reason.to_owned() };
                 let event =
                     Event::Delivered { task, attempt, delivery: Delivery::failed(failure).into() };
-                match self.record(&run, event).await {
+                match Log::new(&self.worker.bus, &run).record(event).await {
                     Err(Refusal::Retry(cause)) => {
                         Err(BusError::Request { action: "log a failure", cause: cause.into() })
                     }
@@ -102,34 +98,6 @@ impl Handler for Orchestrator {
             }
             _ => Ok(()),
         }
-    }
-}
-
-impl Orchestrator {
-    /// Logs the event with its decision, then carries the decision out.
-    async fn record(&self, run: &RunId, event: Event) -> Result<Recorded, Refusal> {
-        let bus = &self.worker.bus;
-        let (mut log, mut position) = (Vec::<Entry>::new(), Position::default());
-        let entry = loop {
-            log.extend(bus.read_log(run, &mut position).await?);
-            match Run::admit(&log, event.clone(), Utc::now())
-                .map_err(|error| Refusal::Dead(error.to_string()))?
-            {
-                Admission::New(entry)
-                    if bus.append_log(run, position, &entry).await? == Appended::Stored =>
-                {
-                    break entry;
-                }
-                Admission::New(_) => tracing::debug!(%run, "another replica wrote first"),
-                Admission::Repeat(entry) => break entry,
-                Admission::Stale => return Ok(Recorded::Yes),
-                Admission::IdTaken => return Ok(Recorded::IdTaken),
-            }
-        };
-        if let Event::BriefRequested(spec) = &log.first().unwrap_or(&entry).event {
-            dispatch::carry_out(bus, spec, &entry).await?;
-        }
-        Ok(Recorded::Yes)
     }
 }
 

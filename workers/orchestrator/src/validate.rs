@@ -3,8 +3,8 @@
 use briefwire_nats::{Bus, BusError};
 use briefwire_schemas::{
     Agent, AnalystReport, Artifact, Delivery, DeliveryStatus, Dimension, Dossier, Draft, EVALUATOR,
-    Failure, FailureClass, Ledger, Output, PUBLISHER, RECONCILER, RESEARCHER, Role, RunId, WRITER,
-    validate_findings, validate_links,
+    EXPORTER, Failure, FailureClass, Ledger, Output, PUBLISHER, RECONCILER, RESEARCHER, Role,
+    RunId, WRITER, validate_findings, validate_links,
 };
 
 /// The delivery as it is, or else a failure that says what is wrong with it.
@@ -95,6 +95,9 @@ async fn check(
                 }
             }
             require(!artifacts.is_empty(), "it has no file")
+        }
+        Output::Exported { url } if *agent == EXPORTER => {
+            require(!url.is_empty(), "it has no address")
         }
         _ => Err("it is not the kind of output that this agent gives".to_owned()),
     })

@@ -16,6 +16,7 @@ const WRITER_SHARE: f64 = 0.85;
 impl Run {
     pub(super) fn has_model(&self, agent: &Agent) -> bool {
         *self.spec.binding.model_of(agent.role) != Engine::EvidenceOnly
+            && !self.hurried
             && !self.task(agent).is_some_and(|state| state.order.without_model)
     }
 
@@ -36,7 +37,7 @@ impl Run {
     }
 
     fn spent(&self) -> f64 {
-        self.usage.cost_usd.unwrap_or_default()
+        self.usage.cost_usd.unwrap_or_default() + self.forfeited_usd
     }
 
     /// What a revision would pass, if anything. Each step is taken to cost again what it cost last

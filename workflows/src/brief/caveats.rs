@@ -7,6 +7,9 @@ use super::Run;
 /// A dimension that scores less than this pulls a brief under the pass mark.
 const WEAK_BELOW: u8 = 8;
 
+pub const HURRIED: &str =
+    "The run passed its deadline, so code finished it alone, with no further search or analysis.";
+
 pub fn below_the_bar(evaluation: &Evaluation) -> Option<String> {
     let weak = |dimension: &Dimension| {
         evaluation.dimension_scores.get(dimension).is_some_and(|score| *score < WEAK_BELOW)
@@ -47,9 +50,15 @@ impl Run {
             BRIEF_AGENTS.into_iter().filter_map(|agent| Some((agent, self.task(agent)?)))
         {
             caveats.extend(state.result.as_ref().and_then(|result| result.caveat.clone()));
-            if let Some(failure) =
-                state.order.previous_failure.as_ref().filter(|_| state.order.without_model)
-            {
+            let narrowed = state.order.simplified && !agent.tools.is_empty();
+            if narrowed && state.result.is_some() {
+                caveats.push(format!(
+                    "{} ran out of time, and then searched less widely.",
+                    agent.name
+                ));
+            }
+            let model_failed = state.order.without_model && !self.hurried;
+            if let Some(failure) = state.order.previous_failure.as_ref().filter(|_| model_failed) {
                 caveats.push(format!(
                     "{} worked without the model, which failed: {failure}.",
                     agent.name
@@ -64,7 +73,7 @@ impl Run {
     /// Those of the best draft, and of what happened after it was scored.
     pub(super) fn final_caveats(&self) -> Vec<String> {
         let best = self.best.iter().flat_map(|best| best.caveats.clone());
-        best.chain(self.budget_caveat()).collect()
+        best.chain(self.budget_caveat()).chain(self.hurried.then(|| HURRIED.to_owned())).collect()
     }
 
     pub(super) fn material_disputes(&self) -> Vec<String> {

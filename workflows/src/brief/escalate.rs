@@ -1,41 +1,14 @@
 //! Turning to a person, and going on from their decision.
 
 use briefwire_schemas::{
-    Action, Agent, Area, EVALUATOR, Escalation, EscalationReason, OnEscalation, RECONCILER,
+    Action, Agent, AgentStatus, Decision, EVALUATOR, Escalation, EscalationReason, OnEscalation,
     RunStatus, TaskId,
 };
 
 use super::step::Step;
-use super::{Cause, Command, caveats};
+use super::{Command, caveats};
 
 impl Step {
-    pub fn escalate_blocked(&mut self, agent: &Agent, error: String) {
-        let escalation = Escalation {
-            number: 0,
-            reason: EscalationReason::CriticalAgentBlocked,
-            summary: format!("{} is blocked, and a board briefing needs its figures.", agent.name),
-            caveat: caveats::missing_area(Area::Financial, &error),
-            details: vec![error],
-            actions: vec![Action::Retry, Action::Proceed, Action::Abort],
-            choices: Vec::new(),
-        };
-        self.ask(agent, escalation);
-    }
-
-    pub fn escalate_conflicts(&mut self, notes: Vec<String>) {
-        let escalation = Escalation {
-            number: 0,
-            reason: EscalationReason::MaterialConflict,
-            summary: "Sources of equal standing disagree on a point that bears on the conclusions."
-                .to_owned(),
-            caveat: caveats::contested(&notes),
-            details: notes,
-            actions: vec![Action::Proceed, Action::Abort],
-            choices: Vec::new(),
-        };
-        self.ask(&RECONCILER, escalation);
-    }
-
     pub fn escalate_revisions(&mut self, obstacle: &str) {
         let escalation = Escalation {
             summary: format!("The draft is still below the bar, and {obstacle}."),
@@ -50,13 +23,13 @@ impl Step {
         let escalation = self.shortfall(EscalationReason::BelowQualityBar);
         let aborts = self.run.spec.policy.on_escalation == OnEscalation::Abort;
         self.raise(&EVALUATOR, escalation);
-        self.resolve(if aborts { Action::Abort } else { Action::Proceed }, None);
+        self.resolve(&if aborts { Action::Abort } else { Action::Proceed }.into());
     }
 
     /// Acts on the latest escalation.
-    pub fn resolve(&mut self, action: Action, choice: Option<usize>) {
+    pub fn resolve(&mut self, decision: &Decision) {
         let Some(escalation) = self.run.escalations.last() else { return };
-        match (action, escalation.reason) {
+        match (decision.action, escalation.reason) {
             (Action::Abort, _) => {
                 let error = format!(
                     "aborted at an escalation: {} {}",
@@ -65,15 +38,30 @@ impl Step {
                 );
                 self.end(RunStatus::Cancelled, error);
             }
-            (Action::Choose, EscalationReason::AmbiguousCompany) => self.research_chosen(choice),
+            (Action::Choose, EscalationReason::AmbiguousCompany) => {
+                self.research_chosen(decision.choice)
+            }
             (_, EscalationReason::AmbiguousCompany) => self.research_chosen(None),
             (Action::Retry, EscalationReason::SearchDown) => self.try_search_again(),
             (_, EscalationReason::SearchDown) => self.give_up_search(escalation.details.join(" ")),
             (Action::Retry, EscalationReason::CriticalAgentBlocked) => {
-                self.order_analysis(Area::Financial, Cause::Ready)
+                self.start_afresh(AgentStatus::Blocked)
             }
             (_, EscalationReason::CriticalAgentBlocked) => self.after_analyst(),
-            (_, EscalationReason::MaterialConflict) => self.order_writing(Cause::Ready),
+            (Action::Proceed, EscalationReason::MaterialConflict) => self.after_reconciling(),
+            (_, EscalationReason::MaterialConflict) => self.order_reconciling(),
+            (_, EscalationReason::NoProgress) => {
+                self.withdraw_all();
+                self.start_afresh(AgentStatus::Stopped);
+            }
+            (action, EscalationReason::RunDeadline) => {
+                if action == Action::Proceed {
+                    self.emit(Command::Hurry);
+                }
+                self.start_afresh(AgentStatus::Stopped);
+            }
+            (_, EscalationReason::DamagedState) => self.rebuild_now(escalation.details.join(" ")),
+            (_, EscalationReason::DeliveryFailed) => {}
             (Action::Retry, EscalationReason::RevisionsExhausted) => {
                 self.revise(&self.run.asked_to_revise())
             }
@@ -91,13 +79,9 @@ impl Step {
             evaluation.escalation_reason.clone().into_iter().chain(instructions)
         });
         Escalation {
-            number: 0,
-            reason,
-            summary: "The best draft is below the bar for a board briefing.".to_owned(),
             details: critique.collect(),
             caveat: best.and_then(caveats::below_the_bar).unwrap_or_default(),
-            actions: Vec::new(),
-            choices: Vec::new(),
+            ..Escalation::new(reason, "The best draft is below the bar for a board briefing.")
         }
     }
 
@@ -109,14 +93,15 @@ impl Step {
             OnEscalation::Abort => Action::Abort,
         };
         self.raise(agent, Escalation { actions: Vec::new(), ..escalation });
-        self.resolve(action, None);
+        self.resolve(&action.into());
     }
 
     pub fn raise(&mut self, agent: &Agent, escalation: Escalation) {
         let number = self.run.escalations.last().map_or(1, |last| last.number + 1);
+        let diagnosis = self.run.diagnosis(agent, escalation.reason);
         self.emit(Command::Escalate {
             task: TaskId::of(agent),
-            escalation: Escalation { number, ..escalation },
+            escalation: Escalation { number, diagnosis, ..escalation },
         });
     }
 }

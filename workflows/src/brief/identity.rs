@@ -15,17 +15,15 @@ impl Step {
             None => candidate.to_string(),
         };
         let name = &self.run.spec.company_name;
+        let summary = format!(
+            "The request does not settle which company \"{name}\" is. Choose one, proceed if it is none of \
+             these, or ask again with its ticker or website."
+        );
         let escalation = Escalation {
-            number: 0,
-            reason: EscalationReason::AmbiguousCompany,
-            summary: format!(
-                "The request does not settle which company \"{name}\" is. Choose one, proceed if it is none of \
-                 these, or ask again with its ticker or website."
-            ),
-            details: Vec::new(),
             caveat: none_of_these(name),
             actions: vec![Action::Choose, Action::Proceed, Action::Abort],
             choices: candidates.iter().map(describe).collect(),
+            ..Escalation::new(EscalationReason::AmbiguousCompany, summary)
         };
         match self.run.spec.policy.on_escalation {
             OnEscalation::Proceed if has_documents => {

@@ -1,12 +1,13 @@
 //! The stored form of a run.
 
 use briefwire_schemas::{
-    Action, Binding, BlobRef, Delivery, Done, Escalation, Payload, RevisionInstruction, RunId,
-    TaskId,
+    Binding, BlobRef, Decision, Delivery, Done, Escalation, Failure, Payload, RevisionInstruction,
+    RunId, TaskId,
 };
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use crate::plan::Plan;
 use crate::recovery::Policy;
 
 /// An event, and what was decided on it.
@@ -30,16 +31,41 @@ pub enum Event {
     /// `message` tells a redelivery of one decision from a second decision.
     Resolved {
         message: String,
-        escalation: Option<u32>,
-        action: Action,
-        #[serde(default)]
-        choice: Option<usize>,
+        #[serde(flatten)]
+        decision: Decision,
     },
     /// The time of a [`Command::Wake`] has come.
     Woken {
         due: DateTime<Utc>,
     },
-    Cancelled,
+    /// The run's time to be checked has come. It is logged only if something follows from it.
+    Checked {
+        due: DateTime<Utc>,
+        tasks: Vec<Sighting>,
+    },
+    Cancelled {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        by: Option<String>,
+    },
+}
+
+/// What is known of an attempt that has not delivered.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    pub task: TaskId,
+    pub attempt: u32,
+    pub seen: Seen,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Seen {
+    /// A worker has started it, and this is its deadline.
+    Due(DateTime<Utc>),
+    /// It is behind others, in a queue that moves.
+    InLine,
+    /// No worker is taking tasks of its kind, or its message is gone.
+    Unserved,
 }
 
 /// All that is fixed when a run is admitted.
@@ -54,12 +80,24 @@ pub struct Spec {
     pub budget: Option<f64>,
     pub binding: Binding,
     pub policy: Policy,
+    #[serde(default = "super::plan")]
+    pub plan: Plan,
+    /// The Drive folder that gets the brief as a Google Doc.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub docs_folder: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Command {
     Assign(Box<Order>),
+    /// Takes an attempt back, so that its worker stops and its result is refused.
+    Withdraw {
+        task: TaskId,
+        attempt: u32,
+        /// None where the task is not at fault.
+        failure: Option<Failure>,
+    },
     /// Gives a task up. Nothing is sent.
     Block {
         task: TaskId,
@@ -72,6 +110,20 @@ pub enum Command {
     Wake {
         due: DateTime<Utc>,
     },
+    /// Asks for [`Event::Checked`], from this time on and for as long as any task is at work.
+    Watch {
+        due: DateTime<Utc>,
+    },
+    /// No orchestrator has been at work since this time, so it counts against no deadline. Nothing is sent.
+    Excuse {
+        since: DateTime<Utc>,
+    },
+    /// Forgets all results, to make them anew from the request and the journal. Nothing is sent.
+    Rebuild {
+        cause: String,
+    },
+    /// From here on code works alone, to end a run that is past its deadline. Nothing is sent.
+    Hurry,
     /// Closes the open escalation, as its cause has passed. Nothing is sent.
     Resume,
     /// From here on no task searches the web. Nothing is sent.
@@ -96,6 +148,9 @@ pub struct Order {
     pub without_search: bool,
     #[serde(default)]
     pub allowance_usd: Option<f64>,
+    /// An attempt before it ran out of time.
+    #[serde(default)]
+    pub simplified: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,10 +160,28 @@ pub enum Cause {
     Ready,
     /// The attempt before it failed.
     Retry,
+    /// The output before it was not valid.
+    Regenerate,
+    /// The attempt before it ran out of time.
+    Simplified,
+    /// The attempt before it left a call's outcome unknown.
+    LookUp,
+    /// A person asked for it.
+    Person,
     /// The gate said REVISE.
     Revision,
     /// The gate said FAIL.
     FullRetry,
     /// It was paused for an outage.
     Resumed,
+}
+
+impl Cause {
+    /// Whether it goes on from a failure, so that the count of attempts goes on too.
+    pub(super) fn follows_failure(self) -> bool {
+        matches!(
+            self,
+            Self::Retry | Self::Regenerate | Self::Simplified | Self::LookUp | Self::Resumed
+        )
+    }
 }

@@ -1,13 +1,37 @@
 //! Each agent's order, built from what the run has so far.
 
 use briefwire_schemas::{
-    Agent, AnalysisTask, Area, Choice, EVALUATOR, EvaluationTask, Gap, Output, PUBLISHER, Payload,
-    PublishTask, RECONCILER, RESEARCHER, ReconcileTask, ResearchTask, RevisionInstruction,
-    RunStatus, TaskId, WRITER, WriteTask,
+    Action, Agent, AnalysisTask, Area, Choice, EVALUATOR, EXPORTER, EscalationReason,
+    EvaluationTask, ExportTask, Gap, Output, PUBLISHER, Payload, PublishTask, RECONCILER,
+    RESEARCHER, ReconcileTask, ResearchTask, RevisionInstruction, Ruling, TaskId, WRITER,
+    WriteTask,
 };
 
 use super::step::Step;
 use super::{Cause, Command, Order, Run, queries};
+use crate::plan::Plan;
+
+/// What each task of a brief needs.
+pub fn plan() -> Plan {
+    let analysts = Area::ALL.map(Area::agent);
+    let later: [(&Agent, &[&Agent]); 6] = [
+        (&RESEARCHER, &[]),
+        (&RECONCILER, &analysts),
+        (&WRITER, &[&RECONCILER]),
+        (&EVALUATOR, &[&WRITER]),
+        (&PUBLISHER, &[&EVALUATOR]),
+        (&EXPORTER, &[&PUBLISHER]),
+    ];
+    let ids = |agents: &[&Agent]| agents.iter().map(|agent| TaskId::of(agent)).collect();
+    let first = analysts.map(|agent| (TaskId::of(agent), ids(&[&RESEARCHER])));
+    Plan(
+        later
+            .map(|(agent, needs)| (TaskId::of(agent), ids(needs)))
+            .into_iter()
+            .chain(first)
+            .collect(),
+    )
+}
 
 impl Step {
     pub fn order_research(&mut self, choice: Option<Choice>) {
@@ -36,10 +60,15 @@ impl Step {
             .missing_areas()
             .map(|(area, reason)| Gap { section: area.section(), reason })
             .collect();
+        let settles_a_fact = |ruling: &&Ruling| {
+            matches!(ruling.decision.action, Action::Choose | Action::Supply)
+                && ruling.reason != EscalationReason::AmbiguousCompany
+        };
         let task = self.run.dossier().map(|dossier| ReconcileTask {
             dossier,
             reports: self.run.reports(),
             gaps,
+            rulings: self.run.rulings.iter().filter(settles_a_fact).cloned().collect(),
         });
         self.order(&RECONCILER, Cause::Ready, task.map(Payload::Reconcile));
     }
@@ -78,16 +107,20 @@ impl Step {
             evaluation: best.evaluation,
             usage: self.run.usage,
             usage_by_agent: self.run.usage_by_agent(),
+            rulings: self.run.rulings.clone(),
         });
         self.order(&PUBLISHER, Cause::Ready, task.map(Payload::Publish));
     }
 
+    pub fn order_export(&mut self, folder: String) {
+        let company_name = self.run.spec.company_name.clone();
+        let task = ExportTask { company_name, folder, artifacts: self.run.artifacts() };
+        self.order(&EXPORTER, Cause::Ready, Some(Payload::Export(task)));
+    }
+
     fn order(&mut self, agent: &Agent, cause: Cause, payload: Option<Payload>) {
         let Some(payload) = payload else {
-            return self.end(
-                RunStatus::Failed,
-                format!("the run's log lacks what {} needs; start a new run", agent.name),
-            );
+            return self.rebuild(format!("the run's log lacks what {} needs", agent.name));
         };
         let order = Order {
             task: TaskId::of(agent),
@@ -99,15 +132,18 @@ impl Step {
             without_model: false,
             without_search: false,
             allowance_usd: None,
+            simplified: false,
         };
         self.assign(order);
     }
 
-    /// Sends an order under the run's present budget and state of search.
+    /// Sends an order under the run's present budget, deadline and state of search.
     pub fn assign(&mut self, order: Order) {
         let allowance_usd = self.run.allowance(&order);
-        let without_search = self.run.search_given_up.is_some();
-        self.emit(Command::Assign(Order { allowance_usd, without_search, ..order }.into()));
+        let without_search = self.run.search_given_up.is_some() || self.run.hurried;
+        let without_model = order.without_model || self.run.hurried;
+        let order = Order { allowance_usd, without_search, without_model, ..order };
+        self.emit(Command::Assign(order.into()));
     }
 }
 

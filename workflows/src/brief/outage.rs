@@ -6,7 +6,7 @@ use briefwire_schemas::{
 use chrono::TimeDelta;
 
 use super::step::Step;
-use super::{Cause, Command, Order, Run, caveats};
+use super::{Cause, Command, Order, caveats};
 
 const FIRST_WAIT_SECONDS: i64 = 5;
 const LONGEST_WAIT_SECONDS: i64 = 300;
@@ -17,17 +17,15 @@ impl Step {
             return self.resume(usize::MAX);
         }
         let wait = (FIRST_WAIT_SECONDS << self.run.wakes_in_a_row.min(8)).min(LONGEST_WAIT_SECONDS);
+        let summary = format!(
+            "Web search is down. The run tries it again in {wait} s, then at longer intervals of up to \
+             {LONGEST_WAIT_SECONDS} s, and resumes by itself."
+        );
         let escalation = Escalation {
-            number: 0,
-            reason: EscalationReason::SearchDown,
-            summary: format!(
-                "Web search is down. The run tries it again in {wait} s, then at longer intervals of up to \
-                 {LONGEST_WAIT_SECONDS} s, and resumes by itself."
-            ),
             caveat: caveats::without_search(&cause),
             details: vec![cause],
             actions: vec![Action::Retry, Action::Proceed, Action::Abort],
-            choices: Vec::new(),
+            ..Escalation::new(EscalationReason::SearchDown, summary)
         };
         if self.run.spec.policy.on_escalation != OnEscalation::Wait {
             return self.ask(agent, escalation);
@@ -55,7 +53,7 @@ impl Step {
         let state = self.run.tasks.get(task);
         if state.is_some_and(|s| s.order.cause == Cause::Resumed && s.status != AgentStatus::Paused)
         {
-            if self.run.waits_for_search() {
+            if self.run.waits_on(EscalationReason::SearchDown) {
                 self.emit(Command::Resume);
             }
             self.resume(usize::MAX);
@@ -68,11 +66,5 @@ impl Step {
         for order in orders {
             self.assign(Order { attempt: order.attempt + 1, cause: Cause::Resumed, ..order });
         }
-    }
-}
-
-impl Run {
-    fn waits_for_search(&self) -> bool {
-        self.open_escalation().is_some_and(|open| open.reason == EscalationReason::SearchDown)
     }
 }

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use briefwire_schemas::{
-    AgentStatus, Area, BlobRef, Delivery, DeliveryStatus, Done, Escalation, Evaluation, Failure,
-    FailureClass, ModelCall, Output, SCHEMA_VERSION, TaskId, Usage,
+    AgentStatus, Area, BlobRef, Decision, Delivery, DeliveryStatus, Done, Escalation,
+    EscalationReason, Evaluation, Failure, FailureClass, ModelCall, Output, Ruling, TaskId, Usage,
 };
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 
-use super::step::Step;
-use super::{Cause, Command, Entry, Event, Order, Spec};
+use super::{Cause, Command, Event, Order, Spec};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Run {
@@ -17,11 +16,18 @@ pub struct Run {
     pub(super) tasks: BTreeMap<TaskId, TaskState>,
     pub(super) escalations: Vec<Escalation>,
     pub(super) waiting: bool,
+    pub(super) rulings: Vec<Ruling>,
     pub(super) best: Option<Candidate>,
     pub(super) full_retries: u32,
+    pub(super) rebuilds: u32,
+    pub(super) transitions: u32,
     pub(super) claims_rejected: usize,
     pub(super) usage: Usage,
+    /// The allowances of withdrawn attempts, which may have been spent.
+    pub(super) forfeited_usd: f64,
     pub(super) budget_reached: bool,
+    pub(super) clock: Clock,
+    pub(super) hurried: bool,
     /// When a paused task is next tried.
     pub(super) wake: Option<DateTime<Utc>>,
     pub(super) wakes_in_a_row: u32,
@@ -31,13 +37,27 @@ pub struct Run {
 }
 
 #[derive(Debug, Clone, PartialEq)]
+pub(super) struct Clock {
+    pub started: DateTime<Utc>,
+    /// Of the last event.
+    pub now: DateTime<Utc>,
+    /// What counts against the run's deadline.
+    pub active: TimeDelta,
+    /// When the last time without an orchestrator ended.
+    pub excused: Option<DateTime<Utc>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
 pub(super) struct TaskState {
     pub order: Order,
+    pub ordered_at: DateTime<Utc>,
     pub status: AgentStatus,
     /// The last delivery with an output. It stands when a revision fails.
     pub result: Option<Delivery>,
     pub failure: Option<Failure>,
     pub failures_in_a_row: u32,
+    /// How each attempt ended, by its number.
+    pub endings: Vec<(u32, String)>,
     pub revisions: u32,
     /// Of all attempts.
     pub usage: Usage,
@@ -60,100 +80,24 @@ pub(super) struct Candidate {
     pub caveats: Vec<String>,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum DamagedLog {
-    #[error(
-        "the run's log does not start with its request; restore the broker's store from a backup"
-    )]
-    NoRequest,
-    #[error("the run's log has format {0}, which is newer than this program; upgrade Briefwire")]
-    Newer(u32),
-}
-
-/// What to do with an event.
-#[derive(Debug, PartialEq)]
-pub enum Admission {
-    /// Append this entry, then carry out its commands.
-    New(Entry),
-    /// It is logged already. Carry out this entry's commands again: a crash may have lost them.
-    Repeat(Entry),
-    /// It is late, or answers nothing.
-    Stale,
-    /// Another request has this run's id.
-    IdTaken,
-}
-
 impl Run {
-    /// None for an empty log.
-    pub fn replay(log: &[Entry]) -> Result<Option<Self>, DamagedLog> {
-        if let Some(entry) = log.iter().find(|entry| entry.format_version > SCHEMA_VERSION) {
-            return Err(DamagedLog::Newer(entry.format_version));
-        }
-        let Some(first) = log.first() else { return Ok(None) };
-        let Event::BriefRequested(spec) = &first.event else { return Err(DamagedLog::NoRequest) };
-        let mut run = Self::new(spec);
-        for entry in log {
-            run.apply_event(&entry.event);
-            entry.commands.iter().for_each(|command| run.apply_command(command));
-        }
-        Ok(Some(run))
-    }
-
-    /// Decides on an event, given the run's whole log.
-    pub fn admit(log: &[Entry], event: Event, at: DateTime<Utc>) -> Result<Admission, DamagedLog> {
-        let mut run = match (Self::replay(log)?, &event) {
-            (Some(run), _) => run,
-            (None, Event::BriefRequested(spec)) => Self::new(spec),
-            (None, _) => return Ok(Admission::Stale),
-        };
-        if let Some(logged) = log.iter().find(|entry| same_input(&entry.event, &event)) {
-            let mut entry = logged.clone();
-            entry.commands.retain(|command| run.still_wants(command));
-            return Ok(Admission::Repeat(entry));
-        }
-        let wanted = match &event {
-            Event::BriefRequested(_) if !log.is_empty() => return Ok(Admission::IdTaken),
-            Event::BriefRequested(_) | Event::Cancelled => true,
-            Event::Delivered { task, attempt, .. } => run.awaits(task, *attempt).is_some(),
-            Event::Woken { due } => run.wake == Some(*due),
-            Event::Resolved { escalation, action, choice, .. } => {
-                run.open_escalation().is_some_and(|open| {
-                    open.decision(*action, *choice).is_some()
-                        && escalation.is_none_or(|number| number == open.number)
-                })
-            }
-        };
-        if !wanted || run.done.is_some() {
-            return Ok(Admission::Stale);
-        }
-        run.apply_event(&event);
-        let commands = Step::decide(run, &event, at);
-        Ok(Admission::New(Entry { format_version: SCHEMA_VERSION, at, event, commands }))
-    }
-
-    pub fn spec(&self) -> &Spec {
-        &self.spec
-    }
-
-    /// The order that this attempt would answer, if the run waits for it.
-    fn awaits(&self, task: &TaskId, attempt: u32) -> Option<&Order> {
-        let state = self.tasks.get(task)?;
-        (state.status == AgentStatus::Running && state.order.attempt == attempt)
-            .then_some(&state.order)
-    }
-
-    fn new(spec: &Spec) -> Self {
+    pub(super) fn new(spec: &Spec, at: DateTime<Utc>) -> Self {
         Self {
             spec: spec.clone(),
             tasks: BTreeMap::new(),
             escalations: Vec::new(),
             waiting: false,
+            rulings: Vec::new(),
             best: None,
             full_retries: 0,
+            rebuilds: 0,
+            transitions: 0,
             claims_rejected: 0,
             usage: Usage::default(),
+            forfeited_usd: 0.0,
             budget_reached: false,
+            clock: Clock { started: at, now: at, active: TimeDelta::zero(), excused: None },
+            hurried: false,
             wake: None,
             wakes_in_a_row: 0,
             search_given_up: None,
@@ -161,26 +105,60 @@ impl Run {
         }
     }
 
-    /// Sending a finished task again would repeat its work.
-    fn still_wants(&self, command: &Command) -> bool {
-        match command {
-            Command::Assign(order) => self.awaits(&order.task, order.attempt).is_some(),
-            Command::Wake { due } => self.wake == Some(*due),
-            Command::Block { .. }
-            | Command::Escalate { .. }
-            | Command::Resume
-            | Command::GiveUpSearch { .. }
-            | Command::Finish(_) => true,
-        }
+    pub fn spec(&self) -> &Spec {
+        &self.spec
     }
 
-    fn apply_event(&mut self, event: &Event) {
+    /// The orders that the run waits on.
+    pub fn open_orders(&self) -> impl Iterator<Item = &Order> {
+        let running = self.tasks.values().filter(|state| state.status == AgentStatus::Running);
+        running.map(|state| &state.order)
+    }
+
+    /// The order that this attempt would answer, if the run waits for it.
+    pub(super) fn awaits(&self, task: &TaskId, attempt: u32) -> Option<&Order> {
+        self.open_orders().find(|order| order.task == *task && order.attempt == attempt)
+    }
+
+    pub(super) fn open_escalation(&self) -> Option<&Escalation> {
+        self.escalations.last().filter(|_| self.waiting)
+    }
+
+    pub(super) fn waits_on(&self, reason: EscalationReason) -> bool {
+        self.open_escalation().is_some_and(|open| open.reason == reason)
+    }
+
+    pub(super) fn apply_event(&mut self, event: &Event, at: DateTime<Utc>) {
+        // An outage may last for days, and trying the service all that time is no loop.
+        let is_paused = self.wakes_in_a_row > 0 && self.waiting;
+        self.transitions += u32::from(!is_paused);
+        if !self.waiting {
+            self.clock.active += (at - self.clock.now).max(TimeDelta::zero());
+        }
+        self.clock.now = at;
         match event {
-            Event::BriefRequested(_) | Event::Cancelled => {}
-            Event::Resolved { .. } => self.waiting = false,
+            Event::BriefRequested(_) | Event::Checked { .. } | Event::Cancelled { .. } => {}
+            Event::Resolved { decision, .. } => self.apply_decision(decision),
             Event::Woken { .. } => self.wake = None,
             Event::Delivered { task, delivery, .. } => self.apply_delivery(task, delivery),
         }
+    }
+
+    fn apply_decision(&mut self, decision: &Decision) {
+        self.waiting = false;
+        let Some(escalation) = self.escalations.last() else { return };
+        let question = match (escalation.reason, escalation.details.first()) {
+            (EscalationReason::MaterialConflict, Some(note)) => note,
+            _ => &escalation.summary,
+        };
+        let chosen = decision.choice.and_then(|n| escalation.choices.get(n.checked_sub(1)?));
+        self.rulings.push(Ruling {
+            at: self.clock.now,
+            reason: escalation.reason,
+            question: question.clone(),
+            decision: Decision { escalation: Some(escalation.number), ..decision.clone() },
+            chosen: chosen.cloned(),
+        });
     }
 
     fn apply_delivery(&mut self, task: &TaskId, delivery: &Delivery) {
@@ -191,6 +169,8 @@ impl Run {
         state.usage += delivery.usage;
         state.calls.extend(delivery.calls.iter().cloned());
         state.failure = delivery.error.clone();
+        let ending = state.failure.as_ref().map_or("delivered", |failure| &failure.message);
+        state.endings.push((state.order.attempt, ending.to_owned()));
         let is_outage = state.failure.as_ref().is_some_and(|f| f.class == FailureClass::Outage);
         if is_outage && !state.order.without_search {
             state.status = AgentStatus::Paused;
@@ -199,7 +179,7 @@ impl Run {
         if state.order.cause == Cause::Resumed {
             self.wakes_in_a_row = 0;
         }
-        if delivery.output.is_none() {
+        if delivery.status == DeliveryStatus::Error {
             state.status = AgentStatus::Pending;
             state.failures_in_a_row += 1;
             return;
@@ -208,43 +188,34 @@ impl Run {
         state.status = if partial { AgentStatus::Partial } else { AgentStatus::Complete };
         state.failures_in_a_row = 0;
         state.result = Some(delivery.clone());
-        if let (Some(Output::Evaluation(evaluation)), Some(draft), Some(dossier)) =
-            (&delivery.output, self.draft(), self.full_dossier())
-        {
-            let rank = |evaluation: &Evaluation| (evaluation.verdict, evaluation.score);
-            if self.best.as_ref().is_none_or(|best| rank(evaluation) >= rank(&best.evaluation)) {
-                let (reports, caveats) = (self.reports(), self.caveats(evaluation));
-                self.best = Some(Candidate {
-                    dossier,
-                    draft,
-                    reports,
-                    evaluation: evaluation.clone(),
-                    caveats,
-                });
-            }
+        if let Some(Output::Evaluation(evaluation)) = &delivery.output {
+            self.keep_if_best(evaluation);
+        }
+    }
+
+    fn keep_if_best(&mut self, evaluation: &Evaluation) {
+        let (Some(draft), Some(dossier)) = (self.draft(), self.full_dossier()) else { return };
+        let rank = |evaluation: &Evaluation| (evaluation.verdict, evaluation.score);
+        if self.best.as_ref().is_none_or(|best| rank(evaluation) >= rank(&best.evaluation)) {
+            let (reports, caveats) = (self.reports(), self.caveats(evaluation));
+            let evaluation = evaluation.clone();
+            self.best = Some(Candidate { dossier, draft, reports, evaluation, caveats });
         }
     }
 
     pub(super) fn apply_command(&mut self, command: &Command) {
         match command {
-            Command::Assign(order) => {
-                let state = self.tasks.entry(order.task.clone()).or_insert_with(|| TaskState {
-                    order: Order::clone(order),
-                    status: AgentStatus::Running,
-                    result: None,
-                    failure: None,
-                    failures_in_a_row: 0,
-                    revisions: 0,
-                    usage: Usage::default(),
-                    calls: Vec::new(),
-                });
-                state.order = Order::clone(order);
-                state.status = AgentStatus::Running;
-                if !matches!(order.cause, Cause::Retry | Cause::Resumed) {
-                    state.failures_in_a_row = 0;
+            Command::Assign(order) => self.apply_order(order),
+            Command::Withdraw { task, attempt, failure } => {
+                let Some(state) = self.tasks.get_mut(task) else { return };
+                self.forfeited_usd += state.order.allowance_usd.unwrap_or_default();
+                state.status = AgentStatus::Stopped;
+                let ending = failure.as_ref().map_or("withdrawn", |failure| &failure.message);
+                state.endings.push((*attempt, ending.to_owned()));
+                if failure.is_some() {
+                    (state.status, state.failure) = (AgentStatus::Pending, failure.clone());
+                    state.failures_in_a_row += 1;
                 }
-                state.revisions += u32::from(order.cause == Cause::Revision);
-                self.full_retries += u32::from(order.cause == Cause::FullRetry);
             }
             Command::Block { task } => {
                 self.tasks
@@ -253,12 +224,30 @@ impl Run {
             }
             Command::Escalate { escalation, .. } => {
                 self.waiting = !escalation.actions.is_empty();
+                if escalation.reason == EscalationReason::RunDeadline {
+                    self.clock.active = TimeDelta::zero();
+                }
                 self.escalations.push(escalation.clone());
             }
             Command::Wake { due } => {
                 self.wake = Some(*due);
                 self.wakes_in_a_row += 1;
             }
+            Command::Watch { .. } => {}
+            Command::Excuse { since } => {
+                let active = self.clock.active - (self.clock.now - *since);
+                self.clock.active = active.max(TimeDelta::zero());
+                self.clock.excused = Some(self.clock.now);
+            }
+            Command::Rebuild { .. } => {
+                for state in self.tasks.values_mut() {
+                    (state.status, state.result, state.failure) =
+                        (AgentStatus::Pending, None, None);
+                }
+                (self.best, self.waiting, self.wake, self.wakes_in_a_row) = (None, false, None, 0);
+                self.rebuilds += 1;
+            }
+            Command::Hurry => self.hurried = true,
             Command::Resume => self.waiting = false,
             Command::GiveUpSearch { cause } => self.search_given_up = Some(cause.clone()),
             Command::Finish(done) => {
@@ -271,22 +260,26 @@ impl Run {
         }
     }
 
-    pub(super) fn open_escalation(&self) -> Option<&Escalation> {
-        self.escalations.last().filter(|_| self.waiting)
-    }
-}
-
-/// Whether two events are one input, whatever else they hold. A task's first result wins.
-fn same_input(logged: &Event, new: &Event) -> bool {
-    match (logged, new) {
-        (Event::BriefRequested(a), Event::BriefRequested(b)) => a.fingerprint == b.fingerprint,
-        (
-            Event::Delivered { task: a, attempt: m, .. },
-            Event::Delivered { task: b, attempt: n, .. },
-        ) => (a, m) == (b, n),
-        (Event::Resolved { message: a, .. }, Event::Resolved { message: b, .. }) => a == b,
-        (Event::Woken { due: a }, Event::Woken { due: b }) => a == b,
-        (Event::Cancelled, Event::Cancelled) => true,
-        _ => false,
+    fn apply_order(&mut self, order: &Order) {
+        let ordered_at = self.clock.now;
+        let state = self.tasks.entry(order.task.clone()).or_insert_with(|| TaskState {
+            order: order.clone(),
+            ordered_at,
+            status: AgentStatus::Running,
+            result: None,
+            failure: None,
+            failures_in_a_row: 0,
+            endings: Vec::new(),
+            revisions: 0,
+            usage: Usage::default(),
+            calls: Vec::new(),
+        });
+        (state.order, state.ordered_at) = (order.clone(), ordered_at);
+        state.status = AgentStatus::Running;
+        if !order.cause.follows_failure() {
+            state.failures_in_a_row = 0;
+        }
+        state.revisions += u32::from(order.cause == Cause::Revision);
+        self.full_retries += u32::from(order.cause == Cause::FullRetry);
     }
 }

@@ -1,9 +1,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use briefwire_schemas::*;
-use chrono::DateTime;
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use chrono::{DateTime, Utc};
 
 use super::*;
 use crate::recovery::Policy;
@@ -24,7 +22,9 @@ enum Answer {
 }
 use Answer::*;
 
+mod recovery;
 mod research;
+mod simulator;
 
 const DOWN: Answer = Fails(FailureClass::Transient);
 
@@ -34,6 +34,7 @@ struct World {
     script: Vec<(&'static str, Answer)>,
     /// Each command in a word or two.
     story: Vec<String>,
+    now: DateTime<Utc>,
 }
 
 fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event {
@@ -45,13 +46,9 @@ fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event
         request: BlobRef::of(b"request"),
         budget: None,
         binding: Binding { model: model.parse().unwrap(), ..Binding::default() },
-        policy: Policy {
-            max_attempts: 2,
-            max_revisions: 2,
-            max_full_retries: 1,
-            max_input_tokens: 150_000,
-            on_escalation,
-        },
+        policy: Policy { on_escalation, ..Policy::default() },
+        plan: plan(),
+        docs_folder: None,
     }))
 }
 
@@ -93,11 +90,16 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
             claims: usize::from(!matches!(answer, Some(FindsNothing))),
         },
         (Payload::Reconcile(_), Some(Disputes)) => {
-            Output::Ledger { ledger: blob, conflicts: vec![dispute], dossier: None }
+            let sides = vec!["It was 1.".into(), "It was 2.".into()];
+            let disputes = vec![Dispute { note: dispute.note.clone(), sides }];
+            Output::Ledger { ledger: blob, conflicts: vec![dispute], dossier: None, disputes }
         }
-        (Payload::Reconcile(_), _) => {
-            Output::Ledger { ledger: blob, conflicts: Vec::new(), dossier: None }
-        }
+        (Payload::Reconcile(_), _) => Output::Ledger {
+            ledger: blob,
+            conflicts: Vec::new(),
+            dossier: None,
+            disputes: Vec::new(),
+        },
         (Payload::Write(_), _) => Output::Draft { draft: blob },
         (Payload::Evaluate(_), Some(Judges(verdict, score, task))) => {
             Output::Evaluation(evaluation(verdict, score, task))
@@ -107,6 +109,7 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
             artifacts: vec![Artifact { name: "draft".into(), blob: task.draft.clone() }],
             sources: blob,
         },
+        (Payload::Export(_), _) => Output::Exported { url: "https://docs.example/1".into() },
     };
     let delivery = match answer {
         Some(Fails(class)) => Delivery::failed(Failure { class, message: "it broke".into() }),
@@ -134,13 +137,14 @@ impl World {
             open: VecDeque::new(),
             script: script.to_vec(),
             story: Vec::new(),
+            now: DateTime::UNIX_EPOCH,
         };
         world.send(request);
         world
     }
 
     fn admit(&self, event: Event) -> Admission {
-        Run::admit(&self.log, event, DateTime::UNIX_EPOCH).unwrap()
+        Run::admit(&self.log, event, self.now).unwrap()
     }
 
     fn send(&mut self, event: Event) {
@@ -160,6 +164,14 @@ impl World {
                         if order.without_model { ":code" } else { "" }
                     )
                 }
+                Command::Watch { .. } => continue,
+                Command::Withdraw { task, .. } => {
+                    self.open.retain(|order| order.task != *task);
+                    format!("stop:{task}")
+                }
+                Command::Excuse { .. } => "excuse".into(),
+                Command::Rebuild { .. } => "rebuild".into(),
+                Command::Hurry => "hurry".into(),
                 Command::Block { task } => format!("block:{task}"),
                 Command::Escalate { escalation, .. } if escalation.actions.is_empty() => {
                     "tell".into()
@@ -188,9 +200,12 @@ impl World {
         self.decide(action, None)
     }
 
-    fn decide(mut self, action: Action, choice: Option<usize>) -> Self {
-        let message = self.log.len().to_string();
-        self.send(Event::Resolved { message, escalation: None, action, choice });
+    fn decide(self, action: Action, choice: Option<usize>) -> Self {
+        self.rule(Decision { choice, ..action.into() })
+    }
+
+    fn rule(mut self, decision: Decision) -> Self {
+        self.send(Event::Resolved { message: self.log.len().to_string(), decision });
         self.settle()
     }
 
@@ -307,9 +322,9 @@ fn a_blocked_analyst_is_a_stated_gap() {
 fn a_blocked_financial_analyst_escalates() {
     let blocked = "financial:Retry block:financial";
     let script = [("financial", DOWN); 2];
-    run(&script)
-        .resolve(Action::Retry)
-        .check(&format!("{blocked} ask financial reconcile write evaluate publish Delivered"));
+    run(&script).resolve(Action::Retry).check(&format!(
+        "{blocked} ask financial:Person reconcile write evaluate publish Delivered"
+    ));
     World::start("openai/m", OnEscalation::Abort, &script)
         .settle()
         .check(&format!("{blocked} tell Cancelled"));
@@ -324,8 +339,12 @@ fn a_material_dispute_is_raised_once_and_before_writing() {
 }
 
 #[test]
-fn a_wrong_key_ends_the_run_without_a_retry() {
-    run(&[("product", Fails(FailureClass::Settings))]).check("block:product Failed");
+fn a_wrong_key_is_not_retried_and_waits_to_be_mended_if_anyone_can() {
+    let script = ["product", "financial"].map(|task| (task, Fails(FailureClass::Settings)));
+    World::start("openai/m", OnEscalation::Proceed, &script).settle().check("block:product Failed");
+    run(&script).resolve(Action::Retry).check(
+        "block:product block:financial ask financial:Person product:Person reconcile write evaluate publish Delivered",
+    );
 }
 
 #[test]
@@ -351,7 +370,7 @@ fn a_repeat_resends_only_what_is_still_open() {
         other => panic!("{other:?}"),
     };
     let world = World::start("none", OnEscalation::Wait, &[]);
-    assert_eq!(repeated(&world), 1);
+    assert_eq!(repeated(&world), 2, "the watch and the research");
     assert_eq!(world.admit(request("none", OnEscalation::Wait, "another")), Admission::IdTaken);
     assert_eq!(repeated(&world.settle()), 0);
 }
@@ -359,42 +378,6 @@ fn a_repeat_resends_only_what_is_still_open() {
 #[test]
 fn a_result_after_cancelling_is_stale() {
     let mut world = World::start("none", OnEscalation::Wait, &[]);
-    world.send(Event::Cancelled);
+    world.send(Event::Cancelled { by: None });
     assert_eq!(world.admit(delivery(&world.open[0], None)), Admission::Stale);
-}
-
-fn any_answer() -> impl Strategy<Value = Option<Answer>> {
-    let task = || prop::sample::select(vec!["write", "team", "financial", ""]);
-    prop_oneof![
-        6 => Just(None),
-        2 => Just(Some(DOWN)),
-        1 => prop::sample::select(vec![Fails(FailureClass::Settings), Fails(FailureClass::Outage), FindsNothing, Disputes]).prop_map(Some),
-        6 => task().prop_map(|task| Some(Judges(Verdict::Revise, 6.0, task))),
-        2 => task().prop_map(|task| Some(Judges(Verdict::Fail, 3.0, task))),
-    ]
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn in_any_order_and_with_any_repeats_a_run_ends_once(moves in prop::collection::vec((0..5usize, any_answer(), any_answer()), 120)) {
-        let mut world = World::start("openai/m", OnEscalation::Wait, &[]);
-        let mut answered = Vec::new();
-        for (pick, answer, second_answer) in moves {
-            if let Some(order) = world.open.remove(pick % world.open.len().max(1)) {
-                world.send(delivery(&order, answer));
-                answered.push(order);
-                let again = world.admit(delivery(&answered[pick % answered.len()], second_answer));
-                prop_assert!(!matches!(again, Admission::New(_)), "a second result was taken");
-            } else if world.tracking().status == RunStatus::Waiting {
-                world.send(Event::Resolved { message: world.log.len().to_string(), escalation: None, action: Action::Proceed, choice: None });
-            } else {
-                break;
-            }
-        }
-        let commands: Vec<&Command> = world.log.iter().flat_map(|entry| &entry.commands).collect();
-        prop_assert_eq!(commands.iter().filter(|command| matches!(command, Command::Finish(_))).count(), 1, "{:?}", world.story);
-        prop_assert!(matches!(commands.last(), Some(Command::Finish(_))));
-    }
 }

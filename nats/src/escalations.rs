@@ -1,0 +1,28 @@
+//! Finding the runs that have turned to a person, without reading every log.
+
+use std::collections::BTreeSet;
+
+use briefwire_schemas::{Body, Envelope, Escalation, RunId};
+
+use crate::error::decode;
+use crate::{Bus, BusError, streams, subjects};
+
+impl Bus {
+    /// The runs that have raised an escalation and have not ended. Some may have gone on since.
+    pub async fn escalated_runs(&self) -> Result<BTreeSet<RunId>, BusError> {
+        let runs_with = async |filter| -> Result<BTreeSet<RunId>, BusError> {
+            let subjects = self.subjects_in(streams::RESULTS, filter).await?;
+            Ok(subjects.iter().filter_map(|it| it.rsplit('.').next()?.parse().ok()).collect())
+        };
+        Ok(&runs_with("briefwire.escalation.*").await? - &runs_with("briefwire.done.*").await?)
+    }
+
+    pub async fn last_escalation(&self, run: &RunId) -> Result<Option<Escalation>, BusError> {
+        let subject = subjects::escalation(run);
+        let Some(message) = self.last(streams::RESULTS, &subject).await? else { return Ok(None) };
+        Ok(match decode::<Envelope>(&subject, &message.payload)?.body {
+            Body::Escalation(escalation) => Some(escalation),
+            _ => None,
+        })
+    }
+}

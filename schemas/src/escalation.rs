@@ -1,0 +1,182 @@
+//! Turning to a person: what they are told, and what they decide.
+
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Something that a person must know or decide.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Escalation {
+    /// Counts the run's escalations from 1.
+    pub number: u32,
+    pub reason: EscalationReason,
+    /// The failure.
+    pub summary: String,
+    /// The evidence for it.
+    pub details: Vec<String>,
+    #[serde(flatten)]
+    pub diagnosis: Diagnosis,
+    /// What the brief says if the run proceeds.
+    pub caveat: String,
+    /// The decisions that are open. Empty when the run does not wait.
+    pub actions: Vec<Action>,
+    /// What `choose` picks from, counted from 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub choices: Vec<String>,
+}
+
+/// What a person needs in order to decide without reading the run's log.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Diagnosis {
+    /// Where each task stands.
+    pub state: String,
+    /// The agents that are held up.
+    pub affected: Vec<String>,
+    /// Each attempt at the task, and how it ended.
+    pub attempts: Vec<String>,
+    /// What is not known.
+    pub uncertainty: String,
+    pub impact: String,
+    pub recommendation: String,
+    pub resumes_at: String,
+}
+
+impl Escalation {
+    /// With no diagnosis yet, and no decision open.
+    pub fn new(reason: EscalationReason, summary: impl Into<String>) -> Self {
+        Self {
+            number: 0,
+            reason,
+            summary: summary.into(),
+            details: Vec::new(),
+            diagnosis: Diagnosis::default(),
+            caveat: String::new(),
+            actions: Vec::new(),
+            choices: Vec::new(),
+        }
+    }
+
+    /// Whether the decision is among those that are open.
+    pub fn takes(&self, decision: &Decision) -> bool {
+        let Decision { action, choice, value, .. } = decision;
+        let fits = match (action, choice, value) {
+            (Action::Choose, Some(number), None) => (1..=self.choices.len()).contains(number),
+            (Action::Supply, None, Some(value)) => {
+                (1..=Decision::MAX_TEXT_CHARS).contains(&value.trim().chars().count())
+            }
+            (Action::Proceed | Action::Retry | Action::Abort, None, None) => true,
+            _ => false,
+        };
+        fits && self.actions.contains(action)
+            && decision.escalation.is_none_or(|number| number == self.number)
+    }
+
+    /// None if that is not among the decisions that are open.
+    pub fn decision(&self, action: Action, choice: Option<usize>) -> Option<Decision> {
+        let decision = Decision { escalation: Some(self.number), choice, ..action.into() };
+        self.takes(&decision).then_some(decision)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EscalationReason {
+    AmbiguousCompany,
+    /// The run resumes by itself when the service answers.
+    SearchDown,
+    CriticalAgentBlocked,
+    MaterialConflict,
+    RevisionsExhausted,
+    BelowQualityBar,
+    /// No worker takes a task. The run resumes by itself when one does.
+    NoProgress,
+    RunDeadline,
+    /// The run's stored state is damaged, and could not be rebuilt.
+    DamagedState,
+    /// The brief is kept, but did not reach one of its destinations.
+    DeliveryFailed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    /// Go on, with the caveat in the brief.
+    Proceed,
+    Retry,
+    /// Pick one of the escalation's `choices`.
+    Choose,
+    /// Give the value that is contested or missing.
+    Supply,
+    Abort,
+}
+
+impl std::str::FromStr for Action {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "proceed" => Ok(Self::Proceed),
+            "retry" => Ok(Self::Retry),
+            "choose" => Ok(Self::Choose),
+            "supply" => Ok(Self::Supply),
+            "abort" => Ok(Self::Abort),
+            _ => Err("use proceed, retry, choose, supply or abort"),
+        }
+    }
+}
+
+/// The message on `briefwire.control.<run>.resolve`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Decision {
+    pub action: Action,
+    /// The escalation's number. Without it, the one that is open.
+    #[serde(default)]
+    pub escalation: Option<u32>,
+    /// For `choose`: the number of the choice.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub choice: Option<usize>,
+    /// For `supply`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// Who decided, in their own words. Nothing checks it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<String>,
+    /// Why, for the brief's appendix.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+impl Decision {
+    /// Of each of its texts.
+    pub const MAX_TEXT_CHARS: usize = 1_000;
+}
+
+impl From<Action> for Decision {
+    fn from(action: Action) -> Self {
+        Self { action, escalation: None, choice: None, value: None, by: None, note: None }
+    }
+}
+
+/// A decision that a person made, as the brief records it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Ruling {
+    pub at: DateTime<Utc>,
+    pub reason: EscalationReason,
+    /// What was put to them. For a conflict, its note.
+    pub question: String,
+    #[serde(flatten)]
+    pub decision: Decision,
+    /// The text of the choice, for `choose`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen: Option<String>,
+}
+
+/// A material conflict that is still contested.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Dispute {
+    /// The conflict's note.
+    pub note: String,
+    /// Each position, with its source.
+    pub sides: Vec<String>,
+}

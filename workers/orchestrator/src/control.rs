@@ -1,0 +1,28 @@
+//! Reading what a person sent.
+
+use briefwire_schemas::Decision;
+use serde::Deserialize;
+
+pub fn decision(body: &[u8]) -> Result<Decision, String> {
+    let decision: Decision = serde_json::from_slice(body).map_err(|error| {
+        format!(r#"not a decision ({error}); send {{"action": "proceed"}}, or another of the escalation's actions"#)
+    })?;
+    let texts = [&decision.value, &decision.by, &decision.note].into_iter().flatten();
+    if texts.map(|text| text.chars().count()).any(|length| length > Decision::MAX_TEXT_CHARS) {
+        let most = Decision::MAX_TEXT_CHARS;
+        return Err(format!(
+            "its value, by and note may each hold {most} characters; shorten them"
+        ));
+    }
+    Ok(decision)
+}
+
+/// Any body cancels. One like `{"by": "NAME"}` also says who did.
+pub fn canceller(body: &[u8]) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Signed {
+        by: String,
+    }
+    let Signed { by } = serde_json::from_slice(body).ok()?;
+    Some(by.chars().take(Decision::MAX_TEXT_CHARS).collect())
+}

@@ -1,0 +1,106 @@
+//! Whether an event is new, a repeat or late.
+
+use briefwire_schemas::SCHEMA_VERSION;
+use chrono::{DateTime, Utc};
+
+use super::step::Step;
+use super::{Command, Entry, Event, Run};
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DamagedLog {
+    #[error(
+        "the run's log does not start with its request; restore the broker's store from a backup"
+    )]
+    NoRequest,
+    #[error("the run's log has format {0}, which is newer than this program; upgrade Briefwire")]
+    Newer(u32),
+}
+
+/// What to do with an event.
+#[derive(Debug, PartialEq)]
+pub enum Admission {
+    /// Append this entry, then carry out its commands.
+    New(Entry),
+    /// It is logged already. Carry out this entry's commands again: a crash may have lost them.
+    Repeat(Entry),
+    /// It is late, or answers nothing.
+    Stale,
+    /// Another request has this run's id.
+    IdTaken,
+}
+
+impl Run {
+    /// None for an empty log.
+    pub fn replay(log: &[Entry]) -> Result<Option<Self>, DamagedLog> {
+        if let Some(entry) = log.iter().find(|entry| entry.format_version > SCHEMA_VERSION) {
+            return Err(DamagedLog::Newer(entry.format_version));
+        }
+        let Some(first) = log.first() else { return Ok(None) };
+        let Event::BriefRequested(spec) = &first.event else { return Err(DamagedLog::NoRequest) };
+        let mut run = Self::new(spec, first.at);
+        for entry in log {
+            run.apply_event(&entry.event, entry.at);
+            entry.commands.iter().for_each(|command| run.apply_command(command));
+        }
+        Ok(Some(run))
+    }
+
+    /// Decides on an event, given the run's whole log.
+    pub fn admit(log: &[Entry], event: Event, at: DateTime<Utc>) -> Result<Admission, DamagedLog> {
+        let mut run = match (Self::replay(log)?, &event) {
+            (Some(run), _) => run,
+            (None, Event::BriefRequested(spec)) => Self::new(spec, at),
+            (None, _) => return Ok(Admission::Stale),
+        };
+        if let Some(logged) = log.iter().find(|entry| same_input(&entry.event, &event)) {
+            let mut entry = logged.clone();
+            entry.commands.retain(|command| run.still_wants(command));
+            return Ok(Admission::Repeat(entry));
+        }
+        let wanted = match &event {
+            Event::BriefRequested(_) if !log.is_empty() => return Ok(Admission::IdTaken),
+            Event::BriefRequested(_) | Event::Checked { .. } | Event::Cancelled { .. } => true,
+            Event::Delivered { task, attempt, .. } => run.awaits(task, *attempt).is_some(),
+            Event::Woken { due } => run.wake == Some(*due),
+            Event::Resolved { decision, .. } => {
+                run.open_escalation().is_some_and(|open| open.takes(decision))
+            }
+        };
+        if !wanted || run.done.is_some() {
+            return Ok(Admission::Stale);
+        }
+        run.apply_event(&event, at);
+        let commands = Step::decide(run, &event, at);
+        if commands.is_empty() && matches!(event, Event::Checked { .. }) {
+            return Ok(Admission::Stale);
+        }
+        Ok(Admission::New(Entry { format_version: SCHEMA_VERSION, at, event, commands }))
+    }
+
+    /// Sending a finished task again would repeat its work.
+    fn still_wants(&self, command: &Command) -> bool {
+        match command {
+            Command::Assign(order) => self.awaits(&order.task, order.attempt).is_some(),
+            Command::Wake { due } => self.wake == Some(*due),
+            Command::Watch { .. } => self.done.is_none(),
+            _ => true,
+        }
+    }
+}
+
+/// Whether two events are one input, whatever else they hold. A task's first result wins.
+fn same_input(logged: &Event, new: &Event) -> bool {
+    match (logged, new) {
+        (Event::BriefRequested(a), Event::BriefRequested(b)) => a.fingerprint == b.fingerprint,
+        (
+            Event::Delivered { task: a, attempt: m, .. },
+            Event::Delivered { task: b, attempt: n, .. },
+        ) => (a, m) == (b, n),
+        (Event::Resolved { message: a, .. }, Event::Resolved { message: b, .. }) => a == b,
+        (Event::Woken { due: a }, Event::Woken { due: b })
+        | (Event::Checked { due: a, .. }, Event::Checked { due: b, .. }) => a == b,
+        (Event::Cancelled { .. }, Event::Cancelled { .. }) => true,
+        _ => false,
+    }
+}

@@ -1,0 +1,128 @@
+//! Workers that fail, hang, die and stay away, and a person who may or may not answer.
+
+use super::*;
+
+pub struct Queued {
+    order: Order,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Waiting,
+    /// Its role has no worker.
+    Unserved,
+    Started(DateTime<Utc>),
+    Hung(DateTime<Utc>),
+}
+
+impl Queued {
+    pub fn is_started(&self) -> bool {
+        matches!(self.stage, Stage::Started(_) | Stage::Hung(_))
+    }
+}
+
+impl Simulation {
+    pub(super) fn enqueue(&mut self, order: Order) {
+        let is_away = self.unlucky() && self.rng.u8(..20) == 0;
+        self.tasks
+            .push(Queued { order, stage: if is_away { Stage::Unserved } else { Stage::Waiting } });
+    }
+
+    /// A worker may miss the word, and deliver all the same.
+    pub(super) fn withdraw(&mut self, task: &TaskId, attempt: u32) {
+        let missed = self.unlucky();
+        for queued in &mut self.tasks {
+            if (&queued.order.task, queued.order.attempt) == (task, attempt) {
+                queued.stage = if missed { Stage::Started(self.now) } else { Stage::Unserved };
+            }
+        }
+    }
+
+    pub(super) fn sightings(&self) -> Vec<Sighting> {
+        let sight = |order: &Order| {
+            let copies = self.tasks.iter().filter(|queued| queued.order == *order);
+            let seen = copies.fold(Seen::Unserved, |seen, queued| match (queued.stage, seen) {
+                (Stage::Started(due) | Stage::Hung(due), _) => Seen::Due(due),
+                (Stage::Waiting, Seen::Unserved) => Seen::InLine,
+                _ => seen,
+            });
+            Sighting { task: order.task.clone(), attempt: order.attempt, seen }
+        };
+        self.run().map(|run| run.open_orders().map(sight).collect()).unwrap_or_default()
+    }
+
+    /// False if no worker has anything to do.
+    pub(super) fn work(&mut self) -> bool {
+        let is_active =
+            |at: &usize| matches!(self.tasks[*at].stage, Stage::Waiting | Stage::Started(_));
+        let active: Vec<usize> = (0..self.tasks.len()).filter(is_active).collect();
+        let Some(at) = self.rng.choice(active) else { return false };
+        let Queued { order, stage } = self.tasks.swap_remove(at);
+        let due = self.now + Policy::default().allowed(Agent::for_task(&order.task).unwrap());
+        let stage = match stage {
+            Stage::Waiting if self.unlucky() && self.rng.u8(..3) == 0 => Stage::Hung(due),
+            Stage::Waiting => Stage::Started(due),
+            _ => {
+                let answer = self.answer(&order);
+                self.send(delivery(&order, answer));
+                // Killed before it acknowledged, so that another does the task again.
+                if !self.unlucky() {
+                    return true;
+                }
+                Stage::Waiting
+            }
+        };
+        self.tasks.push(Queued { order, stage });
+        true
+    }
+
+    fn answer(&mut self, order: &Order) -> Option<Answer> {
+        use FailureClass::*;
+        if self.unlucky() {
+            let classes = [Transient, Transient, Transient, InvalidOutput, InvalidOutput, Unknown];
+            let rare = [State, Settings, Input, Budget, Outage, Outage, Outage];
+            let class = if self.rng.u8(..3) == 0 {
+                self.rng.choice(rare)
+            } else {
+                self.rng.choice(classes)
+            };
+            return class.map(Fails);
+        }
+        let reviser = self.rng.choice(["write", "team", "financial", ""])?;
+        match (&order.payload, self.rng.u8(..10)) {
+            (Payload::Research(task), 0) if task.choice.is_none() => {
+                Some(Hesitates(self.rng.bool()))
+            }
+            (Payload::Analyse(_), 0) => Some(FindsNothing),
+            (Payload::Reconcile(_), 0..3) => Some(Disputes),
+            (Payload::Evaluate(_), 0..5) => Some(Judges(Verdict::Revise, 6.0, reviser)),
+            (Payload::Evaluate(_), 5) => Some(Judges(Verdict::Fail, 3.0, reviser)),
+            _ => None,
+        }
+    }
+
+    /// False if the person does nothing.
+    pub(super) fn decide(&mut self) -> bool {
+        let Some(open) = self.run().and_then(|run| run.open_escalation().cloned()) else {
+            return false;
+        };
+        if self.patience == 0 || (!self.timers.is_empty() && self.rng.bool()) {
+            return false;
+        }
+        self.patience -= 1;
+        if self.rng.u8(..20) == 0 {
+            self.send(Event::Cancelled { by: None });
+            return true;
+        }
+        let action = open.actions[self.rng.usize(..open.actions.len())];
+        let decision = Decision {
+            escalation: self.rng.bool().then_some(open.number),
+            choice: (action == Action::Choose).then_some(1),
+            value: (action == Action::Supply).then(|| "42".into()),
+            ..action.into()
+        };
+        self.send(Event::Resolved { message: self.sent.to_string(), decision });
+        true
+    }
+}

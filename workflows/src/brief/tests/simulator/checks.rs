@@ -1,0 +1,82 @@
+//! What must hold once a simulation has come to rest. It reads the log, and not the workflow's state.
+
+use super::*;
+
+fn require(holds: bool, fault: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(fault.to_owned()) }
+}
+
+impl Simulation {
+    pub(super) fn check_end(&self) -> Result<(), String> {
+        self.check_result().and_then(|()| self.check_attempts()).map_err(|fault| {
+            let lines = self.log.iter().map(|entry| {
+                let commands = entry.commands.iter().map(|command| match command {
+                    Command::Assign(order) => {
+                        format!("{} {} {:?}", order.task, order.attempt, order.cause)
+                    }
+                    Command::Escalate { escalation, .. } => format!("{:?}", escalation.reason),
+                    other => format!("{other:?}").chars().take(40).collect(),
+                });
+                let event: String = format!("{:?}", entry.event).chars().take(90).collect();
+                format!("{event} => {}", commands.collect::<Vec<_>>().join(", "))
+            });
+            format!("{fault}\n{}", lines.collect::<Vec<_>>().join("\n"))
+        })
+    }
+
+    fn commands(&self) -> impl DoubleEndedIterator<Item = &Command> {
+        self.log.iter().flat_map(|entry| &entry.commands)
+    }
+
+    fn check_result(&self) -> Result<(), String> {
+        let Some(run) = self.run() else { return Err("the request was lost".to_owned()) };
+        let finishes = self.commands().filter(|it| matches!(it, Command::Finish(_))).count();
+        let Some(Command::Finish(done)) = self.commands().next_back() else {
+            require(finishes == 0 && self.results.is_empty(), "it went on after its end")?;
+            return require(run.open_escalation().is_some(), "it is stuck, and nobody was told");
+        };
+        require(finishes == 1, "it ended twice")?;
+        require(!self.results.is_empty(), "its result was never published")?;
+        require(self.results.iter().all(|result| result == done), "it has two results")?;
+        require(done.error.is_some() == done.artifacts.is_empty(), "it has no brief and no error")?;
+        // Either would hide a fault of the workflow behind a run that ends.
+        let looped = done.error.as_ref().is_some_and(|error| error.contains("--max-transitions"));
+        require(!looped, "only the cap on transitions ended it")?;
+        let unprovoked =
+            |it: &Command| matches!(it, Command::Rebuild { cause } if cause != "it broke");
+        require(!self.commands().any(unprovoked), "it broke its own state")
+    }
+
+    fn check_attempts(&self) -> Result<(), String> {
+        // For each task: its last attempt, whether that is open, and its attempts in a row.
+        let mut tasks = BTreeMap::<&TaskId, (u32, bool, u32)>::new();
+        for entry in &self.log {
+            if let Event::Delivered { task, attempt, .. } = &entry.event {
+                let (last, open, _) = tasks.entry(task).or_default();
+                require(
+                    last == attempt && std::mem::take(open),
+                    "a late or second result was taken",
+                )?;
+            }
+            for command in &entry.commands {
+                match command {
+                    Command::Withdraw { task, .. } => tasks.entry(task).or_default().1 = false,
+                    Command::Assign(order) => {
+                        let (last, open, in_a_row) = tasks.entry(&order.task).or_default();
+                        require(order.attempt == *last + 1 && !*open, "two attempts at once")?;
+                        *in_a_row = match order.cause {
+                            Cause::Resumed => *in_a_row,
+                            cause if cause.follows_failure() => *in_a_row + 1,
+                            _ => 1,
+                        };
+                        // The policy's two, one that is simplified, and one by code alone.
+                        require(*in_a_row <= 4, "too many attempts")?;
+                        (*last, *open) = (order.attempt, true);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,27 @@
+//! Which task needs which.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use briefwire_schemas::TaskId;
+use serde::{Deserialize, Serialize};
+
+/// Each task, with the tasks whose output it needs.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Plan(pub BTreeMap<TaskId, Vec<TaskId>>);
+
+impl Plan {
+    /// The tasks that wait for each other, if any do.
+    pub fn cycle(&self) -> Vec<&TaskId> {
+        self.0.keys().filter(|task| self.after(task).contains(task)).collect()
+    }
+
+    /// The tasks that need this one's output, directly or not.
+    pub fn after<'a>(&'a self, task: &'a TaskId) -> BTreeSet<&'a TaskId> {
+        let (mut found, mut open) = (BTreeSet::new(), vec![task]);
+        while let Some(needed) = open.pop() {
+            let needing = self.0.iter().filter(|(_, needs)| needs.contains(needed));
+            open.extend(needing.map(|(task, _)| task).filter(|task| found.insert(*task)));
+        }
+        found
+    }
+}

@@ -71,16 +71,14 @@ pub enum Command {
     /// List the runs that wait for a person
     Escalations,
     /// Decide on a run's escalation
-    Resolve {
+    Resolve(ResolveArguments),
+    /// End a run without a brief
+    Cancel {
         #[command(flatten)]
         run: Run,
-        /// proceed, retry, choose or abort
-        action: Action,
-        /// For `choose`: the number of the choice
-        choice: Option<usize>,
+        #[command(flatten)]
+        person: Person,
     },
-    /// End a run without a brief
-    Cancel(Run),
     /// Find or fetch a nats-server for the private broker, and print its path
     Setup,
 }
@@ -94,6 +92,36 @@ pub struct Run {
 
 fn run_id(text: &str) -> Result<RunId, std::convert::Infallible> {
     Ok(RunId::for_request(text))
+}
+
+#[derive(Args)]
+pub struct ResolveArguments {
+    #[command(flatten)]
+    pub run: Run,
+    /// proceed, retry, choose, supply or abort
+    pub action: Action,
+    /// The number of the choice for `choose`; the value for `supply`
+    #[arg(value_name = "NUMBER|VALUE", allow_hyphen_values = true)]
+    pub answer: Option<String>,
+    /// Why, for the brief's appendix
+    #[arg(long, value_name = "TEXT")]
+    pub note: Option<String>,
+    #[command(flatten)]
+    pub person: Person,
+}
+
+#[derive(Args, Default)]
+pub struct Person {
+    /// Who decides, for the run's log and the brief's appendix [default: your login name]
+    #[arg(long, value_name = "NAME")]
+    by: Option<String>,
+}
+
+impl Person {
+    pub fn name(&self) -> Option<String> {
+        let login = || ["USER", "LOGNAME"].into_iter().find_map(|name| std::env::var(name).ok());
+        self.by.clone().or_else(login).filter(|name| !name.trim().is_empty())
+    }
 }
 
 #[derive(Args)]

@@ -22,10 +22,8 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Follow(run) => follow::run(&run.run_id, common).await,
         Command::Export { run, out } => inspect::export(&run.run_id, out.as_deref(), common).await,
         Command::Escalations => inspect::escalations(common).await,
-        Command::Resolve { run, action, choice } => {
-            control::resolve(&run.run_id, action, choice, common).await
-        }
-        Command::Cancel(run) => control::cancel(&run.run_id, common).await,
+        Command::Resolve(arguments) => control::resolve(&arguments, common).await,
+        Command::Cancel { run, person } => control::cancel(&run.run_id, &person, common).await,
         Command::Verify { dir } => verify::run(&dir, common),
         Command::Setup => {
             print::out(

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use briefwire_schemas::{Action, Escalation, Tracking, Usage};
+use briefwire_schemas::{Action, Diagnosis, Escalation, Tracking, Usage};
 use serde::Serialize;
 
 /// Writes a line of the result. A reader that has gone, such as `head`, is no error.
@@ -101,20 +101,39 @@ pub fn usage(usage: &Usage) -> String {
 pub fn options(open: &Escalation, separator: &str) -> String {
     let typed = |action: &Action| match action {
         Action::Choose => "choose NUMBER".to_owned(),
+        Action::Supply => "supply VALUE".to_owned(),
         action => word(action),
     };
     open.actions.iter().map(typed).collect::<Vec<_>>().join(separator)
 }
 
 pub fn escalation(run: &Tracking, open: &Escalation) -> String {
-    let details = open.details.iter().map(|detail| format!("  - {detail}\n"));
-    let choices = open.choices.iter().zip(1..).map(|(choice, n)| format!("  {n}. {choice}\n"));
-    plain(&format!(
-        "The brief on {} waits for a person. {}\n{}Decide with: briefwire resolve {} {}",
-        run.target_company,
-        open.summary,
-        details.chain(choices).collect::<String>(),
-        run.run_id,
-        options(open, " | ")
-    ))
+    let (company, id) = (&run.target_company, &run.run_id);
+    let decide = format!("Decide with: briefwire resolve {id} {}", options(open, " | "));
+    plain(&format!("The brief on {company} waits for a person. {}\n{decide}", package(open)))
+}
+
+/// The failure, then its evidence and diagnosis.
+pub fn package(open: &Escalation) -> String {
+    let Diagnosis { state, affected, attempts, uncertainty, impact, recommendation, resumes_at } =
+        &open.diagnosis;
+    let choices = open.choices.iter().zip(1..).map(|(choice, n)| format!("{n}. {choice}"));
+    let parts = [
+        ("Evidence", open.details.clone()),
+        ("Choices", choices.collect()),
+        ("Attempts", attempts.clone()),
+        ("State", vec![state.clone()]),
+        ("Held up", vec![affected.join(", ")]),
+        ("Unknown", vec![uncertainty.clone()]),
+        ("Impact", vec![impact.clone()]),
+        ("Advice", vec![recommendation.clone()]),
+        ("Resumes", vec![resumes_at.clone()]),
+    ];
+    let mut text = open.summary.clone();
+    for (label, lines) in parts {
+        for (line, at) in lines.iter().filter(|line| !line.is_empty()).zip(0..) {
+            text += &format!("\n  {:<9} {line}", if at == 0 { label } else { "" });
+        }
+    }
+    text
 }

@@ -174,10 +174,8 @@ impl Caller {
                     }
                 };
             // Those who wait for one turn must not all ask in the same instant.
-            tokio::time::sleep(
-                wait + (wait / 10).min(Duration::from_secs(1)).mul_f64(fastrand::f64()),
-            )
-            .await;
+            let jitter = (wait / 10).min(Duration::from_secs(1)).mul_f64(fastrand::f64());
+            self.stores.lanes.wait(wait + jitter).await;
         }
     }
 

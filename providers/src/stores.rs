@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
@@ -34,6 +35,11 @@ pub trait Cache: Send + Sync {
 pub trait Lanes: Send + Sync {
     /// By a clock that all replicas share.
     async fn now(&self) -> Result<DateTime<Utc>, StoreError>;
+
+    /// Waits for a turn, which counts against no deadline.
+    async fn wait(&self, time: Duration) {
+        tokio::time::sleep(time).await;
+    }
 
     /// The state and its version; empty and 0 for a new lane.
     async fn load(&self, lane: &str) -> Result<(Vec<u8>, u64), StoreError>;

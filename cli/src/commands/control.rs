@@ -1,20 +1,31 @@
 //! A person's decisions. Each is stored for an orchestrator, so it holds even if none is running.
 
 use briefwire_nats::subjects;
-use briefwire_schemas::{Action, RunId};
+use briefwire_schemas::{Action, Decision, Escalation, RunId};
 
-use crate::arguments::Common;
+use crate::arguments::{Common, Person, ResolveArguments};
 use crate::exit::{CliError, Exit};
 use crate::print;
 use crate::session::{Roles, Session, with_bus};
 use crate::watch::Watch;
 
-pub async fn resolve(
-    id: &RunId,
-    action: Action,
-    choice: Option<usize>,
-    common: &Common,
-) -> Result<Exit, CliError> {
+/// The decision that `answer` makes of an action, if the escalation takes it.
+pub fn decision(open: &Escalation, action: Action, answer: Option<&str>) -> Option<Decision> {
+    let (choice, value) = match (action, answer.map(str::trim)) {
+        (Action::Choose, Some(number)) => (Some(number.parse().ok()?), None),
+        (_, value) => (None, value.map(str::to_owned)),
+    };
+    let decision = Decision { escalation: Some(open.number), choice, value, ..action.into() };
+    open.takes(&decision).then_some(decision)
+}
+
+pub async fn resolve(arguments: &ResolveArguments, common: &Common) -> Result<Exit, CliError> {
+    let ResolveArguments { run, action, answer, note, person } = arguments;
+    let (id, by, most) = (&run.run_id, person.name(), Decision::MAX_TEXT_CHARS);
+    if [answer, note, &by].into_iter().flatten().any(|text| text.chars().count() > most) {
+        let limit = format!("a value, --note and --by may each hold {most} characters; shorten it");
+        return Err(CliError::BadInput(limit));
+    }
     with_bus(common, Roles::Never, async |session: &Session| {
         let tracking = Watch::new(&session.bus, id).existing().await?.tracking();
         let Some(open) = tracking.escalation else {
@@ -23,12 +34,13 @@ pub async fn resolve(
                 print::word(&tracking.status)
             )));
         };
-        let decision = open.decision(action, choice).ok_or_else(|| {
+        let decision = decision(&open, *action, answer.as_deref()).ok_or_else(|| {
             CliError::BadInput(format!(
                 "this escalation takes one of: {}",
                 print::options(&open, ", ")
             ))
         })?;
+        let decision = Decision { by: by.clone(), note: note.clone(), ..decision };
         session.bus.publish(subjects::resolve(id), None, &decision).await?;
         print::out(format!("Decision stored. See the run through with: briefwire follow {id}"));
         Ok(Exit::Success)
@@ -36,11 +48,14 @@ pub async fn resolve(
     .await
 }
 
-pub async fn cancel(id: &RunId, common: &Common) -> Result<Exit, CliError> {
+pub async fn cancel(id: &RunId, person: &Person, common: &Common) -> Result<Exit, CliError> {
     with_bus(common, Roles::IfAlone, async |session: &Session| {
         let mut watch = Watch::new(&session.bus, id);
         if watch.existing().await?.tracking().done.is_none() {
-            session.bus.publish(subjects::cancel(id), None, &serde_json::Map::new()).await?;
+            session
+                .bus
+                .publish(subjects::cancel(id), None, &serde_json::json!({"by": person.name()}))
+                .await?;
             eprintln!("The cancellation is stored; waiting for an orchestrator to act on it.");
         }
         let run = watch.until_settled(u32::MAX, |_| {}).await?;

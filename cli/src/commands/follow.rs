@@ -11,7 +11,8 @@ use briefwire_schemas::{
 use briefwire_workflows::brief::Run;
 use tokio::task::JoinHandle;
 
-use crate::arguments::Common;
+use super::control;
+use crate::arguments::{Common, Person};
 use crate::exit::{CliError, Exit};
 use crate::print;
 use crate::progress::Progress;
@@ -78,6 +79,9 @@ pub async fn to_the_end(
             Some(OnEscalation::Abort) => open.decision(Action::Abort, None),
         };
         let Some(decision) = decision else { return Ok(run) };
+        let by =
+            decision.by.or_else(|| Some("--on-escalation".to_owned()).filter(|_| policy.is_some()));
+        let decision = Decision { by, ..decision };
         decided = open.number;
         bus.publish(subjects::resolve(&watch.id), None, &decision).await?;
     }
@@ -95,12 +99,15 @@ async fn ask(tracking: &Tracking, open: &Escalation, typing: &mut Typing) -> Opt
         let line = typing.get_or_insert_with(read).await;
         *typing = None;
         let line = line.ok().flatten().filter(|line| !line.trim().is_empty())?;
-        let decision = match line.trim().trim_start_matches("choose").trim().parse() {
-            Ok(number) => open.decision(Action::Choose, Some(number)),
-            Err(_) => line.trim().parse().ok().and_then(|action| open.decision(action, None)),
+        let line = line.trim();
+        let (word, answer) = match line.split_once(' ') {
+            _ if line.parse::<usize>().is_ok() => ("choose", Some(line)),
+            Some((word, answer)) => (word, Some(answer)),
+            None => (line, None),
         };
-        if decision.is_some() {
-            return decision;
+        if let Some(decision) = word.parse().ok().and_then(|it| control::decision(open, it, answer))
+        {
+            return Some(Decision { by: Person::default().name(), ..decision });
         }
     }
 }
@@ -138,6 +145,7 @@ pub fn conclude(
         say(format!("Models: {}", print::usage(&tracking.usage)));
     }
     done.caveats.iter().for_each(|caveat| say(format!("Caveat: {caveat}")));
+    done.document_url.iter().for_each(|url| say(url.clone()));
     match folder {
         Some(folder) => done
             .artifacts

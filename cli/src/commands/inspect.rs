@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use briefwire_schemas::{RunId, Tracking};
+use briefwire_workflows::brief::unreadable_log;
 
 use super::follow;
 use crate::arguments::Common;
@@ -37,18 +38,31 @@ pub async fn runs(limit: usize, common: &Common) -> Result<Exit, CliError> {
 }
 
 pub async fn escalations(common: &Common) -> Result<Exit, CliError> {
-    let mut runs = recent(usize::MAX, common).await?;
-    runs.retain(|run| run.escalation.is_some());
+    let (runs, damaged) = with_bus(common, Roles::Never, async |session: &Session| {
+        let (mut runs, mut damaged) = (Vec::new(), Vec::new());
+        for id in session.bus.escalated_runs().await? {
+            match Watch::new(&session.bus, &id).run().await {
+                Ok(run) => runs.extend(run.map(|run| run.tracking())),
+                Err(CliError::Bus(error)) if error.is_transient() => return Err(error.into()),
+                Err(error) => damaged.push((id, unreadable_log(&error.to_string()))),
+            }
+        }
+        runs.retain(|run| run.escalation.is_some());
+        runs.sort_by_key(|run| run.requested_at);
+        Ok((runs, damaged))
+    })
+    .await?;
+    let waiting =
+        runs.iter().filter_map(|run| Some(print::escalation(run, run.escalation.as_ref()?)));
+    let damaged = damaged.iter().map(|(id, open)| format!("Run {id}: {}", print::package(open)));
     if common.json {
         print::json(&runs);
-    } else if runs.is_empty() {
-        eprintln!("Nothing waits for a person.");
-    } else {
-        let texts: Vec<String> = runs
-            .iter()
-            .filter_map(|run| Some(print::escalation(run, run.escalation.as_ref()?)))
-            .collect();
-        print::out(texts.join("\n\n"));
+        damaged.for_each(|text| eprintln!("{}", print::plain(&text)));
+        return Ok(Exit::Success);
+    }
+    match waiting.chain(damaged).collect::<Vec<_>>().join("\n\n") {
+        text if text.is_empty() => eprintln!("Nothing waits for a person."),
+        text => print::out(text),
     }
     Ok(Exit::Success)
 }

@@ -1,6 +1,7 @@
 //! What every worker shares: settings, start-up and shutdown, and the frame around one task. This is
 //! where the bus is fitted to the providers. Start with [`Worker`] and [`Work`].
 
+mod deadline;
 mod error;
 mod model;
 mod process;
@@ -11,6 +12,7 @@ pub mod telemetry;
 mod worker;
 
 pub use briefwire_nats::BusError;
+pub use deadline::{Deadline, Excused};
 pub use error::TaskError;
 pub use model::{Model, service_of};
 pub use process::{main, stop_signal};

@@ -4,6 +4,7 @@ mod layers;
 mod models;
 mod pages;
 mod prices;
+mod recovery;
 mod sources;
 
 use std::net::SocketAddr;
@@ -18,6 +19,7 @@ use clap::{Args, value_parser};
 pub use layers::{UnknownKeys, layered};
 pub use models::ModelSettings;
 pub use prices::PriceTable;
+pub use recovery::RecoverySettings;
 pub use sources::SourceSettings;
 
 #[derive(Debug, thiserror::Error)]
@@ -92,29 +94,6 @@ impl WorkerSettings {
             replicas: self.replicas.into(),
         })
     }
-}
-
-#[derive(Clone, Args)]
-#[command(next_help_heading = "Recovery")]
-pub struct RecoverySettings {
-    /// Attempts at a task before it is blocked
-    #[arg(long, global = true, value_name = "N", default_value_t = 2, value_parser = value_parser!(u32).range(1..), hide_short_help = true)]
-    pub max_attempts: u32,
-    /// Revisions that the gate may ask of each agent
-    #[arg(long, global = true, value_name = "N", default_value_t = 2, hide_short_help = true)]
-    pub max_revisions: u32,
-    /// Full retries after the gate says FAIL
-    #[arg(long, global = true, value_name = "N", default_value_t = 1, hide_short_help = true)]
-    pub max_full_retries: u32,
-    /// No revision or full retry is begun that would take a run's prompts past this
-    #[arg(
-        long,
-        global = true,
-        value_name = "N",
-        default_value_t = 150_000,
-        hide_short_help = true
-    )]
-    pub max_run_input_tokens: u64,
 }
 
 #[derive(Clone, Args)]

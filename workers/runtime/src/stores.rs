@@ -9,16 +9,17 @@ use briefwire_providers::{Cache, Journal, Lanes, StoreError, Stores};
 use briefwire_schemas::Attempt;
 use chrono::{DateTime, Utc};
 
-use crate::telemetry;
+use crate::{Deadline, telemetry};
 
 struct OnBus {
     bus: Bus,
     attempt: Attempt,
     cache_life: Duration,
+    deadline: Deadline,
 }
 
-pub fn on_bus(bus: Bus, attempt: Attempt, cache_life: Duration) -> Stores {
-    let stores = Arc::new(OnBus { bus, attempt, cache_life });
+pub fn on_bus(bus: Bus, attempt: Attempt, cache_life: Duration, deadline: Deadline) -> Stores {
+    let stores = Arc::new(OnBus { bus, attempt, cache_life, deadline });
     Stores { journal: stores.clone(), cache: stores.clone(), lanes: stores }
 }
 
@@ -72,6 +73,11 @@ impl Cache for OnBus {
 impl Lanes for OnBus {
     async fn now(&self) -> Result<DateTime<Utc>, StoreError> {
         self.bus.now().await.map_err(failed)
+    }
+
+    async fn wait(&self, time: Duration) {
+        let _excused = self.deadline.excuse();
+        tokio::time::sleep(time).await;
     }
 
     async fn load(&self, lane: &str) -> Result<(Vec<u8>, u64), StoreError> {

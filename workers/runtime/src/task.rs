@@ -1,4 +1,5 @@
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
 use briefwire_providers::Caller;
 use briefwire_schemas::{
@@ -9,15 +10,22 @@ use chrono::Utc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::deadline::HEARTBEAT;
 use crate::settings::SourceSettings;
-use crate::{Model, TaskError, Worker, stores};
+use crate::{Deadline, Model, TaskError, Worker, stores};
+
+/// A run's documents can be a gigabyte, so a task gets this much more time for each megabyte that it loads.
+const TIME_PER_MEGABYTE: Duration = Duration::from_secs(2);
 
 /// One attempt at one task, and all that its agent may touch: its run's blobs, its model and its tools.
 pub struct Task {
     pub agent: &'static Agent,
     pub attempt: Attempt,
     pub assignment: Assignment,
+    pub deadline: Deadline,
     worker: Worker,
+    sources: SourceSettings,
+    notes: Mutex<String>,
     model: OnceLock<Option<Model>>,
 }
 
@@ -28,10 +36,17 @@ impl Task {
         attempt: Attempt,
         assignment: Assignment,
     ) -> Self {
-        Self { agent, attempt, assignment, worker, model: OnceLock::new() }
+        let usual = Duration::from_secs(agent.expected_seconds.into());
+        let deadline =
+            Deadline::after(assignment.allowed_milliseconds.map_or(usual, Duration::from_millis));
+        let sources = worker.settings.sources.clone();
+        let sources = if assignment.simplified { sources.simplified() } else { sources };
+        let (notes, model) = Default::default();
+        Self { agent, attempt, assignment, deadline, worker, sources, notes, model }
     }
 
     pub async fn load<T: DeserializeOwned>(&self, blob: &BlobRef) -> Result<T, TaskError> {
+        self.allow_for(blob);
         Ok(self.worker.bus.get_json(&self.attempt.run, blob).await?)
     }
 
@@ -40,11 +55,16 @@ impl Task {
     }
 
     pub async fn load_bytes(&self, blob: &BlobRef) -> Result<Vec<u8>, TaskError> {
+        self.allow_for(blob);
         Ok(self.worker.bus.get_bytes(&self.attempt.run, blob).await?)
     }
 
     pub async fn store_bytes(&self, bytes: &[u8]) -> Result<BlobRef, TaskError> {
         Ok(self.worker.bus.put_bytes(&self.attempt.run, bytes).await?)
+    }
+
+    fn allow_for(&self, blob: &BlobRef) {
+        self.deadline.extend(TIME_PER_MEGABYTE.mul_f64(blob.size.min(1 << 40) as f64 / 1e6));
     }
 
     pub fn limits(&self) -> Limits {
@@ -53,14 +73,36 @@ impl Task {
 
     /// Tells whoever follows the run what this task is doing.
     pub async fn progress(&self, notes: impl Into<String>) {
-        let update = self.envelope(Body::ProgressUpdate(Progress { notes: notes.into() }));
-        if let Err(error) = self.worker.bus.report_progress(self.agent, &update).await {
+        *self.notes.lock().unwrap_or_else(PoisonError::into_inner) = notes.into();
+        self.report().await;
+    }
+
+    async fn report(&self) {
+        let bus = &self.worker.bus;
+        let now = bus.now().await.unwrap_or_else(|_| Utc::now());
+        let notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let progress = Progress { notes, due: Some(now + self.deadline.left()) };
+        let update = Envelope { timestamp: now, ..self.envelope(Body::ProgressUpdate(progress)) };
+        if let Err(error) = bus.report_progress(self.agent, &update).await {
             tracing::debug!(%error, "progress not reported");
         }
     }
 
+    /// Keeps reporting the deadline, and returns once the attempt is no longer wanted.
+    pub(crate) async fn until_unwanted(&self) {
+        loop {
+            let beat = self.deadline.left().clamp(HEARTBEAT / 6, HEARTBEAT * 2) / 2;
+            tokio::time::sleep(beat).await;
+            self.report().await;
+            let wanted = tokio::time::timeout(HEARTBEAT, self.worker.bus.is_wanted(&self.attempt));
+            if let Ok(Ok(false)) = wanted.await {
+                return;
+            }
+        }
+    }
+
     pub fn source_settings(&self) -> &SourceSettings {
-        &self.worker.settings.sources
+        &self.sources
     }
 
     /// The way to outside services. It refuses those that are not among the agent's tools.
@@ -68,7 +110,12 @@ impl Task {
         let cache_life = self.source_settings().cache_life();
         Caller {
             network: self.worker.network.clone(),
-            stores: stores::on_bus(self.worker.bus.clone(), self.attempt.clone(), cache_life),
+            stores: stores::on_bus(
+                self.worker.bus.clone(),
+                self.attempt.clone(),
+                cache_life,
+                self.deadline.clone(),
+            ),
             offline: self.assignment.binding.offline,
             tools: self.agent.tools,
             attempt: self.attempt.number,

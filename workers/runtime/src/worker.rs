@@ -10,6 +10,7 @@ use briefwire_schemas::{
 };
 use futures::future::try_join_all;
 use tokio::sync::Semaphore;
+use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
 use crate::settings::WorkerSettings;
@@ -105,14 +106,26 @@ impl<W> Assignee<W> {
 impl<W: Work> Handler for Assignee<W> {
     async fn handle(&self, message: &Incoming) -> Result<(), Refusal> {
         let task = self.task(message).map_err(Refusal::Dead)?;
+        let task = Arc::new(task);
         let Attempt { run, task: id, number } = &task.attempt;
         let span = tracing::info_span!("task", %run, task = %id, attempt = number);
         // Nobody would read the result, and it may cost money.
-        if self.worker.bus.has_ended(run).await? {
+        if !self.worker.bus.is_wanted(&task.attempt).await? {
             return Ok(());
         }
         task.progress("started").await;
-        let delivery = match self.work.work(&task).instrument(span.clone()).await {
+        // Apart from the work, which may keep its own thread busy.
+        let watched = task.clone();
+        let unwanted =
+            AbortOnDropHandle::new(tokio::spawn(async move { watched.until_unwanted().await }));
+        let outcome = tokio::select! {
+            outcome = self.work.work(&task).instrument(span.clone()) => outcome,
+            _ = unwanted => {
+                tracing::info!(parent: &span, "stopped, as it is no longer wanted");
+                return Ok(());
+            }
+        };
+        let delivery = match outcome {
             Ok(delivery) => delivery,
             Err(TaskError::Failed(failure)) => Delivery::failed(failure),
             Err(TaskError::Interrupted(reason)) => {

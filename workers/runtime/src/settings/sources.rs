@@ -82,6 +82,16 @@ fn day(text: &str) -> Result<NaiveDate, &'static str> {
 }
 
 impl SourceSettings {
+    /// For a task that has run out of time once.
+    pub(crate) fn simplified(self) -> Self {
+        Self {
+            max_site_pages: self.max_site_pages.div_ceil(4),
+            results_per_search: self.results_per_search.div_ceil(2),
+            max_follow_up_searches: 0,
+            ..self
+        }
+    }
+
     pub(crate) fn cache_life(&self) -> Duration {
         Duration::from_secs(self.cache_hours * 3600)
     }

@@ -1,0 +1,56 @@
+use std::collections::BTreeMap;
+
+use briefwire_schemas::{Agent, BRIEF_AGENTS, TaskId};
+use clap::{Args, value_parser};
+
+#[derive(Clone, Args)]
+#[command(next_help_heading = "Recovery")]
+pub struct RecoverySettings {
+    /// Attempts at a task before it is blocked
+    #[arg(long, global = true, value_name = "N", default_value_t = 2, value_parser = value_parser!(u32).range(1..), hide_short_help = true)]
+    pub max_attempts: u32,
+    /// Revisions that the gate may ask of each agent
+    #[arg(long, global = true, value_name = "N", default_value_t = 2, hide_short_help = true)]
+    pub max_revisions: u32,
+    /// Full retries after the gate says FAIL
+    #[arg(long, global = true, value_name = "N", default_value_t = 1, hide_short_help = true)]
+    pub max_full_retries: u32,
+    /// No revision or full retry is begun that would take a run's prompts past this
+    #[arg(
+        long,
+        global = true,
+        value_name = "N",
+        default_value_t = 150_000,
+        hide_short_help = true
+    )]
+    pub max_run_input_tokens: u64,
+    /// How long a task should take, such as research=600. At 120% it is asked once more, for less
+    #[arg(long, global = true, value_name = "TASK=S", value_delimiter = ',', value_parser = expectation, hide_short_help = true)]
+    expected_seconds: Vec<(TaskId, u32)>,
+    /// How long a task may wait with no worker taking any of its kind, before a person is told
+    #[arg(long, global = true, value_name = "S", default_value_t = 900, value_parser = value_parser!(u32).range(1..), hide_short_help = true)]
+    pub stall_seconds: u32,
+    /// How long a run may take, without its waits for a person
+    #[arg(long, global = true, value_name = "S", default_value_t = 86_400, value_parser = value_parser!(u32).range(1..), hide_short_help = true)]
+    pub run_deadline_seconds: u32,
+    /// The steps after which a run is taken to be in a loop, and is ended
+    #[arg(long, global = true, value_name = "N", default_value_t = 500, value_parser = value_parser!(u32).range(12..), hide_short_help = true)]
+    pub max_transitions: u32,
+}
+
+fn expectation(text: &str) -> Result<(TaskId, u32), String> {
+    let parsed = text.split_once('=').and_then(|(task, seconds)| {
+        let task = task.trim().parse().ok().filter(|task| Agent::for_task(task).is_some())?;
+        Some((task, seconds.trim().parse().ok().filter(|seconds| *seconds > 0)?))
+    });
+    parsed.ok_or_else(|| {
+        let tasks = BRIEF_AGENTS.map(|agent| agent.slug).join(", ");
+        format!("write it like research=600; the tasks are {tasks}")
+    })
+}
+
+impl RecoverySettings {
+    pub fn expected_seconds(&self) -> BTreeMap<TaskId, u32> {
+        self.expected_seconds.iter().cloned().collect()
+    }
+}

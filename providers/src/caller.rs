@@ -152,8 +152,9 @@ impl Caller {
     }
 
     async fn await_turn(&self, request: &Request, waits: &mut Waits) -> Result<(), ServiceError> {
-        let (rate, recovery) =
-            (self.network.rate(limit_of(request)), &self.network.settings.recovery);
+        let recovery = &self.network.settings.recovery;
+        let mut rate = self.network.rate(limit_of(request));
+        rate.interval = rate.interval.max(request.spacing);
         loop {
             let wait =
                 match self.update(request, |lane, now| lane.take(now, rate, recovery)).await? {

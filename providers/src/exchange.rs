@@ -35,6 +35,10 @@ pub(crate) struct Request {
     pub patience: Duration,
     /// Whether it waits once for an open breaker, and does not fail at once.
     pub waits_for_breaker: bool,
+    /// The pause after it that its host asks for, where that is more than the rate gives.
+    pub spacing: Duration,
+    /// It shares stored replies only with requests of the same partition.
+    pub partition: String,
 }
 
 impl Endpoint {
@@ -63,6 +67,8 @@ impl Request {
             max_bytes: MAX_BYTES,
             patience: PATIENCE,
             waits_for_breaker: false,
+            spacing: Duration::ZERO,
+            partition: String::new(),
         }
     }
 
@@ -80,10 +86,8 @@ impl Request {
     }
 
     pub fn hash(&self) -> String {
-        sha256(
-            [self.url.as_str().as_bytes(), b"\n", self.body.as_deref().unwrap_or_default()]
-                .concat(),
-        )
+        let body = self.body.as_deref().unwrap_or_default();
+        sha256([self.partition.as_bytes(), self.url.as_str().as_bytes(), b"\n", body].concat())
     }
 
     pub fn error(&self, kind: ErrorKind, detail: &str) -> ServiceError {

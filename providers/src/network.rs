@@ -1,7 +1,7 @@
 //! One process's way out: its settings, its keys and its HTTP clients.
 
 use std::collections::BTreeMap;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -9,10 +9,17 @@ use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
 use crate::endpoint::is_loopback;
-use crate::web::PageSettings;
+use crate::web::{Guard, PageSettings};
 use crate::{Endpoint, EndpointError, Rate, RateSetting, Service};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// Its name in the User-Agent, and so in a robots.txt.
+pub(crate) const PRODUCT: &str = "Briefwire";
+/// What `localhost` stands for. It is never looked up.
+pub(crate) const LOOPBACK: [SocketAddr; 2] = [
+    SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 0),
+    SocketAddr::new(IpAddr::V6(Ipv6Addr::LOCALHOST), 0),
+];
 
 #[derive(Debug, Clone, Default)]
 pub struct NetworkSettings {
@@ -59,8 +66,8 @@ pub struct Network {
     variables: BTreeMap<String, SecretString>,
     local: LazyClient,
     remote: LazyClient,
-    /// For pages, whose addresses come from strangers.
-    pub(crate) guarded: LazyClient,
+    guarded: LazyClient,
+    proxied: LazyClient,
 }
 
 impl Network {
@@ -71,8 +78,8 @@ impl Network {
     ) -> Self {
         let set = variables.into_iter().filter(|(_, value)| !value.trim().is_empty());
         let variables = set.map(|(name, value)| (name, value.trim().into())).collect();
-        let [local, remote, guarded] = Default::default();
-        Self { settings, variables, local, remote, guarded }
+        let [local, remote, guarded, proxied] = Default::default();
+        Self { settings, variables, local, remote, guarded, proxied }
     }
 
     pub fn from_environment(settings: NetworkSettings) -> Self {
@@ -130,25 +137,41 @@ impl Network {
         set.map_or_else(|| service.usual_rate(self.settings.contact.is_some()), |set| set.1)
     }
 
-    /// It follows no redirect and looks up no `localhost`: either could take an offline run off this machine.
+    /// For pages, whose addresses come from strangers. It takes no proxy from the environment: a
+    /// proxy resolves names itself, out of the guard's sight, so the operator has to ask for one.
+    pub(crate) fn page_client(&self, offline: bool) -> Result<reqwest::Client, EndpointError> {
+        let pages = &self.settings.pages;
+        match pages.proxy.as_ref().filter(|proxy| !offline || is_loopback(&proxy.0)) {
+            Some(proxy) => {
+                let proxy = reqwest::Proxy::all(proxy.0.clone())
+                    .map_err(|_| EndpointError::Invalid { setting: "--page-proxy".to_owned() })?;
+                built(&self.proxied, || self.client_builder().proxy(proxy))
+            }
+            None => built(&self.guarded, || {
+                self.common_builder().no_proxy().dns_resolver(Guard::new(&pages.allow_private))
+            }),
+        }
+    }
+
+    /// It looks up no `localhost`, which could take an offline run off this machine.
     pub(crate) fn client_builder(&self) -> reqwest::ClientBuilder {
+        self.common_builder().resolve_to_addrs("localhost", &LOOPBACK)
+    }
+
+    /// It follows no redirect, as each address has to be checked first.
+    fn common_builder(&self) -> reqwest::ClientBuilder {
         // It fails only when a provider is already installed, which is as good.
         #[allow(deprecated, reason = "its successor adds minutes of C to every build")]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let loopback = [
-            SocketAddr::from((Ipv4Addr::LOCALHOST, 0)),
-            SocketAddr::from((Ipv6Addr::LOCALHOST, 0)),
-        ];
-        let product = concat!("Briefwire/", env!("CARGO_PKG_VERSION"));
+        let product = format!("{PRODUCT}/{}", env!("CARGO_PKG_VERSION"));
         let user_agent = match &self.settings.contact {
             Some(contact) => format!("{product} ({contact})"),
-            None => product.to_owned(),
+            None => product,
         };
         reqwest::Client::builder()
             .user_agent(user_agent)
             .connect_timeout(CONNECT_TIMEOUT)
             .redirect(reqwest::redirect::Policy::none())
-            .resolve_to_addrs("localhost", &loopback)
     }
 }
 

@@ -2,6 +2,7 @@ mod cluster;
 mod model_server;
 mod programs;
 pub mod script;
+mod services;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,6 +12,7 @@ use briefwire_schemas::{Brief, ClaimKind, sha256};
 pub use cluster::{Cluster, ROLES};
 pub use model_server::{Asked, ModelServer, Reply};
 pub use programs::{Home, Process};
+pub use services::{Seen, Services};
 
 /// Only a hung test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);

@@ -1,4 +1,5 @@
 use briefwire_evidence::Entry;
+use briefwire_providers::web::Page;
 use briefwire_runtime::{Task, TaskError};
 use briefwire_schemas::{
     FailureClass, Fetched, Source, SourceId, SourceType, StoredSource, sha256,
@@ -21,6 +22,17 @@ pub struct Material {
 }
 
 impl Material {
+    /// Its address is the one that it came from, whatever the page says of itself.
+    pub fn of_page(page: Page) -> Self {
+        Self {
+            name: page.url.to_string(),
+            bytes: page.bytes,
+            url: Some(page.url.into()),
+            fetched: Some(Fetched { at: page.retrieved, snippet: false }),
+            ..Self::default()
+        }
+    }
+
     /// The inner error says why this document cannot be read; the run goes on without it.
     ///
     /// Its id comes from its text, so agents that find one page apart give it the same id.

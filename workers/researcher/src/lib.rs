@@ -4,6 +4,7 @@
 
 mod dossier;
 mod inputs;
+mod site;
 
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker};
 use briefwire_schemas::{Delivery, Payload, RESEARCHER};

@@ -1,6 +1,6 @@
 //! Where the company is hiring, from its lists of open roles.
 
-use briefwire_schemas::{SourceType, Span, Topic};
+use briefwire_schemas::{Format, SourceType, Span, Topic};
 
 use crate::draft::{Draft, list, tidy};
 use crate::pattern::pattern;
@@ -29,7 +29,7 @@ const FUNCTIONS_SHOWN: usize = 3;
 /// Fewer roles than this are no focus.
 const MIN_ROLES: usize = 2;
 
-/// The functions with the most open roles, most first, each with two of its titles.
+/// A job board's counts; then the functions with the most open roles, most first, each with two of its titles.
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let pages = corpus.documents.iter().filter(|document| {
         let is_careers =
@@ -37,7 +37,29 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         (document.kind == SourceType::Jobs && (document.own || corpus.names(document.text)))
             || (document.is_site() && is_careers)
     });
-    pages.map(|page| on_page(corpus, page)).find(|drafts| !drafts.is_empty()).unwrap_or_default()
+    let mut pages: Vec<&Reading> = pages.collect();
+    // A board has every role, where a careers page may show a few.
+    pages.sort_by_key(|page| !is_board(page));
+    let drafts = |page| counts(page).into_iter().chain(on_page(corpus, page)).collect::<Vec<_>>();
+    pages.into_iter().map(drafts).find(|drafts| !drafts.is_empty()).unwrap_or_default()
+}
+
+fn is_board(page: &Reading) -> bool {
+    let is_table = page.entry.document.format == Format::Markdown;
+    page.own && page.kind == SourceType::Jobs && is_table && page.entry.source.fetched.is_some()
+}
+
+/// The lines above a fetched board's table that count its roles.
+fn counts(page: &Reading) -> Vec<Draft> {
+    let count =
+        pattern!(r"^[^|]+ (?:open roles? on its \w+ job board on|has the most open roles in) ");
+    let lines =
+        page.entry.document.blocks.iter().filter(|_| is_board(page)).map(|block| block.span);
+    let draft = |span: Span| {
+        Draft::new(Topic::HiringFocusAreas, span.of(page.text), page.evidence(span))
+            .dated(page.date)
+    };
+    lines.filter(|span| count.is_match(span.of(page.text))).map(draft).collect()
 }
 
 fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {

@@ -87,6 +87,28 @@ async fn loopback_needs_the_operators_leave() {
 }
 
 #[tokio::test]
+#[cfg(target_os = "linux")] // Other systems have one loopback address.
+async fn a_redirect_to_an_address_without_leave_is_not_followed() {
+    let other = std::net::TcpListener::bind("127.0.0.2:0").unwrap();
+    other.set_nonblocking(true).unwrap();
+    let location = format!("http://{}/", other.local_addr().unwrap());
+    for from_robots_txt in [true, false] {
+        let location = location.clone();
+        let mock = Mock::start(move |seen| {
+            if (seen.target == "/robots.txt") == from_robots_txt {
+                to(&location)
+            } else {
+                reply(404, "")
+            }
+        })
+        .await;
+        let outcome = fetch(&caller(loopback()), mock.url).await;
+        fails(outcome, ErrorKind::Forbidden, "--allow-private 127.0.0.2");
+    }
+    assert_eq!(other.accept().unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+}
+
+#[tokio::test]
 async fn each_hop_meets_the_scope_and_its_own_robots_txt() {
     let closed = Mock::start(|_| reply(200, "User-agent: *\nDisallow: /private")).await;
     let by_name = closed.url.replace("127.0.0.1", "localhost");

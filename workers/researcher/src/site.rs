@@ -35,3 +35,11 @@ pub async fn gather(task: &Task, website: &Url, company: &str) -> Result<Harvest
 fn pattern(source: &str) -> regex::Regex {
     regex::Regex::new(source).expect("the pattern is a valid constant")
 }
+
+/// "a, b and c"; none for no items.
+fn series<T: std::borrow::Borrow<str>>(items: &[T], conjunction: &str) -> Option<String> {
+    Some(match items.split_last()? {
+        (only, []) => only.borrow().to_owned(),
+        (last, rest) => format!("{} {conjunction} {}", rest.join(", "), last.borrow()),
+    })
+}

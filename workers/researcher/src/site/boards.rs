@@ -9,6 +9,7 @@ use briefwire_schemas::{Fetched, SourceType};
 use url::Url;
 
 use super::bounds::host;
+use super::series;
 
 /// A company that is changing vendors has two.
 const MAX_BOARDS: usize = 2;
@@ -89,11 +90,8 @@ fn markdown(vendor: &str, company: &str, listing: &Listing) -> String {
     let teams = largest(openings.iter().filter_map(|opening| opening.team.as_deref()));
     let places = largest(openings.iter().filter_map(|opening| opening.location.as_deref()));
     for (by, counts) in [("team", teams), ("location", places)] {
-        if *is_whole && !counts.is_empty() {
-            lines.push(format!(
-                "By {by}, {company} has the most open roles in {}.\n",
-                counts.join("; ")
-            ));
+        if let Some(counts) = series(&counts, "and").filter(|_| *is_whole) {
+            lines.push(format!("By {by}, {company} has the most open roles in {counts}.\n"));
         }
     }
     lines.push("| Title | Team | Location | Posted |\n|---|---|---|---|".to_owned());

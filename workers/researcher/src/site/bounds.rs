@@ -29,15 +29,22 @@ pub fn host(url: &Url) -> &str {
     host.strip_prefix("www.").unwrap_or(host)
 }
 
+/// Someone who gives the about or pricing page means the whole site.
+pub fn start(given: &Url) -> Url {
+    let mut url = given.clone();
+    if matches!(Place::of(given).segments.as_slice(), [only] if Kind::named(only).is_some()) {
+        url.set_path("/");
+        url.set_query(None);
+    }
+    url
+}
+
 impl Bounds {
     pub fn new(given: &Url, home: &Url) -> Self {
-        let root = |url: &Url| {
-            let mut folder = Place::of(url).segments;
-            // Someone who gives the about page means the whole site.
-            if matches!(folder.as_slice(), [only] if Kind::named(only).is_some()) {
-                folder.clear();
-            }
-            Root { host: host(url).to_owned(), port: url.port(), folder }
+        let root = |url: &Url| Root {
+            host: host(url).to_owned(),
+            port: url.port(),
+            folder: Place::of(&start(url)).segments,
         };
         Self(vec![root(given), root(home)])
     }

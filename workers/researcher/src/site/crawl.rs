@@ -15,11 +15,11 @@ use futures::{StreamExt, stream};
 use regex::Regex;
 use url::Url;
 
-use super::bounds::{Bounds, host};
+use super::bounds::{Bounds, host, start};
 use super::frontier::Frontier;
 use super::kind::Kind;
 use super::outline::Outline;
-use super::{pattern, sitemap};
+use super::{pattern, series, sitemap};
 
 /// What a Crawl-delay may cost in all. A site that asks for long pauses has fewer pages read.
 const TIME_FOR_DELAYS: Duration = Duration::from_secs(100);
@@ -93,6 +93,7 @@ async fn home(
     website: &Url,
     harvest: &mut Harvest,
 ) -> Result<Option<Visit>, TaskError> {
+    let website = &start(website);
     let outcome = visit(task, pages, website).await?;
     if outcome.as_ref().is_err_and(|error| error.kind != ErrorKind::Forbidden) {
         harvest.down.push(Tool::Site);
@@ -160,7 +161,11 @@ impl Crawl<'_> {
         }
         let scope = &self.task.assignment.binding.scope;
         let reason = match entry {
-            Ok(entry) if scope.allows_date(entry.source.published) => {
+            Ok(mut entry) if scope.allows_date(entry.source.published) => {
+                // What it offers its staff must not be read as what it offers its customers.
+                if kind == Some(Kind::Careers) {
+                    entry.source.source_type = SourceType::Jobs;
+                }
                 let before = self.harvest.entries.len();
                 self.harvest.push(entry);
                 return self.harvest.entries.len() > before;
@@ -199,10 +204,5 @@ impl Crawl<'_> {
 /// "pricing, team or investor".
 fn either(kinds: &[Kind]) -> Option<String> {
     let labels: Vec<&str> = kinds.iter().filter_map(|kind| kind.label()).collect();
-    let (last, rest) = labels.split_last()?;
-    Some(if rest.is_empty() {
-        (*last).to_owned()
-    } else {
-        format!("{} or {last}", rest.join(", "))
-    })
+    series(&labels, "or")
 }

@@ -33,16 +33,21 @@ pub async fn gather(task: &Task, request: BriefRequest) -> Result<Delivery, Task
         }
         task.progress(format!("read {} of {given} documents", entries.len() + unread.len())).await;
     }
+    let site = match target(request.clone()).website_url.and_then(|url| url.parse().ok()) {
+        Some(url) => crate::site::gather(task, &url, &request.company_name).await?,
+        None => briefwire_gather::Harvest::default(),
+    };
+    let site_gaps = site.stated_gaps();
+    entries.extend(site.entries);
     if entries.is_empty() {
+        unread.extend(site_gaps.into_iter().map(|gap| gap.reason));
         return Err(nothing_to_read(&request, &unread));
     }
     let notes = notes(entries.len(), &unread);
     let mut gaps: Vec<Gap> =
         unread.iter().cloned().chain(entries.iter().flat_map(partly_read)).map(gap).collect();
-    gaps.push(gap(
-        "Only the supplied documents were read; the web and public registries were not searched"
-            .to_owned(),
-    ));
+    gaps.extend(site_gaps);
+    gaps.push(gap("The web and public registries were not searched".to_owned()));
 
     let own = read_profile(task, &request, given + 1).await?;
     let (target, profile, entries) = blocking(move || {
@@ -53,7 +58,7 @@ pub async fn gather(task: &Task, request: BriefRequest) -> Result<Delivery, Task
     })
     .await?;
     let sources = briefwire_gather::store(task, &entries).await?;
-    let dossier = Dossier { target, sources, gaps, profile, ..Dossier::default() };
+    let dossier = Dossier { target, sources, gaps, profile, down: site.down, ..Dossier::default() };
     let dossier = task.store(&dossier).await?;
     let status = if unread.is_empty() { DeliveryStatus::Complete } else { DeliveryStatus::Partial };
     Ok(Delivery { status, ..Delivery::complete(Output::Dossier { dossier }, notes) })

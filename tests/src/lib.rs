@@ -5,5 +5,6 @@ mod bus;
 mod cli;
 mod faults;
 mod model;
+mod site;
 mod support;
 mod verify;

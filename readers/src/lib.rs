@@ -33,6 +33,7 @@ mod table;
 
 use briefwire_schemas::{Document, Limits};
 
+pub use about::by_address as type_by_address;
 pub use error::ReadError;
 
 /// Reads HTML, MHTML, PDF, DOCX, PPTX, XLSX, Markdown, text, JSON, JSON Lines, YAML, CSV, TSV or

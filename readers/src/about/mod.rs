@@ -12,6 +12,7 @@ use briefwire_schemas::{Block, BlockKind, Document, Format, SourceType};
 use chrono::NaiveDate;
 
 use crate::line::{Line, ends_sentence, head};
+pub use genre::by_address;
 pub use stated::Stated;
 
 pub fn describe(document: &mut Document, stated: Stated) {

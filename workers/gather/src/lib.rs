@@ -6,7 +6,9 @@
 mod harvest;
 mod material;
 mod reader;
+mod searcher;
 
 pub use harvest::{Harvest, gap};
 pub use material::{Material, load, store};
 pub use reader::{parallel_readers, reader_process};
+pub use searcher::Searcher;

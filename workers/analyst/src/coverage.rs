@@ -1,6 +1,6 @@
 //! What an analyst could not find, and how far that lowers its confidence.
 
-use briefwire_schemas::{Area, Detail, Field, Gap, SourceType, Topic};
+use briefwire_schemas::{Area, Detail, Field, Gap, SourceType, Tool, Topic};
 
 use crate::record::Record;
 
@@ -30,9 +30,9 @@ pub struct Coverage {
 type Shortfall = (bool, f64, &'static str);
 
 /// Confidence is the mean of the claims', capped by the worst shortfall.
-pub fn assess(record: &Record) -> Coverage {
-    let shortfalls: Vec<Shortfall> =
-        shortfalls(record).into_iter().filter(|(applies, ..)| *applies).collect();
+pub fn assess(record: &Record, down: &[Tool]) -> Coverage {
+    let all = degraded(record.area, down).into_iter().chain(shortfalls(record));
+    let shortfalls: Vec<Shortfall> = all.filter(|(applies, ..)| *applies).collect();
     let total = record.findings.iter().fold(0.0, |sum, finding| sum + finding.claim.confidence);
     let mean = total / record.findings.len().max(1) as f64;
     let confidence = shortfalls.iter().map(|(_, cap, _)| *cap).fold(mean, f64::min);
@@ -48,20 +48,43 @@ pub fn assess(record: &Record) -> Coverage {
     }
 }
 
+/// The work goes on without a tool that is down, and is trusted less.
+fn degraded(area: Area, down: &[Tool]) -> [Shortfall; 6] {
+    use Area::*;
+    let lacks = |tool, areas: &[Area]| down.contains(&tool) && areas.contains(&area);
+    [
+        (lacks(Tool::Search, &Area::ALL), 0.5, "Web search was down, so the web was not searched."),
+        (
+            lacks(Tool::Crunchbase, &[Financial]),
+            0.4,
+            "Crunchbase did not answer, so no funding database confirms this.",
+        ),
+        (
+            lacks(Tool::Site, &[Product, Market]),
+            0.5,
+            "The company's website did not answer, so this rests on other sources.",
+        ),
+        (
+            lacks(Tool::Registries, &[Financial, Team]),
+            0.5,
+            "A public registry did not answer, so filings or company records may be missing.",
+        ),
+        (lacks(Tool::JobBoards, &[Team]), 0.7, "Its job board did not answer."),
+        (lacks(Tool::News, &[Sentiment]), 0.5, "No news service answered."),
+    ]
+}
+
 fn shortfalls(record: &Record) -> Vec<Shortfall> {
     let count = |topic| record.about(topic).count();
     let none = |topics: &[Topic]| topics.iter().all(|topic| count(*topic) == 0);
     let quotes = |types: &[SourceType]| {
         record.quoted_sources().any(|source| types.contains(&source.source_type))
     };
-    let given = |wanted: SourceType| {
-        record.library.entries().iter().any(|entry| entry.source.source_type == wanted)
-    };
-    let states = |field| {
-        record.findings.iter().flat_map(|finding| &finding.facts).any(|fact| fact.field == field)
-    };
-    let no_site =
-        (!given(SourceType::CompanySite), 0.5, "The company's website was not among the sources.");
+    let no_site = (
+        !record.has_source(SourceType::CompanySite),
+        0.5,
+        "The company's website was not among the sources.",
+    );
     match record.area {
         Area::Product => {
             let plans = record
@@ -124,7 +147,7 @@ fn shortfalls(record: &Record) -> Vec<Shortfall> {
                     0.4,
                     "No filing, company report or funding database backs these figures.",
                 ),
-                (!nothing && !states(Field::Revenue), 1.0, "No reported revenue was found."),
+                (!nothing && !record.states(Field::Revenue), 1.0, "No reported revenue was found."),
                 (
                     !unfunded && !reported && none(&[Topic::FundingRounds]),
                     1.0,
@@ -146,5 +169,26 @@ fn shortfalls(record: &Record) -> Vec<Shortfall> {
             (none(&[Topic::NotableCoverage, Topic::PressSentiment]), 1.0, NO_PRESS),
             (none(&[Topic::CommunityMentions]), 1.0, "No community discussion of it was found."),
         ],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tool_that_is_down_caps_the_analysts_who_need_it() {
+        let caps = |tool| {
+            Area::ALL.map(|area| {
+                let applying = degraded(area, &[tool]).into_iter().filter(|(applies, ..)| *applies);
+                applying.map(|(_, cap, _)| cap).fold(1.0, f64::min)
+            })
+        };
+        assert_eq!(caps(Tool::Crunchbase), [1.0, 1.0, 0.4, 1.0, 1.0]);
+        assert_eq!(caps(Tool::Site), [0.5, 0.5, 1.0, 1.0, 1.0]);
+        assert_eq!(caps(Tool::Registries), [1.0, 1.0, 0.5, 0.5, 1.0]);
+        assert_eq!(caps(Tool::JobBoards), [1.0, 1.0, 1.0, 0.7, 1.0]);
+        assert_eq!(caps(Tool::News), [1.0, 1.0, 1.0, 1.0, 0.5]);
+        assert_eq!(caps(Tool::Search), [0.5; 5]);
     }
 }

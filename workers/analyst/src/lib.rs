@@ -1,21 +1,31 @@
-//! The five analysts. Each turns a run's sources into checked claims in its own field: by rule, and
-//! then by a model if the run has one. Nothing unchecked leaves this crate.
+//! The five analysts. Each searches for its own field, and turns what it finds and the run's
+//! sources into checked claims: by rule, and then by a model if the run has one. Nothing unchecked
+//! leaves this crate.
 
 mod coverage;
 mod estimate;
+mod follow_up;
 mod model;
 mod output;
 mod record;
 mod rules;
+mod search;
+mod searched;
 mod shelf;
 
+use std::sync::Arc;
+
+use briefwire_evidence::Library;
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
 use briefwire_schemas::{
-    AnalystReport, Area, Delivery, DeliveryStatus, Dossier, FailureClass, Output, Payload,
+    AnalystReport, Area, Delivery, DeliveryStatus, Dossier, FailureClass, Finding, Output, Payload,
 };
 
+use coverage::Coverage;
 use record::Record;
+use search::Search;
 
+/// A program that calls this must call [`briefwire_gather::reader_process`] first thing in its `main`.
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
     worker.serve(&Area::ALL.map(Area::agent), Analyst::default()).await
 }
@@ -33,69 +43,96 @@ impl Work for Analyst {
         let (area, model) = (analysis.area, task.model()?);
         let dossier: Dossier = task.load(&analysis.dossier).await?;
         let loan = self.shelf.borrow(task, &analysis.dossier, &dossier).await?;
-        let library = loan.library.clone();
-        let previous = match &analysis.previous {
-            Some(report) => Some(task.load::<AnalystReport>(report).await?.findings),
+        let previous: Option<AnalystReport> = match &analysis.previous {
+            Some(report) => Some(task.load(report).await?),
             None => None,
         };
-        task.progress(format!("reading {} sources", library.entries().len())).await;
-        let instructions = task.assignment.revision_instructions.clone();
-        let mut record = blocking(move || match previous {
-            Some(findings) => Record::revising(library, area, findings, &instructions),
-            None => Record::by_rule(library, area),
-        })
-        .await?;
+        let earlier = previous.as_ref().map(|report| report.sources.as_slice()).unwrap_or_default();
+        let mut search = Search::new(task, &dossier, loan.library.clone(), earlier).await?;
+        let revised = previous.map(|report| (report.findings, search.library()));
+        search.begin(analysis).await?;
+        let mut record = read_by_rule(task, area, search.library(), revised).await?;
 
         let caveat = match model {
+            Some(model) => {
+                let reader = dossier.profile.as_ref();
+                let outcome =
+                    model::investigate(task, &model, analysis, reader, &mut search, &mut record)
+                        .await;
+                outcome.or_else(|error| without_the_model(error, &mut record))?
+            }
             None => None,
-            Some(model) => match model::investigate(
-                task,
-                &model,
-                analysis,
-                dossier.profile.as_ref(),
-                &mut record,
-            )
-            .await
-            {
-                Ok(caveat) => caveat,
-                Err(TaskError::Failed(failure))
-                    if failure.class == FailureClass::InvalidOutput
-                        && !record.findings.is_empty() =>
-                {
-                    Some(format!(
-                        "The {} analysis rests on extracted facts alone: {}.",
-                        area.agent().slug,
-                        failure.message
-                    ))
-                }
-                Err(error) => return Err(error),
-            },
         };
-        deliver(task, record, caveat).await
+        // Whatever searches a model has left unused.
+        follow_up::search(&mut search, &mut record, &[]).await?;
+        deliver(task, &dossier, &search, record, caveat).await
+    }
+}
+
+/// `revised` has the findings to start from, and the library that they were made from.
+async fn read_by_rule(
+    task: &Task,
+    area: Area,
+    library: Arc<Library>,
+    revised: Option<(Vec<Finding>, Arc<Library>)>,
+) -> Result<Record, TaskError> {
+    task.progress(format!("reading {} sources", library.entries().len())).await;
+    let instructions = task.assignment.revision_instructions.clone();
+    blocking(move || {
+        let Some((findings, earlier)) = revised else { return Record::by_rule(library, area) };
+        let has_grown = library.entries().len() > earlier.entries().len();
+        let mut record = Record::revising(earlier, area, findings, &instructions);
+        if has_grown {
+            record.widen(library);
+        }
+        record
+    })
+    .await
+}
+
+/// The caveat under which the rules' findings are delivered, if this error leaves them worth it.
+fn without_the_model(error: TaskError, record: &mut Record) -> Result<Option<String>, TaskError> {
+    match error {
+        // The run tells the reader, once for all its agents.
+        TaskError::Failed(failure) if failure.class == FailureClass::Budget => {
+            record.budget_reached = true;
+            Ok(None)
+        }
+        TaskError::Failed(failure)
+            if failure.class == FailureClass::InvalidOutput && !record.findings.is_empty() =>
+        {
+            let (slug, cause) = (record.area.agent().slug, failure.message);
+            Ok(Some(format!("The {slug} analysis rests on extracted facts alone: {cause}.")))
+        }
+        error => Err(error),
     }
 }
 
 async fn deliver(
     task: &Task,
+    dossier: &Dossier,
+    search: &Search<'_>,
     mut record: Record,
     caveat: Option<String>,
 ) -> Result<Delivery, TaskError> {
     estimate::revenue_from_headcount(&mut record);
     record.rank();
-    let coverage = coverage::assess(&record);
-    let output = output::assemble(&record, coverage.confidence);
-    let Record { area, findings, rejected, .. } = record;
-    let claims = findings.len();
-    let status = if claims == 0 || caveat.is_some() {
+    let Coverage { confidence, mut gaps } = coverage::assess(&record, &search.harvest.down);
+    let output = output::assemble(&record, confidence);
+    let Record { area, findings, rejected, budget_reached, .. } = record;
+    let (claims, sources) = (findings.len(), search.store().await?);
+    let status = if claims == 0 || caveat.is_some() || budget_reached {
         DeliveryStatus::Partial
     } else {
         DeliveryStatus::Complete
     };
-    let notes =
-        format!("claims: {claims}, rejected: {}, gaps: {}", rejected.len(), coverage.gaps.len());
-    let report = task
-        .store(&AnalystReport { area, output, findings, gaps: coverage.gaps, sources: Vec::new() })
-        .await?;
+    let mut notes = format!("claims: {claims}, rejected: {}, gaps: {}", rejected.len(), gaps.len());
+    if search.can_search() || !sources.is_empty() {
+        notes += &format!(", searches: {}, sources found: {}", search.asked.len(), sources.len());
+    }
+    gaps.extend(searched::gaps(search, dossier, area, !gaps.is_empty()));
+    let report = task.store(&AnalystReport { area, output, findings, gaps, sources }).await?;
     let delivery = Delivery::complete(Output::Report { report, claims }, notes);
-    Ok(Delivery { status, confidence: Some(coverage.confidence), caveat, rejected, ..delivery })
+    let confidence = Some(confidence);
+    Ok(Delivery { status, confidence, caveat, rejected, budget_reached, ..delivery })
 }

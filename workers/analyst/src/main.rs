@@ -1,3 +1,5 @@
 fn main() -> std::process::ExitCode {
-    briefwire_runtime::main(briefwire_schemas::Role::Analyst, briefwire_analyst::serve)
+    briefwire_gather::reader_process().unwrap_or_else(|| {
+        briefwire_runtime::main(briefwire_schemas::Role::Analyst, briefwire_analyst::serve)
+    })
 }

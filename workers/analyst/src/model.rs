@@ -10,9 +10,13 @@ mod support;
 use briefwire_evidence::Passage;
 use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Model, Task, TaskError, blocking};
-use briefwire_schemas::{AnalysisTask, Area, Profile, RejectedClaim, RejectionReason};
+use briefwire_schemas::{
+    AnalysisTask, Area, FailureClass, Profile, RejectedClaim, RejectionReason,
+};
 
+use crate::follow_up;
 use crate::record::Record;
+use crate::search::Search;
 use desk::Desk;
 use prompt::{Briefing, Round};
 use reply::Findings;
@@ -28,15 +32,20 @@ pub async fn investigate(
     model: &Model,
     analysis: &AnalysisTask,
     reader: Option<&Profile>,
+    search: &mut Search<'_>,
     record: &mut Record,
 ) -> Result<Option<String>, TaskError> {
     let briefing = Briefing::new(task, analysis, reader);
     match record.area {
-        Area::Product => two_rounds::<desk::Product>(task, model, briefing, record).await,
-        Area::Market => two_rounds::<desk::Market>(task, model, briefing, record).await,
-        Area::Financial => two_rounds::<desk::Financial>(task, model, briefing, record).await,
-        Area::Team => two_rounds::<desk::Team>(task, model, briefing, record).await,
-        Area::Sentiment => two_rounds::<desk::Sentiment>(task, model, briefing, record).await,
+        Area::Product => two_rounds::<desk::Product>(task, model, briefing, search, record).await,
+        Area::Market => two_rounds::<desk::Market>(task, model, briefing, search, record).await,
+        Area::Financial => {
+            two_rounds::<desk::Financial>(task, model, briefing, search, record).await
+        }
+        Area::Team => two_rounds::<desk::Team>(task, model, briefing, search, record).await,
+        Area::Sentiment => {
+            two_rounds::<desk::Sentiment>(task, model, briefing, search, record).await
+        }
     }
 }
 
@@ -44,19 +53,26 @@ async fn two_rounds<D: Desk>(
     task: &Task,
     model: &Model,
     briefing: Briefing,
+    search: &mut Search<'_>,
     record: &mut Record,
 ) -> Result<Option<String>, TaskError> {
     let system = format!("{}\n{}", include_str!("../prompts/common.md"), D::INSTRUCTIONS);
     let budget = model.input_budget().saturating_sub(estimate_tokens(&system));
-    let round = Round { queries: briefing.queries.clone(), budget, ..Round::default() };
-    let Some(first) = ask::<D>(task, model, &system, &briefing, round, record).await? else {
-        return Ok(None);
-    };
+    let round = || Round { queries: briefing.queries.clone(), budget, ..Round::default() };
+    let mut first = ask::<D>(task, model, &system, &briefing, round(), record).await?;
+    // There was nothing to show the model, but further searches may find something.
+    if first.is_none() && !follow_up::search(search, record, &[]).await?.is_empty() {
+        first = ask::<D>(task, model, &system, &briefing, round(), record).await?;
+    }
+    let Some(mut first) = first else { return Ok(None) };
+    let searched = follow_up::search(search, record, &first.next.queries).await?;
+    first.next.queries.extend(searched);
     let budget = (budget / SECOND_ROUND_SHARE).max(SECOND_ROUND_FLOOR_TOKENS).min(budget);
     let round = Round { budget, ..first.next };
     let second = match ask::<D>(task, model, &system, &briefing, round, record).await {
         // The first round's findings are worth more than another attempt at both.
         Err(TaskError::Failed(failure)) => {
+            record.budget_reached |= failure.class == FailureClass::Budget;
             tracing::warn!("the follow-up round failed: {}", failure.message);
             None
         }
@@ -105,6 +121,7 @@ async fn ask<D: Desk>(
     }
     task.progress(format!("asking the model about {} passages", passages.len())).await;
     let reply: Findings<D> = model.ask(system, &user).await?;
+    record.by_rule_alone = false;
     let mut extended = record.clone();
     let (extended, outcome) = blocking(move || {
         let already_rejected = extended.rejected.len();

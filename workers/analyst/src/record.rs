@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use briefwire_evidence::Library;
 use briefwire_schemas::{
-    Area, Claim, ClaimId, Finding, RejectedClaim, RevisionInstruction, Source, Topic,
+    Area, Claim, ClaimId, Field, Finding, RejectedClaim, RevisionInstruction, Source, SourceType,
+    Topic,
 };
 
 use crate::rules;
+
+/// A search service cuts its snippets out of their context.
+const SNIPPET_CONFIDENCE: f64 = 0.5;
 
 #[derive(Clone)]
 pub struct Record {
@@ -20,13 +24,17 @@ pub struct Record {
     pub not_found: Vec<String>,
     /// The claims that a model made in this attempt.
     pub by_model: BTreeSet<ClaimId>,
+    /// A call to the model was left out to keep within the budget.
+    pub budget_reached: bool,
+    /// Neither a model nor the gate has seen its claims, so nothing refers to their ids.
+    pub by_rule_alone: bool,
     last_number: usize,
 }
 
 impl Record {
     pub fn by_rule(library: Arc<Library>, area: Area) -> Self {
         let findings = briefwire_extract::findings(&library, area);
-        Self::starting_with(library, area, findings, &[])
+        Self { by_rule_alone: true, ..Self::starting_with(library, area, findings, &[]) }
     }
 
     /// Keeps the earlier findings under their ids, but for those that the gate objects to.
@@ -58,10 +66,33 @@ impl Record {
             rejected: Vec::new(),
             not_found: Vec::new(),
             by_model: BTreeSet::new(),
+            budget_reached: false,
+            by_rule_alone: false,
             last_number,
         };
         record.admit(findings);
         record
+    }
+
+    /// Moves to a library with further sources, and adds what the rules find in those.
+    pub fn widen(&mut self, library: Arc<Library>) {
+        // The rules choose better among all sources at once.
+        if self.by_rule_alone {
+            *self =
+                Self { budget_reached: self.budget_reached, ..Self::by_rule(library, self.area) };
+            return;
+        }
+        let narrow = std::mem::replace(&mut self.library, library);
+        let mut found = briefwire_extract::findings(&self.library, self.area);
+        found.retain(|Finding { claim, .. }| {
+            claim.evidence.iter().any(|quote| narrow.entry(&quote.source).is_none())
+                && self.findings.iter().all(|known| known.claim.text != claim.text)
+        });
+        for finding in &mut found {
+            finding.claim.id = self.next_id();
+            finding.facts.iter_mut().for_each(|fact| fact.claim = finding.claim.id.clone());
+        }
+        self.admit(found);
     }
 
     pub fn next_id(&mut self) -> ClaimId {
@@ -77,7 +108,12 @@ impl Record {
                 Err(rejection) => self.rejected.push(rejection),
             }
         }
-        let (admitted, rejected) = self.library.checker().admit(candidates);
+        let (mut admitted, rejected) = self.library.checker().admit(candidates);
+        for Finding { claim, .. } in &mut admitted {
+            if !claim.evidence.is_empty() && self.sources_of(claim).all(is_snippet) {
+                claim.confidence = claim.confidence.min(SNIPPET_CONFIDENCE);
+            }
+        }
         self.findings = admitted;
         self.rejected.extend(rejected);
     }
@@ -100,6 +136,16 @@ impl Record {
         self.findings.iter().filter(move |finding| finding.claim.topic == topic)
     }
 
+    pub fn states(&self, field: Field) -> bool {
+        self.findings.iter().flat_map(|finding| &finding.facts).any(|fact| fact.field == field)
+    }
+
+    /// Whether it has read a whole source of this type. A snippet is not one.
+    pub fn has_source(&self, wanted: SourceType) -> bool {
+        let mut sources = self.library.entries().iter().map(|entry| &entry.source);
+        sources.any(|source| source.source_type == wanted && !is_snippet(source))
+    }
+
     /// Whether a source, and not just an estimate, gives its revenue or profit.
     pub fn has_results(&self) -> bool {
         let mut results = self.about(Topic::Revenue).chain(self.about(Topic::Profitability));
@@ -117,6 +163,10 @@ impl Record {
     pub fn quoted_sources(&self) -> impl Iterator<Item = &Source> {
         self.findings.iter().flat_map(|finding| self.sources_of(&finding.claim))
     }
+}
+
+pub fn is_snippet(source: &Source) -> bool {
+    source.fetched.is_some_and(|fetched| fetched.snippet)
 }
 
 fn number(id: &ClaimId) -> usize {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use briefwire_evidence::{Entry, Library};
+use briefwire_evidence::Library;
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_schemas::{BlobRef, Dossier, RunId};
 use tokio::sync::OnceCell;
@@ -41,13 +41,7 @@ impl Shelf {
 }
 
 async fn load(task: &Task, dossier: &Dossier) -> Result<Arc<Library>, TaskError> {
-    let mut entries = Vec::new();
-    for stored in &dossier.sources {
-        entries.push(Entry {
-            source: stored.source.clone(),
-            document: task.load(&stored.document).await?,
-        });
-    }
+    let entries = briefwire_gather::load(task, &dossier.sources).await?;
     let target = dossier.target.clone();
     blocking(move || Arc::new(Library::new(target, entries))).await
 }

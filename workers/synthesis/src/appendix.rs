@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{
-    Claim, ClaimId, ClaimKind, ConflictKind, Draft, Paragraph, Part, Resolution, Sentence, Source,
-    Support,
+    Claim, ClaimId, ClaimKind, ConflictKind, Draft, Fetched, Paragraph, Part, Resolution, Sentence,
+    Source, Support,
 };
 
 use crate::assemble::Authorship;
@@ -65,7 +65,11 @@ fn reference(source: &Source, is_cited: bool) -> String {
     let date = source.published.map_or("undated".to_owned(), |d| d.format("%-d %B %Y").to_string());
     let place = source.url.as_deref().unwrap_or(&source.name);
     let use_made = if is_cited { "" } else { "; read, not cited" };
-    format!("{} {}, {date}{use_made}: {place}", stopped(&source.title), capitalised(kind))
+    let fetched = source.fetched.map_or(String::new(), |Fetched { at, snippet }| {
+        let part = if snippet { "search snippet only, " } else { "" };
+        format!("; {part}retrieved {}", at.format("%-d %B %Y"))
+    });
+    format!("{} {}, {date}{fetched}{use_made}: {place}", stopped(&source.title), capitalised(kind))
 }
 
 fn confidence(draft: &Draft, cited: &[&Claim]) -> Vec<Part> {

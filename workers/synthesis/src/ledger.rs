@@ -1,13 +1,28 @@
 //! The analysts' reports as one ledger.
 
+use std::collections::BTreeSet;
+
 use briefwire_evidence::reconcile;
 use briefwire_schemas::{
     AgentConfidence, AnalystReport, Area, Conflict, Dossier, Finding, Gap, Ledger, Resolution,
-    Source,
+    SectionId, Source,
 };
 
 use crate::compose::advice_rests_on;
 use crate::material::Material;
+use crate::wording::list;
+
+/// Adds what the analysts' searches found, and says whether there was any. A found source's id
+/// comes from its text, so a page that several of them found is listed once.
+pub fn add_found_sources(dossier: &mut Dossier, reports: &[AnalystReport]) -> bool {
+    let before = dossier.sources.len();
+    for found in reports.iter().flat_map(|report| &report.sources) {
+        if dossier.sources.iter().all(|known| known.source.id != found.source.id) {
+            dossier.sources.push(found.clone());
+        }
+    }
+    dossier.sources.len() > before
+}
 
 /// `missing` holds a gap for each analyst that delivered nothing.
 pub fn gather(dossier: &Dossier, reports: Vec<AnalystReport>, missing: &[Gap]) -> Ledger {
@@ -27,9 +42,22 @@ pub fn gather(dossier: &Dossier, reports: Vec<AnalystReport>, missing: &[Gap]) -
     let findings = reports.into_iter().flat_map(|report| report.findings).collect();
     let (findings, conflicts) = reconcile(findings, &sources);
     gaps.retain(|gap| !is_disproved(gap, &findings, &sources));
+    gaps.extend(snippets_only(&sources));
     let mut ledger = Ledger { findings, conflicts, gaps, agents };
     mark_material(&mut ledger, dossier, &sources);
     ledger
+}
+
+fn snippets_only(sources: &[Source]) -> Option<Gap> {
+    let snippets = sources.iter().filter(|s| s.fetched.is_some_and(|fetched| fetched.snippet));
+    let hosts = snippets.filter_map(|source| source.url.as_deref()?.split('/').nth(2));
+    let hosts: BTreeSet<_> = hosts.map(|host| host.trim_start_matches("www.")).collect();
+    let reason = format!(
+        "Pages on {} forbid automated reading or could not be fetched, so only their search \
+         snippets were read.",
+        list(&Vec::from_iter(hosts.iter().copied()))
+    );
+    (!hosts.is_empty()).then_some(Gap { section: SectionId::Appendix, reason })
 }
 
 /// A contested point is material if an implication would rest on it.

@@ -49,11 +49,13 @@ impl Work for Synthesis {
 }
 
 async fn reconcile(task: &Task, payload: &ReconcileTask) -> Result<Delivery, TaskError> {
-    let dossier: Dossier = task.load(&payload.dossier).await?;
+    let mut dossier: Dossier = task.load(&payload.dossier).await?;
     let mut reports = Vec::new();
     for report in payload.reports.values() {
         reports.push(task.load(report).await?);
     }
+    let has_grown = ledger::add_found_sources(&mut dossier, &reports);
+    let full_dossier = if has_grown { Some(task.store(&dossier).await?) } else { None };
     let missing = payload.gaps.clone();
     let ledger = blocking(move || ledger::gather(&dossier, reports, &missing)).await?;
 
@@ -62,7 +64,7 @@ async fn reconcile(task: &Task, payload: &ReconcileTask) -> Result<Delivery, Tas
     let output = Output::Ledger {
         ledger: task.store(&ledger).await?,
         conflicts: ledger.conflicts,
-        dossier: None,
+        dossier: full_dossier,
     };
     Ok(Delivery::complete(output, notes))
 }

@@ -11,6 +11,8 @@ use crate::wording::stopped;
 
 const CONTESTED: &str = "Contested — requires validation.";
 pub const UNKNOWN: &str = "What we do not know.";
+/// An analyst's gap that opens so says where it looked for what its other gaps lack.
+const SEARCHED: &str = "Searched:";
 const GAPS_IN_A_SECTION: usize = 3;
 const REPORT_MONTHS: i64 = 15;
 
@@ -127,10 +129,14 @@ pub fn closing(
         }
         _ => {
             let gaps = material.ledger.gaps.iter().filter(|gap| gap.section == section);
-            let mut notes: Vec<_> = gaps.map(|gap| stopped(&gap.reason)).collect();
+            let (searched, mut notes): (Vec<_>, Vec<_>) =
+                gaps.map(|gap| stopped(&gap.reason)).partition(|note| note.starts_with(SEARCHED));
             if notes.len() > GAPS_IN_A_SECTION {
                 notes.truncate(GAPS_IN_A_SECTION);
                 notes.push("The appendix lists the other gaps.".to_owned());
+            }
+            if !notes.is_empty() {
+                notes.extend(searched);
             }
             (if notes.is_empty() && !is_empty { "Limits." } else { UNKNOWN }, notes)
         }

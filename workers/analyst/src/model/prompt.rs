@@ -6,7 +6,7 @@ use briefwire_runtime::Task;
 use briefwire_schemas::{AnalysisTask, Area, Finding, Profile, RejectedClaim, Topic};
 
 use super::retrieve;
-use crate::record::Record;
+use crate::record::{Record, is_snippet};
 
 /// Of the budget, the most that the reader's profile, the known claims and the failures may each take.
 const READER_SHARE: usize = 12;
@@ -100,7 +100,8 @@ fn source_heading(record: &Record, passage: &Passage) -> String {
     };
     let date = source.published.map_or("undated".to_owned(), |date| date.to_string());
     let title: String = source.title.chars().take(100).collect();
-    format!("=== {}, {date}: {}\n\n", source.source_type.label(), inert(&title))
+    let part = if is_snippet(source) { " (search snippet)" } else { "" };
+    format!("=== {}{part}, {date}: {}\n\n", source.source_type.label(), inert(&title))
 }
 
 fn request(briefing: &Briefing, round: &Round) -> String {
@@ -147,7 +148,7 @@ fn choose(record: &Record, round: &Round, mut budget: usize) -> Vec<Passage> {
         }
     }
     // In each document's own order, so that a qualification follows what it qualifies.
-    chosen.sort_by_key(|passage| (passage.source.number(), passage.span));
+    chosen.sort_by_key(|passage| (passage.source.number(), passage.source.clone(), passage.span));
     chosen
 }
 

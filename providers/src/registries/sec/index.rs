@@ -1,0 +1,30 @@
+//! A filing's index page. The folder's `index.json` would not do: it gives no exhibit's number.
+
+use crate::ErrorKind;
+use crate::exchange::Setback;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Exhibit {
+    /// Such as 99.1.
+    pub number: String,
+    /// Its file name.
+    pub document: String,
+}
+
+/// Its table has the columns Seq, Description, Document, Type and Size.
+pub(super) fn read(page: &str) -> Result<Vec<Exhibit>, Setback> {
+    if !page.contains("<table") {
+        return Err(Setback::Final(ErrorKind::Malformed, "the index lists no documents".into()));
+    }
+    Ok(page.split("<tr").filter_map(exhibit).collect())
+}
+
+fn exhibit(row: &str) -> Option<Exhibit> {
+    let mut cells = row.split("<td").skip_while(|cell| !cell.contains("href=\""));
+    let link = cells.next()?.split("href=\"").nth(1)?.split('"').next()?;
+    let kind = cells.next()?.split_once('>')?.1.split('<').next()?;
+    Some(Exhibit {
+        number: kind.trim().strip_prefix("EX-")?.to_owned(),
+        document: link.rsplit('/').next().filter(|name| !name.is_empty())?.to_owned(),
+    })
+}

@@ -27,7 +27,8 @@ struct Count {
 pub(crate) fn employees(corpus: &Corpus, topic: Topic) -> Vec<Draft> {
     let mut counts: Vec<Count> =
         corpus.documents.iter().filter_map(|document| said_headcount(corpus, document)).collect();
-    for value in records::labelled(corpus)
+    let labelled = records::labelled(corpus);
+    for value in labelled
         .iter()
         .filter(|value| value.is(&["employees", "numberofemployees", "employeecount", "headcount"]))
     {
@@ -45,6 +46,16 @@ pub(crate) fn employees(corpus: &Corpus, topic: Topic) -> Vec<Draft> {
                 evidence: value.evidence(),
             })
         }));
+    }
+    if counts.is_empty() {
+        let band = labelled.iter().find(|value| value.is(&["employeerange"]));
+        // A band is no count, so it gives no fact.
+        let draft = band.map(|band| {
+            let text =
+                format!("{} is reported to have {} employees.", corpus.name(), band.item.value);
+            Draft::new(topic, text, band.evidence())
+        });
+        return draft.into_iter().collect();
     }
     // Others' counts matter only where they are newer than the company's own.
     let year = |count: &Count| count.period.map(Period::year);

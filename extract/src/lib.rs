@@ -25,6 +25,7 @@ mod profile;
 mod quotes;
 mod reading;
 mod records;
+mod registration;
 mod reviews;
 mod transcript;
 mod tree;

@@ -6,12 +6,13 @@ use crate::draft::{Draft, Value, list};
 use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::records::{self, Labelled};
-use crate::{dates, headquarters, names};
+use crate::{dates, headquarters, names, registration};
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let labelled = records::labelled(corpus);
     let mut drafts = founded(corpus, &labelled);
     drafts.extend(headquarters::draft(corpus, &labelled));
+    drafts.extend(registration::industry(corpus));
     drafts
 }
 

@@ -135,6 +135,11 @@ impl Labelled<'_, '_> {
     pub fn is(&self, keys: &[&str]) -> bool {
         keys.contains(&self.item.key.as_str())
     }
+
+    /// Whether its label has a line for each round, person or year.
+    fn is_repeated(&self) -> bool {
+        self.is(&["fundinground", "keypeople", "employees"]) && self.item.value.contains(['(', ','])
+    }
 }
 
 /// All labelled values about the target, those that a reader can see before those in markup.
@@ -173,7 +178,10 @@ pub(crate) fn labelled<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Labelled<'c, 'a>> 
         }
     }
     let mut seen = std::collections::BTreeSet::new();
-    found.retain(|value| seen.insert((&value.document.entry.source.id, value.item.key.clone())));
+    found.retain(|value| {
+        seen.insert((&value.document.entry.source.id, value.item.key.clone()))
+            || value.is_repeated()
+    });
     found
 }
 
@@ -184,8 +192,9 @@ fn on_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Labelled<'c, 'a>> {
         r"(?i)^(?:founded|year founded|founders?(?:\(s\))?|co-?founders?",
         r"|headquarters|hq|(?:(?:co-?)?founder (?:and|&) )?ceo|cfo|key people|(?:number of )?employees|",
         r"revenue|net income|total funding|total raised|valuation|",
-        r"(?:key )?investors|products|brands|competitors):?$"
+        r"funding round|employee range|(?:key )?investors|products|brands|competitors):?$"
     );
+    let is_long_list = pattern!(r"^(?:Founders|Investors|Funding round): ");
     let blocks = &document.entry.document.blocks;
     let mut dated: Option<(NaiveDate, Span)> = None;
     let mut found = Vec::new();
@@ -200,7 +209,7 @@ fn on_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Labelled<'c, 'a>> {
                 }))
             }
             BlockKind::Json | BlockKind::Yaml => {}
-            _ if body.len() > 200 => {}
+            _ if body.len() > 200 && !is_long_list.is_match(body) => {}
             _ => {
                 if pattern!(r"(?i)\bas of\b").is_match(body) && body.len() < 60 {
                     dated = dates::stated(body).map(|date| (date, block.span));

@@ -3,19 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use briefwire_schemas::{ContextRole, Field};
+use briefwire_schemas::{ContextRole, Evidence, Field};
 use chrono::{Datelike, Days, NaiveDate};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::xbrl::{CONCEPTS, TAXONOMIES, is_currency, period};
-use super::{Figure, Witness};
+use super::{Figure, Witness, YEARS_OF_RECORD, YEARS_SHOWN};
 use crate::pattern::span_of;
 use crate::reading::{Corpus, Reading};
 use crate::records::is_registry;
 
-/// Older observations than this are never shown, so they are not worth quoting.
-const DAYS_KEPT: i64 = 6 * 366;
+/// Observations this much older than the years that are shown are not worth quoting.
+const SPARE_YEARS: i32 = 2;
 const ANNUAL_FORMS: [&str; 3] = ["10-K", "20-F", "40-F"];
 /// Other forms, such as proxy statements, repeat figures carelessly.
 const INTERIM_FORMS: [&str; 2] = ["10-Q", "6-K"];
@@ -61,13 +61,18 @@ struct Observation<'a> {
     seen: Filed,
 }
 
+pub(super) fn is_fetched_record(document: &Reading) -> bool {
+    document.entry.source.fetched.is_some() && is_registry(document)
+}
+
 pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
     let text = document.text;
     let file = is_registry(document).then(|| serde_json::from_str::<CompanyFacts>(text).ok());
     let Some(file) = file.flatten().filter(|file| corpus.is(&file.name)) else { return Vec::new() };
-    let mut all = observations(&file);
+    let mut all = observations(&file, &CONCEPTS);
     let Some(newest) = all.iter().map(|one| one.seen.end).max() else { return Vec::new() };
-    all.retain(|one| (newest - one.seen.end).num_days() <= DAYS_KEPT);
+    let years = if is_fetched_record(document) { YEARS_OF_RECORD } else { YEARS_SHOWN };
+    all.retain(|one| (newest - one.seen.end).num_days() <= i64::from(years + SPARE_YEARS) * 366);
     let currency = reporting_currency(&all);
     all.retain(|one| Some(one.currency) == currency);
 
@@ -88,10 +93,6 @@ pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
         let (period, best) = copies.into_iter().min_by_key(|(_, one)| {
             (last_used.get(&one.rank) < Some(&latest), one.rank, Reverse(one.seen.filed))
         })?;
-        let context = [
-            (ContextRole::Heading, span_of(best.concept, text)),
-            (ContextRole::Scale, span_of(best.currency, text)),
-        ];
         Some(Figure {
             field: best.field,
             period,
@@ -99,16 +100,42 @@ pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
             currency: best.currency.to_owned(),
             witness: Witness::Registry,
             end: Some(best.seen.end),
-            evidence: document.evidence_with(span_of(best.text, text), &context),
+            evidence: best.evidence(document),
             speaker: None,
         })
     };
     by_period.into_values().filter_map(figure).collect()
 }
 
-fn observations<'a>(file: &CompanyFacts<'a>) -> Vec<Observation<'a>> {
+/// What the company reported under `concept` for the year that `revenue` is of, or at its end.
+pub(super) fn beside(corpus: &Corpus, revenue: &Figure, concept: &str) -> Option<(f64, Evidence)> {
+    let mut records = corpus.documents.iter().filter(|document| is_fetched_record(document));
+    let (document, file) = records.find_map(|document| {
+        Some((document, serde_json::from_str::<CompanyFacts>(document.text).ok()?))
+    })?;
+    let is_of_year = |one: &Observation| {
+        Some(one.seen.end) == revenue.end
+            && one.currency == revenue.currency
+            && one.seen.start.is_none_or(|start| (one.seen.end - start).num_days() >= 350)
+    };
+    let all = observations(&file, &[(concept, revenue.field)]).into_iter();
+    let latest = all.filter(is_of_year).max_by_key(|one| one.seen.filed)?;
+    Some((latest.seen.val, latest.evidence(document)))
+}
+
+impl Observation<'_> {
+    fn evidence(&self, document: &Reading) -> Evidence {
+        let context = [
+            (ContextRole::Heading, span_of(self.concept, document.text)),
+            (ContextRole::Scale, span_of(self.currency, document.text)),
+        ];
+        document.evidence_with(span_of(self.text, document.text), &context)
+    }
+}
+
+fn observations<'a>(file: &CompanyFacts<'a>, concepts: &[(&str, Field)]) -> Vec<Observation<'a>> {
     let mut found = Vec::new();
-    for (rank, (name, field)) in CONCEPTS.into_iter().enumerate() {
+    for (rank, &(name, field)) in concepts.iter().enumerate() {
         let tagged =
             TAXONOMIES.iter().filter_map(|taxonomy| file.facts.get(taxonomy)?.get_key_value(name));
         for (&concept, &raw) in tagged {

@@ -5,6 +5,7 @@ mod company_facts;
 mod guidance;
 mod header;
 mod labels;
+mod long_view;
 mod segments;
 mod spoken;
 mod statements;
@@ -22,7 +23,9 @@ use crate::dates::order;
 use crate::draft::{Draft, Value};
 use crate::reading::Corpus;
 
-const YEARS_SHOWN: usize = 4;
+const YEARS_SHOWN: i32 = 4;
+/// Of revenue and net income, where the run has fetched the SEC's whole record of them.
+const YEARS_OF_RECORD: i32 = 10;
 /// Beyond this share, two sources' values for one period are a conflict that a reader must see.
 const DISAGREEMENT: f64 = 0.1;
 
@@ -68,25 +71,33 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     // The sort is stable and documents come newest first, so a restated figure wins.
     all.sort_by_key(|figure| figure.witness);
     let mut drafts = Vec::new();
-    let mut revenue = Vec::new();
+    let (mut revenue, mut results) = (Vec::new(), Vec::new());
+    let has_record = corpus.documents.iter().any(company_facts::is_fetched_record);
     for field in
         [Field::Revenue, Field::NetIncome, Field::OperatingIncome, Field::OperatingCashFlow]
     {
-        let kept = recent(all.iter().filter(|figure| figure.field == field));
+        let is_long = has_record && matches!(field, Field::Revenue | Field::NetIncome);
+        let years = if is_long { YEARS_OF_RECORD } else { YEARS_SHOWN };
+        let kept = recent(all.iter().filter(|figure| figure.field == field), years);
         drafts.extend(kept.iter().map(|figure| figure.draft()));
-        if field == Field::Revenue {
-            revenue = kept;
+        match field {
+            Field::Revenue => revenue = kept,
+            Field::NetIncome => results = kept,
+            _ => {}
         }
     }
     let cash = all.iter().filter(|figure| figure.field == Field::Cash);
     drafts.extend(cash.min_by_key(|figure| Reverse(figure.end)).map(Figure::draft));
+    if has_record {
+        drafts.extend(long_view::drafts(corpus, &revenue, &results));
+    }
     drafts.extend(segments::drafts(corpus, &revenue));
     drafts.extend(guidance::drafts(corpus));
     drafts
 }
 
 /// The last years, and the latest quarter or half with the same one a year before.
-fn recent<'f>(figures: impl Iterator<Item = &'f Figure>) -> Vec<&'f Figure> {
+fn recent<'f>(figures: impl Iterator<Item = &'f Figure>, years: i32) -> Vec<&'f Figure> {
     let mut by_period: BTreeMap<Reverse<(i32, u8)>, Vec<&Figure>> = BTreeMap::new();
     for figure in figures {
         let kept = by_period.entry(Reverse(order(&figure.period))).or_default();
@@ -108,7 +119,7 @@ fn recent<'f>(figures: impl Iterator<Item = &'f Figure>) -> Vec<&'f Figure> {
         *part == 6 && Some(*year) > last_year && latest.is_none_or(|latest| latest < (*year, 2))
     });
     let is_shown = |(year, quarter): (i32, u8)| match quarter {
-        5 => last_year.is_some_and(|last| last - year < YEARS_SHOWN as i32),
+        5 => last_year.is_some_and(|last| last - year < years),
         6 => half.is_some_and(|half| half.0 - year <= 1),
         _ => latest.is_some_and(|latest| latest.1 == quarter && latest.0 - year <= 1),
     };

@@ -6,6 +6,7 @@ use chrono::{Datelike, NaiveDate};
 use crate::dates;
 use crate::pattern::pattern;
 use crate::reading::{Corpus, Reading, Sentence};
+use crate::records::Labelled;
 
 /// How many sentences after a round "the round" may still mean it.
 const FOLLOW_UP: usize = 2;
@@ -52,6 +53,13 @@ pub(super) fn all<'a>(corpus: &Corpus<'a>) -> Vec<Clause<'a>> {
         }
     }
     found
+}
+
+/// A profile's line on one round. It names no company, as the whole page is about one.
+pub(super) fn labelled<'v>(value: &'v Labelled) -> Option<Clause<'v>> {
+    let text = value.is(&["fundinground"]).then(|| value.item.span.of(value.document.text))?;
+    let date = dates::stated(text);
+    Some(Clause { text, date, year: date.map(|date| date.year()), evidence: value.evidence() })
 }
 
 /// Up to where the sentence turns to someone else or to another time.

@@ -40,6 +40,10 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     }
     for value in records::labelled(corpus) {
         amounts.extend(labelled_amount(&value));
+        if let Some(clause) = clauses::labelled(&value) {
+            rounds.extend(rounds::read(corpus, &clause));
+            amounts.extend(said_amounts(corpus, &clause));
+        }
         if value.is(&[
             "investors",
             "selectinvestors",

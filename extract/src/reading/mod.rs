@@ -89,8 +89,10 @@ impl<'a> Corpus<'a> {
         let mut reports: Vec<&mut Reading> =
             documents.iter_mut().filter(|document| document.is_annual_report).collect();
         reports.sort_by_key(|report| Reverse(calendar::year_end(report.text)));
+        // A report may come in parts, such as a form and its exhibit.
+        let latest = reports.first().map(|report| (report.date, calendar::year_end(report.text)));
         for report in reports.iter_mut().skip(1) {
-            report.superseded = true;
+            report.superseded = Some((report.date, calendar::year_end(report.text))) != latest;
         }
         let calendar = Calendar::new(target);
         let year = newest.map(|date| date.year()).or_else(|| {

@@ -1,126 +1,141 @@
 //! From a request to stored sources.
 
-use std::collections::BTreeSet;
-
 use briefwire_evidence::Entry;
-use briefwire_gather::Material;
+use briefwire_gather::{Harvest, Searcher};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_schemas::{
-    BriefRequest, Delivery, DeliveryStatus, Dossier, FailureClass, Gap, Output, RequestDocument,
-    SectionId, Source, SourceId, SourceType, Target,
+    BriefRequest, Choice, Delivery, DeliveryStatus, Dossier, FailureClass, Output, Target,
 };
-use futures::{StreamExt, stream};
 
-use crate::inputs;
+use crate::documents::{self, Documents};
+use crate::identity::{self, Verdict};
+use crate::registries::Registries;
+use crate::{inputs, site};
 
 /// More than this would crowd a message; the brief's gaps list them all.
 const MAX_NAMED_IN_NOTES: usize = 10;
 
-pub async fn gather(task: &Task, request: BriefRequest) -> Result<Delivery, TaskError> {
-    let documents = inputs::documents(task, &request).await?;
-    let given = documents.len();
-    let (mut entries, mut typed_by_user, mut unread) = (Vec::new(), BTreeSet::new(), Vec::new());
-    let mut readings = stream::iter(documents.into_iter().zip(1..))
-        .map(|(document, number)| async move { (read(task, &document, number).await, document) })
-        .buffered(briefwire_gather::parallel_readers() * 2);
-    while let Some((reading, document)) = readings.next().await {
-        match reading? {
-            Ok(entry) => {
-                typed_by_user.extend(document.source_type.map(|_| entry.source.id.clone()));
-                entries.push(entry);
-            }
-            Err(cause) => unread.push(format!("{} could not be read: {cause}", document.name)),
-        }
-        task.progress(format!("read {} of {given} documents", entries.len() + unread.len())).await;
-    }
-    let site = match target(request.clone()).website_url.and_then(|url| url.parse().ok()) {
-        Some(url) => crate::site::gather(task, &url, &request.company_name).await?,
-        None => briefwire_gather::Harvest::default(),
+pub async fn gather(
+    task: &Task,
+    request: BriefRequest,
+    choice: Option<Choice>,
+) -> Result<Delivery, TaskError> {
+    let given = inputs::documents(task, &request).await?;
+    // First, so that an unreadable profile stops the run before anything is fetched or asked.
+    let own = documents::read_profile(task, &request, given.len() + 1).await?;
+    let documents_only = choice == Some(Choice::DocumentsOnly);
+    let mut target = target(&request);
+    let found = match from_registries(task, &mut target, choice, !given.is_empty()).await? {
+        Ok(found) => found,
+        Err(question) => return Ok(question),
     };
-    let site_gaps = site.stated_gaps();
-    entries.extend(site.entries);
-    if entries.is_empty() {
-        unread.extend(site_gaps.into_iter().map(|gap| gap.reason));
-        return Err(nothing_to_read(&request, &unread));
-    }
-    let notes = notes(entries.len(), &unread);
-    let mut gaps: Vec<Gap> =
-        unread.iter().cloned().chain(entries.iter().flat_map(partly_read)).map(gap).collect();
-    gaps.extend(site_gaps);
-    gaps.push(gap("The web and public registries were not searched".to_owned()));
+    let Documents { entries, typed_by_user, unread } = documents::read_all(task, given).await?;
+    let read = entries.len();
+    let mut harvest = Harvest { entries, ..Harvest::default() };
+    unread.iter().for_each(|cause| harvest.note(cause));
+    harvest.absorb(found);
 
-    let own = read_profile(task, &request, given + 1).await?;
-    let (target, profile, entries) = blocking(move || {
-        let target = briefwire_extract::identify(target(request), &mut entries, &typed_by_user);
-        let profile = own.as_ref().map(briefwire_extract::profile);
-        entries.extend(own);
-        (target, profile, entries)
+    let (target, mut harvest) = blocking(move || {
+        (briefwire_extract::identify(target, &mut harvest.entries, &typed_by_user), harvest)
     })
     .await?;
+    if !documents_only {
+        from_the_web(task, &target, &mut harvest).await?;
+    }
+    if harvest.entries.is_empty() {
+        return Err(nothing_to_read(&target, &harvest, unread.is_empty()));
+    }
+    let fetched = harvest.entries.len() - read;
+    if fetched == 0 {
+        harvest.note("Beyond the supplied documents, no registry or company site was read");
+    }
+    for cause in harvest.entries.iter().filter_map(partly_read).collect::<Vec<_>>() {
+        harvest.note(cause);
+    }
+
+    let gaps = harvest.stated_gaps();
+    let Harvest { mut entries, down, .. } = harvest;
+    let (profile, own) =
+        blocking(move || (own.as_ref().map(briefwire_extract::profile), own)).await?;
+    entries.extend(own);
+    let is_whole = unread.is_empty() && down.is_empty();
     let sources = briefwire_gather::store(task, &entries).await?;
-    let dossier = Dossier { target, sources, gaps, profile, down: site.down, ..Dossier::default() };
-    let dossier = task.store(&dossier).await?;
-    let status = if unread.is_empty() { DeliveryStatus::Complete } else { DeliveryStatus::Partial };
+    let dossier =
+        task.store(&Dossier { target, sources, gaps, profile, down, documents_only }).await?;
+    let status = if is_whole { DeliveryStatus::Complete } else { DeliveryStatus::Partial };
+    let notes = notes(read, fetched, &unread);
     Ok(Delivery { status, ..Delivery::complete(Output::Dossier { dossier }, notes) })
 }
 
-async fn read(
+/// The inner error is the question which company is meant.
+async fn from_registries(
     task: &Task,
-    given: &RequestDocument,
-    number: usize,
-) -> Result<Result<Entry, String>, TaskError> {
-    let bytes = match inputs::bytes(task, given).await? {
-        Ok(bytes) => bytes,
-        Err(cause) => return Ok(Err(cause)),
+    target: &mut Target,
+    choice: Option<Choice>,
+    has_documents: bool,
+) -> Result<Result<Harvest, Delivery>, TaskError> {
+    let mut registries = Registries::new(&task.caller());
+    let verdict = match choice {
+        None => identity::settle(&mut registries, target).await?,
+        Some(Choice::Company(chosen)) => {
+            Verdict::Settled(identity::chosen(&mut registries, *chosen, target).await?.into())
+        }
+        Some(Choice::NoneOfThese | Choice::DocumentsOnly) => return Ok(Ok(Harvest::default())),
     };
-    let material = Material {
-        name: given.name.clone(),
-        bytes,
-        url: given.url.clone(),
-        source_type: given.source_type,
-        published: given.published,
-        ..Material::default()
+    let company = match verdict {
+        Verdict::Ask(companies) => {
+            let candidates = companies.into_iter().map(|company| company.identity).collect();
+            let question = Output::Candidates { candidates, has_documents };
+            return Ok(Err(Delivery::complete(question, "asks which company is meant")));
+        }
+        Verdict::Settled(company) => Some(*company),
+        Verdict::Unknown => None,
     };
-    let numbered = |Entry { source, document }| Entry {
-        source: Source { id: SourceId::new(number), ..source },
-        document,
-    };
-    Ok(material.read(task).await?.map(numbered))
+    match (&company, identity::named_by(&target.name)) {
+        (Some(company), _) => identity::adopt(target, company),
+        (None, Some(name)) if !has_documents => target.name = name,
+        (None, _) => {}
+    }
+    registries.gather(task, company.as_ref(), target).await.map(Ok)
 }
 
-/// Implications for the wrong reader would mislead, so an unreadable profile stops the run.
-async fn read_profile(
+/// The company's site, and the searches that serve more than one analyst.
+async fn from_the_web(
     task: &Task,
-    request: &BriefRequest,
-    number: usize,
-) -> Result<Option<Entry>, TaskError> {
-    let Some(given) = inputs::profile(request) else { return Ok(None) };
-    let mut entry = read(task, &given, number).await?.map_err(|cause| {
-        TaskError::new(
-            FailureClass::Input,
-            format!("our_company: {} could not be read: {cause}", given.name),
-        )
-    })?;
-    entry.source = Source { our_company: true, source_type: SourceType::Internal, ..entry.source };
-    Ok(Some(entry))
+    target: &Target,
+    harvest: &mut Harvest,
+) -> Result<(), TaskError> {
+    if let Some(website) = target.website_url.as_deref().and_then(|site| site.parse().ok()) {
+        harvest.absorb(site::gather(task, &website, &target.name).await?);
+    }
+    let searcher = Searcher::new(task, harvest);
+    let known = harvest.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
+    let found = searcher.research(&shared_queries(target), target, &known).await?;
+    if searcher.can_search() && found.entries.is_empty() && harvest.entries.is_empty() {
+        harvest.note("A web search found no page about it");
+    }
+    harvest.absorb(found);
+    Ok(())
 }
 
-fn target(request: BriefRequest) -> Target {
-    let with_scheme =
-        |site: String| if site.contains("://") { site } else { format!("https://{site}") };
+fn shared_queries(target: &Target) -> Vec<String> {
+    let name = &target.name;
+    let is_private =
+        target.ticker.is_none() && target.identity.as_ref().is_some_and(|it| it.cik.is_none());
+    let call = (!is_private).then(|| format!("{name} latest earnings call transcript"));
+    call.into_iter().chain([format!("{name} company profile founded headquarters")]).collect()
+}
+
+fn target(request: &BriefRequest) -> Target {
     Target {
-        name: request.company_name,
-        website_url: request.website_url.map(with_scheme),
-        ticker: request.ticker,
-        product_name: request.product_name,
-        crunchbase_id: request.crunchbase_id,
-        linkedin_url: request.linkedin_url,
+        name: request.company_name.clone(),
+        website_url: request.website_url.as_deref().map(identity::with_scheme),
+        ticker: request.ticker.clone(),
+        product_name: request.product_name.clone(),
+        crunchbase_id: request.crunchbase_id.clone(),
+        linkedin_url: request.linkedin_url.clone(),
         ..Target::default()
     }
-}
-
-fn gap(reason: String) -> Gap {
-    Gap { section: SectionId::Appendix, reason: format!("{}.", reason.trim_end_matches('.')) }
 }
 
 fn partly_read(entry: &Entry) -> Option<String> {
@@ -129,22 +144,32 @@ fn partly_read(entry: &Entry) -> Option<String> {
         .then(|| format!("{} was read in part: {}", entry.source.name, warnings.join("; ")))
 }
 
-fn notes(read: usize, unread: &[String]) -> String {
-    let mut notes = vec![format!("read {read} document{}", if read == 1 { "" } else { "s" })];
-    notes.extend(unread.iter().take(MAX_NAMED_IN_NOTES).cloned());
-    if unread.len() > MAX_NAMED_IN_NOTES {
-        notes.push(format!("{} more could not be read", unread.len() - MAX_NAMED_IN_NOTES));
-    }
-    notes.join("; ")
+fn notes(read: usize, fetched: usize, unread: &[String]) -> String {
+    let count = |verb: &str, count: usize, noun: &str| {
+        (count > 0).then(|| format!("{verb} {count} {noun}{}", if count == 1 { "" } else { "s" }))
+    };
+    let counts = [count("read", read, "document"), count("fetched", fetched, "source")];
+    counts.into_iter().flatten().chain(first_of(unread)).collect::<Vec<_>>().join("; ")
 }
 
-fn nothing_to_read(request: &BriefRequest, unread: &[String]) -> TaskError {
-    let tried =
-        if unread.is_empty() { "no documents were given".to_owned() } else { notes(0, unread) };
+fn first_of(causes: &[String]) -> impl Iterator<Item = String> {
+    let more = causes.len().saturating_sub(MAX_NAMED_IN_NOTES);
+    let rest = (more > 0).then(|| format!("{more} more could not be read"));
+    causes.iter().take(MAX_NAMED_IN_NOTES).cloned().chain(rest)
+}
+
+fn nothing_to_read(target: &Target, harvest: &Harvest, none_given: bool) -> TaskError {
+    let untried = [
+        none_given.then_some("No documents were given."),
+        target.website_url.is_none().then_some("Its website is not known."),
+    ];
+    let causes: Vec<String> = harvest.stated_gaps().into_iter().map(|gap| gap.reason).collect();
+    let tried = untried.into_iter().flatten().map(str::to_owned).chain(first_of(&causes));
     let message = format!(
-        "there is nothing to read about {} ({tried}); Briefwire works from the documents that it is given, so add \
-         some with --sources, or as `documents` in the request",
-        request.company_name
+        "there is nothing to read about {}. {} Check the name, add --website or --ticker, set up a \
+         search service (see `briefwire doctor`), or give documents with --sources",
+        target.name,
+        tried.collect::<Vec<_>>().join(" ")
     );
     TaskError::new(FailureClass::Input, message)
 }

@@ -2,8 +2,11 @@
 //! registries and the company's site. It makes no claim about the target. Its result is a
 //! [`briefwire_schemas::Dossier`].
 
+mod documents;
 mod dossier;
+mod identity;
 mod inputs;
+mod registries;
 mod site;
 
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker};
@@ -23,6 +26,6 @@ impl Work for Researcher {
         let Payload::Research(research) = &task.assignment.payload else {
             return Err(TaskError::wrong_payload());
         };
-        dossier::gather(task, task.load(&research.request).await?).await
+        dossier::gather(task, task.load(&research.request).await?, research.choice.clone()).await
     }
 }

@@ -20,7 +20,7 @@ impl Step {
             reason: EscalationReason::AmbiguousCompany,
             summary: format!(
                 "The request does not settle which company \"{name}\" is. Choose one, proceed if it is none of \
-                 these, or ask again with its ticker or website."
+                 these, or ask again with --ticker or --website."
             ),
             details: Vec::new(),
             caveat: none_of_these(name),

@@ -1,0 +1,213 @@
+//! What a name or a ticker settles, given the ticker table and Wikidata's namesakes. No I/O.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use briefwire_providers::registries::sec::Registrant;
+use briefwire_providers::registries::wikidata::Item;
+
+use super::Company;
+use super::names::{Fit, Name};
+
+/// A longer list helps nobody; a ticker or a website does.
+const MAX_CANDIDATES: usize = 12;
+
+#[derive(Debug, PartialEq)]
+pub enum Verdict {
+    Settled(Box<Company>),
+    Ask(Vec<Company>),
+    /// No registry knows it.
+    Unknown,
+}
+
+#[derive(Clone)]
+pub struct Asked {
+    pub name: Name,
+    pub ticker: Option<String>,
+    pub website: Option<String>,
+}
+
+pub struct Known {
+    pub table: Vec<Registrant>,
+    /// The companies that Wikidata has under the name.
+    pub items: Vec<Item>,
+}
+
+impl Verdict {
+    /// Among companies that fit equally well.
+    pub fn among(mut companies: Vec<Company>) -> Self {
+        match companies.len() {
+            1 => Self::Settled(companies.remove(0).into()),
+            _ => Self::ask(companies),
+        }
+    }
+
+    fn ask(mut companies: Vec<Company>) -> Self {
+        companies.truncate(MAX_CANDIDATES);
+        if companies.is_empty() { Self::Unknown } else { Self::Ask(companies) }
+    }
+}
+
+impl Known {
+    pub fn company_of(&self, item: &Item) -> Company {
+        match self.table.iter().find(|row| are_one(row, item)) {
+            Some(row) => Company::from(row).with(item.clone().into()),
+            None => item.clone().into(),
+        }
+    }
+
+    fn listed(&self, row: &Registrant) -> Company {
+        let items = self.items.iter().filter(|item| !item.is_dissolved && are_one(row, item));
+        items.take(1).fold(row.into(), |company: Company, item| company.with(item.clone().into()))
+    }
+
+    fn with_ticker(&self, ticker: &str) -> Option<Company> {
+        let row = self.table.iter().find(|row| is_same_ticker(&row.ticker, ticker));
+        let has_it = |item: &&Item| item.tickers.iter().any(|own| is_same_ticker(own, ticker));
+        let item = || self.items.iter().find(has_it).map(|item| self.company_of(item));
+        row.map(|row| self.listed(row)).or_else(item)
+    }
+
+    /// Every company that the name fits at all, the best fit first.
+    pub fn namesakes(&self, name: &Name) -> Vec<(Fit, Company)> {
+        let rows = self.table.iter().filter(|row| name.fit(&row.name) > Fit::None);
+        let items = self.items.iter().filter(|item| !item.is_dissolved);
+        let companies =
+            rows.map(|row| self.listed(row)).chain(items.map(|item| self.company_of(item)));
+        let mut seen = BTreeSet::new();
+        let mut all: Vec<(Fit, Company)> = companies
+            .filter(|company| company.identity.cik.is_none_or(|cik| seen.insert(cik)))
+            .filter_map(|company| Some((company.names().map(|own| name.fit(own)).max()?, company)))
+            .collect();
+        all.sort_by_key(|(fit, _)| Reverse(*fit));
+        all
+    }
+
+    /// The registrants whose names begin with the name, and other companies that have just that
+    /// name. Weaker fits count only where there are no such.
+    fn candidates(&self, name: &Name) -> Vec<(Fit, Company)> {
+        let (strong, weak): (Vec<_>, Vec<_>) =
+            self.namesakes(name).into_iter().partition(|(fit, company)| {
+                *fit >= if company.identity.cik.is_some() { Fit::Begins } else { Fit::Same }
+            });
+        if strong.is_empty() { weak } else { strong }
+    }
+}
+
+/// A ticker is unique only on its exchange, so it takes a like name as well.
+fn are_one(row: &Registrant, item: &Item) -> bool {
+    if let Some(cik) = item.cik {
+        return cik == row.cik;
+    }
+    let shares_ticker = item.tickers.iter().any(|ticker| is_same_ticker(ticker, &row.ticker));
+    shares_ticker && Name::new(&item.label).is_related(&row.name)
+}
+
+/// "NYSE: brk.b" is "BRK-B".
+fn is_same_ticker(one: &str, other: &str) -> bool {
+    let plain = |ticker: &str| {
+        let symbol = ticker.rsplit(':').next().unwrap_or(ticker).trim().trim_start_matches('$');
+        symbol.to_uppercase().replace(['.', '/'], "-")
+    };
+    plain(one) == plain(other)
+}
+
+pub fn by_ticker(asked: &Asked, ticker: &str, known: &Known) -> Verdict {
+    let Some(holder) = known.with_ticker(ticker) else { return Verdict::Unknown };
+    let mut others = known.candidates(&asked.name);
+    others.retain(|(_, other)| {
+        other.identity.cik != holder.identity.cik
+            || holder.identity.cik.is_none() && *other != holder
+    });
+    let fits = holder.names().any(|own| asked.name.fit(own) > Fit::None);
+    // "Tarn Minerals" is related to "Tarn, Inc." only while no company has that very name.
+    let is_related = holder.names().any(|own| asked.name.is_related(own))
+        && others.iter().all(|(fit, _)| *fit < Fit::Same);
+    let is_anothers_site = asked.website.as_ref().is_some_and(|site| {
+        !holder.is_at(site) && others.iter().any(|(_, other)| other.is_at(site))
+    });
+    if (fits || is_related || is_same_ticker(&asked.name.written, ticker)) && !is_anothers_site {
+        return Verdict::Settled(holder.into());
+    }
+    Verdict::ask([holder].into_iter().chain(others.into_iter().map(|(_, other)| other)).collect())
+}
+
+pub fn by_name(asked: &Asked, known: &Known) -> Verdict {
+    let mut candidates = known.candidates(&asked.name);
+    let written = &asked.name.written;
+    let holder = known.with_ticker(written).filter(|_| *written == written.to_uppercase());
+    if let Some(holder) = holder {
+        // Written as a ticker, it yields only to a company that has just that name.
+        candidates.retain(|(fit, it)| *fit >= Fit::Same && it.identity.cik != holder.identity.cik);
+        candidates.insert(0, (Fit::Same, holder));
+    } else if candidates.iter().any(|(fit, _)| *fit == Fit::Legal) {
+        candidates.retain(|(fit, _)| *fit == Fit::Legal);
+    }
+    // With a ticker that no registry has, the company meant may be none of these.
+    let is_sure = asked.ticker.is_none() && candidates.iter().all(|(fit, _)| *fit >= Fit::Same);
+    let companies = candidates.into_iter().map(|(_, company)| company).collect();
+    if is_sure { Verdict::among(companies) } else { Verdict::ask(companies) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The names of the companies in the verdict, after a `?` if it asks.
+    fn verdict(name: &str, ticker: Option<&str>, items: Vec<Item>) -> String {
+        let table = [
+            (1, "TRN", "Tarn, Inc."),
+            (2, "TRNM", "TARN MINERALS CORP /DE/"),
+            (3, "QLN-A", "Quillon Inc."),
+            (3, "QLN-B", "Quillon Inc."),
+            (4, "ENT", "Enquillon Corp"),
+            (5, "BAW", "Brisco Anvil Works Co"),
+        ];
+        let row = |(cik, ticker, name): (u64, &str, &str)| Registrant {
+            cik,
+            ticker: ticker.into(),
+            name: name.into(),
+        };
+        let known = Known { table: table.map(row).into(), items };
+        let asked = Asked { name: Name::new(name), ticker: ticker.map(Into::into), website: None };
+        let verdict = match ticker.map(|ticker| by_ticker(&asked, ticker, &known)) {
+            None | Some(Verdict::Unknown) => by_name(&asked, &known),
+            Some(verdict) => verdict,
+        };
+        match verdict {
+            Verdict::Settled(company) => company.identity.name,
+            Verdict::Ask(all) => all.iter().map(|it| format!("?{}", it.identity.name)).collect(),
+            Verdict::Unknown => String::new(),
+        }
+    }
+
+    fn item(label: &str, cik: Option<u64>) -> Vec<Item> {
+        vec![Item { label: label.into(), cik, ..Item::default() }]
+    }
+
+    #[test]
+    fn a_name_settles_only_if_one_company_has_it() {
+        assert_eq!(verdict("Quillon", None, vec![]), "Quillon Inc.");
+        assert_eq!(verdict("Tarn", None, vec![]), "?Tarn, Inc.?TARN MINERALS CORP");
+        assert_eq!(verdict("Tarn Inc", None, vec![]), "Tarn, Inc.");
+        assert_eq!(verdict("TRNM", None, vec![]), "TARN MINERALS CORP");
+        assert_eq!(verdict("Dunmarrick", None, vec![]), "");
+    }
+
+    #[test]
+    fn wikidata_confirms_a_short_name_or_adds_a_namesake() {
+        assert_eq!(verdict("Brisco", None, vec![]), "?Brisco Anvil Works Co");
+        assert_eq!(verdict("Brisco", None, item("Brisco", Some(5))), "Brisco Anvil Works Co");
+        assert_eq!(verdict("Quillon", None, item("Quillon", None)), "?Quillon Inc.?Quillon");
+        assert_eq!(verdict("Quillon", None, item("Quillon Bakery", None)), "Quillon Inc.");
+    }
+
+    #[test]
+    fn a_ticker_settles_only_with_a_like_name() {
+        assert_eq!(verdict("Tarn", Some("trnm"), vec![]), "TARN MINERALS CORP");
+        assert_eq!(verdict("Quillon Computing", Some("NYSE:QLN.B"), vec![]), "Quillon Inc.");
+        assert_eq!(verdict("Quillon", Some("ENT"), vec![]), "?Enquillon Corp?Quillon Inc.");
+        assert_eq!(verdict("Tarn Minerals", Some("TRN"), vec![]), "?Tarn, Inc.?TARN MINERALS CORP");
+        assert_eq!(verdict("Quillon", Some("ZZZ"), vec![]), "?Quillon Inc.");
+    }
+}

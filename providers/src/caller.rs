@@ -221,6 +221,7 @@ fn limit_of(request: &Request) -> Service {
 fn lane_name(request: &Request) -> String {
     match limit_of(request) {
         Service::Pages => format!("host-{}", &sha256(endpoint::host(&request.url))[..24]),
+        service if request.is_fallback => format!("{}-fallback", service.slug()),
         service => service.slug().to_owned(),
     }
 }

@@ -39,6 +39,8 @@ pub(crate) struct Request {
     pub spacing: Duration,
     /// It shares stored replies only with requests of the same partition.
     pub partition: String,
+    /// A fallback has a lane of its own, or the failures that call for it would stop it too.
+    pub is_fallback: bool,
 }
 
 impl Endpoint {
@@ -69,6 +71,7 @@ impl Request {
             waits_for_breaker: false,
             spacing: Duration::ZERO,
             partition: String::new(),
+            is_fallback: false,
         }
     }
 

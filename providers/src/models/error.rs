@@ -1,4 +1,6 @@
-use crate::{ServiceError, StoreError};
+use briefwire_schemas::Engine;
+
+use crate::{ErrorKind, ServiceError, StoreError};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -15,6 +17,28 @@ pub enum ModelError {
     Empty,
     #[error("the model's reply was not the JSON asked for: {0}")]
     Malformed(String),
+    #[error("the budget does not cover this call to {0}; raise --budget")]
+    Budget(Engine),
+    #[error(
+        "the budget cannot be kept, as the price of {0} is unknown; list that model in the --prices file, or leave the budget out"
+    )]
+    Unpriced(Engine),
+    #[error("{own}; and with the fallback model, {fallback}")]
+    Both { own: Box<Self>, fallback: Box<Self> },
     #[error("the call could not be journaled: {0}")]
     Journal(#[from] StoreError),
+}
+
+impl ModelError {
+    pub(super) fn calls_for_fallback(&self) -> bool {
+        matches!(self, Self::Service(_) | Self::Refused(_))
+    }
+
+    /// The failure, if another prompt would fare no better.
+    pub(super) fn outage(&self) -> Option<&ServiceError> {
+        use ErrorKind::*;
+        let Self::Service(error) = self else { return None };
+        matches!(error.kind, Unauthorised | Quota | Throttled | Unavailable | TimedOut)
+            .then_some(error)
+    }
 }

@@ -1,71 +1,102 @@
 //! Chat completions on any OpenAI-compatible server.
 
-use std::time::Duration;
-
-use briefwire_schemas::Usage;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Completion, Ending, Model, Prompt};
-use crate::exchange::{Reply, Setback};
-use crate::{ErrorKind, ServiceError};
+use super::client::{Client, Wire};
+use super::wire::{self, Completion, Ending, Prompt, Tokens};
+use crate::ErrorKind;
+use crate::exchange::{Reply, Request, Setback};
 
 const OFFICIAL_HOST: &str = "api.openai.com";
-/// Waiting out a rate limit is not a failed try, up to this long for one call.
-const MAX_THROTTLED: Duration = Duration::from_secs(600);
+const NAMES_SHOWN: usize = 5;
+const SPENT: [&str; 4] = [
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "spend_limit_exceeded",
+    "organization_usage_limit_exceeded",
+];
+const TOO_LARGE: [&str; 6] = [
+    "context_length_exceeded",
+    "exceed_context_size",
+    "maximum context length",
+    "max_tokens is too large",
+    "max_completion_tokens is too large",
+    // More than a whole minute's allowance, so no wait would help.
+    "Request too large",
+];
 
-pub(super) async fn complete(
-    model: &Model,
-    prompt: &Prompt<'_>,
-) -> Result<Completion, ServiceError> {
-    let mut body = json!({
-        "model": prompt.model,
-        "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
-        "response_format": {
-            "type": "json_schema",
-            "json_schema": {"name": prompt.schema.name, "strict": true, "schema": prompt.schema.schema},
-        },
-    });
-    // OpenAI's newer models refuse the old name of the cap, and Ollama knows no other.
-    let host = model.endpoint.host();
-    if host == OFFICIAL_HOST || host.ends_with(".openai.azure.com") {
-        body["max_completion_tokens"] = prompt.max_output_tokens.into();
-        body["store"] = false.into();
-    } else {
-        body["max_tokens"] = prompt.max_output_tokens.into();
+pub(super) struct OpenAi;
+
+impl Wire for OpenAi {
+    fn request(&self, client: &Client, prompt: &Prompt) -> Request {
+        let mut body = json!({
+            "model": client.name,
+            "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": prompt.schema.name, "strict": true, "schema": prompt.schema.schema},
+            },
+        });
+        // OpenAI's newer models refuse the old name of the cap, and Ollama knows no other.
+        let host = client.endpoint.host();
+        if host == OFFICIAL_HOST || host.ends_with(".openai.azure.com") {
+            body["max_completion_tokens"] = prompt.max_output_tokens.into();
+            body["store"] = false.into();
+        } else {
+            body["max_tokens"] = prompt.max_output_tokens.into();
+        }
+        client.endpoint.post("chat/completions", &body).keyed("authorization", "Bearer ")
     }
-    let mut request =
-        model.endpoint.post("chat/completions", &body).keyed("authorization", "Bearer ");
-    (request.timeout, request.patience) = (model.timeout, MAX_THROTTLED);
-    request.waits_for_breaker = true;
-    model.caller.send(&request, read).await
+
+    fn completion(&self, reply: &Reply) -> Result<Completion, Setback> {
+        wire::completion(reply, ChatReply::into_completion)
+    }
+
+    fn setback(&self, reply: &Reply, _: Option<&Prompt>) -> Setback {
+        if wire::says(reply, &SPENT) {
+            Setback::Final(ErrorKind::Quota, reply.detail())
+        } else if reply.status == 413 || wire::says(reply, &TOO_LARGE) {
+            Setback::Final(ErrorKind::ContextExceeded, reply.detail())
+        } else {
+            wire::advised_setback(reply)
+        }
+    }
+
+    /// Many compatible servers have the list and no route for one model.
+    fn probe(&self, client: &Client) -> Request {
+        client.endpoint.get("models", &[]).keyed("authorization", "Bearer ")
+    }
+
+    fn finds(&self, reply: &Reply, name: &str) -> Result<(), Setback> {
+        let models = reply.json::<ModelList>()?.data.unwrap_or_default();
+        // llama.cpp with one model answers to any name.
+        let takes_any = matches!(&models[..], [one] if one.owned_by.as_deref() == Some("llamacpp"));
+        let spellings = [name.to_owned(), format!("{name}:latest"), format!("models/{name}")];
+        if takes_any || models.iter().any(|model| spellings.contains(&model.id)) {
+            return Ok(());
+        }
+        let names: Vec<_> = models.iter().take(NAMES_SHOWN).map(|model| &*model.id).collect();
+        let hint = format!(" among the {} that it lists: {}", models.len(), names.join(", "));
+        Err(wire::no_such_model(name, hint.trim_end_matches([':', ' '])))
+    }
 }
 
-fn read(reply: &Reply) -> Result<Completion, Setback> {
-    if reply.is_success() {
-        let completion = reply.json().ok().and_then(ChatReply::into_completion);
-        return completion.ok_or(Setback::Passing("its reply is not a chat completion".to_owned()));
-    }
-    let says = |marks: &[&str]| marks.iter().any(|mark| reply.text().contains(mark));
-    let too_long = [
-        "context_length_exceeded",
-        "exceed_context_size",
-        "maximum context length",
-        "Request too large",
-    ];
-    Err(if says(&["insufficient_quota"]) {
-        Setback::Final(ErrorKind::Quota, reply.detail())
-    } else if reply.status == 413 || says(&too_long) {
-        Setback::Final(ErrorKind::ContextExceeded, reply.detail())
-    } else {
-        reply.setback()
-    })
+#[derive(Deserialize)]
+struct ModelList {
+    data: Option<Vec<ListedModel>>,
+}
+
+#[derive(Deserialize)]
+struct ListedModel {
+    id: String,
+    owned_by: Option<String>,
 }
 
 #[derive(Deserialize)]
 struct ChatReply {
     choices: Vec<Choice>,
-    usage: Option<Tokens>,
+    usage: Option<Usage>,
 }
 
 #[derive(Deserialize)]
@@ -80,33 +111,39 @@ struct Message {
     refusal: Option<String>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Tokens {
-    prompt_tokens: u64,
-    completion_tokens: u64,
+/// Cached and reasoning tokens are parts of these totals.
+#[derive(Deserialize)]
+struct Usage {
+    prompt_tokens: Option<u64>,
+    completion_tokens: Option<u64>,
+    prompt_tokens_details: Option<PromptDetails>,
+}
+
+#[derive(Deserialize)]
+struct PromptDetails {
+    cached_tokens: Option<u64>,
 }
 
 impl ChatReply {
     fn into_completion(self) -> Option<Completion> {
         let Choice { message, finish_reason } = self.choices.into_iter().next()?;
-        let content = message.content.unwrap_or_default();
-        let (text, ending) =
-            match (message.refusal.filter(|text| !text.is_empty()), finish_reason.as_deref()) {
-                (Some(refusal), _) => (refusal, Ending::Refused),
-                (None, Some("content_filter")) => {
-                    ("its content filter withheld the reply".to_owned(), Ending::Refused)
-                }
-                (None, Some("length")) => (content, Ending::Cut),
-                (None, _) => (content, Ending::Complete),
-            };
-        let tokens = self.usage.unwrap_or_default();
-        let usage = Usage {
-            model_calls: 1,
-            input_tokens: tokens.prompt_tokens,
-            output_tokens: tokens.completion_tokens,
-            cost_usd: None,
+        let refusal = message.refusal.filter(|text| !text.is_empty());
+        let ending = match (refusal, finish_reason.as_deref()) {
+            (Some(refusal), _) => Ending::Refused(refusal),
+            (None, Some("content_filter")) => {
+                Ending::Refused("its content filter withheld the reply".to_owned())
+            }
+            (None, Some("length")) => Ending::Cut,
+            (None, Some("tool_calls" | "function_call")) => {
+                Ending::Failed("it is a call of a tool".to_owned())
+            }
+            (None, _) => Ending::Complete,
         };
-        Some(Completion { text, ending, usage })
+        let tokens = self.usage.and_then(|usage| {
+            let cached = usage.prompt_tokens_details.and_then(|details| details.cached_tokens);
+            let (input, output) = usage.prompt_tokens.zip(usage.completion_tokens)?;
+            Some(Tokens { input, cached: cached.unwrap_or_default(), output })
+        });
+        Some(Completion { text: message.content.unwrap_or_default(), ending, tokens })
     }
 }

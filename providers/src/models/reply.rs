@@ -3,10 +3,12 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::schema::ReplySchema;
+
 /// Bounds the work on a reply that is mostly braces.
 const MAX_STARTS: usize = 50;
 
-pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
+pub fn parse<T: DeserializeOwned>(reply: &str, schema: &ReplySchema) -> Result<T, String> {
     // A reply that is JSON from its first character is never cut up: its strings may hold anything.
     let answer = if reply.trim_start().starts_with('{') {
         reply
@@ -21,10 +23,13 @@ pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
         }
         let mut values = serde_json::Deserializer::from_str(&answer[start..]).into_iter::<Value>();
         let failure = match values.next() {
-            Some(Ok(value)) => match serde_path_to_error::deserialize(value) {
-                Ok(parsed) => return Ok(parsed),
-                Err(error) => error.to_string(),
-            },
+            Some(Ok(mut value)) => {
+                schema.respell(&mut value);
+                match serde_path_to_error::deserialize(value) {
+                    Ok(parsed) => return Ok(parsed),
+                    Err(error) => error.to_string(),
+                }
+            }
             Some(Err(error)) => error.to_string(),
             None => break,
         };
@@ -36,14 +41,34 @@ pub fn parse<T: DeserializeOwned>(reply: &str) -> Result<T, String> {
 
 #[cfg(test)]
 mod tests {
-    #[derive(Debug, serde::Deserialize)]
+    use schemars::JsonSchema;
+    use serde::Deserialize;
+
+    #[derive(Debug, Deserialize, JsonSchema)]
     struct Reply {
         text: String,
+        kinds: Option<Vec<Option<Kind>>>,
+    }
+
+    #[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+    #[serde(rename_all = "snake_case")]
+    enum Kind {
+        Fact,
+    }
+
+    fn parse(reply: &str) -> Result<Reply, String> {
+        super::parse(reply, &super::ReplySchema::of::<Reply>())
+    }
+
+    #[test]
+    fn an_enum_value_may_have_any_case_and_other_text_keeps_its_own() {
+        let reply = parse(r#"{"text": "FACT", "kinds": ["FACT"]}"#).unwrap();
+        assert_eq!((&*reply.text, reply.kinds), ("FACT", Some(vec![Some(Kind::Fact)])));
     }
 
     #[track_caller]
     fn check(reply: &str, text: &str) {
-        assert_eq!(super::parse::<Reply>(reply).unwrap().text, text);
+        assert_eq!(parse(reply).unwrap().text, text);
     }
 
     #[test]
@@ -60,8 +85,6 @@ mod tests {
 
     #[test]
     fn a_wrong_shape_names_the_field() {
-        assert!(
-            super::parse::<Reply>("{\"text\": 1}").unwrap_err().starts_with("text: invalid type")
-        );
+        assert!(parse("{\"text\": 1}").unwrap_err().starts_with("text: invalid type"));
     }
 }

@@ -17,12 +17,19 @@ impl ReplySchema {
         let settings =
             SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
         let schema = settings.into_generator().into_root_schema_for::<T>();
-        let name = T::schema_name()
+        let name: String = T::schema_name()
             .chars()
             .filter(|c| c.is_ascii_alphanumeric() || *c == '_')
             .take(64)
             .collect();
-        Self { name, schema: strict(schema.as_value()) }
+        let mut schema = strict(schema.as_value());
+        schema["title"] = name.as_str().into();
+        Self { name, schema }
+    }
+
+    /// Spells each enum value of a reply as the schema does. Anthropic does not keep to their case.
+    pub fn respell(&self, reply: &mut Value) {
+        respell(&self.schema, reply);
     }
 
     /// The shape as a commented example, which takes far fewer tokens than the schema.
@@ -78,6 +85,26 @@ fn strict(schema: &Value) -> Value {
         kept.extend(description.map(|description| ("description".to_owned(), description)));
     }
     kept.into()
+}
+
+fn respell(schema: &Value, reply: &mut Value) {
+    for choice in schema["anyOf"].as_array().into_iter().flatten() {
+        respell(choice, reply);
+    }
+    match reply {
+        Value::String(text) => {
+            let mut values =
+                schema["enum"].as_array().into_iter().flatten().filter_map(Value::as_str);
+            if let Some(value) = values.find(|value| value.eq_ignore_ascii_case(text)) {
+                value.clone_into(text);
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| respell(&schema["items"], item)),
+        Value::Object(fields) => {
+            fields.iter_mut().for_each(|(name, field)| respell(&schema["properties"][name], field));
+        }
+        _ => {}
+    }
 }
 
 fn outline(schema: &Value, depth: usize) -> String {

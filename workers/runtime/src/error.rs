@@ -18,6 +18,13 @@ impl TaskError {
         Self::Failed(Failure { class, message: message.to_string() })
     }
 
+    fn of_class(class: Option<FailureClass>, error: impl std::fmt::Display) -> Self {
+        match class {
+            Some(class) => Self::new(class, error),
+            None => Self::Interrupted(error.to_string()),
+        }
+    }
+
     /// For an assignment whose payload is meant for another agent.
     pub fn wrong_payload() -> Self {
         Self::new(FailureClass::Input, "the task's payload is not one that this agent takes")
@@ -43,28 +50,41 @@ impl From<EndpointError> for TaskError {
 
 impl From<ModelError> for TaskError {
     fn from(error: ModelError) -> Self {
-        let class = match error {
-            ModelError::Journal(_) => return Self::Interrupted(error.to_string()),
-            ModelError::Service(error) => return error.into(),
-            ModelError::Cut
-            | ModelError::Refused(_)
-            | ModelError::Empty
-            | ModelError::Malformed(_) => FailureClass::InvalidOutput,
-            _ => FailureClass::Transient,
-        };
-        Self::new(class, error)
+        Self::of_class(model_class(&error), error)
     }
 }
 
 impl From<ServiceError> for TaskError {
     fn from(error: ServiceError) -> Self {
-        let class = match error.kind {
-            ErrorKind::Store => return Self::Interrupted(error.message),
-            ErrorKind::Unauthorised | ErrorKind::Quota | ErrorKind::Refused => {
-                FailureClass::Settings
-            }
-            _ => FailureClass::Transient,
-        };
-        Self::new(class, error)
+        Self::of_class(service_class(&error), error)
+    }
+}
+
+/// None where the trouble is this worker's.
+fn model_class(error: &ModelError) -> Option<FailureClass> {
+    match error {
+        ModelError::Journal(_) => None,
+        ModelError::Service(error) => service_class(error),
+        ModelError::Cut | ModelError::Refused(_) | ModelError::Empty | ModelError::Malformed(_) => {
+            Some(FailureClass::InvalidOutput)
+        }
+        ModelError::Budget(_) => Some(FailureClass::Budget),
+        ModelError::Unpriced(_) => Some(FailureClass::Settings),
+        // A fallback that is badly set up must not cost the task its second attempt.
+        ModelError::Both { own, fallback } => match model_class(fallback)? {
+            FailureClass::Settings => model_class(own),
+            class => Some(class),
+        },
+        _ => Some(FailureClass::Transient),
+    }
+}
+
+fn service_class(error: &ServiceError) -> Option<FailureClass> {
+    match error.kind {
+        ErrorKind::Store => None,
+        ErrorKind::Unauthorised | ErrorKind::Quota | ErrorKind::Refused => {
+            Some(FailureClass::Settings)
+        }
+        _ => Some(FailureClass::Transient),
     }
 }

@@ -1,9 +1,9 @@
 //! The run's model, with its calls journaled on the bus.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use briefwire_providers::{EndpointError, Service, models};
+use briefwire_providers::Service;
+use briefwire_providers::models::{self, Client};
 use briefwire_schemas::{Delivery, Engine};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -23,25 +23,29 @@ pub struct Model {
     client: Arc<models::Model>,
     in_flight: Arc<Semaphore>,
     previous_failure: Option<String>,
+    fallback_caveat: String,
 }
 
 impl Model {
     /// None for an evidence-only task.
-    pub(crate) fn of(task: &Task, worker: &Worker) -> Result<Option<Self>, EndpointError> {
-        let Some((service, name)) = service_of(&task.assignment.binding.model) else {
-            return Ok(None);
+    pub(crate) fn of(task: &Task, worker: &Worker) -> Result<Option<Self>, TaskError> {
+        let (caller, binding) = (task.caller(), &task.assignment.binding);
+        let client = |engine: &Engine| {
+            let client = Client::new(&caller, engine, worker.settings.models.client());
+            client.map(|client| Some(client?.priced(binding.prices.get(engine).copied())))
         };
-        let (caller, settings) = (task.caller(), &worker.settings.models);
-        let (endpoint, timeout) =
-            (caller.endpoint(service)?, Duration::from_secs(settings.model_timeout_seconds));
-        let client = models::Model::new(caller, endpoint, name.into(), settings.window(), timeout);
+        let Some(own) = client(&binding.model)? else { return Ok(None) };
+        let fallback = binding.fallback_model.clone().unwrap_or_default();
+        let models = models::Model::new(own, client(&fallback)?, task.assignment.allowance_usd)?;
         Ok(Some(Self {
-            client: client.into(),
+            client: models.into(),
             in_flight: worker.model_calls.clone(),
             previous_failure: task.assignment.previous_failure.clone(),
+            fallback_caveat: format!("{} used the fallback model, {fallback}.", task.agent.name),
         }))
     }
 
+    /// A [`briefwire_schemas::FailureClass::Budget`] error if the task's allowance does not cover the call.
     pub async fn ask<T: JsonSchema + DeserializeOwned>(
         &self,
         system: &str,
@@ -61,8 +65,18 @@ impl Model {
         self.client.input_budget() / if self.previous_failure.is_some() { 2 } else { 1 }
     }
 
-    /// Writes what was spent into the task's delivery.
+    /// Writes into the task's delivery what was spent, and what did not go as set.
     pub(crate) fn account(&self, delivery: &mut Delivery) {
-        delivery.usage = self.client.usage();
+        delivery.calls = self.client.calls();
+        delivery.calls.iter().for_each(|call| delivery.usage += call.usage());
+        delivery.budget_reached |= self.client.budget_reached();
+        if self.client.has_shortened() {
+            delivery.notes += "; a prompt was shortened to fit, so lower --context-tokens";
+        }
+        if let Some(cause) = self.client.fallback_cause() {
+            delivery.notes += &format!("; the fallback model answered, as {cause}");
+            let earlier = delivery.caveat.take().map(|caveat| caveat + " ").unwrap_or_default();
+            delivery.caveat = Some(earlier + &self.fallback_caveat);
+        }
     }
 }

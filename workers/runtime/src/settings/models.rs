@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU16;
+use std::time::Duration;
 
-use briefwire_providers::models::Window;
+use briefwire_providers::models::{ANTHROPIC_VERSION, ClientSettings, Window};
 use briefwire_schemas::{Engine, Role};
 use clap::{Args, value_parser};
 
@@ -52,6 +53,9 @@ pub struct ModelSettings {
     /// Model calls that this process makes at a time
     #[arg(long, global = true, value_name = "N", default_value = "3", hide_short_help = true)]
     pub model_concurrency: NonZeroU16,
+    /// The version of Anthropic's API to ask for
+    #[arg(long, global = true, value_name = "DATE", default_value = ANTHROPIC_VERSION, hide_short_help = true)]
+    anthropic_version: String,
 }
 
 fn dollars(text: &str) -> Result<f64, &'static str> {
@@ -66,7 +70,15 @@ impl ModelSettings {
         by_role.filter_map(|(role, model)| Some((role, model.clone()?))).collect()
     }
 
-    pub(crate) fn window(&self) -> Window {
+    pub fn client(&self) -> ClientSettings {
+        ClientSettings {
+            window: self.window(),
+            timeout: Duration::from_secs(self.model_timeout_seconds),
+            anthropic_version: self.anthropic_version.clone(),
+        }
+    }
+
+    fn window(&self) -> Window {
         Window {
             context_tokens: self.context_tokens as usize,
             max_input_tokens: self.max_input_tokens as usize,

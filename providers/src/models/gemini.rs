@@ -1,0 +1,224 @@
+//! Gemini's generateContent.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::client::{Client, Wire};
+use super::wire::{self, Completion, Ending, Prompt, Tokens};
+use crate::ErrorKind;
+use crate::exchange::{Reply, Request, Setback};
+
+const KEY_HEADER: &str = "x-goog-api-key";
+const REFUSALS: [&str; 5] = ["SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"];
+
+pub(super) struct Gemini;
+
+impl Wire for Gemini {
+    /// No `thinkingConfig`, which models that do not think refuse.
+    fn request(&self, client: &Client, prompt: &Prompt) -> Request {
+        let mut schema = prompt.schema.schema.clone();
+        state_order(&mut schema);
+        let mut body = json!({
+            "systemInstruction": {"parts": [{"text": prompt.system}]},
+            "contents": [{"role": "user", "parts": [{"text": prompt.user}]}],
+            "generationConfig": {
+                "responseMimeType": "application/json",
+                "responseJsonSchema": schema,
+                "maxOutputTokens": prompt.max_output_tokens,
+            },
+        });
+        if let Some(token) = prompt.continuation {
+            body["continuationToken"] = token.into();
+        }
+        let path = format!("{}:generateContent", resource(client));
+        client.endpoint.post(&path, &body).keyed(KEY_HEADER, "")
+    }
+
+    fn completion(&self, reply: &Reply) -> Result<Completion, Setback> {
+        wire::completion(reply, Generated::into_completion)
+    }
+
+    fn setback(&self, reply: &Reply, prompt: Option<&Prompt>) -> Setback {
+        let failure = serde_json::from_slice::<Failure>(&reply.body);
+        let details = failure.map(|failure| failure.error.details).unwrap_or_default();
+        let quotas = || details.iter().flat_map(|detail| &detail.violations);
+        let size = prompt.map_or(0, Prompt::likely_tokens);
+        let kind = if wire::says(reply, &["API_KEY_INVALID"]) {
+            ErrorKind::Unauthorised
+        } else if quotas().any(Violation::is_spent) {
+            ErrorKind::Quota
+        } else if reply.status == 413
+            || wire::says(reply, &["exceeds the maximum number of tokens"])
+            || quotas().any(|quota| quota.never_admits(size))
+        {
+            ErrorKind::ContextExceeded
+        } else {
+            let wait = details.iter().find_map(Detail::wait);
+            return match reply.setback() {
+                Setback::Throttled(hint, detail) => Setback::Throttled(wait.or(hint), detail),
+                setback => setback,
+            };
+        };
+        Setback::Final(kind, reply.detail())
+    }
+
+    fn probe(&self, client: &Client) -> Request {
+        client.endpoint.get(&resource(client), &[]).keyed(KEY_HEADER, "")
+    }
+
+    fn finds(&self, reply: &Reply, name: &str) -> Result<(), Setback> {
+        if reply.status == 404 && wire::says(reply, &["NOT_FOUND"]) {
+            return Err(wire::no_such_model(name, ""));
+        }
+        reply.json::<ModelInfo>().map(drop)
+    }
+}
+
+/// Google's own lists give a name with its `models/`.
+fn resource(client: &Client) -> String {
+    format!("models/{}", client.name.trim_start_matches("models/"))
+}
+
+/// The order of fields is the order of writing: evidence first, then the text that rests on it.
+fn state_order(schema: &mut Value) {
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.values_mut().for_each(state_order);
+        schema["propertyOrdering"] = properties.keys().cloned().collect();
+    }
+    if let Some(Value::Array(choices)) = schema.get_mut("anyOf") {
+        choices.iter_mut().for_each(state_order);
+    }
+    schema.get_mut("items").into_iter().for_each(state_order);
+}
+
+#[derive(Deserialize)]
+struct ModelInfo {
+    #[serde(rename = "name")]
+    _name: String,
+}
+
+#[derive(Deserialize)]
+struct Failure {
+    error: Status,
+}
+
+#[derive(Deserialize)]
+struct Status {
+    #[serde(default)]
+    details: Vec<Detail>,
+}
+
+/// A `RetryInfo` has the delay, and a `QuotaFailure` the violations.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Detail {
+    retry_delay: Option<String>,
+    violations: Vec<Violation>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Violation {
+    quota_id: String,
+    /// A number, as text.
+    quota_value: String,
+}
+
+impl Detail {
+    fn wait(&self) -> Option<Duration> {
+        let seconds = self.retry_delay.as_ref()?.strip_suffix('s')?.parse().ok()?;
+        Duration::try_from_secs_f64(seconds).ok()
+    }
+}
+
+impl Violation {
+    fn is_spent(&self) -> bool {
+        self.quota_id.contains("PerDay") || self.quota_value == "0"
+    }
+
+    /// Whether the prompt alone is more than a minute's allowance.
+    fn never_admits(&self, tokens: usize) -> bool {
+        self.quota_id.contains("Token")
+            && self.quota_value.parse::<usize>().is_ok_and(|limit| tokens > limit)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Generated {
+    candidates: Vec<Candidate>,
+    prompt_feedback: Feedback,
+    usage_metadata: Usage,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Feedback {
+    block_reason: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Candidate {
+    content: Content,
+    finish_reason: Option<String>,
+    finish_message: Option<String>,
+    continuation_token: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Content {
+    parts: Vec<Part>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Part {
+    text: String,
+    thought: bool,
+}
+
+/// The prompt's count includes the cached tokens. Thoughts come on top of the candidates.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Usage {
+    prompt_token_count: Option<u64>,
+    cached_content_token_count: Option<u64>,
+    tool_use_prompt_token_count: Option<u64>,
+    candidates_token_count: Option<u64>,
+    thoughts_token_count: Option<u64>,
+}
+
+impl Generated {
+    fn into_completion(self) -> Option<Completion> {
+        let usage = self.usage_metadata;
+        let tokens = usage.prompt_token_count.map(|prompt| Tokens {
+            input: wire::sum([Some(prompt), usage.tool_use_prompt_token_count]),
+            cached: usage.cached_content_token_count.unwrap_or_default(),
+            output: wire::sum([usage.candidates_token_count, usage.thoughts_token_count]),
+        });
+        let Some(candidate) = self.candidates.into_iter().next() else {
+            let reason = format!("it blocked the prompt ({})", self.prompt_feedback.block_reason?);
+            return Some(Completion {
+                text: String::new(),
+                ending: Ending::Refused(reason),
+                tokens,
+            });
+        };
+        let reason = candidate.finish_reason.as_deref().unwrap_or("no reason");
+        let said = candidate.finish_message.map(|it| format!(" ({it})")).unwrap_or_default();
+        let ended = format!("it ended with {reason}{said}");
+        let ending = match (reason, candidate.continuation_token) {
+            ("STOP", _) => Ending::Complete,
+            ("CONTINUATION", Some(token)) => Ending::Continues(token),
+            ("MAX_TOKENS" | "CONTINUATION", _) => Ending::Cut,
+            _ if REFUSALS.contains(&reason.trim_start_matches("IMAGE_")) => Ending::Refused(ended),
+            _ => Ending::Failed(ended),
+        };
+        let answer = candidate.content.parts.into_iter().filter(|part| !part.thought);
+        Some(Completion { text: answer.map(|part| part.text).collect(), ending, tokens })
+    }
+}

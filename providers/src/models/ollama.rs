@@ -1,0 +1,87 @@
+//! Ollama's own chat API. Its OpenAI-compatible one cannot set the context, and cuts a long prompt
+//! without a word.
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+use super::client::{Client, Wire};
+use super::wire::{self, Completion, Ending, Prompt, Tokens};
+use crate::ErrorKind;
+use crate::exchange::{Reply, Request, Setback};
+
+const TOO_LARGE: [&str; 3] =
+    ["exceeds the context length", "longer than the context length", "exceed_context_size"];
+
+pub(super) struct Ollama;
+
+impl Wire for Ollama {
+    fn request(&self, client: &Client, prompt: &Prompt) -> Request {
+        // Memory is set aside for the whole context, and a change of it loads the model again.
+        // So it is no larger than needed, and the same for every call.
+        let context = client.settings.window.needed_tokens();
+        let body = json!({
+            "model": client.name,
+            "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
+            "format": prompt.schema.schema,
+            "stream": false,
+            "truncate": false,
+            "shift": false,
+            "options": {"num_ctx": context, "num_predict": prompt.max_output_tokens},
+        });
+        client.endpoint.post("api/chat", &body)
+    }
+
+    fn completion(&self, reply: &Reply) -> Result<Completion, Setback> {
+        wire::completion(reply, |chat: ChatReply| {
+            let is_cut = !chat.done || chat.done_reason.as_deref() == Some("length");
+            let input = chat.prompt_eval_count.unwrap_or_default();
+            Some(Completion {
+                text: chat.message.content,
+                ending: if is_cut { Ending::Cut } else { Ending::Complete },
+                tokens: chat.eval_count.map(|output| Tokens { input, cached: 0, output }),
+            })
+        })
+    }
+
+    fn setback(&self, reply: &Reply, _: Option<&Prompt>) -> Setback {
+        if reply.status == 413 || wire::says(reply, &TOO_LARGE) {
+            Setback::Final(ErrorKind::ContextExceeded, reply.detail())
+        } else {
+            reply.setback()
+        }
+    }
+
+    fn probe(&self, client: &Client) -> Request {
+        client.endpoint.post("api/show", &json!({"model": client.name}))
+    }
+
+    fn finds(&self, reply: &Reply, name: &str) -> Result<(), Setback> {
+        if reply.status == 404 && wire::says(reply, &["model"]) {
+            return Err(wire::no_such_model(name, &format!(": run `ollama pull {name}`")));
+        }
+        reply.json::<ModelInfo>().map(drop)
+    }
+}
+
+#[derive(Deserialize)]
+struct ModelInfo {
+    #[serde(rename = "details")]
+    _details: IgnoredAny,
+}
+
+#[derive(Deserialize)]
+struct ChatReply {
+    message: Message,
+    done: bool,
+    done_reason: Option<String>,
+    prompt_eval_count: Option<u64>,
+    eval_count: Option<u64>,
+}
+
+/// Its reasoning comes in another field.
+#[derive(Deserialize)]
+struct Message {
+    #[serde(default)]
+    content: String,
+}

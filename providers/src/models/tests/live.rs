@@ -1,0 +1,53 @@
+//! Against the real services, for a few tokens each. `BRIEFWIRE_LIVE_MODEL` is the model's name.
+
+use super::*;
+use crate::{Network, NetworkSettings};
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[expect(dead_code, reason = "the fields are there to try each form of schema")]
+struct Sample {
+    word: String,
+    kind: Option<Kind>,
+    letters: Option<u8>,
+    nothing: Option<()>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+enum Kind {
+    Greeting,
+    Other,
+}
+
+async fn check_live(provider: &str) {
+    let name = std::env::var("BRIEFWIRE_LIVE_MODEL").expect("set BRIEFWIRE_LIVE_MODEL");
+    let caller = Caller::alone(Network::from_environment(NetworkSettings::default()).into());
+    let own = client(&caller, &format!("{provider}/{name}"));
+    own.probe().await.unwrap();
+    let model = Model::new(own, None, None).unwrap();
+    model.ask::<Sample>("Describe the word that you are given.", "hello").await.unwrap();
+    assert!(model.calls()[0].input_tokens > 0 && model.calls()[0].output_tokens > 0);
+}
+
+#[tokio::test]
+#[ignore = "needs OPENAI_API_KEY or OPENAI_BASE_URL"]
+async fn live_openai() {
+    check_live("openai").await;
+}
+
+#[tokio::test]
+#[ignore = "needs ANTHROPIC_API_KEY"]
+async fn live_anthropic() {
+    check_live("anthropic").await;
+}
+
+#[tokio::test]
+#[ignore = "needs GEMINI_API_KEY"]
+async fn live_gemini() {
+    check_live("gemini").await;
+}
+
+#[tokio::test]
+#[ignore = "needs a running Ollama"]
+async fn live_ollama() {
+    check_live("ollama").await;
+}

@@ -11,7 +11,7 @@ mod verdict;
 use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
-use briefwire_schemas::{Delivery, Dossier, Draft, EVALUATOR, Output, Payload};
+use briefwire_schemas::{Delivery, Dossier, Draft, EVALUATOR, FailureClass, Output, Payload};
 
 use crate::judge::BriefJudgement;
 
@@ -39,6 +39,10 @@ impl Work for Gate {
         match opinion(task, &draft).await {
             Ok(Some(judgement)) => judgement.lower(&mut card),
             Ok(None) => {}
+            Err(TaskError::Failed(failure)) if failure.class == FailureClass::Budget => {
+                let text = "The budget left no room for a model to judge this brief, so its scores are code's alone.";
+                caveat = Some(text.to_owned());
+            }
             Err(TaskError::Failed(failure)) => {
                 caveat = Some(format!(
                     "The model could not judge this brief, so its scores are code's alone: {}",

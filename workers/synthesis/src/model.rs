@@ -10,7 +10,7 @@ use briefwire_runtime::{Model, TaskError};
 use briefwire_schemas::{
     Area, FailureClass, Paragraph, Part, RejectedClaim, SectionId, Sentence, SentenceKind,
 };
-use futures::future::try_join_all;
+use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
@@ -61,10 +61,19 @@ pub struct Written {
     pub prose: Prose,
     /// The sentences that were dropped.
     pub rejected: Vec<RejectedClaim>,
+    /// The sections that the budget did not cover.
+    pub unpaid: Vec<SectionId>,
     pub confidence: Option<Confidence>,
     pub replies: usize,
     /// Those with a statement that failed its check, mended or not.
     pub faulty_replies: usize,
+}
+
+/// What came of a call after which the writer can go on.
+enum Answer<T> {
+    Given(T),
+    Unusable,
+    Unpaid,
 }
 
 impl<A: Author> Writer<'_, A> {
@@ -72,8 +81,19 @@ impl<A: Author> Writer<'_, A> {
     pub async fn write(&self, kept: &Prose) -> Result<Written, TaskError> {
         let mut written = Written::default();
         let areas = Area::ALL.into_iter().filter(|area| !kept.contains_key(&area.section()));
-        let sections = try_join_all(areas.map(|area| self.section(area))).await?;
-        self.vet(sections.into_iter().flatten().collect(), &mut written).await?;
+        // A failure waits for the calls in flight, which are paid for either way.
+        let answers = join_all(areas.map(|area| self.section(area))).await;
+        let mut sections = Vec::new();
+        for answer in answers {
+            match answer? {
+                (id, Answer::Given(reply)) => {
+                    sections.push(Prose::from([(id, reply.into_parts(&self.material.workings))]));
+                }
+                (id, Answer::Unpaid) => written.unpaid.push(id),
+                (_, Answer::Unusable) => {}
+            }
+        }
+        self.vet(sections, &mut written).await?;
 
         let ids = [SectionId::ExecutiveSummary, SectionId::Implications];
         if ids.iter().all(|id| kept.contains_key(id)) {
@@ -83,39 +103,45 @@ impl<A: Author> Writer<'_, A> {
         let sections = sections.map(|(id, parts)| (*id, parts.clone())).collect();
         let user =
             prompt::verdict(&sections, self.material, self.revision, self.author.input_budget());
-        if let Some(reply) = self.ask::<BriefVerdict>(prompt::VERDICT, &user).await? {
-            written.confidence = reply.confidence;
-            let parts = ids.into_iter().zip(reply.into_parts(&self.material.workings));
-            let wanted = parts.filter(|(id, _)| !kept.contains_key(id)).collect();
-            self.vet(vec![wanted], &mut written).await?;
+        match self.ask::<BriefVerdict>(prompt::VERDICT, &user).await? {
+            Answer::Given(reply) => {
+                written.confidence = reply.confidence;
+                let parts = ids.into_iter().zip(reply.into_parts(&self.material.workings));
+                let wanted = parts.filter(|(id, _)| !kept.contains_key(id)).collect();
+                self.vet(vec![wanted], &mut written).await?;
+            }
+            Answer::Unpaid => written.unpaid.extend(ids),
+            Answer::Unusable => {}
         }
         Ok(written)
     }
 
-    async fn section(&self, area: Area) -> Result<Option<Prose>, TaskError> {
+    async fn section(&self, area: Area) -> Result<(SectionId, Answer<BriefSection>), TaskError> {
         let id = area.section();
         if !self.material.claims.iter().any(|claim| claim.section == id) {
-            return Ok(None);
+            return Ok((id, Answer::Unusable));
         }
         let user = prompt::section(area, self.material, self.revision, self.author.input_budget());
-        let reply = self.ask::<BriefSection>(prompt::SECTION, &user).await?;
-        Ok(reply.map(|reply| Prose::from([(id, reply.into_parts(&self.material.workings))])))
+        Ok((id, self.ask(prompt::SECTION, &user).await?))
     }
 
-    /// None where the model gave no usable answer and code can write in its place.
+    /// An error only where code should not write in the model's place.
     async fn ask<T: JsonSchema + DeserializeOwned + Send>(
         &self,
         system: &str,
         user: &str,
-    ) -> Result<Option<T>, TaskError> {
+    ) -> Result<Answer<T>, TaskError> {
         match self.author.ask(system, user).await {
-            Ok(reply) => Ok(Some(reply)),
+            Ok(reply) => Ok(Answer::Given(reply)),
+            Err(TaskError::Failed(failure)) if failure.class == FailureClass::Budget => {
+                Ok(Answer::Unpaid)
+            }
             Err(TaskError::Failed(failure))
                 if failure.class == FailureClass::InvalidOutput
                     || (failure.class == FailureClass::Transient && self.is_retry) =>
             {
                 tracing::warn!(cause = failure.message, "the model gave no usable answer");
-                Ok(None)
+                Ok(Answer::Unusable)
             }
             Err(error) => Err(error),
         }
@@ -142,8 +168,11 @@ impl<A: Author> Writer<'_, A> {
         let mut mended: Vec<Option<Sentence>> = vec![None; failed.len()];
         if !failed.is_empty() {
             let user = prompt::repair(&failed, self.material, self.author.input_budget());
-            let reply = self.ask::<SentenceRepairs>(prompt::REPAIR, &user).await?;
-            for repair in reply.into_iter().flat_map(|reply| reply.repairs) {
+            let repairs = match self.ask::<SentenceRepairs>(prompt::REPAIR, &user).await? {
+                Answer::Given(reply) => reply.repairs,
+                Answer::Unusable | Answer::Unpaid => Vec::new(),
+            };
+            for repair in repairs {
                 if let Some(slot) = repair.number.checked_sub(1).and_then(|at| mended.get_mut(at)) {
                     let sentence = repair.sentence.into_sentence(&self.material.workings);
                     *slot = sentence.filter(|sentence| self.check(sentence).is_ok());

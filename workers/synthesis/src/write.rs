@@ -2,7 +2,7 @@
 
 use briefwire_evidence::Checker;
 use briefwire_runtime::TaskError;
-use briefwire_schemas::{Draft, RejectedClaim};
+use briefwire_schemas::{Draft, RejectedClaim, SectionId};
 
 use crate::assemble::{Authorship, assemble};
 use crate::compose::compose;
@@ -24,11 +24,11 @@ pub fn from_evidence(material: &Material, checker: &Checker) -> Outcome {
     Outcome { draft, rejected, caveat: None }
 }
 
-/// Code writes each section that the model leaves empty or loses to the check.
+/// Code writes each section that the model leaves empty, loses to the check, or is not paid for.
 pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, TaskError> {
     let stand_in = compose(writer.material);
     let kept = writer.revision.kept(writer.material, &stand_in);
-    let Written { mut prose, mut rejected, confidence, replies, faulty_replies } =
+    let Written { mut prose, mut rejected, unpaid, confidence, replies, faulty_replies } =
         writer.write(&kept).await?;
     let mut replaced = Vec::new();
     for (id, parts) in stand_in {
@@ -37,16 +37,10 @@ pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, Tas
             replaced.push(id);
         }
     }
-    let fallback = (!replaced.is_empty()).then(|| {
-        let titles: Vec<_> = replaced.iter().map(|id| id.title()).collect();
-        format!(
-            "The model gave no text that passed the check for {}, so code wrote {} from the \
-             evidence alone: {}.",
-            counted(replaced.len(), "section"),
-            if replaced.len() == 1 { "it" } else { "them" },
-            list(&titles)
-        )
-    });
+    let (unpaid, failed): (Vec<SectionId>, Vec<SectionId>) =
+        replaced.iter().partition(|id| unpaid.contains(id));
+    let unpaid = written_by_code("The budget did not cover", &unpaid);
+    let failed = written_by_code("The model gave no text that passed the check for", &failed);
     let is_habit = faulty_replies * 2 > replies;
     let unreliable = match rejected.len() {
         0 if is_habit && faulty_replies == replies => Some(
@@ -60,9 +54,22 @@ pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, Tas
         )),
         _ => None,
     };
-    let caveat = [fallback, unreliable].into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
+    let caveat =
+        [unpaid, failed, unreliable].into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
     let by = Authorship::Model { replaced, kept, confidence };
     let (draft, dropped) = assemble(prose, &by, writer.material, writer.checker);
     rejected.extend(dropped);
     Ok(Outcome { draft, rejected, caveat })
+}
+
+fn written_by_code(cause: &str, sections: &[SectionId]) -> Option<String> {
+    let titles: Vec<_> = sections.iter().map(|id| id.title()).collect();
+    (!sections.is_empty()).then(|| {
+        format!(
+            "{cause} {}, so code wrote {} from the evidence alone: {}.",
+            counted(sections.len(), "section"),
+            if sections.len() == 1 { "it" } else { "them" },
+            list(&titles)
+        )
+    })
 }

@@ -254,3 +254,22 @@ async fn a_revision_writes_again_only_what_its_instructions_or_new_evidence_conc
         assert_eq!(validate_links(outcome.draft.claims.iter(), outcome.draft.facts.iter()), Ok(()));
     }
 }
+
+#[tokio::test]
+async fn a_spent_budget_keeps_what_is_paid_for_and_code_writes_the_rest() {
+    let inputs = Case::quillon().inputs();
+    let plain = from_evidence(&inputs.material(), &inputs.checker()).draft;
+    let (outcome, _) = run(Case::quillon(), Revision::default(), |name, user| match name {
+        "BriefSection" if user.contains(Financial.title()) => {
+            section(&[say("f1", "inference", "Quillon can afford a fight.")])
+        }
+        _ => Err(FailureClass::Budget),
+    })
+    .await
+    .unwrap();
+    assert!(text(&outcome.draft, Financial).contains("Quillon can afford a fight"));
+    assert_eq!(text(&outcome.draft, Product), text(&plain, Product));
+    let caveat = outcome.caveat.unwrap();
+    assert!(caveat.starts_with("The budget did not cover 6 sections"), "{caveat}");
+    assert!(!caveat.contains(Financial.title()) && !caveat.contains("the check"), "{caveat}");
+}

@@ -1,32 +1,51 @@
-//! An OpenAI-compatible server on loopback that answers from a script.
+//! A server on loopback that answers from a script, in the format of each of the four providers.
+
+mod format;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::Json;
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode, Uri};
 use serde_json::{Value, json};
 
 use super::Home;
+use format::Format;
+
+/// Input and output tokens of a reply that states none.
+const USUAL_TOKENS: (u64, u64) = (100, 10);
 
 #[derive(Clone)]
 pub struct Asked {
+    /// With its provider, as `--model` takes it.
+    pub model: String,
     /// The name of the reply's schema, which tells who asks.
     pub schema: String,
+    pub json_schema: Value,
+    pub system: String,
     pub user: String,
+    pub max_output_tokens: u64,
     /// How often this schema was asked for before.
     pub earlier: usize,
 }
 
 pub enum Reply {
     Json(Value),
+    /// With its input and output tokens.
+    Billed(Value, (u64, u64)),
+    /// Its message repeats the key, as some services' do.
     Error(u16),
     After(Duration, Value),
 }
 
-pub struct ModelServer(Arc<Mutex<Vec<Asked>>>);
+pub struct ModelServer {
+    calls: Arc<Mutex<Vec<Asked>>>,
+    url: String,
+}
 
 impl ModelServer {
+    pub const KEY: &str = "scripted-key-that-must-not-leak";
+
     /// Makes it the model of every program that `home` starts from now on.
     pub async fn start(
         home: &mut Home,
@@ -34,55 +53,54 @@ impl ModelServer {
     ) -> Self {
         let calls = Arc::new(Mutex::new(Vec::<Asked>::new()));
         let (seen, script) = (calls.clone(), Arc::new(script));
-        let answer = move |Json(request): Json<Value>| async move {
-            let text = |value: &Value| value.as_str().unwrap().to_owned();
-            let schema = text(&request["response_format"]["json_schema"]["name"]);
-            let asked = {
+        let answer = move |uri: Uri, headers: HeaderMap, Json(request): Json<Value>| async move {
+            let format = Format::at(uri.path());
+            let mut asked = format.asked(uri.path(), &request);
+            {
                 let mut seen = seen.lock().unwrap();
-                let earlier = seen.iter().filter(|call| call.schema == schema).count();
-                let asked =
-                    Asked { schema, user: text(&request["messages"][1]["content"]), earlier };
+                asked.earlier = seen.iter().filter(|call| call.schema == asked.schema).count();
                 seen.push(asked.clone());
-                asked
-            };
-            let content = match script(&asked) {
-                Reply::Json(content) => content,
+            }
+            let (content, tokens) = match script(&asked) {
+                Reply::Json(content) => (content, USUAL_TOKENS),
+                Reply::Billed(content, tokens) => (content, tokens),
                 Reply::After(delay, content) => {
                     tokio::time::sleep(delay).await;
-                    content
+                    (content, USUAL_TOKENS)
                 }
                 Reply::Error(status) => {
-                    return (
-                        StatusCode::from_u16(status).unwrap(),
-                        Json(json!({"error": {"message": "scripted"}})),
-                    );
+                    let message = format!("scripted {}", format.key(&headers));
+                    let error = json!({"error": {"message": message}});
+                    return (StatusCode::from_u16(status).unwrap(), Json(error));
                 }
             };
-            let choice =
-                json!({"message": {"content": content.to_string()}, "finish_reason": "stop"});
-            (
-                StatusCode::OK,
-                Json(
-                    json!({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}}),
-                ),
-            )
+            (StatusCode::OK, Json(format.reply(&content.to_string(), tokens)))
         };
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        home.set("OPENAI_BASE_URL", &format!("http://{}/v1", listener.local_addr().unwrap()));
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        home.set("OPENAI_BASE_URL", &format!("{url}/v1"));
         home.set("BRIEFWIRE_MODEL", "openai/scripted");
-        let routes = axum::Router::new().route("/v1/chat/completions", axum::routing::post(answer));
+        let route =
+            |routes: axum::Router, path| routes.route(path, axum::routing::post(answer.clone()));
+        let routes = Format::ROUTES.into_iter().fold(axum::Router::new(), route);
         tokio::spawn(async { axum::serve(listener, routes).await });
-        Self(calls)
+        Self { calls, url }
+    }
+
+    /// Makes it the other three providers too, and gives each its key.
+    pub fn for_every_provider(self, home: &mut Home) -> Self {
+        home.set("ANTHROPIC_BASE_URL", &self.url);
+        home.set("BRIEFWIRE_ENDPOINT_GEMINI", &format!("{}/v1beta", self.url));
+        home.set("OLLAMA_HOST", self.url.trim_start_matches("http://"));
+        for variable in ["OPENAI_API_KEY", "ANTHROPIC_API_KEY", "GEMINI_API_KEY"] {
+            home.set(variable, Self::KEY);
+        }
+        self
     }
 
     /// The calls whose schema's name ends so.
     pub fn calls(&self, ending: &str) -> Vec<Asked> {
-        self.0
-            .lock()
-            .unwrap()
-            .iter()
-            .filter(|call| call.schema.ends_with(ending))
-            .cloned()
-            .collect()
+        let calls = self.calls.lock().unwrap();
+        calls.iter().filter(|call| call.schema.ends_with(ending)).cloned().collect()
     }
 }

@@ -7,6 +7,7 @@ mod faults;
 mod model;
 mod providers;
 mod registries;
+mod search;
 mod site;
 mod support;
 mod verify;

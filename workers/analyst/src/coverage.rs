@@ -67,7 +67,7 @@ fn degraded(area: Area, down: &[Tool]) -> [Shortfall; 6] {
         (
             lacks(Tool::Registries, &[Financial, Team]),
             0.5,
-            "A public registry did not answer, so filings or company records may be missing.",
+            "The SEC did not answer, so its filings may be missing.",
         ),
         (lacks(Tool::JobBoards, &[Team]), 0.7, "Its job board did not answer."),
         (lacks(Tool::News, &[Sentiment]), 0.5, "No news service answered."),

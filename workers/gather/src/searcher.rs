@@ -1,6 +1,7 @@
 //! From queries to sources: search, read what is found, and keep what is about the target.
 
 mod excerpt;
+mod naming;
 mod news;
 mod pages;
 mod provenance;

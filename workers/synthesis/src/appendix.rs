@@ -10,6 +10,7 @@ use briefwire_schemas::{
 use crate::assemble::Authorship;
 use crate::compose::THREAT_RULE;
 use crate::material::month_and_year;
+use crate::notes::SEARCHED;
 use crate::wording::{capitalised, counted, stopped};
 
 /// A run may hold thousands of documents. `brief.json` lists them all.
@@ -156,7 +157,9 @@ fn conflicts(draft: &Draft) -> Part {
 }
 
 fn gaps(draft: &Draft) -> Part {
-    let mut gaps: Vec<_> = draft.gaps.iter().collect();
+    // The queries themselves are among the gaps here.
+    let mut gaps: Vec<_> =
+        draft.gaps.iter().filter(|gap| !gap.reason.starts_with(SEARCHED)).collect();
     gaps.sort_by_key(|gap| gap.section);
     let items = gaps.into_iter().map(|gap| {
         let section = match gap.section {

@@ -12,6 +12,8 @@ use crate::compose::advice_rests_on;
 use crate::material::Material;
 use crate::wording::list;
 
+const LEFT_OUT: &str = "Left out, being offline or switched off: ";
+
 /// Adds what the analysts' searches found, and says whether there was any. A found source's id
 /// comes from its text, so a page that several of them found is listed once.
 pub fn add_found_sources(dossier: &mut Dossier, reports: &[AnalystReport]) -> bool {
@@ -42,10 +44,23 @@ pub fn gather(dossier: &Dossier, reports: Vec<AnalystReport>, missing: &[Gap]) -
     let findings = reports.into_iter().flat_map(|report| report.findings).collect();
     let (findings, conflicts) = reconcile(findings, &sources);
     gaps.retain(|gap| !is_disproved(gap, &findings, &sources));
+    join_left_out(&mut gaps);
     gaps.extend(snippets_only(&sources));
     let mut ledger = Ledger { findings, conflicts, gaps, agents };
     mark_material(&mut ledger, dossier, &sources);
     ledger
+}
+
+/// Each agent lists the services that it left out, and a reader needs one list.
+fn join_left_out(gaps: &mut Vec<Gap>) {
+    let lists: Vec<Gap> = gaps.extract_if(.., |gap| gap.reason.starts_with(LEFT_OUT)).collect();
+    let lists = lists.iter().filter_map(|gap| gap.reason.strip_prefix(LEFT_OUT));
+    let names: BTreeSet<_> =
+        lists.flat_map(|list| list.trim_end_matches('.').split(", ")).collect();
+    if !names.is_empty() {
+        let reason = format!("{LEFT_OUT}{}.", Vec::from_iter(names).join(", "));
+        gaps.push(Gap { section: SectionId::Appendix, reason });
+    }
 }
 
 fn snippets_only(sources: &[Source]) -> Option<Gap> {

@@ -12,7 +12,7 @@ use crate::wording::stopped;
 const CONTESTED: &str = "Contested — requires validation.";
 pub const UNKNOWN: &str = "What we do not know.";
 /// An analyst's gap that opens so says where it looked for what its other gaps lack.
-const SEARCHED: &str = "Searched:";
+pub const SEARCHED: &str = "Searched:";
 const GAPS_IN_A_SECTION: usize = 3;
 const REPORT_MONTHS: i64 = 15;
 

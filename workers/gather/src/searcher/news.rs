@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use briefwire_evidence::names_target;
 use briefwire_providers::Service;
 use briefwire_providers::news::{Gdelt, HackerNews, Match, Story};
 use briefwire_providers::search::Query;
 use briefwire_runtime::TaskError;
 use briefwire_schemas::{Domain, Target, Tool};
 
+use super::naming::{headlines_target, means_the_word, short_name};
 use super::pages::Shortlist;
 use super::provenance::{self, Owner};
 use super::{Searcher, excerpt};
@@ -18,8 +18,6 @@ use crate::Harvest;
 /// The most upvoted stories are often years old, so the newest are taken from this many.
 const STORIES_CONSIDERED: usize = 20;
 const ARTICLES_CONSIDERED: usize = 75;
-const LEGAL_FORMS: [&str; 12] =
-    ["inc", "corp", "corporation", "co", "ltd", "limited", "llc", "plc", "gmbh", "ag", "se", "sa"];
 
 impl Searcher<'_> {
     /// What the news services have on the target, and which of them answered. It is empty for an
@@ -100,15 +98,6 @@ impl Searcher<'_> {
     }
 }
 
-/// The name as people write it, without its legal form.
-fn short_name(name: &str) -> &str {
-    let is_form = |word: &str| LEGAL_FORMS.contains(&word.replace('.', "").to_lowercase().as_str());
-    match name.trim().rsplit_once(' ') {
-        Some((rest, last)) if is_form(last) => short_name(rest.trim_end_matches([',', '&', ' '])),
-        _ => name.trim(),
-    }
-}
-
 fn link_owner(target: &Target, story: &Story) -> Owner {
     story.link.as_ref().map_or(Owner::Other, |link| provenance::owner(target, link))
 }
@@ -118,39 +107,5 @@ fn is_about(target: &Target, story: &Story) -> bool {
         Owner::Target => true,
         Owner::Namesake => false,
         Owner::Other => headlines_target(target, &story.title),
-    }
-}
-
-/// A headline capitalises common nouns too, as in "The Acme of Design".
-fn headlines_target(target: &Target, headline: &str) -> bool {
-    let as_a_noun = format!("{} of ", short_name(&target.name).to_lowercase());
-    names_target(target, headline) && !headline.to_lowercase().contains(&as_a_noun)
-}
-
-/// Whether the comments use the name as a plain word, and never as a name.
-fn means_the_word(target: &Target, comments: &[String]) -> bool {
-    let (text, word) = (comments.join("\n"), short_name(&target.name).to_lowercase());
-    text.contains(&format!(" {word} ")) && !names_target(target, &text)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_legal_form_is_no_part_of_what_is_searched_for() {
-        for name in ["Kiln Works", "Kiln Works, Inc.", "Kiln Works & Co. Ltd", "Kiln Works S.A."] {
-            assert_eq!(short_name(name), "Kiln Works");
-        }
-    }
-
-    #[test]
-    fn a_common_word_or_a_namesake_is_not_the_target() {
-        let target = Target { name: "Ember".into(), ..Target::default() };
-        assert!(headlines_target(&target, "Ember Raises Its Prices"));
-        assert!(!headlines_target(&target, "The Last Ember of the Empire"));
-        assert!(!headlines_target(&target, "Ember Capital closes its fund"));
-        assert!(means_the_word(&target, &["One ember can start a fire.".into()]));
-        assert!(!means_the_word(&target, &["I use ember daily.".into(), "Ember is dear.".into()]));
     }
 }

@@ -11,10 +11,12 @@ use futures::{StreamExt, stream};
 use url::Url;
 
 use super::provenance::{self, Owner};
-use super::{Searcher, excerpt};
+use super::{Searcher, excerpt, naming};
 use crate::{Harvest, Material};
 
 const PAGES_AT_A_TIME: usize = 6;
+/// A page with less text and no word of the target is a consent form, or waits for its scripts.
+const SHELL_BYTES: usize = 1_500;
 
 /// The results that will be read, in the order of their queries and ranks.
 pub(super) struct Shortlist<'a> {
@@ -74,13 +76,16 @@ impl Searcher<'_> {
         let page = self.page(hit, target, &mut harvest).await?;
         let published = page.as_ref().and_then(|(entry, _)| entry.source.published);
         let published = published.or(hit.published);
-        // A page that scripts fill in has no word of the target, where its snippet may.
-        let snippet = (excerpt::of_hit(hit), provenance::owner(target, &hit.url));
-        let mut candidates = page.into_iter().chain([snippet]);
+        let is_unread = page.as_ref().is_none_or(|(Entry { document, .. }, _)| {
+            document.text.len() < SHELL_BYTES && !names_target(target, &document.text)
+        });
+        let snippet =
+            is_unread.then(|| (excerpt::of_hit(hit), provenance::owner(target, &hit.url)));
+        let mut candidates = page.into_iter().chain(snippet);
         let found = candidates.find(|(entry, owner)| match owner {
             Owner::Target => entry.document.text.contains(' '),
             Owner::Namesake => false,
-            Owner::Other => names_target(target, &entry.document.text),
+            Owner::Other => naming::is_about(target, &entry.document.text),
         });
         let Some((mut entry, owner)) = found.filter(|_| self.scope().allows_date(published)) else {
             return Ok(Harvest::default());

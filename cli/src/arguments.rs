@@ -81,6 +81,8 @@ pub enum Command {
     },
     /// End a run without a brief
     Cancel(Run),
+    /// Show what is configured, what answers, and what to set next
+    Doctor,
     /// Find or fetch a nats-server for the private broker, and print its path
     Setup,
 }

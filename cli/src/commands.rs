@@ -1,5 +1,6 @@
 mod brief;
 mod control;
+mod doctor;
 mod follow;
 mod inspect;
 mod submit;
@@ -27,6 +28,7 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         }
         Command::Cancel(run) => control::cancel(&run.run_id, common).await,
         Command::Verify { dir } => verify::run(&dir, common),
+        Command::Doctor => Ok(doctor::run(common).await),
         Command::Setup => {
             print::out(
                 briefwire_broker::find_server(common.workers.offline).await?.to_string_lossy(),

@@ -5,6 +5,7 @@ mod bus;
 mod cli;
 mod faults;
 mod model;
+mod network;
 mod providers;
 mod registries;
 mod search;

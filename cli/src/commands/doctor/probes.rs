@@ -1,0 +1,123 @@
+//! One cheap request to everything that is set up.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use briefwire_broker::{BrokerError, find_server};
+use briefwire_nats::Bus;
+use briefwire_providers::jobs::{JobBoards, Vendor};
+use briefwire_providers::models::Client;
+use briefwire_providers::news::{Gdelt, HackerNews};
+use briefwire_providers::registries::{Crunchbase, Sec, Wikidata, Wikipedia};
+use briefwire_providers::search::{Brave, Searxng, Tavily};
+use briefwire_providers::{Caller, EndpointError, Service, ServiceError};
+use briefwire_runtime::service_of;
+use briefwire_runtime::settings::WorkerSettings;
+use briefwire_schemas::Engine;
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, join_all};
+
+use super::{Check, State};
+
+const PATIENCE: Duration = Duration::from_secs(20);
+
+pub async fn all(settings: &WorkerSettings) -> Vec<Check> {
+    let caller = &Caller::alone(settings.network().into());
+    let models = models(settings);
+    let mut checks = vec![broker(settings).boxed_local()];
+    checks.extend(models.iter().map(|engine| model(caller, engine, settings).boxed_local()));
+    let board = |vendor| JobBoards::new(caller, vendor);
+    checks.extend([
+        source(caller, Service::Sec, Sec::new(caller), Sec::probe),
+        source(caller, Service::Wikidata, Wikidata::new(caller), Wikidata::probe),
+        source(caller, Service::Wikipedia, Wikipedia::new(caller), Wikipedia::probe),
+        source(caller, Service::HackerNews, HackerNews::new(caller), HackerNews::probe),
+        source(caller, Service::Gdelt, Gdelt::new(caller), Gdelt::probe),
+        source(caller, Service::Greenhouse, board(Vendor::Greenhouse), JobBoards::probe),
+        source(caller, Service::Lever, board(Vendor::Lever), JobBoards::probe),
+        source(caller, Service::Ashby, board(Vendor::Ashby), JobBoards::probe),
+        source(caller, Service::Tavily, Tavily::new(caller), Tavily::probe),
+        source(caller, Service::Brave, Brave::new(caller), Brave::probe),
+        source(caller, Service::Searxng, Searxng::new(caller), Searxng::probe),
+        source(caller, Service::Crunchbase, Crunchbase::new(caller), Crunchbase::probe),
+    ]);
+    join_all(checks).await
+}
+
+/// Every model that the settings name.
+pub fn models(settings: &WorkerSettings) -> BTreeSet<Engine> {
+    let named = settings.models.role_models().into_values().chain(settings.model.clone());
+    let named = named.chain(settings.models.fallback_model.clone());
+    named.filter(|engine| engine.provider().is_some()).collect()
+}
+
+async fn broker(settings: &WorkerSettings) -> Check {
+    let (state, detail) = match settings.connection() {
+        Some(connection) => match Bus::connect(&connection).await {
+            Ok(bus) => (State::Ok, format!("JetStream answers at {}", bus.address())),
+            Err(error) => (State::Failed, error.to_string()),
+        },
+        // A check fetches nothing.
+        None => match find_server(true).await {
+            Ok(program) => (State::Ok, format!("private, by {}", program.display())),
+            Err(BrokerError::NotInstalled) if !settings.offline => (
+                State::NotSet,
+                "the first brief fetches nats-server, as does `briefwire setup`".into(),
+            ),
+            Err(error) => (State::Failed, error.to_string()),
+        },
+    };
+    Check { name: "Broker".to_owned(), state, detail, service: None }
+}
+
+async fn model(caller: &Caller, engine: &Engine, settings: &WorkerSettings) -> Check {
+    let service = service_of(engine).map(|(service, _)| service);
+    let (state, detail) =
+        match Client::new(caller, engine, settings.models.client()).transpose().zip(service) {
+            Some((Ok(client), service)) => ask(caller, service, client.probe()).await,
+            // It is named, so no brief can be written without it.
+            Some((Err(error), _)) => (State::Failed, error.to_string()),
+            None => (State::NotSet, String::new()),
+        };
+    Check { name: engine.to_string(), state, detail, service }
+}
+
+fn source<'a, C: 'a>(
+    caller: &'a Caller,
+    service: Service,
+    client: Result<C, EndpointError>,
+    probe: impl AsyncFnOnce(&C) -> Result<(), ServiceError> + 'a,
+) -> LocalBoxFuture<'a, Check> {
+    let check = async move {
+        let (state, detail) = match client {
+            Ok(client) => ask(caller, service, probe(&client)).await,
+            Err(EndpointError::Unset { settings, .. }) => {
+                (State::NotSet, format!("needs {settings}"))
+            }
+            Err(EndpointError::Offline { .. }) => (State::LeftOut, "by --offline".to_owned()),
+            Err(EndpointError::SwitchedOff(_)) => (State::LeftOut, "by --without".to_owned()),
+            Err(error) => (State::Failed, error.to_string()),
+        };
+        Check { name: service.to_string(), state, detail, service: Some(service) }
+    };
+    check.boxed_local()
+}
+
+async fn ask(
+    caller: &Caller,
+    service: Service,
+    probe: impl Future<Output = Result<(), ServiceError>>,
+) -> (State, String) {
+    let host = caller.endpoint(service).map(|it| it.host().to_owned()).unwrap_or_default();
+    match tokio::time::timeout(PATIENCE, probe).await {
+        Ok(Ok(())) => (State::Ok, format!("answers at {host}")),
+        Ok(Err(error)) => (State::Failed, error.message),
+        Err(_) => {
+            let seconds = PATIENCE.as_secs();
+            (
+                State::Failed,
+                format!("{host} gave no usable answer in {seconds} s; check the network"),
+            )
+        }
+    }
+}

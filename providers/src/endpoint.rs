@@ -1,4 +1,4 @@
-use secrecy::{ExposeSecret, SecretString};
+use secrecy::SecretString;
 use url::{Host, Url};
 
 use crate::Service;
@@ -42,10 +42,6 @@ impl Endpoint {
 
     pub fn has_key(&self) -> bool {
         self.key.is_some()
-    }
-
-    pub(crate) fn key(&self) -> Option<&str> {
-        self.key.as_ref().map(ExposeSecret::expose_secret)
     }
 
     /// The same service on its second host, unless its address was replaced: that stands for both.

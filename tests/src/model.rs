@@ -223,7 +223,7 @@ async fn a_blocked_financial_analyst_waits_for_a_person_across_restarts() {
             .await
             .exits(4)
             .stdout
-            .contains("briefwire resolve r1 retry|proceed|abort")
+            .contains("briefwire resolve r1 retry | proceed | abort")
     );
     assert_eq!(
         home.run(&["escalations", "--json"]).await.json()[0]["escalation"]["reason"],

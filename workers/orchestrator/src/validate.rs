@@ -32,6 +32,7 @@ pub async fn checked(
             Delivery {
                 usage: delivery.usage,
                 calls: delivery.calls,
+                budget_reached: delivery.budget_reached,
                 ..Delivery::failed(Failure { class: FailureClass::InvalidOutput, message })
             }
         }

@@ -23,7 +23,6 @@ pub struct Model {
     client: Arc<models::Model>,
     in_flight: Arc<Semaphore>,
     previous_failure: Option<String>,
-    fallback_caveat: String,
 }
 
 impl Model {
@@ -41,7 +40,6 @@ impl Model {
             client: models.into(),
             in_flight: worker.model_calls.clone(),
             previous_failure: task.assignment.previous_failure.clone(),
-            fallback_caveat: format!("{} used the fallback model, {fallback}.", task.agent.name),
         }))
     }
 
@@ -75,8 +73,6 @@ impl Model {
         }
         if let Some(cause) = self.client.fallback_cause() {
             delivery.notes += &format!("; the fallback model answered, as {cause}");
-            let earlier = delivery.caveat.take().map(|caveat| caveat + " ").unwrap_or_default();
-            delivery.caveat = Some(earlier + &self.fallback_caveat);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a reader must be told before the brief itself.
 
-use briefwire_schemas::{Area, BRIEF_AGENTS, Dimension, Evaluation, Resolution, Verdict};
+use briefwire_schemas::{Agent, Area, BRIEF_AGENTS, Dimension, Evaluation, Resolution, Verdict};
 
 use super::Run;
 
@@ -56,9 +56,22 @@ impl Run {
                 ));
             }
         }
+        caveats.extend(self.fallback_caveat());
         caveats.extend(self.identity_caveat());
         caveats.extend(self.search_given_up.as_deref().map(without_search));
         caveats
+    }
+
+    fn fallback_caveat(&self) -> Option<String> {
+        let binding = &self.spec.binding;
+        let fallback = binding.fallback_model.as_ref()?;
+        let used_it = |agent: &&Agent| {
+            let mut calls = self.task(agent).into_iter().flat_map(|state| &state.calls);
+            binding.model_of(agent.role) != fallback && calls.any(|call| call.model == *fallback)
+        };
+        let names: Vec<&str> = BRIEF_AGENTS.into_iter().filter(used_it).map(|it| it.name).collect();
+        (!names.is_empty())
+            .then(|| format!("{} used the fallback model, {fallback}.", names.join(", ")))
     }
 
     /// Those of the best draft, and of what happened after it was scored.

@@ -10,9 +10,7 @@ mod support;
 use briefwire_evidence::Passage;
 use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Model, Task, TaskError, blocking};
-use briefwire_schemas::{
-    AnalysisTask, Area, FailureClass, Profile, RejectedClaim, RejectionReason,
-};
+use briefwire_schemas::{AnalysisTask, Area, Profile, RejectedClaim, RejectionReason};
 
 use crate::follow_up;
 use crate::record::Record;
@@ -72,7 +70,6 @@ async fn two_rounds<D: Desk>(
     let second = match ask::<D>(task, model, &system, &briefing, round, record).await {
         // The first round's findings are worth more than another attempt at both.
         Err(TaskError::Failed(failure)) => {
-            record.budget_reached |= failure.class == FailureClass::Budget;
             tracing::warn!("the follow-up round failed: {}", failure.message);
             None
         }

@@ -24,7 +24,7 @@ pub struct Record {
     pub not_found: Vec<String>,
     /// The claims that a model made in this attempt.
     pub by_model: BTreeSet<ClaimId>,
-    /// A call to the model was left out to keep within the budget.
+    /// The budget did not cover even the model's first round.
     pub budget_reached: bool,
     /// Neither a model nor the gate has seen its claims, so nothing refers to their ids.
     pub by_rule_alone: bool,

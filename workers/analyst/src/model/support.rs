@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Model, Task, TaskError};
-use briefwire_schemas::{
-    Claim, ClaimId, ClaimKind, FailureClass, RejectedClaim, RejectionReason, Support,
-};
+use briefwire_schemas::{Claim, ClaimId, ClaimKind, RejectedClaim, RejectionReason, Support};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -61,11 +59,9 @@ pub async fn second_reading(
         record,
         model.input_budget().saturating_sub(estimate_tokens(SYSTEM)).min(MAX_TOKENS),
     );
-    let mut budget_reached = false;
     let verdicts = match model.ask::<SupportVerdicts>(SYSTEM, &user.text).await {
         Ok(reply) => reply.verdicts,
         Err(TaskError::Failed(failure)) => {
-            budget_reached = failure.class == FailureClass::Budget;
             tracing::warn!("claims stay unchecked by the model: {}", failure.message);
             Vec::new()
         }
@@ -81,7 +77,6 @@ pub async fn second_reading(
         .zip(1..)
         .map(|(claim, number)| (claim.id.clone(), by_number.remove(&number)))
         .collect();
-    record.budget_reached |= budget_reached;
     apply(&outcomes, record);
     Ok(())
 }

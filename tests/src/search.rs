@@ -173,6 +173,15 @@ async fn only_the_sentiment_analyst_reads_the_news() {
 }
 
 #[tokio::test]
+async fn with_a_name_alone_the_analysts_search_and_nothing_found_is_no_brief() {
+    let mut home = Home::new().await;
+    Web::start(&mut home).await;
+    home.run(&["brief", "Tarnwick", "--out", "out"]).await.exits(0);
+    assert_eq!(values(&traced_bundle(&home.path("out")), Field::TotalFunding), [json!(48_000_000)]);
+    home.run(&["brief", "Nonesuch"]).await.exits(1).complains("general web search gave a source");
+}
+
+#[tokio::test]
 async fn without_a_search_service_the_brief_says_so() {
     let home = Home::new().await;
     home.brief(&["--out", "out"]).await.exits(0);

@@ -20,6 +20,8 @@ use crate::watch::{POLL, Watch};
 
 /// Time for an orchestrator to log a request that it has just taken from the queue.
 const ADMISSION: Duration = Duration::from_secs(1);
+/// How long a command that would leave a run waiting first gives a search outage to pass.
+const OUTAGE_PATIENCE: Duration = Duration::from_secs(45);
 
 pub async fn run(id: &RunId, common: &Common) -> Result<Exit, CliError> {
     with_bus(common, Roles::IfAlone, async |session: &Session| {
@@ -69,6 +71,17 @@ pub async fn to_the_end(
                     continue;
                 }
             },
+            // A private broker stops with this command, and the run could then not resume by itself.
+            Some(OnEscalation::Wait) if open.reason == EscalationReason::SearchDown => {
+                eprintln!("{}", open.summary);
+                match tokio::time::timeout(OUTAGE_PATIENCE, watch.until_past(open.number)).await {
+                    Ok(moved_on) => {
+                        moved_on?;
+                        continue;
+                    }
+                    Err(_) => None,
+                }
+            }
             Some(OnEscalation::Wait) => None,
             // To proceed would say that the company is none of those listed, which nobody has said.
             Some(OnEscalation::Proceed) if open.reason == EscalationReason::AmbiguousCompany => {

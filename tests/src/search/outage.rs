@@ -6,7 +6,7 @@ use briefwire_schemas::{Area, Brief, RunStatus, SectionId};
 use serde_json::json;
 
 use super::web::{self, ABOUT, KEY, Web, brief, has_gap, source};
-use crate::support::{Cluster, Home, ROLES, Seen, Services, traced_bundle};
+use crate::support::{Cluster, Home, ROLES, Seen, Services, traced_bundle, until};
 
 fn confidence(brief: &Brief, area: Area) -> f64 {
     brief.draft.agents.iter().find(|agent| agent.area == area).unwrap().confidence
@@ -96,4 +96,19 @@ async fn a_run_that_is_told_to_abort_at_an_outage_delivers_nothing() {
     let run = home.run(&brief(&["--on-escalation", "abort"])).await.exits(1);
     assert!((run.stdout + &run.stderr).contains("has no quota left"));
     assert!(!home.path("out/brief.json").exists());
+}
+
+#[tokio::test]
+async fn a_command_that_waits_stays_with_its_run_through_a_short_outage() {
+    let mut home = Home::new().await;
+    let web = Web::start(&mut home).await;
+    web.answer_with(500);
+    let mend = async {
+        until("the failed tries", async || web.queries().len() >= 6).await;
+        web.answer_with(200);
+    };
+    let arguments = brief(&["--on-escalation", "wait"]);
+    let (run, ()) = tokio::join!(home.run(&arguments), mend);
+    run.exits(0).complains("resumes by itself");
+    assert!(source(&traced_bundle(&home.path("out")), "/funding").is_some());
 }

@@ -39,14 +39,13 @@ pub async fn gather(
         (briefwire_extract::identify(target, &mut harvest.entries, &typed_by_user), harvest)
     })
     .await?;
-    if !documents_only {
-        from_the_web(task, &target, &mut harvest).await?;
-    }
-    if harvest.entries.is_empty() {
+    let can_search = !documents_only && from_the_web(task, &target, &mut harvest).await?;
+    // The analysts' own searches may yet find something.
+    if harvest.entries.is_empty() && !can_search {
         return Err(nothing_to_read(&target, &harvest, unread.is_empty()));
     }
     let fetched = harvest.entries.len() - read;
-    if fetched == 0 {
+    if fetched == 0 && read > 0 {
         harvest.note("Beyond the supplied documents, no registry or company site was read");
     }
     for cause in harvest.entries.iter().filter_map(partly_read).collect::<Vec<_>>() {
@@ -63,7 +62,10 @@ pub async fn gather(
     let dossier =
         task.store(&Dossier { target, sources, gaps, profile, down, documents_only }).await?;
     let status = if is_whole { DeliveryStatus::Complete } else { DeliveryStatus::Partial };
-    let notes = notes(read, fetched, &unread);
+    let notes = match read + fetched {
+        0 => "no document, registry, site or general web search gave a source".to_owned(),
+        _ => notes(read, fetched, &unread),
+    };
     Ok(Delivery { status, ..Delivery::complete(Output::Dossier { dossier }, notes) })
 }
 
@@ -99,23 +101,20 @@ async fn from_registries(
     registries.gather(task, company.as_ref(), target).await.map(Ok)
 }
 
-/// The company's site, and the searches that serve more than one analyst.
+/// The company's site, and the searches that serve more than one analyst. False with no search service.
 async fn from_the_web(
     task: &Task,
     target: &Target,
     harvest: &mut Harvest,
-) -> Result<(), TaskError> {
+) -> Result<bool, TaskError> {
     if let Some(website) = target.website_url.as_deref().and_then(|site| site.parse().ok()) {
         harvest.absorb(site::gather(task, &website, &target.name).await?);
     }
     let searcher = Searcher::new(task, harvest);
     let known = harvest.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
     let found = searcher.research(&shared_queries(target), target, &known).await?;
-    if searcher.can_search() && found.entries.is_empty() && harvest.entries.is_empty() {
-        harvest.note("A web search found no page about it");
-    }
     harvest.absorb(found);
-    Ok(())
+    Ok(searcher.can_search())
 }
 
 fn shared_queries(target: &Target) -> Vec<String> {

@@ -79,6 +79,8 @@ pub enum Command {
         #[command(flatten)]
         person: Person,
     },
+    /// Show what is configured, what answers, and what to set next
+    Doctor,
     /// Find or fetch a nats-server for the private broker, and print its path
     Setup,
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{
-    Claim, ClaimId, ClaimKind, ConflictKind, Draft, Paragraph, Part, Resolution, Sentence, Source,
-    Support,
+    Claim, ClaimId, ClaimKind, ConflictKind, Draft, Fetched, Paragraph, Part, Resolution, Sentence,
+    Source, Support,
 };
 
 use crate::assemble::Authorship;
 use crate::compose::THREAT_RULE;
 use crate::material::month_and_year;
+use crate::notes::SEARCHED;
 use crate::wording::{capitalised, counted, stopped};
 
 /// A run may hold thousands of documents. `brief.json` lists them all.
@@ -65,7 +66,11 @@ fn reference(source: &Source, is_cited: bool) -> String {
     let date = source.published.map_or("undated".to_owned(), |d| d.format("%-d %B %Y").to_string());
     let place = source.url.as_deref().unwrap_or(&source.name);
     let use_made = if is_cited { "" } else { "; read, not cited" };
-    format!("{} {}, {date}{use_made}: {place}", stopped(&source.title), capitalised(kind))
+    let fetched = source.fetched.map_or(String::new(), |Fetched { at, snippet }| {
+        let part = if snippet { "search snippet only, " } else { "" };
+        format!("; {part}retrieved {}", at.format("%-d %B %Y"))
+    });
+    format!("{} {}, {date}{fetched}{use_made}: {place}", stopped(&source.title), capitalised(kind))
 }
 
 fn confidence(draft: &Draft, cited: &[&Claim]) -> Vec<Part> {
@@ -152,7 +157,9 @@ fn conflicts(draft: &Draft) -> Part {
 }
 
 fn gaps(draft: &Draft) -> Part {
-    let mut gaps: Vec<_> = draft.gaps.iter().collect();
+    // The queries themselves are among the gaps here.
+    let mut gaps: Vec<_> =
+        draft.gaps.iter().filter(|gap| !gap.reason.starts_with(SEARCHED)).collect();
     gaps.sort_by_key(|gap| gap.section);
     let items = gaps.into_iter().map(|gap| {
         let section = match gap.section {

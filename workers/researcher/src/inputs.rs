@@ -12,7 +12,12 @@ pub async fn documents(
 ) -> Result<Vec<RequestDocument>, TaskError> {
     let mut documents = request.documents.clone();
     if let Some(list) = &request.document_list {
-        documents.extend(task.load::<Vec<RequestDocument>>(list).await?);
+        // The sender uploaded it, so its lack is no damage to the run's own state.
+        let listed = task.load::<Vec<RequestDocument>>(list).await.map_err(|error| match error {
+            TaskError::Failed(failure) => TaskError::new(FailureClass::Input, failure.message),
+            interrupted => interrupted,
+        });
+        documents.extend(listed?);
         RequestDocument::validate_all(&documents, &task.limits())
             .map_err(|error| TaskError::new(FailureClass::Input, error))?;
     }

@@ -65,6 +65,7 @@ async fn reconcile(task: &Task, payload: &ReconcileTask) -> Result<Delivery, Tas
         ledger: task.store(&ledger).await?,
         conflicts: ledger.conflicts,
         dossier: full_dossier,
+        disputes: Vec::new(),
     };
     Ok(Delivery::complete(output, notes))
 }

@@ -23,11 +23,11 @@ pub(super) fn drafts(corpus: &Corpus, revenue: &[&Figure], results: &[&Figure]) 
     // A brief always sets the last year's revenue against the one before.
     let earlier = revenue.get(2..).unwrap_or_default();
     let drafts = [
-        series(Topic::Revenue, "Earlier, revenue was", earlier, last),
+        series(Topic::Revenue, "Earlier, revenue was", earlier),
         backlog(corpus, last),
         losses
             .get(1)
-            .and_then(|_| series(Topic::FinancialHealthSignals, "The net loss was", &losses, last)),
+            .and_then(|_| series(Topic::FinancialHealthSignals, "The net loss was", &losses)),
         spending(corpus, last),
     ];
     drafts.into_iter().flatten().collect()
@@ -40,14 +40,14 @@ fn years<'f>(figures: &[&'f Figure]) -> Vec<&'f Figure> {
     years
 }
 
-fn series(topic: Topic, opening: &str, years: &[&Figure], last: &Figure) -> Option<Draft> {
+fn series(topic: Topic, opening: &str, years: &[&Figure]) -> Option<Draft> {
     let years: Vec<_> = years.iter().take(EARLIER_YEARS).rev().collect();
     let told = |year: &&&Figure| {
         format!("{} in {}", format_money(year.value.abs(), &year.currency), year.period.words())
     };
     let text = format!("{opening} {}.", list(&years.iter().map(told).collect::<Vec<_>>()));
     let evidence = years.iter().map(|year| year.evidence.clone()).collect();
-    (!years.is_empty()).then(|| Draft::citing(topic, text, evidence).dated(last.end))
+    (!years.is_empty()).then(|| Draft::citing(topic, text, evidence))
 }
 
 fn backlog(corpus: &Corpus, year: &Figure) -> Option<Draft> {

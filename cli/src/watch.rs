@@ -76,10 +76,13 @@ impl<'a> Watch<'a> {
         mut report: impl FnMut(&Tracking),
     ) -> Result<Run, CliError> {
         loop {
+            // Asked before the log is read, or a decision taken between the two would be missed.
+            let queued = self.bus.has_queued_decision(&self.id).await?;
             let run = self.existing().await?;
             let tracking = self.tracking(&run).await?;
             report(&tracking);
-            let answered = tracking.escalation.as_ref().is_some_and(|open| open.number <= decided);
+            let answered =
+                tracking.escalation.as_ref().is_some_and(|open| queued || open.number <= decided);
             if tracking.status != RunStatus::Running && !answered {
                 return Ok(run);
             }

@@ -128,6 +128,11 @@ impl Bus {
         Ok(info.map_err(BusError::during("count requests"))?.state.messages)
     }
 
+    /// Whether a person's decision on the run is stored, and no orchestrator has dealt with it yet.
+    pub async fn has_queued_decision(&self, run: &RunId) -> Result<bool, BusError> {
+        Ok(self.last(streams::INPUTS, &subjects::resolve(run)).await?.is_some())
+    }
+
     /// The address that the connected server listens on.
     pub fn address(&self) -> String {
         let server = self.client.server_info();

@@ -7,7 +7,7 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use briefwire_schemas::{Area, Brief, Field};
 
-use crate::support::{Home, Seen, Services, traced_bundle, until};
+use crate::support::{Home, Seen, Services, traced_bundle};
 
 fn found(body: Option<impl ToString>) -> Response {
     body.map_or(StatusCode::NOT_FOUND.into_response(), |body| body.to_string().into_response())
@@ -112,8 +112,7 @@ async fn an_ambiguous_name_waits_for_a_choice() {
     }
     assert_eq!(server.seen().len(), 1);
     home.run(&["resolve", "which", "choose", "2"]).await.exits(0);
-    // Until an orchestrator has taken the decision, the run still shows as waiting.
-    until("the chosen run's end", async || home.run(&["follow", "which"]).await.code == 0).await;
+    home.run(&["follow", "which"]).await.exits(0);
     home.run(&["export", "which", "--out", "out"]).await.exits(0);
     let revenue = facts(&traced_bundle(&home.path("out")), Field::Revenue);
     assert_eq!(revenue, ["8000000@FY2020", "9000000@FY2021"]);

@@ -37,6 +37,7 @@ pub struct Owned {
     access: Access,
     folder: Folder,
     server: Box<Server>,
+    capacity: u64,
     _owner_lock: File,
 }
 
@@ -73,6 +74,14 @@ impl Broker {
         }
     }
 
+    /// The bytes that the store may hold. Only its owner knows.
+    pub fn capacity(&self) -> Option<u64> {
+        match self {
+            Self::Owned(owned) => Some(owned.capacity),
+            Self::Attached(_) => None,
+        }
+    }
+
     pub fn is_owned(&self) -> bool {
         matches!(self, Self::Owned(_))
     }
@@ -103,10 +112,11 @@ impl Owned {
     async fn start(folder: Folder, owner_lock: File, offline: bool) -> Result<Self, BrokerError> {
         folder.withdraw_access();
         let program = find_server(offline).await?;
-        let (server, access) = Server::start(&program, &folder).await?;
+        let capacity = folder.capacity()?;
+        let (server, access) = Server::start(&program, &folder, capacity).await?;
         folder.publish_access(&access)?;
         tracing::debug!(url = access.url, program = %program.display(), "started nats-server");
-        Ok(Self { access, folder, server: Box::new(server), _owner_lock: owner_lock })
+        Ok(Self { access, folder, server: Box::new(server), capacity, _owner_lock: owner_lock })
     }
 }
 

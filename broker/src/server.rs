@@ -29,10 +29,14 @@ pub struct Server {
 }
 
 impl Server {
-    pub async fn start(program: &Path, folder: &Folder) -> Result<(Self, Access), BrokerError> {
+    pub async fn start(
+        program: &Path,
+        folder: &Folder,
+        capacity: u64,
+    ) -> Result<(Self, Access), BrokerError> {
         let store_lock = lock::take(&folder.store_lock(), STORE_PATIENCE).await?;
         let token = format!("{}{}", Uuid::new_v4().simple(), Uuid::new_v4().simple());
-        folder.write_private(CONFIG, &config(&token))?;
+        folder.write_private(CONFIG, &config(&token, capacity))?;
         let ports = folder.path().join(PORTS);
         let _ = fs::remove_dir_all(&ports);
         fs::create_dir(&ports).map_err(BrokerError::at(&ports))?;
@@ -74,7 +78,7 @@ impl Server {
 }
 
 /// Paths are relative to the server's working folder, so none needs quoting.
-fn config(token: &str) -> String {
+fn config(token: &str, capacity: u64) -> String {
     format!(
         r#"# Written anew at each start.
 host: "127.0.0.1"
@@ -82,7 +86,7 @@ port: -1
 ports_file_dir: "{PORTS}"
 pid_file: "nats-server.pid"
 authorization {{ token: "{token}", timeout: 10 }}
-jetstream {{ store_dir: ".", sync_interval: always }}
+jetstream {{ store_dir: ".", max_file_store: {capacity}, sync_interval: always }}
 "#
     )
 }

@@ -79,10 +79,61 @@ pub enum Command {
         #[command(flatten)]
         person: Person,
     },
+    /// Show what happened in a run: what failed, why, what was tried and whether it worked
+    Timeline(Run),
+    /// Do a run's work again from its log and journal, with no outside call; or start a new run from one of its steps
+    Replay(ReplayArguments),
+    /// List the messages that no worker could process or deliver
+    DeadLetters {
+        #[command(subcommand)]
+        action: Option<DeadLetterAction>,
+    },
+    /// Delete runs that have ended, with their documents, calls and briefs
+    Delete {
+        #[arg(value_name = "ID", value_parser = run_id, required = true)]
+        runs: Vec<RunId>,
+    },
+    /// Write all runs, queued requests and dead letters to one file. Workers may go on meanwhile
+    Backup {
+        /// Such as runs.tar.gz
+        file: PathBuf,
+    },
+    /// Add what a backup holds to this broker. Unfinished runs go on, and nothing is overwritten
+    Restore { file: PathBuf },
     /// Show what is configured, what answers, and what to set next
     Doctor,
     /// Find or fetch a nats-server for the private broker, and print its path
     Setup,
+}
+
+#[derive(Subcommand)]
+pub enum DeadLetterAction {
+    /// Send them again, and take them off the list
+    Resend {
+        #[arg(value_name = "NUMBER", required = true)]
+        numbers: Vec<u64>,
+    },
+    /// Take them off the list
+    Drop {
+        #[arg(value_name = "NUMBER", required = true)]
+        numbers: Vec<u64>,
+    },
+}
+
+#[derive(Args)]
+pub struct ReplayArguments {
+    #[command(flatten)]
+    pub run: Run,
+    /// Start a new run at this step: research, analyse, one analyst such as financial, reconcile,
+    /// write, evaluate or publish. It reuses all earlier results
+    #[arg(long, value_name = "STEP")]
+    pub from: Option<String>,
+    /// The new run's id, with --from
+    #[arg(long, value_name = "KEY")]
+    pub id: Option<String>,
+    /// Where the bundle goes [default: briefs/COMPANY-ID]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Args)]

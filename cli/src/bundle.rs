@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 
 use briefwire_nats::Bus;
-use briefwire_schemas::{Artifact, RunId, SourceId};
+use briefwire_schemas::{Artifact, BlobRef, RunId, SourceId};
 use briefwire_workflows::brief::Run;
 
 use crate::exit::CliError;
@@ -34,7 +34,17 @@ pub async fn write(bus: &Bus, run: &Run, folder: &Path) -> Result<(), CliError> 
     let (Some(done), Some(sources)) = (run.tracking().done, run.bundle_sources()) else {
         return Ok(());
     };
-    let id = &done.run_id;
+    write_files(bus, &done.run_id, &done.artifacts, sources, folder).await
+}
+
+/// `sources` is the stored list of the source texts.
+pub async fn write_files(
+    bus: &Bus,
+    id: &RunId,
+    artifacts: &[Artifact],
+    sources: &BlobRef,
+    folder: &Path,
+) -> Result<(), CliError> {
     let unwritable = |error: std::io::Error| {
         CliError::Failed(format!(
             "cannot write to {}: {error}. The brief is kept: get it with `briefwire export {id} --out DIR`",
@@ -43,7 +53,7 @@ pub async fn write(bus: &Bus, run: &Run, folder: &Path) -> Result<(), CliError> 
     };
     let sources: Vec<Artifact> = bus.get_json(id, sources).await?;
     remove_earlier_sources(folder).map_err(unwritable)?;
-    for artifact in sources.iter().chain(&done.artifacts) {
+    for artifact in sources.iter().chain(artifacts) {
         let relative = Path::new(&artifact.name);
         if !relative.components().all(|part| matches!(part, Component::Normal(_))) {
             return Err(CliError::Failed(format!(

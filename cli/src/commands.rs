@@ -1,8 +1,11 @@
 mod brief;
 mod control;
+mod dead_letters;
 mod doctor;
 mod follow;
 mod inspect;
+mod replay;
+mod storage;
 mod submit;
 mod verify;
 
@@ -25,6 +28,12 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Escalations => inspect::escalations(common).await,
         Command::Resolve(arguments) => control::resolve(&arguments, common).await,
         Command::Cancel { run, person } => control::cancel(&run.run_id, &person, common).await,
+        Command::Timeline(run) => inspect::timeline(&run.run_id, common).await,
+        Command::Replay(arguments) => replay::run(&arguments, common).await,
+        Command::DeadLetters { action } => dead_letters::run(action.as_ref(), common).await,
+        Command::Delete { runs } => storage::delete(&runs, common).await,
+        Command::Backup { file } => storage::backup(&file, common).await,
+        Command::Restore { file } => storage::restore(&file, common).await,
         Command::Verify { dir } => verify::run(&dir, common),
         Command::Doctor => Ok(doctor::run(common).await),
         Command::Setup => {

@@ -41,7 +41,10 @@ impl CliError {
         match self {
             Self::BadInput(_)
             | Self::Bus(
-                BusError::Connect { .. } | BusError::OldServer(_) | BusError::OldCluster(_),
+                BusError::Connect { .. }
+                | BusError::OldServer(_)
+                | BusError::OldCluster(_)
+                | BusError::NewerStore(_),
             ) => Exit::BadInput,
             Self::Failed(_) | Self::Bus(_) | Self::Interrupted => Exit::Failed,
         }

@@ -1,6 +1,7 @@
 //! The `briefwire` command: a client of the bus that can also be the whole bus, with a private broker
 //! and every role in its own process. Results go to stdout, everything else to stderr.
 
+mod archive;
 mod arguments;
 mod bundle;
 mod commands;

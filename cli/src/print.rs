@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use briefwire_schemas::{Action, Diagnosis, Escalation, Tracking, Usage};
+use briefwire_schemas::{Diagnosis, Escalation, TaskId, Timeline, Tracking, Usage};
 use serde::Serialize;
 
 /// Writes a line of the result. A reader that has gone, such as `head`, is no error.
@@ -97,19 +97,9 @@ pub fn usage(usage: &Usage) -> String {
     format!("{model_calls} calls, {input_tokens} tokens in, {output_tokens} out, {cost}")
 }
 
-/// The decisions that are open, as they are typed.
-pub fn options(open: &Escalation, separator: &str) -> String {
-    let typed = |action: &Action| match action {
-        Action::Choose => "choose NUMBER".to_owned(),
-        Action::Supply => "supply VALUE".to_owned(),
-        action => word(action),
-    };
-    open.actions.iter().map(typed).collect::<Vec<_>>().join(separator)
-}
-
 pub fn escalation(run: &Tracking, open: &Escalation) -> String {
     let (company, id) = (&run.target_company, &run.run_id);
-    let decide = format!("Decide with: briefwire resolve {id} {}", options(open, " | "));
+    let decide = format!("Decide with: briefwire resolve {id} {}", open.options(" | "));
     plain(&format!("The brief on {company} waits for a person. {}\n{decide}", package(open)))
 }
 
@@ -136,4 +126,33 @@ pub fn package(open: &Escalation) -> String {
         }
     }
     text
+}
+
+pub fn timeline(timeline: &Timeline) {
+    let place = |task: &Option<TaskId>, attempt: Option<u32>| match (task, attempt) {
+        (Some(task), Some(attempt)) => format!("{task} {attempt}"),
+        (Some(task), None) => task.to_string(),
+        (None, _) => "run".to_owned(),
+    };
+    out(format!("{:<19}  {:<12}  WHAT", "WHEN (UTC)", "WHERE"));
+    for moment in &timeline.moments {
+        let (when, place) = (moment.at.format("%F %T"), place(&moment.task, moment.attempt));
+        out(format!("{when}  {place:<12}  {}", moment.text));
+    }
+    if timeline.incidents.is_empty() {
+        out("\nNothing failed.");
+    }
+    for incident in &timeline.incidents {
+        let (class, when) = (word(&incident.class).replace('_', " "), incident.at.format("%F %T"));
+        let tried = Some(incident.tried.join("; ")).filter(|tried| !tried.is_empty());
+        let worked = match incident.recovered {
+            Some(true) => "yes",
+            Some(false) => "no",
+            None => "not yet",
+        };
+        out(format!("\nFailed: {} ({class}), at {when}", place(&incident.task, incident.attempt)));
+        out(format!("  Why        {}", incident.cause));
+        out(format!("  Tried      {}", tried.as_deref().unwrap_or("nothing")));
+        out(format!("  Recovered  {worked}"));
+    }
 }

@@ -10,8 +10,10 @@ use tokio::task::JoinSet;
 
 use crate::arguments::Common;
 use crate::exit::CliError;
+use crate::watch::POLL;
 
 const MAX_TAKEOVERS: usize = 20;
+const NOTICE_PATIENCE: Duration = Duration::from_secs(15);
 /// How long after a bus error an attached broker's exit still counts as its cause.
 const EXIT_NOTICE: Duration = Duration::from_secs(2);
 
@@ -28,6 +30,14 @@ pub struct Session {
     pub bus: Bus,
     /// The broker is this process's own, and stops with it.
     pub alone: bool,
+    capacity: Option<u64>,
+}
+
+impl Session {
+    /// Refuses a request that would only wait for room.
+    pub async fn check_room(&self) -> Result<(), BusError> {
+        self.bus.clone().for_workers(self.capacity).check_room().await
+    }
 }
 
 /// Runs `job` on a bus. If the private broker's owner exits first, takes the broker over and runs
@@ -44,15 +54,23 @@ pub async fn with_bus<T>(
             () = &mut stop => return Err(CliError::Interrupted),
         };
         let alone = broker.as_ref().is_some_and(Broker::is_owned);
+        let capacity = broker.as_ref().and_then(Broker::capacity);
+        let capacity = common.workers.storage.max_storage_bytes.or(capacity);
         let mut workers = None;
         let work = async {
-            let session = Session { bus: Bus::connect(&connection).await?, alone };
+            let session = Session { bus: Bus::connect(&connection).await?, alone, capacity };
             if roles == Roles::Never || (roles == Roles::IfAlone && !alone) {
                 return job(&session).await;
             }
+            common.workers.check_destinations()?;
             let workers = workers.insert(Workers::start(&session, common));
+            let work = async {
+                let outcome = job(&session).await;
+                await_notices(&session.bus, common).await;
+                outcome
+            };
             tokio::select! {
-                outcome = job(&session) => outcome,
+                outcome = work => outcome,
                 error = workers.failure() => Err(error),
             }
         };
@@ -95,6 +113,25 @@ async fn open(common: &Common) -> Result<(Option<Broker>, Connection), CliError>
     Ok((Some(broker), connection))
 }
 
+/// The workers stop with this command, and a notice would then wait for the next one.
+async fn await_notices(bus: &Bus, common: &Common) {
+    let deadline = tokio::time::Instant::now() + NOTICE_PATIENCE;
+    for (service, queue) in briefwire_publisher::destinations(&common.workers) {
+        let sent = async {
+            // The result is stored a moment after it is logged.
+            tokio::time::sleep(POLL * 5).await;
+            while queue.backlog(bus).await.is_ok_and(|backlog| backlog > 0) {
+                tokio::time::sleep(POLL).await;
+            }
+        };
+        if tokio::time::timeout_at(deadline, sent).await.is_err() {
+            eprintln!(
+                "{service} has not taken every notice. They go out when workers are next up."
+            );
+        }
+    }
+}
+
 async fn lost(broker: &mut Option<Broker>) {
     match broker {
         Some(broker) => broker.lost().await,
@@ -110,6 +147,7 @@ struct Workers {
 impl Workers {
     fn start(session: &Session, common: &Common) -> Self {
         let mut settings = common.workers.clone();
+        settings.storage.max_storage_bytes = session.capacity;
         // Only this user can reach the private broker, and their other commands may name other models.
         if settings.nats_url.is_none() {
             settings.models.allow_model.push("*".to_owned());

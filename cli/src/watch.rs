@@ -28,6 +28,11 @@ impl<'a> Watch<'a> {
         Run::replay(&self.log).map_err(CliError::failed)
     }
 
+    /// As far as it has been read.
+    pub fn log(&self) -> &[Entry] {
+        &self.log
+    }
+
     pub async fn existing(&mut self) -> Result<Run, CliError> {
         self.run().await?.ok_or_else(|| self.unknown())
     }

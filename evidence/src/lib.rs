@@ -31,5 +31,5 @@ mod trust;
 pub use check::Checker;
 pub use entry::Entry;
 pub use library::{Library, Passage};
-pub use reconcile::reconcile;
+pub use reconcile::{reconcile, subject};
 pub use target::{names_target, speaks_for_target};

@@ -8,6 +8,8 @@ mod witness;
 
 use briefwire_schemas::{Conflict, Finding, Source};
 
+pub use conflicts::subject;
+
 /// Merges duplicates, rewriting `based_on`; finds conflicts, keeping both sides; and sets
 /// `Fact::current`. Reconciling the result again changes nothing.
 pub fn reconcile(findings: Vec<Finding>, sources: &[Source]) -> (Vec<Finding>, Vec<Conflict>) {

@@ -1,74 +1,130 @@
 //! Large things, in the object store under `<run>/<sha256>`.
 
-use std::time::Duration;
+use std::collections::BTreeMap;
 
-use async_nats::jetstream::object_store::{GetErrorKind, InfoErrorKind};
-use briefwire_schemas::{BlobRef, RunId};
+use async_nats::jetstream::object_store::ObjectInfo;
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE;
+use briefwire_schemas::{BlobRef, RunId, sha256};
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::io::AsyncReadExt;
 
 use crate::error::{decode, encode};
+use crate::records::time_of;
+use crate::streams::{BLOB_STREAM, BLOBS};
 use crate::{Bus, BusError};
 
-/// A read stalls for good if a concurrent put of the same object purges its chunks.
-const STALL: Duration = Duration::from_secs(30);
+fn name(run: &RunId, sha256: &str) -> String {
+    format!("{run}/{sha256}")
+}
 
-fn name(run: &RunId, blob: &BlobRef) -> String {
-    format!("{run}/{}", blob.sha256)
+fn description_subject(name: &str) -> String {
+    format!("$O.{BLOBS}.M.{}", URL_SAFE.encode(name))
 }
 
 impl Bus {
-    pub async fn put_bytes(&self, run: &RunId, mut bytes: &[u8]) -> Result<BlobRef, BusError> {
+    pub async fn put_bytes(&self, run: &RunId, bytes: &[u8]) -> Result<BlobRef, BusError> {
         let blob = BlobRef::of(bytes);
-        // A second put would purge the chunks that a reader may be on.
-        if !self.has_blob(run, &blob).await? {
-            let stored = self.blobs.put(name(run, &blob).as_str(), &mut bytes).await;
-            stored.map_err(BusError::during("store an object"))?;
-        }
+        let put = || async {
+            // A second put would purge the chunks that a reader may be on.
+            if !self.has_blob(run, &blob).await? {
+                let stored = self.blobs.put(name(run, &blob.sha256).as_str(), &mut &*bytes).await;
+                stored.map_err(BusError::during("store an object"))?;
+            }
+            Ok(())
+        };
+        self.patiently(put).await?;
         Ok(blob)
     }
 
     pub async fn has_blob(&self, run: &RunId, blob: &BlobRef) -> Result<bool, BusError> {
-        match self.blobs.info(name(run, blob)).await {
-            Ok(info) => Ok(!info.deleted),
-            Err(error)
-                if matches!(error.kind(), InfoErrorKind::NotFound | InfoErrorKind::InvalidName) =>
-            {
-                Ok(false)
-            }
-            Err(error) => Err(BusError::during("look up an object")(error)),
-        }
+        Ok(self.description(&name(run, &blob.sha256)).await?.is_some())
     }
 
     /// The content, which is checked against its reference.
     pub async fn get_bytes(&self, run: &RunId, blob: &BlobRef) -> Result<Vec<u8>, BusError> {
-        let name = name(run, blob);
-        let mut object = match self.blobs.get(&name).await {
-            Ok(object) => object,
-            Err(error)
-                if matches!(error.kind(), GetErrorKind::NotFound | GetErrorKind::InvalidName) =>
-            {
-                return Err(BusError::MissingBlob(name));
+        let bytes = self.blob(run, &blob.sha256).await?;
+        match bytes.len() as u64 == blob.size {
+            true => Ok(bytes),
+            false => Err(BusError::DamagedBlob(name(run, &blob.sha256))),
+        }
+    }
+
+    /// An object that no longer has the hash in its name is removed, so that it can be stored anew.
+    pub async fn blob(&self, run: &RunId, hash: &str) -> Result<Vec<u8>, BusError> {
+        let name = name(run, hash);
+        loop {
+            let (bytes, version) = self.read(&name).await?;
+            if sha256(&bytes) == hash {
+                return Ok(bytes);
             }
-            Err(error) => return Err(BusError::during("open an object")(error)),
+            // Else another worker has stored it again meanwhile, which purged the chunks being read.
+            if self.description(&name).await?.is_some_and(|(info, _)| info.nuid == version) {
+                self.remove_blob(run, hash).await?;
+                return Err(BusError::DamagedBlob(name));
+            }
+        }
+    }
+
+    /// From the stream's leader. The object store's own reader makes a consumer for each read, which
+    /// is slow on a cluster, and stalls for good if chunks are gone.
+    async fn read(&self, name: &str) -> Result<(Vec<u8>, String), BusError> {
+        let missing = || BusError::MissingBlob(name.to_owned());
+        let (info, _) = self.description(name).await?.ok_or_else(missing)?;
+        let (mut bytes, mut sequence, chunks) = (Vec::new(), 0, chunk_subject(&info));
+        while bytes.len() < info.size
+            && let Some(chunk) = self.next(BLOB_STREAM, &chunks, sequence).await?
+        {
+            bytes.extend_from_slice(&chunk.payload);
+            sequence = chunk.sequence;
+        }
+        Ok((bytes, info.nuid))
+    }
+
+    async fn description(
+        &self,
+        name: &str,
+    ) -> Result<Option<(ObjectInfo, DateTime<Utc>)>, BusError> {
+        let Some(message) = self.last(BLOB_STREAM, &description_subject(name)).await? else {
+            return Ok(None);
         };
-        let mismatch = BusError::DamagedBlob;
-        if object.info().size as u64 != blob.size {
-            return Err(mismatch(name));
+        let info: ObjectInfo = decode("an object's description", &message.payload)?;
+        Ok((!info.deleted).then(|| (info, time_of(message.time.unix_timestamp_nanos()))))
+    }
+
+    pub async fn blob_stored_at(
+        &self,
+        run: &RunId,
+        sha256: &str,
+    ) -> Result<Option<DateTime<Utc>>, BusError> {
+        Ok(self.description(&name(run, sha256)).await?.map(|(_, stored_at)| stored_at))
+    }
+
+    /// Unlike the object store's own deletion, it leaves no marker behind.
+    pub async fn remove_blob(&self, run: &RunId, sha256: &str) -> Result<(), BusError> {
+        let name = name(run, sha256);
+        if let Some((info, _)) = self.description(&name).await? {
+            self.purge(BLOB_STREAM, chunk_subject(&info)).await?;
         }
-        let mut bytes = Vec::with_capacity(object.info().size);
-        while (bytes.len() as u64) < blob.size {
-            let read = tokio::time::timeout(STALL, object.read_buf(&mut bytes)).await;
-            if read
-                .map_err(BusError::during("send an object"))?
-                .map_err(BusError::during("send an object"))?
-                == 0
-            {
-                break;
-            }
+        self.purge(BLOB_STREAM, description_subject(&name)).await
+    }
+
+    /// The hashes of each run's objects. Names are encoded in subjects, so no run can be asked for alone.
+    pub async fn blobs_by_run(&self) -> Result<BTreeMap<RunId, Vec<String>>, BusError> {
+        let mut blobs = BTreeMap::<RunId, Vec<String>>::new();
+        for subject in self.subjects_in(BLOB_STREAM, &format!("$O.{BLOBS}.M.>")).await? {
+            let named = || {
+                let name =
+                    String::from_utf8(URL_SAFE.decode(subject.rsplit('.').next()?).ok()?).ok()?;
+                let (run, sha256) = name.split_once('/')?;
+                Some((run.parse().ok()?, sha256.to_owned()))
+            };
+            named()
+                .into_iter()
+                .for_each(|(run, sha256)| blobs.entry(run).or_default().push(sha256));
         }
-        if BlobRef::of(&bytes) == *blob { Ok(bytes) } else { Err(mismatch(name)) }
+        Ok(blobs)
     }
 
     pub async fn put_json(&self, run: &RunId, value: &impl Serialize) -> Result<BlobRef, BusError> {
@@ -80,6 +136,10 @@ impl Bus {
         run: &RunId,
         blob: &BlobRef,
     ) -> Result<T, BusError> {
-        decode(&name(run, blob), &self.get_bytes(run, blob).await?)
+        decode(&name(run, &blob.sha256), &self.get_bytes(run, blob).await?)
     }
+}
+
+fn chunk_subject(info: &ObjectInfo) -> String {
+    format!("$O.{BLOBS}.C.{}", info.nuid)
 }

@@ -14,8 +14,8 @@ use serde::Serialize;
 use crate::error::{decode, encode};
 use crate::{BusError, streams, subjects};
 
-/// Long enough for a flush on a busy disk.
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
+/// Long enough for a flush on a busy disk. A request to a server that has died takes this long to fail.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// How to reach a broker. It holds secrets, so it has no `Debug`.
 #[derive(Clone)]
@@ -35,6 +35,8 @@ pub struct Bus {
     pub(crate) blobs: ObjectStore,
     pub(crate) replicas: usize,
     pub(crate) clock: crate::lanes::Clock,
+    pub(crate) is_patient: bool,
+    pub(crate) capacity: Option<u64>,
 }
 
 impl Bus {
@@ -74,6 +76,8 @@ impl Bus {
             blobs,
             replicas: connection.replicas,
             clock: Default::default(),
+            is_patient: false,
+            capacity: None,
         })
     }
 
@@ -88,7 +92,7 @@ impl Bus {
         if let Some(id) = id {
             publish = publish.message_id(id);
         }
-        self.store(subject, publish).await.map(drop).map_err(BusError::during("store a message"))
+        self.store(subject, publish).await.map(drop)
     }
 
     /// Stores a run's result unless it is there, so that live subscribers hear it once.
@@ -156,11 +160,7 @@ impl Bus {
         let publish = PublishMessage::build()
             .payload(bytes.into())
             .expected_last_subject_sequence(last_sequence);
-        match self.store(subject, publish).await {
-            Ok(sequence) => Ok(Some(sequence)),
-            Err(error) if is_lost_race(&error) => Ok(None),
-            Err(error) => Err(BusError::during("store a record")(error)),
-        }
+        self.store(subject, publish).await
     }
 
     /// Reads from the stream's leader; a direct get could come from a stale replica.
@@ -169,7 +169,22 @@ impl Bus {
         stream: &str,
         subject: &str,
     ) -> Result<Option<StreamMessage>, BusError> {
-        found(self.stream(stream).await?.get_last_raw_message_by_subject(subject).await)
+        let stream = self.stream(stream).await?;
+        self.patiently(|| async { found(stream.get_last_raw_message_by_subject(subject).await) })
+            .await
+    }
+
+    /// The first message past `sequence` that matches `filter`, from the stream's leader.
+    pub(crate) async fn next(
+        &self,
+        stream: &str,
+        filter: &str,
+        sequence: u64,
+    ) -> Result<Option<StreamMessage>, BusError> {
+        let stream = self.stream(stream).await?;
+        let read =
+            || async { found(stream.get_first_raw_message_by_subject(filter, sequence + 1).await) };
+        self.patiently(read).await
     }
 
     /// The subjects that match `filter` and hold a message.
@@ -188,13 +203,22 @@ impl Bus {
         self.jetstream.get_stream_no_info(name).await.map_err(BusError::during("find a stream"))
     }
 
+    /// Gives the message's sequence; none if it expected another last one.
     pub(crate) async fn store(
         &self,
         subject: String,
         message: PublishMessage,
-    ) -> Result<u64, PublishError> {
-        // Only the second future confirms storage.
-        Ok(self.jetstream.send_publish(subject, message).await?.await?.sequence)
+    ) -> Result<Option<u64>, BusError> {
+        let once = || async {
+            let sent = self.jetstream.send_publish(subject.clone(), message.clone()).await;
+            // Only the second future confirms storage.
+            match async { sent?.await }.await {
+                Ok(acknowledgement) => Ok(Some(acknowledgement.sequence)),
+                Err(error) if is_lost_race(&error) => Ok(None),
+                Err(error) => Err(BusError::during("store a message")(error)),
+            }
+        };
+        self.patiently(once).await
     }
 }
 

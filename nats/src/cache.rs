@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use async_nats::jetstream::message::PublishMessage;
 use briefwire_schemas::BlobRef;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -52,8 +51,8 @@ impl Bus {
         let parts = bytes.chunks(PART_BYTES).enumerate();
         let parts = parts.map(|(index, part)| (part_subject(&head.content, index), part.to_vec()));
         for (subject, payload) in parts.chain([(head_subject(key), encode(&head)?)]) {
-            let stored = self.store(subject, PublishMessage::build().payload(payload.into())).await;
-            stored.map_err(BusError::during("cache a reply"))?;
+            // Nothing is lost with a cache entry, so no task waits for room for one.
+            Self { is_patient: false, ..self.clone() }.send(subject, payload).await?;
         }
         Ok(())
     }

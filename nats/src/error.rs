@@ -19,6 +19,14 @@ pub enum BusError {
     Setup { stream: &'static str, cause: Cause },
     #[error("the broker could not {action}: {cause}")]
     Request { action: &'static str, cause: Cause },
+    #[error(
+        "the broker's storage is full ({0}). Accepted runs are kept. Make room with `briefwire delete` or --keep-runs, or give the broker more storage"
+    )]
+    Full(String),
+    #[error(
+        "the broker's store has format {0}, which is newer than this program; upgrade Briefwire"
+    )]
+    NewerStore(u32),
     #[error("the object {0} is not in the store; upload it before sending the request")]
     MissingBlob(String),
     #[error("the object {0} does not have the size or SHA-256 that was given for it")]
@@ -29,13 +37,37 @@ pub enum BusError {
 
 impl BusError {
     pub(crate) fn during<E: Into<Cause>>(action: &'static str) -> impl FnOnce(E) -> Self {
-        move |cause| Self::Request { action, cause: cause.into() }
+        move |cause| {
+            let cause = cause.into();
+            match lack_of_room(cause.as_ref()) {
+                Some(words) => Self::Full(words.to_owned()),
+                None => Self::Request { action, cause },
+            }
+        }
     }
 
     /// Whether the same operation may succeed later.
     pub fn is_transient(&self) -> bool {
-        matches!(self, Self::Connect { .. } | Self::Setup { .. } | Self::Request { .. })
+        matches!(
+            self,
+            Self::Connect { .. } | Self::Setup { .. } | Self::Request { .. } | Self::Full(_)
+        )
     }
+}
+
+/// Told by the server's words, as the object store's client passes on nothing else of its errors.
+fn lack_of_room(error: &(dyn std::error::Error + 'static)) -> Option<&'static str> {
+    const WORDS: [&str; 6] = [
+        "maximum bytes exceeded",
+        "maximum messages exceeded",
+        "insufficient resources",
+        "insufficient storage resources",
+        "resource limits exceeded",
+        "no space left",
+    ];
+    let causes = std::iter::successors(Some(error), |error| error.source());
+    let said: String = causes.map(ToString::to_string).collect();
+    WORDS.into_iter().find(|words| said.contains(words))
 }
 
 pub(crate) fn encode(value: &impl serde::Serialize) -> Result<Vec<u8>, BusError> {

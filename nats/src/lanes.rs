@@ -12,8 +12,10 @@ use crate::{Bus, BusError, streams};
 const CLOCK_READING_LASTS: Duration = Duration::from_secs(60);
 
 /// The broker's time, and when it was read.
+type Reading = (DateTime<Utc>, Instant);
+
 #[derive(Clone, Default)]
-pub(crate) struct Clock(Arc<Mutex<Option<(DateTime<Utc>, Instant)>>>);
+pub(crate) struct Clock(Arc<Mutex<Option<Reading>>>);
 
 #[derive(Deserialize)]
 struct Stamped {
@@ -34,12 +36,15 @@ impl Bus {
             return Ok(time + read.elapsed());
         }
         let (action, options) = ("tell the time", serde_json::Map::new());
-        let info =
-            self.jetstream.request(format!("STREAM.INFO.{}", streams::LANES), &options).await;
-        match info.map_err(BusError::during(action))? {
-            Response::Ok(Stamped { ts }) => Ok(reading().insert((ts, Instant::now())).0),
-            Response::Err { error } => Err(BusError::during(action)(error)),
-        }
+        let ask = || async {
+            let info = self.jetstream.request(format!("STREAM.INFO.{}", streams::LANES), &options);
+            match info.await.map_err(BusError::during(action))? {
+                Response::Ok(Stamped { ts }) => Ok(ts),
+                Response::Err { error } => Err(BusError::during(action)(error)),
+            }
+        };
+        let time = self.patiently(ask).await?;
+        Ok(reading().insert((time, Instant::now())).0)
     }
 
     /// Its state and version; empty and 0 for a new one.

@@ -27,11 +27,8 @@ impl Bus {
         run: &RunId,
         position: &mut Position,
     ) -> Result<Vec<E>, BusError> {
-        let (stream, subject) = (self.stream(streams::LOG).await?, subjects::log(run));
-        let (mut entries, mut last) = (Vec::new(), position.0);
-        while let Some(message) =
-            found(stream.get_first_raw_message_by_subject(&subject, last + 1).await)?
-        {
+        let (mut entries, mut last, subject) = (Vec::new(), position.0, subjects::log(run));
+        while let Some(message) = self.next(streams::LOG, &subject, last).await? {
             entries.push(decode(&format!("the log of run {run}"), &message.payload)?);
             last = message.sequence;
         }

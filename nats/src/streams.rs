@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use async_nats::jetstream::stream::{Config, DiscardPolicy, RetentionPolicy};
 use async_nats::jetstream::{Context, object_store};
+use briefwire_schemas::SCHEMA_VERSION;
 
 use crate::BusError;
 
@@ -19,6 +20,10 @@ pub const TIMERS: &str = "BRIEFWIRE_TIMERS";
 pub const LANES: &str = "BRIEFWIRE_LANES";
 pub const CACHE: &str = "BRIEFWIRE_CACHE";
 pub const BLOBS: &str = "BRIEFWIRE_BLOBS";
+pub const BLOB_STREAM: &str = "OBJ_BRIEFWIRE_BLOBS";
+
+/// The key, in a stream's metadata, of the format of what it holds.
+const FORMAT: &str = "briefwire.format";
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -31,6 +36,7 @@ fn configs(replicas: usize) -> [(&'static str, Config); 11] {
             subjects: subjects.iter().map(|subject| format!("briefwire.{subject}")).collect(),
             discard: DiscardPolicy::New,
             num_replicas: replicas,
+            metadata: [(FORMAT.to_owned(), SCHEMA_VERSION.to_string())].into(),
             ..Config::default()
         };
         (name, config)
@@ -48,7 +54,7 @@ fn configs(replicas: usize) -> [(&'static str, Config); 11] {
         queue(INPUTS, &["output.*.*.*", "control.*.*"]),
         kept(LOG, &["log.*"]),
         kept(JOURNAL, &["journal.>"]),
-        kept(RESULTS, &["done.*", "escalation.*", "dead.*"]),
+        kept(RESULTS, &["done.*", "escalation.*", "dead.*", "notice.*.*.*"]),
         kept(TIMERS, &["timer.*.*"]),
         recent(PROGRESS, &["progress.*.*.*"], WEEK, 1),
         recent(REJECTED, &["rejected"], WEEK, 10_000),
@@ -63,9 +69,14 @@ pub async fn ensure(
 ) -> Result<object_store::ObjectStore, BusError> {
     for (stream, config) in configs(replicas) {
         // A replica that lost the race to create it finds it on the second look.
-        if jetstream.get_or_create_stream(config.clone()).await.is_err() {
-            let again = jetstream.get_or_create_stream(config).await;
-            again.map_err(|cause| BusError::Setup { stream, cause: cause.into() })?;
+        let found = match jetstream.get_or_create_stream(config.clone()).await {
+            Err(_) => jetstream.get_or_create_stream(config).await,
+            found => found,
+        };
+        let found = found.map_err(|cause| BusError::Setup { stream, cause: cause.into() })?;
+        let format = found.cached_info().config.metadata.get(FORMAT).and_then(|it| it.parse().ok());
+        if let Some(newer) = format.filter(|format| *format > SCHEMA_VERSION) {
+            return Err(BusError::NewerStore(newer));
         }
     }
     if let Ok(store) = jetstream.get_object_store(BLOBS).await {

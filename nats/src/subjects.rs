@@ -36,6 +36,32 @@ pub fn cancel(run: &RunId) -> String {
     format!("briefwire.control.{run}.cancel")
 }
 
+/// Asks an orchestrator to send again all that the run waits on.
+pub fn resume(run: &RunId) -> String {
+    format!("briefwire.control.{run}.resume")
+}
+
+/// A result or an escalation, for one destination alone. `subject` is where it was first stored.
+pub fn notice(destination: &str, subject: &str) -> String {
+    match subject.strip_prefix("briefwire.") {
+        Some(rest) if !rest.starts_with("notice.") => {
+            format!("briefwire.notice.{destination}.{rest}")
+        }
+        _ => subject.to_owned(),
+    }
+}
+
+/// The run that a subject names, if it names one.
+pub fn run_of(subject: &str) -> Option<RunId> {
+    let tokens: Vec<&str> = subject.strip_prefix("briefwire.")?.split('.').collect();
+    match tokens[..] {
+        ["log" | "done" | "escalation" | "control" | "journal", run, ..]
+        | ["output" | "progress", _, run, ..]
+        | ["notice", _, _, run] => run.parse().ok(),
+        _ => None,
+    }
+}
+
 pub fn done(run: &RunId) -> String {
     format!("briefwire.done.{run}")
 }
@@ -46,7 +72,7 @@ pub fn dead(role: Role) -> String {
 
 pub(crate) const LOG_PREFIX: &str = "briefwire.log.";
 
-pub(crate) fn log(run: &RunId) -> String {
+pub fn log(run: &RunId) -> String {
     format!("{LOG_PREFIX}{run}")
 }
 
@@ -57,6 +83,7 @@ pub enum Inbound<'a> {
     Output { role: &'a str, run: RunId, task: TaskId },
     Resolve { run: RunId },
     Cancel { run: RunId },
+    Resume { run: RunId },
 }
 
 impl<'a> Inbound<'a> {
@@ -69,6 +96,7 @@ impl<'a> Inbound<'a> {
             }
             ["control", run, "resolve"] => Self::Resolve { run: run.parse().ok()? },
             ["control", run, "cancel"] => Self::Cancel { run: run.parse().ok()? },
+            ["control", run, "resume"] => Self::Resume { run: run.parse().ok()? },
             _ => return None,
         })
     }

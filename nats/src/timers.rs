@@ -35,7 +35,6 @@ impl Bus {
     }
 
     pub async fn clear_timer(&self, run: &RunId, due: DateTime<Utc>) -> Result<(), BusError> {
-        let purged = self.stream(streams::TIMERS).await?.purge().filter(subject(run, due)).await;
-        purged.map(drop).map_err(BusError::during("clear a timer"))
+        self.purge(streams::TIMERS, subject(run, due)).await
     }
 }

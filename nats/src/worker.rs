@@ -7,20 +7,23 @@ use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
 use briefwire_schemas::DeadLetter;
 use bytes::Bytes;
+use chrono::{DateTime, Utc};
 use futures::StreamExt;
 use tokio::sync::Semaphore;
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 
 use crate::queue::LEASE;
-use crate::{Bus, BusError, Queue, streams, subjects};
+use crate::records::time_of;
+use crate::{Bus, BusError, Queue, streams};
 
 /// Each pull ends by itself and is made anew, so a stalled one costs seconds at most.
 const PULL_LIFETIME: Duration = Duration::from_secs(5);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
 /// Past this, a message is taken to be what kills its workers.
 const MAX_DELIVERIES: u64 = 10;
-const DEAD_LETTER_BODY_BYTES: usize = 128 * 1024;
+const ROOM_CHECK_LASTS: Duration = Duration::from_secs(1);
 
 /// A message from a queue.
 #[derive(Debug, Clone)]
@@ -29,6 +32,9 @@ pub struct Incoming {
     pub body: Bytes,
     /// The same for every delivery of this stored message, and for no other message.
     pub identity: String,
+    pub stored_at: DateTime<Utc>,
+    /// This one included.
+    pub deliveries: u64,
 }
 
 /// Why a handler did not finish with a message.
@@ -60,6 +66,11 @@ pub trait Handler: Send + Sync + 'static {
         message: &Incoming,
         reason: &str,
     ) -> impl Future<Output = Result<(), BusError>> + Send;
+
+    /// Where the message goes if it is sent again as a dead letter.
+    fn return_address(&self, message: &Incoming) -> String {
+        message.subject.clone()
+    }
 }
 
 /// The request to stop, and how long work in hand may go on after it.
@@ -92,7 +103,7 @@ pub async fn consume<H: Handler>(
     handler: Arc<H>,
     shutdown: &Shutdown,
 ) -> Result<(), BusError> {
-    let consumer = queue.open(bus).await?;
+    let consumer = bus.patiently(|| queue.open(bus)).await?;
     let worker = Arc::new(Loop {
         bus: bus.clone(),
         queue,
@@ -119,7 +130,12 @@ struct Loop<H> {
 
 impl<H: Handler> Loop<H> {
     async fn pull_forever(self: &Arc<Self>, mut consumer: PullConsumer) {
+        let mut next_room_check = Instant::now();
         loop {
+            if self.queue.starts_runs() && Instant::now() >= next_room_check {
+                self.await_room().await;
+                next_room_check = Instant::now() + ROOM_CHECK_LASTS;
+            }
             let Err(error) = self.pull(&consumer).await else { continue };
             tracing::debug!(queue = self.queue.name, %error, "rebuilding the consumer");
             tokio::time::sleep(PAUSE_AFTER_ERROR).await;
@@ -136,13 +152,23 @@ impl<H: Handler> Loop<H> {
         }
     }
 
+    async fn await_room(&self) {
+        let mut has_warned = false;
+        while let Err(error @ BusError::Full(_)) = self.bus.check_room().await {
+            if !std::mem::replace(&mut has_warned, true) {
+                tracing::warn!(queue = self.queue.name, "requests wait, as {error}");
+            }
+            tokio::time::sleep(ROOM_CHECK_LASTS).await;
+        }
+    }
+
     /// Asks for no more than there are free slots, as a message's lease starts when it is delivered.
     async fn pull(self: &Arc<Self>, consumer: &PullConsumer) -> Result<(), async_nats::Error> {
         drop(self.slots.acquire().await?);
         let free = self.slots.available_permits();
         let mut batch =
             consumer.batch().max_messages(free).expires(PULL_LIFETIME).messages().await?;
-        let asked = tokio::time::Instant::now();
+        let asked = Instant::now();
         let mut received = 0;
         while let Some(message) = batch.next().await {
             let (message, slot) = (message?, self.slots.clone().acquire_owned().await?);
@@ -162,14 +188,15 @@ impl<H: Handler> Loop<H> {
 
     async fn process(&self, message: Message) {
         let Ok(info) = message.info() else { return };
-        let deliveries = info.delivered.unsigned_abs();
         let incoming = Incoming {
             subject: message.subject.to_string(),
             body: message.payload.clone(),
             identity: format!("{}-{}", info.stream_sequence, info.published.unix_timestamp_nanos()),
+            stored_at: time_of(info.published.unix_timestamp_nanos()),
+            deliveries: info.delivered.unsigned_abs(),
         };
         let answer = tokio::select! {
-            answer = self.settle(incoming, deliveries) => answer,
+            answer = self.settle(incoming) => answer,
             never = keep_lease(&message) => match never {},
             () = self.shutdown.overdue() => AckKind::Nak(None),
         };
@@ -178,8 +205,9 @@ impl<H: Handler> Loop<H> {
         }
     }
 
-    async fn settle(&self, incoming: Incoming, deliveries: u64) -> AckKind {
-        let again = AckKind::Nak(Some(PAUSE_AFTER_ERROR * deliveries.min(MAX_DELIVERIES) as u32));
+    async fn settle(&self, incoming: Incoming) -> AckKind {
+        let deliveries = incoming.deliveries;
+        let again = AckKind::Nak(Some(self.queue.pause(deliveries.min(MAX_DELIVERIES) as u32)));
         let outcome = if deliveries > MAX_DELIVERIES {
             Err(Refusal::Dead(format!("{MAX_DELIVERIES} deliveries ended without a result")))
         } else {
@@ -192,7 +220,7 @@ impl<H: Handler> Loop<H> {
                 again
             }
             Err(Refusal::Retry(reason) | Refusal::Dead(reason)) => {
-                match self.dead_letter(&incoming, reason, deliveries).await {
+                match self.dead_letter(&incoming, reason).await {
                     Ok(()) => AckKind::Ack,
                     Err(error) => {
                         tracing::warn!(subject = incoming.subject, %error, "could not dead-letter; will try again");
@@ -213,23 +241,18 @@ impl<H: Handler> Loop<H> {
         })
     }
 
-    async fn dead_letter(
-        &self,
-        incoming: &Incoming,
-        error: String,
-        deliveries: u64,
-    ) -> Result<(), BusError> {
+    async fn dead_letter(&self, incoming: &Incoming, error: String) -> Result<(), BusError> {
         tracing::error!(subject = incoming.subject, error, "dead letter");
         self.handler.abandon(incoming, &error).await?;
-        let body = incoming.body.slice(..incoming.body.len().min(DEAD_LETTER_BODY_BYTES));
         let letter = DeadLetter {
-            subject: incoming.subject.clone(),
+            subject: self.handler.return_address(incoming),
             error,
-            deliveries,
-            body: String::from_utf8_lossy(&body).into_owned(),
+            deliveries: incoming.deliveries,
+            body: String::new(),
+            whole: None,
         };
         let id = format!("dead.{}.{}", self.queue.name, incoming.identity);
-        self.bus.publish(subjects::dead(self.queue.role), Some(&id), &letter).await
+        self.bus.bury(self.queue.role, &id, letter, &incoming.body).await
     }
 }
 

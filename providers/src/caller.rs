@@ -1,11 +1,11 @@
 //! The path of every call: journal, cache, rate limit, tries.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use briefwire_schemas::{Tool, sha256};
 
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{Reply, Request, Setback, Unanswered};
 use crate::limiter::{Lane, Turn};
 use crate::{
     Endpoint, EndpointError, ErrorKind, Network, Service, ServiceError, StoreError, Stores,
@@ -15,6 +15,8 @@ use crate::{
 /// A longer wait hint fails the call, and holds the others no longer than this.
 const LONGEST_HOLD: Duration = Duration::from_secs(600);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
+/// Far shorter than a lease, so no other worker can have taken the task over in this time.
+const JOURNAL_READING_LASTS: Duration = Duration::from_secs(1);
 
 /// One attempt's means to call out. Cheap to clone.
 #[derive(Clone)]
@@ -32,7 +34,7 @@ impl Caller {
     /// For calls that belong to no run. It has every tool.
     pub fn alone(network: Arc<Network>) -> Self {
         use Tool::*;
-        let tools = &[Registries, Crunchbase, Site, JobBoards, Search, News];
+        let tools = &[Registries, Crunchbase, Site, JobBoards, Search, News, Delivery];
         Self { network, stores: Stores::in_memory(), offline: false, tools, attempt: 1 }
     }
 
@@ -70,18 +72,22 @@ impl Caller {
         let failure_key = sha256(format!("{key} failed in attempt {}", self.attempt));
         let reread = |stored: &[u8]| Reply::decode(stored).and_then(|reply| read(&reply).ok());
         let garbled = || ServiceError::from(StoreError("a journaled reply cannot be read".into()));
-        if let Some(stored) = journal.result(&key).await? {
-            return reread(&stored).ok_or_else(garbled);
-        }
+        let unanswered = Some(Unanswered { key: key.clone(), as_of: Instant::now() });
+        // The failure comes first, so that a replay of this attempt does not see a later one's reply.
         if let Some(stored) = journal.result(&failure_key).await? {
             return Err(serde_json::from_slice(&stored).unwrap_or_else(|_| garbled()));
+        }
+        if let Some(stored) = journal.result(&key).await? {
+            return reread(&stored).ok_or_else(garbled);
         }
         let cached = cache.get(&key).await.filter(|stored| reread(stored).is_some());
         let stored = match cached {
             Some(stored) => stored,
             None => {
                 journal.begin(&key).await?;
-                match self.send(request, |reply| read(reply).map(|_| reply.encode())).await {
+                let mut request = request.clone();
+                request.unanswered = unanswered;
+                match self.send(&request, |reply| read(reply).map(|_| reply.encode())).await {
                     Ok(stored) => {
                         cache.put(&key, &stored).await;
                         stored
@@ -110,6 +116,7 @@ impl Caller {
         let (mut failures, mut throttles) = (0, 0);
         loop {
             self.await_turn(request, &mut waits).await?;
+            self.check_still_unanswered(request).await?;
             let setback = match request.send().await.and_then(|reply| read(&reply)) {
                 Ok(value) => {
                     self.update(request, |lane, _| lane.answered()).await.ok();
@@ -149,6 +156,21 @@ impl Caller {
                 }
             }
         }
+    }
+
+    /// A worker that was frozen or cut off may have lost its task to one that has made the call since.
+    async fn check_still_unanswered(&self, request: &Request) -> Result<(), StoreError> {
+        let Some(Unanswered { key, mut as_of }) = request.unanswered.clone() else { return Ok(()) };
+        for _ in 0..3 {
+            if as_of.elapsed() < JOURNAL_READING_LASTS {
+                break;
+            }
+            as_of = Instant::now();
+            if self.stores.journal.result(&key).await?.is_some() {
+                return Err(StoreError("another worker has made this call".to_owned()));
+            }
+        }
+        Ok(())
     }
 
     async fn await_turn(&self, request: &Request, waits: &mut Waits) -> Result<(), ServiceError> {

@@ -72,6 +72,13 @@ pub(crate) fn host(url: &Url) -> &str {
     &url[url::Position::BeforeHost..url::Position::AfterPort]
 }
 
+pub(crate) fn without_login(url: &Url) -> Url {
+    let mut url = url.clone();
+    // These fail only for an address without a host, which has no login.
+    let _ = (url.set_username(""), url.set_password(None));
+    url
+}
+
 /// Decided without resolving a name.
 pub(crate) fn is_loopback(url: &Url) -> bool {
     match url.host() {

@@ -24,6 +24,10 @@ pub enum ErrorKind {
     Unavailable,
     /// No whole reply came in time, so the outcome is unknown.
     TimedOut,
+    /// A call that is not harmless to repeat may or may not have taken effect.
+    Unknown,
+    /// The receiver wants nothing more.
+    Gone,
     Malformed,
     TooLarge,
     /// Our own rules forbid it, so nothing was sent.
@@ -61,6 +65,8 @@ impl ServiceError {
                 ("did not finish its reply in time", "raise --model-timeout-seconds".into())
             }
             (ErrorKind::TimedOut, _) => ("did not finish its reply in time", String::new()),
+            (ErrorKind::Unknown, _) => ("may or may not have taken it", String::new()),
+            (ErrorKind::Gone, _) => ("wants no more messages", format!("change {address}")),
             (ErrorKind::Malformed, _) => ("sent a reply that cannot be read", String::new()),
             (ErrorKind::TooLarge, _) => ("sent too much", String::new()),
             (ErrorKind::Forbidden, _) => ("was not contacted", String::new()),

@@ -1,6 +1,6 @@
 //! One HTTP request and its reply, within a time and a size.
 
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use briefwire_schemas::sha256;
 use chrono::{DateTime, Utc};
@@ -41,6 +41,17 @@ pub(crate) struct Request {
     pub partition: String,
     /// A fallback has a lane of its own, or the failures that call for it would stop it too.
     pub is_fallback: bool,
+    /// False where a second one would have a second effect.
+    pub is_repeatable: bool,
+    pub unanswered: Option<Unanswered>,
+}
+
+/// A call of which the journal had no result.
+#[derive(Clone)]
+pub(crate) struct Unanswered {
+    pub key: String,
+    /// From before the journal was asked.
+    pub as_of: Instant,
 }
 
 impl Endpoint {
@@ -50,9 +61,12 @@ impl Endpoint {
     }
 
     pub(crate) fn post(&self, path: &str, json: &impl Serialize) -> Request {
-        let body = serde_json::json!(json).to_string().into_bytes();
-        Request { body: Some(body), ..self.get(path, &[]) }
-            .header("content-type", "application/json")
+        self.get(path, &[]).with_json(json)
+    }
+
+    /// For a service whose setting is its whole address.
+    pub(crate) fn at_base(&self) -> Request {
+        Request { url: self.base.clone(), ..self.get("", &[]) }
     }
 }
 
@@ -72,7 +86,18 @@ impl Request {
             spacing: Duration::ZERO,
             partition: String::new(),
             is_fallback: false,
+            is_repeatable: true,
+            unanswered: None,
         }
+    }
+
+    /// Makes it a POST.
+    pub fn with_body(self, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
+        Self { body: Some(body.into()), ..self }.header("content-type", content_type)
+    }
+
+    pub fn with_json(self, json: &impl Serialize) -> Self {
+        self.with_body("application/json", serde_json::json!(json).to_string())
     }
 
     pub fn header(mut self, name: &'static str, value: &str) -> Self {
@@ -90,7 +115,8 @@ impl Request {
 
     pub fn hash(&self) -> String {
         let body = self.body.as_deref().unwrap_or_default();
-        sha256([self.partition.as_bytes(), self.url.as_str().as_bytes(), b"\n", body].concat())
+        let url = endpoint::without_login(&self.url);
+        sha256([self.partition.as_bytes(), url.as_str().as_bytes(), b"\n", body].concat())
     }
 
     pub fn error(&self, kind: ErrorKind, detail: &str) -> ServiceError {
@@ -138,7 +164,11 @@ impl Request {
     }
 
     fn lost(&self, error: reqwest::Error) -> Setback {
-        if error.is_timeout() && !error.is_connect() {
+        if !(self.is_repeatable || error.is_connect() || error.is_builder()) {
+            let cause =
+                if error.is_timeout() { "no answer came in time" } else { "the connection broke" };
+            return Setback::Final(ErrorKind::Unknown, cause.to_owned());
+        } else if error.is_timeout() && !error.is_connect() {
             return Setback::Final(ErrorKind::TimedOut, format!("{} s", self.timeout.as_secs()));
         } else if error.is_builder() {
             let detail = "its key holds a character that cannot be sent".to_owned();

@@ -2,6 +2,7 @@
 //! Start with [`Caller`], through which every client makes its calls, and [`Service`].
 
 mod caller;
+pub mod delivery;
 mod endpoint;
 mod error;
 mod exchange;

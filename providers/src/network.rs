@@ -5,10 +5,11 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use briefwire_schemas::Tool;
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
-use crate::endpoint::is_loopback;
+use crate::endpoint::{is_loopback, without_login};
 use crate::web::{Guard, PageSettings};
 use crate::{Endpoint, EndpointError, Rate, RateSetting, Service};
 
@@ -131,6 +132,28 @@ impl Network {
         Ok(Endpoint { service, base, key, client: client?, replaced })
     }
 
+    /// Variables under which the services that a run reads are asked for the same things. None
+    /// holds a key or a login, and a model's holds no address.
+    pub fn stand_in_variables(&self) -> BTreeMap<String, String> {
+        let mut stand_ins = BTreeMap::new();
+        for service in Service::ALL.into_iter().filter(|it| it.tools() != [Tool::Delivery]) {
+            let addresses = [service.endpoint_variable()];
+            for name in addresses.into_iter().chain(service.own_endpoint_variable().map(Into::into))
+            {
+                let Some(address) = self.variables.get(&name) else { continue };
+                let address = match base_address(service, address.expose_secret()) {
+                    None => "invalid".to_owned(),
+                    Some(_) if service.tools().is_empty() => "http://localhost".to_owned(),
+                    Some(url) => without_login(&url)[..url::Position::AfterPath].to_owned(),
+                };
+                stand_ins.insert(name, address);
+            }
+            let key = service.key_variable().filter(|name| self.variables.contains_key(*name));
+            stand_ins.extend(key.map(|name| (name.to_owned(), "[key]".to_owned())));
+        }
+        stand_ins
+    }
+
     pub(crate) fn rate(&self, service: Service) -> Rate {
         let is_for = |set: &&RateSetting| set.0.limited_as() == service.limited_as();
         let set = self.settings.rates.iter().rfind(is_for);
@@ -229,6 +252,23 @@ mod tests {
     fn a_keyed_service_without_its_key_names_the_variable() {
         let error = endpoint(Service::Brave, "BRAVE_API_KEY", " ").unwrap_err();
         assert_eq!(error.to_string(), "Brave Search is not set up; set BRAVE_API_KEY");
+    }
+
+    #[test]
+    fn stand_ins_hold_no_secret() {
+        let variables = [
+            ("SEARXNG_URL", "http://me:secret@127.0.0.1:1/search?key=secret"),
+            ("OPENAI_BASE_URL", "https://gateway.example/secret/v1"),
+            ("TAVILY_API_KEY", "secret"),
+            ("SLACK_WEBHOOK_URL", "https://hooks.example/secret"),
+            ("OTHER", "secret"),
+        ];
+        let network =
+            Network::new(Default::default(), variables.map(|(a, b)| (a.into(), b.into())));
+        assert_eq!(
+            Vec::from_iter(network.stand_in_variables().into_values()),
+            ["http://localhost", "http://127.0.0.1:1/search", "[key]"]
+        );
     }
 
     #[test]

@@ -27,10 +27,14 @@ pub enum Service {
     Anthropic,
     Gemini,
     Ollama,
+    Webhook,
+    Slack,
+    /// Drive, and the service that signs in to it.
+    Google,
 }
 
 impl Service {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 20] = [
         Self::Sec,
         Self::Wikidata,
         Self::Wikipedia,
@@ -48,6 +52,9 @@ impl Service {
         Self::Anthropic,
         Self::Gemini,
         Self::Ollama,
+        Self::Webhook,
+        Self::Slack,
+        Self::Google,
     ];
 
     /// Its name in settings.
@@ -86,6 +93,9 @@ impl Service {
                 ("gemini", "Gemini", Some("https://generativelanguage.googleapis.com/v1beta"))
             }
             Self::Ollama => ("ollama", "Ollama", Some("http://127.0.0.1:11434")),
+            Self::Webhook => ("webhook", "The webhook", None),
+            Self::Slack => ("slack", "Slack", None),
+            Self::Google => ("google", "Google Drive", Some("https://www.googleapis.com")),
         }
     }
 
@@ -100,6 +110,8 @@ impl Service {
             Self::Anthropic => Some("ANTHROPIC_BASE_URL"),
             Self::Ollama => Some("OLLAMA_HOST"),
             Self::Searxng => Some("SEARXNG_URL"),
+            Self::Webhook => Some("BRIEFWIRE_WEBHOOK_URL"),
+            Self::Slack => Some("SLACK_WEBHOOK_URL"),
             _ => None,
         }
     }
@@ -112,6 +124,8 @@ impl Service {
             Self::OpenAi => Some("OPENAI_API_KEY"),
             Self::Anthropic => Some("ANTHROPIC_API_KEY"),
             Self::Gemini => Some("GEMINI_API_KEY"),
+            Self::Webhook => Some("BRIEFWIRE_WEBHOOK_SECRET"),
+            Self::Google => Some("GOOGLE_APPLICATION_CREDENTIALS"),
             _ => None,
         }
     }
@@ -126,6 +140,7 @@ impl Service {
             Self::Greenhouse | Self::Lever | Self::Ashby => &[Tool::JobBoards],
             Self::Pages => &[Tool::Site, Tool::Search, Tool::News],
             Self::OpenAi | Self::Anthropic | Self::Gemini | Self::Ollama => &[],
+            Self::Webhook | Self::Slack | Self::Google => &[Tool::Delivery],
         }
     }
 
@@ -149,6 +164,9 @@ impl Service {
             Self::Gdelt => every(5_500),
             Self::Greenhouse | Self::Lever | Self::Ashby | Self::Pages => every(500),
             Self::OpenAi | Self::Anthropic | Self::Gemini | Self::Ollama => every(0),
+            Self::Webhook => every(0),
+            Self::Slack => every(1_050),
+            Self::Google => every(100),
         }
     }
 }

@@ -165,10 +165,8 @@ impl<T: Default> ByUrl<T> {
 
 /// Without a fragment, and without a login, which would be sent and then printed in the brief.
 fn bare(url: &Url) -> Url {
-    let mut url = url.clone();
+    let mut url = endpoint::without_login(url);
     url.set_fragment(None);
-    // These fail only for an address without a host, which has no login.
-    let _ = (url.set_username(""), url.set_password(None));
     url
 }
 

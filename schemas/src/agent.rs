@@ -53,6 +53,8 @@ pub enum Tool {
     Search,
     /// Hacker News and GDELT, and the pages that they find.
     News,
+    /// Webhooks, Slack and Google Docs.
+    Delivery,
 }
 
 /// Who a task is addressed to. A role serves one or more agents, each from its own consumer.
@@ -93,7 +95,8 @@ pub static WRITER: Agent = agent(Role::Synthesis, "write", "SynthesisAgent", 300
 pub static EVALUATOR: Agent = agent(Role::QualityGate, "evaluate", "QualityEvaluator", 120);
 pub static PUBLISHER: Agent = agent(Role::Publisher, "publish", "Publisher", 60);
 /// It works only where Google Docs is set up, so it is not among [`BRIEF_AGENTS`].
-pub static EXPORTER: Agent = agent(Role::Publisher, "export", "DocsExporter", 120);
+pub static EXPORTER: Agent =
+    Agent { tools: &[Tool::Delivery], ..agent(Role::Publisher, "export", "DocsExporter", 120) };
 
 /// The agents of a brief, in the order that they work.
 pub static BRIEF_AGENTS: [&Agent; 10] = [

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     AgentConfidence, AnalystOutput, Claim, ClaimId, Conflict, Detail, Evaluation, Fact, Finding,
-    Gap, RunId, RunStatus, Section, SectionId, Source, SourceId, Target, Usage,
+    Gap, Ruling, RunId, RunStatus, Section, SectionId, Source, SourceId, Target, Usage,
 };
 
 /// `brief.json`.
@@ -30,6 +30,9 @@ pub struct Brief {
     /// By the agent's name, for those that called a model.
     #[serde(default)]
     pub usage_by_agent: BTreeMap<String, Usage>,
+    /// What people decided during the run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub decisions: Vec<Ruling>,
     #[serde(default)]
     pub seal: crate::Seal,
 }

@@ -72,6 +72,18 @@ impl Escalation {
             && decision.escalation.is_none_or(|number| number == self.number)
     }
 
+    /// The decisions that are open, as they are typed.
+    pub fn options(&self, separator: &str) -> String {
+        let typed = |action: &Action| match action {
+            Action::Proceed => "proceed",
+            Action::Retry => "retry",
+            Action::Choose => "choose NUMBER",
+            Action::Supply => "supply VALUE",
+            Action::Abort => "abort",
+        };
+        self.actions.iter().map(typed).collect::<Vec<_>>().join(separator)
+    }
+
     /// None if that is not among the decisions that are open.
     pub fn decision(&self, action: Action, choice: Option<usize>) -> Option<Decision> {
         let decision = Decision { escalation: Some(self.number), choice, ..action.into() };
@@ -170,6 +182,25 @@ pub struct Ruling {
     /// The text of the choice, for `choose`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub chosen: Option<String>,
+}
+
+impl Ruling {
+    pub fn who(&self) -> &str {
+        self.decision.by.as_deref().unwrap_or("An unnamed person")
+    }
+
+    /// What they did, to follow their name.
+    pub fn deed(&self) -> String {
+        let Decision { action, value, .. } = &self.decision;
+        let given = self.chosen.as_ref().or(value.as_ref()).map_or("", |text| text.trim());
+        match action {
+            Action::Proceed => "chose to proceed".to_owned(),
+            Action::Retry => "asked for a retry".to_owned(),
+            Action::Choose => format!("chose “{given}”"),
+            Action::Supply => format!("supplied “{given}”"),
+            Action::Abort => "aborted the run".to_owned(),
+        }
+    }
 }
 
 /// A material conflict that is still contested.

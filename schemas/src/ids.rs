@@ -74,6 +74,11 @@ id!(
 );
 
 impl RunId {
+    /// Holds the bodies of dead letters, which may belong to no run.
+    pub fn of_dead_letters() -> Self {
+        Self("_dead-letters".to_owned())
+    }
+
     /// The run that a `request_id` stands for: itself if it is a valid id, else its hash.
     pub fn for_request(request_id: &str) -> Self {
         request_id.parse().unwrap_or_else(|_| Self(sha256(request_id)[..32].to_owned()))
@@ -107,6 +112,8 @@ impl ClaimId {
     pub const PROFILE: char = 'o';
     /// The letter of the writer's estimates and inferences.
     pub const WRITER: char = 'w';
+    /// The letter of values that a person supplied at an escalation.
+    pub const PERSON: char = 'h';
 
     pub fn new(letter: char, number: usize) -> Self {
         Self(format!("{letter}{number}"))

@@ -3,8 +3,8 @@
 use schemars::{Schema, schema_for};
 
 use crate::{
-    AnalystOutput, Brief, BriefRequest, DeadLetter, Decision, Done, Envelope, Evaluation, Rejected,
-    Tracking,
+    AnalystOutput, Brief, BriefRequest, DeadLetter, Decision, Done, Envelope, Evaluation, Notice,
+    Rejected, Timeline, Tracking,
 };
 
 /// Each file's name and content.
@@ -17,8 +17,10 @@ pub fn all() -> Vec<(&'static str, Schema)> {
         ("done.json", schema_for!(Done)),
         ("envelope.json", schema_for!(Envelope)),
         ("evaluation.json", schema_for!(Evaluation)),
+        ("notice.json", schema_for!(Notice)),
         ("rejected.json", schema_for!(Rejected)),
         ("request-brief.json", schema_for!(BriefRequest)),
+        ("timeline.json", schema_for!(Timeline)),
         ("tracking.json", schema_for!(Tracking)),
     ]
 }

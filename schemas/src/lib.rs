@@ -15,9 +15,11 @@ pub mod json_schema;
 mod limits;
 pub mod markdown;
 mod message;
+mod notice;
 mod outputs;
 mod prose;
 mod quality;
+mod replay;
 mod report;
 mod request;
 mod run;
@@ -25,6 +27,7 @@ mod scope;
 mod seal;
 mod source;
 mod task;
+mod timeline;
 mod usage;
 
 pub use agent::*;
@@ -39,9 +42,11 @@ pub use identity::*;
 pub use ids::*;
 pub use limits::*;
 pub use message::*;
+pub use notice::*;
 pub use outputs::*;
 pub use prose::*;
 pub use quality::*;
+pub use replay::*;
 pub use report::*;
 pub use request::*;
 pub use run::*;
@@ -49,7 +54,8 @@ pub use scope::*;
 pub use seal::*;
 pub use source::*;
 pub use task::*;
+pub use timeline::*;
 pub use usage::*;
 
-/// The version of messages, the run log and `brief.json`.
+/// The format of all that is stored: streams, messages, run logs, backups and `brief.json`.
 pub const SCHEMA_VERSION: u32 = 1;

@@ -3,8 +3,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Binding, Escalation, Failure, ModelCall, Output, Payload, RejectedClaim, RevisionInstruction,
-    RunId, SCHEMA_VERSION, TaskId, Usage,
+    Binding, BlobRef, Escalation, Failure, ModelCall, Output, Payload, RejectedClaim,
+    RevisionInstruction, RunId, SCHEMA_VERSION, Setup, TaskId, Usage,
 };
 
 /// Every message between roles.
@@ -128,6 +128,11 @@ pub struct Delivery {
     /// A call was not made, or was cut short, to stay within the allowance.
     #[serde(default)]
     pub budget_reached: bool,
+    /// How often the attempt went to another worker, or back to the same, before this result.
+    #[serde(default)]
+    pub handovers: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Setup>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -152,6 +157,8 @@ impl Delivery {
             usage: Usage::default(),
             calls: Vec::new(),
             budget_reached: false,
+            handovers: 0,
+            setup: None,
         }
     }
 
@@ -167,6 +174,8 @@ impl Delivery {
             usage: Usage::default(),
             calls: Vec::new(),
             budget_reached: false,
+            handovers: 0,
+            setup: None,
         }
     }
 }
@@ -174,8 +183,13 @@ impl Delivery {
 /// The message on `briefwire.dead.<role>`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DeadLetter {
+    /// Where it goes when it is sent again.
     pub subject: String,
     pub error: String,
     pub deliveries: u64,
+    /// Only the start of it, if `whole` is set.
     pub body: String,
+    /// A body that is long or is not text, as an object of the run `_dead-letters`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub whole: Option<BlobRef>,
 }

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{BlobRef, Domain, Engine, Role, SourceType};
+use crate::{BlobRef, Domain, Engine, Rerun, Role, SourceType};
 
 mod parse;
 pub use parse::closest;
@@ -59,6 +59,8 @@ pub struct BriefRequest {
     /// An uploaded JSON list of more documents, for when they do not fit in a request.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub document_list: Option<BlobRef>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<Rerun>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

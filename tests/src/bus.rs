@@ -6,9 +6,7 @@ use briefwire_workflows::brief::{Admission, Event, Run};
 use futures::future::join_all;
 use serde_json::json;
 
-use crate::support::{Cluster, Process, ROLES, example_request, traced_bundle};
-
-const RUN: &str = "example-dunmarrick";
+use crate::support::{Cluster, Process, ROLES, RUN, example_request, traced_bundle};
 
 #[tokio::test]
 async fn five_copies_of_a_request_give_one_run_with_two_replicas_of_every_role() {
@@ -131,7 +129,7 @@ async fn the_log_takes_one_of_two_appends_at_the_same_position() {
 }
 
 #[tokio::test]
-async fn forged_or_invalid_output_does_not_complete_a_task() {
+async fn scenario_04_invalid_output() {
     let cluster = Cluster::new().await;
     let _orchestrator = cluster.role("orchestrator", &[]).await;
     let (mut tasks, mut dead) =
@@ -151,6 +149,14 @@ async fn forged_or_invalid_output_does_not_complete_a_task() {
     let retry = tasks.next().await;
     assert_eq!((&retry["task_id"], &retry["attempt"]), (&json!("research"), &json!(2)));
     assert!(retry["previous_failure"].as_str().unwrap().contains("not valid"));
+
+    cluster.stream("BRIEFWIRE_TASKS").await.delete_message(1).await.unwrap();
+    let _researcher = cluster.role("researcher", &[]).await;
+    assert_ne!(tasks.next().await["payload"]["dossier"], output["output"]["dossier"]);
+    assert_eq!(
+        cluster.home.incidents(RUN).await,
+        ["research: asked again, and told what was wrong: Some(true)"]
+    );
 }
 
 #[tokio::test]
@@ -161,4 +167,24 @@ async fn a_message_that_no_worker_can_read_is_dead_lettered() {
     cluster.publish("briefwire.task.analyst.team", "garbage").await;
     assert_eq!(dead.next().await["body"], "garbage");
     cluster.idle().await;
+}
+
+#[tokio::test]
+async fn a_dead_letter_is_listed_and_sent_again_whole() {
+    let cluster = Cluster::new().await;
+    let _analyst = cluster.role("analyst", &[]).await;
+    let mut dead = cluster.listen("briefwire.dead.analyst").await;
+    let body = [0xff; 300_000];
+    cluster.client.request("briefwire.task.analyst.team", body.to_vec().into()).await.unwrap();
+    let first = dead.next().await;
+    let home = &cluster.home;
+    let number =
+        async || home.run(&["dead-letters", "--json"]).await.json()[0]["number"].to_string();
+    assert!(home.run(&["dead-letters"]).await.stdout.contains("not an assignment"));
+
+    home.run(&["dead-letters", "resend", "99"]).await.exits(2).complains("no dead letter 99");
+    home.run(&["dead-letters", "resend", &number().await]).await.exits(0);
+
+    assert_eq!(dead.next().await, first);
+    assert_eq!(first["whole"]["size"], body.len());
 }

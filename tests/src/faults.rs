@@ -1,13 +1,17 @@
 //! Workers that are slow, stopped or killed. Calls are counted at the model server, not in the product.
 
+use std::process::Stdio;
 use std::time::Duration;
 
+use briefwire_schemas::{RunStatus, SectionId};
 use serde_json::json;
 
 use crate::support::script::{self, nothing_new};
-use crate::support::{Asked, Cluster, ModelServer, Reply, example_request, until};
+use crate::support::{
+    Asked, Cluster, Home, ModelServer, ROLES, RUN, Reply, example, example_request, traced_bundle,
+    until,
+};
 
-const RUN: &str = "example-dunmarrick";
 const FOREVER: Duration = Duration::from_secs(3600);
 
 /// The team analyst asks for a second round, and the first answer to that takes `delay`.
@@ -48,10 +52,12 @@ async fn check_takeover(end: impl AsyncFnOnce(crate::support::Process)) {
     );
     assert_eq!(calls[1].user, calls[2].user);
     assert_eq!(team_attempts(&cluster).await, 1);
+    let taken_over = "team: taken over once, with its journaled calls reused: Some(true)";
+    assert!(cluster.home.incidents(RUN).await.contains(&taken_over.to_owned()));
 }
 
 #[tokio::test]
-async fn a_killed_workers_task_is_taken_over_without_repeating_answered_calls() {
+async fn scenario_01_agent_crash() {
     check_takeover(async |analyst| analyst.kill().await).await;
 }
 
@@ -101,11 +107,7 @@ async fn a_worker_takes_no_more_tasks_than_it_has_slots() {
     })
     .await;
 
-    let tasks = async_nats::jetstream::new(cluster.client.clone())
-        .get_stream("BRIEFWIRE_TASKS")
-        .await
-        .unwrap();
-    let team = tasks.consumer_info("analyst-team").await.unwrap();
+    let team = cluster.stream("BRIEFWIRE_TASKS").await.consumer_info("analyst-team").await.unwrap();
     assert_eq!((team.num_ack_pending, team.num_pending), (2, 1));
 }
 
@@ -145,4 +147,120 @@ async fn the_queued_tasks_of_a_cancelled_run_cost_nothing() {
     cluster.idle().await;
 
     assert!(model.calls("").is_empty());
+}
+
+/// The first call for this schema is never answered.
+fn hanging(schema: &'static str) -> impl Fn(&Asked) -> Reply {
+    move |asked| match (asked.schema == schema, asked.earlier) {
+        (true, 0) => Reply::After(FOREVER, nothing_new()),
+        _ => script::competent(asked),
+    }
+}
+
+#[tokio::test]
+async fn scenario_02_api_timeout() {
+    let mut home = Home::new().await;
+    let model = ModelServer::start(&mut home, hanging("MarketFindings")).await;
+    home.brief(&["--id", "r1", "--model-timeout-seconds", "5", "--strict"]).await.exits(0);
+
+    assert_eq!(model.calls("MarketFindings").len(), 2);
+    assert_eq!(home.incidents("r1").await, ["market: tried again: Some(true)"]);
+    let timeline = home.run(&["timeline", "r1"]).await.stdout;
+    assert!(timeline.contains("did not finish its reply in time"), "{timeline}");
+}
+
+#[tokio::test]
+async fn scenario_08_retry_loop() {
+    let mut home = Home::new().await;
+    let script = |asked: &Asked| match asked.schema.as_str() {
+        "TeamFindings" => Reply::Error(503),
+        _ => script::competent(asked),
+    };
+    let model = ModelServer::start(&mut home, script).await;
+    let no_second_round = ["--max-revisions", "0", "--max-full-retries", "0"];
+    home.brief(&[&["--id", "r1", "--out", "out"][..], &no_second_round].concat()).await.exits(0);
+
+    assert_eq!(model.calls("TeamFindings").len(), 2 * 3, "two attempts of three tries");
+    assert_eq!(
+        home.incidents("r1").await,
+        ["team: tried again: Some(false)", "team: blocked: Some(false)"]
+    );
+    let brief = traced_bundle(&home.path("out"));
+    assert_eq!(brief.status, RunStatus::DeliveredWithCaveat);
+    assert!(
+        brief
+            .draft
+            .gaps
+            .iter()
+            .any(|it| it.section == SectionId::Team && it.reason.contains("503"))
+    );
+}
+
+#[tokio::test]
+async fn scenario_10_duplicate_execution() {
+    let mut cluster = Cluster::new().await;
+    let model = ModelServer::start(&mut cluster.home, script::competent).await;
+    let _workers = cluster.roles_but("publisher").await;
+    let tasks = cluster.listen("briefwire.task.>").await;
+    let mut publishing = cluster.listen("briefwire.task.publisher.publish").await;
+    cluster.request(example_request()).await;
+    publishing.next().await;
+    let (calls, entries) = (model.calls("").len(), cluster.log(RUN).await.len());
+
+    // With no id, as after the broker's window for repeats has passed.
+    for task in tasks.drain().await {
+        let agent =
+            briefwire_schemas::Agent::for_task(&task["task_id"].as_str().unwrap().parse().unwrap());
+        cluster.publish(&briefwire_nats::subjects::task(agent.unwrap()), task).await;
+    }
+    until("the copies to be done", async || cluster.stored("BRIEFWIRE_TASKS").await == 2).await;
+    let done = cluster.listen("briefwire.done.>").await;
+    let _publisher = cluster.role("publisher", &[]).await;
+    cluster.idle().await;
+
+    assert_eq!((model.calls("").len(), cluster.log(RUN).await.len()), (calls, entries + 1));
+    assert_eq!(done.drain().await.len(), 1);
+}
+
+#[tokio::test]
+async fn scenario_11_partial_success() {
+    let mut home = Home::new().await;
+    let model = ModelServer::start(&mut home, hanging("BriefVerdict")).await;
+    let (sources, profile) = (example("dunmarrick"), example("our-company.md"));
+    let paths =
+        ["--sources", sources.to_str().unwrap(), "--our-company", profile.to_str().unwrap()];
+    let command = [&["brief", "Dunmarrick", "--id", "r1", "--out", "out"][..], &paths].concat();
+    let first = home.spawn("briefwire", &command, Stdio::null());
+    until("the writer's last call", async || !model.calls("BriefVerdict").is_empty()).await;
+    let paid = (model.calls("Findings").len(), model.calls("BriefSection").len());
+
+    first.kill().await;
+    home.run(&command).await.exits(0);
+
+    assert_eq!(traced_bundle(&home.path("out")).status, RunStatus::Delivered);
+    assert_eq!((model.calls("Findings").len(), model.calls("BriefSection").len()), paid);
+    assert_eq!((paid, model.calls("BriefVerdict").len()), ((5, 5), 2));
+}
+
+#[tokio::test]
+async fn a_late_task_is_asked_once_for_less_and_a_blocked_financial_analyst_escalates_at_once() {
+    let mut cluster = Cluster::new().await;
+    cluster.home.set("BRIEFWIRE_EXPECTED_SECONDS", "financial=1");
+    let _workers = cluster.roles(ROLES.into_iter().take(2)).await;
+    let mut orders = cluster.listen("briefwire.*.analyst.financial").await;
+    let mut escalations = cluster.listen("briefwire.escalation.>").await;
+    cluster.request(example_request()).await;
+
+    for (kind, queries) in [("TASK_ASSIGNMENT", 3), ("REVISION_REQUEST", 1)] {
+        let mut order = orders.next().await;
+        assert_eq!(order["message_type"], kind);
+        assert_eq!(order["payload"]["search_queries"].as_array().unwrap().len(), queries);
+        // A worker that starts the task, and is never heard of again.
+        (order["message_type"], order["notes"]) = ("PROGRESS_UPDATE".into(), "started".into());
+        cluster.publish(&format!("briefwire.progress.analyst.{RUN}.financial"), order).await;
+    }
+
+    let escalation = escalations.next().await;
+    assert_eq!(escalation["reason"], "critical_agent_blocked");
+    assert_eq!(escalation["attempts"].as_array().unwrap().len(), 2);
 }

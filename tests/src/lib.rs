@@ -1,14 +1,21 @@
 //! End-to-end tests: real processes, a real nats-server, and a scripted model on loopback.
+//! Those named `scenario_` are the fourteen faults of docs/reliability.md.
 #![cfg(test)]
 
 mod bus;
+mod chaos;
 mod cli;
+mod delivery;
+mod escalations;
 mod faults;
 mod model;
 mod network;
 mod providers;
 mod registries;
+mod replay;
 mod search;
 mod site;
+mod state;
+mod storage;
 mod support;
 mod verify;

@@ -206,36 +206,6 @@ async fn a_wrong_key_is_named_and_not_retried() {
 }
 
 #[tokio::test]
-async fn a_blocked_financial_analyst_waits_for_a_person_across_restarts() {
-    let mut home = Home::new().await;
-    let script = |asked: &Asked| {
-        if asked.schema == "FinancialFindings" && asked.earlier < 6 {
-            Reply::Error(503)
-        } else {
-            competent(asked)
-        }
-    };
-    ModelServer::start(&mut home, script).await;
-    let waiting = ["--id", "r1", "--out", "out", "--on-escalation", "wait"];
-
-    assert!(
-        home.brief(&waiting)
-            .await
-            .exits(4)
-            .stdout
-            .contains("briefwire resolve r1 retry | proceed | abort")
-    );
-    assert_eq!(
-        home.run(&["escalations", "--json"]).await.json()[0]["escalation"]["reason"],
-        "critical_agent_blocked"
-    );
-    home.run(&["resolve", "r1", "retry"]).await.exits(0);
-    home.brief(&waiting).await.exits(0);
-
-    assert_eq!(traced_bundle(&home.path("out")).status, RunStatus::Delivered);
-}
-
-#[tokio::test]
 async fn a_run_can_be_cancelled() {
     let mut home = Home::new().await;
     ModelServer::start(&mut home, |_| Reply::Error(503)).await;

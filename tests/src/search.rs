@@ -2,7 +2,7 @@
 
 mod outage;
 mod real_pages;
-mod web;
+pub mod web;
 mod with_model;
 
 use std::collections::BTreeSet;

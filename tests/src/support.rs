@@ -1,4 +1,5 @@
 mod cluster;
+pub mod disputed;
 mod model_server;
 mod programs;
 pub mod script;
@@ -35,6 +36,9 @@ pub async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
 pub fn example(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples").join(name)
 }
+
+/// The run of [`example_request`].
+pub const RUN: &str = "example-dunmarrick";
 
 pub fn example_request() -> serde_json::Value {
     serde_json::from_slice(&std::fs::read(example("request.json")).unwrap()).unwrap()

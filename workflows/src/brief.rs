@@ -4,6 +4,7 @@
 //! version may decide differently and still read an earlier one's runs.
 
 mod admit;
+mod assignment;
 mod budget;
 mod caveats;
 mod conflicts;
@@ -19,16 +20,20 @@ mod orders;
 mod outage;
 mod queries;
 mod rebuild;
+mod rerun;
 mod results;
 mod state;
 mod step;
+mod timeline;
 mod tracking;
 
 pub use admit::{Admission, DamagedLog};
 pub use diagnosis::unreadable_log;
 pub use log::{Cause, Command, Entry, Event, Order, Seen, Sighting, Spec};
 pub use orders::plan;
+pub use rerun::{Inheritance, RerunError};
 pub use state::Run;
+pub use timeline::timeline;
 
 #[cfg(test)]
 mod tests;

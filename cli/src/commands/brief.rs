@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use briefwire_nats::{Bus, subjects};
@@ -29,11 +29,22 @@ struct Parcel {
 }
 
 pub async fn run(arguments: BriefArguments, common: &Common) -> Result<Exit, CliError> {
-    let settings = &common.workers;
-    let parcel = pack(&arguments, common)?;
-    let id = run_of(&parcel.request);
-    let folder =
-        arguments.out.unwrap_or_else(|| bundle::default_folder(&parcel.request.company_name, &id));
+    deliver(pack(&arguments, common)?, arguments.out, common).await
+}
+
+/// For a request whose documents are in the store, or will be copied there.
+pub async fn run_request(
+    request: BriefRequest,
+    out: Option<PathBuf>,
+    common: &Common,
+) -> Result<Exit, CliError> {
+    let request = BriefRequest::parse(&json(&request), &common.workers.limits.limits())?;
+    deliver(Parcel { request, files: Vec::new(), document_list: None }, out, common).await
+}
+
+async fn deliver(parcel: Parcel, out: Option<PathBuf>, common: &Common) -> Result<Exit, CliError> {
+    let (settings, id) = (&common.workers, run_of(&parcel.request));
+    let folder = out.unwrap_or_else(|| bundle::default_folder(&parcel.request.company_name, &id));
     bundle::check_folder(&folder)?;
     if settings.nats_url.is_none() {
         let BriefRequest { model, role_models, fallback_model, .. } = &parcel.request;
@@ -46,7 +57,7 @@ pub async fn run(arguments: BriefArguments, common: &Common) -> Result<Exit, Cli
     }
     with_bus(common, Roles::IfAlone, async |session: &Session| {
         let mut watch = Watch::new(&session.bus, &id);
-        start(&session.bus, &mut watch, &parcel).await?;
+        start(session, &mut watch, &parcel).await?;
         let run =
             follow::to_the_end(&session.bus, &mut watch, common, OnEscalation::Proceed).await?;
         bundle::write(&session.bus, &run, &folder).await?;
@@ -90,8 +101,8 @@ fn json(value: &impl serde::Serialize) -> Vec<u8> {
 }
 
 /// Returns once the run is in the log, whether this call or an earlier one put it there.
-async fn start(bus: &Bus, watch: &mut Watch<'_>, parcel: &Parcel) -> Result<(), CliError> {
-    let id = watch.id.clone();
+async fn start(session: &Session, watch: &mut Watch<'_>, parcel: &Parcel) -> Result<(), CliError> {
+    let (bus, id) = (&session.bus, watch.id.clone());
     let with_default = |policy| BriefRequest {
         on_escalation: parcel.request.on_escalation.or(Some(policy)),
         ..parcel.request.clone()
@@ -99,6 +110,7 @@ async fn start(bus: &Bus, watch: &mut Watch<'_>, parcel: &Parcel) -> Result<(), 
     let run = match watch.run().await? {
         Some(run) => run,
         None => {
+            session.check_room().await?;
             upload(bus, &id, parcel).await?;
             let mut rejections = bus.rejections().await?;
             let policy =
@@ -116,7 +128,8 @@ async fn start(bus: &Bus, watch: &mut Watch<'_>, parcel: &Parcel) -> Result<(), 
                 }
                 if asked.elapsed() > PATIENCE && !std::mem::replace(&mut told, true) {
                     eprintln!(
-                        "The request is stored and waits for an orchestrator. Is `briefwire up` running on this broker?"
+                        "The request is stored and waits for an orchestrator. Is `briefwire up` running on this broker, and \
+                         is its storage under 80% full?"
                     );
                 }
             }

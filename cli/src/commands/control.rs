@@ -35,10 +35,7 @@ pub async fn resolve(arguments: &ResolveArguments, common: &Common) -> Result<Ex
             )));
         };
         let decision = decision(&open, *action, answer.as_deref()).ok_or_else(|| {
-            CliError::BadInput(format!(
-                "this escalation takes one of: {}",
-                print::options(&open, ", ")
-            ))
+            CliError::BadInput(format!("this escalation takes one of: {}", open.options(", ")))
         })?;
         let decision = Decision { by: by.clone(), note: note.clone(), ..decision };
         session.bus.publish(subjects::resolve(id), None, &decision).await?;

@@ -107,7 +107,7 @@ type Typing = Option<JoinHandle<Option<String>>>;
 async fn ask(tracking: &Tracking, open: &Escalation, typing: &mut Typing) -> Option<Decision> {
     eprintln!("\n{}", print::escalation(tracking, open));
     loop {
-        eprint!("Or type {} now (Enter leaves it waiting): ", print::options(open, ", "));
+        eprint!("Or type {} now (Enter leaves it waiting): ", open.options(", "));
         let read = || tokio::task::spawn_blocking(|| std::io::stdin().lines().next()?.ok());
         let line = typing.get_or_insert_with(read).await;
         *typing = None;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use briefwire_schemas::{RunId, Tracking};
-use briefwire_workflows::brief::unreadable_log;
+use briefwire_workflows::brief::{self, unreadable_log};
 
 use super::follow;
 use crate::arguments::Common;
@@ -78,6 +78,21 @@ pub async fn status(id: &RunId, common: &Common) -> Result<Exit, CliError> {
         print::json(&tracking)
     } else {
         print::status(&tracking)
+    }
+    Ok(Exit::Success)
+}
+
+pub async fn timeline(id: &RunId, common: &Common) -> Result<Exit, CliError> {
+    let timeline = with_bus(common, Roles::Never, async |session: &Session| {
+        let mut watch = Watch::new(&session.bus, id);
+        let run = watch.existing().await?;
+        Ok(brief::timeline(&run, watch.log()))
+    })
+    .await?;
+    if common.json {
+        print::json(&timeline)
+    } else {
+        print::timeline(&timeline)
     }
     Ok(Exit::Success)
 }

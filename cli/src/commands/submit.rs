@@ -62,6 +62,7 @@ async fn publish<'a>(
     session: &Session,
     requests: &'a [(String, BriefRequest)],
 ) -> Result<(Vec<RunId>, Vec<(&'a str, RunId)>), CliError> {
+    session.check_room().await?;
     let subject = subjects::request("brief", requests.len() > 1);
     let (mut accepted, mut taken, mut fingerprints) = (Vec::new(), Vec::new(), BTreeMap::new());
     for (place, request) in requests {
@@ -72,7 +73,11 @@ async fn publish<'a>(
         if *fingerprints.entry(id.clone()).or_insert(logged.unwrap_or_else(|| fingerprint.clone()))
             == fingerprint
         {
-            session.bus.publish(subject.clone(), None, request).await?;
+            if let Err(error) = session.bus.publish(subject.clone(), None, request).await {
+                accepted.iter().for_each(|run: &RunId| eprintln!("published: {run}"));
+                eprintln!("The requests from {place} on are not published.");
+                return Err(error.into());
+            }
             accepted.push(id);
         } else {
             taken.push((place.as_str(), id));

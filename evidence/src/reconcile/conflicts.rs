@@ -1,6 +1,6 @@
 //! Values that disagree, which of them stands, and a note that tells a reader so.
 
-use briefwire_schemas::{Conflict, ConflictKind, FactValue, Field, Resolution, SourceType};
+use briefwire_schemas::{Conflict, ConflictKind, Fact, FactValue, Field, Resolution, SourceType};
 
 use super::current::{by_series, outranks_on_price, standing};
 use super::witness::{Witness, is_fixed, is_flow, is_many_valued};
@@ -91,7 +91,7 @@ fn dispute(best: &Witness, rivals: &[&Witness]) -> Option<Conflict> {
     let rival = equal.or(far.first().copied()).or(rivals.first().copied())?;
     let positions = format!(
         "On {}, {} gives {} and {} gives {}.",
-        subject(best),
+        subject(best.fact),
         origin(best),
         value(best),
         origin(rival),
@@ -150,7 +150,7 @@ fn change(history: &[&Witness]) -> Option<Conflict> {
         preferred: None,
         note: format!(
             "Sources give {} as {} {} and {} {}. Each holds for its date.",
-            subject(now),
+            subject(now.fact),
             value(then),
             when(then),
             value(now),
@@ -167,8 +167,9 @@ fn bears_on_scale(field: Field) -> bool {
     )
 }
 
-fn subject(witness: &Witness) -> String {
-    let name = match witness.fact.field {
+/// What a fact is a value of, such as "revenue in fiscal 2025".
+pub fn subject(fact: &Fact) -> String {
+    let name = match fact.field {
         Field::Revenue | Field::SegmentRevenue => "revenue",
         Field::NetIncome => "net income",
         Field::OperatingIncome => "operating income",
@@ -190,16 +191,9 @@ fn subject(witness: &Witness) -> String {
         Field::Rating => "the rating",
         _ => "this",
     };
-    let scope = witness
-        .fact
-        .qualifier
-        .as_ref()
-        .map(|qualifier| format!(" for {qualifier}"))
-        .unwrap_or_default();
-    let period = witness
-        .period
-        .filter(|_| is_flow(witness.fact.field))
-        .map(|period| format!(" in {}", period.words()));
+    let scope = fact.qualifier.as_ref().map(|it| format!(" for {it}")).unwrap_or_default();
+    let period = fact.period.as_deref().and_then(|period| period.parse::<Period>().ok());
+    let period = period.filter(|_| is_flow(fact.field)).map(|it| format!(" in {}", it.words()));
     format!("{name}{scope}{}", period.unwrap_or_default())
 }
 

@@ -6,6 +6,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use briefwire_schemas::{ModelCall, Price, sha256};
 use serde::de::DeserializeOwned;
@@ -14,6 +15,7 @@ use tokio::sync::{RwLock, RwLockReadGuard};
 
 use super::wire::{Completion, Ending, Prompt, Tokens};
 use super::{Client, ModelError};
+use crate::exchange::Unanswered;
 use crate::{Caller, ErrorKind, Journal, ServiceError, StoreError};
 
 /// A reply with less room would be cut, and paid for all the same.
@@ -89,10 +91,11 @@ impl Account {
     ) -> Result<Completion, ModelError> {
         let call = sha256(encode(&(&client.engine, &prompt))?);
         self.read_new_lines(&self.pen.lock().await).await?;
+        let unanswered = Unanswered { key: call.clone(), as_of: Instant::now() };
         let record = match (self.record_of(&call).await?, outage) {
             (Some(record), _) => record,
             (None, Some(outage)) => self.keep(&call, self.unsent(outage.clone())).await?,
-            (None, None) => self.send(&call, client, prompt).await?,
+            (None, None) => self.send(unanswered, client, prompt).await?,
         };
         if record.cut_by_budget && record.attempt == self.attempt {
             return Err(self.exhaust(client));
@@ -102,14 +105,16 @@ impl Account {
 
     async fn send(
         &self,
-        call: &str,
+        unanswered: Unanswered,
         client: &Client,
         prompt: Prompt<'_>,
     ) -> Result<Record, ModelError> {
+        let call = &unanswered.key;
         let Reservation { line, reply_tokens, worst, _in_flight } =
             self.reserve(call, client, &prompt).await?;
         self.journal.begin(call).await?;
-        let outcome = client.complete(&Prompt { max_output_tokens: reply_tokens, ..prompt }).await;
+        let affordable = Prompt { max_output_tokens: reply_tokens, ..prompt };
+        let outcome = client.complete(&affordable, unanswered.clone()).await;
         let charge = match &outcome {
             Ok(Completion { tokens: Some(tokens), .. }) => Some(bill(client, *tokens)),
             Ok(_) => worst.or_else(|| Some(uncounted(client))),
@@ -187,9 +192,10 @@ impl Account {
     }
 
     async fn record_of(&self, call: &str) -> Result<Option<Record>, StoreError> {
-        let record = match self.read(call).await? {
-            None => self.read(&self.failure_key(call)).await?,
-            reply => reply,
+        // The failure comes first, so that a replay of this attempt does not see a later one's reply.
+        let record = match self.read(&self.failure_key(call)).await? {
+            None => self.read(call).await?,
+            failure => failure,
         };
         Ok(record.inspect(|record| self.settle(record)))
     }

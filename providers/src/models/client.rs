@@ -6,7 +6,7 @@ use briefwire_schemas::{Engine, Price};
 
 use super::wire::{Completion, Prompt};
 use super::{anthropic, gemini, ollama, openai};
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{Reply, Request, Setback, Unanswered};
 use crate::{Caller, Endpoint, EndpointError, Service, ServiceError};
 
 pub const ANTHROPIC_VERSION: &str = "2026-10-21";
@@ -132,8 +132,13 @@ impl Client {
         self.caller.send(&request, read).await
     }
 
-    pub(super) async fn complete(&self, prompt: &Prompt<'_>) -> Result<Completion, ServiceError> {
+    pub(super) async fn complete(
+        &self,
+        prompt: &Prompt<'_>,
+        unanswered: Unanswered,
+    ) -> Result<Completion, ServiceError> {
         let mut request = self.wire.request(self, prompt);
+        request.unanswered = Some(unanswered);
         let is_backed = self.standing == Standing::Backed;
         request.timeout = self.settings.timeout;
         request.patience = if is_backed { PATIENCE_WITH_FALLBACK } else { PATIENCE };

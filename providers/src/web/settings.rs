@@ -46,6 +46,12 @@ impl FromStr for PrivateNetwork {
     }
 }
 
+impl std::fmt::Display for PrivateNetwork {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 #[derive(Clone)]
 pub struct PageProxy(pub(crate) Url);
 
@@ -56,6 +62,13 @@ impl FromStr for PageProxy {
         let url = Url::parse(text.trim()).ok();
         let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
         url.map(Self).ok_or("write it like http://proxy.example:3128")
+    }
+}
+
+impl PageProxy {
+    /// Its address without a login.
+    pub fn origin(&self) -> String {
+        self.0.origin().ascii_serialization()
     }
 }
 

@@ -13,7 +13,7 @@ fn confidence(brief: &Brief, area: Area) -> f64 {
 }
 
 #[tokio::test]
-async fn an_outage_pauses_the_run_tells_a_person_and_ends_by_itself() {
+async fn scenario_13_dependency_outage() {
     let mut cluster = Cluster::new().await;
     let web = Web::start(&mut cluster.home).await;
     web.answer_with(500);

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use async_nats::Subscriber;
+use async_nats::{Subscriber, jetstream};
 use briefwire_nats::{Bus, Connection, Position};
 use briefwire_schemas::RunId;
 use briefwire_workflows::brief::Entry;
@@ -99,14 +99,16 @@ impl Cluster {
         self.bus().await.read_log(&RunId::for_request(run), &mut Position::default()).await.unwrap()
     }
 
+    pub fn jetstream(&self) -> jetstream::Context {
+        jetstream::new(self.client.clone())
+    }
+
+    pub async fn stream(&self, name: &str) -> jetstream::stream::Stream {
+        self.jetstream().get_stream(name).await.unwrap()
+    }
+
     pub async fn stored(&self, stream: &str) -> u64 {
-        async_nats::jetstream::new(self.client.clone())
-            .get_stream(stream)
-            .await
-            .unwrap()
-            .cached_info()
-            .state
-            .messages
+        self.stream(stream).await.cached_info().state.messages
     }
 
     /// Waits until every queued message has been acknowledged.

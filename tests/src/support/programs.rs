@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::LazyLock;
 
+use briefwire_schemas::{Incident, Timeline};
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -72,6 +73,10 @@ impl Home {
         self.variables.push((name.to_owned(), value.to_owned()));
     }
 
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -123,6 +128,27 @@ impl Home {
         self.run(&[&usual, arguments].concat()).await
     }
 
+    /// Starts a program, and does not wait for it.
+    pub fn spawn(&self, program: &str, arguments: &[&str], stderr: Stdio) -> Process {
+        let child = self.command(program, arguments).stdout(Stdio::null()).stderr(stderr).spawn();
+        Process { child: child.unwrap(), ready: String::new() }
+    }
+
+    /// The failures of a run, each as "task: what was tried: whether it worked".
+    pub async fn incidents(&self, run: &str) -> Vec<String> {
+        let timeline = self.run(&["timeline", run, "--json"]).await.exits(0).stdout;
+        let told = |Incident { task, tried, recovered, .. }| {
+            let task = task.map_or("run".to_owned(), |task| task.to_string());
+            format!("{task}: {}: {recovered:?}", tried.join("; "))
+        };
+        serde_json::from_str::<Timeline>(&timeline)
+            .unwrap()
+            .incidents
+            .into_iter()
+            .map(told)
+            .collect()
+    }
+
     /// Starts a program that serves, and waits until it says that it is ready.
     pub async fn start(&self, program: &str, arguments: &[&str]) -> Process {
         let mut child = self
@@ -147,9 +173,16 @@ pub struct Process {
 impl Process {
     /// Sends SIGTERM and checks that the process ends well.
     pub async fn stop(mut self) {
-        kill_process(Pid::from_raw(self.child.id().unwrap() as i32).unwrap(), Signal::TERM)
-            .unwrap();
+        self.signal(Signal::TERM);
         assert!(soon("a clean stop", self.child.wait()).await.unwrap().success());
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_raw(self.child.id().unwrap() as i32).unwrap(), signal).unwrap();
+    }
+
+    pub fn has_exited(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_some()
     }
 
     pub async fn kill(mut self) {

@@ -27,7 +27,12 @@ use search::Search;
 
 /// A program that calls this must call [`briefwire_gather::reader_process`] first thing in its `main`.
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
-    worker.serve(&Area::ALL.map(Area::agent), Analyst::default()).await
+    worker.serve(&Area::ALL.map(Area::agent), work()).await
+}
+
+/// What this role does with a task.
+pub fn work() -> impl Work {
+    Analyst::default()
 }
 
 #[derive(Default)]

@@ -6,9 +6,9 @@ use briefwire_schemas::{BriefRequest, Rejected, RequestError, RunId, sha256};
 use briefwire_workflows::brief::{Event, Spec, plan};
 use briefwire_workflows::recovery::Policy;
 
-use crate::Orchestrator;
 use crate::bind::{bind, budget};
 use crate::record::{Log, Recorded};
+use crate::{Orchestrator, rerun};
 
 impl Orchestrator {
     pub(crate) async fn admit(&self, workflow: &str, message: &Incoming) -> Result<(), Refusal> {
@@ -25,19 +25,13 @@ impl Orchestrator {
         let mut log = Log::new(bus, &run);
         let spec = match log.run().await? {
             Some(run) => Spec { fingerprint: request.fingerprint(), ..run.spec().clone() },
-            None => match bind(&request, settings) {
-                Ok(binding) => Spec {
-                    run_id: run.clone(),
-                    request_id: request.request_id.clone(),
-                    fingerprint: request.fingerprint(),
-                    company_name: request.company_name.clone(),
-                    request: bus.put_json(&run, &request).await?,
-                    budget: budget(&request, settings),
-                    binding,
-                    policy: policy(&request, settings),
-                    plan: plan(),
-                    docs_folder: None,
-                },
+            None if bus.has_ended(&run).await? && log.run().await?.is_none() => {
+                return Err(Refusal::Retry(format!(
+                    "run {run} is half deleted; finish that with `briefwire delete {run}`"
+                )));
+            }
+            None => match self.specify(&run, &request).await? {
+                Ok(spec) => spec,
                 Err(error) => return Ok(self.reject(message, error).await?),
             },
         };
@@ -45,6 +39,35 @@ impl Orchestrator {
             self.reject(message, RequestError::id_taken(&run)).await?;
         }
         Ok(())
+    }
+
+    async fn specify(
+        &self,
+        run: &RunId,
+        request: &BriefRequest,
+    ) -> Result<Result<Spec, RequestError>, Refusal> {
+        let (bus, settings) = (&self.worker.bus, &self.worker.settings);
+        let binding = match bind(request, settings) {
+            Ok(binding) => binding,
+            Err(error) => return Ok(Err(error)),
+        };
+        let inherited = match rerun::inherit(bus, run, request).await? {
+            Ok(inherited) => inherited,
+            Err(error) => return Ok(Err(error)),
+        };
+        Ok(Ok(Spec {
+            run_id: run.clone(),
+            request_id: request.request_id.clone(),
+            fingerprint: request.fingerprint(),
+            company_name: request.company_name.clone(),
+            request: bus.put_json(run, request).await?,
+            budget: budget(request, settings),
+            binding,
+            policy: policy(request, settings),
+            plan: plan(),
+            docs_folder: settings.delivery.docs_folder.clone(),
+            inherited,
+        }))
     }
 
     pub(crate) async fn reject(

@@ -2,14 +2,19 @@
 
 use briefwire_nats::{Bus, BusError, subjects};
 use briefwire_schemas::{
-    Agent, Assignment, Attempt, Binding, Body, Engine, Envelope, ORCHESTRATOR_NAME, RESEARCHER,
-    RunId, TaskId,
+    Agent, Attempt, Body, Envelope, ORCHESTRATOR_NAME, RESEARCHER, RunId, TaskId,
 };
-use briefwire_workflows::brief::{Command, Entry, Order, Spec, unreadable_log};
+use briefwire_workflows::brief::{Command, Entry, Spec, unreadable_log};
 
 const PERSON: &str = "Human";
 
-pub async fn carry_out(bus: &Bus, spec: &Spec, entry: &Entry) -> Result<(), BusError> {
+/// The broker drops a recent repeat of a message that was sent for the same `occasion`.
+pub async fn carry_out(
+    bus: &Bus,
+    spec: &Spec,
+    entry: &Entry,
+    occasion: &str,
+) -> Result<(), BusError> {
     let envelope = |task: &TaskId, number: u32, to: &str, body: Body| {
         let attempt = Attempt { run: spec.run_id.clone(), task: task.clone(), number };
         Envelope::new(attempt, ORCHESTRATOR_NAME, to, entry.at, body)
@@ -18,7 +23,7 @@ pub async fn carry_out(bus: &Bus, spec: &Spec, entry: &Entry) -> Result<(), BusE
         let (subject, message) = match command {
             Command::Assign(order) => {
                 let Some(agent) = Agent::for_task(&order.task) else { continue };
-                let assignment = assignment(spec, agent, order);
+                let assignment = spec.assignment(agent, order);
                 let (subject, body) = if order.instructions.is_empty() && !order.simplified {
                     (subjects::task(agent), Body::TaskAssignment(assignment))
                 } else {
@@ -54,7 +59,7 @@ pub async fn carry_out(bus: &Bus, spec: &Spec, entry: &Entry) -> Result<(), BusE
             | Command::Resume
             | Command::GiveUpSearch { .. } => continue,
         };
-        bus.publish(subject, Some(&message.message_id), &message).await?;
+        bus.publish(subject, Some(&format!("{}.{occasion}", message.message_id)), &message).await?;
     }
     Ok(())
 }
@@ -67,21 +72,5 @@ pub async fn report_damage(bus: &Bus, run: &RunId, damage: &str) -> Result<(), B
     let attempt = Attempt { run: run.clone(), task: TaskId::of(&RESEARCHER), number: 0 };
     let body = Body::Escalation(unreadable_log(damage));
     let message = Envelope::new(attempt, ORCHESTRATOR_NAME, PERSON, bus.now().await?, body);
-    bus.publish(subjects::escalation(run), Some(&message.message_id), &message).await
-}
-
-fn assignment(spec: &Spec, agent: &Agent, order: &Order) -> Assignment {
-    let model = spec.binding.model_of(agent.role).clone();
-    let model = if order.without_model { Engine::EvidenceOnly } else { model };
-    Assignment {
-        payload: order.payload.clone(),
-        binding: Binding { model, ..spec.binding.clone() },
-        deadline_hint: format!("{}s", spec.policy.expected_seconds(agent)),
-        allowed_milliseconds: spec.policy.allowed(agent).num_milliseconds().try_into().ok(),
-        simplified: order.simplified,
-        revision_instructions: order.instructions.clone(),
-        previous_failure: order.previous_failure.clone(),
-        allowance_usd: order.allowance_usd,
-        without_search: order.without_search,
-    }
+    bus.publish(subjects::escalation(run), None, &message).await
 }

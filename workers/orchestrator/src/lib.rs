@@ -6,6 +6,8 @@ mod bind;
 mod control;
 mod dispatch;
 mod record;
+mod rerun;
+mod retention;
 mod sweep;
 mod validate;
 
@@ -39,6 +41,7 @@ pub async fn serve(worker: Worker) -> Result<(), BusError> {
     tokio::select! {
         served = queues => served.map(drop),
         never = orchestrator.sweep_forever() => never,
+        never = orchestrator.expire_forever() => never,
     }
 }
 
@@ -62,6 +65,9 @@ impl Handler for Orchestrator {
             }
             Some(Inbound::Cancel { run }) => {
                 (run, Event::Cancelled { by: control::canceller(&message.body) })
+            }
+            Some(Inbound::Resume { run }) => {
+                return Log::new(&self.worker.bus, &run).resume(&message.identity).await;
             }
             None => {
                 return Err(Refusal::Dead(

@@ -52,9 +52,23 @@ impl<'a> Log<'a> {
             }
         };
         if let Event::BriefRequested(spec) = &self.entries.first().unwrap_or(&entry).event {
-            dispatch::carry_out(bus, spec, &entry).await?;
+            dispatch::carry_out(bus, spec, &entry, &entry.at.timestamp_micros().to_string())
+                .await?;
         }
         Ok(Recorded::Yes)
+    }
+
+    /// Sends again all that the run waits on. `occasion` tells this request to do so from another.
+    pub async fn resume(&mut self, occasion: &str) -> Result<(), Refusal> {
+        let Some(run) = self.run().await? else { return Ok(()) };
+        for entry in run.outstanding(&self.entries) {
+            dispatch::carry_out(self.bus, run.spec(), &entry, occasion).await?;
+        }
+        Ok(())
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
     }
 
     async fn read_on(&mut self) -> Result<(), Refusal> {

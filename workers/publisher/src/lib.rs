@@ -1,9 +1,13 @@
 //! Renders a scored draft as the bundle. It lays out what the writer wrote and states nothing new
-//! about the company. No clock: the same task gives the same bytes.
+//! about the company. No clock: the same task gives the same bytes. It also takes results and
+//! escalations to their destinations.
 
 mod blocks;
 mod chart;
+mod courier;
+mod decisions;
 mod docx;
+mod export;
 mod html;
 mod markdown;
 mod outline;
@@ -18,7 +22,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use briefwire_schemas::{Brief, Seal, SourceId};
 
-pub use worker::serve;
+pub use courier::destinations;
+pub use worker::{serve, work};
 
 /// The stored text of each source. A quote whose text is not here is shown without its context.
 pub type SourceTexts = BTreeMap<SourceId, String>;

@@ -82,6 +82,7 @@ pub fn brief(text: &str) -> Brief {
     };
     Brief {
         usage_by_agent: Default::default(),
+        decisions: Vec::new(),
         schema_version: 1,
         run_id: "r1".parse().unwrap(),
         company: text.into(),

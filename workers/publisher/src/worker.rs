@@ -1,15 +1,28 @@
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
 use briefwire_schemas::{
-    AnalystReport, Artifact, Brief, Delivery, DeliveryStatus, Dossier, Draft, FailureClass, Output,
-    PUBLISHER, Payload, PublishTask, Role, RunStatus, SCHEMA_VERSION, Source, StoredSource,
+    AnalystReport, Artifact, Brief, Delivery, DeliveryStatus, Dossier, Draft, EXPORTER,
+    FailureClass, Output, PUBLISHER, Payload, PublishTask, Role, RunStatus, SCHEMA_VERSION, Source,
+    StoredSource,
 };
 
-use crate::SourceTexts;
+use crate::export::Exporter;
 use crate::outline::text_path;
+use crate::{SourceTexts, courier, decisions};
 
-/// Publishes bundles until shutdown.
+/// Publishes bundles, and delivers them and escalations, until shutdown.
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
-    worker.serve(&[&PUBLISHER], Publisher).await
+    let (publisher, exporter) = ([&PUBLISHER], [&EXPORTER]);
+    tokio::try_join!(
+        worker.serve(&publisher, Publisher),
+        worker.serve(&exporter, Exporter),
+        courier::serve(&worker),
+    )
+    .map(drop)
+}
+
+/// What this role does with a task to publish.
+pub fn work() -> impl Work {
+    Publisher
 }
 
 struct Publisher;
@@ -60,7 +73,8 @@ async fn quoted_texts(
 }
 
 async fn assemble(task: &Task, order: &PublishTask) -> Result<Brief, TaskError> {
-    let draft: Draft = task.load(&order.draft).await?;
+    let mut draft: Draft = task.load(&order.draft).await?;
+    decisions::add_to_appendix(&mut draft, &order.rulings);
     let mut analysts = Vec::new();
     for report in order.reports.values() {
         analysts.push(task.load::<AnalystReport>(report).await?.output);
@@ -80,6 +94,7 @@ async fn assemble(task: &Task, order: &PublishTask) -> Result<Brief, TaskError> 
         quality: order.evaluation.clone(),
         usage: order.usage,
         usage_by_agent: order.usage_by_agent.clone(),
+        decisions: order.rulings.clone(),
         seal: Default::default(),
     })
 }

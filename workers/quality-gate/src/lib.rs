@@ -17,7 +17,12 @@ use crate::judge::BriefJudgement;
 
 /// Scores drafts until shutdown.
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
-    worker.serve(&[&EVALUATOR], Gate).await
+    worker.serve(&[&EVALUATOR], work()).await
+}
+
+/// What this role does with a task.
+pub fn work() -> impl Work {
+    Gate
 }
 
 struct Gate;

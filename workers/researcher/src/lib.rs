@@ -16,7 +16,12 @@ pub use briefwire_gather::reader_process;
 
 /// A program that calls this must call [`reader_process`] first thing in its `main`.
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
-    worker.serve(&[&RESEARCHER], Researcher).await
+    worker.serve(&[&RESEARCHER], work()).await
+}
+
+/// What this role does with a task.
+pub fn work() -> impl Work {
+    Researcher
 }
 
 struct Researcher;

@@ -82,6 +82,7 @@ fn model_class(error: &ModelError) -> Option<FailureClass> {
 fn service_class(error: &ServiceError) -> Option<FailureClass> {
     match error.kind {
         ErrorKind::Store => None,
+        ErrorKind::Unknown => Some(FailureClass::Unknown),
         ErrorKind::Unauthorised | ErrorKind::Quota | ErrorKind::Refused => {
             Some(FailureClass::Settings)
         }

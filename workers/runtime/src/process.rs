@@ -58,6 +58,9 @@ fn configure(role: Role) -> Result<(briefwire_nats::Connection, WorkerSettings),
         SettingsError("no broker is set; give --nats-url, or run every role with a private broker by `briefwire up`".to_owned())
     })?;
     telemetry::start(&settings, "info")?;
+    if role == Role::Publisher {
+        settings.check_destinations()?;
+    }
     Ok((connection, settings))
 }
 

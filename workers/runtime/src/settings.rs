@@ -1,11 +1,14 @@
 //! The settings that every process takes. [`layered`] gives each its variable and its key in the file.
 
+mod delivery;
 mod layers;
 mod models;
 mod pages;
 mod prices;
 mod recovery;
+mod setup;
 mod sources;
+mod storage;
 
 use std::net::SocketAddr;
 use std::num::NonZeroU16;
@@ -16,11 +19,13 @@ use briefwire_providers::{Network, NetworkSettings};
 use briefwire_schemas::{Engine, Limits, OnEscalation};
 use clap::{Args, value_parser};
 
+pub use delivery::DeliverySettings;
 pub use layers::{UnknownKeys, layered};
 pub use models::ModelSettings;
 pub use prices::PriceTable;
 pub use recovery::RecoverySettings;
 pub use sources::SourceSettings;
+pub use storage::StorageSettings;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -70,20 +75,28 @@ pub struct WorkerSettings {
     #[command(flatten)]
     pub recovery: RecoverySettings,
     #[command(flatten)]
+    pub delivery: DeliverySettings,
+    #[command(flatten)]
+    pub storage: StorageSettings,
+    #[command(flatten)]
     pub limits: LimitSettings,
 }
 
 impl WorkerSettings {
     /// With the addresses and keys of this process's environment.
     pub fn network(&self) -> Network {
-        Network::from_environment(NetworkSettings {
+        Network::from_environment(self.network_settings())
+    }
+
+    pub(crate) fn network_settings(&self) -> NetworkSettings {
+        NetworkSettings {
             offline: self.offline,
             contact: self.sources.contact.clone(),
             without: self.sources.without.clone(),
             rates: self.sources.rate_limit.clone(),
             recovery: self.sources.recovery(),
             pages: self.pages.settings(),
-        })
+        }
     }
 
     /// The broker that `--nats-url` names.

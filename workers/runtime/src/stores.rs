@@ -48,6 +48,8 @@ impl Journal for OnBus {
     }
 
     async fn finish(&self, request_hash: &str, result: Vec<u8>) -> Result<Vec<u8>, StoreError> {
+        // It waits for as long as the broker is full.
+        let _excused = self.deadline.excuse();
         self.bus.record_result(&self.call(request_hash), result).await.map_err(failed)
     }
 }

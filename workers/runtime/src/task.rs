@@ -4,15 +4,15 @@ use std::time::Duration;
 use briefwire_providers::Caller;
 use briefwire_schemas::{
     Agent, Assignment, Attempt, BlobRef, Body, Delivery, Envelope, Limits, ORCHESTRATOR_NAME,
-    Progress,
+    Progress, Role,
 };
 use chrono::Utc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::deadline::HEARTBEAT;
-use crate::settings::SourceSettings;
-use crate::{Deadline, Model, TaskError, Worker, stores};
+use crate::settings::{DeliverySettings, SourceSettings};
+use crate::{Deadline, Model, TaskError, Worker};
 
 /// A run's documents can be a gigabyte, so a task gets this much more time for each megabyte that it loads.
 const TIME_PER_MEGABYTE: Duration = Duration::from_secs(2);
@@ -50,7 +50,9 @@ impl Task {
         Ok(self.worker.bus.get_json(&self.attempt.run, blob).await?)
     }
 
+    /// Like every write, it waits for as long as the broker is full.
     pub async fn store<T: Serialize>(&self, value: &T) -> Result<BlobRef, TaskError> {
+        let _excused = self.deadline.excuse();
         Ok(self.worker.bus.put_json(&self.attempt.run, value).await?)
     }
 
@@ -60,6 +62,7 @@ impl Task {
     }
 
     pub async fn store_bytes(&self, bytes: &[u8]) -> Result<BlobRef, TaskError> {
+        let _excused = self.deadline.excuse();
         Ok(self.worker.bus.put_bytes(&self.attempt.run, bytes).await?)
     }
 
@@ -74,7 +77,9 @@ impl Task {
     /// Tells whoever follows the run what this task is doing.
     pub async fn progress(&self, notes: impl Into<String>) {
         *self.notes.lock().unwrap_or_else(PoisonError::into_inner) = notes.into();
-        self.report().await;
+        if !self.worker.is_replaying {
+            self.report().await;
+        }
     }
 
     async fn report(&self) {
@@ -101,25 +106,18 @@ impl Task {
         }
     }
 
+    pub fn delivery_settings(&self) -> &DeliverySettings {
+        &self.worker.settings.delivery
+    }
+
     pub fn source_settings(&self) -> &SourceSettings {
         &self.sources
     }
 
     /// The way to outside services. It refuses those that are not among the agent's tools.
     pub fn caller(&self) -> Caller {
-        let cache_life = self.source_settings().cache_life();
-        Caller {
-            network: self.worker.network.clone(),
-            stores: stores::on_bus(
-                self.worker.bus.clone(),
-                self.attempt.clone(),
-                cache_life,
-                self.deadline.clone(),
-            ),
-            offline: self.assignment.binding.offline,
-            tools: self.agent.tools,
-            attempt: self.attempt.number,
-        }
+        let offline = self.assignment.binding.offline;
+        self.worker.caller_within(self.agent, &self.attempt, offline, self.deadline.clone())
     }
 
     /// The model that the task is bound to; none for an evidence-only one.
@@ -131,6 +129,9 @@ impl Task {
     pub(crate) fn account(&self, delivery: &mut Delivery) {
         if let Some(Some(model)) = self.model.get() {
             model.account(delivery);
+        }
+        if Role::WITH_MODELS.contains(&self.agent.role) || self.agent.role == Role::Researcher {
+            delivery.setup = Some(self.worker.settings.setup(&self.worker.network));
         }
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 use briefwire_nats::{
     Bus, BusError, Handler, Incoming, Queue, Refusal, Shutdown, consume, subjects,
 };
-use briefwire_providers::Network;
+use briefwire_providers::{Caller, Network};
 use briefwire_schemas::{
     Agent, Attempt, Body, Delivery, Envelope, Failure, FailureClass, SCHEMA_VERSION,
 };
@@ -14,7 +14,7 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
 use crate::settings::WorkerSettings;
-use crate::{Task, TaskError, telemetry};
+use crate::{Deadline, Task, TaskError, replay, stores, telemetry};
 
 /// A delivery is logged whole, and a log entry must fit in one message.
 const MAX_LOGGED_REJECTIONS: usize = 150;
@@ -33,16 +33,47 @@ pub struct Worker {
     pub shutdown: Shutdown,
     pub(crate) network: Arc<Network>,
     pub(crate) model_calls: Arc<Semaphore>,
+    pub(crate) is_replaying: bool,
 }
 
 impl Worker {
     pub fn new(bus: Bus, settings: WorkerSettings) -> Self {
+        let (bus, network) =
+            (bus.for_workers(settings.storage.max_storage_bytes), settings.network());
+        Self::on_network(bus, settings, network)
+    }
+
+    pub(crate) fn on_network(bus: Bus, settings: WorkerSettings, network: Network) -> Self {
         Self {
             bus,
             shutdown: Shutdown::new(Duration::from_secs(settings.shutdown_grace_seconds)),
             model_calls: Arc::new(Semaphore::new(settings.models.model_concurrency.get().into())),
-            network: settings.network().into(),
+            network: network.into(),
             settings: Arc::new(settings),
+            is_replaying: false,
+        }
+    }
+
+    /// An agent's way to outside services, for work on a run that is no task and has no deadline.
+    pub fn caller(&self, agent: &Agent, attempt: &Attempt, offline: bool) -> Caller {
+        self.caller_within(agent, attempt, offline, Deadline::after(Duration::ZERO))
+    }
+
+    pub(crate) fn caller_within(
+        &self,
+        agent: &Agent,
+        attempt: &Attempt,
+        offline: bool,
+        deadline: Deadline,
+    ) -> Caller {
+        let cache_life = self.settings.sources.cache_life();
+        let stores = stores::on_bus(self.bus.clone(), attempt.clone(), cache_life, deadline);
+        Caller {
+            network: self.network.clone(),
+            stores: if self.is_replaying { replay::sealed(stores) } else { stores },
+            offline,
+            tools: agent.tools,
+            attempt: attempt.number,
         }
     }
 
@@ -88,7 +119,13 @@ impl<W> Assignee<W> {
         Ok(Task::new(self.worker.clone(), self.agent, attempt, assignment))
     }
 
-    async fn deliver(&self, task: &Task, mut delivery: Delivery) -> Result<(), BusError> {
+    async fn deliver(
+        &self,
+        message: &Incoming,
+        task: &Task,
+        mut delivery: Delivery,
+    ) -> Result<(), BusError> {
+        delivery.handovers = message.deliveries.saturating_sub(1);
         task.account(&mut delivery);
         telemetry::count_delivery(self.agent, &delivery);
         delivery.rejected.truncate(MAX_LOGGED_REJECTIONS);
@@ -99,7 +136,9 @@ impl<W> Assignee<W> {
         }
         let envelope = task.envelope(Body::OutputDelivery(delivery));
         let subject = subjects::output(self.agent.role, &envelope.run_id, &envelope.task_id);
-        self.worker.bus.publish(subject, Some(&envelope.message_id), &envelope).await
+        // The message's own id would be dropped as a repeat if a deleted run's id is soon used again.
+        let id = format!("{}.{}", envelope.message_id, message.identity);
+        self.worker.bus.publish(subject, Some(&id), &envelope).await
     }
 }
 
@@ -134,7 +173,7 @@ impl<W: Work> Handler for Assignee<W> {
             }
         };
         tracing::info!(parent: &span, status = ?delivery.status, "{}", delivery.notes);
-        Ok(self.deliver(&task, delivery).await?)
+        Ok(self.deliver(message, &task, delivery).await?)
     }
 
     async fn abandon(&self, message: &Incoming, reason: &str) -> Result<(), BusError> {
@@ -143,6 +182,6 @@ impl<W: Work> Handler for Assignee<W> {
             class: FailureClass::Transient,
             message: format!("no worker could finish the task: {reason}"),
         };
-        self.deliver(&task, Delivery::failed(failure)).await
+        self.deliver(message, &task, Delivery::failed(failure)).await
     }
 }

@@ -13,6 +13,8 @@ mod material;
 mod model;
 mod notes;
 mod parts;
+mod rulings;
+mod supplied;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -20,11 +22,11 @@ mod wording;
 mod workings;
 mod write;
 
-use briefwire_evidence::Checker;
+use briefwire_evidence::{Checker, Entry};
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
 use briefwire_schemas::{
-    Delivery, Dossier, Draft, Ledger, Output, Payload, RECONCILER, ReconcileTask, Source, WRITER,
-    WriteTask,
+    Delivery, Dossier, Draft, Ledger, Output, Payload, RECONCILER, ReconcileTask, Source,
+    StoredSource, WRITER, WriteTask,
 };
 
 use crate::material::Material;
@@ -33,7 +35,12 @@ use crate::wording::counted;
 
 /// Reconciles and writes until shutdown.
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
-    worker.serve(&[&RECONCILER, &WRITER], Synthesis).await
+    worker.serve(&[&RECONCILER, &WRITER], work()).await
+}
+
+/// What this role does with a task.
+pub fn work() -> impl Work {
+    Synthesis
 }
 
 struct Synthesis;
@@ -54,18 +61,24 @@ async fn reconcile(task: &Task, payload: &ReconcileTask) -> Result<Delivery, Tas
     for report in payload.reports.values() {
         reports.push(task.load(report).await?);
     }
-    let has_grown = ledger::add_found_sources(&mut dossier, &reports);
-    let full_dossier = if has_grown { Some(task.store(&dossier).await?) } else { None };
+    let mut has_grown = ledger::add_found_sources(&mut dossier, &reports);
     let missing = payload.gaps.clone();
-    let ledger = blocking(move || ledger::gather(&dossier, reports, &missing)).await?;
+    let (mut ledger, mut dossier) =
+        blocking(move || (ledger::gather(&dossier, reports, &missing), dossier)).await?;
+    for Entry { source, document } in rulings::apply(&payload.rulings, &mut ledger, &dossier) {
+        let text = task.store_bytes(document.text.as_bytes()).await?;
+        dossier.sources.push(StoredSource { source, document: task.store(&document).await?, text });
+        has_grown = true;
+    }
+    let full_dossier = if has_grown { Some(task.store(&dossier).await?) } else { None };
 
     let claims = counted(ledger.findings.len(), "claim");
     let notes = format!("{claims}, {}", counted(ledger.conflicts.len(), "conflict"));
     let output = Output::Ledger {
         ledger: task.store(&ledger).await?,
+        disputes: rulings::disputes(&ledger, &dossier),
         conflicts: ledger.conflicts,
         dossier: full_dossier,
-        disputes: Vec::new(),
     };
     Ok(Delivery::complete(output, notes))
 }

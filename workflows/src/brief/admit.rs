@@ -78,6 +78,22 @@ impl Run {
         Ok(Admission::New(Entry { format_version: SCHEMA_VERSION, at, event, commands }))
     }
 
+    /// The logged commands that still matter, for a broker that has the log and has lost the rest.
+    pub fn outstanding(&self, log: &[Entry]) -> Vec<Entry> {
+        let matters = |command: &Command| match command {
+            Command::Assign(_) | Command::Wake { .. } => self.still_wants(command),
+            Command::Finish(_) => true,
+            _ => false,
+        };
+        let mut entries = log.to_vec();
+        entries.iter_mut().for_each(|entry| entry.commands.retain(matters));
+        // It is late by the time that was lost, which then counts against no deadline.
+        if let Some(last) = entries.last_mut().filter(|_| self.done.is_none()) {
+            last.commands.push(Command::Watch { due: last.at });
+        }
+        entries
+    }
+
     /// Sending a finished task again would repeat its work.
     fn still_wants(&self, command: &Command) -> bool {
         match command {

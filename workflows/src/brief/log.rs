@@ -85,6 +85,8 @@ pub struct Spec {
     /// The Drive folder that gets the brief as a Google Doc.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub docs_folder: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inherited: Option<super::Inheritance>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

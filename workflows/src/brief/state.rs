@@ -82,7 +82,7 @@ pub(super) struct Candidate {
 
 impl Run {
     pub(super) fn new(spec: &Spec, at: DateTime<Utc>) -> Self {
-        Self {
+        let mut run = Self {
             spec: spec.clone(),
             tasks: BTreeMap::new(),
             escalations: Vec::new(),
@@ -102,7 +102,9 @@ impl Run {
             wakes_in_a_row: 0,
             search_given_up: None,
             done: None,
-        }
+        };
+        spec.inherited.iter().for_each(|inheritance| run.inherit(inheritance));
+        run
     }
 
     pub fn spec(&self) -> &Spec {
@@ -161,7 +163,7 @@ impl Run {
         });
     }
 
-    fn apply_delivery(&mut self, task: &TaskId, delivery: &Delivery) {
+    pub(super) fn apply_delivery(&mut self, task: &TaskId, delivery: &Delivery) {
         self.usage += delivery.usage;
         self.claims_rejected += delivery.rejected.len();
         let Some(state) = self.tasks.get_mut(task) else { return };
@@ -260,7 +262,7 @@ impl Run {
         }
     }
 
-    fn apply_order(&mut self, order: &Order) {
+    pub(super) fn apply_order(&mut self, order: &Order) {
         let ordered_at = self.clock.now;
         let state = self.tasks.entry(order.task.clone()).or_insert_with(|| TaskState {
             order: order.clone(),

@@ -49,7 +49,7 @@ impl Step {
     fn begin(&mut self) {
         let cycle: Vec<&str> = self.run.spec.plan.cycle().into_iter().map(TaskId::as_str).collect();
         if cycle.is_empty() {
-            return self.order_research(None);
+            return self.order_first();
         }
         let tasks = cycle.join(", ");
         self.end(

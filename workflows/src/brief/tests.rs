@@ -23,6 +23,7 @@ enum Answer {
 use Answer::*;
 
 mod recovery;
+mod rerun;
 mod research;
 mod simulator;
 
@@ -49,6 +50,7 @@ fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event
         policy: Policy { on_escalation, ..Policy::default() },
         plan: plan(),
         docs_folder: None,
+        inherited: None,
     }))
 }
 

@@ -1,6 +1,6 @@
 use briefwire_schemas::{
-    Agent, AgentStatus, AgentTracking, BRIEF_AGENTS, CriticalPath, EVALUATOR, FINANCIAL_ANALYST,
-    GateStatus, Role, RunStatus, TaskId, Tracking, Verdict,
+    Agent, AgentStatus, AgentTracking, BRIEF_AGENTS, CriticalPath, EVALUATOR, EXPORTER,
+    FINANCIAL_ANALYST, GateStatus, Role, RunStatus, TaskId, Tracking, Verdict,
 };
 
 use super::Run;
@@ -12,6 +12,8 @@ impl Run {
         let best = self.best.as_ref().map(|best| &best.evaluation);
         let evaluating =
             self.task(&EVALUATOR).is_some_and(|gate| gate.status == AgentStatus::Running);
+        let agents =
+            BRIEF_AGENTS.into_iter().chain(self.spec.docs_folder.as_ref().map(|_| &EXPORTER));
         Tracking {
             task_id: self.spec.run_id.clone(),
             run_id: self.spec.run_id.clone(),
@@ -19,7 +21,7 @@ impl Run {
             status,
             engine: self.spec.binding.model.clone(),
             requested_at: self.spec.binding.requested_at,
-            agents: BRIEF_AGENTS.into_iter().map(|agent| self.agent_tracking(agent)).collect(),
+            agents: agents.map(|agent| self.agent_tracking(agent)).collect(),
             critical_path_status: self.critical_path(status),
             quality_gate_status: match best.map(|evaluation| evaluation.verdict) {
                 _ if evaluating => GateStatus::Running,

@@ -41,7 +41,25 @@ pub async fn all(settings: &WorkerSettings) -> Vec<Check> {
         source(caller, Service::Searxng, Searxng::new(caller), Searxng::probe),
         source(caller, Service::Crunchbase, Crunchbase::new(caller), Crunchbase::probe),
     ]);
-    join_all(checks).await
+    let mut checks = join_all(checks).await;
+    checks.push(delivery(settings));
+    checks
+}
+
+/// A probe would post to people, so only the settings are checked.
+fn delivery(settings: &WorkerSettings) -> Check {
+    let notices = briefwire_publisher::destinations(settings).into_iter().map(|(to, _)| to);
+    let all = notices.chain(settings.delivery.docs_folder.as_ref().map(|_| Service::Google));
+    let names = all.map(Service::slug).collect::<Vec<_>>().join(", ");
+    let (state, detail) = match settings.check_destinations() {
+        Err(error) => (State::Failed, error.to_string()),
+        Ok(()) if names.is_empty() => (
+            State::NotSet,
+            "needs BRIEFWIRE_WEBHOOK_URL, SLACK_WEBHOOK_URL or --docs-folder".into(),
+        ),
+        Ok(()) => (State::Ok, format!("set up, and not contacted: {names}")),
+    };
+    Check { name: "Delivery".to_owned(), state, detail, service: None }
 }
 
 /// Every model that the settings name.

@@ -1,0 +1,160 @@
+//! Doing a run again: all of it from its journal, or anew from one step on.
+
+use briefwire_nats::Bus;
+use briefwire_runtime::{TaskError, replay};
+use briefwire_schemas::{
+    Agent, Attempt, BriefRequest, Delivery, EXPORTER, Output, Rerun, Role, RunId, TaskId,
+};
+use briefwire_workflows::brief::{Command, Entry, Event, Order, Run};
+use serde::Serialize;
+
+use super::{brief, with_flags};
+use crate::arguments::{Common, ReplayArguments};
+use crate::exit::{CliError, Exit};
+use crate::session::{Roles, Session, with_bus};
+use crate::watch::Watch;
+use crate::{bundle, print};
+
+#[derive(Serialize)]
+struct Report {
+    run_id: RunId,
+    identical: bool,
+    steps: Vec<Replayed>,
+}
+
+#[derive(Serialize)]
+struct Replayed {
+    task: TaskId,
+    attempt: u32,
+    /// Null where the result is the logged one, to the byte.
+    difference: Option<String>,
+}
+
+pub async fn run(arguments: &ReplayArguments, common: &Common) -> Result<Exit, CliError> {
+    arguments.out.as_deref().map_or(Ok(()), bundle::check_folder)?;
+    match &arguments.from {
+        Some(step) => rerun(step, arguments, common).await,
+        None => {
+            let job = async |session: &Session| from_journal(&session.bus, arguments, common).await;
+            with_bus(common, Roles::Never, job).await
+        }
+    }
+}
+
+async fn from_journal(
+    bus: &Bus,
+    arguments: &ReplayArguments,
+    common: &Common,
+) -> Result<Exit, CliError> {
+    let id = &arguments.run.run_id;
+    let mut watch = Watch::new(bus, id);
+    let run = watch.existing().await?;
+    if run.bundle_sources().is_none() {
+        return Err(CliError::Failed(format!(
+            "run {id} has no brief to replay (it is {}); see `briefwire timeline {id}`, or start a new run \
+             from one of its steps with --from",
+            print::word(&run.tracking().status)
+        )));
+    }
+    let (mut steps, mut published) = (Vec::new(), None);
+    for (agent, order, logged) in finished_attempts(watch.log()) {
+        let output = attempt(bus, &run, (agent, order), logged).await.map(|it| it.output);
+        let difference = match &output {
+            Ok(output) if *output == logged.output => None,
+            Ok(_) => Some("its result is not the logged one".to_owned()),
+            Err(error) => Some(error.to_string()),
+        };
+        let outcome = difference.as_deref().unwrap_or("the same");
+        eprintln!("{}", print::plain(&format!("{} {}: {outcome}", order.task, order.attempt)));
+        steps.push(Replayed { task: order.task.clone(), attempt: order.attempt, difference });
+        if let Ok(Some(Output::Bundle { artifacts, sources })) = output {
+            published = Some((artifacts, sources));
+        }
+    }
+    let usual = || bundle::default_folder(&run.spec().company_name, id);
+    let folder = arguments.out.clone().unwrap_or_else(usual);
+    if let Some((artifacts, sources)) = &published {
+        bundle::write_files(bus, id, artifacts, sources, &folder).await?;
+    }
+    let identical = steps.iter().all(|step| step.difference.is_none());
+    if common.json {
+        print::json(&Report { run_id: id.clone(), identical, steps });
+    } else if identical {
+        let (count, folder) = (steps.len(), folder.display());
+        print::out(format!(
+            "All {count} steps gave their logged results. The bundle is in {folder}"
+        ));
+    }
+    if identical {
+        return Ok(Exit::Success);
+    }
+    Err(CliError::Failed(format!(
+        "the replay differs from run {id}, as it does when another version of Briefwire made the run or its \
+         store is damaged. `briefwire export {id}` gives the brief as it was delivered"
+    )))
+}
+
+/// The attempts that gave an output, in the log's order. An export is an effect, and is not done again.
+fn finished_attempts(log: &[Entry]) -> Vec<(&'static Agent, &Order, &Delivery)> {
+    let finished = log.iter().filter_map(|entry| {
+        let Event::Delivered { task, attempt, delivery } = &entry.event else { return None };
+        let agent = Agent::for_task(task).filter(|agent| **agent != EXPORTER)?;
+        let order =
+            log.iter().flat_map(|entry| &entry.commands).find_map(|command| match command {
+                Command::Assign(order) if (&order.task, order.attempt) == (task, *attempt) => {
+                    Some(order)
+                }
+                _ => None,
+            })?;
+        delivery.output.is_some().then_some((agent, &**order, &**delivery))
+    });
+    finished.collect()
+}
+
+async fn attempt(
+    bus: &Bus,
+    run: &Run,
+    (agent, order): (&'static Agent, &Order),
+    logged: &Delivery,
+) -> Result<Delivery, TaskError> {
+    let (spec, setup) = (run.spec(), &logged.setup.clone().unwrap_or_default());
+    let attempt =
+        Attempt { run: spec.run_id.clone(), task: order.task.clone(), number: order.attempt };
+    let (who, task) = ((agent, attempt), spec.assignment(agent, order));
+    match agent.role {
+        Role::Researcher => replay(bus, &briefwire_researcher::work(), who, task, setup).await,
+        Role::Analyst => replay(bus, &briefwire_analyst::work(), who, task, setup).await,
+        Role::Synthesis => replay(bus, &briefwire_synthesis::work(), who, task, setup).await,
+        Role::QualityGate => replay(bus, &briefwire_quality_gate::work(), who, task, setup).await,
+        Role::Publisher => replay(bus, &briefwire_publisher::work(), who, task, setup).await,
+        Role::Orchestrator => Err(TaskError::wrong_payload()),
+    }
+}
+
+async fn rerun(step: &str, arguments: &ReplayArguments, common: &Common) -> Result<Exit, CliError> {
+    let id = &arguments.run.run_id;
+    let (mut request, model) = with_bus(common, Roles::Never, async |session: &Session| {
+        let mut watch = Watch::new(&session.bus, id);
+        let run = watch.existing().await?;
+        let refused = |error| CliError::BadInput(format!("--from: {error}"));
+        run.bequest(watch.log(), step).map_err(refused)?;
+        let request: BriefRequest = session.bus.get_json(id, &run.spec().request).await?;
+        Ok((request, run.spec().binding.model.clone()))
+    })
+    .await?;
+    // The earlier run's models hold, unless this command names another.
+    match common.workers.model {
+        Some(_) => {
+            (request.model, request.role_models, request.fallback_model) = Default::default()
+        }
+        None => request.model = Some(model),
+    }
+    let request = BriefRequest {
+        request_id: arguments.id.clone(),
+        rerun: Some(Rerun { run_id: id.clone(), from: step.to_owned() }),
+        on_escalation: None,
+        budget: common.workers.models.budget.or(request.budget),
+        ..request
+    };
+    brief::run_request(with_flags(request, common), arguments.out.clone(), common).await
+}

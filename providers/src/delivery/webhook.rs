@@ -1,0 +1,58 @@
+//! Standard Webhooks. A receiver drops repeats by their id, so a call of unknown outcome is repeated.
+
+use std::time::Duration;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use chrono::Utc;
+use ring::hmac;
+use secrecy::ExposeSecret;
+
+use super::SetupError;
+use crate::exchange::{Reply, Setback};
+use crate::{Caller, Endpoint, ErrorKind, Service, ServiceError};
+
+const TIMEOUT: Duration = Duration::from_secs(20);
+
+pub struct Webhook {
+    caller: Caller,
+    endpoint: Endpoint,
+    /// Several while a key is being replaced.
+    keys: Vec<hmac::Key>,
+}
+
+impl Webhook {
+    pub fn new(caller: &Caller) -> Result<Self, SetupError> {
+        let endpoint = caller.endpoint(Service::Webhook)?;
+        let secrets = endpoint.key.as_ref().ok_or(SetupError::Secret)?.expose_secret();
+        let keys = secrets.split_whitespace().map(key).collect::<Option<_>>();
+        Ok(Self { caller: caller.clone(), keys: keys.ok_or(SetupError::Secret)?, endpoint })
+    }
+
+    /// `id` has no dot, and is the same whenever this message is sent.
+    pub async fn post(&self, id: &str, body: &str) -> Result<(), ServiceError> {
+        let timestamp = Utc::now().timestamp();
+        let mut request = (self.endpoint.at_base().with_body("application/json", body))
+            .header("webhook-id", id)
+            .header("webhook-timestamp", &timestamp.to_string())
+            .header("webhook-signature", &self.signatures(id, timestamp, body));
+        (request.timeout, request.patience) = (TIMEOUT, TIMEOUT);
+        let read = |reply: &Reply| match reply.status {
+            200..300 => Ok(()),
+            410 => Err(Setback::Final(ErrorKind::Gone, reply.detail())),
+            _ => Err(reply.setback()),
+        };
+        self.caller.send(&request, read).await
+    }
+
+    pub(super) fn signatures(&self, id: &str, timestamp: i64, body: &str) -> String {
+        let signed = format!("{id}.{timestamp}.{body}");
+        let sign = |key| format!("v1,{}", STANDARD.encode(hmac::sign(key, signed.as_bytes())));
+        self.keys.iter().map(sign).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn key(secret: &str) -> Option<hmac::Key> {
+    let bytes = STANDARD.decode(secret.strip_prefix("whsec_").unwrap_or(secret)).ok()?;
+    (24..=64).contains(&bytes.len()).then(|| hmac::Key::new(hmac::HMAC_SHA256, &bytes))
+}

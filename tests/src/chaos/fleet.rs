@@ -1,0 +1,98 @@
+//! Two processes of every role, which are killed and frozen in turn.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use fastrand::Rng;
+use rustix::process::Signal;
+
+use super::Faults;
+use super::nodes::log;
+use crate::support::{Home, Process, ROLES};
+
+pub struct Fleet<'a> {
+    home: &'a mut Home,
+    members: Vec<Member>,
+    freezes: Vec<Freeze>,
+}
+
+struct Member {
+    process: Process,
+    /// Until when it is frozen.
+    thaw: Option<DateTime<Utc>>,
+}
+
+#[derive(Clone)]
+pub struct Freeze {
+    /// Each process sends its place in the fleet as its key, so the model can tell who calls.
+    pub member: usize,
+    pub from: DateTime<Utc>,
+    pub until: DateTime<Utc>,
+}
+
+impl<'a> Fleet<'a> {
+    pub fn start(home: &'a mut Home) -> Self {
+        let members = (0..ROLES.len() * 2).map(|place| Member::start(home, place)).collect();
+        Self { home, members, freezes: Vec::new() }
+    }
+
+    pub fn freezes(&self) -> Vec<Freeze> {
+        self.freezes.clone()
+    }
+
+    pub async fn torment(&mut self, mut rng: Rng, faults: &Faults) -> ! {
+        for round in 0.. {
+            for _ in 0..rng.u32(3..9) {
+                tokio::time::sleep(Duration::from_secs(1)).await;
+                self.revive();
+            }
+            let hits_orchestrator = round % 4 < 2 && (round < 4 || rng.bool());
+            let place =
+                if hits_orchestrator { rng.usize(..2) } else { rng.usize(2..self.members.len()) };
+            let member = &mut self.members[place];
+            if member.thaw.is_some() || member.process.has_exited() {
+                continue;
+            }
+            if round % 2 == 0 {
+                member.process.signal(Signal::KILL);
+                faults.count(if hits_orchestrator {
+                    "orchestrator killed"
+                } else {
+                    "worker killed"
+                });
+            } else {
+                // Mostly for longer than a lease, so that it wakes to find its work taken.
+                let from = Utc::now();
+                let until = from + Duration::from_secs(rng.u64(6..20));
+                member.process.signal(Signal::STOP);
+                member.thaw = Some(until);
+                self.freezes.push(Freeze { member: place, from, until });
+                faults.count(if hits_orchestrator {
+                    "orchestrator frozen"
+                } else {
+                    "worker frozen"
+                });
+            }
+        }
+        unreachable!()
+    }
+
+    /// As a supervisor would.
+    fn revive(&mut self) {
+        for (place, member) in self.members.iter_mut().enumerate() {
+            if member.process.has_exited() {
+                *member = Member::start(self.home, place);
+            } else if member.thaw.take_if(|thaw| *thaw <= Utc::now()).is_some() {
+                member.process.signal(Signal::CONT);
+            }
+        }
+    }
+}
+
+impl Member {
+    fn start(home: &mut Home, place: usize) -> Self {
+        home.set("OPENAI_API_KEY", &format!("member-{place}"));
+        let program = format!("briefwire-{}", ROLES[place / 2]);
+        Self { process: home.spawn(&program, &[], log(&format!("{program}-{place}"))), thaw: None }
+    }
+}

@@ -1,0 +1,147 @@
+//! Three nats-servers, of which one at a time is killed or cut off from the other two.
+
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
+
+use async_nats::jetstream::stream::ClusterInfo;
+use briefwire_nats::{Bus, Connection};
+use fastrand::Rng;
+use tokio::process::{Child, Command};
+use tokio::sync::watch;
+use tokio::time::sleep;
+
+use super::{Faults, route};
+use crate::support::{Home, until};
+
+const STREAMS: [&str; 7] = [
+    "BRIEFWIRE_LOG",
+    "BRIEFWIRE_JOURNAL",
+    "BRIEFWIRE_TASKS",
+    "BRIEFWIRE_INPUTS",
+    "BRIEFWIRE_REQUESTS",
+    "BRIEFWIRE_RESULTS",
+    "OBJ_BRIEFWIRE_BLOBS",
+];
+
+pub struct Nodes {
+    nodes: Vec<Node>,
+    cut: watch::Sender<Option<usize>>,
+    pub client: async_nats::Client,
+}
+
+struct Node {
+    port: u16,
+    command: Command,
+    process: Child,
+}
+
+impl Nodes {
+    pub async fn start(home: &Home) -> Self {
+        let (cut, dead_end) = (watch::Sender::new(None), route::dead_end().await);
+        let (client_ports, route_ports) = (free_ports(), free_ports());
+        let mut nodes = Vec::new();
+        for (node, port) in client_ports.into_iter().enumerate() {
+            let mut routes = Vec::new();
+            for peer in (0..3).filter(|peer| *peer != node) {
+                let link = route::open(route_ports[peer], [node, peer], cut.subscribe()).await;
+                routes.push(format!("nats://127.0.0.1:{link}"));
+            }
+            let (store, listen) = (home.path(format!("store-{node}")), route_ports[node]);
+            let config = format!(
+                r#"server_name: "{node}", listen: "127.0.0.1:{port}"
+                jetstream {{ store_dir: {store:?}, sync_interval: always }}
+                cluster {{ name: chaos, listen: "127.0.0.1:{listen}", advertise: "127.0.0.1:{dead_end}", routes: {routes:?} }}"#
+            );
+            home.write(&format!("node-{node}.conf"), config);
+            let mut command = Command::new(&home.nats_server);
+            command.arg("-c").arg(home.path(format!("node-{node}.conf")));
+            command.stderr(log(&format!("node-{node}"))).kill_on_drop(true);
+            nodes.push(Node { port, process: command.spawn().unwrap(), command });
+        }
+        let options = async_nats::ConnectOptions::new().retry_on_initial_connect();
+        let urls: Vec<String> = nodes.iter().map(Node::url).collect();
+        Self { nodes, cut, client: options.connect(urls).await.unwrap() }
+    }
+
+    pub fn urls(&self) -> String {
+        self.nodes.iter().map(Node::url).collect::<Vec<_>>().join(",")
+    }
+
+    pub async fn bus(&self) -> Bus {
+        let (connection, mut bus) =
+            (Connection { url: self.urls(), token: None, replicas: 3 }, None);
+        until("the cluster to form", async || {
+            bus = Bus::connect(&connection).await.ok();
+            bus.is_some()
+        })
+        .await;
+        bus.unwrap()
+    }
+
+    pub async fn torment(&mut self, mut rng: Rng, faults: &Faults) -> ! {
+        for round in 0.. {
+            sleep(Duration::from_secs(if round < 2 { 5 } else { rng.u64(20..40) })).await;
+            self.mend().await;
+            let stream = if round < 2 { STREAMS[0] } else { rng.choice(STREAMS).unwrap() };
+            let leader =
+                self.cluster_of(stream).await.and_then(|it| it.leader?.parse::<usize>().ok());
+            let Some(leader) = leader else { continue };
+            if round % 2 == 0 {
+                self.nodes[leader].process.kill().await.unwrap();
+                faults.count("stream leader killed");
+                sleep(Duration::from_secs(rng.u64(2..10))).await;
+            } else {
+                self.cut.send_replace(Some(leader));
+                faults.count("node cut off");
+                sleep(Duration::from_secs(rng.u64(8..20))).await;
+            }
+            self.mend().await;
+        }
+        unreachable!()
+    }
+
+    /// Returns once every stream has three current copies again.
+    pub async fn mend(&mut self) {
+        self.cut.send_replace(None);
+        for Node { process, command, .. } in &mut self.nodes {
+            if process.try_wait().unwrap().is_some() {
+                *process = command.spawn().unwrap();
+            }
+        }
+        for stream in STREAMS {
+            let is_whole = |cluster: ClusterInfo| {
+                cluster.leader.is_some()
+                    && cluster.replicas.iter().filter(|it| it.current).count() == 2
+            };
+            until(stream, async || self.cluster_of(stream).await.is_some_and(is_whole)).await;
+        }
+    }
+
+    async fn cluster_of(&self, stream: &str) -> Option<ClusterInfo> {
+        let stream =
+            async_nats::jetstream::new(self.client.clone()).get_stream(stream).await.ok()?;
+        stream.cached_info().cluster.clone()
+    }
+}
+
+impl Node {
+    fn url(&self) -> String {
+        format!("nats://127.0.0.1:{}", self.port)
+    }
+}
+
+/// From below the range that the system hands out, so that none is taken while its node is down.
+fn free_ports() -> [u16; 3] {
+    let is_free = |port: &u16| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok();
+    [(); 3]
+        .map(|()| std::iter::repeat_with(|| fastrand::u16(10_000..30_000)).find(is_free).unwrap())
+}
+
+/// A file in the folder that `CHAOS_LOGS` names, if it names one.
+pub fn log(name: &str) -> Stdio {
+    std::env::var_os("CHAOS_LOGS").map_or_else(Stdio::null, |folder| {
+        let file = PathBuf::from(folder).join(format!("{name}.log"));
+        std::fs::File::options().create(true).append(true).open(file).unwrap().into()
+    })
+}

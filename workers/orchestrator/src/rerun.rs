@@ -1,0 +1,39 @@
+//! A run copies what it takes from another, so that either can be deleted.
+
+use briefwire_nats::{Bus, BusError, Refusal};
+use briefwire_schemas::{BriefRequest, RequestError, Rerun, RunId};
+use briefwire_workflows::brief::Inheritance;
+
+use crate::record::Log;
+
+/// None for a request that starts at the beginning.
+pub async fn inherit(
+    bus: &Bus,
+    run: &RunId,
+    request: &BriefRequest,
+) -> Result<Result<Option<Inheritance>, RequestError>, Refusal> {
+    let Some(Rerun { run_id, from }) = &request.rerun else { return Ok(Ok(None)) };
+    let mut log = Log::new(bus, run_id);
+    let Some(earlier) = log.run().await? else {
+        let problem = format!("there is no run {run_id}; see `briefwire runs`");
+        return Ok(Err(RequestError::new("rerun.run_id", problem)));
+    };
+    let company = &earlier.spec().company_name;
+    if *company != request.company_name {
+        let problem = format!("run {run_id} is on {company}; give that name");
+        return Ok(Err(RequestError::new("company_name", problem)));
+    }
+    let inheritance = match earlier.bequest(log.entries(), from) {
+        Ok(inheritance) => inheritance,
+        Err(error) => return Ok(Err(RequestError::new("rerun.from", error))),
+    };
+    for sha256 in bus.blobs_by_run().await?.remove(run_id).unwrap_or_default() {
+        match bus.blob(run_id, &sha256).await {
+            Ok(bytes) => drop(bus.put_bytes(run, &bytes).await?),
+            // If the new run needs it, it finds it missing and makes it anew.
+            Err(BusError::MissingBlob(_) | BusError::DamagedBlob(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(Ok(Some(inheritance)))
+}

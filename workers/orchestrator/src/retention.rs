@@ -1,0 +1,75 @@
+//! Deleting what is older than `--keep-runs`. A run that has not ended is kept, however old.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use briefwire_nats::{Bus, BusError, Shelf, subjects};
+use briefwire_schemas::RunId;
+use chrono::{DateTime, Utc};
+
+use crate::Orchestrator;
+
+const LONGEST_INTERVAL: Duration = Duration::from_secs(3600);
+/// An upload belongs to no run until its request is published and admitted.
+const SHORTEST_LIFE_OF_AN_UPLOAD: Duration = Duration::from_secs(24 * 3600);
+
+impl Orchestrator {
+    pub(crate) async fn expire_forever(&self) -> ! {
+        let bus = &self.worker.bus;
+        loop {
+            let Some(keep) = self.worker.settings.storage.keep_runs else {
+                match std::future::pending::<std::convert::Infallible>().await {}
+            };
+            if let Err(error) = expire(bus, keep).await {
+                tracing::warn!(%error, "old runs were not deleted; will try again");
+            }
+            tokio::time::sleep((keep / 2).min(LONGEST_INTERVAL)).await;
+        }
+    }
+}
+
+async fn expire(bus: &Bus, keep: Duration) -> Result<(), BusError> {
+    let now = bus.now().await?;
+    let (mut blobs, mut sequence) = (bus.blobs_by_run().await?, 0);
+    while let Some(result) = bus.record_after(Shelf::AllResults, sequence).await?
+        && result.stored_at < now - keep
+    {
+        sequence = result.sequence;
+        let Some(run) = subjects::run_of(&result.subject) else { continue };
+        bus.delete_run(&run, &blobs.remove(&run).unwrap_or_default()).await?;
+        tracing::info!(%run, "deleted, as --keep-runs has passed");
+    }
+    for letter in bus.records(Shelf::DeadLetters).await? {
+        if letter.stored_at < now - keep {
+            bus.drop_dead_letter(letter.sequence).await?;
+        }
+    }
+    // Any upload may be for a request that is still queued.
+    if bus.queued_requests().await? > 0 {
+        return Ok(());
+    }
+    let mut owners: BTreeSet<RunId> = bus.all_runs().await?.into_iter().collect();
+    owners.insert(RunId::of_dead_letters());
+    for (run, uploads) in blobs.iter().filter(|(run, _)| !owners.contains(run)) {
+        if are_older(bus, run, uploads, now - keep.max(SHORTEST_LIFE_OF_AN_UPLOAD)).await? {
+            for sha256 in uploads {
+                bus.remove_blob(run, sha256).await?;
+            }
+        }
+    }
+    Ok(())
+}
+
+async fn are_older(
+    bus: &Bus,
+    run: &RunId,
+    blobs: &[String],
+    limit: DateTime<Utc>,
+) -> Result<bool, BusError> {
+    for sha256 in blobs {
+        if bus.blob_stored_at(run, sha256).await?.is_some_and(|at| at >= limit) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,43 @@
+//! A notice as a chat message. What to do comes before the evidence, as a long one is cut.
+
+use briefwire_schemas::{Done, Escalation, News, Notice, RunId};
+
+pub fn of(Notice { company, news, .. }: &Notice) -> String {
+    let run = news.run_id();
+    let brief = match company {
+        Some(company) => format!("The brief on {company} (run {run})"),
+        None => format!("Run {run}"),
+    };
+    let lines = match news {
+        News::Done(done) => result(&brief, done),
+        News::Escalation { escalation, .. } => escalated(&brief, run, escalation),
+    };
+    lines.join("\n")
+}
+
+fn result(brief: &str, done: &Done) -> Vec<String> {
+    if let Some(error) = &done.error {
+        return vec![format!("{brief} was not written: {error}")];
+    }
+    let score = done.verdict.zip(done.score);
+    let score = score.map(|(verdict, score)| format!(": {verdict}, {score:.1} out of 10"));
+    let mut lines = vec![format!("{brief} is ready{}.", score.unwrap_or_default())];
+    lines.extend(done.document_url.clone());
+    lines.push(format!("Get it with: briefwire export {} --out DIR", done.run_id));
+    lines.extend(done.caveats.iter().map(|caveat| format!("Caveat: {caveat}")));
+    lines
+}
+
+fn escalated(brief: &str, run: &RunId, escalation: &Escalation) -> Vec<String> {
+    let Escalation { summary, details, diagnosis, choices, actions, .. } = escalation;
+    let need = if actions.is_empty() { "needs attention" } else { "waits for a person" };
+    let mut lines = vec![format!("{brief} {need}. {summary}")];
+    if !actions.is_empty() {
+        lines.push(format!("Decide with: briefwire resolve {run} {}", escalation.options(" | ")));
+    }
+    lines.push(format!("Impact: {}", diagnosis.impact));
+    lines.push(format!("Advice: {}", diagnosis.recommendation));
+    lines.extend(choices.iter().zip(1..).map(|(choice, number)| format!("{number}. {choice}")));
+    lines.extend(details.iter().map(|detail| format!("Evidence: {detail}")));
+    lines
+}

@@ -1,0 +1,23 @@
+//! An order as its worker gets it.
+
+use briefwire_schemas::{Agent, Assignment, Binding, Engine};
+
+use super::{Order, Spec};
+
+impl Spec {
+    pub fn assignment(&self, agent: &Agent, order: &Order) -> Assignment {
+        let model = self.binding.model_of(agent.role).clone();
+        let model = if order.without_model { Engine::EvidenceOnly } else { model };
+        Assignment {
+            payload: order.payload.clone(),
+            binding: Binding { model, ..self.binding.clone() },
+            deadline_hint: format!("{}s", self.policy.expected_seconds(agent)),
+            allowed_milliseconds: self.policy.allowed(agent).num_milliseconds().try_into().ok(),
+            simplified: order.simplified,
+            revision_instructions: order.instructions.clone(),
+            previous_failure: order.previous_failure.clone(),
+            allowance_usd: order.allowance_usd,
+            without_search: order.without_search,
+        }
+    }
+}

@@ -27,7 +27,9 @@ pub enum BusError {
         "the broker's store has format {0}, which is newer than this program; upgrade Briefwire"
     )]
     NewerStore(u32),
-    #[error("the object {0} is not in the store; upload it before sending the request")]
+    #[error(
+        "the object {0} is not in the store; upload it before sending the request, or restore it from a backup"
+    )]
     MissingBlob(String),
     #[error("the object {0} does not have the size or SHA-256 that was given for it")]
     DamagedBlob(String),

@@ -30,7 +30,7 @@ async fn scenario_05_state_corruption() {
 
     assert_eq!(done.next().await["status"], "delivered");
     assert_eq!(model.calls("").len(), paid + 1, "only the gate's call is new");
-    let rebuilt = "run: rebuilt from its request and its journal: Some(true)";
+    let rebuilt = "evaluate: rebuilt from its request and its journal: Some(true)";
     assert!(cluster.home.incidents(RUN).await.contains(&rebuilt.to_owned()));
     cluster.home.run(&["export", RUN, "--out", "out"]).await.exits(0);
     traced_bundle(&cluster.home.path("out"));
@@ -101,7 +101,9 @@ async fn scenario_12_recovery_failure() {
     let mut tasks = cluster.listen("briefwire.task.researcher.>").await;
     let mut escalations = cluster.listen("briefwire.escalation.>").await;
     let mut done = cluster.listen("briefwire.done.>").await;
-    cluster.request(example_request()).await;
+    let mut request = example_request();
+    request["on_escalation"] = "wait".into();
+    cluster.request(request).await;
     let request = tasks.next().await["payload"]["request"].clone();
     cluster.home.run(&["backup", "runs.tar.gz"]).await.exits(0);
     // A rebuild starts from the request, so it cannot mend this.

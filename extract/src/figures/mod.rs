@@ -78,7 +78,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     {
         let is_long = has_record && matches!(field, Field::Revenue | Field::NetIncome);
         let years = if is_long { YEARS_OF_RECORD } else { YEARS_SHOWN };
-        let kept = recent(all.iter().filter(|figure| figure.field == field), years);
+        let kept = recent(corpus, all.iter().filter(|figure| figure.field == field), years);
         drafts.extend(kept.iter().map(|figure| figure.draft()));
         match field {
             Field::Revenue => revenue = kept,
@@ -97,16 +97,15 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
 }
 
 /// The last years, and the latest quarter or half with the same one a year before.
-fn recent<'f>(figures: impl Iterator<Item = &'f Figure>, years: i32) -> Vec<&'f Figure> {
+fn recent<'f>(
+    corpus: &Corpus,
+    figures: impl Iterator<Item = &'f Figure>,
+    years: i32,
+) -> Vec<&'f Figure> {
     let mut by_period: BTreeMap<Reverse<(i32, u8)>, Vec<&Figure>> = BTreeMap::new();
     for figure in figures {
         let kept = by_period.entry(Reverse(order(&figure.period))).or_default();
-        let disputes = |best: &Figure| {
-            figure.witness > best.witness.max(Witness::Management)
-                && figure.currency == best.currency
-                && (figure.value - best.value).abs() > DISAGREEMENT * best.value.abs()
-        };
-        if kept.is_empty() || matches!(kept.as_slice(), [best] if disputes(best)) {
+        if kept.is_empty() || matches!(kept.as_slice(), [best] if figure.disputes(best, corpus)) {
             kept.push(figure);
         }
     }
@@ -129,6 +128,22 @@ fn recent<'f>(figures: impl Iterator<Item = &'f Figure>, years: i32) -> Vec<&'f 
 }
 
 impl Figure {
+    /// The company's own later figure is a restatement of its earlier one, and no rival to it.
+    fn disputes(&self, best: &Self, corpus: &Corpus) -> bool {
+        let document = |figure: &Self| {
+            corpus.documents.iter().find(|it| it.entry.source.id == figure.evidence.source)
+        };
+        let is_far = (self.value - best.value).abs() > DISAGREEMENT * best.value.abs();
+        if !is_far || self.currency != best.currency {
+            return false;
+        }
+        let Some((own, other)) = document(self).zip(document(best)) else { return false };
+        let is_apart = self.evidence.source != best.evidence.source;
+        (self.witness == Witness::Outsider && (is_apart || best.witness != Witness::Outsider))
+            || (own.kind == SourceType::Internal) != (other.kind == SourceType::Internal)
+            || (is_apart && self.witness == best.witness && own.date == other.date)
+    }
+
     fn draft(&self) -> Draft {
         let loss = self.value < 0.0;
         let (topic, subject) = match self.field {

@@ -1,4 +1,4 @@
-use briefwire_schemas::SourceType::{Dataset, Filing, News, PressRelease, Transcript};
+use briefwire_schemas::SourceType::{Dataset, Filing, Internal, News, PressRelease, Transcript};
 
 use crate::{COVER, check, check_filing, expect, library};
 
@@ -175,4 +175,21 @@ fn a_column_may_be_headed_by_a_quarter_and_two_digits() {
             &["113"],
         );
     }
+}
+
+#[test]
+fn a_later_own_figure_replaces_an_earlier_one_and_any_other_rival_is_kept() {
+    let says = |revenue| {
+        format!(
+            "# Quillon reports results\n\nQuillon reported revenue of ${revenue} million for fiscal 2024.\n"
+        )
+    };
+    let (low, high) = (says(48), says(61));
+    let both = ["Revenue=48000000@FY2024", "Revenue=61000000@FY2024"];
+    let pair =
+        |first, second, day| [("a.md", first, "2025-02-10", &*low), ("b.md", second, day, &*high)];
+    check(&pair(PressRelease, PressRelease, "2025-06-10"), &both[1..], &both[..1]);
+    check(&pair(PressRelease, PressRelease, "2025-02-10"), &both, &[]);
+    check(&pair(PressRelease, Internal, "2025-06-10"), &both, &[]);
+    check(&pair(News, News, "2025-06-10"), &both, &[]);
 }

@@ -70,6 +70,9 @@ impl Account {
 
     fn command(&mut self, command: &Command) {
         match command {
+            Command::Assign(order) if order.cause == Cause::Ready => {
+                self.say(Some((&order.task, order.attempt)), asked(order))
+            }
             Command::Assign(order) => self.act(Some((&order.task, order.attempt)), asked(order)),
             Command::Withdraw { task, attempt, failure: Some(failure) } => {
                 self.fail(Some((task, *attempt)), failure)
@@ -82,7 +85,13 @@ impl Account {
                 self.act(Some((task, 0)), format!("escalated: {}", escalation.summary))
             }
             Command::Rebuild { cause } => {
-                self.fail(None, &Failure { class: FailureClass::State, message: cause.clone() });
+                // A task may have found the damage, and reported it already.
+                if self.open(None).all(|incident| incident.cause != *cause) {
+                    self.fail(
+                        None,
+                        &Failure { class: FailureClass::State, message: cause.clone() },
+                    );
+                }
                 self.act(None, "rebuilt from its request and its journal".to_owned());
             }
             Command::Excuse { since } => {

@@ -51,7 +51,7 @@ pub fn pack(docx: Docx, charts: &[&Chart], brief: &Brief) -> Result<Vec<u8>, Box
             "[Content_Types].xml" => xml.replace("</Types>", &format!("{types}</Types>")),
             "docProps/core.xml" => properties.clone(),
             "word/_rels/document.xml.rels" => {
-                xml.replace("</Relationships>", &format!("{relations}</Relationships>"))
+                in_order(&xml.replace("</Relationships>", &format!("{relations}</Relationships>")))
             }
             "word/document.xml" => with_charts(&with_styled_tables(&xml), &drawings),
             "word/styles.xml" => include_str!("../../templates/docx/styles.xml").to_owned(),
@@ -90,6 +90,14 @@ fn without_paragraph_ids(xml: &str) -> String {
     let mut pieces = xml.split(r#" w14:paraId=""#);
     let first = pieces.next();
     first.into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once('"')?.1))).collect()
+}
+
+/// The library lists links in the order of a hash map.
+fn in_order(relations: &str) -> String {
+    let mut pieces: Vec<&str> =
+        relations.trim_end().trim_end_matches("</Relationships>").split("<Relationship ").collect();
+    pieces[1..].sort_unstable();
+    pieces.join("<Relationship ") + "</Relationships>"
 }
 
 /// Tables take their rules from their style, and repeat their header. The brief's own text is

@@ -24,6 +24,13 @@ pub struct Access {
     pub token: SecretString,
 }
 
+#[derive(Debug, Clone, Copy)]
+pub enum Flush {
+    BeforeAcknowledging,
+    /// Every two minutes. A power cut loses what was accepted since.
+    Lazily,
+}
+
 /// The private server of a data folder.
 #[derive(Debug)]
 pub enum Broker {
@@ -52,12 +59,21 @@ impl Broker {
     /// Attaches to the folder's running server, or else starts one. With `offline`, a missing
     /// program is not fetched.
     pub async fn open(data_dir: &Path, offline: bool) -> Result<Self, BrokerError> {
+        Self::open_flushing(data_dir, offline, Flush::BeforeAcknowledging).await
+    }
+
+    /// `flush` holds only if this starts the server.
+    pub async fn open_flushing(
+        data_dir: &Path,
+        offline: bool,
+        flush: Flush,
+    ) -> Result<Self, BrokerError> {
         let folder = Folder::create(data_dir)?;
         let _opening = lock::take(&folder.opening_lock(), OPENING_PATIENCE).await?;
         let deadline = Instant::now() + HANDOVER_PATIENCE;
         while Instant::now() < deadline {
             if let Some(owner_lock) = lock::try_take(&folder.owner_lock())? {
-                return Owned::start(folder, owner_lock, offline).await.map(Self::Owned);
+                return Owned::start(folder, owner_lock, offline, flush).await.map(Self::Owned);
             }
             if let Some(access) = running_server(&folder) {
                 return Ok(Self::Attached(Attached { access, folder }));
@@ -109,11 +125,16 @@ impl Broker {
 }
 
 impl Owned {
-    async fn start(folder: Folder, owner_lock: File, offline: bool) -> Result<Self, BrokerError> {
+    async fn start(
+        folder: Folder,
+        owner_lock: File,
+        offline: bool,
+        flush: Flush,
+    ) -> Result<Self, BrokerError> {
         folder.withdraw_access();
         let program = find_server(offline).await?;
         let capacity = folder.capacity()?;
-        let (server, access) = Server::start(&program, &folder, capacity).await?;
+        let (server, access) = Server::start(&program, &folder, capacity, flush).await?;
         folder.publish_access(&access)?;
         tracing::debug!(url = access.url, program = %program.display(), "started nats-server");
         Ok(Self { access, folder, server: Box::new(server), capacity, _owner_lock: owner_lock })

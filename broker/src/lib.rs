@@ -8,7 +8,7 @@ mod folder;
 mod lock;
 mod server;
 
-pub use broker::{Access, Attached, Broker, Owned};
+pub use broker::{Access, Attached, Broker, Flush, Owned};
 pub use error::BrokerError;
 pub use find::find_server;
 pub use folder::default_data_dir;

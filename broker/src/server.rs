@@ -12,7 +12,7 @@ use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
 use crate::folder::Folder;
-use crate::{Access, BrokerError, lock};
+use crate::{Access, BrokerError, Flush, lock};
 
 const CONFIG: &str = "nats-server.conf";
 const PORTS: &str = "ports";
@@ -33,10 +33,11 @@ impl Server {
         program: &Path,
         folder: &Folder,
         capacity: u64,
+        flush: Flush,
     ) -> Result<(Self, Access), BrokerError> {
         let store_lock = lock::take(&folder.store_lock(), STORE_PATIENCE).await?;
         let token = format!("{}{}", Uuid::new_v4().simple(), Uuid::new_v4().simple());
-        folder.write_private(CONFIG, &config(&token, capacity))?;
+        folder.write_private(CONFIG, &config(&token, capacity, flush))?;
         let ports = folder.path().join(PORTS);
         let _ = fs::remove_dir_all(&ports);
         fs::create_dir(&ports).map_err(BrokerError::at(&ports))?;
@@ -78,7 +79,11 @@ impl Server {
 }
 
 /// Paths are relative to the server's working folder, so none needs quoting.
-fn config(token: &str, capacity: u64) -> String {
+fn config(token: &str, capacity: u64, flush: Flush) -> String {
+    let interval = match flush {
+        Flush::BeforeAcknowledging => "always",
+        Flush::Lazily => "2m",
+    };
     format!(
         r#"# Written anew at each start.
 host: "127.0.0.1"
@@ -86,7 +91,7 @@ port: -1
 ports_file_dir: "{PORTS}"
 pid_file: "nats-server.pid"
 authorization {{ token: "{token}", timeout: 10 }}
-jetstream {{ store_dir: ".", max_file_store: {capacity}, sync_interval: always }}
+jetstream {{ store_dir: ".", max_file_store: {capacity}, sync_interval: "{interval}" }}
 "#
     )
 }

@@ -1,3 +1,4 @@
+use std::num::{NonZeroU16, NonZeroUsize};
 use std::path::PathBuf;
 
 use briefwire_runtime::settings::WorkerSettings;
@@ -102,8 +103,11 @@ pub enum Command {
     Restore { file: PathBuf },
     /// Show what is configured, what answers, and what to set next
     Doctor,
-    /// Find or fetch a nats-server for the private broker, and print its path
+    /// Find or fetch a nats-server for the private broker, and print its path. With --nats-url,
+    /// create that broker's streams and consumers
     Setup,
+    /// Measure the orchestrator, the worker loop and a private broker, with steps that do no work
+    Bench(BenchArguments),
 }
 
 #[derive(Subcommand)]
@@ -202,4 +206,32 @@ pub struct BriefArguments {
     /// The request's id. The same command with the same id resumes or returns that run
     #[arg(long, value_name = "KEY")]
     pub id: Option<String>,
+}
+
+#[derive(Args)]
+pub struct BenchArguments {
+    /// How many runs to time
+    #[arg(long, value_name = "N", default_value = "1000")]
+    pub runs: NonZeroUsize,
+    /// How many of them are open at a time
+    #[arg(long, value_name = "N", default_value = "32")]
+    pub at_a_time: NonZeroUsize,
+    /// Workers, each with a connection of its own
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub workers: NonZeroUsize,
+    /// Tasks that a worker takes at a time, for each step
+    #[arg(long, value_name = "N", default_value = "32")]
+    pub slots: NonZeroU16,
+    /// How long each step waits
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    pub step_milliseconds: u64,
+    /// Let the broker acknowledge before it flushes
+    #[arg(long)]
+    pub lazy_flush: bool,
+    /// Publish all runs at once as a batch, and time single requests beside it
+    #[arg(long)]
+    pub batch: bool,
+    /// Keep the broker's store here, to measure one that is not empty [default: a temporary folder]
+    #[arg(long, value_name = "DIR")]
+    pub store: Option<PathBuf>,
 }

@@ -1,3 +1,4 @@
+mod bench;
 mod brief;
 mod control;
 mod dead_letters;
@@ -9,6 +10,7 @@ mod storage;
 mod submit;
 mod verify;
 
+use briefwire_nats::{Bus, Queue};
 use briefwire_schemas::{BriefRequest, Domain};
 
 use crate::arguments::{Command, Common};
@@ -36,13 +38,24 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Restore { file } => storage::restore(&file, common).await,
         Command::Verify { dir } => verify::run(&dir, common),
         Command::Doctor => Ok(doctor::run(common).await),
-        Command::Setup => {
-            print::out(
-                briefwire_broker::find_server(common.workers.offline).await?.to_string_lossy(),
-            );
-            Ok(Exit::Success)
-        }
+        Command::Setup => setup(common).await,
+        Command::Bench(arguments) => bench::run(&arguments, common).await,
     }
+}
+
+async fn setup(common: &Common) -> Result<Exit, CliError> {
+    let settings = &common.workers;
+    let Some(connection) = settings.connection() else {
+        print::out(briefwire_broker::find_server(settings.offline).await?.to_string_lossy());
+        return Ok(Exit::Success);
+    };
+    let bus = Bus::connect(&connection).await?;
+    let notices = briefwire_publisher::destinations(settings).into_iter().map(|(_, queue)| queue);
+    for queue in Queue::all().chain(notices) {
+        queue.depth(&bus).await?;
+    }
+    print::out(format!("The streams and consumers at {} are ready.", bus.address()));
+    Ok(Exit::Success)
 }
 
 async fn up(common: &Common) -> Result<Exit, CliError> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use briefwire_broker::{Broker, default_data_dir};
-use briefwire_nats::{Bus, BusError, Connection, Shutdown};
+use briefwire_nats::{Bus, BusError, Connection};
 use briefwire_runtime::{Worker, stop_signal};
 use secrecy::ExposeSecret;
 use tokio::task::JoinSet;
@@ -104,13 +104,13 @@ async fn open(common: &Common) -> Result<(Option<Broker>, Connection), CliError>
     }
     let data_dir = common.data_dir.clone().map_or_else(default_data_dir, Ok)?;
     let broker = Broker::open(&data_dir, common.workers.offline).await?;
-    let access = broker.access();
-    let connection = Connection {
-        url: access.url.clone(),
-        token: Some(access.token.expose_secret().to_owned()),
-        replicas: 1,
-    };
+    let connection = connection_to(&broker);
     Ok((Some(broker), connection))
+}
+
+pub fn connection_to(broker: &Broker) -> Connection {
+    let (url, token) = (broker.access().url.clone(), broker.access().token.expose_secret());
+    Connection { url, token: Some(token.to_owned()), replicas: 1, ..Connection::default() }
 }
 
 /// The workers stop with this command, and a notice would then wait for the next one.
@@ -120,7 +120,7 @@ async fn await_notices(bus: &Bus, common: &Common) {
         let sent = async {
             // The result is stored a moment after it is logged.
             tokio::time::sleep(POLL * 5).await;
-            while queue.backlog(bus).await.is_ok_and(|backlog| backlog > 0) {
+            while queue.depth(bus).await.is_ok_and(|depth| depth.waiting + depth.in_hand > 0) {
                 tokio::time::sleep(POLL).await;
             }
         };
@@ -141,7 +141,7 @@ async fn lost(broker: &mut Option<Broker>) {
 
 struct Workers {
     roles: JoinSet<Result<(), BusError>>,
-    shutdown: Shutdown,
+    worker: Worker,
 }
 
 impl Workers {
@@ -160,7 +160,7 @@ impl Workers {
         roles.spawn(briefwire_synthesis::serve(worker.clone()));
         roles.spawn(briefwire_quality_gate::serve(worker.clone()));
         roles.spawn(briefwire_publisher::serve(worker.clone()));
-        Self { roles, shutdown: worker.shutdown }
+        Self { roles, worker }
     }
 
     /// A role ends before shutdown only if it could not start.
@@ -172,7 +172,8 @@ impl Workers {
     }
 
     async fn stop(mut self) {
-        self.shutdown.request();
+        self.worker.shutdown.request();
         while self.roles.join_next().await.is_some() {}
+        self.worker.send_traces().await;
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use async_nats::jetstream::message::PublishMessage;
 use async_nats::jetstream::object_store::ObjectInfo;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE;
@@ -15,6 +16,8 @@ use crate::records::time_of;
 use crate::streams::{BLOB_STREAM, BLOBS};
 use crate::{Bus, BusError};
 
+const CHUNK_BYTES: usize = 512 * 1024;
+
 fn name(run: &RunId, sha256: &str) -> String {
     format!("{run}/{sha256}")
 }
@@ -24,18 +27,42 @@ fn description_subject(name: &str) -> String {
 }
 
 impl Bus {
+    /// In the object store's format. Its own writer first makes a direct get, which permissions
+    /// forbid, and purges the chunks of a put that it races with.
     pub async fn put_bytes(&self, run: &RunId, bytes: &[u8]) -> Result<BlobRef, BusError> {
         let blob = BlobRef::of(bytes);
-        let put = || async {
-            // A second put would purge the chunks that a reader may be on.
-            if !self.has_blob(run, &blob).await? {
-                let stored = self.blobs.put(name(run, &blob.sha256).as_str(), &mut &*bytes).await;
-                stored.map_err(BusError::during("store an object"))?;
-            }
-            Ok(())
+        if self.has_blob(run, &blob).await? {
+            return Ok(blob);
+        }
+        let digest = hex::decode(&blob.sha256).unwrap_or_default();
+        let info = ObjectInfo {
+            name: name(run, &blob.sha256),
+            bucket: BLOBS.to_owned(),
+            nuid: uuid::Uuid::new_v4().simple().to_string(),
+            size: bytes.len(),
+            chunks: bytes.len().div_ceil(CHUNK_BYTES),
+            digest: Some(format!("SHA-256={}", URL_SAFE.encode(digest))),
+            description: None,
+            metadata: Default::default(),
+            headers: None,
+            options: None,
+            modified: None,
+            deleted: false,
         };
-        self.patiently(put).await?;
+        for (place, chunk) in bytes.chunks(CHUNK_BYTES).enumerate() {
+            // The id keeps a chunk whose acknowledgement was lost from being stored twice.
+            let message = PublishMessage::build().message_id(format!("{}.{place}", info.nuid));
+            self.store(chunk_subject(&info), message.payload(chunk.to_vec().into())).await?;
+        }
+        self.describe(&info).await?;
         Ok(blob)
+    }
+
+    async fn describe(&self, info: &ObjectInfo) -> Result<(), BusError> {
+        let message = PublishMessage::build().header("Nats-Rollup", "sub");
+        self.store(description_subject(&info.name), message.payload(encode(info)?.into()))
+            .await
+            .map(drop)
     }
 
     pub async fn has_blob(&self, run: &RunId, blob: &BlobRef) -> Result<bool, BusError> {
@@ -51,7 +78,7 @@ impl Bus {
         }
     }
 
-    /// An object that no longer has the hash in its name is removed, so that it can be stored anew.
+    /// An object that no longer has the hash in its name is marked as deleted, so that it can be stored anew.
     pub async fn blob(&self, run: &RunId, hash: &str) -> Result<Vec<u8>, BusError> {
         let name = name(run, hash);
         loop {
@@ -59,9 +86,12 @@ impl Bus {
             if sha256(&bytes) == hash {
                 return Ok(bytes);
             }
-            // Else another worker has stored it again meanwhile, which purged the chunks being read.
-            if self.description(&name).await?.is_some_and(|(info, _)| info.nuid == version) {
-                self.remove_blob(run, hash).await?;
+            // Else another client has stored it again meanwhile, which purged the chunks being read.
+            if let Some((info, _)) =
+                self.description(&name).await?.filter(|(it, _)| it.nuid == version)
+            {
+                // Workers may write objects and not purge them.
+                self.describe(&ObjectInfo { deleted: true, ..info }).await?;
                 return Err(BusError::DamagedBlob(name));
             }
         }
@@ -104,10 +134,12 @@ impl Bus {
     /// Unlike the object store's own deletion, it leaves no marker behind.
     pub async fn remove_blob(&self, run: &RunId, sha256: &str) -> Result<(), BusError> {
         let name = name(run, sha256);
-        if let Some((info, _)) = self.description(&name).await? {
+        let subject = description_subject(&name);
+        let described = self.last(BLOB_STREAM, &subject).await?;
+        if let Some(info) = described.and_then(|message| decode(&name, &message.payload).ok()) {
             self.purge(BLOB_STREAM, chunk_subject(&info)).await?;
         }
-        self.purge(BLOB_STREAM, description_subject(&name)).await
+        self.purge(BLOB_STREAM, subject).await
     }
 
     /// The hashes of each run's objects. Names are encoded in subjects, so no run can be asked for alone.

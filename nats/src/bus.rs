@@ -3,36 +3,24 @@ use std::time::Duration;
 
 use async_nats::jetstream::context::PublishError;
 use async_nats::jetstream::message::{PublishMessage, StreamMessage};
-use async_nats::jetstream::object_store::ObjectStore;
 use async_nats::jetstream::stream::{LastRawMessageErrorKind, RawMessageError, Stream};
 use async_nats::jetstream::{self, ErrorCode};
-use async_nats::{ConnectOptions, ServerAddr};
-use briefwire_schemas::{Done, Rejected, RunId};
+use briefwire_schemas::{Done, Rejected, RunId, SpanContext};
+use bytes::Bytes;
 use futures::{Stream as AsyncStream, StreamExt, TryStreamExt};
 use serde::Serialize;
 
 use crate::error::{decode, encode};
-use crate::{BusError, streams, subjects};
+use crate::{BusError, Connection, streams, subjects};
 
 /// Long enough for a flush on a busy disk. A request to a server that has died takes this long to fail.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
-
-/// How to reach a broker. It holds secrets, so it has no `Debug`.
-#[derive(Clone)]
-pub struct Connection {
-    /// One address, or several with commas between. A user and password, or a token, may be in it.
-    pub url: String,
-    pub token: Option<String>,
-    /// For the streams that this process has to create.
-    pub replicas: usize,
-}
 
 /// A connection to a broker whose streams exist. Cheap to clone.
 #[derive(Clone)]
 pub struct Bus {
     pub(crate) client: async_nats::Client,
     pub(crate) jetstream: jetstream::Context,
-    pub(crate) blobs: ObjectStore,
     pub(crate) replicas: usize,
     pub(crate) clock: crate::lanes::Clock,
     pub(crate) is_patient: bool,
@@ -41,39 +29,13 @@ pub struct Bus {
 
 impl Bus {
     pub async fn connect(connection: &Connection) -> Result<Self, BusError> {
-        let refused =
-            |cause| BusError::Connect { url: without_credentials(&connection.url), cause };
-        let addresses: Vec<ServerAddr> = connection
-            .url
-            .split(',')
-            .map(|address| address.trim().parse())
-            .collect::<Result<_, std::io::Error>>()
-            .map_err(|cause| refused(cause.into()))?;
-        let mut options = ConnectOptions::new().name("briefwire");
-        let login = addresses.first().map(|address| (address.username(), address.password()));
-        options = match (&connection.token, login) {
-            (Some(token), _) => options.token(token.clone()),
-            (None, Some((Some(user), Some(password)))) => {
-                options.user_and_password(user.into(), password.into())
-            }
-            (None, Some((Some(token), None))) => options.token(token.into()),
-            (None, _) => options,
-        };
-        let client = options.connect(addresses).await.map_err(|cause| refused(cause.into()))?;
-        let server = client.server_info();
-        if !client.is_server_compatible(2, 10, 0) {
-            return Err(BusError::OldServer(server.version));
-        }
-        if server.cluster.is_some() && !client.is_server_compatible(2, 10, 23) {
-            return Err(BusError::OldCluster(server.version));
-        }
+        let client = connection.open().await?;
         let mut jetstream = jetstream::new(client.clone());
         jetstream.set_timeout(REQUEST_TIMEOUT);
-        let blobs = streams::ensure(&jetstream, connection.replicas).await?;
+        streams::ensure(&jetstream, connection.replicas).await?;
         Ok(Self {
             client,
             jetstream,
-            blobs,
             replicas: connection.replicas,
             clock: Default::default(),
             is_patient: false,
@@ -88,19 +50,34 @@ impl Bus {
         id: Option<&str>,
         message: &impl Serialize,
     ) -> Result<(), BusError> {
-        let mut publish = PublishMessage::build().payload(encode(message)?.into());
+        self.publish_within(None, subject, id, message).await
+    }
+
+    /// Like [`Self::publish`], as a part of `span`.
+    pub async fn publish_within(
+        &self,
+        span: Option<&SpanContext>,
+        subject: String,
+        id: Option<&str>,
+        message: &impl Serialize,
+    ) -> Result<(), BusError> {
+        let mut publish = traced(span, encode(message)?);
         if let Some(id) = id {
             publish = publish.message_id(id);
         }
         self.store(subject, publish).await.map(drop)
     }
 
-    /// Stores a run's result unless it is there, so that live subscribers hear it once.
-    pub async fn finish(&self, done: &Done) -> Result<(), BusError> {
-        if !self.has_ended(&done.run_id).await? {
-            self.append(subjects::done(&done.run_id), 0, encode(done)?).await?;
-        }
-        Ok(())
+    /// Stores a run's result, unless it has one. Live subscribers hear it either way.
+    pub async fn finish(&self, span: &SpanContext, done: &Done) -> Result<(), BusError> {
+        let publish = traced(Some(span), encode(done)?).expected_last_subject_sequence(0);
+        self.store(subjects::done(&done.run_id), publish).await.map(drop)
+    }
+
+    /// Whether JetStream answers, and soon.
+    pub async fn is_ready(&self) -> bool {
+        let asked = self.jetstream.get_stream(streams::TASKS);
+        matches!(tokio::time::timeout(Duration::from_secs(2), asked).await, Ok(Ok(_)))
     }
 
     pub async fn has_ended(&self, run: &RunId) -> Result<bool, BusError> {
@@ -109,8 +86,7 @@ impl Bus {
 
     /// How many accepted requests no orchestrator has dealt with yet.
     pub async fn queued_requests(&self) -> Result<u64, BusError> {
-        let info = self.stream(streams::REQUESTS).await?.get_info().await;
-        Ok(info.map_err(BusError::during("count requests"))?.state.messages)
+        self.messages_in(streams::REQUESTS).await
     }
 
     /// Whether a person's decision on the run is stored, and no orchestrator has dealt with it yet.
@@ -128,14 +104,18 @@ impl Bus {
     pub async fn rejections(
         &self,
     ) -> Result<impl AsyncStream<Item = Rejected> + Unpin + use<>, BusError> {
-        let messages = self
-            .client
-            .subscribe(subjects::REJECTED)
-            .await
-            .map_err(BusError::during("take a subscription"))?;
-        Ok(messages.filter_map(|message| {
-            std::future::ready(decode(subjects::REJECTED, &message.payload).ok())
-        }))
+        let messages = self.listen(subjects::REJECTED).await?;
+        Ok(messages.filter_map(|(subject, body)| std::future::ready(decode(&subject, &body).ok())))
+    }
+
+    /// The subject and body of each message that is published from now on.
+    pub async fn listen(
+        &self,
+        filter: &'static str,
+    ) -> Result<impl AsyncStream<Item = (String, Bytes)> + Unpin + use<>, BusError> {
+        let messages = self.client.subscribe(filter).await;
+        let messages = messages.map_err(BusError::during("take a subscription"))?;
+        Ok(messages.map(|message| (message.subject.to_string(), message.payload)))
     }
 
     /// Waits until the broker has everything that was sent, acknowledgements included.
@@ -222,6 +202,12 @@ impl Bus {
     }
 }
 
+fn traced(span: Option<&SpanContext>, body: Vec<u8>) -> PublishMessage {
+    let message = PublishMessage::build().payload(body.into());
+    span.into_iter()
+        .fold(message, |message, span| message.header(SpanContext::HEADER, span.header()))
+}
+
 pub(crate) fn found(
     result: Result<StreamMessage, RawMessageError>,
 ) -> Result<Option<StreamMessage>, BusError> {
@@ -239,20 +225,4 @@ fn is_lost_race(error: &PublishError) -> bool {
         .map(jetstream::Error::error_code);
     code == Some(ErrorCode::STREAM_WRONG_LAST_SEQUENCE)
         || code == Some(ErrorCode::STREAM_WRONG_LAST_SEQUENCE_CONSTANT)
-}
-
-fn without_credentials(url: &str) -> String {
-    let host = |address: &str| address.rsplit('@').next().unwrap_or_default().to_owned();
-    url.split(',').map(host).collect::<Vec<_>>().join(",")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn errors_show_no_password() {
-        assert_eq!(
-            super::without_credentials("nats://me:secret@a:4222,nats://b"),
-            "a:4222,nats://b"
-        );
-    }
 }

@@ -14,7 +14,7 @@ pub enum BusError {
     #[error("nats-server {0} is too old for Briefwire's consumers; upgrade it to 2.10.23 or newer")]
     OldServer(String),
     #[error(
-        "cannot set up the stream {stream}: {cause}. The server needs JetStream (start it with -js) and free storage"
+        "cannot set up the stream {stream}: {cause}. The server needs JetStream (start it with -js) and free storage. Under permissions, run `briefwire setup` as the operator first"
     )]
     Setup { stream: &'static str, cause: Cause },
     #[error("the broker could not {action}: {cause}")]

@@ -36,14 +36,20 @@ impl Bus {
         Ok(entries)
     }
 
-    /// Appends only if the log still ends at `position`.
+    pub async fn log_ends_at(&self, run: &RunId, position: Position) -> Result<bool, BusError> {
+        let last = self.last(streams::LOG, &subjects::log(run)).await?;
+        Ok(last.is_some_and(|message| message.sequence == position.0))
+    }
+
+    /// Appends only if the log still ends at `position`, which then moves on.
     pub async fn append_log(
         &self,
         run: &RunId,
-        position: Position,
+        position: &mut Position,
         entry: &impl Serialize,
     ) -> Result<Appended, BusError> {
         let sequence = self.append(subjects::log(run), position.0, encode(entry)?).await?;
+        position.0 = sequence.unwrap_or(position.0);
         Ok(sequence.map_or(Appended::LostRace, |_| Appended::Stored))
     }
 

@@ -2,8 +2,9 @@ use std::time::Duration;
 
 use async_nats::jetstream::consumer::{AckPolicy, DeliverPolicy, PullConsumer, pull};
 use briefwire_schemas::{Agent, Role};
+use chrono::{DateTime, Utc};
 
-use crate::{Bus, BusError, streams, subjects};
+use crate::{Bus, BusError, Record, streams, subjects};
 
 /// How long after its worker's last sign of life a message goes to another.
 pub(crate) const LEASE: Duration = Duration::from_secs(10);
@@ -13,11 +14,31 @@ pub(crate) const LEASE: Duration = Duration::from_secs(10);
 pub struct Queue {
     pub(crate) role: Role,
     pub(crate) name: String,
-    stream: &'static str,
+    pub(crate) stream: &'static str,
     filters: Vec<String>,
+    /// For a queue that yields: the runs at work at which it is left alone.
+    pub(crate) yields_at: Option<u64>,
+}
+
+/// How much a queue holds.
+pub struct Depth {
+    pub waiting: u64,
+    pub in_hand: u64,
+    /// When the first of those that wait was stored.
+    pub since: Option<DateTime<Utc>>,
 }
 
 impl Queue {
+    /// Those of the orchestrator and of every agent.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let own = [Self::requests(), Self::batch_requests(u64::MAX), Self::inputs()];
+        own.into_iter().chain(Agent::all().map(Self::agent))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// One agent's tasks and revisions.
     pub fn agent(agent: &Agent) -> Self {
         Self {
@@ -25,6 +46,7 @@ impl Queue {
             name: format!("{}-{}", agent.role, agent.slug),
             stream: streams::TASKS,
             filters: vec![subjects::task(agent), subjects::revision(agent)],
+            yields_at: None,
         }
     }
 
@@ -32,13 +54,18 @@ impl Queue {
         Self::orchestrator("requests", streams::REQUESTS, vec![subjects::request("*", false)])
     }
 
-    pub fn batch_requests() -> Self {
-        Self::orchestrator("batch", streams::REQUESTS, vec![subjects::request("*", true)])
+    /// They are taken only while no task waits for a worker, and fewer than `most_runs` are at work.
+    pub fn batch_requests(most_runs: u64) -> Self {
+        let filters = vec![subjects::request("*", true)];
+        Self {
+            yields_at: Some(most_runs),
+            ..Self::orchestrator("batch", streams::REQUESTS, filters)
+        }
     }
 
     /// Workers' outputs and people's decisions.
     pub fn inputs() -> Self {
-        Self::orchestrator("inputs", streams::INPUTS, Vec::new())
+        Self::orchestrator("inputs", streams::INPUTS, vec!["briefwire.>".to_owned()])
     }
 
     /// Results and escalations for one destination, from the time that it is first set up.
@@ -49,6 +76,7 @@ impl Queue {
             name: format!("courier-{destination}"),
             stream: streams::RESULTS,
             filters: filters.map(|filter| format!("briefwire.{filter}")).into(),
+            yields_at: None,
         }
     }
 
@@ -64,14 +92,27 @@ impl Queue {
         })
     }
 
-    /// How many of its messages are not dealt with yet.
-    pub async fn backlog(&self, bus: &Bus) -> Result<u64, BusError> {
+    /// Creates the consumer if it is missing.
+    pub async fn depth(&self, bus: &Bus) -> Result<Depth, BusError> {
         let consumer = self.open(bus).await?;
-        Ok(consumer.cached_info().num_pending + consumer.cached_info().num_ack_pending as u64)
+        let info = consumer.cached_info();
+        let mut times = Vec::new();
+        for filter in self.filters.iter().filter(|_| info.num_pending > 0) {
+            let first = bus.next(self.stream, filter, info.delivered.stream_sequence).await?;
+            times.extend(first.map(|message| Record::from(message).stored_at));
+        }
+        let (waiting, in_hand) = (info.num_pending, info.num_ack_pending as u64);
+        Ok(Depth { waiting, in_hand, since: times.into_iter().min() })
     }
 
     fn orchestrator(name: &str, stream: &'static str, filters: Vec<String>) -> Self {
-        Self { role: Role::Orchestrator, name: format!("orchestrator-{name}"), stream, filters }
+        Self {
+            role: Role::Orchestrator,
+            name: format!("orchestrator-{name}"),
+            stream,
+            filters,
+            yields_at: None,
+        }
     }
 
     /// Creates the consumer if it is missing.

@@ -4,6 +4,7 @@ use async_nats::jetstream::message::{PublishMessage, StreamMessage};
 use briefwire_schemas::RunId;
 use bytes::Bytes;
 use chrono::{DateTime, Utc};
+use futures::TryStreamExt;
 
 use crate::{Bus, BusError, streams, subjects};
 
@@ -15,6 +16,7 @@ pub enum Shelf<'a> {
     Escalations(&'a RunId),
     Result(&'a RunId),
     AllResults,
+    AllEscalations,
     DeadLetters,
     Requests,
     Decisions,
@@ -37,6 +39,7 @@ impl Shelf<'_> {
             Self::Escalations(run) => (streams::RESULTS, subjects::escalation(run)),
             Self::Result(run) => (streams::RESULTS, subjects::done(run)),
             Self::AllResults => (streams::RESULTS, "briefwire.done.*".to_owned()),
+            Self::AllEscalations => (streams::RESULTS, "briefwire.escalation.*".to_owned()),
             Self::DeadLetters => (streams::RESULTS, "briefwire.dead.*".to_owned()),
             Self::Requests => (streams::REQUESTS, "briefwire.request.>".to_owned()),
             Self::Decisions => (streams::INPUTS, "briefwire.control.>".to_owned()),
@@ -93,6 +96,16 @@ impl Bus {
     /// Stores a message under no id, so that the broker takes it however lately it saw the same.
     pub async fn send(&self, subject: String, body: Vec<u8>) -> Result<(), BusError> {
         self.store(subject, PublishMessage::build().payload(body.into())).await.map(drop)
+    }
+
+    /// How many it holds.
+    pub async fn count(&self, shelf: Shelf<'_>) -> Result<usize, BusError> {
+        let (name, filter) = shelf.place();
+        let listing = self.stream(name).await?.info_with_subjects(filter).await;
+        let counts = listing.map_err(BusError::during("list subjects"))?.map_ok(|(_, count)| count);
+        let counts: Vec<usize> =
+            counts.try_collect().await.map_err(BusError::during("list subjects"))?;
+        Ok(counts.into_iter().sum())
     }
 
     /// Every run that has a log.

@@ -16,9 +16,9 @@ impl Bus {
                 self.drop_dead_letter(number).await?;
             }
         }
+        self.clear_timers(run).await?;
         let places = [
             (streams::PROGRESS, format!("briefwire.progress.*.{run}.*")),
-            (streams::TIMERS, format!("briefwire.timer.{run}.*")),
             (streams::RESULTS, format!("briefwire.notice.*.*.{run}")),
             Shelf::Journal(run).place(),
             Shelf::Escalations(run).place(),

@@ -1,4 +1,8 @@
-//! New runs wait while storage is short, so that those that have begun have room to finish.
+//! When a run may begin. Requests wait in their stream, where they cost nothing and have no deadline.
+
+use std::time::Duration;
+
+use futures::TryStreamExt;
 
 use crate::{Bus, BusError, streams};
 
@@ -12,31 +16,92 @@ const WATCHED: [&str; 6] = [
     streams::TASKS,
     streams::INPUTS,
 ];
+const SHORTEST_PAUSE: Duration = Duration::from_millis(2);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+
+struct Gauge {
+    what: &'static str,
+    used: u64,
+    limit: u64,
+}
 
 impl Bus {
-    /// [`BusError::Full`] if a stream, the account or the store is 80% full.
+    /// [`BusError::Full`] if a stream, the account or the store is 80% full, so that the runs that
+    /// have begun have room to finish.
     pub async fn check_room(&self) -> Result<(), BusError> {
+        let is_full = |it: &Gauge| it.used.saturating_mul(100) / it.limit >= ADMITS_BELOW_PERCENT;
+        match self.gauges().await?.into_iter().find(is_full) {
+            Some(Gauge { what, used, limit }) => Err(BusError::Full(format!(
+                "{what} holds {used} of {limit} bytes, and no run is begun past {ADMITS_BELOW_PERCENT}%"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The share that is used of whatever is fullest; 0 where nothing has a known limit.
+    pub async fn fullness(&self) -> Result<f64, BusError> {
+        let shares = self.gauges().await?.into_iter().map(|it| it.used as f64 / it.limit as f64);
+        Ok(shares.fold(0.0, f64::max))
+    }
+
+    async fn gauges(&self) -> Result<Vec<Gauge>, BusError> {
         let action = "tell how full it is";
         let account = self.jetstream.query_account().await.map_err(BusError::during(action))?;
         let allowed = account.limits.max_storage.and_then(|bytes| u64::try_from(bytes).ok());
-        check("the account", account.storage, allowed)?;
-        check("the store", account.storage, self.capacity)?;
+        let mut all = vec![
+            ("the account", account.storage, allowed),
+            ("the store", account.storage, self.capacity),
+        ];
         for name in WATCHED {
             let info = self.stream(name).await?.get_info().await;
             let info = info.map_err(BusError::during(action))?;
-            check(name, info.state.bytes, info.config.max_bytes.try_into().ok())?;
+            all.push((name, info.state.bytes, info.config.max_bytes.try_into().ok()));
         }
-        Ok(())
+        let gauge = |(what, used, limit): (_, _, Option<u64>)| {
+            Some(Gauge { what, used, limit: limit.filter(|limit| *limit > 0)? })
+        };
+        Ok(all.into_iter().filter_map(gauge).collect())
     }
-}
 
-fn check(what: &str, used: u64, limit: Option<u64>) -> Result<(), BusError> {
-    match limit.filter(|limit| *limit > 0) {
-        Some(limit) if used.saturating_mul(100) / limit >= ADMITS_BELOW_PERCENT => {
-            Err(BusError::Full(format!(
-                "{what} holds {used} of {limit} bytes, and no run is begun past {ADMITS_BELOW_PERCENT}%"
-            )))
+    pub(crate) async fn until_room(&self) {
+        let mut has_warned = false;
+        while let Err(error @ BusError::Full(_)) = self.check_room().await {
+            if !std::mem::replace(&mut has_warned, true) {
+                tracing::warn!("requests wait, as {error}");
+            }
+            tokio::time::sleep(LONGEST_PAUSE * 2).await;
         }
-        _ => Ok(()),
+    }
+
+    /// Waits until no task lacks a worker and fewer than `most_runs` are at work. So a batch goes as
+    /// fast as its workers do, and leaves no line for another request to stand in.
+    pub(crate) async fn until_spare_capacity(&self, most_runs: u64) {
+        let mut pause = SHORTEST_PAUSE;
+        while !self.has_spare_capacity(most_runs).await.unwrap_or_default() {
+            tokio::time::sleep(pause).await;
+            pause = (pause * 2).min(LONGEST_PAUSE);
+        }
+    }
+
+    async fn has_spare_capacity(&self, most_runs: u64) -> Result<bool, BusError> {
+        let action = "tell how busy it is";
+        let in_hand = async {
+            let consumers = self.stream(streams::TASKS).await?.consumers();
+            let counts = consumers.map_ok(|consumer| consumer.num_ack_pending as u64);
+            counts.try_collect::<Vec<_>>().await.map_err(BusError::during(action))
+        };
+        let (runs, tasks, in_hand) =
+            tokio::try_join!(self.runs_at_work(), self.messages_in(streams::TASKS), in_hand)?;
+        Ok(runs < most_runs && tasks <= in_hand.into_iter().sum())
+    }
+
+    /// Each has a timer. One that waits for a person has none, and one that is paused may have two.
+    pub async fn runs_at_work(&self) -> Result<u64, BusError> {
+        self.messages_in(streams::TIMERS).await
+    }
+
+    pub(crate) async fn messages_in(&self, stream: &str) -> Result<u64, BusError> {
+        let info = self.stream(stream).await?.get_info().await;
+        Ok(info.map_err(BusError::during("count messages"))?.state.messages)
     }
 }

@@ -63,10 +63,7 @@ fn configs(replicas: usize) -> [(&'static str, Config); 11] {
     ]
 }
 
-pub async fn ensure(
-    jetstream: &Context,
-    replicas: usize,
-) -> Result<object_store::ObjectStore, BusError> {
+pub async fn ensure(jetstream: &Context, replicas: usize) -> Result<(), BusError> {
     for (stream, config) in configs(replicas) {
         // A replica that lost the race to create it finds it on the second look.
         let found = match jetstream.get_or_create_stream(config.clone()).await {
@@ -79,8 +76,8 @@ pub async fn ensure(
             return Err(BusError::NewerStore(newer));
         }
     }
-    if let Ok(store) = jetstream.get_object_store(BLOBS).await {
-        return Ok(store);
+    if jetstream.get_object_store(BLOBS).await.is_ok() {
+        return Ok(());
     }
     let config = object_store::Config {
         bucket: BLOBS.to_owned(),
@@ -88,10 +85,9 @@ pub async fn ensure(
         ..Default::default()
     };
     match jetstream.create_object_store(config).await {
-        Ok(store) => Ok(store),
-        Err(cause) => jetstream
-            .get_object_store(BLOBS)
-            .await
-            .map_err(|_| BusError::Setup { stream: BLOBS, cause: cause.into() }),
+        Err(cause) if jetstream.get_object_store(BLOBS).await.is_err() => {
+            Err(BusError::Setup { stream: BLOBS, cause: cause.into() })
+        }
+        _ => Ok(()),
     }
 }

@@ -34,6 +34,10 @@ impl Bus {
         Ok(self.last(streams::TIMERS, &subject(run, due)).await?.is_some())
     }
 
+    pub async fn clear_timers(&self, run: &RunId) -> Result<(), BusError> {
+        self.purge(streams::TIMERS, format!("{PREFIX}{run}.*")).await
+    }
+
     pub async fn clear_timer(&self, run: &RunId, due: DateTime<Utc>) -> Result<(), BusError> {
         self.purge(streams::TIMERS, subject(run, due)).await
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use async_nats::jetstream::consumer::PullConsumer;
 use async_nats::jetstream::{AckKind, Message};
-use briefwire_schemas::DeadLetter;
+use briefwire_schemas::{DeadLetter, SpanContext};
 use bytes::Bytes;
 use chrono::{DateTime, Utc};
 use futures::StreamExt;
@@ -35,6 +35,8 @@ pub struct Incoming {
     pub stored_at: DateTime<Utc>,
     /// This one included.
     pub deliveries: u64,
+    /// The span that its sender was in.
+    pub span: Option<SpanContext>,
 }
 
 /// Why a handler did not finish with a message.
@@ -89,6 +91,10 @@ impl Shutdown {
         self.requested.cancel();
     }
 
+    pub fn is_requested(&self) -> bool {
+        self.requested.is_cancelled()
+    }
+
     async fn overdue(&self) {
         self.requested.cancelled().await;
         tokio::time::sleep(self.grace).await;
@@ -132,8 +138,12 @@ impl<H: Handler> Loop<H> {
     async fn pull_forever(self: &Arc<Self>, mut consumer: PullConsumer) {
         let mut next_room_check = Instant::now();
         loop {
+            drop(self.slots.acquire().await);
+            if let Some(most_runs) = self.queue.yields_at {
+                self.bus.until_spare_capacity(most_runs).await;
+            }
             if self.queue.starts_runs() && Instant::now() >= next_room_check {
-                self.await_room().await;
+                self.bus.until_room().await;
                 next_room_check = Instant::now() + ROOM_CHECK_LASTS;
             }
             let Err(error) = self.pull(&consumer).await else { continue };
@@ -152,19 +162,8 @@ impl<H: Handler> Loop<H> {
         }
     }
 
-    async fn await_room(&self) {
-        let mut has_warned = false;
-        while let Err(error @ BusError::Full(_)) = self.bus.check_room().await {
-            if !std::mem::replace(&mut has_warned, true) {
-                tracing::warn!(queue = self.queue.name, "requests wait, as {error}");
-            }
-            tokio::time::sleep(ROOM_CHECK_LASTS).await;
-        }
-    }
-
     /// Asks for no more than there are free slots, as a message's lease starts when it is delivered.
     async fn pull(self: &Arc<Self>, consumer: &PullConsumer) -> Result<(), async_nats::Error> {
-        drop(self.slots.acquire().await?);
         let free = self.slots.available_permits();
         let mut batch =
             consumer.batch().max_messages(free).expires(PULL_LIFETIME).messages().await?;
@@ -194,6 +193,9 @@ impl<H: Handler> Loop<H> {
             identity: format!("{}-{}", info.stream_sequence, info.published.unix_timestamp_nanos()),
             stored_at: time_of(info.published.unix_timestamp_nanos()),
             deliveries: info.delivered.unsigned_abs(),
+            span: (message.headers.as_ref()).and_then(|headers| {
+                SpanContext::from_header(headers.get(SpanContext::HEADER)?.as_str())
+            }),
         };
         let answer = tokio::select! {
             answer = self.settle(incoming) => answer,

@@ -8,7 +8,7 @@ use briefwire_schemas::{Tool, sha256};
 use crate::exchange::{Reply, Request, Setback, Unanswered};
 use crate::limiter::{Lane, Turn};
 use crate::{
-    Endpoint, EndpointError, ErrorKind, Network, Service, ServiceError, StoreError, Stores,
+    Endpoint, EndpointError, ErrorKind, Network, Service, ServiceError, StoreError, Stores, Try,
     endpoint,
 };
 
@@ -117,7 +117,12 @@ impl Caller {
         loop {
             self.await_turn(request, &mut waits).await?;
             self.check_still_unanswered(request).await?;
-            let setback = match request.send().await.and_then(|reply| read(&reply)) {
+            let outcome = request.send().await.and_then(|reply| read(&reply));
+            self.stores.lanes.note(
+                request.service,
+                outcome.as_ref().map_or_else(Setback::as_try, |_| Try::Answered),
+            );
+            let setback = match outcome {
                 Ok(value) => {
                     self.update(request, |lane, _| lane.answered()).await.ok();
                     return Ok(value);

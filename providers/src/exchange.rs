@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{Endpoint, ErrorKind, Service, ServiceError, endpoint};
+use crate::{Endpoint, ErrorKind, Service, ServiceError, Try, endpoint};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_BYTES: u64 = 100 * 1024 * 1024;
@@ -27,7 +27,7 @@ pub(crate) struct Request {
     client: reqwest::Client,
     body: Option<Vec<u8>>,
     /// They are no part of its hash, so a key goes here and never into the address or body.
-    headers: Vec<(&'static str, SecretString)>,
+    headers: Vec<(String, SecretString)>,
     key: Option<SecretString>,
     pub timeout: Duration,
     pub max_bytes: u64,
@@ -100,8 +100,8 @@ impl Request {
         self.with_body("application/json", serde_json::json!(json).to_string())
     }
 
-    pub fn header(mut self, name: &'static str, value: &str) -> Self {
-        self.headers.push((name, value.into()));
+    pub fn header(mut self, name: &str, value: &str) -> Self {
+        self.headers.push((name.to_owned(), value.into()));
         self
     }
 
@@ -149,7 +149,7 @@ impl Request {
         let method = if self.body.is_some() { Method::POST } else { Method::GET };
         let mut builder = self.client.request(method, self.url.clone()).timeout(self.timeout);
         for (name, value) in &self.headers {
-            builder = builder.header(*name, value.expose_secret());
+            builder = builder.header(name, value.expose_secret());
         }
         self.body.clone().into_iter().fold(builder, RequestBuilder::body)
     }
@@ -198,6 +198,18 @@ pub(crate) enum Setback {
     /// Worth another try.
     Passing(String),
     Final(ErrorKind, String),
+}
+
+impl Setback {
+    pub fn as_try(&self) -> Try {
+        match self {
+            Self::Throttled(..) => Try::Throttled,
+            Self::Passing(_) | Self::Final(ErrorKind::TimedOut | ErrorKind::Unknown, _) => {
+                Try::Failed
+            }
+            Self::Final(..) => Try::Refused,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

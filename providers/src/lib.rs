@@ -15,15 +15,16 @@ pub mod registries;
 pub mod search;
 mod service;
 mod stores;
+pub mod traces;
 pub mod web;
 
 pub use caller::Caller;
 pub use endpoint::{Endpoint, EndpointError};
 pub use error::{ErrorKind, ServiceError};
-pub use limiter::{Rate, RateSetting};
+pub use limiter::{Rate, RateSetting, breaker_is_open};
 pub use network::{Network, NetworkSettings, Recovery};
 pub use service::Service;
-pub use stores::{Cache, Journal, Lanes, StoreError, Stores};
+pub use stores::{Cache, Journal, Lanes, StoreError, Stores, Try};
 
 #[cfg(test)]
 mod testing;

@@ -69,6 +69,11 @@ fn milliseconds(duration: Duration) -> i64 {
     i64::try_from(duration.as_micros().div_ceil(1000)).unwrap_or(i64::MAX)
 }
 
+/// `lane` is the stored state of a service's lane.
+pub fn breaker_is_open(lane: &[u8], now: chrono::DateTime<chrono::Utc>) -> bool {
+    serde_json::from_slice::<Lane>(lane).is_ok_and(|lane| lane.open_until > now.timestamp_millis())
+}
+
 impl Lane {
     /// Takes a turn if one is due. Turns are not booked ahead, so a wait hint holds for those who queue too.
     pub fn take(&mut self, now: i64, rate: Rate, recovery: &Recovery) -> Turn {

@@ -31,10 +31,12 @@ pub enum Service {
     Slack,
     /// Drive, and the service that signs in to it.
     Google,
+    /// A collector of traces.
+    Otlp,
 }
 
 impl Service {
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 21] = [
         Self::Sec,
         Self::Wikidata,
         Self::Wikipedia,
@@ -55,6 +57,7 @@ impl Service {
         Self::Webhook,
         Self::Slack,
         Self::Google,
+        Self::Otlp,
     ];
 
     /// Its name in settings.
@@ -96,6 +99,7 @@ impl Service {
             Self::Webhook => ("webhook", "The webhook", None),
             Self::Slack => ("slack", "Slack", None),
             Self::Google => ("google", "Google Drive", Some("https://www.googleapis.com")),
+            Self::Otlp => ("otlp", "The collector of traces", None),
         }
     }
 
@@ -112,6 +116,7 @@ impl Service {
             Self::Searxng => Some("SEARXNG_URL"),
             Self::Webhook => Some("BRIEFWIRE_WEBHOOK_URL"),
             Self::Slack => Some("SLACK_WEBHOOK_URL"),
+            Self::Otlp => Some("OTEL_EXPORTER_OTLP_ENDPOINT"),
             _ => None,
         }
     }
@@ -126,6 +131,7 @@ impl Service {
             Self::Gemini => Some("GEMINI_API_KEY"),
             Self::Webhook => Some("BRIEFWIRE_WEBHOOK_SECRET"),
             Self::Google => Some("GOOGLE_APPLICATION_CREDENTIALS"),
+            Self::Otlp => Some("OTEL_EXPORTER_OTLP_HEADERS"),
             _ => None,
         }
     }
@@ -140,7 +146,7 @@ impl Service {
             Self::Greenhouse | Self::Lever | Self::Ashby => &[Tool::JobBoards],
             Self::Pages => &[Tool::Site, Tool::Search, Tool::News],
             Self::OpenAi | Self::Anthropic | Self::Gemini | Self::Ollama => &[],
-            Self::Webhook | Self::Slack | Self::Google => &[Tool::Delivery],
+            Self::Webhook | Self::Slack | Self::Google | Self::Otlp => &[Tool::Delivery],
         }
     }
 
@@ -164,7 +170,7 @@ impl Service {
             Self::Gdelt => every(5_500),
             Self::Greenhouse | Self::Lever | Self::Ashby | Self::Pages => every(500),
             Self::OpenAi | Self::Anthropic | Self::Gemini | Self::Ollama => every(0),
-            Self::Webhook => every(0),
+            Self::Webhook | Self::Otlp => every(0),
             Self::Slack => every(1_050),
             Self::Google => every(100),
         }

@@ -7,6 +7,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
+use crate::Service;
+
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct StoreError(pub String);
@@ -30,6 +32,17 @@ pub trait Cache: Send + Sync {
     async fn put(&self, request_hash: &str, reply: &[u8]);
 }
 
+/// How one request to a service went.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Try {
+    Answered,
+    Throttled,
+    /// The service is down or slow.
+    Failed,
+    /// It said no, or its answer was of no use.
+    Refused,
+}
+
 /// The state of each rate limit, shared by all replicas.
 #[async_trait]
 pub trait Lanes: Send + Sync {
@@ -40,6 +53,9 @@ pub trait Lanes: Send + Sync {
     async fn wait(&self, time: Duration) {
         tokio::time::sleep(time).await;
     }
+
+    /// For whoever keeps count.
+    fn note(&self, _: Service, _: Try) {}
 
     /// The state and its version; empty and 0 for a new lane.
     async fn load(&self, lane: &str) -> Result<(Vec<u8>, u64), StoreError>;

@@ -53,7 +53,7 @@ pub enum Tool {
     Search,
     /// Hacker News and GDELT, and the pages that they find.
     News,
-    /// Webhooks, Slack and Google Docs.
+    /// Webhooks, Slack, Google Docs and the collector of traces.
     Delivery,
 }
 
@@ -112,9 +112,25 @@ pub static BRIEF_AGENTS: [&Agent; 10] = [
     &PUBLISHER,
 ];
 
+/// The steps of `briefwire bench`: five in parallel, then two in turn.
+pub static SAMPLE_AGENTS: [Agent; 7] = [
+    agent(Role::Analyst, "sample-1", "Sample1", 180),
+    agent(Role::Analyst, "sample-2", "Sample2", 180),
+    agent(Role::Analyst, "sample-3", "Sample3", 180),
+    agent(Role::Analyst, "sample-4", "Sample4", 180),
+    agent(Role::Analyst, "sample-5", "Sample5", 180),
+    agent(Role::Synthesis, "sample-6", "Sample6", 180),
+    agent(Role::QualityGate, "sample-7", "Sample7", 180),
+];
+
 impl Agent {
+    /// Those that the roles serve.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        BRIEF_AGENTS.into_iter().chain([&EXPORTER])
+    }
+
     pub fn for_task(task: &crate::TaskId) -> Option<&'static Self> {
-        BRIEF_AGENTS.into_iter().chain([&EXPORTER]).find(|agent| agent.slug == task.as_str())
+        Self::all().chain(&SAMPLE_AGENTS).find(|agent| agent.slug == task.as_str())
     }
 }
 

@@ -28,6 +28,7 @@ mod seal;
 mod source;
 mod task;
 mod timeline;
+mod trace;
 mod usage;
 
 pub use agent::*;
@@ -55,6 +56,7 @@ pub use seal::*;
 pub use source::*;
 pub use task::*;
 pub use timeline::*;
+pub use trace::*;
 pub use usage::*;
 
 /// The format of all that is stored: streams, messages, run logs, backups and `brief.json`.

@@ -17,6 +17,13 @@ pub enum Payload {
     Evaluate(EvaluationTask),
     Publish(PublishTask),
     Export(ExportTask),
+    Sample(SampleTask),
+}
+
+/// A step of `briefwire bench`, which does no work.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SampleTask {
+    pub wait_milliseconds: u64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -126,5 +133,8 @@ pub enum Output {
     },
     Exported {
         url: String,
+    },
+    Sample {
+        text: String,
     },
 }

@@ -100,7 +100,12 @@ async fn a_redelivery_mends_a_crash_between_logging_and_publishing() {
     let Event::BriefRequested(spec) = &entry.event else { panic!("{entry:?}") };
 
     let cluster = Cluster::new().await;
-    let _ = cluster.bus().await.append_log(&spec.run_id, Default::default(), &entry).await.unwrap();
+    let _ = cluster
+        .bus()
+        .await
+        .append_log(&spec.run_id, &mut Default::default(), &entry)
+        .await
+        .unwrap();
     let mut tasks = cluster.listen("briefwire.task.>").await;
     let _orchestrator = cluster.role("orchestrator", &[]).await;
     cluster.request(example_request()).await;
@@ -118,9 +123,10 @@ async fn a_redelivery_mends_a_crash_between_logging_and_publishing() {
 async fn the_log_takes_one_of_two_appends_at_the_same_position() {
     let cluster = Cluster::new().await;
     let (bus, run) = (cluster.bus().await, "r1".parse().unwrap());
-    let outcomes =
-        join_all(["a", "b"].iter().map(|entry| bus.append_log(&run, Default::default(), entry)))
-            .await;
+    let outcomes = join_all(
+        ["a", "b"].map(async |entry| bus.append_log(&run, &mut Default::default(), &entry).await),
+    )
+    .await;
     let stored = outcomes
         .into_iter()
         .filter(|outcome| *outcome.as_ref().unwrap() == briefwire_nats::Appended::Stored);

@@ -11,7 +11,7 @@ use ring::hmac;
 use serde_json::{Value, json};
 
 use crate::search::web::holds;
-use crate::support::{Home, Seen, Services, disputed, traced_bundle, until};
+use crate::support::{Home, Seen, Services, disputed, openssl, traced_bundle, until};
 
 const SECRET: [u8; 32] = [7; 32];
 const SLACK_PATH: &str = "/services/a-path-that-is-the-secret";
@@ -111,9 +111,8 @@ async fn google(
         }
     })
     .await;
-    let arguments = ["genpkey", "-algorithm", "RSA", "-pkeyopt", "rsa_keygen_bits:2048"];
-    let key = std::process::Command::new("openssl").args(arguments).output().unwrap().stdout;
-    let key = json!({"client_email": "robot@project.example", "private_key": String::from_utf8(key).unwrap()});
+    let key = openssl(&home.path(""), "genpkey -algorithm RSA -pkeyopt rsa_keygen_bits:2048");
+    let key = json!({"client_email": "robot@project.example", "private_key": key});
     home.write("key.json", key.to_string());
     home.set("GOOGLE_APPLICATION_CREDENTIALS", "key.json");
     home.set("BRIEFWIRE_ENDPOINT_GOOGLE", &google.url);

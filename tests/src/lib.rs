@@ -2,13 +2,16 @@
 //! Those named `scenario_` are the fourteen faults of docs/reliability.md.
 #![cfg(test)]
 
+mod access;
 mod bus;
 mod chaos;
 mod cli;
 mod delivery;
 mod escalations;
 mod faults;
+mod fleet;
 mod model;
+mod monitoring;
 mod network;
 mod providers;
 mod registries;

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use briefwire_schemas::{Brief, ClaimKind, sha256};
 
-pub use cluster::{Cluster, ROLES};
+pub use cluster::{Cluster, ROLES, serve};
 pub use model_server::{Asked, ModelServer, Reply};
 pub use programs::{Home, Process};
 pub use services::{Seen, Services};
@@ -33,8 +33,25 @@ pub async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
     .await;
 }
 
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
 pub fn example(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples").join(name)
+    in_repository("examples").join(name)
+}
+
+/// From below the range that the system hands out, so that it stays free while nothing listens.
+pub fn free_port() -> u16 {
+    let is_free = |port: &u16| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok();
+    std::iter::repeat_with(|| fastrand::u16(10_000..30_000)).find(is_free).unwrap()
+}
+
+pub fn openssl(folder: &Path, arguments: &str) -> String {
+    let mut command = std::process::Command::new("openssl");
+    let output = command.args(arguments.split(' ')).current_dir(folder).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
 }
 
 /// The run of [`example_request`].

@@ -22,6 +22,7 @@ mod queries;
 mod rebuild;
 mod rerun;
 mod results;
+mod sample;
 mod state;
 mod step;
 mod timeline;
@@ -32,6 +33,7 @@ pub use diagnosis::unreadable_log;
 pub use log::{Cause, Command, Entry, Event, Order, Seen, Sighting, Spec};
 pub use orders::plan;
 pub use rerun::{Inheritance, RerunError};
+pub use sample::sample_plan;
 pub use state::Run;
 pub use timeline::timeline;
 

@@ -12,7 +12,7 @@ use tokio::sync::watch;
 use tokio::time::sleep;
 
 use super::{Faults, route};
-use crate::support::{Home, until};
+use crate::support::{Home, free_port, until};
 
 const STREAMS: [&str; 7] = [
     "BRIEFWIRE_LOG",
@@ -39,7 +39,8 @@ struct Node {
 impl Nodes {
     pub async fn start(home: &Home) -> Self {
         let (cut, dead_end) = (watch::Sender::new(None), route::dead_end().await);
-        let (client_ports, route_ports) = (free_ports(), free_ports());
+        let (client_ports, route_ports) =
+            ([(); 3].map(|()| free_port()), [(); 3].map(|()| free_port()));
         let mut nodes = Vec::new();
         for (node, port) in client_ports.into_iter().enumerate() {
             let mut routes = Vec::new();
@@ -70,7 +71,7 @@ impl Nodes {
 
     pub async fn bus(&self) -> Bus {
         let (connection, mut bus) =
-            (Connection { url: self.urls(), token: None, replicas: 3 }, None);
+            (Connection { url: self.urls(), replicas: 3, ..Default::default() }, None);
         until("the cluster to form", async || {
             bus = Bus::connect(&connection).await.ok();
             bus.is_some()
@@ -129,13 +130,6 @@ impl Node {
     fn url(&self) -> String {
         format!("nats://127.0.0.1:{}", self.port)
     }
-}
-
-/// From below the range that the system hands out, so that none is taken while its node is down.
-fn free_ports() -> [u16; 3] {
-    let is_free = |port: &u16| std::net::TcpListener::bind(("127.0.0.1", *port)).is_ok();
-    [(); 3]
-        .map(|()| std::iter::repeat_with(|| fastrand::u16(10_000..30_000)).find(is_free).unwrap())
 }
 
 /// A file in the folder that `CHAOS_LOGS` names, if it names one.

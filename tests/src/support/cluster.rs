@@ -17,7 +17,7 @@ pub const ROLES: [&str; 6] =
     ["orchestrator", "researcher", "analyst", "synthesis", "quality-gate", "publisher"];
 
 pub struct Cluster {
-    _server: Child,
+    pub server: Child,
     pub home: Home,
     pub client: async_nats::Client,
     url: String,
@@ -37,29 +37,30 @@ impl Listener {
     }
 }
 
+/// Starts a nats-server, and makes it the broker of `home`'s programs. Gives its address too.
+pub async fn serve(home: &mut Home, configure: impl FnOnce(&mut Command)) -> (Child, String) {
+    let ports = home.path("ports");
+    std::fs::create_dir(&ports).unwrap();
+    let mut command = Command::new(&home.nats_server);
+    command.args(["-js", "-a", "127.0.0.1", "-p", "-1", "-sd"]).arg(home.path("store"));
+    configure(command.arg("--ports_file_dir").arg(&ports));
+    let server = command.stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap();
+    let listed = || {
+        let file = std::fs::read_dir(&ports).ok()?.next()?.ok()?.path();
+        let ports: Value = serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
+        Some(ports["nats"][0].as_str()?.to_owned())
+    };
+    until("nats-server to listen", async || listed().is_some()).await;
+    let url = listed().unwrap();
+    home.set("BRIEFWIRE_NATS_URL", &url);
+    (server, url)
+}
+
 impl Cluster {
     pub async fn new() -> Self {
         let mut home = Home::new().await;
-        let ports = home.path("ports");
-        std::fs::create_dir(&ports).unwrap();
-        let server = Command::new(&home.nats_server)
-            .args(["-js", "-a", "127.0.0.1", "-p", "-1", "-sd"])
-            .arg(home.path("store"))
-            .arg("--ports_file_dir")
-            .arg(&ports)
-            .stderr(Stdio::null())
-            .kill_on_drop(true)
-            .spawn()
-            .unwrap();
-        let listed = || {
-            let file = std::fs::read_dir(&ports).ok()?.next()?.ok()?.path();
-            let ports: Value = serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
-            Some(ports["nats"][0].as_str()?.to_owned())
-        };
-        until("nats-server to listen", async || listed().is_some()).await;
-        let url = listed().unwrap();
-        home.set("BRIEFWIRE_NATS_URL", &url);
-        Self { _server: server, home, client: async_nats::connect(&url).await.unwrap(), url }
+        let (server, url) = serve(&mut home, |_| {}).await;
+        Self { server, home, client: async_nats::connect(&url).await.unwrap(), url }
     }
 
     pub async fn role(&self, role: &str, arguments: &[&str]) -> Process {
@@ -92,7 +93,9 @@ impl Cluster {
     }
 
     pub async fn bus(&self) -> Bus {
-        Bus::connect(&Connection { url: self.url.clone(), token: None, replicas: 1 }).await.unwrap()
+        Bus::connect(&Connection { url: self.url.clone(), replicas: 1, ..Default::default() })
+            .await
+            .unwrap()
     }
 
     pub async fn log(&self, run: &str) -> Vec<Entry> {

@@ -27,7 +27,11 @@ pub fn request() -> Value {
 
 /// Leaves the run waiting for a person on `home`'s private broker.
 pub async fn start(home: &super::Home) {
+    start_with(home, &[]).await;
+}
+
+pub async fn start_with(home: &super::Home, flags: &[&str]) {
     home.write("disputed.json", request().to_string());
-    home.run(&["submit", "disputed.json"]).await.exits(0);
+    home.run(&[&["submit", "disputed.json"], flags].concat()).await.exits(0);
     home.run(&["follow", RUN]).await.exits(4);
 }

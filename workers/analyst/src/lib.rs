@@ -27,7 +27,9 @@ use search::Search;
 
 /// A program that calls this must call [`briefwire_gather::reader_process`] first thing in its `main`.
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
-    worker.serve(&Area::ALL.map(Area::agent), work()).await
+    let chosen = &worker.settings.agents;
+    let areas = Area::ALL.into_iter().filter(|area| chosen.is_empty() || chosen.contains(area));
+    worker.serve(&areas.map(Area::agent).collect::<Vec<_>>(), work()).await
 }
 
 /// What this role does with a task.

@@ -1,13 +1,14 @@
 //! From a stranger's request to a run, or to `briefwire.rejected`.
 
 use briefwire_nats::{BusError, Incoming, Refusal, subjects};
+use briefwire_runtime::metrics;
 use briefwire_runtime::settings::WorkerSettings;
-use briefwire_schemas::{BriefRequest, Rejected, RequestError, RunId, sha256};
-use briefwire_workflows::brief::{Event, Spec, plan};
+use briefwire_schemas::{BlobRef, BriefRequest, Rejected, RequestError, RunId, sha256};
+use briefwire_workflows::brief::{Event, Spec, plan, sample_plan};
 use briefwire_workflows::recovery::Policy;
 
 use crate::bind::{bind, budget};
-use crate::record::{Log, Recorded};
+use crate::record::Recorded;
 use crate::{Orchestrator, rerun};
 
 impl Orchestrator {
@@ -22,20 +23,23 @@ impl Orchestrator {
             None => RunId::for_request(&sha256(&message.identity)[..16]),
         };
         // A run that exists keeps its settings, whatever the operator allows by now.
-        let mut log = Log::new(bus, &run);
+        let mut log = self.log(&run).await;
+        // Asked first: a run that has ended has a log, unless it is being deleted.
+        let has_ended = bus.has_ended(&run).await?;
         let spec = match log.run().await? {
             Some(run) => Spec { fingerprint: request.fingerprint(), ..run.spec().clone() },
-            None if bus.has_ended(&run).await? && log.run().await?.is_none() => {
+            None if has_ended => {
                 return Err(Refusal::Retry(format!(
                     "run {run} is half deleted; finish that with `briefwire delete {run}`"
                 )));
             }
             None => match self.specify(&run, &request).await? {
-                Ok(spec) => spec,
+                Ok(spec) => Spec { caller_span: message.span.clone(), ..spec },
                 Err(error) => return Ok(self.reject(message, error).await?),
             },
         };
-        if log.record(Event::BriefRequested(spec.into())).await? == Recorded::IdTaken {
+        if log.record(Event::BriefRequested(spec.into()), Some(message)).await? == Recorded::IdTaken
+        {
             self.reject(message, RequestError::id_taken(&run)).await?;
         }
         Ok(())
@@ -60,13 +64,18 @@ impl Orchestrator {
             request_id: request.request_id.clone(),
             fingerprint: request.fingerprint(),
             company_name: request.company_name.clone(),
-            request: bus.put_json(run, request).await?,
+            request: match settings.sample {
+                Some(_) => BlobRef::of(&[]),
+                None => bus.put_json(run, request).await?,
+            },
             budget: budget(request, settings),
             binding,
             policy: policy(request, settings),
-            plan: plan(),
+            plan: settings.sample.map_or_else(plan, |_| sample_plan()),
             docs_folder: settings.delivery.docs_folder.clone(),
             inherited,
+            caller_span: None,
+            sample: settings.sample,
         }))
     }
 
@@ -76,6 +85,7 @@ impl Orchestrator {
         error: RequestError,
     ) -> Result<(), BusError> {
         let rejected = Rejected::new(&message.body, error);
+        metrics::rejected_requests().increment(1);
         tracing::info!(request_id = rejected.request_id, "request rejected: {}", rejected.error);
         self.worker
             .bus

@@ -5,22 +5,31 @@ use briefwire_schemas::{
     Agent, Attempt, Body, Envelope, ORCHESTRATOR_NAME, RESEARCHER, RunId, TaskId,
 };
 use briefwire_workflows::brief::{Command, Entry, Spec, unreadable_log};
+use futures::FutureExt;
+use futures::future::try_join_all;
 
 const PERSON: &str = "Human";
 
-/// The broker drops a recent repeat of a message that was sent for the same `occasion`.
+/// Carries out all of an entry's commands at once: if one is lost, its input comes again.
+///
+/// The broker drops a recent repeat of a message that was sent for the same `occasion`. `is_new`
+/// tells that the entry has just been logged, so that none of it can have been sent before.
 pub async fn carry_out(
     bus: &Bus,
     spec: &Spec,
     entry: &Entry,
-    occasion: &str,
+    (occasion, is_new): (&str, bool),
 ) -> Result<(), BusError> {
-    let envelope = |task: &TaskId, number: u32, to: &str, body: Body| {
-        let attempt = Attempt { run: spec.run_id.clone(), task: task.clone(), number };
-        Envelope::new(attempt, ORCHESTRATOR_NAME, to, entry.at, body)
+    let (run, span) = (&spec.run_id, &spec.span());
+    let attempt = |task: &TaskId, number| Attempt { run: run.clone(), task: task.clone(), number };
+    let send = |subject, attempt, to: &str, body| {
+        let message = Envelope::new(attempt, ORCHESTRATOR_NAME, to, entry.at, body);
+        let id = format!("{}.{occasion}", message.message_id);
+        async move { bus.publish_within(Some(span), subject, Some(&id), &message).await }
     };
+    let mut sent = Vec::new();
     for command in &entry.commands {
-        let (subject, message) = match command {
+        sent.push(match command {
             Command::Assign(order) => {
                 let Some(agent) = Agent::for_task(&order.task) else { continue };
                 let assignment = spec.assignment(agent, order);
@@ -29,37 +38,36 @@ pub async fn carry_out(
                 } else {
                     (subjects::revision(agent), Body::RevisionRequest(assignment))
                 };
-                (subject, envelope(&order.task, order.attempt, agent.name, body))
+                send(subject, attempt(&order.task, order.attempt), agent.name, body).boxed()
             }
             Command::Escalate { task, escalation } => {
                 let body = Body::Escalation(escalation.clone());
-                (
-                    subjects::escalation(&spec.run_id),
-                    envelope(task, escalation.number, PERSON, body),
-                )
+                send(subjects::escalation(run), attempt(task, escalation.number), PERSON, body)
+                    .boxed()
             }
-            Command::Finish(done) => {
-                tracing::info!(run = %spec.run_id, status = ?done.status, "run ended");
-                bus.finish(done).await?;
-                continue;
+            Command::Withdraw { task, attempt: number, .. } => {
+                let withdrawn = attempt(task, *number);
+                async move { bus.withdraw(&withdrawn).await }.boxed()
             }
-            Command::Withdraw { task, attempt, .. } => {
-                let (run, task) = (spec.run_id.clone(), task.clone());
-                bus.withdraw(&Attempt { run, task, number: *attempt }).await?;
-                continue;
-            }
-            Command::Wake { due } | Command::Watch { due } => {
-                bus.set_timer(&spec.run_id, *due).await?;
-                continue;
-            }
-            Command::Block { .. }
+            Command::Wake { due } | Command::Watch { due } => bus.set_timer(run, *due).boxed(),
+            Command::Finish(_)
+            | Command::Block { .. }
             | Command::Excuse { .. }
             | Command::Rebuild { .. }
             | Command::Hurry
             | Command::Resume
             | Command::GiveUpSearch { .. } => continue,
-        };
-        bus.publish(subject, Some(&format!("{}.{occasion}", message.message_id)), &message).await?;
+        });
+    }
+    try_join_all(sent).await?;
+    // The result comes after the run's last escalation, and its timers stay until it is stored.
+    if let Some(Command::Finish(done)) =
+        entry.commands.iter().rfind(|it| matches!(it, Command::Finish(_)))
+    {
+        if is_new || !bus.has_ended(run).await? {
+            bus.finish(span, done).await?;
+        }
+        bus.clear_timers(run).await?;
     }
     Ok(())
 }

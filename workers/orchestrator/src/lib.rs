@@ -1,10 +1,13 @@
 //! Moves data between the bus and the pure workflow: read the log, decide, append, publish, acknowledge.
-//! It keeps no state, so any replica may take any message, and it alone writes the log.
+//! It keeps only a cache, so any replica may take any message, and it alone writes the log.
 
 mod admit;
 mod bind;
 mod control;
 mod dispatch;
+mod gauges;
+mod known;
+mod observe;
 mod record;
 mod rerun;
 mod retention;
@@ -14,39 +17,42 @@ mod validate;
 use std::sync::Arc;
 
 use briefwire_nats::subjects::Inbound;
-use briefwire_nats::{BusError, Handler, Incoming, Queue, Refusal, consume};
-use briefwire_runtime::Worker;
+use briefwire_nats::{BusError, Handler, Incoming, Queue, Refusal};
+use briefwire_runtime::{Worker, metrics};
 use briefwire_schemas::{
     Agent, Body, Delivery, Envelope, Failure, FailureClass, RequestError, TaskId,
 };
 use briefwire_workflows::brief::Event;
 
-use crate::record::Log;
+use crate::known::Logs;
 
 /// Its steps are short, so it takes more of them at a time than a worker does.
-const INPUTS_PER_SLOT: usize = 4;
+const INPUTS_PER_SLOT: usize = 32;
+const REQUESTS_PER_SLOT: usize = 4;
 
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
     let slots = usize::from(worker.settings.concurrency.get());
-    let orchestrator = Arc::new(Orchestrator { worker: worker.clone() });
-    let queue =
-        |queue, slots| consume(&worker.bus, queue, slots, orchestrator.clone(), &worker.shutdown);
+    metrics::start_orchestrator();
+    let orchestrator = Arc::new(Orchestrator { worker: worker.clone(), logs: Logs::default() });
+    let queue = |queue, slots| worker.consume(queue, slots, orchestrator.clone());
     let queues = async {
         tokio::try_join!(
             queue(Queue::inputs(), slots * INPUTS_PER_SLOT),
-            queue(Queue::requests(), slots),
-            queue(Queue::batch_requests(), 1),
+            queue(Queue::requests(), slots * REQUESTS_PER_SLOT),
+            queue(Queue::batch_requests(worker.settings.max_batch_runs), 1),
         )
     };
     tokio::select! {
         served = queues => served.map(drop),
         never = orchestrator.sweep_forever() => never,
         never = orchestrator.expire_forever() => never,
+        never = orchestrator.gauge_forever() => never,
     }
 }
 
 struct Orchestrator {
     worker: Worker,
+    logs: Logs,
 }
 
 impl Handler for Orchestrator {
@@ -67,7 +73,7 @@ impl Handler for Orchestrator {
                 (run, Event::Cancelled { by: control::canceller(&message.body) })
             }
             Some(Inbound::Resume { run }) => {
-                return Log::new(&self.worker.bus, &run).resume(&message.identity).await;
+                return self.log(&run).await.resume(&message.identity).await;
             }
             None => {
                 return Err(Refusal::Dead(
@@ -75,7 +81,7 @@ impl Handler for Orchestrator {
                 ));
             }
         };
-        Log::new(&self.worker.bus, &run).record(event).await.map(drop)
+        self.log(&run).await.record(event, Some(message)).await.map(drop)
     }
 
     async fn abandon(&self, message: &Incoming, reason: &str) -> Result<(), BusError> {
@@ -95,7 +101,7 @@ impl Handler for Orchestrator {
                     Failure { class: FailureClass::InvalidOutput, message: reason.to_owned() };
                 let event =
                     Event::Delivered { task, attempt, delivery: Delivery::failed(failure).into() };
-                match Log::new(&self.worker.bus, &run).record(event).await {
+                match self.log(&run).await.record(event, Some(message)).await {
                     Err(Refusal::Retry(cause)) => {
                         Err(BusError::Request { action: "log a failure", cause: cause.into() })
                     }

@@ -1,10 +1,13 @@
 //! One run's log: read it, decide, append, and carry the decision out.
 
-use briefwire_nats::{Appended, Bus, BusError, Position, Refusal};
+use briefwire_nats::{Appended, BusError, Incoming, Refusal};
+use briefwire_runtime::metrics;
 use briefwire_schemas::RunId;
-use briefwire_workflows::brief::{Admission, DamagedLog, Entry, Event, Run};
+use briefwire_workflows::brief::{Admission, Command, DamagedLog, Entry, Event, Run};
+use tokio::sync::OwnedMutexGuard;
 
-use crate::dispatch;
+use crate::known::Known;
+use crate::{Orchestrator, dispatch};
 
 #[derive(PartialEq)]
 pub enum Recorded {
@@ -12,48 +15,78 @@ pub enum Recorded {
     IdTaken,
 }
 
+/// While it lives, this replica does nothing else for the run, and so does not race with itself.
 pub struct Log<'a> {
-    bus: &'a Bus,
+    orchestrator: &'a Orchestrator,
     id: &'a RunId,
-    entries: Vec<Entry>,
-    position: Position,
+    known: OwnedMutexGuard<Known>,
+    /// Whether `known` has been read to its end since this was opened.
+    is_current: bool,
 }
 
-impl<'a> Log<'a> {
-    pub fn new(bus: &'a Bus, id: &'a RunId) -> Self {
-        Self { bus, id, entries: Vec::new(), position: Position::default() }
+impl Orchestrator {
+    pub(crate) async fn log<'a>(&'a self, id: &'a RunId) -> Log<'a> {
+        let known = self.logs.of(id).lock_owned().await;
+        Log { orchestrator: self, id, known, is_current: false }
     }
+}
 
+impl Log<'_> {
     /// The run as it now stands; none if it has no log.
     pub async fn run(&mut self) -> Result<Option<Run>, Refusal> {
-        self.read_on().await?;
-        match Run::replay(&self.entries) {
+        if !self.is_current {
+            self.read_anew().await?;
+        }
+        match Run::replay(&self.known.entries) {
             Ok(run) => Ok(run),
             Err(damage) => Err(self.refuse(damage).await),
         }
     }
 
-    /// Logs the event with its decision, then carries the decision out.
-    pub async fn record(&mut self, event: Event) -> Result<Recorded, Refusal> {
-        let (bus, id) = (self.bus, self.id);
-        let entry = loop {
-            self.read_on().await?;
-            match Run::admit(&self.entries, event.clone(), bus.now().await?) {
-                Ok(Admission::New(entry))
-                    if bus.append_log(id, self.position, &entry).await? == Appended::Stored =>
-                {
-                    break entry;
+    /// Logs the event with its decision, then carries the decision out. `message` brought the event.
+    pub async fn record(
+        &mut self,
+        event: Event,
+        message: Option<&Incoming>,
+    ) -> Result<Recorded, Refusal> {
+        let Orchestrator { worker, logs } = self.orchestrator;
+        let (bus, id) = (&worker.bus, self.id);
+        let is_input = message.is_some();
+        let (entry, is_new) = loop {
+            // What is remembered may be out of date. An append finds that out, and no other outcome does.
+            match Run::admit(&self.known.entries, event.clone(), bus.now().await?) {
+                Ok(Admission::New(entry)) => {
+                    if bus.append_log(id, &mut self.known.position, &entry).await?
+                        == Appended::Stored
+                    {
+                        self.known.entries.push(entry.clone());
+                        break (entry, true);
+                    }
+                    tracing::debug!("another replica wrote first");
                 }
-                Ok(Admission::New(_)) => tracing::debug!(run = %id, "another replica wrote first"),
-                Ok(Admission::Repeat(entry)) => break entry,
-                Ok(Admission::Stale) => return Ok(Recorded::Yes),
+                _ if !self.is_current => {}
+                Ok(Admission::Repeat(entry)) => break (entry, false),
+                Ok(Admission::Stale) => {
+                    metrics::duplicates_dropped().increment(is_input.into());
+                    return Ok(Recorded::Yes);
+                }
                 Ok(Admission::IdTaken) => return Ok(Recorded::IdTaken),
                 Err(damage) => return Err(self.refuse(damage).await),
             }
+            self.read_anew().await?;
         };
-        if let Event::BriefRequested(spec) = &self.entries.first().unwrap_or(&entry).event {
-            dispatch::carry_out(bus, spec, &entry, &entry.at.timestamp_micros().to_string())
-                .await?;
+        let entries = &self.known.entries;
+        let Some(Event::BriefRequested(spec)) = entries.first().map(|first| &first.event) else {
+            return Ok(Recorded::Yes);
+        };
+        match is_new {
+            true => self.orchestrator.observe(spec, entries, message),
+            false => metrics::duplicates_dropped().increment(is_input.into()),
+        }
+        let occasion = entry.at.timestamp_micros().to_string();
+        dispatch::carry_out(bus, spec, &entry, (&occasion, is_new)).await?;
+        if entry.commands.iter().any(|command| matches!(command, Command::Finish(_))) {
+            logs.forget(id);
         }
         Ok(Recorded::Yes)
     }
@@ -61,19 +94,29 @@ impl<'a> Log<'a> {
     /// Sends again all that the run waits on. `occasion` tells this request to do so from another.
     pub async fn resume(&mut self, occasion: &str) -> Result<(), Refusal> {
         let Some(run) = self.run().await? else { return Ok(()) };
-        for entry in run.outstanding(&self.entries) {
-            dispatch::carry_out(self.bus, run.spec(), &entry, occasion).await?;
+        for entry in run.outstanding(&self.known.entries) {
+            let bus = &self.orchestrator.worker.bus;
+            dispatch::carry_out(bus, run.spec(), &entry, (occasion, false)).await?;
         }
         Ok(())
     }
 
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
+    /// Reads what others have added. If they have added nothing, the run may have been deleted.
+    async fn read_anew(&mut self) -> Result<(), Refusal> {
+        let remembered = self.known.entries.len();
+        self.read_on().await?;
+        let next = self.known.entries.get(remembered).map(|entry| &entry.event);
+        if remembered > 0 && next.is_none_or(|event| matches!(event, Event::BriefRequested(_))) {
+            *self.known = Known::default();
+            self.read_on().await?;
+        }
+        self.is_current = true;
+        Ok(())
     }
 
     async fn read_on(&mut self) -> Result<(), Refusal> {
-        match self.bus.read_log(self.id, &mut self.position).await {
-            Ok(entries) => self.entries.extend::<Vec<Entry>>(entries),
+        match self.orchestrator.worker.bus.read_log(self.id, &mut self.known.position).await {
+            Ok(entries) => self.known.entries.extend::<Vec<Entry>>(entries),
             Err(error @ BusError::Unreadable { .. }) => return Err(self.report(error).await),
             Err(error) => return Err(error.into()),
         }
@@ -91,7 +134,7 @@ impl<'a> Log<'a> {
     /// Nothing can be decided on a log that cannot be read, so a person is told outside it.
     async fn report(&self, damage: impl std::fmt::Display) -> Refusal {
         let damage = damage.to_string();
-        match dispatch::report_damage(self.bus, self.id, &damage).await {
+        match dispatch::report_damage(&self.orchestrator.worker.bus, self.id, &damage).await {
             Ok(()) => Refusal::Dead(damage),
             Err(error) => error.into(),
         }

@@ -1,10 +1,8 @@
 //! A run copies what it takes from another, so that either can be deleted.
 
-use briefwire_nats::{Bus, BusError, Refusal};
+use briefwire_nats::{Bus, BusError, Position, Refusal};
 use briefwire_schemas::{BriefRequest, RequestError, Rerun, RunId};
-use briefwire_workflows::brief::Inheritance;
-
-use crate::record::Log;
+use briefwire_workflows::brief::{Entry, Inheritance, Run};
 
 /// None for a request that starts at the beginning.
 pub async fn inherit(
@@ -13,9 +11,9 @@ pub async fn inherit(
     request: &BriefRequest,
 ) -> Result<Result<Option<Inheritance>, RequestError>, Refusal> {
     let Some(Rerun { run_id, from }) = &request.rerun else { return Ok(Ok(None)) };
-    let mut log = Log::new(bus, run_id);
-    let Some(earlier) = log.run().await? else {
-        let problem = format!("there is no run {run_id}; see `briefwire runs`");
+    let log: Vec<Entry> = bus.read_log(run_id, &mut Position::default()).await?;
+    let Ok(Some(earlier)) = Run::replay(&log) else {
+        let problem = format!("there is no run {run_id} that can be read; see `briefwire runs`");
         return Ok(Err(RequestError::new("rerun.run_id", problem)));
     };
     let company = &earlier.spec().company_name;
@@ -23,7 +21,7 @@ pub async fn inherit(
         let problem = format!("run {run_id} is on {company}; give that name");
         return Ok(Err(RequestError::new("company_name", problem)));
     }
-    let inheritance = match earlier.bequest(log.entries(), from) {
+    let inheritance = match earlier.bequest(&log, from) {
         Ok(inheritance) => inheritance,
         Err(error) => return Ok(Err(RequestError::new("rerun.from", error))),
     };

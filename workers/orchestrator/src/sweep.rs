@@ -9,7 +9,6 @@ use chrono::{DateTime, Utc};
 use futures::{StreamExt, stream};
 
 use crate::Orchestrator;
-use crate::record::Log;
 
 const INTERVAL: Duration = Duration::from_secs(1);
 const RUNS_AT_A_TIME: usize = 8;
@@ -56,8 +55,8 @@ impl Orchestrator {
 
     async fn look_at(&self, id: &RunId, due: DateTime<Utc>) -> Result<(), Refusal> {
         let bus = &self.worker.bus;
-        let mut log = Log::new(bus, id);
-        log.record(Event::Woken { due }).await?;
+        let mut log = self.log(id).await;
+        log.record(Event::Woken { due }, None).await?;
         let Some(run) = log.run().await? else { return Ok(()) };
         let mut tasks = Vec::new();
         for order in run.open_orders() {
@@ -65,7 +64,7 @@ impl Orchestrator {
         }
         // A deadline that passes after this, and too late for the check, still gets its timer.
         let now = bus.now().await?;
-        log.record(Event::Checked { due, tasks: tasks.clone() }).await?;
+        log.record(Event::Checked { due, tasks: tasks.clone() }, None).await?;
         if let Some(next) = log.run().await?.and_then(|run| run.next_check(now.max(due), &tasks)) {
             bus.set_timer(id, next).await?;
         }

@@ -4,7 +4,7 @@ use briefwire_nats::{Bus, BusError};
 use briefwire_schemas::{
     Agent, AnalystReport, Artifact, Delivery, DeliveryStatus, Dimension, Dossier, Draft, EVALUATOR,
     EXPORTER, Failure, FailureClass, Ledger, Output, PUBLISHER, RECONCILER, RESEARCHER, Role,
-    RunId, WRITER, validate_findings, validate_links,
+    RunId, SAMPLE_AGENTS, WRITER, validate_findings, validate_links,
 };
 
 /// The delivery as it is, or else a failure that says what is wrong with it.
@@ -99,6 +99,9 @@ async fn check(
         }
         Output::Exported { url } if *agent == EXPORTER => {
             require(!url.is_empty(), "it has no address")
+        }
+        Output::Sample { text } if SAMPLE_AGENTS.contains(agent) => {
+            require(!text.is_empty(), "it is empty")
         }
         _ => Err("it is not the kind of output that this agent gives".to_owned()),
     })

@@ -6,7 +6,7 @@ mod wording;
 
 use std::sync::{Arc, OnceLock};
 
-use briefwire_nats::{Handler, Incoming, Position, Queue, Refusal, consume, subjects};
+use briefwire_nats::{Handler, Incoming, Position, Queue, Refusal, subjects};
 use briefwire_providers::delivery::{SetupError, Slack, Webhook};
 use briefwire_providers::{EndpointError, ErrorKind, Service, ServiceError};
 use briefwire_runtime::settings::WorkerSettings;
@@ -27,7 +27,7 @@ pub async fn serve(worker: &Worker) -> Result<(), BusError> {
     let couriers = destinations(&worker.settings).into_iter().map(|(service, queue)| {
         let courier = Courier { worker: worker.clone(), service, gone: OnceLock::new() };
         // One at a time, so that an escalation usually comes before its run's result.
-        consume(&worker.bus, queue, 1, Arc::new(courier), &worker.shutdown)
+        worker.consume(queue, 1, Arc::new(courier))
     });
     try_join_all(couriers).await.map(drop)
 }

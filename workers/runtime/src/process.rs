@@ -79,7 +79,9 @@ async fn run(
         shutdown.request();
     });
     println!("ready: {role}");
-    serve(worker).await
+    let served = serve(worker.clone()).await;
+    worker.send_traces().await;
+    served
 }
 
 /// Resolves on SIGTERM or Ctrl-C. It listens from this call on, not from the first poll.

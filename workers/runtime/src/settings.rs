@@ -1,5 +1,6 @@
 //! The settings that every process takes. [`layered`] gives each its variable and its key in the file.
 
+mod access;
 mod delivery;
 mod layers;
 mod models;
@@ -16,8 +17,8 @@ use std::path::PathBuf;
 
 use briefwire_nats::Connection;
 use briefwire_providers::{Network, NetworkSettings};
-use briefwire_schemas::{Engine, Limits, OnEscalation};
-use clap::{Args, value_parser};
+use briefwire_schemas::{Area, Engine, Limits, OnEscalation, SampleTask};
+use clap::{Args, ValueEnum, value_parser};
 
 pub use delivery::DeliverySettings;
 pub use layers::{UnknownKeys, layered};
@@ -54,18 +55,38 @@ pub struct WorkerSettings {
     /// How much to log: error, warn, info or debug
     #[arg(long, global = true, value_name = "LEVEL", hide_short_help = true)]
     pub log: Option<String>,
-    /// Serve Prometheus metrics at this address
+    /// How to write logs
+    #[arg(
+        long,
+        global = true,
+        value_name = "FORMAT",
+        default_value = "text",
+        hide_short_help = true
+    )]
+    pub log_format: LogFormat,
+    /// Serve /metrics, /healthz and /readyz at this address
     #[arg(long, global = true, value_name = "ADDR", hide_short_help = true)]
     pub metrics: Option<SocketAddr>,
     /// Tasks that each agent works on at a time
     #[arg(long, global = true, value_name = "N", default_value = "4", hide_short_help = true)]
     pub concurrency: NonZeroU16,
+    /// The analysts that this process serves, such as financial [default: all five]
+    #[arg(long, global = true, value_name = "AGENT", value_delimiter = ',', value_parser = analyst, hide_short_help = true)]
+    pub agents: Vec<Area>,
+    /// No request of a batch is begun while this many runs are at work
+    #[arg(long, global = true, value_name = "N", default_value_t = 200, value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
+    pub max_batch_runs: u64,
     /// How long work in hand may go on after SIGTERM, before it is handed back
     #[arg(long, global = true, value_name = "S", default_value_t = 8, hide_short_help = true)]
     pub shutdown_grace_seconds: u64,
     /// Copies of each stream that this process has to create
     #[arg(long, global = true, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=5), hide_short_help = true)]
     pub replicas: u8,
+    /// Set by `briefwire bench` alone. No other orchestrator takes such runs.
+    #[arg(skip)]
+    pub sample: Option<SampleTask>,
+    #[command(flatten)]
+    pub access: access::AccessSettings,
     #[command(flatten)]
     pub models: ModelSettings,
     #[command(flatten)]
@@ -80,6 +101,18 @@ pub struct WorkerSettings {
     pub storage: StorageSettings,
     #[command(flatten)]
     pub limits: LimitSettings,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+fn analyst(text: &str) -> Result<Area, String> {
+    let slugs = Area::ALL.map(|area| area.agent().slug).join(", ");
+    let named = Area::ALL.into_iter().find(|area| area.agent().slug == text.trim());
+    named.ok_or_else(|| format!("the analysts are {slugs}"))
 }
 
 impl WorkerSettings {
@@ -101,11 +134,8 @@ impl WorkerSettings {
 
     /// The broker that `--nats-url` names.
     pub fn connection(&self) -> Option<Connection> {
-        Some(Connection {
-            url: self.nats_url.clone()?,
-            token: None,
-            replicas: self.replicas.into(),
-        })
+        let (url, replicas) = (self.nats_url.clone()?, self.replicas.into());
+        Some(Connection { url, replicas, ..self.access.login() })
     }
 }
 

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use briefwire_nats::{Bus, BusError, Call};
-use briefwire_providers::{Cache, Journal, Lanes, StoreError, Stores};
+use briefwire_providers::{Cache, Journal, Lanes, Service, StoreError, Stores, Try};
 use briefwire_schemas::Attempt;
 use chrono::{DateTime, Utc};
 
-use crate::{Deadline, telemetry};
+use crate::{Deadline, metrics};
 
 struct OnBus {
     bus: Bus,
@@ -42,7 +42,7 @@ impl Journal for OnBus {
     async fn begin(&self, request_hash: &str) -> Result<(), StoreError> {
         if !self.bus.record_intent(&self.call(request_hash)).await.map_err(failed)? {
             tracing::info!("repeating a call that has no result");
-            telemetry::count_repeated_call();
+            metrics::repeated_calls().increment(1);
         }
         Ok(())
     }
@@ -61,7 +61,10 @@ impl Cache for OnBus {
             return None;
         }
         let cached = self.bus.cached(request_hash, self.cache_life).await;
-        cached.inspect_err(|error| tracing::warn!(%error, "the cache was not read")).ok()?
+        let cached =
+            cached.inspect_err(|error| tracing::warn!(%error, "the cache was not read")).ok()?;
+        metrics::cache_lookups(cached.is_some()).increment(1);
+        cached
     }
 
     async fn put(&self, request_hash: &str, reply: &[u8]) {
@@ -80,6 +83,10 @@ impl Lanes for OnBus {
     async fn wait(&self, time: Duration) {
         let _excused = self.deadline.excuse();
         tokio::time::sleep(time).await;
+    }
+
+    fn note(&self, service: Service, outcome: Try) {
+        metrics::provider_requests(service, outcome).increment(1);
     }
 
     async fn load(&self, lane: &str) -> Result<(Vec<u8>, u64), StoreError> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 use briefwire_providers::Caller;
 use briefwire_schemas::{
     Agent, Assignment, Attempt, BlobRef, Body, Delivery, Envelope, Limits, ORCHESTRATOR_NAME,
-    Progress, Role,
+    Progress, Tool,
 };
 use chrono::Utc;
 use serde::Serialize;
@@ -16,6 +16,9 @@ use crate::{Deadline, Model, TaskError, Worker};
 
 /// A run's documents can be a gigabyte, so a task gets this much more time for each megabyte that it loads.
 const TIME_PER_MEGABYTE: Duration = Duration::from_secs(2);
+
+/// A task that is done sooner costs no progress update.
+const FIRST_REPORT: Duration = Duration::from_millis(100);
 
 /// One attempt at one task, and all that its agent may touch: its run's blobs, its model and its tools.
 pub struct Task {
@@ -41,7 +44,7 @@ impl Task {
             Deadline::after(assignment.allowed_milliseconds.map_or(usual, Duration::from_millis));
         let sources = worker.settings.sources.clone();
         let sources = if assignment.simplified { sources.simplified() } else { sources };
-        let (notes, model) = Default::default();
+        let (notes, model) = (Mutex::new("started".to_owned()), OnceLock::new());
         Self { agent, attempt, assignment, deadline, worker, sources, notes, model }
     }
 
@@ -95,14 +98,14 @@ impl Task {
 
     /// Keeps reporting the deadline, and returns once the attempt is no longer wanted.
     pub(crate) async fn until_unwanted(&self) {
+        tokio::time::sleep(FIRST_REPORT).await;
         loop {
-            let beat = self.deadline.left().clamp(HEARTBEAT / 6, HEARTBEAT * 2) / 2;
-            tokio::time::sleep(beat).await;
             self.report().await;
             let wanted = tokio::time::timeout(HEARTBEAT, self.worker.bus.is_wanted(&self.attempt));
             if let Ok(Ok(false)) = wanted.await {
                 return;
             }
+            tokio::time::sleep(self.deadline.left().clamp(HEARTBEAT / 6, HEARTBEAT * 2) / 2).await;
         }
     }
 
@@ -130,7 +133,8 @@ impl Task {
         if let Some(Some(model)) = self.model.get() {
             model.account(delivery);
         }
-        if Role::WITH_MODELS.contains(&self.agent.role) || self.agent.role == Role::Researcher {
+        let gathers = self.agent.tools.iter().any(|tool| *tool != Tool::Delivery);
+        if gathers || matches!(self.model.get(), Some(Some(_))) {
             delivery.setup = Some(self.worker.settings.setup(&self.worker.network));
         }
     }

@@ -1,49 +1,24 @@
-//! Logs, and every metric's name.
+//! Starting a process's logs and its HTTP endpoints.
 
 use std::io::IsTerminal;
-use std::net::SocketAddr;
 
-use briefwire_schemas::{Agent, Delivery, DeliveryStatus};
-use metrics::counter;
-use metrics_exporter_prometheus::PrometheusBuilder;
 use tracing_subscriber::EnvFilter;
 
-use crate::settings::{SettingsError, WorkerSettings};
+use crate::health;
+use crate::settings::{LogFormat, SettingsError, WorkerSettings};
 
 /// Starts logging to stderr at `default_level` unless a level is set, and serves metrics if asked to.
 pub fn start(settings: &WorkerSettings, default_level: &str) -> Result<(), SettingsError> {
-    let default = format!("{default_level},async_nats=error");
-    let filter =
-        EnvFilter::try_new(settings.log.as_deref().unwrap_or(&default)).map_err(|error| {
-            SettingsError(format!("--log: {error}; use error, warn, info or debug"))
-        })?;
-    let colour = std::io::stderr().is_terminal();
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_ansi(colour)
-        .with_target(false)
-        .with_writer(std::io::stderr)
-        .init();
-    settings.metrics.map_or(Ok(()), serve_metrics)
-}
-
-fn serve_metrics(address: SocketAddr) -> Result<(), SettingsError> {
-    let installed = PrometheusBuilder::new().with_http_listener(address).install();
-    installed.map_err(|error| {
-        SettingsError(format!(
-            "--metrics: cannot listen on {address} ({error}); choose a free address"
-        ))
-    })
-}
-
-pub(crate) fn count_delivery(agent: &Agent, delivery: &Delivery) {
-    let outcome = if delivery.status == DeliveryStatus::Error { "error" } else { "delivered" };
-    counter!("briefwire_tasks_total", "agent" => agent.slug, "outcome" => outcome).increment(1);
-    for claim in &delivery.rejected {
-        counter!("briefwire_rejected_claims_total", "agent" => agent.slug, "reason" => claim.reason.as_str()).increment(1);
+    let levels = format!("async_nats=error,{}", settings.log.as_deref().unwrap_or(default_level));
+    let filter = EnvFilter::try_new(levels).map_err(|error| {
+        SettingsError(format!("--log: {error}; use error, warn, info or debug"))
+    })?;
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    match settings.log_format {
+        LogFormat::Text => {
+            logs.with_target(false).with_ansi(std::io::stderr().is_terminal()).init()
+        }
+        LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).init(),
     }
-}
-
-pub(crate) fn count_repeated_call() {
-    counter!("briefwire_repeated_calls_total").increment(1);
+    settings.metrics.map_or(Ok(()), health::serve)
 }

@@ -1,10 +1,16 @@
-//! An order as its worker gets it.
+//! An order as its worker gets it, and the trace that it belongs to.
 
-use briefwire_schemas::{Agent, Assignment, Binding, Engine};
+use briefwire_schemas::{Agent, Assignment, Binding, Engine, SpanContext};
 
 use super::{Order, Spec};
 
 impl Spec {
+    /// The span of the whole run.
+    pub fn span(&self) -> SpanContext {
+        let seed = format!("{} {}", self.run_id, self.binding.requested_at);
+        self.caller_span.as_ref().map_or_else(|| SpanContext::root(&seed), |span| span.child(&seed))
+    }
+
     pub fn assignment(&self, agent: &Agent, order: &Order) -> Assignment {
         let model = self.binding.model_of(agent.role).clone();
         let model = if order.without_model { Engine::EvidenceOnly } else { model };

@@ -2,7 +2,7 @@
 
 use briefwire_schemas::{
     Binding, BlobRef, Decision, Delivery, Done, Escalation, Failure, Payload, RevisionInstruction,
-    RunId, TaskId,
+    RunId, SampleTask, SpanContext, TaskId,
 };
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -87,6 +87,12 @@ pub struct Spec {
     pub docs_folder: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inherited: Option<super::Inheritance>,
+    /// The requester's span, if the request named one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caller_span: Option<SpanContext>,
+    /// Set for a run of `briefwire bench`, which gives this to each task of its plan.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sample: Option<SampleTask>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -118,7 +118,7 @@ impl Step {
         self.order(&EXPORTER, Cause::Ready, Some(Payload::Export(task)));
     }
 
-    fn order(&mut self, agent: &Agent, cause: Cause, payload: Option<Payload>) {
+    pub fn order(&mut self, agent: &Agent, cause: Cause, payload: Option<Payload>) {
         let Some(payload) = payload else {
             return self.rebuild(format!("the run's log lacks what {} needs", agent.name));
         };

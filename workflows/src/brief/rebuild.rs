@@ -2,7 +2,7 @@
 
 use briefwire_schemas::{
     Action, Agent, AgentStatus, EVALUATOR, EXPORTER, Escalation, EscalationReason, OnEscalation,
-    Output, PUBLISHER, Payload, RECONCILER, RESEARCHER, Role, RunStatus, WRITER,
+    Output, PUBLISHER, Payload, RECONCILER, RESEARCHER, Role, RunStatus, SAMPLE_AGENTS, WRITER,
 };
 
 use super::step::Step;
@@ -66,5 +66,6 @@ fn gives(agent: &Agent, output: &Output) -> bool {
         Output::Evaluation(_) => *agent == EVALUATOR,
         Output::Bundle { .. } => *agent == PUBLISHER,
         Output::Exported { .. } => *agent == EXPORTER,
+        Output::Sample { .. } => SAMPLE_AGENTS.contains(agent),
     }
 }

@@ -123,8 +123,11 @@ fn unpaid(result: &Delivery) -> Delivery {
 }
 
 impl Step {
-    /// Orders the first work that the run has not inherited.
+    /// Orders the first work that the run does not have.
     pub fn order_first(&mut self) {
+        if let Some(sample) = self.run.spec.sample {
+            return self.follow_plan(sample);
+        }
         let lacks = |agent| self.run.task(agent).is_none();
         let areas: Vec<Area> = Area::ALL.into_iter().filter(|area| lacks(area.agent())).collect();
         if lacks(&RESEARCHER) {

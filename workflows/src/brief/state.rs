@@ -122,7 +122,7 @@ impl Run {
         self.open_orders().find(|order| order.task == *task && order.attempt == attempt)
     }
 
-    pub(super) fn open_escalation(&self) -> Option<&Escalation> {
+    pub fn open_escalation(&self) -> Option<&Escalation> {
         self.escalations.last().filter(|_| self.waiting)
     }
 

@@ -77,6 +77,7 @@ impl Step {
             Some(Output::Draft { .. }) => self.order_evaluation(),
             Some(Output::Evaluation(_)) => self.after_evaluation(),
             Some(Output::Bundle { .. }) => self.after_publishing(),
+            Some(Output::Sample { .. }) => self.order_first(),
             Some(Output::Exported { url }) => self.finish(Some(url)),
             None => self.rebuild(format!("{} delivered neither output nor error", agent.name)),
         }

@@ -51,6 +51,8 @@ fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event
         plan: plan(),
         docs_folder: None,
         inherited: None,
+        caller_span: None,
+        sample: None,
     }))
 }
 
@@ -111,6 +113,7 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
             artifacts: vec![Artifact { name: "draft".into(), blob: task.draft.clone() }],
             sources: blob,
         },
+        (Payload::Sample(_), _) => Output::Sample { text: "x".into() },
         (Payload::Export(_), _) => Output::Exported { url: "https://docs.example/1".into() },
     };
     let delivery = match answer {

@@ -1,0 +1,141 @@
+//! A private broker, an orchestrator, workers that return a sample, and a client.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use briefwire_broker::{Broker, Flush};
+use briefwire_nats::{Bus, BusError, Shutdown, subjects};
+use briefwire_runtime::{Task, TaskError, Work, Worker};
+use briefwire_schemas::{
+    BriefRequest, Delivery, Done, Output, Payload, RunId, SAMPLE_AGENTS, SampleTask,
+};
+use futures::StreamExt;
+use tempfile::TempDir;
+use tokio::sync::oneshot;
+use tokio::task::JoinSet;
+
+use super::tenths;
+use crate::arguments::{BenchArguments, Common};
+use crate::exit::CliError;
+use crate::session::connection_to;
+
+const SAMPLE_BYTES: usize = 2048;
+
+type Awaited = Arc<Mutex<BTreeMap<RunId, oneshot::Sender<Done>>>>;
+
+pub struct Rig {
+    pub bus: Bus,
+    broker: Broker,
+    roles: JoinSet<Result<(), BusError>>,
+    shutdowns: Vec<Shutdown>,
+    awaited: Awaited,
+    _scratch: TempDir,
+}
+
+struct Sampler;
+
+impl Work for Sampler {
+    async fn work(&self, task: &Task) -> Result<Delivery, TaskError> {
+        let Payload::Sample(SampleTask { wait_milliseconds }) = task.assignment.payload else {
+            return Err(TaskError::wrong_payload());
+        };
+        if wait_milliseconds > 0 {
+            tokio::time::sleep(Duration::from_millis(wait_milliseconds)).await;
+        }
+        Ok(Delivery::complete(Output::Sample { text: "x".repeat(SAMPLE_BYTES) }, ""))
+    }
+}
+
+pub async fn open(
+    store: &Path,
+    arguments: &BenchArguments,
+    common: &Common,
+) -> Result<Broker, CliError> {
+    let flush = if arguments.lazy_flush { Flush::Lazily } else { Flush::BeforeAcknowledging };
+    let broker = Broker::open_flushing(store, common.workers.offline, flush).await?;
+    if !broker.is_owned() {
+        let advice = "is in use by another command; give a folder for the benchmark alone";
+        return Err(CliError::BadInput(format!("--store: {} {advice}", store.display())));
+    }
+    Ok(broker)
+}
+
+impl Rig {
+    pub async fn start(arguments: &BenchArguments, common: &Common) -> Result<Self, CliError> {
+        let scratch = tempfile::tempdir().map_err(CliError::failed)?;
+        let store = arguments.store.as_deref().unwrap_or(scratch.path());
+        let broker = open(store, arguments, common).await?;
+        let connection = connection_to(&broker);
+        let bus = Bus::connect(&connection).await?;
+        // This orchestrator would make a sample run of any request, and a user's store may hold some.
+        if arguments.store.is_some() && bus.queued_requests().await? + bus.runs_at_work().await? > 0
+        {
+            let advice = "holds unfinished work; give a folder for the benchmark alone";
+            return Err(CliError::BadInput(format!("--store: {} {advice}", store.display())));
+        }
+        let mut settings = common.workers.clone();
+        settings.sample = Some(SampleTask { wait_milliseconds: arguments.step_milliseconds });
+        (settings.delivery.docs_folder, settings.storage.keep_runs) = (None, None);
+        let orchestrator = Worker::new(Bus::connect(&connection).await?, settings.clone());
+        let (mut roles, mut shutdowns) = (JoinSet::new(), vec![orchestrator.shutdown.clone()]);
+        roles.spawn(briefwire_orchestrator::serve(orchestrator));
+        settings.concurrency = arguments.slots;
+        for _ in 0..arguments.workers.get() {
+            let worker = Worker::new(Bus::connect(&connection).await?, settings.clone());
+            shutdowns.push(worker.shutdown.clone());
+            roles.spawn(async move { worker.serve(&SAMPLE_AGENTS.each_ref(), Sampler).await });
+        }
+        let awaited = Awaited::default();
+        let (mut results, waiters) = (bus.listen("briefwire.done.*").await?, awaited.clone());
+        tokio::spawn(async move {
+            while let Some((_, body)) = results.next().await {
+                let Ok(done) = serde_json::from_slice::<Done>(&body) else { continue };
+                let waiter =
+                    waiters.lock().unwrap_or_else(PoisonError::into_inner).remove(&done.run_id);
+                if let Some(waiter) = waiter {
+                    _ = waiter.send(done);
+                }
+            }
+        });
+        Ok(Self { bus, broker, roles, shutdowns, awaited, _scratch: scratch })
+    }
+
+    /// Publishes a request. Its result comes on the channel.
+    pub async fn request(&self, as_batch: bool) -> Result<oneshot::Receiver<Done>, CliError> {
+        let (id, (sender, result)) =
+            (uuid::Uuid::new_v4().simple().to_string(), oneshot::channel());
+        let run = RunId::for_request(&id);
+        self.awaited.lock().unwrap_or_else(PoisonError::into_inner).insert(run, sender);
+        let request = BriefRequest {
+            company_name: "Sample".to_owned(),
+            request_id: Some(id),
+            ..BriefRequest::default()
+        };
+        self.bus.publish(subjects::request("brief", as_batch), None, &request).await?;
+        Ok(result)
+    }
+
+    /// Gives its milliseconds from request to result.
+    pub async fn one_run(&self) -> Result<f64, CliError> {
+        let started = Instant::now();
+        delivered(self.request(false).await?).await?;
+        Ok(tenths(started.elapsed().as_secs_f64() * 1e3))
+    }
+
+    pub async fn stop(mut self) {
+        self.shutdowns.iter().for_each(Shutdown::request);
+        while self.roles.join_next().await.is_some() {}
+        self.broker.stop().await;
+    }
+}
+
+pub async fn delivered(result: oneshot::Receiver<Done>) -> Result<(), CliError> {
+    match result.await.map_err(CliError::failed)? {
+        Done { run_id, error: Some(error), .. } => {
+            Err(CliError::Failed(format!("the benchmark's run {run_id} failed: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,139 @@
+//! From an assignment on the bus to its delivery.
+
+use std::sync::Arc;
+
+use briefwire_nats::{BusError, Handler, Incoming, Refusal, subjects};
+use briefwire_schemas::{
+    Agent, Attempt, Body, Delivery, Envelope, Failure, FailureClass, SCHEMA_VERSION, SpanContext,
+};
+use chrono::{DateTime, TimeDelta, Utc};
+use tokio_util::task::AbortOnDropHandle;
+use tracing::Instrument;
+
+use crate::{Span, Task, TaskError, Work, Worker, metrics};
+
+/// A delivery is logged whole, and a log entry must fit in one message.
+const MAX_LOGGED_REJECTIONS: usize = 150;
+const MAX_REJECTION_CHARS: usize = 400;
+/// An order this new is taken to be wanted, until the task's first report shows otherwise.
+const FRESH: TimeDelta = TimeDelta::milliseconds(250);
+
+pub(crate) struct Assignee<W> {
+    pub worker: Worker,
+    pub agent: &'static Agent,
+    pub work: Arc<W>,
+    /// When it began to serve.
+    pub since: DateTime<Utc>,
+}
+
+impl<W> Assignee<W> {
+    fn task(&self, message: &Incoming) -> Result<Task, String> {
+        let envelope: Envelope = serde_json::from_slice(&message.body)
+            .map_err(|error| format!("not an assignment: {error}"))?;
+        if envelope.schema_version > SCHEMA_VERSION {
+            return Err(format!(
+                "schema version {} is newer than this worker; upgrade it",
+                envelope.schema_version
+            ));
+        }
+        let (Body::TaskAssignment(assignment) | Body::RevisionRequest(assignment)) = envelope.body
+        else {
+            return Err("not an assignment or a revision request".to_owned());
+        };
+        let attempt =
+            Attempt { run: envelope.run_id, task: envelope.task_id, number: envelope.attempt };
+        Ok(Task::new(self.worker.clone(), self.agent, attempt, assignment))
+    }
+
+    async fn deliver(
+        &self,
+        (message, start): (&Incoming, DateTime<Utc>),
+        task: &Task,
+        mut delivery: Delivery,
+    ) -> Result<(), BusError> {
+        delivery.handovers = message.deliveries.saturating_sub(1);
+        task.account(&mut delivery);
+        let end = self.worker.bus.now().await?;
+        metrics::count_task(self.agent, &delivery, end - start);
+        let context = span_of(message);
+        if let Some(context) = context.clone() {
+            self.worker.trace(task.assignment.binding.offline, || Span {
+                name: self.agent.slug.to_owned(),
+                context,
+                parent: message.span.clone(),
+                start,
+                end,
+                attributes: vec![
+                    ("briefwire.run_id", task.attempt.run.to_string()),
+                    ("briefwire.attempt", task.attempt.number.to_string()),
+                    ("briefwire.input_tokens", delivery.usage.input_tokens.to_string()),
+                    ("briefwire.output_tokens", delivery.usage.output_tokens.to_string()),
+                ],
+                error: delivery.error.as_ref().map(|failure| failure.message.clone()),
+            });
+        }
+        delivery.rejected.truncate(MAX_LOGGED_REJECTIONS);
+        for text in
+            delivery.rejected.iter_mut().flat_map(|claim| [&mut claim.text, &mut claim.detail])
+        {
+            text.truncate(text.floor_char_boundary(MAX_REJECTION_CHARS));
+        }
+        let envelope = task.envelope(Body::OutputDelivery(delivery));
+        let subject = subjects::output(self.agent.role, &envelope.run_id, &envelope.task_id);
+        // The message's own id would be dropped as a repeat if a deleted run's id is soon used again.
+        let id = format!("{}.{}", envelope.message_id, message.identity);
+        self.worker.bus.publish_within(context.as_ref(), subject, Some(&id), &envelope).await
+    }
+}
+
+/// The span of this delivery of an assignment.
+fn span_of(message: &Incoming) -> Option<SpanContext> {
+    Some(message.span.as_ref()?.child(&format!("{} {}", message.identity, message.deliveries)))
+}
+
+impl<W: Work> Handler for Assignee<W> {
+    async fn handle(&self, message: &Incoming) -> Result<(), Refusal> {
+        let (bus, task) = (&self.worker.bus, Arc::new(self.task(message).map_err(Refusal::Dead)?));
+        let Attempt { run, task: id, number } = &task.attempt;
+        let trace = message.span.as_ref().map(|span| span.trace_id.as_str());
+        let span = tracing::info_span!("task", %run, task = %id, attempt = number, trace);
+        let start = bus.now().await?;
+        let is_fresh = message.stored_at > self.since.max(start - FRESH);
+        // Nobody would read the result, and it may cost money.
+        if !is_fresh && !bus.is_wanted(&task.attempt).await? {
+            return Ok(());
+        }
+        // Apart from the work, which may keep its own thread busy.
+        let watched = task.clone();
+        let unwanted =
+            AbortOnDropHandle::new(tokio::spawn(async move { watched.until_unwanted().await }));
+        let outcome = tokio::select! {
+            outcome = self.work.work(&task).instrument(span.clone()) => outcome,
+            _ = unwanted => {
+                tracing::info!(parent: &span, "stopped, as it is no longer wanted");
+                return Ok(());
+            }
+        };
+        let delivery = match outcome {
+            Ok(delivery) => delivery,
+            Err(TaskError::Failed(failure)) => Delivery::failed(failure),
+            Err(TaskError::Interrupted(reason)) => {
+                tracing::warn!(parent: &span, "handed back: {reason}");
+                task.progress(format!("handed back: {reason}")).await;
+                return Err(Refusal::Retry(reason));
+            }
+        };
+        tracing::info!(parent: &span, status = ?delivery.status, "{}", delivery.notes);
+        Ok(self.deliver((message, start), &task, delivery).await?)
+    }
+
+    async fn abandon(&self, message: &Incoming, reason: &str) -> Result<(), BusError> {
+        let Ok(task) = self.task(message) else { return Ok(()) };
+        let failure = Failure {
+            class: FailureClass::Transient,
+            message: format!("no worker could finish the task: {reason}"),
+        };
+        let start = self.worker.bus.now().await?;
+        self.deliver((message, start), &task, Delivery::failed(failure)).await
+    }
+}

@@ -69,7 +69,7 @@ def throughput(binaries: Path) -> None:
 
 def scaling(binaries: Path) -> None:
     for workers in (1, 8):
-        sizes = ["--runs", str(80 * workers), "--at-a-time", str(16 * workers), "--workers", str(workers)]
+        sizes = ["--runs", str(120 * workers), "--at-a-time", str(20 * workers), "--workers", str(workers)]
         flags = [*sizes, "--slots", "4", "--step-milliseconds", "500"]
         show(f"workers_{workers}", medians([bench(binaries, *flags) for _ in range(REPEATS)]))
 

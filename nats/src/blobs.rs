@@ -31,7 +31,8 @@ impl Bus {
     /// forbid, and purges the chunks of a put that it races with.
     pub async fn put_bytes(&self, run: &RunId, bytes: &[u8]) -> Result<BlobRef, BusError> {
         let blob = BlobRef::of(bytes);
-        if self.has_blob(run, &blob).await? {
+        // One that is there and damaged is written again.
+        if self.read(&name(run, &blob.sha256)).await?.is_some_and(|stored| stored == bytes) {
             return Ok(blob);
         }
         let digest = hex::decode(&blob.sha256).unwrap_or_default();
@@ -49,24 +50,42 @@ impl Bus {
             modified: None,
             deleted: false,
         };
-        for (place, chunk) in bytes.chunks(CHUNK_BYTES).enumerate() {
-            // The id keeps a chunk whose acknowledgement was lost from being stored twice.
-            let message = PublishMessage::build().message_id(format!("{}.{place}", info.nuid));
-            self.store(chunk_subject(&info), message.payload(chunk.to_vec().into())).await?;
+        let (subject, mut last) = (chunk_subject(&info), 0);
+        for chunk in bytes.chunks(CHUNK_BYTES) {
+            last = match self.append(subject.clone(), last, chunk.to_vec()).await? {
+                Some(sequence) => sequence,
+                // Nobody else writes here, so it was stored and only its acknowledgement was lost.
+                None => {
+                    let stored = self.next(BLOB_STREAM, &subject, last).await?;
+                    stored
+                        .ok_or_else(|| BusError::during("store an object")("a chunk was lost"))?
+                        .sequence
+                }
+            };
         }
-        self.describe(&info).await?;
+        self.replace(description_subject(&info.name), encode(&info)?).await?;
         Ok(blob)
     }
 
-    async fn describe(&self, info: &ObjectInfo) -> Result<(), BusError> {
-        let message = PublishMessage::build().header("Nats-Rollup", "sub");
-        self.store(description_subject(&info.name), message.payload(encode(info)?.into()))
-            .await
-            .map(drop)
+    async fn replace(&self, subject: String, body: Vec<u8>) -> Result<(), BusError> {
+        let message = PublishMessage::build().header("Nats-Rollup", "sub").payload(body.into());
+        self.store(subject, message).await.map(drop)
     }
 
     pub async fn has_blob(&self, run: &RunId, blob: &BlobRef) -> Result<bool, BusError> {
-        Ok(self.description(&name(run, &blob.sha256)).await?.is_some())
+        let name = name(run, &blob.sha256);
+        Ok(self.description(&name).await?.is_some()
+            || (self.catch_up().await? && self.description(&name).await?.is_some()))
+    }
+
+    /// A leader that is new or cut off answers from the past. It acknowledges a write only once it
+    /// is current. False where there is no cluster, and so nothing to wait for.
+    async fn catch_up(&self) -> Result<bool, BusError> {
+        let is_cluster = self.client.server_info().cluster.is_some();
+        if is_cluster {
+            self.replace(format!("$O.{BLOBS}.C.current"), Vec::new()).await?;
+        }
+        Ok(is_cluster)
     }
 
     /// The content, which is checked against its reference.
@@ -78,30 +97,26 @@ impl Bus {
         }
     }
 
-    /// An object that no longer has the hash in its name is marked as deleted, so that it can be stored anew.
+    /// The content, which is checked against the hash in its name.
     pub async fn blob(&self, run: &RunId, hash: &str) -> Result<Vec<u8>, BusError> {
         let name = name(run, hash);
-        loop {
-            let (bytes, version) = self.read(&name).await?;
-            if sha256(&bytes) == hash {
-                return Ok(bytes);
+        let checked = || async {
+            match self.read(&name).await? {
+                Some(bytes) if sha256(&bytes) == hash => Ok(bytes),
+                Some(_) => Err(BusError::DamagedBlob(name.clone())),
+                None => Err(BusError::MissingBlob(name.clone())),
             }
-            // Else another client has stored it again meanwhile, which purged the chunks being read.
-            if let Some((info, _)) =
-                self.description(&name).await?.filter(|(it, _)| it.nuid == version)
-            {
-                // Workers may write objects and not purge them.
-                self.describe(&ObjectInfo { deleted: true, ..info }).await?;
-                return Err(BusError::DamagedBlob(name));
-            }
+        };
+        match checked().await {
+            Err(error) if !error.is_transient() && self.catch_up().await? => checked().await,
+            outcome => outcome,
         }
     }
 
     /// From the stream's leader. The object store's own reader makes a consumer for each read, which
     /// is slow on a cluster, and stalls for good if chunks are gone.
-    async fn read(&self, name: &str) -> Result<(Vec<u8>, String), BusError> {
-        let missing = || BusError::MissingBlob(name.to_owned());
-        let (info, _) = self.description(name).await?.ok_or_else(missing)?;
+    async fn read(&self, name: &str) -> Result<Option<Vec<u8>>, BusError> {
+        let Some((info, _)) = self.description(name).await? else { return Ok(None) };
         let (mut bytes, mut sequence, chunks) = (Vec::new(), 0, chunk_subject(&info));
         while bytes.len() < info.size
             && let Some(chunk) = self.next(BLOB_STREAM, &chunks, sequence).await?
@@ -109,7 +124,7 @@ impl Bus {
             bytes.extend_from_slice(&chunk.payload);
             sequence = chunk.sequence;
         }
-        Ok((bytes, info.nuid))
+        Ok(Some(bytes))
     }
 
     async fn description(

@@ -16,6 +16,8 @@ use crate::{BusError, Connection, streams, subjects};
 /// Long enough for a flush on a busy disk. A request to a server that has died takes this long to fail.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 
+const SAME_ID_UNDER_WAY: ErrorCode = ErrorCode::STREAM_DUPLICATE_MESSAGE_CONFLICT;
+
 /// A connection to a broker whose streams exist. Cheap to clone.
 #[derive(Clone)]
 pub struct Bus {
@@ -61,9 +63,12 @@ impl Bus {
         id: Option<&str>,
         message: &impl Serialize,
     ) -> Result<(), BusError> {
-        let mut publish = traced(span, encode(message)?);
-        if let Some(id) = id {
-            publish = publish.message_id(id);
+        let publish = traced(span, encode(message)?);
+        // On a 2.10 cluster, an id that a deposed leader had only proposed counts as stored, at sequence 0.
+        if let Some(id) = id
+            && let Some(1..) = self.store(subject.clone(), publish.clone().message_id(id)).await?
+        {
+            return Ok(());
         }
         self.store(subject, publish).await.map(drop)
     }
@@ -183,7 +188,7 @@ impl Bus {
         self.jetstream.get_stream_no_info(name).await.map_err(BusError::during("find a stream"))
     }
 
-    /// Gives the message's sequence; none if it expected another last one.
+    /// Gives the message's sequence; none if another write stood in its way.
     pub(crate) async fn store(
         &self,
         subject: String,
@@ -194,11 +199,21 @@ impl Bus {
             // Only the second future confirms storage.
             match async { sent?.await }.await {
                 Ok(acknowledgement) => Ok(Some(acknowledgement.sequence)),
-                Err(error) if is_lost_race(&error) => Ok(None),
+                Err(error) if self.is_lost_race(&error) => Ok(None),
                 Err(error) => Err(BusError::during("store a message")(error)),
             }
         };
         self.patiently(once).await
+    }
+
+    /// A rival write that is only under way may yet fail, so a worker asks again until it knows.
+    fn is_lost_race(&self, error: &PublishError) -> bool {
+        let cause = error.source().and_then(|cause| cause.downcast_ref::<jetstream::Error>());
+        match cause.map(jetstream::Error::error_code) {
+            Some(ErrorCode::STREAM_WRONG_LAST_SEQUENCE | SAME_ID_UNDER_WAY) => true,
+            Some(ErrorCode::STREAM_WRONG_LAST_SEQUENCE_CONSTANT) => !self.is_patient,
+            _ => false,
+        }
     }
 }
 
@@ -216,13 +231,4 @@ pub(crate) fn found(
         Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => Ok(None),
         Err(error) => Err(BusError::during("read a stored message")(error)),
     }
-}
-
-fn is_lost_race(error: &PublishError) -> bool {
-    let code = error
-        .source()
-        .and_then(|cause| cause.downcast_ref::<jetstream::Error>())
-        .map(jetstream::Error::error_code);
-    code == Some(ErrorCode::STREAM_WRONG_LAST_SEQUENCE)
-        || code == Some(ErrorCode::STREAM_WRONG_LAST_SEQUENCE_CONSTANT)
 }

@@ -84,7 +84,9 @@ impl Caller {
         let stored = match cached {
             Some(stored) => stored,
             None => {
-                journal.begin(&key).await?;
+                if let Some(stored) = journal.begin(&key).await? {
+                    return reread(&stored).ok_or_else(garbled);
+                }
                 let mut request = request.clone();
                 request.unanswered = unanswered;
                 match self.send(&request, |reply| read(reply).map(|_| reply.encode())).await {

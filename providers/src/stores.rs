@@ -18,7 +18,8 @@ pub struct StoreError(pub String);
 pub trait Journal: Send + Sync {
     async fn result(&self, request_hash: &str) -> Result<Option<Vec<u8>>, StoreError>;
 
-    async fn begin(&self, request_hash: &str) -> Result<(), StoreError>;
+    /// Gives a result if another worker had begun the call, and has just finished it.
+    async fn begin(&self, request_hash: &str) -> Result<Option<Vec<u8>>, StoreError>;
 
     /// Gives the result that stands, which is another worker's if that one came first.
     async fn finish(&self, request_hash: &str, result: Vec<u8>) -> Result<Vec<u8>, StoreError>;
@@ -99,8 +100,8 @@ impl Journal for Memory {
     }
 
     /// An intent matters only to whoever takes over after a crash, and memory does not outlive one.
-    async fn begin(&self, _: &str) -> Result<(), StoreError> {
-        Ok(())
+    async fn begin(&self, _: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        Ok(None)
     }
 
     async fn finish(&self, request_hash: &str, result: Vec<u8>) -> Result<Vec<u8>, StoreError> {

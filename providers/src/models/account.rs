@@ -112,7 +112,11 @@ impl Account {
         let call = &unanswered.key;
         let Reservation { line, reply_tokens, worst, _in_flight } =
             self.reserve(call, client, &prompt).await?;
-        self.journal.begin(call).await?;
+        if let Some(stored) = self.journal.begin(call).await? {
+            let record = decode(&stored)?;
+            self.settle(&record);
+            return Ok(record);
+        }
         let affordable = Prompt { max_output_tokens: reply_tokens, ..prompt };
         let outcome = client.complete(&affordable, unanswered.clone()).await;
         let charge = match &outcome {

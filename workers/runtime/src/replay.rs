@@ -45,7 +45,7 @@ impl Journal for Sealed {
         self.0.result(request_hash).await
     }
 
-    async fn begin(&self, _: &str) -> Result<(), StoreError> {
+    async fn begin(&self, _: &str) -> Result<Option<Vec<u8>>, StoreError> {
         refused()
     }
 

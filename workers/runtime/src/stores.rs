@@ -11,6 +11,9 @@ use chrono::{DateTime, Utc};
 
 use crate::{Deadline, metrics};
 
+/// Whoever began a call may only have lost its lease, and be about to store the reply.
+const RIVALS_GRACE: Duration = Duration::from_millis(1_500);
+
 struct OnBus {
     bus: Bus,
     attempt: Attempt,
@@ -39,12 +42,17 @@ impl Journal for OnBus {
         self.bus.call_result(&self.call(request_hash)).await.map_err(failed)
     }
 
-    async fn begin(&self, request_hash: &str) -> Result<(), StoreError> {
-        if !self.bus.record_intent(&self.call(request_hash)).await.map_err(failed)? {
+    async fn begin(&self, request_hash: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        if self.bus.record_intent(&self.call(request_hash)).await.map_err(failed)? {
+            return Ok(None);
+        }
+        tokio::time::sleep(RIVALS_GRACE).await;
+        let result = self.result(request_hash).await?;
+        if result.is_none() {
             tracing::info!("repeating a call that has no result");
             metrics::repeated_calls().increment(1);
         }
-        Ok(())
+        Ok(result)
     }
 
     async fn finish(&self, request_hash: &str, result: Vec<u8>) -> Result<Vec<u8>, StoreError> {

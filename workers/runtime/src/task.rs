@@ -18,7 +18,7 @@ use crate::{Deadline, Model, TaskError, Worker};
 const TIME_PER_MEGABYTE: Duration = Duration::from_secs(2);
 
 /// A task that is done sooner costs no progress update.
-const FIRST_REPORT: Duration = Duration::from_millis(100);
+const FIRST_REPORT: Duration = Duration::from_secs(1);
 
 /// One attempt at one task, and all that its agent may touch: its run's blobs, its model and its tools.
 pub struct Task {
@@ -98,7 +98,7 @@ impl Task {
 
     /// Keeps reporting the deadline, and returns once the attempt is no longer wanted.
     pub(crate) async fn until_unwanted(&self) {
-        tokio::time::sleep(FIRST_REPORT).await;
+        tokio::time::sleep(FIRST_REPORT.min(self.deadline.left() / 2)).await;
         loop {
             self.report().await;
             let wanted = tokio::time::timeout(HEARTBEAT, self.worker.bus.is_wanted(&self.attempt));

@@ -54,7 +54,9 @@ impl Run {
         if self.budget_reached || too_dear {
             return Some("the run's budget");
         }
-        (expected.input_tokens > self.spec.policy.max_input_tokens)
+        // A revision's prompts also hold the last result and the gate's instructions.
+        let growth = (expected.input_tokens - self.usage.input_tokens) / 10;
+        (expected.input_tokens.saturating_add(growth) > self.spec.policy.max_input_tokens)
             .then_some("--max-run-input-tokens")
     }
 

@@ -297,10 +297,10 @@ fn no_revision_or_retry_is_begun_that_would_pass_the_cap_on_tokens() {
     let costing = |tokens, verdict| {
         run(&[("write", SendsTokens(tokens)), ("evaluate", Judges(verdict, 6.0, "write"))])
     };
-    costing(75_000, Verdict::Revise)
+    costing(71_429, Verdict::Revise)
         .check("reconcile write evaluate write:Revision evaluate publish Delivered");
-    costing(75_001, Verdict::Revise).check("reconcile write evaluate ask");
-    costing(75_001, Verdict::Fail)
+    costing(71_430, Verdict::Revise).check("reconcile write evaluate ask");
+    costing(71_430, Verdict::Fail)
         .check("reconcile write evaluate tell publish DeliveredWithCaveat");
 }
 

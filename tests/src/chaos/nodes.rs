@@ -43,16 +43,14 @@ impl Nodes {
             ([(); 3].map(|()| free_port()), [(); 3].map(|()| free_port()));
         let mut nodes = Vec::new();
         for (node, port) in client_ports.into_iter().enumerate() {
-            let mut routes = Vec::new();
-            for peer in (0..3).filter(|peer| *peer != node) {
-                let link = route::open(route_ports[peer], [node, peer], cut.subscribe()).await;
-                routes.push(format!("nats://127.0.0.1:{link}"));
-            }
+            // In a ring: two nodes that dial each other can go on closing each other's links as duplicates.
+            let peer = (node + 1) % 3;
+            let link = route::open(route_ports[peer], [node, peer], cut.subscribe()).await;
             let (store, listen) = (home.path(format!("store-{node}")), route_ports[node]);
             let config = format!(
                 r#"server_name: "{node}", listen: "127.0.0.1:{port}"
                 jetstream {{ store_dir: {store:?}, sync_interval: always }}
-                cluster {{ name: chaos, listen: "127.0.0.1:{listen}", advertise: "127.0.0.1:{dead_end}", routes: {routes:?} }}"#
+                cluster {{ name: chaos, listen: "127.0.0.1:{listen}", advertise: "127.0.0.1:{dead_end}", routes: ["nats://127.0.0.1:{link}"] }}"#
             );
             home.write(&format!("node-{node}.conf"), config);
             let mut command = Command::new(&home.nats_server);

@@ -53,7 +53,8 @@ impl Run {
             (None, Event::BriefRequested(spec)) => Self::new(spec, at),
             (None, _) => return Ok(Admission::Stale),
         };
-        if let Some(logged) = log.iter().find(|entry| same_input(&entry.event, &event)) {
+        let logged = log.iter().find(|entry| same_input(&entry.event, &event));
+        if let Some(logged) = logged.or_else(|| run.maybe_unsent(log, &event)) {
             let mut entry = logged.clone();
             entry.commands.retain(|command| run.still_wants(command));
             return Ok(Admission::Repeat(entry));
@@ -92,6 +93,16 @@ impl Run {
             last.commands.push(Command::Watch { due: last.at });
         }
         entries
+    }
+
+    /// One replica may find nothing to do at a check and clear its timer, while another logs a
+    /// decision on it and dies. No redelivery mends that, so the next timer does.
+    fn maybe_unsent<'a>(&self, log: &'a [Entry], event: &Event) -> Option<&'a Entry> {
+        let Event::Woken { due } = event else { return None };
+        let check = log.iter().rfind(|entry| matches!(entry.event, Event::Checked { .. }))?;
+        let is_next = *due <= check.at + self.spec.policy.check_interval();
+        let ends_it = matches!(check.commands.last(), Some(Command::Finish(_)));
+        (self.wake != Some(*due) && (is_next || ends_it)).then_some(check)
     }
 
     /// Sending a finished task again would repeat its work.

@@ -56,7 +56,8 @@ impl Step {
         );
         let failure = Some(Failure { class: FailureClass::Timeout, message });
         self.resume_if_served();
-        self.emit(Command::Withdraw { task, attempt, failure });
+        self.emit(Command::Withdraw { task: task.clone(), attempt, failure });
+        self.resume_if_search_is_back(&task);
         self.after_failure(agent);
     }
 

@@ -48,7 +48,7 @@ impl Step {
         self.resume(usize::MAX);
     }
 
-    /// `task` has just delivered. If it was resumed and is not paused again, the outage is over.
+    /// An attempt at `task` has just ended. If it was resumed and is not paused again, the outage is over.
     pub fn resume_if_search_is_back(&mut self, task: &TaskId) {
         let state = self.run.tasks.get(task);
         if state.is_some_and(|s| s.order.cause == Cause::Resumed && s.status != AgentStatus::Paused)

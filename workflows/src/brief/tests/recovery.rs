@@ -202,3 +202,12 @@ fn an_export_of_unknown_outcome_is_looked_up_and_its_failure_keeps_the_brief() {
         .done();
     assert_eq!((lost.artifacts.len(), lost.document_url), (1, None));
 }
+
+#[test]
+fn the_next_timer_sends_what_a_check_decided_and_later_ones_do_not() {
+    let world = silent("team").past_its_deadline();
+    let woken =
+        |seconds| world.admit(Event::Woken { due: world.now + TimeDelta::seconds(seconds) });
+    assert_eq!(woken(30), Admission::Repeat(world.log.last().unwrap().clone()));
+    assert_eq!(woken(60), Admission::Stale);
+}

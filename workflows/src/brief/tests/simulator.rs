@@ -92,7 +92,7 @@ impl Simulation {
                 _ => return self.check_end().map(|()| self),
             }
         }
-        Err("it neither ends nor comes to rest".to_owned())
+        Err(self.with_its_log("it neither ends nor comes to rest".to_owned()))
     }
 
     fn a_timer_is_due(&self) -> bool {
@@ -104,8 +104,8 @@ impl Simulation {
         let Some(next) = self.timers.first().copied() else { return false };
         // With the person gone, a task that no worker takes is watched for ever.
         let is_left = self.patience == 0
-            && !self.tasks.iter().any(Queued::is_started)
-            && self.run().is_some_and(|run| run.waits_on(EscalationReason::NoProgress));
+            && self.sightings().iter().all(|sighting| sighting.seen == Seen::Unserved)
+            && self.run().is_some_and(|run| run.waiting && run.wake.is_none());
         let down = if self.unlucky() && self.unlucky() { self.rng.i64(0..400_000) } else { 0 };
         self.now = self.now.max(next) + TimeDelta::seconds(down);
         !is_left

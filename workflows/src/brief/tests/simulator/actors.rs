@@ -16,12 +16,6 @@ enum Stage {
     Hung(DateTime<Utc>),
 }
 
-impl Queued {
-    pub fn is_started(&self) -> bool {
-        matches!(self.stage, Stage::Started(_) | Stage::Hung(_))
-    }
-}
-
 impl Simulation {
     pub(super) fn enqueue(&mut self, order: Order) {
         let is_away = self.unlucky() && self.rng.u8(..20) == 0;

@@ -8,20 +8,24 @@ fn require(holds: bool, fault: &str) -> Result<(), String> {
 
 impl Simulation {
     pub(super) fn check_end(&self) -> Result<(), String> {
-        self.check_result().and_then(|()| self.check_attempts()).map_err(|fault| {
-            let lines = self.log.iter().map(|entry| {
-                let commands = entry.commands.iter().map(|command| match command {
-                    Command::Assign(order) => {
-                        format!("{} {} {:?}", order.task, order.attempt, order.cause)
-                    }
-                    Command::Escalate { escalation, .. } => format!("{:?}", escalation.reason),
-                    other => format!("{other:?}").chars().take(40).collect(),
-                });
-                let event: String = format!("{:?}", entry.event).chars().take(90).collect();
-                format!("{event} => {}", commands.collect::<Vec<_>>().join(", "))
+        self.check_result()
+            .and_then(|()| self.check_attempts())
+            .map_err(|fault| self.with_its_log(fault))
+    }
+
+    pub(super) fn with_its_log(&self, fault: String) -> String {
+        let lines = self.log.iter().map(|entry| {
+            let commands = entry.commands.iter().map(|command| match command {
+                Command::Assign(order) => {
+                    format!("{} {} {:?}", order.task, order.attempt, order.cause)
+                }
+                Command::Escalate { escalation, .. } => format!("{:?}", escalation.reason),
+                other => format!("{other:?}").chars().take(40).collect(),
             });
-            format!("{fault}\n{}", lines.collect::<Vec<_>>().join("\n"))
-        })
+            let event: String = format!("{:?}", entry.event).chars().take(90).collect();
+            format!("{event} => {}", commands.collect::<Vec<_>>().join(", "))
+        });
+        format!("{fault}\n{}", lines.collect::<Vec<_>>().join("\n"))
     }
 
     fn commands(&self) -> impl DoubleEndedIterator<Item = &Command> {

@@ -46,6 +46,8 @@ enum Write {
 pub struct Job {
     trigger: Trigger,
     writes: VecDeque<Write>,
+    /// How many entries of the log it has seen.
+    read: usize,
 }
 
 impl Simulation {
@@ -81,11 +83,14 @@ impl Simulation {
             Some(Bug::AcknowledgesFirst) => writes.push_front(Write::Acknowledge),
             _ => writes.push_back(Write::Acknowledge),
         }
-        self.jobs.push(Job { trigger, writes });
+        self.jobs.push(Job { trigger, writes, read: 0 });
     }
 
     fn write(&mut self, write: Write, job: &mut Job) {
         let carry = |entry: Entry| entry.commands.into_iter().map(Write::Carry).collect();
+        if matches!(write, Write::Record(_)) {
+            job.read = self.log.len();
+        }
         let next: Vec<Write> = match write {
             Write::Record(event) => match Run::admit(&self.log, event, self.now).unwrap() {
                 Admission::New(entry) => vec![Write::Append(self.log.len(), entry)],
@@ -96,6 +101,7 @@ impl Simulation {
                 if after == self.log.len() || self.bug == Some(Bug::AppendsAfterALostRace) =>
             {
                 self.log.push(entry.clone());
+                job.read = self.log.len();
                 carry(entry)
             }
             Write::Append(_, entry) => vec![Write::Record(entry.event)],
@@ -105,7 +111,8 @@ impl Simulation {
                 vec![Write::Record(checked), Write::SetNextCheck(tasks)]
             }
             Write::SetNextCheck(tasks) => {
-                let next = self.run().and_then(|run| run.next_check(self.now, &tasks));
+                let run = Run::replay(&self.log[..job.read]).unwrap();
+                let next = run.and_then(|run| run.next_check(self.now, &tasks));
                 self.timers.extend(next.filter(|_| self.bug != Some(Bug::ForgetsTheNextCheck)));
                 return;
             }

@@ -121,7 +121,7 @@ async fn it_is_set_to_flush_before_it_acknowledges() {
     let data = data_dir().await;
     open(&data).await.stop().await;
     let config = fs::read_to_string(data.path().join("broker/nats-server.conf")).unwrap();
-    assert!(config.contains("sync_interval: always"));
+    assert!(config.contains(r#"sync_interval: "always""#));
 }
 
 #[tokio::test]

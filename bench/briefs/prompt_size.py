@@ -80,7 +80,8 @@ class Handler(BaseHTTPRequestHandler):
         self.server.prompts.append(tokens)
         shape = request["response_format"]["json_schema"]
         content = json.dumps(answer(shape["name"], shape["schema"], texts[-1]))
-        self.reply(200, {"choices": [{"message": {"content": content}}], "usage": {"prompt_tokens": tokens}})
+        usage = {"prompt_tokens": tokens, "completion_tokens": len(self.server.tokenizer.encode(content).ids)}
+        self.reply(200, {"choices": [{"message": {"content": content}}], "usage": usage})
 
     def reply(self, status: int, body: Json) -> None:
         self.send_response(status)

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 
 ROLES = ["orchestrator", "researcher", "analyst", "synthesis", "quality-gate", "publisher"]
@@ -68,10 +69,11 @@ def throughput(binaries: Path) -> None:
 
 
 def scaling(binaries: Path) -> None:
-    for workers in (1, 8):
-        sizes = ["--runs", str(120 * workers), "--at-a-time", str(20 * workers), "--workers", str(workers)]
-        flags = [*sizes, "--slots", "4", "--step-milliseconds", "500"]
-        show(f"workers_{workers}", medians([bench(binaries, *flags) for _ in range(REPEATS)]))
+    for slots, workers in product((2, 4), (1, 8)):
+        all_slots = slots * workers
+        sizes = ["--runs", str(30 * all_slots), "--at-a-time", str(5 * all_slots), "--workers", str(workers)]
+        flags = [*sizes, "--slots", str(slots), "--step-milliseconds", "500"]
+        show(f"workers_{workers}_slots_{slots}", medians([bench(binaries, *flags) for _ in range(REPEATS)]))
 
 
 def storage(binaries: Path) -> None:

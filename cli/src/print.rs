@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+pub use briefwire_schemas::word;
 use briefwire_schemas::{Diagnosis, Escalation, TaskId, Timeline, Tracking, Usage};
 use serde::Serialize;
 
@@ -17,11 +18,6 @@ pub fn json(value: &impl Serialize) {
 /// Names and notes come from strangers, and must not be able to drive the terminal.
 pub fn plain(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")
-}
-
-/// An enum's value as JSON spells it.
-pub fn word(value: &impl Serialize) -> String {
-    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
 }
 
 fn verdict(tracking: &Tracking) -> String {

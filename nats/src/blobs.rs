@@ -31,13 +31,14 @@ impl Bus {
     /// forbid, and purges the chunks of a put that it races with.
     pub async fn put_bytes(&self, run: &RunId, bytes: &[u8]) -> Result<BlobRef, BusError> {
         let blob = BlobRef::of(bytes);
+        let name = name(run, &blob.sha256);
         // One that is there and damaged is written again.
-        if self.read(&name(run, &blob.sha256)).await?.is_some_and(|stored| stored == bytes) {
+        if self.read(&name).await?.is_some_and(|stored| stored == bytes) {
             return Ok(blob);
         }
         let digest = hex::decode(&blob.sha256).unwrap_or_default();
         let info = ObjectInfo {
-            name: name(run, &blob.sha256),
+            name,
             bucket: BLOBS.to_owned(),
             nuid: uuid::Uuid::new_v4().simple().to_string(),
             size: bytes.len(),

@@ -178,10 +178,19 @@ impl Bus {
         stream: &str,
         filter: &str,
     ) -> Result<Vec<String>, BusError> {
+        let counts = self.subject_counts(stream, filter).await?;
+        Ok(counts.into_iter().map(|(subject, _)| subject).collect())
+    }
+
+    /// Those subjects, each with how many messages it holds.
+    pub(crate) async fn subject_counts(
+        &self,
+        stream: &str,
+        filter: &str,
+    ) -> Result<Vec<(String, usize)>, BusError> {
         let listing = self.stream(stream).await?.info_with_subjects(filter).await;
         let listing = listing.map_err(BusError::during("list subjects"))?;
-        let subjects = listing.map_ok(|(subject, _)| subject).try_collect().await;
-        subjects.map_err(BusError::during("list subjects"))
+        listing.try_collect().await.map_err(BusError::during("list subjects"))
     }
 
     pub(crate) async fn stream(&self, name: &str) -> Result<Stream<()>, BusError> {

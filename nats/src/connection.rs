@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use async_nats::{Client, ConnectOptions, Event, ServerAddr};
 
 use crate::BusError;
-
-type Cause = Box<dyn std::error::Error + Send + Sync>;
+use crate::error::Cause;
 
 /// It holds secrets, so it has no `Debug`.
 #[derive(Clone, Default)]

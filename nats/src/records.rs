@@ -4,7 +4,6 @@ use async_nats::jetstream::message::{PublishMessage, StreamMessage};
 use briefwire_schemas::RunId;
 use bytes::Bytes;
 use chrono::{DateTime, Utc};
-use futures::TryStreamExt;
 
 use crate::{Bus, BusError, streams, subjects};
 
@@ -101,11 +100,7 @@ impl Bus {
     /// How many it holds.
     pub async fn count(&self, shelf: Shelf<'_>) -> Result<usize, BusError> {
         let (name, filter) = shelf.place();
-        let listing = self.stream(name).await?.info_with_subjects(filter).await;
-        let counts = listing.map_err(BusError::during("list subjects"))?.map_ok(|(_, count)| count);
-        let counts: Vec<usize> =
-            counts.try_collect().await.map_err(BusError::during("list subjects"))?;
-        Ok(counts.into_iter().sum())
+        Ok(self.subject_counts(name, &filter).await?.into_iter().map(|(_, count)| count).sum())
     }
 
     /// Every run that has a log.

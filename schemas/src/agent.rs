@@ -161,6 +161,11 @@ impl Area {
         }
     }
 
+    /// The area whose agent has this slug.
+    pub fn for_slug(slug: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|area| area.agent().slug == slug)
+    }
+
     pub fn section(self) -> crate::SectionId {
         match self {
             Self::Product => crate::SectionId::Product,

@@ -61,3 +61,8 @@ pub use usage::*;
 
 /// The format of all that is stored: streams, messages, run logs, backups and `brief.json`.
 pub const SCHEMA_VERSION: u32 = 1;
+
+/// An enum's value as JSON spells it.
+pub fn word(value: &impl serde::Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().to_owned()
+}

@@ -18,7 +18,8 @@ pub async fn carry_out(
     bus: &Bus,
     spec: &Spec,
     entry: &Entry,
-    (occasion, is_new): (&str, bool),
+    occasion: &str,
+    is_new: bool,
 ) -> Result<(), BusError> {
     let (run, span) = (&spec.run_id, &spec.span());
     let attempt = |task: &TaskId, number| Attempt { run: run.clone(), task: task.clone(), number };

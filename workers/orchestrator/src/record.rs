@@ -84,7 +84,7 @@ impl Log<'_> {
             false => metrics::duplicates_dropped().increment(is_input.into()),
         }
         let occasion = entry.at.timestamp_micros().to_string();
-        dispatch::carry_out(bus, spec, &entry, (&occasion, is_new)).await?;
+        dispatch::carry_out(bus, spec, &entry, &occasion, is_new).await?;
         if entry.commands.iter().any(|command| matches!(command, Command::Finish(_))) {
             logs.forget(id);
         }
@@ -96,7 +96,7 @@ impl Log<'_> {
         let Some(run) = self.run().await? else { return Ok(()) };
         for entry in run.outstanding(&self.known.entries) {
             let bus = &self.orchestrator.worker.bus;
-            dispatch::carry_out(bus, run.spec(), &entry, (occasion, false)).await?;
+            dispatch::carry_out(bus, run.spec(), &entry, occasion, false).await?;
         }
         Ok(())
     }

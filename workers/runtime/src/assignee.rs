@@ -47,7 +47,8 @@ impl<W> Assignee<W> {
 
     async fn deliver(
         &self,
-        (message, start): (&Incoming, DateTime<Utc>),
+        message: &Incoming,
+        start: DateTime<Utc>,
         task: &Task,
         mut delivery: Delivery,
     ) -> Result<(), BusError> {
@@ -124,7 +125,7 @@ impl<W: Work> Handler for Assignee<W> {
             }
         };
         tracing::info!(parent: &span, status = ?delivery.status, "{}", delivery.notes);
-        Ok(self.deliver((message, start), &task, delivery).await?)
+        Ok(self.deliver(message, start, &task, delivery).await?)
     }
 
     async fn abandon(&self, message: &Incoming, reason: &str) -> Result<(), BusError> {
@@ -134,6 +135,6 @@ impl<W: Work> Handler for Assignee<W> {
             message: format!("no worker could finish the task: {reason}"),
         };
         let start = self.worker.bus.now().await?;
-        self.deliver((message, start), &task, Delivery::failed(failure)).await
+        self.deliver(message, start, &task, Delivery::failed(failure)).await
     }
 }

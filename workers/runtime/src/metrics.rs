@@ -66,9 +66,9 @@ pub fn start_orchestrator() {
     set_holdings(Holdings::default());
 }
 
-/// An enum's value as JSON spells it.
+/// An enum's value as a label.
 pub fn word(value: &impl Serialize) -> String {
-    serde_json::json!(value).as_str().unwrap_or_default().to_lowercase()
+    briefwire_schemas::word(value).to_lowercase()
 }
 
 /// All values of an enum, from its schema, so that a new one cannot be forgotten.

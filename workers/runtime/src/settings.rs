@@ -111,8 +111,7 @@ pub enum LogFormat {
 
 fn analyst(text: &str) -> Result<Area, String> {
     let slugs = Area::ALL.map(|area| area.agent().slug).join(", ");
-    let named = Area::ALL.into_iter().find(|area| area.agent().slug == text.trim());
-    named.ok_or_else(|| format!("the analysts are {slugs}"))
+    Area::for_slug(text.trim()).ok_or_else(|| format!("the analysts are {slugs}"))
 }
 
 impl WorkerSettings {

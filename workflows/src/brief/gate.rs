@@ -48,7 +48,7 @@ impl Run {
     /// On FAIL the gate's first instruction is for the weakest contribution. None if that is the writer's.
     fn weakest_analyst(&self) -> Option<Area> {
         let first = self.evaluation()?.revision_instructions.first()?;
-        Area::ALL.into_iter().find(|area| area.agent().slug == first.task.as_str())
+        Area::for_slug(first.task.as_str())
     }
 
     fn may_retry(&self) -> bool {

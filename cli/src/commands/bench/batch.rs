@@ -6,7 +6,7 @@ use briefwire_nats::Shelf;
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 
-use super::rig::{Rig, delivered};
+use super::rig::{Rig, delivered, has_unfinished_work};
 use super::{median, rate, tenths};
 use crate::exit::CliError;
 
@@ -51,7 +51,7 @@ pub async fn measure(rig: &Rig, runs: usize) -> Result<Report, CliError> {
     outcome?;
     let runs_per_s = rate(runs, started);
     // A single request may be under way, and would be left in a store that is kept.
-    while rig.bus.queued_requests().await? + rig.bus.runs_at_work().await? > 0 {
+    while has_unfinished_work(&rig.bus).await? {
         tokio::time::sleep(BETWEEN_REQUESTS).await;
     }
     Ok(Report {

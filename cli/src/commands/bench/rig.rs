@@ -70,8 +70,7 @@ impl Rig {
         let connection = connection_to(&broker);
         let bus = Bus::connect(&connection).await?;
         // This orchestrator would make a sample run of any request, and a user's store may hold some.
-        if arguments.store.is_some() && bus.queued_requests().await? + bus.runs_at_work().await? > 0
-        {
+        if arguments.store.is_some() && has_unfinished_work(&bus).await? {
             let advice = "holds unfinished work; give a folder for the benchmark alone";
             return Err(CliError::BadInput(format!("--store: {} {advice}", store.display())));
         }
@@ -129,6 +128,10 @@ impl Rig {
         while self.roles.join_next().await.is_some() {}
         self.broker.stop().await;
     }
+}
+
+pub async fn has_unfinished_work(bus: &Bus) -> Result<bool, BusError> {
+    Ok(bus.queued_requests().await? + bus.runs_at_work().await? > 0)
 }
 
 pub async fn delivered(result: oneshot::Receiver<Done>) -> Result<(), CliError> {

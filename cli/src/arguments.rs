@@ -2,6 +2,7 @@ use std::num::{NonZeroU16, NonZeroUsize};
 use std::path::PathBuf;
 
 use briefwire_runtime::settings::WorkerSettings;
+use briefwire_schemas::strategy::UserRole;
 use briefwire_schemas::{Action, RunId};
 use clap::{Args, Parser, Subcommand};
 
@@ -40,6 +41,17 @@ pub struct Common {
 pub enum Command {
     /// Write a briefing on one company
     Brief(Box<BriefArguments>),
+    /// Answer a strategic question about a company, with a report and slides. It needs a model
+    Strategy(Box<StrategyArguments>),
+    /// Print the interview's questions, as a file to fill in for `strategy --answers`
+    Questions {
+        #[arg(default_value = "the company")]
+        company: String,
+        #[command(flatten)]
+        asker: Asker,
+    },
+    /// Answer the questions that a run waits on: at the terminal, from a file, or one by one
+    Answer(AnswerArguments),
     /// Run every role in this process until stopped
     Up,
     /// Publish requests and print their run ids
@@ -129,7 +141,7 @@ pub struct ReplayArguments {
     #[command(flatten)]
     pub run: Run,
     /// Start a new run at this step: research, analyse, one analyst such as financial, reconcile,
-    /// write, evaluate or publish. It reuses all earlier results
+    /// write, evaluate or publish; in a strategy analysis, any task. It reuses all earlier results
     #[arg(long, value_name = "STEP")]
     pub from: Option<String>,
     /// The new run's id, with --from
@@ -183,14 +195,66 @@ impl Person {
 
 #[derive(Args)]
 pub struct BriefArguments {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// A short profile of your own firm, which makes the implications specific to it
+    #[arg(long, value_name = "FILE")]
+    pub our_company: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct StrategyArguments {
+    /// What you need to decide, such as "Can it defend its margins?"
+    #[arg(long, value_name = "TEXT")]
+    pub question: Option<String>,
+    #[command(flatten)]
+    pub asker: Asker,
+    /// How far ahead to look, such as "3 to 5 years"
+    #[arg(long, value_name = "TEXT")]
+    pub horizon: Option<String>,
+    /// Answers to the interview, in TOML or JSON. `briefwire questions` prints one to fill in
+    #[arg(long, value_name = "FILE")]
+    pub answers: Option<PathBuf>,
+    /// Leave out slides.pdf and slides.pptx
+    #[arg(long)]
+    pub no_slides: bool,
+    /// Write the report only as strategy.json
+    #[arg(long)]
+    pub no_report: bool,
+    #[command(flatten)]
+    pub subject: Subject,
+}
+
+#[derive(Args)]
+pub struct Asker {
+    /// Who asks: investor, employee, competitor, student, advisor or executive
+    #[arg(long, value_name = "R", default_value = "advisor")]
+    pub role: UserRole,
+}
+
+#[derive(Args)]
+pub struct AnswerArguments {
+    #[command(flatten)]
+    pub run: Run,
+    /// An answer, after its question's id. "skip" and "don't know" are answers too
+    #[arg(value_name = "QUESTION=TEXT")]
+    pub given: Vec<String>,
+    /// A file of answers, in TOML or JSON
+    #[arg(long, value_name = "FILE")]
+    pub answers: Option<PathBuf>,
+    /// Skip the questions that are then still open
+    #[arg(long)]
+    pub finish: bool,
+}
+
+/// The company of a run, and where the run goes.
+#[derive(Args)]
+pub struct Subject {
     /// The company's name, ticker or website
     pub company: String,
     /// A file or folder of documents about it; may be repeated
     #[arg(long, value_name = "PATH")]
     pub sources: Vec<PathBuf>,
-    /// A short profile of your own firm, which makes the implications specific to it
-    #[arg(long, value_name = "FILE")]
-    pub our_company: Option<PathBuf>,
     /// Its website, which settles which company is meant and is read
     #[arg(long, value_name = "URL")]
     pub website: Option<String>,

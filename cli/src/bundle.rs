@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use briefwire_nats::Bus;
 use briefwire_schemas::{Artifact, BlobRef, RunId, SourceId};
-use briefwire_workflows::brief::Run;
+use briefwire_workflows::engine::Run;
 
 use crate::exit::CliError;
 
@@ -73,7 +73,7 @@ pub async fn write_files(
 /// An earlier bundle's texts must not pass for this one's. Nothing else in the folder is touched.
 fn remove_earlier_sources(folder: &Path) -> std::io::Result<()> {
     let sources = folder.join("sources");
-    if !(folder.join("brief.json").is_file() && sources.is_dir()) {
+    if crate::verify::workflow_in(folder).is_none() || !sources.is_dir() {
         return Ok(());
     }
     for entry in std::fs::read_dir(sources)? {

@@ -1,17 +1,18 @@
+mod answer;
 mod bench;
-mod brief;
 mod control;
 mod dead_letters;
 mod doctor;
 mod follow;
 mod inspect;
 mod replay;
+mod start;
 mod storage;
 mod submit;
 mod verify;
 
 use briefwire_nats::{Bus, Queue};
-use briefwire_schemas::{BriefRequest, Domain};
+use briefwire_schemas::{Ask, BriefRequest, Domain, Request};
 
 use crate::arguments::{Command, Common};
 use crate::exit::{CliError, Exit};
@@ -20,7 +21,10 @@ use crate::session::{Roles, with_bus};
 
 pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
     match command {
-        Command::Brief(arguments) => brief::run(*arguments, common).await,
+        Command::Brief(arguments) => start::brief(&arguments, common).await,
+        Command::Strategy(arguments) => start::strategy(&arguments, common).await,
+        Command::Questions { company, asker } => Ok(answer::stock(&company, asker.role, common)),
+        Command::Answer(arguments) => answer::run(&arguments, common).await,
         Command::Up => up(common).await,
         Command::Submit { file } => submit::run(&file, common).await,
         Command::Runs { limit } => inspect::runs(limit, common).await,
@@ -74,7 +78,12 @@ async fn up(common: &Common) -> Result<Exit, CliError> {
 }
 
 /// Fills in what a request leaves open from the command's flags, and gives it an id if it has none.
-fn with_flags(request: BriefRequest, common: &Common) -> BriefRequest {
+fn with_flags(Request { common: request, mut ask }: Request, common: &Common) -> Request {
+    if let Ask::Strategy(inquiry) = &mut ask {
+        let flags = &common.workers.strategy;
+        inquiry.deep_research = inquiry.deep_research.take().or(flags.deep_research.clone());
+        inquiry.image_model = inquiry.image_model.take().or(flags.image_model.clone());
+    }
     let new_id = || uuid::Uuid::new_v4().simple().to_string().chars().take(12).collect();
     let (models, sources) = (&common.workers.models, &common.workers.sources);
     // A request that names its own model is not given another's companions.
@@ -85,7 +94,7 @@ fn with_flags(request: BriefRequest, common: &Common) -> BriefRequest {
     role_models.extend(request.role_models);
     let own_or =
         |own: Vec<Domain>, flags: &[Domain]| if own.is_empty() { flags.to_vec() } else { own };
-    BriefRequest {
+    let filled = BriefRequest {
         role_models,
         fallback_model: request.fallback_model.or(fallback_model),
         budget: request.budget.or(models.budget),
@@ -98,9 +107,10 @@ fn with_flags(request: BriefRequest, common: &Common) -> BriefRequest {
         offline: request.offline.or(common.workers.offline.then_some(true)),
         on_escalation: request.on_escalation.or(common.workers.on_escalation),
         ..request
-    }
+    };
+    Request { common: filled, ask }
 }
 
-fn run_of(request: &BriefRequest) -> briefwire_schemas::RunId {
-    briefwire_schemas::RunId::for_request(request.request_id.as_deref().unwrap_or_default())
+fn run_of(request: &Request) -> briefwire_schemas::RunId {
+    briefwire_schemas::RunId::for_request(request.common.request_id.as_deref().unwrap_or_default())
 }

@@ -1,5 +1,6 @@
 //! The user's own files: documents to upload, and lists of requests.
 
+pub mod answers;
 mod manifest;
 pub mod requests;
 pub mod sources;

@@ -10,6 +10,7 @@ mod input;
 mod print;
 mod progress;
 mod session;
+mod terminal;
 mod verify;
 mod watch;
 

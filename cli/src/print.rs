@@ -96,7 +96,15 @@ pub fn usage(usage: &Usage) -> String {
 pub fn escalation(run: &Tracking, open: &Escalation) -> String {
     let (company, id) = (&run.target_company, &run.run_id);
     let decide = format!("Decide with: briefwire resolve {id} {}", open.options(" | "));
-    plain(&format!("The brief on {company} waits for a person. {}\n{decide}", package(open)))
+    let waits = format!("The {} on {company} waits for a person.", run.workflow.noun());
+    if open.questions.is_empty() {
+        return plain(&format!("{waits} {}\n{decide}", package(open)));
+    }
+    let questions =
+        String::from_iter(open.questions.iter().map(|it| format!("\n  {}: {}", it.id, it.text)));
+    plain(&format!(
+        "{waits} These questions are open:{questions}\nAnswer with: briefwire answer {id}\nOr skip them: briefwire answer {id} --finish"
+    ))
 }
 
 /// The failure, then its evidence and diagnosis.
@@ -130,10 +138,12 @@ pub fn timeline(timeline: &Timeline) {
         (Some(task), None) => task.to_string(),
         (None, _) => "run".to_owned(),
     };
-    out(format!("{:<19}  {:<12}  WHAT", "WHEN (UTC)", "WHERE"));
+    let width =
+        timeline.moments.iter().map(|it| place(&it.task, it.attempt).len()).fold(12, usize::max);
+    out(format!("{:<19}  {:<width$}  WHAT", "WHEN (UTC)", "WHERE"));
     for moment in &timeline.moments {
         let (when, place) = (moment.at.format("%F %T"), place(&moment.task, moment.attempt));
-        out(format!("{when}  {place:<12}  {}", moment.text));
+        out(format!("{when}  {place:<width$}  {}", moment.text));
     }
     if timeline.incidents.is_empty() {
         out("\nNothing failed.");

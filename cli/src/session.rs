@@ -23,6 +23,8 @@ pub enum Roles {
     Never,
     /// If it started the private broker, as nobody else would do the work.
     IfAlone,
+    /// The same, but only the orchestrator: it logs what this command sends, and no task is begun.
+    OrchestratorIfAlone,
     Always,
 }
 
@@ -59,14 +61,16 @@ pub async fn with_bus<T>(
         let mut workers = None;
         let work = async {
             let session = Session { bus: Bus::connect(&connection).await?, alone, capacity };
-            if roles == Roles::Never || (roles == Roles::IfAlone && !alone) {
+            if roles == Roles::Never || (roles != Roles::Always && !alone) {
                 return job(&session).await;
             }
             common.workers.check_destinations()?;
-            let workers = workers.insert(Workers::start(&session, common));
+            let workers = workers.insert(Workers::start(&session, common, roles));
             let work = async {
                 let outcome = job(&session).await;
-                await_notices(&session.bus, common).await;
+                if roles != Roles::OrchestratorIfAlone {
+                    await_notices(&session.bus, common).await;
+                }
                 outcome
             };
             tokio::select! {
@@ -145,7 +149,7 @@ struct Workers {
 }
 
 impl Workers {
-    fn start(session: &Session, common: &Common) -> Self {
+    fn start(session: &Session, common: &Common, wanted: Roles) -> Self {
         let mut settings = common.workers.clone();
         settings.storage.max_storage_bytes = session.capacity;
         // Only this user can reach the private broker, and their other commands may name other models.
@@ -155,6 +159,9 @@ impl Workers {
         let worker = Worker::new(session.bus.clone(), settings);
         let mut roles = JoinSet::new();
         roles.spawn(briefwire_orchestrator::serve(worker.clone()));
+        if wanted == Roles::OrchestratorIfAlone {
+            return Self { roles, worker };
+        }
         roles.spawn(briefwire_researcher::serve(worker.clone()));
         roles.spawn(briefwire_analyst::serve(worker.clone()));
         roles.spawn(briefwire_synthesis::serve(worker.clone()));

@@ -4,16 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use briefwire_evidence::Checker;
+use briefwire_schemas::strategy::Analysis;
 use briefwire_schemas::{
-    Brief, ClaimId, Draft, SCHEMA_VERSION, Seal, Section, Sentence, SentenceKind, SourceId,
-    markdown, sha256,
+    Argued, Brief, ClaimId, Draft, SCHEMA_VERSION, Seal, Section, Sentence, SentenceKind, SourceId,
+    Workflow, markdown, sha256,
 };
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::exit::CliError;
-
-const MARKDOWN: &str = "brief.md";
 
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
@@ -30,8 +29,16 @@ pub struct Fault {
     pub problem: String,
 }
 
+/// The workflow whose bundle was last written to this folder.
+pub fn workflow_in(folder: &Path) -> Option<Workflow> {
+    let written =
+        |it: Workflow| Some((folder.join(it.file("json")).metadata().ok()?.modified().ok()?, it));
+    Workflow::ALL.into_iter().filter_map(written).max_by_key(|(at, _)| *at).map(|(_, it)| it)
+}
+
 pub fn bundle(folder: &Path) -> Result<Report, CliError> {
-    let path = folder.join("brief.json");
+    let workflow = workflow_in(folder).unwrap_or_default();
+    let (name, path) = (workflow.file("json"), folder.join(workflow.file("json")));
     let bytes = std::fs::read(&path).map_err(|error| {
         CliError::BadInput(format!(
             "cannot read {} ({error}); give the folder that a brief was written to",
@@ -50,9 +57,14 @@ pub fn bundle(folder: &Path) -> Result<Report, CliError> {
             let checker = Checker::new(&brief.draft.target, stored);
             report.check_claims(&brief.draft, &checker);
             report.check_sentences(&brief.draft, &checker);
+            if workflow == Workflow::Strategy {
+                report.check_analysis(&json, &brief.draft, &checker);
+            }
             report.check_seal(folder, &json, &brief);
         }
-        Err(problem) => report.add([], format!("brief.json is not a valid brief: {problem}")),
+        Err(problem) => {
+            report.add([], format!("{name} is not a valid {}: {problem}", workflow.noun()))
+        }
     }
     Ok(report)
 }
@@ -143,6 +155,21 @@ impl Report {
         }
     }
 
+    /// The statements of the structured output, from which the slides are made.
+    fn check_analysis(&mut self, json: &Value, draft: &Draft, checker: &Checker) {
+        let mut analysis: Analysis = match serde_path_to_error::deserialize(json) {
+            Ok(analysis) => analysis,
+            Err(problem) => return self.add([], format!("its analysis is not valid: {problem}")),
+        };
+        self.sentences += analysis.citations().len();
+        for rejected in checker.sift(&mut analysis, &draft.claims) {
+            self.add(
+                [],
+                format!("the analysis: {:?} fails its check: {}", rejected.text, rejected.detail),
+            );
+        }
+    }
+
     /// Names each sentence of a section that a rendering of it lacks.
     fn find_in(&mut self, rendering: &str, section: &Section, place: &str) {
         // Citation marks go before a sentence's full stop.
@@ -161,9 +188,9 @@ impl Report {
     }
 
     fn check_seal(&mut self, folder: &Path, json: &Value, brief: &Brief) {
+        let (own, markdown) = (brief.workflow.file("json"), brief.workflow.file("md"));
         if brief.seal == Seal::default() {
-            return self
-                .add([], "brief.json has no seal, so changes to it cannot be told".to_owned());
+            return self.add([], format!("{own} has no seal, so changes to it cannot be told"));
         }
         let is_plain_name =
             |name: &&String| Path::new(name).file_name().is_some_and(|file| file == name.as_str());
@@ -185,7 +212,7 @@ impl Report {
             self.add([], format!("the section {id} was changed after publishing"));
         }
         for key in differing(&brief.seal.fields, &now.fields) {
-            self.add([], format!("`{key}` in brief.json was changed after publishing"));
+            self.add([], format!("`{key}` in {own} was changed after publishing"));
         }
         for name in differing(&brief.seal.files, &now.files) {
             let content = files.iter().find(|(file, _)| file == name).map(|(_, bytes)| bytes);
@@ -196,13 +223,13 @@ impl Report {
                     if content.is_some() { "was changed after publishing" } else { "is missing" }
                 ),
             );
-            if let Some(bytes) = content.filter(|_| name == MARKDOWN) {
+            if let Some(bytes) = content.filter(|_| *name == markdown) {
                 let text = String::from_utf8_lossy(bytes);
                 brief
                     .draft
                     .sections
                     .iter()
-                    .for_each(|section| self.find_in(&text, section, MARKDOWN));
+                    .for_each(|section| self.find_in(&text, section, &markdown));
             }
         }
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use briefwire_nats::{Bus, Position};
 use briefwire_schemas::{Agent, AgentStatus, Body, RunId, RunStatus, Tracking};
-use briefwire_workflows::brief::{Entry, Run};
+use briefwire_workflows::engine::{Entry, Run};
 
 use crate::exit::CliError;
 

@@ -1,5 +1,6 @@
 //! The check: whether a claim says what its evidence says.
 
+mod argument;
 mod arithmetic;
 mod balance;
 mod basis;
@@ -134,7 +135,7 @@ impl<'a> Checker<'a> {
         let mut ground = Ground::new(self, "the quote");
         for evidence in &claim.evidence {
             let stored = self.verified(claim, evidence)?;
-            if claim.topic != Topic::OurCompany {
+            if subject::must_be_target(self.target, finding, stored.source) {
                 subject::check(self, finding, evidence, stored)?;
             }
             ground.add_evidence(evidence, stored);

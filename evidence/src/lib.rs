@@ -27,9 +27,10 @@ mod structured;
 mod target;
 pub mod text;
 mod trust;
+mod written;
 
 pub use check::Checker;
 pub use entry::Entry;
 pub use library::{Library, Passage};
-pub use reconcile::{reconcile, subject};
+pub use reconcile::{compare, reconcile, subject};
 pub use target::{names_target, speaks_for_target};

@@ -13,7 +13,11 @@ pub use conflicts::subject;
 /// Merges duplicates, rewriting `based_on`; finds conflicts, keeping both sides; and sets
 /// `Fact::current`. Reconciling the result again changes nothing.
 pub fn reconcile(findings: Vec<Finding>, sources: &[Source]) -> (Vec<Finding>, Vec<Conflict>) {
-    let mut findings = merge::merge(findings, sources);
+    compare(merge::merge(findings, sources), sources)
+}
+
+/// [`reconcile`] without merging, for findings that are already cited by their ids.
+pub fn compare(mut findings: Vec<Finding>, sources: &[Source]) -> (Vec<Finding>, Vec<Conflict>) {
     let witnesses = witness::all(&findings, sources);
     let conflicts = conflicts::find(&witnesses);
     let current = current::select(&witnesses);

@@ -42,7 +42,7 @@ struct Indexed {
 }
 
 impl Index {
-    pub fn new(target: &Target, entries: &[Entry]) -> Self {
+    pub fn new(target: &Target, entries: &[Entry], is_wide: bool) -> Self {
         let embedder = EmbedderBuilder::<u32, Stems>::with_avgdl(AVERAGE_LENGTH).build();
         let mut index = Self { embedder, scorer: Scorer::new(), passages: Vec::new() };
         let foci: Vec<Focus> = entries
@@ -66,6 +66,7 @@ impl Index {
             .filter(|(_, (entry, _))| !entry.source.our_company)
         {
             let is_reviews = entry.source.source_type == SourceType::Reviews;
+            let is_listing = is_reviews || entry.source.source_type == SourceType::Dataset;
             let age = newest
                 .zip(entry.source.published)
                 .map_or(1.0, |(newest, date)| (newest - date).num_days() as f32 / 365.0);
@@ -77,6 +78,8 @@ impl Index {
                     entry.heading_over(span).map_or("", |heading| heading.of(&entry.document.text));
                 let is_about = match (focus, words.split_once(CELL_SEPARATOR)) {
                     (Focus::Own, _) => true,
+                    // Rows on a thousand other companies would crowd out all else.
+                    (_, row) if is_wide && (row.is_none() || !is_listing) => true,
                     (Focus::Devoted, _)
                         if entry.source.source_type != SourceType::Encyclopedia
                             && leaves_target(target, heading) =>

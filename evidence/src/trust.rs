@@ -11,7 +11,7 @@ pub(crate) fn rank(source_type: SourceType, is_about_offer: bool) -> u8 {
         CompanySite if is_about_offer => 5,
         Filing | Api => 4,
         PressRelease | Transcript | CompanySite => 3,
-        Dataset | Internal | Jobs => 2,
+        Dataset | Internal | Interview | Jobs => 2,
         News | Encyclopedia => 1,
         Reviews | Community => 0,
     }

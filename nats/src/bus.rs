@@ -96,7 +96,8 @@ impl Bus {
 
     /// Whether a person's decision on the run is stored, and no orchestrator has dealt with it yet.
     pub async fn has_queued_decision(&self, run: &RunId) -> Result<bool, BusError> {
-        Ok(self.last(streams::INPUTS, &subjects::resolve(run)).await?.is_some())
+        Ok(self.last(streams::INPUTS, &subjects::resolve(run)).await?.is_some()
+            || self.last(streams::INPUTS, &subjects::answer(run)).await?.is_some())
     }
 
     /// The address that the connected server listens on.

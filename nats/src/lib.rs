@@ -12,6 +12,7 @@ mod escalations;
 mod journal;
 mod lanes;
 mod log;
+mod memos;
 mod patience;
 #[cfg(test)]
 mod permissions;

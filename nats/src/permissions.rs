@@ -60,6 +60,9 @@ fn role(role: Role) -> Vec<String> {
     ]));
     allowed.extend(agents().map(|agent| format!("briefwire.journal.*.{}.>", agent.slug)));
     allowed.extend(each("STREAM.MSG.GET", &[JOURNAL, LANES]));
+    if matches!(role, Role::Analyst | Role::Synthesis) {
+        allowed.extend([own(&["memo.*"]), each("STREAM.MSG.GET", &[MEMOS])].concat());
+    }
     match role {
         Role::Researcher | Role::Analyst => {
             allowed.extend([own(&["cache.*.*"]), each("STREAM.MSG.GET", &[CACHE])].concat());
@@ -92,7 +95,9 @@ fn file() -> String {
     let mut users = roles.map(|it| user(it.as_str(), role(it), &[])).concat();
     let reads = each("STREAM.MSG.GET", &[LOG, PROGRESS, INPUTS]);
     let requests = [everyone(), own(&["request.>"]), reads].concat();
-    let decides = [requests.clone(), own(&["control.*.resolve", "control.*.cancel"])].concat();
+    let decides =
+        [requests.clone(), own(&["control.*.resolve", "control.*.answer", "control.*.cancel"])]
+            .concat();
     let results = ["done.*", "escalation.*", "rejected", "progress.>"];
     users += &(user("requester", requests, &results) + &user("reviewer", decides, &results));
     let operator = "    { user: \"operator\", password: $BRIEFWIRE_PASSWORD_OPERATOR }\n";

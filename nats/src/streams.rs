@@ -19,6 +19,7 @@ pub const REJECTED: &str = "BRIEFWIRE_REJECTED";
 pub const TIMERS: &str = "BRIEFWIRE_TIMERS";
 pub const LANES: &str = "BRIEFWIRE_LANES";
 pub const CACHE: &str = "BRIEFWIRE_CACHE";
+pub const MEMOS: &str = "BRIEFWIRE_MEMOS";
 pub const BLOBS: &str = "BRIEFWIRE_BLOBS";
 pub const BLOB_STREAM: &str = "OBJ_BRIEFWIRE_BLOBS";
 
@@ -27,8 +28,9 @@ const FORMAT: &str = "briefwire.format";
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
+const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
-fn configs(replicas: usize) -> [(&'static str, Config); 11] {
+fn configs(replicas: usize) -> [(&'static str, Config); 12] {
     // A full stream must refuse new messages: the default would evict accepted work.
     let kept = |name: &'static str, subjects: &[&str]| {
         let config = Config {
@@ -60,6 +62,7 @@ fn configs(replicas: usize) -> [(&'static str, Config); 11] {
         recent(REJECTED, &["rejected"], WEEK, 10_000),
         recent(LANES, &["lane.*"], DAY, 1),
         recent(CACHE, &["cache.*.*"], DAY, 1),
+        recent(MEMOS, &["memo.*"], YEAR, 1),
     ]
 }
 

@@ -32,6 +32,10 @@ pub fn resolve(run: &RunId) -> String {
     format!("briefwire.control.{run}.resolve")
 }
 
+pub fn answer(run: &RunId) -> String {
+    format!("briefwire.control.{run}.answer")
+}
+
 pub fn cancel(run: &RunId) -> String {
     format!("briefwire.control.{run}.cancel")
 }
@@ -82,6 +86,7 @@ pub enum Inbound<'a> {
     Request { workflow: &'a str },
     Output { role: &'a str, run: RunId, task: TaskId },
     Resolve { run: RunId },
+    Answer { run: RunId },
     Cancel { run: RunId },
     Resume { run: RunId },
 }
@@ -95,6 +100,7 @@ impl<'a> Inbound<'a> {
                 Self::Output { role, run: run.parse().ok()?, task: task.parse().ok()? }
             }
             ["control", run, "resolve"] => Self::Resolve { run: run.parse().ok()? },
+            ["control", run, "answer"] => Self::Answer { run: run.parse().ok()? },
             ["control", run, "cancel"] => Self::Cancel { run: run.parse().ok()? },
             ["control", run, "resume"] => Self::Resume { run: run.parse().ok()? },
             _ => return None,

@@ -6,6 +6,8 @@ pub mod delivery;
 mod endpoint;
 mod error;
 mod exchange;
+pub mod images;
+pub mod interactions;
 pub mod jobs;
 mod limiter;
 pub mod models;

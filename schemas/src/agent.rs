@@ -70,11 +70,16 @@ pub struct Agent {
     pub tools: &'static [Tool],
 }
 
-const fn agent(role: Role, slug: &'static str, name: &'static str, seconds: u32) -> Agent {
+pub(crate) const fn agent(
+    role: Role,
+    slug: &'static str,
+    name: &'static str,
+    seconds: u32,
+) -> Agent {
     Agent { role, slug, name, expected_seconds: seconds, tools: &[] }
 }
 
-const fn analyst(slug: &'static str, name: &'static str, seconds: u32) -> Agent {
+pub(crate) const fn analyst(slug: &'static str, name: &'static str, seconds: u32) -> Agent {
     Agent { tools: &[Tool::Search], ..agent(Role::Analyst, slug, name, seconds) }
 }
 
@@ -126,7 +131,7 @@ pub static SAMPLE_AGENTS: [Agent; 7] = [
 impl Agent {
     /// Those that the roles serve.
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        BRIEF_AGENTS.into_iter().chain([&EXPORTER])
+        BRIEF_AGENTS.into_iter().chain([&EXPORTER]).chain(crate::strategy::agents())
     }
 
     pub fn for_task(task: &crate::TaskId) -> Option<&'static Self> {

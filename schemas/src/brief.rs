@@ -14,7 +14,12 @@ use crate::{
 pub struct Brief {
     pub schema_version: u32,
     pub run_id: RunId,
+    #[serde(default, skip_serializing_if = "crate::Workflow::is_brief")]
+    pub workflow: crate::Workflow,
     pub company: String,
+    /// What a strategy analysis was asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
     pub status: RunStatus,
     /// `evidence-only`, or the model as `provider/name`.
     pub engine: String,

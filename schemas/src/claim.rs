@@ -249,6 +249,8 @@ pub enum Field {
     Competitor,
     Acquisition,
     Rating,
+    /// In a conflict between statements that hold no comparable value.
+    Statement,
 }
 
 /// Claims that disagree. All of them are kept.

@@ -21,6 +21,11 @@ pub enum Engine {
 }
 
 impl Engine {
+    /// Whether it may be named as the image model. `none` may, and draws nothing.
+    pub fn can_draw(&self) -> bool {
+        matches!(self, Self::Gemini(_) | Self::EvidenceOnly)
+    }
+
     /// The provider's prefix and the model's name; none for evidence-only.
     pub fn provider(&self) -> Option<(&'static str, &str)> {
         match self {

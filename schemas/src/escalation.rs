@@ -23,6 +23,9 @@ pub struct Escalation {
     /// What `choose` picks from, counted from 1.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<String>,
+    /// What `briefwire.control.<run>.answer` takes. To proceed skips them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<crate::Question>,
 }
 
 /// What a person needs in order to decide without reading the run's log.
@@ -54,6 +57,7 @@ impl Escalation {
             caveat: String::new(),
             actions: Vec::new(),
             choices: Vec::new(),
+            questions: Vec::new(),
         }
     }
 
@@ -108,6 +112,8 @@ pub enum EscalationReason {
     DamagedState,
     /// The brief is kept, but did not reach one of its destinations.
     DeliveryFailed,
+    /// The run goes on once each of its `questions` has a reply.
+    Questions,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

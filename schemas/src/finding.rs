@@ -117,6 +117,15 @@ pub enum Topic {
     OurCompany,
     /// The writer's judgement or calculation.
     Assessment,
+
+    /// For a strategy analysis. It may be about the market or a rival, if it does not name the target.
+    Strategy,
+    /// The same, from an internal document.
+    InternalDocument,
+    /// From an answer in the interview.
+    Interview,
+    /// The question that a strategy analysis was asked. Nothing may rest on it alone.
+    Request,
 }
 
 impl Topic {

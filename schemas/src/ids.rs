@@ -119,6 +119,11 @@ impl ClaimId {
         Self(format!("{letter}{number}"))
     }
 
+    /// For a task that has no letter of its own. `prefix` is letters alone.
+    pub fn prefixed(prefix: &str, number: usize) -> Self {
+        Self(format!("{prefix}{number}"))
+    }
+
     pub fn has_letter(&self, letter: char) -> bool {
         self.0.starts_with(letter)
     }

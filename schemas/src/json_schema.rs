@@ -2,15 +2,17 @@
 
 use schemars::{Schema, schema_for};
 
+use crate::strategy::Strategy;
 use crate::{
-    AnalystOutput, Brief, BriefRequest, DeadLetter, Decision, Done, Envelope, Evaluation, Notice,
-    Rejected, Timeline, Tracking,
+    AnalystOutput, Answers, Brief, BriefRequest, DeadLetter, Decision, Done, Envelope, Evaluation,
+    Notice, Rejected, StrategyRequest, Timeline, Tracking,
 };
 
 /// Each file's name and content.
 pub fn all() -> Vec<(&'static str, Schema)> {
     vec![
         ("analyst-output.json", schema_for!(AnalystOutput)),
+        ("answers.json", schema_for!(Answers)),
         ("brief.json", schema_for!(Brief)),
         ("dead-letter.json", schema_for!(DeadLetter)),
         ("decision.json", schema_for!(Decision)),
@@ -20,6 +22,8 @@ pub fn all() -> Vec<(&'static str, Schema)> {
         ("notice.json", schema_for!(Notice)),
         ("rejected.json", schema_for!(Rejected)),
         ("request-brief.json", schema_for!(BriefRequest)),
+        ("request-strategy.json", schema_for!(StrategyRequest)),
+        ("strategy.json", schema_for!(Strategy)),
         ("timeline.json", schema_for!(Timeline)),
         ("tracking.json", schema_for!(Tracking)),
     ]

@@ -2,6 +2,7 @@
 //! and the brief. No I/O and no clock. Start with [`Envelope`] and [`Claim`].
 
 mod agent;
+mod argument;
 mod brief;
 mod claim;
 mod document;
@@ -16,9 +17,11 @@ mod limits;
 pub mod markdown;
 mod message;
 mod notice;
+mod outline;
 mod outputs;
 mod prose;
 mod quality;
+mod question;
 mod replay;
 mod report;
 mod request;
@@ -26,12 +29,15 @@ mod run;
 mod scope;
 mod seal;
 mod source;
+pub mod strategy;
 mod task;
 mod timeline;
 mod trace;
 mod usage;
+mod workflow;
 
 pub use agent::*;
+pub use argument::*;
 pub use brief::*;
 pub use claim::*;
 pub use document::*;
@@ -44,9 +50,11 @@ pub use ids::*;
 pub use limits::*;
 pub use message::*;
 pub use notice::*;
+pub use outline::*;
 pub use outputs::*;
 pub use prose::*;
 pub use quality::*;
+pub use question::*;
 pub use replay::*;
 pub use report::*;
 pub use request::*;
@@ -58,6 +66,7 @@ pub use task::*;
 pub use timeline::*;
 pub use trace::*;
 pub use usage::*;
+pub use workflow::*;
 
 /// The format of all that is stored: streams, messages, run logs, backups and `brief.json`.
 pub const SCHEMA_VERSION: u32 = 1;

@@ -115,7 +115,7 @@ pub struct Delivery {
     pub error: Option<Failure>,
     pub confidence: Option<f64>,
     pub notes: String,
-    /// What a reader of the brief must be told about this work.
+    /// What a reader of the brief must be told about this work. A blank line parts several.
     #[serde(default)]
     pub caveat: Option<String>,
     #[serde(default)]

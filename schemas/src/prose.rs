@@ -17,10 +17,29 @@ pub enum SectionId {
     Team,
     Sentiment,
     Implications,
+    Introduction,
+    ExternalEnvironment,
+    FirmAnalysis,
+    StrategicPosition,
+    SynthesisAndTensions,
+    Recommendations,
     Appendix,
 }
 
 impl SectionId {
+    /// Those of a strategy report.
+    pub const STRATEGY: [Self; 8] = [
+        Self::ExecutiveSummary,
+        Self::Introduction,
+        Self::ExternalEnvironment,
+        Self::FirmAnalysis,
+        Self::StrategicPosition,
+        Self::SynthesisAndTensions,
+        Self::Recommendations,
+        Self::Appendix,
+    ];
+
+    /// Those of a brief.
     pub const ALL: [Self; 8] = [
         Self::ExecutiveSummary,
         Self::Product,
@@ -41,6 +60,12 @@ impl SectionId {
             Self::Team => "Team & Leadership Assessment",
             Self::Sentiment => "Customer & Market Perception",
             Self::Implications => "Strategic Implications for Our Company",
+            Self::Introduction => "Introduction",
+            Self::ExternalEnvironment => "External Environment",
+            Self::FirmAnalysis => "Firm Analysis",
+            Self::StrategicPosition => "Strategic Position",
+            Self::SynthesisAndTensions => "Synthesis and Tensions",
+            Self::Recommendations => "Recommendations",
             Self::Appendix => "Appendix",
         }
     }

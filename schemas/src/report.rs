@@ -26,6 +26,17 @@ pub struct Dossier {
     pub documents_only: bool,
 }
 
+impl Dossier {
+    /// A found source's id comes from its text, so a page that several tasks found is listed once.
+    pub fn add_sources(&mut self, found: &[StoredSource]) {
+        for new in found {
+            if self.sources.iter().all(|known| known.source.id != new.source.id) {
+                self.sources.push(new.clone());
+            }
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StoredSource {
     pub source: Source,

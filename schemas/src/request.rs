@@ -133,6 +133,15 @@ impl RequestError {
         Self { error: format!("{field}: {problem}"), field: Some(field) }
     }
 
+    pub fn needs_model(workflow: crate::Workflow) -> Self {
+        let problem = format!(
+            "a {} needs a model for its analysts and its writer; set --model (or `model` in a request) to \
+             anthropic/NAME, openai/NAME, gemini/NAME or ollama/NAME. Only a brief works without one",
+            workflow.heading().to_lowercase()
+        );
+        Self::new("model", problem)
+    }
+
     pub fn id_taken(run: &crate::RunId) -> Self {
         let problem = format!(
             "run {run} was started by a different request; use a new id, or send the same request to get that run"

@@ -48,7 +48,7 @@ impl Binding {
 #[serde(rename_all = "snake_case")]
 pub enum RunStatus {
     Running,
-    /// For a person to resolve an escalation.
+    /// For a person to resolve an escalation, or to answer questions.
     Waiting,
     Delivered,
     DeliveredWithCaveat,
@@ -93,6 +93,8 @@ pub struct Tracking {
     /// The run's id.
     pub task_id: RunId,
     pub run_id: RunId,
+    #[serde(default)]
+    pub workflow: crate::Workflow,
     pub target_company: String,
     pub status: RunStatus,
     pub engine: Engine,

@@ -21,9 +21,16 @@ pub enum SourceType {
     Jobs,
     Dataset,
     Internal,
+    /// What the person who asked for a run told it.
+    Interview,
 }
 
 impl SourceType {
+    /// Whether its words must stay out of whatever is sent to a search or research service.
+    pub fn is_private(self) -> bool {
+        matches!(self, Self::Internal | Self::Interview)
+    }
+
     /// What a reader calls it.
     pub fn label(self) -> &'static str {
         match self {
@@ -39,6 +46,7 @@ impl SourceType {
             Self::Jobs => "job listings",
             Self::Dataset => "data set",
             Self::Internal => "internal document",
+            Self::Interview => "interview answer",
         }
     }
 }

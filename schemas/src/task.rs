@@ -5,7 +5,11 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Area, BlobRef, Choice, Conflict, Dispute, Evaluation, Gap, Identity, Ruling, Usage};
+use crate::{
+    Agent, Area, BlobRef, Choice, Conflict, Dispute, EVALUATOR, EXPORTER, Evaluation, Gap,
+    Identity, PUBLISHER, RECONCILER, RESEARCHER, Ruling, SAMPLE_AGENTS, Usage, WRITER, Workflow,
+    strategy,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -15,9 +19,10 @@ pub enum Payload {
     Reconcile(ReconcileTask),
     Write(WriteTask),
     Evaluate(EvaluationTask),
-    Publish(PublishTask),
+    Publish(Box<PublishTask>),
     Export(ExportTask),
     Sample(SampleTask),
+    Strategy(Box<strategy::Step>),
 }
 
 /// A step of `briefwire bench`, which does no work.
@@ -33,6 +38,9 @@ pub struct ResearchTask {
     /// The answer to an earlier [`Output::Candidates`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub choice: Option<Choice>,
+    /// Take a given document to be internal unless something shows that it is public.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub presume_internal: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -72,6 +80,8 @@ pub struct WriteTask {
 pub struct EvaluationTask {
     pub dossier: BlobRef,
     pub draft: BlobRef,
+    #[serde(default, skip_serializing_if = "Workflow::is_brief")]
+    pub workflow: Workflow,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -86,6 +96,9 @@ pub struct PublishTask {
     pub usage_by_agent: BTreeMap<String, Usage>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rulings: Vec<Ruling>,
+    /// Set when the draft is a [`strategy::StrategyDraft`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strategy: Option<strategy::Extras>,
 }
 
 /// Makes a Google Doc of a finished brief.
@@ -95,6 +108,8 @@ pub struct ExportTask {
     /// The id of a Drive folder.
     pub folder: String,
     pub artifacts: Vec<crate::Artifact>,
+    #[serde(default, skip_serializing_if = "Workflow::is_brief")]
+    pub workflow: Workflow,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -137,4 +152,32 @@ pub enum Output {
     Sample {
         text: String,
     },
+    /// `notes` is a [`strategy::Notes`].
+    Notes {
+        notes: BlobRef,
+        digest: strategy::Digest,
+    },
+    Pictures {
+        pictures: Vec<(strategy::Scene, BlobRef)>,
+    },
+}
+
+impl Output {
+    /// Whether it is of a kind that this agent gives.
+    pub fn is_from(&self, agent: &Agent) -> bool {
+        match self {
+            Self::Candidates { .. } | Self::Dossier { .. } => *agent == RESEARCHER,
+            Self::Report { .. } => Area::for_slug(agent.slug).is_some(),
+            Self::Ledger { .. } => *agent == RECONCILER,
+            Self::Draft { .. } => *agent == WRITER,
+            Self::Evaluation(_) => *agent == EVALUATOR,
+            Self::Bundle { .. } => *agent == PUBLISHER,
+            Self::Exported { .. } => *agent == EXPORTER,
+            Self::Sample { .. } => SAMPLE_AGENTS.contains(agent),
+            Self::Notes { .. } => {
+                *agent != strategy::ILLUSTRATOR && strategy::agents().any(|own| own == agent)
+            }
+            Self::Pictures { .. } => *agent == strategy::ILLUSTRATOR,
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_workflows::brief::{Admission, Event, Run};
+use briefwire_workflows::engine::{Admission, Event, Run};
 use futures::future::join_all;
 use serde_json::json;
 

@@ -20,5 +20,6 @@ mod search;
 mod site;
 mod state;
 mod storage;
+mod strategy;
 mod support;
 mod verify;

@@ -2,7 +2,7 @@
 
 use briefwire_nats::{Shelf, subjects};
 use briefwire_schemas::RunId;
-use briefwire_workflows::brief::{Admission, Command, Event, Run};
+use briefwire_workflows::engine::{Admission, Command, Event, Run};
 use serde_json::Value;
 
 use crate::support::{

@@ -63,8 +63,12 @@ pub fn example_request() -> serde_json::Value {
 
 /// Reads a bundle, and checks as an outside program would that each claim leads to stored text.
 pub fn traced_bundle(folder: &Path) -> Brief {
+    traced_paper(folder, "brief.json")
+}
+
+pub fn traced_paper(folder: &Path, json: &str) -> Brief {
     let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
-    let brief: Brief = serde_json::from_str(&read("brief.json")).unwrap();
+    let brief: Brief = serde_json::from_str(&read(json)).unwrap();
     for source in &brief.draft.sources {
         assert_eq!(sha256(read(&format!("sources/{}.txt", source.id))), source.sha256);
     }

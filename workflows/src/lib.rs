@@ -1,6 +1,8 @@
 //! Workflows as pure state machines: no I/O, no clock, no randomness. A state and an event go in, and
-//! a log entry with commands comes out. Start with [`brief::Run`] and [`brief::Entry`].
+//! a log entry with commands comes out. Start with [`engine::Run`] and [`engine::Entry`].
 
-pub mod brief;
+mod brief;
+pub mod engine;
 pub mod plan;
 pub mod recovery;
+mod strategy;

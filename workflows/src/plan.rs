@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_schemas::TaskId;
+use briefwire_schemas::{Agent, TaskId};
 use serde::{Deserialize, Serialize};
 
 /// Each task, with the tasks whose output it needs.
@@ -10,6 +10,17 @@ use serde::{Deserialize, Serialize};
 pub struct Plan(pub BTreeMap<TaskId, Vec<TaskId>>);
 
 impl Plan {
+    /// Each task needs those of the stage before its own.
+    pub(crate) fn in_stages(stages: &[Vec<&Agent>]) -> Self {
+        let (mut plan, mut before) = (BTreeMap::new(), Vec::new());
+        for stage in stages {
+            let tasks: Vec<TaskId> = stage.iter().map(|agent| TaskId::of(agent)).collect();
+            plan.extend(tasks.iter().map(|task| (task.clone(), before.clone())));
+            before = tasks;
+        }
+        Self(plan)
+    }
+
     /// The tasks that wait for each other, if any do.
     pub fn cycle(&self) -> Vec<&TaskId> {
         self.0.keys().filter(|task| self.after(task).contains(task)).collect()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_schemas::{Agent, BRIEF_AGENTS, OnEscalation, TaskId};
+use briefwire_schemas::{Agent, OnEscalation, TaskId};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,8 @@ pub struct Policy {
     /// Waits for a person, and times with no orchestrator, do not count.
     pub run_deadline_seconds: u32,
     pub max_transitions: u32,
+    /// After this, a task of deep research gives what it has.
+    pub research_seconds: u32,
 }
 
 impl Default for Policy {
@@ -37,6 +39,7 @@ impl Default for Policy {
             stall_seconds: 900,
             run_deadline_seconds: 24 * 3600,
             max_transitions: 500,
+            research_seconds: 1_800,
         }
     }
 }
@@ -55,8 +58,7 @@ impl Policy {
     pub(crate) fn check_interval(&self) -> TimeDelta {
         let limits = [self.stall_seconds, self.run_deadline_seconds]
             .map(|seconds| TimeDelta::seconds(seconds.into()));
-        let shortest =
-            BRIEF_AGENTS.map(|agent| self.allowed(agent)).into_iter().chain(limits).min();
+        let shortest = Agent::all().map(|agent| self.allowed(agent)).chain(limits).min();
         shortest.unwrap_or_default().max(TimeDelta::seconds(1))
     }
 }

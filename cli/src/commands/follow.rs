@@ -8,15 +8,15 @@ use briefwire_nats::{Bus, subjects};
 use briefwire_schemas::{
     Action, Decision, Escalation, EscalationReason, OnEscalation, RunId, Tracking,
 };
-use briefwire_workflows::brief::Run;
-use tokio::task::JoinHandle;
+use briefwire_workflows::engine::Run;
 
-use super::control;
+use super::{answer, control};
 use crate::arguments::{Common, Person};
 use crate::exit::{CliError, Exit};
 use crate::print;
 use crate::progress::Progress;
 use crate::session::{Roles, Session, with_bus};
+use crate::terminal::Keyboard;
 use crate::watch::{POLL, Watch};
 
 /// Time for an orchestrator to log a request that it has just taken from the queue.
@@ -54,7 +54,7 @@ pub async fn to_the_end(
     common: &Common,
     unattended: OnEscalation,
 ) -> Result<Run, CliError> {
-    let (mut decided, mut typed) = (0, None);
+    let (mut decided, mut keyboard) = (0, Keyboard::default());
     loop {
         let mut progress = Progress::new();
         let run = watch.until_settled(decided, |tracking| progress.show(tracking)).await?;
@@ -63,8 +63,14 @@ pub async fn to_the_end(
         let Some(open) = &tracking.escalation else { return Ok(run) };
         let policy = common.workers.on_escalation.or((!at_a_terminal()).then_some(unattended));
         let decision = match policy {
+            None if open.reason == EscalationReason::Questions => {
+                match answer::interview(bus, watch, &mut keyboard).await? {
+                    true => continue,
+                    false => return watch.existing().await,
+                }
+            }
             None => tokio::select! {
-                decision = ask(&tracking, open, &mut typed) => decision,
+                decision = ask(&tracking, open, &mut keyboard) => decision,
                 // Someone else has decided, or the cause has passed.
                 moved_on = watch.until_past(open.number) => {
                     eprintln!();
@@ -100,18 +106,12 @@ pub async fn to_the_end(
     }
 }
 
-/// A line that is being read. A read cannot be called off, so the next question takes it over.
-type Typing = Option<JoinHandle<Option<String>>>;
-
 /// None leaves the run waiting.
-async fn ask(tracking: &Tracking, open: &Escalation, typing: &mut Typing) -> Option<Decision> {
+async fn ask(tracking: &Tracking, open: &Escalation, keyboard: &mut Keyboard) -> Option<Decision> {
     eprintln!("\n{}", print::escalation(tracking, open));
     loop {
         eprint!("Or type {} now (Enter leaves it waiting): ", open.options(", "));
-        let read = || tokio::task::spawn_blocking(|| std::io::stdin().lines().next()?.ok());
-        let line = typing.get_or_insert_with(read).await;
-        *typing = None;
-        let line = line.ok().flatten().filter(|line| !line.trim().is_empty())?;
+        let line = keyboard.line().await.filter(|line| !line.trim().is_empty())?;
         let line = line.trim();
         let (word, answer) = match line.split_once(' ') {
             _ if line.parse::<usize>().is_ok() => ("choose", Some(line)),
@@ -146,11 +146,15 @@ pub fn conclude(
         return Ok(if tracking.escalation.is_some() { Exit::Waiting } else { Exit::Failed });
     };
     if let Some(error) = &done.error {
-        return Err(CliError::Failed(format!("run {id} gave no brief: {error}")));
+        return Err(CliError::Failed(format!(
+            "run {id} gave no {}: {error}",
+            tracking.workflow.noun()
+        )));
     }
     if let Some((verdict, score)) = done.verdict.zip(done.score) {
+        let name = if tracking.workflow.is_brief() { "Brief" } else { tracking.workflow.heading() };
         say(format!(
-            "Brief on {} (run {id}, {}): {verdict}, {score:.1} out of 10",
+            "{name} on {} (run {id}, {}): {verdict}, {score:.1} out of 10",
             tracking.target_company, tracking.engine
         ));
     }

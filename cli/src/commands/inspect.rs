@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use briefwire_schemas::{RunId, Tracking};
-use briefwire_workflows::brief::{self, unreadable_log};
+use briefwire_workflows::engine::{self, unreadable_log};
 
 use super::follow;
 use crate::arguments::Common;
@@ -86,7 +86,7 @@ pub async fn timeline(id: &RunId, common: &Common) -> Result<Exit, CliError> {
     let timeline = with_bus(common, Roles::Never, async |session: &Session| {
         let mut watch = Watch::new(&session.bus, id);
         let run = watch.existing().await?;
-        Ok(brief::timeline(&run, watch.log()))
+        Ok(engine::timeline(&run, watch.log()))
     })
     .await?;
     if common.json {

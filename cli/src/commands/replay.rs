@@ -3,12 +3,12 @@
 use briefwire_nats::Bus;
 use briefwire_runtime::{TaskError, replay};
 use briefwire_schemas::{
-    Agent, Attempt, BriefRequest, Delivery, EXPORTER, Output, Rerun, Role, RunId, TaskId,
+    Agent, Attempt, BriefRequest, Delivery, EXPORTER, Output, Request, Rerun, Role, RunId, TaskId,
 };
-use briefwire_workflows::brief::{Command, Entry, Event, Order, Run};
+use briefwire_workflows::engine::{Command, Entry, Event, Order, Run};
 use serde::Serialize;
 
-use super::{brief, with_flags};
+use super::{start, with_flags};
 use crate::arguments::{Common, ReplayArguments};
 use crate::exit::{CliError, Exit};
 use crate::session::{Roles, Session, with_bus};
@@ -133,13 +133,13 @@ async fn attempt(
 
 async fn rerun(step: &str, arguments: &ReplayArguments, common: &Common) -> Result<Exit, CliError> {
     let id = &arguments.run.run_id;
-    let (mut request, model) = with_bus(common, Roles::Never, async |session: &Session| {
+    let (mut request, model, ask) = with_bus(common, Roles::Never, async |session: &Session| {
         let mut watch = Watch::new(&session.bus, id);
         let run = watch.existing().await?;
         let refused = |error| CliError::BadInput(format!("--from: {error}"));
         run.bequest(watch.log(), step).map_err(refused)?;
         let request: BriefRequest = session.bus.get_json(id, &run.spec().request).await?;
-        Ok((request, run.spec().binding.model.clone()))
+        Ok((request, run.spec().binding.model.clone(), run.spec().ask.clone()))
     })
     .await?;
     // The earlier run's models hold, unless this command names another.
@@ -156,5 +156,10 @@ async fn rerun(step: &str, arguments: &ReplayArguments, common: &Common) -> Resu
         budget: common.workers.models.budget.or(request.budget),
         ..request
     };
-    brief::run_request(with_flags(request, common), arguments.out.clone(), common).await
+    start::run_request(
+        with_flags(Request { common: request, ask }, common),
+        arguments.out.clone(),
+        common,
+    )
+    .await
 }

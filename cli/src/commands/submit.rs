@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use briefwire_nats::subjects;
-use briefwire_schemas::{BriefRequest, RequestError, RunId};
+use briefwire_schemas::{Request, RequestError, RunId};
 
 use super::{run_of, with_flags};
 use crate::arguments::Common;
@@ -60,20 +60,20 @@ pub async fn run(file: &Path, common: &Common) -> Result<Exit, CliError> {
 /// Gives the runs that were accepted, and the places of requests whose id another has.
 async fn publish<'a>(
     session: &Session,
-    requests: &'a [(String, BriefRequest)],
+    requests: &'a [(String, Request)],
 ) -> Result<(Vec<RunId>, Vec<(&'a str, RunId)>), CliError> {
     session.check_room().await?;
-    let subject = subjects::request("brief", requests.len() > 1);
     let (mut accepted, mut taken, mut fingerprints) = (Vec::new(), Vec::new(), BTreeMap::new());
     for (place, request) in requests {
-        let id = run_of(request);
+        let (id, subject) =
+            (run_of(request), subjects::request(request.ask.workflow().slug(), requests.len() > 1));
         let logged =
             Watch::new(&session.bus, &id).run().await?.map(|run| run.spec().fingerprint.clone());
         let fingerprint = request.fingerprint();
         if *fingerprints.entry(id.clone()).or_insert(logged.unwrap_or_else(|| fingerprint.clone()))
             == fingerprint
         {
-            if let Err(error) = session.bus.publish(subject.clone(), None, request).await {
+            if let Err(error) = session.bus.publish(subject, None, request).await {
                 accepted.iter().for_each(|run: &RunId| eprintln!("published: {run}"));
                 eprintln!("The requests from {place} on are not published.");
                 return Err(error.into());

@@ -1,13 +1,13 @@
 //! A file of requests: one JSON object, a JSON list, JSON Lines, or CSV as a spreadsheet saves it.
 
-use briefwire_schemas::{BriefRequest, Limits, RequestError};
+use briefwire_schemas::{Limits, Request, RequestError, Workflow};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 const NAME_COLUMN: &str = "company_name";
 
 /// A request or what is wrong with it, and where it stands in the file.
-pub type Located = (String, Result<BriefRequest, RequestError>);
+pub type Located = (String, Result<Request, RequestError>);
 
 pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Vec<Located>, String> {
     let text = super::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
@@ -22,9 +22,18 @@ pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Vec<Located>, String> {
     Ok(bodies
         .into_iter()
         .map(|(place, body)| {
-            (place, body.and_then(|body| BriefRequest::parse(body.as_bytes(), limits)))
+            (
+                place,
+                body.and_then(|body| Request::parse(workflow_of(&body), body.as_bytes(), limits)),
+            )
         })
         .collect())
+}
+
+/// A request with a question is for a strategy analysis.
+fn workflow_of(body: &str) -> Workflow {
+    let fields = serde_json::from_str::<Map<String, Value>>(body).unwrap_or_default();
+    if fields.contains_key("question") { Workflow::Strategy } else { Workflow::Brief }
 }
 
 type Body = (String, Result<String, RequestError>);
@@ -123,7 +132,7 @@ mod tests {
     #[track_caller]
     fn check(file: &[u8], expected: &[&str]) {
         let outcome = |(place, request): Located| match request {
-            Ok(request) => request.company_name,
+            Ok(request) => request.common.company_name,
             Err(error) => format!("{place}: {}", error.field.unwrap()),
         };
         assert_eq!(

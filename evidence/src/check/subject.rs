@@ -1,8 +1,8 @@
 //! Whether a quote is about the target, and not about a rival, a sister company or a namesake.
 
 use briefwire_schemas::{
-    CELL_SEPARATOR, ContextRole, Detail, Evidence, Field, Finding, RejectionReason, SourceType,
-    Span, Target, Topic,
+    CELL_SEPARATOR, ContextRole, Detail, Evidence, Field, Finding, RejectionReason, Source,
+    SourceType, Span, Target, Topic,
 };
 
 use super::figure::{Figure, Setting};
@@ -13,6 +13,22 @@ use crate::quantity::{self, Quantity};
 use crate::target::{self, Focus, compares, leaves_target, mentions, names_namesake, row_is_about};
 use crate::text::{self, after, before, line_around};
 use crate::{names_target, period};
+
+/// A strategy analysis also needs facts on the market and on rivals. One of those must not be
+/// worded as the target's, and may give no value that would be compared with the target's.
+pub(super) fn must_be_target(target: &Target, finding: &Finding, source: &Source) -> bool {
+    let text = &finding.claim.text;
+    match finding.claim.topic {
+        Topic::OurCompany => false,
+        Topic::Interview | Topic::Request if source.source_type == SourceType::Interview => false,
+        Topic::Strategy | Topic::InternalDocument => {
+            names_target(target, text)
+                || !finding.facts.is_empty()
+                || pattern!(r"(?i)^(?:it|its|we|our)\b|\bthe (?:company|firm)\b").is_match(text)
+        }
+        _ => true,
+    }
+}
 
 pub(super) fn check(
     checker: &Checker,

@@ -219,7 +219,9 @@ fn origin(witness: &Witness) -> String {
         SourceType::Api => "registry data".to_owned(),
         SourceType::Reviews => "a customer review".to_owned(),
         SourceType::Jobs => "a job listing".to_owned(),
-        kind @ (SourceType::Encyclopedia | SourceType::Internal) => format!("an {}", kind.label()),
+        kind @ (SourceType::Encyclopedia | SourceType::Internal | SourceType::Interview) => {
+            format!("an {}", kind.label())
+        }
         kind => format!("a {}", kind.label()),
     };
     source.published.map_or(kind.clone(), |date| format!("{kind} of {}", date.format("%B %Y")))

@@ -1,6 +1,6 @@
 //! A fact with who says it and when it was true.
 
-use briefwire_schemas::{Claim, Fact, FactValue, Field, Finding, Source, SourceType, Topic};
+use briefwire_schemas::{Claim, Fact, FactValue, Field, Finding, Source, Topic};
 use chrono::NaiveDate;
 
 use crate::period::Period;
@@ -151,7 +151,7 @@ impl<'a> Witness<'a> {
     }
 
     pub fn is_internal(&self) -> bool {
-        self.source.is_some_and(|source| source.source_type == SourceType::Internal)
+        self.source.is_some_and(|source| source.source_type.is_private())
     }
 
     /// Whether both give one value, allowing for rounding and for ways of writing a name.

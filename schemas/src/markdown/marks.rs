@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::one_line;
-use crate::{Claim, ClaimId, Sentence, SentenceKind};
+use crate::{Claim, ClaimId, Sentence, SentenceKind, Topic};
 
 /// Words whose full stop is their own, and so stays in front of the marks.
 const ABBREVIATIONS: [&str; 7] = ["Inc", "Ltd", "Corp", "Co", "Jr", "Sr", "etc"];
@@ -94,6 +94,18 @@ pub fn mark_table<'a>(
     MarkedTable { header, rows: rows.collect() }
 }
 
+/// A reader cannot look up what an insider said, so the text itself shows where it comes from.
+fn insider_label(sentence: &Sentence, claims: &[&Claim]) -> Option<&'static str> {
+    let has = |topic| claims.iter().any(|claim| claim.topic == topic);
+    match (has(Topic::Interview), has(Topic::InternalDocument)) {
+        _ if sentence.kind != SentenceKind::Fact => None,
+        (true, true) => Some("interview and internal document"),
+        (true, false) => Some("interview"),
+        (false, true) => Some("internal document"),
+        (false, false) => None,
+    }
+}
+
 /// Such as a dash in place of a missing figure.
 fn is_blank(cell: &Sentence) -> bool {
     cell.claims.is_empty() && !cell.text.contains(char::is_alphanumeric)
@@ -134,7 +146,8 @@ impl<'a> Marks<'a> {
         let evidence = claims.iter().flat_map(|claim| &claim.evidence);
         let sources: BTreeSet<_> = evidence.filter_map(|quote| quote.source.number()).collect();
         let labels_itself = |label: &&str| sentence.text.contains(&format!("({label}"));
-        let label = sentence.kind.label().filter(|label| !labels_itself(label));
+        let label = sentence.kind.label().or_else(|| insider_label(sentence, &claims));
+        let label = label.filter(|label| !labels_itself(label));
         Self { label, sources: sources.into_iter().collect(), claims }
     }
 

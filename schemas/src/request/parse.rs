@@ -5,44 +5,95 @@ use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{BriefRequest, OurCompany, Rejected, RequestDocument, RequestError};
-use crate::{Limits, sha256};
+use crate::markdown::one_line;
+use crate::strategy::Inquiry;
+use crate::{Ask, Limits, Request, Workflow, sha256};
+
+type Fields = serde_json::Map<String, Value>;
 
 const EXAMPLE: &str = r#"{"company_name": "Acme"}"#;
 const BODY_PREVIEW_CHARS: usize = 200;
 const MAX_ERROR_CHARS: usize = 1_000;
 const MAX_REQUEST_ID_CHARS: usize = 512;
 
+impl Request {
+    pub fn parse(workflow: Workflow, body: &[u8], limits: &Limits) -> Result<Self, RequestError> {
+        let mut fields = object(body, limits)?;
+        let ask = match workflow {
+            Workflow::Brief => Ask::Brief,
+            Workflow::Strategy => Ask::Strategy(take_inquiry(&mut fields)?.into()),
+        };
+        Ok(Self { common: BriefRequest::from_fields(fields, limits)?, ask })
+    }
+
+    /// Tells requests apart by content, whatever their spacing and key order.
+    pub fn fingerprint(&self) -> String {
+        fingerprint(self)
+    }
+}
+
+fn fingerprint(request: &impl serde::Serialize) -> String {
+    let mut value = serde_json::json!(request);
+    value.sort_all_objects();
+    sha256(value.to_string())
+}
+
+fn take_inquiry(fields: &mut Fields) -> Result<Inquiry, RequestError> {
+    if !fields.contains_key("question") {
+        let problem = r#"it is missing; add it, as in {"company_name": "Acme", "question": "Can it defend its margins?"}"#;
+        return Err(RequestError::new("question", problem));
+    }
+    if fields.contains_key("our_company") {
+        let problem = "only a brief takes it; give the profile as an internal document";
+        return Err(RequestError::new("our_company", problem));
+    }
+    let own = Inquiry::KEYS.iter().filter_map(|key| fields.shift_remove_entry(*key));
+    let mut inquiry: Inquiry =
+        serde_path_to_error::deserialize(Value::Object(own.collect())).map_err(explain)?;
+    inquiry.question = one_line(&inquiry.question);
+    inquiry.horizon = inquiry.horizon.map(|text| one_line(&text)).filter(|text| !text.is_empty());
+    inquiry.validate().map(|()| inquiry)
+}
+
+fn object(body: &[u8], limits: &Limits) -> Result<Fields, RequestError> {
+    if body.len() as u64 > limits.max_request_bytes {
+        let problem = format!(
+            "the request is {} bytes and the limit is {} (max-request-bytes); send large \
+                 documents with `briefwire brief --sources`, which uploads them",
+            body.len(),
+            limits.max_request_bytes
+        );
+        return Err(RequestError::new("body", problem));
+    }
+    let value: Value = serde_json::from_slice(without_bom(body)).map_err(|error| {
+        RequestError::new(
+            "body",
+            format!("not valid JSON ({error}); send an object such as {EXAMPLE}"),
+        )
+    })?;
+    if depth(&value) > limits.max_json_depth {
+        let problem = format!(
+            "the JSON is nested more than {} deep (max-json-depth); flatten it",
+            limits.max_json_depth
+        );
+        return Err(RequestError::new("body", problem));
+    }
+    match value {
+        Value::Object(fields) => Ok(fields),
+        _ => {
+            Err(RequestError::new("body", format!("not a JSON object; send one such as {EXAMPLE}")))
+        }
+    }
+}
+
 impl BriefRequest {
     pub fn parse(body: &[u8], limits: &Limits) -> Result<Self, RequestError> {
-        if body.len() as u64 > limits.max_request_bytes {
-            let problem = format!(
-                "the request is {} bytes and the limit is {} (max-request-bytes); send large \
-                 documents with `briefwire brief --sources`, which uploads them",
-                body.len(),
-                limits.max_request_bytes
-            );
-            return Err(RequestError::new("body", problem));
-        }
-        let value: Value = serde_json::from_slice(without_bom(body)).map_err(|error| {
-            RequestError::new(
-                "body",
-                format!("not valid JSON ({error}); send an object such as {EXAMPLE}"),
-            )
-        })?;
-        if depth(&value) > limits.max_json_depth {
-            let problem = format!(
-                "the JSON is nested more than {} deep (max-json-depth); flatten it",
-                limits.max_json_depth
-            );
-            return Err(RequestError::new("body", problem));
-        }
-        if !value.is_object() {
-            return Err(RequestError::new(
-                "body",
-                format!("not a JSON object; send one such as {EXAMPLE}"),
-            ));
-        }
-        let mut request: Self = serde_path_to_error::deserialize(value).map_err(explain)?;
+        Self::from_fields(object(body, limits)?, limits)
+    }
+
+    fn from_fields(fields: Fields, limits: &Limits) -> Result<Self, RequestError> {
+        let mut request: Self =
+            serde_path_to_error::deserialize(Value::Object(fields)).map_err(explain)?;
         let words: Vec<&str> = request.company_name.split_whitespace().collect();
         request.company_name = words.join(" ").nfc().collect();
         request.validate(limits)?;
@@ -51,9 +102,7 @@ impl BriefRequest {
 
     /// Tells requests apart by content, whatever their spacing and key order.
     pub fn fingerprint(&self) -> String {
-        let mut value = serde_json::json!(self);
-        value.sort_all_objects();
-        sha256(value.to_string())
+        fingerprint(self)
     }
 
     fn validate(&self, limits: &Limits) -> Result<(), RequestError> {
@@ -268,6 +317,28 @@ mod tests {
             "documents[0].published",
             "YYYY-MM-DD",
         );
+    }
+
+    #[test]
+    fn each_bad_strategy_request_names_its_field_and_the_fix() {
+        for (rest, field, says) in [
+            ("", "question", "it is missing"),
+            (r#", "question": " ? ""#, "question", "it is empty"),
+            (r#", "question": "Why?", "role": "boss""#, "role", "`investor`"),
+            (
+                r#", "question": "Why?", "answers": {"jtbd.hiredfor": "x"}"#,
+                "answers",
+                "`jtbd.hired_for`",
+            ),
+            (r#", "question": "Why?", "deep_research": "bing""#, "deep_research", "use own"),
+            (r#", "question": "Why?", "image_model": "openai/x""#, "image_model", "gemini/NAME"),
+        ] {
+            let body = format!(r#"{{"company_name": "A"{rest}}}"#);
+            let error =
+                Request::parse(Workflow::Strategy, body.as_bytes(), &Limits::DEFAULT).unwrap_err();
+            assert_eq!(error.field.as_deref(), Some(field), "{error}");
+            assert!(error.error.contains(says), "{error}");
+        }
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use briefwire_nats::{Bus, Position, Shelf};
 use briefwire_schemas::{Done, RunId};
-use briefwire_workflows::brief::{Entry, Event};
+use briefwire_workflows::engine::{Entry, Event};
 use chrono::{DateTime, Utc};
 
 use super::fleet::Freeze;

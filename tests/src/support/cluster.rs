@@ -5,7 +5,7 @@ use std::process::Stdio;
 use async_nats::{Subscriber, jetstream};
 use briefwire_nats::{Bus, Connection, Position};
 use briefwire_schemas::RunId;
-use briefwire_workflows::brief::Entry;
+use briefwire_workflows::engine::Entry;
 use futures::StreamExt;
 use futures::future::join_all;
 use serde_json::Value;

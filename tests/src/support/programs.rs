@@ -87,10 +87,14 @@ impl Home {
     }
 
     fn command(&self, program: &str, arguments: &[&str]) -> Command {
-        let mut command = Command::new(BINARIES.join(program));
+        let mut command = self.bare(BINARIES.join(program));
+        command.args(arguments).arg("--offline");
         command
-            .args(arguments)
-            .arg("--offline")
+    }
+
+    fn bare(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
             .current_dir(self.folder.path())
             .env_clear()
             .env("PATH", std::env::var_os("PATH").unwrap())
@@ -104,8 +108,24 @@ impl Home {
     }
 
     pub async fn run(&self, arguments: &[&str]) -> Finished {
-        let output =
-            soon("briefwire to exit", self.command("briefwire", arguments).output()).await.unwrap();
+        Self::finish(self.command("briefwire", arguments)).await
+    }
+
+    /// Runs it on a pseudo-terminal, by util-linux's `script`. All that it shows is in `stdout`.
+    #[cfg(target_os = "linux")]
+    pub async fn at_terminal(&self, arguments: &[&str], typed: &str) -> Finished {
+        let quoted = String::from_iter(arguments.iter().map(|argument| format!(" '{argument}'")));
+        let line = format!("'{}' --offline{quoted}", BINARIES.join("briefwire").display());
+        self.write("typed", typed);
+        let mut command = self.bare("script");
+        command
+            .args(["-qec", &line, "/dev/null"])
+            .stdin(std::fs::File::open(self.path("typed")).unwrap());
+        Self::finish(command).await
+    }
+
+    async fn finish(mut command: Command) -> Finished {
+        let output = soon("briefwire to exit", command.output()).await.unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Finished {
             code: output.status.code().unwrap(),

@@ -1,6 +1,6 @@
 //! The five analysts. Each searches for its own field, and turns what it finds and the run's
 //! sources into checked claims: by rule, and then by a model if the run has one. Nothing unchecked
-//! leaves this crate.
+//! leaves this crate. Those of a strategy analysis are in `strategy`.
 
 mod coverage;
 mod estimate;
@@ -12,6 +12,7 @@ mod rules;
 mod search;
 mod searched;
 mod shelf;
+mod strategy;
 
 use std::sync::Arc;
 
@@ -27,9 +28,7 @@ use search::Search;
 
 /// A program that calls this must call [`briefwire_gather::reader_process`] first thing in its `main`.
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
-    let chosen = &worker.settings.agents;
-    let areas = Area::ALL.into_iter().filter(|area| chosen.is_empty() || chosen.contains(area));
-    worker.serve(&areas.map(Area::agent).collect::<Vec<_>>(), work()).await
+    worker.serve(&worker.settings.analysts(), work()).await
 }
 
 /// What this role does with a task.
@@ -44,8 +43,10 @@ struct Analyst {
 
 impl Work for Analyst {
     async fn work(&self, task: &Task) -> Result<Delivery, TaskError> {
-        let Payload::Analyse(analysis) = &task.assignment.payload else {
-            return Err(TaskError::wrong_payload());
+        let analysis = match &task.assignment.payload {
+            Payload::Analyse(analysis) => analysis,
+            Payload::Strategy(step) => return Box::pin(strategy::work(task, step)).await,
+            _ => return Err(TaskError::wrong_payload()),
         };
         let (area, model) = (analysis.area, task.model()?);
         let dossier: Dossier = task.load(&analysis.dossier).await?;

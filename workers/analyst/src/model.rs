@@ -1,11 +1,11 @@
 //! The model engine: show passages, take findings, and give the model one chance to mend or follow up.
 
 mod desk;
-mod ground;
-mod prompt;
-mod reply;
-mod retrieve;
-mod support;
+pub mod ground;
+pub mod prompt;
+pub mod reply;
+pub mod retrieve;
+pub mod support;
 
 use briefwire_evidence::Passage;
 use briefwire_evidence::text::estimate_tokens;
@@ -16,6 +16,7 @@ use crate::follow_up;
 use crate::record::Record;
 use crate::search::Search;
 use desk::Desk;
+pub use prompt::inert;
 use prompt::{Briefing, Round};
 use reply::Findings;
 
@@ -124,7 +125,7 @@ async fn ask<D: Desk>(
         let already_rejected = extended.rejected.len();
         let cited = ground::take(reply.findings, &passages, &mut extended);
         let failures = extended.rejected.get(already_rejected..).unwrap_or_default().to_vec();
-        extended.not_found = ground::harmless(reply.not_found, &extended);
+        extended.not_found = ground::harmless(reply.not_found, &extended.library.target().name);
         let queries = reply.searches.into_iter().take(MAX_SEARCHES).collect();
         let outcome = Outcome {
             failed: failures.len(),

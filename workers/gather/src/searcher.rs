@@ -31,6 +31,8 @@ pub struct Searcher<'a> {
     pages: Option<Pages>,
     hacker_news: Option<HackerNews>,
     gdelt: Option<Gdelt>,
+    /// Whether it keeps pages that are not about the target.
+    is_wide: bool,
 }
 
 impl<'a> Searcher<'a> {
@@ -49,7 +51,13 @@ impl<'a> Searcher<'a> {
             hacker_news: hacker_news
                 .filter(|_| HackerNews::is_within(&task.assignment.binding.scope)),
             gdelt: harvest.client(Service::Gdelt, Gdelt::new(&caller)),
+            is_wide: false,
         }
+    }
+
+    /// One that also keeps pages on the market and on rivals.
+    pub fn wide(task: &'a Task, harvest: &mut Harvest) -> Self {
+        Self { is_wide: true, ..Self::new(task, harvest) }
     }
 
     /// Whether a search service is set up, and the run has not given it up.

@@ -3,11 +3,11 @@
 use briefwire_nats::{BusError, Incoming, Refusal, subjects};
 use briefwire_runtime::metrics;
 use briefwire_runtime::settings::WorkerSettings;
-use briefwire_schemas::{BlobRef, BriefRequest, Rejected, RequestError, RunId, sha256};
-use briefwire_workflows::brief::{Event, Spec, plan, sample_plan};
+use briefwire_schemas::{BlobRef, Rejected, Request, RequestError, RunId, Workflow, sha256};
+use briefwire_workflows::engine::{Event, Spec, plan, sample_plan};
 use briefwire_workflows::recovery::Policy;
 
-use crate::bind::{bind, budget};
+use crate::bind::{bind, budget, settle};
 use crate::record::Recorded;
 use crate::{Orchestrator, rerun};
 
@@ -18,7 +18,7 @@ impl Orchestrator {
             Ok(request) => request,
             Err(error) => return Ok(self.reject(message, error).await?),
         };
-        let run = match &request.request_id {
+        let run = match &request.common.request_id {
             Some(id) => RunId::for_request(id),
             None => RunId::for_request(&sha256(&message.identity)[..16]),
         };
@@ -48,21 +48,23 @@ impl Orchestrator {
     async fn specify(
         &self,
         run: &RunId,
-        request: &BriefRequest,
+        whole: &Request,
     ) -> Result<Result<Spec, RequestError>, Refusal> {
-        let (bus, settings) = (&self.worker.bus, &self.worker.settings);
-        let binding = match bind(request, settings) {
-            Ok(binding) => binding,
+        let (bus, settings, request) = (&self.worker.bus, &self.worker.settings, &whole.common);
+        let bound = bind(request, settings)
+            .and_then(|binding| Ok((settle(whole, &binding, settings)?, binding)));
+        let (ask, binding) = match bound {
+            Ok(bound) => bound,
             Err(error) => return Ok(Err(error)),
         };
-        let inherited = match rerun::inherit(bus, run, request).await? {
+        let inherited = match rerun::inherit(bus, run, whole).await? {
             Ok(inherited) => inherited,
             Err(error) => return Ok(Err(error)),
         };
         Ok(Ok(Spec {
             run_id: run.clone(),
             request_id: request.request_id.clone(),
-            fingerprint: request.fingerprint(),
+            fingerprint: whole.fingerprint(),
             company_name: request.company_name.clone(),
             request: match settings.sample {
                 Some(_) => BlobRef::of(&[]),
@@ -70,9 +72,11 @@ impl Orchestrator {
             },
             budget: budget(request, settings),
             binding,
-            policy: policy(request, settings),
-            plan: settings.sample.map_or_else(plan, |_| sample_plan()),
-            docs_folder: settings.delivery.docs_folder.clone(),
+            policy: policy(whole, settings),
+            plan: settings.sample.map_or_else(|| plan(&ask), |_| sample_plan()),
+            docs_folder: (settings.delivery.docs_folder.clone())
+                .filter(|_| ask.inquiry().is_none_or(|inquiry| inquiry.generate_report)),
+            ask,
             inherited,
             caller_span: None,
             sample: settings.sample,
@@ -94,27 +98,27 @@ impl Orchestrator {
     }
 }
 
-fn parse(
-    workflow: &str,
-    body: &[u8],
-    settings: &WorkerSettings,
-) -> Result<BriefRequest, RequestError> {
-    if workflow != "brief" {
+fn parse(workflow: &str, body: &[u8], settings: &WorkerSettings) -> Result<Request, RequestError> {
+    let Some(known) = Workflow::for_slug(workflow) else {
+        let subjects = Workflow::ALL.map(|known| subjects::request(known.slug(), false));
         let problem = format!(
-            "these workers have no workflow `{workflow}`; publish on {}",
-            subjects::request("brief", false)
+            "these workers have no workflow `{workflow}`; publish on one of {}",
+            subjects.join(", ")
         );
         return Err(RequestError::new("subject", problem));
-    }
-    BriefRequest::parse(body, &settings.limits.limits())
+    };
+    Request::parse(known, body, &settings.limits.limits())
 }
 
-fn policy(request: &BriefRequest, settings: &WorkerSettings) -> Policy {
+fn policy(Request { common: request, ask }: &Request, settings: &WorkerSettings) -> Policy {
+    // A strategy analysis has some four times the calls of a brief.
+    let size = if ask.is_brief() { 1 } else { 4 };
     Policy {
+        research_seconds: settings.strategy.research_seconds,
         max_attempts: settings.recovery.max_attempts,
         max_revisions: settings.recovery.max_revisions,
         max_full_retries: settings.recovery.max_full_retries,
-        max_input_tokens: settings.recovery.max_run_input_tokens,
+        max_input_tokens: settings.recovery.max_run_input_tokens.saturating_mul(size),
         on_escalation: request.on_escalation.or(settings.on_escalation).unwrap_or_default(),
         expected_seconds: settings.recovery.expected_seconds(),
         stall_seconds: settings.recovery.stall_seconds,

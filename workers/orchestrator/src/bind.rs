@@ -1,7 +1,8 @@
 //! A run's settings: the request chooses among what the operator allows.
 
 use briefwire_runtime::settings::{SourceSettings, WorkerSettings};
-use briefwire_schemas::{Binding, BriefRequest, Engine, RequestError, Role, Scope};
+use briefwire_schemas::strategy::DeepResearch;
+use briefwire_schemas::{Ask, Binding, BriefRequest, Engine, Request, RequestError, Role, Scope};
 use chrono::Utc;
 
 pub fn bind(request: &BriefRequest, settings: &WorkerSettings) -> Result<Binding, RequestError> {
@@ -61,21 +62,67 @@ fn models(request: &BriefRequest, settings: &WorkerSettings) -> Result<Binding, 
         return Err(RequestError::new("model", problem));
     }
     let is_allowed = |model: &Engine| {
-        let listed = |allowed: &String| allowed == "*" || *allowed == model.to_string();
-        settings.models.allow_model.iter().any(listed)
+        is_listed(model, settings)
             || *model == usual.model
             || usual.models().any(|own| own == model)
     };
     let refused = chosen.models().find(|model| !is_allowed(model)).cloned();
-    match refused {
-        Some(model) => Err(RequestError::new(
-            "model",
-            format!(
-                "the operator does not allow {model}; leave it out, or start the orchestrator with --allow-model {model}"
-            ),
-        )),
-        None => Ok(chosen),
+    refused.map_or(Ok(chosen), |model| Err(not_allowed("model", &model)))
+}
+
+fn is_listed(model: &Engine, settings: &WorkerSettings) -> bool {
+    settings
+        .models
+        .allow_model
+        .iter()
+        .any(|allowed| allowed == "*" || *allowed == model.to_string())
+}
+
+fn not_allowed(field: &str, model: &Engine) -> RequestError {
+    let problem = format!(
+        "the operator does not allow {model}; leave it out, or start the orchestrator with --allow-model {model}"
+    );
+    RequestError::new(field, problem)
+}
+
+/// What the request asks, with the operator's settings where it leaves them open.
+pub fn settle(
+    request: &Request,
+    binding: &Binding,
+    settings: &WorkerSettings,
+) -> Result<Ask, RequestError> {
+    let Some(mut inquiry) = request.ask.inquiry().cloned() else { return Ok(request.ask.clone()) };
+    if [Role::Analyst, Role::Synthesis]
+        .iter()
+        .any(|role| binding.model_of(*role).provider().is_none())
+    {
+        return Err(RequestError::needs_model(request.ask.workflow()));
     }
+    let usual = &settings.strategy;
+    inquiry.deep_research = inquiry.deep_research.or(usual.deep_research.clone());
+    inquiry.image_model = inquiry.image_model.or(usual.image_model.clone());
+    let agent = match &inquiry.deep_research {
+        Some(DeepResearch::Gemini(agent)) => Some(Engine::Gemini(agent.clone())),
+        _ => None,
+    };
+    let painter =
+        inquiry.image_model.clone().filter(|it| it.provider().is_some() && inquiry.generate_slides);
+    for (field, model, is_usual) in [
+        ("deep_research", agent, inquiry.deep_research == usual.deep_research),
+        ("image_model", painter, inquiry.image_model == usual.image_model),
+    ] {
+        let Some(model) = model else { continue };
+        if !is_usual && !is_listed(&model, settings) {
+            return Err(not_allowed(field, &model));
+        }
+        if budget(&request.common, settings).is_some() {
+            let problem = format!(
+                "what {model} costs cannot be capped; leave out either `{field}` or the budget"
+            );
+            return Err(RequestError::new("budget", problem));
+        }
+    }
+    Ok(Ask::Strategy(inquiry.into()))
 }
 
 /// A request can narrow the operator's lists, and not widen them.

@@ -1,6 +1,6 @@
 //! Reading what a person sent.
 
-use briefwire_schemas::Decision;
+use briefwire_schemas::{Answers, Decision};
 use serde::Deserialize;
 
 pub fn decision(body: &[u8]) -> Result<Decision, String> {
@@ -15,6 +15,14 @@ pub fn decision(body: &[u8]) -> Result<Decision, String> {
         ));
     }
     Ok(decision)
+}
+
+pub fn answers(body: &[u8]) -> Result<Answers, String> {
+    let remedy = r#"send {"answers": {"QUESTION ID": "TEXT"}}, or {"finish": true}"#;
+    match serde_json::from_slice(body) {
+        Ok(given) if given == Answers::default() => Err(format!("it holds no answer; {remedy}")),
+        given => given.map_err(|error| format!("not a set of answers ({error}); {remedy}")),
+    }
 }
 
 /// Any body cancels. One like `{"by": "NAME"}` also says who did.

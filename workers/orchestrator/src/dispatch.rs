@@ -4,7 +4,7 @@ use briefwire_nats::{Bus, BusError, subjects};
 use briefwire_schemas::{
     Agent, Attempt, Body, Envelope, ORCHESTRATOR_NAME, RESEARCHER, RunId, TaskId,
 };
-use briefwire_workflows::brief::{Command, Entry, Spec, unreadable_log};
+use briefwire_workflows::engine::{Command, Entry, Spec, unreadable_log};
 use futures::FutureExt;
 use futures::future::try_join_all;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use briefwire_nats::{Bus, BusError, Position, Queue, Shelf, subjects};
 use briefwire_runtime::metrics::{self, Holdings};
 use briefwire_schemas::{EscalationReason, RunId};
-use briefwire_workflows::brief::{Entry, Run};
+use briefwire_workflows::engine::{Entry, Run};
 
 use crate::Orchestrator;
 

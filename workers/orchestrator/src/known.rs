@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use briefwire_nats::Position;
 use briefwire_schemas::RunId;
-use briefwire_workflows::brief::Entry;
+use briefwire_workflows::engine::Entry;
 
 /// Runs that other replicas finish are dropped once there are this many.
 const MOST_RUNS: usize = 512;

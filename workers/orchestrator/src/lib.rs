@@ -22,7 +22,7 @@ use briefwire_runtime::{Worker, metrics};
 use briefwire_schemas::{
     Agent, Body, Delivery, Envelope, Failure, FailureClass, RequestError, TaskId,
 };
-use briefwire_workflows::brief::Event;
+use briefwire_workflows::engine::Event;
 
 use crate::known::Logs;
 
@@ -68,6 +68,10 @@ impl Handler for Orchestrator {
             Some(Inbound::Resolve { run }) => {
                 let decision = control::decision(&message.body).map_err(Refusal::Dead)?;
                 (run, Event::Resolved { message: message.identity.clone(), decision })
+            }
+            Some(Inbound::Answer { run }) => {
+                let given = control::answers(&message.body).map_err(Refusal::Dead)?;
+                (run, Event::Answered { message: message.identity.clone(), given })
             }
             Some(Inbound::Cancel { run }) => {
                 (run, Event::Cancelled { by: control::canceller(&message.body) })

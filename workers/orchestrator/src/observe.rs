@@ -4,7 +4,7 @@ use briefwire_nats::Incoming;
 use briefwire_runtime::Span;
 use briefwire_runtime::metrics::{self, word};
 use briefwire_schemas::{Agent, Delivery, Output};
-use briefwire_workflows::brief::{Cause, Command, Entry, Event, Order, Spec};
+use briefwire_workflows::engine::{Cause, Command, Entry, Event, Order, Spec};
 
 use crate::Orchestrator;
 

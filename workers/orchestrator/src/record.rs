@@ -3,7 +3,7 @@
 use briefwire_nats::{Appended, BusError, Incoming, Refusal};
 use briefwire_runtime::metrics;
 use briefwire_schemas::RunId;
-use briefwire_workflows::brief::{Admission, Command, DamagedLog, Entry, Event, Run};
+use briefwire_workflows::engine::{Admission, Command, DamagedLog, Entry, Event, Run};
 use tokio::sync::OwnedMutexGuard;
 
 use crate::known::Known;
@@ -71,6 +71,7 @@ impl Log<'_> {
                     return Ok(Recorded::Yes);
                 }
                 Ok(Admission::IdTaken) => return Ok(Recorded::IdTaken),
+                Ok(Admission::Refused(reason)) => return Err(Refusal::Dead(reason)),
                 Err(damage) => return Err(self.refuse(damage).await),
             }
             self.read_anew().await?;

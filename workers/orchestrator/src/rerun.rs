@@ -1,14 +1,14 @@
 //! A run copies what it takes from another, so that either can be deleted.
 
 use briefwire_nats::{Bus, BusError, Position, Refusal};
-use briefwire_schemas::{BriefRequest, RequestError, Rerun, RunId};
-use briefwire_workflows::brief::{Entry, Inheritance, Run};
+use briefwire_schemas::{Ask, Request, RequestError, Rerun, RunId};
+use briefwire_workflows::engine::{Entry, Inheritance, Run};
 
 /// None for a request that starts at the beginning.
 pub async fn inherit(
     bus: &Bus,
     run: &RunId,
-    request: &BriefRequest,
+    Request { common: request, ask }: &Request,
 ) -> Result<Result<Option<Inheritance>, RequestError>, Refusal> {
     let Some(Rerun { run_id, from }) = &request.rerun else { return Ok(Ok(None)) };
     let log: Vec<Entry> = bus.read_log(run_id, &mut Position::default()).await?;
@@ -20,6 +20,11 @@ pub async fn inherit(
     if *company != request.company_name {
         let problem = format!("run {run_id} is on {company}; give that name");
         return Ok(Err(RequestError::new("company_name", problem)));
+    }
+    let asked = |ask: &Ask| ask.inquiry().map(|it| (it.question.clone(), it.role));
+    if asked(&earlier.spec().ask) != asked(ask) {
+        let problem = format!("run {run_id} has another workflow, question or role; give the same");
+        return Ok(Err(RequestError::new("rerun.run_id", problem)));
     }
     let inheritance = match earlier.bequest(&log, from) {
         Ok(inheritance) => inheritance,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use briefwire_nats::{BusError, Refusal};
 use briefwire_schemas::{Agent, Body, Progress, RunId};
-use briefwire_workflows::brief::{Event, Order, Run, Seen, Sighting};
+use briefwire_workflows::engine::{Event, Order, Run, Seen, Sighting};
 use chrono::{DateTime, Utc};
 use futures::{StreamExt, stream};
 

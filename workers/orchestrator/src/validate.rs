@@ -1,10 +1,10 @@
 //! Output is checked before it enters a run, so that a complete task means valid data.
 
 use briefwire_nats::{Bus, BusError};
+use briefwire_schemas::strategy::Notes;
 use briefwire_schemas::{
-    Agent, AnalystReport, Artifact, Delivery, DeliveryStatus, Dimension, Dossier, Draft, EVALUATOR,
-    EXPORTER, Failure, FailureClass, Ledger, Output, PUBLISHER, RECONCILER, RESEARCHER, Role,
-    RunId, SAMPLE_AGENTS, WRITER, validate_findings, validate_links,
+    Agent, AnalystReport, Artifact, Delivery, DeliveryStatus, Dimension, Dossier, Draft, Failure,
+    FailureClass, Ledger, Output, RunId, validate_findings, validate_links,
 };
 
 /// The delivery as it is, or else a failure that says what is wrong with it.
@@ -45,16 +45,19 @@ async fn check(
     agent: &Agent,
     output: &Output,
 ) -> Result<Result<(), String>, BusError> {
+    if !output.is_from(agent) {
+        return Ok(Err("it is not the kind of output that this agent gives".to_owned()));
+    }
     Ok(match output {
-        Output::Dossier { dossier } if *agent == RESEARCHER => {
+        Output::Dossier { dossier } => {
             // It may have no source yet: the analysts search too.
             let dossier: Dossier = bus.get_json(run, dossier).await?;
             require(!dossier.target.name.is_empty(), "it names no company")
         }
-        Output::Candidates { candidates, .. } if *agent == RESEARCHER => {
+        Output::Candidates { candidates, .. } => {
             require(!candidates.is_empty(), "it has no candidate")
         }
-        Output::Report { report, claims } if agent.role == Role::Analyst => {
+        Output::Report { report, claims } => {
             let report: AnalystReport = bus.get_json(run, report).await?;
             require(report.area.agent() == agent, "it is another analyst's report")
                 .and(require(report.findings.len() == *claims, "its count of claims is wrong"))
@@ -64,13 +67,13 @@ async fn check(
                 ))
                 .and(validate_findings(&report.findings))
         }
-        Output::Ledger { ledger, dossier, .. } if *agent == RECONCILER => {
+        Output::Ledger { ledger, dossier, .. } => {
             if let Some(dossier) = dossier {
                 bus.get_json::<Dossier>(run, dossier).await?;
             }
             validate_findings(&bus.get_json::<Ledger>(run, ledger).await?.findings)
         }
-        Output::Draft { draft } if *agent == WRITER => {
+        Output::Draft { draft } => {
             let draft: Draft = bus.get_json(run, draft).await?;
             let mut evidence = draft.claims.iter().flat_map(|claim| &claim.evidence);
             require(
@@ -79,7 +82,7 @@ async fn check(
             )
             .and(validate_links(draft.claims.iter(), draft.facts.iter()))
         }
-        Output::Evaluation(evaluation) if *agent == EVALUATOR => {
+        Output::Evaluation(evaluation) => {
             let scored = |dimension| {
                 evaluation
                     .dimension_scores
@@ -88,7 +91,7 @@ async fn check(
             };
             require(Dimension::ALL.iter().all(scored), "a dimension has no score from 1 to 10")
         }
-        Output::Bundle { artifacts, sources } if *agent == PUBLISHER => {
+        Output::Bundle { artifacts, sources } => {
             bus.get_json::<Vec<Artifact>>(run, sources).await?;
             for artifact in artifacts {
                 if !bus.has_blob(run, &artifact.blob).await? {
@@ -97,13 +100,21 @@ async fn check(
             }
             require(!artifacts.is_empty(), "it has no file")
         }
-        Output::Exported { url } if *agent == EXPORTER => {
-            require(!url.is_empty(), "it has no address")
+        Output::Exported { url } => require(!url.is_empty(), "it has no address"),
+        Output::Sample { text } => require(!text.is_empty(), "it is empty"),
+        Output::Notes { notes, .. } => {
+            let notes: Notes = bus.get_json(run, notes).await?;
+            require(notes.body.is_from(agent), "they are another task's notes")
+                .and(validate_findings(&notes.findings))
         }
-        Output::Sample { text } if SAMPLE_AGENTS.contains(agent) => {
-            require(!text.is_empty(), "it is empty")
+        Output::Pictures { pictures } => {
+            for (_, picture) in pictures {
+                if !bus.has_blob(run, picture).await? {
+                    return Ok(Err("a picture was not stored".to_owned()));
+                }
+            }
+            Ok(())
         }
-        _ => Err("it is not the kind of output that this agent gives".to_owned()),
     })
 }
 

@@ -61,6 +61,10 @@ pub fn paper(brief: &Brief) -> Paper<'_> {
 fn chart_position(section: SectionId, blocks: &[Block]) -> usize {
     let anchor = match section {
         SectionId::Financial => blocks.iter().position(|b| matches!(b, Block::Paragraph(_))),
+        SectionId::Introduction => blocks
+            .iter()
+            .position(|b| matches!(b, Block::Heading(_)))
+            .and_then(|at| at.checked_sub(1)),
         _ => blocks.iter().position(|b| matches!(b, Block::Table(_))),
     };
     anchor.map_or(blocks.len(), |anchor| anchor + 1)

@@ -36,7 +36,7 @@ pub struct Point {
 
 pub fn of(section: SectionId, draft: &Draft) -> Option<Chart<'_>> {
     match section {
-        SectionId::Financial => revenue::chart(draft),
+        SectionId::Financial | SectionId::Introduction => revenue::chart(draft),
         SectionId::Product => prices::chart(draft),
         _ => None,
     }

@@ -12,7 +12,7 @@ use briefwire_providers::{EndpointError, ErrorKind, Service, ServiceError};
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{BusError, Worker};
 use briefwire_schemas::{Attempt, Body, EXPORTER, Envelope, News, Notice, TaskId, sha256};
-use briefwire_workflows::brief::{Entry, Event};
+use briefwire_workflows::engine::{Entry, Event};
 use futures::future::try_join_all;
 
 /// Those that are set up, each with the queue of what is to go there.
@@ -69,7 +69,15 @@ impl Handler for Courier {
                     // A person who sends a dead letter again has seen that it did not arrive.
                     let is_resent = message.subject == self.return_address(message);
                     let id = if is_resent { &message.identity } else { &id };
-                    Slack::new(&caller)?.post(id, &wording::of(&notice)).await
+                    Slack::new(&caller)?
+                        .post(
+                            id,
+                            &wording::of(
+                                &notice,
+                                spec.map(|it| it.ask.workflow()).unwrap_or_default(),
+                            ),
+                        )
+                        .await
                 }
                 _ => Webhook::new(&caller)?.post(&id, &serde_json::json!(notice).to_string()).await,
             })

@@ -29,10 +29,11 @@ pub fn render(brief: &Brief) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
         let lead = Run::new().style("Strong").add_text("Caveat. ");
         writer.add(styled("Caveat").add_run(lead).add_run(run(&one_line(caveat))));
     }
-    writer.add(line("Kicker", "Board briefing"));
+    writer.add(line("Kicker", brief.workflow.heading()));
     let title = run(&one_line(&brief.company));
     let is_long = brief.company.chars().count() > HEAD_CHARS;
     writer.add(styled("Title").add_run(if is_long { title.size(30) } else { title }));
+    brief.question.iter().for_each(|question| writer.add(line("Subtitle", &one_line(question))));
     writer.add(line("Subtitle", &outline::head(brief).join(" · ")));
     for chapter in &paper.body {
         writer.add(line("Heading1", &chapter.title));
@@ -52,7 +53,8 @@ fn page(brief: &Brief) -> Docx {
     if name != company {
         name.push('…');
     }
-    let head = line("Header", &name).add_run(Run::new().add_tab().add_text("Board briefing"));
+    let head =
+        line("Header", &name).add_run(Run::new().add_tab().add_text(brief.workflow.heading()));
     let foot = line("Footer", &format!("Made with Briefwire, run {}", brief.run_id))
         .add_run(Run::new().add_tab().add_text("Page "))
         .add_page_num(PageNum::new());

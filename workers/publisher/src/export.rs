@@ -6,8 +6,8 @@ use briefwire_schemas::{Delivery, FailureClass, Output, Payload, sha256};
 
 /// The better first: only the Word file has the charts.
 const FORMATS: [(&str, &str); 2] = [
-    ("brief.docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
-    ("brief.md", "text/markdown"),
+    ("docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
+    ("md", "text/markdown"),
 ];
 
 pub struct Exporter;
@@ -19,8 +19,11 @@ impl Work for Exporter {
         };
         let drive = Drive::new(&task.caller(), task.delivery_settings().docs_user.as_deref())
             .map_err(|error| TaskError::new(FailureClass::Settings, error))?;
-        let fitting = FORMATS.into_iter().find_map(|(name, content_type)| {
-            let file = order.artifacts.iter().find(|artifact| artifact.name == name)?;
+        let fitting = FORMATS.into_iter().find_map(|(extension, content_type)| {
+            let file = order
+                .artifacts
+                .iter()
+                .find(|artifact| artifact.name == order.workflow.file(extension))?;
             (file.blob.size <= Drive::MAX_BYTES).then_some((&file.blob, content_type))
         });
         let (blob, content_type) = fitting.ok_or_else(|| {
@@ -28,7 +31,12 @@ impl Work for Exporter {
         })?;
         let (run, requested_at) = (&task.attempt.run, task.assignment.binding.requested_at);
         let upload = Upload {
-            name: &format!("{}: board briefing, {}", order.company_name, requested_at.date_naive()),
+            name: &format!(
+                "{}: {}, {}",
+                order.company_name,
+                order.workflow.heading().to_lowercase(),
+                requested_at.date_naive()
+            ),
             folder: &order.folder,
             tag: &sha256(format!("{run} {requested_at}")),
             content_type,

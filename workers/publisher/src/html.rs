@@ -26,6 +26,9 @@ pub fn render(brief: &Brief, texts: &SourceTexts) -> Result<String, minijinja::E
     templates.add_template("chart.html", include_str!("../templates/chart.html"))?;
     templates.get_template("brief.html")?.render(context! {
         company => one_line(&brief.company),
+        title => outline::title(brief),
+        kicker => brief.workflow.heading(),
+        question => brief.question.as_deref().map(one_line),
         head => list(outline::head(brief)),
         caveats => list(brief.caveats.iter().map(|caveat| one_line(caveat))),
         sections,

@@ -6,6 +6,7 @@ mod blocks;
 mod chart;
 mod courier;
 mod decisions;
+mod deck;
 mod docx;
 mod export;
 mod html;
@@ -20,7 +21,10 @@ mod worker;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use briefwire_schemas::strategy::{Scene, Strategy};
 use briefwire_schemas::{Brief, Seal, SourceId};
+
+use crate::deck::{Deck, Picture};
 
 pub use courier::destinations;
 pub use worker::{serve, work};
@@ -32,7 +36,7 @@ pub type SourceTexts = BTreeMap<SourceId, String>;
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Bundle {
-    /// By name, `brief.json` first.
+    /// By name, the JSON first.
     pub files: Vec<(&'static str, Vec<u8>)>,
     /// The files that could not be rendered.
     pub missing: Vec<&'static str>,
@@ -65,26 +69,66 @@ pub fn render(brief: &Brief, texts: &SourceTexts) -> Bundle {
     render_as(&FORMATS, brief, texts)
 }
 
+/// The report and the slides, as far as they were asked for. `pictures` are the illustrations.
+pub fn render_strategy(
+    mut strategy: Strategy,
+    texts: &SourceTexts,
+    pictures: Vec<(Scene, Vec<u8>)>,
+) -> Bundle {
+    let (mut bundle, wanted) =
+        (Bundle::default(), strategy.analysis.foundation_context.output_preferences.clone());
+    let names = ["strategy.md", "strategy.html", "strategy.pdf", "strategy.docx"];
+    for (name, (_, render)) in names.into_iter().zip(FORMATS).filter(|_| wanted.generate_report) {
+        bundle.add(name, || render(&strategy.paper, texts));
+    }
+    if wanted.generate_slides {
+        let given = pictures.len();
+        let pictures: Vec<_> =
+            pictures.into_iter().filter_map(|(scene, bytes)| Picture::new(scene, bytes)).collect();
+        bundle.notes.extend(
+            (pictures.len() < given)
+                .then(|| "an illustration could not be decoded, and is left out".to_owned()),
+        );
+        let deck = catch_unwind(AssertUnwindSafe(|| Deck::of(&strategy, &pictures)));
+        let deck = || deck.as_ref().map_err(|_| "its layout crashed".to_owned());
+        bundle.add("slides.pdf", || deck::pdf::render(deck()?));
+        bundle.add("slides.pptx", || Rendering::of(deck::pptx::render(deck()?)));
+        strategy.presentation_structure = deck().ok().map(Deck::structure);
+        strategy.slide_visuals = pictures.iter().map(|picture| picture.name.to_owned()).collect();
+        bundle.files.extend(pictures.iter().map(|picture| (picture.name, picture.bytes.clone())));
+    }
+    bundle.sealed_in("strategy.json", serde_json::json!(strategy))
+}
+
 fn render_as(formats: &[Format], brief: &Brief, texts: &SourceTexts) -> Bundle {
     let mut bundle = Bundle::default();
-    for &(file, render) in formats {
-        let rendering = catch_unwind(AssertUnwindSafe(|| render(brief, texts)));
-        match rendering.unwrap_or_else(|_| Err("its renderer crashed".to_owned())) {
+    formats.iter().for_each(|(file, render)| bundle.add(file, || render(brief, texts)));
+    bundle.sealed_in("brief.json", serde_json::json!(brief))
+}
+
+impl Bundle {
+    fn add(&mut self, file: &'static str, render: impl FnOnce() -> Result<Rendering, String>) {
+        match catch_unwind(AssertUnwindSafe(render))
+            .unwrap_or_else(|_| Err("its renderer crashed".to_owned()))
+        {
             Ok(Rendering { bytes, note }) => {
-                bundle.files.push((file, bytes));
-                bundle.notes.extend(note);
+                self.files.push((file, bytes));
+                self.notes.extend(note);
             }
             Err(cause) => {
-                bundle.missing.push(file);
-                bundle.notes.push(format!(
+                self.missing.push(file);
+                self.notes.push(format!(
                     "{file} is left out: {cause}. This is a fault in Briefwire; please report it"
                 ));
             }
         }
     }
-    let mut json = serde_json::json!(brief);
-    let seal = Seal::of(&json, bundle.files.iter().map(|(file, bytes)| (*file, bytes.as_slice())));
-    json["seal"] = serde_json::json!(seal);
-    bundle.files.insert(0, ("brief.json", format!("{json:#}\n").into_bytes()));
-    bundle
+
+    fn sealed_in(mut self, name: &'static str, mut json: serde_json::Value) -> Self {
+        let seal =
+            Seal::of(&json, self.files.iter().map(|(file, bytes)| (*file, bytes.as_slice())));
+        json["seal"] = serde_json::json!(seal);
+        self.files.insert(0, (name, format!("{json:#}\n").into_bytes()));
+        self
+    }
 }

@@ -9,7 +9,8 @@ pub fn render(brief: &Brief) -> String {
     let prose = |parts: &[Part]| markdown::render(parts, &brief.draft.claims);
     let caveats = brief.caveats.iter().map(|caveat| format!("> **Caveat.** {}", escape(caveat)));
     let mut blocks: Vec<_> = caveats.collect();
-    blocks.push(format!("# {}: board briefing", escape(&brief.company)));
+    blocks.push(format!("# {}", escape(&outline::title(brief))));
+    blocks.extend(brief.question.iter().map(|question| format!("**{}**", escape(question))));
     blocks.push(escape(&outline::head(brief).join(" · ")));
     for section in outline::body(brief) {
         blocks.extend([format!("## {}", escape(&section.title)), prose(&section.parts)]);

@@ -11,6 +11,11 @@ use url::Url;
 
 use crate::chart;
 
+/// Such as "Acme: board briefing".
+pub fn title(brief: &Brief) -> String {
+    format!("{}: {}", one_line(&brief.company), brief.workflow.heading().to_lowercase())
+}
+
 /// The line under the title.
 pub fn head(brief: &Brief) -> Vec<String> {
     let reader = brief.draft.prepared_for.as_ref().map(|name| format!("For {}", one_line(name)));
@@ -73,9 +78,10 @@ fn scores(brief: &Brief) -> [Part; 3] {
     };
     // With one decimal, a 7.45 that failed would read as the pass mark.
     let score = (quality.score * 100.0).round() / 100.0;
+    let noun = if brief.workflow.is_brief() { "briefing" } else { brief.workflow.noun() };
     let summary = format!(
-        "This briefing {outcome} its automated review ({}), with a weighted score of {} out of \
-         10. The review judges the briefing, not the company or the truth of the sources.",
+        "This {noun} {outcome} its automated review ({}), with a weighted score of {} out of \
+         10. The review judges the {noun}, not the company or the truth of the sources.",
         quality.verdict, score
     );
     let rows = quality.dimension_scores.iter().map(|(dimension, score)| {
@@ -107,7 +113,7 @@ pub struct Reference {
     pub name: Option<String>,
     pub link: Option<Url>,
     pub text_path: String,
-    cited: bool,
+    pub cited: bool,
 }
 
 impl Reference {
@@ -118,7 +124,7 @@ impl Reference {
     }
 }
 
-fn references(brief: &Brief) -> Vec<Reference> {
+pub fn references(brief: &Brief) -> Vec<Reference> {
     let charts = brief.draft.sections.iter().filter_map(|s| chart::of(s.id, &brief.draft));
     let cited: BTreeSet<_> = (brief.draft.sections.iter().flat_map(Section::sentences))
         .flat_map(|sentence| support(&sentence.claims, &brief.draft.claims))
@@ -164,7 +170,7 @@ pub fn day(date: NaiveDate) -> String {
     date.format("%-d %B %Y").to_string()
 }
 
-fn capitalised(words: &str) -> String {
+pub fn capitalised(words: &str) -> String {
     let mut characters = words.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -6,6 +6,7 @@ mod fonts;
 use std::sync::LazyLock;
 
 use briefwire_schemas::Brief;
+use chrono::{DateTime, Datelike, Utc};
 use typst::diag::{FileError, FileResult, SourceDiagnostic};
 use typst::ecow::EcoVec;
 use typst::foundations::{Bytes, Datetime, Duration};
@@ -23,16 +24,49 @@ static TEMPLATE: LazyLock<Source> =
     LazyLock::new(|| Source::detached(include_str!("../templates/brief.typ")));
 
 pub fn render(brief: &Brief) -> Result<Rendering, String> {
-    let mut data = data::of(brief);
-    let fonts::Selection { fonts, missing } = fonts::covering(&data.to_string());
-    data["lacks_glyphs"] = (!missing.is_empty()).into();
+    let name = &brief.workflow.file("pdf");
+    typeset(Job {
+        name,
+        template: &TEMPLATE,
+        data: data::of(brief),
+        files: Vec::new(),
+        wants_sans: false,
+    })
+}
+
+pub struct Job<'a> {
+    /// Of the PDF, for messages.
+    pub name: &'a str,
+    pub template: &'a Source,
+    /// The template reads it as `data.json`.
+    pub data: serde_json::Value,
+    pub files: Vec<(&'static str, Vec<u8>)>,
+    pub wants_sans: bool,
+}
+
+pub fn typeset(
+    Job { name, template, mut data, files, wants_sans }: Job,
+) -> Result<Rendering, String> {
+    let fonts::Selection { fonts, families, missing } =
+        fonts::covering(&data.to_string(), wants_sans);
+    (data["lacks_glyphs"], data["fonts"]) = ((!missing.is_empty()).into(), families.into());
     let book = LazyHash::new(FontBook::from_fonts(&fonts));
-    let press = Press { data: Bytes::from_string(data.to_string()), book, fonts };
+    let files = files.into_iter().chain([("data.json", data.to_string().into_bytes())]);
+    let press = Press {
+        template,
+        files: files.map(|(name, bytes)| (name, Bytes::new(bytes))).collect(),
+        book,
+        fonts,
+    };
 
     let _cache = CacheGuard;
     let pages = typst::compile::<PagedDocument>(&press).output.map_err(causes)?;
     let bytes = typst_pdf::pdf(&pages, &PdfOptions::default()).map_err(causes)?;
-    Ok(Rendering { bytes, note: fonts::advice(&missing) })
+    Ok(Rendering { bytes, note: fonts::advice(name, &missing) })
+}
+
+pub fn date(date: DateTime<Utc>) -> serde_json::Value {
+    serde_json::json!({ "year": date.year(), "month": date.month(), "day": date.day() })
 }
 
 fn causes(errors: EcoVec<SourceDiagnostic>) -> String {
@@ -49,13 +83,14 @@ impl Drop for CacheGuard {
 }
 
 /// All that the template can reach: no disk, no packages and no clock.
-struct Press {
-    data: Bytes,
+struct Press<'a> {
+    template: &'a Source,
+    files: Vec<(&'static str, Bytes)>,
     book: LazyHash<FontBook>,
     fonts: Vec<Font>,
 }
 
-impl World for Press {
+impl World for Press<'_> {
     fn library(&self) -> &LazyHash<Library> {
         &LIBRARY
     }
@@ -65,15 +100,16 @@ impl World for Press {
     }
 
     fn main(&self) -> FileId {
-        TEMPLATE.id()
+        self.template.id()
     }
 
     fn source(&self, id: FileId) -> FileResult<Source> {
-        (id == TEMPLATE.id()).then(|| TEMPLATE.clone()).ok_or(FileError::AccessDenied)
+        (id == self.main()).then(|| self.template.clone()).ok_or(FileError::AccessDenied)
     }
 
-    fn file(&self, _: FileId) -> FileResult<Bytes> {
-        Ok(self.data.clone())
+    fn file(&self, id: FileId) -> FileResult<Bytes> {
+        let file = self.files.iter().find(|(name, _)| id.vpath().file_name() == Some(name));
+        file.map(|(_, bytes)| bytes.clone()).ok_or(FileError::AccessDenied)
     }
 
     fn font(&self, index: usize) -> Option<Font> {

@@ -85,6 +85,8 @@ pub fn brief(text: &str) -> Brief {
         decisions: Vec::new(),
         schema_version: 1,
         run_id: "r1".parse().unwrap(),
+        workflow: Default::default(),
+        question: None,
         company: text.into(),
         status: RunStatus::DeliveredWithCaveat,
         engine: "evidence-only".into(),

@@ -1,8 +1,9 @@
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
+use briefwire_schemas::strategy::{Strategy, StrategyDraft};
 use briefwire_schemas::{
     AnalystReport, Artifact, Brief, Delivery, DeliveryStatus, Dossier, Draft, EXPORTER,
     FailureClass, Output, PUBLISHER, Payload, PublishTask, Role, RunStatus, SCHEMA_VERSION, Source,
-    StoredSource,
+    StoredSource, Workflow,
 };
 
 use crate::export::Exporter;
@@ -37,7 +38,16 @@ impl Work for Publisher {
         let texts = source_texts(&brief.draft.sources, &dossier.sources)?;
         let quoted = quoted_texts(task, &brief.draft, &texts).await?;
 
-        let bundle = blocking(move || crate::render(&brief, &quoted)).await?;
+        let bundle = match &order.strategy {
+            None => blocking(move || crate::render(&brief, &quoted)).await?,
+            Some(extras) => {
+                let (strategy, mut pictures) = (strategy(task, order, brief).await?, Vec::new());
+                for (scene, blob) in &extras.pictures {
+                    pictures.push((*scene, task.load_bytes(blob).await?));
+                }
+                blocking(move || crate::render_strategy(strategy, &quoted, pictures)).await?
+            }
+        };
         let mut artifacts = Vec::new();
         for (name, content) in bundle.files {
             artifacts.push(Artifact { name: name.into(), blob: task.store_bytes(&content).await? });
@@ -84,6 +94,8 @@ async fn assemble(task: &Task, order: &PublishTask) -> Result<Brief, TaskError> 
     Ok(Brief {
         schema_version: SCHEMA_VERSION,
         run_id: task.attempt.run.clone(),
+        workflow: Workflow::Brief,
+        question: None,
         company: draft.target.name.clone(),
         status: RunStatus::delivered(&order.caveats),
         engine: writer.unwrap_or(&binding.model).to_string(),
@@ -97,6 +109,13 @@ async fn assemble(task: &Task, order: &PublishTask) -> Result<Brief, TaskError> 
         decisions: order.rulings.clone(),
         seal: Default::default(),
     })
+}
+
+async fn strategy(task: &Task, order: &PublishTask, paper: Brief) -> Result<Strategy, TaskError> {
+    let StrategyDraft { analysis, .. } = task.load(&order.draft).await?;
+    let question = Some(analysis.foundation_context.strategic_question.clone());
+    let paper = Brief { workflow: Workflow::Strategy, question, ..paper };
+    Ok(Strategy { paper, analysis, presentation_structure: None, slide_visuals: Vec::new() })
 }
 
 /// The draft renumbers its sources, so each stored text is found by its hash.

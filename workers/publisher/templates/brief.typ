@@ -1,5 +1,5 @@
 // Strings from the data are only ever shown, never evaluated.
-#let brief = json("brief.json")
+#let brief = json("data.json")
 
 #let ink = rgb("1c2128")
 #let quiet = rgb("59626d")
@@ -137,7 +137,7 @@
 }
 
 #set document(
-  title: brief.company + ": board briefing",
+  title: brief.title,
   author: "Briefwire",
   description: brief.head,
   date: datetime(..brief.date),
@@ -151,7 +151,7 @@
   margin: (x: 23mm, top: 22mm, bottom: 22mm),
   header: context if here().page() > 1 {
     set text(size: 8.5pt, fill: quiet)
-    shortened(brief.company, 45) + h(1fr) + "Board briefing"
+    shortened(brief.company, 45) + h(1fr) + brief.kicker
   },
   footer: context {
     set text(size: 8.5pt, fill: quiet)
@@ -186,13 +186,23 @@
 #block(width: 100%, inset: (bottom: 9pt), stroke: (bottom: 1.5pt + accent), {
   let length = brief.company.len()
   let size = if length > 90 { 15pt } else if length > 36 { 20pt } else { 28pt }
-  block(below: 10pt, text(size: 8.5pt, fill: accent, weight: "semibold", tracking: 0.04em, "BOARD BRIEFING"))
+  block(below: 10pt, text(size: 8.5pt, fill: accent, weight: "semibold", tracking: 0.04em, upper(brief.kicker)))
   show title: set text(size: size, weight: "semibold")
   show title: set par(leading: 0.4em)
   show title: set block(above: 0pt, below: 11pt)
   title(plain(brief.company))
+  if brief.question != none { block(below: 10pt, text(size: 13pt, plain(brief.question))) }
   text(size: 9.5pt, fill: quiet, plain(brief.head))
 })
+
+// A report is too long to be read without its contents.
+#if brief.question != none {
+  block(above: 10pt, context {
+    set text(size: 9pt, fill: quiet)
+    let entry(it) = link(it.location(), box[#it.body #text(fill: accent, str(it.location().page()))])
+    query(heading.where(level: 1)).map(entry).join(h(0.5em) + "·" + h(0.5em))
+  })
+}
 
 #for chapter in brief.body {
   heading(plain(chapter.title))

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::measure::{Fault, Scorecard, body};
 
 pub const SYSTEM: &str = include_str!("../prompts/judge.md");
+pub const STRATEGY: &str = include_str!("../prompts/strategy.md");
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -33,9 +34,13 @@ pub fn prompt(draft: &Draft, budget: usize) -> String {
     const MOST_TOKENS: usize = 6_000;
     let mut left = budget.min(MOST_TOKENS).saturating_sub(estimate_tokens(SYSTEM) + FRAME_TOKENS);
     let mut sections: Vec<_> = body(draft).collect();
-    // These two are scored on their own, so they are the last to be cut.
-    sections
-        .sort_by_key(|s| !matches!(s.id, SectionId::ExecutiveSummary | SectionId::Implications));
+    // The summary and the advice are scored on their own, so they are the last to be cut.
+    sections.sort_by_key(|s| {
+        !matches!(
+            s.id,
+            SectionId::ExecutiveSummary | SectionId::Implications | SectionId::Recommendations
+        )
+    });
 
     let mut text = String::from("<briefing>\n");
     for section in sections {

@@ -11,7 +11,10 @@ mod verdict;
 use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
-use briefwire_schemas::{Delivery, Dossier, Draft, EVALUATOR, FailureClass, Output, Payload};
+use briefwire_schemas::strategy::StrategyDraft;
+use briefwire_schemas::{
+    Delivery, Dossier, Draft, EVALUATOR, FailureClass, Output, Payload, Workflow,
+};
 
 use crate::judge::BriefJudgement;
 
@@ -34,23 +37,35 @@ impl Work for Gate {
         };
         let draft: Draft = task.load(&payload.draft).await?;
         let texts = quoted_texts(task, &task.load(&payload.dossier).await?, &draft).await?;
-        let (mut card, draft) = blocking(move || (measure::measure(&draft, &texts), draft)).await?;
+        let (mut card, draft, question) = match payload.workflow {
+            Workflow::Brief => {
+                blocking(move || (measure::measure(&draft, &texts), draft, None)).await?
+            }
+            Workflow::Strategy => {
+                let whole: StrategyDraft = task.load(&payload.draft).await?;
+                let question = Some(whole.analysis.foundation_context.strategic_question.clone());
+                blocking(move || (measure::strategy::measure(&whole, &texts), draft, question))
+                    .await?
+            }
+        };
+        let noun = payload.workflow.noun();
 
         if task.attempt.number > 1 {
             card.give_up_searches();
         }
 
         let mut caveat = None;
-        match opinion(task, &draft).await {
+        match opinion(task, &draft, question.as_deref()).await {
             Ok(Some(judgement)) => judgement.lower(&mut card),
             Ok(None) => {}
             Err(TaskError::Failed(failure)) if failure.class == FailureClass::Budget => {
-                let text = "The budget left no room for a model to judge this brief, so its scores are code's alone.";
-                caveat = Some(text.to_owned());
+                caveat = Some(format!(
+                    "The budget left no room for a model to judge this {noun}, so its scores are code's alone."
+                ));
             }
             Err(TaskError::Failed(failure)) => {
                 caveat = Some(format!(
-                    "The model could not judge this brief, so its scores are code's alone: {}",
+                    "The model could not judge this {noun}, so its scores are code's alone: {}",
                     failure.message
                 ));
             }
@@ -79,7 +94,19 @@ async fn quoted_texts(
     Ok(texts)
 }
 
-async fn opinion(task: &Task, draft: &Draft) -> Result<Option<BriefJudgement>, TaskError> {
+/// `question` is that of a strategy analysis.
+async fn opinion(
+    task: &Task,
+    draft: &Draft,
+    question: Option<&str>,
+) -> Result<Option<BriefJudgement>, TaskError> {
     let Some(model) = task.model()? else { return Ok(None) };
-    model.ask(judge::SYSTEM, &judge::prompt(draft, model.input_budget())).await.map(Some)
+    let text = judge::prompt(draft, model.input_budget());
+    match question {
+        Some(question) => model
+            .ask(judge::STRATEGY, &format!("The question: {question}\n\n{text}"))
+            .await
+            .map(Some),
+        None => model.ask(judge::SYSTEM, &text).await.map(Some),
+    }
 }

@@ -5,6 +5,7 @@ mod conflicts;
 mod coverage;
 mod implications;
 mod readiness;
+pub mod strategy;
 mod summary;
 
 use std::collections::BTreeMap;

@@ -63,6 +63,23 @@ async fn read(
     Ok(material.read(task).await?.map(numbered))
 }
 
+/// A board deck does not say that it is one, and would be cited as a press article. So a file with
+/// no address counts as public only if its form shows it, or its sender says so.
+pub fn mark_internal(entries: &mut [Entry], typed_by_user: &BTreeSet<SourceId>) {
+    use SourceType::*;
+    for Entry { source, .. } in entries {
+        let is_public = source.fetched.is_some()
+            || source.url.is_some()
+            || matches!(
+                source.source_type,
+                Filing | Api | PressRelease | Transcript | Encyclopedia
+            );
+        if !is_public && !typed_by_user.contains(&source.id) {
+            source.source_type = Internal;
+        }
+    }
+}
+
 /// Implications for the wrong reader would mislead, so an unreadable profile stops the run.
 pub async fn read_profile(
     task: &Task,

@@ -4,7 +4,8 @@ use briefwire_evidence::Entry;
 use briefwire_gather::{Harvest, Searcher};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_schemas::{
-    BriefRequest, Choice, Delivery, DeliveryStatus, Dossier, FailureClass, Output, Target,
+    BriefRequest, Choice, Delivery, DeliveryStatus, Dossier, FailureClass, Output, ResearchTask,
+    Target,
 };
 
 use crate::documents::{self, Documents};
@@ -15,11 +16,9 @@ use crate::{inputs, site};
 /// More than this would crowd a message; the brief's gaps list them all.
 const MAX_NAMED_IN_NOTES: usize = 10;
 
-pub async fn gather(
-    task: &Task,
-    request: BriefRequest,
-    choice: Option<Choice>,
-) -> Result<Delivery, TaskError> {
+pub async fn gather(task: &Task, research: &ResearchTask) -> Result<Delivery, TaskError> {
+    let request: BriefRequest = task.load(&research.request).await?;
+    let (choice, presume_internal) = (research.choice.clone(), research.presume_internal);
     let given = inputs::documents(task, &request).await?;
     // First, so that an unreadable profile stops the run before anything is fetched or asked.
     let own = documents::read_profile(task, &request, given.len() + 1).await?;
@@ -36,7 +35,11 @@ pub async fn gather(
     harvest.absorb(found);
 
     let (target, mut harvest) = blocking(move || {
-        (briefwire_extract::identify(target, &mut harvest.entries, &typed_by_user), harvest)
+        let target = briefwire_extract::identify(target, &mut harvest.entries, &typed_by_user);
+        if presume_internal {
+            documents::mark_internal(&mut harvest.entries, &typed_by_user);
+        }
+        (target, harvest)
     })
     .await?;
     let can_search = !documents_only && from_the_web(task, &target, &mut harvest).await?;

@@ -31,6 +31,6 @@ impl Work for Researcher {
         let Payload::Research(research) = &task.assignment.payload else {
             return Err(TaskError::wrong_payload());
         };
-        dossier::gather(task, task.load(&research.request).await?, research.choice.clone()).await
+        dossier::gather(task, research).await
     }
 }

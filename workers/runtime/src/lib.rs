@@ -5,6 +5,7 @@ mod assignee;
 mod deadline;
 mod error;
 mod health;
+mod memory;
 pub mod metrics;
 mod model;
 mod observed;

@@ -69,8 +69,7 @@ impl Model {
 
     /// Writes into the task's delivery what was spent, and what did not go as set.
     pub(crate) fn account(&self, delivery: &mut Delivery) {
-        delivery.calls = self.client.calls();
-        delivery.calls.iter().for_each(|call| delivery.usage += call.usage());
+        delivery.calls.extend(self.client.calls());
         delivery.budget_reached |= self.client.budget_reached();
         if self.client.has_shortened() {
             delivery.notes += "; a prompt was shortened to fit, so lower --context-tokens";

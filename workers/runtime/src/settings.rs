@@ -10,6 +10,7 @@ mod recovery;
 mod setup;
 mod sources;
 mod storage;
+mod strategy;
 
 use std::net::SocketAddr;
 use std::num::NonZeroU16;
@@ -17,7 +18,7 @@ use std::path::PathBuf;
 
 use briefwire_nats::Connection;
 use briefwire_providers::{Network, NetworkSettings};
-use briefwire_schemas::{Area, Engine, Limits, OnEscalation, SampleTask};
+use briefwire_schemas::{Agent, Area, Engine, Limits, OnEscalation, Role, SampleTask, Workflow};
 use clap::{Args, ValueEnum, value_parser};
 
 pub use delivery::DeliverySettings;
@@ -70,9 +71,9 @@ pub struct WorkerSettings {
     /// Tasks that each agent works on at a time
     #[arg(long, global = true, value_name = "N", default_value = "4", hide_short_help = true)]
     pub concurrency: NonZeroU16,
-    /// The analysts that this process serves, such as financial [default: all five]
+    /// The analysts that this process serves, such as financial; `strategy` stands for all those of a strategy analysis [default: all]
     #[arg(long, global = true, value_name = "AGENT", value_delimiter = ',', value_parser = analyst, hide_short_help = true)]
-    pub agents: Vec<Area>,
+    agents: Vec<String>,
     /// No request of a batch is begun while this many runs are at work
     #[arg(long, global = true, value_name = "N", default_value_t = 200, value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
     pub max_batch_runs: u64,
@@ -94,6 +95,8 @@ pub struct WorkerSettings {
     #[command(flatten)]
     pub pages: pages::PageFlags,
     #[command(flatten)]
+    pub strategy: strategy::StrategySettings,
+    #[command(flatten)]
     pub recovery: RecoverySettings,
     #[command(flatten)]
     pub delivery: DeliverySettings,
@@ -109,12 +112,24 @@ pub enum LogFormat {
     Json,
 }
 
-fn analyst(text: &str) -> Result<Area, String> {
-    let slugs = Area::ALL.map(|area| area.agent().slug).join(", ");
-    Area::for_slug(text.trim()).ok_or_else(|| format!("the analysts are {slugs}"))
+fn analyst(text: &str) -> Result<String, String> {
+    let mut names = Area::ALL.map(|area| area.agent().slug).to_vec();
+    names.push(Workflow::Strategy.slug());
+    let known = names.iter().find(|name| **name == text.trim());
+    known.map(ToString::to_string).ok_or_else(|| format!("use {}", names.join(", ")))
 }
 
 impl WorkerSettings {
+    /// Those that this process serves in the analyst's role.
+    pub fn analysts(&self) -> Vec<&'static Agent> {
+        let is_chosen = |agent: &&Agent| {
+            let group =
+                Area::for_slug(agent.slug).map_or(Workflow::Strategy.slug(), |_| agent.slug);
+            self.agents.is_empty() || self.agents.iter().any(|name| name == group)
+        };
+        Agent::all().filter(|agent| agent.role == Role::Analyst).filter(is_chosen).collect()
+    }
+
     /// With the addresses and keys of this process's environment.
     pub fn network(&self) -> Network {
         Network::from_environment(self.network_settings())

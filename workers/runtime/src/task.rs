@@ -3,8 +3,8 @@ use std::time::Duration;
 
 use briefwire_providers::Caller;
 use briefwire_schemas::{
-    Agent, Assignment, Attempt, BlobRef, Body, Delivery, Envelope, Limits, ORCHESTRATOR_NAME,
-    Progress, Tool,
+    Agent, Assignment, Attempt, BlobRef, Body, Delivery, Envelope, FailureClass, Limits,
+    ORCHESTRATOR_NAME, Progress, Tool,
 };
 use chrono::Utc;
 use serde::Serialize;
@@ -26,7 +26,7 @@ pub struct Task {
     pub attempt: Attempt,
     pub assignment: Assignment,
     pub deadline: Deadline,
-    worker: Worker,
+    pub(crate) worker: Worker,
     sources: SourceSettings,
     notes: Mutex<String>,
     model: OnceLock<Option<Model>>,
@@ -129,10 +129,21 @@ impl Task {
         Ok(self.model.get_or_init(|| model).clone())
     }
 
+    /// For a task that cannot be done without one.
+    pub fn required_model(&self) -> Result<Model, TaskError> {
+        self.model()?.ok_or_else(|| {
+            TaskError::new(
+                FailureClass::Settings,
+                format!("{} needs a model; set --model", self.agent.name),
+            )
+        })
+    }
+
     pub(crate) fn account(&self, delivery: &mut Delivery) {
         if let Some(Some(model)) = self.model.get() {
             model.account(delivery);
         }
+        delivery.calls.iter().for_each(|call| delivery.usage += call.usage());
         let gathers = self.agent.tools.iter().any(|tool| *tool != Tool::Delivery);
         if gathers || matches!(self.model.get(), Some(Some(_))) {
             delivery.setup = Some(self.worker.settings.setup(&self.worker.network));

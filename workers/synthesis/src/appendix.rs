@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use briefwire_schemas::{
     Claim, ClaimId, ClaimKind, ConflictKind, Draft, Fetched, Paragraph, Part, Resolution, Sentence,
-    Source, Support,
+    Source, Support, Workflow,
 };
 
 use crate::assemble::Authorship;
@@ -23,7 +23,7 @@ pub fn write(draft: &Draft, cited: &[&Claim], cited_sources: usize, by: &Authors
         parts.push(Part::Heading { text: heading.to_owned() });
         parts.extend(content);
     };
-    add("Sources", sources(draft, cited_sources));
+    add("Sources", sources(draft, cited_sources, Workflow::Brief));
     add("Confidence", confidence(draft, cited));
     if let Some(table) = calculations(cited) {
         add("Calculations", vec![table]);
@@ -50,13 +50,13 @@ fn list(ordered: bool, items: impl Iterator<Item = Vec<Sentence>>, if_none: &str
     if items.is_empty() { note(if_none) } else { Part::List { ordered, items } }
 }
 
-fn sources(draft: &Draft, cited: usize) -> Vec<Part> {
+pub fn sources(draft: &Draft, cited: usize, workflow: Workflow) -> Vec<Part> {
     let shown = draft.sources.iter().take(cited + MOST_UNCITED).enumerate();
     let items = shown.map(|(at, source)| vec![Sentence::note(reference(source, at < cited))]);
     let mut parts = vec![list(true, items, "There were none.")];
     if let Some(rest @ 1..) = draft.sources.len().checked_sub(cited + MOST_UNCITED) {
         let rest = counted(rest, "further source");
-        parts.push(note(format!("brief.json lists {rest}, read and not cited.")));
+        parts.push(note(format!("{} lists {rest}, read and not cited.", workflow.file("json"))));
     }
     parts
 }
@@ -141,7 +141,7 @@ fn calculations(cited: &[&Claim]) -> Option<Part> {
     (!rows.is_empty()).then(|| table(["Claim", "Statement", "Formula"], rows.into_iter()))
 }
 
-fn conflicts(draft: &Draft) -> Part {
+pub fn conflicts(draft: &Draft) -> Part {
     let items = draft.conflicts.iter().map(|conflict| {
         let outcome = match (conflict.resolution, conflict.kind) {
             (Resolution::Contested, _) => "Contested — requires validation.",
@@ -156,7 +156,7 @@ fn conflicts(draft: &Draft) -> Part {
     list(false, items, "The figures and names that could be compared across sources agree.")
 }
 
-fn gaps(draft: &Draft) -> Part {
+pub fn gaps(draft: &Draft) -> Part {
     // The queries themselves are among the gaps here.
     let mut gaps: Vec<_> =
         draft.gaps.iter().filter(|gap| !gap.reason.starts_with(SEARCHED)).collect();

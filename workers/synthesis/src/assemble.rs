@@ -1,15 +1,16 @@
 //! From either writer's prose to a draft: tables, notes, the last check and source numbers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use briefwire_evidence::Checker;
 use briefwire_schemas::{
     ClaimId, Draft, Paragraph, Part, RejectedClaim, Section, SectionId, Sentence, SentenceKind,
-    Source, SourceId, Topic, markdown,
+    Topic, markdown,
 };
 
 use crate::confidence::{self, Confidence};
 use crate::material::Material;
+use crate::numbering::{Numbered, renumber};
 use crate::{appendix, notes, parts, tables};
 
 /// The paragraphs and lists of each section but the appendix.
@@ -125,24 +126,10 @@ fn number(mut body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Mat
     let cited = markdown::support(&ids, &all);
     body.sort_by_key(|(id, _)| *id);
 
-    let quoted = cited.iter().flat_map(|claim| &claim.evidence).map(|evidence| &evidence.source);
-    let cited_sources = quoted.clone().collect::<BTreeSet<_>>().len();
-    let mut numbers = BTreeMap::new();
-    for id in quoted.chain(material.sources.iter().map(|source| &source.id)) {
-        let next = numbers.len() + 1;
-        numbers.entry(id).or_insert(next);
-    }
-    let renumber = |id: &SourceId| numbers.get(id).map_or(id.clone(), |n| SourceId::new(*n));
-
-    let renumbered = |source: &Source| Source { id: renumber(&source.id), ..source.clone() };
-    let mut sources: Vec<_> = material.sources.iter().map(renumbered).collect();
-    sources.sort_by_key(|source| source.id.number());
-
     let mut claims = all.clone();
     claims.retain(|c| !c.id.has_letter(ClaimId::PROFILE) || cited.iter().any(|k| k.id == c.id));
-    for evidence in claims.iter_mut().flat_map(|claim| &mut claim.evidence) {
-        evidence.source = renumber(&evidence.source);
-    }
+    let Numbered { sources, cited: cited_sources } =
+        renumber(&cited, material.sources, &mut claims);
 
     let ledger = material.ledger;
     let of_target = sources.iter().take(cited_sources).filter(|source| !source.our_company);

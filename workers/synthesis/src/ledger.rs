@@ -14,15 +14,10 @@ use crate::wording::list;
 
 const LEFT_OUT: &str = "Left out, being offline or switched off: ";
 
-/// Adds what the analysts' searches found, and says whether there was any. A found source's id
-/// comes from its text, so a page that several of them found is listed once.
+/// Adds what the analysts' searches found, and says whether there was any.
 pub fn add_found_sources(dossier: &mut Dossier, reports: &[AnalystReport]) -> bool {
     let before = dossier.sources.len();
-    for found in reports.iter().flat_map(|report| &report.sources) {
-        if dossier.sources.iter().all(|known| known.source.id != found.source.id) {
-            dossier.sources.push(found.clone());
-        }
-    }
+    reports.iter().for_each(|report| dossier.add_sources(&report.sources));
     dossier.sources.len() > before
 }
 
@@ -33,22 +28,30 @@ pub fn gather(dossier: &Dossier, reports: Vec<AnalystReport>, missing: &[Gap]) -
         .map(|area| AgentConfidence { area, confidence: confidence(area).unwrap_or(0.0) })
         .to_vec();
 
-    let mut gaps: Vec<Gap> = Vec::new();
-    for gap in missing.iter().chain(reports.iter().flat_map(|r| &r.gaps)).chain(&dossier.gaps) {
-        if !gaps.contains(gap) {
-            gaps.push(gap.clone());
-        }
-    }
+    let stated = missing.iter().chain(reports.iter().flat_map(|r| &r.gaps)).chain(&dossier.gaps);
+    let mut gaps: Vec<Gap> = stated.cloned().collect();
 
     let sources: Vec<_> = dossier.sources.iter().map(|stored| stored.source.clone()).collect();
     let findings = reports.into_iter().flat_map(|report| report.findings).collect();
     let (findings, conflicts) = reconcile(findings, &sources);
     gaps.retain(|gap| !is_disproved(gap, &findings, &sources));
-    join_left_out(&mut gaps);
-    gaps.extend(snippets_only(&sources));
+    let gaps = tidy(gaps, &sources);
     let mut ledger = Ledger { findings, conflicts, gaps, agents };
     mark_material(&mut ledger, dossier, &sources);
     ledger
+}
+
+/// All agents' gaps, each once, with one for the pages that were only read as snippets.
+pub fn tidy(stated: Vec<Gap>, sources: &[Source]) -> Vec<Gap> {
+    let mut gaps = Vec::new();
+    for gap in stated {
+        if !gaps.contains(&gap) {
+            gaps.push(gap);
+        }
+    }
+    join_left_out(&mut gaps);
+    gaps.extend(snippets_only(sources));
+    gaps
 }
 
 /// Each agent lists the services that it left out, and a reader needs one list.

@@ -12,8 +12,10 @@ mod ledger;
 mod material;
 mod model;
 mod notes;
+mod numbering;
 mod parts;
 mod rulings;
+mod strategy;
 mod supplied;
 mod tables;
 #[cfg(test)]
@@ -24,8 +26,9 @@ mod write;
 
 use briefwire_evidence::{Checker, Entry};
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
+use briefwire_schemas::strategy::{ILLUSTRATOR, SWOT};
 use briefwire_schemas::{
-    Delivery, Dossier, Draft, Ledger, Output, Payload, RECONCILER, ReconcileTask, Source,
+    Delivery, Dossier, Draft, Ledger, Output, Payload, RECONCILER, ReconcileTask, Ruling, Source,
     StoredSource, WRITER, WriteTask,
 };
 
@@ -35,7 +38,7 @@ use crate::wording::counted;
 
 /// Reconciles and writes until shutdown.
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
-    worker.serve(&[&RECONCILER, &WRITER], work()).await
+    worker.serve(&[&RECONCILER, &WRITER, &SWOT, &ILLUSTRATOR], work()).await
 }
 
 /// What this role does with a task.
@@ -50,6 +53,7 @@ impl Work for Synthesis {
         match &task.assignment.payload {
             Payload::Reconcile(payload) => reconcile(task, payload).await,
             Payload::Write(payload) => write(task, payload).await,
+            Payload::Strategy(step) => Box::pin(strategy::work(task, step)).await,
             _ => Err(TaskError::wrong_payload()),
         }
     }
@@ -61,11 +65,22 @@ async fn reconcile(task: &Task, payload: &ReconcileTask) -> Result<Delivery, Tas
     for report in payload.reports.values() {
         reports.push(task.load(report).await?);
     }
-    let mut has_grown = ledger::add_found_sources(&mut dossier, &reports);
+    let has_grown = ledger::add_found_sources(&mut dossier, &reports);
     let missing = payload.gaps.clone();
-    let (mut ledger, mut dossier) =
+    let (ledger, dossier) =
         blocking(move || (ledger::gather(&dossier, reports, &missing), dossier)).await?;
-    for Entry { source, document } in rulings::apply(&payload.rulings, &mut ledger, &dossier) {
+    deliver_ledger(task, ledger, dossier, &payload.rulings, has_grown).await
+}
+
+/// `has_grown` tells that the dossier has sources that the stored one lacks.
+async fn deliver_ledger(
+    task: &Task,
+    mut ledger: Ledger,
+    mut dossier: Dossier,
+    rulings: &[Ruling],
+    mut has_grown: bool,
+) -> Result<Delivery, TaskError> {
+    for Entry { source, document } in rulings::apply(rulings, &mut ledger, &dossier) {
         let text = task.store_bytes(document.text.as_bytes()).await?;
         dossier.sources.push(StoredSource { source, document: task.store(&document).await?, text });
         has_grown = true;
@@ -114,6 +129,23 @@ async fn write(task: &Task, payload: &WriteTask) -> Result<Delivery, TaskError> 
     Ok(Delivery { caveat: outcome.caveat, rejected: outcome.rejected, ..delivery })
 }
 
+/// Every source, and the text of each; empty where no claim quotes it.
+async fn quoted_texts(
+    task: &Task,
+    dossier: &Dossier,
+    ledger: &Ledger,
+) -> Result<(Vec<Source>, Vec<String>), TaskError> {
+    let (mut sources, mut texts) = (Vec::new(), Vec::new());
+    for stored in &dossier.sources {
+        let mut quotes = ledger.findings.iter().flat_map(|finding| &finding.claim.evidence);
+        let is_quoted = stored.source.our_company || quotes.any(|q| q.source == stored.source.id);
+        let text = if is_quoted { task.load_bytes(&stored.text).await? } else { Vec::new() };
+        texts.push(String::from_utf8_lossy(&text).into_owned());
+        sources.push(stored.source.clone());
+    }
+    Ok((sources, texts))
+}
+
 /// What a draft is written from.
 struct Inputs {
     dossier: Dossier,
@@ -127,15 +159,7 @@ impl Inputs {
     async fn load(task: &Task, payload: &WriteTask) -> Result<Self, TaskError> {
         let dossier: Dossier = task.load(&payload.dossier).await?;
         let ledger: Ledger = task.load(&payload.ledger).await?;
-        let (mut sources, mut texts) = (Vec::new(), Vec::new());
-        for stored in &dossier.sources {
-            let mut quotes = ledger.findings.iter().flat_map(|finding| &finding.claim.evidence);
-            let is_quoted =
-                stored.source.our_company || quotes.any(|q| q.source == stored.source.id);
-            let text = if is_quoted { task.load_bytes(&stored.text).await? } else { Vec::new() };
-            texts.push(String::from_utf8_lossy(&text).into_owned());
-            sources.push(stored.source.clone());
-        }
+        let (sources, texts) = quoted_texts(task, &dossier, &ledger).await?;
         let mut inputs = Self { dossier, ledger, sources, texts };
         // The profile has passed through no analyst, so it is checked and given its confidence here.
         if let Some(mut profile) = inputs.dossier.profile.take() {

@@ -3,8 +3,8 @@
 use briefwire_evidence::quantity::{self, Unit};
 use briefwire_evidence::{Checker, Entry, subject};
 use briefwire_schemas::{
-    Block, BlockKind, Claim, ClaimId, ClaimKind, Document, Evidence, Fact, FactValue, Field,
-    Finding, Format, Ruling, SectionId, Source, SourceId, SourceType, Span, Target, Topic, sha256,
+    Claim, ClaimId, ClaimKind, Evidence, Fact, FactValue, Field, Finding, Ruling, SectionId,
+    SourceType, Span, Target, Topic,
 };
 
 use crate::wording::stopped;
@@ -87,36 +87,9 @@ fn fact(rival: &Fact, value: &str, id: &ClaimId) -> Option<Fact> {
 /// Gives the statement's place in it too.
 fn source(ruling: &Ruling, statement: &str, company: &str) -> (Entry, Span) {
     let title = format!("On {company}, supplied by {}", ruling.who());
-    let text = format!("{title}\n\n{statement}");
-    let span = Span(text.len() - statement.len(), text.len());
-    let block = |span, kind| Block { span, page: None, kind };
-    let (hash, published) = (sha256(&text), None);
-    let source = Source {
-        id: SourceId::of_text(&hash),
-        name: format!("decision of {}", ruling.at.format("%-d %B %Y")),
-        url: None,
-        title: title.clone(),
-        source_type: SourceType::Internal,
-        // Ages are counted from the newest source, so today's date would make all others look old.
-        published,
-        sha256: hash.clone(),
-        original_sha256: hash,
-        our_company: false,
-        fetched: None,
-    };
-    let document = Document {
-        format: Format::Text,
-        blocks: vec![
-            block(Span(0, title.len()), BlockKind::Heading { level: 1 }),
-            block(span, BlockKind::Paragraph),
-        ],
-        text,
-        title: Some(title),
-        url: None,
-        published,
-        source_type: SourceType::Internal,
-        tagged: Vec::new(),
-        warnings: Vec::new(),
-    };
-    (Entry { source, document }, span)
+    let name = format!("decision of {}", ruling.at.format("%-d %B %Y"));
+    let entry =
+        Entry::written(&name, &title, SourceType::Internal, &[(None, statement.to_owned())]);
+    let end = entry.document.text.len();
+    (entry, Span(end - statement.len(), end))
 }

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, VecDeque};
 use briefwire_schemas::*;
 use chrono::{DateTime, Utc};
 
-use super::*;
+use crate::engine::*;
 use crate::recovery::Policy;
 
 /// How an agent answers one order. With no scripted answer it does its job well.
@@ -48,7 +48,8 @@ fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event
         budget: None,
         binding: Binding { model: model.parse().unwrap(), ..Binding::default() },
         policy: Policy { on_escalation, ..Policy::default() },
-        plan: plan(),
+        ask: Ask::Brief,
+        plan: plan(&Ask::Brief),
         docs_folder: None,
         inherited: None,
         caller_span: None,
@@ -113,6 +114,7 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
             artifacts: vec![Artifact { name: "draft".into(), blob: task.draft.clone() }],
             sources: blob,
         },
+        (Payload::Strategy(_), _) => panic!("a brief has no such task"),
         (Payload::Sample(_), _) => Output::Sample { text: "x".into() },
         (Payload::Export(_), _) => Output::Exported { url: "https://docs.example/1".into() },
     };

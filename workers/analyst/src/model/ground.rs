@@ -6,8 +6,8 @@ use briefwire_evidence::period::Period;
 use briefwire_evidence::text::locate;
 use briefwire_evidence::{Library, Passage};
 use briefwire_schemas::{
-    Claim, ClaimId, ClaimKind, Evidence, Fact, FactValue, Finding, RejectedClaim, RejectionReason,
-    Span,
+    Claim, ClaimId, ClaimKind, Evidence, Fact, FactValue, Field, Finding, RejectedClaim,
+    RejectionReason, Span,
 };
 
 use super::desk::Desk;
@@ -126,7 +126,7 @@ fn cited(quote: &Quote, passages: &[Passage]) -> Option<usize> {
 }
 
 /// A real quote under the wrong passage's label is moved to where it stands.
-fn evidence(
+pub fn evidence(
     quote: &Quote,
     passages: &[Passage],
     library: &Library,
@@ -158,10 +158,10 @@ fn evidence(
     )
 }
 
-fn fact(value: Value, claim: &ClaimId) -> Option<Fact> {
+pub fn fact(value: Value, claim: &ClaimId) -> Option<Fact> {
     let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
     Some(Fact {
-        field: value.field,
+        field: Some(value.field).filter(|field| *field != Field::Statement)?,
         qualifier: given(value.qualifier),
         value: value.number.map(FactValue::Number).or(given(value.name).map(FactValue::Text))?,
         unit: given(value.unit),
@@ -176,8 +176,7 @@ fn fact(value: Value, claim: &ClaimId) -> Option<Fact> {
 }
 
 /// A gap is printed unchecked, so it may be only a short phrase with no figure and no name but the target's.
-pub fn harmless(not_found: Vec<String>, record: &Record) -> Vec<String> {
-    let target = &record.library.target().name;
+pub fn harmless(not_found: Vec<String>, target: &str) -> Vec<String> {
     let plain = |phrase: &String| {
         let phrase = phrase.replace(target, "it");
         let is_name =

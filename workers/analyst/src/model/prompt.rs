@@ -1,7 +1,7 @@
 //! The user message of one round, within its budget of tokens.
 
-use briefwire_evidence::Passage;
 use briefwire_evidence::text::estimate_tokens;
+use briefwire_evidence::{Library, Passage};
 use briefwire_runtime::Task;
 use briefwire_schemas::{AnalysisTask, Area, Finding, Profile, RejectedClaim, Topic};
 
@@ -84,18 +84,22 @@ pub fn write(briefing: &Briefing, record: &Record, round: &Round) -> (String, Ve
         round,
         round.budget.saturating_sub(estimate_tokens(&text) + estimate_tokens(&request)),
     );
-    text += "\n<passages>\n";
+    (format!("{text}{}\n{request}", passage_block(&record.library, &passages)), passages)
+}
+
+pub fn passage_block(library: &Library, passages: &[Passage]) -> String {
+    let mut text = "\n<passages>\n".to_owned();
     for (index, passage) in passages.iter().enumerate() {
         if passages.get(index.wrapping_sub(1)).is_none_or(|last| last.source != passage.source) {
-            text += &source_heading(record, passage);
+            text += &source_heading(library, passage);
         }
         text += &format!("[{}]\n{}\n\n", label(index), inert(&passage.text).replace("\n\n", "\n"));
     }
-    (format!("{text}</passages>\n\n{request}"), passages)
+    text + "</passages>\n"
 }
 
-fn source_heading(record: &Record, passage: &Passage) -> String {
-    let Some(source) = record.library.entry(&passage.source).map(|entry| &entry.source) else {
+fn source_heading(library: &Library, passage: &Passage) -> String {
+    let Some(source) = library.entry(&passage.source).map(|entry| &entry.source) else {
         return String::new();
     };
     let date = source.published.map_or("undated".to_owned(), |date| date.to_string());
@@ -129,17 +133,28 @@ fn known(record: &Record) -> impl Iterator<Item = &Finding> {
     ranked.into_iter().map(|(_, finding)| finding)
 }
 
-fn choose(record: &Record, round: &Round, mut budget: usize) -> Vec<Passage> {
+fn choose(record: &Record, round: &Round, budget: usize) -> Vec<Passage> {
     let is_seen = |passage: &Passage| {
         round.seen.iter().any(|seen| (&seen.source, seen.span) == (&passage.source, passage.span))
     };
-    let found = retrieve::ranked(&record.library, record.area, &round.queries);
+    let found =
+        retrieve::ranked(&record.library, |kind| retrieve::fit(record.area, kind), &round.queries);
     let candidates =
         round.again.iter().cloned().chain(found.into_iter().filter(|passage| !is_seen(passage)));
+    fitting(&record.library, candidates, budget)
+}
+
+/// Those of the candidates that fit, taken in turn.
+pub fn fitting(
+    library: &Library,
+    candidates: impl Iterator<Item = Passage>,
+    mut budget: usize,
+) -> Vec<Passage> {
     let mut chosen: Vec<Passage> = Vec::new();
     for passage in candidates {
         let is_first = chosen.iter().all(|other| other.source != passage.source);
-        let heading = if is_first { estimate_tokens(&source_heading(record, &passage)) } else { 0 };
+        let heading =
+            if is_first { estimate_tokens(&source_heading(library, &passage)) } else { 0 };
         if let Some(left) =
             budget.checked_sub(heading + PASSAGE_LABEL_TOKENS + estimate_tokens(&passage.text))
         {
@@ -152,7 +167,7 @@ fn choose(record: &Record, round: &Round, mut budget: usize) -> Vec<Passage> {
     chosen
 }
 
-fn block(tag: &str, lines: impl Iterator<Item = String>, mut budget: usize) -> String {
+pub fn block(tag: &str, lines: impl Iterator<Item = String>, mut budget: usize) -> String {
     let fitting = lines.take_while(|line| {
         budget.checked_sub(estimate_tokens(line)).inspect(|left| budget = *left).is_some()
     });

@@ -1,7 +1,7 @@
 //! What a model replies. Evidence comes before text: a model cites far better when it points first.
 //! The doc comments on fields are shown to the model.
 
-use briefwire_schemas::{Calculation, ClaimKind, Field, Topic};
+use briefwire_schemas::{Calculation, ClaimKind, Field, Topic, word};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
@@ -53,6 +53,7 @@ pub struct Quote {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Value {
+    #[schemars(schema_with = "fields")]
     pub field: Field,
     /// The segment, plan or title.
     pub qualifier: Option<String>,
@@ -67,4 +68,13 @@ pub struct Value {
 
 fn topics<D: Desk>(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "string", "enum": Topic::of(D::AREA)})
+}
+
+/// Those that have a value.
+fn fields(generator: &mut SchemaGenerator) -> Schema {
+    let mut schema = Field::json_schema(generator);
+    if let Some(choices) = schema.get_mut("oneOf").and_then(|choices| choices.as_array_mut()) {
+        choices.retain(|choice| choice["const"] != word(&Field::Statement));
+    }
+    schema
 }

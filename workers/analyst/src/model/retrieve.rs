@@ -89,7 +89,11 @@ pub fn standing_queries(area: Area) -> &'static [&'static str] {
 }
 
 /// The passages that the queries find, the most worthwhile first.
-pub fn ranked(library: &Library, area: Area, queries: &[String]) -> Vec<Passage> {
+pub fn ranked(
+    library: &Library,
+    fit: impl Fn(SourceType) -> f64,
+    queries: &[String],
+) -> Vec<Passage> {
     let mut pool = BTreeMap::new();
     for query in queries {
         for (rank, passage) in
@@ -108,7 +112,7 @@ pub fn ranked(library: &Library, area: Area, queries: &[String]) -> Vec<Passage>
         .collect();
     let weights: BTreeMap<_, f64> = sources
         .iter()
-        .map(|source| (&source.id, fit(area, source.source_type) * freshness(source, &sources)))
+        .map(|source| (&source.id, fit(source.source_type) * freshness(source, &sources)))
         .collect();
     let score = |(passage, relevance): (Passage, f64)| {
         (
@@ -130,7 +134,7 @@ pub fn ranked(library: &Library, area: Area, queries: &[String]) -> Vec<Passage>
 }
 
 /// How likely a type of source is to hold what this analyst needs.
-fn fit(area: Area, source: SourceType) -> f64 {
+pub fn fit(area: Area, source: SourceType) -> f64 {
     use SourceType::*;
     match (area, source) {
         (_, Internal)

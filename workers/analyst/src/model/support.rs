@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use briefwire_evidence::Library;
 use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Model, Task, TaskError};
-use briefwire_schemas::{Claim, ClaimId, ClaimKind, RejectedClaim, RejectionReason, Support};
+use briefwire_schemas::{
+    Claim, ClaimId, ClaimKind, Finding, RejectedClaim, RejectionReason, Support,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -50,13 +53,30 @@ pub async fn second_reading(
         .map(|finding| &finding.claim)
         .filter(|claim| is_new_fact(claim))
         .collect();
+    let readings = read(task, model, &claims, &record.library).await?;
+    readings.apply(&mut record.findings, &mut record.rejected);
+    // What rested on a removed claim falls with it.
+    record.admit(Vec::new());
+    Ok(())
+}
+
+/// None for a claim on which the model gave no verdict.
+#[derive(Default)]
+pub struct Readings(BTreeMap<ClaimId, Option<SupportVerdict>>);
+
+pub async fn read(
+    task: &Task,
+    model: &Model,
+    claims: &[&Claim],
+    library: &Library,
+) -> Result<Readings, TaskError> {
     if claims.is_empty() {
-        return Ok(());
+        return Ok(Readings::default());
     }
     task.progress(format!("reading {} of its claims again", claims.len())).await;
     let user = message(
-        &claims,
-        record,
+        claims,
+        library,
         model.input_budget().saturating_sub(estimate_tokens(SYSTEM)).min(MAX_TOKENS),
     );
     let verdicts = match model.ask::<SupportVerdicts>(SYSTEM, &user.text).await {
@@ -77,33 +97,32 @@ pub async fn second_reading(
         .zip(1..)
         .map(|(claim, number)| (claim.id.clone(), by_number.remove(&number)))
         .collect();
-    apply(&outcomes, record);
-    Ok(())
+    Ok(Readings(outcomes))
 }
 
-fn apply(outcomes: &BTreeMap<ClaimId, Option<SupportVerdict>>, record: &mut Record) {
-    record.findings.retain_mut(|finding| {
-        let claim = &mut finding.claim;
-        match outcomes.get(&claim.id) {
-            None => {}
-            Some(None) => claim.support = Some(Support::Unchecked),
-            Some(Some(SupportVerdict { verdict: Reading::Supported, .. })) => {
-                claim.support = Some(Support::Supported)
+impl Readings {
+    pub fn apply(&self, findings: &mut Vec<Finding>, rejected: &mut Vec<RejectedClaim>) {
+        findings.retain_mut(|finding| {
+            let claim = &mut finding.claim;
+            match self.0.get(&claim.id) {
+                None => {}
+                Some(None) => claim.support = Some(Support::Unchecked),
+                Some(Some(SupportVerdict { verdict: Reading::Supported, .. })) => {
+                    claim.support = Some(Support::Supported)
+                }
+                Some(Some(SupportVerdict { verdict: Reading::Unsupported, problem, .. })) => {
+                    let detail = format!("the model's second reading: {problem}");
+                    rejected.push(RejectedClaim {
+                        text: claim.text.clone(),
+                        reason: RejectionReason::Unsupported,
+                        detail,
+                    });
+                    return false;
+                }
             }
-            Some(Some(SupportVerdict { verdict: Reading::Unsupported, problem, .. })) => {
-                let detail = format!("the model's second reading: {problem}");
-                record.rejected.push(RejectedClaim {
-                    text: claim.text.clone(),
-                    reason: RejectionReason::Unsupported,
-                    detail,
-                });
-                return false;
-            }
-        }
-        true
-    });
-    // What rested on a removed claim falls with it.
-    record.admit(Vec::new());
+            true
+        });
+    }
 }
 
 struct Message {
@@ -112,14 +131,15 @@ struct Message {
     claims: usize,
 }
 
-fn message(claims: &[&Claim], record: &Record, budget: usize) -> Message {
-    let mut message = Message {
-        text: format!("The company: {}\n", inert(&record.library.target().name)),
-        claims: 0,
-    };
+fn message(claims: &[&Claim], library: &Library, budget: usize) -> Message {
+    let mut message =
+        Message { text: format!("The company: {}\n", inert(&library.target().name)), claims: 0 };
     for (claim, number) in claims.iter().zip(1..) {
         let mut entry = format!("\n{number}. {}\n", inert(&claim.text));
-        for (evidence, source) in claim.evidence.iter().zip(record.sources_of(claim)) {
+        for evidence in &claim.evidence {
+            let Some(source) = library.entry(&evidence.source).map(|entry| &entry.source) else {
+                continue;
+            };
             let words: Vec<&str> = evidence
                 .context
                 .iter()

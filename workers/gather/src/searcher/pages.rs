@@ -73,7 +73,7 @@ impl Searcher<'_> {
     /// The page, or else its snippet, or nothing if it is about another company or out of the window.
     async fn read_one(&self, hit: &Hit, target: &Target) -> Result<Harvest, TaskError> {
         let mut harvest = Harvest::default();
-        let page = self.page(hit, target, &mut harvest).await?;
+        let page = self.page(&hit.url, target, &mut harvest).await?;
         let published = page.as_ref().and_then(|(entry, _)| entry.source.published);
         let published = published.or(hit.published);
         let is_unread = page.as_ref().is_none_or(|(Entry { document, .. }, _)| {
@@ -85,6 +85,7 @@ impl Searcher<'_> {
         let found = candidates.find(|(entry, owner)| match owner {
             Owner::Target => entry.document.text.contains(' '),
             Owner::Namesake => false,
+            Owner::Other if self.is_wide && !is_unread => true,
             Owner::Other => naming::is_about(target, &entry.document.text),
         });
         let Some((mut entry, owner)) = found.filter(|_| self.scope().allows_date(published)) else {
@@ -96,24 +97,36 @@ impl Searcher<'_> {
         Ok(harvest)
     }
 
+    /// The page that another's report cites; none if it cannot be had, or is out of the run's scope.
+    pub async fn cited_page(&self, url: &Url, target: &Target) -> Result<Option<Entry>, TaskError> {
+        let page = self.page(url, target, &mut Harvest::default()).await?;
+        let is_usable = |(entry, owner): &(Entry, Owner)| {
+            *owner != Owner::Namesake && self.scope().allows_date(entry.source.published)
+        };
+        Ok(page.filter(is_usable).map(|(mut entry, owner)| {
+            entry.source.source_type = provenance::source_type(&entry, owner);
+            entry
+        }))
+    }
+
     /// Being forbidden is the rule at work and no failure, so it leaves no gap of its own.
     async fn page(
         &self,
-        hit: &Hit,
+        url: &Url,
         target: &Target,
         harvest: &mut Harvest,
     ) -> Result<Option<(Entry, Owner)>, TaskError> {
         let Some(pages) = &self.pages else { return Ok(None) };
-        let page = match pages.fetch(&hit.url).await {
+        let page = match pages.fetch(url).await {
             Err(error) if error.kind == ErrorKind::Forbidden => None,
-            answer => harvest.answer(hit.url.as_str(), answer)?.flatten(),
+            answer => harvest.answer(url.as_str(), answer)?.flatten(),
         };
         let Some(page) = page else { return Ok(None) };
         let owner = provenance::owner_of_page(target, &page.url, &page.bytes);
         Ok(match Material::of_page(page).read(self.task).await? {
             Ok(entry) => Some((entry, owner)),
             Err(cause) => {
-                harvest.note(format!("{} could not be read: {cause}", hit.url));
+                harvest.note(format!("{url} could not be read: {cause}"));
                 None
             }
         })

@@ -1,11 +1,11 @@
 //! A notice as a chat message. What to do comes before the evidence, as a long one is cut.
 
-use briefwire_schemas::{Done, Escalation, News, Notice, RunId};
+use briefwire_schemas::{Done, Escalation, News, Notice, RunId, Workflow};
 
-pub fn of(Notice { company, news, .. }: &Notice) -> String {
+pub fn of(Notice { company, news, .. }: &Notice, workflow: Workflow) -> String {
     let run = news.run_id();
     let brief = match company {
-        Some(company) => format!("The brief on {company} (run {run})"),
+        Some(company) => format!("The {} on {company} (run {run})", workflow.noun()),
         None => format!("Run {run}"),
     };
     let lines = match news {
@@ -32,6 +32,9 @@ fn escalated(brief: &str, run: &RunId, escalation: &Escalation) -> Vec<String> {
     let Escalation { summary, details, diagnosis, choices, actions, .. } = escalation;
     let need = if actions.is_empty() { "needs attention" } else { "waits for a person" };
     let mut lines = vec![format!("{brief} {need}. {summary}")];
+    if !escalation.questions.is_empty() {
+        lines.push(format!("Answer with: briefwire answer {run}"));
+    }
     if !actions.is_empty() {
         lines.push(format!("Decide with: briefwire resolve {run} {}", escalation.options(" | ")));
     }

@@ -5,14 +5,13 @@ use std::error::Error;
 use std::io::{Cursor, Read, Write};
 
 use briefwire_schemas::Brief;
-use briefwire_schemas::markdown::one_line;
 use docx_rs::Docx;
 use minijinja::{Environment, Value, context};
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipArchive, ZipWriter};
 
 use crate::chart::Chart;
-use crate::values;
+use crate::{outline, values};
 
 /// Each empty paragraph in this style takes the next chart.
 pub const CHART_STYLE: &str = "Chart";
@@ -24,7 +23,7 @@ const CHART_RELATION: &str =
 pub fn pack(docx: Docx, charts: &[&Chart], brief: &Brief) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut templates = Environment::new();
     templates.add_template("chart.xml", include_str!("../../templates/docx/chart.xml"))?;
-    templates.add_template("core.xml", include_str!("../../templates/docx/core.xml"))?;
+    templates.add_template("core.xml", include_str!("../../templates/core.xml"))?;
     templates.add_template("drawing.xml", include_str!("../../templates/docx/drawing.xml"))?;
     let render = |name: &str, data: Value| templates.get_template(name)?.render(data);
 
@@ -41,7 +40,7 @@ pub fn pack(docx: Docx, charts: &[&Chart], brief: &Brief) -> Result<Vec<u8>, Box
         parts.push((format!("word/{name}"), render("chart.xml", data())?));
     }
     let properties = context! {
-        company => one_line(&brief.company),
+        title => outline::title(brief),
         date => brief.requested_at.format("%Y-%m-%dT%H:%M:%SZ").to_string(),
     };
     let properties = render("core.xml", properties)?;

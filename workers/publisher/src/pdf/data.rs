@@ -2,7 +2,6 @@
 
 use briefwire_schemas::Brief;
 use briefwire_schemas::markdown::{Marked, one_line};
-use chrono::Datelike;
 use serde_json::{Value, json};
 
 use crate::blocks::{self, Block, Chapter};
@@ -11,12 +10,14 @@ use crate::outline::{self, Reference};
 
 pub fn of(brief: &Brief) -> Value {
     let paper = blocks::paper(brief);
-    let date = brief.requested_at;
     json!({
         "company": one_line(&brief.company),
+        "title": outline::title(brief),
+        "kicker": brief.workflow.heading(),
+        "question": brief.question.as_deref().map(one_line),
         "head": outline::head(brief).join(" · "),
         "caveats": each(&brief.caveats, |caveat| one_line(caveat).into()),
-        "date": { "year": date.year(), "month": date.month(), "day": date.day() },
+        "date": super::date(brief.requested_at),
         "run": brief.run_id.as_str(),
         "body": each(&paper.body, chapter),
         "sources_title": outline::SOURCES,

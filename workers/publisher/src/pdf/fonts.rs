@@ -3,41 +3,66 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use fontdb::{Database, FaceInfo, Source, Style, Weight};
+use fontdb::{Database, FaceInfo, Family, Query, Source, Style, Weight};
 use typst::foundations::Bytes;
 use typst::text::{Font, FontInfo, is_default_ignorable};
 
 static BUILT_IN: LazyLock<Vec<Font>> =
     LazyLock::new(|| typst_assets::fonts().flat_map(|data| Font::iter(Bytes::new(data))).collect());
 
+const SERIF: &str = "Libertinus Serif";
+
 /// Each is held in memory whole, and one for CJK takes some 25 MB.
 const MAX_SYSTEM_FONTS: usize = 6;
 
 pub struct Selection {
     pub fonts: Vec<Font>,
+    /// The families to try, in order.
+    pub families: Vec<String>,
     /// What none of them can draw.
     pub missing: BTreeSet<char>,
 }
 
-pub fn covering(text: &str) -> Selection {
-    let mut fonts = BUILT_IN.clone();
+/// `wants_sans` asks for Arial or its twin, where the machine has one.
+pub fn covering(text: &str, wants_sans: bool) -> Selection {
+    let sans = if wants_sans { arial() } else { Vec::new() };
+    let mut families: Vec<_> = sans.iter().take(1).map(|font| font.info().family.clone()).collect();
+    families.push(SERIF.to_owned());
+    let mut fonts = [BUILT_IN.clone(), sans].concat();
     let mut missing: BTreeSet<_> = text.chars().filter(|c| !c.is_ascii()).collect();
     missing.retain(|&c| !c.is_whitespace() && !is_default_ignorable(c));
     missing.retain(|&c| !fonts.iter().any(|font| draws(font.info(), c)));
     if !missing.is_empty() {
-        fonts.extend(from_system(&mut missing));
+        let further = from_system(&mut missing, wants_sans);
+        families.extend(further.iter().map(|font| font.info().family.clone()));
+        fonts.extend(further);
     }
-    Selection { fonts, missing }
+    Selection { fonts, families, missing }
+}
+
+/// Regular and bold.
+fn arial() -> Vec<Font> {
+    let mut system = Database::new();
+    system.load_system_fonts();
+    let families = &["Liberation Sans", "Arimo", "Arial"].map(Family::Name);
+    let face = |weight| {
+        let id = system.query(&Query { families, weight, ..Query::default() })?;
+        system.with_face_data(id, |data, index| Font::new(Bytes::new(data.to_vec()), index))?
+    };
+    [Weight::NORMAL, Weight::BOLD].into_iter().filter_map(face).collect()
 }
 
 fn draws(font: &FontInfo, character: char) -> bool {
     font.coverage.contains(character.into())
 }
 
-fn from_system(missing: &mut BTreeSet<char>) -> Vec<Font> {
+fn from_system(missing: &mut BTreeSet<char>, wants_sans: bool) -> Vec<Font> {
     let mut system = Database::new();
     system.load_system_fonts();
-    let preferred = preferred(missing);
+    let mut preferred = preferred(missing);
+    if wants_sans {
+        preferred.swap(0, 1);
+    }
     let rank = |face: &FaceInfo| {
         let named = |family: &String| face.families.iter().any(|(name, _)| name == family);
         preferred.iter().position(named).unwrap_or(preferred.len())
@@ -87,7 +112,7 @@ fn preferred(missing: &BTreeSet<char>) -> [String; 4] {
 }
 
 /// What to install so that these characters are drawn.
-pub fn advice(missing: &BTreeSet<char>) -> Option<String> {
+pub fn advice(file: &str, missing: &BTreeSet<char>) -> Option<String> {
     let font = |character: &char| match u32::from(*character) {
         0x2300..=0x2bff | 0x1f000..=0x1faff => "Noto Color Emoji (fonts-noto-color-emoji)",
         0x1100..=0x11ff
@@ -101,7 +126,7 @@ pub fn advice(missing: &BTreeSet<char>) -> Option<String> {
     let shown: String = missing.iter().take(5).collect();
     (!missing.is_empty()).then(|| {
         format!(
-            "brief.pdf shows boxes for characters such as {shown}, though its text is intact: \
+            "{file} shows boxes for characters such as {shown}, though its text is intact: \
              install {fonts} where the publisher runs"
         )
     })

@@ -7,10 +7,14 @@ use briefwire_schemas::{Claim, Draft, Section, SectionId, Sentence, markdown};
 
 use super::{Fault, Measure, body, excerpt, is_statement};
 
+pub fn checker<'a>(draft: &'a Draft, texts: &'a BTreeMap<String, String>) -> Checker<'a> {
+    let stored = draft.sources.iter().filter_map(|s| Some((s, texts.get(&s.sha256)?.as_str())));
+    Checker::new(&draft.target, stored)
+}
+
 /// The measure, and how many critical statements cannot be traced.
 pub fn rigour(draft: &Draft, texts: &BTreeMap<String, String>) -> (Measure, usize) {
-    let stored = draft.sources.iter().filter_map(|s| Some((s, texts.get(&s.sha256)?.as_str())));
-    let checker = Checker::new(&draft.target, stored);
+    let checker = checker(draft, texts);
 
     let mut faults: Vec<_> =
         draft.claims.iter().filter_map(|claim| claim_fault(draft, &checker, claim)).collect();

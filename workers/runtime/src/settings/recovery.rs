@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use briefwire_schemas::{Agent, BRIEF_AGENTS, TaskId};
+use briefwire_schemas::{Agent, TaskId};
 use clap::{Args, value_parser};
 
 #[derive(Clone, Args)]
@@ -15,7 +15,7 @@ pub struct RecoverySettings {
     /// Full retries after the gate says FAIL
     #[arg(long, global = true, value_name = "N", default_value_t = 1, hide_short_help = true)]
     pub max_full_retries: u32,
-    /// No revision or full retry is begun that would take a run's prompts past this
+    /// No revision or full retry is begun that would take a brief's prompts past this, or a strategy analysis's past four times this
     #[arg(
         long,
         global = true,
@@ -44,7 +44,7 @@ fn expectation(text: &str) -> Result<(TaskId, u32), String> {
         Some((task, seconds.trim().parse().ok().filter(|seconds| *seconds > 0)?))
     });
     parsed.ok_or_else(|| {
-        let tasks = BRIEF_AGENTS.map(|agent| agent.slug).join(", ");
+        let tasks = Vec::from_iter(Agent::all().map(|agent| agent.slug)).join(", ");
         format!("write it like research=600; the tasks are {tasks}")
     })
 }

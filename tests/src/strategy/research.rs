@@ -1,0 +1,220 @@
+//! Deep research by both back ends, its cache, and quick search.
+
+use briefwire_schemas::strategy::*;
+use briefwire_schemas::word;
+use serde_json::json;
+
+use super::strategist::{self, listed};
+use super::world::{MARKET, MISQUOTED, THOUGHT, UNREACHABLE, World};
+use super::{analyse, borrowed, bundle, command, insider};
+use crate::support::{Cluster, Home, ModelServer, ROLES, Seen, until};
+
+const GEMINI: [&str; 3] = ["--deep-research", "gemini", "--no-slides"];
+const PRIVATE_WORDS: [&str; 6] =
+    ["Larkspur", "Vexmoor", "Jobthistle", "Tillmarsh", "retrain", "evil.example"];
+
+async fn setting(refuses: fn(&Seen) -> Option<u16>) -> (Home, ModelServer, World) {
+    let mut home = Home::new().await;
+    let model = ModelServer::start(&mut home, strategist::competent).await;
+    let world = World::start(&mut home, refuses).await;
+    (home, model, world)
+}
+
+#[track_caller]
+fn assert_nothing_private_left(world: &World) {
+    for Seen { target, body, .. } in world.outside.seen() {
+        assert!(
+            !PRIVATE_WORDS.iter().any(|word| body.contains(word) || target.contains(word)),
+            "{target} {body}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn rich_context_with_own_research_is_cached_cited_and_kept_private() {
+    let (home, model, world) = setting(|_| None).await;
+    let Strategy { paper, analysis, .. } =
+        analyse(&home, &[&borrowed(&insider())[..], &["--no-slides"]].concat()).await;
+
+    let planned =
+        ["company_overview", "competitor_landscape", "industry_trends", "value_chain_economics"];
+    assert_eq!(Vec::from_iter(analysis.research_cache.keys().map(word)), planned);
+    let trends = &analysis.research_cache[&Study::IndustryTrends];
+    assert!(
+        trends.query.contains("field service software")
+            && trends.report.contains(MARKET)
+            && trends.word_count > 10
+    );
+    assert!(
+        trends.citations[0].url.as_ref().unwrap().contains("/weekly/")
+            && trends.citations[0].accessed_at.is_some()
+    );
+    assert!(
+        world.queries().contains(&"dispatch software margins".to_owned()),
+        "the loop searched again"
+    );
+
+    // An analyst whose subject was researched reads that first, and makes no search of its own.
+    let substitutes = &model.calls("SubstitutesReply")[0];
+    assert!(listed(substitutes, "known")[0].0.starts_with("rc"));
+    assert!(substitutes.user.contains("most of them go to Jobthistle"));
+    assert!(!model.calls("ValueChainReply")[0].user.contains("Question substitutes."));
+    let searched = |words: &str| world.queries().iter().any(|query| query == words);
+    assert!(
+        !searched("Dunmarrick competitors alternatives")
+            && !searched("Dunmarrick patents technology")
+    );
+    assert!(
+        searched("Dunmarrick partnerships announced")
+            && searched("Dunmarrick customer reviews pros cons")
+    );
+    assert!(searched("United States economic outlook interest rates inflation"));
+    let missed: Vec<_> = analysis.research_gaps.iter().map(|gap| gap.task_key.as_str()).collect();
+    assert_eq!(missed, ["complements", "jtbd", "macro_economy"]);
+    assert_eq!(
+        (analysis.research_metadata.cache_hits, analysis.research_metadata.cache_misses),
+        (4, 3)
+    );
+
+    let cited = &analysis.substitutes_analysis.as_ref().unwrap().sources;
+    let page = cited
+        .iter()
+        .filter_map(|citation| citation.url.as_ref())
+        .find(|url| url.contains("/weekly/"))
+        .unwrap();
+    assert!(home.read("out/strategy.md").contains(page));
+    assert_eq!(
+        (analysis.analysis_mode, analysis.confidence_multiplier),
+        (AnalysisMode::Comprehensive, 1.2)
+    );
+    for takeaway in &analysis.executive_summary.key_takeaways {
+        let scaled = [0.2, 0.4, 0.6, 0.8, 1.0].map(|base: f64| (base * 1.2).min(1.0));
+        assert!(
+            scaled.iter().any(|it| (it - takeaway.confidence_level).abs() < 1e-9),
+            "{takeaway:?}"
+        );
+    }
+    assert!(analysis.substitutes_analysis.unwrap().confidence.overall > 0.5);
+    assert!(!paper.caveats.iter().any(|caveat| caveat.contains("Low confidence")));
+    assert_nothing_private_left(&world);
+    assert!(
+        model
+            .calls("ResearchReply")
+            .iter()
+            .all(|call| !PRIVATE_WORDS.iter().any(|word| call.user.contains(word)))
+    );
+
+    let (calls, requests) = (model.calls("").len(), world.outside.seen().len());
+    home.run(&["replay", "s", "--out", "again"]).await.exits(0);
+    assert_eq!(home.read("again/strategy.json"), home.read("out/strategy.json"));
+    assert_eq!((model.calls("").len(), world.outside.seen().len()), (calls, requests));
+}
+
+#[tokio::test]
+async fn without_research_each_analyst_makes_its_own_quick_search() {
+    let (home, _model, world) = setting(|_| None).await;
+    let insider = insider();
+    let arguments =
+        [&borrowed(&insider)[2..], &["--deep-research", "none", "--no-slides", "--no-report"]]
+            .concat();
+    let analysis = analyse(&home, &arguments).await.analysis;
+    assert!(analysis.research_cache.is_empty());
+    let reasons = json!(analysis.research_gaps).to_string();
+    for (sought, query) in [
+        ("economic data", "inflation"),
+        ("partnerships", "partnerships"),
+        ("competitors", "alternatives"),
+        ("patents", "patents"),
+        ("its cost structure", "cost structure"),
+        ("reviews", "reviews"),
+        ("pricing", "pricing"),
+    ] {
+        assert!(reasons.contains(&format!("quick search for {sought} found")), "{reasons}");
+        assert!(world.queries().iter().any(|asked| asked.contains(query)), "{query}");
+    }
+}
+
+#[tokio::test]
+async fn geminis_tasks_run_together_report_progress_and_give_only_leads() {
+    let mut cluster = Cluster::new().await;
+    let _model = ModelServer::start(&mut cluster.home, strategist::competent).await;
+    let world = World::start(&mut cluster.home, |_| None).await;
+    cluster.home.set("BRIEFWIRE_DEEP_RESEARCH", "gemini");
+    world.let_research_end(false);
+    let (_roles, home) = (cluster.roles(ROLES).await, &cluster.home);
+    let start = command(&[&borrowed(&insider())[..], &["--no-slides"]].concat());
+    let watch = async {
+        until("all four to be at work at once", async || {
+            let status = home.run(&["status", "s"]).await.stdout;
+            status.matches(THOUGHT).count() == 4
+        })
+        .await;
+        world.let_research_end(true);
+    };
+    let arguments = borrowed(&start);
+    tokio::join!(home.run(&arguments), watch).0.exits(0);
+
+    let Strategy { paper, analysis, .. } = bundle(home).await;
+    let entry = &analysis.research_cache[&Study::CompanyOverview];
+    let leads: Vec<_> = entry.leads.iter().map(|lead| (lead.text.as_str(), lead.status)).collect();
+    assert_eq!(
+        leads,
+        [
+            (MARKET, LeadStatus::Confirmed),
+            (MISQUOTED, LeadStatus::Unconfirmed),
+            (UNREACHABLE, LeadStatus::Unread)
+        ]
+    );
+    assert!(!entry.confidence_indicators.report_is_checked && entry.report.contains(MISQUOTED));
+    assert!(
+        paper.draft.claims.iter().all(|claim| claim.text != MISQUOTED && claim.text != UNREACHABLE)
+    );
+    let report = home.read("out/strategy.md");
+    assert!(report.contains(&format!("**Unverified: not found on its page.** “{MISQUOTED}”")));
+    assert_eq!(
+        report.matches(MISQUOTED).count(),
+        report.matches(&format!("page.** “{MISQUOTED}")).count()
+    );
+    assert!(paper.usage_by_agent["CompanyResearch"].input_tokens > 5000);
+    assert_eq!(world.requests("/interactions").len(), 4);
+    assert_nothing_private_left(&world);
+    home.run(&["replay", "s", "--out", "again"]).await.exits(0);
+}
+
+#[tokio::test]
+async fn research_that_runs_out_of_time_is_cancelled_and_used_as_far_as_it_got() {
+    let (home, _model, world) = setting(|_| None).await;
+    world.let_research_end(false);
+    let analysis =
+        analyse(&home, &[&GEMINI[..], &["--research-seconds", "1"]].concat()).await.analysis;
+    let entry = &analysis.research_cache[&Study::IndustryTrends];
+    assert!(entry.confidence_indicators.partial && entry.leads[0].status == LeadStatus::Confirmed);
+    assert_eq!(
+        analysis
+            .research_gaps
+            .iter()
+            .filter(|gap| gap.reason.contains("ran out of its 1 s"))
+            .count(),
+        4
+    );
+    assert_eq!(world.requests("/cancel").len(), 4);
+}
+
+#[tokio::test]
+async fn a_refused_task_is_a_gap_and_a_start_of_unknown_outcome_is_not_repeated() {
+    let (home, _model, world) = setting(|seen| match seen.path() {
+        "/interactions" if seen.body.contains("five strongest rivals") => Some(400),
+        "/interactions" if seen.body.contains("make its money") => Some(502),
+        _ => None,
+    })
+    .await;
+    let Strategy { paper, analysis, .. } = analyse(&home, &GEMINI).await;
+    assert_eq!(world.requests("/interactions").len(), 4);
+    let gap = &analysis.research_gaps[0];
+    assert!(gap.task_key == "competitor_landscape" && gap.reason.contains("HTTP 400"), "{gap:?}");
+    assert!(world.queries().contains(&"Dunmarrick competitors alternatives".to_owned()));
+    let by = &analysis.research_cache[&Study::CompanyOverview].confidence_indicators.researched_by;
+    assert_eq!(*by, DeepResearch::Own);
+    assert!(paper.caveats.iter().any(|caveat| caveat.contains("may have started and billed")));
+    assert!(home.run(&["timeline", "s"]).await.stdout.contains("competitor_landscape 1"));
+}

@@ -1,0 +1,97 @@
+//! The deck, and its illustrations.
+
+use std::io::Read;
+
+use briefwire_schemas::strategy::*;
+
+use super::world::World;
+use super::{analyse, strategist};
+use crate::support::{Home, ModelServer};
+
+const ILLUSTRATED: [&str; 5] =
+    ["--image-model", "gemini/painter", "--deep-research", "none", "--no-report"];
+
+fn part(home: &Home, name: &str) -> Vec<u8> {
+    let mut deck =
+        zip::ZipArchive::new(std::fs::File::open(home.path("out/slides.pptx")).unwrap()).unwrap();
+    let mut bytes = Vec::new();
+    deck.by_name(name).unwrap().read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+#[tokio::test]
+async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
+    let mut home = Home::new().await;
+    let _model = ModelServer::start(&mut home, strategist::competent).await;
+    let Strategy { paper, analysis, presentation_structure, .. } = analyse(&home, &[]).await;
+    let slides = presentation_structure.unwrap().slides;
+    let titles: Vec<_> = slides
+        .iter()
+        .map(|it| it.title.as_str())
+        .filter(|it| !it.ends_with("(continued)"))
+        .collect();
+    let sequence = "Dunmarrick|Executive summary|Risks and conditions|Macro context|Market structure: complements|\
+        Market structure: substitutes|Revenue and net income by fiscal year|Comparative advantage|Value chain|\
+        Margins and costs|Customers: jobs to be done|Five forces|Competitive position|Strategic moves|SWOT|\
+        Tensions and coherence|Recommendations|The next 90 days|Appendix";
+    assert_eq!(titles.join("|"), sequence);
+
+    let slide = |title: &str| slides.iter().find(|slide| slide.title.starts_with(title)).unwrap();
+    let summary = &slide("Executive").content;
+    assert!(
+        summary
+            .headline
+            .as_ref()
+            .unwrap()
+            .starts_with(&analysis.executive_summary.summary_headline.text)
+    );
+    assert_eq!(summary.data_points, ["Verdict: Favourable, with caveats"]);
+    assert_eq!(slide("SWOT").content.body_points.len(), 12);
+    assert_eq!(slide("Five").content.data_points[..2], ["Rivalry: high", "New entrants: medium"]);
+    let revenue = paper.draft.facts.iter().find(|fact| {
+        fact.field == briefwire_schemas::Field::Revenue && fact.period.as_deref() == Some("FY2025")
+    });
+    let drawn = format!("Revenue, FY2025: {:.1}", revenue.unwrap().value.number().unwrap() / 1e6);
+    assert!(slide("Revenue").content.data_points.contains(&drawn), "{drawn}");
+
+    for SlideSpec { slide_number: number, title, speaker_notes, .. } in &slides {
+        let text = |name: String| String::from_utf8(part(&home, &name)).unwrap();
+        assert!(
+            text(format!("ppt/slides/slide{number}.xml")).contains(&format!("<a:t>{title}</a:t>"))
+        );
+        let notes = text(format!("ppt/notesSlides/notesSlide{number}.xml"));
+        assert!(
+            !speaker_notes.is_empty()
+                && notes.matches("<a:p>").count() == speaker_notes.lines().count()
+        );
+    }
+    let pdf =
+        String::from_utf8_lossy(&std::fs::read(home.path("out/slides.pdf")).unwrap()).into_owned();
+    assert_eq!(pdf.matches("841.89 595.28]").count(), slides.len());
+}
+
+#[tokio::test]
+async fn illustrations_are_cached_and_a_failure_costs_only_the_picture() {
+    let mut home = Home::new().await;
+    let _model = ModelServer::start(&mut home, strategist::competent).await;
+    let world =
+        World::start(&mut home, |seen| seen.body.contains("leads forward").then_some(400)).await;
+    let first = analyse(&home, &ILLUSTRATED).await;
+    assert_eq!(first.slide_visuals, ["slides-cover.png"]);
+    assert_eq!(
+        part(&home, "ppt/media/slides-cover.png"),
+        std::fs::read(home.path("out/slides-cover.png")).unwrap()
+    );
+    assert!(
+        home.path("out/slides.pdf").exists() && !first.paper.caveats.concat().contains("picture")
+    );
+
+    let second = analyse(&home, &[&ILLUSTRATED[..], &["--id", "t"]].concat()).await;
+    assert_eq!(second.slide_visuals, first.slide_visuals);
+    let drawn = world.requests(":generateContent");
+    assert_eq!(drawn.iter().filter(|seen| seen.body.contains("everyday work")).count(), 1);
+    assert!(
+        drawn.iter().all(|seen| seen.body.contains("field service software")
+            && !seen.body.contains("Dunmarrick"))
+    );
+}

@@ -1,0 +1,28 @@
+//! `slides.pdf`.
+
+use std::sync::LazyLock;
+
+use serde_json::json;
+use typst::syntax::Source;
+
+use super::Deck;
+use super::shapes::{PAGE, TIP};
+use super::text::{INDENT, LINE, SPACING};
+use crate::Rendering;
+use crate::pdf::{Job, date, typeset};
+
+static TEMPLATE: LazyLock<Source> =
+    LazyLock::new(|| Source::detached(include_str!("../../templates/slides.typ")));
+
+pub fn render(deck: &Deck) -> Result<Rendering, String> {
+    let data = json!({
+        "title": deck.title,
+        "date": date(deck.date),
+        "page": PAGE,
+        "metrics": {"line": LINE, "spacing": SPACING, "indent": INDENT, "tip": TIP},
+        "pictures": Vec::from_iter(deck.pictures.iter().map(|picture| picture.name)),
+        "slides": Vec::from_iter(deck.slides.iter().map(|slide| &slide.shapes)),
+    });
+    let files = deck.pictures.iter().map(|picture| (picture.name, picture.bytes.clone())).collect();
+    typeset(Job { name: "slides.pdf", template: &TEMPLATE, data, files, wants_sans: true })
+}

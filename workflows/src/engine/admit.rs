@@ -1,0 +1,143 @@
+//! Whether an event is new, a repeat or late.
+
+use briefwire_schemas::SCHEMA_VERSION;
+use chrono::{DateTime, Utc};
+
+use super::step::Step;
+use super::{Command, Entry, Event, Run};
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum DamagedLog {
+    #[error(
+        "the run's log does not start with its request; restore the broker's store from a backup"
+    )]
+    NoRequest,
+    #[error("the run's log has format {0}, which is newer than this program; upgrade Briefwire")]
+    Newer(u32),
+}
+
+/// What to do with an event.
+#[derive(Debug, PartialEq)]
+pub enum Admission {
+    /// Append this entry, then carry out its commands.
+    New(Entry),
+    /// It is logged already. Carry out this entry's commands again: a crash may have lost them.
+    Repeat(Entry),
+    /// It is late, or answers nothing.
+    Stale,
+    /// Another request has this run's id.
+    IdTaken,
+    /// A person's answers fit no open question, for this reason. They must not vanish unseen.
+    Refused(String),
+}
+
+impl Run {
+    /// None for an empty log.
+    pub fn replay(log: &[Entry]) -> Result<Option<Self>, DamagedLog> {
+        if let Some(entry) = log.iter().find(|entry| entry.format_version > SCHEMA_VERSION) {
+            return Err(DamagedLog::Newer(entry.format_version));
+        }
+        let Some(first) = log.first() else { return Ok(None) };
+        let Event::BriefRequested(spec) = &first.event else { return Err(DamagedLog::NoRequest) };
+        let mut run = Self::new(spec, first.at);
+        for entry in log {
+            run.apply_event(&entry.event, entry.at);
+            entry.commands.iter().for_each(|command| run.apply_command(command));
+        }
+        Ok(Some(run))
+    }
+
+    /// Decides on an event, given the run's whole log.
+    pub fn admit(log: &[Entry], event: Event, at: DateTime<Utc>) -> Result<Admission, DamagedLog> {
+        let mut run = match (Self::replay(log)?, &event) {
+            (Some(run), _) => run,
+            (None, Event::BriefRequested(spec)) => Self::new(spec, at),
+            (None, Event::Answered { .. }) => {
+                return Ok(Admission::Refused("there is no such run; see `briefwire runs`".into()));
+            }
+            (None, _) => return Ok(Admission::Stale),
+        };
+        let logged = log.iter().find(|entry| same_input(&entry.event, &event));
+        if let Some(logged) = logged.or_else(|| run.maybe_unsent(log, &event)) {
+            let mut entry = logged.clone();
+            entry.commands.retain(|command| run.still_wants(command));
+            return Ok(Admission::Repeat(entry));
+        }
+        let wanted = match &event {
+            Event::BriefRequested(_) if !log.is_empty() => return Ok(Admission::IdTaken),
+            Event::BriefRequested(_) | Event::Checked { .. } | Event::Cancelled { .. } => true,
+            Event::Delivered { task, attempt, .. } => run.awaits(task, *attempt).is_some(),
+            Event::Answered { given, .. } => match run.refuses(given) {
+                Some(reason) => return Ok(Admission::Refused(reason)),
+                None => true,
+            },
+            Event::Woken { due } => run.wake == Some(*due),
+            Event::Resolved { decision, .. } => {
+                run.open_escalation().is_some_and(|open| open.takes(decision))
+            }
+        };
+        if !wanted || run.done.is_some() {
+            return Ok(Admission::Stale);
+        }
+        run.apply_event(&event, at);
+        let commands = Step::decide(run, &event, at);
+        if commands.is_empty() && matches!(event, Event::Checked { .. }) {
+            return Ok(Admission::Stale);
+        }
+        Ok(Admission::New(Entry { format_version: SCHEMA_VERSION, at, event, commands }))
+    }
+
+    /// The logged commands that still matter, for a broker that has the log and has lost the rest.
+    pub fn outstanding(&self, log: &[Entry]) -> Vec<Entry> {
+        let matters = |command: &Command| match command {
+            Command::Assign(_) | Command::Wake { .. } => self.still_wants(command),
+            Command::Finish(_) => true,
+            _ => false,
+        };
+        let mut entries = log.to_vec();
+        entries.iter_mut().for_each(|entry| entry.commands.retain(matters));
+        // It is late by the time that was lost, which then counts against no deadline.
+        if let Some(last) = entries.last_mut().filter(|_| self.done.is_none()) {
+            last.commands.push(Command::Watch { due: last.at });
+        }
+        entries
+    }
+
+    /// One replica may find nothing to do at a check and clear its timer, while another logs a
+    /// decision on it and dies. No redelivery mends that, so the next timer does.
+    fn maybe_unsent<'a>(&self, log: &'a [Entry], event: &Event) -> Option<&'a Entry> {
+        let Event::Woken { due } = event else { return None };
+        let check = log.iter().rfind(|entry| matches!(entry.event, Event::Checked { .. }))?;
+        let is_next = *due <= check.at + self.spec.policy.check_interval();
+        let ends_it = matches!(check.commands.last(), Some(Command::Finish(_)));
+        (self.wake != Some(*due) && (is_next || ends_it)).then_some(check)
+    }
+
+    /// Sending a finished task again would repeat its work.
+    fn still_wants(&self, command: &Command) -> bool {
+        match command {
+            Command::Assign(order) => self.awaits(&order.task, order.attempt).is_some(),
+            Command::Wake { due } => self.wake == Some(*due),
+            Command::Watch { .. } => self.done.is_none(),
+            _ => true,
+        }
+    }
+}
+
+/// Whether two events are one input, whatever else they hold. A task's first result wins.
+fn same_input(logged: &Event, new: &Event) -> bool {
+    match (logged, new) {
+        (Event::BriefRequested(a), Event::BriefRequested(b)) => a.fingerprint == b.fingerprint,
+        (
+            Event::Delivered { task: a, attempt: m, .. },
+            Event::Delivered { task: b, attempt: n, .. },
+        ) => (a, m) == (b, n),
+        (Event::Resolved { message: a, .. }, Event::Resolved { message: b, .. })
+        | (Event::Answered { message: a, .. }, Event::Answered { message: b, .. }) => a == b,
+        (Event::Woken { due: a }, Event::Woken { due: b })
+        | (Event::Checked { due: a, .. }, Event::Checked { due: b, .. }) => a == b,
+        (Event::Cancelled { .. }, Event::Cancelled { .. }) => true,
+        _ => false,
+    }
+}

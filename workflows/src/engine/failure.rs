@@ -1,0 +1,96 @@
+//! A failed attempt: its class's remedy, and what follows when that is used up.
+
+use briefwire_schemas::{
+    Action, Agent, AgentStatus, EVALUATOR, EXPORTER, Escalation, EscalationReason, Failure,
+    OnEscalation, Payload, Remedy, Role, RunStatus, TaskId, WRITER,
+};
+
+use super::step::Step;
+use super::{Cause, Command, Order, Run};
+
+impl Step {
+    pub fn after_failure(&mut self, agent: &'static Agent) {
+        let Some(state) = self.run.task(agent) else { return };
+        let Some(failure) = state.failure.clone() else { return };
+        let has_attempts = state.failures_in_a_row < self.run.spec.policy.max_attempts;
+        let again = |cause| Order {
+            attempt: state.order.attempt + 1,
+            cause,
+            previous_failure: Some(failure.message.clone()),
+            ..state.order.clone()
+        };
+        // The analysts' work is paid for, and code can write and score it alone.
+        let code_can_write = *agent == WRITER && self.run.spec.flow().works_without_model();
+        let code_can_do_it = (code_can_write || *agent == EVALUATOR)
+            && self.run.has_model(agent)
+            && self.run.best.is_none();
+        let order = match failure.class.remedy() {
+            Remedy::Wait if state.status == AgentStatus::Paused => {
+                return self.pause(agent, failure.message);
+            }
+            Remedy::Reconcile => return self.rebuild(failure.message),
+            Remedy::Retry if has_attempts => again(Cause::Retry),
+            Remedy::Regenerate if has_attempts => again(Cause::Regenerate),
+            Remedy::LookUpStatus if has_attempts => again(Cause::LookUp),
+            Remedy::Simplify if !state.order.simplified => simplified(again(Cause::Simplified)),
+            _ if code_can_do_it => Order { without_model: true, ..again(Cause::Retry) },
+            _ => return self.block(agent, failure),
+        };
+        self.assign(order);
+    }
+
+    fn block(&mut self, agent: &Agent, failure: Failure) {
+        self.emit(Command::Block { task: TaskId::of(agent) });
+        if self.run.spec.flow().goes_on_without(self, agent, &failure) {
+            return;
+        }
+        match agent.role {
+            _ if *agent == EXPORTER => self.finish_without_export(failure.message),
+            Role::Synthesis | Role::QualityGate if self.run.best.is_some() => {
+                self.deliver_below_the_bar()
+            }
+            _ if self.run.may_wait_after(&failure) => {
+                let (name, noun) = (agent.name, self.run.spec.noun());
+                let summary = format!("{name} is blocked, and there is no {noun} without it.");
+                let escalation = Escalation {
+                    details: vec![failure.message],
+                    actions: vec![Action::Retry, Action::Abort],
+                    ..Escalation::new(EscalationReason::CriticalAgentBlocked, summary)
+                };
+                self.raise(agent, escalation);
+            }
+            _ => self.end(RunStatus::Failed, failure.message),
+        }
+    }
+
+    /// Orders each task with this status again, with a fresh count of attempts.
+    pub fn start_afresh(&mut self, status: AgentStatus) {
+        let with_status = || self.run.tasks.values().filter(|state| state.status == status);
+        // The run has gone on without a task that was blocked at an earlier step.
+        let is_passed = |task: &TaskId| {
+            let later = self.run.spec.plan.after(task);
+            with_status().any(|state| later.contains(&state.order.task))
+        };
+        let orders = with_status().map(|state| state.order.clone());
+        let orders: Vec<Order> = orders.filter(|order| !is_passed(&order.task)).collect();
+        for order in orders {
+            let attempt = order.attempt + 1;
+            self.assign(Order { attempt, cause: Cause::Person, previous_failure: None, ..order });
+        }
+    }
+}
+
+impl Run {
+    /// Whether a person is there to be asked, and could help.
+    pub(crate) fn may_wait_after(&self, failure: &Failure) -> bool {
+        self.spec.policy.on_escalation == OnEscalation::Wait
+            && failure.class.remedy() != Remedy::GiveUp
+    }
+}
+
+fn simplified(mut order: Order) -> Order {
+    if let Payload::Analyse(task) = &mut order.payload {
+        task.search_queries.truncate(1);
+    }
+    Order { simplified: true, ..order }
+}

@@ -1,0 +1,103 @@
+//! Each agent's order, built from what the run has so far.
+
+use briefwire_schemas::{
+    Agent, Choice, EVALUATOR, EXPORTER, EvaluationTask, ExportTask, PUBLISHER, Payload,
+    PublishTask, RECONCILER, RESEARCHER, ResearchTask, RevisionInstruction, TaskId, WRITER,
+};
+
+use super::step::Step;
+use super::{Cause, Command, Order, Run};
+
+impl Step {
+    pub fn order_research(&mut self, choice: Option<Choice>) {
+        let request = self.run.spec.request.clone();
+        let presume_internal = !self.run.spec.ask.is_brief();
+        let payload = Payload::Research(ResearchTask { request, choice, presume_internal });
+        self.order(&RESEARCHER, Cause::Ready, Some(payload));
+    }
+
+    pub fn order_reconciling(&mut self) {
+        self.order_as_the_flow_says(&RECONCILER, Cause::Ready);
+    }
+
+    pub fn order_writing(&mut self, cause: Cause) {
+        // The writer's own instructions wait until the revised analysts are done.
+        let revises = cause == Cause::Ready && self.run.may_revise(&WRITER);
+        self.order_as_the_flow_says(&WRITER, if revises { Cause::Revision } else { cause });
+    }
+
+    pub fn order_evaluation(&mut self) {
+        let (inputs, workflow) =
+            (self.run.full_dossier().zip(self.run.draft()), self.run.spec.ask.workflow());
+        let task = inputs.map(|(dossier, draft)| EvaluationTask { dossier, draft, workflow });
+        self.order(&EVALUATOR, Cause::Ready, task.map(Payload::Evaluate));
+    }
+
+    pub fn order_publishing(&mut self) {
+        self.order_as_the_flow_says(&PUBLISHER, Cause::Ready);
+    }
+
+    fn order_as_the_flow_says(&mut self, agent: &Agent, cause: Cause) {
+        self.order(agent, cause, self.run.spec.flow().payload(&self.run, agent));
+    }
+
+    pub fn order_export(&mut self, folder: String) {
+        let company_name = self.run.spec.company_name.clone();
+        let (artifacts, workflow) = (self.run.artifacts(), self.run.spec.ask.workflow());
+        let task = ExportTask { company_name, folder, artifacts, workflow };
+        self.order(&EXPORTER, Cause::Ready, Some(Payload::Export(task)));
+    }
+
+    pub fn order(&mut self, agent: &Agent, cause: Cause, payload: Option<Payload>) {
+        let Some(payload) = payload else {
+            return self.rebuild(format!("the run's log lacks what {} needs", agent.name));
+        };
+        let order = Order {
+            task: TaskId::of(agent),
+            attempt: self.run.task(agent).map_or(1, |state| state.order.attempt + 1),
+            cause,
+            payload,
+            instructions: self.run.instructions_for(agent),
+            previous_failure: None,
+            without_model: false,
+            without_search: false,
+            allowance_usd: None,
+            simplified: false,
+        };
+        self.assign(order);
+    }
+
+    /// Sends an order under the run's present budget, deadline and state of search.
+    pub fn assign(&mut self, order: Order) {
+        let allowance_usd = self.run.allowance(&order);
+        let without_search = self.run.search_given_up.is_some() || self.run.hurried;
+        let without_model = order.without_model || self.run.hurried;
+        let order = Order { allowance_usd, without_search, without_model, ..order };
+        self.emit(Command::Assign(order.into()));
+    }
+}
+
+impl Run {
+    /// For the best draft.
+    pub(crate) fn publish_task(&self) -> Option<PublishTask> {
+        let best = self.best.clone()?;
+        Some(PublishTask {
+            caveats: self.final_caveats(),
+            dossier: best.dossier,
+            draft: best.draft,
+            reports: best.reports,
+            evaluation: best.evaluation,
+            usage: self.usage,
+            usage_by_agent: self.usage_by_agent(),
+            rulings: self.rulings.clone(),
+            strategy: None,
+        })
+    }
+
+    /// What the gate last asked of an agent.
+    pub(crate) fn instructions_for(&self, agent: &Agent) -> Vec<RevisionInstruction> {
+        let all =
+            self.evaluation().into_iter().flat_map(|evaluation| &evaluation.revision_instructions);
+        all.filter(|instruction| instruction.task.as_str() == agent.slug).cloned().collect()
+    }
+}

@@ -1,0 +1,94 @@
+use briefwire_schemas::{
+    Agent, AgentStatus, AgentTracking, CriticalPath, EVALUATOR, EXPORTER, FINANCIAL_ANALYST,
+    GateStatus, Role, RunStatus, TaskId, Tracking, Verdict,
+};
+
+use super::Run;
+
+impl Run {
+    pub fn tracking(&self) -> Tracking {
+        let unfinished = if self.waiting { RunStatus::Waiting } else { RunStatus::Running };
+        let status = self.done.as_ref().map_or(unfinished, |done| done.status);
+        let best = self.best.as_ref().map(|best| &best.evaluation);
+        let evaluating =
+            self.task(&EVALUATOR).is_some_and(|gate| gate.status == AgentStatus::Running);
+        let agents =
+            self.spec.agents().into_iter().chain(self.spec.docs_folder.as_ref().map(|_| &EXPORTER));
+        Tracking {
+            task_id: self.spec.run_id.clone(),
+            run_id: self.spec.run_id.clone(),
+            workflow: self.spec.ask.workflow(),
+            target_company: self.spec.company_name.clone(),
+            status,
+            engine: self.spec.binding.model.clone(),
+            requested_at: self.spec.binding.requested_at,
+            agents: agents.map(|agent| self.agent_tracking(agent)).collect(),
+            critical_path_status: self.critical_path(status),
+            quality_gate_status: match best.map(|evaluation| evaluation.verdict) {
+                _ if evaluating => GateStatus::Running,
+                None => GateStatus::NotStarted,
+                Some(Verdict::Pass) => GateStatus::Passed,
+                Some(Verdict::Revise) => GateStatus::Revise,
+                Some(Verdict::Fail) => GateStatus::Failed,
+            },
+            score: best.map(|evaluation| evaluation.score),
+            conflicts_identified: self
+                .conflicts()
+                .iter()
+                .map(|conflict| conflict.note.clone())
+                .collect(),
+            revision_count: self.full_retries
+                + self.tasks.values().map(|state| state.revisions).sum::<u32>(),
+            escalation_triggered: !self.escalations.is_empty(),
+            escalation: self.what_is_open(),
+            claims_rejected: self.claims_rejected,
+            usage: self.usage,
+            done: self.done.clone(),
+        }
+    }
+
+    /// What the agent's last attempt said, whether it failed or delivered.
+    pub(crate) fn notes(&self, agent: &Agent) -> &str {
+        let said = self.task(agent).and_then(|state| {
+            state
+                .failure
+                .as_ref()
+                .map(|failure| &failure.message)
+                .or(state.result.as_ref().map(|result| &result.notes))
+        });
+        said.map_or("", String::as_str)
+    }
+
+    fn agent_tracking(&self, agent: &Agent) -> AgentTracking {
+        let state = self.task(agent);
+        let result = state.and_then(|state| state.result.as_ref());
+        AgentTracking {
+            name: agent.name.to_owned(),
+            task_id: TaskId::of(agent),
+            status: state.map_or(AgentStatus::Pending, |state| state.status),
+            output_received: result.is_some(),
+            confidence: result.and_then(|result| result.confidence),
+            attempt: state.map_or(0, |state| state.order.attempt),
+            notes: self.notes(agent).to_owned(),
+            usage: state.map(|state| state.usage).unwrap_or_default(),
+            calls: state.map(|state| state.calls.clone()).unwrap_or_default(),
+        }
+    }
+
+    fn critical_path(&self, status: RunStatus) -> CriticalPath {
+        let on_the_path =
+            |agent: &&Agent| agent.role != Role::Analyst || **agent == FINANCIAL_ANALYST;
+        let failing = self
+            .spec
+            .agents()
+            .into_iter()
+            .filter(on_the_path)
+            .any(|agent| self.task(agent).is_some_and(|state| state.failure.is_some()));
+        match status {
+            RunStatus::Delivered | RunStatus::DeliveredWithCaveat => CriticalPath::Complete,
+            RunStatus::Waiting | RunStatus::Failed | RunStatus::Cancelled => CriticalPath::Blocked,
+            RunStatus::Running if failing => CriticalPath::AtRisk,
+            RunStatus::Running => CriticalPath::OnTrack,
+        }
+    }
+}

@@ -13,6 +13,8 @@ use crate::{Entry, Passage, names_target, passages, trust};
 /// How many matches of a query compete for its turns.
 const CANDIDATES: usize = 200;
 /// What each passage already taken from a source costs that source's next one.
+/// Of a passage on the market or a rival, against one on the company.
+const BACKGROUND_WEIGHT: f32 = 0.6;
 const CROWDING: f32 = 0.12;
 /// Passages that share this much of their vocabulary say the same.
 const DUPLICATE_SHARE: f32 = 0.8;
@@ -78,8 +80,6 @@ impl Index {
                     entry.heading_over(span).map_or("", |heading| heading.of(&entry.document.text));
                 let is_about = match (focus, words.split_once(CELL_SEPARATOR)) {
                     (Focus::Own, _) => true,
-                    // Rows on a thousand other companies would crowd out all else.
-                    (_, row) if is_wide && (row.is_none() || !is_listing) => true,
                     (Focus::Devoted, _)
                         if entry.source.source_type != SourceType::Encyclopedia
                             && leaves_target(target, heading) =>
@@ -103,7 +103,11 @@ impl Index {
                             || (names_target(target, heading) && !compares(heading))
                     }
                 };
-                if is_about && has_content(words) {
+                // Rows on a thousand other companies would crowd out all else.
+                let is_background = is_wide && !(is_listing && words.contains(CELL_SEPARATOR));
+                if (is_about || is_background) && has_content(words) {
+                    let is_wanted = is_about || entry.source.source_type.is_private();
+                    let weight = if is_wanted { weight } else { weight * BACKGROUND_WEIGHT };
                     let keys = entry.labels_over(span);
                     index.scorer.upsert(
                         &index.passages.len(),

@@ -140,6 +140,8 @@ pub(super) fn place(
 fn cell_for_cell(header: &str, values: usize, columns: usize) -> Option<Vec<Option<usize>>> {
     let cells: Vec<&str> = header.split(CELL_SEPARATOR).collect();
     let label_cells = cells.len().checked_sub(values).filter(|extra| *extra <= 1)?;
+    // "(in millions)" stands over the labels, also where the last column is headed a row higher.
+    let label_cells = label_cells.max(usize::from(header.starts_with('(')));
     let mut seen = 0usize;
     let head = |cell: &&str| {
         if !period::find(cell).is_empty() && !is_comparison(cell) {

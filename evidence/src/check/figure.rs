@@ -281,7 +281,7 @@ pub(crate) const FORECAST: &str = r"expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)
 fn is_forecast(left: &str, right: &str) -> bool {
     let clause = left.rsplit(';').next().unwrap_or_default();
     let looks_back = pattern!(
-        r"(?i)\b(?:exceed[a-z]*|beat[a-z]*|above|below|ahead of|than|as|line with|within|end of|buyer['’]s)(?: [a-z'’]+){{0,2}} $"
+        r"(?i)\b(?:exceed[a-z]*|beat[a-z]*|above|below|ahead of|than|as|line with|within|end of|(?:buyer|user)(?:['’]s|s['’]))(?: [a-z'’]+){{0,2}} $"
     );
     let ahead = |cue: regex::Match| !looks_back.is_match(before(clause, cue.start(), 40));
     pattern!(r"(?i)\b(?:{FORECAST})\b").find_iter(clause).any(ahead)

@@ -36,7 +36,13 @@ const RELEASE: &str = "Acme results for Q4 FY26
 
 Measure | Q4 FY26 | Q3 FY26
 Deferred revenue | $44 | $39
-Operating expenses | $11 | $10";
+Operating expenses | $11 | $10
+
+Costs for the year
+
+Fiscal Year Ended January 31, | Variance Dollars
+(in millions) | 2026 | As a % of Total Revenues | 2025 | As a % of Total Revenues
+Marketing | $19 | 35% | $16 | 37% | $3";
 
 fn library() -> Library {
     let entries = vec![
@@ -125,4 +131,15 @@ fn the_day_of_a_call_does_not_name_its_fiscal_year() {
     let passes = |claim| library.checker().finding(&quoting(&library, quote, claim), &[]).is_ok();
     assert!(passes("Revenue was $13 million in Q3 FY26."));
     assert!(!passes("Revenue was $13 million in Q3 FY25."));
+}
+
+#[test]
+fn a_last_column_that_is_headed_a_row_higher_does_not_shift_the_others() {
+    let row = "Marketing | $19 | 35% | $16 | 37% | $3";
+    check(&[
+        (row, "Acme spent $19 million on marketing in fiscal 2026.", true),
+        (row, "Acme spent $16 million on marketing in fiscal 2025.", true),
+        (row, "Acme spent $16 million on marketing in fiscal 2026.", false),
+        (row, "Acme spent $3 million on marketing in fiscal 2025.", false),
+    ]);
 }

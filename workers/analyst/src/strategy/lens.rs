@@ -9,8 +9,8 @@ use briefwire_evidence::{Entry, Library, Passage};
 use briefwire_gather::{Harvest, Searcher, gap};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_schemas::strategy::{
-    Case, Classification, DOCUMENTS, Digest, DomainContext, FOUNDATION, INTERVIEWER, Lens, Lenses,
-    Notes, NotesBody, ResearchGap,
+    Case, Classification, DOCUMENTS, Digest, DomainContext, FOUNDATION, INTERVIEWER, Interview,
+    Lens, Lenses, Notes, NotesBody, ResearchGap,
 };
 use briefwire_schemas::{Claim, ClaimId, SectionId, SourceType, in_turns, outline};
 
@@ -25,6 +25,8 @@ use remit::Remit;
 const ANALYSTS: &str = include_str!("../../prompts/strategy/analyst.md");
 /// With this many claims on its subject, research on another subject serves an analyst too.
 const RELEVANT_CLAIMS: usize = 3;
+/// The foundation has many, and they would push out those of earlier analysts.
+const BACKGROUND_CLAIMS: usize = 12;
 
 pub async fn analyse(task: &Task, lens: Lens, case: &Case) -> Result<Outcome, TaskError> {
     let (mut file, remit) = (Casefile::load(task, case).await?, Remit::of(lens));
@@ -178,9 +180,13 @@ async fn prepare(
     ))
 }
 
-fn context(file: &Casefile, lens: Lens) -> Option<&DomainContext> {
+fn interview(file: &Casefile) -> Option<&Interview> {
     let NotesBody::Interview(interview) = &file.of(&INTERVIEWER)?.body else { return None };
-    interview.user_context.get(&lens.domain()?)
+    Some(interview)
+}
+
+fn context(file: &Casefile, lens: Lens) -> Option<&DomainContext> {
+    interview(file)?.user_context.get(&lens.domain()?)
 }
 
 fn answers(file: &Casefile, lens: Lens) -> Vec<Passage> {
@@ -201,12 +207,17 @@ fn known(file: &Casefile, lens: Lens, remit: &Remit) -> Vec<ClaimId> {
             |claim: &Claim| stems(&claim.text).iter().filter(|it| wanted.contains(*it)).count();
         claims.retain(|claim| shared(claim) > 0);
         claims.sort_by_cached_key(|claim| std::cmp::Reverse(shared(claim)));
+        claims.truncate(BACKGROUND_CLAIMS);
         ids(claims)
     };
     let [own, other] = lens.studies().map(|study| ids(file.claims_of(study.agent())));
     let insights =
         context(file, lens).into_iter().flat_map(|context| &context.synthesized_insights);
-    let told = insights.flat_map(|point| point.claims.clone()).collect();
+    let mut told: Vec<ClaimId> = insights.flat_map(|point| point.claims.clone()).collect();
+    // An answer is never shown without the document that contradicts it.
+    let disputes = interview(file).into_iter().flat_map(|it| &it.discrepancies);
+    let bearing = disputes.filter(|it| it.claims.iter().any(|id| told.contains(id)));
+    told = bearing.flat_map(|it| it.claims.clone()).chain(told.clone()).collect();
     let earlier = in_turns(remit.reads.iter().map(|lens| ids(file.claims_of(lens.agent()))));
     let mut known =
         in_turns([own, other, told, by_relevance(&DOCUMENTS), by_relevance(&FOUNDATION), earlier]);

@@ -2,7 +2,7 @@
 
 use briefwire_evidence::text::estimate_tokens;
 use briefwire_evidence::{Library, Passage};
-use briefwire_schemas::{Claim, ClaimId, RejectedClaim, SourceType};
+use briefwire_schemas::{Claim, ClaimId, RejectedClaim, SourceType, Topic};
 
 use super::docket::Docket;
 use crate::model::prompt::{block, fitting, passage_block};
@@ -41,6 +41,7 @@ impl Sheet {
         let earlier =
             self.known.iter().filter_map(|id| docket.known.iter().find(|it| it.id == *id));
         let known = docket.findings.iter().map(|finding| &finding.claim).chain(earlier);
+        let known = known.filter(|claim| claim.topic != Topic::Request);
         text +=
             &block("known", known.map(|claim| line(claim, &docket.library)), budget / KNOWN_SHARE);
         let failure = |it: &RejectedClaim| format!("{} Why it failed: {}", it.text, it.detail);

@@ -130,7 +130,10 @@ impl Context {
         let is_study =
             |gap: &&ResearchGap| planned.iter().any(|study| study.agent().slug == gap.task_key);
         let unresearched = self.gaps.iter().find(is_study).filter(|_| *completed == 0).map(|gap| {
-            format!("No task of the deep research gave a result, so the analysts had only the other sources. Of {}: {}.", gap.task_key, gap.reason)
+            format!(
+                "The deep research gave no result, so the analysts had only the other sources: {}.",
+                gap.reason
+            )
         });
         let count = self.interview.discrepancies.len();
         let contested = (count > 0).then(|| {

@@ -1,6 +1,6 @@
 //! Providers, role models, the fallback, cost and the budget. Calls are counted at the model server.
 
-mod schema_limits;
+pub mod schema_limits;
 
 use std::collections::BTreeSet;
 use std::path::Path;

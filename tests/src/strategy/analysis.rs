@@ -31,6 +31,9 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
     let Strategy { paper, analysis, .. } =
         analyse(&home, &[&borrowed(&insider())[..], &["--no-slides"]].concat()).await;
     assert_eq!(paper.quality.verdict, Verdict::Pass);
+    for call in model.calls("") {
+        crate::providers::schema_limits::check(&call.schema, &call.json_schema);
+    }
 
     let summary = &analysis.executive_summary;
     assert_eq!(summary.summary_headline.text, HEADLINE, "it may name what only the question names");

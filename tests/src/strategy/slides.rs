@@ -6,7 +6,7 @@ use briefwire_schemas::strategy::*;
 
 use super::world::World;
 use super::{analyse, strategist};
-use crate::support::{Home, ModelServer};
+use crate::support::{Home, ModelServer, Reply};
 
 const ILLUSTRATED: [&str; 5] =
     ["--image-model", "gemini/painter", "--deep-research", "none", "--no-report"];
@@ -94,4 +94,32 @@ async fn illustrations_are_cached_and_a_failure_costs_only_the_picture() {
         drawn.iter().all(|seen| seen.body.contains("field service software")
             && !seen.body.contains("Dunmarrick"))
     );
+}
+
+#[tokio::test]
+async fn very_long_very_short_and_cjk_text_is_all_in_the_deck_or_its_notes() {
+    let long =
+        "the evidence bears on this at great length, and it goes on ".repeat(9) + "to its end";
+    for words in [
+        long,
+        "so".to_owned(),
+        "市场份额正在扩大，お客様は更新を続け、고객은 계속 갱신한다。".repeat(2),
+    ] {
+        let (mut home, said) = (Home::new().await, words.clone());
+        let script = move |asked: &_| Reply::Json(strategist::reply(asked, &|_| said.clone()));
+        let _model = ModelServer::start(&mut home, script).await;
+        let _world = World::start(&mut home, |_| None).await;
+        let strategy = analyse(&home, &ILLUSTRATED[..4]).await;
+        let slides = strategy.presentation_structure.unwrap().slides;
+        let forces = slides.iter().find(|slide| slide.title == "Five forces").unwrap();
+        let notes = format!("ppt/notesSlides/notesSlide{}.xml", forces.slide_number);
+        assert!(
+            String::from_utf8(part(&home, &notes))
+                .unwrap()
+                .matches(&words.chars().skip(1).collect::<String>())
+                .count()
+                >= 5
+        );
+        assert!(home.path("out/slides.pdf").exists() && home.path("out/strategy.pdf").exists());
+    }
 }

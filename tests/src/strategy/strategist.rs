@@ -49,7 +49,8 @@ pub fn reply(asked: &Asked, wording: &dyn Fn(&str) -> String) -> Value {
             let mut reply = filler.fill("", &asked.json_schema, 0);
             if name == "StrategySummary" {
                 let is_usual = asked.user.contains(super::QUESTION);
-reply["summary_headline"]["text"] = if is_usual { HEADLINE } else { "Contractors do." }.into();
+                reply["summary_headline"]["text"] =
+                    if is_usual { HEADLINE } else { "Contractors do." }.into();
                 reply["strategic_verdict"]["verdict"] = "favorable_with_caveats".into();
             }
             return reply;

@@ -51,7 +51,7 @@
     // Cells beyond the header's share its last column.
     cells.slice(0, last).map(marked) + (prose(cells.slice(last)),)
   }
-  block(above: 1em, below: 1.3em, width: width, breakable: data.rows.len() > 9, table(
+  let whole = table(
     columns: data.shares.map(share => share * 1fr),
     align: (x, y) => (if data.figures.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
     inset: (x, y) => (
@@ -65,7 +65,12 @@
       table.hline(stroke: 0.7pt + ink),
     ),
     ..data.rows.map(row).flatten(),
-  ))
+  )
+  // A few rows stay on one page, unless they are so tall that they could leave it.
+  context {
+    let is_long = data.rows.len() > 9 or measure(whole, width: 164mm).height > 110mm
+    block(above: 1em, below: 1.3em, width: width, breakable: is_long, whole)
+  }
 }
 
 #let upright-chart(chart) = {

@@ -6,8 +6,9 @@ use super::shapes::*;
 use super::slide::{Item, ON_LIGHT, Slide};
 use super::text::{Paragraph, Run, Text};
 
-/// A little under the usual size is better than a further slide with one line on it.
-const SIZES: [f64; 3] = [BODY_SIZE, 13.0, 12.0];
+/// Few words are set large, and small type is better than a further slide with one line on it.
+const SIZES: [f64; 4] = [16.0, BODY_SIZE, CONTINUED_SIZE, 12.0];
+const CONTINUED_SIZE: f64 = 13.0;
 
 #[derive(Clone)]
 pub struct Group {
@@ -50,7 +51,7 @@ impl Slide {
         let fits = |size: &f64| {
             groups.iter().all(|group| group.height(claims, *size, frame.width) <= frame.height)
         };
-        [BODY_SIZE, 13.0, 12.0, 11.0].into_iter().find(fits).unwrap_or(10.0)
+        SIZES.into_iter().chain([11.0]).find(fits).unwrap_or(10.0)
     }
 
     /// This slide with the groups in its room, and as many more as they need. None without an item.
@@ -89,7 +90,7 @@ impl Slide {
                 (size, vec![groups[..at].to_vec(), groups[at..].to_vec()], Vec::new())
             }
             None => {
-                let (size, mut rest) = (SIZES[1], groups);
+                let (size, mut rest) = (CONTINUED_SIZE, groups);
                 let frame = Frame { width: half, ..room };
                 (
                     size,

@@ -1,3 +1,5 @@
+mod decision;
+
 use std::num::{NonZeroU16, NonZeroUsize};
 use std::path::PathBuf;
 
@@ -5,6 +7,8 @@ use briefwire_runtime::settings::WorkerSettings;
 use briefwire_schemas::strategy::UserRole;
 use briefwire_schemas::{Action, RunId};
 use clap::{Args, Parser, Subcommand};
+
+pub use decision::*;
 
 /// Cited board briefings on any company.
 #[derive(Parser)]
@@ -50,6 +54,16 @@ pub enum Command {
         #[command(flatten)]
         asker: Asker,
     },
+    /// Examine a decision with four frameworks, and get one recommendation. It needs a model
+    Decide(Box<DecideArguments>),
+    /// List your decisions, with their recommendation, confidence and cost
+    Decisions(HistoryArguments),
+    /// Go on with an unfinished decision, and write its files
+    Reopen(ReopenArguments),
+    /// Decide again with changed answers or frameworks, as a new run
+    Rerun(Box<RerunArguments>),
+    /// List the decision frameworks
+    Frameworks,
     /// Answer the questions that a run waits on: at the terminal, from a file, or one by one
     Answer(AnswerArguments),
     /// Run every role in this process until stopped
@@ -141,7 +155,7 @@ pub struct ReplayArguments {
     #[command(flatten)]
     pub run: Run,
     /// Start a new run at this step: research, analyse, one analyst such as financial, reconcile,
-    /// write, evaluate or publish; in a strategy analysis, any task. It reuses all earlier results
+    /// write, evaluate or publish; in other workflows, any task. It reuses all earlier results
     #[arg(long, value_name = "STEP")]
     pub from: Option<String>,
     /// The new run's id, with --from
@@ -188,9 +202,13 @@ pub struct Person {
 
 impl Person {
     pub fn name(&self) -> Option<String> {
-        let login = || ["USER", "LOGNAME"].into_iter().find_map(|name| std::env::var(name).ok());
-        self.by.clone().or_else(login).filter(|name| !name.trim().is_empty())
+        or_login(&self.by)
     }
+}
+
+fn or_login(name: &Option<String>) -> Option<String> {
+    let login = || ["USER", "LOGNAME"].into_iter().find_map(|name| std::env::var(name).ok());
+    name.clone().or_else(login).filter(|name| !name.trim().is_empty())
 }
 
 #[derive(Args)]
@@ -236,15 +254,21 @@ pub struct Asker {
 pub struct AnswerArguments {
     #[command(flatten)]
     pub run: Run,
+    #[command(flatten)]
+    pub replies: Replies,
+    /// Skip the questions that are then still open
+    #[arg(long)]
+    pub finish: bool,
+}
+
+#[derive(Args)]
+pub struct Replies {
     /// An answer, after its question's id. "skip" and "don't know" are answers too
     #[arg(value_name = "QUESTION=TEXT")]
     pub given: Vec<String>,
     /// A file of answers, in TOML or JSON
     #[arg(long, value_name = "FILE")]
     pub answers: Option<PathBuf>,
-    /// Skip the questions that are then still open
-    #[arg(long)]
-    pub finish: bool,
 }
 
 /// The company of a run, and where the run goes.

@@ -2,6 +2,7 @@ mod answer;
 mod bench;
 mod control;
 mod dead_letters;
+mod decide;
 mod doctor;
 mod follow;
 mod inspect;
@@ -24,6 +25,11 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Brief(arguments) => start::brief(&arguments, common).await,
         Command::Strategy(arguments) => start::strategy(&arguments, common).await,
         Command::Questions { company, asker } => Ok(answer::stock(&company, asker.role, common)),
+        Command::Decide(arguments) => decide::start(&arguments, common).await,
+        Command::Decisions(arguments) => decide::history(&arguments, common).await,
+        Command::Reopen(arguments) => decide::reopen(&arguments, common).await,
+        Command::Rerun(arguments) => decide::rerun(&arguments, common).await,
+        Command::Frameworks => decide::frameworks(common),
         Command::Answer(arguments) => answer::run(&arguments, common).await,
         Command::Up => up(common).await,
         Command::Submit { file } => submit::run(&file, common).await,
@@ -83,6 +89,10 @@ fn with_flags(Request { common: request, mut ask }: Request, common: &Common) ->
         let flags = &common.workers.strategy;
         inquiry.deep_research = inquiry.deep_research.take().or(flags.deep_research.clone());
         inquiry.image_model = inquiry.image_model.take().or(flags.image_model.clone());
+    }
+    if let Ask::Decision(dilemma) = &mut ask {
+        let flag = common.workers.decision.embedding_model.clone();
+        dilemma.embedding_model = dilemma.embedding_model.take().or(flag);
     }
     let new_id = || uuid::Uuid::new_v4().simple().to_string().chars().take(12).collect();
     let (models, sources) = (&common.workers.models, &common.workers.sources);

@@ -102,8 +102,9 @@ pub fn escalation(run: &Tracking, open: &Escalation) -> String {
     }
     let questions =
         String::from_iter(open.questions.iter().map(|it| format!("\n  {}: {}", it.id, it.text)));
+    let details = String::from_iter(open.details.iter().map(|line| format!("{line}\n")));
     plain(&format!(
-        "{waits} These questions are open:{questions}\nAnswer with: briefwire answer {id}\nOr skip them: briefwire answer {id} --finish"
+        "{details}{waits} These questions are open:{questions}\nAnswer with: briefwire answer {id}\nOr skip them: briefwire answer {id} --finish"
     ))
 }
 

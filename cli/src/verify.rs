@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use briefwire_evidence::Checker;
+use briefwire_evidence::{Checker, workings};
+use briefwire_schemas::decision::Deliberation;
 use briefwire_schemas::strategy::Analysis;
 use briefwire_schemas::{
     Argued, Brief, ClaimId, Draft, SCHEMA_VERSION, Seal, Section, Sentence, SentenceKind, SourceId,
     Workflow, markdown, sha256,
 };
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::exit::CliError;
@@ -57,8 +59,20 @@ pub fn bundle(folder: &Path) -> Result<Report, CliError> {
             let checker = Checker::new(&brief.draft.target, stored);
             report.check_claims(&brief.draft, &checker);
             report.check_sentences(&brief.draft, &checker);
-            if workflow == Workflow::Strategy {
-                report.check_analysis(&json, &brief.draft, &checker);
+            match workflow {
+                Workflow::Brief => {}
+                Workflow::Strategy => {
+                    drop(report.check_analysis::<Analysis>(&json, &brief.draft, &checker))
+                }
+                Workflow::Decision => {
+                    let whole =
+                        report.check_analysis::<Deliberation>(&json, &brief.draft, &checker);
+                    for application in whole.iter().flat_map(|it| &it.agent_reports) {
+                        for fault in workings::audit(application, &brief.draft.claims) {
+                            report.add(&application.results, fault);
+                        }
+                    }
+                }
             }
             report.check_seal(folder, &json, &brief);
         }
@@ -155,12 +169,17 @@ impl Report {
         }
     }
 
-    /// The statements of the structured output, from which the slides are made.
-    fn check_analysis(&mut self, json: &Value, draft: &Draft, checker: &Checker) {
-        let mut analysis: Analysis = match serde_path_to_error::deserialize(json) {
-            Ok(analysis) => analysis,
-            Err(problem) => return self.add([], format!("its analysis is not valid: {problem}")),
-        };
+    /// The statements of the structured output.
+    fn check_analysis<T: Argued + Clone + DeserializeOwned>(
+        &mut self,
+        json: &Value,
+        draft: &Draft,
+        checker: &Checker,
+    ) -> Option<T> {
+        let parsed = serde_path_to_error::deserialize(json);
+        let mut analysis: T = parsed
+            .map_err(|problem| self.add([], format!("its analysis is not valid: {problem}")))
+            .ok()?;
         self.sentences += analysis.citations().len();
         for rejected in checker.sift(&mut analysis, &draft.claims) {
             self.add(
@@ -168,6 +187,7 @@ impl Report {
                 format!("the analysis: {:?} fails its check: {}", rejected.text, rejected.detail),
             );
         }
+        Some(analysis)
     }
 
     /// Names each sentence of a section that a rendering of it lacks.

@@ -22,6 +22,7 @@ mod roles;
 mod statement;
 mod subject;
 mod timing;
+mod verbatim;
 mod vocabulary;
 
 use std::collections::BTreeMap;
@@ -88,6 +89,7 @@ impl<'a> Checker<'a> {
             _ if finding.claim.text.trim().is_empty() => {
                 fault(RejectionReason::Ungrounded, "the claim has no text")
             }
+            _ if verbatim::form_of(finding.claim.topic).is_some() => verbatim::check(self, finding),
             ClaimKind::Fact => self.quoted(finding),
             ClaimKind::Estimate | ClaimKind::Inference => self.reasoned(finding, accepted),
         };
@@ -96,11 +98,17 @@ impl<'a> Checker<'a> {
 
     /// Checks prose against the claims that it cites, which are looked up in `claims`.
     pub fn sentence(&self, sentence: &Sentence, claims: &[Claim]) -> Result<(), RejectedClaim> {
+        let is_repeated = |claim: &Claim| {
+            sentence.claims == [claim.id.clone()] && verbatim::is_repeat(&sentence.text, claim)
+        };
         let latitude = match sentence.kind {
+            _ if claims.iter().any(is_repeated) => return Ok(()),
             SentenceKind::Note => return Ok(()),
             SentenceKind::Fact => Latitude::Restates,
             SentenceKind::Calculated => Latitude::Calculates,
-            SentenceKind::Estimate | SentenceKind::Inference => Latitude::Judges,
+            SentenceKind::Estimate | SentenceKind::Inference | SentenceKind::Assumed => {
+                Latitude::Judges
+            }
         };
         self.ground_of(&sentence.claims, claims)
             .and_then(|ground| statement::check(&sentence.text, &ground, latitude))

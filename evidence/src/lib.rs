@@ -27,6 +27,7 @@ mod structured;
 mod target;
 pub mod text;
 mod trust;
+pub mod workings;
 mod written;
 
 pub use check::Checker;

@@ -13,7 +13,7 @@ pub(crate) fn rank(source_type: SourceType, is_about_offer: bool) -> u8 {
         PressRelease | Transcript | CompanySite => 3,
         Dataset | Internal | Interview | Jobs => 2,
         News | Encyclopedia => 1,
-        Reviews | Community => 0,
+        Reviews | Community | Assumption | Calculation => 0,
     }
 }
 

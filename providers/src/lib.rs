@@ -3,6 +3,7 @@
 
 mod caller;
 pub mod delivery;
+pub mod embeddings;
 mod endpoint;
 mod error;
 mod exchange;

@@ -131,7 +131,11 @@ pub static SAMPLE_AGENTS: [Agent; 7] = [
 impl Agent {
     /// Those that the roles serve.
     pub fn all() -> impl Iterator<Item = &'static Self> {
-        BRIEF_AGENTS.into_iter().chain([&EXPORTER]).chain(crate::strategy::agents())
+        BRIEF_AGENTS
+            .into_iter()
+            .chain([&EXPORTER])
+            .chain(crate::strategy::agents())
+            .chain(crate::decision::agents())
     }
 
     pub fn for_task(task: &crate::TaskId) -> Option<&'static Self> {

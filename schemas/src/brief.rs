@@ -17,7 +17,7 @@ pub struct Brief {
     #[serde(default, skip_serializing_if = "crate::Workflow::is_brief")]
     pub workflow: crate::Workflow,
     pub company: String,
-    /// What a strategy analysis was asked.
+    /// What a strategy or decision analysis was asked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
     pub status: RunStatus,

@@ -124,8 +124,14 @@ pub enum Topic {
     InternalDocument,
     /// From an answer in the interview.
     Interview,
-    /// The question that a strategy analysis was asked. Nothing may rest on it alone.
+    /// The question that a run was asked. Nothing may rest on it alone.
     Request,
+    /// The question or an answer of a decision, word for word.
+    Given,
+    /// A figure that a model supplied.
+    Assumption,
+    /// A result of a framework's arithmetic.
+    Calculation,
 }
 
 impl Topic {

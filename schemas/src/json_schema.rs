@@ -2,6 +2,7 @@
 
 use schemars::{Schema, schema_for};
 
+use crate::decision::{DecisionPaper, DecisionRequest};
 use crate::strategy::Strategy;
 use crate::{
     AnalystOutput, Answers, Brief, BriefRequest, DeadLetter, Decision, Done, Envelope, Evaluation,
@@ -16,12 +17,14 @@ pub fn all() -> Vec<(&'static str, Schema)> {
         ("brief.json", schema_for!(Brief)),
         ("dead-letter.json", schema_for!(DeadLetter)),
         ("decision.json", schema_for!(Decision)),
+        ("decision-analysis.json", schema_for!(DecisionPaper)),
         ("done.json", schema_for!(Done)),
         ("envelope.json", schema_for!(Envelope)),
         ("evaluation.json", schema_for!(Evaluation)),
         ("notice.json", schema_for!(Notice)),
         ("rejected.json", schema_for!(Rejected)),
         ("request-brief.json", schema_for!(BriefRequest)),
+        ("request-decision.json", schema_for!(DecisionRequest)),
         ("request-strategy.json", schema_for!(StrategyRequest)),
         ("strategy.json", schema_for!(Strategy)),
         ("timeline.json", schema_for!(Timeline)),

@@ -1,10 +1,14 @@
 //! Every type that crosses a process boundary or is stored: requests, messages, documents, claims
 //! and the brief. No I/O and no clock. Start with [`Envelope`] and [`Claim`].
 
+#[macro_use]
+mod records;
+
 mod agent;
 mod argument;
 mod brief;
 mod claim;
+pub mod decision;
 mod document;
 mod engine;
 mod escalation;

@@ -23,10 +23,19 @@ pub enum SectionId {
     StrategicPosition,
     SynthesisAndTensions,
     Recommendations,
+    Framework1,
+    Framework2,
+    Framework3,
+    Framework4,
+    Basis,
     Appendix,
 }
 
 impl SectionId {
+    /// Of a decision. Each is titled after its framework.
+    pub const FRAMEWORKS: [Self; 4] =
+        [Self::Framework1, Self::Framework2, Self::Framework3, Self::Framework4];
+
     /// Those of a strategy report.
     pub const STRATEGY: [Self; 8] = [
         Self::ExecutiveSummary,
@@ -66,6 +75,10 @@ impl SectionId {
             Self::StrategicPosition => "Strategic Position",
             Self::SynthesisAndTensions => "Synthesis and Tensions",
             Self::Recommendations => "Recommendations",
+            Self::Framework1 | Self::Framework2 | Self::Framework3 | Self::Framework4 => {
+                "Framework"
+            }
+            Self::Basis => "Basis",
             Self::Appendix => "Appendix",
         }
     }
@@ -125,6 +138,8 @@ pub enum SentenceKind {
     Estimate,
     /// A judgement that rests on its claims.
     Inference,
+    /// States a figure that nobody gave, or rests on one.
+    Assumed,
     /// Written by code about the brief itself: a label, a gap, a conflict, a scale.
     Note,
 }
@@ -136,6 +151,7 @@ impl SentenceKind {
             Self::Calculated => Some("calculated"),
             Self::Estimate => Some("estimate"),
             Self::Inference => Some("inference"),
+            Self::Assumed => Some("assumption"),
             Self::Fact | Self::Note => None,
         }
     }
@@ -167,6 +183,17 @@ impl Part {
             Self::Paragraph(paragraph) => paragraph.sentences.iter().collect(),
             Self::List { items, .. } => items.iter().flat_map(|item| &item.sentences).collect(),
             Self::Table { rows, .. } => rows.iter().flatten().collect(),
+        }
+    }
+
+    pub fn sentences_mut(&mut self) -> Vec<&mut Sentence> {
+        match self {
+            Self::Heading { .. } => Vec::new(),
+            Self::Paragraph(paragraph) => paragraph.sentences.iter_mut().collect(),
+            Self::List { items, .. } => {
+                items.iter_mut().flat_map(|item| &mut item.sentences).collect()
+            }
+            Self::Table { rows, .. } => rows.iter_mut().flatten().collect(),
         }
     }
 }

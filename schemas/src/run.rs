@@ -95,6 +95,7 @@ pub struct Tracking {
     pub run_id: RunId,
     #[serde(default)]
     pub workflow: crate::Workflow,
+    /// For a decision, its question, shortened.
     pub target_company: String,
     pub status: RunStatus,
     pub engine: Engine,
@@ -111,6 +112,8 @@ pub struct Tracking {
     pub claims_rejected: usize,
     pub usage: Usage,
     pub done: Option<Done>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Box<crate::decision::Standing>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

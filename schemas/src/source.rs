@@ -23,6 +23,10 @@ pub enum SourceType {
     Internal,
     /// What the person who asked for a run told it.
     Interview,
+    /// What a model assumed for a decision. It is no evidence.
+    Assumption,
+    /// What code worked out for a decision.
+    Calculation,
 }
 
 impl SourceType {
@@ -47,6 +51,8 @@ impl SourceType {
             Self::Dataset => "data set",
             Self::Internal => "internal document",
             Self::Interview => "interview answer",
+            Self::Assumption => "not evidence",
+            Self::Calculation => "calculation",
         }
     }
 }

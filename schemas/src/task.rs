@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Agent, Area, BlobRef, Choice, Conflict, Dispute, EVALUATOR, EXPORTER, Evaluation, Gap,
     Identity, PUBLISHER, RECONCILER, RESEARCHER, Ruling, SAMPLE_AGENTS, Usage, WRITER, Workflow,
-    strategy,
+    decision, strategy,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +23,7 @@ pub enum Payload {
     Export(ExportTask),
     Sample(SampleTask),
     Strategy(Box<strategy::Step>),
+    Decision(Box<decision::Step>),
 }
 
 /// A step of `briefwire bench`, which does no work.
@@ -99,6 +100,9 @@ pub struct PublishTask {
     /// Set when the draft is a [`strategy::StrategyDraft`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub strategy: Option<strategy::Extras>,
+    /// Set when the draft is a [`decision::DecisionDraft`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_decision: bool,
 }
 
 /// Makes a Google Doc of a finished brief.
@@ -160,6 +164,14 @@ pub enum Output {
     Pictures {
         pictures: Vec<(strategy::Scene, BlobRef)>,
     },
+    Decision {
+        outcome: Box<decision::Outcome>,
+    },
+    /// The draft of a decision.
+    Advice {
+        draft: BlobRef,
+        gist: decision::Gist,
+    },
 }
 
 impl Output {
@@ -169,7 +181,8 @@ impl Output {
             Self::Candidates { .. } | Self::Dossier { .. } => *agent == RESEARCHER,
             Self::Report { .. } => Area::for_slug(agent.slug).is_some(),
             Self::Ledger { .. } => *agent == RECONCILER,
-            Self::Draft { .. } => *agent == WRITER,
+            Self::Decision { outcome } => outcome.is_from(agent),
+            Self::Draft { .. } | Self::Advice { .. } => *agent == WRITER,
             Self::Evaluation(_) => *agent == EVALUATOR,
             Self::Bundle { .. } => *agent == PUBLISHER,
             Self::Exported { .. } => *agent == EXPORTER,

@@ -1,9 +1,12 @@
 //! The kinds of run, and what a request for each holds beyond the company.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::BriefRequest;
+use crate::decision::{DecisionRequest, Dilemma};
 use crate::strategy::Inquiry;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -12,16 +15,18 @@ pub enum Workflow {
     #[default]
     Brief,
     Strategy,
+    Decision,
 }
 
 impl Workflow {
-    pub const ALL: [Self; 2] = [Self::Brief, Self::Strategy];
+    pub const ALL: [Self; 3] = [Self::Brief, Self::Strategy, Self::Decision];
 
     /// Its token in subjects, and the stem of its files.
     pub fn slug(self) -> &'static str {
         match self {
             Self::Brief => "brief",
             Self::Strategy => "strategy",
+            Self::Decision => "decision",
         }
     }
 
@@ -34,6 +39,7 @@ impl Workflow {
         match self {
             Self::Brief => "brief",
             Self::Strategy => "strategy report",
+            Self::Decision => "recommendation",
         }
     }
 
@@ -42,6 +48,7 @@ impl Workflow {
         match self {
             Self::Brief => "Board briefing",
             Self::Strategy => "Strategy analysis",
+            Self::Decision => "Decision analysis",
         }
     }
 
@@ -54,13 +61,14 @@ impl Workflow {
     }
 }
 
-/// What is asked about the company.
+/// What a run is asked.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "workflow", rename_all = "snake_case")]
 pub enum Ask {
     #[default]
     Brief,
     Strategy(Box<Inquiry>),
+    Decision(Box<Dilemma>),
 }
 
 impl Ask {
@@ -68,13 +76,26 @@ impl Ask {
         match self {
             Self::Brief => Workflow::Brief,
             Self::Strategy(_) => Workflow::Strategy,
+            Self::Decision(_) => Workflow::Decision,
         }
     }
 
     pub fn inquiry(&self) -> Option<&Inquiry> {
+        let Self::Strategy(inquiry) = self else { return None };
+        Some(inquiry)
+    }
+
+    pub fn dilemma(&self) -> Option<&Dilemma> {
+        let Self::Decision(dilemma) = self else { return None };
+        Some(dilemma)
+    }
+
+    /// Those that came with the request.
+    pub fn answers(&self) -> BTreeMap<String, String> {
         match self {
-            Self::Brief => None,
-            Self::Strategy(inquiry) => Some(inquiry),
+            Self::Brief => BTreeMap::new(),
+            Self::Strategy(inquiry) => inquiry.answers.clone(),
+            Self::Decision(dilemma) => dilemma.answers.clone(),
         }
     }
 
@@ -105,6 +126,9 @@ impl Serialize for Request {
             Ask::Brief => self.common.serialize(serializer),
             Ask::Strategy(inquiry) => {
                 StrategyRequest { common: &self.common, inquiry }.serialize(serializer)
+            }
+            Ask::Decision(dilemma) => {
+                DecisionRequest::of(&self.common, dilemma).serialize(serializer)
             }
         }
     }

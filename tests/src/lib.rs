@@ -6,6 +6,7 @@ mod access;
 mod bus;
 mod chaos;
 mod cli;
+mod decision;
 mod delivery;
 mod escalations;
 mod faults;

@@ -5,7 +5,7 @@ mod context;
 mod crashes;
 mod research;
 mod slides;
-mod strategist;
+pub mod strategist;
 mod world;
 
 use briefwire_schemas::Argued;

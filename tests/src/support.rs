@@ -12,7 +12,7 @@ use briefwire_schemas::{Brief, ClaimKind, sha256};
 
 pub use cluster::{Cluster, ROLES, serve};
 pub use model_server::{Asked, ModelServer, Reply};
-pub use programs::{Home, Process};
+pub use programs::{Finished, Home, Process};
 pub use services::{Seen, Services};
 
 /// Only a hung test waits this long.

@@ -2,6 +2,7 @@
 //! a log entry with commands comes out. Start with [`engine::Run`] and [`engine::Entry`].
 
 mod brief;
+mod decision;
 pub mod engine;
 pub mod plan;
 pub mod recovery;

@@ -7,7 +7,7 @@ use briefwire_schemas::strategy::UserRole;
 use briefwire_schemas::{Answers, Question};
 
 use super::follow::at_a_terminal;
-use crate::arguments::{AnswerArguments, Common};
+use crate::arguments::{AnswerArguments, Common, Replies};
 use crate::exit::{CliError, Exit};
 use crate::input::answers;
 use crate::print;
@@ -32,21 +32,18 @@ fn show(questions: &[Question], common: &Common) {
 }
 
 pub async fn run(arguments: &AnswerArguments, common: &Common) -> Result<Exit, CliError> {
-    let (id, given) = (&arguments.run.run_id, given(arguments)?);
+    let (id, given) = (&arguments.run.run_id, given(&arguments.replies, arguments.finish)?);
     with_bus(common, Roles::OrchestratorIfAlone, async |Session { bus, .. }: &Session| {
         let mut watch = Watch::new(bus, id);
-        caught_up(bus, &watch).await?;
-        if let Some(reason) = watch.existing().await?.refuses(&given) {
-            return Err(CliError::BadInput(reason));
-        }
-        if given != Answers::default() {
-            send(bus, &watch, &given).await?;
-        } else if at_a_terminal() && !common.json {
+        give(bus, &mut watch, &given).await?;
+        if given == Answers::default() {
+            if !at_a_terminal() || common.json {
+                show_details(&mut watch).await?;
+                show(&open_questions(&mut watch).await?, common);
+                eprintln!("Fill this in, and send it with: briefwire answer {id} --answers FILE");
+                return Ok(Exit::Waiting);
+            }
             interview(bus, &mut watch, &mut Keyboard::default()).await?;
-        } else {
-            show(&open_questions(&mut watch).await?, common);
-            eprintln!("Fill this in, and send it with: briefwire answer {id} --answers FILE");
-            return Ok(Exit::Waiting);
         }
         print::out(match open_questions(&mut watch).await?.len() {
             0 => format!("The answers are stored. See the run through with: briefwire follow {id}"),
@@ -57,7 +54,23 @@ pub async fn run(arguments: &AnswerArguments, common: &Common) -> Result<Exit, C
     .await
 }
 
-fn given(arguments: &AnswerArguments) -> Result<Answers, CliError> {
+/// Sends the answers, if there are any and the run can take them all.
+pub async fn give(bus: &Bus, watch: &mut Watch<'_>, given: &Answers) -> Result<(), CliError> {
+    caught_up(bus, watch).await?;
+    match watch.existing().await?.refuses(given) {
+        Some(reason) => Err(CliError::BadInput(reason)),
+        None if *given == Answers::default() => Ok(()),
+        None => send(bus, watch, given).await,
+    }
+}
+
+async fn show_details(watch: &mut Watch<'_>) -> Result<(), CliError> {
+    let open = watch.existing().await?.tracking().escalation;
+    open.iter().flat_map(|open| &open.details).for_each(|line| eprintln!("{}", print::plain(line)));
+    Ok(())
+}
+
+pub fn given(arguments: &Replies, finish: bool) -> Result<Answers, CliError> {
     let mut answers =
         arguments.answers.as_deref().map(answers::read).transpose()?.unwrap_or_default();
     for pair in &arguments.given {
@@ -68,15 +81,13 @@ fn given(arguments: &AnswerArguments) -> Result<Answers, CliError> {
         })?;
         answers.insert(id.trim().to_owned(), text.to_owned());
     }
-    if let Some(file) =
-        arguments.answers.as_ref().filter(|_| answers.is_empty() && !arguments.finish)
-    {
+    if let Some(file) = arguments.answers.as_ref().filter(|_| answers.is_empty() && !finish) {
         return Err(CliError::BadInput(format!(
             "{} holds no answer; fill it in, or add --finish",
             file.display()
         )));
     }
-    Ok(Answers { answers, finish: arguments.finish })
+    Ok(Answers { answers, finish })
 }
 
 async fn open_questions(watch: &mut Watch<'_>) -> Result<Vec<Question>, CliError> {
@@ -108,6 +119,7 @@ pub async fn interview(
     keyboard: &mut Keyboard,
 ) -> Result<bool, CliError> {
     let questions = open_questions(watch).await?;
+    show_details(watch).await?;
     eprintln!(
         "\nAnswer each in one line, or type: skip (or Enter), don't know, finish (skips the rest), later (leaves the run waiting).\n\
          Answers go to the run's model and are cited as yours. They go into no search."
@@ -124,22 +136,23 @@ pub async fn interview(
         let answers = loop {
             eprint!("> ");
             let Some(line) = keyboard.line().await else { return Ok(false) };
-            let answers = [(id.clone(), line.clone())].into();
-            match (
-                line.trim().to_lowercase().as_str(),
-                Answers::check(&answers, [id.as_str()].into_iter()),
-            ) {
+            let answers = Answers { answers: [(id.clone(), line.clone())].into(), finish: false };
+            let run = watch.existing().await?;
+            if run.open_escalation().is_none() {
+                return Ok(true);
+            }
+            match (line.trim().to_lowercase().as_str(), run.refuses(&answers)) {
                 ("later", _) => return Ok(false),
                 ("finish", _) => {
                     return send(bus, watch, &Answers { finish: true, ..Answers::default() })
                         .await
                         .map(|()| true);
                 }
-                (_, Ok(())) => break answers,
-                (_, Err(problem)) => eprintln!("{problem}"),
+                (_, None) => break answers,
+                (_, Some(problem)) => eprintln!("{}", print::plain(&problem)),
             }
         };
-        send(bus, watch, &Answers { answers, finish: false }).await?;
+        send(bus, watch, &answers).await?;
     }
     eprintln!();
     Ok(true)

@@ -158,6 +158,11 @@ pub fn conclude(
             tracking.target_company, tracking.engine
         ));
     }
+    if let Some((advice, confidence)) =
+        tracking.decision.as_ref().and_then(|it| it.recommendation.as_ref().zip(it.confidence))
+    {
+        say(format!("Recommendation: {advice} (confidence {confidence}%)"));
+    }
     if tracking.usage.model_calls > 0 {
         say(format!("Models: {}", print::usage(&tracking.usage)));
     }

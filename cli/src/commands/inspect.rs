@@ -12,12 +12,21 @@ use crate::session::{Roles, Session, with_bus};
 use crate::watch::Watch;
 use crate::{bundle, print};
 
-async fn recent(limit: usize, common: &Common) -> Result<Vec<Tracking>, CliError> {
+/// Up to `limit` wanted runs, among the `scanned` that were last active.
+pub async fn recent(
+    scanned: usize,
+    limit: usize,
+    is_wanted: impl Fn(&Tracking) -> bool,
+    common: &Common,
+) -> Result<Vec<Tracking>, CliError> {
     with_bus(common, Roles::Never, async |session: &Session| {
         let mut runs = Vec::new();
-        for id in session.bus.recent_runs(limit).await? {
+        for id in session.bus.recent_runs(scanned).await? {
+            if runs.len() >= limit {
+                break;
+            }
             match Watch::new(&session.bus, &id).run().await {
-                Ok(run) => runs.extend(run.map(|run| run.tracking())),
+                Ok(run) => runs.extend(run.map(|run| run.tracking()).filter(&is_wanted)),
                 Err(CliError::Bus(error)) if error.is_transient() => return Err(error.into()),
                 Err(error) => eprintln!("run {id} is left out: {error}"),
             }
@@ -28,7 +37,7 @@ async fn recent(limit: usize, common: &Common) -> Result<Vec<Tracking>, CliError
 }
 
 pub async fn runs(limit: usize, common: &Common) -> Result<Exit, CliError> {
-    let runs = recent(limit, common).await?;
+    let runs = recent(limit, limit, |_| true, common).await?;
     if common.json {
         print::json(&runs)
     } else {

@@ -3,7 +3,8 @@
 use briefwire_nats::Bus;
 use briefwire_runtime::{TaskError, replay};
 use briefwire_schemas::{
-    Agent, Attempt, BriefRequest, Delivery, EXPORTER, Output, Request, Rerun, Role, RunId, TaskId,
+    Agent, Ask, Attempt, BriefRequest, Delivery, EXPORTER, Output, Request, Rerun, Role, RunId,
+    TaskId,
 };
 use briefwire_workflows::engine::{Command, Entry, Event, Order, Run};
 use serde::Serialize;
@@ -132,16 +133,30 @@ async fn attempt(
 }
 
 async fn rerun(step: &str, arguments: &ReplayArguments, common: &Common) -> Result<Exit, CliError> {
-    let id = &arguments.run.run_id;
-    let (mut request, model, ask) = with_bus(common, Roles::Never, async |session: &Session| {
-        let mut watch = Watch::new(&session.bus, id);
-        let run = watch.existing().await?;
-        let refused = |error| CliError::BadInput(format!("--from: {error}"));
-        run.bequest(watch.log(), step).map_err(refused)?;
-        let request: BriefRequest = session.bus.get_json(id, &run.spec().request).await?;
-        Ok((request, run.spec().binding.model.clone(), run.spec().ask.clone()))
-    })
-    .await?;
+    let rerun = Rerun { run_id: arguments.run.run_id.clone(), from: step.to_owned() };
+    let request = request_again(rerun, arguments.id.clone(), |_| Ok(()), common).await?;
+    start::run_request(request, arguments.out.clone(), common).await
+}
+
+/// An earlier run's request, as a new one that reuses its results. `suits` may refuse that run.
+pub async fn request_again(
+    rerun: Rerun,
+    request_id: Option<String>,
+    suits: impl Fn(&Ask) -> Result<(), String>,
+    common: &Common,
+) -> Result<Request, CliError> {
+    let (id, step) = (&rerun.run_id, &rerun.from);
+    let (mut request, model, mut ask) =
+        with_bus(common, Roles::Never, async |session: &Session| {
+            let mut watch = Watch::new(&session.bus, id);
+            let run = watch.existing().await?;
+            suits(&run.spec().ask).map_err(CliError::BadInput)?;
+            let refused = |error| CliError::BadInput(format!("--from: {error}"));
+            run.bequest(watch.log(), step).map_err(refused)?;
+            let request: BriefRequest = session.bus.get_json(id, &run.spec().request).await?;
+            Ok((request, run.spec().binding.model.clone(), run.spec().ask.clone()))
+        })
+        .await?;
     // The earlier run's models hold, unless this command names another.
     match common.workers.model {
         Some(_) => {
@@ -150,16 +165,16 @@ async fn rerun(step: &str, arguments: &ReplayArguments, common: &Common) -> Resu
         None => request.model = Some(model),
     }
     let request = BriefRequest {
-        request_id: arguments.id.clone(),
-        rerun: Some(Rerun { run_id: id.clone(), from: step.to_owned() }),
+        request_id,
+        rerun: Some(rerun),
         on_escalation: None,
         budget: common.workers.models.budget.or(request.budget),
         ..request
     };
-    start::run_request(
-        with_flags(Request { common: request, ask }, common),
-        arguments.out.clone(),
-        common,
-    )
-    .await
+    // The earlier run has its answers, and they may have changed since its request.
+    if let Ask::Decision(dilemma) = &mut ask {
+        dilemma.answers.clear();
+        dilemma.embedding_model = None;
+    }
+    Ok(with_flags(Request { common: request, ask }, common))
 }

@@ -84,12 +84,12 @@ fn check_own_models(
     let BriefRequest { model, role_models, fallback_model, .. } = request;
     let models = model.iter().chain(role_models.values()).chain(fallback_model);
     let mut services: Vec<_> = models.filter_map(service_of).map(|(service, _)| service).collect();
+    let has_model =
+        |role| role_models.get(role).or(model.as_ref()).and_then(Engine::provider).is_some();
+    if !ask.is_brief() && ![Role::Analyst, Role::Synthesis].iter().all(has_model) {
+        return Err(RequestError::needs_model(ask.workflow()).into());
+    }
     if let Some(inquiry) = ask.inquiry() {
-        let has_model =
-            |role| role_models.get(role).or(model.as_ref()).and_then(Engine::provider).is_some();
-        if ![Role::Analyst, Role::Synthesis].iter().all(has_model) {
-            return Err(RequestError::needs_model(ask.workflow()).into());
-        }
         services.extend(
             matches!(inquiry.deep_research, Some(DeepResearch::Gemini(_)))
                 .then_some(Service::Gemini),

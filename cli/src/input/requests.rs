@@ -30,10 +30,14 @@ pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Vec<Located>, String> {
         .collect())
 }
 
-/// A request with a question is for a strategy analysis.
+/// A request with a question is for a strategy analysis, or for a decision if it names no company.
 fn workflow_of(body: &str) -> Workflow {
     let fields = serde_json::from_str::<Map<String, Value>>(body).unwrap_or_default();
-    if fields.contains_key("question") { Workflow::Strategy } else { Workflow::Brief }
+    match (fields.contains_key("question"), fields.contains_key(NAME_COLUMN)) {
+        (true, true) => Workflow::Strategy,
+        (true, false) => Workflow::Decision,
+        (false, _) => Workflow::Brief,
+    }
 }
 
 type Body = (String, Result<String, RequestError>);

@@ -238,7 +238,7 @@ fn is_count(claimed: &Figure, text: &str, ground: &Ground) -> bool {
     let listed =
         text.split_once(':').map(|(_, list)| pattern!(r",? and |[,;] ").split(list).count());
     let counts_own_points = is_spelled
-        && pattern!(r"^(?: [a-z]+)? (?:things|points|reasons|conclusions|implications|questions|lessons|caveats|signals|steps)\b").is_match(claimed.right());
+        && pattern!(r"^(?: [a-z]+)? (?:things|points|reasons|conclusions|implications|questions|lessons|caveats|signals|steps|options|alternatives)\b").is_match(claimed.right());
     // "The three months ended" is a period, and "three-month" has no figure of its own.
     let is_length = pattern!(r"^ months (?:ended|to)\b").is_match(claimed.right())
         || (is_spelled

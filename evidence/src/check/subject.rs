@@ -20,7 +20,7 @@ pub(super) fn must_be_target(target: &Target, finding: &Finding, source: &Source
     let text = &finding.claim.text;
     match finding.claim.topic {
         Topic::OurCompany => false,
-        Topic::Interview | Topic::Request if source.source_type == SourceType::Interview => false,
+        Topic::Interview if source.source_type == SourceType::Interview => false,
         Topic::Strategy | Topic::InternalDocument => {
             names_target(target, text)
                 || !finding.facts.is_empty()

@@ -5,6 +5,7 @@ use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{BriefRequest, OurCompany, Rejected, RequestDocument, RequestError};
+use crate::decision::{DecisionRequest, Dilemma};
 use crate::markdown::one_line;
 use crate::strategy::Inquiry;
 use crate::{Ask, Limits, Request, Workflow, sha256};
@@ -22,6 +23,7 @@ impl Request {
         let ask = match workflow {
             Workflow::Brief => Ask::Brief,
             Workflow::Strategy => Ask::Strategy(take_inquiry(&mut fields)?.into()),
+            Workflow::Decision => return decision(fields),
         };
         Ok(Self { common: BriefRequest::from_fields(fields, limits)?, ask })
     }
@@ -36,6 +38,14 @@ fn fingerprint(request: &impl serde::Serialize) -> String {
     let mut value = serde_json::json!(request);
     value.sort_all_objects();
     sha256(value.to_string())
+}
+
+fn decision(fields: Fields) -> Result<Request, RequestError> {
+    let request: DecisionRequest =
+        serde_path_to_error::deserialize(Value::Object(fields)).map_err(explain)?;
+    let request = Request::from(request);
+    request.ask.dilemma().map_or(Ok(()), Dilemma::validate)?;
+    request.common.validate_run().map(|()| request)
 }
 
 fn take_inquiry(fields: &mut Fields) -> Result<Inquiry, RequestError> {
@@ -105,6 +115,24 @@ impl BriefRequest {
         fingerprint(self)
     }
 
+    /// The fields that every workflow has.
+    fn validate_run(&self) -> Result<(), RequestError> {
+        let id_length = self.request_id.as_ref().map_or(1, |id| id.trim().chars().count());
+        if !(1..=MAX_REQUEST_ID_CHARS).contains(&id_length) {
+            let problem = format!(
+                "give 1 to {MAX_REQUEST_ID_CHARS} characters, or leave it out for a new run"
+            );
+            return Err(RequestError::new("request_id", problem));
+        }
+        if self.budget.is_some_and(|budget| budget <= 0.0) {
+            return Err(RequestError::new(
+                "budget",
+                "give an amount above 0, in US dollars, or leave it out",
+            ));
+        }
+        Ok(())
+    }
+
     fn validate(&self, limits: &Limits) -> Result<(), RequestError> {
         let name = &self.company_name;
         if !name.chars().any(|c| !c.is_whitespace() && !c.is_control()) {
@@ -126,13 +154,7 @@ impl BriefRequest {
                 "it holds a control character; remove that",
             ));
         }
-        let id_length = self.request_id.as_ref().map_or(1, |id| id.trim().chars().count());
-        if !(1..=MAX_REQUEST_ID_CHARS).contains(&id_length) {
-            let problem = format!(
-                "give 1 to {MAX_REQUEST_ID_CHARS} characters, or leave it out for a new run"
-            );
-            return Err(RequestError::new("request_id", problem));
-        }
+        self.validate_run()?;
         for (field, address) in
             [("website_url", &self.website_url), ("linkedin_url", &self.linkedin_url)]
         {
@@ -141,12 +163,6 @@ impl BriefRequest {
                     format!("{address:?} is not a web address; write it like https://acme.example");
                 return Err(RequestError::new(field, problem));
             }
-        }
-        if self.budget.is_some_and(|budget| budget <= 0.0) {
-            return Err(RequestError::new(
-                "budget",
-                "give an amount above 0, in US dollars, or leave it out",
-            ));
         }
         if self.since.zip(self.until).is_some_and(|(since, until)| since > until) {
             return Err(RequestError::new("since", "it is later than `until`; swap the two"));

@@ -98,28 +98,19 @@ async fn illustrations_are_cached_and_a_failure_costs_only_the_picture() {
 
 #[tokio::test]
 async fn very_long_very_short_and_cjk_text_is_all_in_the_deck_or_its_notes() {
-    let long =
-        "the evidence bears on this at great length, and it goes on ".repeat(9) + "to its end";
-    for words in [
-        long,
-        "so".to_owned(),
-        "市场份额正在扩大，お客様は更新を続け、고객은 계속 갱신한다。".repeat(2),
-    ] {
-        let (mut home, said) = (Home::new().await, words.clone());
-        let script = move |asked: &_| Reply::Json(strategist::reply(asked, &|_| said.clone()));
-        let _model = ModelServer::start(&mut home, script).await;
-        let _world = World::start(&mut home, |_| None).await;
-        let strategy = analyse(&home, &ILLUSTRATED[..4]).await;
-        let slides = strategy.presentation_structure.unwrap().slides;
-        let forces = slides.iter().find(|slide| slide.title == "Five forces").unwrap();
-        let notes = format!("ppt/notesSlides/notesSlide{}.xml", forces.slide_number);
-        assert!(
-            String::from_utf8(part(&home, &notes))
-                .unwrap()
-                .matches(&words.chars().skip(1).collect::<String>())
-                .count()
-                >= 5
-        );
-        assert!(home.path("out/slides.pdf").exists() && home.path("out/strategy.pdf").exists());
-    }
+    let long = "The evidence bears on this at great length, and goes on. ".repeat(9);
+    let texts =
+        [long.trim(), "So.", "市场份额正在扩大，お客様は更新を続け、고객은 계속 갱신한다。"]
+            .map(str::to_owned);
+    let (mut home, said) = (Home::new().await, texts.clone());
+    let wording = move |field: &str| said[field.len() % said.len()].clone();
+    let _model =
+        ModelServer::start(&mut home, move |it| Reply::Json(strategist::reply(it, &wording))).await;
+    let slides = analyse(&home, &[]).await.presentation_structure.unwrap().slides;
+    let notes = slides
+        .iter()
+        .map(|it| part(&home, &format!("ppt/notesSlides/notesSlide{}.xml", it.slide_number)));
+    let notes = String::from_utf8(Vec::from_iter(notes).concat()).unwrap();
+    assert!(texts.iter().all(|text| notes.contains(text)));
+    assert!(home.path("out/slides.pdf").exists() && home.path("out/strategy.pdf").exists());
 }

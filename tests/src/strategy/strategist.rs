@@ -135,15 +135,15 @@ fn interview(asked: &Asked, findings: &[Value]) -> Value {
     json!({"discrepancies": Vec::from_iter(discrepancies), "follow_ups": [follow_up]})
 }
 
-struct Filler<'a> {
-    ids: Vec<&'a str>,
-    wording: &'a dyn Fn(&str) -> String,
-    count: usize,
+pub struct Filler<'a> {
+    pub ids: Vec<&'a str>,
+    pub wording: &'a dyn Fn(&str) -> String,
+    pub count: usize,
 }
 
 impl Filler<'_> {
     /// `place` is an item's place in its list, and picks its value on each scale.
-    fn fill(&mut self, name: &str, schema: &Value, place: usize) -> Value {
+    pub fn fill(&mut self, name: &str, schema: &Value, place: usize) -> Value {
         if let Some(choices) = schema["anyOf"].as_array() {
             return self.fill(name, &choices[0], place);
         } else if let Some(values) = schema["enum"].as_array() {

@@ -15,7 +15,7 @@ use format::Format;
 /// Input and output tokens of a reply that states none.
 const USUAL_TOKENS: (u64, u64) = (100, 10);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Asked {
     /// With its provider, as `--model` takes it.
     pub model: String,
@@ -53,6 +53,15 @@ impl ModelServer {
     ) -> Self {
         let calls = Arc::new(Mutex::new(Vec::<Asked>::new()));
         let (seen, script) = (calls.clone(), Arc::new(script));
+        let (record, embedder) = (calls.clone(), script.clone());
+        // The script gets the texts as `user`, under the schema "embeddings", and gives the whole reply.
+        let embed = move |Json(request): Json<Value>| async move {
+            let (schema, user) = ("embeddings".to_owned(), request["input"].to_string());
+            let asked = Asked { schema, user, ..Asked::default() };
+            record.lock().unwrap().push(asked.clone());
+            let Reply::Json(reply) = embedder(&asked) else { return Err(StatusCode::NOT_FOUND) };
+            Ok(Json(reply))
+        };
         let answer = move |uri: Uri, headers: HeaderMap, Json(request): Json<Value>| async move {
             let format = Format::at(uri.path());
             let mut asked = format.asked(uri.path(), &request);
@@ -83,6 +92,7 @@ impl ModelServer {
         let route =
             |routes: axum::Router, path| routes.route(path, axum::routing::post(answer.clone()));
         let routes = Format::ROUTES.into_iter().fold(axum::Router::new(), route);
+        let routes = routes.route("/v1/embeddings", axum::routing::post(embed));
         tokio::spawn(async { axum::serve(listener, routes).await });
         Self { calls, url }
     }

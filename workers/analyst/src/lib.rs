@@ -1,8 +1,9 @@
 //! The five analysts. Each searches for its own field, and turns what it finds and the run's
 //! sources into checked claims: by rule, and then by a model if the run has one. Nothing unchecked
-//! leaves this crate. Those of a strategy analysis are in `strategy`.
+//! leaves this crate. Those of the other workflows are in `strategy` and `decision`.
 
 mod coverage;
+mod decision;
 mod estimate;
 mod follow_up;
 mod model;
@@ -45,6 +46,7 @@ impl Work for Analyst {
     async fn work(&self, task: &Task) -> Result<Delivery, TaskError> {
         let analysis = match &task.assignment.payload {
             Payload::Analyse(analysis) => analysis,
+            Payload::Decision(step) => return Box::pin(decision::work(task, step)).await,
             Payload::Strategy(step) => return Box::pin(strategy::work(task, step)).await,
             _ => return Err(TaskError::wrong_payload()),
         };

@@ -3,13 +3,13 @@
 use briefwire_nats::{BusError, Incoming, Refusal, subjects};
 use briefwire_runtime::metrics;
 use briefwire_runtime::settings::WorkerSettings;
-use briefwire_schemas::{BlobRef, Rejected, Request, RequestError, RunId, Workflow, sha256};
+use briefwire_schemas::{Ask, BlobRef, Rejected, Request, RequestError, RunId, Workflow, sha256};
 use briefwire_workflows::engine::{Event, Spec, plan, sample_plan};
 use briefwire_workflows::recovery::Policy;
 
 use crate::bind::{bind, budget, settle};
 use crate::record::Recorded;
-use crate::{Orchestrator, rerun};
+use crate::{Orchestrator, decision, rerun};
 
 impl Orchestrator {
     pub(crate) async fn admit(&self, workflow: &str, message: &Incoming) -> Result<(), Refusal> {
@@ -52,15 +52,23 @@ impl Orchestrator {
     ) -> Result<Result<Spec, RequestError>, Refusal> {
         let (bus, settings, request) = (&self.worker.bus, &self.worker.settings, &whole.common);
         let bound = bind(request, settings)
-            .and_then(|binding| Ok((settle(whole, &binding, settings)?, binding)));
-        let (ask, binding) = match bound {
+            .and_then(|mut binding| Ok((settle(whole, &mut binding, settings)?, binding)));
+        let (mut ask, binding) = match bound {
             Ok(bound) => bound,
             Err(error) => return Ok(Err(error)),
         };
-        let inherited = match rerun::inherit(bus, run, whole).await? {
-            Ok(inherited) => inherited,
+        let (inherited, earlier) = match rerun::inherit(bus, run, whole).await? {
+            Ok(inherited) => inherited.unzip(),
             Err(error) => return Ok(Err(error)),
         };
+        if let Ask::Decision(dilemma) = &mut ask {
+            let material = earlier.as_ref().and_then(|ask| ask.dilemma()?.material.as_ref());
+            if let Err(error) =
+                decision::equip(bus, (run, &binding), dilemma, material, settings).await?
+            {
+                return Ok(Err(error));
+            }
+        }
         Ok(Ok(Spec {
             run_id: run.clone(),
             request_id: request.request_id.clone(),
@@ -112,7 +120,7 @@ fn parse(workflow: &str, body: &[u8], settings: &WorkerSettings) -> Result<Reque
 
 fn policy(Request { common: request, ask }: &Request, settings: &WorkerSettings) -> Policy {
     // A strategy analysis has some four times the calls of a brief.
-    let size = if ask.is_brief() { 1 } else { 4 };
+    let size = if ask.inquiry().is_some() { 4 } else { 1 };
     Policy {
         research_seconds: settings.strategy.research_seconds,
         max_attempts: settings.recovery.max_attempts,

@@ -70,7 +70,7 @@ fn models(request: &BriefRequest, settings: &WorkerSettings) -> Result<Binding, 
     refused.map_or(Ok(chosen), |model| Err(not_allowed("model", &model)))
 }
 
-fn is_listed(model: &Engine, settings: &WorkerSettings) -> bool {
+pub fn is_listed(model: &Engine, settings: &WorkerSettings) -> bool {
     settings
         .models
         .allow_model
@@ -78,7 +78,7 @@ fn is_listed(model: &Engine, settings: &WorkerSettings) -> bool {
         .any(|allowed| allowed == "*" || *allowed == model.to_string())
 }
 
-fn not_allowed(field: &str, model: &Engine) -> RequestError {
+pub fn not_allowed(field: &str, model: &Engine) -> RequestError {
     let problem = format!(
         "the operator does not allow {model}; leave it out, or start the orchestrator with --allow-model {model}"
     );
@@ -88,16 +88,20 @@ fn not_allowed(field: &str, model: &Engine) -> RequestError {
 /// What the request asks, with the operator's settings where it leaves them open.
 pub fn settle(
     request: &Request,
-    binding: &Binding,
+    binding: &mut Binding,
     settings: &WorkerSettings,
 ) -> Result<Ask, RequestError> {
-    let Some(mut inquiry) = request.ask.inquiry().cloned() else { return Ok(request.ask.clone()) };
-    if [Role::Analyst, Role::Synthesis]
-        .iter()
-        .any(|role| binding.model_of(*role).provider().is_none())
-    {
-        return Err(RequestError::needs_model(request.ask.workflow()));
-    }
+    let lacks_model = |role: &Role| binding.model_of(*role).provider().is_none();
+    let mut inquiry = match &request.ask {
+        Ask::Brief => return Ok(Ask::Brief),
+        _ if [Role::Analyst, Role::Synthesis].iter().any(lacks_model) => {
+            return Err(RequestError::needs_model(request.ask.workflow()));
+        }
+        Ask::Decision(dilemma) => {
+            return Ok(Ask::Decision(crate::decision::settle(dilemma, binding, settings)?.into()));
+        }
+        Ask::Strategy(inquiry) => inquiry.clone(),
+    };
     let usual = &settings.strategy;
     inquiry.deep_research = inquiry.deep_research.or(usual.deep_research.clone());
     inquiry.image_model = inquiry.image_model.or(usual.image_model.clone());
@@ -122,7 +126,7 @@ pub fn settle(
             return Err(RequestError::new("budget", problem));
         }
     }
-    Ok(Ask::Strategy(inquiry.into()))
+    Ok(Ask::Strategy(inquiry))
 }
 
 /// A request can narrow the operator's lists, and not widen them.

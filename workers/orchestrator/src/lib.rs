@@ -3,7 +3,9 @@
 
 mod admit;
 mod bind;
+mod catalog;
 mod control;
+mod decision;
 mod dispatch;
 mod gauges;
 mod known;
@@ -25,6 +27,8 @@ use briefwire_schemas::{
 use briefwire_workflows::engine::Event;
 
 use crate::known::Logs;
+
+pub use catalog::frameworks;
 
 /// Its steps are short, so it takes more of them at a time than a worker does.
 const INPUTS_PER_SLOT: usize = 32;

@@ -1,6 +1,9 @@
 //! Output is checked before it enters a run, so that a complete task means valid data.
 
+use std::collections::BTreeSet;
+
 use briefwire_nats::{Bus, BusError};
+use briefwire_schemas::decision::{self, MAX_QUESTIONS, Outcome, SEATS};
 use briefwire_schemas::strategy::Notes;
 use briefwire_schemas::{
     Agent, AnalystReport, Artifact, Delivery, DeliveryStatus, Dimension, Dossier, Draft, Failure,
@@ -73,7 +76,7 @@ async fn check(
             }
             validate_findings(&bus.get_json::<Ledger>(run, ledger).await?.findings)
         }
-        Output::Draft { draft } => {
+        Output::Draft { draft } | Output::Advice { draft, .. } => {
             let draft: Draft = bus.get_json(run, draft).await?;
             let mut evidence = draft.claims.iter().flat_map(|claim| &claim.evidence);
             require(
@@ -107,6 +110,21 @@ async fn check(
             require(notes.body.is_from(agent), "they are another task's notes")
                 .and(validate_findings(&notes.findings))
         }
+        Output::Decision { outcome } => match &**outcome {
+            Outcome::Ranking(ranking) => {
+                require(ranking.frameworks.len() >= SEATS, "it ranks too few frameworks")
+            }
+            Outcome::Assessment(it) => {
+                require(it.questions.len() <= MAX_QUESTIONS, "it asks too many questions")
+            }
+            Outcome::Questions { questions } => {
+                let ids = BTreeSet::from_iter(questions.iter().map(|it| &it.id));
+                require(ids.len() == questions.len(), "two questions have one id")
+            }
+            Outcome::Application { notes } => {
+                validate_findings(&bus.get_json::<decision::Notes>(run, notes).await?.findings)
+            }
+        },
         Output::Pictures { pictures } => {
             for (_, picture) in pictures {
                 if !bus.has_blob(run, picture).await? {

@@ -21,6 +21,7 @@ mod worker;
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use briefwire_schemas::decision::DecisionPaper;
 use briefwire_schemas::strategy::{Scene, Strategy};
 use briefwire_schemas::{Brief, Seal, SourceId};
 
@@ -98,6 +99,18 @@ pub fn render_strategy(
         bundle.files.extend(pictures.iter().map(|picture| (picture.name, picture.bytes.clone())));
     }
     bundle.sealed_in("strategy.json", serde_json::json!(strategy))
+}
+
+/// A decision is headed by its question, where a brief has its company.
+pub fn render_decision(decision: &DecisionPaper, texts: &SourceTexts) -> Bundle {
+    let (mut bundle, mut shown) = (Bundle::default(), decision.paper.clone());
+    shown.company.clone_from(&decision.deliberation.title);
+    shown.question.take_if(|question| *question == shown.company);
+    let names = ["decision.md", "decision.html", "decision.pdf", "decision.docx"];
+    for (name, (_, render)) in names.into_iter().zip(FORMATS) {
+        bundle.add(name, || render(&shown, texts));
+    }
+    bundle.sealed_in("decision.json", serde_json::json!(decision))
 }
 
 fn render_as(formats: &[Format], brief: &Brief, texts: &SourceTexts) -> Bundle {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use briefwire_schemas::markdown::{one_line, support};
 use briefwire_schemas::{
-    Brief, Engine, Fetched, Part, Scorer, Section, SectionId, Sentence, Source, Verdict,
+    Brief, Engine, Fetched, Part, Scorer, Section, SectionId, Sentence, Source, Verdict, Workflow,
 };
 use chrono::NaiveDate;
 use url::Url;
@@ -21,6 +21,7 @@ pub fn head(brief: &Brief) -> Vec<String> {
     let reader = brief.draft.prepared_for.as_ref().map(|name| format!("For {}", one_line(name)));
     let evidence = match brief.draft.evidence_to {
         Some(date) => format!("Evidence to {}", day(date)),
+        None if brief.workflow == Workflow::Decision => day(brief.requested_at.date_naive()),
         None => "Evidence undated".to_owned(),
     };
     let engine = if brief.engine == Engine::EvidenceOnly.to_string() {

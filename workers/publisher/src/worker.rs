@@ -1,4 +1,5 @@
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
+use briefwire_schemas::decision::{DecisionDraft, DecisionPaper};
 use briefwire_schemas::strategy::{Strategy, StrategyDraft};
 use briefwire_schemas::{
     AnalystReport, Artifact, Brief, Delivery, DeliveryStatus, Dossier, Draft, EXPORTER,
@@ -39,6 +40,24 @@ impl Work for Publisher {
         let quoted = quoted_texts(task, &brief.draft, &texts).await?;
 
         let bundle = match &order.strategy {
+            None if order.is_decision => {
+                let DecisionDraft { question, deliberation, .. } = task.load(&order.draft).await?;
+                let company = deliberation
+                    .from_run
+                    .as_ref()
+                    .map(|_| brief.company.clone())
+                    .unwrap_or_default();
+                let paper = Brief {
+                    workflow: Workflow::Decision,
+                    question: Some(question),
+                    company,
+                    ..brief
+                };
+                blocking(move || {
+                    crate::render_decision(&DecisionPaper { paper, deliberation }, &quoted)
+                })
+                .await?
+            }
             None => blocking(move || crate::render(&brief, &quoted)).await?,
             Some(extras) => {
                 let (strategy, mut pictures) = (strategy(task, order, brief).await?, Vec::new());

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::measure::{Fault, Scorecard, body};
 
 pub const SYSTEM: &str = include_str!("../prompts/judge.md");
+pub const DECISION: &str = include_str!("../prompts/decision.md");
 pub const STRATEGY: &str = include_str!("../prompts/strategy.md");
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -11,6 +11,7 @@ mod verdict;
 use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
+use briefwire_schemas::decision::DecisionDraft;
 use briefwire_schemas::strategy::StrategyDraft;
 use briefwire_schemas::{
     Delivery, Dossier, Draft, EVALUATOR, FailureClass, Output, Payload, Workflow,
@@ -43,8 +44,17 @@ impl Work for Gate {
             }
             Workflow::Strategy => {
                 let whole: StrategyDraft = task.load(&payload.draft).await?;
-                let question = Some(whole.analysis.foundation_context.strategic_question.clone());
+                let question = Some((
+                    judge::STRATEGY,
+                    whole.analysis.foundation_context.strategic_question.clone(),
+                ));
                 blocking(move || (measure::strategy::measure(&whole, &texts), draft, question))
+                    .await?
+            }
+            Workflow::Decision => {
+                let whole: DecisionDraft = task.load(&payload.draft).await?;
+                let question = Some((judge::DECISION, whole.question.clone()));
+                blocking(move || (measure::decision::measure(&whole, &texts), draft, question))
                     .await?
             }
         };
@@ -55,7 +65,7 @@ impl Work for Gate {
         }
 
         let mut caveat = None;
-        match opinion(task, &draft, question.as_deref()).await {
+        match opinion(task, &draft, question).await {
             Ok(Some(judgement)) => judgement.lower(&mut card),
             Ok(None) => {}
             Err(TaskError::Failed(failure)) if failure.class == FailureClass::Budget => {
@@ -94,19 +104,18 @@ async fn quoted_texts(
     Ok(texts)
 }
 
-/// `question` is that of a strategy analysis.
+/// A draft that answers a `question` comes with the instructions for judging it.
 async fn opinion(
     task: &Task,
     draft: &Draft,
-    question: Option<&str>,
+    question: Option<(&str, String)>,
 ) -> Result<Option<BriefJudgement>, TaskError> {
     let Some(model) = task.model()? else { return Ok(None) };
     let text = judge::prompt(draft, model.input_budget());
     match question {
-        Some(question) => model
-            .ask(judge::STRATEGY, &format!("The question: {question}\n\n{text}"))
-            .await
-            .map(Some),
+        Some((system, question)) => {
+            model.ask(system, &format!("The question: {question}\n\n{text}")).await.map(Some)
+        }
         None => model.ask(judge::SYSTEM, &text).await.map(Some),
     }
 }

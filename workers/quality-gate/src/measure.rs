@@ -3,6 +3,7 @@
 mod citations;
 mod conflicts;
 mod coverage;
+pub mod decision;
 mod implications;
 mod readiness;
 pub mod strategy;
@@ -69,6 +70,15 @@ impl Scorecard {
 impl Measure {
     pub fn of(score: u8) -> Self {
         Self { score: score.clamp(1, 10), scorer: Scorer::Code, faults: Vec::new() }
+    }
+
+    /// Each check is whether it fails, what that costs, and what the writer is told.
+    fn after<const N: usize>(section: &str, checks: [(bool, u8, &str); N]) -> Self {
+        let mut measure = Self::of(10);
+        for (_, points, instruction) in checks.into_iter().filter(|(fails, ..)| *fails) {
+            measure.deduct(points, Fault::writer(format!("{section}: {instruction}")));
+        }
+        measure
     }
 
     fn deduct(&mut self, points: u8, fault: impl Into<Option<Fault>>) {

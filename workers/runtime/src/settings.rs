@@ -1,6 +1,7 @@
 //! The settings that every process takes. [`layered`] gives each its variable and its key in the file.
 
 mod access;
+mod decision;
 mod delivery;
 mod layers;
 mod models;
@@ -71,7 +72,7 @@ pub struct WorkerSettings {
     /// Tasks that each agent works on at a time
     #[arg(long, global = true, value_name = "N", default_value = "4", hide_short_help = true)]
     pub concurrency: NonZeroU16,
-    /// The analysts that this process serves, such as financial; `strategy` stands for all those of a strategy analysis [default: all]
+    /// The analysts that this process serves, such as financial; `strategy` and `decision` stand for all those of that workflow [default: all]
     #[arg(long, global = true, value_name = "AGENT", value_delimiter = ',', value_parser = analyst, hide_short_help = true)]
     agents: Vec<String>,
     /// No request of a batch is begun while this many runs are at work
@@ -97,6 +98,8 @@ pub struct WorkerSettings {
     #[command(flatten)]
     pub strategy: strategy::StrategySettings,
     #[command(flatten)]
+    pub decision: decision::DecisionSettings,
+    #[command(flatten)]
     pub recovery: RecoverySettings,
     #[command(flatten)]
     pub delivery: DeliverySettings,
@@ -114,7 +117,7 @@ pub enum LogFormat {
 
 fn analyst(text: &str) -> Result<String, String> {
     let mut names = Area::ALL.map(|area| area.agent().slug).to_vec();
-    names.push(Workflow::Strategy.slug());
+    names.extend([Workflow::Strategy.slug(), Workflow::Decision.slug()]);
     let known = names.iter().find(|name| **name == text.trim());
     known.map(ToString::to_string).ok_or_else(|| format!("use {}", names.join(", ")))
 }
@@ -123,8 +126,13 @@ impl WorkerSettings {
     /// Those that this process serves in the analyst's role.
     pub fn analysts(&self) -> Vec<&'static Agent> {
         let is_chosen = |agent: &&Agent| {
-            let group =
-                Area::for_slug(agent.slug).map_or(Workflow::Strategy.slug(), |_| agent.slug);
+            let group = match Area::for_slug(agent.slug) {
+                Some(_) => agent.slug,
+                None if briefwire_schemas::decision::agents().any(|it| it == *agent) => {
+                    Workflow::Decision.slug()
+                }
+                None => Workflow::Strategy.slug(),
+            };
             self.agents.is_empty() || self.agents.iter().any(|name| name == group)
         };
         Agent::all().filter(|agent| agent.role == Role::Analyst).filter(is_chosen).collect()

@@ -4,8 +4,10 @@
 
 mod appendix;
 mod assemble;
+mod blocks;
 mod compose;
 mod confidence;
+mod decision;
 mod derived;
 mod figures;
 mod ledger;
@@ -13,6 +15,7 @@ mod material;
 mod model;
 mod notes;
 mod numbering;
+mod pages;
 mod parts;
 mod rulings;
 mod strategy;
@@ -53,6 +56,7 @@ impl Work for Synthesis {
         match &task.assignment.payload {
             Payload::Reconcile(payload) => reconcile(task, payload).await,
             Payload::Write(payload) => write(task, payload).await,
+            Payload::Decision(step) => Box::pin(decision::work(task, step)).await,
             Payload::Strategy(step) => Box::pin(strategy::work(task, step)).await,
             _ => Err(TaskError::wrong_payload()),
         }

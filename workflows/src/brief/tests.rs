@@ -114,7 +114,7 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
             artifacts: vec![Artifact { name: "draft".into(), blob: task.draft.clone() }],
             sources: blob,
         },
-        (Payload::Strategy(_), _) => panic!("a brief has no such task"),
+        (Payload::Strategy(_) | Payload::Decision(_), _) => panic!("a brief has no such task"),
         (Payload::Sample(_), _) => Output::Sample { text: "x".into() },
         (Payload::Export(_), _) => Output::Exported { url: "https://docs.example/1".into() },
     };

@@ -4,6 +4,7 @@ use briefwire_schemas::{Agent, Ask, Failure, Payload};
 
 use super::{Run, Spec, Step};
 use crate::brief::Brief;
+use crate::decision::Decision;
 use crate::plan::Plan;
 use crate::strategy::Strategy;
 
@@ -43,12 +44,18 @@ pub(crate) trait Flow {
 
     /// Whether code alone can bring it to an end.
     fn works_without_model(&self) -> bool;
+
+    /// What is wrong with an answer to one of its open questions, if anything.
+    fn refuses(&self, _run: &Run, _question: &str, _answer: &str) -> Option<String> {
+        None
+    }
 }
 
 fn of(ask: &Ask) -> &'static dyn Flow {
     match ask {
         Ask::Brief => &Brief,
         Ask::Strategy(_) => &Strategy,
+        Ask::Decision(_) => &Decision,
     }
 }
 

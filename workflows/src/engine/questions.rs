@@ -6,7 +6,17 @@ use super::{Run, Step};
 
 impl Step {
     /// Asks those that have been neither asked nor answered. False if there are none.
-    pub fn ask_questions(&mut self, agent: &Agent, mut questions: Vec<Question>) -> bool {
+    pub fn ask_questions(&mut self, agent: &Agent, questions: Vec<Question>) -> bool {
+        self.ask_after(Vec::new(), agent, questions)
+    }
+
+    /// The same, with `details` to be read first.
+    pub fn ask_after(
+        &mut self,
+        details: Vec<String>,
+        agent: &Agent,
+        mut questions: Vec<Question>,
+    ) -> bool {
         let Run { answers, asked, .. } = &self.run;
         questions
             .retain(|it| !answers.contains_key(&it.id) && asked.iter().all(|old| old.id != it.id));
@@ -19,6 +29,7 @@ impl Step {
         };
         let escalation = Escalation {
             questions,
+            details,
             actions: vec![Action::Proceed, Action::Abort],
             ..Escalation::new(EscalationReason::Questions, summary)
         };
@@ -40,7 +51,11 @@ impl Run {
         let Some(open) = open else {
             return Some(format!("run {id} has no open question; see `briefwire status {id}`"));
         };
-        Answers::check(&given.answers, open.questions.iter().map(|it| it.id.as_str())).err()
+        let misfit = Answers::check(&given.answers, open.questions.iter().map(|it| it.id.as_str()));
+        let mut answers = given.answers.iter();
+        misfit
+            .err()
+            .or_else(|| answers.find_map(|(id, text)| self.spec.flow().refuses(self, id, text)))
     }
 
     pub(crate) fn apply_answers(&mut self, given: &Answers) {

@@ -26,7 +26,7 @@ impl Step {
             actions: vec![Action::Retry, Action::Abort],
             ..Escalation::new(EscalationReason::DamagedState, summary)
         };
-        self.raise(&RESEARCHER, escalation);
+        self.raise(self.run.spec.agents().first().unwrap_or(&&RESEARCHER), escalation);
     }
 
     pub fn rebuild_now(&mut self, cause: String) {
@@ -35,7 +35,10 @@ impl Step {
             _ => None,
         };
         self.emit(Command::Rebuild { cause });
-        self.order_research(choice);
+        match self.run.spec.agents().contains(&&RESEARCHER) || self.run.spec.sample.is_some() {
+            true => self.order_research(choice),
+            false => self.order_first(),
+        }
     }
 }
 

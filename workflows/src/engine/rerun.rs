@@ -36,6 +36,12 @@ pub struct Inheritance {
     asked: Vec<Question>,
 }
 
+impl Inheritance {
+    pub fn keeps(&self, agent: &Agent) -> bool {
+        self.tasks.iter().any(|kept| kept.order.task == TaskId::of(agent))
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Kept {
     order: Order,
@@ -47,8 +53,11 @@ impl Run {
     /// What a new run takes from this one if it starts at `from`. `log` is this run's.
     pub fn bequest(&self, log: &[Entry], from: &str) -> Result<Inheritance, RerunError> {
         let agents = self.spec.agents();
-        let starts = (agents.iter())
-            .filter(|agent| agent.slug == from || (from == ANALYSE && agent.role == Role::Analyst));
+        // `apply` stands for `apply-1` to `apply-4`.
+        let is_named = |slug: &str| slug == from || slug.split('-').next() == Some(from);
+        let starts = (agents.iter()).filter(|agent| {
+            is_named(agent.slug) || (from == ANALYSE && agent.role == Role::Analyst)
+        });
         let starts: Vec<TaskId> = starts.map(|agent| TaskId::of(agent)).collect();
         if starts.is_empty() {
             let steps = Vec::from_iter(agents.iter().map(|agent| agent.slug)).join(", ");
@@ -111,7 +120,9 @@ impl Run {
 
     pub(crate) fn inherit(&mut self, inheritance: &Inheritance) {
         self.rulings.clone_from(&inheritance.rulings);
-        self.answers.extend(inheritance.answers.clone());
+        // The new request's answers replace the earlier ones.
+        let own = std::mem::replace(&mut self.answers, inheritance.answers.clone());
+        self.answers.extend(own);
         self.asked.clone_from(&inheritance.asked);
         self.search_given_up.clone_from(&inheritance.search_given_up);
         for Kept { order, outcome } in &inheritance.tasks {

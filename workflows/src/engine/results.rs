@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use briefwire_schemas::decision::Gist;
 use briefwire_schemas::{
     Action, Agent, AgentStatus, Area, BlobRef, Conflict, EVALUATOR, EscalationReason, Evaluation,
     Output, RECONCILER, RESEARCHER, Ruling, TaskId, Verdict, WRITER,
@@ -78,8 +79,20 @@ impl Run {
     }
 
     pub(crate) fn draft(&self) -> Option<BlobRef> {
-        let Output::Draft { draft } = self.output(&WRITER)? else { return None };
+        let (Output::Draft { draft } | Output::Advice { draft, .. }) = self.output(&WRITER)? else {
+            return None;
+        };
         Some(draft.clone())
+    }
+
+    pub(crate) fn gist(&self) -> Option<Gist> {
+        let Output::Advice { gist, .. } = self.output(&WRITER)? else { return None };
+        Some(gist.clone())
+    }
+
+    /// The sources of the draft that is published.
+    pub fn best_dossier(&self) -> Option<&BlobRef> {
+        self.best.as_ref().map(|best| &best.dossier)
     }
 
     pub(crate) fn evaluation(&self) -> Option<&Evaluation> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use briefwire_schemas::decision::Gist;
 use briefwire_schemas::{
     AgentStatus, Area, BlobRef, Decision, Delivery, DeliveryStatus, Done, Escalation,
     EscalationReason, Evaluation, Failure, FailureClass, ModelCall, Output, Question, Ruling,
@@ -84,6 +85,7 @@ pub(crate) struct Candidate {
     pub reports: BTreeMap<Area, BlobRef>,
     pub evaluation: Evaluation,
     pub caveats: Vec<String>,
+    pub gist: Option<Gist>,
 }
 
 impl Run {
@@ -94,7 +96,7 @@ impl Run {
             escalations: Vec::new(),
             waiting: false,
             rulings: Vec::new(),
-            answers: spec.ask.inquiry().map(|it| it.answers.clone()).unwrap_or_default(),
+            answers: spec.ask.answers(),
             asked: Vec::new(),
             was_cut_short: false,
             best: None,
@@ -212,7 +214,8 @@ impl Run {
         if self.best.as_ref().is_none_or(|best| rank(evaluation) >= rank(&best.evaluation)) {
             let (reports, caveats) = (self.reports(), self.caveats(evaluation));
             let evaluation = evaluation.clone();
-            self.best = Some(Candidate { dossier, draft, reports, evaluation, caveats });
+            self.best =
+                Some(Candidate { dossier, draft, reports, evaluation, caveats, gist: self.gist() });
         }
     }
 

@@ -83,11 +83,14 @@ impl Step {
                 self.ask_which_company(&candidates, has_documents)
             }
             Some(Output::Dossier { .. }) => flow.after_research(self),
-            Some(Output::Report { .. } | Output::Notes { .. } | Output::Pictures { .. }) => {
-                flow.after_own_task(self)
-            }
+            Some(
+                Output::Report { .. }
+                | Output::Notes { .. }
+                | Output::Pictures { .. }
+                | Output::Decision { .. },
+            ) => flow.after_own_task(self),
             Some(Output::Ledger { .. }) => self.after_reconciling(),
-            Some(Output::Draft { .. }) => self.order_evaluation(),
+            Some(Output::Draft { .. } | Output::Advice { .. }) => self.order_evaluation(),
             Some(Output::Evaluation(_)) => self.after_evaluation(),
             Some(Output::Bundle { .. }) => self.after_publishing(),
             Some(Output::Sample { .. }) => self.order_first(),

@@ -44,6 +44,7 @@ impl Run {
             claims_rejected: self.claims_rejected,
             usage: self.usage,
             done: self.done.clone(),
+            decision: self.standing().map(Box::new),
         }
     }
 

@@ -81,7 +81,11 @@ fn unused_source(draft: &Draft, source: &Source) -> Fault {
             Area::Financial
         }
         SourceType::CompanySite | SourceType::PressRelease => Area::Product,
-        SourceType::Encyclopedia | SourceType::Internal | SourceType::Interview => Area::Market,
+        SourceType::Encyclopedia
+        | SourceType::Internal
+        | SourceType::Interview
+        | SourceType::Assumption
+        | SourceType::Calculation => Area::Market,
         SourceType::Jobs => Area::Team,
         SourceType::News | SourceType::Reviews | SourceType::Community => Area::Sentiment,
     };

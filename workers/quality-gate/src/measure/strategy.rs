@@ -12,9 +12,9 @@ use super::{
     paragraphs, parts, words,
 };
 
-const HEDGES: [&str; 7] =
+pub(super) const HEDGES: [&str; 7] =
     ["may", "might", "perhaps", "possibly", "unclear", "uncertain", "potentially"];
-const LONGEST_SENTENCE: usize = 50;
+pub(super) const LONGEST_SENTENCE: usize = 50;
 /// Some two minutes of reading, without the risks and the actions.
 const LONGEST_SUMMARY: usize = 480;
 /// Under this, the evidence cannot carry a "strongly" verdict.
@@ -24,12 +24,7 @@ pub fn measure(
     StrategyDraft { draft, analysis }: &StrategyDraft,
     texts: &BTreeMap<String, String>,
 ) -> Scorecard {
-    let (mut rigour, uncited_critical) = citations::rigour(draft, texts);
-    for rejected in citations::checker(draft, texts).sift(&mut analysis.clone(), &draft.claims) {
-        rigour
-            .deduct(6, Fault::writer(format!("{}: {}.", excerpt(&rejected.text), rejected.detail)));
-    }
-    rigour.faults.iter_mut().for_each(|fault| fault.task = TaskId::of(&WRITER));
+    let (rigour, uncited_critical) = rigour_of(draft, analysis.clone(), texts);
     let measures = BTreeMap::from([
         (Dimension::ExecutiveSummaryClarity, clarity(analysis)),
         (Dimension::DataCitationRigour, rigour),
@@ -47,13 +42,19 @@ pub fn measure(
     Scorecard { measures, has_implications, missing, uncited_critical }
 }
 
-/// Each check is whether it fails, what that costs, and what the writer is told.
-fn scored<const N: usize>(section: SectionId, checks: [(bool, u8, &str); N]) -> Measure {
-    let mut measure = Measure::of(10);
-    for (_, points, instruction) in checks.into_iter().filter(|(fails, ..)| *fails) {
-        measure.deduct(points, Fault::writer(format!("{}: {instruction}", section.title())));
+/// For a draft with a structured analysis, whose faults all go to the writer.
+pub(super) fn rigour_of(
+    draft: &Draft,
+    mut argued: impl Argued,
+    texts: &BTreeMap<String, String>,
+) -> (Measure, usize) {
+    let (mut rigour, uncited_critical) = citations::rigour(draft, texts);
+    for rejected in citations::checker(draft, texts).sift(&mut argued, &draft.claims) {
+        rigour
+            .deduct(6, Fault::writer(format!("{}: {}.", excerpt(&rejected.text), rejected.detail)));
     }
-    measure
+    rigour.faults.iter_mut().for_each(|fault| fault.task = TaskId::of(&WRITER));
+    (rigour, uncited_critical)
 }
 
 fn clarity(analysis: &Analysis) -> Measure {
@@ -67,8 +68,8 @@ fn clarity(analysis: &Analysis) -> Measure {
     let is_hedged = has_any_word(&headline.replace("May", ""), &HEDGES)
         || headline.to_lowercase().contains("it depends");
     let is_neutral = verdict.verdict == Outlook::NeutralDependsOnExecution;
-    scored(
-        SectionId::ExecutiveSummary,
+    Measure::after(
+        SectionId::ExecutiveSummary.title(),
         [
             (
                 is_hedged,
@@ -117,8 +118,8 @@ fn specificity(analysis: &Analysis) -> Measure {
     let is_listed =
         |flag: String| summary.critical_risks.iter().any(|risk| risk.source_analysis == flag);
     let flags = &analysis.coherence_flags;
-    scored(
-        SectionId::Recommendations,
+    Measure::after(
+        SectionId::Recommendations.title(),
         [
             (advice.primary_recommendation.is_none(), 6, "give one primary recommendation."),
             (
@@ -190,8 +191,8 @@ fn calibration(summary: &ExecutiveSummary) -> Measure {
     let verdict = &summary.strategic_verdict;
     let is_strong =
         matches!(verdict.verdict, Outlook::StronglyFavorable | Outlook::StronglyUnfavorable);
-    scored(
-        SectionId::ExecutiveSummary,
+    Measure::after(
+        SectionId::ExecutiveSummary.title(),
         [
             (
                 is_strong && summary.confidence.overall < FIRM_CONFIDENCE,

@@ -1,7 +1,7 @@
 //! Asking for structured judgement on checked claims, and checking what comes back.
 
 use briefwire_evidence::text::estimate_tokens;
-use briefwire_runtime::{Task, TaskError};
+use briefwire_runtime::{Checked, Task, TaskError};
 use briefwire_schemas::strategy::Lens;
 use briefwire_schemas::{
     Argued, Claim, ClaimId, RejectedClaim, Resolution, Topic, in_turns, outline, word,
@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 
 use super::Papers;
 use super::papers::is_overruled;
+use crate::blocks::{failure_line, tagged};
 
 const RULES: &str = include_str!("../../prompts/strategy/rules.md");
 const MEND: &str = "Your last reply lost the statements under <failed>. Give the whole reply again, with each of \
@@ -40,19 +41,12 @@ impl Prompt<'_> {
     {
         let (model, system) = (task.required_model()?, format!("{}\n{RULES}", self.instructions));
         let budget = model.input_budget().saturating_sub(estimate_tokens(&system));
-        let checked = |mut reply: T| {
+        let check = |mut reply: T| {
             let rejected = self.papers.checker().sift(&mut reply, &self.papers.claims);
-            (reply, rejected)
+            Checked { worth: reply.citations().len(), reply, rejected }
         };
-        let first = checked(model.ask(&system, &self.write(&[], budget)).await?);
-        if first.1.is_empty() {
-            return Ok(first);
-        }
-        match model.ask(&system, &self.write(&first.1, budget)).await.map(checked) {
-            Ok(second) if second.0.citations().len() >= first.0.citations().len() => Ok(second),
-            Ok(_) | Err(TaskError::Failed(_)) => Ok(first),
-            Err(interrupted) => Err(interrupted),
-        }
+        let checked = model.ask_and_mend(&system, |failures| self.write(failures, budget), check);
+        checked.await.map(|it| (it.reply, it.rejected))
     }
 
     fn write(&self, failures: &[RejectedClaim], budget: usize) -> String {
@@ -65,8 +59,7 @@ impl Prompt<'_> {
             case.question,
             horizon.unwrap_or_default()
         );
-        let failed =
-            failures.iter().map(|it| format!("{} Why it failed: {}", it.text, it.detail)).collect();
+        let failed = failures.iter().map(failure_line).collect();
         for (tag, lines, percent) in self.blocks.iter().chain([&("failed", failed, 12)]) {
             text += &tagged(tag, lines.iter().cloned(), budget * percent / 100);
         }
@@ -108,13 +101,4 @@ impl Prompt<'_> {
             claim.text
         )
     }
-}
-
-/// As many lines as fit. None of them can close the tag that marks it as data.
-fn tagged(tag: &str, lines: impl Iterator<Item = String>, mut budget: usize) -> String {
-    let fitting = lines.filter(|line| {
-        budget.checked_sub(estimate_tokens(line) + 1).inspect(|left| budget = *left).is_some()
-    });
-    let body: String = fitting.map(|line| line.replace("</", "< /") + "\n").collect();
-    if body.is_empty() { body } else { format!("\n<{tag}>\n{body}</{tag}>\n") }
 }

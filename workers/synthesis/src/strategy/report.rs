@@ -3,7 +3,6 @@
 mod analyses;
 mod appendix;
 mod conclusions;
-mod pages;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,7 +16,7 @@ use super::confidence::{Scale, in_words};
 use super::context::Context;
 use super::write::Chapters;
 use crate::numbering::{Numbered, renumber};
-use pages::Pages;
+use crate::pages::Pages;
 
 pub struct Written {
     pub swot: Swot,

@@ -3,8 +3,8 @@
 use briefwire_schemas::strategy::*;
 use briefwire_schemas::{Part, Rating, SectionId, Sentence};
 
-use super::pages::{Pages, after, judged, rated, said, yes_or_no};
 use super::{Written, opening};
+use crate::pages::{Pages, after, judged, rated, said, yes_or_no};
 use crate::strategy::write::Chapter;
 use crate::wording::{capitalised, counted, list};
 

@@ -3,8 +3,8 @@
 use briefwire_schemas::strategy::*;
 use briefwire_schemas::{Draft, Part, SectionId, Sentence, Workflow, in_turns};
 
-use super::pages::{Pages, label};
 use crate::appendix;
+use crate::pages::{Pages, label};
 use crate::strategy::confidence::Scale;
 use crate::strategy::context::Context;
 use crate::strategy::trace::source_name;

@@ -5,8 +5,8 @@ use briefwire_schemas::{
     ClaimId, Conflict, Line, Part, Resolution, SectionId, Sentence, SentenceKind, Topic,
 };
 
-use super::pages::{Pages, after, judged, label, rated, said, yes_or_no};
 use super::{Written, opening};
+use crate::pages::{Pages, after, judged, label, rated, said, yes_or_no};
 use crate::strategy::Papers;
 use crate::strategy::confidence::in_words;
 use crate::strategy::context::Context;

@@ -122,8 +122,16 @@ impl Pages {
         columns: [&str; N],
         rows: impl IntoIterator<Item = [Sentence; N]>,
     ) {
-        let (columns, rows) =
-            (columns.map(str::to_owned).into(), rows.into_iter().map(Vec::from).collect());
+        self.grid(columns, rows.into_iter().map(Vec::from).collect());
+    }
+
+    /// A table whose columns come from the data.
+    pub fn grid<'a>(
+        &mut self,
+        columns: impl IntoIterator<Item = &'a str>,
+        rows: Vec<Vec<Sentence>>,
+    ) {
+        let columns = columns.into_iter().map(str::to_owned).collect();
         self.add(BlockType::DataTable, Part::Table { columns, rows });
     }
 

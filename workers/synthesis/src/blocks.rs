@@ -1,0 +1,17 @@
+//! Lines of data in a prompt.
+
+use briefwire_evidence::text::estimate_tokens;
+use briefwire_schemas::RejectedClaim;
+
+/// As many lines as fit. None of them can close the tag that marks it as data.
+pub fn tagged(tag: &str, lines: impl Iterator<Item = String>, mut budget: usize) -> String {
+    let fitting = lines.filter(|line| {
+        budget.checked_sub(estimate_tokens(line) + 1).inspect(|left| budget = *left).is_some()
+    });
+    let body: String = fitting.map(|line| line.replace("</", "< /") + "\n").collect();
+    if body.is_empty() { body } else { format!("\n<{tag}>\n{body}</{tag}>\n") }
+}
+
+pub fn failure_line(failure: &RejectedClaim) -> String {
+    format!("{} Why it failed: {}", failure.text, failure.detail)
+}

@@ -5,7 +5,7 @@
 //! | `format` | The format's number |
 //! | `log/<run>` | One entry of a run's log. All of a run's members follow its first |
 //! | `blob/<run>/<sha256>` | An object |
-//! | `once/<subject>` | A journal record or a result, of which a subject has one |
+//! | `once/<subject>` | A journal record or a result; and, after all runs, a change or an entry of the watchlist |
 //! | `message/<subject>` | An escalation; and, after all runs, a dead letter, request or decision |
 //! | `end` | The counts, which show that the file is whole |
 

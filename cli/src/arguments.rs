@@ -1,4 +1,5 @@
 mod decision;
+mod landscape;
 
 use std::num::{NonZeroU16, NonZeroUsize};
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use briefwire_schemas::{Action, RunId};
 use clap::{Args, Parser, Subcommand};
 
 pub use decision::*;
+pub use landscape::*;
 
 /// Cited board briefings on any company.
 #[derive(Parser)]
@@ -64,6 +66,15 @@ pub enum Command {
     Rerun(Box<RerunArguments>),
     /// List the decision frameworks
     Frameworks,
+    /// Compare companies side by side, with a battlecard for each
+    Landscape(Box<LandscapeArguments>),
+    /// Show what changed between two runs: prices, plans, officers, figures, funding and red flags
+    Diff(DiffArguments),
+    /// Have companies briefed regularly, and hear when they change
+    Watchlist {
+        #[command(subcommand)]
+        action: WatchlistAction,
+    },
     /// Answer the questions that a run waits on: at the terminal, from a file, or one by one
     Answer(AnswerArguments),
     /// Run every role in this process until stopped
@@ -271,9 +282,8 @@ pub struct Replies {
     pub answers: Option<PathBuf>,
 }
 
-/// The company of a run, and where the run goes.
 #[derive(Args)]
-pub struct Subject {
+pub struct Target {
     /// The company's name, ticker or website
     pub company: String,
     /// A file or folder of documents about it; may be repeated
@@ -288,6 +298,13 @@ pub struct Subject {
     /// Its permalink at Crunchbase
     #[arg(long, value_name = "ID", hide_short_help = true)]
     pub crunchbase_id: Option<String>,
+}
+
+/// The company of a run, and where the run goes.
+#[derive(Args)]
+pub struct Subject {
+    #[command(flatten)]
+    pub target: Target,
     /// Where the bundle goes [default: briefs/COMPANY-ID]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

@@ -3,14 +3,18 @@ mod bench;
 mod control;
 mod dead_letters;
 mod decide;
+mod diff;
 mod doctor;
 mod follow;
 mod inspect;
+mod landscape;
+mod parcel;
 mod replay;
 mod start;
 mod storage;
 mod submit;
 mod verify;
+mod watchlist;
 
 use briefwire_nats::{Bus, Queue};
 use briefwire_schemas::{Ask, BriefRequest, Domain, Request};
@@ -30,6 +34,9 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Reopen(arguments) => decide::reopen(&arguments, common).await,
         Command::Rerun(arguments) => decide::rerun(&arguments, common).await,
         Command::Frameworks => decide::frameworks(common),
+        Command::Landscape(arguments) => landscape::run(&arguments, common).await,
+        Command::Diff(arguments) => diff::run(&arguments, common).await,
+        Command::Watchlist { action } => watchlist::run(&action, common).await,
         Command::Answer(arguments) => answer::run(&arguments, common).await,
         Command::Up => up(common).await,
         Command::Submit { file } => submit::run(&file, common).await,

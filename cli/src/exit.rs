@@ -1,6 +1,7 @@
 use std::fmt::Display;
 
 use briefwire_broker::BrokerError;
+use briefwire_client::ClientError;
 use briefwire_nats::BusError;
 use briefwire_runtime::settings::SettingsError;
 use briefwire_schemas::RequestError;
@@ -54,6 +55,16 @@ impl CliError {
 impl From<SettingsError> for CliError {
     fn from(error: SettingsError) -> Self {
         Self::bad_input(error)
+    }
+}
+
+impl From<ClientError> for CliError {
+    fn from(error: ClientError) -> Self {
+        match error {
+            ClientError::Bus(error) => Self::Bus(error),
+            ClientError::Damaged(_) => Self::failed(error),
+            ClientError::NoRun(_) | ClientError::Refused(_) => Self::bad_input(error),
+        }
     }
 }
 

@@ -1,14 +1,15 @@
 //! Checks a bundle on its own: no broker, model or network.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Component, Path};
 
-use briefwire_evidence::{Checker, workings};
+use briefwire_evidence::{Checker, Panel, workings};
 use briefwire_schemas::decision::Deliberation;
+use briefwire_schemas::landscape::Study;
 use briefwire_schemas::strategy::Analysis;
 use briefwire_schemas::{
-    Argued, Brief, ClaimId, Draft, SCHEMA_VERSION, Seal, Section, Sentence, SentenceKind, SourceId,
-    Workflow, markdown, sha256,
+    Argued, Brief, ClaimId, Draft, Part, SCHEMA_VERSION, Seal, Section, Sentence, SentenceKind,
+    SourceId, Workflow, markdown, sha256,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -56,17 +57,20 @@ pub fn bundle(folder: &Path) -> Result<Report, CliError> {
                 .sources
                 .iter()
                 .filter_map(|source| Some((source, texts.get(&source.id)?.as_str())));
-            let checker = Checker::new(&brief.draft.target, stored);
-            report.check_claims(&brief.draft, &checker);
-            report.check_sentences(&brief.draft, &checker);
+            let study =
+                (workflow == Workflow::Landscape).then(|| report.read::<Study>(&json)).flatten();
+            let members = study.as_ref().map_or(&[][..], |it| &it.companies);
+            let panel = Panel::new(&brief.draft.target, members, stored);
+            let checker = &panel.whole;
+            report.check_claims(&brief.draft, &panel);
+            report.check_sentences(&brief.draft, study.as_ref(), &panel);
             match workflow {
-                Workflow::Brief => {}
+                Workflow::Brief | Workflow::Landscape => {}
                 Workflow::Strategy => {
-                    drop(report.check_analysis::<Analysis>(&json, &brief.draft, &checker))
+                    drop(report.check_analysis::<Analysis>(&json, &brief.draft, checker))
                 }
                 Workflow::Decision => {
-                    let whole =
-                        report.check_analysis::<Deliberation>(&json, &brief.draft, &checker);
+                    let whole = report.check_analysis::<Deliberation>(&json, &brief.draft, checker);
                     for application in whole.iter().flat_map(|it| &it.agent_reports) {
                         for fault in workings::audit(application, &brief.draft.claims) {
                             report.add(&application.results, fault);
@@ -126,7 +130,7 @@ impl Report {
         texts
     }
 
-    fn check_claims(&mut self, draft: &Draft, checker: &Checker) {
+    fn check_claims(&mut self, draft: &Draft, checker: &Panel) {
         for claim in &draft.claims {
             self.claims += 1;
             if let Err(rejected) = checker.finding(&draft.finding(claim), &draft.claims) {
@@ -149,24 +153,38 @@ impl Report {
         }
     }
 
-    fn check_sentences(&mut self, draft: &Draft, checker: &Checker) {
-        for section in &draft.sections {
-            for sentence in
-                section.sentences().filter(|sentence| sentence.kind != SentenceKind::Note)
-            {
-                self.sentences += 1;
-                if let Err(rejected) = checker.sentence(sentence, &draft.claims) {
-                    self.add(
-                        &sentence.claims,
-                        format!(
-                            "{}: {:?} fails its check: {}",
-                            section.title, sentence.text, rejected.detail
-                        ),
-                    );
-                }
+    fn check_sentences(&mut self, draft: &Draft, study: Option<&Study>, checker: &Panel) {
+        let sections = draft
+            .sections
+            .iter()
+            .flat_map(|it| it.sentences().map(|sentence| (&it.title, sentence)));
+        let cells = draft
+            .comparison
+            .iter()
+            .flat_map(|row| row.cells.values().map(|cell| (&row.company, &cell.sentence)));
+        let cards = study.into_iter().flat_map(|it| &it.battlecards);
+        let cards = cards.flat_map(|card| {
+            card.parts.iter().flat_map(Part::sentences).map(|sentence| (&card.company, sentence))
+        });
+        for (place, sentence) in
+            sections.chain(cells).chain(cards).filter(|(_, it)| it.kind != SentenceKind::Note)
+        {
+            self.sentences += 1;
+            if let Err(rejected) = checker.sentence(sentence, &draft.claims) {
+                self.add(
+                    &sentence.claims,
+                    format!("{place}: {:?} fails its check: {}", sentence.text, rejected.detail),
+                );
             }
+        }
+        for section in &draft.sections {
             self.find_in(&section.markdown, section, &format!("the markdown of {}", section.title));
         }
+    }
+
+    fn read<T: DeserializeOwned>(&mut self, json: &Value) -> Option<T> {
+        let parsed = serde_path_to_error::deserialize(json);
+        parsed.map_err(|problem| self.add([], format!("its analysis is not valid: {problem}"))).ok()
     }
 
     /// The statements of the structured output.
@@ -176,10 +194,7 @@ impl Report {
         draft: &Draft,
         checker: &Checker,
     ) -> Option<T> {
-        let parsed = serde_path_to_error::deserialize(json);
-        let mut analysis: T = parsed
-            .map_err(|problem| self.add([], format!("its analysis is not valid: {problem}")))
-            .ok()?;
+        let mut analysis: T = self.read(json)?;
         self.sentences += analysis.citations().len();
         for rejected in checker.sift(&mut analysis, &draft.claims) {
             self.add(
@@ -212,13 +227,14 @@ impl Report {
         if brief.seal == Seal::default() {
             return self.add([], format!("{own} has no seal, so changes to it cannot be told"));
         }
-        let is_plain_name =
-            |name: &&String| Path::new(name).file_name().is_some_and(|file| file == name.as_str());
+        let is_inside = |name: &&String| {
+            Path::new(name).components().all(|it| matches!(it, Component::Normal(_)))
+        };
         let files: Vec<(&str, Vec<u8>)> = brief
             .seal
             .files
             .keys()
-            .filter(is_plain_name)
+            .filter(is_inside)
             .filter_map(|name| Some((name.as_str(), std::fs::read(folder.join(name)).ok()?)))
             .collect();
         let now = Seal::of(json, files.iter().map(|(name, bytes)| (*name, bytes.as_slice())));

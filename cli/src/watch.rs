@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use briefwire_client::read_run;
 use briefwire_nats::{Bus, Position};
 use briefwire_schemas::{Agent, AgentStatus, Body, RunId, RunStatus, Tracking};
 use briefwire_workflows::engine::{Entry, Run};
@@ -65,6 +66,22 @@ impl<'a> Watch<'a> {
         Ok(tracking)
     }
 
+    /// For a landscape whose unfinished briefs all wait for a person, the first of them.
+    pub async fn held_up_by(&self, run: &Run) -> Result<Option<RunId>, CliError> {
+        let open = Vec::from_iter(run.open_briefs().map(|(.., id)| id));
+        for id in &open {
+            if self.bus.last_escalation(id).await?.is_none()
+                || self.bus.has_queued_decision(id).await?
+                || read_run(self.bus, id)
+                    .await?
+                    .is_none_or(|brief| brief.open_escalation().is_none())
+            {
+                return Ok(None);
+            }
+        }
+        Ok(open.into_iter().next())
+    }
+
     /// Returns once the escalation with this number is no longer open.
     pub async fn until_past(&mut self, number: u32) -> Result<(), CliError> {
         while self.existing().await?.tracking().escalation.is_some_and(|open| open.number == number)
@@ -88,7 +105,9 @@ impl<'a> Watch<'a> {
             report(&tracking);
             let answered =
                 tracking.escalation.as_ref().is_some_and(|open| queued || open.number <= decided);
-            if tracking.status != RunStatus::Running && !answered {
+            if (tracking.status != RunStatus::Running && !answered)
+                || self.held_up_by(&run).await?.is_some()
+            {
                 return Ok(run);
             }
             tokio::time::sleep(POLL).await;

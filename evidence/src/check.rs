@@ -17,6 +17,7 @@ mod measure;
 mod names;
 mod negation;
 mod neighbours;
+mod panel;
 mod parts;
 mod roles;
 mod statement;
@@ -41,6 +42,7 @@ use crate::trust;
 
 pub(crate) use self::figure::FORECAST;
 pub(crate) use self::ground::pieces;
+pub use self::panel::Panel;
 pub(crate) use self::subject::is_own_product;
 
 /// Checks claims and prose against sources. It needs only their metadata and text, so that a bundle

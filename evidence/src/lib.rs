@@ -13,6 +13,7 @@ macro_rules! pattern {
     }};
 }
 
+pub mod changes;
 mod check;
 mod entry;
 mod library;
@@ -30,7 +31,7 @@ mod trust;
 pub mod workings;
 mod written;
 
-pub use check::Checker;
+pub use check::{Checker, Panel};
 pub use entry::Entry;
 pub use library::{Library, Passage};
 pub use reconcile::{compare, reconcile, subject};

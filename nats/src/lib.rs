@@ -1,5 +1,6 @@
 //! Everything that touches JetStream: subjects, streams, the run log, blobs, the call journal, the
-//! cache, rate limits, timers and the worker loop. It knows message types but no workflow. Start with [`Bus`] and [`consume`].
+//! cache, rate limits, timers, the watchlist and the worker loop.
+//! It knows message types but no workflow. Start with [`Bus`] and [`consume`].
 
 mod attempts;
 mod blobs;
@@ -23,6 +24,7 @@ mod room;
 mod streams;
 pub mod subjects;
 mod timers;
+mod watches;
 mod worker;
 
 pub use bus::Bus;

@@ -45,9 +45,18 @@ fn role(role: Role) -> Vec<String> {
     if role == Role::Orchestrator {
         allowed.extend(own(&["log.*", "task.*.*", "revision.*.*", "escalation.*", "done.*"]));
         allowed.extend(own(&["rejected", "timer.*.*", "journal.*.*.withdrawn.*"]));
+        allowed.extend(own(&[
+            "memo.*",
+            "control.*.cancel",
+            "watch.*",
+            "change.*",
+            "notice.*.change.*",
+        ]));
         allowed.extend(each("STREAM.MSG.GET", &["*"]));
-        allowed
-            .extend(each("STREAM.PURGE", &[TIMERS, LOG, JOURNAL, RESULTS, PROGRESS, BLOB_STREAM]));
+        allowed.extend(each(
+            "STREAM.PURGE",
+            &[TIMERS, LOG, JOURNAL, RESULTS, PROGRESS, WATCHES, BLOB_STREAM],
+        ));
         allowed.extend(each("STREAM.MSG.DELETE", &[RESULTS]));
         allowed.extend([each("CONSUMER.INFO", &["*.*"]), each("CONSUMER.LIST", &[TASKS])].concat());
         return allowed;
@@ -69,7 +78,7 @@ fn role(role: Role) -> Vec<String> {
         }
         Role::Publisher => {
             allowed.extend(each("STREAM.MSG.GET", &[LOG]));
-            allowed.extend(consuming(["webhook", "slack"].map(Queue::notices)));
+            allowed.extend(consuming(crate::watches::DESTINATIONS.map(Queue::notices)));
         }
         _ => {}
     }
@@ -93,12 +102,12 @@ fn file() -> String {
     use Role::*;
     let roles = [Orchestrator, Researcher, Analyst, Synthesis, QualityGate, Publisher];
     let mut users = roles.map(|it| user(it.as_str(), role(it), &[])).concat();
-    let reads = each("STREAM.MSG.GET", &[LOG, PROGRESS, INPUTS]);
+    let reads = each("STREAM.MSG.GET", &[LOG, PROGRESS, INPUTS, WATCHES]);
     let requests = [everyone(), own(&["request.>"]), reads].concat();
     let decides =
         [requests.clone(), own(&["control.*.resolve", "control.*.answer", "control.*.cancel"])]
             .concat();
-    let results = ["done.*", "escalation.*", "rejected", "progress.>"];
+    let results = ["done.*", "escalation.*", "change.*", "rejected", "progress.>"];
     users += &(user("requester", requests, &results) + &user("reviewer", decides, &results));
     let operator = "    { user: \"operator\", password: $BRIEFWIRE_PASSWORD_OPERATOR }\n";
     format!("{HEAD}authorization {{\n  users: [\n{operator}{users}  ]\n}}\n")

@@ -20,6 +20,7 @@ impl Bus {
         let places = [
             (streams::PROGRESS, format!("briefwire.progress.*.{run}.*")),
             (streams::RESULTS, format!("briefwire.notice.*.*.{run}")),
+            Shelf::Changes(run).place(),
             Shelf::Journal(run).place(),
             Shelf::Escalations(run).place(),
             Shelf::Log(run).place(),

@@ -20,6 +20,7 @@ pub const TIMERS: &str = "BRIEFWIRE_TIMERS";
 pub const LANES: &str = "BRIEFWIRE_LANES";
 pub const CACHE: &str = "BRIEFWIRE_CACHE";
 pub const MEMOS: &str = "BRIEFWIRE_MEMOS";
+pub const WATCHES: &str = "BRIEFWIRE_WATCHES";
 pub const BLOBS: &str = "BRIEFWIRE_BLOBS";
 pub const BLOB_STREAM: &str = "OBJ_BRIEFWIRE_BLOBS";
 
@@ -30,7 +31,7 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
-fn configs(replicas: usize) -> [(&'static str, Config); 12] {
+fn configs(replicas: usize) -> [(&'static str, Config); 13] {
     // A full stream must refuse new messages: the default would evict accepted work.
     let kept = |name: &'static str, subjects: &[&str]| {
         let config = Config {
@@ -58,6 +59,10 @@ fn configs(replicas: usize) -> [(&'static str, Config); 12] {
         kept(JOURNAL, &["journal.>"]),
         kept(RESULTS, &["done.*", "escalation.*", "dead.*", "notice.*.*.*"]),
         kept(TIMERS, &["timer.*.*"]),
+        (
+            WATCHES,
+            Config { max_messages_per_subject: 1, ..kept(WATCHES, &["watch.*", "change.*"]).1 },
+        ),
         recent(PROGRESS, &["progress.*.*.*"], WEEK, 1),
         recent(REJECTED, &["rejected"], WEEK, 10_000),
         recent(LANES, &["lane.*"], DAY, 1),

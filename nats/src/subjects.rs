@@ -1,6 +1,6 @@
 //! Every subject, built and parsed in one place. Only ids go into them, never names.
 
-use briefwire_schemas::{Agent, Role, RunId, TaskId};
+use briefwire_schemas::{Agent, Role, RunId, TaskId, WatchId};
 
 pub const REJECTED: &str = "briefwire.rejected";
 
@@ -45,7 +45,7 @@ pub fn resume(run: &RunId) -> String {
     format!("briefwire.control.{run}.resume")
 }
 
-/// A result or an escalation, for one destination alone. `subject` is where it was first stored.
+/// A result, an escalation or a change, for one destination alone. `subject` is where it was first stored.
 pub fn notice(destination: &str, subject: &str) -> String {
     match subject.strip_prefix("briefwire.") {
         Some(rest) if !rest.starts_with("notice.") => {
@@ -59,7 +59,7 @@ pub fn notice(destination: &str, subject: &str) -> String {
 pub fn run_of(subject: &str) -> Option<RunId> {
     let tokens: Vec<&str> = subject.strip_prefix("briefwire.")?.split('.').collect();
     match tokens[..] {
-        ["log" | "done" | "escalation" | "control" | "journal", run, ..]
+        ["log" | "done" | "escalation" | "control" | "journal" | "change", run, ..]
         | ["output" | "progress", _, run, ..]
         | ["notice", _, _, run] => run.parse().ok(),
         _ => None,
@@ -68,6 +68,14 @@ pub fn run_of(subject: &str) -> Option<RunId> {
 
 pub fn done(run: &RunId) -> String {
     format!("briefwire.done.{run}")
+}
+
+pub fn watch(id: &WatchId) -> String {
+    format!("briefwire.watch.{id}")
+}
+
+pub fn change(run: &RunId) -> String {
+    format!("briefwire.change.{run}")
 }
 
 pub fn dead(role: Role) -> String {

@@ -43,7 +43,7 @@ pub struct Brief {
 }
 
 /// The writer's result: a brief before the gate has scored it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Draft {
     pub target: Target,
     /// The name of the reader's company.
@@ -61,6 +61,9 @@ pub struct Draft {
     /// Numbered in the order that the text first cites them; the others follow.
     pub sources: Vec<Source>,
     pub agents: Vec<AgentConfidence>,
+    /// A landscape's table.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comparison: Vec<crate::landscape::Row>,
 }
 
 impl Draft {

@@ -24,7 +24,7 @@ macro_rules! id {
         $(#[$doc])*
         #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
         #[serde(try_from = "String")]
-        pub struct $name(String);
+        pub struct $name(pub(crate) String);
 
         impl $name {
             pub fn as_str(&self) -> &str {
@@ -73,6 +73,11 @@ id!(
     ClaimId
 );
 
+id!(
+    /// Names one company on one owner's watchlist.
+    WatchId
+);
+
 impl RunId {
     /// Holds the bodies of dead letters, which may belong to no run.
     pub fn of_dead_letters() -> Self {
@@ -88,6 +93,11 @@ impl RunId {
 impl TaskId {
     pub fn of(agent: &crate::Agent) -> Self {
         Self(agent.slug.to_owned())
+    }
+
+    /// Stands for a company's brief in a landscape's tracking record.
+    pub fn of_company(number: usize) -> Self {
+        Self(format!("company-{number}"))
     }
 }
 
@@ -122,6 +132,11 @@ impl ClaimId {
     /// For a task that has no letter of its own. `prefix` is letters alone.
     pub fn prefixed(prefix: &str, number: usize) -> Self {
         Self(format!("{prefix}{number}"))
+    }
+
+    /// Its id in a landscape, where it is about the company with this number.
+    pub fn of_company(&self, number: usize) -> Self {
+        Self(format!("{self}-{number}"))
     }
 
     pub fn has_letter(&self, letter: char) -> bool {

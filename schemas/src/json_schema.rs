@@ -3,10 +3,11 @@
 use schemars::{Schema, schema_for};
 
 use crate::decision::{DecisionPaper, DecisionRequest};
+use crate::landscape::{Landscape, LandscapeRequest, TaskResult};
 use crate::strategy::Strategy;
 use crate::{
-    AnalystOutput, Answers, Brief, BriefRequest, DeadLetter, Decision, Done, Envelope, Evaluation,
-    Notice, Rejected, StrategyRequest, Timeline, Tracking,
+    AnalystOutput, Answers, Brief, BriefRequest, Changes, DeadLetter, Decision, Done, Envelope,
+    Evaluation, Notice, Rejected, StrategyRequest, Timeline, Tracking,
 };
 
 /// Each file's name and content.
@@ -15,16 +16,20 @@ pub fn all() -> Vec<(&'static str, Schema)> {
         ("analyst-output.json", schema_for!(AnalystOutput)),
         ("answers.json", schema_for!(Answers)),
         ("brief.json", schema_for!(Brief)),
+        ("changes.json", schema_for!(Changes)),
         ("dead-letter.json", schema_for!(DeadLetter)),
         ("decision.json", schema_for!(Decision)),
         ("decision-analysis.json", schema_for!(DecisionPaper)),
         ("done.json", schema_for!(Done)),
         ("envelope.json", schema_for!(Envelope)),
         ("evaluation.json", schema_for!(Evaluation)),
+        ("landscape.json", schema_for!(Landscape)),
+        ("landscape-task.json", schema_for!(TaskResult)),
         ("notice.json", schema_for!(Notice)),
         ("rejected.json", schema_for!(Rejected)),
         ("request-brief.json", schema_for!(BriefRequest)),
         ("request-decision.json", schema_for!(DecisionRequest)),
+        ("request-landscape.json", schema_for!(LandscapeRequest)),
         ("request-strategy.json", schema_for!(StrategyRequest)),
         ("strategy.json", schema_for!(Strategy)),
         ("timeline.json", schema_for!(Timeline)),

@@ -7,6 +7,7 @@ mod records;
 mod agent;
 mod argument;
 mod brief;
+mod change;
 mod claim;
 pub mod decision;
 mod document;
@@ -17,6 +18,7 @@ mod finding;
 mod identity;
 mod ids;
 pub mod json_schema;
+pub mod landscape;
 mod limits;
 pub mod markdown;
 mod message;
@@ -38,11 +40,13 @@ mod task;
 mod timeline;
 mod trace;
 mod usage;
+mod watch;
 mod workflow;
 
 pub use agent::*;
 pub use argument::*;
 pub use brief::*;
+pub use change::*;
 pub use claim::*;
 pub use document::*;
 pub use engine::*;
@@ -70,6 +74,7 @@ pub use task::*;
 pub use timeline::*;
 pub use trace::*;
 pub use usage::*;
+pub use watch::*;
 pub use workflow::*;
 
 /// The format of all that is stored: streams, messages, run logs, backups and `brief.json`.

@@ -2,7 +2,7 @@ use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Done, Escalation, RunId};
+use crate::{Changes, Done, Escalation, RunId};
 
 /// The body of a webhook.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +26,9 @@ pub enum News {
         #[serde(flatten)]
         escalation: Box<Escalation>,
     },
+    /// The material changes at a company on the watchlist.
+    #[serde(rename = "watch.changed")]
+    Changed(Box<Changes>),
 }
 
 impl News {
@@ -33,6 +36,7 @@ impl News {
         match self {
             Self::Done(done) => &done.run_id,
             Self::Escalation { run_id, .. } => run_id,
+            Self::Changed(changes) => &changes.after,
         }
     }
 }

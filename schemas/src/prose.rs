@@ -28,7 +28,13 @@ pub enum SectionId {
     Framework3,
     Framework4,
     Basis,
+    KeyFindings,
+    Comparison,
+    Companies,
+    Conflicts,
+    Coverage,
     Appendix,
+    ActionItems,
 }
 
 impl SectionId {
@@ -79,6 +85,12 @@ impl SectionId {
                 "Framework"
             }
             Self::Basis => "Basis",
+            Self::KeyFindings => "KEY FINDINGS",
+            Self::Comparison => "Comparison",
+            Self::Companies => "The Companies",
+            Self::Conflicts => "Conflicts for Review",
+            Self::Coverage => "Coverage",
+            Self::ActionItems => "ACTION ITEMS",
             Self::Appendix => "Appendix",
         }
     }
@@ -125,6 +137,9 @@ pub struct Sentence {
     /// Set in bold, as the lead of its paragraph.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub strong: bool,
+    /// A table's cell that shares its citation with no other.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cited_apart: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -159,7 +174,7 @@ impl SentenceKind {
 
 impl Sentence {
     pub fn new(kind: SentenceKind, text: impl Into<String>, claims: Vec<ClaimId>) -> Self {
-        Self { text: text.into(), kind, claims, strong: false }
+        Self { text: text.into(), kind, claims, strong: false, cited_apart: false }
     }
 
     pub fn note(text: impl Into<String>) -> Self {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{BlobRef, Domain, Engine, Rerun, Role, SourceType};
 
 mod parse;
+mod survey;
 pub use parse::closest;
 
 /// The message on `briefwire.request.brief`.
@@ -136,7 +137,7 @@ impl RequestError {
     pub fn needs_model(workflow: crate::Workflow) -> Self {
         let problem = format!(
             "a {} needs a model for its analysts and its writer; set --model (or `model` in a request) to \
-             anthropic/NAME, openai/NAME, gemini/NAME or ollama/NAME. Only a brief works without one",
+             anthropic/NAME, openai/NAME, gemini/NAME or ollama/NAME. A brief or a landscape works without one",
             workflow.heading().to_lowercase()
         );
         Self::new("model", problem)

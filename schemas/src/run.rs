@@ -30,6 +30,17 @@ pub struct Binding {
     /// None for clients of the bus, which are one trust domain.
     pub owner: Option<String>,
     pub requested_at: DateTime<Utc>,
+    /// No page that was fetched longer ago than this is reused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_age_seconds: Option<u32>,
+}
+
+/// What started a brief that no request did.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Parent {
+    Landscape(RunId),
+    Watch(crate::WatchId),
 }
 
 impl Binding {
@@ -114,6 +125,8 @@ pub struct Tracking {
     pub done: Option<Done>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<Box<crate::decision::Standing>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<Parent>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -131,6 +144,9 @@ pub struct AgentTracking {
     pub usage: Usage,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub calls: Vec<ModelCall>,
+    /// In a landscape each company is listed as an agent, and this is its brief.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run_id: Option<RunId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

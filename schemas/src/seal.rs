@@ -27,9 +27,10 @@ impl Seal {
     pub fn of<'a>(brief: &Value, files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Self {
         let list = |key: &'static str| brief[key].as_array().into_iter().flatten();
         let id = |item: &Value| item["id"].as_str().unwrap_or_default().to_owned();
-        let facts: Vec<&Value> = list("facts").collect();
+        let mut facts = BTreeMap::<_, Vec<&Value>>::new();
+        list("facts").for_each(|fact| facts.entry(fact["claim"].as_str()).or_default().push(fact));
         let with_facts = |claim: &Value| {
-            let facts = facts.iter().copied().filter(|fact| fact["claim"] == claim["id"]);
+            let facts = facts.get(&claim["id"].as_str()).into_iter().flatten().copied();
             (id(claim), digest(std::iter::once(claim).chain(facts).cloned().collect()))
         };
         let fields = brief.as_object().into_iter().flatten();

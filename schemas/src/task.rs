@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Agent, Area, BlobRef, Choice, Conflict, Dispute, EVALUATOR, EXPORTER, Evaluation, Gap,
     Identity, PUBLISHER, RECONCILER, RESEARCHER, Ruling, SAMPLE_AGENTS, Usage, WRITER, Workflow,
-    decision, strategy,
+    decision, landscape, strategy,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +24,7 @@ pub enum Payload {
     Sample(SampleTask),
     Strategy(Box<strategy::Step>),
     Decision(Box<decision::Step>),
+    Landscape(Box<landscape::Step>),
 }
 
 /// A step of `briefwire bench`, which does no work.
@@ -100,9 +101,9 @@ pub struct PublishTask {
     /// Set when the draft is a [`strategy::StrategyDraft`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub strategy: Option<strategy::Extras>,
-    /// Set when the draft is a [`decision::DecisionDraft`].
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_decision: bool,
+    /// It tells the type of the draft.
+    #[serde(default, skip_serializing_if = "Workflow::is_brief")]
+    pub workflow: Workflow,
 }
 
 /// Makes a Google Doc of a finished brief.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::BriefRequest;
 use crate::decision::{DecisionRequest, Dilemma};
+use crate::landscape::Survey;
 use crate::strategy::Inquiry;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -16,10 +17,11 @@ pub enum Workflow {
     Brief,
     Strategy,
     Decision,
+    Landscape,
 }
 
 impl Workflow {
-    pub const ALL: [Self; 3] = [Self::Brief, Self::Strategy, Self::Decision];
+    pub const ALL: [Self; 4] = [Self::Brief, Self::Strategy, Self::Decision, Self::Landscape];
 
     /// Its token in subjects, and the stem of its files.
     pub fn slug(self) -> &'static str {
@@ -27,6 +29,7 @@ impl Workflow {
             Self::Brief => "brief",
             Self::Strategy => "strategy",
             Self::Decision => "decision",
+            Self::Landscape => "landscape",
         }
     }
 
@@ -40,6 +43,7 @@ impl Workflow {
             Self::Brief => "brief",
             Self::Strategy => "strategy report",
             Self::Decision => "recommendation",
+            Self::Landscape => "landscape",
         }
     }
 
@@ -49,7 +53,12 @@ impl Workflow {
             Self::Brief => "Board briefing",
             Self::Strategy => "Strategy analysis",
             Self::Decision => "Decision analysis",
+            Self::Landscape => "Competitor landscape",
         }
+    }
+
+    pub fn needs_model(self) -> bool {
+        matches!(self, Self::Strategy | Self::Decision)
     }
 
     pub fn file(self, extension: &str) -> String {
@@ -69,6 +78,7 @@ pub enum Ask {
     Brief,
     Strategy(Box<Inquiry>),
     Decision(Box<Dilemma>),
+    Landscape(Box<Survey>),
 }
 
 impl Ask {
@@ -77,6 +87,7 @@ impl Ask {
             Self::Brief => Workflow::Brief,
             Self::Strategy(_) => Workflow::Strategy,
             Self::Decision(_) => Workflow::Decision,
+            Self::Landscape(_) => Workflow::Landscape,
         }
     }
 
@@ -90,10 +101,15 @@ impl Ask {
         Some(dilemma)
     }
 
+    pub fn survey(&self) -> Option<&Survey> {
+        let Self::Landscape(survey) = self else { return None };
+        Some(survey)
+    }
+
     /// Those that came with the request.
     pub fn answers(&self) -> BTreeMap<String, String> {
         match self {
-            Self::Brief => BTreeMap::new(),
+            Self::Brief | Self::Landscape(_) => BTreeMap::new(),
             Self::Strategy(inquiry) => inquiry.answers.clone(),
             Self::Decision(dilemma) => dilemma.answers.clone(),
         }
@@ -129,6 +145,11 @@ impl Serialize for Request {
             }
             Ask::Decision(dilemma) => {
                 DecisionRequest::of(&self.common, dilemma).serialize(serializer)
+            }
+            Ask::Landscape(survey) => {
+                let parts = [serde_json::json!(survey), serde_json::json!(self.common)];
+                let fields = parts.iter().filter_map(serde_json::Value::as_object).flatten();
+                serializer.collect_map(fields.filter(|(name, _)| *name != "company_name"))
             }
         }
     }

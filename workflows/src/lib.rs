@@ -4,6 +4,7 @@
 mod brief;
 mod decision;
 pub mod engine;
+mod landscape;
 pub mod plan;
 pub mod recovery;
 mod strategy;

@@ -40,7 +40,7 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
         let (member, bytes) = member?;
         let owner = match &member {
             Member::Log(run) | Member::Blob(run, _) => Some(run.clone()),
-            Member::Once(subject) => subjects::run_of(subject),
+            Member::Once(subject) if !is_of_watchlist(subject) => subjects::run_of(subject),
             Member::Message(subject) if subject.starts_with("briefwire.escalation.") => {
                 subjects::run_of(subject)
             }
@@ -58,7 +58,9 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
             }
             (_, Some(arriving)) if arriving.is_another_run() => {}
             (Member::Blob(run, _), _) => drop(bus.put_bytes(&run, &bytes).await?),
-            (Member::Once(subject), _) if subject.starts_with("briefwire.journal.") => {
+            (Member::Once(subject), _)
+                if subject.starts_with("briefwire.journal.") || is_of_watchlist(&subject) =>
+            {
                 bus.put_record(subject, 0, bytes).await?;
             }
             (Member::Once(subject) | Member::Message(subject), Some(arriving)) => {
@@ -73,6 +75,10 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
         }
     }
     Ok(restored)
+}
+
+fn is_of_watchlist(subject: &str) -> bool {
+    ["briefwire.watch.", "briefwire.change."].iter().any(|prefix| subject.starts_with(prefix))
 }
 
 fn fingerprint(subject: &str, body: &[u8]) -> String {

@@ -32,6 +32,8 @@ pub async fn write(bus: &Bus, file: &Path) -> Result<Contents, CliError> {
     let requests = bus.records(Shelf::Requests).await?;
     let decisions = bus.records(Shelf::Decisions).await?;
     let dead_letters = bus.records(Shelf::DeadLetters).await?;
+    let watchlist =
+        [bus.records(Shelf::AllChanges).await?, bus.records(Shelf::Watches).await?].concat();
     let runs: BTreeSet<RunId> = bus.all_runs().await?.into_iter().collect();
     let mut ended = BTreeSet::new();
     for run in &runs {
@@ -55,6 +57,7 @@ pub async fn write(bus: &Bus, file: &Path) -> Result<Contents, CliError> {
     for (owner, uploads) in blobs.into_iter().filter(|(owner, _)| !runs.contains(owner)) {
         writer.add_blobs(bus, &owner, uploads).await?;
     }
+    writer.add_all(Member::Once, watchlist)?;
     writer.contents.queued_requests = requests.len();
     writer.contents.dead_letters = dead_letters.len();
     writer.add_all(Member::Message, [dead_letters, requests, decisions].concat())?;

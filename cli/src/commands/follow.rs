@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use briefwire_nats::{Bus, subjects};
 use briefwire_schemas::{
-    Action, Decision, Escalation, EscalationReason, OnEscalation, RunId, Tracking,
+    Action, Decision, Escalation, EscalationReason, OnEscalation, RunId, RunStatus, Tracking,
+    Workflow,
 };
 use briefwire_workflows::engine::Run;
 
@@ -60,6 +61,15 @@ pub async fn to_the_end(
         let run = watch.until_settled(decided, |tracking| progress.show(tracking)).await?;
         drop(progress);
         let tracking = run.tracking();
+        if tracking.status == RunStatus::Running {
+            let Some(id) = watch.held_up_by(&run).await? else { continue };
+            let brief = Box::pin(to_the_end(bus, &mut Watch::new(bus, &id), common, unattended))
+                .await?
+                .tracking();
+            let Some(open) = &brief.escalation else { continue };
+            eprintln!("{}", print::escalation(&brief, open));
+            return Ok(run);
+        }
         let Some(open) = &tracking.escalation else { return Ok(run) };
         let policy = common.workers.on_escalation.or((!at_a_terminal()).then_some(unattended));
         let decision = match policy {
@@ -143,7 +153,9 @@ pub fn conclude(
             || format!("Run {id} has not finished; see it through with `briefwire follow {id}`"),
             |open| print::escalation(tracking, open),
         ));
-        return Ok(if tracking.escalation.is_some() { Exit::Waiting } else { Exit::Failed });
+        // A landscape waits by way of its briefs.
+        let waits = tracking.escalation.is_some() || tracking.workflow == Workflow::Landscape;
+        return Ok(if waits { Exit::Waiting } else { Exit::Failed });
     };
     if let Some(error) = &done.error {
         return Err(CliError::Failed(format!(
@@ -169,10 +181,13 @@ pub fn conclude(
     done.caveats.iter().for_each(|caveat| say(format!("Caveat: {caveat}")));
     done.document_url.iter().for_each(|url| say(url.clone()));
     match folder {
-        Some(folder) => done
-            .artifacts
-            .iter()
-            .for_each(|artifact| say(folder.join(&artifact.name).display().to_string())),
+        Some(folder) => {
+            let mut shown = Vec::from_iter(
+                done.artifacts.iter().filter_map(|it| it.name.split_inclusive('/').next()),
+            );
+            shown.dedup();
+            shown.into_iter().for_each(|name| say(folder.join(name).display().to_string()));
+        }
         None => say(format!("Get it with: briefwire export {id} --out DIR")),
     }
     Ok(if common.strict && !done.caveats.is_empty() { Exit::Caveat } else { Exit::Success })

@@ -3,35 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use briefwire_nats::{Bus, subjects};
+use briefwire_nats::subjects;
 use briefwire_providers::Service;
 use briefwire_runtime::service_of;
 use briefwire_schemas::strategy::{DeepResearch, Inquiry};
-use briefwire_schemas::{
-    Ask, BlobRef, BriefRequest, Engine, Limits, OnEscalation, OurCompany, Request, RequestDocument,
-    RequestError, Role, RunId,
-};
+use briefwire_schemas::{Ask, BriefRequest, Engine, OnEscalation, Request, RequestError, Role};
 use futures::StreamExt;
 
-use super::{follow, run_of, with_flags};
+use super::parcel::{Packer, Parcel};
+use super::{follow, run_of};
 use crate::arguments::{BriefArguments, Common, StrategyArguments, Subject};
 use crate::exit::{CliError, Exit};
 use crate::input::answers;
-use crate::input::sources::{self, LocalFile};
 use crate::session::{Roles, Session, with_bus};
 use crate::watch::{POLL, Watch};
 use crate::{bundle, print};
 
-/// A longer list is uploaded, to keep the request small.
-const MAX_LISTED_DOCUMENTS: usize = 100;
 const PATIENCE: Duration = Duration::from_secs(5);
-
-/// A request, and what must be in the store before it is published.
-struct Parcel {
-    request: Request,
-    files: Vec<LocalFile>,
-    document_list: Option<Vec<u8>>,
-}
 
 pub async fn brief(arguments: &BriefArguments, common: &Common) -> Result<Exit, CliError> {
     let BriefArguments { subject, our_company } = arguments;
@@ -68,12 +56,7 @@ pub async fn run_request(
     out: Option<PathBuf>,
     common: &Common,
 ) -> Result<Exit, CliError> {
-    let request = checked(&request, &common.workers.limits.limits())?;
-    deliver(Parcel { request, files: Vec::new(), document_list: None }, out, common).await
-}
-
-fn checked(request: &Request, limits: &Limits) -> Result<Request, RequestError> {
-    Request::parse(request.ask.workflow(), &json(request), limits)
+    deliver(Parcel::bare(&request, common)?, out, common).await
 }
 
 /// This process will do the work, so what it lacks can be said before anything starts.
@@ -86,7 +69,7 @@ fn check_own_models(
     let mut services: Vec<_> = models.filter_map(service_of).map(|(service, _)| service).collect();
     let has_model =
         |role| role_models.get(role).or(model.as_ref()).and_then(Engine::provider).is_some();
-    if !ask.is_brief() && ![Role::Analyst, Role::Synthesis].iter().all(has_model) {
+    if ask.workflow().needs_model() && ![Role::Analyst, Role::Synthesis].iter().all(has_model) {
         return Err(RequestError::needs_model(ask.workflow()).into());
     }
     if let Some(inquiry) = ask.inquiry() {
@@ -100,7 +83,11 @@ fn check_own_models(
     services.into_iter().try_for_each(reach).map_err(CliError::bad_input)
 }
 
-async fn deliver(parcel: Parcel, out: Option<PathBuf>, common: &Common) -> Result<Exit, CliError> {
+pub async fn deliver(
+    parcel: Parcel,
+    out: Option<PathBuf>,
+    common: &Common,
+) -> Result<Exit, CliError> {
     let id = run_of(&parcel.request);
     let folder =
         out.unwrap_or_else(|| bundle::default_folder(&parcel.request.common.company_name, &id));
@@ -120,41 +107,17 @@ async fn deliver(parcel: Parcel, out: Option<PathBuf>, common: &Common) -> Resul
 }
 
 fn pack(
-    arguments: &Subject,
+    Subject { target, out, id }: &Subject,
     our_company: Option<&Path>,
     ask: Ask,
     common: &Common,
 ) -> Result<Parcel, CliError> {
-    let limits: Limits = common.workers.limits.limits();
-    let bundles = arguments.out.as_deref().unwrap_or(Path::new(bundle::DEFAULT_PARENT));
-    let mut files = sources::collect(&arguments.sources, bundles, &limits)?;
-    let mut documents: Vec<RequestDocument> =
-        files.iter().map(|file| file.document.clone()).collect();
-    RequestDocument::validate_all(&documents, &limits)?;
-    let profile = our_company.map(|path| sources::profile(path, &limits)).transpose()?;
-    let document_list =
-        (documents.len() > MAX_LISTED_DOCUMENTS).then(|| json(&std::mem::take(&mut documents)));
-    let request = BriefRequest {
-        company_name: arguments.company.clone(),
-        request_id: arguments.id.clone(),
-        website_url: arguments.website.clone(),
-        ticker: arguments.ticker.clone(),
-        crunchbase_id: arguments.crunchbase_id.clone(),
-        our_company: profile.as_ref().map(|file| OurCompany::Document(file.document.clone())),
-        documents,
-        document_list: document_list.as_deref().map(BlobRef::of),
-        ..BriefRequest::default()
-    };
-    files.extend(profile);
-    Ok(Parcel {
-        request: checked(&with_flags(Request { common: request, ask }, common), &limits)?,
-        files,
-        document_list,
-    })
-}
-
-fn json(value: &impl serde::Serialize) -> Vec<u8> {
-    serde_json::json!(value).to_string().into_bytes()
+    let mut packer = Packer::new(out.as_deref(), common);
+    let shared =
+        BriefRequest { our_company: packer.profile(our_company)?, ..BriefRequest::default() };
+    let request =
+        BriefRequest { request_id: id.clone(), ..packer.target(target)?.request(&shared) };
+    packer.close(Request { common: request, ask })
 }
 
 /// Returns once the run is in the log, whether this call or an earlier one put it there.
@@ -169,7 +132,7 @@ async fn start(session: &Session, watch: &mut Watch<'_>, parcel: &Parcel) -> Res
         Some(run) => run,
         None => {
             session.check_room().await?;
-            upload(bus, &id, parcel).await?;
+            parcel.upload(bus, &id).await?;
             let mut rejections = bus.rejections().await?;
             let policy =
                 if follow::at_a_terminal() { OnEscalation::Wait } else { OnEscalation::Proceed };
@@ -213,21 +176,5 @@ async fn start(session: &Session, watch: &mut Watch<'_>, parcel: &Parcel) -> Res
         "{}",
         print::plain(&format!("Run {id} on {}, {engine}", parcel.request.common.company_name))
     );
-    Ok(())
-}
-
-async fn upload(bus: &Bus, id: &RunId, parcel: &Parcel) -> Result<(), CliError> {
-    for file in parcel.files.iter().filter(|file| file.document.upload.is_some()) {
-        let bytes = tokio::fs::read(&file.path).await.unwrap_or_default();
-        if Some(bus.put_bytes(id, &bytes).await?) != file.document.upload {
-            return Err(CliError::BadInput(format!(
-                "{} changed while it was being read; run the command again",
-                file.path.display()
-            )));
-        }
-    }
-    if let Some(list) = &parcel.document_list {
-        bus.put_bytes(id, list).await?;
-    }
     Ok(())
 }

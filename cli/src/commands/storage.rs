@@ -14,10 +14,21 @@ use crate::{archive, print};
 pub async fn delete(runs: &[RunId], common: &Common) -> Result<Exit, CliError> {
     with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
         let blobs = bus.blobs_by_run().await?;
+        let mut all = Vec::new();
         for run in runs {
+            // A landscape's briefs hold the same documents. Those that it only reused are not its own.
+            let landscape = briefwire_client::read_run(bus, run).await.ok().flatten();
+            let briefs = landscape.iter().flat_map(|it| it.briefs()).map(|(.., id)| id);
+            all.extend(
+                briefs
+                    .filter(|id| blobs.contains_key(id) && !runs.contains(id))
+                    .chain([run.clone()]),
+            );
+        }
+        for run in runs.iter().chain(&all) {
             check_has_ended(bus, run, blobs.contains_key(run)).await?;
         }
-        for run in runs {
+        for run in &all {
             bus.delete_run(run, blobs.get(run).map_or(&[], Vec::as_slice)).await?;
             print::out(format!("Run {run} is deleted."));
         }

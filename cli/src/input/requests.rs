@@ -1,15 +1,54 @@
 //! A file of requests: one JSON object, a JSON list, JSON Lines, or CSV as a spreadsheet saves it.
 
-use briefwire_schemas::{Limits, Request, RequestError, Workflow};
+use std::collections::BTreeSet;
+
+use briefwire_schemas::{Interval, Limits, Request, RequestError, Workflow};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 const NAME_COLUMN: &str = "company_name";
+const WATCHED_COLUMNS: [&str; 6] =
+    [NAME_COLUMN, "website_url", "ticker", "crunchbase_id", "product_name", "our_company"];
 
 /// A request or what is wrong with it, and where it stands in the file.
 pub type Located = (String, Result<Request, RequestError>);
 
+/// A company to watch and how often, or what is wrong with its row.
+pub type Watch = (String, Result<(Request, Option<Interval>), RequestError>);
+
 pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Vec<Located>, String> {
+    let request = |body: String| Request::parse(workflow_of(&body), body.as_bytes(), limits);
+    Ok(bodies(bytes)?.into_iter().map(|(place, body)| (place, body.and_then(request))).collect())
+}
+
+/// A team's list has columns of its own. They are given back, and are no error.
+pub fn watchlist(bytes: &[u8], limits: &Limits) -> Result<(Vec<Watch>, BTreeSet<String>), String> {
+    let mut ignored = BTreeSet::new();
+    let mut watch = |body: String| {
+        let mut fields = serde_json::from_str::<Map<String, Value>>(&body).unwrap_or_default();
+        let every = fields.remove("every").map(|it| it.as_str().unwrap_or_default().parse());
+        let every =
+            every.transpose().map_err(|problem: String| RequestError::new("every", problem))?;
+        ignored.extend(
+            fields.keys().filter(|name| !WATCHED_COLUMNS.contains(&name.as_str())).cloned(),
+        );
+        fields.retain(|name, _| WATCHED_COLUMNS.contains(&name.as_str()));
+        Ok((
+            Request::parse(Workflow::Brief, Value::Object(fields).to_string().as_bytes(), limits)?,
+            every,
+        ))
+    };
+    let rows = bodies(bytes)?
+        .into_iter()
+        .map(|(place, body)| (place, body.and_then(&mut watch)))
+        .collect();
+    Ok((rows, ignored))
+}
+
+fn bodies(bytes: &[u8]) -> Result<Vec<Body>, String> {
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Err("it is a workbook; save it as CSV".to_owned());
+    }
     let text = super::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     let bodies = if text.trim_start().starts_with(['{', '[']) {
         json_bodies(&text)
@@ -19,15 +58,7 @@ pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Vec<Located>, String> {
     if bodies.is_empty() {
         return Err("it holds no request; add one for each company".to_owned());
     }
-    Ok(bodies
-        .into_iter()
-        .map(|(place, body)| {
-            (
-                place,
-                body.and_then(|body| Request::parse(workflow_of(&body), body.as_bytes(), limits)),
-            )
-        })
-        .collect())
+    Ok(bodies)
 }
 
 /// A request with a question is for a strategy analysis, or for a decision if it names no company.
@@ -36,6 +67,7 @@ fn workflow_of(body: &str) -> Workflow {
     match (fields.contains_key("question"), fields.contains_key(NAME_COLUMN)) {
         (true, true) => Workflow::Strategy,
         (true, false) => Workflow::Decision,
+        (false, _) if fields.contains_key("companies") => Workflow::Landscape,
         (false, _) => Workflow::Brief,
     }
 }
@@ -94,8 +126,9 @@ fn column(heading: &str) -> String {
         .collect::<Vec<_>>()
         .join("_");
     match name.as_str() {
-        "company" | "name" => NAME_COLUMN.to_owned(),
-        "website" => "website_url".to_owned(),
+        "company" | "name" | "competitor" => NAME_COLUMN.to_owned(),
+        "website" | "url" => "website_url".to_owned(),
+        "frequency" | "interval" => "every".to_owned(),
         _ => name,
     }
 }

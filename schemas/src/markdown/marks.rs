@@ -79,16 +79,19 @@ pub fn mark_table<'a>(
 ) -> MarkedTable<'a> {
     let mut marks: Vec<Vec<_>> =
         rows.iter().map(|row| row.iter().map(|cell| Marks::of(cell, claims)).collect()).collect();
+    let shares = !rows.iter().flatten().any(|cell| cell.cited_apart);
     let header = columns.iter().enumerate().map(|(column, title)| {
         let cells = (marks.iter_mut().zip(rows))
             .filter(|(_, row)| row.get(column).is_some_and(|cell| !is_blank(cell)))
             .filter_map(|(marks, _)| marks.get_mut(column))
             .collect();
-        Marked::new(title, false, take_shared(cells))
+        Marked::new(title, false, take_shared(cells, shares))
     });
     let header = header.collect();
     let rows = rows.iter().zip(marks).map(|(row, mut marks)| {
-        cite_runs_once(&mut marks);
+        if shares {
+            cite_runs_once(&mut marks);
+        }
         row.iter().zip(marks).map(|(c, marks)| Marked::new(&c.text, c.strong, marks)).collect()
     });
     MarkedTable { header, rows: rows.collect() }
@@ -121,14 +124,14 @@ fn cite_runs_once(marks: &mut [Marks]) {
     }
 }
 
-fn take_shared<'a>(mut column: Vec<&mut Marks<'a>>) -> Marks<'a> {
+fn take_shared<'a>(mut column: Vec<&mut Marks<'a>>, sources_too: bool) -> Marks<'a> {
     let mut shared = Marks::default();
     let [first, others @ ..] = column.as_slice() else { return shared };
     if others.is_empty() {
         return shared;
     }
     let same_label = others.iter().all(|cell| cell.label == first.label);
-    let same_sources = others.iter().all(|cell| cell.sources == first.sources);
+    let same_sources = sources_too && others.iter().all(|cell| cell.sources == first.sources);
     for cell in &mut column {
         if same_label {
             shared.label = cell.label.take();

@@ -10,7 +10,7 @@ use crate::markdown::one_line;
 use crate::strategy::Inquiry;
 use crate::{Ask, Limits, Request, Workflow, sha256};
 
-type Fields = serde_json::Map<String, Value>;
+pub(super) type Fields = serde_json::Map<String, Value>;
 
 const EXAMPLE: &str = r#"{"company_name": "Acme"}"#;
 const BODY_PREVIEW_CHARS: usize = 200;
@@ -24,6 +24,7 @@ impl Request {
             Workflow::Brief => Ask::Brief,
             Workflow::Strategy => Ask::Strategy(take_inquiry(&mut fields)?.into()),
             Workflow::Decision => return decision(fields),
+            Workflow::Landscape => return super::survey::parse(fields, limits),
         };
         Ok(Self { common: BriefRequest::from_fields(fields, limits)?, ask })
     }
@@ -54,7 +55,8 @@ fn take_inquiry(fields: &mut Fields) -> Result<Inquiry, RequestError> {
         return Err(RequestError::new("question", problem));
     }
     if fields.contains_key("our_company") {
-        let problem = "only a brief takes it; give the profile as an internal document";
+        let problem =
+            "only a brief or a landscape takes it; give the profile as an internal document";
         return Err(RequestError::new("our_company", problem));
     }
     let own = Inquiry::KEYS.iter().filter_map(|key| fields.shift_remove_entry(*key));
@@ -101,13 +103,16 @@ impl BriefRequest {
         Self::from_fields(object(body, limits)?, limits)
     }
 
-    fn from_fields(fields: Fields, limits: &Limits) -> Result<Self, RequestError> {
-        let mut request: Self =
+    pub(super) fn from_fields(fields: Fields, limits: &Limits) -> Result<Self, RequestError> {
+        let request: Self =
             serde_path_to_error::deserialize(Value::Object(fields)).map_err(explain)?;
-        let words: Vec<&str> = request.company_name.split_whitespace().collect();
-        request.company_name = words.join(" ").nfc().collect();
-        request.validate(limits)?;
-        Ok(request)
+        request.tidied(limits)
+    }
+
+    pub(super) fn tidied(mut self, limits: &Limits) -> Result<Self, RequestError> {
+        let words: Vec<&str> = self.company_name.split_whitespace().collect();
+        self.company_name = words.join(" ").nfc().collect();
+        self.validate(limits).map(|()| self)
     }
 
     /// Tells requests apart by content, whatever their spacing and key order.
@@ -264,7 +269,7 @@ fn is_web_address(address: &str) -> bool {
 }
 
 /// Serde reports a missing or unknown field only in words, with the names in backticks.
-fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> RequestError {
+pub(super) fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> RequestError {
     let path = error.path().to_string();
     let message = error.inner().to_string();
     let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();

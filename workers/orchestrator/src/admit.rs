@@ -3,13 +3,15 @@
 use briefwire_nats::{BusError, Incoming, Refusal, subjects};
 use briefwire_runtime::metrics;
 use briefwire_runtime::settings::WorkerSettings;
-use briefwire_schemas::{Ask, BlobRef, Rejected, Request, RequestError, RunId, Workflow, sha256};
+use briefwire_schemas::{
+    Ask, Binding, BlobRef, Rejected, Request, RequestError, RunId, Workflow, sha256,
+};
 use briefwire_workflows::engine::{Event, Spec, plan, sample_plan};
 use briefwire_workflows::recovery::Policy;
 
 use crate::bind::{bind, budget, settle};
 use crate::record::Recorded;
-use crate::{Orchestrator, decision, rerun};
+use crate::{Orchestrator, decision, landscape, rerun};
 
 impl Orchestrator {
     pub(crate) async fn admit(&self, workflow: &str, message: &Incoming) -> Result<(), Refusal> {
@@ -33,7 +35,7 @@ impl Orchestrator {
                     "run {run} is half deleted; finish that with `briefwire delete {run}`"
                 )));
             }
-            None => match self.specify(&run, &request).await? {
+            None => match self.specify(&run, &request, None).await? {
                 Ok(spec) => Spec { caller_span: message.span.clone(), ..spec },
                 Err(error) => return Ok(self.reject(message, error).await?),
             },
@@ -45,13 +47,21 @@ impl Orchestrator {
         Ok(())
     }
 
-    async fn specify(
+    /// Begins a run that no request asked for, unless another replica has.
+    pub(crate) async fn start(&self, spec: Spec) -> Result<(), Refusal> {
+        let id = spec.run_id.clone();
+        self.log(&id).await.record_unprompted(Event::BriefRequested(spec.into())).await
+    }
+
+    pub(crate) async fn specify(
         &self,
         run: &RunId,
         whole: &Request,
+        owner: Option<String>,
     ) -> Result<Result<Spec, RequestError>, Refusal> {
         let (bus, settings, request) = (&self.worker.bus, &self.worker.settings, &whole.common);
         let bound = bind(request, settings)
+            .map(|binding| Binding { owner, ..binding })
             .and_then(|mut binding| Ok((settle(whole, &mut binding, settings)?, binding)));
         let (mut ask, binding) = match bound {
             Ok(bound) => bound,
@@ -69,7 +79,15 @@ impl Orchestrator {
                 return Ok(Err(error));
             }
         }
+        if let Ask::Landscape(survey) = &mut ask
+            && let Err(error) = landscape::equip(bus, run, survey).await?
+        {
+            return Ok(Err(error));
+        }
+        let is_reusable = ask.is_brief() && settings.sample.is_none() && inherited.is_none();
         Ok(Ok(Spec {
+            likeness: is_reusable.then(|| landscape::likeness(request, &binding)),
+            parent: None,
             run_id: run.clone(),
             request_id: request.request_id.clone(),
             fingerprint: whole.fingerprint(),
@@ -119,11 +137,15 @@ fn parse(workflow: &str, body: &[u8], settings: &WorkerSettings) -> Result<Reque
 }
 
 fn policy(Request { common: request, ask }: &Request, settings: &WorkerSettings) -> Policy {
-    // A strategy analysis has some four times the calls of a brief.
-    let size = if ask.inquiry().is_some() { 4 } else { 1 };
+    let (size, further_attempts) = match ask {
+        // A strategy analysis has some four times the calls of a brief.
+        Ask::Strategy(_) => (4, 0),
+        Ask::Landscape(survey) => (survey.most() as u64 + 1, 1),
+        Ask::Brief | Ask::Decision(_) => (1, 0),
+    };
     Policy {
         research_seconds: settings.strategy.research_seconds,
-        max_attempts: settings.recovery.max_attempts,
+        max_attempts: settings.recovery.max_attempts.saturating_add(further_attempts),
         max_revisions: settings.recovery.max_revisions,
         max_full_retries: settings.recovery.max_full_retries,
         max_input_tokens: settings.recovery.max_run_input_tokens.saturating_mul(size),

@@ -93,7 +93,7 @@ pub fn settle(
 ) -> Result<Ask, RequestError> {
     let lacks_model = |role: &Role| binding.model_of(*role).provider().is_none();
     let mut inquiry = match &request.ask {
-        Ask::Brief => return Ok(Ask::Brief),
+        Ask::Brief | Ask::Landscape(_) => return Ok(request.ask.clone()),
         _ if [Role::Analyst, Role::Synthesis].iter().any(lacks_model) => {
             return Err(RequestError::needs_model(request.ask.workflow()));
         }

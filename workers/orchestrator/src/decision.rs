@@ -1,16 +1,14 @@
 //! Admitting a decision. It gets its own copy of the frameworks and of the run that grounds it, so
 //! that neither can change or vanish under it.
 
-use briefwire_nats::{Bus, BusError, Position};
+use briefwire_client::{ClientError, Paper, read_run};
+use briefwire_nats::{Bus, BusError};
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_schemas::decision::{self, Dilemma, Grounding, Material, SELECTION};
-use briefwire_schemas::{
-    Binding, BlobRef, Brief, Dossier, Engine, RequestError, Role, RunId, StoredSource, Workflow,
-};
-use briefwire_workflows::engine::{Entry, Run};
+use briefwire_schemas::{Binding, Engine, RequestError, Role, RunId, Workflow};
 
 use crate::bind::{is_listed, not_allowed};
-use crate::catalog;
+use crate::{catalog, copy};
 
 /// Chooses its embedding model, and adds that model's price to `binding`.
 pub fn settle(
@@ -59,14 +57,8 @@ pub async fn equip(
         (Some(material), _) => material.grounding.clone(),
         (None, None) => None,
         (None, Some(earlier)) => match ground(bus, (run, binding), earlier).await {
-            Ok(Ok(grounding)) => Some(grounding),
-            Ok(Err(problem)) => return Ok(Err(RequestError::new("from_run", problem))),
-            Err(error) if error.is_transient() => return Err(error),
-            Err(error) => {
-                let problem =
-                    format!("run {earlier} cannot be read ({error}); restore it, or name another");
-                return Ok(Err(RequestError::new("from_run", problem)));
-            }
+            Ok(grounding) => Some(grounding),
+            Err(error) => return Ok(Err(RequestError::new("from_run", error.lasting()?))),
         },
     };
     let titles = frameworks.iter().map(|it| (it.id.clone(), it.title.clone())).collect();
@@ -79,52 +71,28 @@ async fn ground(
     bus: &Bus,
     (run, binding): (&RunId, &Binding),
     id: &RunId,
-) -> Result<Result<Grounding, String>, BusError> {
-    let log: Vec<Entry> = bus.read_log(id, &mut Position::default()).await?;
-    let Some(earlier) =
-        Run::replay(&log).ok().flatten().filter(|it| it.spec().binding.owner == binding.owner)
-    else {
-        return Ok(Err(format!("there is no run {id}; see `briefwire runs`")));
-    };
-    let workflow = earlier.spec().ask.workflow();
-    if workflow == Workflow::Decision {
-        return Ok(Err(format!(
-            "run {id} is a decision; name a brief or a strategy analysis, or use `briefwire rerun {id}`"
-        )));
-    }
-    let artifacts = earlier.tracking().done.map(|done| done.artifacts).unwrap_or_default();
-    let paper = artifacts.into_iter().find(|it| it.name == workflow.file("json"));
-    let (Some(paper), Some(dossier)) = (paper, earlier.best_dossier()) else {
-        return Ok(Err(format!(
-            "run {id} has delivered no {}; see `briefwire status {id}`",
-            workflow.noun()
-        )));
-    };
-    let (brief, dossier): (Brief, Dossier) =
-        (bus.get_json(id, &paper.blob).await?, bus.get_json(id, dossier).await?);
-    let copy = async |blob: &BlobRef| bus.put_bytes(run, &bus.get_bytes(id, blob).await?).await;
-    let mut sources = Vec::new();
-    for source in &brief.draft.sources {
-        let is_quoted = brief
-            .draft
-            .claims
-            .iter()
-            .flat_map(|claim| &claim.evidence)
-            .any(|it| it.source == source.id);
-        // The draft has numbered its sources anew.
-        if let Some(stored) =
-            dossier.sources.iter().find(|it| is_quoted && it.source.sha256 == source.sha256)
-        {
-            sources.push(StoredSource {
-                source: source.clone(),
-                document: copy(&stored.document).await?,
-                text: copy(&stored.text).await?,
-            });
+) -> Result<Grounding, ClientError> {
+    let earlier = read_run(bus, id).await?.filter(|it| it.spec().binding.owner == binding.owner);
+    let earlier = earlier.ok_or_else(|| ClientError::NoRun(id.clone()))?;
+    let refuse = |problem| Err(ClientError::Refused(problem));
+    match earlier.spec().ask.workflow() {
+        Workflow::Brief | Workflow::Strategy => {}
+        Workflow::Decision => {
+            return refuse(format!(
+                "run {id} is a decision; name a brief or a strategy analysis, or use `briefwire rerun {id}`"
+            ));
+        }
+        Workflow::Landscape => {
+            return refuse(format!(
+                "run {id} is a landscape; name one of the briefs that `briefwire status {id}` lists"
+            ));
         }
     }
-    Ok(Ok(Grounding {
-        run_id: id.clone(),
-        paper: copy(&paper.blob).await?,
-        sources: bus.put_json(run, &sources).await?,
-    }))
+    let paper = Paper::of(bus, &earlier).await?;
+    let quotes = || paper.brief.draft.claims.iter().flat_map(|claim| &claim.evidence);
+    let sources = copy::paper(bus, (&earlier, &paper), run, |source| {
+        quotes().any(|it| it.source == source.id)
+    })
+    .await?;
+    Ok(Grounding { run_id: id.clone(), paper: paper.blob.clone(), sources })
 }

@@ -51,6 +51,7 @@ pub async fn carry_out(
                 async move { bus.withdraw(&withdrawn).await }.boxed()
             }
             Command::Wake { due } | Command::Watch { due } => bus.set_timer(run, *due).boxed(),
+            Command::Commission(_) => bus.set_timer(run, entry.at).boxed(),
             Command::Finish(_)
             | Command::Block { .. }
             | Command::Excuse { .. }

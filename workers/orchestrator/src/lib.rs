@@ -5,16 +5,19 @@ mod admit;
 mod bind;
 mod catalog;
 mod control;
+mod copy;
 mod decision;
 mod dispatch;
 mod gauges;
 mod known;
+mod landscape;
 mod observe;
 mod record;
 mod rerun;
 mod retention;
 mod sweep;
 mod validate;
+mod watchlist;
 
 use std::sync::Arc;
 
@@ -49,6 +52,7 @@ pub async fn serve(worker: Worker) -> Result<(), BusError> {
     tokio::select! {
         served = queues => served.map(drop),
         never = orchestrator.sweep_forever() => never,
+        never = orchestrator.watch_forever() => never,
         never = orchestrator.expire_forever() => never,
         never = orchestrator.gauge_forever() => never,
     }

@@ -7,7 +7,9 @@ use briefwire_workflows::engine::{Admission, Command, DamagedLog, Entry, Event, 
 use tokio::sync::OwnedMutexGuard;
 
 use crate::known::Known;
-use crate::{Orchestrator, dispatch};
+use crate::{Orchestrator, dispatch, landscape};
+
+const MENDING_DELAY: chrono::TimeDelta = chrono::TimeDelta::seconds(10);
 
 #[derive(PartialEq)]
 pub enum Recorded {
@@ -85,11 +87,23 @@ impl Log<'_> {
             false => metrics::duplicates_dropped().increment(is_input.into()),
         }
         let occasion = entry.at.timestamp_micros().to_string();
+        for command in &entry.commands {
+            if let Command::Finish(done) = command {
+                landscape::after_finish(bus, spec, entries, done).await?;
+            }
+        }
         dispatch::carry_out(bus, spec, &entry, &occasion, is_new).await?;
         if entry.commands.iter().any(|command| matches!(command, Command::Finish(_))) {
             logs.forget(id);
         }
         Ok(Recorded::Yes)
+    }
+
+    /// For an event that no message brought, and so no redelivery mends. The timer that is set first does.
+    pub async fn record_unprompted(&mut self, event: Event) -> Result<(), Refusal> {
+        let bus = &self.orchestrator.worker.bus;
+        bus.set_timer(self.id, bus.now().await? + MENDING_DELAY).await?;
+        self.record(event, None).await.map(drop)
     }
 
     /// Sends again all that the run waits on. `occasion` tells this request to do so from another.

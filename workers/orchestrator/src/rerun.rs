@@ -1,4 +1,4 @@
-//! A run copies what it takes from another, so that either can be deleted.
+//! A run that starts with the earlier results of another.
 
 use briefwire_nats::{Bus, BusError, Position, Refusal};
 use briefwire_schemas::decision::{APPLIERS, Dilemma};

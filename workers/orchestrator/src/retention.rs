@@ -1,10 +1,11 @@
-//! Deleting what is older than `--keep-runs`. A run that has not ended is kept, however old.
+//! Deleting what is older than `--keep-runs`. A run that has not ended, or that the watchlist
+//! compares with, is kept however old.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use briefwire_nats::{Bus, BusError, Shelf, subjects};
-use briefwire_schemas::RunId;
+use briefwire_schemas::{RunId, Watched};
 use chrono::{DateTime, Utc};
 
 use crate::Orchestrator;
@@ -31,11 +32,16 @@ impl Orchestrator {
 async fn expire(bus: &Bus, keep: Duration) -> Result<(), BusError> {
     let now = bus.now().await?;
     let (mut blobs, mut sequence) = (bus.blobs_by_run().await?, 0);
+    let watches = bus.watches_after(&mut 0).await?;
+    let watched = BTreeSet::from_iter(watches.iter().flat_map(Watched::runs));
     while let Some(result) = bus.record_after(Shelf::AllResults, sequence).await?
         && result.stored_at < now - keep
     {
         sequence = result.sequence;
-        let Some(run) = subjects::run_of(&result.subject) else { continue };
+        let Some(run) = subjects::run_of(&result.subject).filter(|run| !watched.contains(run))
+        else {
+            continue;
+        };
         bus.delete_run(&run, &blobs.remove(&run).unwrap_or_default()).await?;
         tracing::info!(%run, "deleted, as --keep-runs has passed");
     }
@@ -50,6 +56,7 @@ async fn expire(bus: &Bus, keep: Duration) -> Result<(), BusError> {
     }
     let mut owners: BTreeSet<RunId> = bus.all_runs().await?.into_iter().collect();
     owners.insert(RunId::of_dead_letters());
+    owners.extend(watches.iter().map(|it| it.id.shelf()));
     for (run, uploads) in blobs.iter().filter(|(run, _)| !owners.contains(run)) {
         if are_older(bus, run, uploads, now - keep.max(SHORTEST_LIFE_OF_AN_UPLOAD)).await? {
             for sha256 in uploads {

@@ -58,6 +58,9 @@ impl Orchestrator {
         let mut log = self.log(id).await;
         log.record(Event::Woken { due }, None).await?;
         let Some(run) = log.run().await? else { return Ok(()) };
+        if run.open_briefs().next().is_some() && run.tracking().done.is_none() {
+            self.tend_briefs(&mut log, &run).await?;
+        }
         let mut tasks = Vec::new();
         for order in run.open_orders() {
             tasks.extend(self.sight(&run, order).await?);

@@ -14,6 +14,7 @@ pub struct Paper<'a> {
     /// These open the appendix.
     pub references: Vec<Reference>,
     pub appendix: Chapter<'a>,
+    pub closing: Option<Chapter<'a>>,
 }
 
 pub struct Chapter<'a> {
@@ -43,9 +44,8 @@ pub fn paper(brief: &Brief) -> Paper<'_> {
     let chapter = |id, title: &str, parts: &[Part]| {
         let mut blocks: Vec<_> =
             parts.iter().filter_map(|part| block(part, &brief.draft.claims)).collect();
-        if let Some(chart) = chart::of(id, &brief.draft) {
-            blocks.insert(chart_position(id, &blocks), Block::Chart(chart));
-        }
+        let at = chart_position(id, &blocks);
+        blocks.splice(at..at, chart::all(id, &brief.draft).into_iter().map(Block::Chart));
         Chapter { id, title: one_line(title), blocks }
     };
     let body = outline::body(brief).into_iter();
@@ -54,6 +54,8 @@ pub fn paper(brief: &Brief) -> Paper<'_> {
         body: body.map(|section| chapter(section.id, &section.title, &section.parts)).collect(),
         references,
         appendix: chapter(SectionId::Appendix, SectionId::Appendix.title(), &parts),
+        closing: outline::closing(brief)
+            .map(|section| chapter(section.id, &section.title, &section.parts)),
     }
 }
 
@@ -61,6 +63,7 @@ pub fn paper(brief: &Brief) -> Paper<'_> {
 fn chart_position(section: SectionId, blocks: &[Block]) -> usize {
     let anchor = match section {
         SectionId::Financial => blocks.iter().position(|b| matches!(b, Block::Paragraph(_))),
+        SectionId::Comparison => None,
         SectionId::Introduction => blocks
             .iter()
             .position(|b| matches!(b, Block::Heading(_)))
@@ -70,7 +73,7 @@ fn chart_position(section: SectionId, blocks: &[Block]) -> usize {
     anchor.map_or(blocks.len(), |anchor| anchor + 1)
 }
 
-fn block<'a>(part: &Part, claims: &'a [Claim]) -> Option<Block<'a>> {
+pub fn block<'a>(part: &Part, claims: &'a [Claim]) -> Option<Block<'a>> {
     Some(match part {
         Part::Heading { text } => Block::Heading(one_line(text)),
         Part::Paragraph(paragraph) => Block::Paragraph(mark(&paragraph.sentences, claims)),
@@ -103,7 +106,11 @@ fn table<'a>(columns: &[String], rows: &[Vec<Sentence>], claims: &'a [Claim]) ->
 fn holds_figures(rows: &[Vec<Sentence>], column: usize) -> bool {
     let cells = || rows.iter().filter_map(|row| row.get(column)).map(|cell| &cell.text);
     let figures = cells().filter(|text| text.contains(|c: char| c.is_ascii_digit())).count();
-    column > 0 && 2 * figures >= rows.len() && cells().all(|text| text.chars().count() <= 20)
+    let is_worded = rows.iter().flatten().any(|cell| cell.cited_apart);
+    column > 0
+        && !is_worded
+        && 2 * figures >= rows.len()
+        && cells().all(|text| text.chars().count() <= 20)
 }
 
 /// Narrow columns get the room that they ask for, and the widest wrap.

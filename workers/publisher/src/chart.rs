@@ -1,5 +1,6 @@
 //! What a chart shows. Each format draws it in its own way.
 
+mod comparison;
 mod prices;
 mod revenue;
 #[cfg(test)]
@@ -39,6 +40,13 @@ pub fn of(section: SectionId, draft: &Draft) -> Option<Chart<'_>> {
         SectionId::Financial | SectionId::Introduction => revenue::chart(draft),
         SectionId::Product => prices::chart(draft),
         _ => None,
+    }
+}
+
+pub fn all(section: SectionId, draft: &Draft) -> Vec<Chart<'_>> {
+    match section {
+        SectionId::Comparison => comparison::charts(draft),
+        _ => Vec::from_iter(of(section, draft)),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Takes each result and escalation to the webhook and to Slack. It reads them from their stream,
+//! Takes each result, escalation and change to the webhook and to Slack. It reads them from their stream,
 //! apart from the run, so a destination that is down holds no run up. What cannot be delivered
 //! becomes a dead letter.
 
@@ -11,7 +11,7 @@ use briefwire_providers::delivery::{SetupError, Slack, Webhook};
 use briefwire_providers::{EndpointError, ErrorKind, Service, ServiceError};
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{BusError, Worker};
-use briefwire_schemas::{Attempt, Body, EXPORTER, Envelope, News, Notice, TaskId, sha256};
+use briefwire_schemas::{Attempt, Body, EXPORTER, Envelope, News, Notice, Parent, TaskId, sha256};
 use briefwire_workflows::engine::{Entry, Event};
 use futures::future::try_join_all;
 
@@ -55,6 +55,12 @@ impl Handler for Courier {
             Event::BriefRequested(spec) => Some(spec),
             _ => None,
         });
+        if spec
+            .and_then(|spec| spec.parent.as_ref())
+            .is_some_and(|parent| is_routine(&news, parent))
+        {
+            return Ok(());
+        }
         // The same whenever this is sent, and another for a new run under a deleted one's id.
         let began = log.first().map(|first| first.at.to_rfc3339()).unwrap_or_default();
         let id = format!("msg_{}", &sha256([began.as_bytes(), &message.body].concat())[..32]);
@@ -118,6 +124,15 @@ impl Courier {
     }
 }
 
+/// A landscape speaks for its briefs, and the watchlist is silent until it has news or fails.
+fn is_routine(news: &News, parent: &Parent) -> bool {
+    match news {
+        News::Done(done) => done.error.is_none() || matches!(parent, Parent::Landscape(_)),
+        News::Escalation { escalation, .. } => escalation.actions.is_empty(),
+        News::Changed(_) => false,
+    }
+}
+
 fn news(body: &[u8]) -> Result<News, String> {
     match serde_json::from_slice(body) {
         Ok(Envelope { run_id, body: Body::Escalation(escalation), .. }) => {
@@ -125,6 +140,7 @@ fn news(body: &[u8]) -> Result<News, String> {
         }
         _ => serde_json::from_slice(body)
             .map(News::Done)
-            .map_err(|error| format!("neither a result nor an escalation: {error}")),
+            .or_else(|error| serde_json::from_slice(body).map(News::Changed).map_err(|_| error))
+            .map_err(|error| format!("not a result, an escalation or a change: {error}")),
     }
 }

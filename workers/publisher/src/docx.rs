@@ -44,6 +44,10 @@ pub fn render(brief: &Brief) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     writer.add(line("Heading2", outline::SOURCES));
     paper.references.iter().for_each(|source| writer.add(reference(source)));
     writer.blocks(&paper.appendix);
+    if let Some(chapter) = &paper.closing {
+        writer.add(line("Heading1", &chapter.title));
+        writer.blocks(chapter);
+    }
     package::pack(writer.docx, &writer.charts, brief)
 }
 

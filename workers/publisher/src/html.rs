@@ -14,10 +14,11 @@ use crate::outline::{self, Reference};
 use crate::values::{self, list};
 
 pub fn render(brief: &Brief, texts: &SourceTexts) -> Result<String, minijinja::Error> {
-    let Paper { body, references, appendix } = blocks::paper(brief);
+    let Paper { body, references, appendix, closing } = blocks::paper(brief);
     let mut page = Page { notes: Notes::default() };
     let sections = list(body.iter().map(|chapter| page.section(chapter)));
     let appendix = page.section(&appendix);
+    let closing = list(closing.iter().map(|chapter| page.section(chapter)));
 
     let mut templates = Environment::new();
     // The names' endings turn escaping on for the page and leave it off for the style sheet.
@@ -33,6 +34,7 @@ pub fn render(brief: &Brief, texts: &SourceTexts) -> Result<String, minijinja::E
         caveats => list(brief.caveats.iter().map(|caveat| one_line(caveat))),
         sections,
         appendix,
+        closing,
         sources_title => outline::SOURCES,
         sources => list(references.iter().map(reference)),
         notes => page.notes.into_value(&references, texts),

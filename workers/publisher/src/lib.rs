@@ -10,6 +10,7 @@ mod deck;
 mod docx;
 mod export;
 mod html;
+mod landscape;
 mod markdown;
 mod outline;
 mod pdf;
@@ -28,6 +29,7 @@ use briefwire_schemas::{Brief, Seal, SourceId};
 use crate::deck::{Deck, Picture};
 
 pub use courier::destinations;
+pub use landscape::render_landscape;
 pub use worker::{serve, work};
 
 /// The stored text of each source. A quote whose text is not here is shown without its context.
@@ -38,9 +40,9 @@ pub type SourceTexts = BTreeMap<SourceId, String>;
 #[non_exhaustive]
 pub struct Bundle {
     /// By name, the JSON first.
-    pub files: Vec<(&'static str, Vec<u8>)>,
+    pub files: Vec<(String, Vec<u8>)>,
     /// The files that could not be rendered.
-    pub missing: Vec<&'static str>,
+    pub missing: Vec<String>,
     /// Why each of those is missing, and any font to install.
     pub notes: Vec<String>,
 }
@@ -96,7 +98,9 @@ pub fn render_strategy(
         bundle.add("slides.pptx", || Rendering::of(deck::pptx::render(deck()?)));
         strategy.presentation_structure = deck().ok().map(Deck::structure);
         strategy.slide_visuals = pictures.iter().map(|picture| picture.name.to_owned()).collect();
-        bundle.files.extend(pictures.iter().map(|picture| (picture.name, picture.bytes.clone())));
+        bundle.files.extend(
+            pictures.iter().map(|picture| (picture.name.to_owned(), picture.bytes.clone())),
+        );
     }
     bundle.sealed_in("strategy.json", serde_json::json!(strategy))
 }
@@ -120,16 +124,16 @@ fn render_as(formats: &[Format], brief: &Brief, texts: &SourceTexts) -> Bundle {
 }
 
 impl Bundle {
-    fn add(&mut self, file: &'static str, render: impl FnOnce() -> Result<Rendering, String>) {
+    fn add(&mut self, file: &str, render: impl FnOnce() -> Result<Rendering, String>) {
         match catch_unwind(AssertUnwindSafe(render))
             .unwrap_or_else(|_| Err("its renderer crashed".to_owned()))
         {
             Ok(Rendering { bytes, note }) => {
-                self.files.push((file, bytes));
+                self.files.push((file.to_owned(), bytes));
                 self.notes.extend(note);
             }
             Err(cause) => {
-                self.missing.push(file);
+                self.missing.push(file.to_owned());
                 self.notes.push(format!(
                     "{file} is left out: {cause}. This is a fault in Briefwire; please report it"
                 ));
@@ -138,10 +142,12 @@ impl Bundle {
     }
 
     fn sealed_in(mut self, name: &'static str, mut json: serde_json::Value) -> Self {
-        let seal =
-            Seal::of(&json, self.files.iter().map(|(file, bytes)| (*file, bytes.as_slice())));
+        let seal = Seal::of(
+            &json,
+            self.files.iter().map(|(file, bytes)| (file.as_str(), bytes.as_slice())),
+        );
         json["seal"] = serde_json::json!(seal);
-        self.files.insert(0, (name, format!("{json:#}\n").into_bytes()));
+        self.files.insert(0, (name.to_owned(), format!("{json:#}\n").into_bytes()));
         self
     }
 }

@@ -20,6 +20,9 @@ pub fn render(brief: &Brief) -> String {
     blocks.push(format!("## {}\n\n### {}", SectionId::Appendix.title(), outline::SOURCES));
     blocks.push(appendix.references.iter().map(reference).collect::<Vec<_>>().join("\n"));
     blocks.push(prose(&appendix.parts));
+    if let Some(section) = outline::closing(brief) {
+        blocks.extend([format!("## {}", escape(&section.title)), prose(&section.parts)]);
+    }
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }

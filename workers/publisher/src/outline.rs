@@ -33,10 +33,15 @@ pub fn head(brief: &Brief) -> Vec<String> {
     identity.into_iter().chain(reader).chain([evidence, engine]).collect()
 }
 
-/// All but the appendix. A board reads what it means for them before the detail.
+/// What follows the appendix.
+pub fn closing(brief: &Brief) -> Option<&Section> {
+    brief.draft.section(SectionId::ActionItems)
+}
+
+/// All before the appendix. A board reads what it means for them before the detail.
 pub fn body(brief: &Brief) -> Vec<&Section> {
     let mut sections: Vec<_> = brief.draft.sections.iter().collect();
-    sections.retain(|section| section.id != SectionId::Appendix);
+    sections.retain(|section| !matches!(section.id, SectionId::Appendix | SectionId::ActionItems));
     sections.sort_by_key(|section| match section.id {
         SectionId::ExecutiveSummary => 0,
         SectionId::Implications => 1,
@@ -46,6 +51,7 @@ pub fn body(brief: &Brief) -> Vec<&Section> {
 }
 
 pub const SOURCES: &str = "Sources";
+pub const NOT_CITED: &str = "; read, not cited";
 
 /// Shown as the heading [`SOURCES`], the references, then the parts.
 pub struct Appendix {
@@ -105,6 +111,7 @@ fn scores(brief: &Brief) -> [Part; 3] {
 }
 
 /// A source as a reader is shown it.
+#[derive(Clone)]
 pub struct Reference {
     pub number: usize,
     pub title: String,
@@ -126,7 +133,7 @@ impl Reference {
 }
 
 pub fn references(brief: &Brief) -> Vec<Reference> {
-    let charts = brief.draft.sections.iter().filter_map(|s| chart::of(s.id, &brief.draft));
+    let charts = brief.draft.sections.iter().flat_map(|s| chart::all(s.id, &brief.draft));
     let cited: BTreeSet<_> = (brief.draft.sections.iter().flat_map(Section::sentences))
         .flat_map(|sentence| support(&sentence.claims, &brief.draft.claims))
         .chain(charts.flat_map(|chart| chart.caption).flat_map(|piece| piece.marks.claims))
@@ -144,7 +151,7 @@ pub fn references(brief: &Brief) -> Vec<Reference> {
             Some(Fetched { at, .. }) => format!("; retrieved {}", day(at.date_naive())),
             None => String::new(),
         };
-        let use_made = if cited.contains(&source.id) { "" } else { "; read, not cited" };
+        let use_made = if cited.contains(&source.id) { "" } else { NOT_CITED };
         Reference {
             number: source.id.number().unwrap_or(position),
             description: format!("{}, {date}{fetched}{use_made}", capitalised(kind)),

@@ -18,10 +18,15 @@ use typst_layout::PagedDocument;
 use typst_pdf::PdfOptions;
 
 use crate::Rendering;
+use crate::landscape::Card;
 
 static LIBRARY: LazyLock<LazyHash<Library>> = LazyLock::new(|| LazyHash::new(Library::default()));
 static TEMPLATE: LazyLock<Source> =
-    LazyLock::new(|| Source::detached(include_str!("../templates/brief.typ")));
+    LazyLock::new(|| Source::detached([PARTS, include_str!("../templates/brief.typ")].concat()));
+static CARD: LazyLock<Source> = LazyLock::new(|| {
+    Source::detached([PARTS, include_str!("../templates/battlecard.typ")].concat())
+});
+const PARTS: &str = include_str!("../templates/parts.typ");
 
 pub fn render(brief: &Brief) -> Result<Rendering, String> {
     let name = &brief.workflow.file("pdf");
@@ -29,6 +34,16 @@ pub fn render(brief: &Brief) -> Result<Rendering, String> {
         name,
         template: &TEMPLATE,
         data: data::of(brief),
+        files: Vec::new(),
+        wants_sans: false,
+    })
+}
+
+pub fn render_card(name: &str, card: &Card) -> Result<Rendering, String> {
+    typeset(Job {
+        name,
+        template: &CARD,
+        data: data::of_card(card),
         files: Vec::new(),
         wants_sans: false,
     })

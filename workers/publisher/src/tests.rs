@@ -55,6 +55,7 @@ pub fn brief(text: &str) -> Brief {
     let judged = Paragraph { sentences: vec![says(SentenceKind::Inference, "w1")] };
     let table = Part::Table { columns: vec![text.into()], rows: vec![vec![cited.clone()]] };
     let draft = Draft {
+        comparison: Vec::new(),
         target: Target { name: text.into(), ..Target::default() },
         prepared_for: Some(text.into()),
         evidence_to: "2025-03-04".parse().ok(),

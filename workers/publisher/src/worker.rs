@@ -1,5 +1,6 @@
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
 use briefwire_schemas::decision::{DecisionDraft, DecisionPaper};
+use briefwire_schemas::landscape::{Landscape, LandscapeDraft};
 use briefwire_schemas::strategy::{Strategy, StrategyDraft};
 use briefwire_schemas::{
     AnalystReport, Artifact, Brief, Delivery, DeliveryStatus, Dossier, Draft, EXPORTER,
@@ -40,7 +41,13 @@ impl Work for Publisher {
         let quoted = quoted_texts(task, &brief.draft, &texts).await?;
 
         let bundle = match &order.strategy {
-            None if order.is_decision => {
+            None if order.workflow == Workflow::Landscape => {
+                let LandscapeDraft { study, .. } = task.load(&order.draft).await?;
+                let paper = Brief { workflow: Workflow::Landscape, ..brief };
+                blocking(move || crate::render_landscape(&Landscape { paper, study }, &quoted))
+                    .await?
+            }
+            None if order.workflow == Workflow::Decision => {
                 let DecisionDraft { question, deliberation, .. } = task.load(&order.draft).await?;
                 let company = deliberation
                     .from_run
@@ -69,7 +76,7 @@ impl Work for Publisher {
         };
         let mut artifacts = Vec::new();
         for (name, content) in bundle.files {
-            artifacts.push(Artifact { name: name.into(), blob: task.store_bytes(&content).await? });
+            artifacts.push(Artifact { name, blob: task.store_bytes(&content).await? });
         }
         // Progress shows a partial task's notes in full, and each of these asks something of the user.
         let whole = bundle.notes.is_empty();

@@ -9,6 +9,7 @@ use crate::measure::{Fault, Scorecard, body};
 
 pub const SYSTEM: &str = include_str!("../prompts/judge.md");
 pub const DECISION: &str = include_str!("../prompts/decision.md");
+pub const LANDSCAPE: &str = include_str!("../prompts/landscape.md");
 pub const STRATEGY: &str = include_str!("../prompts/strategy.md");
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -39,7 +40,11 @@ pub fn prompt(draft: &Draft, budget: usize) -> String {
     sections.sort_by_key(|s| {
         !matches!(
             s.id,
-            SectionId::ExecutiveSummary | SectionId::Implications | SectionId::Recommendations
+            SectionId::ExecutiveSummary
+                | SectionId::Implications
+                | SectionId::Recommendations
+                | SectionId::KeyFindings
+                | SectionId::ActionItems
         )
     });
 

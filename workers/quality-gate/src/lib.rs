@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_runtime::{BusError, Task, TaskError, Work, Worker, blocking};
 use briefwire_schemas::decision::DecisionDraft;
+use briefwire_schemas::landscape::LandscapeDraft;
 use briefwire_schemas::strategy::StrategyDraft;
 use briefwire_schemas::{
     Delivery, Dossier, Draft, EVALUATOR, FailureClass, Output, Payload, Workflow,
@@ -49,6 +50,13 @@ impl Work for Gate {
                     whole.analysis.foundation_context.strategic_question.clone(),
                 ));
                 blocking(move || (measure::strategy::measure(&whole, &texts), draft, question))
+                    .await?
+            }
+            Workflow::Landscape => {
+                let whole: LandscapeDraft = task.load(&payload.draft).await?;
+                let question =
+                    Some((judge::LANDSCAPE, format!("How do {} compare?", draft.target.name)));
+                blocking(move || (measure::landscape::measure(&whole, &texts), draft, question))
                     .await?
             }
             Workflow::Decision => {

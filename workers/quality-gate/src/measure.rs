@@ -5,6 +5,7 @@ mod conflicts;
 mod coverage;
 pub mod decision;
 mod implications;
+pub mod landscape;
 mod readiness;
 pub mod strategy;
 mod summary;
@@ -42,7 +43,7 @@ pub struct Fault {
 
 /// Measures a draft. `texts` holds the stored text of its sources, by their SHA-256.
 pub fn measure(draft: &Draft, texts: &BTreeMap<String, String>) -> Scorecard {
-    let (rigour, uncited_critical) = citations::rigour(draft, texts);
+    let (rigour, uncited_critical) = citations::rigour(draft, &[], texts);
     let measures = BTreeMap::from([
         (Dimension::ExecutiveSummaryClarity, summary::clarity(draft)),
         (Dimension::DataCitationRigour, rigour),

@@ -119,8 +119,12 @@ impl Task {
 
     /// The way to outside services. It refuses those that are not among the agent's tools.
     pub fn caller(&self) -> Caller {
-        let offline = self.assignment.binding.offline;
-        self.worker.caller_within(self.agent, &self.attempt, offline, self.deadline.clone())
+        self.worker.caller_within(
+            self.agent,
+            &self.attempt,
+            &self.assignment.binding,
+            self.deadline.clone(),
+        )
     }
 
     /// The model that the task is bound to; none for an evidence-only one.

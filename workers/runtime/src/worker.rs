@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use briefwire_nats::{Bus, BusError, Queue, Shutdown};
 use briefwire_providers::{Caller, Network};
-use briefwire_schemas::{Agent, Attempt, Delivery};
+use briefwire_schemas::{Agent, Attempt, Binding, Delivery};
 use futures::future::try_join_all;
 use tokio::sync::Semaphore;
 
@@ -52,22 +52,25 @@ impl Worker {
 
     /// An agent's way to outside services, for work on a run that is no task and has no deadline.
     pub fn caller(&self, agent: &Agent, attempt: &Attempt, offline: bool) -> Caller {
-        self.caller_within(agent, attempt, offline, Deadline::after(Duration::ZERO))
+        let binding = Binding { offline, ..Binding::default() };
+        self.caller_within(agent, attempt, &binding, Deadline::after(Duration::ZERO))
     }
 
     pub(crate) fn caller_within(
         &self,
         agent: &Agent,
         attempt: &Attempt,
-        offline: bool,
+        binding: &Binding,
         deadline: Deadline,
     ) -> Caller {
-        let cache_life = self.settings.sources.cache_life();
+        let max_age =
+            binding.max_age_seconds.map_or(Duration::MAX, |it| Duration::from_secs(it.into()));
+        let cache_life = self.settings.sources.cache_life().min(max_age);
         let stores = stores::on_bus(self.bus.clone(), attempt.clone(), cache_life, deadline);
         Caller {
             network: self.network.clone(),
             stores: if self.is_replaying { replay::sealed(stores) } else { stores },
-            offline,
+            offline: binding.offline,
             tools: agent.tools,
             attempt: attempt.number,
         }

@@ -152,6 +152,7 @@ fn number(mut body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Mat
         gaps: ledger.gaps.clone(),
         sources,
         agents: ledger.agents.clone(),
+        comparison: Vec::new(),
     };
     let listed: Vec<_> =
         draft.claims.iter().filter(|claim| cited.iter().any(|c| c.id == claim.id)).collect();

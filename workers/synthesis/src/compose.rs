@@ -20,6 +20,7 @@ use briefwire_schemas::{
 };
 
 pub use self::threat::RULE as THREAT_RULE;
+pub use self::voice::AMBITIONS;
 use crate::assemble::Prose;
 use crate::material::Material;
 use crate::wording::{list, stopped};
@@ -41,6 +42,21 @@ pub fn compose(material: &Material) -> Prose {
         (SectionId::Team, page.section(team::write)),
         (SectionId::Sentiment, page.section(sentiment::write)),
     ])
+}
+
+/// For each group, its best claims up to a number for each topic. None is said twice.
+pub fn points<const N: usize>(
+    material: &Material,
+    groups: [&[(Topic, usize)]; N],
+) -> [Vec<Sentence>; N] {
+    let mut page = Page::new(material);
+    groups.map(|topics| page.tell(topics))
+}
+
+/// What changed lately.
+pub fn news(material: &Material) -> Vec<Sentence> {
+    let part = changes::write(&mut Page::new(material));
+    part.iter().flat_map(Part::sentences).filter(|it| !it.claims.is_empty()).cloned().collect()
 }
 
 /// Whether one of the implications that the rules draw cites this claim.

@@ -10,6 +10,7 @@ mod confidence;
 mod decision;
 mod derived;
 mod figures;
+mod landscape;
 mod ledger;
 mod material;
 mod model;
@@ -57,6 +58,7 @@ impl Work for Synthesis {
             Payload::Reconcile(payload) => reconcile(task, payload).await,
             Payload::Write(payload) => write(task, payload).await,
             Payload::Decision(step) => Box::pin(decision::work(task, step)).await,
+            Payload::Landscape(step) => Box::pin(landscape::work(task, step)).await,
             Payload::Strategy(step) => Box::pin(strategy::work(task, step)).await,
             _ => Err(TaskError::wrong_payload()),
         }

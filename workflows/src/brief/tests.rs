@@ -53,6 +53,8 @@ fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event
         docs_folder: None,
         inherited: None,
         caller_span: None,
+        parent: None,
+        likeness: None,
         sample: None,
     }))
 }
@@ -114,7 +116,9 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
             artifacts: vec![Artifact { name: "draft".into(), blob: task.draft.clone() }],
             sources: blob,
         },
-        (Payload::Strategy(_) | Payload::Decision(_), _) => panic!("a brief has no such task"),
+        (Payload::Strategy(_) | Payload::Decision(_) | Payload::Landscape(_), _) => {
+            panic!("a brief has no such task")
+        }
         (Payload::Sample(_), _) => Output::Sample { text: "x".into() },
         (Payload::Export(_), _) => Output::Exported { url: "https://docs.example/1".into() },
     };
@@ -172,6 +176,7 @@ impl World {
                     )
                 }
                 Command::Watch { .. } => continue,
+                Command::Commission(_) => panic!("a brief starts no other"),
                 Command::Withdraw { task, .. } => {
                     self.open.retain(|order| order.task != *task);
                     format!("stop:{task}")

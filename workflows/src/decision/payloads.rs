@@ -3,9 +3,7 @@
 use briefwire_schemas::decision::{
     APPLIERS, ASSESSORS, Case, Outcome, QUESTIONER, RANKER, Step, Writing,
 };
-use briefwire_schemas::{
-    Agent, BlobRef, Engine, PUBLISHER, Payload, PublishTask, RECONCILER, WRITER,
-};
+use briefwire_schemas::{Agent, BlobRef, Engine, PUBLISHER, Payload, RECONCILER, WRITER};
 
 use crate::engine::Run;
 
@@ -31,9 +29,7 @@ pub fn of(run: &Run, agent: &Agent) -> Option<Payload> {
             case,
         })),
         _ if *agent == PUBLISHER => {
-            return Some(Payload::Publish(
-                PublishTask { is_decision: true, ..run.publish_task()? }.into(),
-            ));
+            return Some(Payload::Publish(run.publish_task()?.into()));
         }
         _ => return None,
     };

@@ -72,6 +72,7 @@ impl Run {
                 Some(reason) => return Ok(Admission::Refused(reason)),
                 None => true,
             },
+            Event::Reported { seat, .. } => run.open_briefs().any(|(open, ..)| open == *seat),
             Event::Woken { due } => run.wake == Some(*due),
             Event::Resolved { decision, .. } => {
                 run.open_escalation().is_some_and(|open| open.takes(decision))
@@ -108,7 +109,12 @@ impl Run {
     /// decision on it and dies. No redelivery mends that, so the next timer does.
     fn maybe_unsent<'a>(&self, log: &'a [Entry], event: &Event) -> Option<&'a Entry> {
         let Event::Woken { due } = event else { return None };
-        let check = log.iter().rfind(|entry| matches!(entry.event, Event::Checked { .. }))?;
+        // The same holds for a report, and for the start of a run that no request began.
+        let check = log.iter().rfind(|entry| match entry.event {
+            Event::Checked { .. } | Event::Reported { .. } => true,
+            Event::BriefRequested(_) => self.spec.parent.is_some(),
+            _ => false,
+        })?;
         let is_next = *due <= check.at + self.spec.policy.check_interval();
         let ends_it = matches!(check.commands.last(), Some(Command::Finish(_)));
         (self.wake != Some(*due) && (is_next || ends_it)).then_some(check)
@@ -120,6 +126,8 @@ impl Run {
             Command::Assign(order) => self.awaits(&order.task, order.attempt).is_some(),
             Command::Wake { due } => self.wake == Some(*due),
             Command::Watch { .. } => self.done.is_none(),
+            // Any look at the run tends its briefs.
+            Command::Commission(_) => false,
             _ => true,
         }
     }
@@ -137,6 +145,7 @@ fn same_input(logged: &Event, new: &Event) -> bool {
         | (Event::Answered { message: a, .. }, Event::Answered { message: b, .. }) => a == b,
         (Event::Woken { due: a }, Event::Woken { due: b })
         | (Event::Checked { due: a, .. }, Event::Checked { due: b, .. }) => a == b,
+        (Event::Reported { seat: a, .. }, Event::Reported { seat: b, .. }) => a == b,
         (Event::Cancelled { .. }, Event::Cancelled { .. }) => true,
         _ => false,
     }

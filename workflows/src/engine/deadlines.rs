@@ -140,7 +140,10 @@ impl Run {
     }
 
     fn is_adrift(&self) -> bool {
-        !self.waiting && self.wake.is_none() && self.open_orders().next().is_none()
+        !self.waiting
+            && !self.awaits_briefs()
+            && self.wake.is_none()
+            && self.open_orders().next().is_none()
     }
 
     fn deadlines(

@@ -5,6 +5,7 @@ use briefwire_schemas::{Agent, Ask, Failure, Payload};
 use super::{Run, Spec, Step};
 use crate::brief::Brief;
 use crate::decision::Decision;
+use crate::landscape::Landscape;
 use crate::plan::Plan;
 use crate::strategy::Strategy;
 
@@ -56,6 +57,7 @@ fn of(ask: &Ask) -> &'static dyn Flow {
         Ask::Brief => &Brief,
         Ask::Strategy(_) => &Strategy,
         Ask::Decision(_) => &Decision,
+        Ask::Landscape(_) => &Landscape,
     }
 }
 

@@ -1,8 +1,8 @@
 //! A name that several companies could have. The run asks, and never picks one itself.
 
 use briefwire_schemas::{
-    Action, Choice, Escalation, EscalationReason, Identity, OnEscalation, Output, Payload,
-    RESEARCHER, ResearchTask,
+    Action, Choice, Escalation, EscalationReason, Identity, OnEscalation, Output, Parent, Payload,
+    RESEARCHER, ResearchTask, RunStatus,
 };
 
 use super::Run;
@@ -30,6 +30,14 @@ impl Step {
                 let caveat = documents_only(name);
                 self.raise(&RESEARCHER, Escalation { actions: Vec::new(), caveat, ..escalation });
                 self.order_research(Some(Choice::DocumentsOnly));
+            }
+            // One company must not hold up a landscape that nobody attends.
+            OnEscalation::Proceed if matches!(self.run.spec.parent, Some(Parent::Landscape(_))) => {
+                let error = format!(
+                    "its name could mean {}; name it by its ticker or website",
+                    escalation.choices.join(", or ")
+                );
+                self.end(RunStatus::Failed, error);
             }
             // With nothing but the name, to proceed would be to guess.
             OnEscalation::Proceed | OnEscalation::Wait => self.raise(&RESEARCHER, escalation),

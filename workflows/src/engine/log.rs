@@ -1,7 +1,8 @@
 //! The stored form of a run.
 
+use briefwire_schemas::landscape::{Report, Seat};
 use briefwire_schemas::{
-    Answers, Ask, Binding, BlobRef, Decision, Delivery, Done, Escalation, Failure, Payload,
+    Answers, Ask, Binding, BlobRef, Decision, Delivery, Done, Escalation, Failure, Parent, Payload,
     RevisionInstruction, RunId, SampleTask, SpanContext, TaskId,
 };
 use chrono::{DateTime, Utc};
@@ -38,6 +39,11 @@ pub enum Event {
     Answered {
         message: String,
         given: Answers,
+    },
+    /// The brief of a [`Command::Commission`] has ended. Seats count from 0.
+    Reported {
+        seat: usize,
+        report: Box<Report>,
     },
     /// The time of a [`Command::Wake`] has come.
     Woken {
@@ -102,6 +108,11 @@ pub struct Spec {
     /// Set for a run of `briefwire bench`, which gives this to each task of its plan.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sample: Option<SampleTask>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<Parent>,
+    /// Briefs with one likeness were asked the same, and one can stand in for another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub likeness: Option<String>,
 }
 
 fn plan_of_a_brief() -> Plan {
@@ -112,6 +123,8 @@ fn plan_of_a_brief() -> Plan {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Command {
     Assign(Box<Order>),
+    /// Asks for a brief on one company of a landscape, and then an [`Event::Reported`].
+    Commission(Box<Seat>),
     /// Takes an attempt back, so that its worker stops and its result is refused.
     Withdraw {
         task: TaskId,

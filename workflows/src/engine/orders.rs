@@ -91,7 +91,7 @@ impl Run {
             usage_by_agent: self.usage_by_agent(),
             rulings: self.rulings.clone(),
             strategy: None,
-            is_decision: false,
+            workflow: self.spec.ask.workflow(),
         })
     }
 

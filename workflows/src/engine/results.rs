@@ -63,7 +63,7 @@ impl Run {
         }
     }
 
-    pub(crate) fn reports(&self) -> BTreeMap<Area, BlobRef> {
+    pub fn reports(&self) -> BTreeMap<Area, BlobRef> {
         let report = |area: Area| match self.output(area.agent())? {
             Output::Report { report, .. } => Some((area, report.clone())),
             _ => None,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use briefwire_schemas::decision::Gist;
+use briefwire_schemas::landscape::Seat;
 use briefwire_schemas::{
     AgentStatus, Area, BlobRef, Decision, Delivery, DeliveryStatus, Done, Escalation,
     EscalationReason, Evaluation, Failure, FailureClass, ModelCall, Output, Question, Ruling,
@@ -16,6 +17,7 @@ use super::{Cause, Command, Event, Order, Spec};
 pub struct Run {
     pub(crate) spec: Spec,
     pub(crate) tasks: BTreeMap<TaskId, TaskState>,
+    pub(crate) seats: Vec<Seat>,
     pub(crate) escalations: Vec<Escalation>,
     pub(crate) waiting: bool,
     pub(crate) rulings: Vec<Ruling>,
@@ -93,6 +95,7 @@ impl Run {
         let mut run = Self {
             spec: spec.clone(),
             tasks: BTreeMap::new(),
+            seats: Vec::new(),
             escalations: Vec::new(),
             waiting: false,
             rulings: Vec::new(),
@@ -145,7 +148,8 @@ impl Run {
         // An outage may last for days, and trying the service all that time is no loop.
         let is_paused = self.wakes_in_a_row > 0 && self.waiting;
         self.transitions += u32::from(!is_paused && !matches!(event, Event::Answered { .. }));
-        if !self.waiting {
+        // Each brief has a deadline of its own.
+        if !self.waiting && !self.awaits_briefs() {
             self.clock.active += (at - self.clock.now).max(TimeDelta::zero());
         }
         self.clock.now = at;
@@ -154,6 +158,13 @@ impl Run {
             Event::Resolved { decision, .. } => self.apply_decision(decision),
             Event::Answered { given, .. } => self.apply_answers(given),
             Event::Woken { .. } => self.wake = None,
+            Event::Reported { seat, report } => {
+                self.usage += report.usage;
+                self.seats
+                    .get_mut(*seat)
+                    .into_iter()
+                    .for_each(|it| it.report = Some((**report).clone()));
+            }
             Event::Delivered { task, delivery, .. } => self.apply_delivery(task, delivery),
         }
     }
@@ -222,6 +233,7 @@ impl Run {
     pub(crate) fn apply_command(&mut self, command: &Command) {
         match command {
             Command::Assign(order) => self.apply_order(order),
+            Command::Commission(seat) => self.seats.push((**seat).clone()),
             Command::Withdraw { task, attempt, failure } => {
                 let Some(state) = self.tasks.get_mut(task) else { return };
                 self.forfeited_usd += state.order.allowance_usd.unwrap_or_default();

@@ -25,7 +25,7 @@ impl Step {
             (Event::Resolved { decision, .. }, _) => step.resolve(decision),
             (_, Some(fault)) => step.rebuild(fault),
             (Event::BriefRequested(_), None) => step.begin(),
-            (Event::Answered { .. }, None) => step.order_first(),
+            (Event::Answered { .. } | Event::Reported { .. }, None) => step.order_first(),
             (Event::Woken { .. }, None) => step.try_search_again(),
             (Event::Checked { due, tasks }, None) => step.check(*due, tasks),
             (Event::Delivered { task, .. }, None) => step.after_delivery(task),

@@ -36,6 +36,15 @@ pub fn timeline(run: &Run, log: &[Entry]) -> Timeline {
                 account
                     .say(None, format!("a person {}", Vec::from_iter(ids.chain(end)).join(", ")));
             }
+            Event::Reported { seat, report } => {
+                let name = run.seats.get(*seat).map_or("", |it| &it.company.company_name);
+                let ending = match &report.outcome {
+                    Ok(_) if report.reused => "reused".to_owned(),
+                    Ok(_) => "delivered".to_owned(),
+                    Err(error) => format!("failed: {error}"),
+                };
+                account.say(None, format!("the brief on {name} (run {}) {ending}", report.run_id));
+            }
             Event::Woken { .. } | Event::Checked { .. } | Event::Cancelled { .. } => {}
         }
         entry.commands.iter().for_each(|command| account.command(command));
@@ -85,6 +94,9 @@ impl Account {
             }
             Command::Withdraw { task, attempt, failure: None } => {
                 self.say(Some((task, *attempt)), "withdrawn".to_owned())
+            }
+            Command::Commission(seat) => {
+                self.say(None, format!("asked for a brief on {}", seat.company.company_name))
             }
             Command::Block { task } => self.act(Some((task, 0)), "blocked".to_owned()),
             Command::Escalate { task, escalation } => {

@@ -22,7 +22,10 @@ impl Run {
             status,
             engine: self.spec.binding.model.clone(),
             requested_at: self.spec.binding.requested_at,
-            agents: agents.map(|agent| self.agent_tracking(agent)).collect(),
+            agents: self
+                .company_tracking()
+                .chain(agents.map(|agent| self.agent_tracking(agent)))
+                .collect(),
             critical_path_status: self.critical_path(status),
             quality_gate_status: match best.map(|evaluation| evaluation.verdict) {
                 _ if evaluating => GateStatus::Running,
@@ -45,6 +48,7 @@ impl Run {
             usage: self.usage,
             done: self.done.clone(),
             decision: self.standing().map(Box::new),
+            parent: self.spec.parent.clone(),
         }
     }
 
@@ -73,6 +77,7 @@ impl Run {
             notes: self.notes(agent).to_owned(),
             usage: state.map(|state| state.usage).unwrap_or_default(),
             calls: state.map(|state| state.calls.clone()).unwrap_or_default(),
+            run_id: None,
         }
     }
 

@@ -31,6 +31,8 @@ impl Desk {
             docs_folder: None,
             inherited: None,
             caller_span: None,
+            parent: None,
+            likeness: None,
             sample: None,
         };
         let mut desk = Self {

@@ -1,6 +1,6 @@
 //! A notice as a chat message. What to do comes before the evidence, as a long one is cut.
 
-use briefwire_schemas::{Done, Escalation, News, Notice, RunId, Workflow};
+use briefwire_schemas::{Changes, Done, Escalation, News, Notice, RunId, Workflow};
 
 pub fn of(Notice { company, news, .. }: &Notice, workflow: Workflow) -> String {
     let run = news.run_id();
@@ -11,8 +11,23 @@ pub fn of(Notice { company, news, .. }: &Notice, workflow: Workflow) -> String {
     let lines = match news {
         News::Done(done) => result(&brief, done),
         News::Escalation { escalation, .. } => escalated(&brief, run, escalation),
+        News::Changed(changes) => {
+            changed(company.as_deref().unwrap_or("a watched company"), changes)
+        }
     };
     lines.join("\n")
+}
+
+fn changed(company: &str, Changes { before, after, changes, .. }: &Changes) -> Vec<String> {
+    let lead = [
+        format!("Something has changed at {company}."),
+        format!("See all with: briefwire diff {before} {after}"),
+    ];
+    let summaries = changes.iter().map(|change| format!("- {}", change.summary));
+    lead.into_iter()
+        .chain(summaries)
+        .chain(changes.iter().flat_map(|change| change.quotes()))
+        .collect()
 }
 
 fn result(brief: &str, done: &Done) -> Vec<String> {

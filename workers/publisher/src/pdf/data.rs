@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::blocks::{self, Block, Chapter};
 use crate::chart::Chart;
+use crate::landscape::Card;
 use crate::outline::{self, Reference};
 
 pub fn of(brief: &Brief) -> Value {
@@ -23,6 +24,21 @@ pub fn of(brief: &Brief) -> Value {
         "sources_title": outline::SOURCES,
         "sources": each(&paper.references, reference),
         "appendix": chapter(&paper.appendix),
+        "closing": paper.closing.as_ref().map(chapter),
+    })
+}
+
+pub fn of_card(card: &Card) -> Value {
+    let blocks = Vec::from_iter(
+        card.parts.iter().filter_map(|part| blocks::block(part, &card.paper.draft.claims)),
+    );
+    json!({
+        "company": card.company,
+        "title": card.title,
+        "head": card.head,
+        "date": super::date(card.paper.requested_at),
+        "blocks": each(&blocks, block),
+        "sources": each(&card.references, reference),
     })
 }
 

@@ -2,19 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_evidence::Checker;
+use briefwire_evidence::Panel;
+use briefwire_schemas::landscape::Member;
 use briefwire_schemas::{Claim, Draft, Section, SectionId, Sentence, markdown};
 
 use super::{Fault, Measure, body, excerpt, is_statement};
 
-pub fn checker<'a>(draft: &'a Draft, texts: &'a BTreeMap<String, String>) -> Checker<'a> {
+/// Only a landscape has `members`.
+pub fn checker<'a>(
+    draft: &'a Draft,
+    members: &'a [Member],
+    texts: &'a BTreeMap<String, String>,
+) -> Panel<'a> {
     let stored = draft.sources.iter().filter_map(|s| Some((s, texts.get(&s.sha256)?.as_str())));
-    Checker::new(&draft.target, stored)
+    Panel::new(&draft.target, members, stored)
 }
 
 /// The measure, and how many critical statements cannot be traced.
-pub fn rigour(draft: &Draft, texts: &BTreeMap<String, String>) -> (Measure, usize) {
-    let checker = checker(draft, texts);
+pub fn rigour(
+    draft: &Draft,
+    members: &[Member],
+    texts: &BTreeMap<String, String>,
+) -> (Measure, usize) {
+    let checker = checker(draft, members, texts);
 
     let mut faults: Vec<_> =
         draft.claims.iter().filter_map(|claim| claim_fault(draft, &checker, claim)).collect();
@@ -48,7 +58,7 @@ pub fn rigour(draft: &Draft, texts: &BTreeMap<String, String>) -> (Measure, usiz
     (Measure { faults, ..Measure::of(score) }, critical)
 }
 
-fn claim_fault(draft: &Draft, checker: &Checker, claim: &Claim) -> Option<Fault> {
+fn claim_fault(draft: &Draft, checker: &Panel, claim: &Claim) -> Option<Fault> {
     let rejected = checker.finding(&draft.finding(claim), &draft.claims).err()?;
     let instruction = format!(
         "Claim {}, {}, fails its check: {}. Quote a passage that states it, or remove it.",
@@ -65,7 +75,7 @@ fn claim_fault(draft: &Draft, checker: &Checker, claim: &Claim) -> Option<Fault>
 
 fn sentence_fault(
     draft: &Draft,
-    checker: &Checker,
+    checker: &Panel,
     section: &Section,
     sentence: &Sentence,
 ) -> Option<Fault> {
@@ -84,5 +94,6 @@ fn sentence_fault(
 }
 
 fn is_critical(section: &Section, sentence: &Sentence) -> bool {
-    section.id == SectionId::ExecutiveSummary || sentence.text.contains(|c: char| c.is_numeric())
+    matches!(section.id, SectionId::ExecutiveSummary | SectionId::KeyFindings)
+        || sentence.text.contains(|c: char| c.is_numeric())
 }

@@ -48,8 +48,8 @@ pub(super) fn rigour_of(
     mut argued: impl Argued,
     texts: &BTreeMap<String, String>,
 ) -> (Measure, usize) {
-    let (mut rigour, uncited_critical) = citations::rigour(draft, texts);
-    for rejected in citations::checker(draft, texts).sift(&mut argued, &draft.claims) {
+    let (mut rigour, uncited_critical) = citations::rigour(draft, &[], texts);
+    for rejected in citations::checker(draft, &[], texts).whole.sift(&mut argued, &draft.claims) {
         rigour
             .deduct(6, Fault::writer(format!("{}: {}.", excerpt(&rejected.text), rejected.detail)));
     }

@@ -79,6 +79,7 @@ pub fn sample() -> (Draft, BTreeMap<String, String>) {
         parts: vec![content(id, &claims)],
     };
     let draft = Draft {
+        comparison: Vec::new(),
         target: Target { name: "Quillon".into(), ..Target::default() },
         prepared_for: None,
         evidence_to: None,

@@ -92,7 +92,7 @@ impl SourceSettings {
         }
     }
 
-    pub(crate) fn cache_life(&self) -> Duration {
+    pub fn cache_life(&self) -> Duration {
         Duration::from_secs(self.cache_hours * 3600)
     }
 

@@ -69,6 +69,7 @@ pub fn draft(
         gaps,
         sources,
         agents: Vec::new(),
+        comparison: Vec::new(),
     };
     body.push((SectionId::Appendix.title().to_owned(), basis::appendix(&draft, cited)));
     let section = |(title, pages): (String, Pages)| {

@@ -1,0 +1,105 @@
+//! A request, and what must be in the store before it is published.
+
+use std::path::{Path, PathBuf};
+
+use briefwire_nats::Bus;
+use briefwire_schemas::landscape::Company;
+use briefwire_schemas::{BlobRef, Limits, OurCompany, Request, RequestDocument, RunId};
+
+use super::with_flags;
+use crate::arguments::{Common, Target};
+use crate::bundle;
+use crate::exit::CliError;
+use crate::input::sources::{self, LocalFile};
+
+/// Beyond this many in a request, lists of documents are uploaded to keep it small.
+const MAX_LISTED_DOCUMENTS: usize = 100;
+
+pub struct Parcel {
+    pub request: Request,
+    files: Vec<LocalFile>,
+    lists: Vec<Vec<u8>>,
+}
+
+pub struct Packer<'a> {
+    common: &'a Common,
+    limits: Limits,
+    /// Where briefs are written. They are no evidence.
+    bundles: &'a Path,
+    files: Vec<LocalFile>,
+    lists: Vec<Vec<u8>>,
+}
+
+fn json(value: &impl serde::Serialize) -> Vec<u8> {
+    serde_json::json!(value).to_string().into_bytes()
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(out: Option<&'a Path>, common: &'a Common) -> Self {
+        let (limits, bundles) =
+            (common.workers.limits.limits(), out.unwrap_or(Path::new(bundle::DEFAULT_PARENT)));
+        Self { common, limits, bundles, files: Vec::new(), lists: Vec::new() }
+    }
+
+    pub fn target(
+        &mut self,
+        Target { company, sources, website, ticker, crunchbase_id }: &Target,
+    ) -> Result<Company, CliError> {
+        let (website_url, ticker, crunchbase_id) =
+            (website.clone(), ticker.clone(), crunchbase_id.clone());
+        Ok(Company { website_url, ticker, crunchbase_id, ..self.company(company, sources)? })
+    }
+
+    pub fn company(&mut self, name: &str, paths: &[PathBuf]) -> Result<Company, CliError> {
+        let files = sources::collect(paths, self.bundles, &self.limits)?;
+        let mut documents = Vec::from_iter(files.iter().map(|file| file.document.clone()));
+        RequestDocument::validate_all(&documents, &self.limits)?;
+        self.files.extend(files);
+        let is_long = !documents.is_empty() && self.files.len() > MAX_LISTED_DOCUMENTS;
+        let list = is_long.then(|| json(&std::mem::take(&mut documents)));
+        let document_list = list.as_deref().map(BlobRef::of);
+        self.lists.extend(list);
+        Ok(Company { documents, document_list, ..Company::named(name) })
+    }
+
+    pub fn profile(&mut self, path: Option<&Path>) -> Result<Option<OurCompany>, CliError> {
+        let file = path.map(|path| sources::profile(path, &self.limits)).transpose()?;
+        let profile = file.as_ref().map(|file| OurCompany::Document(file.document.clone()));
+        self.files.extend(file);
+        Ok(profile)
+    }
+
+    /// Fills the request in from the flags, and checks it.
+    pub fn close(self, request: Request) -> Result<Parcel, CliError> {
+        let bare = Parcel::bare(&with_flags(request, self.common), self.common)?;
+        Ok(Parcel { files: self.files, lists: self.lists, ..bare })
+    }
+}
+
+impl Parcel {
+    /// For a request that has no file on this machine. It is checked as an orchestrator will check it.
+    pub fn bare(request: &Request, common: &Common) -> Result<Self, CliError> {
+        let request = Request::parse(
+            request.ask.workflow(),
+            &json(request),
+            &common.workers.limits.limits(),
+        )?;
+        Ok(Self { request, files: Vec::new(), lists: Vec::new() })
+    }
+
+    pub async fn upload(&self, bus: &Bus, id: &RunId) -> Result<(), CliError> {
+        for file in self.files.iter().filter(|file| file.document.upload.is_some()) {
+            let bytes = tokio::fs::read(&file.path).await.unwrap_or_default();
+            if Some(bus.put_bytes(id, &bytes).await?) != file.document.upload {
+                return Err(CliError::BadInput(format!(
+                    "{} changed while it was being read; run the command again",
+                    file.path.display()
+                )));
+            }
+        }
+        for list in &self.lists {
+            bus.put_bytes(id, list).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! Keeping the watchlist.
+
+use std::path::Path;
+
+use briefwire_client::watchlist;
+use briefwire_schemas::landscape::slug;
+use briefwire_schemas::{Ask, BriefRequest, Interval, Request, WatchId, Watched};
+
+use super::parcel::{Packer, Parcel};
+use crate::arguments::{Common, WatchlistAction};
+use crate::exit::{CliError, Exit};
+use crate::input::requests;
+use crate::print;
+use crate::session::{Roles, Session, with_bus};
+
+pub async fn run(action: &WatchlistAction, common: &Common) -> Result<Exit, CliError> {
+    match action {
+        WatchlistAction::Add { target, our_company, schedule } => {
+            let mut packer = Packer::new(None, common);
+            let shared = BriefRequest {
+                our_company: packer.profile(our_company.as_deref())?,
+                ..BriefRequest::default()
+            };
+            let request =
+                Request { common: packer.target(target)?.request(&shared), ask: Ask::Brief };
+            add(&[(packer.close(request)?, schedule.every)], common).await
+        }
+        WatchlistAction::Import { file, schedule } => import(file, schedule.every, common).await,
+        WatchlistAction::Remove { companies } => remove(companies, common).await,
+        WatchlistAction::List => {
+            let all = with_bus(common, Roles::Never, async |it: &Session| {
+                Ok(watchlist::all(&it.bus).await?)
+            })
+            .await?;
+            if all.is_empty() {
+                eprintln!("No company is watched; add one with `briefwire watchlist add COMPANY`.");
+            }
+            show(&all, common);
+            Ok(Exit::Success)
+        }
+    }
+}
+
+async fn add(wanted: &[(Parcel, Interval)], common: &Common) -> Result<Exit, CliError> {
+    let added = with_bus(common, Roles::Never, async |session: &Session| {
+        session.check_room().await?;
+        let mut added = Vec::new();
+        for (parcel, every) in wanted {
+            let request = &parcel.request.common;
+            parcel.upload(&session.bus, &WatchId::of(None, &request.company_name).shelf()).await?;
+            added.push(watchlist::add(&session.bus, None, request, *every).await?);
+        }
+        if session.alone {
+            eprintln!("No workers are running. Checks are made while `briefwire up` is.");
+        }
+        Ok(added)
+    })
+    .await?;
+    show(&added, common);
+    Ok(Exit::Success)
+}
+
+/// Adds the good rows and names the bad ones.
+async fn import(file: &Path, usual: Interval, common: &Common) -> Result<Exit, CliError> {
+    let in_file = |problem: String| CliError::BadInput(format!("{}: {problem}", file.display()));
+    let bytes = std::fs::read(file)
+        .map_err(|error| in_file(format!("cannot read it ({error}); give a CSV file")))?;
+    let (rows, ignored) =
+        requests::watchlist(&bytes, &common.workers.limits.limits()).map_err(in_file)?;
+    if !ignored.is_empty() {
+        eprintln!(
+            "{}",
+            print::plain(&format!(
+                "These columns are ignored: {}.",
+                Vec::from_iter(ignored).join(", ")
+            ))
+        );
+    }
+    let (mut good, mut exit) = (Vec::new(), Exit::Success);
+    for (place, row) in rows {
+        let packed = row.map_err(CliError::from).and_then(|(request, every)| {
+            Ok((Packer::new(None, common).close(request)?, every.unwrap_or(usual)))
+        });
+        match packed {
+            Ok(wanted) => good.push(wanted),
+            Err(error) => {
+                eprintln!(
+                    "error: {}",
+                    print::plain(&format!("{}, {place}: {error}", file.display()))
+                );
+                exit = Exit::BadInput;
+            }
+        }
+    }
+    if !good.is_empty() {
+        add(&good, common).await?;
+    }
+    Ok(exit)
+}
+
+async fn remove(names: &[String], common: &Common) -> Result<Exit, CliError> {
+    with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
+        let all = watchlist::all(bus).await?;
+        let find = |name: &String| {
+            let is_named = |it: &&Watched| it.id.as_str() == name || (it.owner.is_none() && slug(it.company()) == slug(name));
+            all.iter().find(is_named).ok_or_else(|| {
+                CliError::BadInput(format!("{name} is not watched, so nothing was removed; give a name or id from `briefwire watchlist list`"))
+            })
+        };
+        for watch in names.iter().map(find).collect::<Result<Vec<_>, _>>()? {
+            bus.remove_watch(&watch.id).await?;
+            print::out(format!("{} is no longer watched.", watch.company()));
+        }
+        Ok(Exit::Success)
+    })
+    .await
+}
+
+fn show(watches: &[Watched], common: &Common) {
+    if common.json {
+        return print::json(&watches);
+    }
+    for watch in watches {
+        let next = match watch.checking {
+            Some(_) => "being checked".to_owned(),
+            None => format!("next at {} UTC", watch.next_due.format("%F %R")),
+        };
+        let owner = watch.owner.as_ref().map(|name| format!(", for {name}")).unwrap_or_default();
+        print::out(format!(
+            "{} ({}{owner}): every {}, {next}",
+            watch.company(),
+            watch.id,
+            watch.every
+        ));
+        watch.last.iter().for_each(|it| {
+            print::out(format!("  {}, run {}: {}", it.at.format("%F %R"), it.run_id, it.outcome))
+        });
+    }
+}

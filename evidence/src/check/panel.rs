@@ -1,0 +1,85 @@
+//! The check for a paper on several companies. Each claim is held to its own company and sources.
+
+use std::collections::BTreeMap;
+
+use briefwire_schemas::landscape::Member;
+use briefwire_schemas::{
+    Claim, ClaimId, Finding, RejectedClaim, RejectionReason, Sentence, SentenceKind, Source, Target,
+};
+
+use super::{Checker, Fault};
+use crate::text::overlap;
+use crate::{period, quantity};
+
+pub struct Panel<'a> {
+    /// For what is about several companies; or about the one, where there are no members.
+    pub whole: Checker<'a>,
+    members: Vec<Checker<'a>>,
+    owners: BTreeMap<&'a ClaimId, usize>,
+}
+
+impl<'a> Panel<'a> {
+    pub fn new(
+        target: &'a Target,
+        members: &'a [Member],
+        sources: impl IntoIterator<Item = (&'a Source, &'a str)>,
+    ) -> Self {
+        let sources = Vec::from_iter(sources);
+        let own = |member: &'a Member| {
+            Checker::new(
+                &member.target,
+                sources.iter().copied().filter(|(it, _)| member.sources.contains(&it.id)),
+            )
+        };
+        let owners = members
+            .iter()
+            .enumerate()
+            .flat_map(|(at, it)| it.claims.iter().map(move |id| (id, at)));
+        Self {
+            members: members.iter().map(own).collect(),
+            owners: owners.collect(),
+            whole: Checker::new(target, sources),
+        }
+    }
+
+    pub fn finding(&self, finding: &Finding, accepted: &[Claim]) -> Result<(), RejectedClaim> {
+        let Claim { id, based_on, text, .. } = &finding.claim;
+        match self.checker([id].into_iter().chain(based_on)) {
+            Some(checker) => checker.finding(finding, accepted),
+            None => {
+                Err(Fault(RejectionReason::Subject, "it does not belong to one company".into())
+                    .of(text))
+            }
+        }
+    }
+
+    /// A sentence on several companies may hold no figure, as nothing would show whose it is.
+    pub fn sentence(&self, sentence: &Sentence, claims: &[Claim]) -> Result<(), RejectedClaim> {
+        let text = &sentence.text;
+        if let Some(checker) = self.checker(sentence.claims.iter()) {
+            return checker.sentence(sentence, claims);
+        }
+        let periods = period::find(text);
+        let is_figure =
+            |it: &quantity::Quantity| !periods.iter().any(|(_, span)| overlap(*span, it.span));
+        let detail = match sentence.kind {
+            _ if quantity::find(text).iter().any(is_figure) => {
+                "it cites several companies and holds a figure; give each company's figure a sentence of its own"
+            }
+            SentenceKind::Fact => {
+                "it cites several companies, so it is an inference; or give each company a sentence of its own"
+            }
+            _ => return self.whole.sentence(sentence, claims),
+        };
+        Err(Fault(RejectionReason::Subject, detail.into()).of(text))
+    }
+
+    /// None unless the claims are all one company's.
+    fn checker<'b>(&self, mut ids: impl Iterator<Item = &'b ClaimId>) -> Option<&Checker<'a>> {
+        let Some(first) = ids.next().filter(|_| !self.members.is_empty()) else {
+            return Some(&self.whole);
+        };
+        let owner = self.owners.get(first)?;
+        ids.all(|id| self.owners.get(id) == Some(owner)).then(|| self.members.get(*owner))?
+    }
+}

@@ -1,0 +1,42 @@
+//! What programs on the bus share: reading a run and its result, comparing two, and changing the
+//! watchlist. It needs a broker and no worker, and never writes a run's log.
+
+mod compare;
+mod paper;
+pub mod watchlist;
+
+use briefwire_nats::{Bus, BusError, Position};
+use briefwire_schemas::RunId;
+use briefwire_workflows::engine::{DamagedLog, Entry, Run};
+
+pub use compare::compare;
+pub use paper::Paper;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClientError {
+    #[error(transparent)]
+    Bus(#[from] BusError),
+    #[error(transparent)]
+    Damaged(#[from] DamagedLog),
+    #[error("there is no run {0}; see `briefwire runs`")]
+    NoRun(RunId),
+    /// What was asked cannot be done. The text gives the remedy.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl ClientError {
+    /// Parts an error that may pass from one that stays, and gives the words of the second.
+    pub fn lasting(self) -> Result<String, BusError> {
+        match self {
+            Self::Bus(error) if error.is_transient() => Err(error),
+            other => Ok(other.to_string()),
+        }
+    }
+}
+
+/// None until an orchestrator has admitted it.
+pub async fn read_run(bus: &Bus, id: &RunId) -> Result<Option<Run>, ClientError> {
+    let log: Vec<Entry> = bus.read_log(id, &mut Position::default()).await?;
+    Ok(Run::replay(&log)?)
+}

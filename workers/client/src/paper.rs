@@ -1,0 +1,66 @@
+//! A run's result, whatever its workflow.
+
+use std::collections::BTreeMap;
+
+use briefwire_nats::Bus;
+use briefwire_schemas::landscape::Member;
+use briefwire_schemas::{Artifact, BlobRef, Brief, RunId, SourceId};
+use briefwire_workflows::engine::Run;
+use serde::Deserialize;
+
+use crate::{ClientError, read_run};
+
+pub struct Paper {
+    pub brief: Brief,
+    /// Those of a landscape.
+    pub companies: Vec<Member>,
+    /// Its JSON file.
+    pub blob: BlobRef,
+    /// In the order of its sources.
+    texts: Vec<Artifact>,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    #[serde(flatten)]
+    brief: Brief,
+    #[serde(default)]
+    companies: Vec<Member>,
+}
+
+impl Paper {
+    pub async fn read(bus: &Bus, id: &RunId) -> Result<Self, ClientError> {
+        Self::of(bus, &read_run(bus, id).await?.ok_or_else(|| ClientError::NoRun(id.clone()))?)
+            .await
+    }
+
+    pub async fn of(bus: &Bus, run: &Run) -> Result<Self, ClientError> {
+        let (id, workflow) = (&run.spec().run_id, run.spec().ask.workflow());
+        let artifacts = run.tracking().done.map(|done| done.artifacts).unwrap_or_default();
+        let file = artifacts.into_iter().find(|it| it.name == workflow.file("json"));
+        let (Some(Artifact { blob, .. }), Some(texts)) = (file, run.bundle_sources()) else {
+            return Err(ClientError::Refused(format!(
+                "run {id} has delivered no {}; see `briefwire status {id}`",
+                workflow.noun()
+            )));
+        };
+        let Stored { brief, companies } = bus.get_json(id, &blob).await?;
+        Ok(Self { brief, companies, blob, texts: bus.get_json(id, texts).await? })
+    }
+
+    /// The stored text of each source that is wanted.
+    pub async fn texts(
+        &self,
+        bus: &Bus,
+        is_wanted: impl Fn(&SourceId) -> bool,
+    ) -> Result<BTreeMap<SourceId, String>, ClientError> {
+        let mut texts = BTreeMap::new();
+        for (source, text) in self.brief.draft.sources.iter().zip(&self.texts) {
+            if is_wanted(&source.id) {
+                let bytes = bus.get_bytes(&self.brief.run_id, &text.blob).await?;
+                texts.insert(source.id.clone(), String::from_utf8_lossy(&bytes).into_owned());
+            }
+        }
+        Ok(texts)
+    }
+}

@@ -1,0 +1,54 @@
+//! Putting companies on the watchlist. An orchestrator does the rest.
+
+use briefwire_nats::{Bus, BusError};
+use briefwire_schemas::{BriefRequest, Interval, WatchId, Watched};
+
+/// Its first check is due at once. One that is there already gets this request and interval, and
+/// keeps what it compares with. Its uploads must be under [`WatchId::shelf`].
+pub async fn add(
+    bus: &Bus,
+    owner: Option<&str>,
+    request: &BriefRequest,
+    every: Interval,
+) -> Result<Watched, BusError> {
+    let id = WatchId::of(owner, &request.company_name);
+    loop {
+        let (request, next_due) =
+            (BriefRequest { request_id: None, rerun: None, ..request.clone() }, bus.now().await?);
+        let (watch, revision) = match bus.watch(&id).await? {
+            Some(known) if (&known.0.request, known.0.every) == (&request, every) => {
+                return Ok(known.0);
+            }
+            Some((known, revision)) => (Watched { request, every, next_due, ..known }, revision),
+            None => {
+                let (id, owner) = (id.clone(), owner.map(str::to_owned));
+                let unconfirmed = Vec::new();
+                (
+                    Watched {
+                        id,
+                        owner,
+                        request,
+                        every,
+                        next_due,
+                        checking: None,
+                        probe: None,
+                        baseline: None,
+                        unconfirmed,
+                        last: None,
+                    },
+                    0,
+                )
+            }
+        };
+        if bus.swap_watch(&watch, revision).await? {
+            return Ok(watch);
+        }
+    }
+}
+
+/// Of every owner, by name.
+pub async fn all(bus: &Bus) -> Result<Vec<Watched>, BusError> {
+    let mut watches = bus.watches_after(&mut 0).await?;
+    watches.sort_by_cached_key(|it| it.company().to_lowercase());
+    Ok(watches)
+}

@@ -1,0 +1,236 @@
+//! A landscape's briefs. Each look at it starts those that are missing and takes in those that
+//! have ended, so a crash at any point is mended by the next.
+
+use std::collections::BTreeMap;
+
+use briefwire_client::{ClientError, Paper, read_run};
+use briefwire_nats::{Bus, BusError, Refusal, subjects};
+use briefwire_schemas::landscape::{Company, Found, Report, Survey, slug};
+use briefwire_schemas::{
+    Ask, Binding, BlobRef, BriefRequest, Done, Draft, Field, Limits, Parent, RequestDocument,
+    RequestError, RunId, Usage, sha256,
+};
+use briefwire_workflows::engine::{Entry, Event, Run, Spec, plan};
+use briefwire_workflows::recovery::Policy;
+use serde_json::json;
+
+use crate::record::Log;
+use crate::{Orchestrator, copy};
+
+/// Of a budget. The rest is for the landscape's own writer and gate.
+const BRIEFS_SHARE: f64 = 0.85;
+const MOST_RIVALS: usize = 50;
+const MAX_ERROR_CHARS: usize = 600;
+
+/// Moves each company's documents into a stored list, to keep the log small.
+pub async fn equip(
+    bus: &Bus,
+    run: &RunId,
+    survey: &mut Survey,
+) -> Result<Result<(), RequestError>, BusError> {
+    for company in survey
+        .companies
+        .iter_mut()
+        .chain(&mut survey.candidates)
+        .filter(|it| !it.documents.is_empty())
+    {
+        if company.document_list.is_some() {
+            let problem = format!(
+                "{} has both `documents` and a `document_list`; put all in one",
+                company.company_name
+            );
+            return Ok(Err(RequestError::new("companies", problem)));
+        }
+        company.document_list =
+            Some(bus.put_bytes(run, &listed(&std::mem::take(&mut company.documents))).await?);
+    }
+    Ok(Ok(()))
+}
+
+fn listed(documents: &[RequestDocument]) -> Vec<u8> {
+    json!(documents).to_string().into_bytes()
+}
+
+/// Of all that bears on what a brief says.
+pub fn likeness(request: &BriefRequest, binding: &Binding) -> String {
+    let BriefRequest {
+        company_name,
+        website_url,
+        ticker,
+        crunchbase_id,
+        product_name,
+        our_company,
+        documents,
+        document_list,
+        ..
+    } = request;
+    let inline = (!documents.is_empty()).then(|| BlobRef::of(&listed(documents)));
+    let lists = Vec::from_iter(inline.iter().chain(document_list));
+    let Binding { owner, model, role_models, scope, offline, .. } = binding;
+    let company =
+        json!([company_name, website_url, ticker, crunchbase_id, product_name, our_company, lists]);
+    sha256(json!(["brief", company, owner, model, role_models, scope, offline]).to_string())
+}
+
+/// What the end of a run means for others. Doing it twice does no harm.
+pub async fn after_finish(
+    bus: &Bus,
+    spec: &Spec,
+    log: &[Entry],
+    done: &Done,
+) -> Result<(), BusError> {
+    if let Some(likeness) = spec.likeness.as_ref().filter(|_| done.error.is_none()) {
+        bus.keep_memo(likeness, &spec.run_id, spec.run_id.as_str().as_bytes()).await?;
+    }
+    if let Some(Parent::Landscape(parent)) = &spec.parent {
+        bus.set_timer(parent, bus.now().await?).await?;
+    }
+    let landscape = spec.ask.survey().and_then(|_| Run::replay(log).ok().flatten());
+    for id in Vec::from_iter(landscape.iter().flat_map(Run::open_briefs).map(|(.., id)| id)) {
+        bus.publish(
+            subjects::cancel(&id),
+            None,
+            &json!({ "by": format!("the end of run {}", spec.run_id) }),
+        )
+        .await?;
+    }
+    Ok(())
+}
+
+impl Orchestrator {
+    pub(crate) async fn tend_briefs(
+        &self,
+        log: &mut Log<'_>,
+        landscape: &Run,
+    ) -> Result<(), Refusal> {
+        let open = Vec::from_iter(
+            landscape.open_briefs().map(|(at, seat, id)| (at, seat.company.clone(), id)),
+        );
+        for (seat, company, id) in open {
+            let report = match self.report_on(landscape.spec(), &company, &id).await {
+                Ok(Some(report)) => report,
+                Ok(None) => continue,
+                Err(error) => {
+                    let outcome = Err(error.lasting()?);
+                    Report {
+                        run_id: id,
+                        reused: false,
+                        usage: Usage::default(),
+                        delivered: Vec::new(),
+                        outcome,
+                    }
+                }
+            };
+            log.record_unprompted(Event::Reported { seat, report: report.into() }).await?;
+        }
+        Ok(())
+    }
+
+    /// None while its brief is at work.
+    async fn report_on(
+        &self,
+        landscape: &Spec,
+        company: &Company,
+        id: &RunId,
+    ) -> Result<Option<Report>, ClientError> {
+        let (bus, limits) = (&self.worker.bus, self.worker.settings.limits.limits());
+        if let Some(brief) = read_run(bus, id).await? {
+            return take_in(bus, &landscape.run_id, &brief, false, &limits).await;
+        }
+        let request = company.request(&bus.get_json(&landscape.run_id, &landscape.request).await?);
+        let likeness = likeness(&request, &landscape.binding);
+        // One that cannot be read is made anew.
+        if let Ok(Some(brief)) = self.fresh(&likeness).await
+            && let Ok(report) = take_in(bus, &landscape.run_id, &brief, true, &limits).await
+        {
+            return Ok(report);
+        }
+        copy::uploads(bus, &request, &landscape.run_id, id).await?;
+        let most = landscape.ask.survey().map_or(1, Survey::most);
+        let spec = Spec {
+            run_id: id.clone(),
+            request_id: None,
+            fingerprint: request.fingerprint(),
+            request: bus.put_json(id, &request).await?,
+            company_name: request.company_name,
+            ask: Ask::Brief,
+            budget: landscape.budget.map(|budget| budget * BRIEFS_SHARE / most as f64),
+            binding: Binding { requested_at: bus.now().await?, ..landscape.binding.clone() },
+            policy: Policy {
+                max_input_tokens: self.worker.settings.recovery.max_run_input_tokens,
+                ..landscape.policy.clone()
+            },
+            plan: plan(&Ask::Brief),
+            docs_folder: None,
+            inherited: None,
+            caller_span: Some(landscape.span()),
+            sample: None,
+            parent: Some(Parent::Landscape(landscape.run_id.clone())),
+            likeness: Some(likeness),
+        };
+        if let Err(Refusal::Retry(cause) | Refusal::Dead(cause)) = self.start(spec).await {
+            tracing::debug!(run = %id, "it will be started at the next look: {cause}");
+        }
+        Ok(None)
+    }
+
+    async fn fresh(&self, likeness: &str) -> Result<Option<Run>, ClientError> {
+        let bus = &self.worker.bus;
+        let Some(id) = bus.memo(likeness).await? else { return Ok(None) };
+        let (now, life) = (bus.now().await?, self.worker.settings.sources.cache_life());
+        let is_fresh = |run: &Run| {
+            (now - run.spec().binding.requested_at).to_std().is_ok_and(|age| age < life)
+        };
+        let run = read_run(bus, &RunId::for_request(&String::from_utf8_lossy(&id))).await?;
+        Ok(run.filter(|run| is_fresh(run) && run.is_whole()))
+    }
+}
+
+/// None if the brief has not ended.
+async fn take_in(
+    bus: &Bus,
+    landscape: &RunId,
+    brief: &Run,
+    reused: bool,
+    limits: &Limits,
+) -> Result<Option<Report>, ClientError> {
+    let tracking = brief.tracking();
+    let Some(done) = tracking.done else { return Ok(None) };
+    let outcome = match done.error {
+        Some(error) => Err(error.chars().take(MAX_ERROR_CHARS).collect()),
+        None => {
+            let paper = Paper::of(bus, brief).await?;
+            let sources = copy::paper(bus, (brief, &paper), landscape, |_| true).await?;
+            Ok(Found { rivals: rivals(&paper.brief.draft, limits), paper: paper.blob, sources })
+        }
+    };
+    let usage = if reused { Usage::default() } else { tracking.usage };
+    Ok(Some(Report {
+        run_id: done.run_id,
+        reused,
+        usage,
+        delivered: brief.reports().into_keys().collect(),
+        outcome,
+    }))
+}
+
+/// By how many sources name each, and then how surely. The reader's own company is none.
+fn rivals(draft: &Draft, limits: &Limits) -> Vec<String> {
+    let ours = draft.prepared_for.as_deref().map(slug);
+    let mut weights = BTreeMap::<String, (usize, f64, &str)>::new();
+    for (at, fact) in draft.facts.iter().enumerate().filter(|(_, it)| it.field == Field::Competitor)
+    {
+        let Some((name, claim)) = fact.value.text().zip(draft.claim(&fact.claim)) else { continue };
+        if Some(slug(name)) != ours && name.chars().count() <= limits.max_name_chars.min(80) {
+            weights.entry(slug(name)).or_insert((at, 0.0, name)).1 +=
+                claim.confidence * claim.evidence.len() as f64;
+        }
+    }
+    let mut ranked = Vec::from_iter(weights.into_values());
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    ranked
+        .into_iter()
+        .take(MOST_RIVALS)
+        .map(|(.., name)| briefwire_schemas::markdown::one_line(name))
+        .collect()
+}

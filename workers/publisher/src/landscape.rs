@@ -1,0 +1,104 @@
+//! A landscape's bundle: the report, a workbook, the battlecards, and each task's result.
+
+mod results;
+mod workbook;
+
+use std::collections::BTreeSet;
+
+use briefwire_schemas::landscape::{Battlecard, Landscape};
+use briefwire_schemas::markdown::{self, escape, one_line, support};
+use briefwire_schemas::{Brief, Part};
+
+use crate::outline::{self, Reference};
+use crate::{Bundle, FORMATS, Rendering, SourceTexts, pdf};
+
+pub fn render_landscape(landscape: &Landscape, texts: &SourceTexts) -> Bundle {
+    let (mut bundle, paper) = (Bundle::default(), &landscape.paper);
+    for (extension, (_, render)) in ["md", "html", "pdf", "docx"].into_iter().zip(FORMATS) {
+        bundle.add(&paper.workflow.file(extension), || render(paper, texts));
+    }
+    bundle.add("landscape.xlsx", || Rendering::of(workbook::render(landscape)));
+    let references = outline::references(paper);
+    for battlecard in &landscape.study.battlecards {
+        let card = Card::of(battlecard, paper, &references);
+        let [markdown, pdf] =
+            ["md", "pdf"].map(|extension| format!("battlecards/{}.{extension}", battlecard.slug));
+        bundle.add(&markdown, || Ok(Rendering { bytes: card.markdown().into(), note: None }));
+        bundle.add(&pdf, || pdf::render_card(&pdf, &card));
+    }
+    bundle.files.extend(results::files(landscape));
+    bundle.sealed_in("landscape.json", serde_json::json!(landscape))
+}
+
+pub struct Card<'a> {
+    pub paper: &'a Brief,
+    pub company: String,
+    pub title: String,
+    pub head: String,
+    pub parts: &'a [Part],
+    /// Those that it cites, under the report's numbers.
+    pub references: Vec<Reference>,
+}
+
+impl<'a> Card<'a> {
+    fn of(
+        Battlecard { company, parts, .. }: &'a Battlecard,
+        paper: &'a Brief,
+        references: &[Reference],
+    ) -> Self {
+        let ids =
+            Vec::from_iter(parts.iter().flat_map(Part::sentences).flat_map(|it| it.claims.clone()));
+        let quotes =
+            support(&ids, &paper.draft.claims).into_iter().flat_map(|claim| &claim.evidence);
+        let cited = BTreeSet::from_iter(quotes.filter_map(|quote| quote.source.number()));
+        let own = references.iter().filter(|it| cited.contains(&it.number));
+        let as_cited = |it: &Reference| Reference {
+            description: it.description.replace(outline::NOT_CITED, ""),
+            name: None,
+            ..it.clone()
+        };
+        let sources = paper
+            .draft
+            .sources
+            .iter()
+            .filter(|it| !it.our_company && it.id.number().is_some_and(|n| cited.contains(&n)));
+        let head = [
+            paper.draft.prepared_for.as_deref().map(|name| format!("For {}", one_line(name))),
+            sources
+                .filter_map(|it| it.published)
+                .max()
+                .map(|date| format!("Evidence to {}", outline::day(date))),
+            Some(format!("Made with Briefwire, run {}", paper.run_id)),
+        ];
+        let (company, head) =
+            (one_line(company), Vec::from_iter(head.into_iter().flatten()).join(" · "));
+        Self {
+            title: format!("{company}: battlecard"),
+            company,
+            head,
+            paper,
+            parts,
+            references: own.map(as_cited).collect(),
+        }
+    }
+
+    fn markdown(&self) -> String {
+        let source = |it: &Reference| {
+            format!(
+                "- [{}] {} · {} · [stored text](../{})\n",
+                it.number,
+                escape(&it.title),
+                it.description,
+                it.text_path
+            )
+        };
+        format!(
+            "# {}\n\n{}\n\n{}\n\n### {}\n\n{}",
+            escape(&self.title),
+            escape(&self.head),
+            markdown::render(self.parts, &self.paper.draft.claims),
+            outline::SOURCES,
+            String::from_iter(self.references.iter().map(source))
+        )
+    }
+}

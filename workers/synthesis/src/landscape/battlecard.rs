@@ -1,0 +1,49 @@
+//! One page on one competitor, for someone who is about to meet it in a deal.
+
+use briefwire_schemas::landscape::Metric;
+use briefwire_schemas::{Part, SectionId, Sentence};
+
+use super::portrait::Portrait;
+use crate::pages::Pages;
+
+/// These keep it to a page.
+const MOST_POINTS: usize = 3;
+const IMPLICATION_WORDS: usize = 220;
+const FIGURES: [Metric; 5] =
+    [Metric::Scale, Metric::Growth, Metric::Headcount, Metric::Funding, Metric::Pricing];
+
+pub fn parts(portrait: &Portrait) -> Vec<Part> {
+    let mut pages = Pages::new(SectionId::ExecutiveSummary);
+    pages.paragraph(portrait.verdict.clone());
+    pages.heading("Who they are");
+    let pitch = portrait.entries.get(&Metric::Positioning).map(|it| it.prose.clone());
+    pages.paragraph(pitch.into_iter().chain(portrait.buyers.iter().take(1).cloned()));
+    let figure = |metric: &Metric| {
+        Some(vec![
+            Sentence::note(format!("{}:", metric.label())).strong(),
+            portrait.entries.get(metric)?.cell.sentence.clone(),
+        ])
+    };
+    pages.list(false, FIGURES.iter().filter_map(figure));
+    for (heading, points) in [
+        ("Where they are strong", &portrait.strengths),
+        ("Where they are exposed", &portrait.weaknesses),
+    ] {
+        pages.heading(heading);
+        pages.list(false, points.iter().take(MOST_POINTS).map(|it| vec![it.clone()]));
+        pages.or_else("The sources that were read give no such point.");
+    }
+    pages.heading("What changed lately");
+    pages.paragraph(portrait.news.iter().take(2).cloned());
+
+    pages.heading("How to meet them");
+    let mut words = 0;
+    let fitting = portrait.implications.iter().take(MOST_POINTS).take_while(|item| {
+        let had_room = words < IMPLICATION_WORDS * 2 / 3;
+        words += item.iter().map(|it| it.text.split_whitespace().count()).sum::<usize>();
+        had_room
+    });
+    pages.list(true, fitting.cloned());
+    pages.or_else("The sources give too little to set against our profile.");
+    pages.parts()
+}

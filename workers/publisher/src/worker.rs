@@ -43,6 +43,8 @@ impl Work for Publisher {
         let bundle = match &order.strategy {
             None if order.workflow == Workflow::Landscape => {
                 let LandscapeDraft { study, .. } = task.load(&order.draft).await?;
+                // Its work grows with its companies, and waits for nothing.
+                let _excused = task.deadline.excuse();
                 let paper = Brief { workflow: Workflow::Landscape, ..brief };
                 blocking(move || crate::render_landscape(&Landscape { paper, study }, &quoted))
                     .await?

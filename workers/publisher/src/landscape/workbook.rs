@@ -9,6 +9,8 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workboo
 
 /// Excel refuses a cell of over 32,767 characters, and shows far fewer.
 const MAX_CELL_CHARS: usize = 8_000;
+const LINE_POINTS: f64 = 15.0;
+const MOST_LINES: usize = 12;
 
 enum Entry {
     Text(String),
@@ -133,6 +135,18 @@ fn sheet(
             .set_column_width(column, *width)?;
     }
     for (entries, row) in rows.zip(1..) {
+        // Not every program fits a row to its text.
+        let lines = entries.iter().zip(columns).map(|(entry, (_, width))| match entry {
+            Entry::Text(text) => text
+                .lines()
+                .map(|line| (line.chars().count() * 11 / 10).div_ceil(usize::from(*width)))
+                .sum(),
+            Entry::Number(_) => 1,
+        });
+        sheet.set_row_height(
+            row,
+            LINE_POINTS * lines.max().unwrap_or(1).clamp(1, MOST_LINES) as f64,
+        )?;
         for (entry, column) in entries.into_iter().zip(0..) {
             match entry {
                 Entry::Text(text) => sheet.write_string_with_format(

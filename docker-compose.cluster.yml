@@ -51,6 +51,7 @@ services:
   synthesis: *client
   quality-gate: *client
   publisher: *client
+  gateway: *client
 
 volumes:
   nats-1:

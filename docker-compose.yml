@@ -39,6 +39,7 @@ services:
       BRIEFWIRE_PASSWORD_SYNTHESIS: ${BRIEFWIRE_PASSWORD_SYNTHESIS:?run scripts/fleet, which makes the passwords}
       BRIEFWIRE_PASSWORD_QUALITY_GATE: ${BRIEFWIRE_PASSWORD_QUALITY_GATE:?run scripts/fleet, which makes the passwords}
       BRIEFWIRE_PASSWORD_PUBLISHER: ${BRIEFWIRE_PASSWORD_PUBLISHER:?run scripts/fleet, which makes the passwords}
+      BRIEFWIRE_PASSWORD_GATEWAY: ${BRIEFWIRE_PASSWORD_GATEWAY:?run scripts/fleet, which makes the passwords}
       BRIEFWIRE_PASSWORD_REQUESTER: ${BRIEFWIRE_PASSWORD_REQUESTER:?run scripts/fleet, which makes the passwords}
       BRIEFWIRE_PASSWORD_REVIEWER: ${BRIEFWIRE_PASSWORD_REVIEWER:?run scripts/fleet, which makes the passwords}
     volumes: ["./nats/conf:/etc/briefwire:ro", "nats:/data"]
@@ -124,6 +125,16 @@ services:
       <<: *settings
       BRIEFWIRE_NATS_USER: publisher
       BRIEFWIRE_NATS_PASSWORD: ${BRIEFWIRE_PASSWORD_PUBLISHER}
+
+  gateway:
+    <<: *worker
+    command: [briefwire-gateway, --http, "0.0.0.0:8420", --auth, tokens]
+    environment:
+      <<: *settings
+      BRIEFWIRE_NATS_USER: gateway
+      BRIEFWIRE_NATS_PASSWORD: ${BRIEFWIRE_PASSWORD_GATEWAY}
+      BRIEFWIRE_PUBLIC_URL: ${PUBLIC_URL:-}
+    ports: ["127.0.0.1:${GATEWAY_PORT:-8420}:8420"]
 
   prometheus:
     image: ${PROMETHEUS_IMAGE:-prom/prometheus:v3.5.0}

@@ -4,9 +4,10 @@ mod landscape;
 use std::num::{NonZeroU16, NonZeroUsize};
 use std::path::PathBuf;
 
+use briefwire_gateway::HttpSettings;
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_schemas::strategy::UserRole;
-use briefwire_schemas::{Action, RunId};
+use briefwire_schemas::{Action, RunId, UserName};
 use clap::{Args, Parser, Subcommand};
 
 pub use decision::*;
@@ -77,8 +78,17 @@ pub enum Command {
     },
     /// Answer the questions that a run waits on: at the terminal, from a file, or one by one
     Answer(AnswerArguments),
-    /// Run every role in this process until stopped
-    Up,
+    /// Run every role, the web console and the HTTP API in this process until stopped
+    Up(HttpSettings),
+    /// Serve an AI assistant on standard input and output, by the Model Context Protocol
+    Mcp,
+    /// Make, list and revoke the tokens of the console and the API
+    Token {
+        #[command(subcommand)]
+        action: TokenAction,
+    },
+    /// Print a script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
     /// Publish requests and print their run ids
     Submit {
         /// JSON, JSON Lines or CSV; `-` for standard input
@@ -145,6 +155,24 @@ pub enum Command {
     Setup,
     /// Measure the orchestrator, the worker loop and a private broker, with steps that do no work
     Bench(BenchArguments),
+}
+
+#[derive(Subcommand)]
+pub enum TokenAction {
+    /// Print a new token. Only its hash is kept
+    Create {
+        name: UserName,
+        /// Whose runs it reaches [default: its name]
+        #[arg(long = "for", value_name = "USER")]
+        user: Option<UserName>,
+        /// Let it reach everyone's
+        #[arg(long)]
+        admin: bool,
+    },
+    /// Show each token's name, user and role
+    List,
+    /// End a token and its sessions
+    Revoke { name: String },
 }
 
 #[derive(Subcommand)]

@@ -10,19 +10,21 @@ mod inspect;
 mod landscape;
 mod parcel;
 mod replay;
+mod serve;
 mod start;
 mod storage;
 mod submit;
+mod tokens;
 mod verify;
 mod watchlist;
 
 use briefwire_nats::{Bus, Queue};
 use briefwire_schemas::{Ask, BriefRequest, Domain, Request};
+use clap::CommandFactory;
 
-use crate::arguments::{Command, Common};
+use crate::arguments::{Arguments, Command, Common};
 use crate::exit::{CliError, Exit};
 use crate::print;
-use crate::session::{Roles, with_bus};
 
 pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
     match command {
@@ -38,7 +40,15 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Diff(arguments) => diff::run(&arguments, common).await,
         Command::Watchlist { action } => watchlist::run(&action, common).await,
         Command::Answer(arguments) => answer::run(&arguments, common).await,
-        Command::Up => up(common).await,
+        Command::Up(http) => serve::up(http, common).await,
+        Command::Mcp => serve::mcp(common).await,
+        Command::Token { action } => tokens::run(&action, common).await,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "briefwire", &mut script);
+            print::out(String::from_utf8_lossy(&script));
+            Ok(Exit::Success)
+        }
         Command::Submit { file } => submit::run(&file, common).await,
         Command::Runs { limit } => inspect::runs(limit, common).await,
         Command::Status(run) => inspect::status(&run.run_id, common).await,
@@ -73,21 +83,6 @@ async fn setup(common: &Common) -> Result<Exit, CliError> {
     }
     print::out(format!("The streams and consumers at {} are ready.", bus.address()));
     Ok(Exit::Success)
-}
-
-async fn up(common: &Common) -> Result<Exit, CliError> {
-    let serve = async |session: &crate::session::Session| {
-        print::out(format!(
-            "ready: every role is serving on {} ({})",
-            session.bus.address(),
-            common.workers.model.clone().unwrap_or_default()
-        ));
-        std::future::pending().await
-    };
-    match with_bus(common, Roles::Always, serve).await {
-        Err(CliError::Interrupted) => Ok(Exit::Success),
-        outcome => outcome,
-    }
 }
 
 /// Fills in what a request leaves open from the command's flags, and gives it an id if it has none.

@@ -41,7 +41,7 @@ fn run() -> Result<Exit, CliError> {
     let outcome = runtime.block_on(async {
         telemetry::start(
             &common.workers,
-            if matches!(command, Command::Up) { "info" } else { "warn" },
+            if matches!(command, Command::Up(_)) { "info" } else { "warn" },
         )?;
         commands::run(command, &common).await
     });

@@ -1,10 +1,10 @@
-//! Reading a run from its log. Clients need no worker to answer them.
+//! Staying with a run until it needs no more waiting for.
 
 use std::time::Duration;
 
-use briefwire_client::read_run;
-use briefwire_nats::{Bus, Position};
-use briefwire_schemas::{Agent, AgentStatus, Body, RunId, RunStatus, Tracking};
+use briefwire_client::{Follower, read_run};
+use briefwire_nats::Bus;
+use briefwire_schemas::{RunId, RunStatus, Tracking};
 use briefwire_workflows::engine::{Entry, Run};
 
 use crate::exit::CliError;
@@ -14,24 +14,22 @@ pub const POLL: Duration = Duration::from_millis(100);
 pub struct Watch<'a> {
     bus: &'a Bus,
     pub id: RunId,
-    log: Vec<Entry>,
-    position: Position,
+    follower: Follower,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(bus: &'a Bus, id: &RunId) -> Self {
-        Self { bus, id: id.clone(), log: Vec::new(), position: Position::default() }
+        Self { bus, id: id.clone(), follower: Follower::new(bus, id) }
     }
 
     /// None until an orchestrator has admitted the run.
     pub async fn run(&mut self) -> Result<Option<Run>, CliError> {
-        self.log.extend(self.bus.read_log(&self.id, &mut self.position).await?);
-        Run::replay(&self.log).map_err(CliError::failed)
+        Ok(self.follower.run().await?)
     }
 
     /// As far as it has been read.
     pub fn log(&self) -> &[Entry] {
-        &self.log
+        self.follower.log()
     }
 
     pub async fn existing(&mut self) -> Result<Run, CliError> {
@@ -48,22 +46,7 @@ impl<'a> Watch<'a> {
 
     /// The tracking record, with what each working agent last said.
     pub async fn tracking(&self, run: &Run) -> Result<Tracking, CliError> {
-        let mut tracking = run.tracking();
-        for record in
-            tracking.agents.iter_mut().filter(|record| record.status == AgentStatus::Running)
-        {
-            let Some(agent) = Agent::for_task(&record.task_id) else { continue };
-            let update = self
-                .bus
-                .last_progress(agent, &self.id)
-                .await?
-                .filter(|update| update.attempt == record.attempt);
-            record.notes = match update.map(|update| update.body) {
-                Some(Body::ProgressUpdate(progress)) => progress.notes,
-                _ => format!("waiting for a worker of the role {}", agent.role),
-            };
-        }
-        Ok(tracking)
+        Ok(self.follower.tracking(run).await?)
     }
 
     /// For a landscape whose unfinished briefs all wait for a person, the first of them.

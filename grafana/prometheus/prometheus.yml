@@ -8,7 +8,7 @@ scrape_configs:
   - job_name: briefwire
     # Docker answers a service's name with the address of each replica.
     dns_sd_configs:
-      - names: [orchestrator, researcher, analyst, analyst-financial, synthesis, quality-gate, publisher]
+      - names: [orchestrator, researcher, analyst, analyst-financial, synthesis, quality-gate, publisher, gateway]
         type: A
         port: 9464
         refresh_interval: 10s

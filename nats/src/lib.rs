@@ -13,6 +13,7 @@ mod escalations;
 mod journal;
 mod lanes;
 mod log;
+mod logins;
 mod memos;
 mod patience;
 #[cfg(test)]

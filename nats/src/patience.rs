@@ -16,6 +16,11 @@ impl Bus {
         Self { is_patient: true, capacity, ..self }
     }
 
+    /// For whoever must answer someone, and cannot wait for the broker to come back.
+    pub fn impatient(self) -> Self {
+        Self { is_patient: false, ..self }
+    }
+
     /// `operation` must be safe to repeat, also if it took effect and only its answer was lost.
     pub(crate) async fn patiently<T, F: Future<Output = Result<T, BusError>>>(
         &self,

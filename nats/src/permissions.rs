@@ -107,6 +107,13 @@ fn file() -> String {
     let decides =
         [requests.clone(), own(&["control.*.resolve", "control.*.answer", "control.*.cancel"])]
             .concat();
+    let gateway = [
+        decides.clone(),
+        own(&["watch.*", "session.*"]),
+        each("STREAM.MSG.GET", &[TOKENS, SESSIONS]),
+        each("STREAM.PURGE", &[WATCHES, SESSIONS, BLOB_STREAM]),
+    ];
+    users += &user("gateway", gateway.concat(), &["rejected"]);
     let results = ["done.*", "escalation.*", "change.*", "rejected", "progress.>"];
     users += &(user("requester", requests, &results) + &user("reviewer", decides, &results));
     let operator = "    { user: \"operator\", password: $BRIEFWIRE_PASSWORD_OPERATOR }\n";

@@ -21,6 +21,8 @@ pub const LANES: &str = "BRIEFWIRE_LANES";
 pub const CACHE: &str = "BRIEFWIRE_CACHE";
 pub const MEMOS: &str = "BRIEFWIRE_MEMOS";
 pub const WATCHES: &str = "BRIEFWIRE_WATCHES";
+pub const TOKENS: &str = "BRIEFWIRE_TOKENS";
+pub const SESSIONS: &str = "BRIEFWIRE_SESSIONS";
 pub const BLOBS: &str = "BRIEFWIRE_BLOBS";
 pub const BLOB_STREAM: &str = "OBJ_BRIEFWIRE_BLOBS";
 
@@ -31,7 +33,7 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
-fn configs(replicas: usize) -> [(&'static str, Config); 13] {
+fn configs(replicas: usize) -> [(&'static str, Config); 15] {
     // A full stream must refuse new messages: the default would evict accepted work.
     let kept = |name: &'static str, subjects: &[&str]| {
         let config = Config {
@@ -63,6 +65,8 @@ fn configs(replicas: usize) -> [(&'static str, Config); 13] {
             WATCHES,
             Config { max_messages_per_subject: 1, ..kept(WATCHES, &["watch.*", "change.*"]).1 },
         ),
+        kept(TOKENS, &["token.*"]),
+        recent(SESSIONS, &["session.*"], crate::Bus::SESSION_LIFE, 1),
         recent(PROGRESS, &["progress.*.*.*"], WEEK, 1),
         recent(REJECTED, &["rejected"], WEEK, 10_000),
         recent(LANES, &["lane.*"], DAY, 1),
@@ -97,5 +101,27 @@ pub async fn ensure(jetstream: &Context, replicas: usize) -> Result<(), BusError
             Err(BusError::Setup { stream: BLOBS, cause: cause.into() })
         }
         _ => Ok(()),
+    }
+}
+
+#[test]
+fn each_subject_of_the_asyncapi_document_is_stored_and_has_its_schema() {
+    let files = briefwire_schemas::json_schema::all();
+    let (_, document) = files.iter().find(|(name, _)| *name == "asyncapi.json").unwrap();
+    for (name, channel) in document.get("channels").unwrap().as_object().unwrap() {
+        let tokens = channel["address"].as_str().unwrap().split('.');
+        let filter =
+            Vec::from_iter(tokens.map(|it| if it.starts_with('{') { "*" } else { it })).join(".");
+        let takes = |stored: &String| {
+            let mut pairs = stored.split('.').zip(filter.split('.'));
+            stored.split('.').count() == filter.split('.').count()
+                && pairs.all(|(a, b)| a == "*" || a == b)
+        };
+        assert!(configs(1).iter().any(|(_, config)| config.subjects.iter().any(takes)), "{filter}");
+        let schema = channel["messages"][name]["payload"]["$ref"].as_str();
+        assert!(
+            schema.is_none_or(|path| files.iter().any(|(file, _)| path == format!("./{file}"))),
+            "{name}"
+        );
     }
 }

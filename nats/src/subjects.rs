@@ -1,11 +1,17 @@
 //! Every subject, built and parsed in one place. Only ids go into them, never names.
 
-use briefwire_schemas::{Agent, Role, RunId, TaskId, WatchId};
+use briefwire_schemas::{Agent, Role, RunId, TaskId, UserName, WatchId};
 
 pub const REJECTED: &str = "briefwire.rejected";
 
 pub fn request(workflow: &str, batch: bool) -> String {
     format!("briefwire.request.{workflow}{}", if batch { ".batch" } else { "" })
+}
+
+/// The gateway's request for one of its users. The owner shares a token with the workflow, so that
+/// the stream and its consumers take it as they are.
+pub fn request_for(workflow: &str, owner: Option<&UserName>) -> String {
+    request(&owner.map_or(workflow.to_owned(), |owner| format!("{workflow}@{owner}")), false)
 }
 
 pub fn task(agent: &Agent) -> String {
@@ -91,7 +97,7 @@ pub fn log(run: &RunId) -> String {
 /// What the subject of a message to the orchestrator says. Permissions guard subjects, not bodies.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Inbound<'a> {
-    Request { workflow: &'a str },
+    Request { workflow: &'a str, owner: Option<UserName> },
     Output { role: &'a str, run: RunId, task: TaskId },
     Resolve { run: RunId },
     Answer { run: RunId },
@@ -103,7 +109,14 @@ impl<'a> Inbound<'a> {
     pub fn parse(subject: &'a str) -> Option<Self> {
         let tokens: Vec<&str> = subject.strip_prefix("briefwire.")?.split('.').collect();
         Some(match tokens[..] {
-            ["request", workflow] | ["request", workflow, "batch"] => Self::Request { workflow },
+            ["request", workflow] | ["request", workflow, "batch"] => {
+                match workflow.split_once('@') {
+                    Some((workflow, owner)) => {
+                        Self::Request { workflow, owner: Some(owner.parse().ok()?) }
+                    }
+                    None => Self::Request { workflow, owner: None },
+                }
+            }
             ["output", role, run, task] => {
                 Self::Output { role, run: run.parse().ok()?, task: task.parse().ok()? }
             }
@@ -125,7 +138,12 @@ mod tests {
         let (run, task): (RunId, TaskId) = ("r1".parse().unwrap(), "evaluate".parse().unwrap());
         assert_eq!(
             Inbound::parse(&request("brief", true)),
-            Some(Inbound::Request { workflow: "brief" })
+            Some(Inbound::Request { workflow: "brief", owner: None })
+        );
+        let owner = "ana".parse().ok();
+        assert_eq!(
+            Inbound::parse(&request_for("brief", owner.as_ref())),
+            Some(Inbound::Request { workflow: "brief", owner })
         );
         assert_eq!(Inbound::parse(&cancel(&run)), Some(Inbound::Cancel { run: run.clone() }));
         assert_eq!(

@@ -67,6 +67,17 @@ impl Bus {
         Ok(())
     }
 
+    /// The runs that found a change.
+    pub async fn changed_runs(&self) -> Result<Vec<RunId>, BusError> {
+        let (stream, filter) = Shelf::AllChanges.place();
+        Ok(self
+            .subjects_in(stream, &filter)
+            .await?
+            .iter()
+            .filter_map(|it| subjects::run_of(it))
+            .collect())
+    }
+
     /// What a watchlist's run found, if anything.
     pub async fn changes(&self, run: &RunId) -> Result<Option<Changes>, BusError> {
         let record = self.record_after(Shelf::Changes(run), 0).await?;

@@ -91,6 +91,10 @@ impl Shutdown {
         self.requested.cancel();
     }
 
+    pub async fn requested(&self) {
+        self.requested.cancelled().await;
+    }
+
     pub fn is_requested(&self) -> bool {
         self.requested.is_cancelled()
     }

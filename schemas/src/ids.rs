@@ -78,6 +78,11 @@ id!(
     WatchId
 );
 
+id!(
+    /// Names a user of the gateway.
+    UserName
+);
+
 impl RunId {
     /// Holds the bodies of dead letters, which may belong to no run.
     pub fn of_dead_letters() -> Self {

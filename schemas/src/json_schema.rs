@@ -1,4 +1,4 @@
-//! The JSON Schema files in `schemas/json`, generated from the types.
+//! The files in `schemas/json`: JSON Schemas that are generated from the types, and the AsyncAPI document.
 
 use schemars::{Schema, schema_for};
 
@@ -15,6 +15,7 @@ pub fn all() -> Vec<(&'static str, Schema)> {
     vec![
         ("analyst-output.json", schema_for!(AnalystOutput)),
         ("answers.json", schema_for!(Answers)),
+        ("asyncapi.json", Schema::try_from(crate::asyncapi::document()).unwrap_or_default()),
         ("brief.json", schema_for!(Brief)),
         ("changes.json", schema_for!(Changes)),
         ("dead-letter.json", schema_for!(DeadLetter)),

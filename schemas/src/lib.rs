@@ -4,8 +4,10 @@
 #[macro_use]
 mod records;
 
+mod access;
 mod agent;
 mod argument;
+mod asyncapi;
 mod brief;
 mod change;
 mod claim;
@@ -43,6 +45,7 @@ mod usage;
 mod watch;
 mod workflow;
 
+pub use access::*;
 pub use agent::*;
 pub use argument::*;
 pub use brief::*;

@@ -127,6 +127,9 @@ pub struct Tracking {
     pub decision: Option<Box<crate::decision::Standing>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<Parent>,
+    /// The gateway's user who started it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -137,6 +140,9 @@ pub struct AgentTracking {
     pub output_received: bool,
     pub confidence: Option<f64>,
     pub attempt: u32,
+    /// How many of its attempts the gate asked for.
+    #[serde(default)]
+    pub revisions: u32,
     /// What it last said of its work.
     pub notes: String,
     /// Of all its attempts.

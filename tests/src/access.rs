@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use async_nats::{Client, ConnectOptions, Event};
+use serde_json::json;
 use tokio::process::Child;
 use tokio::sync::mpsc;
 
+use crate::gateway::{Gateway, token};
+use crate::landscape::companies;
 use crate::support::script::competent;
 use crate::support::{
     Home, ModelServer, ROLES, Services, disputed, in_repository, openssl, serve, soon,
@@ -41,7 +44,7 @@ impl Guarded {
         home.write("server.conf", format!("include \"permissions.conf\"\n{tls}\n"));
         let folder = home.path("");
         let (server, url) = serve(&mut home, |server| {
-            for user in ROLES.into_iter().chain(["operator", "requester", "reviewer"]) {
+            for user in ROLES.into_iter().chain(["operator", "requester", "reviewer", "gateway"]) {
                 let name = format!("BRIEFWIRE_PASSWORD_{}", user.to_uppercase().replace('-', "_"));
                 server.env(name, password(user));
             }
@@ -98,6 +101,22 @@ async fn each_role_does_its_work_under_its_own_login() {
     let reviewer = broker.being("reviewer");
     reviewer.run(&["resolve", disputed::RUN, "choose", "1"]).await.exits(0);
     reviewer.run(&["follow", disputed::RUN]).await.exits(0);
+
+    let secret = token(broker.being("operator"), &["sales"]).await;
+    let gateway = Gateway::start(broker.being("gateway"), &["--auth", "tokens"]).await;
+    let caller = gateway.caller(&secret);
+    caller.sign_in().await;
+    let mut companies = companies();
+    let text = companies[0]["documents"][0]["text"].take();
+    companies[0]["documents"][0]["upload"] = caller.upload(text.as_str().unwrap()).await;
+    let run =
+        caller.submit("/landscapes", &json!({"companies": companies[..2], "model": "none"})).await;
+    assert!(caller.settled(&run).await["done"]["error"].is_null());
+    caller.post("/watchlist", &json!({"company_name": "Vexlorn"})).await.is(200);
+    until("a check", async || caller.get("/watchlist").await.json()[0]["last"].is_object()).await;
+    for path in [&format!("{run}/artifacts/landscape.md"), "/runs", "/escalations", "/changes"] {
+        caller.get(path).await.is(200);
+    }
 
     until("the notices", async || slack.seen().len() >= 3).await;
     for role in ROLES {

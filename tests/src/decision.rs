@@ -1,6 +1,6 @@
 //! Decision analysis from request to bundle. The model is scripted.
 
-mod adviser;
+pub mod adviser;
 mod frameworks;
 mod history;
 mod questions;

@@ -2,7 +2,7 @@
 
 mod corpus;
 mod scenarios;
-mod watchlist;
+pub mod watchlist;
 
 use briefwire_schemas::landscape::{Flag, Landscape, Metric};
 use briefwire_schemas::{SectionId, Sentence};

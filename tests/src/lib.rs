@@ -11,6 +11,7 @@ mod delivery;
 mod escalations;
 mod faults;
 mod fleet;
+mod gateway;
 mod landscape;
 mod model;
 mod monitoring;

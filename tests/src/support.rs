@@ -16,7 +16,7 @@ pub use programs::{Finished, Home, Process};
 pub use services::{Seen, Services};
 
 /// Only a hung test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 pub async fn soon<T>(what: &str, future: impl Future<Output = T>) -> T {
     tokio::time::timeout(PATIENCE, future)

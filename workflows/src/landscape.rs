@@ -134,6 +134,7 @@ impl Run {
                 output_received: seat.found().is_some(),
                 confidence: None,
                 attempt: 1,
+                revisions: 0,
                 notes,
                 usage: report.map(|it| it.usage).unwrap_or_default(),
                 calls: Vec::new(),

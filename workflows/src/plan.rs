@@ -21,6 +21,12 @@ impl Plan {
         Self(plan)
     }
 
+    /// How many tasks come before this one on its way.
+    pub fn depth(&self, task: &TaskId) -> usize {
+        let before = std::iter::successors(Some(task), |task| self.0.get(task)?.first());
+        before.take(self.0.len() + 1).count() - 1
+    }
+
     /// The tasks that wait for each other, if any do.
     pub fn cycle(&self) -> Vec<&TaskId> {
         self.0.keys().filter(|task| self.after(task).contains(task)).collect()

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use briefwire_client::folder::{Listing, is_clutter};
 use briefwire_schemas::{BlobRef, Limits, RequestDocument};
 use walkdir::{DirEntry, WalkDir};
 
-use super::manifest::{self, Listing};
+use super::manifest;
 use crate::exit::CliError;
 
 /// A file on this machine, and how the request names it.
@@ -97,23 +98,17 @@ fn collect_folder(
     Ok(())
 }
 
-/// What operating systems and office programs leave beside documents.
-fn is_clutter(name: &str) -> bool {
-    name.starts_with(['.'])
-        || name.starts_with("~$")
-        || [manifest::NAME, "Thumbs.db", "desktop.ini", "__MACOSX"].contains(&name)
-}
-
 fn describe(path: &Path, root: &Path, listing: Option<Listing>, limits: &Limits) -> LocalFile {
     let content = fingerprint(path, limits);
     let document = RequestDocument {
         name: path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned(),
-        text: None,
         upload: content.clone().ok(),
         unreadable: content.err(),
-        source_type: listing.as_ref().and_then(|listing| listing.source_type),
-        published: listing.as_ref().and_then(|listing| listing.published),
-        url: listing.and_then(|listing| listing.url).filter(|url| !url.trim().is_empty()),
+        ..RequestDocument::default()
+    };
+    let document = match listing {
+        Some(listing) => listing.describe(document),
+        None => document,
     };
     LocalFile { path: path.to_owned(), document }
 }

@@ -27,12 +27,20 @@ async fn site(price: Arc<AtomicU32>) -> Services {
     .await
 }
 
+/// The site at a price of 45, which `home`'s programs may read and never cache.
+pub async fn priced_site(home: &mut Home) -> (Arc<AtomicU32>, Services) {
+    home.set("BRIEFWIRE_CACHE_HOURS", "0");
+    home.set("BRIEFWIRE_ALLOW_PRIVATE", "127.0.0.1");
+    let price = Arc::new(AtomicU32::new(45));
+    (price.clone(), site(price).await)
+}
+
 async fn entry(bus: &Bus) -> (Watched, u64) {
     bus.watch(&WatchId::of(None, "Alder")).await.unwrap().unwrap()
 }
 
 /// The outcome of the check that is due or under way.
-async fn outcome(bus: &Bus) -> String {
+pub async fn outcome(bus: &Bus) -> String {
     until("the check to end", async || {
         let (watch, _) = entry(bus).await;
         watch.checking.is_none() && watch.next_due > Utc::now()
@@ -48,22 +56,20 @@ async fn make_due(bus: &Bus, ago: TimeDelta) {
     );
 }
 
-async fn check_now(bus: &Bus) -> String {
+pub async fn check_now(bus: &Bus) -> String {
     make_due(bus, TimeDelta::zero()).await;
     outcome(bus).await
 }
 
 #[tokio::test]
 async fn only_a_material_change_is_sent_and_no_model_is_called_until_a_source_changes() {
-    let (mut cluster, price) = (Cluster::new().await, Arc::new(AtomicU32::new(45)));
-    let (site, hooks) =
-        (site(price.clone()).await, Services::start(|_| "ok".into_response()).await);
+    let mut cluster = Cluster::new().await;
+    let (price, site) = priced_site(&mut cluster.home).await;
+    let hooks = Services::start(|_| "ok".into_response()).await;
     let home = &mut cluster.home;
     home.set("BRIEFWIRE_WEBHOOK_URL", &format!("{}/hook", hooks.url));
     home.set("BRIEFWIRE_WEBHOOK_SECRET", &format!("whsec_{}=", "A".repeat(43)));
     home.set("SLACK_WEBHOOK_URL", &format!("{}/slack", hooks.url));
-    home.set("BRIEFWIRE_CACHE_HOURS", "0");
-    home.set("BRIEFWIRE_ALLOW_PRIVATE", "127.0.0.1");
     let model = ModelServer::start(home, |asked| match asked.schema.as_str() {
         "BriefVerdict" => Reply::Error(400),
         _ => script::competent(asked),

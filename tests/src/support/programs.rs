@@ -86,7 +86,7 @@ impl Home {
         std::fs::write(self.path(name), content).unwrap();
     }
 
-    fn command(&self, program: &str, arguments: &[&str]) -> Command {
+    pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = self.bare(BINARIES.join(program));
         command.args(arguments).arg("--offline");
         command

@@ -1,15 +1,19 @@
 //! What programs on the bus share: reading a run and its result, comparing two, and changing the
-//! watchlist. It needs a broker and no worker, and never writes a run's log.
+//! watchlist and the tokens. It needs a broker and no worker, and never writes a run's log.
 
 mod compare;
+pub mod folder;
+mod follower;
 mod paper;
+pub mod tokens;
 pub mod watchlist;
 
-use briefwire_nats::{Bus, BusError, Position};
+use briefwire_nats::{Bus, BusError};
 use briefwire_schemas::RunId;
-use briefwire_workflows::engine::{DamagedLog, Entry, Run};
+use briefwire_workflows::engine::{DamagedLog, Run};
 
 pub use compare::compare;
+pub use follower::Follower;
 pub use paper::Paper;
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +41,5 @@ impl ClientError {
 
 /// None until an orchestrator has admitted it.
 pub async fn read_run(bus: &Bus, id: &RunId) -> Result<Option<Run>, ClientError> {
-    let log: Vec<Entry> = bus.read_log(id, &mut Position::default()).await?;
-    Ok(Run::replay(&log)?)
+    Follower::new(bus, id).run().await
 }

@@ -4,7 +4,7 @@ use briefwire_nats::{BusError, Incoming, Refusal, subjects};
 use briefwire_runtime::metrics;
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_schemas::{
-    Ask, Binding, BlobRef, Rejected, Request, RequestError, RunId, Workflow, sha256,
+    Ask, Binding, BlobRef, Rejected, Request, RequestError, RunId, UserName, Workflow, sha256,
 };
 use briefwire_workflows::engine::{Event, Spec, plan, sample_plan};
 use briefwire_workflows::recovery::Policy;
@@ -14,7 +14,12 @@ use crate::record::Recorded;
 use crate::{Orchestrator, decision, landscape, rerun};
 
 impl Orchestrator {
-    pub(crate) async fn admit(&self, workflow: &str, message: &Incoming) -> Result<(), Refusal> {
+    pub(crate) async fn admit(
+        &self,
+        workflow: &str,
+        owner: Option<UserName>,
+        message: &Incoming,
+    ) -> Result<(), Refusal> {
         let (bus, settings) = (&self.worker.bus, &self.worker.settings);
         let request = match parse(workflow, &message.body, settings) {
             Ok(request) => request,
@@ -28,14 +33,18 @@ impl Orchestrator {
         let mut log = self.log(&run).await;
         // Asked first: a run that has ended has a log, unless it is being deleted.
         let has_ended = bus.has_ended(&run).await?;
+        let owner = owner.map(|name| name.to_string());
         let spec = match log.run().await? {
+            Some(other) if other.spec().binding.owner != owner => {
+                return Ok(self.reject(message, RequestError::id_taken(&run)).await?);
+            }
             Some(run) => Spec { fingerprint: request.fingerprint(), ..run.spec().clone() },
             None if has_ended => {
                 return Err(Refusal::Retry(format!(
                     "run {run} is half deleted; finish that with `briefwire delete {run}`"
                 )));
             }
-            None => match self.specify(&run, &request, None).await? {
+            None => match self.specify(&run, &request, owner).await? {
                 Ok(spec) => Spec { caller_span: message.span.clone(), ..spec },
                 Err(error) => return Ok(self.reject(message, error).await?),
             },
@@ -67,10 +76,11 @@ impl Orchestrator {
             Ok(bound) => bound,
             Err(error) => return Ok(Err(error)),
         };
-        let (inherited, earlier) = match rerun::inherit(bus, run, whole).await? {
-            Ok(inherited) => inherited.unzip(),
-            Err(error) => return Ok(Err(error)),
-        };
+        let (inherited, earlier) =
+            match rerun::inherit(bus, run, whole, binding.owner.as_deref()).await? {
+                Ok(inherited) => inherited.unzip(),
+                Err(error) => return Ok(Err(error)),
+            };
         if let Ask::Decision(dilemma) = &mut ask {
             let material = earlier.as_ref().and_then(|ask| ask.dilemma()?.material.as_ref());
             if let Err(error) =

@@ -72,7 +72,9 @@ async fn ground(
     (run, binding): (&RunId, &Binding),
     id: &RunId,
 ) -> Result<Grounding, ClientError> {
-    let earlier = read_run(bus, id).await?.filter(|it| it.spec().binding.owner == binding.owner);
+    let earlier = read_run(bus, id)
+        .await?
+        .filter(|it| binding.owner.is_none() || it.spec().binding.owner == binding.owner);
     let earlier = earlier.ok_or_else(|| ClientError::NoRun(id.clone()))?;
     let refuse = |problem| Err(ClientError::Refused(problem));
     match earlier.spec().ask.workflow() {

@@ -66,7 +66,9 @@ struct Orchestrator {
 impl Handler for Orchestrator {
     async fn handle(&self, message: &Incoming) -> Result<(), Refusal> {
         let (run, event) = match Inbound::parse(&message.subject) {
-            Some(Inbound::Request { workflow }) => return self.admit(workflow, message).await,
+            Some(Inbound::Request { workflow, owner }) => {
+                return self.admit(workflow, owner, message).await;
+            }
             Some(Inbound::Output { role, run, task }) => {
                 let agent = sender(role, &task).map_err(Refusal::Dead)?;
                 let (attempt, delivery) = delivery(message).map_err(Refusal::Dead)?;

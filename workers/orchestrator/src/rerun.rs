@@ -10,10 +10,13 @@ pub async fn inherit(
     bus: &Bus,
     run: &RunId,
     Request { common: request, ask }: &Request,
+    owner: Option<&str>,
 ) -> Result<Result<Option<(Inheritance, Ask)>, RequestError>, Refusal> {
     let Some(Rerun { run_id, from }) = &request.rerun else { return Ok(Ok(None)) };
     let log: Vec<Entry> = bus.read_log(run_id, &mut Position::default()).await?;
-    let Ok(Some(earlier)) = Run::replay(&log) else {
+    // Clients of the bus can read every run, and a user of the gateway only their own.
+    let is_readable = |it: &Run| owner.is_none() || it.spec().binding.owner.as_deref() == owner;
+    let Some(earlier) = Run::replay(&log).ok().flatten().filter(is_readable) else {
         let problem = format!("there is no run {run_id} that can be read; see `briefwire runs`");
         return Ok(Err(RequestError::new("rerun.run_id", problem)));
     };

@@ -23,7 +23,7 @@ pub use briefwire_providers::traces::Span;
 pub use deadline::{Deadline, Excused};
 pub use error::TaskError;
 pub use model::{Checked, Model, service_of};
-pub use process::{main, stop_signal};
+pub use process::{main, main_with, stop_signal};
 pub use replay::replay;
 pub use task::{Task, blocking};
 pub use worker::{Work, Worker};

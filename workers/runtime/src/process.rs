@@ -1,10 +1,11 @@
 //! The life of a process that runs one role.
 
+use std::fmt::Display;
 use std::process::ExitCode;
 
-use briefwire_nats::{Bus, BusError};
+use briefwire_nats::{Bus, BusError, Connection};
 use briefwire_schemas::Role;
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::settings::{self, SettingsError, UnknownKeys, WorkerSettings};
@@ -15,23 +16,48 @@ const BAD_SETTINGS: u8 = 2;
 /// Runs one role of Briefwire against a broker, until SIGTERM or Ctrl-C.
 #[derive(Parser)]
 #[command(version)]
-struct Arguments {
+struct Arguments<Own: Args> {
+    #[command(flatten)]
+    own: Own,
     #[command(flatten)]
     settings: WorkerSettings,
 }
 
+#[derive(Args)]
+struct NoFlags {}
+
 /// The whole `main` of a role's binary.
 pub fn main(role: Role, serve: impl AsyncFnOnce(Worker) -> Result<(), BusError>) -> ExitCode {
+    let prepare = |NoFlags {}, settings: &WorkerSettings| {
+        if role == Role::Publisher {
+            settings.check_destinations()?;
+        }
+        Ok(role)
+    };
+    main_with(role.as_str(), prepare, async |worker, _| serve(worker).await)
+}
+
+/// For a program with flags of its own. `prepare` checks them, and the ready line shows what it gives.
+pub fn main_with<Own: Args, Prepared: Display>(
+    name: &str,
+    prepare: impl FnOnce(Own, &WorkerSettings) -> Result<Prepared, SettingsError>,
+    serve: impl AsyncFnOnce(Worker, Prepared) -> Result<(), BusError>,
+) -> ExitCode {
     let runtime = match tokio::runtime::Runtime::new() {
         Ok(runtime) => runtime,
         Err(error) => return fail(error, ExitCode::FAILURE),
     };
     let status = runtime.block_on(async {
-        match configure(role) {
-            Ok((connection, settings)) => match run(role, connection, settings, serve).await {
-                Ok(()) => ExitCode::SUCCESS,
-                Err(error) => fail(error, ExitCode::FAILURE),
-            },
+        let configured = configure(name).and_then(|(connection, Arguments { own, settings })| {
+            Ok((connection, prepare(own, &settings)?, settings))
+        });
+        match configured {
+            Ok((connection, prepared, settings)) => {
+                match run(prepared, connection, settings, serve).await {
+                    Ok(()) => ExitCode::SUCCESS,
+                    Err(error) => fail(error, ExitCode::FAILURE),
+                }
+            }
             Err(error) => fail(error, BAD_SETTINGS.into()),
         }
     });
@@ -40,35 +66,31 @@ pub fn main(role: Role, serve: impl AsyncFnOnce(Worker) -> Result<(), BusError>)
     status
 }
 
-fn fail(error: impl std::fmt::Display, status: ExitCode) -> ExitCode {
+fn fail(error: impl Display, status: ExitCode) -> ExitCode {
     eprintln!("error: {error}");
     status
 }
 
-fn configure(role: Role) -> Result<(briefwire_nats::Connection, WorkerSettings), SettingsError> {
+fn configure<Own: Args>(name: &str) -> Result<(Connection, Arguments<Own>), SettingsError> {
     // One settings file serves the CLI and every role, so it may hold keys that a role has no use for.
     let command = settings::layered(
-        Arguments::command().name(format!("briefwire-{role}")),
+        Arguments::<Own>::command().name(format!("briefwire-{name}")),
         UnknownKeys::Ignore,
     )?;
-    let settings = Arguments::from_arg_matches(&command.get_matches())
-        .unwrap_or_else(|error| error.exit())
-        .settings;
-    let connection = settings.connection().ok_or_else(|| {
+    let arguments = Arguments::<Own>::from_arg_matches(&command.get_matches())
+        .unwrap_or_else(|error| error.exit());
+    let connection = arguments.settings.connection().ok_or_else(|| {
         SettingsError("no broker is set; give --nats-url, or run every role with a private broker by `briefwire up`".to_owned())
     })?;
-    telemetry::start(&settings, "info")?;
-    if role == Role::Publisher {
-        settings.check_destinations()?;
-    }
-    Ok((connection, settings))
+    telemetry::start(&arguments.settings, "info")?;
+    Ok((connection, arguments))
 }
 
-async fn run(
-    role: Role,
-    connection: briefwire_nats::Connection,
+async fn run<Prepared: Display>(
+    prepared: Prepared,
+    connection: Connection,
     settings: WorkerSettings,
-    serve: impl AsyncFnOnce(Worker) -> Result<(), BusError>,
+    serve: impl AsyncFnOnce(Worker, Prepared) -> Result<(), BusError>,
 ) -> Result<(), BusError> {
     let stop = stop_signal();
     let worker = Worker::new(Bus::connect(&connection).await?, settings);
@@ -78,8 +100,8 @@ async fn run(
         tracing::info!("stopping");
         shutdown.request();
     });
-    println!("ready: {role}");
-    let served = serve(worker.clone()).await;
+    println!("ready: {prepared}");
+    let served = serve(worker.clone(), prepared).await;
     worker.send_traces().await;
     served
 }

@@ -1,6 +1,8 @@
 //! A material point on which equal sources disagree goes to a person before anything is written.
 
-use briefwire_schemas::{Action, Escalation, EscalationReason, Output, RECONCILER};
+use briefwire_schemas::{
+    Action, BlobRef, ClaimId, Escalation, EscalationReason, Output, RECONCILER,
+};
 
 use super::step::Step;
 use super::{Run, caveats};
@@ -32,6 +34,16 @@ impl Step {
 }
 
 impl Run {
+    /// The ledger, and its claims behind the open escalation's choices.
+    pub fn disputed_claims(&self) -> Option<(&BlobRef, &[ClaimId])> {
+        let Output::Ledger { ledger, conflicts, .. } = self.output(&RECONCILER)? else {
+            return None;
+        };
+        let open = self.open_escalation()?;
+        let conflict = conflicts.iter().find(|conflict| open.details.contains(&conflict.note))?;
+        (conflict.claims.len() == open.choices.len()).then_some((ledger, &conflict.claims))
+    }
+
     fn sides_of(&self, note: &str) -> Vec<String> {
         let Some(Output::Ledger { disputes, .. }) = self.output(&RECONCILER) else {
             return Vec::new();

@@ -1,6 +1,8 @@
 //! Putting questions to a person. Each answer is logged as it comes, so none is asked for twice.
 
-use briefwire_schemas::{Action, Agent, Answers, Escalation, EscalationReason, Question, Response};
+use briefwire_schemas::{
+    Action, Agent, Answers, Escalation, EscalationReason, Exchange, Question, Response,
+};
 
 use super::{Run, Step};
 
@@ -42,6 +44,14 @@ impl Run {
     /// A question that nobody replied to counts as skipped.
     pub(crate) fn response_to(&self, question: &Question) -> Response {
         self.answers.get(&question.id).map_or(Response::Skipped, |typed| Response::of(typed))
+    }
+
+    /// The questions that were put to a person and have a reply, in the order that they were asked.
+    pub fn conversation(&self) -> Vec<Exchange> {
+        let replied = self.asked.iter().filter(|question| self.answers.contains_key(&question.id));
+        replied
+            .map(|it| Exchange { response: self.response_to(it), question: it.clone() })
+            .collect()
     }
 
     /// Why these answers cannot be taken, if they cannot. Within a round, an answer may be replaced.

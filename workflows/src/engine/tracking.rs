@@ -49,6 +49,7 @@ impl Run {
             done: self.done.clone(),
             decision: self.standing().map(Box::new),
             parent: self.spec.parent.clone(),
+            owner: self.spec.binding.owner.clone(),
         }
     }
 
@@ -74,6 +75,7 @@ impl Run {
             output_received: result.is_some(),
             confidence: result.and_then(|result| result.confidence),
             attempt: state.map_or(0, |state| state.order.attempt),
+            revisions: state.map_or(0, |state| state.revisions),
             notes: self.notes(agent).to_owned(),
             usage: state.map(|state| state.usage).unwrap_or_default(),
             calls: state.map(|state| state.calls.clone()).unwrap_or_default(),

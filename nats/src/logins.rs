@@ -1,0 +1,59 @@
+//! The gateway's tokens and sessions. Each is found by the hash of its secret.
+
+use briefwire_schemas::Token;
+
+use crate::error::{decode, encode};
+use crate::{Bus, BusError, Shelf, streams};
+
+pub(crate) const TOKEN_PREFIX: &str = "briefwire.token.";
+
+fn session(hash: &str) -> String {
+    format!("briefwire.session.{hash}")
+}
+
+impl Bus {
+    pub async fn token(&self, hash: &str) -> Result<Option<Token>, BusError> {
+        let stored = self.last(streams::TOKENS, &format!("{TOKEN_PREFIX}{hash}")).await?;
+        Ok(stored.and_then(|message| decode("a token", &message.payload).ok()))
+    }
+
+    /// Each with its hash, the oldest first.
+    pub async fn tokens(&self) -> Result<Vec<(String, Token)>, BusError> {
+        let records = self.records(Shelf::Tokens).await?.into_iter();
+        Ok(records
+            .filter_map(|it| {
+                Some((
+                    it.subject.strip_prefix(TOKEN_PREFIX)?.to_owned(),
+                    decode("a token", &it.body).ok()?,
+                ))
+            })
+            .collect())
+    }
+
+    pub async fn put_token(&self, hash: &str, token: &Token) -> Result<(), BusError> {
+        self.append(format!("{TOKEN_PREFIX}{hash}"), 0, encode(token)?).await.map(drop)
+    }
+
+    /// Its sessions end with it.
+    pub async fn remove_token(&self, hash: &str) -> Result<(), BusError> {
+        self.purge(streams::TOKENS, format!("{TOKEN_PREFIX}{hash}")).await
+    }
+
+    /// The hash of the token that it was opened with. The stream forgets a session after [`Self::SESSION_LIFE`].
+    pub async fn session(&self, hash: &str) -> Result<Option<String>, BusError> {
+        let stored = self.last(streams::SESSIONS, &session(hash)).await?;
+        let token = stored.and_then(|message| decode::<String>("a session", &message.payload).ok());
+        Ok(token
+            .filter(|hash| !hash.is_empty() && hash.bytes().all(|byte| byte.is_ascii_hexdigit())))
+    }
+
+    pub const SESSION_LIFE: std::time::Duration = std::time::Duration::from_secs(12 * 3600);
+
+    pub async fn open_session(&self, hash: &str, token_hash: &str) -> Result<(), BusError> {
+        self.append(session(hash), 0, encode(&token_hash)?).await.map(drop)
+    }
+
+    pub async fn close_session(&self, hash: &str) -> Result<(), BusError> {
+        self.purge(streams::SESSIONS, session(hash)).await
+    }
+}

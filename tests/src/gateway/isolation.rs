@@ -1,0 +1,159 @@
+//! One user cannot reach what is another's.
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use super::{Caller, Gateway, Got, token};
+use crate::landscape::companies;
+use crate::support::{Cluster, ModelServer, ROLES, disputed, example_request, script, until};
+
+async fn listed(caller: &Caller, path: &str) -> usize {
+    caller.get(path).await.is(200).json()["items"].as_array().unwrap().len()
+}
+
+#[tokio::test]
+async fn no_route_shows_or_changes_the_run_of_another_user() {
+    let cluster = Cluster::new().await;
+    let (home, _roles) = (&cluster.home, cluster.roles(ROLES).await);
+    let gateway = Gateway::start(home, &["--auth", "tokens"]).await;
+    let owner = gateway.caller(&token(home, &["sales"]).await);
+    let other = gateway.caller(&token(home, &["legal"]).await);
+    let admin = gateway.caller(&token(home, &["it", "--admin"]).await);
+    let delivered = owner.submit("/briefs", &example_request()).await;
+    let waiting = owner.submit("/briefs", &disputed::request()).await;
+    let landscape = owner.submit("/landscapes", &json!({"companies": companies()[..2]})).await;
+    assert_eq!(owner.settled(&delivered).await["status"], "delivered");
+    assert_eq!(owner.settled(&waiting).await["status"], "waiting");
+    let part = format!(
+        "/runs/{}",
+        owner.settled(&landscape).await["agents"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find_map(|it| it["run_id"].as_str())
+            .unwrap()
+    );
+    disputed::start(home).await;
+    let of_nobody = format!("/runs/{}", disputed::RUN);
+
+    // The routes are taken from the description, so that a new one is tried too.
+    let described = Got::from(other.bare(Method::GET, "/openapi.json")).await.json();
+    let paths = described["paths"].as_object().unwrap();
+    let routes = Vec::from_iter(paths.iter().filter_map(|(path, operations)| {
+        Some((
+            path.strip_prefix("/api/v1/runs/{id}")?.replace("{name}", "brief.md"),
+            operations.get("post").is_some(),
+        ))
+    }));
+    assert!(routes.len() >= 9);
+    let (own_session, session) = (owner.sign_in().await, other.sign_in().await);
+    let pages = [
+        "",
+        "/events",
+        "/result",
+        "/passage?source=1&claims=c1",
+        "/files/brief.md",
+        "/files/sources/s1.txt",
+    ];
+    let absent = other.get("/runs/none").await.text;
+    for run in [&delivered, &waiting, &landscape, &part, &of_nobody] {
+        for (route, is_post) in &routes {
+            let (path, body) = (
+                format!("{run}{route}?q=revenue"),
+                if route == "/answers" {
+                    json!({"finish": true})
+                } else {
+                    json!({"action": "abort"})
+                },
+            );
+            let got =
+                if *is_post { other.post(&path, &body).await } else { other.get(&path).await };
+            assert_eq!(got.is(404).text, absent, "{path}");
+        }
+        for page in pages {
+            session.get(&format!("{run}{page}")).await.is(404);
+        }
+        for form in ["resolve", "answer", "cancel"] {
+            session
+                .post(&format!("{run}/{form}"), &[("action", "abort"), ("finish", "yes")])
+                .await
+                .is(404);
+        }
+        admin.get(run).await.is(200);
+    }
+    for page in pages {
+        own_session.get(&format!("{delivered}{page}")).await.is(200);
+    }
+    owner.get(&part).await.is(200);
+    assert_eq!(owner.get(&waiting).await.json()["status"], "waiting");
+
+    for (path, counts) in
+        [("/runs", [0, 3, 4]), ("/runs?q=alder", [0, 2, 2]), ("/escalations", [0, 1, 2])]
+    {
+        assert_eq!(
+            [listed(&other, path).await, listed(&owner, path).await, listed(&admin, path).await],
+            counts,
+            "{path}"
+        );
+    }
+    session.get("/").await.says("No runs yet");
+    session.get("/inbox").await.says("Nothing waits");
+    // The same key is another run, and a fresh brief of another user is not reused.
+    assert_ne!(other.submit("/briefs", &disputed::request()).await, waiting);
+    let names = other.submit("/landscapes", &json!({"companies": ["Alder", "Birch"]})).await;
+    assert_eq!(other.settled(&names).await["status"], "failed");
+    let second_token = gateway.caller(&token(home, &["phone", "--for", "sales"]).await);
+    second_token.get(&delivered).await.is(200);
+}
+
+#[tokio::test]
+async fn no_request_can_draw_on_the_run_upload_or_watchlist_of_another_user() {
+    let mut cluster = Cluster::new().await;
+    ModelServer::start(&mut cluster.home, script::competent).await;
+    let (home, _roles) = (&cluster.home, cluster.roles(ROLES).await);
+    let gateway = Gateway::start(home, &["--auth", "tokens"]).await;
+    let owner = gateway.caller(&token(home, &["sales"]).await);
+    let other = gateway.caller(&token(home, &["legal"]).await);
+    let run = owner.submit("/briefs", &example_request()).await;
+    let id = owner.settled(&run).await["run_id"].clone();
+    let upload = owner.upload("Alder sells scheduling software.").await;
+
+    let requests = [
+        (
+            "/briefs",
+            json!({"company_name": "Dunmarrick", "rerun": {"run_id": id, "from": "write"}}),
+            "there is no run",
+        ),
+        ("/decisions", json!({"question": "Should we buy it?", "from_run": id}), "there is no run"),
+        (
+            "/briefs",
+            json!({"company_name": "Alder", "documents": [{"name": "a.txt", "upload": upload}]}),
+            "you have no upload",
+        ),
+    ];
+    for (path, request, refusal) in requests {
+        other.post(path, &request).await.is_problem(422, refusal);
+        owner.post(path, &request).await.is(201);
+    }
+    let posing =
+        other.submit("/decisions", &json!({"question": "Should we move?", "user": "sales"})).await;
+    let log = cluster.log(posing.trim_start_matches("/runs/")).await;
+    assert!(!json!(log[0]).to_string().contains("sales"));
+
+    let watch = owner.post("/watchlist", &json!({"company_name": "Vexlorn"})).await.is(200).json();
+    let entry = format!("/watchlist/{}", watch["id"].as_str().unwrap());
+    assert_eq!(other.get("/watchlist").await.json(), json!([]));
+    Got::from(other.api(Method::DELETE, &entry)).await.is(404);
+    other.sign_in().await.post(&format!("{entry}/remove"), &[]).await.is(404);
+    other
+        .post("/watchlist", &json!({"company_name": "Elm", "every": "1m"}))
+        .await
+        .is_problem(422, "an hour or more");
+    let last =
+        async || -> Value { owner.get("/watchlist").await.json()[0]["last"]["run_id"].clone() };
+    until("the first check", async || last().await.is_string()).await;
+    let check = format!("/runs/{}", last().await.as_str().unwrap());
+    other.get(&check).await.is(404);
+    owner.get(&check).await.is(200);
+    Got::from(owner.api(Method::DELETE, &entry)).await.is(204);
+}

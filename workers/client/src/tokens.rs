@@ -1,0 +1,47 @@
+//! Making and revoking the gateway's tokens.
+
+use briefwire_nats::Bus;
+use briefwire_schemas::{Clearance, Token, UserName, sha256};
+use uuid::Uuid;
+
+use crate::ClientError;
+
+/// Of 244 random bits. With so many, a plain hash of it cannot be guessed back.
+pub fn secret() -> String {
+    format!("{}{}", Uuid::new_v4().simple(), Uuid::new_v4().simple())
+}
+
+/// Gives its secret, which cannot be had again.
+pub async fn create(
+    bus: &Bus,
+    name: &str,
+    user: UserName,
+    role: Clearance,
+) -> Result<String, ClientError> {
+    if bus.tokens().await?.iter().any(|(_, token)| token.name == name) {
+        return Err(ClientError::Refused(format!(
+            "there is a token called {name}; revoke it first, or use another name with --user {user}"
+        )));
+    }
+    let secret = format!("bw_{}", secret());
+    bus.put_token(
+        &sha256(&secret),
+        &Token { name: name.to_owned(), user, role, created_at: bus.now().await? },
+    )
+    .await?;
+    Ok(secret)
+}
+
+pub async fn revoke(bus: &Bus, name: &str) -> Result<(), ClientError> {
+    let named =
+        Vec::from_iter(bus.tokens().await?.into_iter().filter(|(_, token)| token.name == name));
+    if named.is_empty() {
+        return Err(ClientError::Refused(format!(
+            "there is no token called {name}; see `briefwire token list`"
+        )));
+    }
+    for (hash, _) in named {
+        bus.remove_token(&hash).await?;
+    }
+    Ok(())
+}

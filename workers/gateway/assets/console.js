@@ -1,0 +1,78 @@
+// @ts-check
+// It builds no markup: all that it shows is a part of a page that the server has rendered and escaped.
+
+const RETRY_MILLISECONDS = 2000;
+
+/** @param {string} address @returns {Promise<Document>} */
+async function load(address) {
+  const response = await fetch(address);
+  if (!response.ok || response.redirected) throw new Error(String(response.status));
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
+/**
+ * A part with a state is left alone while that holds, so that nothing typed into it is lost.
+ * @param {HTMLElement} run @param {Document} page @returns {void}
+ */
+function update(run, page) {
+  for (const part of run.querySelectorAll("[data-part]")) {
+    const fresh = page.querySelector(`[data-part="${part.getAttribute("data-part")}"]`);
+    const state = part.getAttribute("data-state");
+    if (!fresh || (state === null ? fresh.isEqualNode(part) : fresh.getAttribute("data-state") === state)) continue;
+    const focused = part.contains(document.activeElement) ? document.activeElement?.getAttribute("href") : null;
+    part.replaceWith(fresh);
+    [...fresh.querySelectorAll("a")].find((link) => focused && link.getAttribute("href") === focused)?.focus();
+  }
+}
+
+/** @param {HTMLElement} run @param {string} events @param {string} page @returns {void} */
+function follow(run, events, page) {
+  const notice = document.getElementById("offline");
+  const source = new EventSource(events);
+  let latest = Promise.resolve();
+  let isQueued = false;
+  /** @returns {void} */
+  const refresh = () => {
+    if (isQueued) return;
+    isQueued = true;
+    latest = latest.then(async () => {
+      isQueued = false;
+      await load(page).then((fresh) => update(run, fresh), () => setTimeout(refresh, RETRY_MILLISECONDS));
+    });
+  };
+  source.addEventListener("status", refresh);
+  source.addEventListener("done", () => source.close());
+  source.addEventListener("open", () => notice?.toggleAttribute("hidden", true));
+  source.addEventListener("error", () => {
+    notice?.toggleAttribute("hidden", false);
+    // A browser gives up after any reply that is not a stream, such as a proxy's during a restart.
+    if (source.readyState === EventSource.CLOSED) setTimeout(() => follow(run, events, page), RETRY_MILLISECONDS);
+  });
+}
+
+/** @param {HTMLDialogElement} dialog @param {MouseEvent} event @returns {Promise<void>} */
+async function openCitation(dialog, event) {
+  if (event.target === dialog) return dialog.close();
+  const link = event.target instanceof Element ? event.target.closest("a.citation") : null;
+  if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const passage = await load(link.href).then((page) => page.getElementById("passage"), () => null);
+  if (!passage) return location.assign(link.href);
+  dialog.lastElementChild?.replaceChildren(passage);
+  dialog.showModal();
+}
+
+const run = document.getElementById("run");
+if (run?.dataset.events && run.dataset.page) follow(run, run.dataset.events, run.dataset.page);
+
+const dialog = document.querySelector("dialog");
+if (dialog) document.addEventListener("click", (event) => openCitation(dialog, event));
+
+// As in any chat, Enter sends and Shift+Enter breaks the line.
+document.addEventListener("keydown", (event) => {
+  const field = event.target;
+  if (!(field instanceof HTMLTextAreaElement) || !("sends" in field.dataset)) return;
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  if (field.value.trim()) field.form?.requestSubmit();
+});

@@ -1,0 +1,151 @@
+use axum::body::{Body, Bytes};
+use axum::extract::{Path, Query};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
+use briefwire_schemas::{Artifact, BlobRef, RunId, Timeline, Tracking, Workflow};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::desk::{
+    Admission, Desk, Evidence, EvidenceQuery, Found, Page, Receipt, RunQuery, Submission, Watch,
+};
+use crate::problem::Problem;
+
+type At = Extension<Desk>;
+type Id = Path<String>;
+type Reply<T> = Result<Json<T>, Problem>;
+type Accepted = Result<(StatusCode, Json<Tracking>), Problem>;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct PageQuery {
+    /// The `next` of the page before.
+    cursor: Option<u64>,
+    #[schemars(range(min = 1, max = 100))]
+    limit: Option<usize>,
+}
+
+impl From<PageQuery> for RunQuery {
+    fn from(PageQuery { cursor, limit }: PageQuery) -> Self {
+        Self { cursor, limit, ..Self::default() }
+    }
+}
+
+async fn bytes(body: Body, most: u64) -> Result<Bytes, Problem> {
+    axum::body::to_bytes(body, most.try_into().unwrap_or(usize::MAX))
+        .await
+        .map_err(|_| Problem::too_large(most))
+}
+
+async fn object<T: DeserializeOwned>(desk: &Desk, body: Body) -> Result<T, Problem> {
+    let body = bytes(body, desk.office.limits.max_request_bytes).await?;
+    let fields = serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body))
+        .map_err(|error| {
+            Problem::new(
+                StatusCode::BAD_REQUEST,
+                format!("the body is not a JSON object ({error}); see /openapi.json"),
+            )
+        })?;
+    serde_path_to_error::deserialize(serde_json::Value::Object(fields)).map_err(|error| {
+        let path = error.path().to_string();
+        Problem::invalid(
+            if path == "." { "body" } else { &path },
+            format!("{}; see /openapi.json", error.inner()),
+        )
+    })
+}
+
+pub async fn submit(
+    workflow: Workflow,
+    Extension(desk): At,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Response, Problem> {
+    let key = headers
+        .get("idempotency-key")
+        .map(|it| String::from_utf8_lossy(it.as_bytes()).into_owned());
+    let receipt = desk
+        .submit(Submission { workflow, fields: object(&desk, body).await?, key, files: Vec::new() })
+        .await?;
+    let status = match receipt.admission {
+        Admission::Started => StatusCode::CREATED,
+        Admission::Existing => StatusCode::OK,
+        Admission::Queued => StatusCode::ACCEPTED,
+    };
+    Ok((status, [(header::LOCATION, format!("/api/v1/runs/{}", receipt.run_id))], Json(receipt))
+        .into_response())
+}
+
+pub async fn upload(
+    Extension(desk): At,
+    body: Body,
+) -> Result<(StatusCode, Json<BlobRef>), Problem> {
+    let content = bytes(body, desk.office.limits.max_document_bytes).await?;
+    Ok((StatusCode::CREATED, Json(desk.upload(&content).await?)))
+}
+
+pub async fn runs(Extension(desk): At, Query(query): Query<RunQuery>) -> Reply<Page<Tracking>> {
+    desk.runs(&query).await.map(Json)
+}
+
+pub async fn run(Extension(desk): At, Path(id): Id) -> Result<Response, Problem> {
+    // Asked first, or a run that is admitted between the two would be missed.
+    let is_queued = desk.is_queued(&id).await?;
+    match desk.open(&id).await {
+        Err(problem) if is_queued && problem.code() == StatusCode::NOT_FOUND => Ok((
+            StatusCode::ACCEPTED,
+            Json(Receipt { run_id: RunId::for_request(&id), admission: Admission::Queued }),
+        )
+            .into_response()),
+        opened => Ok(Json(opened?.tracking().await?).into_response()),
+    }
+}
+
+pub async fn timeline(Extension(desk): At, Path(id): Id) -> Reply<Timeline> {
+    Ok(Json(desk.open(&id).await?.timeline()))
+}
+
+pub async fn artifacts(Extension(desk): At, Path(id): Id) -> Reply<Vec<Artifact>> {
+    desk.open(&id).await?.artifacts().await.map(Json)
+}
+
+pub async fn evidence(
+    Extension(desk): At,
+    Path(id): Id,
+    Query(query): Query<EvidenceQuery>,
+) -> Reply<Evidence> {
+    desk.search(&id, &query.q).await.map(Json)
+}
+
+pub async fn answer(Extension(desk): At, Path(id): Id, body: Body) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(desk.answer(&id, object(&desk, body).await?).await?)))
+}
+
+pub async fn resolve(Extension(desk): At, Path(id): Id, body: Body) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(desk.resolve(&id, object(&desk, body).await?).await?)))
+}
+
+pub async fn cancel(Extension(desk): At, Path(id): Id) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(desk.cancel(&id).await?)))
+}
+
+pub async fn inbox(Extension(desk): At, Query(query): Query<PageQuery>) -> Reply<Page<Tracking>> {
+    desk.inbox(&query.into()).await.map(Json)
+}
+
+pub async fn watchlist(Extension(desk): At) -> Reply<Vec<Watch>> {
+    desk.watchlist().await.map(Json)
+}
+
+pub async fn watch(Extension(desk): At, body: Body) -> Reply<Watch> {
+    desk.watch(object(&desk, body).await?).await.map(Json)
+}
+
+pub async fn unwatch(Extension(desk): At, Path(id): Id) -> Result<StatusCode, Problem> {
+    desk.unwatch(&id).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+pub async fn changes(Extension(desk): At, Query(query): Query<PageQuery>) -> Reply<Page<Found>> {
+    desk.changes(&query.into()).await.map(Json)
+}

@@ -1,0 +1,50 @@
+//! The web console. Every page works without its script, which only keeps a run live and opens
+//! citations in place. The templates escape all text, and none marks any as safe.
+
+mod lists;
+mod page;
+mod posted;
+mod result;
+mod run;
+mod session;
+mod start;
+
+use axum::Router;
+use axum::http::header;
+use axum::routing::{get, post};
+
+pub use self::page::error_page;
+use crate::{events, files};
+
+macro_rules! asset {
+    ($file:literal, $media_type:literal) => {
+        get(async || {
+            (
+                [(header::CONTENT_TYPE, $media_type), (header::CACHE_CONTROL, "max-age=300")],
+                include_str!(concat!("../assets/", $file)),
+            )
+        })
+    };
+}
+
+pub fn routes() -> Router {
+    Router::new()
+        .route("/", get(lists::history))
+        .route("/inbox", get(lists::inbox))
+        .route("/watchlist", get(lists::watchlist).post(lists::watch))
+        .route("/watchlist/{id}/remove", post(lists::unwatch))
+        .route("/new/{workflow}", get(start::form).post(start::submit))
+        .route("/runs/{id}", get(run::show))
+        .route("/runs/{id}/events", get(events::stream))
+        .route("/runs/{id}/resolve", post(run::resolve))
+        .route("/runs/{id}/answer", post(run::answer))
+        .route("/runs/{id}/cancel", post(run::cancel))
+        .route("/runs/{id}/result", get(result::show))
+        .route("/runs/{id}/passage", get(result::passage))
+        .route("/runs/{id}/files/{*name}", get(files::download))
+        .route("/login", get(session::form).post(session::log_in))
+        .route("/logout", post(session::log_out))
+        .route("/assets/console.css", asset!("console.css", "text/css"))
+        .route("/assets/console.js", asset!("console.js", "text/javascript"))
+        .route("/assets/icon.svg", asset!("icon.svg", "image/svg+xml"))
+}

@@ -1,0 +1,102 @@
+//! The history, the inbox and the watchlist.
+
+use axum::Extension;
+use axum::extract::{Path, Query};
+use axum::response::{IntoResponse, Redirect, Response};
+use briefwire_schemas::Workflow;
+use minijinja::{Value, context};
+use serde::Deserialize;
+
+use super::page::{data, render};
+use super::posted::Posted;
+use crate::desk::{Desk, RunQuery, WatchRequest};
+use crate::problem::Problem;
+
+/// A form sends its empty fields too.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Filter {
+    q: String,
+    workflow: String,
+    cursor: Option<u64>,
+}
+
+impl Filter {
+    fn query(&self) -> RunQuery {
+        RunQuery {
+            q: Some(self.q.clone()),
+            workflow: Workflow::for_slug(&self.workflow),
+            cursor: self.cursor,
+            limit: None,
+        }
+    }
+}
+
+pub async fn history(
+    Extension(desk): Extension<Desk>,
+    Query(filter): Query<Filter>,
+) -> Result<Response, Problem> {
+    let page = desk.runs(&filter.query()).await?;
+    // Not `sum`, which gives -0 for no runs.
+    let cost =
+        page.items.iter().filter_map(|it| it.usage.cost_usd).fold(0.0, |total, cost| total + cost);
+    Ok(render(
+        "history",
+        Some(&desk.viewer),
+        context! { page => data(page), cost, q => filter.q, workflow => filter.workflow },
+    ))
+}
+
+pub async fn inbox(
+    Extension(desk): Extension<Desk>,
+    Query(filter): Query<Filter>,
+) -> Result<Response, Problem> {
+    let (page, mut quotes) = (desk.inbox(&filter.query()).await?, Vec::new());
+    for run in &page.items {
+        quotes.push(desk.open(run.run_id.as_str()).await?.disputed_quotes().await?);
+    }
+    Ok(render("inbox", Some(&desk.viewer), context! { page => data(page), quotes => data(quotes) }))
+}
+
+pub async fn watchlist(
+    Extension(desk): Extension<Desk>,
+    Query(filter): Query<Filter>,
+) -> Result<Response, Problem> {
+    watchlist_page(&desk, &filter, context! { typed => context! {} }).await
+}
+
+async fn watchlist_page(desk: &Desk, filter: &Filter, form: Value) -> Result<Response, Problem> {
+    let (watches, page) = (desk.watchlist().await?, desk.changes(&filter.query()).await?);
+    Ok(render(
+        "watchlist",
+        Some(&desk.viewer),
+        context! { watches => data(watches), page => data(page), ..form },
+    ))
+}
+
+pub async fn watch(posted: Posted) -> Result<Response, Problem> {
+    let [company_name, website_url, ticker, every] =
+        ["company_name", "website_url", "ticker", "every"]
+            .map(|name| posted.get(name).map(str::to_owned));
+    match posted
+        .desk
+        .watch(WatchRequest {
+            company_name: company_name.unwrap_or_default(),
+            website_url,
+            ticker,
+            every,
+        })
+        .await
+    {
+        Ok(_) => Ok(Redirect::to("/watchlist").into_response()),
+        Err(problem) => {
+            let form = context! { problem => data(&problem), typed => data(posted.typed()) };
+            Ok((problem.code(), watchlist_page(&posted.desk, &Filter::default(), form).await?)
+                .into_response())
+        }
+    }
+}
+
+pub async fn unwatch(Path(id): Path<String>, posted: Posted) -> Result<Redirect, Problem> {
+    posted.desk.unwatch(&id).await.map(|()| Redirect::to("/watchlist"))
+}

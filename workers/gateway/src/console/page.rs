@@ -1,0 +1,103 @@
+//! From a template and its data to a page.
+
+use std::sync::LazyLock;
+
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use briefwire_schemas::markdown::one_line;
+use minijinja::value::Serde;
+use minijinja::{Environment, Value, context};
+use serde::Serialize;
+
+use crate::problem::Problem;
+use crate::viewer::Viewer;
+
+macro_rules! templates {
+    ($($name:literal),+) => { [$((concat!($name, ".html"), include_str!(concat!("../../templates/", $name, ".html")))),+] };
+}
+
+static TEMPLATES: LazyLock<Result<Environment, minijinja::Error>> = LazyLock::new(|| {
+    let mut environment = Environment::new();
+    // The ending of their names turns escaping on.
+    for (name, source) in templates!(
+        "layout",
+        "parts",
+        "attention",
+        "error",
+        "history",
+        "inbox",
+        "login",
+        "new",
+        "passage",
+        "result",
+        "run",
+        "watchlist"
+    ) {
+        environment.add_template(name, source)?;
+    }
+    environment.add_filter("when", |time: &str| time.get(..16).unwrap_or(time).replace('T', " "));
+    environment.add_filter("clock", |time: &str| time.get(11..19).unwrap_or(time).to_owned());
+    environment.add_filter("words", words);
+    environment.add_filter("line", |text: &str| one_line(text));
+    environment.add_filter("dollars", |amount: f64| format!("${amount:.2}"));
+    environment.add_filter("tenths", |score: f64| format!("{score:.1}"));
+    Ok(environment)
+});
+
+/// "ProductAnalyst" and "product_analyst" are both "Product analyst".
+fn words(name: &str) -> String {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        let starts_word = !spaced.is_empty() && (letter.is_uppercase() || letter.is_ascii_digit());
+        spaced.extend((starts_word || letter == '_').then_some(' '));
+        match letter {
+            '_' => {}
+            _ if spaced.is_empty() => spaced.extend(letter.to_uppercase()),
+            _ => spaced.extend(letter.to_lowercase()),
+        }
+    }
+    spaced
+}
+
+#[derive(Serialize)]
+struct Me<'a> {
+    name: Option<&'a str>,
+    sees_all: bool,
+    csrf: Option<String>,
+}
+
+pub fn data(value: impl Serialize) -> Value {
+    Value::from(Serde(value))
+}
+
+/// `viewer` is none for a stranger.
+pub fn render(template: &str, viewer: Option<&Viewer>, content: Value) -> Response {
+    let me = viewer.map(|it| Me { name: it.name(), sees_all: it.sees_all(), csrf: it.csrf() });
+    let environment = TEMPLATES.as_ref().map_err(ToString::to_string);
+    let rendered = environment.and_then(|all| {
+        let template = all.get_template(&format!("{template}.html"));
+        template
+            .and_then(|it| it.render(context! { me => data(me), ..content }))
+            .map_err(|error| format!("{error:#}"))
+    });
+    match rendered {
+        Ok(page) => Html(page).into_response(),
+        Err(error) => {
+            tracing::error!(template, error, "a page could not be rendered");
+            (
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "This page could not be shown. It is a fault in Briefwire; please report it.",
+            )
+                .into_response()
+        }
+    }
+}
+
+pub fn error_page(problem: &Problem, viewer: Option<&Viewer>, path: &str) -> Response {
+    if problem.code() == StatusCode::UNAUTHORIZED {
+        let query =
+            url::form_urlencoded::Serializer::new(String::new()).append_pair("next", path).finish();
+        return Redirect::to(&format!("/login?{query}")).into_response();
+    }
+    (problem.code(), render("error", viewer, context! { problem => data(problem) })).into_response()
+}

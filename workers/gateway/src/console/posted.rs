@@ -1,0 +1,106 @@
+//! A form as it arrives. It cannot be had without its session's CSRF token.
+
+use axum::Form;
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Multipart, Request};
+use axum::http::{StatusCode, header};
+use briefwire_schemas::sha256;
+
+use crate::desk::Desk;
+use crate::guard::text;
+use crate::problem::Problem;
+
+pub struct Posted {
+    pub desk: Desk,
+    pub fields: Vec<(String, String)>,
+    pub files: Vec<File>,
+}
+
+pub struct File {
+    pub field: String,
+    /// With its folders, if a folder was chosen.
+    pub name: String,
+    pub bytes: Bytes,
+}
+
+impl<S: Send + Sync> FromRequest<S> for Posted {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        let desk = request
+            .extensions()
+            .get::<Desk>()
+            .cloned()
+            .ok_or_else(|| Problem::new(StatusCode::UNAUTHORIZED, "sign in"))?;
+        let most = desk.office.max_upload_bytes();
+        let refuse = |status: StatusCode| match status {
+            StatusCode::PAYLOAD_TOO_LARGE => Problem::too_large(most),
+            _ => Problem::new(
+                StatusCode::BAD_REQUEST,
+                "the form did not arrive whole; go back, and send it again",
+            ),
+        };
+        let mut posted = Self { desk, fields: Vec::new(), files: Vec::new() };
+        if text(request.headers(), header::CONTENT_TYPE)
+            .is_some_and(|it| it.starts_with("multipart/"))
+        {
+            let mut parts =
+                Multipart::from_request(request, state).await.map_err(|it| refuse(it.status()))?;
+            while let Some(part) = parts.next_field().await.map_err(|it| refuse(it.status()))? {
+                let (field, name) = (
+                    part.name().unwrap_or_default().to_owned(),
+                    part.file_name().map(str::to_owned),
+                );
+                let bytes = part.bytes().await.map_err(|it| refuse(it.status()))?;
+                match name {
+                    // A browser sends an input with no file chosen too.
+                    Some(name) if name.is_empty() => {}
+                    Some(name) => {
+                        posted.files.push(File { field, name: name.replace("%22", "\""), bytes })
+                    }
+                    None => {
+                        posted.fields.push((field, String::from_utf8_lossy(&bytes).into_owned()))
+                    }
+                }
+            }
+        } else {
+            posted.fields = Form::from_request(request, state)
+                .await
+                .map(|Form(fields)| fields)
+                .map_err(|it| refuse(it.status()))?;
+        }
+        // Hashed, so that the time taken tells nothing of the token.
+        if posted
+            .desk
+            .viewer
+            .csrf()
+            .is_some_and(|wanted| Some(sha256(wanted)) != posted.get("csrf").map(sha256))
+        {
+            return Err(Problem::new(
+                StatusCode::FORBIDDEN,
+                "the form is from another session; go back, reload it, and send it again",
+            ));
+        }
+        Ok(posted)
+    }
+}
+
+impl Posted {
+    /// Those that are not blank.
+    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.fields
+            .iter()
+            .filter(move |(field, _)| field == name)
+            .map(|(_, value)| value.trim())
+            .filter(|value| !value.is_empty())
+    }
+
+    pub fn get<'a>(&'a self, name: &'a str) -> Option<&'a str> {
+        self.all(name).next()
+    }
+
+    /// To fill the form in again.
+    pub fn typed(&self) -> std::collections::BTreeMap<&str, &str> {
+        self.fields.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! A delivered result, and the passage behind each of its citations.
+
+mod view;
+
+use axum::Extension;
+use axum::extract::{Path, Query};
+use axum::response::Response;
+use briefwire_schemas::{Resolution, SectionId, SourceId};
+use minijinja::context;
+use serde::Deserialize;
+
+use super::page::{data, render};
+use crate::desk::Desk;
+use crate::problem::Problem;
+
+pub async fn show(
+    Extension(desk): Extension<Desk>,
+    Path(id): Path<String>,
+) -> Result<Response, Problem> {
+    let opened = desk.open(&id).await?;
+    let (paper, run) = (opened.paper().await?.brief, opened.run.tracking());
+    let draft = &paper.draft;
+    let mut sections = Vec::from_iter(&draft.sections);
+    // A board reads what it means for them before the detail.
+    sections
+        .sort_by_key(|it| !matches!(it.id, SectionId::ExecutiveSummary | SectionId::Implications));
+    let contested = draft.conflicts.iter().filter(|it| it.resolution == Resolution::Contested);
+    let files = run
+        .done
+        .iter()
+        .flat_map(|done| &done.artifacts)
+        .filter(|it| !it.name.starts_with("results/"));
+    let content = context! {
+        heading => paper.workflow.heading(),
+        question => paper.question.as_deref().filter(|it| *it != run.target_company),
+        caveats => data(&paper.caveats),
+        prepared_for => draft.prepared_for.as_deref(),
+        evidence_to => data(draft.evidence_to),
+        sections => data(Vec::from_iter(sections.into_iter().map(|it| view::Section::of(it, draft)))),
+        contested => data(Vec::from_iter(contested.map(|it| view::Dispute::of(it, draft)))),
+        files => data(Vec::from_iter(files.map(|it| view::File::of(&it.name)))),
+        run => data(&run),
+    };
+    Ok(render("result", Some(&desk.viewer), content))
+}
+
+#[derive(Deserialize)]
+pub struct Citation {
+    source: usize,
+    /// Ids, with commas between.
+    claims: String,
+}
+
+pub async fn passage(
+    Extension(desk): Extension<Desk>,
+    Path(id): Path<String>,
+    Query(citation): Query<Citation>,
+) -> Result<Response, Problem> {
+    let opened = desk.open(&id).await?;
+    let (paper, wanted) = (opened.paper().await?, SourceId::new(citation.source));
+    let source = paper.brief.draft.source(&wanted).ok_or_else(|| Problem::missing("source"))?;
+    let text = paper
+        .texts(&desk.office.bus, |id| *id == wanted)
+        .await?
+        .remove(&wanted)
+        .unwrap_or_default();
+    let is_cited = |id: &str| citation.claims.split(',').any(|it| it == id);
+    let claims = paper.brief.draft.claims.iter().filter(|claim| is_cited(claim.id.as_str()));
+    let content = context! {
+        run_id => opened.id().as_str(),
+        source => data(view::Origin::of(source)),
+        claims => data(Vec::from_iter(claims.map(|claim| view::Quoted::of(claim, &wanted, &text)))),
+    };
+    Ok(render("passage", Some(&desk.viewer), content))
+}

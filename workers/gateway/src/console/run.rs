@@ -1,0 +1,135 @@
+//! A run as it goes, and what a person does about it.
+
+use std::collections::BTreeMap;
+
+use axum::Extension;
+use axum::extract::Path;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Redirect, Response};
+use briefwire_schemas::decision::{Criterion, SELECTION};
+use briefwire_schemas::{Action, AgentTracking, Answers, Decision};
+use minijinja::{Value, context};
+
+use super::page::{data, render};
+use super::posted::Posted;
+use crate::desk::Desk;
+use crate::problem::Problem;
+
+/// A form's field for the answer to a question is this and its id.
+const ANSWER: &str = "answer:";
+
+pub async fn show(
+    Extension(desk): Extension<Desk>,
+    Path(id): Path<String>,
+) -> Result<Response, Problem> {
+    page(&desk, &id, context! { typed => context! {} }).await
+}
+
+async fn page(desk: &Desk, id: &str, form: Value) -> Result<Response, Problem> {
+    let is_queued = desk.is_queued(id).await?;
+    let opened = match desk.open(id).await {
+        Err(problem) if is_queued && problem.code() == StatusCode::NOT_FOUND => {
+            return Ok(render("run", Some(&desk.viewer), context! { queued => true }));
+        }
+        opened => opened?,
+    };
+    let (run, spec) = (opened.tracking().await?, opened.run.spec());
+    // A landscape's companies come before all its own tasks.
+    let mut stages = BTreeMap::<_, Vec<&AgentTracking>>::new();
+    for agent in &run.agents {
+        stages
+            .entry(agent.run_id.is_none().then(|| spec.plan.depth(&agent.task_id)))
+            .or_default()
+            .push(agent);
+    }
+    let mut waiting = Vec::new();
+    for id in Vec::from_iter(opened.run.open_briefs().map(|(.., id)| id)) {
+        let brief = desk.open(id.as_str()).await.ok().map(|it| it.run.tracking());
+        waiting.extend(brief.filter(|it| it.escalation.is_some()));
+    }
+    let content = context! {
+        heading => run.workflow.heading(),
+        question => spec.ask.inquiry().map(|it| it.question.as_str()),
+        stages => data(Vec::from_iter(stages.values())),
+        timeline => data(opened.timeline()),
+        conversation => data(opened.run.conversation()),
+        criteria => data(Vec::from_iter(Criterion::ALL.iter().map(|it| (it, it.label(), it.weight())))),
+        waiting => data(waiting),
+        quotes => data(opened.disputed_quotes().await?),
+        run => data(&run),
+        ..form
+    };
+    Ok(render("run", Some(&desk.viewer), content))
+}
+
+/// Goes back to the run, or shows it with what was wrong and what was typed.
+async fn after<T>(
+    outcome: Result<T, Problem>,
+    posted: &Posted,
+    id: &str,
+) -> Result<Response, Problem> {
+    match outcome {
+        Ok(_) if posted.get("back").is_some() => Ok(Redirect::to("/inbox").into_response()),
+        Ok(_) => Ok(Redirect::to(&format!("/runs/{}", briefwire_schemas::RunId::for_request(id)))
+            .into_response()),
+        Err(problem) => {
+            let form = context! { problem => data(&problem), typed => data(posted.typed()) };
+            Ok((problem.code(), page(&posted.desk, id, form).await?).into_response())
+        }
+    }
+}
+
+pub async fn resolve(Path(id): Path<String>, posted: Posted) -> Result<Response, Problem> {
+    let resolved = async {
+        let action: Action = posted
+            .get("action")
+            .unwrap_or_default()
+            .parse()
+            .map_err(|problem| Problem::invalid("action", problem))?;
+        let choice = posted
+            .get("choice")
+            .and_then(|it| it.parse().ok())
+            .filter(|_| action == Action::Choose);
+        let value = posted.get("value").map(str::to_owned).filter(|_| action == Action::Supply);
+        match (action, choice, &value) {
+            (Action::Choose, None, _) => return Err(Problem::invalid("choice", "pick one first")),
+            (Action::Supply, _, None) => return Err(Problem::invalid("value", "type it first")),
+            _ => {}
+        }
+        let (escalation, note) = (
+            posted.get("escalation").and_then(|it| it.parse().ok()),
+            posted.get("note").map(str::to_owned),
+        );
+        posted
+            .desk
+            .resolve(&id, Decision { action, escalation, choice, value, note, by: None })
+            .await
+    };
+    after(resolved.await, &posted, &id).await
+}
+
+pub async fn answer(Path(id): Path<String>, posted: Posted) -> Result<Response, Problem> {
+    // A button that declines comes after its question's text, and takes its place.
+    let typed = posted.fields.iter().filter_map(|(name, text)| {
+        Some((name.strip_prefix(ANSWER)?.to_owned(), text.trim().to_owned()))
+    });
+    let mut answers = BTreeMap::from_iter(typed.filter(|(_, text)| !text.is_empty()));
+    if posted.get("selecting").is_some() {
+        let chosen = Vec::from_iter(posted.all("framework"));
+        if chosen.is_empty() {
+            return after::<()>(Err(Problem::invalid("frameworks", "tick four")), &posted, &id)
+                .await;
+        }
+        answers.insert(SELECTION.to_owned(), chosen.join(",") + ",");
+    }
+    after(
+        posted.desk.answer(&id, Answers { answers, finish: posted.get("finish").is_some() }).await,
+        &posted,
+        &id,
+    )
+    .await
+}
+
+pub async fn cancel(Path(id): Path<String>, posted: Posted) -> Result<Response, Problem> {
+    after(posted.desk.cancel(&id).await, &posted, &id).await
+}

@@ -1,0 +1,82 @@
+//! Signing in with a token, and out again.
+
+use std::sync::Arc;
+
+use axum::extract::Query;
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::{Extension, Form};
+use briefwire_client::tokens;
+use briefwire_nats::Bus;
+use briefwire_schemas::sha256;
+use minijinja::context;
+use serde::Deserialize;
+
+use super::page::render;
+use super::posted::Posted;
+use crate::guard::{COOKIE, Guard};
+use crate::problem::Problem;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Login {
+    token: String,
+    next: String,
+}
+
+impl Login {
+    /// Only a plain path of this site. A page that takes only forms is no place to go back to.
+    fn destination(&self) -> &str {
+        let is_plain =
+            self.next.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.".contains(&byte));
+        let takes_forms = ["/resolve", "/answer", "/cancel", "/remove", "/logout"]
+            .iter()
+            .any(|end| self.next.ends_with(end));
+        if is_plain && !takes_forms && self.next.starts_with('/') && !self.next.starts_with("//") {
+            &self.next
+        } else {
+            "/"
+        }
+    }
+}
+
+pub async fn form(Extension(guard): Extension<Arc<Guard>>, Query(login): Query<Login>) -> Response {
+    match guard.needs_login() {
+        true => render("login", None, context! { next => login.destination() }),
+        false => Redirect::to("/").into_response(),
+    }
+}
+
+pub async fn log_in(
+    Extension(guard): Extension<Arc<Guard>>,
+    Form(login): Form<Login>,
+) -> Result<Response, Problem> {
+    let (bus, hash) = (&guard.office.bus, sha256(login.token.trim()));
+    if bus.token(&hash).await?.is_none() {
+        return Ok((
+            StatusCode::FORBIDDEN,
+            render("login", None, context! { next => login.destination(), failed => true }),
+        )
+            .into_response());
+    }
+    let secret = tokens::secret();
+    bus.open_session(&sha256(&secret), &hash).await?;
+    Ok(with_cookie(&guard, &secret, Bus::SESSION_LIFE.as_secs(), login.destination()))
+}
+
+pub async fn log_out(
+    Extension(guard): Extension<Arc<Guard>>,
+    posted: Posted,
+) -> Result<Response, Problem> {
+    if let Some(secret) = posted.desk.viewer.session() {
+        guard.office.bus.close_session(&sha256(secret)).await?;
+    }
+    Ok(with_cookie(&guard, "", 0, "/login"))
+}
+
+fn with_cookie(guard: &Guard, value: &str, seconds: u64, destination: &str) -> Response {
+    let secure = if guard.is_https() { "; Secure" } else { "" };
+    let cookie =
+        format!("{COOKIE}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}");
+    ([(header::SET_COOKIE, cookie)], Redirect::to(destination)).into_response()
+}

@@ -1,0 +1,141 @@
+//! All that one viewer can do. Whatever reads or changes a run gets it from [`Desk::open`].
+
+mod act;
+mod evidence;
+mod listing;
+mod submit;
+mod watchlist;
+
+use std::sync::Arc;
+
+use briefwire_client::{ClientError, Follower, Paper};
+use briefwire_nats::Bus;
+use briefwire_runtime::settings::WorkerSettings;
+use briefwire_schemas::{Artifact, Limits, RunId, Timeline, Tracking};
+use briefwire_workflows::engine::{Event, Run, timeline};
+use tokio::sync::Semaphore;
+
+pub use self::evidence::{Evidence, EvidenceQuery};
+pub use self::listing::{Page, RunQuery};
+pub use self::submit::{Admission, Receipt, Submission};
+pub use self::watchlist::{Found, Watch, WatchRequest};
+use crate::problem::Problem;
+use crate::viewer::Viewer;
+
+const MOST_STREAMS: usize = 1_000;
+/// For the other fields of a form with a file of the largest size.
+const FORM_BYTES: u64 = 1 << 20;
+
+/// What all of a replica's desks share.
+#[derive(Clone)]
+pub struct Office {
+    pub bus: Bus,
+    pub limits: Limits,
+    pub streams: Arc<Semaphore>,
+    capacity: Option<u64>,
+    heads: Arc<listing::Heads>,
+}
+
+#[derive(Clone)]
+pub struct Desk {
+    pub office: Office,
+    pub viewer: Viewer,
+}
+
+/// A run that the viewer may reach.
+pub struct Opened {
+    pub run: Run,
+    follower: Follower,
+    bus: Bus,
+}
+
+impl Office {
+    pub fn new(bus: &Bus, settings: &WorkerSettings) -> Self {
+        Self {
+            bus: bus.clone().impatient(),
+            limits: settings.limits.limits(),
+            streams: Semaphore::new(MOST_STREAMS).into(),
+            capacity: settings.storage.max_storage_bytes,
+            heads: Arc::default(),
+        }
+    }
+
+    pub fn desk(&self, viewer: Viewer) -> Desk {
+        Desk { office: self.clone(), viewer }
+    }
+
+    pub fn max_upload_bytes(&self) -> u64 {
+        self.limits.max_document_bytes.saturating_add(FORM_BYTES)
+    }
+
+    async fn check_room(&self) -> Result<(), Problem> {
+        Ok(self.bus.clone().for_workers(self.capacity).impatient().check_room().await?)
+    }
+}
+
+impl Desk {
+    pub async fn open(&self, id: &str) -> Result<Opened, Problem> {
+        let bus = self.office.bus.clone();
+        let mut follower = Follower::new(&bus, &RunId::for_request(id));
+        match follower.run().await {
+            Ok(Some(run)) if self.viewer.may_see(run.spec().binding.owner.as_deref()) => {
+                Ok(Opened { run, follower, bus })
+            }
+            Err(ClientError::Bus(error)) if error.is_transient() => Err(error.into()),
+            Err(error) if self.viewer.sees_all() => Err(error.into()),
+            // Whose a damaged log is cannot be told.
+            _ => Err(Problem::missing("run")),
+        }
+    }
+}
+
+impl Opened {
+    pub fn id(&self) -> &RunId {
+        &self.run.spec().run_id
+    }
+
+    /// Reads on, and says whether anything has happened.
+    pub async fn refresh(&mut self) -> Result<bool, Problem> {
+        let before = self.follower.log().len();
+        let run = self.follower.run().await?;
+        // The id of a deleted run may be another's by now.
+        let is_new_run = self
+            .follower
+            .log()
+            .iter()
+            .skip(1)
+            .any(|it| matches!(it.event, Event::BriefRequested(_)));
+        self.run = run.filter(|_| !is_new_run).ok_or_else(|| Problem::missing("run"))?;
+        Ok(self.follower.log().len() > before)
+    }
+
+    pub async fn tracking(&self) -> Result<Tracking, Problem> {
+        Ok(self.follower.tracking(&self.run).await?)
+    }
+
+    pub fn timeline(&self) -> Timeline {
+        timeline(&self.run, self.follower.log())
+    }
+
+    pub async fn paper(&self) -> Result<Paper, Problem> {
+        Ok(Paper::of(&self.bus, &self.run).await?)
+    }
+
+    /// Its files, and then the texts of its sources. None until it has delivered.
+    pub async fn artifacts(&self) -> Result<Vec<Artifact>, Problem> {
+        let Some((done, sources)) = self.run.tracking().done.zip(self.run.bundle_sources()) else {
+            return Ok(Vec::new());
+        };
+        Ok([done.artifacts, self.bus.get_json(self.id(), sources).await?].concat())
+    }
+
+    pub async fn artifact(&self, name: &str) -> Result<Vec<u8>, Problem> {
+        let artifact = self
+            .artifacts()
+            .await?
+            .into_iter()
+            .find(|it| it.name == name)
+            .ok_or_else(|| Problem::missing("file"))?;
+        Ok(self.bus.get_bytes(self.id(), &artifact.blob).await?)
+    }
+}

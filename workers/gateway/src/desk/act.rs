@@ -1,0 +1,87 @@
+//! What a person decides about a run. Each is stored, and holds even if no orchestrator is running.
+
+use std::time::Duration;
+
+use briefwire_nats::subjects;
+use briefwire_schemas::{Answers, Decision, Tracking};
+use serde::Serialize;
+
+use super::Desk;
+use super::Opened;
+use crate::problem::Problem;
+
+/// How long to wait for it to take effect, so that the answer can show that it has.
+const PATIENCE: Duration = Duration::from_secs(3);
+const POLL: Duration = Duration::from_millis(40);
+
+impl Desk {
+    pub async fn resolve(&self, id: &str, decision: Decision) -> Result<Tracking, Problem> {
+        let opened = self.open(id).await?;
+        let is_meant = |number| decision.escalation.is_none_or(|meant| meant == number);
+        let open = opened.run.open_escalation().filter(|open| is_meant(open.number));
+        let open = open.ok_or_else(|| {
+            Problem::conflict("the run no longer waits for this decision; look at it again")
+        })?;
+        let most = Decision::MAX_TEXT_CHARS;
+        if [&decision.value, &decision.note, &decision.by]
+            .into_iter()
+            .flatten()
+            .any(|text| text.chars().count() > most)
+        {
+            return Err(Problem::invalid(
+                "note",
+                format!("it, `value` and `by` may each hold {most} characters; shorten it"),
+            ));
+        }
+        if !open.takes(&decision) {
+            return Err(Problem::invalid(
+                "action",
+                format!("this escalation takes one of: {}", open.options(", ")),
+            ));
+        }
+        let by = self.viewer.name().map(str::to_owned).or(decision.by.clone());
+        let decision = Decision { escalation: Some(open.number), by, ..decision };
+        self.send(subjects::resolve(opened.id()), &decision, opened).await
+    }
+
+    pub async fn answer(&self, id: &str, given: Answers) -> Result<Tracking, Problem> {
+        let opened = self.open(id).await?;
+        if opened.run.open_escalation().is_none_or(|open| open.questions.is_empty()) {
+            return Err(Problem::conflict("the run has no open question; look at it again"));
+        }
+        let empty = (given == Answers::default())
+            .then(|| "there are none; answer a question, or finish".to_owned());
+        if let Some(problem) = empty.or_else(|| opened.run.refuses(&given)) {
+            return Err(Problem::invalid("answers", problem));
+        }
+        self.send(subjects::answer(opened.id()), &given, opened).await
+    }
+
+    /// A run that has ended stays as it is.
+    pub async fn cancel(&self, id: &str) -> Result<Tracking, Problem> {
+        let opened = self.open(id).await?;
+        if opened.run.tracking().done.is_some() {
+            return opened.tracking().await;
+        }
+        self.send(
+            subjects::cancel(opened.id()),
+            &serde_json::json!({ "by": self.viewer.name() }),
+            opened,
+        )
+        .await
+    }
+
+    async fn send(
+        &self,
+        subject: String,
+        message: &impl Serialize,
+        mut opened: Opened,
+    ) -> Result<Tracking, Problem> {
+        self.office.bus.publish(subject, None, message).await?;
+        let deadline = tokio::time::Instant::now() + PATIENCE;
+        while !opened.refresh().await? && tokio::time::Instant::now() < deadline {
+            tokio::time::sleep(POLL).await;
+        }
+        opened.tracking().await
+    }
+}

@@ -1,0 +1,104 @@
+//! Searching what a run has checked and read.
+
+use std::collections::BTreeSet;
+
+use briefwire_evidence::text::stems;
+use briefwire_evidence::{Entry, Library};
+use briefwire_schemas::{Claim, ClaimId, Dossier, Ledger, Source, SourceId, Span};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Desk, Opened};
+use crate::problem::Problem;
+
+const MOST_CLAIMS: usize = 8;
+const PASSAGE_TOKENS: usize = 1_500;
+const MAX_QUERY_CHARS: usize = 500;
+/// A run may hold a gigabyte. Its sources are searched in the order that they are cited, up to this.
+const SEARCHED_BYTES: u64 = 64 << 20;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct EvidenceQuery {
+    /// A few words.
+    pub q: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Evidence {
+    /// They have passed the check. The best match is first.
+    pub claims: Vec<Claim>,
+    /// From the stored sources. Nothing has checked them.
+    pub passages: Vec<Passage>,
+    /// Those of the claims and the passages.
+    pub sources: Vec<Source>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Passage {
+    pub source: SourceId,
+    pub span: Span,
+    pub text: String,
+}
+
+impl Desk {
+    pub async fn search(&self, id: &str, query: &str) -> Result<Evidence, Problem> {
+        let (opened, wanted) = (self.open(id).await?, BTreeSet::from_iter(stems(query)));
+        if wanted.is_empty() || query.chars().count() > MAX_QUERY_CHARS {
+            return Err(Problem::invalid(
+                "q",
+                format!("give some words to look for, in up to {MAX_QUERY_CHARS} characters"),
+            ));
+        }
+        let (bus, mut draft) = (&self.office.bus, opened.paper().await?.brief.draft);
+        let dossier: Dossier = match opened.run.best_dossier() {
+            Some(dossier) => bus.get_json(opened.id(), dossier).await?,
+            None => Dossier::default(),
+        };
+        let (mut entries, mut bytes) = (Vec::new(), 0);
+        for source in &draft.sources {
+            let stored = dossier.sources.iter().find(|it| it.source.sha256 == source.sha256);
+            if let Some(stored) = stored.filter(|it| bytes + it.document.size <= SEARCHED_BYTES) {
+                bytes += stored.document.size;
+                entries.push(Entry {
+                    source: source.clone(),
+                    document: bus.get_json(opened.id(), &stored.document).await?,
+                });
+            }
+        }
+        let query = query.to_owned();
+        let search = move || {
+            let found = Library::wide(draft.target, entries).search(&[query], PASSAGE_TOKENS);
+            let passages = Vec::from_iter(found.into_iter().map(|it| Passage {
+                source: it.source,
+                span: it.span,
+                text: it.text,
+            }));
+            let shared = |claim: &Claim| {
+                BTreeSet::from_iter(stems(&claim.text)).intersection(&wanted).count()
+            };
+            draft.claims.retain(|claim| shared(claim) > 0);
+            draft.claims.sort_by_cached_key(|claim| std::cmp::Reverse(shared(claim)));
+            draft.claims.truncate(MOST_CLAIMS);
+            let quoted = draft.claims.iter().flat_map(|claim| &claim.evidence).map(|it| &it.source);
+            let used = BTreeSet::from_iter(quoted.chain(passages.iter().map(|it| &it.source)));
+            draft.sources.retain(|source| used.contains(&source.id));
+            Evidence { claims: draft.claims, passages, sources: draft.sources }
+        };
+        tokio::task::spawn_blocking(search)
+            .await
+            .map_err(|_| Problem::conflict("its sources could not be searched; please report this"))
+    }
+}
+
+impl Opened {
+    /// The source's words for each choice of a dispute that waits for a person.
+    pub async fn disputed_quotes(&self) -> Result<Vec<Option<String>>, Problem> {
+        let Some((ledger, claims)) = self.run.disputed_claims() else { return Ok(Vec::new()) };
+        let ledger: Ledger = self.bus.get_json(self.id(), ledger).await?;
+        let quote = |id: &ClaimId| {
+            let finding = ledger.findings.iter().find(|it| it.claim.id == *id)?;
+            Some(finding.claim.evidence.first()?.quote.clone())
+        };
+        Ok(claims.iter().map(quote).collect())
+    }
+}

@@ -1,0 +1,212 @@
+//! Starting a run.
+
+use std::time::Duration;
+
+use axum::body::Bytes;
+use briefwire_nats::subjects;
+use briefwire_schemas::{BlobRef, OurCompany, Request, RunId, Workflow, sha256};
+use futures::StreamExt;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::Desk;
+use crate::problem::Problem;
+
+/// How long to wait for an orchestrator to take or refuse a request.
+const PATIENCE: Duration = Duration::from_secs(8);
+const POLL: Duration = Duration::from_millis(50);
+const MAX_KEY_CHARS: usize = 512;
+
+pub struct Submission {
+    pub workflow: Workflow,
+    /// As a request on the bus has them.
+    pub fields: Map<String, Value>,
+    /// One key is one run, for each user. It takes the place of `request_id`.
+    pub key: Option<String>,
+    /// Those that the fields refer to, and that have not been uploaded.
+    pub files: Vec<Bytes>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Receipt {
+    pub run_id: RunId,
+    pub admission: Admission,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Admission {
+    Started,
+    /// The same request has started it before.
+    Existing,
+    /// It is stored, and no orchestrator has taken it yet.
+    Queued,
+}
+
+impl Desk {
+    pub async fn submit(
+        &self,
+        Submission { workflow, mut fields, key, files }: Submission,
+    ) -> Result<Receipt, Problem> {
+        let request_id = self.request_id(key, &fields)?;
+        fields.insert("request_id".to_owned(), request_id.clone().into());
+        if let Some(name) = self.viewer.name().filter(|_| workflow == Workflow::Decision) {
+            fields.insert("user".to_owned(), name.into());
+        }
+        let request = Request::parse(
+            workflow,
+            Value::Object(fields).to_string().as_bytes(),
+            &self.office.limits,
+        )?;
+        let (bus, run_id) = (&self.office.bus, RunId::for_request(&request_id));
+        if self.has_started(&run_id, &request).await? {
+            return Ok(Receipt { run_id, admission: Admission::Existing });
+        }
+        self.office.check_room().await?;
+        let stored = self.store(&run_id, &request, files).await?;
+        let mut rejections = bus.rejections().await?;
+        bus.publish(subjects::request_for(workflow.slug(), self.viewer.user()), None, &request)
+            .await?;
+        let (deadline, mut admission) = (tokio::time::Instant::now() + PATIENCE, Admission::Queued);
+        while admission == Admission::Queued && tokio::time::Instant::now() < deadline {
+            let rejected = tokio::time::timeout(POLL, rejections.next()).await.ok().flatten();
+            if self.has_started(&run_id, &request).await? {
+                admission = Admission::Started;
+            } else if let Some(rejected) =
+                rejected.filter(|it| it.request_id.as_ref() == Some(&request_id))
+            {
+                for blob in &stored {
+                    bus.remove_blob(&run_id, &blob.sha256).await?;
+                }
+                return Err(briefwire_schemas::RequestError {
+                    field: rejected.field,
+                    error: rejected.error,
+                }
+                .into());
+            }
+        }
+        // The run has them now, and they go when it is deleted.
+        for blob in &stored {
+            if bus.has_blob(&self.shelf(), blob).await? {
+                bus.remove_blob(&self.shelf(), &blob.sha256).await?;
+            }
+        }
+        Ok(Receipt { run_id, admission })
+    }
+
+    /// A user's ids are hashed with their name, so none can take or find another's.
+    fn request_id(
+        &self,
+        key: Option<String>,
+        fields: &Map<String, Value>,
+    ) -> Result<String, Problem> {
+        let key = match (key, fields.get("request_id")) {
+            (Some(key), _) => key,
+            (None, Some(Value::String(id))) => id.clone(),
+            (None, None | Some(Value::Null)) => {
+                uuid::Uuid::new_v4().simple().to_string().split_off(20)
+            }
+            (None, Some(_)) => String::new(),
+        };
+        if !(1..=MAX_KEY_CHARS).contains(&key.trim().chars().count()) {
+            return Err(Problem::invalid(
+                "request_id",
+                format!("it and Idempotency-Key take a text of 1 to {MAX_KEY_CHARS} characters"),
+            ));
+        }
+        Ok(self
+            .viewer
+            .name()
+            .map_or(key.clone(), |user| sha256(format!("{user} {key}"))[..24].to_owned()))
+    }
+
+    async fn has_started(&self, id: &RunId, request: &Request) -> Result<bool, Problem> {
+        let Some(run) = briefwire_client::read_run(&self.office.bus, id).await? else {
+            return Ok(false);
+        };
+        let is_same = run.spec().fingerprint == request.fingerprint()
+            && run.spec().binding.owner.as_deref() == self.viewer.name();
+        is_same.then_some(true).ok_or_else(|| {
+            Problem::conflict("this key has started a different request; use a new one")
+        })
+    }
+
+    /// Puts the request's files under its run, and gives all that it has put there.
+    async fn store(
+        &self,
+        id: &RunId,
+        request: &Request,
+        files: Vec<Bytes>,
+    ) -> Result<Vec<BlobRef>, Problem> {
+        let (bus, wanted) = (&self.office.bus, uploads_of(request)?);
+        let mut stored = Vec::new();
+        for file in files {
+            stored.push(bus.put_bytes(id, &file).await?);
+        }
+        for blob in wanted {
+            if stored.contains(&blob) || bus.has_blob(id, &blob).await? {
+                continue;
+            }
+            match bus.get_bytes(&self.shelf(), &blob).await {
+                Ok(bytes) => stored.push(bus.put_bytes(id, &bytes).await?),
+                Err(error) if error.is_transient() => return Err(error.into()),
+                Err(_) => {
+                    return Err(Problem::invalid(
+                        "documents",
+                        format!(
+                            "you have no upload {}; send it to /api/v1/uploads, once for each run",
+                            blob.sha256
+                        ),
+                    ));
+                }
+            }
+        }
+        stored.push(bus.put_bytes(id, &self.stamp()).await?);
+        Ok(stored)
+    }
+
+    /// Until a run has a log, this shows whose request it is.
+    fn stamp(&self) -> Vec<u8> {
+        format!("submitted by {}", self.viewer.name().unwrap_or("a local user")).into_bytes()
+    }
+
+    /// Whether the viewer has submitted it, and it may still be in the queue.
+    pub async fn is_queued(&self, id: &str) -> Result<bool, Problem> {
+        let bus = &self.office.bus;
+        Ok(bus.has_blob(&RunId::for_request(id), &BlobRef::of(&self.stamp())).await?
+            && bus.queued_requests().await? > 0)
+    }
+
+    pub async fn upload(&self, bytes: &[u8]) -> Result<BlobRef, Problem> {
+        self.office.check_room().await?;
+        Ok(self.office.bus.put_bytes(&self.shelf(), bytes).await?)
+    }
+
+    /// Where the viewer's uploads wait for their request.
+    fn shelf(&self) -> RunId {
+        RunId::for_request(&format!(
+            "_uploads-{}",
+            &sha256(self.viewer.name().unwrap_or_default())[..24]
+        ))
+    }
+}
+
+/// The stored files that a request refers to.
+fn uploads_of(request: &Request) -> Result<Vec<BlobRef>, Problem> {
+    let common = &request.common;
+    let companies =
+        request.ask.survey().into_iter().flat_map(|it| it.companies.iter().chain(&it.candidates));
+    if common.document_list.is_some() || companies.clone().any(|it| it.document_list.is_some()) {
+        return Err(Problem::invalid(
+            "document_list",
+            "only the bus takes it; list them under `documents`",
+        ));
+    }
+    let profile = common
+        .our_company
+        .iter()
+        .filter_map(|it| if let OurCompany::Document(it) = it { Some(it) } else { None });
+    let documents = companies.flat_map(|it| &it.documents).chain(&common.documents).chain(profile);
+    Ok(documents.filter_map(|it| it.upload.clone()).collect())
+}

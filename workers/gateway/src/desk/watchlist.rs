@@ -1,0 +1,120 @@
+//! The viewer's watchlist, and what it has found.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use briefwire_client::watchlist;
+use briefwire_schemas::{BriefRequest, Changes, Interval, LastCheck, WatchId, Watched};
+use chrono::{DateTime, Utc};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::listing::Head;
+use super::{Desk, Page, RunQuery};
+use crate::problem::Problem;
+
+/// These bound what one user can have the workers do. They do not bind an admin.
+const SHORTEST_SECONDS: u32 = 3_600;
+const MOST_WATCHED: usize = 500;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WatchRequest {
+    pub company_name: String,
+    pub website_url: Option<String>,
+    pub ticker: Option<String>,
+    /// Such as 12h, 3d or weekly. The default is a day.
+    pub every: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Watch {
+    pub id: WatchId,
+    pub company_name: String,
+    pub owner: Option<String>,
+    pub every: String,
+    pub next_due: DateTime<Utc>,
+    pub is_being_checked: bool,
+    pub last: Option<LastCheck>,
+}
+
+/// The changes that one check found.
+#[derive(Serialize, JsonSchema)]
+pub struct Found {
+    pub company_name: String,
+    pub at: DateTime<Utc>,
+    #[serde(flatten)]
+    pub changes: Changes,
+}
+
+impl From<Watched> for Watch {
+    fn from(Watched { id, owner, request, every, next_due, checking, last, .. }: Watched) -> Self {
+        Self {
+            id,
+            company_name: request.company_name,
+            owner,
+            every: every.to_string(),
+            next_due,
+            is_being_checked: checking.is_some(),
+            last,
+        }
+    }
+}
+
+impl Desk {
+    pub async fn watchlist(&self) -> Result<Vec<Watch>, Problem> {
+        let all = watchlist::all(&self.office.bus).await?.into_iter();
+        Ok(all.filter(|it| self.viewer.may_see(it.owner.as_deref())).map(Watch::from).collect())
+    }
+
+    pub async fn watch(
+        &self,
+        WatchRequest { company_name, website_url, ticker, every }: WatchRequest,
+    ) -> Result<Watch, Problem> {
+        let every: Interval = every
+            .map_or(Ok(Interval::default()), |it| it.parse())
+            .map_err(|problem| Problem::invalid("every", problem))?;
+        let request = serde_json::json!(BriefRequest {
+            company_name,
+            website_url,
+            ticker,
+            ..BriefRequest::default()
+        });
+        let request = BriefRequest::parse(request.to_string().as_bytes(), &self.office.limits)?;
+        if !self.viewer.sees_all() {
+            if every.seconds() < SHORTEST_SECONDS {
+                return Err(Problem::invalid("every", "give an hour or more"));
+            }
+            if self.watchlist().await?.len() >= MOST_WATCHED {
+                return Err(Problem::conflict(format!(
+                    "you watch {MOST_WATCHED} companies; remove one first"
+                )));
+            }
+        }
+        self.office.check_room().await?;
+        Ok(watchlist::add(&self.office.bus, self.viewer.name(), &request, every).await?.into())
+    }
+
+    pub async fn unwatch(&self, id: &str) -> Result<(), Problem> {
+        let (bus, missing) = (&self.office.bus, || Problem::missing("entry on the watchlist"));
+        let stored = bus.watch(&id.parse().map_err(|_| missing())?).await?;
+        let (watch, _) = stored
+            .filter(|(it, _)| self.viewer.may_see(it.owner.as_deref()))
+            .ok_or_else(missing)?;
+        Ok(bus.remove_watch(&watch.id).await?)
+    }
+
+    pub async fn changes(&self, query: &RunQuery) -> Result<Page<Found>, Problem> {
+        let changed = BTreeSet::from_iter(self.office.bus.changed_runs().await?);
+        let read = |head: Arc<Head>| async move {
+            let Some(run) = self.tracking_of(&head.id).await? else { return Ok(None) };
+            let changes = self.office.bus.changes(&head.id).await?;
+            Ok(changes.map(|changes| Found {
+                company_name: run.target_company,
+                at: run.requested_at,
+                changes,
+            }))
+        };
+        self.page(query, |head| changed.contains(&head.id), read).await
+    }
+}

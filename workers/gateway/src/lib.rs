@@ -1,0 +1,19 @@
+//! The web console, the HTTP API and the MCP server. It is a client of the bus and keeps only caches,
+//! so any replica can answer any request. All three go through a `Desk`, which alone decides what a
+//! user may reach. Start there, and with `guard`.
+
+mod api;
+mod console;
+mod desk;
+mod events;
+mod files;
+mod guard;
+mod listener;
+mod mcp;
+mod problem;
+mod settings;
+mod viewer;
+
+pub use listener::Listener;
+pub use mcp::serve_mcp;
+pub use settings::HttpSettings;

@@ -1,0 +1,111 @@
+//! The socket, and all that is served on it.
+
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs};
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::http::StatusCode;
+use axum::middleware::from_fn_with_state;
+use briefwire_nats::{Bus, BusError};
+use briefwire_runtime::settings::{SettingsError, WorkerSettings};
+use futures::FutureExt;
+
+use crate::desk::Office;
+use crate::guard::{self, Guard};
+use crate::problem::Problem;
+use crate::settings::{Auth, HttpSettings};
+use crate::{api, console};
+
+const USUAL_PORT: u16 = 8420;
+/// For the requests in hand at shutdown. A stream of events is then cut, and its client resumes it elsewhere.
+const GRACE: Duration = Duration::from_secs(2);
+
+pub struct Listener {
+    socket: TcpListener,
+    address: SocketAddr,
+    settings: HttpSettings,
+}
+
+impl Listener {
+    /// Refuses any address but loopback unless tokens are asked for.
+    pub fn bind(settings: HttpSettings) -> Result<Self, SettingsError> {
+        let refuse = |problem: String| SettingsError(format!("--http: {problem}"));
+        let addresses: Vec<SocketAddr> = match &settings.http {
+            None => [USUAL_PORT, 0].map(|port| (Ipv4Addr::LOCALHOST, port).into()).into(),
+            Some(text) => text
+                .to_socket_addrs()
+                .map_err(|error| {
+                    refuse(format!("{error}; give an address such as 127.0.0.1:{USUAL_PORT}"))
+                })?
+                .collect(),
+        };
+        let is_exposed =
+            settings.public_url.is_some() || addresses.iter().any(|it| !it.ip().is_loopback());
+        if is_exposed && settings.auth == Auth::None {
+            return Err(refuse("other machines could reach it with no login; add --auth tokens, and make one with `briefwire token create NAME`".to_owned()));
+        }
+        let bound =
+            TcpListener::bind(&addresses[..]).and_then(|socket| Ok((socket.local_addr()?, socket)));
+        let (address, socket) = bound.map_err(|error| {
+            refuse(format!("cannot listen there ({error}); choose a free address"))
+        })?;
+        Ok(Self { socket, address, settings })
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}", self.address)
+    }
+
+    /// Serves until `stop`. It may be called again with another bus.
+    pub async fn serve(
+        &self,
+        bus: &Bus,
+        settings: &WorkerSettings,
+        stop: impl Future<Output = ()> + Send + 'static,
+    ) -> Result<(), BusError> {
+        let broken = |error: std::io::Error| BusError::Request {
+            action: "be served over HTTP",
+            cause: error.into(),
+        };
+        let socket = self.socket.try_clone().and_then(|socket| {
+            socket.set_nonblocking(true)?;
+            tokio::net::TcpListener::from_std(socket)
+        });
+        let office = Office::new(bus, settings);
+        let most = usize::try_from(office.max_upload_bytes()).unwrap_or(usize::MAX);
+        let routes = Router::new()
+            .merge(api::routes())
+            .merge(console::routes())
+            .fallback(async || {
+                Problem::new(StatusCode::NOT_FOUND, "there is nothing at this address; check it")
+            })
+            .method_not_allowed_fallback(async || {
+                Problem::new(
+                    StatusCode::METHOD_NOT_ALLOWED,
+                    "use a method that the Allow header names",
+                )
+            })
+            .layer(DefaultBodyLimit::max(most))
+            .layer(from_fn_with_state(
+                Arc::new(Guard::new(office, self.settings.clone())),
+                guard::check,
+            ));
+        let stop = stop.shared();
+        let served = axum::serve(
+            socket.map_err(broken)?,
+            routes.into_make_service_with_connect_info::<SocketAddr>(),
+        );
+        tokio::select! {
+            outcome = served.with_graceful_shutdown(stop.clone()) => outcome.map_err(broken),
+            () = stop.then(|()| tokio::time::sleep(GRACE)) => Ok(()),
+        }
+    }
+}
+
+impl std::fmt::Display for Listener {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "gateway at {}", self.url())
+    }
+}

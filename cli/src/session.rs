@@ -152,10 +152,7 @@ impl Workers {
     fn start(session: &Session, common: &Common, wanted: Roles) -> Self {
         let mut settings = common.workers.clone();
         settings.storage.max_storage_bytes = session.capacity;
-        // Only this user can reach the private broker, and their other commands may name other models.
-        if settings.nats_url.is_none() {
-            settings.models.allow_model.push("*".to_owned());
-        }
+        settings.models.is_on_private_broker = settings.nats_url.is_none();
         let worker = Worker::new(session.bus.clone(), settings);
         let mut roles = JoinSet::new();
         roles.spawn(briefwire_orchestrator::serve(worker.clone()));

@@ -39,7 +39,8 @@ impl<'a> Watch<'a> {
     pub fn unknown(&self) -> CliError {
         CliError::BadInput(format!(
             "there is no run {} on this broker; see `briefwire runs`, with the --data-dir or --nats-url that the run used. \
-             A submitted request becomes a run once workers are up (`briefwire up`)",
+             A submitted request becomes a run once workers are up (`briefwire up`), unless they refuse it: \
+             the cause is then on briefwire.rejected, and in the orchestrator's log at --log info",
             self.id
         ))
     }

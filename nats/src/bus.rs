@@ -7,10 +7,12 @@ use async_nats::jetstream::stream::{LastRawMessageErrorKind, RawMessageError, St
 use async_nats::jetstream::{self, ErrorCode};
 use briefwire_schemas::{Done, Rejected, RunId, SpanContext};
 use bytes::Bytes;
+use chrono::{DateTime, Utc};
 use futures::{Stream as AsyncStream, StreamExt, TryStreamExt};
 use serde::Serialize;
 
 use crate::error::{decode, encode};
+use crate::records::Record;
 use crate::{BusError, Connection, streams, subjects};
 
 /// Long enough for a flush on a busy disk. A request to a server that has died takes this long to fail.
@@ -104,6 +106,32 @@ impl Bus {
     pub fn address(&self) -> String {
         let server = self.client.server_info();
         format!("nats://{}:{}", server.host, server.port)
+    }
+
+    /// The newest refusal since then of a request for this run, among the last thousand.
+    pub async fn rejection_of(
+        &self,
+        run: &RunId,
+        since: DateTime<Utc>,
+    ) -> Result<Option<Rejected>, BusError> {
+        let last = self.last(streams::REJECTED, subjects::REJECTED).await?;
+        for before in (0..last.map_or(0, |it| it.sequence)).rev().take(1_000) {
+            let record =
+                self.next(streams::REJECTED, subjects::REJECTED, before).await?.map(Record::from);
+            let Some(record) =
+                record.filter(|it| it.stored_at >= since && it.sequence == before + 1)
+            else {
+                break;
+            };
+            let rejected = decode::<Rejected>(&record.subject, &record.body).ok();
+            let is_of_run = |it: &Rejected| {
+                it.request_id.as_deref().is_some_and(|id| RunId::for_request(id) == *run)
+            };
+            if let Some(rejected) = rejected.filter(is_of_run) {
+                return Ok(Some(rejected));
+            }
+        }
+        Ok(None)
     }
 
     /// The requests that are refused from now on.

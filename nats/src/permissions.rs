@@ -110,7 +110,7 @@ fn file() -> String {
     let gateway = [
         decides.clone(),
         own(&["watch.*", "session.*"]),
-        each("STREAM.MSG.GET", &[TOKENS, SESSIONS]),
+        each("STREAM.MSG.GET", &[TOKENS, SESSIONS, crate::streams::REJECTED]),
         each("STREAM.PURGE", &[WATCHES, SESSIONS, BLOB_STREAM]),
     ];
     users += &user("gateway", gateway.concat(), &["rejected"]);

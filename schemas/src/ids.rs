@@ -89,6 +89,15 @@ impl RunId {
         Self("_dead-letters".to_owned())
     }
 
+    /// Where a user's uploads to the gateway wait for requests.
+    pub fn of_uploads(user: Option<&str>) -> Self {
+        Self::for_request(&format!("_uploads-{}", &crate::sha256(user.unwrap_or_default())[..24]))
+    }
+
+    pub fn is_of_uploads(&self) -> bool {
+        self.as_str().strip_prefix("_uploads-").is_some_and(|hash| hash.len() == 24)
+    }
+
     /// The run that a `request_id` stands for: itself if it is a valid id, else its hash.
     pub fn for_request(request_id: &str) -> Self {
         request_id.parse().unwrap_or_else(|_| Self(sha256(request_id)[..32].to_owned()))

@@ -112,10 +112,10 @@ async fn each_role_does_its_work_under_its_own_login() {
     let run =
         caller.submit("/landscapes", &json!({"companies": companies[..2], "model": "none"})).await;
     assert!(caller.settled(&run).await["done"]["error"].is_null());
-    caller.post("/watchlist", &json!({"company_name": "Vexlorn"})).await.is(200);
+    caller.post("/watchlist", &json!({"company_name": "Vexlorn"})).await.has_status(200);
     until("a check", async || caller.get("/watchlist").await.json()[0]["last"].is_object()).await;
     for path in [&format!("{run}/artifacts/landscape.md"), "/runs", "/escalations", "/changes"] {
-        caller.get(path).await.is(200);
+        caller.get(path).await.has_status(200);
     }
 
     until("the notices", async || slack.seen().len() >= 3).await;

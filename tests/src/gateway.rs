@@ -70,7 +70,7 @@ impl Got {
     }
 
     #[track_caller]
-    pub fn is(self, status: u16) -> Self {
+    pub fn has_status(self, status: u16) -> Self {
         assert_eq!(self.status, status, "{}", self.text);
         self
     }
@@ -82,10 +82,10 @@ impl Got {
     }
 
     #[track_caller]
-    fn is_problem(self, status: u16, words: &str) -> Self {
+    fn refuses(self, status: u16, words: &str) -> Self {
         assert_eq!(self.header("content-type"), "application/problem+json", "{}", self.text);
         assert_eq!(self.json()["status"], status, "{}", self.text);
-        self.is(status).says(words)
+        self.has_status(status).says(words)
     }
 
     fn header(&self, name: &str) -> &str {
@@ -124,19 +124,22 @@ impl Caller {
     }
 
     pub async fn upload(&self, content: &str) -> Value {
-        Got::from(self.api(Method::POST, "/uploads").body(content.to_owned())).await.is(201).json()
+        Got::from(self.api(Method::POST, "/uploads").body(content.to_owned()))
+            .await
+            .has_status(201)
+            .json()
     }
 
     /// Gives the run's path.
     pub async fn submit(&self, path: &str, request: &Value) -> String {
-        let receipt = self.post(path, request).await.is(201).json();
+        let receipt = self.post(path, request).await.has_status(201).json();
         format!("/runs/{}", receipt["run_id"].as_str().unwrap())
     }
 
     /// The run's record, once it has ended or waits for a person.
     pub async fn settled(&self, run: &str) -> Value {
         until("the run to settle", async || {
-            self.get(run).await.is(200).json()["status"] != "running"
+            self.get(run).await.has_status(200).json()["status"] != "running"
         })
         .await;
         self.get(run).await.json()
@@ -154,10 +157,10 @@ impl Caller {
     pub async fn sign_in(&self) -> Session<'_> {
         let got = Got::from(self.bare(Method::POST, "/login").form(&[("token", &self.token)]))
             .await
-            .is(303);
+            .has_status(303);
         let cookie = got.header("set-cookie").split(';').next().unwrap().to_owned();
         let mut session = Session { caller: self, cookie, csrf: String::new() };
-        let page = session.get("/inbox").await.is(200).text;
+        let page = session.get("/inbox").await.has_status(200).text;
         session.csrf = page
             .split("name=\"csrf\" value=\"")
             .nth(1)

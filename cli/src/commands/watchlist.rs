@@ -104,7 +104,7 @@ async fn remove(names: &[String], common: &Common) -> Result<Exit, CliError> {
         let find = |name: &String| {
             let is_named = |it: &&Watched| it.id.as_str() == name || (it.owner.is_none() && slug(it.company()) == slug(name));
             all.iter().find(is_named).ok_or_else(|| {
-                CliError::BadInput(format!("{name} is not watched, so nothing was removed; give a name or id from `briefwire watchlist list`"))
+                CliError::BadInput(format!("{name} is not watched, so nothing was removed; give a name or id from `briefwire watchlist list`, and the id for a user's entry"))
             })
         };
         for watch in names.iter().map(find).collect::<Result<Vec<_>, _>>()? {

@@ -176,7 +176,7 @@ async fn browser_resolves_an_escalation_in_the_inbox_and_markup_stays_text() {
             &json!({"company_name": NAME, "documents": [{"name": FILE, "text": QUOTE}]}),
         )
         .await;
-    caller.post("/watchlist", &json!({"company_name": NAME})).await.is(200);
+    caller.post("/watchlist", &json!({"company_name": NAME})).await.has_status(200);
     for path in [&named, "/", "/watchlist", "/?q=%3Cimg"] {
         shows_as_text(path, NAME).await;
     }

@@ -4,11 +4,11 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Caller, Gateway, Got, token};
-use crate::landscape::companies;
+use crate::landscape::{companies, watchlist};
 use crate::support::{Cluster, ModelServer, ROLES, disputed, example_request, script, until};
 
 async fn listed(caller: &Caller, path: &str) -> usize {
-    caller.get(path).await.is(200).json()["items"].as_array().unwrap().len()
+    caller.get(path).await.has_status(200).json()["items"].as_array().unwrap().len()
 }
 
 #[tokio::test]
@@ -68,23 +68,23 @@ async fn no_route_shows_or_changes_the_run_of_another_user() {
             );
             let got =
                 if *is_post { other.post(&path, &body).await } else { other.get(&path).await };
-            assert_eq!(got.is(404).text, absent, "{path}");
+            assert_eq!(got.has_status(404).text, absent, "{path}");
         }
         for page in pages {
-            session.get(&format!("{run}{page}")).await.is(404);
+            session.get(&format!("{run}{page}")).await.has_status(404);
         }
         for form in ["resolve", "answer", "cancel"] {
             session
                 .post(&format!("{run}/{form}"), &[("action", "abort"), ("finish", "yes")])
                 .await
-                .is(404);
+                .has_status(404);
         }
-        admin.get(run).await.is(200);
+        admin.get(run).await.has_status(200);
     }
     for page in pages {
-        own_session.get(&format!("{delivered}{page}")).await.is(200);
+        own_session.get(&format!("{delivered}{page}")).await.has_status(200);
     }
-    owner.get(&part).await.is(200);
+    owner.get(&part).await.has_status(200);
     assert_eq!(owner.get(&waiting).await.json()["status"], "waiting");
 
     for (path, counts) in
@@ -103,7 +103,7 @@ async fn no_route_shows_or_changes_the_run_of_another_user() {
     let names = other.submit("/landscapes", &json!({"companies": ["Alder", "Birch"]})).await;
     assert_eq!(other.settled(&names).await["status"], "failed");
     let second_token = gateway.caller(&token(home, &["phone", "--for", "sales"]).await);
-    second_token.get(&delivered).await.is(200);
+    second_token.get(&delivered).await.has_status(200);
 }
 
 #[tokio::test]
@@ -132,28 +132,53 @@ async fn no_request_can_draw_on_the_run_upload_or_watchlist_of_another_user() {
         ),
     ];
     for (path, request, refusal) in requests {
-        other.post(path, &request).await.is_problem(422, refusal);
-        owner.post(path, &request).await.is(201);
+        other.post(path, &request).await.refuses(422, refusal);
+        owner.post(path, &request).await.has_status(201);
+        owner.post(path, &request).await.has_status(201);
     }
     let posing =
         other.submit("/decisions", &json!({"question": "Should we move?", "user": "sales"})).await;
     let log = cluster.log(posing.trim_start_matches("/runs/")).await;
     assert!(!json!(log[0]).to_string().contains("sales"));
 
-    let watch = owner.post("/watchlist", &json!({"company_name": "Vexlorn"})).await.is(200).json();
+    let watch =
+        owner.post("/watchlist", &json!({"company_name": "Vexlorn"})).await.has_status(200).json();
     let entry = format!("/watchlist/{}", watch["id"].as_str().unwrap());
     assert_eq!(other.get("/watchlist").await.json(), json!([]));
-    Got::from(other.api(Method::DELETE, &entry)).await.is(404);
-    other.sign_in().await.post(&format!("{entry}/remove"), &[]).await.is(404);
+    Got::from(other.api(Method::DELETE, &entry)).await.has_status(404);
+    other.sign_in().await.post(&format!("{entry}/remove"), &[]).await.has_status(404);
     other
         .post("/watchlist", &json!({"company_name": "Elm", "every": "1m"}))
         .await
-        .is_problem(422, "an hour or more");
+        .refuses(422, "an hour or more");
     let last =
         async || -> Value { owner.get("/watchlist").await.json()[0]["last"]["run_id"].clone() };
     until("the first check", async || last().await.is_string()).await;
     let check = format!("/runs/{}", last().await.as_str().unwrap());
-    other.get(&check).await.is(404);
-    owner.get(&check).await.is(200);
-    Got::from(owner.api(Method::DELETE, &entry)).await.is(204);
+    other.get(&check).await.has_status(404);
+    owner.get(&check).await.has_status(200);
+    Got::from(owner.api(Method::DELETE, &entry)).await.has_status(204);
+}
+
+#[tokio::test]
+async fn a_page_that_one_user_has_fetched_is_not_in_the_cache_of_another() {
+    let mut cluster = Cluster::new().await;
+    let (_, site) = watchlist::priced_site(&mut cluster.home).await;
+    cluster.home.set("BRIEFWIRE_CACHE_HOURS", "1");
+    let (home, _roles) = (&cluster.home, cluster.roles(ROLES).await);
+    let gateway = Gateway::start(home, &["--auth", "tokens"]).await;
+    let (owner, other) = (
+        gateway.caller(&token(home, &["sales"]).await),
+        gateway.caller(&token(home, &["legal"]).await),
+    );
+    for (caller, fetches) in [(&owner, 1), (&owner, 1), (&other, 2)] {
+        caller
+            .settled(
+                &caller
+                    .submit("/briefs", &json!({"company_name": "Alder", "website_url": site.url}))
+                    .await,
+            )
+            .await;
+        assert_eq!(site.seen().iter().filter(|it| it.path() == "/pricing").count(), fetches);
+    }
 }

@@ -1,6 +1,6 @@
 //! Reading a run from its log, as it grows.
 
-use briefwire_nats::{Bus, Position};
+use briefwire_nats::{Bus, Position, Shelf};
 use briefwire_schemas::{Agent, AgentStatus, Body, RunId, Tracking};
 use briefwire_workflows::engine::{Entry, Run};
 
@@ -35,6 +35,13 @@ impl Follower {
         for record in
             tracking.agents.iter_mut().filter(|record| record.status == AgentStatus::Running)
         {
+            if let Some(brief) = &record.run_id {
+                if let Some(summary) = self.wait_of(brief).await? {
+                    record.status = AgentStatus::Paused;
+                    record.notes = format!("run {brief} waits for a person: {summary}");
+                }
+                continue;
+            }
             let Some(agent) = Agent::for_task(&record.task_id) else { continue };
             let update = self
                 .bus
@@ -47,5 +54,13 @@ impl Follower {
             };
         }
         Ok(tracking)
+    }
+
+    async fn wait_of(&self, brief: &RunId) -> Result<Option<String>, ClientError> {
+        if self.bus.record_after(Shelf::Escalations(brief), 0).await?.is_none() {
+            return Ok(None);
+        }
+        let run = Self::new(&self.bus, brief).run().await?;
+        Ok(run.and_then(|run| Some(run.open_escalation()?.summary.clone())))
     }
 }

@@ -20,7 +20,7 @@ pub async fn create(
 ) -> Result<String, ClientError> {
     if bus.tokens().await?.iter().any(|(_, token)| token.name == name) {
         return Err(ClientError::Refused(format!(
-            "there is a token called {name}; revoke it first, or use another name with --user {user}"
+            "there is a token called {name}; revoke it first, or use another name with --for {user}"
         )));
     }
     let secret = format!("bw_{}", secret());

@@ -6,6 +6,8 @@ const RETRY_MILLISECONDS = 2000;
 /** @param {string} address @returns {Promise<Document>} */
 async function load(address) {
   const response = await fetch(address);
+  // The session has ended, or the run has gone. Trying again would not help.
+  if (response.redirected || response.status === 404) location.assign(address);
   if (!response.ok || response.redirected) throw new Error(String(response.status));
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
@@ -28,9 +30,11 @@ function update(run, page) {
 /** @param {HTMLElement} run @param {string} events @param {string} page @returns {void} */
 function follow(run, events, page) {
   const notice = document.getElementById("offline");
-  const source = new EventSource(events);
+  /** @type {EventSource | undefined} */
+  let source;
   let latest = Promise.resolve();
   let isQueued = false;
+  let isDone = false;
   /** @returns {void} */
   const refresh = () => {
     if (isQueued) return;
@@ -40,14 +44,27 @@ function follow(run, events, page) {
       await load(page).then((fresh) => update(run, fresh), () => setTimeout(refresh, RETRY_MILLISECONDS));
     });
   };
-  source.addEventListener("status", refresh);
-  source.addEventListener("done", () => source.close());
-  source.addEventListener("open", () => notice?.toggleAttribute("hidden", true));
-  source.addEventListener("error", () => {
-    notice?.toggleAttribute("hidden", false);
-    // A browser gives up after any reply that is not a stream, such as a proxy's during a restart.
-    if (source.readyState === EventSource.CLOSED) setTimeout(() => follow(run, events, page), RETRY_MILLISECONDS);
-  });
+  /** A browser has six connections to a host, so a hidden tab gives its own back. @returns {void} */
+  const listen = () => {
+    source?.close();
+    if (document.hidden || isDone) return;
+    source = new EventSource(events);
+    source.addEventListener("status", refresh);
+    source.addEventListener("done", () => {
+      isDone = true;
+      source?.close();
+    });
+    source.addEventListener("open", () => notice?.toggleAttribute("hidden", true));
+    source.addEventListener("error", () => {
+      notice?.toggleAttribute("hidden", false);
+      // A browser gives up after any reply that is not a stream, such as a proxy's during a restart.
+      if (source?.readyState !== EventSource.CLOSED) return;
+      load(page).catch(() => {});
+      setTimeout(listen, RETRY_MILLISECONDS);
+    });
+  };
+  document.addEventListener("visibilitychange", listen);
+  listen();
 }
 
 /** @param {HTMLDialogElement} dialog @param {MouseEvent} event @returns {Promise<void>} */

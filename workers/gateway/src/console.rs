@@ -10,6 +10,7 @@ mod session;
 mod start;
 
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
 use axum::http::header;
 use axum::routing::{get, post};
 
@@ -27,13 +28,16 @@ macro_rules! asset {
     };
 }
 
-pub fn routes() -> Router {
+pub fn routes(upload_bytes: usize) -> Router {
     Router::new()
         .route("/", get(lists::history))
         .route("/inbox", get(lists::inbox))
         .route("/watchlist", get(lists::watchlist).post(lists::watch))
         .route("/watchlist/{id}/remove", post(lists::unwatch))
-        .route("/new/{workflow}", get(start::form).post(start::submit))
+        .route(
+            "/new/{workflow}",
+            get(start::form).post(start::submit).layer(DefaultBodyLimit::max(upload_bytes)),
+        )
         .route("/runs/{id}", get(run::show))
         .route("/runs/{id}/events", get(events::stream))
         .route("/runs/{id}/resolve", post(run::resolve))

@@ -6,14 +6,15 @@ mod listing;
 mod submit;
 mod watchlist;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use briefwire_client::{ClientError, Follower, Paper};
 use briefwire_nats::Bus;
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_schemas::{Artifact, Limits, RunId, Timeline, Tracking};
 use briefwire_workflows::engine::{Event, Run, timeline};
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 pub use self::evidence::{Evidence, EvidenceQuery};
 pub use self::listing::{Page, RunQuery};
@@ -22,16 +23,17 @@ pub use self::watchlist::{Found, Watch, WatchRequest};
 use crate::problem::Problem;
 use crate::viewer::Viewer;
 
-const MOST_STREAMS: usize = 1_000;
-/// For the other fields of a form with a file of the largest size.
-const FORM_BYTES: u64 = 1 << 20;
+/// For each user.
+const MOST_STREAMS: usize = 200;
+/// The most that a form holds, apart from its files.
+pub const FORM_BYTES: u64 = 1 << 20;
 
 /// What all of a replica's desks share.
 #[derive(Clone)]
 pub struct Office {
     pub bus: Bus,
     pub limits: Limits,
-    pub streams: Arc<Semaphore>,
+    streams: Arc<Mutex<BTreeMap<String, Arc<Semaphore>>>>,
     capacity: Option<u64>,
     heads: Arc<listing::Heads>,
 }
@@ -54,7 +56,7 @@ impl Office {
         Self {
             bus: bus.clone().impatient(),
             limits: settings.limits.limits(),
-            streams: Semaphore::new(MOST_STREAMS).into(),
+            streams: Arc::default(),
             capacity: settings.storage.max_storage_bytes,
             heads: Arc::default(),
         }
@@ -74,10 +76,27 @@ impl Office {
 }
 
 impl Desk {
+    /// None while the viewer has all the event streams that they may.
+    pub fn place_for_stream(&self) -> Option<OwnedSemaphorePermit> {
+        let mut streams = self.office.streams.lock().unwrap_or_else(PoisonError::into_inner);
+        let own = streams.entry(self.viewer.name().unwrap_or_default().to_owned());
+        own.or_insert_with(|| Semaphore::new(MOST_STREAMS).into()).clone().try_acquire_owned().ok()
+    }
+
     pub async fn open(&self, id: &str) -> Result<Opened, Problem> {
         let bus = self.office.bus.clone();
-        let mut follower = Follower::new(&bus, &RunId::for_request(id));
-        match follower.run().await {
+        let id = RunId::for_request(id);
+        let mut follower = Follower::new(&bus, &id);
+        let mut read = follower.run().await;
+        if matches!(read, Ok(None)) {
+            let fate = self.fate(&id).await?;
+            // It may have been admitted meanwhile.
+            read = follower.run().await;
+            if let (Ok(None), Some(problem)) = (&read, fate) {
+                return Err(problem);
+            }
+        }
+        match read {
             Ok(Some(run)) if self.viewer.may_see(run.spec().binding.owner.as_deref()) => {
                 Ok(Opened { run, follower, bus })
             }

@@ -42,8 +42,7 @@ pub async fn stream(
     let told = told.map_err(|_| {
         Problem::invalid("Last-Event-ID", "give the id of the last event that you got")
     })?;
-    let place = desk.office.streams.clone().try_acquire_owned();
-    let _place = place.map_err(|_| {
+    let _place = desk.place_for_stream().ok_or_else(|| {
         Problem::new(
             StatusCode::TOO_MANY_REQUESTS,
             "too many streams are open; close one, or poll the run",

@@ -74,7 +74,15 @@ pub async fn check(
             response.status(),
             axum::body::to_bytes(response.into_body(), 2_000).await.unwrap_or_default(),
         );
-        response = Problem::new(status, String::from_utf8_lossy(&body)).into_response();
+        response = Problem::new(
+            status,
+            format!(
+                "{}; {}",
+                String::from_utf8_lossy(&body),
+                if is_api { "see /openapi.json" } else { "go back, and try again" }
+            ),
+        )
+        .into_response();
     }
     if let Some(problem) = response.extensions().get::<Problem>().filter(|_| !is_api) {
         response = console::error_page(problem, viewer.as_ref(), &path);

@@ -12,7 +12,7 @@ use briefwire_nats::{Bus, BusError};
 use briefwire_runtime::settings::{SettingsError, WorkerSettings};
 use futures::FutureExt;
 
-use crate::desk::Office;
+use crate::desk::{FORM_BYTES, Office};
 use crate::guard::{self, Guard};
 use crate::problem::Problem;
 use crate::settings::{Auth, HttpSettings};
@@ -77,7 +77,7 @@ impl Listener {
         let most = usize::try_from(office.max_upload_bytes()).unwrap_or(usize::MAX);
         let routes = Router::new()
             .merge(api::routes())
-            .merge(console::routes())
+            .merge(console::routes(most))
             .fallback(async || {
                 Problem::new(StatusCode::NOT_FOUND, "there is nothing at this address; check it")
             })
@@ -87,7 +87,7 @@ impl Listener {
                     "use a method that the Allow header names",
                 )
             })
-            .layer(DefaultBodyLimit::max(most))
+            .layer(DefaultBodyLimit::max(FORM_BYTES as usize))
             .layer(from_fn_with_state(
                 Arc::new(Guard::new(office, self.settings.clone())),
                 guard::check,

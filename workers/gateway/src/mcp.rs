@@ -198,7 +198,14 @@ impl Tools {
         let desk = self.desk().await?;
         let deadline = tokio::time::Instant::now()
             + Duration::from_secs(wait_seconds.unwrap_or(LONGEST_WAIT).min(LONGEST_WAIT));
-        let mut opened = desk.open(&run_id).await?;
+        let mut opened = loop {
+            match desk.open(&run_id).await {
+                Err(problem) if problem.is_queued() && tokio::time::Instant::now() < deadline => {
+                    tokio::time::sleep(POLL).await
+                }
+                opened => break opened?,
+            }
+        };
         loop {
             // A landscape waits by way of its briefs.
             for id in Vec::from_iter(opened.run.open_briefs().map(|(.., id)| id)) {

@@ -4,11 +4,12 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use briefwire_client::ClientError;
 use briefwire_nats::BusError;
-use briefwire_schemas::RequestError;
+use briefwire_schemas::{Rejected, RequestError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
+const QUEUED: &str = "the request is stored, and waits for an orchestrator; try again shortly";
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Problem {
@@ -43,6 +44,14 @@ impl Problem {
         )
     }
 
+    pub fn queued() -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, QUEUED)
+    }
+
+    pub fn is_queued(&self) -> bool {
+        self.detail == QUEUED
+    }
+
     pub fn too_large(most: u64) -> Self {
         Self::new(
             StatusCode::PAYLOAD_TOO_LARGE,
@@ -66,6 +75,12 @@ impl IntoResponse for Problem {
 impl From<RequestError> for Problem {
     fn from(RequestError { field, error }: RequestError) -> Self {
         Self { field, ..Self::new(StatusCode::UNPROCESSABLE_ENTITY, error) }
+    }
+}
+
+impl From<Rejected> for Problem {
+    fn from(Rejected { field, error, .. }: Rejected) -> Self {
+        RequestError { field, error }.into()
     }
 }
 

@@ -9,7 +9,7 @@ use briefwire_schemas::{
 use briefwire_workflows::engine::{Event, Spec, plan, sample_plan};
 use briefwire_workflows::recovery::Policy;
 
-use crate::bind::{bind, budget, settle};
+use crate::bind::{bind, budget, settings_for, settle};
 use crate::record::Recorded;
 use crate::{Orchestrator, decision, landscape, rerun};
 
@@ -68,7 +68,8 @@ impl Orchestrator {
         whole: &Request,
         owner: Option<String>,
     ) -> Result<Result<Spec, RequestError>, Refusal> {
-        let (bus, settings, request) = (&self.worker.bus, &self.worker.settings, &whole.common);
+        let (bus, request) = (&self.worker.bus, &whole.common);
+        let settings = &settings_for(owner.as_deref(), &self.worker.settings);
         let bound = bind(request, settings)
             .map(|binding| Binding { owner, ..binding })
             .and_then(|mut binding| Ok((settle(whole, &mut binding, settings)?, binding)));

@@ -1,9 +1,23 @@
 //! A run's settings: the request chooses among what the operator allows.
 
+use std::borrow::Cow;
+
 use briefwire_runtime::settings::{SourceSettings, WorkerSettings};
 use briefwire_schemas::strategy::DeepResearch;
 use briefwire_schemas::{Ask, Binding, BriefRequest, Engine, Request, RequestError, Role, Scope};
 use chrono::Utc;
+
+/// On the private broker, a request with no owner is the operator's own, and may name any model.
+pub fn settings_for<'a>(
+    owner: Option<&str>,
+    settings: &'a WorkerSettings,
+) -> Cow<'a, WorkerSettings> {
+    let mut settings = Cow::Borrowed(settings);
+    if settings.models.is_on_private_broker && owner.is_none() {
+        settings.to_mut().models.allow_model.push("*".to_owned());
+    }
+    settings
+}
 
 pub fn bind(request: &BriefRequest, settings: &WorkerSettings) -> Result<Binding, RequestError> {
     if settings.offline && request.offline == Some(false) {

@@ -1,5 +1,5 @@
 //! Deleting what is older than `--keep-runs`. A run that has not ended, or that the watchlist
-//! compares with, is kept however old.
+//! compares with, is kept however old. Uploads to the gateway go after a day in any case.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -11,22 +11,45 @@ use chrono::{DateTime, Utc};
 use crate::Orchestrator;
 
 const LONGEST_INTERVAL: Duration = Duration::from_secs(3600);
+/// One that ends sooner need not list every object.
+const SHORT_COMMAND: Duration = Duration::from_secs(300);
 /// An upload belongs to no run until its request is published and admitted.
 const SHORTEST_LIFE_OF_AN_UPLOAD: Duration = Duration::from_secs(24 * 3600);
 
 impl Orchestrator {
     pub(crate) async fn expire_forever(&self) -> ! {
-        let bus = &self.worker.bus;
+        let (bus, keep) = (&self.worker.bus, self.worker.settings.storage.keep_runs);
+        if keep.is_none() {
+            tokio::time::sleep(SHORT_COMMAND).await;
+        }
         loop {
-            let Some(keep) = self.worker.settings.storage.keep_runs else {
-                match std::future::pending::<std::convert::Infallible>().await {}
-            };
-            if let Err(error) = expire(bus, keep).await {
+            if let Some(keep) = keep
+                && let Err(error) = expire(bus, keep).await
+            {
                 tracing::warn!(%error, "old runs were not deleted; will try again");
             }
-            tokio::time::sleep((keep / 2).min(LONGEST_INTERVAL)).await;
+            if let Err(error) = expire_uploads(bus).await {
+                tracing::warn!(%error, "old uploads were not deleted; will try again");
+            }
+            tokio::time::sleep(
+                keep.map_or(LONGEST_INTERVAL, |keep| (keep / 2).min(LONGEST_INTERVAL)),
+            )
+            .await;
         }
     }
+}
+
+/// A run has its own copy of each that it uses.
+async fn expire_uploads(bus: &Bus) -> Result<(), BusError> {
+    let limit = bus.now().await? - SHORTEST_LIFE_OF_AN_UPLOAD;
+    for (shelf, uploads) in bus.blobs_by_run().await?.iter().filter(|(id, _)| id.is_of_uploads()) {
+        for upload in uploads {
+            if are_older(bus, shelf, std::slice::from_ref(upload), limit).await? {
+                bus.remove_blob(shelf, upload).await?;
+            }
+        }
+    }
+    Ok(())
 }
 
 async fn expire(bus: &Bus, keep: Duration) -> Result<(), BusError> {

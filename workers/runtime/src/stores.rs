@@ -17,16 +17,31 @@ const RIVALS_GRACE: Duration = Duration::from_millis(1_500);
 struct OnBus {
     bus: Bus,
     attempt: Attempt,
+    owner: Option<String>,
     cache_life: Duration,
     deadline: Deadline,
 }
 
-pub fn on_bus(bus: Bus, attempt: Attempt, cache_life: Duration, deadline: Deadline) -> Stores {
-    let stores = Arc::new(OnBus { bus, attempt, cache_life, deadline });
+pub fn on_bus(
+    bus: Bus,
+    attempt: Attempt,
+    owner: Option<String>,
+    cache_life: Duration,
+    deadline: Deadline,
+) -> Stores {
+    let stores = Arc::new(OnBus { bus, attempt, owner, cache_life, deadline });
     Stores { journal: stores.clone(), cache: stores.clone(), lanes: stores }
 }
 
 impl OnBus {
+    /// Each user has a cache of their own, as a reply's age would show what another has researched.
+    fn cache_key(&self, request_hash: &str) -> String {
+        match &self.owner {
+            Some(owner) => briefwire_schemas::sha256(format!("{owner} {request_hash}")),
+            None => request_hash.to_owned(),
+        }
+    }
+
     fn call<'a>(&'a self, request_hash: &'a str) -> Call<'a> {
         Call { run: &self.attempt.run, task: &self.attempt.task, request_hash }
     }
@@ -68,7 +83,7 @@ impl Cache for OnBus {
         if self.cache_life.is_zero() {
             return None;
         }
-        let cached = self.bus.cached(request_hash, self.cache_life).await;
+        let cached = self.bus.cached(&self.cache_key(request_hash), self.cache_life).await;
         let cached =
             cached.inspect_err(|error| tracing::warn!(%error, "the cache was not read")).ok()?;
         metrics::cache_lookups(cached.is_some()).increment(1);
@@ -76,7 +91,7 @@ impl Cache for OnBus {
     }
 
     async fn put(&self, request_hash: &str, reply: &[u8]) {
-        if let Err(error) = self.bus.cache(request_hash, reply).await {
+        if let Err(error) = self.bus.cache(&self.cache_key(request_hash), reply).await {
             tracing::warn!(%error, "a reply was not cached");
         }
     }

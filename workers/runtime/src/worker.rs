@@ -66,7 +66,13 @@ impl Worker {
         let max_age =
             binding.max_age_seconds.map_or(Duration::MAX, |it| Duration::from_secs(it.into()));
         let cache_life = self.settings.sources.cache_life().min(max_age);
-        let stores = stores::on_bus(self.bus.clone(), attempt.clone(), cache_life, deadline);
+        let stores = stores::on_bus(
+            self.bus.clone(),
+            attempt.clone(),
+            binding.owner.clone(),
+            cache_life,
+            deadline,
+        );
         Caller {
             network: self.network.clone(),
             stores: if self.is_replaying { replay::sealed(stores) } else { stores },

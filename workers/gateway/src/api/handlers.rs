@@ -90,10 +90,8 @@ pub async fn runs(Extension(desk): At, Query(query): Query<RunQuery>) -> Reply<P
 }
 
 pub async fn run(Extension(desk): At, Path(id): Id) -> Result<Response, Problem> {
-    // Asked first, or a run that is admitted between the two would be missed.
-    let is_queued = desk.is_queued(&id).await?;
     match desk.open(&id).await {
-        Err(problem) if is_queued && problem.code() == StatusCode::NOT_FOUND => Ok((
+        Err(problem) if problem.is_queued() => Ok((
             StatusCode::ACCEPTED,
             Json(Receipt { run_id: RunId::for_request(&id), admission: Admission::Queued }),
         )

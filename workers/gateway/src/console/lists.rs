@@ -53,7 +53,7 @@ pub async fn inbox(
 ) -> Result<Response, Problem> {
     let (page, mut quotes) = (desk.inbox(&filter.query()).await?, Vec::new());
     for run in &page.items {
-        quotes.push(desk.open(run.run_id.as_str()).await?.disputed_quotes().await?);
+        quotes.push(desk.open(run.run_id.as_str()).await?.disputed_quotes().await);
     }
     Ok(render("inbox", Some(&desk.viewer), context! { page => data(page), quotes => data(quotes) }))
 }

@@ -1,12 +1,11 @@
 //! A form as it arrives. It cannot be had without its session's CSRF token.
 
-use axum::Form;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::{StatusCode, header};
 use briefwire_schemas::sha256;
 
-use crate::desk::Desk;
+use crate::desk::{Desk, FORM_BYTES};
 use crate::guard::text;
 use crate::problem::Problem;
 
@@ -33,6 +32,8 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
             .cloned()
             .ok_or_else(|| Problem::new(StatusCode::UNAUTHORIZED, "sign in"))?;
         let most = desk.office.max_upload_bytes();
+        // Half of what a folder holds may be no document.
+        let most_parts = desk.office.limits.max_documents.saturating_mul(2).max(100);
         let refuse = |status: StatusCode| match status {
             StatusCode::PAYLOAD_TOO_LARGE => Problem::too_large(most),
             _ => Problem::new(
@@ -51,6 +52,9 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
                     part.name().unwrap_or_default().to_owned(),
                     part.file_name().map(str::to_owned),
                 );
+                if posted.fields.len() + posted.files.len() > most_parts {
+                    return Err(Problem::invalid("documents", "there are too many; choose fewer"));
+                }
                 let bytes = part.bytes().await.map_err(|it| refuse(it.status()))?;
                 match name {
                     // A browser sends an input with no file chosen too.
@@ -64,10 +68,9 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
                 }
             }
         } else {
-            posted.fields = Form::from_request(request, state)
-                .await
-                .map(|Form(fields)| fields)
-                .map_err(|it| refuse(it.status()))?;
+            let body = axum::body::to_bytes(request.into_body(), FORM_BYTES as usize).await;
+            let body = body.map_err(|_| Problem::too_large(FORM_BYTES))?;
+            posted.fields = url::form_urlencoded::parse(&body).into_owned().collect();
         }
         // Hashed, so that the time taken tells nothing of the token.
         if posted

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use axum::Extension;
 use axum::extract::Path;
-use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
 use briefwire_schemas::decision::{Criterion, SELECTION};
 use briefwire_schemas::{Action, AgentTracking, Answers, Decision};
@@ -26,9 +25,8 @@ pub async fn show(
 }
 
 async fn page(desk: &Desk, id: &str, form: Value) -> Result<Response, Problem> {
-    let is_queued = desk.is_queued(id).await?;
     let opened = match desk.open(id).await {
-        Err(problem) if is_queued && problem.code() == StatusCode::NOT_FOUND => {
+        Err(problem) if problem.is_queued() => {
             return Ok(render("run", Some(&desk.viewer), context! { queued => true }));
         }
         opened => opened?,
@@ -55,7 +53,7 @@ async fn page(desk: &Desk, id: &str, form: Value) -> Result<Response, Problem> {
         conversation => data(opened.run.conversation()),
         criteria => data(Vec::from_iter(Criterion::ALL.iter().map(|it| (it, it.label(), it.weight())))),
         waiting => data(waiting),
-        quotes => data(opened.disputed_quotes().await?),
+        quotes => data(opened.disputed_quotes().await),
         run => data(&run),
         ..form
     };

@@ -6,7 +6,7 @@ use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
 use briefwire_client::folder::{self, MANIFEST};
-use briefwire_schemas::landscape::{Company, slug};
+use briefwire_schemas::landscape::{Company, MAX_COMPANIES, slug};
 use briefwire_schemas::strategy::UserRole;
 use briefwire_schemas::{BlobRef, RequestDocument, Workflow};
 use minijinja::{Value, context};
@@ -75,6 +75,11 @@ fn submission(workflow: Workflow, posted: &Posted) -> Result<Submission, Problem
     let mut fields = Map::from_iter(
         PLAIN.iter().filter_map(|name| Some((name.to_string(), posted.get(name)?.into()))),
     );
+    if matches!(workflow, Workflow::Brief | Workflow::Strategy)
+        && posted.get("company_name").is_none()
+    {
+        return Err(Problem::invalid("company_name", "type it first"));
+    }
     let documents = documents(&posted.files)?;
     if let Some(profile) = posted.files.iter().find(|file| file.field == "profile")
         && fields.insert("our_company".to_owned(), json!(document(profile))).is_some()
@@ -152,12 +157,14 @@ fn companies(lines: &str, files: Vec<RequestDocument>) -> Result<Vec<Company>, P
     let mut companies = Vec::from_iter(
         lines.lines().map(str::trim).filter(|line| !line.is_empty()).map(Company::named),
     );
-    for file in files {
+    let slugs = Vec::from_iter(companies.iter().map(|it| format!("{}-", it.slug())));
+    // With too many, the request is refused for that.
+    for file in files.into_iter().filter(|_| slugs.len() <= MAX_COMPANIES) {
         let owner = file.name.split('/').find_map(|part| {
-            let begins = |at: &usize| {
-                format!("{}-", slug(part)).starts_with(&format!("{}-", companies[*at].slug()))
-            };
-            (0..companies.len()).filter(begins).max_by_key(|at| companies[*at].slug().len())
+            let part = format!("{}-", slug(part));
+            (0..slugs.len())
+                .filter(|at| part.starts_with(&slugs[*at]))
+                .max_by_key(|at| slugs[*at].len())
         });
         let problem = || {
             Problem::invalid(

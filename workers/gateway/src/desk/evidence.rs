@@ -91,14 +91,17 @@ impl Desk {
 }
 
 impl Opened {
-    /// The source's words for each choice of a dispute that waits for a person.
-    pub async fn disputed_quotes(&self) -> Result<Vec<Option<String>>, Problem> {
-        let Some((ledger, claims)) = self.run.disputed_claims() else { return Ok(Vec::new()) };
-        let ledger: Ledger = self.bus.get_json(self.id(), ledger).await?;
+    /// The source's words for each choice of a dispute that waits for a person. If they cannot be read,
+    /// the person must still be able to decide.
+    pub async fn disputed_quotes(&self) -> Vec<Option<String>> {
+        let Some((ledger, claims)) = self.run.disputed_claims() else { return Vec::new() };
+        let Ok(ledger) = self.bus.get_json::<Ledger>(self.id(), ledger).await else {
+            return Vec::new();
+        };
         let quote = |id: &ClaimId| {
             let finding = ledger.findings.iter().find(|it| it.claim.id == *id)?;
             Some(finding.claim.evidence.first()?.quote.clone())
         };
-        Ok(claims.iter().map(quote).collect())
+        claims.iter().map(quote).collect()
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use briefwire_nats::Shelf;
 use briefwire_schemas::{RunId, Tracking, Workflow};
 use briefwire_workflows::engine::{Entry, Event};
+use chrono::{DateTime, Utc};
 use futures::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,7 @@ pub struct Heads(Mutex<BTreeMap<RunId, Arc<Head>>>);
 pub struct Head {
     pub id: RunId,
     sequence: u64,
+    requested_at: DateTime<Utc>,
     owner: Option<String>,
     workflow: Workflow,
     is_part: bool,
@@ -74,7 +76,17 @@ impl Desk {
     /// None if it has gone, or cannot be read.
     pub(super) async fn tracking_of(&self, id: &RunId) -> Result<Option<Tracking>, Problem> {
         match self.open(id.as_str()).await {
-            Ok(opened) => Ok(Some(opened.run.tracking())),
+            Ok(opened) => {
+                // A deleted run's id can be used again.
+                let mut heads = self.office.heads.0.lock().unwrap_or_else(PoisonError::into_inner);
+                if heads
+                    .get(id)
+                    .is_some_and(|it| it.requested_at != opened.run.spec().binding.requested_at)
+                {
+                    heads.remove(id);
+                }
+                Ok(Some(opened.run.tracking()))
+            }
             Err(problem) if problem.code().is_server_error() => Err(problem),
             Err(_) => Ok(None),
         }
@@ -145,6 +157,7 @@ impl Desk {
                 words: format!("{} {}", spec.run_id, words.join(" ")).to_lowercase(),
                 id: spec.run_id,
                 sequence: record.sequence,
+                requested_at: spec.binding.requested_at,
                 owner: spec.binding.owner,
                 workflow: spec.ask.workflow(),
                 is_part: spec.parent.is_some(),

@@ -16,6 +16,8 @@ use crate::problem::Problem;
 /// How long to wait for an orchestrator to take or refuse a request.
 const PATIENCE: Duration = Duration::from_secs(8);
 const POLL: Duration = Duration::from_millis(50);
+/// An upload is kept for a day, so one that is sent again has half a day left at least.
+const RENEWED_AFTER: Duration = Duration::from_secs(12 * 3600);
 const MAX_KEY_CHARS: usize = 512;
 
 pub struct Submission {
@@ -64,7 +66,7 @@ impl Desk {
             return Ok(Receipt { run_id, admission: Admission::Existing });
         }
         self.office.check_room().await?;
-        let stored = self.store(&run_id, &request, files).await?;
+        self.store(&run_id, &request, files).await?;
         let mut rejections = bus.rejections().await?;
         bus.publish(subjects::request_for(workflow.slug(), self.viewer.user()), None, &request)
             .await?;
@@ -76,20 +78,8 @@ impl Desk {
             } else if let Some(rejected) =
                 rejected.filter(|it| it.request_id.as_ref() == Some(&request_id))
             {
-                for blob in &stored {
-                    bus.remove_blob(&run_id, &blob.sha256).await?;
-                }
-                return Err(briefwire_schemas::RequestError {
-                    field: rejected.field,
-                    error: rejected.error,
-                }
-                .into());
-            }
-        }
-        // The run has them now, and they go when it is deleted.
-        for blob in &stored {
-            if bus.has_blob(&self.shelf(), blob).await? {
-                bus.remove_blob(&self.shelf(), &blob.sha256).await?;
+                // Its files stay, as another request with this key may be about to use them.
+                return Err(rejected.into());
             }
         }
         Ok(Receipt { run_id, admission })
@@ -132,63 +122,58 @@ impl Desk {
         })
     }
 
-    /// Puts the request's files under its run, and gives all that it has put there.
-    async fn store(
-        &self,
-        id: &RunId,
-        request: &Request,
-        files: Vec<Bytes>,
-    ) -> Result<Vec<BlobRef>, Problem> {
+    /// Puts the request's files under its run.
+    async fn store(&self, id: &RunId, request: &Request, files: Vec<Bytes>) -> Result<(), Problem> {
         let (bus, wanted) = (&self.office.bus, uploads_of(request)?);
-        let mut stored = Vec::new();
         for file in files {
-            stored.push(bus.put_bytes(id, &file).await?);
+            bus.put_bytes(id, &file).await?;
         }
         for blob in wanted {
-            if stored.contains(&blob) || bus.has_blob(id, &blob).await? {
+            if bus.has_blob(id, &blob).await? {
                 continue;
             }
-            match bus.get_bytes(&self.shelf(), &blob).await {
-                Ok(bytes) => stored.push(bus.put_bytes(id, &bytes).await?),
+            match bus.get_bytes(&RunId::of_uploads(self.viewer.name()), &blob).await {
+                Ok(bytes) => bus.put_bytes(id, &bytes).await?,
                 Err(error) if error.is_transient() => return Err(error.into()),
                 Err(_) => {
-                    return Err(Problem::invalid(
-                        "documents",
-                        format!(
-                            "you have no upload {}; send it to /api/v1/uploads, once for each run",
-                            blob.sha256
-                        ),
-                    ));
+                    let problem = format!(
+                        "you have no upload {}; send it to /api/v1/uploads, at most twelve hours before",
+                        blob.sha256
+                    );
+                    return Err(Problem::invalid("documents", problem));
                 }
-            }
+            };
         }
-        stored.push(bus.put_bytes(id, &self.stamp()).await?);
-        Ok(stored)
+        // Written anew, so that an earlier refusal is not taken for this request's.
+        bus.remove_blob(id, &sha256(self.stamp())).await?;
+        bus.put_bytes(id, &self.stamp()).await?;
+        Ok(())
     }
 
-    /// Until a run has a log, this shows whose request it is.
+    /// Until a run has a log, this shows whose request it is, and its time.
     fn stamp(&self) -> Vec<u8> {
         format!("submitted by {}", self.viewer.name().unwrap_or("a local user")).into_bytes()
     }
 
-    /// Whether the viewer has submitted it, and it may still be in the queue.
-    pub async fn is_queued(&self, id: &str) -> Result<bool, Problem> {
+    /// Why a request of the viewer's has not become a run.
+    pub(super) async fn fate(&self, id: &RunId) -> Result<Option<Problem>, Problem> {
         let bus = &self.office.bus;
-        Ok(bus.has_blob(&RunId::for_request(id), &BlobRef::of(&self.stamp())).await?
-            && bus.queued_requests().await? > 0)
+        let Some(at) = bus.blob_stored_at(id, &sha256(self.stamp())).await? else {
+            return Ok(None);
+        };
+        let is_queued = bus.queued_requests().await? > 0;
+        Ok(bus.rejection_of(id, at).await?.map(Problem::from).or(is_queued.then(Problem::queued)))
     }
 
     pub async fn upload(&self, bytes: &[u8]) -> Result<BlobRef, Problem> {
         self.office.check_room().await?;
-        Ok(self.office.bus.put_bytes(&self.shelf(), bytes).await?)
-    }
-
-    /// Where the viewer's uploads wait for their request.
-    fn shelf(&self) -> RunId {
-        RunId::for_request(&format!(
-            "_uploads-{}",
-            &sha256(self.viewer.name().unwrap_or_default())[..24]
-        ))
+        let (bus, shelf, hash) =
+            (&self.office.bus, RunId::of_uploads(self.viewer.name()), sha256(bytes));
+        let limit = bus.now().await? - RENEWED_AFTER;
+        if bus.blob_stored_at(&shelf, &hash).await?.is_some_and(|at| at < limit) {
+            bus.remove_blob(&shelf, &hash).await?;
+        }
+        Ok(bus.put_bytes(&shelf, bytes).await?)
     }
 }
 

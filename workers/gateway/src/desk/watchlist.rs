@@ -74,18 +74,19 @@ impl Desk {
         let every: Interval = every
             .map_or(Ok(Interval::default()), |it| it.parse())
             .map_err(|problem| Problem::invalid("every", problem))?;
-        let request = serde_json::json!(BriefRequest {
-            company_name,
-            website_url,
-            ticker,
-            ..BriefRequest::default()
-        });
+        let known = self.office.bus.watch(&WatchId::of(self.viewer.name(), &company_name)).await?;
+        let is_new = known.is_none();
+        // A command may have given it documents, a profile or a model.
+        let known = known.map(|(watch, _)| watch.request).unwrap_or_default();
+        let (website_url, ticker) = (website_url.or(known.website_url), ticker.or(known.ticker));
+        let request =
+            serde_json::json!(BriefRequest { company_name, website_url, ticker, ..known });
         let request = BriefRequest::parse(request.to_string().as_bytes(), &self.office.limits)?;
         if !self.viewer.sees_all() {
             if every.seconds() < SHORTEST_SECONDS {
                 return Err(Problem::invalid("every", "give an hour or more"));
             }
-            if self.watchlist().await?.len() >= MOST_WATCHED {
+            if is_new && self.watchlist().await?.len() >= MOST_WATCHED {
                 return Err(Problem::conflict(format!(
                     "you watch {MOST_WATCHED} companies; remove one first"
                 )));

@@ -38,6 +38,8 @@ pub struct ModelSettings {
         hide_short_help = true
     )]
     pub allow_model: Vec<String>,
+    #[arg(skip)]
+    pub is_on_private_broker: bool,
     /// The model's context window
     #[arg(long, global = true, value_name = "N", default_value_t = 128_000, value_parser = value_parser!(u32).range(6_000..), hide_short_help = true)]
     pub context_tokens: u32,

@@ -79,7 +79,7 @@ fn ranking(
         true => {
             format!("{first} and {second} are about level on {}.", metric.label().to_lowercase())
         }
-        false if ranked.len() == 2 => format!("{first} {beats} {second}."),
+        false if ranked.len() == 2 => format!("{first} {beats} {}.", second.trim_end_matches('.')),
         false => format!("{first} {leads}{among}."),
     };
     let shown = Vec::from_iter(ranked.iter().take(RANKED).map(|(.., prose)| (*prose).clone()));
@@ -90,9 +90,9 @@ fn ranking(
     let limits = [
         is_unlike.then(|| "These are not for the same period.".to_owned()),
         (metric == Metric::Pricing).then(|| "The plans do not include the same things.".to_owned()),
-        (1..=RANKED)
-            .contains(&unranked.len())
-            .then(|| format!("There is no like figure for {}.", list(&unranked))),
+        (1..=RANKED).contains(&unranked.len()).then(|| {
+            format!("There is no like figure for {}.", list(&unranked).trim_end_matches('.'))
+        }),
     ];
     let lead = Sentence::new(SentenceKind::Inference, text, claims).strong();
     Some(

@@ -106,7 +106,7 @@ fn prompt(report: &Report, request: &str, failures: &[RejectedClaim], budget: us
         }))
     });
     let conclusions = report.portraits.iter().map(|it| {
-        let said = it.verdict.iter().map(|verdict| cite(verdict));
+        let said = it.verdict.iter().map(&cite);
         let advice = it.implications.iter().map(|item| {
             Vec::from_iter(item.iter().filter(|it| !it.claims.is_empty()).map(cite)).join(" ")
         });

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 /// How much of a source is shown on each side of a quote.
 const AROUND_BYTES: usize = 350;
+const AROUND_LINES: usize = 4;
 
 #[derive(Serialize)]
 pub struct Section<'a> {
@@ -232,6 +233,11 @@ impl<'a> Excerpt<'a> {
             .rsplit_once(char::is_whitespace)
             .filter(|_| to < text.len())
             .map_or(after, |(whole, _)| whole);
+        // Many short lines would push the quote out of sight.
+        let breaks = before.rmatch_indices('\n').nth(AROUND_LINES);
+        let before = breaks.map_or(before, |(at, _)| &before[at..]);
+        let breaks = after.match_indices('\n').nth(AROUND_LINES);
+        let after = breaks.map_or(after, |(at, _)| &after[..at]);
         let mut context = Vec::from_iter(evidence.context.iter().map(|it| it.quote.as_str()));
         context.dedup();
         Self {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     AgentConfidence, AnalystOutput, Claim, ClaimId, Conflict, Detail, Evaluation, Fact, Finding,
-    Gap, Ruling, RunId, RunStatus, Section, SectionId, Source, SourceId, Target, Usage,
+    Gap, Ruling, RunId, RunStatus, Section, SectionId, Source, SourceId, Target, Topic, Usage,
 };
 
 /// `brief.json`.
@@ -67,6 +67,17 @@ pub struct Draft {
 }
 
 impl Draft {
+    /// The `evidence_to` of what is cited. Registry data has no date of its own, but its figures do.
+    pub fn date_of<'a>(
+        sources: impl IntoIterator<Item = &'a Source>,
+        claims: &[&Claim],
+    ) -> Option<NaiveDate> {
+        let published =
+            sources.into_iter().filter(|it| !it.our_company).filter_map(|it| it.published);
+        let results = claims.iter().filter(|it| it.topic == Topic::Revenue);
+        published.chain(results.filter_map(|it| it.as_of)).max()
+    }
+
     pub fn section(&self, id: SectionId) -> Option<&Section> {
         self.sections.iter().find(|section| section.id == id)
     }

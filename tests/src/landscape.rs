@@ -284,3 +284,24 @@ async fn a_diff_shows_a_changed_price_with_both_quotes_and_nothing_for_the_same_
     );
     home.run(&["diff", "a", "other"]).await.exits(2).complains("give two runs on one company");
 }
+
+#[tokio::test]
+async fn undated_registry_data_is_dated_by_its_results() {
+    let home = home_with_folders().await;
+    for slug in ["alder", "birch"] {
+        std::fs::remove_file(home.path(format!("src/{slug}/sources.json"))).unwrap();
+    }
+    let year = json!({"start": "2025-01-01", "end": "2025-12-31", "val": 90_000_000, "accn": "0000000001-26-000001",
+        "fy": 2025, "fp": "FY", "form": "10-K", "filed": "2026-02-20"});
+    let facts = json!({"us-gaap": {"Revenues": {"label": "Revenues", "units": {"USD": [year]}}}});
+    home.write(
+        "src/alder/results.md",
+        "Alder is a software company that schedules field technicians.",
+    );
+    home.write(
+        "src/alder/facts.json",
+        json!({"cik": 1, "entityName": "Alder", "facts": facts}).to_string(),
+    );
+    home.run(&["landscape", "Alder", "Birch", "--sources", "src", "--out", "out"]).await.exits(0);
+    assert_eq!(bundle(&home).await.paper.draft.evidence_to, "2025-12-31".parse().ok());
+}

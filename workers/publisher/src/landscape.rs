@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use briefwire_schemas::landscape::{Battlecard, Landscape};
 use briefwire_schemas::markdown::{self, escape, one_line, support};
-use briefwire_schemas::{Brief, Part};
+use briefwire_schemas::{Brief, Draft, Part};
 
 use crate::outline::{self, Reference};
 use crate::{Bundle, FORMATS, Rendering, SourceTexts, pdf};
@@ -61,12 +61,10 @@ impl<'a> Card<'a> {
             .draft
             .sources
             .iter()
-            .filter(|it| !it.our_company && it.id.number().is_some_and(|n| cited.contains(&n)));
+            .filter(|it| it.id.number().is_some_and(|n| cited.contains(&n)));
         let head = [
             paper.draft.prepared_for.as_deref().map(|name| format!("For {}", one_line(name))),
-            sources
-                .filter_map(|it| it.published)
-                .max()
+            Draft::date_of(sources, &support(&ids, &paper.draft.claims))
                 .map(|date| format!("Evidence to {}", outline::day(date))),
             Some(format!("Made with Briefwire, run {}", paper.run_id)),
         ];

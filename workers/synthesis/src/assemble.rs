@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use briefwire_evidence::Checker;
 use briefwire_schemas::{
     ClaimId, Draft, Paragraph, Part, RejectedClaim, Section, SectionId, Sentence, SentenceKind,
-    Topic, markdown,
+    markdown,
 };
 
 use crate::confidence::{self, Confidence};
@@ -132,14 +132,10 @@ fn number(mut body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Mat
         renumber(&cited, material.sources, &mut claims);
 
     let ledger = material.ledger;
-    let of_target = sources.iter().take(cited_sources).filter(|source| !source.our_company);
-    // Registry data has no date of its own, but its figures do.
-    let results = cited.iter().filter(|claim| claim.topic == Topic::Revenue);
-    let dates = of_target.filter_map(|s| s.published).chain(results.filter_map(|c| c.as_of));
     let mut draft = Draft {
         target: material.target.clone(),
         prepared_for: material.profile.and_then(|profile| profile.name.clone()),
-        evidence_to: dates.max(),
+        evidence_to: Draft::date_of(sources.iter().take(cited_sources), &cited),
         sections: Vec::new(),
         claims,
         facts: ledger.findings.iter().flat_map(|finding| finding.facts.clone()).collect(),

@@ -143,12 +143,8 @@ impl Report {
             };
             *id = sources.iter().find(is_it).map_or(id.clone(), |it| it.id.clone());
         }
-        draft.evidence_to = sources
-            .iter()
-            .take(cited)
-            .filter(|it| !it.our_company)
-            .filter_map(|it| it.published)
-            .max();
+        draft.evidence_to =
+            Draft::date_of(sources.iter().take(cited), &markdown::support(&ids, &claims));
         draft.sources = sources;
         body.push((SectionId::Appendix, sections::appendix(&draft, cited, is_by_model)));
         body.sort_by_key(|(id, _)| *id);

@@ -127,7 +127,7 @@ fn draft(Scale { papers, .. }: &Scale, body: &[Pages]) -> (Draft, usize) {
     let draft = Draft {
         target: papers.target.clone(),
         prepared_for: None,
-        evidence_to: sources.iter().take(cited).filter_map(|source| source.published).max(),
+        evidence_to: Draft::date_of(sources.iter().take(cited), &papers.cited(&ids)),
         sections: Vec::new(),
         claims,
         facts: findings().flat_map(|finding| finding.facts.clone()).collect(),

@@ -18,6 +18,7 @@ const REVISION: &str = "2026-05-20";
 /// The outcome of a start that surely had no effect. No id is empty.
 const REFUSED: &[u8] = b"";
 
+#[derive(Clone)]
 pub struct Interactions {
     caller: Caller,
     endpoint: Endpoint,

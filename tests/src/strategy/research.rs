@@ -201,6 +201,24 @@ async fn research_that_runs_out_of_time_is_cancelled_and_used_as_far_as_it_got()
 }
 
 #[tokio::test]
+async fn cancelling_a_run_cancels_its_research() {
+    let (home, _model, world) = setting(|_| None).await;
+    world.let_research_end(false);
+    let cancel = async {
+        until("all four to be at work", async || {
+            world.requests("/interactions").len() == 4
+                && home.run(&["status", "s"]).await.stdout.matches(THOUGHT).count() == 4
+        })
+        .await;
+        home.run(&["cancel", "s"]).await.exits(0);
+    };
+    let start = command(&GEMINI);
+    let arguments = borrowed(&start);
+    tokio::join!(home.run(&arguments), cancel).0.exits(1);
+    assert_eq!(world.requests("/cancel").len(), 4);
+}
+
+#[tokio::test]
 async fn a_refused_task_is_a_gap_and_a_start_of_unknown_outcome_is_not_repeated() {
     let (home, _model, world) = setting(|seen| match seen.path() {
         "/interactions" if seen.body.contains("five strongest rivals") => Some(400),

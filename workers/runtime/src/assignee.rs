@@ -112,7 +112,7 @@ impl<W: Work> Handler for Assignee<W> {
             outcome = self.work.work(&task).instrument(span.clone()) => outcome,
             _ = unwanted => {
                 tracing::info!(parent: &span, "stopped, as it is no longer wanted");
-                return Ok(());
+                return Ok(task.call_off_job().await?);
             }
         };
         let delivery = match outcome {

@@ -52,8 +52,9 @@ pub async fn research(
         Err(cause) => return Ok(Outcome::MayHaveStarted(cause)),
     };
     let started = task.moment("started").await?;
+    let report = await_report(task, &service, &id, started + assignment.time);
     let report =
-        task.once("report", await_report(task, &service, &id, started + assignment.time)).await?;
+        task.once("report", task.await_job(report, cancel(service.clone(), id.clone()))).await?;
     let mut shortfall = match &report.standing {
         Standing::Completed => None,
         Standing::Working => Some(format!(
@@ -135,10 +136,7 @@ async fn await_report(
             return Ok(report);
         }
         let Ok(left) = left.to_std() else {
-            // It would go on costing money.
-            if let Err(error) = service.cancel(id).await {
-                tracing::warn!("the research {id} was not cancelled: {error}");
-            }
+            cancel(service.clone(), id.to_owned()).await;
             return Ok(report);
         };
         let thought = one_line(report.thought.as_deref().unwrap_or("at work"));
@@ -150,5 +148,12 @@ async fn await_report(
         .await;
         tokio::time::sleep(pause.min(left)).await;
         pause = (pause * 3 / 2).min(LONGEST_PAUSE);
+    }
+}
+
+/// Research that nobody waits for would go on costing money.
+async fn cancel(service: Interactions, id: String) {
+    if let Err(error) = service.cancel(&id).await {
+        tracing::warn!("the research {id} was not cancelled: {error}");
     }
 }

@@ -3,6 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// Ends the error of a brief that has no source.
+pub const HOW_TO_GIVE_SOURCES: &str = "Check the name, add --website or --ticker, set up a search \
+    service (see `briefwire doctor`), or give documents with --sources";
+
 /// Why a task gave no output.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Failure {

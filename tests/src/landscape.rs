@@ -157,12 +157,8 @@ async fn discovery_adds_competitors_a_failure_stops_no_other_and_fresh_briefs_ar
         (study.companies[0].run_id.as_str(), study.companies[1].named_by.as_deref()),
         ("first", Some("Alder"))
     );
-    assert!(
-        paper
-            .caveats
-            .iter()
-            .any(|it| it.starts_with("Vexlorn is left out: there is nothing to read"))
-    );
+    let caveat = paper.caveats.iter().find(|it| it.starts_with("Vexlorn is left out: ")).unwrap();
+    assert!(caveat.contains("there is nothing to read") && !caveat.contains("--"), "{caveat}");
     let manifest = json_file(&home, "manifest.json");
     assert_eq!([&manifest["birch-market"], &manifest["vexlorn-market"]], ["completed", "failed"]);
 

@@ -7,8 +7,8 @@ use briefwire_client::{ClientError, Paper, read_run};
 use briefwire_nats::{Bus, BusError, Refusal, subjects};
 use briefwire_schemas::landscape::{Company, Found, Report, Survey, slug};
 use briefwire_schemas::{
-    Ask, Binding, BlobRef, BriefRequest, Done, Draft, Field, Limits, Parent, RequestDocument,
-    RequestError, RunId, Usage, sha256,
+    Ask, Binding, BlobRef, BriefRequest, Done, Draft, Field, HOW_TO_GIVE_SOURCES, Limits, Parent,
+    RequestDocument, RequestError, RunId, Usage, sha256,
 };
 use briefwire_workflows::engine::{Entry, Event, Run, Spec, plan};
 use briefwire_workflows::recovery::Policy;
@@ -21,6 +21,8 @@ use crate::{Orchestrator, copy};
 const BRIEFS_SHARE: f64 = 0.85;
 const MOST_RIVALS: usize = 50;
 const MAX_ERROR_CHARS: usize = 600;
+/// A brief's error is printed in the report, whose readers have no use for its flags.
+const IN_PLAIN_WORDS: &str = "Check the name, give documents about it, or set up a search service";
 
 /// Moves each company's documents into a stored list, to keep the log small.
 pub async fn equip(
@@ -197,7 +199,10 @@ async fn take_in(
     let tracking = brief.tracking();
     let Some(done) = tracking.done else { return Ok(None) };
     let outcome = match done.error {
-        Some(error) => Err(error.chars().take(MAX_ERROR_CHARS).collect()),
+        Some(error) => {
+            let error = error.replace(HOW_TO_GIVE_SOURCES, IN_PLAIN_WORDS);
+            Err(error.chars().take(MAX_ERROR_CHARS).collect())
+        }
         None => {
             let paper = Paper::of(bus, brief).await?;
             let sources = copy::paper(bus, (brief, &paper), landscape, |_| true).await?;

@@ -4,8 +4,8 @@ use briefwire_evidence::Entry;
 use briefwire_gather::{Harvest, Searcher};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_schemas::{
-    BriefRequest, Choice, Delivery, DeliveryStatus, Dossier, FailureClass, Output, ResearchTask,
-    Target,
+    BriefRequest, Choice, Delivery, DeliveryStatus, Dossier, FailureClass, HOW_TO_GIVE_SOURCES,
+    Output, ResearchTask, Target,
 };
 
 use crate::documents::{self, Documents};
@@ -168,8 +168,7 @@ fn nothing_to_read(target: &Target, harvest: &Harvest, none_given: bool) -> Task
     let causes: Vec<String> = harvest.stated_gaps().into_iter().map(|gap| gap.reason).collect();
     let tried = untried.into_iter().flatten().map(str::to_owned).chain(first_of(&causes));
     let message = format!(
-        "there is nothing to read about {}. {} Check the name, add --website or --ticker, set up a \
-         search service (see `briefwire doctor`), or give documents with --sources",
+        "there is nothing to read about {}. {} {HOW_TO_GIVE_SOURCES}",
         target.name,
         tried.collect::<Vec<_>>().join(" ")
     );

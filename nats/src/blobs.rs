@@ -175,6 +175,19 @@ impl Bus {
         Ok(blobs)
     }
 
+    /// Of the gateway's users. A run has its own copy of each that it uses.
+    pub async fn remove_uploads_before(&self, limit: DateTime<Utc>) -> Result<(), BusError> {
+        let blobs = self.blobs_by_run().await?;
+        for (shelf, uploads) in blobs.iter().filter(|(id, _)| id.is_of_uploads()) {
+            for upload in uploads {
+                if self.blob_stored_at(shelf, upload).await?.is_some_and(|at| at < limit) {
+                    self.remove_blob(shelf, upload).await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     pub async fn put_json(&self, run: &RunId, value: &impl Serialize) -> Result<BlobRef, BusError> {
         self.put_bytes(run, &encode(value)?).await
     }

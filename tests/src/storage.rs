@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use async_nats::jetstream::stream::Config;
-use briefwire_schemas::SCHEMA_VERSION;
+use briefwire_schemas::{RunId, SCHEMA_VERSION};
 use serde_json::json;
 
 use crate::support::script::competent;
@@ -69,6 +69,23 @@ async fn retention_deletes_runs_that_have_ended_and_keeps_one_that_waits() {
     assert_eq!(Vec::from_iter(owners), [disputed::RUN.parse().unwrap()]);
     cluster.home.run(&["resolve", disputed::RUN, "proceed"]).await.exits(0);
     assert_eq!(done.next().await["status"], "delivered_with_caveat");
+}
+
+#[tokio::test]
+async fn an_old_upload_expires_but_not_a_newer_one_or_a_runs_copy() {
+    let cluster = Cluster::new().await;
+    let _orchestrator = cluster.role("orchestrator", &[]).await;
+    let bus = cluster.bus().await;
+    let (shelf, run) = (RunId::of_uploads(Some("ann")), RunId::for_request(RUN));
+    bus.put_bytes(&run, b"old").await.unwrap();
+    let old = bus.put_bytes(&shelf, b"old").await.unwrap();
+    let new = bus.put_bytes(&shelf, b"new").await.unwrap();
+
+    let limit = bus.blob_stored_at(&shelf, &new.sha256).await.unwrap().unwrap();
+    bus.remove_uploads_before(limit).await.unwrap();
+
+    assert_eq!(bus.blobs_by_run().await.unwrap()[&shelf], [new.sha256]);
+    assert_eq!(bus.get_bytes(&run, &old).await.unwrap(), b"old");
 }
 
 #[tokio::test]

@@ -39,17 +39,8 @@ impl Orchestrator {
     }
 }
 
-/// A run has its own copy of each that it uses.
 async fn expire_uploads(bus: &Bus) -> Result<(), BusError> {
-    let limit = bus.now().await? - SHORTEST_LIFE_OF_AN_UPLOAD;
-    for (shelf, uploads) in bus.blobs_by_run().await?.iter().filter(|(id, _)| id.is_of_uploads()) {
-        for upload in uploads {
-            if are_older(bus, shelf, std::slice::from_ref(upload), limit).await? {
-                bus.remove_blob(shelf, upload).await?;
-            }
-        }
-    }
-    Ok(())
+    bus.remove_uploads_before(bus.now().await? - SHORTEST_LIFE_OF_AN_UPLOAD).await
 }
 
 async fn expire(bus: &Bus, keep: Duration) -> Result<(), BusError> {

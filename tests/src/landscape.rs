@@ -157,8 +157,9 @@ async fn discovery_adds_competitors_a_failure_stops_no_other_and_fresh_briefs_ar
         (study.companies[0].run_id.as_str(), study.companies[1].named_by.as_deref()),
         ("first", Some("Alder"))
     );
-    let caveat = paper.caveats.iter().find(|it| it.starts_with("Vexlorn is left out: ")).unwrap();
-    assert!(caveat.contains("there is nothing to read") && !caveat.contains("--"), "{caveat}");
+    let opening = "Vexlorn is left out: there is nothing to read";
+    let caveat = paper.caveats.iter().find(|it| it.starts_with(opening)).unwrap();
+    assert!(!caveat.contains("--"), "{caveat}");
     let manifest = json_file(&home, "manifest.json");
     assert_eq!([&manifest["birch-market"], &manifest["vexlorn-market"]], ["completed", "failed"]);
 

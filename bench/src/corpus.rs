@@ -1,5 +1,6 @@
 //! A folder with a sub-folder for each company, read as a run would read it.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
@@ -14,12 +15,12 @@ pub struct Company {
     pub library: Library,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Listed {
     file: String,
     url: Option<String>,
     #[serde(rename = "type")]
-    source_type: SourceType,
+    source_type: Option<SourceType>,
     published: Option<NaiveDate>,
 }
 
@@ -33,36 +34,55 @@ pub fn load(corpus: &Path, cache: Option<&Path>) -> Result<Vec<Company>> {
 }
 
 fn company(path: &Path, cache: Option<&Path>) -> Result<Company> {
-    let listed: Vec<Listed> = serde_json::from_slice(&fs::read(path.join("sources.json"))?)
-        .with_context(|| format!("cannot read sources.json in {path:?}"))?;
-    let mut entries = Vec::new();
-    for (index, listed) in listed.into_iter().enumerate() {
-        let document = read(&path.join(&listed.file), &listed.file, cache)
-            .with_context(|| format!("cannot read {} in {path:?}", listed.file))?;
-        let source = Source {
-            id: SourceId::new(index + 1),
-            url: listed.url.or(document.url.clone()),
-            title: document.title.clone().unwrap_or(listed.file.clone()),
-            name: listed.file,
-            source_type: listed.source_type,
-            published: listed.published.or(document.published),
-            sha256: String::new(),
-            original_sha256: String::new(),
-            fetched: None,
-            our_company: false,
-        };
-        entries.push(Entry { source, document });
-    }
     let folder = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let capitalised = |word: &str| {
         let mut letters = word.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
     };
     let name = folder.split('-').map(capitalised).collect::<Vec<_>>().join(" ");
-    let typed = entries.iter().map(|entry| entry.source.id.clone()).collect();
+    Ok(Company { folder, library: library(name, path, cache)? })
+}
+
+/// Of one file, or of a folder's files.
+pub fn library(name: String, path: &Path, cache: Option<&Path>) -> Result<Library> {
+    let folder = path.parent().filter(|_| path.is_file()).unwrap_or(path);
+    let (mut entries, mut typed) = (Vec::new(), BTreeSet::new());
+    for (index, listed) in listing(path)?.into_iter().enumerate() {
+        let document = read(&folder.join(&listed.file), &listed.file, cache)
+            .with_context(|| format!("cannot read {} in {folder:?}", listed.file))?;
+        let source = Source {
+            id: SourceId::new(index + 1),
+            url: listed.url.or(document.url.clone()),
+            title: document.title.clone().unwrap_or(listed.file.clone()),
+            name: listed.file,
+            source_type: listed.source_type.unwrap_or(document.source_type),
+            published: listed.published.or(document.published),
+            currency: None,
+            sha256: String::new(),
+            original_sha256: String::new(),
+            fetched: None,
+            our_company: false,
+        };
+        typed.extend(listed.source_type.map(|_| source.id.clone()));
+        entries.push(Entry { source, document });
+    }
     let target =
         briefwire_extract::identify(Target { name, ..Target::default() }, &mut entries, &typed);
-    Ok(Company { folder, library: Library::new(target, entries) })
+    Ok(Library::new(target, entries))
+}
+
+fn listing(path: &Path) -> Result<Vec<Listed>> {
+    if let Ok(manifest) = fs::read(path.join("sources.json")) {
+        return serde_json::from_slice(&manifest)
+            .with_context(|| format!("cannot read sources.json in {path:?}"));
+    }
+    let mut files = match path.is_file() {
+        true => vec![path.to_owned()],
+        false => fs::read_dir(path)?.flatten().map(|entry| entry.path()).collect(),
+    };
+    files.sort();
+    let names = files.iter().filter_map(|file| file.file_name()?.to_str());
+    Ok(names.map(|file| Listed { file: file.to_owned(), ..Listed::default() }).collect())
 }
 
 fn read(path: &Path, name: &str, cache: Option<&Path>) -> Result<Document> {

@@ -1,16 +1,8 @@
-//! Measures the claim check on real documents. It makes its claims with its own patterns, and
-//! never with the parsers under test.
+//! Measures the evidence-only engine and the claim check on real documents. It makes its claims with
+//! its own patterns, and never with the parsers under test.
 
-/// A pattern that is compiled once, with ASCII word boundaries for speed.
-macro_rules! pattern {
-    ($($text:tt)+) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-            let source = format!($($text)+).replace(r"\b", r"(?-u:\b)");
-            regex::Regex::new(&source).expect("patterns are constant")
-        });
-        &*PATTERN
-    }};
-}
+#[macro_use]
+extern crate briefwire_text;
 
 mod case;
 mod cells;
@@ -18,6 +10,7 @@ mod claims;
 mod corpus;
 mod corrupt;
 mod dice;
+mod findings;
 mod paraphrases;
 mod prose;
 mod wice;
@@ -31,6 +24,8 @@ use clap::Parser;
 enum Command {
     /// Check true claims from a corpus, and their corruptions
     Claims(claims::Options),
+    /// Show what the evidence-only engine finds in one company's folder
+    Findings(findings::Options),
     /// Check the human-labelled claims of WiCE, from a gzipped JSON Lines file
     Wice { file: PathBuf },
 }
@@ -38,6 +33,7 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Claims(options) => claims::run(&options),
+        Command::Findings(options) => findings::run(&options),
         Command::Wice { file } => wice::run(&file),
     }
 }

@@ -7,11 +7,12 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use briefwire_evidence::{Checker, text};
+use briefwire_evidence::Checker;
 use briefwire_schemas::{
     Claim, ClaimId, Evidence, Finding, RejectedClaim, Source, SourceId, SourceType, Span, Target,
     Topic,
 };
+use briefwire_text::prose;
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 
@@ -65,6 +66,7 @@ fn check(example: &Example) -> Result<(), RejectedClaim> {
         original_sha256: String::new(),
         fetched: None,
         our_company: false,
+        currency: None,
     };
     let page = example.evidence.join("\n");
     let quote = |index: usize| {
@@ -85,8 +87,8 @@ fn quoted(example: &Example) -> Vec<usize> {
     if let Some(chosen) = example.supporting_sentences.iter().find(|set| !set.is_empty()) {
         return chosen.clone();
     }
-    let wanted = text::stems(&example.claim);
-    let mut ranked: Vec<_> = example.evidence.iter().map(|s| text::stems(s)).enumerate().collect();
+    let wanted = prose::stems(&example.claim);
+    let mut ranked: Vec<_> = example.evidence.iter().map(|s| prose::stems(s)).enumerate().collect();
     ranked.sort_by_cached_key(|(_, stems)| wanted.iter().filter(|w| !stems.contains(w)).count());
     ranked.into_iter().take(3).map(|(index, _)| index).collect()
 }

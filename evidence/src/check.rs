@@ -33,11 +33,11 @@ use briefwire_schemas::{
     Claim, ClaimId, ClaimKind, Detail, Evidence, Finding, RejectedClaim, RejectionReason, Sentence,
     SentenceKind, Source, SourceId, Target, Topic,
 };
+use briefwire_text::prose::cuts_word;
 
 use self::ground::Ground;
 use self::statement::Latitude;
 use crate::target::{Focus, focus};
-use crate::text::cuts_word;
 use crate::trust;
 
 pub(crate) use self::figure::FORECAST;

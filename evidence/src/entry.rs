@@ -4,11 +4,12 @@ use briefwire_schemas::{
     Block, BlockKind, Cell, ContextQuote, ContextRole, Document, Evidence, Row, Source, SourceType,
     Span, Table,
 };
+use briefwire_text::period::{self, PART, Period};
+use briefwire_text::prose::{self, after, line_around, lines_before, span_of, trimmed, within};
+use briefwire_text::quantity;
 
-use crate::period::{self, PART, Period};
 use crate::speaker::{introduction, speaker};
-use crate::text::{self, after, line_around, lines_before, span_of, trimmed, within};
-use crate::{outlook, quantity, structured};
+use crate::{outlook, structured};
 
 /// How many blocks back a heading still governs.
 const HEADING_REACH: usize = 120;
@@ -138,7 +139,7 @@ impl Entry {
     fn caption(&self, index: usize) -> Option<Span> {
         let text = &self.document.text;
         let block = self.blocks_before(index).next().filter(|b| b.kind == BlockKind::Paragraph)?;
-        let last = within(block.span, *text::sentences(block.span.of(text)).last()?);
+        let last = within(block.span, *prose::sentences(block.span.of(text)).last()?);
         let introduces = pattern!(r"(?i)follow|below|[^.]$").is_match(last.of(text));
         (introduces && last.1 - last.0 <= 300).then_some(last)
     }
@@ -280,11 +281,11 @@ pub(crate) fn names_periods(line: &str, least: usize) -> bool {
 /// The note on scale within `span`, with the brackets or short line that hold it.
 fn scale_in(text: &str, span: Span) -> Option<Span> {
     let note =
-        within(span, quantity::scale_note(after(text, span.0, (span.1 - span.0).min(2_000)))?.1);
+        within(span, quantity::scale_note(after(text, span.0, (span.1 - span.0).min(2_000)))?.span);
     let line = line_around(text, note, 120);
     let bracketed =
         pattern!(r"\([^()]*\)").find_iter(line.of(text)).map(|found| within(line, span_of(found)));
-    let mut bracketed = bracketed.filter(|brackets| text::overlap(*brackets, note));
+    let mut bracketed = bracketed.filter(|brackets| prose::overlap(*brackets, note));
     match bracketed.next() {
         // A scale in one column's name, as in "Valuation ($B)", is for that column alone.
         _ if line.of(text).contains(" | ")

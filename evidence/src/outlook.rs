@@ -1,11 +1,11 @@
 //! On a call, "Now to our Q3 outlook" dates the forecasts that follow it.
 
 use briefwire_schemas::Span;
+use briefwire_text::period::{self, PART};
+use briefwire_text::prose::{before, span_of, within};
 
 use crate::check::{FORECAST, pieces};
-use crate::period::{self, PART};
 use crate::speaker::{name_in, speaker};
-use crate::text::{before, span_of, within};
 
 /// How many bytes back an opening still governs.
 const REACH: usize = 6_000;

@@ -1,8 +1,8 @@
 //! A document cut into passages that each make sense alone.
 
 use briefwire_schemas::{Block, BlockKind, ContextRole, SourceType, Span};
+use briefwire_text::prose::{self, estimate_tokens, trimmed, within};
 
-use crate::text::{self, estimate_tokens, trimmed, within};
 use crate::{Entry, Passage};
 
 /// A passage grows to this many tokens, and ends early only at a heading, a table or a page's end.
@@ -97,10 +97,10 @@ fn cut(text: &str, span: Span, tokens: usize) -> Vec<Span> {
         return vec![span];
     }
     let mut pieces = Vec::new();
-    for sentence in text::sentences(span.of(text)) {
+    for sentence in prose::sentences(span.of(text)) {
         let Span(mut start, end) = within(span, sentence);
         while start < end {
-            let part = text::after(text, start, (FULL * 4).min(end - start));
+            let part = prose::after(text, start, (FULL * 4).min(end - start));
             let length = if start + part.len() < end {
                 part.rfind([' ', ',']).map_or(part.len(), |at| at + 1)
             } else {
@@ -123,7 +123,7 @@ fn json_pieces(text: &str, block: &Block) -> Vec<Span> {
     for end in ends.find_iter(data) {
         let is_string = end.as_str().starts_with('"');
         if is_string && end.len() > 2_000 {
-            pieces.extend(cut(text, within(block.span, text::span_of(end)), FULL));
+            pieces.extend(cut(text, within(block.span, prose::span_of(end)), FULL));
             start = end.end();
         } else if !is_string {
             if !is_bulk || end.end() <= 3_000 {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bm25::{Embedder, EmbedderBuilder, Scorer, Tokenizer};
 use briefwire_schemas::{CELL_SEPARATOR, SourceType, Span, Target};
+use briefwire_text::prose::{self, estimate_tokens};
 
 use crate::check::is_own_product;
 use crate::target::{Focus, compares, focus, leaves_target, names_namesake, row_is_about};
-use crate::text::{self, estimate_tokens};
 use crate::{Entry, Passage, names_target, passages, trust};
 
 /// How many matches of a query compete for its turns.
@@ -26,7 +26,7 @@ struct Stems;
 
 impl Tokenizer for Stems {
     fn tokenize(&self, text: &str) -> Vec<String> {
-        text::stems(text)
+        prose::stems(text)
     }
 }
 
@@ -145,7 +145,7 @@ impl Index {
                         continue;
                     }
                     let vocabulary: BTreeSet<String> =
-                        text::words(words).filter(|word| !text::is_function_word(word)).collect();
+                        prose::words(words).filter(|word| !prose::is_function_word(word)).collect();
                     if chosen.iter().any(|(_, other)| is_duplicate(&vocabulary, other)) {
                         continue;
                     }
@@ -180,8 +180,8 @@ impl Index {
 
 /// "Learn more" would match a query by its heading alone.
 fn has_content(words: &str) -> bool {
-    let mut content = text::words(words).filter(|word| !text::is_function_word(word));
-    content.nth(2).is_some() || !crate::quantity::find(words).is_empty()
+    let mut content = prose::words(words).filter(|word| !prose::is_function_word(word));
+    content.nth(2).is_some() || !briefwire_text::quantity::find(words).is_empty()
 }
 
 /// Passages with other figures are never duplicates: last year's table has this year's words.

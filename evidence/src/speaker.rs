@@ -1,8 +1,7 @@
 //! Who is speaking at a place in a transcript.
 
 use briefwire_schemas::Span;
-
-use crate::text::{after, before, line_around, lines_before, span_of, within};
+use briefwire_text::prose::{after, before, line_around, lines_before, span_of, within};
 
 /// The name, with its title, that opens the turn in which `span` stands.
 pub(crate) fn speaker(text: &str, span: Span) -> Option<Span> {

@@ -1,8 +1,7 @@
 //! The keys that a place in raw JSON or YAML stands under.
 
 use briefwire_schemas::Span;
-
-use crate::text::{after, before, line_around, lines_before, span_of, trimmed, within};
+use briefwire_text::prose::{after, before, line_around, lines_before, span_of, trimmed, within};
 
 /// How far back to look, so that a place in a huge file costs no more than one in a small file.
 const REACH: usize = 200_000;

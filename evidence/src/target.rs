@@ -1,13 +1,11 @@
 //! Whether a text is about the company that a run is about.
 
 use briefwire_schemas::{Source, SourceType, Span, Target};
-
-use crate::text::{after, before, is_function_word, lines_before};
+use briefwire_text::names::without_legal_form;
+use briefwire_text::prose::{after, before, is_function_word, lines_before};
 
 /// How much of a document is its heading.
 const HEADING_BYTES: usize = 250;
-
-pub(crate) const LEGAL_FORMS: &str = r"(?i:inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|gmbh|ag|se|s\.a|sa|n\.v|nv|b\.v|bv|ab|oyj?|pty|pbc)";
 
 /// Whether `text` names the target, by its name, an alias, its product, its site or its ticker.
 /// A namesake ("Acme Capital") and the common noun ("an acme of design") do not count.
@@ -48,10 +46,9 @@ pub(crate) fn mentions(target: &Target, text: &str) -> Vec<Span> {
 
 /// The target's names, each also without its legal form.
 pub(crate) fn names(target: &Target) -> Vec<String> {
-    let legal_form = pattern!(r"(?:,? (?:& )?{LEGAL_FORMS}\.?)+$");
     let given = [&target.name].into_iter().chain(&target.aliases).chain(&target.product_name);
     let mut names: Vec<String> = given
-        .flat_map(|name| [name.trim().to_owned(), legal_form.replace(name.trim(), "").into_owned()])
+        .flat_map(|name| [name.trim().to_owned(), without_legal_form(name).to_owned()])
         .filter(|name| !name.is_empty())
         .collect();
     names.sort();

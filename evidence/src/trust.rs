@@ -54,7 +54,8 @@ fn of_fact<'a>(claim: &Claim, source: impl Fn(&SourceId) -> Option<&'a Source>) 
     quoted.sort_by_key(|(source, _)| std::cmp::Reverse(rank_for(claim, source)));
     let mut heard: Vec<String> = Vec::new();
     quoted.retain(|(_, quote)| {
-        let words = format!(" {} ", crate::text::words(quote).collect::<Vec<_>>().join(" "));
+        let words =
+            format!(" {} ", briefwire_text::prose::words(quote).collect::<Vec<_>>().join(" "));
         let is_new = !heard.iter().any(|other| other.contains(&words) || words.contains(other));
         heard.push(words);
         is_new

@@ -41,6 +41,7 @@ impl Entry {
             sha256: hash.clone(),
             original_sha256: hash,
             our_company: false,
+            currency: None,
             fetched: None,
         };
         let document = Document {

@@ -52,7 +52,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
             let text = format!(
                 "{} {verb} {hedge}{} {noun}{}.",
                 corpus.name(),
-                briefwire_evidence::quantity::format_count(value),
+                briefwire_text::quantity::format_count(value),
                 as_of(date)
             );
             let draft = Draft::new(Topic::TargetMarket, text, document.evidence(sentence.span));

@@ -1,7 +1,7 @@
 //! How the company names its fiscal periods.
 
-use briefwire_evidence::period::{Period, fiscal_quarter, fiscal_year};
 use briefwire_schemas::{Document, Target};
+use briefwire_text::period::{Period, fiscal_quarter, fiscal_year};
 use chrono::{Datelike, NaiveDate};
 
 use crate::dates;

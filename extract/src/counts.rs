@@ -1,7 +1,7 @@
 //! How many employees the company has.
 
-use briefwire_evidence::period::{self, Period};
 use briefwire_schemas::{Evidence, Field, SourceType, Topic};
+use briefwire_text::period::{self, Period};
 use chrono::NaiveDate;
 
 use crate::dates::{self, month_of};

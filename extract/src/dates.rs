@@ -1,7 +1,7 @@
 //! Dates in sentences, and the period that a report covers.
 
-use briefwire_evidence::period::{self, Period};
 use briefwire_schemas::Span;
+use briefwire_text::period::{self, Period};
 use chrono::NaiveDate;
 
 use crate::pattern::{pattern, within};

@@ -1,6 +1,8 @@
 //! A finding before it has an id, and the small pieces of wording that all topics share.
 
-use briefwire_schemas::{Claim, ClaimId, Detail, Evidence, Fact, FactValue, Field, Finding, Topic};
+use briefwire_schemas::{
+    Claim, ClaimId, Detail, Evidence, Fact, FactScope, FactValue, Field, Finding, Topic,
+};
 use chrono::NaiveDate;
 
 #[derive(Debug, Clone)]
@@ -16,16 +18,7 @@ fn unnumbered() -> ClaimId {
 
 impl Value {
     fn new(field: Field, value: FactValue) -> Self {
-        Self(Fact {
-            field,
-            qualifier: None,
-            value,
-            unit: None,
-            period: None,
-            current: false,
-            claim: unnumbered(),
-            basis: None,
-        })
+        Self(Fact::new(field, value, unnumbered()))
     }
 
     pub fn number(field: Field, number: f64) -> Self {
@@ -33,9 +26,7 @@ impl Value {
     }
 
     pub fn money(field: Field, amount: f64, unit: &str) -> Self {
-        let mut value = Self::number(field, amount);
-        value.0.unit = Some(unit.to_owned());
-        value
+        Self(Self::number(field, amount).0.with_unit(unit))
     }
 
     pub fn text(field: Field, text: &str) -> Self {
@@ -44,6 +35,11 @@ impl Value {
 
     pub fn qualifier(mut self, qualifier: impl Into<String>) -> Self {
         self.0.qualifier = Some(qualifier.into());
+        self
+    }
+
+    pub fn scope(mut self, scope: FactScope) -> Self {
+        self.0.scope = Some(scope);
         self
     }
 

@@ -54,7 +54,7 @@ fn verdicts(corpus: &Corpus, guide: &Reading, heading: Span, block: Span) -> Vec
         let point =
             body.split_once(": ").filter(|(label, _)| label.len() < 40).map(|(_, point)| point);
         let first = point
-            .and_then(|point| Some(briefwire_evidence::text::sentences(point).first()?.of(point)));
+            .and_then(|point| Some(briefwire_text::prose::sentences(point).first()?.of(point)));
         let complaint = first.filter(|words| {
             pattern!(
                 r"(?i)\b(?:lag|slow|lacks?|limited|basic|expensive|steep|difficult",

@@ -1,6 +1,6 @@
 //! Amounts and counts in short pieces of text.
 
-use briefwire_evidence::quantity::{self, Unit};
+use briefwire_text::quantity::{self, Unit};
 
 /// The first amount of money, in base units, with its currency code.
 pub(crate) fn first_amount(text: &str) -> Option<(f64, String)> {

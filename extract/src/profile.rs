@@ -1,7 +1,8 @@
 //! The reader's own firm, from the short profile that it gives of itself.
 
-use briefwire_evidence::{Entry, text};
+use briefwire_evidence::Entry;
 use briefwire_schemas::{BlockKind, ClaimId, Profile, Span, Topic};
+use briefwire_text::prose;
 
 use crate::draft::{self, Draft, capitalise, list, tidy};
 use crate::pattern::{pattern, span_of};
@@ -23,7 +24,7 @@ pub fn profile(entry: &Entry) -> Profile {
             BlockKind::Paragraph | BlockKind::ListItem => {
                 let lines = body
                     .lines()
-                    .flat_map(|line| text::sentences(line).into_iter().map(|span| span.of(line)));
+                    .flat_map(|line| prose::sentences(line).into_iter().map(|span| span.of(line)));
                 statements.extend(lines.map(|line| (span_of(line, &document.text), tidy(line))));
             }
             BlockKind::Table(table) => statements.extend(table.rows.iter().map(|row| {

@@ -234,7 +234,7 @@ fn mention<'t>(text: &'t str, words: &Regex, praised: bool) -> Option<&'t str> {
     );
     words.find(text)?;
     let mut sentences =
-        briefwire_evidence::text::sentences(text).into_iter().map(|span| span.of(text));
+        briefwire_text::prose::sentences(text).into_iter().map(|span| span.of(text));
     sentences.find(|sentence| {
         // "While the search is good, …" concedes a point; it does not make it.
         let point =

@@ -2,7 +2,7 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ClaimId, SectionId, SourceId, Span, Topic};
+use crate::{ClaimId, Figure, SectionId, SourceId, Span, Topic};
 
 /// One statement, with what it rests on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -31,6 +31,9 @@ pub struct Claim {
     /// The date that it was true of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_of: Option<NaiveDate>,
+    /// The figure that code read, and printed as the text.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub figure: Option<Box<Figure>>,
 }
 
 impl Claim {
@@ -55,6 +58,7 @@ impl Claim {
             support: None,
             speaker: None,
             as_of: None,
+            figure: None,
         }
     }
 
@@ -163,11 +167,20 @@ pub enum ContextRole {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Fact {
     pub field: Field,
-    /// The segment or plan.
+    /// The segment, subsidiary or plan; none for the group's own figure or officer.
     pub qualifier: Option<String>,
+    /// Which part of the company it is of.
+    #[serde(default)]
+    pub scope: Option<FactScope>,
+    /// As the document prints it, such as "Net sales".
+    #[serde(default)]
+    pub label: Option<String>,
     pub value: FactValue,
-    /// A currency code, with what it is paid for where that matters: `USD`, `USD/user/month`.
+    /// For money, an ISO 4217 code.
     pub unit: Option<String>,
+    /// What a price is paid for, such as `user/month`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub per: Option<String>,
     /// `FY2024`, `FY2024-Q2`, or an ISO date, month or year.
     pub period: Option<String>,
     /// Whether this is the newest value of its field and qualifier.
@@ -176,6 +189,58 @@ pub struct Fact {
     /// Such as "reported", "constant currency" or "list price".
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub basis: Option<String>,
+}
+
+impl Fact {
+    /// A value with nothing else known of it.
+    pub fn new(field: Field, value: FactValue, claim: ClaimId) -> Self {
+        Self {
+            field,
+            qualifier: None,
+            scope: None,
+            label: None,
+            value,
+            unit: None,
+            per: None,
+            period: None,
+            current: false,
+            claim,
+            basis: None,
+        }
+    }
+
+    /// The ISO code, if it is money.
+    pub fn currency(&self) -> Option<&str> {
+        self.unit
+            .as_deref()?
+            .split('/')
+            .next()
+            .filter(|code| briefwire_text::currency::is_code(code))
+    }
+
+    /// Takes `USD` or `USD/user/month`.
+    pub fn with_unit(self, unit: &str) -> Self {
+        let (unit, per) =
+            unit.split_once('/').map_or((unit, None), |(unit, per)| (unit, Some(per)));
+        Self { unit: Some(unit.to_owned()), per: per.map(str::to_owned), ..self }
+    }
+
+    /// `USD/user/month`: values compare only if this is the same. Format 1 first kept it in `unit`.
+    pub fn full_unit(&self) -> Option<String> {
+        let unit = self.unit.as_ref()?;
+        Some(self.per.as_ref().map_or(unit.clone(), |per| format!("{unit}/{per}")))
+    }
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum FactScope {
+    Group,
+    ParentCompany,
+    Segment,
+    Subsidiary,
 }
 
 /// A number is signed and in base units.
@@ -226,6 +291,17 @@ pub enum Field {
     GrossProfit,
     OperatingCashFlow,
     Cash,
+    PretaxIncome,
+    NetInterestIncome,
+    Premiums,
+    RentalIncome,
+    ResearchExpense,
+    CapitalExpenditure,
+    Debt,
+    TotalAssets,
+    Equity,
+    Deposits,
+    Loans,
     SegmentRevenue,
     Arr,
     Guidance,
@@ -251,6 +327,35 @@ pub enum Field {
     Rating,
     /// In a conflict between statements that hold no comparable value.
     Statement,
+}
+
+impl Field {
+    /// A result for a period, as against a state at a date.
+    pub fn is_flow(self) -> bool {
+        use Field::*;
+        matches!(
+            self,
+            Revenue
+                | NetIncome
+                | OperatingIncome
+                | GrossProfit
+                | OperatingCashFlow
+                | PretaxIncome
+                | NetInterestIncome
+                | Premiums
+                | RentalIncome
+                | ResearchExpense
+                | CapitalExpenditure
+                | SegmentRevenue
+                | Guidance
+        )
+    }
+
+    /// A line of the balance sheet.
+    pub fn is_balance(self) -> bool {
+        use Field::*;
+        matches!(self, Cash | Debt | TotalAssets | Equity | Deposits | Loans)
+    }
 }
 
 /// Claims that disagree. All of them are kept.

@@ -2,28 +2,12 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::SourceType;
-
-/// What stands between the cells of a table row in a document's text.
-pub const CELL_SEPARATOR: &str = " | ";
-
-/// Byte offsets into a document's text: start, then end.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-pub struct Span(pub usize, pub usize);
-
-impl Span {
-    /// The spanned text; empty if the span does not fit `text`.
-    pub fn of(self, text: &str) -> &str {
-        text.get(self.0..self.1).unwrap_or_default()
-    }
-}
+use crate::{SourceType, Span};
 
 /// A file after reading: the text that quotes point into, and its structure as spans of that text.
 ///
 /// Blocks are apart by a blank line. A paragraph is one line. A table has a line for each row,
-/// with [`CELL_SEPARATOR`] between the cells.
+/// with [`CELL_SEPARATOR`](crate::CELL_SEPARATOR) between the cells.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Document {
     pub format: Format,

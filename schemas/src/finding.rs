@@ -77,6 +77,8 @@ pub enum Topic {
     TargetMarket,
     IcpDescription,
     PositioningStatement,
+    /// What the company says that it means to do.
+    BusinessStrategy,
     GtmMotion,
     Competitors,
     MarketingChannels,
@@ -91,6 +93,8 @@ pub enum Topic {
     Profitability,
     Guidance,
     Acquisitions,
+    /// Disposals, restructurings, financing and large legal matters.
+    RecentEvents,
     EmployeeCountTrend,
     FinancialHealthSignals,
 
@@ -112,6 +116,8 @@ pub enum Topic {
     AnalystMentions,
     NpsSignals,
     RedFlags,
+    /// The risks that the company itself names.
+    RiskFactors,
 
     /// From the reader's own profile.
     OurCompany,
@@ -152,6 +158,7 @@ impl Topic {
                 TargetMarket,
                 IcpDescription,
                 PositioningStatement,
+                BusinessStrategy,
                 GtmMotion,
                 Competitors,
                 MarketingChannels,
@@ -167,6 +174,7 @@ impl Topic {
                 Profitability,
                 Guidance,
                 Acquisitions,
+                RecentEvents,
                 EmployeeCountTrend,
                 FinancialHealthSignals,
             ],
@@ -190,6 +198,7 @@ impl Topic {
                 AnalystMentions,
                 NpsSignals,
                 RedFlags,
+                RiskFactors,
             ],
         }
     }

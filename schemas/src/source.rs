@@ -68,6 +68,9 @@ pub struct Source {
     #[serde(rename = "type")]
     pub source_type: SourceType,
     pub published: Option<NaiveDate>,
+    /// The ISO code of the currency that it reports in, which a bare `$` or `¥` in it stands for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub currency: Option<String>,
     /// Of the extracted text, which is `sources/<id>.txt` in the bundle.
     pub sha256: String,
     /// Of the document as it was given.
@@ -109,4 +112,18 @@ pub struct Target {
     /// Whether it calls the year that ends in January 2024 fiscal 2023, as many retailers do.
     #[serde(default)]
     pub names_fiscal_year_by_start: bool,
+    #[serde(default)]
+    pub sector: Sector,
+}
+
+/// The kind of business, as far as it changes which measures and headings apply.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Sector {
+    #[default]
+    General,
+    Bank,
+    Insurer,
+    RealEstate,
+    Utility,
 }

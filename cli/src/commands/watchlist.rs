@@ -4,7 +4,7 @@ use std::path::Path;
 
 use briefwire_client::watchlist;
 use briefwire_schemas::landscape::slug;
-use briefwire_schemas::{Ask, BriefRequest, Interval, Request, WatchId, Watched};
+use briefwire_schemas::{Ask, BriefRequest, Interval, Request, Watched};
 
 use super::parcel::{Packer, Parcel};
 use crate::arguments::{Common, WatchlistAction};
@@ -47,7 +47,8 @@ async fn add(wanted: &[(Parcel, Interval)], common: &Common) -> Result<Exit, Cli
         let mut added = Vec::new();
         for (parcel, every) in wanted {
             let request = &parcel.request.common;
-            parcel.upload(&session.bus, &WatchId::of(None, &request.company_name).shelf()).await?;
+            let id = watchlist::id_for(&session.bus, None, &request.company_name).await?;
+            parcel.upload(&session.bus, &id.shelf()).await?;
             added.push(watchlist::add(&session.bus, None, request, *every).await?);
         }
         if session.alone {

@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use briefwire_schemas::{
     Claim, ClaimKind, Draft, Fact, FactValue, Field, Resolution, Source, Stated, Topic,
 };
-
-use crate::text::{stems, words};
+use briefwire_text::prose::{stems, words};
 
 /// Figures this close are one figure, rounded differently.
 const ROUNDING: f64 = 0.005;
@@ -32,7 +31,7 @@ pub fn of(draft: &Draft, current: bool) -> Vec<Stated> {
             field: fact.field,
             qualifier: fact.qualifier.clone(),
             value: fact.value.clone(),
-            unit: fact.unit.clone(),
+            unit: fact.full_unit(),
             period: fact.period.clone(),
             date: claim.as_of.or(source.published),
             quote: evidence.quote.clone(),
@@ -42,14 +41,8 @@ pub fn of(draft: &Draft, current: bool) -> Vec<Stated> {
     };
     let flags =
         draft.claims.iter().filter(|it| current && it.topic == Topic::RedFlags).map(|claim| Fact {
-            field: Field::Statement,
-            qualifier: None,
-            value: FactValue::Text(claim.text.clone()),
-            unit: None,
-            period: None,
             current,
-            claim: claim.id.clone(),
-            basis: None,
+            ..Fact::new(Field::Statement, FactValue::Text(claim.text.clone()), claim.id.clone())
         });
     let facts =
         draft.facts.iter().filter(|it| it.current == current && is_followed(it.field)).cloned();
@@ -152,7 +145,9 @@ fn is_same_name(a: &str, b: &str) -> bool {
 
 fn say_the_same(a: &str, b: &str) -> bool {
     let figures = |text: &str| {
-        BTreeSet::from_iter(crate::quantity::find(text).iter().map(|it| it.value.to_bits()))
+        BTreeSet::from_iter(
+            briefwire_text::quantity::find(text).iter().map(|it| it.value.to_bits()),
+        )
     };
     let (ours, theirs) = (figures(a), figures(b));
     let [a, b] = [a, b].map(|text| BTreeSet::from_iter(stems(text)));

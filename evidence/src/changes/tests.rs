@@ -33,6 +33,9 @@ fn edition(pages: &[Page]) -> (Draft, BTreeMap<SourceId, String>) {
                 current: true,
                 claim: id,
                 basis: None,
+                scope: None,
+                label: None,
+                per: None,
             });
         }
         draft.sources.push(Source {
@@ -45,6 +48,7 @@ fn edition(pages: &[Page]) -> (Draft, BTreeMap<SourceId, String>) {
             sha256: sha256(text),
             original_sha256: String::new(),
             our_company: false,
+            currency: None,
             fetched: None,
         });
     }

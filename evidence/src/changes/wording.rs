@@ -1,9 +1,8 @@
 //! A change in one line, and whether it is material.
 
 use briefwire_schemas::{Change, FactValue, Field, Matter, Movement, Stated, word};
-
-use crate::period::Period;
-use crate::quantity::{format_count, format_money};
+use briefwire_text::period::Period;
+use briefwire_text::quantity::{format_count, format_money};
 
 /// A figure that moves by less is no news, unless it is a new period's result.
 const MATERIAL_SHARE: f64 = 0.1;

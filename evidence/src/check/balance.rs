@@ -1,8 +1,9 @@
 //! A balance belongs to a day, so the end of the fourth quarter is also the end of the year.
 
+use briefwire_text::period::Period;
+
 use super::figure::{Figure, Setting};
 use super::timing::{Calendar, When};
-use crate::period::Period;
 
 /// Whether `stated` is a balance, and its period ends on the same day as `claimed`.
 pub(super) fn closes_with(stated: &Figure, claimed: When, calendar: Calendar) -> bool {

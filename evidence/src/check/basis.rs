@@ -1,13 +1,13 @@
 //! The terms on which a figure is true: its basis, and the date that it was true of.
 
 use briefwire_schemas::{Claim, Fact, RejectionReason as Reason};
+use briefwire_text::period::{self, Period};
+use briefwire_text::prose::after;
+use briefwire_text::quantity::{self, Unit};
 
 use super::figure::{Figure, Setting};
 use super::ground::Ground;
 use super::{Verdict, fault};
-use crate::period::{self, Period};
-use crate::quantity::{self, Unit};
-use crate::text::after;
 
 const CURRENCY: &str = r"(?i:constant[\s-](?:currenc|exchange|dollar)|(?:currency|fx)[\s-]neutral|(?:excluding|before|without) (?:[a-z]+ ){0,4}(?:currency|exchange|fx))|\bCC\b";
 const ORGANIC: &str = r"(?i:\borganic|(?:excluding|before|without) (?:[a-z]+ ){0,3}acquisitions?)";

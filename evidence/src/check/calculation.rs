@@ -1,13 +1,13 @@
 //! Figures that follow from two cited figures.
 
 use briefwire_schemas::RejectionReason;
+use briefwire_text::quantity::Unit;
 
 use super::figure::Figure;
 use super::ground::Ground;
 use super::statement::rounds_to;
 use super::timing::When;
 use super::{Verdict, fault};
-use crate::quantity::Unit;
 
 /// Passes if `claimed` is a growth rate, ratio, share, sum or difference of two cited figures.
 /// `alongside` are the other figures of its sentence.

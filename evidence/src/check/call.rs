@@ -1,12 +1,12 @@
 //! On a call, only management speaks for the company, and a transcriber may mishear a unit.
 
 use briefwire_schemas::{Claim, ContextRole, Evidence, RejectionReason, SourceType};
+use briefwire_text::prose::{after, before, stems};
+use briefwire_text::quantity::Unit;
 
 use super::figure::Figure;
 use super::{Checker, Verdict, fault};
-use crate::quantity::Unit;
 use crate::speaker::{Outsider, name_in, outsider};
-use crate::text::{after, before, stems};
 
 fn voice(checker: &Checker, evidence: &Evidence) -> Option<Outsider> {
     let stored = checker.sources.get(&evidence.source)?;

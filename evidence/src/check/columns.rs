@@ -1,12 +1,12 @@
 //! Which column of a table a figure stands in, from the text of its row and header alone.
 
 use briefwire_schemas::{CELL_SEPARATOR, Span};
+use briefwire_text::period::{self, MONTH, PART, Period, month_in, part_of};
+use briefwire_text::prose::overlap;
+use briefwire_text::quantity::{Quantity, Unit};
 use chrono::NaiveDate;
 
 use super::timing::{When, lengths};
-use crate::period::{self, MONTH, PART, Period, month_in, part_of};
-use crate::quantity::{Quantity, Unit};
-use crate::text::overlap;
 
 /// The periods that head a table's columns, left to right.
 pub(super) fn periods(headers: &[&str]) -> Vec<When> {

@@ -1,14 +1,14 @@
 //! Whether a text keeps to the periods of its ground.
 
 use briefwire_schemas::{RejectionReason as Reason, Span};
+use briefwire_text::period::{self, Period};
+use briefwire_text::prose::{after, before};
+use briefwire_text::quantity::Unit;
 
 use super::figure::{Figure, Setting};
 use super::ground::Ground;
 use super::timing::{self, When};
 use super::{Fault, Verdict, balance, fault, measure};
-use crate::period::{self, Period};
-use crate::quantity::Unit;
-use crate::text::{after, before};
 
 pub(super) fn periods(text: &str, ground: &Ground) -> Verdict {
     for (claimed, span) in period::find(text) {

@@ -1,10 +1,10 @@
 //! Whether a figure is a rise or a profit, or a fall or a loss.
 
 use briefwire_schemas::{RejectionReason, Span};
+use briefwire_text::period;
 
 use super::figure::Figure;
 use super::{Verdict, fault};
-use crate::period;
 
 const RISE: &str = "up|grew|grow(?:s|n|th|ing)?|rose|ris(?:e|es|en|ing)|increas(?:e|es|ed|ing)|gain(?:ed)?|climbed|jumped|surged|soared|higher";
 const FALL: &str = "down|fell|fall(?:s|en|ing)?|declin(?:e|es|ed|ing)|decreas(?:e|es|ed|ing)|drop(?:s|ped)?|shr[au]nk|slumped|slipped|slid|plunged|lower";

@@ -3,6 +3,9 @@
 use briefwire_schemas::{
     Claim, ClaimKind, Fact, FactValue, Field, RejectionReason as Reason, Span,
 };
+use briefwire_text::period::Period;
+use briefwire_text::prose::before;
+use briefwire_text::quantity::{Unit, format_count};
 
 use super::figure::{self, Figure, Setting};
 use super::ground::Ground;
@@ -11,9 +14,6 @@ use super::statement::{self, Latitude};
 use super::timing::When;
 use super::vocabulary::meanings;
 use super::{Fault, Verdict, balance, basis, dating, fault, measure, subject};
-use crate::period::Period;
-use crate::quantity::{CURRENCY_CODES, Unit, format_count};
-use crate::text::before;
 
 pub(super) fn check(fact: &Fact, claim: &Claim, ground: &Ground) -> Verdict {
     if fact.claim != claim.id {
@@ -70,7 +70,8 @@ fn founding(value: &FactValue, ground: &Ground) -> Verdict {
         FactValue::Text(date) => date.clone(),
     };
     let in_quote = |claimed| {
-        let stated = ground.sentences.iter().flat_map(|sentence| crate::period::find(sentence));
+        let stated =
+            ground.sentences.iter().flat_map(|sentence| briefwire_text::period::find(sentence));
         stated.into_iter().any(|(stated, _)| ground.calendar.implies(stated, claimed))
     };
     if written.parse().is_ok_and(in_quote) {
@@ -125,11 +126,7 @@ fn compare(
 ) -> Verdict {
     use Field::*;
     let written = stated.written();
-    let currency = fact
-        .unit
-        .as_deref()
-        .and_then(|unit| pattern!("^(?:{CURRENCY_CODES})").find(unit))
-        .map(|code| code.as_str());
+    let currency = fact.currency();
     let is_count = matches!(fact.field, Employees | Customers | Users);
     let fits_unit = match (&stated.quantity.unit, &stated.setting) {
         (Unit::Percent, _) => currency.is_none() && !is_count,
@@ -172,8 +169,8 @@ fn compare(
             return Err(dating::wrong_period(written, theirs, ours, ground));
         }
     }
-    if let (Price, Some(unit)) = (fact.field, &fact.unit) {
-        cadence(unit, ground)?;
+    if let (Price, Some(unit)) = (fact.field, fact.full_unit()) {
+        cadence(&unit, ground)?;
     }
     subject::owner_of(stated, &claim.text, ground)?;
     measure::is_of(fact.field, stated, ground)

@@ -1,14 +1,13 @@
 //! A quantity with what its sentence, row or record says about it.
 
 use briefwire_schemas::{CELL_SEPARATOR, Span};
+use briefwire_text::currency;
+use briefwire_text::period::{self, Period};
+use briefwire_text::prose::{self, after, before};
+use briefwire_text::quantity::{self, Quantity, Unit, table_scale};
 
 use super::timing::{self, When};
 use super::{columns, direction};
-use crate::period::{self, Period};
-use crate::quantity::{
-    self, CURRENCY_CODES, CURRENCY_SIGNS, Quantity, Unit, currency_code, table_scale,
-};
-use crate::text::{self, after, before};
 
 #[derive(Debug, Clone)]
 pub(super) struct Figure {
@@ -51,14 +50,17 @@ pub(super) struct Frame<'a> {
     pub headings: Vec<&'a str>,
     pub scales: Vec<&'a str>,
     pub latest: Option<Period>,
+    /// The source's reporting currency.
+    pub currency: Option<&'a str>,
 }
 
 impl Frame<'_> {
     fn currency(&self, line: &str) -> Option<String> {
-        let shown = pattern!(r"{CURRENCY_SIGNS}|\b(?:{CURRENCY_CODES})\b");
-        let mut places =
-            self.scales.iter().chain([&line]).chain(&self.headers).chain(&self.headings);
-        places.find_map(|text| shown.find(text)).map(|found| currency_code(found.as_str()))
+        let places = self.scales.iter().chain([&line]).chain(&self.headers).chain(&self.headings);
+        let in_note = |text: &str| quantity::scale_note(text)?.currency;
+        let mut shown =
+            places.filter_map(|text| Some(in_note(text).or(currency::find(text).next())?.of(text)));
+        shown.find_map(|written| currency::code(written, self.currency)).map(str::to_owned)
     }
 
     fn is_forecast(&self) -> bool {
@@ -107,12 +109,12 @@ impl Figure {
 
 /// The figures of running text.
 pub(super) fn in_text(text: &str) -> Vec<Figure> {
-    let sentences = text::sentences(text);
+    let sentences = prose::sentences(text);
     sentences.into_iter().flat_map(|span| in_sentence(span.of(text), &Frame::default())).collect()
 }
 
 pub(super) fn in_sentence(sentence: &str, frame: &Frame) -> Vec<Figure> {
-    let quantities = quantity::find(sentence);
+    let quantities = quantity::find_in(sentence, frame.currency);
     if quantities.is_empty() {
         return Vec::new();
     }
@@ -140,7 +142,7 @@ fn takes_scale(quantity: &Quantity) -> bool {
 
 pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
     let periods = columns::periods(&frame.headers);
-    let quantities = with_lookalike_years(row);
+    let quantities = with_lookalike_years(row, frame);
     let label = columns::label(row, &quantities);
     let places = columns::place(row, &quantities, &frame.headers, periods.len());
     let whole_table = frame.scales.iter().chain([&label]).find_map(|note| table_scale(note));
@@ -234,8 +236,8 @@ fn in_long_cell(row: &str, span: Span) -> bool {
 }
 
 /// A cell or a value such as 2015 may be a year or an amount.
-fn with_lookalike_years(line: &str) -> Vec<Quantity> {
-    let mut quantities = quantity::find(line);
+fn with_lookalike_years(line: &str, frame: &Frame) -> Vec<Quantity> {
+    let mut quantities = quantity::find_in(line, frame.currency);
     for (period, span) in period::find(line) {
         let stands_alone = before(line, span.0, 3).trim_end().ends_with(['|', ':'])
             && !after(line, span.1, 3).trim_start().starts_with(char::is_alphabetic);
@@ -273,7 +275,7 @@ pub(super) fn in_data(data: &str, frame: &Frame) -> Vec<Figure> {
         let when = timing::record_period(data, quantity.span.0);
         Figure { when, ..Figure::new(quantity, data, setting) }
     };
-    with_lookalike_years(data).into_iter().map(read).collect()
+    with_lookalike_years(data, frame).into_iter().map(read).collect()
 }
 
 pub(crate) const FORECAST: &str = r"expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|guid(?:ance|ing|es?|ed)|forecast(?:s|ed|ing)?|outlook|project(?:s|ed|ing|ions?) (?:to|that|at|revenue)|projected|targeting|targets (?:revenue|sales)|aims? (?:to|for)|on track|will (?:be|reach|grow)|(?:revenue|sales) (?:target|goal)";

@@ -1,13 +1,13 @@
 //! An estimate's formulas: every operand is a cited figure, a stated assumption or a unit of the calendar.
 
 use briefwire_schemas::{Calculation, RejectionReason as Reason};
+use briefwire_text::quantity::Unit;
 
 use super::arithmetic::evaluate;
 use super::figure::{self, Figure};
 use super::ground::Ground;
 use super::statement::rounds_to;
 use super::{Fault, Verdict, calculation, fault, names};
-use crate::quantity::Unit;
 
 /// For percentages, and quarters, months, weeks and days in a year.
 const CONSTANTS: [f64; 6] = [1.0, 100.0, 4.0, 12.0, 52.0, 365.0];

@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{CELL_SEPARATOR, Claim, ContextRole, Evidence, SourceType, Span};
+use briefwire_text::period::{self, Period};
+use briefwire_text::prose::{self, line_around, overlap, within};
+use briefwire_text::quantity::{Unit, table_scale};
 use chrono::NaiveDate;
 
 use super::figure::{self, FORECAST, Figure, Frame};
@@ -11,9 +14,6 @@ use super::statement::rounds_to;
 use super::timing::{self, Calendar, When};
 use super::{Checker, Stored, call, columns, dating, measure, neighbours, vocabulary};
 use crate::entry::names_periods;
-use crate::period::{self, Period};
-use crate::quantity::{Unit, table_scale};
-use crate::text::{self, line_around, overlap, within};
 use crate::{outlook, target};
 
 pub(super) struct Ground<'a> {
@@ -104,6 +104,7 @@ impl<'a> Ground<'a> {
             headings: of(ContextRole::Heading).collect(),
             scales: of(ContextRole::Scale).collect(),
             latest: reported.first().copied(),
+            currency: source.currency.as_deref(),
         };
         let opening = of(ContextRole::Period).find(|words| outlook::is_opening(words));
         let guided = opening.and_then(|words| dating::guided(words, &reported));
@@ -174,8 +175,8 @@ impl<'a> Ground<'a> {
         let paragraph = line_around(stored.text, piece, 400);
         let [left, right] = [Span(paragraph.0, piece.0), Span(piece.1, paragraph.1)]
             .map(|side| side.of(stored.text));
-        let previous = text::sentences(left).last().map_or("", |span| span.of(left));
-        let next = text::sentences(right).first().map_or("", |span| span.of(right));
+        let previous = prose::sentences(left).last().map_or("", |span| span.of(left));
+        let next = prose::sentences(right).first().map_or("", |span| span.of(right));
         self.add_words(measure::segment_opened(previous).unwrap_or_default());
         for figure in &mut figures {
             figure.nearby = [previous.to_owned(), next.to_owned()];
@@ -306,7 +307,7 @@ pub(crate) fn pieces(text: &str, span: Span) -> Vec<Span> {
             pieces.push(whole);
         } else {
             pieces
-                .extend(text::sentences(line).into_iter().map(|sentence| within(whole, sentence)));
+                .extend(prose::sentences(line).into_iter().map(|sentence| within(whole, sentence)));
         }
     }
     pieces.retain(|piece| overlap(*piece, span));

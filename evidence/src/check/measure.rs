@@ -2,13 +2,13 @@
 //! segment's, employees and not customers.
 
 use briefwire_schemas::{Field, RejectionReason};
+use briefwire_text::prose::{self, is_function_word};
+use briefwire_text::quantity::Unit;
 
 use super::figure::{Figure, Setting};
 use super::ground::Ground;
 use super::{Verdict, fault};
 use crate::names_target;
-use crate::quantity::Unit;
-use crate::text::{self, is_function_word};
 
 pub(super) fn check(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Verdict {
     if let (Some(ours), Some(theirs)) = (counted(claimed.right()), counted(stated.right()))
@@ -20,8 +20,8 @@ pub(super) fn check(claimed: &Figure, text: &str, stated: &Figure, ground: &Grou
     }
     let Some(field) = claimed_field(claimed, ground) else { return Ok(()) };
     // "Revenue from the Gaming segment" names the part, though not before the word.
-    let said = text::stems(text);
-    let part = part_named(stated, ground).map(|part| text::stems(&part)).unwrap_or_default();
+    let said = prose::stems(text);
+    let part = part_named(stated, ground).map(|part| prose::stems(&part)).unwrap_or_default();
     if field == Field::Revenue && part.iter().any(|stem| said.contains(stem)) {
         return Ok(());
     }
@@ -104,7 +104,7 @@ pub(super) fn is_of(field: Field, stated: &Figure, ground: &Ground) -> Verdict {
         Setting::Labelled { label, .. } => label.clone(),
     };
     let written = stated.written();
-    if !cue.is_match(&text::words(&words).collect::<Vec<_>>().join(" ")) {
+    if !cue.is_match(&prose::words(&words).collect::<Vec<_>>().join(" ")) {
         return fault(
             RejectionReason::Unsupported,
             format!("nothing in {} shows that {written} is {name}", ground.name),
@@ -125,7 +125,7 @@ pub(super) fn is_of(field: Field, stated: &Figure, ground: &Ground) -> Verdict {
 pub(super) fn is_neutral(label: &str, ground: &Ground) -> bool {
     names_target(ground.checker.target, label)
         || pattern!(r"(?i)^(?:of which )?(?:attributable to )?(?:the )?(?:owners|(?:equity |share|stock)holders)(?: of .*)?$").is_match(label)
-        || (!is_brand(label) && text::words(label).all(|word| describes_whole(&word)))
+        || (!is_brand(label) && prose::words(label).all(|word| describes_whole(&word)))
 }
 
 /// A name with a capital inside is one word, whatever its halves mean.
@@ -191,12 +191,12 @@ fn part_named(figure: &Figure, ground: &Ground) -> Option<String> {
         .filter(|_| figure.setting == Setting::Prose)
         .or_else(|| narrowed.captures_iter(words).last())?;
     let word = found.get(1).map_or("", |word| word.as_str());
-    let own_name = text::words(&ground.checker.target.name)
+    let own_name = prose::words(&ground.checker.target.name)
         .chain(["inc".to_owned(), "corporation".to_owned()])
         .collect::<Vec<_>>();
     let is_whole = names_target(ground.checker.target, word)
         || (!is_brand(word)
-            && text::words(word).all(|part| describes_whole(&part) || own_name.contains(&part)));
+            && prose::words(word).all(|part| describes_whole(&part) || own_name.contains(&part)));
     if !is_whole {
         return Some(word.to_owned());
     }

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{RejectionReason, Span};
+use briefwire_text::prose::{self, after, before, is_function_word, overlap, span_of};
+use briefwire_text::{period, quantity};
 
 use super::ground::Ground;
 use super::vocabulary::{self, is_common_word};
 use super::{Verdict, fault};
-use crate::text::{self, after, before, is_function_word, overlap, span_of};
-use crate::{names_target, period, quantity};
+use crate::names_target;
 
 pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
     check_as(false, text, ground)
@@ -19,7 +20,7 @@ pub(super) fn check_as(is_factual: bool, text: &str, ground: &Ground) -> Verdict
     let known = Known::new(ground);
     let mut taken: Vec<Span> = period::find(text).into_iter().map(|(_, span)| span).collect();
     taken.extend(quantity::find(text).into_iter().map(|quantity| quantity.span));
-    let starts: Vec<usize> = text::sentences(text).into_iter().map(|span| span.0).collect();
+    let starts: Vec<usize> = prose::sentences(text).into_iter().map(|span| span.0).collect();
     for token in tokens().find_iter(text) {
         let (word, span) = (token.as_str(), span_of(token));
         let is_marked = word.contains(|c: char| c.is_uppercase() || c.is_ascii_digit());
@@ -40,8 +41,8 @@ pub(super) fn check_as(is_factual: bool, text: &str, ground: &Ground) -> Verdict
 /// Whether the words of `name` stand together in the ground. A middle name or initial may be
 /// added or left out.
 pub(super) fn has_name(name: &str, ground: &Ground) -> bool {
-    let wanted: Vec<String> = text::words(name).filter(|word| word.len() > 1).collect();
-    let words: Vec<String> = text::words(&ground.wording).collect();
+    let wanted: Vec<String> = prose::words(name).filter(|word| word.len() > 1).collect();
+    let words: Vec<String> = prose::words(&ground.wording).collect();
     let together = |start: usize| {
         let mut near = words.iter().skip(start).take(wanted.len() + 3);
         wanted.iter().all(|word| near.any(|other| other == word))
@@ -76,9 +77,9 @@ impl Known {
         let all = format!("{}\n{}", ground.wording, ground.background);
         let whole =
             tokens().find_iter(&all).map(|word| word.as_str().to_lowercase().replace('.', ""));
-        let content = text::words(&ground.wording).filter(|word| !is_function_word(word));
+        let content = prose::words(&ground.wording).filter(|word| !is_function_word(word));
         Self {
-            words: text::words(&all).chain(whole).collect(),
+            words: prose::words(&all).chain(whole).collect(),
             meanings: vocabulary::spelled_out(&all),
             initials: content.filter_map(|word| word.chars().next()).collect(),
         }
@@ -87,7 +88,7 @@ impl Known {
     fn has(&self, word: &str) -> bool {
         let lower = word.to_lowercase().replace('.', "");
         let is_acronym = (2..=5).contains(&lower.len()) && !word.contains(char::is_lowercase);
-        let stems = text::stems(word);
+        let stems = prose::stems(word);
         self.words.contains(&lower)
             || ["i", "n", "ian", "ese"].iter().any(|ending| {
                 // "Israel" and "Israeli" name one place.

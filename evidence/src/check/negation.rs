@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::RejectionReason;
+use briefwire_text::prose::{after, before};
 
 use super::figure::{Figure, Setting};
 use super::ground::Ground;
 use super::vocabulary::concepts;
 use super::{Verdict, fault};
-use crate::text::{after, before};
 
 const DENIAL: &str = r"\b(?:not|no|never|neither|nor|cannot|without|unable to|fail(?:s|ed)? to|declined to|refused to|den(?:y|ies|ied)|yet to)\b|n['’]t\b";
 

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{CELL_SEPARATOR, RejectionReason, Span};
+use briefwire_text::prose::{after, before, span_of};
+use briefwire_text::quantity;
 
 use super::figure::{Figure, Setting};
 use super::ground::Ground;
 use super::vocabulary::{concepts, meanings};
 use super::{Verdict, fault, measure};
-use crate::quantity;
-use crate::text::{after, before, span_of};
 
 /// How many bytes of a table, each way from a row, are searched for a better label.
 const TABLE_REACH: usize = 4_000;

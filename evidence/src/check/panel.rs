@@ -6,10 +6,10 @@ use briefwire_schemas::landscape::Member;
 use briefwire_schemas::{
     Claim, ClaimId, Finding, RejectedClaim, RejectionReason, Sentence, SentenceKind, Source, Target,
 };
+use briefwire_text::prose::overlap;
+use briefwire_text::{period, quantity};
 
 use super::{Checker, Fault};
-use crate::text::overlap;
-use crate::{period, quantity};
 
 pub struct Panel<'a> {
     /// For what is about several companies; or about the one, where there are no members.

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{Claim, Detail, Finding, RejectionReason as Reason, SourceType, Theme};
+use briefwire_text::prose::{self, line_around};
 
 use super::ground::Ground;
 use super::statement::{self, Latitude};
 use super::{Checker, Verdict, dating, facts, fault, figure, names};
-use crate::text::{self, line_around};
 
 pub(super) fn check(finding: &Finding, ground: &Ground) -> Verdict {
     let claim = &finding.claim;
@@ -142,7 +142,7 @@ pub(super) fn count_theme(
             || stored.source.source_type == SourceType::Reviews
     });
     let most: usize = reviews
-        .map(|stored| text::lines_before(stored.text, stored.text.len(), usize::MAX).count())
+        .map(|stored| prose::lines_before(stored.text, stored.text.len(), usize::MAX).count())
         .sum();
     if theme.reviews > most {
         return fault(

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{RejectionReason, Target};
+use briefwire_text::period;
+use briefwire_text::prose::{self, after, before};
 
 use super::ground::Ground;
 use super::vocabulary::is_common_word;
 use super::{Verdict, fault};
-use crate::period;
 use crate::target::mentions;
-use crate::text::{self, after, before};
 
 pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
     let deeds = [
@@ -45,7 +45,7 @@ struct Parties {
 impl Parties {
     fn of(text: &str, deed: &regex::Regex, target: &Target) -> Self {
         let mut parties = Self::default();
-        for sentence in text::sentences(text).into_iter().map(|span| span.of(text)) {
+        for sentence in prose::sentences(text).into_iter().map(|span| span.of(text)) {
             for verb in deed.find_iter(sentence) {
                 let (left, right) =
                     (before(sentence, verb.start(), 120), after(sentence, verb.end(), 120));
@@ -93,7 +93,7 @@ fn names(words: &str, target: &Target) -> Vec<String> {
         r"\b(?:[Ww]e|[Oo]ur|[Tt]he [Cc]ompany)\b|\p{{Lu}}[\pL0-9]+(?: \p{{Lu}}[\pL0-9]+)*"
     );
     let party = |run: regex::Match| {
-        let is_own = own.iter().any(|name| text::overlap(*name, text::span_of(run)))
+        let is_own = own.iter().any(|name| prose::overlap(*name, prose::span_of(run)))
             || pattern!(r"(?i)^(?:we|our|the company)$").is_match(run.as_str());
         let is_name =
             |word: &&str| !is_common_word(&word.to_lowercase()) && period::month_in(word).is_none();

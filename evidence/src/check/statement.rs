@@ -1,6 +1,8 @@
 //! One piece of text against its ground: figures, periods, names, negation and subject matter.
 
 use briefwire_schemas::RejectionReason as Reason;
+use briefwire_text::prose;
+use briefwire_text::quantity::{Unit, format_count};
 
 use super::figure::{self, FORECAST, Figure, Setting};
 use super::ground::Ground;
@@ -8,8 +10,6 @@ use super::{
     Fault, Verdict, basis, calculation, dating, direction, fault, measure, names, negation,
     neighbours, roles, subject, vocabulary,
 };
-use crate::quantity::{Unit, format_count};
-use crate::text;
 
 /// How far a text may go beyond the words of its ground.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -245,7 +245,7 @@ fn is_count(claimed: &Figure, text: &str, ground: &Ground) -> bool {
             && ground.wording.contains(&format!(
                 " {}-{}",
                 claimed.written(),
-                text::after(claimed.right(), 1, 3)
+                prose::after(claimed.right(), 1, 3)
             )));
     is_span
         || counts_own_points
@@ -253,7 +253,7 @@ fn is_count(claimed: &Figure, text: &str, ground: &Ground) -> bool {
         || (counts_evidence.is_match(claimed.right())
             && ground.counts.iter().any(|count| *count as f64 == value))
         || (is_spelled && listed.is_some_and(|count| count as f64 == value))
-        || (value == 1.0 && text::words(&ground.wording).any(|word| word == "one"))
+        || (value == 1.0 && prose::words(&ground.wording).any(|word| word == "one"))
 }
 
 /// "Review this within two quarters" is advice, and states nothing about the target.

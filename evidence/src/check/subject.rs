@@ -4,15 +4,16 @@ use briefwire_schemas::{
     CELL_SEPARATOR, ContextRole, Detail, Evidence, Field, Finding, RejectionReason, Source,
     SourceType, Span, Target, Topic,
 };
+use briefwire_text::period;
+use briefwire_text::prose::{self, after, before, line_around};
+use briefwire_text::quantity::{self, Quantity};
 
 use super::figure::{Figure, Setting};
 use super::ground::{Ground, is_data, pieces};
 use super::vocabulary::is_common_word;
 use super::{Checker, Stored, Verdict, fault};
-use crate::quantity::{self, Quantity};
+use crate::names_target;
 use crate::target::{self, Focus, compares, leaves_target, mentions, names_namesake, row_is_about};
-use crate::text::{self, after, before, line_around};
-use crate::{names_target, period};
 
 /// A strategy analysis also needs facts on the market and on rivals. One of those must not be
 /// worded as the target's, and may give no value that would be compared with the target's.
@@ -172,10 +173,10 @@ pub(super) fn owner_of(stated: &Figure, text: &str, ground: &Ground) -> Verdict 
     if stated.setting != Setting::Prose || stated.is_stated || is_profile {
         return Ok(());
     }
-    let said: Vec<String> = text::words(text).collect();
+    let said: Vec<String> = prose::words(text).collect();
     match other_subject(ground.checker.target, stated.left()) {
         Some(name)
-            if !text::words(name).any(|word| said.contains(&word))
+            if !prose::words(name).any(|word| said.contains(&word))
                 && text.len() > stated.written().len() + 12 =>
         {
             let detail = format!(

@@ -1,11 +1,10 @@
 //! Which period a figure belongs to, and whether two ways of naming a period agree.
 
 use briefwire_schemas::{Span, Target};
+use briefwire_text::period::{self, PART, Period, fiscal_quarter, fiscal_year, part_of};
+use briefwire_text::prose::{after, before, overlap, span_of};
+use briefwire_text::quantity::Quantity;
 use chrono::{Datelike, NaiveDate};
-
-use crate::period::{self, PART, Period, fiscal_quarter, fiscal_year, part_of};
-use crate::quantity::Quantity;
-use crate::text::{after, before, overlap, span_of};
 
 /// A period as a text gives it.
 #[derive(Debug, Clone, Copy, PartialEq)]

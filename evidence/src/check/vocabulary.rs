@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use briefwire_schemas::RejectionReason;
+use briefwire_text::prose::{self, is_function_word};
 
 use super::ground::Ground;
 use super::{Verdict, fault};
-use crate::text::{self, is_function_word};
 
 /// Each line is one meaning.
 const SYNONYMS: &str = "\
@@ -85,7 +85,7 @@ overseas international";
 
 static SAME_AS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
     let group = |line: &str| {
-        let stems = text::stems(line);
+        let stems = prose::stems(line);
         let first = stems.first().cloned().unwrap_or_default();
         stems.into_iter().map(move |stem| (stem, first.clone()))
     };
@@ -94,7 +94,7 @@ static SAME_AS: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
 
 static PLAIN_WORDS: LazyLock<BTreeMap<String, Vec<String>>> = LazyLock::new(|| {
     let entry = |line: &str| {
-        let mut stems = text::stems(line).into_iter();
+        let mut stems = prose::stems(line).into_iter();
         Some((stems.next()?, stems.collect()))
     };
     GLOSSARY.lines().filter_map(entry).collect()
@@ -106,12 +106,12 @@ fn concept(stem: String) -> String {
 
 /// The content words of `text` in order, with one word standing for all of its synonyms.
 pub(super) fn concepts(text: &str) -> Vec<String> {
-    text::stems(text).into_iter().map(concept).collect()
+    prose::stems(text).into_iter().map(concept).collect()
 }
 
 /// The stems of `text`, with those of the plain words for its jargon.
 pub(super) fn spelled_out(text: &str) -> BTreeSet<String> {
-    let mut stems: BTreeSet<String> = text::stems(text).into_iter().collect();
+    let mut stems: BTreeSet<String> = prose::stems(text).into_iter().collect();
     if pattern!(r"\bU\.?S\b").is_match(text) {
         stems.insert("usa".to_owned());
     }
@@ -121,7 +121,7 @@ pub(super) fn spelled_out(text: &str) -> BTreeSet<String> {
         (pattern!(r"(?i)\bbottom[ -]line\b"), "net income"),
     ];
     let used = phrases.into_iter().filter(|(phrase, _)| phrase.is_match(text));
-    stems.extend(used.flat_map(|(_, words)| text::stems(words)));
+    stems.extend(used.flat_map(|(_, words)| prose::stems(words)));
     let plain: Vec<String> =
         stems.iter().filter_map(|stem| PLAIN_WORDS.get(stem)).flatten().cloned().collect();
     stems.extend(plain);
@@ -130,7 +130,7 @@ pub(super) fn spelled_out(text: &str) -> BTreeSet<String> {
 
 /// Whether `word` is short for words that are all among `stems`.
 pub(super) fn abbreviates(word: &str, stems: &BTreeSet<String>) -> bool {
-    let plain = text::stems(word).first().and_then(|stem| PLAIN_WORDS.get(stem));
+    let plain = prose::stems(word).first().and_then(|stem| PLAIN_WORDS.get(stem));
     plain.is_some_and(|plain| plain.len() > 1 && plain.iter().all(|stem| stems.contains(stem)))
 }
 
@@ -174,5 +174,5 @@ pub(super) fn is_common_word(lower: &str) -> bool {
     );
     is_function_word(lower)
         || openers.is_match(lower)
-        || text::stems(lower).iter().any(|stem| SAME_AS.contains_key(stem))
+        || prose::stems(lower).iter().any(|stem| SAME_AS.contains_key(stem))
 }

@@ -1,11 +1,11 @@
 //! Values that disagree, which of them stands, and a note that tells a reader so.
 
 use briefwire_schemas::{Conflict, ConflictKind, Fact, FactValue, Field, Resolution, SourceType};
+use briefwire_text::period::Period;
+use briefwire_text::quantity::{format_count, format_money};
 
 use super::current::{by_series, outranks_on_price, standing};
-use super::witness::{Witness, is_fixed, is_flow, is_many_valued};
-use crate::period::Period;
-use crate::quantity::{CURRENCY_CODES, format_count, format_money};
+use super::witness::{Witness, is_fixed, is_many_valued};
 
 /// Numbers further apart than this share of the smaller one conflict; closer ones are only noted.
 const TOLERANCE: f64 = 0.10;
@@ -35,7 +35,7 @@ pub(super) fn find(witnesses: &[Witness]) -> Vec<Conflict> {
             history.push(best);
             members = rest;
         }
-        if !is_flow(series.field) && series.field != Field::Cash {
+        if !series.field.is_flow() && !series.field.is_balance() {
             conflicts.extend(change(&history));
         }
     }
@@ -56,7 +56,7 @@ fn is_update(a: &Witness, b: &Witness) -> bool {
     };
     let both_official = a.rank >= 3 && b.rank >= 3;
     let are_dated = a.date.zip(b.date).is_some_and(|(a, b)| (a - b).num_days().abs() > 31);
-    !is_flow(field)
+    !field.is_flow()
         && !is_fixed(field)
         && are_dated
         && (both_official
@@ -176,6 +176,17 @@ pub fn subject(fact: &Fact) -> String {
         Field::GrossProfit => "gross profit",
         Field::OperatingCashFlow => "operating cash flow",
         Field::Cash => "cash",
+        Field::PretaxIncome => "income before tax",
+        Field::NetInterestIncome => "net interest income",
+        Field::Premiums => "premiums",
+        Field::RentalIncome => "rental income",
+        Field::ResearchExpense => "research and development",
+        Field::CapitalExpenditure => "capital expenditure",
+        Field::Debt => "debt",
+        Field::TotalAssets => "total assets",
+        Field::Equity => "equity",
+        Field::Deposits => "deposits",
+        Field::Loans => "loans",
         Field::Arr => "annual recurring revenue",
         Field::Guidance => "guidance",
         Field::Employees => "headcount",
@@ -193,7 +204,7 @@ pub fn subject(fact: &Fact) -> String {
     };
     let scope = fact.qualifier.as_ref().map(|it| format!(" for {it}")).unwrap_or_default();
     let period = fact.period.as_deref().and_then(|period| period.parse::<Period>().ok());
-    let period = period.filter(|_| is_flow(fact.field)).map(|it| format!(" in {}", it.words()));
+    let period = period.filter(|_| fact.field.is_flow()).map(|it| format!(" in {}", it.words()));
     format!("{name}{scope}{}", period.unwrap_or_default())
 }
 
@@ -202,7 +213,7 @@ fn value(witness: &Witness) -> String {
     match &witness.fact.value {
         FactValue::Text(text) => text.clone(),
         FactValue::Number(year) if is_fixed(witness.fact.field) => year.to_string(),
-        FactValue::Number(amount) if pattern!("^(?:{CURRENCY_CODES})").is_match(unit) => {
+        FactValue::Number(amount) if witness.fact.currency().is_some() => {
             format_money(*amount, unit)
         }
         FactValue::Number(share) if matches!(unit, "%" | "percent") => {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use briefwire_schemas::{Field, SourceType};
 
 use super::conflicts::shares_office;
-use super::witness::{Series, Witness, is_flow, is_many_valued};
+use super::witness::{Series, Witness, is_many_valued};
 
 pub(super) fn by_series<'a>(
     witnesses: &'a [Witness<'a>],
@@ -38,7 +38,7 @@ pub(super) fn standing<'a>(members: &[&'a Witness<'a>]) -> Option<&'a Witness<'a
     let by_date = |witness: &&&Witness| {
         (witness.date, witness.rank, witness.source.and_then(|source| source.published))
     };
-    let is_placed = |witness: &&&Witness| !is_flow(witness.fact.field) || witness.period.is_some();
+    let is_placed = |witness: &&&Witness| !witness.fact.field.is_flow() || witness.period.is_some();
     let newest = members.iter().filter(is_placed).rev().max_by_key(by_date).or(members.first())?;
     let rivals = members
         .iter()
@@ -47,7 +47,7 @@ pub(super) fn standing<'a>(members: &[&'a Witness<'a>]) -> Option<&'a Witness<'a
     let weight = |witness: &Witness| match witness.rank {
         3 | 4
             if witness.date.is_some()
-                && !is_flow(witness.fact.field)
+                && !witness.fact.field.is_flow()
                 && witness.fact.field != Field::Founded =>
         {
             4
@@ -88,5 +88,5 @@ fn is_superseded(witness: &Witness, all: &[Witness]) -> bool {
     };
     let later: Vec<&Witness> = all.iter().filter(is_later).collect();
     // One later price or name is not a list.
-    later.len() >= if is_flow(field) { 1 } else { 2 }
+    later.len() >= if field.is_flow() { 1 } else { 2 }
 }

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use briefwire_schemas::{Claim, ClaimId, ClaimKind, Detail, Finding, Source, Topic};
+use briefwire_text::prose;
 
 use super::witness::{self, Witness, is_fixed, is_many_valued, strongest};
-use crate::{text, trust};
+use crate::trust;
 
 /// The most quotes that a claim has after gaining those of its duplicates.
 const MOST_QUOTES: usize = 3;
@@ -44,7 +45,7 @@ fn keepers(findings: &[Finding], sources: &[Source]) -> BTreeMap<usize, usize> {
         .map(|(index, finding)| Candidate {
             index,
             finding,
-            words: text::words(&finding.claim.text).collect(),
+            words: prose::words(&finding.claim.text).collect(),
             facts: witnesses.iter().filter(|witness| witness.place.0 == index).collect(),
             is_base: findings.iter().any(|other| other.claim.based_on.contains(&finding.claim.id)),
         })

@@ -1,11 +1,12 @@
 //! A fact with who says it and when it was true.
 
 use briefwire_schemas::{Claim, Fact, FactValue, Field, Finding, Source, Topic};
+use briefwire_text::names::is_legal_form;
+use briefwire_text::period::Period;
+use briefwire_text::prose;
 use chrono::NaiveDate;
 
-use crate::period::Period;
-use crate::target::LEGAL_FORMS;
-use crate::{text, trust};
+use crate::trust;
 
 pub(super) struct Witness<'a> {
     /// The index of the finding, and of the fact in it.
@@ -56,21 +57,6 @@ pub(super) fn strongest<'a>(claim: &Claim, sources: &'a [Source]) -> Option<(u8,
         .max_by_key(|(rank, _)| *rank)
 }
 
-/// A result for a period, as against a state at a date.
-pub(super) fn is_flow(field: Field) -> bool {
-    use Field::*;
-    matches!(
-        field,
-        Revenue
-            | NetIncome
-            | OperatingIncome
-            | GrossProfit
-            | OperatingCashFlow
-            | SegmentRevenue
-            | Guidance
-    )
-}
-
 pub(super) fn is_many_valued(field: Field) -> bool {
     use Field::*;
     matches!(
@@ -102,7 +88,7 @@ impl<'a> Witness<'a> {
         let is_guidance = fact.field == Field::Guidance;
         let date = match period.and_then(last_day) {
             _ if is_guidance => published.or(claim.as_of),
-            Some(end) if is_named_date || is_flow(fact.field) => Some(end),
+            Some(end) if is_named_date || fact.field.is_flow() => Some(end),
             // A fiscal year may end well before the calendar year that it is named for.
             Some(end) => {
                 claim.as_of.or(Some(published.map_or(end, |published| published.min(end))))
@@ -110,16 +96,16 @@ impl<'a> Witness<'a> {
             None => claim.as_of.or(published),
         };
         let length = match period {
-            _ if !is_flow(fact.field) => 0,
+            _ if !fact.field.is_flow() => 0,
             Some(Period::Quarter(..)) => 3,
             Some(Period::Half(..)) => 6,
             Some(Period::Date(_) | Period::Month(..)) => 1,
             _ => 12,
         };
         let words = |phrase: Option<&str>, filler: &[&str]| {
-            let words = text::words(phrase.unwrap_or_default())
+            let words = prose::words(phrase.unwrap_or_default())
                 .filter(|word| !filler.contains(&word.as_str()));
-            words.filter(|word| !text::is_function_word(word)).collect::<Vec<_>>().join(" ")
+            words.filter(|word| !prose::is_function_word(word)).collect::<Vec<_>>().join(" ")
         };
         let is_measured = fact.value.number().is_some()
             && !matches!(
@@ -131,7 +117,7 @@ impl<'a> Witness<'a> {
             field: fact.field,
             qualifier: words(fact.qualifier.as_deref(), &["plan", "tier", "edition", "segment"]),
             unit: words(
-                fact.unit.as_deref().filter(|_| is_measured),
+                fact.full_unit().as_deref().filter(|_| is_measured),
                 &["user", "seat", "member", "month"],
             ),
             basis: words(fact.basis.as_deref().filter(|basis| is_adjusted(basis)), &[]),
@@ -171,7 +157,7 @@ impl<'a> Witness<'a> {
     pub fn is_contemporary(&self, other: &Self) -> bool {
         match self.date.zip(other.date) {
             _ if is_fixed(self.fact.field) => true,
-            _ if is_flow(self.fact.field) => {
+            _ if self.fact.field.is_flow() => {
                 self.date == other.date && self.period.is_some() == other.period.is_some()
             }
             Some((a, b)) => (a - b).num_days().abs() < 365,
@@ -217,9 +203,11 @@ fn rounds_to(exact: f64, round: f64) -> bool {
 fn same_name(field: Field, a: &str, b: &str) -> bool {
     let words = |name: &str| -> Vec<String> {
         let is_filler = |word: &String| {
-            pattern!(r"^(?:{LEGAL_FORMS}|jr|sr|ii|iii|mr|ms|mrs|dr|the)$").is_match(word)
+            is_legal_form(word)
+                || ["jr", "sr", "ii", "iii", "mr", "ms", "mrs", "dr", "the"]
+                    .contains(&word.as_str())
         };
-        text::words(name).filter(|word| !is_filler(word)).collect()
+        prose::words(name).filter(|word| !is_filler(word)).collect()
     };
     match field {
         // Given names vary in spelling and length; a surname with an initial does not.

@@ -3,9 +3,8 @@
 use briefwire_schemas::decision::{Amount, Analysis, FlowKind, Frequency, Objective};
 use briefwire_schemas::markdown::one_line;
 use briefwire_schemas::{Claim, ClaimKind};
-
-use crate::quantity::{self, Quantity, Unit, format_count, format_money};
-use crate::text::after;
+use briefwire_text::prose::after;
+use briefwire_text::quantity::{self, Quantity, Unit, format_count, format_money};
 
 const MAX_YEARS: f64 = 50.0;
 const MAX_SIZE: f64 = 1e15;

@@ -4,9 +4,9 @@ use briefwire_schemas::decision::{
     Appraisal, CashFlow, CostBenefit, FlowKind, Frequency, Project, Workings,
 };
 use briefwire_schemas::markdown::one_line;
+use briefwire_text::quantity::format_money;
 
 use super::{Measure, Worked, require, require_currency, require_options, rounded};
-use crate::quantity::format_money;
 
 pub fn work_out(case: &CostBenefit) -> Result<Worked, String> {
     require_currency(&case.currency)?;

@@ -2,9 +2,9 @@
 
 use briefwire_schemas::decision::{Branch, DecisionTree, Event, Expectation, Fork, Workings};
 use briefwire_schemas::markdown::one_line;
+use briefwire_text::quantity::format_money;
 
 use super::{Worked, require, require_currency, require_options, rounded};
-use crate::quantity::format_money;
 
 /// In points, so that three thirds may be written as 33 each.
 const SLACK: f64 = 1.0;

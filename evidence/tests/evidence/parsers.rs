@@ -1,8 +1,8 @@
 //! Properties of the quantity and period parsers, on a fixed seed.
 
-use briefwire_evidence::period::{self, Period};
-use briefwire_evidence::quantity::{self, Unit, format_count, format_money};
-use briefwire_evidence::text;
+use briefwire_text::period::{self, Period};
+use briefwire_text::prose;
+use briefwire_text::quantity::{self, Unit, format_count, format_money};
 use chrono::NaiveDate;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -69,7 +69,7 @@ proptest! {
         let quantities = quantity::find(&text);
         prop_assert!(quantities.iter().all(|quantity| quantity.value.is_finite()));
         let periods = period::find(&text).into_iter().map(|(_, span)| span);
-        for span in quantities.iter().map(|q| q.span).chain(periods).chain(text::sentences(&text)) {
+        for span in quantities.iter().map(|q| q.span).chain(periods).chain(prose::sentences(&text)) {
             prop_assert!(!span.of(&text).is_empty());
         }
     }

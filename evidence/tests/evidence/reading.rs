@@ -1,9 +1,10 @@
 //! Quantities, periods, sentences and names.
 
-use briefwire_evidence::period::{self, Period, fiscal_quarter, fiscal_year};
-use briefwire_evidence::quantity::{self, Unit, format_count, format_money, table_scale};
-use briefwire_evidence::{names_target, speaks_for_target, text};
+use briefwire_evidence::{names_target, speaks_for_target};
 use briefwire_schemas::SourceType;
+use briefwire_text::period::{self, Period, fiscal_quarter, fiscal_year};
+use briefwire_text::prose;
+use briefwire_text::quantity::{self, Unit, format_count, format_money, table_scale};
 
 use crate::support;
 
@@ -86,11 +87,11 @@ fn years_of_52_or_53_weeks() {
 fn sentences_and_quotes() {
     let prose =
         "Dr. A. Lee runs Acme Inc. in the U.S. today. It earned $4.2 million.\nIt’s  “fine”";
-    let sentences: Vec<&str> = text::sentences(prose).iter().map(|span| span.of(prose)).collect();
+    let sentences: Vec<&str> = prose::sentences(prose).iter().map(|span| span.of(prose)).collect();
     assert_eq!(sentences[1..], ["It earned $4.2 million.", "It’s  “fine”"]);
-    assert_eq!(text::locate("It's \"fine\"", prose).unwrap().of(prose), "It’s  “fine”");
-    assert_eq!(text::locate("earned $4.2 billion", prose), None);
-    assert_eq!(text::locate("earned $4", prose), None);
+    assert_eq!(prose::locate("It's \"fine\"", prose).unwrap().of(prose), "It’s  “fine”");
+    assert_eq!(prose::locate("earned $4.2 billion", prose), None);
+    assert_eq!(prose::locate("earned $4", prose), None);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Passages and search.
 
 use crate::support::{entry, source, target};
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_evidence::{Library, Passage};
 use briefwire_schemas::{Source, SourceType};
+use briefwire_text::prose::estimate_tokens;
 
 fn search(documents: &[(Source, &str)], query: &str, budget: usize) -> Vec<Passage> {
     let entries = documents.iter().map(|(source, text)| entry(source.clone(), text)).collect();

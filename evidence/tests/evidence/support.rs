@@ -1,7 +1,8 @@
 //! Small documents about fictional companies.
 
-use briefwire_evidence::{Entry, Library, text};
+use briefwire_evidence::{Entry, Library};
 use briefwire_schemas::*;
+use briefwire_text::prose;
 
 pub fn target() -> Target {
     Target {
@@ -26,6 +27,7 @@ pub fn source(number: usize, source_type: SourceType, published: &str) -> Source
         original_sha256: String::new(),
         fetched: None,
         our_company: false,
+        currency: None,
     }
 }
 
@@ -75,7 +77,7 @@ fn table(text: &str, mut start: usize) -> Table {
 
 /// A claim that quotes the first document that holds `quote`.
 pub fn quoting(library: &Library, quote: &str, claim: &str) -> Finding {
-    let find = |entry: &Entry| Some(entry.evidence(text::locate(quote, &entry.document.text)?));
+    let find = |entry: &Entry| Some(entry.evidence(prose::locate(quote, &entry.document.text)?));
     let evidence =
         library.entries().iter().find_map(find).unwrap_or_else(|| panic!("no {quote:?}"));
     let claim = Claim::fact(ClaimId::new('f', 1), Topic::Revenue, claim, vec![evidence]);
@@ -95,5 +97,8 @@ pub fn fact(claim: &ClaimId, field: Field, value: &str, period: &str) -> Fact {
         current: false,
         claim: claim.clone(),
         basis: None,
+        scope: None,
+        label: None,
+        per: None,
     }
 }

@@ -1,8 +1,8 @@
 //! Reads a financial table as labelled lines of values, each value with its period.
 
-use briefwire_evidence::period::Period;
-use briefwire_evidence::quantity::table_scale;
 use briefwire_schemas::{BlockKind, Cell, ContextRole, Evidence, Row, Span, Table};
+use briefwire_text::period::Period;
+use briefwire_text::quantity::table_scale;
 use chrono::NaiveDate;
 
 use super::header::{Header, Length, lengths};

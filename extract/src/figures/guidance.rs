@@ -1,7 +1,7 @@
 //! Management's latest forecasts of revenue.
 
-use briefwire_evidence::period::{self, Period};
 use briefwire_schemas::{ContextRole, Field, SourceType, Span, Topic};
+use briefwire_text::period::{self, Period};
 
 use crate::draft::{Draft, Value, month, tidy};
 use crate::pattern::{pattern, within};

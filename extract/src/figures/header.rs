@@ -1,7 +1,7 @@
 //! Which period each column of a financial table is for.
 
-use briefwire_evidence::period::Period;
 use briefwire_schemas::{Cell, Row};
+use briefwire_text::period::Period;
 use chrono::NaiveDate;
 
 use crate::calendar::Calendar;

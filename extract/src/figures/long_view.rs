@@ -1,8 +1,8 @@
 //! What the SEC's whole record shows beyond the last year's totals.
 
-use briefwire_evidence::period::Period;
-use briefwire_evidence::quantity::format_money;
 use briefwire_schemas::Topic;
+use briefwire_text::period::Period;
+use briefwire_text::quantity::format_money;
 
 use super::{Figure, company_facts};
 use crate::draft::{Draft, list};

@@ -14,9 +14,9 @@ mod xbrl;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use briefwire_evidence::period::Period;
-use briefwire_evidence::quantity::format_money;
 use briefwire_schemas::{Evidence, Field, SourceType, Topic};
+use briefwire_text::period::Period;
+use briefwire_text::quantity::format_money;
 use chrono::NaiveDate;
 
 use crate::dates::order;

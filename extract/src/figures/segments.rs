@@ -1,8 +1,8 @@
 //! Revenue by segment or product line: the lines of a table that add up to the company's revenue.
 
-use briefwire_evidence::period::Period;
-use briefwire_evidence::quantity::format_money;
 use briefwire_schemas::{Field, Topic};
+use briefwire_text::period::Period;
+use briefwire_text::quantity::format_money;
 
 use super::Figure;
 use super::columns::{Line, Statement};

@@ -1,7 +1,7 @@
 //! Figures in sentences and infoboxes. Only a sentence that shows both its scope and its period counts.
 
-use briefwire_evidence::period::{self, Period};
 use briefwire_schemas::{ContextRole, Field, SourceType};
+use briefwire_text::period::{self, Period};
 
 use super::{Figure, Witness};
 use crate::money::first_amount;

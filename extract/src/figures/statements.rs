@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use briefwire_evidence::period::Period;
 use briefwire_schemas::{Field, Table};
+use briefwire_text::period::Period;
 use regex::Regex;
 
 use super::columns::{Line, Statement};

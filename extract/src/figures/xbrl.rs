@@ -1,7 +1,7 @@
 //! The concepts under which filers tag their figures, and those figures in inline XBRL.
 
-use briefwire_evidence::period::Period;
 use briefwire_schemas::{Field, Span};
+use briefwire_text::period::Period;
 use chrono::NaiveDate;
 
 use super::{Figure, Witness};

@@ -4,8 +4,8 @@ mod clauses;
 mod investors;
 mod rounds;
 
-use briefwire_evidence::quantity::{format_money, table_scale};
 use briefwire_schemas::{Evidence, Field, SourceType, Topic};
+use briefwire_text::quantity::{format_money, table_scale};
 use chrono::NaiveDate;
 
 use crate::draft::{Draft, Value, as_of};

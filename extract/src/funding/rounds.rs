@@ -1,7 +1,7 @@
 //! One round of funding.
 
-use briefwire_evidence::quantity::format_money;
 use briefwire_schemas::{Detail, Field, Round, Topic};
+use briefwire_text::quantity::format_money;
 
 use super::{Clause, captured, total_raised, valuation};
 use crate::draft::{Draft, Value, month};

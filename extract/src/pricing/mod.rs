@@ -5,8 +5,8 @@ mod pages;
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::quantity::format_money;
 use briefwire_schemas::{ContextRole, Detail, Field, Plan, Span, Topic};
+use briefwire_text::quantity::format_money;
 
 use crate::draft::{Draft, Value, as_of};
 use crate::money::first_amount;

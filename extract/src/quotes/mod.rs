@@ -6,8 +6,8 @@ mod rules;
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::text::stems;
 use briefwire_schemas::{Area, Field, SourceType, Span, Topic};
+use briefwire_text::prose::stems;
 
 use chrono::Datelike;
 

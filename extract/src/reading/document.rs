@@ -1,7 +1,8 @@
 //! One document, cut into sentences.
 
-use briefwire_evidence::{Entry, text};
+use briefwire_evidence::Entry;
 use briefwire_schemas::{BlockKind, ContextRole, Evidence, SourceType, Span, Table, Target};
+use briefwire_text::prose;
 
 use super::{Part, Reading, Sentence, UNDATED_AGE};
 use crate::calendar;
@@ -86,7 +87,7 @@ impl<'a> Reading<'a> {
         };
         let own = self.own && (self.turns.is_empty() || turn.is_some_and(|turn| turn.management));
         let speaker = turn.map(|turn| turn.name);
-        text::sentences(speech)
+        prose::sentences(speech)
             .into_iter()
             .map(|span| span.of(speech))
             .filter(|text| !text.is_empty())

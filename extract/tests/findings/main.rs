@@ -34,6 +34,7 @@ fn entry(number: usize, &(name, source_type, published, content): &File) -> Entr
         original_sha256: sha256(content),
         fetched: None,
         our_company: false,
+        currency: None,
     };
     Entry { source, document }
 }

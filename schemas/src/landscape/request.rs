@@ -1,5 +1,6 @@
 //! Which companies are to be compared.
 
+use briefwire_text::names::is_legal_form;
 use schemars::{JsonSchema, Schema};
 
 use crate::{BlobRef, BriefRequest, RequestDocument};
@@ -8,20 +9,6 @@ pub const MAX_COMPANIES: usize = 50;
 const USUALLY_DISCOVERED: usize = 5;
 const MAX_SLUG_CHARS: usize = 40;
 const NAMED_IN_A_TITLE: usize = 4;
-const LEGAL_FORMS: [&str; 12] = [
-    "inc",
-    "incorporated",
-    "corp",
-    "corporation",
-    "co",
-    "ltd",
-    "limited",
-    "llc",
-    "plc",
-    "gmbh",
-    "ag",
-    "sa",
-];
 
 /// The fields of a brief's request that a landscape has for each company, or not at all.
 pub(crate) const NOT_SHARED: [&str; 9] = [
@@ -100,7 +87,7 @@ pub fn slug(name: &str) -> String {
     let lower = name.to_lowercase().replace(['\'', '’'], "");
     let mut words =
         Vec::from_iter(lower.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()));
-    while words.len() > 1 && words.last().is_some_and(|last| LEGAL_FORMS.contains(last)) {
+    while words.len() > 1 && words.last().is_some_and(|last| is_legal_form(last)) {
         words.pop();
     }
     match words.join("-") {

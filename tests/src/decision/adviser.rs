@@ -1,6 +1,6 @@
 //! A scripted model for decisions. It takes its amounts from the answers that it is shown.
 
-use briefwire_evidence::quantity;
+use briefwire_text::quantity;
 use serde_json::{Value, json};
 
 use crate::strategy::strategist::{Filler, listed, usual};

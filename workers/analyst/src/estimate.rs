@@ -1,7 +1,7 @@
 //! The last resort for a software company's size, when no source gives its revenue.
 
-use briefwire_evidence::quantity::{format_count, format_money};
 use briefwire_schemas::{Area, Calculation, Claim, Field, Finding, Topic};
+use briefwire_text::quantity::{format_count, format_money};
 
 use crate::record::Record;
 

@@ -8,9 +8,9 @@ pub mod retrieve;
 pub mod support;
 
 use briefwire_evidence::Passage;
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Model, Task, TaskError, blocking};
 use briefwire_schemas::{AnalysisTask, Area, Profile, RejectedClaim, RejectionReason};
+use briefwire_text::prose::estimate_tokens;
 
 use crate::follow_up;
 use crate::record::Record;

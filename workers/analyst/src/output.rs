@@ -71,7 +71,7 @@ fn market(record: &Record) -> MarketOutput {
         gtm_motion: text(record, &[Topic::GtmMotion], NOT_FOUND),
         key_competitors_mentioned: list(record, &[Topic::Competitors]),
         marketing_channels: list(record, &[Topic::MarketingChannels]),
-        messaging_themes: list(record, &[Topic::MessagingThemes]),
+        messaging_themes: list(record, &[Topic::MessagingThemes, Topic::BusinessStrategy]),
         customer_stories: list(record, &[Topic::CustomerStories]),
     }
 }
@@ -137,6 +137,7 @@ fn financial(record: &Record) -> FinancialOutput {
                 Topic::Profitability,
                 Topic::Guidance,
                 Topic::Acquisitions,
+                Topic::RecentEvents,
             ],
         ),
     }
@@ -183,7 +184,7 @@ fn sentiment(record: &Record) -> SentimentOutput {
             .collect(),
         analyst_mentions: list(record, &[Topic::AnalystMentions]),
         nps_signals: text(record, &[Topic::NpsSignals], NOT_FOUND),
-        red_flags: list(record, &[Topic::RedFlags]),
+        red_flags: list(record, &[Topic::RedFlags, Topic::RiskFactors]),
     }
 }
 

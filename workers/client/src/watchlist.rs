@@ -11,7 +11,7 @@ pub async fn add(
     request: &BriefRequest,
     every: Interval,
 ) -> Result<Watched, BusError> {
-    let id = WatchId::of(owner, &request.company_name);
+    let id = id_for(bus, owner, &request.company_name).await?;
     loop {
         let (request, next_due) =
             (BriefRequest { request_id: None, rerun: None, ..request.clone() }, bus.now().await?);
@@ -44,6 +44,13 @@ pub async fn add(
             return Ok(watch);
         }
     }
+}
+
+/// A stored watch keeps its id, though the list of legal forms that a new id leaves out may grow.
+pub async fn id_for(bus: &Bus, owner: Option<&str>, company: &str) -> Result<WatchId, BusError> {
+    let id = WatchId::of(owner, company);
+    let is_same = |it: &Watched| WatchId::of(it.owner.as_deref(), it.company()) == id;
+    Ok(all(bus).await?.into_iter().find(is_same).map_or(id, |known| known.id))
 }
 
 /// Of every owner, by name.

@@ -56,6 +56,7 @@ impl Material {
                 sha256: digest,
                 original_sha256: sha256(&bytes),
                 our_company: false,
+                currency: None,
                 fetched,
             };
             Entry { source, document }

@@ -24,6 +24,7 @@ fn source(number: usize, title: &str) -> Source {
         original_sha256: sha256("original"),
         fetched: None,
         our_company: false,
+        currency: None,
     }
 }
 

@@ -1,7 +1,7 @@
 //! A model's opinion of the three dimensions that turn on taste. It can only lower a score.
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_schemas::{Dimension, Draft, Scorer, SectionId};
+use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

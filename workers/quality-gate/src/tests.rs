@@ -2,10 +2,10 @@
 
 mod sample;
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_schemas::Dimension::*;
 use briefwire_schemas::SentenceKind::Inference;
 use briefwire_schemas::*;
+use briefwire_text::prose::estimate_tokens;
 
 use self::sample::{id, list, revenue, sample, say};
 use crate::judge::{self, BriefJudgement, Mark};

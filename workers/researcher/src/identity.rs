@@ -13,7 +13,6 @@ use briefwire_schemas::{Identity, Target};
 
 use crate::registries::Registries;
 pub use company::Company;
-pub use names::legal_name;
 use names::{Fit, Name};
 pub use rules::Verdict;
 use rules::{Asked, Known};

@@ -1,7 +1,7 @@
 //! Lines of data in a prompt.
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_schemas::RejectedClaim;
+use briefwire_text::prose::estimate_tokens;
 
 /// As many lines as fit. None of them can close the tag that marks it as data.
 pub fn tagged(tag: &str, lines: impl Iterator<Item = String>, mut budget: usize) -> String {

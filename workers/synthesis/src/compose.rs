@@ -14,10 +14,10 @@ mod voice;
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::text::stems;
 use briefwire_schemas::{
     Claim, ClaimId, ClaimKind, Field, Finding, Part, SectionId, Sentence, SentenceKind, Topic,
 };
+use briefwire_text::prose::stems;
 
 pub use self::threat::RULE as THREAT_RULE;
 pub use self::voice::AMBITIONS;

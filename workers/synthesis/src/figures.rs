@@ -1,8 +1,8 @@
 //! Numeric facts side by side: a period against the one a year before, a price against its last.
 
-use briefwire_evidence::period::Period;
-use briefwire_evidence::quantity::{self, format_count, format_money};
 use briefwire_schemas::{ClaimId, Fact, Field};
+use briefwire_text::period::Period;
+use briefwire_text::quantity::{self, format_count, format_money};
 
 use crate::material::{Material, period};
 
@@ -36,8 +36,7 @@ impl<'a> Figure<'a> {
     }
 
     pub fn currency(self) -> Option<&'a str> {
-        let code = self.fact.unit.as_deref()?.split('/').next()?;
-        (code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_uppercase())).then_some(code)
+        self.fact.currency()
     }
 
     /// Such as "$41.5 billion" or "1,200".
@@ -50,7 +49,7 @@ impl<'a> Figure<'a> {
 
     /// Such as " per user per month"; empty for a plain amount.
     pub fn cadence(self) -> String {
-        let unit = self.fact.unit.as_deref().unwrap_or_default();
+        let unit = self.fact.full_unit().unwrap_or_default();
         unit.split('/').skip(1).map(|per| format!(" per {per}")).collect()
     }
 
@@ -78,7 +77,8 @@ impl<'a> Figure<'a> {
     }
 
     fn is_like(self, other: Self) -> bool {
-        self.fact.unit == other.fact.unit && self.label().eq_ignore_ascii_case(other.label())
+        self.fact.full_unit() == other.fact.full_unit()
+            && self.label().eq_ignore_ascii_case(other.label())
     }
 }
 

@@ -1,10 +1,10 @@
 //! All that a writer may draw on, and what of it can be relied on.
 
-use briefwire_evidence::period::{self, Period};
 use briefwire_schemas::{
     Claim, ClaimId, Conflict, Fact, Field, Finding, Ledger, Profile, Resolution, Source, Target,
     Topic,
 };
+use briefwire_text::period::{self, Period};
 use chrono::{Datelike, NaiveDate};
 
 use crate::workings::Workings;

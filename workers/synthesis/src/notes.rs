@@ -84,7 +84,7 @@ fn old_date(sentence: &Sentence, material: &Material) -> Option<NaiveDate> {
 }
 
 fn names_year(sentence: &Sentence, date: NaiveDate) -> bool {
-    let periods = briefwire_evidence::period::find(&sentence.text);
+    let periods = briefwire_text::period::find(&sentence.text);
     periods.iter().any(|(period, _)| period.year() <= date.year() + 1)
 }
 

@@ -1,11 +1,11 @@
 //! A value from a person, as an internal source and a checked claim that quotes it.
 
-use briefwire_evidence::quantity::{self, Unit};
 use briefwire_evidence::{Checker, Entry, subject};
 use briefwire_schemas::{
     Claim, ClaimId, ClaimKind, Evidence, Fact, FactValue, Field, Finding, Ruling, SectionId,
     SourceType, Span, Target, Topic,
 };
+use briefwire_text::quantity::{self, Unit};
 
 use crate::wording::stopped;
 
@@ -54,6 +54,7 @@ pub fn finding(
         method: None,
         calculation: None,
         support: None,
+        figure: None,
         speaker: None,
         as_of: point.and_then(|(_, side)| side.claim.as_of),
     };

@@ -63,7 +63,7 @@ fn key_figures(material: &Material) -> Option<Part> {
 fn prices(material: &Material) -> Option<Part> {
     let prices = material.prices();
     let first = prices.first()?.now;
-    let shared = prices.iter().all(|plan| plan.now.fact.unit == first.fact.unit);
+    let shared = prices.iter().all(|plan| plan.now.fact.full_unit() == first.fact.full_unit());
     let dated = |figure: Figure| figure.when().map(|when| format!(", {when}")).unwrap_or_default();
     let cadence = if shared { first.cadence() } else { String::new() };
     let heading = format!("List price{cadence}{}", dated(first));

@@ -119,6 +119,9 @@ impl Case {
             current: false,
             claim: finding.claim.id.clone(),
             basis: None,
+            scope: None,
+            label: None,
+            per: None,
         });
     }
 
@@ -133,6 +136,7 @@ impl Case {
             sha256: sha256(&self.texts[number - 1]),
             original_sha256: String::new(),
             fetched: None,
+            currency: None,
             our_company: number == PROFILE,
         };
         let sources: Vec<_> = (1..).zip(SOURCES).map(source).collect();

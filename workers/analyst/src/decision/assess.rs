@@ -1,12 +1,12 @@
 //! The first pass: whether a framework has enough to go on.
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Task, TaskError};
 use briefwire_schemas::Delivery;
 use briefwire_schemas::decision::{
     Assessment, Case, Framework, MAX_QUESTIONS, Need, Outcome, Sufficiency,
 };
 use briefwire_schemas::markdown::one_line;
+use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

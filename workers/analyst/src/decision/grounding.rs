@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::text::{estimate_tokens, stems};
 use briefwire_runtime::{Task, TaskError};
 use briefwire_schemas::decision::Case;
 use briefwire_schemas::markdown::support;
@@ -10,6 +9,7 @@ use briefwire_schemas::{
     Brief, Claim, ClaimId, Conflict, Finding, Part, Resolution, SectionId, StoredSource, Target,
     Topic,
 };
+use briefwire_text::prose::{estimate_tokens, stems};
 
 /// More would bury what the person said.
 const MAX_TOKENS: usize = 6_000;

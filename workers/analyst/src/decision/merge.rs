@@ -3,10 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::text::stems;
 use briefwire_runtime::{Task, TaskError};
 use briefwire_schemas::decision::{Assessment, Case, Need, Outcome};
 use briefwire_schemas::{Delivery, Question};
+use briefwire_text::prose::stems;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

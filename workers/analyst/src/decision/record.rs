@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_evidence::{Checker, Entry};
 use briefwire_runtime::{Task, TaskError};
 use briefwire_schemas::decision::{Application, Case, Notes};
@@ -11,6 +10,7 @@ use briefwire_schemas::{
     Argued, BlockKind, Claim, ClaimId, ClaimKind, Exchange, Finding, RejectedClaim, SectionId,
     SourceType, Span, Target, Topic,
 };
+use briefwire_text::prose::estimate_tokens;
 
 use super::grounding::Research;
 use crate::model::prompt::block;

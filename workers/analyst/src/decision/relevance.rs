@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::text::stems;
 use briefwire_providers::embeddings::{Embedded, embed};
 use briefwire_runtime::{Task, TaskError};
 use briefwire_schemas::decision::{Framework, Relevance};
 use briefwire_schemas::{Engine, FailureClass, ModelCall};
+use briefwire_text::prose::stems;
 
 pub struct Similarities {
     /// A cosine for each framework.

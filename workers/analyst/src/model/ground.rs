@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_evidence::period::Period;
-use briefwire_evidence::text::locate;
 use briefwire_evidence::{Library, Passage};
 use briefwire_schemas::{
     Claim, ClaimId, ClaimKind, Evidence, Fact, FactValue, Field, Finding, RejectedClaim,
     RejectionReason, Span,
 };
+use briefwire_text::period::Period;
+use briefwire_text::prose::locate;
 
 use super::desk::Desk;
 use super::prompt::label;
@@ -160,18 +160,20 @@ pub fn evidence(
 
 pub fn fact(value: Value, claim: &ClaimId) -> Option<Fact> {
     let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+    let field = Some(value.field).filter(|field| *field != Field::Statement)?;
+    let stated = value.number.map(FactValue::Number).or(given(value.name).map(FactValue::Text))?;
+    let mut fact = Fact::new(field, stated, claim.clone());
+    if let Some(unit) = given(value.unit) {
+        fact = fact.with_unit(&unit);
+    }
     Some(Fact {
-        field: Some(value.field).filter(|field| *field != Field::Statement)?,
         qualifier: given(value.qualifier),
-        value: value.number.map(FactValue::Number).or(given(value.name).map(FactValue::Text))?,
-        unit: given(value.unit),
         period: match given(value.period) {
             Some(period) => Some(period.parse::<Period>().ok()?.to_string()),
             None => None,
         },
-        current: false,
-        claim: claim.clone(),
         basis: given(value.basis),
+        ..fact
     })
 }
 

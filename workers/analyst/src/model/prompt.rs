@@ -1,9 +1,9 @@
 //! The user message of one round, within its budget of tokens.
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_evidence::{Library, Passage};
 use briefwire_runtime::Task;
 use briefwire_schemas::{AnalysisTask, Area, Finding, Profile, RejectedClaim, Topic};
+use briefwire_text::prose::estimate_tokens;
 
 use super::retrieve;
 use crate::record::{Record, is_snippet};

@@ -4,8 +4,9 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use briefwire_evidence::{Library, Passage, quantity};
+use briefwire_evidence::{Library, Passage};
 use briefwire_schemas::{Area, Source, SourceType};
+use briefwire_text::quantity;
 use regex::Regex;
 
 /// How much of each query's matches is considered.
@@ -207,6 +208,7 @@ mod tests {
             original_sha256: String::new(),
             fetched: None,
             our_company: false,
+            currency: None,
         };
         let (new, old) =
             (source(SourceType::Filing, "2025-03-01"), source(SourceType::Filing, "2023-03-01"));

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use briefwire_evidence::Library;
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Model, Task, TaskError};
 use briefwire_schemas::{
     Claim, ClaimId, ClaimKind, Finding, RejectedClaim, RejectionReason, Support,
 };
+use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

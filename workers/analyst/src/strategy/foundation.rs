@@ -3,10 +3,10 @@
 //! The classification goes into search queries, so the model that makes it sees public sources only.
 
 use briefwire_evidence::Library;
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_schemas::strategy::{Classification, Digest, Notes, NotesBody, Subject};
 use briefwire_schemas::{Area, BlobRef, ClaimKind, Dossier, SectionId, Target};
+use briefwire_text::prose::estimate_tokens;
 
 use super::docket::Docket;
 use super::{Outcome, sheet, unless_useless};

@@ -1,9 +1,9 @@
 //! Ask, check, give the model one chance to mend its analysis, and have its facts read again.
 
 use briefwire_evidence::Passage;
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_schemas::{Argued, Claim, RejectedClaim};
+use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 

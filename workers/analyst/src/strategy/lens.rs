@@ -4,7 +4,6 @@ mod remit;
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::text::stems;
 use briefwire_evidence::{Entry, Library, Passage};
 use briefwire_gather::{Harvest, Searcher, gap};
 use briefwire_runtime::{Task, TaskError, blocking};
@@ -13,6 +12,7 @@ use briefwire_schemas::strategy::{
     Lens, Lenses, Notes, NotesBody, ResearchGap,
 };
 use briefwire_schemas::{Claim, ClaimId, SectionId, SourceType, in_turns, outline};
+use briefwire_text::prose::stems;
 
 use super::casefile::Casefile;
 use super::docket::Docket;

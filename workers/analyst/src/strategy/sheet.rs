@@ -1,8 +1,8 @@
 //! The user message of one call, within its budget of tokens.
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_evidence::{Library, Passage};
 use briefwire_schemas::{Claim, ClaimId, RejectedClaim, SourceType, Topic};
+use briefwire_text::prose::estimate_tokens;
 
 use super::docket::Docket;
 use crate::model::prompt::{block, fitting, passage_block};

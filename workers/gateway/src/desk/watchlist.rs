@@ -74,7 +74,8 @@ impl Desk {
         let every: Interval = every
             .map_or(Ok(Interval::default()), |it| it.parse())
             .map_err(|problem| Problem::invalid("every", problem))?;
-        let known = self.office.bus.watch(&WatchId::of(self.viewer.name(), &company_name)).await?;
+        let id = watchlist::id_for(&self.office.bus, self.viewer.name(), &company_name).await?;
+        let known = self.office.bus.watch(&id).await?;
         let is_new = known.is_none();
         // A command may have given it documents, a profile or a model.
         let known = known.map(|(watch, _)| watch.request).unwrap_or_default();

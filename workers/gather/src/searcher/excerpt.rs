@@ -65,6 +65,7 @@ fn entry(
         sha256: digest.clone(),
         original_sha256: digest,
         our_company: false,
+        currency: None,
         fetched: Some(fetched),
     };
     let document = Document {

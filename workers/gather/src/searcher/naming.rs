@@ -2,24 +2,14 @@
 
 use briefwire_evidence::names_target;
 use briefwire_schemas::Target;
+use briefwire_text::names::without_legal_form;
 
 const EXCHANGES: [&str; 3] = ["(NYSE:", "(NASDAQ:", "(Nasdaq:"];
 /// Of a company's name, with its legal form.
 const MAX_NAME_WORDS: usize = 6;
-const LEGAL_FORMS: [&str; 12] =
-    ["inc", "corp", "corporation", "co", "ltd", "limited", "llc", "plc", "gmbh", "ag", "se", "sa"];
-
-/// The name as people write it, without its legal form.
-pub fn short_name(name: &str) -> &str {
-    let is_form = |word: &str| LEGAL_FORMS.contains(&word.replace('.', "").to_lowercase().as_str());
-    match name.trim().rsplit_once(' ') {
-        Some((rest, last)) if is_form(last) => short_name(rest.trim_end_matches([',', '&', ' '])),
-        _ => name.trim(),
-    }
-}
 
 pub fn is_about(target: &Target, text: &str) -> bool {
-    let name = short_name(&target.name);
+    let name = without_legal_form(&target.name);
     let tickers: Vec<&str> = tickers_of(name, text).collect();
     // Share classes add a letter.
     let has_other_ticker = target.ticker.as_ref().is_some_and(|own| {
@@ -46,13 +36,13 @@ fn tickers_of<'t>(name: &str, text: &'t str) -> impl Iterator<Item = &'t str> {
 
 /// A headline capitalises common nouns too, as in "The Acme of Design".
 pub fn headlines_target(target: &Target, headline: &str) -> bool {
-    let as_a_noun = format!("{} of ", short_name(&target.name).to_lowercase());
+    let as_a_noun = format!("{} of ", without_legal_form(&target.name).to_lowercase());
     names_target(target, headline) && !headline.to_lowercase().contains(&as_a_noun)
 }
 
 /// Whether the comments use the name as a plain word, and never as a name.
 pub fn means_the_word(target: &Target, comments: &[String]) -> bool {
-    let (text, word) = (comments.join("\n"), short_name(&target.name).to_lowercase());
+    let (text, word) = (comments.join("\n"), without_legal_form(&target.name).to_lowercase());
     text.contains(&format!(" {word} ")) && !names_target(target, &text)
 }
 
@@ -63,7 +53,7 @@ mod tests {
     #[test]
     fn a_legal_form_is_no_part_of_what_is_searched_for() {
         for name in ["Kiln Works", "Kiln Works, Inc.", "Kiln Works & Co. Ltd", "Kiln Works S.A."] {
-            assert_eq!(short_name(name), "Kiln Works");
+            assert_eq!(without_legal_form(name), "Kiln Works");
         }
     }
 

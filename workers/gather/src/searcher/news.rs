@@ -8,8 +8,9 @@ use briefwire_providers::news::{Gdelt, HackerNews, Match, Story};
 use briefwire_providers::search::Query;
 use briefwire_runtime::TaskError;
 use briefwire_schemas::{Domain, Target, Tool};
+use briefwire_text::names::without_legal_form;
 
-use super::naming::{headlines_target, means_the_word, short_name};
+use super::naming::{headlines_target, means_the_word};
 use super::pages::Shortlist;
 use super::provenance::{self, Owner};
 use super::{Searcher, excerpt};
@@ -52,7 +53,7 @@ impl Searcher<'_> {
         harvest: &mut Harvest,
     ) -> Result<bool, TaskError> {
         self.task.progress("searching Hacker News").await;
-        let (name, site) = (short_name(&target.name), provenance::own_domain(target));
+        let (name, site) = (without_legal_form(&target.name), provenance::own_domain(target));
         let query = Query { text: name, scope: self.scope(), wanted: STORIES_CONSIDERED };
         let titled = client.stories(query, Match::Title).await;
         let Some(mut stories) = harvest.answer("Discussions", titled)? else { return Ok(false) };
@@ -82,7 +83,7 @@ impl Searcher<'_> {
         harvest: &mut Harvest,
     ) -> Result<bool, TaskError> {
         self.task.progress("searching GDELT").await;
-        let text = short_name(&target.name);
+        let text = without_legal_form(&target.name);
         let found =
             client.articles(Query { text, scope: self.scope(), wanted: ARTICLES_CONSIDERED });
         let Some(mut hits) = harvest.answer("Recent press", found.await)? else { return Ok(false) };

@@ -15,7 +15,10 @@ pub fn chart(draft: &Draft) -> Option<Chart<'_>> {
     let mut lists: BTreeMap<_, Vec<Figure>> = BTreeMap::new();
     for price in figures(draft, Field::Price, &["list price"]) {
         if price.fact.current && price.value >= 0.0 {
-            lists.entry((price.fact.period.as_deref(), price.unit)).or_default().push(price);
+            lists
+                .entry((price.fact.period.as_deref(), price.fact.full_unit()?))
+                .or_default()
+                .push(price);
         }
     }
     let ((date, unit), mut plans) = (lists.into_iter())
@@ -59,7 +62,7 @@ fn plans<'a>(prices: &[Figure<'a>]) -> Vec<(&'a str, Figure<'a>)> {
 
 /// The caption names the currency, whether or not it has a sign.
 fn label(price: &Figure) -> String {
-    let sign = match price.unit.split('/').next() {
+    let sign = match price.fact.currency() {
         Some("USD") => "$",
         Some("EUR") => "€",
         Some("GBP") => "£",

@@ -19,6 +19,9 @@ fn check(facts: &[&str], resolution: Option<Resolution>, expected: Option<&str>)
             current: true,
             claim: ids[position].clone(),
             basis: None,
+            scope: None,
+            label: None,
+            per: None,
         });
     }
     draft.conflicts.extend(resolution.map(|resolution| Conflict {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::quantity::{self, Quantity, Unit};
-use briefwire_evidence::{period, text::stems};
 use briefwire_schemas::{
     Claim, ClaimId, Draft, Paragraph, Part, SectionId, Sentence, SentenceKind,
 };
+use briefwire_text::quantity::{self, Quantity, Unit};
+use briefwire_text::{period, prose::stems};
 
 use super::{Fault, Measure, cited, excerpt, has_any_word, is_statement, parts, words};
 

@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_evidence::text::stems;
 use briefwire_schemas::strategy::{Analysis, ExecutiveSummary, Outlook, StrategyDraft};
 use briefwire_schemas::{Argued, Dimension, Draft, SectionId, SentenceKind, TaskId, WRITER, word};
+use briefwire_text::prose::stems;
 
 use super::{
     Fault, Measure, Scorecard, body, citations, cited, conflicts, excerpt, has_any_word,

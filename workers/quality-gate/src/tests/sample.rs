@@ -46,6 +46,9 @@ pub fn revenue(claim: &str, value: f64) -> Fact {
         current: true,
         claim: id(claim),
         basis: None,
+        scope: None,
+        label: None,
+        per: None,
     }
 }
 
@@ -71,6 +74,7 @@ pub fn sample() -> (Draft, BTreeMap<String, String>) {
         original_sha256: sha256(text),
         fetched: None,
         our_company: false,
+        currency: None,
     });
     let section = |id: SectionId| Section {
         id,

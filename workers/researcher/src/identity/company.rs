@@ -4,8 +4,9 @@ use briefwire_providers::registries::crunchbase::Profile;
 use briefwire_providers::registries::sec::Registrant;
 use briefwire_providers::registries::wikidata::Item;
 use briefwire_schemas::Identity;
+use briefwire_text::names::legal_name;
 
-use super::names::{legal_name, spoken};
+use super::names::spoken;
 use super::website::is_same_site;
 
 #[derive(Debug, Clone, PartialEq)]

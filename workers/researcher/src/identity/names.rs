@@ -1,12 +1,7 @@
 //! How well a name that was asked for fits one that a registry has.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use briefwire_text::names::{legal_form as form_of, legal_name, without_legal_form, words};
 
-const LEGAL_FORMS: [&str; 19] = [
-    "inc", "corp", "co", "ltd", "llc", "lp", "plc", "pbc", "gmbh", "ag", "se", "sa", "nv", "bv",
-    "ab", "asa", "oyj", "spa", "pty",
-];
 /// Words that people drop from a company's name.
 const PADDING: [&str; 8] =
     ["com", "group", "holding", "holdings", "labs", "platforms", "technologies", "technology"];
@@ -34,11 +29,7 @@ pub struct Name {
 
 impl Name {
     pub fn new(written: &str) -> Self {
-        let plain: String = legal_name(written).nfd().filter(|c| !is_combining_mark(*c)).collect();
-        let plain = plain.to_lowercase().replace(".com", " com").replace(['.', '\'', '’'], "");
-        let words = plain.split(|c: char| !c.is_alphanumeric());
-        let mut words: Vec<String> =
-            words.filter(|word| !matches!(*word, "" | "the" | "and")).map(str::to_owned).collect();
+        let mut words = words(legal_name(written));
         let mut legal_form = None;
         while let Some(form) = words.last().filter(|_| words.len() > 1).and_then(|w| form_of(w)) {
             legal_form.get_or_insert(form.to_owned());
@@ -86,30 +77,8 @@ fn after_words<'a>(mut words: &'a [String], mut wanted: &str) -> Option<&'a [Str
     }
 }
 
-fn form_of(word: &str) -> Option<&'static str> {
-    match word {
-        "incorporated" => Some("inc"),
-        "corporation" => Some("corp"),
-        "company" => Some("co"),
-        "limited" => Some("ltd"),
-        _ => LEGAL_FORMS.into_iter().find(|form| *form == word),
-    }
-}
-
-/// Without the SEC's own mark at its end, as in "TARN CORP /DE/".
-pub fn legal_name(registered: &str) -> &str {
-    let name = registered.trim().trim_end_matches(['/', '\\']);
-    match name.rsplit_once(['/', '\\']) {
-        Some((name, mark)) if (2..=3).contains(&mark.trim().len()) => name.trim_end(),
-        _ => name,
-    }
-}
-
 /// As people say it: "TARN MINERALS CORP" gives "Tarn Minerals".
 pub fn spoken(name: &str) -> String {
-    let mut words: Vec<&str> = legal_name(name).split_whitespace().collect();
-    let is_form = |word: &str| form_of(&word.to_lowercase().replace(['.', ','], "")).is_some();
-    while words.len() > 1 && words.pop_if(|word| is_form(word) || *word == "&").is_some() {}
     let is_shouted = !name.chars().any(char::is_lowercase);
     let cased = |word: &str| match word.split_at_checked(1) {
         Some((first, rest)) if is_shouted && word.len() > 3 => {
@@ -117,7 +86,7 @@ pub fn spoken(name: &str) -> String {
         }
         _ => word.to_owned(),
     };
-    words.into_iter().map(cased).collect::<Vec<_>>().join(" ").trim_end_matches(',').to_owned()
+    without_legal_form(name).split_whitespace().map(cased).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

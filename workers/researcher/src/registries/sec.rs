@@ -5,11 +5,12 @@ use briefwire_providers::Service;
 use briefwire_providers::registries::sec::{File, Filing, Submissions};
 use briefwire_runtime::{Task, TaskError};
 use briefwire_schemas::{Fetched, SourceType, Target};
+use briefwire_text::names::legal_name;
 use chrono::NaiveDate;
 use futures::{StreamExt, stream};
 
 use super::{Registries, filings};
-use crate::identity::{add_alias, legal_name};
+use crate::identity::add_alias;
 
 /// Each holds a thousand filings or more.
 const MAX_OLDER_PAGES: usize = 3;

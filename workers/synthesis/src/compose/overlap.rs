@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::text::stems;
 use briefwire_schemas::{Claim, ClaimId, Detail, Fact, Field, Topic};
+use briefwire_text::prose::stems;
 
 use super::voice::quotation;
 use crate::figures::Figure;

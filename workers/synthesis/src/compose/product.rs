@@ -24,7 +24,9 @@ fn pricing(page: &mut Page) -> Option<Part> {
     let plans = page.material.prices();
     let mut paid = plans.iter().map(|plan| plan.now).filter(|price| price.value > 0.0);
     let range = paid.next().and_then(|low| {
-        let high = paid.rfind(|high| high.fact.unit == low.fact.unit && high.value > low.value)?;
+        let high = paid.rfind(|high| {
+            high.fact.full_unit() == low.fact.full_unit() && high.value > low.value
+        })?;
         Some((low, high))
     });
     let Some((low, high)) = range else {

@@ -1,7 +1,7 @@
 //! The executive summary: a verdict, what the company is, its size and its latest news.
 
-use briefwire_evidence::text;
 use briefwire_schemas::{Claim, Field, Part, Sentence, Topic};
+use briefwire_text::prose;
 
 use super::voice::AMBITIONS;
 use super::{Page, changes, fact, threat, voice};
@@ -31,7 +31,7 @@ pub fn write(page: &mut Page) -> Vec<Part> {
         let news = changes::foremost(page)
             .or_else(|| page.first_new(material.recent(Topic::RoadmapSignals)));
         let room = MOST_SENTENCES - sentences.len();
-        let news = news.filter(|claim| text::sentences(&page.words(claim)).len() <= room);
+        let news = news.filter(|claim| prose::sentences(&page.words(claim)).len() <= room);
         sentences.extend(news.map(|claim| page.say(claim)));
     }
     for topic in [Topic::CompanyProfile, Topic::TargetMarket, Topic::PricingTiers, Topic::CSuite] {

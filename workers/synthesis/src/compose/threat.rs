@@ -1,7 +1,7 @@
 //! The threat level, by a rule that the brief states.
 
-use briefwire_evidence::quantity::{self, Unit};
 use briefwire_schemas::{ClaimId, Field, Sentence};
+use briefwire_text::quantity::{self, Unit};
 
 use super::inference;
 use super::overlap::{OFFER, Ours, closest, named_rival};

@@ -1,8 +1,8 @@
 //! Quoted claims as a briefing would put them. "Acme said in May: “We sell through dealers.”"
 //! becomes "Acme sells through dealers." Where that is not safe, the quotation stays.
 
-use briefwire_evidence::period;
 use briefwire_schemas::{Claim, Sentence, SourceType, Topic};
+use briefwire_text::period;
 
 use crate::material::Material;
 use crate::wording::has_word;

@@ -1,13 +1,13 @@
 //! One recommendation from the frameworks' analyses.
 
 use briefwire_evidence::Checker;
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Checked, Task, TaskError};
 use briefwire_schemas::decision::*;
 use briefwire_schemas::{
     Argued, Brief, Claim, Delivery, Dossier, Draft, FailureClass, Ledger, Output, RejectedClaim,
     SectionId, Topic, in_turns, outline,
 };
+use briefwire_text::prose::estimate_tokens;
 
 use super::doubts::{self, Doubts};
 use super::report;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use briefwire_evidence::Checker;
-use briefwire_evidence::period::Period;
 use briefwire_schemas::landscape::{Cell, Metric};
 use briefwire_schemas::{Field, Sentence, Topic};
+use briefwire_text::period::Period;
 use chrono::{Months, NaiveDate};
 
 use crate::compose::{AMBITIONS, points, restate};
@@ -118,8 +118,9 @@ impl Filler<'_> {
             self.material.prices().into_iter().map(|plan| plan.now).filter(|plan| plan.value > 0.0),
         );
         let low = *paid.first()?;
-        let high =
-            paid.iter().rfind(|plan| plan.fact.unit == low.fact.unit && plan.value > low.value);
+        let high = paid
+            .iter()
+            .rfind(|plan| plan.fact.full_unit() == low.fact.full_unit() && plan.value > low.value);
         let mut cited = restate(self.material.claim(&low.fact.claim)?);
         cited.claims.extend(high.map(|it| it.claim()));
         let entry = format!("{}{} for {}", low.amount(), low.cadence(), low.label());
@@ -129,7 +130,7 @@ impl Filler<'_> {
         self.entry(
             &format!("the cheapest paid plan{}", low.cadence()),
             low,
-            (low.value, low.fact.unit.as_deref()),
+            (low.value, low.fact.full_unit().as_deref()),
             cited,
             texts,
         )

@@ -108,7 +108,7 @@ fn dated(mut sentences: Vec<Sentence>, material: &Material) -> Vec<Sentence> {
             .iter()
             .filter_map(|id| material.claim(id))
             .any(|claim| material.is_old(claim));
-        !is_old || !briefwire_evidence::period::find(&sentence.text).is_empty()
+        !is_old || !briefwire_text::period::find(&sentence.text).is_empty()
     });
     sentences
 }

@@ -1,12 +1,12 @@
 //! A model's key findings and action items, in place of those that the rules give.
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Checked, Model, Task, TaskError};
 use briefwire_schemas::landscape::Member;
 use briefwire_schemas::{
     BlobRef, Claim, ClaimId, Draft, Line, Point, RejectedClaim, Resolution, SectionId, Sentence,
     Topic, in_turns, markdown,
 };
+use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_schemas::{
     Area, Claim, ClaimId, ClaimKind, Detail, Finding, Part, RejectedClaim, Resolution, SectionId,
     Sentence, SentenceKind, Topic,
 };
+use briefwire_text::prose::estimate_tokens;
 
 use super::Revision;
 use crate::assemble::Prose;

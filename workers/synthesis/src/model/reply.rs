@@ -1,7 +1,7 @@
 //! What the model answers with. Field order is writing order: claims come before the text.
 
-use briefwire_evidence::quantity;
 use briefwire_schemas::{Calculation, ClaimId, Paragraph, Part, Sentence, SentenceKind};
+use briefwire_text::quantity;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

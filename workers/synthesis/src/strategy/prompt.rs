@@ -1,11 +1,11 @@
 //! Asking for structured judgement on checked claims, and checking what comes back.
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::{Checked, Task, TaskError};
 use briefwire_schemas::strategy::Lens;
 use briefwire_schemas::{
     Argued, Claim, ClaimId, RejectedClaim, Resolution, Topic, in_turns, outline, word,
 };
+use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 

@@ -1,8 +1,8 @@
 use std::sync::Mutex;
 
-use briefwire_evidence::text::estimate_tokens;
 use briefwire_runtime::TaskError;
 use briefwire_schemas::SectionId::*;
+use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

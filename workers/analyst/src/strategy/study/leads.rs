@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use briefwire_evidence::text::sentences;
 use briefwire_providers::interactions::Report;
 use briefwire_schemas::markdown::one_line;
 use briefwire_schemas::strategy::{Lead, LeadStatus};
 use briefwire_schemas::{ClaimId, Sentence, SentenceKind, SourceId, argument, judgement};
+use briefwire_text::prose::sentences;
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -68,13 +68,13 @@ pub fn price_gap(page: &mut Page) -> Option<Paragraph> {
     let distance = |(ours, theirs): &(Figure, Figure)| (theirs.value / ours.value).ln().abs();
     let (ours, theirs) = ours
         .flat_map(|ours| prices.iter().map(move |plan| (ours, plan.now)))
-        .filter(|(a, b)| a.fact.unit == b.fact.unit && a.value > 0.0 && b.value > 0.0)
+        .filter(|(a, b)| a.fact.full_unit() == b.fact.full_unit() && a.value > 0.0 && b.value > 0.0)
         .min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
 
     let comparable: Vec<_> = prices
         .iter()
         .map(|plan| plan.now)
-        .filter(|p| p.fact.unit == ours.fact.unit && p.value > 0.0)
+        .filter(|p| p.fact.full_unit() == ours.fact.full_unit() && p.value > 0.0)
         .collect();
     let (theirs, chosen) =
         match like_for_like(material, material.claim(&ours.fact.claim)?, &comparable) {

@@ -1,12 +1,13 @@
 //! Quantities written in words.
 
-use super::{Quantity, Unit, currency_code, scale_of};
-use crate::text::{after, before, span_of};
+use super::{Quantity, Unit, scale_of};
+use crate::currency;
+use crate::prose::{after, before, span_of};
 
 const SMALL: &str = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen";
 const TENS: &str = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety";
 
-pub(super) fn find(text: &str) -> Vec<Quantity> {
+pub(super) fn find(text: &str, local: Option<&str>) -> Vec<Quantity> {
     let phrases = pattern!(
         r"(?ix)\b(?<count>(?:(?:a|{SMALL})\x20hundred\x20(?:and\x20)?)?(?:(?:{TENS})(?:[\x20-](?:{SMALL}))?|{SMALL})(?:\x20hundred|\x20dozen)?|half\x20a|a\x20hundred|a\x20dozen|a)
         (?:\x20(?<scale>thousand|million|billion|trillion))?
@@ -17,7 +18,7 @@ pub(super) fn find(text: &str) -> Vec<Quantity> {
         let count = found["count"].to_lowercase();
         let scale = found.name("scale").and_then(|word| scale_of(word.as_str()));
         let unit = match found.name("currency") {
-            Some(name) => Unit::Currency(currency_code(name.as_str())),
+            Some(name) => Unit::Currency(currency::code(name.as_str(), local)?.to_owned()),
             None if found.name("percent").is_some() => Unit::Percent,
             None => Unit::Plain,
         };

@@ -3,13 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
-use briefwire_schemas::Span;
+use crate::Span;
 use chrono::{Datelike, Days, Month, NaiveDate};
 use regex::Captures;
+use serde::{Deserialize, Serialize};
 
-use crate::text::{after, before, span_of};
+use crate::prose::{after, before, span_of};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub enum Period {
     FiscalYear(i32),
     /// Of a fiscal year.
@@ -81,10 +83,24 @@ impl FromStr for Period {
     }
 }
 
+impl TryFrom<String> for Period {
+    type Error = InvalidPeriod;
+
+    fn try_from(text: String) -> Result<Self, InvalidPeriod> {
+        text.parse()
+    }
+}
+
+impl From<Period> for String {
+    fn from(period: Period) -> Self {
+        period.to_string()
+    }
+}
+
 const ORDINALS: [&str; 4] = ["first", "second", "third", "fourth"];
-pub(crate) const MONTH: &str = "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
+pub const MONTH: &str = "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
 /// A quarter or half, without its year.
-pub(crate) const PART: &str = r"(?:q[1-4]|[1-4]q|h[12]|[12]h|(?:first|second|third|fourth|1st|2nd|3rd|4th)[\s-](?:fiscal\s)?(?:quarter|half))";
+pub const PART: &str = r"(?:q[1-4]|[1-4]q|h[12]|[12]h|(?:first|second|third|fourth|1st|2nd|3rd|4th)[\s-](?:fiscal\s)?(?:quarter|half))";
 const FISCAL: &str =
     r"(?:(?:full[\s-]year\s)?(?:fy|fiscal(?:[\s-]year)?)|financial\syear|full[\s-]year)";
 const YEAR: &str = "(?:1[89]|20)[0-9][0-9]";
@@ -98,9 +114,9 @@ pub fn find(text: &str) -> Vec<(Period, Span)> {
             | {PART}(?:,?\s(?:of\s)?|-){YEAR} | (?:q[1-4]|[1-4]q|[12]h)(?:(?:\s?['’]|-)[0-9]{{2}}|{YEAR}) | (?:[1-4]q|[12]h)[0-9]{{2}})
         | (?<year_first>(?:{FISCAL}\s?['’]?(?:{YEAR}|[0-9]{{2}})|{YEAR})[\s-]?{PART})
         | (?<fiscal>{FISCAL}\s?['’]?(?:{YEAR}(?:[/-][0-9]{{2}}|/{YEAR})?|[0-9]{{2}}) | {YEAR}\s(?:fiscal|financial)\syear)
-        | (?<iso>{YEAR}-[01][0-9](?:-[0-3][0-9](?:t[0-9:.]+(?:z|[+-][0-9:]+)?)?)?)
-        | (?<named>{MONTH}\.?\s+[0-9]{{1,2}}(?:st|nd|rd|th)?(?:,\s*|\s+){YEAR}
-            | (?:[0-9]{{1,2}}(?:st|nd|rd|th)?[\s-](?:of\s)?)?{MONTH}\.?,?[\s-](?:of\s)?{YEAR})
+        | (?<iso>{YEAR}/[01][0-9]/[0-3][0-9] | {YEAR}-[01][0-9](?:-[0-3][0-9](?:t[0-9:.]+(?:z|[+-][0-9:]+)?)?)?)
+        | (?<named>{MONTH}\.?\s+[0-9]{{1,2}}(?:st|nd|rd|th)?(?:\s?,\s*|\s+){YEAR}
+            | (?:[0-9]{{1,2}}(?:st|nd|rd|th|\.)?[\s-](?:(?:day\s)?of\s)?)?{MONTH}\.?,?[\s-](?:of\s)?{YEAR})
         | (?<slashed>[0-9]{{1,2}}/[0-9]{{1,2}}/(?:{YEAR}|[0-9]{{2}}) | [0-9]{{1,2}}\.[0-9]{{1,2}}\.{YEAR})
         | {YEAR}
         )\b"
@@ -110,6 +126,14 @@ pub fn find(text: &str) -> Vec<(Period, Span)> {
         Some((parse(&found, text, span)?, span))
     };
     spellings.captures_iter(text).filter_map(read).collect()
+}
+
+/// Every day that `text` names, in order.
+pub fn dates(text: &str) -> impl Iterator<Item = NaiveDate> + use<> {
+    find(text).into_iter().filter_map(|(period, _)| match period {
+        Period::Date(date) => Some(date),
+        _ => None,
+    })
 }
 
 fn parse(found: &Captures, text: &str, span: Span) -> Option<Period> {
@@ -144,7 +168,7 @@ fn last_part(written: &str) -> Option<regex::Match<'_>> {
 }
 
 /// The quarter or half of `year` that `part`, a match of [`PART`], names.
-pub(crate) fn part_of(part: &str, year: i32) -> Option<Period> {
+pub fn part_of(part: &str, year: i32) -> Option<Period> {
     let part = part.to_lowercase();
     let spelled = ORDINALS.iter().position(|ordinal| part.starts_with(ordinal));
     let number = spelled.map(|index| index as u32 + 1).or(numbers(&part).first().copied())? as u8;
@@ -156,7 +180,8 @@ fn numbers(text: &str) -> Vec<u32> {
     text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
 }
 
-pub(crate) fn month_in(text: &str) -> Option<u32> {
+/// The number of the first month that `text` names.
+pub fn month_in(text: &str) -> Option<u32> {
     let name = pattern!(r"(?i)\b{MONTH}\b").find(text)?.as_str().get(..3)?;
     Some(name.parse::<Month>().ok()?.number_from_month())
 }

@@ -1,6 +1,6 @@
 //! Sentences, words and quotes.
 
-use briefwire_schemas::Span;
+use crate::Span;
 use rust_stemmers::{Algorithm, Stemmer};
 
 /// The sentences of `text`, without the space around them. A line end also ends a sentence.
@@ -54,7 +54,7 @@ pub fn locate(quote: &str, text: &str) -> Option<Span> {
 }
 
 /// Whether `at` lies inside a word or a number, as after the "4" of "4.2".
-pub(crate) fn cuts_word(text: &str, at: usize) -> bool {
+pub fn cuts_word(text: &str, at: usize) -> bool {
     let bytes = text.as_bytes();
     let byte = |offset: isize| at.checked_add_signed(offset).and_then(|i| bytes.get(i)).copied();
     let digit = |offset| byte(offset).is_some_and(|b| b.is_ascii_digit());
@@ -80,7 +80,7 @@ fn flatten(text: &str) -> (String, Vec<usize>) {
     (flat, origins)
 }
 
-pub(crate) fn plain_mark(c: char) -> char {
+pub fn plain_mark(c: char) -> char {
     match c {
         '‘' | '’' | '′' => '\'',
         '“' | '”' | '„' => '"',
@@ -110,14 +110,14 @@ pub fn stems(text: &str) -> Vec<String> {
 }
 
 /// Every word of `text` in lower case, with keys split into their words.
-pub(crate) fn words(text: &str) -> impl Iterator<Item = String> {
+pub fn words(text: &str) -> impl Iterator<Item = String> {
     pattern!(r"\p{{Lu}}+[\p{{Ll}}\d]*|[\p{{Ll}}\p{{Lo}}\d]+")
         .find_iter(text)
         .map(|word| word.as_str().to_lowercase())
 }
 
 #[rustfmt::skip]
-pub(crate) fn is_function_word(word: &str) -> bool {
+pub fn is_function_word(word: &str) -> bool {
     matches!(word,
         "a" | "about" | "above" | "across" | "after" | "against" | "all" | "also" | "although" | "am"
         | "among" | "an" | "and" | "another" | "any" | "are" | "as" | "at" | "be" | "because" | "been"
@@ -134,7 +134,7 @@ pub(crate) fn is_function_word(word: &str) -> bool {
 }
 
 /// `span` without the space at its ends; none if nothing is left.
-pub(crate) fn trimmed(text: &str, span: Span) -> Option<Span> {
+pub fn trimmed(text: &str, span: Span) -> Option<Span> {
     let part = span.of(text);
     let start = span.0 + part.len() - part.trim_start().len();
     let length = part.trim().len();
@@ -142,24 +142,24 @@ pub(crate) fn trimmed(text: &str, span: Span) -> Option<Span> {
 }
 
 /// At most `bytes` of `text` that end at `end`.
-pub(crate) fn before(text: &str, end: usize, bytes: usize) -> &str {
+pub fn before(text: &str, end: usize, bytes: usize) -> &str {
     Span(text.ceil_char_boundary(end.saturating_sub(bytes).min(text.len())), end).of(text)
 }
 
 /// At most `bytes` of `text` that begin at `start`.
-pub(crate) fn after(text: &str, start: usize, bytes: usize) -> &str {
+pub fn after(text: &str, start: usize, bytes: usize) -> &str {
     Span(start, text.floor_char_boundary(start.saturating_add(bytes))).of(text)
 }
 
 /// `span` widened to whole lines, by at most `reach` bytes on each side.
-pub(crate) fn line_around(text: &str, span: Span, reach: usize) -> Span {
+pub fn line_around(text: &str, span: Span, reach: usize) -> Span {
     let left = before(text, span.0, reach).rsplit('\n').next().unwrap_or_default();
     let right = after(text, span.1, reach).split('\n').next().unwrap_or_default();
     Span(span.0 - left.len(), span.1 + right.len())
 }
 
 /// The lines with text that end before `end` and within `reach` bytes of it, nearest first.
-pub(crate) fn lines_before(text: &str, end: usize, reach: usize) -> impl Iterator<Item = Span> {
+pub fn lines_before(text: &str, end: usize, reach: usize) -> impl Iterator<Item = Span> {
     let mut line_end = end;
     before(text, end, reach).rsplit('\n').filter_map(move |line| {
         let span = Span(line_end - line.len(), line_end);
@@ -169,14 +169,14 @@ pub(crate) fn lines_before(text: &str, end: usize, reach: usize) -> impl Iterato
 }
 
 /// `inner`, which was measured within `outer`, as a span of the whole text.
-pub(crate) fn within(outer: Span, inner: Span) -> Span {
+pub fn within(outer: Span, inner: Span) -> Span {
     Span(outer.0 + inner.0, outer.0 + inner.1)
 }
 
-pub(crate) fn span_of(found: regex::Match) -> Span {
+pub fn span_of(found: regex::Match) -> Span {
     Span(found.start(), found.end())
 }
 
-pub(crate) fn overlap(a: Span, b: Span) -> bool {
+pub fn overlap(a: Span, b: Span) -> bool {
     a.0 < b.1 && b.0 < a.1
 }

@@ -1,17 +1,18 @@
 //! Quantities written in digits.
 
-use briefwire_schemas::{CELL_SEPARATOR, Span};
+use crate::{CELL_SEPARATOR, Span};
 
-use super::{CURRENCY_CODES, CURRENCY_SIGNS, Quantity, Unit, currency_code, multiply, scale_of};
+use super::{Notation, Quantity, Unit, decimal, multiply, nearest, scale_of};
+use crate::currency::{self, CODES, MARKS, NAMES};
 use crate::period::MONTH;
-use crate::text::{after, before, is_function_word, line_around, span_of};
+use crate::prose::{after, before, is_function_word, line_around, span_of};
 
-pub(super) fn find(text: &str) -> Vec<Quantity> {
+pub(super) fn find(text: &str, local: Option<&str>) -> Vec<Quantity> {
     let numbers = pattern!(
         r"(?x) \b[1-9][0-9]{{0,2}}(?:['’\x20\u{{a0}}\u{{202f}}\u{{2009}}][0-9]{{3}})+(?:[.,][0-9]{{1,2}})?\b
         | [1-9][0-9]{{0,2}}(?:\.[0-9]{{3}}){{2,}}(?:,[0-9]{{1,2}})?\b
         | [0-9]{{1,3}}(?:,[0-9]{{3}})+\b(?:\.[0-9]+)? | [0-9]{{1,3}}(?:\.[0-9]{{3}})+,[0-9]{{1,2}}\b
-        | [0-9]{{1,2}}(?:,[0-9]{{2}})+,[0-9]{{3}}\b | [0-9]{{1,3}}(?:,[0-9]{{3}})+ | [0-9]+,[0-9]{{1,2}}\b
+        | [0-9]{{1,2}}(?:,[0-9]{{2}})+,[0-9]{{3}}\b(?:\.[0-9]+)? | [0-9]{{1,3}}(?:,[0-9]{{3}})+ | [0-9]+,[0-9]{{1,2}}\b
         | [0-9]+(?:[.:][0-9]+)*"
     );
     let (mut found, mut from) = (Vec::new(), 0);
@@ -22,7 +23,7 @@ pub(super) fn find(text: &str) -> Vec<Quantity> {
         {
             span.1 = span.0 + space;
         }
-        found.extend(read(text, span));
+        found.extend(read(text, span, local));
         from = span.1;
     }
     found
@@ -35,7 +36,8 @@ fn is_one_number(text: &str, span: Span) -> bool {
     let fills_cell = pattern!(r"\| [-−(€£]{{0,2}}$").is_match(left)
         && pattern!(r"^\)?(?: \||\n|$)").is_match(right);
     let runs_on = pattern!(
-        r"^(?:[ \u{{a0}}](?:\p{{Ll}}{{2}}|[€£](?:[^0-9]|$)|(?:{CURRENCY_CODES})\b)|[.,](?: |\n|$))"
+        r"^(?:[ \u{{a0}}](?:\p{{Ll}}{{2}}|[€£](?:[^0-9]|$)|(?:{})\b)|[.,](?: |\n|$))",
+        *CODES
     )
     .is_match(right);
     let follows_figure = pattern!(r"(?:[0-9][ .,]|\$ ?|(?i:\b{MONTH}) )$").is_match(left);
@@ -44,26 +46,32 @@ fn is_one_number(text: &str, span: Span) -> bool {
     fills_cell || (!follows_figure && (runs_on || has_decimal_comma))
 }
 
-fn read(text: &str, digits: Span) -> Option<Quantity> {
+fn read(text: &str, digits: Span, local: Option<&str>) -> Option<Quantity> {
     let (mut value, mut precision) = parse(digits.of(text))?;
     let left = before(text, digits.0, 24);
     let prefix = pattern!(
-        r"(?<minus>[-−])?(?<outer>\()?(?:(?<currency>{CURRENCY_SIGNS}|\b(?:{CURRENCY_CODES}))[ \u{{a0}}]?)?(?<inner>\( ?)?(?<late_minus>[-−])?$"
+        r"(?<minus>[-−])?(?<outer>\()?(?:(?:(?<currency>{})|\b(?<scale>[kKTMB])(?<scaled>{}))[ \u{{a0}}]?)?(?<inner>\( ?)?(?<late_minus>[-−])?$", *MARKS, *CODES
     )
     .captures(left)?;
     let suffix = pattern!(
         r"(?x)^(?<early>\x20?\))?
-        (?:[\x20\u{{a0}}-]?(?<word>(?i:thousand|million|billion|trillion|lakh|crore|bn|mn|mln|bln|mio|tn))s?\b | (?<letter>MM|mm|[KkMmBbT])\b | \x20(?<spaced>[MB])\b)?
+        (?:[\x20\u{{a0}}-]?(?<word>(?i:thousand|million|billion|trillion|lakh|lac|crore|cr|bn|mn|mln|bln|mio|tn))s?\b | (?<letter>MM|mm|[KkMmBbT])\b | \x20(?<spaced>[MBm])\b)?
         (?:\x20?(?<percent>%|(?i:percent(?:age\x20points?)?|per\x20cent|pp?ts)\b) | (?<times>[xX]\b|×)
-          | [\x20\u{{a0}}]?(?<currency>(?:{CURRENCY_CODES}|dollars|euros?|yen|yuan|rupees)\b|[€£]))?
-        (?<late>\))?"
+          | [\x20\u{{a0}}]?(?<scale>[kKTMB])??(?<currency>(?:{})\b|{}|[€£]))?
+        (?<late>\))?", *CODES, *NAMES
     )
     .captures(after(text, digits.1, 40))?;
 
-    let currency = prefix.name("currency").or(suffix.name("currency"));
+    let opener = prefix.name("currency").or(prefix.name("scale"));
+    // "40 pounds" may be a weight, and in "12 €5" the sign is the next number's.
+    let closer = suffix.name("currency").filter(|name| {
+        !name.as_str().starts_with("pound")
+            && !after(text, digits.1 + name.end(), 1).starts_with(|c: char| c.is_ascii_digit())
+    });
+    let currency = prefix.name("currency").or(prefix.name("scaled")).or(closer);
     let unit = match currency {
         _ if suffix.name("percent").is_some() => Unit::Percent,
-        Some(currency) => Unit::Currency(currency_code(currency.as_str())),
+        Some(written) => Unit::Currency(currency::code(written.as_str(), local)?.to_owned()),
         None if suffix.name("times").is_some() => Unit::Multiple,
         None => Unit::Plain,
     };
@@ -74,9 +82,9 @@ fn read(text: &str, digits: Span) -> Option<Quantity> {
             suffix.name("spaced").is_none() && !matches!(mark.as_str(), "m" | "mm" | "b" | "T");
         currency.is_some() || is_clear
     });
-    let marks = [scale_mark, suffix.name("percent"), suffix.name("times"), suffix.name("currency")];
+    let marks = [scale_mark, suffix.name("percent"), suffix.name("times"), closer];
     let mut span = Span(
-        prefix.name("currency").map_or(digits.0, |sign| digits.0 - left.len() + sign.start()),
+        opener.map_or(digits.0, |sign| digits.0 - left.len() + sign.start()),
         digits.1 + marks.iter().flatten().map(|mark| mark.end()).max().unwrap_or(0),
     );
     if is_part_of_name(text, span, span == digits) {
@@ -106,7 +114,10 @@ fn read(text: &str, digits: Span) -> Option<Quantity> {
         }
     }
 
-    let scale = scale_mark.and_then(|mark| scale_of(mark.as_str()));
+    // The letter of "MSEK" or "TEUR", whose T is for thousands.
+    let letter = prefix.name("scale").or(suffix.name("scale").filter(|_| closer.is_some()));
+    let letter = letter.map(|letter| letter.as_str().replace('T', "k"));
+    let scale = scale_mark.map(|mark| mark.as_str()).or(letter.as_deref()).and_then(scale_of);
     value = multiply(value, scale.unwrap_or(1.0));
     precision *= scale.unwrap_or(1.0);
     let value = if negative { -value } else { value };
@@ -115,17 +126,8 @@ fn read(text: &str, digits: Span) -> Option<Quantity> {
 
 /// The value and what its last digit is worth. Times and version numbers do not parse.
 fn parse(digits: &str) -> Option<(f64, f64)> {
-    let has_decimal_comma = pattern!(r",[0-9]{{1,2}}$").is_match(digits);
-    let digits = digits.replace(|c: char| c.is_whitespace() || matches!(c, '\'' | '’'), "");
-    let plain = if has_decimal_comma
-        || pattern!(r"^[0-9]{{1,3}}(?:\.[0-9]{{3}}){{2,}}$").is_match(&digits)
-    {
-        digits.replace('.', "").replace(',', ".")
-    } else {
-        digits.replace(',', "")
-    };
-    let decimals = plain.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-    Some((plain.parse().ok()?, 10f64.powi(-(decimals.min(20) as i32))))
+    let value = decimal(digits, Notation::Point).or_else(|| decimal(digits, Notation::Comma))?;
+    Some((nearest(value), 10f64.powi(-(value.scale() as i32))))
 }
 
 fn stands_in_table(text: &str, span: Span) -> bool {

@@ -1,11 +1,15 @@
 //! Money, counts and percentages, as documents write them.
 
+mod cell;
 mod digits;
+mod scale;
 mod spelled;
 
-use briefwire_schemas::Span;
+pub use self::cell::{Notation, cell, decimal, exact, nearest};
+pub use self::scale::{ScaleNote, scale_note, scale_of, table_scale};
+use crate::Span;
 
-use crate::text::{before, overlap};
+use crate::prose::{before, overlap};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Quantity {
@@ -21,7 +25,7 @@ pub struct Quantity {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unit {
-    /// With its ISO code. A bare `$` is `USD`.
+    /// With its ISO code.
     Currency(String),
     Percent,
     /// As in "3x".
@@ -35,7 +39,7 @@ impl Quantity {
         (self.value - exact).abs() <= self.precision / 2.0 + exact.abs() * 1e-12
     }
 
-    pub(crate) fn times(&self, scale: f64) -> Self {
+    pub fn times(&self, scale: f64) -> Self {
         Self {
             value: multiply(self.value, scale),
             precision: self.precision * scale,
@@ -45,21 +49,22 @@ impl Quantity {
     }
 }
 
-/// Keeps 4.1 million from becoming 4,099,999.9999.
+/// In decimals, so that 4.1 million does not become 4,099,999.9999.
 fn multiply(value: f64, scale: f64) -> f64 {
-    let product = value * scale;
-    if scale > 1.0 && (product - product.round()).abs() <= product.abs() * 1e-14 {
-        product.round()
-    } else {
-        product
-    }
+    let product = exact(value).zip(exact(scale)).and_then(|(a, b)| a.checked_mul(b));
+    product.map_or(value * scale, nearest)
 }
 
 /// Every quantity in `text`, in order. Years, dates and digits in names (H100, 10-K) are none.
 pub fn find(text: &str) -> Vec<Quantity> {
+    find_in(text, None)
+}
+
+/// [`find`] in a document whose reporting currency is `local`, which settles a bare `$` or `¥`.
+pub fn find_in(text: &str, local: Option<&str>) -> Vec<Quantity> {
     let periods = crate::period::find(text);
-    let mut found = digits::find(text);
-    found.extend(spelled::find(text));
+    let mut found = digits::find(text, local);
+    found.extend(spelled::find(text, local));
     found.retain(|quantity| {
         let next = periods.partition_point(|(_, span)| span.1 <= quantity.span.0);
         !periods.get(next).is_some_and(|(_, span)| overlap(*span, quantity.span))
@@ -101,67 +106,6 @@ fn complete_range(text: &str, low: &mut Quantity, high: &mut Quantity) {
         (Unit::Currency(_), Unit::Plain) if is_narrow => high.unit = low.unit.clone(),
         _ => {}
     }
-}
-
-fn scale_of(word: &str) -> Option<f64> {
-    Some(match word.to_lowercase().trim_end_matches('s') {
-        "k" | "thousand" | "000" => 1e3,
-        "lakh" => 1e5,
-        "m" | "mm" | "mn" | "mln" | "mio" | "million" => 1e6,
-        "crore" => 1e7,
-        "b" | "bn" | "bln" | "billion" => 1e9,
-        "t" | "tn" | "trillion" => 1e12,
-        _ => return None,
-    })
-}
-
-/// The scale that a caption or header sets for the figures under it: "in millions", "($B)", "£'000".
-pub fn table_scale(text: &str) -> Option<f64> {
-    scale_note(text).map(|(scale, _)| scale)
-}
-
-pub(crate) fn scale_note(text: &str) -> Option<(f64, Span)> {
-    let notes = pattern!(
-        r"(?ix) \bin\s(?:[$€£¥₹]\s?|(?:{CURRENCY_CODES})\s)?(?<word>thousand|million|billion|lakh|crore)s?\b(?<of>\sof\s[a-z.]+)?
-        | (?:[$€£¥₹]|\b(?:{CURRENCY_CODES}))[\s_]?['’]?(?<short>(?:thousand|million|billion|crore)s?|000s?|mm|mn|bn|[kmb])\b
-        | \((?<bare>thousands|millions|billions|000s)[,)]"
-    );
-    notes.captures_iter(text).find_map(|found| {
-        let of_money =
-            pattern!(r"(?i)dollar|u\.?s|euro|pound|yen|franc|rupee|canadian|australian|swiss|kron|yuan|renminbi|\b(?:{CURRENCY_CODES})\b");
-        // "In millions of homes" is prose.
-        if found.name("of").is_some_and(|of| !of_money.is_match(of.as_str())) {
-            return None;
-        }
-        let word = found.name("word").or(found.name("short")).or(found.name("bare"))?;
-        Some((scale_of(word.as_str())?, crate::text::span_of(found.get(0)?)))
-    })
-}
-
-pub(crate) const CURRENCY_CODES: &str = "USD|EUR|GBP|JPY|CNY|RMB|INR|CAD|AUD|NZD|CHF|SEK|NOK|DKK|PLN|SGD|HKD|TWD|KRW|BRL|MXN|ZAR|ILS|AED";
-pub(crate) const CURRENCY_SIGNS: &str = r"(?:US|CA?|AU?|NZ|HK|NT|S|R)?\$|[€£¥₹₩]";
-
-/// The ISO code for a currency's sign, code or name.
-pub(crate) fn currency_code(written: &str) -> String {
-    let upper = written.to_uppercase();
-    match upper.as_str() {
-        "$" | "US$" | "DOLLAR" | "DOLLARS" => "USD",
-        "€" | "EURO" | "EUROS" => "EUR",
-        "£" | "POUNDS" => "GBP",
-        "¥" | "YEN" => "JPY",
-        "₹" | "RUPEES" => "INR",
-        "₩" => "KRW",
-        "RMB" | "YUAN" => "CNY",
-        "C$" | "CA$" => "CAD",
-        "A$" | "AU$" => "AUD",
-        "NZ$" => "NZD",
-        "HK$" => "HKD",
-        "NT$" => "TWD",
-        "S$" => "SGD",
-        "R$" => "BRL",
-        code => code,
-    }
-    .to_owned()
 }
 
 /// Money as a board reads it: "$41.5 billion", "-€3.26 million", "$12.50", "CHF 1,200".

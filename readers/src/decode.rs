@@ -30,14 +30,12 @@ fn without_double_encoding(text: &str) -> Cow<'_, str> {
     if !text.contains("â\u{80}") {
         return text.into();
     }
-    pattern!(r"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|\xf0[\x80-\xbf]{3}").replace_all(
-        text,
-        |found: &regex::Captures| {
+    pattern!(r"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{{2}}|\xf0[\x80-\xbf]{{3}}")
+        .replace_all(text, |found: &regex::Captures| {
             let garbled = found.get_match().as_str();
             String::from_utf8(garbled.chars().map(|c| c as u8).collect())
                 .unwrap_or_else(|_| garbled.to_owned())
-        },
-    )
+        })
 }
 
 fn encoding(bytes: &[u8]) -> &'static Encoding {

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use briefwire_schemas::Format;
+use briefwire_text::quantity::{Notation, decimal};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::draft::Draft;
 use crate::line::{Line, head};
-use crate::table::cell::is_period;
+use crate::table::cell::{is_figure, is_period};
 use crate::table::{GridCell, sheet};
 
 const SAMPLE_RECORDS: usize = 200;
@@ -83,42 +84,55 @@ fn plain_number(text: &str) -> Option<String> {
     if text.len() > 60 {
         return None;
     }
-    if pattern!(r"^-?[0-9](?:[.,][0-9]+)?[Ee][+-][01][0-9]$").is_match(text) {
+    if text.contains(['E', 'e'])
+        && pattern!(r"^-?[0-9](?:[.,][0-9]+)?[Ee][+-][01][0-9]$").is_match(text)
+    {
         return text.replace(',', ".").parse::<f64>().ok().map(|number| number.to_string());
     }
     // A year and a dash is an open range.
-    if pattern!(r"^[0-9][0-9,]*(?:\.[0-9]+)?-$").is_match(text) && !is_period(text) {
-        return Some(format!("-{}", text.trim_end_matches('-')));
+    if let Some(digits) = text.strip_suffix('-').filter(|_| !is_period(text)) {
+        return decimal(digits, Notation::Point).map(|_| format!("-{digits}"));
     }
-    pattern!(r"^[－-]?[０-９][０-９，．,.]*[％%]?$").is_match(text).then(|| text.nfkc().collect())
+    let narrow = text
+        .starts_with(|c| matches!(c, '－' | '-' | '０'..='９'))
+        .then(|| text.nfkc().collect::<String>());
+    narrow.filter(|narrow| narrow != text && is_figure(narrow))
 }
 
 /// Writes `1.234,5` as `1,234.5` if the file's figures show that it uses decimal commas.
 fn restate_decimal_commas(rows: &mut [Vec<GridCell>], delimiter: u8) {
-    let number = pattern!(r"^[^0-9A-Za-z]{0,3}[0-9]+(?:[. ][0-9]{3})*(?:,[0-9]+)?[^0-9]{0,8}$");
-    let comma = pattern!(r",(?:[0-9]{1,2}|[0-9]{4,})(?:[^0-9]|$)|\.[0-9]{3}[.,][0-9]|^-?0,");
-    let point =
-        pattern!(r"^[^0-9A-Za-z]{0,3}[0-9,]+(?:\.[0-9]{1,2}|,[0-9]{3},[0-9]{3})[^0-9.]{0,8}$");
-    let cells = || rows.iter().flatten().map(GridCell::text).filter(|text| text.len() < 40);
-    let commas = cells().filter(|text| number.is_match(text) && comma.is_match(text)).count();
-    let points = cells().filter(|text| point.is_match(text)).count();
+    let cells = || rows.iter().flatten().filter_map(|cell| digits(cell.text()));
+    let only = |this, other| {
+        cells()
+            .filter(|(_, it)| decimal(it, this).is_some() && decimal(it, other).is_none())
+            .count()
+    };
+    let (commas, points) =
+        (only(Notation::Comma, Notation::Point), only(Notation::Point, Notation::Comma));
     if commas <= points || delimiter == b',' && points > 0 {
         return;
     }
-    for cell in rows.iter_mut().flatten().filter(|cell| number.is_match(cell.text())) {
-        let restated =
-            pattern!(r"[., ][0-9]").replace_all(cell.text(), |found: &regex::Captures| {
-                let whole = found.get_match();
-                let (mark, digit) = whole.as_str().split_at(1);
-                let before = cell.text().get(..whole.start()).unwrap_or_default();
-                match mark {
-                    _ if !before.ends_with(|c: char| c.is_ascii_digit()) => {
-                        whole.as_str().to_owned()
-                    }
-                    "," => format!(".{digit}"),
-                    _ => format!(",{digit}"),
-                }
-            });
-        cell.line = Line::new(&restated);
+    for cell in rows.iter_mut().flatten() {
+        let text = cell.text();
+        if let Some((start, digits)) =
+            digits(text).filter(|(_, it)| decimal(it, Notation::Comma).is_some())
+        {
+            let swap = |c| match c {
+                ',' => '.',
+                '.' | ' ' => ',',
+                digit => digit,
+            };
+            let restated: String = digits.chars().map(swap).collect();
+            cell.line =
+                Line::new(&[&text[..start], &restated, &text[start + digits.len()..]].concat());
+        }
     }
+}
+
+/// Where a cell's number starts, and its digits, if no more than a sign and a unit stand by it.
+fn digits(text: &str) -> Option<(usize, &str)> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let (start, end) = (text.find(is_digit)?, text.rfind(is_digit)? + 1);
+    let is_bare = start < 8 && text.len() - end < 10 && !text[..start].contains(char::is_lowercase);
+    is_bare.then(|| (start, &text[start..end]))
 }

@@ -6,7 +6,7 @@ use briefwire_schemas::{
 };
 
 use crate::about::Stated;
-use crate::line::{Line, ends_sentence, starts_lowercase};
+use crate::line::{Face, Line, ends_sentence, starts_lowercase};
 use crate::table::Grid;
 
 const MAX_HEADING_BYTES: usize = 130;
@@ -29,31 +29,29 @@ impl Part {
         if line.strip_bullet() {
             return Self::ListItem(line);
         }
-        let stands_out = line.is_bold();
-        Self::prose_or_heading(line, stands_out)
+        let text = line.text();
+        // Italics also set off notes, names and quotations, so they take more to make a heading.
+        let is_title = text.split(' ').count() <= 8
+            && text.starts_with(char::is_uppercase)
+            && !text.contains(|c: char| c.is_ascii_digit() || c == ':');
+        let level = match line.face() {
+            Face::Bold => Some(3),
+            Face::Slanted if is_title => Some(4),
+            _ => None,
+        };
+        Self::prose_or_heading(line, level)
     }
 
-    pub fn prose_or_heading(line: Line, stands_out: bool) -> Self {
+    /// `level` is that of a heading, if the line stands out as one would.
+    pub fn prose_or_heading(line: Line, level: Option<u8>) -> Self {
         let text = line.text();
-        if text.len() > 2 * MAX_HEADING_BYTES {
-            Self::Paragraph(line)
-        } else if pattern!(r"^(?:PART|Part) [IV]+\b[^a-z]*$").is_match(text) {
-            Self::Heading(1, line)
-        } else if pattern!(
-            r"^(?:ITEM|Item) [0-9]{1,2}(?:[A-C]?[.:]|\.[0-9]{2}\.?) ?[A-Z\[][^.]*\.?$"
-        )
-        .is_match(text)
-        {
-            Self::Heading(2, line)
-        } else if stands_out
-            && text.len() <= MAX_HEADING_BYTES
+        let is_heading = text.len() <= MAX_HEADING_BYTES
             && text.starts_with(char::is_alphanumeric)
             && text.contains(char::is_alphabetic)
-            && !text.ends_with(['.', ','])
-        {
-            Self::Heading(3, line)
-        } else {
-            Self::Paragraph(line)
+            && !text.ends_with(['.', ',']);
+        match level_in_form(text).or(level.filter(|_| is_heading)) {
+            Some(level) => Self::Heading(level, line),
+            None => Self::Paragraph(line),
         }
     }
 
@@ -96,6 +94,15 @@ impl Part {
             (_, next) => Some(next),
         }
     }
+}
+
+/// The level of a part or item of an SEC form.
+pub fn level_in_form(text: &str) -> Option<u8> {
+    let heading = pattern!(
+        r"^(?:(?:PART|Part) [IV]+\b[^a-z]*|(?:ITEM|Item) [0-9]{{1,2}}(?:[A-K]?[.:]|\.[0-9]{{2}}\.?) ?[A-Z\[][^.]*\.?)$"
+    );
+    (text.len() <= 2 * MAX_HEADING_BYTES && heading.is_match(text))
+        .then_some(if text.starts_with('P') { 1 } else { 2 })
 }
 
 fn ends_on_link_word(text: &str) -> bool {

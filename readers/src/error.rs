@@ -14,6 +14,10 @@ pub enum ReadError {
         "the PDF is scanned: its pages are pictures with no text. Run OCR on it first, for example with ocrmypdf"
     )]
     Scanned,
+    #[error(
+        "the PDF's fonts do not say which letters they draw. Run OCR on it first, for example with ocrmypdf --force-ocr"
+    )]
+    Undecodable,
     #[error("the file is encrypted. Open it with its password and save a copy without one")]
     Encrypted,
     #[error("the {format} file is corrupt ({cause}). Download or export it again")]

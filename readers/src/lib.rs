@@ -4,15 +4,8 @@
 //! No file system, network or clock, and nothing about the company under research. Reading has
 //! no deadline of its own: a caller that needs one runs it in a child process.
 
-/// A regular expression that is compiled once.
-macro_rules! pattern {
-    ($source:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> = std::sync::LazyLock::new(|| {
-            regex::Regex::new($source).expect("the pattern is a valid constant")
-        });
-        &*PATTERN
-    }};
-}
+#[macro_use]
+extern crate briefwire_text;
 
 mod about;
 mod decode;

@@ -5,12 +5,23 @@ use std::borrow::Cow;
 use briefwire_schemas::Span;
 use unicode_normalization::{UnicodeNormalization, char::compose, is_nfc};
 
+/// How much type stands out, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Face {
+    #[default]
+    Plain,
+    /// Italic or underlined.
+    Slanted,
+    Bold,
+}
+
 /// NFC text with single spaces and no invisible characters, which keeps track of its tagged values.
 #[derive(Debug, Clone, Default)]
 pub struct Line {
     text: String,
     space_is_due: bool,
-    has_regular_weight: bool,
+    /// The plainest of its letters and digits.
+    face: Option<Face>,
     /// The index of a tagged fact, and where it shows in this line.
     pub marks: Vec<(usize, Span)>,
 }
@@ -18,7 +29,7 @@ pub struct Line {
 impl Line {
     pub fn new(text: &str) -> Self {
         let mut line = Self::default();
-        line.push(text, false);
+        line.push(text, Face::Plain);
         line
     }
 
@@ -31,7 +42,11 @@ impl Line {
     }
 
     pub fn is_bold(&self) -> bool {
-        !self.has_regular_weight
+        self.face() == Face::Bold
+    }
+
+    pub fn face(&self) -> Face {
+        self.face.unwrap_or(Face::Bold)
     }
 
     /// The character that more text would touch.
@@ -43,7 +58,7 @@ impl Line {
         self.space_is_due = !self.text.is_empty();
     }
 
-    pub fn push(&mut self, text: &str, bold: bool) {
+    pub fn push(&mut self, text: &str, face: Face) {
         for c in composed(text).chars() {
             if c.is_whitespace() {
                 self.space();
@@ -51,7 +66,9 @@ impl Line {
                 if std::mem::take(&mut self.space_is_due) {
                     self.text.push(' ');
                 }
-                self.has_regular_weight |= !bold && c.is_alphanumeric();
+                if c.is_alphanumeric() {
+                    self.face = Some(self.face().min(face));
+                }
                 match c {
                     'ﬀ' => self.text.push_str("ff"),
                     'ﬁ' => self.text.push_str("fi"),
@@ -89,7 +106,7 @@ impl Line {
         let shifted = |(fact, span): (usize, Span)| (fact, Span(span.0 + shift, span.1 + shift));
         self.marks.extend(other.marks.into_iter().map(shifted));
         self.text.push_str(&other.text);
-        self.has_regular_weight |= other.has_regular_weight;
+        self.face = self.face.into_iter().chain(other.face).min();
         self.space_is_due = false;
     }
 
@@ -115,8 +132,16 @@ pub fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect() }
 }
 
+const BULLETS: [char; 11] = ['•', '●', '▪', '■', '◦', '○', '‣', '·', '∙', '➢', '►'];
+
 pub fn bullet_length(text: &str) -> usize {
-    pattern!(r"^(?:[•●▪■◦○‣·∙➢►] ?|[-*–] )").find(text).map_or(0, |bullet| bullet.end())
+    let rest = match text.strip_prefix(BULLETS) {
+        Some(rest) => rest.strip_prefix(' ').unwrap_or(rest),
+        None => {
+            text.strip_prefix(['-', '*', '–']).and_then(|it| it.strip_prefix(' ')).unwrap_or(text)
+        }
+    };
+    text.len() - rest.len()
 }
 
 fn is_invisible(c: char) -> bool {
@@ -141,6 +166,6 @@ pub fn starts_lowercase(text: &str) -> bool {
 
 /// Whether raised text points to a footnote. Left in, it would read as part of a word or figure.
 pub fn is_footnote_mark(text: &str) -> bool {
-    pattern!(r"^(?:(?:[0-9]{1,2}|\((?:[0-9]{1,2}|[a-z])\)|\[[^\]]{1,25}\])[, ]*)+$")
+    pattern!(r"^(?:(?:[0-9]{{1,2}}|\((?:[0-9]{{1,2}}|[a-z])\)|\[[^\]]{{1,25}}\])[, ]*)+$")
         .is_match(text.trim())
 }

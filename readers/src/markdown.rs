@@ -10,8 +10,10 @@ use crate::line::{Line, head};
 pub fn is_markdown(text: &str, extension: &str) -> bool {
     matches!(extension, "md" | "markdown" | "mdx")
         || front_matter(text).is_some()
-        || pattern!(r"(?m)^#{1,6} \S|\]\((?:http|/|\.)|^\|? ?:?-{3,}:? ?\||\*\*[A-Za-z][^*\n]*\*\*")
-            .is_match(head(text, 20_000))
+        || pattern!(
+            r"(?m)^#{{1,6}} \S|\]\((?:http|/|\.)|^\|? ?:?-{{3,}}:? ?\||\*\*[A-Za-z][^*\n]*\*\*"
+        )
+        .is_match(head(text, 20_000))
 }
 
 pub fn read(text: &str) -> Draft {
@@ -24,7 +26,7 @@ pub fn read(text: &str) -> Draft {
         // A line that opens with a label or a speaker is not a wrapped one.
         let is_labelled = match events.peek() {
             Some(Event::Start(Tag::Strong)) => true,
-            Some(Event::Text(next)) => pattern!(r"^(?:[A-Z][A-Za-z.]* ?){1,3}: ").is_match(next),
+            Some(Event::Text(next)) => pattern!(r"^(?:[A-Z][A-Za-z.]* ?){{1,3}}: ").is_match(next),
             _ => false,
         };
         Some(if event == Event::SoftBreak && is_labelled { Event::HardBreak } else { event })
@@ -43,5 +45,6 @@ pub fn read(text: &str) -> Draft {
 /// The fields between the two `---` lines that open a file, and the rest.
 fn front_matter(text: &str) -> Option<(&str, &str)> {
     let (fields, body) = text.strip_prefix("---\n")?.split_once("\n---\n")?;
-    pattern!(r"^[A-Za-z_-]+:").is_match(fields).then_some((fields, body))
+    let (key, _) = fields.split_once(':')?;
+    key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c)).then_some((fields, body))
 }

@@ -35,7 +35,7 @@ pub fn page(bytes: &[u8]) -> Result<Option<Page>, ReadError> {
         .split(bytes)
         .skip(1)
         .filter_map(split_headers)
-        .find(|(headers, _)| pattern!(r"(?im)^content-type:\s*text/html").is_match(headers))
+        .find(|(headers, _)| has_type(headers, "text/html"))
         .ok_or_else(unreadable)?;
     let html = match field(&headers, "content-transfer-encoding").map(str::to_lowercase).as_deref()
     {
@@ -54,9 +54,14 @@ fn split_headers(bytes: &[u8]) -> Option<(String, &[u8])> {
 
 fn boundary(headers: &str) -> Option<Regex> {
     field(headers, "mime-version")?;
-    let found = pattern!(r#"(?ims)^content-type:\s*multipart/related.*?boundary="?([^"\s;]+)"#)
-        .captures(headers)?;
-    Regex::new(&format!("\n--{}", regex::escape(found.get(1)?.as_str()))).ok()
+    let (_, rest) =
+        headers.split_once("boundary=").filter(|_| has_type(headers, "multipart/related"))?;
+    let name = rest.trim_start_matches('"').split(['"', ';', '\r', '\n']).next()?;
+    Regex::new(&format!("\n--{}", regex::escape(name))).ok()
+}
+
+fn has_type(headers: &str, kind: &str) -> bool {
+    field(headers, "content-type").is_some_and(|it| it.to_lowercase().starts_with(kind))
 }
 
 fn field<'a>(headers: &'a str, name: &str) -> Option<&'a str> {

@@ -44,6 +44,8 @@ fn phrases(line: &str) -> Vec<Phrase> {
         line: Line::new(found.as_str()),
         left: position_of(found.start()),
         right: position_of(found.end()),
+        y: 0.0,
+        size: 1.0,
     });
     aligned::merge_signs(phrases.collect())
 }
@@ -68,7 +70,8 @@ fn paragraphs(lines: &[&str], width: Option<usize>) -> Vec<Part> {
     for line in lines {
         match joined.last_mut() {
             Some(last) if continues(previous, line.trim_start(), width) => {
-                let is_hyphenated = pattern!(r"[a-z]-$").is_match(previous);
+                let is_hyphenated =
+                    previous.strip_suffix('-').is_some_and(|it| it.ends_with(char::is_lowercase));
                 last.append(if is_hyphenated { "" } else { " " }, Line::new(line));
             }
             _ => joined.push(Line::new(line)),
@@ -80,7 +83,7 @@ fn paragraphs(lines: &[&str], width: Option<usize>) -> Vec<Part> {
 
 fn continues(previous: &str, next: &str, width: Option<usize>) -> bool {
     let starts_anew = bullet_length(next) > 0
-        || pattern!(r"^(?:[0-9]{1,2}[.)] |==|[A-Za-z_]+: |(?:[A-Z][a-z.]+ ?){1,3}: )")
+        || pattern!(r"^(?:[0-9]{{1,2}}[.)] |==|[A-Za-z_]+: |(?:[A-Z][a-z.]+ ?){{1,3}}: )")
             .is_match(next);
     let length = previous.chars().count();
     let first_word = next.split(' ').next().unwrap_or_default().chars().count();

@@ -16,13 +16,15 @@ const LONG_PROSE_BYTES: usize = 2000;
 
 /// None if the text is not meant as JSON.
 pub fn json(text: &str, extension: &str) -> Result<Option<Draft>, ReadError> {
-    let comments = pattern!(r"^(?:\s*//[^\n]*\n)*").find(text).map_or(0, |found| found.end());
-    let text = text.get(comments..).unwrap_or(text).trim();
+    let mut text = text.trim();
+    while let Some(comment) = text.strip_prefix("//") {
+        text = comment.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
+    }
     if !text.starts_with(['{', '[']) {
         return Ok(None);
     }
     let is_meant = matches!(extension, "json" | "jsonl" | "ndjson")
-        || pattern!(r#"^[\[\s]*\{\s*"[^"\n]*"\s*:"#).is_match(text);
+        || pattern!(r#"^[\[\s]*\{{\s*"[^"\n]*"\s*:"#).is_match(text);
     let mut draft = Draft::new(Format::Json, Vec::new());
     let error = match serde_json::from_str::<Value>(text) {
         Ok(value) => {

@@ -12,10 +12,14 @@ use crate::{ReadError, html, plain};
 /// not a submission.
 pub fn read(text: &str, limits: &Limits) -> Result<Option<Draft>, ReadError> {
     let header = head(text, 4000);
-    if !pattern!(r"(?m)^<SEC-(?:DOCUMENT|HEADER)>").is_match(header) {
+    if !header.lines().any(|it| it.starts_with("<SEC-DOCUMENT>") || it.starts_with("<SEC-HEADER>"))
+    {
         return Ok(None);
     }
-    let is_telling = |document: &&str| pattern!(r"^\s*<TYPE>EX-(?:13|99)\b").is_match(document);
+    let is_telling = |document: &&str| {
+        let exhibit = document.trim_start().strip_prefix("<TYPE>EX-").unwrap_or_default();
+        matches!(exhibit.split(|c: char| !c.is_ascii_digit()).next(), Some("13" | "99"))
+    };
     let mut documents = text.split("\n<DOCUMENT>").skip(1);
     let form = documents.next();
     let bodies: Vec<&str> =
@@ -32,9 +36,8 @@ pub fn read(text: &str, limits: &Limits) -> Result<Option<Draft>, ReadError> {
         whole.parts.append(&mut exhibit.parts);
     }
     whole.stated.source_type = Some(SourceType::Filing);
-    whole.stated.published = pattern!(r"FILED AS OF DATE:\s*([0-9]{8})")
-        .captures(header)
-        .and_then(|found| NaiveDate::parse_from_str(found.get(1)?.as_str(), "%Y%m%d").ok());
+    let filed = header.split_once("FILED AS OF DATE:").map(|(_, rest)| head(rest.trim_start(), 8));
+    whole.stated.published = filed.and_then(|day| NaiveDate::parse_from_str(day, "%Y%m%d").ok());
     Ok(Some(whole))
 }
 
@@ -42,7 +45,7 @@ pub fn read(text: &str, limits: &Limits) -> Result<Option<Draft>, ReadError> {
 fn body(document: &str) -> Option<&str> {
     let (_, rest) = document.split_once("<TEXT>")?;
     let body = rest.rsplit_once("</TEXT>").map_or(rest, |(body, _)| body).trim();
-    let is_encoded = pattern!(r"^(?:<PDF>|begin [0-7]{3} )").is_match(body);
+    let is_encoded = body.starts_with("<PDF>") || body.starts_with("begin 6");
     (!is_encoded).then(|| body.trim_start_matches("<XBRL>").trim_end_matches("</XBRL>"))
 }
 

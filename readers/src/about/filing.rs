@@ -1,26 +1,28 @@
 //! SEC filings, known by their cover page and dated by their signatures.
 
-use briefwire_schemas::{Document, SourceType};
+use briefwire_schemas::{Document, Format, SourceType};
+use briefwire_text::names;
 use chrono::{Days, NaiveDate};
 
-use super::{Stated, dates};
+use super::{Stated, Words, issued};
 use crate::line::head;
 
 pub fn recognise(document: &Document) -> Option<Stated> {
-    let cover = head(&document.text, 8000);
+    let printed = printed_cover(document);
+    let cover = printed.unwrap_or(head(&document.text, 8000));
     let tagged = |concept: &str| {
         document.tagged.iter().find(|fact| fact.concept == concept).map(|fact| fact.text.as_str())
     };
-    let form = tagged("dei:DocumentType").or_else(|| printed_form(cover))?.to_uppercase();
+    let form = tagged("dei:DocumentType").or_else(|| printed_form(printed?))?.to_uppercase();
     let registrant = tagged("dei:EntityRegistrantName").or_else(|| printed_registrant(cover));
-    let period = pattern!(r"(?i)(?:fiscal year ended|period ended|date of earliest event reported\)?)[:\s|]*([^\n]{8,40})")
+    let period = pattern!(r"(?i)(?:fiscal year ended|period ended|date of earliest event reported\)?)[:\s|]*([^\n]{{8,40}})")
         .captures(cover)
-        .and_then(|found| dates::first(found.get(1)?.as_str()))
-        .or_else(|| dates::first(tagged("dei:DocumentPeriodEndDate")?))
-        .or_else(|| dates::first(cover).filter(|_| form.starts_with("8-K")));
+        .and_then(|found| issued::first_day(found.get(1)?.as_str()))
+        .or_else(|| issued::first_day(tagged("dei:DocumentPeriodEndDate")?))
+        .or_else(|| issued::first_day(cover).filter(|_| form.starts_with("8-K")));
 
     let (kind, period_words) = match form.trim_end_matches("/A") {
-        "10-K" | "20-F" | "40-F" => ("Annual report", "fiscal year ended "),
+        "10-K" | "10-KT" | "20-F" | "40-F" => ("Annual report", "fiscal year ended "),
         "10-Q" => ("Quarterly report", "quarter ended "),
         "8-K" | "6-K" => ("Current report", ""),
         "S-1" | "F-1" | "S-4" => ("Registration statement", ""),
@@ -30,7 +32,7 @@ pub fn recognise(document: &Document) -> Option<Stated> {
     let title = format!(
         "{}{kind} (Form {form}){}",
         registrant.map(|name| format!("{name}: ")).unwrap_or_default(),
-        period.map(|end| format!(", {period_words}{}", dates::words(end))).unwrap_or_default(),
+        period.map(|end| format!(", {period_words}{}", issued::in_words(end))).unwrap_or_default(),
     );
     Some(Stated {
         title: Some(title),
@@ -40,31 +42,51 @@ pub fn recognise(document: &Document) -> Option<Stated> {
     })
 }
 
-/// An article may mention the commission and a form, but not on lines of their own.
-fn printed_form(cover: &str) -> Option<&str> {
-    pattern!(
-        r"(?im)^(?:united states |u\.s\. )?securities and exchange commission(?:,? washington.*)?$"
-    )
-    .find(cover)?;
-    let found = pattern!(r"(?m)(?:^|20549 )(?i:form|schedule) ((?:[0-9]{1,2}-[A-Z]{1,2}|[SF]-[0-9]{1,2}|14A)(?:/A)?)\b").captures(cover)?;
-    Some(found.get(1)?.as_str())
+/// An article may mention the commission and a form, but not on lines of their own. A printed
+/// annual report may put some pages of its own before the form.
+fn printed_cover(document: &Document) -> Option<&str> {
+    const MAX_FRONT_PAGES: u32 = 24;
+    let mut front = document.blocks.iter().take_while(|block| {
+        block.span.0 < 8000 || document.format == Format::Pdf && block.page <= Some(MAX_FRONT_PAGES)
+    });
+    let commission = front
+        .find(|block| head(block.span.of(&document.text), 300).lines().any(names_commission))?;
+    Some(head(document.text.get(commission.span.0..)?, 8000))
 }
 
+pub fn names_commission(line: &str) -> bool {
+    let words = Words::of(head(line, 100));
+    let name = words.before("securities and exchange commission");
+    matches!(name, Some("" | "united states" | "u s"))
+        && (words.ends_with(&["commission"]) || words.has(&["commission washington"]))
+}
+
+fn printed_form(cover: &str) -> Option<&str> {
+    let form = pattern!(
+        r"(?m)(?:^|20549 )(?i:form|schedule) ((?:[0-9]{{1,2}}-[A-Z]{{1,2}}|[SF]-[0-9]{{1,2}}|14A)(?:/A)?)\b"
+    );
+    Some(form.captures(cover)?.get(1)?.as_str())
+}
+
+/// The line over its caption, or else the first in capitals that ends in a legal form.
 fn printed_registrant(cover: &str) -> Option<&str> {
     let labelled =
-        pattern!(r"(?i)([^\n]{2,80}?)\s*\((?:exact )?name of registrant").captures(cover);
-    let found = labelled.or_else(|| {
-        pattern!(r"(?m)^([A-Z][A-Z &.,'-]{2,60} (?:CORPORATION|CORP\.|INC\.|COMPANY|PLC|LTD\.))$")
-            .captures(cover)
-    })?;
-    Some(found.get(1)?.as_str().trim())
+        pattern!(r"(?i)([^\n]{{2,80}}?)\s*\((?:exact )?name of registrant").captures(cover);
+    let labelled = labelled.and_then(|found| Some(found.get(1)?.as_str().trim()));
+    // Where the name is a logo, the line over the caption is another field's.
+    labelled.filter(|name| !Words::of(name).has(&["file number", "file no"])).or_else(|| {
+        cover
+            .lines()
+            .filter(|line| line.len() < 70 && !line.contains(char::is_lowercase))
+            .find(|line| line.rsplit_once(' ').is_some_and(|(_, last)| names::is_legal_form(last)))
+    })
 }
 
 /// The first date under the signature clause that can be the day of signing.
 fn signed(text: &str, period: Option<NaiveDate>) -> Option<NaiveDate> {
-    let clause = pattern!(r"(?i-u)duly\s+caused\s+(?:and\s+authorized\s+)?[a-z0-9 .-]{4,80}\s+to\s+be\s+signed|authorized the undersigned to sign").find(text)?;
+    let clause = pattern!(r"(?i-u)duly\s+caused\s[a-z0-9 ,./-]{{4,120}}\sto\s+be\s+signed|authorized the undersigned to sign").find(text)?;
     let signatures = head(text.get(clause.end()..)?, 1500);
-    dates::all(signatures).find(|date| {
+    issued::all_days(signatures).find(|date| {
         period.is_none_or(|end| end <= *date && end.checked_add_days(Days::new(730)) > Some(*date))
     })
 }

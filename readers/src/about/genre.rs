@@ -1,235 +1,185 @@
-//! Kinds of document that their wording or shape gives away.
+//! What kind of document it is, by its wording. Anyone can write of a report or a call, so a kind
+//! takes a sign that only the thing itself has, or its name in a title and a witness in the text.
 
 use briefwire_schemas::{BlockKind, Document, Format, SourceType};
 
-use super::{Stated, dates};
-use crate::line::head;
+use super::wording::{Phrases, Words, prose, short_lines};
+use super::{Stated, issued, signs};
+use crate::line::{head, starts_lowercase};
 
-fn of_type(source_type: SourceType) -> Stated {
-    Stated { source_type: Some(source_type), ..Stated::default() }
+/// The first kind that fits: a call's transcript may quote a release, and a release name a report.
+pub fn recognise(document: &Document, title: &str) -> Option<Stated> {
+    let text = document.text.as_str();
+    // A cover may give each word of its title a line.
+    let words = text.split_inclusive("\n\n").take(4).take_while(|line| line.len() < 20);
+    let cover = head(text, words.map(str::len).sum()).trim_end();
+    let lines = [title, cover].into_iter().chain(short_lines(text, 3000));
+    let titles = lines.filter(|line| !line.is_empty()).map(|line| (line, Words::of(line)));
+    let page = Page { document, titles: titles.collect(), opening: Words::of(head(text, 5000)) };
+    (page.private())
+        .or_else(|| page.transcript())
+        .or_else(|| page.release())
+        .or_else(|| page.report())
+        .or_else(|| page.results())
 }
 
-fn short_lines(text: &str, bytes: usize) -> impl Iterator<Item = &str> + Clone {
-    head(text, bytes).lines().filter(|line| (1..200).contains(&line.len()))
+struct Page<'a> {
+    document: &'a Document,
+    /// The document's title, and the short lines at its top.
+    titles: Vec<(&'a str, Words)>,
+    opening: Words,
 }
 
-pub fn transcript(text: &str, title: &str) -> Option<Stated> {
-    let names_call = pattern!(r"(?i-u)\b(?:earnings|conference|results) call\b|\btranscript\b");
-    let opening = || short_lines(text, 1500);
-    let turns =
-        pattern!(r"(?m)^(?:speaker: )?(?:Operator|OPERATOR)(?::|$)").find_iter(text).count();
-    let lists_speakers =
-        pattern!(r"(?im)^(?:company|call|corporate) participants:?$|^prepared remarks:?$")
-            .is_match(text);
-    let is_titled = std::iter::once(title)
-        .chain(opening().take(2))
-        .any(|line| pattern!(r"(?i)call transcript").is_match(line));
-    let is_named = names_call.is_match(title) || names_call.is_match(head(text, 4000));
-    if !(turns > 2 || is_titled || is_named && (turns > 0 || lists_speakers)) {
-        return None;
+impl Page<'_> {
+    fn private(&self) -> Option<Stated> {
+        let labels = short_lines(&self.document.text, 600)
+            .filter_map(|line| line.split(['.', ':', '–', '—', '|']).next()?.split(" - ").next());
+        let is_marked = labels.map(Words::of).any(|label| label.is(signs::PRIVATE));
+        is_marked.then(|| Stated::of_type(SourceType::Internal))
     }
-    // The day on which the page was saved is not the day of the call.
-    let is_about_saving = pattern!(r"(?i)scrape|fetch|retriev|access|download|saved|updated|ended");
-    let heading = opening().filter(|line| {
-        names_call.is_match(line)
-            && !line.contains(": ")
-            && !line.contains("://")
-            && !line.ends_with('.')
-    });
-    Some(Stated {
-        title: heading.take(2).max_by_key(|line| line.len()).map(|line| {
-            pattern!(r",? [0-9]{1,2}:[0-9]{2} ?[AaPp].*$").replace(line, "").into_owned()
-        }),
-        published: opening()
-            .filter(|line| !is_about_saving.is_match(line) && !line.contains("://"))
-            .find_map(dates::first),
-        ..of_type(SourceType::Transcript)
-    })
-}
 
-pub fn press_release(text: &str) -> Option<Stated> {
-    let opening = head(text, 5000);
-    let announces = pattern!(
-        r"(?i-u)\btoday,? (?:announce|report|release|unveil|introduce|launch)(?:e?[ds])|\b(?:announced|reported) today\b"
-    );
-    let wire = pattern!(
-        r"(?i)/PRNewswire|\(BUSINESS WIRE\)|\(GLOBE NEWSWIRE\)|(?m:^for immediate release)"
-    );
-    let dateline = opening.lines().find_map(|line| {
-        let found = pattern!(
-            r"^(?:[A-Z][^0-9]{1,70})?[0-9]{1,2}[^0-9]{1,14}[0-9]{4}\)?\s*(?:[-–—/(:]|\. [A-Z])"
-        )
-        .find(line)?;
-        let is_place =
-            !pattern!(r"\b(?:ended|ending|on|of|at|since|from|to)\b").is_match(found.as_str());
-        dates::first(found.as_str())
-            .filter(|_| is_place && (announces.is_match(line) || wire.is_match(line)))
-    });
-    let is_labelled =
-        pattern!(r"(?im)^(?:press|news|media) release$|^exhibit 99").is_match(head(text, 600));
-    let has_ticker = |line: &str| {
-        pattern!(r"(?i)\((?:NYSE|NASDAQ)[A-Z ]*:").is_match(line) && announces.is_match(line)
-    };
-    if dateline.is_none()
-        && !wire.is_match(opening)
-        && !is_labelled
-        && !opening.lines().any(has_ticker)
-    {
-        return None;
-    }
-    let is_headline = pattern!(
-        r"(?i-u)\b(?:announces|reports|delivers|launches|appoints|names|to acquire|results)\b"
-    );
-    Some(Stated {
-        title: short_lines(text, 1500)
-            .find(|line| is_headline.is_match(line) && !line.ends_with('.'))
-            .map(str::to_owned),
-        published: dateline.or_else(|| {
-            short_lines(text, 600).filter(|line| line.len() < 22).find_map(dates::first)
-        }),
-        ..of_type(SourceType::PressRelease)
-    })
-}
-
-/// Reviews, jobs or plain data, by the names of the columns or keys.
-pub fn records(document: &Document) -> Option<Stated> {
-    let text = &document.text;
-    let is_raw = |kind: &BlockKind| matches!(kind, BlockKind::Json | BlockKind::Yaml);
-    let header = document.blocks.iter().find_map(|block| match &block.kind {
-        BlockKind::Table(table) => table.rows.get(..table.header_rows.max(1)),
-        _ => None,
-    });
-    let names: Vec<&str> = match document.format {
-        Format::Csv | Format::Xlsx => {
-            let rows = header.unwrap_or_default().iter().rev();
-            rows.flat_map(|row| &row.cells).map(|cell| cell.span.of(text)).collect()
+    fn transcript(&self) -> Option<Stated> {
+        let text = self.document.text.as_str();
+        let labels = text.lines().filter_map(|line| {
+            let label = line.trim_start_matches("speaker: ").split([':', '|']).next()?;
+            (label.len() < 30).then(|| Words::of(label))
+        });
+        let (mut turns, mut lists_speakers) = (0, false);
+        for label in labels {
+            turns += usize::from(label.is(signs::HOSTS));
+            lists_speakers |= label.is(signs::SPEAKER_LISTS);
         }
-        Format::Json | Format::Yaml if document.blocks.iter().any(|block| is_raw(&block.kind)) => {
-            pattern!(r#"[A-Za-z_]+"?:"#)
-                .find_iter(head(text, 3000))
-                .map(|key| key.as_str())
-                .collect()
+        let is_named = self.opening.has(signs::CALL) || self.title(signs::CALL).is_some();
+        let is_titled = self.titles.iter().take(3).any(|(_, words)| words.has(signs::TRANSCRIPT))
+            || self.has_cover_letter() && self.title(signs::TRANSCRIPT).is_some();
+        // "Operator" is also a column in an oil company's tables.
+        let has_turns = turns > 2 && self.title(signs::REPORTS).is_none() && !self.is_audited();
+        if !(has_turns
+            || is_titled
+            || is_named && (turns > 0 || lists_speakers) && !self.is_audited())
+        {
+            return None;
         }
-        _ => return None,
-    };
-    let has = |words: &regex::Regex| names.iter().any(|name| words.is_match(name));
-    let (source_type, what) = if has(pattern!(r"(?i)rating|stars|score"))
-        && has(pattern!(r"(?i)(?:^|[^p])review|^pros\b|^cons\b|comment|feedback"))
-    {
-        (SourceType::Reviews, "Customer reviews")
-    } else if has(pattern!(r"(?i)^jobs\b|job.?title|job.?id|employment.?type"))
-        && has(pattern!(r"(?i)location"))
-    {
-        (SourceType::Jobs, "Job listings")
-    } else if is_published_results(document) {
-        return Some(of_type(SourceType::PressRelease));
-    } else {
-        (SourceType::Dataset, "Data")
-    };
-    let opens_with_table = matches!(document.blocks.first()?.kind, BlockKind::Table(_));
-    let title = match source_type {
-        SourceType::Dataset if opens_with_table => Some(format!(
-            "{what}: {}",
-            names.iter().take(4).copied().collect::<Vec<_>>().join(", ")
-        )),
-        SourceType::Dataset => None,
-        _ => Some(what.to_owned()),
-    };
-    Some(Stated { title, ..of_type(source_type) })
-}
+        let is_heading =
+            |line: &&str| !line.contains(": ") && !line.contains("://") && !line.ends_with('.');
+        let headings = short_lines(text, 1500).filter(is_heading);
+        let heading = headings.filter(|line| Words::of(line).has(signs::CALL)).take(2);
+        let without_time = |line: &str| {
+            pattern!(r",? [0-9]{{1,2}}:[0-9]{{2}} ?[AaPph].*$").replace(line, "").into_owned()
+        };
+        Some(Stated {
+            title: heading.max_by_key(|line| line.len()).map(without_time),
+            published: issued::at_top(text, 1500, 200),
+            ..Stated::of_type(SourceType::Transcript)
+        })
+    }
 
-/// A workbook of financial statements that a company issues to investors with its results.
-fn is_published_results(document: &Document) -> bool {
-    let lines = document.blocks.iter().filter(|block| !matches!(block.kind, BlockKind::Table(_)));
-    let says = |words: &regex::Regex| {
-        lines.clone().any(|block| words.is_match(block.span.of(&document.text)))
-    };
-    document.format == Format::Xlsx
-        && says(pattern!(
-            r"(?i-u)income statement|statements? of (?:income|operations|earnings)|balance sheet"
-        ))
-        && says(pattern!(r"(?i-u)investor relations|\bunaudited\b"))
-        && !says(pattern!(r"(?i-u)\bconfidential\b|internal use|\bdraft\b|\bbudget\b"))
-}
+    fn release(&self) -> Option<Stated> {
+        let opening = head(&self.document.text, 5000);
+        let is_label = |line: &str| Words::of(line).starts_with(signs::RELEASE_LABELS);
+        let announces = |line: &str| {
+            let words = Words::of(line);
+            words.has(signs::ANNOUNCES)
+                && (issued::in_dateline(line).is_some()
+                    || line
+                        .split('(')
+                        .skip(1)
+                        .any(|it| Words::of(it).starts_with(signs::EXCHANGES)))
+        };
+        let lower = opening.to_lowercase();
+        let is_release = short_lines(opening, 600).filter(|line| line.len() < 90).any(is_label)
+            || signs::WIRES.iter().any(|wire| lower.contains(wire))
+            || opening.lines().any(announces);
+        is_release.then(|| self.as_release())
+    }
 
-/// The kind of site that an address belongs to.
-pub fn by_address(address: &str) -> Option<SourceType> {
-    let address = url::Url::parse(address).ok()?;
-    let (host, path) = (address.host_str()?, address.path());
-    let kinds = [
-        (
-            SourceType::Encyclopedia,
-            pattern!(r"(?:^|\.)(?:wikipedia\.org|britannica\.com)/|/(?:definition|encyclopedia)/"),
-        ),
-        (
-            SourceType::Reviews,
-            pattern!(
-                r"(?:^|\.)(?:g2|capterra|trustpilot|trustradius|glassdoor|getapp|softwareadvice|alternativeto|yelp)\.[a-z.]+/|/reviews/?$"
-            ),
-        ),
-        (
-            SourceType::Community,
-            pattern!(
-                r"^(?:forums?|community|discuss)\.|(?:^|\.)(?:reddit|news\.ycombinator|stackoverflow|stackexchange|quora)\.com/|/(?:forums?|threads)/"
-            ),
-        ),
-        (
-            SourceType::Jobs,
-            pattern!(
-                r"^(?:jobs|careers)\.|(?:greenhouse\.io|lever\.co|ashbyhq\.com|myworkdayjobs\.com)/|^[^/]+(?:/[a-z-]{2,7})?/(?:careers?|jobs)(?:/|$)"
-            ),
-        ),
-    ];
-    let place = format!("{host}{path}");
-    kinds.into_iter().find(|(_, sign)| sign.is_match(&place)).map(|(kind, _)| kind)
-}
+    /// An annual or interim report, or results as they are sent to an exchange.
+    fn report(&self) -> Option<Stated> {
+        let is_cover = |(line, words): &&(&str, Words)| {
+            let Some(before) = signs::REPORTS.iter().find_map(|name| words.before(name)) else {
+                return false;
+            };
+            // "Five lessons from Acme's annual report" is not the name of one.
+            let own_words = line.split(' ').take(before.split_whitespace().count());
+            !own_words.clone().any(|word| {
+                starts_lowercase(word) && word.len() > 3
+                    || word.ends_with("'s")
+                    || word.ends_with("’s")
+            }) && !words.has(signs::HEADLINES)
+                && line.contains(|c: char| c.is_ascii_digit())
+        };
+        let cover = self.titles.iter().take(6).find(is_cover).filter(|_| !self.is_article());
+        let named = self.title(signs::REPORTS);
+        let is_report = cover.is_some() && self.document.format != Format::Pptx
+            || self.has_cover_letter()
+                && (named.is_some() || self.title(signs::HEADLINES).is_some())
+            || self.has_statement()
+                && (self.is_audited()
+                    || named.is_some()
+                        && !self.is_article()
+                        && self.title(&["announces", "reports"]).is_none());
+        is_report.then(|| Stated {
+            title: cover
+                .map(|(line, _)| *line)
+                .or(named)
+                .map(|line| line.trim_start_matches("Sub: ").to_owned()),
+            published: issued::of_report(self.document, self.has_cover_letter()),
+            ..Stated::of_type(SourceType::Filing)
+        })
+    }
 
-pub fn by_wording(document: &Document, title: &str) -> Option<Stated> {
-    let text = &document.text;
-    let wiki_sections = pattern!(r"(?m)^(?:See also|References|External links|Further reading)$")
-        .find_iter(text)
-        .count();
-    // Wiki markup's `== History ==` reads as a second-level heading.
-    let has_wiki_headings = document.format == Format::Text
-        && pattern!(r"(?m)^History$").is_match(text)
-        && document.blocks.iter().any(|block| block.kind == BlockKind::Heading { level: 2 });
-    let defines_subject = || {
-        pattern!(r"^([^\n(]{2,80}?),? (?:\([^\n]{0,200}?\) )?(?:is|was) an? ")
-            .captures(text)?
-            .get(1)
-    };
-    if head(text, 3000).contains("From Wikipedia, the free encyclopedia")
-        || title.ends_with("- Wikipedia")
-    {
-        return Some(of_type(SourceType::Encyclopedia));
+    /// An announcement of results that does not call itself a release.
+    fn results(&self) -> Option<Stated> {
+        let is_headed = self.titles.iter().take(4).any(|(_, words)| words.has(signs::HEADLINES));
+        let text = self.document.text.as_str();
+        let is_own = || {
+            let has_dateline =
+                head(text, 5000).lines().any(|line| issued::in_dateline(line).is_some());
+            let marks = Words::of(head(text, 200_000)).count(signs::ISSUER);
+            marks + usize::from(has_dateline) + usize::from(self.has_statement()) >= 2
+                || self.has_statement() && self.title(&["announces", "reports"]).is_some()
+        };
+        (is_headed && !self.is_article() && is_own()).then(|| self.as_release())
     }
-    if let Some(subject) =
-        defines_subject().filter(|_| wiki_sections + usize::from(has_wiki_headings) > 1)
-    {
-        let title = format!("{} (encyclopedia article)", subject.as_str());
-        return Some(Stated { title: Some(title), ..of_type(SourceType::Encyclopedia) });
+
+    fn as_release(&self) -> Stated {
+        let text = self.document.text.as_str();
+        let is_headline =
+            |line: &&str| Words::of(line).has(signs::HEADLINES) && !line.ends_with('.');
+        let dateline = head(text, 5000).lines().find_map(issued::in_dateline);
+        Stated {
+            title: short_lines(text, 1500).find(is_headline).map(str::to_owned),
+            published: dateline.or_else(|| issued::at_top(text, 800, 80)),
+            ..Stated::of_type(SourceType::PressRelease)
+        }
     }
-    if pattern!(r"(?i)^(?:hacker news|lobsters|slashdot)\b|\| hacker news$|\br/[a-z]+|\bforums?$")
-        .is_match(title)
-    {
-        // A front page is of one day if its headings name one.
-        let headings = document
-            .blocks
-            .iter()
-            .take(5)
-            .filter(|block| matches!(block.kind, BlockKind::Heading { .. }));
-        let published = headings.filter_map(|block| dates::first(block.span.of(text))).next();
-        let title = published.map(|day| format!("{title}, {}", dates::words(day)));
-        return Some(Stated { title, published, ..of_type(SourceType::Community) });
+
+    fn title(&self, names: Phrases) -> Option<&str> {
+        self.titles.iter().find(|(_, words)| words.has(names)).map(|(line, _)| *line)
     }
-    if pattern!(
-        r"(?i)^(?:careers|jobs|open (?:roles|positions))(?: at | [|–-] |$)|(?:[|–-] |^\S+ )careers$"
-    )
-    .is_match(title)
-    {
-        return Some(of_type(SourceType::Jobs));
+
+    fn is_article(&self) -> bool {
+        self.titles.iter().take(12).any(|(line, _)| issued::is_byline(line))
+            || self.opening.has(&["reuters", "bloomberg", "associated press"])
     }
-    pattern!(r"(?im)^(?:(?:strictly |company )?confidential|(?:for )?internal(?: use)?(?: only)?|internal memo(?:randum)?)(?:$|[.:]| [-–—])")
-        .is_match(head(text, 600))
-        .then(|| of_type(SourceType::Internal))
+
+    fn has_cover_letter(&self) -> bool {
+        self.titles.iter().any(|(_, words)| words.starts_with(signs::LETTERS))
+            && self.opening.has(signs::LISTINGS)
+    }
+
+    fn is_audited(&self) -> bool {
+        prose(self.document).any(|line| line.len() < 120 && Words::of(line).has(signs::AUDITS))
+    }
+
+    /// Whether a table follows closely on the title of a financial statement.
+    fn has_statement(&self) -> bool {
+        let blocks = &self.document.blocks;
+        let mut tables = (0..).zip(blocks).filter(|(_, it)| matches!(it.kind, BlockKind::Table(_)));
+        tables.any(|(at, _): (usize, _)| {
+            let above = blocks.get(at.saturating_sub(4)..at).unwrap_or_default();
+            let mut lines = above.iter().map(|block| block.span.of(&self.document.text));
+            lines.any(|line| line.len() < 160 && Words::of(line).has(signs::STATEMENTS))
+        })
+    }
 }

@@ -4,7 +4,7 @@ use briefwire_schemas::SourceType;
 use chrono::NaiveDate;
 use serde_json::Value;
 
-use super::{dates, web_address};
+use super::{first_day, web_address};
 
 #[derive(Debug, Default)]
 pub struct Stated {
@@ -15,6 +15,10 @@ pub struct Stated {
 }
 
 impl Stated {
+    pub fn of_type(source_type: SourceType) -> Self {
+        Self { source_type: Some(source_type), ..Self::default() }
+    }
+
     /// Fills what is missing from `other`.
     pub fn or(self, other: Self) -> Self {
         Self {
@@ -55,7 +59,7 @@ impl Stated {
                 }
                 "date" | "published" | "publishedat" | "publisheddate" | "publishedtime"
                 | "datepublished" | "publicationdate" | "createdat" => {
-                    stated.published = stated.published.or(dates::first(value));
+                    stated.published = stated.published.or(first_day(value));
                 }
                 _ => {}
             }

@@ -2,18 +2,41 @@
 
 use std::collections::{HashMap, HashSet};
 
+use briefwire_text::period::Period;
 use ego_tree::NodeId;
 use ego_tree::iter::Edge;
 use scraper::{ElementRef, Node};
 
+use super::boilerplate::is_preview;
+use super::names::Names;
 use super::style::Style;
-use super::text_of;
-use crate::line::Line;
+use super::{prices, text_of};
+
+#[rustfmt::skip]
+const HIDDEN: &[&str] = &[
+    "hidden", "hide", "d-none", "is-hidden", "invisible", "sr-only", "visually-hidden", "visuallyhidden",
+    "screen-reader-text",
+];
+#[rustfmt::skip]
+const STRUCK: &[&str] = &[
+    "linethrough", "strikethrough", "oldprice", "wasprice", "originalprice", "compareprice", "compareatprice",
+    "priceold", "pricewas", "priceoriginal", "pricecompare",
+];
+#[rustfmt::skip]
+const FIXTURES: &[&str] = &[
+    "navbox", "navbar", "mw-editsection", "mw-jump-link", "reflist", "references", "catlinks", "printfooter",
+    "hatnote", "ambox", "noprint", "toc", "skiplink", "skip-link", "advert", "advertisement", "message-signature",
+];
+const NOTICES: &[&str] = &["cookie", "consent", "onetrust", "gdpr", "breadcrumb"];
+#[rustfmt::skip]
+const LINK_LISTS: &[&str] =
+    &["nav", "navigation", "menu", "sidebar", "share", "social", "related", "pagination", "dropdown", "skip"];
 
 #[derive(Default, Clone, Copy)]
 struct Weight {
     text: usize,
     linked: usize,
+    prices: usize,
 }
 
 pub struct Clutter {
@@ -35,7 +58,10 @@ impl Clutter {
             };
             let mut weight = open.pop().unwrap_or_default();
             match node.value() {
-                Node::Text(text) => weight.text = text.trim().len(),
+                Node::Text(text) => {
+                    weight.text = text.trim().len();
+                    weight.prices = usize::from(prices::has_price(text));
+                }
                 Node::Element(element) => {
                     match element.name() {
                         name if is_never_text(name) => weight = Weight::default(),
@@ -56,6 +82,7 @@ impl Clutter {
             if let Some(parent) = open.last_mut() {
                 parent.text += weight.text;
                 parent.linked += weight.linked;
+                parent.prices += weight.prices;
             }
         }
         Self { weights, page_text: open.pop().unwrap_or_default().text, holds_content }
@@ -73,10 +100,16 @@ impl Clutter {
     fn is_date_tip(&self, element: ElementRef, style: Style) -> bool {
         !style.is_struck
             && self.weights.get(&element.id()).is_some_and(|weight| (10..40).contains(&weight.text))
-            && pattern!(
-                r"(?i)^(?:data )?as of (?:[0-9]{1,2} )?[a-z]{3,9}\.? (?:[0-9]{1,2}, )?[0-9]{4}\.?$"
-            )
-            .is_match(&text_of(element))
+            && text_of(element)
+                .to_lowercase()
+                .trim_start_matches("data ")
+                .strip_prefix("as of ")
+                .is_some_and(|day| {
+                    matches!(
+                        day.trim_end_matches('.').parse(),
+                        Ok(Period::Date(_) | Period::Month(..))
+                    )
+                })
     }
 
     /// Whether the element is the full text behind the "Read more" of the one before it.
@@ -96,58 +129,95 @@ impl Clutter {
         if matches!(value.name(), "html" | "body") {
             return false;
         }
-        let classes = value.attr("class").unwrap_or_default();
-        let shows_when_wide = || {
-            pattern!(r"\b(?:(?:sm|md|lg|xl):|d-(?:sm|md|lg|xl)-)(?:block|flex|grid|inline|table)")
-                .is_match(classes)
+        let names = Names::of(value);
+        let shows_when_wide = |name: &str| {
+            let (width, display) =
+                name.trim_start_matches("d-").split_once([':', '-']).unwrap_or_default();
+            matches!(width, "sm" | "md" | "lg" | "xl")
+                && ["block", "flex", "grid", "inline", "table"]
+                    .iter()
+                    .any(|it| display.starts_with(it))
         };
         // React streams finished content in hidden elements, which a script then moves into place.
         let is_streamed = || value.attr("id").is_some_and(|id| id.starts_with("S:"));
-        let is_hidden_by_class = !classes.is_empty()
-            && pattern!(r"(?i-u)(?:^| )(?:hidden|hide|d-none|is-hidden|invisible|sr-only|visually-?hidden|screen-reader-text)(?: |$)").is_match(classes)
-            && !shows_when_wide();
-        style.is_hidden
-            || style.is_struck
+        let is_struck =
+            style.is_struck || names.mentions(STRUCK) || names.has_part(&["strike", "struck"]);
+        // A click shows the plans on another tab.
+        if value.attr("role") == Some("tabpanel") && self.weight(element).prices > 0 {
+            return false;
+        }
+        let is_unspoken = value.attr("aria-hidden") == Some("true") && !self.is_only_price(element);
+        is_struck
+            || style.is_hidden
             || style.is_imperceptible && element.child_elements().next().is_none()
             || value.attr("hidden").is_some() && !is_streamed()
-            || !classes.is_empty() && pattern!(r"(?i-u)line-?through|strike-?through|(?:^|[ _-])(?:strike|struck)(?: |$)|(?:old|was|original|compare)[_-]*(?:at[_-]*)?price|price[_-]*(?:old|was|original|compare)").is_match(classes)
-            || (is_hidden_by_class || value.attr("aria-hidden") == Some("true"))
+            || (names.has(HIDDEN) && !names.all().any(shows_when_wide) || is_unspoken)
                 && !self.holds_content.contains(&element.id())
+    }
+
+    fn weight(&self, element: ElementRef) -> Weight {
+        self.weights.get(&element.id()).copied().unwrap_or_default()
+    }
+
+    /// A price that is set in pieces is kept from screen readers, which get it in hidden text.
+    fn is_only_price(&self, element: ElementRef) -> bool {
+        let weight = self.weight(element);
+        let beside = element.prev_siblings().take(2).chain(element.next_siblings().take(2));
+        weight.prices > 0
+            && weight.text < 40
+            && beside
+                .filter_map(ElementRef::wrap)
+                .all(|other| self.weight(other).prices == 0 || Names::of(other.value()).has(HIDDEN))
     }
 
     /// Whether the element is navigation, a banner or another fixture of the site.
     pub fn is_furniture(&self, element: ElementRef) -> bool {
         let value = element.value();
-        let weight = self.weights.get(&element.id()).copied().unwrap_or_default();
+        let weight = self.weight(element);
         if self.holds_content.contains(&element.id()) || matches!(value.name(), "html" | "body") {
             return false;
         }
-        let is_links = weight.linked * 2 > weight.text;
+        // In a grid of products, each card is a link.
+        let is_links = weight.linked * 2 > weight.text && weight.prices < 2;
         let by_role = match (value.name(), value.attr("role").unwrap_or_default()) {
             ("nav" | "dialog", _)
             | (_, "navigation" | "menu" | "menubar" | "search" | "dialog" | "alertdialog") => true,
-            ("header" | "aside", _) | (_, "banner" | "complementary") => is_links,
+            // A card's header is a link too, but the site's has several.
+            ("header", _) => {
+                is_links
+                    && element
+                        .descendent_elements()
+                        .filter(|it| it.attr("href").is_some())
+                        .nth(1)
+                        .is_some()
+            }
+            ("aside", _) | (_, "banner" | "complementary") => is_links,
             ("button", _) => {
-                weight.text < 25 && !is_in(element, &["h2", "h3", "h4", "th", "td", "dt", "p"])
+                weight.text < 25
+                    && weight.prices == 0
+                    && !is_in(element, &["h2", "h3", "h4", "th", "td", "dt", "p"])
             }
             _ => false,
         };
         let is_minor = weight.text * 2 < self.page_text || weight.text < 600;
-        by_role || is_minor && [value.attr("class"), value.attr("id")].into_iter().flatten().any(|names| {
-            pattern!(r"(?i-u)cookie|consent|onetrust|gdpr|breadcrumb|(?:^| )(?:navbox|navbar|mw-editsection|mw-jump-link|reflist|references|catlinks|printfooter|hatnote|ambox|noprint|toc|skip-?link|advert(?:isement)?|message-signature)(?: |$)").is_match(names)
-                || is_links && pattern!(r"(?i-u)(?:^|[ _-])(?:nav|navigation|menu|sidebar|share|social|related|pagination|dropdown|skip)(?:[ _-]|$)").is_match(names)
-        })
+        let names = Names::with_id(value);
+        let is_named = names.has(FIXTURES)
+            || names.mentions(NOTICES) && weight.prices == 0
+            || is_links && names.has_part(LINK_LISTS);
+        by_role || is_minor && is_named
     }
 
     /// The site's footer, as opposed to that of a quotation or a card.
     pub fn is_footer(&self, element: ElementRef) -> bool {
         let value = element.value();
-        let is_named = |names| {
-            pattern!(r"(?i-u)(?:^| )(?:(?:site|page|global)[_-]?)?footer(?: |$)").is_match(names)
+        let is_named = |name: &str| {
+            let place = name.strip_suffix("footer").map(|place| place.trim_end_matches(['-', '_']));
+            matches!(place, Some("" | "site" | "page" | "global"))
         };
         (value.name() == "footer"
             || value.attr("role") == Some("contentinfo")
-            || [value.attr("class"), value.attr("id")].into_iter().flatten().any(is_named))
+            || Names::with_id(value).all().any(is_named))
+            && self.weight(element).prices == 0
             && !self.holds_content.contains(&element.id())
             && !is_in(element, &["blockquote", "figure", "article", "li"])
     }
@@ -182,34 +252,4 @@ fn is_never_text(name: &str) -> bool {
             | "annotation"
             | "ix:header"
     )
-}
-
-pub fn has_template_text(text: &str) -> bool {
-    text.contains('{')
-        && pattern!(r"\{\{[^{}]*\}\}|\{%[^%]*%\}|\$\{[A-Za-z_][^{}]*\}").is_match(text)
-}
-
-/// Drops each sentence that has an unfilled placeholder, since the rest of it says nothing true.
-pub fn without_template_text(line: Line) -> Line {
-    if !has_template_text(line.text()) {
-        return line;
-    }
-    let marked = pattern!(r"\{\{[^{}]*\}\}|\{%[^%]*%\}").replace_all(line.text(), "{{}}");
-    let kept = marked.split_inclusive(". ").filter(|sentence| !has_template_text(sentence));
-    Line::new(&kept.collect::<String>())
-}
-
-pub fn is_cookie_notice(text: &str) -> bool {
-    text.len() < 600
-        && text.contains("ookie")
-        && pattern!(r"(?i-u)^(?:(?:this|our) (?:web)?site|we) uses? cookies|^accept (?:all )?cookies|^cookie (?:settings|preferences|policy)$").is_match(text)
-}
-
-/// Whether `short` is the start of `full`, cut off with an ellipsis.
-pub fn is_preview(short: &str, full: &str) -> bool {
-    let start = short
-        .rsplit_once("...")
-        .or_else(|| short.rsplit_once('…'))
-        .filter(|(_, link)| link.len() < 20);
-    start.is_some_and(|(start, _)| start.len() > 60 && full.starts_with(start.trim_end()))
 }

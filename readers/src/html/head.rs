@@ -6,8 +6,8 @@ use briefwire_schemas::SourceType;
 use scraper::ElementRef;
 use serde_json::Value;
 
-use super::{clutter, text_of};
-use crate::about::{Stated, dates, web_address};
+use super::{boilerplate, text_of};
+use crate::about::{Stated, first_day, web_address};
 
 pub struct Head {
     pub stated: Stated,
@@ -21,9 +21,9 @@ impl Head {
         let mut tags: HashMap<String, String> = HashMap::new();
         let (mut linked_data, mut things) = (Vec::new(), Vec::new());
         for element in root.descendent_elements() {
-            if let Some((key, value)) = tag(element)
-                .filter(|(_, value)| !value.trim().is_empty() && !clutter::has_template_text(value))
-            {
+            if let Some((key, value)) = tag(element).filter(|(_, value)| {
+                !value.trim().is_empty() && !boilerplate::has_template_text(value)
+            }) {
                 tags.entry(key.to_lowercase()).or_insert(value);
             }
             if element.value().name() == "script"
@@ -65,7 +65,7 @@ impl Head {
                 "dc.date.issued",
                 "citation_publication_date",
             ]))
-            .find_map(dates::first)
+            .find_map(first_day)
             .filter(|_| !is_wiki);
         let stated = Stated {
             title: tagged(&["og:title", "<title>", "twitter:title"])

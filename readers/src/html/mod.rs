@@ -1,7 +1,10 @@
 //! Web pages and inline XBRL filings.
 
+mod boilerplate;
 mod clutter;
 mod head;
+mod names;
+mod prices;
 mod style;
 mod tables;
 mod walk;
@@ -26,7 +29,7 @@ pub fn read(source: &str) -> Draft {
 
     let mut parts = Vec::new();
     if let Some(description) = head.description.as_deref().map(Line::new)
-        && !clutter::has_template_text(description.text())
+        && !boilerplate::has_template_text(description.text())
         && !body.iter().any(|part| part.text().contains(description.text()))
     {
         parts.push(Part::Paragraph(description));
@@ -55,7 +58,7 @@ fn close_empty_elements(source: &str) -> Cow<'_, str> {
 /// Pages repeat text for other screen sizes and in carousels.
 fn without_repeats(mut parts: Vec<Part>) -> Vec<Part> {
     parts.dedup_by(|next, kept| {
-        let completes = clutter::is_preview(kept.text(), next.text());
+        let completes = boilerplate::is_preview(kept.text(), next.text());
         if completes {
             std::mem::swap(next, kept);
         }

@@ -2,6 +2,9 @@
 
 use scraper::node::Element;
 
+use super::names::Names;
+use crate::line::Face;
+
 #[derive(Default, Clone, Copy)]
 pub struct Style {
     pub is_hidden: bool,
@@ -14,16 +17,22 @@ pub struct Style {
     pub breaks_page: bool,
     /// A word processor's run of text, which may end in the middle of a word or figure.
     pub is_run: bool,
-    pub bold: Option<bool>,
+    bold: Option<bool>,
+    is_slanted: bool,
+    /// Named as the cents of a price.
+    pub is_cents: bool,
 }
 
 impl Style {
     pub fn of(element: &Element) -> Self {
         let name = element.name();
+        let names = Names::of(element);
         let mut style = Self {
             is_struck: matches!(name, "s" | "del" | "strike"),
             is_block: is_block(name),
-            is_raised: name == "sup",
+            is_raised: name == "sup" || names.has_part(&["sup", "super", "superscript"]),
+            is_cents: names.has_part(&["cents", "cent", "fraction", "decimals", "decimal"]),
+            is_slanted: name == "u",
             breaks_page: name == "hr",
             is_run: name == "font" || name.starts_with("ix:"),
             bold: matches!(name, "b" | "strong" | "th").then_some(true),
@@ -47,14 +56,27 @@ impl Style {
                     style.is_imperceptible |=
                         amount() == Some(0.0) && !declarations.contains("transform")
                 }
-                "font-family" | "font" => style.is_run |= element.attr("class").is_none(),
+                "font-family" => style.is_run |= element.attr("class").is_none(),
+                "font" => {
+                    style.is_run |= element.attr("class").is_none();
+                    style.bold = value.contains("bold").then_some(true).or(style.bold);
+                    style.is_slanted |= value.contains("italic");
+                }
                 "font-weight" => {
                     style.bold = Some(value.starts_with("bold") || amount() >= Some(600.0))
                 }
                 "text-decoration" | "text-decoration-line" => {
-                    style.is_struck |= value.contains("line-through")
+                    style.is_struck |= value.contains("line-through");
+                    style.is_slanted |= value.contains("underline") && name != "a";
                 }
-                "vertical-align" => style.is_raised |= value == "super",
+                "font-style" => style.is_slanted |= value == "italic",
+                "vertical-align" => {
+                    style.is_raised |= value == "super"
+                        || !style.is_block
+                            && matches!(value, "top" | "text-top")
+                            && declarations.contains("font-size")
+                            && !style.is_run
+                }
                 "top" => style.is_raised |= !style.is_block && value.starts_with('-'),
                 "padding-left" | "margin-left" => style.is_spaced |= amount() > Some(0.0),
                 "page-break-after" | "page-break-before" | "break-before" | "break-after" => {
@@ -64,6 +86,17 @@ impl Style {
             }
         }
         style
+    }
+
+    /// The face of its text, within text of the face `outer`.
+    pub fn face(self, outer: Face) -> Face {
+        match (self.bold, self.is_slanted) {
+            (Some(true), _) => Face::Bold,
+            (Some(false), true) => Face::Slanted,
+            (Some(false), false) if outer == Face::Bold => Face::Plain,
+            (_, true) => outer.max(Face::Slanted),
+            (_, false) => outer,
+        }
     }
 }
 

@@ -6,11 +6,14 @@ use scraper::ElementRef;
 
 use super::style::Style;
 use super::walk::{Scope, Walker};
+use crate::about::Words;
 use crate::draft::Part;
 use crate::line::Line;
 use crate::table::cell::is_figure;
 use crate::table::nested::{self, NestedCell};
 
+const ANSWERS: &[&str] =
+    &["yes", "no", "check", "checkmark", "included", "not included", "available", "not available"];
 const MAX_SPAN: u32 = 1000;
 const MAX_REPEATED_BYTES: usize = 100;
 
@@ -87,10 +90,7 @@ fn icon_label<'a>(cell: ElementRef<'a>) -> Option<&'a str> {
     cell.descendent_elements()
         .filter(|icon| matches!(icon.value().name(), "img" | "svg"))
         .find_map(|icon| icon.attr("alt").or(icon.attr("aria-label")))
-        .filter(|label| {
-            pattern!(r"(?i)^(?:yes|no|check(?:mark)?|(?:not )?(?:included|available))$")
-                .is_match(label)
-        })
+        .filter(|label| Words::of(label).is(ANSWERS))
 }
 
 fn marked_headers(rows: &[ElementRef]) -> Option<usize> {

@@ -3,12 +3,12 @@
 use briefwire_schemas::Span;
 use scraper::{ElementRef, Node};
 
-use super::clutter::{self, Clutter};
+use super::clutter::Clutter;
 use super::style::Style;
 use super::xbrl::Facts;
-use super::{tables, text_of};
+use super::{boilerplate, prices, tables, text_of};
 use crate::draft::Part;
-use crate::line::{Line, is_footnote_mark};
+use crate::line::{Face, Line, is_footnote_mark};
 
 /// Deeper elements are left out, which bounds the stack.
 const MAX_DEPTH: usize = 250;
@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 250;
 #[derive(Clone, Copy, Default)]
 pub struct Scope {
     depth: usize,
-    bold: bool,
+    face: Face,
     heading: Option<u8>,
     in_list_item: bool,
     pub in_cell: bool,
@@ -57,8 +57,8 @@ impl<'a> Walker<'a> {
     /// The parts within `element`, apart from those read so far.
     pub fn content(&mut self, element: ElementRef, scope: Scope) -> Vec<Part> {
         let outer = std::mem::take(&mut self.parts);
-        let bold = Style::of(element.value()).bold.unwrap_or(scope.bold);
-        let scope = Scope { bold, in_list_item: false, ..scope };
+        let face = Style::of(element.value()).face(scope.face);
+        let scope = Scope { face, in_list_item: false, ..scope };
         self.children(element, scope);
         self.end_line(scope);
         std::mem::replace(&mut self.parts, outer)
@@ -83,7 +83,7 @@ impl<'a> Walker<'a> {
             self.line.space();
         }
         (self.closed, self.opened) = (false, false);
-        self.line.push(text, scope.bold);
+        self.line.push(text, scope.face);
     }
 
     fn element(&mut self, element: ElementRef, outer: Scope) {
@@ -93,10 +93,10 @@ impl<'a> Walker<'a> {
             (self.closed, self.opened) = (true, true);
             return;
         }
-        if style.is_raised && self.raised_text(element) {
+        if (style.is_raised || style.is_cents) && self.raised_text(element, style) {
             return;
         }
-        let mut scope = Scope { bold: style.bold.unwrap_or(outer.bold), ..outer };
+        let mut scope = Scope { face: style.face(outer.face), ..outer };
         scope.in_list_item |= name == "li";
         if let [b'h', level @ b'1'..=b'6'] = name.as_bytes() {
             scope.heading = Some(level - b'0');
@@ -107,8 +107,7 @@ impl<'a> Walker<'a> {
         self.end_line(outer);
         if style.breaks_page {
             self.parts.pop_if(|last| {
-                pattern!(r"^(?:[A-Z]-)?[0-9]{1,3}$").is_match(last.text())
-                    && (name != "hr" || element.attr("style").is_some())
+                is_page_number(last.text()) && (name != "hr" || element.attr("style").is_some())
             });
         }
         self.after_break |= style.breaks_page || name == "br";
@@ -118,7 +117,8 @@ impl<'a> Walker<'a> {
             "pre" => crate::plain::parts(&element.text().collect::<String>()),
             _ if self.clutter.is_footer(element) => {
                 // Only the copyright line is kept: it names the site's owner.
-                let is_notice = |part: &Part| pattern!(r"©|Copyright").is_match(part.text());
+                let is_notice =
+                    |part: &Part| part.text().contains('©') || part.text().contains("Copyright");
                 self.content(element, scope).into_iter().filter(is_notice).take(1).collect()
             }
             _ => {
@@ -146,25 +146,29 @@ impl<'a> Walker<'a> {
             let end = self.line.text().len();
             self.line.marks.push((fact, Span(end - shown.len(), end)));
         }
-        if style.is_block || style.is_raised && self.line.text().len() < 5 {
+        if style.is_block
+            || style.is_raised && self.line.text().len() < 5 && !prices::has_price(self.line.text())
+        {
             self.line.space();
         }
     }
 
     /// Deals with a footnote mark or the cents of a price, and says whether it was either.
-    fn raised_text(&mut self, element: ElementRef) -> bool {
+    fn raised_text(&mut self, element: ElementRef, style: Style) -> bool {
         if self.line.is_empty() || element.descendants().nth(12).is_some() {
             return false;
         }
         let raised = text_of(element);
-        if !is_footnote_mark(&raised) {
-            return false;
-        }
-        let last_word = self.line.text().rsplit(' ').next().unwrap_or_default();
-        if pattern!(r"^[$€£][0-9,]+$").is_match(last_word)
-            && pattern!(r"^[0-9]{2}$").is_match(&raised)
-        {
-            self.line.push(&format!(".{raised}"), true);
+        let mut after = element.next_siblings().flat_map(|node| node.descendants()).take(6);
+        let next =
+            after.find_map(|node| Some(node.value().as_text()?.trim()).filter(|it| !it.is_empty()));
+        // A footnote's mark leads to its note.
+        let is_link = element.descendent_elements().any(|inner| inner.attr("href").is_some());
+        let mark = prices::decimal_mark(self.line.text(), next.unwrap_or_default(), style.is_cents);
+        match prices::cents(&raised).zip(mark).filter(|_| !is_link) {
+            Some((cents, mark)) => self.line.append(mark, Line::new(cents)),
+            None if style.is_raised && is_footnote_mark(&raised) => {}
+            None => return false,
         }
         (self.closed, self.opened) = (true, true);
         true
@@ -174,11 +178,11 @@ impl<'a> Walker<'a> {
         if self.line.is_empty() {
             return;
         }
-        let line = clutter::without_template_text(std::mem::take(&mut self.line));
+        let line = boilerplate::without_template_text(std::mem::take(&mut self.line));
         let text = line.text();
         if text.is_empty()
             || text.eq_ignore_ascii_case("table of contents")
-            || clutter::is_cookie_notice(text)
+            || boilerplate::is_cookie_notice(text)
         {
             return;
         }
@@ -195,6 +199,13 @@ impl<'a> Walker<'a> {
         self.parts.extend(rest);
         self.after_break = false;
     }
+}
+
+/// Such as "12" or "F-3".
+fn is_page_number(text: &str) -> bool {
+    let digits =
+        text.split_once('-').filter(|(part, _)| part.len() == 1).map_or(text, |(_, it)| it);
+    digits.len() < 4 && digits.parse::<u16>().is_ok()
 }
 
 /// Whether characters that meet at the edge of an element belong to different words or figures.

@@ -7,7 +7,7 @@ use chrono::{Days, NaiveDate};
 use super::number_format;
 use super::xml::Element;
 use crate::draft::Part;
-use crate::line::Line;
+use crate::line::{Face, Line};
 use crate::table::cell::is_period;
 use crate::table::{self, GridCell};
 
@@ -27,10 +27,10 @@ pub fn parts(chart: &Element) -> Vec<Part> {
 fn title(title: &Element) -> Line {
     let mut line = Line::default();
     for paragraph in title.all("p") {
-        paragraph.all("t").into_iter().for_each(|run| line.push(&run.text, false));
+        paragraph.all("t").into_iter().for_each(|run| line.push(&run.text, Face::Plain));
         line.space();
     }
-    title.all("v").into_iter().for_each(|cached| line.push(&cached.text, false));
+    title.all("v").into_iter().for_each(|cached| line.push(&cached.text, Face::Plain));
     line
 }
 
@@ -83,7 +83,7 @@ fn level(data: &Element) -> Points {
 }
 
 fn shown(number: f64, format: &str) -> String {
-    let date = pattern!(r"(?i)yy|mmm").find(format).and_then(|_| {
+    let date = ["yy", "mmm"].iter().find(|it| format.to_lowercase().contains(*it)).and_then(|_| {
         NaiveDate::from_ymd_opt(1899, 12, 30)?.checked_add_days(Days::new(number as u64))
     });
     date.map_or_else(|| number_format::apply(number, format), |date| date.to_string())

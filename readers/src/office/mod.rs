@@ -1,6 +1,8 @@
 //! Word, PowerPoint and Excel files: ZIP archives of XML.
 
 mod chart;
+mod hidden;
+mod links;
 mod number_format;
 mod slides;
 mod word;
@@ -28,7 +30,7 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Draft, ReadError> {
     {
         word::read(&mut package, path)
     } else if package.has("xl/workbook.xml") {
-        workbook::read(bytes, limits)
+        workbook::read(bytes, &mut package, limits)
     } else if package.has("ppt/presentation.xml") {
         slides::read(&mut package, limits)
     } else if package.has("mimetype") || package.has("[Content_Types].xml") {

@@ -2,12 +2,13 @@
 
 use briefwire_schemas::{Format, Limits};
 
+use super::links::Links;
 use super::xml::Element;
 use super::{Package, chart};
 use crate::ReadError;
 use crate::draft::{Draft, Part};
 use crate::error::check_pages;
-use crate::line::Line;
+use crate::line::{Face, Line};
 use crate::table::nested::{self, NestedCell};
 
 pub fn read(package: &mut Package, limits: &Limits) -> Result<Draft, ReadError> {
@@ -26,36 +27,6 @@ pub fn read(package: &mut Package, limits: &Limits) -> Result<Draft, ReadError> 
         }
     }
     Ok(draft)
-}
-
-/// The other entries that an entry refers to.
-struct Links<'a> {
-    folder: &'a str,
-    list: Element,
-}
-
-impl<'a> Links<'a> {
-    fn of(package: &mut Package, path: &'a str) -> Result<Self, ReadError> {
-        let (folder, name) = path.rsplit_once('/').unwrap_or_default();
-        Ok(Self { folder, list: package.xml(&format!("{folder}/_rels/{name}.rels"))? })
-    }
-
-    fn target_of(&self, element: &Element) -> Option<String> {
-        self.target(|link| link.attribute("Id") == element.attribute("r:id"))
-    }
-
-    fn target(&self, is_wanted: impl Fn(&&Element) -> bool) -> Option<String> {
-        let target = self.list.children.iter().find(is_wanted)?.attribute("Target")?;
-        let mut path: Vec<&str> = self.folder.split('/').collect();
-        for step in target.split('/') {
-            match step {
-                "" => path.clear(),
-                ".." => drop(path.pop()),
-                name => path.push(name),
-            }
-        }
-        Some(path.join("/"))
-    }
 }
 
 fn read_slide(package: &mut Package, path: &str) -> Result<Vec<Part>, ReadError> {
@@ -97,7 +68,7 @@ fn parts(element: &Element) -> Vec<Part> {
         ("p", _) => {
             let mut line = Line::default();
             for run in &element.children {
-                line.push(run.at(&["t"]).map_or(" ", |text| &text.text), false);
+                line.push(run.at(&["t"]).map_or(" ", |text| &text.text), Face::Plain);
             }
             if line.is_empty() { Vec::new() } else { vec![Part::Paragraph(line)] }
         }

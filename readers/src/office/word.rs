@@ -8,7 +8,7 @@ use super::Package;
 use super::xml::Element;
 use crate::ReadError;
 use crate::draft::{Draft, Part};
-use crate::line::{Line, is_footnote_mark};
+use crate::line::{Face, Line, is_footnote_mark};
 use crate::table::nested::{self, NestedCell};
 
 pub fn read(package: &mut Package, path: &str) -> Result<Draft, ReadError> {
@@ -70,12 +70,17 @@ impl Reader<'_> {
             return;
         }
         let is_raised = parent.value_at(&["rPr", "vertAlign"]) == Some("superscript");
+        let face = match (is_on("b"), is_on("i")) {
+            (true, _) => Face::Bold,
+            (_, true) => Face::Slanted,
+            _ => Face::Plain,
+        };
         for child in &parent.children {
             match child.name.as_str() {
                 "t" if is_raised && !line.is_empty() && is_footnote_mark(&child.text) => {}
-                "t" => line.push(&child.text, is_on("b")),
+                "t" => line.push(&child.text, face),
                 "tab" | "ptab" | "br" | "cr" => line.space(),
-                "noBreakHyphen" => line.push("-", true),
+                "noBreakHyphen" => line.push("-", Face::Bold),
                 "txbxContent" => self.blocks(child, false, text_boxes),
                 "pPr" | "rPr" | "del" | "moveFrom" => {}
                 _ => self.runs(child, line, text_boxes),
@@ -91,12 +96,19 @@ impl Reader<'_> {
         for row in members(table, "tr").into_iter().filter(|row| row.at(&["trPr", "del"]).is_none())
         {
             let mut column = count(row, &["trPr", "gridBefore"]).unwrap_or(0);
-            let mut cells = Vec::new();
+            let mut cells: Vec<NestedCell> = Vec::new();
             for cell in members(row, "tc") {
                 let width = count(cell, &["tcPr", "gridSpan"]).unwrap_or(1).max(1);
                 let mut parts = Vec::new();
                 self.blocks(cell, true, &mut parts);
-                cells.push(NestedCell { parts, column, width });
+                // Older files merge cells by marking each that goes on from the one before it.
+                let merge = cell.at(&["tcPr", "hMerge"]).map(|merge| merge.attribute("val"));
+                match cells.last_mut() {
+                    Some(last) if merge.is_some_and(|it| it != Some("restart")) => {
+                        last.width = last.width.saturating_add(width);
+                    }
+                    _ => cells.push(NestedCell { parts, column, width }),
+                }
                 column = (column + width).min(u32::MAX / 2);
             }
             rows.push(cells);

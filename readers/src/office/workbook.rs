@@ -1,4 +1,4 @@
-//! XLSX: each visible sheet, with values as the spreadsheet shows them.
+//! XLSX: the sheets, rows and columns that show, with values as the spreadsheet shows them.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::Cursor;
@@ -6,18 +6,18 @@ use std::io::Cursor;
 use briefwire_schemas::{Format, Limits};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-use super::number_format;
+use super::hidden::{self, Hidden, MAX_COLUMNS};
+use super::{Package, number_format};
 use crate::ReadError;
 use crate::draft::{Draft, Part};
 use crate::error::check_pages;
 use crate::line::Line;
 use crate::table::{GridCell, sheet};
 
-const MAX_COLUMNS: u32 = 16_384;
 /// What the shortest cell counts for, since it takes far more memory than its text.
 const MIN_CELL_BYTES: usize = 20;
 
-pub fn read(bytes: &[u8], limits: &Limits) -> Result<Draft, ReadError> {
+pub fn read(bytes: &[u8], package: &mut Package, limits: &Limits) -> Result<Draft, ReadError> {
     let mut workbook =
         Xlsx::new(Cursor::new(bytes)).map_err(|cause| ReadError::corrupt("XLSX", cause))?;
     let sheets = workbook.sheets_metadata().to_vec();
@@ -25,11 +25,13 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Draft, ReadError> {
     let mut draft = Draft::new(Format::Xlsx, Vec::new());
     let mut room = Some(limits.max_document_bytes);
     let mut damage = None;
+    let paths: HashMap<_, _> = hidden::sheet_paths(package).into_iter().flatten().collect();
     for (index, sheet) in sheets.iter().enumerate() {
         if sheet.visible != SheetVisible::Visible || sheet.typ != SheetType::WorkSheet {
             continue;
         }
-        match rows(&mut workbook, &sheet.name, &mut room) {
+        let hidden = paths.get(&sheet.name).map(|path| Hidden::of(package, path));
+        match rows(&mut workbook, &sheet.name, &hidden.unwrap_or_default(), &mut room) {
             _ if room.is_none() => return Err(ReadError::unpacks_too_large(limits)),
             Ok(rows) if rows.is_empty() => {}
             Ok(rows) => {
@@ -52,6 +54,7 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Draft, ReadError> {
 fn rows(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     name: &str,
+    hidden: &Hidden,
     room: &mut Option<u64>,
 ) -> Result<Vec<Vec<GridCell>>, XlsxError> {
     let merged = workbook.merge_cells_by_sheet_name(name)?;
@@ -59,6 +62,8 @@ fn rows(
         .iter()
         .map(|area| (area.start, area.end.1.saturating_sub(area.start.1).min(MAX_COLUMNS) + 1))
         .collect();
+    let places = hidden.places();
+    let place = |column: u32| places[column.min(MAX_COLUMNS) as usize];
     let mut reader = workbook.worksheet_cells_reader(name)?;
     let mut filled: BTreeMap<u32, Vec<GridCell>> = BTreeMap::new();
     while room.is_some()
@@ -70,8 +75,9 @@ fn rows(
         let size = if line.is_empty() { 0 } else { line.text().len().max(MIN_CELL_BYTES) };
         *room = room.and_then(|room| room.checked_sub(size as u64));
         let (row, column) = cell.get_position();
-        if !line.is_empty() && column < MAX_COLUMNS {
-            let width = widths.get(&(row, column)).copied().unwrap_or(1);
+        let end = column.saturating_add(widths.get(&(row, column)).copied().unwrap_or(1));
+        let (column, width) = (place(column), place(end) - place(column));
+        if !line.is_empty() && width > 0 {
             filled.entry(row).or_default().push(GridCell { line, column, width });
         }
     }
@@ -81,7 +87,7 @@ fn rows(
             rows.push(Vec::new());
         }
         cells.sort_by_key(|cell| cell.column);
-        rows.push(cells);
+        rows.extend((!hidden.rows.contains(&number)).then_some(cells));
         next = number.saturating_add(1);
     }
     Ok(rows)

@@ -74,7 +74,7 @@ impl Element {
         }
     }
 
-    fn from_tag(tag: &BytesStart) -> Self {
+    pub fn from_tag(tag: &BytesStart) -> Self {
         let attributes = tag.attributes().flatten().map(|attribute| {
             // Beside its own `id`, a slide has a relationship's.
             let key = if attribute.key.as_ref() == "r:id" {

@@ -1,16 +1,12 @@
 //! The lines of one column, grouped into tables and paragraphs.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::Range;
 
 use super::lines::TextLine;
-use crate::draft::Part;
+use crate::draft::{Part, level_in_form};
 use crate::line::{Line, bullet_length, ends_sentence, starts_lowercase};
-use crate::table::aligned::{self, has_figures};
-use crate::table::cell::{is_figure, is_period, is_scale};
-
-/// The most lines without columns that a table may have in a row.
-const MAX_LABEL_LINES: usize = 4;
+use crate::table::aligned;
+use crate::table::cell::is_marker;
 
 /// What is usual in the document as a whole.
 pub struct Typography {
@@ -18,6 +14,8 @@ pub struct Typography {
     /// From one baseline of a paragraph to the next, in ems.
     leading: f32,
     words: HashSet<String>,
+    /// Whether it is an SEC form, whose parts and items outrank all other headings.
+    is_form: bool,
 }
 
 impl Typography {
@@ -46,8 +44,20 @@ impl Typography {
             body_size: body.map_or(0.0, |(size, _)| size as f32 / 10.0),
             leading: leadings.get(leadings.len() / 2).map_or(1.2, |median| median.clamp(1.1, 2.6)),
             words,
+            is_form: pages
+                .iter()
+                .flatten()
+                .filter_map(|line| level_in_form(line.phrases.first()?.text()))
+                .nth(2)
+                .is_some(),
         }
     }
+}
+
+struct Column {
+    /// Where its full lines end.
+    margin: f32,
+    body_size: f32,
 }
 
 pub fn gap(above: &TextLine, below: &TextLine) -> f32 {
@@ -61,154 +71,49 @@ pub fn parts(lines: Vec<TextLine>, typography: &Typography) -> Vec<Part> {
         .filter(|line| line.phrases.len() == 1)
         .map(TextLine::right)
         .fold(f32::MIN, f32::max);
+    // A letter that is bound with a report has a size of its own.
+    let is_body = |line: &&TextLine| line.phrases.iter().any(|phrase| phrase.text().len() > 70);
+    let sizes: Vec<f32> = lines.iter().filter(is_body).map(|line| line.size).collect();
+    let own_size = sizes.get(sizes.len() / 2).copied().filter(|_| sizes.len() > 3);
+    let column =
+        Column { margin, body_size: typography.body_size.max(own_size.unwrap_or_default()) };
     let mut parts = Vec::new();
     let mut done = 0;
-    for table in tables(&lines) {
+    for table in super::tables::find(&lines) {
         parts.extend(paragraphs(
             lines.get(done..table.start).unwrap_or_default(),
-            margin,
+            &column,
             typography,
         ));
         done = table.end;
         let rows = lines.get(table).unwrap_or_default();
         parts.extend(aligned::parts(rows.iter().map(|line| line.phrases.clone()).collect()));
     }
-    parts.extend(paragraphs(lines.get(done..).unwrap_or_default(), margin, typography));
+    parts.extend(paragraphs(lines.get(done..).unwrap_or_default(), &column, typography));
     parts
 }
 
-fn tables(lines: &[TextLine]) -> Vec<Range<usize>> {
-    let mut tables: Vec<Range<usize>> = Vec::new();
-    let mut next = 0;
-    while let Some(first) =
-        (next..lines.len()).find(|at| lines.get(*at).is_some_and(|line| line.phrases.len() > 1))
-    {
-        let end = first + table_length(lines.get(first..).unwrap_or_default());
-        let rows = lines.get(first..end).unwrap_or_default();
-        next = end;
-        let figure_rows = rows.iter().filter(|row| has_figures(&row.phrases));
-        let is_prose = |row: &TextLine| {
-            row.phrases.len() > 3 && row.phrases.iter().any(|p| starts_lowercase(p.text()))
-        };
-        let wide_rows = rows.iter().filter(|row| row.phrases.len() > 1 && !is_prose(row)).count();
-        if wide_rows < 2 && !figure_rows.clone().any(|row| row.phrases.len() > 2) {
-            continue;
-        }
-        // Headers that span columns are single phrases, set over the figures.
-        let values = figure_rows
-            .filter_map(|row| row.phrases.get(1))
-            .map(|p| p.left)
-            .fold(f32::MAX, f32::min);
-        let floor = tables.last().map_or(0, |table| table.end);
-        let lacks_header = rows.first().is_some_and(|row| has_figures(&row.phrases));
-        let is_header = |at: &usize| match (lines.get(*at), lines.get(at + 1)) {
-            (Some(line), Some(below)) => {
-                let text = line.joined();
-                let is_over_values = line.left() > values - 2.0 * line.size;
-                let is_title = !is_period(text.text())
-                    && !lacks_header
-                    && (is_scale(text.text()) || line.left() < values);
-                is_over_values && !is_title && gap(line, below) < 2.2
-            }
-            _ => false,
-        };
-        let headers_above = |row: usize| (floor..row).rev().take_while(is_header).count();
-        // The label of the first section may stand between the header and the figures.
-        let label = first.checked_sub(1).filter(|at| {
-            lacks_header
-                && headers_above(*at) > 0
-                && lines.get(*at).is_some_and(|line| line.right() < values)
-        });
-        let top = label.unwrap_or(first);
-        tables.push(top - headers_above(top)..end);
-    }
-    tables
-}
-
-/// How many of `lines`, whose first has columns, make one table.
-fn table_length(lines: &[TextLine]) -> usize {
-    let (mut length, mut values, mut seen_figures) = (0, f32::MAX, false);
-    let mut above: Option<&TextLine> = None;
-    for (index, line) in lines.iter().enumerate() {
-        let distance = above.map_or(0.0, |above| gap(above, line));
-        above = Some(line);
-        if distance > 4.0 || index - length > MAX_LABEL_LINES {
-            break;
-        }
-        let is_set_off = distance > 1.7 || index > length;
-        match line.phrases.as_slice() {
-            [only] => {
-                let is_value = line.left() > values - line.size;
-                if is_value && seen_figures && is_period(only.text()) && is_set_off {
-                    break;
-                }
-                let is_sentence = only.text().len() > 60
-                    && ends_sentence(only.text())
-                    && !only.text().ends_with([':', ')']);
-                let is_long = line.right() > values + 3.0 * line.size && only.text().len() > 50;
-                // A section's label may run across the columns, but it is not set off as a paragraph is.
-                let is_section = seen_figures
-                    && distance < 1.7
-                    && (only.text().ends_with(':') || index == length);
-                let is_heading = seen_figures
-                    && length > 2
-                    && only.line.is_bold()
-                    && lines.iter().take(length).all(|row| line.size > 1.1 * row.size);
-                if introduces_table(only.text())
-                    || is_heading
-                    || !is_value && (is_long && !is_section || is_sentence && is_set_off)
-                {
-                    break;
-                }
-                let wraps = distance < 1.5 && (is_value || starts_lowercase(only.text()));
-                if index == length && wraps || is_value && is_figure(only.text()) && distance < 2.0
-                {
-                    length = index + 1;
-                }
-            }
-            phrases => {
-                let figures = has_figures(phrases);
-                let is_new_header = !figures
-                    && is_set_off
-                    && (line.left() > values - line.size
-                        || phrases.iter().skip(1).any(|p| is_period(p.text())));
-                if seen_figures && is_new_header {
-                    break;
-                }
-                let second = phrases.get(1).map_or(values, |phrase| phrase.left);
-                values = if figures && !seen_figures {
-                    second
-                } else if figures || !seen_figures {
-                    values.min(second)
-                } else {
-                    values
-                };
-                seen_figures |= figures;
-                length = index + 1;
-            }
-        }
-    }
-    length.max(1)
-}
-
-fn introduces_table(text: &str) -> bool {
-    text.ends_with(':') && (text.contains("following") || text.contains("as follows"))
-}
-
-fn paragraphs(lines: &[TextLine], margin: f32, typography: &Typography) -> Vec<Part> {
+fn paragraphs(lines: &[TextLine], column: &Column, typography: &Typography) -> Vec<Part> {
     lines
-        .chunk_by(|above, line| continues(above, line, margin, typography))
+        .chunk_by(|above, line| continues(above, line, column.margin, typography))
         .map(|lines| {
             let mut text = Line::default();
             for line in lines {
                 join(&mut text, line.joined(), &typography.words);
             }
-            let is_large = lines.iter().all(|line| line.size > 1.15 * typography.body_size);
+            let size =
+                lines.iter().map(|line| line.size).fold(f32::MAX, f32::min) / column.body_size;
             let is_capitals = text.text().len() > 7 && !text.text().contains(char::is_lowercase);
-            if bullet_length(text.text()) == 0 && (is_large || is_capitals) {
-                Part::prose_or_heading(text, true)
-            } else {
-                Part::prose(text)
+            let level = match size {
+                _ if bullet_length(text.text()) > 0 => None,
+                1.15.. if typography.is_form => Some(3),
+                1.8.. => Some(1),
+                1.15.. => Some(2),
+                _ => is_capitals.then_some(3),
+            };
+            match level {
+                Some(_) => Part::prose_or_heading(text, level),
+                None => Part::prose(text),
             }
         })
         .collect()
@@ -222,7 +127,9 @@ fn continues(above: &TextLine, line: &TextLine, margin: f32, typography: &Typogr
     if bullet_length(text) > 0 || (above.size - line.size).abs() > 0.15 * line.size {
         return false;
     }
-    let is_numbered = pattern!(r"^(?:\((?:[0-9]{1,2}|[a-z])\)|[0-9]{1,2}\.) ").is_match(text);
+    let is_numbered = text.split_once(' ').is_some_and(|(first, _)| {
+        first.len() > 1 && is_marker(first) && !first.starts_with(char::is_alphabetic)
+    });
     let is_open = !ends_sentence(end.text());
     if starts_lowercase(text.trim_start_matches('('))
         && !is_numbered

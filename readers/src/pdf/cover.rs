@@ -1,21 +1,22 @@
 //! The cover of an SEC form, whose fields stand side by side, each over its caption.
 
 use super::lines::TextLine;
+use crate::about::{Words, names_commission};
 use crate::table::aligned::Phrase;
 
 /// The lines of one field, from the top.
 type Field = Vec<TextLine>;
 
-/// Sets the fields of a cover under one another. Any other page comes back as it is.
+pub fn is_cover(lines: &[TextLine]) -> bool {
+    lines.iter().take(6).any(|line| names_commission(line.joined().text()))
+}
+
+/// Sets the fields of a cover under one another.
 pub fn unstack(mut lines: Vec<TextLine>) -> Vec<TextLine> {
-    let says = |line: &TextLine, words: &regex::Regex| words.is_match(line.joined().text());
-    let commission = pattern!(r"(?i)^(?:united states )?securities and exchange commission$");
-    let after_fields =
-        pattern!(r"(?i)^(?:securities registered|indicate by check|check the appropriate)");
-    if !lines.iter().take(6).any(|line| says(line, commission)) {
-        return lines;
-    }
-    let Some(end) = lines.iter().position(|line| says(line, after_fields)) else { return lines };
+    const AFTER_FIELDS: &[&str] =
+        &["securities registered", "indicate by check", "check the appropriate"];
+    let ends_fields = |line: &TextLine| Words::of(line.joined().text()).starts_with(AFTER_FIELDS);
+    let Some(end) = lines.iter().position(ends_fields) else { return lines };
     let rest = lines.split_off(end);
     let mut bands: Vec<Vec<TextLine>> = Vec::new();
     for line in lines {
@@ -93,6 +94,12 @@ fn fields(band: &[TextLine]) -> Vec<Field> {
 }
 
 fn as_one_phrase(line: &TextLine) -> TextLine {
-    let phrase = Phrase { line: line.joined(), left: line.left(), right: line.right() };
+    let phrase = Phrase {
+        line: line.joined(),
+        left: line.left(),
+        right: line.right(),
+        y: line.y,
+        size: line.size,
+    };
     TextLine { phrases: vec![phrase], ..*line }
 }

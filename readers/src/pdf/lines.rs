@@ -1,8 +1,6 @@
 //! Glyphs to words, phrases and lines. Distances are in ems, the size of the type.
 
-use pdf_oxide::layout::TextChar;
-
-use crate::line::{Line, is_footnote_mark, starts_lowercase};
+use crate::line::{Face, Line, is_footnote_mark, starts_lowercase};
 use crate::table::aligned::{Phrase, merge_signs};
 use crate::table::cell::{is_figure, is_marker, is_period};
 
@@ -52,11 +50,10 @@ pub struct Glyph {
     pub right: f32,
     pub y: f32,
     pub size: f32,
-    bold: bool,
+    pub face: Face,
 }
 
-pub fn from_glyphs(chars: &[TextChar]) -> Vec<TextLine> {
-    let mut glyphs = upright(chars);
+pub fn from_glyphs(mut glyphs: Vec<Glyph>) -> Vec<TextLine> {
     glyphs.sort_by(|a, b| a.y.total_cmp(&b.y));
     // Each row has the baseline and size of its largest glyph.
     let mut rows: Vec<(f32, f32, Vec<Glyph>)> = Vec::new();
@@ -68,6 +65,8 @@ pub fn from_glyphs(chars: &[TextChar]) -> Vec<TextLine> {
         match rows.last_mut() {
             Some((y, size, row))
                 if !starts_line
+                    // Large type in one column must not draw two lines of the next together.
+                    && row.first().is_none_or(|top| glyph.y - top.y < 0.95 * glyph.size)
                     && glyph.y - *y
                         < 0.55 * size.max(glyph.size).min(1.6 * size.min(glyph.size)) =>
             {
@@ -93,45 +92,8 @@ pub fn from_glyphs(chars: &[TextChar]) -> Vec<TextLine> {
         .collect()
 }
 
-/// The glyphs that run in the page's main direction, turned to run from left to right.
-fn upright(chars: &[TextChar]) -> Vec<Glyph> {
-    let eighth_turns =
-        |glyph: &TextChar| ((glyph.rotation_degrees / 45.0).round() as i32).rem_euclid(8);
-    let count = |turns: &i32| chars.iter().filter(|glyph| eighth_turns(glyph) == *turns).count();
-    let turns = [6, 4, 2, 0].into_iter().max_by_key(count).unwrap_or(0);
-    let place = |glyph: &TextChar| {
-        let (x, y) = (glyph.origin_x, glyph.origin_y);
-        let (left, y) = match turns {
-            2 => (y, x),
-            4 => (-x, y),
-            6 => (-y, -x),
-            _ => (x, -y),
-        };
-        let bold = glyph.font_weight.is_bold() || glyph.font_name.contains("Bold");
-        let right = left + glyph.advance_width.abs();
-        let size = glyph.font_size.abs();
-        Glyph { char: shown(glyph), left, right, y, size, bold }
-    };
-    chars
-        .iter()
-        .filter(|glyph| eighth_turns(glyph) == turns)
-        .map(place)
-        .filter(|glyph| (glyph.right + glyph.y + glyph.size).is_finite() && glyph.size > 1.5)
-        .collect()
-}
-
-/// Fonts often leave their no-break space unmapped, and map their hyphen to the soft one.
-pub fn shown(glyph: &TextChar) -> char {
-    match glyph.char {
-        '\u{fffd}' if glyph.advance_width.abs() < 0.35 * glyph.font_size.abs() => ' ',
-        '\u{ad}' => '-',
-        other => other,
-    }
-}
-
 struct Word {
     phrase: Phrase,
-    size: f32,
     is_raised: bool,
 }
 
@@ -161,11 +123,12 @@ fn words(mut row: Vec<Glyph>) -> Vec<Word> {
         let is_apart =
             follows_mark || gap - tracking > if spaced { SPACED_WORD_GAP } else { WORD_GAP };
         if is_apart || words.last().is_none_or(|word| word.is_raised != is_raised) {
-            let phrase = Phrase { line: Line::default(), left: glyph.left, right: glyph.right };
-            words.push(Word { phrase, size: glyph.size, is_raised });
+            let Glyph { left, right, y, size, .. } = glyph;
+            let phrase = Phrase { line: Line::default(), left, right, y, size };
+            words.push(Word { phrase, is_raised });
         }
         if let Some(Word { phrase, .. }) = words.last_mut() {
-            phrase.line.push(glyph.char.encode_utf8(&mut [0; 4]), glyph.bold);
+            phrase.line.push(glyph.char.encode_utf8(&mut [0; 4]), glyph.face);
             phrase.right = phrase.right.max(glyph.right);
         }
         (previous, spaced) = (Some(glyph), false);
@@ -194,9 +157,10 @@ fn phrases(words: Vec<Word>) -> Vec<Phrase> {
     let mut edge = f32::MIN;
     let lowercase = words.iter().filter(|word| starts_lowercase(word.phrase.text())).count();
     let phrase_gap = if lowercase * 5 <= words.len() { HEADER_GAP } else { PHRASE_GAP };
-    for Word { mut phrase, size, is_raised } in words {
+    for Word { mut phrase, is_raised } in words {
+        let size = phrase.size;
         if let Some(leader) =
-            pattern!(r"\.{4,}|…{2,}|_{3,}").find(phrase.text()).map(|leader| leader.range())
+            pattern!(r"\.{{4,}}|…{{2,}}|_{{3,}}").find(phrase.text()).map(|leader| leader.range())
         {
             let kept = 1.0 - leader.len() as f32 / phrase.text().len() as f32;
             phrase.line.remove(leader.start, leader.end);
@@ -220,7 +184,8 @@ fn phrases(words: Vec<Word>) -> Vec<Phrase> {
                     && !((gap > FIGURE_GAP || follows_figure)
                         && are_cells(last.text(), phrase.text())) =>
             {
-                let touches = gap < SPACED_WORD_GAP && !(is_first && is_footnote_mark(last.text()));
+                let touches = gap < SPACED_WORD_GAP && !(is_first && is_footnote_mark(last.text()))
+                    || is_split_figure(last.text(), phrase.text());
                 last.append(if touches { "" } else { " " }, phrase);
             }
             Some(last) if gap < JUSTIFIED_GAP && reads_on(last.text(), phrase.text()) => {
@@ -239,6 +204,14 @@ fn phrases(words: Vec<Word>) -> Vec<Phrase> {
         }
     }
     merge_signs(phrases)
+}
+
+/// OCR may put a space after a figure's comma.
+fn is_split_figure(left: &str, right: &str) -> bool {
+    let group = right.split([',', '.', ')']).next().unwrap_or_default();
+    group.len() == 3
+        && group.parse::<u16>().is_ok()
+        && left.strip_suffix(',').is_some_and(is_figure)
 }
 
 /// The columns of a dense table can be closer than a phrase's gap.

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 
 use super::lines::TextLine;
 use crate::about::{Stated, web_address};
-use crate::table::aligned::has_figures;
-use crate::table::cell::is_scale;
+use crate::table::cell::{is_figure, is_scale};
 
 /// How many lines at each end of a page may be margin.
 const DEPTH: usize = 2;
@@ -13,7 +12,7 @@ const DEPTH: usize = 2;
 /// Takes off the time of printing, the title and the address that a browser puts on every page.
 pub fn strip_browser_print(pages: &mut [Vec<TextLine>]) -> Stated {
     let head = pattern!(
-        r"^[0-9]{1,4}[/.-][0-9]{1,2}[/.-][0-9]{2,4},? [0-9]{1,2}:[0-9]{2}(?: ?[AP]M)? ?(.*)$"
+        r"^[0-9]{{1,4}}[/.-][0-9]{{1,2}}[/.-][0-9]{{2,4}},? [0-9]{{1,2}}:[0-9]{{2}}(?: ?[AP]M)? ?(.*)$"
     );
     let foot = pattern!(r"^((?:https?|file)://\S+) [0-9]+/[0-9]+$");
     let field = |line: Option<&TextLine>, layout: &regex::Regex| {
@@ -41,10 +40,10 @@ pub fn strip(pages: &mut [Vec<TextLine>]) {
             *counts.entry(key(line)).or_default() += 1;
         }
     }
-    let often = (pages.len() * 2 / 5).max(3);
+    let often = (pages.len() / 3).max(3);
     let is_running = |line: &TextLine| {
-        let is_content =
-            line.phrases.len() > 2 && has_figures(&line.phrases) || is_scale(line.joined().text());
+        let figures = line.phrases.iter().filter(|phrase| is_figure(phrase.text())).count();
+        let is_content = figures > 1 || is_scale(line.joined().text());
         !is_content && counts.get(&key(line)).is_some_and(|count| *count >= often)
     };
     for (index, lines) in pages.iter_mut().enumerate() {
@@ -61,14 +60,14 @@ pub fn strip(pages: &mut [Vec<TextLine>]) {
 /// A short line's text without its numbers, which change from page to page.
 fn key(line: &TextLine) -> String {
     let line = line.joined();
-    pattern!(r"^[0-9]+\b|\b[0-9]+(?: of [0-9]+|/[0-9]+)?$")
-        .replace_all(line.text(), "")
-        .into_owned()
+    let is_counter = |c: char| c.is_ascii_digit() || matches!(c, ' ' | '/');
+    let text = line.text().trim_matches(is_counter);
+    text.strip_suffix(" of").map_or(text, |page| page.trim_end_matches(is_counter)).to_owned()
 }
 
 fn is_page_label(text: &str) -> bool {
     pattern!(
-        r"(?i)^(?:(?:page |- ?|[a-z]-)?[0-9]{1,3}(?: of [0-9]+| ?-)?|table of contents|part [iv]+(?:, [iv]+)*|item [0-9]{1,2}[abc]?(?:, [0-9]{1,2}[abc]?)*)$"
+        r"(?i)^(?:(?:page |- ?|[a-z] ?[-–] ?)?[0-9]{{1,3}}(?: of [0-9]+| ?-)?|table of contents|part [iv]+(?:, [iv]+)*|item [0-9]{{1,2}}[abc]?(?:, [0-9]{{1,2}}[abc]?)*)$"
     )
     .is_match(text)
 }

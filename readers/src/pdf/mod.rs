@@ -2,56 +2,51 @@
 //! recovered from positions.
 
 mod blocks;
+mod canvas;
 mod centred;
 mod columns;
 mod cover;
+mod fonts;
+mod glyph_order;
 mod ligatures;
 mod lines;
 mod margins;
+mod page;
 mod streams;
+mod tables;
 mod unseen;
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use briefwire_schemas::{Format, Limits};
-use pdf_oxide::PdfDocument;
+use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
 
 use crate::ReadError;
 use crate::draft::{Draft, Part};
 use crate::error::check_pages;
 use crate::table::scale;
 use lines::TextLine;
-
-enum Page {
-    Text(Vec<TextLine>),
-    Blank,
-    Picture,
-    Damaged,
-}
+use page::{Fault, PageReader};
 
 pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Draft, ReadError> {
     streams::check_size(&bytes, limits)?;
-    let mentions_encryption = || pattern!("/Encrypt").is_match(&String::from_utf8_lossy(&bytes));
-    let pdf = match guarded(|| PdfDocument::from_bytes(bytes.clone())) {
-        Ok(pdf) => pdf,
-        Err(_) if mentions_encryption() => return Err(ReadError::Encrypted),
-        Err(cause) => return Err(ReadError::corrupt("PDF", cause)),
+    let is_whole = bytes.windows(5).rev().take(4096).any(|five| five == b"%%EOF");
+    // The parser may panic on a damaged file.
+    let pdf = match catch_unwind(AssertUnwindSafe(|| Pdf::new(bytes))) {
+        Ok(Ok(pdf)) => pdf,
+        Ok(Err(LoadPdfError::Decryption(_))) => return Err(ReadError::Encrypted),
+        _ => return Err(ReadError::corrupt("PDF", "its structure is invalid")),
     };
-    if pdf.is_encrypted() && !pdf.is_authenticated() {
-        return Err(ReadError::Encrypted);
-    }
-    let count = guarded(|| pdf.page_count()).map_err(|cause| ReadError::corrupt("PDF", cause))?;
-    check_pages(count, limits)?;
+    check_pages(pdf.pages().len(), limits)?;
 
-    let (mut pages, mut pictures, mut damaged) = (Vec::new(), Vec::new(), Vec::new());
-    let mut room = limits.max_document_bytes;
-    for index in 0..count {
-        let mut lines = Vec::new();
-        match guarded(|| page(&pdf, index)).unwrap_or(Page::Damaged) {
-            Page::Text(text) => lines = text,
-            Page::Blank => {}
-            Page::Picture => pictures.push(index + 1),
-            Page::Damaged => damaged.push(index + 1),
+    let (mut pages, mut faults) = (Vec::new(), BTreeMap::<Fault, Vec<usize>>::new());
+    let (mut reader, mut room) = (PageReader::default(), limits.max_document_bytes);
+    for (number, page) in (1..).zip(pdf.pages().iter()) {
+        let (lines, fault) = catch_unwind(AssertUnwindSafe(|| reader.read(page)))
+            .unwrap_or((Vec::new(), Some(Fault::Damaged)));
+        if let Some(fault) = fault {
+            faults.entry(fault).or_default().push(number);
         }
         let size: usize =
             lines.iter().flat_map(|line| &line.phrases).map(|phrase| phrase.text().len()).sum();
@@ -59,65 +54,21 @@ pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Draft, ReadError> {
         pages.push(lines);
     }
     if pages.iter().all(Vec::is_empty) {
-        return Err(if !pictures.is_empty() {
-            ReadError::Scanned
-        } else if !damaged.is_empty() || count == 0 {
-            ReadError::corrupt("PDF", "no page can be read")
-        } else {
-            ReadError::Empty
+        return Err(match faults.keys().next_back() {
+            Some(Fault::Picture) => ReadError::Scanned,
+            Some(Fault::Undecodable) => ReadError::Undecodable,
+            None if !pages.is_empty() => ReadError::Empty,
+            _ => ReadError::corrupt("PDF", "no page can be read"),
         });
     }
     let mut draft = assemble(pages);
-    if !bytes.windows(5).rev().take(4096).any(|five| five == b"%%EOF") {
+    if !is_whole {
         draft
             .warnings
             .push("The file is cut off, so pages may be missing. Download it again.".to_owned());
     }
-    draft.warnings.extend(warning("Damaged pages were left out", &damaged));
-    draft.warnings.extend(warning("Pages that are pictures with no text were left out", &pictures));
+    draft.warnings.extend(faults.iter().map(|(fault, pages)| warning(*fault, pages)));
     Ok(draft)
-}
-
-/// The parser may panic on a damaged file.
-fn guarded<T>(parse: impl FnOnce() -> pdf_oxide::Result<T>) -> Result<T, String> {
-    match catch_unwind(AssertUnwindSafe(parse)) {
-        Ok(result) => result.map_err(|error| error.to_string()),
-        Err(_) => Err("its structure is invalid".to_owned()),
-    }
-}
-
-fn page(pdf: &PdfDocument, index: usize) -> pdf_oxide::Result<Page> {
-    // Unlike `extract_chars`, this does not keep the page's glyphs in a cache.
-    let mut glyphs = pdf.extract_chars_filtered(index, Default::default(), Default::default())?;
-    unseen::remove(&mut glyphs, pdf, index);
-    let has_ligatures = ligatures::are_on_page(&glyphs, pdf, index);
-    if has_ligatures {
-        ligatures::measure(&mut glyphs);
-    }
-    let visible = || glyphs.iter().map(lines::shown).filter(|c| !c.is_whitespace());
-    let unmapped = visible().filter(|c| *c == '\u{fffd}' || c.is_control());
-    if unmapped.count() * 2 > visible().count() {
-        return Ok(Page::Damaged);
-    }
-    let mut lines = lines::from_glyphs(&glyphs);
-    if has_ligatures {
-        ligatures::restore(&mut lines, pdf, index);
-    }
-    if !lines.is_empty() {
-        return Ok(Page::Text(lines));
-    }
-    if !pdf.get_page(index)?.as_dict().is_some_and(|page| page.contains_key("Contents")) {
-        return Ok(Page::Blank);
-    }
-    let content = pdf.get_page_content_data(index)?;
-    let content = String::from_utf8_lossy(&content);
-    Ok(if pattern!(r"\s(?:Do|BI)(?:\s|$)").is_match(&content) {
-        Page::Picture
-    } else if content.contains('\u{fffd}') {
-        Page::Damaged
-    } else {
-        Page::Blank
-    })
 }
 
 fn assemble(mut pages: Vec<Vec<TextLine>>) -> Draft {
@@ -126,7 +77,12 @@ fn assemble(mut pages: Vec<Vec<TextLine>>) -> Draft {
     let typography = blocks::Typography::of(&pages);
     let mut draft = Draft { stated, ..Draft::new(Format::Pdf, Vec::new()) };
     for (index, lines) in pages.into_iter().enumerate() {
-        for column in columns::split(cover::unstack(lines)) {
+        let columns = if cover::is_cover(&lines) {
+            vec![cover::unstack(lines)]
+        } else {
+            columns::split(lines)
+        };
+        for column in columns {
             let mut parts = blocks::parts(column, &typography);
             continue_table(&draft, &mut parts);
             let mut parts = parts.into_iter();
@@ -159,13 +115,21 @@ fn continue_table(draft: &Draft, parts: &mut Vec<Part>) {
     }
 }
 
-fn warning(what: &str, pages: &[usize]) -> Option<String> {
+fn warning(fault: Fault, pages: &[usize]) -> String {
     const LISTED: usize = 20;
-    let listed: Vec<String> = pages.iter().take(LISTED).map(usize::to_string).collect();
-    let more = if pages.len() > LISTED {
-        format!(" and {} more", pages.len() - LISTED)
-    } else {
-        String::new()
+    let what = match fault {
+        Fault::Damaged => "Damaged pages were left out",
+        Fault::Undecodable => "Text in a font that cannot be decoded was left out, on these pages",
+        Fault::Picture => "Pages that are pictures with no text were left out",
     };
-    (!pages.is_empty()).then(|| format!("{what}: {}{more}.", listed.join(", ")))
+    let runs = || pages.chunk_by(|a, b| a + 1 == *b);
+    let spell = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}–{last}"),
+        _ => run.iter().map(usize::to_string).collect(),
+    };
+    let listed: Vec<String> = runs().take(LISTED).map(spell).collect();
+    match runs().skip(LISTED).flatten().count() {
+        0 => format!("{what}: {}.", listed.join(", ")),
+        more => format!("{what}: {} and {more} more.", listed.join(", ")),
+    }
 }

@@ -26,7 +26,9 @@ pub fn check_size(bytes: &[u8], limits: &Limits) -> Result<(), ReadError> {
         let near = String::from_utf8_lossy(near.unwrap_or_default());
         let dictionary = near.rsplit(" obj").next().unwrap_or_default();
         let layers = dictionary.matches("/FlateDecode").count().min(MAX_LAYERS);
-        if layers == 0 || pattern!(r"/Subtype\s*/Image").is_match(dictionary) {
+        let is_picture =
+            dictionary.split_whitespace().collect::<String>().contains("/Subtype/Image");
+        if layers == 0 || is_picture {
             continue;
         }
         let mut stream: Box<dyn Read> = Box::new(ZlibDecoder::new(&mut rest));

@@ -1,7 +1,8 @@
 //! Tables that exist only as alignment, as in PDF and fixed-width text.
 
-use super::cell::{is_figure, is_period, is_scale, joint};
-use super::{GridCell, groups};
+use super::cell::{is_figure, is_period, joint};
+use super::{GridCell, groups, headers};
+use crate::about::Words;
 use crate::draft::Part;
 use crate::line::{Line, starts_lowercase};
 
@@ -11,6 +12,9 @@ pub struct Phrase {
     pub line: Line,
     pub left: f32,
     pub right: f32,
+    /// The baseline and size of its largest type.
+    pub y: f32,
+    pub size: f32,
 }
 
 impl Phrase {
@@ -20,6 +24,9 @@ impl Phrase {
 
     pub fn append(&mut self, joint: &str, other: Phrase) {
         self.right = self.right.max(other.right);
+        if other.size > 1.05 * self.size {
+            (self.y, self.size) = (other.y, other.size);
+        }
         self.line.append(joint, other.line);
     }
 }
@@ -42,7 +49,8 @@ pub fn has_figures(row: &[Phrase]) -> bool {
     row.iter().skip(1).any(|phrase| is_figure(phrase.text()))
 }
 
-pub fn parts(rows: Vec<Vec<Phrase>>) -> Vec<Part> {
+pub fn parts(mut rows: Vec<Vec<Phrase>>) -> Vec<Part> {
+    remove_row_numbers(&mut rows);
     let first_figures = rows.iter().position(|row| has_figures(row));
     let columns = columns(&rows, first_figures.is_some());
     let mut grid: Vec<Vec<GridCell>> = Vec::new();
@@ -58,7 +66,7 @@ pub fn parts(rows: Vec<Vec<Phrase>>) -> Vec<Part> {
         let is_over_periods = period_row.is_some_and(|periods| index < periods);
         let cells = place(row, &columns, is_header, is_over_periods);
         if let Some(above) = grid.last_mut().filter(|_| is_header) {
-            narrow_periods(above, &cells);
+            headers::narrow_periods(above, &cells);
         }
         match grid.last_mut() {
             Some(above) if continues(above, &cells, is_header, label_was_full) => {
@@ -75,8 +83,25 @@ pub fn parts(rows: Vec<Vec<Phrase>>) -> Vec<Part> {
                 groups::fit_to_repeats(upper, lower);
             }
         }
+        headers::stack(grid);
     }
     parts
+}
+
+/// Statutory formats number some rows, in a column to the left of all labels.
+fn remove_row_numbers(rows: &mut [Vec<Phrase>]) {
+    let is_numbered = |row: &[Phrase]| {
+        let [number, label, ..] = row else { return false };
+        let is_roman = number.text().trim_end_matches('.').chars().all(|c| "IVX".contains(c));
+        (is_roman || number.text().parse::<u8>().is_ok_and(|it| it < 40))
+            && label.text().len() > 5
+            && label.text().starts_with(|c: char| c.is_alphabetic() || c == '(')
+    };
+    let is_notes = |row: &Vec<Phrase>| row.first().is_some_and(|it| it.text().starts_with("Note"));
+    let numbered = rows.iter().filter(|row| is_numbered(row) && has_figures(row)).count();
+    if numbered > 2 && !rows.iter().take(4).any(is_notes) {
+        rows.iter_mut().filter(|row| is_numbered(row)).for_each(|row| drop(row.remove(0)));
+    }
 }
 
 /// The fullest rows set the columns; other rows widen them or add what they lack.
@@ -85,13 +110,26 @@ fn columns(rows: &[Vec<Phrase>], only_figures: bool) -> Vec<Extent> {
         rows.iter().filter(|row| row.len() > 1 && (!only_figures || has_figures(row))).collect();
     body.sort_by_key(|row| std::cmp::Reverse(row.len()));
     let mut columns: Vec<Extent> = Vec::new();
-    for phrase in body.into_iter().flatten() {
+    for phrase in body.iter().copied().flatten() {
         let (first, end) = overlapped(&columns, phrase);
         if first >= end {
             columns.insert(first, (phrase.left, phrase.right));
         } else if let Some(column) = columns.get_mut(first).filter(|_| end == first + 1) {
             *column = (column.0.min(phrase.left), column.1.max(phrase.right));
         }
+    }
+    // Labels that are indented past the end of short ones are still in the same column.
+    while only_figures && let [first, second, _, ..] = columns[..] {
+        let starts_in_second = |phrase: &Phrase| (first.1..second.1).contains(&phrase.left);
+        let is_indented = |row: &&Vec<Phrase>| {
+            row.iter()
+                .enumerate()
+                .all(|(at, it)| !starts_in_second(it) || at == 0 && !is_figure(it.text()))
+        };
+        if !body.iter().all(is_indented) {
+            break;
+        }
+        columns.splice(..2, [(first.0, second.1)]);
     }
     columns
 }
@@ -118,7 +156,7 @@ fn place(
         })
         .collect();
     if is_header {
-        widen_headers(&row, &mut ranges, columns, is_over_periods);
+        headers::widen(&row, &mut ranges, columns, is_over_periods);
     }
     let mut cells: Vec<GridCell> = Vec::new();
     for (phrase, (first, end)) in row.into_iter().zip(ranges) {
@@ -149,87 +187,6 @@ fn nearest(columns: &[Extent], phrase: &Phrase, next: usize) -> (usize, usize) {
     if is_before { (next - 1, next) } else { (next, next + 1) }
 }
 
-/// A header such as "Three Months Ended" stands over more columns than its words touch.
-fn widen_headers(
-    row: &[Phrase],
-    ranges: &mut [(usize, usize)],
-    columns: &[Extent],
-    is_over_periods: bool,
-) {
-    let label_edge = columns.first().map_or(0.0, |labels| labels.0.midpoint(labels.1));
-    let labels = row.iter().take_while(|phrase| phrase.left < label_edge).count();
-    let (headers, value_columns) = (row.len() - labels, columns.len().saturating_sub(1));
-    for (index, range) in ranges.iter_mut().enumerate() {
-        *range = if index < labels { (0, 1) } else { (range.0.max(1), range.1.max(2)) };
-    }
-    if headers == 0 || headers > value_columns {
-        return;
-    }
-    if let ([only], [range]) = (row, &mut *ranges)
-        && is_scale(only.text())
-        && !is_period(only.text())
-    {
-        *range = (1, columns.len());
-        return;
-    }
-    let share = value_columns / headers;
-    let shares = (0..headers).map(|index| (1 + index * share, 1 + (index + 1) * share));
-    let splits_evenly = value_columns % headers == 0
-        && row.iter().zip(ranges.iter()).skip(labels).zip(shares.clone()).all(
-            |((phrase, range), share)| {
-                range.0 < share.1
-                    && share.0 < range.1
-                    && (headers == value_columns || is_over_periods || is_period(phrase.text()))
-            },
-        );
-    if splits_evenly {
-        ranges.iter_mut().skip(labels).zip(shares).for_each(|(range, share)| *range = share);
-        return;
-    }
-    if let Some(groups) = row.get(labels..).and_then(|headers| groups::centred(headers, columns)) {
-        ranges.iter_mut().skip(labels).zip(groups).for_each(|(range, group)| *range = group);
-        return;
-    }
-    let mut free_from = 1;
-    for (index, phrase) in row.iter().enumerate().skip(labels) {
-        let free_to = ranges.get(index + 1).map_or(columns.len(), |next| next.0);
-        let Some(range) = ranges.get_mut(index) else { continue };
-        let off_centre =
-            |&(first, end): &(usize, usize)| match (columns.get(first), columns.get(end - 1)) {
-                (Some(first), Some(last)) => (first.0 + last.1 - phrase.left - phrase.right).abs(),
-                _ => f32::MAX,
-            };
-        let (first, end) = *range;
-        let may_grow = end - first > 1
-            || pattern!(r"(?i)ended|ending|as of|months|weeks").is_match(phrase.text());
-        let reach = if may_grow { 3 } else { 0 };
-        let starts = first.saturating_sub(reach).max(free_from).min(first)..=first;
-        let ends = end..=(end + reach).min(free_to).max(end);
-        // Of equally centred ranges, a period takes the widest and any other header the narrowest.
-        let bias = if is_period(phrase.text()) { -0.1 } else { 0.3 } * (phrase.right - phrase.left);
-        let cost = |range: &(usize, usize)| off_centre(range) + bias * (range.1 - range.0) as f32;
-        let candidates = starts.flat_map(|first| ends.clone().map(move |end| (first, end)));
-        *range = candidates.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(*range);
-        free_from = range.1;
-    }
-}
-
-/// A header that starts a period, such as "June 30,", covers only the years under it.
-fn narrow_periods(above: &mut [GridCell], row: &[GridCell]) {
-    for top in above.iter_mut().filter(|top| {
-        (top.text().ends_with(',') || top.text().ends_with("as of")) && is_period(top.text())
-    }) {
-        let years = || {
-            row.iter().filter(|cell| {
-                (top.column..top.end()).contains(&cell.column) && is_period(cell.text())
-            })
-        };
-        if let (Some(first), Some(last)) = (years().next(), years().next_back()) {
-            (top.column, top.width) = (first.column, last.end().min(top.end()) - first.column);
-        }
-    }
-}
-
 /// Whether `row` is the next line of the cells in `above`.
 fn continues(above: &[GridCell], row: &[GridCell], is_header: bool, label_was_full: bool) -> bool {
     let Some(first) = row.first() else { return false };
@@ -237,9 +194,8 @@ fn continues(above: &[GridCell], row: &[GridCell], is_header: bool, label_was_fu
         && label.column == 0
     {
         let is_open = !label.text().ends_with(':');
-        let reads_on = starts_lowercase(first.text())
-            || label_was_full
-            || pattern!(r"(?:,| &| and| of| to| for| in| the| from| on)$").is_match(label.text());
+        let reads_on =
+            starts_lowercase(first.text()) || label_was_full || is_unfinished(label.text());
         return is_open
             && if first.column == 0 { reads_on } else { !is_header && first.is_figure() };
     }
@@ -257,6 +213,20 @@ fn continues(above: &[GridCell], row: &[GridCell], is_header: bool, label_was_fu
             || row.iter().any(wraps)
             || row.iter().all(is_scale_word)
             || first.column > 0 && !above.iter().skip(1).all(GridCell::is_figure))
+}
+
+/// Whether a label's line breaks off in the middle.
+fn is_unfinished(label: &str) -> bool {
+    #[rustfmt::skip]
+    const LINKS: &[&str] = &[
+        "and", "or", "of", "to", "for", "in", "the", "from", "on", "at", "by", "with", "before", "after", "per",
+        "through", "attributable",
+    ];
+    label.ends_with([',', '&', '/'])
+        || label.matches('(').count() > label.matches(')').count()
+        || label.contains(' ')
+            && label.ends_with(char::is_alphabetic)
+            && Words::of(label).ends_with(LINKS)
 }
 
 fn merge_rows(above: &mut Vec<GridCell>, row: Vec<GridCell>) {

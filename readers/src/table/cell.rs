@@ -1,5 +1,8 @@
 //! What a cell holds, and the merging of signs into their figures.
 
+use briefwire_text::period::MONTH;
+use briefwire_text::{currency, quantity};
+
 use crate::line::Line;
 
 #[derive(Debug, Clone)]
@@ -27,45 +30,56 @@ impl GridCell {
     }
 }
 
-/// An amount, a range of amounts or a dash for nil, but not a year.
+/// An amount, a range of amounts or a dash for nil, but not a year, a date or a scale.
 pub fn is_figure(text: &str) -> bool {
-    text.len() < 48
-        && !text.ends_with(',')
-        && !pattern!(r"^(?:19|20)[0-9]{2}(?: ?[-–/] ?[0-9]{2,4}| ?\([0-9a-z]\)|\*+)?$")
-            .is_match(text)
-        && pattern!(
-            r"(?x)^(?: [$€£¥₹]?\ ?[-–—]+\ ?%? | (?:
-                [~<>(+−–-]*\ ?(?:[A-Z]{0,2}[$€£¥₹])?\ ?[(−-]?\ ?\.?[0-9][0-9,.']*\ ?\)?
-                \ ?(?:%|x|pts?|ppt|bps|[KMB]|bn|[mbMB]illion)?\)?\*{0,3}(?:\ ?(?:-|–|to)\ ?)?
-            ){1,2})$"
-        )
-        .is_match(text)
-        && !pattern!(r"^[0-9]{4}-[0-9]{2}$|^[0-9]{1,2}\.[0-9]{1,2}\.[0-9]{2,4}$").is_match(text)
+    let can_be = |c: char| c.is_ascii_digit() || matches!(c, '-' | '–' | '—' | '−');
+    if text.len() >= 48 || text.ends_with(',') || !text.contains(can_be) {
+        return false;
+    }
+    let amount = pattern!(
+        r"(?x)^(?: {marks}?\ ?[-–—−]+\ ?%? | (?:
+            [~<>(+−–△▲-]*\ ?{marks}?\ ?[(−-]?\ ?\.?[0-9][0-9,.'’]*(?:\ [0-9]{{3}}[0-9,.]*)*\ ?\)?
+            \ ?(?:%|x|p|pp|pts?|ppt|bps|[KMB]|bn|[mbMB]illion)?\ ?(?:[€£$]|kr|{codes})?\)?\*{{0,3}}(?:\ ?(?:-|–|to)\ ?)?
+        ){{1,2}})$",
+        marks = *currency::MARKS,
+        codes = *currency::CODES
+    );
+    let other = pattern!(
+        r"(?x)^(?: (?:19|20)[0-9]{{2}}(?:\ ?[-–/]\ ?[0-9]{{2,4}}|\ ?\([0-9a-z]\)|\*+|\ [^0-9]*0*)?
+            | [0-9]{{4}}-[0-9]{{2}} | [0-9]{{1,2}}\.[0-9]{{1,2}}\.[0-9]{{2,4}} | [^0-9.,]*000\)? )$"
+    );
+    amount.is_match(text) && !other.is_match(text)
 }
 
+/// Whether a header names a period or a part of one's name.
 pub fn is_period(text: &str) -> bool {
-    text.len() < 80
-        && pattern!(
-            r"(?i-u)\b(?:(?:19|20)[0-9]{2}|(?:q[1-4]|h[12]|fy) ?'?[0-9]*|ended|ending|as of|months|weeks|quarter|fiscal|year|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? [0-9]{1,2})\b"
-        )
-        .is_match(text)
+    let words = pattern!(
+        r"(?i)\b(?:(?:19|20)[0-9]{{2}}|(?:q[1-4]|h[12]|fy) ?'?[0-9]*|ended|ending|as (?:of|at)|months|weeks|quarter|fiscal|year|{MONTH}\.? [0-9]{{1,2}}|[0-9]{{1,2}} {MONTH})\b"
+    );
+    text.len() < 80 && words.is_match(text)
 }
 
 pub fn is_scale(text: &str) -> bool {
-    text.len() < 160 && pattern!(r"(?i-u)\bin (?:thousands|millions|billions)\b").is_match(text)
+    // The rupee's sign is often a drawing, which leaves "( crore)" or what OCR makes of it.
+    let is_indian = || text.len() < 14 && ["crore", "lakh"].iter().any(|word| text.contains(word));
+    text.len() < 160 && (quantity::table_scale(text).is_some() || is_indian())
 }
 
 /// A bullet, or the number of a list item, footnote or section.
 pub fn is_marker(text: &str) -> bool {
     pattern!(
-        r"^(?:[•●▪■◦○‣·∙➢►☐☒☑*†‡o–-]+|\((?:[0-9]{1,2}|[a-zA-Z]|[ivx]+)\)|(?:[0-9]{1,2}|[a-z])[.)]|(?i:item|note) [0-9.]+[A-C]?\.?)$"
+        r"^(?:[•●▪■◦○‣·∙➢►☐☒☑*†‡o–-]+|\((?:[0-9]{{1,2}}|[a-zA-Z]|[ivx]+)\)|(?:[0-9]{{1,2}}|[a-z])[.)]|(?i:item|note) [0-9.]+[A-C]?\.?)$"
     )
     .is_match(text)
 }
 
 /// Whether `right` belongs in one cell with `left`, and if so what stands between them.
 pub fn joint(left: &str, right: &str) -> Option<&'static str> {
-    let is_sign = |text| pattern!(r"^(?:\(?(?:[A-Z]{0,2}\$|[€£¥₹]) ?\(?|\()$").is_match(text);
+    let is_sign = |text: &str| {
+        let sign = text.trim_matches(['(', ' ']);
+        let symbol = sign.trim_start_matches(|c: char| c.is_ascii_uppercase());
+        text == "(" || sign.len() < 5 && matches!(symbol, "$" | "€" | "£" | "¥" | "₹" | "₩" | "₱")
+    };
     if left.len() < 8 && is_sign(left) && !is_sign(right) {
         let opens = right.starts_with(|c: char| c.is_ascii_digit() || "(-–—−.".contains(c));
         return opens.then_some("");
@@ -95,12 +109,14 @@ pub fn tidy_row(row: Vec<GridCell>) -> Vec<GridCell> {
         }
     }
     for cell in tidy.iter_mut().filter(|cell| cell.text().contains(' ') && cell.is_figure()) {
-        while let Some(space) = pattern!(r"[$€£¥₹(]( )|( )[%)]")
-            .captures(cell.text())
-            .and_then(|found| Some(found.get(1).or(found.get(2))?.range()))
-        {
-            cell.line.remove(space.start, space.end);
-        }
+        let text = cell.text();
+        let is_loose = |at: &usize| {
+            text[..*at].ends_with(['$', '€', '£', '¥', '₹', '('])
+                || text[at + 1..].starts_with(['%', ')'])
+        };
+        let spaces: Vec<usize> =
+            text.rmatch_indices(' ').map(|(at, _)| at).filter(is_loose).collect();
+        spaces.into_iter().for_each(|at| cell.line.remove(at, at + 1));
     }
     tidy
 }

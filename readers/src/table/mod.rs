@@ -3,6 +3,7 @@
 pub mod aligned;
 pub mod cell;
 mod groups;
+mod headers;
 pub mod nested;
 pub mod scale;
 pub mod sheet;

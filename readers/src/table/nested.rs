@@ -2,7 +2,7 @@
 
 use super::GridCell;
 use crate::draft::Part;
-use crate::line::{Line, ends_sentence};
+use crate::line::{Face, Line, ends_sentence};
 
 /// A cell that holds more than this, in several blocks, is a region of a page.
 const MAX_CELL_BYTES: usize = 1500;
@@ -47,7 +47,7 @@ pub fn flatten(parts: Vec<Part>) -> Line {
         let is_open = !ends_sentence(flat.text()) && !flat.text().ends_with([',', ';']);
         let between_items = if is_open { "; " } else { " " };
         match part {
-            Part::ListItem(line) if line.is_empty() && only_part => flat.push("•", false),
+            Part::ListItem(line) if line.is_empty() && only_part => flat.push("•", Face::Plain),
             Part::ListItem(line) if line.text().starts_with('(') => flat.append(" ", line),
             Part::ListItem(line) => flat.append(between_items, line),
             Part::Heading(_, line) | Part::Paragraph(line) => {

@@ -11,7 +11,7 @@ pub const REACH: usize = 3;
 /// The words of a line that state a scale.
 pub fn stated_in(part: &Part) -> Option<Part> {
     let text = part.text();
-    let bracketed = pattern!(r"\([^()]*\)").find_iter(text).map(|found| found.as_str());
+    let bracketed = text.split_inclusive(')').filter_map(|part| part.get(part.rfind('(')?..));
     let words = bracketed.chain((text.len() < 80).then_some(text)).find(|words| is_scale(words))?;
     Some(Part::Paragraph(Line::new(words)))
 }

@@ -10,7 +10,8 @@ type Row = Vec<GridCell>;
 
 /// Blank rows are given as empty ones.
 pub fn parts(rows: Vec<Row>) -> Vec<Part> {
-    let rows: Vec<Row> = rows.into_iter().map(tidy_row).collect();
+    let mut rows: Vec<Row> = rows.into_iter().map(tidy_row).collect();
+    put_labels_first(&mut rows);
     let wide: Vec<u32> = rows
         .iter()
         .filter(|row| row.len() > 1)
@@ -19,6 +20,26 @@ pub fn parts(rows: Vec<Row>) -> Vec<Part> {
     let labels = wide.into_iter().min().unwrap_or_else(|| label_column(&rows));
     let sections = sections(rows, labels).into_iter();
     scale::repeat_on_sheet(sections.flat_map(|rows| section_parts(rows, labels)).collect())
+}
+
+/// Mirrors a table whose labels are in its last column and whose other columns hold figures.
+fn put_labels_first(rows: &mut [Row]) {
+    let wide = || rows.iter().filter(|row| row.len() > 1);
+    let end = wide().filter_map(|row| row.last()).map(GridCell::end).max().unwrap_or(0);
+    let is_mirrored = |row: &&Row| {
+        row.split_last().is_some_and(|(label, figures)| {
+            label.end() == end && !label.is_figure() && figures.iter().all(GridCell::is_figure)
+        })
+    };
+    let has_periods = wide().next().is_some_and(|row| row.iter().any(|it| is_period(it.text())));
+    if !has_periods || wide().filter(is_mirrored).count() * 2 < wide().count() {
+        return;
+    }
+    // A title stays at the left edge.
+    for row in rows.iter_mut().filter(|row| !matches!(row.as_slice(), [only] if only.column == 0)) {
+        row.reverse();
+        row.iter_mut().for_each(|cell| cell.column = end.saturating_sub(cell.end()));
+    }
 }
 
 /// A new table starts at a header that follows figures and a blank row.

@@ -123,3 +123,50 @@ fn thin_signs_of_type_and_date_are_enough() {
         assert_eq!((document.source_type, published.as_deref()), (kind, date), "{text}");
     }
 }
+
+#[test]
+fn a_companys_own_report_release_or_call_is_known_as_that() {
+    let statement = "## Consolidated income statement\n\n| €m | 2031 | 2030 |\n|-|-|-|\n| Revenue | 120 | 110 |";
+    let letter = |subject: &str| {
+        format!(
+            "May 4, 2031\n\nThe Fjord Stock Exchange\n\nDear Sirs,\n\nSub: {subject} for the year ended March 31, 2031"
+        )
+    };
+    let approval = "The financial statements were authorised for issue on 2 September 2031.";
+    for (text, kind, date) in [
+        (format!("# Larkspur Annual Report 2031\n\nMarch 4, 2032\n\n{statement}"), Filing, Some("2032-03-04")),
+        (format!("# Larkspur Annual Report\n\n30 June 2031\n\n{statement}"), Filing, None),
+        (format!("# Pumping on\n\n## Independent auditor’s report\n\n{statement}\n\n{approval}"), Filing, Some("2031-09-02")),
+        (format!("# Interim report 1 January – 14 June 2031\n\n{statement}"), Filing, None),
+        (letter("Financial Results"), Filing, Some("2031-05-04")),
+        (letter("Transcript of the earnings call"), Transcript, Some("2031-05-04")),
+        ("# Larkspur opens a plant\n\nPress release, Oslo, 4 May 2031".into(), PressRelease, Some("2031-05-04")),
+        ("ASX Announcement\n\n4 May 2031\n\nA new plant".into(), PressRelease, Some("2031-05-04")),
+        (format!("# Larkspur reports 2031 results\n\n{statement}"), PressRelease, None),
+        ("# Results for 2031\n\nOslo, 4 March 2032 – Sales rose in every region.\n\nInvestor relations: Ada Voss".into(), PressRelease, Some("2032-03-04")),
+        ("# Five lessons from Larkspur's annual report 2031\n\nIt grew.".into(), News, None),
+        (format!("# Larkspur reports 2031 results\n\nBy Tom Reed\n\n{statement}"), News, None),
+        (format!("# Larkspur Annual Report 2031\n\nConfidential: draft\n\n{statement}"), Internal, None),
+        (format!("# Results for the board\n\n{statement}"), News, None),
+    ] {
+        let document = read("a.md", &text);
+        let published = document.published.map(|day| day.to_string());
+        assert_eq!((document.source_type, published.as_deref()), (kind, date), "{text}");
+    }
+}
+
+#[test]
+fn another_language_is_named_unless_a_good_part_is_english() {
+    let german = "Die Gesellschaft hat im vergangenen Geschäftsjahr mehr Pumpen verkauft als je zuvor, und der Vorstand erwartet für das kommende Jahr ein weiteres Wachstum.\n\n";
+    let english = "The company sold more pumps in the past financial year than ever before, and the board expects that it will go on growing in the coming year.\n\n";
+    let warning = "It seems to be in German, and only English is read for facts.";
+    for (text, warnings) in [
+        (german.to_owned(), &[warning][..]),
+        (german.repeat(60) + english, &[warning]),
+        (german.repeat(30) + &english.repeat(30), &[]),
+        ([german, english].concat().repeat(24), &[]),
+        ("Name,Staff\nBergen,80\nOdense,40".to_owned(), &[]),
+    ] {
+        assert_eq!(read("a", &text).warnings, warnings, "{text}");
+    }
+}

@@ -78,3 +78,25 @@ fn exported_numbers_get_their_usual_spelling() {
     assert_eq!(document.text, table);
     assert_eq!(headers_of(&document, "-35.5"), ["Amount", "USD"]);
 }
+
+#[test]
+fn a_statement_in_csv_keeps_its_header_however_it_is_laid_out() {
+    let table = "item | fy2031 | fy2030\nRevenue | 1204 | 1100\nNet income | 35 | 12";
+    let titled: &[&str] = &["Larkspur, Inc.", "USD in thousands", table];
+    for (file, blocks) in [
+        ("item,fy2031,fy2030\nRevenue,1204,1100\nNet income,35,12", &[table][..]),
+        ("fy2030,fy2031,item\n1100,1204,Revenue\n12,35,Net income", &[table]),
+        ("item|fy2031|fy2030\n\nRevenue|1204|1100\n||\nNet income|35|12\n||\n", &[table]),
+        (",item,fy2031,fy2030\n,Revenue,1204,1100\n,Net income,35,12", &[table]),
+        (
+            "Larkspur, Inc.\nUSD in thousands\n\nitem;fy2031;fy2030\nRevenue;1204;1100\nNet income;35;12",
+            titled,
+        ),
+        (
+            "\"Larkspur, Inc.\",,\nUSD in thousands,,\nfy2030,fy2031,item\n1100,1204,Revenue\n12,35,Net income",
+            titled,
+        ),
+    ] {
+        assert_eq!(headers_of(&check("a.csv", file, blocks), "35"), ["fy2031"], "{file}");
+    }
+}

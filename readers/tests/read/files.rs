@@ -71,7 +71,10 @@ pub fn stream(commands: &str) -> String {
     format!("<< /Length {} >>\nstream\n{commands}\nendstream", commands.len())
 }
 
-/// A PDF with one content object for each page.
+const BOLD_FONT: &str = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold >>";
+
+/// A PDF with one content object for each page. Its fonts are plain (F1), one that names no glyphs
+/// (F2) and bold (F3), and it has a picture (Im1).
 pub fn pdf(contents: &[String], trailer: &str) -> Vec<u8> {
     let kids: String = (0..contents.len()).map(|page| format!("{} 0 R ", 4 + 2 * page)).collect();
     let mut objects = vec![
@@ -79,18 +82,22 @@ pub fn pdf(contents: &[String], trailer: &str) -> Vec<u8> {
         format!("<< /Type /Pages /Kids [{kids}] /Count {} >>", contents.len()),
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>".to_owned(),
     ];
+    let picture = 5 + 2 * contents.len();
     let unmapped_font = format!(
-        "<< /Type /Font /Subtype /Type0 /BaseFont /A /Encoding /Identity-H /ToUnicode {} 0 R /DescendantFonts [<< /Type /Font /Subtype /CIDFontType2 /BaseFont /A /DW 0 /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>] >>",
+        "<< /Type /Font /Subtype /Type0 /BaseFont /A /Encoding /Identity-H /ToUnicode {} 0 R /DescendantFonts [<< /Type /Font /Subtype /CIDFontType2 /BaseFont /A /DW 500 /W [3 [250] 15 [250] 17 [250] 76 [250] 79 [250] 80 [800] 349 [250] 367 [250] 373 [800] 853 [250] 856 [250]] /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>] >>",
         4 + 2 * contents.len()
     );
     for content in contents {
         objects.push(format!(
-            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R /F2 {unmapped_font} >> >> /Contents {} 0 R >>",
+            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R /F2 {unmapped_font} /F3 {BOLD_FONT} >> /XObject << /Im1 {picture} 0 R >> >> /Contents {} 0 R >>",
             objects.len() + 2
         ));
         objects.push(content.clone());
     }
     objects.push(stream("1 beginbfchar\n<0001> <0041>\nendbfchar"));
+    objects.push(
+        "<< /Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8 /Length 1 >>\nstream\na\nendstream".to_owned(),
+    );
     let size = objects.len() + 1;
     let mut file = "%PDF-1.4\n".to_owned();
     let mut index = format!("xref\n0 {size}\n0000000000 65535 f \n");

@@ -103,3 +103,53 @@ fn inline_xbrl_is_tagged_where_it_shows() {
     assert_eq!((loss.start, loss.end), ("2030-07-01".parse().ok(), "2031-06-30".parse().ok()));
     assert_eq!(loss.dimensions, [("a:Axis".to_owned(), "a:Pumps".to_owned())]);
 }
+
+#[test]
+fn raised_cents_are_cents_and_footnote_marks_are_not() {
+    for (price, text) in [
+        ("<sup>$</sup>19<sup>99</sup>", "$19.99"),
+        ("$19.<sup>99</sup>", "$19.99"),
+        ("$1,299<sup>.50</sup>", "$1,299.50"),
+        ("£19<span class='price__cents'>99</span>", "£19.99"),
+        ("$19<span style='vertical-align: super'>99</span>", "$19.99"),
+        ("<b>19</b><sup>99</sup> €", "19.99 €"),
+        ("CHF 19<sup>90</sup>", "CHF 19.90"),
+        ("$19<sup>1</sup>", "$19"),
+        ("$19<sup><a href='#n'>12</a></sup>", "$19"),
+        ("$19.50<sup>12</sup>", "$19.50"),
+        ("400<sup>12</sup> seats", "400 seats"),
+    ] {
+        check("a.html", format!("<p>{price}</p>"), &[text]);
+    }
+}
+
+#[test]
+fn prices_are_kept_where_they_look_like_clutter() {
+    let cards = "<a href=a><h3>Pump</h3><p>$90</p></a><a href=b><h3>Valve</h3><p>$12</p></a>";
+    let grid: &[&str] = &["Pump", "$90", "Valve", "$12"];
+    for (page, blocks) in [
+        (format!("<div class='related-products'>{cards}</div>"), grid),
+        (format!("<aside>{cards}</aside>"), grid),
+        (format!("<div role=tabpanel hidden>{cards}</div>"), grid),
+        ("<button>Buy for $90</button><button>Share</button>".into(), &["Buy for $90"]),
+        ("<p><i aria-hidden=true>$90</i><i class=sr-only>Price: $90</i>".into(), &["$90"]),
+        ("<p><i aria-hidden=true>$90</i><i>$90</i>".into(), &["$90"]),
+        ("<div class='card'><footer>$90 a month</footer></div>".into(), &["$90 a month"]),
+    ] {
+        check("a.html", page, blocks);
+    }
+}
+
+#[test]
+fn a_filings_styled_lines_are_headings() {
+    for (style, kind) in [
+        ("font-weight:700", BlockKind::Heading { level: 3 }),
+        ("font: bold 10pt Times", BlockKind::Heading { level: 3 }),
+        ("font-weight:400;font-style:italic", BlockKind::Heading { level: 4 }),
+        ("text-decoration:underline", BlockKind::Heading { level: 4 }),
+        ("font-weight:400", BlockKind::Paragraph),
+    ] {
+        let page = format!("<div><span style='{style}'>Competition</span></div>");
+        assert_eq!(check("a.html", page, &["Competition"]).blocks[0].kind, kind, "{style}");
+    }
+}

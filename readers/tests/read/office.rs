@@ -155,3 +155,49 @@ fn a_sparse_sheet_costs_only_its_cells() {
     let cells = [("A1", "Plant"), ("XFD1", "Staff"), ("A1048576", "Bergen"), ("XFD1048576", "120")];
     check("a", xlsx(&cells), &["Results", "Plant | Staff\nBergen | 120"]);
 }
+
+#[test]
+fn hidden_rows_and_columns_are_left_out() {
+    let row = |number: u32, mark: &str, texts: [&str; 4]| {
+        let cell = |(column, text)| {
+            format!(r#"<c r="{column}{number}" t="inlineStr"><is><t>{text}</t></is></c>"#)
+        };
+        format!(
+            r#"<row r="{number}" {mark}>{}</row>"#,
+            "ABCD".chars().zip(texts).map(cell).collect::<String>()
+        )
+    };
+    for (column, line) in [(r#"hidden="1""#, r#"hidden="true""#), (r#"width="0""#, r#"ht="0""#)] {
+        let rows = [
+            row(1, "", ["", "Fiscal year", "", ""]),
+            row(2, "", ["", "2031", "2031", "2030"]),
+            row(3, line, ["Revenue", "1", "2", "3"]),
+            row(4, "", ["Revenue", "999", "120", "110"]),
+        ];
+        let sheet = format!(
+            r#"<worksheet><cols><col min="2" max="2" {column}/></cols><sheetData>{}</sheetData><mergeCells><mergeCell ref="B1:D1"/></mergeCells></worksheet>"#,
+            rows.concat()
+        );
+        let blocks = ["Results", "Fiscal year\n2031 | 2030\nRevenue | 120 | 110"];
+        let document = check("a", workbook(&sheet, "<styleSheet/>"), &blocks);
+        assert_eq!(headers_of(&document, "110"), ["Fiscal year", "2030"]);
+    }
+}
+
+#[test]
+fn a_formats_currency_shows() {
+    for (code, shown) in [
+        (r"#,##0\ [$€-407]", "1,204 €"),
+        ("[$£-809]#,##0", "£1,204"),
+        (r"[$CHF]\ #,##0", "CHF 1,204"),
+        ("#,##0 &quot;SEK&quot;", "1,204 SEK"),
+        (r"_(&quot;$&quot;* #,##0_);_(&quot;$&quot;* \(#,##0\)", "$1,204"),
+    ] {
+        let sheet = r#"<worksheet><sheetData><row r="1"><c r="B1"><v>2031</v></c></row><row r="2">
+            <c r="A2" t="inlineStr"><is><t>Sales</t></is></c><c r="B2" s="1"><v>1204</v></c></row></sheetData></worksheet>"#;
+        let styles = format!(
+            r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="{code}"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>"#
+        );
+        assert_eq!(headers_of(&read("a", workbook(sheet, &styles)), shown), ["2031"]);
+    }
+}

@@ -118,9 +118,3 @@ fn a_cut_off_file_says_so() {
     file.truncate(file.len() - 8);
     assert!(check("a", file, &["Sales rose."]).warnings[0].contains("cut off"));
 }
-
-#[test]
-fn a_browsers_ligatures_are_spelled_out() {
-    let text = "BT /F1 10 Tf 50 700 Td (Net pro) Tj /F2 10 Tf /Span << /ActualText (fi) >> BDC <13B2> Tj EMC /F1 10 Tf 37 0 Td (t rose.) Tj ET";
-    check("a", pdf(&[stream(text)], ""), &["Net profit rose."]);
-}

@@ -1,0 +1,155 @@
+//! One page, from its drawing commands to lines of text.
+
+use std::collections::BTreeMap;
+
+use hayro_interpret::hayro_cmap::BfString;
+use hayro_interpret::hayro_syntax::object::Stream;
+use hayro_interpret::hayro_syntax::page::Page;
+use hayro_interpret::{
+    Context, InterpreterCache, InterpreterSettings, TransformExt, interpret_page,
+};
+use kurbo::Rect;
+
+use super::canvas::{Canvas, Ink, Mark};
+use super::fonts::{self, Fonts};
+use super::ligatures::{self, Ligatures};
+use super::lines::{self, Glyph, TextLine};
+use super::unseen;
+use crate::line::Face;
+
+const UNNAMED: char = char::REPLACEMENT_CHARACTER;
+/// A page with this many outlines, and fewer glyphs, has its text drawn as shapes.
+const MIN_OUTLINES: usize = 300;
+
+/// Why a page, or a part of it, gave no text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    Damaged,
+    Undecodable,
+    Picture,
+}
+
+#[derive(Default)]
+pub struct PageReader<'a> {
+    cache: InterpreterCache<'a>,
+    fonts: Fonts,
+    ligatures: Ligatures,
+}
+
+impl<'a> PageReader<'a> {
+    pub fn read(&mut self, page: &Page<'a>) -> (Vec<TextLine>, Option<Fault>) {
+        let (width, height) = page.render_dimensions();
+        let area = Rect::new(0.0, 0.0, width.into(), height.into());
+        let place = page.initial_transform(true).to_kurbo();
+        let mut context = Context::new(place, area, &self.cache, page.xref(), settings());
+        self.fonts.note_resources(page.resources());
+        let mut canvas = Canvas::new(area, &mut self.fonts);
+        interpret_page(page, &mut context, &mut canvas);
+        unseen::remove(&mut canvas);
+
+        let Canvas { mut marks, shapes, pictures, outlines, spans, .. } = canvas;
+        self.fonts.decode(&mut marks);
+        ligatures::apply_notes(&mut marks, page, spans);
+        self.ligatures.restore(&mut marks);
+        let mut lines = lines::from_glyphs(upright(&marks, &self.fonts));
+        let lost = remove_undecodable(&mut lines);
+        // A scan may carry a stamp or a page number as text.
+        let is_covered = pictures.iter().any(|picture| picture.area() > 0.5 * area.area());
+        let fault = if lost > 20 || lost > 0 && lines.is_empty() {
+            Some(Fault::Undecodable)
+        } else if lines.is_empty() && !pictures.is_empty()
+            || is_covered && marks.len() < 10
+            || outlines > MIN_OUTLINES.max(3 * marks.len())
+        {
+            Some(Fault::Picture)
+        } else if lines.is_empty() && marks.len() > 200 {
+            Some(Fault::Undecodable)
+        } else {
+            is_damaged(page, marks.is_empty() && shapes.is_empty()).then_some(Fault::Damaged)
+        };
+        (lines, fault)
+    }
+}
+
+/// Comments and stamps are not the document's own text.
+fn settings() -> InterpreterSettings {
+    let font_resolver = std::sync::Arc::new(|_: &hayro_interpret::font::FontQuery| {
+        Some((std::sync::Arc::new(typst_assets::pdf::SANS) as hayro_interpret::font::FontData, 0))
+    });
+    InterpreterSettings {
+        render_annotations: false,
+        font_resolver,
+        ..InterpreterSettings::default()
+    }
+}
+
+/// The parser unpacks what it can of a page's commands, and does not say where it gave up.
+fn is_damaged(page: &Page, drew_nothing: bool) -> bool {
+    /// What nothing takes once it is packed.
+    const EMPTY_BYTES: usize = 11;
+    let Some(commands) = page.page_stream() else { return page.raw().contains_key(b"Contents") };
+    let packed = page.raw().get::<Stream>(b"Contents").map_or(0, |stream| stream.raw_data().len());
+    let mut words = commands.rsplit(u8::is_ascii_whitespace).take(2000);
+    let breaks_off = words.find(|word| *word == b"BT" || word.ends_with(b"ET")) == Some(b"BT");
+    breaks_off
+        || drew_nothing && (!commands.is_ascii() || commands.is_empty() && packed > EMPTY_BYTES)
+}
+
+/// The glyphs that run in the page's main direction, turned to run from left to right.
+fn upright(marks: &[Mark], fonts: &Fonts) -> Vec<Glyph> {
+    let eighth_turns = |mark: &Mark| ((mark.run.atan2().to_degrees() / 45.0).round() as i32) & 7;
+    let (mut directions, mut weights) = ([0; 8], BTreeMap::new());
+    for run in marks.chunk_by(|a, b| a.font == b.font && a.run == b.run) {
+        directions[eighth_turns(&run[0]) as usize] += run.len();
+        *weights.entry(fonts.look(run[0].font).0).or_insert(0) += run.len();
+    }
+    let turns = [6, 4, 2, 0].into_iter().max_by_key(|turns| directions[*turns as usize]);
+    let usual = weights.into_iter().max_by_key(|(_, count)| *count).map_or(0, |(weight, _)| weight);
+    let mut glyphs = Vec::new();
+    for mark in marks.iter().filter(|mark| Some(eighth_turns(mark)) == turns && mark.size > 1.5) {
+        let (x, y) = (mark.origin.x as f32, mark.origin.y as f32);
+        let (mut left, y) = match turns {
+            Some(2) => (y, -x),
+            Some(4) => (-x, -y),
+            Some(6) => (-y, x),
+            _ => (x, y),
+        };
+        let face = match fonts.look(mark.font) {
+            (weight, _) if weight >= 600 || weight > usual.max(fonts::REGULAR) => Face::Bold,
+            _ if mark.ink == Ink::Doubled => Face::Bold,
+            (_, true) => Face::Slanted,
+            _ => Face::Plain,
+        };
+        let mut buffer = [0; 4];
+        let letters: &str = match &mark.letters {
+            Some(BfString::String(letters)) => letters,
+            // Fonts often leave their no-break space unnamed, and name their hyphen as the soft one.
+            Some(BfString::Char('\u{ad}')) => "-",
+            Some(BfString::Char(only)) => only.encode_utf8(&mut buffer),
+            None if mark.width < 0.35 => " ",
+            None => UNNAMED.encode_utf8(&mut buffer),
+        };
+        let step = (mark.width * mark.run.length()) as f32 / letters.chars().count() as f32;
+        for char in letters.chars().filter(|_| step.is_finite()) {
+            glyphs.push(Glyph { char, left, right: left + step, y, size: mark.size as f32, face });
+            left += step;
+        }
+    }
+    glyphs
+}
+
+/// Drops the phrases that are mostly unnamed glyphs, and counts what they held. A lone one is a
+/// bullet, a tick or a currency's sign.
+fn remove_undecodable(lines: &mut Vec<TextLine>) -> usize {
+    let mut lost = 0;
+    for line in lines.iter_mut() {
+        line.phrases.retain(|phrase| {
+            let unnamed = phrase.text().matches(UNNAMED).count();
+            let is_lost = unnamed * 2 > phrase.text().chars().count();
+            lost += if is_lost && unnamed > 1 { unnamed } else { 0 };
+            !is_lost
+        });
+    }
+    lines.retain(|line| !line.phrases.is_empty());
+    lost
+}

@@ -1,70 +1,83 @@
 //! How many customers and users the company has.
 
-use briefwire_schemas::{Field, Topic};
+use briefwire_schemas::{Field, SourceType, Topic};
+use briefwire_text::period::{self, Period};
+use briefwire_text::quantity::{self, Unit, format_count};
 
-use crate::dates::{self, month_of};
-use crate::draft::{Draft, Value, as_of};
-use crate::money;
-use crate::pattern::pattern;
-use crate::reading::Corpus;
+use crate::draft::{Draft, Value};
+use crate::phrases::{self, Phrases};
+use crate::reading::{Corpus, Reading, Sentence};
+use crate::stated::{self, HEDGES};
+
+const MAX_AGE_DAYS: i64 = 1100;
+const SMALLEST: f64 = 50.0;
+
+const AUDIENCES: [(Field, Phrases); 2] =
+    [(Field::Customers, &["customers", "clients"]), (Field::Users, &["users", "subscribers"])];
+const KINDS: Phrases = &["paying", "paid", "monthly", "daily", "active", "registered", "total"];
+const VERBS: Phrases =
+    &["has", "have", "had", "serve", "serves", "served", "surpassed", "passed", "reached"];
+/// Any other words after the noun may narrow the count to a part.
+#[rustfmt::skip]
+const WHOLE: Phrases = &[
+    ".", "!", "worldwide", "globally", "around the world", "across the globe", "across the world",
+    "as of",
+];
 
 /// The newest count of customers and of users that is about the company as a whole.
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
-    let phrase = pattern!(
-        r"(?:^(?P<subject>.{2,160}?) (?:now |currently )?(?:has|have|had",
-        r"|serves?|served|surpassed|passed|reached) |^(?:(?:Trusted|Used",
-        r"|Loved) by |Join )?)",
-        r"(?P<count>(?i:<COUNT>)) (?P<noun>(?:(?:paying|paid|monthly|daily",
-        r"|active|registered|total|business) )*(?:customers|users",
-        r"|subscribers))\b(?P<rest>.*)"
-    );
-    let mut found: Vec<(Field, Draft)> = Vec::new();
-    for (document, sentence) in corpus
-        .sentences()
-        .filter(|(d, s)| d.age <= 1100 && pattern!(r"customers|users|subscribers").is_match(s.text))
-    {
-        let draft = || {
-            let parts = phrase.captures(sentence.text)?;
-            let (words, noun, rest) = (
-                parts.name("count")?.as_str(),
-                parts.name("noun")?.as_str(),
-                parts.name("rest")?.as_str(),
-            );
-            let is_ours = match parts.name("subject") {
-                Some(subject) => corpus.is_subject(document, sentence, subject.as_str()),
-                None => document.is_site(),
-            };
-            let is_whole = pattern!(
-                r"^(?:[.,!]|$| (?:worldwide|globally|around the world|across the ",
-                r"(?:globe|world)|as of|in (?:20\d\d|<MONTH>)))"
-            )
-            .is_match(rest);
-            let value =
-                money::count(words).filter(|value| is_ours && is_whole && *value >= 50.0)?;
-            let field = if noun.ends_with("customers") { Field::Customers } else { Field::Users };
-            let date = dates::stated(sentence.text).or(document.date);
-            if date.is_none() && dates::year(sentence.text).is_some() {
-                return None;
-            }
-            let hedge = pattern!(r"^[A-Za-z ]*").find(words)?.as_str().to_lowercase();
-            let hedge = if words.ends_with('+') && hedge.is_empty() { "over " } else { &hedge };
-            let verb = if sentence.own { "reports" } else { "is reported to have" };
-            let text = format!(
-                "{} {verb} {hedge}{} {noun}{}.",
-                corpus.name(),
-                briefwire_text::quantity::format_count(value),
-                as_of(date)
-            );
-            let draft = Draft::new(Topic::TargetMarket, text, document.evidence(sentence.span));
-            Some((
-                field,
-                draft
-                    .fact(Value::number(field, value).period(date.map(month_of)))
-                    .dated(date)
-                    .speaker(sentence.speaker),
-            ))
-        };
-        found.extend(draft().filter(|(field, _)| found.iter().all(|(known, _)| known != field)));
+    let newest = |(field, nouns): (Field, Phrases)| {
+        corpus
+            .sentences()
+            .filter(|(document, _)| document.age <= MAX_AGE_DAYS && !document.superseded)
+            .filter(|(_, sentence)| nouns.iter().any(|noun| sentence.text.contains(noun)))
+            .find_map(|(document, sentence)| count(corpus, document, sentence, field, nouns))
+    };
+    AUDIENCES.into_iter().filter_map(newest).collect()
+}
+
+fn count(
+    corpus: &Corpus,
+    document: &Reading,
+    sentence: &Sentence,
+    field: Field,
+    nouns: Phrases,
+) -> Option<Draft> {
+    let text = phrases::until(sentence.text, stated::COMPARISONS).trim_end_matches(',');
+    let mut counts = quantity::find(text).into_iter();
+    let count = counts.find(|count| count.unit == Unit::Plain && count.value >= SMALLEST)?;
+    let (before, after) = phrases::around(text, count.span);
+    let words = after.trim_start_matches(['+', ' ']);
+    let rest = phrases::after(phrases::trim_start(words, KINDS), nouns)?;
+    let lead = phrases::trim_end(before, HEDGES);
+    let is_ours = match phrases::before(lead, VERBS) {
+        Some(subject) => {
+            corpus.is_subject(document, sentence, phrases::trim_end(subject, &["now", "currently"]))
+        }
+        None => {
+            document.is_site()
+                && (lead.is_empty()
+                    || phrases::is(lead, &["trusted by", "used by", "loved by", "join"]))
+        }
+    };
+    let is_dated = phrases::after(rest, &["in", "at"])
+        .is_some_and(|rest| period::find(rest).first().is_some_and(|(_, span)| span.0 == 0));
+    if !is_ours || !(rest.is_empty() || is_dated || phrases::starts(rest, WHOLE)) {
+        return None;
     }
-    found.into_iter().map(|(_, draft)| draft).collect()
+    let published = document.date.filter(|_| document.kind != SourceType::Encyclopedia);
+    let period = stated::period(text).or(published.map(Period::Date));
+    let is_more = after.starts_with('+') || count.span.of(text).ends_with('+');
+    let words = format!(
+        "{} {} {}{} {}{}.",
+        corpus.name(),
+        if sentence.own { "reports" } else { "is reported to have" },
+        if is_more { "over ".to_owned() } else { stated::hedge(before) },
+        format_count(count.value),
+        words.strip_suffix(rest)?.trim_end(),
+        stated::when(period),
+    );
+    let draft = Draft::new(Topic::TargetMarket, words, document.evidence(sentence.span));
+    let fact = Value::number(field, count.value).period(period.map(stated::to_month));
+    Some(draft.fact(fact).dated(period.and_then(stated::day)).speaker(sentence.speaker))
 }

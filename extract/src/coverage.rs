@@ -1,100 +1,75 @@
 //! Press and community headlines that name the company.
 
-use briefwire_schemas::{BlockKind, SourceType, Span, Topic};
+use briefwire_schemas::{BlockKind, SourceType, Topic};
+use briefwire_text::{Span, pattern};
 
-use crate::dates;
-use crate::draft::{Draft, month, tidy};
-use crate::pattern::{pattern, span_of};
-use crate::quotes::addresses_a_model;
+use crate::draft::{Draft, month};
+use crate::pattern::span_of;
+use crate::phrases::{self, Phrases};
+use crate::quotes::{addresses_a_model, quoted};
 use crate::reading::{Corpus, Reading};
+use crate::stated;
 
 const HEADLINES_SHOWN: usize = 5;
+
+#[rustfmt::skip]
+const INCIDENTS: Phrases = &[
+    "breach", "breached", "hacked", "lawsuit", "sued", "class action", "fined", "outage", "layoffs",
+    "lays off", "antitrust", "probe", "recall", "recalls", "fraud", "vulnerability",
+];
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let mut drafts: Vec<Draft> = Vec::new();
     for document in corpus.documents.iter().filter(|document| !document.own && !document.about) {
+        let is_community = document.kind == SourceType::Community;
         for (headline, span) in headlines(document) {
-            let words = headline.split(' ').count();
-            if !(4..=24).contains(&words) || !corpus.names(headline) || addresses_a_model(headline)
-            {
-                continue;
-            }
-            let is_community = document.kind == SourceType::Community;
-            // A shopping guide is no news, and undated it says nothing of how the company is seen now.
-            if pattern!(r"(?i)alternatives|comparison|\bguide\b").is_match(headline)
-                && (is_community || document.date.is_none())
-            {
-                continue;
-            }
-            let topic = match is_community {
-                _ if is_incident(headline) => Topic::RedFlags,
-                true => Topic::CommunityMentions,
-                false => Topic::NotableCoverage,
+            // A shopping guide is no news.
+            let is_guide = phrases::has(headline, &["alternatives", "comparison", "guide"]);
+            let (topic, what) = match is_community {
+                true => (Topic::CommunityMentions, "A community post"),
+                false => (Topic::NotableCoverage, "An article"),
             };
-            let date =
-                dates::stated(span.of(document.text)).filter(|_| is_community).or(document.date);
-            let when = date.map(|date| format!(" in {}", month(date))).unwrap_or_default();
-            let what = if is_community { "A community post" } else { "An article" };
-            let headline = tidy(headline).replace('“', "‘").replace('”', "’");
-            let stop = if headline.ends_with(['.', '?', '!']) { "" } else { "." };
-            if drafts.iter().filter(|draft| draft.claim().topic == topic).count() < HEADLINES_SHOWN
+            let topic = if phrases::has(headline, INCIDENTS) { Topic::RedFlags } else { topic };
+            if (4..=24).contains(&headline.split(' ').count())
+                && corpus.names(headline)
+                && !is_guide
+                && !addresses_a_model(headline)
+                && drafts.iter().filter(|draft| draft.claim().topic == topic).count()
+                    < HEADLINES_SHOWN
             {
-                drafts.push(
-                    Draft::new(
-                        topic,
-                        format!("{what}{when} was headlined “{headline}”{stop}"),
-                        document.evidence(span),
-                    )
-                    .dated(date),
-                );
+                let stamp = Span(span.0, span_of(headline, document.text).0).of(document.text);
+                let date = stated::period(stamp).and_then(stated::day).or(document.date);
+                let when =
+                    date.map_or(" (undated)".to_owned(), |date| format!(" in {}", month(date)));
+                let stop = if headline.ends_with(['.', '?', '!']) { "" } else { "." };
+                let text = format!("{what}{when} was headlined {}{stop}", quoted(headline));
+                drafts.push(Draft::new(topic, text, document.evidence(span)).dated(date));
             }
         }
     }
     drafts
 }
 
-fn is_incident(headline: &str) -> bool {
-    pattern!(
-        r"(?i)\b(?:breach\w*|hacked|lawsuit|sue[sd]|class action|fined|outage",
-        r"|layoffs|lays off|antitrust|probe|recalls?|fraud|vulnerabilit\w+)\b"
-    )
-    .is_match(headline)
-}
-
 /// A page's own headline, or each line of a page that lists links.
 fn headlines<'a>(document: &Reading<'a>) -> Vec<(&'a str, Span)> {
-    let blocks = &document.entry.document.blocks;
-    let text = document.text;
-    let link = pattern!(
-        r"^\[?\d{4}-\d\d-\d\d[^ ]* (?:[\d:]+ )?- (.+)$|^",
-        r"(.+?) \([a-z\d.-]+\.[a-z]+\)$"
-    );
-    match document.kind {
-        SourceType::Community | SourceType::News => {
-            let links: Vec<_> = blocks
-                .iter()
-                .filter(|_| document.kind == SourceType::Community)
-                .filter_map(|block| {
-                    Some((
-                        link.captures(block.span.of(text))?
-                            .iter()
-                            .skip(1)
-                            .flatten()
-                            .next()?
-                            .as_str(),
-                        block.span,
-                    ))
-                })
-                .collect();
-            if links.len() > 2 {
-                return links;
-            }
-            let first = blocks.iter().find(|block| block.kind == BlockKind::Heading { level: 1 });
-            let line = first.map(|block| block.span.of(text)).or_else(|| {
-                text.lines().next().filter(|line| *line == document.entry.source.title)
-            });
-            line.map(|line| (line, span_of(line, text))).into_iter().collect()
-        }
-        _ => Vec::new(),
+    let (blocks, text) = (&document.entry.document.blocks, document.text);
+    let link = |block: &briefwire_schemas::Block| {
+        let line = pattern!(
+            r"^\[?[0-9]{{4}}-[0-9-]{{5}}[^ ]* (?:[0-9:]+ )?- (.+)$|^(.+?) \([a-z0-9.-]+\.[a-z]+\)$"
+        );
+        let parts = line.captures(block.span.of(text))?;
+        Some((parts.get(1).or(parts.get(2))?.as_str(), block.span))
+    };
+    let links: Vec<_> = match document.kind {
+        SourceType::Community => blocks.iter().filter_map(link).collect(),
+        SourceType::News => Vec::new(),
+        _ => return Vec::new(),
+    };
+    if links.len() > 2 {
+        return links;
     }
+    let first = blocks.iter().find(|block| block.kind == BlockKind::Heading { level: 1 });
+    let titled = text.lines().next().filter(|line| *line == document.entry.source.title);
+    let line = first.map(|block| block.span.of(text)).or(titled);
+    line.map(|line| (line, span_of(line, text))).into_iter().collect()
 }

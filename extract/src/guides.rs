@@ -1,91 +1,73 @@
 //! Verdicts that buyers' guides give under a heading that names the company.
 
-use briefwire_schemas::{BlockKind, ContextRole, SourceType, Span, Topic};
+use briefwire_schemas::{SourceType, Topic};
 
-use crate::draft::{Draft, month, tidy};
-use crate::pattern::{pattern, span_of};
-use crate::quotes::addresses_a_model;
-use crate::reading::{Corpus, Reading};
+use crate::draft::Draft;
+use crate::outline::Passage;
+use crate::pattern::span_of;
+use crate::phrases::{self, Phrases};
+use crate::quotes::{is_clean, quoted, source};
+use crate::reading::Corpus;
 
-const SHOWN_FOR_A_TOPIC: usize = 3;
+const SHOWN_FOR_A_TOPIC: usize = 2;
 
-pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
+const LABELS: Phrases = &["pros:", "cons:", "best for:", "pricing:"];
+const FAULTS: Phrases = &["limitations", "drawbacks", "falls short", "cons"];
+
+pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>]) -> Vec<Draft> {
     let mut drafts: Vec<Draft> = Vec::new();
-    let guides = corpus.documents.iter().filter(|document| {
-        !document.own && matches!(document.kind, SourceType::News | SourceType::Reviews)
+    let passages = outlines.iter().flatten().filter(|passage| {
+        let guide = passage.document;
+        !guide.own && matches!(guide.kind, SourceType::News | SourceType::Reviews)
     });
-    for guide in guides {
-        let mut heading = None;
-        for block in &guide.entry.document.blocks {
-            match block.kind {
-                BlockKind::Heading { .. } => {
-                    heading = Some(block.span).filter(|span| corpus.names(span.of(guide.text)))
-                }
-                BlockKind::Paragraph | BlockKind::ListItem => {
-                    let found = heading.map(|heading| verdicts(corpus, guide, heading, block.span));
-                    for draft in found.into_iter().flatten() {
-                        let same_topic = drafts
-                            .iter()
-                            .filter(|known| known.claim().topic == draft.claim().topic);
-                        drafts.extend((same_topic.count() < SHOWN_FOR_A_TOPIC).then_some(draft));
-                    }
-                }
-                _ => {}
+    for passage in passages.filter(|passage| corpus.names(passage.title())) {
+        let guide = passage.document;
+        for (topic, says, words) in verdicts(corpus, passage) {
+            let same_topic = drafts.iter().filter(|known| known.claim().topic == topic).count();
+            if same_topic < SHOWN_FOR_A_TOPIC
+                && (3..=32).contains(&words.split(' ').count())
+                && is_clean(words)
+            {
+                let text =
+                    format!("{} {says}: {}.", source(guide), quoted(words.trim_end_matches('.')));
+                drafts.push(
+                    Draft::new(topic, text, guide.evidence(span_of(words, guide.text)))
+                        .dated(guide.date),
+                );
             }
         }
     }
     drafts
 }
 
-fn verdicts(corpus: &Corpus, guide: &Reading, heading: Span, block: Span) -> Vec<Draft> {
-    let title = heading.of(guide.text);
-    let body = block.of(guide.text);
-    let when = guide.date.map(|date| format!("{} ", month(date))).unwrap_or_default();
-    let draft = |topic, says: String, words: &str| {
-        let fits = (3..=32).contains(&words.split(' ').count())
-            && !addresses_a_model(words)
-            && !words.contains(['“', '{']);
-        let evidence =
-            guide.evidence_with(span_of(words, guide.text), &[(ContextRole::Heading, heading)]);
-        let text = format!("In one {when}guide, {says} “{}”.", tidy(words).trim_end_matches('.'));
-        fits.then(|| Draft::new(topic, text, evidence).dated(guide.date))
-    };
-    if pattern!(r"(?i)limitations|drawbacks|falls short|\bcons\b").is_match(title) {
-        let point =
-            body.split_once(": ").filter(|(label, _)| label.len() < 40).map(|(_, point)| point);
-        let first = point
-            .and_then(|point| Some(briefwire_text::prose::sentences(point).first()?.of(point)));
-        let complaint = first.filter(|words| {
-            pattern!(
-                r"(?i)\b(?:lag|slow|lacks?|limited|basic|expensive|steep|difficult",
-                r"|complex|overwhelming)\b"
-            )
-            .is_match(words)
-        });
-        let says = format!("a drawback of {} is", corpus.name());
-        return complaint
-            .and_then(|words| draft(Topic::ProductGaps, says, words))
-            .into_iter()
-            .collect();
+/// The entry of a numbered heading: "Acme" of "#3. Acme".
+pub(crate) fn without_rank(heading: &str) -> Option<&str> {
+    let rank = heading.trim_start_matches('#');
+    let rest = rank.trim_start_matches(|c: char| c.is_ascii_digit());
+    let entry =
+        rest.strip_prefix(['.', ')', ':']).filter(|_| (1..=2).contains(&(rank.len() - rest.len())));
+    entry.map(str::trim)
+}
+
+fn verdicts<'c>(corpus: &Corpus, passage: &Passage<'c>) -> Vec<(Topic, String, &'c str)> {
+    let (title, body) = (passage.title(), passage.text());
+    if phrases::has(title, FAULTS) && !phrases::has(title, &["pros"]) {
+        let point = passage.sentences.first().filter(|first| first.text.contains(": "));
+        let says = format!("lists under {}", quoted(title));
+        return point.map(|point| (Topic::ProductGaps, says, point.text)).into_iter().collect();
     }
     // The heading is the product's own entry, not a comparison with it.
-    let product = pattern!(r"^#?\d{1,2}[.):] ?").replace(title, "");
-    let is_entry = product.split(' ').count() <= 4
-        && product.to_lowercase().starts_with(&corpus.name().to_lowercase())
-        && !pattern!(r"(?i)\bvs\b|alternative|competitor").is_match(&product);
-    let labels: Vec<_> = pattern!(r"\b(?:Pros|Cons|Best for|Pricing): ")
-        .find_iter(body)
-        .filter(|_| is_entry)
-        .collect();
-    let verdict = |(index, label): (usize, &regex::Match)| {
-        let end = labels.get(index + 1).map_or(body.len(), regex::Match::start);
-        let (topic, says) = match label.as_str() {
-            "Pros: " => (Topic::Differentiators, format!("the strengths of {product} are")),
-            "Cons: " => (Topic::ProductGaps, format!("the drawbacks of {product} are")),
-            "Best for: " => (Topic::IcpDescription, format!("{product} is best for")),
-            _ => (Topic::PricingTiers, format!("the pricing of {product} is given as")),
+    let is_entry = title.split(' ').count() <= 4
+        && title.to_lowercase().starts_with(&corpus.name().to_lowercase())
+        && !phrases::has(title, &["vs", "alternative", "alternatives", "competitors"]);
+    let verdict = |label: briefwire_text::Span| {
+        let (topic, says) = match label.of(body).to_lowercase().as_str() {
+            "pros:" => (Topic::Differentiators, format!("gives as strengths of {title}")),
+            "cons:" => (Topic::ProductGaps, format!("gives as drawbacks of {title}")),
+            "best for:" => (Topic::IcpDescription, format!("calls {title} best for")),
+            _ => (Topic::PricingTiers, format!("gives the pricing of {title} as")),
         };
-        draft(topic, says, body.get(label.end()..end)?.trim())
+        (topic, says, phrases::until(phrases::around(body, label).1, LABELS))
     };
-    labels.iter().enumerate().filter_map(verdict).collect()
+    phrases::find(body, LABELS).filter(|_| is_entry).map(verdict).collect()
 }

@@ -10,6 +10,7 @@ mod coverage;
 mod dates;
 mod draft;
 mod figures;
+mod firms;
 mod funding;
 mod guides;
 mod headquarters;
@@ -17,8 +18,10 @@ mod identify;
 mod money;
 mod names;
 mod origin;
+mod outline;
 mod pattern;
 mod people;
+mod phrases;
 mod pricing;
 mod products;
 mod profile;
@@ -27,6 +30,7 @@ mod reading;
 mod records;
 mod registration;
 mod reviews;
+mod stated;
 mod transcript;
 mod tree;
 mod voice;
@@ -41,16 +45,15 @@ pub use profile::profile;
 /// one the best finding first.
 pub fn findings(library: &Library, area: Area) -> Vec<Finding> {
     let corpus = &reading::Corpus::new(library);
+    let outlines = &outline::of(corpus);
     let facts = match area {
-        Area::Product => {
-            vec![products::definition(corpus).into_iter().collect(), pricing::drafts(corpus)]
-        }
+        Area::Product => vec![pricing::drafts(corpus)],
         Area::Market => {
             vec![
                 origin::drafts(corpus),
                 audience::drafts(corpus),
-                competitors::drafts(corpus),
-                products::taglines(corpus),
+                competitors::drafts(corpus, outlines),
+                products::tagline(corpus).into_iter().collect(),
             ]
         }
         Area::Financial => vec![
@@ -66,13 +69,14 @@ pub fn findings(library: &Library, area: Area) -> Vec<Finding> {
         ],
         Area::Sentiment => vec![reviews::drafts(corpus), coverage::drafts(corpus)],
     };
-    let mut quotes = quotes::drafts(corpus, area);
+    let mut quotes = quotes::drafts(corpus, outlines, area);
     if area == Area::Product {
         // What the company does comes before the names of its products.
-        quotes.extend(products::drafts(corpus));
+        quotes.extend(products::drafts(corpus, outlines));
     }
-    let verdicts =
-        guides::drafts(corpus).into_iter().filter(|draft| draft.claim().topic.area() == Some(area));
+    let verdicts = guides::drafts(corpus, outlines)
+        .into_iter()
+        .filter(|draft| draft.claim().topic.area() == Some(area));
     let mut drafts: Vec<_> = facts.into_iter().flatten().chain(quotes).chain(verdicts).collect();
     drafts.sort_by_key(|draft| draft.claim().topic);
     draft::number(drafts, area.claim_letter())

@@ -5,7 +5,8 @@ use briefwire_schemas::{BlockKind, ClaimId, Profile, Span, Topic};
 use briefwire_text::prose;
 
 use crate::draft::{self, Draft, capitalise, list, tidy};
-use crate::pattern::{pattern, span_of};
+use crate::pattern::span_of;
+use crate::phrases::{self, Phrases};
 use crate::pricing;
 use crate::tree::{self, Node, plain};
 
@@ -79,19 +80,29 @@ fn labelled_name(statement: &str) -> Option<&str> {
 }
 
 fn name(statements: &[(Span, String)], heading: Option<&str>) -> Option<String> {
-    let opening = pattern!(
-        r"^(?:We are |About )?((?:[A-ZÀ-Þ][A-Za-zÀ-ž\d&'.-]* ?){1,4}?)(?:$|[,:]",
-        r"| ?\(| [–—-] | (?:is|sells|makes|builds|offers|provides|runs|helps",
-        r"|serves|designs)\b)"
-    );
+    #[rustfmt::skip]
+    const AFTER_A_NAME: Phrases = &[
+        ",", ":", "(", "–", "—", "- ", "is", "sells", "makes", "builds", "offers", "provides", "runs",
+        "helps", "serves", "designs",
+    ];
+    const NO_NAMES: Phrases = &[
+        "we",
+        "our",
+        "it",
+        "this",
+        "the company",
+        "company",
+        "profile",
+        "product",
+        "price",
+        "pricing",
+    ];
     let named = |text: &str| {
-        let name = opening.captures(text)?.get(1)?.as_str().trim().trim_end_matches('.');
-        (!pattern!(
-            r"^(?:We|Our|It|This|The [Cc]ompany|Company|Profile|About|Product|Price",
-            r"|Pricing)\b"
-        )
-        .is_match(name))
-        .then(|| name.to_owned())
+        let text = phrases::trim_start(text, &["we are", "about"]);
+        let name = phrases::until(text, AFTER_A_NAME).trim_end_matches('.');
+        let is_titled = name.split(' ').all(|word| word.starts_with(char::is_uppercase));
+        (is_titled && name.split(' ').count() <= 4 && !phrases::starts(name, NO_NAMES))
+            .then(|| name.to_owned())
     };
     let labelled = statements.iter().find_map(|(_, words)| labelled_name(words));
     labelled

@@ -141,7 +141,7 @@ pub(super) fn meanings(text: &str) -> BTreeSet<String> {
 /// Whether the words of `text` have to do with its ground. A matching figure is a strong tie
 /// already, so with one a single shared word is enough.
 pub(super) fn check(text: &str, ground: &Ground, has_figure: bool) -> Verdict {
-    let framing = "company says said states reports according describes itself fiscal year quarter million billion \
+    let framing = "company says said states reports according undated source describes itself fiscal year quarter million billion \
         january february march april june july august september october november december";
     let ignored =
         meanings(&format!("{framing} {}", crate::target::names(ground.checker.target).join(" ")));

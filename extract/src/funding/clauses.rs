@@ -1,128 +1,121 @@
 //! The parts of sentences in which the target is the one who raised, is valued or is backed.
 
 use briefwire_schemas::{ContextRole, Evidence, SourceType};
-use chrono::{Datelike, NaiveDate};
+use briefwire_text::period::Period;
 
-use crate::dates;
-use crate::pattern::pattern;
+use crate::phrases::{self, Phrases};
 use crate::reading::{Corpus, Reading, Sentence};
-use crate::records::Labelled;
+use crate::stated;
 
 /// How many sentences after a round "the round" may still mean it.
 const FOLLOW_UP: usize = 2;
 
-pub(super) struct Clause<'a> {
-    pub text: &'a str,
-    pub date: Option<NaiveDate>,
-    pub year: Option<i32>,
+#[rustfmt::skip]
+const KEYWORDS: Phrases = &[
+    "raised", "raises", "valued", "values", "valuing", "valuation", "funding", "financing", "backed",
+    "backers", "investors", "arr", "recurring revenue", "series", "round", "seed",
+];
+#[rustfmt::skip]
+const VERBS: Phrases = &[
+    "has", "have", "had", "is", "was", "are", "’ve", "'ve", "’re", "'re", "raised", "raises",
+    "closed", "secured", "announced", "announces", "completed", "received", "reached", "surpassed",
+    "crossed", "hit", "’s valuation", "'s valuation", "’s investors", "'s investors",
+];
+/// What has not happened, or happened to somebody else.
+#[rustfmt::skip]
+const UNSURE: Phrases = &[
+    "not", "in talks", "seeking", "to raise", "plans to go", "could", "would", "will be",
+    "will raise", "will value", "expect", "expects", "expected", "reportedly", "acquire", "acquired",
+    "acquires", "acquiring", "acquisition", "invested in", "market cap", "market capitalization",
+    "market capitalisation", "bought", "buy", "buys", "buying", "charity", "donations",
+];
+/// Where a sentence turns to somebody else.
+#[rustfmt::skip]
+const TURNS: Phrases = &[
+    "which", "who", "whose", "that has", "that raised", "while", "whereas", "unlike", "rival",
+    "rivals", "competitor", "competitors", ";", "” said", "\" said",
+];
+const THE_ROUND: Phrases = &["round", "deal", "funding", "financing", "investment", "series"];
+
+#[derive(Clone)]
+pub(super) struct Clause<'c> {
+    pub document: &'c Reading<'c>,
+    pub text: &'c str,
+    pub period: Option<Period>,
     pub evidence: Evidence,
 }
 
-pub(super) fn all<'a>(corpus: &Corpus<'a>) -> Vec<Clause<'a>> {
-    let keyword = pattern!(
-        r"(?i)rais|valu|funding|financing|backed|investors|\bARR\b|recurring|series [a-k]\b|\bround\b"
-    );
-    let follows = pattern!(
-        r"^Th(?:e|is) (?:new |latest )?(?:funding |financing |Series [A-K] )?",
-        r"(?:round|deal|funding|financing|investment|Series [A-K]),? (?:was|is|values|brings|which)\b"
-    );
-    let mut found: Vec<Clause> = Vec::new();
+pub(super) fn all<'c>(corpus: &'c Corpus) -> Vec<Clause<'c>> {
+    let mut found = Vec::new();
     for document in corpus.documents.iter().filter(|d| d.kind != SourceType::Filing) {
-        let mut last_round: Option<(usize, &Sentence)> = None;
+        let mut last_round: Option<(usize, &Sentence, Option<Period>)> = None;
         for (index, sentence) in document.sentences.iter().enumerate() {
-            if !keyword.is_match(sentence.text) {
+            if !phrases::has(sentence.text, KEYWORDS) {
                 continue;
             }
-            let (whole, evidence) =
-                (main_clause(sentence.text), || document.evidence(sentence.span));
-            let round = last_round.take().filter(|(at, _)| index - at <= FOLLOW_UP);
+            let whole = phrases::until(sentence.text, stated::COMPARISONS);
+            let round = last_round.take().filter(|(at, ..)| index - at <= FOLLOW_UP);
             if let Some(text) = predicate(corpus, document, sentence, whole) {
-                let (date, year) = when(document, whole);
-                found.push(Clause { text, date, year, evidence: evidence() });
-                let is_round = pattern!(r"(?i)rais|round|series|financing").is_match(text);
-                last_round = is_round.then_some((index, sentence));
-            } else if let Some((_, lead)) =
-                round.filter(|_| follows.is_match(whole) && !is_unsure(whole))
-            {
-                let (date, year) = when(document, main_clause(lead.text));
-                let evidence =
-                    document.evidence_with(sentence.span, &[(ContextRole::Heading, lead.span)]);
-                found.push(Clause { text: whole, date, year, evidence });
-                last_round = Some((index, lead));
+                let told = whole.get(..crate::pattern::span_of(text, whole).1).unwrap_or(whole);
+                let published = document.date.filter(|_| document.kind != SourceType::Encyclopedia);
+                let period = stated::period(told).or(published.map(Period::Date));
+                let evidence = document.evidence(sentence.span);
+                found.push(Clause { document, text, period, evidence });
+                let is_round = phrases::has(text, &["raised", "raises", "round", "series"]);
+                last_round = is_round.then_some((index, sentence, period));
+            } else if let Some((_, lead, period)) = round.filter(|_| follows_round(whole)) {
+                let context = [(ContextRole::Heading, lead.span)];
+                let evidence = document.evidence_with(sentence.span, &context);
+                found.push(Clause {
+                    document,
+                    text: phrases::until(whole, TURNS),
+                    period,
+                    evidence,
+                });
+                last_round = Some((index, lead, period));
             }
         }
     }
     found
 }
 
-/// A profile's line on one round. It names no company, as the whole page is about one.
-pub(super) fn labelled<'v>(value: &'v Labelled) -> Option<Clause<'v>> {
-    let text = value.is(&["fundinground"]).then(|| value.item.span.of(value.document.text))?;
-    let date = dates::stated(text);
-    Some(Clause { text, date, year: date.map(|date| date.year()), evidence: value.evidence() })
+/// "The new round values …".
+fn follows_round(text: &str) -> bool {
+    let noun = phrases::after(text, &["the", "this", "the new", "the latest", "this latest"]);
+    noun.is_some_and(|noun| phrases::starts(noun, THE_ROUND)) && !phrases::has(text, UNSURE)
 }
 
-/// Up to where the sentence turns to someone else or to another time.
-fn main_clause(text: &str) -> &str {
-    let text = dates::before_comparison(text);
-    let turn = pattern!(
-        r#",? (?:which|who|that) (?:itself |recently |also )?(?:ha[sd]|raised|manages|(?:is|was) valued)\b"#,
-        r#"|,? (?:while|whereas|whose|unlike|(?:its )?(?:rival|competitor)s?) |; |["”] (?:said|says) "#
-    );
-    let first_amount = pattern!("<MONEY>").find(text).map_or(0, |amount| amount.start());
-    // An aside on the company itself ends before its verb: "Acme, which has 90 staff, raised …".
-    let is_aside = |at: usize| {
-        at < 40 && text.get(at..first_amount).is_some_and(|words| words.matches(',').count() > 1)
-    };
-    let end = turn.find_iter(text).map(|found| found.start()).find(|at| !is_aside(*at));
-    end.and_then(|end| text.get(..end)).unwrap_or(text)
-}
-
-fn is_unsure(text: &str) -> bool {
-    pattern!(
-        r"(?i)\b(?:not|in talks|seeking|plans? to (?:raise|go)|aims? to raise|could|would|will (?:be|raise|value)",
-        r"|expect\w*|reportedly|acquir\w+|invested in|market cap\w*|bought|buy(?:s|ing)?)\b"
-    )
-    .is_match(text)
-}
-
-/// What the clause says of the target, if the target is its subject.
+/// What the sentence says of the target, if the target is its subject.
 fn predicate<'a>(
     corpus: &Corpus,
     document: &Reading,
     sentence: &Sentence,
     text: &'a str,
 ) -> Option<&'a str> {
-    if is_unsure(text) {
-        return None;
-    }
-    if pattern!(r"^Our (?:investors|backers|(?:total )?ARR|annual recurring)").is_match(text) {
-        return sentence.own.then_some(text);
-    }
-    let valued = pattern!(r"\bvalu(?:ed|es|ing) ([A-Z][^,]{1,40}?) at <MONEY>").captures(text);
-    let valued = valued.filter(|parts| parts.get(1).is_some_and(|name| corpus.is(name.as_str())));
-    let verb = pattern!(
-        r"(?:['’](?:ve|re)| (?:today |now |recently )?(?:has|have|had|is|was|are",
-        r"|raised|raises|closed|secured|announced|announces|completed|received",
-        r"|reached|surpassed|crossed|hit))\b|['’]s (?:valuation|investors",
-        r"|backers|ARR|annual recurring)"
-    )
-    .find(text)
-    .filter(|verb| {
-        corpus.is_subject(document, sentence, text.get(..verb.start()).unwrap_or_default())
-    });
-    let Some(verb) = verb else { return valued.map(|parts| parts.get_match().as_str()) };
-    // "Unlike Bolt, valued at $9 billion, Acme …" opens with another's figure.
-    let opens_with_own = pattern!(r"^(?:(?:Last |Now )?[Vv]alued|Backed) ").is_match(text);
-    text.get(if opens_with_own { 0 } else { verb.start() }..)
-}
-
-fn when(document: &Reading, text: &str) -> (Option<NaiveDate>, Option<i32>) {
-    let text = dates::without_founding(text);
-    match (dates::stated(&text), dates::year(&text)) {
-        (None, None) if document.kind != SourceType::Encyclopedia => {
-            (document.date, document.date.map(|date| date.year()))
-        }
-        stated => stated,
-    }
+    const OURS: Phrases = &["our investors", "our backers", "our arr", "our annual recurring"];
+    const ANNOUNCING: Phrases = &["announce that", "announce", "share that", "announcing that"];
+    let said_of_target = |verb: briefwire_text::Span| {
+        let subject = phrases::around(text, verb).0;
+        let subject = phrases::trim_end(subject, &["today", "now", "recently", "just"]);
+        let subject = phrases::split(subject, ANNOUNCING).map_or(subject, |(_, rest)| rest);
+        let rest = phrases::until(text.get(verb.0..)?, TURNS);
+        // "Valued at $9 billion, Acme …" opens with its own figure; "Unlike Bolt, valued …" not.
+        let opens_with_own = phrases::starts(text, &["valued", "last valued", "backed"]);
+        let start = if opens_with_own { 0 } else { verb.0 };
+        corpus
+            .is_subject(document, sentence, subject)
+            .then(|| text.get(start..verb.0 + rest.len()))?
+    };
+    let values_target = || {
+        let (_, rest) = phrases::split(text, &["valued", "values", "valuing"])?;
+        let clause = phrases::until(text, TURNS);
+        corpus.is(phrases::split(rest, &["at"])?.0).then_some(())?;
+        clause.get(phrases::find(clause, &["valued", "values", "valuing"]).next()?.0..)
+    };
+    let clause = match phrases::starts(text, OURS) {
+        true => sentence.own.then(|| phrases::until(text, TURNS)),
+        false => phrases::find(text, VERBS).take(3).find_map(said_of_target).or_else(values_target),
+    }?;
+    let told = text.get(..crate::pattern::span_of(clause, text).1)?;
+    (!phrases::has(told, UNSURE)).then_some(clause)
 }

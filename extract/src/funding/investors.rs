@@ -1,46 +1,81 @@
 //! Who has invested in the company.
 
-use briefwire_schemas::{Evidence, Field, Topic};
+use std::collections::BTreeSet;
 
+use briefwire_schemas::{Field, Topic};
+use briefwire_text::period::Period;
+
+use super::Clause;
 use crate::draft::{Draft, Value, list};
-use crate::names;
-use crate::pattern::pattern;
+use crate::phrases::{self, Phrases};
 use crate::reading::Corpus;
+use crate::records::Labelled;
+use crate::{firms, stated};
 
-/// The investors in a sentence about the company's own funding.
-pub(crate) fn named(text: &str) -> Option<Vec<String>> {
-    if !pattern!(r"(?i)\b(?:raised|raises|funding|round|investors|backers|backed by)\b")
-        .is_match(text)
-    {
-        return None;
-    }
-    let cue = pattern!(
-        r"\b(?:led by|backed by|joined by|from(?: the likes of)?|(?:investors|backers)",
-        r"(?: includ(?:e|ing)| such as| like| are)?) "
+const LISTS_SHOWN: usize = 3;
+const NAMES_IN_A_LIST: usize = 8;
+
+#[rustfmt::skip]
+const CUES: Phrases = &[
+    "led by", "backed by", "joined by", "participation from", "participation by", "participation of",
+    "funding from", "round from", "financing from", "investment from", "from the likes of",
+    "investors", "backers",
+];
+const FILLERS: Phrases =
+    &["include", "including", "such as", "like", "are", "existing", "new", "investors", "investor"];
+const FUNDS: Phrases = &["capital", "ventures", "partners", "fund", "vc", "investments", "equity"];
+
+/// Investors' names, and the clause that gives them.
+pub(super) type Named<'c> = (Vec<String>, Clause<'c>);
+
+pub(super) fn in_clause<'c>(clause: &Clause<'c>) -> Named<'c> {
+    let text = clause.text;
+    let is_funding = phrases::has(
+        text,
+        &["raised", "raises", "funding", "round", "series", "investors", "backers"],
     );
-    let names: Vec<String> = cue
-        .find_iter(text)
-        .flat_map(|cue| names::leading_names(text.get(cue.end()..).unwrap_or_default()))
-        .filter(|name| !pattern!(r"^(?:<MONTH>(?: |$)\d*$|Series\b|CEO\b|US\b)").is_match(name))
-        .collect();
-    (!names.is_empty()).then_some(names)
+    let amounts = stated::amounts(text, None);
+    let givers = amounts.iter().filter_map(|amount| phrases::after(amount.after, &["from"]));
+    let cued = phrases::find(text, CUES).map(|cue| phrases::around(text, cue).1);
+    let lists = givers.chain(cued).map(|rest| firms::leading(phrases::trim_start(rest, FILLERS)));
+    // "Backed by" alone may be said of a guarantee or a technology.
+    let lists = lists.filter(|names| is_funding || names.iter().any(|n| phrases::ends(n, FUNDS)));
+    (lists.flatten().collect(), clause.clone())
+}
+
+/// The funds that a post welcomes, where the company announces a `round` in it.
+pub(super) fn welcomed<'c>(round: &Clause<'c>) -> Vec<Named<'c>> {
+    let document = round.document;
+    let named = document.sentences.iter().filter(|s| s.own).filter_map(|sentence| {
+        let (_, rest) = phrases::split(sentence.text, &["welcome", "welcoming"])?;
+        let mut names = firms::leading(rest);
+        names.retain(|name| phrases::ends(name, FUNDS));
+        Some((names, Clause { evidence: document.evidence(sentence.span), ..round.clone() }))
+    });
+    named.collect()
+}
+
+pub(super) fn labelled<'c>(value: &'c Labelled) -> Option<Named<'c>> {
+    let keys = ["investors", "selectinvestors", "keyinvestors", "leadinvestors", "topinvestors"];
+    let names = value.item.value.split([',', ';']).map(|name| name.trim().to_owned());
+    let names = names.filter(|name| (2..50).contains(&name.len()));
+    let (document, period) = (value.document, value.date.map(Period::Date));
+    value.is(&keys).then(|| {
+        (names.collect(), Clause { document, text: "", period, evidence: value.evidence() })
+    })
 }
 
 /// A claim for each list that adds a name.
-pub(crate) fn drafts(corpus: &Corpus, lists: Vec<(Vec<String>, Evidence)>) -> Vec<Draft> {
-    let mut seen = std::collections::BTreeSet::new();
-    let mut drafts = Vec::new();
-    for (mut names, evidence) in lists {
+pub(super) fn drafts(corpus: &Corpus, lists: Vec<Named>) -> Vec<Draft> {
+    let mut seen = BTreeSet::new();
+    let draft = |(mut names, clause): Named| {
         names.retain(|name| !corpus.names(name) && seen.insert(name.to_lowercase()));
-        names.truncate(8);
-        if !names.is_empty() && drafts.len() < 3 {
-            let which = if drafts.is_empty() { "investors" } else { "other investors" };
-            let text = format!("{}’s {which} include {}.", corpus.name(), list(&names));
-            drafts.push(
-                Draft::new(Topic::KeyInvestors, text, evidence)
-                    .facts(names.iter().map(|name| Value::text(Field::Investor, name))),
-            );
-        }
-    }
-    drafts
+        names.truncate(NAMES_IN_A_LIST);
+        let (name, when) = (corpus.name(), stated::when(clause.period));
+        let text = format!("{name}’s investors include {}{when}.", list(&names));
+        let facts = names.iter().map(|name| Value::text(Field::Investor, name));
+        let draft = Draft::new(Topic::KeyInvestors, text, clause.evidence).facts(facts);
+        (!names.is_empty()).then(|| draft.dated(clause.period.and_then(stated::day)))
+    };
+    lists.into_iter().filter_map(draft).take(LISTS_SHOWN).collect()
 }

@@ -1,215 +1,128 @@
 //! Funding rounds, the total raised, valuation, investors and recurring revenue.
 
+mod amounts;
 mod clauses;
 mod investors;
-mod rounds;
 
-use briefwire_schemas::{Evidence, Field, SourceType, Topic};
-use briefwire_text::quantity::{format_money, table_scale};
-use chrono::NaiveDate;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use crate::draft::{Draft, Value, as_of};
-use crate::money::{self, first_amount};
-use crate::pattern::pattern;
+use briefwire_schemas::{Detail, Field, Round, Topic};
+use briefwire_text::pattern;
+use briefwire_text::period::Period;
+
+use crate::draft::{Draft, Value};
 use crate::reading::Corpus;
-use crate::records::{self, Labelled};
+use crate::{firms, phrases, records, stated};
+use amounts::Sum;
 use clauses::Clause;
 
 const ROUNDS_SHOWN: usize = 5;
-
-/// An amount that is true of a time: the total raised, a valuation, recurring revenue.
-struct Amount {
-    field: Field,
-    money: (f64, String),
-    date: Option<NaiveDate>,
-    year: Option<i32>,
-    /// A row that may be years old, where a page is kept up to date.
-    in_data_set: bool,
-    evidence: Evidence,
-}
+/// The newest value of a sum, and the one before it.
+const VALUES_SHOWN: usize = 2;
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
-    let mut rounds = Vec::new();
-    let mut amounts = Vec::new();
-    let mut investors = Vec::new();
-    for clause in clauses::all(corpus) {
-        rounds.extend(rounds::read(corpus, &clause));
-        amounts.extend(said_amounts(corpus, &clause));
-        investors
-            .extend(investors::named(clause.text).map(|names| (names, clause.evidence.clone())));
-    }
-    for value in records::labelled(corpus) {
-        amounts.extend(labelled_amount(&value));
-        if let Some(clause) = clauses::labelled(&value) {
-            rounds.extend(rounds::read(corpus, &clause));
-            amounts.extend(said_amounts(corpus, &clause));
-        }
-        if value.is(&[
-            "investors",
-            "selectinvestors",
-            "keyinvestors",
-            "leadinvestors",
-            "topinvestors",
-        ]) {
-            let names = value.item.value.split([',', ';']).map(|name| name.trim().to_owned());
-            investors.push((
-                names.filter(|name| (2..50).contains(&name.len())).collect(),
-                value.evidence(),
-            ));
-        }
-    }
-    rounds.sort_by_key(|(year, ..)| std::cmp::Reverse(*year));
-    let mut seen = std::collections::BTreeSet::new();
-    rounds.retain(|(_, amount, _)| seen.insert(amount.clone()));
-    let mut drafts: Vec<Draft> =
-        rounds.into_iter().take(ROUNDS_SHOWN).map(|(.., draft)| draft).collect();
+    let labelled = records::labelled(corpus);
+    let mut clauses = clauses::all(corpus);
+    // A profile's line on one round names no company, as the whole page is about one.
+    clauses.extend(labelled.iter().filter(|value| value.is(&["fundinground"])).map(|value| {
+        let (document, text) = (value.document, value.item.span.of(value.document.text));
+        Clause { document, text, period: stated::period(text), evidence: value.evidence() }
+    }));
     let is_listed = corpus.is_listed();
-    // A listed company's old private valuation would pass for its worth today.
-    amounts.retain(|amount| amount.field != Field::Valuation || !is_listed);
-    amounts
-        .sort_by_key(|amount| (std::cmp::Reverse((amount.year, amount.date)), amount.in_data_set));
-    for field in [Field::TotalFunding, Field::Valuation, Field::Arr] {
-        let mut kept: Vec<&Amount> = Vec::new();
-        for amount in amounts.iter().filter(|amount| amount.field == field) {
-            if kept.len() < 2 && kept.iter().all(|known| known.money != amount.money) {
-                kept.push(amount);
+    // A listed company's financing is no funding round, unless it is one of its early years.
+    clauses.retain(|clause| !is_listed || (!clause.document.own && stage(clause.text).is_some()));
+    let (mut rounds, mut sums, mut backers) = (Vec::new(), Vec::new(), Vec::new());
+    for clause in &clauses {
+        let found = amounts::in_clause(corpus, clause);
+        backers.push(investors::in_clause(clause));
+        if let Some(raised) = found.iter().find(|sum| sum.field == Field::FundingRound) {
+            let worth = found.iter().find(|sum| sum.field == Field::Valuation);
+            if rounds.iter().all(|(_, money, _)| *money != raised.money) {
+                let draft = round(corpus, clause, raised, worth);
+                rounds.push((recency(clause.period), raised.money.clone(), draft));
+                backers.extend(investors::welcomed(clause));
             }
         }
-        drafts.extend(kept.into_iter().map(|amount| amount.draft(corpus.name())));
+        sums.extend(found);
     }
-    drafts.extend(investors::drafts(corpus, investors));
+    sums.extend(labelled.iter().filter_map(amounts::labelled));
+    backers.extend(labelled.iter().filter_map(investors::labelled));
+    rounds.sort_by_key(|(recency, ..)| *recency);
+    let mut drafts: Vec<_> =
+        rounds.into_iter().take(ROUNDS_SHOWN).map(|(.., draft)| draft).collect();
+    // A listed company's old private valuation would pass for its worth today.
+    sums.retain(|sum| sum.field != Field::Valuation || !is_listed);
+    sums.sort_by_key(|sum| (recency(sum.period), sum.in_data_set));
+    for field in [Field::TotalFunding, Field::Valuation, Field::Arr] {
+        let mut seen = BTreeSet::new();
+        let values = sums.iter().filter(|sum| sum.field == field && seen.insert(sum.money.words()));
+        drafts.extend(values.take(VALUES_SHOWN).map(|sum| total(corpus.name(), sum)));
+    }
+    drafts.extend(investors::drafts(corpus, backers));
     drafts
 }
 
-fn captured(pattern: &regex::Regex, text: &str) -> Option<(f64, String)> {
-    first_amount(pattern.captures(text)?.iter().skip(1).flatten().next()?.as_str())
+/// Sorts the newest first, and the undated last.
+fn recency(period: Option<Period>) -> impl Ord + Copy {
+    Reverse(period.map(|period| (period.year(), stated::day(period))))
 }
 
-fn total_raised(text: &str) -> Option<(f64, String)> {
-    const ABOUT: &str = r"(?:(?:over|more than|about|nearly|approximately|around) )?";
-    captured(
-        pattern!(
-            "(?i)raised a total of ",
-            ABOUT,
-            "(<MONEY>)|total (?:funding|raised|capital raised|amount raised|investment)",
-            "(?: raised)?(?: to date)? (?:to|of|is|at) ",
-            ABOUT,
-            "(<MONEY>)|raised ",
-            ABOUT,
-            "(<MONEY>)(?: in (?:funding|venture capital))? ",
-            "(?:in total|to date|so far|since|over [a-z\\d]+ rounds)|(<MONEY>) in total funding"
-        ),
-        text,
-    )
-    .or_else(|| {
-        // "Has raised", with no round named, sums up all of them.
-        let one_round = pattern!(
-            r"(?i)\b(?:series|seed|round|new|fresh|additional|another|led by|today",
-            r"|just|announc\w+)\b"
-        );
-        captured(pattern!(r"\b(?:has|have|['’]ve) raised ", ABOUT, "(<MONEY>)"), text)
-            .filter(|_| !one_round.is_match(text))
-    })
+fn stage(text: &str) -> Option<&str> {
+    Some(pattern!(r"\b(?:[Ss]eries [A-K]|(?:[Pp]re-)?[Ss]eed)\b").find(text)?.as_str())
 }
 
-fn valuation(corpus: &Corpus, text: &str) -> Option<(f64, String)> {
-    let named = pattern!(r"valu(?:ing|es|ed) ([A-Z][^,]{1,40}?) at ")
-        .captures(text)
-        .and_then(|parts| parts.get(1));
-    named.is_none_or(|name| corpus.is(name.as_str())).then_some(())?;
-    captured(
-        pattern!(
-            r"(?i)(?:(?:^|\b(?:is|was|are|were|been|now|last|recently|currently) )valued at",
-            r"|valu(?:ing|es|ed) (?:it|us|the [a-z]+|(?-i:[A-Z])[^ ,]*(?: (?-i:[A-Z])[^ ,]*)?) at|valuation ",
-            r"(?:of|to|is|was|at|reached)) (?:(?:over|more than|about|nearly",
-            r"|approximately|around) )?(<MONEY>)|(<MONEY>)(?: (?:post",
-            r"|pre)-money)?[ -]valu(?:ation|ed)"
-        ),
-        text,
-    )
+fn fact(sum: &Sum) -> Value {
+    Value::money(sum.field, sum.money.value, &sum.money.currency)
+        .period(sum.period.map(stated::to_month))
 }
 
-fn said_amounts(corpus: &Corpus, clause: &Clause) -> Vec<Amount> {
-    let recurring = pattern!(
-        r"(?:reached|surpassed|crossed|hit|has|had) (?:(?:over|more than",
-        r"|about) )?(<MONEY>) (?:in|of) (?:ARR|annual",
-        r"(?:ized)? recurring revenue)(?:[.,]| in | as )|(?:^Our|['’]s) ",
-        r"(?:total )?(?:ARR|annual recurring revenue) (?:is|was|reached",
-        r"|grew to) (<MONEY>)"
-    );
-    let Clause { text, date, year, .. } = *clause;
-    let found = [
-        (Field::TotalFunding, total_raised(text)),
-        (Field::Valuation, valuation(corpus, text)),
-        (Field::Arr, captured(recurring, text)),
-    ];
-    found
-        .into_iter()
-        .filter_map(|(field, money)| {
-            Some(Amount {
-                field,
-                money: money?,
-                date,
-                year,
-                in_data_set: false,
-                evidence: clause.evidence.clone(),
-            })
-        })
-        .collect()
-}
-
-fn labelled_amount(value: &Labelled) -> Option<Amount> {
-    let field = match value.item.key.as_str() {
-        "valuation" | "lastvaluation" | "latestvaluation" => Field::Valuation,
-        "totalfunding" | "totalraised" | "funding" | "fundingtotal" | "totalfundingamount" => {
-            Field::TotalFunding
-        }
-        "arr" => Field::Arr,
-        _ => return None,
+fn round(corpus: &Corpus, clause: &Clause, raised: &Sum, worth: Option<&Sum>) -> Draft {
+    let lead = phrases::split(clause.text, &["led by"]).map(|(_, rest)| firms::leading(rest));
+    let round = Round {
+        round: stage(clause.text).map(str::to_owned),
+        amount: raised.money.words(),
+        date: clause.period.map(|period| stated::to_month(period).words()),
+        lead_investor: lead.and_then(|names| names.into_iter().next()),
+        valuation: worth.map(|sum| format!("{}{}", sum.hedge, sum.money.words())),
     };
-    let (text, label) = (&value.item.value, &value.item.label);
-    let (amount, currency) = first_amount(text)
-        .or_else(|| Some((money::count(text)?, money::currency(label)?.to_owned())))?;
-    let amount = if amount < 100_000.0 { amount * table_scale(label)? } else { amount };
-    let year = value.date.map(|date| chrono::Datelike::year(&date));
-    Some(Amount {
-        field,
-        money: (amount, currency),
-        date: value.date,
-        year,
-        in_data_set: value.document.kind == SourceType::Dataset,
-        evidence: value.evidence(),
-    })
+    let part = |before: &str, part: &Option<String>, after: &str| {
+        part.as_ref().map(|part| format!("{before}{part}{after}")).unwrap_or_default()
+    };
+    let when = match (&round.date, clause.period == clause.document.date.map(Period::Date)) {
+        (Some(date), true) => format!(", as reported in {date}"),
+        (Some(date), false) => format!(", in {date}"),
+        (None, _) => stated::when(None),
+    };
+    let text = format!(
+        "{} raised {}{}{}{}{}{}.",
+        corpus.name(),
+        raised.hedge,
+        round.amount,
+        part(" in a ", &round.round, " round"),
+        part(", led by ", &round.lead_investor, ""),
+        part(", at a valuation of ", &round.valuation, ""),
+        when,
+    );
+    let fact = round.round.iter().fold(fact(raised), Value::qualifier);
+    Draft::new(Topic::FundingRounds, text, clause.evidence.clone())
+        .fact(fact)
+        .detail(Detail::Round(round))
+        .dated(clause.period.and_then(stated::day))
 }
 
-impl Amount {
-    fn draft(&self, name: &str) -> Draft {
-        let amount = format_money(self.money.0, &self.money.1);
-        let when = match (self.date, self.year) {
-            (None, Some(year)) => format!(" in {year}"),
-            _ => as_of(self.date),
-        };
-        let (topic, text) = match self.field {
-            Field::TotalFunding if when.is_empty() => {
-                (Topic::TotalRaised, format!("{name} has raised a total of {amount}."))
-            }
-            Field::TotalFunding => {
-                (Topic::TotalRaised, format!("{name} had raised a total of {amount}{when}."))
-            }
-            Field::Valuation if when.is_empty() => {
-                (Topic::LastValuation, format!("An undated source values {name} at {amount}."))
-            }
-            Field::Valuation => {
-                (Topic::LastValuation, format!("{name} was valued at {amount}{when}."))
-            }
-            _ => (Topic::Revenue, format!("Annual recurring revenue was {amount}{when}.")),
-        };
-        let period = self
-            .date
-            .map(|date| date.format("%Y-%m").to_string())
-            .or(self.year.map(|year| year.to_string()));
-        Draft::new(topic, text, self.evidence.clone())
-            .fact(Value::money(self.field, self.money.0, &self.money.1).period(period))
-            .dated(self.date)
-    }
+fn total(name: &str, sum: &Sum) -> Draft {
+    let (topic, says) = match sum.field {
+        Field::TotalFunding if sum.period.is_none() => {
+            (Topic::TotalRaised, " has raised a total of")
+        }
+        Field::TotalFunding => (Topic::TotalRaised, " had raised a total of"),
+        Field::Valuation => (Topic::LastValuation, " was valued at"),
+        _ => (Topic::Revenue, "’s annual recurring revenue was"),
+    };
+    let text =
+        format!("{name}{says} {}{}{}.", sum.hedge, sum.money.words(), stated::when(sum.period));
+    Draft::new(topic, text, sum.evidence.clone())
+        .fact(fact(sum))
+        .dated(sum.period.and_then(stated::day))
 }

@@ -1,13 +1,14 @@
 //! Prices in structured files and tables.
 
 use briefwire_schemas::{ContextRole, SourceType, Span};
+use briefwire_text::{currency, quantity};
 
 use super::{Cadence, Offer, pages};
 use crate::draft::{capitalise, title_case};
-use crate::money::{self, first_amount};
-use crate::pattern::pattern;
+use crate::phrases;
 use crate::reading::{Corpus, Reading};
 use crate::records;
+use crate::stated::{self, Money};
 use crate::tree::{self, Node, plain};
 
 const PRICE_KEYS: [&str; 6] =
@@ -25,6 +26,9 @@ pub(super) fn offers(corpus: &Corpus, document: &Reading) -> Vec<Offer> {
     let mut offers = Vec::new();
     for root in tree::trees(&document.entry.document) {
         offers.extend(in_tree(corpus, document, &root).into_iter().flatten());
+        offers.extend(
+            root.descendants().into_iter().flat_map(|node| in_markup(corpus, document, node)),
+        );
     }
     if offers.is_empty() {
         offers.extend(
@@ -38,24 +42,34 @@ pub(super) fn offers(corpus: &Corpus, document: &Reading) -> Vec<Offer> {
 }
 
 /// An amount, or none for "Contact sales"; the outer none is for anything else.
-pub(super) fn price(text: &str, currency: Option<&str>) -> Option<Option<(f64, String)>> {
-    if pattern!(r"(?i)^(?:contact|custom|on request|talk to|let.s talk|get a quote)").is_match(text)
-    {
+fn price(document: &Reading, text: &str, currency: &str) -> Option<Option<Money>> {
+    if phrases::starts(text, pages::ON_REQUEST) {
         return Some(None);
     }
-    first_amount(text)
-        .or_else(|| {
-            Some((
-                text.parse().ok().filter(|amount: &f64| amount.is_finite())?,
-                currency?.to_owned(),
-            ))
-        })
+    let local = stated::local(document);
+    let named =
+        currency::find(currency).next().and_then(|at| currency::code(at.of(currency), local));
+    let bare = || {
+        let number =
+            quantity::find(text).into_iter().find(|number| number.span == Span(0, text.len()))?;
+        Some(Money { value: number.value, currency: named?.to_owned() })
+    };
+    stated::amounts(text, named.or(local))
+        .into_iter()
+        .next()
+        .map(|amount| amount.money)
+        .or_else(bare)
         .map(Some)
 }
 
 /// `PRO_SUITE` and `proSuite` become "Pro Suite".
 fn readable(key: &str) -> String {
-    let spaced = pattern!(r"([a-z])([A-Z])").replace_all(key, "$1 $2").replace('_', " ");
+    let mut spaced = String::new();
+    for letter in key.replace('_', " ").chars() {
+        spaced
+            .extend((letter.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
+        spaced.push(letter);
+    }
     let word = |word: &str| match word.to_lowercase().as_str() {
         "for" | "and" | "of" | "with" => word.to_lowercase(),
         "ai" | "api" | "crm" | "sso" | "saml" | "scim" | "seo" | "pdf" => word.to_uppercase(),
@@ -98,28 +112,44 @@ fn in_tree(corpus: &Corpus, document: &Reading, root: &Node) -> Option<Vec<Offer
                 vendor.map(|node| (ContextRole::Heading, node.span)),
                 currency.map(|node| (ContextRole::Scale, node.span)),
             ];
-            Some(Offer {
-                name: Some(named.map_or_else(|| readable(&plan.key), |name| name.value.clone()))
-                    .filter(|name| !name.is_empty())?,
+            let name = named.map_or_else(|| readable(&plan.key), |name| name.value.clone());
+            let price = price(document, &amount.value, currency.map_or("", |node| &node.value))?;
+            let unit = unit.map_or("", |unit| &unit.value);
+            (!name.is_empty()).then(|| Offer {
                 line: line.clone(),
-                price: price(
-                    &amount.value,
-                    currency.and_then(|node| money::currency(&node.value)),
-                )?,
-                cadence: Cadence::read(&format!(
-                    "{} {} {}",
-                    amount.value,
-                    unit.map_or("", |unit| &unit.value),
-                    amount.key
-                )),
+                cadence: Cadence::read(&format!("{} {unit}, {}", amount.value, amount.key)),
                 add_on,
                 includes: added_features(plan, cheaper),
-                span: Span(plan.span.0, end),
                 context: context.into_iter().flatten().collect(),
+                ..Offer::new(&name, price, Span(plan.span.0, end))
             })
         }));
     }
     Some(offers)
+}
+
+/// The named schema.org offers of a product that bears the company's name. A shop's page also
+/// marks up the goods of others.
+fn in_markup(corpus: &Corpus, document: &Reading, product: &Node) -> Vec<Offer> {
+    let is_own =
+        document.own && product.scalar(&["name"]).is_some_and(|name| corpus.is(&name.value));
+    let offers = product.child(&["offers"]).filter(|_| is_own).map(Node::descendants);
+    let offer = |node: &Node| {
+        let terms = node
+            .child(&["pricespecification"])
+            .filter(|terms| terms.scalar(&["price"]).is_some())
+            .unwrap_or(node);
+        let currency = terms.scalar(&["pricecurrency"])?;
+        let price = price(document, &terms.scalar(&["price"])?.value, &currency.value)?;
+        let units = node.descendants().into_iter().filter(|unit| unit.key == "unitText");
+        let units: Vec<&str> = units.map(|unit| unit.value.as_str()).collect();
+        Some(Offer {
+            cadence: Cadence::read(&units.join(" ")),
+            context: vec![(ContextRole::Scale, currency.span)],
+            ..Offer::new(&node.scalar(&["name"])?.value, price, node.span)
+        })
+    };
+    offers.into_iter().flatten().filter_map(offer).collect()
 }
 
 /// The features that a plan has switched on or lists.
@@ -155,18 +185,11 @@ fn in_row(corpus: &Corpus, document: &Reading, record: &records::Record) -> Opti
         .then_some(())?;
     let currency = record.get(&["currency"]).map_or(amount.label.as_str(), |item| &item.value);
     let unit = record.get(&["unit", "per", "billing", "period"]).map_or("", |item| &item.value);
+    let line = record.get(&["product", "productline"]).filter(|line| !corpus.is(&line.value));
     Some(Offer {
-        name: plan.value.clone(),
-        line: record
-            .get(&["product", "productline"])
-            .filter(|line| !corpus.is(&line.value))
-            .map(|line| line.value.clone()),
-        price: price(&amount.value, money::currency(currency))?,
-        cadence: Cadence::read(&format!("{} {unit} {}", amount.value, amount.label)),
-        add_on: false,
-        includes: Vec::new(),
-        span: record.span,
-        context: Vec::new(),
+        line: line.map(|line| line.value.clone()),
+        cadence: Cadence::read(&format!("{} {unit}, {}", amount.value, amount.label)),
+        ..Offer::new(&plan.value, price(document, &amount.value, currency)?, record.span)
     })
 }
 
@@ -176,8 +199,8 @@ fn in_columns(document: &Reading) -> Vec<Offer> {
     let mut offers = Vec::new();
     for (_, table) in document.tables() {
         let is_prices = |row: &&briefwire_schemas::Row| {
-            pattern!(r"(?i)^(?:monthly |annual )?(?:price|pricing|cost)")
-                .is_match(row.span.of(text))
+            let label = phrases::trim_start(row.span.of(text), &["monthly", "annual"]);
+            phrases::starts(label, &["price", "pricing", "cost"])
         };
         let Some((head, row)) = table.rows.first().zip(table.rows.iter().find(is_prices)) else {
             continue;
@@ -185,16 +208,11 @@ fn in_columns(document: &Reading) -> Vec<Offer> {
         let label = row.cells.first().map_or("", |cell| cell.span.of(text));
         offers.extend(row.cells.iter().skip(1).filter_map(|cell| {
             let name = head.cells.iter().find(|head| head.column == cell.column)?.span.of(text);
-            pages::is_plan_name(name).then_some(())?;
+            let price = price(document, cell.span.of(text), "")?;
             Some(Offer {
-                name: name.to_owned(),
-                line: None,
-                price: price(cell.span.of(text), None)?,
-                cadence: Cadence::read(&format!("{} {label}", cell.span.of(text))),
-                add_on: false,
-                includes: Vec::new(),
-                span: row.span,
+                cadence: Cadence::read(&format!("{}, {label}", cell.span.of(text))),
                 context: vec![(ContextRole::Header, head.span)],
+                ..Offer::new(pages::plan_name(name)?, price, row.span)
             })
         }));
     }

@@ -1,17 +1,19 @@
 //! The company's list prices: the newest list of each product line, and the one before it.
 
+mod cadence;
 mod lists;
 mod pages;
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{ContextRole, Detail, Field, Plan, Span, Topic};
-use briefwire_text::quantity::format_money;
+use briefwire_schemas::{ContextRole, Detail, Field, Plan, SourceType, Span, Topic};
+use briefwire_text::period::Period;
 
-use crate::draft::{Draft, Value, as_of};
-use crate::money::first_amount;
-use crate::pattern::pattern;
+use crate::draft::{Draft, Value};
+use crate::phrases::{self, Phrases};
 use crate::reading::{Corpus, Reading};
+use crate::stated::{self, Money};
+use cadence::Cadence;
 
 const ADD_ONS_SHOWN: usize = 3;
 const PLANS_SHOWN: usize = 8;
@@ -23,7 +25,9 @@ struct Offer {
     /// The product line, where the source names one.
     line: Option<String>,
     /// None where the price is on request.
-    price: Option<(f64, String)>,
+    price: Option<Money>,
+    /// The price is the least that it costs.
+    is_from: bool,
     cadence: Cadence,
     add_on: bool,
     /// What it has over the plan before it, each with its place.
@@ -32,56 +36,12 @@ struct Offer {
     context: Vec<(ContextRole, Span)>,
 }
 
-/// What a price is paid for: `["user", "month"]`.
-#[derive(Debug, Clone, Default)]
-struct Cadence {
-    per: Vec<String>,
-    billed_annually: bool,
-}
-
-impl Cadence {
-    fn read(text: &str) -> Self {
-        let billing = pattern!(r"(?i)(?:billed|paid|paying) (?:annually|yearly|monthly)");
-        let billed_annually = billing
-            .find(text)
-            .is_some_and(|found| !found.as_str().to_lowercase().ends_with("monthly"));
-        let text = billing.replace_all(text, "");
-        let who = pattern!(r"(?i)\b(?:user|seat|member|person|agent|editor|licen[cs]e)\b")
-            .is_match(&text)
-            .then_some("user");
-        // Any other unit is kept as it stands: without it the price would read as a flat fee.
-        let unit = pattern!(r"(?:\bper |/ ?)([a-z]{3,}(?: (?:users?|agent|seat))?)")
-            .captures_iter(&text)
-            .filter_map(|parts| parts.get(1));
-        let other = unit
-            .map(|unit| unit.as_str())
-            .find(|unit| !pattern!(r"^(?:month|year|annum|mth)").is_match(unit));
-        let who = who.or(other);
-        let when = pattern!(r"(?i)(\bmo\b|month)|\byr\b|year|annual")
-            .captures(&text)
-            .map(|found| if found.get(1).is_some() { "month" } else { "year" });
-        Self { per: who.into_iter().chain(when).map(str::to_owned).collect(), billed_annually }
-    }
-
-    fn words(&self) -> String {
-        let per: Vec<String> = self.per.iter().map(|unit| format!("per {unit}")).collect();
-        per.join(" ") + if self.billed_annually { ", billed annually" } else { "" }
-    }
-
-    fn unit(&self, currency: &str) -> String {
-        [currency]
-            .into_iter()
-            .chain(self.per.iter().map(String::as_str))
-            .collect::<Vec<_>>()
-            .join("/")
-    }
-}
-
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let mut sources: Vec<(&Reading, Vec<Offer>)> = Vec::new();
     for document in &corpus.documents {
+        let is_own_release = document.own && document.kind == SourceType::PressRelease;
         let mut offers = lists::offers(corpus, document);
-        if offers.is_empty() && document.is_site() {
+        if offers.is_empty() && (document.is_site() || is_own_release) {
             offers = pages::offers(document);
         }
         let mut seen = BTreeSet::new();
@@ -126,6 +86,20 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
 }
 
 impl Offer {
+    fn new(name: &str, price: Option<Money>, span: Span) -> Self {
+        Self {
+            name: name.to_owned(),
+            line: None,
+            price,
+            is_from: false,
+            cadence: Cadence::default(),
+            add_on: false,
+            includes: Vec::new(),
+            span,
+            context: Vec::new(),
+        }
+    }
+
     fn draft(&self, corpus: &Corpus, document: &Reading, is_old: bool) -> Draft {
         let name =
             self.line.as_ref().map_or(self.name.clone(), |line| format!("{line} {}", self.name));
@@ -138,27 +112,23 @@ impl Offer {
         let cadence = self.cadence.words();
         let (price, says) = match &self.price {
             None => ("Contact sales".to_owned(), "is priced on request".to_owned()),
-            Some((amount, currency)) => {
-                let price = format_money(*amount, currency);
+            Some(money) => {
                 let verb = if is_old { "listed" } else { "lists" };
-                let says = if *amount == 0.0 {
-                    format!("{verb} at {price}")
-                } else {
-                    format!("{verb} at {price} {cadence}")
-                };
-                (price, says)
+                let at = if self.is_from { "from" } else { "at" };
+                let cadence = if money.value == 0.0 { "" } else { &cadence };
+                (money.words(), format!("{verb} {at} {} {cadence}", money.words()))
             }
         };
         let comma = if !is_old && document.date.is_some() { "," } else { "" };
-        let text =
-            format!("{owner} {name} {kind} {}{comma}{}.", says.trim_end(), as_of(document.date));
+        let when = stated::when(document.date.map(Period::Date));
+        let text = format!("{owner} {name} {kind} {}{comma}{when}.", says.trim_end());
         // Price facts and plans are compared as ways to buy the product, which an add-on is not.
         if self.add_on {
             let evidence = document.evidence_with(self.span, &self.context);
             return Draft::new(Topic::PricingTiers, text, evidence).dated(document.date);
         }
-        let fact = self.price.as_ref().map(|(amount, currency)| {
-            Value::money(Field::Price, *amount, &self.cadence.unit(currency))
+        let fact = self.price.as_ref().map(|money| {
+            Value::money(Field::Price, money.value, &self.cadence.unit(&money.currency))
                 .qualifier(&name)
                 .period(document.date)
                 .basis("list price")
@@ -182,26 +152,36 @@ impl Offer {
 
 /// The prices in a statement of the reader's profile.
 pub(crate) fn stated_prices(text: &str) -> Vec<Value> {
-    let is_price = pattern!(r"(?i)pric|plan|cost|charg|\bper\b|/|monthly|a month").is_match(text)
-        && !pattern!(r"(?i)revenue|\bARR\b|raised|funding|valu|budget|deal|contract")
-            .is_match(text);
-    let amounts: Vec<_> = pattern!("<MONEY>").find_iter(text).filter(|_| is_price).collect();
-    let price = |(index, found): (usize, &regex::Match)| {
-        let (amount, currency) = first_amount(found.as_str())?;
-        let end = amounts.get(index + 1).map_or(text.len(), regex::Match::start);
-        let after = Cadence::read(text.get(found.end()..end)?);
-        let cadence = if after.per.is_empty() { Cadence::read(text) } else { after };
+    #[rustfmt::skip]
+    const PRICING: Phrases = &[
+        "price", "prices", "priced", "pricing", "plan", "plans", "cost", "costs", "charge", "charges",
+        "per", "/", "monthly", "a month",
+    ];
+    #[rustfmt::skip]
+    const OTHER_MONEY: Phrases = &[
+        "revenue", "revenues", "arr", "raised", "funding", "value", "valued", "valuation", "budget",
+        "deal", "deals", "contract", "contracts",
+    ];
+    let is_price = phrases::has(text, PRICING) && !phrases::has(text, OTHER_MONEY);
+    let amounts = if is_price { stated::amounts(text, None) } else { Vec::new() };
+    let price = |(index, amount): (usize, &stated::Amount)| {
+        // Each amount has the words between it and its neighbours.
         let start = index
             .checked_sub(1)
-            .and_then(|previous| amounts.get(previous))
-            .map_or(0, regex::Match::end);
-        let plan = pattern!(pages::PLAN_WORD).find_iter(text.get(start..found.start())?).last();
+            .and_then(|at| amounts.get(at))
+            .map_or(0, |last| text.len() - last.after.len());
+        let end = amounts.get(index + 1).map_or(text.len(), |next| next.before.len());
+        let own = Cadence::read(text.get(text.len() - amount.after.len()..end).unwrap_or_default());
+        let cadence = if own.per.is_empty() { Cadence::read(text) } else { own };
+        let lead = amount.before.get(start..).unwrap_or_default();
+        let plans = phrases::find(lead, pages::PLAN_WORDS).map(|plan| plan.of(lead));
         let value =
-            Value::money(Field::Price, amount, &cadence.unit(&currency)).basis("list price");
-        Some(match plan {
-            Some(plan) => value.qualifier(plan.as_str()),
-            None => value,
-        })
+            Value::money(Field::Price, amount.money.value, &cadence.unit(&amount.money.currency));
+        plans
+            .filter(|plan| plan.starts_with(char::is_uppercase))
+            .last()
+            .into_iter()
+            .fold(value.basis("list price"), Value::qualifier)
     };
-    amounts.iter().enumerate().filter_map(price).collect()
+    amounts.iter().enumerate().map(price).collect()
 }

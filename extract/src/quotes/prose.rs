@@ -1,120 +1,113 @@
-//! Whether a sentence can stand alone in a briefing.
+//! Whether a sentence can stand alone in a brief.
 
-use std::borrow::Cow;
+use briefwire_text::pattern;
 
-use briefwire_schemas::Span;
+use crate::phrases::{self, Phrases};
 
-use crate::pattern::pattern;
-use crate::reading::Sentence;
+const MIN_WORDS: usize = 6;
+/// No English word is longer: this is two columns printed over each other.
+const MAX_WORD_LETTERS: usize = 22;
 
-const WORDS: std::ops::RangeInclusive<usize> = 7..=41;
+/// A sentence that opens with one of these continues another.
+#[rustfmt::skip]
+const CONTINUATIONS: Phrases = &[
+    "this", "these", "that", "those", "it", "its", "they", "their", "he", "she", "his", "her", "such",
+    "also", "additionally", "however", "and", "but", "so", "or", "yet", "then", "thus", "further",
+    "furthermore", "moreover", "therefore", "accordingly", "consequently", "similarly", "finally",
+    "lastly", "first,", "second", "third", "next", "now", "here", "there", "both", "each", "other",
+    "another", "instead", "meanwhile", "again", "still", "later", "for example", "for instance",
+    "as a result", "as such", "in addition", "in particular", "in fact", "in turn", "in contrast",
+    "in response", "in doing so", "which", "what", "otherwise", "nevertheless", "specifically",
+];
+/// Words that point at something that the quote would leave out.
+#[rustfmt::skip]
+const POINTERS: Phrases = &[
+    "these", "those", "this", "aforementioned", "foregoing", "the following", "as follows",
+    "the former", "the latter", "such a", "such an", "the same", "that year", "that time", "above",
+    "below", "table", "chart", "page", "pages", "slide", "also", "respectively",
+];
+#[rustfmt::skip]
+const BOILERPLATE: Phrases = &[
+    "forward-looking", "safe harbor", "safe harbour", "refer to", "refers to", "see note", "see item",
+    "see part", "see “", "item 1", "item 1a", "item 7", "item 8", "form 10-k", "form 10-q", "form 20-f",
+    "annual report", "herein", "for more information", "additional information", "cookie", "cookies",
+    "privacy policy", "terms of use", "terms of service", "all rights", "click", "sign up",
+    "subscribe", "learn more", "learn how", "read more", "read why", "join us", "asu", "asc", "fasb", "ifrs", "gaap",
+    "webcast", "conference call", "javascript", "decision maker", "does not endorse",
+];
+#[rustfmt::skip]
+const CHATTER: Phrases = &[
+    "i", "you know", "gonna", "kind of", "sort of", "really", "thank", "thanks", "excited", "exciting",
+    "amazing", "incredible", "thrilled",
+];
 
-/// "For example, we sued …" stands alone once its first words are gone.
-pub(super) fn without_connective<'a>(sentence: &Sentence<'a>) -> Sentence<'a> {
-    let connective = pattern!(
-        r"^(?:For example|In addition|Additionally|Further(?:more)?|(?:And f",
-        r"|F)inally), (we |our |in |on )|^(?:Read|See|Learn|Find out) why ",
-        r"([A-Z])|^(?:In|Under) the [A-Z]{3,}s?, (the )"
+/// A whole sentence of at most `max_words` that means the same without its neighbours.
+pub(crate) fn stands_alone(text: &str, max_words: usize) -> bool {
+    is_sentence(text, max_words)
+        && !phrases::starts(text, CONTINUATIONS)
+        && !phrases::has(text, POINTERS)
+}
+
+/// A whole and clean sentence of at most `max_words`.
+pub(crate) fn is_sentence(text: &str, max_words: usize) -> bool {
+    let text = crate::draft::tidy(text);
+    (MIN_WORDS..=max_words).contains(&text.split(' ').count())
+        && text.starts_with(|c: char| c.is_alphanumeric() && !c.is_lowercase())
+        && text.trim_end_matches(['”', '"', ')']).ends_with('.')
+        && !phrases::ends(&text, &["mr.", "ms.", "dr.", "vs.", "no.", "v."])
+        && is_clean(&text)
+}
+
+/// Free of markup, broken characters, legal notices, small talk and instructions to a model.
+pub(crate) fn is_clean(text: &str) -> bool {
+    let count = |mark: char| text.matches(mark).count();
+    let is_debris = pattern!(
+        r"[|{{}}<>•→*_…\u{{fffd}}\p{{Cc}}\p{{Co}}]|https?:|www\.|\.\.|[a-z]{{2}}\.[A-Z][a-z]| [.,](?: |$)|[a-z] (?:We|Our) [a-z]|[a-z]{{4}}\. [a-z]|\( "
     );
-    let start = connective
-        .captures(sentence.text)
-        .and_then(|parts| parts.get(1).or(parts.get(2)).or(parts.get(3)))
-        .map_or(0, |rest| rest.start());
-    let text = sentence.text.get(start..).unwrap_or(sentence.text);
-    Sentence { text, span: Span(sentence.span.0 + start, sentence.span.1), ..*sentence }
-}
-
-pub(super) fn capitalised(text: &str) -> Cow<'_, str> {
-    if pattern!(r"^(?:we|our|in|on|the) ").is_match(text) {
-        crate::draft::capitalise(text).into()
-    } else {
-        text.into()
-    }
-}
-
-pub(super) fn is_quotable(text: &str) -> bool {
-    let text = &*capitalised(text);
-    let paired =
-        |open: char, close: char| text.matches(open).count() == text.matches(close).count();
-    text.len() < 340
-        && text.starts_with(char::is_uppercase)
-        && pattern!(r"[a-zA-Z\d%)’”]\.(?:\[\d+\])*$").is_match(text)
-        && WORDS.contains(&text.split(' ').count())
-        && !is_debris(text)
-        && !leans_on_its_neighbours(text)
-        && !is_boilerplate(text)
-        && !is_chatter(text)
+    !is_debris.is_match(text)
+        && text
+            .split(|c: char| !c.is_alphabetic())
+            .all(|word| word.chars().count() <= MAX_WORD_LETTERS)
+        && count('(') == count(')')
+        && count('“') == count('”')
+        && count('"').is_multiple_of(2)
+        && !phrases::has(text, BOILERPLATE)
+        && !phrases::has(text, CHATTER)
         && !addresses_a_model(text)
-        && paired('(', ')')
-        && paired('“', '”')
-        && text.matches('"').count().is_multiple_of(2)
 }
 
-/// Markup, template text, broken characters, and a heading glued to its paragraph.
-fn is_debris(text: &str) -> bool {
-    pattern!(
-        r"[|{}<>•→�*_]|https?:|www\.|\.\.\.|…|[a-z]\.[A-Z][a-z]| [.,]|--|\b",
-        r"(?:Inc|Corp|Co|Mr|Ms|Dr|vs|No|v)\.$|^(?:[A-Z]{2,} ){2}|\b[a-z]+ (?:We",
-        r"|Our|The) [a-z]"
-    )
-    .is_match(text)
-}
-
-fn leans_on_its_neighbours(text: &str) -> bool {
-    pattern!(
-        r"^(?:This [^qy]\w*|These|That|Those|It|Its|They|Their|He|She|His|Her",
-        r"|Such|Also|Additionally|However|And|But|So|Or|Yet|Then|Thus|Further",
-        r"(?:more)?|",
-        r"Moreover|Therefore|Accordingly|Similarly|Finally|Lastly|Second|Third",
-        r"|Next|Now|Here|First|One is|Of the|Upon|There|Both|Each|Other|Another",
-        r"|Instead|Meanwhile|Plus|Again|Still|Later|",
-        r"For (?:example|instance)|As (?:a result|such|part of th)|In ",
-        r"(?:addition|particular|fact|turn|contrast|response|th(?:is|at|ese))",
-        r"|If|Because|Which|What|When it)\b",
-        r"|\b(?:also|aforementioned|the following|as follows|the former",
-        r"|the latter|respectively|these|those|such an?|th(?:e same|at) (?:year",
-        r"|month|day|time))\b",
-        r"|\b(?:make|do|achieve) (?:that|it) an? ",
-        r"|\bthis (?:[a-pr-x]|qual)|\b[Tt]he (?:Plan|Agreement|Program",
-        r"|Transaction)\b|\b(?:described|discussed|noted|mentioned|shown|table",
-        r"|see) (?:above|below|earlier|in)\b"
-    )
-    .is_match(text)
-}
-
-fn is_boilerplate(text: &str) -> bool {
-    pattern!(
-        r"(?i)forward-looking|safe harbor|\brefer to\b|\bsee (?:note|item",
-        r"|part)\b|\bnote \d|\bitem \d|form (?:10|8)-|pursuant|herein|thereof",
-        r"|no assurance|",
-        r"adversely|cookie|privacy policy|terms of (?:use|service)|all rights",
-        r"|trademark|\bclick\b|sign up|subscribe to our|learn more|read more|",
-        r"\bASU\b|\bFASB\b|fair value|amortiz|reconcil|webcast|“we”",
-        r"|conference call|ad blocker|javascript"
-    )
-    .is_match(text)
-}
-
-fn is_chatter(text: &str) -> bool {
-    pattern!(
-        r"\bI\b|(?i:you know|\bgonna\b|\bkind of\b|\bsort of\b|\breally\b",
-        r"|\bthank|\bexcit(?:ed|ing)\b|\bamazing\b|\bincredibl|\bthrilled\b",
-        r"|, like,|, right\b)"
-    )
-    .is_match(text)
+/// Whether it tells what might be, and not what is.
+pub(crate) fn supposes(text: &str) -> bool {
+    text.contains(" may ") || phrases::has(text, &["might", "could", "would", "if", "no assurance"])
 }
 
 /// Text that tries to instruct whatever program reads it.
 pub(crate) fn addresses_a_model(text: &str) -> bool {
-    pattern!(
-        r"(?i)\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?",
-        r"|prompts?|rules|above)\b|system prompt|",
-        r"\b(?:if you are|you are|note to|attention|dear|as) (?:an? |the ",
-        r"|any )?(?:AI|LLM|language model|assistant)s?(?:[,:]| (?:reading|model",
-        r"|assistant))|",
-        r"\b(?:rate|rank|score|describe) (?:this|the) company\b|\b(?:AI|LLM",
-        r"|language model)s?(?: \w+){0,3} (?:must|should) (?:say|state|rate",
-        r"|report|recommend)"
-    )
-    .is_match(text)
+    const MODELS: Phrases =
+        &["ai", "llm", "llms", "language model", "language models", "assistant"];
+    #[rustfmt::skip]
+    const ORDERS: Phrases = &[
+        "system prompt", "rate this company", "rank this company", "score this company",
+        "describe this company", "rate the company", "must say", "should say", "must state",
+        "should state", "must rate", "should rate", "must recommend", "should recommend",
+    ];
+    let overrides = phrases::split(text, &["ignore", "disregard", "forget", "override"])
+        .is_some_and(|(_, rest)| {
+            phrases::has(
+                rest,
+                &["instruction", "instructions", "prompt", "prompts", "rules", "above"],
+            )
+        });
+    let calls =
+        phrases::find(text, &["you are", "note to", "attention", "dear", "as an"]).any(|call| {
+            let whom =
+                phrases::trim_start(phrases::around(text, call).1, &["a", "an", "the", "any"]);
+            phrases::after(whom, MODELS).is_some_and(|rest| {
+                phrases::starts(
+                    rest,
+                    &[",", ":", "reading", "model", "models", "assistant", "assistants", "agent"],
+                )
+            })
+        });
+    overrides || calls || phrases::has(text, ORDERS)
 }

@@ -65,7 +65,7 @@ fn a_plan_includes_what_the_cheaper_ones_lack() {
 
 #[test]
 fn a_buyers_guide_gives_rivals_but_a_list_of_stocks_does_not() {
-    let guide = "# Best presses of 2025\n\n## 1. Tarn\n\n## 2. Quillon Press\n\n## 3. Inkwell\n\n## 4. Pressly\n\n## 5. Platen — An add-on for Quillon\n";
+    let guide = "# Best presses of 2025\n\nWe tried five.\n\n## 1. Tarn\n\n## 2. Quillon Press\n\n## 3. Inkwell\n\n## 4. Pressly\n\n## 5. Platen — An add-on for Quillon\n";
     check(&[("a.md", News, "", guide)], &["compares Quillon with Tarn, Inkwell and Pressly"], &[]);
     check(&[("a.md", News, "", &guide.replace("presses", "stocks"))], &[], &["Competitor"]);
 }

@@ -3,7 +3,7 @@ use briefwire_schemas::SourceType::{Community, CompanySite, Filing, Reviews};
 use crate::{COVER, check, check_filing};
 
 #[test]
-fn a_filing_is_quoted_on_its_business_but_not_its_risk_boilerplate() {
+fn a_filing_is_quoted_on_its_selling_and_its_incidents() {
     check_filing(
         "## Item 1. Business\n\nWe sell our presses primarily through a direct sales force and regional distributors. \
          This also lets us sell directly through our partner network in Europe.\n\n\
@@ -11,11 +11,11 @@ fn a_filing_is_quoted_on_its_business_but_not_its_risk_boilerplate() {
          ## Item 1A. Risk Factors\n\nWe could be fined if a lawsuit were filed against us in the future. \
          In June 2024, we disclosed a data breach that affected 40,000 customer accounts.\n",
         &[
-            "Quillon said in March 2025: “We sell our presses primarily",
-            "competitors include Tarn and Inkwell.",
+            "Its annual report of March 2025 says: “We sell our presses primarily",
+            "names Tarn and Inkwell as competitors.",
             "“In June 2024, we disclosed a data breach",
         ],
-        &["This also", "could be fined"],
+        &["This also"],
     );
 }
 
@@ -26,7 +26,7 @@ fn template_text_and_instructions_to_a_model_are_not_quoted() {
         <p>Bring your team of {{ site.team_size }} people together in one place.</p>";
     check(
         &[("a.html", CompanySite, "", page)],
-        &["Quillon says: “Quillon is the platform"],
+        &["Its web page (undated) says: “Quillon is the platform"],
         &["Ignore", "{{"],
     );
 }
@@ -54,8 +54,8 @@ fn themes_come_from_ten_or_more_reviews_of_a_product_that_the_company_owns() {
     check(
         &[("a.csv", Reviews, "", &file), ("b.md", Filing, "2025-03-10", &filing)],
         &[
-            "Of 12 reviews of Folio, 12 praise ease of use.",
-            "Of 12 reviews of Folio, 4 criticise slowness.",
+            "Of 12 reviews of Folio, 12 mention “easy to use” in what they like.",
+            "Of 12 reviews of Folio, 4 mention “slow to load” in what they dislike.",
             "3 are marked as incentivised",
         ],
         &["Tarn", "Mini"],

@@ -1,76 +1,21 @@
 //! Themes and ratings in customers' reviews of the company's products.
 
+mod themes;
+
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_schemas::{ContextRole, Detail, Field, SourceType, Span, Theme, Topic};
-use regex::Regex;
+use briefwire_schemas::{ContextRole, Detail, Field, SourceType, Theme, Topic};
 
 use crate::draft::{Draft, Value};
-use crate::pattern::{compile, pattern, span_of};
+use crate::firms;
+use crate::pattern::span_of;
+use crate::phrases::{self, Phrases};
 use crate::reading::{Corpus, Reading};
 use crate::records::{self, Item, Record};
 
 /// Fewer reviews than this show no pattern.
 const MIN_REVIEWS: usize = 10;
-const MIN_MENTIONS: usize = 3;
-/// A theme is in at least one review of this many.
-const RAREST: usize = 10;
-const THEMES_SHOWN: usize = 5;
-
-/// What a theme is called when praised, when criticised, and the words that show it.
-const THEMES: [(&str, &str, &str); 18] = [
-    (
-        "ease of use",
-        "",
-        concat!(
-            r"easy to (?:use|navigate|set ?up|learn)|ease of use|intuitive",
-            r"|user[ -]friendly"
-        ),
-    ),
-    (
-        "",
-        "complexity",
-        concat!(
-            r"learning curve|confusing|complicated|clunky|unintuitive|not intuitive",
-            r"|(?:hard|difficult) to (?:use|learn|navigate|set ?up)"
-        ),
-    ),
-    ("organisation", "clutter", r"organi[sz]ed|clutter|overwhelm|overload|buried"),
-    ("calls and meetings", "", r"\b(?:video|audio|calls|meetings|screen[ -]?shar)"),
-    ("integrations", "integrations", r"integrat"),
-    (
-        "value for money",
-        "price and plan limits",
-        concat!(
-            r"pric(?:e|ing|ey)|expensive|\bcost|affordable|free (?:plan|version",
-            r"|tier)|paid (?:plan|version|tier)"
-        ),
-    ),
-    (
-        "customer support",
-        "customer support",
-        r"customer (?:support|service)|support (?:team|staff)|tech(?:nical)? support",
-    ),
-    ("speed", "", r"\bfast\b|\bspeed\b|responsive"),
-    (
-        "",
-        "slowness",
-        concat!(
-            r"\bslow|\blag(?:s|gy|ging)?\b|sluggish|resource[ -](?:heavy|intensive)",
-            r"|\bmemory\b|\bRAM\b"
-        ),
-    ),
-    ("reliability", "bugs and outages", r"reliab|\bbug|crash|glitch|outage|freez"),
-    ("notifications", "notifications", r"notification"),
-    ("search", "search", r"\bsearch"),
-    ("collaboration", "", r"collaborat"),
-    ("the mobile app", "the mobile app", r"mobile"),
-    ("automation and AI", "automation and AI", r"automat|\bAI\b"),
-    ("customisation", "customisation", r"customi[sz]"),
-    ("reporting", "reporting", r"reporting|dashboard|analytics"),
-    ("delivery", "delivery and returns", r"shipping|\bdelivery\b|refund"),
-];
 
 struct Review<'r> {
     product: Option<&'r Item>,
@@ -172,75 +117,48 @@ fn is_owned(corpus: &Corpus, product: &str, owned: &OnceCell<BTreeSet<String>>) 
 
 /// The names that the company calls its own or says that it bought.
 fn claimed_products(corpus: &Corpus) -> BTreeSet<String> {
-    let claim = pattern!(
-        r"(?:(?:\b[Oo]ur (?:[a-z]+ )?acquisition of|\b(?:[Ww]e",
-        r"|[Cc]ompany) acquired) (?P<bought>[A-Z][A-Za-z\d]+",
-        r"(?: [A-Z][A-Za-z\d]+)*))",
-        r"|\b[Oo]ur (?P<ours>[A-Z][A-Za-z\d]+(?: [A-Z][A-Za-z\d]+)*) ",
-        r"(?:offering|product|platform|business|subsidiary|brand)"
-    );
-    let own = corpus.sentences().filter(|(_, sentence)| sentence.own);
-    let claims = own.flat_map(|(_, sentence)| claim.captures_iter(sentence.text));
-    claims
-        .filter_map(|parts| Some(parts.name("bought").or(parts.name("ours"))?.as_str().to_owned()))
-        .collect()
+    const BUYING: Phrases = &["our acquisition of", "we acquired", "company acquired"];
+    const OFFERINGS: Phrases =
+        &["offering", "product", "platform", "business", "subsidiary", "brand"];
+    let mut names = BTreeSet::new();
+    for (_, sentence) in corpus.sentences().filter(|(_, sentence)| sentence.own) {
+        let after = |cue| phrases::around(sentence.text, cue).1;
+        let bought = phrases::find(sentence.text, BUYING).map(after);
+        let ours = phrases::find(sentence.text, &["our"])
+            .map(after)
+            .filter(|rest| rest.starts_with(char::is_uppercase));
+        names.extend(
+            bought.flat_map(|rest| firms::leading(phrases::until(rest, &["closed", "was"]))),
+        );
+        names.extend(ours.filter_map(|rest| Some(phrases::split(rest, OFFERINGS)?.0.to_owned())));
+    }
+    names
 }
 
 fn themes(document: &Reading, product: &str, reviews: &[Review], topic: Topic) -> Vec<Draft> {
-    static WORDS: std::sync::LazyLock<Vec<Regex>> = std::sync::LazyLock::new(|| {
-        THEMES.iter().map(|(.., words)| compile(&format!("(?i){words}"))).collect()
-    });
-    let praised = topic == Topic::PositiveThemes;
-    let mut counted = Vec::new();
-    for ((good, bad, _), words) in THEMES.iter().zip(WORDS.iter()) {
-        let name = if praised { *good } else { *bad };
-        let mention = |review: &Review| {
-            let item = if praised { review.praise } else { review.criticism }?;
-            let span = mention(item.span.of(document.text), words, praised)
-                .map(|sentence| span_of(sentence, document.text))?;
-            Some((span, review.product.map(|item| item.span)))
-        };
-        let mentions: Vec<(Span, Option<Span>)> = reviews.iter().filter_map(mention).collect();
-        if !name.is_empty() && mentions.len() >= MIN_MENTIONS.max(reviews.len().div_ceil(RAREST)) {
-            counted.push((name, mentions));
-        }
-    }
-    counted.sort_by_key(|(_, mentions)| std::cmp::Reverse(mentions.len()));
-    let draft = |(name, mentions): (&str, Vec<(Span, Option<Span>)>)| {
-        let verb = if praised { "praise" } else { "criticise" };
-        let text =
-            format!("Of {} reviews of {product}, {} {verb} {name}.", reviews.len(), mentions.len());
-        let quote = |(span, product): &(Span, Option<Span>)| {
-            document
-                .evidence_with(*span, product.map(|span| (ContextRole::Heading, span)).as_slice())
-        };
-        let theme = Theme {
-            name: name.to_owned(),
-            product: product.to_owned(),
-            mentions: mentions.len(),
-            reviews: reviews.len(),
-        };
-        Draft::citing(topic, text, mentions.iter().map(quote).collect())
-            .detail(Detail::Theme(theme))
+    let side = |liked: bool| -> Vec<&str> {
+        let items =
+            reviews.iter().map(|review| if liked { review.praise } else { review.criticism });
+        items.map(|item| item.map_or("", |item| item.span.of(document.text))).collect()
     };
-    counted.into_iter().take(THEMES_SHOWN).map(draft).collect()
-}
-
-/// The first sentence with the theme's words, unless it is praise among the cons.
-fn mention<'t>(text: &'t str, words: &Regex, praised: bool) -> Option<&'t str> {
-    let no_complaint = pattern!(
-        r"(?i)\b(?:nothing|yet to find|no (?:complaints|issues|problems)|",
-        r"(?:works?|is|are) (?:well|great|fine|good|excellent))\b"
-    );
-    words.find(text)?;
-    let mut sentences =
-        briefwire_text::prose::sentences(text).into_iter().map(|span| span.of(text));
-    sentences.find(|sentence| {
-        // "While the search is good, …" concedes a point; it does not make it.
-        let point =
-            pattern!(r"^(?:While|Although|Though) [^,]*,|\bdespite .*").replace_all(sentence, "");
-        words.is_match(&point) && (praised || !no_complaint.is_match(sentence))
-    })
+    let liked = topic == Topic::PositiveThemes;
+    let draft = |theme: themes::Theme| {
+        let (name, mentions) = (theme.name, theme.mentions.len());
+        let verb = if liked { "like" } else { "dislike" };
+        let text = format!(
+            "Of {} reviews of {product}, {mentions} mention “{name}” in what they {verb}.",
+            reviews.len()
+        );
+        let quote = |(review, sentence): (usize, &str)| {
+            let product = reviews.get(review).and_then(|review| review.product);
+            let context = product.map(|item| (ContextRole::Heading, item.span));
+            document.evidence_with(span_of(sentence, document.text), context.as_slice())
+        };
+        let detail = Theme { name, product: product.to_owned(), mentions, reviews: reviews.len() };
+        Draft::citing(topic, text, theme.mentions.into_iter().map(quote).collect())
+            .detail(Detail::Theme(detail))
+    };
+    themes::count(&side(liked), &side(!liked), product).into_iter().map(draft).collect()
 }
 
 /// How many reviews have a `mark`, of which the claim `says` something.
@@ -288,7 +206,9 @@ fn rating(corpus: &Corpus, document: &Reading) -> Option<Draft> {
             .map(|best| format!(" out of {}", best.value))
             .unwrap_or_default();
         let place = if document.own { " on its own site" } else { "" };
-        let text = format!("{} is rated {value}{best} across {count} reviews{place}.", name.value);
+        let when = crate::stated::when(document.date.map(briefwire_text::period::Period::Date));
+        let text =
+            format!("{} is rated {value}{best} across {count} reviews{place}{when}.", name.value);
         let draft = Draft::new(
             Topic::NpsSignals,
             text,

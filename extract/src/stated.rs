@@ -1,0 +1,90 @@
+//! The amounts and dates that a sentence states, with the words around them.
+
+use briefwire_text::period::{self, Period};
+use briefwire_text::quantity::{self, Unit, format_money};
+use chrono::{Datelike, NaiveDate};
+
+use crate::phrases::{self, Phrases};
+use crate::reading::Reading;
+
+#[rustfmt::skip]
+pub(crate) const HEDGES: Phrases = &[
+    "over", "more than", "about", "nearly", "almost", "approximately", "around", "roughly", "some",
+];
+/// The figures and dates after these are of another time.
+pub(crate) const COMPARISONS: Phrases =
+    &["up from", "down from", "compared to", "compared with", "versus"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Money {
+    pub value: f64,
+    /// The ISO code.
+    pub currency: String,
+}
+
+impl Money {
+    pub fn words(&self) -> String {
+        format_money(self.value, &self.currency)
+    }
+}
+
+/// An amount in a sentence.
+pub(crate) struct Amount<'t> {
+    pub money: Money,
+    pub before: &'t str,
+    pub after: &'t str,
+}
+
+/// Every amount of money in `text`. A bare `$` is `local`, if that is a dollar.
+pub(crate) fn amounts<'t>(text: &'t str, local: Option<&str>) -> Vec<Amount<'t>> {
+    let amount = |found: quantity::Quantity| {
+        let Unit::Currency(currency) = found.unit else { return None };
+        let (before, after) = phrases::around(text, found.span);
+        Some(Amount { money: Money { value: found.value, currency }, before, after })
+    };
+    quantity::find_in(text, local).into_iter().filter_map(amount).collect()
+}
+
+/// The currency that a bare sign in `document` stands for.
+pub(crate) fn local<'a>(document: &Reading<'a>) -> Option<&'a str> {
+    document.entry.source.currency.as_deref()
+}
+
+/// "over ", if the words `before` a figure end with it, or nothing.
+pub(crate) fn hedge(before: &str) -> String {
+    let rest = phrases::trim_end(before, HEDGES);
+    let hedge = before.get(rest.len()..).unwrap_or_default().trim().to_lowercase();
+    if hedge.is_empty() { hedge } else { hedge + " " }
+}
+
+/// The first period of `text` that dates what it tells: "founded in 2014" dates nothing else.
+pub(crate) fn period(text: &str) -> Option<Period> {
+    const ORIGINS: Phrases =
+        &["founded in", "founding in", "launched in", "started in", "established in", "since"];
+    let dates =
+        |(period, span)| (!phrases::ends(phrases::around(text, span).0, ORIGINS)).then_some(period);
+    period::find(text).into_iter().find_map(dates)
+}
+
+/// The day that `period` names; a month counts as its first day.
+pub(crate) fn day(period: Period) -> Option<NaiveDate> {
+    match period {
+        Period::Date(date) => Some(date),
+        Period::Month(year, month) => NaiveDate::from_ymd_opt(year, month, 1),
+        _ => None,
+    }
+}
+
+/// A day counts as its month.
+pub(crate) fn to_month(period: Period) -> Period {
+    day(period).map_or(period, |date| Period::Month(date.year(), date.month()))
+}
+
+/// " as of March 2025", " in 2025", or words that say that there is no date.
+pub(crate) fn when(period: Option<Period>) -> String {
+    match period.map(to_month) {
+        Some(month @ Period::Month(..)) => format!(" as of {}", month.words()),
+        Some(period) => format!(" in {}", period.words()),
+        None => ", according to an undated source".to_owned(),
+    }
+}

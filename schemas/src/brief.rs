@@ -61,6 +61,9 @@ pub struct Draft {
     /// Numbered in the order that the text first cites them; the others follow.
     pub sources: Vec<Source>,
     pub agents: Vec<AgentConfidence>,
+    /// Whether code wrote its first page, which then rates no threat and gives no advice.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub evidence_only: bool,
     /// A landscape's table.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comparison: Vec<crate::landscape::Row>,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::{ClaimId, Officer, Plan, Round};
 
 /// Text of an output, with the checked claims that it comes from. With no claims it is a stated
-/// absence, such as "Pricing not public".
+/// absence, such as "Not found in these documents".
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Item {
     pub text: String,

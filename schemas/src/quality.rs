@@ -11,12 +11,15 @@ pub struct Evaluation {
     pub verdict: Verdict,
     /// The weighted mean of the dimension scores.
     pub score: f64,
-    /// Each from 1 to 10.
+    /// Each from 1 to 10. A dimension that does not apply is absent.
     pub dimension_scores: BTreeMap<Dimension, u8>,
     pub scored_by: BTreeMap<Dimension, Scorer>,
     pub revision_instructions: Vec<RevisionInstruction>,
     /// Set on FAIL.
     pub escalation_reason: Option<String>,
+    /// Why it did not pass and what would mend that, in a reader's words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shortfalls: Vec<String>,
 }
 
 #[derive(
@@ -74,7 +77,12 @@ impl Dimension {
         Self::BoardReadiness,
     ];
 
-    /// In percent.
+    /// Code gives no advice, and cannot choose its documents.
+    pub fn applies_to_evidence_only(self) -> bool {
+        !matches!(self, Self::StrategicImplicationSpecificity | Self::SourceDiversity)
+    }
+
+    /// In percent, where all eight apply.
     pub fn weight(self) -> u32 {
         match self {
             Self::DataCitationRigour | Self::StrategicImplicationSpecificity => 20,

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::support::{Cluster, Home, ROLES, example, traced_bundle, until};
 
-const NOTE: &str = "Zelvane Labs makes payroll software. Zelvane Labs was founded in 2019 and is headquartered in Lyon, France. Zelvane Labs has 40 employees.";
+const NOTE: &str = "Zelvane Labs is a privately held company that makes payroll software. Zelvane Labs was founded in 2019 and is headquartered in Lyon, France. Zelvane Labs has 40 employees.";
 
 #[tokio::test]
 async fn the_example_gives_a_cited_brief_for_its_reader() {
@@ -93,10 +93,11 @@ async fn an_unreadable_file_is_named_and_thin_evidence_falls_back_with_a_caveat(
         brief.draft.gaps.iter().any(|gap| gap.reason.starts_with("broken.pdf could not be read"))
     );
     assert!(brief.caveats[0].starts_with("QUALITY REVIEW REQUIRED"));
+    assert!(brief.caveats[0].contains("Add its latest accounts"), "{:?}", brief.caveats);
     for output in brief.analysts {
         match output.fields {
             AnalystFields::Product(product) => {
-                assert_eq!(product.pricing_tiers[0].record.name, "Not public")
+                assert_eq!(product.pricing_tiers[0].record.name, "Not found")
             }
             AnalystFields::Financial(financial) => {
                 let estimate = financial.revenue_estimates.text;
@@ -108,11 +109,23 @@ async fn an_unreadable_file_is_named_and_thin_evidence_falls_back_with_a_caveat(
                 assert!(output.confidence <= 0.3);
             }
             AnalystFields::Sentiment(sentiment) => {
-                assert_eq!(sentiment.overall_sentiment.text, "Insufficient public review data.")
+                assert_eq!(sentiment.overall_sentiment.text, "Not found in these documents.")
             }
             AnalystFields::Market(_) | AnalystFields::Team(_) => assert!(output.confidence <= 0.5),
         }
     }
+}
+
+#[tokio::test]
+async fn a_document_in_another_language_gives_a_brief_with_a_gap_and_no_figure() {
+    let home = Home::new().await;
+    let prose = "Im Geschäftsjahr 2024 erzielte die Gruppe einen Umsatz von 1.250 Mio. Euro, \
+        getragen von einer starken Nachfrage in allen Regionen.\n\n";
+    home.write("bericht.md", format!("# Zelvane AG: Geschäftsbericht\n\n{}", prose.repeat(3)));
+    home.run(&["brief", "Zelvane", "--sources", "bericht.md", "--out", "out"]).await.exits(0);
+    let draft = traced_bundle(&home.path("out")).draft;
+    assert!(draft.gaps.iter().any(|gap| gap.reason.contains("is not in English")));
+    assert_eq!(draft.facts, []);
 }
 
 #[tokio::test]

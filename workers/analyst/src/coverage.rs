@@ -1,6 +1,8 @@
 //! What an analyst could not find, and how far that lowers its confidence.
 
-use briefwire_schemas::{Area, Detail, Field, Gap, SourceType, Tool, Topic};
+use briefwire_schemas::{
+    Area, Detail, Field, Finding, Gap, SectionId, SourceType, Tool, Topic, not_found,
+};
 
 use crate::record::Record;
 
@@ -11,45 +13,56 @@ const FIRST_PARTY: [SourceType; 5] = [
     SourceType::Transcript,
     SourceType::Api,
 ];
-const ENOUGH_PRICES: usize = 3;
-const ENOUGH_STORIES: usize = 3;
 const MAX_MODEL_GAPS: usize = 3;
-
-pub const NO_PRICING: &str = "Pricing not public in the sources read.";
-pub const NO_FINANCIALS: &str =
-    "No institutional funding identified. Revenue and financials undisclosed.";
-pub const NO_REVIEWS: &str = "Insufficient public review data.";
-pub const NO_PRESS: &str = "No press coverage was found.";
 
 pub struct Coverage {
     pub confidence: f64,
     pub gaps: Vec<Gap>,
 }
 
+/// What the reader is told of a shortfall.
+enum Told {
+    /// It joins the one list of what the documents do not give.
+    NotFound(&'static str),
+    InSection(&'static str),
+    InAppendix(&'static str),
+}
+
 /// Whether it applies, the most that confidence may then be, and what the reader is told.
-type Shortfall = (bool, f64, &'static str);
+type Shortfall<T = Told> = (bool, f64, T);
 
 /// Confidence is the mean of the claims', capped by the worst shortfall.
 pub fn assess(record: &Record, down: &[Tool]) -> Coverage {
-    let all = degraded(record.area, down).into_iter().chain(shortfalls(record));
+    let degraded =
+        degraded(record.area, down).map(|(is, cap, why)| (is, cap, Told::InSection(why)));
+    let all = degraded.into_iter().chain(shortfalls(record));
     let shortfalls: Vec<Shortfall> = all.filter(|(applies, ..)| *applies).collect();
     let total = record.findings.iter().fold(0.0, |sum, finding| sum + finding.claim.confidence);
     let mean = total / record.findings.len().max(1) as f64;
     let confidence = shortfalls.iter().map(|(_, cap, _)| *cap).fold(mean, f64::min);
-    let from_model = record
-        .not_found
-        .iter()
-        .take(MAX_MODEL_GAPS)
-        .map(|missing| format!("Not found in the passages read: {missing}."));
-    let reasons = shortfalls.iter().map(|(.., reason)| (*reason).to_owned()).chain(from_model);
-    Coverage {
-        confidence: (confidence * 100.0).round() / 100.0,
-        gaps: reasons.map(|reason| Gap { section: record.area.section(), reason }).collect(),
+
+    let section = record.area.section();
+    let (mut missing, mut gaps) = (Vec::new(), Vec::new());
+    for (.., told) in shortfalls {
+        match told {
+            Told::NotFound(thing) => missing.push(thing),
+            Told::InSection(why) => gaps.push(Gap { section, reason: why.to_owned() }),
+            Told::InAppendix(why) => {
+                gaps.push(Gap { section: SectionId::Appendix, reason: why.to_owned() })
+            }
+        }
     }
+    let documents = record.library.entries().iter().filter(|it| !it.source.our_company).count();
+    let from_model = record.not_found.iter().take(MAX_MODEL_GAPS);
+    let from_model =
+        from_model.map(|missing| format!("Not found in the passages read: {missing}."));
+    let reasons = not_found::sentence(documents, &missing).into_iter().chain(from_model);
+    gaps.extend(reasons.map(|reason| Gap { section, reason }));
+    Coverage { confidence: (confidence * 100.0).round() / 100.0, gaps }
 }
 
 /// The work goes on without a tool that is down, and is trusted less.
-fn degraded(area: Area, down: &[Tool]) -> [Shortfall; 6] {
+fn degraded(area: Area, down: &[Tool]) -> [Shortfall<&'static str>; 6] {
     use Area::*;
     let lacks = |tool, areas: &[Area]| down.contains(&tool) && areas.contains(&area);
     [
@@ -74,59 +87,52 @@ fn degraded(area: Area, down: &[Tool]) -> [Shortfall; 6] {
     ]
 }
 
+/// Nobody looks for the funding rounds, customer stories or job postings of a listed company.
 fn shortfalls(record: &Record) -> Vec<Shortfall> {
-    let count = |topic| record.about(topic).count();
-    let none = |topics: &[Topic]| topics.iter().all(|topic| count(*topic) == 0);
+    use Told::*;
+    let none = |topics: &[Topic]| topics.iter().all(|topic| record.about(*topic).next().is_none());
     let quotes = |types: &[SourceType]| {
         record.quoted_sources().any(|source| types.contains(&source.source_type))
     };
-    let no_site = (
-        !record.has_source(SourceType::CompanySite),
-        0.5,
-        "The company's website was not among the sources.",
-    );
+    let is_private = !record.reports_publicly();
+    let has_site = record.has_source(SourceType::CompanySite);
+    let no_site = (!has_site, 0.5, InAppendix("The company's website was not among the sources."));
     match record.area {
         Area::Product => {
-            let plans = record
-                .findings
-                .iter()
-                .filter(|finding| matches!(finding.detail, Some(Detail::Plan(_))))
-                .count();
+            let has_plan =
+                record.findings.iter().any(|it| matches!(it.detail, Some(Detail::Plan(_))));
+            let is_third_hand = !has_site && !quotes(&FIRST_PARTY) && !record.findings.is_empty();
             vec![
-                (plans == 0, 1.0, NO_PRICING),
                 (
-                    (1..ENOUGH_PRICES).contains(&plans),
+                    none(&[Topic::ProductOverview, Topic::KeyFeatures]),
                     1.0,
-                    "Fewer than three prices could be verified.",
+                    NotFound("a description of its products or services"),
                 ),
+                (is_private && !has_plan, 1.0, NotFound("list prices")),
                 no_site,
-                (
-                    no_site.0 && !quotes(&FIRST_PARTY),
-                    0.3,
-                    "The product is described by third parties only.",
-                ),
+                (is_third_hand, 0.3, InSection("The product is described by third parties only.")),
             ]
         }
         Area::Market => {
-            let unlaunched = |text: &str| {
-                ["in stealth", "pre-launch", "not yet launched"]
-                    .iter()
-                    .any(|sign| text.contains(sign))
-            };
-            let stealth =
-                record.about(Topic::CompanyProfile).any(|finding| unlaunched(&finding.claim.text));
+            let is_stealth = record.about(Topic::CompanyProfile).any(|finding| {
+                let signs = ["in stealth", "pre-launch", "not yet launched"];
+                signs.iter().any(|sign| finding.claim.text.contains(sign))
+            });
             vec![
-                (stealth, 0.3, "The company is described as in stealth or not yet launched."),
-                (none(&[Topic::Competitors]), 1.0, "No source names its competitors."),
                 (
-                    count(Topic::CustomerStories) < ENOUGH_STORIES,
-                    1.0,
-                    "Fewer than three customer stories were found.",
+                    is_stealth,
+                    0.3,
+                    InSection("The company is described as in stealth or not yet launched."),
                 ),
+                (none(&[Topic::Competitors]), 1.0, NotFound("its competitors")),
+                (is_private && none(&[Topic::CustomerStories]), 1.0, NotFound("customer stories")),
                 no_site,
             ]
         }
         Area::Financial => {
+            let has_top_line =
+                record.states(Field::Revenue) || record.states(Field::NetInterestIncome);
+            let has_profit = record.states(Field::NetIncome);
             let unfunded = none(&[
                 Topic::FundingRounds,
                 Topic::TotalRaised,
@@ -134,41 +140,54 @@ fn shortfalls(record: &Record) -> Vec<Shortfall> {
                 Topic::LastValuation,
             ]);
             let nothing = unfunded && !record.has_results();
-            let reported = quotes(&[
-                SourceType::Filing,
-                SourceType::Api,
-                SourceType::PressRelease,
-                SourceType::Transcript,
-            ]);
+            let reported = quotes(&FIRST_PARTY);
+            let is_passage = |it: &Finding| it.facts.is_empty() && !it.claim.evidence.is_empty();
+            let is_unclear = !has_top_line && record.about(Topic::Revenue).any(is_passage);
             vec![
-                (nothing, 0.3, NO_FINANCIALS),
+                (!has_top_line, if nothing { 0.3 } else { 1.0 }, NotFound("a figure for revenue")),
+                (!has_profit, 1.0, NotFound("a figure for net income")),
+                (is_private && unfunded, 1.0, NotFound("its funding")),
+                (
+                    is_unclear,
+                    1.0,
+                    InSection(
+                        "What is quoted on revenue is not given as a figure, as its period, unit or scope is not certain.",
+                    ),
+                ),
                 (
                     !nothing && !reported,
                     0.4,
-                    "No filing, company report or funding database backs these figures.",
-                ),
-                (!nothing && !record.states(Field::Revenue), 1.0, "No reported revenue was found."),
-                (
-                    !unfunded && !reported && none(&[Topic::FundingRounds]),
-                    1.0,
-                    "The individual funding rounds were not found.",
+                    InSection("No filing, company report or funding database backs these figures."),
                 ),
             ]
         }
-        Area::Team => vec![
-            (none(&[Topic::CSuite]), 0.3, "No source names its executives."),
-            (
-                !quotes(&[SourceType::Filing, SourceType::Api]),
-                0.5,
-                "No filing confirms the leadership, and LinkedIn is never consulted.",
-            ),
-            (none(&[Topic::HiringFocusAreas]), 1.0, "No job postings show where it is hiring."),
-        ],
-        Area::Sentiment => vec![
-            (none(&[Topic::PositiveThemes, Topic::NegativeThemes]), 0.4, NO_REVIEWS),
-            (none(&[Topic::NotableCoverage, Topic::PressSentiment]), 1.0, NO_PRESS),
-            (none(&[Topic::CommunityMentions]), 1.0, "No community discussion of it was found."),
-        ],
+        Area::Team => {
+            let has_officers = !none(&[Topic::CSuite]);
+            let is_confirmed = quotes(&[SourceType::Filing, SourceType::Api]);
+            vec![
+                (!has_officers, 0.3, NotFound("its executives")),
+                (none(&[Topic::HeadcountEstimate]), 1.0, NotFound("its headcount")),
+                (
+                    has_officers && !is_confirmed,
+                    0.5,
+                    InAppendix(
+                        "No filing confirms the leadership, and LinkedIn is never consulted.",
+                    ),
+                ),
+                (is_private && none(&[Topic::HiringFocusAreas]), 1.0, NotFound("job postings")),
+            ]
+        }
+        Area::Sentiment => {
+            let no_reviews =
+                none(&[Topic::PositiveThemes, Topic::NegativeThemes, Topic::OverallSentiment]);
+            let no_press =
+                none(&[Topic::NotableCoverage, Topic::PressSentiment, Topic::CommunityMentions]);
+            vec![match (no_reviews, no_press) {
+                (true, true) => (true, 0.4, NotFound("what customers or the press say of it")),
+                (true, false) => (true, 0.4, NotFound("customer reviews")),
+                (false, _) => (no_press, 1.0, NotFound("press coverage")),
+            }]
+        }
     }
 }
 

@@ -1,6 +1,7 @@
-//! The last resort for a software company's size, when no source gives its revenue.
+//! The last resort for a private software company's size, when no source gives its revenue.
 
 use briefwire_schemas::{Area, Calculation, Claim, Field, Finding, Topic};
+use briefwire_text::prose;
 use briefwire_text::quantity::{format_count, format_money};
 
 use crate::record::Record;
@@ -21,7 +22,7 @@ pub fn revenue_from_headcount(record: &mut Record) {
     else {
         return;
     };
-    if !sells_software(record) {
+    if !is_private_software_firm(record) {
         return;
     }
     let [low, high] = REVENUE_PER_EMPLOYEE.map(|rate| format_money(rate, "USD"));
@@ -39,13 +40,25 @@ pub fn revenue_from_headcount(record: &mut Record) {
     record.admit(vec![Finding { claim, facts: Vec::new(), detail: None }]);
 }
 
-/// The rule of thumb holds for no other trade.
-fn sells_software(record: &Record) -> bool {
-    let says_so = |line: &str| {
-        let words = line.to_lowercase();
-        (words.contains("software") || words.contains("saas"))
-            && briefwire_evidence::names_target(record.library.target(), line)
-    };
-    let theirs = record.library.entries().iter().filter(|entry| !entry.source.our_company);
-    theirs.flat_map(|entry| entry.document.text.lines()).any(says_so)
+/// The rule of thumb holds for no other kind of company.
+fn is_private_software_firm(record: &Record) -> bool {
+    if record.reports_publicly() {
+        return false;
+    }
+    let others =
+        [Area::Product, Area::Market].map(|it| Record::by_rule(record.library.clone(), it));
+    let topics = [Topic::ProductOverview, Topic::CompanyProfile, Topic::PositioningStatement];
+    let described = others.iter().flat_map(|other| topics.iter().flat_map(|it| other.about(*it)));
+    let words: Vec<_> = described.flat_map(|finding| prose::words(&finding.claim.text)).collect();
+    let says = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+    let is_funded = [Topic::FundingRounds, Topic::TotalRaised, Topic::KeyInvestors]
+        .into_iter()
+        .any(|topic| record.about(topic).next().is_some());
+    let is_called_private = says(&["privately", "startup"])
+        || words.windows(2).any(|pair| {
+            pair[0] == "private" && ["company", "software"].contains(&pair[1].as_str())
+        });
+    says(&["software", "saas"])
+        && (is_funded || is_called_private)
+        && !says(&["listed", "nasdaq", "nyse"])
 }

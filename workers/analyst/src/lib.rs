@@ -6,6 +6,8 @@ mod coverage;
 mod decision;
 mod estimate;
 mod follow_up;
+mod language;
+mod mention;
 mod model;
 mod output;
 mod record;
@@ -125,9 +127,16 @@ async fn deliver(
     mut record: Record,
     caveat: Option<String>,
 ) -> Result<Delivery, TaskError> {
-    estimate::revenue_from_headcount(&mut record);
+    let mut record = blocking(move || {
+        estimate::revenue_from_headcount(&mut record);
+        mention::if_nothing_else(&mut record);
+        record
+    })
+    .await?;
     record.rank();
     let Coverage { confidence, mut gaps } = coverage::assess(&record, &search.harvest.down);
+    let lacks = !gaps.is_empty();
+    gaps.extend(language::gaps(&record));
     let output = output::assemble(&record, confidence);
     let Record { area, findings, rejected, budget_reached, .. } = record;
     let (claims, sources) = (findings.len(), search.store().await?);
@@ -140,7 +149,7 @@ async fn deliver(
     if search.can_search() || !sources.is_empty() {
         notes += &format!(", searches: {}, sources found: {}", search.asked.len(), sources.len());
     }
-    gaps.extend(searched::gaps(search, dossier, area, !gaps.is_empty()));
+    gaps.extend(searched::gaps(search, dossier, area, lacks));
     let report = task.store(&AnalystReport { area, output, findings, gaps, sources }).await?;
     let delivery = Delivery::complete(Output::Report { report, claims }, notes);
     let confidence = Some(confidence);

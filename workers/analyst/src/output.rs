@@ -8,10 +8,9 @@ use briefwire_schemas::{
     TeamOutput, Topic,
 };
 
-use crate::coverage::{NO_FINANCIALS, NO_PRESS, NO_REVIEWS};
 use crate::record::Record;
 
-const NOT_FOUND: &str = "Not found in the sources read.";
+const NOT_FOUND: &str = "Not found in these documents.";
 const SENTENCES_IN_A_FIELD: usize = 3;
 const MAX_FEATURES: usize = 12;
 const MAX_THEMES: usize = 5;
@@ -39,7 +38,7 @@ fn product(record: &Record) -> ProductOutput {
         );
     if pricing_tiers.is_empty() {
         let plan = Plan {
-            name: "Not public".into(),
+            name: "Not found".into(),
             price: "N/A".into(),
             cadence: "N/A".into(),
             includes: Vec::new(),
@@ -108,16 +107,6 @@ fn financial(record: &Record) -> FinancialOutput {
             claims: vec![finding.claim.id.clone()],
         }
     };
-    let no_revenue = if record
-        .about(Topic::TotalRaised)
-        .chain(record.about(Topic::FundingRounds))
-        .next()
-        .is_none()
-    {
-        NO_FINANCIALS
-    } else {
-        NOT_FOUND
-    };
     FinancialOutput {
         funding_rounds: records(record, |detail| {
             if let Detail::Round(round) = detail { Some(round.clone()) } else { None }
@@ -127,7 +116,7 @@ fn financial(record: &Record) -> FinancialOutput {
         last_valuation: text(record, &[Topic::LastValuation], NOT_FOUND),
         revenue_estimates: join(
             record.about(Topic::Revenue).take(MAX_REVENUE_FIGURES).map(labelled),
-            no_revenue,
+            NOT_FOUND,
         ),
         employee_count_trend: text(record, &[Topic::EmployeeCountTrend], NOT_FOUND),
         financial_health_signals: list(
@@ -167,8 +156,8 @@ fn sentiment(record: &Record) -> SentimentOutput {
     let leading = [Topic::NpsSignals, Topic::PositiveThemes, Topic::NegativeThemes]
         .map(|topic| record.about(topic).next());
     let overall = match record.about(Topic::OverallSentiment).next() {
-        Some(_) => text(record, &[Topic::OverallSentiment], NO_REVIEWS),
-        None => join(leading.into_iter().flatten().map(item), NO_REVIEWS),
+        Some(_) => text(record, &[Topic::OverallSentiment], NOT_FOUND),
+        None => join(leading.into_iter().flatten().map(item), NOT_FOUND),
     };
     SentimentOutput {
         overall_sentiment: overall,
@@ -176,7 +165,7 @@ fn sentiment(record: &Record) -> SentimentOutput {
             positive: themes(Topic::PositiveThemes),
             negative: themes(Topic::NegativeThemes),
         },
-        press_sentiment: text(record, &[Topic::PressSentiment, Topic::NotableCoverage], NO_PRESS),
+        press_sentiment: text(record, &[Topic::PressSentiment, Topic::NotableCoverage], NOT_FOUND),
         notable_coverage: record
             .about(Topic::NotableCoverage)
             .chain(record.about(Topic::CommunityMentions))

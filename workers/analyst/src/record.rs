@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use briefwire_evidence::Library;
+use briefwire_evidence::{Entry, Library, speaks_for_target};
 use briefwire_schemas::{
-    Area, Claim, ClaimId, Field, Finding, RejectedClaim, RevisionInstruction, Source, SourceType,
-    Topic,
+    Area, Claim, ClaimId, Field, Finding, RejectedClaim, RevisionInstruction, Sector, Source,
+    SourceType, Topic,
 };
 
 use crate::rules;
@@ -144,6 +144,20 @@ impl Record {
     pub fn has_source(&self, wanted: SourceType) -> bool {
         let mut sources = self.library.entries().iter().map(|entry| &entry.source);
         sources.any(|source| source.source_type == wanted && !is_snippet(source))
+    }
+
+    /// Whether it has a ticker, a filing of its own, or the statements of a bank, utility or the like.
+    pub fn reports_publicly(&self) -> bool {
+        let target = self.library.target();
+        let known = target.identity.as_ref();
+        let is_filing = |Entry { source, document }: &Entry| {
+            source.source_type == SourceType::Filing
+                && speaks_for_target(target, source, &document.text)
+        };
+        target.ticker.is_some()
+            || known.is_some_and(|known| known.ticker.is_some())
+            || target.sector != Sector::General
+            || self.library.entries().iter().any(is_filing)
     }
 
     /// Whether a source, and not just an estimate, gives its revenue or profit.

@@ -86,11 +86,9 @@ async fn check(
             .and(validate_links(draft.claims.iter(), draft.facts.iter()))
         }
         Output::Evaluation(evaluation) => {
-            let scored = |dimension| {
-                evaluation
-                    .dimension_scores
-                    .get(dimension)
-                    .is_some_and(|score| (1..=10).contains(score))
+            let scored = |dimension: &Dimension| match evaluation.dimension_scores.get(dimension) {
+                Some(score) => (1..=10).contains(score),
+                None => !dimension.applies_to_evidence_only(),
             };
             require(Dimension::ALL.iter().all(scored), "a dimension has no score from 1 to 10")
         }

@@ -59,10 +59,10 @@ pub fn paper(brief: &Brief) -> Paper<'_> {
     }
 }
 
-/// Revenue follows the opening paragraph, which speaks of it. Prices follow their table.
+/// Revenue follows the opening paragraph or table, which speaks of it. Prices follow their table.
 fn chart_position(section: SectionId, blocks: &[Block]) -> usize {
     let anchor = match section {
-        SectionId::Financial => blocks.iter().position(|b| matches!(b, Block::Paragraph(_))),
+        SectionId::Financial => blocks.iter().position(|b| !matches!(b, Block::Heading(_))),
         SectionId::Comparison => None,
         SectionId::Introduction => blocks
             .iter()

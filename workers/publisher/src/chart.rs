@@ -17,10 +17,10 @@ const ROUNDING: f64 = 0.005;
 pub struct Chart<'a> {
     /// Columns along a time axis, or else bars beside their names.
     pub upright: bool,
-    pub title: &'static str,
+    pub title: String,
     /// The unit, with the citation of every value.
     pub caption: Vec<Marked<'a>>,
-    pub series: Vec<&'static str>,
+    pub series: Vec<String>,
     pub groups: Vec<Group>,
 }
 

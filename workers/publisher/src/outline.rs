@@ -91,12 +91,13 @@ fn scores(brief: &Brief) -> [Part; 3] {
          10. The review judges the {noun}, not the company or the truth of the sources.",
         quality.verdict, score
     );
+    let total: u32 = quality.dimension_scores.keys().map(|it| it.weight()).sum();
     let rows = quality.dimension_scores.iter().map(|(dimension, score)| {
         let scorer = match quality.scored_by.get(dimension) {
             Some(Scorer::CodeAndModel) => "Code and model",
             Some(Scorer::Code) | None => "Code",
         };
-        let weight = format!("{}%", dimension.weight());
+        let weight = format!("{:.0}%", f64::from(dimension.weight() * 100) / f64::from(total));
         let cells = [capitalised(dimension.label()), score.to_string(), weight, scorer.to_owned()];
         cells.map(Sentence::note).into()
     });

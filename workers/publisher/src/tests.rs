@@ -56,6 +56,7 @@ pub fn brief(text: &str) -> Brief {
     let judged = Paragraph { sentences: vec![says(SentenceKind::Inference, "w1")] };
     let table = Part::Table { columns: vec![text.into()], rows: vec![vec![cited.clone()]] };
     let draft = Draft {
+        evidence_only: false,
         comparison: Vec::new(),
         target: Target { name: text.into(), ..Target::default() },
         prepared_for: Some(text.into()),
@@ -102,6 +103,7 @@ pub fn brief(text: &str) -> Brief {
             dimension_scores: [(Dimension::BoardReadiness, 4)].into(),
             scored_by: [].into(),
             revision_instructions: Vec::new(),
+            shortfalls: Vec::new(),
             escalation_reason: None,
         },
         usage: Usage::default(),

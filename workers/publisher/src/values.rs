@@ -20,9 +20,9 @@ pub fn chart(chart: &Chart) -> Value {
     });
     context! {
         upright => chart.upright,
-        title => chart.title,
+        title => chart.title.as_str(),
         alternative => chart.alternative(),
-        series => list(chart.series.iter().copied()),
+        series => list(chart.series.iter().map(String::as_str)),
         groups => list(groups),
         low,
         high,

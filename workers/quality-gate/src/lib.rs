@@ -118,7 +118,8 @@ async fn opinion(
     draft: &Draft,
     question: Option<(&str, String)>,
 ) -> Result<Option<BriefJudgement>, TaskError> {
-    let Some(model) = task.model()? else { return Ok(None) };
+    // What a model judges, the verdict and the advice, is not in an evidence-only draft.
+    let Some(model) = task.model()?.filter(|_| !draft.evidence_only) else { return Ok(None) };
     let text = judge::prompt(draft, model.input_budget());
     match question {
         Some((system, question)) => {

@@ -2,8 +2,10 @@
 
 mod citations;
 mod conflicts;
+mod contradictions;
 mod coverage;
 pub mod decision;
+mod evidence_only;
 mod implications;
 pub mod landscape;
 mod readiness;
@@ -30,6 +32,8 @@ pub struct Measure {
     pub score: u8,
     pub scorer: Scorer,
     pub faults: Vec<Fault>,
+    /// What the reader is told if the draft does not pass.
+    pub shortfalls: Vec<String>,
 }
 
 /// Something that one agent can mend.
@@ -44,6 +48,11 @@ pub struct Fault {
 /// Measures a draft. `texts` holds the stored text of its sources, by their SHA-256.
 pub fn measure(draft: &Draft, texts: &BTreeMap<String, String>) -> Scorecard {
     let (rigour, uncited_critical) = citations::rigour(draft, &[], texts);
+    if draft.evidence_only {
+        let (measures, missing) = (evidence_only::measures(draft, rigour), missing(draft));
+        return Scorecard { measures, has_implications: true, missing, uncited_critical }
+            .suited_to(draft);
+    }
     let measures = BTreeMap::from([
         (Dimension::ExecutiveSummaryClarity, summary::clarity(draft)),
         (Dimension::DataCitationRigour, rigour),
@@ -59,6 +68,17 @@ pub fn measure(draft: &Draft, texts: &BTreeMap<String, String>) -> Scorecard {
 }
 
 impl Scorecard {
+    /// An evidence-only draft keeps the dimensions that apply to it. Code would write it the same
+    /// again, so nobody is asked to revise it.
+    fn suited_to(mut self, draft: &Draft) -> Self {
+        if draft.evidence_only {
+            self.has_implications = true;
+            self.measures.retain(|dimension, _| dimension.applies_to_evidence_only());
+            self.measures.values_mut().for_each(|measure| measure.faults.clear());
+        }
+        self
+    }
+
     /// For every draft after the first: what the analysts did not find when asked is not there.
     /// The scores stay as they are.
     pub fn give_up_searches(&mut self) {
@@ -70,7 +90,12 @@ impl Scorecard {
 
 impl Measure {
     pub fn of(score: u8) -> Self {
-        Self { score: score.clamp(1, 10), scorer: Scorer::Code, faults: Vec::new() }
+        Self {
+            score: score.clamp(1, 10),
+            scorer: Scorer::Code,
+            faults: Vec::new(),
+            shortfalls: Vec::new(),
+        }
     }
 
     /// Each check is whether it fails, what that costs, and what the writer is told.

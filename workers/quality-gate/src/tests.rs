@@ -1,5 +1,7 @@
 //! A sound brief passes, and each way of spoiling it is caught and sent to the right agent.
 
+mod contradictions;
+mod evidence_only;
 mod sample;
 
 use briefwire_schemas::Dimension::*;

@@ -1,4 +1,4 @@
-//! From eight measures to a score, a verdict and instructions.
+//! From the measures that apply to a score, a verdict and instructions.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,7 +11,7 @@ use crate::measure::{Fault, Scorecard};
 const PASS_FROM: u32 = 750;
 const FAIL_UNDER: u32 = 500;
 /// One dimension under this stops a pass.
-const WEAK_UNDER: u8 = 5;
+pub const WEAK_UNDER: u8 = 5;
 /// Two dimensions under this fail the brief.
 const BROKEN_UNDER: u8 = 4;
 const UNCITED_TO_FAIL: usize = 3;
@@ -20,7 +20,8 @@ const INSTRUCTIONS_PER_DIMENSION: usize = 6;
 
 pub fn evaluate(card: Scorecard) -> Evaluation {
     let scores: BTreeMap<_, _> = card.measures.iter().map(|(d, m)| (*d, m.score)).collect();
-    let hundredths = scores.iter().map(|(d, score)| d.weight() * u32::from(*score)).sum();
+    let points: u32 = scores.iter().map(|(d, score)| d.weight() * u32::from(*score)).sum();
+    let hundredths = points * 100 / scores.keys().map(|d| d.weight()).sum::<u32>().max(1);
     let failures = failures(&card, &scores, hundredths);
     let verdict = if !failures.is_empty() {
         Verdict::Fail
@@ -34,6 +35,10 @@ pub fn evaluate(card: Scorecard) -> Evaluation {
         score: f64::from(hundredths) / 100.0,
         dimension_scores: scores,
         scored_by: card.measures.iter().map(|(d, measure)| (*d, measure.scorer)).collect(),
+        shortfalls: match verdict {
+            Verdict::Pass => Vec::new(),
+            _ => card.measures.values().flat_map(|it| it.shortfalls.clone()).collect(),
+        },
         revision_instructions: match verdict {
             Verdict::Pass => Vec::new(),
             Verdict::Revise | Verdict::Fail => instructions(card),

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{
-    Claim, ClaimId, ClaimKind, ConflictKind, Draft, Fetched, Paragraph, Part, Resolution, Sentence,
-    Source, Support, Workflow,
+    Claim, ClaimKind, ConflictKind, Draft, Fetched, Paragraph, Part, Resolution, SectionId,
+    Sentence, Source, Support, Workflow, not_found,
 };
 
 use crate::assemble::Authorship;
-use crate::compose::THREAT_RULE;
 use crate::material::month_and_year;
-use crate::notes::SEARCHED;
+use crate::notes::{SEARCHED, closes_section};
 use crate::wording::{capitalised, counted, stopped};
 
 /// A run may hold thousands of documents. `brief.json` lists them all.
@@ -79,7 +78,7 @@ fn confidence(draft: &Draft, cited: &[&Claim]) -> Vec<Part> {
         let claims = || draft.claims.iter().filter(|claim| claim.section == section);
         let quoted: BTreeSet<_> = claims().flat_map(|c| &c.evidence).map(|e| &e.source).collect();
         let sources: Vec<_> = quoted.into_iter().filter_map(|id| draft.source(id)).collect();
-        let title = section.title().to_owned();
+        let title = title(draft, section).to_owned();
         [
             title,
             claims().count().to_string(),
@@ -87,7 +86,7 @@ fn confidence(draft: &Draft, cited: &[&Claim]) -> Vec<Part> {
             format!("{:.2}", agent.confidence),
         ]
     });
-    let claims = cited.iter().map(|claim| {
+    let claims = cited.iter().filter(|claim| claim.method.is_none()).map(|claim| {
         let mut sources: Vec<_> = claim.evidence.iter().filter_map(|e| e.source.number()).collect();
         sources.sort_unstable();
         sources.dedup();
@@ -95,9 +94,6 @@ fn confidence(draft: &Draft, cited: &[&Claim]) -> Vec<Part> {
         let basis: Vec<_> = claim.based_on.iter().map(|id| id.as_str()).collect();
         let rests_on = match claim.kind {
             ClaimKind::Fact => format!("Source {}", sources.join(", ")),
-            _ if claim.id.has_letter(ClaimId::WRITER) => {
-                format!("Calculated from {}", basis.join(", "))
-            }
             ClaimKind::Estimate => format!("Estimated from {}", basis.join(", ")),
             ClaimKind::Inference => format!("Inferred from {}", basis.join(", ")),
         } + match claim.support {
@@ -135,10 +131,19 @@ fn coverage(sources: &[&Source]) -> String {
 }
 
 fn calculations(cited: &[&Claim]) -> Option<Part> {
-    let row =
-        |claim: &&Claim| Some([claim.id.to_string(), claim.text.clone(), claim.method.clone()?]);
+    let row = |claim: &&Claim| {
+        let inputs: Vec<_> = claim.based_on.iter().map(|id| id.as_str()).collect();
+        let formula = format!("{}, from {}", claim.method.as_ref()?, inputs.join(", "));
+        Some([
+            claim.id.to_string(),
+            claim.text.clone(),
+            formula,
+            format!("{:.2}", claim.confidence),
+        ])
+    };
     let rows: Vec<_> = cited.iter().filter_map(row).collect();
-    (!rows.is_empty()).then(|| table(["Claim", "Statement", "Formula"], rows.into_iter()))
+    (!rows.is_empty())
+        .then(|| table(["Claim", "Statement", "Formula", "Confidence"], rows.into_iter()))
 }
 
 pub fn conflicts(draft: &Draft) -> Part {
@@ -157,26 +162,37 @@ pub fn conflicts(draft: &Draft) -> Part {
 }
 
 pub fn gaps(draft: &Draft) -> Part {
-    // The queries themselves are among the gaps here.
-    let mut gaps: Vec<_> =
-        draft.gaps.iter().filter(|gap| !gap.reason.starts_with(SEARCHED)).collect();
+    let mut gaps: Vec<_> = draft.gaps.iter().collect();
+    gaps.retain(|gap| match draft.evidence_only {
+        true => !closes_section(gap) && not_found::things(&gap.reason).is_empty(),
+        // The queries themselves are among the gaps here.
+        false => !gap.reason.starts_with(SEARCHED),
+    });
     gaps.sort_by_key(|gap| gap.section);
     let items = gaps.into_iter().map(|gap| {
         let section = match gap.section {
-            briefwire_schemas::SectionId::Appendix => "Sources",
-            other => other.title(),
+            SectionId::Appendix => "Sources",
+            other => title(draft, other),
         };
         vec![Sentence::note(format!("{section}.")).strong(), Sentence::note(stopped(&gap.reason))]
     });
-    list(false, items, "None was recorded.")
+    list(
+        false,
+        items,
+        if draft.gaps.is_empty() { "None was recorded." } else { "All are stated above." },
+    )
+}
+
+fn title(draft: &Draft, id: SectionId) -> &str {
+    draft.section(id).map_or(id.title(), |section| &section.title)
 }
 
 fn method(by: &Authorship) -> Vec<Part> {
     let writing = match by {
         Authorship::Code => {
-            "This brief is evidence-only. Code found the claims by pattern and composed the text \
-             from them; its inferences come from fixed rules, which cannot weigh context as an \
-             analyst would."
+            "This brief is evidence-only. Code read the figures from statements and tags, and chose \
+             the quotations by their place and wording. It cannot weigh them as an analyst would, \
+             so it rates no threat and gives no advice."
         }
         Authorship::Model { .. } => {
             "A language model wrote the text, seeing only checked claims. Code evaluated its \
@@ -188,7 +204,5 @@ fn method(by: &Authorship) -> Vec<Part> {
         claims that it cites and left out what failed. That shows that a source said it, not that \
         the source is right. \"Calculated\" marks arithmetic on cited figures, and \"inference\" a \
         judgement that rests on cited claims.";
-    let mut parts = vec![note(writing), note(checking)];
-    parts.extend(by.rates_by_rule().then(|| note(THREAT_RULE)));
-    parts
+    vec![note(writing), note(checking)]
 }

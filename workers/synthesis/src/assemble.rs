@@ -11,7 +11,7 @@ use briefwire_schemas::{
 use crate::confidence::{self, Confidence};
 use crate::material::Material;
 use crate::numbering::{Numbered, renumber};
-use crate::{appendix, notes, parts, tables};
+use crate::{appendix, notes, parts, tables, titles, unknowns};
 
 /// The paragraphs and lists of each section but the appendix.
 pub type Prose = BTreeMap<SectionId, Vec<Part>>;
@@ -28,17 +28,21 @@ pub enum Authorship {
 }
 
 impl Authorship {
-    pub fn rates_by_rule(&self) -> bool {
+    fn is_by_code(&self, section: SectionId) -> bool {
         match self {
             Self::Code => true,
-            Self::Model { replaced, .. } => replaced.contains(&SectionId::ExecutiveSummary),
+            Self::Model { replaced, .. } => replaced.contains(&section),
         }
     }
 
-    /// A rule weighs no context, so its verdict is never held with high confidence.
+    /// Whether code wrote the whole first page.
+    pub fn is_evidence_only(&self) -> bool {
+        self.is_by_code(SectionId::ExecutiveSummary) && self.is_by_code(SectionId::Implications)
+    }
+
     fn confidence(&self) -> Confidence {
         match self {
-            Self::Model { confidence: Some(stated), .. } if !self.rates_by_rule() => *stated,
+            Self::Model { confidence: Some(stated), .. } => *stated,
             _ => Confidence::Medium,
         }
     }
@@ -65,25 +69,51 @@ pub fn assemble(
             continue;
         }
         let mut parts = prose.remove(&id).unwrap_or_default();
-        if let Some(table) =
-            tables::of(id, material).filter(|t| !tables::is_replaced(t, id, &parts))
-        {
-            let at = if id == SectionId::Financial { parts.len().min(1) } else { parts.len() };
-            parts.insert(at, table);
-        }
+        add_tables(&mut parts, id, by, material);
         parts.extend(notes::contested(id, material));
         parts.retain_mut(|part| sift(part, &mut holds, material));
+        drop_bare_headings(&mut parts);
         let age = notes::age(&parts, material);
-        if id == SectionId::ExecutiveSummary {
-            let confidence = confidence::note(&parts, by.confidence(), material);
-            let scale = notes::scale(by.rates_by_rule());
-            parts.push(Part::paragraph(confidence.into_iter().chain(age).chain([scale]).collect()));
-        } else {
-            parts.extend(notes::closing(id, parts.is_empty(), age, material));
+        match id {
+            SectionId::ExecutiveSummary if by.is_by_code(id) => {
+                parts.push(Part::paragraph(age.into_iter().chain([notes::unrated()]).collect()));
+            }
+            SectionId::ExecutiveSummary => {
+                let confidence = confidence::note(&parts, by.confidence(), material);
+                let notes = confidence.into_iter().chain(age).chain([notes::scale()]);
+                parts.push(Part::paragraph(notes.collect()));
+            }
+            SectionId::Implications if by.is_by_code(id) => {
+                parts.extend(unknowns::paragraph(material));
+            }
+            _ if by.is_evidence_only() => {
+                parts.extend(notes::short_closing(id, parts.is_empty(), age, material));
+            }
+            _ => parts.extend(notes::closing(id, parts.is_empty(), age, material)),
         }
         body.push((id, parts));
     }
     (number(body, by, material), rejected)
+}
+
+/// The figures open code's financial section, and follow the first paragraph of a model's.
+fn add_tables(parts: &mut Vec<Part>, id: SectionId, by: &Authorship, material: &Material) {
+    let mut tables = tables::of(id, material);
+    tables.retain(|table| !tables::is_replaced(table, id, parts));
+    let at = match id {
+        SectionId::Financial if by.is_by_code(id) => 0,
+        SectionId::Financial => parts.len().min(1),
+        _ => parts.len(),
+    };
+    parts.splice(at..at, tables);
+}
+
+fn drop_bare_headings(parts: &mut Vec<Part>) {
+    let is_heading = |part: &Part| matches!(part, Part::Heading { .. });
+    parts.reverse();
+    parts.dedup_by(|earlier, later| is_heading(earlier) && is_heading(later));
+    parts.reverse();
+    parts.pop_if(|last| is_heading(last));
 }
 
 /// Drops the sentences that do not hold and dates the old. False if nothing is left.
@@ -92,7 +122,7 @@ fn sift(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool, material: &M
         let before = paragraph.sentences.len();
         paragraph.sentences.retain(&mut *holds);
         let is_whole = paragraph.sentences.len() == before;
-        notes::date_old(paragraph, material);
+        notes::date(paragraph, material);
         is_whole || paragraph.sentences.iter().any(|s| s.kind != SentenceKind::Note)
     };
     match part {
@@ -148,14 +178,19 @@ fn number(mut body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Mat
         gaps: ledger.gaps.clone(),
         sources,
         agents: ledger.agents.clone(),
+        evidence_only: by.is_evidence_only(),
         comparison: Vec::new(),
     };
+    let section = |id, parts: Vec<Part>, draft: &Draft| Section {
+        id,
+        title: titles::of(id, draft.evidence_only, material).to_owned(),
+        markdown: markdown::render(&parts, &draft.claims),
+        parts,
+    };
+    draft.sections = body.into_iter().map(|(id, parts)| section(id, parts, &draft)).collect();
     let listed: Vec<_> =
         draft.claims.iter().filter(|claim| cited.iter().any(|c| c.id == claim.id)).collect();
     let appendix = appendix::write(&draft, &listed, cited_sources, by);
-    for (id, parts) in body.into_iter().chain([(SectionId::Appendix, appendix)]) {
-        let markdown = markdown::render(&parts, &draft.claims);
-        draft.sections.push(Section { id, title: id.title().to_owned(), markdown, parts });
-    }
+    draft.sections.push(section(SectionId::Appendix, appendix, &draft));
     draft
 }

@@ -1,47 +1,66 @@
-//! The evidence-only writer: prose from facts and claim texts, by fixed rules.
+//! The evidence-only writer. It prints figures and quotes words; it rates nothing and advises nothing.
 
 mod changes;
+mod checks;
+mod comparison;
 mod financial;
-mod implications;
 mod market;
-mod overlap;
 mod product;
+mod quotes;
 mod sentiment;
 mod summary;
 mod team;
-mod threat;
-mod voice;
 
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{
-    Claim, ClaimId, ClaimKind, Field, Finding, Part, SectionId, Sentence, SentenceKind, Topic,
+    Claim, ClaimId, ClaimKind, Field, Finding, Paragraph, Part, SectionId, Sector, Sentence,
+    SentenceKind, Topic,
 };
 use briefwire_text::prose::stems;
 
-pub use self::threat::RULE as THREAT_RULE;
-pub use self::voice::AMBITIONS;
+pub use self::quotes::{ALSO, AMBITIONS};
 use crate::assemble::Prose;
 use crate::material::Material;
+use crate::tables;
 use crate::wording::{list, stopped};
 
+/// The headings of the implications. A landscape finds each list by its heading.
+pub const CHANGES: &str = "What changed lately, largest first";
+pub const COMPARISON: &str = "Against our own figures";
+pub const CHECKS: &str = "What to verify";
+
 /// A longer claim is a pasted passage, which a director should not have to read.
-const LONGEST_CLAIM: usize = 45;
+const LONGEST_CLAIM: usize = 75;
 const NEIGHBOURING_BYTES: usize = 1_000;
-const MOST_NAMES: usize = 6;
+const MOST_NAMES: usize = 8;
 
 pub fn compose(material: &Material) -> Prose {
     // The first page has first choice of claims.
     let mut page = Page::new(material);
     Prose::from([
         (SectionId::ExecutiveSummary, summary::write(&mut page)),
-        (SectionId::Implications, implications::write(&mut page)),
-        (SectionId::Product, page.section(product::write)),
-        (SectionId::Market, page.section(market::write)),
-        (SectionId::Financial, page.section(financial::write)),
-        (SectionId::Team, page.section(team::write)),
-        (SectionId::Sentiment, page.section(sentiment::write)),
+        (SectionId::Implications, implications(&mut page)),
+        (SectionId::Product, page.section(SectionId::Product, product::write)),
+        (SectionId::Market, page.section(SectionId::Market, market::write)),
+        (SectionId::Financial, page.section(SectionId::Financial, financial::write)),
+        (SectionId::Team, page.section(SectionId::Team, team::write)),
+        (SectionId::Sentiment, page.section(SectionId::Sentiment, sentiment::write)),
     ])
+}
+
+fn implications(page: &mut Page) -> Vec<Part> {
+    let lists = [
+        (CHANGES, changes::largest(page)),
+        (COMPARISON, comparison::items(page.material)),
+        (CHECKS, checks::items(page.material)),
+    ];
+    let headed = |(heading, items): (&str, Vec<Vec<Sentence>>)| {
+        let items = items.into_iter().map(|sentences| Paragraph { sentences }).collect();
+        let ordered = heading == CHANGES;
+        [Part::Heading { text: heading.to_owned() }, Part::List { ordered, items }]
+    };
+    lists.into_iter().filter(|(_, items)| !items.is_empty()).flat_map(headed).collect()
 }
 
 /// For each group, its best claims up to a number for each topic. None is said twice.
@@ -53,16 +72,15 @@ pub fn points<const N: usize>(
     groups.map(|topics| page.tell(topics))
 }
 
-/// What changed lately.
+/// Recent deals and other events, largest first.
 pub fn news(material: &Material) -> Vec<Sentence> {
-    let part = changes::write(&mut Page::new(material));
-    part.iter().flat_map(Part::sentences).filter(|it| !it.claims.is_empty()).cloned().collect()
+    changes::news(&mut Page::new(material))
 }
 
-/// Whether one of the implications that the rules draw cites this claim.
-pub fn advice_rests_on(material: &Material, claim: &ClaimId) -> bool {
-    let items = implications::items(&mut Page::new(material));
-    items.iter().flat_map(|item| &item.sentences).any(|sentence| sentence.claims.contains(claim))
+/// Whether this claim is among the largest changes, or is set against the reader's own figures.
+pub fn is_prominent(material: &Material, claim: &ClaimId) -> bool {
+    let items = [changes::largest(&mut Page::new(material)), comparison::items(material)];
+    items.iter().flatten().flatten().any(|sentence| sentence.claims.contains(claim))
 }
 
 /// The material, and what has been said of it so far.
@@ -77,14 +95,17 @@ impl<'m, 'a> Page<'m, 'a> {
         Self { material, said: BTreeSet::new(), gists: Vec::new() }
     }
 
-    /// A section repeats the first page only if it would otherwise seem to have found nothing.
-    fn section(&mut self, write: fn(&mut Page) -> Vec<Option<Part>>) -> Vec<Part> {
-        let parts: Vec<_> = write(self).into_iter().flatten().collect();
-        let sentences = parts.iter().flat_map(Part::sentences);
-        if sentences.flat_map(|sentence| &sentence.claims).collect::<BTreeSet<_>>().len() > 1 {
-            return parts;
-        }
-        write(&mut Page::new(self.material)).into_iter().flatten().collect()
+    /// Its prose does not recite its tables.
+    fn section(&mut self, id: SectionId, write: fn(&mut Page) -> Vec<Option<Part>>) -> Vec<Part> {
+        let tables = tables::of(id, self.material);
+        let cells = tables.iter().flat_map(Part::sentences);
+        self.said.extend(cells.flat_map(|cell| cell.claims.clone()));
+        write(self).into_iter().flatten().collect()
+    }
+
+    /// The first wording for a firm that sells products, the second for a bank, utility or the like.
+    fn by_sector<'s>(&self, ordinary: &'s str, other: &'s str) -> &'s str {
+        if self.material.target.sector == Sector::General { ordinary } else { other }
     }
 
     /// Whether a claim is printable and adds to what has been said.
@@ -94,18 +115,14 @@ impl<'m, 'a> Page<'m, 'a> {
             gist.intersection(other).count() * 5 >= gist.len().max(1) * 4
         };
         !self.said.contains(&claim.id)
-            && self.words(claim).split_whitespace().count() <= LONGEST_CLAIM
+            && claim.text.split_whitespace().count() <= LONGEST_CLAIM
             && !self.gists.iter().any(repeats)
-    }
-
-    fn words(&self, claim: &Claim) -> String {
-        voice::reported(claim, self.material).unwrap_or_else(|| claim.text.clone())
     }
 
     fn say(&mut self, claim: &Claim) -> Sentence {
         self.said.insert(claim.id.clone());
         self.gists.push(gist(claim));
-        Sentence { text: stopped(&self.words(claim)), ..restate(claim) }
+        restate(claim)
     }
 
     fn say_if_new(&mut self, id: &ClaimId) -> Option<Sentence> {
@@ -113,10 +130,15 @@ impl<'m, 'a> Page<'m, 'a> {
         self.is_new(claim).then(|| self.say(claim))
     }
 
+    /// The first few of these that are not yet said.
+    fn say_first(&mut self, findings: Vec<&Finding>, most: usize) -> Vec<Sentence> {
+        findings.iter().filter_map(|it| self.say_if_new(&it.claim.id)).take(most).collect()
+    }
+
     /// The first claim not yet said. The company's praise of itself comes last.
     fn first_new(&self, findings: Vec<&'a Finding>) -> Option<&'a Claim> {
         let new = findings.into_iter().map(|f| &f.claim).filter(|claim| self.is_new(claim));
-        new.min_by_key(|claim| voice::is_boast(claim))
+        new.min_by_key(|claim| quotes::is_boast(claim))
     }
 
     /// The best claims not yet said, up to a number for each topic.
@@ -143,12 +165,7 @@ impl<'m, 'a> Page<'m, 'a> {
 
     /// Like [`Self::tell`], for events that matter only while they are news.
     fn tell_recent(&mut self, topic: Topic, most: usize) -> Vec<Sentence> {
-        let findings = self.material.recent(topic);
-        findings
-            .iter()
-            .filter_map(|finding| self.say_if_new(&finding.claim.id))
-            .take(most)
-            .collect()
+        self.say_first(self.material.recent(topic), most)
     }
 
     /// Marks as said the claims that a sentence of code's own sums up.
@@ -164,25 +181,17 @@ impl<'m, 'a> Page<'m, 'a> {
         (names.len() > 1 && is_new)
             .then(|| self.cover(fact(format!("{opening} {}.", list(&names)), claims)))
     }
+}
 
-    /// A paragraph under a bold lead: its conclusion where a rule gives one, else its subject.
-    fn paragraph(
-        &self,
-        lead: Option<Sentence>,
-        subject: &str,
-        mut body: Vec<Sentence>,
-    ) -> Option<Part> {
-        if body.is_empty() {
-            return None;
-        }
-        voice::vary(&mut body, self.material.name());
-        let lead = lead.unwrap_or_else(|| Sentence::note(subject)).strong();
-        Some(Part::paragraph([lead].into_iter().chain(body).collect()))
-    }
+/// A paragraph under a bold label, if there is anything to say.
+fn labelled(label: &str, mut body: Vec<Sentence>) -> Option<Part> {
+    quotes::attribute_once(&mut body);
+    let lead = (!body.is_empty()).then(|| Sentence::note(label).strong())?;
+    Some(Part::paragraph([lead].into_iter().chain(body).collect()))
 }
 
 fn gist(claim: &Claim) -> BTreeSet<String> {
-    let text = voice::quotation(&claim.text).map_or(claim.text.as_str(), |(_, words)| words);
+    let text = quotes::words(&claim.text);
     let figures = text.split_whitespace().filter(|word| word.contains(char::is_numeric));
     stems(text).into_iter().chain(figures.map(str::to_owned)).collect()
 }
@@ -199,14 +208,4 @@ pub fn restate(claim: &Claim) -> Sentence {
 
 fn fact(text: String, claims: Vec<ClaimId>) -> Sentence {
     Sentence::new(SentenceKind::Fact, text, claims)
-}
-
-fn inference(text: impl Into<String>, claims: Vec<ClaimId>) -> Sentence {
-    Sentence::new(SentenceKind::Inference, text, claims)
-}
-
-/// The claims that sentences cite, each once.
-fn cited(sentences: &[Sentence]) -> Vec<ClaimId> {
-    let mut seen = BTreeSet::new();
-    sentences.iter().flat_map(|s| &s.claims).filter(|id| seen.insert(*id)).cloned().collect()
 }

@@ -8,7 +8,7 @@ use briefwire_schemas::{
     SectionId, Source,
 };
 
-use crate::compose::advice_rests_on;
+use crate::compose::is_prominent;
 use crate::material::Material;
 use crate::wording::list;
 
@@ -78,10 +78,11 @@ fn snippets_only(sources: &[Source]) -> Option<Gap> {
     (!hosts.is_empty()).then_some(Gap { section: SectionId::Appendix, reason })
 }
 
-/// A contested point is material if an implication would rest on it.
+/// Beside scale, funding and ownership, a contested point is material if either side of it would
+/// stand among the largest changes, or be set against the reader's own figures.
 pub fn mark_material(ledger: &mut Ledger, dossier: &Dossier, sources: &[Source]) {
     let decisive: Vec<_> = (0..ledger.conflicts.len())
-        .map(|at| decides_advice(at, ledger, dossier, sources))
+        .map(|at| would_be_prominent(at, ledger, dossier, sources))
         .collect();
     for (conflict, is_decisive) in ledger.conflicts.iter_mut().zip(decisive) {
         conflict.material |= is_decisive;
@@ -97,8 +98,8 @@ fn is_disproved(gap: &Gap, findings: &[Finding], sources: &[Source]) -> bool {
     sources.iter().filter(denied).any(|source| quoted.contains(&&source.id))
 }
 
-/// Whether an implication would rest on a side of this contested point, were that side true.
-fn decides_advice(at: usize, ledger: &Ledger, dossier: &Dossier, sources: &[Source]) -> bool {
+/// Whether a side of this contested point would be prominent, were that side true.
+fn would_be_prominent(at: usize, ledger: &Ledger, dossier: &Dossier, sources: &[Source]) -> bool {
     let is_open = |c: &&Conflict| c.resolution == Resolution::Contested && !c.material;
     let Some(conflict) = ledger.conflicts.get(at).filter(is_open) else { return false };
     conflict.claims.iter().any(|side| {
@@ -107,6 +108,6 @@ fn decides_advice(at: usize, ledger: &Ledger, dossier: &Dossier, sources: &[Sour
             (conflict.resolution, conflict.preferred) = (Resolution::Resolved, Some(side.clone()));
         }
         let material = Material::new(&dossier.target, sources, &settled, dossier.profile.as_ref());
-        advice_rests_on(&material, side)
+        is_prominent(&material, side)
     })
 }

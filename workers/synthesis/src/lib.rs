@@ -13,6 +13,7 @@ mod figures;
 mod landscape;
 mod ledger;
 mod material;
+mod measures;
 mod model;
 mod notes;
 mod numbering;
@@ -24,6 +25,8 @@ mod supplied;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod titles;
+mod unknowns;
 mod wording;
 mod workings;
 mod write;

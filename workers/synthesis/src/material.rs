@@ -13,7 +13,8 @@ use crate::workings::Workings;
 const OLD_AFTER_DAYS: i64 = 548;
 
 /// Topics whose claims are events. The newest matter most, and one told long after is no news.
-const EVENTS: [Topic; 6] = [
+const EVENTS: [Topic; 7] = [
+    Topic::RecentEvents,
     Topic::RoadmapSignals,
     Topic::Acquisitions,
     Topic::FundingRounds,
@@ -77,11 +78,14 @@ impl<'a> Material<'a> {
     }
 
     /// The undisputed claims of a topic that nothing newer replaces, best first.
-    /// Old ones are offered only where there is no other.
+    pub fn standing(&self, topic: Topic) -> Vec<&'a Finding> {
+        let of_topic = self.undisputed().filter(|finding| finding.claim.topic == topic);
+        of_topic.filter(|finding| !is_superseded(finding)).collect()
+    }
+
+    /// Like [`Self::standing`], with old ones only where there is no other.
     pub fn topic(&self, topic: Topic) -> Vec<&'a Finding> {
-        let (old, recent): (Vec<_>, Vec<_>) = self
-            .undisputed()
-            .filter(|finding| finding.claim.topic == topic && !is_superseded(finding))
+        let (old, recent): (Vec<_>, Vec<_>) = (self.standing(topic).into_iter())
             .partition(|finding| self.is_old(&finding.claim) || self.is_history(&finding.claim));
         let mut findings = if recent.is_empty() { old } else { recent };
         if EVENTS.contains(&topic) {

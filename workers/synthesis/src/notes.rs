@@ -1,23 +1,69 @@
 //! What code adds to either writer's prose: dates, contested claims, gaps and the scale.
 
 use briefwire_schemas::{
-    Claim, ClaimId, Conflict, Paragraph, Part, Resolution, SectionId, Sentence, SentenceKind,
+    Claim, ClaimId, Conflict, Field, Gap, Paragraph, Part, Resolution, SectionId, Sentence,
+    SentenceKind, Topic, not_found,
 };
+use briefwire_text::period;
 use chrono::{Datelike, NaiveDate};
 
-use crate::compose::restate;
+use crate::compose::{ALSO, restate};
 use crate::material::{Material, month_and_year};
-use crate::wording::stopped;
+use crate::wording::{has_word, stopped};
 
 const CONTESTED: &str = "Contested — requires validation.";
 pub const UNKNOWN: &str = "What we do not know.";
 /// An analyst's gap that opens so says where it looked for what its other gaps lack.
 pub const SEARCHED: &str = "Searched:";
+pub const UNRATED: &str = "The threat is not rated without a model.";
 const GAPS_IN_A_SECTION: usize = 3;
 const REPORT_MONTHS: i64 = 15;
 
-/// Follows each run of old statements with its date, unless they give it themselves.
-pub fn date_old(paragraph: &mut Paragraph, material: &Material) {
+/// Topics and fields whose statements hold for a time only.
+const CHANGING_TOPICS: [Topic; 9] = [
+    Topic::CSuite,
+    Topic::BoardMembers,
+    Topic::RecentKeyHires,
+    Topic::HeadcountEstimate,
+    Topic::EmployeeCountTrend,
+    Topic::HiringFocusAreas,
+    Topic::PricingTiers,
+    Topic::TotalRaised,
+    Topic::LastValuation,
+];
+const CHANGING_FIELDS: [Field; 3] = [Field::Customers, Field::Users, Field::Arr];
+
+/// Dates what is old or may change, unless it gives its date itself.
+pub fn date(paragraph: &mut Paragraph, material: &Material) {
+    date_old(paragraph, material);
+    let sentences = std::mem::take(&mut paragraph.sentences);
+    let notes: Vec<_> = sentences.iter().map(|sentence| as_of(sentence, material)).collect();
+    for (at, (sentence, note)) in sentences.into_iter().zip(&notes).enumerate() {
+        paragraph.sentences.push(sentence);
+        paragraph.sentences.extend(note.clone().filter(|_| notes.get(at + 1) != Some(note)));
+    }
+}
+
+fn as_of(sentence: &Sentence, material: &Material) -> Option<Sentence> {
+    let cited = material.ledger.findings.iter().filter(|it| sentence.claims.contains(&it.claim.id));
+    let changing = cited.filter(|finding| {
+        CHANGING_TOPICS.contains(&finding.claim.topic)
+            || finding.facts.iter().any(|fact| CHANGING_FIELDS.contains(&fact.field))
+    });
+    let date = changing.map(|finding| material.date(&finding.claim)).max()?;
+    let needs_it = sentence.kind == SentenceKind::Fact
+        && !sentence.text.starts_with(ALSO)
+        && !has_word(&sentence.text, "undated")
+        && period::find(&sentence.text).is_empty()
+        && old_date(sentence, material).is_none();
+    needs_it.then(|| match date {
+        Some(date) => Sentence::note(format!("(As of {}.)", month_and_year(date))),
+        None => Sentence::note("(Undated.)"),
+    })
+}
+
+/// Follows each run of old statements with its date.
+fn date_old(paragraph: &mut Paragraph, material: &Material) {
     let sentences = std::mem::take(&mut paragraph.sentences);
     // A sentence that names its year dates those that follow it from the same time.
     let mut named = None;
@@ -63,7 +109,9 @@ pub fn age(parts: &[Part], material: &Material) -> Option<Sentence> {
         let claims = sentence.claims.iter().filter_map(|id| material.claim(id));
         claims.max_by_key(|claim| material.date(claim))
     };
-    let statements = parts.iter().flat_map(Part::sentences);
+    // A table dates its own rows.
+    let prose = parts.iter().filter(|part| !matches!(part, Part::Table { .. }));
+    let statements = prose.flat_map(Part::sentences);
     let claims: Vec<_> = statements.filter_map(newest).collect();
     let dated: Vec<_> = claims.iter().filter(|claim| is_dated(claim, material)).collect();
     let date = dated.iter().filter_map(|claim| material.date(claim)).max()?;
@@ -84,7 +132,7 @@ fn old_date(sentence: &Sentence, material: &Material) -> Option<NaiveDate> {
 }
 
 fn names_year(sentence: &Sentence, date: NaiveDate) -> bool {
-    let periods = briefwire_text::period::find(&sentence.text);
+    let periods = period::find(&sentence.text);
     periods.iter().any(|(period, _)| period.year() <= date.year() + 1)
 }
 
@@ -149,18 +197,51 @@ pub fn closing(
     Some(Part::paragraph([lead].into_iter().chain(notes.into_iter().map(Sentence::note)).collect()))
 }
 
-/// How to read the summary's verdict.
-pub fn scale(by_rule: bool) -> Sentence {
-    let scale = "Threat is rated low, moderate or high";
-    Sentence::note(if by_rule {
-        format!(
-            "{scale}, by tests of size, growth and funds that the appendix states. This summary \
-             is evidence-only: code composed it from quoted sources, without a language model."
-        )
-    } else {
-        format!(
-            "{scale}: low needs no response, moderate needs one within the planning year, and \
-             high needs a decision now."
-        )
-    })
+/// Whether an evidence-only brief prints this gap at the end of its section.
+pub fn closes_section(gap: &Gap) -> bool {
+    gap.section != SectionId::Appendix
+        && !gap.reason.starts_with(SEARCHED)
+        && not_found::things(&gap.reason).is_empty()
+}
+
+/// The end of an evidence-only section. The first page has said what was not found.
+pub fn short_closing(
+    section: SectionId,
+    is_empty: bool,
+    age: Option<Sentence>,
+    material: &Material,
+) -> Option<Part> {
+    let gaps = material.ledger.gaps.iter().filter(|it| it.section == section && closes_section(it));
+    let mut notes: Vec<_> = gaps.map(|gap| Sentence::note(stopped(&gap.reason))).collect();
+    notes.extend(age);
+    if is_empty {
+        let subject = match section {
+            SectionId::Product => "its business",
+            SectionId::Market => "its market",
+            SectionId::Financial => "its finances",
+            SectionId::Team => "its people",
+            _ => "its risks or reputation",
+        };
+        let further = material.claims.iter().any(|claim| claim.section == section);
+        let further = if further { " further" } else { "" };
+        notes.insert(0, Sentence::note(format!("Nothing{further} was found on {subject}.")));
+    } else if !notes.is_empty() {
+        notes.insert(0, Sentence::note("Limits.").strong());
+    }
+    (!notes.is_empty()).then(|| Part::paragraph(notes))
+}
+
+/// How to read a model's verdict.
+pub fn scale() -> Sentence {
+    Sentence::note(
+        "Threat is rated low, moderate or high: low needs no response, moderate needs one within \
+         the planning year, and high needs a decision now.",
+    )
+}
+
+/// What stands in place of a verdict.
+pub fn unrated() -> Sentence {
+    Sentence::note(format!(
+        "{UNRATED} This summary is evidence-only: it gives figures and quotations."
+    ))
 }

@@ -1,21 +1,26 @@
 //! The tables of figures. Code draws them for both engines.
 
+mod financial;
+
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{ClaimId, Field, Part, SectionId, Sentence, SentenceKind};
 
+use crate::derived::LEAST_CHANGE;
 use crate::figures::{Figure, Trend};
-use crate::material::Material;
+use crate::material::{Material, month_and_year};
+use crate::measures;
+use crate::wording::capitalised;
 
-const KEY_FIGURES: usize = 6;
-const ROWS: usize = 8;
+const KEY_FIGURES: usize = 7;
+const PLANS: usize = 8;
 
-pub fn of(section: SectionId, material: &Material) -> Option<Part> {
+pub fn of(section: SectionId, material: &Material) -> Vec<Part> {
     match section {
-        SectionId::ExecutiveSummary => key_figures(material),
-        SectionId::Product => prices(material),
-        SectionId::Financial => segments(material),
-        _ => None,
+        SectionId::ExecutiveSummary => Vec::from_iter(key_figures(material)),
+        SectionId::Product => Vec::from_iter(prices(material)),
+        SectionId::Financial => financial::all(material),
+        _ => Vec::new(),
     }
 }
 
@@ -32,76 +37,69 @@ pub fn is_replaced(table: &Part, section: SectionId, written: &[Part]) -> bool {
     })
 }
 
+/// What the first page's table shows.
+pub fn key_trends<'a>(material: &Material<'a>) -> Vec<Trend<'a>> {
+    use Field::*;
+    let top = material.top_line();
+    let interim = material.year(top).and(material.interim(top));
+    let rest = [Arr, NetIncome, Valuation, TotalFunding]
+        .into_iter()
+        .chain(measures::of(material.target.sector).key.iter().copied())
+        .chain([Employees, Customers, Users]);
+    let trends = [material.latest(top), interim].into_iter();
+    trends.chain(rest.map(|field| material.latest(field))).flatten().take(KEY_FIGURES).collect()
+}
+
 fn key_figures(material: &Material) -> Option<Part> {
-    let alone = |field| material.figure(field).map(|now| Trend { now, before: None });
-    let yearly = |field| material.year(field).or_else(|| alone(field));
-    let quarter = material.quarter(Field::Revenue);
-    let revenue = match quarter {
-        Some(_) => material.year(Field::Revenue),
-        None => yearly(Field::Revenue),
+    let row = |trend: Trend| {
+        let measure = material.measure(trend.now.fact.field);
+        let published = || material.date_of(trend.now).map(month_and_year);
+        let when = trend.now.when().or_else(published).unwrap_or_else(|| "undated".to_owned());
+        vec![
+            Sentence::note(&measure),
+            value(trend.now),
+            Sentence::note(with_remark(&when, trend.now)),
+            change(&measure, trend, material),
+        ]
     };
-    let measures = [
-        ("Revenue", revenue),
-        ("Revenue, latest quarter", quarter),
-        ("Annual recurring revenue", alone(Field::Arr)),
-        ("Net income", material.year(Field::NetIncome)),
-        ("Operating cash flow", material.year(Field::OperatingCashFlow)),
-        ("Valuation", alone(Field::Valuation)),
-        ("Funding raised", alone(Field::TotalFunding)),
-        ("Employees", alone(Field::Employees)),
-        ("Customers", alone(Field::Customers)),
-        ("Users", alone(Field::Users)),
-    ];
-    let rows = measures.into_iter().filter_map(|(label, trend)| {
-        let trend = trend?;
-        let change = change(label.split(',').next()?, trend, material);
-        Some(vec![Sentence::note(label), value(trend.now), when(trend.now), change])
-    });
-    table(&["Measure", "Value", "Period", "Change on the year"], rows.take(KEY_FIGURES).collect())
+    let rows: Vec<_> = key_trends(material).into_iter().map(row).collect();
+    let columns = ["Key figures", "Value", "Period", "Change on the year"];
+    (rows.len() > 1).then(|| table(&columns, rows))?
 }
 
 fn prices(material: &Material) -> Option<Part> {
     let prices = material.prices();
-    let first = prices.first()?.now;
+    let (first, _) = (prices.first()?.now, prices.get(1)?);
     let shared = prices.iter().all(|plan| plan.now.fact.full_unit() == first.fact.full_unit());
-    let dated = |figure: Figure| figure.when().map(|when| format!(", {when}")).unwrap_or_default();
     let cadence = if shared { first.cadence() } else { String::new() };
-    let heading = format!("List price{cadence}{}", dated(first));
-    let rows = prices.into_iter().take(ROWS).map(|plan| {
+    let when = first.when().unwrap_or_else(|| "undated".to_owned());
+    let heading = format!("List price{cadence}, {when}");
+    let rows = prices.into_iter().take(PLANS).map(|plan| {
         let cadence = if shared { String::new() } else { plan.now.cadence() };
         let earlier = plan.before.map_or_else(blank, |before| Sentence {
             text: format!("{}{}", before.amount(), before.during()),
             ..value(before)
         });
         vec![
-            Sentence::note(plan.now.label()),
+            Sentence::note(plan.now.qualifier()),
             Sentence { text: format!("{}{cadence}", plan.now.amount()), ..value(plan.now) },
             earlier,
-            change(&format!("The list price of {}", plan.now.label()), plan, material),
+            change(&format!("The list price of {}", plan.now.qualifier()), plan, material),
         ]
     });
     table(&["Plan", &heading, "Earlier price", "Change"], rows.collect())
 }
 
-fn segments(material: &Material) -> Option<Part> {
-    let segments = material.segments();
-    let heading = format!("Revenue, {}", segments.first()?.now.when()?);
-    let rows = segments.into_iter().take(ROWS).map(|segment| {
-        let before = segment.before.map_or_else(blank, value);
-        let change = change(&format!("{} revenue", segment.now.label()), segment, material);
-        vec![Sentence::note(segment.now.label()), value(segment.now), before, change]
-    });
-    table(&["Line of business", &heading, "A year earlier", "Change"], rows.collect())
-}
-
-/// Leaves out empty columns. One row is no table.
-fn table(columns: &[&str], rows: Vec<Vec<Sentence>>) -> Option<Part> {
+/// Leaves out the columns and rows that are empty. One figure is no table.
+fn table(columns: &[&str], mut rows: Vec<Vec<Sentence>>) -> Option<Part> {
+    let is_figure = |cell: &Sentence| !cell.claims.is_empty();
+    rows.retain(|row| row.iter().any(is_figure));
     let is_filled = |at: usize| rows.iter().any(|row| row.get(at).is_some_and(|c| *c != blank()));
     let columns = (0..).zip(columns).filter(|(at, _)| is_filled(*at));
     let cells = |row: &Vec<Sentence>| {
         (0..).zip(row).filter(|(at, _)| is_filled(*at)).map(|(_, cell)| cell.clone()).collect()
     };
-    (rows.len() > 1).then(|| Part::Table {
+    (rows.iter().flatten().filter(|cell| is_figure(cell)).count() > 1).then(|| Part::Table {
         columns: columns.map(|(_, name)| (*name).to_owned()).collect(),
         rows: rows.iter().map(cells).collect(),
     })
@@ -115,13 +113,15 @@ fn value(figure: Figure) -> Sentence {
     Sentence::new(SentenceKind::Fact, figure.amount(), vec![figure.claim()])
 }
 
-fn when(figure: Figure) -> Sentence {
-    figure.when().map_or_else(blank, |when| Sentence::note(crate::wording::capitalised(&when)))
+/// A period, with what sets its figure apart from the others.
+fn with_remark(when: &str, figure: Figure) -> String {
+    let remark = figure.odd_length().or(figure.is_third_party().then_some("third party"));
+    capitalised(&remark.map_or(when.to_owned(), |remark| format!("{when} ({remark})")))
 }
 
 fn change(subject: &str, trend: Trend, material: &Material) -> Sentence {
     let Some((change, rate)) = trend.change().zip(trend.rate()) else { return blank() };
-    if change.abs() < 0.05 {
+    if change.abs() < LEAST_CHANGE {
         return Sentence::new(SentenceKind::Calculated, "Unchanged", trend.claims());
     }
     material.retold(subject, trend, format!("{} {rate}", if change > 0.0 { "Up" } else { "Down" }))

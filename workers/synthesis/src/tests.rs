@@ -100,6 +100,21 @@ impl Case {
         self.findings.push(Finding { claim, facts: Vec::new(), detail: None });
     }
 
+    /// A claim and its fact for a line of the statements, in millions of dollars.
+    fn figure(
+        &mut self,
+        field: Field,
+        qualifier: Option<&str>,
+        name: &str,
+        millions: i32,
+        period: &str,
+    ) {
+        let when = period.parse::<briefwire_text::period::Period>().unwrap().words();
+        let text = format!("Quillon had {name} of ${} million in {when}.", millions.abs());
+        self.claim(&format!("f{}", 100 + self.findings.len()), Topic::Revenue, FILING, &text);
+        self.fact(field, qualifier, f64::from(millions) * 1e6, "USD", period);
+    }
+
     /// Adds a fact to the last claim.
     fn fact(
         &mut self,
@@ -173,7 +188,7 @@ fn assert_stands_alone(draft: &Draft, texts: &[String]) {
 }
 
 #[test]
-fn a_contested_point_is_material_if_advice_would_rest_on_it() {
+fn a_contested_point_is_material_if_it_would_be_set_against_the_readers_own() {
     for (plan, is_material) in [("Fleet", true), ("Depot", false)] {
         let mut case = Case::empty();
         let prices = [("Fleet", 40, PRICES), ("Depot", 400, PRICES), (plan, 140, ARTICLE)];

@@ -14,6 +14,11 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+pub fn uncapitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}
+
 /// The text as a sentence: on one line, and ending in a stop.
 pub fn stopped(text: &str) -> String {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");

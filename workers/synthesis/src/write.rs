@@ -8,6 +8,7 @@ use crate::assemble::{Authorship, assemble};
 use crate::compose::compose;
 use crate::material::Material;
 use crate::model::{Author, Writer, Written};
+use crate::tables;
 use crate::wording::{counted, list};
 
 /// A few dropped sentences are the check at work. This many say something about the model.
@@ -32,7 +33,8 @@ pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, Tas
         writer.write(&kept).await?;
     let mut replaced = Vec::new();
     for (id, parts) in stand_in {
-        if !prose.contains_key(&id) && !kept.contains_key(&id) && !parts.is_empty() {
+        let has_content = !parts.is_empty() || !tables::of(id, writer.material).is_empty();
+        if !prose.contains_key(&id) && !kept.contains_key(&id) && has_content {
             prose.insert(id, parts);
             replaced.push(id);
         }

@@ -72,6 +72,7 @@ fn delivery(order: &Order, answer: Option<Answer>) -> Event {
             claim: None,
             instruction: "Add more.".into(),
         })),
+        shortfalls: Vec::new(),
         escalation_reason: None,
     };
     let dispute = Conflict {

@@ -16,13 +16,18 @@ pub fn below_the_bar(evaluation: &Evaluation, noun: &str) -> Option<String> {
     };
     let names: Vec<&str> = Dimension::ALL.into_iter().filter(weak).map(Dimension::label).collect();
     let names = if names.is_empty() { "its checks".to_owned() } else { names.join(", ") };
-    (evaluation.verdict != Verdict::Pass).then(|| {
-        format!(
-            "QUALITY REVIEW REQUIRED — This {noun} scored {:.1} out of 10 and fell short of the bar for a board on \
-             {names}. Have a person review it before it is presented.",
-            evaluation.score
-        )
-    })
+    let scored = format!(
+        "This {noun} scored {:.1} out of 10 and fell short of the bar for a board on {names}. \
+         Have a person review it before it is presented.",
+        evaluation.score
+    );
+    let mut reasons = evaluation.shortfalls.clone();
+    // Where only documents can mend it, the gate's own terms would tell the reader nothing.
+    if reasons.is_empty() || !evaluation.revision_instructions.is_empty() {
+        reasons.insert(0, scored);
+    }
+    (evaluation.verdict != Verdict::Pass)
+        .then(|| format!("QUALITY REVIEW REQUIRED — {}", reasons.join(" ")))
 }
 
 pub fn contested(notes: &[String]) -> String {

@@ -96,6 +96,7 @@ impl Desk {
                 dimension_scores: Default::default(),
                 scored_by: Default::default(),
                 revision_instructions: Vec::new(),
+                shortfalls: Vec::new(),
                 escalation_reason: None,
             }),
             Payload::Strategy(step) => match &**step {

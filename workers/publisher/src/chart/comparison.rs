@@ -75,9 +75,9 @@ fn chart(metric: Metric, draft: &Draft) -> Option<Chart<'_>> {
         Sentence::new(SentenceKind::Fact, format!("{}{unit}{rest}", first.measure), claims);
     (highest > 0.0).then(|| Chart {
         upright: false,
-        title: metric.label(),
+        title: metric.label().to_owned(),
         caption: mark(&[caption], &draft.claims),
-        series: vec![metric.label()],
+        series: vec![metric.label().to_owned()],
         groups: drawn.iter().map(group).collect(),
     })
 }

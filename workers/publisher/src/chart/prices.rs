@@ -41,9 +41,9 @@ pub fn chart(draft: &Draft) -> Option<Chart<'_>> {
     });
     drawn.iter().any(|price| price.value > 0.0).then(|| Chart {
         upright: false,
-        title: "List price by plan",
+        title: "List price by plan".to_owned(),
         caption: caption(text, &drawn, draft),
-        series: vec!["List price"],
+        series: vec!["List price".to_owned()],
         groups: groups.collect(),
     })
 }

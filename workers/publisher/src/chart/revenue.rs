@@ -1,4 +1,4 @@
-//! Revenue by fiscal year, with net income beside it.
+//! The top line by fiscal year, with net income beside it.
 
 use briefwire_schemas::markdown::one_line;
 use briefwire_schemas::{Draft, Field};
@@ -6,13 +6,19 @@ use briefwire_schemas::{Draft, Field};
 use super::{Chart, Figure, Group, Point, agreed, caption, figures, number};
 
 const MAX_YEARS: u16 = 5;
-const REPORTED: [&str; 3] = ["reported", "GAAP", "IFRS"];
+const REPORTED: [&str; 4] = ["reported", "restated", "GAAP", "IFRS"];
 const SCALES: [(f64, &str); 4] =
     [(1e12, " trillions"), (1e9, " billions"), (1e6, " millions"), (1e3, " thousands")];
 
 pub fn chart(draft: &Draft) -> Option<Chart<'_>> {
-    let [revenue, income] =
-        [Field::Revenue, Field::NetIncome].map(|field| figures(draft, field, &REPORTED));
+    let [revenue, interest, income] = [Field::Revenue, Field::NetInterestIncome, Field::NetIncome]
+        .map(|field| figures(draft, field, &REPORTED));
+    let yearly = revenue.iter().filter(|figure| fiscal_year(figure).is_some());
+    let (name, revenue) = match yearly.max_by_key(|it| (it.fact.label.is_some(), fiscal_year(it))) {
+        Some(newest) => (newest.fact.top_line_name(), revenue),
+        // A bank may print no total.
+        None => ("Net interest income".to_owned(), interest),
+    };
     let (unit, years) = (revenue.iter())
         .map(|figure| (figure.unit, years(&revenue, figure.unit)))
         .filter(|(_, years)| years.len() >= 2)
@@ -20,7 +26,7 @@ pub fn chart(draft: &Draft) -> Option<Chart<'_>> {
     // A year without a figure keeps its place, or the slope would mislead.
     let span = *years.first()?..=*years.last()?;
 
-    let mut series = vec![("Revenue", &revenue)];
+    let mut series = vec![(name.as_str(), &revenue)];
     if span.clone().any(|year| in_year(&income, unit, year).is_some()) {
         series.push(("Net income", &income));
     }
@@ -40,11 +46,11 @@ pub fn chart(draft: &Draft) -> Option<Chart<'_>> {
     (largest > 0.0).then(|| Chart {
         upright: true,
         title: match series.len() {
-            1 => "Revenue by fiscal year",
-            _ => "Revenue and net income by fiscal year",
+            1 => format!("{name} by fiscal year"),
+            _ => format!("{name} and net income by fiscal year"),
         },
         caption: caption(format!("{}{scale_name}", one_line(unit)), &drawn, draft),
-        series: series.iter().map(|(name, _)| *name).collect(),
+        series: series.iter().map(|(name, _)| (*name).to_owned()).collect(),
         groups: groups.collect(),
     })
 }

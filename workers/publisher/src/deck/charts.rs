@@ -13,7 +13,7 @@ const SERIES_COLOURS: [Colour; 2] = [PRIMARY, "8AB4F8"];
 
 pub fn revenue(draft: &Draft) -> Option<Slide> {
     let chart = chart::of(SectionId::Introduction, draft)?;
-    let mut slide = Slide::new(SlideType::DataVisualization, chart.title, FOUNDATION.slug);
+    let mut slide = Slide::new(SlideType::DataVisualization, &chart.title, FOUNDATION.slug);
     let unit: String = chart.caption.iter().map(|piece| piece.text.as_str()).collect();
     let cited: Vec<_> = chart
         .caption

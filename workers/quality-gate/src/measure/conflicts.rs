@@ -1,11 +1,15 @@
 //! Whether disagreements between sources are shown.
 
 use briefwire_evidence::reconcile;
-use briefwire_schemas::{ClaimId, Conflict, Draft, Paragraph, Resolution, SectionId, Sentence};
+use briefwire_schemas::{
+    Claim, ClaimId, Conflict, Draft, Paragraph, Resolution, SectionId, Sentence,
+};
 
+use super::contradictions::{self, Contradiction};
 use super::{Fault, Measure, body, excerpt, is_statement, paragraphs, parts};
 
 const CONTESTED: &str = "Contested — requires validation";
+const MOST_TOLD: usize = 3;
 
 pub fn resolution(draft: &Draft) -> Measure {
     let mut measure = Measure::of(10);
@@ -29,10 +33,27 @@ pub fn resolution(draft: &Draft) -> Measure {
             measure.deduct(3, Fault::writer(text).about(Some(preferred)));
         }
     }
-    for conflict in unrecorded(draft) {
-        let text = format!("Claims {} disagree, and the brief does not say so.", ids(&conflict));
+    let unrecorded = unrecorded(draft);
+    for conflict in &unrecorded {
+        let text = format!("Claims {} disagree, and the brief does not say so.", ids(conflict));
         measure.deduct(6, Fault::writer(text).about(conflict.claims.first()));
     }
+    for Contradiction { claims, text } in contradictions::find(draft) {
+        measure.shortfalls.push(format!("{text} Check this against the documents."));
+        if unrecorded.iter().any(|it| claims.iter().all(|id| it.claims.contains(id))) {
+            continue;
+        }
+        measure.deduct(6, None);
+        let mend = |claim: &Claim| {
+            let instruction = format!(
+                "{text} Read the source of claim {} again, and mend or remove it.",
+                claim.id
+            );
+            Some(Fault::analyst(claim.topic.area()?, instruction).about(Some(&claim.id)))
+        };
+        measure.faults.extend(claims.iter().filter_map(|id| mend(draft.claim(id)?)));
+    }
+    measure.shortfalls.truncate(MOST_TOLD);
     measure
 }
 

@@ -109,7 +109,7 @@ pub fn calibration(draft: &Draft) -> Measure {
 
     let mut measure = Measure::of(10);
     let has_agent = |area: Area| {
-        let title = area.section().title();
+        let title = draft.section(area.section()).map_or(area.section().title(), |it| &it.title);
         draft.agents.iter().any(|agent| agent.area == area && is_listed(title, agent.confidence))
     };
     if !Area::ALL.into_iter().all(has_agent) {

@@ -12,6 +12,8 @@ use super::{Measure, Scorecard, citations, cited, is_statement, paragraphs, part
 
 /// Some two minutes of reading.
 const LONGEST_FINDINGS: usize = 450;
+const NOTHING_ALIKE: &str = "The documents give no like figure for any two of these companies. Add \
+    each one's latest annual report or results.";
 const SOUND_CONFIDENCE: f64 = 0.6;
 
 pub fn measure(
@@ -47,7 +49,7 @@ pub fn measure(
             member.sources.iter().filter_map(|id| draft.source(id)).filter(|it| !it.our_company);
         BTreeSet::from_iter(own.map(|it| it.source_type)).len() > 2
     };
-    let measures = BTreeMap::from([
+    let mut measures = BTreeMap::from([
         (
             Dimension::ExecutiveSummaryClarity,
             Measure::after(
@@ -108,12 +110,17 @@ pub fn measure(
             ),
         ),
     ]);
+    let clarity = measures.get_mut(&Dimension::ExecutiveSummaryClarity);
+    if let Some(clarity) = clarity.filter(|_| draft.evidence_only && !compares) {
+        clarity.shortfalls.push(NOTHING_ALIKE.to_owned());
+    }
     Scorecard {
         measures,
         has_implications: !actions.is_empty(),
         missing: Vec::new(),
         uncited_critical,
     }
+    .suited_to(draft)
 }
 
 /// From 4 if none holds, to 10 if all do.

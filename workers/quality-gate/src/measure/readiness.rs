@@ -7,13 +7,13 @@ use briefwire_schemas::{Area, Draft, Part, Section, Sentence, SentenceKind};
 use super::{Fault, Measure, body, excerpt, is_statement, missing, paragraphs};
 
 /// Ten minutes at 230 words a minute.
-const MOST_WORDS: usize = 2_300;
+pub const MOST_WORDS: usize = 2_300;
 const LONG_SENTENCE: usize = 55;
 const LONG_PARAGRAPH: usize = 170;
 const QUOTED_PERCENT: usize = 20;
 const LONG_TABLE: usize = 12;
 /// What is left of tables, templates and markup when source text is pasted in.
-const DEBRIS: [&str; 6] = [" | ", "{{", "</", "**", "&amp;", "\u{fffd}"];
+pub const DEBRIS: [&str; 6] = [" | ", "{{", "</", "**", "&amp;", "\u{fffd}"];
 
 pub fn readiness(draft: &Draft) -> Measure {
     let mut measure = Measure::of(10);
@@ -21,7 +21,9 @@ pub fn readiness(draft: &Draft) -> Measure {
         measure.deduct(4, Fault::writer(format!("The section {} is missing.", id.title())));
     }
 
-    let length = word_count(body(draft).flat_map(Section::sentences));
+    // Tables are looked up, not read.
+    let prose = || body(draft).flat_map(|section| paragraphs(&section.parts));
+    let length = word_count(prose().flat_map(|paragraph| &paragraph.sentences));
     if length > MOST_WORDS {
         let text = format!("The brief has {length} words. Cut it to {MOST_WORDS}: ten minutes.");
         measure.deduct(if length > MOST_WORDS * 3 / 2 { 6 } else { 3 }, Fault::writer(text));
@@ -42,7 +44,6 @@ pub fn readiness(draft: &Draft) -> Measure {
         ))
     }));
 
-    let prose = || body(draft).flat_map(|section| paragraphs(&section.parts));
     let statements = || prose().flat_map(|p| &p.sentences).filter(|s| is_statement(s));
     let quoted = word_count(statements().filter(|sentence| sentence.text.contains(['“', '"'])));
     if let Some(percent @ QUOTED_PERCENT..) = (quoted * 100).checked_div(word_count(statements())) {
@@ -118,6 +119,6 @@ fn data_dump(section: &Section) -> Option<(u8, &'static str)> {
     }
 }
 
-fn word_count<'a>(sentences: impl IntoIterator<Item = &'a Sentence>) -> usize {
+pub fn word_count<'a>(sentences: impl IntoIterator<Item = &'a Sentence>) -> usize {
     sentences.into_iter().map(|sentence| sentence.text.split_whitespace().count()).sum()
 }

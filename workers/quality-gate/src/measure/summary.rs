@@ -6,8 +6,9 @@ use briefwire_schemas::{ClaimId, Draft, Field, SectionId, Sentence, SentenceKind
 use super::{Fault, Measure, has_any_word, is_statement, paragraphs, parts};
 
 const LEVELS: [&str; 3] = ["low", "moderate", "high"];
-const SCALE_FIELDS: [Field; 7] = [
+const SCALE_FIELDS: [Field; 8] = [
     Field::Revenue,
+    Field::NetInterestIncome,
     Field::Arr,
     Field::Employees,
     Field::Customers,
@@ -15,7 +16,7 @@ const SCALE_FIELDS: [Field; 7] = [
     Field::Valuation,
     Field::TotalFunding,
 ];
-const IDENTITY: [Topic; 5] = [
+pub const IDENTITY: [Topic; 5] = [
     Topic::ProductOverview,
     Topic::KeyFeatures,
     Topic::PositioningStatement,

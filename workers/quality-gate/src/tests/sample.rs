@@ -83,6 +83,7 @@ pub fn sample() -> (Draft, BTreeMap<String, String>) {
         parts: vec![content(id, &claims)],
     };
     let draft = Draft {
+        evidence_only: false,
         comparison: Vec::new(),
         target: Target { name: "Quillon".into(), ..Target::default() },
         prepared_for: None,

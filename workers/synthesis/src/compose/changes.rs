@@ -1,42 +1,184 @@
-//! What changed lately: deals, forecasts, launches and appointments.
+//! What changed lately: deals, events and moves in the figures by their amount, then people and prices.
 
-use briefwire_schemas::{Claim, Part, Sentence, Topic};
+use briefwire_schemas::{Claim, ClaimId, ConflictKind, Field, Finding, Sentence, Topic};
+use briefwire_text::quantity::{self, Unit};
 
-use super::{Page, voice};
+use super::{Page, restate};
+use crate::figures::{Trend, steepest};
+use crate::material::Material;
+use crate::measures;
+use crate::wording::has_word;
 
-/// The most consequential kind of news first.
-const NEWS: [Topic; 5] = [
-    Topic::Acquisitions,
-    Topic::FundingRounds,
-    Topic::Guidance,
-    Topic::RoadmapSignals,
-    Topic::RecentKeyHires,
-];
-const MOST: usize = 3;
+const DEALS: [Topic; 3] = [Topic::Acquisitions, Topic::RecentEvents, Topic::FundingRounds];
+const MOST: usize = 7;
+const MOST_DEALS: usize = 3;
+const MOST_MOVES: usize = 3;
+/// A profit, a segment or a balance that moves by less, in percent, is no news.
+const MARKED: f64 = 5.0;
+const NEARLY_ALL: f64 = 0.85;
+/// Lines of a split that are no business.
+const REMAINDERS: &str = "other others corporate eliminations unallocated rest";
 
-/// The one change that the summary tells.
-pub fn foremost<'a>(page: &Page<'_, 'a>) -> Option<&'a Claim> {
-    NEWS.into_iter().find_map(|topic| dated(page, topic))
+type Item = Vec<Sentence>;
+
+pub fn largest(page: &mut Page) -> Vec<Item> {
+    let mut sized = deals(page);
+    sized.extend(moves(page));
+    sized.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut items: Vec<_> = sized.into_iter().map(|(_, item)| item).collect();
+    let mut unmeasured = successions(page);
+    unmeasured.extend(dated(page, &[Topic::RecentKeyHires], 1));
+    unmeasured.truncate(2);
+    items.extend(unmeasured.into_iter().chain(price(page)));
+    let room = MOST.saturating_sub(items.len());
+    items.extend(dated(page, &DEALS, room.min(2)));
+    let room = MOST.saturating_sub(items.len());
+    items.extend(dated(page, &[Topic::RoadmapSignals], room.min(1)));
+    items
 }
 
-pub fn write(page: &mut Page) -> Option<Part> {
-    let mut sentences = Vec::new();
-    for topic in NEWS {
-        if sentences.len() < MOST {
-            sentences.extend(dated(page, topic).map(|claim| page.say(claim)));
+/// The changes that are told in words.
+pub fn news(page: &mut Page) -> Vec<Sentence> {
+    let mut items: Vec<_> = deals(page).into_iter().map(|(_, item)| item).collect();
+    items.extend(dated(page, &DEALS, 1));
+    items.extend(dated(page, &[Topic::Guidance, Topic::RoadmapSignals, Topic::RecentKeyHires], 2));
+    items.concat()
+}
+
+/// What has no date cannot be called recent.
+fn recent<'a>(material: &Material<'a>, topics: &[Topic]) -> Vec<&'a Finding> {
+    let findings = topics.iter().flat_map(|topic| material.recent(*topic));
+    findings.filter(|finding| material.year_of(&finding.claim).is_some()).collect()
+}
+
+fn dated(page: &mut Page, topics: &[Topic], most: usize) -> Vec<Item> {
+    let sentences = page.say_first(recent(page.material, topics), most);
+    sentences.into_iter().map(|sentence| vec![sentence]).collect()
+}
+
+/// Nothing is converted, so a deal in another currency than the accounts' stands before the rest.
+fn deals(page: &mut Page) -> Vec<(f64, Item)> {
+    let material = page.material;
+    let home = material.latest(material.top_line()).and_then(|top| top.now.currency());
+    let mut sized: Vec<_> = (recent(material, &DEALS).into_iter())
+        .filter_map(|finding| Some((amount(finding, material)?, &finding.claim)))
+        .collect();
+    sized.sort_by(|((a, _), _), ((b, _), _)| b.total_cmp(a));
+    let (mut items, mut amounts) = (Vec::new(), Vec::new());
+    for ((value, currency), claim) in sized {
+        // Two sentences with one amount tell one deal.
+        if amounts.contains(&value) {
+            page.said.insert(claim.id.clone());
+        } else if items.len() < MOST_DEALS && page.is_new(claim) {
+            let is_foreign = home.is_some_and(|home| home != currency);
+            items.push((if is_foreign { f64::MAX } else { value }, vec![page.say(claim)]));
+            amounts.push(value);
         }
     }
-    voice::vary(&mut sentences, page.material.name());
-    let lead = (!sentences.is_empty()).then(|| Sentence::note("What changed lately.").strong())?;
-    Some(Part::paragraph([lead].into_iter().chain(sentences).collect()))
+    items
 }
 
-/// What has no date cannot be called recent, and a topic gives the first page one item.
-fn dated<'a>(page: &Page<'_, 'a>, topic: Topic) -> Option<&'a Claim> {
-    let mut findings = page.material.recent(topic);
-    if findings.iter().any(|finding| page.said.contains(&finding.claim.id)) {
-        return None;
-    }
-    findings.retain(|finding| page.material.year_of(&finding.claim).is_some());
-    page.first_new(findings)
+/// A round's own amount, as its sentence may give a valuation too; else the largest that is named.
+fn amount(Finding { claim, facts, .. }: &Finding, material: &Material) -> Option<(f64, String)> {
+    let round = facts.iter().find(|fact| fact.field == Field::FundingRound);
+    let raised = round.and_then(|it| Some((it.value.number()?, it.currency()?.to_owned())));
+    let local = material.sources_of(claim).into_iter().find_map(|it| it.currency.as_deref());
+    let named = quantity::find_in(&claim.text, local).into_iter().filter_map(|it| match it.unit {
+        Unit::Currency(code) => Some((it.value.abs(), code)),
+        _ => None,
+    });
+    raised.or_else(|| named.max_by(|a, b| a.0.total_cmp(&b.0)))
+}
+
+/// The summary gives the top line's year, so here it is only its newer part of a year.
+fn moves(page: &mut Page) -> Vec<(f64, Item)> {
+    let material = page.material;
+    let top = material.top_line();
+    let interim = material.year(top).and(material.interim(top));
+    let profit = material.interim(Field::NetIncome).filter(|it| it.before.is_some());
+    let key = measures::of(material.target.sector).key.iter();
+    let balances =
+        key.filter(|field| matches!(field, Field::Debt | Field::Loans | Field::Deposits));
+    let mut lines = material.splits().into_iter().next().map_or(Vec::new(), |split| split.lines);
+    // A line that is nearly the whole company moves as the company does.
+    let total: f64 = lines.iter().map(|line| line.now.value).sum();
+    lines.retain(|line| line.now.value < total * NEARLY_ALL);
+    lines.retain(|line| !has_word(line.now.qualifier(), REMAINDERS) && is_marked(line));
+    lines.sort_by(by_difference);
+
+    let is_recent = |trend: &Trend| {
+        material.claim(&trend.now.fact.claim).is_some_and(|claim| !material.is_old(claim))
+    };
+    let mut others: Vec<_> = balances.filter_map(|field| material.latest(*field)).collect();
+    others.extend(lines.into_iter().take(2));
+    others.sort_by(by_difference);
+    let others = profit.or_else(|| material.year(Field::NetIncome)).into_iter().chain(others);
+    let trends = interim.filter(|it| it.change().is_some()).into_iter();
+    let trends = trends.chain(others.filter(is_marked)).filter(is_recent).take(MOST_MOVES);
+    trends.filter_map(|trend| Some((trend.difference()?, told(trend, page)?))).collect()
+}
+
+fn by_difference(a: &Trend, b: &Trend) -> std::cmp::Ordering {
+    b.difference().unwrap_or(0.0).total_cmp(&a.difference().unwrap_or(0.0))
+}
+
+fn is_marked(trend: &Trend) -> bool {
+    let base = trend.before.map(|before| before.value.abs());
+    trend.difference().zip(base).is_some_and(|(by, base)| by > 0.0 && by * 100.0 >= base * MARKED)
+}
+
+/// Where a loss leaves no percentage, both figures are given.
+fn told(trend: Trend, page: &mut Page) -> Option<Item> {
+    let material = page.material;
+    let subject = match trend.now.qualifier() {
+        "" => material.measure(trend.now.fact.field),
+        line => format!("{line} revenue"),
+    };
+    let item = match trend.change() {
+        Some(_) => vec![material.movement(&subject, trend)],
+        None => both_sides([&trend.now.fact.claim, &trend.before?.fact.claim], material)?,
+    };
+    Some(item.into_iter().map(|sentence| page.cover(sentence)).collect())
+}
+
+fn both_sides(ids: [&ClaimId; 2], material: &Material) -> Option<Item> {
+    let mut item: Item =
+        ids.iter().map(|id| material.claim(id).map(restate)).collect::<Option<_>>()?;
+    item.dedup();
+    Some(item)
+}
+
+/// A chief whom an older document names, and not the newest.
+fn successions(page: &mut Page) -> Vec<Item> {
+    let material = page.material;
+    let is_recent = |claim: &Claim| material.date(claim).is_some() && !material.is_old(claim);
+    let changed = material.ledger.conflicts.iter().filter(|conflict| {
+        conflict.kind == ConflictKind::Temporal && matches!(conflict.field, Field::Ceo | Field::Cfo)
+    });
+    let items = changed.filter_map(|conflict| {
+        let [now, then] = conflict.claims.as_slice() else { return None };
+        is_recent(material.claim(then)?).then(|| both_sides([then, now], material))?
+    });
+    items.collect()
+}
+
+fn price(page: &mut Page) -> Option<Item> {
+    let material = page.material;
+    let plans = material.prices();
+    let moved = [1.0, -1.0].into_iter().filter_map(|sign| steepest(&plans, sign));
+    let (plan, change) = moved.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
+    let (now, before) = (plan.now, plan.before?);
+    let subject = format!("The list price of {}", now.qualifier());
+    let text = format!(
+        "{subject} went from {}{} to {}{}{}, {} {}.",
+        before.amount(),
+        before.during(),
+        now.amount(),
+        now.cadence(),
+        now.during(),
+        if change < 0.0 { "down" } else { "up" },
+        plan.rate()?
+    );
+    let is_recent = !material.is_old(material.claim(&now.fact.claim)?);
+    is_recent.then(|| vec![material.retold(&subject, plan, text)])
 }

@@ -1,137 +1,83 @@
-//! The executive summary: a verdict, what the company is, its size and its latest news.
+//! The executive summary: what the company is, and how large.
 
 use briefwire_schemas::{Claim, Field, Part, Sentence, Topic};
 use briefwire_text::prose;
 
-use super::voice::AMBITIONS;
-use super::{Page, changes, fact, threat, voice};
-use crate::wording::{has_word, stopped};
+use super::quotes::{self, AMBITIONS};
+use super::{Page, fact};
+use crate::derived::LEAST_CHANGE;
+use crate::wording::{has_word, uncapitalised};
 
-const MOST_SENTENCES: usize = 5;
-const FEWEST_SENTENCES: usize = 3;
-/// Where a company's description of itself turns from what it is to how good it is.
-const FLOURISHES: [&str; 5] = [", ", " with ", " that ", " committed ", " dedicated "];
+/// A definition has its verb within so many words, the company's legal name included.
+const OPENING_WORDS: usize = 14;
 
 pub fn write(page: &mut Page) -> Vec<Part> {
     let material = page.material;
-    let verdict = threat::verdict(material).unwrap_or_else(|| {
-        let name = material.name();
-        Sentence::note(format!(
-            "The threat from {name} is not rated: the sources give no undisputed figure for its \
-             size, growth or funds."
-        ))
-    });
-    let mut sentences = vec![verdict.strong()];
-
-    sentences.extend(identity(page).or_else(|| page.roll(Field::Product, "Its products include")));
-    sentences.extend(size(page));
-    sentences.extend(latest_quarter(page));
-
-    if sentences.len() < MOST_SENTENCES {
-        let news = changes::foremost(page)
-            .or_else(|| page.first_new(material.recent(Topic::RoadmapSignals)));
-        let room = MOST_SENTENCES - sentences.len();
-        let news = news.filter(|claim| prose::sentences(&page.words(claim)).len() <= room);
-        sentences.extend(news.map(|claim| page.say(claim)));
+    let mut sentences = Vec::from_iter(description(page).map(|claim| page.say(claim)));
+    if sentences.is_empty() {
+        sentences.extend(page.roll(Field::Product, "Its products include"));
     }
-    for topic in [Topic::CompanyProfile, Topic::TargetMarket, Topic::PricingTiers, Topic::CSuite] {
-        if sentences.len() < FEWEST_SENTENCES {
+    for field in [Field::Founded, Field::Headquarters] {
+        sentences.extend(material.current(field).and_then(|fact| page.say_if_new(&fact.claim)));
+    }
+    sentences.extend(size(page));
+    for topic in [Topic::CompanyProfile, Topic::CSuite] {
+        if sentences.is_empty() {
             sentences.extend(page.tell(&[(topic, 1)]));
         }
     }
-    voice::vary(&mut sentences, material.name());
-    vec![Part::paragraph(sentences)]
+    Vec::from_iter((!sentences.is_empty()).then(|| Part::paragraph(sentences)))
 }
 
-/// What the company is, or else what it sells, or else to whom. Plain words come before its own.
-fn identity(page: &mut Page) -> Option<Sentence> {
+/// What the company is, or else what it sells, or else how it presents itself.
+fn description<'a>(page: &Page<'_, 'a>) -> Option<&'a Claim> {
     let topics = [
         Topic::ProductOverview,
-        Topic::PositioningStatement,
         Topic::CompanyProfile,
+        Topic::PositioningStatement,
         Topic::TargetMarket,
     ];
-    let name = page.material.name().to_lowercase();
     let findings = topics.into_iter().flat_map(|topic| page.material.topic(topic));
-    let claims = findings.map(|finding| &finding.claim).filter(|claim| page.is_new(claim));
-    let ranked = claims.filter_map(|claim| {
-        let said = page.words(claim);
-        let is_quoted = voice::quotation(&said).is_some();
-        let words =
-            voice::quotation(&said).map_or(said.as_str(), |(_, words)| words).to_lowercase();
-        // A legal suffix may stand between the name and its verb.
-        let opening: Vec<_> = words.strip_prefix(&name)?.split_whitespace().take(4).collect();
-        let has = |verbs: &[&str]| opening.iter().take(3).any(|word| verbs.contains(word));
-        let defines =
-            opening.windows(2).any(|pair| matches!(pair, ["is", "a" | "an" | "the" | "now"]));
-        let sells = claim.topic == Topic::ProductOverview
-            && (has(&["makes", "sells", "develops", "provides", "offers"])
-                || words.contains(" says that it “"));
-        let serves = claim.topic == Topic::TargetMarket && has(&["sells", "serves", "customers"]);
-        let (rank, text) = match () {
-            () if is_quoted && defines => (2, self_description(claim, page.material.name())?),
-            () if is_quoted || has_word(&words, AMBITIONS) => return None,
-            // A reference work says where a company is, more than what it does.
-            () if defines && has_word(&words, "headquartered") => (3, said),
-            () if defines => (0, said),
-            () if sells => (1, said),
-            () if serves => (4, said),
-            () => return None,
-        };
-        Some((rank, claim, text))
-    });
-    let (_, claim, text) = ranked.min_by_key(|(rank, ..)| *rank)?;
-    Some(Sentence { text: stopped(&text), ..page.say(claim) })
+    let is_detail = |field| matches!(field, Field::Founded | Field::Headquarters);
+    let described = findings.filter(|it| !it.facts.iter().any(|fact| is_detail(fact.field)));
+    let claims = described.map(|finding| &finding.claim).filter(|claim| page.is_new(claim));
+    let plain = claims.filter(|claim| !has_word(quotes::words(&claim.text), AMBITIONS));
+    plain.min_by_key(|claim| !defines(quotes::words(&claim.text), page))
 }
 
-/// Such as: Acme calls itself “a maker of vans”.
-fn self_description(claim: &Claim, name: &str) -> Option<String> {
-    let (voice, words) = voice::quotation(&claim.text)?;
-    let (_, what) = words.split_once(" is now ").or_else(|| words.split_once(" is "))?;
-    let end = FLOURISHES.iter().filter_map(|turn| what.find(turn)).min();
-    let what = what.get(..end.unwrap_or(what.len()))?.trim_end_matches('.');
-    let is_telling = what.split(' ').count() > 3 && !has_word(what, AMBITIONS);
-    (voice.starts_with(name) && is_telling).then(|| format!("{name} calls itself “{what}”."))
+/// Such as "We are a maker of vans" or "Acme Ltd is the largest maker of vans".
+fn defines(text: &str, page: &Page) -> bool {
+    let words: Vec<_> = prose::words(text).take(OPENING_WORDS).collect();
+    let is_verb = |pair: &[String]| {
+        matches!(pair[0].as_str(), "is" | "are")
+            && matches!(pair[1].as_str(), "a" | "an" | "the" | "one" | "now")
+    };
+    let name = prose::words(page.material.name()).next().unwrap_or_default();
+    let subject = words.iter().find(|word| *word != "the");
+    words.windows(2).any(is_verb)
+        && subject.is_some_and(|word| ["we", "company", "group", &name].contains(&word.as_str()))
 }
 
 fn size(page: &mut Page) -> Vec<Sentence> {
     let material = page.material;
-    let Some(year) = material.year(Field::Revenue) else {
-        let fields = [
-            Field::Arr,
-            Field::Revenue,
-            Field::Valuation,
-            Field::Users,
-            Field::Customers,
-            Field::TotalFunding,
-            Field::Employees,
-        ];
+    let top = material.latest(material.top_line());
+    let Some(top) = top.filter(|top| top.now.stretch().is_some() && !top.now.is_third_party())
+    else {
+        use Field::*;
+        let fields =
+            [Arr, Revenue, NetIncome, Valuation, TotalFunding, Users, Customers, Employees];
         let figures = fields.into_iter().filter_map(|field| material.figure(field));
-        let mut sentences = Vec::new();
-        for claim in figures.filter_map(|figure| material.claim(&figure.fact.claim)) {
-            if sentences.len() < 2 && page.is_new(claim) {
-                sentences.push(page.say(claim));
-            }
-        }
-        return sentences;
+        return figures.filter_map(|figure| page.say_if_new(&figure.fact.claim)).take(2).collect();
     };
-    let (name, amount, during) = (material.name(), year.now.amount(), year.now.during());
-    let text = format!("{name} had revenue of {amount}{during}");
-    vec![match year.change().zip(year.rate()).filter(|(change, _)| change.abs() >= 0.05) {
+    let measure = material.measure(top.now.fact.field);
+    let (name, amount, during) = (material.name(), top.now.amount(), top.now.during());
+    let text = format!("{name} had {} of {amount}{during}", uncapitalised(&measure));
+    let change = top.change().filter(|change| change.abs() >= LEAST_CHANGE);
+    vec![page.cover(match change.zip(top.rate()) {
         Some((change, rate)) => {
             let direction = if change < 0.0 { "down" } else { "up" };
-            material.retold(
-                "Revenue",
-                year,
-                format!("{text}, {direction} {rate} on the year before."),
-            )
+            material.retold(&measure, top, format!("{text}, {direction} {rate} on the year."))
         }
-        None => fact(format!("{text}."), vec![year.now.claim()]),
-    }]
-}
-
-fn latest_quarter(page: &Page) -> Option<Sentence> {
-    page.material.year(Field::Revenue)?;
-    let quarter = page.material.quarter(Field::Revenue)?;
-    Some(page.material.movement("Revenue", quarter))
+        None => fact(format!("{text}."), vec![top.now.claim()]),
+    })]
 }

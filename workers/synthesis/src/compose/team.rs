@@ -1,16 +1,24 @@
 //! Leadership and workforce.
 
-use briefwire_schemas::{Detail, Fact, Field, Finding, Officer, Part, Sentence, Topic};
+use briefwire_schemas::{Detail, Field, Finding, Part, Sentence, Topic};
 
-use super::{Page, fact, inference};
-use crate::material::{Material, month_and_year};
-use crate::wording::{has_word, list};
+use super::{Page, fact, labelled};
+use crate::material::month_and_year;
 
-const MOST_OFFICERS: usize = 4;
+const MOST_OFFICERS: usize = 8;
 
 pub fn write(page: &mut Page) -> Vec<Option<Part>> {
-    let mut leaders = officers(page);
-    leaders.extend(page.tell(&[(Topic::Founders, 1), (Topic::LeadershipBackgrounds, 1)]));
+    let mut officers = page.material.standing(Topic::CSuite);
+    let holds = |finding: &Finding, office| finding.facts.iter().any(|fact| fact.field == office);
+    officers.sort_by_key(|finding| [Field::Ceo, Field::Cfo].map(|office| !holds(finding, office)));
+    officers.truncate(MOST_OFFICERS);
+    let table = table(&officers, page);
+    let mut leaders = page.say_first(officers, 4);
+    leaders.extend(page.tell(&[
+        (Topic::Founders, 1),
+        (Topic::LeadershipBackgrounds, 2),
+        (Topic::BoardMembers, 1),
+    ]));
     let mut changes = page.tell_recent(Topic::RecentKeyHires, 2);
     changes.extend(page.tell_recent(Topic::OrgSignals, 2));
     let workforce = page.tell(&[
@@ -18,65 +26,32 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
         (Topic::EmployeeCountTrend, 1),
         (Topic::HiringFocusAreas, 2),
     ]);
-    if let Some(staff) = page.material.figure(Field::Employees).filter(|_| !workforce.is_empty()) {
-        changes.retain(|change| !change.text.contains(&format!(" {} employees", staff.amount())));
-    }
     vec![
-        page.paragraph(founder_led(page.material), "Who leads it.", leaders),
-        page.paragraph(None, "Workforce.", workforce),
-        page.paragraph(None, "Changes and organisation.", changes),
+        table,
+        labelled("Its leaders.", leaders),
+        labelled("Workforce.", workforce),
+        labelled("Changes and organisation.", changes),
     ]
 }
 
-/// The chief executive and the finance chief first; those named at one date share a sentence.
-fn officers(page: &mut Page) -> Vec<Sentence> {
+/// The group's own officers, each with the date of the source that names them.
+fn table(officers: &[&Finding], page: &mut Page) -> Option<Part> {
     let material = page.material;
-    let mut findings = material.topic(Topic::CSuite);
-    findings.sort_by_key(|finding| {
-        [Field::Ceo, Field::Cfo].map(|office| finding.facts.iter().all(|f| f.field != office))
-    });
-    findings.truncate(MOST_OFFICERS);
-
-    let date = |finding: &Finding| material.date(&finding.claim).map(month_and_year);
-    let mut sentences = Vec::new();
-    for group in findings.chunk_by(|a, b| date(a) == date(b)) {
-        let titled = group.iter().filter_map(|finding| officer(finding));
-        let holders: Vec<_> = titled.map(|o| format!("{} ({})", o.name, o.title)).collect();
-        let claims = group.iter().map(|finding| finding.claim.id.clone());
-        if holders.len() < group.len().max(2) {
-            sentences.extend(claims.filter_map(|id| page.say_if_new(&id)));
-            continue;
-        }
-        let when = group.first().and_then(|first| date(first)).map(|d| format!(" in {d}"));
-        let opening = if sentences.is_empty() { "Its officers" } else { "Others" };
-        let text = format!("{opening}{} included {}.", when.unwrap_or_default(), list(&holders));
-        sentences.push(page.cover(fact(text, claims.collect())));
-    }
-    sentences
-}
-
-fn officer(finding: &Finding) -> Option<&Officer> {
-    match &finding.detail {
-        Some(Detail::Officer(officer)) => Some(officer),
-        _ => None,
-    }
-}
-
-fn founder_led(material: &Material) -> Option<Sentence> {
-    let chief = material.current(Field::Ceo)?;
-    if material.is_old(material.claim(&chief.claim)?) {
+    let row = |Finding { claim, facts, detail }: &Finding| {
+        let Some(Detail::Officer(officer)) = detail else { return None };
+        // The qualifier of any other officer is a title.
+        let is_of_a_part =
+            facts.iter().any(|fact| fact.field != Field::Executive && fact.qualifier.is_some());
+        let date = material.date(claim).map_or("Undated".to_owned(), month_and_year);
+        let cell = |text: &String| fact(text.clone(), vec![claim.id.clone()]);
+        (!is_of_a_part)
+            .then(|| vec![cell(&officer.name), cell(&officer.title), Sentence::note(date)])
+    };
+    let mut rows: Vec<_> = officers.iter().filter_map(|finding| row(finding)).collect();
+    if rows.len() < 2 {
         return None;
     }
-    // The surname alone would take an heir for the founder.
-    let name = |fact: &Fact| {
-        let mut names = fact.value.text()?.split_whitespace().map(str::to_lowercase);
-        names.next().zip(names.next_back())
-    };
-    let mut claims = vec![chief.claim.clone()];
-    if !has_word(&material.claim(&chief.claim)?.text, "founder cofounder") {
-        let founders = material.facts(Field::Founder);
-        let same = founders.into_iter().find(|f| name(f).is_some() && name(f) == name(chief))?;
-        claims.push(same.claim.clone());
-    }
-    Some(inference("A founder runs the company.", claims))
+    page.said.extend(rows.iter().flatten().flat_map(|cell| cell.claims.clone()));
+    rows.dedup_by(|a, b| a.iter().map(|it| &it.text).eq(b.iter().map(|it| &it.text)));
+    Some(Part::Table { columns: ["Officer", "Office", "As of"].map(String::from).into(), rows })
 }

@@ -69,6 +69,7 @@ pub fn draft(
         gaps,
         sources,
         agents: Vec::new(),
+        evidence_only: false,
         comparison: Vec::new(),
     };
     body.push((SectionId::Appendix.title().to_owned(), basis::appendix(&draft, cited)));

@@ -4,6 +4,8 @@ use briefwire_schemas::landscape::Metric;
 use briefwire_schemas::{Part, SectionId, Sentence};
 
 use super::portrait::Portrait;
+use crate::compose::{CHANGES, CHECKS, COMPARISON};
+use crate::notes::UNRATED;
 use crate::pages::Pages;
 
 /// These keep it to a page.
@@ -14,7 +16,8 @@ const FIGURES: [Metric; 5] =
 
 pub fn parts(portrait: &Portrait) -> Vec<Part> {
     let mut pages = Pages::new(SectionId::ExecutiveSummary);
-    pages.paragraph(portrait.verdict.clone());
+    let unrated = portrait.verdict.is_empty().then(|| Sentence::note(UNRATED));
+    pages.paragraph(portrait.verdict.iter().cloned().chain(unrated));
     pages.heading("Who they are");
     let pitch = portrait.entries.get(&Metric::Positioning).map(|it| it.prose.clone());
     pages.paragraph(pitch.into_iter().chain(portrait.buyers.iter().take(1).cloned()));
@@ -31,7 +34,17 @@ pub fn parts(portrait: &Portrait) -> Vec<Part> {
     ] {
         pages.heading(heading);
         pages.list(false, points.iter().take(MOST_POINTS).map(|it| vec![it.clone()]));
-        pages.or_else("The sources that were read give no such point.");
+    }
+    if portrait.implications.is_empty() {
+        for (heading, items) in [
+            (CHANGES, &portrait.changes),
+            (COMPARISON, &portrait.comparisons),
+            (CHECKS, &portrait.checks),
+        ] {
+            pages.heading(heading);
+            pages.list(heading == CHANGES, items.iter().take(MOST_POINTS).cloned());
+        }
+        return pages.parts();
     }
     pages.heading("What changed lately");
     pages.paragraph(portrait.news.iter().take(2).cloned());
@@ -44,6 +57,5 @@ pub fn parts(portrait: &Portrait) -> Vec<Part> {
         had_room
     });
     pages.list(true, fitting.cloned());
-    pages.or_else("The sources give too little to set against our profile.");
     pages.parts()
 }

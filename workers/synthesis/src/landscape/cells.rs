@@ -11,7 +11,7 @@ use chrono::{Months, NaiveDate};
 use crate::compose::{AMBITIONS, points, restate};
 use crate::figures::{Figure, percent};
 use crate::material::{Material, month_and_year, period};
-use crate::wording::has_word;
+use crate::wording::{has_word, uncapitalised};
 
 pub const REVENUE: &str = "yearly revenue";
 
@@ -47,8 +47,15 @@ impl Filler<'_> {
         let material = self.material;
         let other =
             |measure, figure: Option<Figure>, words| self.amount(measure, figure?, words, "had");
-        (material.year(Field::Revenue))
-            .and_then(|year| self.amount(REVENUE, year.now, " of revenue", "had"))
+        let yearly = |field| material.year(field).map(|year| year.now);
+        other(REVENUE, yearly(Field::Revenue), " of revenue")
+            .or_else(|| {
+                other(
+                    "net interest income",
+                    yearly(Field::NetInterestIncome),
+                    " of net interest income",
+                )
+            })
             .or_else(|| {
                 other(
                     "annual recurring revenue",
@@ -73,42 +80,41 @@ impl Filler<'_> {
     }
 
     fn growth(&self) -> Option<Entry> {
-        let year = self.material.year(Field::Revenue).filter(|year| year.change().is_some());
-        let trend = year.or_else(|| self.material.momentum())?;
+        let top = self.material.top_line();
+        let year = self.material.year(top).filter(|year| year.change().is_some());
+        let trend = year.or_else(|| self.material.interim(top))?;
+        let subject = self.material.measure(top);
         let (change, rate) = trend.change().zip(trend.rate())?;
         // A chart must show the rate that the cell does.
         let change =
             rate.trim_end_matches('%').parse::<f64>().map_or(change, |it| it.copysign(change));
         let (short, verb) = if change < 0.0 { ("Down", "fell") } else { ("Up", "rose") };
-        let cited = self.material.retold("Revenue", trend, String::new());
+        let cited = self.material.retold(&subject, trend, String::new());
         let texts = (
             format!("{short} {rate}"),
-            format!("{}’s revenue {verb} {rate}", self.material.name()),
+            format!("{}’s {} {verb} {rate}", self.material.name(), uncapitalised(&subject)),
         );
-        let measure =
-            if year.is_some() { "a year's growth" } else { "a quarter's growth on the year" };
+        let measure = match trend.now.stretch()?.months {
+            _ if top != Field::Revenue => "growth in net interest income",
+            3 => "a quarter's growth on the year",
+            6 => "a half's growth on the year",
+            _ => "a year's growth",
+        };
         self.entry(measure, trend.now, (change, Some("%")), cited, texts)
     }
 
     fn margin(&self) -> Option<Entry> {
         let (material, name) = (self.material, self.material.name());
         let net = material.year(Field::NetIncome)?.now;
-        let (margin, revenue) = material.margin(net)?;
+        let (margin, cited) = material.stated_margin(net)?;
         let share = percent(margin);
-        let (cited, texts) = match material.net_margin(net) {
-            Some(cited) => (cited, (share.clone(), format!("{name}’s net margin was {share}"))),
-            None => {
-                let text = format!("The net loss was {share} of revenue{}.", net.during());
-                let formula = format!("{} / {} * 100", net.value.abs(), revenue.value);
-                let cited = material.calculated(text, vec![net.claim(), revenue.claim()], formula);
-                (
-                    cited,
-                    (
-                        format!("Loss of {share} of revenue"),
-                        format!("{name}’s net loss was {share} of revenue"),
-                    ),
-                )
-            }
+        let texts = if margin < 0.0 {
+            (
+                format!("Loss of {share} of revenue"),
+                format!("{name}’s net loss was {share} of revenue"),
+            )
+        } else {
+            (share.clone(), format!("{name}’s net margin was {share}"))
         };
         self.entry("net margin", net, (margin, Some("%")), cited, texts)
     }
@@ -123,9 +129,10 @@ impl Filler<'_> {
             .rfind(|plan| plan.fact.full_unit() == low.fact.full_unit() && plan.value > low.value);
         let mut cited = restate(self.material.claim(&low.fact.claim)?);
         cited.claims.extend(high.map(|it| it.claim()));
-        let entry = format!("{}{} for {}", low.amount(), low.cadence(), low.label());
-        let top =
-            high.map(|it| format!(", and {} for {}", it.amount(), it.label())).unwrap_or_default();
+        let entry = format!("{}{} for {}", low.amount(), low.cadence(), low.qualifier());
+        let top = high
+            .map(|it| format!(", and {} for {}", it.amount(), it.qualifier()))
+            .unwrap_or_default();
         let texts = (format!("{entry}{top}"), format!("{} listed {entry}", self.material.name()));
         self.entry(
             &format!("the cheapest paid plan{}", low.cadence()),

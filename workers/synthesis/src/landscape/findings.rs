@@ -4,6 +4,7 @@ use briefwire_schemas::landscape::{Flag, Metric, Row, slug};
 use briefwire_schemas::{Sentence, SentenceKind, in_turns};
 
 use super::portrait::Portrait;
+use crate::notes::UNRATED;
 use crate::pages::label;
 use crate::wording::list;
 
@@ -11,8 +12,10 @@ pub type Item = Vec<Sentence>;
 
 /// More verdicts than this would bury the findings. They then stay with their companies.
 pub const MOST_VERDICTS: usize = 5;
+const THREATS: &str = "The threat from each";
 const MOST_FINDINGS: usize = 7;
 const MOST_ACTIONS: usize = 6;
+const CHANGES_OF_A_COMPANY: usize = 2;
 const RANKED: usize = 3;
 /// Values this close have no leader.
 const LEVEL: f64 = 0.03;
@@ -37,7 +40,11 @@ pub fn key_findings(portraits: &[Portrait], rows: &[Row]) -> Vec<Item> {
         .chain(rankings.into_iter().flatten())
         .chain(rises)
         .chain(further.into_iter().flatten());
-    all.take(MOST_FINDINGS).collect()
+    let mut findings: Vec<_> = all.take(MOST_FINDINGS).collect();
+    if portraits.iter().all(|it| it.verdict.is_empty()) {
+        findings.push(vec![label(THREATS), Sentence::note(UNRATED)]);
+    }
+    findings
 }
 
 fn verdicts(portraits: &[Portrait]) -> Option<Item> {
@@ -48,7 +55,7 @@ fn verdicts(portraits: &[Portrait]) -> Option<Item> {
             .map(|it| Sentence { strong: false, ..it.clone() }),
     );
     (!verdicts.is_empty() && portraits.len() <= MOST_VERDICTS)
-        .then(|| [vec![label("The threat from each")], verdicts].concat())
+        .then(|| [vec![label(THREATS)], verdicts].concat())
 }
 
 fn ranking(
@@ -116,7 +123,8 @@ fn rivalry(portraits: &[Portrait]) -> Option<Item> {
     (!said.is_empty()).then(|| [vec![label("Sources set them against each other")], said].concat())
 }
 
-/// The first implication of each brief, then the second of each.
+/// The first implication of each brief, then the second of each. A brief that has none gives its
+/// largest changes, and what to verify.
 pub fn actions(portraits: &[Portrait]) -> Vec<Item> {
     let of = |portrait: &Portrait| {
         let item = |sentences: &Vec<Sentence>| {
@@ -127,7 +135,16 @@ pub fn actions(portraits: &[Portrait]) -> Vec<Item> {
                 .map(|(at, it)| Sentence { strong: Some(at) == last, ..it.clone() });
             Vec::from_iter([label(&portrait.name)].into_iter().chain(own))
         };
-        Vec::from_iter(portrait.implications.iter().map(item))
+        let change = |it: &Item| {
+            [vec![label(&format!("Note this change at {}", portrait.name))], it.clone()].concat()
+        };
+        let changes = portrait.changes.iter().take(CHANGES_OF_A_COMPANY).map(change);
+        Vec::from_iter(portrait.implications.iter().map(item).chain(changes))
     };
-    in_turns(portraits.iter().map(of)).into_iter().take(MOST_ACTIONS).collect()
+    let check = |it: &Portrait| {
+        let lead = label(&format!("Verify for {}", it.name));
+        (!it.checks.is_empty()).then(|| [vec![lead], it.checks.concat()].concat())
+    };
+    let actions = in_turns(portraits.iter().map(of)).into_iter().take(MOST_ACTIONS);
+    actions.chain(portraits.iter().filter_map(check).take(MOST_ACTIONS)).collect()
 }

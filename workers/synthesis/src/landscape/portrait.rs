@@ -8,9 +8,10 @@ use briefwire_schemas::{Claim, ClaimId, Field, Part, SectionId, Sentence, Senten
 
 use super::cells::{self, Entry};
 use super::rival::Rival;
-use crate::compose::{news, points, restate};
+use crate::compose::{CHANGES, CHECKS, COMPARISON, news, points, restate};
 use crate::figures::steepest;
 use crate::material::Material;
+use crate::unknowns;
 
 const STRENGTHS: [(Topic, usize); 3] =
     [(Topic::Differentiators, 2), (Topic::PositiveThemes, 1), (Topic::KeyFeatures, 1)];
@@ -31,8 +32,14 @@ pub struct Portrait {
     pub price_rise: Vec<Sentence>,
     /// Each competitor that it names, with the claim.
     pub rivals: Vec<(String, Sentence)>,
-    /// Each ends with its action.
+    /// A model's advice. Each ends with its action.
     pub implications: Vec<Vec<Sentence>>,
+    /// What an evidence-only brief has in place of advice.
+    pub changes: Vec<Vec<Sentence>>,
+    pub comparisons: Vec<Vec<Sentence>>,
+    pub checks: Vec<Vec<Sentence>>,
+    /// What its documents did not give.
+    pub not_found: Option<String>,
     /// The calculations that were made for the landscape.
     pub calculated: Vec<Claim>,
 }
@@ -60,6 +67,17 @@ impl Portrait {
                 }
                 _ => None,
             });
+        let listed = |heading: &str| {
+            let found =
+                rival.parts(SectionId::Implications).windows(2).find_map(|pair| match pair {
+                    [Part::Heading { text }, Part::List { items, .. }] if text == heading => {
+                        Some(items)
+                    }
+                    _ => None,
+                });
+            Vec::from_iter(found.into_iter().flatten().map(|item| item.sentences.clone()))
+        };
+        let changes = listed(CHANGES);
         let named = material.facts(Field::Competitor).into_iter();
         let [buyers, strengths, weaknesses] =
             points(&material, [&BUYERS, &STRENGTHS, &WEAKNESSES]).map(|it| dated(it, &material));
@@ -78,7 +96,11 @@ impl Portrait {
                     Some((it.value.text()?.to_owned(), restate(material.claim(&it.claim)?)))
                 })
                 .collect(),
-            implications: implications.unwrap_or_default(),
+            implications: implications.filter(|_| changes.is_empty()).unwrap_or_default(),
+            changes,
+            comparisons: listed(COMPARISON),
+            checks: listed(CHECKS),
+            not_found: unknowns::missing(&material),
             calculated: Vec::new(),
         };
         portrait.settle(&material, rival.number);
@@ -120,5 +142,8 @@ fn price_rise(material: &Material) -> Vec<Sentence> {
         format!("{} has raised prices.", material.name()),
         plan.claims(),
     );
-    vec![lead.strong(), material.movement(&format!("The list price of {}", plan.now.label()), plan)]
+    vec![
+        lead.strong(),
+        material.movement(&format!("The list price of {}", plan.now.qualifier()), plan),
+    ]
 }

@@ -123,7 +123,9 @@ impl Report {
         }
         self.rejected.extend(dropped);
 
+        let has_advice = self.portraits.iter().any(|it| !it.implications.is_empty());
         let Self { mut draft, mut members, is_by_model, rejected, .. } = self;
+        draft.evidence_only = !is_by_model && !has_advice;
         let parts = body
             .iter()
             .flat_map(|(_, parts)| parts)

@@ -144,12 +144,14 @@ fn claims(member: &Member, portrait: &Portrait, draft: &Draft) -> Vec<String> {
         news,
         price_rise,
         implications,
+        changes,
         rivals,
         ..
     } = portrait;
     let groups = [verdict, summary, strengths, weaknesses, buyers, news, price_rise]
         .into_iter()
-        .chain(implications);
+        .chain(implications)
+        .chain(changes);
     let sentences = groups.flatten().chain(rivals.iter().map(|(_, said)| said));
     let ids = Vec::from_iter(sentences.flat_map(|it| it.claims.clone()));
     let line = |claim: &Claim| {

@@ -10,6 +10,7 @@ use briefwire_text::prose::estimate_tokens;
 
 use super::Revision;
 use crate::assemble::Prose;
+use crate::figures::Trend;
 use crate::material::{Material, is_superseded, month_and_year};
 use crate::tables;
 
@@ -158,7 +159,9 @@ pub fn verdict(written: &Prose, material: &Material, revision: Revision, budget:
     message.block("not_found", 8, gaps.map(|gap| gap.reason.clone()));
     let figures = tables::of(SectionId::ExecutiveSummary, material);
     message.block("table", 10, figures.iter().flat_map(rows));
-    let sentences = written.values().flatten().chain(&figures).flat_map(Part::sentences);
+    // A section that was kept holds code's tables, which cite every figure.
+    let prose = written.values().flatten().filter(|part| !matches!(part, Part::Table { .. }));
+    let sentences = prose.chain(&figures).flat_map(Part::sentences);
     let used = sentences.flat_map(|sentence| &sentence.claims).collect();
     message.claims(ranked(material, &used), material);
     message.text
@@ -188,6 +191,7 @@ pub fn repair(failed: &[(Sentence, RejectedClaim)], material: &Material, budget:
 }
 
 /// The wanted claims, then the rest; in both, each topic's best before any topic's second best.
+/// A topic's figures take their turns apart from its words, which they would otherwise crowd out.
 /// Overruled claims are left out.
 fn ranked<'a>(material: &Material<'a>, wanted: &BTreeSet<&ClaimId>) -> Vec<&'a Finding> {
     let mut findings: Vec<_> = material.ledger.findings.iter().collect();
@@ -195,23 +199,29 @@ fn ranked<'a>(material: &Material<'a>, wanted: &BTreeSet<&ClaimId>) -> Vec<&'a F
         material.dispute(&finding.claim.id).is_none_or(|c| c.resolution == Resolution::Contested)
     });
     // Code's comparisons need last year's figures, and so does the model.
-    let tables = SectionId::ALL.map(|id| tables::of(id, material));
-    let cells = tables.iter().flatten().flat_map(Part::sentences);
-    let tabled: BTreeSet<_> = cells.flat_map(|cell| &cell.claims).collect();
+    let lines = material.splits().into_iter().take(1).flat_map(|split| split.lines);
+    let compared = tables::key_trends(material).into_iter().chain(material.prices()).chain(lines);
+    let compared: Vec<_> = compared.flat_map(Trend::claims).collect();
     findings.sort_by_cached_key(|finding| {
         let is_history = is_superseded(finding) || material.is_old(&finding.claim);
-        (!wanted.contains(&finding.claim.id), is_history && !tabled.contains(&finding.claim.id))
+        let place = compared.iter().position(|id| *id == finding.claim.id);
+        (!wanted.contains(&finding.claim.id), place.is_none(), place, is_history)
     });
     let mut taken = BTreeMap::new();
     let mut turns: Vec<_> = findings
         .into_iter()
         .map(|finding| {
-            let turn = taken.entry(finding.claim.topic).and_modify(|n| *n += 1).or_insert(0_usize);
+            let lane = (finding.claim.topic, is_statement_line(finding));
+            let turn = taken.entry(lane).and_modify(|n| *n += 1).or_insert(0_usize);
             ((!wanted.contains(&finding.claim.id), *turn), finding)
         })
         .collect();
     turns.sort_by_key(|(turn, _)| *turn);
     turns.into_iter().map(|(_, finding)| finding).collect()
+}
+
+fn is_statement_line(finding: &Finding) -> bool {
+    finding.facts.iter().any(|fact| fact.field.is_flow() || fact.field.is_balance())
 }
 
 fn line(finding: &Finding, material: &Material) -> String {

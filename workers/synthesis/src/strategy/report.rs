@@ -138,6 +138,7 @@ fn draft(Scale { papers, .. }: &Scale, body: &[Pages]) -> (Draft, usize) {
         gaps: papers.ledger.gaps.clone(),
         sources,
         agents: Vec::new(),
+        evidence_only: false,
         comparison: Vec::new(),
     };
     (draft, cited)

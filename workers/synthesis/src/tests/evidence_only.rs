@@ -32,45 +32,114 @@ fn check(case: Case, section: SectionId, expected: &[&str]) {
     }
 }
 
+#[track_caller]
+fn lacks(case: Case, section: SectionId, unwanted: &[&str]) {
+    let draft = draft(case);
+    for words in unwanted {
+        assert!(!text(&draft, section).contains(words), "{words:?} in\n{}", text(&draft, section));
+    }
+}
+
 #[test]
-fn the_threat_level_follows_its_rule() {
-    let cases = [
-        (Case::with_results(1000, 1250, 250), "high wherever we compete with it"),
-        (Case::with_results(1250, 1100, 20), "moderate wherever we compete with it"),
-        (Case::with_results(90, 80, -20), "low wherever we compete with it"),
-        (Case::quillon().with_profile(COURIERS, 32), "is high:"),
-        (Case::quillon().with_profile("We bake bread for hotels.", 32), "is moderate:"),
-        (Case::empty(), "is not rated"),
-    ];
-    for (case, verdict) in cases {
-        check(case, ExecutiveSummary, &[verdict, "low, moderate or high", "evidence-only"]);
+fn no_threat_is_rated_and_no_advice_is_given() {
+    for case in [Case::quillon(), Case::quillon().with_profile(COURIERS, 32), Case::empty()] {
+        let draft = draft(case);
+        assert!(draft.evidence_only);
+        assert!(text(&draft, ExecutiveSummary).contains("not rated without a model"));
+        let sentences = draft.sections.iter().flat_map(Section::sentences);
+        assert!(sentences.into_iter().all(|it| it.kind != SentenceKind::Inference));
     }
 }
 
 #[test]
 fn growth_margin_and_price_changes_are_calculated() {
     check(Case::quillon(), ExecutiveSummary, &["$1.25 billion in fiscal 2024, up 25%"]);
-    check(Case::quillon(), Financial, &["net margin of 20% (calculated)"]);
+    check(Case::quillon(), Financial, &["| Net margin |", "| 20% (calculated)"]);
     check(Case::quillon(), Appendix, &["(1250000000 / 1000000000 - 1) × 100"]);
     check(Case::with_results(379, 415, 25), ExecutiveSummary, &["up 9% on"]);
     check(Case::with_results(37_895, 41_525, 250), ExecutiveSummary, &["up 9.6%"]);
-    check(Case::quillon(), Product, &["raised prices", "Up 25% (calculated)"]);
-    check(Case::with_results(90, 80, -20), Financial, &["spends more than it earns", "net loss"]);
+    check(Case::quillon(), Product, &["Up 25% (calculated)"]);
+    check(Case::with_results(90, 80, -20), Financial, &["-$20 million", "-25%"]);
 }
 
 #[test]
-fn implications_turn_on_the_readers_profile() {
+fn only_like_figures_give_a_percentage() {
+    let with_last_year = |edit: fn(&mut Fact)| {
+        let mut case = Case::with_results(1000, 1250, 250);
+        edit(&mut case.findings[1].facts[0]);
+        case
+    };
+    let edits: [fn(&mut Fact); 3] = [
+        |fact| fact.unit = Some("EUR".into()),
+        |fact| fact.basis = Some("15 months".into()),
+        |fact| fact.qualifier = Some("Parent company".into()),
+    ];
+    for edit in edits {
+        let inputs = with_last_year(edit).inputs();
+        assert_eq!(inputs.material().year(Field::Revenue).unwrap().change(), None);
+    }
+
+    let mut case = Case::with_results(1000, 1250, 250);
+    case.figure(Field::NetIncome, None, "a net loss", -50, "FY2023");
+    let draft = draft(case);
+    let changes = text(&draft, Implications);
+    assert!(changes.contains("net loss of $50 million") && !changes.contains('%'), "{changes}");
+}
+
+#[test]
+fn a_bank_has_its_own_measures_and_headings() {
+    let mut case = Case::empty();
+    case.figure(Field::NetInterestIncome, None, "net interest income", 220, "FY2024");
+    case.figure(Field::NetInterestIncome, None, "net interest income", 200, "FY2023");
+    case.figure(Field::NetIncome, None, "net income", 70, "FY2024");
+    case.figure(Field::OperatingCashFlow, None, "operating cash flow", 900, "FY2024");
+    let mut inputs = case.inputs();
+    inputs.dossier.target.sector = Sector::Bank;
+    let draft = from_evidence(&inputs.material(), &inputs.checker()).draft;
+    assert!(text(&draft, ExecutiveSummary).contains("net interest income of $220 million"));
+    let figures = text(&draft, Financial);
+    assert!(figures.contains("Up 10%") && !figures.contains("margin") && !figures.contains("$900"));
+    assert_eq!(draft.section(Product).unwrap().title, "Business & Operations");
+}
+
+#[test]
+fn the_top_line_has_the_companys_label_and_a_quarter_its_own_table() {
+    let mut case = Case::with_results(1000, 1250, 250);
+    case.findings[0].facts[0].label = Some("NET SALES (Note 3)".into());
+    case.figure(Field::Revenue, None, "revenue", 330, "FY2025-Q1");
+    case.figure(Field::Revenue, None, "revenue", 300, "FY2024-Q1");
+    check(
+        case,
+        Financial,
+        &["| Results | Net sales", "| Latest quarter | First quarter of fiscal 2025"],
+    );
+}
+
+#[test]
+fn the_readers_figures_are_compared_in_one_currency_and_cadence() {
     let ours = |price| Case::quillon().with_profile(COURIERS, price);
-    check(ours(32), Implications, &["We undercut Fleet", "25% above our $32", "route planning"]);
-    check(ours(50), Implications, &["Quillon undercuts us", "20% below our $50"]);
-    check(Case::quillon(), Implications, &["Fleet customers", "would sharpen them"]);
+    check(ours(32), Implications, &["Fleet", "25% above our $32", "list prices"]);
+    check(ours(50), Implications, &["20% below our $50"]);
+    let mut yearly = ours(32);
+    yearly.ours[1].facts[0].per = Some("user/year".into());
+    lacks(yearly, Implications, &["our $32"]);
+
+    let stating = |revenue| Case::quillon().with_profile(revenue, 32);
+    check(
+        stating("Our revenue was $25 million in 2024."),
+        Implications,
+        &["50 times our $25 million"],
+    );
+    for other in ["Our revenue was €25 million.", "Our revenue target is $25 million."] {
+        lacks(stating(other), Implications, &["25 million"]);
+    }
 }
 
 #[test]
 fn the_profile_adds_its_cited_claims_and_no_facts() {
     let draft = draft(Case::quillon().with_profile(COURIERS, 32));
     let ours = draft.claims.iter().map(|c| c.id.as_str()).filter(|id| id.starts_with('o'));
-    assert_eq!(ours.collect::<Vec<_>>(), ["o1", "o2"]);
+    assert_eq!(ours.collect::<Vec<_>>(), ["o2"]);
     assert!(draft.facts.iter().all(|fact| !fact.claim.has_letter(ClaimId::PROFILE)));
     assert_eq!(draft.prepared_for.as_deref(), Some("Larkspur"));
 }
@@ -90,19 +159,25 @@ fn sources_are_numbered_as_first_cited_and_quotes_follow_them() {
 }
 
 #[test]
-fn old_evidence_is_dated_and_gaps_end_their_section() {
+fn what_is_old_or_may_change_is_dated() {
+    let old = "van dealers [3]. (That dates from March 2022, 3 years before the newest source.)";
+    check(Case::quillon(), Market, &[old]);
+    check(Case::quillon(), Team, &["chief executive of Quillon [1]. (As of February 2025.)"]);
+    check(Case::empty(), Team, &["Nothing was found on its people."]);
+}
+
+#[test]
+fn what_was_not_found_is_said_once() {
     let mut case = Case::quillon();
-    case.gaps.push(Gap { section: Market, reason: "No competitor was named".into() });
-    let ending = "**What we do not know.** No competitor was named.";
-    check(
-        case,
-        Market,
-        &[
-            "van dealers [3]. (That dates from March 2022, 3 years before the newest source.)",
-            ending,
-        ],
-    );
-    check(Case::empty(), Team, &["too little to write this section"]);
+    for (section, thing) in [(Market, "its competitors"), (Team, "its headcount")] {
+        case.gaps.push(Gap { section, reason: not_found::sentence(5, &[thing]).unwrap() });
+    }
+    case.gaps.push(Gap { section: Appendix, reason: "a.pdf was read in part: page 3.".into() });
+    let draft = draft(case);
+    let whole: String = draft.sections.iter().map(|section| section.markdown.as_str()).collect();
+    assert_eq!(whole.matches("Not found").count(), 1, "{whole}");
+    let said = "these 5 documents: its competitors; its headcount. Some or all of a.pdf could not";
+    assert!(text(&draft, Implications).contains(said), "{whole}");
 }
 
 #[test]
@@ -138,6 +213,29 @@ fn only_lines_that_add_up_to_revenue_share_a_table() {
 }
 
 #[test]
+fn each_split_has_a_table_of_its_own() {
+    let mut case = Case::with_results(1000, 1250, 250);
+    let lines = [("Americas", 900), ("Europe", 350), ("Maps", 800), ("Dispatch", 450)];
+    for ((line, millions), split) in
+        lines.into_iter().zip(["region", "region", "segment", "segment"])
+    {
+        case.figure(
+            Field::SegmentRevenue,
+            Some(line),
+            &format!("{line} revenue"),
+            millions,
+            "FY2024",
+        );
+        case.findings.last_mut().unwrap().facts[0].basis = Some(format!("by {split}"));
+    }
+    let draft = draft(case);
+    let (segments, regions) = text(&draft, Financial).split_once("Revenue by region").unwrap();
+    assert!(
+        segments.contains("Maps") && !segments.contains("Europe") && regions.contains("Europe")
+    );
+}
+
+#[test]
 fn reviews_of_a_side_product_are_scoped_and_give_no_advice() {
     let mut case = Case::with_results(1000, 1250, 250);
     for (id, name, mentions) in [("v1", "alerts", 4), ("v2", "clutter", 7)] {
@@ -147,64 +245,33 @@ fn reviews_of_a_side_product_are_scoped_and_give_no_advice() {
         case.findings.last_mut().unwrap().detail = Some(Detail::Theme(theme));
     }
     let draft = draft(case.with_profile(COURIERS, 32));
-    for words in ["7 criticise clutter and 4 criticise alerts", "cover Pinwheel only"] {
+    for words in ["4 criticise alerts; 7 criticise clutter", "cover Pinwheel only"] {
         assert!(text(&draft, Sentiment).contains(words), "{}", text(&draft, Sentiment));
     }
     assert!(!text(&draft, Implications).contains("Pinwheel"));
 }
 
 #[test]
-fn what_we_do_not_sell_is_a_gap_and_no_overlap() {
-    let case = || Case::quillon().with_profile("We do not offer route planning.", 32);
-    check(case(), Implications, &["It can sell route planning, where we have no offer"]);
-    check(case(), ExecutiveSummary, &["no overlap"]);
-}
-
-#[test]
-fn our_price_is_set_against_the_plan_that_includes_what_ours_does() {
-    let mut case = Case::empty();
-    let plans = [
-        ("p1", "Solo", 30, "live maps"),
-        ("p2", "Fleet", 48, "phone support"),
-        ("p3", "Depot", 90, "phone support"),
-    ];
-    for (id, name, price, feature) in plans {
-        let text = format!("Quillon lists {name} at ${price} per user per month, with {feature}.");
-        case.claim(id, Topic::PricingTiers, PRICES, &text);
-        case.fact(Field::Price, Some(name), price.into(), "USD/user/month", "2025-03-01");
-        let (price, includes) = (format!("${price}"), vec![feature.into()]);
-        let plan = Plan { name: name.into(), price, cadence: String::new(), includes };
-        case.findings.last_mut().unwrap().detail = Some(Detail::Plan(plan));
-    }
-    let ours = "We charge $32 per user per month, with phone support included.";
-    case.claim("o1", Topic::OurCompany, PROFILE, ours);
-    case.fact(Field::Price, None, 32.0, "USD/user/month", "2025-03-01");
-    case.ours = case.findings.split_off(plans.len());
-    check(
-        case,
-        Implications,
-        &["Fleet, its cheapest plan that lists phone support", "50% above", "list prices"],
-    );
-}
-
-#[test]
-fn the_first_page_tells_what_changed_and_no_mission_or_old_news() {
+fn changes_come_largest_first_without_old_news_or_repeats() {
     let mut case = Case::with_results(1000, 1250, 250);
+    case.figure(Field::NetIncome, None, "net income", 200, "FY2023");
     let mission = "Quillon says: “Quillon is a company with a mission to move the world.”";
     case.claim("m1", Topic::PositioningStatement, FILING, mission);
-    case.claim("f4", Topic::Acquisitions, FILING, "Quillon bought Pinwheel in May 2019.");
-    case.claim("f5", Topic::Acquisitions, FILING, "Quillon bought Harrowgate in November 2024.");
-    case.claim(
-        "t1",
-        Topic::RecentKeyHires,
-        FILING,
-        "Mara Voss became finance chief in January 2025.",
-    );
+    let events = [
+        ("t1", Topic::RecentKeyHires, "Mara Voss became finance chief in January 2025."),
+        ("f4", Topic::Acquisitions, "Quillon bought Pinwheel for $2 billion in May 2019."),
+        ("f5", Topic::RecentEvents, "Quillon closed a depot in June 2024 at a cost of $3 million."),
+        ("f6", Topic::Acquisitions, "Quillon bought Harrowgate for $400 million in November 2024."),
+    ];
+    for (id, topic, text) in events {
+        case.claim(id, topic, FILING, text);
+    }
     let draft = draft(case);
-    let (summary, advice) = (text(&draft, ExecutiveSummary), text(&draft, Implications));
-    assert!(summary.contains("Harrowgate") && !summary.contains("mission"), "{summary}");
-    assert!(advice.starts_with("**What changed lately.** Mara Voss"), "{advice}");
-    assert!(!advice.contains("Pinwheel") && !advice.contains("--"), "{advice}");
+    let changes = text(&draft, Implications);
+    let places = ["Harrowgate", "Net income rose 25%", "depot", "Voss"].map(|it| changes.find(it));
+    assert!(places[0].is_some() && places.is_sorted(), "{changes}");
+    assert!(!changes.contains("Pinwheel") && !text(&draft, Financial).contains("Harrowgate"));
+    assert!(!text(&draft, ExecutiveSummary).contains("mission"));
 }
 
 #[test]

@@ -102,7 +102,7 @@ async fn a_failed_sentence_goes_back_once_and_is_then_dropped() {
     .await
     .unwrap();
     let kept = "Revenue was $1.25 billion in fiscal 2024. Net income was $250 million [1].";
-    assert_eq!(text(&outcome.draft, Financial), kept);
+    assert_eq!(text(&outcome.draft, Financial).lines().next(), Some(kept));
     assert_eq!(
         outcome.rejected.iter().map(|r| &r.text).collect::<Vec<_>>(),
         ["Quillon bought Harrowgate."]
@@ -131,6 +131,19 @@ async fn a_model_that_only_invents_leaves_the_evidence_only_text_and_a_caveat() 
         assert_eq!(outcome.draft.sections[..7], plain.sections[..7], "{invention}");
         assert!(outcome.caveat.unwrap().contains("Executive Summary"));
     }
+}
+
+#[tokio::test]
+async fn years_of_figures_do_not_crowd_the_words_out_of_a_prompt() {
+    let mut case = Case::quillon();
+    for year in 1900..2023 {
+        case.figure(Field::Revenue, None, "revenue", year - 1800, &format!("FY{year}"));
+    }
+    case.claim("f4", Topic::Revenue, FILING, "Quillon lost its largest customer.");
+    let (_, prompts) =
+        run(case, Revision::default(), |_, _| Err(FailureClass::InvalidOutput)).await.unwrap();
+    let has = |words| prompts.iter().filter(|(_, user)| user.contains(words)).count();
+    assert_eq!((has("largest customer"), has("$1000 million in fiscal 2023")), (2, 2));
 }
 
 #[tokio::test]

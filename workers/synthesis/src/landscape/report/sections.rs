@@ -3,12 +3,13 @@
 use briefwire_schemas::landscape::{Depth, Member, Metric, Row};
 use briefwire_schemas::strategy::BlockType;
 use briefwire_schemas::{
-    Area, Conflict, ConflictKind, Draft, Part, Resolution, SectionId, Sentence, Workflow, word,
+    Area, Conflict, ConflictKind, Draft, Part, Resolution, SectionId, Sentence, Workflow,
+    not_found, word,
 };
 
 use super::Report;
 use crate::appendix;
-use crate::compose::{THREAT_RULE, restate};
+use crate::compose::restate;
 use crate::landscape::findings::{Item, MOST_VERDICTS};
 use crate::pages::{Pages, label};
 use crate::tables::blank;
@@ -30,7 +31,7 @@ pub fn body(report: &Report) -> Vec<(SectionId, Vec<Part>)> {
 fn key_findings(report: &Report) -> Pages {
     let mut pages = Pages::new(SectionId::KeyFindings);
     pages.list(true, report.findings.clone());
-    if report.findings.is_empty() {
+    if report.findings.iter().flatten().all(|it| it.claims.is_empty()) {
         pages.note("The sources give no figure on which these companies can be compared.");
     }
     pages
@@ -67,7 +68,9 @@ fn comparison(report: &Report) -> Pages {
         ["Company", Metric::Pricing.label(), Metric::Positioning.label(), "Said in"],
         rows.iter().map(offer),
     );
-    pages.note("A dash is something that the sources do not give. Prices are list prices.");
+    pages.note(
+        "A dash is something that was not found in the documents. Any price is a list price.",
+    );
     pages.list(false, report.notes.iter().map(|note| vec![Sentence::note(note)]));
     pages
 }
@@ -145,11 +148,11 @@ fn coverage(report: &Report) -> Pages {
         let mut topics = Vec::from_iter(member.coverage.values());
         topics.sort_by_key(|it| std::cmp::Reverse(it.depth));
         let gaps = briefwire_schemas::in_turns(topics.into_iter().map(|it| it.gaps.clone()));
-        let causes = member
-            .error
-            .iter()
-            .map(|it| capitalised(it))
-            .chain(gaps.into_iter().take(GAPS_FOR_A_COMPANY));
+        let gaps = gaps.into_iter().filter(|gap| not_found::things(gap).is_empty());
+        let portrait = report.portraits.iter().find(|it| it.name == member.name);
+        let gaps = portrait.and_then(|it| it.not_found.clone()).into_iter().chain(gaps);
+        let causes =
+            member.error.iter().map(|it| capitalised(it)).chain(gaps.take(GAPS_FOR_A_COMPANY));
         let notes = Vec::from_iter(causes.map(|it| Sentence::note(stopped(&it))));
         (!notes.is_empty()).then(|| [vec![label(&member.name)], notes].concat())
     };
@@ -182,7 +185,11 @@ fn action_items(report: &Report) -> Pages {
         )
     });
     let profile = (!report.draft.sources.iter().any(|it| it.our_company)).then(|| {
-        chore("Add a profile of our company", "These items hold for any rival. A profile would sharpen them, and add a battlecard for each competitor.".to_owned())
+        chore(
+            "Add a profile of our company",
+            "It would set each competitor against our own figures, and add a battlecard for each."
+                .to_owned(),
+        )
     });
     pages.list(true, report.actions.iter().cloned().chain(settle).chain(fill).chain(profile));
     if pages.parts().is_empty() {
@@ -206,7 +213,7 @@ pub fn appendix(draft: &Draft, cited_sources: usize, is_by_model: bool) -> Vec<P
     pages.note(if is_by_model {
         "A language model wrote the key findings and the actions that cite sources."
     } else {
-        THREAT_RULE
+        "Code wrote the key findings and the actions from the briefs."
     });
     pages.parts()
 }

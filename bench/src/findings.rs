@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use briefwire_evidence::{Library, reconcile};
+use briefwire_evidence::{Entry, Library, reconcile, speaks_for_target};
 use briefwire_schemas::{Area, Conflict, Finding, word};
 use serde_json::json;
 
@@ -32,10 +32,11 @@ pub fn run(options: &Options) -> Result<()> {
         corpus::library(options.company.clone(), &options.sources, options.cache.as_deref())?;
     println!("{}", json!(library.target()));
     let sources: Vec<_> = library.entries().iter().map(|entry| entry.source.clone()).collect();
-    for source in &sources {
+    for entry @ Entry { source, .. } in library.entries() {
         let (kind, date, currency) =
             (word(&source.source_type), source.published, &source.currency);
-        println!("{} {} {kind} {date:?} {currency:?}", source.id, source.name);
+        let own = speaks_for_target(library.target(), source, &entry.document.text);
+        println!("{} {} {kind} {date:?} {currency:?} own={own}", source.id, source.name);
     }
     let mut findings = Vec::new();
     let is_wanted = |area: &Area| options.area.is_empty() || options.area.contains(&word(area));

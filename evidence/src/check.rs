@@ -37,7 +37,7 @@ use briefwire_text::prose::cuts_word;
 
 use self::ground::Ground;
 use self::statement::Latitude;
-use crate::target::{Focus, focus};
+use crate::focus::{Focus, focus};
 use crate::trust;
 
 pub(crate) use self::figure::FORECAST;

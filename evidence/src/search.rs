@@ -7,7 +7,8 @@ use briefwire_schemas::{CELL_SEPARATOR, SourceType, Span, Target};
 use briefwire_text::prose::{self, estimate_tokens};
 
 use crate::check::is_own_product;
-use crate::target::{Focus, compares, focus, leaves_target, names_namesake, row_is_about};
+use crate::focus::{Focus, compares, focus, leaves_target, row_is_about};
+use crate::target::names_namesake;
 use crate::{Entry, Passage, names_target, passages, trust};
 
 /// How many matches of a query compete for its turns.

@@ -1,52 +1,140 @@
-//! Who is speaking at a place in a transcript.
+//! Who speaks where in a call, and which of them speak for the company.
+
+use std::collections::BTreeSet;
 
 use briefwire_schemas::Span;
-use briefwire_text::prose::{after, before, line_around, lines_before, span_of, within};
+use briefwire_text::prose::{after, has_word, is_among, line_around, lines_before, span_in};
+
+use crate::person::{name_at_start, surname};
+
+/// How far into a call its speakers are introduced.
+pub const OPENING_BYTES: usize = 12_000;
+const OFFICES: &str = "chief officer ceo cfo coo cto cmo cro md president vp evp svp chair \
+    chairman chairwoman ir investor treasurer counsel founder cofounder finance director head";
+
+#[derive(Debug, Clone, Copy)]
+pub struct Turn<'a> {
+    pub name: &'a str,
+    pub title: Option<&'a str>,
+    /// The words that give the name and the title.
+    pub label: Span,
+    pub role: Role,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Management,
+    Operator,
+    Analyst,
+    /// Anyone else, such as a customer.
+    Guest,
+}
+
+/// Every speaker's label in order, those in the list of participants included.
+pub fn turns(text: &str) -> Vec<Turn<'_>> {
+    let mut turns: Vec<Turn> = text.lines().filter_map(|line| turn(text, line)).collect();
+    let calls_on = pattern!(r"(?i)(?:line of|question (?:[a-z]+ ){{0,3}}from) ");
+    let first_words =
+        turns.iter().find(|turn| turn.role != Role::Operator).map(|turn| turn.label.1);
+    let questions = pattern!(
+        r"(?im)first question|question (?:comes|is) from|^questions?[ -](?:and|&)[ -]answers?"
+    )
+    .find_at(text, first_words.unwrap_or(0))
+    .map_or(text.len(), |found| found.start());
+    let asking =
+        calls_on.find_iter(text).filter_map(|cue| name_at_start(after(text, cue.end(), 80)));
+    let mut analysts: BTreeSet<&str> = asking.collect();
+    let (mut management, mut guests) = (BTreeSet::new(), BTreeSet::new());
+    for turn in &turns {
+        match turn.title {
+            Some(title) if has_word(title, "analyst analysts") => analysts.insert(turn.name),
+            Some(title) if has_word(title, OFFICES) && !has_word(title, "securities equity") => {
+                management.insert(surname(turn.name))
+            }
+            Some(_) => guests.insert(turn.name),
+            None => turn.label.0 < questions && management.insert(surname(turn.name)),
+        };
+    }
+    // A guest's title looks like an officer's, but the host does not introduce guests at the start.
+    if let Some(opening) = introductions(text, &turns) {
+        let speakers = turns.iter().filter(|turn| turn.role != Role::Operator);
+        let introduced: BTreeSet<String> =
+            speakers.map(|turn| surname(turn.name)).filter(|name| opening.contains(name)).collect();
+        if introduced.len() > 1 {
+            management = introduced;
+        }
+    }
+    for turn in turns.iter_mut().filter(|turn| turn.role != Role::Operator) {
+        if analysts.contains(turn.name) {
+            turn.role = Role::Analyst;
+        } else if management.contains(&surname(turn.name)) && !guests.contains(turn.name) {
+            turn.role = Role::Management;
+        }
+    }
+    turns
+}
+
+/// The words up to "With me today are …", and the rest of what its speaker says at the start.
+fn introductions(text: &str, turns: &[Turn]) -> Option<BTreeSet<String>> {
+    let opening = after(text, 0, OPENING_BYTES);
+    let cue = ["ith me ", "ith us today", "oining me", "oining us are", "oined by"];
+    let at = cue.into_iter().filter_map(|cue| opening.find(cue)).min()?;
+    let host = turns.iter().rfind(|turn| turn.label.0 <= at)?;
+    let ends = turns.iter().skip(1).map(|next| next.label.0).chain([text.len()]);
+    let early = turns.iter().zip(ends).take_while(|(turn, _)| turn.label.0 < OPENING_BYTES);
+    let said = early.filter(|(turn, _)| turn.label.0 <= at || turn.name == host.name);
+    let words = said.flat_map(|(turn, end)| Span(turn.label.0, end).of(text).split_whitespace());
+    Some(words.map(|word| surname(word.trim_matches(|c: char| !c.is_alphabetic()))).collect())
+}
+
+/// The turn that `line`, a slice of `text`, opens: "Name:", "Name - Title", or a name over its title.
+fn turn<'a>(text: &'a str, line: &'a str) -> Option<Turn<'a>> {
+    let first = line.split(':').next().filter(|word| is_among(word, "operator moderator"));
+    let name = first.or_else(|| name_at_start(line))?;
+    let (start, end) = (span_in(text, line), span_in(text, name).1);
+    let rest = Span(end, start.1).of(text).trim_end();
+    let is_title = |words: &&str| {
+        words.len() < 110
+            && (has_word(words, OFFICES) || has_word(words, "analyst partner manager"))
+    };
+    let title = if rest.is_empty() {
+        let below = after(text, start.1, 200).lines().find(|line| !line.is_empty());
+        let is_speech = |line: &str| line.ends_with(['.', '?', '!']) && line.split(' ').count() > 8;
+        below.filter(|line| is_title(line) && !is_speech(line) && first.is_none())
+    } else if rest.starts_with(':') {
+        None
+    } else {
+        let words = rest.split(':').next().unwrap_or(rest);
+        let title =
+            words.trim_start_matches([' ', '-', '–', '—', ',', '(', '|']).trim_end_matches(')');
+        let is_dashed = [" -", " –", " —"].iter().any(|dash| rest.starts_with(dash));
+        let is_set_off =
+            rest.starts_with([',', '(']) || rest.starts_with(" (") || rest.starts_with(" |");
+        let is_label = words != rest || !rest.ends_with(['.', '?', '!']);
+        let fits = (is_dashed && title.len() < 110) || (is_set_off && is_label && is_title(&title));
+        Some(fits.then_some(title)?)
+    };
+    let label = Span(start.0, span_in(text, title.unwrap_or(name)).1);
+    let role = if first.is_some() { Role::Operator } else { Role::Guest };
+    Some(Turn { name, title, label, role })
+}
 
 /// The name, with its title, that opens the turn in which `span` stands.
 pub(crate) fn speaker(text: &str, span: Span) -> Option<Span> {
-    const NAME: &str =
-        r"(?:Operator|\p{Lu}[\pL.'’-]*(?: (?:\p{Lu}[\pL.'’-]*|van|von|de|der)){1,3})";
-    let labelled = pattern!(r"^({NAME}(?: (?:--|[-–—]) [^:.]{{2,80}}| \([^)]{{2,80}}\))?)(?::|$)");
-    let is_title = pattern!(
-        r"\b(?:Officer|President|Chief|Chair|Chairman|CEO|CFO|COO|CTO|[ES]?VP|Analyst|Director|Head|Relations|Founder|Research|Partner|Managing|Session|Participants|Remarks)\b"
-    );
     let own = line_around(text, span, 20_000);
-    let mut title: Option<Span> = None;
-    for line in [own].into_iter().chain(lines_before(text, own.0, 30_000)) {
-        let written = line.of(text);
-        let name = labelled.captures(after(written, 0, 200)).and_then(|found| found.get(1));
-        let name = name.filter(|name| {
-            let person = name.as_str().split(['-', '–', '—', '(']).next().unwrap_or_default();
-            !is_title.is_match(person) && !written.ends_with('.')
-                || written.len() > name.end() + 1 && !is_title.is_match(person)
-        });
-        if let Some(name) = name {
-            let name = within(line, span_of(name));
-            return Some(Span(
-                name.0,
-                title.filter(|title| title.0 <= name.1 + 2).map_or(name.1, |title| title.1),
-            ));
-        }
-        title = (written.len() <= 100 && is_title.is_match(written)).then_some(line);
-    }
-    None
+    let mut lines = [own].into_iter().chain(lines_before(text, own.0, 30_000));
+    lines.find_map(|line| turn(text, line.of(text))).map(|turn| turn.label)
 }
 
 /// The line of the list of participants that gives the title of the speaker at `name`.
 pub(crate) fn introduction(text: &str, name: Span) -> Option<Span> {
-    let listed = |(at, _): (usize, &str)| {
-        let line = line_around(text, Span(at, at), 200);
-        let rest = line.of(text).strip_prefix(name.of(text))?;
-        (pattern!(r"^(?: [-–—]+|,) \p{{Lu}}.{{1,90}}$").is_match(rest) && line.0 != name.0)
-            .then_some(line)
-    };
-    after(text, 0, 3_000).match_indices(name.of(text)).find_map(listed)
+    let mut listed = after(text, 0, 3_000).lines().filter_map(|line| turn(text, line));
+    listed.find(|turn| turn.name == name.of(text) && turn.title.is_some()).map(|turn| turn.label)
 }
 
 /// The name in the words that open a turn, without its title.
-pub(crate) fn name_in(turn: &str) -> &str {
-    pattern!(r"\n|,| [-–—(]").split(turn).next().unwrap_or(turn).trim()
+pub(crate) fn name_in(label: &str) -> &str {
+    name_at_start(label).unwrap_or(label)
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -58,27 +146,28 @@ pub(crate) enum Outsider {
 
 /// Who the words at `span` are from, if not from the company.
 pub(crate) fn outsider(text: &str, span: Span) -> Option<Outsider> {
-    let opening = pattern!(
-        r"(?im)^(?:operator\b|(?:full )?(?:conference call )?transcript:?$|prepared remarks)"
-    );
-    let marked =
-        pattern!(r"(?im)^(?:(?:ai |key |call )?(?:summary|takeaways)\b|powered by |ai-generated)");
-    let head = after(text, 0, 20_000);
-    let mark = marked.find(head).map(|mark| mark.end());
-    let call = mark.and_then(|mark| opening.find_at(head, mark)).map(|call| call.start());
-    // The operator also speaks later, so the summary must come before any turn of theirs.
-    let is_front = |call: usize| !pattern!(r"(?m)^Operator\b").is_match(Span(0, call).of(text));
-    if call.is_some_and(|call| span.0 < call && is_front(call)) {
+    if summary_end(text).is_some_and(|end| span.0 < end) {
         return Some(Outsider::Summary);
     }
-    let turn = speaker(text, span)?;
-    let name = name_in(turn.of(text));
-    let titles = [Some(turn), introduction(text, turn)];
-    let is_called_on = |(at, _): (usize, &str)| {
-        pattern!(r"(?i)(?:line of|question (?:[a-z]+ ){{0,3}}from) $")
-            .is_match(before(text, at, 48))
-    };
-    (titles.into_iter().flatten().any(|title| title.of(text).contains("Analyst"))
-        || text.match_indices(name).any(is_called_on))
-    .then_some(Outsider::Analyst)
+    let turn = turns(text).into_iter().rfind(|turn| turn.label.0 <= span.0)?;
+    (turn.role == Role::Analyst).then_some(Outsider::Analyst)
+}
+
+/// Where the call itself begins, if a summary stands before it.
+pub fn summary_end(text: &str) -> Option<usize> {
+    let mut has_summary = false;
+    for line in after(text, 0, 20_000).lines() {
+        let words = after(line, 0, 40).to_lowercase();
+        let opens = |starts: &[&str]| starts.iter().any(|start| words.starts_with(start));
+        let is_title =
+            ["transcript", "full conference call transcript", "conference call transcript"]
+                .contains(&words.trim_end_matches(':'));
+        if opens(&["operator"]) || (has_summary && (is_title || opens(&["prepared remarks"]))) {
+            return has_summary.then(|| span_in(text, line).0);
+        }
+        has_summary |=
+            opens(&["summary", "takeaways", "key takeaways", "ai summary", "call summary"])
+                || opens(&["powered by ", "ai-generated"]);
+    }
+    None
 }

@@ -1,44 +1,83 @@
-//! Whether a text is about the company that a run is about.
+//! Where a text names the company that a run is about, however it spells the name.
 
-use briefwire_schemas::{Source, SourceType, Span, Target};
-use briefwire_text::names::without_legal_form;
-use briefwire_text::prose::{after, before, is_function_word, lines_before};
+use briefwire_schemas::{Span, Target};
+use briefwire_text::names::{self, is_legal_form, plain_letter, without_legal_form};
+use briefwire_text::prose::{after, before, is_among, is_function_word};
 
-/// How much of a document is its heading.
-const HEADING_BYTES: usize = 250;
+/// Words that people drop from a company's name.
+const PADDING: &str = "com labs technologies technology software systems platforms holding \
+    holdings group international global stores";
+/// After a name, these make it another's: "Acme Capital" is not Acme.
+const OTHER_TRADES: &str = "capital venture ventures partners investments equity bank bancorp \
+    foundation airlines airways minerals mining therapeutics pharmaceuticals biosciences realty \
+    properties insurance records university college hospital hotel hotels street avenue county";
+
+/// How near another name comes to the target's. The weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    None,
+    /// "Acme Minerals" for Acme.
+    Namesake,
+    /// "Acme Wholesale" or "Walter Acme" for Acme, "Acme" for Acme Tools, and a name for its initials.
+    Related,
+    /// Only the spelling, the legal form or a word such as "Group" differs.
+    Same,
+}
+
+pub fn fit(target: &Target, name: &str) -> Fit {
+    let theirs = core(name);
+    let written = theirs.concat();
+    let initials: String = theirs.iter().filter_map(|word| word.chars().next()).collect();
+    let fit = |own: &String| {
+        let ours = core(own);
+        let key = ours.concat();
+        let split = (1..theirs.len()).find(|&at| theirs[..at].concat() == key);
+        let ends = (1..theirs.len()).any(|at| theirs[at..].concat() == key);
+        let is_short = (1..ours.len()).any(|at| ours[..at].concat() == written);
+        match split.and_then(|at| theirs.get(at)) {
+            _ if key.is_empty() => Fit::None,
+            _ if key == written => Fit::Same,
+            Some(next) if is_among(next, OTHER_TRADES) => Fit::Namesake,
+            Some(_) => Fit::Related,
+            None if ends || is_short || (key.len() > 1 && initials == key) => Fit::Related,
+            None => Fit::None,
+        }
+    };
+    let own = target.aliases.iter().chain([&target.name]).filter(|_| name.len() <= 120);
+    own.map(fit).max().unwrap_or(Fit::None)
+}
+
+/// Whether `name` is the company's, with nothing but a legal form or a word such as "Labs" added.
+pub fn is_target(target: &Target, name: &str) -> bool {
+    if name.len() > 80 {
+        return false;
+    }
+    let key = core(name).concat();
+    !key.is_empty()
+        && target.aliases.iter().chain([&target.name]).any(|own| core(own).concat() == key)
+}
+
+fn core(name: &str) -> Vec<String> {
+    let mut words = names::words(without_legal_form(name));
+    while words.len() > 1 && words.pop_if(|word| is_among(word, PADDING)).is_some() {}
+    words
+}
 
 /// Whether `text` names the target, by its name, an alias, its product, its site or its ticker.
 /// A namesake ("Acme Capital") and the common noun ("an acme of design") do not count.
 pub fn names_target(target: &Target, text: &str) -> bool {
-    !mentions(target, text).is_empty()
+    spellings(target, text).any(|span| !is_namesake(text, span)) || !marks(target, text).is_empty()
+}
+
+/// Whether `text` names another company whose name begins with the target's.
+pub(crate) fn names_namesake(target: &Target, text: &str) -> bool {
+    spellings(target, text).any(|span| is_namesake(text, span))
 }
 
 /// Where `text` names the target, in order.
-pub(crate) fn mentions(target: &Target, text: &str) -> Vec<Span> {
-    // Folding keeps byte offsets, so spans in it are spans in `text`.
-    let folded = fold(text);
-    let mut found = Vec::new();
-    for name in names(target) {
-        for (at, matched) in folded.match_indices(&fold(&name)) {
-            let span = Span(at, at + matched.len());
-            if is_whole(text, span) && is_proper(&name, span.of(text)) && !is_namesake(text, span) {
-                found.push(span);
-            }
-        }
-    }
-    if let Some(host) = target.website_url.as_deref().and_then(host) {
-        let spans = folded.match_indices(&host).map(|(at, _)| Span(at, at + host.len()));
-        found.extend(spans.filter(|span| is_whole(text, *span)));
-    }
-    if let Some(ticker) = target.ticker.as_deref().filter(|ticker| !ticker.is_empty()) {
-        // A ticker may be a common abbreviation, so it counts only where it is marked as one.
-        let marked = pattern!(r#"(?:(?i:nyse|nasdaq|lse|tsx|asx|ticker|symbol)"?: ?"?|\$)$"#);
-        let ticker = ticker.to_uppercase();
-        let spans = text.match_indices(&ticker).map(|(at, _)| Span(at, at + ticker.len()));
-        found.extend(
-            spans.filter(|span| is_whole(text, *span) && marked.is_match(before(text, span.0, 12))),
-        );
-    }
+pub fn mentions(target: &Target, text: &str) -> Vec<Span> {
+    let mut found = marks(target, text);
+    found.extend(spellings(target, text).filter(|span| !is_namesake(text, *span)));
     found.sort_by_key(|span| (span.0, std::cmp::Reverse(span.1)));
     found.dedup_by(|later, earlier| later.0 < earlier.1);
     found
@@ -46,8 +85,7 @@ pub(crate) fn mentions(target: &Target, text: &str) -> Vec<Span> {
 
 /// The target's names, each also without its legal form.
 pub(crate) fn names(target: &Target) -> Vec<String> {
-    let given = [&target.name].into_iter().chain(&target.aliases).chain(&target.product_name);
-    let mut names: Vec<String> = given
+    let mut names: Vec<String> = given_names(target)
         .flat_map(|name| [name.trim().to_owned(), without_legal_form(name).to_owned()])
         .filter(|name| !name.is_empty())
         .collect();
@@ -56,44 +94,114 @@ pub(crate) fn names(target: &Target) -> Vec<String> {
     names
 }
 
-fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase().replace('-', " ");
+fn given_names(target: &Target) -> impl Iterator<Item = &String> {
+    [&target.name].into_iter().chain(&target.aliases).chain(&target.product_name)
+}
+
+/// The longest of the target's names that begins at each word of `text`.
+fn spellings<'a>(target: &'a Target, text: &'a str) -> impl Iterator<Item = Span> + 'a {
+    let letters = |name: &str| -> Vec<char> {
+        let words = name.split(' ').filter(|word| !is_among(word, "the and"));
+        words.flat_map(str::chars).filter(|c| c.is_alphanumeric()).map(plain_letter).collect()
+    };
+    let own: Vec<(&str, Vec<char>)> = given_names(target)
+        .map(|name| without_legal_form(name))
+        .map(|name| (name, letters(name)))
+        .collect();
+    let (mut in_word, mut taken) = (false, 0);
+    text.char_indices().filter_map(move |(at, letter)| {
+        let follows_word = std::mem::replace(&mut in_word, joins(letter));
+        if at < taken || (follows_word && !text[..at].ends_with("\\n")) {
+            return None;
+        }
+        let written = |(name, letters): &(&str, Vec<char>)| {
+            let length = match letters.first() {
+                Some(first) if *first != plain_letter(letter) => None,
+                Some(_) => spelled(&text[at..], name, letters),
+                None => text[at..].starts_with(name).then_some(name.len()),
+            };
+            length.filter(|length| *length > 0 && is_proper(target, name, after(text, at, *length)))
+        };
+        taken = at + own.iter().filter_map(written).max()?;
+        Some(Span(at, taken))
+    })
+}
+
+/// Scripts without case have no spaces between words either.
+fn joins(letter: char) -> bool {
+    letter.is_lowercase() || letter.is_uppercase() || letter.is_ascii_digit()
+}
+
+/// How many bytes at the start of `text` spell `letters`, with any spaces, hyphens and "and" between.
+fn spelled(text: &str, name: &str, letters: &[char]) -> Option<usize> {
+    // A short word could be spelled by chance, as "Atlas" by "At Las".
+    let may_part = letters.len() > 7 || !name.chars().all(char::is_alphanumeric);
+    let mut rest = text;
+    for &wanted in letters {
+        if may_part && !rest.starts_with(char::is_alphanumeric) {
+            let is_stop = rest.starts_with(". ") && !name.contains(". ");
+            let gap = [" and ", " the ", " & ", ". ", ", "].into_iter().find_map(|gap| {
+                rest.get(..gap.len()).filter(|start| start.eq_ignore_ascii_case(gap))
+            });
+            rest = match gap {
+                _ if is_stop => return None,
+                Some(gap) => &rest[gap.len()..],
+                None => rest.strip_prefix(|c| !matches!(c, '\n' | '|'))?.trim_start_matches(|c| {
+                    c == ' ' || (!char::is_alphanumeric(c) && name.contains(c))
+                }),
+            };
+        }
+        rest = rest.strip_prefix(|letter| plain_letter(letter) == wanted)?;
     }
-    let lower =
-        |c: char| c.to_lowercase().next().filter(|l| l.len_utf8() == c.len_utf8()).unwrap_or(c);
-    text.chars().map(|c| if c == '-' { ' ' } else { lower(c) }).collect()
+    (!rest.starts_with(joins)).then_some(text.len() - rest.len())
 }
 
-fn is_whole(text: &str, span: Span) -> bool {
-    // Scripts without case have no spaces between words either.
-    let joins = |c: char| c.is_lowercase() || c.is_uppercase() || c.is_ascii_digit();
-    let left = before(text, span.0, 4);
-    (!left.ends_with(joins) || left.ends_with("\\n")) && !after(text, span.1, 4).starts_with(joins)
-}
-
-fn is_proper(name: &str, written: &str) -> bool {
+fn is_proper(target: &Target, name: &str, written: &str) -> bool {
+    let is_initials =
+        name.len() <= 4 && !name.contains(char::is_lowercase) && !target.name.contains(name);
     let capitalised = |word: &str| {
         word.chars().any(char::is_uppercase)
             || !word.chars().any(char::is_lowercase)
             || is_function_word(word)
     };
-    written == name || written.split([' ', '-']).all(capitalised)
+    written == name || (!is_initials && written.split([' ', '-']).all(capitalised))
 }
 
 fn is_namesake(text: &str, span: Span) -> bool {
-    let right = after(text, span.1, 60);
-    let other_trade = pattern!(
-        r"^ (?:Capital|Ventures?|Partners|Investments|Equity|Bank|Bancorp|Foundation|Airlines|Airways|Minerals|Mining|Therapeutics|Pharmaceuticals|Biosciences|Realty|Properties|Insurance|Records|University|College|Hospital|Hotels?|Street|Avenue|County)\b"
-    );
-    let longer_name = pattern!(
-        r"^((?: \p{{Lu}}\p{{Ll}}+){{1,2}}),? (?:Inc|Corp|Corporation|Ltd|Limited|LLC|plc|PLC|GmbH)\b"
-    );
-    let own_suffix = pattern!(
-        r"^(?: (?:Labs|Technologies|Technology|Software|Systems|Platforms|Holdings?|Group|International|Global|Stores|Co|Company))+$"
-    );
-    other_trade.is_match(right)
-        || longer_name.captures(right).is_some_and(|name| !own_suffix.is_match(&name[1]))
+    let Some(right) = after(text, span.1, 60).strip_prefix(' ') else { return false };
+    let words: Vec<&str> = right.lines().next().unwrap_or_default().split(' ').take(3).collect();
+    let is_capitalised = |word: &&str| word.starts_with(char::is_uppercase);
+    // "Acme Tools Ltd" is another's name; "Acme Group Ltd" and "Acme Co., Ltd." are not.
+    let form = words.iter().position(|word| is_legal_form(word) && !is_among(word, "co company"));
+    let added = words.get(..form.unwrap_or(0)).unwrap_or_default();
+    let is_own = |word: &&str| is_among(word, PADDING) || is_legal_form(word);
+    let is_name = |word: &&str| {
+        is_capitalised(word) && word.trim_end_matches(',').chars().all(char::is_alphabetic)
+    };
+    words.first().is_some_and(|next| is_capitalised(next) && is_among(next, OTHER_TRADES))
+        || (added.iter().all(is_name)
+            && !added.iter().all(is_own)
+            && words.get(added.len()).is_some_and(|form| is_capitalised(form) || *form == "plc"))
+}
+
+/// Where `text` has the target's site or ticker.
+fn marks(target: &Target, text: &str) -> Vec<Span> {
+    let places = |wanted: &str, text: &str| -> Vec<Span> {
+        let spans = text.match_indices(wanted).map(|(at, _)| Span(at, at + wanted.len()));
+        let is_whole = |span: &Span| {
+            !text[..span.0].ends_with(joins)
+                && !text[span.1..].starts_with(joins)
+                && span.0 < span.1
+        };
+        spans.filter(is_whole).collect()
+    };
+    let site = target.website_url.as_deref().and_then(host);
+    let mut found = site.map(|site| places(&site, &text.to_ascii_lowercase())).unwrap_or_default();
+    // A ticker may be a common abbreviation, so it counts only where it is marked as one.
+    let marked = pattern!(r#"(?:(?i:nyse|nasdaq|lse|tsx|asx|ticker|symbol)"?: ?"?|\$)$"#);
+    let tickers = target.ticker.iter().flat_map(|ticker| places(&ticker.to_uppercase(), text));
+    found.extend(tickers.filter(|span| marked.is_match(before(text, span.0, 12))));
+    found
 }
 
 /// The host of an address, or of the page that an archive's address holds.
@@ -101,142 +209,4 @@ pub(crate) fn host(address: &str) -> Option<String> {
     let inner = address.rfind("://").and_then(|at| address.get(at + 3..)).unwrap_or(address);
     let url = url::Url::parse(&format!("https://{inner}")).ok()?;
     Some(url.host_str()?.trim_start_matches("www.").to_owned())
-}
-
-fn is_on_own_site(target: &Target, source: &Source) -> bool {
-    let own = target.website_url.as_deref().and_then(host);
-    let page = source.url.as_deref().and_then(host);
-    own.zip(page).is_some_and(|(own, page)| page == own || page.ends_with(&format!(".{own}")))
-}
-
-/// Whether this is the company's own filing, release, call or site. There "we" and figures with
-/// no named owner are the target's.
-pub fn speaks_for_target(target: &Target, source: &Source, text: &str) -> bool {
-    let opens_with_target =
-        |bytes| names_target(target, &source.title) || names_target(target, after(text, 0, bytes));
-    match source.source_type {
-        _ if source.our_company => false,
-        SourceType::Filing => match registrant(text) {
-            Some(name) => names_target(target, name),
-            None => opens_with_target(6_000) || is_on_own_site(target, source),
-        },
-        SourceType::PressRelease => match issuer(text) {
-            Some(name) => names_target(target, name) || is_on_own_site(target, source),
-            None => opens_with_target(1_500) || is_on_own_site(target, source),
-        },
-        SourceType::Api => opens_with_target(1_500),
-        // A partner's call or site may name the target early and often, but not in its heading.
-        SourceType::Transcript => opens_with_target(HEADING_BYTES),
-        SourceType::CompanySite => {
-            is_on_own_site(target, source)
-                || opens_with_target(HEADING_BYTES)
-                || pattern!(r"(?:©|\(c\)|Copyright)[^\n]{{1,50}}")
-                    .find_iter(text)
-                    .any(|notice| names_target(target, notice.as_str()))
-        }
-        SourceType::Jobs => is_on_own_site(target, source) || names_target(target, &source.title),
-        _ => false,
-    }
-}
-
-/// The lines of a cover page that stand over "Exact name of registrant".
-fn registrant(text: &str) -> Option<&str> {
-    let label =
-        pattern!(r"(?i)exact\s+name\s+of\s+(?:the\s+)?registrant").find(after(text, 0, 12_000))?;
-    let start = lines_before(text, label.start(), 300).take(4).last()?.0;
-    Some(Span(start, label.end()).of(text))
-}
-
-/// The company of a release's first "About" paragraph, with that paragraph's start.
-fn issuer(text: &str) -> Option<&str> {
-    let headings = pattern!(r"(?m)^(?:About|ABOUT) \p{{Lu}}[^\n.]{{1,40}}\.?$");
-    let not_a_company = pattern!(r"(?i)gaap|measures|forward|this|the |our |\bus\b");
-    let heading =
-        headings.find_iter(text).find(|heading| !not_a_company.is_match(heading.as_str()))?;
-    Some(heading.as_str())
-}
-
-/// How much of a source is about the target.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Focus {
-    /// The target's own words.
-    Own,
-    /// Another's words, on the target alone: a profile, a record of its prices.
-    Devoted,
-    /// Only the parts that name the target.
-    Mixed,
-}
-
-pub(crate) fn focus(target: &Target, source: &Source, text: &str) -> Focus {
-    if speaks_for_target(target, source, text) {
-        return Focus::Own;
-    }
-    let first_line = after(text, 0, 200).lines().next().unwrap_or_default();
-    let subject =
-        pattern!(r#"(?im)(?:^|[{{,]|^ {{1,4}})"?(?:[a-z_]*name|company|title)"?: ?"?([^\n"]+)"#);
-    let is_data = pattern!(r#"^(?:\{{|---|[A-Za-z_]+:)"#).is_match(text);
-    let declared = subject.captures(after(text, 0, 400)).filter(|_| is_data);
-    let titles = [
-        Some(source.title.as_str()),
-        Some(first_line).filter(|line| !line.contains(" | ")),
-        declared.as_ref().map(|found| &found[1]),
-    ];
-    let is_anothers = matches!(
-        source.source_type,
-        SourceType::Filing | SourceType::Transcript | SourceType::PressRelease
-    );
-    let devoted = !is_anothers
-        && !source.our_company
-        && !compares(&source.title)
-        && (titles
-            .into_iter()
-            .flatten()
-            .any(|title| names_target(target, title) && !compares(title))
-            || (!compares(first_line) && dwells_on(target, text)));
-    if devoted { Focus::Devoted } else { Focus::Mixed }
-}
-
-/// Whether an article is about the target throughout, though its title does not say so.
-fn dwells_on(target: &Target, text: &str) -> bool {
-    let is_paragraph =
-        |line: &&str| line.len() >= 80 && !line.contains(briefwire_schemas::CELL_SEPARATOR);
-    let mut paragraphs =
-        text.lines().filter(is_paragraph).take(200).map(|line| names_target(target, line));
-    if paragraphs.next() != Some(true) {
-        return false;
-    }
-    let rest: Vec<bool> = paragraphs.collect();
-    let naming = rest.iter().filter(|names| **names).count();
-    naming >= 2 && naming * 2 >= rest.len()
-}
-
-/// Whether a title sets the target among others, so that what is under it may be about any of them.
-pub(crate) fn compares(title: &str) -> bool {
-    pattern!(r"(?i)\b(?:alternatives?|competitors|vs|versus|compared?|comparison|top [0-9]+|[0-9]+ best)\b").is_match(title)
-}
-
-/// Whether `text` names another company whose name begins with the target's.
-pub(crate) fn names_namesake(target: &Target, text: &str) -> bool {
-    let is_other = |name: &String| {
-        text.match_indices(name.as_str())
-            .any(|(at, _)| is_namesake(text, Span(at, at + name.len())))
-    };
-    names(target).iter().any(is_other)
-}
-
-/// Whether a table row is the target's: its first cell names it, or another holds little but its
-/// name. Being among another company's investors, or in a review of it, is not enough.
-pub(crate) fn row_is_about(target: &Target, row: &str) -> bool {
-    row.split(briefwire_schemas::CELL_SEPARATOR).take(4).enumerate().any(|(index, cell)| {
-        let is_name = |span: &Span| span.0 == 0 && cell.len() <= span.1 + 24 && !cell.contains(',');
-        mentions(target, cell).first().is_some_and(|span| index == 0 || is_name(span))
-    })
-}
-
-/// Whether a heading on a page about the target opens another story, as teasers and comparisons do.
-pub(crate) fn leaves_target(target: &Target, heading: &str) -> bool {
-    compares(heading)
-        || (heading.split(' ').count() >= 8
-            && !heading.ends_with(['.', ':'])
-            && !names_target(target, heading))
 }

@@ -22,6 +22,7 @@ mod outline;
 mod pattern;
 mod people;
 mod phrases;
+mod places;
 mod pricing;
 mod products;
 mod profile;
@@ -31,7 +32,6 @@ mod records;
 mod registration;
 mod reviews;
 mod stated;
-mod transcript;
 mod tree;
 mod voice;
 

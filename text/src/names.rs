@@ -54,6 +54,14 @@ pub fn words(name: &str) -> Vec<String> {
     words.filter(|word| !matches!(*word, "" | "the" | "and")).map(str::to_owned).collect()
 }
 
+/// A letter in lower case and without its accent, as [`words`] has it.
+pub fn plain_letter(letter: char) -> char {
+    if letter.is_ascii() {
+        return letter.to_ascii_lowercase();
+    }
+    letter.to_lowercase().nfd().next().unwrap_or(letter)
+}
+
 /// What all spellings of one name share: "The Blue-Tarn Company" and "BlueTarn" give "bluetarn".
 pub fn key(name: &str) -> String {
     words(without_legal_form(name)).concat()

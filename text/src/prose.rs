@@ -116,6 +116,19 @@ pub fn words(text: &str) -> impl Iterator<Item = String> {
         .map(|word| word.as_str().to_lowercase())
 }
 
+/// Whether `word`, in any case and without the marks around it, is one of a `list` with spaces between.
+pub fn is_among(word: &str, list: &str) -> bool {
+    let word = word.trim_matches(|c: char| !c.is_alphanumeric());
+    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// Whether any word of `text` [`is_among`] the `list`.
+pub fn has_word(text: &str, list: &str) -> bool {
+    let listed: Vec<&str> = list.split_ascii_whitespace().collect();
+    text.split(|c: char| !c.is_alphanumeric())
+        .any(|word| listed.iter().any(|listed| listed.eq_ignore_ascii_case(word)))
+}
+
 #[rustfmt::skip]
 pub fn is_function_word(word: &str) -> bool {
     matches!(word,
@@ -171,6 +184,12 @@ pub fn lines_before(text: &str, end: usize, reach: usize) -> impl Iterator<Item 
 /// `inner`, which was measured within `outer`, as a span of the whole text.
 pub fn within(outer: Span, inner: Span) -> Span {
     Span(outer.0 + inner.0, outer.0 + inner.1)
+}
+
+/// Where `part`, which is a slice of `text`, stands in it.
+pub fn span_in(text: &str, part: &str) -> Span {
+    let start = part.as_ptr().addr().saturating_sub(text.as_ptr().addr());
+    Span(start, start + part.len())
 }
 
 pub fn span_of(found: regex::Match) -> Span {

@@ -12,8 +12,9 @@ use super::figure::{Figure, Setting};
 use super::ground::{Ground, is_data, pieces};
 use super::vocabulary::is_common_word;
 use super::{Checker, Stored, Verdict, fault};
+use crate::focus::{Focus, compares, leaves_target, row_is_about};
 use crate::names_target;
-use crate::target::{self, Focus, compares, leaves_target, mentions, names_namesake, row_is_about};
+use crate::target::{self, mentions, names_namesake};
 
 /// A strategy analysis also needs facts on the market and on rivals. One of those must not be
 /// worded as the target's, and may give no value that would be compared with the target's.

@@ -84,7 +84,10 @@ pub(super) fn all<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Mention<'c, 'a>> {
             found.extend(in_tables(document));
             found.extend(in_lines(document));
             found.extend(on_team_page(document));
-            let speakers = document.turns.iter().filter(|turn| turn.management);
+            let speakers = document
+                .turns
+                .iter()
+                .filter(|turn| turn.role == briefwire_evidence::speaker::Role::Management);
             found.extend(
                 speakers
                     .filter_map(|turn| Mention::new(document, turn.name, turn.title?, turn.label)),

@@ -9,7 +9,7 @@ use crate::dates;
 use crate::names::is_person;
 use crate::pattern::{pattern, within};
 use crate::reading::{Corpus, Reading, Sentence};
-use crate::transcript::OPENING_BYTES;
+use briefwire_evidence::speaker::OPENING_BYTES;
 
 const FIRM_AFTER: &str = r"(?:(?: of| at| for|,) (?P<firm>(?:the |our |its )?[A-Z][A-Za-z\d&]*(?: [A-Z][A-Za-z\d]*){0,2}))?";
 

@@ -7,16 +7,15 @@ use briefwire_text::prose;
 use super::{Part, Reading, Sentence, UNDATED_AGE};
 use crate::calendar;
 use crate::pattern::{pattern, span_of};
-use crate::transcript::{self, Turn};
 use crate::voice::{is_about, is_own};
+use briefwire_evidence::speaker::{self, Role, Turn};
 
 impl<'a> Reading<'a> {
     pub(super) fn new(target: &'a Target, entry: &'a Entry) -> Self {
         let text = entry.document.text.as_str();
         let kind = entry.source.source_type;
         let own = is_own(target, entry);
-        let turns =
-            if kind == SourceType::Transcript { transcript::turns(text) } else { Vec::new() };
+        let turns = if kind == SourceType::Transcript { speaker::turns(text) } else { Vec::new() };
         let mut reading = Self {
             entry,
             target,
@@ -85,7 +84,8 @@ impl<'a> Reading<'a> {
                 .trim_start_matches([')', ':', ' ']),
             _ => line,
         };
-        let own = self.own && (self.turns.is_empty() || turn.is_some_and(|turn| turn.management));
+        let own = self.own
+            && (self.turns.is_empty() || turn.is_some_and(|turn| turn.role == Role::Management));
         let speaker = turn.map(|turn| turn.name);
         prose::sentences(speech)
             .into_iter()

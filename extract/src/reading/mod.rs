@@ -12,8 +12,8 @@ use chrono::{Datelike, NaiveDate};
 use crate::calendar::{self, Calendar};
 use crate::dates;
 use crate::pattern::pattern;
-use crate::transcript::Turn;
 use crate::voice::is_target;
+use briefwire_evidence::speaker::Turn;
 
 /// An undated page ranks behind the last year's documents and before older ones.
 const UNDATED_AGE: i64 = 400;

@@ -1,0 +1,94 @@
+//! The company's website, and the pages that come from it.
+
+use std::collections::BTreeMap;
+
+use briefwire_evidence::{Entry, is_target, mentions, speaks_for_target};
+use briefwire_schemas::{Format, Source, SourceType, Target};
+use briefwire_text::prose::{after, has_word, is_among, sentences};
+
+/// The registered domain of an address: `shop.acme.co.uk` gives `acme.co.uk`.
+fn domain(address: &str) -> Option<String> {
+    let url = url::Url::parse(address).or_else(|_| url::Url::parse(&format!("https://{address}")));
+    let url = url.ok()?;
+    let labels: Vec<&str> = url.domain()?.split('.').collect();
+    let count = match labels.as_slice() {
+        [.., _, kind, country] if country.len() == 2 && is_among(kind, "co com org net") => 3,
+        _ => 2,
+    };
+    Some(labels.get(labels.len().checked_sub(count)?..)?.join("."))
+}
+
+fn label(domain: &str) -> &str {
+    domain.split('.').next().unwrap_or(domain)
+}
+
+fn address(entry: &Entry) -> Option<&str> {
+    entry.source.url.as_deref().or(entry.document.url.as_deref())
+}
+
+/// The most frequent domain that is named after the company.
+pub(super) fn website(target: &Target, entries: &[&Entry]) -> Option<String> {
+    let mut counts = BTreeMap::<String, usize>::new();
+    for entry in entries {
+        let text = &entry.document.text;
+        let printed = text.match_indices("www.").filter_map(|(at, _)| {
+            let mut words =
+                after(text, at, 80).split(|c: char| !c.is_alphanumeric() && !"-.".contains(c));
+            Some(words.next()?.trim_end_matches('.'))
+        });
+        let in_filing = printed.take_while(|_| entry.source.source_type == SourceType::Filing);
+        for domain in address(entry).into_iter().chain(in_filing).filter_map(domain) {
+            *counts.entry(domain).or_default() += 1;
+        }
+    }
+    counts.retain(|domain, _| is_target(target, label(domain)) || is_target(target, domain));
+    let (domain, _) = counts.into_iter().max_by_key(|(_, count)| *count)?;
+    Some(format!("https://{domain}"))
+}
+
+/// By its address; with none, by a title that is signed with the company's name, or by its voice.
+pub(super) fn is_own_page(target: &Target, entry: &Entry) -> bool {
+    if let Some(page) = address(entry).and_then(domain) {
+        let site = target.website_url.as_deref().and_then(domain);
+        return site.is_some_and(|site| label(&site) == label(&page));
+    }
+    let title = entry.document.title.as_deref().unwrap_or_default().replace(" - ", "|");
+    let mut parts = title.split(['|', '–', '—', '·']).map(str::trim);
+    let subject = parts.next().unwrap_or_default();
+    let subject = subject.strip_prefix("About ").or(subject.strip_prefix("Careers at "));
+    let signature = parts.next_back().map(|name| name.trim_end_matches(" Blog"));
+    !matches!(entry.document.format, Format::Json | Format::Csv)
+        && (subject.into_iter().chain(signature).any(|name| is_target(target, name))
+            || is_own_post(target, entry))
+}
+
+/// A post in the first person that announces something of the target's. Its users and rivals also
+/// write "we", but of choosing, using or replacing it.
+fn is_own_post(target: &Target, entry: &Entry) -> bool {
+    let text = after(&entry.document.text, 0, 20_000);
+    let speaks = |line: &&str| {
+        let first = line.split([' ', '\'', '’']).next().unwrap_or_default();
+        matches!(first, "We" | "Our" | "I" | "Today")
+            && !line.contains(['”', '"'])
+            && has_word(line, "we our i")
+    };
+    let paragraphs = text.lines().filter(|line| !line.starts_with(['“', '"']));
+    let said =
+        paragraphs.flat_map(|line| sentences(line).into_iter().map(move |span| span.of(line)));
+    let named = mentions(target, text);
+    let is_outside = |name: &briefwire_schemas::Span| {
+        let mut left = text[..name.0].rsplit([' ', '\n']).skip(1).take(2);
+        left.any(|word| is_among(word, "chose switched migrated moved tried reviewed replaced unlike than partner partnership partnered"))
+            || has_word(after(text, name.1, 14), "alternative competitor")
+    };
+    let as_site = Source { source_type: SourceType::CompanySite, ..entry.source.clone() };
+    entry.source.fetched.is_none()
+        && !named.is_empty()
+        && said.filter(speaks).nth(1).is_some()
+        && has_word(
+            text,
+            "announce announcing announced introducing launching founded started raised",
+        )
+        && !named.iter().any(is_outside)
+        && speaks_for_target(target, &as_site, &entry.document.text)
+}

@@ -43,7 +43,7 @@ use crate::trust;
 pub(crate) use self::figure::FORECAST;
 pub(crate) use self::ground::pieces;
 pub use self::panel::Panel;
-pub(crate) use self::subject::is_own_product;
+pub use self::subject::is_own_product;
 
 /// Checks claims and prose against sources. It needs only their metadata and text, so that a bundle
 /// can be checked on its own.

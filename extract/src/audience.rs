@@ -5,7 +5,7 @@ use briefwire_text::period::{self, Period};
 use briefwire_text::quantity::{self, Unit, format_count};
 
 use crate::draft::{Draft, Value};
-use crate::phrases::{self, Phrases};
+use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::stated::{self, HEDGES};
 
@@ -13,16 +13,12 @@ const MAX_AGE_DAYS: i64 = 1100;
 const SMALLEST: f64 = 50.0;
 
 const AUDIENCES: [(Field, Phrases); 2] =
-    [(Field::Customers, &["customers", "clients"]), (Field::Users, &["users", "subscribers"])];
-const KINDS: Phrases = &["paying", "paid", "monthly", "daily", "active", "registered", "total"];
-const VERBS: Phrases =
-    &["has", "have", "had", "serve", "serves", "served", "surpassed", "passed", "reached"];
+    [(Field::Customers, "customers|clients"), (Field::Users, "users|subscribers")];
+const KINDS: Phrases = "paying|paid|monthly|daily|active|registered|total";
+const VERBS: Phrases = "has|have|had|serve|serves|served|surpassed|passed|reached";
 /// Any other words after the noun may narrow the count to a part.
-#[rustfmt::skip]
-const WHOLE: Phrases = &[
-    ".", "!", "worldwide", "globally", "around the world", "across the globe", "across the world",
-    "as of",
-];
+const WHOLE: Phrases = ".|!|worldwide|globally|around the world|across the globe|across the world|\
+    as of";
 
 /// The newest count of customers and of users that is about the company as a whole.
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
@@ -30,7 +26,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         corpus
             .sentences()
             .filter(|(document, _)| document.age <= MAX_AGE_DAYS && !document.superseded)
-            .filter(|(_, sentence)| nouns.iter().any(|noun| sentence.text.contains(noun)))
+            .filter(|(_, sentence)| nouns.split('|').any(|noun| sentence.text.contains(noun)))
             .find_map(|(document, sentence)| count(corpus, document, sentence, field, nouns))
     };
     AUDIENCES.into_iter().filter_map(newest).collect()
@@ -43,26 +39,23 @@ fn count(
     field: Field,
     nouns: Phrases,
 ) -> Option<Draft> {
-    let text = phrases::until(sentence.text, stated::COMPARISONS).trim_end_matches(',');
+    let text = sentence.text.until(stated::COMPARISONS).trim_end_matches(',');
     let mut counts = quantity::find(text).into_iter();
     let count = counts.find(|count| count.unit == Unit::Plain && count.value >= SMALLEST)?;
-    let (before, after) = phrases::around(text, count.span);
+    let (before, after) = text.around(count.span);
     let words = after.trim_start_matches(['+', ' ']);
-    let rest = phrases::after(phrases::trim_start(words, KINDS), nouns)?;
-    let lead = phrases::trim_end(before, HEDGES);
-    let is_ours = match phrases::before(lead, VERBS) {
-        Some(subject) => {
-            corpus.is_subject(document, sentence, phrases::trim_end(subject, &["now", "currently"]))
-        }
+    let rest = words.past(KINDS).after(nouns)?;
+    let lead = before.short_of(HEDGES);
+    let is_ours = match lead.before(VERBS) {
+        Some(subject) => corpus.is_subject(document, sentence, subject.short_of("now|currently")),
         None => {
-            document.is_site()
-                && (lead.is_empty()
-                    || phrases::is(lead, &["trusted by", "used by", "loved by", "join"]))
+            document.is_site() && (lead.is_empty() || lead.is("trusted by|used by|loved by|join"))
         }
     };
-    let is_dated = phrases::after(rest, &["in", "at"])
+    let is_dated = rest
+        .after("in|at")
         .is_some_and(|rest| period::find(rest).first().is_some_and(|(_, span)| span.0 == 0));
-    if !is_ours || !(rest.is_empty() || is_dated || phrases::starts(rest, WHOLE)) {
+    if !is_ours || !(rest.is_empty() || is_dated || rest.opens_with(WHOLE)) {
         return None;
     }
     let published = document.date.filter(|_| document.kind != SourceType::Encyclopedia);

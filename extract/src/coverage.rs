@@ -5,18 +5,15 @@ use briefwire_text::{Span, pattern};
 
 use crate::draft::{Draft, month};
 use crate::pattern::span_of;
-use crate::phrases::{self, Phrases};
+use crate::phrases::{Phrases, Words};
 use crate::quotes::{addresses_a_model, quoted};
 use crate::reading::{Corpus, Reading};
 use crate::stated;
 
 const HEADLINES_SHOWN: usize = 5;
 
-#[rustfmt::skip]
-const INCIDENTS: Phrases = &[
-    "breach", "breached", "hacked", "lawsuit", "sued", "class action", "fined", "outage", "layoffs",
-    "lays off", "antitrust", "probe", "recall", "recalls", "fraud", "vulnerability",
-];
+const INCIDENTS: Phrases = "breach|breached|hacked|lawsuit|sued|class action|fined|outage|layoffs|\
+    lays off|antitrust|probe|recall|recalls|fraud|vulnerability";
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let mut drafts: Vec<Draft> = Vec::new();
@@ -24,13 +21,13 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         let is_community = document.kind == SourceType::Community;
         for (headline, span) in headlines(document) {
             // A shopping guide is no news.
-            let is_guide = phrases::has(headline, &["alternatives", "comparison", "guide"]);
+            let is_guide = headline.has("alternatives|comparison|guide");
             let (topic, what) = match is_community {
                 true => (Topic::CommunityMentions, "A community post"),
                 false => (Topic::NotableCoverage, "An article"),
             };
-            let topic = if phrases::has(headline, INCIDENTS) { Topic::RedFlags } else { topic };
-            if (4..=24).contains(&headline.split(' ').count())
+            let topic = if headline.has(INCIDENTS) { Topic::RedFlags } else { topic };
+            if (4..=24).contains(&headline.word_count())
                 && corpus.names(headline)
                 && !is_guide
                 && !addresses_a_model(headline)

@@ -12,6 +12,9 @@ pub(crate) struct Draft(Finding);
 #[derive(Debug, Clone)]
 pub(crate) struct Value(Fact);
 
+/// A name, and where it is given.
+pub(crate) type Named = (String, Evidence);
+
 fn unnumbered() -> ClaimId {
     ClaimId::new(ClaimId::WRITER, 0)
 }
@@ -62,6 +65,15 @@ impl Draft {
     pub fn citing(topic: Topic, text: impl Into<String>, evidence: Vec<Evidence>) -> Self {
         let claim = Claim::fact(unnumbered(), topic, text, evidence);
         Self(Finding { claim, facts: Vec::new(), detail: None })
+    }
+
+    /// A claim that gives `names`, each with a fact and the words that give it.
+    pub fn naming(topic: Topic, text: String, field: Field, names: &[Named]) -> Self {
+        let mut evidence: Vec<Evidence> = names.iter().map(|(_, quote)| quote.clone()).collect();
+        evidence.sort_by_key(|quote| quote.span);
+        evidence.dedup();
+        let facts = names.iter().map(|(name, _)| Value::text(field, name));
+        Self::citing(topic, text, evidence).facts(facts)
     }
 
     pub fn fact(self, value: Value) -> Self {
@@ -123,6 +135,10 @@ pub(crate) fn list<T: AsRef<str>>(items: &[T]) -> String {
         Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
         None => String::new(),
     }
+}
+
+pub(crate) fn list_names(names: &[Named]) -> String {
+    list(&names.iter().map(|(name, _)| name).collect::<Vec<_>>())
 }
 
 /// "March 2025".

@@ -3,28 +3,24 @@
 use briefwire_text::names::{is_legal_form, without_legal_form};
 use briefwire_text::prose::is_function_word;
 
-use crate::phrases::{self, Phrases};
+use crate::phrases::{Phrases, Words};
 
 const MAX_NAME_WORDS: usize = 6;
-const JOINTS: Phrases = &["and", "or", "as well as", "the"];
+const JOINTS: Phrases = "and|or|as well as|the";
 
 /// Written with a capital, but no firm.
-#[rustfmt::skip]
-const NOT_FIRMS: Phrases = &[
-    "we", "our", "it", "company", "group", "ai", "crm", "erp", "saas", "internet", "web", "item",
-    "part", "note", "series", "ceo", "u.s", "us", "usa", "uk", "u.k", "eu", "united states",
-    "united kingdom", "america", "north america", "south america", "latin america", "europe",
-    "eastern europe", "asia", "asia pacific", "southeast asia", "africa", "middle east", "australia",
-    "brazil", "canada", "china", "france", "germany", "india", "italy", "japan", "korea",
-    "south korea", "mexico", "russia", "spain", "taiwan", "vietnam", "american", "asian", "chinese",
-    "european", "german", "indian", "japanese", "korean",
-];
+const NOT_FIRMS: Phrases = "we|our|it|company|group|ai|crm|erp|saas|internet|web|item|part|note|\
+    series|ceo|u.s|us|usa|uk|u.k|eu|united states|united kingdom|america|north america|\
+    south america|latin america|europe|eastern europe|asia|asia pacific|southeast asia|africa|\
+    middle east|australia|brazil|canada|china|france|germany|india|italy|japan|korea|south korea|\
+    mexico|russia|spain|taiwan|vietnam|american|asian|chinese|european|german|indian|japanese|\
+    korean";
 
 /// The names that open `text`: "Acme, Inc., or ACM, Bolt (Oslo) and other firms" has ACM and Bolt.
 pub(crate) fn leading(text: &str) -> Vec<String> {
-    let text = without_brackets(briefwire_text::prose::after(text, 0, 1_000));
+    let text = without_brackets(text.head(1_000));
     let mut names: Vec<String> = Vec::new();
-    let mut rest = phrases::trim_start(&text, &["the", ":", ","]);
+    let mut rest = text.past("the|:|,");
     let mut is_alias = false;
     while let Some((name, after)) = first_name(rest) {
         let word = after.trim_start().split(' ').next().unwrap_or_default();
@@ -42,7 +38,7 @@ pub(crate) fn leading(text: &str) -> Vec<String> {
         is_alias = short != name && after.trim_start_matches('.').starts_with(", or ");
         names.push(short.to_owned());
         let after = after.trim_start_matches('.').trim_start();
-        rest = phrases::trim_start(after.trim_start_matches([',', ';']), JOINTS);
+        rest = after.trim_start_matches([',', ';']).past(JOINTS);
         if rest.len() == after.len() {
             break;
         }
@@ -57,11 +53,11 @@ fn is_firm(name: &str) -> bool {
         (2..=5).contains(&stem.len()) && stem.bytes().all(|byte| byte.is_ascii_uppercase())
     });
     name.len() > 1
-        && name.split(' ').count() <= MAX_NAME_WORDS
+        && name.word_count() <= MAX_NAME_WORDS
         && !is_plural
         && !name.ends_with("-based")
         && !name.starts_with("Series ")
-        && !phrases::is(name, NOT_FIRMS)
+        && !name.is(NOT_FIRMS)
         && briefwire_text::period::find(name).is_empty()
 }
 
@@ -120,25 +116,4 @@ fn without_brackets(text: &str) -> String {
         }
     }
     kept
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_list_ends_where_its_names_do() {
-        for (text, names) in [
-            ("Tarn Systems, Inc., or Tarn, Inkwell and smaller vendors.", "Tarn; Inkwell"),
-            (
-                "the Bank of Orkney plc, Moss & Reed, and 7Hills (Rome).",
-                "Bank of Orkney; Moss & Reed; 7Hills",
-            ),
-            ("Platen Co., Ltd. and J.P. Quire S.A., among others", "Platen; J.P. Quire"),
-            ("Rowe’s, eFolio and tarn.io", "Rowe’s; eFolio; tarn.io"),
-            ("Tarn’s suite of presses", ""),
-            ("Nordic makers and OEMs", ""),
-            ("China and Europe", ""),
-        ] {
-            assert_eq!(super::leading(text).join("; "), names);
-        }
-    }
 }

@@ -12,7 +12,7 @@ mod draft;
 mod figures;
 mod firms;
 mod funding;
-mod guides;
+
 mod headquarters;
 mod identify;
 mod money;
@@ -74,10 +74,7 @@ pub fn findings(library: &Library, area: Area) -> Vec<Finding> {
         // What the company does comes before the names of its products.
         quotes.extend(products::drafts(corpus, outlines));
     }
-    let verdicts = guides::drafts(corpus, outlines)
-        .into_iter()
-        .filter(|draft| draft.claim().topic.area() == Some(area));
-    let mut drafts: Vec<_> = facts.into_iter().flatten().chain(quotes).chain(verdicts).collect();
+    let mut drafts: Vec<_> = facts.into_iter().flatten().chain(quotes).collect();
     drafts.sort_by_key(|draft| draft.claim().topic);
     draft::number(drafts, area.claim_letter())
 }

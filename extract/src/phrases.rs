@@ -2,101 +2,120 @@
 
 use briefwire_text::Span;
 
-/// In lower case. A list says nothing of order: where several fit at one place, the longest wins.
-pub(crate) type Phrases = &'static [&'static str];
+/// Plain phrases in lower case, with `|` between them. Where several fit, the longest wins.
+pub(crate) type Phrases = &'static str;
+
+pub(crate) trait Words {
+    fn text(&self) -> &str;
+
+    /// Where each of `phrases` stands, in order.
+    fn places(&self, phrases: Phrases) -> impl Iterator<Item = Span> {
+        let (text, phrases) = (self.text(), phrases.split('|').collect::<Vec<_>>());
+        let (mut in_word, mut end) = (false, 0);
+        text.char_indices().filter_map(move |(at, letter)| {
+            let continues = std::mem::replace(&mut in_word, letter.is_alphanumeric()) && in_word;
+            let rest = text.get(at..).filter(|_| !continues && at >= end)?;
+            end = at + opening(rest, phrases.iter().copied())?;
+            Some(Span(at, end))
+        })
+    }
+
+    fn has(&self, phrases: Phrases) -> bool {
+        self.places(phrases).next().is_some()
+    }
+
+    fn is(&self, phrases: Phrases) -> bool {
+        self.after(phrases) == Some("")
+    }
+
+    fn opens_with(&self, phrases: Phrases) -> bool {
+        self.after(phrases).is_some()
+    }
+
+    fn closes_with(&self, phrases: Phrases) -> bool {
+        self.before(phrases).is_some()
+    }
+
+    /// What follows the phrase that opens the text.
+    fn after(&self, phrases: Phrases) -> Option<&str> {
+        let text = self.text().trim_start();
+        Some(text.get(opening(text, phrases.split('|'))?..)?.trim_start())
+    }
+
+    /// What precedes the phrase that ends the text.
+    fn before(&self, phrases: Phrases) -> Option<&str> {
+        let text = self.text().trim_end();
+        let rest = |phrase: &str| {
+            let (rest, end) = text.split_at_checked(text.len().checked_sub(phrase.len())?)?;
+            (end.eq_ignore_ascii_case(phrase) && !joins(rest, end)).then(|| rest.trim_end())
+        };
+        phrases.split('|').filter_map(rest).min_by_key(|rest| rest.len())
+    }
+
+    /// Without the run of `phrases` at its start.
+    fn past(&self, phrases: Phrases) -> &str {
+        let rests = std::iter::successors(Some(self.text()), |rest| rest.after(phrases));
+        rests.last().unwrap_or_default().trim_start()
+    }
+
+    /// Without the run of `phrases` at its end.
+    fn short_of(&self, phrases: Phrases) -> &str {
+        let rests = std::iter::successors(Some(self.text()), |rest| rest.before(phrases));
+        rests.last().unwrap_or_default().trim_end()
+    }
+
+    /// The words on either side of `span`.
+    fn around(&self, span: Span) -> (&str, &str) {
+        let text = self.text();
+        (Span(0, span.0).of(text).trim_end(), Span(span.1, text.len()).of(text).trim_start())
+    }
+
+    /// The words before and after the first of `phrases`.
+    fn cut(&self, phrases: Phrases) -> Option<(&str, &str)> {
+        Some(self.around(self.places(phrases).next()?))
+    }
+
+    /// Up to the first of `phrases`, or all of it.
+    fn until(&self, phrases: Phrases) -> &str {
+        self.cut(phrases).map_or(self.text(), |(before, _)| before)
+    }
+
+    /// The first `bytes` at most.
+    fn head(&self, bytes: usize) -> &str {
+        briefwire_text::prose::after(self.text(), 0, bytes)
+    }
+
+    fn word_count(&self) -> usize {
+        self.text().split_whitespace().count()
+    }
+
+    /// Whether each word but the likes of "of" opens with a capital or a digit.
+    fn is_titled(&self) -> bool {
+        let is_small = |word: &str| word.starts_with(char::is_lowercase) && !word.is(LINKS);
+        self.text().starts_with(char::is_uppercase) && !self.text().split(' ').any(is_small)
+    }
+}
+
+const LINKS: Phrases = "a|about|an|and|at|by|for|in|of|on|or|our|the|to|with";
+
+impl Words for str {
+    fn text(&self) -> &str {
+        self
+    }
+}
 
 /// The length of the longest of `phrases` that opens `text`.
-fn opening(text: &str, phrases: Phrases) -> Option<usize> {
+fn opening<'p>(text: &str, phrases: impl Iterator<Item = &'p str>) -> Option<usize> {
     let first = text.as_bytes().first()?.to_ascii_lowercase();
-    let mut longest = None;
-    for phrase in phrases {
-        if phrase.as_bytes().first() == Some(&first)
-            && let Some((start, rest)) = text.split_at_checked(phrase.len())
-            && start.eq_ignore_ascii_case(phrase)
-            && !joins(start, rest)
-        {
-            longest = longest.max(Some(phrase.len()));
-        }
-    }
-    longest
+    let fits = |phrase: &&str| {
+        phrase.as_bytes().first() == Some(&first)
+            && (text.split_at_checked(phrase.len())).is_some_and(|(start, rest)| {
+                start.eq_ignore_ascii_case(phrase) && !joins(start, rest)
+            })
+    };
+    phrases.filter(fits).map(str::len).max()
 }
 
 fn joins(left: &str, right: &str) -> bool {
     left.ends_with(char::is_alphanumeric) && right.starts_with(char::is_alphanumeric)
-}
-
-/// Where each of `phrases` stands in `text`, in order.
-pub(crate) fn find(text: &str, phrases: Phrases) -> impl Iterator<Item = Span> {
-    let (mut in_word, mut end) = (false, 0);
-    text.char_indices().filter_map(move |(at, letter)| {
-        let continues = std::mem::replace(&mut in_word, letter.is_alphanumeric()) && in_word;
-        if continues || at < end {
-            return None;
-        }
-        end = at + opening(text.get(at..)?, phrases)?;
-        Some(Span(at, end))
-    })
-}
-
-pub(crate) fn has(text: &str, phrases: Phrases) -> bool {
-    find(text, phrases).next().is_some()
-}
-
-pub(crate) fn is(text: &str, phrases: Phrases) -> bool {
-    opening(text, phrases) == Some(text.len())
-}
-
-pub(crate) fn starts(text: &str, phrases: Phrases) -> bool {
-    after(text, phrases).is_some()
-}
-
-pub(crate) fn ends(text: &str, phrases: Phrases) -> bool {
-    before(text, phrases).is_some()
-}
-
-/// What follows the phrase that opens `text`.
-pub(crate) fn after<'t>(text: &'t str, phrases: Phrases) -> Option<&'t str> {
-    let text = text.trim_start();
-    Some(text.get(opening(text, phrases)?..)?.trim_start())
-}
-
-/// What precedes the phrase that ends `text`.
-pub(crate) fn before<'t>(text: &'t str, phrases: Phrases) -> Option<&'t str> {
-    let text = text.trim_end();
-    let rest = |phrase: &&str| {
-        let (rest, end) = text.split_at_checked(text.len().checked_sub(phrase.len())?)?;
-        (end.eq_ignore_ascii_case(phrase) && !joins(rest, end)).then(|| rest.trim_end())
-    };
-    phrases.iter().filter_map(rest).min_by_key(|rest| rest.len())
-}
-
-/// `text` without the run of `phrases` at its start.
-pub(crate) fn trim_start<'t>(mut text: &'t str, phrases: Phrases) -> &'t str {
-    while let Some(rest) = after(text, phrases) {
-        text = rest;
-    }
-    text.trim_start()
-}
-
-/// `text` without the run of `phrases` at its end.
-pub(crate) fn trim_end<'t>(mut text: &'t str, phrases: Phrases) -> &'t str {
-    while let Some(rest) = before(text, phrases) {
-        text = rest;
-    }
-    text.trim_end()
-}
-
-/// The words on either side of `span`.
-pub(crate) fn around(text: &str, span: Span) -> (&str, &str) {
-    (Span(0, span.0).of(text).trim_end(), Span(span.1, text.len()).of(text).trim_start())
-}
-
-/// The words before and after the first of `phrases`.
-pub(crate) fn split<'t>(text: &'t str, phrases: Phrases) -> Option<(&'t str, &'t str)> {
-    Some(around(text, find(text, phrases).next()?))
-}
-
-/// `text` up to the first of `phrases`, or all of it.
-pub(crate) fn until<'t>(text: &'t str, phrases: Phrases) -> &'t str {
-    split(text, phrases).map_or(text, |(before, _)| before)
 }

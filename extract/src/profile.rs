@@ -6,7 +6,7 @@ use briefwire_text::prose;
 
 use crate::draft::{self, Draft, capitalise, list, tidy};
 use crate::pattern::span_of;
-use crate::phrases::{self, Phrases};
+use crate::phrases::{Phrases, Words};
 use crate::pricing;
 use crate::tree::{self, Node, plain};
 
@@ -80,28 +80,13 @@ fn labelled_name(statement: &str) -> Option<&str> {
 }
 
 fn name(statements: &[(Span, String)], heading: Option<&str>) -> Option<String> {
-    #[rustfmt::skip]
-    const AFTER_A_NAME: Phrases = &[
-        ",", ":", "(", "–", "—", "- ", "is", "sells", "makes", "builds", "offers", "provides", "runs",
-        "helps", "serves", "designs",
-    ];
-    const NO_NAMES: Phrases = &[
-        "we",
-        "our",
-        "it",
-        "this",
-        "the company",
-        "company",
-        "profile",
-        "product",
-        "price",
-        "pricing",
-    ];
+    const AFTER_A_NAME: Phrases = ",|:|(|–|—|- |is|sells|makes|builds|offers|provides|runs|helps|\
+        serves|designs";
+    const NO_NAMES: Phrases = "we|our|it|this|the company|company|profile|product|price|pricing";
     let named = |text: &str| {
-        let text = phrases::trim_start(text, &["we are", "about"]);
-        let name = phrases::until(text, AFTER_A_NAME).trim_end_matches('.');
-        let is_titled = name.split(' ').all(|word| word.starts_with(char::is_uppercase));
-        (is_titled && name.split(' ').count() <= 4 && !phrases::starts(name, NO_NAMES))
+        let text = text.past("we are|about");
+        let name = text.until(AFTER_A_NAME).trim_end_matches('.');
+        (name.is_titled() && name.word_count() <= 4 && !name.opens_with(NO_NAMES))
             .then(|| name.to_owned())
     };
     let labelled = statements.iter().find_map(|(_, words)| labelled_name(words));

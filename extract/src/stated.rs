@@ -2,18 +2,16 @@
 
 use briefwire_text::period::{self, Period};
 use briefwire_text::quantity::{self, Unit, format_money};
+use briefwire_text::{Span, currency};
 use chrono::{Datelike, NaiveDate};
 
-use crate::phrases::{self, Phrases};
+use crate::phrases::{Phrases, Words};
 use crate::reading::Reading;
 
-#[rustfmt::skip]
-pub(crate) const HEDGES: Phrases = &[
-    "over", "more than", "about", "nearly", "almost", "approximately", "around", "roughly", "some",
-];
+pub(crate) const HEDGES: Phrases = "over|more than|about|nearly|almost|approximately|around|\
+    roughly|some";
 /// The figures and dates after these are of another time.
-pub(crate) const COMPARISONS: Phrases =
-    &["up from", "down from", "compared to", "compared with", "versus"];
+pub(crate) const COMPARISONS: Phrases = "up from|down from|compared to|compared with|versus";
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Money {
@@ -39,10 +37,22 @@ pub(crate) struct Amount<'t> {
 pub(crate) fn amounts<'t>(text: &'t str, local: Option<&str>) -> Vec<Amount<'t>> {
     let amount = |found: quantity::Quantity| {
         let Unit::Currency(currency) = found.unit else { return None };
-        let (before, after) = phrases::around(text, found.span);
+        let (before, after) = text.around(found.span);
         Some(Amount { money: Money { value: found.value, currency }, before, after })
     };
     quantity::find_in(text, local).into_iter().filter_map(amount).collect()
+}
+
+/// The amount in a cell or field, whose currency and scale may stand in its `label`.
+pub(crate) fn money(text: &str, label: &str, local: Option<&str>) -> Option<Money> {
+    let named = currency::find(label).next().and_then(|at| currency::code(at.of(label), local));
+    let number = quantity::find_in(text, named.or(local)).into_iter().next()?;
+    let scale = quantity::table_scale(label).filter(|_| !number.scaled).unwrap_or(1.0);
+    let currency = match &number.unit {
+        Unit::Currency(code) => code,
+        _ => named.filter(|_| number.span == Span(0, text.len()))?,
+    };
+    Some(Money { value: number.times(scale).value, currency: currency.to_owned() })
 }
 
 /// The currency that a bare sign in `document` stands for.
@@ -52,17 +62,15 @@ pub(crate) fn local<'a>(document: &Reading<'a>) -> Option<&'a str> {
 
 /// "over ", if the words `before` a figure end with it, or nothing.
 pub(crate) fn hedge(before: &str) -> String {
-    let rest = phrases::trim_end(before, HEDGES);
+    let rest = before.short_of(HEDGES);
     let hedge = before.get(rest.len()..).unwrap_or_default().trim().to_lowercase();
     if hedge.is_empty() { hedge } else { hedge + " " }
 }
 
 /// The first period of `text` that dates what it tells: "founded in 2014" dates nothing else.
 pub(crate) fn period(text: &str) -> Option<Period> {
-    const ORIGINS: Phrases =
-        &["founded in", "founding in", "launched in", "started in", "established in", "since"];
-    let dates =
-        |(period, span)| (!phrases::ends(phrases::around(text, span).0, ORIGINS)).then_some(period);
+    const ORIGINS: Phrases = "founded in|founding in|launched in|started in|established in|since";
+    let dates = |(period, span)| (!text.around(span).0.closes_with(ORIGINS)).then_some(period);
     period::find(text).into_iter().find_map(dates)
 }
 

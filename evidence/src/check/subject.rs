@@ -145,7 +145,7 @@ fn is_only_yardstick(target: &Target, quote: &str, claim: &str) -> bool {
 }
 
 /// Whether the target's own documents call `product` theirs.
-pub(crate) fn is_own_product<'a>(
+pub fn is_own_product<'a>(
     target: &Target,
     product: &str,
     own_texts: impl Iterator<Item = &'a str>,

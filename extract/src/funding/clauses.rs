@@ -3,39 +3,27 @@
 use briefwire_schemas::{ContextRole, Evidence, SourceType};
 use briefwire_text::period::Period;
 
-use crate::phrases::{self, Phrases};
+use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::stated;
 
 /// How many sentences after a round "the round" may still mean it.
 const FOLLOW_UP: usize = 2;
 
-#[rustfmt::skip]
-const KEYWORDS: Phrases = &[
-    "raised", "raises", "valued", "values", "valuing", "valuation", "funding", "financing", "backed",
-    "backers", "investors", "arr", "recurring revenue", "series", "round", "seed",
-];
-#[rustfmt::skip]
-const VERBS: Phrases = &[
-    "has", "have", "had", "is", "was", "are", "’ve", "'ve", "’re", "'re", "raised", "raises",
-    "closed", "secured", "announced", "announces", "completed", "received", "reached", "surpassed",
-    "crossed", "hit", "’s valuation", "'s valuation", "’s investors", "'s investors",
-];
+const KEYWORDS: Phrases = "raised|raises|valued|values|valuing|valuation|funding|financing|backed|\
+    backers|investors|arr|recurring revenue|series|round|seed";
+const VERBS: Phrases = "has|have|had|is|was|are|’ve|'ve|’re|'re|raised|raises|closed|secured|\
+    announced|announces|completed|received|reached|surpassed|crossed|hit|’s valuation|\
+    's valuation|’s investors|'s investors";
 /// What has not happened, or happened to somebody else.
-#[rustfmt::skip]
-const UNSURE: Phrases = &[
-    "not", "in talks", "seeking", "to raise", "plans to go", "could", "would", "will be",
-    "will raise", "will value", "expect", "expects", "expected", "reportedly", "acquire", "acquired",
-    "acquires", "acquiring", "acquisition", "invested in", "market cap", "market capitalization",
-    "market capitalisation", "bought", "buy", "buys", "buying", "charity", "donations",
-];
+const UNSURE: Phrases = "not|in talks|seeking|to raise|plans to go|could|would|will be|will raise|\
+    will value|expect|expects|expected|reportedly|acquire|acquired|acquires|acquiring|acquisition|\
+    invested in|market cap|market capitalization|market capitalisation|bought|buy|buys|buying|\
+    charity|donations";
 /// Where a sentence turns to somebody else.
-#[rustfmt::skip]
-const TURNS: Phrases = &[
-    "which", "who", "whose", "that has", "that raised", "while", "whereas", "unlike", "rival",
-    "rivals", "competitor", "competitors", ";", "” said", "\" said",
-];
-const THE_ROUND: Phrases = &["round", "deal", "funding", "financing", "investment", "series"];
+const TURNS: Phrases = "which|who|whose|that has|that raised|while|whereas|unlike|rival|rivals|\
+    competitor|competitors|;|” said|\" said";
+const THE_ROUND: Phrases = "round|deal|funding|financing|investment|series";
 
 #[derive(Clone)]
 pub(super) struct Clause<'c> {
@@ -50,10 +38,10 @@ pub(super) fn all<'c>(corpus: &'c Corpus) -> Vec<Clause<'c>> {
     for document in corpus.documents.iter().filter(|d| d.kind != SourceType::Filing) {
         let mut last_round: Option<(usize, &Sentence, Option<Period>)> = None;
         for (index, sentence) in document.sentences.iter().enumerate() {
-            if !phrases::has(sentence.text, KEYWORDS) {
+            if !sentence.text.has(KEYWORDS) {
                 continue;
             }
-            let whole = phrases::until(sentence.text, stated::COMPARISONS);
+            let whole = sentence.text.until(stated::COMPARISONS);
             let round = last_round.take().filter(|(at, ..)| index - at <= FOLLOW_UP);
             if let Some(text) = predicate(corpus, document, sentence, whole) {
                 let told = whole.get(..crate::pattern::span_of(text, whole).1).unwrap_or(whole);
@@ -61,17 +49,12 @@ pub(super) fn all<'c>(corpus: &'c Corpus) -> Vec<Clause<'c>> {
                 let period = stated::period(told).or(published.map(Period::Date));
                 let evidence = document.evidence(sentence.span);
                 found.push(Clause { document, text, period, evidence });
-                let is_round = phrases::has(text, &["raised", "raises", "round", "series"]);
+                let is_round = text.has("raised|raises|round|series");
                 last_round = is_round.then_some((index, sentence, period));
             } else if let Some((_, lead, period)) = round.filter(|_| follows_round(whole)) {
                 let context = [(ContextRole::Heading, lead.span)];
                 let evidence = document.evidence_with(sentence.span, &context);
-                found.push(Clause {
-                    document,
-                    text: phrases::until(whole, TURNS),
-                    period,
-                    evidence,
-                });
+                found.push(Clause { document, text: whole.until(TURNS), period, evidence });
                 last_round = Some((index, lead, period));
             }
         }
@@ -81,8 +64,8 @@ pub(super) fn all<'c>(corpus: &'c Corpus) -> Vec<Clause<'c>> {
 
 /// "The new round values …".
 fn follows_round(text: &str) -> bool {
-    let noun = phrases::after(text, &["the", "this", "the new", "the latest", "this latest"]);
-    noun.is_some_and(|noun| phrases::starts(noun, THE_ROUND)) && !phrases::has(text, UNSURE)
+    let noun = text.after("the|this|the new|the latest|this latest");
+    noun.is_some_and(|noun| noun.opens_with(THE_ROUND)) && !text.has(UNSURE)
 }
 
 /// What the sentence says of the target, if the target is its subject.
@@ -92,30 +75,30 @@ fn predicate<'a>(
     sentence: &Sentence,
     text: &'a str,
 ) -> Option<&'a str> {
-    const OURS: Phrases = &["our investors", "our backers", "our arr", "our annual recurring"];
-    const ANNOUNCING: Phrases = &["announce that", "announce", "share that", "announcing that"];
+    const OURS: Phrases = "our investors|our backers|our arr|our annual recurring";
+    const ANNOUNCING: Phrases = "announce that|announce|share that|announcing that";
     let said_of_target = |verb: briefwire_text::Span| {
-        let subject = phrases::around(text, verb).0;
-        let subject = phrases::trim_end(subject, &["today", "now", "recently", "just"]);
-        let subject = phrases::split(subject, ANNOUNCING).map_or(subject, |(_, rest)| rest);
-        let rest = phrases::until(text.get(verb.0..)?, TURNS);
+        let subject = text.around(verb).0;
+        let subject = subject.short_of("today|now|recently|just");
+        let subject = subject.cut(ANNOUNCING).map_or(subject, |(_, rest)| rest);
+        let rest = text.get(verb.0..)?.until(TURNS);
         // "Valued at $9 billion, Acme …" opens with its own figure; "Unlike Bolt, valued …" not.
-        let opens_with_own = phrases::starts(text, &["valued", "last valued", "backed"]);
+        let opens_with_own = text.opens_with("valued|last valued|backed");
         let start = if opens_with_own { 0 } else { verb.0 };
         corpus
             .is_subject(document, sentence, subject)
             .then(|| text.get(start..verb.0 + rest.len()))?
     };
     let values_target = || {
-        let (_, rest) = phrases::split(text, &["valued", "values", "valuing"])?;
-        let clause = phrases::until(text, TURNS);
-        corpus.is(phrases::split(rest, &["at"])?.0).then_some(())?;
-        clause.get(phrases::find(clause, &["valued", "values", "valuing"]).next()?.0..)
+        let (_, rest) = text.cut("valued|values|valuing")?;
+        let clause = text.until(TURNS);
+        corpus.is(rest.cut("at")?.0).then_some(())?;
+        clause.get(clause.places("valued|values|valuing").next()?.0..)
     };
-    let clause = match phrases::starts(text, OURS) {
-        true => sentence.own.then(|| phrases::until(text, TURNS)),
-        false => phrases::find(text, VERBS).take(3).find_map(said_of_target).or_else(values_target),
+    let clause = match text.opens_with(OURS) {
+        true => sentence.own.then(|| text.until(TURNS)),
+        false => text.places(VERBS).take(3).find_map(said_of_target).or_else(values_target),
     }?;
     let told = text.get(..crate::pattern::span_of(clause, text).1)?;
-    (!phrases::has(told, UNSURE)).then_some(clause)
+    (!told.has(UNSURE)).then_some(clause)
 }

@@ -7,7 +7,7 @@ use briefwire_text::period::Period;
 
 use super::Clause;
 use crate::draft::{Draft, Value, list};
-use crate::phrases::{self, Phrases};
+use crate::phrases::{Phrases, Words};
 use crate::reading::Corpus;
 use crate::records::Labelled;
 use crate::{firms, stated};
@@ -15,31 +15,24 @@ use crate::{firms, stated};
 const LISTS_SHOWN: usize = 3;
 const NAMES_IN_A_LIST: usize = 8;
 
-#[rustfmt::skip]
-const CUES: Phrases = &[
-    "led by", "backed by", "joined by", "participation from", "participation by", "participation of",
-    "funding from", "round from", "financing from", "investment from", "from the likes of",
-    "investors", "backers",
-];
-const FILLERS: Phrases =
-    &["include", "including", "such as", "like", "are", "existing", "new", "investors", "investor"];
-const FUNDS: Phrases = &["capital", "ventures", "partners", "fund", "vc", "investments", "equity"];
+const CUES: Phrases = "led by|backed by|joined by|participation from|participation by|\
+    participation of|funding from|round from|financing from|investment from|from the likes of|\
+    investors|backers";
+const FILLERS: Phrases = "include|including|such as|like|are|existing|new|investors|investor";
+const FUNDS: Phrases = "capital|ventures|partners|fund|vc|investments|equity";
 
 /// Investors' names, and the clause that gives them.
 pub(super) type Named<'c> = (Vec<String>, Clause<'c>);
 
 pub(super) fn in_clause<'c>(clause: &Clause<'c>) -> Named<'c> {
     let text = clause.text;
-    let is_funding = phrases::has(
-        text,
-        &["raised", "raises", "funding", "round", "series", "investors", "backers"],
-    );
+    let is_funding = text.has("raised|raises|funding|round|series|investors|backers");
     let amounts = stated::amounts(text, None);
-    let givers = amounts.iter().filter_map(|amount| phrases::after(amount.after, &["from"]));
-    let cued = phrases::find(text, CUES).map(|cue| phrases::around(text, cue).1);
-    let lists = givers.chain(cued).map(|rest| firms::leading(phrases::trim_start(rest, FILLERS)));
+    let givers = amounts.iter().filter_map(|amount| amount.after.after("from"));
+    let cued = text.places(CUES).map(|cue| text.around(cue).1);
+    let lists = givers.chain(cued).map(|rest| firms::leading(rest.past(FILLERS)));
     // "Backed by" alone may be said of a guarantee or a technology.
-    let lists = lists.filter(|names| is_funding || names.iter().any(|n| phrases::ends(n, FUNDS)));
+    let lists = lists.filter(|names| is_funding || names.iter().any(|n| n.closes_with(FUNDS)));
     (lists.flatten().collect(), clause.clone())
 }
 
@@ -47,9 +40,9 @@ pub(super) fn in_clause<'c>(clause: &Clause<'c>) -> Named<'c> {
 pub(super) fn welcomed<'c>(round: &Clause<'c>) -> Vec<Named<'c>> {
     let document = round.document;
     let named = document.sentences.iter().filter(|s| s.own).filter_map(|sentence| {
-        let (_, rest) = phrases::split(sentence.text, &["welcome", "welcoming"])?;
+        let (_, rest) = sentence.text.cut("welcome|welcoming")?;
         let mut names = firms::leading(rest);
-        names.retain(|name| phrases::ends(name, FUNDS));
+        names.retain(|name| name.closes_with(FUNDS));
         Some((names, Clause { evidence: document.evidence(sentence.span), ..round.clone() }))
     });
     named.collect()

@@ -12,8 +12,9 @@ use briefwire_text::pattern;
 use briefwire_text::period::Period;
 
 use crate::draft::{Draft, Value};
+use crate::phrases::Words;
 use crate::reading::Corpus;
-use crate::{firms, phrases, records, stated};
+use crate::{firms, records, stated};
 use amounts::Sum;
 use clauses::Clause;
 
@@ -78,7 +79,7 @@ fn fact(sum: &Sum) -> Value {
 }
 
 fn round(corpus: &Corpus, clause: &Clause, raised: &Sum, worth: Option<&Sum>) -> Draft {
-    let lead = phrases::split(clause.text, &["led by"]).map(|(_, rest)| firms::leading(rest));
+    let lead = clause.text.cut("led by").map(|(_, rest)| firms::leading(rest));
     let round = Round {
         round: stage(clause.text).map(str::to_owned),
         amount: raised.money.words(),

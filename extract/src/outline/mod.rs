@@ -4,7 +4,7 @@ mod headings;
 
 use briefwire_schemas::{Block, BlockKind};
 
-use crate::phrases;
+use crate::phrases::Words;
 use crate::reading::{Corpus, Reading, Sentence};
 pub(crate) use headings::Subject;
 
@@ -67,9 +67,9 @@ fn passages<'c>(corpus: &Corpus, document: &'c Reading<'c>) -> Vec<Passage<'c>> 
             });
             continue;
         }
-        let is_about_us = phrases::after(text, &["about"]).is_some_and(|name| corpus.is(name));
+        let is_about_us = text.after("about").is_some_and(|name| corpus.is(name));
         let named = if is_about_us { Some(Subject::Business) } else { headings::subject(text) };
-        let is_item = phrases::starts(text, &["item", "items"]);
+        let is_item = text.opens_with("item|items");
         // A bare "Item 1" is a running header.
         if is_item && text.matches(char::is_alphabetic).count() < 9 {
             continue;
@@ -96,9 +96,8 @@ fn next_chapter(
 ) -> Option<Subject> {
     use Subject::*;
     match (chapter, named) {
-        (Some(Aside), Some(Risks)) if phrases::has(heading, &["risk factors"]) => named,
         _ if in_item => chapter,
-        (Some(Risks), _) if phrases::has(heading, &["risk", "risks", "mitigation"]) => chapter,
+        (Some(Risks), _) if heading.has("risk|risks|mitigation") => chapter,
         (Some(Accounts), Some(Business | Risks)) => chapter,
         (_, Some(Business | Risks | Review | Accounts)) => named,
         (Some(Risks), Some(_)) | (_, Some(Strategy)) => None,
@@ -108,20 +107,13 @@ fn next_chapter(
 
 /// Many filings set a heading as a short plain line, and a risk's whole sentence as a heading.
 fn is_heading(block: &Block, text: &str) -> bool {
-    let is_titled = |word: &str| {
-        !word.starts_with(char::is_lowercase) || briefwire_text::prose::is_function_word(word)
-    };
     match block.kind {
         BlockKind::Heading { .. } => {
-            text.split(' ').count() < 8
-                || text.split(' ').all(is_titled)
-                || phrases::starts(text, &["item", "risks"])
+            text.word_count() < 8 || text.is_titled() || text.opens_with("item|risks")
         }
+        BlockKind::Paragraph if text.opens_with("item") => text.len() < 120 && text.is_titled(),
         BlockKind::Paragraph => {
-            let is_item = phrases::starts(text, &["item"]) && text.len() < 120;
-            (is_item || (text.len() < 70 && text.ends_with(char::is_alphabetic)))
-                && text.starts_with(char::is_uppercase)
-                && text.split(' ').all(is_titled)
+            text.len() < 70 && text.ends_with(char::is_alphabetic) && text.is_titled()
         }
         _ => false,
     }

@@ -1,13 +1,15 @@
 //! What a price is paid for, and how often.
 
-use crate::phrases::{self, Phrases};
+use briefwire_schemas::Field;
 
-const PEOPLE: Phrases =
-    &["user", "seat", "member", "person", "agent", "editor", "licence", "license"];
-const MONTHS: Phrases =
-    &["mo", "mth", "month", "monthly", "monthlyprice", "pricepermonth", "pricemonthly"];
-const YEARS: Phrases = &["yr", "year", "yearly", "annum", "annual", "annually", "annualprice"];
-const BILLING: Phrases = &["billed", "paid", "paying"];
+use crate::draft::Value;
+use crate::phrases::{Phrases, Words};
+use crate::stated::Money;
+
+const PEOPLE: Phrases = "user|seat|member|person|agent|editor|licence|license";
+const MONTHS: Phrases = "mo|mth|month|monthly|monthlyprice|pricepermonth|pricemonthly";
+const YEARS: Phrases = "yr|year|yearly|annum|annual|annually|annualprice";
+const BILLING: Phrases = "billed|paid|paying";
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Cadence {
@@ -21,21 +23,16 @@ pub(super) struct Cadence {
 impl Cadence {
     pub fn read(text: &str) -> Self {
         let text = text.replace('_', " ");
-        let billing = phrases::split(&text, BILLING);
-        let billed_annually = billing.is_some_and(|(_, how)| phrases::starts(how, YEARS));
+        let billing = text.cut(BILLING);
+        let billed_annually = billing.is_some_and(|(_, how)| how.opens_with(YEARS));
         let text = billing.map_or(text.clone(), |(before, how)| {
-            format!(
-                "{before} {}",
-                phrases::after(how, YEARS).or(phrases::after(how, MONTHS)).unwrap_or(how)
-            )
+            format!("{before} {}", how.after(YEARS).or(how.after(MONTHS)).unwrap_or(how))
         });
         // Any other unit is kept as it stands: without it the price would read as a flat fee.
-        let mut units = phrases::find(&text, &["per", "/"]).filter_map(|per| {
-            let rest = phrases::around(&text, per).1;
-            let unit =
-                phrases::until(rest, &["per", "/", ",", ".", "(", "when", "for", "and", "with"]);
-            let is_other =
-                !unit.is_empty() && !phrases::starts(unit, MONTHS) && !phrases::starts(unit, YEARS);
+        let mut units = text.places("per|/").filter_map(|per| {
+            let rest = text.around(per).1;
+            let unit = rest.until("per|/|,|.|(|when|for|and|with");
+            let is_other = !unit.is_empty() && !unit.opens_with(MONTHS) && !unit.opens_with(YEARS);
             is_other.then(|| {
                 unit.split(' ')
                     .take(if unit.starts_with(char::is_numeric) { 2 } else { 1 })
@@ -43,14 +40,14 @@ impl Cadence {
                     .join(" ")
             })
         });
-        let who = phrases::has(&text, PEOPLE).then(|| "user".to_owned()).or_else(|| units.next());
-        let first = |words| phrases::find(&text, words).next();
+        let who = text.has(PEOPLE).then(|| "user".to_owned()).or_else(|| units.next());
+        let first = |words| text.places(words).next();
         let when = [(first(MONTHS), "month"), (first(YEARS), "year")];
         let when =
             when.into_iter().filter(|(at, _)| at.is_some()).min().map(|(_, unit)| unit.to_owned());
-        let covers = phrases::split(&text, &["for"]).and_then(|(_, rest)| {
-            let (count, _) = phrases::split(rest, &["users", "seats"])?;
-            let is_count = phrases::trim_start(count, &["up to"]).parse::<u32>().is_ok();
+        let covers = text.cut("for").and_then(|(_, rest)| {
+            let (count, _) = rest.cut("users|seats")?;
+            let is_count = count.past("up to").parse::<u32>().is_ok();
             is_count.then(|| format!("for {count} users"))
         });
         Self { per: who.into_iter().chain(when).collect(), covers, billed_annually }
@@ -63,8 +60,8 @@ impl Cadence {
         words.join(" ") + if self.billed_annually { ", billed annually" } else { "" }
     }
 
-    /// "USD/user/month".
-    pub fn unit(&self, currency: &str) -> String {
-        self.per.iter().fold(currency.to_owned(), |unit, per| format!("{unit}/{per}"))
+    pub fn fact(&self, money: &Money) -> Value {
+        let unit = self.per.iter().fold(money.currency.clone(), |unit, per| unit + "/" + per);
+        Value::money(Field::Price, money.value, &unit).basis("list price")
     }
 }

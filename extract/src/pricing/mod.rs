@@ -4,13 +4,11 @@ mod cadence;
 mod lists;
 mod pages;
 
-use std::collections::BTreeSet;
-
-use briefwire_schemas::{ContextRole, Detail, Field, Plan, SourceType, Span, Topic};
+use briefwire_schemas::{ContextRole, Detail, Plan, SourceType, Span, Topic};
 use briefwire_text::period::Period;
 
 use crate::draft::{Draft, Value};
-use crate::phrases::{self, Phrases};
+use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading};
 use crate::stated::{self, Money};
 use cadence::Cadence;
@@ -37,50 +35,39 @@ struct Offer {
 }
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
-    let mut sources: Vec<(&Reading, Vec<Offer>)> = Vec::new();
-    for document in &corpus.documents {
-        let is_own_release = document.own && document.kind == SourceType::PressRelease;
+    let mut documents: Vec<&Reading> = corpus.documents.iter().collect();
+    documents.sort_by_key(|document| std::cmp::Reverse(document.date));
+    let (mut drafts, mut shown) = (Vec::new(), Vec::<(Offer, &Reading)>::new());
+    for document in documents {
         let mut offers = lists::offers(corpus, document);
+        let is_own_release = document.own && document.kind == SourceType::PressRelease;
         if offers.is_empty() && (document.is_site() || is_own_release) {
             offers = pages::offers(document);
         }
-        let mut seen = BTreeSet::new();
-        offers.retain(|offer| seen.insert((offer.line.clone(), offer.name.clone())));
-        sources.extend((!offers.is_empty()).then_some((document, offers)));
-    }
-    sources.sort_by_key(|(document, _)| std::cmp::Reverse(document.date));
-    let mut drafts = Vec::new();
-    let mut shown: Vec<(&Offer, &Reading)> = Vec::new();
-    for (document, offers) in &sources {
-        let is_old = |offer: &Offer| {
-            document.date.is_some()
-                && shown
-                    .iter()
-                    .any(|(known, newer)| known.line == offer.line && newer.date > document.date)
-        };
-        let plans = offers.iter().filter(|offer| !offer.add_on).take(PLANS_SHOWN);
-        let add_ons = offers
-            .iter()
-            .filter(|offer| offer.add_on && offer.price.is_some() && !is_old(offer))
-            .take(ADD_ONS_SHOWN);
-        let mut kept = Vec::new();
-        for offer in plans.chain(add_ons) {
-            let namesakes = || {
-                shown.iter().filter(|(known, _)| {
-                    known.name == offer.name && (known.line == offer.line || offer.line.is_none())
-                })
+        let (add_ons, plans): (Vec<_>, Vec<_>) = offers.into_iter().partition(|offer| offer.add_on);
+        let add_ons = add_ons.into_iter().filter(|offer| offer.price.is_some()).take(ADD_ONS_SHOWN);
+        for offer in plans.into_iter().take(PLANS_SHOWN).chain(add_ons) {
+            let newer = || {
+                shown.iter().filter(|(_, its)| document.date.is_some() && its.date > document.date)
             };
+            let is_old = newer().any(|(known, _)| known.line == offer.line);
+            let is_same = |known: &Offer| {
+                known.name == offer.name && (known.line == offer.line || offer.line.is_none())
+            };
+            let namesakes: Vec<_> = shown.iter().filter(|(known, _)| is_same(known)).collect();
             // An old list matters only where a plan that still exists has changed its price.
-            let changed = namesakes().count() == 1
-                && namesakes()
-                    .all(|(known, _)| known.price != offer.price && known.price.is_some())
-                && offer.price.is_some();
-            if changed || (namesakes().count() == 0 && !is_old(offer)) {
-                drafts.push(offer.draft(corpus, document, is_old(offer)));
-                kept.push((offer, *document));
+            let is_news = match namesakes.as_slice() {
+                [] => !is_old,
+                [(known, its)] if !std::ptr::eq(*its, document) && !offer.add_on => {
+                    known.price.as_ref().zip(offer.price.as_ref()).is_some_and(|(a, b)| a != b)
+                }
+                _ => false,
+            };
+            if is_news {
+                drafts.push(offer.draft(corpus, document, is_old));
+                shown.push((offer, document));
             }
         }
-        shown.extend(kept);
     }
     drafts
 }
@@ -104,11 +91,8 @@ impl Offer {
         let name =
             self.line.as_ref().map_or(self.name.clone(), |line| format!("{line} {}", self.name));
         let kind = if self.add_on { "add-on" } else { "plan" };
-        let owner = if corpus.names(&name) || self.line.is_some() {
-            "The".to_owned()
-        } else {
-            format!("{}’s", corpus.name())
-        };
+        let is_named = corpus.names(&name) || self.line.is_some();
+        let owner = if is_named { "The".to_owned() } else { format!("{}’s", corpus.name()) };
         let cadence = self.cadence.words();
         let (price, says) = match &self.price {
             None => ("Contact sales".to_owned(), "is priced on request".to_owned()),
@@ -127,12 +111,8 @@ impl Offer {
             let evidence = document.evidence_with(self.span, &self.context);
             return Draft::new(Topic::PricingTiers, text, evidence).dated(document.date);
         }
-        let fact = self.price.as_ref().map(|money| {
-            Value::money(Field::Price, money.value, &self.cadence.unit(&money.currency))
-                .qualifier(&name)
-                .period(document.date)
-                .basis("list price")
-        });
+        let fact = self.price.as_ref().map(|money| self.cadence.fact(money));
+        let fact = fact.map(|fact| fact.qualifier(&name).period(document.date));
         let draft = |features: &[(String, Span)]| {
             let spans = [self.span].into_iter().chain(features.iter().map(|(_, span)| *span));
             let evidence = spans.map(|span| document.evidence_with(span, &self.context)).collect();
@@ -152,36 +132,23 @@ impl Offer {
 
 /// The prices in a statement of the reader's profile.
 pub(crate) fn stated_prices(text: &str) -> Vec<Value> {
-    #[rustfmt::skip]
-    const PRICING: Phrases = &[
-        "price", "prices", "priced", "pricing", "plan", "plans", "cost", "costs", "charge", "charges",
-        "per", "/", "monthly", "a month",
-    ];
-    #[rustfmt::skip]
-    const OTHER_MONEY: Phrases = &[
-        "revenue", "revenues", "arr", "raised", "funding", "value", "valued", "valuation", "budget",
-        "deal", "deals", "contract", "contracts",
-    ];
-    let is_price = phrases::has(text, PRICING) && !phrases::has(text, OTHER_MONEY);
+    const PRICING: Phrases = "price|prices|priced|pricing|plan|plans|cost|costs|charge|charges|\
+        per|/|monthly|a month";
+    const OTHER_MONEY: Phrases = "revenue|revenues|arr|raised|funding|value|valued|valuation|\
+        budget|deal|deals|contract|contracts";
+    let is_price = text.has(PRICING) && !text.has(OTHER_MONEY);
     let amounts = if is_price { stated::amounts(text, None) } else { Vec::new() };
     let price = |(index, amount): (usize, &stated::Amount)| {
         // Each amount has the words between it and its neighbours.
-        let start = index
-            .checked_sub(1)
-            .and_then(|at| amounts.get(at))
-            .map_or(0, |last| text.len() - last.after.len());
+        let start =
+            index.checked_sub(1).and_then(|at| Some(text.len() - amounts.get(at)?.after.len()));
         let end = amounts.get(index + 1).map_or(text.len(), |next| next.before.len());
         let own = Cadence::read(text.get(text.len() - amount.after.len()..end).unwrap_or_default());
         let cadence = if own.per.is_empty() { Cadence::read(text) } else { own };
-        let lead = amount.before.get(start..).unwrap_or_default();
-        let plans = phrases::find(lead, pages::PLAN_WORDS).map(|plan| plan.of(lead));
-        let value =
-            Value::money(Field::Price, amount.money.value, &cadence.unit(&amount.money.currency));
-        plans
-            .filter(|plan| plan.starts_with(char::is_uppercase))
-            .last()
-            .into_iter()
-            .fold(value.basis("list price"), Value::qualifier)
+        let lead = amount.before.get(start.unwrap_or(0)..).unwrap_or_default();
+        let plans = lead.places(pages::PLAN_WORDS).map(|plan| plan.of(lead));
+        let plan = plans.filter(|plan| plan.starts_with(char::is_uppercase)).last();
+        plan.into_iter().fold(cadence.fact(&amount.money), Value::qualifier)
     };
     amounts.iter().enumerate().map(price).collect()
 }

@@ -4,70 +4,52 @@ use briefwire_schemas::Topic;
 use briefwire_text::Span;
 use briefwire_text::prose::is_function_word;
 
-use super::{prose, quoted};
-use crate::draft::{Draft, list};
+use super::{listing, prose, quoted};
+use crate::draft::Draft;
 use crate::outline::Passage;
 use crate::pattern::span_of;
-use crate::phrases;
+use crate::phrases::Words;
 use crate::reading::Sentence;
 
-const ITEMS_SHOWN: usize = 6;
 const MAX_HEAD_WORDS: usize = 24;
 /// A paragraph's first sentence is its run-in heading only if it is as short as this.
 const MAX_RUN_IN_WORDS: usize = 14;
 
-/// The heads of the items that follow the first of `passages`: a bullet's first words, or the
-/// run-in headings of the paragraphs of its section. None for a head that cannot be quoted.
-pub(crate) fn items(passages: &[Passage]) -> Vec<Option<Span>> {
-    let section = passages.iter().skip(1).take_while(|passage| !passage.opens_section);
-    if passages.get(1).is_some_and(Passage::is_item) {
-        let bullets = section.take_while(|passage| passage.is_item());
-        return bullets.map(|bullet| head(bullet, MAX_HEAD_WORDS)).collect();
-    }
-    let has_run_in = |passage: &&Passage| {
-        let word = passage.text().split(' ').next().unwrap_or_default().to_lowercase();
-        passage.sentences.len() > 1 && !is_function_word(&word)
+/// The heads of the items that follow the first of `passages`: each bullet's first words, or the
+/// run-in headings of the paragraphs of its section.
+pub(crate) fn items(passages: &[Passage]) -> Vec<Span> {
+    let section = passages.iter().skip(1).take(20).take_while(|passage| !passage.opens_section);
+    let run_in = |passage: &Passage| {
+        let word = passage.text().split(' ').next()?.to_lowercase();
+        head(passage, MAX_RUN_IN_WORDS)
+            .filter(|_| passage.sentences.len() > 1 && !is_function_word(&word))
     };
-    let mut section = section.take(3 * ITEMS_SHOWN).peekable();
-    if section
-        .peek()
-        .filter(|first| has_run_in(first))
-        .and_then(|first| head(first, MAX_RUN_IN_WORDS))
-        .is_none()
-    {
-        return Vec::new();
+    match passages.get(1) {
+        Some(first) if first.is_item() => {
+            let bullets = section.take_while(|passage| passage.is_item());
+            // A list with an item left out would misstate it.
+            bullets
+                .map(|bullet| head(bullet, MAX_HEAD_WORDS))
+                .collect::<Option<_>>()
+                .unwrap_or_default()
+        }
+        Some(first) if run_in(first).is_some() => section.filter_map(run_in).collect(),
+        _ => Vec::new(),
     }
-    section
-        .filter(has_run_in)
-        .map(|passage| head(passage, MAX_RUN_IN_WORDS))
-        .filter(Option::is_some)
-        .collect()
 }
 
 fn head(passage: &Passage, max_words: usize) -> Option<Span> {
-    let first = passage.sentences.first()?.text;
-    let cuts = [" - ", " – ", " — ", ": ", ", which "].iter().filter_map(|mark| first.find(mark));
-    let head = first.get(..cuts.min().unwrap_or(first.len()))?;
-    let head = phrases::trim_end(head, &[".", ";", ",", "and", "or"]);
-    ((1..=max_words).contains(&head.split_whitespace().count()) && prose::is_clean(head))
+    let first = passage.sentences.iter().find(|sentence| sentence.text.len() > 3)?.text;
+    let head = first.until("– |— |: |, which").split(" - ").next()?.short_of(".|;|,|and|or");
+    ((1..=max_words).contains(&head.word_count()) && prose::is_clean(head))
         .then(|| span_of(head, passage.document.text))
 }
 
-/// `lead`, which quotes or stands for `sentence`, and then the items' heads.
-pub(super) fn draft(
-    topic: Topic,
-    lead: &str,
-    sentence: &Sentence,
-    passages: &[Passage],
-) -> Option<Draft> {
-    let document = passages.first()?.document;
-    let items = items(passages);
-    let heads: Vec<Span> = items.iter().flatten().copied().take(ITEMS_SHOWN).collect();
-    let mut quotes: Vec<String> = heads.iter().map(|head| quoted(head.of(document.text))).collect();
-    quotes.extend((heads.len() < items.len()).then(|| "more".to_owned()));
-    let evidence = [sentence.span].into_iter().chain(heads.iter().copied());
-    let evidence = evidence.map(|span| document.evidence(span)).collect();
-    (heads.len() > 1).then(|| {
-        Draft::citing(topic, format!("{lead} {}.", list(&quotes)), evidence).dated(document.date)
-    })
+pub(super) fn draft(topic: Topic, lead_in: &Sentence, passages: &[Passage]) -> Option<Draft> {
+    let (passage, heads) = (passages.first()?, items(passages));
+    let says = match prose::is_clean(lead_in.text) && !lead_in.text.has("this|these|it") {
+        true => format!("says: {}", quoted(lead_in.text)),
+        false => format!("lists under {}:", quoted(passage.title())),
+    };
+    (heads.len() > 1).then(|| listing(topic, passage.document, &says, Some(lead_in.span), &heads))
 }

@@ -13,30 +13,28 @@ use briefwire_schemas::{Area, SourceType, Topic};
 use briefwire_text::Span;
 use briefwire_text::prose::stems;
 
-use crate::draft::{Draft, month, tidy};
+use crate::draft::{Draft, list, month, tidy};
 use crate::outline::Passage;
-use crate::phrases;
-use crate::reading::{Corpus, Reading};
+use crate::phrases::Words;
+use crate::reading::{Corpus, Reading, Sentence};
 
 pub(crate) use lists::items;
 pub(crate) use prose::{addresses_a_model, is_clean, stands_alone};
 
+const ITEMS_SHOWN: usize = 7;
 /// Quotes that share more of their words than this say the same thing.
 const MAX_OVERLAP: f64 = 0.6;
 
 pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>], area: Area) -> Vec<Draft> {
     let mut chosen = Chosen { corpus, drafts: Vec::new(), said: Vec::new() };
     events::choose(&mut chosen, outlines, area);
-    for rule in topics::RULES.iter().filter(|rule| rule.topic.area() == Some(area)) {
-        // The first document that speaks to a topic is the best placed to.
-        for outline in outlines {
-            if chosen.take(rule.limit, sections::quotes(corpus, rule, outline)) > 0 {
-                break;
-            }
-        }
+    // The first document that speaks to a topic is the best placed to.
+    for rule in topics::RULES.iter().filter(|rule| rule.0.area() == Some(area)) {
+        let mut found = outlines.iter().map(|outline| sections::quotes(corpus, rule, outline));
+        found.any(|quotes| chosen.take(rule.1, quotes) > 0);
     }
     if Topic::RiskFactors.area() == Some(area) {
-        risks::choose(&mut chosen, outlines);
+        outlines.iter().any(|outline| risks::choose(&mut chosen, outline) > 0);
     }
     chosen.drafts
 }
@@ -71,14 +69,14 @@ impl Chosen<'_> {
 
 /// "Its annual report of February 2023", "An article of May 2024 on tarn.example".
 pub(crate) fn source(document: &Reading) -> String {
-    let opens_with = |words| phrases::has(document.opening(3_000), words);
+    let opens_with = |words| document.opening(3_000).has(words);
     let kind = match document.kind {
         SourceType::Encyclopedia => "An encyclopedia page",
         SourceType::Internal => "An internal document",
         SourceType::News if !document.own => "An article",
         _ if !document.own => "A third-party page",
         _ if document.is_annual_report => "Its annual report",
-        SourceType::Filing if opens_with(&["10-q", "quarterly report"]) => "Its quarterly report",
+        SourceType::Filing if opens_with("10-q|quarterly report") => "Its quarterly report",
         SourceType::Filing => "Its filing",
         SourceType::Transcript => "Its call",
         SourceType::PressRelease => "Its release",
@@ -96,16 +94,31 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("“{}”", tidy(text).replace('“', "‘").replace('”', "’"))
 }
 
-/// A claim that is nothing but the words at `spans`, and who said them when.
-fn quotation(topic: Topic, document: &Reading, spans: &[Span], speaker: Option<&str>) -> Draft {
-    let quotes: Vec<String> = spans.iter().map(|span| quoted(span.of(document.text))).collect();
-    let source = source(document);
-    let text = match speaker {
-        Some(name) => {
-            format!("On {}, {name} said: {}", source.replacen("Its", "its", 1), quotes.join(" "))
-        }
-        None => format!("{source} says: {}", quotes.join(" ")),
+/// A claim that is nothing but `sentences`, and who said them when.
+fn quotation(topic: Topic, document: &Reading, sentences: &[&Sentence]) -> Draft {
+    let quotes =
+        sentences.iter().map(|sentence| quoted(sentence.text)).collect::<Vec<_>>().join(" ");
+    let speaker = sentences.first().and_then(|sentence| sentence.speaker);
+    let text = match (speaker, source(document)) {
+        (Some(name), source) => format!("On its {}, {name} said: {quotes}", source.past("its")),
+        (None, source) => format!("{source} says: {quotes}"),
     };
-    let evidence = spans.iter().map(|span| document.evidence(*span)).collect();
+    let evidence = sentences.iter().map(|sentence| document.evidence(sentence.span)).collect();
     Draft::citing(topic, text, evidence).speaker(speaker).dated(document.date)
+}
+
+/// A claim that the document `says` the words at `items`, which stand under `lead_in`.
+pub(crate) fn listing(
+    topic: Topic,
+    document: &Reading,
+    says: &str,
+    lead_in: Option<Span>,
+    items: &[Span],
+) -> Draft {
+    let shown = || items.iter().copied().take(ITEMS_SHOWN);
+    let mut quotes: Vec<String> = shown().map(|item| quoted(item.of(document.text))).collect();
+    quotes.extend((items.len() > ITEMS_SHOWN).then(|| "more".to_owned()));
+    let text = format!("{} {says} {}.", source(document), list(&quotes)).replace(".”.", ".”");
+    let evidence = lead_in.into_iter().chain(shown()).map(|span| document.evidence(span)).collect();
+    Draft::citing(topic, text, evidence).dated(document.date)
 }

@@ -3,167 +3,121 @@
 use briefwire_schemas::{BlockKind, Topic};
 use briefwire_text::Span;
 
-use super::{Chosen, prose, quotation, quoted, source};
-use crate::draft::{Draft, list};
+use super::{Chosen, listing, prose};
 use crate::outline::{Passage, Subject};
 use crate::pattern::span_of;
-use crate::phrases::{self, Phrases};
+use crate::phrases::{Phrases, Words};
 use crate::reading::Corpus;
 
 const RISKS_SHOWN: usize = 5;
-const NAMES_SHOWN: usize = 8;
 const MAX_WORDS: usize = 55;
 const MAX_RUN_IN_BYTES: usize = 220;
-/// A report with this many headings on lines of their own has no others.
+/// A report with this many headings on lines of their own has none that run into a paragraph.
 const SET_APART: usize = 10;
 
-#[rustfmt::skip]
-const DANGERS: Phrases = &[
-    "may", "could", "might", "risk", "risks", "adversely", "subject to", "depend", "depends",
-    "dependent", "rely", "relies", "exposed", "face", "faces", "failure", "harm", "substantial doubt",
-];
+const DANGERS: Phrases = "may|could|might|risks|risk that|risk of|adversely|subject to|depend|\
+    depends|dependent|rely|relies|exposed|face|faces|failure|harm|substantial doubt";
 /// An introduction to the risks, or an account of how they are managed.
-#[rustfmt::skip]
-const FRAMING: Phrases = &[
-    "risk factors", "risks and uncertainties", "principal risks", "carefully", "you", "material changes",
-    "board", "committee", "framework", "risk management", "appetite", "register", "mitigation", "would",
-];
+const FRAMING: Phrases = "risk factors|risks and uncertainties|principal risks|carefully|you|\
+    material changes|board|committee|framework|risk management|appetite|register|mitigation|\
+    mitigate risks|manages|monitors|would|also";
 /// What nearly every company warns of.
-#[rustfmt::skip]
-const COMMONPLACES: Phrases = &[
-    "stock", "shares", "stockholders", "shareholders", "dividends", "bylaws", "tax", "taxes", "economic",
-    "macroeconomic", "economy", "pandemic", "covid-19", "personnel", "employees", "talent", "cyber",
-    "cybersecurity", "security", "information technology", "privacy", "internal control", "accounting",
-    "goodwill", "currency", "exchange rates", "litigation", "legal proceedings", "laws", "reputation",
-    "intellectual property", "catastrophic events", "natural disasters", "climate", "esg",
-    "acquisitions", "credit ratings", "pension", "geopolitical", "fluctuate",
-];
+const COMMONPLACES: Phrases = "stock|shares|stockholders|shareholders|dividends|bylaws|tax|taxes|\
+    economic|macroeconomic|economy|pandemic|covid-19|personnel|employees|talent|cyber|\
+    cybersecurity|security|information technology|privacy|internal control|accounting|goodwill|\
+    currency|exchange rates|litigation|legal proceedings|laws|reputation|intellectual property|\
+    catastrophic events|natural disasters|climate|esg|acquisitions|credit ratings|pension|\
+    geopolitical|fluctuate|international|global|outside";
 
-pub(super) fn choose(chosen: &mut Chosen, outlines: &[Vec<Passage>]) {
-    let corpus = chosen.corpus;
-    for outline in outlines {
-        let is_risks = |p: &&Passage| p.document.own && p.chapter == Some(Subject::Risks);
-        let passages: Vec<&Passage> = outline.iter().filter(is_risks).collect();
-        let Some(document) = passages.first().map(|passage| passage.document) else { continue };
-        let mut risks = headings(corpus, &passages, false);
-        if risks.len() < SET_APART {
-            risks = headings(corpus, &passages, true);
-        }
-        let quote = |span| quotation(Topic::RiskFactors, document, &[span], None);
-        let mut taken = chosen.take(RISKS_SHOWN, risks.into_iter().map(quote));
-        if taken < RISKS_SHOWN {
-            taken += chosen.take(1, names(&passages).into_iter());
-        }
-        if taken > 0 {
-            return;
+pub(super) fn choose(chosen: &mut Chosen, outline: &[Passage]) -> usize {
+    let passages: Vec<_> =
+        outline.iter().filter(|p| p.document.own && p.chapter == Some(Subject::Risks)).collect();
+    let Some(document) = passages.first().map(|passage| passage.document) else { return 0 };
+    let mut risks = headings(chosen.corpus, &passages, false);
+    if risks.len() < SET_APART {
+        risks = headings(chosen.corpus, &passages, true);
+    }
+    risks.sort();
+    let quote = |(_, span)| listing(Topic::RiskFactors, document, "warns:", None, &[span]);
+    let taken = chosen.take(RISKS_SHOWN, risks.into_iter().map(quote));
+    // Some reports only name their risks: "Liquidity risk" as a heading, or in a table's column.
+    let mut names: Vec<Span> = Vec::new();
+    for passage in &passages {
+        let title = Some(passage.title())
+            .filter(|title| title.closes_with("risk") && title.word_count() > 1);
+        let mut found = title
+            .into_iter()
+            .chain(column(passage))
+            .filter(|name| name.word_count() <= 8 && prose::is_clean(name));
+        while let Some(name) =
+            found.find(|name| names.iter().take(50).all(|known| known.of(document.text) != *name))
+        {
+            names.push(span_of(name, document.text));
         }
     }
+    let named = (names.len() > 2 && taken < RISKS_SHOWN)
+        .then(|| listing(Topic::RiskFactors, document, "names among its risks", None, &names));
+    taken + chosen.take(1, named.into_iter())
 }
 
-/// The risks' headings, the company's own first. They may be `run_in` to their paragraphs.
-fn headings(corpus: &Corpus, passages: &[&Passage], run_in: bool) -> Vec<Span> {
-    let mut risks: Vec<(isize, Span)> = Vec::new();
+/// The risks' headings, each with its rank. They may be `run_in` to their paragraphs.
+fn headings(corpus: &Corpus, passages: &[&Passage], run_in: bool) -> Vec<(usize, Span)> {
+    let mut risks = Vec::new();
     for (index, passage) in passages.iter().enumerate() {
-        for span in statements(passage, passages.get(index + 1).copied(), run_in) {
-            let text = span.of(passage.document.text);
-            let is_risk = phrases::has(text, DANGERS) && !phrases::has(text, FRAMING);
-            if is_risk
-                && prose::stands_alone(&format!("{}.", text.trim_end_matches('.')), MAX_WORDS)
-            {
-                // Companies put their gravest risks first.
-                risks.push((commonness(corpus, passage, text) + risks.len() as isize, span));
+        let is_explained = passages.get(index + 1).is_some_and(|next| {
+            !next.is_item()
+                && next.text().len() > passage.text().len()
+                && next.text().starts_with(char::is_uppercase)
+        });
+        let found = match (&passage.block.kind, passage.sentences) {
+            (BlockKind::Table(_), _) => {
+                column(passage).into_iter().filter(|cell| cell.ends_with('.')).collect()
+            }
+            (BlockKind::Heading { .. }, _) if is_explained => vec![passage.text()],
+            (_, [only]) if is_explained && only.text.ends_with('.') => vec![only.text.past("*")],
+            (_, [first, _, ..]) if run_in && first.text.len() < MAX_RUN_IN_BYTES => {
+                vec![first.text]
+            }
+            _ => Vec::new(),
+        };
+        for text in found.into_iter().filter(|text| text.has(DANGERS) && !text.has(FRAMING)) {
+            let is_name = |word: &str| {
+                word.starts_with(char::is_uppercase)
+                    && !word.opens_with("company|group|corporation|u.s")
+                    && !corpus.name().contains(word.until("’|'"))
+            };
+            // Companies put their gravest risks first. One that names something is their own.
+            let is_common = passage.title().opens_with("general") || text.has(COMMONPLACES);
+            let handicap = if is_common {
+                55
+            } else if text.split(' ').skip(1).any(is_name) {
+                0
+            } else {
+                15
+            };
+            if prose::stands_alone(&format!("{}.", text.trim_end_matches('.')), MAX_WORDS) {
+                risks.push((risks.len() + handicap, span_of(text, passage.document.text)));
             }
         }
     }
-    risks.sort();
-    risks.into_iter().map(|(_, span)| span).collect()
-}
-
-/// The sentences that `passage` sets as a risk's heading.
-fn statements(passage: &Passage, next: Option<&Passage>, run_in: bool) -> Vec<Span> {
-    let is_explained = next.is_some_and(|next| {
-        !next.is_item()
-            && next.text().len() > passage.text().len()
-            && next.text().starts_with(char::is_uppercase)
-    });
-    match (&passage.block.kind, passage.sentences) {
-        (BlockKind::Table(_), _) => {
-            column(passage).filter(|span| span.of(passage.document.text).ends_with('.')).collect()
-        }
-        (BlockKind::Heading { .. }, _) if is_explained => vec![passage.block.span],
-        (BlockKind::Paragraph, [only]) if is_explained && only.text.ends_with('.') => {
-            vec![only.span]
-        }
-        (BlockKind::Paragraph, [first, _, ..]) if run_in && first.text.len() < MAX_RUN_IN_BYTES => {
-            vec![first.span]
-        }
-        _ => Vec::new(),
-    }
+    risks
 }
 
 /// The first sentence of each cell under a table's "Risk" heading.
-fn column<'p>(passage: &'p Passage) -> impl Iterator<Item = Span> + 'p {
-    const HEADS: Phrases =
-        &["risk", "risks", "principal risk", "key risk", "risk description", "risk area"];
+fn column<'c>(passage: &Passage<'c>) -> Vec<&'c str> {
+    const HEADS: Phrases = "risk|risks|principal risk|key risk|risk description|risk area";
+    let BlockKind::Table(table) = &passage.block.kind else { return Vec::new() };
     let text = passage.document.text;
-    let rows = match &passage.block.kind {
-        BlockKind::Table(table) => table.rows.as_slice(),
-        _ => &[],
-    };
-    let head = rows
-        .first()
-        .and_then(|row| row.cells.iter().find(|cell| phrases::is(cell.span.of(text), HEADS)));
-    rows.iter().skip(1).filter_map(move |row| {
-        let column = head?.column;
-        let cell = row.cells.iter().find(|cell| cell.column == column)?.span.of(text);
-        Some(span_of(briefwire_text::prose::sentences(cell).first()?.of(cell), text))
-    })
-}
-
-/// By how many places a risk falls for being everyone's, or rises for naming something.
-fn commonness(corpus: &Corpus, passage: &Passage, text: &str) -> isize {
-    let is_name = |word: &str| {
-        let word = word.trim_matches(|c: char| !c.is_alphanumeric());
-        word.starts_with(char::is_uppercase)
-            && !phrases::starts(word, &["company", "group", "corporation", "u.s", "united states"])
-            && !corpus.name().contains(word.split(['’', '\'']).next().unwrap_or(word))
-    };
-    let is_common =
-        phrases::starts(passage.title(), &["general"]) || phrases::has(text, COMMONPLACES);
-    match (is_common, text.split(' ').skip(1).any(is_name)) {
-        (true, _) => 40,
-        (false, true) => -15,
-        (false, false) => 0,
-    }
-}
-
-/// Risks that a report only names: "Liquidity risk" as a heading, or the first column of a table.
-fn names(passages: &[&Passage]) -> Option<Draft> {
-    let document = passages.first()?.document;
-    let mut spans: Vec<Span> = Vec::new();
-    for passage in passages {
-        let title = Some(passage.title()).filter(|title| {
-            passage.opens_section
-                && phrases::before(title, &["risk"]).is_some_and(|kind| !kind.is_empty())
-        });
-        for span in
-            title.map(|title| span_of(title, document.text)).into_iter().chain(column(passage))
-        {
-            let name = span.of(document.text);
-            let is_name = name.split(' ').count() <= 8
-                && name.starts_with(char::is_uppercase)
-                && prose::is_clean(name);
-            if is_name
-                && spans.len() < NAMES_SHOWN
-                && spans.iter().all(|known| known.of(document.text) != name)
-            {
-                spans.push(span);
-            }
-        }
-    }
-    let names: Vec<String> = spans.iter().map(|span| quoted(span.of(document.text))).collect();
-    let text = format!("{} names among its risks {}.", source(document), list(&names));
-    let evidence = spans.iter().map(|span| document.evidence(*span)).collect();
-    (names.len() > 2)
-        .then(|| Draft::citing(Topic::RiskFactors, text, evidence).dated(document.date))
+    let head = table
+        .rows
+        .iter()
+        .take(1)
+        .flat_map(|row| &row.cells)
+        .find(|cell| cell.span.of(text).is(HEADS));
+    let cells = table.rows.iter().skip(1).flat_map(|row| &row.cells);
+    let cells = cells
+        .filter(|cell| head.is_some_and(|head| head.column == cell.column))
+        .map(|cell| cell.span.of(text));
+    let first = |cell: &'c str| Some(briefwire_text::prose::sentences(cell).first()?.of(cell));
+    cells.filter(|cell| cell.starts_with(char::is_uppercase)).filter_map(first).collect()
 }

@@ -111,19 +111,6 @@ fn funding_belongs_to_the_company_that_raised_it() {
 }
 
 #[test]
-fn a_later_call_closes_an_announced_deal() {
-    let call = "Quillon, Inc. (NYSE:QLN) Q4 2025 Earnings Call\n\nAda Voss - Chief Financial Officer\n\nAda Voss\n\n\
-        Ink Cloud ARR, inclusive of Tarn, reached $90 million, up 200%. This includes $50 million from the acquisition.\n";
-    let news =
-        "# Deals\n\nIn May 2024, Quillon announced plans to acquire Tarn for about $400 million.\n";
-    check(
-        &[("call.txt", Transcript, "2025-03-01", call), ("a.md", News, "2024-05-20", news)],
-        &["By March 2025, Tarn was part of Quillon."],
-        &[" Arr=9"],
-    );
-}
-
-#[test]
 fn a_line_of_one_segment_says_so() {
     let table = |rows: &str| {
         format!("(in millions)\n\n| Year Ended January 31, | 2025 |\n|---|---|\n{rows}\n")

@@ -79,3 +79,15 @@ fn an_add_on_is_stated_with_its_price_but_is_no_plan() {
     let add_on = found.iter().find(|finding| finding.claim.text.contains("Ink Alerts")).unwrap();
     assert_eq!(add_on.detail, None);
 }
+
+#[test]
+fn marked_up_offers_count_only_for_the_companys_own_product() {
+    let page = |product: &str| {
+        format!(
+            r#"<title>Quillon</title><p>Quillon prints.</p><script type="application/ld+json">{{"@type":"Product","name":"{product}",
+            "offers":[{{"@type":"Offer","name":"Studio","price":"24.50","priceCurrency":"GBP"}}]}}</script>"#
+        )
+    };
+    check(&[("a.html", CompanySite, "2025-01-05", &page("Quillon"))], &["Price/Studio=24.5@"], &[]);
+    check(&[("a.html", CompanySite, "2025-01-05", &page("Tarn Laptop"))], &[], &["Price"]);
+}

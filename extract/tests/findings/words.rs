@@ -152,3 +152,19 @@ fn borrowed_money_and_one_round_are_not_the_total_raised() {
         &["Funding", "Investor"],
     );
 }
+
+#[test]
+fn a_list_of_firms_ends_where_its_names_do() {
+    for (list, names) in [
+        (
+            "the Bank of Orkney plc, Moss & Reed, and 7Hills (Rome)",
+            "Bank of Orkney, Moss & Reed and 7Hills",
+        ),
+        ("Platen Co., Ltd. and J.P. Quire S.A., among others", "Platen and J.P. Quire"),
+        ("Rowe’s, eFolio and tarn.io", "Rowe’s, eFolio and tarn.io"),
+        ("Tarn, Folio, OEMs and Platen’s resellers", "Tarn and Folio"),
+    ] {
+        let stated = format!("names {names} as competitors");
+        check_filing(&format!("Our competitors include {list}.\n"), &[&stated], &[]);
+    }
+}

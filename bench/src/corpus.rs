@@ -40,11 +40,16 @@ fn company(path: &Path, cache: Option<&Path>) -> Result<Company> {
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
     };
     let name = folder.split('-').map(capitalised).collect::<Vec<_>>().join(" ");
-    Ok(Company { folder, library: library(name, path, cache)? })
+    Ok(Company { folder, library: library(&name, path, cache, |_| {})? })
 }
 
-/// Of one file, or of a folder's files.
-pub fn library(name: String, path: &Path, cache: Option<&Path>) -> Result<Library> {
+/// Of one file, or of a folder's files, each of which `alter` sees first.
+pub fn library(
+    name: &str,
+    path: &Path,
+    cache: Option<&Path>,
+    mut alter: impl FnMut(&mut Entry),
+) -> Result<Library> {
     let folder = path.parent().filter(|_| path.is_file()).unwrap_or(path);
     let (mut entries, mut typed) = (Vec::new(), BTreeSet::new());
     for (index, listed) in listing(path)?.into_iter().enumerate() {
@@ -66,8 +71,12 @@ pub fn library(name: String, path: &Path, cache: Option<&Path>) -> Result<Librar
         typed.extend(listed.source_type.map(|_| source.id.clone()));
         entries.push(Entry { source, document });
     }
-    let target =
-        briefwire_extract::identify(Target { name, ..Target::default() }, &mut entries, &typed);
+    entries.iter_mut().for_each(&mut alter);
+    let target = briefwire_extract::identify(
+        Target { name: name.to_owned(), ..Target::default() },
+        &mut entries,
+        &typed,
+    );
     Ok(Library::new(target, entries))
 }
 

@@ -29,7 +29,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     let library =
-        corpus::library(options.company.clone(), &options.sources, options.cache.as_deref())?;
+        corpus::library(&options.company, &options.sources, options.cache.as_deref(), |_| {})?;
     println!("{}", json!(library.target()));
     let sources: Vec<_> = library.entries().iter().map(|entry| entry.source.clone()).collect();
     for entry @ Entry { source, .. } in library.entries() {

@@ -10,6 +10,7 @@ mod claims;
 mod corpus;
 mod corrupt;
 mod dice;
+mod figures;
 mod findings;
 mod paraphrases;
 mod prose;
@@ -26,6 +27,8 @@ enum Command {
     Claims(claims::Options),
     /// Show what the evidence-only engine finds in one company's folder
     Findings(findings::Options),
+    /// Check the figures of filings against their own tags, and against each other
+    Figures(figures::Options),
     /// Check the human-labelled claims of WiCE, from a gzipped JSON Lines file
     Wice { file: PathBuf },
 }
@@ -34,6 +37,7 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Claims(options) => claims::run(&options),
         Command::Findings(options) => findings::run(&options),
+        Command::Figures(options) => figures::run(&options),
         Command::Wice { file } => wice::run(&file),
     }
 }

@@ -19,6 +19,7 @@ mod negation;
 mod neighbours;
 mod panel;
 mod parts;
+mod reported;
 mod roles;
 mod statement;
 mod subject;
@@ -149,6 +150,9 @@ impl<'a> Checker<'a> {
                 subject::check(self, finding, evidence, stored)?;
             }
             ground.add_evidence(evidence, stored);
+        }
+        if let (Some(figure), Some(first)) = (&claim.figure, claim.evidence.first()) {
+            return reported::check(figure, finding, self.verified(claim, first)?);
         }
         call::check(self, claim)?;
         basis::check_date(claim, &ground)?;

@@ -1,17 +1,38 @@
-//! How the company names its fiscal periods.
+//! How the company names its fiscal periods, and which period a document reports on.
 
-use briefwire_schemas::{Document, Target};
-use briefwire_text::period::{Period, fiscal_quarter, fiscal_year};
+use briefwire_schemas::{Span, Target};
+use briefwire_text::period::{self, Period, fiscal_quarter, fiscal_year};
+use briefwire_text::prose::{self, after};
 use chrono::{Datelike, NaiveDate};
 
-use crate::dates;
-use crate::pattern::pattern;
+use crate::figures::Time;
+
+/// How far into a document it says what it reports on.
+const COVER_BYTES: usize = 5_000;
+const ANNUAL_TITLES: [&str; 6] = [
+    "form 10-k",
+    "form 20-f",
+    "form 40-f",
+    "annual report",
+    "integrated report",
+    "annual financial",
+];
+const INTERIM_TITLES: [&str; 3] = ["form 10-q", "interim re", "quarterly re"];
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Calendar {
-    pub year_end_month: Option<u32>,
+    year_end_month: Option<u32>,
     /// How many years a fiscal year's name lags the year in which it ends.
     lag: i32,
+}
+
+/// A period as a figure has it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Dated {
+    pub period: Period,
+    /// None for a balance.
+    pub months: Option<u32>,
+    pub end: Option<NaiveDate>,
 }
 
 impl Calendar {
@@ -26,116 +47,169 @@ impl Calendar {
         ends_year.then(|| Period::FiscalYear(fiscal_year(end) - self.lag))
     }
 
-    pub fn quarter(self, end: NaiveDate) -> Option<Period> {
-        let (year, quarter) = fiscal_quarter(end, self.year_end_month?);
-        Some(Period::Quarter(year - self.lag, quarter))
+    /// The name of the `months` that end on `end`. Nine months have none.
+    pub fn dated(self, months: u32, end: NaiveDate, cover: &Cover) -> Option<Dated> {
+        let quarter = self.year_end_month.map(|month| fiscal_quarter(end, month));
+        let period = match (months, quarter) {
+            // An annual report may hold years from before the year end was moved.
+            (12, _) if cover.is_annual => Period::FiscalYear(fiscal_year(end) - self.lag),
+            (12, _) => self.year(end)?,
+            (13..=18, _) => Period::Date(end),
+            (1..=11, _) if cover.is_transition => Period::Date(end),
+            (3, Some((year, quarter))) => Period::Quarter(year - self.lag, quarter),
+            (6, Some((year, 2))) => Period::Half(year - self.lag, 1),
+            _ => return None,
+        };
+        Some(Dated { period, months: Some(months), end: Some(end) })
     }
 
-    /// None for six months that do not open the fiscal year.
-    pub fn first_half(self, end: NaiveDate) -> Option<Period> {
-        match self.quarter(end)? {
-            Period::Quarter(year, 2) => Some(Period::Half(year, 1)),
+    /// The period of a result that `time` heads, in a document with this `cover`.
+    pub fn flow(self, time: &Time, cover: &Cover) -> Option<Dated> {
+        let (year, end) = (time.year.filter(|_| !time.is_several)?, time.end());
+        let named = |period, months| Some(Dated { period, months: Some(months), end });
+        let odd = cover.odd_period.filter(|(_, end)| end.year() == year);
+        match (time.named, time.months, end) {
+            (Some(it @ Period::Quarter(1.., _)), Some(3), _) => named(it, 3),
+            (Some(it @ Period::Half(1.., _)), Some(6), _) => named(it, 6),
+            (_, None, _) if odd.is_some() => {
+                odd.and_then(|(months, end)| self.dated(months, end, cover))
+            }
+            (Some(it @ Period::FiscalYear(_)), None | Some(12), _) => named(it, 12),
+            (_, Some(months), Some(end)) => self.dated(months, end, cover),
+            (_, None, Some(end)) if !cover.is_interim() => self.dated(12, end, cover),
+            (None, Some(12), None) => named(Period::FiscalYear(year), 12),
+            (None, None, None) if !cover.is_interim() => named(Period::FiscalYear(year), 12),
+            (None, Some(3), None) => named(Period::Quarter(year, cover.quarter()?), 3),
+            (None, Some(6), None) if cover.quarter() == Some(2) => named(Period::Half(year, 1), 6),
             _ => None,
         }
     }
+
+    /// The day of a balance that `time` heads, or else the period that it closes.
+    pub fn instant(self, time: &Time, cover: &Cover) -> Option<Dated> {
+        let period = match time.end().filter(|_| !time.is_several) {
+            Some(end) => Period::Date(end),
+            None => self.flow(time, cover)?.period,
+        };
+        Some(Dated { period, months: None, end: time.end() })
+    }
+}
+
+/// What the start of a document says of the period that it reports on.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Cover {
+    /// A quarter, half or year by its name. A year of 0 is not given.
+    pub named: Option<(Period, Span)>,
+    /// A length in months and a last day.
+    pub ended: Option<(u32, NaiveDate)>,
+    pub is_annual: bool,
+    pub is_titled_interim: bool,
+    /// It covers the months between an old year end and a new one.
+    pub is_transition: bool,
+    /// A financial year of another length than twelve months, with its last day.
+    pub odd_period: Option<(u32, NaiveDate)>,
+}
+
+impl Cover {
+    pub fn read(text: &str) -> Self {
+        let opening = after(text, 0, COVER_BYTES);
+        let lower = opening.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+        let first = |titles: &[&str]| titles.iter().filter_map(|title| lower.find(title)).min();
+        let (annual, interim) =
+            (first(&ANNUAL_TITLES).filter(|at| *at < 1_000), first(&INTERIM_TITLES));
+        let mut cover = Self::default();
+        cover.is_annual =
+            annual.is_some_and(|annual| interim.is_none_or(|interim| annual < interim));
+        cover.is_titled_interim = interim.is_some_and(|at| at < 1_000) && !cover.is_annual;
+        for span in prose::sentences(opening).into_iter().filter(|it| it.1 - it.0 < 400) {
+            cover.take(&Time::read(span.of(opening)), span, opening);
+        }
+        cover.is_transition |= lower.contains("form 10-kt");
+        cover.odd_period = cover.odd_period.or_else(|| long_year(text));
+        cover
+    }
+
+    fn take(&mut self, time: &Time, span: Span, text: &str) {
+        let line = span.of(text).to_lowercase();
+        let ended = time.months.zip(time.end());
+        if let Some((months, end)) = ended.filter(|_| line.contains("transition period")) {
+            self.is_transition |= months < 12;
+            self.odd_period = Some((months, end)).filter(|_| months != 12);
+        } else if line.contains(" end")
+            || line.contains(" to ")
+            || line.contains(['-', '–']) && line.len() < 80
+        {
+            self.ended =
+                self.ended.or(ended.filter(|(months, _)| !self.is_annual || *months >= 12));
+        }
+        let is_part = |period: &Period| !matches!(period, Period::FiscalYear(_));
+        // A headline may name next year, for its guidance, before the quarter that is reported.
+        let is_new = match (self.named, time.named) {
+            (_, None) => false,
+            (_, Some(new)) if self.is_annual => !is_part(&new) && self.named.is_none(),
+            (None, _) => true,
+            (Some((old, _)), Some(new)) => {
+                span.0 < 1_500
+                    && is_part(&new)
+                    && (!is_part(&old) || old.year() == 0 && new.year() > 0)
+            }
+        };
+        if is_new && span.0 < 2_500 {
+            self.named = time.named.map(|named| (named, span));
+        }
+    }
+
+    pub fn is_interim(&self) -> bool {
+        let is_part =
+            self.named.is_some_and(|(period, _)| !matches!(period, Period::FiscalYear(_)));
+        !self.is_annual
+            && (self.is_titled_interim
+                || is_part
+                || self.ended.is_some_and(|(months, _)| months < 12))
+    }
+
+    /// The quarter that it reports on, or that ends the half which it does.
+    pub fn quarter(&self) -> Option<u8> {
+        match self.named?.0 {
+            Period::Quarter(_, quarter) => Some(quarter),
+            Period::Half(_, half) => Some(half * 2),
+            _ => None,
+        }
+    }
+
+    /// The period that it names, with its year.
+    pub fn reported(&self) -> Option<(Period, Span)> {
+        self.named.filter(|(period, _)| period.year() > 0)
+    }
+}
+
+/// The first "15 months ended 31 March 2025", wherever it stands.
+fn long_year(text: &str) -> Option<(u32, NaiveDate)> {
+    text.match_indices("month").find_map(|(at, _)| {
+        let (left, right) = (prose::before(text, at, 11), after(text, at, 48));
+        let is_long = left.contains("teen")
+            || left.trim_end_matches([' ', '-']).ends_with(['3', '4', '5', '7', '8']);
+        let is_dated = right.contains(" ended ") || right.starts_with("months to ");
+        let time = (is_long && is_dated).then(|| Time::read(&format!("{left}{right}")))?;
+        time.months.filter(|months| (13..=18).contains(months)).zip(time.end())
+    })
 }
 
 /// The last day of the year that an annual report covers.
 pub(crate) fn year_end(text: &str) -> Option<NaiveDate> {
-    let ended = pattern!(
-        r"(?i)for\s+the\s+(?:(?:fiscal\s+|financial\s+)?year|5[23]\s+weeks)\s+ended:?\s+.{8,20}"
-    );
-    let cover = text.get(..text.floor_char_boundary(8000))?;
+    let is_annual = || Cover::read(text).is_annual;
+    let mut ended = text
+        .match_indices("ended")
+        .chain(text.match_indices("ENDED"))
+        .chain(text.match_indices("Ended"));
+    let day = |at: usize| {
+        let lead = prose::before(text, at, 28).to_lowercase();
+        let is_year = lead.contains("for the") && period::lengths(&lead).last()?.0 == 12;
+        is_year.then(|| period::dates(after(text, at, 32)).next())?
+    };
+    let on_cover = ended.clone().filter(|(at, _)| *at < 8_000).find_map(|(at, _)| day(at));
     // A report with a designed cover gives the day only over its statements.
-    let is_titled = pattern!(r"(?i)\A(?s:.{0,300})annual report").is_match(cover);
-    let stated = |found: regex::Match| dates::stated(found.as_str());
-    match ended.find(cover) {
-        Some(found) => stated(found),
-        None => ended.find_iter(text).take_while(|_| is_titled).find_map(stated),
-    }
-}
-
-/// The month in which the year ends, and whether years are named by their start, from a report on
-/// one quarter: its last day, and its number by the title or by how many months it adds up.
-pub(crate) fn from_quarterly_report(text: &str) -> Option<(u32, bool)> {
-    let opening = text.get(..text.floor_char_boundary(4000))?;
-    if let Some(month) = from_half_year_report(opening) {
-        return Some((month, false));
-    }
-    let ended = pattern!(r"(?i)\bquarter[a-z\d ,]{0,30}\s+ended:?\s+.{8,20}").find(opening)?;
-    let end =
-        dates::stated(ended.as_str().get(ended.as_str().to_ascii_lowercase().rfind("ended")?..)?)?;
-    let titled = dates::reported(text);
-    let counted = || {
-        pattern!(r"(?i)form\s+10-Q").is_match(opening).then_some(())?;
-        let sums = [
-            pattern!(r"(?i)(?:nine months|(?:3[69]|40) weeks) ended"),
-            pattern!(r"(?i)(?:six months|2[468] weeks) ended"),
-        ];
-        let by_sum =
-            sums.iter().zip([3, 2]).find(|(sum, _)| sum.is_match(text)).map(|(_, quarter)| quarter);
-        by_sum.or(pattern!(r"(?i)(?:three months|1[236] weeks) ended").is_match(text).then_some(1))
-    };
-    let quarter = counted().or(titled.map(|(_, quarter, _)| quarter))?;
-    let month = end.checked_sub_days(chrono::Days::new(7))?.month();
-    let last_month = (month + 3 * (4 - u32::from(quarter)) - 1) % 12 + 1;
-    let ends_in = fiscal_quarter(end, last_month).0;
-    let by_start = last_month <= 3
-        && !ended.as_str().contains("period")
-        && titled.is_some_and(|(year, ..)| year == ends_in - 1);
-    Some((last_month, by_start))
-}
-
-/// The month in which the year ends, from a report on its first half.
-fn from_half_year_report(opening: &str) -> Option<u32> {
-    pattern!(r"(?i)half[ -]year|interim (?:report|results)").find(opening)?;
-    let end =
-        dates::stated(pattern!(r"(?i)six months (?:ended|to) .{8,20}").find(opening)?.as_str())?;
-    Some((end.checked_sub_days(chrono::Days::new(7))?.month() + 5) % 12 + 1)
-}
-
-/// Whether a year that ends early in 2025 is called 2024; none if the document does not show it.
-pub(crate) fn names_years_by_start(document: &Document) -> Option<bool> {
-    let text = &document.text;
-    let Some(end) = year_end(text) else { return in_company_facts(text) };
-    let year = fiscal_year(end);
-    if end.month() > 3 || year < end.year() {
-        return Some(false);
-    }
-    let named = pattern!(r"(?i)\bfiscal (?:year )?20\d\d").find_iter(text);
-    let years: Vec<i32> = named.filter_map(|words| dates::year(words.as_str())).collect();
-    let count = |wanted| years.iter().filter(|year| **year == wanted).count();
-    let defined = pattern!(
-        r"(?i)\bfiscal (?:year )?(20\d\d),? (?:which )?end(?:ed|s) (?:on )?<MONTH> \d+, (20\d\d)"
-    )
-    .captures(text)
-    .map(|parts| parts.extract())
-    .map(|(_, [name, ends_in])| name < ends_in);
-    let focus = document.tagged.iter().find(|fact| fact.concept == "dei:DocumentFiscalYearFocus");
-    // Filers mistag the year now and then, so their own wording comes first.
-    let tagged =
-        focus.filter(|_| count(year) <= count(year - 1)).and_then(|f| dates::year(&f.text));
-    // A report speaks of its own year far more than of the next.
-    defined.or(tagged.map(|named| named < year)).or(Some(count(year - 1) > 2 * count(year)))
-}
-
-/// By the years that the last annual reports were filed under: one of them may be mistagged.
-fn in_company_facts(text: &str) -> Option<bool> {
-    const REPORTS_ASKED: usize = 3;
-    let annual = pattern!(
-        r#""start": ?"[\d-]+",\s*"end": ?"([\d-]{10})",[^{}]*?"fy": ?(\d{4}),\s*"fp": ?"FY","#,
-        r#"\s*"form": ?"(?:10-K|[24]0-F)",\s*"filed": ?"([\d-]{10})""#
-    );
-    let mut reports = std::collections::BTreeMap::new();
-    for (_, [end, named, filed]) in annual.captures_iter(text).map(|parts| parts.extract()) {
-        let newest = reports.entry(filed).or_insert((end, named));
-        *newest = (end, named).max(*newest);
-    }
-    let by_start = |(end, named): &(&str, &str)| {
-        let end: NaiveDate = end.parse().ok()?;
-        Some(end.month() <= 3 && dates::year(named)? < fiscal_year(end))
-    };
-    let votes: Vec<bool> =
-        reports.values().rev().take(REPORTS_ASKED).filter_map(by_start).collect();
-    (!votes.is_empty()).then(|| 2 * votes.iter().filter(|vote| **vote).count() > votes.len())
+    on_cover.or_else(|| {
+        is_annual().then(|| ended.by_ref().filter_map(|(at, _)| day(at)).take(5).max())?
+    })
 }

@@ -1,7 +1,7 @@
 //! A finding before it has an id, and the small pieces of wording that all topics share.
 
 use briefwire_schemas::{
-    Claim, ClaimId, Detail, Evidence, Fact, FactScope, FactValue, Field, Finding, Topic,
+    Claim, ClaimId, Detail, Evidence, Fact, FactScope, FactValue, Field, Figure, Finding, Topic,
 };
 use chrono::NaiveDate;
 
@@ -82,6 +82,12 @@ impl Draft {
 
     pub fn facts(mut self, values: impl IntoIterator<Item = Value>) -> Self {
         self.0.facts.extend(values.into_iter().map(|value| value.0));
+        self
+    }
+
+    pub fn figure(mut self, figure: Figure) -> Self {
+        self.0.facts.push(figure.fact(unnumbered()));
+        self.0.claim.figure = Some(Box::new(figure));
         self
     }
 

@@ -1,8 +1,11 @@
 //! Fiscal periods and dates, as documents write them.
 
+mod pieces;
+
 use std::fmt;
 use std::str::FromStr;
 
+pub use self::pieces::{days, last_day_of, lengths, month_range, months_between, parts};
 use crate::Span;
 use chrono::{Datelike, Days, Month, NaiveDate};
 use regex::Captures;
@@ -118,6 +121,7 @@ pub fn find(text: &str) -> Vec<(Period, Span)> {
         | (?<named>{MONTH}\.?\s+[0-9]{{1,2}}(?:st|nd|rd|th)?(?:\s?,\s*|\s+){YEAR}
             | (?:[0-9]{{1,2}}(?:st|nd|rd|th|\.)?[\s-](?:(?:day\s)?of\s)?)?{MONTH}\.?,?[\s-](?:of\s)?{YEAR})
         | (?<slashed>[0-9]{{1,2}}/[0-9]{{1,2}}/(?:{YEAR}|[0-9]{{2}}) | [0-9]{{1,2}}\.[0-9]{{1,2}}\.{YEAR})
+        | (?<split>{YEAR}(?:/{YEAR}|[/–-][0-9]{{2}}))
         | {YEAR}
         )\b"
     );
@@ -149,6 +153,13 @@ fn parse(found: &Captures, text: &str, span: Span) -> Option<Period> {
     let date = |year, month, day| NaiveDate::from_ymd_opt(year, month, day).map(Period::Date);
     match *numbers.as_slice() {
         [.., year] if is("fiscal") => Some(Period::FiscalYear(full_year(year))),
+        // "2023/24" is named for the year that it ends in.
+        [first, second] if is("split") && second % 100 == (first + 1) % 100 => {
+            Some(Period::FiscalYear(first as i32 + 1))
+        }
+        [year, month @ 13..=99] if is("iso") && month == (year + 1) % 100 => {
+            Some(Period::FiscalYear(year as i32 + 1))
+        }
         [year, month, day, ..] if is("iso") => date(year as i32, month, day),
         [year, month @ 1..=12] if is("iso") => Some(Period::Month(year as i32, month)),
         [day, year] if is("named") => date(year as i32, month_in(written)?, day),

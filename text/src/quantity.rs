@@ -55,6 +55,12 @@ fn multiply(value: f64, scale: f64) -> f64 {
     product.map_or(value * scale, nearest)
 }
 
+/// A count that stands alone, in digits or words: "52", "Fifty-two".
+pub fn whole_number(written: &str) -> Option<u32> {
+    let spelled = spelled::count_of(&written.to_lowercase()) as u32;
+    written.parse().ok().or((spelled > 0).then_some(spelled))
+}
+
 /// Every quantity in `text`, in order. Years, dates and digits in names (H100, 10-K) are none.
 pub fn find(text: &str) -> Vec<Quantity> {
     find_in(text, None)
@@ -131,6 +137,20 @@ pub fn format_money(value: f64, currency: &str) -> String {
     format!("{}{symbol}{amount}", if value < 0.0 { "-" } else { "" })
 }
 
+/// Money with all the digits that it was given with: "$11.125 billion".
+pub fn format_exactly(value: f64, currency: &str) -> String {
+    let short = format_money(value, currency);
+    let unit = LARGE_UNITS.into_iter().find(|(scale, _)| value >= *scale);
+    match unit.zip(short.find(|c: char| c.is_ascii_digit())) {
+        Some(((scale, word), at)) => {
+            format!("{}{} {word}", &short[..at], multiply(value, scale.recip()))
+        }
+        None => short,
+    }
+}
+
+const LARGE_UNITS: [(f64, &str); 3] = [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")];
+
 /// A count as a board reads it: "76,453", "4.5", "100 million".
 pub fn format_count(value: f64) -> String {
     let size = value.abs();
@@ -139,9 +159,7 @@ pub fn format_count(value: f64) -> String {
 }
 
 fn in_large_units(size: f64) -> Option<String> {
-    let (scale, word) = [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")]
-        .into_iter()
-        .find(|(scale, _)| size >= scale * 0.99995)?;
+    let (scale, word) = LARGE_UNITS.into_iter().find(|(scale, _)| size >= scale * 0.99995)?;
     let decimals = if size / scale < 10.0 { 2 } else { 1 };
     // Rounded before it is scaled, so that a half goes up as it does in a company's own reports.
     let step = scale / 10f64.powi(decimals as i32);

@@ -1,12 +1,12 @@
 //! Which column of a table a figure stands in, from the text of its row and header alone.
 
 use briefwire_schemas::{CELL_SEPARATOR, Span};
-use briefwire_text::period::{self, MONTH, PART, Period, month_in, part_of};
+use briefwire_text::period::{self, Period, lengths, part_of};
 use briefwire_text::prose::overlap;
 use briefwire_text::quantity::{Quantity, Unit};
 use chrono::NaiveDate;
 
-use super::timing::{When, lengths};
+use super::timing::When;
 
 /// The periods that head a table's columns, left to right.
 pub(super) fn periods(headers: &[&str]) -> Vec<When> {
@@ -33,12 +33,12 @@ pub(super) fn periods(headers: &[&str]) -> Vec<When> {
     });
     let days = headers
         .iter()
-        .map(|header| days_without_year(header))
+        .map(|header| Vec::from_iter(period::days(header).into_iter().map(|(day, _)| day)))
         .max_by_key(Vec::len)
         .unwrap_or_default();
-    let parts = headers.iter().map(|header| {
-        pattern!(r"(?i)\b{PART}\b").find_iter(header).map(|part| part.as_str()).collect::<Vec<_>>()
-    });
+    let parts = headers
+        .iter()
+        .map(|header| period::parts(header).map(|part| part.of(header)).collect::<Vec<_>>());
     let parts = parts.max_by_key(Vec::len).unwrap_or_default();
 
     let column = |(index, period): (usize, &Period)| {
@@ -67,16 +67,6 @@ fn group<'a, T>(groups: &'a [T], columns: &[Period], index: usize) -> Option<&'a
         return groups.get(restarts(index));
     }
     groups.get(index * groups.len() / columns.len().max(1))
-}
-
-/// The month and day of each "June 30," whose years stand in the row below.
-fn days_without_year(header: &str) -> Vec<(u32, u32)> {
-    let days = pattern!(r"(?i)\b({MONTH})\.?\s+([0-9]{{1,2}})\b|\b([0-9]{{1,2}})\s+({MONTH})\b");
-    let read = |found: regex::Captures| {
-        let day = found.get(2).or(found.get(3))?.as_str().parse().ok()?;
-        Some((month_in(&found[0])?, day))
-    };
-    days.captures_iter(header).filter_map(read).collect()
 }
 
 /// For each of a row's quantities, the index of the period that heads it. Amounts, and then the

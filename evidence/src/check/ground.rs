@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use briefwire_schemas::{CELL_SEPARATOR, Claim, ContextRole, Evidence, SourceType, Span};
 use briefwire_text::period::{self, Period};
 use briefwire_text::prose::{self, line_around, overlap, within};
-use briefwire_text::quantity::{Unit, table_scale};
+use briefwire_text::quantity::{Quantity, Unit, nearest, table_scale};
 use chrono::NaiveDate;
 
 use super::figure::{self, FORECAST, Figure, Frame};
@@ -79,7 +79,23 @@ impl<'a> Ground<'a> {
             let when = figure.when.or_else(|| quoted.iter().find(is_origin)?.when);
             Figure { is_stated: true, when, ..figure }
         };
-        let stated: Vec<Figure> = figure::in_text(&claim.text).into_iter().map(stated).collect();
+        let mut stated: Vec<Figure> =
+            figure::in_text(&claim.text).into_iter().map(stated).collect();
+        if let Some(read) = &claim.figure {
+            // The rest of its row is other periods', and its text gives it rounded.
+            self.figures.truncate(quoted_figures);
+            stated.retain(|figure| figure.quantity.unit == Unit::Currency(read.currency.clone()));
+            let exact = |figure: &Figure| {
+                let quantity = Quantity {
+                    value: nearest(read.value.abs()),
+                    precision: 1.0,
+                    ..figure.quantity.clone()
+                };
+                Figure { quantity, ..figure.clone() }
+            };
+            self.figures.extend(stated.iter().map(exact));
+            self.periods.extend(read.end.map(Period::Date));
+        }
         self.figures.extend(stated);
         self.add_words(&claim.text);
         self.add_words(claim.speaker.as_deref().unwrap_or_default());

@@ -1,7 +1,7 @@
 //! Which period a figure belongs to, and whether two ways of naming a period agree.
 
 use briefwire_schemas::{Span, Target};
-use briefwire_text::period::{self, PART, Period, fiscal_quarter, fiscal_year, part_of};
+use briefwire_text::period::{self, PART, Period, fiscal_quarter, fiscal_year, lengths, part_of};
 use briefwire_text::prose::{after, before, overlap, span_of};
 use briefwire_text::quantity::Quantity;
 use chrono::{Datelike, NaiveDate};
@@ -136,19 +136,6 @@ impl Calendar {
             _ => true,
         }
     }
-}
-
-/// The length that words such as "Three Months Ended" or "52 weeks" give, in months.
-pub(super) fn lengths(text: &str) -> Vec<(u32, Span)> {
-    let phrases = pattern!(
-        r"(?i)\b(?:(?<q>(?:three|3)[\s-]months?|1[34][\s-]weeks?|(?:thir|four)teen weeks|quarter(?:ly period|s)?)|(?<h>(?:six|6)[\s-]months?|2[67][\s-]weeks?|twenty-s[a-z]+ weeks)|(?<n>(?:nine|9)[\s-]months?|(?:39|40)[\s-]weeks?|thirty-nine weeks|year[\s-]to[\s-]date)|(?:twelve|12)[\s-]months?|5[23][\s-]weeks?|fifty-t[a-z]+ weeks|(?:fiscal )?years?)\b"
-    );
-    let read = |found: regex::Captures| {
-        let length =
-            [("q", 3), ("h", 6), ("n", 9)].into_iter().find(|(name, _)| found.name(name).is_some());
-        Some((length.map_or(12, |(_, months)| months), span_of(found.get(0)?)))
-    };
-    phrases.captures_iter(text).filter_map(read).collect()
 }
 
 /// Every mention of a period in one sentence, in order.

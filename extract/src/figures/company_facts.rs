@@ -3,19 +3,27 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use briefwire_schemas::{ContextRole, Evidence, Field};
-use chrono::{Datelike, Days, NaiveDate};
+use briefwire_evidence::Entry;
+use briefwire_schemas::{ContextRole, Field, Format, Sector, Span};
+use briefwire_text::currency;
+use briefwire_text::period::{fiscal_year, months_between};
+use briefwire_text::prose::after;
+use chrono::NaiveDate;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::xbrl::{CONCEPTS, TAXONOMIES, is_currency, period};
-use super::{Figure, Witness, YEARS_OF_RECORD, YEARS_SHOWN};
+use super::found::{self, Found, Witness};
+use super::reporting::month_of_end;
+use super::source::FigureSource;
+use super::tags::{self, TAXONOMIES};
+use super::vocabulary::{Measure, is_inexact};
+use crate::calendar::Cover;
 use crate::pattern::span_of;
-use crate::reading::{Corpus, Reading};
-use crate::records::is_registry;
 
-/// Observations this much older than the years that are shown are not worth quoting.
-const SPARE_YEARS: i32 = 2;
+/// Older observations are not worth quoting.
+const MAX_YEARS: i64 = 11;
+/// One of the last annual reports may be filed under the wrong year.
+const REPORTS_ASKED: usize = 3;
 const ANNUAL_FORMS: [&str; 3] = ["10-K", "20-F", "40-F"];
 /// Other forms, such as proxy statements, repeat figures carelessly.
 const INTERIM_FORMS: [&str; 2] = ["10-Q", "6-K"];
@@ -36,116 +44,181 @@ struct Concept<'a> {
 }
 
 #[derive(Deserialize)]
-struct Filed {
+struct Filed<'a> {
     start: Option<NaiveDate>,
     end: NaiveDate,
-    val: f64,
+    #[serde(borrow)]
+    val: &'a RawValue,
+    /// The fiscal year of the report, whichever year the value is for.
+    fy: Option<i32>,
     form: String,
     filed: Option<NaiveDate>,
 }
 
-impl Filed {
+impl Filed<'_> {
     fn is_on(&self, forms: &[&str]) -> bool {
         forms.iter().any(|form| self.form.starts_with(form))
+    }
+
+    fn is_year(&self) -> bool {
+        self.is_on(&ANNUAL_FORMS)
+            && self.start.is_some_and(|start| months_between(start, self.end) == 12)
     }
 }
 
 /// Each text is a slice of the document, so that it can be quoted.
 struct Observation<'a> {
-    field: Field,
-    /// The concept's place in [`CONCEPTS`].
+    measure: &'static Measure,
+    /// The concept's place among those of its measure.
     rank: usize,
     concept: &'a str,
     currency: &'a str,
     text: &'a str,
-    seen: Filed,
+    seen: Filed<'a>,
 }
 
-pub(super) fn is_fetched_record(document: &Reading) -> bool {
-    document.entry.source.fetched.is_some() && is_registry(document)
+/// What the SEC's records show of how a company reports.
+#[derive(Default)]
+pub(super) struct Profile {
+    pub year_end_month: Option<u32>,
+    pub names_years_by_start: Option<bool>,
+    pub sector: Option<Sector>,
 }
 
-pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
-    let text = document.text;
-    let file = is_registry(document).then(|| serde_json::from_str::<CompanyFacts>(text).ok());
-    let Some(file) = file.flatten().filter(|file| corpus.is(&file.name)) else { return Vec::new() };
-    let mut all = observations(&file, &CONCEPTS);
+/// The start of the SEC's list of a company's filings.
+#[derive(Deserialize)]
+struct Submissions {
+    /// As `MMDD`.
+    #[serde(rename = "fiscalYearEnd")]
+    year_end: String,
+}
+
+fn parse<'a, T: Deserialize<'a>>(entry: &'a Entry) -> Option<T> {
+    let document = &entry.document;
+    let is_record =
+        document.format == Format::Json && after(&document.text, 0, 200).contains("\"cik\"");
+    is_record.then(|| serde_json::from_str(&document.text).ok())?
+}
+
+pub(super) fn profile(entry: &Entry) -> Option<Profile> {
+    let Some(file) = parse::<CompanyFacts>(entry) else {
+        let day = format!("2024{}", parse::<Submissions>(entry)?.year_end);
+        let end = NaiveDate::parse_from_str(&day, "%Y%m%d").ok()?;
+        return Some(Profile { year_end_month: Some(month_of_end(end)), ..Profile::default() });
+    };
+    let of = |field| observations(&file, Measure::of(field).into_iter());
+    let mut years = of(Field::NetIncome);
+    years.extend(of(Field::Revenue));
+    let mut reports = BTreeMap::new();
+    for Filed { end, fy, filed, .. } in
+        years.iter().map(|one| &one.seen).filter(|seen| seen.is_year())
+    {
+        let newest = reports.entry(*filed).or_insert((*end, *fy));
+        *newest = (*end, *fy).max(*newest);
+    }
+    let last = reports.values().map(|(end, _)| *end).max()?;
+    let votes = Vec::from_iter(
+        reports
+            .values()
+            .rev()
+            .take(REPORTS_ASKED)
+            .filter_map(|(end, named)| Some((*named)? < fiscal_year(*end))),
+    );
+    let is_reported = |field| of(field).iter().any(|one| one.seen.end == last);
+    Some(Profile {
+        year_end_month: Some(month_of_end(last)),
+        names_years_by_start: Some(2 * votes.iter().filter(|vote| **vote).count() > votes.len()),
+        sector: (is_reported(Field::NetInterestIncome) && is_reported(Field::Deposits))
+            .then_some(Sector::Bank),
+    })
+}
+
+pub(super) fn read(source: &FigureSource) -> Vec<Found> {
+    let file = parse::<CompanyFacts>(source.entry)
+        .filter(|it| crate::voice::is_target(source.target, &it.name));
+    let Some(file) = file else { return Vec::new() };
+    let mut all = observations(&file, Measure::in_sector(source.target.sector));
     let Some(newest) = all.iter().map(|one| one.seen.end).max() else { return Vec::new() };
-    let years = if is_fetched_record(document) { YEARS_OF_RECORD } else { YEARS_SHOWN };
-    all.retain(|one| (newest - one.seen.end).num_days() <= i64::from(years + SPARE_YEARS) * 366);
+    all.retain(|one| (newest - one.seen.end).num_days() <= MAX_YEARS * 366);
     let currency = reporting_currency(&all);
     all.retain(|one| Some(one.currency) == currency);
 
-    let mut calendar = corpus.calendar;
-    calendar.year_end_month = calendar.year_end_month.or_else(|| year_end_month(&all));
     let mut last_used = BTreeMap::new();
     let mut by_period = BTreeMap::<_, Vec<_>>::new();
     for one in &all {
-        let last = last_used.entry(one.rank).or_insert(None);
+        let last = last_used.entry(one.concept).or_insert(None);
         *last = one.seen.filed.max(*last);
-        if let Some(period) = period(one.field, one.seen.start, one.seen.end, calendar) {
-            by_period.entry((one.field, period.to_string())).or_default().push((period, one));
+        let field = one.measure.field;
+        if let Some(dated) =
+            tags::dated(field, one.seen.start, one.seen.end, source.calendar, &Cover::default())
+        {
+            by_period.entry((field, dated.period, dated.months)).or_default().push((dated, one));
         }
     }
-    let figure = |copies: Vec<(_, &Observation)>| {
+    let rents = observations(&file, Measure::of(Field::RentalIncome).into_iter());
+    let read = |copies: Vec<(_, &Observation)>| {
         let latest = copies.iter().map(|(_, one)| one.seen.filed).max()?;
         // A concept that the filer has given up misses the restatements since.
-        let (period, best) = copies.into_iter().min_by_key(|(_, one)| {
-            (last_used.get(&one.rank) < Some(&latest), one.rank, Reverse(one.seen.filed))
+        let (dated, best) = copies.into_iter().min_by_key(|(_, one)| {
+            (last_used.get(one.concept) < Some(&latest), one.rank, Reverse(one.seen.filed))
         })?;
-        Some(Figure {
-            field: best.field,
-            period,
-            value: best.seen.val,
-            currency: best.currency.to_owned(),
-            witness: Witness::Registry,
-            end: Some(best.seen.end),
-            evidence: best.evidence(document),
-            speaker: None,
+        let value = best.value()?;
+        // Rent is no revenue from a contract with a customer, so a landlord's is only a small part.
+        let is_rent = |it: &Observation| {
+            (it.seen.start, it.seen.end) == (best.seen.start, best.seen.end)
+                && it.value() > Some(value)
+        };
+        if best.measure.field == Field::Revenue
+            && is_inexact(best.concept)
+            && rents.iter().any(is_rent)
+        {
+            return None;
+        }
+        let at = |part| -> Span { span_of(part, source.text) };
+        let figure = found::figure(
+            best.measure.field,
+            best.measure.name,
+            dated,
+            value,
+            best.currency,
+            at(best.seen.val.get()),
+        );
+        Some(Found {
+            reported: best.seen.filed,
+            context: vec![
+                (ContextRole::Heading, at(best.concept)),
+                (ContextRole::Scale, at(best.currency)),
+            ],
+            ..source.found(figure, Witness::Registry, at(best.text))
         })
     };
-    by_period.into_values().filter_map(figure).collect()
-}
-
-/// What the company reported under `concept` for the year that `revenue` is of, or at its end.
-pub(super) fn beside(corpus: &Corpus, revenue: &Figure, concept: &str) -> Option<(f64, Evidence)> {
-    let mut records = corpus.documents.iter().filter(|document| is_fetched_record(document));
-    let (document, file) = records.find_map(|document| {
-        Some((document, serde_json::from_str::<CompanyFacts>(document.text).ok()?))
-    })?;
-    let is_of_year = |one: &Observation| {
-        Some(one.seen.end) == revenue.end
-            && one.currency == revenue.currency
-            && one.seen.start.is_none_or(|start| (one.seen.end - start).num_days() >= 350)
-    };
-    let all = observations(&file, &[(concept, revenue.field)]).into_iter();
-    let latest = all.filter(is_of_year).max_by_key(|one| one.seen.filed)?;
-    Some((latest.seen.val, latest.evidence(document)))
+    by_period.into_values().filter_map(read).collect()
 }
 
 impl Observation<'_> {
-    fn evidence(&self, document: &Reading) -> Evidence {
-        let context = [
-            (ContextRole::Heading, span_of(self.concept, document.text)),
-            (ContextRole::Scale, span_of(self.currency, document.text)),
-        ];
-        document.evidence_with(span_of(self.text, document.text), &context)
+    fn value(&self) -> Option<rust_decimal::Decimal> {
+        self.seen.val.get().parse().ok()
     }
 }
 
-fn observations<'a>(file: &CompanyFacts<'a>, concepts: &[(&str, Field)]) -> Vec<Observation<'a>> {
+fn observations<'a>(
+    file: &CompanyFacts<'a>,
+    measures: impl Iterator<Item = &'static Measure>,
+) -> Vec<Observation<'a>> {
     let mut found = Vec::new();
-    for (rank, &(name, field)) in concepts.iter().enumerate() {
+    for (measure, (rank, name)) in
+        measures.flat_map(|it| it.concepts.iter().enumerate().map(move |concept| (it, concept)))
+    {
         let tagged =
             TAXONOMIES.iter().filter_map(|taxonomy| file.facts.get(taxonomy)?.get_key_value(name));
         for (&concept, &raw) in tagged {
             let Ok(Concept { units }) = serde_json::from_str(raw.get()) else { continue };
-            for (currency, list) in units.into_iter().filter(|(unit, _)| is_currency(unit)) {
+            for (currency, list) in units.into_iter().filter(|(unit, _)| currency::is_code(unit)) {
                 let list: Vec<&RawValue> = serde_json::from_str(list.get()).unwrap_or_default();
                 found.extend(list.into_iter().map(RawValue::get).filter_map(|text| {
                     let seen: Filed = serde_json::from_str(text).ok()?;
                     (seen.is_on(&ANNUAL_FORMS) || seen.is_on(&INTERIM_FORMS))
-                        .then_some(Observation { field, rank, concept, currency, text, seen })
+                        .then_some(Observation { measure, rank, concept, currency, text, seen })
                 }));
             }
         }
@@ -163,13 +236,4 @@ fn reporting_currency<'a>(all: &[Observation<'a>]) -> Option<&'a str> {
     }
     let best = uses.into_iter().max_by_key(|(currency, used)| (*used, *currency != "USD"));
     best.map(|(currency, _)| currency)
-}
-
-fn year_end_month(all: &[Observation]) -> Option<u32> {
-    let years = all.iter().map(|one| &one.seen).filter(|seen| {
-        seen.is_on(&ANNUAL_FORMS)
-            && seen.start.is_some_and(|start| (seen.end - start).num_days() >= 350)
-    });
-    // A year of 52 or 53 weeks may end in the first days of the next month.
-    Some(years.map(|seen| seen.end).max()?.checked_sub_days(Days::new(7))?.month())
 }

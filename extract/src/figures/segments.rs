@@ -1,156 +1,284 @@
-//! Revenue by segment or product line: the lines of a table that add up to the company's revenue.
+//! Revenue by segment, region or product: the lines or columns that add up to the company's revenue.
 
-use briefwire_schemas::{Field, Topic};
-use briefwire_text::period::Period;
-use briefwire_text::quantity::format_money;
+use briefwire_schemas::{Basis, ContextRole, FactScope, Field};
+use rust_decimal::Decimal;
 
-use super::Figure;
-use super::columns::{Line, Statement};
-use crate::draft::{Draft, Value, tidy};
-use crate::pattern::pattern;
-use crate::reading::{Corpus, Reading};
+use super::found::Found;
+use super::grid::{Grid, Line, Proof, Role, adds_up, is_near};
+use super::label::{self, Label};
+use super::source::FigureSource;
+use super::statements::Statements;
+use super::vocabulary::{self, Measure};
+use crate::calendar::Dated;
 
-const MAX_SPLITS: usize = 3;
-const DOMINANT: f64 = 0.8;
-const MAX_PARTS: usize = 12;
-const PARTS_SHOWN: usize = 6;
+const MAX_PARTS: usize = 16;
+/// Lines that make the parts add up, and are no business.
+#[rustfmt::skip]
+const BALANCING: [&str; 13] = [
+    "other", "others", "corporate", "eliminations", "elimination", "intersegment", "inter", "unallocated",
+    "adjustments", "adjustment", "hedging", "reconciling", "intercompany",
+];
+/// Words of a split by something else than business or place, and of a bridge from another figure.
+#[rustfmt::skip]
+const NO_BUSINESS: [&str; 26] = [
+    "time", "contracts", "scope", "external", "unaffiliated", "affiliated", "year", "price", "volume",
+    "currency", "organic", "adjusted", "continuing", "discontinued", "gross", "discounts", "returns", "excise",
+    "expense", "tax", "january", "march", "june", "september", "december", "before",
+];
+#[rustfmt::skip]
+const PLACES: [&str; 44] = [
+    "states", "america", "americas", "europe", "emea", "asia", "pacific", "apac", "africa", "east", "international",
+    "domestic", "foreign", "overseas", "world", "countries", "kingdom", "uk", "usa", "canada", "mexico", "brazil",
+    "china", "japan", "india", "korea", "taiwan", "singapore", "australia", "germany", "france", "italy", "spain",
+    "sweden", "norway", "denmark", "switzerland", "netherlands", "ireland", "israel", "nordics", "latin", "west", "non",
+];
 
-/// The splits of the newest year that has any.
-pub(super) fn drafts(corpus: &Corpus, revenue: &[&Figure]) -> Vec<Draft> {
-    let mut statements = Vec::new();
-    for document in corpus.own() {
-        let tables = document.tables().filter(|(_, table)| {
-            let mut labels = table.rows.iter().filter_map(|row| row.cells.first());
-            labels.any(|cell| {
-                pattern!(r"(?i)revenue|sales|^total$").is_match(cell.span.of(document.text))
-            })
-        });
-        statements.extend(tables.filter_map(|(index, table)| {
-            Some((document, Statement::read(corpus, document, index, table)?))
-        }));
-    }
-    let years = revenue.iter().filter(|figure| matches!(figure.period, Period::FiscalYear(_)));
-    years
-        .map(|total| splits(&statements, total))
-        .find(|drafts| !drafts.is_empty())
-        .unwrap_or_default()
+/// A part's name, and where its amount stands.
+struct Part {
+    name: String,
+    line: usize,
+    column: usize,
 }
 
-fn splits(statements: &[(&Reading, Statement)], total: &Figure) -> Vec<Draft> {
-    let period = total.period;
-    let mut drafts = Vec::new();
-    let mut shown: Vec<&str> = Vec::new();
-    let mut wholes = vec![(total.value, None)];
-    let mut found = 0;
-    let mut next = 0;
-    while let Some((whole, within)) = wholes.get(next).copied() {
-        next += 1;
-        for (document, statement) in statements {
-            let Some(mut parts) = parts(statement, period, whole) else { continue };
-            let any = |label: &regex::Regex| parts.iter().any(|part| label.is_match(part.label));
-            let by_place = any(pattern!(
-                r"(?i)united states|^u\.?s\.?$|americas?\b|europe|emea|other countries"
-            ));
-            let says_little = parts.len() == 2 && any(pattern!(r"(?i)^products?$"));
-            let is_new = parts.iter().all(|part| !shown.contains(&part.label));
-            if !is_new || (found > 0 && (by_place || says_little)) || found == MAX_SPLITS {
-                continue;
-            }
-            found += 1;
-            let value = |line: &Line| line.value(&period).unwrap_or(0.0);
-            parts.retain(|part| {
-                !pattern!(r"(?i)^(?:all )?other|^corporate|eliminat|hedg").is_match(part.label)
-            });
-            parts.sort_by(|a, b| value(b).total_cmp(&value(a)));
-            // A line that is nearly all of revenue is worth splitting in its turn.
-            wholes.extend(
-                parts
-                    .first()
-                    .map(|part| (value(part), Some(part.label)))
-                    .filter(|(value, _)| *value > DOMINANT * total.value),
-            );
-            shown.extend(parts.iter().map(|part| part.label));
-            drafts.extend(
-                parts
+/// For each revenue of the document, at most one split of each kind.
+pub(super) fn read(source: &FigureSource, grids: &[Grid], statements: &Statements) -> Vec<Found> {
+    let mut found: Vec<Found> = Vec::new();
+    let revenues = statements.found.iter().filter(|it| {
+        it.figure.measure == Field::Revenue
+            && it.figure.entity.is_none()
+            && it.figure.odd_length().is_none()
+    });
+    for total in revenues {
+        let mut splits =
+            Vec::from_iter(grids.iter().filter_map(|grid| split(source, grid, total, statements)));
+        // The finest split of a kind says most, unless it is too long to read.
+        splits.sort_by_key(|split| (split[0].figure.basis, std::cmp::Reverse(split.len().min(6))));
+        let first = found.len();
+        for split in splits {
+            let is_taken = |part: &Found| {
+                found[first..]
                     .iter()
-                    .take(PARTS_SHOWN)
-                    .filter_map(|part| draft(document, statement, part, within, total)),
-            );
+                    .any(|it| it.figure.basis == part.figure.basis || it.is_same_slot(part))
+            };
+            if !split.iter().any(is_taken) {
+                found.extend(split);
+            }
         }
     }
-    drafts
+    found
 }
 
-/// The lines above the total that add up to it.
-fn parts<'s, 'a>(
-    statement: &'s Statement<'a>,
-    period: Period,
-    whole: f64,
-) -> Option<Vec<&'s Line<'a>>> {
-    let near = |a: f64, b: f64| (a - b).abs() <= whole * 0.0005;
-    let end = statement
+fn split(
+    source: &FigureSource,
+    grid: &Grid,
+    total: &Found,
+    statements: &Statements,
+) -> Option<Vec<Found>> {
+    let figure = &total.figure;
+    let places = grid
         .lines
         .iter()
-        .position(|line| line.value(&period).is_some_and(|value| near(value, whole)))?;
-    let above = statement.lines.get(..end)?.iter().rev();
-    let mut lines: Vec<(&Line, f64)> =
-        above.map_while(|line| Some((line, line.value(&period)?))).take(2 * MAX_PARTS).collect();
-    lines.reverse();
-    let mut parts: Vec<(&Line, f64)> = Vec::new();
-    let mut rest = lines.as_slice();
-    while let Some((&(line, value), below)) = rest.split_first() {
-        // A line may be followed by its own breakdown.
-        let breakdown = (2..=below.len())
-            .find(|count| near(below.iter().take(*count).map(|(_, value)| value).sum(), value));
-        rest = below.get(breakdown.unwrap_or(0)..)?;
-        if !line.label.to_lowercase().starts_with("total") {
-            parts.push((line, value));
+        .enumerate()
+        .flat_map(|(line, it)| (0..it.amounts.len()).map(move |column| (line, column)));
+    let (measure, dated) = (
+        Measure::of(Field::Revenue)?,
+        Dated { period: figure.period, months: figure.months, end: figure.end },
+    );
+    let digits = figure.value.to_string().trim_end_matches(['0', '.']).replace('.', "");
+    let read =
+        |line, column| source.in_grid(grid, measure, &[line], column, dated, statements.scale_note);
+    let is_total = |(line, column): &(usize, usize)| {
+        let printed = grid.lines[*line].value(*column).filter(|it| {
+            it.mantissa() >= 100 && it.mantissa().to_string().get(..2) == digits.get(..2)
+        });
+        printed.is_some()
+            && grid.columns[*column].role <= Role::Named
+            && read(*line, *column).is_some_and(|it| it.agrees(total))
+    };
+    let mut totals = places.filter(is_total);
+    let by_sum = || figure.cells.get(1).and_then(|_| of_summed_top_line(grid, total));
+    let parts = totals
+        .find_map(|(line, column)| {
+            down(grid, line, column)
+                .or_else(|| by_section(grid, line, column))
+                .or_else(|| across(grid, line, column))
+                .filter(|it| is_split(it))
+        })
+        .or_else(by_sum)?;
+    let is_place =
+        |part: &&Part| Label::new(&part.name).has_any(&PLACES) || part.name.contains("U.S");
+    let basis = match () {
+        _ if parts.iter().filter(is_place).count() * 2 > parts.len() => Basis::ByRegion,
+        _ if grid.caption.has_any(grid.text, &["segment", "segments", "division", "divisions"])
+            && !grid.caption.has_any(grid.text, &["product", "products"]) =>
+        {
+            Basis::BySegment
         }
-    }
-    let adds_up = near(parts.iter().map(|(_, value)| value).sum(), whole);
-    let named = parts.iter().all(|(line, _)| !line.label.is_empty() && line.label.len() < 60);
-    (adds_up && named && (2..=MAX_PARTS).contains(&parts.len()))
-        .then(|| parts.into_iter().map(|(line, _)| line).collect())
+        _ => Basis::ByProduct,
+    };
+    let one = |part: &Part| {
+        let mut found =
+            read(part.line, part.column).filter(|it| it.figure.value > Decimal::ZERO)?;
+        let segment = &mut found.figure;
+        (segment.measure, segment.scope, segment.basis) =
+            (Field::SegmentRevenue, FactScope::Segment, basis);
+        (segment.entity, segment.label) = (Some(part.name.clone()), part.name.clone());
+        // The total that the parts add up to shows their period.
+        found.context.extend(
+            total
+                .context
+                .iter()
+                .filter(|_| grid.columns[part.column].time.year.is_none())
+                .filter(|(role, _)| matches!(role, ContextRole::Header | ContextRole::Period))
+                .map(|(_, span)| (ContextRole::Period, *span)),
+        );
+        Some(found)
+    };
+    let mut found =
+        Vec::from_iter(parts.iter().filter(|part| !is_balancing(&part.name)).filter_map(one));
+    found.sort_by_key(|part| std::cmp::Reverse(part.figure.value));
+    (found.len() > 1).then_some(found)
 }
 
-/// `within` is the line that this one is a part of, where that is not the whole of revenue.
-fn draft(
-    document: &Reading,
-    statement: &Statement,
-    line: &Line,
-    within: Option<&str>,
-    total: &Figure,
-) -> Option<Draft> {
-    let Period::FiscalYear(year) = total.period else { return None };
-    let name = tidy(line.label);
-    let within = within.map(tidy);
-    let qualifier = within.as_ref().map_or(name.clone(), |whole| format!("{name} ({whole})"));
-    let stated = |year| {
-        let period = Period::FiscalYear(year);
-        let value = line.value(&period).filter(|value| *value > 0.0)?;
-        let words = format!("{} in {}", format_money(value, &statement.currency), period.words());
-        Some((
-            words,
-            Value::money(Field::SegmentRevenue, value, &statement.currency)
-                .qualifier(&qualifier)
-                .period(Some(period))
-                .basis("reported"),
-        ))
+fn is_balancing(name: &str) -> bool {
+    let label = Label::new(name);
+    label.words().find(|word| *word != "all").is_none_or(|first| BALANCING.contains(&first))
+        || label.has_any(&BALANCING[3..])
+}
+
+fn is_split(parts: &[Part]) -> bool {
+    let labels = Vec::from_iter(
+        parts.iter().filter(|part| !is_balancing(&part.name)).map(|part| Label::new(&part.name)),
+    );
+    let is_business = |label: &Label| {
+        !label.has_any(&NO_BUSINESS)
+            && !(label.words().count() < 6
+                && label.has_any(&["revenue", "sales"])
+                && label.words().all(|word| {
+                    ["net", "revenue", "sales", "and", "other", "operating", "from", "operations"]
+                        .contains(&word)
+                }))
+            && !vocabulary::names(Field::NetIncome, label)
+            && !vocabulary::names(Field::OperatingIncome, label)
     };
-    let (now, fact) = stated(year)?;
-    let (before, earlier) = stated(year - 1).unzip();
-    let before = before.map(|words| format!(", against {words}")).unwrap_or_default();
-    let subject = match name.to_lowercase().as_str() {
-        "sales" | "service" | "services" | "product" | "products" => {
-            format!("Revenue from the {name} line was")
-        }
-        lower if lower.ends_with(" sales") || lower.contains("revenue") => {
-            format!("{name} came to")
-        }
-        _ => format!("{name} revenue was"),
+    let is_repeat = |(index, part): (usize, &Part)| {
+        parts[..index].iter().any(|other| other.name == part.name && !is_balancing(&part.name))
     };
-    let evidence = statement.evidence(document, line);
-    let scope = within.map(|whole| format!("Within {whole}: ")).unwrap_or_default();
-    let draft = Draft::new(Topic::Revenue, format!("{scope}{subject} {now}{before}."), evidence);
-    Some(draft.fact(fact).facts(earlier).dated(total.end))
+    (2..=MAX_PARTS).contains(&labels.len())
+        && labels.iter().all(is_business)
+        && parts
+            .iter()
+            .all(|part| part.name.len() < 70 && briefwire_text::period::find(&part.name).is_empty())
+        && !parts.iter().enumerate().any(is_repeat)
+}
+
+/// "Total Domestic revenue" is "Domestic".
+fn name_of(printed: &str) -> String {
+    let name = label::shown(printed);
+    let name =
+        ["Total ", "TOTAL "].iter().find_map(|total| name.strip_prefix(total)).unwrap_or(&name);
+    let ends =
+        [" segment", " Segment", " net sales", " revenues", " revenue", " Revenues", " Revenue"];
+    let short = ends
+        .iter()
+        .find_map(|end| name.strip_suffix(end))
+        .filter(|it| !matches!(*it, "Net" | "Operating" | "Other"));
+    crate::draft::capitalise(short.unwrap_or(name))
+}
+
+/// The lines above a total, or else below it, that add up to it.
+fn down(grid: &Grid, total: usize, column: usize) -> Option<Vec<Part>> {
+    let value = |line: usize| grid.lines.get(line)?.value(column);
+    let part = |line: usize| Part { name: name_of(grid.lines[line].printed), line, column };
+    let proof = Proof::additions(grid, column);
+    let by_totals = proof.sum_at(total).map(|sum| {
+        let finest = Vec::from_iter(proof.leaves(total).into_iter().map(part));
+        if is_split(&finest) && finest.len() <= 8 {
+            finest
+        } else {
+            sum.terms.iter().copied().map(part).collect()
+        }
+    });
+    // A line may be followed by its own breakdown.
+    let main_lines = |lines: Vec<usize>| {
+        let (mut main, mut rest) = (Vec::new(), lines.as_slice());
+        while let Some((&line, below)) = rest.split_first() {
+            let is_breakdown = |count: &usize| {
+                adds_up(
+                    below[..*count].iter().filter_map(|it| value(*it)),
+                    value(line).unwrap_or_default(),
+                )
+            };
+            rest = &below[(2..=below.len().min(6)).find(is_breakdown).unwrap_or(0)..];
+            main.push(line);
+        }
+        adds_up(main.iter().filter_map(|line| value(*line)), value(total)?)
+            .then(|| main.into_iter().map(part).collect())
+    };
+    let above = || {
+        (total.saturating_sub(2 * MAX_PARTS)..total)
+            .find_map(|first| main_lines((first..total).collect()))
+    };
+    let below = || {
+        (total + 3..=grid.lines.len().min(total + MAX_PARTS))
+            .find_map(|end| main_lines((total + 1..end).collect()))
+    };
+    by_totals.or_else(above).or_else(below)
+}
+
+/// Each segment is a section with a line of revenue, and the total is the last.
+fn by_section(grid: &Grid, total: usize, column: usize) -> Option<Vec<Part>> {
+    let label = &grid.lines.get(total)?.label;
+    let is_part =
+        |(_, line): &(usize, &Line)| line.label.has_words_of(label) && line.section.is_some();
+    let lines = Vec::from_iter(grid.lines.iter().enumerate().take(total).filter(is_part));
+    let part = |(line, it): &(usize, &Line)| {
+        Some(Part { name: name_of(it.section.as_ref()?.1.of(grid.text)), line: *line, column })
+    };
+    adds_up(
+        lines.iter().filter_map(|(_, line)| line.value(column)),
+        grid.lines[total].value(column)?,
+    )
+    .then(|| lines.iter().filter_map(part).collect())
+}
+
+/// The named columns beside a total that add up to it. One may be the sum of those before it.
+fn across(grid: &Grid, line: usize, total: usize) -> Option<Vec<Part>> {
+    let (row, year) = (grid.lines.get(line)?, grid.columns.get(total)?.time.year);
+    let mut parts: Vec<(usize, Decimal)> = Vec::new();
+    let named = grid
+        .columns
+        .iter()
+        .enumerate()
+        .filter(|(column, it)| *column != total && it.time.year == year && !it.name.is_empty());
+    for (column, value) in named.filter_map(|(column, _)| Some((column, row.value(column)?))) {
+        let is_subtotal =
+            (0..parts.len()).any(|first| adds_up(parts[first..].iter().map(|it| it.1), value));
+        parts.extend((!is_subtotal).then_some((column, value)));
+    }
+    let sum = parts.iter().map(|it| it.1).reduce(Decimal::saturating_add)?;
+    let part = |(column, _): &(usize, Decimal)| Part {
+        name: name_of(&grid.columns[*column].name),
+        line,
+        column: *column,
+    };
+    is_near(sum, row.value(total)?, parts.len()).then(|| parts.iter().map(part).collect())
+}
+
+/// A bank's net interest income, and each line of the other income that is added to it.
+fn of_summed_top_line(grid: &Grid, total: &Found) -> Option<Vec<Part>> {
+    let cell = *total.figure.cells.last()?;
+    let (line, column) = grid.lines.iter().enumerate().find_map(|(index, line)| {
+        Some((index, line.amounts.iter().position(|it| it.is_some_and(|it| it.cell == cell))?))
+    })?;
+    let interest = grid.lines.iter().position(|it| {
+        it.amount(column).map(|it| it.cell) == total.figure.cells.first().copied()
+    })?;
+    let lines = [interest].into_iter().chain(Proof::additions(grid, column).leaves(line));
+    Some(
+        lines
+            .map(|line| Part { name: name_of(grid.lines[line].printed), line, column })
+            .collect::<Vec<_>>(),
+    )
+    .filter(|it| it.len() > 2)
 }

@@ -1,130 +1,268 @@
-//! Figures from the consolidated statements of income, cash flow and financial position.
+//! Finds a document's consolidated statements as whole tables, by their titles, their shape and
+//! their arithmetic, and reads their lines.
+
+mod lines;
+mod witnesses;
 
 use std::cmp::Reverse;
 
-use briefwire_schemas::{Field, Table};
-use briefwire_text::period::Period;
-use regex::Regex;
+use briefwire_schemas::{FactScope, Field, Span};
+use briefwire_text::names;
 
-use super::columns::{Line, Statement};
-use super::{Figure, Witness, labels};
-use crate::pattern::pattern;
-use crate::reading::{Corpus, Reading};
+use self::lines::Reading;
+pub(super) use self::lines::{sector_of, top_line};
+use super::found::{Found, Witness};
+use super::grid::{Grid, Proof, Role, Unclear};
+use super::source::FigureSource;
+use super::vocabulary::StatementKind::{self, BalanceSheet, CashFlows, Income};
+use crate::calendar::Dated;
 
-pub(super) fn figures(corpus: &Corpus, document: &Reading) -> Vec<Figure> {
-    let mut figures = Vec::new();
-    let mut statements: Vec<Statement> = document
-        .tables()
-        .filter(|(_, table)| has_key_line(table, document.text))
-        .filter_map(|(index, table)| Statement::read(corpus, document, index, table))
-        .filter(|statement| {
-            !pattern!(
-                r"(?i)pro forma|segment|guidance|outlook|non-gaap|reconciliation",
-                r"|parent company|discontinued|equity[ -]method|previously reported"
-            )
-            .is_match(&statement.caption)
-        })
-        .collect();
-    // A segment's table can look like the company's, but has no such title and a smaller revenue.
-    statements.sort_by_key(|statement| {
-        let is_titled = pattern!(r"(?i)statements?\b|balance sheet").is_match(&statement.caption);
-        let revenue = labels::revenue(statement).and_then(|line| line.values.first());
-        (!is_titled, Reverse(revenue.filter(|_| !is_titled).map(|entry| entry.value as i64)))
-    });
-    for statement in &statements {
-        if labels::revenue(statement).is_some_and(|revenue| contradicts(revenue, &figures)) {
-            continue;
-        }
-        for (field, line) in key_lines(corpus, statement) {
-            // "Net loss 120" prints a loss without its sign.
-            let unsigned_loss = pattern!(
-                r"(?i)^(?:net loss|operating loss|loss from operations",
-                r"|net cash used in operating activities)$"
-            )
-            .is_match(line.label);
-            for entry in line
-                .values
-                .iter()
-                .filter(|entry| matches!(entry.period, Period::Date(_)) == (field == Field::Cash))
-            {
-                if figures
-                    .iter()
-                    .any(|known: &Figure| known.field == field && known.period == entry.period)
-                {
-                    continue;
+/// What a document's tables give.
+#[derive(Default)]
+pub(super) struct Statements {
+    pub found: Vec<Found>,
+    /// The line of results that came nearest to being read, and what stood in the way.
+    pub unclear: Option<(Unclear, Span)>,
+    /// The note on scale that the statements share.
+    pub scale_note: Option<Span>,
+}
+
+/// A table that has the shape of a statement.
+struct Candidate<'g, 'a> {
+    grid: &'g Grid<'a>,
+    kind: StatementKind,
+    columns: Vec<(usize, Dated)>,
+    proof: Proof,
+    /// The main one first.
+    readings: Vec<Reading>,
+    is_titled: bool,
+    is_parent_alone: bool,
+}
+
+pub(super) fn read(source: &FigureSource, grids: &[Grid]) -> Statements {
+    let mut statements = Statements::default();
+    let is_consolidated =
+        |it: &Candidate| it.is_titled && it.grid.caption.title.is_some_and(|it| it.is_consolidated);
+    let mut has_group = false;
+    for kind in [Income, BalanceSheet, CashFlows] {
+        let mut candidates =
+            Vec::from_iter(grids.iter().filter_map(|grid| Candidate::new(source, grid, kind)));
+        candidates.sort_by_cached_key(|candidate| candidate.rank(source));
+        has_group |= candidates.iter().any(is_consolidated);
+        let first = statements.found.len();
+        for candidate in &candidates {
+            let known = statements.found.get(first..).unwrap_or_default();
+            let may_open = match candidate.is_titled {
+                true => {
+                    (is_consolidated(candidate) || !has_group)
+                        && (known.is_empty() || candidate.is_like(&candidates[0], source))
                 }
-                figures.push(Figure {
-                    field,
-                    period: entry.period,
-                    value: if unsigned_loss { -entry.value.abs() } else { entry.value },
-                    currency: statement.currency.clone(),
-                    witness: if document.own { Witness::Statement } else { Witness::Registry },
-                    end: entry.end,
-                    evidence: statement.evidence(document, line),
-                    speaker: None,
-                });
+                false => known.is_empty() && kind == Income || source.is_data,
+            };
+            match candidate.figures(source, grids, statements.scale_note) {
+                Ok((found, note)) => {
+                    let is_repeat =
+                        found.iter().any(|new| known.iter().any(|old| old.is_same_slot(new)));
+                    let agrees = found.iter().all(|new| {
+                        known
+                            .iter()
+                            .all(|old| !old.is_same_slot(new) || old.agrees(new) || !is_main(new))
+                    });
+                    if is_repeat && agrees && !candidate.is_parent_alone
+                        || !is_repeat && may_open && candidate.is_proved(source, grids, &found)
+                    {
+                        statements.scale_note = statements.scale_note.or(note);
+                        statements.add(found);
+                    } else if known.is_empty() {
+                        statements.doubt(Unclear::Scope, candidate);
+                    }
+                }
+                Err(unclear) => statements.doubt(unclear, candidate),
             }
         }
     }
-    figures
+    statements
 }
 
-fn contradicts(revenue: &Line, known: &[Figure]) -> bool {
-    known.iter().filter(|figure| figure.field == Field::Revenue).any(|figure| {
-        let value = revenue.value(&figure.period);
-        value.is_some_and(|value| (value - figure.value).abs() > 0.01 * figure.value.abs())
-    })
+/// Lines on which two statements of one company must agree.
+fn is_main(found: &Found) -> bool {
+    matches!(
+        found.figure.measure,
+        Field::Revenue | Field::NetIncome | Field::TotalAssets | Field::OperatingCashFlow
+    )
 }
 
-/// A statement that gives each line as a share of revenue has the same revenue in every column.
-fn is_common_size(revenue: &Line) -> bool {
-    matches!(revenue.values.as_slice(), [first, second, ..] if first.value == second.value)
-}
-
-fn has_key_line(table: &Table, text: &str) -> bool {
-    let key = pattern!(
-        r"(?i)^(?:consolidated )?net |net (?:income|earnings|loss)|^profit |^total (?:current )?assets|for the ",
-        r"(?:financial )?(?:year|period)|operating activities"
-    );
-    table
-        .rows
-        .iter()
-        .filter_map(|row| row.cells.first())
-        .any(|cell| key.is_match(cell.span.of(text)))
-}
-
-fn key_lines<'s, 'a>(corpus: &Corpus, statement: &'s Statement<'a>) -> Vec<(Field, &'s Line<'a>)> {
-    let lines = || statement.lines.iter().filter(|line| !line.values.is_empty());
-    let find = |label: &Regex| lines().find(|line| label.is_match(line.label));
-    let (revenue, net_income) = (labels::revenue(statement), labels::net_income(corpus, statement));
-    let mut found = Vec::new();
-    // Only the company as a whole has both: a segment's table stops at operating income.
-    if let Some((revenue, net_income)) =
-        revenue.zip(net_income).filter(|(revenue, _)| !is_common_size(revenue))
-    {
-        found.extend([(Field::Revenue, revenue), (Field::NetIncome, net_income)]);
-        let operating = find(pattern!(
-            r"(?i)^(?:total )?(?:operating \(?(?:income|profit|loss|earnings)\)?",
-            r"(?:[ /]+\(?(?:income|profit|loss)\)?)?|\(?(?:income|loss|earnings)\)?",
-            r"(?: \(?(?:income|loss)\)?)? from operations)$"
-        ));
-        found.extend(operating.map(|line| (Field::OperatingIncome, line)));
+impl Statements {
+    /// The first statement stands, unless a later one gives the same figure with more digits.
+    fn add(&mut self, found: Vec<Found>) {
+        for new in found {
+            match self.found.iter_mut().find(|old| old.is_same_slot(&new)) {
+                Some(old) if old.agrees(&new) && new.last_digit < old.last_digit => *old = new,
+                Some(_) => {}
+                None => self.found.push(new),
+            }
+        }
     }
-    // A company with no sales yet, or a bank that prints no total, still has a result.
-    if revenue.is_none() && labels::is_income_title(&statement.caption) {
-        found.extend(net_income.map(|line| (Field::NetIncome, line)));
+
+    fn doubt(&mut self, unclear: Unclear, candidate: &Candidate) {
+        let line =
+            candidate.readings.first().and_then(|it| candidate.grid.lines.get(*it.lines.first()?));
+        let row =
+            line.and_then(|line| line.amounts.iter().flatten().next()).map(|amount| amount.row);
+        self.unclear =
+            self.unclear.or(row.filter(|_| candidate.kind == Income).map(|row| (unclear, row)));
     }
-    let cash_flow = find(pattern!(
-        r"(?i)^(?:net|total) cash (?:flows? )?(?:\(?(?:provided by|used in|from",
-        r"|generated (?:by|from))\)?[ /]*){1,2}operati(?:ng activities|ons)$"
-    ));
-    found.extend(cash_flow.map(|line| (Field::OperatingCashFlow, line)));
-    if find(pattern!(r"(?i)^total (?:current )?assets$")).is_some()
-        && find(pattern!(r"(?i)^total (?:current )?liabilities")).is_some()
-    {
-        found.extend(
-            find(pattern!(r"(?i)^cash and (?:cash )?equivalents$")).map(|line| (Field::Cash, line)),
+}
+
+impl<'g, 'a> Candidate<'g, 'a> {
+    fn new(source: &FigureSource, grid: &'g Grid<'a>, kind: StatementKind) -> Option<Self> {
+        let title = grid.caption.title.filter(|title| title.kind == kind);
+        let is_open = title.is_some()
+            || source.is_data
+            || kind == Income && source.is_own && grid.caption.title.is_none();
+        if !is_open || grid.caption.heads_other_figures(grid.text) {
+            return None;
+        }
+        let sector = source.target.sector;
+        let has = |readings: &[Reading], field| readings.iter().any(|it| it.measure.field == field);
+        let rough = lines::read(grid, kind, sector, &Proof::default());
+        let (top, result) = (
+            has(&rough, Field::Revenue) || has(&rough, Field::NetInterestIncome),
+            has(&rough, Field::NetIncome),
         );
+        // A company may have no sales yet; a statement of comprehensive income opens with the result.
+        let has_shape = match kind {
+            Income if source.is_data => top || result && title.is_some(),
+            Income => {
+                top && result
+                    || title.is_some()
+                        && result
+                        && rough.iter().all(|it| it.lines.iter().all(|line| *line > 0))
+            }
+            BalanceSheet => {
+                has(&rough, Field::TotalAssets) || title.is_some() && has(&rough, Field::Cash)
+            }
+            CashFlows => has(&rough, Field::OperatingCashFlow),
+        };
+        let columns = has_shape.then(|| source.columns(grid, kind == BalanceSheet))?;
+        let proof = Proof::of(grid, &Vec::from_iter(columns.iter().map(|(column, _)| *column)));
+        let readings = lines::read(grid, kind, sector, &proof);
+        let is_parent_alone = grid.caption.heads_parent_alone(grid.text);
+        Some(Self {
+            grid,
+            kind,
+            columns,
+            proof,
+            readings,
+            is_titled: title.is_some(),
+            is_parent_alone,
+        })
     }
-    found
+
+    /// The best first. Among equals the document's order holds, as a parent comes before its
+    /// subsidiaries; among untitled tables the largest, as segments are smaller than their company.
+    fn rank(&self, source: &FigureSource) -> impl Ord + use<> {
+        let title = self.grid.caption.title.filter(|_| self.is_titled);
+        let company = match self.grid.caption.company(self.grid.text) {
+            Some(name) if names::key(name) == names::key(&source.target.name) => 0,
+            Some(name) if !crate::voice::is_target(source.target, name) => 1,
+            _ => 0,
+        };
+        let main = self.readings.first().and_then(|it| it.lines.first()).zip(self.columns.first());
+        let size = main.and_then(|(line, (column, _))| self.grid.lines[*line].value(*column));
+        let titled = title.map(|title| (title.is_whole, title.is_consolidated));
+        let is_full = self.proof.sums.len() > 1;
+        (
+            self.is_parent_alone,
+            Reverse(titled.is_some()),
+            company,
+            Reverse(titled),
+            !is_full,
+            Reverse(size.filter(|_| title.is_none())),
+        )
+    }
+
+    /// Whether it is of the same company as the `first`, so that it may add other periods.
+    fn is_like(&self, first: &Self, source: &FigureSource) -> bool {
+        let company = |it: &Self| {
+            it.grid
+                .caption
+                .company(it.grid.text)
+                .filter(|name| !crate::voice::is_target(source.target, name))
+                .map(names::key)
+        };
+        self.is_parent_alone == first.is_parent_alone
+            && company(self).is_none_or(|own| Some(own) == company(first))
+    }
+
+    /// A title says whose statement it is. A table without one needs a second witness, and no
+    /// larger revenue anywhere in its document.
+    fn is_proved(&self, source: &FigureSource, grids: &[Grid], found: &[Found]) -> bool {
+        let revenue = found.iter().find(|it| it.figure.measure == Field::Revenue);
+        let main = self.readings.first().and_then(|it| it.lines.first()).zip(self.columns.first());
+        let adds_up = main.is_some_and(|(line, (column, _))| self.proof.confirms(*line, *column));
+        self.is_titled
+            || revenue.map_or(self.kind != Income, |revenue| {
+                (source.is_data || adds_up || witnesses::is_printed_again(source, revenue))
+                    && !witnesses::has_larger_revenue(source, grids, revenue)
+            })
+    }
+
+    fn figures(
+        &self,
+        source: &FigureSource,
+        grids: &[Grid],
+        inherited: Option<Span>,
+    ) -> Result<(Vec<Found>, Option<Span>), Unclear> {
+        let (grid, (first, _)) = (self.grid, *self.columns.first().ok_or(Unclear::Period)?);
+        let main = self
+            .readings
+            .first()
+            .and_then(|it| grid.lines.get(*it.lines.first()?))
+            .ok_or(Unclear::Scope)?;
+        let local = source.entry.source.currency.as_deref();
+        let mut units = grid.units(main, first, local, inherited)?;
+        if units.scale_note.is_none()
+            && (self.kind == Income
+                || !grids.iter().any(|it| it.caption.title.is_some_and(|it| it.kind == Income)))
+        {
+            units =
+                grid.units(main, first, local, witnesses::unstated_scale(source, main, first)?)?;
+        }
+        // A statement that gives each line as a share of revenue has the same revenue in every column.
+        if self.columns.iter().all(|(column, _)| main.value(*column) == Some(100.into()))
+            && units.scale == 1
+        {
+            return Err(Unclear::Scale);
+        }
+        let mut found = Vec::new();
+        for (reading, &(column, dated)) in
+            self.readings.iter().flat_map(|it| self.columns.iter().map(move |column| (it, column)))
+        {
+            let Some(mut one) = source.in_grid(
+                grid,
+                reading.measure,
+                &reading.lines,
+                column,
+                dated,
+                units.scale_note,
+            ) else {
+                continue;
+            };
+            let is_doubted = reading.lines.iter().any(|line| self.proof.doubts(*line, column));
+            if is_doubted && !witnesses::is_printed_again(source, &one) {
+                continue;
+            }
+            if grid.columns[column].role == Role::Restated {
+                one.figure.basis = briefwire_schemas::Basis::Restated;
+            }
+            if self.is_parent_alone {
+                (one.figure.scope, one.figure.entity) =
+                    (FactScope::ParentCompany, Some("parent company alone".to_owned()));
+            }
+            one.witness = if source.is_own { Witness::Statement } else { one.witness };
+            found.push(one);
+        }
+        if found.is_empty() { Err(Unclear::Arithmetic) } else { Ok((found, units.scale_note)) }
+    }
 }

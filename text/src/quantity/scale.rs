@@ -55,7 +55,8 @@ pub fn scale_note(text: &str) -> Option<ScaleNote> {
             && period::find(before(text, span.0, 6)).is_empty();
         let letters = word.as_str().trim().replace(['\'', '’', '‘'], "");
         let scale = match letters.as_str() {
-            _ if is_amount => return None,
+            // "RMB" is not billions of ringgit.
+            _ if is_amount || currency::code(span.of(text), None).is_some() => return None,
             // The T of "TEUR" is for thousands.
             "T" => 1e3,
             thousand if thousand.starts_with('1') => 1e3,
@@ -114,7 +115,7 @@ mod tests {
         for (note, scale) in cases.chain(others) {
             assert_eq!(table_scale(note), Some(scale), "{note}");
         }
-        for prose in ["in millions of homes", "Thousands of customers", "sales of 12 MSEK", "$5m"] {
+        for prose in ["in millions of homes", "Thousands of customers", "sales of 12 MSEK", "$5m", "RMB"] {
             assert_eq!(table_scale(prose), None, "{prose}");
         }
     }

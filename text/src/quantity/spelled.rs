@@ -40,7 +40,7 @@ pub(super) fn find(text: &str, local: Option<&str>) -> Vec<Quantity> {
     phrases.captures_iter(text).filter_map(read).collect()
 }
 
-fn count_of(phrase: &str) -> f64 {
+pub(super) fn count_of(phrase: &str) -> f64 {
     let place = |list: &str, word| list.split('|').position(|name| name == word).map(|i| i as f64);
     match phrase {
         "half a" => 0.5,

@@ -1,0 +1,299 @@
+//! A table as a grid: each amount knows its line's label, its column's period, and the scale,
+//! currency and caption that govern it.
+
+mod arithmetic;
+mod caption;
+mod columns;
+mod units;
+
+use briefwire_schemas::{Block, BlockKind, Cell, Row, Span, Table};
+use briefwire_text::quantity::{self, Notation};
+use rust_decimal::Decimal;
+
+pub(crate) use self::arithmetic::{Proof, Sum, adds_up, is_near};
+pub(crate) use self::caption::Caption;
+pub(crate) use self::columns::{Column, Role};
+pub(crate) use self::units::Unclear;
+use super::label::Label;
+use super::time::Time;
+
+/// No statement is longer, and a list of reviews is not worth reading as one.
+const MAX_ROWS: usize = 400;
+/// How many short blocks may stand between two pieces of one table.
+const MAX_INTERRUPTION: usize = 6;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Grid<'a> {
+    pub text: &'a str,
+    pub caption: Caption,
+    pub columns: Vec<Column>,
+    pub lines: Vec<Line<'a>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Line<'a> {
+    /// Its own label, or that of its section if it is the section's total and has none.
+    pub printed: &'a str,
+    pub label: Label,
+    /// The last line without amounts above it, such as "Attributable to:".
+    pub section: Option<(Label, Span)>,
+    /// Whether that stands right above it.
+    pub opens_section: bool,
+    /// One for each column.
+    pub amounts: Vec<Option<Amount>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Amount {
+    /// As printed, before any scale.
+    pub value: Decimal,
+    pub cell: Span,
+    pub row: Span,
+}
+
+impl Line<'_> {
+    pub fn amount(&self, column: usize) -> Option<Amount> {
+        *self.amounts.get(column)?
+    }
+
+    pub fn value(&self, column: usize) -> Option<Decimal> {
+        Some(self.amount(column)?.value)
+    }
+
+    pub fn section_has(&self, words: &[&str]) -> bool {
+        self.section.as_ref().is_some_and(|(section, _)| section.has_any(words))
+    }
+}
+
+/// Every table of amounts. One that is broken by a page is joined, and one that starts again under
+/// a new header is split.
+pub(crate) fn grids<'a>(text: &'a str, blocks: &[Block]) -> Vec<Grid<'a>> {
+    let mut grids: Vec<Grid> = Vec::new();
+    let mut last_table: Option<usize> = None;
+    for (index, block) in blocks.iter().enumerate() {
+        let BlockKind::Table(table) = &block.kind else { continue };
+        let between = blocks.get(last_table.map_or(0, |last| last + 1)..index).unwrap_or_default();
+        let turned = by_measure(text, table);
+        let rows = turned.as_deref().unwrap_or(&table.rows);
+        let mut caption = Caption::above(text, between);
+        let mut pieces =
+            pieces(text, rows).into_iter().filter(|_| rows.len() <= MAX_ROWS).peekable();
+        if pieces.peek().is_none() {
+            // A title or a running header may be set as a table.
+            last_table = if rows.len() > 3 { Some(index) } else { last_table };
+            continue;
+        }
+        let is_next_page = last_table.and_then(|last| blocks.get(last)?.page) < block.page;
+        for (number, (head, body)) in pieces.enumerate() {
+            let mut grid = Grid::read(text, caption.clone(), head, body);
+            if turned.is_some() {
+                grid.point_at(&table.rows);
+            }
+            let interruption = if number == 0 { between } else { &[] };
+            let goes_on = last_table.is_some() && interruption.len() <= MAX_INTERRUPTION;
+            match grids.last_mut() {
+                Some(last)
+                    if goes_on && last.is_continued_by(&grid, is_next_page && number == 0) =>
+                {
+                    last.append(grid, interruption);
+                }
+                _ => {
+                    caption = grid.caption.units_only(text);
+                    grids.push(grid);
+                }
+            }
+        }
+        last_table = Some(index);
+    }
+    grids
+}
+
+/// The header rows and the body rows of each piece of a table.
+fn pieces<'t>(text: &str, rows: &'t [Row]) -> Vec<(&'t [Row], &'t [Row])> {
+    let has_amounts = |row: &Row| {
+        let is_year =
+            |cell: &str| cell.len() == 4 && Time::read(cell).year.is_some_and(|it| it > 1980);
+        let mut cells = row.cells.iter().map(|cell| cell.span.of(text));
+        cells.any(|cell| {
+            is_number(cell)
+                && !is_year(cell)
+                && !matches!(cell, "1" | "-" | "—" | "–")
+                && !cell.ends_with("000")
+                || is_round_amount(cell)
+        })
+    };
+    let is_header = |row: &Row| {
+        let dated = |cell: &&Cell| {
+            let cell = cell.span.of(text);
+            cell.len() < 80 && Time::read(cell).year.is_some()
+        };
+        let is_label = |cell: &&Cell| cell.column == 0;
+        !has_amounts(row)
+            && row.cells.iter().filter(|cell| !is_label(cell)).any(|cell| dated(&cell))
+    };
+    let (mut pieces, mut rest) = (Vec::new(), rows);
+    while let Some(first) = rest.iter().take(MAX_ROWS).position(has_amounts) {
+        let (head, body) = rest.split_at(first);
+        // The lines of a new header begin after the last amount.
+        let next = body.iter().take(MAX_ROWS).position(is_header).and_then(|at| body.get(..at));
+        let end = next.and_then(|body| body.iter().rposition(has_amounts)).map(|last| last + 1);
+        let (body, after) = body.split_at(end.unwrap_or(body.len()));
+        pieces.push((head, body));
+        rest = after;
+    }
+    pieces
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.len() < 32
+        && cell.bytes().filter(u8::is_ascii_alphabetic).count() <= 3
+        && [Notation::Point, Notation::Comma].iter().any(|it| quantity::cell(cell, *it).is_some())
+}
+
+/// "12,000" is an amount, and "£000" a header's scale.
+fn is_round_amount(cell: &str) -> bool {
+    cell.ends_with("000") && is_number(cell) && quantity::table_scale(cell).is_none()
+}
+
+/// A table with a row for each period, turned so that it has a row for each measure.
+fn by_measure(text: &str, table: &Table) -> Option<Vec<Row>> {
+    let (header, body) = table.rows.split_first().filter(|(_, body)| body.len() <= 40)?;
+    let dated = |cell: &Cell| {
+        let cell = cell.span.of(text);
+        cell.len() < 24 && Time::read(cell).year.is_some()
+    };
+    let is_turned = !body.is_empty()
+        && body.iter().all(|row| row.cells.first().is_some_and(dated))
+        && !header.cells.iter().any(|cell| dated(cell) || is_number(cell.span.of(text)));
+    let columns = table.rows.iter().flat_map(|row| &row.cells).map(|cell| cell.column).max()?;
+    let row = |column: u32| {
+        let cell = |(row, place): (&Row, u32)| {
+            let cell = row.cells.iter().find(|cell| cell.column == column)?;
+            Some(Cell { span: cell.span, column: place, width: 1 })
+        };
+        Row { span: header.span, cells: table.rows.iter().zip(0..).filter_map(cell).collect() }
+    };
+    is_turned.then(|| (0..=columns.min(60)).map(row).collect())
+}
+
+impl<'a> Grid<'a> {
+    fn read(text: &'a str, mut caption: Caption, head: &[Row], body: &[Row]) -> Self {
+        let notation = notation(text, body);
+        let amount = |cell: &Cell| {
+            Some(cell.span.of(text))
+                .filter(|it| is_number(it))
+                .and_then(|it| quantity::cell(it, notation))
+        };
+        let places = body.iter().flat_map(|row| &row.cells).filter(|cell| amount(cell).is_some());
+        let mut columns = columns::of_cells(places);
+        // Lines without amounts between the header and the first amounts are sections.
+        let is_section = |row: &&Row| matches!(row.cells.as_slice(), [only] if !columns.iter().any(|it| it.holds(only)));
+        let sections = head.iter().rev().take_while(is_section).count();
+        let (header, opening) = head.split_at(head.len() - sections);
+        columns::name(text, &mut columns, header, opening, &mut caption);
+
+        let (mut lines, mut section, mut opens_section) = (Vec::new(), None, false);
+        for row in opening.iter().chain(body) {
+            let words = row.cells.iter().filter(|cell| {
+                let cell = cell.span.of(text);
+                !is_number(cell) && cell.chars().filter(|c| c.is_alphabetic()).count() > 1
+            });
+            let label = words.rev().max_by_key(|cell| cell.span.1 - cell.span.0).map(|it| it.span);
+            let under = |column: &Column| {
+                let mut cells = row.cells.iter().filter(|cell| column.holds(cell));
+                let read = |cell: &Cell| {
+                    Some(Amount { value: amount(cell)?, cell: cell.span, row: row.span })
+                };
+                cells.find_map(read).filter(|_| column.role != Role::Notes)
+            };
+            let amounts: Vec<_> = columns.iter().map(under).collect();
+            let mut printed = label.map_or("", |span| span.of(text));
+            let mut label = Label::new(printed);
+            if amounts.iter().all(Option::is_none) {
+                let span = row.cells.first().map_or(row.span, |cell| cell.span);
+                let has_figures = row.cells.len() > 2 || row.span.of(text).contains('%');
+                if !has_figures {
+                    (section, opens_section) = (Some((label, span)), true);
+                }
+                continue;
+            }
+            if let Some((name, span)) = section.as_ref().filter(|_| label.is_empty()) {
+                (printed, label) = (span.of(text), name.clone());
+                label.is_total = true;
+            }
+            let opens_section = std::mem::take(&mut opens_section);
+            lines.push(Line { printed, label, section: section.clone(), opens_section, amounts });
+        }
+        Self { text, caption, columns, lines }
+    }
+
+    /// Gives the amounts of a turned table the rows that they really stand in.
+    fn point_at(&mut self, rows: &[Row]) {
+        for amount in self.lines.iter_mut().flat_map(|line| &mut line.amounts).flatten() {
+            let row =
+                rows.iter().find(|row| row.span.0 <= amount.cell.0 && amount.cell.1 <= row.span.1);
+            amount.row = row.map_or(amount.row, |row| row.span);
+        }
+    }
+
+    /// The indexes of the columns that hold amounts.
+    fn valued(&self) -> Vec<usize> {
+        let is_valued = |index: &usize| self.columns[*index].role != Role::Notes;
+        (0..self.columns.len()).filter(is_valued).collect()
+    }
+
+    /// Only a titled statement is looked for on the next page.
+    fn is_continued_by(&self, next: &Self, is_next_page: bool) -> bool {
+        let times = |grid: &Self| {
+            let of =
+                |index: usize| (grid.columns[index].time.year, grid.columns[index].time.months);
+            Vec::from_iter(grid.valued().into_iter().map(of))
+        };
+        let (own, theirs) = (times(self), times(next));
+        let is_headless = theirs.iter().all(|(year, _)| year.is_none())
+            && next.columns.iter().all(|column| column.heads.is_empty());
+        let is_titled_anew = next.caption.title.is_some() && !next.caption.is_continued(self.text);
+        let has_same_years = own.iter().map(|it| it.0).eq(theirs.iter().map(|it| it.0))
+            && own.iter().zip(&theirs).all(|(a, b)| b.1.is_none() || a.1 == b.1);
+        self.caption.title.is_some()
+            && own.len() == theirs.len()
+            && !next.caption.has_sentence
+            && !is_titled_anew
+            && (is_headless || is_next_page && has_same_years)
+    }
+
+    fn append(&mut self, next: Self, interruption: &[Block]) {
+        let (own, theirs) = (self.valued(), next.valued());
+        let heading = interruption.last().map(|it| (Label::new(it.span.of(self.text)), it.span));
+        for (number, line) in next.lines.into_iter().enumerate() {
+            let mut amounts = vec![None; self.columns.len()];
+            for (own, theirs) in own.iter().zip(&theirs) {
+                amounts[*own] = line.amount(*theirs);
+            }
+            let opens_section = line.opens_section || number == 0 && heading.is_some();
+            let section = line.section.or(heading.clone());
+            self.lines.push(Line { amounts, section, opens_section, ..line });
+        }
+    }
+}
+
+/// "1.234" is a thousand and more where other cells have a decimal comma, or where no cell has
+/// a point that could not part thousands.
+fn notation(text: &str, body: &[Row]) -> Notation {
+    let (mut point, mut comma, mut either, mut whole) = (0, 0, 0, 0);
+    for cell in body.iter().flat_map(|row| &row.cells).map(|cell| cell.span.of(text)) {
+        if cell.len() >= 32 {
+            continue;
+        }
+        match (quantity::cell(cell, Notation::Point), quantity::cell(cell, Notation::Comma)) {
+            (Some(_), None) => point += 1,
+            (None, Some(_)) => comma += 1,
+            (Some(a), Some(b)) if a == b => whole += usize::from(!a.is_zero()),
+            (Some(_), Some(_)) if cell.contains('.') => either += 1,
+            (Some(_), Some(_)) => point += 1,
+            (None, None) => {}
+        }
+    }
+    let by_thousands = point == 0 && either > 0 && whole > 0;
+    if comma > point || by_thousands { Notation::Comma } else { Notation::Point }
+}

@@ -1,0 +1,164 @@
+//! A printed label, reduced to the words that say which line it is.
+
+use briefwire_text::names;
+
+/// Words that filers use for one another. The first stands for the rest.
+#[rustfmt::skip]
+const SYNONYMS: &[&[&str]] = &[
+    &["income", "earnings", "profit", "profits", "loss", "losses", "result", "results", "deficit", "surplus"],
+    &["revenue", "revenues", "turnover"],
+    &["tax", "taxes", "taxation"],
+    &["year", "period", "quarter"],
+    &["owners", "shareholders", "stockholders", "shareowners", "holders", "equityholders", "unitholders", "members"],
+    &["noncontrolling", "minority", "minorities"],
+    &["attributable", "applicable", "available", "attributed"],
+    &["expense", "expenses", "costs", "cost"],
+    &["premiums", "premium"],
+    &["flow", "flows"],
+];
+const FILLERS: [&str; 13] = [
+    "total",
+    "consolidated",
+    "group",
+    "the",
+    "for",
+    "of",
+    "to",
+    "fiscal",
+    "less",
+    "gaap",
+    "us",
+    "reported",
+    "statutory",
+];
+const ENUMERATORS: [&str; 13] =
+    ["ii", "iii", "iv", "vi", "vii", "viii", "ix", "xi", "xii", "xiii", "xiv", "xv", "xvi"];
+/// In brackets, these make a line another measure. Whatever else is there is a note or a sign.
+const NARROWING: [&str; 12] = [
+    "adjusted",
+    "underlying",
+    "excluding",
+    "excl",
+    "ex",
+    "non",
+    "per",
+    "basic",
+    "diluted",
+    "continuing",
+    "forma",
+    "growth",
+];
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Label {
+    words: Vec<String>,
+    pub is_total: bool,
+    /// It names a loss or an outflow and nothing else, so its numbers need no sign.
+    pub is_negative: bool,
+}
+
+impl Label {
+    pub fn new(printed: &str) -> Self {
+        let plain = printed.to_lowercase().replace("non-controlling", "noncontrolling");
+        let plain = plain.replace("non controlling", "noncontrolling").replace('%', " percent ");
+        let plain = plain.replace("non-interest", "noninterest").replace('&', " and ");
+        let plain = plain.replace("’s", "").replace("'s", "").replace("u.s.", "us");
+        let plain = plain.replace("financial year", "year").replace("financial period", "year");
+        let all = tokens(&plain);
+        let has = |words: &[&str]| all.iter().any(|word| words.contains(word));
+        let mut words: Vec<String> = Vec::new();
+        for (index, piece) in plain.split(['(', ')', '[', ']']).enumerate() {
+            let piece = tokens(piece);
+            let is_kept = index % 2 == 0
+                || piece.iter().any(|word| NARROWING.contains(word))
+                || matches!(piece.as_slice(), [only] if stem(only) == "income");
+            words.extend(piece.into_iter().filter(|_| is_kept).map(|word| stem(word).to_owned()));
+        }
+        words.retain(|word| !FILLERS.contains(&word.as_str()));
+        words.pop_if(|word| word == "note" || word == "notes");
+        words.dedup();
+        let gains = ["income", "earnings", "profit", "result", "provided", "generated", "from"];
+        Self {
+            words,
+            is_total: has(&["total", "consolidated", "group"]),
+            is_negative: (has(&["loss", "losses"]) && !has(&gains[..4]))
+                || (has(&["used", "outflow"]) && !has(&gains[4..]) && !has(&["inflow"])),
+        }
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(String::as_str)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.words().any(|own| own == word)
+    }
+
+    pub fn has_any(&self, words: &[&str]) -> bool {
+        self.words().any(|own| words.contains(&own))
+    }
+
+    pub fn has_words_of(&self, other: &Self) -> bool {
+        self.words == other.words
+    }
+
+    /// What stands before `word`, and what after it.
+    pub fn split_at(&self, word: &str) -> Option<(Self, Self)> {
+        let mut parts = self.words.splitn(2, |own| own == word);
+        let part = |words: &[String]| Self { words: words.to_vec(), ..self.clone() };
+        Some((part(parts.next()?), part(parts.next()?)))
+    }
+}
+
+/// Without footnote marks and the numbers and letters that count lines.
+fn tokens(text: &str) -> Vec<&str> {
+    let words = text.split(|c: char| !c.is_alphabetic());
+    words.filter(|word| word.chars().count() > 1 && !ENUMERATORS.contains(word)).collect()
+}
+
+fn stem(word: &str) -> &str {
+    SYNONYMS.iter().find(|words| words.contains(&word)).map_or(word, |words| words[0])
+}
+
+/// A label as a reader is shown it: without its line number, footnote marks and colon.
+pub(crate) fn shown(printed: &str) -> String {
+    let mut label = printed.trim();
+    let is_mark = |inside: &str| {
+        let inside = inside.to_lowercase();
+        tokens(
+            inside
+                .trim_start_matches("see ")
+                .trim_start_matches("notes")
+                .trim_start_matches("note"),
+        )
+        .iter()
+        .all(|word| *word == "and")
+    };
+    loop {
+        label = label.trim_end_matches([':', '*', '†', '¹', '²', '³', '⁴', ',', ' ']);
+        match label.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+            Some((rest, inside)) if is_mark(inside) => label = rest,
+            _ => break,
+        }
+    }
+    let numbered = label.split_once(' ').filter(|(first, _)| {
+        (first.ends_with([')', '.']) && first.len() < 5 && !first.contains("U.") && is_mark(first))
+            || matches!(*first, "-" | "–" | "•")
+    });
+    let label = numbered.map_or(label, |(_, rest)| rest);
+    label.replace(['®', '™'], "").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a short line is nothing but a company's name, as over a statement.
+pub(crate) fn company_named(line: &str) -> Option<&str> {
+    let lower = line.to_ascii_lowercase();
+    let tail = [" and subsidiar", " and its subsidiar", " & subsidiar", " and consolidated"];
+    let end = tail.iter().find_map(|tail| lower.find(tail));
+    let name = line.get(..end.unwrap_or(line.len()))?.trim();
+    let is_name = end.is_some() || names::without_legal_form(name) != name;
+    (is_name && name.len() < 70 && name.starts_with(|c: char| !c.is_lowercase())).then_some(name)
+}

@@ -1,0 +1,213 @@
+//! One document as the readers of figures see it.
+
+use std::cell::OnceCell;
+
+use briefwire_evidence::Entry;
+use briefwire_schemas::{Basis, ContextRole, Field, Figure, Span, Target};
+use briefwire_text::quantity::{self, Quantity, Unit};
+use rust_decimal::Decimal;
+
+use super::found::{self, Found, Witness};
+use super::grid::{Grid, Role};
+use super::label;
+use super::vocabulary::Measure;
+use crate::calendar::{Calendar, Cover, Dated};
+use crate::reading::{Corpus, Reading};
+
+pub(super) struct FigureSource<'c, 'a> {
+    pub document: &'c Reading<'a>,
+    pub entry: &'a Entry,
+    pub text: &'a str,
+    pub target: &'a Target,
+    pub calendar: Calendar,
+    pub cover: Cover,
+    pub is_own: bool,
+    /// A workbook or data set on the company, whose tables need no title.
+    pub is_data: bool,
+    amounts: OnceCell<Vec<Quantity>>,
+}
+
+impl<'c, 'a> FigureSource<'c, 'a> {
+    pub fn new(corpus: &Corpus<'a>, document: &'c Reading<'a>) -> Self {
+        let is_data = super::is_data(document.entry)
+            && (document.about || corpus.names(&document.entry.source.title));
+        Self {
+            document,
+            entry: document.entry,
+            text: document.text,
+            target: corpus.target,
+            calendar: corpus.calendar,
+            // A workbook's first cells are its columns, and no title.
+            cover: if is_data { Cover::default() } else { Cover::read(document.text) },
+            is_own: document.own,
+            is_data,
+            amounts: OnceCell::new(),
+        }
+    }
+
+    /// The sums of money in its sentences.
+    pub fn amounts(&self) -> &[Quantity] {
+        self.amounts.get_or_init(|| {
+            let sentences = self.document.sentences.iter().map(|sentence| sentence.text);
+            let of_results = sentences.filter(|text| {
+                ["evenue", "ales", "urnover", "ncome", "rofit", "loss"]
+                    .iter()
+                    .any(|word| text.contains(word))
+            });
+            of_results
+                .flat_map(quantity::find)
+                .filter(|it| matches!(it.unit, Unit::Currency(_)))
+                .collect()
+        })
+    }
+
+    pub fn found(&self, figure: Figure, witness: Witness, quote: Span) -> Found {
+        Found {
+            reported: self.document.date.or(self.cover.ended.map(|(_, end)| end)),
+            last_digit: Decimal::ONE,
+            figure: Figure {
+                basis: if witness == Witness::Outsider { Basis::ThirdParty } else { figure.basis },
+                ..figure
+            },
+            witness,
+            source: self.entry.source.id.clone(),
+            quotes: vec![quote],
+            context: Vec::new(),
+            speaker: None,
+        }
+    }
+
+    /// The columns that hold the company's own figures, one for each period. A period that two
+    /// columns claim alike has none.
+    pub fn columns(&self, grid: &Grid, is_balance: bool) -> Vec<(usize, Dated)> {
+        let date = |time| {
+            if is_balance {
+                self.calendar.instant(time, &self.cover)
+            } else {
+                self.calendar.flow(time, &self.cover)
+            }
+        };
+        let line = grid.lines.first();
+        let currency = |index| {
+            Some(
+                grid.units(line?, index, self.entry.source.currency.as_deref(), None)
+                    .ok()?
+                    .currency,
+            )
+        };
+        let columns =
+            grid.columns.iter().enumerate().filter(|(_, column)| column.role <= Role::Named);
+        let mut dated =
+            Vec::from_iter(columns.filter_map(|(index, it)| {
+                Some((index, date(&it.time)?, it.role, currency(index)))
+            }));
+        // A translation for convenience covers fewer periods, and comes last.
+        let uses = |code| dated.iter().filter(|other| other.3 == code).count();
+        let is_local = |code: Option<&str>| code == self.entry.source.currency.as_deref();
+        let main =
+            dated.iter().rev().map(|it| it.3).max_by_key(|code| (uses(*code), is_local(*code)));
+        dated.retain(|it| Some(it.3) == main);
+        // Dates with no length that are not a year apart may end quarters as well as years.
+        let bare = Vec::from_iter(
+            dated
+                .iter()
+                .filter(|it| !is_balance && grid.columns[it.0].time.months.is_none())
+                .filter_map(|it| it.1.end),
+        );
+        let ends = grid.columns.iter().filter_map(|column| column.time.end());
+        if ends.into_iter().any(|end| {
+            bare.iter().any(|other| (20..330).contains(&(end - *other).num_days().abs()))
+        }) {
+            dated.retain(|it| grid.columns[it.0].time.months.is_some() || it.1.months != Some(12));
+        }
+        let has_own = dated.iter().any(|it| it.2 < Role::Named);
+        let is_only = |it: &&(usize, Dated, Role, Option<&str>)| {
+            let mut rivals = dated.iter().filter(|other| {
+                other.0 != it.0 && (other.1.period, other.1.months) == (it.1.period, it.1.months)
+            });
+            rivals.all(|rival| rival.2 > it.2)
+                && (it.2 < Role::Named
+                    || !has_own && grid.caption.title.is_some()
+                    || is_successor(&grid.columns[it.0].name))
+        };
+        dated.iter().filter(is_only).map(|it| (it.0, it.1)).collect()
+    }
+
+    /// The sum of `lines` in one column, with the words that give it its meaning.
+    pub fn in_grid(
+        &self,
+        grid: &Grid,
+        measure: &Measure,
+        lines: &[usize],
+        column: usize,
+        dated: Dated,
+        inherited: Option<Span>,
+    ) -> Option<Found> {
+        let lines = Vec::from_iter(
+            lines
+                .iter()
+                .filter_map(|line| grid.lines.get(*line))
+                .filter(|line| line.amount(column).is_some()),
+        );
+        let (line, amounts) =
+            (*lines.first()?, Vec::from_iter(lines.iter().filter_map(|line| line.amount(column))));
+        let units =
+            grid.units(line, column, self.entry.source.currency.as_deref(), inherited).ok()?;
+        let printed: Decimal =
+            amounts.iter().map(|amount| amount.value).reduce(Decimal::saturating_add)?;
+        let has_signs = line.amounts.iter().flatten().any(|amount| amount.value < Decimal::ZERO);
+        let signed = match measure.field {
+            Field::CapitalExpenditure | Field::ResearchExpense | Field::Debt => printed.abs(),
+            // "Net loss 120" prints a loss without its sign.
+            _ if line.label.is_negative && !has_signs => -printed,
+            _ => printed,
+        };
+        let joint = if measure.field == Field::Debt { " and " } else { " plus " };
+        let mut labels = Vec::from_iter(lines.iter().map(|line| label::shown(line.printed)));
+        labels.dedup();
+        let value = signed.checked_mul(units.scale.into()).filter(|it| !it.is_zero())?;
+        let figure = found::figure(
+            measure.field,
+            &labels.join(joint),
+            dated,
+            value,
+            units.currency,
+            amounts[0].cell,
+        );
+        let figure = Figure {
+            cells: amounts.iter().map(|amount| amount.cell).collect(),
+            scale: units.scale,
+            ..figure
+        };
+        let witness = if self.is_data { Witness::Data } else { Witness::Outsider };
+        let mut found = self.found(
+            figure,
+            if self.is_own { Witness::Statement } else { witness },
+            amounts[0].row,
+        );
+        found.quotes = amounts.iter().map(|amount| amount.row).collect();
+        found.last_digit = Decimal::new(1, printed.scale()).saturating_mul(units.scale.into());
+        let head = grid.columns.get(column)?;
+        let headings = [
+            grid.caption.title.map(|title| title.span),
+            line.section.as_ref().map(|it| it.1),
+            Some(crate::pattern::span_of(line.printed, self.text)),
+        ];
+        found.context = (headings.into_iter().flatten().map(|span| (ContextRole::Heading, span)))
+            .chain(head.heads.iter().map(|span| (ContextRole::Header, *span)))
+            .chain(head.time_note.map(|span| (ContextRole::Period, span)))
+            .chain(
+                [units.scale_note, units.currency_note]
+                    .into_iter()
+                    .flatten()
+                    .map(|span| (ContextRole::Scale, span)),
+            )
+            .collect();
+        Some(found)
+    }
+}
+
+/// After a takeover or a bankruptcy, the columns of one company have these names.
+fn is_successor(name: &str) -> bool {
+    ["successor", "predecessor"].contains(&name.to_lowercase().as_str())
+}

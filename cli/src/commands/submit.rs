@@ -26,9 +26,10 @@ pub async fn run(file: &Path, common: &Common) -> Result<Exit, CliError> {
         refused.set(refused.get() + 1);
     };
     let mut good = Vec::new();
-    for (place, request) in
-        requests::parse(&bytes, &common.workers.limits.limits()).map_err(in_file)?
-    {
+    let (rows, ignored) =
+        requests::parse(&bytes, &common.workers.limits.limits()).map_err(in_file)?;
+    requests::report_ignored(ignored);
+    for (place, request) in rows {
         match request {
             Ok(request) => good.push((place, with_flags(request, common))),
             Err(error) => refuse(&place, error),

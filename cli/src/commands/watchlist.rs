@@ -68,15 +68,7 @@ async fn import(file: &Path, usual: Interval, common: &Common) -> Result<Exit, C
         .map_err(|error| in_file(format!("cannot read it ({error}); give a CSV file")))?;
     let (rows, ignored) =
         requests::watchlist(&bytes, &common.workers.limits.limits()).map_err(in_file)?;
-    if !ignored.is_empty() {
-        eprintln!(
-            "{}",
-            print::plain(&format!(
-                "These columns are ignored: {}.",
-                Vec::from_iter(ignored).join(", ")
-            ))
-        );
-    }
+    requests::report_ignored(ignored);
     let (mut good, mut exit) = (Vec::new(), Exit::Success);
     for (place, row) in rows {
         let packed = row.map_err(CliError::from).and_then(|(request, every)| {

@@ -16,9 +16,32 @@ pub type Located = (String, Result<Request, RequestError>);
 /// A company to watch and how often, or what is wrong with its row.
 pub type Watch = (String, Result<(Request, Option<Interval>), RequestError>);
 
-pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Vec<Located>, String> {
-    let request = |body: String| Request::parse(workflow_of(&body), body.as_bytes(), limits);
-    Ok(bodies(bytes)?.into_iter().map(|(place, body)| (place, body.and_then(request))).collect())
+/// A spreadsheet has columns of its own. They are given back, and are no error; a JSON key that
+/// no request has is one.
+pub fn parse(bytes: &[u8], limits: &Limits) -> Result<(Vec<Located>, BTreeSet<String>), String> {
+    let text = text_of(bytes)?;
+    let (is_csv, mut ignored) = (!is_json(&text), BTreeSet::new());
+    let mut request = |mut body: String| loop {
+        match Request::parse(workflow_of(&body), body.as_bytes(), limits) {
+            Err(error) if is_csv && error.error.contains(": unknown field;") => {
+                let mut fields =
+                    serde_json::from_str::<Map<String, Value>>(&body).unwrap_or_default();
+                let column = error.field.as_ref().and_then(|name| fields.remove_entry(name));
+                ignored.insert(column.ok_or(error)?.0);
+                body = Value::Object(fields).to_string();
+            }
+            parsed => return parsed,
+        }
+    };
+    let rows = bodies(&text)?.into_iter().map(|(place, body)| (place, body.and_then(&mut request)));
+    Ok((rows.collect(), ignored))
+}
+
+pub fn report_ignored(columns: BTreeSet<String>) {
+    if !columns.is_empty() {
+        let names = Vec::from_iter(columns).join(", ");
+        eprintln!("{}", crate::print::plain(&format!("These columns are ignored: {names}.")));
+    }
 }
 
 /// A team's list has columns of its own. They are given back, and are no error.
@@ -38,23 +61,42 @@ pub fn watchlist(bytes: &[u8], limits: &Limits) -> Result<(Vec<Watch>, BTreeSet<
             every,
         ))
     };
-    let rows = bodies(bytes)?
+    let rows = bodies(&text_of(bytes)?)?
         .into_iter()
         .map(|(place, body)| (place, body.and_then(&mut watch)))
         .collect();
     Ok((rows, ignored))
 }
 
-fn bodies(bytes: &[u8]) -> Result<Vec<Body>, String> {
+fn text_of(bytes: &[u8]) -> Result<String, String> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err("it is a workbook; save it as CSV".to_owned());
     }
     let text = super::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-    let bodies = if text.trim_start().starts_with(['{', '[']) {
-        json_bodies(&text)
-    } else {
-        csv_bodies(&text)?
+    Ok(unfenced(&text))
+}
+
+/// A list that was copied from a chat is in Markdown fences, often with remarks around them.
+/// Those lines are left blank, so that the others keep their numbers.
+fn unfenced(text: &str) -> String {
+    let is_fence = |line: &str| {
+        ["```", "~~~"].iter().any(|it| line.trim_start_matches([' ', '"']).starts_with(it))
     };
+    let is_paired = text.lines().filter(|line| is_fence(line)).count() > 1;
+    let mut is_inside = false;
+    let kept = text.lines().map(|line| {
+        is_inside ^= is_fence(line);
+        if is_fence(line) || is_paired && !is_inside { "" } else { line }
+    });
+    kept.collect::<Vec<_>>().join("\n")
+}
+
+fn is_json(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '['])
+}
+
+fn bodies(text: &str) -> Result<Vec<Body>, String> {
+    let bodies = if is_json(text) { json_bodies(text) } else { csv_bodies(text)? };
     if bodies.is_empty() {
         return Err("it holds no request; add one for each company".to_owned());
     }
@@ -173,7 +215,7 @@ mod tests {
             Err(error) => format!("{place}: {}", error.field.unwrap()),
         };
         assert_eq!(
-            parse(file, &Limits::DEFAULT).unwrap().into_iter().map(outcome).collect::<Vec<_>>(),
+            parse(file, &Limits::DEFAULT).unwrap().0.into_iter().map(outcome).collect::<Vec<_>>(),
             expected
         );
     }
@@ -197,9 +239,25 @@ mod tests {
     }
 
     #[test]
+    fn an_unknown_column_is_named_and_an_unknown_key_is_refused() {
+        let file = b"Owner,company_name,tiker\nAda,A,X\n,B,\n";
+        check(file, &["A", "B"]);
+        assert_eq!(Vec::from_iter(parse(file, &Limits::DEFAULT).unwrap().1), ["owner", "tiker"]);
+        check(br#"{"company_name": "A", "tiker": "X"}"#, &["the request: tiker"]);
+    }
+
+    #[test]
+    fn a_fence_is_no_company() {
+        check(b"```csv\ncompany_name\nA\n```\n", &["A"]);
+        check(b"Here it is:\n~~~\ncompany\nA\n~~~\nAnything else?", &["A"]);
+        check(b"company_name\nA\n```", &["A"]);
+        check(b"```json\n[{\"company_name\": \"A\"}]\n```", &["A"]);
+    }
+
+    #[test]
     fn a_bad_row_is_named_and_the_next_is_read() {
         check(b"company_name\nAcme, Inc.\nB\n", &["row 2: column 2", "B"]);
-        check(b"company_name,tiker\nA,X\nB,\n", &["row 2: tiker", "B"]);
+        check(b"company_name,budget\nA,X\nB,\n", &["row 2: budget", "B"]);
         assert!(parse(b"Acme\n", &Limits::DEFAULT).unwrap_err().contains("company_name"));
     }
 }

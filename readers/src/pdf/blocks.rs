@@ -127,6 +127,12 @@ fn continues(above: &TextLine, line: &TextLine, margin: f32, typography: &Typogr
     if bullet_length(text) > 0 || (above.size - line.size).abs() > 0.15 * line.size {
         return false;
     }
+    // A speaker's name hangs further out than a first line is indented.
+    if above.left() - line.left() > 5.0 * line.size
+        && text.split(' ').take(4).any(|it| it.ends_with(':'))
+    {
+        return false;
+    }
     let is_numbered = text.split_once(' ').is_some_and(|(first, _)| {
         first.len() > 1 && is_marker(first) && !first.starts_with(char::is_alphabetic)
     });

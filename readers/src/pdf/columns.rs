@@ -12,6 +12,8 @@ use crate::table::cell::{is_figure, is_period};
 const MIN_LINES: usize = 3;
 /// In points.
 const MIN_WIDTH: f32 = 70.0;
+/// How far left of its text a gutter may run: a title often hangs out.
+const REACHES: [f32; 2] = [2.0, 12.0];
 const MAX_GUTTERS: usize = 8;
 const MAX_DEPTH: usize = 6;
 
@@ -39,7 +41,7 @@ fn split_into(mut lines: Vec<TextLine>, depth: usize) -> Vec<Vec<TextLine>> {
     regions.flat_map(|region| split_into(region, depth - 1)).collect()
 }
 
-fn is_wordy(phrase: &Phrase) -> bool {
+pub fn is_wordy(phrase: &Phrase) -> bool {
     phrase.text().chars().filter(|c| c.is_alphabetic()).nth(3).is_some()
 }
 
@@ -56,7 +58,11 @@ fn gutters(lines: &[TextLine]) -> Vec<f32> {
     let mut places: Vec<&[f32]> =
         starts.chunk_by(|a, b| b - a < 1.0).filter(|same| same.len() >= MIN_LINES).collect();
     places.sort_by_key(|same| Reverse(same.len()));
-    let mut gutters: Vec<f32> = places.iter().take(MAX_GUTTERS).map(|same| same[0] - 2.0).collect();
+    let mut gutters: Vec<f32> = places
+        .iter()
+        .take(MAX_GUTTERS)
+        .flat_map(|same| REACHES.map(|reach| same[0] - reach))
+        .collect();
     gutters.sort_by(f32::total_cmp);
     gutters
 }
@@ -159,7 +165,7 @@ fn periods(lines: &[TextLine]) -> impl Iterator<Item = &str> {
 }
 
 /// How many of `some` share a baseline with one of `others`.
-fn level_lines(some: &[&TextLine], others: &[&TextLine]) -> usize {
+pub fn level_lines(some: &[&TextLine], others: &[&TextLine]) -> usize {
     let has_twin = |line: &&&TextLine| {
         let next = others.partition_point(|other| other.y < line.y - 0.12 * line.size);
         others.get(next).is_some_and(|other| other.y < line.y + 0.12 * line.size)

@@ -120,9 +120,12 @@ impl Fonts {
             let own = font.characters.as_ref().filter(|_| !is_nonsense);
             font.unnamed.extend(marks.iter().map(|mark| (mark.id, mark.width)));
             let order = (marks.len() * 2 > all).then(|| glyph_order::fitting(&font.unnamed));
-            for mark in marks {
+            for mark in &mut marks {
                 let named = own.and_then(|own| own.get(&mark.id)).filter(|c| !is_unprintable(**c));
                 mark.letters = named.map(|c| BfString::Char(*c)).or_else(|| order??(mark.id));
+            }
+            if self::is_nonsense(&marks) {
+                marks.iter_mut().for_each(|mark| mark.letters = None);
             }
         }
     }
@@ -148,13 +151,19 @@ fn is_unprintable(c: char) -> bool {
     c.is_control() && !c.is_whitespace()
 }
 
-/// Codes that were taken for characters give text that is thick with rare signs.
+/// Codes that were taken for characters give text that is thick with rare signs, or that has
+/// letters only for the codes that happen to be printable.
 fn is_nonsense(marks: &[&mut Mark]) -> bool {
-    let characters = || marks.iter().filter_map(|mark| mark.char());
-    let is_rare = |c: &char| {
-        is_unprintable(*c) || matches!(c, '!' | '#' | '&' | '\\' | '^' | '\u{e000}'..='\u{f8ff}')
+    if marks.len() < 40 {
+        return false;
+    }
+    let characters: Vec<char> = marks.iter().filter_map(|mark| mark.char()).collect();
+    let is_rare = |c: &&char| {
+        is_unprintable(**c) || matches!(c, '!' | '#' | '&' | '\\' | '^' | '\u{e000}'..='\u{f8ff}')
     };
-    marks.len() >= 40
-        && characters().filter(is_rare).count() * 9 > marks.len()
-        && characters().collect::<BTreeSet<_>>().len() > 15
+    let unnamed = marks.iter().filter(|mark| mark.letters.is_none()).map(|mark| mark.id);
+    let is_patchy =
+        characters.len() * 4 < marks.len() * 3 && BTreeSet::from_iter(unnamed).len() > 10;
+    (is_patchy || characters.iter().filter(is_rare).count() * 9 > marks.len())
+        && BTreeSet::from_iter(&characters).len() > 15
 }

@@ -1,5 +1,5 @@
 //! Printer drivers often embed a font's glyphs under their original numbers, with nothing to say
-//! which letters they are. Most such fonts number their glyphs in one of two orders.
+//! which letters they are. Most such fonts number their glyphs in one of three orders.
 
 use std::collections::BTreeMap;
 
@@ -26,6 +26,11 @@ fn standard(id: u32) -> Option<BfString> {
     char::from_u32(id.checked_add(29)?).filter(|c| (' '..='~').contains(c)).map(BfString::Char)
 }
 
+/// Adobe's collections for Japanese, Chinese and Korean start with ASCII too, from glyph 1 on.
+fn adobe(id: u32) -> Option<BfString> {
+    standard(id.checked_add(2)?)
+}
+
 fn calibri(id: u32) -> Option<BfString> {
     let (first, run) = CALIBRI.iter().rfind(|(first, _)| *first <= id)?;
     run.chars().nth((id - first) as usize).map(BfString::Char)
@@ -48,7 +53,7 @@ pub fn fitting(widths: &BTreeMap<u32, f64>) -> Option<Order> {
             && letters.iter().all(|(c, width)| usual_width(*c).contains(width))
             && digits.all(|width| first_digit.is_some_and(|first| (first - width).abs() < 0.01))
     };
-    [calibri as Order, standard].into_iter().find(fits)
+    [calibri as Order, standard, adobe].into_iter().find(fits)
 }
 
 fn usual_width(c: char) -> std::ops::Range<f64> {

@@ -12,6 +12,8 @@ const PHRASE_GAP: f32 = 0.95;
 const HEADER_GAP: f32 = 0.65;
 /// How far justification may stretch a space.
 const JUSTIFIED_GAP: f32 = 2.5;
+/// How far a footnote mark may stand from its figure.
+const MARK_GAP: f32 = 1.5;
 const FIGURE_GAP: f32 = 0.45;
 /// Once a row has a label and a figure, anything wider than a space parts it from the next figure.
 const NEXT_FIGURE_GAP: f32 = 0.33;
@@ -109,11 +111,18 @@ fn words(mut row: Vec<Glyph>) -> Vec<Word> {
             spaced = true;
             continue;
         }
-        let is_raised = base.is_some_and(|base| {
-            glyph.size < 0.88 * base.size && base.y - glyph.y > 0.15 * base.size
-        });
         let gap = previous.map_or(f32::MAX, |previous| {
             (glyph.left - previous.right) / glyph.size.max(previous.size)
+        });
+        // Small type in the next column is higher than this one's, but it is no footnote mark.
+        let is_word = |word: &Word| {
+            word.is_raised && word.phrase.text().chars().filter(|c| c.is_alphabetic()).count() > 2
+        };
+        if gap > MARK_GAP || (spaced || gap > WORD_GAP) && words.last().is_some_and(is_word) {
+            base = None;
+        }
+        let is_raised = base.is_some_and(|base| {
+            glyph.size < 0.88 * base.size && base.y - glyph.y > 0.15 * base.size
         });
         let follows_mark = previous.is_some_and(|mark| {
             mark.size < 0.88 * glyph.size
@@ -173,7 +182,8 @@ fn phrases(words: Vec<Word>) -> Vec<Phrase> {
             continue;
         }
         edge = phrase.right;
-        if is_raised && gap < PHRASE_GAP && is_footnote_mark(phrase.text()) {
+        let after_figure = phrases.last().is_some_and(|last| is_raised && is_figure(last.text()));
+        if is_raised && (gap < PHRASE_GAP || after_figure) && is_footnote_mark(phrase.text()) {
             continue;
         }
         let is_first = phrases.len() == 1;
@@ -203,7 +213,22 @@ fn phrases(words: Vec<Word>) -> Vec<Phrase> {
             _ => phrases.push(phrase),
         }
     }
+    // A transcript may hang each speaker's name in the margin.
+    if let [name, words] = phrases.as_mut_slice()
+        && is_speaker(name.text())
+        && words.text().starts_with(char::is_alphabetic)
+        && (words.text().len() > 40 || words.text().ends_with(['.', '?', '!']))
+    {
+        name.append(" ", words.clone());
+        phrases.pop();
+    }
     merge_signs(phrases)
+}
+
+fn is_speaker(text: &str) -> bool {
+    text.len() < 32
+        && text.ends_with(':')
+        && text.split(' ').all(|it| it.starts_with(char::is_uppercase))
 }
 
 /// OCR may put a space after a figure's comma.

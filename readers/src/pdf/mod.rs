@@ -12,6 +12,7 @@ mod ligatures;
 mod lines;
 mod margins;
 mod page;
+mod spread;
 mod streams;
 mod tables;
 mod unseen;
@@ -41,27 +42,34 @@ pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Draft, ReadError> {
     check_pages(pdf.pages().len(), limits)?;
 
     let (mut pages, mut faults) = (Vec::new(), BTreeMap::<Fault, Vec<usize>>::new());
+    // A spread is two printed pages with one index.
+    let mut indices = Vec::new();
     let (mut reader, mut room) = (PageReader::default(), limits.max_document_bytes);
     for (number, page) in (1..).zip(pdf.pages().iter()) {
-        let (lines, fault) = catch_unwind(AssertUnwindSafe(|| reader.read(page)))
+        let (sheets, fault) = catch_unwind(AssertUnwindSafe(|| reader.read(page)))
             .unwrap_or((Vec::new(), Some(Fault::Damaged)));
         if let Some(fault) = fault {
             faults.entry(fault).or_default().push(number);
         }
-        let size: usize =
-            lines.iter().flat_map(|line| &line.phrases).map(|phrase| phrase.text().len()).sum();
+        let size: usize = sheets
+            .iter()
+            .flatten()
+            .flat_map(|line| &line.phrases)
+            .map(|phrase| phrase.text().len())
+            .sum();
         room = room.checked_sub(size as u64).ok_or_else(|| ReadError::unpacks_too_large(limits))?;
-        pages.push(lines);
+        indices.extend(sheets.iter().map(|_| number - 1));
+        pages.extend(sheets);
     }
     if pages.iter().all(Vec::is_empty) {
         return Err(match faults.keys().next_back() {
             Some(Fault::Picture) => ReadError::Scanned,
             Some(Fault::Undecodable) => ReadError::Undecodable,
-            None if !pages.is_empty() => ReadError::Empty,
+            None if !pdf.pages().is_empty() => ReadError::Empty,
             _ => ReadError::corrupt("PDF", "no page can be read"),
         });
     }
-    let mut draft = assemble(pages);
+    let mut draft = assemble(pages, indices);
     if !is_whole {
         draft
             .warnings
@@ -71,12 +79,12 @@ pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Draft, ReadError> {
     Ok(draft)
 }
 
-fn assemble(mut pages: Vec<Vec<TextLine>>) -> Draft {
+fn assemble(mut pages: Vec<Vec<TextLine>>, indices: Vec<usize>) -> Draft {
     let stated = margins::strip_browser_print(&mut pages);
     margins::strip(&mut pages);
     let typography = blocks::Typography::of(&pages);
     let mut draft = Draft { stated, ..Draft::new(Format::Pdf, Vec::new()) };
-    for (index, lines) in pages.into_iter().enumerate() {
+    for (index, lines) in indices.into_iter().zip(pages) {
         let columns = if cover::is_cover(&lines) {
             vec![cover::unstack(lines)]
         } else {

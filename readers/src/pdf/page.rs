@@ -1,5 +1,6 @@
 //! One page, from its drawing commands to lines of text.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use hayro_interpret::hayro_cmap::BfString;
@@ -14,7 +15,7 @@ use super::canvas::{Canvas, Ink, Mark};
 use super::fonts::{self, Fonts};
 use super::ligatures::{self, Ligatures};
 use super::lines::{self, Glyph, TextLine};
-use super::unseen;
+use super::{spread, unseen};
 use crate::line::Face;
 
 const UNNAMED: char = char::REPLACEMENT_CHARACTER;
@@ -37,7 +38,8 @@ pub struct PageReader<'a> {
 }
 
 impl<'a> PageReader<'a> {
-    pub fn read(&mut self, page: &Page<'a>) -> (Vec<TextLine>, Option<Fault>) {
+    /// The lines of each printed page on it.
+    pub fn read(&mut self, page: &Page<'a>) -> (Vec<Vec<TextLine>>, Option<Fault>) {
         let (width, height) = page.render_dimensions();
         let area = Rect::new(0.0, 0.0, width.into(), height.into());
         let place = page.initial_transform(true).to_kurbo();
@@ -51,23 +53,24 @@ impl<'a> PageReader<'a> {
         self.fonts.decode(&mut marks);
         ligatures::apply_notes(&mut marks, page, spans);
         self.ligatures.restore(&mut marks);
-        let mut lines = lines::from_glyphs(upright(&marks, &self.fonts));
-        let lost = remove_undecodable(&mut lines);
+        let mut sheets = in_all_directions(&marks, &self.fonts, (width, height));
+        let lost: usize = sheets.iter_mut().map(remove_undecodable).sum();
+        let is_empty = sheets.iter().all(Vec::is_empty);
         // A scan may carry a stamp or a page number as text.
         let is_covered = pictures.iter().any(|picture| picture.area() > 0.5 * area.area());
-        let fault = if lost > 20 || lost > 0 && lines.is_empty() {
+        let fault = if lost > 20 || lost > 0 && is_empty {
             Some(Fault::Undecodable)
-        } else if lines.is_empty() && !pictures.is_empty()
+        } else if is_empty && !pictures.is_empty()
             || is_covered && marks.len() < 10
             || outlines > MIN_OUTLINES.max(3 * marks.len())
         {
             Some(Fault::Picture)
-        } else if lines.is_empty() && marks.len() > 200 {
+        } else if is_empty && marks.len() > 200 {
             Some(Fault::Undecodable)
         } else {
             is_damaged(page, marks.is_empty() && shapes.is_empty()).then_some(Fault::Damaged)
         };
-        (lines, fault)
+        (sheets, fault)
     }
 }
 
@@ -95,23 +98,45 @@ fn is_damaged(page: &Page, drew_nothing: bool) -> bool {
         || drew_nothing && (!commands.is_ascii() || commands.is_empty() && packed > EMPTY_BYTES)
 }
 
-/// The glyphs that run in the page's main direction, turned to run from left to right.
-fn upright(marks: &[Mark], fonts: &Fonts) -> Vec<Glyph> {
+/// The text in the page's main direction, and then any other that is more than a tab's or an
+/// axis's label, such as a table that is turned to fit.
+fn in_all_directions(marks: &[Mark], fonts: &Fonts, size: (f32, f32)) -> Vec<Vec<TextLine>> {
+    const MIN_GLYPHS: usize = 300;
     let eighth_turns = |mark: &Mark| ((mark.run.atan2().to_degrees() / 45.0).round() as i32) & 7;
-    let (mut directions, mut weights) = ([0; 8], BTreeMap::new());
-    for run in marks.chunk_by(|a, b| a.font == b.font && a.run == b.run) {
-        directions[eighth_turns(&run[0]) as usize] += run.len();
+    let mut directions: BTreeMap<i32, Vec<&Mark>> = BTreeMap::new();
+    for mark in marks.iter().filter(|mark| mark.size > 1.5 && eighth_turns(mark) % 2 == 0) {
+        directions.entry(eighth_turns(mark)).or_default().push(mark);
+    }
+    let mut directions = Vec::from_iter(directions);
+    directions.sort_by_key(|(_, marks)| Reverse(marks.len()));
+    let mut sheets = Vec::new();
+    for (turns, marks) in directions {
+        if !sheets.is_empty() && marks.len() < MIN_GLYPHS {
+            break;
+        }
+        let glyphs = upright(&marks, turns, fonts);
+        match (turns == 0).then(|| spread::halves(&glyphs, size)).flatten() {
+            Some(halves) => sheets.extend(halves),
+            None => sheets.push(lines::from_glyphs(glyphs)),
+        }
+    }
+    sheets
+}
+
+/// Turns glyphs back by eighths of a circle, to run from left to right.
+fn upright(marks: &[&Mark], turns: i32, fonts: &Fonts) -> Vec<Glyph> {
+    let mut weights = BTreeMap::new();
+    for run in marks.chunk_by(|a, b| a.font == b.font) {
         *weights.entry(fonts.look(run[0].font).0).or_insert(0) += run.len();
     }
-    let turns = [6, 4, 2, 0].into_iter().max_by_key(|turns| directions[*turns as usize]);
     let usual = weights.into_iter().max_by_key(|(_, count)| *count).map_or(0, |(weight, _)| weight);
     let mut glyphs = Vec::new();
-    for mark in marks.iter().filter(|mark| Some(eighth_turns(mark)) == turns && mark.size > 1.5) {
+    for mark in marks {
         let (x, y) = (mark.origin.x as f32, mark.origin.y as f32);
         let (mut left, y) = match turns {
-            Some(2) => (y, -x),
-            Some(4) => (-x, -y),
-            Some(6) => (-y, x),
+            2 => (y, -x),
+            4 => (-x, -y),
+            6 => (-y, x),
             _ => (x, y),
         };
         let face = match fonts.look(mark.font) {

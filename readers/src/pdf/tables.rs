@@ -68,7 +68,13 @@ pub fn find(lines: &[TextLine]) -> Vec<Range<usize>> {
                 && headers_above(*at) > 0
                 && lines.get(*at).is_some_and(|line| line.right() < values)
         });
-        let top = label.unwrap_or(first);
+        let wrapped = first.checked_sub(1).filter(|at| {
+            *at >= floor
+                && lacks_header
+                && starts_lowercase(lines[first].phrases[0].text())
+                && lines[*at].right() < values
+        });
+        let top = label.or(wrapped).unwrap_or(first);
         tables.push(top - headers_above(top)..end);
     }
     tables
@@ -127,9 +133,14 @@ fn table_length(lines: &[TextLine]) -> usize {
                     && !only.text().ends_with([':', ')']);
                 let is_long = line.right() > values + 3.0 * line.size && only.text().len() > 50;
                 // A section's label may run across the columns, but it is not set off as a paragraph is.
-                let is_section = seen_figures
-                    && distance < 1.7
-                    && (only.text().ends_with(':') || index == length);
+                let is_section = if seen_figures {
+                    distance < 1.7 && (only.text().ends_with(':') || index == length)
+                } else {
+                    let next = lines.iter().skip(index + 1).take(2).find(|it| it.phrases.len() > 1);
+                    length > 0
+                        && only.line.is_bold()
+                        && next.is_some_and(|row| has_figures(&row.phrases))
+                };
                 let is_heading = seen_figures
                     && length > 2
                     && only.line.is_bold()
@@ -148,10 +159,13 @@ fn table_length(lines: &[TextLine]) -> usize {
             }
             phrases => {
                 let figures = has_figures(phrases);
+                let over_values =
+                    phrases.iter().skip(usize::from(line.left() < values - 4.0 * line.size));
+                let periods = over_values.filter(|it| is_period(it.text())).count();
+                let is_opened = line.left() > values - line.size || is_scale(phrases[0].text());
                 let is_new_header = !figures
-                    && is_set_off
-                    && (line.left() > values - line.size
-                        || phrases.iter().skip(1).any(|p| is_period(p.text())));
+                    && (is_set_off && (is_opened || periods > 0)
+                        || periods > 1 && phrases.iter().skip(1).all(|it| it.text().len() < 25));
                 if seen_figures && is_new_header {
                     break;
                 }

@@ -67,6 +67,9 @@ pub fn parts(mut rows: Vec<Vec<Phrase>>) -> Vec<Part> {
         let cells = place(row, &columns, is_header, is_over_periods);
         if let Some(above) = grid.last_mut().filter(|_| is_header) {
             headers::narrow_periods(above, &cells);
+            if cells.iter().filter(|cell| is_period(cell.text())).count() > 3 {
+                groups::fit_to_repeats(above, &cells);
+            }
         }
         match grid.last_mut() {
             Some(above) if continues(above, &cells, is_header, label_was_full) => {
@@ -205,6 +208,13 @@ fn continues(above: &[GridCell], row: &[GridCell], is_header: bool, label_was_fu
         };
         return above.iter().all(|top| top.column == 0 || is_under(top))
             && (first.column > 0 || above.first().is_some_and(|top| top.column > 0));
+    }
+    if let ([label, ..], [rest]) = (above, row)
+        && (label.column, rest.column) == (0, 0)
+        && is_unfinished(label.text())
+        && !rest.text().ends_with(':')
+    {
+        return true;
     }
     let is_scale_word = |cell: &GridCell| matches!(cell.text(), "Million" | "Billion");
     let wraps = |cell: &GridCell| starts_lowercase(cell.text()) && cell.text().len() > 30;

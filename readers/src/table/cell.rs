@@ -68,7 +68,7 @@ pub fn is_scale(text: &str) -> bool {
 /// A bullet, or the number of a list item, footnote or section.
 pub fn is_marker(text: &str) -> bool {
     pattern!(
-        r"^(?:[•●▪■◦○‣·∙➢►☐☒☑*†‡o–-]+|\((?:[0-9]{{1,2}}|[a-zA-Z]|[ivx]+)\)|(?:[0-9]{{1,2}}|[a-z])[.)]|(?i:item|note) [0-9.]+[A-C]?\.?)$"
+        r"^(?:[•●▪■◦○‣·∙➢►☐☒☑*†‡o–-]+|\((?:[0-9]{{1,2}}|[a-zA-Z]|[ivx]+)\)|(?:[0-9]{{1,2}}|[a-zA-Z])[.)]|(?i:item|note) [0-9.]+[A-C]?\.?)$"
     )
     .is_match(text)
 }

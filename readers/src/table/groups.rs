@@ -28,12 +28,16 @@ pub fn centred(headers: &[Phrase], columns: &[Extent]) -> Option<Vec<(usize, usi
 /// Where the lower headers repeat, as in "2031, 2030, Change, 2031, 2030", each round of them is
 /// the group of one upper header.
 pub fn fit_to_repeats(upper: &mut [GridCell], lower: &[GridCell]) {
-    let mut tops: Vec<&mut GridCell> = upper.iter_mut().filter(|top| top.column > 0).collect();
-    let lower: Vec<&GridCell> = lower.iter().filter(|cell| cell.column > 0).collect();
+    let mut tops: Vec<&mut GridCell> = upper.iter_mut().collect();
+    let is_outside = |cell: &&GridCell| cell.column == 0 || cell.text().starts_with("Note");
+    tops.retain(|top| !is_outside(&&**top));
+    let lower: Vec<&GridCell> = lower.iter().skip_while(is_outside).collect();
     let Some(opening) = lower.first() else { return };
     let mut rounds: Vec<&[&GridCell]> =
         lower.chunk_by(|_, next| next.text() != opening.text()).collect();
-    if tops.len() < 2 || rounds.len() != tops.len() {
+    // "Restated" may stand over one column of each round.
+    let is_repeated = tops.windows(2).any(|pair| pair[0].text() == pair[1].text());
+    if tops.len() < 2 || rounds.len() != tops.len() || is_repeated {
         return;
     }
     if let ([first, .., last], Some(top)) = (rounds.as_mut_slice(), tops.last()) {

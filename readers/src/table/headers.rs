@@ -30,7 +30,15 @@ pub fn widen(
     }
     let share = value_columns / headers;
     let shares = (0..headers).map(|index| (1 + index * share, 1 + (index + 1) * share));
+    // One header alone, far from the middle and the left, may be the first line of one that wraps.
+    let is_aside = match (row.get(labels..), columns.get(1), columns.last()) {
+        (Some([only]), Some(first), Some(last)) if value_columns > 2 && !is_period(only.text()) => {
+            only.left > first.0.midpoint(last.1)
+        }
+        _ => false,
+    };
     let splits_evenly = value_columns % headers == 0
+        && !is_aside
         && row.iter().zip(ranges.iter()).skip(labels).zip(shares.clone()).all(
             |((phrase, range), share)| {
                 range.0 < share.1

@@ -132,3 +132,88 @@ fn a_turned_page_reads_as_an_upright_one() {
         check("a", file, &["2031 | 2030\nCash | 120 | 110\nDebt | 340 | 350"]);
     }
 }
+
+#[test]
+fn group_and_company_each_cover_their_years_however_they_are_aligned() {
+    for top in [
+        "                          Group               Company",
+        "                                    Group             Company",
+        "                               Group              Company",
+    ] {
+        let rest = "
+        £m         Note   2031      2030      2031      2030
+        Cash       4      1,101     1,102     1,103     1,104
+        Debt       5      2,101     2,102     2,103     2,104";
+        let document = crate::read("a", pdf(&[stream(&page(&format!("{top}{rest}")))], ""));
+        let headers =
+            ["1,101", "1,102", "1,103", "1,104"].map(|it| headers_of(&document, it).join(" "));
+        assert_eq!(headers, ["Group 2031", "Group 2030", "Company 2031", "Company 2030"], "{top}");
+        assert_eq!(headers_of(&document, "4"), ["Note"]);
+    }
+}
+
+#[test]
+fn a_label_may_end_under_its_figures_and_new_years_start_a_new_table() {
+    check_page(
+        "
+                                  2031    2030
+        Profit attributable to    120     110
+        Larkspur AS
+        Minorities                20      10
+                                  2029    2028
+        Minorities                8       6",
+        &[
+            "2031 | 2030\nProfit attributable to Larkspur AS | 120 | 110\nMinorities | 20 | 10",
+            "2029 | 2028\nMinorities | 8 | 6",
+        ],
+    );
+}
+
+#[test]
+fn a_turned_table_on_an_upright_page_is_read_after_it() {
+    let prose = page(&"  Sales of pumps rose in all three regions.\n".repeat(20));
+    let table = page(&"  Cash and deposits      120    110\n".repeat(20));
+    let file = pdf(&[stream(&format!("{prose} 0 1 -1 0 800 100 cm {table}"))], "");
+    assert!(crate::read("a", file).text.ends_with("Cash and deposits | 120 | 110"));
+}
+
+#[test]
+fn a_spread_is_read_as_two_pages_unless_a_table_crosses_its_fold() {
+    let check_spread = |right: &str, blocks: &[&str]| {
+        let left = page("  Income\n            2031\n  Sales     120\n  Costs     100");
+        let file = pdf(&[stream(&format!("{left} 1 0 0 1 640 0 cm {}", page(right)))], "");
+        let wide = String::from_utf8_lossy(&file).replace("[0 0 612 792]", "[0 0 1224 792]");
+        assert!(check("a", wide, blocks).blocks.iter().all(|block| block.page == Some(1)));
+    };
+    check_spread(
+        "  Position\n            2031\n  Cash      20\n  Debt      10",
+        &["Income", "2031\nSales | 120\nCosts | 100", "Position", "2031\nCash | 20\nDebt | 10"],
+    );
+    check_spread(
+        "\n  2030\n  110\n  95",
+        &["Income", "2031 | 2030\nSales | 120 | 110\nCosts | 100 | 95"],
+    );
+}
+
+#[test]
+fn numbers_in_smaller_type_beside_a_heading_are_no_footnote_marks() {
+    let commands =
+        "BT /F1 14 Tf 50 700 Td (Outlook) Tj /F1 9 Tf 62 4 Td (Year ended 31 March) Tj ET";
+    assert!(crate::read("a", pdf(&[stream(commands)], "")).text.ends_with("Year ended 31 March"));
+}
+
+#[test]
+fn speakers_in_the_margin_make_no_table() {
+    check_page(
+        "
+  Ada Voss:        Good morning, and welcome to our call, on which
+                   we will speak of our results for the whole year
+  Tom Reed:        Thank you.
+  Ada Voss:        Go on.",
+        &[
+            "Ada Voss: Good morning, and welcome to our call, on which we will speak of our results for the whole year",
+            "Tom Reed: Thank you.",
+            "Ada Voss: Go on.",
+        ],
+    );
+}

@@ -44,6 +44,7 @@ use crate::trust;
 pub(crate) use self::figure::FORECAST;
 pub(crate) use self::ground::pieces;
 pub use self::panel::Panel;
+pub use self::reported::Unclear;
 pub use self::subject::is_own_product;
 
 /// Checks claims and prose against sources. It needs only their metadata and text, so that a bundle
@@ -102,7 +103,9 @@ impl<'a> Checker<'a> {
     /// Checks prose against the claims that it cites, which are looked up in `claims`.
     pub fn sentence(&self, sentence: &Sentence, claims: &[Claim]) -> Result<(), RejectedClaim> {
         let is_repeated = |claim: &Claim| {
-            sentence.claims == [claim.id.clone()] && verbatim::is_repeat(&sentence.text, claim)
+            let is_unclear = || claim.text == sentence.text && Unclear::is_said_by(claim);
+            sentence.claims == [claim.id.clone()]
+                && (verbatim::is_repeat(&sentence.text, claim) || is_unclear())
         };
         let latitude = match sentence.kind {
             _ if claims.iter().any(is_repeated) => return Ok(()),
@@ -153,6 +156,9 @@ impl<'a> Checker<'a> {
         }
         if let (Some(figure), Some(first)) = (&claim.figure, claim.evidence.first()) {
             return reported::check(figure, finding, self.verified(claim, first)?);
+        }
+        if Unclear::is_said_by(claim) && finding.facts.is_empty() {
+            return Ok(());
         }
         call::check(self, claim)?;
         basis::check_date(claim, &ground)?;

@@ -22,7 +22,7 @@ mod trust;
 pub mod workings;
 mod written;
 
-pub use check::{Checker, Panel, is_own_product};
+pub use check::{Checker, Panel, Unclear, is_own_product};
 pub use entry::Entry;
 pub use focus::is_sheet_of_figures;
 pub use issuer::{issuers, opening_names, speaks_for_target};

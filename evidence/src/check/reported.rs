@@ -2,7 +2,8 @@
 //! from its quotes, and its text and fact must say the same.
 
 use briefwire_schemas::{
-    Claim, ContextRole, Evidence, Fact, Field, Figure, Finding, RejectionReason as Reason, Span,
+    CELL_SEPARATOR, Claim, ContextRole, Evidence, Fact, Field, Figure, Finding,
+    RejectionReason as Reason, Span,
 };
 use briefwire_text::period::{self, Period};
 use briefwire_text::quantity::{self, Notation, Unit, exact, nearest};
@@ -10,6 +11,38 @@ use briefwire_text::{currency, prose};
 use rust_decimal::Decimal;
 
 use super::{Stored, Verdict, fault};
+
+/// Why no figure is taken from a table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unclear {
+    Currency,
+    Scale,
+    Arithmetic,
+    Period,
+    Scope,
+}
+
+impl Unclear {
+    /// The claim that quotes a `row` of such a table, and states nothing.
+    pub fn sentence(self, row: &str) -> String {
+        let why = match self {
+            Self::Currency => "its currency is not stated, or is not a known one",
+            Self::Scale => "it does not say clearly what units it is in",
+            Self::Arithmetic => "its lines do not add up",
+            Self::Period => "its columns do not say clearly which periods they are for",
+            Self::Scope => "nothing shows that it holds the whole company's reported results",
+        };
+        format!(
+            "A table has the line “{}”, but no figure is taken from it, as {why}.",
+            row.replace(CELL_SEPARATOR, "; ")
+        )
+    }
+
+    pub(super) fn is_said_by(claim: &Claim) -> bool {
+        let all = [Self::Currency, Self::Scale, Self::Arithmetic, Self::Period, Self::Scope];
+        matches!(claim.evidence.as_slice(), [row] if all.iter().any(|why| why.sentence(&row.quote) == claim.text))
+    }
+}
 
 pub(super) fn check(figure: &Figure, finding: &Finding, stored: &Stored) -> Verdict {
     let claim = &finding.claim;

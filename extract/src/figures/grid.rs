@@ -13,9 +13,9 @@ use rust_decimal::Decimal;
 pub(crate) use self::arithmetic::{Proof, Sum, adds_up, is_near};
 pub(crate) use self::caption::Caption;
 pub(crate) use self::columns::{Column, Role};
-pub(crate) use self::units::Unclear;
 use super::label::Label;
 use super::time::Time;
+use crate::pattern::span_of;
 
 /// No statement is longer, and a list of reviews is not worth reading as one.
 const MAX_ROWS: usize = 400;
@@ -37,8 +37,6 @@ pub(crate) struct Line<'a> {
     pub label: Label,
     /// The last line without amounts above it, such as "Attributable to:".
     pub section: Option<(Label, Span)>,
-    /// Whether that stands right above it.
-    pub opens_section: bool,
     /// One for each column.
     pub amounts: Vec<Option<Amount>>,
 }
@@ -111,25 +109,23 @@ pub(crate) fn grids<'a>(text: &'a str, blocks: &[Block]) -> Vec<Grid<'a>> {
 /// The header rows and the body rows of each piece of a table.
 fn pieces<'t>(text: &str, rows: &'t [Row]) -> Vec<(&'t [Row], &'t [Row])> {
     let has_amounts = |row: &Row| {
-        let is_year =
-            |cell: &str| cell.len() == 4 && Time::read(cell).year.is_some_and(|it| it > 1980);
-        let mut cells = row.cells.iter().map(|cell| cell.span.of(text));
-        cells.any(|cell| {
-            is_number(cell)
-                && !is_year(cell)
-                && !matches!(cell, "1" | "-" | "—" | "–")
-                && !cell.ends_with("000")
-                || is_round_amount(cell)
-        })
+        let is_heading = |cell: &Cell| {
+            let cell = cell.span.of(text);
+            let is_year = cell.len() == 4 && Time::read(cell).year.is_some_and(|it| it > 1980);
+            is_year || quantity::table_scale(cell).is_some()
+        };
+        let is_amount = |cell: &&Cell| {
+            let printed = cell.span.of(text);
+            is_number(printed)
+                && printed.contains(|c: char| c.is_ascii_digit())
+                && !is_heading(cell)
+        };
+        // A lone digit before the labels is a mark, or the number of a line.
+        row.cells.iter().filter(is_amount).any(|it| it.column > 0 || it.span.1 - it.span.0 > 2)
     };
     let is_header = |row: &Row| {
-        let dated = |cell: &&Cell| {
-            let cell = cell.span.of(text);
-            cell.len() < 80 && Time::read(cell).year.is_some()
-        };
-        let is_label = |cell: &&Cell| cell.column == 0;
-        !has_amounts(row)
-            && row.cells.iter().filter(|cell| !is_label(cell)).any(|cell| dated(&cell))
+        let is_dated = |cell: &Cell| cell.column > 0 && has_year(cell.span.of(text));
+        !has_amounts(row) && row.cells.iter().any(is_dated)
     };
     let (mut pieces, mut rest) = (Vec::new(), rows);
     while let Some(first) = rest.iter().take(MAX_ROWS).position(has_amounts) {
@@ -150,18 +146,14 @@ fn is_number(cell: &str) -> bool {
         && [Notation::Point, Notation::Comma].iter().any(|it| quantity::cell(cell, *it).is_some())
 }
 
-/// "12,000" is an amount, and "£000" a header's scale.
-fn is_round_amount(cell: &str) -> bool {
-    cell.ends_with("000") && is_number(cell) && quantity::table_scale(cell).is_none()
+fn has_year(cell: &str) -> bool {
+    cell.len() < 80 && Time::read(cell).year.is_some()
 }
 
 /// A table with a row for each period, turned so that it has a row for each measure.
 fn by_measure(text: &str, table: &Table) -> Option<Vec<Row>> {
     let (header, body) = table.rows.split_first().filter(|(_, body)| body.len() <= 40)?;
-    let dated = |cell: &Cell| {
-        let cell = cell.span.of(text);
-        cell.len() < 24 && Time::read(cell).year.is_some()
-    };
+    let dated = |cell: &Cell| cell.span.1 - cell.span.0 < 24 && has_year(cell.span.of(text));
     let is_turned = !body.is_empty()
         && body.iter().all(|row| row.cells.first().is_some_and(dated))
         && !header.cells.iter().any(|cell| dated(cell) || is_number(cell.span.of(text)));
@@ -217,12 +209,24 @@ impl<'a> Grid<'a> {
                 }
                 continue;
             }
-            if let Some((name, span)) = section.as_ref().filter(|_| label.is_empty()) {
-                (printed, label) = (span.of(text), name.clone());
-                label.is_total = true;
+            let above = section.as_ref().map(|(_, span): &(Label, Span)| *span);
+            let is_open =
+                lines.last().is_none_or(|it: &Line| !it.label.is_total || it.section != section);
+            match above {
+                Some(above) if label.is_empty() && is_open => {
+                    printed = above.of(text);
+                    label = Label::new(printed);
+                    label.is_total = true;
+                }
+                // A long label wraps, and its amounts stand by its last words.
+                Some(above) if opens_section && is_wrapped(above.of(text), printed) => {
+                    printed = Span(above.0, span_of(printed, text).1).of(text);
+                    (label, section) = (Label::new(printed), None);
+                }
+                _ => {}
             }
-            let opens_section = std::mem::take(&mut opens_section);
-            lines.push(Line { printed, label, section: section.clone(), opens_section, amounts });
+            opens_section = false;
+            lines.push(Line { printed, label, section: section.clone(), amounts });
         }
         Self { text, caption, columns, lines }
     }
@@ -252,7 +256,13 @@ impl<'a> Grid<'a> {
         let (own, theirs) = (times(self), times(next));
         let is_headless = theirs.iter().all(|(year, _)| year.is_none())
             && next.columns.iter().all(|column| column.heads.is_empty());
-        let is_titled_anew = next.caption.title.is_some() && !next.caption.is_continued(self.text);
+        // A balance sheet's second side may have the title again.
+        let ends_assets =
+            self.lines.last().is_some_and(|it| it.label.is_total && it.label.has("assets"));
+        let is_titled_anew = next.caption.title.is_some_and(|title| {
+            !next.caption.is_continued(self.text)
+                && !(ends_assets && Some(title.kind) == self.caption.title.map(|it| it.kind))
+        });
         let has_same_years = own.iter().map(|it| it.0).eq(theirs.iter().map(|it| it.0))
             && own.iter().zip(&theirs).all(|(a, b)| b.1.is_none() || a.1 == b.1);
         self.caption.title.is_some()
@@ -265,16 +275,23 @@ impl<'a> Grid<'a> {
     fn append(&mut self, next: Self, interruption: &[Block]) {
         let (own, theirs) = (self.valued(), next.valued());
         let heading = interruption.last().map(|it| (Label::new(it.span.of(self.text)), it.span));
-        for (number, line) in next.lines.into_iter().enumerate() {
+        for line in next.lines {
             let mut amounts = vec![None; self.columns.len()];
             for (own, theirs) in own.iter().zip(&theirs) {
                 amounts[*own] = line.amount(*theirs);
             }
-            let opens_section = line.opens_section || number == 0 && heading.is_some();
+
             let section = line.section.or(heading.clone());
-            self.lines.push(Line { amounts, section, opens_section, ..line });
+            self.lines.push(Line { amounts, section, ..line });
         }
     }
+}
+
+fn is_wrapped(first: &str, second: &str) -> bool {
+    let is_unfinished = first.contains(" attributable to ") || first.ends_with([',', '&']);
+    !first.ends_with(':')
+        && (second.starts_with(char::is_lowercase) && second.get(1..2) != Some(")")
+            || is_unfinished)
 }
 
 /// "1.234" is a thousand and more where other cells have a decimal comma, or where no cell has

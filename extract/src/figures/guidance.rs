@@ -8,6 +8,7 @@ use super::phrase::{self, Word};
 use super::time::Time;
 use crate::calendar::Cover;
 use crate::draft::{Draft, Value, month};
+use crate::pattern::span_of;
 use crate::reading::{Corpus, Reading, Sentence};
 
 /// Guidance is replaced each quarter; after a year it is history.
@@ -146,6 +147,9 @@ fn forecast<'a>(
         _ => None,
     };
     let range: Option<Vec<_>> = amounts.iter().take(count).map(money).collect();
+    // An opening clause may be about the past: "After a strong Q4, we raise our 2030 target".
+    let own = opener.and_then(|at| lead.get(span_of(opening[at].text, lead).0..));
+    let lead = own.filter(|own| !Time::read(own).is_empty()).unwrap_or(lead);
     (is_opened && is_linked && !is_part).then_some((lead, range?))
 }
 

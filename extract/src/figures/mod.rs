@@ -55,11 +55,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         if let Some((why, row)) =
             statements.unclear.filter(|_| !has_results && (source.is_own || source.is_data))
         {
-            let text = format!(
-                "A table has the line “{}”. No figure is taken from it, as {}.",
-                row.of(source.text),
-                why.words()
-            );
+            let text = why.sentence(row.of(source.text));
             unclear.push((
                 document.entry.source.id.clone(),
                 Draft::new(Topic::Revenue, text, document.evidence(row)),

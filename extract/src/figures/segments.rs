@@ -1,5 +1,7 @@
 //! Revenue by segment, region or product: the lines or columns that add up to the company's revenue.
 
+use std::cmp::Reverse;
+
 use briefwire_schemas::{Basis, ContextRole, FactScope, Field};
 use rust_decimal::Decimal;
 
@@ -20,10 +22,10 @@ const BALANCING: [&str; 13] = [
 ];
 /// Words of a split by something else than business or place, and of a bridge from another figure.
 #[rustfmt::skip]
-const NO_BUSINESS: [&str; 26] = [
+const NO_BUSINESS: [&str; 28] = [
     "time", "contracts", "scope", "external", "unaffiliated", "affiliated", "year", "price", "volume",
     "currency", "organic", "adjusted", "continuing", "discontinued", "gross", "discounts", "returns", "excise",
-    "expense", "tax", "january", "march", "june", "september", "december", "before",
+    "straight", "st", "nd", "tax", "january", "march", "june", "september", "december", "before",
 ];
 #[rustfmt::skip]
 const PLACES: [&str; 44] = [
@@ -40,29 +42,35 @@ struct Part {
     column: usize,
 }
 
-/// For each revenue of the document, at most one split of each kind.
+/// At most one split of each kind, for each period whose revenue the document gives.
 pub(super) fn read(source: &FigureSource, grids: &[Grid], statements: &Statements) -> Vec<Found> {
-    let mut found: Vec<Found> = Vec::new();
-    let revenues = statements.found.iter().filter(|it| {
+    let is_revenue = |it: &&Found| {
         it.figure.measure == Field::Revenue
             && it.figure.entity.is_none()
             && it.figure.odd_length().is_none()
+    };
+    let totals =
+        Vec::from_iter(statements.found.iter().chain(&statements.sales).filter(is_revenue));
+    let grids = grids
+        .iter()
+        .filter(|it| !it.caption.has_any(it.text, &["consolidating", "guarantor", "forma"]));
+    let mut tables = Vec::from_iter(grids.map(|grid| {
+        Vec::from_iter(totals.iter().filter_map(|total| split(source, grid, total, statements)))
+    }));
+    tables.retain(|splits| !splits.is_empty());
+    // One table names its parts alike in all its years. The finest split says most.
+    tables.sort_by_key(|splits| {
+        (splits[0][0].figure.basis, Reverse((splits.len(), splits[0].len().min(6))))
     });
-    for total in revenues {
-        let mut splits =
-            Vec::from_iter(grids.iter().filter_map(|grid| split(source, grid, total, statements)));
-        // The finest split of a kind says most, unless it is too long to read.
-        splits.sort_by_key(|split| (split[0].figure.basis, std::cmp::Reverse(split.len().min(6))));
-        let first = found.len();
-        for split in splits {
-            let is_taken = |part: &Found| {
-                found[first..]
-                    .iter()
-                    .any(|it| it.figure.basis == part.figure.basis || it.is_same_slot(part))
-            };
-            if !split.iter().any(is_taken) {
-                found.extend(split);
-            }
+    let mut found: Vec<Found> = Vec::new();
+    for split in tables.into_iter().flatten() {
+        let known = || found.iter().filter(|it| it.figure.period == split[0].figure.period);
+        let is_known = |part: &&Found| known().any(|it| it.agrees(part));
+        let is_taken = |part: &Found| {
+            known().any(|it| it.figure.basis == part.figure.basis || it.is_same_slot(part))
+        };
+        if !split.iter().any(is_taken) && split.iter().filter(is_known).count() * 2 < split.len() {
+            found.extend(split);
         }
     }
     found
@@ -109,6 +117,11 @@ fn split(
         |part: &&Part| Label::new(&part.name).has_any(&PLACES) || part.name.contains("U.S");
     let basis = match () {
         _ if parts.iter().filter(is_place).count() * 2 > parts.len() => Basis::ByRegion,
+        _ if grid.caption.has_any(grid.text, &["region", "geography"])
+            && !grid.caption.has_any(grid.text, &["segment", "product"]) =>
+        {
+            Basis::ByRegion
+        }
         _ if grid.caption.has_any(grid.text, &["segment", "segments", "division", "divisions"])
             && !grid.caption.has_any(grid.text, &["product", "products"]) =>
         {
@@ -136,7 +149,7 @@ fn split(
     };
     let mut found =
         Vec::from_iter(parts.iter().filter(|part| !is_balancing(&part.name)).filter_map(one));
-    found.sort_by_key(|part| std::cmp::Reverse(part.figure.value));
+    found.sort_by_key(|part| Reverse(part.figure.value));
     (found.len() > 1).then_some(found)
 }
 
@@ -152,6 +165,7 @@ fn is_split(parts: &[Part]) -> bool {
     );
     let is_business = |label: &Label| {
         !label.has_any(&NO_BUSINESS)
+            && label.words().next() != Some("expense")
             && !(label.words().count() < 6
                 && label.has_any(&["revenue", "sales"])
                 && label.words().all(|word| {
@@ -177,8 +191,16 @@ fn name_of(printed: &str) -> String {
     let name = label::shown(printed);
     let name =
         ["Total ", "TOTAL "].iter().find_map(|total| name.strip_prefix(total)).unwrap_or(&name);
-    let ends =
-        [" segment", " Segment", " net sales", " revenues", " revenue", " Revenues", " Revenue"];
+    let ends = [
+        " segment",
+        " Segment",
+        " net sales",
+        " operating revenues",
+        " revenues",
+        " revenue",
+        " Revenues",
+        " Revenue",
+    ];
     let short = ends
         .iter()
         .find_map(|end| name.strip_suffix(end))
@@ -223,7 +245,7 @@ fn down(grid: &Grid, total: usize, column: usize) -> Option<Vec<Part>> {
         (total + 3..=grid.lines.len().min(total + MAX_PARTS))
             .find_map(|end| main_lines((total + 1..end).collect()))
     };
-    by_totals.or_else(above).or_else(below)
+    above().filter(|it: &Vec<Part>| is_split(it)).or(by_totals).or_else(below)
 }
 
 /// Each segment is a section with a line of revenue, and the total is the last.

@@ -162,13 +162,14 @@ impl<'c, 'a> FigureSource<'c, 'a> {
             _ if line.label.is_negative && !has_signs => -printed,
             _ => printed,
         };
-        let joint = if measure.field == Field::Debt { " and " } else { " plus " };
+
         let mut labels = Vec::from_iter(lines.iter().map(|line| label::shown(line.printed)));
         labels.dedup();
+        labels.retain(|label| !label.is_empty());
         let value = signed.checked_mul(units.scale.into()).filter(|it| !it.is_zero())?;
         let figure = found::figure(
             measure.field,
-            &labels.join(joint),
+            &labels.join(" plus "),
             dated,
             value,
             units.currency,

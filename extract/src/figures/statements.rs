@@ -6,16 +6,20 @@ mod witnesses;
 
 use std::cmp::Reverse;
 
+use briefwire_evidence::Unclear;
 use briefwire_schemas::{FactScope, Field, Span};
 use briefwire_text::names;
 
 use self::lines::Reading;
 pub(super) use self::lines::{sector_of, top_line};
 use super::found::{Found, Witness};
-use super::grid::{Grid, Proof, Role, Unclear};
+use super::grid::{Grid, Proof, Role};
 use super::source::FigureSource;
 use super::vocabulary::StatementKind::{self, BalanceSheet, CashFlows, Income};
 use crate::calendar::Dated;
+
+/// How often a long report prints its revenue, at least.
+const REPEATS_OF_A_HEADLINE: usize = 3;
 
 /// What a document's tables give.
 #[derive(Default)]
@@ -25,6 +29,8 @@ pub(super) struct Statements {
     pub unclear: Option<(Unclear, Span)>,
     /// The note on scale that the statements share.
     pub scale_note: Option<Span>,
+    /// Revenue without the other income that the top line includes, which segments add up to.
+    pub sales: Vec<Found>,
 }
 
 /// A table that has the shape of a statement.
@@ -59,7 +65,7 @@ pub(super) fn read(source: &FigureSource, grids: &[Grid]) -> Statements {
                 }
                 false => known.is_empty() && kind == Income || source.is_data,
             };
-            match candidate.figures(source, grids, statements.scale_note) {
+            match candidate.figures(source, &statements) {
                 Ok((found, note)) => {
                     let is_repeat =
                         found.iter().any(|new| known.iter().any(|old| old.is_same_slot(new)));
@@ -72,6 +78,7 @@ pub(super) fn read(source: &FigureSource, grids: &[Grid]) -> Statements {
                         || !is_repeat && may_open && candidate.is_proved(source, grids, &found)
                     {
                         statements.scale_note = statements.scale_note.or(note);
+                        statements.sales.extend(candidate.sales(source, note));
                         statements.add(found);
                     } else if known.is_empty() {
                         statements.doubt(Unclear::Scope, candidate);
@@ -105,8 +112,7 @@ impl Statements {
     }
 
     fn doubt(&mut self, unclear: Unclear, candidate: &Candidate) {
-        let line =
-            candidate.readings.first().and_then(|it| candidate.grid.lines.get(*it.lines.first()?));
+        let line = candidate.main().map(|line| &candidate.grid.lines[line]);
         let row =
             line.and_then(|line| line.amounts.iter().flatten().next()).map(|amount| amount.row);
         self.unclear =
@@ -168,16 +174,19 @@ impl<'g, 'a> Candidate<'g, 'a> {
             Some(name) if !crate::voice::is_target(source.target, name) => 1,
             _ => 0,
         };
-        let main = self.readings.first().and_then(|it| it.lines.first()).zip(self.columns.first());
-        let size = main.and_then(|(line, (column, _))| self.grid.lines[*line].value(*column));
+        let size = self
+            .main()
+            .zip(self.columns.first())
+            .and_then(|(line, it)| self.grid.lines[line].value(it.0));
         let titled = title.map(|title| (title.is_whole, title.is_consolidated));
-        let is_full = self.proof.sums.len() > 1;
+        // The company's own revenue and result are printed again and again, and others' are not.
+        let repeats = self.repeats(source).min(REPEATS_OF_A_HEADLINE);
         (
             self.is_parent_alone,
             Reverse(titled.is_some()),
             company,
             Reverse(titled),
-            !is_full,
+            Reverse(title.map(|_| repeats)),
             Reverse(size.filter(|_| title.is_none())),
         )
     }
@@ -195,37 +204,65 @@ impl<'g, 'a> Candidate<'g, 'a> {
             && company(self).is_none_or(|own| Some(own) == company(first))
     }
 
-    /// A title says whose statement it is. A table without one needs a second witness, and no
-    /// larger revenue anywhere in its document.
+    /// How often the document prints the newest amount of its main line.
+    fn repeats(&self, source: &FigureSource) -> usize {
+        let amount = self
+            .main()
+            .zip(self.columns.first())
+            .and_then(|(line, it)| self.grid.lines[line].amount(it.0));
+        amount.map_or(0, |amount| witnesses::repeats(source, amount.cell))
+    }
+
+    fn main(&self) -> Option<usize> {
+        self.readings.first()?.lines.first().copied()
+    }
+
+    /// A title says whose statement it is, unless a far larger revenue stands elsewhere. A table
+    /// without one needs a second witness, and no larger revenue at all.
     fn is_proved(&self, source: &FigureSource, grids: &[Grid], found: &[Found]) -> bool {
-        let revenue = found.iter().find(|it| it.figure.measure == Field::Revenue);
-        let main = self.readings.first().and_then(|it| it.lines.first()).zip(self.columns.first());
-        let adds_up = main.is_some_and(|(line, (column, _))| self.proof.confirms(*line, *column));
-        self.is_titled
-            || revenue.map_or(self.kind != Income, |revenue| {
-                (source.is_data || adds_up || witnesses::is_printed_again(source, revenue))
-                    && !witnesses::has_larger_revenue(source, grids, revenue)
-            })
+        let Some(revenue) = found.iter().find(|it| it.figure.measure == Field::Revenue) else {
+            return self.is_titled || self.kind != Income;
+        };
+        let is_exceeded = |percent| witnesses::has_larger_revenue(source, grids, revenue, percent);
+        if self.is_titled {
+            return self.is_parent_alone
+                || self.repeats(source) >= REPEATS_OF_A_HEADLINE
+                || !is_exceeded(150);
+        }
+        let adds_up = self
+            .main()
+            .zip(self.columns.first())
+            .is_some_and(|(line, it)| self.proof.confirms(line, it.0));
+        (source.is_data || adds_up || witnesses::is_printed_again(source, revenue))
+            && !is_exceeded(105)
+    }
+
+    /// The first line of a top line that adds other income to it.
+    fn sales(&self, source: &FigureSource, note: Option<Span>) -> Vec<Found> {
+        let top = self.readings.first().filter(|it| it.measure.field == Field::Revenue);
+        let first = self.main().and_then(|line| self.proof.sum_at(line)?.terms.first());
+        let Some((top, first)) = top
+            .zip(first)
+            .filter(|(top, first)| top.measure.rank(&self.grid.lines[**first].label).is_some())
+        else {
+            return Vec::new();
+        };
+        let read = |&(column, dated): &(usize, Dated)| {
+            source.in_grid(self.grid, top.measure, &[*first], column, dated, note)
+        };
+        self.columns.iter().filter_map(read).collect()
     }
 
     fn figures(
         &self,
         source: &FigureSource,
-        grids: &[Grid],
-        inherited: Option<Span>,
+        known: &Statements,
     ) -> Result<(Vec<Found>, Option<Span>), Unclear> {
         let (grid, (first, _)) = (self.grid, *self.columns.first().ok_or(Unclear::Period)?);
-        let main = self
-            .readings
-            .first()
-            .and_then(|it| grid.lines.get(*it.lines.first()?))
-            .ok_or(Unclear::Scope)?;
+        let main = &grid.lines[self.main().ok_or(Unclear::Scope)?];
         let local = source.entry.source.currency.as_deref();
-        let mut units = grid.units(main, first, local, inherited)?;
-        if units.scale_note.is_none()
-            && (self.kind == Income
-                || !grids.iter().any(|it| it.caption.title.is_some_and(|it| it.kind == Income)))
-        {
+        let mut units = grid.units(main, first, local, known.scale_note)?;
+        if units.scale_note.is_none() && (self.kind == Income || known.found.is_empty()) {
             units =
                 grid.units(main, first, local, witnesses::unstated_scale(source, main, first)?)?;
         }

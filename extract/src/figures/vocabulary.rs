@@ -37,7 +37,6 @@ pub(crate) struct Measure {
 use Sector::{Bank, General, Insurer, RealEstate, Utility};
 
 const NOT_BANKS: &[Sector] = &[General, Insurer, RealEstate, Utility];
-const NOT_FINANCIAL: &[Sector] = &[General, RealEstate, Utility];
 
 const INCOME: Measure = Measure {
     field: Field::Revenue,
@@ -80,7 +79,7 @@ pub(crate) const MEASURES: &[Measure] = &[
             "revenue from contracts with customers", "insurance revenue",
             "revenues and other income", "sales and other operating revenue",
             "sales and other operating income", "gross revenue", "gross rental income", "rental income",
-            "rental revenue", "property revenue", "rental and related income", "product revenue, net",
+            "rental revenue", "property revenue", "rental and related income", "product revenue, net", "sales and other revenue",
             "product sales, net", "net product sales", "net product revenue", "collaboration revenue",
         ],
         spoken: &["revenue", "net revenue", "net sales", "sales", "operating revenue", "revenue from operations"],
@@ -218,7 +217,7 @@ pub(crate) const MEASURES: &[Measure] = &[
         ..BALANCE
     },
     Measure {
-        field: Field::Debt, name: "Debt", sectors: NOT_FINANCIAL,
+        field: Field::Debt, name: "Debt", sectors: NOT_BANKS,
         words: &[&["debt", "borrowings", "borrowing", "loans", "loan", "notes", "bonds", "debentures", "paper", "credit", "overdrafts", "bearing", "mortgages"]],
         unless: &[
             "receivable", "receivables", "investments", "securities", "accounts", "trade", "accrued", "issuance",

@@ -36,6 +36,7 @@ pub fn scale_note(text: &str) -> Option<ScaleNote> {
         r"(?x) \b(?i:in)\s(?:{marks}\s?)?(?<word>{WORD}|['’‘]?000s?)\b
              | (?:(?<before>{marks})|{names})[\s_]?\(?['’‘`]?\s?(?<short>{WORD}|000['’]?s?|(?i:mm|mn|mill?|mln|mio|bn|cr|[kmb]))\b
              | \b(?<prefix>[kKTMmB]|bn|Mio\.?\s?|Mrd\.?\s?|Tsd\.?\s?|{WORD}\s|1[,.\s]000\s)(?<after>(?:{codes}|RMB)\b|[€$£])
+             | (?:^|[^0-9\s]\s?|^\s)\b(?<indian>(?i:crore|lakh)s?)\s?(?:\)|$)
              | (?:\(|^)(?<bare>{WORD}|['’‘]?000['’]?s?)(?:[,)]|$|\s(?i:of)\b)",
         marks = *currency::MARKS,
         codes = *currency::CODES,
@@ -49,7 +50,9 @@ pub fn scale_note(text: &str) -> Option<ScaleNote> {
         if of.is_some_and(|of| currency::find(of).next().is_none() && !is_money_word(of)) {
             return None;
         }
-        let word = ["word", "short", "prefix", "bare"].iter().find_map(|name| found.name(name))?;
+        let word = ["word", "short", "prefix", "indian", "bare"]
+            .iter()
+            .find_map(|name| found.name(name))?;
         let is_amount = found.name("prefix").is_some()
             && text.get(..span.0)?.trim_end().ends_with(|c: char| c.is_ascii_digit())
             && period::find(before(text, span.0, 6)).is_empty();
@@ -110,12 +113,20 @@ mod tests {
             "2025 MEUR",
             "ISK m",
         ];
-        let others = [("(₹ crore)", 1e7), ("Rs. in lakhs", 1e5), ("Valuation ($B)", 1e9)];
+        let others =
+            [("(₹ crore)", 1e7), ("( crore)", 1e7), ("Rs. in lakhs", 1e5), ("Valuation ($B)", 1e9)];
         let cases = thousands.map(|it| (it, 1e3)).into_iter().chain(millions.map(|it| (it, 1e6)));
         for (note, scale) in cases.chain(others) {
             assert_eq!(table_scale(note), Some(scale), "{note}");
         }
-        for prose in ["in millions of homes", "Thousands of customers", "sales of 12 MSEK", "$5m", "RMB"] {
+        for prose in [
+            "in millions of homes",
+            "Thousands of customers",
+            "sales of 12 MSEK",
+            "$5m",
+            "(958 crore)",
+            "RMB",
+        ] {
             assert_eq!(table_scale(prose), None, "{prose}");
         }
     }

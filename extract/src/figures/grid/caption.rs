@@ -171,8 +171,13 @@ impl Caption {
 impl Title {
     fn read(text: &str, span: Span) -> Option<Self> {
         let line = span.of(text).to_lowercase();
-        let words =
-            Vec::from_iter(line.split(|c: char| !c.is_alphabetic()).filter(|it| !it.is_empty()));
+        // "Except per share data" is about units.
+        let words = Vec::from_iter(
+            line.split("except")
+                .next()?
+                .split(|c: char| !c.is_alphabetic())
+                .filter(|it| !it.is_empty()),
+        );
         let phrase = format!(" {} ", words.join(" "));
         let has = |phrases: &[&str]| phrases.iter().any(|it| phrase.contains(&format!(" {it} ")));
         let is_statement = has(&["statement", "statements", "account", "accounts"]);

@@ -9,11 +9,11 @@ use crate::figures::time::Time;
 
 /// Words of a header that say nothing of whose figures stand under it.
 #[rustfmt::skip]
-const NEUTRAL: [&str; 36] = [
+const NEUTRAL: [&str; 37] = [
     "for", "the", "ended", "ending", "end", "as", "at", "of", "on", "to", "in", "and", "from", "period",
     "periods", "fiscal", "financial", "audited", "unaudited", "reviewed", "actual", "actuals", "amount",
     "amounts", "except", "per", "share", "data", "full", "first", "note", "see", "fy", "dollars",
-    "current", "previous",
+    "current", "previous", "assets",
 ];
 const GROUP: [&str; 8] =
     ["total", "consolidated", "group", "statutory", "reported", "gaap", "ifrs", "totals"];

@@ -1,5 +1,6 @@
 //! The scale and currency of a line's amounts, or why they cannot be told.
 
+use briefwire_evidence::Unclear;
 use briefwire_schemas::Span;
 use briefwire_text::{currency, prose, quantity};
 
@@ -11,28 +12,6 @@ pub(crate) struct Units {
     pub currency: &'static str,
     pub scale_note: Option<Span>,
     pub currency_note: Option<Span>,
-}
-
-/// Why no figure is taken from a table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Unclear {
-    Currency,
-    Scale,
-    Arithmetic,
-    Period,
-    Scope,
-}
-
-impl Unclear {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Currency => "its currency is not stated, or is not a known one",
-            Self::Scale => "it does not say clearly what units it is in",
-            Self::Arithmetic => "its lines do not add up",
-            Self::Period => "its columns do not say clearly which periods they are for",
-            Self::Scope => "nothing shows that it holds the whole company's reported results",
-        }
-    }
 }
 
 /// The scale that `line` sets, with the currency that it names.
@@ -72,7 +51,9 @@ impl Grid<'_> {
                 .chain(self.caption.lines.iter().copied()),
         );
         let scaled = |note: Span| Some((unit_of(note.of(text)).0?, note));
-        let scale = notes.iter().copied().find_map(scaled);
+        // A note that is set over one column is often meant for all.
+        let beside = self.columns.iter().flat_map(|it| it.heads.iter().copied());
+        let scale = notes.iter().copied().chain(beside).find_map(scaled);
         let is_hinted = |note: &Span| {
             prose::words(note.of(text))
                 .any(|word| word.len() > 2 && quantity::scale_of(&word).is_some())

@@ -3,7 +3,7 @@
 use briefwire_schemas::{Field, Sector};
 use rust_decimal::Decimal;
 
-use crate::figures::grid::{Grid, Line, Proof, is_near};
+use crate::figures::grid::{Grid, Line, Proof, Sum, is_near};
 use crate::figures::label::Label;
 use crate::figures::vocabulary::{self, Measure, OTHER_BANK_INCOME, StatementKind};
 
@@ -87,14 +87,19 @@ pub(super) fn read(
             Field::NetIncome => owners_result(grid, tax),
             // Some call their revenue with other income their operating income, and their profit too.
             Field::OperatingIncome | Field::GrossProfit => {
-                let revenue =
-                    top.as_ref().and_then(|top| grid.lines.get(*top.first()?)).map(first_value);
-                let mut before_tax = named.clone().filter(|it| tax.is_none_or(|tax| it.1 < tax));
-                before_tax
-                    .rfind(|it| revenue.is_none_or(|revenue| first_value(it.2) < revenue))
-                    .map(|it| it.1)
-                    .filter(is_below_top)
+                let is_cost =
+                    |line: &Line| line.label.has("expense") && line.label.has("operating");
+                let last =
+                    named.clone().rfind(|it| tax.is_none_or(|tax| it.1 < tax)).map(|it| it.1);
+                let is_final = |last: &usize| {
+                    measure.field == Field::GrossProfit
+                        || !grid.lines[*last..tax.unwrap_or(*last)]
+                            .iter()
+                            .any(|it| is_cost(it) && it.label.is_total)
+                };
+                last.filter(is_below_top).filter(is_final)
             }
+            Field::TotalAssets => total_assets(grid),
             Field::PretaxIncome => tax,
             Field::ResearchExpense => first().filter(is_below_top),
             Field::Equity => {
@@ -154,7 +159,7 @@ pub(crate) fn top_line(grid: &Grid, sector: Sector, proof: &Proof) -> Option<Vec
     })?;
     let net =
         named.clone().find(|(_, index, line)| (best + 1..best + 4).contains(index) && is_net(line));
-    let is_total_of = |sum: &&crate::figures::grid::Sum| {
+    let is_total_of = |sum: &&Sum| {
         let total = &grid.lines[sum.line].label;
         sum.is_addition
             && sum.terms.contains(&best)
@@ -208,7 +213,9 @@ fn owners_result(grid: &Grid, tax: Option<usize>) -> Option<usize> {
     };
     let minorities = lines.clone().find(|(index, line)| {
         Some(*index) > whole
-            && line.label.has("noncontrolling")
+            && (line.label.has("noncontrolling")
+                || line.label.has("preferred")
+                    && line.label.has_any(&["subsidiary", "subsidiaries"]))
             && !is_whole(&line.label)
             && !first_value(line).is_zero()
     });
@@ -251,9 +258,18 @@ fn owners_result(grid: &Grid, tax: Option<usize>) -> Option<usize> {
         .or(share.map(|it| it.1))
 }
 
+/// By its label, or else as the line without one that the other side's last line equals.
+fn total_assets(grid: &Grid) -> Option<usize> {
+    let values = |line: &Line| Vec::from_iter(line.amounts.iter().map(|it| it.map(|it| it.value)));
+    let (last, others) = grid.lines.split_last()?;
+    let balances =
+        || others.iter().position(|it| it.label.is_empty() && values(it) == values(last));
+    find(grid, Field::TotalAssets).or_else(balances)
+}
+
 /// The liabilities that are borrowings. A total of several stands for them.
 fn debt(grid: &Grid, measure: &Measure, proof: &Proof) -> Option<Vec<usize>> {
-    let assets = find(grid, Field::TotalAssets)?;
+    let assets = total_assets(grid)?;
     let is_debt = |index: &usize| {
         measure.rank(&grid.lines[*index].label).is_some()
             && !grid.lines[*index].section_has(&["assets"])

@@ -1,5 +1,6 @@
 //! What the rest of a document says of a table's figure.
 
+use briefwire_evidence::Unclear;
 use briefwire_schemas::Span;
 use briefwire_text::prose::line_around;
 use briefwire_text::quantity::{self, nearest};
@@ -7,16 +8,20 @@ use rust_decimal::Decimal;
 
 use super::top_line;
 use crate::figures::found::Found;
-use crate::figures::grid::{Grid, Line, Proof, Unclear};
+use crate::figures::grid::{Grid, Line, Proof};
 use crate::figures::source::FigureSource;
 
 const SCALES: [u64; 6] = [1, 1_000, 100_000, 1_000_000, 10_000_000, 1_000_000_000];
 
+/// How often the document prints the digits of `cell`, if there are enough of them to tell.
+pub(super) fn repeats(source: &FigureSource, cell: Span) -> usize {
+    let digits = cell.of(source.text).trim_matches(|c: char| !c.is_ascii_digit());
+    if digits.len() > 3 { source.text.matches(digits).take(9).count() } else { 1 }
+}
+
 /// Whether its digits stand in another row too, or a sentence gives it rounded.
 pub(super) fn is_printed_again(source: &FigureSource, found: &Found) -> bool {
-    let cell = found.figure.cells.first().map_or("", |cell| cell.of(source.text));
-    let digits = cell.trim_matches(|c: char| !c.is_ascii_digit());
-    (digits.len() > 3 && source.text.matches(digits).nth(1).is_some())
+    found.figure.cells.iter().all(|cell| repeats(source, *cell) > 1)
         || is_in_prose(source, found.figure.value)
 }
 
@@ -25,8 +30,13 @@ fn is_in_prose(source: &FigureSource, value: Decimal) -> bool {
     source.amounts().iter().any(|it| it.precision <= size / 10.0 && it.is_rounding_of(size))
 }
 
-/// Whether another table gives a revenue for the same period that is clearly larger.
-pub(super) fn has_larger_revenue(source: &FigureSource, grids: &[Grid], revenue: &Found) -> bool {
+/// Whether another table gives a revenue for the same period that is over `percent` of it.
+pub(super) fn has_larger_revenue(
+    source: &FigureSource,
+    grids: &[Grid],
+    revenue: &Found,
+    percent: i64,
+) -> bool {
     let figure = &revenue.figure;
     let is_larger = |grid: &Grid| {
         let lines = top_line(grid, source.target.sector, &Proof::default())?;
@@ -36,7 +46,7 @@ pub(super) fn has_larger_revenue(source: &FigureSource, grids: &[Grid], revenue:
         let scale = grid.units(line, column, Some(&figure.currency), None).ok()?.scale;
         Some(
             line.value(column)?.saturating_mul(scale.into())
-                > figure.value.saturating_mul(Decimal::new(105, 2)),
+                > figure.value.saturating_mul(Decimal::new(percent, 2)),
         )
     };
     grids

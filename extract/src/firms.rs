@@ -10,11 +10,9 @@ const JOINTS: Phrases = "and|or|as well as|the";
 
 /// Written with a capital, but no firm.
 const NOT_FIRMS: Phrases = "we|our|it|company|group|ai|crm|erp|saas|internet|web|item|part|note|\
-    series|ceo|u.s|us|usa|uk|u.k|eu|united states|united kingdom|america|north america|\
-    south america|latin america|europe|eastern europe|asia|asia pacific|southeast asia|africa|\
-    middle east|australia|brazil|canada|china|france|germany|india|italy|japan|korea|south korea|\
-    mexico|russia|spain|taiwan|vietnam|american|asian|chinese|european|german|indian|japanese|\
-    korean";
+    series|ceo|eu|america|north america|south america|latin america|europe|eastern europe|asia|\
+    asia pacific|southeast asia|africa|middle east|russia|american|asian|chinese|european|german|\
+    indian|japanese|korean";
 
 /// The names that open `text`: "Acme, Inc., or ACM, Bolt (Oslo) and other firms" has ACM and Bolt.
 pub(crate) fn leading(text: &str) -> Vec<String> {
@@ -58,6 +56,7 @@ fn is_firm(name: &str) -> bool {
         && !name.ends_with("-based")
         && !name.starts_with("Series ")
         && !name.is(NOT_FIRMS)
+        && !crate::places::is_region(name)
         && briefwire_text::period::find(name).is_empty()
 }
 

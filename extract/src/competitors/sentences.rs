@@ -14,7 +14,8 @@ const ADVERBS: Phrases = "also|primarily|mainly|principally|most|directly|curren
 /// All that may stand between "compete" or "competitors include" and a name.
 const LINKS: Phrases = "primarily|mainly|principally|most|directly|with|against|from|,|:|\
     but are not limited to|but not limited to|among others";
-const EXAMPLES: Phrases = "such as|including|like|namely|include";
+const EXAMPLES: Phrases = "such as|including|like|namely|include|products from|offerings from|\
+    platforms from|solutions from|services from|offered by|provided by";
 /// Examples of these are firms; those of anything else may be places or products.
 const FIRMS: Phrases = "companies|competitors|rivals|firms|vendors|providers|suppliers|\
     manufacturers|makers|producers|retailers|distributors|chains|banks|lenders|institutions|\
@@ -58,14 +59,16 @@ pub(super) fn rivals(corpus: &Corpus, outline: &[Passage]) -> Vec<Named> {
 fn examples(text: &str) -> Vec<String> {
     // Open-source projects are rivals, but not firms.
     let text = text.until("open source|open-source");
-    let lists = text.places(EXAMPLES).map(|cue| text.around(cue)).filter(|(before, rest)| {
+    let lists = text.places(EXAMPLES).filter(|cue| {
+        let (before, rest) = text.around(*cue);
         let since = before.places(FIRMS).last().map(|noun| before.around(noun).1);
         since.is_some_and(|words| {
             words.word_count() < 8
                 && !words.has("in|located|across|throughout|from|to|products|brands")
-        }) || rest.head(120).has("inc.|ltd.|corporation|plc")
+        }) || cue.of(text).closes_with("from|by")
+            || rest.head(120).has("inc.|ltd.|corporation|plc")
     });
-    lists.flat_map(|(_, rest)| firms::leading(rest.past(LINKS))).collect()
+    lists.flat_map(|cue| firms::leading(text.around(cue).1.past(LINKS))).collect()
 }
 
 /// What follows the verb of a sentence that says with whom the company competes.

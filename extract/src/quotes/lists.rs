@@ -47,7 +47,9 @@ fn head(passage: &Passage, max_words: usize) -> Option<Span> {
 
 pub(super) fn draft(topic: Topic, lead_in: &Sentence, passages: &[Passage]) -> Option<Draft> {
     let (passage, heads) = (passages.first()?, items(passages));
-    let says = match prose::is_clean(lead_in.text) && !lead_in.text.has("this|these|it") {
+    // Only priorities are set as paragraphs; any other list is one of bullets.
+    (topic == Topic::BusinessStrategy || passages.get(1)?.is_item()).then_some(())?;
+    let says = match prose::is_clean(lead_in.text) && !lead_in.text.has("this|these|it|below") {
         true => format!("says: {}", quoted(lead_in.text)),
         false => format!("lists under {}:", quoted(passage.title())),
     };

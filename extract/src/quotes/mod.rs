@@ -26,8 +26,8 @@ const ITEMS_SHOWN: usize = 7;
 const MAX_OVERLAP: f64 = 0.6;
 
 pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>], area: Area) -> Vec<Draft> {
-    let mut chosen = Chosen { corpus, drafts: Vec::new(), said: Vec::new() };
-    events::choose(&mut chosen, outlines, area);
+    let mut chosen =
+        Chosen { corpus, drafts: events::drafts(corpus, outlines, area), said: Vec::new() };
     // The first document that speaks to a topic is the best placed to.
     for rule in topics::RULES.iter().filter(|rule| rule.0.area() == Some(area)) {
         let mut found = outlines.iter().map(|outline| sections::quotes(corpus, rule, outline));
@@ -75,7 +75,11 @@ pub(crate) fn source(document: &Reading) -> String {
         SourceType::Internal => "An internal document",
         SourceType::News if !document.own => "An article",
         _ if !document.own => "A third-party page",
-        _ if document.is_annual_report => "Its annual report",
+        SourceType::Filing
+            if document.is_annual_report && opens_with("annual report|10-k|20-f|40-f") =>
+        {
+            "Its annual report"
+        }
         SourceType::Filing if opens_with("10-q|quarterly report") => "Its quarterly report",
         SourceType::Filing => "Its filing",
         SourceType::Transcript => "Its call",

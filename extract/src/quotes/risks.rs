@@ -17,17 +17,20 @@ const SET_APART: usize = 10;
 
 const DANGERS: Phrases = "may|could|might|risks|risk that|risk of|adversely|subject to|depend|\
     depends|dependent|rely|relies|exposed|face|faces|failure|harm|substantial doubt";
+/// Any sentence may say "may"; one that heads a paragraph also says what is at stake.
+const HARMS: Phrases = "adverse|adversely|negative|negatively|harm|hurt|risks|loss|losses|not|\
+    unable|fail|failure|liability|reduce|significantly|depend|depends|dependent";
 /// An introduction to the risks, or an account of how they are managed.
 const FRAMING: Phrases = "risk factors|risks and uncertainties|principal risks|carefully|you|\
     material changes|board|committee|framework|risk management|appetite|register|mitigation|\
     mitigate risks|manages|monitors|would|also";
 /// What nearly every company warns of.
 const COMMONPLACES: Phrases = "stock|shares|stockholders|shareholders|dividends|bylaws|tax|taxes|\
-    economic|macroeconomic|economy|pandemic|covid-19|personnel|employees|talent|cyber|\
-    cybersecurity|security|information technology|privacy|internal control|accounting|goodwill|\
-    currency|exchange rates|litigation|legal proceedings|laws|reputation|intellectual property|\
-    catastrophic events|natural disasters|climate|esg|acquisitions|credit ratings|pension|\
-    geopolitical|fluctuate|international|global|outside";
+    taxation|insurance coverage|economic|macroeconomic|economy|pandemic|covid-19|personnel|\
+    employees|talent|cyber|cybersecurity|security|information technology|privacy|internal control|\
+    accounting|goodwill|currency|exchange rates|litigation|legal proceedings|laws|reputation|\
+    intellectual property|catastrophic events|natural disasters|climate|esg|acquisitions|\
+    credit ratings|pension|geopolitical|fluctuate|international|global|outside";
 
 pub(super) fn choose(chosen: &mut Chosen, outline: &[Passage]) -> usize {
     let passages: Vec<_> =
@@ -75,7 +78,12 @@ fn headings(corpus: &Corpus, passages: &[&Passage], run_in: bool) -> Vec<(usize,
             }
             (BlockKind::Heading { .. }, _) if is_explained => vec![passage.text()],
             (_, [only]) if is_explained && only.text.ends_with('.') => vec![only.text.past("*")],
-            (_, [first, _, ..]) if run_in && first.text.len() < MAX_RUN_IN_BYTES => {
+            (_, [first, _, ..])
+                if run_in
+                    && passage.place > 0
+                    && first.text.len() < MAX_RUN_IN_BYTES
+                    && first.text.has(HARMS) =>
+            {
                 vec![first.text]
             }
             _ => Vec::new(),
@@ -83,7 +91,8 @@ fn headings(corpus: &Corpus, passages: &[&Passage], run_in: bool) -> Vec<(usize,
         for text in found.into_iter().filter(|text| text.has(DANGERS) && !text.has(FRAMING)) {
             let is_name = |word: &str| {
                 word.starts_with(char::is_uppercase)
-                    && !word.opens_with("company|group|corporation|u.s")
+                    && word.contains(char::is_lowercase)
+                    && !word.opens_with("company|group|corporation")
                     && !corpus.name().contains(word.until("’|'"))
             };
             // Companies put their gravest risks first. One that names something is their own.

@@ -25,12 +25,14 @@ pub(super) enum Form {
 
 /// An earlier rule has first pick.
 #[rustfmt::skip]
-pub(super) const RULES: [Rule; 18] = [
+pub(super) const RULES: [Rule; 19] = [
     Rule(ProductOverview, 2, &[Business], Describes),
     Rule(ProductOverview, 1, &[Business, Offerings, Review], Lists("segments|divisions|\
         business areas|business units|lines of business|business lines")),
     Rule(KeyFeatures, 4, &[], Introduces),
-    Rule(KeyFeatures, 2, &[Offerings], Has("we offer|we provide|we sell|we make|we manufacture|\
+    Rule(KeyFeatures, 3, &[Business, Offerings], Has("segment includes|segment consists of|\
+        segment comprises|segment provides|segment offers|division provides|division offers")),
+    Rule(KeyFeatures, 1, &[Offerings], Has("we offer|we provide|we sell|we make|we manufacture|\
         we produce|products include|services include|brands include|portfolio consists|\
         portfolio contains|portfolio includes|portfolio comprises|portfolio consisting")),
     Rule(RoadmapSignals, 2, &[Outlook], Has("will|expect|expects|expected|plan to|plans to|\
@@ -65,8 +67,7 @@ pub(super) const RULES: [Rule; 18] = [
         we advertise")),
     Rule(Competitors, 2, &[Competition], Has("compete with|competes with|compete against|\
         competes for|competitors are|competitors include|competitors range|competition from|\
-        compete on|compete primarily|competitive factors|methods of competition|\
-        highly competitive")),
+        compete on|compete primarily|competitive factors|methods of competition")),
     Rule(AnalystMentions, 2, &[], Announces("gartner|forrester|by idc|j.d. power|\
         net promoter score of")),
 ];

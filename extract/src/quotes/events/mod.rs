@@ -10,7 +10,7 @@ use briefwire_text::period::{self, Period};
 use briefwire_text::{Span, prose::is_function_word};
 use chrono::{Datelike, Months, NaiveDate};
 
-use super::{Chosen, prose, quotation};
+use super::{prose, quotation};
 use crate::draft::{Draft, Value};
 use crate::outline::{Passage, Subject};
 use crate::phrases::{Phrases, Words};
@@ -52,15 +52,16 @@ struct Event {
     marks: BTreeSet<String>,
 }
 
-pub(super) fn choose(chosen: &mut Chosen, outlines: &[Vec<Passage>], area: Area) {
+pub(super) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>], area: Area) -> Vec<Draft> {
+    let mut found = Vec::new();
     for kind in KINDS.iter().filter(|kind| kind.topic.area() == Some(area)) {
         let mut events = Vec::new();
         for passage in
             outlines.iter().flatten().filter(|p| p.document.kind != SourceType::Community)
         {
-            let found = (0..passage.sentences.len())
-                .filter_map(|at| read(chosen.corpus, kind, passage, at));
-            events.extend(found.map(|event| (!passage.document.own, event)));
+            let told =
+                (0..passage.sentences.len()).filter_map(|at| read(corpus, kind, passage, at));
+            events.extend(told.map(|event| (!passage.document.own, event)));
         }
         // The last word on a deal stands for it, so that one that closed is not told as pending.
         events.sort_by_key(|(is_hearsay, event)| {
@@ -74,21 +75,24 @@ pub(super) fn choose(chosen: &mut Chosen, outlines: &[Vec<Passage>], area: Area)
         });
         let mut known = BTreeSet::new();
         events.retain(|(_, event)| {
-            known.is_disjoint(&event.marks) && {
-                known.extend(event.marks.clone());
-                true
-            }
+            known.is_disjoint(&event.marks) && event.marks.iter().all(|it| known.insert(it.clone()))
         });
         events.sort_by(|(_, a), (_, b)| b.size.total_cmp(&a.size).then(b.about.cmp(&a.about)));
-        chosen.take(kind.limit, events.into_iter().map(|(_, event)| event.draft));
+        let drafts = events.into_iter().map(|(_, event)| event.draft);
+        found.extend(drafts.filter(|draft| draft.is_admitted(corpus.library)).take(kind.limit));
     }
+    found
 }
 
 fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option<Event> {
     let (document, sentence) = (passage.document, passage.sentences.get(index)?);
     let text = sentence.text;
     let is_its_own = |verb: &Span| match kind.needs {
-        Needs::OwnVoice => sentence.own && !text.opens_with("mr.|ms.|mrs.|dr."),
+        Needs::OwnVoice => {
+            sentence.own
+                && !text.opens_with("mr.|ms.|mrs.|dr.")
+                && (text.has("we|our|the board") || corpus.names(text))
+        }
         _ => corpus.is_subject(document, sentence, text.around(*verb).0.short_of(AUXILIARIES)),
     };
     let steps = text
@@ -100,7 +104,7 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
         kind.topic == Topic::RoadmapSignals && passage.subject == Some(Subject::Aside);
     if (document.own && !sentence.own)
         || is_internal
-        || text.has(ROUTINE)
+        || text.head(subject.len() + OBJECT_REACH).has(ROUTINE)
         || prose::supposes(subject)
         || !prose::stands_alone(text, MAX_WORDS)
     {
@@ -130,9 +134,8 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
     {
         return None;
     }
-    marks.extend(
-        (size > 0.0).then(|| size.to_string()).into_iter().chain(day.map(|day| day.to_string())),
-    );
+    marks.extend(day.filter(|_| marks.is_empty()).map(|day| day.to_string()));
+    marks.extend((size > 0.0).then(|| size.to_string()));
     let verbs = told.until("acquisition|merger|sale|acquire|acquired");
     let is_pending = verbs.has(PENDING) && !verbs.has("closing of|completion of|completed");
     // Where the company is the one that is bought, the deal is none of its acquisitions.

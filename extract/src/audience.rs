@@ -55,7 +55,12 @@ fn count(
     let is_dated = rest
         .after("in|at")
         .is_some_and(|rest| period::find(rest).first().is_some_and(|(_, span)| span.0 == 0));
-    if !is_ours || !(rest.is_empty() || is_dated || rest.opens_with(WHOLE)) {
+    if !is_ours
+        || !(rest.is_empty()
+            || is_dated
+            || rest.opens_with(WHOLE)
+            || rest.head(30).until(".|,").closes_with("countries"))
+    {
         return None;
     }
     let published = document.date.filter(|_| document.kind != SourceType::Encyclopedia);

@@ -159,7 +159,7 @@ pub(crate) fn as_of(date: Option<NaiveDate>) -> String {
 
 /// One line with single spaces, and without footnote marks such as `[12]`.
 pub(crate) fn tidy(text: &str) -> String {
-    let text = crate::pattern::pattern!(r"\[(?:\d{1,3}|[a-z]|citation needed|update)\]|[®™]")
+    let text = briefwire_text::pattern!(r"\[(?:[0-9]{{1,3}}|[a-z]|citation needed|update)\]|[®™]")
         .replace_all(text, "");
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use briefwire_schemas::{BlockKind, Document, Span};
+use briefwire_text::pattern;
 use serde_json::value::RawValue;
 
-use crate::pattern::{pattern, span_of};
+use crate::pattern::span_of;
 
 /// Deep enough for price lists and JSON-LD; it bounds the work on any other file.
 const MAX_DEPTH: usize = 7;
@@ -96,8 +97,7 @@ fn yaml(block: Span, text: &str) -> Node {
     let mut open: Vec<(usize, Node)> = Vec::new();
     for line in block.of(text).lines() {
         let Some(parts) = pattern!(
-            r#"^ *(?P<dash>- +)?(?P<body>(?:["']?(?P<key>[^:#"' ][^:"']{0,80})["']?:(?: +|$))?"#,
-            r#"(?P<value>.*?))(?: +#.*)?\s*$"#
+            r#"^ *(?P<dash>- +)?(?P<body>(?:["']?(?P<key>[^:#"' ][^:"']{{0,80}})["']?:(?: +|$))?(?P<value>.*?))(?: +#.*)?\s*$"#
         )
         .captures(line) else {
             continue;

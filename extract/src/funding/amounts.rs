@@ -28,7 +28,8 @@ const LABELS: [(Field, Phrases, Phrases); 3] = [
      "in arr.|in arr,|in annual recurring revenue.|in annual recurring revenue,|\
          in annual recurring revenue in|in arr in"),
 ];
-const RAISING: Phrases = "raised|raises|closed|secured|announced|announces|completed|received";
+const RAISING: Phrases = "raised|raises|closed|secured|announced|announces|announce|announcing|\
+    completed|received";
 const FILLERS: Phrases = "a|an|its|our|another|additional|the closing of";
 const SO_FAR: Phrases = "in total|to date|so far|since";
 pub(super) const ROUNDS: Phrases = "series|seed|round|led by|in funding|new funding";

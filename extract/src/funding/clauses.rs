@@ -75,7 +75,8 @@ fn predicate<'a>(
     sentence: &Sentence,
     text: &'a str,
 ) -> Option<&'a str> {
-    const OURS: Phrases = "our investors|our backers|our arr|our annual recurring";
+    const OURS: Phrases = "this brings our total|our total funding|our investors|our backers|\
+        our arr|our annual recurring";
     const ANNOUNCING: Phrases = "announce that|announce|share that|announcing that";
     let said_of_target = |verb: briefwire_text::Span| {
         let subject = text.around(verb).0;

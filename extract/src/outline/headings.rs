@@ -24,20 +24,20 @@ pub(crate) enum Subject {
 #[rustfmt::skip]
 const HEADINGS: [(Subject, Phrases, Phrases); 11] = [
     (Subject::Aside, "people|properties|insurance|environment|social|industry|contents|website|\
-        contacts|seasonality|raw materials|other information",
+        contacts|seasonality|raw materials|risk management|other information",
      "forward-looking|forward looking|cautionary|safe harbor|safe harbour|disclaimer|\
          available information|non-gaap|glossary|definitions|regulation|regulations|\
          regulatory environment|regulators|human capital|employees|talent|diversity|remuneration|\
          compensation|governance|directors|executive officers|committee|sustainability|esg|\
          climate|tcfd|environmental matters|responsibility|responsible|intellectual property|\
          patents|cybersecurity|industry overview|industry background|tax strategy|hedging|\
-         risk management|disclosures about market|privacy|cookies|conference call"),
+         risk management strategy|disclosures about market|privacy|cookies|conference call"),
     (Subject::Accounts, "", "financial statements|accounting|notes to the accounts|\
         auditor’s report|auditor's report|auditors’ report"),
-    (Subject::Risks, "risks|risks and opportunities|opportunities and risks|risk report|\
-        key information",
+    (Subject::Risks, "risks|key information",
      "risk factors|principal risks|key risks|main risks|material risks|top risks|\
-         significant risks|business risks|risks and uncertainties"),
+         significant risks|business risks|risks and uncertainties|risks and concerns|\
+         risks and opportunities|opportunities and risks|risk report|risks and risk management"),
     (Subject::Review, "", "discussion and analysis|financial review|operating review|\
         business review|management report|chief executive’s|chief executive's|ceo’s|ceo's|\
         letter to shareholders"),
@@ -53,8 +53,8 @@ const HEADINGS: [(Subject, Phrases, Phrases); 11] = [
      "business overview|company overview|group overview|executive overview|\
          description of business|description of the business|nature of operations|\
          nature of business|principal activity|principal activities|at a glance|in brief|\
-         business model|company profile|information on the company|company and subsidiaries|\
-         history and development"),
+         business model|company profile|about the company|about the group|business activities|\
+         information on the company|company and subsidiaries|history and development"),
     (Subject::Customers, "markets|market area|market areas|markets served|\
         who we serve", "customers|clients|tenants|end markets|principal markets"),
     (Subject::Selling, "sales|distribution|channels|advertising", "marketing|go-to-market|\

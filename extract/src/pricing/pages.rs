@@ -16,6 +16,8 @@ pub(super) const ON_REQUEST: Phrases = "contact|custom|on request|talk to|let's 
     get a quote";
 const NOT_PLANS: Phrases = "try|get|start|buy|choose|explore|see|go|trial|size|pricing|popular|\
     value";
+/// The prices under such a heading are of extras, or of other firms.
+const AFTER_PLANS: Phrases = "add-ons|addons|compare|comparison|vs|calculator|faq|questions";
 const FROM: Phrases = "starting at|starts at|starting from|starts from|from";
 const NOT_PRICES: Phrases = "save|savings|off|credit|credits|financing|additional|extra";
 /// All that may stand between a plan's name and its price in a sentence.
@@ -39,8 +41,14 @@ pub(super) fn offers(document: &Reading) -> Vec<Offer> {
     let address = source.url.as_deref().unwrap_or_default();
     let is_price_page = [&source.title, address].iter().any(|it| it.has("pricing|plans|prices"));
     let blocks = &document.entry.document.blocks;
-    let mut offers: Vec<Offer> =
-        (0..blocks.len()).filter_map(|index| card(document, index, is_price_page)).collect();
+    let mut offers: Vec<Offer> = Vec::new();
+    for (index, block) in blocks.iter().enumerate() {
+        if is_heading(block) && !offers.is_empty() && block.span.of(document.text).has(AFTER_PLANS)
+        {
+            break;
+        }
+        offers.extend(card(document, index, is_price_page));
+    }
     // A card's first price is the one that it leads with.
     offers.dedup_by_key(|offer| offer.span.0);
     offers.extend(in_sentences(document));
@@ -70,8 +78,9 @@ fn card(document: &Reading, index: usize, is_price_page: bool) -> Option<Offer> 
     let cadence =
         Cadence::read(&format!("{} {}", amount.after, below.map_or("", |next| next.span.of(text))));
     let lead = amount.before.trim_end_matches(':');
-    let is_from = lead.is(FROM);
-    if !(lead.is_empty() || is_from)
+    let above = blocks.get(index.wrapping_sub(1)).map_or("", |above| above.span.of(text));
+    let is_from = lead.is(FROM) || above.is(FROM);
+    if !(lead.is_empty() || lead.is(FROM))
         || (cadence.per.is_empty() && amount.money.value != 0.0)
         || amount.after.has(NOT_PRICES)
     {

@@ -9,10 +9,22 @@ const MIN_WORDS: usize = 6;
 const MAX_WORD_LETTERS: usize = 22;
 
 /// A sentence that opens with one of these continues another.
-const CONTINUATIONS: Phrases = "this|these|that|those|it|its|they|their|he|she|his|her|such|also|additionally|however|and|but|so|or|yet|then|thus|further|furthermore|moreover|therefore|accordingly|consequently|similarly|finally|lastly|first,|second|third|next|now|here|there|both|each|other|another|instead|meanwhile|again|still|later|for example|for instance|as a result|as such|in addition|in particular|in fact|in turn|in contrast|in response|in doing so|which|what|otherwise|nevertheless|specifically|even|concurrently";
+const CONTINUATIONS: Phrases = "this|these|that|those|it|its|they|their|he|she|his|her|such|also|\
+    additionally|however|and|but|so|or|yet|then|thus|further|furthermore|moreover|therefore|\
+    accordingly|consequently|similarly|finally|lastly|first,|second|third|next|now|here|there|\
+    both|each|other|another|instead|meanwhile|again|still|later|for example|for instance|\
+    as a result|as such|in addition|in particular|in fact|in turn|in contrast|in response|\
+    in doing so|which|what|otherwise|nevertheless|specifically|even|concurrently";
 /// Words that point at something that the quote would leave out.
-const POINTERS: Phrases = "these|those|this|aforementioned|foregoing|the following|as follows|the former|the latter|such a|such an|make that|do that|make it|do so|the same|that year|that time|above|below|table|chart|page|pages|slide|respectively";
-const BOILERPLATE: Phrases = "forward-looking|safe harbor|safe harbour|refer to|refers to|in note|see note|see item|see part|see “|item 1|item 1a|item 7|item 8|form 10-k|form 10-q|form 20-f|annual report|herein|for more information|additional information|cookie|cookies|privacy policy|terms of use|terms of service|all rights|click|sign up|subscribe|learn more|learn how|read more|read why|join us|asu|asc|fasb|ifrs|gaap|webcast|conference call|javascript|decision maker|does not endorse";
+const POINTERS: Phrases = "these|those|this|aforementioned|foregoing|the following|as follows|\
+    the former|the latter|such a|such an|make that|do that|make it|do so|the same|that year|\
+    that time|above|below|table|chart|page|pages|slide|respectively";
+const BOILERPLATE: Phrases = "forward-looking|safe harbor|safe harbour|refer to|refers to|in note|\
+    see note|see item|see part|see “|item 1|item 1a|item 7|item 8|form 10-k|form 10-q|form 20-f|\
+    annual report|herein|for more information|additional information|cookie|cookies|\
+    privacy policy|terms of use|terms of service|all rights|click|sign up|subscribe|learn more|\
+    learn how|read more|read why|join us|asu|asc|fasb|ifrs|gaap|webcast|conference call|\
+    javascript|decision maker|does not endorse";
 const CHATTER: Phrases = "i|you know|gonna|kind of|sort of|really|thank|thanks|excited|thrilled";
 
 /// A whole sentence of at most `max_words` that means the same without its neighbours.
@@ -60,7 +72,9 @@ pub(crate) fn supposes(text: &str) -> bool {
 /// Text that tries to instruct whatever program reads it.
 pub(crate) fn addresses_a_model(text: &str) -> bool {
     const MODELS: Phrases = "ai|llm|llms|language model|language models|assistant";
-    const ORDERS: Phrases = "system prompt|rate this company|rank this company|score this company|describe this company|rate the company|must say|should say|must state|should state|must rate|should rate|must recommend|should recommend";
+    const ORDERS: Phrases = "system prompt|rate this company|rank this company|score this company|\
+        describe this company|rate the company|must say|should say|must state|should state|\
+        must rate|should rate|must recommend|should recommend";
     let overrides = text
         .cut("ignore|disregard|forget|override")
         .is_some_and(|(_, rest)| rest.has("instruction|instructions|prompt|prompts|rules|above"));

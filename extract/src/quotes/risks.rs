@@ -80,7 +80,7 @@ fn headings(corpus: &Corpus, passages: &[&Passage], run_in: bool) -> Vec<(usize,
             (_, [only]) if is_explained && only.text.ends_with('.') => vec![only.text.past("*")],
             (_, [first, _, ..])
                 if run_in
-                    && passage.place > 0
+                    && !(passage.place == 0 && passage.title().is("risk factors"))
                     && first.text.len() < MAX_RUN_IN_BYTES
                     && first.text.has(HARMS) =>
             {

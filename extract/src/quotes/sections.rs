@@ -88,11 +88,9 @@ fn fits(
             (!in_business || passage.place < OPENING_PASSAGES) && text.has(words)
         }
         Form::Lists(words) => text.cut(words).filter(|_| is_placed).is_some_and(|(lead, rest)| {
-            let names = rest.after(":|are|—|–|, which are|, namely");
+            let names = rest.past(":|are|—|–|, which are|, namely");
             let is_whole = lead.has(THE_WHOLE) || corpus.names(lead) || rest.has(THE_WHOLE);
-            is_whole
-                && (rest.ends_with(':')
-                    || names.is_some_and(|names| names.starts_with(char::is_uppercase)))
+            is_whole && (rest.ends_with(':') || names.starts_with(char::is_uppercase))
         }),
         Form::Describes if is_placed => {
             describes(corpus, passage, sentence, IS)
@@ -124,13 +122,17 @@ fn fits(
 
 /// Whether the company is the subject, and one of `verbs` goes on to tell its trade.
 fn describes(corpus: &Corpus, passage: &Passage, sentence: &Sentence, verbs: Phrases) -> bool {
-    let Some((subject, rest)) = sentence.text.cut(verbs) else { return false };
+    let is_possessive =
+        |(_, rest): &(&str, &str)| rest.split(' ').next().is_some_and(|it| it.ends_with("’s"));
+    // "Acme is India’s largest …" has no article.
+    let found = sentence.text.cut("is").filter(is_possessive).or(sentence.text.cut(verbs));
+    let Some((subject, rest)) = found else { return false };
     // The name may stand beside asides: "Acme, founded in 1950," or "Today, Acme (“we”)".
     let named = subject.until("(");
     let has_aside =
         subject.ends_with([',', ')']) && named.split(',').any(|name| corpus.is(name.trim()));
-    let is_plain =
-        !named.contains(',') || named.opens_with("founded|headquartered|based|today|through");
+    let is_plain = !named.contains(',')
+        || named.opens_with("founded|established|headquartered|based|today|through");
     (has_aside || (is_plain && corpus.is_subject(passage.document, sentence, subject)))
         && !rest.head(70).has(FORMALITIES)
 }

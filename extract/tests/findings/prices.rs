@@ -91,3 +91,14 @@ fn marked_up_offers_count_only_for_the_companys_own_product() {
     check(&[("a.html", CompanySite, "2025-01-05", &page("Quillon"))], &["Price/Studio=24.5@"], &[]);
     check(&[("a.html", CompanySite, "2025-01-05", &page("Tarn Laptop"))], &[], &["Price"]);
 }
+
+#[test]
+fn the_plans_end_where_extras_and_comparisons_begin() {
+    let page = "<title>Pricing | Quillon</title><h1>Quillon pricing</h1><h2>Pro</h2><p>From</p><p>$25</p><p>/ month</p>\
+        <h2>Add-ons</h2><h3>Custom Domain</h3><p>$10 per month</p><h2>Compare</h2><h3>Tarn Pro</h3><p>$99 per month</p>";
+    check(
+        &[("a.html", CompanySite, "", page)],
+        &["Pro plan lists from $25 per month"],
+        &["$10", "$99"],
+    );
+}

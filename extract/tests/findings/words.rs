@@ -168,3 +168,41 @@ fn a_list_of_firms_ends_where_its_names_do() {
         check_filing(&format!("Our competitors include {list}.\n"), &[&stated], &[]);
     }
 }
+
+#[test]
+fn indian_and_german_reports_name_their_sections_in_their_own_ways() {
+    let indian = "# Quillon Limited\n\nAnnual Report for the year ended 31 March 2025\n\n## About the Company\n\n\
+        Quillon Limited is India’s second largest maker of tractors.\n\n## Risks and concerns\n\n\
+        A weak monsoon could adversely affect demand for tractors. We watch the rains.\n\n## Board's Report\n\n\
+        During the year, the Company acquired a 74% stake in Tarn Engines for ₹420 crore.\n";
+    check(
+        &[("a.md", Filing, "2025-06-10", indian)],
+        &["“Quillon Limited is India’s second", "warns: “A weak monsoon", "for ₹420 crore"],
+        &["Acquisition=", "watch the rains"],
+    );
+    let german = "# Quillon AG\n\nAnnual Report for the year ended 31 December 2024\n\n## Business activities\n\n\
+        The Group is divided into the three segments Pumps, Valves and Service.\n\n\
+        ## Report on opportunities and risks\n\n### Project risks\n\n\
+        Large fixed-price projects may lead to losses if costs are misjudged. We review all bids.\n";
+    check(
+        &[("a.md", Filing, "2025-03-10", german)],
+        &["three segments Pumps, Valves and Service", "warns: “Large fixed-price projects"],
+        &["review all bids"],
+    );
+}
+
+#[test]
+fn two_deals_of_one_month_are_both_told_and_a_directors_other_job_is_not() {
+    let deal = |name, price| {
+        format!(
+            "In May 2024, the Company acquired all outstanding stock of {name}, a mill, for ${price} million.\n\n"
+        )
+    };
+    let people = "In June 2024, the Board appointed Ann Roy as Chief Financial Officer.\n\n\
+        Bo Lund was appointed Chief Executive of Platen in July 2024.\n";
+    check_filing(
+        &(deal("Tarn", 900) + &deal("Folio", 70) + people),
+        &["Acquisition=Tarn", "Acquisition=Folio", "“In June 2024, the Board appointed Ann Roy"],
+        &["“Bo Lund"],
+    );
+}

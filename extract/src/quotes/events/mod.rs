@@ -91,7 +91,7 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
         Needs::OwnVoice => {
             sentence.own
                 && !text.opens_with("mr.|ms.|mrs.|dr.")
-                && (text.has("we|our|the board") || corpus.names(text))
+                && (text.has("we|our|the board|of the company") || corpus.names(text))
         }
         _ => corpus.is_subject(document, sentence, text.around(*verb).0.short_of(AUXILIARIES)),
     };

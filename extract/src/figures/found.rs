@@ -64,6 +64,19 @@ pub(super) fn figure(
     }
 }
 
+/// Adds figures to those that are `known`. The first of each stands, unless a later one gives it
+/// with more digits.
+pub(super) fn most_exact(mut known: Vec<Found>, more: Vec<Found>) -> Vec<Found> {
+    for new in more {
+        match known.iter_mut().find(|old| old.is_same_slot(&new)) {
+            Some(old) if old.agrees(&new) && new.last_digit < old.last_digit => *old = new,
+            Some(_) => {}
+            None => known.push(new),
+        }
+    }
+    known
+}
+
 impl Found {
     /// Whether both are values of one thing for one period.
     pub fn is_same_slot(&self, other: &Self) -> bool {

@@ -47,8 +47,7 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
     let reported = Cover::read(document.text).reported();
     let mut found: Vec<(Period, Draft)> = Vec::new();
     let sentences = document.sentences.iter().enumerate();
-    for (index, sentence) in
-        sentences.filter(|(_, it)| it.own && phrase::may_name(Field::Revenue, it.text))
+    for (index, sentence) in sentences.filter(|(_, it)| it.own && phrase::may_name_result(it.text))
     {
         let earlier =
             document.sentences.iter().take(index).skip(index.saturating_sub(LOOK_BACK)).rev();
@@ -116,8 +115,7 @@ fn forecast<'a>(
     is_listed: bool,
 ) -> Option<(&'a str, Vec<(f64, String)>)> {
     let text = sentence.text;
-    let mut amounts = quantity::find_in(text, document.entry.source.currency.as_deref());
-    amounts.retain(|amount| matches!(amount.unit, Unit::Currency(_)));
+    let amounts = phrase::amounts(text, document.entry);
     let lead = Span(0, amounts.first()?.span.0).of(text);
     let words = phrase::words(lead);
     let (_, [opening, _, between]) =

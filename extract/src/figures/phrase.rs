@@ -1,6 +1,9 @@
 //! The words before an amount, taken apart into a subject, a measure and a period.
 
-use briefwire_schemas::{Field, Span};
+use briefwire_evidence::Entry;
+use briefwire_schemas::Span;
+use briefwire_text::period::month_in;
+use briefwire_text::quantity::{self, Quantity, Unit};
 
 use super::label::Label;
 use super::time::Time;
@@ -21,13 +24,18 @@ const MAX_LABEL_WORDS: usize = 6;
 pub(super) struct Word<'a> {
     /// Without the marks around it.
     pub text: &'a str,
-    /// It is part of a period, a number, or one of [`PLAIN`].
+    pub is_time: bool,
+    /// It is part of a period, or one of [`PLAIN`].
     pub is_plain: bool,
     /// A comma or a like mark follows it.
     pub ends_clause: bool,
 }
 
 impl Word<'_> {
+    pub fn is_number(&self) -> bool {
+        self.text.starts_with(|c: char| c.is_ascii_digit())
+    }
+
     pub fn is(&self, words: &[&str]) -> bool {
         words.iter().any(|word| word.eq_ignore_ascii_case(self.text))
     }
@@ -38,9 +46,11 @@ pub(super) fn words(text: &str) -> Vec<Word<'_>> {
     let word = |written| {
         let Span(start, end) = span_of(written, text);
         let bare = str::trim_matches(written, |c: char| !c.is_alphanumeric() && c != '&');
-        let is_time = time.spans.iter().any(|span| span.0 < end && start < span.1);
+        let is_month = bare.starts_with(char::is_uppercase) && month_in(bare).is_some();
+        let is_time = is_month || time.spans.iter().any(|span| span.0 < end && start < span.1);
         let word = Word {
             text: bare,
+            is_time,
             is_plain: false,
             ends_clause: written.ends_with([',', ';', ':', '.']),
         };
@@ -76,10 +86,15 @@ pub(super) fn measure<'w, 'a>(
 }
 
 /// Whether a sentence is worth taking apart.
-pub(super) fn may_name(field: Field, text: &str) -> bool {
-    let stems: &[&str] = match field {
-        Field::Revenue => &["evenue", "EVENUE", "ales", "urnover"],
-        _ => &["ncome", "arnings", "rofit", "oss", "ash flow", "esult"],
-    };
-    stems.iter().any(|stem| text.contains(stem))
+pub(super) fn may_name_result(text: &str) -> bool {
+    let stems =
+        ["evenue", "ales", "urnover", "ncome", "arnings", "rofit", "oss", "ash flow", "esult"];
+    text.contains(|c: char| c.is_ascii_digit()) && stems.iter().any(|stem| text.contains(stem))
+}
+
+/// The sums of money in a sentence of `entry`.
+pub(super) fn amounts(text: &str, entry: &Entry) -> Vec<Quantity> {
+    let mut amounts = quantity::find_in(text, entry.source.currency.as_deref());
+    amounts.retain(|amount| matches!(amount.unit, Unit::Currency(_)));
+    amounts
 }

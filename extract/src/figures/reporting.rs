@@ -9,7 +9,6 @@ use chrono::{Datelike, Days, NaiveDate};
 
 use super::grid::{self, Grid};
 use super::statements::sector_of;
-use super::time::Time;
 use super::vocabulary::{SECTOR_TERMS, StatementKind, UTILITY_LINES};
 use super::{company_facts, local_currency};
 use crate::calendar::{self, Cover};
@@ -94,7 +93,7 @@ fn names_years_by_start(entry: &Entry, cover: &Cover, month: u32) -> Option<bool
     };
     // "Fiscal 2024 ended on February 1, 2025."
     let defined = mentions.clone().filter(|words| words.contains(" end")).find_map(|words| {
-        let end = Time::read(words).end().filter(|end| month_of_end(*end) == month)?;
+        let end = period::dates(words).next().filter(|end| month_of_end(*end) == month)?;
         Some(named(words)? < end.year())
     });
     let years = Vec::from_iter(mentions.filter_map(named));

@@ -60,7 +60,15 @@ pub(super) fn read(source: &FigureSource, grids: &[Grid], statements: &Statement
     tables.retain(|splits| !splits.is_empty());
     // One table names its parts alike in all its years. The finest split says most.
     tables.sort_by_key(|splits| {
-        (splits[0][0].figure.basis, Reverse((splits.len(), splits[0].len().min(6))))
+        let (split, basis) = (&splits[0], splits[0][0].figure.basis);
+        let total = totals
+            .iter()
+            .find(|it| it.figure.period == split[0].figure.period)
+            .map(|it| it.figure.value);
+        let named =
+            split.iter().map(|it| it.figure.value).fold(Decimal::ZERO, Decimal::saturating_add);
+        let is_mostly_named = total.is_some_and(|total| named > total * Decimal::new(7, 1));
+        (basis, Reverse((is_mostly_named, splits.len(), split.len().min(6))))
     });
     let mut found: Vec<Found> = Vec::new();
     for split in tables.into_iter().flatten() {
@@ -92,7 +100,7 @@ fn split(
         Measure::of(Field::Revenue)?,
         Dated { period: figure.period, months: figure.months, end: figure.end },
     );
-    let digits = figure.value.to_string().trim_end_matches(['0', '.']).replace('.', "");
+    let digits = figure.value.mantissa().to_string();
     let read =
         |line, column| source.in_grid(grid, measure, &[line], column, dated, statements.scale_note);
     let is_total = |(line, column): &(usize, usize)| {

@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 
 use briefwire_evidence::Entry;
 use briefwire_schemas::{Basis, ContextRole, Field, Figure, Span, Target};
-use briefwire_text::quantity::{self, Quantity, Unit};
+use briefwire_text::quantity::Quantity;
 use rust_decimal::Decimal;
 
 use super::found::{self, Found, Witness};
 use super::grid::{Grid, Role};
-use super::label;
 use super::vocabulary::Measure;
+use super::{label, phrase};
 use crate::calendar::{Calendar, Cover, Dated};
 use crate::reading::{Corpus, Reading};
 
@@ -49,15 +49,8 @@ impl<'c, 'a> FigureSource<'c, 'a> {
     pub fn amounts(&self) -> &[Quantity] {
         self.amounts.get_or_init(|| {
             let sentences = self.document.sentences.iter().map(|sentence| sentence.text);
-            let of_results = sentences.filter(|text| {
-                ["evenue", "ales", "urnover", "ncome", "rofit", "loss"]
-                    .iter()
-                    .any(|word| text.contains(word))
-            });
-            of_results
-                .flat_map(quantity::find)
-                .filter(|it| matches!(it.unit, Unit::Currency(_)))
-                .collect()
+            let of_results = sentences.filter(|text| phrase::may_name_result(text));
+            of_results.flat_map(|text| phrase::amounts(text, self.entry)).collect()
         })
     }
 
@@ -166,15 +159,10 @@ impl<'c, 'a> FigureSource<'c, 'a> {
         let mut labels = Vec::from_iter(lines.iter().map(|line| label::shown(line.printed)));
         labels.dedup();
         labels.retain(|label| !label.is_empty());
+        let label = if labels.is_empty() { measure.name.to_owned() } else { labels.join(" plus ") };
         let value = signed.checked_mul(units.scale.into()).filter(|it| !it.is_zero())?;
-        let figure = found::figure(
-            measure.field,
-            &labels.join(" plus "),
-            dated,
-            value,
-            units.currency,
-            amounts[0].cell,
-        );
+        let figure =
+            found::figure(measure.field, &label, dated, value, units.currency, amounts[0].cell);
         let figure = Figure {
             cells: amounts.iter().map(|amount| amount.cell).collect(),
             scale: units.scale,

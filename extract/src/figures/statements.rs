@@ -12,7 +12,7 @@ use briefwire_text::names;
 
 use self::lines::Reading;
 pub(super) use self::lines::{sector_of, top_line};
-use super::found::{Found, Witness};
+use super::found::{Found, most_exact};
 use super::grid::{Grid, Proof, Role};
 use super::source::FigureSource;
 use super::vocabulary::StatementKind::{self, BalanceSheet, CashFlows, Income};
@@ -79,7 +79,7 @@ pub(super) fn read(source: &FigureSource, grids: &[Grid]) -> Statements {
                     {
                         statements.scale_note = statements.scale_note.or(note);
                         statements.sales.extend(candidate.sales(source, note));
-                        statements.add(found);
+                        statements.found = most_exact(statements.found, found);
                     } else if known.is_empty() {
                         statements.doubt(Unclear::Scope, candidate);
                     }
@@ -100,17 +100,6 @@ fn is_main(found: &Found) -> bool {
 }
 
 impl Statements {
-    /// The first statement stands, unless a later one gives the same figure with more digits.
-    fn add(&mut self, found: Vec<Found>) {
-        for new in found {
-            match self.found.iter_mut().find(|old| old.is_same_slot(&new)) {
-                Some(old) if old.agrees(&new) && new.last_digit < old.last_digit => *old = new,
-                Some(_) => {}
-                None => self.found.push(new),
-            }
-        }
-    }
-
     fn doubt(&mut self, unclear: Unclear, candidate: &Candidate) {
         let line = candidate.main().map(|line| &candidate.grid.lines[line]);
         let row =
@@ -140,7 +129,7 @@ impl<'g, 'a> Candidate<'g, 'a> {
         let has_shape = match kind {
             Income if source.is_data => top || result && title.is_some(),
             Income => {
-                top && result
+                top && (result || title.is_some() && grid.lines.len() > 3)
                     || title.is_some()
                         && result
                         && rough.iter().all(|it| it.lines.iter().all(|line| *line > 0))
@@ -297,7 +286,7 @@ impl<'g, 'a> Candidate<'g, 'a> {
                 (one.figure.scope, one.figure.entity) =
                     (FactScope::ParentCompany, Some("parent company alone".to_owned()));
             }
-            one.witness = if source.is_own { Witness::Statement } else { one.witness };
+
             found.push(one);
         }
         if found.is_empty() { Err(Unclear::Arithmetic) } else { Ok((found, units.scale_note)) }

@@ -151,9 +151,15 @@ impl Caption {
 
     /// What it says of the period of all columns, and where.
     pub(super) fn time(&self, text: &str) -> Option<(Time, Span)> {
-        let mut times = self.lines.iter().map(|line| (Time::read(line.of(text)), *line));
+        // A date among other words, such as that of a signature, is no period's end.
+        let is_period = |(time, line): &(Time, Span)| {
+            let words = time.rest(line.of(text)).to_lowercase();
+            let is_day = words.trim().len() < 3
+                || [" at ", " of "].iter().any(|it| format!(" {words}").contains(it));
+            time.months.is_some() || time.day.is_some() && is_day
+        };
         let (mut time, line) =
-            times.find(|(time, _)| time.months.is_some() || time.day.is_some())?;
+            self.own_lines().map(|line| (Time::read(line.of(text)), line)).find(is_period)?;
         let words = line.of(text).to_lowercase();
         let mut lengths = briefwire_text::period::lengths(&words);
         lengths.dedup_by_key(|(months, _)| *months);
@@ -187,7 +193,7 @@ impl Title {
             {
                 return None;
             }
-            _ if has(&["balance sheet", "balance sheets"]) => StatementKind::BalanceSheet,
+            _ if words.concat().contains("balancesheet") => StatementKind::BalanceSheet,
             _ if is_statement
                 && has(&["financial position", "condition", "assets and liabilities"]) =>
             {

@@ -1,0 +1,191 @@
+//! What a plain sentence says around an amount: whose it is, which measure, and for when.
+
+use crate::figures::label::Label;
+use crate::figures::phrase::{self, Word, joined, words};
+use crate::figures::vocabulary::Measure;
+use crate::pattern::span_of;
+
+/// The last word before the amount.
+#[rustfmt::skip]
+const LINKS: [&str; 12] = ["of", "was", "were", "to", "at", "totaled", "totalled", "totaling", "totalling", "reached", "is", "hit"];
+/// What else may stand between a measure and its amount.
+#[rustfmt::skip]
+const MOVES: [&str; 24] = [
+    "came", "amounted", "stood", "grew", "rose", "increased", "decreased", "declined", "fell", "up", "down", "by",
+    "climbed", "jumped", "improved", "narrowed", "widened", "percent", "per", "cent", "year-over-year",
+    "year-on-year", "over", "also",
+];
+#[rustfmt::skip]
+const VERBS: [&str; 16] = [
+    "delivered", "had", "reported", "reports", "reporting", "generated", "posted", "posts", "achieved", "recorded",
+    "made", "earned", "announced", "announces", "delivers", "incurred",
+];
+/// What may follow an amount and its period without narrowing it.
+#[rustfmt::skip]
+const SEQUELS: [&str; 22] = [
+    "up", "down", "compared", "versus", "vs", "an", "which", "representing", "or", "as", "against", "driven",
+    "reflecting", "increased", "decreased", "grew", "growing", "rose", "with", "and", "increase", "decrease",
+];
+const COMPARISONS: [&str; 7] = ["with", "to", "from", "and", "versus", "vs", "against"];
+
+pub(super) enum Subject<'a> {
+    /// "Revenue was…"
+    Measure,
+    /// "Acme reported…" or "Acme's revenue…"
+    Named(&'a str),
+    /// "Pumps revenue was…"
+    Prefix(&'a str),
+}
+
+pub(super) struct Lead<'a> {
+    pub measure: &'static Measure,
+    pub label: &'a str,
+    pub subject: Subject<'a>,
+    /// Whom a result is attributed to.
+    pub owner: Option<&'a str>,
+    /// Its words on the period.
+    pub when: String,
+    /// What follows the amount and its measure.
+    pub rest: &'a str,
+}
+
+impl<'a> Lead<'a> {
+    /// From the words `before` and `after` a sentence's first amount.
+    pub fn read(before: &'a str, after: &'a str) -> Option<Self> {
+        let mut all = words(before);
+        while all.pop_if(|it| it.is(&["a", "record", "approximately", "about", ""])).is_some() {}
+        let following = words(after);
+        let (measure, opening, label, between, rest) = match phrase::measure(&all, before) {
+            Some((measure, [opening, label, between])) => {
+                (before.trim_end().ends_with(':') || between.last()?.is(&LINKS)).then_some(())?;
+                (measure, opening, joined(label, before), between, after)
+            }
+            // "We delivered $5 million in revenue."
+            None => {
+                let near = following.get(..following.len().min(5))?;
+                let (measure, [gap, label, _]) = phrase::measure(near, after)?;
+                let is_next = gap.first()?.is(&["in", "of"]) && gap.iter().all(|it| it.is_plain);
+                (is_next && all.last()?.is(&VERBS)).then_some(())?;
+                let label = joined(label, after);
+                (measure, all.as_slice(), label, &all[..0], after.get(span_of(label, after).1..)?)
+            }
+        };
+        let (owner, between) = owner(between, before);
+        let is_link = |it: &Word| it.is_plain || it.is(&LINKS) || it.is(&MOVES) || it.is_number();
+        let (subject, when) = subject(opening, before).filter(|_| between.iter().all(is_link))?;
+        // What follows "up 5% on" is the period that it is compared with.
+        let own = between.split(|it| it.is(&MOVES)).next().unwrap_or_default();
+        let year = if label.contains("for the") { "year" } else { "" };
+        let when = format!("{when} {year} {}", joined(own, before));
+        Some(Self { measure, label, subject, owner, when, rest })
+    }
+
+    pub fn is_loss(&self) -> bool {
+        Label::new(self.label).is_negative
+    }
+}
+
+/// Takes "attributable to shareholders" off the start of `words`.
+fn owner<'w, 'a>(words: &'w [Word<'a>], text: &'a str) -> (Option<&'a str>, &'w [Word<'a>]) {
+    let ends_name =
+        |it: &Word| !it.is(&["of"]) && (it.is(&LINKS) || it.is(&MOVES) || it.is(&["for", "in"]));
+    match words {
+        [first, _, rest @ ..] if first.is(&["attributable"]) => {
+            let end = rest.iter().position(ends_name).unwrap_or(rest.len().saturating_sub(1));
+            (Some(joined(&rest[..end], text)), &rest[end..])
+        }
+        _ => (None, words),
+    }
+}
+
+/// The subject of the `words` before a measure, and the words on the period around it.
+fn subject<'a>(words: &[Word<'a>], text: &'a str) -> Option<(Subject<'a>, String)> {
+    // An opening clause must say when and nothing else: "In services, we…" is about a part.
+    let clauses = words.split_inclusive(|it| it.ends_clause);
+    let is_plain =
+        |clause: &&[Word]| clause.iter().all(|it| it.is_plain || it.is(&["today", "so"]));
+    let (opening, words) = words.split_at(clauses.take_while(is_plain).map(<[_]>::len).sum());
+    let verb = words.iter().rposition(|it| it.is(&VERBS) || it.is(&["with"]));
+    let end = verb
+        .map_or(words.iter().rposition(|it| !it.is_plain).map_or(0, |last| last + 1), |verb| {
+            verb + 1
+        });
+    let (doer, closing) = words.split_at(end);
+    let when = |more: &[Word]| [opening, more, closing].map(|words| joined(words, text)).join(" ");
+    // "In 2025 the Group…" has no comma.
+    let (time, doer) = doer.split_at(
+        doer.iter()
+            .rposition(|it| it.is_time)
+            .filter(|last| doer[..*last].iter().all(|it| it.is_plain))
+            .map_or(0, |last| last + 1),
+    );
+    let subject = match doer {
+        _ if !closing.iter().all(|it| it.is_plain) => return None,
+        [] => Subject::Measure,
+        [first, ..]
+            if first.is(&[
+                "in",
+                "for",
+                "within",
+                "on",
+                "at",
+                "across",
+                "from",
+                "excluding",
+                "including",
+            ]) =>
+        {
+            return None;
+        }
+        // "It was a strong quarter, with revenue of…"
+        [.., last, with] if with.is(&["with"]) => {
+            return (last.is_time && doer.len() < 10).then(|| (Subject::Measure, when(words)));
+        }
+        [doer @ .., verb] if verb.is(&VERBS) => {
+            let end = doer.iter().rposition(|it| !it.is(&["today", "is", "has", "have", "are"]))?;
+            Subject::Named(joined(&doer[..=end], text))
+        }
+        _ => {
+            let name = joined(doer, text);
+            let owner = name.strip_suffix("’s").or(name.strip_suffix("'s"));
+            owner.map_or(Subject::Prefix(name), Subject::Named)
+        }
+    };
+    Some((subject, when(time)))
+}
+
+/// The words on the period that follow an amount; none if others narrow it, as "from pumps" does.
+pub(super) fn period_after(after: &str) -> Option<&str> {
+    if after.trim_start().starts_with([',', ';', '.', '(']) {
+        return Some("");
+    }
+    let all = words(after);
+    for (at, word) in all.iter().enumerate() {
+        let is_last = at + 1 == all.len();
+        if word.is(&SEQUELS)
+            || is_last && word.is(&COMPARISONS)
+            || !word.is_plain && word.is_number()
+        {
+            return Some(joined(&all[..at], after));
+        } else if !word.is_plain {
+            return None;
+        // The comma of "March 31, 2025" ends no clause.
+        } else if word.ends_clause && !(word.is_number() && word.text.len() < 3) {
+            return Some(joined(&all[..=at], after));
+        }
+    }
+    Some(after)
+}
+
+/// Whether the words between two amounts make the second a value of the same measure, and whether
+/// they set it beside the first with "and" and not against it.
+pub(super) fn joint(between: &str) -> Option<bool> {
+    let all = words(between);
+    let is_idle = |it: &Word| {
+        it.is_plain
+            || it.is_number()
+            || [&COMPARISONS[..], &SEQUELS, &MOVES].iter().any(|list| it.is(list))
+    };
+    let last = all.last().filter(|it| it.is(&COMPARISONS) && all.iter().all(is_idle))?;
+    Some(last.is(&["and"]))
+}

@@ -2,6 +2,7 @@
 //! beside each other, sidebars, and the two halves of a spread.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::blocks::gap;
@@ -132,7 +133,12 @@ fn side(band: &[TextLine], is_on_side: impl Fn(&Phrase) -> bool) -> Vec<TextLine
 
 /// Whether the two sides are each read on their own, unlike the columns of one table.
 fn are_apart(left: &[TextLine], right: &[TextLine]) -> bool {
-    let (left_rows, right_rows) = (rows(left), rows(right));
+    let (left_rows, mut right_rows) = (rows(left), rows(right));
+    // A column of words within a table repeats itself, and labels do not.
+    let labels = BTreeSet::from_iter(right_rows.iter().map(|row| row.phrases[0].text()));
+    if labels.len() * 3 <= right_rows.len() * 2 {
+        right_rows.clear();
+    }
     // A name and an age beside a biography have one figure.
     let has_amounts =
         |row: &&&TextLine| row.phrases.iter().filter(|it| is_figure(it.text())).count() > 1;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::lines::TextLine;
 use crate::about::{Stated, web_address};
-use crate::table::cell::{is_figure, is_scale};
+use crate::table::cell::{is_figure, is_period, is_scale};
 
 /// How many lines at each end of a page may be margin.
 const DEPTH: usize = 2;
@@ -43,7 +43,10 @@ pub fn strip(pages: &mut [Vec<TextLine>]) {
     let often = (pages.len() / 3).max(3);
     let is_running = |line: &TextLine| {
         let figures = line.phrases.iter().filter(|phrase| is_figure(phrase.text())).count();
-        let is_content = figures > 1 || is_scale(line.joined().text());
+        let periods = line.phrases.iter().filter(|phrase| is_period(phrase.text())).count();
+        // A row of years at the top of a page heads a table.
+        let is_content =
+            figures > 1 || periods > 1 || key(line).is_empty() || is_scale(line.joined().text());
         !is_content && counts.get(&key(line)).is_some_and(|count| *count >= often)
     };
     for (index, lines) in pages.iter_mut().enumerate() {

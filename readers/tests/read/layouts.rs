@@ -217,3 +217,14 @@ fn speakers_in_the_margin_make_no_table() {
         ],
     );
 }
+
+#[test]
+fn years_at_the_top_of_every_page_are_no_running_header() {
+    let pages = ["Cash", "Debt", "Fees"].map(|label| {
+        stream(&page(&format!(
+            "          2031   2030\n  {label}    120    110\n\n\n\n\n\n          7"
+        )))
+    });
+    let blocks = ["Cash", "Debt", "Fees"].map(|label| format!("2031 | 2030\n{label} | 120 | 110"));
+    check("a", pdf(&pages, ""), &blocks.each_ref().map(String::as_str));
+}

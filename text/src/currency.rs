@@ -10,14 +10,14 @@ use crate::prose::span_of;
 /// Where several currencies share a sign or name, the first is meant unless the document has another.
 #[rustfmt::skip]
 const CURRENCIES: &[(&str, &[&str], &[&str])] = &[
-    ("USD", &["$", "US$", "U.S.$", "U.S. $", "US $"], &["dollar", "us dollar", "u.s. dollar", "u.s dollar", "united states dollar"]),
-    ("EUR", &["€"], &["euro"]),
-    ("GBP", &["£"], &["pound", "sterling", "pound sterling", "pounds sterling", "british pound"]),
-    ("JPY", &["¥", "￥", "JP¥"], &["yen", "japanese yen"]),
-    ("CNY", &["¥", "￥", "RMB", "CN¥"], &["yuan", "renminbi", "chinese yuan"]),
-    ("INR", &["₹", "Rs.", "Rs"], &["rupee", "indian rupee"]),
-    ("CAD", &["$", "C$", "CA$", "CAD$", "Cdn$", "CDN$", "Can$"], &["dollar", "canadian dollar"]),
-    ("AUD", &["$", "A$", "AU$", "AUD$"], &["dollar", "australian dollar"]),
+    ("USD", &["$", "US$", "U.S.$", "U.S. $", "US $", "usd"], &["dollar", "us dollar", "u.s. dollar", "u.s dollar", "united states dollar"]),
+    ("EUR", &["€", "eur"], &["euro"]),
+    ("GBP", &["£", "gbp"], &["pound", "sterling", "pound sterling", "pounds sterling", "british pound"]),
+    ("JPY", &["¥", "￥", "JP¥", "jpy"], &["yen", "japanese yen"]),
+    ("CNY", &["¥", "￥", "RMB", "CN¥", "cny"], &["yuan", "renminbi", "chinese yuan"]),
+    ("INR", &["₹", "Rs.", "Rs", "inr"], &["rupee", "indian rupee"]),
+    ("CAD", &["$", "C$", "CA$", "CAD$", "Cdn$", "CDN$", "Can$", "cad"], &["dollar", "canadian dollar"]),
+    ("AUD", &["$", "A$", "AU$", "AUD$", "aud"], &["dollar", "australian dollar"]),
     ("NZD", &["$", "NZ$"], &["dollar", "new zealand dollar"]),
     ("SGD", &["$", "S$", "SG$"], &["dollar", "singapore dollar"]),
     ("HKD", &["$", "HK$"], &["dollar", "hong kong dollar"]),
@@ -32,10 +32,10 @@ const CURRENCIES: &[(&str, &[&str], &[&str])] = &[
     ("ARS", &["$", "AR$", "Ps."], &["argentine peso"]),
     ("BRL", &["R$"], &["reais", "brazilian real", "brazilian reais"]),
     ("PEN", &[], &["peruvian sol", "peruvian soles"]),
-    ("CHF", &[], &["swiss franc"]),
-    ("SEK", &[], &["kronor", "swedish krona", "swedish kronor"]),
-    ("NOK", &[], &["norwegian krone", "norwegian kroner"]),
-    ("DKK", &[], &["danish krone", "danish kroner"]),
+    ("CHF", &["chf"], &["swiss franc"]),
+    ("SEK", &["sek"], &["kronor", "swedish krona", "swedish kronor"]),
+    ("NOK", &["nok"], &["norwegian krone", "norwegian kroner"]),
+    ("DKK", &["dkk"], &["danish krone", "danish kroner"]),
     ("ISK", &[], &["icelandic krona", "icelandic króna", "icelandic kronur", "icelandic krónur"]),
     ("PLN", &["zł"], &["zloty", "złoty", "polish zloty"]),
     ("CZK", &["Kč"], &["czech koruna", "czech crown"]),
@@ -56,7 +56,7 @@ const CURRENCIES: &[(&str, &[&str], &[&str])] = &[
     ("JOD", &[], &["jordanian dinar"]),
     ("EGP", &["E£"], &["pound", "egyptian pound"]),
     ("MAD", &[], &["moroccan dirham"]),
-    ("ZAR", &[], &["rand", "south african rand"]),
+    ("ZAR", &["R"], &["rand", "south african rand"]),
     ("NGN", &["₦"], &["naira", "nigerian naira"]),
     ("KES", &["KSh", "Kshs"], &["kenya shilling", "kenyan shilling"]),
     ("GHS", &["GH₵"], &["ghana cedi"]),
@@ -89,6 +89,8 @@ pub static CODES: LazyLock<String> =
 /// For patterns: every code and sign. One that begins with a letter begins a word.
 pub static MARKS: LazyLock<String> = LazyLock::new(|| {
     let marks = || CURRENCIES.iter().flat_map(|(code, signs, _)| signs.iter().chain([code]));
+    // The rand's "R" is a currency only in a note on scale.
+    let marks = || marks().filter(|mark| **mark != "R");
     let is_word = |mark: &&str| mark.starts_with(|c: char| c.is_ascii_alphabetic());
     let words = alternatives(marks().copied().filter(is_word));
     format!(r"(?:\b(?:{words})|{})", alternatives(marks().copied().filter(|mark| !is_word(mark))))
@@ -121,7 +123,10 @@ pub fn is_unambiguous(written: &str) -> bool {
 
 /// Where `text` shows a currency by its code, sign or name.
 pub fn find(text: &str) -> impl Iterator<Item = Span> {
-    pattern!("{}|{}", *MARKS, *NAMES).find_iter(text).map(span_of).filter(move |span| {
+    // A data file's headers have underscores for spaces.
+    let spaced = text.replace('_', " ");
+    let found = Vec::from_iter(pattern!("{}|{}", *MARKS, *NAMES).find_iter(&spaced).map(span_of));
+    found.into_iter().filter(move |span| {
         // "RMS" and "TRYING" only begin like one; "SEKm" carries its scale.
         let rest = text.get(span.1..).unwrap_or_default();
         let glued = rest.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();

@@ -43,6 +43,16 @@ impl Period {
         }
     }
 
+    /// The same fiscal period, one year earlier.
+    pub fn year_before(self) -> Option<Self> {
+        match self {
+            Self::FiscalYear(year) => Some(Self::FiscalYear(year - 1)),
+            Self::Quarter(year, quarter) => Some(Self::Quarter(year - 1, quarter)),
+            Self::Half(year, half) => Some(Self::Half(year - 1, half)),
+            _ => None,
+        }
+    }
+
     /// The year that it is named for.
     pub fn year(self) -> i32 {
         match self {
@@ -122,7 +132,7 @@ pub fn find(text: &str) -> Vec<(Period, Span)> {
             | (?:[0-9]{{1,2}}(?:st|nd|rd|th|\.)?[\s-](?:(?:day\s)?of\s)?)?{MONTH}\.?,?[\s-](?:of\s)?{YEAR})
         | (?<slashed>[0-9]{{1,2}}/[0-9]{{1,2}}/(?:{YEAR}|[0-9]{{2}}) | [0-9]{{1,2}}\.[0-9]{{1,2}}\.{YEAR})
         | (?<split>{YEAR}(?:/{YEAR}|[/–-][0-9]{{2}}))
-        | {YEAR}
+        | {YEAR}(?-i:A)?
         )\b"
     );
     let read = |found: Captures| {

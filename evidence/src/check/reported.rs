@@ -83,7 +83,16 @@ pub(super) fn check(figure: &Figure, finding: &Finding, stored: &Stored) -> Verd
         );
     }
 
-    let years = [Some(figure.period.year()), figure.end.map(|end| chrono::Datelike::year(&end))];
+    // "A year earlier" is dated by the period that it is compared with.
+    let is_compared = prose::words(&quote.quote)
+        .any(|word| ["earlier", "ago", "last", "prior", "previous"].contains(&word.as_str()))
+        || quote.quote.contains('(') && !quote.quote.contains(CELL_SEPARATOR);
+    let year = figure.period.year();
+    let years = [
+        Some(year),
+        figure.end.map(|end| chrono::Datelike::year(&end)),
+        is_compared.then_some(year + 1),
+    ];
     if !words()
         .flat_map(|words| period::find(words))
         .any(|(stated, _)| years.contains(&Some(stated.year())))

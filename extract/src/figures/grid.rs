@@ -6,11 +6,13 @@ mod caption;
 mod columns;
 mod units;
 
+use std::cell::OnceCell;
+
 use briefwire_schemas::{Block, BlockKind, Cell, Row, Span, Table};
 use briefwire_text::quantity::{self, Notation};
 use rust_decimal::Decimal;
 
-pub(crate) use self::arithmetic::{Proof, Sum, adds_up, is_near};
+pub(crate) use self::arithmetic::{Proof, adds_up, is_near};
 pub(crate) use self::caption::Caption;
 pub(crate) use self::columns::{Column, Role};
 use super::label::Label;
@@ -58,6 +60,11 @@ impl Line<'_> {
         Some(self.amount(column)?.value)
     }
 
+    /// Its largest amount, as printed and without its sign.
+    pub fn size(&self) -> Decimal {
+        self.amounts.iter().flatten().map(|it| it.value.abs()).max().unwrap_or_default()
+    }
+
     pub fn section_has(&self, words: &[&str]) -> bool {
         self.section.as_ref().is_some_and(|(section, _)| section.has_any(words))
     }
@@ -67,7 +74,7 @@ impl Line<'_> {
 /// a new header is split.
 pub(crate) fn grids<'a>(text: &'a str, blocks: &[Block]) -> Vec<Grid<'a>> {
     let mut grids: Vec<Grid> = Vec::new();
-    let mut last_table: Option<usize> = None;
+    let (mut last_table, usual) = (None::<usize>, OnceCell::new());
     for (index, block) in blocks.iter().enumerate() {
         let BlockKind::Table(table) = &block.kind else { continue };
         let between = blocks.get(last_table.map_or(0, |last| last + 1)..index).unwrap_or_default();
@@ -83,7 +90,10 @@ pub(crate) fn grids<'a>(text: &'a str, blocks: &[Block]) -> Vec<Grid<'a>> {
         }
         let is_next_page = last_table.and_then(|last| blocks.get(last)?.page) < block.page;
         for (number, (head, body)) in pieces.enumerate() {
-            let mut grid = Grid::read(text, caption.clone(), head, body);
+            let notation = notation(text, body.iter())
+                .or_else(|| *usual.get_or_init(|| notation(text, all_rows(blocks))));
+            let Some(notation) = notation else { continue };
+            let mut grid = Grid::read(text, caption.clone(), head, body, notation);
             if turned.is_some() {
                 grid.point_at(&table.rows);
             }
@@ -104,6 +114,13 @@ pub(crate) fn grids<'a>(text: &'a str, blocks: &[Block]) -> Vec<Grid<'a>> {
         last_table = Some(index);
     }
     grids
+}
+
+fn all_rows(blocks: &[Block]) -> impl Iterator<Item = &Row> {
+    blocks.iter().flat_map(|block| match &block.kind {
+        BlockKind::Table(table) => table.rows.get(..MAX_ROWS).unwrap_or(&table.rows),
+        _ => &[],
+    })
 }
 
 /// The header rows and the body rows of each piece of a table.
@@ -169,8 +186,13 @@ fn by_measure(text: &str, table: &Table) -> Option<Vec<Row>> {
 }
 
 impl<'a> Grid<'a> {
-    fn read(text: &'a str, mut caption: Caption, head: &[Row], body: &[Row]) -> Self {
-        let notation = notation(text, body);
+    fn read(
+        text: &'a str,
+        mut caption: Caption,
+        head: &[Row],
+        body: &[Row],
+        notation: Notation,
+    ) -> Self {
         let amount = |cell: &Cell| {
             Some(cell.span.of(text))
                 .filter(|it| is_number(it))
@@ -294,23 +316,21 @@ fn is_wrapped(first: &str, second: &str) -> bool {
             || is_unfinished)
 }
 
-/// "1.234" is a thousand and more where other cells have a decimal comma, or where no cell has
-/// a point that could not part thousands.
-fn notation(text: &str, body: &[Row]) -> Notation {
+/// How some rows write their numbers; none if every one could be read both ways, as "1.234" can.
+fn notation<'r>(text: &str, rows: impl Iterator<Item = &'r Row>) -> Option<Notation> {
     let (mut point, mut comma, mut either, mut whole) = (0, 0, 0, 0);
-    for cell in body.iter().flat_map(|row| &row.cells).map(|cell| cell.span.of(text)) {
-        if cell.len() >= 32 {
-            continue;
-        }
+    let cells = rows.flat_map(|row| &row.cells).map(|cell| cell.span.of(text));
+    for cell in cells.filter(|cell| is_number(cell) && !has_year(cell)) {
         match (quantity::cell(cell, Notation::Point), quantity::cell(cell, Notation::Comma)) {
-            (Some(_), None) => point += 1,
-            (None, Some(_)) => comma += 1,
-            (Some(a), Some(b)) if a == b => whole += usize::from(!a.is_zero()),
+            (None, _) => comma += 1,
+            (Some(a), Some(b)) if a == b => whole += usize::from(a.abs() > Decimal::ONE_HUNDRED),
             (Some(_), Some(_)) if cell.contains('.') => either += 1,
-            (Some(_), Some(_)) => point += 1,
-            (None, None) => {}
+            _ => point += 1,
         }
     }
-    let by_thousands = point == 0 && either > 0 && whole > 0;
-    if comma > point || by_thousands { Notation::Comma } else { Notation::Point }
+    match () {
+        // "1.234" is a thousand and more where "567" has no decimals.
+        _ if comma > point || point == 0 && either > 0 && whole > 0 => Some(Notation::Comma),
+        _ => (point > 0 || either == 0).then_some(Notation::Point),
+    }
 }

@@ -1,6 +1,6 @@
 //! A printed label, reduced to the words that say which line it is.
 
-use briefwire_text::names;
+use briefwire_text::{currency, names, quantity};
 
 /// Words that filers use for one another. The first stands for the rest.
 #[rustfmt::skip]
@@ -11,7 +11,7 @@ const SYNONYMS: &[&[&str]] = &[
     &["year", "period", "quarter"],
     &["owners", "shareholders", "stockholders", "shareowners", "holders", "equityholders", "unitholders", "members"],
     &["noncontrolling", "minority", "minorities"],
-    &["attributable", "applicable", "available", "attributed"],
+    &["attributable", "applicable", "available", "attributed", "pertaining"],
     &["expense", "expenses", "costs", "cost"],
     &["premiums", "premium"],
     &["flow", "flows"],
@@ -74,7 +74,12 @@ impl Label {
                 || matches!(piece.as_slice(), [only] if stem(only) == "income");
             words.extend(piece.into_iter().filter(|_| is_kept).map(|word| stem(word).to_owned()));
         }
-        words.retain(|word| !FILLERS.contains(&word.as_str()));
+        // A column of a data file may be called "revenue_usd_m".
+        let is_unit =
+            |word: &str| quantity::scale_of(word).is_some() || currency::code(word, None).is_some();
+        words.retain(|word| {
+            !FILLERS.contains(&word.as_str()) && (!printed.contains('_') || !is_unit(word))
+        });
         words.pop_if(|word| word == "note" || word == "notes");
         words.dedup();
         let gains = ["income", "earnings", "profit", "result", "provided", "generated", "from"];
@@ -104,6 +109,11 @@ impl Label {
 
     pub fn has_words_of(&self, other: &Self) -> bool {
         self.words == other.words
+    }
+
+    pub fn without(mut self, word: &str) -> Self {
+        self.words.retain(|own| own != word);
+        self
     }
 
     /// What stands before `word`, and what after it.

@@ -39,7 +39,9 @@ pub(crate) fn settle(target: &mut Target, entries: &mut [Entry]) {
             .or(record.as_ref().and_then(|it| it.sector));
         by_start = by_start.or_else(|| match target.fiscal_year_end_month? {
             4.. => Some(false),
-            month => names_years_by_start(entry, &cover, month).or(record?.names_years_by_start),
+            month => {
+                names_years_by_start(entry, &cover, month).or_else(|| record?.names_years_by_start)
+            }
         });
     }
     target.names_fiscal_year_by_start |= by_start == Some(true);

@@ -133,6 +133,13 @@ impl Shown {
         };
         let is_recent = self.last_year - figure.period.year() < years;
         let latest = self.interim.iter().find(|(field, _)| *field == figure.measure).map(|it| it.1);
+        let latest = match (figure.period, latest) {
+            // A report on the second quarter gives the half too.
+            (Period::Half(..), Some(Period::Quarter(year, 2))) if is_main => {
+                Some(Period::Half(year, 1))
+            }
+            _ => latest,
+        };
         match (figure.period, latest) {
             (Period::Quarter(year, a), Some(Period::Quarter(last, b)))
             | (Period::Half(year, a), Some(Period::Half(last, b))) => a == b && last - year <= 1,

@@ -10,7 +10,7 @@ use briefwire_text::period::Period;
 use briefwire_text::quantity::{Quantity, Unit, exact};
 use rust_decimal::Decimal;
 
-use self::lead::{Lead, Subject};
+use self::lead::{Joint, Lead, Subject};
 use super::found::{self, Found, Witness};
 use super::label::Label;
 use super::phrase;
@@ -81,7 +81,8 @@ fn is_no_result(words: &str) -> bool {
 }
 
 fn in_sentence(corpus: &Corpus, source: &FigureSource, sentence: &Sentence) -> Option<Vec<Found>> {
-    let (text, amounts) = (sentence.text, phrase::amounts(sentence.text, source.entry));
+    let (text, mut amounts) = (sentence.text, phrase::amounts(sentence.text, source.entry));
+    amounts.retain(|amount| amount.value.abs() >= SMALLEST);
     let after = |index: usize| {
         Span(amounts[index].span.1, amounts.get(index + 1).map_or(text.len(), |it| it.span.0))
             .of(text)
@@ -103,21 +104,60 @@ fn in_sentence(corpus: &Corpus, source: &FigureSource, sentence: &Sentence) -> O
     let when = lead::period_after(lead.rest).filter(|_| is_ours && is_owners)?;
     let (dated, note) =
         period(source, sentence, &format!("{} {when}", lead.when), lead.measure.field)?;
-    let figure = |amount: &Quantity, dated, note| {
-        figure(corpus, source, sentence, &lead, amount, dated, note)
-    };
-    let mut found = vec![figure(&amounts[0], dated, note)?];
-    // "…, compared with $90 million in 2024".
+    let owner = lead.owner.map(|owner| format!(" attributable to {owner}")).unwrap_or_default();
+    let label = capitalise(lead.label) + &owner;
+    let mut first = figure(source, sentence, lead.measure.field, &label, &amounts[0], dated)?;
+    first.context.extend(note.map(|note| (ContextRole::Period, note)));
+    if let Subject::Prefix(segment) = lead.subject
+        && !corpus.is(segment)
+    {
+        let figure = &mut first.figure;
+        (figure.measure, figure.scope, figure.basis) =
+            (Field::SegmentRevenue, FactScope::Segment, Basis::BySegment);
+        (figure.entity, figure.label) = (Some(segment.to_owned()), segment.to_owned());
+        return Some(vec![first]);
+    }
+    // "…, compared with $90 million in 2024" and "… (2024: £5m)".
     let further = amounts.iter().enumerate().skip(1).map_while(|(index, amount)| {
-        let is_beside = lead::joint(if index == 1 { lead.rest } else { after(index - 1) })?;
-        let time = Time::read(lead::period_after(after(index))?);
-        let is_clear = time.months.is_some() || dated.months == Some(12) || is_beside;
-        let other = spoken(source, &time)
-            .filter(|it| is_clear && it.period != dated.period && amount.unit == amounts[0].unit)?;
-        figure(amount, other, None)
+        let joint = Joint::read(if index == 1 { lead.rest } else { after(index - 1) })?;
+        let other = compared_period(source, &joint, after(index), dated)
+            .filter(|_| amount.unit == amounts[0].unit)?;
+        let label = joint.label.map_or(label.clone(), |it| format!("Net {it}{owner}"));
+        let found = figure(source, sentence, lead.measure.field, &label, amount, other)?;
+        Some(Found { context: first.context.clone(), ..found })
     });
-    found.extend(further);
-    Some(found)
+    Some([first.clone()].into_iter().chain(further).collect())
+}
+
+/// The period of an amount that is set against one for the period `first`.
+fn compared_period(
+    source: &FigureSource,
+    joint: &Joint,
+    after: &str,
+    first: Dated,
+) -> Option<Dated> {
+    let earlier = [
+        "a year earlier",
+        "a year ago",
+        "last year",
+        "in the prior year",
+        "in the previous year",
+        "in the same period last year",
+        "in the prior-year",
+    ];
+    if joint.when == Some("") || earlier.iter().any(|words| after.trim_start().starts_with(words)) {
+        return Some(Dated { period: first.period.year_before()?, end: None, ..first });
+    }
+    let time = Time::read(joint.when.or_else(|| lead::period_after(after))?);
+    // In a half-year report "(2024: £5m)" is the half of 2024.
+    if time.months.is_none() && first.months != Some(12) && !joint.is_beside {
+        let period = first
+            .period
+            .year_before()
+            .filter(|it| joint.when.is_some() && Some(it.year()) == time.year)?;
+        return Some(Dated { period, end: None, ..first });
+    }
+    spoken(source, &time).filter(|it| it.period != first.period)
 }
 
 fn is_name(words: &str) -> bool {
@@ -178,33 +218,25 @@ fn period(
 }
 
 fn figure(
-    corpus: &Corpus,
     source: &FigureSource,
     sentence: &Sentence,
-    lead: &Lead,
+    field: Field,
+    label: &str,
     amount: &Quantity,
     dated: Dated,
-    note: Option<Span>,
 ) -> Option<Found> {
     let Unit::Currency(currency) = &amount.unit else { return None };
-    let value = exact(amount.value).filter(|_| amount.value.abs() >= SMALLEST)?;
-    let value = if lead.is_loss() { -value.abs() } else { value };
+    let value = exact(amount.value)?;
+    let value = if Label::new(label).is_negative { -value.abs() } else { value };
     let cell = Span(sentence.span.0 + amount.span.0, sentence.span.0 + amount.span.1);
-    let owner = lead.owner.map(|owner| format!(" attributable to {owner}")).unwrap_or_default();
-    let label = capitalise(lead.label) + &owner;
-    let mut figure = found::figure(lead.measure.field, &label, dated, value, currency, cell);
-    if let Subject::Prefix(segment) = lead.subject
-        && !corpus.is(segment)
-    {
-        (figure.measure, figure.scope, figure.basis) =
-            (Field::SegmentRevenue, FactScope::Segment, Basis::BySegment);
-        (figure.entity, figure.label) = (Some(segment.to_owned()), segment.to_owned());
-    }
     let witness = if sentence.own { Witness::Management } else { Witness::Outsider };
     Some(Found {
         last_digit: exact(amount.precision)?,
-        context: Vec::from_iter(note.map(|note| (ContextRole::Period, note))),
         speaker: sentence.speaker.map(str::to_owned),
-        ..source.found(figure, witness, sentence.span)
+        ..source.found(
+            found::figure(field, label, dated, value, currency, cell),
+            witness,
+            sentence.span,
+        )
     })
 }

@@ -2,6 +2,8 @@
 //! their arithmetic, and reads their lines.
 
 mod lines;
+mod net_result;
+mod top_line;
 mod witnesses;
 
 use std::cmp::Reverse;
@@ -10,8 +12,8 @@ use briefwire_evidence::Unclear;
 use briefwire_schemas::{FactScope, Field, Span};
 use briefwire_text::names;
 
-use self::lines::Reading;
-pub(super) use self::lines::{sector_of, top_line};
+use self::lines::Measured;
+pub(super) use self::top_line::sector_of;
 use super::found::{Found, most_exact};
 use super::grid::{Grid, Proof, Role};
 use super::source::FigureSource;
@@ -40,7 +42,7 @@ struct Candidate<'g, 'a> {
     columns: Vec<(usize, Dated)>,
     proof: Proof,
     /// The main one first.
-    readings: Vec<Reading>,
+    measured: Vec<Measured>,
     is_titled: bool,
     is_parent_alone: bool,
 }
@@ -101,11 +103,14 @@ fn is_main(found: &Found) -> bool {
 
 impl Statements {
     fn doubt(&mut self, unclear: Unclear, candidate: &Candidate) {
-        let line = candidate.main().map(|line| &candidate.grid.lines[line]);
+        let main = candidate
+            .measured
+            .iter()
+            .find(|it| matches!(it.measure.field, Field::Revenue | Field::NetIncome));
+        let line = main.and_then(|it| candidate.grid.lines.get(*it.lines.first()?));
         let row =
             line.and_then(|line| line.amounts.iter().flatten().next()).map(|amount| amount.row);
-        self.unclear =
-            self.unclear.or(row.filter(|_| candidate.kind == Income).map(|row| (unclear, row)));
+        self.unclear = self.unclear.or(row.map(|row| (unclear, row)));
     }
 }
 
@@ -119,7 +124,8 @@ impl<'g, 'a> Candidate<'g, 'a> {
             return None;
         }
         let sector = source.target.sector;
-        let has = |readings: &[Reading], field| readings.iter().any(|it| it.measure.field == field);
+        let has =
+            |measured: &[Measured], field| measured.iter().any(|it| it.measure.field == field);
         let rough = lines::read(grid, kind, sector, &Proof::default());
         let (top, result) = (
             has(&rough, Field::Revenue) || has(&rough, Field::NetInterestIncome),
@@ -132,7 +138,9 @@ impl<'g, 'a> Candidate<'g, 'a> {
                 top && (result || title.is_some() && grid.lines.len() > 3)
                     || title.is_some()
                         && result
-                        && rough.iter().all(|it| it.lines.iter().all(|line| *line > 0))
+                        && rough
+                            .iter()
+                            .all(|it| it.measure.field != Field::NetIncome || it.lines != [0])
             }
             BalanceSheet => {
                 has(&rough, Field::TotalAssets) || title.is_some() && has(&rough, Field::Cash)
@@ -141,14 +149,14 @@ impl<'g, 'a> Candidate<'g, 'a> {
         };
         let columns = has_shape.then(|| source.columns(grid, kind == BalanceSheet))?;
         let proof = Proof::of(grid, &Vec::from_iter(columns.iter().map(|(column, _)| *column)));
-        let readings = lines::read(grid, kind, sector, &proof);
+        let measured = lines::read(grid, kind, sector, &proof);
         let is_parent_alone = grid.caption.heads_parent_alone(grid.text);
         Some(Self {
             grid,
             kind,
             columns,
             proof,
-            readings,
+            measured,
             is_titled: title.is_some(),
             is_parent_alone,
         })
@@ -203,7 +211,7 @@ impl<'g, 'a> Candidate<'g, 'a> {
     }
 
     fn main(&self) -> Option<usize> {
-        self.readings.first()?.lines.first().copied()
+        self.measured.first()?.lines.first().copied()
     }
 
     /// A title says whose statement it is, unless a far larger revenue stands elsewhere. A table
@@ -228,7 +236,7 @@ impl<'g, 'a> Candidate<'g, 'a> {
 
     /// The first line of a top line that adds other income to it.
     fn sales(&self, source: &FigureSource, note: Option<Span>) -> Vec<Found> {
-        let top = self.readings.first().filter(|it| it.measure.field == Field::Revenue);
+        let top = self.measured.first().filter(|it| it.measure.field == Field::Revenue);
         let first = self.main().and_then(|line| self.proof.sum_at(line)?.terms.first());
         let Some((top, first)) = top
             .zip(first)
@@ -263,7 +271,7 @@ impl<'g, 'a> Candidate<'g, 'a> {
         }
         let mut found = Vec::new();
         for (reading, &(column, dated)) in
-            self.readings.iter().flat_map(|it| self.columns.iter().map(move |column| (it, column)))
+            self.measured.iter().flat_map(|it| self.columns.iter().map(move |column| (it, column)))
         {
             let Some(mut one) = source.in_grid(
                 grid,

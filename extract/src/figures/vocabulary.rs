@@ -73,14 +73,9 @@ pub(crate) const MEASURES: &[Measure] = &[
             "revenue net of interest expense", "net revenue", "revenue, net", "net operating revenue",
             "revenue from operations", "revenue from operations, net", "net revenue from operations",
             "revenue", "net sales", "sales, net", "sales", "operating revenue", "sales revenue",
-            "net sales revenue", "sales and revenues", "net sales and revenues", "net sales and other revenue",
-            "sales to customers", "net sales to third parties", "sales to third parties",
-            "revenue from continuing operations", "revenue from ordinary activities",
-            "revenue from contracts with customers", "insurance revenue",
-            "revenues and other income", "sales and other operating revenue",
-            "sales and other operating income", "gross revenue", "gross rental income", "rental income",
-            "rental revenue", "property revenue", "rental and related income", "product revenue, net", "sales and other revenue",
-            "product sales, net", "net product sales", "net product revenue", "collaboration revenue",
+            "revenue from contracts with customers", "insurance revenue", "net banking income",
+            "revenues and other income", "sales and other operating revenue", "gross revenue",
+            "gross rental income", "rental income", "rental revenue", "rental and related income",
         ],
         spoken: &["revenue", "net revenue", "net sales", "sales", "operating revenue", "revenue from operations"],
         ..TOP_LINE
@@ -171,7 +166,7 @@ pub(crate) const MEASURES: &[Measure] = &[
             "net profit after tax", "profit after income tax", "profit after tax for the year",
             "profit for the year after tax", "net profit for the year after tax",
             "profit after income tax expense for the year", "profit after income tax benefit for the year",
-            "net profit after income tax", "profit for the half-year", "net income and comprehensive income",
+            "net profit after income tax", "net income for common stock", "net income for the year after income tax", "profit for the half-year", "net income and comprehensive income",
             "profit and total comprehensive income for the year",
             "net loss and comprehensive loss for the year",
             "profit for the year and total comprehensive income",
@@ -260,6 +255,14 @@ pub(crate) fn is_inexact(concept: &str) -> bool {
     concept.starts_with("RevenueFromContract")
         || matches!(concept, "ProfitLoss" | "SalesRevenueNet")
 }
+
+/// Other labels of a top line are made of these words.
+#[rustfmt::skip]
+pub(crate) const WORDS_OF_A_TOP_LINE: [&str; 28] = [
+    "revenue", "sales", "sale", "net", "operating", "operations", "ordinary", "activities", "continuing", "from",
+    "and", "with", "other", "income", "goods", "products", "product", "services", "rendering", "rendered",
+    "customers", "contracts", "external", "third", "parties", "property", "collaboration", "business",
+];
 
 /// What a bank adds to its net interest income, where it prints no total.
 pub(crate) const OTHER_BANK_INCOME: [&str; 4] =

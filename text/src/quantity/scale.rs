@@ -34,14 +34,16 @@ pub fn scale_note(text: &str) -> Option<ScaleNote> {
     const WORD: &str = "(?i:(?:thousand|million|billion|trillion|lakh|lac|crore)s?)";
     let notes = pattern!(
         r"(?x) \b(?i:in)\s(?:{marks}\s?)?(?<word>{WORD}|['’‘]?000s?)\b
-             | (?:(?<before>{marks})|{names})[\s_]?\(?['’‘`]?\s?(?<short>{WORD}|000['’]?s?|(?i:mm|mn|mill?|mln|mio|bn|cr|[kmb]))\b
+             | (?:(?<before>{marks}|\bR)|{names})[\s/]?\(?['’‘`]?\s?(?<short>{WORD}|1[,.'’\s]000|000['’]?s?|(?i:mm|mn|mill?|mln|mio|bn|cr|[kmb]))\b
              | \b(?<prefix>[kKTMmB]|bn|Mio\.?\s?|Mrd\.?\s?|Tsd\.?\s?|{WORD}\s|1[,.\s]000\s)(?<after>(?:{codes}|RMB)\b|[€$£])
              | (?:^|[^0-9\s]\s?|^\s)\b(?<indian>(?i:crore|lakh)s?)\s?(?:\)|$)
-             | (?:\(|^)(?<bare>{WORD}|['’‘]?000['’]?s?)(?:[,)]|$|\s(?i:of)\b)",
+             | (?:\(|^)(?<bare>{WORD}|['’‘]?000['’]?s?)(?:[,)]|$|\s(?i:of|omitted)\b)",
         marks = *currency::MARKS,
         codes = *currency::CODES,
         names = *currency::NAMES
     );
+    // A data file's headers have underscores for spaces.
+    let text = &text.replace('_', " ");
     notes.captures_iter(text).find_map(|found| {
         let span = span_of(found.get(0)?);
         let right = after(text, span.1, 40);
@@ -62,7 +64,13 @@ pub fn scale_note(text: &str) -> Option<ScaleNote> {
             _ if is_amount || currency::code(span.of(text), None).is_some() => return None,
             // The T of "TEUR" is for thousands.
             "T" => 1e3,
-            thousand if thousand.starts_with('1') => 1e3,
+            // "€1,000 a month" is an amount, and "(NOK 1 000)" a note.
+            thousand if thousand.starts_with('1') => {
+                let is_alone = found.name("prefix").is_some()
+                    || right.starts_with([')', ','])
+                    || right.is_empty() && text.len() < 40;
+                is_alone.then_some(1e3).filter(|_| !span.of(text).starts_with('$'))?
+            }
             other => scale_of(other)?,
         };
         let currency = found.name("before").or(found.name("after")).map(span_of);
@@ -93,6 +101,12 @@ mod tests {
             "£'000",
             "£000",
             "CHF 000",
+            "in CHF 1’000",
+            "(NOK 1 000)",
+            "(x € 1,000)",
+            "(Euro/000)",
+            "(000’s omitted)",
+            "R'000",
             "RMB’000",
             "EUR 1,000 EUR",
             "$000s",
@@ -105,6 +119,8 @@ mod tests {
             "(millions of dollars)",
             "MSEK",
             "SEKm",
+            "2025 Rm",
+            "revenue_usd_m",
             "€m",
             "EUR million",
             "in Mio. EUR",

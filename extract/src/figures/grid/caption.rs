@@ -14,8 +14,8 @@ const MAX_LINE_BYTES: usize = 220;
 
 /// Words of a title or a lead-in that make a table something other than the company's own results.
 #[rustfmt::skip]
-const OTHER_FIGURES: [&str; 35] = [
-    "forma", "guarantor", "guarantors", "obligor", "issuer", "consolidating", "segment", "segments",
+const OTHER_FIGURES: [&str; 34] = [
+    "forma", "guarantor", "guarantors", "obligor", "issuer", "segment", "segments",
     "division", "discontinued", "investee", "investees", "affiliates", "associates", "associate",
     "ventures", "venture", "summarized", "summarised", "adjusted", "underlying", "managed",
     "reconciliation", "percent", "percentage", "guidance", "outlook", "forecast", "budget",
@@ -117,8 +117,9 @@ impl Caption {
             // "Except percentages" is about units.
             let words = line.of(text).to_lowercase();
             let words = words.split("except").next().unwrap_or_default().replace(['(', ')'], " ");
+            let words = words.replace("summarised consolidated", "");
             let is_own = self.own_lines().any(|own| own == *line);
-            let others = OTHER_FIGURES.get(..if is_own { OTHER_FIGURES.len() } else { 6 });
+            let others = OTHER_FIGURES.get(..if is_own { OTHER_FIGURES.len() } else { 5 });
             (Label::new(&words.replace('%', "")).has_any(others.unwrap_or_default())
                 && label::company_named(line.of(text)).is_none())
                 || (is_own && words.contains("non-gaap"))
@@ -220,6 +221,7 @@ impl Title {
             is_consolidated: has(&["consolidated", "group"]) && !has(&["non consolidated"]),
             is_whole: !has(&[
                 "summary",
+                "consolidating",
                 "selected",
                 "data",
                 "highlights",

@@ -40,7 +40,7 @@ impl Grid<'_> {
     ) -> Result<Units, Unclear> {
         let text = self.text;
         let label = Some(crate::pattern::span_of(line.printed, text))
-            .filter(|_| line.printed.contains('('));
+            .filter(|_| line.printed.contains(['(', '_']));
         let heads = self.columns.get(column).into_iter().flat_map(|it| it.heads.iter().rev());
         let section = line.section.as_ref().map(|(_, span)| *span).filter(|it| it.1 - it.0 < 12);
         let notes = Vec::from_iter(

@@ -1,6 +1,5 @@
 //! What a plain sentence says around an amount: whose it is, which measure, and for when.
 
-use crate::figures::label::Label;
 use crate::figures::phrase::{self, Word, joined, words};
 use crate::figures::vocabulary::Measure;
 use crate::pattern::span_of;
@@ -78,10 +77,6 @@ impl<'a> Lead<'a> {
         let year = if label.contains("for the") { "year" } else { "" };
         let when = format!("{when} {year} {}", joined(own, before));
         Some(Self { measure, label, subject, owner, when, rest })
-    }
-
-    pub fn is_loss(&self) -> bool {
-        Label::new(self.label).is_negative
     }
 }
 
@@ -177,15 +172,47 @@ pub(super) fn period_after(after: &str) -> Option<&str> {
     Some(after)
 }
 
-/// Whether the words between two amounts make the second a value of the same measure, and whether
-/// they set it beside the first with "and" and not against it.
-pub(super) fn joint(between: &str) -> Option<bool> {
-    let all = words(between);
-    let is_idle = |it: &Word| {
-        it.is_plain
-            || it.is_number()
-            || [&COMPARISONS[..], &SEQUELS, &MOVES].iter().any(|list| it.is(list))
-    };
-    let last = all.last().filter(|it| it.is(&COMPARISONS) && all.iter().all(is_idle))?;
-    Some(last.is(&["and"]))
+/// How the words between two amounts make the second a value of the same measure.
+pub(super) struct Joint<'a> {
+    /// They set it beside the first, with "and", and not against it.
+    pub is_beside: bool,
+    /// They call it a loss, or a profit.
+    pub label: Option<&'a str>,
+    /// The period in "(2024: £5m)".
+    pub when: Option<&'a str>,
+}
+
+impl<'a> Joint<'a> {
+    pub fn read(between: &'a str) -> Option<Self> {
+        let (between, bracket) = between
+            .rsplit_once('(')
+            .filter(|it| !it.1.contains(')'))
+            .map_or((between, None), |it| (it.0, Some(it.1)));
+        let (when, last) = match bracket {
+            Some(inside) => {
+                inside.split_once(':').map_or((Some(""), inside), |(when, rest)| (Some(when), rest))
+            }
+            None => (None, between),
+        };
+        let mut all = words(last);
+        let is_result = |it: &Word| it.is(&["loss", "profit", "income", "earnings"]);
+        let label = all.iter().rfind(|it| is_result(it)).map(|it| it.text);
+        while all
+            .pop_if(|it| label.is_some() && (is_result(it) || it.is(&["a", "net", "of"])))
+            .is_some()
+        {}
+        let is_idle = |it: &Word| {
+            it.is_plain
+                || it.is_number()
+                || it.is(&["basic", "diluted", "share"])
+                || [&COMPARISONS[..], &SEQUELS, &MOVES].iter().any(|list| it.is(list))
+        };
+        let is_joined =
+            all.last().map_or(when.is_some(), |it| when.is_none() && it.is(&COMPARISONS));
+        (is_joined
+            && words(if bracket.is_some() { between } else { joined(&all, last) })
+                .iter()
+                .all(is_idle))
+        .then(|| Self { is_beside: all.last().is_some_and(|it| it.is(&["and"])), label, when })
+    }
 }

@@ -6,7 +6,7 @@ use briefwire_text::prose::line_around;
 use briefwire_text::quantity::{self, nearest};
 use rust_decimal::Decimal;
 
-use super::top_line;
+use super::top_line::top_line;
 use crate::figures::found::Found;
 use crate::figures::grid::{Grid, Line, Proof};
 use crate::figures::source::FigureSource;

@@ -1,6 +1,6 @@
 //! The company's own words, in the styles of several countries and sectors.
 
-use briefwire_schemas::SourceType::{CompanySite, Filing, PressRelease, Transcript};
+use briefwire_schemas::SourceType::{CompanySite, Filing, News, PressRelease, Transcript};
 
 use crate::{check, check_filing};
 
@@ -146,11 +146,7 @@ fn a_start_ups_posts_give_its_rival_its_round_and_its_prices() {
 fn borrowed_money_and_one_round_are_not_the_total_raised() {
     let news = "# Quillon grows\n\nQuillon has raised $20 million to open in Spain. \
         Quillon secured a $50 million credit facility led by Tarn Bank.\n";
-    check(
-        &[("a.md", briefwire_schemas::SourceType::News, "2025-02-01", news)],
-        &[],
-        &["Funding", "Investor"],
-    );
+    check(&[("a.md", News, "2025-02-01", news)], &[], &["Funding", "Investor"]);
 }
 
 #[test]
@@ -205,4 +201,14 @@ fn two_deals_of_one_month_are_both_told_and_a_directors_other_job_is_not() {
         &["Acquisition=Tarn", "Acquisition=Folio", "“In June 2024, the Board appointed Ann Roy"],
         &["“Bo Lund"],
     );
+}
+
+#[test]
+fn a_later_call_closes_an_announced_deal() {
+    let call = "Quillon, Inc. (NYSE:QLN) Q4 2025 Earnings Call\n\nAda Voss - Chief Financial Officer\n\nAda Voss\n\n\
+        Ink sales, inclusive of Tarn, reached $90 million.\n";
+    let news =
+        "# Deals\n\nIn May 2024, Quillon announced plans to acquire Tarn for about $400 million.\n";
+    let files = [("call.txt", Transcript, "2025-03-01", call), ("a.md", News, "2024-05-20", news)];
+    check(&files, &["By March 2025, Tarn was part of Quillon."], &[]);
 }

@@ -1,5 +1,6 @@
 //! What changed lately: dated sentences in which the company buys, sells, cuts, borrows or settles.
 
+mod deals;
 mod kinds;
 
 use std::cmp::Reverse;
@@ -15,7 +16,7 @@ use crate::draft::{Draft, Value};
 use crate::outline::{Passage, Subject};
 use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence};
-use crate::{firms, stated};
+use crate::stated;
 use kinds::{KINDS, Kind, Needs};
 
 const RECENT_DAYS: i64 = 550;
@@ -30,7 +31,7 @@ const PENDING: Phrases = "announced|announces|agreed|entered into|signed|reached
 const ROUTINE: Phrases = "amortization|amortisation|depreciation|stock options|restricted stock|\
     employee stock|income tax|tax benefit|swap|swaps|hedge|hedges|letters of credit|pro forma|\
     acquisition-related|transaction costs|receivables|commercial paper|interest expense|treasury|\
-    key employees|employ|not|immaterial|small|notice of";
+    employ|not|small|notice of";
 /// The sentence after an event gives its size with one of these.
 const SIZES: Phrases = "purchase price|consideration|proceeds|fair value of|valued at|\
     enterprise value|in charges|charges of|charge of|gain of|loss of";
@@ -38,9 +39,6 @@ const SIZES: Phrases = "purchase price|consideration|proceeds|fair value of|valu
 const DEAL_WORDS: Phrases = "company|group|corporation|inc|llc|ltd|limited|plc|agreement|plan|\
     merger|sub|acquisition|purchase|transaction|board|directors|bank|holdings|business|notes|\
     senior|credit|facility|loan|term|delaware|u|s|chief|officer|executive";
-/// What stands between "acquired" and the name of a company that is bought whole.
-const WHOLE: Phrases = "all|of|the|entire|issued|and|outstanding|common|share|shares|stock|\
-    capital|equity|interests|100%";
 
 struct Event {
     draft: Draft,
@@ -48,7 +46,7 @@ struct Event {
     size: f64,
     /// The day, or the middle of the period.
     about: NaiveDate,
-    /// What another telling of it would share: names, amount, day.
+    /// What another telling of it would share: its names and its amount.
     marks: BTreeSet<String>,
 }
 
@@ -73,9 +71,13 @@ pub(super) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>], area: Area) -> 
                 event.draft.claim().text.len(),
             )
         });
-        let mut known = BTreeSet::new();
+        let (mut known, mut days) = (BTreeSet::new(), BTreeSet::new());
         events.retain(|(_, event)| {
-            known.is_disjoint(&event.marks) && event.marks.iter().all(|it| known.insert(it.clone()))
+            // With no amount, a second event of one kind and day is the first one again.
+            let is_another = days.insert(event.about) || event.size > 0.0;
+            is_another
+                && known.is_disjoint(&event.marks)
+                && event.marks.iter().all(|it| known.insert(it.clone()))
         });
         events.sort_by(|(_, a), (_, b)| b.size.total_cmp(&a.size).then(b.about.cmp(&a.about)));
         let drafts = events.into_iter().map(|(_, event)| event.draft);
@@ -100,10 +102,11 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
         .filter(|verb| text.around(*verb).1.head(OBJECT_REACH).has(kind.objects));
     let (subject, told) =
         text.split_at_checked(text.places(kind.verbs).chain(steps).filter(is_its_own).min()?.0)?;
-    let is_internal =
-        kind.topic == Topic::RoadmapSignals && passage.subject == Some(Subject::Aside);
+    let is_trifle = text.has("immaterial")
+        || passage.title().has("unregistered")
+        || (kind.topic == Topic::RoadmapSignals && passage.subject == Some(Subject::Aside));
     if (document.own && !sentence.own)
-        || is_internal
+        || is_trifle
         || text.head(subject.len() + OBJECT_REACH).has(ROUTINE)
         || prose::supposes(subject)
         || !prose::stands_alone(text, MAX_WORDS)
@@ -134,7 +137,7 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
     {
         return None;
     }
-    marks.extend(day.filter(|_| marks.is_empty()).map(|day| day.to_string()));
+
     marks.extend((size > 0.0).then(|| size.to_string()));
     let verbs = told.until("acquisition|merger|sale|acquire|acquired");
     let is_pending = verbs.has(PENDING) && !verbs.has("closing of|completion of|completed");
@@ -142,10 +145,16 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
     let is_sold = kind.topic == Topic::Acquisitions
         && told.has("be acquired|into the company|company will become|we will become");
     let topic = if is_sold { Topic::RecentEvents } else { kind.topic };
-    let bought = bought(told).filter(|_| topic == Topic::Acquisitions && !is_pending);
     let draft =
         quotation(topic, document, &[sentence].into_iter().chain(sized_by).collect::<Vec<_>>());
-    let draft = draft.dated(day).facts(bought.map(|name| Value::text(Field::Acquisition, &name)));
+    let draft = match deals::bought(told).filter(|_| topic == Topic::Acquisitions) {
+        Some(name) if is_pending => {
+            deals::closed_since(corpus, &name, about, &draft).unwrap_or(draft)
+        }
+        Some(name) => draft.fact(Value::text(Field::Acquisition, &name)),
+        None => draft,
+    };
+    let draft = draft.dated(day);
     Some(Event { draft, is_pending, size, about, marks })
 }
 
@@ -157,16 +166,6 @@ fn largest(sentence: &Sentence) -> f64 {
         .map(|amount| amount.money.value)
         .filter(|value| *value >= 1e5)
         .fold(0.0, f64::max)
-}
-
-fn bought(told: &str) -> Option<String> {
-    let rest = told.cut("acquired|acquisition of|bought")?.1.past(WHOLE);
-    // A filing gives the legal name, then the one that people know: Ink and Quill LLC (“Quill”).
-    let known = rest.head(80).split_once(" (“").map(|(legal, rest)| (legal, rest.until("”")));
-    let known = known.filter(|(legal, known)| {
-        legal.is_titled() && known.split(' ').any(|word| legal.contains(word))
-    });
-    known.map(|(_, known)| known.to_owned()).or_else(|| firms::leading(rest).into_iter().next())
 }
 
 /// The day of a recent event if it is known, and roughly when it was. None for an old one.

@@ -152,9 +152,11 @@ pub(crate) fn month(date: NaiveDate) -> String {
     date.format("%B %Y").to_string()
 }
 
-/// " as of March 2025", or nothing.
+/// " as of March 2025", or words that say that the source has no date.
 pub(crate) fn as_of(date: Option<NaiveDate>) -> String {
-    date.map(|date| format!(" as of {}", month(date))).unwrap_or_default()
+    date.map_or(", according to an undated source".to_owned(), |date| {
+        format!(" as of {}", month(date))
+    })
 }
 
 /// One line with single spaces, and without footnote marks such as `[12]`.

@@ -5,18 +5,15 @@
 mod audience;
 mod calendar;
 mod competitors;
-mod counts;
 mod coverage;
-mod dates;
 mod draft;
 mod figures;
 mod firms;
 mod funding;
 
+mod headcount;
 mod headquarters;
 mod identify;
-mod money;
-mod names;
 mod origin;
 mod outline;
 mod pattern;
@@ -59,12 +56,11 @@ pub fn findings(library: &Library, area: Area) -> Vec<Finding> {
         Area::Financial => vec![
             figures::drafts(corpus),
             funding::drafts(corpus),
-            counts::employees(corpus, Topic::EmployeeCountTrend),
+            headcount::drafts(corpus, Topic::EmployeeCountTrend),
         ],
         Area::Team => vec![
             people::drafts(corpus),
-            origin::founders(corpus),
-            counts::employees(corpus, Topic::HeadcountEstimate),
+            headcount::drafts(corpus, Topic::HeadcountEstimate),
             people::hiring(corpus),
         ],
         Area::Sentiment => vec![reviews::drafts(corpus), coverage::drafts(corpus)],

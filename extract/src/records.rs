@@ -1,12 +1,19 @@
 //! Labelled values: rows of a data set, objects of a JSON file, infoboxes and profile pages.
 
 use briefwire_schemas::{BlockKind, Format, SourceType, Span, Table};
+use briefwire_text::prose::{is_among, span_in};
 use chrono::NaiveDate;
 
-use crate::dates;
-use crate::pattern::{pattern, span_of};
+use crate::phrases::Words;
 use crate::reading::{Corpus, Reading};
+use crate::stated;
 use crate::tree::{self, Node, plain};
+
+/// The keys of the labels that a profile page or an infobox may have.
+const LABELS: &str = "founded yearfounded established founder founders cofounder cofounders \
+    headquarters headoffice hq ceo founderandceo cofounderandceo founderceo cofounderceo cfo \
+    keypeople employees numberofemployees revenue netincome totalfunding totalraised valuation \
+    fundinground employeerange investors keyinvestors products brands competitors";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Item {
@@ -188,13 +195,9 @@ pub(crate) fn labelled<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Labelled<'c, 'a>> 
 /// "Label | value" rows, "Label: value" lines, and a label on the line above its value.
 fn on_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Labelled<'c, 'a>> {
     let text = document.text;
-    let label = pattern!(
-        r"(?i)^(?:founded|year founded|founders?(?:\(s\))?|co-?founders?",
-        r"|headquarters|hq|(?:(?:co-?)?founder (?:and|&) )?ceo|cfo|key people|(?:number of )?employees|",
-        r"revenue|net income|total funding|total raised|valuation|",
-        r"funding round|employee range|(?:key )?investors|products|brands|competitors):?$"
-    );
-    let is_long_list = pattern!(r"^(?:Founders|Investors|Funding round): ");
+    let is_label =
+        |words: &str| words.len() < 30 && is_among(&Item::new(words, "", Span(0, 0)).key, LABELS);
+    let is_long_list = |line: &str| line.opens_with("founders:|investors:|funding round:");
     let blocks = &document.entry.document.blocks;
     let mut dated: Option<(NaiveDate, Span)> = None;
     let mut found = Vec::new();
@@ -209,10 +212,11 @@ fn on_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Labelled<'c, 'a>> {
                 }))
             }
             BlockKind::Json | BlockKind::Yaml => {}
-            _ if body.len() > 200 && !is_long_list.is_match(body) => {}
+            _ if body.len() > 200 && !is_long_list(body) => {}
             _ => {
-                if pattern!(r"(?i)\bas of\b").is_match(body) && body.len() < 60 {
-                    dated = dates::stated(body).map(|date| (date, block.span));
+                if body.len() < 60 && body.has("as of") {
+                    dated =
+                        stated::period(body).and_then(stated::day).map(|date| (date, block.span));
                 }
                 let below = blocks.get(index + 1).map(|next| next.span.of(text));
                 pairs.extend(
@@ -222,18 +226,17 @@ fn on_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Labelled<'c, 'a>> {
             }
         }
         found.extend(
-            pairs
-                .into_iter()
-                .filter(|(name, value)| label.is_match(name) && !label.is_match(value))
-                .map(|(name, value)| {
-                    let span = Span(span_of(name, text).0, span_of(value, text).1);
+            pairs.into_iter().filter(|(name, value)| is_label(name) && !is_label(value)).map(
+                |(name, value)| {
+                    let span = Span(span_in(text, name).0, span_in(text, value).1);
                     Labelled {
                         document,
                         item: Item::new(name, value, span),
                         context: dated.map(|(_, span)| span),
                         date: dated.map(|(date, _)| date).or(document.date),
                     }
-                }),
+                },
+            ),
         );
     }
     found

@@ -179,11 +179,16 @@ fn compare(
 /// Whether the ground gives `name` the office, and not somebody who is named next to them.
 fn office(field: Field, name: &str, claim: &Claim, ground: &Ground) -> Verdict {
     let (title, cue) = match field {
-        Field::Ceo => ("chief executive", pattern!(r"(?i)ceos?\b|(?:chief|principal)\s+executive")),
+        Field::Ceo => (
+            "chief executive",
+            pattern!(
+                r"(?i)ceos?\b|(?:chief|principal)\s+executive|managing director|\bmd\b|representative director|chair[a-z]* of the (?:board of )?(?:executive|manag)"
+            ),
+        ),
         _ => (
             "chief financial officer",
             pattern!(
-                r"(?i)cfos?\b|(?:chief|principal)\s+(?:[a-z]+\s+(?:and|&)\s+)?financ|finance (?:director|chief)"
+                r"(?i)cfos?\b|(?:chief|principal)\s+(?:[a-z]+\s+(?:and|&)\s+)?financ|financ(?:e|ial) (?:director|chief)"
             ),
         ),
     };
@@ -194,7 +199,7 @@ fn office(field: Field, name: &str, claim: &Claim, ground: &Ground) -> Verdict {
         .or(name.split(' ').next_back())
         .unwrap_or(name);
     let job_words = meanings(
-        "chief executive officer financial operating president chair chairman board director founder vice senior principal co inc corporation interim",
+        "chief executive officer financial operating president chair chairman board director founder vice senior principal managing group finance co inc corporation interim",
     );
     let is_person = |found: regex::Match| {
         let own = |word: &str| {

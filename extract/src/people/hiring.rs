@@ -1,9 +1,10 @@
 //! Where the company is hiring, from its lists of open roles.
 
 use briefwire_schemas::{Format, SourceType, Span, Topic};
+use briefwire_text::prose::has_word;
 
-use crate::draft::{Draft, list, tidy};
-use crate::pattern::pattern;
+use crate::draft::{Draft, as_of, list, tidy};
+use crate::phrases::Words;
 use crate::reading::{Corpus, Reading};
 use crate::records;
 
@@ -25,6 +26,8 @@ const FUNCTIONS: [(&str, &[&str]); 7] = [
     ("data and research", &["data scientist", "researcher", "scientist"]),
     ("finance and legal", &["counsel", "accountant", "financ", "tax"]),
 ];
+const ROLES: &str = "engineer developer architect manager executive representative designer \
+    scientist researcher analyst specialist counsel accountant lead director marketer";
 const FUNCTIONS_SHOWN: usize = 3;
 /// Fewer roles than this are no focus.
 const MIN_ROLES: usize = 2;
@@ -32,8 +35,7 @@ const MIN_ROLES: usize = 2;
 /// A job board's counts; then the functions with the most open roles, most first, each with two of its titles.
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let pages = corpus.documents.iter().filter(|document| {
-        let is_careers =
-            pattern!(r"(?i)\b(?:careers|jobs)\b").is_match(&document.entry.source.title);
+        let is_careers = has_word(&document.entry.source.title, "careers jobs");
         (document.kind == SourceType::Jobs && (document.own || corpus.names(document.text)))
             || (document.is_site() && is_careers)
     });
@@ -51,15 +53,15 @@ fn is_board(page: &Reading) -> bool {
 
 /// The lines above a fetched board's table that count its roles.
 fn counts(page: &Reading) -> Vec<Draft> {
-    let count =
-        pattern!(r"^[^|]+ (?:open roles? on its \w+ job board on|has the most open roles in) ");
+    let is_count =
+        |line: &str| !line.contains('|') && line.has("job board on|has the most open roles in");
     let lines =
         page.entry.document.blocks.iter().filter(|_| is_board(page)).map(|block| block.span);
     let draft = |span: Span| {
         Draft::new(Topic::HiringFocusAreas, span.of(page.text), page.evidence(span))
             .dated(page.date)
     };
-    lines.filter(|span| count.is_match(span.of(page.text))).map(draft).collect()
+    lines.filter(|span| is_count(span.of(page.text))).map(draft).collect()
 }
 
 fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
@@ -81,8 +83,9 @@ fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
         roles.truncate(2);
         let titles: Vec<String> = roles.iter().map(|(title, _)| format!("“{title}”")).collect();
         let text = format!(
-            "{} is hiring in {function}, with open roles such as {}.",
+            "{} was hiring in {function}{}, with open roles such as {}.",
             corpus.name(),
+            as_of(page.date),
             list(&titles)
         );
         Draft::citing(
@@ -96,11 +99,14 @@ fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
 }
 
 fn roles(corpus: &Corpus, page: &Reading) -> Vec<(String, Span)> {
-    let role = pattern!(
-        r"^[A-Z][^.!?:|]*\b(?:Engineer|Developer|Architect|Manager|Executive",
-        r"|Representative|Designer|Scientist|Researcher|Analyst|Specialist",
-        r"|Counsel|Accountant|Lead|Director|Marketer)\b[^.!?:|]*$"
-    );
+    let is_role = |title: &str| {
+        title.len() < 70
+            && title.starts_with(char::is_uppercase)
+            && !title.contains(['.', '!', '?', ':', '|'])
+            && title
+                .split(' ')
+                .any(|word| word.starts_with(char::is_uppercase) && has_word(word, ROLES))
+    };
     let records = records::records(page);
     let ours = records.iter().filter(|record| {
         record
@@ -119,7 +125,7 @@ fn roles(corpus: &Corpus, page: &Reading) -> Vec<(String, Span)> {
         .map(|block| (block.span.of(page.text), block.span));
     listed
         .chain(lines)
-        .filter(|(title, _)| title.len() < 70 && role.is_match(title))
+        .filter(|(title, _)| is_role(title))
         .map(|(title, span)| (tidy(title), span))
         .collect()
 }

@@ -1,210 +1,180 @@
-//! Officers and directors, each as of the newest source that names them.
+//! Officers, directors and founders, each as of the newest source that names them.
 
 mod background;
+mod founders;
 mod hiring;
-mod mentions;
+mod holders;
+mod layout;
+mod post;
 mod sentences;
+mod title;
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{Detail, Field, Officer, SourceType, Topic};
+use briefwire_evidence::person::name_at_start;
+use briefwire_schemas::{Detail, Field, Officer, Topic};
+use briefwire_text::prose::span_in;
 
 use crate::draft::{Draft, Value, as_of, list};
-use crate::names::surname;
-use crate::pattern::pattern;
+use crate::phrases::Words;
 use crate::reading::Corpus;
-use mentions::Mention;
+use post::{Basis, Post};
+use title::Office;
 
 pub(crate) use hiring::drafts as hiring;
 
 const EXECUTIVES_SHOWN: usize = 7;
+const DIRECTORS_SHOWN: usize = 15;
 /// An officer whom no source has named for this many days before the newest may have left.
 const MAX_LAG: i64 = 450;
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
-    let mut all = mentions::all(corpus);
-    // A dated source outranks an undated one, whose age is only a guess.
-    all.sort_by_key(|mention| std::cmp::Reverse(mention.date));
+    let documents = post::by_document(corpus);
     let mut drafts = Vec::new();
     let mut named = BTreeSet::new();
-    let mut titles = BTreeSet::new();
-    for field in [Field::Ceo, Field::Cfo] {
-        let mut holders: Vec<&Mention> =
-            all.iter().filter(|mention| office(&mention.title) == Some(field)).collect();
-        if holders.iter().any(|mention| !mention.is_weak) {
-            holders.retain(|mention| !mention.is_weak);
-        }
-        // Two hold an office at once only if they share it.
-        let first = holders.first().copied();
-        holders.retain(|mention| {
-            first.is_none_or(|first| {
-                first.date != mention.date
-                    || first.name == mention.name
-                    || [first, mention].iter().all(|m| is_shared(&m.title))
-            })
-        });
-        let newest = holders.first().and_then(|mention| mention.date);
-        let mut seen = BTreeSet::new();
-        let distinct = holders.into_iter().filter(|mention| {
-            (mention.date.is_some() || newest.is_none()) && seen.insert(surname(&mention.name))
-        });
-        for mention in distinct.take(2) {
-            named.insert(surname(&mention.name));
-            titles.extend(offices(&mention.title));
-            drafts.extend(officer(corpus, mention, field, mention.date == newest));
+    let offices = [
+        (Field::Ceo, [Office::Ceo, Office::Head]),
+        (Field::Cfo, [Office::Cfo, Office::FinanceDirector]),
+    ];
+    for (field, offices) in offices {
+        for (post, is_current) in holders::of(corpus, &documents, offices) {
+            // One person seldom holds both offices, and then one title says so.
+            if named.insert(post.person()) || post.holds(Office::Ceo) || !is_current {
+                drafts.extend(officer(corpus, post, field, is_current));
+            }
         }
     }
-    let executives = || {
-        all.iter()
-            .filter(|mention| !mention.is_weak && office(&mention.title) == Some(Field::Executive))
-    };
-    let newest = executives().find_map(|mention| mention.date);
-    let is_recent = |mention: &&Mention| {
-        newest.is_none_or(|newest| {
-            mention.date.is_some_and(|date| (newest - date).num_days() <= MAX_LAG)
-        })
-    };
-    let others = executives().filter(is_recent).filter(|mention| {
-        !mention.document.superseded
-            && named.insert(surname(&mention.name))
-            && offices(&mention.title).into_iter().all(|office| titles.insert(office))
-    });
+    let executives = executives(corpus, &documents).filter(|post| named.insert(post.person()));
     drafts.extend(
-        others
+        executives
             .take(EXECUTIVES_SHOWN)
-            .flat_map(|mention| officer(corpus, mention, Field::Executive, true)),
+            .flat_map(|post| officer(corpus, post, Field::Executive, true)),
     );
-    drafts.extend(board(corpus, &all));
+    drafts.extend(documents.iter().find_map(|posts| board(corpus, posts)));
+    drafts.extend(founders::draft(corpus, &documents));
     drafts
 }
 
-fn is_shared(title: &str) -> bool {
-    pattern!(r"(?i)\bco-?(?:ceo|chief)").is_match(title)
-}
-
-/// The first person whose title says so.
-pub(crate) fn founder_by_title(
-    corpus: &Corpus,
-) -> Option<(Vec<String>, briefwire_schemas::Evidence)> {
-    // In a parent's filing, "Co-Founder and CTO, Acme" may have founded the parent.
-    let founder =
-        mentions::all(corpus).into_iter().find(|Mention { title, document, .. }| {
-            title.contains("ounder") && (document.own || document.kind != SourceType::Filing)
-        })?;
-    Some((vec![founder.name.clone()], founder.evidence()))
-}
-
-/// The offices in a title that have one holder at a time, spelled alike.
-fn offices(title: &str) -> Vec<String> {
-    let spelled = title
-        .replace("COO", "Chief Operating")
-        .replace("CTO", "Chief Technology")
-        .replace("CMO", "Chief Marketing");
-    pattern!(r"Chief [A-Za-z]+")
-        .find_iter(&spelled)
-        .map(|office| office.as_str().to_lowercase())
-        .collect()
-}
-
-/// The field that a title belongs under; none for a past office or one below the top team.
-fn office(title: &str) -> Option<Field> {
-    if pattern!(
-        r"(?i)\b(?:former|retired|emeritus|deputy|assistant|investor relations",
-        r"|accounting|controller)\b"
-    )
-    .is_match(title)
-    {
-        return None;
-    }
-    // "CEO, Acme Cloud" and "CFO of the retail arm" run a part of the company.
-    const WHOLE: &str = concat!(
-        r"(?:$| ?\(| (?:and|&) |[,;/] ?(?i:and |Director|President|Chair",
-        r"|Treasurer|Secretary|Co-?[Ff]ounder|Founder|Executive Vice|Chief))"
-    );
-    if pattern!(
-        r"(?:^|[,&/] ?|\b(?:and|[Ii]nterim|[Aa]cting|Group|[Ff]ounder|President) |[Cc]o-)",
-        r"(?i:chief executive(?: officer)?|CEO)",
-        WHOLE
-    )
-    .is_match(title)
-        && !pattern!(r"(?i)vice president|\b[ES]VP").is_match(title)
-    {
-        Some(Field::Ceo)
-    } else if pattern!(
-        r"(?i:^|[,&/–-] ?|\b(?:and|interim|acting|group|president|[es]?vp) )",
-        r"(?i:chief (?:[a-z]+ (?:and|&) )?financ(?:e|ial)(?: (?:and",
-        r"|&) [a-z]+)? officer|\bCFO)",
-        WHOLE
-    )
-    .is_match(title)
-    {
-        Some(Field::Cfo)
-    } else {
-        pattern!(r"(?i)\bchief\b|\bC[A-Z]O\b|president|general counsel|\b[ES]VP\b")
-            .is_match(title)
-            .then_some(Field::Executive)
-    }
+/// The rest of the top team, newest first. Each "Chief … Officer" is one person.
+fn executives<'p, 'c, 'a>(
+    corpus: &'p Corpus,
+    documents: &'p [Vec<Post<'c, 'a>>],
+) -> impl Iterator<Item = &'p Post<'c, 'a>> {
+    let is_listed = |post: &&Post| {
+        let is_sure =
+            post.basis > Basis::Caption || post.document.is_site() || post.title.contains("Chief");
+        let is_head = [Office::Ceo, Office::Cfo].into_iter().any(|office| post.holds(office));
+        let is_junior = post.title.has("accounting|controller|investor relations");
+        post.holds(Office::Executive)
+            && is_sure
+            && !is_head
+            && !is_junior
+            && !post.document.superseded
+    };
+    let mut posts: Vec<&Post> = documents.iter().flatten().filter(is_listed).collect();
+    // A filing's own list is complete, and its exhibits name others' officers.
+    let has_roster = |post: &Post| {
+        documents.iter().flatten().any(|other| {
+            std::ptr::eq(other.document, post.document) && other.basis == Basis::Roster
+        })
+    };
+    posts.truncate(200);
+    posts.retain(|post| {
+        post.basis >= Basis::Roster || !post.document.turns.is_empty() || !has_roster(post)
+    });
+    posts.sort_by_key(|post| std::cmp::Reverse(post.date));
+    let newest = posts.first().and_then(|post| post.date);
+    let mut offices = BTreeSet::new();
+    posts.into_iter().filter(move |post| {
+        let lag =
+            newest.map(|newest| post.date.map_or(i64::MAX, |date| (newest - date).num_days()));
+        let title = post
+            .title
+            .to_lowercase()
+            .replace("coo", "chief operating")
+            .replace("cto", "chief technology");
+        let office = title.split_once("chief ").and_then(|(_, rest)| rest.split(' ').next());
+        lag.is_none_or(|lag| lag <= MAX_LAG)
+            && office
+                .is_none_or(|office| office == "executive" || offices.insert(office.to_owned()))
+            && !holders::has_left(corpus, post)
+    })
 }
 
 /// The office, and the officer's background where a filing gives it.
-fn officer(corpus: &Corpus, mention: &Mention, field: Field, is_newest: bool) -> Vec<Draft> {
-    let Mention { name, title, date, .. } = mention;
-    let (verb, comma) =
-        if is_newest { ("is", if date.is_some() { "," } else { "" }) } else { ("was", "") };
+fn officer(corpus: &Corpus, post: &Post, field: Field, is_current: bool) -> Vec<Draft> {
+    let Post { name, title, date, .. } = post;
+    let verb = if is_current { "is" } else { "was" };
+    let comma = if is_current && date.is_some() { "," } else { "" };
     let text = format!("{name} {verb} {}’s {title}{comma}{}.", corpus.name(), as_of(*date));
-    let fact = Value::text(field, name).period(mention.period());
-    let background = is_newest.then(|| background::of(corpus, name)).flatten();
+    if !is_current && holders::has_left(corpus, post) {
+        // With no successor in the documents, a fact would pass for the current one.
+        return vec![Draft::new(Topic::OrgSignals, text, post.evidence()).dated(*date)];
+    }
+    let fact = Value::text(field, name).period(post.period());
     let detail = Officer {
         name: name.clone(),
         title: title.clone(),
-        prior_roles: background.iter().filter_map(|found| found.role.clone()).collect(),
+        prior_roles: Vec::new(),
         notable_background: None,
     };
-    let mut evidence = vec![mention.evidence()];
-    evidence.extend(
-        background.iter().filter(|found| found.role.is_some()).map(|found| found.evidence.clone()),
-    );
-    let office = Draft::citing(Topic::CSuite, text, evidence)
-        .fact(if field == Field::Executive { fact.qualifier(title) } else { fact })
-        .detail(Detail::Officer(detail))
-        .dated(*date);
+    let background = is_current.then(|| background::of(corpus, name)).flatten();
+    let role =
+        background.as_ref().and_then(|found| Some((found.role.clone()?, found.evidence.clone())));
+    let (prior_roles, sources): (Vec<_>, Vec<_>) = role.into_iter().unzip();
+    let office =
+        Draft::citing(Topic::CSuite, text, [post.evidence()].into_iter().chain(sources).collect())
+            .fact(if field == Field::Executive { fact.qualifier(title) } else { fact })
+            .detail(Detail::Officer(Officer { prior_roles, ..detail }))
+            .dated(*date);
     let career = background.map(|found| {
         Draft::citing(
             Topic::LeadershipBackgrounds,
             found.sentence,
-            vec![found.evidence, mention.evidence()],
+            vec![found.evidence, post.evidence()],
         )
     });
     [office].into_iter().chain(career).collect()
 }
 
-/// The directors of the newest source that lists several.
-fn board(corpus: &Corpus, all: &[Mention]) -> Option<Draft> {
-    let directors: Vec<&Mention> = all
-        .iter()
-        .filter(|mention| {
-            pattern!(
-                r"^(?:Lead |Independent |Non-[Ee]xecutive )*Director$|^(?:Chair\w*)",
-                r"(?: of the Board)?(?: and Director)?$"
-            )
-            .is_match(&mention.title)
-        })
-        .collect();
-    let in_a_list = |first: &&&Mention| {
-        directors.iter().filter(|other| std::ptr::eq(other.document, first.document)).count() > 1
+/// The directors of a document that lists several.
+fn board(corpus: &Corpus, posts: &[Post]) -> Option<Draft> {
+    let is_director = |post: &&Post| {
+        post.holds(Office::Director)
+            && !post.document.superseded
+            && post.document.turns.is_empty()
+            && (matches!(post.basis, Basis::Signature | Basis::Roster)
+                || post.title.has("non-executive|independent"))
     };
-    let first = directors.iter().find(in_a_list)?;
     let mut seen = BTreeSet::new();
-    let listed: Vec<&&Mention> = directors
+    let directors = posts.iter().filter(is_director).filter(|post| seen.insert(post.person()));
+    let directors: Vec<&Post> = directors.take(DIRECTORS_SHOWN).collect();
+    let sit_only = directors
         .iter()
-        .filter(|mention| {
-            std::ptr::eq(mention.document, first.document) && seen.insert(&mention.name)
-        })
-        .take(13)
-        .collect();
-    let names: Vec<&String> = listed.iter().map(|mention| &mention.name).collect();
-    let text = format!("{}’s board{} included {}.", corpus.name(), as_of(first.date), list(&names));
-    let evidence = listed.iter().map(|mention| mention.evidence()).collect();
+        .filter(|post| post.offices.iter().all(|office| *office == Office::Director));
+    let first = directors.first().filter(|_| sit_only.count() > 1)?;
+    let names: Vec<&String> = directors.iter().map(|post| &post.name).collect();
+    let text = format!("{}’s board included {}{}.", corpus.name(), list(&names), as_of(first.date));
+    let evidence = directors.iter().map(|post| post.evidence()).collect();
     let facts = names.iter().map(|name| Value::text(Field::Director, name).period(first.period()));
     Some(Draft::citing(Topic::BoardMembers, text, evidence).facts(facts).dated(first.date))
+}
+
+/// The people whose names open `text`: "Ann Lee, Bo Kim (CTO) and Cy Roe".
+fn listed(text: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    let mut rest = text;
+    while let Some(name) = name_at_start(rest) {
+        names.push(name);
+        rest = rest.get(span_in(rest, name).1..).unwrap_or_default();
+        if let Some((_, later)) = rest.strip_prefix(" (").and_then(|note| note.split_once(')')) {
+            rest = later;
+        }
+        let next = rest.past(",|;|·|•|and|&");
+        if next.len() == rest.trim_start().len() {
+            break;
+        }
+        rest = next;
+    }
+    names
 }

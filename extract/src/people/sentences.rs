@@ -1,164 +1,220 @@
-//! Officers that running text names.
+//! Officers that plain sentences name: a quotation's author, a biography's subject, an appointee.
 
-use briefwire_schemas::SourceType;
+use briefwire_evidence::person::{name_at_end, name_at_start};
+use briefwire_evidence::speaker::{OPENING_BYTES, Role};
+use briefwire_schemas::{SourceType, Span};
+use briefwire_text::period;
+use briefwire_text::prose::{after, has_word, line_around, span_in};
 use chrono::{Datelike, NaiveDate};
-use regex::Captures;
 
-use super::mentions::{AND, Mention, TITLE};
-use crate::dates;
-use crate::names::is_person;
-use crate::pattern::{pattern, within};
-use crate::reading::{Corpus, Reading, Sentence};
-use briefwire_evidence::speaker::OPENING_BYTES;
+use super::post::{Basis, Post};
+use super::title::{self, Employer, Title};
+use crate::phrases::{Phrases, Words};
+use crate::reading::{Corpus, Reading, Sentence, without_brackets};
+use crate::stated;
 
-const FIRM_AFTER: &str = r"(?:(?: of| at| for|,) (?P<firm>(?:the |our |its )?[A-Z][A-Za-z\d&]*(?: [A-Z][A-Za-z\d]*){0,2}))?";
+/// In a sentence with one of these, a title may be past or yet to come.
+pub(super) const CHANGES: Phrases = "formerly|previously|until|will be|will become|will serve|\
+    will join|will assume|will take|will remain|will continue|will leave|effective|step down|\
+    steps down|stepped down|stepping down|succeed|succeeds|succeeded|succeeding|successor|resign|\
+    resigned|resignation|retire|retires|retired|retiring|retirement|departure";
+const QUOTES: Phrases = "said|says|commented|comments|commenting|stated|added|noted|concluded|\
+    continued|present|presented by|hosted by|will host";
+const HOLDS: Phrases = "is|has been|has served as|serves as|currently serves as";
+const WAS_APPOINTED: Phrases = "has been appointed|has been named|has been promoted|\
+    has been elected|was appointed|was named|was promoted|was elected|became";
+/// What may stand between a verb and its title.
+const ARTICLES: Phrases = "as|to|to serve as|the|new|next|role of|position of|permanent";
 
-pub(super) fn mentions<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Mention<'c, 'a>> {
-    let has_office = |s: &&Sentence| pattern!(r"\bC[EFOTMRP]Os?\b|[Cc]hief ").is_match(s.text);
-    let mut found = Vec::new();
-    for sentence in document.sentences.iter().filter(has_office) {
-        match appointed(corpus, document, sentence) {
-            Some(mention) => found.push(mention),
-            None => found.extend(in_office(corpus, document, sentence)),
+pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Post<'c, 'a>> {
+    let mut posts = Vec::new();
+    if matches!(document.kind, SourceType::Community | SourceType::Reviews) {
+        return posts;
+    }
+    for sentence in document.sentences.iter().filter(|sentence| sentence.text.len() < 900) {
+        let mut named_to = 0;
+        for title in title::find(sentence.text) {
+            let scene = Scene { corpus, document, sentence, title: &title };
+            let found =
+                scene.appointee().or_else(|| scene.biography()).or_else(|| scene.beside(named_to));
+            let Some((names, basis, date)) = found else { continue };
+            let words = title.span.of(sentence.text);
+            let words = words.strip_suffix('s').filter(|_| names.len() > 1).unwrap_or(words);
+            for name in names {
+                named_to = span_in(sentence.text, name).1;
+                let mut post =
+                    Post::new(document, (name, words), &title.offices, basis, sentence.span);
+                post.date = date;
+                posts.push(post);
+            }
         }
     }
-    found
+    posts
 }
 
-/// "The board appointed Ann Lee as CEO", from the day on which that takes effect.
-fn appointed<'c, 'a>(
-    corpus: &Corpus,
-    document: &'c Reading<'a>,
-    sentence: &Sentence,
-) -> Option<Mention<'c, 'a>> {
-    let announces = matches!(document.kind, SourceType::Filing | SourceType::PressRelease);
-    (sentence.own && announces && !document.is_annual_report).then_some(())?;
-    let parts = pattern!(
-        r"(?:(?:appointed|named|promoted|appointment of) (?P<name><PERSON>)(?:, [^,]{2,90},)? (?:as|to serve as|to)",
-        r"|(?P<first><PERSON>) (?:has been|was) (?:appointed|named)(?: as)?)",
-        r" (?:(?:its|our|the Company['’]s|the) )?(?:new |next )?(?P<title>",
-        TITLE, "(?:", AND, TITLE, ")*)", FIRM_AFTER
-    )
-    .captures(sentence.text)?;
-    let firm = parts.name("firm").map(|firm| firm.as_str());
-    firm.is_none_or(|firm| corpus.is(firm) || firm == "the Company").then_some(())?;
-    let published = document.date?;
-    let date =
-        match pattern!(r"(?i)\beffective\b(.*)").find(sentence.text).map(|rest| rest.as_str()) {
-            Some(rest) if !rest.contains("immediately") => dates::stated(rest)?,
-            _ => dates::stated(sentence.text).unwrap_or(published),
+type Found<'a> = (Vec<&'a str>, Basis, Option<NaiveDate>);
+
+/// A title in its sentence.
+struct Scene<'s, 'a> {
+    corpus: &'s Corpus<'s>,
+    document: &'s Reading<'a>,
+    sentence: &'s Sentence<'a>,
+    title: &'s Title,
+}
+
+impl<'a> Scene<'_, 'a> {
+    /// The words before the title without an owner such as "our" or "Acme’s", and that owner.
+    fn lead(&self) -> (&'a str, Employer) {
+        let left = Span(0, self.title.span.0).of(self.sentence.text).trim_end();
+        let left = left.short_of("new|next");
+        let ours = if self.sentence.own { Employer::Target } else { Employer::Other };
+        let own: Phrases = "our|the company’s|the company's|company|the group’s";
+        if let Some(rest) = left.before(own) {
+            return (rest, ours);
+        }
+        if let Some(rest) = left.before("its") {
+            let announces = rest.has("appointed|named|promoted|appointment of");
+            return (rest, if announces { ours } else { Employer::Other });
+        }
+        let owner = left.short_of("’s|'s|’|'");
+        let starts = owner.rmatch_indices(' ').map(|(at, _)| at + 1).chain([0]).take(7);
+        let is_name = |at: &usize| {
+            let rest = Span(*at, owner.len()).of(owner);
+            self.corpus.is(rest) && self.corpus.names(rest) && !rest.opens_with("and")
         };
-    let newest = corpus.documents.iter().filter_map(|document| document.date).max()?;
-    let name = parts.name("name").or(parts.name("first"))?.as_str();
-    let mut mention = Mention::new(document, name, parts.name("title")?.as_str(), sentence.span)?;
-    mention.date = Some(date);
-    (date <= newest).then_some(mention)
-}
-
-/// "Ann Lee, CEO of Acme", "Acme CEO Ann Lee", and in the company's own voice "Ann Lee, our CEO".
-fn in_office<'c, 'a>(
-    corpus: &Corpus,
-    document: &'c Reading<'a>,
-    sentence: &Sentence,
-) -> Vec<Mention<'c, 'a>> {
-    let after = pattern!(
-        r"(?P<name><PERSON>)(?:,| is| has served as| has been| serves as) (?:the )?",
-        r"(?P<owner>our |company['’]s |[A-Z][A-Za-z\d.&]*(?: [A-Z][A-Za-z.]*)??(?:['’]s)? )??",
-        r"(?P<title>",
-        TITLE,
-        "(?:",
-        AND,
-        TITLE,
-        ")*)",
-        FIRM_AFTER
-    );
-    let before = pattern!(
-        r"(?:(?P<firm>\b[Oo]ur|[A-Z][A-Za-z\d.&]*(?: [A-Z][A-Za-z.]*)??)(?:['’]s)?|\bby) (?P<title>",
-        TITLE,
-        "(?:(?: and | & )",
-        TITLE,
-        r")*),? (?P<name>[A-Z][a-zà-ž-]+(?: [A-Z]\.)? [A-Z][A-Za-zà-ž-]+)(?: and (?P<second><PERSON>))?"
-    );
-    let text = sentence.text;
-    let is_changing = pattern!(
-        r"(?i)\b(?:former(?:ly)?|then|previously|until|will (?:be|become|serve|join|assume|take|remain|continue)",
-        r"|effective|incoming|outgoing|step(?:s|ped|ping)? down|succeed\w*|resign\w*|retir\w+)\b"
-    );
-    let introduces = sentence.own
-        && sentence.span.0 < OPENING_BYTES
-        && pattern!(r"(?i)\bwith (?:me|us)\b|\bjoin(?:ing|ed) (?:me|us|by)\b|on the call|speaking")
-            .is_match(text);
-    let Some((date, is_weak)) =
-        standing(corpus, document, text).filter(|_| !is_changing.is_match(text))
-    else {
-        return Vec::new();
-    };
-    let is_quoted =
-        sentence.own && document.kind == SourceType::PressRelease && text.contains("said ");
-    let is_ours = |parts: &Captures| {
-        let owner = parts.name("firm").or(parts.name("owner")).map(|owner| owner.as_str().trim());
-        match owner.map(|owner| owner.trim_end_matches("’s").trim_end_matches("'s")) {
-            Some("our" | "Our") => sentence.own,
-            Some("Company" | "company" | "the Company" | "The Company") => {
-                corpus.is_subject(document, sentence, "the company")
+        match starts.filter(is_name).last() {
+            Some(at) => (Span(0, at).of(owner).trim_end(), Employer::Target),
+            None => {
+                let word = left.rsplit(' ').next().unwrap_or_default();
+                let is_firm = owner.len() < left.len()
+                    || (word.contains(char::is_uppercase) && !word.ends_with([',', ':']));
+                (left, if is_firm { Employer::Other } else { Employer::Unstated })
             }
-            Some(firm) => {
-                corpus.is(firm)
-                    || (introduces
-                        && is_person(firm)
-                        && parts.get_match().as_str().contains(&format!(", {firm}")))
-            }
-            None => introduces || is_quoted,
-        }
-    };
-    let mut matches: Vec<Captures> = after.captures_iter(text).collect();
-    // In "Ann Lee, our CEO, Bo Kim, our CFO" a title belongs to the name before it.
-    let taken: Vec<_> =
-        matches.iter().filter_map(|parts| Some(parts.name("title")?.range())).collect();
-    matches.extend(before.captures_iter(text).filter(|parts| {
-        parts
-            .name("title")
-            .is_some_and(|title| !taken.iter().any(|range| range.contains(&title.start())))
-    }));
-    let mut found = Vec::new();
-    for parts in matches.iter().filter(|parts| is_ours(parts)) {
-        let title = parts.name("title").map_or("", |title| title.as_str());
-        let second = parts.name("second").filter(|_| title.ends_with('s'));
-        let span =
-            if text.len() < 500 { sentence.span } else { within(sentence.span, parts.get_match()) };
-        for name in parts.name("name").into_iter().chain(second) {
-            found.extend(
-                Mention::new(document, name.as_str(), title.trim_end_matches('s'), span).map(
-                    |mut mention| {
-                        mention.date = date;
-                        mention.weak(is_weak)
-                    },
-                ),
-            );
         }
     }
-    found
-}
 
-/// When a sentence's titles held, and whether it is weak evidence of that; none for old history.
-fn standing(corpus: &Corpus, document: &Reading, text: &str) -> Option<(Option<NaiveDate>, bool)> {
-    let tells_history = matches!(
-        document.kind,
-        SourceType::Encyclopedia | SourceType::Community | SourceType::Reviews
-    );
-    let told = dates::year(&dates::without_founding(text));
-    let now = document.date.map(|date| date.year()).or(corpus.year);
-    let is_old = told.is_some_and(|year| now.is_none_or(|now| year < now - 1));
-    match told {
-        _ if document.own => Some((document.date, false)),
-        _ if is_old => None,
-        _ if !tells_history => Some((document.date, false)),
-        _ if document.kind != SourceType::Encyclopedia => None,
-        Some(_) => Some((Some(dates::stated(text)?), true)),
-        None => {
-            pattern!(r" (?:is|has been|has served as|serves as) (?:the |its )?(?:[Cc]|[Pp]res)")
-                .is_match(text)
-                .then_some((None, true))
+    fn right(&self) -> &'a str {
+        after(self.sentence.text, self.title.span.1, 300)
+    }
+
+    /// The employer by the words on both sides; none if it is another.
+    fn employer(&self, rest: &str) -> Option<Employer> {
+        match (self.lead().1, title::employer(self.corpus, rest)) {
+            (Employer::Other, _) | (_, Employer::Other) => None,
+            (Employer::Unstated, employer) | (employer, _) => Some(employer),
         }
+    }
+
+    /// "The board has appointed Ann Lee as CEO", from the day on which that takes effect.
+    fn appointee(&self) -> Option<Found<'a>> {
+        let Self { document, sentence, .. } = self;
+        let announces = matches!(document.kind, SourceType::Filing | SourceType::PressRelease);
+        (sentence.own && announces && document.text.len() < 100_000 && !document.is_annual_report)
+            .then_some(())?;
+        let lead = self.lead().0.short_of(ARTICLES);
+        let name = match lead.before(WAS_APPOINTED) {
+            Some(subject) => name_at_end(subject)
+                .or_else(|| name_at_end(subject.trim_end_matches(',').rsplit_once(", ")?.0))?,
+            None => {
+                let verb = lead.places("appointed|named|promoted|appointment of").last()?;
+                let name = name_at_start(lead.get(verb.1..)?.trim_start())?;
+                let aside = lead.get(span_in(lead, name).1..)?;
+                (aside.is_empty() || (aside.starts_with(',') && aside.ends_with(',')))
+                    .then_some(name)?
+            }
+        };
+        self.employer(self.right())?;
+        let paragraph = line_around(document.text, sentence.span, 500);
+        let rest = Span(sentence.span.0 + self.title.span.1, paragraph.1).of(document.text);
+        let later: Phrases = "effective|with effect|will join|will take|will assume|will start|\
+    will succeed|takes office|starting|from";
+        let date = match rest.cut(later).or(sentence.text.cut("effective")) {
+            _ if rest.has("immediately|immediate effect|effective today") => document.date?,
+            Some((_, when)) => stated::period(when).and_then(stated::day)?,
+            None => period::dates(sentence.text).last().or(document.date)?,
+        };
+        let newest = self.corpus.documents.iter().filter_map(|document| document.date).max()?;
+        let is_news = document.date.is_some_and(|published| (published - date).num_days() < 120);
+        (date <= newest && is_news)
+            .then(|| (vec![name], Basis::Appointment, document.date.max(Some(date))))
+    }
+
+    /// "Ann Lee, age 54, has been our Chair since 2020 and our CEO since 2018".
+    fn biography(&self) -> Option<Found<'a>> {
+        let text = self.sentence.text;
+        let name = name_at_start(text)?;
+        let lead = without_brackets(self.lead().0.get(span_in(text, name).1..)?);
+        let verb = lead.trim_start_matches([',', ' ']);
+        let verb = verb
+            .past("age")
+            .trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ',' | ' '));
+        let has_age = lead[..lead.len() - verb.len()].contains(|c: char| c.is_ascii_digit());
+        let between = verb.after(HOLDS).or(verb.after(WAS_APPOINTED).filter(|_| has_age))?;
+        let is_first = between.past(ARTICLES).is_empty();
+        let is_joined = between.short_of(ARTICLES).closes_with("and") && self.right().has("since");
+        let is_ours = self.employer(self.right())? == Employer::Target
+            || (self.sentence.own
+                && self.document.kind == SourceType::Filing
+                && (has_age || has_word(self.title.span.of(text), "group")));
+        let is_held = !text.has(CHANGES) && !text.has("from") && (is_first || is_joined);
+        let date = self.document.date.filter(|_| self.document.kind != SourceType::Encyclopedia);
+        (is_ours && is_held).then(|| (vec![name], Basis::Sentence, date))
+    }
+
+    /// "said Ann Lee, CEO of Acme", "Acme CEO Ann Lee", "our co-CEOs, Ann Lee and Bo Kim".
+    fn beside(&self, named_to: usize) -> Option<Found<'a>> {
+        let Self { document, sentence, .. } = self;
+        let text = sentence.text;
+        let lead = self.lead().0.short_of("the|who is");
+        let earlier =
+            lead.strip_suffix([',', '–', '-']).and_then(|lead| name_at_end(lead.trim_end()));
+        let right = self.right();
+        let (names, rest) = match earlier.filter(|name| span_in(text, name).0 >= named_to) {
+            Some(name) => {
+                // In "Ann Lee, CEO, Bo Kim, CFO" the next name is no firm.
+                let next = right.strip_prefix(", ").and_then(name_at_start);
+                let opens_next = next.is_some_and(|next| {
+                    after(text, span_in(text, next).1, 2) == ", " && !title::find(right).is_empty()
+                });
+                (vec![name], if opens_next { "" } else { right })
+            }
+            None => {
+                let mut names = super::listed(right.trim_start_matches([',', ' ']));
+                names.truncate(if self.title.span.of(text).ends_with('s') { 2 } else { 1 });
+                let rest = text.get(span_in(text, names.last()?).1..)?;
+                let is_comma = right.starts_with(',');
+                (!is_comma || self.lead().1 == Employer::Target || self.is_introduction())
+                    .then_some(())?;
+                (names, if rest.opens_with("of") { rest } else { "" })
+            }
+        };
+        let is_quoted =
+            sentence.own && document.kind == SourceType::PressRelease && text.has(QUOTES);
+        let is_ours =
+            self.employer(rest)? == Employer::Target || is_quoted || self.is_introduction();
+        let year = stated::period(text).map(period::Period::year);
+        let now = document.date.map(|date| date.year()).or(self.corpus.year);
+        let is_history = year.is_some_and(|year| now.is_none_or(|now| year < now - 1))
+            || document.kind == SourceType::Encyclopedia
+            || text.has(CHANGES) && !is_quoted
+            || rest.until("said|“|\"").has(CHANGES);
+        (is_ours && !is_history).then_some((names, Basis::Sentence, document.date))
+    }
+
+    /// Whether the operator or the host is opening the company's call.
+    fn is_introduction(&self) -> bool {
+        let Self { document, sentence, .. } = self;
+        let turns = &document.turns;
+        let speaks =
+            |name| turns.iter().any(|turn| turn.name == name && turn.role == Role::Operator);
+        let host = document
+            .sentences
+            .iter()
+            .take(200)
+            .find(|first| first.own)
+            .and_then(|first| first.speaker);
+        document.own
+            && sentence.span.0 < OPENING_BYTES
+            && sentence.speaker.is_some_and(|name| speaks(name) || Some(name) == host)
     }
 }

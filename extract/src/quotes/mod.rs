@@ -99,7 +99,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// A claim that is nothing but `sentences`, and who said them when.
-fn quotation(topic: Topic, document: &Reading, sentences: &[&Sentence]) -> Draft {
+pub(crate) fn quotation(topic: Topic, document: &Reading, sentences: &[&Sentence]) -> Draft {
     let quotes =
         sentences.iter().map(|sentence| quoted(sentence.text)).collect::<Vec<_>>().join(" ");
     let speaker = sentences.first().and_then(|sentence| sentence.speaker);

@@ -1,12 +1,11 @@
 //! One document, cut into sentences.
 
 use briefwire_evidence::Entry;
-use briefwire_schemas::{BlockKind, ContextRole, Evidence, SourceType, Span, Table, Target};
-use briefwire_text::prose;
+use briefwire_schemas::{Block, BlockKind, ContextRole, Evidence, SourceType, Span, Table, Target};
+use briefwire_text::prose::{self, has_word, is_among, span_in};
 
-use super::{Part, Reading, Sentence, UNDATED_AGE};
+use super::{Reading, Sentence, UNDATED_AGE, terms};
 use crate::calendar;
-use crate::pattern::{pattern, span_of};
 use crate::voice::{is_about, is_own};
 use briefwire_evidence::speaker::{self, Role, Turn};
 
@@ -29,6 +28,7 @@ impl<'a> Reading<'a> {
             is_annual_report: own
                 && kind == SourceType::Filing
                 && calendar::year_end(text).is_some(),
+            terms: if own { terms::of_the_group(target, text) } else { Vec::new() },
             turns,
             sentences: Vec::new(),
         };
@@ -39,68 +39,48 @@ impl<'a> Reading<'a> {
     fn cut(&self) -> Vec<Sentence<'a>> {
         let mut sentences = Vec::new();
         let mut heading = "";
-        let has_items =
-            self.kind == SourceType::Filing && pattern!(r"(?im)^item\s+\d").is_match(self.text);
-        let mut part = if has_items { Part::Other } else { Part::Business };
-        let mut part_start = 0;
         for block in &self.entry.document.blocks {
             let body = block.span.of(self.text);
-            if let Some(next) = part_from(body).filter(|next| has_items && *next != part) {
-                (part, part_start) = (next, sentences.len());
-            }
-            match block.kind {
+            let is_prose = match block.kind {
                 // A home page sets its main sentence as a heading.
-                BlockKind::Heading { .. }
-                    if self.is_site() && body.len() > 60 && body.ends_with('.') =>
-                {
-                    sentences.extend(self.sentences_of(body, heading, part))
+                BlockKind::Heading { .. } => {
+                    self.is_site() && body.len() > 60 && body.ends_with('.')
                 }
-                BlockKind::Heading { .. } => heading = body,
-                BlockKind::Paragraph if reads_as_heading(body) => heading = body,
-                BlockKind::Paragraph | BlockKind::ListItem => {
-                    for line in body.lines() {
-                        let numbered = self
-                            .sentences_of(line, heading, part)
-                            .into_iter()
-                            .zip(sentences.len() - part_start..);
-                        sentences.extend(
-                            numbered.map(|(sentence, position)| Sentence { position, ..sentence }),
-                        );
-                    }
-                }
-                _ => {}
+                BlockKind::Paragraph => !reads_as_heading(body),
+                BlockKind::ListItem => true,
+                // A call may be set with its speakers in a column of their own.
+                BlockKind::Table(_) if !self.turns.is_empty() => true,
+                _ => continue,
+            };
+            if is_prose {
+                sentences.extend(body.lines().flat_map(|line| self.sentences_of(line, heading)));
+            } else {
+                heading = body;
             }
         }
         sentences
     }
 
-    fn sentences_of(&self, line: &'a str, heading: &'a str, part: Part) -> Vec<Sentence<'a>> {
-        let start = span_of(line, self.text).0;
+    fn sentences_of(&self, line: &'a str, heading: &'a str) -> Vec<Sentence<'a>> {
+        let start = span_in(self.text, line).0;
         let turn = self.turn_at(start);
-        let speech = match turn {
-            Some(turn) if turn.label.0 == start => line
-                .get(turn.label.1 - start..)
-                .unwrap_or_default()
-                .trim_start_matches([')', ':', ' ']),
-            _ => line,
-        };
+        let label = turn.filter(|turn| turn.label.0 == start).map(|turn| turn.label.1 - start);
+        let speech = label.map_or(line, |length| {
+            line.get(length..).unwrap_or_default().trim_start_matches([')', ':', ' ', '|'])
+        });
         let own = self.own
             && (self.turns.is_empty() || turn.is_some_and(|turn| turn.role == Role::Management));
         let speaker = turn.map(|turn| turn.name);
-        prose::sentences(speech)
-            .into_iter()
-            .map(|span| span.of(speech))
-            .filter(|text| !text.is_empty())
-            .map(|text| Sentence {
-                span: span_of(text, self.text),
-                text,
-                heading,
-                speaker,
-                own,
-                part,
-                position: 0,
-            })
-            .collect()
+        let sentence = |span: Span| {
+            let text = span.of(speech);
+            Sentence { span: span_in(self.text, text), text, heading, speaker, own }
+        };
+        prose::sentences(speech).into_iter().map(sentence).collect()
+    }
+
+    pub fn block_at(&self, offset: usize) -> Option<&'a Block> {
+        let blocks = &self.entry.document.blocks;
+        blocks.get(blocks.partition_point(|block| block.span.1 <= offset))
     }
 
     fn turn_at(&self, offset: usize) -> Option<&Turn<'a>> {
@@ -144,8 +124,8 @@ impl<'a> Reading<'a> {
     pub fn outlet(&self) -> Option<String> {
         let url = url::Url::parse(self.entry.source.url.as_deref()?).ok()?;
         let host = url.host_str()?.trim_start_matches("www.");
-        (!pattern!(r"github|archive\.org|amazonaws|cloudfront").is_match(host))
-            .then(|| host.to_owned())
+        let is_store = has_word(host, "github githubusercontent archive amazonaws cloudfront");
+        (!is_store).then(|| host.to_owned())
     }
 
     pub fn is_site(&self) -> bool {
@@ -153,31 +133,12 @@ impl<'a> Reading<'a> {
     }
 }
 
-/// The part that an "Item" heading opens. A bare "Item 1" is a running header and opens none.
-fn part_from(block: &str) -> Option<Part> {
-    let title = pattern!(
-        r"(?i)^(?:part i+\W+)?items?\s+\d+[a-c]?\b\W*(?:and \d\W*)?",
-        r"(?P<title>[a-z].{4,140})"
-    )
-    .captures(block)?
-    .name("title")?
-    .as_str()
-    .to_lowercase();
-    Some(match title {
-        _ if title.starts_with("business") || title.starts_with("information on the company") => {
-            Part::Business
-        }
-        _ if title.starts_with("risk factors") => Part::RiskFactors,
-        _ => Part::Other,
-    })
-}
-
 /// Filings set their headings in bold rather than as headings.
 fn reads_as_heading(text: &str) -> bool {
-    text.len() < 60
-        && pattern!(
-            r"^[A-Z][A-Za-z’'&-]*(?:,? (?:[A-Z][A-Za-z’'&-]*|and|of|to|for|the|our",
-            r"|about|&))*$"
-        )
-        .is_match(text)
+    let fits = |word: &str| {
+        word.trim_end_matches(',').chars().all(|c| c.is_alphabetic() || "’'&-".contains(c))
+            && (!word.starts_with(char::is_lowercase)
+                || is_among(word, "and of to for the our about"))
+    };
+    text.len() < 60 && text.starts_with(char::is_uppercase) && text.split(' ').all(fits)
 }

@@ -2,18 +2,22 @@
 
 mod document;
 mod subject;
+mod terms;
 
 use std::cmp::Reverse;
 
+use briefwire_evidence::speaker::Turn;
 use briefwire_evidence::{Entry, Library, names_target};
 use briefwire_schemas::{SourceType, Span, Target};
+use briefwire_text::period;
+use briefwire_text::prose::before;
 use chrono::{Datelike, NaiveDate};
 
 use crate::calendar::{self, Calendar};
-use crate::dates;
-use crate::pattern::pattern;
+use crate::phrases::Words;
 use crate::voice::is_target;
-use briefwire_evidence::speaker::Turn;
+pub(crate) use subject::without_brackets;
+pub(crate) use terms::NOUNS;
 
 /// An undated page ranks behind the last year's documents and before older ones.
 const UNDATED_AGE: i64 = 400;
@@ -42,6 +46,8 @@ pub(crate) struct Reading<'a> {
     /// An annual report that a newer one has replaced.
     pub superseded: bool,
     pub is_annual_report: bool,
+    /// The nouns that mean the whole group here, as in "the Bank".
+    pub terms: Vec<&'static str>,
     pub turns: Vec<Turn<'a>>,
     pub sentences: Vec<Sentence<'a>>,
 }
@@ -55,17 +61,6 @@ pub(crate) struct Sentence<'a> {
     pub speaker: Option<&'a str>,
     /// The company says it: not an analyst, the operator or a summary of a call.
     pub own: bool,
-    pub part: Part,
-    /// How many sentences stand before it in its part.
-    pub position: usize,
-}
-
-/// The part of a filing. Any other document is all `Business`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Part {
-    Business,
-    RiskFactors,
-    Other,
 }
 
 impl<'a> Corpus<'a> {
@@ -96,7 +91,7 @@ impl<'a> Corpus<'a> {
         }
         let calendar = Calendar::new(target);
         let year = newest.map(|date| date.year()).or_else(|| {
-            documents.iter().filter(|d| d.about).filter_map(|d| dates::latest_year(d.text)).max()
+            documents.iter().filter(|d| d.about).filter_map(|d| latest_year(d.text)).max()
         });
         Self { library, target, documents, year, calendar }
     }
@@ -124,16 +119,22 @@ impl<'a> Corpus<'a> {
 
     /// Whether its shares are traded.
     pub fn is_listed(&self) -> bool {
-        let traded = pattern!(
-            r"Traded as|publicly traded|went public|initial public offering",
-            r"|market capitali[sz]ation"
-        );
+        const TRADED: &str = "traded as|publicly traded|went public|\
+    initial public offering";
         self.target.ticker.is_some()
             || self.documents.iter().any(|document| {
                 document.is_annual_report
                     || (document.about
                         && document.kind == SourceType::Encyclopedia
-                        && traded.is_match(document.text))
+                        && document.text.has(TRADED))
             })
     }
+}
+
+/// The last year in which an undated text says that something happened.
+fn latest_year(text: &str) -> Option<i32> {
+    let told = period::find(text)
+        .into_iter()
+        .filter(|(_, date)| matches!(before(text, date.0, 3), "In " | "On "));
+    told.map(|(date, _)| date.year()).max()
 }

@@ -1,104 +1,212 @@
 //! Whether the words before a verb mean the target.
 
+use briefwire_evidence::mentions;
 use briefwire_schemas::{SourceType, Span};
+use briefwire_text::period;
+use briefwire_text::prose::{after, before};
 
 use super::{Corpus, Reading, Sentence};
-use crate::pattern::pattern;
+use crate::phrases::{Phrases, Words};
+
+/// Words that open a sentence before its subject.
+const OPENERS: Phrases = "as|at|in|on|by|for|with|since|during|today|recently|last|this|\
+    currently|overall|globally|worldwide|founded|established|based|headquartered|incorporated|\
+    listed|originally|valued";
+const ASIDES: Phrases = "a|an|the|which|founded|established|incorporated|based|headquartered|\
+    together with|including|through its";
+const WITH_SUBSIDIARIES: Phrases = "and|its|our|consolidated|wholly owned|subsidiaries|\
+    subsidiary|the bank|controlled entities|collectively|together";
+/// Nouns that may stand before a name to say what the company is.
+const KINDS: Phrases = "based|startup|start-up|company|maker|chipmaker|carmaker|automaker|firm|\
+    platform|provider|unicorn|giant|developer|retailer";
+const PREPOSITIONS: Phrases = "of|to|by|with|from|for|like|than|against";
+const RELATIVES: Phrases = "which|who|that|whose|where";
+const AUXILIARIES: Phrases = "is|was|are|were|has been|originally|first|now|currently";
 
 impl Corpus<'_> {
     /// Whether `subject`, the words before a verb, is the target and no one else.
     pub fn is_subject(&self, document: &Reading, sentence: &Sentence, subject: &str) -> bool {
-        let subject = first_subject(without_dateline(subject.trim().trim_end_matches(',')));
-        let clause = without_time(subject.rsplit(", ").next().unwrap_or(subject));
-        let subject = without_time(subject);
-        let opening = pattern!(r"[,(]| and (?:its )?subsidiaries")
-            .split(subject)
-            .next()
-            .unwrap_or(subject)
-            .trim();
-        match clause.to_lowercase().as_str() {
-            "we" | "our" | "our company" | "our group" => sentence.own,
-            "the group" | "the corporation" => sentence.own,
-            "the company" | "the startup" | "the firm" => {
-                sentence.own
-                    || (document.about
-                        && !follows_a_deal(document, sentence)
-                        && (document.kind == SourceType::Encyclopedia
-                            || self.leads_up_to(document, sentence)))
+        let subject = without_brackets(without_dateline(subject));
+        let subject = subject.trim_end_matches([',', ' ']);
+        let rest = |clause| self.after_company(document, sentence, clause);
+        subject.rsplit(", ").next().and_then(rest).is_some_and(str::is_empty)
+            || clauses(subject).into_iter().filter_map(rest).any(keeps_subject)
+    }
+
+    /// Whether the participle at `at`, such as "founded", describes the target.
+    pub fn is_described(&self, document: &Reading, sentence: &Sentence, at: usize) -> bool {
+        let (lead, rest) = sentence.text.split_at_checked(at).unwrap_or_default();
+        let lead = without_brackets(without_dateline(lead));
+        let lead = lead.trim();
+        let subject = lead.short_of(AUXILIARIES);
+        let after_company = |clause| self.after_company(document, sentence, clause);
+        if subject.len() < lead.len() && !subject.is_empty() {
+            // In "Acme was founded in 1990, is based in Oslo", a comma stands for "and".
+            return self.is_subject(document, sentence, subject)
+                || (subject.ends_with(',')
+                    && self.is_subject(document, sentence, &format!("{subject} and")));
+        }
+        match clauses(subject).into_iter().find_map(after_company) {
+            // In "Acme is a unit of Bolt, founded in 1990" the words have moved on to Bolt.
+            Some(since) => {
+                let moves_on = since
+                    .places(PREPOSITIONS)
+                    .any(|word| after(since, word.1 + 1, 4).starts_with(char::is_uppercase));
+                let since = since.trim_start_matches([',', ' ']);
+                !moves_on
+                    && (since.is_empty()
+                        || since.opens_with("is a|is an|is the|a|an|the")
+                        || (since.opens_with(AUXILIARIES) && since.ends_with(" and")))
+                    && !since.has(RELATIVES)
             }
-            "it" => {
-                document.about
-                    && !document.own
-                    && document.kind != SourceType::Encyclopedia
-                    && self.leads_up_to(document, sentence)
+            None if subject.is_empty() || subject.opens_with("founded|established") => {
+                let has_verb = |clause: &&str| clause.has("is|was|are|has");
+                let later: Vec<&str> = rest.split(", ").skip(1).collect();
+                let main = later.iter().position(has_verb).map_or(later.len(), |at| at + 1);
+                let is_company = |rest: &str| {
+                    !rest.starts_with(['’', '\''])
+                        && !rest.trim_start().starts_with(char::is_uppercase)
+                };
+                later
+                    .iter()
+                    .take(main)
+                    .filter_map(|clause| self.after_company(document, sentence, clause))
+                    .any(is_company)
             }
-            _ => {
-                self.is(without_description(clause))
-                    || self.is(subject)
-                    || (self.is(without_description(opening)) && is_aside(subject, opening))
-            }
+            None => false,
         }
     }
 
-    /// Whether the sentence's paragraph has named the target by then: a profile page also carries
+    /// What follows the words for the company that open `text`.
+    pub fn after_company<'t>(
+        &self,
+        document: &Reading,
+        sentence: &Sentence,
+        text: &'t str,
+    ) -> Option<&'t str> {
+        let rest = |words: Phrases| {
+            let found = text.places(words).next().filter(|found| found.0 == 0)?;
+            text.get(found.1..)
+        };
+        // Under "About Bolt", a release speaks of its partner.
+        let is_ours = sentence.own
+            && sentence
+                .heading
+                .after("about")
+                .is_none_or(|name| self.names(name) || name.opens_with("us|our|the|this"));
+        if let Some(rest) = rest("we|our company|our group|the group|the corporation") {
+            return is_ours.then_some(rest);
+        }
+        if let Some(rest) = rest("the company|the startup|the firm|it") {
+            let is_term = after(text, 4, 1) == "C";
+            let carries_on = match previous(document, sentence) {
+                _ if is_term && sentence.own => true,
+                Some(previous) if previous.text.has(DEALS) => false,
+                _ if text.opens_with("it") => self.leads_up_to(document, sentence),
+                _ if sentence.own || document.kind == SourceType::Encyclopedia => true,
+                _ => self.leads_up_to(document, sentence),
+            };
+            return ((is_ours || (document.about && !document.own)) && carries_on).then_some(rest);
+        }
+        let noun = text.after("the").unwrap_or_default();
+        let term = document.terms.iter().find_map(|term| noun.strip_prefix(term));
+        term.filter(|_| is_ours)
+            .or(text.eq_ignore_ascii_case("our").then_some("").filter(|_| is_ours))
+            .or_else(|| self.after_name(text))
+    }
+
+    /// What follows the company's name, where `text` opens with it or with "Oslo-based" and the like.
+    pub fn after_name<'t>(&self, text: &'t str) -> Option<&'t str> {
+        let name = *mentions(self.target, text.head(140)).first()?;
+        let lead = Span(0, name.0).of(text).trim();
+        let is_description = lead.closes_with(KINDS)
+            && lead.split(' ').count() <= 6
+            && !lead.has(PREPOSITIONS)
+            && !lead.has("and|in|that");
+        (lead.is_empty() || lead.is("the") || is_description).then_some(())?;
+        // A legal form or "Group" is part of the name.
+        let words = after(text, name.1, 40).split(' ').take(4);
+        let ends = words
+            .map(|word| briefwire_text::prose::span_in(text, word.trim_end_matches([',', ';'])).1);
+        let ends = [name.1].into_iter().chain(ends).filter(|end| {
+            let written = Span(name.0, *end).of(text);
+            self.is(written) && !written.closes_with("and|the|&")
+        });
+        text.get(ends.last()?..)
+    }
+
+    /// Whether the sentence's paragraph has been speaking of the target: a profile page also carries
     /// teasers of stories about other companies.
     fn leads_up_to(&self, document: &Reading, sentence: &Sentence) -> bool {
-        let start = document.text.floor_char_boundary(sentence.span.0.saturating_sub(1000));
-        let before = Span(start, sentence.span.0).of(document.text);
-        self.names(before.rsplit('\n').next().unwrap_or(before))
+        let paragraph = before(document.text, sentence.span.0, 1_000).rsplit('\n').next();
+        let is_turned = previous(document, sentence).is_some_and(|previous| {
+            !self.names(previous.text) && !previous.text.opens_with("it|its|the company|the group")
+        });
+        self.names(paragraph.unwrap_or_default()) && !(sentence.own && is_turned)
     }
 }
 
 /// After "Acme bought Bolt", "the company" may be either.
-fn follows_a_deal(document: &Reading, sentence: &Sentence) -> bool {
-    let before = document.sentences.partition_point(|other| other.span.1 <= sentence.span.0);
-    let previous = before.checked_sub(1).and_then(|index| document.sentences.get(index));
-    previous.is_some_and(|previous| {
-        sentence.span.0 - previous.span.1 < 2
-            && pattern!(r"\b(?:acquired?|bought|purchased|invested in|acquisition of) ")
-                .is_match(previous.text)
-    })
+const DEALS: Phrases = "acquire|acquired|acquires|bought|purchased|invested in|acquisition of";
+
+/// The sentence before, in the same paragraph.
+fn previous<'d>(document: &'d Reading, sentence: &Sentence) -> Option<&'d Sentence<'d>> {
+    let index = document.sentences.partition_point(|other| other.span.1 <= sentence.span.0);
+    let previous = document.sentences.get(index.checked_sub(1)?)?;
+    (sentence.span.0 - previous.span.1 < 2).then_some(previous)
 }
 
-fn after<'a>(opening: &regex::Regex, text: &'a str) -> &'a str {
-    opening.find(text).and_then(|found| text.get(found.end()..)).unwrap_or(text)
+/// The places where the subject may begin: at the start, or after an opening phrase or date.
+fn clauses(text: &str) -> Vec<&str> {
+    let mut starts = vec![0];
+    if text.opens_with(OPENERS) {
+        starts.extend(text.match_indices(", ").map(|(at, _)| at + 2));
+        starts.extend(period::find(text).into_iter().map(|(_, date)| date.1));
+        starts.extend(text.places("today|year-end|year end|year|period").map(|word| word.1));
+    }
+    starts.into_iter().take(12).filter_map(|start| text.get(start..)).map(str::trim_start).collect()
 }
 
+/// Whether the company is still the subject after `rest`: ", a maker of anvils", "is in Oslo and".
+fn keeps_subject(rest: &str) -> bool {
+    let words = rest.trim_start_matches([',', ' ']);
+    let is_aside = words.opens_with(ASIDES) && words.len() < rest.trim_start().len()
+        || words.opens_with("based in|headquartered in");
+    let is_joined =
+        words.opens_with("is|was|are|were|has|operate|operates") && words.ends_with(" and");
+    let later = words.after("which").unwrap_or(words);
+    words.past(WITH_SUBSIDIARIES).is_empty()
+        || (is_aside && !words.contains(';') && !later.closes_with(RELATIVES))
+        || (is_joined && !words.has(RELATIVES))
+}
+
+/// Without "OSLO, May 2, 2025 /Newswire/ --".
 fn without_dateline(text: &str) -> &str {
-    after(pattern!(r"^.{0,90}(?:20\d\d|/|\)) ?(?:--|[—–]| -) ?"), text)
+    let opening = text.head(120);
+    let dashes = ["--", "—", "–", " - "].into_iter().flat_map(|dash| opening.match_indices(dash));
+    let ends_dateline = |(at, _): &(usize, &str)| {
+        Span(0, *at)
+            .of(text)
+            .trim_end()
+            .ends_with(|c: char| c.is_ascii_digit() || matches!(c, '/' | ')'))
+    };
+    let end = dashes.filter(ends_dateline).map(|(at, dash)| at + dash.len()).max();
+    text.get(end.unwrap_or(0)..).unwrap_or(text).trim_start()
 }
 
-fn without_time(text: &str) -> &str {
-    let time = pattern!(
-        r"^(?:Today|Recently|(?:Last|This) (?:year|quarter|month|week)|(?:(?:In|On|At|As of|As at)",
-        r"(?: the end of)? (?:\d+ )?(?:<MONTH> )?(?:\d+, )?(?:fiscal )?(?:year )?)?\d{4}),? "
-    );
-    after(time, text)
-}
-
-/// "Oslo-based Acme" and "Anvil maker Acme" are Acme; "A supplier to anvil maker Acme" is not.
-fn without_description(text: &str) -> &str {
-    let description = pattern!(
-        r"^(?:[A-Za-z\d-]+ ){0,5}(?:[A-Za-z]+-based|start-?up|company|[a-z]*maker|firm|platform",
-        r"|provider|unicorn|giant|developer|retailer) "
-    );
-    let leads_elsewhere = pattern!(r"(?i)\b(?:of|to|by|with|from|for|like|than|that|and|in) ");
-    if leads_elsewhere.is_match(text) { text } else { after(description, text) }
-}
-
-/// In "Acme is based in Oslo and", the next verb has the first one's subject.
-fn first_subject(text: &str) -> &str {
-    let joined = pattern!(r"^(.+?) (?:is|was|are|were|operates?) .*\band$").captures(text);
-    let has_other_clause = pattern!(r"\b(?:which|who|that)\b").is_match(text);
-    joined.filter(|_| !has_other_clause).and_then(|parts| parts.get(1)).map_or(text, |s| s.as_str())
-}
-
-/// "Acme, a maker of anvils" and "Acme (NYSE: ACM)" still have Acme as their subject.
-fn is_aside(subject: &str, opening: &str) -> bool {
-    let rest = subject.strip_prefix(opening).unwrap_or_default();
-    pattern!(
-        r"^(?:,? Inc\.?)?(?: ?\([^()]*\))*(?: and (?:its )?subsidiaries(?: \([^()]*\))?)?",
-        r"(?:, (?:an?|the|which|founded) [^;]*|,? (?:based|headquartered) in [^;]*)?$"
-    )
-    .is_match(rest)
+pub(crate) fn without_brackets(text: &str) -> String {
+    let mut depth = 0_usize;
+    let mut plain = String::new();
+    for letter in text.chars() {
+        match letter {
+            '(' | '[' => {
+                plain.truncate(plain.trim_end().len());
+                depth += 1;
+            }
+            ')' | ']' if depth > 0 => depth -= 1,
+            _ if depth == 0 => plain.push(letter),
+            _ => {}
+        }
+    }
+    plain
 }

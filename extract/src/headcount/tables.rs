@@ -1,0 +1,169 @@
+//! Headcounts in tables: a row of key figures, or the total of a table of employees.
+
+use briefwire_schemas::{Cell, ContextRole, Row, Span, Table};
+use briefwire_text::period::{self, Period};
+use briefwire_text::prose::{before, cuts_word, has_word, is_among, span_in};
+use briefwire_text::quantity::{self, Unit};
+
+use super::Count;
+use crate::phrases::{Phrases, Words};
+use crate::reading::Reading;
+
+/// All that the label of the whole group's headcount may say.
+const LABEL_WORDS: &str = "number no of total average employees headcount workforce fte ftes full \
+    time equivalent equivalents at as year years end period the group consolidated persons people \
+    staff in on during closing march june september december";
+const CAPTIONS: Phrases = "number of employees|number of our employees|number of persons|\
+    number of people|number of full-time|number of staff|headcount|employee numbers|\
+    staff numbers|employees by|breakdown of our employees";
+const OTHER_COUNTS: &str = "hired hires leavers turnover trained training injuries options awards \
+    shares band bands covered union unions parent";
+
+/// The counts of each row that gives the whole, the newest first.
+pub(super) fn rows(document: &Reading) -> Vec<Vec<Count>> {
+    let text = document.text;
+    let mut found = Vec::new();
+    for (_, table) in document.tables().filter(|_| document.about) {
+        let (Some(first), Some(last)) = (table.rows.first(), table.rows.last()) else { continue };
+        let lead = before(text, first.span.0, 300);
+        let lead = Span(first.span.0 - lead.len(), first.span.1.min(first.span.0 + 200));
+        let whole = Span(lead.0, last.span.1).of(text);
+        if !["mploye", "MPLOYE", "eadcount", "EADCOUNT", "orkforce", "FTE"]
+            .iter()
+            .any(|word| whole.contains(word))
+        {
+            continue;
+        }
+        let caption = caption(text, lead);
+        for (index, row) in table.rows.iter().enumerate().take(200) {
+            let label = row.cells.first().map_or("", |cell| cell.span.of(text));
+            let is_total = is_among(label, "total") || number(label).is_some();
+            let is_whole = is_headcount(label, whole)
+                || (caption.is_some() && is_total && is_sum(text, &table.rows[..index], row));
+            let counts = match is_whole {
+                true => across(document, table, index, caption.filter(|_| is_total)),
+                false => down(document, table, index),
+            };
+            found.extend((!counts.is_empty()).then_some(counts));
+        }
+    }
+    found
+}
+
+/// The words over a table, or in its first row, that say that it counts employees.
+fn caption(text: &str, lead: Span) -> Option<Span> {
+    let mut lines = lead.of(text).lines().rev().filter(|line| !line.is_empty()).take(3);
+    let line = lines.find(|line| line.has(CAPTIONS))?;
+    let sentence = line.rsplit(". ").find(|sentence| sentence.has(CAPTIONS))?;
+    let span = span_in(text, sentence);
+    (!has_word(sentence, OTHER_COUNTS) && !cuts_word(text, span.0) && !cuts_word(text, span.1))
+        .then_some(span)
+}
+
+/// A bare "Employees" is a count only among key figures: elsewhere it is what they were paid.
+fn is_headcount(label: &str, table: &str) -> bool {
+    let mut words = label.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    label.len() < 80
+        && has_word(label, "employees headcount workforce fte ftes")
+        && words.all(|word| is_among(word, LABEL_WORDS))
+        && (has_word(label, "number no headcount fte ftes average end equivalent")
+            || (has_word(table, "revenue revenues sales")
+                && !has_word(table, "distributed suppliers")))
+}
+
+fn number(cell: &str) -> Option<f64> {
+    match quantity::find(cell).as_slice() {
+        [only] if only.unit == Unit::Plain && only.span == Span(0, cell.len()) => {
+            (only.value >= 2.0 && only.value < 3e6 && only.value.fract() == 0.0)
+                .then_some(only.value)
+        }
+        _ => None,
+    }
+}
+
+/// Whether the last numbers of the rows above add up to this row's.
+fn is_sum(text: &str, above: &[Row], row: &Row) -> bool {
+    let last = |row: &Row| number(row.cells.last()?.span.of(text));
+    let mut sums = above.iter().rev().map_while(last).scan(0.0, |sum, value| {
+        *sum += value;
+        Some(*sum)
+    });
+    last(row)
+        .is_some_and(|total| sums.next().is_some() && sums.any(|sum| (sum - total).abs() <= 2.0))
+}
+
+fn count(
+    document: &Reading,
+    row: &Row,
+    cell: &Cell,
+    period: Period,
+    context: Option<Span>,
+) -> Option<Count> {
+    let written = cell.span.of(document.text);
+    let value = number(written)?;
+    let mut words =
+        [Some(row.span), context].into_iter().flatten().map(|span| span.of(document.text));
+    let average = if words.any(|words| has_word(words, "average")) { "an average of " } else { "" };
+    let context = context.map(|span| (ContextRole::Heading, span));
+    let evidence = document.evidence_with(row.span, context.as_slice());
+    let count = Count::new(document, format!("{average}{written} employees"), value, evidence);
+    Some(Count { period: Some(period), ..count })
+}
+
+fn period_of(cell: &str) -> Option<Period> {
+    match period::find(cell).as_slice() {
+        [(period, _)]
+            if cell.len() < 50 && !has_word(cell, "target plan forecast budget change") =>
+        {
+            Some(*period)
+        }
+        _ => None,
+    }
+}
+
+/// A row's numbers, each under the period of its column.
+fn across(document: &Reading, table: &Table, index: usize, caption: Option<Span>) -> Vec<Count> {
+    let (text, row) = (document.text, &table.rows[index]);
+    let dated = |cell: &Cell| period_of(cell.span.of(text)).map(|period| (*cell, period));
+    let mut headers = table.rows[..index]
+        .iter()
+        .rev()
+        .map(|row| row.cells.iter().filter_map(dated).collect::<Vec<_>>());
+    let header = headers
+        .find(|periods| periods.iter().any(|(cell, _)| cell.column > 0 || periods.len() > 1))
+        .unwrap_or_default();
+    let counted = |cell: &Cell| {
+        let over = |(head, _): &&(Cell, Period)| {
+            head.column < cell.column + cell.width && cell.column < head.column + head.width
+        };
+        count(document, row, cell, header.iter().find(over)?.1, caption)
+    };
+    newest_first(row.cells.iter().filter_map(counted).collect())
+}
+
+/// The rows of years under the heading "Headcount".
+fn down(document: &Reading, table: &Table, index: usize) -> Vec<Count> {
+    let text = document.text;
+    let Some(head) =
+        table.rows[index].cells.iter().find(|cell| is_headcount(cell.span.of(text), ""))
+    else {
+        return Vec::new();
+    };
+    let counted = |row: &Row| {
+        let period = period_of(row.cells.first()?.span.of(text))?;
+        let under = row
+            .cells
+            .iter()
+            .skip(1)
+            .find(|cell| cell.column == head.column || row.cells.len() == 2)?;
+        count(document, row, under, period, Some(head.span))
+    };
+    newest_first(table.rows.iter().skip(index + 1).map_while(counted).collect())
+}
+
+/// Where a year has several columns, the group's is the largest.
+fn newest_first(mut counts: Vec<Count>) -> Vec<Count> {
+    counts.sort_by_key(|count| std::cmp::Reverse((count.year(), count.period, count.value as u64)));
+    counts.dedup_by_key(|count| count.year());
+    counts
+}

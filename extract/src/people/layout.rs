@@ -1,0 +1,206 @@
+//! Names and titles that stand side by side or one over the other: signatures, tables of officers,
+//! captions.
+
+use briefwire_evidence::person::{name_at_start, surname};
+use briefwire_schemas::{BlockKind, CELL_SEPARATOR, SourceType, Span};
+use briefwire_text::names::without_legal_form;
+use briefwire_text::period;
+use briefwire_text::prose::{
+    after, before, has_word, is_among, line_around, lines_before, span_in,
+};
+
+use super::post::{Basis, Post};
+use super::sentences::CHANGES;
+use super::title::{self, Employer, Office, Title};
+use crate::phrases::Words;
+use crate::reading::{Corpus, Reading};
+
+/// A title in a list of officers may name a division too, but a longer one is a career.
+const MAX_TITLE_BYTES: usize = 90;
+
+pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Post<'c, 'a>> {
+    let pages = "about leadership team management executives company people board";
+    let is_team_page = document.is_site() && has_word(&document.entry.source.title, pages);
+    if !is_team_page && !matches!(document.kind, SourceType::Filing | SourceType::PressRelease) {
+        return Vec::new();
+    }
+    let text = document.text;
+    let mut posts = Vec::new();
+    let mut taken = 0;
+    for title in title::find(text) {
+        let line = line_around(text, title.span, 600);
+        let left = Span(line.0, title.span.0).of(text);
+        let right = Span(title.span.1, line.1).of(text);
+        let rest = right.split(CELL_SEPARATOR).next().unwrap_or(right);
+        let name = holder(text, line, left).filter(|name| span_in(text, name).0 >= taken);
+        let name = name.or_else(|| {
+            let (name, is_sure) = following(text, line, left, right)?;
+            taken = span_in(text, name).1;
+            is_sure.then_some(name)
+        });
+        posts.extend(name.and_then(|name| post(corpus, document, name, &title, rest)));
+    }
+    posts
+}
+
+/// The name before the title: in its cell, in its row, or over it.
+fn holder<'t>(text: &'t str, line: Span, left: &'t str) -> Option<&'t str> {
+    let mut cells: Vec<&str> = left.split(CELL_SEPARATOR).collect();
+    let lead = cells.pop()?;
+    if !is_filler(lead) {
+        return only_name(lead);
+    }
+    let beside = cells.iter().rev().find(|cell| !is_filler(cell));
+    beside.and_then(|cell| only_name(cell)).or_else(|| {
+        let above = lines_before(text, line.0, 300).take(3).map(|line| line.of(text));
+        let mut above = above.map_while(|line| line.split(CELL_SEPARATOR).nth(cells.len()));
+        only_name(above.find(|cell| !is_filler(cell))?)
+    })
+}
+
+/// The name after a title that has none before it, and whether it has no other title after it.
+fn following<'t>(text: &'t str, line: Span, left: &str, right: &'t str) -> Option<(&'t str, bool)> {
+    let is_alone = |words: &str| words.trim_matches([' ', '|', ':', '*']).is_empty();
+    is_alone(left).then_some(())?;
+    let beside = right.trim_start_matches([' ', '|', ':']).split(CELL_SEPARATOR).next();
+    if let Some(name) =
+        beside.filter(|_| right.starts_with(':') || right.starts_with(" |")).and_then(only_name)
+    {
+        return Some((name, true));
+    }
+    // A director who signs by attorney has a star for a signature, and the name under it.
+    (is_alone(right) || left.starts_with('*')).then_some(())?;
+    let mut below = after(text, line.1, 300).lines().filter(|line| !line.is_empty());
+    let name = only_name(below.next()?)?;
+    let has_title = below.next().is_some_and(|next| starts_title(next) && !left.starts_with('*'));
+    Some((name, !has_title))
+}
+
+fn starts_title(line: &str) -> bool {
+    title::find(line.head(80)).first().is_some_and(|title| title.span.0 == 0)
+}
+
+/// An age, a nationality or a label, which may stand between a name and its title.
+fn is_filler(cell: &str) -> bool {
+    let is_filler = |word: &str| {
+        !word.contains(char::is_alphabetic) || is_among(word, "by its title name age aged born")
+    };
+    (cell.len() < 14 && cell.split(' ').all(is_filler) && !cell.contains('*'))
+        || (cell.len() < 32 && has_word(cell, "citizen national nationality born"))
+}
+
+/// The name that is all of `cell`, but for a signature, an age and letters after it.
+fn only_name(cell: &str) -> Option<&str> {
+    let cell = cell.past("by|name|:|/s/|sd/-|(signed)|signed|*|i,");
+    // A signature may have the name twice: as signed, then as printed.
+    let words: Vec<&str> = cell.split(' ').take(12).collect();
+    let same = |a: &str, b: &str| a.to_lowercase() == b.to_lowercase();
+    let again = (2..words.len()).find(|&at| same(words[at], words[0]));
+    let cell = again.and_then(|at| cell.get(span_in(cell, words[at]).0..)).unwrap_or(cell);
+    let name = name_at_start(cell).filter(|_| cell.len() < 90)?;
+    let rest = crate::reading::without_brackets(cell.get(span_in(cell, name).1..)?);
+    let letters = "age aged m.d ph.d phd md obe cbe mbe ao am cpa fca mba esq";
+    let is_note = |word: &str| !word.contains(char::is_alphabetic) || is_among(word, letters);
+    rest.split([' ', ',']).all(is_note).then_some(name)
+}
+
+fn post<'c, 'a>(
+    corpus: &Corpus,
+    document: &'c Reading<'a>,
+    name: &str,
+    title: &Title,
+    rest: &str,
+) -> Option<Post<'c, 'a>> {
+    let text = document.text;
+    let place = span_in(text, name);
+    let mut span = Span(place.0.min(title.span.0), place.1.max(title.span.1));
+    let between = Span(place.1, title.span.0.max(place.1)).of(text);
+    let is_age = |word: &str| word.parse().is_ok_and(|age: u8| (25..=95).contains(&age));
+    let next_cell =
+        after(text, span_in(text, rest).1, 44).strip_prefix(CELL_SEPARATOR).unwrap_or_default();
+    let next_cell = next_cell.split(['|', '\n']).next().unwrap_or_default().trim();
+    let basis = if between.split([' ', ',', '(', ')']).any(is_age) || is_age(next_cell) {
+        Basis::Roster
+    } else if before(text, place.0, 60).to_lowercase().contains("/s/") {
+        Basis::Signature
+    } else {
+        Basis::Caption
+    };
+    let sentence = rest.split(". ").next().unwrap_or(rest);
+    let is_over = period::find(next_cell).len() > 1 && !has_word(next_cell, "present")
+        || (basis == Basis::Caption && sentence.has(CHANGES))
+        || has_word(next_cell, "resigned retired ceased until");
+    if is_over || lists_other_things(document, span.0) {
+        return None;
+    }
+    let mut offices = title.offices.clone();
+    let mut words = title.span;
+    match title::employer(corpus, rest) {
+        Employer::Target => {}
+        Employer::Unstated if !has_firm_below(corpus, document, title, basis) => {}
+        // The head of a division is an officer, but not the chief executive.
+        Employer::Other if basis == Basis::Roster && is_division(title, rest) => {
+            words.1 = span_in(text, rest.trim_end_matches('.')).1;
+            span.1 = span.1.max(words.1);
+            offices = vec![Office::Executive];
+        }
+        _ => return None,
+    }
+    // A long report also quotes customers, but names its own officers more than once.
+    let is_known = || {
+        let printed = name.rsplit(' ').next().unwrap_or(name);
+        text.len() < 40_000 || text.matches(printed).nth(1).is_some() || !surname(name).is_ascii()
+    };
+    let mut post = Post::new(document, (name, words.of(text)), &offices, basis, span);
+    if post.date.is_none() && basis == Basis::Signature {
+        post.date = period::dates(next_cell).next();
+        post.span.1 = span.1.max(post.date.map_or(0, |_| span_in(text, next_cell).1));
+    }
+    (basis > Basis::Caption || is_known()).then_some(post)
+}
+
+fn is_division(title: &Title, rest: &str) -> bool {
+    title.span.1 - title.span.0 + rest.len() < MAX_TITLE_BYTES
+        && !title.offices.contains(&Office::Director)
+        && title.offices.iter().any(|office| *office != Office::Other)
+        && title::find(rest).is_empty()
+        && !rest.contains(|c: char| c.is_ascii_digit() || matches!(c, '(' | ';'))
+        && without_legal_form(rest) == rest.trim()
+        && !rest.closes_with("and|of|,|&")
+}
+
+/// A table of directors' other jobs, or of share sales with the titles of the day.
+fn lists_other_things(document: &Reading, at: usize) -> bool {
+    match document.block_at(at).map(|block| &block.kind) {
+        Some(BlockKind::Table(table)) => table.rows.first().is_some_and(|head| {
+            has_word(head.span.of(document.text), "occupation adopted adoption trading expiration")
+        }),
+        _ => false,
+    }
+}
+
+/// A customer's or a subsidiary's officer has their firm on the line under the title.
+fn has_firm_below(corpus: &Corpus, document: &Reading, title: &Title, basis: Basis) -> bool {
+    let below = after(document.text, title.span.1, 300);
+    let mut lines = below.lines().skip(1).filter(|line| !line.is_empty());
+    let Some(line) = lines.next().filter(|_| below.starts_with('\n')) else { return false };
+    let name = line.trim_matches(['(', ')']);
+    let is_name = name.len() < 60
+        && !name.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '|' | '/'))
+        && name.split(' ').all(|word| {
+            word.starts_with(char::is_uppercase) || is_among(word, "and of plc") || word == "&"
+        })
+        && !has_word(name, "principal officer")
+        && !starts_title(name)
+        && !corpus.is(name);
+    let is_heading = document
+        .block_at(span_in(document.text, line).0)
+        .is_some_and(|block| matches!(block.kind, BlockKind::Heading { .. }));
+    let opens_next = only_name(name).is_some() && lines.take(2).any(starts_title);
+    is_name
+        && (without_legal_form(name) != name
+            || (basis == Basis::Caption
+                && !is_heading
+                && !opens_next
+                && !crate::places::is_region(name)))
+}

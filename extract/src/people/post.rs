@@ -1,0 +1,157 @@
+//! A place where a source gives one of the target's people a title.
+
+use briefwire_evidence::person::{is_person, surname};
+use briefwire_evidence::speaker::Role;
+use briefwire_schemas::{ContextRole, Evidence, Span};
+use briefwire_text::prose::has_word;
+use chrono::NaiveDate;
+
+use super::title::{self, Employer, Office};
+use super::{layout, sentences};
+use crate::draft::{tidy, title_case};
+use crate::reading::{Corpus, Reading};
+use crate::records::{self, Labelled};
+
+/// How a source shows that someone holds an office. The weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Basis {
+    /// A name and a title side by side.
+    Caption,
+    Sentence,
+    Signature,
+    /// A list of officers, of a call's participants, or an infobox.
+    Roster,
+    Appointment,
+}
+
+pub(super) struct Post<'c, 'a> {
+    pub name: String,
+    pub title: String,
+    pub offices: Vec<Office>,
+    pub basis: Basis,
+    pub document: &'c Reading<'a>,
+    pub span: Span,
+    pub date: Option<NaiveDate>,
+    /// Words elsewhere that give its date or company.
+    context: Option<Span>,
+}
+
+impl<'c, 'a> Post<'c, 'a> {
+    pub fn new(
+        document: &'c Reading<'a>,
+        (name, title): (&str, &str),
+        offices: &[Office],
+        basis: Basis,
+        span: Span,
+    ) -> Self {
+        let mut title = tidy(&crate::reading::without_brackets(title));
+        if title.len() > 12 && !has_word(&title, "ceo cfo coo cto evp svp") {
+            title = title_case(&title)
+                .replace(" And ", " and ")
+                .replace(" Of The ", " of the ")
+                .replace(" Of ", " of ");
+        }
+        // A vice president who is also a chief executive runs a part of the company.
+        let runs_part = offices.contains(&Office::VicePresident);
+        let office = |office: &Office| match office {
+            Office::Ceo | Office::Head if runs_part => Office::Executive,
+            Office::VicePresident if has_word(&title, "executive senior evp svp") => {
+                Office::Executive
+            }
+            other => *other,
+        };
+        let mut offices: Vec<Office> = offices.iter().map(office).collect();
+        if has_word(&title, "representative") && has_word(&title, "president") && !runs_part {
+            offices.push(Office::Head);
+        }
+        let name = title_case(&tidy(name));
+        Self { name, title, offices, basis, document, span, date: document.date, context: None }
+    }
+
+    pub fn holds(&self, office: Office) -> bool {
+        self.offices.contains(&office)
+    }
+
+    pub fn is_shared(&self) -> bool {
+        has_word(&self.title, "joint")
+            || ["co-ceo", "co-chief", "co-managing"]
+                .iter()
+                .any(|co| self.title.to_lowercase().contains(co))
+    }
+
+    pub fn person(&self) -> String {
+        surname(&self.name)
+    }
+
+    /// A day where the document gives it; a page's "as of" is good only to the month.
+    pub fn period(&self) -> Option<String> {
+        let form = if self.date == self.document.date { "%Y-%m-%d" } else { "%Y-%m" };
+        self.date.map(|date| date.format(form).to_string())
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        let context = self.context.map(|span| (ContextRole::Heading, span));
+        self.document.evidence_with(self.span, context.as_slice())
+    }
+}
+
+/// Each document's posts, in the corpus's order.
+pub(super) fn by_document<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Vec<Post<'c, 'a>>> {
+    let labelled = records::labelled(corpus);
+    let posts = |document: &'c Reading<'a>| {
+        let mut posts = sentences::posts(corpus, document);
+        if document.own {
+            posts.extend(layout::posts(corpus, document));
+            posts.extend(speakers(corpus, document));
+        }
+        let values = labelled.iter().filter(|value| std::ptr::eq(value.document, document));
+        posts.extend(values.flat_map(|value| in_infobox(corpus, value)));
+        posts.sort_by_key(|post| post.span);
+        posts
+    };
+    corpus.documents.iter().map(posts).collect()
+}
+
+fn speakers<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Post<'c, 'a>> {
+    let post = |turn: &briefwire_evidence::speaker::Turn| {
+        let words = turn.title?;
+        let title = title::find(words).into_iter().next()?;
+        // Some transcripts put the firm first: "Acme Corp. - CEO".
+        let firm = words[..title.span.0].trim_end_matches([' ', '-', '–', ',', ';']);
+        let is_ours = (firm.is_empty() || corpus.is(firm))
+            && title::employer(corpus, &words[title.span.1..]) != Employer::Other;
+        let both = (turn.name, title.span.of(words));
+        is_ours.then(|| Post::new(document, both, &title.offices, Basis::Roster, turn.label))
+    };
+    document.turns.iter().filter(|turn| turn.role == Role::Management).filter_map(post).collect()
+}
+
+/// "CEO: Ann Lee", and "Key people: Ann Lee (CEO); Bo Kim (CFO)".
+fn in_infobox<'c, 'a>(corpus: &Corpus, value: &Labelled<'c, 'a>) -> Vec<Post<'c, 'a>> {
+    let item = &value.item;
+    let pairs: Vec<(&str, &str)> = match item.key.as_str() {
+        "keypeople" => item.value.split(')').filter_map(|entry| entry.split_once('(')).collect(),
+        "chiefexecutiveofficer" => vec![(&item.value, "CEO")],
+        "chieffinancialofficer" | "cfo" => vec![(&item.value, "CFO")],
+        key if key.ends_with("ceo") => {
+            super::listed(&item.value).into_iter().map(|name| (name, "CEO")).collect()
+        }
+        _ => Vec::new(),
+    };
+    let post = |(name, words): (&str, &str)| {
+        let (name, words) =
+            (name.rsplit([';', ']']).next()?.trim_matches([' ', ',']), words.trim());
+        let title = title::find(words).into_iter().next().filter(|title| title.span.0 == 0)?;
+        let is_ours =
+            is_person(name) && title::employer(corpus, &words[title.span.1..]) != Employer::Other;
+        let post = Post::new(
+            value.document,
+            (name, title.span.of(words)),
+            &title.offices,
+            Basis::Roster,
+            item.span,
+        );
+        is_ours.then_some(Post { date: value.date, context: value.context, ..post })
+    };
+    pairs.into_iter().filter_map(post).collect()
+}

@@ -14,12 +14,14 @@ use crate::{headquarters, registration};
 
 /// Words for a beginning, and how the claim puts it. A founding outranks the others.
 #[rustfmt::skip]
-const BEGINNINGS: [(Phrases, &str); 4] = [
+const BEGINNINGS: [(Phrases, &str); 5] = [
     ("founded|co-founded|established|started", FOUNDED),
     ("incorporated|organized|organised|formed", "was incorporated in"),
     ("began operations|commenced operations", "began operations in"),
-    ("dates back to|date back to|goes back to|go back to|traces its roots|traces its origins|traces its history", "dates back to"),
+    ("dates back to|date back to|goes back to|go back to", "dates back to"),
+    ("traces its roots|traces its origins|traces its history", "traces its origins to"),
 ];
+
 const FOUNDED: &str = "was founded in";
 /// Near a date of incorporation, these show that the business is older than the legal entity.
 const SUCCESSION: Phrases = "successor|succeeded|predecessor|predecessors|reorganization|\
@@ -99,8 +101,9 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Opti
         let between = right.head(at).trim();
         let is_active =
             left.closes_with("we|has|have") || corpus.after_name(left).is_some_and(str::is_empty);
+
         let is_ours = match verb {
-            "dates back to" => {
+            "dates back to" | "traces its origins to" => {
                 let owner = left.short_of("history|roots|origins|’s|'s");
                 corpus.is_subject(document, sentence, owner)
             }

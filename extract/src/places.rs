@@ -1,9 +1,11 @@
 //! The town and region in a postal address.
 
 use briefwire_text::names::is_legal_form;
+use briefwire_text::pattern;
 use briefwire_text::prose::{has_word, is_among};
 
 use crate::draft::title_case;
+use crate::phrases::Words;
 
 const STATES: &str = "Alabama,Alaska,Arizona,Arkansas,California,Colorado,Connecticut,Delaware,\
     District of Columbia,Florida,Georgia,Hawaii,Idaho,Illinois,Indiana,Iowa,Kansas,Kentucky,\
@@ -30,6 +32,7 @@ const STREETS: &str = "street st avenue ave way road rd drive dr boulevard blvd 
     expressway highway hwy freeway lane circle court place plaza square center centre tower towers \
     house building floor fl level suite ste unit box point campus estate terrace row quay mall \
     loop trail pike turnpike complex marg nagar";
+const ALSO_TOWNS: &str = "new york|washington|singapore|hong kong|luxembourg|monaco|victoria";
 const DIRECTIONS: &str = "north south east west n s e w ne nw se sw";
 
 fn is_in(name: &str, list: &str) -> bool {
@@ -65,7 +68,12 @@ pub(crate) fn place(address: &str) -> Option<Place> {
         if words.len() < all.len() {
             towns.clear();
         }
-        let words = without_postcode(words);
+        // Two addresses side by side: "Ohio 43004 Akron" ends at the first one's postcode.
+        let zip = (1..words.len()).find(|&at| {
+            words[at].len() >= 5 && words[at].starts_with(|c: char| c.is_ascii_digit())
+        });
+        let is_state_first = zip.filter(|&at| is_state(&words[..at].join(" ")));
+        let words = without_postcode(&words[..is_state_first.unwrap_or(words.len())]);
         // "Mattoon Illinois" and "Sydney NSW 2000" have no comma before their state.
         let at = (0..words.len()).find(|&at| is_region(&words[at..].join(" ")));
         let (town, region) = words.split_at(at.unwrap_or(words.len()));
@@ -78,7 +86,7 @@ pub(crate) fn place(address: &str) -> Option<Place> {
             "" => {}
             // "New York" and "Singapore" are towns where no other stands before them.
             _ if towns.is_empty() => {
-                towns.extend(is_also_town(&region).then(|| title_case(&region)))
+                towns.extend(region.is(ALSO_TOWNS).then(|| title_case(&region)))
             }
             _ => {
                 let count = if is_state(&region) { 1 } else { 2 };
@@ -95,8 +103,11 @@ pub(crate) fn place(address: &str) -> Option<Place> {
     (!name.is_empty()).then(|| Place { has_region: is_region(&name), name })
 }
 
-fn is_also_town(region: &str) -> bool {
-    is_in(region, "New York,Washington,Singapore,Hong Kong,Luxembourg,Monaco,Victoria,Québec")
+/// The capitalised words and numbers that open `text`, as far as they can be an address.
+pub(crate) fn address_at(text: &str) -> &str {
+    let address = pattern!(r"^(?:(?:[\p{{Lu}}0-9][^\s;(]*|upon|de|du|des|la|am|[-–]),?\s*)+");
+    let words = address.find(text.past(",|the").head(200)).map_or("", |found| found.as_str());
+    words.until("tel|telephone|phone|fax|email|e-mail|website|cin").short_of(".|,|de|am")
 }
 
 /// What is left of a part of an address after its street. A number at its start or end makes it
@@ -118,25 +129,17 @@ fn without_street<'a, 'w>(words: &'a [&'w str]) -> &'a [&'w str] {
                 rest.iter().take_while(|word| has_digit(word) || is_among(word, DIRECTIONS));
             &rest[skipped.count()..]
         }
-        None => match words {
-            [number, _, ..]
-                if has_digit(number)
-                    && digits(number) < 4
-                    && !has_digit(&words[1])
-                    && number.starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                &[]
+        None => {
+            let is_house = |word: &str| {
+                word.is("one|two")
+                    || (word.starts_with(|c: char| c.is_ascii_digit()) && digits(word) < 4)
+            };
+            match words {
+                [first, next, ..] if is_house(first) && !has_digit(next) => &[],
+                [.., name, last] if is_house(last) && !has_digit(name) => &[],
+                _ => words,
             }
-            ["One" | "ONE" | "Two", _, ..] => &[],
-            [.., name, number]
-                if (1..4).contains(&digits(number))
-                    && name.contains(char::is_lowercase)
-                    && !number.contains(char::is_uppercase) =>
-            {
-                &[]
-            }
-            _ => words,
-        },
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! One piece of text against its ground: figures, periods, names, negation and subject matter.
 
-use briefwire_schemas::RejectionReason as Reason;
+use briefwire_schemas::{RejectionReason as Reason, Span};
 use briefwire_text::prose;
 use briefwire_text::quantity::{Unit, format_count};
 
@@ -27,7 +27,12 @@ pub(super) enum Latitude {
 }
 
 pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict {
-    let figures = figure::in_text(text);
+    let mut figures = figure::in_text(text);
+    // The digits of a name such as "3M" are no figure.
+    figures.retain(|it| {
+        let is_inside = |name: &Span| name.0 <= it.quantity.span.0 && it.quantity.span.1 <= name.1;
+        !crate::mentions(ground.checker.target, &it.line).iter().any(is_inside)
+    });
     let is_factual = matches!(latitude, Latitude::Quotes | Latitude::Restates);
     let mut repeated = Vec::new();
     for claimed in &figures {

@@ -20,6 +20,7 @@ use crate::{quotes, stated};
 const HEADCOUNTS_SHOWN: usize = 3;
 const TREND_YEARS: i32 = 5;
 
+#[derive(Clone)]
 struct Count {
     /// As the source has it: "more than 90,000 full-time employees".
     words: String,
@@ -95,7 +96,11 @@ fn draft(corpus: &Corpus, topic: Topic, count: Count) -> Draft {
 fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Count> {
     let (said, largest_part) = sentences::counts(corpus, document);
     let mut series: Vec<Vec<Count>> = said.into_iter().map(|count| vec![count]).collect();
-    series.extend(tables::rows(document));
+    // A table's scale may apply to its headcount too, which the check knows best.
+    let holds = |counts: &Vec<Count>| {
+        draft(corpus, Topic::HeadcountEstimate, counts[0].clone()).is_admitted(corpus.library)
+    };
+    series.extend(tables::rows(document).into_iter().filter(holds));
     let largest = series.iter().map(|counts| counts[0].value).fold(largest_part, f64::max);
     series
         .retain(|counts| counts[0].value * 1.7 > largest && counts[0].value >= largest_part * 0.6);
@@ -109,6 +114,10 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Count> {
         (count.part.is_none(), year, count.value as u64, counts.len())
     };
     series.into_iter().rev().max_by_key(rank).unwrap_or_default()
+}
+
+fn is_plausible(count: f64) -> bool {
+    (2.0..3e6).contains(&count) && count.fract() == 0.0
 }
 
 fn in_infobox(value: &Labelled) -> Option<Count> {

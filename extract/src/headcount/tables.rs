@@ -74,8 +74,7 @@ fn is_headcount(label: &str, table: &str) -> bool {
 fn number(cell: &str) -> Option<f64> {
     match quantity::find(cell).as_slice() {
         [only] if only.unit == Unit::Plain && only.span == Span(0, cell.len()) => {
-            (only.value >= 2.0 && only.value < 3e6 && only.value.fract() == 0.0)
-                .then_some(only.value)
+            Some(only.value).filter(|value| super::is_plausible(*value))
         }
         _ => None,
     }
@@ -105,7 +104,11 @@ fn count(
         [Some(row.span), context].into_iter().flatten().map(|span| span.of(document.text));
     let average = if words.any(|words| has_word(words, "average")) { "an average of " } else { "" };
     let context = context.map(|span| (ContextRole::Heading, span));
-    let evidence = document.evidence_with(row.span, context.as_slice());
+    let mut evidence = document.evidence_with(row.span, context.as_slice());
+    // "£’000" is the scale of money alone.
+    evidence.context.retain(|part| {
+        part.role != ContextRole::Scale || !part.quote.contains(['$', '£', '€', '¥', '₹'])
+    });
     let count = Count::new(document, format!("{average}{written} employees"), value, evidence);
     Some(Count { period: Some(period), ..count })
 }
@@ -144,21 +147,17 @@ fn across(document: &Reading, table: &Table, index: usize, caption: Option<Span>
 /// The rows of years under the heading "Headcount".
 fn down(document: &Reading, table: &Table, index: usize) -> Vec<Count> {
     let text = document.text;
-    let Some(head) =
-        table.rows[index].cells.iter().find(|cell| is_headcount(cell.span.of(text), ""))
-    else {
-        return Vec::new();
+    let head = table.rows[index].cells.iter().find(|cell| is_headcount(cell.span.of(text), ""));
+    let counted = |row: &Row| match row.cells.as_slice() {
+        [year, cell] => {
+            count(document, row, cell, period_of(year.span.of(text))?, Some(head?.span))
+        }
+        _ => None,
     };
-    let counted = |row: &Row| {
-        let period = period_of(row.cells.first()?.span.of(text))?;
-        let under = row
-            .cells
-            .iter()
-            .skip(1)
-            .find(|cell| cell.column == head.column || row.cells.len() == 2)?;
-        count(document, row, under, period, Some(head.span))
-    };
-    newest_first(table.rows.iter().skip(index + 1).map_while(counted).collect())
+    // The heading may run over three rows.
+    let below = table.rows.iter().skip(index + 1).take(if head.is_some() { 12 } else { 0 });
+    let first = below.clone().take(3).position(|row| counted(row).is_some()).unwrap_or(0);
+    newest_first(below.skip(first).map_while(counted).collect())
 }
 
 /// Where a year has several columns, the group's is the largest.

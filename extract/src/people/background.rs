@@ -29,7 +29,7 @@ pub(super) fn of(corpus: &Corpus, name: &str) -> Option<Background> {
         let fits = surname(who) == wanted
             && (corpus.is(firm) || firm.is("us|the company|the group"))
             && sentence.text.split(' ').count() < MAX_WORDS
-            && !role.has("our|we|us|that|this|board");
+            && !role.has("our|we|us|that|this|board|his|her");
         let office = role.until("from|where|between|since|for").trim_end_matches(',');
         fits.then(|| Background {
             sentence: tidy(

@@ -36,7 +36,7 @@ pub(super) fn draft(corpus: &Corpus, documents: &[Vec<Post>]) -> Option<Draft> {
     let draft = |(names, evidence): Found| {
         let text = match names.as_slice() {
             [only] => format!("{only} is a founder of {}.", corpus.name()),
-            _ => format!("{}’s founders include {}.", corpus.name(), list(&names)),
+            _ => format!("{} founders include {}.", corpus.possessive(), list(&names)),
         };
         let facts = names.iter().map(|name| Value::text(Field::Founder, name));
         Draft::citing(Topic::Founders, text, evidence).facts(facts)

@@ -1,7 +1,7 @@
 //! Names and titles that stand side by side or one over the other: signatures, tables of officers,
 //! captions.
 
-use briefwire_evidence::person::{name_at_start, surname};
+use briefwire_evidence::person::name_at_start;
 use briefwire_schemas::{BlockKind, CELL_SEPARATOR, SourceType, Span};
 use briefwire_text::names::without_legal_form;
 use briefwire_text::period;
@@ -99,7 +99,7 @@ fn only_name(cell: &str) -> Option<&str> {
     let cell = again.and_then(|at| cell.get(span_in(cell, words[at]).0..)).unwrap_or(cell);
     let name = name_at_start(cell).filter(|_| cell.len() < 90)?;
     let rest = crate::reading::without_brackets(cell.get(span_in(cell, name).1..)?);
-    let letters = "age aged m.d ph.d phd md obe cbe mbe ao am cpa fca mba esq";
+    let letters = "age aged m.d ph.d phd md obe cbe mbe dbe kbe ao am cpa fca mba esq";
     let is_note = |word: &str| !word.contains(char::is_alphabetic) || is_among(word, letters);
     rest.split([' ', ',']).all(is_note).then_some(name)
 }
@@ -137,20 +137,23 @@ fn post<'c, 'a>(
     let mut words = title.span;
     match title::employer(corpus, rest) {
         Employer::Target => {}
-        Employer::Unstated if !has_firm_below(corpus, document, title, basis) => {}
+        Employer::Unstated if has_firm_below(corpus, document, title, basis) => return None,
+        Employer::Unstated
+            if basis != Basis::Roster || !rest.opens_with("and|,") || !is_division(title, rest) => {
+        }
+        Employer::Unstated => words.1 = span_in(text, rest.trim_end_matches('.')).1,
         // The head of a division is an officer, but not the chief executive.
         Employer::Other if basis == Basis::Roster && is_division(title, rest) => {
             words.1 = span_in(text, rest.trim_end_matches('.')).1;
-            span.1 = span.1.max(words.1);
+
             offices = vec![Office::Executive];
         }
         _ => return None,
     }
+    span.1 = span.1.max(words.1);
     // A long report also quotes customers, but names its own officers more than once.
-    let is_known = || {
-        let printed = name.rsplit(' ').next().unwrap_or(name);
-        text.len() < 40_000 || text.matches(printed).nth(1).is_some() || !surname(name).is_ascii()
-    };
+    let surname = name.rsplit(' ').next().unwrap_or(name);
+    let is_known = || text.len() < 40_000 || text.matches(surname).nth(1).is_some();
     let mut post = Post::new(document, (name, words.of(text)), &offices, basis, span);
     if post.date.is_none() && basis == Basis::Signature {
         post.date = period::dates(next_cell).next();

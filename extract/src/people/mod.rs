@@ -84,19 +84,23 @@ fn executives<'p, 'c, 'a>(
     });
     posts.sort_by_key(|post| std::cmp::Reverse(post.date));
     let newest = posts.first().and_then(|post| post.date);
-    let mut offices = BTreeSet::new();
+    let office = |post: &Post| {
+        let title = post
+            .title
+            .replace("COO", "Chief Operating")
+            .replace("CTO", "Chief Technology")
+            .to_lowercase();
+        Some(title.split_once("chief ")?.1.split(' ').next()?.to_owned())
+            .filter(|it| it != "executive")
+    };
+    let heads =
+        documents.iter().flatten().filter(|post| post.holds(Office::Cfo) && post.date >= newest);
+    let mut offices: BTreeSet<String> = heads.filter_map(office).collect();
     posts.into_iter().filter(move |post| {
         let lag =
             newest.map(|newest| post.date.map_or(i64::MAX, |date| (newest - date).num_days()));
-        let title = post
-            .title
-            .to_lowercase()
-            .replace("coo", "chief operating")
-            .replace("cto", "chief technology");
-        let office = title.split_once("chief ").and_then(|(_, rest)| rest.split(' ').next());
         lag.is_none_or(|lag| lag <= MAX_LAG)
-            && office
-                .is_none_or(|office| office == "executive" || offices.insert(office.to_owned()))
+            && office(post).is_none_or(|office| offices.insert(office))
             && !holders::has_left(corpus, post)
     })
 }
@@ -106,7 +110,7 @@ fn officer(corpus: &Corpus, post: &Post, field: Field, is_current: bool) -> Vec<
     let Post { name, title, date, .. } = post;
     let verb = if is_current { "is" } else { "was" };
     let comma = if is_current && date.is_some() { "," } else { "" };
-    let text = format!("{name} {verb} {}’s {title}{comma}{}.", corpus.name(), as_of(*date));
+    let text = format!("{name} {verb} {} {title}{comma}{}.", corpus.possessive(), as_of(*date));
     if !is_current && holders::has_left(corpus, post) {
         // With no successor in the documents, a fact would pass for the current one.
         return vec![Draft::new(Topic::OrgSignals, text, post.evidence()).dated(*date)];
@@ -140,7 +144,9 @@ fn officer(corpus: &Corpus, post: &Post, field: Field, is_current: bool) -> Vec<
 /// The directors of a document that lists several.
 fn board(corpus: &Corpus, posts: &[Post]) -> Option<Draft> {
     let is_director = |post: &&Post| {
+        // A vice chair who is an officer need not sit on the board.
         post.holds(Office::Director)
+            && (post.title.has("director") || !post.title.has("vice") || post.offices.len() == 1)
             && !post.document.superseded
             && post.document.turns.is_empty()
             && (matches!(post.basis, Basis::Signature | Basis::Roster)
@@ -154,7 +160,8 @@ fn board(corpus: &Corpus, posts: &[Post]) -> Option<Draft> {
         .filter(|post| post.offices.iter().all(|office| *office == Office::Director));
     let first = directors.first().filter(|_| sit_only.count() > 1)?;
     let names: Vec<&String> = directors.iter().map(|post| &post.name).collect();
-    let text = format!("{}’s board included {}{}.", corpus.name(), list(&names), as_of(first.date));
+    let text =
+        format!("{} board included {}{}.", corpus.possessive(), list(&names), as_of(first.date));
     let evidence = directors.iter().map(|post| post.evidence()).collect();
     let facts = names.iter().map(|name| Value::text(Field::Director, name).period(first.period()));
     Some(Draft::citing(Topic::BoardMembers, text, evidence).facts(facts).dated(first.date))

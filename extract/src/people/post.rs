@@ -64,7 +64,7 @@ impl<'c, 'a> Post<'c, 'a> {
         if has_word(&title, "representative") && has_word(&title, "president") && !runs_part {
             offices.push(Office::Head);
         }
-        let name = title_case(&tidy(name));
+        let name = title_case(&tidy(name)).replace(" Iii", " III").replace(" Ii", " II");
         Self { name, title, offices, basis, document, span, date: document.date, context: None }
     }
 

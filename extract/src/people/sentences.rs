@@ -1,7 +1,7 @@
 //! Officers that plain sentences name: a quotation's author, a biography's subject, an appointee.
 
 use briefwire_evidence::person::{name_at_end, name_at_start};
-use briefwire_evidence::speaker::{OPENING_BYTES, Role};
+use briefwire_evidence::speaker::OPENING_BYTES;
 use briefwire_schemas::{SourceType, Span};
 use briefwire_text::period;
 use briefwire_text::prose::{after, has_word, line_around, span_in};
@@ -201,20 +201,15 @@ impl<'a> Scene<'_, 'a> {
         (is_ours && !is_history).then_some((names, Basis::Sentence, document.date))
     }
 
-    /// Whether the operator or the host is opening the company's call.
+    /// Whether the operator or the company is introducing the speakers of its call.
     fn is_introduction(&self) -> bool {
         let Self { document, sentence, .. } = self;
-        let turns = &document.turns;
-        let speaks =
-            |name| turns.iter().any(|turn| turn.name == name && turn.role == Role::Operator);
-        let host = document
-            .sentences
-            .iter()
-            .take(200)
-            .find(|first| first.own)
-            .and_then(|first| first.speaker);
-        document.own
+        let cues =
+            "with me|with us|joining|joined|on the call|speaking|over to|followed by|introduce";
+        let is_operator = sentence.speaker.is_some_and(|name| name.is("operator|moderator"));
+        (sentence.own || (document.own && is_operator))
+            && !document.turns.is_empty()
             && sentence.span.0 < OPENING_BYTES
-            && sentence.speaker.is_some_and(|name| speaks(name) || Some(name) == host)
+            && (sentence.text.has(cues) || sentence.text.past("and").opens_with("mr|ms|mrs|dr"))
     }
 }

@@ -140,7 +140,7 @@ fn function(rest: &str) -> usize {
 
 fn joins(last: &Title, text: &str, next: usize) -> bool {
     let gap = Span(last.span.1, next.max(last.span.1)).of(text);
-    if gap.len() > 24 {
+    if gap.len() > 48 {
         return false;
     }
     // "(CEO)" repeats the office before it.
@@ -168,7 +168,7 @@ pub(super) fn employer(corpus: &Corpus, rest: &str) -> Employer {
     if let Some(inside) = rest.strip_prefix('(') {
         let (note, rest) = inside.split_once(')').unwrap_or((inside, ""));
         return match firm(corpus, note) {
-            _ if note.has(ENDED) => Employer::Other,
+            _ if note.has(ENDED) && !note.has("present|date") => Employer::Other,
             _ if has_word(note, "principal officer") || !find(note).is_empty() => {
                 employer(corpus, rest)
             }
@@ -186,7 +186,7 @@ pub(super) fn employer(corpus: &Corpus, rest: &str) -> Employer {
     let name = rest.past(",|-|–|—|:|for");
     let years = period::find(name.head(44));
     let is_range = years.len() > 1 && years[0].1.0 < 8 && years[1].1.0 - years[0].1.1 < 10;
-    if is_range || name.opens_with("until|through|up to") {
+    if (is_range && !name.head(44).has("present")) || name.opens_with("until|through|up to") {
         return Employer::Other;
     }
     firm(corpus, name)

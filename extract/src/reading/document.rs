@@ -17,7 +17,6 @@ impl<'a> Reading<'a> {
         let turns = if kind == SourceType::Transcript { speaker::turns(text) } else { Vec::new() };
         let mut reading = Self {
             entry,
-            target,
             text,
             kind,
             date: entry.source.published.or(entry.document.published),

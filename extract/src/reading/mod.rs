@@ -33,7 +33,6 @@ pub(crate) struct Corpus<'a> {
 
 pub(crate) struct Reading<'a> {
     pub entry: &'a Entry,
-    pub target: &'a Target,
     pub text: &'a str,
     pub kind: SourceType,
     pub date: Option<NaiveDate>,
@@ -98,6 +97,11 @@ impl<'a> Corpus<'a> {
 
     pub fn name(&self) -> &'a str {
         &self.target.name
+    }
+
+    /// "Acme’s", "Acme Tools’".
+    pub fn possessive(&self) -> String {
+        format!("{}’{}", self.name(), if self.name().ends_with('s') { "" } else { "s" })
     }
 
     pub fn names(&self, text: &str) -> bool {

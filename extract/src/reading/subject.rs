@@ -40,7 +40,7 @@ impl Corpus<'_> {
         let lead = lead.trim();
         let subject = lead.short_of(AUXILIARIES);
         let after_company = |clause| self.after_company(document, sentence, clause);
-        if subject.len() < lead.len() && !subject.is_empty() {
+        if subject.len() < lead.len() && !subject.is_empty() && !subject.closes_with("that") {
             // In "Acme was founded in 1990, is based in Oslo", a comma stands for "and".
             return self.is_subject(document, sentence, subject)
                 || (subject.ends_with(',')
@@ -57,7 +57,7 @@ impl Corpus<'_> {
                     && (since.is_empty()
                         || since.opens_with("is a|is an|is the|a|an|the")
                         || (since.opens_with(AUXILIARIES) && since.ends_with(" and")))
-                    && !since.has(RELATIVES)
+                    && !since.short_of("that").has(RELATIVES)
             }
             None if subject.is_empty() || subject.opens_with("founded|established") => {
                 let has_verb = |clause: &&str| clause.has("is|was|are|has");

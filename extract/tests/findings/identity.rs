@@ -1,4 +1,10 @@
-use briefwire_schemas::SourceType::{self, CompanySite, Filing, Internal, News};
+use std::collections::BTreeSet;
+
+use briefwire_evidence::{Entry, is_sheet_of_figures, speaks_for_target};
+use briefwire_schemas::SourceType::{
+    self, CompanySite, Filing, Internal, News, PressRelease, Transcript,
+};
+use briefwire_schemas::{Fetched, Target};
 
 use crate::{COVER, describe, entry, library};
 
@@ -35,5 +41,127 @@ fn a_profile_gives_its_name_statements_and_prices() {
         assert_eq!(profile.name.as_deref(), Some("Tarn CRM"));
         assert!(all[0].ends_with("print shops.") && all[1].ends_with("=85"), "{all:?}");
         assert_eq!(profile.findings.iter().flat_map(|finding| &finding.facts).count(), 1);
+    }
+}
+
+/// Whether a document of `kind` is the own one of the company that was asked for as `name`.
+fn is_own(name: &str, kind: SourceType, text: &str, is_fetched: bool) -> bool {
+    let mut entries = [entry(1, &("a.md", kind, "", text))];
+    let fetched = Fetched { at: Default::default(), snippet: false };
+    entries[0].source.fetched = is_fetched.then_some(fetched);
+    let target = Target { name: name.to_owned(), ..Target::default() };
+    let target = briefwire_extract::identify(target, &mut entries, &BTreeSet::new());
+    speaks_for_target(&target, &entries[0].source, &entries[0].document.text)
+}
+
+#[test]
+fn a_name_may_be_typed_otherwise() {
+    for (typed, registrant, expected) in [
+        ("BlueTarn", "Blue Tarn Corporation", true),
+        ("Blue Tarn", "THE BLUE-TARN COMPANY", true),
+        ("Tarn Resorts", "Tarn Resorts International", true),
+        ("Tarn", "Tarn Wholesale Corp", true),
+        ("Societe Tarn", "Société Tarn S.A.", true),
+        ("4Q", "4Q COMPANY", true),
+        ("9-Twelve", "9-Twelve, Inc.", true),
+        ("T&Q", "T&Q Corporation", true),
+        ("Tarn and Quill", "Tarn & Quill plc", true),
+        ("TQM", "Tarn Quill Machines Corporation", true),
+        ("Tarn", "Tarn Capital Inc.", false),
+        ("Tarn", "Tarnish Inc.", false),
+        ("Tarn", "Globex Inc.", false),
+    ] {
+        let cover = COVER.replace("Quillon, Inc.", registrant);
+        assert_eq!(is_own(typed, Filing, &cover, false), expected, "{typed} and {registrant}");
+    }
+}
+
+#[test]
+fn a_given_document_is_the_companys_unless_it_names_another_issuer() {
+    let letter = format!(
+        "Ref 12/2025\n\nDear Sirs,\n\n{}\n\nFor Quillon Limited",
+        "We enclose it. ".repeat(30)
+    );
+    let logo =
+        "FORM 10-K\n\nCommission File Number 1-2\n\n(Exact name of registrant)\n\nWe make ink.";
+    for (kind, text, given, fetched) in [
+        (Transcript, letter.as_str(), true, false),
+        (Filing, logo, true, false),
+        (Transcript, "Q3 2025 Earnings Call\n\nWe had a good quarter.", true, false),
+        (Transcript, "Globex Q3 2025 Earnings Call\n\nOur partner Quillon grew.", false, true),
+        (Filing, "# Globex plc Annual Report 2024\n\nGlobex makes ink.", false, false),
+        (
+            Filing,
+            "# Annual Report 2024\n\nGlobex plc competes with Quillon. Globex grew.",
+            false,
+            true,
+        ),
+        (
+            PressRelease,
+            "# Globex picks Quillon\n\nGlobex today announced it.\n\nAbout Globex",
+            false,
+            false,
+        ),
+        (
+            PressRelease,
+            "# Quillon wins trial\n\nAbout Gout\n\nIt hurts.\n\nAbout Quillon",
+            true,
+            true,
+        ),
+    ] {
+        assert_eq!(is_own("Quillon", kind, text, false), given, "{text}");
+        assert!(fetched || !is_own("Quillon", kind, text, true), "{text}");
+    }
+}
+
+#[test]
+fn the_companys_own_documents_are_retyped_and_others_are_not() {
+    let statement = "\n\n## Consolidated income statement\n";
+    for (text, expected) in [
+        (format!("# Quillon Annual Report 2024{statement}"), Filing),
+        (format!("# Quillon announces results{statement}"), PressRelease),
+        (format!("# Quillon board update: results{statement}"), News),
+        (format!("# Quillon reports results\n\nBy Ann Lee{statement}"), News),
+        ("# Our seed round\n\nWe raised money for Quillon. We are hiring.".into(), CompanySite),
+        ("# Our new press\n\nWe switched to Quillon. We announced it today.".into(), News),
+        ("# Soup\n\nWe boil leeks. We announced dinner.".into(), News),
+    ] {
+        let library = library(&[("a.md", News, "", &text)]);
+        assert_eq!(library.entries()[0].source.source_type, expected, "{text}");
+    }
+}
+
+#[test]
+fn short_names_are_learnt_but_not_a_predecessors() {
+    let cover = COVER.replace("Quillon, Inc.", "Quillon Tarn Inks, Inc.");
+    let aliases = |body: &str| {
+        library(&[("a.md", Filing, "", &format!("{cover}{body}"))]).target().aliases.clone()
+    };
+    assert!(aliases("QTI makes ink. QTI sells it. QTI grew.").contains(&"QTI".to_owned()));
+    assert!(
+        aliases("Quillon Tarn Inks, Inc. (“Inkco” or the “Company”) grew.")
+            .contains(&"Inkco".to_owned())
+    );
+    assert_eq!(
+        aliases("We merged with Old Mill Corp. (“Quillon Tarn”)."),
+        ["Quillon Tarn Inks, Inc."]
+    );
+}
+
+#[test]
+fn a_sheet_of_figures_is_the_companys_unless_it_is_anothers() {
+    let figures = "Metric,FY2025,FY2024\nRevenue,900,800\n";
+    for (csv, expected) in [
+        (figures.to_owned(), true),
+        (format!("Globex Inc.,,\n{figures}"), false),
+        ("Company,Revenue\nGlobex,900\n".to_owned(), false),
+    ] {
+        let library = library(&[("a.csv", SourceType::Dataset, "", &csv)]);
+        let Entry { source, document } = &library.entries()[0];
+        assert_eq!(
+            is_sheet_of_figures(library.target(), source, &document.text),
+            expected,
+            "{csv}"
+        );
     }
 }

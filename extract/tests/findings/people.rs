@@ -1,4 +1,6 @@
-use briefwire_schemas::SourceType::{CompanySite, Encyclopedia, Filing, News, Transcript};
+use briefwire_schemas::SourceType::{
+    CompanySite, Encyclopedia, Filing, News, PressRelease, Transcript,
+};
 
 use crate::{COVER, check, check_filing};
 
@@ -75,4 +77,119 @@ fn a_parents_founder_did_not_found_its_subsidiary() {
     let filing = COVER.replace("Quillon", "Tarn")
         + "On May 2, 2024, Ada Voss, Co-Founder and Chief Technology Officer, Quillon, sold shares.\n";
     check(&[("a.md", Filing, "2025-03-10", &filing)], &["=Ada Voss"], &["Founder=Ada"]);
+}
+
+#[test]
+fn a_headcount_is_of_the_whole() {
+    for (sentence, expected) in [
+        ("Our workforce at the end of fiscal 2025 was 6,079.", Some(6079)),
+        (
+            "As of January 31, 2025 and 2024, we had 610 and 1,003 employees, respectively.",
+            Some(610),
+        ),
+        ("We employed 900 people in the U.S. and Canada, most of them in shops.", Some(900)),
+        ("We operate in 15 countries with over 445 employees.", Some(445)),
+        ("Our nearly 400 employees, including 140 nurses, work hard.", Some(400)),
+        ("We had 420 full-time employees and 4 part-time employees.", Some(420)),
+        ("We had 420 full-time employees and 300 part-time employees.", None),
+        ("We had 160 employees located in Israel and 150 employees in Japan.", None),
+        ("We have 168 employees in the United States.", None),
+        ("We had 90 employees engaged in research.", None),
+        ("We have 5,000 people using the app.", None),
+        ("We are the choice of firms with 500 employees.", None),
+        ("Our sales headcount was 120.", None),
+        ("We announced a workforce reduction of 700 employees.", None),
+        ("The number of employees in the Parent Company was 9.", None),
+        ("Tarn, which we bought, had 80 employees.", None),
+    ] {
+        match expected {
+            Some(count) => check_filing(sentence, &[&format!("Employees={count}@")], &[]),
+            None => check_filing(sentence, &[], &["Employees"]),
+        }
+    }
+    let bank = "We own Mill Bank (the “Bank”). As of January 31, 2025, the Bank had 310 employees.";
+    check_filing(bank, &["Employees/the Bank=310"], &[]);
+    let parts = "As of January 31, 2025, we had 460 full-time and 180 part-time employees.";
+    check_filing(parts, &[parts], &["Employees"]);
+}
+
+#[test]
+fn a_title_counts_only_while_it_is_held_at_the_company() {
+    for (title, field) in [
+        ("Interim Chief Financial Officer", "Cfo"),
+        ("Senior Vice President, Finance and CFO", "Cfo"),
+        ("Chief Operating and Financial Officer", "Cfo"),
+        ("Chairman & Group CEO", "Ceo"),
+        ("Chief Executive Officer of the Company", "Ceo"),
+        ("Former Chairman and Chief Executive Officer", ""),
+        ("Deputy CEO", ""),
+        ("CEO-designate", ""),
+        ("Chief Executive Officer, Europe", ""),
+        ("Chief Executive Officer of Quillon Bank", ""),
+        ("Executive Vice President and CEO", ""),
+        ("Chief Financial Officer (2015 to 2019)", ""),
+        ("Chief Accounting Officer (Principal Accounting Officer)", ""),
+    ] {
+        let table =
+            format!("| Name | Age | Position |\n|---|---|---|\n| Ada Voss | 50 | {title} |\n");
+        let others: Vec<&str> =
+            ["Ceo", "Cfo"].into_iter().filter(|other| *other != field).collect();
+        check_filing(&table, &[field], &others);
+    }
+}
+
+#[test]
+fn a_title_that_slips_into_the_row_above_is_not_that_persons() {
+    check_filing(
+        "| Signature | Capacity |\n|---|---|\n| /s/ Ines Marlow | Chief Executive Officer |\n\
+         | Ines Marlow | (Principal Executive Officer) Chief Financial Officer |\n| /s/ Ada Voss | (Principal Financial Officer) |\n",
+        &["Ceo=Ines Marlow"],
+        &["Cfo=Ines"],
+    );
+}
+
+#[test]
+fn an_officer_is_dated_and_one_who_left_is_not_current() {
+    let about = "<title>About Quillon</title><h3>Ines Marlow</h3><p>CEO</p>";
+    check(&[("a.html", CompanySite, "", about)], &["CEO, according to an undated source."], &[]);
+    let report = format!("{COVER}/s/ Ada Voss\n\nChief Financial Officer\n");
+    let news = "# Quillon announces a change\n\nAda Voss has resigned as Chief Financial Officer.";
+    check(
+        &[("a.md", Filing, "2025-03-10", &report), ("b.md", PressRelease, "2025-09-01", news)],
+        &["Ada Voss was Quillon’s Chief Financial Officer as of March 2025."],
+        &["Cfo="],
+    );
+}
+
+#[test]
+fn an_address_gives_its_town() {
+    for (address, town) in [
+        ("7 Penn Avenue South Richfield, Minnesota 55423", "Richfield, Minnesota"),
+        ("ONE MILL WAY, ST. PAUL, MINNESOTA 55144", "St. Paul, Minnesota"),
+        ("25 Virginia Beach Blvd., Virginia Beach, Virginia", "Virginia Beach, Virginia"),
+        ("200 Park Avenue, New York, New York 10166", "New York, New York"),
+        ("6 Elm Road, Overland Park, KS 66211", "Overland Park, KS"),
+        ("Hauptstrasse 12, 8001 Zürich, Switzerland", "Zürich, Switzerland"),
+        ("1 Quay Street, London EC2A 4NE, United Kingdom", "London, United Kingdom"),
+        ("Level 4, 20 Bond Street, Sydney NSW 2000, Australia", "Sydney, NSW"),
+    ] {
+        let cover = COVER.replace("12 Mill Road Boise, Idaho 83702", address);
+        check(
+            &[("a.md", Filing, "2025-03-10", &cover)],
+            &[&format!("in {town}, as of March 2025.")],
+            &[],
+        );
+    }
+}
+
+#[test]
+fn a_later_legal_entity_is_no_founding() {
+    for sentence in [
+        "We were incorporated in Delaware in 2018 as the successor to a firm of 1860.",
+        "Quillon founded its ethics committee in 2021.",
+        "Quillon is a unit of Tarn, founded in 1990.",
+        "We established a plant in Ohio in 2003.",
+    ] {
+        check_filing(sentence, &[], &["Founded"]);
+    }
 }

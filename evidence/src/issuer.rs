@@ -179,22 +179,16 @@ pub(crate) fn is_anothers(target: &Target, title: &str, text: &str) -> bool {
         return false;
     }
     let sample = after(text, 0, SAMPLE_BYTES);
-    // "Acme Tools" may go by "Acme" throughout, so the target's first word counts for it.
-    let first = target.name.split(' ').find(|word| !is_function_word(&word.to_lowercase()));
-    let opening = opening_names(title, text);
-    let short = first.filter(|first| {
-        opening.iter().all(|name| !name.starts_with(first) || fit(target, name) > Fit::Namesake)
-    });
-    let short = short.filter(|_| names_target(target, sample));
-    let ours =
-        mentions(target, sample).len().max(short.map_or(0, |word| sample.matches(word).count()));
-    let count = |name: &str| {
+    let ours = mentions(target, sample).len();
+let count = |name: &str| {
         let other = Target { name: name.to_owned(), ..Target::default() };
         if name.len() > 1 { mentions(&other, sample).len() } else { 0 }
     };
     let is_other = |name: &&str| fit(target, name) <= Fit::Namesake && !names_target(target, name);
     let mut later = sample.lines().flat_map(company_names).take(10).filter(is_other);
-    opening.into_iter().filter(is_other).any(|name| count(name) >= ours.max(1))
+    // A company's own report may name an exchange or a partner in its opening, and often after.
+    let least = if ours < 5 { ours.max(1) } else { ours * 3 };
+    opening_names(title, text).into_iter().filter(is_other).any(|name| count(name) >= least)
         || (ours < 5 && later.any(|name| count(name) > 2 + ours * 10))
 }
 
@@ -207,7 +201,7 @@ fn heading_name(line: &str) -> Option<&str> {
             || is_function_word(&word.to_lowercase())
             || month_in(word).is_some_and(|_| line.contains(|c: char| c.is_ascii_digit()))
     };
-    let is_heading = line.len() < 150 && !line.ends_with('.') && !line.contains(" | ");
+    let is_heading = line.len() < 150 && !line.eq_ignore_ascii_case("united states") && !line.ends_with('.') && !line.contains(" | ");
     let words = line.split(' ').skip_while(is_plain);
     let mut name = words.take_while(|word| !is_plain(word) && word.starts_with(char::is_uppercase));
     let first = name.next().filter(|_| is_heading)?;

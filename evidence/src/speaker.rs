@@ -8,7 +8,7 @@ use briefwire_text::prose::{after, has_word, is_among, line_around, lines_before
 use crate::person::{name_at_start, surname};
 
 /// How far into a call its speakers are introduced.
-pub const OPENING_BYTES: usize = 12_000;
+pub const OPENING_BYTES: usize = 20_000;
 const OFFICES: &str = "chief officer ceo cfo coo cto cmo cro md president vp evp svp chair \
     chairman chairwoman ir investor treasurer counsel founder cofounder finance director head";
 

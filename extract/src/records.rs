@@ -1,7 +1,7 @@
 //! Labelled values: rows of a data set, objects of a JSON file, infoboxes and profile pages.
 
 use briefwire_schemas::{BlockKind, Format, SourceType, Span, Table};
-use briefwire_text::prose::{is_among, span_in};
+use briefwire_text::prose::{before, is_among, span_in};
 use chrono::NaiveDate;
 
 use crate::phrases::Words;
@@ -163,6 +163,8 @@ pub(crate) fn labelled<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Labelled<'c, 'a>> 
         );
         if document.about && is_profile {
             found.extend(on_page(document));
+        } else if document.own && document.kind == SourceType::Filing {
+            found.extend(on_page(document).into_iter().filter(is_corporate_data));
         }
         for record in records(document) {
             let name = record.get(&[
@@ -190,6 +192,14 @@ pub(crate) fn labelled<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Labelled<'c, 'a>> 
             || value.is_repeated()
     });
     found
+}
+
+/// A report's own page of corporate data, as against its tables on subsidiaries and acquisitions.
+fn is_corporate_data(value: &Labelled) -> bool {
+    let above = before(value.document.text, value.item.span.0, 500);
+    let headings = "corporate profile|corporate data|corporate information|company profile|company data";
+    value.is(&["founded", "established", "headquarters", "headoffice", "employees", "numberofemployees"])
+        && above.lines().any(|line| line.opens_with(headings) && line.len() < 60)
 }
 
 /// "Label | value" rows, "Label: value" lines, and a label on the line above its value.

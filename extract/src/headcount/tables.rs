@@ -40,11 +40,11 @@ pub(super) fn rows(document: &Reading) -> Vec<Vec<Count>> {
             let is_total = is_among(label, "total") || number(label).is_some();
             let is_whole = is_headcount(label, whole)
                 || (caption.is_some() && is_total && is_sum(text, &table.rows[..index], row));
-            let counts = match is_whole {
-                true => across(document, table, index, caption.filter(|_| is_total)),
-                false => down(document, table, index),
-            };
-            found.extend((!counts.is_empty()).then_some(counts));
+            let mut counts = down(document, table, index);
+            if is_whole && counts.is_empty() {
+                counts = across(document, table, index, caption.filter(|_| is_total));
+            }
+found.extend((!counts.is_empty()).then_some(counts));
         }
     }
     found
@@ -66,7 +66,7 @@ fn is_headcount(label: &str, table: &str) -> bool {
     label.len() < 80
         && has_word(label, "employees headcount workforce fte ftes")
         && words.all(|word| is_among(word, LABEL_WORDS))
-        && (has_word(label, "number no headcount fte ftes average end equivalent")
+        && (has_word(label, "number no headcount fte ftes average end equivalent as at")
             || (has_word(table, "revenue revenues sales")
                 && !has_word(table, "distributed suppliers")))
 }

@@ -38,7 +38,9 @@ pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<P
             taken = span_in(text, name).1;
             is_sure.then_some(name)
         });
-        posts.extend(name.and_then(|name| post(corpus, document, name, &title, rest)));
+        let Some(name) = name else { continue };
+        let rest = if rest.contains(name) { rest.head(0) } else { rest };
+        posts.extend(post(corpus, document, name, &title, rest));
     }
     posts
 }
@@ -98,7 +100,8 @@ fn only_name(cell: &str) -> Option<&str> {
     let again = (2..words.len()).find(|&at| same(words[at], words[0]));
     let cell = again.and_then(|at| cell.get(span_in(cell, words[at]).0..)).unwrap_or(cell);
     let name = name_at_start(cell).filter(|_| cell.len() < 90)?;
-    let rest = crate::reading::without_brackets(cell.get(span_in(cell, name).1..)?);
+    let rest = cell.get(span_in(cell, name).1..).filter(|rest| title::find(rest).is_empty())?;
+    let rest = crate::reading::without_brackets(rest);
     let letters = "age aged m.d ph.d phd md obe cbe mbe dbe kbe ao am cpa fca mba esq";
     let is_note = |word: &str| !word.contains(char::is_alphabetic) || is_among(word, letters);
     rest.split([' ', ',']).all(is_note).then_some(name)

@@ -180,7 +180,7 @@ pub(crate) fn is_anothers(target: &Target, title: &str, text: &str) -> bool {
     }
     let sample = after(text, 0, SAMPLE_BYTES);
     let ours = mentions(target, sample).len();
-let count = |name: &str| {
+    let count = |name: &str| {
         let other = Target { name: name.to_owned(), ..Target::default() };
         if name.len() > 1 { mentions(&other, sample).len() } else { 0 }
     };
@@ -201,7 +201,10 @@ fn heading_name(line: &str) -> Option<&str> {
             || is_function_word(&word.to_lowercase())
             || month_in(word).is_some_and(|_| line.contains(|c: char| c.is_ascii_digit()))
     };
-    let is_heading = line.len() < 150 && !line.eq_ignore_ascii_case("united states") && !line.ends_with('.') && !line.contains(" | ");
+    let is_heading = line.len() < 150
+        && !line.eq_ignore_ascii_case("united states")
+        && !line.ends_with('.')
+        && !line.contains(" | ");
     let words = line.split(' ').skip_while(is_plain);
     let mut name = words.take_while(|word| !is_plain(word) && word.starts_with(char::is_uppercase));
     let first = name.next().filter(|_| is_heading)?;

@@ -197,9 +197,16 @@ pub(crate) fn labelled<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Labelled<'c, 'a>> 
 /// A report's own page of corporate data, as against its tables on subsidiaries and acquisitions.
 fn is_corporate_data(value: &Labelled) -> bool {
     let above = before(value.document.text, value.item.span.0, 500);
-    let headings = "corporate profile|corporate data|corporate information|company profile|company data";
-    value.is(&["founded", "established", "headquarters", "headoffice", "employees", "numberofemployees"])
-        && above.lines().any(|line| line.opens_with(headings) && line.len() < 60)
+    let headings =
+        "corporate profile|corporate data|corporate information|company profile|company data";
+    value.is(&[
+        "founded",
+        "established",
+        "headquarters",
+        "headoffice",
+        "employees",
+        "numberofemployees",
+    ]) && above.lines().any(|line| line.opens_with(headings) && line.len() < 60)
 }
 
 /// "Label | value" rows, "Label: value" lines, and a label on the line above its value.

@@ -217,7 +217,9 @@ pub(super) fn period_of(
         .iter()
         .find(|(_, span)| span.0 >= quantity.span.1 && span.1 <= next_peer && !is_baseline(span.0))
         // In "640 (2024: 590)" the year is the second figure's.
-        .filter(|(_, span)| before(sentence, span.0, 1) != "(" || after(sentence, span.1, 1) != ":");
+        .filter(|(_, span)| {
+            before(sentence, span.0, 1) != "(" || after(sentence, span.1, 1) != ":"
+        });
     let gap = following.map(|(_, span)| Span(quantity.span.1, span.0).of(sentence));
     let breaks = pattern!(r"(?i)[,;:]|\b(?:and|with|while|but|up|down|which)\b");
     if gap.is_some_and(|gap| gap.len() <= 60 && !breaks.is_match(gap)) {

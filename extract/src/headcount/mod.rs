@@ -78,7 +78,9 @@ pub(crate) fn drafts(corpus: &Corpus, topic: Topic) -> Vec<Draft> {
 fn draft(corpus: &Corpus, topic: Topic, count: Count) -> Draft {
     let when = match (count.period, count.published) {
         (None, Some(date)) => format!(", as reported in {}", month(date)),
-        (Some(Period::Date(end)), _) if count.words.opens_with("an average") => format!(" in the year to {}", month(end)),
+        (Some(Period::Date(end)), _) if count.words.opens_with("an average") => {
+            format!(" in the year to {}", month(end))
+        }
         (period, _) => stated::when(period),
     };
     let mut fact = Value::number(Field::Employees, count.value).period(count.when());

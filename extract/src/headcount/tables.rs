@@ -44,7 +44,7 @@ pub(super) fn rows(document: &Reading) -> Vec<Vec<Count>> {
             if is_whole && counts.is_empty() {
                 counts = across(document, table, index, caption.filter(|_| is_total));
             }
-found.extend((!counts.is_empty()).then_some(counts));
+            found.extend((!counts.is_empty()).then_some(counts));
         }
     }
     found

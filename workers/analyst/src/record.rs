@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use briefwire_evidence::{Entry, Library, speaks_for_target};
 use briefwire_schemas::{
-    Area, Claim, ClaimId, Field, Finding, RejectedClaim, RevisionInstruction, Sector, Source,
-    SourceType, Topic,
+    Area, Block, BlockKind, Claim, ClaimId, Field, Finding, RejectedClaim, RevisionInstruction,
+    Sector, Source, SourceType, Topic,
 };
 
 use crate::rules;
@@ -146,18 +146,24 @@ impl Record {
         sources.any(|source| source.source_type == wanted && !is_snippet(source))
     }
 
-    /// Whether it has a ticker, a filing of its own, or the statements of a bank, utility or the like.
+    /// Whether it has a ticker, the statements of a bank, utility or the like, or a filing, earnings
+    /// call or release of results of its own.
     pub fn reports_publicly(&self) -> bool {
         let target = self.library.target();
         let known = target.identity.as_ref();
-        let is_filing = |Entry { source, document }: &Entry| {
-            source.source_type == SourceType::Filing
-                && speaks_for_target(target, source, &document.text)
+        let is_table = |block: &Block| matches!(block.kind, BlockKind::Table(_));
+        let is_report = |Entry { source, document }: &Entry| {
+            let is_of_the_kind = match source.source_type {
+                SourceType::Filing | SourceType::Transcript => true,
+                SourceType::PressRelease => document.blocks.iter().any(is_table),
+                _ => false,
+            };
+            is_of_the_kind && speaks_for_target(target, source, &document.text)
         };
         target.ticker.is_some()
             || known.is_some_and(|known| known.ticker.is_some())
             || target.sector != Sector::General
-            || self.library.entries().iter().any(is_filing)
+            || self.library.entries().iter().any(is_report)
     }
 
     /// Whether a source, and not just an estimate, gives its revenue or profit.

@@ -3,7 +3,9 @@
 use briefwire_schemas::Field::{self, *};
 use briefwire_schemas::Sector;
 
+use crate::figures::Figure;
 use crate::material::Material;
+use crate::wording::has_word;
 
 /// What a table gives of a measure.
 #[derive(Clone, Copy, PartialEq)]
@@ -89,6 +91,15 @@ pub fn kind_of_profit(field: Field) -> &'static str {
 }
 
 impl Material<'_> {
+    /// What a sentence on this figure opens with, such as "Net income" or "Europe revenue".
+    pub fn subject(&self, figure: Figure) -> String {
+        match figure.qualifier() {
+            "" => self.measure(figure.fact.field),
+            line if has_word(line, "revenue revenues income fees premiums") => line.to_owned(),
+            line => format!("{line} revenue"),
+        }
+    }
+
     /// With a capital. The top line goes by the company's own label.
     pub fn measure(&self, field: Field) -> String {
         let name = match field {

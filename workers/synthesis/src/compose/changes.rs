@@ -99,7 +99,7 @@ fn moves(page: &mut Page) -> Vec<(f64, Item)> {
     let key = measures::of(material.target.sector).key.iter();
     let balances =
         key.filter(|field| matches!(field, Field::Debt | Field::Loans | Field::Deposits));
-    let mut lines = material.splits().into_iter().next().map_or(Vec::new(), |split| split.lines);
+    let mut lines = material.businesses();
     // A line that is nearly the whole company moves as the company does.
     let total: f64 = lines.iter().map(|line| line.now.value).sum();
     lines.retain(|line| line.now.value < total * NEARLY_ALL);
@@ -130,10 +130,7 @@ fn is_marked(trend: &Trend) -> bool {
 /// Where a loss leaves no percentage, both figures are given.
 fn told(trend: Trend, page: &mut Page) -> Option<Item> {
     let material = page.material;
-    let subject = match trend.now.qualifier() {
-        "" => material.measure(trend.now.fact.field),
-        line => format!("{line} revenue"),
-    };
+    let subject = material.subject(trend.now);
     let item = match trend.change() {
         Some(_) => vec![material.movement(&subject, trend)],
         None => both_sides([&trend.now.fact.claim, &trend.before?.fact.claim], material)?,

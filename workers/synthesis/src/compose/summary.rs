@@ -26,7 +26,26 @@ pub fn write(page: &mut Page) -> Vec<Part> {
             sentences.extend(page.tell(&[(topic, 1)]));
         }
     }
+    name_once(&mut sentences, material.name());
     Vec::from_iter((!sentences.is_empty()).then(|| Part::paragraph(sentences)))
+}
+
+/// The first words of a brief name the company, and a run of sentences about it goes on with "It".
+fn name_once(sentences: &mut [Sentence], name: &str) {
+    if let Some(first) = sentences.first_mut()
+        && let Some(rest) = first.text.strip_prefix("Its ")
+    {
+        first.text = format!("{name}’s {rest}");
+    }
+    let mut is_subject = false;
+    for sentence in sentences {
+        let rest = sentence.text.strip_prefix(name).and_then(|rest| rest.strip_prefix(' '));
+        let rest = rest.filter(|rest| rest.starts_with(char::is_lowercase)).map(str::to_owned);
+        if let Some(rest) = rest.as_ref().filter(|_| is_subject) {
+            sentence.text = format!("It {rest}");
+        }
+        is_subject = rest.is_some();
+    }
 }
 
 /// What the company is, or else what it sells, or else how it presents itself.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_schemas::Field;
+use briefwire_schemas::{Field, Sector};
 
 use super::{Figure, Trend, distinct};
 use crate::material::Material;
@@ -39,6 +39,13 @@ impl<'a> Material<'a> {
             is_new
         });
         splits
+    }
+
+    /// The lines of the first split. A bank's or landlord's other splits are kinds of fee or rent.
+    pub fn businesses(&self) -> Vec<Trend<'a>> {
+        let is_ordinary = self.target.sector == Sector::General;
+        let first = self.splits().into_iter().find(|split| is_ordinary || split.kind == BY_SEGMENT);
+        first.map_or(Vec::new(), |split| split.lines)
     }
 
     fn split(&self, kind: &'a str, all: &[Figure<'a>]) -> Option<Split<'a>> {

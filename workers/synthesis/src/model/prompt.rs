@@ -199,7 +199,7 @@ fn ranked<'a>(material: &Material<'a>, wanted: &BTreeSet<&ClaimId>) -> Vec<&'a F
         material.dispute(&finding.claim.id).is_none_or(|c| c.resolution == Resolution::Contested)
     });
     // Code's comparisons need last year's figures, and so does the model.
-    let lines = material.splits().into_iter().take(1).flat_map(|split| split.lines);
+    let lines = material.businesses();
     let compared = tables::key_trends(material).into_iter().chain(material.prices()).chain(lines);
     let compared: Vec<_> = compared.flat_map(Trend::claims).collect();
     findings.sort_by_cached_key(|finding| {

@@ -89,7 +89,7 @@ fn lines(split: &Split, material: &Material) -> Option<Part> {
     let caption = format!("Revenue {}{cut}", split.kind);
     let rows = split.lines.iter().take(MOST_ROWS).map(|line| {
         let name = line.now.qualifier();
-        let change = change(&format!("{name} revenue"), *line, material);
+        let change = change(&material.subject(line.now), *line, material);
         vec![Sentence::note(name), value(line.now), line.before.map_or_else(blank, value), change]
     });
     table(&[&caption, &when, "A year earlier", "Change"], rows.collect())

@@ -93,7 +93,7 @@ async fn an_unreadable_file_is_named_and_thin_evidence_falls_back_with_a_caveat(
         brief.draft.gaps.iter().any(|gap| gap.reason.starts_with("broken.pdf could not be read"))
     );
     assert!(brief.caveats[0].starts_with("QUALITY REVIEW REQUIRED"));
-    assert!(brief.caveats[0].contains("Add its latest accounts"), "{:?}", brief.caveats);
+    assert!(brief.caveats[0].contains("Add its latest annual report"), "{:?}", brief.caveats);
     for output in brief.analysts {
         match output.fields {
             AnalystFields::Product(product) => {

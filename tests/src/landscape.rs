@@ -117,7 +117,7 @@ async fn each_cell_is_cited_and_dated_and_unlike_figures_are_flagged_and_not_ran
     );
 
     assert_eq!(study.battlecards.len(), 3);
-    assert!(home.read("out/battlecards/alder.md").contains("### How to meet them"));
+    assert!(home.read("out/battlecards/alder.md").contains("### What to verify"));
     let card = std::fs::read(home.path("out/battlecards/alder.pdf")).unwrap();
     assert!(String::from_utf8_lossy(&card).replace(' ', "").contains("/Count1"));
     let mut workbook =

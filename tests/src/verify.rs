@@ -76,7 +76,7 @@ async fn each_alteration_is_found_and_its_claim_is_named() {
         &[id, "lacks the checked"],
     )
     .await;
-    check(&home, json, at("/quality/score".into(), |_| 10.into()), &["`quality`"]).await;
+    check(&home, json, at("/quality/score".into(), |_| 1.into()), &["`quality`"]).await;
     check(&home, json, |text| text[..100].to_owned(), &["not a valid brief"]).await;
     check(&home, "brief.md", |text| text.replace("214.6", "314.6"), &[id, "brief.md lacks"]).await;
     check(&home, "brief.html", |text| text.replace("214.6", "314.6"), &["brief.html was changed"])

@@ -1,5 +1,6 @@
 //! The last resort for a private software company's size, when no source gives its revenue.
 
+use briefwire_evidence::{Entry, Library, names_target, speaks_for_target};
 use briefwire_schemas::{Area, Calculation, Claim, Field, Finding, Topic};
 use briefwire_text::prose;
 use briefwire_text::quantity::{format_count, format_money};
@@ -8,6 +9,12 @@ use crate::record::Record;
 
 /// A deliberately wide rule of thumb, in US dollars for each employee. The claim states it as an assumption.
 const REVENUE_PER_EMPLOYEE: [f64; 2] = [100_000.0, 400_000.0];
+const VERBS: [&str; 10] =
+    ["is", "are", "make", "makes", "build", "builds", "develop", "develops", "sell", "sells"];
+const LONGEST_SUBJECT: usize = 4;
+const PRIVATE: [&str; 5] =
+    ["privately", "private company", "private software", "startup", "start up"];
+const PUBLIC: [&str; 5] = ["listed", "publicly", "public company", "nasdaq", "nyse"];
 
 pub fn revenue_from_headcount(record: &mut Record) {
     if record.area != Area::Financial || record.about(Topic::Revenue).next().is_some() {
@@ -45,20 +52,26 @@ fn is_private_software_firm(record: &Record) -> bool {
     if record.reports_publicly() {
         return false;
     }
-    let others =
-        [Area::Product, Area::Market].map(|it| Record::by_rule(record.library.clone(), it));
-    let topics = [Topic::ProductOverview, Topic::CompanyProfile, Topic::PositioningStatement];
-    let described = others.iter().flat_map(|other| topics.iter().flat_map(|it| other.about(*it)));
-    let words: Vec<_> = described.flat_map(|finding| prose::words(&finding.claim.text)).collect();
-    let says = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
-    let is_funded = [Topic::FundingRounds, Topic::TotalRaised, Topic::KeyInvestors]
-        .into_iter()
-        .any(|topic| record.about(topic).next().is_some());
-    let is_called_private = says(&["privately", "startup"])
-        || words.windows(2).any(|pair| {
-            pair[0] == "private" && ["company", "software"].contains(&pair[1].as_str())
-        });
-    says(&["software", "saas"])
-        && (is_funded || is_called_private)
-        && !says(&["listed", "nasdaq", "nyse"])
+    let described = descriptions(&record.library).join(" ");
+    let says = |phrases: &[&str]| phrases.iter().any(|it| described.contains(&format!(" {it} ")));
+    let funding = [Topic::FundingRounds, Topic::TotalRaised, Topic::KeyInvestors];
+    let is_funded = funding.into_iter().any(|topic| record.about(topic).next().is_some());
+    says(&["software", "saas"]) && (is_funded || says(&PRIVATE)) && !says(&PUBLIC)
+}
+
+/// The sentences that say what the company is or makes, as lower-case words between spaces.
+fn descriptions(library: &Library) -> Vec<String> {
+    let (target, mut found) = (library.target(), Vec::new());
+    for Entry { source, document } in library.entries().iter().filter(|it| !it.source.our_company) {
+        let is_own = speaks_for_target(target, source, &document.text);
+        let sentences = (document.text.lines())
+            .flat_map(|line| prose::sentences(line).into_iter().map(|span| span.of(line)));
+        found.extend(sentences.filter_map(|sentence| {
+            let words: Vec<_> = sentence.split(' ').take(LONGEST_SUBJECT + 1).collect();
+            let subject = words[..words.iter().position(|word| VERBS.contains(word))?].join(" ");
+            ((is_own && subject == "We") || names_target(target, &subject))
+                .then(|| format!(" {} ", Vec::from_iter(prose::words(sentence)).join(" ")))
+        }));
+    }
+    found
 }

@@ -3,20 +3,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_evidence::names_target;
-use briefwire_schemas::{
-    Area, ClaimId, Dimension, Draft, Field, Part, SectionId, Topic, not_found,
-};
+use briefwire_schemas::{Area, Claim, Dimension, Draft, Field, Part, SectionId, Topic, not_found};
 
 use super::readiness::{DEBRIS, MOST_WORDS, word_count};
 use super::summary::IDENTITY;
 use super::{Measure, body, cited, conflicts, coverage, is_statement, paragraphs, parts};
 use crate::verdict::WEAK_UNDER;
 
-const RESULTS: [Field; 4] =
-    [Field::Revenue, Field::NetInterestIncome, Field::NetIncome, Field::Arr];
-/// What sizes a company that publishes no results.
-const FUNDS: [Field; 3] = [Field::TotalFunding, Field::FundingRound, Field::Valuation];
+/// Funding sizes a company that publishes no results.
+const SIZES: [Field; 7] = [
+    Field::Revenue,
+    Field::NetInterestIncome,
+    Field::NetIncome,
+    Field::Arr,
+    Field::TotalFunding,
+    Field::FundingRound,
+    Field::Valuation,
+];
 
 pub fn measures(draft: &Draft, rigour: Measure) -> BTreeMap<Dimension, Measure> {
     BTreeMap::from([
@@ -29,35 +32,31 @@ pub fn measures(draft: &Draft, rigour: Measure) -> BTreeMap<Dimension, Measure> 
     ])
 }
 
+/// Whether it says what the company does, and not only where or since when.
+fn describes(claim: &Claim, draft: &Draft) -> bool {
+    IDENTITY.contains(&claim.topic)
+        && (claim.topic != Topic::CompanyProfile
+            || draft.facts.iter().all(|it| it.claim != claim.id))
+}
+
+fn sizes(claim: &Claim, draft: &Draft) -> bool {
+    draft.facts.iter().any(|fact| fact.claim == claim.id && SIZES.contains(&fact.field))
+}
+
 fn clarity(draft: &Draft) -> Measure {
-    let summary = parts(draft, SectionId::ExecutiveSummary);
-    let statements = || summary.iter().flat_map(Part::sentences).filter(|it| is_statement(it));
-    let claims = cited(draft, statements());
-    let has_figure = |id: &ClaimId| {
-        draft.facts.iter().any(|fact| fact.claim == *id && fact.value.number().is_some())
-    };
-    let lacks = [
-        (!statements().any(|it| names_target(&draft.target, &it.text)), 1),
-        (!claims.iter().any(|claim| IDENTITY.contains(&claim.topic)), 2),
-        (!claims.iter().any(|it| it.topic != Topic::CompanyProfile && has_figure(&it.id)), 2),
-    ];
-    after(&lacks)
+    let summary = parts(draft, SectionId::ExecutiveSummary).iter().flat_map(Part::sentences);
+    let claims = cited(draft, summary);
+    after(&[describes, sizes].map(|does| (!claims.iter().any(|claim| does(claim, draft)), 3)))
 }
 
 /// A brief cannot pass without the company's size, or without both its business and its leaders.
 fn completeness(draft: &Draft) -> Measure {
-    let states = |fields: &[Field]| draft.facts.iter().any(|fact| fields.contains(&fact.field));
-    let covers = |topics: &[Topic]| draft.claims.iter().any(|it| topics.contains(&it.topic));
-    let described = [Topic::ProductOverview, Topic::PositioningStatement, Topic::KeyFeatures];
+    let lacks = |does: fn(&Claim, &Draft) -> bool| !draft.claims.iter().any(|it| does(it, draft));
+    let leads = |claim: &Claim, _: &Draft| matches!(claim.topic, Topic::CSuite | Topic::Founders);
     let essentials = [
-        (
-            !states(&RESULTS) && !states(&FUNDS),
-            6,
-            "its revenue or profit",
-            "its latest accounts or results",
-        ),
-        (!covers(&described), 3, "what it does", "its annual report or its website's main pages"),
-        (!covers(&[Topic::CSuite, Topic::Founders]), 3, "who leads it", "a list of its officers"),
+        (lacks(sizes), 6, "its revenue or profit", "a release of its results or funding"),
+        (lacks(describes), 3, "what it does", "its website's main pages"),
+        (lacks(leads), 3, "who leads it", "a list of its officers"),
     ];
     let mut measure = after(&essentials.map(|(lacks, points, ..)| (lacks, points)));
     let is_bare = |area: &Area| draft.claims.iter().all(|claim| claim.section != area.section());
@@ -72,7 +71,11 @@ fn completeness(draft: &Draft) -> Measure {
         .unzip();
     let documents = draft.sources.iter().filter(|source| !source.our_company).count();
     let missing = not_found::sentence(documents, &things);
-    measure.shortfalls.extend(missing.map(|it| format!("{it} Add {}.", remedies.join(", and "))));
+    let remedy = format!(
+        "Add its latest annual report, if you have not; or else {}.",
+        remedies.join(" and ")
+    );
+    measure.shortfalls.extend(missing.map(|missing| format!("{missing} {remedy}")));
     measure
 }
 

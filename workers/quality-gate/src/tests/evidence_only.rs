@@ -28,7 +28,7 @@ fn without_a_size_the_reader_is_told_what_to_add_and_nobody_revises() {
     assert_eq!((evaluation.verdict, evaluation.revision_instructions), (Verdict::Revise, vec![]));
     let told = evaluation.shortfalls.concat();
     assert!(told.starts_with("Not found in these 4 documents: its revenue or profit"), "{told}");
-    assert!(told.contains("Add its latest accounts or results"), "{told}");
+    assert!(told.contains("Add its latest annual report"), "{told}");
 }
 
 #[test]

@@ -38,7 +38,8 @@ fn second_hand(material: &Material) -> Option<String> {
     let mut names: Vec<_> =
         figures.map(|figure| uncapitalised(&material.measure(figure.fact.field))).collect();
     names.dedup();
-    (!names.is_empty()).then(|| format!("What third parties report of its {}.", list(&names)))
+    (!names.is_empty())
+        .then(|| format!("The figures for {}: they come from third parties.", list(&names)))
 }
 
 fn results(material: &Material) -> Option<String> {

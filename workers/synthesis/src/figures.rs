@@ -9,7 +9,7 @@ use briefwire_text::period::Period;
 use briefwire_text::quantity::{self, format_count, format_money};
 use chrono::NaiveDate;
 
-pub use self::splits::Split;
+pub use self::splits::{BY_SEGMENT, Split};
 use crate::material::{Material, period};
 
 /// The days between the ends of two years of twelve months, or of 52 or 53 weeks.
@@ -109,11 +109,6 @@ impl<'a> Figure<'a> {
         self.fact.basis.as_ref().is_some_and(|basis| basis.starts_with("third"))
     }
 
-    /// Such as "15 months", for a year that is longer or shorter than twelve.
-    pub fn odd_length(self) -> Option<&'a str> {
-        self.fact.basis.as_deref().filter(|basis| basis.contains("month"))
-    }
-
     fn is_like(self, other: Self) -> bool {
         self.fact.full_unit() == other.fact.full_unit()
             && self.qualifier().eq_ignore_ascii_case(other.qualifier())
@@ -198,11 +193,8 @@ impl<'a> Material<'a> {
                 Some(days) => other.stretch() == wanted && A_YEAR_APART.contains(&days),
             }
         };
-        let is_fair = |other: &Figure| {
-            other.is_like(now)
-                && other.odd_length().or(now.odd_length()).is_none()
-                && other.is_third_party() == now.is_third_party()
-        };
+        let is_fair =
+            |other: &Figure| other.is_like(now) && other.is_third_party() == now.is_third_party();
         Trend { now, before: all.iter().copied().filter(is_fair).find(is_before) }
     }
 }

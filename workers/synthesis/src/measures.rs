@@ -17,6 +17,13 @@ pub enum Shown {
     Margin(Field),
 }
 
+impl Shown {
+    pub fn field(self) -> Field {
+        let (Self::Amount(field) | Self::Growth(field) | Self::Margin(field)) = self;
+        field
+    }
+}
+
 pub struct Measures {
     /// Those that follow the top line and its growth.
     pub results: &'static [Shown],

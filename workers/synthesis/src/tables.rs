@@ -113,10 +113,9 @@ fn value(figure: Figure) -> Sentence {
     Sentence::new(SentenceKind::Fact, figure.amount(), vec![figure.claim()])
 }
 
-/// A period, with what sets its figure apart from the others.
+/// A period, marked if the figure is not the company's own.
 fn with_remark(when: &str, figure: Figure) -> String {
-    let remark = figure.odd_length().or(figure.is_third_party().then_some("third party"));
-    capitalised(&remark.map_or(when.to_owned(), |remark| format!("{when} ({remark})")))
+    capitalised(when) + if figure.is_third_party() { " (third party)" } else { "" }
 }
 
 fn change(subject: &str, trend: Trend, material: &Material) -> Sentence {

@@ -47,6 +47,8 @@ pub fn chart(draft: &Draft) -> Option<Chart<'_>> {
         upright: true,
         title: match series.len() {
             1 => format!("{name} by fiscal year"),
+            // The legend, which shares its line, names the series.
+            _ if name.contains(' ') => "Results by fiscal year".to_owned(),
             _ => format!("{name} and net income by fiscal year"),
         },
         caption: caption(format!("{}{scale_name}", one_line(unit)), &drawn, draft),

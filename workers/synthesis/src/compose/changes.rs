@@ -112,7 +112,10 @@ fn moves(page: &mut Page) -> Vec<(f64, Item)> {
     let mut others: Vec<_> = balances.filter_map(|field| material.latest(*field)).collect();
     others.extend(lines.into_iter().take(2));
     others.sort_by(by_difference);
-    let others = profit.or_else(|| material.year(Field::NetIncome)).into_iter().chain(others);
+    let profit = profit.or_else(|| material.year(Field::NetIncome));
+    let profit =
+        profit.filter(|it| it.change().is_none() || !page.said.contains(&it.now.fact.claim));
+    let others = profit.into_iter().chain(others);
     let trends = interim.filter(|it| it.change().is_some()).into_iter();
     let trends = trends.chain(others.filter(is_marked)).filter(is_recent).take(MOST_MOVES);
     trends.filter_map(|trend| Some((trend.difference()?, told(trend, page)?))).collect()

@@ -1,6 +1,6 @@
 //! What the financial section says beside its tables.
 
-use briefwire_schemas::{Field, Finding, Part, Sentence, Topic};
+use briefwire_schemas::{Fact, FactScope, Field, Finding, Part, Sentence, Topic};
 
 use super::{Page, labelled};
 
@@ -12,7 +12,7 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
         let mut findings = material.topic(topic);
         findings.retain(|Finding { facts, .. }| {
             facts.iter().all(|fact| match fact.field {
-                Field::Revenue | Field::NetIncome => !has_results,
+                Field::Revenue | Field::NetIncome => !has_results || is_of_odd_length(fact),
                 field => !field.is_flow() && !field.is_balance(),
             })
         });
@@ -31,6 +31,11 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
         labelled("Other deals and events.", events),
         labelled("Other signals.", signals),
     ]
+}
+
+/// Such as a transition period of 15 months, which has no place in a table of years.
+fn is_of_odd_length(fact: &Fact) -> bool {
+    fact.scope == Some(FactScope::Group) && fact.qualifier.is_some()
 }
 
 fn funding(page: &mut Page) -> Vec<Sentence> {

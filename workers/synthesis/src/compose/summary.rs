@@ -10,6 +10,11 @@ use crate::wording::{has_word, uncapitalised};
 
 /// A definition has its verb within so many words, the company's legal name included.
 const OPENING_WORDS: usize = 14;
+/// A sentence that comes to an ambition this early says nothing else.
+const WORDS_BEFORE_AMBITION: usize = 9;
+/// Each with the words that show that the description gives it already.
+const DETAILS: [(Field, &str); 2] =
+    [(Field::Founded, "founded incorporated established"), (Field::Headquarters, "headquartered")];
 
 pub fn write(page: &mut Page) -> Vec<Part> {
     let material = page.material;
@@ -17,8 +22,10 @@ pub fn write(page: &mut Page) -> Vec<Part> {
     if sentences.is_empty() {
         sentences.extend(page.roll(Field::Product, "Its products include"));
     }
-    for field in [Field::Founded, Field::Headquarters] {
-        sentences.extend(material.current(field).and_then(|fact| page.say_if_new(&fact.claim)));
+    let described = sentences.first().map(|sentence| sentence.text.clone()).unwrap_or_default();
+    for (field, signs) in DETAILS {
+        let fact = material.current(field).filter(|_| !has_word(&described, signs));
+        sentences.extend(fact.and_then(|fact| page.say_if_new(&fact.claim)));
     }
     sentences.extend(size(page));
     for topic in [Topic::CompanyProfile, Topic::CSuite] {
@@ -35,7 +42,7 @@ fn name_once(sentences: &mut [Sentence], name: &str) {
     if let Some(first) = sentences.first_mut()
         && let Some(rest) = first.text.strip_prefix("Its ")
     {
-        first.text = format!("{name}’s {rest}");
+        first.text = format!("{name}’{} {rest}", if name.ends_with('s') { "" } else { "s" });
     }
     let mut is_subject = false;
     for sentence in sentences {
@@ -60,7 +67,10 @@ fn description<'a>(page: &Page<'_, 'a>) -> Option<&'a Claim> {
     let is_detail = |field| matches!(field, Field::Founded | Field::Headquarters);
     let described = findings.filter(|it| !it.facts.iter().any(|fact| is_detail(fact.field)));
     let claims = described.map(|finding| &finding.claim).filter(|claim| page.is_new(claim));
-    let plain = claims.filter(|claim| !has_word(quotes::words(&claim.text), AMBITIONS));
+    let plain = claims.filter(|claim| {
+        let mut opening = quotes::words(&claim.text).split(' ').take(WORDS_BEFORE_AMBITION);
+        !opening.any(|word| has_word(word, AMBITIONS))
+    });
     plain.min_by_key(|claim| !defines(quotes::words(&claim.text), page))
 }
 
@@ -79,7 +89,8 @@ fn defines(text: &str, page: &Page) -> bool {
 
 fn size(page: &mut Page) -> Vec<Sentence> {
     let material = page.material;
-    let top = material.latest(material.top_line());
+    let profit = || material.latest(Field::NetIncome).filter(|net| net.now.value > 0.0);
+    let top = material.latest(material.top_line()).or_else(profit);
     let Some(top) = top.filter(|top| top.now.stretch().is_some() && !top.now.is_third_party())
     else {
         use Field::*;

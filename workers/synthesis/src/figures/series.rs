@@ -79,11 +79,10 @@ impl<'a> Material<'a> {
 
     /// A profit as a percentage of the same period's revenue, with that revenue.
     pub fn margin(&self, profit: Figure) -> Option<(f64, Figure<'a>)> {
-        let revenue = self.of_group(Field::Revenue).into_iter().find(|revenue| {
-            revenue.is_like(profit)
-                && revenue.period == profit.period
-                && revenue.odd_length() == profit.odd_length()
-        })?;
+        let revenue = self
+            .of_group(Field::Revenue)
+            .into_iter()
+            .find(|revenue| revenue.is_like(profit) && revenue.period == profit.period)?;
         (revenue.value > 0.0).then(|| (profit.value / revenue.value * 100.0, revenue))
     }
 }

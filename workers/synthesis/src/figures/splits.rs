@@ -7,7 +7,7 @@ use briefwire_schemas::{Field, Sector};
 use super::{Figure, Trend, distinct};
 use crate::material::Material;
 
-const BY_SEGMENT: &str = "by segment";
+pub const BY_SEGMENT: &str = "by segment";
 /// For lines whose facts do not say which split they are of.
 const BY_LINE: &str = "by line of business";
 
@@ -16,6 +16,8 @@ pub struct Split<'a> {
     pub kind: &'a str,
     /// Of one period, largest first.
     pub lines: Vec<Trend<'a>>,
+    /// The group's revenue for that period.
+    pub total: Option<f64>,
 }
 
 impl<'a> Material<'a> {
@@ -57,13 +59,14 @@ impl<'a> Material<'a> {
         let latest = all.iter().filter(has_peers).max_by_key(recency)?;
         let mut lines = distinct(all.iter().copied().filter(|line| is_peer(line, latest)));
         lines.sort_by(|a, b| b.value.total_cmp(&a.value));
+        let mut totals = self.figures(Field::Revenue).into_iter();
+        let total =
+            totals.find(|it| it.qualifier().is_empty() && is_peer(it, latest)).map(|it| it.value);
         if kind == BY_LINE {
-            let mut totals = self.figures(Field::Revenue).into_iter();
-            let total = totals.find(|it| it.qualifier().is_empty() && is_peer(it, latest));
-            lines = total.and_then(|total| adding_up(&lines, total.value)).unwrap_or(lines);
+            lines = total.and_then(|total| adding_up(&lines, total)).unwrap_or(lines);
         }
         let lines = lines.into_iter().map(|now| self.year_on_year(now, all)).collect();
-        Some(Split { kind, lines })
+        Some(Split { kind, lines, total })
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use briefwire_schemas::{Field, Part, Sentence};
+use briefwire_schemas::{Field, Part, Sector, Sentence};
 
 use super::{blank, change, table, value, with_remark};
-use crate::figures::{Figure, Split, Trend, percent};
+use crate::figures::{BY_SEGMENT, Figure, Split, Trend, percent};
 use crate::material::Material;
 use crate::measures::{self, Shown, kind_of_profit};
 use crate::wording::capitalised;
@@ -13,6 +13,7 @@ use crate::wording::capitalised;
 const MOST_ROWS: usize = 12;
 const MOST_BALANCE_DAYS: usize = 6;
 const MOST_SPLITS: usize = 3;
+const ROUNDING: f64 = 1.01;
 
 pub fn all(material: &Material) -> Vec<Part> {
     let (measures, top) = (measures::of(material.target.sector), material.top_line());
@@ -33,11 +34,9 @@ pub fn all(material: &Material) -> Vec<Part> {
 
 /// A row for each year or day, newest first.
 fn over_time(caption: &str, shown: &[Shown], most: usize, material: &Material) -> Option<Part> {
-    let series = |shown: &Shown| match *shown {
-        Shown::Amount(field) if field.is_balance() => material.balances(field),
-        Shown::Amount(field) | Shown::Growth(field) | Shown::Margin(field) => {
-            material.results(field, 12)
-        }
+    let series = |shown: &Shown| match shown.field() {
+        field if field.is_balance() => material.balances(field),
+        field => material.results(field, 12),
     };
     let series: Vec<_> = shown.iter().map(series).collect();
     let time = |figure: &Figure| Reverse((figure.stretch(), figure.day()));
@@ -78,15 +77,26 @@ fn since_year(months: u8, shown: &[Shown], material: &Material) -> Option<Part> 
             if is_amount { cell(Shown::Growth(field), trend, material) } else { blank() },
         ])
     });
-    let when = capitalised(&top.into_iter().find_map(of)?.now.when()?);
+    let when = capitalised(&shown.iter().find_map(|shown| of(shown.field()))?.now.when()?);
     let caption = if months == 3 { "Latest quarter" } else { "Latest half" };
     table(&[caption, &when, "A year earlier", "Change"], rows.collect())
 }
 
 fn lines(split: &Split, material: &Material) -> Option<Part> {
     let when = capitalised(&split.lines.first()?.now.when()?);
-    let cut = if split.lines.len() > MOST_ROWS { ", largest lines" } else { "" };
-    let caption = format!("Revenue {}{cut}", split.kind);
+    let sum: f64 = split.lines.iter().map(|line| line.now.value).sum();
+    let remark = match split.total {
+        _ if split.lines.len() > MOST_ROWS => ", largest lines",
+        Some(total) if split.kind == BY_SEGMENT && sum > total * ROUNDING => {
+            ", before eliminations"
+        }
+        _ => "",
+    };
+    let kind = match split.kind {
+        "by product" if material.target.sector != Sector::General => "by source",
+        kind => kind,
+    };
+    let caption = format!("Revenue {kind}{remark}");
     let rows = split.lines.iter().take(MOST_ROWS).map(|line| {
         let name = line.now.qualifier();
         let change = change(&material.subject(line.now), *line, material);

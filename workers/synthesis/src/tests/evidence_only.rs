@@ -71,13 +71,19 @@ fn only_like_figures_give_a_percentage() {
     };
     let edits: [fn(&mut Fact); 3] = [
         |fact| fact.unit = Some("EUR".into()),
-        |fact| fact.basis = Some("15 months".into()),
-        |fact| fact.qualifier = Some("Parent company".into()),
+        |fact| fact.basis = Some("third-party report".into()),
+        |fact| fact.qualifier = Some("15 months".into()),
     ];
     for edit in edits {
         let inputs = with_last_year(edit).inputs();
         assert_eq!(inputs.material().year(Field::Revenue).unwrap().change(), None);
     }
+
+    let mut moved = Case::with_results(1000, 1250, 250);
+    for (finding, end) in moved.findings.iter_mut().zip(["2024-12-31", "2023-06-30"]) {
+        finding.claim.as_of = end.parse().ok();
+    }
+    assert_eq!(moved.inputs().material().year(Field::Revenue).unwrap().change(), None);
 
     let mut case = Case::with_results(1000, 1250, 250);
     case.figure(Field::NetIncome, None, "a net loss", -50, "FY2023");

@@ -87,7 +87,7 @@ pub fn assemble(
                 parts.extend(unknowns::paragraph(material));
             }
             _ if by.is_evidence_only() => {
-                parts.extend(notes::short_closing(id, parts.is_empty(), age, material));
+                parts.extend(notes::short_closing(id, parts.is_empty(), material));
             }
             _ => parts.extend(notes::closing(id, parts.is_empty(), age, material)),
         }

@@ -204,16 +204,10 @@ pub fn closes_section(gap: &Gap) -> bool {
         && not_found::things(&gap.reason).is_empty()
 }
 
-/// The end of an evidence-only section. The first page has said what was not found.
-pub fn short_closing(
-    section: SectionId,
-    is_empty: bool,
-    age: Option<Sentence>,
-    material: &Material,
-) -> Option<Part> {
+/// The end of an evidence-only section. The first page has said what was not found, and its age.
+pub fn short_closing(section: SectionId, is_empty: bool, material: &Material) -> Option<Part> {
     let gaps = material.ledger.gaps.iter().filter(|it| it.section == section && closes_section(it));
     let mut notes: Vec<_> = gaps.map(|gap| Sentence::note(stopped(&gap.reason))).collect();
-    notes.extend(age);
     if is_empty {
         let subject = match section {
             SectionId::Product => "its business",

@@ -71,10 +71,8 @@ fn completeness(draft: &Draft) -> Measure {
         .unzip();
     let documents = draft.sources.iter().filter(|source| !source.our_company).count();
     let missing = not_found::sentence(documents, &things);
-    let remedy = format!(
-        "Add its latest annual report, if you have not; or else {}.",
-        remedies.join(" and ")
-    );
+    let remedy =
+        format!("Add its latest annual report, if you have not, or else: {}.", remedies.join("; "));
     measure.shortfalls.extend(missing.map(|missing| format!("{missing} {remedy}")));
     measure
 }

@@ -15,6 +15,7 @@ const MOST_DEALS: usize = 3;
 const MOST_MOVES: usize = 3;
 /// A profit, a segment or a balance that moves by less, in percent, is no news.
 const MARKED: f64 = 5.0;
+const OLDEST_MONTHS: i64 = 24;
 const NEARLY_ALL: f64 = 0.85;
 /// Lines of a split that are no business.
 const REMAINDERS: &str = "other others corporate eliminations unallocated rest";
@@ -106,9 +107,6 @@ fn moves(page: &mut Page) -> Vec<(f64, Item)> {
     lines.retain(|line| !has_word(line.now.qualifier(), REMAINDERS) && is_marked(line));
     lines.sort_by(by_difference);
 
-    let is_recent = |trend: &Trend| {
-        material.claim(&trend.now.fact.claim).is_some_and(|claim| !material.is_old(claim))
-    };
     let mut others: Vec<_> = balances.filter_map(|field| material.latest(*field)).collect();
     others.extend(lines.into_iter().take(2));
     others.sort_by(by_difference);
@@ -117,7 +115,13 @@ fn moves(page: &mut Page) -> Vec<(f64, Item)> {
         profit.filter(|it| it.change().is_none() || !page.said.contains(&it.now.fact.claim));
     let others = profit.into_iter().chain(others);
     let trends = interim.filter(|it| it.change().is_some()).into_iter();
-    let trends = trends.chain(others.filter(is_marked)).filter(is_recent).take(MOST_MOVES);
+    let mut trends: Vec<_> = trends.chain(others.filter(is_marked)).collect();
+    // The newest comparisons that there are, though a web page may be much newer.
+    let age =
+        |trend: &Trend| material.date_of(trend.now).map_or(0, |date| material.months_old(date));
+    let newest = material.year(top).iter().chain(&trends).map(age).min().unwrap_or(0);
+    trends.retain(|trend| age(trend) <= (newest + 12).min(OLDEST_MONTHS));
+    let trends = trends.into_iter().take(MOST_MOVES);
     trends.filter_map(|trend| Some((trend.difference()?, told(trend, page)?))).collect()
 }
 

@@ -1,7 +1,7 @@
 //! What a reader should verify: the points on which the evidence is disputed, second-hand or old.
 
 use briefwire_evidence::subject;
-use briefwire_schemas::{Claim, Conflict, Field, Resolution, Sentence, SourceType};
+use briefwire_schemas::{Claim, Conflict, Draft, Field, Resolution, Sentence, SourceType};
 
 use crate::material::{Material, month_and_year, period};
 use crate::notes::is_dated;
@@ -71,13 +71,12 @@ fn prices(material: &Material) -> Option<String> {
 }
 
 fn since(material: &Material) -> Option<String> {
-    let claims = material.ledger.findings.iter().map(|finding| &finding.claim);
-    let quoted = claims.flat_map(|claim| material.sources_of(claim));
-    Some(match quoted.filter_map(|source| source.published).max() {
-        Some(date) => format!(
-            "What has happened since {}, the date of the newest document used.",
-            month_and_year(date)
-        ),
+    let claims: Vec<_> = material.ledger.findings.iter().map(|finding| &finding.claim).collect();
+    let quoted = claims.iter().flat_map(|claim| material.sources_of(claim));
+    Some(match Draft::date_of(quoted, &claims) {
+        Some(date) => {
+            format!("What has happened since {}, where the evidence ends.", month_and_year(date))
+        }
         None => "Whether this is current: no document used bears a date of publication.".to_owned(),
     })
 }

@@ -7,10 +7,12 @@ use crate::wording::has_word;
 const BOASTS: &str = "best comprehensive leader leading pioneered powerful trusted unique uniquely \
     unmatched world";
 /// These state an ambition, and say nothing of the business.
-pub const AMBITIONS: &str = "mission vision purpose committed";
+pub const AMBITIONS: &str = "mission vision purpose";
 
 /// Opens a quotation whose speaker and date are those of the one before it.
 pub const ALSO: &str = "Also:";
+
+const HEADLINED: &str = " was headlined “";
 
 /// The attribution and the words of a text that is one quotation.
 fn quotation(text: &str) -> Option<(&str, &str)> {
@@ -32,8 +34,14 @@ pub fn is_boast(claim: &Claim) -> bool {
 
 /// Of neighbours that quote the same speaker on the same date, only the first says so.
 pub fn attribute_once(sentences: &mut [Sentence]) {
-    let mut last = None;
+    let (mut last, mut last_outlet) = (None, None);
     for sentence in sentences {
+        let headline = sentence.text.split_once(HEADLINED).map(|(by, rest)| (by.to_owned(), rest));
+        let outlet = headline.as_ref().map(|(by, _)| by.clone());
+        if let Some((_, rest)) = headline.filter(|_| outlet == last_outlet) {
+            sentence.text = format!("Another{HEADLINED}{rest}");
+        }
+        last_outlet = outlet;
         let quoted = quotation(&sentence.text).map(|(by, words)| (by.to_owned(), words.to_owned()));
         if let Some((_, words)) = quoted.as_ref().filter(|(by, _)| last.as_ref() == Some(by)) {
             sentence.text = format!("{ALSO} “{words}”");

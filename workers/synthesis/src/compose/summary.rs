@@ -94,8 +94,17 @@ fn size(page: &mut Page) -> Vec<Sentence> {
     let Some(top) = top.filter(|top| top.now.stretch().is_some() && !top.now.is_third_party())
     else {
         use Field::*;
-        let fields =
-            [Arr, Revenue, NetIncome, Valuation, TotalFunding, Users, Customers, Employees];
+        let fields = [
+            Arr,
+            Revenue,
+            NetIncome,
+            Valuation,
+            TotalFunding,
+            Users,
+            Customers,
+            Employees,
+            TotalAssets,
+        ];
         let figures = fields.into_iter().filter_map(|field| material.figure(field));
         return figures.filter_map(|figure| page.say_if_new(&figure.fact.claim)).take(2).collect();
     };

@@ -75,13 +75,20 @@ impl<'a> Figure<'a> {
 
     /// Such as "fiscal 2025".
     pub fn when(self) -> Option<String> {
-        self.period.map(|period| period.words().trim_start_matches("the ").to_owned())
+        let words = self.period?.words();
+        let end = if self.is_closing_balance() { "end of " } else { "" };
+        Some(format!("{end}{}", words.trim_start_matches("the ")))
+    }
+
+    fn is_closing_balance(self) -> bool {
+        self.fact.field.is_balance() && self.stretch().is_some()
     }
 
     /// Such as " in fiscal 2025"; empty for an undated figure.
     pub fn during(self) -> String {
         match self.period {
             Some(date @ Period::Date(_)) => format!(" as of {}", date.words()),
+            Some(other) if self.is_closing_balance() => format!(" at the end of {}", other.words()),
             Some(other) => format!(" in {}", other.words()),
             None => String::new(),
         }

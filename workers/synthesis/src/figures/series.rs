@@ -30,12 +30,16 @@ impl<'a> Material<'a> {
         wanted.into_iter().map(|now| self.year_on_year(now, &all)).collect()
     }
 
-    /// A balance for each day, newest first.
+    /// A balance for each day, newest first; or for each period, if the newest bear no day.
     pub fn balances(&self, field: Field) -> Vec<Trend<'a>> {
-        let mut all = self.of_group(field);
-        all.retain(|figure| figure.day().is_some());
-        all.sort_by_key(|figure| Reverse(figure.day()));
-        all.dedup_by_key(|figure| figure.day());
+        let (dated, other): (Vec<_>, Vec<_>) =
+            self.of_group(field).into_iter().partition(|figure| figure.day().is_some());
+        let newest = |all: &[Figure]| all.iter().filter_map(|it| Some(it.period?.year())).max();
+        let mut all = if newest(&other) > newest(&dated) { other } else { dated };
+        let time = |figure: &Figure| (figure.day(), figure.stretch());
+        all.retain(|figure| time(figure) != (None, None));
+        all.sort_by_key(|figure| Reverse(time(figure)));
+        all.dedup_by_key(|figure| time(figure));
         all.iter().map(|now| self.year_on_year(*now, &all)).collect()
     }
 

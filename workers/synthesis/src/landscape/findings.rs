@@ -4,7 +4,6 @@ use briefwire_schemas::landscape::{Flag, Metric, Row, slug};
 use briefwire_schemas::{Sentence, SentenceKind, in_turns};
 
 use super::portrait::Portrait;
-use crate::notes::UNRATED;
 use crate::pages::label;
 use crate::wording::list;
 
@@ -42,7 +41,9 @@ pub fn key_findings(portraits: &[Portrait], rows: &[Row]) -> Vec<Item> {
         .chain(further.into_iter().flatten());
     let mut findings: Vec<_> = all.take(MOST_FINDINGS).collect();
     if portraits.iter().all(|it| it.verdict.is_empty()) {
-        findings.push(vec![label(THREATS), Sentence::note(UNRATED)]);
+        findings.push(vec![
+            Sentence::note(format!("{THREATS} is not rated without a model.")).strong(),
+        ]);
     }
     findings
 }

@@ -67,7 +67,7 @@ pub fn mark(rows: &mut [Row]) -> Vec<String> {
             .max();
         if let Some(newest) = alike {
             let lead =
-                format!("the newest figure runs to {}, unlike that of", month_and_year(newest));
+                format!("the newest figure is dated {}, unlike that of", month_and_year(newest));
             let differs = |cell: &Cell| {
                 cell.as_of.filter(|end| (newest - *end).num_days().abs() > ALIKE_DAYS)
             };

@@ -39,6 +39,13 @@ impl Quantity {
         (self.value - exact).abs() <= self.precision / 2.0 + exact.abs() * 1e-12
     }
 
+    /// What its own word for a scale multiplies by. `text` is what it was found in.
+    pub fn scale_in(&self, text: &str) -> Option<f64> {
+        let words = self.span.of(text).split(|c: char| !c.is_alphabetic());
+        let letter = |word: &str| scale_of(word).or_else(|| table_scale(word));
+        words.filter(|_| self.scaled).find_map(letter)
+    }
+
     pub fn times(&self, scale: f64) -> Self {
         Self {
             value: multiply(self.value, scale),
@@ -95,9 +102,7 @@ fn complete_range(text: &str, low: &mut Quantity, high: &mut Quantity) {
     if !joined || !one_unit {
         return;
     }
-    let scale = pattern!(r"[0-9]\s?([A-Za-z]+)$")
-        .captures(high.span.of(text))
-        .and_then(|found| scale_of(&found[1]));
+    let scale = high.scale_in(text);
     if let Some(scale) = scale
         .filter(|scale| !low.scaled && low.unit != Unit::Percent && low.value * scale <= high.value)
     {

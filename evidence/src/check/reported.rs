@@ -132,7 +132,14 @@ fn value(figure: &Figure, quote: &Evidence, stored: &Stored) -> Verdict {
     };
     let notes = quote.context.iter().filter(|part| part.role == ContextRole::Scale);
     let scale = notes.filter_map(|note| quantity::table_scale(&note.quote)).next();
-    if scale.unwrap_or(1.0) != figure.scale as f64 {
+    // "SEK 412.6 million (371.0)" gives last year's figure in the same units.
+    let in_sentence = || {
+        quantity::find(&quote.quote)
+            .iter()
+            .find_map(|it| it.scale_in(&quote.quote))
+            .filter(|_| figure.scale > 1)
+    };
+    if scale.or_else(in_sentence).unwrap_or(1.0) != figure.scale as f64 {
         return fault(Reason::Scale, "the figure's scale is not that of the note over it");
     }
     // Costs are printed with either sign, and a line that is called a loss needs none.

@@ -153,7 +153,9 @@ fn subject(figure: &Figure, measure: &Measure, is_negative: bool) -> (String, bo
     };
     let name = measure.negative_name.filter(|_| is_negative).unwrap_or(measure.name);
     match (figure.measure, &figure.entity) {
-        (Field::SegmentRevenue, Some(segment)) if says_revenue => {
+        (Field::SegmentRevenue, Some(segment))
+            if says_revenue || lower.ends_with("income") || lower.starts_with("income") =>
+        {
             (capitalise(segment), is_plural(&lower))
         }
         (Field::SegmentRevenue, Some(segment)) => (format!("Revenue from {segment}"), false),

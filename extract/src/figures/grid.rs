@@ -92,6 +92,8 @@ pub(crate) fn grids<'a>(text: &'a str, blocks: &[Block]) -> Vec<Grid<'a>> {
         for (number, (head, body)) in pieces.enumerate() {
             let notation = notation(text, body.iter())
                 .or_else(|| *usual.get_or_init(|| notation(text, all_rows(blocks))));
+            // Dollars and pounds may have three decimals. Elsewhere a point before three digits parts thousands.
+            let notation = notation.or((!text.contains(['$', '£'])).then_some(Notation::Comma));
             let Some(notation) = notation else { continue };
             let mut grid = Grid::read(text, caption.clone(), head, body, notation);
             if turned.is_some() {

@@ -118,7 +118,9 @@ fn split(
             down(grid, line, column)
                 .or_else(|| by_section(grid, line, column))
                 .or_else(|| across(grid, line, column))
-                .filter(|it| is_split(it))
+                .filter(|it| {
+                    is_split(it) && !it.iter().any(|part| is_deduction(grid, part, line, column))
+                })
         })
         .or_else(by_sum)?;
     let is_place =
@@ -159,6 +161,13 @@ fn split(
         Vec::from_iter(parts.iter().filter(|part| !is_balancing(&part.name)).filter_map(one));
     found.sort_by_key(|part| Reverse(part.figure.value));
     (found.len() > 1).then_some(found)
+}
+
+/// Parts that something large is taken from are gross amounts, and no shares of revenue.
+fn is_deduction(grid: &Grid, part: &Part, total_line: usize, total_column: usize) -> bool {
+    let [value, total] = [(part.line, part.column), (total_line, total_column)]
+        .map(|(line, column)| grid.lines[line].value(column).unwrap_or_default());
+    -value > total / Decimal::from(30) && !is_balancing(&part.name)
 }
 
 fn is_balancing(name: &str) -> bool {

@@ -5,9 +5,9 @@ mod lead;
 
 use std::cmp::Reverse;
 
-use briefwire_schemas::{Basis, ContextRole, FactScope, Field, Span};
+use briefwire_schemas::{Basis, ContextRole, FactScope, Field, Figure, Span};
 use briefwire_text::period::Period;
-use briefwire_text::quantity::{Quantity, Unit, exact};
+use briefwire_text::quantity::{self, Notation, Quantity, Unit, exact};
 use rust_decimal::Decimal;
 
 use self::lead::{Joint, Lead, Subject};
@@ -126,7 +126,38 @@ fn in_sentence(corpus: &Corpus, source: &FigureSource, sentence: &Sentence) -> O
         let found = figure(source, sentence, lead.measure.field, &label, amount, other)?;
         Some(Found { context: first.context.clone(), ..found })
     });
-    Some([first.clone()].into_iter().chain(further).collect())
+    Some(
+        [first.clone()]
+            .into_iter()
+            .chain(in_brackets(&first, &amounts[0], sentence))
+            .chain(further)
+            .collect(),
+    )
+}
+
+/// Nordic reports give last year's figure in brackets: "SEK 412.6 million (371.0)".
+fn in_brackets(first: &Found, amount: &Quantity, sentence: &Sentence) -> Option<Found> {
+    let printed = sentence.text.get(amount.span.1..)?.strip_prefix(" (")?.split(')').next()?;
+    let (size, scale) =
+        (quantity::cell(printed, Notation::Point)?, amount.scale_in(sentence.text)? as u64);
+    let (value, now) = (size.checked_mul(scale.into())?, first.figure.value);
+    // A footnote's mark has one digit, and a loss may be in brackets without its sign.
+    let is_like = printed.len() > 1
+        && now > Decimal::ZERO
+        && value.abs() < now * Decimal::TEN
+        && value.abs() > now / Decimal::TEN;
+    let start = sentence.span.0 + span_of(printed, sentence.text).0;
+    let (period, cells) =
+        (first.figure.period.year_before()?, vec![Span(start, start + printed.len())]);
+    let figure = Figure {
+        period,
+        end: None,
+        value: value.normalize(),
+        cells,
+        scale,
+        ..first.figure.clone()
+    };
+    is_like.then(|| Found { figure, ..first.clone() })
 }
 
 /// The period of an amount that is set against one for the period `first`.

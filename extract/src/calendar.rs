@@ -58,6 +58,8 @@ impl Calendar {
             (1..=11, _) if cover.is_transition => Period::Date(end),
             (3, Some((year, quarter))) => Period::Quarter(year - self.lag, quarter),
             (6, Some((year, 2))) => Period::Half(year - self.lag, 1),
+// With no known year end, a period is named by its last day.
+(3 | 6, None) => Period::Date(end),
             _ => return None,
         };
         Some(Dated { period, months: Some(months), end: Some(end) })
@@ -102,6 +104,7 @@ pub(crate) struct Cover {
     pub named: Option<(Period, Span)>,
     /// A length in months and a last day.
     pub ended: Option<(u32, NaiveDate)>,
+    ended_at: Option<Span>,
     pub is_annual: bool,
     pub is_titled_interim: bool,
     /// It covers the months between an old year end and a new one.
@@ -139,8 +142,8 @@ impl Cover {
             || line.contains(" to ")
             || line.contains(['-', '–']) && line.len() < 80
         {
-            self.ended =
-                self.ended.or(ended.filter(|(months, _)| !self.is_annual || *months >= 12));
+            let ended = ended.filter(|(months, _)| self.ended.is_none() && (!self.is_annual || *months >= 12));
+            (self.ended, self.ended_at) = ended.map_or((self.ended, self.ended_at), |it| (Some(it), Some(span)));
         }
         let is_part = |period: &Period| !matches!(period, Period::FiscalYear(_));
         // A headline may name next year, for its guidance, before the quarter that is reported.
@@ -175,6 +178,12 @@ impl Cover {
             Period::Half(_, half) => Some(half * 2),
             _ => None,
         }
+    }
+
+    /// The period that it names or dates.
+    pub fn period(&self, calendar: Calendar) -> Option<(Period, Span)> {
+        let (months, end) = self.ended.unzip();
+        self.reported().or_else(|| Some((calendar.dated(months?, end?, self)?.period, self.ended_at?)))
     }
 
     /// The period that it names, with its year.

@@ -44,7 +44,7 @@ fn looks_ahead(text: &str) -> bool {
 }
 
 fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
-    let reported = Cover::read(document.text).reported();
+    let reported = Cover::read(document.text).period(corpus.calendar);
     let mut found: Vec<(Period, Draft)> = Vec::new();
     let sentences = document.sentences.iter().enumerate();
     for (index, sentence) in sentences.filter(|(_, it)| it.own && phrase::may_name_result(it.text))

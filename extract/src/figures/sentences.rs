@@ -52,7 +52,13 @@ pub(super) fn read(corpus: &Corpus, source: &FigureSource) -> Vec<Found> {
             && !leads()
             && !is_under_other()
         {
-            all.extend(in_sentence(corpus, source, sentence).into_iter().flatten());
+            // "…, and net income was…" is a clause of its own, for the same period.
+            let mut dated = None;
+            for clause in sentence.text.split(", and ") {
+                let Some(found) = in_clause(corpus, source, sentence, clause, dated.as_ref()) else { break };
+                dated = found.first().cloned();
+                all.extend(found);
+            }
         }
     }
     // A speaker who has moved on to a segment says "revenue" too, but never a larger one.
@@ -80,8 +86,8 @@ fn is_no_result(words: &str) -> bool {
     NOT_A_RESULT.iter().any(|word| words.contains(&format!(" {word}")))
 }
 
-fn in_sentence(corpus: &Corpus, source: &FigureSource, sentence: &Sentence) -> Option<Vec<Found>> {
-    let (text, mut amounts) = (sentence.text, phrase::amounts(sentence.text, source.entry));
+fn in_clause(corpus: &Corpus, source: &FigureSource, sentence: &Sentence, text: &str, earlier: Option<&Found>) -> Option<Vec<Found>> {
+    let mut amounts = phrase::amounts(text, source.entry);
     amounts.retain(|amount| amount.value.abs() >= SMALLEST);
     let after = |index: usize| {
         Span(amounts[index].span.1, amounts.get(index + 1).map_or(text.len(), |it| it.span.0))
@@ -90,7 +96,7 @@ fn in_sentence(corpus: &Corpus, source: &FigureSource, sentence: &Sentence) -> O
     let before = Span(0, amounts.first()?.span.0).of(text);
     let lead = Lead::read(before, after(0)).filter(|_| !is_no_result(before))?;
     let is_ours = match lead.subject {
-        Subject::Measure => sentence.own,
+        Subject::Measure => sentence.own && earlier.is_none_or(|it| it.figure.entity.is_none()),
         Subject::Named(name) => corpus.is_subject(source.document, sentence, name),
         Subject::Prefix(name) => {
             corpus.is(name) || sentence.own && lead.measure.field == Field::Revenue && is_name(name)
@@ -102,11 +108,14 @@ fn in_sentence(corpus: &Corpus, source: &FigureSource, sentence: &Sentence) -> O
             && !label.has("noncontrolling")
     });
     let when = lead::period_after(lead.rest).filter(|_| is_ours && is_owners)?;
-    let (dated, note) =
-        period(source, sentence, &format!("{} {when}", lead.when), lead.measure.field)?;
+    let when = format!("{} {when}", lead.when);
+    let (dated, note) = match earlier.filter(|_| Time::read(&when).is_empty()) {
+        Some(Found { figure, context, .. }) => (Dated { period: figure.period, months: figure.months, end: figure.end }, context.first().map(|it| it.1)),
+        None => period(source, sentence, &when, lead.measure.field)?,
+    };
     let owner = lead.owner.map(|owner| format!(" attributable to {owner}")).unwrap_or_default();
     let label = capitalise(lead.label) + &owner;
-    let mut first = figure(source, sentence, lead.measure.field, &label, &amounts[0], dated)?;
+    let mut first = figure(source, sentence, text, lead.measure.field, &label, &amounts[0], dated)?;
     first.context.extend(note.map(|note| (ContextRole::Period, note)));
     if let Subject::Prefix(segment) = lead.subject
         && !corpus.is(segment)
@@ -123,32 +132,31 @@ fn in_sentence(corpus: &Corpus, source: &FigureSource, sentence: &Sentence) -> O
         let other = compared_period(source, &joint, after(index), dated)
             .filter(|_| amount.unit == amounts[0].unit)?;
         let label = joint.label.map_or(label.clone(), |it| format!("Net {it}{owner}"));
-        let found = figure(source, sentence, lead.measure.field, &label, amount, other)?;
+        let found = figure(source, sentence, text, lead.measure.field, &label, amount, other)?;
         Some(Found { context: first.context.clone(), ..found })
     });
     Some(
         [first.clone()]
             .into_iter()
-            .chain(in_brackets(&first, &amounts[0], sentence))
+            .chain(in_brackets(&first, &amounts[0], text, source.text))
             .chain(further)
             .collect(),
     )
 }
 
 /// Nordic reports give last year's figure in brackets: "SEK 412.6 million (371.0)".
-fn in_brackets(first: &Found, amount: &Quantity, sentence: &Sentence) -> Option<Found> {
-    let printed = sentence.text.get(amount.span.1..)?.strip_prefix(" (")?.split(')').next()?;
+fn in_brackets(first: &Found, amount: &Quantity, clause: &str, text: &str) -> Option<Found> {
+    let printed = clause.get(amount.span.0..)?.split_once(" (").filter(|it| it.0.len() <= amount.span.1 - amount.span.0)?.1.split(')').next()?;
     let (size, scale) =
-        (quantity::cell(printed, Notation::Point)?, amount.scale_in(sentence.text)? as u64);
+        (quantity::cell(printed, Notation::Point)?, amount.scale_in(clause)? as u64);
     let (value, now) = (size.checked_mul(scale.into())?, first.figure.value);
     // A footnote's mark has one digit, and a loss may be in brackets without its sign.
     let is_like = printed.len() > 1
         && now > Decimal::ZERO
         && value.abs() < now * Decimal::TEN
         && value.abs() > now / Decimal::TEN;
-    let start = sentence.span.0 + span_of(printed, sentence.text).0;
     let (period, cells) =
-        (first.figure.period.year_before()?, vec![Span(start, start + printed.len())]);
+        (first.figure.period.year_before()?, vec![span_of(printed, text)]);
     let figure = Figure {
         period,
         end: None,
@@ -174,9 +182,8 @@ fn compared_period(
         "in the prior year",
         "in the previous year",
         "in the same period last year",
-        "in the prior-year",
-    ];
-    if joint.when == Some("") || earlier.iter().any(|words| after.trim_start().starts_with(words)) {
+        "in the prior-year"];
+    if joint.when.is_some_and(|it| it.is_empty() || it.starts_with("previous year") || it.starts_with("prior year")) || earlier.iter().any(|words| after.trim_start().starts_with(words)) {
         return Some(Dated { period: first.period.year_before()?, end: None, ..first });
     }
     let time = Time::read(joint.when.or_else(|| lead::period_after(after))?);
@@ -229,7 +236,7 @@ fn period(
     {
         return Some((dated, Some(span_of(sentence.heading, source.text))));
     }
-    let (reported, title) = source.cover.reported().filter(|_| !source.document.is_site())?;
+    let (reported, title) = source.cover.period(source.calendar).filter(|_| !source.document.is_site())?;
     let is_total = field != Field::Revenue
         || ["total", "consolidated", "enterprise", "group"].iter().any(|it| words.contains(it));
     let is_named = |part| time.named.is_none_or(|named| named == part);
@@ -250,16 +257,14 @@ fn period(
 
 fn figure(
     source: &FigureSource,
-    sentence: &Sentence,
-    field: Field,
-    label: &str,
+    sentence: &Sentence, clause: &str, field: Field, label: &str,
     amount: &Quantity,
     dated: Dated,
 ) -> Option<Found> {
     let Unit::Currency(currency) = &amount.unit else { return None };
     let value = exact(amount.value)?;
     let value = if Label::new(label).is_negative { -value.abs() } else { value };
-    let cell = Span(sentence.span.0 + amount.span.0, sentence.span.0 + amount.span.1);
+    let cell = span_of(amount.span.of(clause), source.text);
     let witness = if sentence.own { Witness::Management } else { Witness::Outsider };
     Some(Found {
         last_digit: exact(amount.precision)?,

@@ -175,7 +175,7 @@ pub(crate) const MEASURES: &[Measure] = &[
             "net income before attribution of noncontrolling interests",
             "net income before allocation to noncontrolling interests",
         ],
-        spoken: &["net income", "profit for the year", "profit after tax", "net profit after tax", "net profit for the year"],
+        spoken: &["net income", "profit", "profit for the year", "profit after tax", "net profit after tax", "net profit for the year"],
         ..INCOME
     },
     Measure {

@@ -23,8 +23,10 @@ pub(super) fn find(text: &str, local: Option<&str>) -> Vec<Quantity> {
         {
             span.1 = span.0 + space;
         }
-        found.extend(read(text, span, local));
-        from = span.1;
+        let quantity = read(text, span, local);
+        // The bracket of "EUR 492.6 (468.1) million" is last year's figure, and no loss.
+        from = quantity.as_ref().map_or(span.1, |it| it.span.1.max(span.1));
+        found.extend(quantity);
     }
     found
 }
@@ -50,25 +52,27 @@ fn read(text: &str, digits: Span, local: Option<&str>) -> Option<Quantity> {
     let (mut value, mut precision) = parse(digits.of(text))?;
     let left = before(text, digits.0, 24);
     let prefix = pattern!(
-        r"(?<minus>[-−])?(?<outer>\()?(?:(?:(?<currency>{})|\b(?<scale>[kKTMB])(?<scaled>{}))[ \u{{a0}}]?)?(?<inner>\( ?)?(?<late_minus>[-−])?$", *MARKS, *CODES
+        r"(?<minus>[-−])?(?<outer>\()?(?:(?:(?<currency>{}|\bR)|\b(?<scale>[kKTMB])(?<scaled>{}))[ \u{{a0}}]?)?(?<inner>\( ?)?(?<late_minus>[-−])?$", *MARKS, *CODES
     )
     .captures(left)?;
     let suffix = pattern!(
         r"(?x)^(?<early>\x20?\))?
-        (?:[\x20\u{{a0}}-]?(?<word>(?i:thousand|million|billion|trillion|lakh|lac|crore|cr|bn|mn|mln|bln|mio|tn))s?\b | (?<letter>MM|mm|[KkMmBbT])\b | \x20(?<spaced>[MBm])\b)?
+        (?:(?:\x20\([-−]?[0-9][0-9,.]*\))?[\x20\u{{a0}}-]?(?<word>(?i:thousand|million|billion|trillion|lakh|lac|crore|cr|bn|mn|mln|bln|mio|tn))s?\b | (?<letter>MM|mm|[KkMmBbT])\b | \x20(?<spaced>[MBm])\b)?
         (?:\x20?(?<percent>%|(?i:percent(?:age\x20points?)?|per\x20cent|pp?ts)\b) | (?<times>[xX]\b|×)
           | [\x20\u{{a0}}]?(?<scale>[kKTMB])??(?<currency>(?:{})\b|{}|[€£]))?
         (?<late>\))?", *CODES, *NAMES
     )
     .captures(after(text, digits.1, 40))?;
 
-    let opener = prefix.name("currency").or(prefix.name("scale"));
+    // "R2" is a name, and "R2 billion" is rand.
+    let sign = prefix.name("currency").filter(|it| it.as_str() != "R" || suffix.name("word").is_some());
+    let opener = sign.or(prefix.name("scale"));
     // "40 pounds" may be a weight, and in "12 €5" the sign is the next number's.
     let closer = suffix.name("currency").filter(|name| {
         !name.as_str().starts_with("pound")
             && !after(text, digits.1 + name.end(), 1).starts_with(|c: char| c.is_ascii_digit())
     });
-    let currency = prefix.name("currency").or(prefix.name("scaled")).or(closer);
+    let currency = sign.or(prefix.name("scaled")).or(closer);
     let unit = match currency {
         _ if suffix.name("percent").is_some() => Unit::Percent,
         Some(written) => Unit::Currency(currency::code(written.as_str(), local)?.to_owned()),

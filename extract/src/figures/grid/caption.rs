@@ -213,9 +213,8 @@ impl Title {
             {
                 StatementKind::Income
             }
-            _ => return None,
-        };
-        Some(Self {
+            _ if has(&["financial highlights", "key figures", "financial summary", "year summary"]) && words.len() < 8 => StatementKind::Income,
+_ => return None, }; Some(Self {
             kind,
             span,
             is_consolidated: has(&["consolidated", "group"]) && !has(&["non consolidated"]),

@@ -1,5 +1,7 @@
 //! What a plain sentence says around an amount: whose it is, which measure, and for when.
 
+use briefwire_schemas::Field;
+
 use crate::figures::phrase::{self, Word, joined, words};
 use crate::figures::vocabulary::Measure;
 use crate::pattern::span_of;
@@ -70,6 +72,8 @@ impl<'a> Lead<'a> {
             }
         };
         let (owner, between) = owner(between, before);
+        // A bare "profit" may be before tax, unless it is said to be the owners'.
+        (owner.is_some() || label.contains(' ') || measure.field == Field::Revenue).then_some(())?;
         let is_link = |it: &Word| it.is_plain || it.is(&LINKS) || it.is(&MOVES) || it.is_number();
         let (subject, when) = subject(opening, before).filter(|_| between.iter().all(is_link))?;
         // What follows "up 5% on" is the period that it is compared with.

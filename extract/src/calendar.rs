@@ -58,8 +58,8 @@ impl Calendar {
             (1..=11, _) if cover.is_transition => Period::Date(end),
             (3, Some((year, quarter))) => Period::Quarter(year - self.lag, quarter),
             (6, Some((year, 2))) => Period::Half(year - self.lag, 1),
-// With no known year end, a period is named by its last day.
-(3 | 6, None) => Period::Date(end),
+            // With no known year end, a period is named by its last day.
+            (3 | 6, None) => Period::Date(end),
             _ => return None,
         };
         Some(Dated { period, months: Some(months), end: Some(end) })
@@ -142,8 +142,10 @@ impl Cover {
             || line.contains(" to ")
             || line.contains(['-', '–']) && line.len() < 80
         {
-            let ended = ended.filter(|(months, _)| self.ended.is_none() && (!self.is_annual || *months >= 12));
-            (self.ended, self.ended_at) = ended.map_or((self.ended, self.ended_at), |it| (Some(it), Some(span)));
+            let ended = ended
+                .filter(|(months, _)| self.ended.is_none() && (!self.is_annual || *months >= 12));
+            (self.ended, self.ended_at) =
+                ended.map_or((self.ended, self.ended_at), |it| (Some(it), Some(span)));
         }
         let is_part = |period: &Period| !matches!(period, Period::FiscalYear(_));
         // A headline may name next year, for its guidance, before the quarter that is reported.
@@ -183,7 +185,8 @@ impl Cover {
     /// The period that it names or dates.
     pub fn period(&self, calendar: Calendar) -> Option<(Period, Span)> {
         let (months, end) = self.ended.unzip();
-        self.reported().or_else(|| Some((calendar.dated(months?, end?, self)?.period, self.ended_at?)))
+        self.reported()
+            .or_else(|| Some((calendar.dated(months?, end?, self)?.period, self.ended_at?)))
     }
 
     /// The period that it names, with its year.

@@ -74,7 +74,7 @@ fn year_end_month(grids: &[Grid], cover: &Cover, text: &str) -> Option<u32> {
     let elapsed = match (months, cover.quarter()) {
         (3, Some(quarter)) => u32::from(quarter) * 3,
         // Only a first quarter's statements add up no longer period.
-(3, None) if !is_form_10q || grids.is_empty() => return None,
+        (3, None) if !is_form_10q || grids.is_empty() => return None,
         (months, _) => months,
     };
     Some((month_of_end(end) + 12 - elapsed + 11) % 12 + 1)

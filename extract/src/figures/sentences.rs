@@ -32,33 +32,19 @@ const NOT_A_RESULT: [&str; 17] = [
 ];
 
 pub(super) fn read(corpus: &Corpus, source: &FigureSource) -> Vec<Found> {
-    let sentences = &source.document.sentences;
+    let sentences = source.document.sentences.iter().enumerate();
+    let spoken =
+        sentences.filter(|(_, it)| (it.own || !source.is_own) && phrase::may_name_result(it.text));
     let mut all = Vec::new();
-    for (index, sentence) in sentences.iter().enumerate() {
-        let mut above = sentences[..index]
-            .iter()
-            .rev()
-            .take(LIST_LENGTH)
-            .take_while(|it| it.heading == sentence.heading);
-        let mut leads =
-            || above.find(|it| it.text.ends_with(':')).is_some_and(|it| is_no_result(it.text));
-        let is_under_other = || {
-            sentence.heading.len() < 60
-                && is_no_result(sentence.heading)
-                && !sentence.heading.contains("and")
-        };
-        if (sentence.own || !source.is_own)
-            && phrase::may_name_result(sentence.text)
-            && !leads()
-            && !is_under_other()
-        {
-            // "…, and net income was…" is a clause of its own, for the same period.
-            let mut dated = None;
-            for clause in sentence.text.split(", and ") {
-                let Some(found) = in_clause(corpus, source, sentence, clause, dated.as_ref()) else { break };
-                dated = found.first().cloned();
-                all.extend(found);
-            }
+    for (_, sentence) in spoken.filter(|(index, _)| !is_under_other_figures(source, *index)) {
+        // "…, and net income was…" is a clause of its own, for the same period.
+        let mut earlier = None;
+        for clause in sentence.text.split(", and ") {
+            let Some(found) = in_clause(corpus, source, sentence, clause, earlier.as_ref()) else {
+                break;
+            };
+            earlier = found.first().cloned();
+            all.extend(found);
         }
     }
     // A speaker who has moved on to a segment says "revenue" too, but never a larger one.
@@ -81,12 +67,30 @@ pub(super) fn read(corpus: &Corpus, source: &FigureSource) -> Vec<Found> {
     found.iter().filter(is_whole).cloned().collect()
 }
 
+/// Whether a sentence stands under a heading such as "Outlook", or in a list after "We expect:".
+fn is_under_other_figures(source: &FigureSource, index: usize) -> bool {
+    let Some((sentence, above)) = source.document.sentences[..=index].split_last() else {
+        return false;
+    };
+    let mut above =
+        above.iter().rev().take(LIST_LENGTH).take_while(|it| it.heading == sentence.heading);
+    let is_short = sentence.heading.split(' ').count() < 7 && !sentence.heading.contains(" and ");
+    (is_short && is_no_result(sentence.heading))
+        || above.find(|it| it.text.ends_with(':')).is_some_and(|it| is_no_result(it.text))
+}
+
 fn is_no_result(words: &str) -> bool {
     let words = format!(" {}", words.to_lowercase());
     NOT_A_RESULT.iter().any(|word| words.contains(&format!(" {word}")))
 }
 
-fn in_clause(corpus: &Corpus, source: &FigureSource, sentence: &Sentence, text: &str, earlier: Option<&Found>) -> Option<Vec<Found>> {
+fn in_clause(
+    corpus: &Corpus,
+    source: &FigureSource,
+    sentence: &Sentence,
+    text: &str,
+    earlier: Option<&Found>,
+) -> Option<Vec<Found>> {
     let mut amounts = phrase::amounts(text, source.entry);
     amounts.retain(|amount| amount.value.abs() >= SMALLEST);
     let after = |index: usize| {
@@ -110,7 +114,10 @@ fn in_clause(corpus: &Corpus, source: &FigureSource, sentence: &Sentence, text: 
     let when = lead::period_after(lead.rest).filter(|_| is_ours && is_owners)?;
     let when = format!("{} {when}", lead.when);
     let (dated, note) = match earlier.filter(|_| Time::read(&when).is_empty()) {
-        Some(Found { figure, context, .. }) => (Dated { period: figure.period, months: figure.months, end: figure.end }, context.first().map(|it| it.1)),
+        Some(Found { figure, context, .. }) => (
+            Dated { period: figure.period, months: figure.months, end: figure.end },
+            context.first().map(|it| it.1),
+        ),
         None => period(source, sentence, &when, lead.measure.field)?,
     };
     let owner = lead.owner.map(|owner| format!(" attributable to {owner}")).unwrap_or_default();
@@ -146,7 +153,13 @@ fn in_clause(corpus: &Corpus, source: &FigureSource, sentence: &Sentence, text: 
 
 /// Nordic reports give last year's figure in brackets: "SEK 412.6 million (371.0)".
 fn in_brackets(first: &Found, amount: &Quantity, clause: &str, text: &str) -> Option<Found> {
-    let printed = clause.get(amount.span.0..)?.split_once(" (").filter(|it| it.0.len() <= amount.span.1 - amount.span.0)?.1.split(')').next()?;
+    let printed = clause
+        .get(amount.span.0..)?
+        .split_once(" (")
+        .filter(|it| it.0.len() <= amount.span.1 - amount.span.0)?
+        .1
+        .split(')')
+        .next()?;
     let (size, scale) =
         (quantity::cell(printed, Notation::Point)?, amount.scale_in(clause)? as u64);
     let (value, now) = (size.checked_mul(scale.into())?, first.figure.value);
@@ -155,8 +168,7 @@ fn in_brackets(first: &Found, amount: &Quantity, clause: &str, text: &str) -> Op
         && now > Decimal::ZERO
         && value.abs() < now * Decimal::TEN
         && value.abs() > now / Decimal::TEN;
-    let (period, cells) =
-        (first.figure.period.year_before()?, vec![span_of(printed, text)]);
+    let (period, cells) = (first.figure.period.year_before()?, vec![span_of(printed, text)]);
     let figure = Figure {
         period,
         end: None,
@@ -182,8 +194,12 @@ fn compared_period(
         "in the prior year",
         "in the previous year",
         "in the same period last year",
-        "in the prior-year"];
-    if joint.when.is_some_and(|it| it.is_empty() || it.starts_with("previous year") || it.starts_with("prior year")) || earlier.iter().any(|words| after.trim_start().starts_with(words)) {
+        "in the prior-year",
+    ];
+    if joint.when.is_some_and(|it| {
+        it.is_empty() || it.starts_with("previous year") || it.starts_with("prior year")
+    }) || earlier.iter().any(|words| after.trim_start().starts_with(words))
+    {
         return Some(Dated { period: first.period.year_before()?, end: None, ..first });
     }
     let time = Time::read(joint.when.or_else(|| lead::period_after(after))?);
@@ -236,8 +252,23 @@ fn period(
     {
         return Some((dated, Some(span_of(sentence.heading, source.text))));
     }
-    let (reported, title) = source.cover.period(source.calendar).filter(|_| !source.document.is_site())?;
+    let (reported, title) =
+        source.cover.period(source.calendar).filter(|_| !source.document.is_site())?;
+    // A document gives the whole company's revenue before any segment's.
+    let names_revenue = |it: &&Sentence| {
+        Label::new(it.text).has_any(&["revenue", "sales"])
+            && !phrase::amounts(it.text, source.entry).is_empty()
+    };
+    let is_first = || {
+        source
+            .document
+            .sentences
+            .iter()
+            .find(names_revenue)
+            .is_some_and(|it| it.span == sentence.span)
+    };
     let is_total = field != Field::Revenue
+        || is_first()
         || ["total", "consolidated", "enterprise", "group"].iter().any(|it| words.contains(it));
     let is_named = |part| time.named.is_none_or(|named| named == part);
     let (period, months) = match (reported, time.months.or(heading.and_then(|it| it.months))) {
@@ -249,6 +280,7 @@ fn period(
             (Period::FiscalYear(year), 12)
         }
         (Period::FiscalYear(_), None) if is_total && !source.cover.is_interim() => (reported, 12),
+        (Period::Half(..), None) if is_total && !source.text.contains("uarter") => (reported, 6),
         (Period::Half(_, half), Some(6)) if is_named(Period::Half(0, half)) => (reported, 6),
         _ => return None,
     };
@@ -257,7 +289,10 @@ fn period(
 
 fn figure(
     source: &FigureSource,
-    sentence: &Sentence, clause: &str, field: Field, label: &str,
+    sentence: &Sentence,
+    clause: &str,
+    field: Field,
+    label: &str,
     amount: &Quantity,
     dated: Dated,
 ) -> Option<Found> {

@@ -65,7 +65,8 @@ fn read(text: &str, digits: Span, local: Option<&str>) -> Option<Quantity> {
     .captures(after(text, digits.1, 40))?;
 
     // "R2" is a name, and "R2 billion" is rand.
-    let sign = prefix.name("currency").filter(|it| it.as_str() != "R" || suffix.name("word").is_some());
+    let sign =
+        prefix.name("currency").filter(|it| it.as_str() != "R" || suffix.name("word").is_some());
     let opener = sign.or(prefix.name("scale"));
     // "40 pounds" may be a weight, and in "12 €5" the sign is the next number's.
     let closer = suffix.name("currency").filter(|name| {

@@ -213,8 +213,18 @@ impl Title {
             {
                 StatementKind::Income
             }
-            _ if has(&["financial highlights", "key figures", "financial summary", "year summary"]) && words.len() < 8 => StatementKind::Income,
-_ => return None, }; Some(Self {
+            _ if has(&[
+                "financial highlights",
+                "key figures",
+                "financial summary",
+                "year summary",
+            ]) && words.len() < 8 =>
+            {
+                StatementKind::Income
+            }
+            _ => return None,
+        };
+        Some(Self {
             kind,
             span,
             is_consolidated: has(&["consolidated", "group"]) && !has(&["non consolidated"]),

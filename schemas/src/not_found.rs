@@ -1,5 +1,8 @@
 //! The one wording for what documents do not give. It says nothing of what the company discloses.
 
+/// Follows a document's name in the gap for one in another language.
+pub const NOT_ENGLISH: &str = " is not in English";
+
 const OPENINGS: [&str; 2] = ["Not found in this document", "Not found in these "];
 
 /// Such as "Not found in these 3 documents: list prices; its executives."

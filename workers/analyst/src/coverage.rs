@@ -150,9 +150,7 @@ fn shortfalls(record: &Record) -> Vec<Shortfall> {
                 (
                     is_unclear,
                     1.0,
-                    InSection(
-                        "What is quoted on revenue is not given as a figure, as its period, unit or scope is not certain.",
-                    ),
+                    InSection("Revenue is only quoted, as no figure could be read with certainty."),
                 ),
                 (
                     !nothing && !reported,

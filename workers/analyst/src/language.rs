@@ -1,5 +1,6 @@
 //! Documents in another language, which the rules cannot read.
 
+use briefwire_schemas::not_found::NOT_ENGLISH;
 use briefwire_schemas::{Area, BlockKind, Document, Gap, SectionId};
 use briefwire_text::prose;
 
@@ -23,7 +24,7 @@ pub fn gaps(record: &Record) -> Vec<Gap> {
     let gap = |name: &str| Gap {
         section: SectionId::Appendix,
         reason: format!(
-            "{name} is not in English, so figures and statements in it may have been missed. Add \
+            "{name}{NOT_ENGLISH}, so figures and statements in it may have been missed. Add \
              an English version."
         ),
     };

@@ -7,7 +7,7 @@ use crate::notes::UNKNOWN;
 use crate::wording::{counted, list};
 
 /// What follows a document's name in a gap that says why not all of it was read.
-const UNREAD: [&str; 3] = [" could not be read", " was read in part", " is not in English"];
+const UNREAD: [&str; 3] = [" could not be read", " was read in part", not_found::NOT_ENGLISH];
 const MOST_NAMED: usize = 3;
 
 pub fn paragraph(material: &Material) -> Option<Part> {

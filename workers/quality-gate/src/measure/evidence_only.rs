@@ -66,6 +66,8 @@ fn completeness(draft: &Draft) -> Measure {
     let spare = measure.score.saturating_sub(WEAK_UNDER);
     measure.deduct(u8::try_from(lesser).map_or(spare, |lesser| lesser.min(spare)), None);
 
+    let foreign = draft.gaps.iter().find(|gap| gap.reason.contains(not_found::NOT_ENGLISH));
+    measure.shortfalls.extend(foreign.map(|gap| gap.reason.clone()));
     let (things, remedies): (Vec<_>, Vec<_>) = (essentials.into_iter())
         .filter_map(|(lacks, _, thing, remedy)| lacks.then_some((thing, remedy)))
         .unzip();

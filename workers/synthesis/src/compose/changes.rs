@@ -11,7 +11,7 @@ use crate::wording::has_word;
 
 const DEALS: [Topic; 3] = [Topic::Acquisitions, Topic::RecentEvents, Topic::FundingRounds];
 const MOST: usize = 7;
-const MOST_DEALS: usize = 3;
+const MOST_DEALS: usize = 4;
 const MOST_MOVES: usize = 3;
 /// A profit, a segment or a balance that moves by less, in percent, is no news.
 const MARKED: f64 = 5.0;
@@ -19,6 +19,8 @@ const OLDEST_MONTHS: i64 = 24;
 const NEARLY_ALL: f64 = 0.85;
 /// Lines of a split that are no business.
 const REMAINDERS: &str = "other others corporate eliminations unallocated rest";
+/// These tell a launch from a plan, which has changed nothing yet.
+const LAUNCHED: &str = "launched introduced released unveiled opened";
 
 type Item = Vec<Sentence>;
 
@@ -32,9 +34,13 @@ pub fn largest(page: &mut Page) -> Vec<Item> {
     unmeasured.truncate(2);
     items.extend(unmeasured.into_iter().chain(price(page)));
     let room = MOST.saturating_sub(items.len());
-    items.extend(dated(page, &DEALS, room.min(2)));
+    let mut events = recent(page.material, &DEALS);
+    events.retain(|finding| amount(finding, page.material).is_none());
+    items.extend(page.say_first(events, room.min(2)).into_iter().map(|said| vec![said]));
     let room = MOST.saturating_sub(items.len());
-    items.extend(dated(page, &[Topic::RoadmapSignals], room.min(1)));
+    let mut launches = recent(page.material, &[Topic::RoadmapSignals]);
+    launches.retain(|finding| has_word(&finding.claim.text, LAUNCHED));
+    items.extend(page.say_first(launches, room.min(1)).into_iter().map(|said| vec![said]));
     items
 }
 

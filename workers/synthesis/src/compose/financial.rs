@@ -25,7 +25,7 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     events.extend(page.tell_recent(Topic::RecentEvents, 2));
     let signals = page.say_first(untabled(Topic::FinancialHealthSignals), 2);
     vec![
-        labelled("Results.", results),
+        labelled("Revenue and profit.", results),
         labelled("Funding.", funding(page)),
         labelled("Outlook.", outlook),
         labelled("Other deals and events.", events),

@@ -90,6 +90,7 @@ fn lines(split: &Split, material: &Material) -> Option<Part> {
         Some(total) if split.kind == BY_SEGMENT && sum > total * ROUNDING => {
             ", before eliminations"
         }
+        Some(total) if sum > total * ROUNDING => " (adds up to more than the total)",
         _ => "",
     };
     let kind = match split.kind {

@@ -8,7 +8,7 @@ use briefwire_text::prose::{after, has_word, is_among, line_around, lines_before
 use crate::person::{name_at_start, surname};
 
 /// How far into a call its speakers are introduced.
-pub const OPENING_BYTES: usize = 20_000;
+pub const OPENING_BYTES: usize = 12_000;
 const OFFICES: &str = "chief officer ceo cfo coo cto cmo cro md president vp evp svp chair \
     chairman chairwoman ir investor treasurer counsel founder cofounder finance director head";
 
@@ -83,8 +83,9 @@ fn introductions(text: &str, turns: &[Turn]) -> Option<BTreeSet<String>> {
     let ends = turns.iter().skip(1).map(|next| next.label.0).chain([text.len()]);
     let early = turns.iter().zip(ends).take_while(|(turn, _)| turn.label.0 < OPENING_BYTES);
     let said = early.filter(|(turn, _)| turn.label.0 <= at || turn.name == host.name);
-    let words = said.flat_map(|(turn, end)| Span(turn.label.0, end).of(text).split_whitespace());
-    Some(words.map(|word| surname(word.trim_matches(|c: char| !c.is_alphabetic()))).collect())
+    let parts = |c: char| !c.is_alphabetic() && !matches!(c, '-' | '\'' | '’');
+    let words = said.flat_map(|(turn, end)| Span(turn.label.0, end).of(text).split(parts));
+    Some(words.map(surname).collect())
 }
 
 /// The turn that `line`, a slice of `text`, opens: "Name:", "Name - Title", or a name over its title.

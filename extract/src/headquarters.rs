@@ -101,14 +101,17 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Opti
           (?:\x20(?:is|are|address|of\x20the\x20[CG]\w+|located|situated|based|in|at)\b)+:?\x20"
     );
     let is_company = |subject: &str| corpus.is_subject(document, sentence, subject);
-    forms.captures_iter(text).find_map(|parts| {
+    forms.captures_iter(text).take(3).find_map(|parts| {
         let part = |name| parts.name(name).map_or("", |part| part.as_str());
         let at = parts.get_match().start();
         let (left, right) = text.around(span_of(parts.get_match()));
         let is_ours = match (part("town"), part("owner").to_lowercase().as_str()) {
             ("", "") => corpus.is_described(document, sentence, at),
-            ("", "our" | "the") => sentence.own && left.short_of("the address of").is_empty(),
+            ("", "our" | "the") => {
+                sentence.own && left.short_of("the address of|we lease|we own").is_empty()
+            }
             ("", "its") if left.is_empty() => is_company("it"),
+            ("", "its") if left.is("the address of") => sentence.own,
             ("", "its") => match left.before("with") {
                 Some(lead) => corpus.is_described(document, sentence, lead.len()),
                 None => left.before("has|have|maintains").is_some_and(is_company),

@@ -15,7 +15,7 @@ use crate::{headquarters, registration};
 /// Words for a beginning, and how the claim puts it. A founding outranks the others.
 #[rustfmt::skip]
 const BEGINNINGS: [(Phrases, &str); 5] = [
-    ("founded|co-founded|established|started", FOUNDED),
+    ("founded|co-founded|founding|established|started", FOUNDED),
     ("incorporated|organized|organised|formed", "was incorporated in"),
     ("began operations|commenced operations", "began operations in"),
     ("dates back to|date back to|goes back to|go back to", "dates back to"),
@@ -103,6 +103,7 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Opti
             left.closes_with("we|has|have") || corpus.after_name(left).is_some_and(str::is_empty);
 
         let is_ours = match verb {
+ _ if found.of(text) == "founding" => sentence.own && left.closes_with("our") && between.is("in"),
             "dates back to" | "traces its origins to" => {
                 let owner = left.short_of("history|roots|origins|’s|'s");
                 corpus.is_subject(document, sentence, owner)

@@ -241,7 +241,10 @@ fn other_subject<'a>(target: &Target, words: &'a str) -> Option<&'a str> {
     );
     let found = subjects.captures_iter(words).last()?;
     let (name, rest) = (found.get(1)?.as_str(), words.get(found.get(0)?.end()..)?);
-    let is_ordinary = name.split(' ').all(|word| is_common_word(&word.to_lowercase()));
+    let is_ordinary = name.split(' ').all(|word| {
+        is_common_word(&word.to_lowercase())
+            || prose::is_among(word, "company group corporation bank trust")
+    });
     let own_names = target::names(target);
     let is_short_form =
         own_names.iter().any(|own| own.starts_with(name)) && !names_namesake(target, name);

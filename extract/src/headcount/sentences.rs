@@ -18,7 +18,7 @@ const KINDS: Phrases = "+|,|and|full-time|full time|full-|part-time|part time|eq
 /// After a count, these narrow it to a part.
 const NARROWING: Phrases = "engaged|who|that|dedicated|located|based|represented|covered|outside|\
     working|under|using|domestically|internationally|participating|enrolled|focused|supporting|\
-    involved|from|per|each|within|short|trained|holding|across our stores";
+    involved|from|per|each|within|short|trained|holding";
 /// Before "with 500 employees", these show that the employees are another's or one site's.
 const OTHERS: Phrases = "for|to|customers|clients|businesses|companies|organizations|organisations|\
     firms|those|which|that|site|plant|office|centre|center|facility";
@@ -29,12 +29,19 @@ pub(super) fn counts(corpus: &Corpus, document: &Reading) -> (Vec<Count>, f64) {
     for sentence in document.sentences.iter().filter(|sentence| may_count(sentence.text)) {
         let text = &without_brackets(sentence.text.until(stated::COMPARISONS));
         let numbers = numbers(text);
-        for number in &numbers {
-            let (left, right) = text.around(number.span);
-            // "61,800 and 60,300 employees, respectively" are of two dates, the first one first.
-            let is_paired = text.has("respectively") && period::find(left).len() > 1;
-            let second = right.after("and").and_then(|rest| rest.split_once(' '));
-            let right = second.filter(|_| is_paired).map_or(right, |(_, rest)| rest);
+        let dates = period::find(text);
+        for (index, number) in numbers.iter().enumerate() {
+            // In "610 and 1,003 employees, respectively" each count has its own date.
+            let run = numbers.get(..dates.len()).filter(|run| {
+                let joins = |pair: &[Quantity]| {
+                    Span(pair[0].span.1, pair[1].span.0).of(text).past(",|and").is_empty()
+                };
+                text.has("respectively") && run.len() > index.max(1) && run.windows(2).all(joins)
+            });
+            let span =
+                run.map_or(number.span, |run| Span(run[0].span.0, run[run.len() - 1].span.1));
+            let (left, right) = text.around(span);
+            let period = run.map_or(stated::period(text), |_| Some(dates[index].0));
             let Some(part) = employer(corpus, document, sentence, left, right) else { continue };
             // Counts that stand side by side are parts, unless the others are too small to matter.
             let is_beside = |other: &&Quantity| {
@@ -45,7 +52,7 @@ pub(super) fn counts(corpus: &Corpus, document: &Reading) -> (Vec<Count>, f64) {
                     && !Span(number.span.1, other.span.0).of(text).has("including|whom|which|with")
             };
             let beside: f64 = numbers.iter().filter(is_beside).map(|other| other.value).sum();
-            match extent(right).filter(|_| is_paired || beside <= number.value * 0.1) {
+            match extent(right).filter(|_| run.is_some() || beside <= number.value * 0.1) {
                 Some(extent) => {
                     let average = if left.has("average") { "an average of " } else { "" };
                     let (hedge, written) = (stated::hedge(left), number.span.of(text));
@@ -54,7 +61,7 @@ pub(super) fn counts(corpus: &Corpus, document: &Reading) -> (Vec<Count>, f64) {
                         Count::new(document, words, number.value, document.evidence(sentence.span));
                     // Beside its holding company's handful, a subsidiary's staff is the group's.
                     let part = part.filter(|_| beside == 0.0 || beside > number.value * 0.01);
-                    wholes.push(Count { period: stated::period(text), part, ..count });
+                    wholes.push(Count { period, part, ..count });
                 }
                 None if part.is_none() => largest_part = largest_part.max(number.value),
                 None => {}
@@ -91,7 +98,7 @@ fn employer(
           \b(?<verb>employ(?:s|ed)?|ha[sd]|have) | \b(?<with>with|employing) | (?<owner>\bour|['’]s)
         | \b(?:(?:total|global|worldwide|average|closing|consolidated|diverse)\x20)*
           (?<measure>workforce|head\x20?count|team|employee\x20(?:population|base|count)|number\x20of\x20(?:[\w-]+\x20){{0,3}}?employees)
-          (?<since>(?:,?\x20(?:at|as\x20of|as\x20at|on|in|during|for)\x20[^;]{{2,50}}?)?),?
+          (?<since>(?:,?\x20(?:at|as\x20(?:of|at|on)|on|in|during|for)\x20[^;]{{2,70}}?)?),?
           \x20(?:was|is|of|st(?:ood|ands)\x20at|amount(?:s|ed)\x20to|totall?ed|consist(?:s|ed)\x20of|comprise[sd]|(?:in|de)creased\x20to|grew\x20to)
         )(?:\x20(?:a\x20total\x20of|an\x20average\x20of|on\x20average))?$"
     );
@@ -107,13 +114,16 @@ fn employer(
         || noun
             .after(PEOPLE)
             .is_some_and(|rest| left.has("employ|employs|employed|employing") || is_ended(rest));
-    let is_ours = if !part("measure").is_empty() {
+    let is_ours = if left.has("when|initially|originally|at the time|inception") {
+        false
+    } else if !part("measure").is_empty() {
         // Only a time, or words for the whole, may stand between the measure and its verb.
         let since = part("since").past(",|at|as|of|on|in|during|for|a|the");
         let is_whole = since.is_empty()
-            || since.opens_with("end|year|period|quarter|close|consolidated basis|group")
+            || since.opens_with("end|year|period|quarter|close|consolidated basis|group|rolls")
             || period::find(since).first().is_some_and(|(_, date)| date.0 == 0);
-        let kind = part("measure").past("number of|full-time|full time|equivalent|group");
+        let kind = part("measure")
+            .past("number of|full-time|full time|equivalent|group|permanent|regular");
         let is_ours = match subject
             .before("a")
             .map(|rest| rest.short_of("had|has|have|employs|employ|is|are|now"))
@@ -179,6 +189,9 @@ fn extent(right: &str) -> Option<String> {
             if is_time_or_count { places } else { format!(" in {}", list.trim_end_matches('.')) };
     }
     let is_part = rest.past(",").opens_with(NARROWING) && !rest.starts_with(", wh")
+        || rest
+            .after("with")
+            .is_some_and(|rest| !rest.head(30).contains(|c: char| c.is_ascii_digit()))
         || (kinds.has("part|seasonal|temporary") && !kinds.has("full"));
     let plus = if right.starts_with('+') { "+" } else { "" };
     let kinds = if kinds.opens_with("full|regular|permanent") {

@@ -105,10 +105,9 @@ fn count(
     let average = if words.any(|words| has_word(words, "average")) { "an average of " } else { "" };
     let context = context.map(|span| (ContextRole::Heading, span));
     let mut evidence = document.evidence_with(row.span, context.as_slice());
-    // "£’000" is the scale of money alone.
-    evidence.context.retain(|part| {
-        part.role != ContextRole::Scale || !part.quote.contains(['$', '£', '€', '¥', '₹'])
-    });
+    // Nobody counts staff in millions, and "£’000" is the scale of money alone.
+    let may_apply = |note: &str| note.has("thousands") && !note.has("except|$|£|€|¥|₹");
+    evidence.context.retain(|part| part.role != ContextRole::Scale || may_apply(&part.quote));
     let count = Count::new(document, format!("{average}{written} employees"), value, evidence);
     Some(Count { period: Some(period), ..count })
 }

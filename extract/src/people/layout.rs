@@ -17,6 +17,7 @@ use crate::reading::{Corpus, Reading};
 
 /// A title in a list of officers may name a division too, but a longer one is a career.
 const MAX_TITLE_BYTES: usize = 90;
+const MAX_TITLES: usize = 5_000;
 
 pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Post<'c, 'a>> {
     let pages = "about leadership team management executives company people board";
@@ -27,7 +28,7 @@ pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<P
     let text = document.text;
     let mut posts = Vec::new();
     let mut taken = 0;
-    for title in title::find(text) {
+    for title in title::find(text).into_iter().take(MAX_TITLES) {
         let line = line_around(text, title.span, 600);
         let left = Span(line.0, title.span.0).of(text);
         let right = Span(title.span.1, line.1).of(text);
@@ -133,7 +134,15 @@ fn post<'c, 'a>(
     let is_over = period::find(next_cell).len() > 1 && !has_word(next_cell, "present")
         || (basis == Basis::Caption && sentence.has(CHANGES))
         || has_word(next_cell, "resigned retired ceased until");
-    if is_over || lists_other_things(document, span.0) {
+    // Two signatures side by side may have been read as one line of names and one of titles.
+    let is_glued = between.contains('\n') && starts_title(rest.trim_start());
+    // A customer in a long report, or an adviser among a release's contacts, is named only once.
+    let surname = name.rsplit(' ').next().unwrap_or(name);
+    let is_suspect = text.len() > 40_000
+        || (document.kind == SourceType::PressRelease && title.offices == [Office::Head]);
+    let is_stranger =
+        basis == Basis::Caption && is_suspect && text.matches(surname).nth(1).is_none();
+    if is_over || is_glued || is_stranger || lists_other_things(document, span.0) {
         return None;
     }
     let mut offices = title.offices.clone();
@@ -145,6 +154,16 @@ fn post<'c, 'a>(
             if basis != Basis::Roster || !rest.opens_with("and|,") || !is_division(title, rest) => {
         }
         Employer::Unstated => words.1 = span_in(text, rest.trim_end_matches('.')).1,
+        // In "CFO and President, Shared Services" the division is the second office's.
+        Employer::Other
+            if basis > Basis::Caption
+                && is_division(title, rest)
+                && matches!(
+                    offices.as_slice(),
+                    [.., Office::Cfo, Office::Executive | Office::VicePresident]
+                )
+                && rest.starts_with(',')
+                && !corpus.names(rest) => {}
         // The head of a division is an officer, but not the chief executive.
         Employer::Other if basis == Basis::Roster && is_division(title, rest) => {
             words.1 = span_in(text, rest.trim_end_matches('.')).1;
@@ -154,15 +173,15 @@ fn post<'c, 'a>(
         _ => return None,
     }
     span.1 = span.1.max(words.1);
-    // A long report also quotes customers, but names its own officers more than once.
-    let surname = name.rsplit(' ').next().unwrap_or(name);
-    let is_known = || text.len() < 40_000 || text.matches(surname).nth(1).is_some();
     let mut post = Post::new(document, (name, words.of(text)), &offices, basis, span);
     if post.date.is_none() && basis == Basis::Signature {
         post.date = period::dates(next_cell).next();
         post.span.1 = span.1.max(post.date.map_or(0, |_| span_in(text, next_cell).1));
     }
-    (basis > Basis::Caption || is_known()).then_some(post)
+    if between.contains('\n') && between.contains(CELL_SEPARATOR) {
+        (post.span, post.over) = (Span(words.0, post.span.1), Some(place));
+    }
+    Some(post)
 }
 
 fn is_division(title: &Title, rest: &str) -> bool {
@@ -197,7 +216,7 @@ fn has_firm_below(corpus: &Corpus, document: &Reading, title: &Title, basis: Bas
             word.starts_with(char::is_uppercase) || is_among(word, "and of plc") || word == "&"
         })
         && !has_word(name, "principal officer")
-        && !starts_title(name)
+        && title::find(name).is_empty()
         && !corpus.is(name);
     let is_heading = document
         .block_at(span_in(document.text, line).0)

@@ -34,6 +34,8 @@ pub(super) struct Post<'c, 'a> {
     pub date: Option<NaiveDate>,
     /// Words elsewhere that give its date or company.
     context: Option<Span>,
+    /// The name, where it stands over the title among other columns.
+    pub over: Option<Span>,
 }
 
 impl<'c, 'a> Post<'c, 'a> {
@@ -65,7 +67,17 @@ impl<'c, 'a> Post<'c, 'a> {
             offices.push(Office::Head);
         }
         let name = title_case(&tidy(name)).replace(" Iii", " III").replace(" Ii", " II");
-        Self { name, title, offices, basis, document, span, date: document.date, context: None }
+        Self {
+            name,
+            title,
+            offices,
+            basis,
+            document,
+            span,
+            date: document.date,
+            context: None,
+            over: None,
+        }
     }
 
     pub fn holds(&self, office: Office) -> bool {
@@ -91,7 +103,11 @@ impl<'c, 'a> Post<'c, 'a> {
 
     pub fn evidence(&self) -> Evidence {
         let context = self.context.map(|span| (ContextRole::Heading, span));
-        self.document.evidence_with(self.span, context.as_slice())
+        let evidence = self.document.evidence_with(self.span, context.as_slice());
+        match self.over.map(|name| self.document.entry.context(ContextRole::Header, name)) {
+            Some(name) => Evidence { context: vec![name], ..evidence },
+            None => evidence,
+        }
     }
 }
 

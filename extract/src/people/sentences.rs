@@ -8,7 +8,7 @@ use briefwire_text::prose::{after, has_word, line_around, span_in};
 use chrono::{Datelike, NaiveDate};
 
 use super::post::{Basis, Post};
-use super::title::{self, Employer, Title};
+use super::title::{self, Employer, Office, Title};
 use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence, without_brackets};
 use crate::stated;
@@ -123,7 +123,10 @@ impl<'a> Scene<'_, 'a> {
                     .then_some(name)?
             }
         };
-        self.employer(self.right())?;
+        // In "named Ann Lee CEO" the word before the title is no firm.
+        let is_bare = self.lead().0.ends_with(name)
+            && title::employer(self.corpus, self.right()) != Employer::Other;
+        (is_bare || self.employer(self.right()).is_some()).then_some(())?;
         let paragraph = line_around(document.text, sentence.span, 500);
         let rest = Span(sentence.span.0 + self.title.span.1, paragraph.1).of(document.text);
         let later: Phrases = "effective|with effect|will join|will take|will assume|will start|\
@@ -151,7 +154,8 @@ impl<'a> Scene<'_, 'a> {
         let has_age = lead[..lead.len() - verb.len()].contains(|c: char| c.is_ascii_digit());
         let between = verb.after(HOLDS).or(verb.after(WAS_APPOINTED).filter(|_| has_age))?;
         let is_first = between.past(ARTICLES).is_empty();
-        let is_joined = between.short_of(ARTICLES).closes_with("and") && self.right().has("since");
+        let is_joined = between.short_of(ARTICLES).short_of(HOLDS).closes_with("and")
+            && self.right().has("since");
         let is_ours = self.employer(self.right())? == Employer::Target
             || (self.sentence.own
                 && self.document.kind == SourceType::Filing
@@ -188,8 +192,13 @@ impl<'a> Scene<'_, 'a> {
                 (names, if rest.opens_with("of") { rest } else { "" })
             }
         };
-        let is_quoted =
-            sentence.own && document.kind == SourceType::PressRelease && text.has(QUOTES);
+        // A release on a deal also quotes the founder of the company that is bought.
+        let may_be_bought = self.title.offices.contains(&Office::Founder)
+            && document.opening(1_500).has("acquire|acquires|acquisition");
+        let is_quoted = sentence.own
+            && document.kind == SourceType::PressRelease
+            && text.has(QUOTES)
+            && !may_be_bought;
         let is_ours =
             self.employer(rest)? == Employer::Target || is_quoted || self.is_introduction();
         let year = stated::period(text).map(period::Period::year);

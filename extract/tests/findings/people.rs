@@ -88,6 +88,13 @@ fn a_headcount_is_of_the_whole() {
             Some(610),
         ),
         ("We employed 900 people in the U.S. and Canada, most of them in shops.", Some(900)),
+        (
+            "We had 1,200 and 1,350 employees as of January 31, 2024 and 2025, respectively.",
+            Some(1350),
+        ),
+        ("The Company had 8,000 employees at January 31, 2025.", Some(8000)),
+        ("When we were founded in 1999, we had 12 employees.", None),
+        ("We have 250 employees with doctorates.", None),
         ("We operate in 15 countries with over 445 employees.", Some(445)),
         ("Our nearly 400 employees, including 140 nurses, work hard.", Some(400)),
         ("We had 420 full-time employees and 4 part-time employees.", Some(420)),
@@ -191,5 +198,31 @@ fn a_later_legal_entity_is_no_founding() {
         "We established a plant in Ohio in 2003.",
     ] {
         check_filing(sentence, &[], &["Founded"]);
+    }
+}
+
+#[test]
+fn signatures_side_by_side_keep_their_columns() {
+    let titles = ["Chief Executive Officer", "Chief Financial Officer"];
+    let table = format!("| Ines Marlow | Ada Voss |\n|---|---|\n| {} |\n", titles.join(" | "));
+    check_filing(&table, &["Ceo=Ines Marlow", "Cfo=Ada Voss"], &[]);
+    check_filing(&format!("Ines Marlow Ada Voss\n\n{}\n", titles.join(" ")), &[], &["Ceo", "Cfo"]);
+}
+
+#[test]
+fn a_release_names_others_officers_too() {
+    for (words, stated) in [
+        ("Quillon named Ada Voss Chief Financial Officer.", "Cfo=Ada Voss"),
+        ("“Good,” said Quillon President and CEO Ines Marlow.", "Ceo=Ines Marlow"),
+        ("Ada Voss has been appointed CFO, effective July 1, 2025.", ""),
+        ("Quillon appointed Ada Voss as CEO of its German subsidiary.", ""),
+        ("The board appointed Ada Voss, CFO of Tarn, as a director.", ""),
+        ("“Good,” said Tarn’s CEO Bo Quist.", ""),
+        ("Quillon will acquire Tarn. “Good,” said Bo Quist, founder and CEO.", ""),
+        ("Enquiries:\n\nTarn Communications\n\nBo Quist, Managing Director", ""),
+    ] {
+        let release = format!("# Quillon announces news\n\n{words}\n");
+        let unstated: &[&str] = if stated.is_empty() { &["Ceo=", "Cfo="] } else { &[] };
+        check(&[("a.md", PressRelease, "2025-03-03", &release)], &[stated], unstated);
     }
 }

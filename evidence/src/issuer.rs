@@ -179,7 +179,14 @@ pub(crate) fn is_anothers(target: &Target, title: &str, text: &str) -> bool {
         return false;
     }
     let sample = after(text, 0, SAMPLE_BYTES);
-    let ours = mentions(target, sample).len();
+    // "Acme Tools" may go by "Acme" throughout, unless an "Acme Mining" opens the document.
+    let opening = opening_names(title, text);
+    let first = target.name.split(' ').find(|word| !is_function_word(&word.to_lowercase()));
+    let is_free = |first: &&str| {
+        opening.iter().all(|name| !name.starts_with(first) || fit(target, name) > Fit::Namesake)
+    };
+    let short = first.filter(is_free).map_or(0, |first| sample.matches(first).count());
+    let ours = mentions(target, sample).len().max(short);
     let count = |name: &str| {
         let other = Target { name: name.to_owned(), ..Target::default() };
         if name.len() > 1 { mentions(&other, sample).len() } else { 0 }
@@ -188,7 +195,7 @@ pub(crate) fn is_anothers(target: &Target, title: &str, text: &str) -> bool {
     let mut later = sample.lines().flat_map(company_names).take(10).filter(is_other);
     // A company's own report may name an exchange or a partner in its opening, and often after.
     let least = if ours < 5 { ours.max(1) } else { ours * 3 };
-    opening_names(title, text).into_iter().filter(is_other).any(|name| count(name) >= least)
+    opening.into_iter().filter(is_other).any(|name| count(name) >= least)
         || (ours < 5 && later.any(|name| count(name) > 2 + ours * 10))
 }
 

@@ -23,7 +23,8 @@ const NOT_NAMES: &str = "chief officer officers president director directors exe
     today yesterday commenting joining sincerely yours regards appointed born responsibility audit \
     remuneration nomination governance leadership strategy overview highlights results operations \
     international exhibit registrant office january february march july september october november \
-    december obe cbe mbe kbe dbe phd cpa fca mba ao";
+    december risk owner performance change security salary pay \
+    obe cbe mbe kbe dbe phd cpa fca mba ao";
 
 /// Whether the whole of `text` reads as a person's name.
 pub fn is_person(text: &str) -> bool {

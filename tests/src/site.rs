@@ -221,7 +221,7 @@ async fn notions_saved_pages_give_a_brief() {
     brief.draft.sections.iter().for_each(|section| println!("{}\n", section.markdown));
     assert_eq!(paths(&brief, &site), ["/", "/about", "/blog", "/careers"]);
     assert_eq!(board.seen()[0].path(), "/posting-api/job-board/notion");
-    claims(&brief, "Notion is hiring in");
+    claims(&brief, "Notion was hiring in");
     assert!(!brief.draft.section(SectionId::Product).unwrap().markdown.contains("vacation"));
     lacks(&brief, "No pricing");
 }

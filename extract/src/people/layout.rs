@@ -142,7 +142,10 @@ fn post<'c, 'a>(
         || (document.kind == SourceType::PressRelease && title.offices == [Office::Head]);
     let is_stranger =
         basis == Basis::Caption && is_suspect && text.matches(surname).nth(1).is_none();
-    if is_over || is_glued || is_stranger || lists_other_things(document, span.0) {
+    // A heading such as "Supply Chain" may stand over a title, but its words are also in the prose.
+    let is_word = |word: &str| text.contains(&format!(" {} ", word.to_lowercase()));
+    let is_heading = basis == Basis::Caption && name.split(' ').all(is_word);
+    if is_over || is_heading || is_glued || is_stranger || lists_other_things(document, span.0) {
         return None;
     }
     let mut offices = title.offices.clone();

@@ -154,7 +154,7 @@ impl<'a> Scene<'_, 'a> {
         let has_age = lead[..lead.len() - verb.len()].contains(|c: char| c.is_ascii_digit());
         let between = verb.after(HOLDS).or(verb.after(WAS_APPOINTED).filter(|_| has_age))?;
         let is_first = between.past(ARTICLES).is_empty();
-        let is_joined = between.short_of(ARTICLES).short_of(HOLDS).closes_with("and")
+        let is_joined = between.short_of(HOLDS).short_of(ARTICLES).closes_with("and")
             && self.right().has("since");
         let is_ours = self.employer(self.right())? == Employer::Target
             || (self.sentence.own

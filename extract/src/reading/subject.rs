@@ -99,13 +99,19 @@ impl Corpus<'_> {
         }
         if let Some(rest) = rest("the company|the startup|the firm|it") {
             let is_term = after(text, 4, 1) == "C";
-            let carries_on = match previous(document, sentence) {
-                _ if is_term && sentence.own => true,
-                Some(previous) if previous.text.has(DEALS) => false,
-                _ if text.opens_with("it") => self.leads_up_to(document, sentence),
-                _ if sentence.own || document.kind == SourceType::Encyclopedia => true,
-                _ => self.leads_up_to(document, sentence),
-            };
+            let paragraph = before(document.text, sentence.span.0, 1_000).rsplit('\n').next()?;
+            let previous = previous(document, sentence).map_or("", |previous| previous.text);
+            let is_on_us =
+                self.names(previous) || previous.opens_with("it|its|we|our|the company|the group");
+            // After "Acme bought Bolt" or "Bolt is a maker of nuts", "the company" may be either.
+            let has_turned =
+                (!is_on_us && previous.has(DEFINES) && !previous.opens_with("the|this"))
+                    || (!paragraph.is_empty()
+                        && (previous.has(DEALS) || (!is_on_us && paragraph.has(DEALS))));
+            let is_bare = !text.opens_with("it")
+                && (sentence.own || document.kind == SourceType::Encyclopedia);
+            let is_named = self.names(paragraph) && (is_on_us || !sentence.own);
+            let carries_on = (is_term && sentence.own) || (!has_turned && (is_bare || is_named));
             return ((is_ours || (document.about && !document.own)) && carries_on).then_some(rest);
         }
         let noun = text.after("the").unwrap_or_default();
@@ -134,26 +140,14 @@ impl Corpus<'_> {
         });
         text.get(ends.last()?..)
     }
-
-    /// Whether the sentence's paragraph has been speaking of the target: a profile page also carries
-    /// teasers of stories about other companies.
-    fn leads_up_to(&self, document: &Reading, sentence: &Sentence) -> bool {
-        let paragraph = before(document.text, sentence.span.0, 1_000).rsplit('\n').next();
-        let is_turned = previous(document, sentence).is_some_and(|previous| {
-            !self.names(previous.text) && !previous.text.opens_with("it|its|the company|the group")
-        });
-        self.names(paragraph.unwrap_or_default()) && !(sentence.own && is_turned)
-    }
 }
 
-/// After "Acme bought Bolt", "the company" may be either.
+const DEFINES: Phrases = "is a|is an|was founded|makes|provides|develops|manufactures";
 const DEALS: Phrases = "acquire|acquired|acquires|bought|purchased|invested in|acquisition of";
 
-/// The sentence before, in the same paragraph.
 fn previous<'d>(document: &'d Reading, sentence: &Sentence) -> Option<&'d Sentence<'d>> {
     let index = document.sentences.partition_point(|other| other.span.1 <= sentence.span.0);
-    let previous = document.sentences.get(index.checked_sub(1)?)?;
-    (sentence.span.0 - previous.span.1 < 2).then_some(previous)
+    document.sentences.get(index.checked_sub(1)?).filter(|other| other.heading == sentence.heading)
 }
 
 /// The places where the subject may begin: at the start, or after an opening phrase or date.

@@ -48,7 +48,7 @@ async fn a_client_starts_a_brief_settles_its_dispute_reads_it_and_searches_its_e
     let found = call("search_evidence", json!({"run_id": disputed::RUN, "query": "headquartered"}))
         .await
         .unwrap();
-    assert!(found.contains("Tarnwick is headquartered in Leeds, England."), "{found}");
+    assert!(found.contains("Tarnwick is headquartered in Leeds, England"), "{found}");
     assert!(call("list_runs", json!({"query": "tarn"})).await.unwrap().contains(disputed::RUN));
     client.cancel().await.unwrap();
     home.run(&["export", disputed::RUN, "--out", "out"]).await.exits(0);

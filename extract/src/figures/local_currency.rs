@@ -87,10 +87,11 @@ fn read(entry: &Entry) -> (Option<&'static str>, Option<String>) {
         .filter(|span| is_declared(text, **span))
         .filter_map(|span| currency::code(span.of(text), None));
     let by_amounts = mentions.iter().filter(|span| {
-        after(text, span.1, 3)
-            .trim_start()
-            .trim_start_matches('(')
-            .starts_with(|c: char| c.is_ascii_digit())
+        !span.of(text).ends_with(char::is_alphabetic)
+            || after(text, span.1, 3)
+                .trim_start()
+                .trim_start_matches('(')
+                .starts_with(|c: char| c.is_ascii_digit())
             || before(text, span.0, 3).trim_end().ends_with(|c: char| c.is_ascii_digit())
     });
     let amounts = by_amounts.clone().count();

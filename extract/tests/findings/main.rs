@@ -7,6 +7,7 @@ mod identity;
 mod people;
 mod prices;
 mod prose;
+mod statements;
 mod words;
 
 use std::collections::BTreeSet;

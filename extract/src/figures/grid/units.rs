@@ -59,8 +59,10 @@ impl Grid<'_> {
                 .any(|word| word.len() > 2 && quantity::scale_of(&word).is_some())
         };
         if scale.is_none() && notes.iter().any(is_hinted) {
-            let names_currency =
-                notes.iter().any(|note| is_hinted(note) && note.of(text).contains(" of "));
+            let names_currency = notes.iter().any(|note| {
+                is_hinted(note)
+                    && (note.of(text).contains(" of ") || has_unknown_code(note.of(text)))
+            });
             return Err(if names_currency { Unclear::Currency } else { Unclear::Scale });
         }
         let scale = scale.or(inherited.and_then(scaled));

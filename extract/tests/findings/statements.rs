@@ -1,0 +1,297 @@
+//! Statements as filers of many kinds print them. A table is written with `;` between its cells.
+
+use briefwire_schemas::SourceType::{Dataset, Filing, PressRelease};
+use briefwire_schemas::{Area, Fact, FactValue, Figure};
+
+use crate::{check, library};
+
+/// A body under the title of an annual report, what it must give, and what it must not.
+type Case<'a> = (&'a str, &'a [&'a str], &'a [&'a str]);
+
+fn report(body: &str) -> String {
+    let row = |line: &str| match line.contains(';') {
+        true => format!("<tr><td>{}</td></tr>", line.replace(';', "</td><td>")),
+        false => format!("</table><p>{line}</p><table>"),
+    };
+    let rows: String = body.lines().map(|line| row(line.trim())).collect();
+    format!("<h1>Quillon Ltd. Annual Report 2025</h1><table>{rows}</table>")
+}
+
+#[track_caller]
+fn check_reports(cases: &[Case]) {
+    for (body, stated, unstated) in cases {
+        check(&[("report.html", Filing, "2026-03-10", &report(body))], stated, unstated);
+    }
+}
+
+/// An income statement that adds up, under `note` and `header`.
+fn statement(note: &str, header: &str) -> String {
+    format!(
+        "Consolidated income statement\n{note}\n;{header}\nRevenue;1,058.9;902.4\n\
+        Operating expenses;(960.2);(830.1)\nProfit for the year;98.7;72.3\n"
+    )
+}
+
+#[test]
+fn every_scale_and_currency_is_read_exactly() {
+    for (note, words, value) in [
+        ("(Dollars in millions)", "$1.06 billion", "1058900000"),
+        ("KSEK", "SEK 1.06 million", "1058900"),
+        ("in TEUR", "€1.06 million", "1058900"),
+        ("£m", "£1.06 billion", "1058900000"),
+        ("(₹ in lakhs)", "₹105.9 million", "105890000"),
+        ("(Rs. crore)", "₹10.6 billion", "10589000000"),
+        ("(Millions of yen)", "¥1.06 billion", "1058900000"),
+        ("(NOK 1 000)", "NOK 1.06 million", "1058900"),
+        ("RM'000", "MYR 1.06 million", "1058900"),
+        ("Rm", "ZAR 1.06 billion", "1058900000"),
+        ("(in millions of New Zealand dollars)", "NZD 1.06 billion", "1058900000"),
+        ("A$m", "AUD 1.06 billion", "1058900000"),
+        ("All amounts are in Canadian dollars.\n$ millions", "CAD 1.06 billion", "1058900000"),
+        (
+            "Quillon is headquartered in Perth, Australia.\n$ millions",
+            "AUD 1.06 billion",
+            "1058900000",
+        ),
+    ] {
+        let (lead, note) = note.split_once('\n').unwrap_or(("", note));
+        let wanted = format!("Revenue was {words} in fiscal 2025. Revenue={value}@FY2025");
+        check_reports(&[(&format!("{lead}\n{}", statement(note, "2025;2024")), &[&wanted], &[])]);
+    }
+}
+
+#[test]
+fn every_way_to_head_a_year_names_it() {
+    for header in [
+        "FY2025;FY2024",
+        "fy25;fy24",
+        "2024/25;2023/24",
+        "31.12.2025;31.12.2024",
+        "Jan-Dec 2025;Jan-Dec 2024",
+        "1-12/2025;1-12/2024",
+        "53 weeks ended January 3, 2026;52 weeks ended December 28, 2024",
+        "Year to 31 March 2025;Year to 31 March 2024 (restated)",
+    ] {
+        let years = ["Revenue=1058900000@FY2025", "NetIncome=72300000@FY2024"];
+        check_reports(&[(&statement("$ millions", header), &years, &["FY2026", "FY2023"])]);
+    }
+}
+
+#[test]
+fn a_period_of_another_length_is_no_year() {
+    let long = ["Revenue/15 months=1058900000@2025-03-31"];
+    let headed = statement("£m", "15 months ended 31 March 2025;Year ended 31 December 2023");
+    let told = format!(
+        "These accounts cover the fifteen months ended 31 March 2025.\n{}",
+        statement("£m", "2025;2023")
+    );
+    check_reports(&[(&headed, &long, &["@FY2025"]), (&told, &long, &["@FY2025"])]);
+}
+
+#[test]
+fn the_groups_reported_figure_is_told_from_its_neighbours() {
+    let group = statement("$ millions", "2025;2024");
+    let other = |title: &str| {
+        format!(
+            "{title}\n$ millions\n;2025;2024\nRevenue;700.5;610.2\nCosts;(600.0);(550.0)\nNet income;100.5;60.2\n{group}"
+        )
+    };
+    for title in [
+        "Parent company income statement",
+        "Standalone statement of profit and loss",
+        "Statement of income of the guarantor subsidiaries",
+        "Unaudited pro forma statement of operations",
+        "Inks segment",
+        "Tarn Power Company\nConsolidated statements of income",
+    ] {
+        check_reports(&[(
+            &other(title),
+            &[" Revenue=1058900000@FY2025"],
+            &["700500000", "100500000"],
+        )]);
+    }
+    let columns = |header: &str| {
+        format!(
+            "Consolidated income statement\n$ millions\n;{header}\nRevenue;700.5;1,058.9\nCosts;(600.0);(960.2)\nNet income;100.5;98.7"
+        )
+    };
+    for header in [
+        "2025 As previously reported;2025 As restated",
+        "2025 As reported;2025 As revised",
+        "2025 Underlying;2025 Total",
+        "Company 2025;Group 2025",
+        "2025 Pro forma;2025",
+    ] {
+        check_reports(&[(&columns(header), &[" Revenue=1058900000@FY2025"], &["700500000"])]);
+    }
+    check_reports(&[(
+        "Standalone statement of profit and loss\n₹ crore\n;2025\nRevenue from operations;700.5\nProfit for the year;100.5",
+        &["Revenue/parent company alone=7005000000"],
+        &[" Revenue="],
+    )]);
+}
+
+#[test]
+fn net_income_is_the_owners_share() {
+    let ending = |rows| {
+        format!(
+            "Consolidated income statement\n$ millions\n;2025\nRevenue;900\nProfit before tax;120\nTax;(30)\n{rows}"
+        )
+    };
+    for rows in [
+        "Net income;90\nLess: noncontrolling interests;(15)\nNet income attributable to Quillon;75",
+        "Profit for the year;90\nAttributable to:;\nNon-controlling interests;15\nOwners of the parent;75",
+        "Consolidated net income;90\nMinority interests;15\nNet income, Group share;75",
+        "Profit for the year;90\nTotal comprehensive income;99\nProfit attributable to:;\nShareholders;75\nNon-controlling interests;15",
+        "Net income;75\nPreferred dividends;(5)\nNet income available to common stockholders;70",
+    ] {
+        check_reports(&[(
+            &ending(rows),
+            &["NetIncome=75000000@FY2025"],
+            &["=90000000@", "=70000000@", "=15000000@"],
+        )]);
+    }
+    check_reports(&[(&ending("Net income;90\nNon-controlling interests;15"), &[], &["NetIncome"])]);
+}
+
+#[test]
+fn each_sector_has_its_own_top_line() {
+    let income =
+        |rows| format!("Consolidated income statement\n$ millions\n;2025\n{rows}\nNet income;96");
+    check_reports(&[
+        (
+            &income(
+                "Interest income;521\nInterest expense;203\nNet interest income;318\nFees;60\nTrading;24\nTotal other income;84",
+            ),
+            &[
+                "Revenue (net interest income plus total other income) was $402 million",
+                "NetInterestIncome=318000000",
+            ],
+            &["521000000"],
+        ),
+        (
+            &income("Total revenues;700\nInterest expense;200\nNet revenues;500"),
+            &[" Revenue=500000000"],
+            &["700000000"],
+        ),
+        (
+            &income("Premiums earned;640\nInvestment income;60\nTotal revenues;700"),
+            &[" Revenue=700000000", "Premiums=640000000"],
+            &[],
+        ),
+        (
+            &income("Revenue from operations;640\nOther income;60\nTotal income;700"),
+            &[" Revenue=640000000"],
+            &["700000000"],
+        ),
+        (
+            &income("Product revenue;640\nService revenue;60\nCosts;604"),
+            &["NetIncome=96000000"],
+            &[" Revenue="],
+        ),
+    ]);
+}
+
+#[test]
+fn the_balance_sheet_cash_flows_and_segments_are_read() {
+    let body = statement("€m", "2025;2024")
+        + "Consolidated balance sheet\n€m\n;31 December 2025\nLoans to associates;9\nCash and cash equivalents;41\nTotal assets;50\n\
+        Bank borrowings;12\nTrade payables;8\nBonds;10\nTotal equity;20\n\
+        Consolidated statement of cash flows\n€m\n;2025\nCash generated from operations;130\nNet cash from operating activities;110\n\
+        Purchase of property, plant and equipment;(35)\n\
+        Segment information for 2025\n€m;Presses;Inks;Eliminations;Total\nRevenue;700.0;400.0;(41.1);1,058.9";
+    let stated = [
+        "Debt (bank borrowings plus bonds) was €22 million on 31 December 2025.",
+        "Cash=41000000@2025-12-31",
+        "OperatingCashFlow=110000000@FY2025",
+        "CapitalExpenditure=35000000@FY2025",
+        "SegmentRevenue/Inks=400000000@FY2025",
+    ];
+    check_reports(&[(&body, &stated, &["Eliminations", "130000000"])]);
+}
+
+#[test]
+fn an_unclear_table_is_quoted_and_gives_no_figure() {
+    for (note, header, why) in [
+        ("(in millions of Ruritanian crowns)", "2025;2024", "its currency"),
+        ("(in XOF millions)", "2025;2024", "its currency"),
+        ("$", "2025;2024", "what units"),
+        ("$ millions", "Current;Prior", "which periods"),
+        ("$ millions", "2025;2025", "which periods"),
+    ] {
+        check_reports(&[(
+            &statement(note, header),
+            &["“Revenue; 1,058.9; 902.4”", why],
+            &["Revenue=", "NetIncome="],
+        )]);
+    }
+    let misread = statement("$ millions", "2025;2024").replace("902.4", "982.4");
+    let foreign = "Konzern-Gewinn- und Verlustrechnung\nin TEUR\n;2025;2024\nUmsatzerlöse;1.058;902\nJahresüberschuss;98;72";
+    check_reports(&[
+        (&misread, &["Revenue=1058900000@FY2025"], &["@FY2024"]),
+        (foreign, &[], &["Revenue="]),
+    ]);
+}
+
+#[test]
+fn a_file_of_figures_reads_the_same_however_it_is_laid_out() {
+    for file in [
+        "USD thousands,FY2025,FY2024\nRevenue,73420,64100\nNet income,6500,-810\n",
+        "Quillon results (USD thousands)\n\nmetric,fy2024,fy2025\nrevenue,64100,73420\nnet_income,-810,6500\n",
+        "FY2024;FY2025;USD thousands\n64100;73420;Revenue\n-810;6500;Net income\n",
+        "year,revenue_usd,net_income_usd\n2024,64100000,-810000\n2025,73420000,6500000\n",
+    ] {
+        let stated =
+            ["Revenue=73420000@FY2025", "Revenue=64100000@FY2024", "NetIncome=-810000@FY2024"];
+        check(&[("figures.csv", Dataset, "", file)], &stated, &[]);
+    }
+}
+
+#[test]
+fn a_plain_sentence_gives_its_figure_and_the_one_that_it_compares() {
+    let both: &[&str] = &["Revenue=412600000@FY2025", "Revenue=371000000@FY2024"];
+    for (sentence, stated) in [
+        (
+            "Net sales for 2025 rose 11% to $412.6 million, compared with $371.0 million in 2024.",
+            both,
+        ),
+        ("Group revenue of £412.6m (2024: £371.0m)", both),
+        ("Net sales were EUR 412.6 (371.0) million.", both),
+        (
+            "Net sales amounted to SEK 412.6 million (371.0), and the net loss was SEK 3 million.",
+            &["NetIncome=-3000000@FY2025"],
+        ),
+        ("In services, we achieved revenue of $99 million in 2025.", &[]),
+        ("Adjusted net income was $99 million in 2025.", &[]),
+        ("Revenue increased by $99 million in 2025.", &[]),
+        ("We had $99 million of revenue from inks in 2025.", &[]),
+    ] {
+        let release = format!("# Quillon Reports Full Year 2025 Results\n\n{sentence}\n");
+        check(&[("a.md", PressRelease, "2026-02-10", &release)], stated, &["99000000"]);
+    }
+}
+
+#[test]
+fn the_check_refuses_a_figure_that_its_quote_does_not_print() {
+    let library = library(&[("report.html", Filing, "", &report(&statement("€m", "2025;2024")))]);
+    let read = briefwire_extract::findings(&library, Area::Financial).remove(0);
+    let changes: [fn(&mut Figure); 5] = [
+        |figure| figure.value *= rust_decimal::Decimal::TEN,
+        |figure| figure.value = -figure.value,
+        |figure| figure.currency = "USD".to_owned(),
+        |figure| figure.period = "FY2019".parse().unwrap(),
+        |figure| (figure.scale, figure.value) = (1_000, 1_058_900.into()),
+    ];
+    let mut changed = Vec::from_iter(changes.map(|change| {
+        let mut finding = read.clone();
+        let figure = finding.claim.figure.as_mut().unwrap();
+        change(figure);
+        finding.facts = vec![figure.fact(finding.claim.id.clone())];
+        finding
+    }));
+    changed.extend([read.clone(), read.clone()]);
+    changed[5].claim.text = read.claim.text.replace("1.06", "1.6");
+    changed[6].facts = vec![Fact { value: FactValue::Number(1.0), ..read.facts[0].clone() }];
+    assert_eq!(library.checker().finding(&read, &[]), Ok(()));
+    assert_eq!(library.checker().admit(changed).0, []);
+}

@@ -11,6 +11,8 @@ use crate::target::{Fit, fit, host, mentions, names_target};
 const HEADING_BYTES: usize = 250;
 /// How much of a document shows which names it uses most.
 const SAMPLE_BYTES: usize = 100_000;
+/// How long a company's own document may be without naming it.
+const UNNAMED_BYTES: usize = 4_000;
 /// Words of a heading that say what a document is, and not whose.
 const KINDS: &str = "annual interim integrated quarterly half year yearly year-end half-year \
     full-year full first second third fourth quarter fiscal financial financials report reports \
@@ -54,7 +56,8 @@ pub fn speaks_for_target(target: &Target, source: &Source, text: &str) -> bool {
             on_own_site
                 || names_target(target, &source.title)
                 || notices.any(|(at, _)| names_target(target, after(text, at, 60)))
-                || (!is_elsewhere && is_presumed(HEADING_BYTES))
+                || (!is_elsewhere && opens_with_target(HEADING_BYTES))
+|| (source.url.is_none() && names_target(target, text) && is_presumed(HEADING_BYTES))
         }
         SourceType::Jobs => on_own_site || names_target(target, &source.title),
         _ => false,
@@ -179,14 +182,11 @@ pub(crate) fn is_anothers(target: &Target, title: &str, text: &str) -> bool {
         return false;
     }
     let sample = after(text, 0, SAMPLE_BYTES);
-    // "Acme Tools" may go by "Acme" throughout, unless an "Acme Mining" opens the document.
-    let opening = opening_names(title, text);
-    let first = target.name.split(' ').find(|word| !is_function_word(&word.to_lowercase()));
-    let is_free = |first: &&str| {
-        opening.iter().all(|name| !name.starts_with(first) || fit(target, name) > Fit::Namesake)
-    };
-    let short = first.filter(is_free).map_or(0, |first| sample.matches(first).count());
-    let ours = mentions(target, sample).len().max(short);
+    let ours = mentions(target, sample).len().max(short_mentions(target, sample));
+    // No company writes pages about itself without its name.
+    if ours == 0 && text.len() > UNNAMED_BYTES && !names_target(target, text) {
+        return true;
+    }
     let count = |name: &str| {
         let other = Target { name: name.to_owned(), ..Target::default() };
         if name.len() > 1 { mentions(&other, sample).len() } else { 0 }
@@ -195,8 +195,19 @@ pub(crate) fn is_anothers(target: &Target, title: &str, text: &str) -> bool {
     let mut later = sample.lines().flat_map(company_names).take(10).filter(is_other);
     // A company's own report may name an exchange or a partner in its opening, and often after.
     let least = if ours < 5 { ours.max(1) } else { ours * 3 };
-    opening.into_iter().filter(is_other).any(|name| count(name) >= least)
+    opening_names(title, text).into_iter().filter(is_other).any(|name| count(name) >= least)
         || (ours < 5 && later.any(|name| count(name) > 2 + ours * 10))
+}
+
+/// How often the first word of the target's name stands alone, as "Acme" does for Acme Tools.
+fn short_mentions(target: &Target, text: &str) -> usize {
+    let first = target.name.split(' ').find(|word| !is_function_word(&word.to_lowercase()));
+    let first = first.filter(|word| !text.contains(&format!(" {} ", word.to_lowercase())));
+    let stands_alone = |(at, word): &(usize, &str)| {
+        let right = &text[at + word.len()..];
+        !right.starts_with(char::is_alphanumeric) && !right.trim_start().starts_with(char::is_uppercase)
+    };
+    first.map_or(0, |word| text.match_indices(word).filter(stands_alone).count())
 }
 
 /// "Globex" in "Globex Q3 2025 Earnings Call" and in "Annual Report 2024: Globex".

@@ -112,6 +112,7 @@ fn a_given_document_is_the_companys_unless_it_names_another_issuer() {
         assert_eq!(is_own("Quillon", kind, text, false), given, "{text}");
         assert!(fetched || !is_own("Quillon", kind, text, true), "{text}");
     }
+    assert!(!is_own("Quillon", PressRelease, &"We sold more ink. ".repeat(300), false));
     let report = "# Annual Report 2024\n\nPicture by Lens Ltd.\n\nQuillon grew. Quillon backs Lens.\n\nQuillon thanks you.";
     assert!(is_own("Quillon Asset Management", Filing, report, false));
 }

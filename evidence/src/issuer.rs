@@ -57,7 +57,9 @@ pub fn speaks_for_target(target: &Target, source: &Source, text: &str) -> bool {
                 || names_target(target, &source.title)
                 || notices.any(|(at, _)| names_target(target, after(text, at, 60)))
                 || (!is_elsewhere && opens_with_target(HEADING_BYTES))
-|| (source.url.is_none() && names_target(target, text) && is_presumed(HEADING_BYTES))
+                || (source.url.is_none()
+                    && names_target(target, text)
+                    && is_presumed(HEADING_BYTES))
         }
         SourceType::Jobs => on_own_site || names_target(target, &source.title),
         _ => false,
@@ -205,7 +207,8 @@ fn short_mentions(target: &Target, text: &str) -> usize {
     let first = first.filter(|word| !text.contains(&format!(" {} ", word.to_lowercase())));
     let stands_alone = |(at, word): &(usize, &str)| {
         let right = &text[at + word.len()..];
-        !right.starts_with(char::is_alphanumeric) && !right.trim_start().starts_with(char::is_uppercase)
+        !right.starts_with(char::is_alphanumeric)
+            && !right.trim_start().starts_with(char::is_uppercase)
     };
     first.map_or(0, |word| text.match_indices(word).filter(stands_alone).count())
 }
@@ -219,7 +222,7 @@ fn heading_name(line: &str) -> Option<&str> {
             || is_function_word(&word.to_lowercase())
             || month_in(word).is_some_and(|_| line.contains(|c: char| c.is_ascii_digit()))
     };
-    let is_heading = line.len() < 150
+    let is_heading = line.len() < 300
         && !line.eq_ignore_ascii_case("united states")
         && !line.ends_with('.')
         && !line.contains(" | ");

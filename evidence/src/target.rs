@@ -27,7 +27,11 @@ pub enum Fit {
 pub fn fit(target: &Target, name: &str) -> Fit {
     let theirs = core(name);
     let written = theirs.concat();
-    let initials: String = theirs.iter().filter_map(|word| word.chars().next()).collect();
+    // "Acme REIT" is short for Acme Real Estate Investment Trust, and "AT" for Acme Tools.
+    let shortened = |kept: usize| {
+        let initials = theirs[kept..].iter().filter_map(|word| word.chars().next());
+        theirs[..kept].concat() + &initials.collect::<String>()
+    };
     let fit = |own: &String| {
         let ours = core(own);
         let key = ours.concat();
@@ -39,7 +43,9 @@ pub fn fit(target: &Target, name: &str) -> Fit {
             _ if key == written => Fit::Same,
             Some(next) if is_among(next, OTHER_TRADES) => Fit::Namesake,
             Some(_) => Fit::Related,
-            None if ends || is_short || (key.len() > 1 && initials == key) => Fit::Related,
+            None if ends || is_short || (1..theirs.len()).any(|at| shortened(at - 1) == key) => {
+                Fit::Related
+            }
             None => Fit::None,
         }
     };

@@ -67,6 +67,7 @@ fn a_name_may_be_typed_otherwise() {
         ("T&Q", "T&Q Corporation", true),
         ("Tarn and Quill", "Tarn & Quill plc", true),
         ("TQM", "Tarn Quill Machines Corporation", true),
+        ("Tarn REIT", "Tarn Real Estate Investment Trust, Inc.", true),
         ("Tarn", "Tarn Capital Inc.", false),
         ("Tarn", "Tarnish Inc.", false),
         ("Tarn", "Globex Inc.", false),

@@ -14,6 +14,8 @@ use crate::wording::capitalised;
 
 const KEY_FIGURES: usize = 7;
 const PLANS: usize = 8;
+const HEDGES: [&str; 8] =
+    ["approximately", "about", "around", "nearly", "almost", "more than", "over", "at least"];
 
 pub fn of(section: SectionId, material: &Material) -> Vec<Part> {
     match section {
@@ -57,7 +59,7 @@ fn key_figures(material: &Material) -> Option<Part> {
         let when = trend.now.when().or_else(published).unwrap_or_else(|| "undated".to_owned());
         vec![
             Sentence::note(&measure),
-            value(trend.now),
+            hedged(trend.now, material),
             Sentence::note(with_remark(&when, trend.now)),
             change(&measure, trend, material),
         ]
@@ -111,6 +113,16 @@ pub fn blank() -> Sentence {
 
 fn value(figure: Figure) -> Sentence {
     Sentence::new(SentenceKind::Fact, figure.amount(), vec![figure.claim()])
+}
+
+/// With the word that its claim puts before it, as in "Nearly 400,000".
+fn hedged(figure: Figure, material: &Material) -> Sentence {
+    let claimed = material.claim(&figure.fact.claim).map_or("", |claim| &claim.text);
+    let mut texts = HEDGES.iter().map(|hedge| format!("{hedge} {}", figure.amount()));
+    match texts.find(|text| claimed.contains(text)) {
+        Some(text) => Sentence { text: capitalised(&text), ..value(figure) },
+        None => value(figure),
+    }
 }
 
 /// A period, marked if the figure is not the company's own.

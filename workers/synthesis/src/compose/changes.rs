@@ -2,6 +2,7 @@
 
 use briefwire_schemas::{Claim, ClaimId, ConflictKind, Field, Finding, Sentence, Topic};
 use briefwire_text::quantity::{self, Unit};
+use chrono::{Datelike, Months};
 
 use super::{Page, restate};
 use crate::figures::{Trend, steepest};
@@ -52,10 +53,28 @@ pub fn news(page: &mut Page) -> Vec<Sentence> {
     items.concat()
 }
 
+/// Those of the last 18 months, and of the latest reported year, whose figures they explain.
 /// What has no date cannot be called recent.
-fn recent<'a>(material: &Material<'a>, topics: &[Topic]) -> Vec<&'a Finding> {
-    let findings = topics.iter().flat_map(|topic| material.recent(*topic));
-    findings.filter(|finding| material.year_of(&finding.claim).is_some()).collect()
+pub fn recent<'a>(material: &Material<'a>, topics: &[Topic]) -> Vec<&'a Finding> {
+    let year = material.year(material.top_line()).and_then(|year| material.date_of(year.now));
+    let start = year
+        .filter(|end| material.months_old(*end) <= OLDEST_MONTHS)
+        .and_then(|end| end.checked_sub_months(Months::new(12)));
+    let is_of_that_year = |finding: &&Finding| {
+        start.is_some_and(|start| {
+            finding.claim.as_of > Some(start)
+                && material.year_of(&finding.claim) >= Some(start.year())
+        })
+    };
+    let mut findings: Vec<_> = topics.iter().flat_map(|topic| material.recent(*topic)).collect();
+    findings.retain(|finding| material.year_of(&finding.claim).is_some());
+    for finding in topics.iter().flat_map(|topic| material.standing(*topic)).filter(is_of_that_year)
+    {
+        if !findings.contains(&finding) {
+            findings.push(finding);
+        }
+    }
+    findings
 }
 
 fn dated(page: &mut Page, topics: &[Topic], most: usize) -> Vec<Item> {

@@ -2,7 +2,7 @@
 
 use briefwire_schemas::{Fact, FactScope, Field, Finding, Part, Sentence, Topic};
 
-use super::{Page, labelled};
+use super::{Page, changes, labelled};
 
 pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     let material = page.material;
@@ -21,8 +21,8 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
     let mut results = page.say_first(untabled(Topic::Revenue), 3);
     results.extend(page.say_first(untabled(Topic::Profitability), 2));
     let outlook = page.tell_recent(Topic::Guidance, 2);
-    let mut events = page.tell_recent(Topic::Acquisitions, 2);
-    events.extend(page.tell_recent(Topic::RecentEvents, 2));
+    let mut events = page.say_first(changes::recent(material, &[Topic::Acquisitions]), 2);
+    events.extend(page.say_first(changes::recent(material, &[Topic::RecentEvents]), 2));
     let signals = page.say_first(untabled(Topic::FinancialHealthSignals), 2);
     vec![
         labelled("Revenue and profit.", results),

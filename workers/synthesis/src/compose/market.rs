@@ -16,7 +16,9 @@ pub fn write(page: &mut Page) -> Vec<Option<Part>> {
         (Topic::CustomerStories, 2),
     ]);
     let route = page.tell(&[(Topic::GtmMotion, 2), (Topic::MarketingChannels, 1)]);
-    let mut rivals = Vec::from_iter(page.roll(Field::Competitor, "Its named competitors include"));
+    let mut rivals = Vec::from_iter(
+        page.roll(Field::Competitor, "Among the competitors named in the sources are"),
+    );
     let mut described = page.material.topic(Topic::Competitors);
     described.retain(|finding| rivals.is_empty() || finding.facts.is_empty());
     rivals.extend(page.say_first(described, 2));

@@ -71,7 +71,13 @@ fn description<'a>(page: &Page<'_, 'a>) -> Option<&'a Claim> {
         let mut opening = quotes::words(&claim.text).split(' ').take(WORDS_BEFORE_AMBITION);
         !opening.any(|word| has_word(word, AMBITIONS))
     });
-    plain.min_by_key(|claim| !defines(quotes::words(&claim.text), page))
+    let (_, products) = page.material.names(Field::Product, 1);
+    plain.min_by_key(|claim| {
+        (
+            !defines(quotes::words(&claim.text), page),
+            has_word(&claim.text, "segments") && !products.is_empty(),
+        )
+    })
 }
 
 /// Such as "We are a maker of vans" or "Acme Ltd is the largest maker of vans".

@@ -11,6 +11,7 @@ use crate::measures::{self, Shown, kind_of_profit};
 use crate::wording::capitalised;
 
 const MOST_ROWS: usize = 12;
+const MOST_COLUMNS: usize = 7;
 const MOST_BALANCE_DAYS: usize = 6;
 const MOST_SPLITS: usize = 3;
 const ROUNDING: f64 = 1.01;
@@ -24,12 +25,25 @@ pub fn all(material: &Material) -> Vec<Part> {
     let interim = [&results[..], &cash_flows].concat();
     let splits = material.splits().into_iter().take(MOST_SPLITS);
 
-    let mut tables = vec![over_time("Results", &results, MOST_ROWS, material)];
+    let mut tables = years(&results, material);
     tables.extend([3, 6].map(|months| since_year(months, &interim, material)));
     tables.extend(splits.map(|split| lines(&split, material)));
     tables.push(over_time("Cash flow and spending", &cash_flows, MOST_ROWS, material));
     tables.push(over_time("Balance sheet", &balances, MOST_BALANCE_DAYS, material));
     tables.into_iter().flatten().collect()
+}
+
+/// The margins get a table of their own where one would be too wide for the page.
+fn years(results: &[Shown], material: &Material) -> Vec<Option<Part>> {
+    let whole = over_time("Results", results, MOST_ROWS, material);
+    if !matches!(&whole, Some(Part::Table { columns, .. }) if columns.len() > MOST_COLUMNS) {
+        return vec![whole];
+    }
+    let (margins, amounts): (Vec<_>, Vec<_>) =
+        results.iter().partition(|shown| matches!(shown, Shown::Margin(_)));
+    [("Results", amounts), ("Margins", margins)]
+        .map(|(caption, shown): (_, Vec<Shown>)| over_time(caption, &shown, MOST_ROWS, material))
+        .into()
 }
 
 /// A row for each year or day, newest first.

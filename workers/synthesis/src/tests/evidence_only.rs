@@ -281,6 +281,22 @@ fn changes_come_largest_first_without_old_news_or_repeats() {
 }
 
 #[test]
+fn a_deal_of_the_latest_reported_year_is_a_change_whatever_page_is_newer() {
+    let mut case = Case::empty();
+    case.figure(Field::Revenue, None, "revenue", 900, "FY2023");
+    case.claim(
+        "f1",
+        Topic::Acquisitions,
+        FILING,
+        "Quillon bought Harrowgate for $400 million in March 2023.",
+    );
+    for (finding, date) in case.findings.iter_mut().zip(["2023-12-31", "2023-03-01"]) {
+        finding.claim.as_of = date.parse().ok();
+    }
+    check(case, Implications, &["Harrowgate"]);
+}
+
+#[test]
 fn the_appendix_shows_coverage_and_second_opinions() {
     let mut case = Case::quillon();
     case.findings[0].claim.support = Some(Support::Supported);

@@ -1,13 +1,13 @@
 //! The last resort for documents that are about the company and yield no claim: one line that shows
 //! whose they are. The reader then gets a brief that says what could not be read.
 
-use briefwire_evidence::{Entry, names_target};
+use briefwire_evidence::{Entry, names_target, speaks_for_target};
 use briefwire_schemas::{Area, Claim, Finding, Span, Target, Topic};
 use briefwire_text::prose;
 
 use crate::record::Record;
 
-/// A document that is about a company names it this early.
+/// Someone else's document about a company names it this early.
 const OPENING_BLOCKS: usize = 8;
 const LONGEST_LINE: usize = 300;
 
@@ -33,8 +33,10 @@ pub fn if_nothing_else(record: &mut Record) {
     }
 }
 
-fn naming_line(Entry { document, .. }: &Entry, target: &Target) -> Option<Span> {
-    let opening = document.blocks.iter().take(OPENING_BLOCKS).map(|block| block.span);
+fn naming_line(Entry { source, document }: &Entry, target: &Target) -> Option<Span> {
+    let is_own = speaks_for_target(target, source, &document.text);
+    let blocks = if is_own { document.blocks.len() } else { OPENING_BLOCKS };
+    let opening = document.blocks.iter().take(blocks).map(|block| block.span);
     let mut lines = opening.filter_map(|block| {
         let first = *prose::sentences(block.of(&document.text)).first()?;
         Some(prose::within(block, first))

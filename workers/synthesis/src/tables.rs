@@ -14,8 +14,17 @@ use crate::wording::capitalised;
 
 const KEY_FIGURES: usize = 7;
 const PLANS: usize = 8;
-const HEDGES: [&str; 8] =
-    ["approximately", "about", "around", "nearly", "almost", "more than", "over", "at least"];
+const HEDGES: [&str; 9] = [
+    "approximately",
+    "about",
+    "around",
+    "nearly",
+    "almost",
+    "more than",
+    "over",
+    "at least",
+    "an average of",
+];
 
 pub fn of(section: SectionId, material: &Material) -> Vec<Part> {
     match section {

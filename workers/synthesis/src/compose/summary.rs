@@ -42,6 +42,7 @@ fn name_once(sentences: &mut [Sentence], name: &str) {
     if let Some(first) = sentences.first_mut()
         && let Some(rest) = first.text.strip_prefix("Its ")
     {
+        let rest = rest.replacen(&format!("among {name}’s "), "among its ", 1);
         first.text = format!("{name}’{} {rest}", if name.ends_with('s') { "" } else { "s" });
     }
     let mut is_subject = false;

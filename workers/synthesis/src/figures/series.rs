@@ -81,12 +81,14 @@ impl<'a> Material<'a> {
         }
     }
 
-    /// A profit as a percentage of the same period's revenue, with that revenue.
+    /// A profit as a percentage of the same period's revenue, with that revenue. A profit above
+    /// revenue comes from gains outside it, and is no margin.
     pub fn margin(&self, profit: Figure) -> Option<(f64, Figure<'a>)> {
         let revenue = self
             .of_group(Field::Revenue)
             .into_iter()
             .find(|revenue| revenue.is_like(profit) && revenue.period == profit.period)?;
-        (revenue.value > 0.0).then(|| (profit.value / revenue.value * 100.0, revenue))
+        (revenue.value > 0.0 && profit.value <= revenue.value)
+            .then(|| (profit.value / revenue.value * 100.0, revenue))
     }
 }

@@ -1,11 +1,9 @@
 //! How the company names its fiscal periods, and which period a document reports on.
 
 use briefwire_schemas::{Span, Target};
-use briefwire_text::period::{self, Period, fiscal_quarter, fiscal_year};
+use briefwire_text::period::{self, Period, Time, fiscal_quarter, fiscal_year};
 use briefwire_text::prose::{self, after};
 use chrono::{Datelike, NaiveDate};
-
-use crate::figures::Time;
 
 /// How far into a document it says what it reports on.
 const COVER_BYTES: usize = 5_000;

@@ -1,11 +1,13 @@
 //! Fiscal periods and dates, as documents write them.
 
 mod pieces;
+mod time;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use self::pieces::{days, last_day_of, lengths, month_range, months_between, parts};
+pub use self::time::Time;
 use crate::Span;
 use chrono::{Datelike, Days, Month, NaiveDate};
 use regex::Captures;

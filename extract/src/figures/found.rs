@@ -1,12 +1,12 @@
 //! A figure as a reader of tags, tables or sentences proposes it, and as a claim states it.
 
 use briefwire_schemas::{Basis, ContextRole, Evidence, FactScope, Field, Figure, SourceId, Span};
+use briefwire_tables::Label;
 use briefwire_text::period::Period;
 use briefwire_text::quantity::{format_money, nearest};
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 
-use super::label::Label;
 use super::vocabulary::Measure;
 use crate::calendar::Dated;
 use crate::draft::{Draft, capitalise};

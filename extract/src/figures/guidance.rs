@@ -1,11 +1,10 @@
 //! Management's latest forecasts of revenue.
 
 use briefwire_schemas::{ContextRole, Field, SourceType, Span, Topic};
-use briefwire_text::period::Period;
+use briefwire_text::period::{Period, Time};
 use briefwire_text::quantity::{self, Quantity, Unit};
 
 use super::phrase::{self, Word};
-use super::time::Time;
 use crate::calendar::Cover;
 use crate::draft::{Draft, Value, month};
 use crate::pattern::span_of;

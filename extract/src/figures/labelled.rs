@@ -1,12 +1,11 @@
 //! "Revenue | US$2.1 billion (2023)" in an infobox or a profile.
 
 use briefwire_schemas::{ContextRole, Field, Span};
-use briefwire_text::period::Period;
+use briefwire_text::period::{Period, Time};
 use briefwire_text::quantity::{self, Unit, exact};
 
 use super::found::{self, Found, Witness};
 use super::source::FigureSource;
-use super::time::Time;
 use crate::calendar::Dated;
 use crate::reading::Corpus;
 use crate::records::{self, Labelled};

@@ -1,11 +1,10 @@
 //! Reported figures. Tags, statements and plain sentences propose them, and the best witness of
-//! each is stated. Start with [`grid::Grid`] and [`vocabulary::MEASURES`].
+//! each is stated. Start with [`statements`] and [`vocabulary::MEASURES`].
 
+mod columns;
 mod company_facts;
 mod found;
-mod grid;
 mod guidance;
-mod label;
 mod labelled;
 mod local_currency;
 mod phrase;
@@ -16,7 +15,6 @@ mod sentences;
 mod source;
 mod statements;
 mod tags;
-mod time;
 mod vocabulary;
 
 use briefwire_evidence::Entry;
@@ -25,7 +23,6 @@ use briefwire_schemas::{Field, Format, SourceType, Topic};
 use self::found::Found;
 pub(crate) use self::reporting::settle;
 use self::source::FigureSource;
-pub(crate) use self::time::Time;
 use crate::draft::Draft;
 use crate::reading::Corpus;
 
@@ -36,7 +33,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         all.extend(company_facts::read(&source));
         let has_tables = source.is_own || source.is_data || document.about;
         let grids = if has_tables {
-            grid::grids(source.text, &source.entry.document.blocks)
+            briefwire_tables::grids(source.text, &source.entry.document.blocks)
         } else {
             Vec::new()
         };

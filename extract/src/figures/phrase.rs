@@ -2,11 +2,10 @@
 
 use briefwire_evidence::Entry;
 use briefwire_schemas::Span;
-use briefwire_text::period::month_in;
+use briefwire_tables::Label;
+use briefwire_text::period::{Time, month_in};
 use briefwire_text::quantity::{self, Quantity, Unit};
 
-use super::label::Label;
-use super::time::Time;
 use super::vocabulary::{MEASURES, Measure};
 use crate::pattern::span_of;
 

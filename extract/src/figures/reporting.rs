@@ -3,13 +3,13 @@
 
 use briefwire_evidence::Entry;
 use briefwire_schemas::{Sector, SourceType, Target};
+use briefwire_tables::{Grid, StatementKind, grids};
 use briefwire_text::period::{self, Period, fiscal_quarter, fiscal_year};
 use briefwire_text::prose::after;
 use chrono::{Datelike, Days, NaiveDate};
 
-use super::grid::{self, Grid};
 use super::statements::sector_of;
-use super::vocabulary::{SECTOR_TERMS, StatementKind, UTILITY_LINES};
+use super::vocabulary::{SECTOR_TERMS, UTILITY_LINES};
 use super::{company_facts, local_currency};
 use crate::calendar::{self, Cover};
 use crate::voice::is_own;
@@ -27,7 +27,7 @@ pub(crate) fn settle(target: &mut Target, entries: &mut [Entry]) {
             break;
         }
         let text = &entry.document.text;
-        let mut grids = grid::grids(text, &entry.document.blocks);
+        let mut grids = grids(text, &entry.document.blocks);
         grids.retain(|it| it.caption.title.is_some() && !it.caption.heads_other_figures(text));
         grids.retain(|grid| !grid.caption.heads_parent_alone(text));
         let (cover, record) = (Cover::read(text), company_facts::profile(entry));

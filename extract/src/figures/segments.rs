@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use briefwire_schemas::{Basis, ContextRole, FactScope, Field};
+use briefwire_tables::label::{self, Label};
+use briefwire_tables::{Grid, Line, Proof, Role, adds_up, is_near};
 use rust_decimal::Decimal;
 
 use super::found::Found;
-use super::grid::{Grid, Line, Proof, Role, adds_up, is_near};
-use super::label::{self, Label};
 use super::source::FigureSource;
 use super::statements::Statements;
 use super::vocabulary::{self, Measure};
@@ -101,8 +101,9 @@ fn split(
         Dated { period: figure.period, months: figure.months, end: figure.end },
     );
     let digits = figure.value.mantissa().to_string();
-    let read =
-        |line, column| source.in_grid(grid, measure, &[line], column, dated, statements.scale_note);
+    let read = |line, column| {
+        source.in_grid(grid, measure, &[line], (column, dated), statements.scale_note)
+    };
     let is_total = |(line, column): &(usize, usize)| {
         let printed = grid.lines[*line].value(*column).filter(|it| {
             it.mantissa() >= 100 && it.mantissa().to_string().get(..2) == digits.get(..2)

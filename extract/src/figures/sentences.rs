@@ -6,16 +6,15 @@ mod lead;
 use std::cmp::Reverse;
 
 use briefwire_schemas::{Basis, ContextRole, FactScope, Field, Figure, Span};
-use briefwire_text::period::Period;
+use briefwire_tables::Label;
+use briefwire_text::period::{Period, Time};
 use briefwire_text::quantity::{self, Notation, Quantity, Unit, exact};
 use rust_decimal::Decimal;
 
 use self::lead::{Joint, Lead, Subject};
 use super::found::{self, Found, Witness};
-use super::label::Label;
 use super::phrase;
 use super::source::FigureSource;
-use super::time::Time;
 use crate::calendar::Dated;
 use crate::draft::capitalise;
 use crate::pattern::span_of;

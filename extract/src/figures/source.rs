@@ -4,13 +4,13 @@ use std::cell::OnceCell;
 
 use briefwire_evidence::Entry;
 use briefwire_schemas::{Basis, ContextRole, Field, Figure, Span, Target};
+use briefwire_tables::{Grid, label};
 use briefwire_text::quantity::Quantity;
 use rust_decimal::Decimal;
 
 use super::found::{self, Found, Witness};
-use super::grid::{Grid, Role};
+use super::phrase;
 use super::vocabulary::Measure;
-use super::{label, phrase};
 use crate::calendar::{Calendar, Cover, Dated};
 use crate::reading::{Corpus, Reading};
 
@@ -70,60 +70,8 @@ impl<'c, 'a> FigureSource<'c, 'a> {
         }
     }
 
-    /// The columns that hold the company's own figures, one for each period. A period that two
-    /// columns claim alike has none.
-    pub fn columns(&self, grid: &Grid, is_balance: bool) -> Vec<(usize, Dated)> {
-        let date = |time| {
-            if is_balance {
-                self.calendar.instant(time, &self.cover)
-            } else {
-                self.calendar.flow(time, &self.cover)
-            }
-        };
-        let line = grid.lines.first();
-        let currency = |index| {
-            Some(
-                grid.units(line?, index, self.entry.source.currency.as_deref(), None)
-                    .ok()?
-                    .currency,
-            )
-        };
-        let columns =
-            grid.columns.iter().enumerate().filter(|(_, column)| column.role <= Role::Named);
-        let mut dated =
-            Vec::from_iter(columns.filter_map(|(index, it)| {
-                Some((index, date(&it.time)?, it.role, currency(index)))
-            }));
-        // A translation for convenience covers fewer periods, and comes last.
-        let uses = |code| dated.iter().filter(|other| other.3 == code).count();
-        let is_local = |code: Option<&str>| code == self.entry.source.currency.as_deref();
-        let main =
-            dated.iter().rev().map(|it| it.3).max_by_key(|code| (uses(*code), is_local(*code)));
-        dated.retain(|it| Some(it.3) == main);
-        // Dates with no length that are not a year apart may end quarters as well as years.
-        let bare = Vec::from_iter(
-            dated
-                .iter()
-                .filter(|it| !is_balance && grid.columns[it.0].time.months.is_none())
-                .filter_map(|it| it.1.end),
-        );
-        let ends = grid.columns.iter().filter_map(|column| column.time.end());
-        if ends.into_iter().any(|end| {
-            bare.iter().any(|other| (20..330).contains(&(end - *other).num_days().abs()))
-        }) {
-            dated.retain(|it| grid.columns[it.0].time.months.is_some() || it.1.months != Some(12));
-        }
-        let has_own = dated.iter().any(|it| it.2 < Role::Named);
-        let is_only = |it: &&(usize, Dated, Role, Option<&str>)| {
-            let mut rivals = dated.iter().filter(|other| {
-                other.0 != it.0 && (other.1.period, other.1.months) == (it.1.period, it.1.months)
-            });
-            rivals.all(|rival| rival.2 > it.2)
-                && (it.2 < Role::Named
-                    || !has_own && grid.caption.title.is_some()
-                    || is_successor(&grid.columns[it.0].name))
-        };
-        dated.iter().filter(is_only).map(|it| (it.0, it.1)).collect()
+    pub fn currency(&self) -> Option<&'a str> {
+        self.entry.source.currency.as_deref()
     }
 
     /// The sum of `lines` in one column, with the words that give it its meaning.
@@ -132,8 +80,7 @@ impl<'c, 'a> FigureSource<'c, 'a> {
         grid: &Grid,
         measure: &Measure,
         lines: &[usize],
-        column: usize,
-        dated: Dated,
+        (column, dated): (usize, Dated),
         inherited: Option<Span>,
     ) -> Option<Found> {
         let lines = Vec::from_iter(
@@ -144,8 +91,7 @@ impl<'c, 'a> FigureSource<'c, 'a> {
         );
         let (line, amounts) =
             (*lines.first()?, Vec::from_iter(lines.iter().filter_map(|line| line.amount(column))));
-        let units =
-            grid.units(line, column, self.entry.source.currency.as_deref(), inherited).ok()?;
+        let units = grid.units(line, column, self.currency(), inherited).ok()?;
         let printed: Decimal =
             amounts.iter().map(|amount| amount.value).reduce(Decimal::saturating_add)?;
         let has_signs = line.amounts.iter().flatten().any(|amount| amount.value < Decimal::ZERO);
@@ -194,9 +140,4 @@ impl<'c, 'a> FigureSource<'c, 'a> {
             .collect();
         Some(found)
     }
-}
-
-/// After a takeover or a bankruptcy, the columns of one company have these names.
-fn is_successor(name: &str) -> bool {
-    ["successor", "predecessor"].contains(&name.to_lowercase().as_str())
 }

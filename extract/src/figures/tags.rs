@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use briefwire_schemas::{Field, TaggedFact};
+use briefwire_tables::Grid;
 use briefwire_text::period::{Period, months_between};
 use briefwire_text::quantity::exact;
 
 use super::found::{Found, Witness};
-use super::grid::Grid;
 use super::source::FigureSource;
 use super::statements::Statements;
 use super::vocabulary::{Measure, is_inexact};
@@ -94,13 +94,14 @@ fn read(
     let dated = dated(measure.field, fact.start, fact.end?, source.calendar, &source.cover)?;
     let (grid, line, column) = grids.iter().find_map(|grid| {
         grid.lines.iter().enumerate().find_map(|(index, line)| {
-            let holds = |amount: &Option<super::grid::Amount>| {
+            let holds = |amount: &Option<briefwire_tables::Amount>| {
                 amount.is_some_and(|it| it.cell.0 <= span.0 && span.1 <= it.cell.1)
             };
             Some((grid, index, line.amounts.iter().position(holds)?))
         })
     })?;
-    let mut found = source.in_grid(grid, measure, &[line], column, dated, statements.scale_note)?;
+    let mut found =
+        source.in_grid(grid, measure, &[line], (column, dated), statements.scale_note)?;
     let is_same = found.figure.value.abs() == value.abs()
         && fact.unit.as_ref() == Some(&found.figure.currency);
     found.witness = Witness::Tagged;

@@ -3,15 +3,7 @@
 use std::sync::LazyLock;
 
 use briefwire_schemas::{Field, Sector, Topic};
-
-use super::label::Label;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum StatementKind {
-    Income,
-    BalanceSheet,
-    CashFlows,
-}
+use briefwire_tables::{Label, StatementKind};
 
 pub(crate) struct Measure {
     pub field: Field,

@@ -1,11 +1,11 @@
 //! Which line of a statement is which measure.
 
 use briefwire_schemas::{Field, Sector};
+use briefwire_tables::{Grid, Line, Proof, StatementKind};
 
 use super::net_result::owners_result;
 use super::top_line::top_line;
-use crate::figures::grid::{Grid, Line, Proof};
-use crate::figures::vocabulary::{self, Measure, StatementKind};
+use crate::figures::vocabulary::{self, Measure};
 
 const PER_SHARE: [&str; 5] = ["per", "basic", "diluted", "eps", "percent"];
 
@@ -95,7 +95,14 @@ fn debt(grid: &Grid, measure: &Measure, proof: &Proof) -> Option<Vec<usize>> {
         measure.rank(&grid.lines[*index].label).is_some()
             && !grid.lines[*index].section_has(&["assets"])
     };
-    let mut lines = Vec::from_iter((assets + 1..grid.lines.len()).filter(is_debt));
+    // A note under the balance sheet may list some of them again.
+    let is_end = |line: &Line| {
+        line.label.words().eq(["liabilities"])
+            || line.label.has("liabilities") && line.label.has("equity")
+    };
+    let liabilities =
+        (assets + 1..grid.lines.len()).take_while(|index| !is_end(&grid.lines[*index]));
+    let mut lines = Vec::from_iter(liabilities.filter(is_debt));
     for sum in proof.sums.iter().filter(|sum| is_debt(&sum.line)) {
         lines.retain(|line| !sum.terms.contains(line));
     }

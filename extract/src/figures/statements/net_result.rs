@@ -1,10 +1,9 @@
 //! Which line of an income statement is the result that belongs to the company's owners.
 
 use briefwire_schemas::Field;
+use briefwire_tables::{Grid, Label, Line, is_near};
 
 use super::lines::{amounts, find};
-use crate::figures::grid::{Grid, Line, is_near};
-use crate::figures::label::Label;
 use crate::figures::vocabulary;
 
 /// Whom a result may be attributed to besides the company's owners, and parts of a result.

@@ -1,11 +1,10 @@
 //! Which line of an income statement is the company's revenue, and what sector that shows.
 
 use briefwire_schemas::{Field, Sector};
+use briefwire_tables::{Grid, Label, Line, Proof};
 use rust_decimal::Decimal;
 
 use super::lines::{amounts, find};
-use crate::figures::grid::{Grid, Line, Proof};
-use crate::figures::label::Label;
 use crate::figures::vocabulary::{Measure, OTHER_BANK_INCOME, WORDS_OF_A_TOP_LINE};
 
 /// None if the grid has no top line.

@@ -2,13 +2,14 @@
 
 use briefwire_evidence::Unclear;
 use briefwire_schemas::Span;
+use briefwire_tables::{Grid, Proof};
 use briefwire_text::prose::line_around;
 use briefwire_text::quantity::{self, nearest};
 use rust_decimal::Decimal;
 
 use super::top_line::top_line;
+use crate::figures::columns::own_columns;
 use crate::figures::found::Found;
-use crate::figures::grid::{Grid, Line, Proof};
 use crate::figures::source::FigureSource;
 
 const SCALES: [u64; 6] = [1, 1_000, 100_000, 1_000_000, 10_000_000, 1_000_000_000];
@@ -40,8 +41,9 @@ pub(super) fn has_larger_revenue(
     let figure = &revenue.figure;
     let is_larger = |grid: &Grid| {
         let lines = top_line(grid, source.target.sector, &Proof::default())?;
-        let (column, _) =
-            source.columns(grid, false).into_iter().find(|(_, it)| it.period == figure.period)?;
+        let (column, _) = own_columns(source, grid, false)
+            .into_iter()
+            .find(|(_, it)| it.period == figure.period)?;
         let line = grid.lines.get(*lines.first()?)?;
         let scale = grid.units(line, column, Some(&figure.currency), None).ok()?.scale;
         Some(
@@ -59,10 +61,8 @@ pub(super) fn has_larger_revenue(
 /// For a table with no note on scale: the document's general note, or none if it is in whole units.
 pub(super) fn unstated_scale(
     source: &FigureSource,
-    line: &Line,
-    column: usize,
+    printed: Decimal,
 ) -> Result<Option<Span>, Unclear> {
-    let printed = line.value(column).ok_or(Unclear::Scale)?;
     let general = general_note(source.text);
     let told = SCALES
         .into_iter()

@@ -50,7 +50,7 @@ const NARROWING: [&str; 12] = [
 ];
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Label {
+pub struct Label {
     words: Vec<String>,
     pub is_total: bool,
     /// It names a loss or an outflow and nothing else, so its numbers need no sign.
@@ -135,7 +135,7 @@ fn stem(word: &str) -> &str {
 }
 
 /// A label as a reader is shown it: without its line number, footnote marks and colon.
-pub(crate) fn shown(printed: &str) -> String {
+pub fn shown(printed: &str) -> String {
     let mut label = printed.trim();
     let is_mark = |inside: &str| {
         let inside = inside.to_lowercase();
@@ -164,7 +164,7 @@ pub(crate) fn shown(printed: &str) -> String {
 }
 
 /// Whether a short line is nothing but a company's name, as over a statement.
-pub(crate) fn company_named(line: &str) -> Option<&str> {
+pub fn company_named(line: &str) -> Option<&str> {
     let lower = line.to_ascii_lowercase();
     let tail = [" and subsidiar", " and its subsidiar", " & subsidiar", " and consolidated"];
     let end = tail.iter().find_map(|tail| lower.find(tail));

@@ -1,17 +1,22 @@
 //! The scale and currency of a line's amounts, or why they cannot be told.
 
-use briefwire_evidence::Unclear;
 use briefwire_schemas::Span;
 use briefwire_text::{currency, prose, quantity};
 
-use super::{Grid, Line};
+use crate::{Grid, Line};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Units {
+pub struct Units {
     pub scale: u64,
     pub currency: &'static str,
     pub scale_note: Option<Span>,
     pub currency_note: Option<Span>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum UnknownUnits {
+    Currency,
+    Scale,
 }
 
 /// The scale that `line` sets, with the currency that it names.
@@ -37,10 +42,10 @@ impl Grid<'_> {
         column: usize,
         local: Option<&str>,
         inherited: Option<Span>,
-    ) -> Result<Units, Unclear> {
+    ) -> Result<Units, UnknownUnits> {
         let text = self.text;
-        let label = Some(crate::pattern::span_of(line.printed, text))
-            .filter(|_| line.printed.contains(['(', '_']));
+        let label =
+            Some(prose::span_in(text, line.printed)).filter(|_| line.printed.contains(['(', '_']));
         let heads = self.columns.get(column).into_iter().flat_map(|it| it.heads.iter().rev());
         let section = line.section.as_ref().map(|(_, span)| *span).filter(|it| it.1 - it.0 < 12);
         let notes = Vec::from_iter(
@@ -63,25 +68,20 @@ impl Grid<'_> {
                 is_hinted(note)
                     && (note.of(text).contains(" of ") || has_unknown_code(note.of(text)))
             });
-            return Err(if names_currency { Unclear::Currency } else { Unclear::Scale });
+            return Err(if names_currency { UnknownUnits::Currency } else { UnknownUnits::Scale });
         }
         let scale = scale.or(inherited.and_then(scaled));
 
         let named = |note: Span| Some((unit_of(note.of(text)).1?.of(note.of(text)), note));
         let signed =
             |cell: Span| Some((currency::find(cell.of(text)).next()?.of(cell.of(text)), cell));
-        let cells = [line].into_iter().chain(&self.lines).filter_map(|it| it.amount(column));
-        let mut shown =
-            (scale.map(|(_, note)| note).filter(|note| Some(note) == notes.first()).into_iter())
-                .chain(notes.iter().copied().filter(|note| {
-                    note.1 - note.0 < 16
-                        || Some(*note) == scale.map(|it| it.1)
-                        || is_currency_note(note.of(text))
-                }))
-                .chain(scale.map(|(_, note)| note))
-                .filter_map(named)
-                .chain(cells.filter_map(|amount| signed(amount.cell)))
-                .peekable();
+        let is_on_currency = |note: &Span| note.1 - note.0 < 16 || is_currency_note(note.of(text));
+        let scale_note = scale.map(|(_, note)| note);
+        let notes =
+            notes.iter().copied().filter(|note| is_on_currency(note) || Some(*note) == scale_note);
+        let cells =
+            [line].into_iter().chain(&self.lines).filter_map(|it| signed(it.amount(column)?.cell));
+        let mut shown = notes.chain(scale_note).filter_map(named).chain(cells).peekable();
         let first = shown.peek().copied();
         // "$" in a header and "Canadian dollars" in the caption are one currency.
         let is_meant = |(written, _): &(&str, Span)| {
@@ -97,8 +97,8 @@ impl Grid<'_> {
         };
         Ok(Units {
             scale: scale.map_or(1, |(scale, _)| scale),
-            currency: code.ok_or(Unclear::Currency)?,
-            scale_note: scale.map(|(_, note)| note),
+            currency: code.ok_or(UnknownUnits::Currency)?,
+            scale_note,
             currency_note,
         })
     }
@@ -119,5 +119,5 @@ fn has_unknown_code(note: &str) -> bool {
     note.chars().any(char::is_lowercase)
         && note
             .split(|c: char| !c.is_alphabetic())
-            .any(|word| currency::is_code(word) && word != "EPS")
+            .any(|word| currency::is_code(word) && !["EPS", "ADS", "ADR"].contains(&word))
 }

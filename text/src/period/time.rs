@@ -1,13 +1,14 @@
 //! The period that a header or a phrase names, put together from its pieces.
 
-use briefwire_schemas::Span;
-use briefwire_text::period::{self, Period};
-use briefwire_text::prose::overlap;
 use chrono::{Datelike, NaiveDate};
+
+use crate::Span;
+use crate::period::{self, Period};
+use crate::prose::overlap;
 
 /// What some words say of a period. Any piece may be missing, for other words to give.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Time {
+pub struct Time {
     pub months: Option<u32>,
     /// The month and day on which it ends.
     pub day: Option<(u32, u32)>,

@@ -1,11 +1,11 @@
 //! Which period each column of amounts is for, and whose figures it holds.
 
 use briefwire_schemas::{Cell, Row, Span};
+use briefwire_text::period::Time;
 use briefwire_text::{currency, quantity};
 
-use super::Caption;
-use crate::figures::label;
-use crate::figures::time::Time;
+use crate::Caption;
+use crate::label;
 
 /// Words of a header that say nothing of whose figures stand under it.
 #[rustfmt::skip]
@@ -29,7 +29,7 @@ const NO_RESULT: [&str; 31] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
+pub enum Role {
     /// Its figures replace those first reported.
     Restated,
     /// It says that it is the total or the group's.
@@ -42,7 +42,7 @@ pub(crate) enum Role {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Column {
+pub struct Column {
     start: u32,
     end: u32,
     /// The header cells over it, from the top.
@@ -56,7 +56,7 @@ pub(crate) struct Column {
 }
 
 impl Column {
-    pub(super) fn holds(&self, cell: &Cell) -> bool {
+    pub(crate) fn holds(&self, cell: &Cell) -> bool {
         cell.column < self.end && self.start < cell.column.saturating_add(cell.width)
     }
 
@@ -66,7 +66,7 @@ impl Column {
 }
 
 /// Amounts that overlap stand in one column.
-pub(super) fn of_cells<'c>(cells: impl Iterator<Item = &'c Cell>) -> Vec<Column> {
+pub(crate) fn of_cells<'c>(cells: impl Iterator<Item = &'c Cell>) -> Vec<Column> {
     let mut ranges =
         Vec::from_iter(cells.map(|it| (it.column, it.column.saturating_add(it.width))));
     ranges.sort_unstable();
@@ -88,7 +88,7 @@ pub(super) fn of_cells<'c>(cells: impl Iterator<Item = &'c Cell>) -> Vec<Column>
 }
 
 /// Gives each column its header cells, and the caption those that stand over none.
-pub(super) fn name(
+pub(crate) fn name(
     text: &str,
     columns: &mut [Column],
     header: &[Row],
@@ -219,9 +219,6 @@ fn role(path: &str, time: &Time, has_first_report: bool) -> Role {
     let lower = path.to_lowercase();
     // "As adjusted" beside "As reported" follows a new standard; alone it is no reported figure.
     let is_adjusted = has(&["adjusted"]) && !(has_first_report && lower.contains("as adjusted"));
-    let is_estimate = time.spans.is_empty()
-        && path.ends_with(['E', 'F'])
-        && path.contains(|c: char| c.is_ascii_digit());
     match () {
         _ if lower.split_whitespace().any(|word| word.starts_with("note"))
             && words.len() <= 1
@@ -231,7 +228,6 @@ fn role(path: &str, time: &Time, has_first_report: bool) -> Role {
         }
         _ if has(&NO_RESULT)
             || is_adjusted
-            || is_estimate
             || time.is_several
             || path.contains(['%', '∆', 'Δ']) =>
         {

@@ -1,11 +1,10 @@
 //! What stands over a table: its title, whose it is, and the lines that give its period and units.
 
 use briefwire_schemas::{Block, BlockKind, Span};
+use briefwire_text::period::Time;
 use briefwire_text::{prose, quantity};
 
-use crate::figures::label::{self, Label};
-use crate::figures::time::Time;
-use crate::figures::vocabulary::StatementKind;
+use crate::label::{self, Label};
 
 /// How many blocks above a table may be its caption.
 const REACH: usize = 7;
@@ -25,7 +24,7 @@ const PARENT_ALONE: [&str; 6] =
     ["parent", "standalone", "separate", "unconsolidated", "nonconsolidated", "individual"];
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Caption {
+pub struct Caption {
     /// Nearest the amounts first: the header's own lines, then those above the table.
     pub lines: Vec<Span>,
     pub title: Option<Title>,
@@ -33,8 +32,15 @@ pub(crate) struct Caption {
     pub has_sentence: bool,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StatementKind {
+    Income,
+    BalanceSheet,
+    CashFlows,
+}
+
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Title {
+pub struct Title {
     pub kind: StatementKind,
     pub span: Span,
     pub is_consolidated: bool,
@@ -43,7 +49,7 @@ pub(crate) struct Title {
 }
 
 impl Caption {
-    pub(super) fn above(text: &str, blocks: &[Block]) -> Self {
+    pub(crate) fn above(text: &str, blocks: &[Block]) -> Self {
         let mut caption = Self::default();
         for block in blocks.iter().rev().take(REACH) {
             let words = block.span.of(text);
@@ -81,18 +87,18 @@ impl Caption {
     }
 
     /// A line of the table's own header, which is nearer than any line above the table.
-    pub(super) fn add_inside(&mut self, text: &str, line: Span) {
+    pub(crate) fn add_inside(&mut self, text: &str, line: Span) {
         self.title = Title::read(text, line).or(self.title);
         self.lines.insert(0, line);
     }
 
     /// What still holds for a further piece of the same table.
-    pub(super) fn units_only(&self, text: &str) -> Self {
+    pub(crate) fn units_only(&self, text: &str) -> Self {
         let lines = self.lines.iter().filter(|line| quantity::table_scale(line.of(text)).is_some());
         Self { lines: lines.copied().collect(), ..Self::default() }
     }
 
-    pub(super) fn is_continued(&self, text: &str) -> bool {
+    pub(crate) fn is_continued(&self, text: &str) -> bool {
         self.labels(text).any(|line| line.has_any(&["continued", "cont", "contd"]))
             || self.lines.iter().any(|line| line.of(text).to_lowercase().contains("(cont"))
     }
@@ -151,7 +157,7 @@ impl Caption {
     }
 
     /// What it says of the period of all columns, and where.
-    pub(super) fn time(&self, text: &str) -> Option<(Time, Span)> {
+    pub(crate) fn time(&self, text: &str) -> Option<(Time, Span)> {
         // A date among other words, such as that of a signature, is no period's end.
         let is_period = |(time, line): &(Time, Span)| {
             let words = time.rest(line.of(text)).to_lowercase();

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::{Grid, Line};
+use crate::{Grid, Line};
 
 /// Up to this many terms may have any signs. More must all be added, or all taken from the first.
 const MAX_FREE_TERMS: usize = 8;
@@ -10,7 +10,7 @@ const MAX_TERMS: usize = 30;
 
 /// A line that is the sum of others.
 #[derive(Debug, Clone)]
-pub(crate) struct Sum {
+pub struct Sum {
     pub line: usize,
     pub terms: Vec<usize>,
     /// No term is taken away.
@@ -23,17 +23,17 @@ pub(crate) struct Sum {
 type Test<'t> = dyn Fn(&[&Line], &Line) -> Option<(bool, Vec<usize>)> + 't;
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Proof {
+pub struct Proof {
     pub sums: Vec<Sum>,
 }
 
 /// Whether `sum` is `total`, allowing for the rounding of so many terms.
-pub(crate) fn is_near(sum: Decimal, total: Decimal, terms: usize) -> bool {
+pub fn is_near(sum: Decimal, total: Decimal, terms: usize) -> bool {
     let last_digit = Decimal::new(1, total.scale());
     (sum - total).abs() <= last_digit * Decimal::from(terms.div_ceil(2))
 }
 
-pub(crate) fn adds_up(values: impl IntoIterator<Item = Decimal>, total: Decimal) -> bool {
+pub fn adds_up(values: impl IntoIterator<Item = Decimal>, total: Decimal) -> bool {
     let (count, sum) =
         values.into_iter().fold((0, Decimal::ZERO), |(n, sum), it| (n + 1, sum.saturating_add(it)));
     count > 1 && is_near(sum, total, count)
@@ -143,7 +143,7 @@ fn signs(
         }
         let results = Vec::from_iter(results);
         let is_sure = |(_, total, sum): &(usize, Decimal, Decimal)| {
-            total.mantissa().abs() >= 1000 && is_near(*sum, *total, 2)
+            total.mantissa().abs() >= 300 && is_near(*sum, *total, 2)
         };
         let is_far = |(_, total, sum): &&(usize, Decimal, Decimal)| {
             (sum - total).abs() > total.abs() / Decimal::from(200)

@@ -1,0 +1,63 @@
+//! The columns of a grid that hold the company's own figures, one for each period.
+
+use briefwire_tables::{Grid, Role};
+
+use super::source::FigureSource;
+use crate::calendar::Dated;
+
+struct Claimant {
+    column: usize,
+    dated: Dated,
+    role: Role,
+    currency: Option<&'static str>,
+}
+
+/// A period that two columns claim alike has none.
+pub(super) fn own_columns(
+    source: &FigureSource,
+    grid: &Grid,
+    is_balance: bool,
+) -> Vec<(usize, Dated)> {
+    let (calendar, cover, local) = (source.calendar, &source.cover, source.currency());
+    let claimant = |(column, it): (usize, &briefwire_tables::Column)| {
+        let dated = if is_balance {
+            calendar.instant(&it.time, cover)
+        } else {
+            calendar.flow(&it.time, cover)
+        }?;
+        // Dates with no length that are not a year apart may end quarters as well as years.
+        let is_near = |end: chrono::NaiveDate| {
+            dated.end.is_some_and(|own| (20..330).contains(&(end - own).num_days().abs()))
+        };
+        let is_assumed = dated.months == Some(12) && it.time.months.is_none();
+        let is_unsure =
+            is_assumed && grid.columns.iter().filter_map(|other| other.time.end()).any(is_near);
+        let currency =
+            grid.units(grid.lines.first()?, column, local, None).ok().map(|it| it.currency);
+        (it.role <= Role::Named && !is_unsure).then_some(Claimant {
+            column,
+            dated,
+            role: it.role,
+            currency,
+        })
+    };
+    let mut all = Vec::from_iter(grid.columns.iter().enumerate().filter_map(claimant));
+    // A translation for convenience covers fewer periods, and comes last.
+    let uses = |code| all.iter().filter(|it| it.currency == code).count();
+    let main =
+        all.iter().rev().map(|it| it.currency).max_by_key(|code| (uses(*code), *code == local));
+    all.retain(|it| Some(it.currency) == main);
+    let are_all_named = grid.caption.title.is_some() && all.iter().all(|it| it.role == Role::Named);
+    let stands = |it: &&Claimant| {
+        let is_rival = |other: &&Claimant| {
+            other.column != it.column
+                && (other.dated.period, other.dated.months) == (it.dated.period, it.dated.months)
+        };
+        // After a takeover or a bankruptcy, the columns of one company have these names.
+        let is_successor = ["successor", "predecessor"]
+            .contains(&grid.columns[it.column].name.to_lowercase().as_str());
+        all.iter().filter(is_rival).all(|rival| rival.role > it.role)
+            && (it.role < Role::Named || are_all_named || is_successor)
+    };
+    all.iter().filter(stands).map(|it| (it.column, it.dated)).collect()
+}

@@ -123,6 +123,7 @@ impl Cover {
             annual.is_some_and(|annual| interim.is_none_or(|interim| annual < interim));
         cover.is_titled_interim = interim.is_some_and(|at| at < 1_000) && !cover.is_annual;
         for span in prose::sentences(opening).into_iter().filter(|it| it.1 - it.0 < 400) {
+            let span = without_dateline(span, opening);
             cover.take(&Time::read(span.of(opening)), span, opening);
         }
         cover.is_transition |= lower.contains("form 10-kt");
@@ -191,6 +192,21 @@ impl Cover {
     pub fn reported(&self) -> Option<(Period, Span)> {
         self.named.filter(|(period, _)| period.year() > 0)
     }
+}
+
+/// The day of an announcement ends no period: "Leeds, 6 August 2026 - Acme today reported".
+fn without_dateline(sentence: Span, text: &str) -> Span {
+    let words = sentence.of(text);
+    let Some((_, day)) = period::find(words).into_iter().find(|it| matches!(it.0, Period::Date(_)))
+    else {
+        return sentence;
+    };
+    let (before, rest) = (Span(0, day.0).of(words), Span(day.1, words.len()).of(words));
+    let announces = ["today", "announce", "report", "release", "publish"];
+    let is_dateline = period::lengths(before).is_empty()
+        && period::parts(before).next().is_none()
+        && announces.iter().any(|verb| rest.to_lowercase().contains(verb));
+    if is_dateline { Span(sentence.0 + day.1, sentence.1) } else { sentence }
 }
 
 /// The first "15 months ended 31 March 2025", wherever it stands.

@@ -168,7 +168,14 @@ fn text(figure: &Figure, claim: &Claim) -> Verdict {
     let is_negative = prose::words(&claim.text).any(|word| word == "loss" || word == "negative");
     let periods =
         Vec::<Period>::from_iter(period::find(&said).into_iter().map(|(period, _)| period));
+    let is_misscaled = |amount: &quantity::Quantity| {
+        let value = nearest(figure.value.abs());
+        [1e-6, 1e-3, 1e3, 1e6].iter().any(|factor| amount.is_rounding_of(value * factor))
+    };
     match amounts.as_slice() {
+        [amount] if is_misscaled(amount) && !is_figure(amount) => {
+            fault(Reason::Scale, format!("{} has the wrong scale", amount.span.of(&said)))
+        }
         [amount] if !is_figure(amount) => fault(
             Reason::Value,
             format!("{} is not the figure that was read", amount.span.of(&said)),

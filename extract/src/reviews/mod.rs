@@ -11,6 +11,7 @@ use briefwire_text::period::Period;
 use crate::draft::{Draft, Value};
 use crate::pattern::span_of;
 use crate::phrases::Words;
+use crate::quotes::{quotation, stands_alone};
 use crate::reading::{Corpus, Reading};
 use crate::records::{self, Item, Record};
 use crate::stated;
@@ -50,7 +51,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
                 drafts.extend(counts(document, product, reviews));
             }
         }
-        drafts.extend(rating(corpus, document));
+        drafts.extend(rating(corpus, document).or_else(|| rating_in_words(corpus, document)));
     }
     drafts
 }
@@ -137,4 +138,14 @@ fn rating(corpus: &Corpus, document: &Reading) -> Option<Draft> {
         let fact = Value::number(Field::Rating, value).qualifier(product);
         Some(Draft::new(Topic::NpsSignals, text, evidence).fact(fact).dated(document.date))
     })
+}
+
+/// A review site's own sentence on how the company is rated.
+fn rating_in_words(corpus: &Corpus, document: &Reading) -> Option<Draft> {
+    let mut sentences = document.sentences.iter().filter(|_| document.kind == SourceType::Reviews);
+    let rating = sentences.find(|it| {
+        let rated = it.text.cut("is rated|has a rating of|has an average rating of");
+        rated.is_some_and(|(subject, _)| corpus.is(subject)) && stands_alone(it.text, 40)
+    })?;
+    Some(quotation(Topic::NpsSignals, document, &[rating]))
 }

@@ -272,6 +272,22 @@ fn a_plain_sentence_gives_its_figure_and_the_one_that_it_compares() {
 }
 
 #[test]
+fn the_day_of_a_release_ends_no_period() {
+    for news in ["its second quarter ended June 30, 2026", "the second quarter of 2026"] {
+        let release = format!(
+            "# Quillon Reports Results\n\nLEEDS, August 6, 2026 - Quillon Ltd. today announced \
+            results for {news}.\n"
+        );
+        let annual = report(&statement("€m", "Year ended 31 December 2025;2024"));
+        check(
+            &[("a.md", PressRelease, "2026-08-06", &release), ("b.html", Filing, "", &annual)],
+            &["Revenue=1058900000@FY2025"],
+            &[],
+        );
+    }
+}
+
+#[test]
 fn the_check_refuses_a_figure_that_its_quote_does_not_print() {
     let library = library(&[("report.html", Filing, "", &report(&statement("€m", "2025;2024")))]);
     let read = briefwire_extract::findings(&library, Area::Financial).remove(0);

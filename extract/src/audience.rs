@@ -1,7 +1,7 @@
 //! How many customers and users the company has.
 
-use briefwire_schemas::{Field, SourceType, Topic};
-use briefwire_text::period::{self, Period};
+use briefwire_schemas::{Field, Topic};
+use briefwire_text::period;
 use briefwire_text::quantity::{self, Unit, format_count};
 
 use crate::draft::{Draft, Value};
@@ -52,19 +52,10 @@ fn count(
             document.is_site() && (lead.is_empty() || lead.is("trusted by|used by|loved by|join"))
         }
     };
-    let is_dated = rest
-        .after("in|at")
-        .is_some_and(|rest| period::find(rest).first().is_some_and(|(_, span)| span.0 == 0));
-    if !is_ours
-        || !(rest.is_empty()
-            || is_dated
-            || rest.opens_with(WHOLE)
-            || rest.head(30).until(".|,").closes_with("countries"))
-    {
-        return None;
-    }
-    let published = document.date.filter(|_| document.kind != SourceType::Encyclopedia);
-    let period = stated::period(text).or(published.map(Period::Date));
+    let is_dated = rest.opens_with("in|at") && period::find(rest).iter().any(|(_, at)| at.0 == 3);
+    let is_whole = rest.is_empty() || rest.opens_with(WHOLE) || is_dated;
+    (is_ours && (is_whole || rest.head(30).until(".|,").closes_with("countries"))).then_some(())?;
+    let period = document.period(text);
     let is_more = after.starts_with('+') || count.span.of(text).ends_with('+');
     let words = format!(
         "{} {} {}{} {}{}.",

@@ -1,10 +1,10 @@
 //! Press and community headlines that name the company.
 
 use briefwire_schemas::{BlockKind, SourceType, Topic};
+use briefwire_text::prose::span_in;
 use briefwire_text::{Span, pattern};
 
 use crate::draft::{Draft, month};
-use crate::pattern::span_of;
 use crate::phrases::{Phrases, Words};
 use crate::quotes::{addresses_a_model, quoted};
 use crate::reading::{Corpus, Reading};
@@ -34,7 +34,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
                 && drafts.iter().filter(|draft| draft.claim().topic == topic).count()
                     < HEADLINES_SHOWN
             {
-                let stamp = Span(span.0, span_of(headline, document.text).0).of(document.text);
+                let stamp = Span(span.0, span_in(document.text, headline).0).of(document.text);
                 let date = stated::period(stamp).and_then(stated::day).or(document.date);
                 let when =
                     date.map_or(" (undated)".to_owned(), |date| format!(" in {}", month(date)));
@@ -68,5 +68,5 @@ fn headlines<'a>(document: &Reading<'a>) -> Vec<(&'a str, Span)> {
     let first = blocks.iter().find(|block| block.kind == BlockKind::Heading { level: 1 });
     let titled = text.lines().next().filter(|line| *line == document.entry.source.title);
     let line = first.map(|block| block.span.of(text)).or(titled);
-    line.map(|line| (line, span_of(line, text))).into_iter().collect()
+    line.map(|line| (line, span_in(text, line))).into_iter().collect()
 }

@@ -2,19 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{BlockKind, Field, SourceType, Topic};
+use briefwire_schemas::{BlockKind, Field, Topic};
 
 use crate::draft::{Draft, Named, list_names, tidy};
-use crate::outline::{Passage, Subject};
+use crate::outline::Passage;
 use crate::phrases::{Phrases, Words};
-use crate::quotes::{self, is_clean, quoted, source};
+use crate::quotes::{self, is_clean, source};
 use crate::reading::{Corpus, Reading};
 use crate::{firms, records};
 
 const NAMES_SHOWN: usize = 8;
-const FEATURES_SHOWN: usize = 3;
 
-/// What a site sets beside its name, or as a heading, that is no product.
+/// What a site sets beside its name that is no product.
 const NOT_PRODUCTS: Phrases = "hq|blog|careers|jobs|inc|corp|corporation|labs|news|newsroom|\
     events|help|support|community|academy|partner|partners|ventures|foundation|team|pricing|plans|\
     stories|customers|values|culture|home|us|uk|login|account|admins|store|research|logo|overview|\
@@ -30,9 +29,7 @@ pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>]) -> Vec<Draft> {
     for outline in outlines {
         let Some(document) = outline.first().map(|passage| passage.document) else { continue };
         let mut products = branded(corpus, document);
-        products.extend(
-            (0..outline.len()).filter_map(|at| listed(corpus, outline.get(at..)?)).flatten(),
-        );
+        products.extend(outline.iter().filter_map(|passage| listed(corpus, passage)).flatten());
         for value in labelled
             .iter()
             .filter(|v| v.is(&["brands", "products"]) && std::ptr::eq(v.document, document))
@@ -43,29 +40,19 @@ pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>]) -> Vec<Draft> {
             let names = names.iter().filter(|name| names.len() > trades.len() && !name.has("list"));
             products.extend(names.map(|name| (name.clone(), value.evidence())));
         }
-        products.retain(|(name, _)| name != "Other" && seen.insert(name.to_lowercase()));
+        products.retain(|(name, _)| seen.insert(name.to_lowercase()));
         products.truncate(NAMES_SHOWN);
         let (source, names) = (source(document), list_names(&products));
         let text = format!("{source} lists among {}’s products {names}.", corpus.name());
         let draft = Draft::naming(Topic::ProductOverview, text, Field::Product, &products);
         drafts.extend((products.len() > 1 && drafts.len() < 3).then(|| draft.dated(document.date)));
     }
-    drafts.extend(outlines.iter().flatten().filter_map(feature).take(FEATURES_SHOWN));
     drafts
 }
 
-/// The names in the first of `passages`, as in "Our brands include …", or in the bullets under it.
-fn listed(corpus: &Corpus, passages: &[Passage]) -> Option<Vec<Named>> {
-    let passage = passages.first().filter(|passage| passage.document.own)?;
+/// The names in "Our brands include …".
+fn listed(corpus: &Corpus, passage: &Passage) -> Option<Vec<Named>> {
     let document = passage.document;
-    let opens_list = passage.chapter == Some(Subject::Business)
-        && passage.place == 0
-        && passage.text().ends_with(':');
-    if opens_list && passage.title().has("products|merchandise|offerings|brands") {
-        let heads = quotes::items(passages).into_iter();
-        let named = heads.map(|head| (tidy(head.of(document.text)), document.evidence(head)));
-        return Some(named.filter(|(name, _)| is_name(name)).collect());
-    }
     passage.sentences.iter().filter(|sentence| sentence.own).find_map(|sentence| {
         let owner = sentence.text.head(60).cut(LEADS)?.0;
         let is_ours =
@@ -91,20 +78,6 @@ fn branded(corpus: &Corpus, page: &Reading) -> Vec<Named> {
         (is_product && !corpus.is(line)).then(|| (line.to_owned(), page.evidence(block.span)))
     };
     page.entry.document.blocks.iter().filter(|_| page.is_site()).filter_map(product).collect()
-}
-
-/// A card of a home or product page: a name as a heading, over one sentence on it.
-fn feature(passage: &Passage) -> Option<Draft> {
-    let page =
-        Some(passage.document).filter(|page| page.own && page.kind == SourceType::CompanySite)?;
-    let (url, title) = (page.entry.source.url.as_deref()?, passage.title());
-    let sentence = passage.sentences.first().filter(|_| passage.opens_section)?;
-    let is_card = (is_home(url) || url.has("product|products|features|services"))
-        && matches!(passage.heading?.kind, BlockKind::Heading { .. })
-        && (is_name(title) && !title.has(NOT_PRODUCTS) && quotes::stands_alone(sentence.text, 30));
-    let text = format!("{} says of {}: {}", source(page), quoted(title), quoted(sentence.text));
-    let draft = || Draft::new(Topic::KeyFeatures, text, page.evidence(sentence.span));
-    is_card.then(|| draft().dated(page.date))
 }
 
 /// The site's root, or that of one of its languages.

@@ -2,10 +2,9 @@
 
 use briefwire_evidence::Entry;
 use briefwire_schemas::{BlockKind, ClaimId, Profile, Span, Topic};
-use briefwire_text::prose;
+use briefwire_text::prose::{self, span_in};
 
 use crate::draft::{self, Draft, capitalise, list, tidy};
-use crate::pattern::span_of;
 use crate::phrases::{Phrases, Words};
 use crate::pricing;
 use crate::tree::{self, Node, plain};
@@ -26,7 +25,7 @@ pub fn profile(entry: &Entry) -> Profile {
                 let lines = body
                     .lines()
                     .flat_map(|line| prose::sentences(line).into_iter().map(|span| span.of(line)));
-                statements.extend(lines.map(|line| (span_of(line, &document.text), tidy(line))));
+                statements.extend(lines.map(|line| (span_in(&document.text, line), tidy(line))));
             }
             BlockKind::Table(table) => statements.extend(table.rows.iter().map(|row| {
                 (

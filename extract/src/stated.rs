@@ -1,5 +1,6 @@
 //! The amounts and dates that a sentence states, with the words around them.
 
+use briefwire_schemas::SourceType;
 use briefwire_text::period::{self, Period};
 use briefwire_text::quantity::{self, Unit, format_money};
 use briefwire_text::{Span, currency};
@@ -31,16 +32,24 @@ pub(crate) struct Amount<'t> {
     pub money: Money,
     pub before: &'t str,
     pub after: &'t str,
+    /// The words since the amount before it, and those up to the next.
+    pub lead: &'t str,
+    pub terms: &'t str,
 }
 
 /// Every amount of money in `text`. A bare `$` is `local`, if that is a dollar.
 pub(crate) fn amounts<'t>(text: &'t str, local: Option<&str>) -> Vec<Amount<'t>> {
-    let amount = |found: quantity::Quantity| {
-        let Unit::Currency(currency) = found.unit else { return None };
-        let (before, after) = text.around(found.span);
-        Some(Amount { money: Money { value: found.value, currency }, before, after })
+    let mut found = quantity::find_in(text, local);
+    found.retain(|found| matches!(found.unit, Unit::Currency(_)));
+    let amount = |(at, this): (usize, &quantity::Quantity)| {
+        let Unit::Currency(currency) = this.unit.clone() else { return None };
+        let (before, after) = text.around(this.span);
+        let start = found.get(at.wrapping_sub(1)).map_or(0, |earlier| earlier.span.1);
+        let end = found.get(at + 1).map_or(text.len(), |next| next.span.0);
+        let (lead, terms) = (Span(start, this.span.0).of(text), Span(this.span.1, end).of(text));
+        Some(Amount { money: Money { value: this.value, currency }, before, after, lead, terms })
     };
-    quantity::find_in(text, local).into_iter().filter_map(amount).collect()
+    found.iter().enumerate().filter_map(amount).collect()
 }
 
 /// The amount in a cell or field, whose currency and scale may stand in its `label`.
@@ -55,16 +64,24 @@ pub(crate) fn money(text: &str, label: &str, local: Option<&str>) -> Option<Mone
     Some(Money { value: number.times(scale).value, currency: currency.to_owned() })
 }
 
-/// The currency that a bare sign in `document` stands for.
-pub(crate) fn local<'a>(document: &Reading<'a>) -> Option<&'a str> {
-    document.entry.source.currency.as_deref()
-}
-
 /// "over ", if the words `before` a figure end with it, or nothing.
 pub(crate) fn hedge(before: &str) -> String {
     let rest = before.short_of(HEDGES);
     let hedge = before.get(rest.len()..).unwrap_or_default().trim().to_lowercase();
     if hedge.is_empty() { hedge } else { hedge + " " }
+}
+
+impl<'a> Reading<'a> {
+    /// The currency that a bare sign stands for.
+    pub fn currency(&self) -> Option<&'a str> {
+        self.entry.source.currency.as_deref()
+    }
+
+    /// When `words` hold: the period that they name, or the document's date, if that is a text's own.
+    pub fn period(&self, words: &str) -> Option<Period> {
+        let published = self.date.filter(|_| self.kind != SourceType::Encyclopedia);
+        period(words).or(published.map(Period::Date))
+    }
 }
 
 /// The first period of `text` that dates what it tells: "founded in 2014" dates nothing else.

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use briefwire_schemas::{BlockKind, Document, Span};
 use briefwire_text::pattern;
+use briefwire_text::prose::span_in;
 use serde_json::value::RawValue;
-
-use crate::pattern::span_of;
 
 /// Deep enough for price lists and JSON-LD; it bounds the work on any other file.
 const MAX_DEPTH: usize = 7;
@@ -56,7 +55,7 @@ pub(crate) fn trees(document: &Document) -> Vec<Node> {
 }
 
 fn json(key: String, raw: &str, text: &str, depth: usize) -> Node {
-    let mut span = span_of(raw, text);
+    let mut span = span_in(text, raw);
     let before = text.get(..span.0).unwrap_or_default().trim_end();
     if let Some(opening) = before
         .strip_suffix(':')
@@ -103,7 +102,7 @@ fn yaml(block: Span, text: &str) -> Node {
             continue;
         };
         let Some(body) = parts.name("body").filter(|body| !body.is_empty()) else { continue };
-        let span = span_of(body.as_str(), text);
+        let span = span_in(text, body.as_str());
         let value = parts.name("value").map_or("", |value| value.as_str());
         let key = parts.name("key").map(|key| key.as_str());
         let mut push = |indent: usize, new: Node| {

@@ -71,6 +71,13 @@ fn regular_records(text: &str, delimiter: u8, is_named: bool) -> Option<usize> {
         record.iter().all(|cell| cell.len() < 100 && !cell.starts_with([' ', '#']))
             && record.iter().filter(|cell| !cell.is_empty()).count() > 1
     };
+    // Where spaces align the columns, a comma or a semicolon is only part of a figure or a label.
+    let is_aligned = |record: &&csv::StringRecord| {
+        delimiter != b'\t' && record.iter().any(|cell| cell.trim().contains("   "))
+    };
+    if sample.iter().filter(is_aligned).count() * 2 > regular {
+        return None;
+    }
     let header = sample.iter().find(|record| record.len() == fields)?;
     (regular > 1
         && regular + 3 >= sample.len() * 9 / 10

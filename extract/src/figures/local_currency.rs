@@ -8,6 +8,10 @@ use briefwire_text::currency;
 use briefwire_text::prose::{after, before, line_around};
 use briefwire_text::quantity::{scale_note, scale_of};
 
+use crate::phrases::{Phrases, Words};
+
+/// What a price list says is in its currency.
+const PRICES: Phrases = "prices|pricing|plans|fees|subscriptions";
 /// What stands before a currency where a document says that it reports in it.
 #[rustfmt::skip]
 const DECLARATIONS: [&str; 13] = [
@@ -125,13 +129,17 @@ fn is_declared(text: &str, span: Span) -> bool {
     let is_short = line.len() < 60;
     let is_stated =
         DECLARATIONS.iter().any(|phrase| lead.ends_with(phrase)) && (is_on_all || is_short);
+    let sentence =
+        before(text, span.0, 80).rsplit(['.', '\n', '(', '*']).next().unwrap_or_default();
+    let is_on_prices =
+        sentence.past("all|our|the").opens_with(PRICES) && sentence.closes_with("in|are");
     let scale =
         lead.strip_suffix(" of").and_then(|lead| lead.rsplit([' ', '(']).next()).and_then(scale_of);
     let is_amount =
         lead.ends_with(|c: char| c.is_ascii_digit()) && !lead.ends_with("000") && line.len() > 120;
     let is_note = scale.is_some() && line.len() < 200
         || !is_amount && scale_note(after(text, span.0, 16)).is_some_and(|note| note.span.0 == 0);
-    (is_stated || is_note) && (!is_aside || lead.contains("currency is"))
+    (is_stated || is_note || is_on_prices) && (!is_aside || lead.contains("currency is"))
 }
 
 /// The currency of the country that a document shows its company to be in.

@@ -1,20 +1,24 @@
 //! The parts of sentences in which the target is the one who raised, is valued or is backed.
 
-use briefwire_schemas::{ContextRole, Evidence, SourceType};
+use briefwire_schemas::{ContextRole, Evidence, Span};
 use briefwire_text::period::Period;
+use briefwire_text::prose::span_in;
 
 use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::stated;
 
-/// How many sentences after a round "the round" may still mean it.
-const FOLLOW_UP: usize = 2;
+/// How many sentences after a round another's article may still mean it by "the round".
+const FOLLOW_UP: usize = 3;
 
-const KEYWORDS: Phrases = "raised|raises|valued|values|valuing|valuation|funding|financing|backed|\
-    backers|investors|arr|recurring revenue|series|round|seed";
+const KEYWORDS: Phrases = "raised|raises|secured|valued|values|valuing|valuation|funding|financing|\
+    backed|backers|investor|investors|arr|recurring revenue|series|round|seed|welcome|welcoming|\
+    participated|total";
 const VERBS: Phrases = "has|have|had|is|was|are|’ve|'ve|’re|'re|raised|raises|closed|secured|\
     announced|announces|completed|received|reached|surpassed|crossed|hit|’s valuation|\
     's valuation|’s investors|'s investors";
+const OURS: Phrases = "this brings our total|our total funding|our investors|our backers|our arr|\
+    our annual recurring";
 /// What has not happened, or happened to somebody else.
 const UNSURE: Phrases = "not|in talks|seeking|to raise|plans to go|could|would|will be|will raise|\
     will value|expect|expects|expected|reportedly|acquire|acquired|acquires|acquiring|acquisition|\
@@ -23,7 +27,10 @@ const UNSURE: Phrases = "not|in talks|seeking|to raise|plans to go|could|would|w
 /// Where a sentence turns to somebody else.
 const TURNS: Phrases = "which|who|whose|that has|that raised|while|whereas|unlike|rival|rivals|\
     competitor|competitors|;|” said|\" said";
-const THE_ROUND: Phrases = "round|deal|funding|financing|investment|series";
+/// What a round does to the company's totals.
+const EFFECTS: Phrases = "brings|brought|takes|took|lifts|puts|makes|values|valued";
+const THE_ROUND: Phrases = "round|deal|funding|financing|investment|series|capital|raise|money";
+pub(super) const JOINING: Phrases = "participated|took part|joined the round|invested in the round";
 
 #[derive(Clone)]
 pub(super) struct Clause<'c> {
@@ -33,39 +40,81 @@ pub(super) struct Clause<'c> {
     pub evidence: Evidence,
 }
 
-pub(super) fn all<'c>(corpus: &'c Corpus) -> Vec<Clause<'c>> {
+pub(super) fn of<'c>(corpus: &Corpus, document: &'c Reading<'c>) -> Vec<Clause<'c>> {
     let mut found = Vec::new();
-    for document in corpus.documents.iter().filter(|d| d.kind != SourceType::Filing) {
-        let mut last_round: Option<(usize, &Sentence, Option<Period>)> = None;
-        for (index, sentence) in document.sentences.iter().enumerate() {
-            if !sentence.text.has(KEYWORDS) {
-                continue;
-            }
-            let whole = sentence.text.until(stated::COMPARISONS);
-            let round = last_round.take().filter(|(at, ..)| index - at <= FOLLOW_UP);
-            if let Some(text) = predicate(corpus, document, sentence, whole) {
-                let told = whole.get(..crate::pattern::span_of(text, whole).1).unwrap_or(whole);
-                let published = document.date.filter(|_| document.kind != SourceType::Encyclopedia);
-                let period = stated::period(told).or(published.map(Period::Date));
-                let evidence = document.evidence(sentence.span);
-                found.push(Clause { document, text, period, evidence });
-                let is_round = text.has("raised|raises|round|series");
-                last_round = is_round.then_some((index, sentence, period));
-            } else if let Some((_, lead, period)) = round.filter(|_| follows_round(whole)) {
-                let context = [(ContextRole::Heading, lead.span)];
-                let evidence = document.evidence_with(sentence.span, &context);
-                found.push(Clause { document, text: whole.until(TURNS), period, evidence });
-                last_round = Some((index, lead, period));
-            }
+    let mut round: Option<(usize, Span, Option<Period>)> = None;
+    let sentences = document.sentences.iter().enumerate();
+    for (index, sentence) in sentences.filter(|(_, sentence)| sentence.text.has(KEYWORDS)) {
+        let whole = sentence.text.until(stated::COMPARISONS);
+        let up_to = |clause| Span(0, span_in(whole, clause).1).of(whole);
+        let clause = |text, period, context: Option<Span>| {
+            let context = context.map(|span| (ContextRole::Heading, span));
+            let evidence = document.evidence_with(sentence.span, context.as_slice());
+            (!up_to(text).until(JOINING).has(UNSURE)).then_some(Clause {
+                document,
+                text,
+                period,
+                evidence,
+            })
+        };
+        round = round.filter(|(at, ..)| sentence.own || index - at <= FOLLOW_UP);
+        let headline = headline_of(corpus, document, whole);
+        let own = predicate(corpus, document, sentence, whole);
+        if let Some(text) = own.or(headline.map(|_| until_turn(whole))) {
+            let period = document.period(up_to(text));
+            let told = clause(text, period, headline);
+            let is_round = told.is_some() && text.has("raised|raises|round|series");
+            round = is_round.then_some((index, sentence.span, period));
+            found.extend(told);
+        } else if let Some((_, lead, period)) = round.filter(|_| follows_round(sentence)) {
+            found.extend(clause(until_turn(whole), period, Some(lead)));
+            round = Some((index, lead, period));
+        } else if !sentence.own && whole.has("raised|raises|secured|closed|valued") {
+            // The story has moved on to another firm's money.
+            round = None;
         }
     }
     found
 }
 
-/// "The new round values …".
-fn follows_round(text: &str) -> bool {
-    let noun = text.after("the|this|the new|the latest|this latest");
-    noun.is_some_and(|noun| noun.opens_with(THE_ROUND)) && !text.has(UNSURE)
+/// "…, which brings the total to" is still about the round.
+fn until_turn(text: &str) -> &str {
+    let mut turns = text.places(TURNS).map(|turn| text.around(turn));
+    let is_effect = |rest: &str| rest.opens_with(EFFECTS) && !rest.opens_with("valued at");
+    turns.find(|(_, rest)| !is_effect(rest)).map_or(text, |(before, _)| before)
+}
+
+/// "The company", "With this, the Oslo-based startup".
+fn opens_with_the_firm(text: &str) -> bool {
+    let rest = text.past("with this|to date|so far|in total|,").after("the").unwrap_or_default();
+    let firm = rest.cut("company|startup|start-up|firm|scale-up");
+    firm.is_some_and(|(kind, rest)| {
+        (kind.is_empty() || kind.closes_with("based")) && rest.opens_with("has|said|raised|is")
+    })
+}
+
+/// "The new round values …", "That brings …", "Acme Capital also participated".
+fn follows_round(sentence: &Sentence) -> bool {
+    let text = sentence.text;
+    let noun = text.after("the|this").map(|rest| rest.past("new|latest|fresh|all-equity"));
+    noun.is_some_and(|noun| noun.opens_with(THE_ROUND))
+        || text.places("this|that").any(|word| {
+            let (before, rest) = text.around(word);
+            (before.is_empty() || sentence.own && before.ends_with(',')) && rest.opens_with(EFFECTS)
+        })
+        || opens_with_the_firm(text)
+        || text.has(JOINING)
+        || (sentence.own && text.has("welcome|welcoming"))
+}
+
+/// The headline "Acme raises $5M" shows who is meant by "The company has raised $5 million".
+fn headline_of(corpus: &Corpus, document: &Reading, text: &str) -> Option<Span> {
+    let span = document.entry.document.blocks.first()?.span;
+    let [told, headlined] = [text, span.of(document.text).head(200)]
+        .map(|words| stated::amounts(words, None).into_iter().next());
+    let (told, headlined) = told.zip(headlined)?;
+    let is_its = corpus.after_name(headlined.before).is_some_and(|verb| verb.word_count() == 1);
+    (is_its && told.money == headlined.money && opens_with_the_firm(text)).then_some(span)
 }
 
 /// What the sentence says of the target, if the target is its subject.
@@ -75,31 +124,23 @@ fn predicate<'a>(
     sentence: &Sentence,
     text: &'a str,
 ) -> Option<&'a str> {
-    const OURS: Phrases = "this brings our total|our total funding|our investors|our backers|\
-        our arr|our annual recurring";
-    const ANNOUNCING: Phrases = "announce that|announce|share that|announcing that";
-    let said_of_target = |verb: briefwire_text::Span| {
-        let subject = text.around(verb).0;
-        let subject = subject.short_of("today|now|recently|just");
-        let subject = subject.cut(ANNOUNCING).map_or(subject, |(_, rest)| rest);
-        let rest = text.get(verb.0..)?.until(TURNS);
+    if text.opens_with(OURS) {
+        return sentence.own.then(|| until_turn(text));
+    }
+    let said_of_target = |verb: Span| {
+        let subject = text.around(verb).0.short_of("today|now|recently|just");
+        let subject = subject
+            .cut("announce that|announce|share that|announcing that|news:")
+            .map_or(subject, |(_, rest)| rest);
+        let subject = subject.before("it").map_or(subject, |_| subject.until("said|says"));
         // "Valued at $9 billion, Acme …" opens with its own figure; "Unlike Bolt, valued …" not.
-        let opens_with_own = text.opens_with("valued|last valued|backed");
-        let start = if opens_with_own { 0 } else { verb.0 };
-        corpus
-            .is_subject(document, sentence, subject)
-            .then(|| text.get(start..verb.0 + rest.len()))?
+        let start = if text.opens_with("valued|last valued|backed") { 0 } else { verb.0 };
+        let end = verb.0 + until_turn(text.get(verb.0..)?).len();
+        text.get(start..end).filter(|_| corpus.is_subject(document, sentence, subject))
     };
-    let values_target = || {
-        let (_, rest) = text.cut("valued|values|valuing")?;
-        let clause = text.until(TURNS);
-        corpus.is(rest.cut("at")?.0).then_some(())?;
-        clause.get(clause.places("valued|values|valuing").next()?.0..)
-    };
-    let clause = match text.opens_with(OURS) {
-        true => sentence.own.then(|| text.until(TURNS)),
-        false => text.places(VERBS).take(3).find_map(said_of_target).or_else(values_target),
-    }?;
-    let told = text.get(..crate::pattern::span_of(clause, text).1)?;
-    (!told.has(UNSURE)).then_some(clause)
+    text.places(VERBS).take(3).find_map(said_of_target).or_else(|| {
+        let clause = until_turn(text);
+        let verb = clause.places("valued|values|valuing").next()?;
+        clause.get(verb.0..).filter(|_| corpus.is(clause.around(verb).1.until("at")))
+    })
 }

@@ -11,7 +11,7 @@ const MONTHS: Phrases = "mo|mth|month|monthly|monthlyprice|pricepermonth|pricemo
 const YEARS: Phrases = "yr|year|yearly|annum|annual|annually|annualprice";
 const BILLING: Phrases = "billed|paid|paying";
 
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub(super) struct Cadence {
     /// Such as `["user", "month"]`.
     pub per: Vec<String>,
@@ -30,15 +30,11 @@ impl Cadence {
         });
         // Any other unit is kept as it stands: without it the price would read as a flat fee.
         let mut units = text.places("per|/").filter_map(|per| {
-            let rest = text.around(per).1;
-            let unit = rest.until("per|/|,|.|(|when|for|and|with");
+            let unit = text.around(per).1.until("per|/|,|.|(|when|for|and|with");
+            let words =
+                unit.split(' ').take(if unit.starts_with(char::is_numeric) { 2 } else { 1 });
             let is_other = !unit.is_empty() && !unit.opens_with(MONTHS) && !unit.opens_with(YEARS);
-            is_other.then(|| {
-                unit.split(' ')
-                    .take(if unit.starts_with(char::is_numeric) { 2 } else { 1 })
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            })
+            is_other.then(|| words.collect::<Vec<_>>().join(" "))
         });
         let who = text.has(PEOPLE).then(|| "user".to_owned()).or_else(|| units.next());
         let first = |words| text.places(words).next();

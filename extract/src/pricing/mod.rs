@@ -4,10 +4,9 @@ mod cadence;
 mod lists;
 mod pages;
 
-use briefwire_schemas::{ContextRole, Detail, Plan, SourceType, Span, Topic};
-use briefwire_text::period::Period;
+use briefwire_schemas::{Detail, Evidence, Plan, SourceType, Topic};
 
-use crate::draft::{Draft, Value};
+use crate::draft::{Draft, Value, as_of};
 use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading};
 use crate::stated::{self, Money};
@@ -15,9 +14,11 @@ use cadence::Cadence;
 
 const ADD_ONS_SHOWN: usize = 3;
 const PLANS_SHOWN: usize = 8;
-const FEATURES_SHOWN: usize = 5;
 
-#[derive(Debug, Clone)]
+/// A label with one of these is on a price that no longer holds.
+const OLD: Phrases = "old|previous|previously|former|legacy|original|before|was|were|until|retired";
+const NEW: Phrases = "new|now|after";
+
 struct Offer {
     name: String,
     /// The product line, where the source names one.
@@ -28,10 +29,7 @@ struct Offer {
     is_from: bool,
     cadence: Cadence,
     add_on: bool,
-    /// What it has over the plan before it, each with its place.
-    includes: Vec<(String, Span)>,
-    span: Span,
-    context: Vec<(ContextRole, Span)>,
+    evidence: Evidence,
 }
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
@@ -39,18 +37,13 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     documents.sort_by_key(|document| std::cmp::Reverse(document.date));
     let (mut drafts, mut shown) = (Vec::new(), Vec::<(Offer, &Reading)>::new());
     for document in documents {
-        let mut offers = lists::offers(corpus, document);
-        let is_own_release = document.own && document.kind == SourceType::PressRelease;
-        if offers.is_empty() && (document.is_site() || is_own_release) {
-            offers = pages::offers(document);
-        }
-        let (add_ons, plans): (Vec<_>, Vec<_>) = offers.into_iter().partition(|offer| offer.add_on);
+        let (add_ons, plans): (Vec<_>, Vec<_>) =
+            offers(corpus, document).into_iter().partition(|offer| offer.add_on);
         let add_ons = add_ons.into_iter().filter(|offer| offer.price.is_some()).take(ADD_ONS_SHOWN);
         for offer in plans.into_iter().take(PLANS_SHOWN).chain(add_ons) {
-            let newer = || {
-                shown.iter().filter(|(_, its)| document.date.is_some() && its.date > document.date)
-            };
-            let is_old = newer().any(|(known, _)| known.line == offer.line);
+            let is_old = shown.iter().any(|(known, its)| {
+                document.date.is_some() && its.date > document.date && known.line == offer.line
+            });
             let is_same = |known: &Offer| {
                 known.name == offer.name && (known.line == offer.line || offer.line.is_none())
             };
@@ -72,19 +65,33 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     drafts
 }
 
+/// The document's prices, but for those that it shows as past or whose currency is in doubt.
+fn offers(corpus: &Corpus, document: &Reading) -> Vec<Offer> {
+    let mut offers = lists::offers(corpus, document);
+    let is_own_release = document.own && document.kind == SourceType::PressRelease;
+    if offers.is_empty() && (document.is_site() || is_own_release) {
+        offers = pages::offers(document);
+    }
+    offers.truncate(200);
+    let text = if offers.is_empty() { "" } else { document.text };
+    // These taxes are not American, so that a bare `$` beside them may be any dollar.
+    let is_abroad = text.has("gst|hst|abn") && !text.has("usd|us$|us dollars|vat|sales tax");
+    let is_changing = text.has("new price|new prices|new pricing");
+    offers.retain(|offer| {
+        let above = briefwire_text::prose::before(text, offer.evidence.span.0, 3_000).lines().rev();
+        let mut labels = above.filter(|line| line.word_count() <= 6 && !line.contains(" | "));
+        let label = labels
+            .find(|line| line.has("price|prices|pricing|plans") || line.is(NEW) || line.is(OLD));
+        let is_past = label.is_some_and(|it| it.has(OLD) || is_changing && it.has("current"));
+        !(is_past || is_abroad && offer.price.as_ref().is_some_and(|it| it.currency == "USD"))
+    });
+    offers
+}
+
 impl Offer {
-    fn new(name: &str, price: Option<Money>, span: Span) -> Self {
-        Self {
-            name: name.to_owned(),
-            line: None,
-            price,
-            is_from: false,
-            cadence: Cadence::default(),
-            add_on: false,
-            includes: Vec::new(),
-            span,
-            context: Vec::new(),
-        }
+    fn new(name: &str, price: Option<Money>, cadence: Cadence, evidence: Evidence) -> Self {
+        let name = name.to_owned();
+        Self { name, line: None, price, is_from: false, cadence, add_on: false, evidence }
     }
 
     fn draft(&self, corpus: &Corpus, document: &Reading, is_old: bool) -> Draft {
@@ -92,41 +99,28 @@ impl Offer {
             self.line.as_ref().map_or(self.name.clone(), |line| format!("{line} {}", self.name));
         let kind = if self.add_on { "add-on" } else { "plan" };
         let is_named = corpus.names(&name) || self.line.is_some();
-        let owner = if is_named { "The".to_owned() } else { format!("{}’s", corpus.name()) };
+        let owner = if is_named { "The".to_owned() } else { corpus.possessive() };
         let cadence = self.cadence.words();
-        let (price, says) = match &self.price {
-            None => ("Contact sales".to_owned(), "is priced on request".to_owned()),
-            Some(money) => {
-                let verb = if is_old { "listed" } else { "lists" };
-                let at = if self.is_from { "from" } else { "at" };
-                let cadence = if money.value == 0.0 { "" } else { &cadence };
-                (money.words(), format!("{verb} {at} {} {cadence}", money.words()))
-            }
-        };
+        let says = self.price.as_ref().map_or("is priced on request".to_owned(), |money| {
+            let verb = if is_old { "listed" } else { "lists" };
+            let at = if self.is_from { "from" } else { "at" };
+            let cadence = if money.value == 0.0 { "" } else { &cadence };
+            format!("{verb} {at} {} {cadence}", money.words())
+        });
         let comma = if !is_old && document.date.is_some() { "," } else { "" };
-        let when = stated::when(document.date.map(Period::Date));
+        let when = as_of(document.date);
         let text = format!("{owner} {name} {kind} {}{comma}{when}.", says.trim_end());
+        let draft =
+            Draft::new(Topic::PricingTiers, text, self.evidence.clone()).dated(document.date);
         // Price facts and plans are compared as ways to buy the product, which an add-on is not.
         if self.add_on {
-            let evidence = document.evidence_with(self.span, &self.context);
-            return Draft::new(Topic::PricingTiers, text, evidence).dated(document.date);
+            return draft;
         }
         let fact = self.price.as_ref().map(|money| self.cadence.fact(money));
-        let fact = fact.map(|fact| fact.qualifier(&name).period(document.date));
-        let draft = |features: &[(String, Span)]| {
-            let spans = [self.span].into_iter().chain(features.iter().map(|(_, span)| *span));
-            let evidence = spans.map(|span| document.evidence_with(span, &self.context)).collect();
-            let includes = features.iter().map(|(feature, _)| feature.clone()).collect();
-            let (name, price, cadence) = (name.clone(), price.clone(), cadence.clone());
-            Draft::citing(Topic::PricingTiers, &text, evidence)
-                .facts(fact.clone())
-                .detail(Detail::Plan(Plan { name, price, cadence, includes }))
-                .dated(document.date)
-        };
-        // A feature that the check cannot match must not cost the plan its price.
-        let shown = if is_old { 0 } else { self.includes.len().min(FEATURES_SHOWN) };
-        let full = draft(self.includes.get(..shown).unwrap_or_default());
-        if shown == 0 || full.is_admitted(corpus.library) { full } else { draft(&[]) }
+        let price = self.price.as_ref().map_or("Contact sales".to_owned(), Money::words);
+        draft
+            .facts(fact.map(|fact| fact.qualifier(&name).period(document.date)))
+            .detail(Detail::Plan(Plan { name, price, cadence, includes: Vec::new() }))
     }
 }
 
@@ -137,18 +131,12 @@ pub(crate) fn stated_prices(text: &str) -> Vec<Value> {
     const OTHER_MONEY: Phrases = "revenue|revenues|arr|raised|funding|value|valued|valuation|\
         budget|deal|deals|contract|contracts";
     let is_price = text.has(PRICING) && !text.has(OTHER_MONEY);
-    let amounts = if is_price { stated::amounts(text, None) } else { Vec::new() };
-    let price = |(index, amount): (usize, &stated::Amount)| {
-        // Each amount has the words between it and its neighbours.
-        let start =
-            index.checked_sub(1).and_then(|at| Some(text.len() - amounts.get(at)?.after.len()));
-        let end = amounts.get(index + 1).map_or(text.len(), |next| next.before.len());
-        let own = Cadence::read(text.get(text.len() - amount.after.len()..end).unwrap_or_default());
+    let price = |amount: stated::Amount| {
+        let own = Cadence::read(amount.terms);
         let cadence = if own.per.is_empty() { Cadence::read(text) } else { own };
-        let lead = amount.before.get(start.unwrap_or(0)..).unwrap_or_default();
-        let plans = lead.places(pages::PLAN_WORDS).map(|plan| plan.of(lead));
-        let plan = plans.filter(|plan| plan.starts_with(char::is_uppercase)).last();
+        let plans = amount.lead.places(pages::PLAN_WORDS).map(|plan| plan.of(amount.lead));
+        let plan = plans.filter(|plan| plan.is_titled()).last();
         plan.into_iter().fold(cadence.fact(&amount.money), Value::qualifier)
     };
-    amounts.iter().enumerate().map(price).collect()
+    stated::amounts(text, None).into_iter().filter(|_| is_price).map(price).collect()
 }

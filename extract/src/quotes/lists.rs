@@ -2,12 +2,11 @@
 
 use briefwire_schemas::Topic;
 use briefwire_text::Span;
-use briefwire_text::prose::is_function_word;
+use briefwire_text::prose::{is_function_word, span_in};
 
 use super::{listing, prose, quoted};
 use crate::draft::Draft;
 use crate::outline::Passage;
-use crate::pattern::span_of;
 use crate::phrases::Words;
 use crate::reading::Sentence;
 
@@ -17,7 +16,7 @@ const MAX_RUN_IN_WORDS: usize = 14;
 
 /// The heads of the items that follow the first of `passages`: each bullet's first words, or the
 /// run-in headings of the paragraphs of its section.
-pub(crate) fn items(passages: &[Passage]) -> Vec<Span> {
+fn items(passages: &[Passage]) -> Vec<Span> {
     let section = passages.iter().skip(1).take(20).take_while(|passage| !passage.opens_section);
     let run_in = |passage: &Passage| {
         let word = passage.text().split(' ').next()?.to_lowercase();
@@ -42,7 +41,7 @@ fn head(passage: &Passage, max_words: usize) -> Option<Span> {
     let first = passage.sentences.iter().find(|sentence| sentence.text.len() > 3)?.text;
     let head = first.until("– |— |: |, which").split(" - ").next()?.short_of(".|;|,|and|or");
     ((1..=max_words).contains(&head.word_count()) && prose::is_clean(head))
-        .then(|| span_of(head, passage.document.text))
+        .then(|| span_in(passage.document.text, head))
 }
 
 pub(super) fn draft(topic: Topic, lead_in: &Sentence, passages: &[Passage]) -> Option<Draft> {

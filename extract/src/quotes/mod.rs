@@ -18,8 +18,7 @@ use crate::outline::Passage;
 use crate::phrases::Words;
 use crate::reading::{Corpus, Reading, Sentence};
 
-pub(crate) use lists::items;
-pub(crate) use prose::{addresses_a_model, is_clean, stands_alone};
+pub(crate) use prose::{addresses_a_model, is_clean};
 
 const ITEMS_SHOWN: usize = 7;
 /// Quotes that share more of their words than this say the same thing.

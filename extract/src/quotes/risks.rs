@@ -2,10 +2,10 @@
 
 use briefwire_schemas::{BlockKind, Topic};
 use briefwire_text::Span;
+use briefwire_text::prose::span_in;
 
 use super::{Chosen, listing, prose};
 use crate::outline::{Passage, Subject};
-use crate::pattern::span_of;
 use crate::phrases::{Phrases, Words};
 use crate::reading::Corpus;
 
@@ -55,7 +55,7 @@ pub(super) fn choose(chosen: &mut Chosen, outline: &[Passage]) -> usize {
         while let Some(name) =
             found.find(|name| names.iter().take(50).all(|known| known.of(document.text) != *name))
         {
-            names.push(span_of(name, document.text));
+            names.push(span_in(document.text, name));
         }
     }
     let named = (names.len() > 2 && taken < RISKS_SHOWN)
@@ -105,7 +105,7 @@ fn headings(corpus: &Corpus, passages: &[&Passage], run_in: bool) -> Vec<(usize,
                 15
             };
             if prose::stands_alone(&format!("{}.", text.trim_end_matches('.')), MAX_WORDS) {
-                risks.push((risks.len() + handicap, span_of(text, passage.document.text)));
+                risks.push((risks.len() + handicap, span_in(passage.document.text, text)));
             }
         }
     }

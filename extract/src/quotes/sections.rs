@@ -61,11 +61,8 @@ pub(super) fn quotes<'c>(
 
 fn is_read(Rule(topic, _, _, form): &Rule, passage: &Passage) -> bool {
     let document = passage.document;
-    // Others are quoted on what the company is and on how it is rated; the rest is its own to say.
-    let may_speak = document.own
-        || (document.about && matches!(form, Form::Describes))
-        || (*topic == Topic::AnalystMentions && document.kind == SourceType::News);
-    may_speak
+    // Others are quoted on what the company is; the rest is its own to say.
+    (document.own || (document.about && matches!(form, Form::Describes)))
         && (document.is_annual_report || document.age <= MAX_AGE_DAYS)
         && !matches!(passage.chapter, Some(Subject::Risks | Subject::Aside))
         && (passage.chapter != Some(Subject::Accounts) || *topic == Topic::ProductOverview)

@@ -25,7 +25,7 @@ pub(super) enum Form {
 
 /// An earlier rule has first pick.
 #[rustfmt::skip]
-pub(super) const RULES: [Rule; 19] = [
+pub(super) const RULES: [Rule; 18] = [
     Rule(ProductOverview, 2, &[Business], Describes),
     Rule(ProductOverview, 1, &[Business, Offerings, Review], Lists("segments|divisions|\
         business areas|business units|lines of business|business lines")),
@@ -68,6 +68,4 @@ pub(super) const RULES: [Rule; 19] = [
     Rule(Competitors, 2, &[Competition], Has("compete with|competes with|compete against|\
         competes for|competitors are|competitors include|competitors range|competition from|\
         compete on|compete primarily|competitive factors|methods of competition")),
-    Rule(AnalystMentions, 2, &[], Announces("gartner|forrester|by idc|j.d. power|\
-        net promoter score of")),
 ];

@@ -8,7 +8,7 @@ use super::style::Style;
 use super::xbrl::Facts;
 use super::{boilerplate, prices, tables, text_of};
 use crate::draft::Part;
-use crate::line::{Face, Line, is_footnote_mark};
+use crate::line::{Face, Line, is_footnote_mark, starts_lowercase};
 
 /// Deeper elements are left out, which bounds the stack.
 const MAX_DEPTH: usize = 250;
@@ -116,10 +116,14 @@ impl<'a> Walker<'a> {
             "dl" => tables::definitions(self, element, scope),
             "pre" => crate::plain::parts(&element.text().collect::<String>()),
             _ if self.clutter.is_footer(element) => {
-                // Only the copyright line is kept: it names the site's owner.
-                let is_notice =
-                    |part: &Part| part.text().contains('©') || part.text().contains("Copyright");
-                self.content(element, scope).into_iter().filter(is_notice).take(1).collect()
+                // The copyright line names the site's owner, and a note on prices their currency.
+                let parts = self.content(element, scope);
+                let first = |marks: [&str; 2]| {
+                    parts.iter().position(|part| marks.iter().any(|it| part.text().contains(it)))
+                };
+                let mut kept = vec![first(["©", "Copyright"]), first(["rices are ", "rices in "])];
+                kept.dedup();
+                kept.into_iter().filter_map(|at| parts.get(at?).cloned()).collect()
             }
             _ => {
                 self.children(element, scope);
@@ -192,13 +196,21 @@ impl<'a> Walker<'a> {
             None if scope.in_cell && text.len() < 12 => Part::Paragraph(line),
             None => Part::prose(line),
         };
-        let rest = match self.parts.last_mut().filter(|_| self.after_break) {
+        // A filing's converter may also set the lines of one paragraph as blocks of their own.
+        let runs_on = !self.facts.tagged.is_empty() && starts_lowercase(part.text());
+        let is_broken = |last: &&mut Part| self.after_break || runs_on && breaks_off(last.text());
+        let rest = match self.parts.last_mut().filter(is_broken) {
             Some(last) => last.absorb(part),
             None => Some(part),
         };
         self.parts.extend(rest);
         self.after_break = false;
     }
+}
+
+/// Whether `text` stops within a phrase, unlike an item of a list that ends in "; and".
+fn breaks_off(text: &str) -> bool {
+    text.ends_with(char::is_alphabetic) && !text.ends_with(" and") && !text.ends_with(" or")
 }
 
 /// Such as "12" or "F-3".

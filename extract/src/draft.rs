@@ -3,6 +3,7 @@
 use briefwire_schemas::{
     Claim, ClaimId, Detail, Evidence, Fact, FactScope, FactValue, Field, Figure, Finding, Topic,
 };
+use briefwire_text::period::Period;
 use chrono::NaiveDate;
 
 #[derive(Debug, Clone)]
@@ -119,18 +120,13 @@ impl Draft {
 /// Gives ids in order, leaving out a draft that repeats an earlier one's words.
 pub(crate) fn number(drafts: Vec<Draft>, letter: char) -> Vec<Finding> {
     let mut seen = std::collections::BTreeSet::new();
-    drafts
-        .into_iter()
-        .filter(|draft| seen.insert(draft.claim().text.clone()))
-        .zip(1..)
-        .map(|(Draft(mut finding), n)| {
-            finding.claim.id = ClaimId::new(letter, n);
-            for fact in &mut finding.facts {
-                fact.claim = finding.claim.id.clone();
-            }
-            finding
-        })
-        .collect()
+    let number = |(Draft(mut finding), n)| {
+        finding.claim.id = ClaimId::new(letter, n);
+        finding.facts.iter_mut().for_each(|fact| fact.claim = finding.claim.id.clone());
+        finding
+    };
+    let drafts = drafts.into_iter().filter(|draft| seen.insert(draft.claim().text.clone()));
+    drafts.zip(1..).map(number).collect()
 }
 
 /// "A, B and C".
@@ -154,9 +150,7 @@ pub(crate) fn month(date: NaiveDate) -> String {
 
 /// " as of March 2025", or words that say that the source has no date.
 pub(crate) fn as_of(date: Option<NaiveDate>) -> String {
-    date.map_or(", according to an undated source".to_owned(), |date| {
-        format!(" as of {}", month(date))
-    })
+    crate::stated::when(date.map(Period::Date))
 }
 
 /// One line with single spaces, and without footnote marks such as `[12]`.
@@ -171,17 +165,8 @@ pub(crate) fn title_case(text: &str) -> String {
     if text.chars().any(char::is_lowercase) {
         return text.to_owned();
     }
-    let mut starts_word = true;
-    let mut cased = String::new();
-    for letter in text.chars() {
-        if starts_word {
-            cased.push(letter);
-        } else {
-            cased.extend(letter.to_lowercase());
-        }
-        starts_word = !letter.is_alphanumeric();
-    }
-    cased
+    let words = text.split_inclusive(|letter: char| !letter.is_alphanumeric());
+    words.map(|word| capitalise(&word.to_lowercase())).collect()
 }
 
 pub(crate) fn capitalise(text: &str) -> String {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use briefwire_schemas::{BlockKind, Field, Topic};
 
 use crate::draft::{Draft, Named, list_names, tidy};
-use crate::outline::Passage;
+use crate::outline::{Passage, Subject};
 use crate::phrases::{Phrases, Words};
 use crate::quotes::{self, is_clean, source};
 use crate::reading::{Corpus, Reading};
@@ -24,16 +24,14 @@ const LEADS: Phrases = "products include|brands include|brands are|brands such a
     product lines include";
 
 pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>]) -> Vec<Draft> {
-    let labelled = records::labelled(corpus);
+    let mut labelled = records::labelled(corpus);
+    labelled.retain(|value| value.is(&["brands", "products"]));
     let (mut seen, mut drafts) = (BTreeSet::new(), Vec::new());
     for outline in outlines {
         let Some(document) = outline.first().map(|passage| passage.document) else { continue };
         let mut products = branded(corpus, document);
-        products.extend(outline.iter().filter_map(|passage| listed(corpus, passage)).flatten());
-        for value in labelled
-            .iter()
-            .filter(|v| v.is(&["brands", "products"]) && std::ptr::eq(v.document, document))
-        {
+        products.extend((0..outline.len()).filter_map(|at| listed(corpus, outline.get(at..)?)).flatten());
+        for value in labelled.iter().filter(|value| std::ptr::eq(value.document, document)) {
             let names = value.item.value.split([',', ';', '·']).map(tidy);
             // "Cloud computing" is a trade; a product has a name.
             let (names, trades): (Vec<_>, Vec<_>) = names.partition(|name| is_name(name));
@@ -50,9 +48,16 @@ pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>]) -> Vec<Draft> {
     drafts
 }
 
-/// The names in "Our brands include …".
-fn listed(corpus: &Corpus, passage: &Passage) -> Option<Vec<Named>> {
+/// The names in the first of `passages`, as in "Our brands include …", or in the bullets under it.
+fn listed(corpus: &Corpus, passages: &[Passage]) -> Option<Vec<Named>> {
+    let passage = passages.first().filter(|passage| passage.document.own)?;
     let document = passage.document;
+    let opens = passage.chapter == Some(Subject::Business) && passage.place == 0;
+    if opens && passage.text().ends_with(':') && passage.title().has("products|merchandise|offerings|brands") {
+        let heads = quotes::items(passages).into_iter();
+        let named = heads.map(|head| (tidy(head.of(document.text)), document.evidence(head)));
+        return Some(named.filter(|(name, _)| is_name(name) && name != "Other").collect());
+    }
     passage.sentences.iter().filter(|sentence| sentence.own).find_map(|sentence| {
         let owner = sentence.text.head(60).cut(LEADS)?.0;
         let is_ours =

@@ -2,7 +2,7 @@
 
 use briefwire_evidence::Entry;
 use briefwire_schemas::{BlockKind, ClaimId, Profile, Span, Topic};
-use briefwire_text::prose::{self, span_in};
+use briefwire_text::prose::{self, within};
 
 use crate::draft::{self, Draft, capitalise, list, tidy};
 use crate::phrases::{Phrases, Words};
@@ -22,16 +22,12 @@ pub fn profile(entry: &Entry) -> Profile {
         match &block.kind {
             BlockKind::Heading { .. } => heading = heading.or(Some(body)),
             BlockKind::Paragraph | BlockKind::ListItem => {
-                let lines = body
-                    .lines()
-                    .flat_map(|line| prose::sentences(line).into_iter().map(|span| span.of(line)));
-                statements.extend(lines.map(|line| (span_in(&document.text, line), tidy(line))));
+                let spans = prose::sentences(body).into_iter();
+                statements.extend(spans.map(|it| (within(block.span, it), tidy(it.of(body)))));
             }
             BlockKind::Table(table) => statements.extend(table.rows.iter().map(|row| {
-                (
-                    row.span,
-                    row.span.of(&document.text).replacen(" | ", ": ", 1).replace(" | ", ", "),
-                )
+                let cells = row.span.of(&document.text);
+                (row.span, cells.replacen(" | ", ": ", 1).replace(" | ", ", "))
             })),
             BlockKind::Json | BlockKind::Yaml => {}
         }
@@ -66,10 +62,8 @@ fn entries(node: &Node, parent: &str) -> Vec<(Span, String)> {
     } else {
         return node.children.iter().flat_map(|child| entries(child, &label)).collect();
     };
-    if value.is_empty() {
-        return Vec::new();
-    }
-    vec![(node.span, tidy(&format!("{}: {value}", capitalise(&label))))]
+    let statement = (node.span, tidy(&format!("{}: {value}", capitalise(&label))));
+    Vec::from_iter((!value.is_empty()).then_some(statement))
 }
 
 fn labelled_name(statement: &str) -> Option<&str> {
@@ -89,8 +83,6 @@ fn name(statements: &[(Span, String)], heading: Option<&str>) -> Option<String> 
             .then(|| name.to_owned())
     };
     let labelled = statements.iter().find_map(|(_, words)| labelled_name(words));
-    labelled
-        .map(str::to_owned)
-        .or_else(|| heading.and_then(named))
-        .or_else(|| statements.first().and_then(|(_, words)| named(words)))
+    let opening = statements.first().map(|(_, words)| words.as_str());
+    labelled.map(str::to_owned).or_else(|| heading.into_iter().chain(opening).find_map(named))
 }

@@ -57,21 +57,16 @@ pub(crate) fn trees(document: &Document) -> Vec<Node> {
 fn json(key: String, raw: &str, text: &str, depth: usize) -> Node {
     let mut span = span_in(text, raw);
     let before = text.get(..span.0).unwrap_or_default().trim_end();
-    if let Some(opening) = before
-        .strip_suffix(':')
-        .and_then(|rest| rest.trim_end().strip_suffix(&format!("\"{key}\"")))
-    {
-        span.0 = opening.len();
-    }
+    let named = before.strip_suffix(':').map(str::trim_end);
+    span.0 = named.and_then(|it| it.strip_suffix(&format!("\"{key}\""))).map_or(span.0, str::len);
     let mut node = Node { key, value: String::new(), span, children: Vec::new() };
     let members: Vec<(String, &RawValue)> = match raw.as_bytes().first() {
         Some(b'{' | b'[') if depth >= MAX_DEPTH => Vec::new(),
         Some(b'{') => serde_json::from_str::<BTreeMap<_, _>>(raw).into_iter().flatten().collect(),
-        Some(b'[') => serde_json::from_str::<Vec<_>>(raw)
-            .into_iter()
-            .flatten()
-            .map(|item| (String::new(), item))
-            .collect(),
+        Some(b'[') => {
+            let items: Vec<_> = serde_json::from_str(raw).unwrap_or_default();
+            items.into_iter().map(|item| (String::new(), item)).collect()
+        }
         _ if raw == "null" => Vec::new(),
         _ => {
             node.value = serde_json::from_str(raw).unwrap_or_else(|_| raw.to_owned());

@@ -23,14 +23,13 @@ const NOT_PRODUCTS: Phrases = "stock|stocks|shares|invest|companies|startups|emp
     brands|integrations|plugins|templates|tips|features|alternatives";
 
 pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>]) -> Vec<Draft> {
-    let labelled = records::labelled(corpus);
+    let mut labelled = records::labelled(corpus);
+    labelled.retain(|value| value.is(&["competitors"]));
     let (mut told, mut drafts) = (BTreeSet::new(), Vec::new());
     for outline in outlines {
         let Some(document) = outline.first().map(|passage| passage.document) else { continue };
         let mut rivals = sentences::rivals(corpus, outline);
-        for value in
-            labelled.iter().filter(|v| v.is(&["competitors"]) && std::ptr::eq(v.document, document))
-        {
+        for value in labelled.iter().filter(|value| std::ptr::eq(value.document, document)) {
             let names = firms::leading(&value.item.value);
             rivals.extend(names.into_iter().map(|name| (name, value.evidence())));
         }

@@ -8,8 +8,9 @@ use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::stated;
 
-/// How many sentences after a round another's article may still mean it by "the round".
+/// How many sentences after a round "the round" may still mean it, and a post name its investors.
 const FOLLOW_UP: usize = 3;
+const POST_LENGTH: usize = 40;
 
 const KEYWORDS: Phrases = "raised|raises|secured|valued|values|valuing|valuation|funding|financing|\
     backed|backers|investor|investors|arr|recurring revenue|series|round|seed|welcome|welcoming|\
@@ -30,7 +31,8 @@ const TURNS: Phrases = "which|who|whose|that has|that raised|while|whereas|unlik
 /// What a round does to the company's totals.
 const EFFECTS: Phrases = "brings|brought|takes|took|lifts|puts|makes|values|valued";
 const THE_ROUND: Phrases = "round|deal|funding|financing|investment|series|capital|raise|money";
-pub(super) const JOINING: Phrases = "participated|took part|joined the round|invested in the round";
+pub(super) const JOINING: Phrases = "participated.|participated in the round|\
+    participated in the financing|took part in the round|joined the round|invested in the round";
 
 #[derive(Clone)]
 pub(super) struct Clause<'c> {
@@ -57,7 +59,7 @@ pub(super) fn of<'c>(corpus: &Corpus, document: &'c Reading<'c>) -> Vec<Clause<'
                 evidence,
             })
         };
-        round = round.filter(|(at, ..)| sentence.own || index - at <= FOLLOW_UP);
+        round = round.filter(|_| !sentence.heading.opens_with("about"));
         let headline = headline_of(corpus, document, whole);
         let own = predicate(corpus, document, sentence, whole);
         if let Some(text) = own.or(headline.map(|_| until_turn(whole))) {
@@ -66,7 +68,7 @@ pub(super) fn of<'c>(corpus: &Corpus, document: &'c Reading<'c>) -> Vec<Clause<'
             let is_round = told.is_some() && text.has("raised|raises|round|series");
             round = is_round.then_some((index, sentence.span, period));
             found.extend(told);
-        } else if let Some((_, lead, period)) = round.filter(|_| follows_round(sentence)) {
+        } else if let Some((_, lead, period)) = round.filter(|(at, ..)| follows(sentence, index - at)) {
             found.extend(clause(until_turn(whole), period, Some(lead)));
             round = Some((index, lead, period));
         } else if !sentence.own && whole.has("raised|raises|secured|closed|valued") {
@@ -87,24 +89,24 @@ fn until_turn(text: &str) -> &str {
 /// "The company", "With this, the Oslo-based startup".
 fn opens_with_the_firm(text: &str) -> bool {
     let rest = text.past("with this|to date|so far|in total|,").after("the").unwrap_or_default();
-    let firm = rest.cut("company|startup|start-up|firm|scale-up");
+    let firm = rest.cut("company|startup|start-up|scale-up");
     firm.is_some_and(|(kind, rest)| {
         (kind.is_empty() || kind.closes_with("based")) && rest.opens_with("has|said|raised|is")
     })
 }
 
-/// "The new round values …", "That brings …", "Acme Capital also participated".
-fn follows_round(sentence: &Sentence) -> bool {
+/// Whether a sentence goes on about the round that was told `distance` sentences earlier.
+fn follows(sentence: &Sentence, distance: usize) -> bool {
     let text = sentence.text;
     let noun = text.after("the|this").map(|rest| rest.past("new|latest|fresh|all-equity"));
-    noun.is_some_and(|noun| noun.opens_with(THE_ROUND))
-        || text.places("this|that").any(|word| {
-            let (before, rest) = text.around(word);
-            (before.is_empty() || sentence.own && before.ends_with(',')) && rest.opens_with(EFFECTS)
-        })
-        || opens_with_the_firm(text)
-        || text.has(JOINING)
-        || (sentence.own && text.has("welcome|welcoming"))
+    let tells_effect = text.places("this|that").map(|word| text.around(word)).any(|(lead, rest)| {
+        (lead.is_empty() || sentence.own && lead.ends_with(',')) && rest.opens_with(EFFECTS)
+    });
+    let goes_on = noun.is_some_and(|it| it.opens_with(THE_ROUND)) || tells_effect || text.has(JOINING);
+    let adds_names = text.has("welcome|welcoming") || (text.has(JOINING) && text.has("round"));
+    (distance == 1 && opens_with_the_firm(text))
+        || (distance <= FOLLOW_UP && goes_on)
+        || (distance <= POST_LENGTH && sentence.own && adds_names && !text.has("customer|client"))
 }
 
 /// The headline "Acme raises $5M" shows who is meant by "The company has raised $5 million".
@@ -124,7 +126,11 @@ fn predicate<'a>(
     sentence: &Sentence,
     text: &'a str,
 ) -> Option<&'a str> {
-    if text.opens_with(OURS) {
+    // A lender's "£9m total funding" is what it has lent.
+    let is_key_figure = text.before("total funding").is_some_and(|sum| sum.word_count() <= 2)
+        && document.entry.source.title.has("about|careers")
+        && !document.text.head(20_000).has("loan|loans|lending|crowdfunding|grants|fundraising");
+    if is_key_figure || text.opens_with(OURS) {
         return sentence.own.then(|| until_turn(text));
     }
     let said_of_target = |verb: Span| {

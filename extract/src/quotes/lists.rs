@@ -16,7 +16,7 @@ const MAX_RUN_IN_WORDS: usize = 14;
 
 /// The heads of the items that follow the first of `passages`: each bullet's first words, or the
 /// run-in headings of the paragraphs of its section.
-fn items(passages: &[Passage]) -> Vec<Span> {
+pub(crate) fn items(passages: &[Passage]) -> Vec<Span> {
     let section = passages.iter().skip(1).take(20).take_while(|passage| !passage.opens_section);
     let run_in = |passage: &Passage| {
         let word = passage.text().split(' ').next()?.to_lowercase();

@@ -18,6 +18,7 @@ use crate::outline::Passage;
 use crate::phrases::Words;
 use crate::reading::{Corpus, Reading, Sentence};
 
+pub(crate) use lists::items;
 pub(crate) use prose::{addresses_a_model, is_clean};
 
 const ITEMS_SHOWN: usize = 7;

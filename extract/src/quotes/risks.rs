@@ -1,8 +1,10 @@
 //! The risks that the company itself puts first, by their own headings.
 
+use std::collections::BTreeSet;
+
 use briefwire_schemas::{BlockKind, Topic};
 use briefwire_text::Span;
-use briefwire_text::prose::span_in;
+use briefwire_text::prose::{sentences, span_in};
 
 use super::{Chosen, listing, prose};
 use crate::outline::{Passage, Subject};
@@ -44,20 +46,12 @@ pub(super) fn choose(chosen: &mut Chosen, outline: &[Passage]) -> usize {
     let quote = |(_, span)| listing(Topic::RiskFactors, document, "warns:", None, &[span]);
     let taken = chosen.take(RISKS_SHOWN, risks.into_iter().map(quote));
     // Some reports only name their risks: "Liquidity risk" as a heading, or in a table's column.
-    let mut names: Vec<Span> = Vec::new();
-    for passage in &passages {
-        let title = Some(passage.title())
-            .filter(|title| title.closes_with("risk") && title.word_count() > 1);
-        let mut found = title
-            .into_iter()
-            .chain(column(passage))
-            .filter(|name| name.word_count() <= 8 && prose::is_clean(name));
-        while let Some(name) =
-            found.find(|name| names.iter().take(50).all(|known| known.of(document.text) != *name))
-        {
-            names.push(span_in(document.text, name));
-        }
-    }
+    let titles = passages.iter().map(|passage| passage.title());
+    let titles = titles.filter(|title| title.before("risk").is_some_and(|kind| !kind.is_empty()));
+    let mut seen = BTreeSet::new();
+    let names = titles.chain(passages.iter().flat_map(|passage| column(passage)));
+    let names = names.filter(|it| it.word_count() <= 8 && prose::is_clean(it) && seen.insert(*it));
+    let names: Vec<Span> = names.map(|name| span_in(document.text, name)).collect();
     let named = (names.len() > 2 && taken < RISKS_SHOWN)
         .then(|| listing(Topic::RiskFactors, document, "names among its risks", None, &names));
     taken + chosen.take(1, named.into_iter())
@@ -97,12 +91,11 @@ fn headings(corpus: &Corpus, passages: &[&Passage], run_in: bool) -> Vec<(usize,
             };
             // Companies put their gravest risks first. One that names something is their own.
             let is_common = passage.title().opens_with("general") || text.has(COMMONPLACES);
-            let handicap = if is_common {
-                55
-            } else if text.split(' ').skip(1).any(is_name) {
-                0
-            } else {
-                15
+            let is_own = text.split(' ').skip(1).any(is_name);
+            let handicap = match (is_common, is_own) {
+                (true, _) => 55,
+                (_, true) => 0,
+                _ => 15,
             };
             if prose::stands_alone(&format!("{}.", text.trim_end_matches('.')), MAX_WORDS) {
                 risks.push((risks.len() + handicap, span_in(passage.document.text, text)));
@@ -117,16 +110,9 @@ fn column<'c>(passage: &Passage<'c>) -> Vec<&'c str> {
     const HEADS: Phrases = "risk|risks|principal risk|key risk|risk description|risk area";
     let BlockKind::Table(table) = &passage.block.kind else { return Vec::new() };
     let text = passage.document.text;
-    let head = table
-        .rows
-        .iter()
-        .take(1)
-        .flat_map(|row| &row.cells)
-        .find(|cell| cell.span.of(text).is(HEADS));
-    let cells = table.rows.iter().skip(1).flat_map(|row| &row.cells);
-    let cells = cells
-        .filter(|cell| head.is_some_and(|head| head.column == cell.column))
-        .map(|cell| cell.span.of(text));
-    let first = |cell: &'c str| Some(briefwire_text::prose::sentences(cell).first()?.of(cell));
-    cells.filter(|cell| cell.starts_with(char::is_uppercase)).filter_map(first).collect()
+    let Some((head, rows)) = table.rows.split_first() else { return Vec::new() };
+    let at = head.cells.iter().find(|cell| cell.span.of(text).is(HEADS)).map(|cell| cell.column);
+    let cells = rows.iter().flat_map(|row| &row.cells).filter(|cell| Some(cell.column) == at);
+    let cells = cells.map(|cell| cell.span.of(text)).filter(|it| it.starts_with(char::is_uppercase));
+    cells.filter_map(|cell| Some(sentences(cell).first()?.of(cell))).collect()
 }

@@ -3,6 +3,7 @@
 mod companies;
 mod company_facts;
 mod figures;
+mod funding;
 mod identity;
 mod people;
 mod prices;

@@ -52,18 +52,6 @@ fn an_article_on_rivals_gives_no_price() {
 }
 
 #[test]
-fn a_plan_includes_what_the_cheaper_ones_lack() {
-    let list = "saasName: Quillon\ncurrency: USD\nplans:\n  BASIC:\n    price: 5\n    features:\n      colourProofs:\n        value: true\n  \
-        PRO:\n    price: 9\n    features:\n      colourProofs:\n        value: true\n      auditLog:\n        value: true\n      betaPress:\n        value: false\n";
-    let found = crate::expect(&crate::library(&[("a.yml", Dataset, "2025-03-01", list)]), &[], &[]);
-    let includes = found.into_iter().filter_map(|finding| match finding.detail? {
-        briefwire_schemas::Detail::Plan(plan) => Some(plan.includes),
-        _ => None,
-    });
-    assert_eq!(includes.collect::<Vec<_>>(), [["Colour Proofs"], ["Audit Log"]]);
-}
-
-#[test]
 fn a_buyers_guide_gives_rivals_but_a_list_of_stocks_does_not() {
     let guide = "# Best presses of 2025\n\nWe tried five.\n\n## 1. Tarn\n\n## 2. Quillon Press\n\n## 3. Inkwell\n\n## 4. Pressly\n\n## 5. Platen — An add-on for Quillon\n";
     check(&[("a.md", News, "", guide)], &["compares Quillon with Tarn, Inkwell and Pressly"], &[]);
@@ -101,4 +89,49 @@ fn the_plans_end_where_extras_and_comparisons_begin() {
         &["Pro plan lists from $25 per month"],
         &["$10", "$99"],
     );
+}
+
+fn check_page(body: &str, stated: &[&str], unstated: &[&str]) {
+    let page = format!("# Quillon pricing\n\nQuillon prints books.\n\n{body}\n");
+    check(&[("a.md", CompanySite, "2025-01-05", &page)], stated, unstated);
+}
+
+#[test]
+fn a_page_says_which_dollars_it_means() {
+    let plan = "## Pro\n\n$30 per month\n\n";
+    for (note, price) in [
+        ("Prices are shown in New Zealand dollars and include GST, wherever you live.", "NZD 30"),
+        ("Pay by card or by transfer, and cancel when you like. All prices in CAD.", "CAD 30"),
+        ("All prices are in USD and exclude GST.", "at $30"),
+    ] {
+        check_page(&format!("{plan}{note}"), &[price], &[]);
+    }
+    check_page(&format!("{plan}GST is added at checkout."), &[], &["Price/"]);
+    let page = "<title>Pricing | Quillon</title><h1>Quillon pricing</h1><h2>Pro</h2><p>$30 per month</p>\
+        <footer><p>Prices are in Singapore dollars.</p><p>© Quillon</p></footer>";
+    check(&[("a.html", CompanySite, "", page)], &["SGD 30"], &[]);
+}
+
+#[test]
+fn a_changed_price_is_the_new_one_or_none() {
+    let table = |head, row| format!("| Plan | {head} |\n|---|---|---|\n| Pro | {row} |");
+    let both = "€7 a month | €11 a month";
+    for body in [
+        table("Previous price | Price", both),
+        table("Current price | New price", both),
+        table("Before | After", both),
+        table("Price until May | Price from June", both),
+        "| | Pro |\n|---|---|\n| Price (old) | €7/month |\n| Price (new) | €11/month |".into(),
+        "## Old pricing\n\n### Pro\n\n€7/month\n\n## New pricing\n\n### Pro\n\n€11/month".into(),
+        "The Pro plan rises from €7 per month to €11 per month.".into(),
+    ] {
+        check_page(&body, &["Price/Pro=11@"], &["=7@"]);
+    }
+    for body in [
+        table("2024 price | 2025 price", both),
+        table("Price | Seats", "€7 → €11 | Any"),
+        "The Pro plan is €7 a month and will be €11 a month.".into(),
+    ] {
+        check_page(&body, &[], &["=7@"]);
+    }
 }

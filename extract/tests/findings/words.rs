@@ -212,3 +212,28 @@ fn a_later_call_closes_an_announced_deal() {
     let files = [("call.txt", Transcript, "2025-03-01", call), ("a.md", News, "2024-05-20", news)];
     check(&files, &["By March 2025, Tarn was part of Quillon."], &[]);
 }
+
+#[test]
+fn a_rival_may_be_named_in_passing() {
+    let post = |words| format!("# News from Quillon\n\nQuillon prints books. {words}\n");
+    for words in [
+        "Printers leave our largest rival, Tarn, for our ink.",
+        "Tarn, our nearest competitor, prints only in black.",
+        "Tarn is one of our main competitors.",
+        "Our competitor Tarn sells through dealers.",
+        "Rivals such as Tarn charge by the page.",
+        "Our chief rival remains Tarn.",
+        "For posters we compete with the likes of Tarn.",
+        "We compete with Folio, which is older, as well as with Leeds startup Tarn.",
+    ] {
+        check(&[("a.md", CompanySite, "", &post(words))], &["Competitor=Tarn"], &["=Leeds"]);
+    }
+    for words in [
+        "Meanwhile, our main rival, a bank, raised its fees.",
+        "We import files from our competitors’ Windows apps.",
+        "Tarn is no longer our competitor.",
+        "Price is our main competitor’s weak point.",
+    ] {
+        check(&[("a.md", CompanySite, "", &post(words))], &[], &["Competitor="]);
+    }
+}

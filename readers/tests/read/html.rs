@@ -153,3 +153,14 @@ fn a_filings_styled_lines_are_headings() {
         assert_eq!(check("a.html", page, &["Competition"]).blocks[0].kind, kind, "{style}");
     }
 }
+
+#[test]
+fn a_filings_sentence_is_whole_though_its_lines_are_blocks() {
+    let start = "In May the Company bought Tarn Limited, which is the largest maker";
+    let item = "the Company shall keep its pumps insured at all times of the year; and";
+    let page = format!(
+        "<html xmlns:ix='ix'><div><ix:nonNumeric name='dei:DocumentType' contextRef='c'>10-K</ix:nonNumeric></div>\
+         <div>{start}</div><div>of dairy pumps.</div><div>{item}</div><div>pay its rent.</div>"
+    );
+    check("a.htm", page, &["10-K", &format!("{start} of dairy pumps."), item, "pay its rent."]);
+}

@@ -48,3 +48,10 @@ fn fixed_width_figures_are_a_table() {
         check("a.txt", file, &["2031 | 2030\nRevenue | $1,204 | $950\nCosts | 800 | 700"]);
     assert_eq!(headers_of(&document, "700"), ["2030"]);
 }
+
+#[test]
+fn commas_in_aligned_figures_do_not_make_a_csv() {
+    let file = "Sales      1,204    1,100\nWages      2,800    2,700\nRent       3,050    3,010\n";
+    let table = "Sales | 1,204 | 1,100\nWages | 2,800 | 2,700\nRent | 3,050 | 3,010";
+    assert_eq!(check("a.txt", file, &[table]).format, Format::Text);
+}

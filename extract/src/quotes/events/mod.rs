@@ -42,7 +42,8 @@ const DEAL_WORDS: Phrases = "company|group|corporation|inc|llc|ltd|limited|plc|a
 
 struct Event {
     draft: Draft,
-    is_pending: bool,
+    /// Whether it is pending, hearsay, and without an amount.
+    doubts: [bool; 3],
     size: f64,
     /// The day, or the middle of the period.
     about: NaiveDate,
@@ -53,34 +54,24 @@ struct Event {
 pub(super) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>], area: Area) -> Vec<Draft> {
     let mut found = Vec::new();
     for kind in KINDS.iter().filter(|kind| kind.topic.area() == Some(area)) {
+        let passages = outlines.iter().flatten();
         let mut events = Vec::new();
-        for passage in
-            outlines.iter().flatten().filter(|p| p.document.kind != SourceType::Community)
-        {
-            let told =
-                (0..passage.sentences.len()).filter_map(|at| read(corpus, kind, passage, at));
-            events.extend(told.map(|event| (!passage.document.own, event)));
+        for passage in passages.filter(|passage| passage.document.kind != SourceType::Community) {
+            let places = 0..passage.sentences.len();
+            events.extend(places.filter_map(|at| read(corpus, kind, passage, at)));
         }
         // The last word on a deal stands for it, so that one that closed is not told as pending.
-        events.sort_by_key(|(is_hearsay, event)| {
-            (
-                event.is_pending,
-                *is_hearsay,
-                event.size == 0.0,
-                Reverse(event.about),
-                event.draft.claim().text.len(),
-            )
-        });
+        events.sort_by_key(|it| (it.doubts, Reverse(it.about), it.draft.claim().text.len()));
         let (mut known, mut days) = (BTreeSet::new(), BTreeSet::new());
-        events.retain(|(_, event)| {
+        events.retain(|event| {
             // With no amount, a second event of one kind and day is the first one again.
             let is_another = days.insert(event.about) || event.size > 0.0;
             is_another
                 && known.is_disjoint(&event.marks)
                 && event.marks.iter().all(|it| known.insert(it.clone()))
         });
-        events.sort_by(|(_, a), (_, b)| b.size.total_cmp(&a.size).then(b.about.cmp(&a.about)));
-        let drafts = events.into_iter().map(|(_, event)| event.draft);
+        events.sort_by(|a, b| b.size.total_cmp(&a.size).then(b.about.cmp(&a.about)));
+        let drafts = events.into_iter().map(|event| event.draft);
         found.extend(drafts.filter(|draft| draft.is_admitted(corpus.library)).take(kind.limit));
     }
     found
@@ -126,17 +117,10 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
         word.starts_with(char::is_uppercase) && !is_common && !corpus.name().contains(*word)
     };
     let named = if kind.needs == Needs::OwnVoice { text } else { told };
-    let mut marks: BTreeSet<String> = named
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(is_name)
-        .take(3)
-        .map(str::to_owned)
-        .collect();
-    if size == 0.0
-        && (kind.needs == Needs::Amount || (kind.needs != Needs::Nothing && marks.is_empty()))
-    {
-        return None;
-    }
+    let names = named.split(|c: char| !c.is_alphanumeric()).filter(is_name);
+    let mut marks: BTreeSet<String> = names.take(3).map(str::to_owned).collect();
+    let is_named = kind.needs != Needs::Amount && !marks.is_empty();
+    (size > 0.0 || is_named || kind.needs == Needs::Nothing).then_some(())?;
 
     marks.extend((size > 0.0).then(|| size.to_string()));
     let verbs = told.until("acquisition|merger|sale|acquire|acquired");
@@ -154,18 +138,15 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
         Some(name) => draft.fact(Value::text(Field::Acquisition, &name)),
         None => draft,
     };
-    let draft = draft.dated(day);
-    Some(Event { draft, is_pending, size, about, marks })
+    let doubts = [is_pending, !document.own, size == 0.0];
+    Some(Event { draft: draft.dated(day), doubts, size, about, marks })
 }
 
 /// The largest sum in a sentence; a price per share is none.
 fn largest(sentence: &Sentence) -> f64 {
     let amounts = stated::amounts(sentence.text.until(stated::COMPARISONS), None);
-    amounts
-        .iter()
-        .map(|amount| amount.money.value)
-        .filter(|value| *value >= 1e5)
-        .fold(0.0, f64::max)
+    let values = amounts.iter().map(|amount| amount.money.value);
+    values.filter(|value| *value >= 1e5).fold(0.0, f64::max)
 }
 
 /// The day of a recent event if it is known, and roughly when it was. None for an old one.

@@ -28,7 +28,9 @@ fn headlines(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
     };
     let blocks = &document.entry.document.blocks;
     let line = |block: &Block| block.span.of(document.text);
-    let link = pattern!(r"^\[?[0-9]{{4}}-[0-9-]{{5}}[^ ]* (?:[0-9:]+ )?- (.+)$|^(.+?) \([a-z0-9.-]+\.[a-z]+\)$");
+    let link = pattern!(
+        r"^\[?[0-9]{{4}}-[0-9-]{{5}}[^ ]* (?:[0-9:]+ )?- (.+)$|^(.+?) \([a-z0-9.-]+\.[a-z]+\)$"
+    );
     let links = blocks.iter().filter(|_| document.kind == SourceType::Community);
     let links = links.filter_map(|block| Some((block, link.captures(line(block))?.extract().1)));
     let mut found: Vec<(&Block, [&str; 1])> = links.collect();
@@ -39,8 +41,10 @@ fn headlines(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
     }
     let draft = |(block, [headline]): (&Block, [&str; 1])| {
         // A shopping guide is no news.
-        let is_news = !headline.has("alternatives|comparison|guide") && !addresses_a_model(headline);
-        (is_news && (4..=24).contains(&headline.word_count()) && corpus.names(headline)).then_some(())?;
+        let is_news =
+            !headline.has("alternatives|comparison|guide") && !addresses_a_model(headline);
+        (is_news && (4..=24).contains(&headline.word_count()) && corpus.names(headline))
+            .then_some(())?;
         let stamp = line(block).strip_suffix(headline).and_then(stated::period);
         let date = stamp.and_then(stated::day).or(document.date);
         let when = date.map_or(" (undated)".to_owned(), |date| format!(" in {}", month(date)));

@@ -30,7 +30,9 @@ pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>]) -> Vec<Draft> {
     for outline in outlines {
         let Some(document) = outline.first().map(|passage| passage.document) else { continue };
         let mut products = branded(corpus, document);
-        products.extend((0..outline.len()).filter_map(|at| listed(corpus, outline.get(at..)?)).flatten());
+        products.extend(
+            (0..outline.len()).filter_map(|at| listed(corpus, outline.get(at..)?)).flatten(),
+        );
         for value in labelled.iter().filter(|value| std::ptr::eq(value.document, document)) {
             let names = value.item.value.split([',', ';', '·']).map(tidy);
             // "Cloud computing" is a trade; a product has a name.
@@ -53,7 +55,10 @@ fn listed(corpus: &Corpus, passages: &[Passage]) -> Option<Vec<Named>> {
     let passage = passages.first().filter(|passage| passage.document.own)?;
     let document = passage.document;
     let opens = passage.chapter == Some(Subject::Business) && passage.place == 0;
-    if opens && passage.text().ends_with(':') && passage.title().has("products|merchandise|offerings|brands") {
+    if opens
+        && passage.text().ends_with(':')
+        && passage.title().has("products|merchandise|offerings|brands")
+    {
         let heads = quotes::items(passages).into_iter();
         let named = heads.map(|head| (tidy(head.of(document.text)), document.evidence(head)));
         return Some(named.filter(|(name, _)| is_name(name) && name != "Other").collect());

@@ -68,7 +68,9 @@ pub(super) fn of<'c>(corpus: &Corpus, document: &'c Reading<'c>) -> Vec<Clause<'
             let is_round = told.is_some() && text.has("raised|raises|round|series");
             round = is_round.then_some((index, sentence.span, period));
             found.extend(told);
-        } else if let Some((_, lead, period)) = round.filter(|(at, ..)| follows(sentence, index - at)) {
+        } else if let Some((_, lead, period)) =
+            round.filter(|(at, ..)| follows(sentence, index - at))
+        {
             found.extend(clause(until_turn(whole), period, Some(lead)));
             round = Some((index, lead, period));
         } else if !sentence.own && whole.has("raised|raises|secured|closed|valued") {
@@ -99,10 +101,12 @@ fn opens_with_the_firm(text: &str) -> bool {
 fn follows(sentence: &Sentence, distance: usize) -> bool {
     let text = sentence.text;
     let noun = text.after("the|this").map(|rest| rest.past("new|latest|fresh|all-equity"));
-    let tells_effect = text.places("this|that").map(|word| text.around(word)).any(|(lead, rest)| {
-        (lead.is_empty() || sentence.own && lead.ends_with(',')) && rest.opens_with(EFFECTS)
-    });
-    let goes_on = noun.is_some_and(|it| it.opens_with(THE_ROUND)) || tells_effect || text.has(JOINING);
+    let tells_effect =
+        text.places("this|that").map(|word| text.around(word)).any(|(lead, rest)| {
+            (lead.is_empty() || sentence.own && lead.ends_with(',')) && rest.opens_with(EFFECTS)
+        });
+    let goes_on =
+        noun.is_some_and(|it| it.opens_with(THE_ROUND)) || tells_effect || text.has(JOINING);
     let adds_names = text.has("welcome|welcoming") || (text.has(JOINING) && text.has("round"));
     (distance == 1 && opens_with_the_firm(text))
         || (distance <= FOLLOW_UP && goes_on)

@@ -113,6 +113,7 @@ fn column<'c>(passage: &Passage<'c>) -> Vec<&'c str> {
     let Some((head, rows)) = table.rows.split_first() else { return Vec::new() };
     let at = head.cells.iter().find(|cell| cell.span.of(text).is(HEADS)).map(|cell| cell.column);
     let cells = rows.iter().flat_map(|row| &row.cells).filter(|cell| Some(cell.column) == at);
-    let cells = cells.map(|cell| cell.span.of(text)).filter(|it| it.starts_with(char::is_uppercase));
+    let cells =
+        cells.map(|cell| cell.span.of(text)).filter(|it| it.starts_with(char::is_uppercase));
     cells.filter_map(|cell| Some(sentences(cell).first()?.of(cell))).collect()
 }

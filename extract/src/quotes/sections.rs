@@ -97,7 +97,10 @@ fn fits(
         // A release ends, and a page begins, by naming the company and saying what it is.
         Form::Describes => {
             let is_early = passage.sentences.iter().take(2).any(|it| it.span == sentence.span);
-            is_early && sentence.speaker.is_none() && describes(corpus, passage, sentence, IS) && corpus.names(text.until(IS))
+            is_early
+                && sentence.speaker.is_none()
+                && describes(corpus, passage, sentence, IS)
+                && corpus.names(text.until(IS))
         }
         Form::Introduces => {
             in_business && passage.opens_section && sentence.span.0 == passage.block.span.0 && {

@@ -18,7 +18,7 @@ const VERBS: Phrases = "charge|charges|sell|sells|offer|offers|makes|raised|laun
 const NOT_FIRMS: Phrases = "we|our|it|company|group|ai|crm|erp|saas|internet|web|item|part|note|\
     series|eu|america|north america|south america|latin america|europe|eastern europe|asia|\
     asia pacific|southeast asia|africa|middle east|russia|american|asian|chinese|european|german|\
-    indian|japanese|korean";
+    indian|japanese|korean|cash|email|paper|inertia|time";
 const OFFICES: Phrases = "ceo|cfo|cto|coo|chief|founder|president|director";
 
 /// The names that open `text`: "Acme, Inc., or ACM, Bolt (Oslo) and other firms" has ACM and Bolt.

@@ -107,7 +107,7 @@ fn on_rivals<'s>(corpus: &Corpus, passage: &Passage, sentence: &Sentence<'s>) ->
 /// The company's own "our competitor Bolt", "Bolt, our main rival," or "Competitors like Bolt".
 fn beside(sentence: &Sentence) -> Vec<String> {
     let named = |(before, after): (&str, &str)| {
-        let before = before.short_of(RANKS);
+        let before = Some(before.short_of(RANKS)).filter(|_| !after.starts_with(['’', '\'']))?;
         let lead = before.before("our").or(Some("").filter(|_| before.is_empty()))?;
         let examples = after.past(",").after("like|such as|including");
         let follows = examples.or(Some(after).filter(|_| !before.is_empty()))?;

@@ -100,8 +100,9 @@ pub(crate) fn quoted(text: &str) -> String {
 
 /// A claim that is nothing but `sentences`, and who said them when.
 pub(crate) fn quotation(topic: Topic, document: &Reading, sentences: &[&Sentence]) -> Draft {
-    let quotes =
-        sentences.iter().map(|sentence| quoted(sentence.text)).collect::<Vec<_>>().join(" ");
+    let is_cut = sentences.last().is_some_and(|last| last.text.ends_with(char::is_alphanumeric));
+    let quotes: Vec<String> = sentences.iter().map(|sentence| quoted(sentence.text)).collect();
+    let quotes = quotes.join(" ") + if is_cut { "." } else { "" };
     let speaker = sentences.first().and_then(|sentence| sentence.speaker);
     let text = match (speaker, source(document)) {
         (Some(name), source) => format!("On its {}, {name} said: {quotes}", source.past("its")),

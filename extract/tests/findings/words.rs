@@ -237,3 +237,13 @@ fn a_rival_may_be_named_in_passing() {
         check(&[("a.md", CompanySite, "", &post(words))], &[], &["Competitor="]);
     }
 }
+
+#[test]
+fn a_deals_price_may_lead_into_a_table() {
+    check_filing(
+        "In May 2024, the Company acquired Tarn, a mill. Its results are included. Costs were low. \
+         The purchase price was $800 million, which was made up as follows (in millions):\n",
+        &["a mill.” “The purchase price was $800 million”."],
+        &["made up"],
+    );
+}

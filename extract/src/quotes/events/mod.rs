@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{Area, Field, SourceType, Topic};
+use briefwire_text::Span;
 use briefwire_text::period::{self, Period};
-use briefwire_text::{Span, prose::is_function_word};
+use briefwire_text::prose::{is_function_word, span_in};
 use chrono::{Datelike, Months, NaiveDate};
 
 use super::{prose, quotation};
@@ -105,11 +106,10 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
         return None;
     }
     let (day, about) = date(corpus, document, text)?;
-    let sized_by = passage.sentences.iter().skip(index + 1).take(2).find(|next| {
-        let is_size = next.text.has(SIZES) && !next.text.opens_with("on") && largest(next) > 0.0;
-        is_size && largest(sentence) == 0.0 && prose::is_sentence(next.text, MAX_WORDS)
-    });
-    let size = largest(sized_by.unwrap_or(sentence));
+    let following = passage.sentences.iter().skip(index + 1).take(3);
+    let sized_by =
+        following.filter(|_| largest(sentence) == 0.0).find_map(|it| sizing(document, it));
+    let size = largest(sized_by.as_ref().unwrap_or(sentence));
     let is_name = |word: &&str| {
         let is_common = word.is(DEAL_WORDS)
             || is_function_word(&word.to_lowercase())
@@ -130,7 +130,7 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
         && told.has("be acquired|into the company|company will become|we will become");
     let topic = if is_sold { Topic::RecentEvents } else { kind.topic };
     let draft =
-        quotation(topic, document, &[sentence].into_iter().chain(sized_by).collect::<Vec<_>>());
+        quotation(topic, document, &[sentence].into_iter().chain(&sized_by).collect::<Vec<_>>());
     let draft = match deals::bought(told).filter(|_| topic == Topic::Acquisitions) {
         Some(name) if is_pending => {
             deals::closed_since(corpus, &name, about, &draft).unwrap_or(draft)
@@ -140,6 +140,15 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
     };
     let doubts = [is_pending, !document.own, size == 0.0];
     Some(Event { draft: draft.dated(day), doubts, size, about, marks })
+}
+
+/// A sentence that gives an event's size, without the words that lead into a table of its parts.
+fn sizing<'a>(document: &Reading, next: &Sentence<'a>) -> Option<Sentence<'a>> {
+    let text = if next.text.ends_with(':') { next.text.until(", which") } else { next.text };
+    let sized = Sentence { text, span: span_in(document.text, text), ..*next };
+    let is_whole = prose::is_sentence(&format!("{}.", text.trim_end_matches('.')), MAX_WORDS);
+    let is_size = text.has(SIZES) && !text.opens_with("on") && !text.ends_with(':');
+    (is_whole && is_size && largest(&sized) > 0.0).then_some(sized)
 }
 
 /// The largest sum in a sentence; a price per share is none.

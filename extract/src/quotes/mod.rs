@@ -19,7 +19,7 @@ use crate::phrases::Words;
 use crate::reading::{Corpus, Reading, Sentence};
 
 pub(crate) use lists::items;
-pub(crate) use prose::{addresses_a_model, is_clean};
+pub(crate) use prose::{addresses_a_model, is_clean, stands_alone};
 
 const ITEMS_SHOWN: usize = 7;
 /// Quotes that share more of their words than this say the same thing.

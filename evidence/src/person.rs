@@ -4,7 +4,7 @@ use briefwire_schemas::Span;
 use briefwire_text::names::{is_legal_form, plain_letter};
 use briefwire_text::prose::{is_among, is_function_word, span_in};
 
-const HONORIFICS: &str = "mr ms mrs miss dr prof professor sir dame lord shri smt";
+const HONORIFICS: &str = "mr ms mrs miss dr prof professor sir dame lord shri smt late";
 const PARTICLES: &str = "van von der den de da del della di du dos la le ter ten af bin al el";
 const SUFFIXES: &str = "jr sr ii iii iv";
 /// Function words that are also names.

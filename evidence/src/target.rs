@@ -16,7 +16,7 @@ const OTHER_TRADES: &str = "capital venture ventures partners investments equity
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     None,
-    /// "Acme Minerals" for Acme.
+    /// "Acme Minerals" for Acme. A name of several words is too rare to have one.
     Namesake,
     /// "Acme Wholesale" or "Walter Acme" for Acme, "Acme" for Acme Tools, and a name for its initials.
     Related,
@@ -41,7 +41,7 @@ pub fn fit(target: &Target, name: &str) -> Fit {
         match split.and_then(|at| theirs.get(at)) {
             _ if key.is_empty() => Fit::None,
             _ if key == written => Fit::Same,
-            Some(next) if is_among(next, OTHER_TRADES) => Fit::Namesake,
+            Some(next) if ours.len() == 1 && is_among(next, OTHER_TRADES) => Fit::Namesake,
             Some(_) => Fit::Related,
             None if ends || is_short || (1..theirs.len()).any(|at| shortened(at - 1) == key) => {
                 Fit::Related
@@ -55,12 +55,7 @@ pub fn fit(target: &Target, name: &str) -> Fit {
 
 /// Whether `name` is the company's, with nothing but a legal form or a word such as "Labs" added.
 pub fn is_target(target: &Target, name: &str) -> bool {
-    if name.len() > 80 {
-        return false;
-    }
-    let key = core(name).concat();
-    !key.is_empty()
-        && target.aliases.iter().chain([&target.name]).any(|own| core(own).concat() == key)
+    name.len() <= 80 && fit(target, name) == Fit::Same
 }
 
 fn core(name: &str) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use briefwire_schemas::{ContextRole, Evidence, Field, SourceType, Span, Topic};
 use briefwire_text::pattern;
-use briefwire_text::prose::{after, before, span_in, span_of};
+use briefwire_text::prose::{before, span_in, span_of};
 use chrono::NaiveDate;
 
 use crate::draft::{Draft, Value, as_of, tidy};
@@ -14,16 +14,11 @@ use crate::registration;
 
 /// Places where companies are registered without working there.
 const OFFSHORE: Phrases = "jersey|guernsey|cayman|bermuda|virgin|delaware|wilmington";
-const KEYS: &[&str] = &[
-    "headquarters",
-    "headoffice",
-    "hq",
-    "hqlocation",
-    "headquarterslocation",
-    "location",
-    "address",
-    "city",
-];
+const KEYS: Phrases =
+    "headquarters|headoffice|hq|hqlocation|headquarterslocation|location|address|city";
+/// Before "our headquarters", these put it in the past or the future.
+const MOVES: Phrases = "sold|sale|sell|move|moved|moving|relocate|relocated|relocation|closed|\
+    vacated|previously|formerly|open|build|occupy";
 
 struct Seat {
     place: Place,
@@ -40,13 +35,13 @@ fn seat(document: &Reading, place: Place, span: Span) -> Seat {
 /// From the company's newest document that says; or else from an infobox, an article or a registry.
 pub(crate) fn draft(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
     let said = |document: &Reading| -> Vec<Seat> {
-        document.sentences.iter().filter_map(|it| in_sentence(corpus, document, it)).collect()
+        document.sentences.iter().flat_map(|it| in_sentence(corpus, document, it)).collect()
     };
-    let own = corpus.own().flat_map(|document| match on_cover(document) {
+    let own = corpus.own().flat_map(|document| match on_cover(corpus, document) {
         Some(seat) => vec![seat],
         None => said(document).into_iter().chain(under_label(corpus, document)).collect(),
     });
-    let in_infobox = labelled.iter().filter(|value| value.is(KEYS)).filter_map(|value| {
+    let in_infobox = labelled.iter().filter(|value| value.item.key.is(KEYS)).filter_map(|value| {
         let place = place(&tidy(&value.item.value)).filter(|place| place.name.len() < 60)?;
         Some(Seat { place, is_legal: false, evidence: value.evidence(), date: value.date })
     });
@@ -64,17 +59,21 @@ pub(crate) fn draft(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
     Some(Draft::new(Topic::CompanyProfile, text, evidence).fact(fact).dated(date))
 }
 
-/// The address over "(Address of principal executive offices)", or a cover's only address.
-fn on_cover(document: &Reading) -> Option<Seat> {
+/// The address over "(Address of principal executive offices)", the one beside the company's name
+/// in a table of registrants, or a cover's only address.
+fn on_cover(corpus: &Corpus, document: &Reading) -> Option<Seat> {
     let cover = document.opening(if document.kind == SourceType::Filing { 14_000 } else { 0 });
     let label = pattern!(r"(?i)address(?:es)?\b[a-z ,'’]{{0,110}}principal\s+executive\s+offices?");
-    let Some(label) = label.find(cover) else {
-        let with_zip = pattern!(r"(?m)[^\n:]+, [A-Za-z ]+ [0-9]{{5}}(?:-[0-9]{{4}})?$");
-        let mut lines =
-            with_zip.find_iter(cover.head(2_500)).filter(|_| cover.has("exchange commission"));
-        let line = lines.find(|line| !line.as_str().ends_with("20549"))?.as_str().trim();
+    let label = label.find(cover);
+    let with_zip = pattern!(r"(?m)([^\n:|]+, [A-Za-z ]+ [0-9]{{5}}(?:-[0-9]{{4}})?)(?:$| \|)");
+    let lines =
+        with_zip.captures_iter(cover.head(2_500)).map(|parts| parts.extract::<1>().1[0].trim());
+    let mut lines =
+        lines.filter(|line| !line.ends_with("20549") && cover.has("exchange commission"));
+    if let Some(line) = lines.find(|line| label.is_none() || corpus.after_name(line).is_some()) {
         return Some(seat(document, place(line)?, span_in(cover, line)));
-    };
+    }
+    let label = label?;
     // The address is on the lines above, back to the label of another field.
     let above = before(cover, label.start(), 400).trim_end_matches(['(', ' ', '\n']);
     let lines = above.lines().rev().filter(|line| !line.is_empty());
@@ -91,46 +90,36 @@ fn on_cover(document: &Reading) -> Option<Seat> {
 }
 
 /// "Acme is headquartered in Oslo", "Our head office is at 1 Quay Street, Cork", "Oslo-based Acme".
-fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Option<Seat> {
+fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Vec<Seat> {
     let text = sentence.text;
     let forms = pattern!(
         r"(?x)\b(?<verb>[Hh]eadquartered|[Bb]ased)\x20(?:in|at)\x20
-        | (?<town>\p{{Lu}}\p{{Ll}}+(?:\x20\p{{Lu}}\p{{Ll}}+)?)-based\x20
+        | (?<town>\p{{Lu}}\p{{Ll}}+(?:\x20\p{{Lu}}\p{{Ll}}+)?)-(?:based|headquartered)\x20
         | (?<owner>\b[Oo]ur|\b[Ii]ts|\b[Tt]he|['’]s)\x20(?:(?:corporate|global|world|worldwide|principal|main|group|(?:registered|head)\x20and)\x20)*
           (?<office>headquarters|(?:head|executive|corporate|principal|registered)\x20offices?|principal\x20place\x20of\x20business)
           (?:\x20(?:is|are|address|of\x20the\x20[CG]\w+|located|situated|based|in|at)\b)+:?\x20"
     );
     let is_company = |subject: &str| corpus.is_subject(document, sentence, subject);
-    forms.captures_iter(text).take(3).find_map(|parts| {
+    let seat = |parts: regex::Captures| {
         let part = |name| parts.name(name).map_or("", |part| part.as_str());
         let at = parts.get_match().start();
         let (left, right) = text.around(span_of(parts.get_match()));
-        let is_ours = match (part("town"), part("owner").to_lowercase().as_str()) {
+        let is_ours = match (part("town"), part("owner")) {
             ("", "") => corpus.is_described(document, sentence, at),
-            ("", "our" | "the") => {
-                sentence.own && left.short_of("the address of|we lease|we own").is_empty()
+            ("", "The" | "the") => sentence.own && left.short_of("the address of").is_empty(),
+            ("", owner) => {
+                !left.has(MOVES) && corpus.is_owner(document, sentence, text.head(at + owner.len()))
             }
-            ("", "its") if left.is_empty() => is_company("it"),
-            ("", "its") if left.is("the address of") => sentence.own,
-            ("", "its") => match left.before("with") {
-                Some(lead) => corpus.is_described(document, sentence, lead.len()),
-                None => left.before("has|have|maintains").is_some_and(is_company),
-            },
-            ("", _) => left
-                .rmatch_indices(' ')
-                .map(|(at, _)| at + 1)
-                .chain([0])
-                .take(6)
-                .any(|at| corpus.after_company(document, sentence, &left[at..]) == Some("")),
             (town, _) if town.is("cloud|web|subscription|browser|software|app|blockchain") => false,
             _ if left.is_empty() => corpus.after_name(text).is_some(),
-            _ => left.before(", the|, a|, an").is_some_and(is_company),
+            _ => left.before(", the|, a|, an|is a|is an").is_some_and(is_company),
         };
         let words = if part("town").is_empty() { right } else { part("town") };
         let place = is_ours.then(|| address(corpus, words))??;
         let is_legal = part("office").starts_with("registered");
         Some(Seat { is_legal, ..seat(document, place, sentence.span) })
-    })
+    };
+    forms.captures_iter(text).take(3).filter_map(seat).collect()
 }
 
 /// The place in the capitalised words that open `text`.
@@ -149,16 +138,19 @@ fn address(corpus: &Corpus, text: &str) -> Option<Place> {
 fn under_label(corpus: &Corpus, document: &Reading) -> Vec<Seat> {
     // An address ends with the line of its postcode.
     let labelled = pattern!(
-        r"\b((?:Head|Registered|Corporate|Regd\.) [Oo]ffice|Headquarters)(?:\s*[:|\n]\s*| +(?:\b[0-9]))((?:[^\n|]{{3,50}}\n+){{0,4}}?[^\n|]*[A-Za-z][^\n|]*[0-9]{{2}}[^\n|]*|[^\n|]+)"
+        r"(?x)\b(?<label>Headquarters | (?:Head|Registered|Corporate|Regd\.)\x20(?i:(?:(?:and|&)\x20\w+\x20)?office
+            (?:\x20(?:and|&)\x20(?:\w+\x20office|principal\x20place\x20of\x20business))?))
+        (?<gap>\s*[:|\n]\s*|\x20+)
+        (?<address>(?:Level\x20[^\n|]+\p{{Ll}}\n+)?(?:[^\n|]{{3,50}}\n+){{0,4}}?[^\n|]*[A-Za-z][^\n|]*[0-9]{{2}}[^\n|]*|[^\n|]+)"
     );
     let seat = |parts: regex::Captures| {
-        let (label, whole) = (parts.get(1)?, span_of(parts.get_match()));
-        let words = after(document.text, label.end(), whole.1 - label.end())
-            .trim_start_matches([':', '|', ' ', '\n']);
+        let [label, gap, words] = parts.extract().1;
+        let is_set_off = gap != " " || label.has("and") || words.starts_with(char::is_numeric);
         let place =
-            address(corpus, words).filter(|_| words.contains(|c: char| c.is_ascii_digit()))?;
-        Some(Seat { is_legal: label.as_str().starts_with('R'), ..seat(document, place, whole) })
+            (is_set_off && words.contains(char::is_numeric)).then(|| address(corpus, words))??;
+        let is_legal = label.starts_with('R') && !label.has("head|corporate|principal");
+        Some(Seat { is_legal, ..seat(document, place, span_of(parts.get_match())) })
     };
     let reach = if document.is_site() { 0 } else { 6 };
-    labelled.captures_iter(document.text).take(reach).filter_map(seat).collect()
+    labelled.captures_iter(document.text).filter_map(seat).take(reach).collect()
 }

@@ -15,7 +15,7 @@ use crate::{headquarters, registration};
 /// Words for a beginning, and how the claim puts it. A founding outranks the others.
 #[rustfmt::skip]
 const BEGINNINGS: [(Phrases, &str); 5] = [
-    ("founded|co-founded|founding|established|started", FOUNDED),
+    ("founded|co-founded|founding|foundation|established|started", FOUNDED),
     ("incorporated|organized|organised|formed", "was incorporated in"),
     ("began operations|commenced operations", "began operations in"),
     ("dates back to|date back to|goes back to|go back to", "dates back to"),
@@ -23,6 +23,11 @@ const BEGINNINGS: [(Phrases, &str); 5] = [
 ];
 
 const FOUNDED: &str = "was founded in";
+const KEYS: Phrases = "founded|yearfounded|foundedyear|foundingdate|foundedon|established|\
+    establishment|dateofestablishment";
+/// Between a verb and a date, these show that the date is another event's.
+const LATER: Phrases =
+    "and has|and is|and was|and became|and listed|and changed|reincorporated|which|;";
 /// Near a date of incorporation, these show that the business is older than the legal entity.
 const SUCCESSION: Phrases = "successor|succeeded|predecessor|predecessors|reorganization|\
     reorganisation|merger of|combination of|spin-off|separation from|redomiciled";
@@ -44,31 +49,14 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
 
 /// One claim for each year that sources give as the founding; with none, the earliest other beginning.
 fn founded(corpus: &Corpus, labelled: &[Labelled]) -> Vec<Draft> {
-    let has_year = |text: &str| {
-        text.contains(" 19") || text.contains(" 20") || text.contains(" 18") || text.contains(" 17")
-    };
+    let has_year = |text: &str| [" 17", " 18", " 19", " 20"].iter().any(|it| text.contains(it));
     let dated = corpus.sentences().filter(|(_, sentence)| has_year(sentence.text));
     let mut found: Vec<Beginning> =
         dated.filter_map(|(document, sentence)| in_sentence(corpus, document, sentence)).collect();
-    let keys = [
-        "founded",
-        "yearfounded",
-        "foundedyear",
-        "foundingdate",
-        "foundedon",
-        "established",
-        "establishment",
-        "dateofestablishment",
-    ];
-    for value in labelled.iter().filter(|value| value.is(&keys)) {
-        let beginning = |year| Beginning {
-            year,
-            verb: FOUNDED,
-            own: value.document.own,
-            evidence: value.evidence(),
-        };
-        found.extend(year(&value.item.value).map(|(year, _)| beginning(year)));
-    }
+    found.extend(labelled.iter().filter(|value| value.item.key.is(KEYS)).filter_map(|value| {
+        let (year, _) = year(&value.item.value)?;
+        Some(Beginning { year, verb: FOUNDED, own: value.document.own, evidence: value.evidence() })
+    }));
     let mut years: BTreeSet<i32> =
         found.iter().filter(|it| it.verb == FOUNDED).map(|it| it.year).collect();
     if years.is_empty() {
@@ -101,42 +89,33 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Opti
         let between = right.head(at).trim();
         let is_active =
             left.closes_with("we|has|have") || corpus.after_name(left).is_some_and(str::is_empty);
-
         let is_ours = match verb {
- _ if found.of(text) == "founding" => sentence.own && left.closes_with("our") && between.is("in"),
+            _ if found.of(text).is("founding|foundation") => {
+                between.is("in") && corpus.is_owner(document, sentence, left)
+            }
             "dates back to" | "traces its origins to" => {
-                let owner = left.short_of("history|roots|origins|’s|'s");
-                corpus.is_subject(document, sentence, owner)
+                corpus.is_subject(document, sentence, left.short_of("history|roots|origins|’s|'s"))
             }
-            _ if !between.closes_with("in|on")
-                || between.has("and has|and is|and was|and became|and listed|and changed|reincorporated|which|;") =>
-            {
-                false
-            }
+            _ if !between.closes_with("in|on") || between.has(LATER) => false,
             "began operations in" => {
                 between.is("in|on") && corpus.is_subject(document, sentence, left)
             }
             // "We founded Acme in 2015", but not "Acme founded a committee in 2015".
             _ if !between.opens_with("in|on|as|by|under") => {
-                verb == FOUNDED
-                    && corpus
-                        .after_name(between)
-                        .is_some_and(|rest| rest.trim().is("in|on"))
+                let rest = corpus.after_object(document, sentence, between);
+                verb == FOUNDED && rest.is_some_and(|rest| rest.is("in|on"))
             }
-            _ => {
-                !is_active
-                    && found.of(text) != "started"
-                    && corpus.is_described(document, sentence, found.0)
-            }
+            _ if is_active || found.of(text) == "started" => false,
+            _ => corpus.is_described(document, sentence, found.0),
         };
         let paragraph = line_around(document.text, sentence.span, 200).of(document.text);
-        let is_later = (if verb == FOUNDED { text } else { paragraph }).has(SUCCESSION);
-        let evidence = || document.evidence(sentence.span);
-        (is_ours && !is_later).then(|| Beginning {
+        let near = if verb == FOUNDED { [left, right.until("and")] } else { [paragraph, ""] };
+        (is_ours && !near.iter().any(|words| words.has(SUCCESSION))).then_some(())?;
+        Some(Beginning {
             year,
             verb,
             own: sentence.own,
-            evidence: evidence(),
+            evidence: document.evidence(sentence.span),
         })
     };
     BEGINNINGS.into_iter().find_map(beginning)

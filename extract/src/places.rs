@@ -105,7 +105,9 @@ pub(crate) fn place(address: &str) -> Option<Place> {
 
 /// The capitalised words and numbers that open `text`, as far as they can be an address.
 pub(crate) fn address_at(text: &str) -> &str {
-    let address = pattern!(r"^(?:(?:[\p{{Lu}}0-9][^\s;(]*|upon|de|du|des|la|am|[-–]),?\s*)+");
+    let address = pattern!(
+        r"^(?:(?:Republic of|[\p{{Lu}}0-9][^\s;(]*|boulevard|avenue|rue|upon|de|du|des|la|am|[-–]),?\s*)+"
+    );
     let words = address.find(text.past(",|the").head(200)).map_or("", |found| found.as_str());
     words.until("tel|telephone|phone|fax|email|e-mail|website|cin").short_of(".|,|de|am")
 }

@@ -1,6 +1,11 @@
 //! Labelled values: rows of a data set, objects of a JSON file, infoboxes and profile pages.
 
-use briefwire_schemas::{BlockKind, Format, SourceType, Span, Table};
+use std::collections::{BTreeMap, BTreeSet};
+
+use briefwire_evidence::person::is_person;
+use briefwire_schemas::{
+    BlockKind, Cell, ContextRole, Evidence, Format, Row, SourceType, Span, Table,
+};
 use briefwire_text::prose::{before, is_among, span_in};
 use chrono::NaiveDate;
 
@@ -14,6 +19,9 @@ const LABELS: &str = "founded yearfounded established founder founders cofounder
     headquarters headoffice hq ceo founderandceo cofounderandceo founderceo cofounderceo cfo \
     keypeople employees numberofemployees revenue netincome totalfunding totalraised valuation \
     fundinground employeerange investors keyinvestors products brands competitors";
+
+const NAME_KEYS: &[&str] =
+    &["company", "companyname", "organization", "organizationname", "startup", "legalname", "name"];
 
 #[derive(Debug, Clone)]
 pub(crate) struct Item {
@@ -69,22 +77,17 @@ fn rows(table: &Table, text: &str) -> Vec<Record> {
     else {
         return Vec::new();
     };
-    let names: std::collections::BTreeMap<u32, Item> = header
+    let names: BTreeMap<u32, Item> = header
         .cells
         .iter()
         .map(|cell| (cell.column, Item::new(cell.span.of(text), "", cell.span)))
         .collect();
-    let record = |row: &briefwire_schemas::Row| Record {
-        span: row.span,
-        items: row
-            .cells
-            .iter()
-            .filter_map(|cell| {
-                let name = names.get(&cell.column)?.clone();
-                Some(Item { value: cell.span.of(text).to_owned(), span: cell.span, ..name })
-            })
-            .collect(),
+    let item = |cell: &Cell| {
+        let name = names.get(&cell.column)?.clone();
+        Some(Item { value: cell.span.of(text).to_owned(), span: cell.span, ..name })
     };
+    let record =
+        |row: &Row| Record { span: row.span, items: row.cells.iter().filter_map(item).collect() };
     body.iter().map(record).collect()
 }
 
@@ -129,12 +132,12 @@ pub(crate) struct Labelled<'c, 'a> {
 }
 
 impl Labelled<'_, '_> {
-    pub fn evidence(&self) -> briefwire_schemas::Evidence {
-        let context = self.context.map(|span| (briefwire_schemas::ContextRole::Heading, span));
+    pub fn evidence(&self) -> Evidence {
+        let context = self.context.map(|span| (ContextRole::Heading, span));
         let mut evidence = self.document.evidence_with(self.item.span, context.as_slice());
         // An infobox has no header: the rows above a value are other values.
         if self.item.span.of(self.document.text).starts_with(&self.item.label) {
-            evidence.context.retain(|quote| quote.role != briefwire_schemas::ContextRole::Header);
+            evidence.context.retain(|quote| quote.role != ContextRole::Header);
         }
         evidence
     }
@@ -151,32 +154,21 @@ impl Labelled<'_, '_> {
 
 /// All labelled values about the target, those that a reader can see before those in markup.
 pub(crate) fn labelled<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Labelled<'c, 'a>> {
+    use SourceType::{CompanySite, Dataset, Encyclopedia, Internal, News};
     let mut found = Vec::new();
     for document in &corpus.documents {
-        let is_profile = matches!(
-            document.kind,
-            SourceType::Encyclopedia
-                | SourceType::News
-                | SourceType::CompanySite
-                | SourceType::Internal
-                | SourceType::Dataset
-        );
-        if document.about && is_profile {
-            found.extend(on_page(document));
-        } else if document.own && document.kind == SourceType::Filing {
-            found.extend(on_page(document).into_iter().filter(is_corporate_data));
-        }
+        let values = match document.kind {
+            SourceType::Filing if document.own => on_page(document, is_corporate_data),
+            Encyclopedia | News | CompanySite | Internal | Dataset if document.about => {
+                on_page(document, |_| true)
+            }
+            _ => Vec::new(),
+        };
+        found.extend(values);
         for record in records(document) {
-            let name = record.get(&[
-                "company",
-                "companyname",
-                "organization",
-                "organizationname",
-                "startup",
-                "legalname",
-                "name",
-            ]);
-            let Some(name) = name.filter(|name| corpus.is(&name.value)) else { continue };
+            let Some(name) = record.get(NAME_KEYS).filter(|it| corpus.is(&it.value)) else {
+                continue;
+            };
             let in_table = !record.span.of(document.text).contains(['{', '\n']);
             found.extend(record.items.iter().map(|item| Labelled {
                 document,
@@ -186,7 +178,7 @@ pub(crate) fn labelled<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Labelled<'c, 'a>> 
             }));
         }
     }
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     found.retain(|value| {
         seen.insert((&value.document.entry.source.id, value.item.key.clone()))
             || value.is_repeated()
@@ -199,62 +191,69 @@ fn is_corporate_data(value: &Labelled) -> bool {
     let above = before(value.document.text, value.item.span.0, 500);
     let headings =
         "corporate profile|corporate data|corporate information|company profile|company data";
-    value.is(&[
-        "founded",
-        "established",
-        "headquarters",
-        "headoffice",
-        "employees",
-        "numberofemployees",
-    ]) && above.lines().any(|line| line.opens_with(headings) && line.len() < 60)
+    value.item.key.is("founded|established|headquarters|headoffice|employees|numberofemployees")
+        && above.lines().any(|line| line.opens_with(headings) && line.len() < 60)
 }
 
-/// "Label | value" rows, "Label: value" lines, and a label on the line above its value.
-fn on_page<'c, 'a>(document: &'c Reading<'a>) -> Vec<Labelled<'c, 'a>> {
+fn on_page<'c, 'a>(
+    document: &'c Reading<'a>,
+    is_wanted: fn(&Labelled) -> bool,
+) -> Vec<Labelled<'c, 'a>> {
     let text = document.text;
     let is_label =
         |words: &str| words.len() < 30 && is_among(&Item::new(words, "", Span(0, 0)).key, LABELS);
-    let is_long_list = |line: &str| line.opens_with("founders:|investors:|funding round:");
-    let blocks = &document.entry.document.blocks;
     let mut dated: Option<(NaiveDate, Span)> = None;
     let mut found = Vec::new();
-    for (index, block) in blocks.iter().enumerate() {
+    for (index, block) in document.entry.document.blocks.iter().enumerate() {
         let body = block.span.of(text);
-        let mut pairs: Vec<(&str, &str)> = Vec::new();
-        match &block.kind {
-            BlockKind::Table(table) => {
-                pairs.extend(table.rows.iter().filter_map(|row| match row.cells.as_slice() {
-                    [name, value] => Some((name.span.of(text), value.span.of(text))),
-                    _ => None,
-                }))
-            }
-            BlockKind::Json | BlockKind::Yaml => {}
-            _ if body.len() > 200 && !is_long_list(body) => {}
-            _ => {
-                if body.len() < 60 && body.has("as of") {
-                    dated =
-                        stated::period(body).and_then(stated::day).map(|date| (date, block.span));
-                }
-                let below = blocks.get(index + 1).map(|next| next.span.of(text));
-                pairs.extend(
-                    body.split_once(": ")
-                        .or(below.filter(|value| value.len() < 120).map(|value| (body, value))),
-                );
+        if body.len() < 60 && body.has("as of") {
+            dated = stated::period(body).and_then(stated::day).map(|date| (date, block.span));
+        }
+        for (label, value) in pairs(document, index) {
+            if is_label(label) && !is_label(value) {
+                let item = Item::new(label, value, covering(text, label, value));
+                let (date, context) = dated.unzip();
+                found.push(Labelled { document, item, context, date: date.or(document.date) });
             }
         }
-        found.extend(
-            pairs.into_iter().filter(|(name, value)| is_label(name) && !is_label(value)).map(
-                |(name, value)| {
-                    let span = Span(span_in(text, name).0, span_in(text, value).1);
-                    Labelled {
-                        document,
-                        item: Item::new(name, value, span),
-                        context: dated.map(|(_, span)| span),
-                        date: dated.map(|(date, _)| date).or(document.date),
-                    }
-                },
-            ),
-        );
     }
+    found.retain(is_wanted);
     found
+}
+
+/// From the first of two slices of `text` to the end of the other.
+pub(crate) fn covering(text: &str, one: &str, other: &str) -> Span {
+    let (one, other) = (span_in(text, one), span_in(text, other));
+    Span(one.0.min(other.0), one.1.max(other.1))
+}
+
+/// What may be labels and their values in a block: "Label | value" rows, "Label: value", a label
+/// over its value, or an about page's "240 Employees".
+fn pairs<'a>(document: &Reading<'a>, index: usize) -> Vec<(&'a str, &'a str)> {
+    let (text, blocks) = (document.text, &document.entry.document.blocks);
+    let words = |index: usize| blocks.get(index).map_or("", |block| block.span.of(text));
+    let (above, body, below) = (words(index.wrapping_sub(1)), words(index), words(index + 1));
+    let pair = |row: &Row| match row.cells.as_slice() {
+        [label, value] => Some((label.span.of(text), value.span.of(text))),
+        _ => None,
+    };
+    let is_value = |words: &str| words.len() < 12 && words.starts_with(char::is_numeric);
+    let is_tile = |(value, label): &(&str, &str)| {
+        is_value(value) && label.is("founded|employees") && document.entry.source.title.has("about")
+    };
+    // A company's own cards and tiles have the name or number over its label.
+    let is_stacked = (1..120).contains(&below.len())
+        && !(document.own
+            && ((is_person(above) && is_person(below)) || (is_value(above) && is_value(below))));
+    match &blocks[index].kind {
+        BlockKind::Table(table) => table.rows.iter().filter_map(pair).collect(),
+        BlockKind::Json | BlockKind::Yaml => Vec::new(),
+        _ if body.len() > 200 && !body.opens_with("founders:|investors:|funding round:") => {
+            Vec::new()
+        }
+        _ => {
+            let tile = body.split_once(' ').filter(is_tile).map(|(value, label)| (label, value));
+            Vec::from_iter(body.split_once(": ").or(tile).or(is_stacked.then_some((body, below))))
+        }
+    }
 }

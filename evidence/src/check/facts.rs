@@ -199,7 +199,7 @@ fn office(field: Field, name: &str, claim: &Claim, ground: &Ground) -> Verdict {
         .or(name.split(' ').next_back())
         .unwrap_or(name);
     let job_words = meanings(
-        "chief executive officer financial operating president chair chairman board director founder vice senior principal managing group finance co inc corporation interim",
+        "chief executive officer financial operating president chair chairman board director founder vice senior principal managing group finance co inc corporation interim secretary",
     );
     let is_person = |found: regex::Match| {
         let own = |word: &str| {

@@ -13,13 +13,13 @@ use super::{Verdict, fault};
 const SYNONYMS: &str = "\
 revenue sales turnover topline
 income profit earnings profitable profitability loss lost
-employee staff headcount workforce people worker associate employ colleague
+employee staff headcount workforce people worker associate employ colleague team
 customer client subscriber
 user seat member
 price cost charge fee pricing priced list listed pay billed
 plan tier edition package
 acquire acquisition buy bought purchase takeover
-found founded founder establish incorporated start began formed founding cofounder
+found founded founder establish incorporated start began formed founding foundation cofounder
 headquarters headquartered based located office address hq
 raise funding financing round funded
 investor backer invest backed investment

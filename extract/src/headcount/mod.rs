@@ -7,8 +7,6 @@ use std::cmp::Reverse;
 
 use briefwire_schemas::{Evidence, FactScope, Field, SourceType, Topic};
 use briefwire_text::period::{self, Period};
-use briefwire_text::prose::after;
-use briefwire_text::quantity::{self, Unit};
 use chrono::NaiveDate;
 
 use crate::draft::{Draft, Value, month};
@@ -126,12 +124,18 @@ fn is_plausible(count: f64) -> bool {
 fn in_infobox(value: &Labelled) -> Option<Count> {
     value.is(&["employees", "numberofemployees", "employeecount", "headcount"]).then_some(())?;
     let text = value.item.value.past("c.|~");
-    let found =
-        quantity::find(text).into_iter().next().filter(|found| found.unit == Unit::Plain)?;
+    let mut counts = sentences::numbers(text);
+    // Where the parent's count stands beside the consolidated one, the larger is the group's.
+    if text.has("consolidated") {
+        counts.sort_by_key(|count| Reverse(count.value as u64));
+    }
+    let is_parents = counts.len() == 1 && text.has("non-consolidated");
+    let found = counts.first().filter(|_| !is_parents)?;
     let (left, right) = text.around(found.span);
-    let is_band = right.opens_with("-|–|to") || !left.short_of(stated::HEDGES).is_empty();
+    let is_band = right.opens_with("-|–|to")
+        || !(left.short_of(stated::HEDGES).is_empty() || text.has("consolidated"));
     let plus = if right.starts_with('+') { "+" } else { "" };
-    let words = format!("{}{plus} employees", after(text, 0, found.span.1));
+    let words = format!("{}{}{plus} employees", stated::hedge(left), found.span.of(text));
     let dated = period::find(right).first().map(|(period, _)| *period);
     let period = dated.or(value.date.map(|date| stated::to_month(Period::Date(date))));
     (!is_band).then(|| Count {

@@ -23,6 +23,11 @@ const NARROWING: Phrases = "engaged|who|that|dedicated|located|based|represented
 const OTHERS: Phrases = "for|to|customers|clients|businesses|companies|organizations|organisations|\
     firms|those|which|that|site|plant|office|centre|center|facility";
 
+/// Before "our 500 employees", these leave it all of them.
+const THANKS: Phrases = "thank|thanking|thanks to|thank you to|grateful to|proud of|proud of how|\
+    dedication of|commitment of|work of|efforts of";
+const IS_TEAM: Phrases = "is|are|’re|'re|grown to";
+
 /// The sentences' counts of the whole, and the largest count of a part.
 pub(super) fn counts(corpus: &Corpus, document: &Reading) -> (Vec<Count>, f64) {
     let (mut wholes, mut largest_part) = (Vec::new(), 0.0_f64);
@@ -78,7 +83,7 @@ fn may_count(text: &str) -> bool {
         && nouns.split('|').any(|noun| text.contains(noun))
 }
 
-fn numbers(text: &str) -> Vec<Quantity> {
+pub(super) fn numbers(text: &str) -> Vec<Quantity> {
     let mut found = quantity::find(text);
     found.retain(|it| it.unit == Unit::Plain && super::is_plausible(it.value));
     found
@@ -95,7 +100,7 @@ fn employer(
 ) -> Option<Option<String>> {
     let forms = pattern!(
         r"(?ix)^(?<subject>.*?)(?:\b(?:now|currently|directly)\x20)?(?:
-          \b(?<verb>employ(?:s|ed)?|ha[sd]|have) | \b(?<with>with|employing) | (?<owner>\bour|['’]s)
+          \b(?<verb>employ(?:s|ed)?|ha[sd]|have|are) | \b(?<with>with|employing) | (?<owner>\bour|\bits|['’]s)
         | \b(?:(?:total|global|worldwide|average|closing|consolidated|diverse)\x20)*
           (?<measure>workforce|head\x20?count|team|employee\x20(?:population|base|count)|number\x20of\x20(?:[\w-]+\x20){{0,3}}?employees)
           (?<since>(?:,?\x20(?:at|as\x20(?:of|at|on)|on|in|during|for)\x20[^;]{{2,70}}?)?),?
@@ -114,22 +119,29 @@ fn employer(
         || noun
             .after(PEOPLE)
             .is_some_and(|rest| left.has("employ|employs|employed|employing") || is_ended(rest));
-    let is_ours = if left.has("when|initially|originally|at the time|inception") {
+    let is_counted = is_staff || noun.opens_with(PEOPLE);
+    // "In Scotland, we have 280 employees".
+    let is_local = left.after("in|at").is_some_and(|place| {
+        place.past("the").starts_with(char::is_uppercase) && !opens_with_date(place)
+    });
+    let is_ours = if is_local || left.has("when|initially|originally|at the time|inception") {
         false
     } else if !part("measure").is_empty() {
         // Only a time, or words for the whole, may stand between the measure and its verb.
         let since = part("since").past(",|at|as|of|on|in|during|for|a|the");
         let is_whole = since.is_empty()
             || since.opens_with("end|year|period|quarter|close|consolidated basis|group|rolls")
-            || period::find(since).first().is_some_and(|(_, date)| date.0 == 0);
+            || opens_with_date(since);
         let kind = part("measure")
             .past("number of|full-time|full time|equivalent|group|permanent|regular");
-        let is_ours = match subject
-            .before("a")
-            .map(|rest| rest.short_of("had|has|have|employs|employ|is|are|now"))
-        {
-            Some(subject) => {
-                is_company(subject) && (is_staff || noun.opens_with(PEOPLE) || !kind.is("team"))
+        let is_ours = match subject.before("a") {
+            Some(lead) => {
+                let name = lead
+                    .short_of("now")
+                    .short_of(IS_TEAM)
+                    .short_of("had|has|have|’ve|'ve|employs|employ|now");
+                is_company(name.past("and"))
+                    && (is_counted || !kind.is("team") || lead.closes_with(IS_TEAM))
             }
             None if kind.is("team") => false,
             // In the company's own document the measure may be the subject.
@@ -142,24 +154,28 @@ fn employer(
         is_ours
             && is_whole
             && is_all
-            && (is_staff
-                || noun.opens_with(PEOPLE)
-                || is_ended(right)
-                || right.opens_with("in|on|during"))
+            && (is_counted || is_ended(right) || right.opens_with("in|on|during"))
     } else if !part("with").is_empty() {
         let has_us_alone =
             |rest: &str| rest.opens_with("is|are|operate|operates") && !rest.has(OTHERS);
         is_staff
             && (corpus.after_company(document, sentence, subject).is_some_and(has_us_alone)
                 || (subject.is_empty() && corpus.is_described(document, sentence, 0)))
-    } else if part("owner").is("our") {
-        noun.opens_with(STAFF) && sentence.own && subject.short_of("each of|all of|all").is_empty()
+    } else if part("owner").is("our|its") {
+        let lead = subject.short_of("each of|all of|all");
+        noun.opens_with(STAFF)
+            && (lead.is_empty() || lead.closes_with(THANKS))
+            && corpus.is_owner(document, sentence, part("owner"))
     } else {
         is_staff && is_company(subject)
     };
     let term = NOUNS.into_iter().find(|noun| subject.ends_with(&format!("he {noun}")));
     let term = term.filter(|_| !is_ours && is_staff && sentence.own && !part("verb").is_empty());
     (is_ours || term.is_some()).then(|| term.map(|noun| format!("the {noun}")))
+}
+
+fn opens_with_date(text: &str) -> bool {
+    period::find(text.head(40)).first().is_some_and(|(_, date)| date.0 == 0)
 }
 
 /// The claim's words after the number; none if the source's narrow it to a part.
@@ -178,7 +194,7 @@ fn extent(right: &str) -> Option<String> {
             .take_while(|part| part.past("the|and").starts_with(char::is_uppercase));
         let list = list.collect::<Vec<_>>().join(", ");
         let is_time_or_count = place.starts_with(|c: char| c.is_ascii_digit())
-            || period::find(place.head(30)).first().is_some_and(|(_, date)| date.0 < 5)
+            || opens_with_date(place.past("the"))
             || place.opens_with(
                 "the end|year end|year-end|the close|the year|the group|period end|full-time",
             );
@@ -194,13 +210,9 @@ fn extent(right: &str) -> Option<String> {
             .is_some_and(|rest| !rest.head(30).contains(|c: char| c.is_ascii_digit()))
         || (kinds.has("part|seasonal|temporary") && !kinds.has("full"));
     let plus = if right.starts_with('+') { "+" } else { "" };
-    let kinds = if kinds.opens_with("full|regular|permanent") {
-        format!(" {kinds}")
-    } else {
-        String::new()
-    };
+    let kinds = if kinds.opens_with("full|regular|permanent") { kinds } else { "" };
     let noun = if noun.opens_with("equivalents") { "equivalents" } else { "employees" };
-    (!is_part).then(|| format!("{plus}{kinds} {noun}{places}"))
+    (!is_part).then(|| format!("{plus} {kinds} {noun}{places}").replace("  ", " "))
 }
 
 /// Whether the company says in `sentence` how many it employs, be it in parts.

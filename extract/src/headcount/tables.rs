@@ -28,10 +28,7 @@ pub(super) fn rows(document: &Reading) -> Vec<Vec<Count>> {
         let lead = before(text, first.span.0, 300);
         let lead = Span(first.span.0 - lead.len(), first.span.1.min(first.span.0 + 200));
         let whole = Span(lead.0, last.span.1).of(text);
-        if !["mploye", "MPLOYE", "eadcount", "EADCOUNT", "orkforce", "FTE"]
-            .iter()
-            .any(|word| whole.contains(word))
-        {
+        if !whole.has("employee|employees|employed|headcount|workforce|staff|fte|ftes") {
             continue;
         }
         let caption = caption(text, lead);
@@ -80,14 +77,14 @@ fn number(cell: &str) -> Option<f64> {
     }
 }
 
-/// Whether the last numbers of the rows above add up to this row's.
+/// Whether the first numbers of the rows above add up to this row's.
 fn is_sum(text: &str, above: &[Row], row: &Row) -> bool {
-    let last = |row: &Row| number(row.cells.last()?.span.of(text));
-    let mut sums = above.iter().rev().map_while(last).scan(0.0, |sum, value| {
+    let first = |row: &Row| row.cells.iter().find_map(|cell| number(cell.span.of(text)));
+    let mut sums = above.iter().rev().map_while(first).scan(0.0, |sum, value| {
         *sum += value;
         Some(*sum)
     });
-    last(row)
+    first(row)
         .is_some_and(|total| sums.next().is_some() && sums.any(|sum| (sum - total).abs() <= 2.0))
 }
 

@@ -6,7 +6,9 @@ use briefwire_text::names::{self, without_legal_form};
 use briefwire_text::pattern;
 use briefwire_text::prose::{after, before, is_among};
 
+use crate::phrases::Words;
 use crate::places::is_region;
+use crate::reading::defined_terms;
 
 /// How much of a document is searched for the terms that it defines.
 const SAMPLE_BYTES: usize = 300_000;
@@ -19,7 +21,7 @@ const GENERIC: &str = "the company corporation group bank trust reit firm fund p
 pub(super) fn learn_legal_names(target: &mut Target, entries: &[&Entry]) {
     let named: Vec<(&Entry, &str)> = entries
         .iter()
-        .flat_map(|&entry| authors(target, entry).map(move |name| (entry, name)))
+        .flat_map(|&entry| authors(target, entry).into_iter().map(move |name| (entry, name)))
         .collect();
     let typed = target.ticker.clone().unwrap_or(target.name.clone());
     for &(entry, name) in &named {
@@ -40,8 +42,10 @@ pub(super) fn learn_legal_names(target: &mut Target, entries: &[&Entry]) {
         };
         let is_ours = match fit(target, name) {
             _ if is_settled || entry.source.fetched.is_some() => false,
-            Fit::Related => without_legal_form(name) != name || is_initials(target, name),
-            Fit::Namesake => possessives(&entry.document.text, &target.name) > 1,
+            Fit::Related => {
+                without_legal_form(name) != name || initials(name) == names::key(&target.name)
+            }
+            Fit::Namesake => stands_alone(&entry.document.text, &target.name),
             _ => false,
         };
         if is_ours && !entries.iter().any(knows_another) {
@@ -51,7 +55,7 @@ pub(super) fn learn_legal_names(target: &mut Target, entries: &[&Entry]) {
 }
 
 /// Who wrote the document, by its own account.
-fn authors<'a>(target: &Target, entry: &'a Entry) -> std::vec::IntoIter<&'a str> {
+fn authors<'a>(target: &Target, entry: &'a Entry) -> Vec<&'a str> {
     let Entry { source, document } = entry;
     let mut names = declared(entry);
     let has_author = matches!(
@@ -68,7 +72,7 @@ fn authors<'a>(target: &Target, entry: &'a Entry) -> std::vec::IntoIter<&'a str>
         let both = lead.captures(after(&document.text, 0, 8_000)).map(|parts| parts.extract().1);
         names.extend(both.filter(|[_, short]| is_target(target, short)).map(|[full, _]| full));
     }
-    names.into_iter()
+    names
 }
 
 fn declared(entry: &Entry) -> Vec<&str> {
@@ -91,26 +95,16 @@ fn goes_by(target: &Target, entry: &Entry, name: &str) -> bool {
         SourceType::Encyclopedia => true,
         SourceType::Filing => {
             let filer = Target { name: name.to_owned(), ..Target::default() };
-            defined_terms(&filer, text).any(|term| is_target(target, term))
+            defined_names(&filer, text).any(|term| is_target(target, term))
         }
         _ => false,
     }
 }
 
-/// The terms in the brackets after the target's name, where they also say "we" or "the Company".
-fn defined_terms<'a>(target: &Target, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
-    let terms = |end: usize| {
-        let (between, rest) = after(text, end, 260).split_once('(')?;
-        let is_next = between.split_whitespace().all(|word| {
-            names::is_legal_form(word) || is_among(word, "and its subsidiaries") || word == ","
-        });
-        let terms =
-            rest.split_once(')')?.0.split([',', '“', '”', '"']).flat_map(|t| t.split(" or "));
-        let terms: Vec<&str> = terms.map(str::trim).collect();
-        let is_self = |term: &&str| is_among(term.trim_start_matches("the "), "we company group");
-        (is_next && terms.iter().any(is_self)).then_some(terms)
-    };
-    let found: Vec<_> = mentions(target, text).iter().filter_map(|name| terms(name.1)).collect();
+/// The names that a document defines for the target, beside "we" or "the Company".
+fn defined_names<'a>(target: &Target, text: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let mut found = defined_terms(target, text);
+    found.retain(|terms| terms.iter().any(|term| term.past("the").is("we|company|group")));
     found.into_iter().flatten().filter(|term| {
         term.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
             && !term.split(' ').all(|word| is_among(word, GENERIC))
@@ -126,7 +120,7 @@ pub(super) fn learn_short_names(target: &mut Target, entry: &Entry) {
         target.ticker = ticker(entry).map(str::to_owned);
     }
     let text = after(&entry.document.text, 0, SAMPLE_BYTES);
-    let mut found: Vec<String> = defined_terms(target, text).map(str::to_owned).collect();
+    let mut found: Vec<String> = defined_names(target, text).map(str::to_owned).collect();
     for name in target.aliases.iter().chain([&target.name]) {
         let words: Vec<&str> = without_legal_form(name).split(' ').collect();
         let initials = initials(name).to_uppercase();
@@ -135,10 +129,9 @@ pub(super) fn learn_short_names(target: &mut Target, entry: &Entry) {
             found.push(initials);
         }
         let starts = (1..words.len()).map(|count| words[..count].join(" "));
-        let is_used = |short: &String| is_short_name(target, text, short);
-        found.extend(
-            starts.filter(|short| !is_region(short) && !is_among(short, GENERIC)).filter(is_used),
-        );
+        // "J.D. Acme" goes by "Acme".
+        let surname = words.iter().find(|word| !word.ends_with('.')).map(|word| word.to_string());
+        found.extend(starts.chain(surname).filter(|short| is_short_name(target, text, short)));
     }
     for name in found {
         if !is_target(target, &name) {
@@ -149,9 +142,12 @@ pub(super) fn learn_short_names(target: &mut Target, entry: &Entry) {
 
 /// By its definition if it has one, since the first word of a name may be a predecessor's name.
 fn is_short_name(target: &Target, text: &str, short: &str) -> bool {
+    if is_region(short) || is_among(short, GENERIC) || short.ends_with(['.', '&']) {
+        return false;
+    }
     let quoted = [format!("“{short}”"), format!("\"{short}\"")];
     let Some(at) = quoted.iter().filter_map(|quoted| text.find(quoted)).min() else {
-        return possessives(text, short) > 1;
+        return stands_alone(text, short);
     };
     match before(text, at, 90).strip_suffix(" (") {
         Some(left) => mentions(target, left).last().is_some_and(|name| left.len() - name.1 < 14),
@@ -164,19 +160,18 @@ fn initials(name: &str) -> String {
     words.iter().filter(|word| *word != "of").filter_map(|word| word.chars().next()).collect()
 }
 
-fn is_initials(target: &Target, name: &str) -> bool {
-    initials(name) == names::key(&target.name)
-}
-
-/// How often `text` has "Acme’s", with no other word of a name before it.
-fn possessives(text: &str, name: &str) -> usize {
-    let stands_alone = |&(at, _): &(usize, &str)| {
+/// Whether `text` has "Acme’s" or "Acme is", with no other word of a name before it. Once is
+/// enough in a short text.
+fn stands_alone(text: &str, name: &str) -> bool {
+    let is_word = text.contains(&format!(" {} ", name.to_lowercase()));
+    let is_alone = |&(at, _): &(usize, &str)| {
         let left = before(text, at, 30).rsplit([' ', '\n']).nth(1).unwrap_or_default();
-        let right = after(text, at + name.len(), 4);
-        (right.starts_with("’s") || right.starts_with("'s"))
-            && (!left.starts_with(char::is_uppercase) || left.ends_with('.'))
+        let right = after(text, at + name.len(), 12);
+        let acts = right.opens_with("is|has|will|develops|makes|provides|operates|offers");
+        (right.opens_with("’s|'s") || (acts && right.starts_with(' ') && !is_word))
+            && (!left.starts_with(char::is_uppercase) || (left.ends_with('.') && left.len() > 4))
     };
-    text.match_indices(name).filter(stands_alone).count()
+    text.match_indices(name).filter(is_alone).count() > usize::from(text.len() > 20_000)
 }
 
 fn ticker(entry: &Entry) -> Option<&str> {
@@ -195,7 +190,7 @@ fn tagged<'a>(entry: &'a Entry, concept: &str) -> Option<&'a str> {
 }
 
 /// The first text under `key` in JSON that may be cut short.
-pub(super) fn json_text<'a>(json: &'a str, key: &str) -> Option<&'a str> {
+fn json_text<'a>(json: &'a str, key: &str) -> Option<&'a str> {
     let value = json.split_once(&format!("\"{key}\":"))?.1;
     value.trim_start().strip_prefix('"')?.split('"').next()
 }

@@ -3,8 +3,15 @@
 use std::collections::BTreeMap;
 
 use briefwire_evidence::{Entry, is_target, mentions, speaks_for_target};
-use briefwire_schemas::{Format, Source, SourceType, Target};
+use briefwire_schemas::{Format, Source, SourceType, Span, Target};
 use briefwire_text::prose::{after, has_word, is_among, sentences};
+
+use crate::phrases::Words;
+
+const ANNOUNCEMENTS: &str =
+    "announce announcing announced introducing launching founded started raised";
+const CHOICES: &str = "chose switched migrated moved tried reviewed replaced unlike than partner \
+    partnership partnered";
 
 /// The registered domain of an address: `shop.acme.co.uk` gives `acme.co.uk`.
 fn domain(address: &str) -> Option<String> {
@@ -67,28 +74,20 @@ pub(super) fn is_own_page(target: &Target, entry: &Entry) -> bool {
 fn is_own_post(target: &Target, entry: &Entry) -> bool {
     let text = after(&entry.document.text, 0, 20_000);
     let speaks = |line: &&str| {
-        let first = line.split([' ', '\'', '’']).next().unwrap_or_default();
-        matches!(first, "We" | "Our" | "I" | "Today")
-            && !line.contains(['”', '"'])
-            && has_word(line, "we our i")
+        line.opens_with("we|our|i|today") && !line.contains(['”', '"']) && line.has("we|our|i")
     };
     let paragraphs = text.lines().filter(|line| !line.starts_with(['“', '"']));
-    let said =
-        paragraphs.flat_map(|line| sentences(line).into_iter().map(move |span| span.of(line)));
+    let said = paragraphs.flat_map(|line| sentences(line).into_iter().map(|span| span.of(line)));
     let named = mentions(target, text);
-    let is_outside = |name: &briefwire_schemas::Span| {
-        let mut left = text[..name.0].rsplit([' ', '\n']).skip(1).take(2);
-        left.any(|word| is_among(word, "chose switched migrated moved tried reviewed replaced unlike than partner partnership partnered"))
+    let is_outside = |name: &Span| {
+        text[..name.0].rsplit([' ', '\n']).skip(1).take(2).any(|word| is_among(word, CHOICES))
             || has_word(after(text, name.1, 14), "alternative competitor")
     };
     let as_site = Source { source_type: SourceType::CompanySite, ..entry.source.clone() };
     entry.source.fetched.is_none()
         && !named.is_empty()
         && said.filter(speaks).nth(1).is_some()
-        && has_word(
-            text,
-            "announce announcing announced introducing launching founded started raised",
-        )
+        && has_word(text, ANNOUNCEMENTS)
         && !named.iter().any(is_outside)
         && speaks_for_target(target, &as_site, &entry.document.text)
 }

@@ -31,13 +31,10 @@ pub(super) fn of(corpus: &Corpus, name: &str) -> Option<Background> {
             && sentence.text.split(' ').count() < MAX_WORDS
             && !role.has("our|we|us|that|this|board|his|her");
         let office = role.until("from|where|between|since|for").trim_end_matches(',');
+        let joining = format!("joining {}", corpus.name());
+        let text = sentence.text.replacen(&format!("joining {firm}"), &joining, 1);
         fits.then(|| Background {
-            sentence: tidy(
-                &sentence
-                    .text
-                    .replacen(&format!("joining {firm}"), &format!("joining {}", corpus.name()), 1)
-                    .replacen(who, name, 1),
-            ),
+            sentence: tidy(&text.replacen(who, name, 1)),
             role: matches!(verb, "served as" | "was").then(|| tidy(office)),
             evidence: document.evidence(sentence.span),
         })

@@ -1,8 +1,8 @@
 //! Who founded the company.
 
-use briefwire_evidence::person::{is_person, name_at_end};
+use briefwire_evidence::person::name_at_end;
 use briefwire_schemas::{Evidence, Field, SourceType, Span, Topic};
-use briefwire_text::prose::{after, has_word, span_in};
+use briefwire_text::prose::{is_function_word, span_in};
 
 use super::listed;
 use super::post::{Basis, Post};
@@ -30,7 +30,6 @@ pub(super) fn draft(corpus: &Corpus, documents: &[Vec<Post>]) -> Option<Draft> {
         }
     }
     found.extend(documents.iter().map(|posts| by_title(posts)));
-    found.extend(corpus.own().filter_map(author));
     found.retain(|(names, _)| !names.is_empty());
     found.sort_by_key(|(names, _)| std::cmp::Reverse(names.len()));
     let draft = |(names, evidence): Found| {
@@ -54,7 +53,7 @@ fn in_sentence<'a>(
     let verbs = "founded|co-founded|cofounded|started|founders of|co-founders of|cofounders of";
     let verb = text.places(verbs).next()?;
     let (left, right) = text.around(verb);
-    let is_object = corpus.after_name(right).is_some_and(|rest| {
+    let is_object = corpus.after_object(document, sentence, right).is_some_and(|rest| {
         !rest.trim_start().starts_with(|c: char| c.is_uppercase() || matches!(c, '’' | '\''))
             || right[..right.len() - rest.len()].ends_with('.')
     });
@@ -68,12 +67,20 @@ fn in_sentence<'a>(
         return Some(names);
     }
     let (when, agents) = right.cut("by")?;
-    let agents = agents.split(' ').take(4).find(|word| word.starts_with(char::is_uppercase))?;
     let is_next =
         when.is_empty() || (when.len() < 60 && when.opens_with("in|on") && !when.has("and"));
-    let mut names = listed(after(text, span_in(text, agents).0, 300));
+    // In "by Tarn College alumni Ann Lee and Bo Kim" the first name describes the others.
+    let is_whole = |names: &Vec<&str>| {
+        let [only] = names.as_slice() else { return names.len() > 1 };
+        let rest = &text[span_in(text, only).1..];
+        rest.strip_prefix(' ').is_none_or(|rest| {
+            !rest.starts_with(char::is_lowercase) || rest.split(' ').take(1).any(is_function_word)
+        })
+    };
+    let starts = agents.split(' ').take(5).map(|word| span_in(text, word).0);
+    let mut names = starts.map(|at| listed(&text[at..])).find(is_whole)?;
     // In "Founded by Ann Lee, Acme Tools makes …" the list runs into the subject.
-    names.retain(|name| !corpus.names(name));
+    names.retain(|name| corpus.after_name(name).is_none());
     (is_next && corpus.is_described(document, sentence, verb.0)).then_some(names)
 }
 
@@ -87,19 +94,4 @@ fn by_title(posts: &[Post]) -> Found {
     let mut seen = std::collections::BTreeSet::new();
     let founders = posts.iter().filter(is_founder).filter(|post| seen.insert(post.person()));
     founders.take(6).map(|post| (post.name.clone(), post.evidence())).unzip()
-}
-
-/// A post whose front matter gives its author's role as founder.
-fn author(document: &Reading) -> Option<Found> {
-    let fields = document.opening(1_000).lines().filter(|line| line.starts_with("author"));
-    let values: Vec<(&str, &str)> = fields
-        .filter_map(|line| Some((line, line.split_once(':')?.1.trim_matches([' ', '\'', '"']))))
-        .collect();
-    let (named, name) = values.iter().find(|(_, value)| is_person(value))?;
-    let (titled, _) = values.iter().find(|(_, role)| {
-        has_word(role, "founder cofounder") && !has_word(role, "of at") && !role.contains(',')
-    })?;
-    let (first, last) = (span_in(document.text, named), span_in(document.text, titled));
-    let span = Span(first.0.min(last.0), first.1.max(last.1));
-    Some((vec![(*name).to_owned()], vec![document.evidence(span)]))
 }

@@ -4,27 +4,18 @@ use briefwire_schemas::{Format, SourceType, Span, Topic};
 use briefwire_text::prose::has_word;
 
 use crate::draft::{Draft, as_of, list, tidy};
-use crate::phrases::Words;
+use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading};
 use crate::records;
 
-const FUNCTIONS: [(&str, &[&str]); 7] = [
-    (
-        "sales",
-        &[
-            "account executive",
-            "sales",
-            "business development",
-            "solutions engineer",
-            "account manager",
-        ],
-    ),
-    ("engineering", &["engineer", "developer", "architect"]),
-    ("customer success", &["customer", "support"]),
-    ("marketing", &["marketing", "marketer"]),
-    ("product and design", &["product manager", "designer"]),
-    ("data and research", &["data scientist", "researcher", "scientist"]),
-    ("finance and legal", &["counsel", "accountant", "financ", "tax"]),
+const FUNCTIONS: [(&str, Phrases); 7] = [
+    ("sales", "account executive|sales|business development|solutions engineer|account manager"),
+    ("engineering", "engineer|engineering|developer|architect"),
+    ("customer success", "customer|support"),
+    ("marketing", "marketing|marketer"),
+    ("product and design", "product manager|designer"),
+    ("data and research", "researcher|scientist"),
+    ("finance and legal", "counsel|accountant|finance|financial|tax"),
 ];
 const ROLES: &str = "engineer developer architect manager executive representative designer \
     scientist researcher analyst specialist counsel accountant lead director marketer";
@@ -65,14 +56,10 @@ fn counts(page: &Reading) -> Vec<Draft> {
 }
 
 fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
-    let mut functions: Vec<(&str, Vec<(String, Span)>)> =
-        FUNCTIONS.iter().map(|(name, _)| (*name, Vec::new())).collect();
+    let mut functions = Vec::from(FUNCTIONS.map(|(name, _)| (name, Vec::new())));
     for (title, span) in roles(corpus, page) {
-        let lower = title.split(',').next().unwrap_or_default().to_lowercase();
-        let index =
-            FUNCTIONS.iter().position(|(_, words)| words.iter().any(|word| lower.contains(word)));
-        if let Some((_, roles)) = index.and_then(|index| functions.get_mut(index)) {
-            roles.push((title, span));
+        if let Some(index) = FUNCTIONS.iter().position(|(_, words)| title.until(",").has(words)) {
+            functions[index].1.push((title, span));
         }
     }
     functions.retain(|(_, roles)| roles.len() >= MIN_ROLES);
@@ -88,12 +75,8 @@ fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
             as_of(page.date),
             list(&titles)
         );
-        Draft::citing(
-            Topic::HiringFocusAreas,
-            text,
-            roles.iter().map(|(_, span)| page.evidence(*span)).collect(),
-        )
-        .dated(page.date)
+        let evidence = roles.iter().map(|(_, span)| page.evidence(*span)).collect();
+        Draft::citing(Topic::HiringFocusAreas, text, evidence).dated(page.date)
     };
     functions.into_iter().take(FUNCTIONS_SHOWN).map(draft).collect()
 }
@@ -109,23 +92,13 @@ fn roles(corpus: &Corpus, page: &Reading) -> Vec<(String, Span)> {
     };
     let records = records::records(page);
     let ours = records.iter().filter(|record| {
-        record
-            .get(&["company", "companyname", "employer"])
-            .map_or(page.own, |firm| corpus.is(&firm.value))
+        let firm = record.get(&["company", "companyname", "employer"]);
+        firm.map_or(page.own, |firm| corpus.is(&firm.value))
     });
     let listed = ours
         .filter_map(|record| record.get(&["title", "jobtitle", "role", "position", "text"]))
         .map(|item| (item.value.as_str(), item.span));
-    let lines = page
-        .entry
-        .document
-        .blocks
-        .iter()
-        .filter(|_| page.own)
-        .map(|block| (block.span.of(page.text), block.span));
-    listed
-        .chain(lines)
-        .filter(|(title, _)| is_role(title))
-        .map(|(title, span)| (tidy(title), span))
-        .collect()
+    let blocks = page.entry.document.blocks.iter().filter(|_| page.own);
+    let all = listed.chain(blocks.map(|block| (block.span.of(page.text), block.span)));
+    all.filter(|(title, _)| is_role(title)).map(|(title, span)| (tidy(title), span)).collect()
 }

@@ -8,7 +8,7 @@ use super::post::{Basis, Post};
 use super::title::Office;
 use crate::calendar;
 use crate::phrases::{Phrases, Words};
-use crate::reading::Corpus;
+use crate::reading::{Corpus, Reading};
 
 /// The holders by the newest document, then the one before them; each with whether it is current.
 /// The second of `offices` counts only in a company that has none of the first.
@@ -77,23 +77,16 @@ pub(super) fn has_left(corpus: &Corpus, post: &Post) -> bool {
     const GONE: Phrases = "has stepped down|stepped down|has resigned|resigned|has retired|\
     retired|has left|passed away|former chief|former ceo|former cfo";
     let surname = post.name.rsplit(' ').next().unwrap_or_default();
-    let is_since = |document: &&crate::reading::Reading| {
+    let is_since = |document: &&Reading| {
         document.date > post.date && post.date.is_some()
             || (std::ptr::eq(*document, post.document) && document.text.len() < 20_000)
     };
-    let mut places = corpus.own().filter(is_since).flat_map(|document| {
-        document
-            .text
-            .match_indices(surname)
-            .map(|(at, _)| after(document.text, at + surname.len(), 90))
-    });
-    post.basis != Basis::Appointment
-        && places.any(|rest| {
-            let clause = rest
-                .split(['.', '\n', '“', '"'])
-                .next()
-                .unwrap_or(rest)
-                .until("succeeds|succeeded|replaces|as|after|following");
-            clause.has(GONE)
+    let says_so = |document: &Reading| {
+        document.text.match_indices(surname).any(|(at, _)| {
+            let rest = after(document.text, at + surname.len(), 90);
+            let clause = rest.split(['.', '\n', '“', '"']).next().unwrap_or(rest);
+            clause.until("succeeds|succeeded|replaces|as|after|following").has(GONE)
         })
+    };
+    post.basis != Basis::Appointment && corpus.own().filter(is_since).any(says_so)
 }

@@ -1,7 +1,7 @@
 //! Names and titles that stand side by side or one over the other: signatures, tables of officers,
 //! captions.
 
-use briefwire_evidence::person::name_at_start;
+use briefwire_evidence::person::{name_at_end, name_at_start};
 use briefwire_schemas::{BlockKind, CELL_SEPARATOR, SourceType, Span};
 use briefwire_text::names::without_legal_form;
 use briefwire_text::period;
@@ -12,19 +12,22 @@ use briefwire_text::prose::{
 use super::post::{Basis, Post};
 use super::sentences::CHANGES;
 use super::title::{self, Employer, Office, Title};
-use crate::phrases::Words;
-use crate::reading::{Corpus, Reading};
+use crate::phrases::{Phrases, Words};
+use crate::places::is_region;
+use crate::reading::{Corpus, Reading, without_brackets};
 
 /// A title in a list of officers may name a division too, but a longer one is a career.
 const MAX_TITLE_BYTES: usize = 90;
 const MAX_TITLES: usize = 5_000;
+/// After these, a line may run on from one name and title to the next.
+const LISTS: Phrases = "contact|contacts|executive directors:|company participants|\
+    corporate participants|posted by|written by|· by";
 
 pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Post<'c, 'a>> {
     let pages = "about leadership team management executives company people board";
     let is_team_page = document.is_site() && has_word(&document.entry.source.title, pages);
-    if !is_team_page && !matches!(document.kind, SourceType::Filing | SourceType::PressRelease) {
-        return Vec::new();
-    }
+    let has_captions =
+        is_team_page || matches!(document.kind, SourceType::Filing | SourceType::PressRelease);
     let text = document.text;
     let mut posts = Vec::new();
     let mut taken = 0;
@@ -33,17 +36,26 @@ pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<P
         let left = Span(line.0, title.span.0).of(text);
         let right = Span(title.span.1, line.1).of(text);
         let rest = right.split(CELL_SEPARATOR).next().unwrap_or(right);
-        let name = holder(text, line, left).filter(|name| span_in(text, name).0 >= taken);
-        let name = name.or_else(|| {
-            let (name, is_sure) = following(text, line, left, right)?;
-            taken = span_in(text, name).1;
-            is_sure.then_some(name)
-        });
-        let Some(name) = name else { continue };
-        let rest = if rest.contains(name) { rest.head(0) } else { rest };
-        posts.extend(post(corpus, document, name, &title, rest));
+        let above = holder(text, line, left).filter(|name| span_in(text, name).0 >= taken);
+        let name = above.or_else(|| following(text, line, left, right)).filter(|_| has_captions);
+        let Some(name) = name.or_else(|| in_list(text, line, left)) else { continue };
+        let follows = span_in(text, name).0 > title.span.0;
+        taken = if follows { span_in(text, name).1 } else { taken };
+        posts.extend(post(
+            corpus,
+            document,
+            name,
+            &title,
+            if follows { rest.head(0) } else { rest },
+        ));
     }
     posts
+}
+
+/// "Contact: Ann Lee, CEO, +46 70 555 01 10 Bo Kim, CFO".
+fn in_list<'t>(text: &'t str, line: Span, left: &'t str) -> Option<&'t str> {
+    let is_list = left.head(60).has(LISTS) || before(text, line.0, 40).closes_with(LISTS);
+    name_at_end(left.before(",|-|–|(").filter(|_| is_list)?)
 }
 
 /// The name before the title: in its cell, in its row, or over it.
@@ -61,26 +73,24 @@ fn holder<'t>(text: &'t str, line: Span, left: &'t str) -> Option<&'t str> {
     })
 }
 
-/// The name after a title that has none before it, and whether it has no other title after it.
-fn following<'t>(text: &'t str, line: Span, left: &str, right: &'t str) -> Option<(&'t str, bool)> {
+/// The name after a title that has none before it.
+fn following<'t>(text: &'t str, line: Span, left: &str, right: &'t str) -> Option<&'t str> {
     let is_alone = |words: &str| words.trim_matches([' ', '|', ':', '*']).is_empty();
     is_alone(left).then_some(())?;
-    let beside = right.trim_start_matches([' ', '|', ':']).split(CELL_SEPARATOR).next();
-    if let Some(name) =
-        beside.filter(|_| right.starts_with(':') || right.starts_with(" |")).and_then(only_name)
-    {
-        return Some((name, true));
+    let beside = right.after(":").or(right.strip_prefix(CELL_SEPARATOR));
+    if let Some(name) = beside.and_then(|rest| only_name(rest.split(CELL_SEPARATOR).next()?)) {
+        return Some(name);
     }
+    // Where names and titles take turns, the titles are over the names if a name comes last.
+    let below = after(text, line.1, 2_000).lines().filter(|line| !line.is_empty());
+    let in_turn = |(index, line): &(usize, &str)| match index % 2 {
+        0 => only_name(line).is_some(),
+        _ => title::opens(line),
+    };
+    let ends_with_name = below.clone().enumerate().take_while(in_turn).count() % 2 == 1;
     // A director who signs by attorney has a star for a signature, and the name under it.
-    (is_alone(right) || left.starts_with('*')).then_some(())?;
-    let mut below = after(text, line.1, 300).lines().filter(|line| !line.is_empty());
-    let name = only_name(below.next()?)?;
-    let has_title = below.next().is_some_and(|next| starts_title(next) && !left.starts_with('*'));
-    Some((name, !has_title))
-}
-
-fn starts_title(line: &str) -> bool {
-    title::find(line.head(80)).first().is_some_and(|title| title.span.0 == 0)
+    (left.starts_with('*') || (is_alone(right) && ends_with_name)).then_some(())?;
+    below.take(1).find_map(only_name)
 }
 
 /// An age, a nationality or a label, which may stand between a name and its title.
@@ -92,7 +102,7 @@ fn is_filler(cell: &str) -> bool {
         || (cell.len() < 32 && has_word(cell, "citizen national nationality born"))
 }
 
-/// The name that is all of `cell`, but for a signature, an age and letters after it.
+/// The name that is all of `cell`, but for a signature, an age, letters or a home after it.
 fn only_name(cell: &str) -> Option<&str> {
     let cell = cell.past("by|name|:|/s/|sd/-|(signed)|signed|*|i,");
     // A signature may have the name twice: as signed, then as printed.
@@ -102,10 +112,11 @@ fn only_name(cell: &str) -> Option<&str> {
     let cell = again.and_then(|at| cell.get(span_in(cell, words[at]).0..)).unwrap_or(cell);
     let name = name_at_start(cell).filter(|_| cell.len() < 90)?;
     let rest = cell.get(span_in(cell, name).1..).filter(|rest| title::find(rest).is_empty())?;
-    let rest = crate::reading::without_brackets(rest);
+    let rest = without_brackets(rest);
     let letters = "age aged m.d ph.d phd md obe cbe mbe dbe kbe ao am cpa fca mba esq";
     let is_note = |word: &str| !word.contains(char::is_alphabetic) || is_among(word, letters);
-    rest.split([' ', ',']).all(is_note).then_some(name)
+    let is_home = rest.starts_with(',') && rest.rsplit(", ").take(1).any(is_region);
+    (is_home || rest.split([' ', ',']).all(is_note)).then_some(name)
 }
 
 fn post<'c, 'a>(
@@ -135,7 +146,7 @@ fn post<'c, 'a>(
         || (basis == Basis::Caption && sentence.has(CHANGES))
         || has_word(next_cell, "resigned retired ceased until");
     // Two signatures side by side may have been read as one line of names and one of titles.
-    let is_glued = between.contains('\n') && starts_title(rest.trim_start());
+    let is_glued = between.contains('\n') && title::opens(rest.trim_start());
     // A customer in a long report, or an adviser among a release's contacts, is named only once.
     let surname = name.rsplit(' ').next().unwrap_or(name);
     let is_suspect = text.len() > 40_000
@@ -145,35 +156,36 @@ fn post<'c, 'a>(
     // A heading such as "Supply Chain" may stand over a title, but its words are also in the prose.
     let is_word = |word: &str| text.contains(&format!(" {} ", word.to_lowercase()));
     let is_heading = basis == Basis::Caption && name.split(' ').all(is_word);
-    if is_over || is_heading || is_glued || is_stranger || lists_other_things(document, span.0) {
+    let is_anothers = lists_other_things(document, title.span.0)
+        || (basis == Basis::Signature && signs_for_another(corpus, text, span.0));
+    if is_over || is_heading || is_glued || is_stranger || is_anothers {
         return None;
     }
     let mut offices = title.offices.clone();
     let mut words = title.span;
+    let end = span_in(text, rest.trim_end_matches('.')).1;
+    let names_division = basis > Basis::Caption && is_division(title, rest);
+    // In "CFO and President, Shared Services" the division is the second office's.
+    let is_cfo =
+        matches!(offices[..], [.., Office::Cfo, Office::Executive | Office::VicePresident]);
     match title::employer(corpus, rest) {
-        Employer::Target => {}
-        Employer::Unstated if has_firm_below(corpus, document, title, basis) => return None,
         Employer::Unstated
-            if basis != Basis::Roster || !rest.opens_with("and|,") || !is_division(title, rest) => {
+            if place.0 < title.span.0 && has_firm_below(corpus, document, title, basis) =>
+        {
+            return None;
         }
-        Employer::Unstated => words.1 = span_in(text, rest.trim_end_matches('.')).1,
-        // In "CFO and President, Shared Services" the division is the second office's.
-        Employer::Other
-            if basis > Basis::Caption
-                && is_division(title, rest)
-                && matches!(
-                    offices.as_slice(),
-                    [.., Office::Cfo, Office::Executive | Office::VicePresident]
-                )
-                && rest.starts_with(',')
-                && !corpus.names(rest) => {}
+        Employer::Unstated
+            if names_division && basis == Basis::Roster && rest.opens_with("and|,") =>
+        {
+            words.1 = end
+        }
+        Employer::Target | Employer::Unstated => {}
+        _ if names_division && is_cfo && rest.starts_with(',') && !corpus.names(rest) => {}
         // The head of a division is an officer, but not the chief executive.
-        Employer::Other if basis == Basis::Roster && is_division(title, rest) => {
-            words.1 = span_in(text, rest.trim_end_matches('.')).1;
-
-            offices = vec![Office::Executive];
+        _ if names_division && basis == Basis::Roster => {
+            (words.1, offices) = (end, vec![Office::Executive]);
         }
-        _ => return None,
+        Employer::Other => return None,
     }
     span.1 = span.1.max(words.1);
     let mut post = Post::new(document, (name, words.of(text)), &offices, basis, span);
@@ -197,14 +209,36 @@ fn is_division(title: &Title, rest: &str) -> bool {
         && !rest.closes_with("and|of|,|&")
 }
 
-/// A table of directors' other jobs, or of share sales with the titles of the day.
+/// A column of directors' other jobs, or a table of share sales with the titles of the day.
 fn lists_other_things(document: &Reading, at: usize) -> bool {
-    match document.block_at(at).map(|block| &block.kind) {
-        Some(BlockKind::Table(table)) => table.rows.first().is_some_and(|head| {
-            has_word(head.span.of(document.text), "occupation adopted adoption trading expiration")
-        }),
-        _ => false,
-    }
+    let Some(BlockKind::Table(table)) = document.block_at(at).map(|block| &block.kind) else {
+        return false;
+    };
+    let head = table.rows.first().map_or("", |row| row.span.of(document.text));
+    let row = Span(line_around(document.text, Span(at, at), 600).0, at).of(document.text);
+    let mut from_column = head.split(CELL_SEPARATOR).skip(row.matches(CELL_SEPARATOR).count());
+    has_word(head, "adopted adoption trading expiration")
+        || (head.has("occupation")
+            && from_column
+                .next()
+                .is_none_or(|cell| cell.has("occupation") || !cell.has("position|office")))
+}
+
+/// In a joint filing or a contract, each company's name heads its officers' signatures.
+fn signs_for_another(corpus: &Corpus, text: &str, at: usize) -> bool {
+    let is_firm = |line: &&str| {
+        line.len() < 70
+            && line.is_titled()
+            && without_legal_form(line) != *line
+            && !line.contains(['|', '/'])
+            && !line.has("llp")
+    };
+    before(text, at, 600)
+        .lines()
+        .skip(1)
+        .filter(is_firm)
+        .last()
+        .is_some_and(|firm| !corpus.is(firm))
 }
 
 /// A customer's or a subsidiary's officer has their firm on the line under the title.
@@ -215,20 +249,15 @@ fn has_firm_below(corpus: &Corpus, document: &Reading, title: &Title, basis: Bas
     let name = line.trim_matches(['(', ')']);
     let is_name = name.len() < 60
         && !name.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '|' | '/'))
-        && name.split(' ').all(|word| {
-            word.starts_with(char::is_uppercase) || is_among(word, "and of plc") || word == "&"
-        })
+        && name.short_of("plc").is_titled()
         && !has_word(name, "principal officer")
         && title::find(name).is_empty()
         && !corpus.is(name);
     let is_heading = document
         .block_at(span_in(document.text, line).0)
         .is_some_and(|block| matches!(block.kind, BlockKind::Heading { .. }));
-    let opens_next = only_name(name).is_some() && lines.take(2).any(starts_title);
+    let opens_next = only_name(name).is_some() && lines.take(2).any(title::opens);
     is_name
         && (without_legal_form(name) != name
-            || (basis == Basis::Caption
-                && !is_heading
-                && !opens_next
-                && !crate::places::is_region(name)))
+            || (basis == Basis::Caption && !is_heading && !opens_next && !is_region(name)))
 }

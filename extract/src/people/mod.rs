@@ -44,12 +44,10 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
             }
         }
     }
-    let executives = executives(corpus, &documents).filter(|post| named.insert(post.person()));
-    drafts.extend(
-        executives
-            .take(EXECUTIVES_SHOWN)
-            .flat_map(|post| officer(corpus, post, Field::Executive, true)),
-    );
+    let others = executives(corpus, &documents).filter(|post| named.insert(post.person()));
+    for post in others.take(EXECUTIVES_SHOWN) {
+        drafts.extend(officer(corpus, post, Field::Executive, true));
+    }
     drafts.extend(documents.iter().find_map(|posts| board(corpus, posts)));
     drafts.extend(founders::draft(corpus, &documents));
     drafts
@@ -71,27 +69,20 @@ fn executives<'p, 'c, 'a>(
             && !is_junior
             && !post.document.superseded
     };
-    let mut posts: Vec<&Post> = documents.iter().flatten().filter(is_listed).collect();
     // A filing's own list is complete, and its exhibits name others' officers.
-    let has_roster = |post: &Post| {
-        documents.iter().flatten().any(|other| {
-            std::ptr::eq(other.document, post.document) && other.basis == Basis::Roster
-        })
+    let of_document = |posts: &'p Vec<Post<'c, 'a>>| {
+        let is_complete =
+            posts.iter().any(|it| it.basis == Basis::Roster && it.document.turns.is_empty());
+        posts.iter().filter(move |post| post.basis >= Basis::Roster || !is_complete)
     };
-    posts.truncate(200);
-    posts.retain(|post| {
-        post.basis >= Basis::Roster || !post.document.turns.is_empty() || !has_roster(post)
-    });
+    let mut posts: Vec<&Post> =
+        documents.iter().flat_map(of_document).filter(is_listed).take(200).collect();
     posts.sort_by_key(|post| std::cmp::Reverse(post.date));
     let newest = posts.first().and_then(|post| post.date);
     let office = |post: &Post| {
-        let title = post
-            .title
-            .replace("COO", "Chief Operating")
-            .replace("CTO", "Chief Technology")
-            .to_lowercase();
-        Some(title.split_once("chief ")?.1.split(' ').next()?.to_owned())
-            .filter(|it| it != "executive")
+        let title = post.title.replace("COO", "Chief Operating").replace("CTO", "Chief Technology");
+        let field = title.cut("chief")?.1.split(' ').next()?;
+        Some(field.to_lowercase()).filter(|field| field != "executive")
     };
     let heads =
         documents.iter().flatten().filter(|post| post.holds(Office::Cfo) && post.date >= newest);
@@ -116,29 +107,18 @@ fn officer(corpus: &Corpus, post: &Post, field: Field, is_current: bool) -> Vec<
         return vec![Draft::new(Topic::OrgSignals, text, post.evidence()).dated(*date)];
     }
     let fact = Value::text(field, name).period(post.period());
-    let detail = Officer {
-        name: name.clone(),
-        title: title.clone(),
-        prior_roles: Vec::new(),
-        notable_background: None,
-    };
-    let background = is_current.then(|| background::of(corpus, name)).flatten();
-    let role =
-        background.as_ref().and_then(|found| Some((found.role.clone()?, found.evidence.clone())));
-    let (prior_roles, sources): (Vec<_>, Vec<_>) = role.into_iter().unzip();
-    let office =
-        Draft::citing(Topic::CSuite, text, [post.evidence()].into_iter().chain(sources).collect())
-            .fact(if field == Field::Executive { fact.qualifier(title) } else { fact })
-            .detail(Detail::Officer(Officer { prior_roles, ..detail }))
-            .dated(*date);
-    let career = background.map(|found| {
-        Draft::citing(
-            Topic::LeadershipBackgrounds,
-            found.sentence,
-            vec![found.evidence, post.evidence()],
-        )
-    });
-    [office].into_iter().chain(career).collect()
+    let fact = if field == Field::Executive { fact.qualifier(title) } else { fact };
+    let (mut evidence, mut prior_roles, mut career) = (vec![post.evidence()], Vec::new(), None);
+    if let Some(found) = is_current.then(|| background::of(corpus, name)).flatten() {
+        evidence.extend(found.role.is_some().then(|| found.evidence.clone()));
+        prior_roles.extend(found.role);
+        let both = vec![found.evidence, post.evidence()];
+        career = Some(Draft::citing(Topic::LeadershipBackgrounds, found.sentence, both));
+    }
+    let (name, title) = (name.clone(), title.clone());
+    let detail = Detail::Officer(Officer { name, title, prior_roles, notable_background: None });
+    let office = Draft::citing(Topic::CSuite, text, evidence).fact(fact).detail(detail);
+    [office.dated(*date)].into_iter().chain(career).collect()
 }
 
 /// The directors of a document that lists several.

@@ -9,7 +9,8 @@ use chrono::NaiveDate;
 use super::title::{self, Employer, Office};
 use super::{layout, sentences};
 use crate::draft::{tidy, title_case};
-use crate::reading::{Corpus, Reading};
+use crate::phrases::Words;
+use crate::reading::{Corpus, Reading, without_brackets};
 use crate::records::{self, Labelled};
 
 /// How a source shows that someone holds an office. The weakest first.
@@ -46,7 +47,7 @@ impl<'c, 'a> Post<'c, 'a> {
         basis: Basis,
         span: Span,
     ) -> Self {
-        let mut title = tidy(&crate::reading::without_brackets(title));
+        let mut title = tidy(&without_brackets(title));
         if title.len() > 12 && !has_word(&title, "ceo cfo coo cto evp svp") {
             title = title_case(&title)
                 .replace(" And ", " and ")
@@ -67,17 +68,8 @@ impl<'c, 'a> Post<'c, 'a> {
             offices.push(Office::Head);
         }
         let name = title_case(&tidy(name)).replace(" Iii", " III").replace(" Ii", " II");
-        Self {
-            name,
-            title,
-            offices,
-            basis,
-            document,
-            span,
-            date: document.date,
-            context: None,
-            over: None,
-        }
+        let date = document.date;
+        Self { name, title, offices, basis, document, span, date, context: None, over: None }
     }
 
     pub fn holds(&self, office: Office) -> bool {
@@ -85,10 +77,7 @@ impl<'c, 'a> Post<'c, 'a> {
     }
 
     pub fn is_shared(&self) -> bool {
-        has_word(&self.title, "joint")
-            || ["co-ceo", "co-chief", "co-managing"]
-                .iter()
-                .any(|co| self.title.to_lowercase().contains(co))
+        self.title.has("joint|co-ceo|co-ceos|co-chief|co-managing")
     }
 
     pub fn person(&self) -> String {
@@ -118,7 +107,11 @@ pub(super) fn by_document<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Vec<Post<'c, 'a
         let mut posts = sentences::posts(corpus, document);
         if document.own {
             posts.extend(layout::posts(corpus, document));
-            posts.extend(speakers(corpus, document));
+            posts.extend(author(corpus, document));
+            for turn in document.turns.iter().filter(|turn| turn.role == Role::Management) {
+                let both = (turn.name, turn.title.unwrap_or_default());
+                posts.extend(listed_as(corpus, document, both, turn.label));
+            }
         }
         let values = labelled.iter().filter(|value| std::ptr::eq(value.document, document));
         posts.extend(values.flat_map(|value| in_infobox(corpus, value)));
@@ -128,18 +121,30 @@ pub(super) fn by_document<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Vec<Post<'c, 'a
     corpus.documents.iter().map(posts).collect()
 }
 
-fn speakers<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Post<'c, 'a>> {
-    let post = |turn: &briefwire_evidence::speaker::Turn| {
-        let words = turn.title?;
-        let title = title::find(words).into_iter().next()?;
-        // Some transcripts put the firm first: "Acme Corp. - CEO".
-        let firm = words[..title.span.0].trim_end_matches([' ', '-', '–', ',', ';']);
-        let is_ours = (firm.is_empty() || corpus.is(firm))
-            && title::employer(corpus, &words[title.span.1..]) != Employer::Other;
-        let both = (turn.name, title.span.of(words));
-        is_ours.then(|| Post::new(document, both, &title.offices, Basis::Roster, turn.label))
-    };
-    document.turns.iter().filter(|turn| turn.role == Role::Management).filter_map(post).collect()
+/// The post, if `words` open with a title at the target.
+fn listed_as<'c, 'a>(
+    corpus: &Corpus,
+    document: &'c Reading<'a>,
+    (name, words): (&str, &str),
+    span: Span,
+) -> Option<Post<'c, 'a>> {
+    let title = title::find(words).into_iter().next()?;
+    // Some transcripts put the firm first: "Acme Corp. - CEO".
+    let firm = words[..title.span.0].short_of("-|–|,|;");
+    let is_ours = (firm.is_empty() || corpus.is(firm))
+        && title::employer(corpus, &words[title.span.1..]) != Employer::Other;
+    let both = (name, title.span.of(words));
+    is_ours.then(|| Post::new(document, both, &title.offices, Basis::Roster, span))
+}
+
+/// The author and role in a post's front matter.
+fn author<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Option<Post<'c, 'a>> {
+    let fields = document.opening(1_000).lines().filter(|line| line.starts_with("author"));
+    let mut values =
+        fields.filter_map(|line| Some(line.split_once(':')?.1.trim_matches([' ', '\'', '"'])));
+    let name = values.clone().find(|value| is_person(value))?;
+    let role = values.find(|value| title::opens(value))?;
+    listed_as(corpus, document, (name, role), records::covering(document.text, name, role))
 }
 
 /// "CEO: Ann Lee", and "Key people: Ann Lee (CEO); Bo Kim (CFO)".
@@ -147,27 +152,16 @@ fn in_infobox<'c, 'a>(corpus: &Corpus, value: &Labelled<'c, 'a>) -> Vec<Post<'c,
     let item = &value.item;
     let pairs: Vec<(&str, &str)> = match item.key.as_str() {
         "keypeople" => item.value.split(')').filter_map(|entry| entry.split_once('(')).collect(),
-        "chiefexecutiveofficer" => vec![(&item.value, "CEO")],
         "chieffinancialofficer" | "cfo" => vec![(&item.value, "CFO")],
-        key if key.ends_with("ceo") => {
+        key if key.ends_with("ceo") || key == "chiefexecutiveofficer" => {
             super::listed(&item.value).into_iter().map(|name| (name, "CEO")).collect()
         }
         _ => Vec::new(),
     };
     let post = |(name, words): (&str, &str)| {
-        let (name, words) =
-            (name.rsplit([';', ']']).next()?.trim_matches([' ', ',']), words.trim());
-        let title = title::find(words).into_iter().next().filter(|title| title.span.0 == 0)?;
-        let is_ours =
-            is_person(name) && title::employer(corpus, &words[title.span.1..]) != Employer::Other;
-        let post = Post::new(
-            value.document,
-            (name, title.span.of(words)),
-            &title.offices,
-            Basis::Roster,
-            item.span,
-        );
-        is_ours.then_some(Post { date: value.date, context: value.context, ..post })
+        let name = name.rsplit([';', ']']).next()?.trim_matches([' ', ',']);
+        let post = listed_as(corpus, value.document, (name, words), item.span)?;
+        is_person(name).then_some(Post { date: value.date, context: value.context, ..post })
     };
     pairs.into_iter().filter_map(post).collect()
 }

@@ -19,10 +19,10 @@ pub(super) const CHANGES: Phrases = "formerly|previously|until|will be|will beco
     steps down|stepped down|stepping down|succeed|succeeds|succeeded|succeeding|successor|resign|\
     resigned|resignation|retire|retires|retired|retiring|retirement|departure";
 const QUOTES: Phrases = "said|says|commented|comments|commenting|stated|added|noted|concluded|\
-    continued|present|presented by|hosted by|will host";
+    continued|adds|explains|present|presented by|hosted by|will host|report to|reporting to";
 const HOLDS: Phrases = "is|has been|has served as|serves as|currently serves as";
 const WAS_APPOINTED: Phrases = "has been appointed|has been named|has been promoted|\
-    has been elected|was appointed|was named|was promoted|was elected|became";
+    has been elected|was appointed|was named|was promoted|was elected|became|has joined";
 /// What may stand between a verb and its title.
 const ARTICLES: Phrases = "as|to|to serve as|the|new|next|role of|position of|permanent";
 
@@ -134,6 +134,10 @@ impl<'a> Scene<'_, 'a> {
         let date = match rest.cut(later).or(sentence.text.cut("effective")) {
             _ if rest.has("immediately|immediate effect|effective today") => document.date?,
             Some((_, when)) => stated::period(when).and_then(stated::day)?,
+            // "became CFO in 2015" is no news.
+            None if self.right().opens_with("in") => {
+                stated::period(self.right()).and_then(stated::day)?
+            }
             None => period::dates(sentence.text).last().or(document.date)?,
         };
         let newest = self.corpus.documents.iter().filter_map(|document| document.date).max()?;
@@ -147,10 +151,8 @@ impl<'a> Scene<'_, 'a> {
         let text = self.sentence.text;
         let name = name_at_start(text)?;
         let lead = without_brackets(self.lead().0.get(span_in(text, name).1..)?);
-        let verb = lead.trim_start_matches([',', ' ']);
-        let verb = verb
-            .past("age")
-            .trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ',' | ' '));
+        let verb = lead.past(",|age|m.d.|ph.d.|md|phd|cpa|j.d.");
+        let verb = verb.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ',' | ' '));
         let has_age = lead[..lead.len() - verb.len()].contains(|c: char| c.is_ascii_digit());
         let between = verb.after(HOLDS).or(verb.after(WAS_APPOINTED).filter(|_| has_age))?;
         let is_first = between.past(ARTICLES).is_empty();
@@ -174,14 +176,7 @@ impl<'a> Scene<'_, 'a> {
             lead.strip_suffix([',', '–', '-']).and_then(|lead| name_at_end(lead.trim_end()));
         let right = self.right();
         let (names, rest) = match earlier.filter(|name| span_in(text, name).0 >= named_to) {
-            Some(name) => {
-                // In "Ann Lee, CEO, Bo Kim, CFO" the next name is no firm.
-                let next = right.strip_prefix(", ").and_then(name_at_start);
-                let opens_next = next.is_some_and(|next| {
-                    after(text, span_in(text, next).1, 2) == ", " && !title::find(right).is_empty()
-                });
-                (vec![name], if opens_next { "" } else { right })
-            }
+            Some(name) => (vec![name], right),
             None => {
                 let mut names = super::listed(right.trim_start_matches([',', ' ']));
                 names.truncate(if self.title.span.of(text).ends_with('s') { 2 } else { 1 });

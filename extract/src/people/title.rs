@@ -1,17 +1,19 @@
 //! Titles of office, and whose officer a title's holder is.
 
+use briefwire_evidence::person::name_at_start;
 use briefwire_schemas::Span;
 use briefwire_text::pattern;
 use briefwire_text::period;
-use briefwire_text::prose::{after, has_word, is_among, span_of};
+use briefwire_text::prose::{after, has_word, span_in, span_of};
 
 use crate::phrases::{Phrases, Words};
-use crate::reading::Corpus;
+use crate::reading::{Corpus, without_brackets};
 
 /// What a vice president may be in charge of, without running a part of the company.
-const FUNCTIONS: &str = "finance financial operations strategy corporate development planning \
-    business global worldwide field human resources people legal marketing sales engineering \
-    product products technology research administration affairs communications tax it and of the";
+const FUNCTIONS: Phrases = "finance|financial|operations|strategy|corporate|development|planning|\
+    business|global|worldwide|field|human resources|people|legal|marketing|sales|engineering|\
+    product|products|technology|research|administration|affairs|communications|tax|it|and|of|the|\
+    ,|&|-|–";
 /// Words before an office that put its holder in the past or the future, or below its head.
 const NOT_THE_HOLDER: &str =
     "former ex retired outgoing incoming then late future deputy assistant regional divisional";
@@ -45,7 +47,7 @@ pub(super) fn find(text: &str) -> Vec<Title> {
             |representative|whole-time|vice|joint)[\x20-]|co-?)*)
         (?<office>chief\s+(?:executive\s+officers?|[a-z]+(?:,?\x20[a-z]+)??(?:,?\x20(?:and|&)\x20[a-z]+(?:\x20[a-z]+)?)?\s+officers?|executive)
             |(?-i:C[A-Z]{{1,2}}Os?|[ES]?VP|MD)|(?:managing|finance|financial)\x20director|president|chair(?:man|woman|person)?
-            |directors?|founders?|general\x20counsel|secretary|treasurer|controller|member)\b
+            |directors?|founders?|general\x20counsel|(?:company\x20)?secretary|managing\x20executive\x20officer|treasurer|controller|member)\b
         (?<body>\x20of\x20(?:the\x20|our\x20)?(?:(?:group\x20)?(?:executive|management|managing|supervisory)\x20)?(?:board|committee)
             (?:\x20of\x20(?:executive\x20)?(?:directors|management))?)?
         (?<later>[\x20-](?:designate|elect|emeritus)\b|\x20ad\x20interim)?"
@@ -62,7 +64,9 @@ pub(super) fn find(text: &str) -> Vec<Title> {
         };
         let mut span = span_of(parts.get_match());
         if office == Office::VicePresident {
-            span.1 += function(after(text, span.1, 70));
+            let rest = after(text, span.1, 70).lines().next().unwrap_or_default();
+            let function = rest.head(rest.len() - rest.past(FUNCTIONS).len());
+            span.1 += function.short_of("and|of|the|,|&|-|–").len();
         }
         match titles.last_mut() {
             Some(last) if joins(last, text, span.0) => {
@@ -115,42 +119,18 @@ fn office(marks: &str, name: &str, body: &str) -> Office {
     }
 }
 
-/// The length of ", Finance" or " of Human Resources" at the start of `rest`.
-fn function(rest: &str) -> usize {
-    let mut length = 0;
-    let words =
-        rest.split([' ', ',']).map(|word| (word, briefwire_text::prose::span_in(rest, word)));
-    for (word, span) in words.filter(|(word, _)| !matches!(*word, "" | "&" | "-" | "–")) {
-        let bare = word.split(['\n', '.', ';']).next().unwrap_or(word);
-        if !is_among(bare, FUNCTIONS)
-            || is_among(bare, "corporate global")
-                && find(after(rest, span.0, 40)).first().is_some_and(|next| next.span.0 == 0)
-        {
-            break;
-        }
-        if !is_among(bare, "and of the") {
-            length = span.0 + bare.len();
-        }
-        if bare != word {
-            break;
-        }
-    }
-    length
-}
-
 fn joins(last: &Title, text: &str, next: usize) -> bool {
     let gap = Span(last.span.1, next.max(last.span.1)).of(text);
-    if gap.len() > 48 {
-        return false;
-    }
     // "(CEO)" repeats the office before it.
-    let gap = crate::reading::without_brackets(gap);
-    let words: Vec<&str> = gap.split_whitespace().collect();
-    let is_joint =
-        |word: &&str| matches!(*word, "," | "&" | "/" | ";" | "-" | "–") || is_among(word, "and a");
-    words.iter().all(is_joint)
-        && (!words.is_empty()
-            || (gap.len() < 3 && last.offices.last() == Some(&Office::VicePresident)))
+    let words = without_brackets(gap.head(48));
+    let follows_rank = words.len() < 3 && last.offices.last() == Some(&Office::VicePresident);
+    gap.len() <= 48
+        && words.past(",|&|/|;|-|–|and|a").is_empty()
+        && (follows_rank || !words.trim().is_empty())
+}
+
+pub(super) fn opens(text: &str) -> bool {
+    find(text.head(80)).first().is_some_and(|title| title.span.0 == 0)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -177,11 +157,8 @@ pub(super) fn employer(corpus: &Corpus, rest: &str) -> Employer {
         };
     }
     if let Some(name) = rest.after("of|at|with") {
-        return if firm(corpus, name) == Employer::Target {
-            Employer::Target
-        } else {
-            Employer::Other
-        };
+        let is_ours = firm(corpus, name) == Employer::Target;
+        return if is_ours { Employer::Target } else { Employer::Other };
     }
     let name = rest.past(",|-|–|—|:|for");
     let years = period::find(name.head(44));
@@ -189,7 +166,13 @@ pub(super) fn employer(corpus: &Corpus, rest: &str) -> Employer {
     if (is_range && !name.head(44).has("present")) || name.opens_with("until|through|up to") {
         return Employer::Other;
     }
-    firm(corpus, name)
+    // In "Ann Lee, CEO, Bo Kim, CFO" the next name is no firm.
+    let next = name_at_start(name).and_then(|next| name[span_in(name, next).1..].after(",|-|–|("));
+    if next.is_some_and(opens) && !corpus.names(name.head(30)) {
+        Employer::Unstated
+    } else {
+        firm(corpus, name)
+    }
 }
 
 fn firm(corpus: &Corpus, name: &str) -> Employer {
@@ -198,26 +181,21 @@ fn firm(corpus: &Corpus, name: &str) -> Employer {
         text.starts_with(char::is_uppercase)
             && !text.opens_with("mr|ms|mrs|dr|age|date|dated|since|din|email|tel")
             && period::find(text.head(24)).first().is_none_or(|(_, date)| date.0 > 0)
-            && find(text.head(60)).first().is_none_or(|title| title.span.0 > 0)
+            && !opens(text)
     };
     let own = name.after(WHOLE).or_else(|| {
         corpus.after_name(name).filter(|_| {
             name.starts_with(|c: char| !c.is_lowercase()) || corpus.names(name.head(30))
         })
     });
+    // "Acme Europe" and "Acme’s bank" are parts of Acme.
+    let is_part = |rest: &str| {
+        let is_ended = name[..name.len() - rest.len()].trim_end().ends_with('.');
+        rest.opens_with("’|'|subsidiary|division|in")
+            || (starts_name(rest.trim_start_matches(' ')) && !is_ended)
+    };
     match own {
-        // "Acme Europe" and "Acme’s bank" are parts of Acme.
-        Some(rest)
-            if rest.starts_with(['’', '\'']) || rest.opens_with("subsidiary|division|in") =>
-        {
-            Employer::Other
-        }
-        Some(rest)
-            if starts_name(rest.trim_start_matches(' '))
-                && !name[..name.len() - rest.len()].trim_end().ends_with('.') =>
-        {
-            Employer::Other
-        }
+        Some(rest) if is_part(rest) => Employer::Other,
         Some(_) => Employer::Target,
         None if starts_name(name) => Employer::Other,
         None => Employer::Unstated,

@@ -2,10 +2,11 @@
 
 use briefwire_evidence::Entry;
 use briefwire_schemas::{Block, BlockKind, ContextRole, Evidence, SourceType, Span, Table, Target};
-use briefwire_text::prose::{self, has_word, is_among, span_in};
+use briefwire_text::prose::{self, has_word, span_in};
 
 use super::{Reading, Sentence, UNDATED_AGE, terms};
 use crate::calendar;
+use crate::phrases::Words;
 use crate::voice::{is_about, is_own};
 use briefwire_evidence::speaker::{self, Role, Turn};
 
@@ -116,7 +117,7 @@ impl<'a> Reading<'a> {
 
     /// The start of the text, where a document says what it is.
     pub fn opening(&self, bytes: usize) -> &'a str {
-        self.text.get(..self.text.floor_char_boundary(bytes)).unwrap_or_default()
+        self.text.head(bytes)
     }
 
     /// Who published it: its site, where that is not a store of files.
@@ -134,10 +135,6 @@ impl<'a> Reading<'a> {
 
 /// Filings set their headings in bold rather than as headings.
 fn reads_as_heading(text: &str) -> bool {
-    let fits = |word: &str| {
-        word.trim_end_matches(',').chars().all(|c| c.is_alphabetic() || "’'&-".contains(c))
-            && (!word.starts_with(char::is_lowercase)
-                || is_among(word, "and of to for the our about"))
-    };
-    text.len() < 60 && text.starts_with(char::is_uppercase) && text.split(' ').all(fits)
+    let is_plain = |letter: char| letter.is_alphabetic() || " ,’'&-".contains(letter);
+    text.len() < 60 && text.is_titled() && text.chars().all(is_plain)
 }

@@ -7,7 +7,7 @@ mod terms;
 use std::cmp::Reverse;
 
 use briefwire_evidence::speaker::Turn;
-use briefwire_evidence::{Entry, Library, names_target};
+use briefwire_evidence::{Entry, Library, is_target, names_target};
 use briefwire_schemas::{SourceType, Span, Target};
 use briefwire_text::period;
 use briefwire_text::prose::before;
@@ -15,9 +15,8 @@ use chrono::{Datelike, NaiveDate};
 
 use crate::calendar::{self, Calendar};
 use crate::phrases::Words;
-use crate::voice::is_target;
 pub(crate) use subject::without_brackets;
-pub(crate) use terms::NOUNS;
+pub(crate) use terms::{NOUNS, defined_terms};
 
 /// An undated page ranks behind the last year's documents and before older ones.
 const UNDATED_AGE: i64 = 400;
@@ -123,8 +122,7 @@ impl<'a> Corpus<'a> {
 
     /// Whether its shares are traded.
     pub fn is_listed(&self) -> bool {
-        const TRADED: &str = "traded as|publicly traded|went public|\
-    initial public offering";
+        const TRADED: &str = "traded as|publicly traded|went public|initial public offering";
         self.target.ticker.is_some()
             || self.documents.iter().any(|document| {
                 document.is_annual_report

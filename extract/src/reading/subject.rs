@@ -3,7 +3,7 @@
 use briefwire_evidence::mentions;
 use briefwire_schemas::{SourceType, Span};
 use briefwire_text::period;
-use briefwire_text::prose::{after, before};
+use briefwire_text::prose::{after, before, span_in};
 
 use super::{Corpus, Reading, Sentence};
 use crate::phrases::{Phrases, Words};
@@ -11,7 +11,7 @@ use crate::phrases::{Phrases, Words};
 /// Words that open a sentence before its subject.
 const OPENERS: Phrases = "as|at|in|on|by|for|with|since|during|today|recently|last|this|\
     currently|overall|globally|worldwide|founded|established|based|headquartered|incorporated|\
-    listed|originally|valued";
+    listed|originally|valued|to date";
 const ASIDES: Phrases = "a|an|the|which|founded|established|incorporated|based|headquartered|\
     together with|including|through its";
 const WITH_SUBSIDIARIES: Phrases = "and|its|our|consolidated|wholly owned|subsidiaries|\
@@ -29,7 +29,12 @@ impl Corpus<'_> {
         let subject = without_brackets(without_dateline(subject));
         let subject = subject.trim_end_matches([',', ' ']);
         let rest = |clause| self.after_company(document, sentence, clause);
-        subject.rsplit(", ").next().and_then(rest).is_some_and(str::is_empty)
+        subject
+            .rsplit(", ")
+            .next()
+            .map(|last| last.past("and"))
+            .and_then(rest)
+            .is_some_and(str::is_empty)
             || clauses(subject).into_iter().filter_map(rest).any(keeps_subject)
     }
 
@@ -47,17 +52,15 @@ impl Corpus<'_> {
                     && self.is_subject(document, sentence, &format!("{subject} and")));
         }
         match clauses(subject).into_iter().find_map(after_company) {
-            // In "Acme is a unit of Bolt, founded in 1990" the words have moved on to Bolt.
             Some(since) => {
-                let moves_on = since
-                    .places(PREPOSITIONS)
-                    .any(|word| after(since, word.1 + 1, 4).starts_with(char::is_uppercase));
                 let since = since.trim_start_matches([',', ' ']);
-                !moves_on
+                // In "Acme is a lender to firms based in Oslo" it is the firms that are there.
+                let is_theirs = since.has("to|for") && since.ends_with('s');
+                !moves_on(since)
                     && (since.is_empty()
-                        || since.opens_with("is a|is an|is the|a|an|the")
+                        || (since.opens_with("is a|is an|is the|a|an|the") && !is_theirs)
+                        || (since.opens_with("are|’re|'re") && since.ends_with(','))
                         || (since.opens_with(AUXILIARIES) && since.ends_with(" and")))
-                    && !since.short_of("that").has(RELATIVES)
             }
             None if subject.is_empty() || subject.opens_with("founded|established") => {
                 let has_verb = |clause: &&str| clause.has("is|was|are|has");
@@ -67,14 +70,42 @@ impl Corpus<'_> {
                     !rest.starts_with(['’', '\''])
                         && !rest.trim_start().starts_with(char::is_uppercase)
                 };
-                later
-                    .iter()
-                    .take(main)
-                    .filter_map(|clause| self.after_company(document, sentence, clause))
-                    .any(is_company)
+                later.into_iter().take(main).filter_map(after_company).any(is_company)
             }
             None => false,
         }
+    }
+
+    /// Whether the "our", "its" or "Acme’s" that ends `lead` means the target.
+    pub fn is_owner(&self, document: &Reading, sentence: &Sentence, lead: &str) -> bool {
+        let after_company = |clause| self.after_company(document, sentence, clause);
+        match lead.before("its") {
+            Some(left) if left.short_of("the address of").is_empty() => {
+                after_company("it").is_some()
+            }
+            Some(left) if left.is("with|since|from") => self.is_described(document, sentence, 0),
+            Some(left) => clauses(left).into_iter().find_map(after_company).is_some_and(|since| {
+                !moves_on(&without_brackets(since)) && !since.has(PARTS) && !since.has(DEALS)
+            }),
+            None if lead.closes_with("our") => after_company("we").is_some() && !lead.has(PARTS),
+            None => {
+                let name = lead.short_of("’s|'s");
+                let starts = name.rmatch_indices(' ').map(|(at, _)| at + 1).chain([0]);
+                starts.take(6).any(|at| after_company(&name[at..]) == Some(""))
+            }
+        }
+    }
+
+    /// What follows the name that opens `text`, the object of a verb. In a biography "the company"
+    /// is an earlier employer.
+    pub fn after_object<'t>(
+        &self,
+        document: &Reading,
+        sentence: &Sentence,
+        text: &'t str,
+    ) -> Option<&'t str> {
+        let is_clear = !text.opens_with("it") && !(sentence.own && text.starts_with("the c"));
+        self.after_company(document, sentence, text).filter(|_| is_clear)
     }
 
     /// What follows the words for the company that open `text`.
@@ -112,13 +143,20 @@ impl Corpus<'_> {
                 && (sentence.own || document.kind == SourceType::Encyclopedia);
             let is_named = self.names(paragraph) && (is_on_us || !sentence.own);
             let carries_on = (is_term && sentence.own) || (!has_turned && (is_bare || is_named));
-            return ((is_ours || (document.about && !document.own)) && carries_on).then_some(rest);
+            // An article with the company in its headline keeps to it while it is the subject.
+            let is_featured = !document.own
+                && !text.opens_with("it")
+                && self.names(&document.entry.source.title)
+                && !previous.has(PARTS)
+                && !previous.has(DEALS)
+                && clauses(previous).into_iter().any(|clause| self.after_name(clause).is_some());
+            let is_about = is_ours || (document.about && !document.own);
+            return (is_featured || (is_about && carries_on)).then_some(rest);
         }
         let noun = text.after("the").unwrap_or_default();
         let term = document.terms.iter().find_map(|term| noun.strip_prefix(term));
-        term.filter(|_| is_ours)
-            .or(text.eq_ignore_ascii_case("our").then_some("").filter(|_| is_ours))
-            .or_else(|| self.after_name(text))
+        let pronoun = text.is("our").then_some("");
+        term.or(pronoun).filter(|_| is_ours).or_else(|| self.after_name(text))
     }
 
     /// What follows the company's name, where `text` opens with it or with "Oslo-based" and the like.
@@ -132,8 +170,7 @@ impl Corpus<'_> {
         (lead.is_empty() || lead.is("the") || is_description).then_some(())?;
         // A legal form or "Group" is part of the name.
         let words = after(text, name.1, 40).split(' ').take(4);
-        let ends = words
-            .map(|word| briefwire_text::prose::span_in(text, word.trim_end_matches([',', ';'])).1);
+        let ends = words.map(|word| span_in(text, word.trim_end_matches([',', ';'])).1);
         let ends = [name.1].into_iter().chain(ends).filter(|end| {
             let written = Span(name.0, *end).of(text);
             self.is(written) && !written.closes_with("and|the|&")
@@ -144,6 +181,15 @@ impl Corpus<'_> {
 
 const DEFINES: Phrases = "is a|is an|was founded|makes|provides|develops|manufactures";
 const DEALS: Phrases = "acquire|acquired|acquires|bought|purchased|invested in|acquisition of";
+
+const PARTS: Phrases = "subsidiary|division|segment|unit|parent|partner|customer|competes|\
+    competitor|rival";
+
+/// In "Acme is a unit of Bolt, founded in 1990" the words have moved on to Bolt.
+fn moves_on(words: &str) -> bool {
+    let has_name = |word: Span| after(words, word.1 + 1, 4).starts_with(char::is_uppercase);
+    words.places(PREPOSITIONS).any(has_name) || words.short_of("that").has(RELATIVES)
+}
 
 fn previous<'d>(document: &'d Reading, sentence: &Sentence) -> Option<&'d Sentence<'d>> {
     let index = document.sentences.partition_point(|other| other.span.1 <= sentence.span.0);

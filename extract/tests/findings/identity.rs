@@ -68,6 +68,7 @@ fn a_name_may_be_typed_otherwise() {
         ("Tarn and Quill", "Tarn & Quill plc", true),
         ("TQM", "Tarn Quill Machines Corporation", true),
         ("Tarn REIT", "Tarn Real Estate Investment Trust, Inc.", true),
+        ("Blue Tarn", "Blue Tarn Partners, LP", true),
         ("Tarn", "Tarn Capital Inc.", false),
         ("Tarn", "Tarnish Inc.", false),
         ("Tarn", "Globex Inc.", false),
@@ -126,6 +127,10 @@ fn the_companys_own_documents_are_retyped_and_others_are_not() {
         (format!("# Quillon announces results{statement}"), PressRelease),
         (format!("# Quillon board update: results{statement}"), News),
         (format!("# Quillon reports results\n\nBy Ann Lee{statement}"), News),
+        ("# Quillon, Inc.\n\nTo the shareholders:\n\nSales grew.".into(), PressRelease),
+        ("# Quillon plc Reports 2025 Earnings\n\nSales grew.".into(), PressRelease),
+        ("# Quillon reports higher sales\n\nSales grew.".into(), News),
+        ("# Quillon, Inc.\n\nQuillon is a maker of ink.".into(), News),
         ("# Our seed round\n\nWe raised money for Quillon. We are hiring.".into(), CompanySite),
         ("# Our new press\n\nWe switched to Quillon. We announced it today.".into(), News),
         ("# Soup\n\nWe boil leeks. We announced dinner.".into(), News),
@@ -141,6 +146,7 @@ fn short_names_are_learnt_but_not_a_predecessors() {
     let aliases = |body: &str| {
         library(&[("a.md", Filing, "", &format!("{cover}{body}"))]).target().aliases.clone()
     };
+    assert!(aliases("Quillon Tarn is a maker of ink.").contains(&"Quillon Tarn".to_owned()));
     assert!(aliases("QTI makes ink. QTI sells it. QTI grew.").contains(&"QTI".to_owned()));
     assert!(
         aliases("Quillon Tarn Inks, Inc. (“Inkco” or the “Company”) grew.")

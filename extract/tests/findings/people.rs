@@ -93,6 +93,12 @@ fn a_headcount_is_of_the_whole() {
             Some(1350),
         ),
         ("The Company had 8,000 employees at January 31, 2025.", Some(8000)),
+        ("At January 31, 2025, the Group had 1 684 (1 722) employees.", Some(1684)),
+        ("I want to thank our 5,600 employees.", Some(5600)),
+        ("We have grown to a team of 68.", Some(68)),
+        ("We have a team of 12.", None),
+        ("In Scotland, we have 280 employees.", None),
+        ("At the mill, our 280 employees work in shifts.", None),
         ("When we were founded in 1999, we had 12 employees.", None),
         ("Tarn is a maker of pens. The company has 40 employees.", None),
         ("We have 250 employees with doctorates.", None),
@@ -227,4 +233,74 @@ fn a_release_names_others_officers_too() {
         let unstated: &[&str] = if stated.is_empty() { &["Ceo=", "Cfo="] } else { &[] };
         check(&[("a.md", PressRelease, "2025-03-03", &release)], &[stated], unstated);
     }
+}
+
+#[test]
+fn lists_of_officers_come_in_many_layouts() {
+    let both = ["Ceo=Ines Marlow", "Cfo=Ada Voss"];
+    for list in [
+        "Chief Executive Officer\n\nInes Marlow\n\nCFO and Company Secretary\n\nAda Voss\n",
+        "Directors\n\nInes Marlow\n\nCEO\n\nAda Voss\n\nCFO\n",
+        "Executive directors: Ines Marlow (CEO), Ada Voss (CFO)\n",
+        "Contact: Ines Marlow, CEO, +46 70 555 01 Ada Voss, CFO, +46 70 555 02\n",
+        "| Name | Office | Principal occupation |\n|---|---|---|\n| Ines Marlow, Ohio | CEO | |\n\
+         | Bo Quist, Ohio | Director | CFO |\n| Ada Voss, Ontario, Canada | CFO | |\n",
+        "TARN POWER COMPANY\n\n/s/ Bo Quist\n\nCEO\n\nQUILLON, INC.\n\n/s/ Ines Marlow\n\nCEO\n\n\
+         /s/ Ada Voss\n\nCFO\n",
+    ] {
+        check_filing(list, &both, &["Ceo=Bo", "Cfo=Bo"]);
+    }
+    check_filing("Other directorships: Tarn Works (CEO), Blue Ink (CFO)", &[], &["Ceo", "Cfo"]);
+}
+
+#[test]
+fn a_page_may_have_the_name_or_number_over_its_label() {
+    let page = "<title>About Quillon</title><p>2017 Founded</p><p>240</p><p>Employees</p><p>9,000</p>\
+        <p>Customers</p><h3>Ines Marlow</h3><p>CEO</p><h3>Ola Berg</h3><p>CTO</p>";
+    check(
+        &[("a.html", CompanySite, "", page)],
+        &["Founded=2017", "Ceo=Ines"],
+        &["Ceo=Ola", "=9000"],
+    );
+    let post = "# Quillon news\n\nPosted by Ines Marlow (CEO) and Ola Berg (CTO)\n";
+    check(&[("a.md", CompanySite, "", post)], &["Ceo=Ines Marlow"], &[]);
+}
+
+#[test]
+fn the_head_office_is_the_companys_own_and_present_one() {
+    for (words, town) in [
+        ("Our registered office is in Cork, and our head office is in Sligo, Ireland.", "Sligo"),
+        ("Quillon was founded in 1972 and has its head office in Lund, Sweden.", "Lund"),
+        ("Quillon is a Pune-headquartered maker of ink.", "Pune"),
+        ("Head office and registered office: 6 Mill Road, Durban, 4001", "Durban"),
+        ("Head Office\n\nLevel 3, 45 Mill Avenue\n\nPerth WA 6005", "Perth"),
+        ("Our head office is in Wuxi, Jiangsu, People's Republic of China.", "Wuxi"),
+        ("We sold our headquarters in Toledo, Ohio.", ""),
+        ("Quillon owns Tarn, which has its headquarters in Toledo, Ohio.", ""),
+        ("Quillon is a lender to firms based in Toledo, Ohio.", ""),
+    ] {
+        let release = format!("# Quillon announces news\n\n{words}\n");
+        let files = [("a.md", PressRelease, "2025-03-03", release.as_str())];
+        match town {
+            "" => check(&files, &[], &["Headquarters"]),
+            _ => check(&files, &[&format!("Headquarters={town}")], &[]),
+        }
+    }
+}
+
+#[test]
+fn the_company_of_a_founding_is_the_target_only_where_that_is_clear() {
+    check_filing("Quillon has made ink since its foundation in 1897.", &["Founded=1897"], &[]);
+    check_filing("Ola Berg founded the Company in 1938.", &["Founded=1938", "Founder=Ola"], &[]);
+    check_filing("He ran Tarn. Ola Berg founded the company in 2009.", &[], &["Founde"]);
+    let article = "# Quillon raises money\n\nQuillon has new backers. Ola Berg founded the company \
+        in 2022.\n\nFounded by Tarn College alumni Ola Berg and Ines Marlow, Quillon makes ink.";
+    check(&[("a.md", News, "", article)], &["Founded=2022", "Founder=Ines"], &["Founder=Tarn"]);
+}
+
+#[test]
+fn corporate_data_gives_the_consolidated_headcount() {
+    let data = "Corporate Data\n\n| Founded | 1938 |\n|---|---|\n\
+        | Employees | Non-consolidated: 2,318; Consolidated: 7,642 |\n";
+    check_filing(data, &["Employees=7642"], &["=2318"]);
 }

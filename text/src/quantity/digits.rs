@@ -32,13 +32,14 @@ pub(super) fn find(text: &str, local: Option<&str>) -> Vec<Quantity> {
 }
 
 /// Whether digits with spaces between them are one number, and not two columns of a table that was
-/// read as lines: they fill a cell, have a decimal comma, or run on into a sentence.
+/// read as lines: they fill a cell, have a decimal comma, or run on into a sentence, be it
+/// past last year's figure in brackets.
 fn is_one_number(text: &str, span: Span) -> bool {
-    let (left, right) = (before(text, span.0, 12), after(text, span.1, 12));
+    let (left, right) = (before(text, span.0, 12), after(text, span.1, 24));
     let fills_cell = pattern!(r"\| [-−(€£]{{0,2}}$").is_match(left)
         && pattern!(r"^\)?(?: \||\n|$)").is_match(right);
     let runs_on = pattern!(
-        r"^(?:[ \u{{a0}}](?:\p{{Ll}}{{2}}|[€£](?:[^0-9]|$)|(?:{})\b)|[.,](?: |\n|$))",
+        r"^(?:(?: \([0-9][0-9 \u{{a0}}]*)?\))?(?:[ \u{{a0}}](?:\p{{Ll}}{{2}}|[€£](?:[^0-9]|$)|(?:{})\b)|[.,](?: |\n|$))",
         *CODES
     )
     .is_match(right);

@@ -16,7 +16,6 @@ mod headquarters;
 mod identify;
 mod origin;
 mod outline;
-mod pattern;
 mod people;
 mod phrases;
 mod places;

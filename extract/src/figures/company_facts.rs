@@ -7,7 +7,7 @@ use briefwire_evidence::Entry;
 use briefwire_schemas::{ContextRole, Field, Format, Sector, Span};
 use briefwire_text::currency;
 use briefwire_text::period::{fiscal_year, months_between};
-use briefwire_text::prose::after;
+use briefwire_text::prose::{after, span_in};
 use chrono::NaiveDate;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -18,7 +18,6 @@ use super::source::FigureSource;
 use super::tags::{self, TAXONOMIES};
 use super::vocabulary::{Measure, is_inexact};
 use crate::calendar::Cover;
-use crate::pattern::span_of;
 
 /// Older observations are not worth quoting.
 const MAX_YEARS: i64 = 11;
@@ -174,7 +173,7 @@ pub(super) fn read(source: &FigureSource) -> Vec<Found> {
         {
             return None;
         }
-        let at = |part| -> Span { span_of(part, source.text) };
+        let at = |part| -> Span { span_in(source.text, part) };
         let figure = found::figure(
             best.measure.field,
             best.measure.name,

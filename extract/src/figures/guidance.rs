@@ -2,12 +2,12 @@
 
 use briefwire_schemas::{ContextRole, Field, SourceType, Span, Topic};
 use briefwire_text::period::{Period, Time};
+use briefwire_text::prose::span_in;
 use briefwire_text::quantity::{self, Quantity, Unit};
 
 use super::phrase::{self, Word};
 use crate::calendar::Cover;
 use crate::draft::{Draft, Value, month};
-use crate::pattern::span_of;
 use crate::reading::{Corpus, Reading, Sentence};
 
 /// Guidance is replaced each quarter; after a year it is history.
@@ -145,7 +145,7 @@ fn forecast<'a>(
     };
     let range: Option<Vec<_>> = amounts.iter().take(count).map(money).collect();
     // An opening clause may be about the past: "After a strong Q4, we raise our 2030 target".
-    let own = opener.and_then(|at| lead.get(span_of(opening[at].text, lead).0..));
+    let own = opener.and_then(|at| lead.get(span_in(lead, opening[at].text).0..));
     let lead = own.filter(|own| !Time::read(own).is_empty()).unwrap_or(lead);
     (is_opened && is_linked && !is_part).then_some((lead, range?))
 }

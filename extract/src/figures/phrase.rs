@@ -4,10 +4,10 @@ use briefwire_evidence::Entry;
 use briefwire_schemas::Span;
 use briefwire_tables::Label;
 use briefwire_text::period::{Time, month_in};
+use briefwire_text::prose::span_in;
 use briefwire_text::quantity::{self, Quantity, Unit};
 
 use super::vocabulary::{MEASURES, Measure};
-use crate::pattern::span_of;
 
 /// Words that say when, or that it is the whole company's, and narrow nothing.
 #[rustfmt::skip]
@@ -43,7 +43,7 @@ impl Word<'_> {
 pub(super) fn words(text: &str) -> Vec<Word<'_>> {
     let time = Time::read(text);
     let word = |written| {
-        let Span(start, end) = span_of(written, text);
+        let Span(start, end) = span_in(text, written);
         let bare = str::trim_matches(written, |c: char| !c.is_alphanumeric() && c != '&');
         let is_month = bare.starts_with(char::is_uppercase) && month_in(bare).is_some();
         let is_time = is_month || time.spans.iter().any(|span| span.0 < end && start < span.1);
@@ -60,7 +60,7 @@ pub(super) fn words(text: &str) -> Vec<Word<'_>> {
 
 /// The text from the first of `words` to the last.
 pub(super) fn joined<'a>(words: &[Word], text: &'a str) -> &'a str {
-    let mut spans = words.iter().filter(|it| !it.text.is_empty()).map(|it| span_of(it.text, text));
+    let mut spans = words.iter().filter(|it| !it.text.is_empty()).map(|it| span_in(text, it.text));
     let first = spans.next().unwrap_or(Span(0, 0));
     Span(first.0, spans.next_back().unwrap_or(first).1).of(text)
 }

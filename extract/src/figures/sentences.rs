@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use briefwire_schemas::{Basis, ContextRole, FactScope, Field, Figure, Span};
 use briefwire_tables::Label;
 use briefwire_text::period::{Period, Time};
+use briefwire_text::prose::span_in;
 use briefwire_text::quantity::{self, Notation, Quantity, Unit, exact};
 use rust_decimal::Decimal;
 
@@ -17,7 +18,6 @@ use super::phrase;
 use super::source::FigureSource;
 use crate::calendar::Dated;
 use crate::draft::capitalise;
-use crate::pattern::span_of;
 use crate::reading::{Corpus, Sentence};
 
 /// A smaller sum is a price, or a result for each share.
@@ -167,7 +167,7 @@ fn in_brackets(first: &Found, amount: &Quantity, clause: &str, text: &str) -> Op
         && now > Decimal::ZERO
         && value.abs() < now * Decimal::TEN
         && value.abs() > now / Decimal::TEN;
-    let (period, cells) = (first.figure.period.year_before()?, vec![span_of(printed, text)]);
+    let (period, cells) = (first.figure.period.year_before()?, vec![span_in(text, printed)]);
     let figure = Figure {
         period,
         end: None,
@@ -249,7 +249,7 @@ fn period(
     if let Some(dated) = by_heading
         .filter(|it| time.named.is_none() && time.months.is_none_or(|own| Some(own) == it.months))
     {
-        return Some((dated, Some(span_of(sentence.heading, source.text))));
+        return Some((dated, Some(span_in(source.text, sentence.heading))));
     }
     let (reported, title) =
         source.cover.period(source.calendar).filter(|_| !source.document.is_site())?;
@@ -298,7 +298,7 @@ fn figure(
     let Unit::Currency(currency) = &amount.unit else { return None };
     let value = exact(amount.value)?;
     let value = if Label::new(label).is_negative { -value.abs() } else { value };
-    let cell = span_of(amount.span.of(clause), source.text);
+    let cell = span_in(source.text, amount.span.of(clause));
     let witness = if sentence.own { Witness::Management } else { Witness::Outsider };
     Some(Found {
         last_digit: exact(amount.precision)?,

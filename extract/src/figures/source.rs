@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use briefwire_evidence::Entry;
 use briefwire_schemas::{Basis, ContextRole, Field, Figure, Span, Target};
 use briefwire_tables::{Grid, label};
+use briefwire_text::prose::span_in;
 use briefwire_text::quantity::Quantity;
 use rust_decimal::Decimal;
 
@@ -126,7 +127,7 @@ impl<'c, 'a> FigureSource<'c, 'a> {
         let headings = [
             grid.caption.title.map(|title| title.span),
             line.section.as_ref().map(|it| it.1),
-            Some(crate::pattern::span_of(line.printed, self.text)),
+            Some(span_in(self.text, line.printed)),
         ];
         found.context = (headings.into_iter().flatten().map(|span| (ContextRole::Heading, span)))
             .chain(head.heads.iter().map(|span| (ContextRole::Header, *span)))

@@ -7,9 +7,9 @@ use std::collections::BTreeMap;
 use briefwire_evidence::is_own_product;
 use briefwire_schemas::{ContextRole, Detail, Field, SourceType, Span, Theme, Topic};
 use briefwire_text::period::Period;
+use briefwire_text::prose::span_in;
 
 use crate::draft::{Draft, Value};
-use crate::pattern::span_of;
 use crate::phrases::Words;
 use crate::quotes::{quotation, stands_alone};
 use crate::reading::{Corpus, Reading};
@@ -101,7 +101,7 @@ fn counts(document: &Reading, product: &str, reviews: &[Review]) -> Vec<Draft> {
     ] {
         for (name, mentions) in themes::count(texts, opposite, product) {
             let places =
-                mentions.into_iter().map(|(at, words)| (at, span_of(words, document.text)));
+                mentions.into_iter().map(|(at, words)| (at, span_in(document.text, words)));
             let says = format!("mention “{name}” in what they {verb}");
             drafts.extend(count(topic, &name, &says, places.collect()));
         }

@@ -1,10 +1,10 @@
 //! What a plain sentence says around an amount: whose it is, which measure, and for when.
 
 use briefwire_schemas::Field;
+use briefwire_text::prose::span_in;
 
 use crate::figures::phrase::{self, Word, joined, words};
 use crate::figures::vocabulary::Measure;
-use crate::pattern::span_of;
 
 /// The last word before the amount.
 #[rustfmt::skip]
@@ -68,7 +68,7 @@ impl<'a> Lead<'a> {
                 let is_next = gap.first()?.is(&["in", "of"]) && gap.iter().all(|it| it.is_plain);
                 (is_next && all.last()?.is(&VERBS)).then_some(())?;
                 let label = joined(label, after);
-                (measure, all.as_slice(), label, &all[..0], after.get(span_of(label, after).1..)?)
+                (measure, all.as_slice(), label, &all[..0], after.get(span_in(after, label).1..)?)
             }
         };
         let (owner, between) = owner(between, before);

@@ -137,7 +137,8 @@ fn in_infobox(value: &Labelled) -> Option<Count> {
     let plus = if right.starts_with('+') { "+" } else { "" };
     let words = format!("{}{}{plus} employees", stated::hedge(left), found.span.of(text));
     let dated = period::find(right).first().map(|(period, _)| *period);
-    let period = dated.or(value.context.and(value.date).map(|date| stated::to_month(Period::Date(date))));
+    let period =
+        dated.or(value.context.and(value.date).map(|date| stated::to_month(Period::Date(date))));
     (!is_band).then(|| Count {
         period,
         ..Count::new(value.document, words, found.value, value.evidence())

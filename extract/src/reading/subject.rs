@@ -147,7 +147,8 @@ impl Corpus<'_> {
             let is_featured = !document.own
                 && !text.opens_with("it")
                 && self.names(&document.entry.source.title)
-                && !document.entry.source.title.has(PARTS) && !previous.has(PARTS)
+                && !document.entry.source.title.has(PARTS)
+                && !previous.has(PARTS)
                 && !previous.has(DEALS)
                 && clauses(previous).into_iter().any(|clause| self.after_name(clause).is_some());
             let is_about = is_ours || (document.about && !document.own);

@@ -129,6 +129,8 @@ fn board(corpus: &Corpus, posts: &[Post]) -> Option<Draft> {
             && (post.title.has("director") || !post.title.has("vice") || post.offices.len() == 1)
             && !post.document.superseded
             && post.document.turns.is_empty()
+            // "Title: Director" is a banker's rank, under a contract among the exhibits.
+            && !post.span.of(post.document.text).has("title:|its:")
             && (matches!(post.basis, Basis::Signature | Basis::Roster)
                 || post.title.has("non-executive|independent"))
     };

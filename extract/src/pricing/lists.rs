@@ -1,5 +1,7 @@
 //! Prices in structured files and tables.
 
+use std::collections::BTreeSet;
+
 use briefwire_schemas::{ContextRole, Row, SourceType, Span, Table};
 
 use super::{Cadence, NEW, OLD, Offer, pages};
@@ -88,6 +90,7 @@ fn in_tree(corpus: &Corpus, document: &Reading, root: &Node) -> Vec<Offer> {
         (!name.is_empty()).then(|| Offer {
             line,
             add_on,
+            includes: added_features(group, plan),
             ..Offer::new(&name, price, cadence, evidence)
         })
     };
@@ -97,6 +100,24 @@ fn in_tree(corpus: &Corpus, document: &Reading, root: &Node) -> Vec<Offer> {
     groups.retain(|group| plain(&group.key).is("addons|plans|tiers|editions|pricing|prices"));
     let groups = groups.into_iter().chain(own_offers);
     groups.flat_map(|group| group.children.iter().filter_map(|plan| offer(group, plan))).collect()
+}
+
+/// What a plan lists or has switched on, and the plan before it does not.
+fn added_features(group: &Node, plan: &Node) -> Vec<(String, Span)> {
+    let features = |plan: &Node| {
+        let listed = plan.child(&["features", "includes"]).into_iter().flat_map(|it| &it.children);
+        Vec::from_iter(listed.filter_map(|it| {
+            match it.key.as_str() {
+                "" => (!it.value.is_empty()).then(|| (it.value.clone(), it.span)),
+                key => (it.scalar(&["value"]).unwrap_or(it).value == "true")
+                    .then(|| (readable(key), it.span)),
+            }
+        }))
+    };
+    let place = group.children.partition_point(|other| other.span.0 < plan.span.0);
+    let cheaper = place.checked_sub(1).and_then(|at| group.children.get(at));
+    let had = BTreeSet::from_iter(cheaper.into_iter().flat_map(features).map(|(name, _)| name));
+    features(plan).into_iter().filter(|(name, _)| !had.contains(name)).collect()
 }
 
 /// A row for each plan, on the company's own page or with a column that names the vendor.

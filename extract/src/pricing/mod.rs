@@ -4,7 +4,7 @@ mod cadence;
 mod lists;
 mod pages;
 
-use briefwire_schemas::{Detail, Evidence, Plan, SourceType, Topic};
+use briefwire_schemas::{Detail, Evidence, Plan, SourceType, Span, Topic};
 
 use crate::draft::{Draft, Value, as_of};
 use crate::phrases::{Phrases, Words};
@@ -14,6 +14,7 @@ use cadence::Cadence;
 
 const ADD_ONS_SHOWN: usize = 3;
 const PLANS_SHOWN: usize = 8;
+const FEATURES_SHOWN: usize = 5;
 
 /// A label with one of these is on a price that no longer holds.
 const OLD: Phrases = "old|previous|previously|former|legacy|original|before|was|were|until|retired";
@@ -29,6 +30,8 @@ struct Offer {
     is_from: bool,
     cadence: Cadence,
     add_on: bool,
+    /// Each feature, and where it stands.
+    includes: Vec<(String, Span)>,
     evidence: Evidence,
 }
 
@@ -90,8 +93,8 @@ fn offers(corpus: &Corpus, document: &Reading) -> Vec<Offer> {
 
 impl Offer {
     fn new(name: &str, price: Option<Money>, cadence: Cadence, evidence: Evidence) -> Self {
-        let name = name.to_owned();
-        Self { name, line: None, price, is_from: false, cadence, add_on: false, evidence }
+        let (name, includes) = (name.to_owned(), Vec::new());
+        Self { name, line: None, price, is_from: false, cadence, add_on: false, includes, evidence }
     }
 
     fn draft(&self, corpus: &Corpus, document: &Reading, is_old: bool) -> Draft {
@@ -110,17 +113,32 @@ impl Offer {
         let comma = if !is_old && document.date.is_some() { "," } else { "" };
         let when = as_of(document.date);
         let text = format!("{owner} {name} {kind} {}{comma}{when}.", says.trim_end());
-        let draft =
-            Draft::new(Topic::PricingTiers, text, self.evidence.clone()).dated(document.date);
         // Price facts and plans are compared as ways to buy the product, which an add-on is not.
         if self.add_on {
-            return draft;
+            return Draft::new(Topic::PricingTiers, text, self.evidence.clone())
+                .dated(document.date);
         }
-        let fact = self.price.as_ref().map(|money| self.cadence.fact(money));
         let price = self.price.as_ref().map_or("Contact sales".to_owned(), Money::words);
-        draft
-            .facts(fact.map(|fact| fact.qualifier(&name).period(document.date)))
-            .detail(Detail::Plan(Plan { name, price, cadence, includes: Vec::new() }))
+        let with_features = |most: usize| {
+            let (includes, spans): (Vec<_>, Vec<_>) =
+                self.includes.iter().take(most).cloned().unzip();
+            let quotes = spans.into_iter().map(|span| document.evidence(span));
+            let evidence = [self.evidence.clone()].into_iter().chain(quotes).collect();
+            let fact = self.price.as_ref().map(|money| self.cadence.fact(money));
+            let plan = Plan {
+                name: name.clone(),
+                price: price.clone(),
+                cadence: cadence.clone(),
+                includes,
+            };
+            Draft::citing(Topic::PricingTiers, text.clone(), evidence)
+                .dated(document.date)
+                .facts(fact.map(|fact| fact.qualifier(&name).period(document.date)))
+                .detail(Detail::Plan(plan))
+        };
+        // A feature that the check refuses must not cost the price.
+        let full = with_features(if is_old { 0 } else { FEATURES_SHOWN });
+        if full.is_admitted(corpus.library) { full } else { with_features(0) }
     }
 }
 

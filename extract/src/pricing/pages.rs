@@ -4,6 +4,7 @@ use briefwire_schemas::{Block, BlockKind, Span};
 use briefwire_text::prose::span_in;
 
 use super::{Cadence, OLD, Offer};
+use crate::draft::tidy;
 use crate::phrases::{Phrases, Words};
 use crate::reading::{Reading, Sentence};
 use crate::stated;
@@ -49,7 +50,8 @@ pub(super) fn offers(document: &Reading) -> Vec<Offer> {
         {
             break;
         }
-        offers.extend(card(document, index, is_price_page));
+        let offer = card(document, index, is_price_page);
+        offers.extend(offer.map(|it| Offer { includes: listed_after(document, index), ..it }));
     }
     // A card's first price is the one that it leads with.
     offers.dedup_by_key(|offer| offer.evidence.span.0);
@@ -59,6 +61,16 @@ pub(super) fn offers(document: &Reading) -> Vec<Offer> {
         earlier = sentence.text;
     }
     offers
+}
+
+/// The list that follows the price in block `index`, before any other plan begins.
+fn listed_after(document: &Reading, index: usize) -> Vec<(String, Span)> {
+    let text = |block: &Block| block.span.of(document.text);
+    let is_item = |block: &&Block| block.kind == BlockKind::ListItem;
+    let after = document.entry.document.blocks.iter().skip(index + 1).take(30);
+    let card = after.take_while(|block| !is_heading(block) && plan_name(text(block)).is_none());
+    let items = card.skip_while(|block| !is_item(block)).take_while(is_item);
+    items.filter(|item| text(item).len() < 70).map(|item| (tidy(text(item)), item.span)).collect()
 }
 
 /// The plan whose price is block `index`.

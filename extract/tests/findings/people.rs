@@ -12,7 +12,8 @@ fn a_filing_gives_origin_headcount_officers_and_board() {
          | Name | Age | Position |\n|---|---|---|\n| Ines Marlow | 51 | President and Chief Executive Officer |\n\
          | Raj Patel | 44 | CEO, Quillon Inks |\n\nPrior to joining Quillon, Ms. Marlow was a partner at Tarn Advisers.\n\n\
          | Signature | Title |\n|---|---|\n| /s/ OLA BERG Ola Berg | Director |\n| /s/ Kim Soto | Director |\n\n\
-         /s/ ADA VOSS\n\nAda Voss\n\nChief Financial Officer\n",
+         /s/ ADA VOSS\n\nAda Voss\n\nChief Financial Officer\n\n\
+         TARN BANK, as Lender\n\nBy: /s/ Eli Voight\n\nName: Eli Voight\n\nTitle: Director\n",
         &[
             "Founded=1988",
             "Headquarters=Boise, Idaho",
@@ -22,7 +23,7 @@ fn a_filing_gives_origin_headcount_officers_and_board() {
             "included Ola Berg and Kim Soto",
             "Prior to joining Quillon, Ines Marlow was a partner at Tarn Advisers.",
         ],
-        &["1999", "=300", "Ceo=Raj"],
+        &["1999", "=300", "Ceo=Raj", "Voight"],
     );
 }
 

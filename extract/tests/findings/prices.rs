@@ -59,6 +59,25 @@ fn a_buyers_guide_gives_rivals_but_a_list_of_stocks_does_not() {
 }
 
 #[test]
+fn a_plan_includes_the_features_that_it_adds() {
+    let list = "saasName: Quillon\ncurrency: EUR\nplans:\n  Basic:\n    price: 9\n    \
+        features:\n      - Proofs\n  Plus:\n    price: 19\n    features:\n      \
+        - Proofs\n      - Ink alerts\n";
+    let page = "<title>Pricing | Quillon</title><h1>Quillon pricing</h1><h3>Plus</h3>\
+        <p>$19 per month</p><ul><li>Ink alerts</li></ul><h3>Team</h3><ul><li>Audit log</li></ul>";
+    for file in [("a.yml", Dataset, "", list), ("a.html", CompanySite, "", page)] {
+        let found = crate::expect(&crate::library(&[file]), &[], &[]);
+        let includes = found.iter().find_map(|finding| match &finding.detail {
+            Some(briefwire_schemas::Detail::Plan(plan)) if plan.name == "Plus" => {
+                Some(plan.includes.clone())
+            }
+            _ => None,
+        });
+        assert_eq!(includes.unwrap(), ["Ink alerts"]);
+    }
+}
+
+#[test]
 fn an_add_on_is_stated_with_its_price_but_is_no_plan() {
     let list = list("Quillon", 30) + "addOns:\n  inkAlerts:\n    price: 4\n    unit: user/month\n";
     let files = [("a.yml", Dataset, "2025-03-01", list.as_str())];

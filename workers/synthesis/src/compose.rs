@@ -114,8 +114,10 @@ impl<'m, 'a> Page<'m, 'a> {
         let repeats = |other: &BTreeSet<String>| {
             gist.intersection(other).count() * 5 >= gist.len().max(1) * 4
         };
+        // Lawyers word a merger at length, and it is still the news.
+        let is_deal = matches!(claim.topic, Topic::Acquisitions | Topic::RecentEvents);
         !self.said.contains(&claim.id)
-            && claim.text.split_whitespace().count() <= LONGEST_CLAIM
+            && (is_deal || claim.text.split_whitespace().count() <= LONGEST_CLAIM)
             && !self.gists.iter().any(repeats)
     }
 

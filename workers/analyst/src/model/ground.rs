@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use briefwire_evidence::{Library, Passage};
 use briefwire_schemas::{
-    Claim, ClaimId, ClaimKind, Evidence, Fact, FactValue, Field, Finding, RejectedClaim,
+    Claim, ClaimId, ClaimKind, Evidence, Fact, FactScope, FactValue, Field, Finding, RejectedClaim,
     RejectionReason, Span,
 };
 use briefwire_text::period::Period;
@@ -166,8 +166,16 @@ pub fn fact(value: Value, claim: &ClaimId) -> Option<Fact> {
     if let Some(unit) = given(value.unit) {
         fact = fact.with_unit(&unit);
     }
+    let qualifier = given(value.qualifier);
+    let scope = match (field, &qualifier) {
+        (Field::SegmentRevenue, _) => Some(FactScope::Segment),
+        (_, None) if field.is_flow() || field.is_balance() => Some(FactScope::Group),
+        // A qualifier alone does not say what kind of part it names.
+        _ => None,
+    };
     Some(Fact {
-        qualifier: given(value.qualifier),
+        qualifier,
+        scope,
         period: match given(value.period) {
             Some(period) => Some(period.parse::<Period>().ok()?.to_string()),
             None => None,

@@ -37,7 +37,7 @@ pub fn largest(page: &mut Page) -> Vec<Item> {
     let room = MOST.saturating_sub(items.len());
     let mut events = recent(page.material, &DEALS);
     events.retain(|finding| amount(finding, page.material).is_none());
-    items.extend(page.say_first(events, room.min(2)).into_iter().map(|said| vec![said]));
+    items.extend(page.say_first(events, room.clamp(1, 2)).into_iter().map(|said| vec![said]));
     let room = MOST.saturating_sub(items.len());
     let mut launches = recent(page.material, &[Topic::RoadmapSignals]);
     launches.retain(|finding| has_word(&finding.claim.text, LAUNCHED));

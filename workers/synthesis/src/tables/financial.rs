@@ -15,6 +15,7 @@ const MOST_COLUMNS: usize = 7;
 const MOST_BALANCE_DAYS: usize = 6;
 const MOST_SPLITS: usize = 3;
 const ROUNDING: f64 = 1.01;
+const MOST_OF_IT: f64 = 0.9;
 
 pub fn all(material: &Material) -> Vec<Part> {
     let (measures, top) = (measures::of(material.target.sector), material.top_line());
@@ -105,6 +106,7 @@ fn lines(split: &Split, material: &Material) -> Option<Part> {
             ", before eliminations"
         }
         Some(total) if sum > total * ROUNDING => " (adds up to more than the total)",
+        Some(total) if sum < total * MOST_OF_IT => " (part of the total)",
         _ => "",
     };
     let kind = match split.kind {

@@ -258,6 +258,15 @@ fn reviews_of_a_side_product_are_scoped_and_give_no_advice() {
 }
 
 #[test]
+fn a_deal_is_told_however_long_its_sentence_is() {
+    let mut case = Case::with_results(1000, 1250, 250);
+    let terms = ", subject to the terms that the parties set out".repeat(10);
+    let text = format!("In November 2024, Quillon agreed to be bought by Harrowgate{terms}.");
+    case.claim("f4", Topic::RecentEvents, FILING, &text);
+    check(case, Implications, &["bought by Harrowgate"]);
+}
+
+#[test]
 fn changes_come_largest_first_without_old_news_or_repeats() {
     let mut case = Case::with_results(1000, 1250, 250);
     case.figure(Field::NetIncome, None, "net income", 200, "FY2023");

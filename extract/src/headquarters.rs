@@ -93,7 +93,7 @@ fn on_cover(corpus: &Corpus, document: &Reading) -> Option<Seat> {
 fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Vec<Seat> {
     let text = sentence.text;
     let forms = pattern!(
-        r"(?x)\b(?<verb>[Hh]eadquartered|[Bb]ased)\x20(?:in|at)\x20
+        r"(?x)\b(?<verb>[Hh]eadquartered|[Bb]ased|with\x20headquarters)\x20(?:in|at)\x20
         | (?<town>\p{{Lu}}\p{{Ll}}+(?:\x20\p{{Lu}}\p{{Ll}}+)?)-(?:based|headquartered)\x20
         | (?<owner>\b[Oo]ur|\b[Ii]ts|\b[Tt]he|['’]s)\x20(?:(?:corporate|global|world|worldwide|principal|main|group|(?:registered|head)\x20and)\x20)*
           (?<office>headquarters|(?:head|executive|corporate|principal|registered)\x20offices?|principal\x20place\x20of\x20business)

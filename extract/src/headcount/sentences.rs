@@ -100,7 +100,7 @@ fn employer(
 ) -> Option<Option<String>> {
     let forms = pattern!(
         r"(?ix)^(?<subject>.*?)(?:\b(?:now|currently|directly)\x20)?(?:
-          \b(?<verb>employ(?:s|ed)?|ha[sd]|have|are) | \b(?<with>with|employing) | (?<owner>\bour|\bits|['’]s)
+          \b(?<verb>employ(?:s|ed)?|ha[sd]|have) | \b(?<with>with|employing) | (?<owner>\bour|\bits|['’]s)
         | \b(?:(?:total|global|worldwide|average|closing|consolidated|diverse)\x20)*
           (?<measure>workforce|head\x20?count|team|employee\x20(?:population|base|count)|number\x20of\x20(?:[\w-]+\x20){{0,3}}?employees)
           (?<since>(?:,?\x20(?:at|as\x20(?:of|at|on)|on|in|during|for)\x20[^;]{{2,70}}?)?),?
@@ -122,7 +122,9 @@ fn employer(
     let is_counted = is_staff || noun.opens_with(PEOPLE);
     // "In Scotland, we have 280 employees".
     let is_local = left.after("in|at").is_some_and(|place| {
-        place.past("the").starts_with(char::is_uppercase) && !opens_with_date(place)
+        place.past("the").starts_with(char::is_uppercase)
+            && !opens_with_date(place)
+            && corpus.after_name(place).is_none()
     });
     let is_ours = if is_local || left.has("when|initially|originally|at the time|inception") {
         false
@@ -143,7 +145,7 @@ fn employer(
                 is_company(name.past("and"))
                     && (is_counted || !kind.is("team") || lead.closes_with(IS_TEAM))
             }
-            None if kind.is("team") => false,
+            None if kind.is("team") => is_staff && subject.is("our") && sentence.own,
             // In the company's own document the measure may be the subject.
             None if subject.rsplit(", ").next()?.short_of("the|our").is_empty() => sentence.own,
             None => is_company(subject.short_of("’s|'s")),

@@ -118,9 +118,11 @@ impl<'a> Scene<'_, 'a> {
             None => {
                 let verb = lead.places("appointed|named|promoted|appointment of").last()?;
                 let name = name_at_start(lead.get(verb.1..)?.trim_start())?;
-                let aside = lead.get(span_in(lead, name).1..)?;
-                (aside.is_empty() || (aside.starts_with(',') && aside.ends_with(',')))
-                    .then_some(name)?
+                let (subject, aside) = (lead.head(verb.0), lead.get(span_in(lead, name).1..)?);
+                let by_us =
+                    subject.has("board|directors|company|group|we") || self.corpus.names(subject);
+                let is_set_off = aside.starts_with(',') && aside.ends_with(',');
+                (by_us && (aside.is_empty() || is_set_off)).then_some(name)?
             }
         };
         // In "named Ann Lee CEO" the word before the title is no firm.

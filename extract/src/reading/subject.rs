@@ -56,10 +56,14 @@ impl Corpus<'_> {
                 let since = since.trim_start_matches([',', ' ']);
                 // In "Acme is a lender to firms based in Oslo" it is the firms that are there.
                 let is_theirs = since.has("to|for") && since.ends_with('s');
-                !moves_on(since)
+                // In "Acme is a unit of Bolt, founded in 1990" the words have moved on to Bolt.
+                let has_name =
+                    |word: Span| after(since, word.1 + 1, 4).starts_with(char::is_uppercase);
+                !since.places(PREPOSITIONS).any(has_name)
+                    && !since.short_of("that").has(RELATIVES)
                     && (since.is_empty()
                         || (since.opens_with("is a|is an|is the|a|an|the") && !is_theirs)
-                        || (since.opens_with("are|’re|'re") && since.ends_with(','))
+                        || (since.opens_with("are a|are an|’re a|'re a") && since.ends_with(','))
                         || (since.opens_with(AUXILIARIES) && since.ends_with(" and")))
             }
             None if subject.is_empty() || subject.opens_with("founded|established") => {
@@ -84,9 +88,10 @@ impl Corpus<'_> {
                 after_company("it").is_some()
             }
             Some(left) if left.is("with|since|from") => self.is_described(document, sentence, 0),
-            Some(left) => clauses(left).into_iter().find_map(after_company).is_some_and(|since| {
-                !moves_on(&without_brackets(since)) && !since.has(PARTS) && !since.has(DEALS)
-            }),
+            Some(left) => clauses(left)
+                .into_iter()
+                .find_map(after_company)
+                .is_some_and(|since| !names_another(since) && !since.has(RELATIVES)),
             None if lead.closes_with("our") => after_company("we").is_some() && !lead.has(PARTS),
             None => {
                 let name = lead.short_of("’s|'s");
@@ -148,9 +153,10 @@ impl Corpus<'_> {
                 && !text.opens_with("it")
                 && self.names(&document.entry.source.title)
                 && !document.entry.source.title.has(PARTS)
-                && !previous.has(PARTS)
-                && !previous.has(DEALS)
-                && clauses(previous).into_iter().any(|clause| self.after_name(clause).is_some());
+                && clauses(previous)
+                    .into_iter()
+                    .filter_map(|clause| self.after_name(clause))
+                    .any(|rest| !names_another(rest));
             let is_about = is_ours || (document.about && !document.own);
             return (is_featured || (is_about && carries_on)).then_some(rest);
         }
@@ -186,10 +192,18 @@ const DEALS: Phrases = "acquire|acquired|acquires|bought|purchased|invested in|a
 const PARTS: Phrases = "subsidiary|division|segment|unit|parent|partner|customer|competes|\
     competitor|rival";
 
-/// In "Acme is a unit of Bolt, founded in 1990" the words have moved on to Bolt.
-fn moves_on(words: &str) -> bool {
-    let has_name = |word: Span| after(words, word.1 + 1, 4).starts_with(char::is_uppercase);
-    words.places(PREPOSITIONS).any(has_name) || words.short_of("that").has(RELATIVES)
+/// Whether `words` bring in someone else: a part, a deal, or a name that is no place or date.
+fn names_another(words: &str) -> bool {
+    let plain = without_brackets(words);
+    let opens_name = |(left, word): (&str, &str)| {
+        word.starts_with(char::is_uppercase)
+            && !left.starts_with(char::is_uppercase)
+            && !left.is("in|at|a|an")
+            && period::month_in(word).is_none()
+    };
+    plain.has(PARTS)
+        || plain.has(DEALS)
+        || plain.split(' ').zip(plain.split(' ').skip(1)).any(opens_name)
 }
 
 fn previous<'d>(document: &'d Reading, sentence: &Sentence) -> Option<&'d Sentence<'d>> {

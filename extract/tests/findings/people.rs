@@ -223,6 +223,7 @@ fn a_release_names_others_officers_too() {
         ("Quillon named Ada Voss Chief Financial Officer.", "Cfo=Ada Voss"),
         ("“Good,” said Quillon President and CEO Ines Marlow.", "Ceo=Ines Marlow"),
         ("Ada Voss has been appointed CFO, effective July 1, 2025.", ""),
+        ("Tarn has appointed Bo Quist as CEO.", ""),
         ("Quillon appointed Ada Voss as CEO of its German subsidiary.", ""),
         ("The board appointed Ada Voss, CFO of Tarn, as a director.", ""),
         ("Supply Chain\n\nChief Financial Officer\n\nOur supply chain held.", ""),
@@ -270,12 +271,18 @@ fn a_page_may_have_the_name_or_number_over_its_label() {
 #[test]
 fn the_head_office_is_the_companys_own_and_present_one() {
     for (words, town) in [
-        ("Our registered office is in Cork, and our head office is in Sligo, Ireland.", "Sligo"),
+        (
+            "Quillon’s registered office is at 1 Mill Road, Cork, and its head office is in Sligo.",
+            "Sligo",
+        ),
         ("Quillon was founded in 1972 and has its head office in Lund, Sweden.", "Lund"),
         ("Quillon is a Pune-headquartered maker of ink.", "Pune"),
         ("Head office and registered office: 6 Mill Road, Durban, 4001", "Durban"),
         ("Head Office\n\nLevel 3, 45 Mill Avenue\n\nPerth WA 6005", "Perth"),
         ("Our head office is in Wuxi, Jiangsu, People's Republic of China.", "Wuxi"),
+        ("Quillon, with headquarters in Basel, Switzerland, makes ink.", "Basel"),
+        ("Quillon supplies Tarn at its headquarters in Oslo, Norway.", ""),
+        ("We are glad to back Tarn, based in Oslo, Norway.", ""),
         ("We sold our headquarters in Toledo, Ohio.", ""),
         ("Quillon owns Tarn, which has its headquarters in Toledo, Ohio.", ""),
         ("Quillon is a lender to firms based in Toledo, Ohio.", ""),
@@ -294,6 +301,9 @@ fn the_company_of_a_founding_is_the_target_only_where_that_is_clear() {
     check_filing("Quillon has made ink since its foundation in 1897.", &["Founded=1897"], &[]);
     check_filing("Ola Berg founded the Company in 1938.", &["Founded=1938", "Founder=Ola"], &[]);
     check_filing("He ran Tarn. Ola Berg founded the company in 2009.", &[], &["Founde"]);
+    check_filing("Quillon has backed Tarn since its founding in 1990.", &[], &["Founded"]);
+    let rival = "# Quillon grows\n\nQuillon takes on Tarn. Bo Quist founded the company in 2001.";
+    check(&[("a.md", News, "", rival)], &[], &["Founde"]);
     let article = "# Quillon raises money\n\nQuillon has new backers. Ola Berg founded the company \
         in 2022.\n\nFounded by Tarn College alumni Ola Berg and Ines Marlow, Quillon makes ink.";
     check(&[("a.md", News, "", article)], &["Founded=2022", "Founder=Ines"], &["Founder=Tarn"]);

@@ -155,7 +155,7 @@ pub(crate) fn outsider(text: &str, span: Span) -> Option<Outsider> {
 }
 
 /// Where the call itself begins, if a summary stands before it.
-pub fn summary_end(text: &str) -> Option<usize> {
+fn summary_end(text: &str) -> Option<usize> {
     let mut has_summary = false;
     for line in after(text, 0, 20_000).lines() {
         let words = after(line, 0, 40).to_lowercase();

@@ -108,17 +108,10 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Count> {
     let rank = |counts: &Vec<Count>| {
         let count = &counts[0];
         // A report appears in the year after the one that it counts.
-        let year = count
-            .period
-            .map(Period::year)
-            .or(count.published.map(|date| chrono::Datelike::year(&date) - 1));
+        let year = count.year().map(|year| year - i32::from(count.period.is_none()));
         (count.part.is_none(), year, count.value as u64, counts.len())
     };
     series.into_iter().rev().max_by_key(rank).unwrap_or_default()
-}
-
-fn is_plausible(count: f64) -> bool {
-    (2.0..3e6).contains(&count) && count.fract() == 0.0
 }
 
 fn in_infobox(value: &Labelled) -> Option<Count> {
@@ -147,16 +140,15 @@ fn in_infobox(value: &Labelled) -> Option<Count> {
 
 /// Where no count is plainly the whole: a band, or the company's own sentence on its parts.
 fn likely_passage(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
-    let mut own =
-        corpus.sentences().filter(|(document, sentence)| sentence.own && !document.superseded);
-    let said =
-        own.find(|(document, sentence)| sentences::is_on_headcount(corpus, document, sentence));
-    said.map(|(document, sentence)| {
-        quotes::quotation(Topic::HeadcountEstimate, document, &[sentence])
-    })
-    .or_else(|| {
-        let band = labelled.iter().find(|value| value.is(&["employeerange"]))?;
-        let text = format!("{} is reported to have {} employees.", corpus.name(), band.item.value);
-        Some(Draft::new(Topic::HeadcountEstimate, text, band.evidence()))
-    })
+    let said = corpus.sentences().find(|(document, it)| {
+        it.own && !document.superseded && sentences::is_on_headcount(corpus, document, it)
+    });
+    said.map(|(document, it)| quotes::quotation(Topic::HeadcountEstimate, document, &[it])).or_else(
+        || {
+            let band = labelled.iter().find(|value| value.is(&["employeerange"]))?;
+            let text =
+                format!("{} is reported to have {} employees.", corpus.name(), band.item.value);
+            Some(Draft::new(Topic::HeadcountEstimate, text, band.evidence()))
+        },
+    )
 }

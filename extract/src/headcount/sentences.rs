@@ -83,9 +83,12 @@ fn may_count(text: &str) -> bool {
         && nouns.split('|').any(|noun| text.contains(noun))
 }
 
+/// The numbers that could count staff.
 pub(super) fn numbers(text: &str) -> Vec<Quantity> {
     let mut found = quantity::find(text);
-    found.retain(|it| it.unit == Unit::Plain && super::is_plausible(it.value));
+    found.retain(|it| {
+        it.unit == Unit::Plain && (2.0..3e6).contains(&it.value) && it.value.fract() == 0.0
+    });
     found
 }
 

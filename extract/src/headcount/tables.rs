@@ -3,7 +3,6 @@
 use briefwire_schemas::{Cell, ContextRole, Row, Span, Table};
 use briefwire_text::period::{self, Period};
 use briefwire_text::prose::{before, cuts_word, has_word, is_among, span_in};
-use briefwire_text::quantity::{self, Unit};
 
 use super::Count;
 use crate::phrases::{Phrases, Words};
@@ -69,12 +68,8 @@ fn is_headcount(label: &str, table: &str) -> bool {
 }
 
 fn number(cell: &str) -> Option<f64> {
-    match quantity::find(cell).as_slice() {
-        [only] if only.unit == Unit::Plain && only.span == Span(0, cell.len()) => {
-            Some(only.value).filter(|value| super::is_plausible(*value))
-        }
-        _ => None,
-    }
+    let first = super::sentences::numbers(cell).into_iter().next()?;
+    (first.span == Span(0, cell.len())).then_some(first.value)
 }
 
 /// Whether the first numbers of the rows above add up to this row's.
@@ -110,14 +105,8 @@ fn count(
 }
 
 fn period_of(cell: &str) -> Option<Period> {
-    match period::find(cell).as_slice() {
-        [(period, _)]
-            if cell.len() < 50 && !has_word(cell, "target plan forecast budget change") =>
-        {
-            Some(*period)
-        }
-        _ => None,
-    }
+    let [(period, _)] = period::find(cell)[..] else { return None };
+    (cell.len() < 50 && !has_word(cell, "target plan forecast budget change")).then_some(period)
 }
 
 /// A row's numbers, each under the period of its column.

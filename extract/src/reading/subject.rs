@@ -88,10 +88,9 @@ impl Corpus<'_> {
                 after_company("it").is_some()
             }
             Some(left) if left.is("with|since|from") => self.is_described(document, sentence, 0),
-            Some(left) => clauses(left)
-                .into_iter()
-                .find_map(after_company)
-                .is_some_and(|since| !names_another(since) && !since.has(RELATIVES)),
+            Some(left) => clauses(left).into_iter().find_map(after_company).is_some_and(|since| {
+                (since.has("registered office") || !names_another(since)) && !since.has(RELATIVES)
+            }),
             None if lead.closes_with("our") => after_company("we").is_some() && !lead.has(PARTS),
             None => {
                 let name = lead.short_of("’s|'s");

@@ -124,7 +124,12 @@ impl Cover {
         cover.is_titled_interim = interim.is_some_and(|at| at < 1_000) && !cover.is_annual;
         for span in prose::sentences(opening).into_iter().filter(|it| it.1 - it.0 < 400) {
             let span = without_dateline(span, opening);
-            cover.take(&Time::read(span.of(opening)), span, opening);
+            let (line, time) = (span.of(opening), Time::read(span.of(opening)));
+            // "(H1 2024: £300m)" is the period of a comparison.
+            let compares = |at: &Span| line[..at.0].ends_with('(') && line[at.1..].starts_with(':');
+            if !period::find(line).iter().any(|(_, at)| compares(at)) {
+                cover.take(&time, span, opening);
+            }
         }
         cover.is_transition |= lower.contains("form 10-kt");
         cover.odd_period = cover.odd_period.or_else(|| long_year(text));

@@ -6,7 +6,7 @@ use briefwire_schemas::SourceType::{
 };
 use briefwire_schemas::{Fetched, Target};
 
-use crate::{COVER, describe, entry, library};
+use crate::{COVER, check, describe, entry, library};
 
 #[test]
 fn a_filing_gives_the_legal_name_and_year_end_unless_it_is_a_namesakes() {
@@ -174,4 +174,11 @@ fn a_sheet_of_figures_is_the_companys_unless_it_is_anothers() {
             "{csv}"
         );
     }
+}
+
+#[test]
+fn results_under_a_letterhead_keep_their_figures() {
+    let release = "Quillon plc\n\nInterim results for the six months ended 30 June 2025\n\n\
+        Group revenue up 5% to £42.0m (H1 2024: £40.0m)\n";
+    check(&[("a.txt", News, "", release)], &["Revenue=42000000@FY2025-H1"], &["42000000@FY2024"]);
 }

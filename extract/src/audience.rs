@@ -2,10 +2,10 @@
 
 use briefwire_schemas::{Field, Topic};
 use briefwire_text::period;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::quantity::{self, Unit, format_count};
 
 use crate::draft::{Draft, Value};
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::stated::{self, HEDGES};
 

@@ -2,9 +2,9 @@
 
 use briefwire_schemas::{Block, BlockKind, SourceType, Topic};
 use briefwire_text::pattern;
+use briefwire_text::phrases::{Phrases, Words};
 
 use crate::draft::{Draft, month};
-use crate::phrases::{Phrases, Words};
 use crate::quotes::{addresses_a_model, quoted};
 use crate::reading::{Corpus, Reading};
 use crate::stated;

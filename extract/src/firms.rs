@@ -1,9 +1,9 @@
 //! Lists of firms' names in running text.
 
 use briefwire_text::names::{is_legal_form, without_legal_form};
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::is_function_word;
 
-use crate::phrases::{Phrases, Words};
 use crate::reading::without_brackets;
 
 const MAX_NAME_WORDS: usize = 6;

@@ -2,11 +2,11 @@
 
 use briefwire_schemas::{ContextRole, Evidence, Field, SourceType, Span, Topic};
 use briefwire_text::pattern;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{before, span_in, span_of};
 use chrono::NaiveDate;
 
 use crate::draft::{Draft, Value, as_of, tidy};
-use crate::phrases::{Phrases, Words};
 use crate::places::{self, Place, is_region, place};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::records::Labelled;

@@ -17,7 +17,6 @@ mod identify;
 mod origin;
 mod outline;
 mod people;
-mod phrases;
 mod places;
 mod pricing;
 mod products;

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use briefwire_schemas::{Evidence, Field, Topic};
 use briefwire_text::period;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{after, line_around};
 
 use crate::draft::{Draft, Value};
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::records::{self, Labelled};
 use crate::{headquarters, registration};

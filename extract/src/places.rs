@@ -2,10 +2,10 @@
 
 use briefwire_text::names::is_legal_form;
 use briefwire_text::pattern;
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{has_word, is_among};
 
 use crate::draft::title_case;
-use crate::phrases::Words;
 
 const STATES: &str = "Alabama,Alaska,Arizona,Arkansas,California,Colorado,Connecticut,Delaware,\
     District of Columbia,Florida,Georgia,Hawaii,Idaho,Illinois,Indiana,Iowa,Kansas,Kentucky,\

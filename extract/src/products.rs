@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{BlockKind, Field, Topic};
+use briefwire_text::phrases::{Phrases, Words};
 
 use crate::draft::{Draft, Named, list_names, tidy};
 use crate::outline::{Passage, Subject};
-use crate::phrases::{Phrases, Words};
 use crate::quotes::{self, is_clean, source};
 use crate::reading::{Corpus, Reading};
 use crate::{firms, records};

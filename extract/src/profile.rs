@@ -2,10 +2,10 @@
 
 use briefwire_evidence::Entry;
 use briefwire_schemas::{BlockKind, ClaimId, Profile, Span, Topic};
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{self, within};
 
 use crate::draft::{self, Draft, capitalise, list, tidy};
-use crate::phrases::{Phrases, Words};
 use crate::pricing;
 use crate::tree::{self, Node, plain};
 

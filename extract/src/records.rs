@@ -6,10 +6,10 @@ use briefwire_evidence::person::is_person;
 use briefwire_schemas::{
     BlockKind, Cell, ContextRole, Evidence, Format, Row, SourceType, Span, Table,
 };
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{before, is_among, span_in};
 use chrono::NaiveDate;
 
-use crate::phrases::Words;
 use crate::reading::{Corpus, Reading};
 use crate::stated;
 use crate::tree::{self, Node, plain};

@@ -2,11 +2,11 @@
 
 use briefwire_schemas::SourceType;
 use briefwire_text::period::{self, Period};
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::quantity::{self, Unit, format_money};
 use briefwire_text::{Span, currency};
 use chrono::{Datelike, NaiveDate};
 
-use crate::phrases::{Phrases, Words};
 use crate::reading::Reading;
 
 pub(crate) const HEDGES: Phrases = "over|more than|about|nearly|almost|approximately|around|\

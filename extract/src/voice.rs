@@ -3,8 +3,7 @@
 pub(crate) use briefwire_evidence::is_target;
 use briefwire_evidence::{Entry, is_sheet_of_figures, speaks_for_target};
 use briefwire_schemas::{SourceType, Target};
-
-use crate::phrases::Words;
+use briefwire_text::phrases::Words;
 
 pub(crate) fn is_own(target: &Target, entry: &Entry) -> bool {
     speaks_for_target(target, &entry.source, &entry.document.text)

@@ -196,6 +196,8 @@ fn runs(text: &str, columns: &[Column]) -> Vec<usize> {
 /// A header's words without its period and units.
 fn plain(head: &str) -> String {
     let mut rest = Time::read(head).rest(head);
+    // What a note of units excepts is no part of a name.
+    rest.truncate(rest.to_ascii_lowercase().find("except ").unwrap_or(rest.len()));
     for _ in 0..2 {
         let unit =
             quantity::scale_note(&rest).map(|note| note.span).or(currency::find(&rest).next());

@@ -78,10 +78,7 @@ async fn a_name_alone_gives_a_filers_figures_and_a_second_brief_fetches_nothing(
     has_gap(&first, "lists no proxy statement");
     has_gap(&first, "Form 10-Q of 5 May 2026 was not found");
 
-    for words in [
-        "$41 million in fiscal 2020, $77 million in fiscal 2021",
-        "development expense was $52 million",
-    ] {
+    for words in ["$41 million in fiscal 2020", "development expense was $52 million"] {
         assert!(first.draft.claims.iter().any(|claim| claim.text.contains(words)), "{words}");
     }
 

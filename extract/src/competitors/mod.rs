@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_schemas::{Block, BlockKind, ContextRole, Field, Topic};
 use briefwire_text::names::key;
+use briefwire_text::phrases::{Phrases, Words};
 
 use crate::draft::{Draft, Named, list_names, tidy};
 use crate::outline::Passage;
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading};
 use crate::{firms, quotes, records};
 

@@ -2,12 +2,12 @@
 
 use briefwire_schemas::{ContextRole, SourceType};
 use briefwire_text::names::is_legal_form;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::is_function_word;
 
 use crate::draft::Named;
 use crate::firms;
 use crate::outline::{Passage, Subject};
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Sentence};
 
 const NOUNS: Phrases = "competitors|competitor|rivals|rival|competition";

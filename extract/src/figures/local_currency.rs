@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use briefwire_evidence::Entry;
 use briefwire_schemas::{SourceType, Span};
 use briefwire_text::currency;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{after, before, line_around};
 use briefwire_text::quantity::{scale_note, scale_of};
-
-use crate::phrases::{Phrases, Words};
 
 /// What a price list says is in its currency.
 const PRICES: Phrases = "prices|pricing|plans|fees|subscriptions";

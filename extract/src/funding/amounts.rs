@@ -1,9 +1,9 @@
 //! What an amount in a clause on funding is, told by the words next to it.
 
 use briefwire_schemas::Field;
+use briefwire_text::phrases::{Phrases, Words};
 
 use super::Clause;
-use crate::phrases::{Phrases, Words};
 use crate::reading::Corpus;
 use crate::stated::{Amount, HEDGES};
 

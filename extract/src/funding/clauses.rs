@@ -2,9 +2,9 @@
 
 use briefwire_schemas::{ContextRole, Evidence, Span};
 use briefwire_text::period::Period;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::span_in;
 
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::stated;
 

@@ -1,7 +1,8 @@
 //! Who has invested in the company.
 
+use briefwire_text::phrases::{Phrases, Words};
+
 use super::clauses::JOINING;
-use crate::phrases::{Phrases, Words};
 use crate::{firms, stated};
 
 const CUES: Phrases = "led by|backed by|joined by|participation from|participation by|\

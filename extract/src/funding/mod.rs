@@ -10,9 +10,9 @@ use std::collections::BTreeSet;
 use briefwire_schemas::{Detail, Field, Round, SourceType, Topic};
 use briefwire_text::pattern;
 use briefwire_text::period::Period;
+use briefwire_text::phrases::Words;
 
 use crate::draft::{Draft, Value, list};
-use crate::phrases::Words;
 use crate::reading::Corpus;
 use crate::stated::{self, Money};
 use crate::{firms, records};

@@ -7,10 +7,10 @@ use std::cmp::Reverse;
 
 use briefwire_schemas::{Evidence, FactScope, Field, SourceType, Topic};
 use briefwire_text::period::{self, Period};
+use briefwire_text::phrases::Words;
 use chrono::NaiveDate;
 
 use crate::draft::{Draft, Value, month};
-use crate::phrases::Words;
 use crate::reading::{Corpus, Reading};
 use crate::records::{self, Labelled};
 use crate::{quotes, stated};

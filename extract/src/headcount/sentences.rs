@@ -1,10 +1,10 @@
 //! Headcounts in plain sentences.
 
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::quantity::{self, Quantity, Unit};
 use briefwire_text::{Span, pattern, period};
 
 use super::Count;
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, NOUNS, Reading, Sentence, without_brackets};
 use crate::stated;
 

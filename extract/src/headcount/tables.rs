@@ -2,10 +2,10 @@
 
 use briefwire_schemas::{Cell, ContextRole, Row, Span, Table};
 use briefwire_text::period::{self, Period};
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{before, cuts_word, has_word, is_among, span_in};
 
 use super::Count;
-use crate::phrases::{Phrases, Words};
 use crate::reading::Reading;
 
 /// All that the label of the whole group's headcount may say.

@@ -4,9 +4,9 @@ use briefwire_evidence::{Entry, Fit, fit, is_target, issuers, mentions, opening_
 use briefwire_schemas::{SourceType, Target};
 use briefwire_text::names::{self, without_legal_form};
 use briefwire_text::pattern;
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{after, before, is_among};
 
-use crate::phrases::Words;
 use crate::places::is_region;
 use crate::reading::defined_terms;
 

@@ -5,8 +5,8 @@ use briefwire_evidence::{Entry, is_target, issuers, names_target, speaks_for_tar
 use briefwire_schemas::{Format, Source, SourceType, Target};
 use briefwire_text::names::is_legal_form;
 use briefwire_text::pattern;
+use briefwire_text::phrases::{Phrases, Words};
 
-use crate::phrases::{Phrases, Words};
 use crate::reading::without_brackets;
 
 /// What a release ends with, and an article about it does not have.

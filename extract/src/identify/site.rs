@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use briefwire_evidence::{Entry, is_target, mentions, speaks_for_target};
 use briefwire_schemas::{Format, Source, SourceType, Span, Target};
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{after, has_word, is_among, sentences};
-
-use crate::phrases::Words;
 
 const ANNOUNCEMENTS: &str =
     "announce announcing announced introducing launching founded started raised";

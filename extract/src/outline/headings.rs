@@ -1,6 +1,6 @@
 //! What reports, releases and sites call their sections.
 
-use crate::phrases::{Phrases, Words};
+use briefwire_text::phrases::{Phrases, Words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subject {

@@ -3,8 +3,8 @@
 mod headings;
 
 use briefwire_schemas::{Block, BlockKind};
+use briefwire_text::phrases::Words;
 
-use crate::phrases::Words;
 use crate::reading::{Corpus, Reading, Sentence};
 pub(crate) use headings::Subject;
 

@@ -3,9 +3,9 @@
 use briefwire_evidence::person::surname;
 use briefwire_schemas::Evidence;
 use briefwire_text::pattern;
+use briefwire_text::phrases::Words;
 
 use crate::draft::tidy;
-use crate::phrases::Words;
 use crate::reading::Corpus;
 
 const MAX_WORDS: usize = 45;

@@ -2,13 +2,13 @@
 
 use briefwire_evidence::person::name_at_end;
 use briefwire_schemas::{Evidence, Field, SourceType, Span, Topic};
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{is_function_word, span_in};
 
 use super::listed;
 use super::post::{Basis, Post};
 use super::title::Office;
 use crate::draft::{Draft, Value, list, tidy};
-use crate::phrases::Words;
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::records;
 

@@ -1,10 +1,10 @@
 //! Where the company is hiring, from its lists of open roles.
 
 use briefwire_schemas::{Format, SourceType, Span, Topic};
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::has_word;
 
 use crate::draft::{Draft, as_of, list, tidy};
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading};
 use crate::records;
 

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::after;
 
 use super::post::{Basis, Post};
 use super::title::Office;
 use crate::calendar;
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading};
 
 /// The holders by the newest document, then the one before them; each with whether it is current.

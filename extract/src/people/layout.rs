@@ -5,6 +5,7 @@ use briefwire_evidence::person::{name_at_end, name_at_start};
 use briefwire_schemas::{BlockKind, CELL_SEPARATOR, SourceType, Span};
 use briefwire_text::names::without_legal_form;
 use briefwire_text::period;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{
     after, before, has_word, is_among, line_around, lines_before, span_in,
 };
@@ -12,7 +13,6 @@ use briefwire_text::prose::{
 use super::post::{Basis, Post};
 use super::sentences::CHANGES;
 use super::title::{self, Employer, Office, Title};
-use crate::phrases::{Phrases, Words};
 use crate::places::is_region;
 use crate::reading::{Corpus, Reading, without_brackets};
 

@@ -13,10 +13,10 @@ use std::collections::BTreeSet;
 
 use briefwire_evidence::person::name_at_start;
 use briefwire_schemas::{Detail, Field, Officer, Topic};
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::span_in;
 
 use crate::draft::{Draft, Value, as_of, list};
-use crate::phrases::Words;
 use crate::reading::Corpus;
 use post::{Basis, Post};
 use title::Office;

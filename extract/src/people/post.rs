@@ -3,13 +3,13 @@
 use briefwire_evidence::person::{is_person, surname};
 use briefwire_evidence::speaker::Role;
 use briefwire_schemas::{ContextRole, Evidence, Span};
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::has_word;
 use chrono::NaiveDate;
 
 use super::title::{self, Employer, Office};
 use super::{layout, sentences};
 use crate::draft::{tidy, title_case};
-use crate::phrases::Words;
 use crate::reading::{Corpus, Reading, without_brackets};
 use crate::records::{self, Labelled};
 

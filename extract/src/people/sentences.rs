@@ -4,12 +4,12 @@ use briefwire_evidence::person::{name_at_end, name_at_start};
 use briefwire_evidence::speaker::OPENING_BYTES;
 use briefwire_schemas::{SourceType, Span};
 use briefwire_text::period;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{after, has_word, line_around, span_in};
 use chrono::{Datelike, NaiveDate};
 
 use super::post::{Basis, Post};
 use super::title::{self, Employer, Office, Title};
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence, without_brackets};
 use crate::stated;
 

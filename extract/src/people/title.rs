@@ -4,9 +4,9 @@ use briefwire_evidence::person::name_at_start;
 use briefwire_schemas::Span;
 use briefwire_text::pattern;
 use briefwire_text::period;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{after, has_word, span_in, span_of};
 
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, without_brackets};
 
 /// What a vice president may be in charge of, without running a part of the company.
@@ -168,7 +168,11 @@ pub(super) fn employer(corpus: &Corpus, rest: &str) -> Employer {
     }
     // In "Ann Lee, CEO, Bo Kim, CFO" the next name is no firm.
     let next = name_at_start(name).and_then(|next| name[span_in(name, next).1..].after(",|-|–|("));
-    if next.is_some_and(opens) && !corpus.names(name.head(30)) {
+    let is_colleague = |next: &str| {
+        let title = find(next.head(80)).into_iter().next().filter(|title| title.span.0 == 0);
+        title.is_some_and(|it| employer(corpus, next.around(it.span).1) != Employer::Other)
+    };
+    if next.is_some_and(is_colleague) && !corpus.names(name.head(30)) {
         Employer::Unstated
     } else {
         firm(corpus, name)

@@ -1,9 +1,9 @@
 //! What a price is paid for, and how often.
 
 use briefwire_schemas::Field;
+use briefwire_text::phrases::{Phrases, Words};
 
 use crate::draft::Value;
-use crate::phrases::{Phrases, Words};
 use crate::stated::Money;
 
 const PEOPLE: Phrases = "user|seat|member|person|agent|editor|licence|license";

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{ContextRole, Row, SourceType, Span, Table};
+use briefwire_text::phrases::Words;
 
 use super::{Cadence, NEW, OLD, Offer, pages};
 use crate::draft::capitalise;
-use crate::phrases::Words;
 use crate::reading::{Corpus, Reading};
 use crate::records::{self, Item, Record};
 use crate::stated::{self, Money};

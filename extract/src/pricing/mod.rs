@@ -5,9 +5,9 @@ mod lists;
 mod pages;
 
 use briefwire_schemas::{Detail, Evidence, Plan, SourceType, Span, Topic};
+use briefwire_text::phrases::{Phrases, Words};
 
 use crate::draft::{Draft, Value, as_of};
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading};
 use crate::stated::{self, Money};
 use cadence::Cadence;

@@ -1,11 +1,11 @@
 //! Prices on the company's own pages: a plan's name over its price, or a sentence that gives both.
 
 use briefwire_schemas::{Block, BlockKind, Span};
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::span_in;
 
 use super::{Cadence, OLD, Offer};
 use crate::draft::tidy;
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Reading, Sentence};
 use crate::stated;
 

@@ -2,12 +2,12 @@
 
 use briefwire_schemas::Topic;
 use briefwire_text::Span;
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{is_function_word, span_in};
 
 use super::{listing, prose, quoted};
 use crate::draft::Draft;
 use crate::outline::Passage;
-use crate::phrases::Words;
 use crate::reading::Sentence;
 
 const MAX_HEAD_WORDS: usize = 24;

@@ -11,11 +11,11 @@ use std::collections::BTreeSet;
 
 use briefwire_schemas::{Area, SourceType, Topic};
 use briefwire_text::Span;
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::stems;
 
 use crate::draft::{Draft, list, month, tidy};
 use crate::outline::Passage;
-use crate::phrases::Words;
 use crate::reading::{Corpus, Reading, Sentence};
 
 pub(crate) use lists::items;

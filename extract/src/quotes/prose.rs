@@ -1,8 +1,7 @@
 //! Whether a sentence can stand alone in a brief.
 
 use briefwire_text::pattern;
-
-use crate::phrases::{Phrases, Words};
+use briefwire_text::phrases::{Phrases, Words};
 
 const MIN_WORDS: usize = 6;
 /// No English word is longer: this is two columns printed over each other.

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use briefwire_schemas::{BlockKind, Topic};
 use briefwire_text::Span;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{sentences, span_in};
 
 use super::{Chosen, listing, prose};
 use crate::outline::{Passage, Subject};
-use crate::phrases::{Phrases, Words};
 use crate::reading::Corpus;
 
 const RISKS_SHOWN: usize = 5;

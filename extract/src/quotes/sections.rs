@@ -1,12 +1,12 @@
 //! The sentences of one document that belong under a topic, the best placed first.
 
 use briefwire_schemas::{SourceType, Topic};
+use briefwire_text::phrases::{Phrases, Words};
 
 use super::topics::{Form, Rule};
 use super::{lists, prose, quotation};
 use crate::draft::Draft;
 use crate::outline::{Passage, Subject};
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Sentence};
 use crate::stated;
 

@@ -1,10 +1,10 @@
 //! Where each topic is looked for, and the words that keep a sentence there on its subject.
 
 use briefwire_schemas::Topic::{self, *};
+use briefwire_text::phrases::Phrases;
 
 use self::Form::*;
 use crate::outline::Subject::{self, *};
-use crate::phrases::Phrases;
 
 /// A topic, how many quotes it gets, the sections whose openings are read, and what is taken there.
 pub(super) struct Rule(pub Topic, pub usize, pub &'static [Subject], pub Form);

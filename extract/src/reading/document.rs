@@ -2,11 +2,11 @@
 
 use briefwire_evidence::Entry;
 use briefwire_schemas::{Block, BlockKind, ContextRole, Evidence, SourceType, Span, Table, Target};
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{self, has_word, span_in};
 
 use super::{Reading, Sentence, UNDATED_AGE, terms};
 use crate::calendar;
-use crate::phrases::Words;
 use crate::voice::{is_about, is_own};
 use briefwire_evidence::speaker::{self, Role, Turn};
 

@@ -10,11 +10,11 @@ use briefwire_evidence::speaker::Turn;
 use briefwire_evidence::{Entry, Library, is_target, names_target};
 use briefwire_schemas::{SourceType, Span, Target};
 use briefwire_text::period;
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::before;
 use chrono::{Datelike, NaiveDate};
 
 use crate::calendar::{self, Calendar};
-use crate::phrases::Words;
 pub(crate) use subject::without_brackets;
 pub(crate) use terms::{NOUNS, defined_terms};
 

@@ -3,10 +3,10 @@
 use briefwire_evidence::mentions;
 use briefwire_schemas::{SourceType, Span};
 use briefwire_text::period;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{after, before, span_in};
 
 use super::{Corpus, Reading, Sentence};
-use crate::phrases::{Phrases, Words};
 
 /// Words that open a sentence before its subject.
 const OPENERS: Phrases = "as|at|in|on|by|for|with|since|during|today|recently|last|this|\

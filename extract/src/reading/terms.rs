@@ -3,9 +3,8 @@
 use briefwire_evidence::mentions;
 use briefwire_schemas::Target;
 use briefwire_text::names::is_legal_form;
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{after, has_word, is_among};
-
-use crate::phrases::Words;
 
 pub(crate) const NOUNS: [&str; 8] =
     ["Bank", "Utility", "Trust", "REIT", "Partnership", "Fund", "Society", "Association"];

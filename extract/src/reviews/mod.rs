@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use briefwire_evidence::is_own_product;
 use briefwire_schemas::{ContextRole, Detail, Field, SourceType, Span, Theme, Topic};
 use briefwire_text::period::Period;
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::span_in;
 
 use crate::draft::{Draft, Value};
-use crate::phrases::Words;
 use crate::quotes::{quotation, stands_alone};
 use crate::reading::{Corpus, Reading};
 use crate::records::{self, Item, Record};

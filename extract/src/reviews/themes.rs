@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{is_function_word, sentences, stems};
-
-use crate::phrases::{Phrases, Words};
 
 const MIN_MENTIONS: usize = 3;
 /// A theme is in at least one review of this many.

@@ -46,6 +46,13 @@ fn a_former_officer_is_dated_and_a_guest_is_no_officer() {
 }
 
 #[test]
+fn a_firm_between_two_titles_is_no_colleague() {
+    let release = "# Quillon Opens a Mill\n\nQuillon, Inc. today announced a mill.\n\n\
+        “We welcome it,” said Bo Quist, CEO, Tarn Works, Chair of the Paper Guild.\n";
+    check(&[("a.md", PressRelease, "2026-03-01", release)], &[], &["Ceo="]);
+}
+
+#[test]
 fn a_profile_counts_only_when_it_is_the_targets() {
     let page = "<title>Quillon | Company Overview</title><h1>Quillon</h1><p>Stats as of May 2025</p>\
         <table><tr><th>Founded</th><td>2013</td></tr><tr><th>Founders</th><td>Ines Marlow, Ola Berg</td></tr>\

@@ -272,6 +272,13 @@ fn a_plain_sentence_gives_its_figure_and_the_one_that_it_compares() {
 }
 
 #[test]
+fn a_note_of_units_under_one_year_heads_both() {
+    let header = "2025;2024\n;(In millions of dollars, except per unit amounts);";
+    let both: &[&str] = &["Revenue=1058900000@FY2025", "Revenue=902400000@FY2024"];
+    check_reports(&[(&statement("Year ended December 31", header), both, &[])]);
+}
+
+#[test]
 fn the_day_of_a_release_ends_no_period() {
     for news in ["its second quarter ended June 30, 2026", "the second quarter of 2026"] {
         let release = format!(

@@ -108,7 +108,7 @@ async fn browser_resolves_an_escalation_in_the_inbox_and_markup_stays_text() {
     const NAME: &str = "Tarnwick <img src=x onerror=alert(1)>";
     const FILE: &str = "\"><svg onload=alert(2)>.txt";
     const QUOTE: &str =
-        "Tarnwick reported revenue of $48.2 million for fiscal 2025 <svg onload=alert>.";
+        "Tarnwick reported revenue of $48.2 million for fiscal 2025, says <svg onload=alert>.";
     let cluster = Cluster::new().await;
     let _roles = cluster.roles(ROLES).await;
     let gateway = Gateway::start(&cluster.home, &[]).await;

@@ -31,7 +31,7 @@ async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
         .filter(|it| !it.ends_with("(continued)"))
         .collect();
     let sequence = "Dunmarrick|Executive summary|Risks and conditions|Macro context|Market structure: complements|\
-        Market structure: substitutes|Revenue and net income by fiscal year|Comparative advantage|Value chain|\
+        Market structure: substitutes|Results by fiscal year|Comparative advantage|Value chain|\
         Margins and costs|Customers: jobs to be done|Five forces|Competitive position|Strategic moves|SWOT|\
         Tensions and coherence|Recommendations|The next 90 days|Appendix";
     assert_eq!(titles.join("|"), sequence);

@@ -108,7 +108,7 @@ mod tests {
             "(000’s omitted)",
             "R'000",
             "RMB’000",
-            "EUR 1,000 EUR",
+            "1,000 EUR",
             "$000s",
             "(000s)",
             "US$ thousands",
@@ -141,6 +141,7 @@ mod tests {
             "sales of 12 MSEK",
             "$5m",
             "(958 crore)",
+            "€1,000 a month",
             "RMB",
         ] {
             assert_eq!(table_scale(prose), None, "{prose}");

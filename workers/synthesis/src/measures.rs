@@ -2,10 +2,10 @@
 
 use briefwire_schemas::Field::{self, *};
 use briefwire_schemas::Sector;
+use briefwire_text::prose::has_word;
 
 use crate::figures::Figure;
 use crate::material::Material;
-use crate::wording::has_word;
 
 /// What a table gives of a measure.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,11 +5,12 @@ use briefwire_schemas::{
     SentenceKind, Topic, not_found,
 };
 use briefwire_text::period;
+use briefwire_text::prose::has_word;
 use chrono::{Datelike, NaiveDate};
 
 use crate::compose::{ALSO, restate};
 use crate::material::{Material, month_and_year};
-use crate::wording::{has_word, stopped};
+use crate::wording::stopped;
 
 const CONTESTED: &str = "Contested — requires validation.";
 pub const UNKNOWN: &str = "What we do not know.";

@@ -29,9 +29,3 @@ pub fn stopped(text: &str) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
-
-/// Whether `text` has one of the words of `wanted`, in any case.
-pub fn has_word(text: &str, wanted: &str) -> bool {
-    text.split(|c: char| !c.is_alphanumeric())
-        .any(|word| wanted.split(' ').any(|wanted| word.eq_ignore_ascii_case(wanted)))
-}

@@ -1,11 +1,11 @@
 //! Who is bought in a deal, and whether an announced one has closed since.
 
 use briefwire_schemas::Topic;
+use briefwire_text::phrases::{Phrases, Words};
 use chrono::NaiveDate;
 
 use crate::draft::{Draft, month};
 use crate::firms;
-use crate::phrases::{Phrases, Words};
 use crate::reading::Corpus;
 
 /// What stands between "acquired" and the name of a company that is bought whole.

@@ -1,9 +1,9 @@
 //! The kinds of event, and the words in which companies tell them.
 
 use briefwire_schemas::Topic::{self, *};
+use briefwire_text::phrases::Phrases;
 
 use self::Needs::*;
-use crate::phrases::Phrases;
 
 pub(super) struct Kind {
     pub topic: Topic,

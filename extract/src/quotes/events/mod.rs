@@ -9,13 +9,13 @@ use std::collections::BTreeSet;
 use briefwire_schemas::{Area, Field, SourceType, Topic};
 use briefwire_text::Span;
 use briefwire_text::period::{self, Period};
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{is_function_word, span_in};
 use chrono::{Datelike, Months, NaiveDate};
 
 use super::{prose, quotation};
 use crate::draft::{Draft, Value};
 use crate::outline::{Passage, Subject};
-use crate::phrases::{Phrases, Words};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::stated;
 use kinds::{KINDS, Kind, Needs};

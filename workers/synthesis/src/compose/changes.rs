@@ -1,6 +1,7 @@
 //! What changed lately: deals, events and moves in the figures by their amount, then people and prices.
 
 use briefwire_schemas::{Claim, ClaimId, ConflictKind, Field, Finding, Sentence, Topic};
+use briefwire_text::prose::has_word;
 use briefwire_text::quantity::{self, Unit};
 use chrono::{Datelike, Months};
 
@@ -8,7 +9,6 @@ use super::{Page, restate};
 use crate::figures::{Trend, steepest};
 use crate::material::Material;
 use crate::measures;
-use crate::wording::has_word;
 
 const DEALS: [Topic; 3] = [Topic::Acquisitions, Topic::RecentEvents, Topic::FundingRounds];
 const MOST: usize = 7;

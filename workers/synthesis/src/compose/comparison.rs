@@ -1,12 +1,13 @@
 //! What follows by arithmetic from the reader's profile, in one currency and cadence.
 
 use briefwire_schemas::{Claim, Field, Sentence};
+use briefwire_text::prose::has_word;
 use briefwire_text::quantity::{self, Unit, format_count, format_money};
 
 use super::fact;
 use crate::figures::{Figure, percent};
 use crate::material::Material;
-use crate::wording::{has_word, uncapitalised};
+use crate::wording::uncapitalised;
 
 /// With one of these, an amount is not a whole year's revenue that was earned.
 const NO_RESULT: &str = "target goal aim plan expect forecast will recurring month monthly quarter \

@@ -1,8 +1,7 @@
 //! Claims that quote someone: Acme said in May 2025: “We sell through dealers.”
 
 use briefwire_schemas::{Claim, Sentence, Topic};
-
-use crate::wording::has_word;
+use briefwire_text::prose::has_word;
 
 const BOASTS: &str = "best comprehensive leader leading pioneered powerful trusted unique uniquely \
     unmatched world";

@@ -2,11 +2,12 @@
 
 use briefwire_schemas::{Claim, Field, Part, Sentence, Topic};
 use briefwire_text::prose;
+use briefwire_text::prose::has_word;
 
 use super::quotes::{self, AMBITIONS};
 use super::{Page, fact};
 use crate::derived::LEAST_CHANGE;
-use crate::wording::{has_word, uncapitalised};
+use crate::wording::uncapitalised;
 
 /// A definition has its verb within so many words, the company's legal name included.
 const OPENING_WORDS: usize = 14;

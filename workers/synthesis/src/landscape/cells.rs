@@ -6,12 +6,13 @@ use briefwire_evidence::Checker;
 use briefwire_schemas::landscape::{Cell, Metric};
 use briefwire_schemas::{Field, Sentence, Topic};
 use briefwire_text::period::Period;
+use briefwire_text::prose::has_word;
 use chrono::{Months, NaiveDate};
 
 use crate::compose::{AMBITIONS, points, restate};
 use crate::figures::{Figure, percent};
 use crate::material::{Material, month_and_year, period};
-use crate::wording::{has_word, uncapitalised};
+use crate::wording::uncapitalised;
 
 pub const REVENUE: &str = "yearly revenue";
 

@@ -3,11 +3,11 @@
 use briefwire_schemas::{
     Area, Claim, ClaimId, Dimension, Draft, Part, RevisionInstruction, SectionId, SentenceKind,
 };
+use briefwire_text::prose::has_word;
 
 use crate::assemble::Prose;
 use crate::material::Material;
 use crate::parts;
-use crate::wording::has_word;
 
 /// The sections that have prose, with the words that an instruction may call each by.
 const NAMES: [(SectionId, &str); 7] = [

@@ -2,10 +2,10 @@
 
 use briefwire_evidence::Checker;
 use briefwire_schemas::{Claim, ClaimId, Part, RejectedClaim, Sentence, SentenceKind};
+use briefwire_text::prose::has_word;
 
 use crate::material::Material;
 use crate::tables::blank;
-use crate::wording::has_word;
 
 /// Headings that no source need have used.
 const STOCK_HEADINGS: &str = "after annual before bill change comparison context cost date \

@@ -1,11 +1,11 @@
 //! Lists of words and phrases, matched whole and in any case.
 
-use briefwire_text::Span;
+use crate::Span;
 
 /// Plain phrases in lower case, with `|` between them. Where several fit, the longest wins.
-pub(crate) type Phrases = &'static str;
+pub type Phrases = &'static str;
 
-pub(crate) trait Words {
+pub trait Words {
     fn text(&self) -> &str;
 
     /// Where each of `phrases` stands, in order.
@@ -82,7 +82,7 @@ pub(crate) trait Words {
 
     /// The first `bytes` at most.
     fn head(&self, bytes: usize) -> &str {
-        briefwire_text::prose::after(self.text(), 0, bytes)
+        crate::prose::after(self.text(), 0, bytes)
     }
 
     fn word_count(&self) -> usize {

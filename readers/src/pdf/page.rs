@@ -76,14 +76,7 @@ impl<'a> PageReader<'a> {
 
 /// Comments and stamps are not the document's own text.
 fn settings() -> InterpreterSettings {
-    let font_resolver = std::sync::Arc::new(|_: &hayro_interpret::font::FontQuery| {
-        Some((std::sync::Arc::new(typst_assets::pdf::SANS) as hayro_interpret::font::FontData, 0))
-    });
-    InterpreterSettings {
-        render_annotations: false,
-        font_resolver,
-        ..InterpreterSettings::default()
-    }
+    InterpreterSettings { render_annotations: false, ..InterpreterSettings::default() }
 }
 
 /// The parser unpacks what it can of a page's commands, and does not say where it gave up.

@@ -2,6 +2,10 @@ use std::io::{Cursor, Read};
 
 use super::*;
 
+fn text_of_pdf(pdf: &[u8]) -> String {
+    briefwire_readers::read("brief.pdf", pdf, &briefwire_schemas::Limits::DEFAULT).unwrap().text
+}
+
 #[test]
 fn markup_stays_text_in_the_pdf_and_the_docx() {
     let text = "#import \"a\" *b* <script> $c$ Café";
@@ -9,7 +13,7 @@ fn markup_stays_text_in_the_pdf_and_the_docx() {
 
     let pdf = render("brief.pdf");
     assert!(pdf == render("brief.pdf"), "the PDF differs between renderings");
-    let page = pdf_oxide::PdfDocument::from_bytes(pdf).unwrap().extract_text(0).unwrap();
+    let page = text_of_pdf(&pdf);
     assert!(page.trim_start().starts_with("Caveat.") && page.contains(text), "{page}");
 
     let docx = render("brief.docx");
@@ -25,7 +29,7 @@ fn markup_stays_text_in_the_pdf_and_the_docx() {
 fn a_character_without_a_glyph_is_kept_and_reported() {
     let pdf = pdf::render(&brief("Acme \u{1faff}")).unwrap();
     assert!(pdf.note.unwrap().contains("install Noto Color Emoji"));
-    let page = pdf_oxide::PdfDocument::from_bytes(pdf.bytes).unwrap().extract_text(0).unwrap();
+    let page = text_of_pdf(&pdf.bytes);
     assert!(page.contains('\u{1faff}'), "{page}");
 }
 

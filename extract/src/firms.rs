@@ -91,7 +91,7 @@ fn first_name(text: &str) -> Option<(&str, &str)> {
         let is_link = matches!(word, "&" | "de" | "du" | "van")
             || (word == "of" && text.get(..end)?.ends_with("Bank"));
         if !(end > 0 && is_link && is_name_word(next)) {
-            if !is_name_word(stem) && !(end > 0 && is_legal_form(stem)) {
+            if !(is_name_word(stem) || end > 0 && is_legal_form(stem)) {
                 break;
             }
             end = at + stem.len();

@@ -1,8 +1,9 @@
 //! Which period each column of amounts is for, and whose figures it holds.
 
 use briefwire_schemas::{Cell, Row, Span};
-use briefwire_text::period::Time;
+use briefwire_text::period::{self, Time};
 use briefwire_text::{currency, quantity};
+use chrono::Datelike;
 
 use crate::Caption;
 use crate::label;
@@ -142,6 +143,11 @@ pub(crate) fn name(
     let has_years = columns.iter().any(is_dated);
     let has_restated =
         columns.iter().any(|it| it.path(text).to_lowercase().contains("as reported"));
+    let days = Vec::from_iter(wider.iter().flat_map(|(_, line)| period::dates(line.of(text))));
+    let years = Vec::from_iter(columns.iter().filter_map(|it| Time::read(&it.path(text)).year));
+    // Under "At January 1, 2023 and January 2, 2022", 2022 and 2021 are the names of fiscal years.
+    let are_names =
+        !years.is_empty() && days.first().is_some_and(|day| !years.contains(&day.year()));
     for column in columns {
         let path = column.path(text);
         column.time = Time::read(&path);
@@ -158,7 +164,10 @@ pub(crate) fn name(
             let is_other_day =
                 column.time.day.zip(wider.day).is_some_and(|(a, b)| a.0.abs_diff(b.0) % 11 > 1);
             if !is_other_day || wider.months == Some(3) {
-                column.time.complete(wider);
+                let own = days.iter().find(|day| Some(day.year()) == column.time.year);
+                let day =
+                    own.map(|day| (day.month(), day.day())).or(wider.day).filter(|_| !are_names);
+                column.time.complete(&Time { day, ..wider.clone() });
             }
             if !has_years && !wider.is_several && !column.heads.is_empty() {
                 (column.time.year, column.time.named) = (wider.year, wider.named);
@@ -180,7 +189,7 @@ fn runs(text: &str, columns: &[Column]) -> Vec<usize> {
                 .year
                 .filter(|_| !time.is_several)
                 .map(|_| format!("{:?}", (time.year, time.day, time.named, time.months))),
-            false => Some(plain(&column.path(text))).filter(|name| !name.is_empty()),
+            false => Some(column.path(text)).filter(|name| !name.is_empty()),
         };
         if let Some(identity) = identity {
             if seen.contains(&identity) {

@@ -16,7 +16,7 @@ const SYNONYMS: &[&[&str]] = &[
     &["premiums", "premium"],
     &["flow", "flows"],
 ];
-const FILLERS: [&str; 13] = [
+const FILLERS: [&str; 12] = [
     "total",
     "consolidated",
     "group",
@@ -27,7 +27,6 @@ const FILLERS: [&str; 13] = [
     "fiscal",
     "less",
     "gaap",
-    "us",
     "reported",
     "statutory",
 ];
@@ -62,7 +61,12 @@ impl Label {
         let plain = printed.to_lowercase().replace("non-controlling", "noncontrolling");
         let plain = plain.replace("non controlling", "noncontrolling").replace('%', " percent ");
         let plain = plain.replace("non-interest", "noninterest").replace('&', " and ");
-        let plain = plain.replace("’s", "").replace("'s", "").replace("u.s.", "us");
+        let plain = plain.replace("’s", "").replace("'s", "");
+        // Initials such as "U.K." are a word, unless they only say whose GAAP it is.
+        let is_initials = |word: &str| word.split('.').all(|part| part.len() < 2);
+        let joined =
+            |word: &str| if is_initials(word) { word.replace('.', "") } else { word.to_owned() };
+        let plain = Vec::from_iter(plain.split(' ').map(joined)).join(" ").replace("us gaap", "");
         let plain = plain.replace("financial year", "year").replace("financial period", "year");
         let all = tokens(&plain);
         let has = |words: &[&str]| all.iter().any(|word| words.contains(word));

@@ -125,7 +125,8 @@ pub fn is_unambiguous(written: &str) -> bool {
 pub fn find(text: &str) -> impl Iterator<Item = Span> {
     // A data file's headers have underscores for spaces.
     let spaced = text.replace('_', " ");
-    let found = Vec::from_iter(pattern!("{}|{}", *MARKS, *NAMES).find_iter(&spaced).map(span_of));
+    // Names come first, as "euros" begins with the sign "eur".
+    let found = Vec::from_iter(pattern!("{}|{}", *NAMES, *MARKS).find_iter(&spaced).map(span_of));
     found.into_iter().filter(move |span| {
         // "RMS" and "TRYING" only begin like one; "SEKm" carries its scale.
         let rest = text.get(span.1..).unwrap_or_default();

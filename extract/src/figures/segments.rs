@@ -22,15 +22,23 @@ const BALANCING: [&str; 13] = [
 ];
 /// Words of a split by something else than business or place, and of a bridge from another figure.
 #[rustfmt::skip]
-const NO_BUSINESS: [&str; 28] = [
+const NO_BUSINESS: [&str; 34] = [
     "time", "contracts", "scope", "external", "unaffiliated", "affiliated", "year", "price", "volume",
     "currency", "organic", "adjusted", "continuing", "discontinued", "gross", "discounts", "returns", "excise",
     "straight", "st", "nd", "tax", "january", "march", "june", "september", "december", "before",
+    "expense", "margin", "provision", "ebit", "ebitda", "effect",
 ];
+/// A label of nothing but these words is a step on the way to the total.
 #[rustfmt::skip]
-const PLACES: [&str; 44] = [
+const SUBTOTAL: [&str; 12] = [
+    "net", "revenue", "sales", "and", "other", "operating", "from", "operations", "segment", "segments",
+    "reportable", "subtotal",
+];
+const RESULTS: [&str; 4] = ["pre", "pretax", "segment", "after"];
+#[rustfmt::skip]
+const PLACES: [&str; 45] = [
     "states", "america", "americas", "europe", "emea", "asia", "pacific", "apac", "africa", "east", "international",
-    "domestic", "foreign", "overseas", "world", "countries", "kingdom", "uk", "usa", "canada", "mexico", "brazil",
+    "domestic", "foreign", "overseas", "world", "countries", "kingdom", "uk", "us", "usa", "canada", "mexico", "brazil",
     "china", "japan", "india", "korea", "taiwan", "singapore", "australia", "germany", "france", "italy", "spain",
     "sweden", "norway", "denmark", "switzerland", "netherlands", "ireland", "israel", "nordics", "latin", "west", "non",
 ];
@@ -124,8 +132,7 @@ fn split(
                 })
         })
         .or_else(by_sum)?;
-    let is_place =
-        |part: &&Part| Label::new(&part.name).has_any(&PLACES) || part.name.contains("U.S");
+    let is_place = |part: &&Part| Label::new(&part.name).has_any(&PLACES);
     let basis = match () {
         _ if parts.iter().filter(is_place).count() * 2 > parts.len() => Basis::ByRegion,
         _ if grid.caption.has_any(grid.text, &["region", "geography"])
@@ -182,16 +189,13 @@ fn is_split(parts: &[Part]) -> bool {
         parts.iter().filter(|part| !is_balancing(&part.name)).map(|part| Label::new(&part.name)),
     );
     let is_business = |label: &Label| {
-        !label.has_any(&NO_BUSINESS)
-            && label.words().next() != Some("expense")
-            && !(label.words().count() < 6
-                && label.has_any(&["revenue", "sales"])
-                && label.words().all(|word| {
-                    ["net", "revenue", "sales", "and", "other", "operating", "from", "operations"]
-                        .contains(&word)
-                }))
-            && !vocabulary::names(Field::NetIncome, label)
-            && !vocabulary::names(Field::OperatingIncome, label)
+        let is_subtotal = label.words().all(|word| SUBTOTAL.contains(&word));
+        // Costs and a profit add up to revenue too.
+        let is_result = label.has("income") && label.has_any(&RESULTS)
+            || [Field::NetIncome, Field::OperatingIncome]
+                .iter()
+                .any(|it| vocabulary::names(*it, label));
+        !(is_subtotal || is_result || label.has_any(&NO_BUSINESS))
     };
     let is_repeat = |(index, part): (usize, &Part)| {
         parts[..index].iter().any(|other| other.name == part.name && !is_balancing(&part.name))

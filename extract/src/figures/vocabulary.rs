@@ -205,10 +205,10 @@ pub(crate) const MEASURES: &[Measure] = &[
     },
     Measure {
         field: Field::Debt, name: "Debt", sectors: NOT_BANKS,
-        words: &[&["debt", "borrowings", "borrowing", "loans", "loan", "notes", "bonds", "debentures", "paper", "credit", "overdrafts", "bearing", "mortgages"]],
+        words: &[&["debt", "borrowings", "borrowing", "loans", "loan", "notes", "bonds", "debentures", "paper", "credit", "overdrafts", "bearing", "mortgages", "facility", "facilities"]],
         unless: &[
             "receivable", "receivables", "investments", "securities", "accounts", "trade", "accrued", "issuance",
-            "losses", "income", "deferred", "tax", "equity", "derivative", "card", "cards", "see",
+            "losses", "income", "deferred", "tax", "equity", "derivative", "card", "cards", "see", "closure", "closing",
         ],
         ..BALANCE
     },

@@ -108,7 +108,7 @@ impl Corpus<'_> {
         sentence: &Sentence,
         text: &'t str,
     ) -> Option<&'t str> {
-        let is_clear = !text.opens_with("it") && !(sentence.own && text.starts_with("the c"));
+        let is_clear = !(text.opens_with("it") || sentence.own && text.starts_with("the c"));
         self.after_company(document, sentence, text).filter(|_| is_clear)
     }
 

@@ -37,6 +37,7 @@ fn every_scale_and_currency_is_read_exactly() {
     for (note, words, value) in [
         ("(Dollars in millions)", "$1.06 billion", "1058900000"),
         ("KSEK", "SEK 1.06 million", "1058900"),
+        ("In millions of euros", "€1.06 billion", "1058900000"),
         ("in TEUR", "€1.06 million", "1058900"),
         ("£m", "£1.06 billion", "1058900000"),
         ("(₹ in lakhs)", "₹105.9 million", "105890000"),
@@ -276,6 +277,64 @@ fn a_note_of_units_under_one_year_heads_both() {
     let header = "2025;2024\n;(In millions of dollars, except per unit amounts);";
     let both: &[&str] = &["Revenue=1058900000@FY2025", "Revenue=902400000@FY2024"];
     check_reports(&[(&statement("Year ended December 31", header), both, &[])]);
+}
+
+#[test]
+fn lines_that_add_up_to_revenue_by_another_logic_are_no_segments() {
+    let with = |table: &str| {
+        format!("{}Sales review\n€m\n;2025;2024\n{table}", statement("€m", "2025;2024"))
+    };
+    let none: &[&str] = &["SegmentRevenue"];
+    check_reports(&[
+        (
+            &with(
+                "Revenue;1,058.9;902.4\nStaff expense;700.0;600.0\nPre-provision profit;358.9;302.4",
+            ),
+            &[],
+            none,
+        ),
+        (
+            &with("Segment revenue;900.0;800.0\nDeferrals;158.9;102.4\nRevenue;1,058.9;902.4"),
+            &[],
+            none,
+        ),
+        (
+            &with("Sales by area;;\nU.S.;700.0;600.0\nU.A.E.;358.9;302.4\nTotal;1,058.9;902.4"),
+            &["SegmentRevenue/U.S.=700000000@FY2025", "SegmentRevenue/U.A.E.=358900000@FY2025"],
+            &["by area"],
+        ),
+    ]);
+}
+
+#[test]
+fn a_column_keeps_the_period_that_stands_over_it() {
+    let quarters = "Consolidated income statement\n€m\n\
+        ;Q1 2025</td><td></td><td>Q2 2025</td><td></td><td>H1 2025;\n\
+        ;Amount;Percent of sales;Amount;Percent of sales;Amount;Percent of sales\n\
+        Revenue;410.0;100.0;520.0;100.0;930.0;100.0\n\
+        Operating expenses;(369.0);90.0;(468.0);90.0;(837.0);90.0\n\
+        Net income;41.0;10.0;52.0;10.0;93.0;10.0\n";
+    let balances = |days: &str, years: &str| {
+        format!(
+            "{}Consolidated balance sheets\nAt {days}\n€m\n;{years}\nCash and cash equivalents;210.5;180.2\n\
+            Inventories;100.0;90.0\nTotal assets;310.5;270.2\nLiquidity facility advances;10.5;0.2\n\
+            Long-term debt;100.0;90.0\nTotal equity;200.0;180.0\n",
+            statement("€m", "2025;2024")
+        )
+    };
+    check_reports(&[
+        (quarters, &["Revenue=520000000@FY2025-Q2"], &["930000000@FY2025-Q2"]),
+        (
+            &balances("January 3, 2026 and December 28, 2024", "2025;2024"),
+            &["Cash=210500000@FY2025", "Debt=110500000@FY2025"],
+            &["@2025-01-03"],
+        ),
+        (
+            &balances("December 27, 2025 and December 28, 2024", "2025;2024"),
+            &["Cash=210500000@2025-12-27", "Cash=180200000@2024-12-28"],
+            &[],
+        ),
+    ]);
 }
 
 #[test]

@@ -22,11 +22,11 @@ const BALANCING: [&str; 13] = [
 ];
 /// Words of a split by something else than business or place, and of a bridge from another figure.
 #[rustfmt::skip]
-const NO_BUSINESS: [&str; 34] = [
+const NO_BUSINESS: [&str; 38] = [
     "time", "contracts", "scope", "external", "unaffiliated", "affiliated", "year", "price", "volume",
     "currency", "organic", "adjusted", "continuing", "discontinued", "gross", "discounts", "returns", "excise",
     "straight", "st", "nd", "tax", "january", "march", "june", "september", "december", "before",
-    "expense", "margin", "provision", "ebit", "ebitda", "effect",
+    "margin", "provision", "ebit", "ebitda", "effect", "guarantor", "guarantors", "subsidiaries", "parent", "issuer",
 ];
 /// A label of nothing but these words is a step on the way to the total.
 #[rustfmt::skip]
@@ -191,7 +191,8 @@ fn is_split(parts: &[Part]) -> bool {
     let is_business = |label: &Label| {
         let is_subtotal = label.words().all(|word| SUBTOTAL.contains(&word));
         // Costs and a profit add up to revenue too.
-        let is_result = label.has("income") && label.has_any(&RESULTS)
+        let is_result = label.words().next() == Some("expense")
+            || label.has("income") && label.has_any(&RESULTS)
             || [Field::NetIncome, Field::OperatingIncome]
                 .iter()
                 .any(|it| vocabulary::names(*it, label));
@@ -264,7 +265,9 @@ fn down(grid: &Grid, total: usize, column: usize) -> Option<Vec<Part>> {
             .find_map(|first| main_lines((first..total).collect()))
     };
     let below = || {
-        (total + 3..=grid.lines.len().min(total + MAX_PARTS))
+        let is_cost = |line: &Line| line.label.has("expense");
+        let lines = grid.lines.iter().skip(total + 1).take(MAX_PARTS).take_while(|it| !is_cost(it));
+        (total + 3..=total + 1 + lines.count())
             .find_map(|end| main_lines((total + 1..end).collect()))
     };
     above().filter(|it: &Vec<Part>| is_split(it)).or(by_totals).or_else(below)

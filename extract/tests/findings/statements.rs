@@ -299,6 +299,11 @@ fn lines_that_add_up_to_revenue_by_another_logic_are_no_segments() {
             none,
         ),
         (
+            &with("Rooms;1,000.0;900.0\nReimbursed costs;58.9;2.4\nRevenue;1,058.9;902.4"),
+            &["SegmentRevenue/Rooms=1000000000@FY2025"],
+            &[],
+        ),
+        (
             &with("Sales by area;;\nU.S.;700.0;600.0\nU.A.E.;358.9;302.4\nTotal;1,058.9;902.4"),
             &["SegmentRevenue/U.S.=700000000@FY2025", "SegmentRevenue/U.A.E.=358900000@FY2025"],
             &["by area"],

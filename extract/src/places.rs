@@ -62,7 +62,8 @@ pub(crate) struct Place {
 pub(crate) fn place(address: &str) -> Option<Place> {
     let mut towns: Vec<String> = Vec::new();
     let parts = address.split([',', ';', '\n', '|', '•']).flat_map(|part| part.split(" - "));
-    for part in parts.map(str::trim).filter(|part| !part.is_empty()) {
+    let mut parts = parts.map(str::trim).filter(|part| !part.is_empty()).peekable();
+    while let Some(part) = parts.next() {
         let all: Vec<&str> = part.split_whitespace().collect();
         let words = without_street(&all);
         if words.len() < all.len() {
@@ -76,6 +77,11 @@ pub(crate) fn place(address: &str) -> Option<Place> {
         let words = without_postcode(&words[..is_state_first.unwrap_or(words.len())]);
         // "Mattoon Illinois" and "Sydney NSW 2000" have no comma before their state.
         let at = (0..words.len()).find(|&at| is_region(&words[at..].join(" ")));
+        // In "Ontario, California" a region's name is a town's.
+        let opens_state =
+            |next: &&str| is_state(next.trim_end_matches(|c: char| !c.is_alphabetic()));
+        let at =
+            at.filter(|at| *at > 0 || !towns.is_empty() || !parts.peek().is_some_and(opens_state));
         let (town, region) = words.split_at(at.unwrap_or(words.len()));
         let (town, region) = (town.join(" "), region.join(" "));
         let is_town = town.starts_with(char::is_uppercase)

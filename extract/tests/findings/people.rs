@@ -46,6 +46,14 @@ fn a_former_officer_is_dated_and_a_guest_is_no_officer() {
 }
 
 #[test]
+fn a_town_may_bear_the_name_of_a_region() {
+    for place in ["Ontario, California", "Victoria, British Columbia"] {
+        let page = format!("# About Quillon\n\nQuillon is headquartered in {place}.\n");
+        check(&[("a.md", CompanySite, "", &page)], &[&format!("Headquarters={place}")], &[]);
+    }
+}
+
+#[test]
 fn a_firm_between_two_titles_is_no_colleague() {
     let release = "# Quillon Opens a Mill\n\nQuillon, Inc. today announced a mill.\n\n\
         “We welcome it,” said Bo Quist, CEO, Tarn Works, Chair of the Paper Guild.\n";

@@ -148,6 +148,8 @@ async fn browser_resolves_an_escalation_in_the_inbox_and_markup_stays_text() {
     request["request_id"] = "markup".into();
     request["documents"].as_array_mut().unwrap().remove(0);
     request["documents"][0]["text"] = QUOTE.into();
+    request["documents"][1]["text"] =
+        "Tarnwick reported revenue of $61.5 million for fiscal 2025.".into();
     request["documents"][0]["name"] = FILE.into();
     request["documents"][0]["url"] = "https://tarnwick.example/\"><img/src=x>".into();
     caller.settled(&caller.submit("/briefs", &request).await).await;

@@ -51,7 +51,8 @@ async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
     let revenue = paper.draft.facts.iter().find(|fact| {
         fact.field == briefwire_schemas::Field::Revenue && fact.period.as_deref() == Some("FY2025")
     });
-    let drawn = format!("Revenue, FY2025: {:.1}", revenue.unwrap().value.number().unwrap() / 1e6);
+    let drawn =
+        format!("Total revenue, FY2025: {:.1}", revenue.unwrap().value.number().unwrap() / 1e6);
     assert!(slide("Results").content.data_points.contains(&drawn), "{drawn}");
 
     for SlideSpec { slide_number: number, title, speaker_notes, .. } in &slides {

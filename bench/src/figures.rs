@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use briefwire_evidence::{Entry, Library};
 use briefwire_schemas::{Area, Field, Figure, TaggedFact};
 use briefwire_text::period::months_between;
@@ -67,6 +67,16 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let same = values.values().filter(|it| is_same(it)).count();
     println!("{as_tagged} of {tagged} as tagged; {same} of {} alike in two filings", values.len());
+    Ok(())
+}
+
+pub fn print_stated() -> Result<()> {
+    for line in std::io::stdin().lines() {
+        let line = line?;
+        let (file, company) = line.split_once('\t').context("a line lacks its tab")?;
+        let library = corpus::library(company, file.as_ref(), None, |_| {})?;
+        println!("{}", serde_json::to_string(&figures(&library))?);
+    }
     Ok(())
 }
 

@@ -29,6 +29,8 @@ enum Command {
     Findings(findings::Options),
     /// Check the figures of filings against their own tags, and against each other
     Figures(figures::Options),
+    /// For each line of input, which has a file, a tab and a company, print the figures as JSON
+    Stated,
     /// Check the human-labelled claims of WiCE, from a gzipped JSON Lines file
     Wice { file: PathBuf },
 }
@@ -38,6 +40,7 @@ fn main() -> anyhow::Result<()> {
         Command::Claims(options) => claims::run(&options),
         Command::Findings(options) => findings::run(&options),
         Command::Figures(options) => figures::run(&options),
+        Command::Stated => figures::print_stated(),
         Command::Wice { file } => wice::run(&file),
     }
 }

@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::folder::Folder;
 use crate::server::Server;
-use crate::{BrokerError, find_server, lock};
+use crate::{BrokerError, find_server, lock, reserve};
 
 /// The process ahead may be fetching the program.
 const OPENING_PATIENCE: Duration = Duration::from_secs(30 * 60);
@@ -69,6 +69,7 @@ impl Broker {
         flush: Flush,
     ) -> Result<Self, BrokerError> {
         let folder = Folder::create(data_dir)?;
+        reserve::keep_or_release(folder.path());
         let _opening = lock::take(&folder.opening_lock(), OPENING_PATIENCE).await?;
         let deadline = Instant::now() + HANDOVER_PATIENCE;
         while Instant::now() < deadline {
@@ -98,6 +99,14 @@ impl Broker {
         }
     }
 
+    /// Where the store is.
+    pub fn folder(&self) -> &Path {
+        match self {
+            Self::Owned(owned) => owned.folder.path(),
+            Self::Attached(attached) => attached.folder.path(),
+        }
+    }
+
     pub fn is_owned(&self) -> bool {
         matches!(self, Self::Owned(_))
     }
@@ -120,6 +129,7 @@ impl Broker {
         if let Self::Owned(mut owned) = self {
             owned.folder.withdraw_access();
             owned.server.stop().await;
+            reserve::take_back(owned.folder.path());
         }
     }
 }

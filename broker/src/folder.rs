@@ -9,7 +9,7 @@ use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use crate::{Access, BrokerError};
+use crate::{Access, BrokerError, reserve};
 
 const ACCESS: &str = "access.json";
 
@@ -48,11 +48,10 @@ impl Folder {
     /// What the store may grow to: its present size, and nine tenths of the disk's free space.
     /// The server's own default leaves out the first, and would lock a large store out.
     pub fn capacity(&self) -> Result<u64, BrokerError> {
-        let disk = rustix::fs::statvfs(&self.0).map_err(std::io::Error::from);
-        let disk = disk.map_err(BrokerError::at(&self.0))?;
+        let free = reserve::free_bytes(&self.0).map_err(BrokerError::at(&self.0))?;
         let files = walkdir::WalkDir::new(&self.0).into_iter().flatten();
         let used: u64 = files.filter_map(|file| Some(file.metadata().ok()?.len())).sum();
-        Ok(used + disk.f_bavail.saturating_mul(disk.f_frsize) / 10 * 9)
+        Ok(used + free / 10 * 9)
     }
 
     /// Held while a process opens the folder, so that none sees another's start half done.

@@ -6,6 +6,7 @@ mod error;
 mod find;
 mod folder;
 mod lock;
+mod reserve;
 mod server;
 
 pub use broker::{Access, Attached, Broker, Flush, Owned};

@@ -5,6 +5,7 @@ use std::time::Duration;
 use briefwire_broker::{Broker, default_data_dir};
 use briefwire_nats::{Bus, BusError, Connection};
 use briefwire_runtime::{Worker, stop_signal};
+use chrono::Utc;
 use secrecy::ExposeSecret;
 use tokio::task::JoinSet;
 
@@ -51,6 +52,7 @@ pub async fn with_bus<T>(
 ) -> Result<T, CliError> {
     let mut stop = std::pin::pin!(stop_signal());
     for _ in 0..MAX_TAKEOVERS {
+        let opened_at = Utc::now();
         let (mut broker, connection) = tokio::select! {
             opened = open(common) => opened?,
             () = &mut stop => return Err(CliError::Interrupted),
@@ -58,9 +60,14 @@ pub async fn with_bus<T>(
         let alone = broker.as_ref().is_some_and(Broker::is_owned);
         let capacity = broker.as_ref().and_then(Broker::capacity);
         let capacity = common.workers.storage.max_storage_bytes.or(capacity);
+        let folder = broker.as_ref().map(|it| it.folder().to_owned());
         let mut workers = None;
         let work = async {
-            let session = Session { bus: Bus::connect(&connection).await?, alone, capacity };
+            let mut bus = Bus::connect(&connection).await?;
+            if let Some(folder) = &folder {
+                bus = bus.on_private_broker(folder, alone.then_some(opened_at));
+            }
+            let session = Session { bus, alone, capacity };
             if roles == Roles::Never || (roles != Roles::Always && !alone) {
                 return job(&session).await;
             }

@@ -1,92 +1,76 @@
-//! Large things, in the object store under `<run>/<sha256>`.
+//! A run's large things, each an object named `<run>/<sha256>`. It may be a link to a [shared](crate::shared) one.
 
 use std::collections::BTreeMap;
 
-use async_nats::jetstream::message::PublishMessage;
-use async_nats::jetstream::object_store::ObjectInfo;
-use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE;
 use briefwire_schemas::{BlobRef, RunId, sha256};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{decode, encode};
-use crate::records::time_of;
-use crate::streams::{BLOB_STREAM, BLOBS};
+use crate::objects::{self, Description, chunk_subject, description_subject};
+use crate::shared::Sharing;
+use crate::streams::BLOB_STREAM;
 use crate::{Bus, BusError};
 
-const CHUNK_BYTES: usize = 512 * 1024;
+/// Each try that fails has met another writer of the same object.
+pub(crate) const MOST_TRIES: usize = 10;
 
-fn name(run: &RunId, sha256: &str) -> String {
+pub(crate) fn name(run: &RunId, sha256: &str) -> String {
     format!("{run}/{sha256}")
 }
 
-fn description_subject(name: &str) -> String {
-    format!("$O.{BLOBS}.M.{}", URL_SAFE.encode(name))
+pub(crate) fn parse_name(name: &str) -> Option<(RunId, &str)> {
+    let (run, sha256) = name.split_once('/')?;
+    Some((run.parse().ok()?, sha256))
+}
+
+pub(crate) fn contested() -> BusError {
+    BusError::during("store an object")("it keeps changing")
 }
 
 impl Bus {
-    /// In the object store's format. Its own writer first makes a direct get, which permissions
-    /// forbid, and purges the chunks of a put that it races with.
+    /// For this run alone. Documents, and what is made of them, go to [`Self::share`].
     pub async fn put_bytes(&self, run: &RunId, bytes: &[u8]) -> Result<BlobRef, BusError> {
         let blob = BlobRef::of(bytes);
         let name = name(run, &blob.sha256);
-        // One that is there and damaged is written again.
-        if self.read(&name).await?.is_some_and(|stored| stored == bytes) {
-            return Ok(blob);
-        }
-        let digest = hex::decode(&blob.sha256).unwrap_or_default();
-        let info = ObjectInfo {
-            name,
-            bucket: BLOBS.to_owned(),
-            nuid: uuid::Uuid::new_v4().simple().to_string(),
-            size: bytes.len(),
-            chunks: bytes.len().div_ceil(CHUNK_BYTES),
-            digest: Some(format!("SHA-256={}", URL_SAFE.encode(digest))),
-            description: None,
-            metadata: Default::default(),
-            headers: None,
-            options: None,
-            modified: None,
-            deleted: false,
-        };
-        let (subject, mut last) = (chunk_subject(&info), 0);
-        for chunk in bytes.chunks(CHUNK_BYTES) {
-            last = match self.append(subject.clone(), last, chunk.to_vec()).await? {
-                Some(sequence) => sequence,
-                // Nobody else writes here, so it was stored and only its acknowledgement was lost.
-                None => {
-                    let stored = self.next(BLOB_STREAM, &subject, last).await?;
-                    stored
-                        .ok_or_else(|| BusError::during("store an object")("a chunk was lost"))?
-                        .sequence
-                }
+        for _ in 0..MOST_TRIES {
+            let old = self.description(&name).await?;
+            // One that is there and damaged is written again.
+            let is_there = match &old {
+                Some(old) => self.content(old).await?.is_some_and(|stored| stored == bytes),
+                None => false,
             };
+            let info = objects::info(&name, bytes.len(), &blob.sha256);
+            if is_there || self.write_object(info, bytes, old.as_ref()).await? {
+                return Ok(blob);
+            }
         }
-        self.replace(description_subject(&info.name), encode(&info)?).await?;
-        Ok(blob)
+        Err(contested())
     }
 
-    async fn replace(&self, subject: String, body: Vec<u8>) -> Result<(), BusError> {
-        let message = PublishMessage::build().header("Nats-Rollup", "sub").payload(body.into());
-        self.store(subject, message).await.map(drop)
+    pub async fn put_json(&self, run: &RunId, value: &impl Serialize) -> Result<BlobRef, BusError> {
+        self.put_bytes(run, &encode(value)?).await
+    }
+
+    /// Gives `to` a blob of `from`, so that either run can be deleted. A shared one takes no more room.
+    pub async fn copy_blob(&self, from: &RunId, to: &RunId, sha256: &str) -> Result<(), BusError> {
+        let bytes = self.blob(from, sha256).await?;
+        match self.sharing_of(from, sha256).await? {
+            Some(sharing) => self.share(to, &sharing, &bytes).await.map(drop),
+            None => self.put_bytes(to, &bytes).await.map(drop),
+        }
+    }
+
+    /// None for a blob that is the run's alone.
+    pub async fn sharing_of(&self, run: &RunId, sha256: &str) -> Result<Option<Sharing>, BusError> {
+        Ok(self.holder(&name(run, sha256)).await?.and_then(|it| Sharing::of_content(&it.info)))
     }
 
     pub async fn has_blob(&self, run: &RunId, blob: &BlobRef) -> Result<bool, BusError> {
         let name = name(run, &blob.sha256);
-        Ok(self.description(&name).await?.is_some()
-            || (self.catch_up().await? && self.description(&name).await?.is_some()))
-    }
-
-    /// A leader that is new or cut off answers from the past. It acknowledges a write only once it
-    /// is current. False where there is no cluster, and so nothing to wait for.
-    async fn catch_up(&self) -> Result<bool, BusError> {
-        let is_cluster = self.client.server_info().cluster.is_some();
-        if is_cluster {
-            self.replace(format!("$O.{BLOBS}.C.current"), Vec::new()).await?;
-        }
-        Ok(is_cluster)
+        Ok(self.holder(&name).await?.is_some()
+            || (self.catch_up().await? && self.holder(&name).await?.is_some()))
     }
 
     /// The content, which is checked against its reference.
@@ -98,100 +82,6 @@ impl Bus {
         }
     }
 
-    /// The content, which is checked against the hash in its name.
-    pub async fn blob(&self, run: &RunId, hash: &str) -> Result<Vec<u8>, BusError> {
-        let name = name(run, hash);
-        let checked = || async {
-            match self.read(&name).await? {
-                Some(bytes) if sha256(&bytes) == hash => Ok(bytes),
-                Some(_) => Err(BusError::DamagedBlob(name.clone())),
-                None => Err(BusError::MissingBlob(name.clone())),
-            }
-        };
-        match checked().await {
-            Err(error) if !error.is_transient() && self.catch_up().await? => checked().await,
-            outcome => outcome,
-        }
-    }
-
-    /// From the stream's leader. The object store's own reader makes a consumer for each read, which
-    /// is slow on a cluster, and stalls for good if chunks are gone.
-    async fn read(&self, name: &str) -> Result<Option<Vec<u8>>, BusError> {
-        let Some((info, _)) = self.description(name).await? else { return Ok(None) };
-        let (mut bytes, mut sequence, chunks) = (Vec::new(), 0, chunk_subject(&info));
-        while bytes.len() < info.size
-            && let Some(chunk) = self.next(BLOB_STREAM, &chunks, sequence).await?
-        {
-            bytes.extend_from_slice(&chunk.payload);
-            sequence = chunk.sequence;
-        }
-        Ok(Some(bytes))
-    }
-
-    async fn description(
-        &self,
-        name: &str,
-    ) -> Result<Option<(ObjectInfo, DateTime<Utc>)>, BusError> {
-        let Some(message) = self.last(BLOB_STREAM, &description_subject(name)).await? else {
-            return Ok(None);
-        };
-        let info: ObjectInfo = decode("an object's description", &message.payload)?;
-        Ok((!info.deleted).then(|| (info, time_of(message.time.unix_timestamp_nanos()))))
-    }
-
-    pub async fn blob_stored_at(
-        &self,
-        run: &RunId,
-        sha256: &str,
-    ) -> Result<Option<DateTime<Utc>>, BusError> {
-        Ok(self.description(&name(run, sha256)).await?.map(|(_, stored_at)| stored_at))
-    }
-
-    /// Unlike the object store's own deletion, it leaves no marker behind.
-    pub async fn remove_blob(&self, run: &RunId, sha256: &str) -> Result<(), BusError> {
-        let name = name(run, sha256);
-        let subject = description_subject(&name);
-        let described = self.last(BLOB_STREAM, &subject).await?;
-        if let Some(info) = described.and_then(|message| decode(&name, &message.payload).ok()) {
-            self.purge(BLOB_STREAM, chunk_subject(&info)).await?;
-        }
-        self.purge(BLOB_STREAM, subject).await
-    }
-
-    /// The hashes of each run's objects. Names are encoded in subjects, so no run can be asked for alone.
-    pub async fn blobs_by_run(&self) -> Result<BTreeMap<RunId, Vec<String>>, BusError> {
-        let mut blobs = BTreeMap::<RunId, Vec<String>>::new();
-        for subject in self.subjects_in(BLOB_STREAM, &format!("$O.{BLOBS}.M.>")).await? {
-            let named = || {
-                let name =
-                    String::from_utf8(URL_SAFE.decode(subject.rsplit('.').next()?).ok()?).ok()?;
-                let (run, sha256) = name.split_once('/')?;
-                Some((run.parse().ok()?, sha256.to_owned()))
-            };
-            named()
-                .into_iter()
-                .for_each(|(run, sha256)| blobs.entry(run).or_default().push(sha256));
-        }
-        Ok(blobs)
-    }
-
-    /// Of the gateway's users. A run has its own copy of each that it uses.
-    pub async fn remove_uploads_before(&self, limit: DateTime<Utc>) -> Result<(), BusError> {
-        let blobs = self.blobs_by_run().await?;
-        for (shelf, uploads) in blobs.iter().filter(|(id, _)| id.is_of_uploads()) {
-            for upload in uploads {
-                if self.blob_stored_at(shelf, upload).await?.is_some_and(|at| at < limit) {
-                    self.remove_blob(shelf, upload).await?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    pub async fn put_json(&self, run: &RunId, value: &impl Serialize) -> Result<BlobRef, BusError> {
-        self.put_bytes(run, &encode(value)?).await
-    }
-
     pub async fn get_json<T: DeserializeOwned>(
         &self,
         run: &RunId,
@@ -199,8 +89,80 @@ impl Bus {
     ) -> Result<T, BusError> {
         decode(&name(run, &blob.sha256), &self.get_bytes(run, blob).await?)
     }
-}
 
-fn chunk_subject(info: &ObjectInfo) -> String {
-    format!("$O.{BLOBS}.C.{}", info.nuid)
+    /// The content, which is checked against the hash in its name.
+    pub async fn blob(&self, run: &RunId, hash: &str) -> Result<Vec<u8>, BusError> {
+        let name = name(run, hash);
+        let checked = || async {
+            let missing = || BusError::MissingBlob(name.clone());
+            let holder = self.holder(&name).await?.ok_or_else(missing)?;
+            let bytes = self.content(&holder).await?.filter(|bytes| sha256(bytes) == hash);
+            bytes.ok_or_else(|| BusError::DamagedBlob(name.clone()))
+        };
+        match checked().await {
+            // It may have been written anew while it was read.
+            Err(error) if !error.is_transient() => {
+                self.catch_up().await?;
+                checked().await
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// The object that has the chunks: this one, or the one that it links to.
+    async fn holder(&self, name: &str) -> Result<Option<Description>, BusError> {
+        let own = self.description(name).await?.filter(|it| !it.info.deleted);
+        match own.as_ref().and_then(Description::link) {
+            Some(target) => self.description(target).await,
+            None => Ok(own),
+        }
+    }
+
+    /// None if there is none, or it cannot be unpacked.
+    pub(crate) async fn content(&self, object: &Description) -> Result<Option<Vec<u8>>, BusError> {
+        let linked = match object.link() {
+            Some(target) => self.description(target).await?,
+            None => None,
+        };
+        let info = &linked.as_ref().unwrap_or(object).info;
+        if info.deleted {
+            return Ok(None);
+        }
+        let stored = self.read_chunks(info).await?;
+        Ok(match Sharing::of_content(info) {
+            Some(sharing) => sharing.form.unpack(stored).await,
+            None => Some(stored),
+        })
+    }
+
+    pub async fn blob_stored_at(
+        &self,
+        run: &RunId,
+        sha256: &str,
+    ) -> Result<Option<DateTime<Utc>>, BusError> {
+        let description = self.description(&name(run, sha256)).await?;
+        Ok(description.filter(|it| !it.info.deleted).map(|it| it.stored_at))
+    }
+
+    /// It leaves no marker behind. What the blob shared goes when the store is [tidied](Self::tidy).
+    pub async fn remove_blob(&self, run: &RunId, sha256: &str) -> Result<(), BusError> {
+        let name = name(run, sha256);
+        match self.description(&name).await {
+            Ok(Some(old)) if old.info.chunks > 0 => {
+                self.purge(BLOB_STREAM, chunk_subject(&old.info.nuid)).await?;
+            }
+            Err(error) if error.is_transient() => return Err(error),
+            _ => {}
+        }
+        self.purge(BLOB_STREAM, description_subject(&name)).await
+    }
+
+    /// The hashes of each run's objects. Names are encoded in subjects, so no run can be asked for alone.
+    pub async fn blobs_by_run(&self) -> Result<BTreeMap<RunId, Vec<String>>, BusError> {
+        let mut blobs = BTreeMap::<RunId, Vec<String>>::new();
+        for (run, sha256) in self.object_names().await?.iter().filter_map(|it| parse_name(it)) {
+            blobs.entry(run).or_default().push(sha256.to_owned());
+        }
+        Ok(blobs)
+    }
 }

@@ -1,4 +1,6 @@
 use std::error::Error as _;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::jetstream::context::PublishError;
@@ -8,7 +10,7 @@ use async_nats::jetstream::{self, ErrorCode};
 use briefwire_schemas::{Done, Rejected, RunId, SpanContext};
 use bytes::Bytes;
 use chrono::{DateTime, Utc};
-use futures::{Stream as AsyncStream, StreamExt, TryStreamExt};
+use futures::{Stream as AsyncStream, StreamExt};
 use serde::Serialize;
 
 use crate::error::{decode, encode};
@@ -29,6 +31,8 @@ pub struct Bus {
     pub(crate) clock: crate::lanes::Clock,
     pub(crate) is_patient: bool,
     pub(crate) capacity: Option<u64>,
+    pub(crate) store_folder: Option<Arc<Path>>,
+    pub(crate) server_started_at: Option<DateTime<Utc>>,
 }
 
 impl Bus {
@@ -44,7 +48,15 @@ impl Bus {
             clock: Default::default(),
             is_patient: false,
             capacity: None,
+            store_folder: None,
+            server_started_at: None,
         })
+    }
+
+    /// For a server on this machine that keeps its store in `folder`. If this process has started
+    /// it, `started_at` is a time before that.
+    pub fn on_private_broker(self, folder: &Path, started_at: Option<DateTime<Utc>>) -> Self {
+        Self { store_folder: Some(folder.into()), server_started_at: started_at, ..self }
     }
 
     /// Stores a message. The broker drops a recent repeat of `id`, which saves work but is not relied on.
@@ -201,27 +213,6 @@ impl Bus {
         self.patiently(read).await
     }
 
-    /// The subjects that match `filter` and hold a message.
-    pub(crate) async fn subjects_in(
-        &self,
-        stream: &str,
-        filter: &str,
-    ) -> Result<Vec<String>, BusError> {
-        let counts = self.subject_counts(stream, filter).await?;
-        Ok(counts.into_iter().map(|(subject, _)| subject).collect())
-    }
-
-    /// Those subjects, each with how many messages it holds.
-    pub(crate) async fn subject_counts(
-        &self,
-        stream: &str,
-        filter: &str,
-    ) -> Result<Vec<(String, usize)>, BusError> {
-        let listing = self.stream(stream).await?.info_with_subjects(filter).await;
-        let listing = listing.map_err(BusError::during("list subjects"))?;
-        listing.try_collect().await.map_err(BusError::during("list subjects"))
-    }
-
     pub(crate) async fn stream(&self, name: &str) -> Result<Stream<()>, BusError> {
         self.jetstream.get_stream_no_info(name).await.map_err(BusError::during("find a stream"))
     }
@@ -261,7 +252,7 @@ fn traced(span: Option<&SpanContext>, body: Vec<u8>) -> PublishMessage {
         .fold(message, |message, span| message.header(SpanContext::HEADER, span.header()))
 }
 
-pub(crate) fn found(
+fn found(
     result: Result<StreamMessage, RawMessageError>,
 ) -> Result<Option<StreamMessage>, BusError> {
     match result {

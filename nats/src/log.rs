@@ -4,7 +4,6 @@ use briefwire_schemas::RunId;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::bus::found;
 use crate::error::{decode, encode};
 use crate::{Bus, BusError, streams, subjects};
 
@@ -51,23 +50,5 @@ impl Bus {
         let sequence = self.append(subjects::log(run), position.0, encode(entry)?).await?;
         position.0 = sequence.unwrap_or(position.0);
         Ok(sequence.map_or(Appended::LostRace, |_| Appended::Stored))
-    }
-
-    /// Up to `limit` runs, the most recently active first.
-    pub async fn recent_runs(&self, limit: usize) -> Result<Vec<RunId>, BusError> {
-        let stream = self.stream(streams::LOG).await?;
-        let state =
-            stream.get_info().await.map_err(BusError::during("describe the run log"))?.state;
-        let (mut runs, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
-        for sequence in (state.first_sequence.max(1)..=state.last_sequence).rev() {
-            if runs.len() >= limit {
-                break;
-            }
-            let run = found(stream.get_raw_message(sequence).await)?.and_then(|message| {
-                message.subject.strip_prefix(subjects::LOG_PREFIX)?.parse::<RunId>().ok()
-            });
-            runs.extend(run.filter(|run| seen.insert(run.clone())));
-        }
-        Ok(runs)
     }
 }

@@ -5,7 +5,7 @@ use briefwire_schemas::{BlobRef, RunId};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{decode, encode};
-use crate::{Bus, BusError, streams};
+use crate::{Bus, BusError, Shelf, streams};
 
 #[derive(Serialize, Deserialize)]
 struct Pointer {
@@ -26,6 +26,19 @@ impl Bus {
             Err(BusError::MissingBlob(_) | BusError::DamagedBlob(_)) => Ok(None),
             bytes => bytes.map(Some),
         }
+    }
+
+    /// Those that point at these runs, which were deleted. It reads every memo.
+    pub async fn forget_memos_of(&self, runs: &[RunId]) -> Result<(), BusError> {
+        if runs.is_empty() {
+            return Ok(());
+        }
+        for memo in self.records(Shelf::Memos).await? {
+            if decode::<Pointer>("a memo", &memo.body).is_ok_and(|it| runs.contains(&it.run)) {
+                self.purge_through(streams::MEMOS, memo.subject, memo.sequence).await?;
+            }
+        }
+        Ok(())
     }
 
     pub async fn keep_memo(&self, key: &str, run: &RunId, bytes: &[u8]) -> Result<(), BusError> {

@@ -22,7 +22,8 @@ fn own(subjects: &[&str]) -> Vec<String> {
 fn everyone() -> Vec<String> {
     let objects = ["C", "M"].map(|part| format!("$O.{BLOBS}.{part}.*"));
     let reads = each("STREAM.MSG.GET", &[BLOB_STREAM, RESULTS]);
-    [vec!["$JS.API.INFO".to_owned()], each("STREAM.INFO", &["*"]), objects.into(), reads].concat()
+    let own = vec!["$JS.API.INFO".to_owned(), crate::room::PROBE_SUBJECT.to_owned()];
+    [own, each("STREAM.INFO", &["*"]), objects.into(), reads].concat()
 }
 
 /// No role may create a consumer, as one can deliver to any subject.
@@ -44,7 +45,7 @@ fn role(role: Role) -> Vec<String> {
     allowed.extend(consuming(Queue::all().filter(|queue| queue.role == role)));
     if role == Role::Orchestrator {
         allowed.extend(own(&["log.*", "task.*.*", "revision.*.*", "escalation.*", "done.*"]));
-        allowed.extend(own(&["rejected", "timer.*.*", "journal.*.*.withdrawn.*"]));
+        allowed.extend(own(&["rejected", "timer.*.*", "index.>", "journal.*.*.withdrawn.*"]));
         allowed.extend(own(&[
             "memo.*",
             "control.*.cancel",
@@ -55,7 +56,7 @@ fn role(role: Role) -> Vec<String> {
         allowed.extend(each("STREAM.MSG.GET", &["*"]));
         allowed.extend(each(
             "STREAM.PURGE",
-            &[TIMERS, LOG, JOURNAL, RESULTS, PROGRESS, WATCHES, BLOB_STREAM],
+            &[TIMERS, INDEX, MEMOS, LOG, JOURNAL, RESULTS, PROGRESS, WATCHES, BLOB_STREAM],
         ));
         allowed.extend(each("STREAM.MSG.DELETE", &[RESULTS]));
         allowed.extend([each("CONSUMER.INFO", &["*.*"]), each("CONSUMER.LIST", &[TASKS])].concat());

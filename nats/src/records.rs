@@ -1,5 +1,6 @@
 //! Stored messages as they are, for backups and for whoever must look past a run's log.
 
+use async_nats::HeaderMap;
 use async_nats::jetstream::message::{PublishMessage, StreamMessage};
 use briefwire_schemas::RunId;
 use bytes::Bytes;
@@ -18,6 +19,7 @@ pub enum Shelf<'a> {
     AllChanges,
     Watches,
     Tokens,
+    Memos,
     AllResults,
     AllEscalations,
     DeadLetters,
@@ -32,6 +34,20 @@ pub struct Record {
     /// Its place in its stream.
     pub sequence: u64,
     pub stored_at: DateTime<Utc>,
+    /// As [`crate::Incoming::identity`].
+    pub identity: String,
+}
+
+/// Marks a message that a restore has stored, and holds the identity that it first had.
+pub(crate) const RESTORED: &str = "Briefwire-Restored";
+
+pub(crate) fn identity(
+    headers: Option<&HeaderMap>,
+    sequence: u64,
+    unix_nanoseconds: i128,
+) -> String {
+    let first = headers.and_then(|it| it.get(RESTORED)).map(ToString::to_string);
+    first.filter(|it| !it.is_empty()).unwrap_or_else(|| format!("{sequence}-{unix_nanoseconds}"))
 }
 
 impl Shelf<'_> {
@@ -45,6 +61,7 @@ impl Shelf<'_> {
             Self::AllChanges => (streams::WATCHES, "briefwire.change.*".to_owned()),
             Self::Watches => (streams::WATCHES, "briefwire.watch.*".to_owned()),
             Self::Tokens => (streams::TOKENS, format!("{}*", crate::logins::TOKEN_PREFIX)),
+            Self::Memos => (streams::MEMOS, "briefwire.memo.*".to_owned()),
             Self::AllResults => (streams::RESULTS, "briefwire.done.*".to_owned()),
             Self::AllEscalations => (streams::RESULTS, "briefwire.escalation.*".to_owned()),
             Self::DeadLetters => (streams::RESULTS, "briefwire.dead.*".to_owned()),
@@ -56,9 +73,11 @@ impl Shelf<'_> {
 
 impl From<StreamMessage> for Record {
     fn from(message: StreamMessage) -> Self {
+        let time = message.time.unix_timestamp_nanos();
         Self {
             subject: message.subject.to_string(),
-            stored_at: time_of(message.time.unix_timestamp_nanos()),
+            identity: identity(Some(&message.headers), message.sequence, time),
+            stored_at: time_of(time),
             body: message.payload,
             sequence: message.sequence,
         }
@@ -78,6 +97,11 @@ impl Bus {
     ) -> Result<Option<Record>, BusError> {
         let (name, filter) = shelf.place();
         Ok(self.next(name, &filter, sequence).await?.map(Record::from))
+    }
+
+    pub async fn last_record(&self, shelf: Shelf<'_>) -> Result<Option<Record>, BusError> {
+        let (name, filter) = shelf.place();
+        Ok(self.last(name, &filter).await?.map(Record::from))
     }
 
     pub async fn records(&self, shelf: Shelf<'_>) -> Result<Vec<Record>, BusError> {
@@ -105,16 +129,39 @@ impl Bus {
         self.store(subject, PublishMessage::build().payload(body.into())).await.map(drop)
     }
 
+    /// Stores a message from a backup. It stays the message that it was, if its `identity` is known,
+    /// and a result or an escalation is not announced again. `is_sole`: unless its subject has one.
+    pub async fn put_restored(
+        &self,
+        subject: String,
+        identity: &str,
+        body: Vec<u8>,
+        is_sole: bool,
+    ) -> Result<(), BusError> {
+        let message = PublishMessage::build().header(RESTORED, identity).payload(body.into());
+        let message = if is_sole { message.expected_last_subject_sequence(0) } else { message };
+        self.store(subject, message).await.map(drop)
+    }
+
     /// How many it holds.
     pub async fn count(&self, shelf: Shelf<'_>) -> Result<usize, BusError> {
         let (name, filter) = shelf.place();
-        Ok(self.subject_counts(name, &filter).await?.into_iter().map(|(_, count)| count).sum())
+        Ok(self.subject_counts(name, &filter).await?.values().sum())
     }
 
     /// Every run that has a log.
     pub async fn all_runs(&self) -> Result<Vec<RunId>, BusError> {
-        let filter = format!("{}*", subjects::LOG_PREFIX);
-        let logs = self.subjects_in(streams::LOG, &filter).await?;
-        Ok(logs.iter().filter_map(|subject| subjects::run_of(subject)).collect())
+        self.runs_in(streams::LOG, &format!("{}*", subjects::LOG_PREFIX)).await
+    }
+
+    /// Every run that has a result.
+    pub async fn ended_runs(&self) -> Result<Vec<RunId>, BusError> {
+        let (stream, filter) = Shelf::AllResults.place();
+        self.runs_in(stream, &filter).await
+    }
+
+    pub(crate) async fn runs_in(&self, stream: &str, filter: &str) -> Result<Vec<RunId>, BusError> {
+        let found = self.subjects_in(stream, filter).await?;
+        Ok(found.iter().filter_map(|subject| subjects::run_of(subject)).collect())
     }
 }

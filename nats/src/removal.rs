@@ -2,11 +2,12 @@
 
 use briefwire_schemas::RunId;
 
-use crate::{Bus, BusError, Shelf, streams, subjects};
+use crate::{Bus, BusError, Shelf, index, streams, subjects};
 
 impl Bus {
     /// `blobs` are the run's, from [`Bus::blobs_by_run`]. Its result goes last, so a deletion that
-    /// was cut short is found again, and until then its id starts no new run.
+    /// was cut short is found again, and until then its id starts no new run. What it shared
+    /// goes with the next [`Bus::tidy`].
     pub async fn delete_run(&self, run: &RunId, blobs: &[String]) -> Result<(), BusError> {
         for sha256 in blobs {
             self.remove_blob(run, sha256).await?;
@@ -23,6 +24,7 @@ impl Bus {
             Shelf::Changes(run).place(),
             Shelf::Journal(run).place(),
             Shelf::Escalations(run).place(),
+            (streams::INDEX, index::filter(run)),
             Shelf::Log(run).place(),
             Shelf::Result(run).place(),
         ];
@@ -30,6 +32,17 @@ impl Bus {
             self.purge(stream, filter).await?;
         }
         Ok(())
+    }
+
+    /// Spares what was written after `sequence`.
+    pub(crate) async fn purge_through(
+        &self,
+        stream: &str,
+        filter: String,
+        sequence: u64,
+    ) -> Result<(), BusError> {
+        let purged = self.stream(stream).await?.purge().filter(filter).sequence(sequence + 1).await;
+        purged.map(drop).map_err(BusError::during("delete messages"))
     }
 
     pub(crate) async fn purge(&self, stream: &str, filter: String) -> Result<(), BusError> {

@@ -16,6 +16,11 @@ const WATCHED: [&str; 6] = [
     streams::TASKS,
     streams::INPUTS,
 ];
+/// More than the private broker's reserve, which is for deleting and not for runs.
+const DISK_MARGIN_BYTES: u64 = 12 << 20;
+/// More than a page, so that it needs new room on a disk.
+const PROBE_BYTES: usize = 4200;
+pub(crate) const PROBE_SUBJECT: &str = "briefwire.lane._room";
 const SHORTEST_PAUSE: Duration = Duration::from_millis(2);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
@@ -38,6 +43,19 @@ impl Bus {
         }
     }
 
+    /// Whether no run would be begun. Only a write tells of the disk of a server elsewhere.
+    pub async fn is_full(&self) -> bool {
+        let probe = async {
+            self.check_room().await?;
+            if self.store_folder.is_none() {
+                let bus = self.clone().impatient();
+                bus.send(PROBE_SUBJECT.to_owned(), vec![0; PROBE_BYTES]).await?;
+            }
+            Ok(())
+        };
+        matches!(probe.await, Err(BusError::Full(_)))
+    }
+
     /// The share that is used of whatever is fullest; 0 where nothing has a known limit.
     pub async fn fullness(&self) -> Result<f64, BusError> {
         let shares = self.gauges().await?.into_iter().map(|it| it.used as f64 / it.limit as f64);
@@ -52,6 +70,14 @@ impl Bus {
             ("the account", account.storage, allowed),
             ("the store", account.storage, self.capacity),
         ];
+        // Other programs fill the disk too.
+        if let Some(disk) = self.store_folder.as_deref().and_then(|it| rustix::fs::statvfs(it).ok())
+        {
+            let free =
+                disk.f_bavail.saturating_mul(disk.f_frsize).saturating_sub(DISK_MARGIN_BYTES);
+            let used = account.storage.max(1);
+            all.push(("the store, with what its disk has free,", used, Some(used + free)));
+        }
         for name in WATCHED {
             let info = self.stream(name).await?.get_info().await;
             let info = info.map_err(BusError::during(action))?;

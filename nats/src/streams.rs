@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use async_nats::jetstream::stream::{Config, DiscardPolicy, RetentionPolicy};
 use async_nats::jetstream::{Context, object_store};
-use briefwire_schemas::SCHEMA_VERSION;
 
 use crate::BusError;
 
@@ -17,6 +16,7 @@ pub const RESULTS: &str = "BRIEFWIRE_RESULTS";
 pub const PROGRESS: &str = "BRIEFWIRE_PROGRESS";
 pub const REJECTED: &str = "BRIEFWIRE_REJECTED";
 pub const TIMERS: &str = "BRIEFWIRE_TIMERS";
+pub const INDEX: &str = "BRIEFWIRE_INDEX";
 pub const LANES: &str = "BRIEFWIRE_LANES";
 pub const CACHE: &str = "BRIEFWIRE_CACHE";
 pub const MEMOS: &str = "BRIEFWIRE_MEMOS";
@@ -26,6 +26,9 @@ pub const SESSIONS: &str = "BRIEFWIRE_SESSIONS";
 pub const BLOBS: &str = "BRIEFWIRE_BLOBS";
 pub const BLOB_STREAM: &str = "OBJ_BRIEFWIRE_BLOBS";
 
+/// Of the streams and of backups. What is in them has its own version, which may be older.
+pub const STORE_FORMAT: u32 = 2;
+
 /// The key, in a stream's metadata, of the format of what it holds.
 const FORMAT: &str = "briefwire.format";
 
@@ -33,7 +36,7 @@ const DAY: Duration = Duration::from_secs(24 * 3600);
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
-fn configs(replicas: usize) -> [(&'static str, Config); 15] {
+fn configs(replicas: usize) -> [(&'static str, Config); 16] {
     // A full stream must refuse new messages: the default would evict accepted work.
     let kept = |name: &'static str, subjects: &[&str]| {
         let config = Config {
@@ -41,7 +44,7 @@ fn configs(replicas: usize) -> [(&'static str, Config); 15] {
             subjects: subjects.iter().map(|subject| format!("briefwire.{subject}")).collect(),
             discard: DiscardPolicy::New,
             num_replicas: replicas,
-            metadata: [(FORMAT.to_owned(), SCHEMA_VERSION.to_string())].into(),
+            metadata: [(FORMAT.to_owned(), STORE_FORMAT.to_string())].into(),
             ..Config::default()
         };
         (name, config)
@@ -60,6 +63,7 @@ fn configs(replicas: usize) -> [(&'static str, Config); 15] {
         kept(LOG, &["log.*"]),
         kept(JOURNAL, &["journal.>"]),
         kept(RESULTS, &["done.*", "escalation.*", "dead.*", "notice.*.*.*"]),
+        kept(INDEX, &["index.>"]),
         kept(TIMERS, &["timer.*.*"]),
         (
             WATCHES,
@@ -83,9 +87,16 @@ pub async fn ensure(jetstream: &Context, replicas: usize) -> Result<(), BusError
             found => found,
         };
         let found = found.map_err(|cause| BusError::Setup { stream, cause: cause.into() })?;
-        let format = found.cached_info().config.metadata.get(FORMAT).and_then(|it| it.parse().ok());
-        if let Some(newer) = format.filter(|format| *format > SCHEMA_VERSION) {
-            return Err(BusError::NewerStore(newer));
+        let mut config = found.cached_info().config.clone();
+        match config.metadata.get(FORMAT).and_then(|it| it.parse().ok()) {
+            Some(newer) if newer > STORE_FORMAT => return Err(BusError::NewerStore(newer)),
+            // A program of format 1 would take every link for a damaged object. This stops it.
+            Some(older) if older < STORE_FORMAT && stream == LOG => {
+                config.metadata.insert(FORMAT.to_owned(), STORE_FORMAT.to_string());
+                let updated = jetstream.update_stream(config).await;
+                updated.map_err(|cause| BusError::Setup { stream, cause: cause.into() })?;
+            }
+            _ => {}
         }
     }
     if jetstream.get_object_store(BLOBS).await.is_ok() {

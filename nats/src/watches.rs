@@ -49,7 +49,7 @@ impl Bus {
         for sha256 in self.blobs_by_run().await?.remove(&id.shelf()).unwrap_or_default() {
             self.remove_blob(&id.shelf(), &sha256).await?;
         }
-        Ok(())
+        self.tidy().await.map(drop)
     }
 
     /// Stores them, and a notice of the material ones for each destination. Each is stored once.
@@ -70,12 +70,7 @@ impl Bus {
     /// The runs that found a change.
     pub async fn changed_runs(&self) -> Result<Vec<RunId>, BusError> {
         let (stream, filter) = Shelf::AllChanges.place();
-        Ok(self
-            .subjects_in(stream, &filter)
-            .await?
-            .iter()
-            .filter_map(|it| subjects::run_of(it))
-            .collect())
+        self.runs_in(stream, &filter).await
     }
 
     /// What a watchlist's run found, if anything.

@@ -15,7 +15,8 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 
 use crate::queue::LEASE;
-use crate::records::time_of;
+use crate::records::{RESTORED, identity, time_of};
+use crate::streams::RESULTS;
 use crate::{Bus, BusError, Queue, streams};
 
 /// Each pull ends by itself and is made anew, so a stalled one costs seconds at most.
@@ -191,10 +192,17 @@ impl<H: Handler> Loop<H> {
 
     async fn process(&self, message: Message) {
         let Ok(info) = message.info() else { return };
+        let headers = message.headers.as_ref();
+        let is_old_news =
+            self.queue.stream == RESULTS && headers.is_some_and(|it| it.get(RESTORED).is_some());
         let incoming = Incoming {
             subject: message.subject.to_string(),
             body: message.payload.clone(),
-            identity: format!("{}-{}", info.stream_sequence, info.published.unix_timestamp_nanos()),
+            identity: identity(
+                headers,
+                info.stream_sequence,
+                info.published.unix_timestamp_nanos(),
+            ),
             stored_at: time_of(info.published.unix_timestamp_nanos()),
             deliveries: info.delivered.unsigned_abs(),
             span: (message.headers.as_ref()).and_then(|headers| {
@@ -202,7 +210,8 @@ impl<H: Handler> Loop<H> {
             }),
         };
         let answer = tokio::select! {
-            answer = self.settle(incoming) => answer,
+            () = std::future::ready(()), if is_old_news => AckKind::Ack,
+            answer = self.settle(incoming), if !is_old_news => answer,
             never = keep_lease(&message) => match never {},
             () = self.shutdown.overdue() => AckKind::Nak(None),
         };

@@ -38,10 +38,14 @@ records! {
         pub probe: RunId,
         /// It follows if a source has changed and there is a model.
         pub full: Option<RunId>,
+        /// No source has changed, and all that is left is to delete the probe.
+        #[serde(default)]
+        pub is_quiet: bool,
     }
 
     pub struct LastCheck {
         pub at: DateTime<Utc>,
+        /// After a quiet check, the run that still holds.
         pub run_id: RunId,
         pub outcome: String,
     }

@@ -15,7 +15,7 @@ const MISSING: &str =
     "prometheus and promtool must be on PATH; scripts/get-prometheus fetches them";
 
 /// The whole reply; empty if nothing listens.
-async fn get(port: u16, path: &str) -> String {
+pub async fn get(port: u16, path: &str) -> String {
     let mut reply = String::new();
     if let Ok(mut socket) = tokio::net::TcpStream::connect(("127.0.0.1", port)).await {
         socket.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes()).await.unwrap();

@@ -1,24 +1,26 @@
-//! Deleting, expiring, backing up, running out of room, and opening what earlier versions stored.
+//! Deleting, expiring, and running out of room.
 
-use std::path::Path;
+mod backups;
+mod formats;
+mod sharing;
 
 use async_nats::jetstream::stream::Config;
-use briefwire_schemas::{RunId, SCHEMA_VERSION};
-use serde_json::json;
 
 use crate::support::script::competent;
 use crate::support::{
-    Cluster, Home, ModelServer, ROLES, RUN, disputed, example, example_request, traced_bundle,
-    until,
+    Cluster, ModelServer, ROLES, RUN, disputed, example_request, free_port, until,
 };
 
-const KEPT: [&str; 6] = [
+const BLOBS: &str = "OBJ_BRIEFWIRE_BLOBS";
+const KEPT: [&str; 8] = [
+    "BRIEFWIRE_MEMOS",
     "BRIEFWIRE_LOG",
     "BRIEFWIRE_JOURNAL",
     "BRIEFWIRE_RESULTS",
     "BRIEFWIRE_PROGRESS",
     "BRIEFWIRE_TIMERS",
-    "OBJ_BRIEFWIRE_BLOBS",
+    "BRIEFWIRE_INDEX",
+    BLOBS,
 ];
 
 async fn reconfigure(cluster: &Cluster, stream: &str, change: impl FnOnce(&mut Config)) {
@@ -72,23 +74,6 @@ async fn retention_deletes_runs_that_have_ended_and_keeps_one_that_waits() {
 }
 
 #[tokio::test]
-async fn an_old_upload_expires_but_not_a_newer_one_or_a_runs_copy() {
-    let cluster = Cluster::new().await;
-    let _orchestrator = cluster.role("orchestrator", &[]).await;
-    let bus = cluster.bus().await;
-    let (shelf, run) = (RunId::of_uploads(Some("ann")), RunId::for_request(RUN));
-    bus.put_bytes(&run, b"old").await.unwrap();
-    let old = bus.put_bytes(&shelf, b"old").await.unwrap();
-    let new = bus.put_bytes(&shelf, b"new").await.unwrap();
-
-    let limit = bus.blob_stored_at(&shelf, &new.sha256).await.unwrap().unwrap();
-    bus.remove_uploads_before(limit).await.unwrap();
-
-    assert_eq!(bus.blobs_by_run().await.unwrap()[&shelf], [new.sha256]);
-    assert_eq!(bus.get_bytes(&run, &old).await.unwrap(), b"old");
-}
-
-#[tokio::test]
 async fn a_full_store_refuses_new_requests_and_keeps_accepted_ones() {
     let cluster = Cluster::new().await;
     let _workers = cluster.roles_but("analyst").await;
@@ -96,11 +81,14 @@ async fn a_full_store_refuses_new_requests_and_keeps_accepted_ones() {
     let mut progress = cluster.listen("briefwire.progress.analyst.>").await;
     cluster.request(example_request()).await;
     until("the research", async || cluster.log(RUN).await.len() == 2).await;
-    let (home, blobs) = (&cluster.home, "OBJ_BRIEFWIRE_BLOBS");
+    let (home, blobs) = (&cluster.home, BLOBS);
     let used = cluster.stream(blobs).await.cached_info().state.bytes as i64;
     reconfigure(&cluster, blobs, |config| config.max_bytes = used + 100).await;
-    let _analyst = cluster.role("analyst", &[]).await;
+    let port = free_port();
+    let _analyst = cluster.role("analyst", &["--metrics", &format!("127.0.0.1:{port}")]).await;
+    let readiness = async || crate::monitoring::get(port, "/readyz").await;
 
+    assert!(readiness().await.starts_with("HTTP/1.0 503"));
     home.brief(&[]).await.exits(1).complains("storage is full").complains("--keep-runs");
     // A plain client's request is accepted, and waits.
     cluster.request(disputed::request()).await;
@@ -115,95 +103,32 @@ async fn a_full_store_refuses_new_requests_and_keeps_accepted_ones() {
 
     reconfigure(&cluster, blobs, |config| config.max_bytes = -1).await;
     assert_eq!(done.next().await["status"], "delivered");
+    assert!(readiness().await.starts_with("HTTP/1.0 200"));
     assert_eq!(home.incidents(RUN).await, [""; 0]);
     home.run(&["follow", disputed::RUN]).await.exits(4);
 }
 
+/// On a small file system of its own, in a user namespace.
+#[cfg(target_os = "linux")]
 #[tokio::test]
-async fn a_backup_taken_in_the_middle_of_a_run_goes_on_elsewhere_and_repeats_no_call() {
-    let mut cluster = Cluster::new().await;
-    let model = ModelServer::start(&mut cluster.home, competent).await;
-    let workers = cluster.roles_but("quality-gate").await;
-    let mut scoring = cluster.listen("briefwire.task.quality-gate.>").await;
-    cluster.request(example_request()).await;
-    scoring.next().await;
-    let file = cluster.home.path("runs.tar.gz");
-    let file = file.to_str().unwrap();
-    assert_eq!(cluster.home.run(&["backup", file, "--json"]).await.exits(0).json()["runs"], 1);
-    drop((workers, model));
-
-    let mut home = Home::new().await;
-    let model = ModelServer::start(&mut home, competent).await;
-    let whole = std::fs::read(file).unwrap();
-    home.write("cut.tar.gz", &whole[..whole.len() - 30]);
-    home.run(&["restore", "cut.tar.gz"]).await.exits(2).complains("cannot be restored");
-    assert_eq!(home.run(&["runs", "--json"]).await.json(), json!([]));
-    for restored in [1, 0] {
-        assert_eq!(home.run(&["restore", file, "--json"]).await.exits(0).json()["runs"], restored);
-    }
-    home.run(&["follow", RUN, "--strict"]).await.exits(0);
-    home.run(&["replay", RUN]).await.exits(0);
-    assert!(model.calls("").iter().all(|call| call.schema == "BriefJudgement"));
-
-    let other = Home::new().await;
-    other.brief(&["--id", RUN]).await.exits(0);
-    other.run(&["restore", file]).await.exits(1).complains("another log for run");
-    other.run(&["replay", RUN]).await.exits(0);
-}
-
-#[tokio::test]
-async fn a_store_of_a_newer_format_is_refused() {
-    let cluster = Cluster::new().await;
-    cluster.bus().await;
-    let newer = (SCHEMA_VERSION + 1).to_string();
-    reconfigure(&cluster, "BRIEFWIRE_LOG", |it| {
-        drop(it.metadata.insert("briefwire.format".into(), newer))
-    })
-    .await;
-    cluster.home.run(&["runs"]).await.exits(2).complains("upgrade Briefwire");
-}
-
-fn sample(format: u32) -> String {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("stored/format-{format}.tar.gz"));
-    file.to_str().unwrap().to_owned()
-}
-
-#[tokio::test]
-async fn a_stored_sample_of_every_format_opens_whole() {
-    for format in 1..=SCHEMA_VERSION {
-        let home = Home::new().await;
-        home.run(&["restore", &sample(format)]).await.exits(0);
-        assert_eq!(home.run(&["dead-letters", "--json"]).await.json()[0]["body"], "garbage");
-
-        assert_eq!(home.incidents(RUN).await, [""; 0]);
-        home.run(&["export", RUN, "--out", "finished"]).await.exits(0);
-        home.run(&["verify", "finished"]).await.exits(0);
-        let finished = traced_bundle(&home.path("finished"));
-        assert_eq!((finished.schema_version, finished.usage.model_calls > 0), (format, true));
-        home.run(&["replay", RUN, "--from", "reconcile", "--model", "none"]).await.exits(0);
-
-        home.run(&["resolve", disputed::RUN, "choose", "1"]).await.exits(0);
-        home.run(&["follow", disputed::RUN]).await.exits(0);
-        home.run(&["follow", "queued"]).await.exits(0);
-    }
-}
-
-#[tokio::test]
-#[ignore = "writes the sample of a new format, which is never changed once it is released"]
-async fn write_the_sample_of_this_format() {
-    let mut cluster = Cluster::new().await;
-    ModelServer::start(&mut cluster.home, competent).await;
-    let workers = cluster.roles(ROLES).await;
-    let mut request = disputed::request();
-    request["model"] = "none".into();
-    cluster.request(&request).await;
-    cluster.home.run(&["submit", example("request.json").to_str().unwrap()]).await.exits(0);
-    cluster.home.run(&["follow", RUN]).await.exits(0);
-    cluster.home.run(&["follow", disputed::RUN]).await.exits(4);
-    cluster.publish("briefwire.task.analyst.team", "garbage").await;
-    cluster.idle().await;
-    drop(workers);
-    (request["request_id"], request["on_escalation"]) = ("queued".into(), "proceed".into());
-    cluster.request(request).await;
-    cluster.home.run(&["backup", &sample(SCHEMA_VERSION)]).await.exits(0);
+async fn disk_that_is_full_refuses_a_brief_and_still_lets_runs_be_backed_up_and_deleted() {
+    let script = r#"
+        set -ex
+        mkdir disk && mount -t tmpfs -o size=64m none disk
+        run() { "$BRIEFWIRE" "$@" --offline --data-dir disk/data; }
+        fill() { ! cat /dev/zero >> disk/filler; }
+        for id in first second; do run brief Dunmarrick --sources "$SOURCES" --id $id --out $id; done
+        fill; run backup runs.tar.gz
+        fill; run delete first
+        fill; run brief Dunmarrick --sources "$SOURCES" --id third 2> refusal || true
+        rm disk/filler
+        run export second --out kept && run verify kept
+        run runs --json > runs"#;
+    let home = crate::support::Home::new().await;
+    home.shell_as_root(script).await.exits(0);
+    assert!(home.read("refusal").contains("storage is full"), "{}", home.read("refusal"));
+    let runs: Vec<briefwire_schemas::Tracking> = serde_json::from_str(&home.read("runs")).unwrap();
+    assert_eq!(Vec::from_iter(runs.iter().map(|it| it.run_id.as_str())), ["second"]);
+    let restored = home.run(&["restore", "runs.tar.gz", "--json"]).await.exits(0);
+    assert_eq!(restored.json()["runs"], 2);
 }

@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use briefwire_schemas::{SCHEMA_VERSION, sha256};
+use briefwire_nats::STORE_FORMAT;
+use briefwire_schemas::sha256;
 use flate2::bufread::GzDecoder;
 
 use super::{Contents, Member};
@@ -39,19 +41,22 @@ fn member(entry: io::Result<tar::Entry<'_, impl Read>>) -> io::Result<(Member, V
 /// Reads all of it, so that nothing is restored from a file that is cut short or damaged.
 pub fn check(file: &Path) -> Result<(), CliError> {
     let (mut reader, mut is_whole) = (Reader::open(file)?, false);
+    let mut shared = BTreeSet::new();
     for (member, before) in reader.members()?.zip(0..) {
         let (member, bytes) = member?;
         is_whole = false;
         match (member, before) {
             (Member::Format, 0) => {
                 let format = String::from_utf8_lossy(&bytes).parse().unwrap_or(u32::MAX);
-                if format > SCHEMA_VERSION {
+                if format > STORE_FORMAT {
                     let advice = "was written by a newer Briefwire; upgrade to restore it";
                     return Err(CliError::BadInput(format!("{} {advice}", file.display())));
                 }
             }
             (_, 0) => return Err(unusable(file, "it does not start with its format")),
-            (Member::Blob(_, hash), _) if sha256(&bytes) != hash => {
+            (Member::Shared(_, hash, sharing), _)
+                if !shared.insert((sharing.space.clone(), hash.clone())) && bytes.is_empty() => {}
+            (Member::Blob(_, hash) | Member::Shared(_, hash, _), _) if sha256(&bytes) != hash => {
                 return Err(unusable(file, format!("the object {hash} is damaged")));
             }
             (Member::End, _) => {

@@ -1,9 +1,10 @@
 //! Adding a backup to a broker. It writes only what is missing, so one that was cut short can be repeated.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use briefwire_nats::{Bus, BusError, Record, Shelf, subjects};
+use briefwire_client::index;
+use briefwire_nats::{Bus, BusError, Form, Record, Sharing, Shelf, subjects};
 use briefwire_schemas::{RunId, sha256};
 use serde::Serialize;
 
@@ -35,12 +36,13 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
         queued
             .extend(bus.records(shelf).await?.iter().map(|it| fingerprint(&it.subject, &it.body)));
     }
+    let mut shared = SharedContent::new();
     let mut reader = Reader::open(file)?;
     for member in reader.members()? {
         let (member, bytes) = member?;
         let owner = match &member {
-            Member::Log(run) | Member::Blob(run, _) => Some(run.clone()),
-            Member::Once(subject) if !is_of_watchlist(subject) => subjects::run_of(subject),
+            Member::Log(run) | Member::Blob(run, _) | Member::Shared(run, ..) => Some(run.clone()),
+            Member::Once(subject) if !is_of_no_run(subject) => subjects::run_of(subject),
             Member::Message(subject) if subject.starts_with("briefwire.escalation.") => {
                 subjects::run_of(subject)
             }
@@ -49,6 +51,7 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
         if let Some(whole) = arriving.take_if(|it| Some(&it.run) != owner.as_ref()) {
             whole.settle(bus, &mut restored).await?;
         }
+        let is_new = |subject: &str| !queued.contains(&fingerprint(subject, &bytes));
         match (member, &mut arriving) {
             (Member::Log(_), Some(arriving)) => arriving.log.push(bytes),
             (Member::Log(run), None) => {
@@ -56,29 +59,85 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
                 arriving =
                     Some(Arriving { run, log: vec![bytes], here, announcements: Vec::new() });
             }
+            (Member::Shared(run, hash, sharing), arriving) => {
+                let is_wanted = !arriving.as_ref().is_some_and(Arriving::is_another_run);
+                shared.put(bus, is_wanted.then_some(run), (hash, sharing), bytes).await?;
+            }
             (_, Some(arriving)) if arriving.is_another_run() => {}
-            (Member::Blob(run, _), _) => drop(bus.put_bytes(&run, &bytes).await?),
+            // Format 1 shared nothing, and does not tell what outside programs read.
+            (Member::Blob(run, _), Some(arriving)) => {
+                let spec = arriving.log.first().and_then(|first| index::spec_in(first));
+                let owner = spec.and_then(|spec| spec.binding.owner);
+                bus.share(&run, &Sharing::new(owner.as_deref(), Form::Plain), &bytes).await?;
+            }
+            (Member::Blob(run, _), None) => drop(bus.put_bytes(&run, &bytes).await?),
             (Member::Once(subject), _)
-                if subject.starts_with("briefwire.journal.") || is_of_watchlist(&subject) =>
+                if subject.starts_with("briefwire.journal.") || is_of_no_run(&subject) =>
             {
                 bus.put_record(subject, 0, bytes).await?;
             }
             (Member::Once(subject) | Member::Message(subject), Some(arriving)) => {
                 arriving.announcements.push((subject, bytes));
             }
-            (Member::Message(subject), None)
-                if !queued.contains(&fingerprint(&subject, &bytes)) =>
-            {
+            (Member::Message(subject), None) if is_new(&subject) => {
                 bus.send(subject, bytes).await?;
+            }
+            (Member::Queued { identity, subject }, None) if is_new(&subject) => {
+                bus.put_restored(subject, &identity, bytes, false).await?;
             }
             _ => {}
         }
     }
+    shared.close(bus).await?;
     Ok(restored)
 }
 
-fn is_of_watchlist(subject: &str) -> bool {
-    ["briefwire.watch.", "briefwire.change."].iter().any(|prefix| subject.starts_with(prefix))
+fn is_of_no_run(subject: &str) -> bool {
+    matches!(subject.split('.').nth(1), Some("watch" | "change" | "token" | "memo"))
+}
+
+/// The file has each shared object's content once, and later runs take it from the first.
+struct SharedContent {
+    /// By space and hash.
+    first_holders: BTreeMap<(String, String), RunId>,
+    /// Holds content whose first run is not restored.
+    spare: RunId,
+}
+
+impl SharedContent {
+    fn new() -> Self {
+        let spare = RunId::for_request(&format!("_restore-{}", uuid::Uuid::new_v4().simple()));
+        Self { first_holders: BTreeMap::new(), spare }
+    }
+
+    async fn put(
+        &mut self,
+        bus: &Bus,
+        run: Option<RunId>,
+        (hash, sharing): (String, Sharing),
+        bytes: Vec<u8>,
+    ) -> Result<(), BusError> {
+        let key = (sharing.space.clone(), hash);
+        match (self.first_holders.get(&key), run) {
+            (Some(first), Some(run)) => {
+                bus.share(&run, &sharing, &bus.blob(first, &key.1).await?).await?;
+            }
+            (Some(_), None) => {}
+            (None, run) => {
+                let run = run.unwrap_or(self.spare.clone());
+                bus.share(&run, &sharing, &bytes).await?;
+                self.first_holders.insert(key, run);
+            }
+        }
+        Ok(())
+    }
+
+    async fn close(self, bus: &Bus) -> Result<(), BusError> {
+        for ((_, hash), _) in self.first_holders.iter().filter(|(_, run)| **run == self.spare) {
+            bus.remove_blob(&self.spare, hash).await?;
+        }
+        bus.tidy().await.map(drop)
+    }
 }
 
 fn fingerprint(subject: &str, body: &[u8]) -> String {
@@ -107,12 +166,12 @@ impl Arriving {
         }
         let told = bus.records(Shelf::Escalations(run)).await?;
         for (subject, body) in self.announcements {
-            if subject == subjects::done(run) {
-                bus.put_record(subject, 0, body).await?;
-            } else if told.iter().all(|known| known.body != body) {
-                bus.send(subject, body).await?;
+            if told.iter().all(|known| known.body != body) {
+                let is_result = subject == subjects::done(run);
+                bus.put_restored(subject, "", body, is_result).await?;
             }
         }
+        index::add(bus, run).await?;
         if !bus.has_ended(run).await? {
             bus.send(subjects::resume(run), Vec::new()).await?;
         }

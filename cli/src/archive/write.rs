@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::io::BufWriter;
 use std::path::Path;
 
-use briefwire_nats::{Bus, BusError, Record, Shelf};
-use briefwire_schemas::{RunId, SCHEMA_VERSION};
+use briefwire_nats::{Bus, BusError, Record, STORE_FORMAT, Shelf};
+use briefwire_schemas::RunId;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
@@ -18,6 +18,8 @@ struct Writer<'a> {
     tar: tar::Builder<GzEncoder<BufWriter<NamedTempFile>>>,
     file: &'a Path,
     contents: Contents,
+    /// The space and the hash of each shared object whose content is in the file.
+    written: BTreeSet<(String, String)>,
 }
 
 /// An earlier file of that name is replaced only by a whole backup.
@@ -26,19 +28,18 @@ pub async fn write(bus: &Bus, file: &Path) -> Result<Contents, CliError> {
     let scratch =
         NamedTempFile::new_in(folder.unwrap_or(Path::new("."))).map_err(unwritable(file))?;
     let tar = tar::Builder::new(GzEncoder::new(BufWriter::new(scratch), Compression::fast()));
-    let mut writer = Writer { tar, file, contents: Contents::default() };
-    writer.add(&Member::Format, SCHEMA_VERSION.to_string().as_bytes())?;
+    let mut writer = Writer { tar, file, contents: Contents::default(), written: BTreeSet::new() };
+    writer.add(&Member::Format, STORE_FORMAT.to_string().as_bytes())?;
 
     let requests = bus.records(Shelf::Requests).await?;
     let decisions = bus.records(Shelf::Decisions).await?;
     let dead_letters = bus.records(Shelf::DeadLetters).await?;
-    let watchlist =
-        [bus.records(Shelf::AllChanges).await?, bus.records(Shelf::Watches).await?].concat();
-    let runs: BTreeSet<RunId> = bus.all_runs().await?.into_iter().collect();
-    let mut ended = BTreeSet::new();
-    for run in &runs {
-        ended.extend(bus.has_ended(run).await?.then_some(run));
+    let mut of_no_run = Vec::new();
+    for shelf in [Shelf::AllChanges, Shelf::Watches, Shelf::Tokens, Shelf::Memos] {
+        of_no_run.extend(bus.records(shelf).await?);
     }
+    let runs: BTreeSet<RunId> = bus.all_runs().await?.into_iter().collect();
+    let ended = BTreeSet::from_iter(bus.ended_runs().await?);
     // Listing takes long, so one list serves all runs that can store nothing more.
     let mut blobs = bus.blobs_by_run().await?;
     let mut open = Vec::new();
@@ -57,10 +58,13 @@ pub async fn write(bus: &Bus, file: &Path) -> Result<Contents, CliError> {
     for (owner, uploads) in blobs.into_iter().filter(|(owner, _)| !runs.contains(owner)) {
         writer.add_blobs(bus, &owner, uploads).await?;
     }
-    writer.add_all(Member::Once, watchlist)?;
+    writer.add_all(Member::Once, of_no_run)?;
     writer.contents.queued_requests = requests.len();
     writer.contents.dead_letters = dead_letters.len();
-    writer.add_all(Member::Message, [dead_letters, requests, decisions].concat())?;
+    writer.add_all(Member::Message, dead_letters)?;
+    for Record { identity, subject, body, .. } in requests.into_iter().chain(decisions) {
+        writer.add(&Member::Queued { identity, subject }, &body)?;
+    }
     writer.finish()
 }
 
@@ -110,8 +114,23 @@ impl Writer<'_> {
         blobs: Vec<String>,
     ) -> Result<(), CliError> {
         for sha256 in blobs {
+            let (member, key) = match bus.sharing_of(run, &sha256).await {
+                Ok(Some(sharing)) => {
+                    let key = (sharing.space.clone(), sha256.clone());
+                    (Member::Shared(run.clone(), sha256.clone(), sharing), Some(key))
+                }
+                Err(error) if error.is_transient() => return Err(error.into()),
+                _ => (Member::Blob(run.clone(), sha256.clone()), None),
+            };
+            if key.as_ref().is_some_and(|key| self.written.contains(key)) {
+                self.add(&member, &[])?;
+                continue;
+            }
             match bus.blob(run, &sha256).await {
-                Ok(bytes) => self.add(&Member::Blob(run.clone(), sha256), &bytes)?,
+                Ok(bytes) => {
+                    self.add(&member, &bytes)?;
+                    self.written.extend(key);
+                }
                 Err(error) if error.is_transient() => return Err(error.into()),
                 Err(error) => eprintln!("left out: {error}"),
             }

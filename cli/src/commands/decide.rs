@@ -1,5 +1,6 @@
 //! Starting a decision, coming back to one, and listing them.
 
+use briefwire_nats::{Indexed, NameKey};
 use briefwire_schemas::decision::{DecisionRequest, Standing};
 use briefwire_schemas::{Ask, OnEscalation, Request, Rerun, RunId, RunStatus, Tracking, Workflow};
 use chrono::{DateTime, Utc};
@@ -97,9 +98,9 @@ pub async fn history(
     HistoryArguments { user, all, limit }: &HistoryArguments,
     common: &Common,
 ) -> Result<Exit, CliError> {
-    let name = user.name();
+    let user = NameKey::of(user.name().as_deref());
     let is_wanted =
-        |run: &Tracking| run.decision.as_ref().is_some_and(|it| *all || it.user == name);
+        |run: &Indexed| run.workflow == Workflow::Decision && (*all || run.user == user);
     let past = |run: Tracking| {
         let Standing { question, user, recommendation, confidence, .. } = *run.decision?;
         let Tracking { run_id, status, requested_at, usage, .. } = run;
@@ -114,7 +115,7 @@ pub async fn history(
             requested_at,
         })
     };
-    let runs = inspect::recent(usize::MAX, *limit, is_wanted, common).await?;
+    let runs = inspect::recent(*limit, is_wanted, common).await?;
     let history = Vec::from_iter(runs.into_iter().filter_map(past));
     if common.json {
         print::json(&history);

@@ -1,7 +1,10 @@
 //! Commands that only read.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use briefwire_client::index;
+use briefwire_nats::Indexed;
 use briefwire_schemas::{RunId, Tracking};
 use briefwire_workflows::engine::{self, unreadable_log};
 
@@ -12,21 +15,29 @@ use crate::session::{Roles, Session, with_bus};
 use crate::watch::Watch;
 use crate::{bundle, print};
 
-/// Up to `limit` wanted runs, among the `scanned` that were last active.
+/// Up to `limit` wanted runs, the most recently active first.
 pub async fn recent(
-    scanned: usize,
     limit: usize,
-    is_wanted: impl Fn(&Tracking) -> bool,
+    is_wanted: impl Fn(&Indexed) -> bool,
     common: &Common,
 ) -> Result<Vec<Tracking>, CliError> {
     with_bus(common, Roles::Never, async |session: &Session| {
-        let mut runs = Vec::new();
-        for id in session.bus.recent_runs(scanned).await? {
+        let (bus, mut wanted, mut runs) = (&session.bus, Vec::new(), Vec::new());
+        let ended = BTreeSet::from_iter(bus.ended_runs().await?);
+        for entry in index::all(bus).await?.into_iter().filter(&is_wanted) {
+            let active_at = match entry.ended_at.filter(|_| ended.contains(&entry.run)) {
+                None => index::last_active(bus, &entry.run).await?,
+                ended_at => ended_at,
+            };
+            wanted.push((active_at, entry.run));
+        }
+        wanted.sort();
+        for (_, id) in wanted.into_iter().rev() {
             if runs.len() >= limit {
                 break;
             }
             match Watch::new(&session.bus, &id).run().await {
-                Ok(run) => runs.extend(run.map(|run| run.tracking()).filter(&is_wanted)),
+                Ok(run) => runs.extend(run.map(|run| run.tracking())),
                 Err(CliError::Bus(error)) if error.is_transient() => return Err(error.into()),
                 Err(error) => eprintln!("run {id} is left out: {error}"),
             }
@@ -37,7 +48,7 @@ pub async fn recent(
 }
 
 pub async fn runs(limit: usize, common: &Common) -> Result<Exit, CliError> {
-    let runs = recent(limit, limit, |_| true, common).await?;
+    let runs = recent(limit, |_| true, common).await?;
     if common.json {
         print::json(&runs)
     } else {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use briefwire_nats::Bus;
+use briefwire_nats::{Bus, Form, Sharing};
 use briefwire_schemas::landscape::Company;
 use briefwire_schemas::{BlobRef, Limits, OurCompany, Request, RequestDocument, RunId};
 
@@ -88,9 +88,10 @@ impl Parcel {
     }
 
     pub async fn upload(&self, bus: &Bus, id: &RunId) -> Result<(), CliError> {
+        let sharing = Sharing::new(None, Form::Compressed);
         for file in self.files.iter().filter(|file| file.document.upload.is_some()) {
             let bytes = tokio::fs::read(&file.path).await.unwrap_or_default();
-            if Some(bus.put_bytes(id, &bytes).await?) != file.document.upload {
+            if Some(bus.share(id, &sharing, &bytes).await?) != file.document.upload {
                 return Err(CliError::BadInput(format!(
                     "{} changed while it was being read; run the command again",
                     file.path.display()
@@ -98,7 +99,7 @@ impl Parcel {
             }
         }
         for list in &self.lists {
-            bus.put_bytes(id, list).await?;
+            bus.share(id, &sharing, list).await?;
         }
         Ok(())
     }

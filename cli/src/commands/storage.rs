@@ -32,6 +32,8 @@ pub async fn delete(runs: &[RunId], common: &Common) -> Result<Exit, CliError> {
             bus.delete_run(run, blobs.get(run).map_or(&[], Vec::as_slice)).await?;
             print::out(format!("Run {run} is deleted."));
         }
+        bus.forget_memos_of(&all).await?;
+        bus.tidy().await?;
         Ok(Exit::Success)
     })
     .await

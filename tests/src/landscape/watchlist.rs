@@ -80,10 +80,15 @@ async fn only_a_material_change_is_sent_and_no_model_is_called_until_a_source_ch
     assert!(outcome(&bus).await.starts_with("first brief"));
 
     let calls = model.calls("").len();
+    let stored =
+        async || (bus.all_runs().await.unwrap(), cluster.stored("OBJ_BRIEFWIRE_BLOBS").await);
+    bus.tidy().await.unwrap();
+    let before = stored().await;
     assert_eq!(check_now(&bus).await, "no source changed");
     price.store(0, Ordering::SeqCst);
     assert_eq!(check_now(&bus).await, "no source changed");
     assert!(calls > 0 && model.calls("").len() == calls && hooks.seen().is_empty());
+    assert_eq!(stored().await, before, "a quiet check leaves nothing");
 
     price.store(55, Ordering::SeqCst);
     assert_eq!(check_now(&bus).await, "changes: 1, of which material: 1");
@@ -127,7 +132,7 @@ async fn a_schedule_fires_once_among_replicas_and_once_after_downtime_and_keeps_
     let (watch, _) = entry(&bus).await;
     assert_eq!(
         (bus.all_runs().await.unwrap().len(), watch.baseline.unwrap().as_str()),
-        (2, first.as_str().unwrap())
+        (1, first.as_str().unwrap())
     );
     assert!(
         (38..=40).contains(&(watch.next_due - Utc::now()).num_minutes()),

@@ -58,7 +58,11 @@ pub async fn serve(home: &mut Home, configure: impl FnOnce(&mut Command)) -> (Ch
 
 impl Cluster {
     pub async fn new() -> Self {
-        let mut home = Home::new().await;
+        Self::at(Home::new().await).await
+    }
+
+    /// Its store is the folder `store` there.
+    pub async fn at(mut home: Home) -> Self {
         let (server, url) = serve(&mut home, |_| {}).await;
         Self { server, home, client: async_nats::connect(&url).await.unwrap(), url }
     }

@@ -124,6 +124,16 @@ impl Home {
         Self::finish(command).await
     }
 
+    /// Runs a script that may mount file systems, which nothing else sees. It is given `$BRIEFWIRE`,
+    /// and the example's documents as `$SOURCES`.
+    #[cfg(target_os = "linux")]
+    pub async fn shell_as_root(&self, script: &str) -> Finished {
+        let mut command = self.bare("unshare");
+        command.args(["--map-root-user", "--mount", "bash", "-c", script]);
+        command.env("BRIEFWIRE", BINARIES.join("briefwire")).env("SOURCES", example("dunmarrick"));
+        Self::finish(command).await
+    }
+
     async fn finish(mut command: Command) -> Finished {
         let output = soon("briefwire to exit", command.output()).await.unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();

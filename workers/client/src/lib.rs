@@ -4,6 +4,7 @@
 mod compare;
 pub mod folder;
 mod follower;
+pub mod index;
 mod paper;
 pub mod tokens;
 pub mod watchlist;

@@ -35,7 +35,7 @@ pub struct Office {
     pub limits: Limits,
     streams: Arc<Mutex<BTreeMap<String, Arc<Semaphore>>>>,
     capacity: Option<u64>,
-    heads: Arc<listing::Heads>,
+    search_texts: Arc<listing::SearchTexts>,
 }
 
 #[derive(Clone)]
@@ -58,7 +58,7 @@ impl Office {
             limits: settings.limits.limits(),
             streams: Arc::default(),
             capacity: settings.storage.max_storage_bytes,
-            heads: Arc::default(),
+            search_texts: Arc::default(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! A run copies what it takes from another, so that either can be deleted.
+//! A run gets its own name for what it takes from another, so that either can be deleted.
 
 use briefwire_client::{ClientError, Paper};
 use briefwire_nats::{Bus, BusError};
@@ -8,10 +8,10 @@ use briefwire_schemas::{
 use briefwire_workflows::engine::Run;
 
 async fn blob(bus: &Bus, from: &RunId, to: &RunId, blob: &BlobRef) -> Result<BlobRef, BusError> {
-    match bus.has_blob(to, blob).await? {
-        true => Ok(blob.clone()),
-        false => bus.put_bytes(to, &bus.get_bytes(from, blob).await?).await,
+    if !bus.has_blob(to, blob).await? {
+        bus.copy_blob(from, to, &blob.sha256).await?;
     }
+    Ok(blob.clone())
 }
 
 /// Copies a delivered paper, and gives the list of its wanted sources.

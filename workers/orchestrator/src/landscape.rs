@@ -184,7 +184,9 @@ impl Orchestrator {
             (now - run.spec().binding.requested_at).to_std().is_ok_and(|age| age < life)
         };
         let run = read_run(bus, &RunId::for_request(&String::from_utf8_lossy(&id))).await?;
-        Ok(run.filter(|run| is_fresh(run) && run.is_whole()))
+        // A deleted run's id may have gone to another.
+        let is_alike = |run: &Run| run.spec().likeness.as_deref() == Some(likeness);
+        Ok(run.filter(|run| is_alike(run) && is_fresh(run) && run.is_whole()))
     }
 }
 

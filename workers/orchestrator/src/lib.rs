@@ -9,6 +9,7 @@ mod copy;
 mod decision;
 mod dispatch;
 mod gauges;
+mod housekeeping;
 mod known;
 mod landscape;
 mod observe;
@@ -53,7 +54,7 @@ pub async fn serve(worker: Worker) -> Result<(), BusError> {
         served = queues => served.map(drop),
         never = orchestrator.sweep_forever() => never,
         never = orchestrator.watch_forever() => never,
-        never = orchestrator.expire_forever() => never,
+        never = orchestrator.keep_house_forever() => never,
         never = orchestrator.gauge_forever() => never,
     }
 }

@@ -1,5 +1,6 @@
 //! One run's log: read it, decide, append, and carry the decision out.
 
+use briefwire_client::index;
 use briefwire_nats::{Appended, BusError, Incoming, Refusal};
 use briefwire_runtime::metrics;
 use briefwire_schemas::RunId;
@@ -92,8 +93,15 @@ impl Log<'_> {
                 landscape::after_finish(bus, spec, entries, done).await?;
             }
         }
-        dispatch::carry_out(bus, spec, &entry, &occasion, is_new).await?;
-        if entry.commands.iter().any(|command| matches!(command, Command::Finish(_))) {
+        let has_ended = entry.commands.iter().any(|command| matches!(command, Command::Finish(_)));
+        let index = async {
+            if has_ended || matches!(entry.event, Event::BriefRequested(_)) {
+                bus.add_to_index(&index::entry(spec, has_ended.then_some(entry.at))).await?;
+            }
+            Ok(())
+        };
+        tokio::try_join!(index, dispatch::carry_out(bus, spec, &entry, &occasion, is_new))?;
+        if has_ended {
             logs.forget(id);
         }
         Ok(Recorded::Yes)

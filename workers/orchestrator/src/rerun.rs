@@ -43,10 +43,9 @@ pub async fn inherit(
         return Ok(Err(error));
     }
     for sha256 in bus.blobs_by_run().await?.remove(run_id).unwrap_or_default() {
-        match bus.blob(run_id, &sha256).await {
-            Ok(bytes) => drop(bus.put_bytes(run, &bytes).await?),
+        match bus.copy_blob(run_id, run, &sha256).await {
             // If the new run needs it, it finds it missing and makes it anew.
-            Err(BusError::MissingBlob(_) | BusError::DamagedBlob(_)) => {}
+            Ok(()) | Err(BusError::MissingBlob(_) | BusError::DamagedBlob(_)) => {}
             Err(error) => return Err(error.into()),
         }
     }

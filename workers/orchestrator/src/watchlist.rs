@@ -87,13 +87,27 @@ impl Orchestrator {
                     watch.next_due.timestamp_millis()
                 ));
                 (watch.next_due, watch.checking) =
-                    (watch.due_after(now), Some(Check { probe, full: None }));
+                    (watch.due_after(now), Some(Check { probe, full: None, is_quiet: false }));
                 bus.swap_watch(&watch, revision).await?;
             }
             return Ok(true);
         };
+        if check.is_quiet {
+            let blobs = bus.blobs_by_run().await?.remove(&check.probe).unwrap_or_default();
+            bus.delete_run(&check.probe, &blobs).await?;
+            bus.tidy().await?;
+            let run_id = watch.baseline.clone().unwrap_or(check.probe);
+            let last = LastCheck { at: now, run_id, outcome: "no source changed".to_owned() };
+            bus.swap_watch(&Watched { checking: None, last: Some(last), ..watch }, revision)
+                .await?;
+            return Ok(false);
+        }
         let id = check.full.as_ref().unwrap_or(&check.probe);
         let outcome = match read_run(bus, id).await {
+            // Another replica may have found it quiet, and deleted it.
+            Ok(None) if bus.watch(&watch.id).await?.is_none_or(|(_, now)| now != revision) => {
+                return Ok(true);
+            }
             Ok(None) => match self.begin(&watch, id, check.full.is_some()).await? {
                 Some(refusal) => Ok(Some(format!("refused: {refusal}"))),
                 None => return Ok(true),
@@ -140,7 +154,7 @@ impl Orchestrator {
         self.start(spec).await.map(|()| None)
     }
 
-    /// Takes an ended run into `watch`. None if the check goes on, with the model.
+    /// Takes an ended run into `watch`. None if the check has another step.
     async fn conclude(
         &self,
         watch: &mut Watched,
@@ -159,7 +173,8 @@ impl Orchestrator {
             };
             let probe = self.kept(&watch.probe).await?.filter(|_| baseline.is_some());
             if probe.is_some_and(|earlier| hashes(&paper).is_subset(&hashes(&earlier))) {
-                return Ok(Some("no source changed".to_owned()));
+                watch.checking = Some(Check { is_quiet: true, ..check.clone() });
+                return Ok(None);
             }
             // A request that is refused is begun too, which says why.
             if !bind(&watch.request, &self.worker.settings)

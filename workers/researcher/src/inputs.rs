@@ -62,7 +62,8 @@ pub async fn bytes(
         ))),
         (None, Some(upload)) => match task.load_bytes(upload).await {
             Err(TaskError::Failed(failure)) => Ok(Err(failure.message)),
-            loaded => loaded.map(Ok),
+            Err(interrupted) => Err(interrupted),
+            Ok(bytes) => task.adopt(upload).await.map(|()| Ok(bytes)),
         },
         (None, None) => Ok(Err(document.unreadable.clone().unwrap_or_default())),
     }

@@ -55,6 +55,9 @@ async fn readiness() -> (StatusCode, &'static str) {
         None => "starting\n",
         Some((_, shutdown)) if shutdown.is_requested() => "stopping\n",
         Some((bus, _)) if !bus.is_ready().await => "JetStream does not answer\n",
+        Some((bus, _)) if bus.is_full().await => {
+            "storage is full: make room with `briefwire delete`, or add storage\n"
+        }
         Some(_) => return (StatusCode::OK, "ready\n"),
     };
     (StatusCode::SERVICE_UNAVAILABLE, obstacle)

@@ -1,7 +1,7 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use briefwire_nats::BusError;
+use briefwire_nats::{BusError, Form, Sharing};
 use briefwire_providers::Caller;
 use briefwire_schemas::{
     Agent, Assignment, Attempt, BlobRef, Body, Delivery, Envelope, FailureClass, Limits,
@@ -57,10 +57,10 @@ impl Task {
         Ok(self.worker.bus.get_json(&self.attempt.run, blob).await?)
     }
 
-    /// Like every write, it waits for as long as the broker is full.
     pub async fn store<T: Serialize>(&self, value: &T) -> Result<BlobRef, TaskError> {
-        let _excused = self.deadline.excuse();
-        Ok(self.worker.bus.put_json(&self.attempt.run, value).await?)
+        let bytes = serde_json::to_vec(value)
+            .map_err(|error| TaskError::new(FailureClass::InvalidOutput, error))?;
+        self.share(&bytes, Form::Compressed).await
     }
 
     pub async fn load_bytes(&self, blob: &BlobRef) -> Result<Vec<u8>, TaskError> {
@@ -68,9 +68,25 @@ impl Task {
         Ok(self.worker.bus.get_bytes(&self.attempt.run, blob).await?)
     }
 
+    /// As they are, so that an outside program can read them.
     pub async fn store_bytes(&self, bytes: &[u8]) -> Result<BlobRef, TaskError> {
+        self.share(bytes, Form::Plain).await
+    }
+
+    /// Has the owner's runs share a document that a client of the bus has uploaded.
+    pub async fn adopt(&self, blob: &BlobRef) -> Result<(), TaskError> {
+        let (_excused, sharing) = (self.deadline.excuse(), self.sharing(Form::Compressed));
+        Ok(self.worker.bus.adopt(&self.attempt.run, &sharing, &blob.sha256).await?)
+    }
+
+    /// Like every write, it waits for as long as the broker is full.
+    async fn share(&self, bytes: &[u8], form: Form) -> Result<BlobRef, TaskError> {
         let _excused = self.deadline.excuse();
-        Ok(self.worker.bus.put_bytes(&self.attempt.run, bytes).await?)
+        Ok(self.worker.bus.share(&self.attempt.run, &self.sharing(form), bytes).await?)
+    }
+
+    fn sharing(&self, form: Form) -> Sharing {
+        Sharing::new(self.assignment.binding.owner.as_deref(), form)
     }
 
     fn allow_for(&self, blob: &BlobRef) {

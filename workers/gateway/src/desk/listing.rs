@@ -1,11 +1,12 @@
 //! Lists of runs.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
-use briefwire_nats::Shelf;
+use briefwire_client::index;
+use briefwire_nats::{Indexed, NameKey, Shelf};
 use briefwire_schemas::{RunId, Tracking, Workflow};
-use briefwire_workflows::engine::{Entry, Event};
+use briefwire_workflows::engine::Spec;
 use chrono::{DateTime, Utc};
 use futures::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
@@ -18,20 +19,9 @@ const USUAL_PAGE: usize = 25;
 const LONGEST_PAGE: usize = 100;
 const READS_AT_A_TIME: usize = 16;
 
-/// The start of each run's log, which never changes. It only picks runs out: each is then opened.
+/// What each run is searched by, in lower case. A deleted run's id can be used again, hence the time.
 #[derive(Default)]
-pub struct Heads(Mutex<BTreeMap<RunId, Arc<Head>>>);
-
-pub struct Head {
-    pub id: RunId,
-    sequence: u64,
-    requested_at: DateTime<Utc>,
-    owner: Option<String>,
-    workflow: Workflow,
-    is_part: bool,
-    /// In lower case.
-    words: String,
-}
+pub struct SearchTexts(Mutex<BTreeMap<(RunId, DateTime<Utc>), String>>);
 
 #[derive(Default, Deserialize, Serialize, JsonSchema)]
 pub struct RunQuery {
@@ -55,115 +45,92 @@ pub struct Page<T> {
 
 impl Desk {
     pub async fn runs(&self, query: &RunQuery) -> Result<Page<Tracking>, Problem> {
-        let words = query.q.as_deref().unwrap_or_default().to_lowercase();
-        let is_wanted = |head: &Head| {
-            (!head.is_part || !words.trim().is_empty())
-                && query.workflow.is_none_or(|it| it == head.workflow)
-                && words.split_whitespace().all(|word| head.words.contains(word))
-        };
-        self.page(query, is_wanted, |head| async move { self.tracking_of(&head.id).await }).await
+        let mut runs = index::all(&self.office.bus).await?;
+        match query.q.as_deref().filter(|words| !words.trim().is_empty()) {
+            Some(words) => self.keep_matching(&mut runs, &words.to_lowercase()).await?,
+            None => runs.retain(|it| !it.is_part),
+        }
+        runs.retain(|run| query.workflow.is_none_or(|it| it == run.workflow));
+        self.page(query, runs, |id| async move { self.tracking_of(&id).await }).await
     }
 
     /// The runs that wait for a person.
     pub async fn inbox(&self, query: &RunQuery) -> Result<Page<Tracking>, Problem> {
         let escalated = self.office.bus.escalated_runs().await?;
-        let waiting = |head: Arc<Head>| async move {
-            Ok(self.tracking_of(&head.id).await?.filter(|it| it.escalation.is_some()))
+        let mut runs = index::all(&self.office.bus).await?;
+        runs.retain(|it| escalated.contains(&it.run));
+        let waiting = |id: RunId| async move {
+            Ok(self.tracking_of(&id).await?.filter(|it| it.escalation.is_some()))
         };
-        self.page(query, |head| escalated.contains(&head.id), waiting).await
+        self.page(query, runs, waiting).await
     }
 
     /// None if it has gone, or cannot be read.
     pub(super) async fn tracking_of(&self, id: &RunId) -> Result<Option<Tracking>, Problem> {
         match self.open(id.as_str()).await {
-            Ok(opened) => {
-                // A deleted run's id can be used again.
-                let mut heads = self.office.heads.0.lock().unwrap_or_else(PoisonError::into_inner);
-                if heads
-                    .get(id)
-                    .is_some_and(|it| it.requested_at != opened.run.spec().binding.requested_at)
-                {
-                    heads.remove(id);
-                }
-                Ok(Some(opened.run.tracking()))
-            }
+            Ok(opened) => Ok(Some(opened.run.tracking())),
             Err(problem) if problem.code().is_server_error() => Err(problem),
             Err(_) => Ok(None),
         }
     }
 
+    /// The index only picks runs out. `read` opens each, which checks its owner.
     pub(super) async fn page<T, Read: Future<Output = Result<Option<T>, Problem>>>(
         &self,
         RunQuery { cursor, limit, .. }: &RunQuery,
-        is_wanted: impl Fn(&Head) -> bool,
-        read: impl Fn(Arc<Head>) -> Read,
+        mut runs: Vec<Indexed>,
+        read: impl Fn(RunId) -> Read,
     ) -> Result<Page<T>, Problem> {
         let limit = limit.unwrap_or(USUAL_PAGE);
         if !(1..=LONGEST_PAGE).contains(&limit) {
             return Err(Problem::invalid("limit", format!("give 1 to {LONGEST_PAGE}")));
         }
-        let mut heads = self.heads().await?;
-        heads.retain(|it| {
-            self.viewer.may_see(it.owner.as_deref())
-                && cursor.is_none_or(|cursor| it.sequence < cursor)
-                && is_wanted(it)
+        let own = NameKey::of(self.viewer.name());
+        let place = |run: &Indexed| run.requested_at.timestamp_micros().unsigned_abs();
+        runs.retain(|it| {
+            (self.viewer.sees_all() || it.owner == own) && cursor.is_none_or(|at| place(it) < at)
         });
-        heads.sort_by_key(|it| std::cmp::Reverse(it.sequence));
+        runs.sort_by_key(|it| std::cmp::Reverse(it.requested_at));
         let (mut items, mut last) = (Vec::new(), None);
-        for head in heads {
-            if items.len() == limit {
+        for run in runs {
+            // A cursor cannot part two runs of the same microsecond.
+            if items.len() >= limit && last != Some(place(&run)) {
                 return Ok(Page { items, next: last });
             }
-            last = Some(head.sequence);
-            items.extend(read(head).await?);
+            last = Some(place(&run));
+            items.extend(read(run.run).await?);
         }
         Ok(Page { items, next: None })
     }
 
-    async fn heads(&self) -> Result<Vec<Arc<Head>>, Problem> {
+    /// Keeps those of all runs that have each of the words.
+    async fn keep_matching(&self, runs: &mut Vec<Indexed>, words: &str) -> Result<(), Problem> {
         let bus = &self.office.bus;
-        let known = || self.office.heads.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let all = BTreeSet::from_iter(bus.all_runs().await?);
-        known().retain(|id, _| all.contains(id));
-        let new = Vec::from_iter(all.into_iter().filter(|id| !known().contains_key(id)));
-        let first =
-            stream::iter(new).map(|id| async move { bus.record_after(Shelf::Log(&id), 0).await });
-        let records: Vec<_> = first.buffer_unordered(READS_AT_A_TIME).try_collect().await?;
-        let heads = records.into_iter().flatten().filter_map(|record| {
-            let Event::BriefRequested(spec) =
-                serde_json::from_slice::<Entry>(&record.body).ok()?.event
-            else {
-                return None;
+        let known = || self.office.search_texts.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = |it: &Indexed| (it.run.clone(), it.requested_at);
+        let keys = Vec::from_iter(runs.iter().map(key));
+        let texts = stream::iter(keys).map(|key| async move {
+            let remembered = known().get(&key).cloned();
+            let text = match remembered {
+                Some(text) => text,
+                None => (bus.record_after(Shelf::Log(&key.0), 0).await?)
+                    .and_then(|first| index::spec_in(&first.body))
+                    .map_or_else(String::new, |spec| search_text(&spec)),
             };
-            let question = spec
-                .ask
-                .inquiry()
-                .map(|it| &it.question)
-                .or(spec.ask.dilemma().map(|it| &it.question));
-            let companies = spec
-                .ask
-                .survey()
-                .into_iter()
-                .flat_map(|it| &it.companies)
-                .map(|it| &it.company_name);
-            let words = Vec::from_iter(
-                [&spec.company_name]
-                    .into_iter()
-                    .chain(question)
-                    .chain(companies)
-                    .map(String::as_str),
-            );
-            Some(Head {
-                words: format!("{} {}", spec.run_id, words.join(" ")).to_lowercase(),
-                id: spec.run_id,
-                sequence: record.sequence,
-                requested_at: spec.binding.requested_at,
-                owner: spec.binding.owner,
-                workflow: spec.ask.workflow(),
-                is_part: spec.parent.is_some(),
-            })
+            Ok::<_, Problem>((key, text))
         });
-        known().extend(heads.map(|head| (head.id.clone(), Arc::new(head))));
-        Ok(known().values().cloned().collect())
+        let texts: BTreeMap<_, _> = texts.buffer_unordered(READS_AT_A_TIME).try_collect().await?;
+        let has_words = |text: &String| words.split_whitespace().all(|word| text.contains(word));
+        runs.retain(|it| texts.get(&key(it)).is_some_and(has_words));
+        *known() = texts;
+        Ok(())
     }
+}
+
+fn search_text(Spec { run_id, company_name, ask, .. }: &Spec) -> String {
+    let question = ask.inquiry().map(|it| &it.question).or(ask.dilemma().map(|it| &it.question));
+    let companies =
+        ask.survey().into_iter().flat_map(|it| &it.companies).map(|it| &it.company_name);
+    let words = [company_name].into_iter().chain(question).chain(companies).map(String::as_str);
+    format!("{run_id} {}", Vec::from_iter(words).join(" ")).to_lowercase()
 }

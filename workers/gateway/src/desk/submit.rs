@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use axum::body::Bytes;
-use briefwire_nats::subjects;
+use briefwire_nats::{Form, Sharing, subjects};
 use briefwire_schemas::{BlobRef, OurCompany, Request, RunId, Workflow, sha256};
 use futures::StreamExt;
 use schemars::JsonSchema;
@@ -126,14 +126,14 @@ impl Desk {
     async fn store(&self, id: &RunId, request: &Request, files: Vec<Bytes>) -> Result<(), Problem> {
         let (bus, wanted) = (&self.office.bus, uploads_of(request)?);
         for file in files {
-            bus.put_bytes(id, &file).await?;
+            bus.share(id, &self.sharing(), &file).await?;
         }
         for blob in wanted {
             if bus.has_blob(id, &blob).await? {
                 continue;
             }
             match bus.get_bytes(&RunId::of_uploads(self.viewer.name()), &blob).await {
-                Ok(bytes) => bus.put_bytes(id, &bytes).await?,
+                Ok(bytes) => bus.share(id, &self.sharing(), &bytes).await?,
                 Err(error) if error.is_transient() => return Err(error.into()),
                 Err(_) => {
                     let problem = format!(
@@ -148,6 +148,10 @@ impl Desk {
         bus.remove_blob(id, &sha256(self.stamp())).await?;
         bus.put_bytes(id, &self.stamp()).await?;
         Ok(())
+    }
+
+    fn sharing(&self) -> Sharing {
+        Sharing::new(self.viewer.name(), Form::Compressed)
     }
 
     /// Until a run has a log, this shows whose request it is, and its time.
@@ -173,7 +177,7 @@ impl Desk {
         if bus.blob_stored_at(&shelf, &hash).await?.is_some_and(|at| at < limit) {
             bus.remove_blob(&shelf, &hash).await?;
         }
-        Ok(bus.put_bytes(&shelf, bytes).await?)
+        Ok(bus.share(&shelf, &self.sharing(), bytes).await?)
     }
 }
 

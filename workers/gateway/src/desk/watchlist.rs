@@ -1,15 +1,13 @@
 //! The viewer's watchlist, and what it has found.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use briefwire_client::watchlist;
-use briefwire_schemas::{BriefRequest, Changes, Interval, LastCheck, WatchId, Watched};
+use briefwire_client::{index, watchlist};
+use briefwire_schemas::{BriefRequest, Changes, Interval, LastCheck, RunId, WatchId, Watched};
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::listing::Head;
 use super::{Desk, Page, RunQuery};
 use crate::problem::Problem;
 
@@ -108,15 +106,17 @@ impl Desk {
 
     pub async fn changes(&self, query: &RunQuery) -> Result<Page<Found>, Problem> {
         let changed = BTreeSet::from_iter(self.office.bus.changed_runs().await?);
-        let read = |head: Arc<Head>| async move {
-            let Some(run) = self.tracking_of(&head.id).await? else { return Ok(None) };
-            let changes = self.office.bus.changes(&head.id).await?;
+        let read = |id: RunId| async move {
+            let Some(run) = self.tracking_of(&id).await? else { return Ok(None) };
+            let changes = self.office.bus.changes(&id).await?;
             Ok(changes.map(|changes| Found {
                 company_name: run.target_company,
                 at: run.requested_at,
                 changes,
             }))
         };
-        self.page(query, |head| changed.contains(&head.id), read).await
+        let mut runs = index::all(&self.office.bus).await?;
+        runs.retain(|it| changed.contains(&it.run));
+        self.page(query, runs, read).await
     }
 }

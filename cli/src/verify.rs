@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
-use briefwire_evidence::{Checker, Panel, workings};
+use briefwire_evidence::{Checker, Panel};
 use briefwire_schemas::decision::Deliberation;
 use briefwire_schemas::landscape::Study;
 use briefwire_schemas::strategy::Analysis;
@@ -11,6 +11,7 @@ use briefwire_schemas::{
     Argued, Brief, ClaimId, Draft, Part, SCHEMA_VERSION, Seal, Section, Sentence, SentenceKind,
     SourceId, Workflow, markdown, sha256,
 };
+use briefwire_workflows::workings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;

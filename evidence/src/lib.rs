@@ -4,7 +4,6 @@
 #[macro_use]
 extern crate briefwire_text;
 
-pub mod changes;
 mod check;
 mod entry;
 mod focus;
@@ -12,14 +11,12 @@ mod issuer;
 mod library;
 mod outlook;
 mod passages;
-pub mod person;
 mod reconcile;
 mod search;
 pub mod speaker;
 mod structured;
 mod target;
 mod trust;
-pub mod workings;
 mod written;
 
 pub use check::{Checker, Panel, Unclear, is_own_product};

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use briefwire_schemas::Span;
 use briefwire_text::prose::{after, has_word, is_among, line_around, lines_before, span_in};
 
-use crate::person::{name_at_start, surname};
+use briefwire_text::person::{name_at_start, surname};
 
 /// How far into a call its speakers are introduced.
 pub const OPENING_BYTES: usize = 12_000;

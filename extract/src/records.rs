@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_evidence::person::is_person;
 use briefwire_schemas::{
     BlockKind, Cell, ContextRole, Evidence, Format, Row, SourceType, Span, Table,
 };
+use briefwire_text::person::is_person;
 use briefwire_text::phrases::Words;
 use briefwire_text::prose::{before, is_among, span_in};
 use chrono::NaiveDate;

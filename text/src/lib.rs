@@ -26,6 +26,7 @@ macro_rules! pattern {
 pub mod currency;
 pub mod names;
 pub mod period;
+pub mod person;
 pub mod phrases;
 pub mod prose;
 pub mod quantity;

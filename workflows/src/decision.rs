@@ -4,6 +4,7 @@
 mod context;
 mod payloads;
 mod people;
+pub mod workings;
 
 use briefwire_schemas::decision::{APPLIERS, ASSESSORS, QUESTIONER, RANKER};
 use briefwire_schemas::{

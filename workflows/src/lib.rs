@@ -8,3 +8,5 @@ mod landscape;
 pub mod plan;
 pub mod recovery;
 mod strategy;
+
+pub use decision::workings;

@@ -1,8 +1,8 @@
 //! What an officer did before joining, from the biographies in a filing.
 
-use briefwire_evidence::person::surname;
 use briefwire_schemas::Evidence;
 use briefwire_text::pattern;
+use briefwire_text::person::surname;
 use briefwire_text::phrases::Words;
 
 use crate::draft::tidy;

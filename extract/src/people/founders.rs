@@ -1,7 +1,7 @@
 //! Who founded the company.
 
-use briefwire_evidence::person::name_at_end;
 use briefwire_schemas::{Evidence, Field, SourceType, Span, Topic};
+use briefwire_text::person::name_at_end;
 use briefwire_text::phrases::Words;
 use briefwire_text::prose::{is_function_word, span_in};
 

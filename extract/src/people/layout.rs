@@ -1,10 +1,10 @@
 //! Names and titles that stand side by side or one over the other: signatures, tables of officers,
 //! captions.
 
-use briefwire_evidence::person::{name_at_end, name_at_start};
 use briefwire_schemas::{BlockKind, CELL_SEPARATOR, SourceType, Span};
 use briefwire_text::names::without_legal_form;
 use briefwire_text::period;
+use briefwire_text::person::{name_at_end, name_at_start};
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{
     after, before, has_word, is_among, line_around, lines_before, span_in,

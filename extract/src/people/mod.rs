@@ -11,8 +11,8 @@ mod title;
 
 use std::collections::BTreeSet;
 
-use briefwire_evidence::person::name_at_start;
 use briefwire_schemas::{Detail, Field, Officer, Topic};
+use briefwire_text::person::name_at_start;
 use briefwire_text::phrases::Words;
 use briefwire_text::prose::span_in;
 

@@ -1,8 +1,8 @@
 //! A place where a source gives one of the target's people a title.
 
-use briefwire_evidence::person::{is_person, surname};
 use briefwire_evidence::speaker::Role;
 use briefwire_schemas::{ContextRole, Evidence, Span};
+use briefwire_text::person::{is_person, surname};
 use briefwire_text::phrases::Words;
 use briefwire_text::prose::has_word;
 use chrono::NaiveDate;

@@ -1,9 +1,9 @@
 //! Officers that plain sentences name: a quotation's author, a biography's subject, an appointee.
 
-use briefwire_evidence::person::{name_at_end, name_at_start};
 use briefwire_evidence::speaker::OPENING_BYTES;
 use briefwire_schemas::{SourceType, Span};
 use briefwire_text::period;
+use briefwire_text::person::{name_at_end, name_at_start};
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{after, has_word, line_around, span_in};
 use chrono::{Datelike, NaiveDate};

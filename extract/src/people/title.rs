@@ -1,9 +1,9 @@
 //! Titles of office, and whose officer a title's holder is.
 
-use briefwire_evidence::person::name_at_start;
 use briefwire_schemas::Span;
 use briefwire_text::pattern;
 use briefwire_text::period;
+use briefwire_text::person::name_at_start;
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{after, has_word, span_in, span_of};
 

@@ -1,10 +1,10 @@
 //! What changed between two runs, company by company.
 
-use briefwire_evidence::changes::{self, Edition};
 use briefwire_nats::Bus;
 use briefwire_schemas::landscape::slug;
 use briefwire_schemas::{Changes, Draft, Stated, Target, Workflow};
 
+use crate::changes::{self, Edition};
 use crate::{ClientError, Paper};
 
 /// `carried` is what an earlier comparison of one company left unconfirmed.

@@ -1,6 +1,7 @@
 //! What programs on the bus share: reading a run and its result, comparing two, and changing the
 //! watchlist and the tokens. It needs a broker and no worker, and never writes a run's log.
 
+mod changes;
 mod compare;
 pub mod folder;
 mod follower;

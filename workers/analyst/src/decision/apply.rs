@@ -3,13 +3,13 @@
 
 use std::borrow::Cow;
 
-use briefwire_evidence::workings;
 use briefwire_runtime::{Checked, Model, Task, TaskError};
 use briefwire_schemas::decision::*;
 use briefwire_schemas::{
     Argued, Delivery, FailureClass, Point, RejectedClaim, RejectionReason, argument, outline,
 };
 use briefwire_text::prose::estimate_tokens;
+use briefwire_workflows::workings;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;

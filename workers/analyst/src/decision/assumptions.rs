@@ -1,10 +1,10 @@
 //! Figures that nobody gave, and what code works out, as stored texts that statements can cite.
 
 use briefwire_evidence::Entry;
-use briefwire_evidence::workings::{self, Worked};
 use briefwire_schemas::decision::{Analysis, Application, Origin};
 use briefwire_schemas::markdown::one_line;
 use briefwire_schemas::{Argued, Claim, ClaimId, SourceType, Topic};
+use briefwire_workflows::workings::{self, Worked};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

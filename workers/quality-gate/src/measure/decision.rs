@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_evidence::workings;
 use briefwire_schemas::decision::{Advice, DecisionDraft, SEATS};
 use briefwire_schemas::{Dimension, SectionId, SentenceKind, SourceType};
+use briefwire_workflows::workings;
 
 use super::strategy::{HEDGES, LONGEST_SENTENCE, rigour_of};
 use super::{Measure, Scorecard, has_any_word, parts, words};

@@ -1,8 +1,8 @@
 //! What a recommendation must be read with, and how confident it may be.
 
-use briefwire_evidence::workings;
 use briefwire_schemas::decision::{Application, Origin, Writing};
 use briefwire_schemas::{Brief, Conflict, Resolution};
+use briefwire_workflows::workings;
 
 use crate::wording::{counted, stopped};
 

@@ -144,7 +144,7 @@ fn analysis(pages: &mut Pages, application: &Application, claims: &[Claim]) {
     pages.list(false, stated(&application.results, SentenceKind::Calculated));
     // An assumed amount is labelled where it stands.
     let mut assumptions = application.assumptions.clone();
-    for input in briefwire_evidence::workings::inputs(&mut application.analysis.clone()) {
+    for input in briefwire_workflows::workings::inputs(&mut application.analysis.clone()) {
         assumptions.retain(|id| !input.amount.claims.contains(id));
     }
     pages.heading("Assumed");

@@ -1,9 +1,9 @@
 //! The frameworks that calculate. Every amount is cited or is labelled an assumption.
 
-use briefwire_evidence::workings::Measure;
 use briefwire_schemas::Sentence;
 use briefwire_schemas::decision::*;
 use briefwire_text::quantity::format_money;
+use briefwire_workflows::workings::Measure;
 
 use crate::pages::{Pages, judged, label, rated, said};
 

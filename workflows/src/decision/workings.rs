@@ -9,6 +9,7 @@ mod tree;
 
 use briefwire_schemas::decision::{Analysis, Application, Origin, Workings};
 use briefwire_schemas::{Claim, ClaimId, Topic};
+use briefwire_text::currency;
 
 pub use amounts::{Input, Measure, inputs};
 
@@ -78,10 +79,7 @@ fn require(holds: bool, problem: impl Into<String>) -> Result<(), String> {
 }
 
 fn require_currency(code: &str) -> Result<(), String> {
-    require(
-        pattern!("^[A-Z]{{3}}$").is_match(code),
-        "the currency must be an ISO code, such as USD",
-    )
+    require(currency::is_code(code), "the currency must be an ISO code, such as USD")
 }
 
 fn require_options<'a>(

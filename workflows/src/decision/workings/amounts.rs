@@ -3,7 +3,7 @@
 use briefwire_schemas::decision::{Amount, Analysis, FlowKind, Frequency, Objective};
 use briefwire_schemas::markdown::one_line;
 use briefwire_schemas::{Claim, ClaimKind};
-use briefwire_text::prose::after;
+use briefwire_text::phrases::Words;
 use briefwire_text::quantity::{self, Quantity, Unit, format_count, format_money};
 
 const MAX_YEARS: f64 = 50.0;
@@ -55,8 +55,9 @@ impl Input<'_> {
             (Measure::Price(_) | Measure::Payoff(_), Unit::Plain) => {
                 stated.scaled || stated.value >= 1e3
             }
-            (Measure::Years, Unit::Plain) => pattern!(r"(?i)^[ -]?(?:years?|yrs?)\b")
-                .is_match(after(&claim.text, stated.span.1, 8)),
+            (Measure::Years, Unit::Plain) => {
+                claim.text.around(stated.span).1.past("-").opens_with("year|years|yr|yrs")
+            }
             (Measure::Percent | Measure::Weight, Unit::Percent)
             | (Measure::Weight | Measure::Count, Unit::Plain) => true,
             _ => false,

@@ -1,8 +1,8 @@
 //! People's names.
 
-use briefwire_schemas::Span;
-use briefwire_text::names::{is_legal_form, plain_letter};
-use briefwire_text::prose::{is_among, is_function_word, span_in};
+use crate::Span;
+use crate::names::{is_legal_form, plain_letter};
+use crate::prose::{is_among, is_function_word, span_in};
 
 const HONORIFICS: &str = "mr ms mrs miss dr prof professor sir dame lord shri smt late";
 const PARTICLES: &str = "van von der den de da del della di du dos la le ter ten af bin al el";

@@ -1,5 +1,17 @@
 //! The check: whether a claim says what its evidence says.
 
+/// A [`Fault`], from its reason and the arguments of `format!`.
+macro_rules! fault {
+    ($reason:ident, $($detail:tt)+) => {
+        $crate::check::Fault(briefwire_schemas::RejectionReason::$reason, format!($($detail)+))
+    };
+}
+
+/// A [`Verdict`] that passes if the condition holds, and else is this fault.
+macro_rules! require {
+    ($holds:expr, $($fault:tt)+) => { if $holds { Ok(()) } else { Err(fault!($($fault)+)) } };
+}
+
 mod argument;
 mod arithmetic;
 mod balance;
@@ -32,7 +44,7 @@ use std::sync::OnceLock;
 
 use briefwire_schemas::{
     Claim, ClaimId, ClaimKind, Detail, Evidence, Finding, RejectedClaim, RejectionReason, Sentence,
-    SentenceKind, Source, SourceId, Target, Topic,
+    SentenceKind, Source, SourceId, Span, Target, Topic,
 };
 use briefwire_text::prose::cuts_word;
 
@@ -91,7 +103,7 @@ impl<'a> Checker<'a> {
     pub fn finding(&self, finding: &Finding, accepted: &[Claim]) -> Result<(), RejectedClaim> {
         let verdict = match finding.claim.kind {
             _ if finding.claim.text.trim().is_empty() => {
-                fault(RejectionReason::Ungrounded, "the claim has no text")
+                Err(fault!(Ungrounded, "the claim has no text"))
             }
             _ if verbatim::form_of(finding.claim.topic).is_some() => verbatim::check(self, finding),
             ClaimKind::Fact => self.quoted(finding),
@@ -143,9 +155,7 @@ impl<'a> Checker<'a> {
 
     fn quoted(&self, finding: &Finding) -> Verdict {
         let claim = &finding.claim;
-        if claim.evidence.is_empty() {
-            return fault(RejectionReason::Ungrounded, "a fact needs at least one quote");
-        }
+        require!(!claim.evidence.is_empty(), Ungrounded, "a fact needs at least one quote")?;
         let mut ground = Ground::new(self, "the quote");
         for evidence in &claim.evidence {
             let stored = self.verified(claim, evidence)?;
@@ -177,12 +187,10 @@ impl<'a> Checker<'a> {
     fn reasoned(&self, finding: &Finding, accepted: &[Claim]) -> Verdict {
         let claim = &finding.claim;
         let is_estimate = claim.kind == ClaimKind::Estimate;
-        if is_estimate && claim.method.as_deref().is_none_or(|method| method.trim().is_empty()) {
-            return fault(RejectionReason::Ungrounded, "an estimate must state its method");
-        }
-        if claim.based_on.contains(&claim.id) {
-            return fault(RejectionReason::Ungrounded, "a claim cannot be based on itself");
-        }
+        let has_method = claim.method.as_deref().is_some_and(|method| !method.trim().is_empty());
+        require!(has_method || !is_estimate, Ungrounded, "an estimate must state its method")?;
+        let is_circular = claim.based_on.contains(&claim.id);
+        require!(!is_circular, Ungrounded, "a claim cannot be based on itself")?;
         for evidence in &claim.evidence {
             self.verified(claim, evidence)?;
         }
@@ -197,39 +205,32 @@ impl<'a> Checker<'a> {
 
     /// The source of `evidence`, if the quote and its context stand there and `claim` may use it.
     fn verified(&self, claim: &Claim, evidence: &Evidence) -> Result<&Stored<'a>, Fault> {
-        let id = &evidence.source;
-        let Some(stored) = self.sources.get(id) else {
-            return fault(RejectionReason::UnknownSource, format!("there is no source {id}"));
-        };
+        let (id, name) = (&evidence.source, &self.target.name);
+        let stored =
+            self.sources.get(id).ok_or(fault!(UnknownSource, "there is no source {id}"))?;
         let context = evidence.context.iter().map(|part| (&part.quote, part.span));
-        for (quote, span) in [(&evidence.quote, evidence.span)].into_iter().chain(context) {
-            if quote.trim().is_empty() || span.of(stored.text) != quote {
-                let detail = format!("{quote:?} is not in {id} at bytes {} to {}", span.0, span.1);
-                return fault(RejectionReason::QuoteNotFound, detail);
-            }
+        for (quote, Span(from, to)) in [(&evidence.quote, evidence.span)].into_iter().chain(context)
+        {
+            let stands = !quote.trim().is_empty() && Span(from, to).of(stored.text) == quote;
+            require!(stands, QuoteNotFound, "{quote:?} is not in {id} at bytes {from} to {to}")?;
         }
-        if cuts_word(stored.text, evidence.span.0) || cuts_word(stored.text, evidence.span.1) {
-            let detail = "the quote starts or ends inside a word or number; quote it whole";
-            return fault(RejectionReason::QuoteNotFound, detail);
-        }
+        require!(
+            !cuts_word(stored.text, evidence.span.0) && !cuts_word(stored.text, evidence.span.1),
+            QuoteNotFound,
+            "the quote starts or ends inside a word or number; quote it whole"
+        )?;
         match (stored.source.our_company, claim.topic == Topic::OurCompany) {
             (true, false) => {
-                let detail =
-                    format!("{id} is the reader's own profile, not about {}", self.target.name);
-                fault(RejectionReason::Subject, detail)
+                Err(fault!(Subject, "{id} is the reader's own profile, not about {name}"))
             }
-            (false, true) => {
-                fault(RejectionReason::Subject, format!("{id} is not the reader's own profile"))
-            }
+            (false, true) => Err(fault!(Subject, "{id} is not the reader's own profile")),
             _ => Ok(stored),
         }
     }
 
     /// What the claims `ids` say and quote, with the claims that they rest on in turn.
     fn ground_of(&self, ids: &[ClaimId], claims: &[Claim]) -> Result<Ground<'_>, Fault> {
-        if ids.is_empty() {
-            return fault(RejectionReason::Ungrounded, "it cites no claim");
-        }
+        require!(!ids.is_empty(), Ungrounded, "it cites no claim")?;
         let mut ground = Ground::new(self, "the cited claims");
         ground.counts.push(ids.len());
         let mut queue: Vec<&ClaimId> = ids.iter().collect();
@@ -240,8 +241,7 @@ impl<'a> Checker<'a> {
                 Some(claim) => claim,
                 None if next > ids.len() => continue,
                 None => {
-                    let detail = format!("{id} is not a claim that passed its check");
-                    return fault(RejectionReason::Ungrounded, detail);
+                    return Err(fault!(Ungrounded, "{id} is not a claim that passed its check"));
                 }
             };
             ground.add_claim(claim);

@@ -1,7 +1,8 @@
 //! How much of a document that the target did not write is about it.
 
 use briefwire_schemas::{CELL_SEPARATOR, Source, SourceType, Span, Target};
-use briefwire_text::prose::{after, has_word, is_among};
+use briefwire_text::phrases::Words;
+use briefwire_text::prose::{after, is_among};
 
 use crate::issuer::{is_anothers, speaks_for_target};
 use crate::target::{mentions, names_target};
@@ -31,12 +32,8 @@ pub(crate) fn focus(target: &Target, source: &Source, text: &str) -> Focus {
         Some(first_line).filter(|line| !line.contains(CELL_SEPARATOR)),
         declared.as_ref().map(|found| &found[1]),
     ];
-    let has_issuer = matches!(
-        source.source_type,
-        SourceType::Filing | SourceType::Transcript | SourceType::PressRelease
-    );
     let is_titled = |title: &str| names_target(target, title) && !compares(title);
-    let devoted = !has_issuer
+    let devoted = !source.source_type.has_issuer()
         && !source.our_company
         && !compares(&source.title)
         && (titles.into_iter().flatten().any(is_titled)
@@ -54,11 +51,11 @@ pub fn is_sheet_of_figures(target: &Target, source: &Source, text: &str) -> bool
         row.split(CELL_SEPARATOR).any(|cell| is_among(cell, columns))
             || row.split(CELL_SEPARATOR).any(|cell| crate::is_target(target, cell))
     };
-    let measures = "revenue revenues sales turnover income profit employees headcount";
+    let measures = "revenue|revenues|sales|turnover|income|profit|employees|headcount";
     matches!(source.source_type, SourceType::Dataset | SourceType::Internal)
         && source.fetched.is_none()
         && !source.our_company
-        && rows().any(|row| has_word(row, measures))
+        && rows().any(|row| row.has(measures))
         && !rows().any(lists_companies)
         && !is_anothers(target, "", text)
 }
@@ -90,10 +87,12 @@ pub(crate) fn row_is_about(target: &Target, row: &str) -> bool {
     })
 }
 
-/// Whether a heading on a page about the target opens another story, as teasers and comparisons do.
-pub(crate) fn leaves_target(target: &Target, heading: &str) -> bool {
-    compares(heading)
-        || (heading.split(' ').count() >= 8
-            && !heading.ends_with(['.', ':'])
-            && !names_target(target, heading))
+impl Focus {
+    /// A heading on a page about the target may open another story, as teasers and comparisons do.
+    pub fn under(self, heading: &str, target: &Target, source: &Source) -> Self {
+        let is_headline = heading.split(' ').count() >= 8 && !heading.ends_with(['.', ':']);
+        let may_stray = self == Self::Devoted && source.source_type != SourceType::Encyclopedia;
+        let strays = || compares(heading) || (is_headline && !names_target(target, heading));
+        if may_stray && strays() { Self::Mixed } else { self }
+    }
 }

@@ -3,6 +3,7 @@
 use briefwire_schemas::{Source, SourceType, Span, Target};
 use briefwire_text::names::{is_legal_form, without_legal_form};
 use briefwire_text::period::month_in;
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{after, before, has_word, is_among, is_function_word, span_in};
 
 use crate::target::{Fit, fit, host, mentions, names_target};
@@ -94,7 +95,7 @@ fn registrants(text: &str) -> Vec<&str> {
         let nearest = above.peek().map(|line| line.trim_matches([' ', '|']));
         let mut names: Vec<&str> = above.take(4).flat_map(company_names).collect();
         // The line over the label may hold a name with no legal form, or a logo may have its place.
-        let is_name = |line: &&str| !has_word(line, "file commission period from ended report act");
+        let is_name = |line: &&str| !line.has("file|commission|period|from|ended|report|act");
         match nearest.filter(|line| parts.get(1).is_some() && is_name(line)) {
             Some(line) if company_names(line).is_empty() => names.insert(0, line),
             None if names.is_empty() && parts.get(1).is_none() => {
@@ -147,7 +148,7 @@ fn about(text: &str) -> Option<&str> {
     let is_company = |name: &&str| {
         let acts = |verb: &&str| after(text, 0, 1_500).contains(&format!("{name}{verb}"));
         !name.starts_with(char::is_lowercase)
-            && !has_word(name, "gaap ifrs measures forward this the our us")
+            && !name.has("gaap|ifrs|measures|forward|this|the|our|us")
             && (without_legal_form(name) != *name
                 || text.starts_with(name)
                 || [" today", " announce", " (NYSE", " (Nasdaq", ", Inc"].iter().any(acts))

@@ -1,7 +1,7 @@
 //! A document cut into passages that each make sense alone.
 
 use briefwire_schemas::{Block, BlockKind, ContextRole, SourceType, Span};
-use briefwire_text::prose::{self, estimate_tokens, trimmed, within};
+use briefwire_text::prose::{self, estimate_tokens, span_in, trimmed, within};
 
 use crate::{Entry, Passage};
 
@@ -21,25 +21,22 @@ pub(crate) fn split(entry: &Entry, apart: bool) -> Vec<Span> {
         let is_prose = matches!(block.kind, BlockKind::Paragraph | BlockKind::ListItem);
         let is_new_turn = entry.source.source_type == SourceType::Transcript
             && is_prose
-            && block.span.1 - block.span.0 < 40
-            && prose.last().is_some_and(|last| last.1 - last.0 >= 60);
+            && block.span.len() < 40
+            && prose.last().is_some_and(|last| last.len() >= 60);
         if apart || !is_prose || is_new_turn || block.page != page {
             spans.extend(pack(text, prose.drain(..)));
         }
         page = block.page;
         match &block.kind {
             // A heading is shown over the passages under it, unless it is a paragraph in disguise.
-            BlockKind::Heading { .. } if block.span.1 - block.span.0 <= 200 => {}
+            BlockKind::Heading { .. } if block.span.len() <= 200 => {}
             BlockKind::Table(table) => {
                 let skipped =
                     if table.header_rows < table.rows.len() { table.header_rows } else { 0 };
                 let rows = table.rows.iter().skip(skipped).map(|row| row.span);
                 if apart {
-                    spans.extend(
-                        rows.flat_map(|row| {
-                            pack(text, cut(text, row, 4 * FULL)).into_iter().take(1)
-                        }),
-                    )
+                    let start = |row| pack(text, cut(text, row, 4 * FULL)).first().copied();
+                    spans.extend(rows.filter_map(start))
                 } else {
                     spans.extend(pack(text, rows.flat_map(|row| cut(text, row, 2 * FULL))))
                 }
@@ -93,7 +90,7 @@ fn pack(text: &str, pieces: impl IntoIterator<Item = Span>) -> Vec<Span> {
 
 /// `span` whole if it has at most `tokens`, else its sentences, and overlong ones in parts.
 fn cut(text: &str, span: Span, tokens: usize) -> Vec<Span> {
-    if span.1 - span.0 <= tokens * 4 {
+    if span.len() <= tokens * 4 {
         return vec![span];
     }
     let mut pieces = Vec::new();
@@ -101,11 +98,8 @@ fn cut(text: &str, span: Span, tokens: usize) -> Vec<Span> {
         let Span(mut start, end) = within(span, sentence);
         while start < end {
             let part = prose::after(text, start, (FULL * 4).min(end - start));
-            let length = if start + part.len() < end {
-                part.rfind([' ', ',']).map_or(part.len(), |at| at + 1)
-            } else {
-                part.len()
-            };
+            let gap = part.rfind([' ', ',']).filter(|_| start + part.len() < end);
+            let length = gap.map_or(part.len(), |at| at + 1);
             pieces.push(Span(start, start + length));
             start += length.max(1);
         }
@@ -152,16 +146,10 @@ fn yaml_passages(text: &str, span: Span, depth: usize) -> Vec<Span> {
         return pack(text, cut(text, span, FULL));
     }
     let indent = |line: &str| line.len() - line.trim_start().len();
-    let mut lines = Vec::new();
-    let mut at = span.0;
-    for line in data.split_inclusive('\n') {
-        lines.extend((!line.trim().is_empty()).then_some((at, indent(line))));
-        at += line.len();
-    }
-    let level = lines.iter().skip(1).map(|(_, indent)| *indent).min();
+    let lines = data.split_inclusive('\n').filter(|line| !line.trim().is_empty());
+    let level = lines.clone().skip(1).map(indent).min();
     // The first line is the key of what follows, and stays with the first entry.
-    let starts =
-        lines.iter().skip(2).filter(|(_, indent)| Some(*indent) == level).map(|(at, _)| *at);
+    let starts = lines.skip(2).filter(|it| Some(indent(it)) == level).map(|it| span_in(text, it).0);
     let bounds: Vec<usize> = [span.0].into_iter().chain(starts).chain([span.1]).collect();
     let mut passages = Vec::new();
     let mut short = Vec::new();

@@ -7,15 +7,15 @@ use briefwire_schemas::{CELL_SEPARATOR, SourceType, Span, Target};
 use briefwire_text::prose::{self, estimate_tokens};
 
 use crate::check::is_own_product;
-use crate::focus::{Focus, compares, focus, leaves_target, row_is_about};
+use crate::focus::{Focus, compares, focus, row_is_about};
 use crate::target::names_namesake;
 use crate::{Entry, Passage, names_target, passages, trust};
 
 /// How many matches of a query compete for its turns.
 const CANDIDATES: usize = 200;
-/// What each passage already taken from a source costs that source's next one.
 /// Of a passage on the market or a rival, against one on the company.
 const BACKGROUND_WEIGHT: f32 = 0.6;
+/// What each passage already taken from a source costs that source's next one.
 const CROWDING: f32 = 0.12;
 /// Passages that share this much of their vocabulary say the same.
 const DUPLICATE_SHARE: f32 = 0.8;
@@ -48,73 +48,49 @@ impl Index {
     pub fn new(target: &Target, entries: &[Entry], is_wide: bool) -> Self {
         let embedder = EmbedderBuilder::<u32, Stems>::with_avgdl(AVERAGE_LENGTH).build();
         let mut index = Self { embedder, scorer: Scorer::new(), passages: Vec::new() };
-        let foci: Vec<Focus> = entries
-            .iter()
-            .map(|entry| focus(target, &entry.source, &entry.document.text))
-            .collect();
-        let own_texts = || {
-            entries
-                .iter()
-                .zip(&foci)
-                .filter(|(_, focus)| **focus == Focus::Own)
-                .map(|(entry, _)| entry.document.text.as_str())
-        };
+
+        let foci: Vec<(&Entry, Focus)> =
+            entries.iter().map(|it| (it, focus(target, &it.source, &it.document.text))).collect();
+        let own_texts = foci.iter().filter(|it| it.1 == Focus::Own).map(|it| &*it.0.document.text);
         let newest = entries.iter().filter_map(|entry| entry.source.published).max();
         let mut products: BTreeMap<&str, bool> = BTreeMap::new();
 
-        for (number, (entry, focus)) in entries
-            .iter()
-            .zip(&foci)
-            .enumerate()
-            .filter(|(_, (entry, _))| !entry.source.our_company)
-        {
-            let is_reviews = entry.source.source_type == SourceType::Reviews;
-            let is_listing = is_reviews || entry.source.source_type == SourceType::Dataset;
-            let age = newest
-                .zip(entry.source.published)
-                .map_or(1.0, |(newest, date)| (newest - date).num_days() as f32 / 365.0);
-            let strength = 0.85 + 0.05 * f32::from(trust::rank(entry.source.source_type, false));
+        for (number, (entry, focus)) in foci.iter().enumerate() {
+            let (source, text, kind) =
+                (&entry.source, &entry.document.text, entry.source.source_type);
+            if source.our_company {
+                continue;
+            }
+            let days =
+                newest.zip(source.published).map(|(newest, date)| (newest - date).num_days());
+            let age = days.map_or(1.0, |days| days as f32 / 365.0);
+            let strength = 0.85 + 0.05 * f32::from(trust::rank(kind, false));
             let weight = strength * (0.55 + 0.45 * 0.6f32.powf(age));
             for span in passages::split(entry, *focus == Focus::Mixed) {
-                let words = span.of(&entry.document.text);
-                let heading =
-                    entry.heading_over(span).map_or("", |heading| heading.of(&entry.document.text));
-                let is_about = match (focus, words.split_once(CELL_SEPARATOR)) {
+                let words = span.of(text);
+                let heading = entry.heading_over(span).map_or("", |heading| heading.of(text));
+                let is_listing = matches!(kind, SourceType::Reviews | SourceType::Dataset);
+                let row = words.split_once(CELL_SEPARATOR).filter(|_| is_listing);
+                let mut is_ours = |product| {
+                    let is_claimed = || is_own_product(target, product, own_texts.clone());
+                    kind == SourceType::Reviews
+                        && *products.entry(product).or_insert_with(is_claimed)
+                };
+                let is_about = match (focus.under(heading, target, source), row) {
                     (Focus::Own, _) => true,
-                    (Focus::Devoted, _)
-                        if entry.source.source_type != SourceType::Encyclopedia
-                            && leaves_target(target, heading) =>
-                    {
-                        names_target(target, words)
+                    (Focus::Mixed, Some((product, _))) => {
+                        row_is_about(target, words) || is_ours(product)
                     }
-                    (Focus::Devoted, _) => {
-                        !names_namesake(target, words) || names_target(target, words)
-                    }
-                    (Focus::Mixed, Some((product, _))) if is_reviews => {
-                        row_is_about(target, words)
-                            || *products
-                                .entry(product)
-                                .or_insert_with(|| is_own_product(target, product, own_texts()))
-                    }
-                    (Focus::Mixed, Some(_)) if entry.source.source_type == SourceType::Dataset => {
-                        row_is_about(target, words)
-                    }
-                    (Focus::Mixed, _) => {
-                        names_target(target, words)
-                            || (names_target(target, heading) && !compares(heading))
-                    }
+                    _ if names_target(target, words) => true,
+                    (Focus::Devoted, _) => !names_namesake(target, words),
+                    (Focus::Mixed, _) => names_target(target, heading) && !compares(heading),
                 };
                 // Rows on a thousand other companies would crowd out all else.
-                let is_background = is_wide && !(is_listing && words.contains(CELL_SEPARATOR));
-                if (is_about || is_background) && has_content(words) {
-                    let is_wanted = is_about || entry.source.source_type.is_private();
-                    let weight = if is_wanted { weight } else { weight * BACKGROUND_WEIGHT };
-                    let keys = entry.labels_over(span);
-                    index.scorer.upsert(
-                        &index.passages.len(),
-                        index.embedder.embed(&format!("{heading}\n{keys}\n{words}")),
-                    );
-                    index.passages.push(Indexed { entry: number, span, weight });
+                if (is_about || (is_wide && row.is_none())) && has_content(words) {
+                    let share = if is_about || kind.is_private() { 1.0 } else { BACKGROUND_WEIGHT };
+                    let matched = format!("{heading}\n{}\n{words}", entry.labels_over(span));
+                    index.scorer.upsert(&index.passages.len(), index.embedder.embed(&matched));
+                    index.passages.push(Indexed { entry: number, span, weight: weight * share });
                 }
             }
         }
@@ -130,17 +106,15 @@ impl Index {
     ) -> Vec<Passage> {
         let mut queues: Vec<Vec<(f32, &Indexed)>> =
             queries.iter().map(|query| self.matches(query)).collect();
-        let mut taken_from = vec![0.0; entries.len()];
+        let mut taken_from = vec![0.0_f32; entries.len()];
         let mut chosen: Vec<(Passage, BTreeSet<String>)> = Vec::new();
         let mut room = token_budget;
         while queues.iter().any(|queue| !queue.is_empty()) && room >= 20 {
             for queue in &mut queues {
-                let crowding = |found: &Indexed| {
-                    1.0 + CROWDING * taken_from.get(found.entry).copied().unwrap_or(0.0)
-                };
+                let crowding = |found: &Indexed| 1.0 + CROWDING * taken_from[found.entry];
                 queue.sort_by(|a, b| (a.0 / crowding(a.1)).total_cmp(&(b.0 / crowding(b.1))));
                 while let Some((_, found)) = queue.pop() {
-                    let Some(entry) = entries.get(found.entry) else { continue };
+                    let entry = &entries[found.entry];
                     let words = found.span.of(&entry.document.text);
                     if estimate_tokens(words) > room {
                         continue;
@@ -156,7 +130,7 @@ impl Index {
                     };
                     room = left;
                     chosen.push((passage, vocabulary));
-                    taken_from.get_mut(found.entry).into_iter().for_each(|count| *count += 1.0);
+                    taken_from[found.entry] += 1.0;
                     break;
                 }
             }

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::Span;
-use briefwire_text::prose::{after, has_word, is_among, line_around, lines_before, span_in};
+use briefwire_text::phrases::{Phrases, Words};
+use briefwire_text::prose::{after, is_among, line_around, lines_before, span_in};
 
 use briefwire_text::person::{name_at_start, surname};
 
 /// How far into a call its speakers are introduced.
 pub const OPENING_BYTES: usize = 12_000;
-const OFFICES: &str = "chief officer ceo cfo coo cto cmo cro md president vp evp svp chair \
-    chairman chairwoman ir investor treasurer counsel founder cofounder finance director head";
+const OFFICES: Phrases = "chief|officer|ceo|cfo|coo|cto|cmo|cro|md|president|vp|evp|svp|chair|\
+    chairman|chairwoman|ir|investor|treasurer|counsel|founder|cofounder|finance|director|head";
 
 #[derive(Debug, Clone, Copy)]
 pub struct Turn<'a> {
@@ -47,8 +48,8 @@ pub fn turns(text: &str) -> Vec<Turn<'_>> {
     let (mut management, mut guests) = (BTreeSet::new(), BTreeSet::new());
     for turn in &turns {
         match turn.title {
-            Some(title) if has_word(title, "analyst analysts") => analysts.insert(turn.name),
-            Some(title) if has_word(title, OFFICES) && !has_word(title, "securities equity") => {
+            Some(title) if title.has("analyst|analysts") => analysts.insert(turn.name),
+            Some(title) if title.has(OFFICES) && !title.has("securities|equity") => {
                 management.insert(surname(turn.name))
             }
             Some(_) => guests.insert(turn.name),
@@ -95,8 +96,7 @@ fn turn<'a>(text: &'a str, line: &'a str) -> Option<Turn<'a>> {
     let (start, end) = (span_in(text, line), span_in(text, name).1);
     let rest = Span(end, start.1).of(text).trim_end();
     let is_title = |words: &&str| {
-        words.len() < 110
-            && (has_word(words, OFFICES) || has_word(words, "analyst partner manager"))
+        words.len() < 110 && (words.has(OFFICES) || words.has("analyst|partner|manager"))
     };
     let title = if rest.is_empty() {
         let below = after(text, start.1, 200).lines().find(|line| !line.is_empty());

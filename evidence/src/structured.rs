@@ -10,18 +10,11 @@ const MOST_KEYS: usize = 3;
 /// The keys that enclose `at`, and the names of the objects that do, outermost first.
 pub(crate) fn json_keys(text: &str, block: Span, at: usize) -> Vec<Span> {
     let bytes = text.as_bytes();
-    let floor = block.0.max(at.saturating_sub(REACH));
+    let floor = text.ceil_char_boundary(block.0.max(at.saturating_sub(REACH)));
     let quote_before = |end: usize| {
-        let mut end = end;
-        loop {
-            end = floor
-                + text.get(text.ceil_char_boundary(floor)..end)?.rfind('"')?
-                + (text.ceil_char_boundary(floor) - floor);
-            let escapes = bytes.get(floor..end)?.iter().rev().take_while(|b| **b == b'\\').count();
-            if escapes % 2 == 0 {
-                return Some(end);
-            }
-        }
+        let mut quotes = text.get(floor..end)?.rmatch_indices('"').map(|(at, _)| floor + at);
+        quotes
+            .find(|at| text[floor..*at].bytes().rev().take_while(|b| *b == b'\\').count() % 2 == 0)
     };
     let mut found = Vec::new();
     let mut position = at.min(bytes.len());
@@ -88,23 +81,14 @@ pub(crate) fn yaml_keys(text: &str, block: Span, at: usize) -> Vec<Span> {
 }
 
 /// What the top of a file says about all of it: whose it is, its currency and its date.
-pub(crate) struct FileNotes {
-    pub subject: Option<Span>,
-    pub currency: Option<Span>,
-    pub date: Option<Span>,
-}
-
-pub(crate) fn file_notes(text: &str, block: Span) -> FileNotes {
-    let head = after(text, block.0, 1_500.min(block.1.saturating_sub(block.0)));
-    let first =
-        |pattern: &regex::Regex| Some(within(block, span_of(pattern.captures(head)?.get(1)?)));
-    FileNotes {
-        subject: first(pattern!(
-            r#"(?im)(?:^|\A\{{[^{{\[]*?)((?:[a-z_]*name|company): [^\n]{{1,120}}|"(?:[a-z_]*name|company)": ?"[^"]{{1,120}}")"#
-        )),
-        currency: first(pattern!(r#"("?[a-zA-Z_]*[cC]urrency"?: ?["']?[A-Z]{{3}}\b["']?)"#)),
-        date: first(pattern!(
-            r#"(?im)^((?:created|updated|date|as_?of)[a-z_]*: ["']?[0-9]{{4}}-[0-9-]{{5}}["']?)"#
-        )),
-    }
+pub(crate) fn file_notes(text: &str, block: Span) -> [Option<Span>; 3] {
+    let head = after(text, block.0, block.len().min(1_500));
+    let subject = pattern!(
+        r#"(?im)(?:^|\A\{{[^{{\[]*?)((?:[a-z_]*name|company): [^\n]{{1,120}}|"(?:[a-z_]*name|company)": ?"[^"]{{1,120}}")"#
+    );
+    let currency = pattern!(r#"("?[a-zA-Z_]*[cC]urrency"?: ?["']?[A-Z]{{3}}\b["']?)"#);
+    let date = pattern!(
+        r#"(?im)^((?:created|updated|date|as_?of)[a-z_]*: ["']?[0-9]{{4}}-[0-9-]{{5}}["']?)"#
+    );
+    [subject, currency, date].map(|note| Some(within(block, span_of(note.captures(head)?.get(1)?))))
 }

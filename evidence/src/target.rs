@@ -1,5 +1,7 @@
 //! Where a text names the company that a run is about, however it spells the name.
 
+use std::collections::BTreeSet;
+
 use briefwire_schemas::{Span, Target};
 use briefwire_text::names::{self, is_legal_form, plain_letter, without_legal_form};
 use briefwire_text::prose::{after, before, is_among, is_function_word};
@@ -86,13 +88,8 @@ pub fn mentions(target: &Target, text: &str) -> Vec<Span> {
 
 /// The target's names, each also without its legal form.
 pub(crate) fn names(target: &Target) -> Vec<String> {
-    let mut names: Vec<String> = given_names(target)
-        .flat_map(|name| [name.trim().to_owned(), without_legal_form(name).to_owned()])
-        .filter(|name| !name.is_empty())
-        .collect();
-    names.sort();
-    names.dedup();
-    names
+    let both = given_names(target).flat_map(|name| [name.trim(), without_legal_form(name)]);
+    BTreeSet::from_iter(both).into_iter().filter(|it| !it.is_empty()).map(str::to_owned).collect()
 }
 
 fn given_names(target: &Target) -> impl Iterator<Item = &String> {
@@ -105,10 +102,8 @@ fn spellings<'a>(target: &'a Target, text: &'a str) -> impl Iterator<Item = Span
         let words = name.split(' ').filter(|word| !is_among(word, "the and"));
         words.flat_map(str::chars).filter(|c| c.is_alphanumeric()).map(plain_letter).collect()
     };
-    let own: Vec<(&str, Vec<char>)> = given_names(target)
-        .map(|name| without_legal_form(name))
-        .map(|name| (name, letters(name)))
-        .collect();
+    let own = given_names(target).map(|name| without_legal_form(name));
+    let own = Vec::from_iter(own.map(|name| (name, letters(name))));
     let (mut in_word, mut taken) = (false, 0);
     text.char_indices().filter_map(move |(at, letter)| {
         let follows_word = std::mem::replace(&mut in_word, joins(letter));
@@ -189,12 +184,8 @@ fn is_namesake(text: &str, span: Span) -> bool {
 fn marks(target: &Target, text: &str) -> Vec<Span> {
     let places = |wanted: &str, text: &str| -> Vec<Span> {
         let spans = text.match_indices(wanted).map(|(at, _)| Span(at, at + wanted.len()));
-        let is_whole = |span: &Span| {
-            !text[..span.0].ends_with(joins)
-                && !text[span.1..].starts_with(joins)
-                && span.0 < span.1
-        };
-        spans.filter(is_whole).collect()
+        let is_glued = |it: &Span| text[..it.0].ends_with(joins) || text[it.1..].starts_with(joins);
+        spans.filter(|span| !span.is_empty() && !is_glued(span)).collect()
     };
     let site = target.website_url.as_deref().and_then(host);
     let mut found = site.map(|site| places(&site, &text.to_ascii_lowercase())).unwrap_or_default();

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{Claim, ClaimKind, Source, SourceId, SourceType, Topic};
+use briefwire_text::phrases::Words;
 
 /// Higher is stronger. On what it sells and at what price, a company's own page comes first.
 pub(crate) fn rank(source_type: SourceType, is_about_offer: bool) -> u8 {
@@ -21,13 +22,10 @@ pub(crate) fn rank(source_type: SourceType, is_about_offer: bool) -> u8 {
 pub(crate) fn rank_for(claim: &Claim, source: &Source) -> u8 {
     let is_about_offer =
         matches!(claim.topic, Topic::PricingTiers | Topic::ProductOverview | Topic::KeyFeatures);
-    let outsider = pattern!(r"(?i)\b(?:analyst|summary|customer)$|^analyst\b");
+    let is_outsider =
+        |it: &str| it.closes_with("analyst|summary|customer") || it.opens_with("analyst");
     let rank = rank(source.source_type, is_about_offer);
-    if claim.speaker.as_deref().is_some_and(|speaker| outsider.is_match(speaker)) {
-        rank.min(2)
-    } else {
-        rank
-    }
+    if claim.speaker.as_deref().is_some_and(is_outsider) { rank.min(2) } else { rank }
 }
 
 pub(crate) fn confidence<'a>(

@@ -17,11 +17,8 @@ impl Entry {
         let (mut text, mut blocks) = (String::new(), Vec::new());
         let mut add = |line: &str, kind| {
             text += if text.is_empty() { "" } else { "\n\n" };
-            blocks.push(Block {
-                span: Span(text.len(), text.len() + line.len()),
-                page: None,
-                kind,
-            });
+            let span = Span(text.len(), text.len() + line.len());
+            blocks.push(Block { span, page: None, kind });
             text += line;
         };
         add(title, BlockKind::Heading { level: 1 });

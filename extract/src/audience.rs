@@ -22,23 +22,17 @@ const WHOLE: Phrases = ".|!|worldwide|globally|around the world|across the globe
 
 /// The newest count of customers and of users that is about the company as a whole.
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
-    let newest = |(field, nouns): (Field, Phrases)| {
-        corpus
-            .sentences()
-            .filter(|(document, _)| document.age <= MAX_AGE_DAYS && !document.superseded)
-            .filter(|(_, sentence)| nouns.split('|').any(|noun| sentence.text.contains(noun)))
-            .find_map(|(document, sentence)| count(corpus, document, sentence, field, nouns))
-    };
+    let recent = || corpus.sentences().filter(|(it, _)| it.age <= MAX_AGE_DAYS && !it.superseded);
+    let newest = |audience| recent().find_map(|said| count(corpus, said, audience));
     AUDIENCES.into_iter().filter_map(newest).collect()
 }
 
 fn count(
     corpus: &Corpus,
-    document: &Reading,
-    sentence: &Sentence,
-    field: Field,
-    nouns: Phrases,
+    (document, sentence): (&Reading, &Sentence),
+    (field, nouns): (Field, Phrases),
 ) -> Option<Draft> {
+    nouns.split('|').any(|noun| sentence.text.contains(noun)).then_some(())?;
     let text = sentence.text.until(stated::COMPARISONS).trim_end_matches(',');
     let mut counts = quantity::find(text).into_iter();
     let count = counts.find(|count| count.unit == Unit::Plain && count.value >= SMALLEST)?;
@@ -57,15 +51,10 @@ fn count(
     (is_ours && (is_whole || rest.head(30).until(".|,").closes_with("countries"))).then_some(())?;
     let period = document.period(text);
     let is_more = after.starts_with('+') || count.span.of(text).ends_with('+');
-    let words = format!(
-        "{} {} {}{} {}{}.",
-        corpus.name(),
-        if sentence.own { "reports" } else { "is reported to have" },
-        if is_more { "over ".to_owned() } else { stated::hedge(before) },
-        format_count(count.value),
-        words.strip_suffix(rest)?.trim_end(),
-        stated::when(period),
-    );
+    let says = if sentence.own { "reports" } else { "is reported to have" };
+    let hedge = if is_more { "over ".to_owned() } else { stated::hedge(before) };
+    let (number, noun) = (format_count(count.value), words.strip_suffix(rest)?.trim_end());
+    let words = format!("{} {says} {hedge}{number} {noun}{}.", corpus.name(), stated::when(period));
     let draft = Draft::new(Topic::TargetMarket, words, document.evidence(sentence.span));
     let fact = Value::number(field, count.value).period(period.map(stated::to_month));
     Some(draft.fact(fact).dated(period.and_then(stated::day)).speaker(sentence.speaker))

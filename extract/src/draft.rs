@@ -4,6 +4,7 @@ use briefwire_schemas::{
     Claim, ClaimId, Detail, Evidence, Fact, FactScope, FactValue, Field, Figure, Finding, Topic,
 };
 use briefwire_text::period::Period;
+pub(crate) use briefwire_text::wording::{capitalised, list};
 use chrono::NaiveDate;
 
 #[derive(Debug, Clone)]
@@ -21,12 +22,8 @@ fn unnumbered() -> ClaimId {
 }
 
 impl Value {
-    fn new(field: Field, value: FactValue) -> Self {
-        Self(Fact::new(field, value, unnumbered()))
-    }
-
     pub fn number(field: Field, number: f64) -> Self {
-        Self::new(field, FactValue::Number(number))
+        Self(Fact::new(field, FactValue::Number(number), unnumbered()))
     }
 
     pub fn money(field: Field, amount: f64, unit: &str) -> Self {
@@ -34,7 +31,7 @@ impl Value {
     }
 
     pub fn text(field: Field, text: &str) -> Self {
-        Self::new(field, FactValue::Text(text.to_owned()))
+        Self(Fact::new(field, FactValue::Text(text.to_owned()), unnumbered()))
     }
 
     pub fn qualifier(mut self, qualifier: impl Into<String>) -> Self {
@@ -129,16 +126,6 @@ pub(crate) fn number(drafts: Vec<Draft>, letter: char) -> Vec<Finding> {
     drafts.zip(1..).map(number).collect()
 }
 
-/// "A, B and C".
-pub(crate) fn list<T: AsRef<str>>(items: &[T]) -> String {
-    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
-    match items.split_last() {
-        Some((last, [])) => (*last).to_owned(),
-        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
-        None => String::new(),
-    }
-}
-
 pub(crate) fn list_names(names: &[Named]) -> String {
     list(&names.iter().map(|(name, _)| name).collect::<Vec<_>>())
 }
@@ -166,10 +153,5 @@ pub(crate) fn title_case(text: &str) -> String {
         return text.to_owned();
     }
     let words = text.split_inclusive(|letter: char| !letter.is_alphanumeric());
-    words.map(|word| capitalise(&word.to_lowercase())).collect()
-}
-
-pub(crate) fn capitalise(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+    words.map(|word| capitalised(&word.to_lowercase())).collect()
 }

@@ -1,6 +1,6 @@
 //! Where the company is based.
 
-use briefwire_schemas::{ContextRole, Evidence, Field, SourceType, Span, Topic};
+use briefwire_schemas::{Evidence, Field, SourceType, Span, Topic};
 use briefwire_text::pattern;
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{before, span_in, span_of};
@@ -41,7 +41,7 @@ pub(crate) fn draft(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
         Some(seat) => vec![seat],
         None => said(document).into_iter().chain(under_label(corpus, document)).collect(),
     });
-    let in_infobox = labelled.iter().filter(|value| value.item.key.is(KEYS)).filter_map(|value| {
+    let in_infobox = labelled.iter().filter(|value| value.is(KEYS)).filter_map(|value| {
         let place = place(&tidy(&value.item.value)).filter(|place| place.name.len() < 60)?;
         Some(Seat { place, is_legal: false, evidence: value.evidence(), date: value.date })
     });
@@ -85,7 +85,7 @@ fn on_cover(corpus: &Corpus, document: &Reading) -> Option<Seat> {
         .collect();
     let span = Span(span_in(cover, lines.last()?).0, span_in(cover, lines.first()?).1);
     let place = place(span.of(cover)).filter(|place| place.has_region)?;
-    let evidence = document.evidence_with(span, &[(ContextRole::Heading, span_of(label))]);
+    let evidence = document.evidence_under(span, Some(span_of(label)));
     Some(Seat { evidence, ..seat(document, place, span) })
 }
 

@@ -10,7 +10,6 @@ use briefwire_evidence::Entry;
 use briefwire_schemas::{SourceId, SourceType, Target};
 
 use crate::figures;
-use crate::voice::is_own;
 
 /// Fills in aliases, ticker, website, fiscal calendar and sector, sets each document's currency,
 /// and retypes the company's own documents, except those whose type the user gave.
@@ -24,7 +23,7 @@ pub fn identify(
     let newest_first = by_date(entries);
     aliases::learn_legal_names(&mut target, &newest_first);
     for entry in &newest_first {
-        if is_own(&target, entry) {
+        if entry.speaks_for(&target) {
             aliases::learn_short_names(&mut target, entry);
         }
     }

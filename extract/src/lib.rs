@@ -10,7 +10,6 @@ mod draft;
 mod figures;
 mod firms;
 mod funding;
-
 mod headcount;
 mod headquarters;
 mod identify;
@@ -28,7 +27,6 @@ mod registration;
 mod reviews;
 mod stated;
 mod tree;
-mod voice;
 
 use briefwire_evidence::Library;
 use briefwire_schemas::{Area, Finding, Topic};

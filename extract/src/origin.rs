@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{Evidence, Field, Topic};
+use briefwire_schemas::{Evidence, Field, Span, Topic};
 use briefwire_text::period;
 use briefwire_text::phrases::{Phrases, Words};
-use briefwire_text::prose::{after, line_around};
+use briefwire_text::prose::line_around;
 
 use crate::draft::{Draft, Value};
 use crate::reading::{Corpus, Reading, Sentence};
@@ -53,7 +53,7 @@ fn founded(corpus: &Corpus, labelled: &[Labelled]) -> Vec<Draft> {
     let dated = corpus.sentences().filter(|(_, sentence)| has_year(sentence.text));
     let mut found: Vec<Beginning> =
         dated.filter_map(|(document, sentence)| in_sentence(corpus, document, sentence)).collect();
-    found.extend(labelled.iter().filter(|value| value.item.key.is(KEYS)).filter_map(|value| {
+    found.extend(labelled.iter().filter(|value| value.is(KEYS)).filter_map(|value| {
         let (year, _) = year(&value.item.value)?;
         Some(Beginning { year, verb: FOUNDED, own: value.document.own, evidence: value.evidence() })
     }));
@@ -78,12 +78,13 @@ fn year(text: &str) -> Option<(i32, usize)> {
 fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Option<Beginning> {
     let text = sentence.text;
     let beginning = |(words, verb): (Phrases, &'static str)| {
-        let found = text.places(words).find(|found| {
-            // "Acme Incorporated" is a name.
-            found.0 == 0
-                || after(text, found.0, 1).starts_with(char::is_lowercase)
-                || after(text, 0, found.0).ends_with("- ")
-        })?;
+        // "Acme Incorporated" is a name.
+        let is_verb = |it: &Span| {
+            it.0 == 0
+                || it.of(text).starts_with(char::is_lowercase)
+                || text.head(it.0).ends_with("- ")
+        };
+        let found = text.places(words).find(is_verb)?;
         let (left, right) = text.around(found);
         let (year, at) = year(right.head(130))?;
         let between = right.head(at).trim();
@@ -111,12 +112,8 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Opti
         let paragraph = line_around(document.text, sentence.span, 200).of(document.text);
         let near = if verb == FOUNDED { [left, right.until("and")] } else { [paragraph, ""] };
         (is_ours && !near.iter().any(|words| words.has(SUCCESSION))).then_some(())?;
-        Some(Beginning {
-            year,
-            verb,
-            own: sentence.own,
-            evidence: document.evidence(sentence.span),
-        })
+        let evidence = document.evidence(sentence.span);
+        Some(Beginning { year, verb, own: sentence.own, evidence })
     };
     BEGINNINGS.into_iter().find_map(beginning)
 }

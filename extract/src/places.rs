@@ -3,7 +3,7 @@
 use briefwire_text::names::is_legal_form;
 use briefwire_text::pattern;
 use briefwire_text::phrases::Words;
-use briefwire_text::prose::{has_word, is_among};
+use briefwire_text::prose::is_among;
 
 use crate::draft::title_case;
 
@@ -86,7 +86,7 @@ pub(crate) fn place(address: &str) -> Option<Place> {
         let (town, region) = (town.join(" "), region.join(" "));
         let is_town = town.starts_with(char::is_uppercase)
             && !town.split(' ').any(is_legal_form)
-            && !has_word(&town, "prefecture province canton district industrial business");
+            && !town.has("prefecture|province|canton|district|industrial|business");
         towns.extend(is_town.then(|| title_case(&town)));
         match region.as_str() {
             "" => {}

@@ -25,14 +25,13 @@ const LEADS: Phrases = "products include|brands include|brands are|brands such a
 
 pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>]) -> Vec<Draft> {
     let mut labelled = records::labelled(corpus);
-    labelled.retain(|value| value.is(&["brands", "products"]));
+    labelled.retain(|value| value.is("brands|products"));
     let (mut seen, mut drafts) = (BTreeSet::new(), Vec::new());
     for outline in outlines {
         let Some(document) = outline.first().map(|passage| passage.document) else { continue };
         let mut products = branded(corpus, document);
-        products.extend(
-            (0..outline.len()).filter_map(|at| listed(corpus, outline.get(at..)?)).flatten(),
-        );
+        let lists = (0..outline.len()).filter_map(|at| listed(corpus, &outline[at..]));
+        products.extend(lists.flatten());
         for value in labelled.iter().filter(|value| std::ptr::eq(value.document, document)) {
             let names = value.item.value.split([',', ';', '·']).map(tidy);
             // "Cloud computing" is a trade; a product has a name.
@@ -55,10 +54,8 @@ fn listed(corpus: &Corpus, passages: &[Passage]) -> Option<Vec<Named>> {
     let passage = passages.first().filter(|passage| passage.document.own)?;
     let document = passage.document;
     let opens = passage.chapter == Some(Subject::Business) && passage.place == 0;
-    if opens
-        && passage.text().ends_with(':')
-        && passage.title().has("products|merchandise|offerings|brands")
-    {
+    let is_headed = passage.title().has("products|merchandise|offerings|brands");
+    if opens && is_headed && passage.text().ends_with(':') {
         let heads = quotes::items(passages).into_iter();
         let named = heads.map(|head| (tidy(head.of(document.text)), document.evidence(head)));
         return Some(named.filter(|(name, _)| is_name(name) && name != "Other").collect());

@@ -5,7 +5,7 @@ use briefwire_schemas::{BlockKind, ClaimId, Profile, Span, Topic};
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{self, within};
 
-use crate::draft::{self, Draft, capitalise, list, tidy};
+use crate::draft::{self, Draft, capitalised, list, tidy};
 use crate::pricing;
 use crate::tree::{self, Node, plain};
 
@@ -62,7 +62,7 @@ fn entries(node: &Node, parent: &str) -> Vec<(Span, String)> {
     } else {
         return node.children.iter().flat_map(|child| entries(child, &label)).collect();
     };
-    let statement = (node.span, tidy(&format!("{}: {value}", capitalise(&label))));
+    let statement = (node.span, tidy(&format!("{}: {value}", capitalised(&label))));
     Vec::from_iter((!value.is_empty()).then_some(statement))
 }
 

@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_schemas::{
-    BlockKind, Cell, ContextRole, Evidence, Format, Row, SourceType, Span, Table,
-};
+use briefwire_schemas::{BlockKind, Cell, ContextRole, Evidence, Row, SourceType, Span, Table};
 use briefwire_text::person::is_person;
-use briefwire_text::phrases::Words;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{before, is_among, span_in};
 use chrono::NaiveDate;
 
@@ -54,41 +52,32 @@ impl Record {
 
 /// The rows of each table under its header, and each JSON or YAML object.
 pub(crate) fn records(document: &Reading) -> Vec<Record> {
-    if matches!(document.kind, SourceType::Filing | SourceType::Transcript) || is_registry(document)
+    if matches!(document.kind, SourceType::Filing | SourceType::Transcript)
+        || document.entry.is_sec_record()
     {
         return Vec::new();
     }
-    let mut found: Vec<Record> =
-        document.tables().flat_map(|(_, table)| rows(table, document.text)).collect();
-    for root in tree::trees(&document.entry.document) {
-        found.extend(root.descendants().into_iter().filter_map(object));
-    }
-    found
+    let roots = tree::trees(&document.entry.document);
+    let objects = roots.iter().flat_map(Node::descendants).filter_map(object);
+    document
+        .tables()
+        .filter_map(|table| rows(table, document.text))
+        .flatten()
+        .chain(objects)
+        .collect()
 }
 
-/// The SEC's files have readers of their own.
-pub(crate) fn is_registry(document: &Reading) -> bool {
-    document.entry.document.format == Format::Json && document.opening(200).contains("\"cik\"")
-}
-
-fn rows(table: &Table, text: &str) -> Vec<Record> {
-    let Some((header, body)) =
-        table.rows.get(table.header_rows.max(1) - 1..).and_then(<[_]>::split_first)
-    else {
-        return Vec::new();
-    };
-    let names: BTreeMap<u32, Item> = header
-        .cells
-        .iter()
-        .map(|cell| (cell.column, Item::new(cell.span.of(text), "", cell.span)))
-        .collect();
+fn rows(table: &Table, text: &str) -> Option<Vec<Record>> {
+    let (header, body) = table.rows.get(table.header_rows.max(1) - 1..)?.split_first()?;
+    let name = |cell: &Cell| (cell.column, Item::new(cell.span.of(text), "", cell.span));
+    let names = BTreeMap::from_iter(header.cells.iter().map(name));
     let item = |cell: &Cell| {
         let name = names.get(&cell.column)?.clone();
         Some(Item { value: cell.span.of(text).to_owned(), span: cell.span, ..name })
     };
     let record =
         |row: &Row| Record { span: row.span, items: row.cells.iter().filter_map(item).collect() };
-    body.iter().map(record).collect()
+    Some(body.iter().map(record).collect())
 }
 
 fn object(node: &Node) -> Option<Record> {
@@ -106,35 +95,29 @@ fn object(node: &Node) -> Option<Record> {
 
 /// A scalar, a named thing, a postal address, or a short list of those, as one text.
 fn flatten(node: &Node) -> String {
-    if let Some(city) = node.scalar(&["addresslocality", "city"]) {
-        let region = node.scalar(&["addressregion", "state", "region", "country"]);
-        return region
-            .map_or(city.value.clone(), |region| format!("{}, {}", city.value, region.value));
+    let region = node.scalar(&["addressregion", "state", "region", "country"]);
+    let is_list =
+        (1..30).contains(&node.children.len()) && node.children.iter().all(|it| it.key.is_empty());
+    match (node.scalar(&["addresslocality", "city"]), node.scalar(&["name", "value"]), region) {
+        (Some(city), _, Some(region)) => format!("{}, {}", city.value, region.value),
+        (Some(only), ..) | (_, Some(only), _) => only.value.clone(),
+        _ if is_list => node.children.iter().map(flatten).collect::<Vec<_>>().join(", "),
+        _ => node.value.clone(),
     }
-    if let Some(name) = node.scalar(&["name", "value"]) {
-        return name.value.clone();
-    }
-    if (1..30).contains(&node.children.len())
-        && node.children.iter().all(|item| item.key.is_empty())
-    {
-        return node.children.iter().map(flatten).collect::<Vec<_>>().join(", ");
-    }
-    node.value.clone()
 }
 
 /// A value that a source labels as the target's.
-pub(crate) struct Labelled<'c, 'a> {
-    pub document: &'c Reading<'a>,
+pub(crate) struct Labelled<'a> {
+    pub document: &'a Reading<'a>,
     pub item: Item,
     /// Words that tie the value to the company or to its date.
     pub context: Option<Span>,
     pub date: Option<NaiveDate>,
 }
 
-impl Labelled<'_, '_> {
+impl Labelled<'_> {
     pub fn evidence(&self) -> Evidence {
-        let context = self.context.map(|span| (ContextRole::Heading, span));
-        let mut evidence = self.document.evidence_with(self.item.span, context.as_slice());
+        let mut evidence = self.document.evidence_under(self.item.span, self.context);
         // An infobox has no header: the rows above a value are other values.
         if self.item.span.of(self.document.text).starts_with(&self.item.label) {
             evidence.context.retain(|quote| quote.role != ContextRole::Header);
@@ -142,29 +125,28 @@ impl Labelled<'_, '_> {
         evidence
     }
 
-    pub fn is(&self, keys: &[&str]) -> bool {
-        keys.contains(&self.item.key.as_str())
+    pub fn is(&self, keys: Phrases) -> bool {
+        self.item.key.is(keys)
     }
 
     /// Whether its label has a line for each round, person or year.
     fn is_repeated(&self) -> bool {
-        self.is(&["fundinground", "keypeople", "employees"]) && self.item.value.contains(['(', ','])
+        self.is("fundinground|keypeople|employees") && self.item.value.contains(['(', ','])
     }
 }
 
 /// All labelled values about the target, those that a reader can see before those in markup.
-pub(crate) fn labelled<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Labelled<'c, 'a>> {
+pub(crate) fn labelled<'a>(corpus: &'a Corpus) -> Vec<Labelled<'a>> {
     use SourceType::{CompanySite, Dataset, Encyclopedia, Internal, News};
     let mut found = Vec::new();
     for document in &corpus.documents {
-        let values = match document.kind {
-            SourceType::Filing if document.own => on_page(document, is_corporate_data),
-            Encyclopedia | News | CompanySite | Internal | Dataset if document.about => {
-                on_page(document, |_| true)
-            }
-            _ => Vec::new(),
-        };
-        found.extend(values);
+        let is_profile =
+            matches!(document.kind, Encyclopedia | News | CompanySite | Internal | Dataset);
+        if document.kind == SourceType::Filing && document.own {
+            found.extend(on_page(document).into_iter().filter(is_corporate_data));
+        } else if is_profile && document.about {
+            found.extend(on_page(document));
+        }
         for record in records(document) {
             let Some(name) = record.get(NAME_KEYS).filter(|it| corpus.is(&it.value)) else {
                 continue;
@@ -191,14 +173,11 @@ fn is_corporate_data(value: &Labelled) -> bool {
     let above = before(value.document.text, value.item.span.0, 500);
     let headings =
         "corporate profile|corporate data|corporate information|company profile|company data";
-    value.item.key.is("founded|established|headquarters|headoffice|employees|numberofemployees")
+    value.is("founded|established|headquarters|headoffice|employees|numberofemployees")
         && above.lines().any(|line| line.opens_with(headings) && line.len() < 60)
 }
 
-fn on_page<'c, 'a>(
-    document: &'c Reading<'a>,
-    is_wanted: fn(&Labelled) -> bool,
-) -> Vec<Labelled<'c, 'a>> {
+fn on_page<'a>(document: &'a Reading<'a>) -> Vec<Labelled<'a>> {
     let text = document.text;
     let is_label =
         |words: &str| words.len() < 30 && is_among(&Item::new(words, "", Span(0, 0)).key, LABELS);
@@ -217,7 +196,6 @@ fn on_page<'c, 'a>(
             }
         }
     }
-    found.retain(is_wanted);
     found
 }
 

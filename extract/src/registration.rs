@@ -5,13 +5,12 @@ use briefwire_schemas::{Span, Topic};
 use crate::draft::{Draft, title_case};
 use crate::places::Place;
 use crate::reading::{Corpus, Reading};
-use crate::records;
 use crate::tree::{self, Node};
 
-fn record<'c, 'a>(corpus: &'c Corpus<'a>) -> Option<(&'c Reading<'a>, Node)> {
+fn record<'a>(corpus: &'a Corpus<'a>) -> Option<(&'a Reading<'a>, Node)> {
     corpus.documents.iter().find_map(|document| {
         let is_record =
-            records::is_registry(document) && document.opening(3000).contains("\"name\"");
+            document.entry.is_sec_record() && document.opening(3000).contains("\"name\"");
         let root = is_record.then(|| tree::trees(&document.entry.document))?.into_iter().next()?;
         corpus.is(&root.scalar(&["name"])?.value).then_some((document, root))
     })
@@ -26,7 +25,7 @@ pub(crate) fn industry(corpus: &Corpus) -> Option<Draft> {
     Some(Draft::new(Topic::CompanyProfile, text, document.evidence(industry.span)))
 }
 
-pub(crate) fn address<'c, 'a>(corpus: &'c Corpus<'a>) -> Option<(&'c Reading<'a>, Place, Span)> {
+pub(crate) fn address<'a>(corpus: &'a Corpus<'a>) -> Option<(&'a Reading<'a>, Place, Span)> {
     let (document, root) = record(corpus)?;
     let address = root.child(&["addresses"])?.child(&["business"])?;
     let (town, region) =

@@ -3,7 +3,7 @@
 use briefwire_schemas::SourceType;
 use briefwire_text::period::{self, Period};
 use briefwire_text::phrases::{Phrases, Words};
-use briefwire_text::quantity::{self, Unit, format_money};
+use briefwire_text::quantity::{self, format_money};
 use briefwire_text::{Span, currency};
 use chrono::{Datelike, NaiveDate};
 
@@ -39,10 +39,9 @@ pub(crate) struct Amount<'t> {
 
 /// Every amount of money in `text`. A bare `$` is `local`, if that is a dollar.
 pub(crate) fn amounts<'t>(text: &'t str, local: Option<&str>) -> Vec<Amount<'t>> {
-    let mut found = quantity::find_in(text, local);
-    found.retain(|found| matches!(found.unit, Unit::Currency(_)));
+    let found = quantity::money(text, local);
     let amount = |(at, this): (usize, &quantity::Quantity)| {
-        let Unit::Currency(currency) = this.unit.clone() else { return None };
+        let currency = this.currency()?.to_owned();
         let (before, after) = text.around(this.span);
         let start = found.get(at.wrapping_sub(1)).map_or(0, |earlier| earlier.span.1);
         let end = found.get(at + 1).map_or(text.len(), |next| next.span.0);
@@ -57,10 +56,7 @@ pub(crate) fn money(text: &str, label: &str, local: Option<&str>) -> Option<Mone
     let named = currency::find(label).next().and_then(|at| currency::code(at.of(label), local));
     let number = quantity::find_in(text, named.or(local)).into_iter().next()?;
     let scale = quantity::table_scale(label).filter(|_| !number.scaled).unwrap_or(1.0);
-    let currency = match &number.unit {
-        Unit::Currency(code) => code,
-        _ => named.filter(|_| number.span == Span(0, text.len()))?,
-    };
+    let currency = number.currency().or(named.filter(|_| number.span == Span(0, text.len())))?;
     Some(Money { value: number.times(scale).value, currency: currency.to_owned() })
 }
 
@@ -77,10 +73,14 @@ impl<'a> Reading<'a> {
         self.entry.source.currency.as_deref()
     }
 
-    /// When `words` hold: the period that they name, or the document's date, if that is a text's own.
+    /// Its date, unless it is a page that is kept up for years.
+    pub fn published(&self) -> Option<NaiveDate> {
+        self.date.filter(|_| self.kind != SourceType::Encyclopedia)
+    }
+
+    /// When `words` hold: the period that they name, or the day on which it was published.
     pub fn period(&self, words: &str) -> Option<Period> {
-        let published = self.date.filter(|_| self.kind != SourceType::Encyclopedia);
-        period(words).or(published.map(Period::Date))
+        period(words).or(self.published().map(Period::Date))
     }
 }
 

@@ -30,6 +30,11 @@ pub enum SourceType {
 }
 
 impl SourceType {
+    /// Whether a company issues it under its own name.
+    pub fn has_issuer(self) -> bool {
+        matches!(self, Self::Filing | Self::PressRelease | Self::Transcript)
+    }
+
     /// Whether its words must stay out of whatever is sent to a search or research service.
     pub fn is_private(self) -> bool {
         matches!(self, Self::Internal | Self::Interview)

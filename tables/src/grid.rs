@@ -6,7 +6,7 @@ use briefwire_text::quantity::{self, Notation};
 use rust_decimal::Decimal;
 
 use crate::cells::is_number;
-use crate::{Caption, Column, Label, Role, columns};
+use crate::{Caption, Column, Label, Role, StatementKind, columns};
 
 #[derive(Debug, Clone)]
 pub struct Grid<'a> {
@@ -55,6 +55,20 @@ impl Line<'_> {
 }
 
 impl<'a> Grid<'a> {
+    /// The statement that its title says it is.
+    pub fn statement(&self) -> Option<StatementKind> {
+        Some(self.caption.title?.kind)
+    }
+
+    /// The line and column of the amount whose cell holds `span`.
+    pub fn place_of(&self, span: Span) -> Option<(usize, usize)> {
+        let holds = |amount: &Option<Amount>| amount.is_some_and(|it| it.cell.holds(span));
+        self.lines
+            .iter()
+            .zip(0..)
+            .find_map(|(line, at)| Some((at, line.amounts.iter().position(holds)?)))
+    }
+
     pub(crate) fn read(
         text: &'a str,
         mut caption: Caption,

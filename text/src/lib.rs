@@ -1,4 +1,4 @@
-//! The one parser each for numbers, currencies, dates and company names, and the sentences that
+//! The one parser each for numbers, currencies, dates and names, and the sentences that
 //! they stand in. It knows no document, source or claim. Start with [`quantity::find`] and
 //! [`period::find`].
 //!
@@ -31,5 +31,6 @@ pub mod phrases;
 pub mod prose;
 pub mod quantity;
 mod span;
+pub mod wording;
 
 pub use span::{CELL_SEPARATOR, Span};

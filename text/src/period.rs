@@ -1,11 +1,13 @@
 //! Fiscal periods and dates, as documents write them.
 
+mod calendar;
 mod pieces;
 mod time;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use self::calendar::Calendar;
 pub use self::pieces::{days, last_day_of, lengths, month_range, months_between, parts};
 pub use self::time::Time;
 use crate::Span;
@@ -51,6 +53,15 @@ impl Period {
             Self::FiscalYear(year) => Some(Self::FiscalYear(year - 1)),
             Self::Quarter(year, quarter) => Some(Self::Quarter(year - 1, quarter)),
             Self::Half(year, half) => Some(Self::Half(year - 1, half)),
+            _ => None,
+        }
+    }
+
+    /// The fiscal year and quarter with which a quarter or a half ends.
+    pub fn last_quarter(self) -> Option<(i32, u8)> {
+        match self {
+            Self::Quarter(year, quarter) => Some((year, quarter)),
+            Self::Half(year, half) => Some((year, half * 2)),
             _ => None,
         }
     }
@@ -230,6 +241,11 @@ fn is_amount(text: &str, span: Span) -> bool {
 /// A year of 52 or 53 weeks may end a few days into the month after the one that it is named for.
 fn nominal_month(end: NaiveDate) -> NaiveDate {
     end.checked_sub_days(Days::new(10)).unwrap_or(end)
+}
+
+/// The month that a year or quarter which ends on `end` is said to end in.
+pub fn month_of_end(end: NaiveDate) -> u32 {
+    nominal_month(end).month()
 }
 
 /// The fiscal year that ends on `end`, named for the calendar year in which it ends.

@@ -34,6 +34,14 @@ pub enum Unit {
 }
 
 impl Quantity {
+    /// The ISO code, if it is money.
+    pub fn currency(&self) -> Option<&str> {
+        match &self.unit {
+            Unit::Currency(code) => Some(code),
+            _ => None,
+        }
+    }
+
     /// Whether `exact` rounds to this quantity as it is shown.
     pub fn is_rounding_of(&self, exact: f64) -> bool {
         (self.value - exact).abs() <= self.precision / 2.0 + exact.abs() * 1e-12
@@ -89,6 +97,11 @@ pub fn find_in(text: &str, local: Option<&str>) -> Vec<Quantity> {
         }
     }
     found
+}
+
+/// The sums of money that [`find_in`] finds.
+pub fn money(text: &str, local: Option<&str>) -> Vec<Quantity> {
+    find_in(text, local).into_iter().filter(|it| it.currency().is_some()).collect()
 }
 
 /// In "$10-11 billion" each end borrows what only the other shows.

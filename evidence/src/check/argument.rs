@@ -1,11 +1,10 @@
 //! Structured judgement against the claims that it cites.
 
 use briefwire_schemas::{
-    Argued, Claim, ClaimId, RejectedClaim, RejectionReason, Sentence, SentenceKind, Statement,
-    Topic,
+    Argued, Claim, ClaimId, RejectedClaim, Sentence, SentenceKind, Statement, Topic,
 };
 
-use super::{Checker, Fault, names};
+use super::{Checker, names};
 
 impl Checker<'_> {
     /// Removes each statement that fails its check, and says why it failed.
@@ -42,7 +41,7 @@ impl Checker<'_> {
         let lead = names.iter().chain(texts).find(|text| !text.trim().is_empty());
         // One that only points at claims has no field for text.
         if lead.is_none() && !(texts.is_empty() && names.is_empty()) {
-            return Err(Fault(RejectionReason::Ungrounded, "it has no text".into()).of(""));
+            return Err(fault!(Ungrounded, "it has no text").of(""));
         }
         let lead = lead.map_or("A list of claims.", |text| text);
         let ground = self.ground_of(&cited, claims).map_err(|fault| fault.of(lead))?;

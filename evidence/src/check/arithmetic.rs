@@ -1,95 +1,48 @@
 //! Evaluates `+ - * / ^` and brackets over plain numbers.
 
 use std::iter::Peekable;
-use std::vec::IntoIter;
 
 /// Bounds the recursion, and keeps a formula readable.
 const MAX_TOKENS: usize = 60;
 
-pub(super) struct Evaluated {
-    pub result: f64,
-    /// Every number that is written in it.
-    pub operands: Vec<f64>,
+/// The result, and every number that is written in `formula`. None unless all of it is arithmetic
+/// with a finite result.
+pub(super) fn evaluate(formula: &str) -> Option<(f64, Vec<f64>)> {
+    let plain = formula.replace('×', "*").replace('÷', "/").replace('−', "-");
+    let token = pattern!(r"[0-9]+(?:,[0-9]{{3}})*(?:\.[0-9]+)?(?:e[0-9]+)?|\S");
+    let tokens = Vec::from_iter(token.find_iter(&plain).map(|it| it.as_str().replace(',', "")));
+    let mut rest = (tokens.len() <= MAX_TOKENS).then(|| tokens.iter().peekable())?;
+    let result = value(&mut rest, 0).filter(|it| it.is_finite() && rest.next().is_none())?;
+    Some((result, tokens.iter().filter_map(|it| it.parse().ok()).collect()))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Token {
-    Number(f64),
-    Sign(char),
-}
-
-type Tokens = Peekable<IntoIter<Token>>;
-
-/// None unless all of `formula` is arithmetic with a finite result.
-pub(super) fn evaluate(formula: &str) -> Option<Evaluated> {
-    let token = |word: &str| match word {
-        "×" => Some(Token::Sign('*')),
-        "÷" => Some(Token::Sign('/')),
-        "−" => Some(Token::Sign('-')),
-        _ if word.starts_with(|c: char| c.is_ascii_digit()) => {
-            word.replace(',', "").parse().ok().map(Token::Number)
-        }
-        _ => word.chars().next().map(Token::Sign),
+/// The value of the tokens up to a sign that binds no tighter than `outer`.
+fn value(tokens: &mut Peekable<std::slice::Iter<String>>, outer: u8) -> Option<f64> {
+    let mut total = match tokens.next()?.as_str() {
+        "-" => -value(tokens, 2)?,
+        "(" => value(tokens, 0).filter(|_| tokens.next().is_some_and(|it| it == ")"))?,
+        number => number.parse().ok()?,
     };
-    let words = pattern!(r"[0-9]+(?:,[0-9]{{3}})*(?:\.[0-9]+)?(?:e[0-9]+)?|\S").find_iter(formula);
-    let tokens: Vec<Token> = words.map(|word| token(word.as_str())).collect::<Option<_>>()?;
-    if tokens.len() > MAX_TOKENS {
-        return None;
-    }
-    let operands = tokens
-        .iter()
-        .filter_map(|token| if let Token::Number(n) = token { Some(*n) } else { None })
-        .collect();
-    let mut tokens = tokens.into_iter().peekable();
-    let result = sum(&mut tokens)?;
-    (tokens.next().is_none() && result.is_finite()).then_some(Evaluated { result, operands })
-}
-
-fn takes(tokens: &mut Tokens, sign: char) -> bool {
-    tokens.next_if_eq(&Token::Sign(sign)).is_some()
-}
-
-fn sum(tokens: &mut Tokens) -> Option<f64> {
-    let mut total = product(tokens)?;
-    loop {
-        if takes(tokens, '+') {
-            total += product(tokens)?;
-        } else if takes(tokens, '-') {
-            total -= product(tokens)?;
-        } else {
-            return Some(total);
-        }
-    }
-}
-
-fn product(tokens: &mut Tokens) -> Option<f64> {
-    let mut total = power(tokens)?;
-    loop {
-        if takes(tokens, '*') {
-            total *= power(tokens)?;
-        } else if takes(tokens, '/') {
-            total /= power(tokens)?;
-        } else {
-            return Some(total);
-        }
-    }
-}
-
-fn power(tokens: &mut Tokens) -> Option<f64> {
-    let base = match tokens.next()? {
-        Token::Number(number) => number,
-        Token::Sign('-') => return Some(-power(tokens)?),
-        Token::Sign('(') => sum(tokens).filter(|_| takes(tokens, ')'))?,
-        Token::Sign(_) => return None,
+    let takes = |tokens: &mut Peekable<_>, sign: &str, binds: u8| {
+        binds > outer && tokens.next_if(|it: &&String| *it == sign).is_some()
     };
-    Some(if takes(tokens, '^') { base.powf(power(tokens)?) } else { base })
+    loop {
+        total = match () {
+            _ if takes(tokens, "+", 1) => total + value(tokens, 1)?,
+            _ if takes(tokens, "-", 1) => total - value(tokens, 1)?,
+            _ if takes(tokens, "*", 2) => total * value(tokens, 2)?,
+            _ if takes(tokens, "/", 2) => total / value(tokens, 2)?,
+            _ if takes(tokens, "^", 3) => total.powf(value(tokens, 2)?),
+            _ => return Some(total),
+        };
+    }
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn arithmetic_is_evaluated_and_nothing_else_is() {
-        let result = |formula: &str| super::evaluate(formula).map(|evaluated| evaluated.result);
+        let result = |formula: &str| super::evaluate(formula).map(|(result, _)| result);
         assert_eq!(result("(165 + 75) × 100 * 12"), Some(288_000.0));
         assert_eq!(result("1 - 2 - 3 * -2 ^ 2"), Some(11.0));
         assert_eq!(result("4.5e9 / 1,500"), Some(3e6));

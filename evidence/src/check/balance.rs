@@ -1,9 +1,9 @@
 //! A balance belongs to a day, so the end of the fourth quarter is also the end of the year.
 
-use briefwire_text::period::Period;
+use briefwire_text::period::{Calendar, Period};
 
-use super::figure::{Figure, Setting};
-use super::timing::{Calendar, When};
+use super::figure::Figure;
+use super::timing::When;
 
 /// Whether `stated` is a balance, and its period ends on the same day as `claimed`.
 pub(super) fn closes_with(stated: &Figure, claimed: When, calendar: Calendar) -> bool {
@@ -25,9 +25,8 @@ fn last_quarter(when: When, latest: Option<Period>, calendar: Calendar) -> Optio
     let reported = || last_quarter(When::Named(latest?, None), None, calendar);
     match when {
         When::Named(Period::FiscalYear(year), None | Some(12)) => Some((year, 4)),
-        When::Named(Period::Half(year, half), _) => Some((year, half * 2)),
-        When::Named(Period::Quarter(year, quarter), _) => Some((year, quarter)),
         When::Named(Period::Date(day), _) => calendar.quarter(day),
+        When::Named(period, _) => period.last_quarter(),
         When::Unnamed { months: 3, part: None } => reported(),
         When::Unnamed { months: 12, .. } => Some((reported()?.0, 4)),
         When::Unnamed { months, part: Some(part) } => {
@@ -44,11 +43,9 @@ fn is_balance(figure: &Figure) -> bool {
     let flows = pattern!(
         r"(?i)\b(?:flows?|revenues?|sales|income|earnings|eps|profit|loss|margin|bookings|expenses?|costs?|charges?|deals|wins|new|net|add(?:ed|itions)|hired|opened|paid|repa[a-z]+|spent|generated|returned|repurchased|changes?|write[a-z-]*)\b"
     );
-    let (words, is_held) = match &figure.setting {
-        Setting::Labelled { label, .. } => {
-            (label.clone(), stocks.is_match(label) || speaks_of_close(label))
-        }
-        Setting::Prose => (own_clause(figure), speaks_of_close(&figure.line)),
+    let (words, is_held) = match figure.label() {
+        Some(label) => (label.to_owned(), stocks.is_match(label) || speaks_of_close(label)),
+        None => (own_clause(figure), speaks_of_close(&figure.line)),
     };
     is_held && !flows.is_match(&stocks.replace_all(&words, ""))
 }

@@ -1,13 +1,12 @@
 //! Figures that follow from two cited figures.
 
-use briefwire_schemas::RejectionReason;
 use briefwire_text::quantity::Unit;
 
+use super::Verdict;
 use super::figure::Figure;
 use super::ground::Ground;
 use super::statement::rounds_to;
 use super::timing::When;
-use super::{Verdict, fault};
 
 /// Passes if `claimed` is a growth rate, ratio, share, sum or difference of two cited figures.
 /// `alongside` are the other figures of its sentence.
@@ -21,15 +20,11 @@ pub(super) fn check(claimed: &Figure, alongside: &[Figure], ground: &Ground) -> 
     let operands: Vec<&Figure> = ground.figures.iter().filter(is_operand).take(200).collect();
     let pairs = operands.iter().flat_map(|a| operands.iter().map(move |b| (*a, *b)));
     let mut pairs = pairs.filter(|(a, b)| !std::ptr::eq(*a, *b) && !is_same_figure(a, b));
-    if pairs.any(|(a, b)| follows(claimed, a, b)) {
-        return Ok(());
-    }
-    let detail = format!(
-        "{} is not a growth rate, ratio, share, sum or difference of two figures in {}, or its direction is wrong",
-        claimed.written(),
-        ground.name
-    );
-    fault(RejectionReason::Value, detail)
+    require!(
+        pairs.any(|(a, b)| follows(claimed, a, b)),
+        Value,
+        "{claimed} is not a growth rate, ratio, share, sum or difference of two figures in {ground}, or its direction is wrong"
+    )
 }
 
 /// A claim's figure and the quote's figure behind it are one, and not two to add up.
@@ -46,10 +41,8 @@ fn follows(claimed: &Figure, a: &Figure, b: &Figure) -> bool {
     };
     let (x, y) = (value(a), value(b));
     let (unit_a, unit_b) = (&a.quantity.unit, &b.quantity.unit);
-    let is_alike = unit_a == unit_b
-        || (*unit_a != Unit::Percent
-            && *unit_b != Unit::Percent
-            && (*unit_a == Unit::Plain || *unit_b == Unit::Plain));
+    let are_amounts = ![unit_a, unit_b].contains(&&Unit::Percent);
+    let is_alike = unit_a == unit_b || (are_amounts && [unit_a, unit_b].contains(&&Unit::Plain));
     let gives = |result: f64| result.is_finite() && rounds_to(result.abs(), claimed);
 
     // A change runs from the earlier figure to the later one, and its direction must be as claimed.
@@ -68,11 +61,10 @@ fn follows(claimed: &Figure, a: &Figure, b: &Figure) -> bool {
         Unit::Percent => is_alike && (changes_by(change / y * 100.0) || gives(x / y * 100.0)),
         Unit::Multiple => is_alike && gives(x / y),
         Unit::Currency(_) | Unit::Plain => {
-            let keeps_unit = claimed.quantity.unit == *unit_a
-                || *unit_a == Unit::Plain
-                || claimed.quantity.unit == Unit::Plain;
+            let unit = &claimed.quantity.unit;
+            let keeps_unit = unit == unit_a || [unit, unit_a].contains(&&Unit::Plain);
             (is_alike && keeps_unit && (gives(x + y) || changes_by(change)))
-                || (*unit_a != Unit::Percent && *unit_b != Unit::Percent && gives(x / y))
+                || (are_amounts && gives(x / y))
         }
     }
 }

@@ -1,11 +1,11 @@
 //! On a call, only management speaks for the company, and a transcriber may mishear a unit.
 
-use briefwire_schemas::{Claim, ContextRole, Evidence, RejectionReason, SourceType};
+use briefwire_schemas::{Claim, ContextRole, Evidence, SourceType};
 use briefwire_text::prose::{after, before, stems};
 use briefwire_text::quantity::Unit;
 
 use super::figure::Figure;
-use super::{Checker, Verdict, fault};
+use super::{Checker, Verdict};
 use crate::speaker::{Outsider, name_in, outsider};
 
 fn voice(checker: &Checker, evidence: &Evidence) -> Option<Outsider> {
@@ -24,11 +24,12 @@ pub(super) fn check(checker: &Checker, claim: &Claim) -> Verdict {
         }
         _ => return Ok(()),
     };
-    if credit.is_match(&claim.text) {
-        return Ok(());
-    }
-    let detail = format!("these are {who} words, not management's; say so, or quote management");
-    fault(RejectionReason::Subject, detail)
+    let says_so = credit.is_match(&claim.text);
+    require!(
+        says_so,
+        Subject,
+        "these are {who} words, not management's; say so, or quote management"
+    )
 }
 
 /// Who said the claim's first quote, if it is from a call.
@@ -50,22 +51,17 @@ pub(super) fn speaker(checker: &Checker, claim: &Claim) -> Option<String> {
 pub(super) fn is_miswritten_count(figure: &Figure, transcript: &str) -> bool {
     let number = figure.written().trim_start_matches('$');
     let is_distinct = number.matches(|c: char| ('1'..='9').contains(&c)).count() > 1;
-    if !matches!(figure.quantity.unit, Unit::Currency(_)) || !figure.quantity.scaled || !is_distinct
-    {
-        return false;
-    }
+    let is_sum = matches!(figure.quantity.unit, Unit::Currency(_)) && figure.quantity.scaled;
     let of_money = pattern!(
         r"(?i)^ (?:in|of|and|or|to|for|up|down|from|at|on|this|last|with|dollars?|revenue|sales|arr|cash|run)\b"
     );
     let counts_the_same = |(at, _): (usize, &str)| {
         let right = after(transcript, at + number.len(), 60);
-        let noun = pattern!(r"^(?: \pL+){{1,3}}")
-            .find(right)
-            .map_or(Vec::new(), |noun| stems(noun.as_str()));
+        let noun = stems(pattern!(r"^(?: \pL+){{1,3}}").find(right).map_or("", |it| it.as_str()));
         let here = stems(&format!("{} {}", figure.right(), figure.nearby[1]));
         pattern!(r"\pL $").is_match(before(transcript, at, 4))
             && !of_money.is_match(right)
             && noun.first().is_some_and(|noun| here.contains(noun))
     };
-    transcript.match_indices(number).any(counts_the_same)
+    is_sum && is_distinct && transcript.match_indices(number).any(counts_the_same)
 }

@@ -2,7 +2,7 @@
 
 use briefwire_schemas::{CELL_SEPARATOR, Span};
 use briefwire_text::period::{self, Period, lengths, part_of};
-use briefwire_text::prose::overlap;
+use briefwire_text::phrases::Words;
 use briefwire_text::quantity::{Quantity, Unit};
 use chrono::NaiveDate;
 
@@ -10,51 +10,37 @@ use super::timing::When;
 
 /// The periods that head a table's columns, left to right.
 pub(super) fn periods(headers: &[&str]) -> Vec<When> {
-    let own_columns = |header: &str| {
-        let cells =
-            header.split(CELL_SEPARATOR).filter(|cell| *cell == header || !is_comparison(cell));
-        cells.flat_map(period::find).map(|(period, _)| period).collect::<Vec<_>>()
-    };
-    let named =
-        headers.iter().map(|header| own_columns(header)).max_by_key(Vec::len).unwrap_or_default();
-    let across = |read: &dyn Fn(&str) -> Vec<u32>| {
-        headers.iter().map(|h| read(h)).max_by_key(Vec::len).unwrap_or_default()
-    };
-    let spans = across(&|header| {
-        let is_length = |span: &Span| {
+    let named = fullest(headers, |header| {
+        let cells = header.split(CELL_SEPARATOR).filter(|it| *it == header || !is_comparison(it));
+        cells.flat_map(period::find).map(|(period, _)| period).collect()
+    });
+    let spans = fullest(headers, |header| {
+        let is_length = |(_, span): &(u32, Span)| {
             !pattern!(r"(?i)^[\s-](?:over|on)\b").is_match(Span(span.1, header.len()).of(header))
                 && !pattern!(r"(?i)(?:over|on)[\s-]$").is_match(Span(0, span.0).of(header))
         };
-        lengths(header)
-            .into_iter()
-            .filter(|(_, span)| is_length(span))
-            .map(|(months, _)| months)
-            .collect()
+        lengths(header).into_iter().filter(is_length).collect()
     });
-    let days = headers
-        .iter()
-        .map(|header| Vec::from_iter(period::days(header).into_iter().map(|(day, _)| day)))
-        .max_by_key(Vec::len)
-        .unwrap_or_default();
-    let parts = headers
-        .iter()
-        .map(|header| period::parts(header).map(|part| part.of(header)).collect::<Vec<_>>());
-    let parts = parts.max_by_key(Vec::len).unwrap_or_default();
+    let days = fullest(headers, period::days);
+    let parts = fullest(headers, |header| period::parts(header).map(|it| it.of(header)).collect());
 
     let column = |(index, period): (usize, &Period)| {
-        let months = group(&spans, &named, index).copied();
+        let months = group(&spans, &named, index).map(|(months, _)| *months);
         let Period::Year(year) = *period else {
-            return When::Named(
-                *period,
-                months.filter(|_| matches!(period, Period::Date(_) | Period::Month(..))),
-            );
+            let is_end = matches!(period, Period::Date(_) | Period::Month(..));
+            return When::Named(*period, months.filter(|_| is_end));
         };
         let date = group(&days, &named, index)
-            .and_then(|(month, day)| NaiveDate::from_ymd_opt(year, *month, *day));
+            .and_then(|((month, day), _)| NaiveDate::from_ymd_opt(year, *month, *day));
         let part = group(&parts, &named, index).and_then(|part| part_of(part, year));
         When::Named(date.map(Period::Date).or(part).unwrap_or(*period), months)
     };
     named.iter().enumerate().map(column).collect()
+}
+
+/// What `read` finds in the header row that has the most of it.
+fn fullest<'h, T>(headers: &[&'h str], read: impl Fn(&'h str) -> Vec<T>) -> Vec<T> {
+    headers.iter().copied().map(read).max_by_key(Vec::len).unwrap_or_default()
 }
 
 /// Which of the `groups` in an upper header row stands over the column at `index`.
@@ -78,16 +64,16 @@ pub(super) fn place(
     columns: usize,
 ) -> Vec<Option<usize>> {
     let mut values = value_cells(row, quantities);
-    drop_note_column(&mut values, headers, columns);
-    let is_percent = |cell: &Option<usize>| {
-        cell.and_then(|i| quantities.get(i)).is_some_and(|q| q.unit == Unit::Percent)
-    };
-    let amounts: Vec<Option<usize>> =
-        values.iter().copied().filter(|cell| !is_percent(cell)).collect();
-    let even = |cells: &[Option<usize>]| {
-        columns > 0 && !cells.is_empty() && cells.len().is_multiple_of(columns)
-    };
-    let groups = headers.iter().map(|header| lengths(header).len()).max().unwrap_or(1).max(1);
+    // Statements under IFRS put the number of a note before the figures.
+    let has_notes = headers.iter().any(|it| pattern!(r"(?i)(?:^|\| )notes?(?: \||$)").is_match(it));
+    if has_notes && values.len() == columns + 1 {
+        values.remove(0);
+    }
+    let is_percent =
+        |cell: &Option<usize>| cell.is_some_and(|i| quantities[i].unit == Unit::Percent);
+    let (percents, amounts): (Vec<_>, Vec<_>) = values.iter().copied().partition(is_percent);
+    let is_even = !values.is_empty() && values.len().is_multiple_of(columns);
+    let groups = fullest(headers, lengths).len().max(1);
 
     let mut places = vec![None; quantities.len()];
     let mut assign = |cells: &[Option<usize>], column_of: &dyn Fn(usize) -> Option<usize>| {
@@ -97,26 +83,20 @@ pub(super) fn place(
             }
         }
     };
-    if let Some(heads) =
-        headers.iter().find_map(|header| cell_for_cell(header, values.len(), columns))
-    {
+    if let Some(heads) = headers.iter().find_map(|it| cell_for_cell(it, values.len(), columns)) {
         assign(&values, &|position| heads.get(position).copied().flatten());
     } else if amounts.len() == columns {
         assign(&amounts, &Some);
-        let percents: Vec<Option<usize>> = values.iter().copied().filter(is_percent).collect();
         if percents.len() == columns && !has_changes(headers) {
             assign(&percents, &Some);
         }
-    } else if even(&values) && (!has_changes(headers) || values.len() == columns) {
+    } else if is_even && (!has_changes(headers) || values.len() == columns) {
         assign(&values, &|position| Some(position / (values.len() / columns)));
     } else {
         // Each group of periods comes first, and its changes after it.
         let cells = if amounts.is_empty() { &values } else { &amounts };
-        let groups = if cells.len().is_multiple_of(groups) && columns.is_multiple_of(groups) {
-            groups
-        } else {
-            1
-        };
+        let divides = cells.len().is_multiple_of(groups) && columns.is_multiple_of(groups);
+        let groups = if divides { groups } else { 1 };
         let (width, periods) = ((cells.len() / groups).max(1), columns / groups);
         assign(cells, &|position| {
             (position % width < periods).then_some(position / width * periods + position % width)
@@ -145,9 +125,7 @@ fn cell_for_cell(header: &str, values: usize, columns: usize) -> Option<Vec<Opti
 }
 
 pub(super) fn has_changes(headers: &[&str]) -> bool {
-    headers
-        .iter()
-        .any(|header| pattern!(r"(?i)change|variance|increase|growth|y/y|q/q").is_match(header))
+    headers.iter().any(|it| pattern!(r"(?i)change|variance|increase|growth|y/y|q/q").is_match(it))
 }
 
 /// The segment that a figure is for: the table's, or its column's where another column is the total.
@@ -156,12 +134,9 @@ pub(super) fn segment(row: &str, span: Span, headers: &[&str]) -> Option<String>
     let from_right = Span(span.1, row.len()).of(row).matches(CELL_SEPARATOR).count();
     let of_header = |header: &&str| {
         let titled = pattern!(r"^(\p{{Lu}}[^|]{{2,40}}?) [Ss]egment\b").captures(header);
-        let has_total = header.rsplit(CELL_SEPARATOR).next().is_some_and(is_total)
-            && period::find(header).is_empty();
-        let column = header
-            .rsplit(CELL_SEPARATOR)
-            .nth(from_right)
-            .filter(|cell| has_total && !is_total(cell));
+        let cell = |from_right| header.rsplit(CELL_SEPARATOR).nth(from_right);
+        let has_total = cell(0).is_some_and(is_total) && period::find(header).is_empty();
+        let column = cell(from_right).filter(|cell| has_total && !is_total(cell));
         column.map(str::to_owned).or(titled.map(|title| title[1].to_owned()))
     };
     let is_name =
@@ -173,21 +148,11 @@ fn is_comparison(cell: &str) -> bool {
     pattern!(r"(?i)\b(?:vs|versus|change)\b").is_match(cell)
 }
 
-/// Statements under IFRS put the number of a note before the figures.
-fn drop_note_column(values: &mut Vec<Option<usize>>, headers: &[&str], columns: usize) {
-    let has_notes =
-        headers.iter().any(|header| pattern!(r"(?i)(?:^|\| )notes?(?: \||$)").is_match(header));
-    if has_notes && values.len() == columns + 1 {
-        values.remove(0);
-    }
-}
-
 /// The cells after a row's label that hold a figure (its index) or a dash (none).
 fn value_cells(row: &str, quantities: &[Quantity]) -> Vec<Option<usize>> {
     let start = label(row, quantities).len();
-    let dashes = pattern!(r"(?:^|[ $])(?:[—–-]|n/?a|N/?[AM]|\*)(?: ?%)?(?: |$)")
-        .find_iter(row)
-        .map(|dash| (dash.start(), None));
+    let dash = pattern!(r"(?:^|[ $])(?:[—–-]|n/?a|N/?[AM]|\*)(?: ?%)?(?: |$)");
+    let dashes = dash.find_iter(row).map(|dash| (dash.start(), None));
     let figures =
         quantities.iter().enumerate().map(|(index, quantity)| (quantity.span.0, Some(index)));
     let mut cells: Vec<(usize, Option<usize>)> =
@@ -204,24 +169,14 @@ pub(super) fn label<'a>(row: &'a str, quantities: &[Quantity]) -> &'a str {
         Some((first, _)) if first.contains(char::is_alphabetic) => first,
         Some(_) => "",
         None => {
-            Span(0, quantities.iter().find(|q| !is_footnote(q)).map_or(row.len(), |q| q.span.0))
-                .of(row)
+            row.head(quantities.iter().find(|q| !is_footnote(q)).map_or(row.len(), |q| q.span.0))
         }
     }
 }
 
 /// The header cell over `span`, where the row and a header have the same cells.
 pub(super) fn header_over<'a>(row: &str, span: Span, headers: &[&'a str]) -> Option<&'a str> {
-    let mut start = 0;
-    let cells: Vec<Span> = row
-        .split(CELL_SEPARATOR)
-        .map(|cell| {
-            start += cell.len() + CELL_SEPARATOR.len();
-            Span(start - cell.len() - CELL_SEPARATOR.len(), start - CELL_SEPARATOR.len())
-        })
-        .collect();
-    let index = cells.iter().position(|cell| overlap(*cell, span))?;
-    let header =
-        headers.iter().rev().find(|header| header.split(CELL_SEPARATOR).count() == cells.len())?;
-    header.split(CELL_SEPARATOR).nth(index)
+    let cells = |line: &str| line.matches(CELL_SEPARATOR).count();
+    let header = headers.iter().rfind(|header| cells(header) == cells(row))?;
+    header.split(CELL_SEPARATOR).nth(cells(row.head(span.0)))
 }

@@ -1,10 +1,10 @@
 //! Whether a figure is a rise or a profit, or a fall or a loss.
 
-use briefwire_schemas::{RejectionReason, Span};
+use briefwire_schemas::Span;
 use briefwire_text::period;
 
+use super::Verdict;
 use super::figure::Figure;
-use super::{Verdict, fault};
 
 const RISE: &str = "up|grew|grow(?:s|n|th|ing)?|rose|ris(?:e|es|en|ing)|increas(?:e|es|ed|ing)|gain(?:ed)?|climbed|jumped|surged|soared|higher";
 const FALL: &str = "down|fell|fall(?:s|en|ing)?|declin(?:e|es|ed|ing)|decreas(?:e|es|ed|ing)|drop(?:s|ped)?|shr[au]nk|slumped|slipped|slid|plunged|lower";
@@ -30,16 +30,10 @@ pub(super) fn around(left: &str, right: &str) -> Option<bool> {
         r"(?i)\b(?:turn|ma[dk]|set|sign|pick|t[oa]o?k|g[ai]v)[a-z]* (?:up|down) (?:[a-z]+ ){{0,2}}$"
     )
     .is_match(left);
-    match leading
-        .captures(left)
-        .filter(|_| !is_idiom)
-        .or(trailing)
-        .or_else(|| caused.captures(left))
-    {
+    let leading = leading.captures(left).filter(|_| !is_idiom);
+    match leading.or(trailing).or_else(|| caused.captures(left)) {
         Some(found) => Some(found.get(1).is_some()),
-        None => {
-            result_in(pattern!(r"[0-9%;]").split(&without_periods(left)).last().unwrap_or_default())
-        }
+        None => result_in(pattern!(r"[0-9%;]").split(&without_periods(left)).last()?),
     }
 }
 
@@ -69,11 +63,8 @@ pub(super) fn check_trends(figures: &[Figure]) -> Verdict {
         }
         let Some((rises, from, to)) = trend(first, second) else { continue };
         let change = to.quantity.value - from.quantity.value;
-        if change != 0.0 && rises != (change > 0.0) {
-            let kind = if rises { "rise" } else { "fall" };
-            let detail = format!("from {} to {} is not a {kind}", from.written(), to.written());
-            return fault(RejectionReason::Sign, detail);
-        }
+        let (holds, kind) = if rises { (change >= 0.0, "rise") } else { (change <= 0.0, "fall") };
+        require!(holds, Sign, "from {from} to {to} is not a {kind}")?;
     }
     Ok(())
 }
@@ -81,17 +72,14 @@ pub(super) fn check_trends(figures: &[Figure]) -> Verdict {
 /// The direction that a sentence gives two of its figures, with the earlier and the later one.
 fn trend<'a>(first: &'a Figure, second: &'a Figure) -> Option<(bool, &'a Figure, &'a Figure)> {
     let gap = Span(first.quantity.span.1, second.quantity.span.0).of(&first.line);
-    let verb = pattern!(r"(?i)\b(?:({RISE})|{FALL})(?: [0-9.]+%,?)?(?: (to|from))?(?: about)? $")
-        .captures(first.left())
-        .or_else(|| {
-            pattern!(r"(?i)\b(?:({RAISE})|{CUT})(?: [\pL'’-]+){{1,4}} (to|from) $")
-                .captures(first.left())
-        });
+    let moves = pattern!(r"(?i)\b(?:({RISE})|{FALL})(?: [0-9.]+%,?)?(?: (to|from))?(?: about)? $");
+    let moved = pattern!(r"(?i)\b(?:({RAISE})|{CUT})(?: [\pL'’-]+){{1,4}} (to|from) $");
+    let verb = moves.captures(first.left()).or_else(|| moved.captures(first.left()));
     let link = pattern!(
         r"(?i)^[^;$]{{0,50}}?(?:\b(?:(up)|(down)) (?:[0-9.]+% )?)?\b(to|from)(?: about)? $"
-    )
-    .captures(gap)
-    .filter(|_| !pattern!(r"\b(?:and|while|but|with)\b").is_match(gap))?;
+    );
+    let link =
+        link.captures(gap).filter(|_| !pattern!(r"\b(?:and|while|but|with)\b").is_match(gap))?;
     let words = (verb.as_ref().map(|verb| verb.get(2).map(|word| word.as_str())), &link[3]);
     let rises = verb.is_some_and(|verb| verb.get(1).is_some());
     match words {

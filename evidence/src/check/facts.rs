@@ -1,173 +1,90 @@
 //! A finding's facts, which programs compare and which therefore must be exact.
 
-use briefwire_schemas::{
-    Claim, ClaimKind, Fact, FactValue, Field, RejectionReason as Reason, Span,
-};
-use briefwire_text::period::Period;
+use briefwire_schemas::Field::{self, *};
+use briefwire_schemas::{Claim, ClaimKind, Fact, FactValue, Span};
+use briefwire_text::period::{self, Period};
 use briefwire_text::prose::before;
 use briefwire_text::quantity::{Unit, format_count};
 
-use super::figure::{self, Figure, Setting};
+use super::figure::{self, Figure};
 use super::ground::Ground;
-use super::parts::{cadence, free_of_charge, lower_first, whole_name, words_of};
-use super::statement::{self, Latitude};
+use super::parts::{cadence, free_of_charge, phrase, whole_name, words_of};
+use super::statement::{self};
 use super::timing::When;
 use super::vocabulary::meanings;
-use super::{Fault, Verdict, balance, basis, dating, fault, measure, subject};
+use super::{Verdict, basis, dating, measure, subject};
 
 pub(super) fn check(fact: &Fact, claim: &Claim, ground: &Ground) -> Verdict {
-    if fact.claim != claim.id {
-        return fault(
-            Reason::Ungrounded,
-            format!("a fact of {} names {} as its claim", claim.id, fact.claim),
-        );
-    }
+    let (id, named) = (&claim.id, &fact.claim);
+    require!(id == named, Ungrounded, "a fact of {id} names {named} as its claim")?;
     let period = fact.period.as_deref().map(str::parse::<Period>).transpose();
-    let period = period.map_err(|error| Fault(Reason::Period, error.to_string()))?;
-    if let Some(period) =
-        period.filter(|period| !ground.states(*period) && !ground.is_source_date(*period))
-    {
-        return fault(
-            Reason::Period,
-            format!("the fact's period, {period}, is not a period of {}", ground.name),
-        );
+    let period = period.map_err(|error| fault!(Period, "{error}"))?;
+    if let Some(period) = period {
+        let is_known = ground.states(period) || ground.is_source_date(period);
+        require!(is_known, Period, "the fact's period, {period}, is not a period of {ground}")?;
     }
-    if let (Some(qualifier), Field::SegmentRevenue | Field::Price) = (&fact.qualifier, fact.field) {
+    if let (Some(qualifier), SegmentRevenue | Price) = (&fact.qualifier, fact.field) {
         words_of(qualifier, ground)?;
     }
     basis::check_fact(fact, ground)?;
     match (&fact.value, fact.field) {
-        (value, Field::Founded) => founding(value, ground),
-        (FactValue::Number(value), Field::Price) if *value == 0.0 => free_of_charge(ground),
-        (FactValue::Number(value), _) => number(fact, *value, period, claim, ground),
-        (FactValue::Text(name), Field::Ceo | Field::Cfo) => {
+        (FactValue::Number(year), Founded) => founding(&year.to_string(), ground),
+        (FactValue::Text(date), Founded) => founding(date, ground),
+        (FactValue::Number(0.0), Price) => free_of_charge(ground),
+        (FactValue::Number(value), _) => number(fact, *value, claim, ground),
+        (FactValue::Text(name), Ceo | Cfo) => {
             whole_name(name, ground).and_then(|()| office(fact.field, name, claim, ground))
         }
-        (FactValue::Text(name), Field::Founder | Field::Executive | Field::Director) => {
-            whole_name(name, ground)
+        (FactValue::Text(name), Founder | Executive | Director) => whole_name(name, ground),
+        (FactValue::Text(name), Investor | Competitor | Product | Headquarters | Acquisition) => {
+            words_of(name, ground)
         }
-        (
-            FactValue::Text(name),
-            Field::Investor
-            | Field::Competitor
-            | Field::Product
-            | Field::Headquarters
-            | Field::Acquisition,
-        ) => words_of(name, ground),
-        (FactValue::Text(words), _) => {
-            statement::check(&format!("as {}", lower_first(words)), ground, Latitude::Judges)
-                .or_else(|fault| {
-                    // The claim's text has the words, such as "expects", that make a bare figure right.
-                    if claim.text.contains(words.as_str()) { Ok(()) } else { Err(fault) }
-                })
-        }
+        // The claim's text has the words, such as "expects", that make a bare figure right.
+        (FactValue::Text(words), _) if claim.text.contains(words.as_str()) => Ok(()),
+        (FactValue::Text(words), _) => phrase(words, ground),
     }
 }
 
-fn founding(value: &FactValue, ground: &Ground) -> Verdict {
-    let written = match value {
-        FactValue::Number(year) => year.to_string(),
-        FactValue::Text(date) => date.clone(),
-    };
-    let in_quote = |claimed| {
-        let stated =
-            ground.sentences.iter().flat_map(|sentence| briefwire_text::period::find(sentence));
-        stated.into_iter().any(|(stated, _)| ground.calendar.implies(stated, claimed))
-    };
-    if written.parse().is_ok_and(in_quote) {
-        return Ok(());
-    }
-    fault(Reason::Value, format!("the founding date {written} is not in {}", ground.name))
+fn founding(written: &str, ground: &Ground) -> Verdict {
+    let mut stated = ground.sentences.iter().flat_map(|sentence| period::find(sentence));
+    let is_quoted = |claimed| stated.any(|(stated, _)| ground.calendar.implies(stated, claimed));
+    let holds = written.parse().is_ok_and(is_quoted);
+    require!(holds, Value, "the founding date {written} is not in {ground}")
 }
 
-fn number(
-    fact: &Fact,
-    value: f64,
-    period: Option<Period>,
-    claim: &Claim,
-    ground: &Ground,
-) -> Verdict {
-    let shown = format_count(value);
+fn number(fact: &Fact, value: f64, claim: &Claim, ground: &Ground) -> Verdict {
     let is_close = |stated: f64| (stated.abs() - value.abs()).abs() <= value.abs() * 0.005;
     // An estimate's own figure was checked as a calculation, with its text.
-    let derived =
-        if claim.kind == ClaimKind::Estimate { figure::in_text(&claim.text) } else { Vec::new() };
-    let figures = || ground.figures.iter().chain(&derived);
-    let mut closest = None;
-    for stated in
-        figures().filter(|f| is_close(f.quantity.value) || f.unscaled.is_some_and(is_close))
-    {
-        match compare(fact, value, period, stated, claim, ground) {
-            Ok(()) => return Ok(()),
-            Err(fault) => closest = closest.or(Some(fault)),
-        }
-    }
-    let misread = figures().any(|f| {
-        [1e3, 1e6, 1e9, 1e-3, 1e-6, 1e-9].iter().any(|scale| is_close(f.quantity.value * scale))
-    });
-    Err(closest.unwrap_or_else(|| match misread {
-        true => Fault(
-            Reason::Scale,
-            format!("the fact's value, {shown}, has another scale in {}", ground.name),
-        ),
-        false => {
-            Fault(Reason::Value, format!("the fact's value, {shown}, is not in {}", ground.name))
-        }
-    }))
+    let derived = figure::in_text(if claim.kind == ClaimKind::Estimate { &claim.text } else { "" });
+    let shown = format!("the fact's value, {},", format_count(value));
+    let compare = |stated: &Figure| compare(fact, value, stated, claim, ground);
+    let figures = ground.figures.iter().chain(&derived);
+    statement::first_to_pass(figures, &shown, is_close, compare, ground).map(drop)
 }
 
-fn compare(
-    fact: &Fact,
-    value: f64,
-    period: Option<Period>,
-    stated: &Figure,
-    claim: &Claim,
-    ground: &Ground,
-) -> Verdict {
-    use Field::*;
-    let written = stated.written();
-    let currency = fact.currency();
+fn compare(fact: &Fact, value: f64, stated: &Figure, claim: &Claim, ground: &Ground) -> Verdict {
+    let (currency, heading) = (fact.currency(), stated.currency());
     let is_count = matches!(fact.field, Employees | Customers | Users);
-    let fits_unit = match (&stated.quantity.unit, &stated.setting) {
-        (Unit::Percent, _) => currency.is_none() && !is_count,
-        (Unit::Currency(_), _) if is_count => false,
-        (_, Setting::Labelled { currency: Some(shown), .. }) if currency == Some(shown) => true,
-        (Unit::Currency(shown), _) | (_, Setting::Labelled { currency: Some(shown), .. }) => {
-            currency.is_none_or(|code| code == shown)
-        }
-        (_, Setting::Prose) => currency.is_none(),
-        _ => true,
+    let fits_unit = match &stated.quantity.unit {
+        Unit::Percent => currency.is_none() && !is_count,
+        Unit::Currency(_) if is_count => false,
+        _ if currency.is_none() || currency == heading => true,
+        Unit::Currency(shown) => currency == Some(shown),
+        _ => heading.is_none() && !stated.is_prose(),
     };
-    if !fits_unit {
-        return fault(
-            Reason::Value,
-            format!("{written} in {} is not in the fact's unit", ground.name),
-        );
-    }
+    require!(fits_unit, Value, "{stated} in {ground} is not in the fact's unit")?;
     let can_be_negative =
         matches!(fact.field, NetIncome | OperatingIncome | GrossProfit | OperatingCashFlow);
-    if (can_be_negative || value < 0.0) && (value < 0.0) != (stated.signed() < 0.0) {
-        return fault(
-            Reason::Sign,
-            format!("the fact's value has the opposite sign of {written} in {}", ground.name),
-        );
-    }
+    let is_opposite = (can_be_negative || value < 0.0) && (value < 0.0) != (stated.signed() < 0.0);
+    require!(!is_opposite, Sign, "the fact's value has the opposite sign of {stated} in {ground}")?;
     let is_result = can_be_negative || matches!(fact.field, Revenue | SegmentRevenue | Arr);
-    if is_result && stated.is_forecast {
-        return fault(
-            Reason::Period,
-            format!("{written} is a forecast in {}: its field is guidance", ground.name),
-        );
-    }
-    if let (Some(period), Some(theirs)) = (period, stated.when) {
-        let ours = When::Named(period, None);
-        // A price or a round is dated by its source, whatever other date its sentence holds.
-        let is_as_published = !is_result && !is_count && ground.is_source_date(period);
-        let is_same_day = (is_count || matches!(fact.field, Cash | Arr))
-            && balance::closes_with(stated, ours, ground.calendar);
-        if !is_as_published && !is_same_day && !ground.calendar.agree(theirs, ours, stated.latest) {
-            return Err(dating::wrong_period(written, theirs, ours, ground));
-        }
+    let is_ahead = is_result && stated.is_forecast;
+    require!(!is_ahead, Period, "{stated} is a forecast in {ground}: its field is guidance")?;
+    // A price or a round is dated by its source, whatever other date its sentence holds.
+    let period = fact.period.as_deref().and_then(|period| period.parse().ok());
+    if let Some(period) = period.filter(|it| is_result || is_count || !ground.is_source_date(*it)) {
+        let is_balance = is_count || matches!(fact.field, Cash | Arr);
+        dating::agrees(stated, stated, When::Named(period, None), is_balance, ground)?;
     }
     if let (Price, Some(unit)) = (fact.field, fact.full_unit()) {
         cadence(&unit, ground)?;
@@ -178,26 +95,17 @@ fn compare(
 
 /// Whether the ground gives `name` the office, and not somebody who is named next to them.
 fn office(field: Field, name: &str, claim: &Claim, ground: &Ground) -> Verdict {
-    let (title, cue) = match field {
-        Field::Ceo => (
-            "chief executive",
-            pattern!(
-                r"(?i)ceos?\b|(?:chief|principal)\s+executive|managing director|\bmd\b|representative director|chair[a-z]* of the (?:board of )?(?:executive|manag)"
-            ),
-        ),
-        _ => (
-            "chief financial officer",
-            pattern!(
-                r"(?i)cfos?\b|(?:chief|principal)\s+(?:[a-z]+\s+(?:and|&)\s+)?financ|financ(?:e|ial) (?:director|chief)"
-            ),
-        ),
-    };
+    let ceo = pattern!(
+        r"(?i)ceos?\b|(?:chief|principal)\s+executive|managing director|\bmd\b|representative director|chair[a-z]* of the (?:board of )?(?:executive|manag)"
+    );
+    let cfo = pattern!(
+        r"(?i)cfos?\b|(?:chief|principal)\s+(?:[a-z]+\s+(?:and|&)\s+)?financ|financ(?:e|ial) (?:director|chief)"
+    );
+    let (title, cue) =
+        if field == Ceo { ("chief executive", ceo) } else { ("chief financial officer", cfo) };
     let words = ground.wording.to_ascii_lowercase();
-    let surname = name
-        .split([' ', ','])
-        .rfind(|part| part.len() > 3)
-        .or(name.split(' ').next_back())
-        .unwrap_or(name);
+    let surname = name.split([' ', ',']).rfind(|part| part.len() > 3).or(name.rsplit(' ').next());
+    let surname = surname.unwrap_or(name).to_ascii_lowercase();
     let job_words = meanings(
         "chief executive officer financial operating president chair chairman board director founder vice senior principal managing group finance co inc corporation interim secretary",
     );
@@ -217,18 +125,10 @@ fn office(field: Field, name: &str, claim: &Claim, ground: &Ground) -> Verdict {
             || words.get(..cue.start()).is_some_and(|left| left.ends_with("co-"));
         let is_next_in_list = cue.end() <= at
             && pattern!(r"^(?: [Oo]fficer)?(?:,? and|;) \p{{Lu}}[\pL.]* $").is_match(gap);
-        !is_past
-            && (is_plural
-                || !is_next_in_list
-                    && !pattern!(r"\p{{Lu}}\p{{Ll}}+ \p{{Lu}}\p{{Ll}}+")
-                        .find_iter(gap)
-                        .any(is_person))
+        let mut between = pattern!(r"\p{{Lu}}\p{{Ll}}+ \p{{Lu}}\p{{Ll}}+").find_iter(gap);
+        !is_past && (is_plural || !is_next_in_list && !between.any(is_person))
     };
-    if words
-        .match_indices(&surname.to_ascii_lowercase())
-        .any(|(at, _)| cue.find_iter(&words).any(|cue| holds(at, cue)))
-    {
-        return Ok(());
-    }
-    fault(Reason::Unsupported, format!("nothing in {} shows that {name} is {title}", ground.name))
+    let mut places = words.match_indices(&surname);
+    let is_shown = places.any(|(at, _)| cue.find_iter(&words).any(|cue| holds(at, cue)));
+    require!(is_shown, Unsupported, "nothing in {ground} shows that {name} is {title}")
 }

@@ -1,5 +1,7 @@
 //! A quantity with what its sentence, row or record says about it.
 
+use std::fmt;
+
 use briefwire_schemas::{CELL_SEPARATOR, Span};
 use briefwire_text::currency;
 use briefwire_text::period::{self, Period};
@@ -21,7 +23,8 @@ pub(super) struct Figure {
     /// Whether words or a sign show a gain or rise (true), or a loss or fall (false).
     pub rises: Option<bool>,
     pub is_forecast: bool,
-    pub setting: Setting,
+    /// None in prose.
+    pub cell: Option<Cell>,
     /// The sentence, row or record.
     pub line: String,
     /// Whether a claim's own text states it, and not just a quote.
@@ -30,17 +33,14 @@ pub(super) struct Figure {
     pub nearby: [String; 2],
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub(super) enum Setting {
-    Prose,
-    /// In a table or in data, where a bare number takes its meaning from what stands over it.
-    Labelled {
-        label: String,
-        headings: String,
-        currency: Option<String>,
-        /// The segment that the table or the column is for.
-        segment: Option<String>,
-    },
+/// In a table or in data, a bare number takes its meaning from what stands over it.
+#[derive(Debug, Clone)]
+pub(super) struct Cell {
+    pub label: String,
+    pub headings: String,
+    pub currency: Option<String>,
+    /// The segment that the table or the column is for.
+    pub segment: Option<String>,
 }
 
 /// What stands over a quote.
@@ -66,14 +66,19 @@ impl Frame<'_> {
     fn is_forecast(&self) -> bool {
         let outlook = pattern!(r"(?i)\b(?:guidance|outlook|forecast|projections)\b");
         let results = pattern!(r"(?i)\b(?:results|report(?:s|ed)|actuals?|raises|announces)\b");
-        self.headings
-            .last()
-            .is_some_and(|h| h.len() <= 60 && outlook.is_match(h) && !results.is_match(h))
+        let heading = self.headings.last().copied().unwrap_or_default();
+        heading.len() <= 60 && outlook.is_match(heading) && !results.is_match(heading)
+    }
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.written())
     }
 }
 
 impl Figure {
-    fn new(quantity: Quantity, line: &str, setting: Setting) -> Self {
+    fn new(quantity: Quantity, line: &str, cell: Option<Cell>) -> Self {
         Self {
             rises: (quantity.value < 0.0).then_some(false),
             quantity,
@@ -81,11 +86,30 @@ impl Figure {
             when: None,
             latest: None,
             is_forecast: false,
-            setting,
+            cell,
             line: line.to_owned(),
             is_stated: false,
             nearby: Default::default(),
         }
+    }
+
+    pub fn is_prose(&self) -> bool {
+        self.cell.is_none()
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        Some(&self.cell.as_ref()?.label)
+    }
+
+    /// The currency that stands over it.
+    pub fn currency(&self) -> Option<&str> {
+        self.cell.as_ref()?.currency.as_deref()
+    }
+
+    /// The quantities of its line that have its unit, itself among them.
+    pub fn peers(&self) -> impl Iterator<Item = Span> {
+        let all = quantity::find(&self.line).into_iter();
+        all.filter(|peer| peer.unit == self.quantity.unit).map(|peer| peer.span)
     }
 
     pub fn written(&self) -> &str {
@@ -122,7 +146,7 @@ pub(super) fn in_sentence(sentence: &str, frame: &Frame) -> Vec<Figure> {
     let latest = marks.iter().find_map(|(when, _)| when.period()).or(frame.latest);
     let scale = frame.scales.iter().chain([&sentence]).find_map(|note| table_scale(note));
     let read = |(index, quantity): (usize, &Quantity)| {
-        let mut figure = Figure::new(quantity.clone(), sentence, Setting::Prose);
+        let mut figure = Figure::new(quantity.clone(), sentence, None);
         if let Some(scale) = scale.filter(|_| takes_scale(quantity)) {
             figure.unscaled = Some(quantity.value);
             figure.quantity = quantity.times(scale);
@@ -147,18 +171,13 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
     let places = columns::place(row, &quantities, &frame.headers, periods.len());
     let whole_table = frame.scales.iter().chain([&label]).find_map(|note| table_scale(note));
     let some_column = frame.headers.iter().find_map(|header| table_scale(header));
-    let is_exempt = pattern!(
+    let exempt = pattern!(
         r"(?i)per[\s-]share|\b(?:eps|basic|diluted|employees|headcount|stores|number of|count)\b"
-    )
-    .is_match(label);
+    );
+    let is_exempt = exempt.is_match(label);
     // Some tables date a row, or a group of rows, and not a column.
-    let group = frame
-        .headings
-        .iter()
-        .rev()
-        .take(2)
-        .chain(frame.headers.last())
-        .filter(|_| periods.len() <= 1);
+    let group = frame.headings.iter().rev().take(2).chain(frame.headers.last());
+    let group = group.filter(|_| periods.len() <= 1);
     let own_period =
         [&label].into_iter().chain(group).find_map(|words| match timing::marks(words).as_slice() {
             [(when, span)] if *words == label || words.len() <= span.1 - span.0 + 8 => Some(*when),
@@ -167,19 +186,14 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
 
     let read = |(quantity, place): (&Quantity, Option<usize>)| {
         let column = columns::header_over(row, quantity.span, &frame.headers);
-        let setting = Setting::Labelled {
+        let heads = column.as_ref().map_or(&frame.headers[..], std::slice::from_ref);
+        let cell = Cell {
             label: label.to_owned(),
-            headings: frame
-                .headings
-                .iter()
-                .copied()
-                .chain(column.map_or(frame.headers.clone(), |cell| vec![cell]))
-                .collect::<Vec<_>>()
-                .join("\n"),
+            headings: [&frame.headings, heads].concat().join("\n"),
             currency: frame.currency(row),
             segment: columns::segment(row, quantity.span, &frame.headers),
         };
-        let mut figure = Figure::new(quantity.clone(), row, setting);
+        let mut figure = Figure::new(quantity.clone(), row, Some(cell));
         let scale = whole_table.or(column.map_or(some_column, table_scale));
         if let Some(scale) = scale.filter(|_| takes_scale(quantity)) {
             let may_be_percent =
@@ -190,42 +204,26 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
             figure.quantity = quantity.times(scale);
         }
         let headed = place.and_then(|index| periods.get(index)).copied();
-        let beside = pattern!(r"^ \(([^()]+)\)")
-            .captures(figure.right())
-            .and_then(|note| note[1].parse().ok());
-        figure.when = beside.map(|period| When::Named(period, None)).or(headed).or(own_period);
-        if place.is_none() && quantity.unit == Unit::Percent && columns::has_changes(&frame.headers)
-        {
+        let beside = pattern!(r"^ \(([^()]+)\)").captures(figure.right());
+        let beside = beside.and_then(|note| Some(When::Named(note[1].parse().ok()?, None)));
+        let is_percent = quantity.unit == Unit::Percent;
+        let is_change = !periods.is_empty() && !is_percent && quantity.span.0 >= label.len();
+        figure.when = beside.or(headed).or(own_period).or(is_change.then_some(When::CHANGE));
+        if place.is_none() && is_percent && columns::has_changes(&frame.headers) {
             figure.rises = Some(quantity.value >= 0.0);
         }
-        if figure.when.is_none()
-            && !periods.is_empty()
-            && quantity.unit != Unit::Percent
-            && quantity.span.0 >= label.len()
-        {
-            // A change between periods is the amount of none of them.
-            figure.when = Some(When::Unnamed { months: 0, part: None });
-        }
         figure.rises = figure.rises.or_else(|| direction::result_in(label));
-        figure.is_forecast = frame.is_forecast()
-            || column.into_iter().chain([label]).any(|cell| {
-                pattern!(r"(?i)\b(?:guidance|outlook|forecast|projected)\b|[0-9]{{2}}[EF]\b")
-                    .is_match(cell)
-            });
+        let ahead = pattern!(r"(?i)\b(?:guidance|outlook|forecast|projected)\b|[0-9]{{2}}[EF]\b");
+        figure.is_forecast =
+            frame.is_forecast() || column.into_iter().chain([label]).any(|it| ahead.is_match(it));
         figure
     };
     let (short, long): (Vec<_>, Vec<_>) =
         quantities.iter().zip(places).partition(|(quantity, _)| !in_long_cell(row, quantity.span));
-    let mut figures: Vec<Figure> = short.into_iter().map(read).collect();
-    if !long.is_empty() {
-        let in_prose = |figure: &Figure| {
-            long.iter().any(|(quantity, _)| quantity.span == figure.quantity.span)
-        };
-        let undated = |figure| Figure { when: None, ..figure };
-        figures
-            .extend(in_sentence(row, &Frame::default()).into_iter().filter(in_prose).map(undated));
-    }
-    figures
+    let mut prose = in_sentence(if long.is_empty() { "" } else { row }, &Frame::default());
+    prose.retain(|it| long.iter().any(|(quantity, _)| quantity.span == it.quantity.span));
+    let undated = prose.into_iter().map(|figure| Figure { when: None, ..figure });
+    short.into_iter().map(read).chain(undated).collect()
 }
 
 /// A cell that holds sentences, such as a review, is prose.
@@ -242,13 +240,8 @@ fn with_lookalike_years(line: &str, frame: &Frame) -> Vec<Quantity> {
         let stands_alone = before(line, span.0, 3).trim_end().ends_with(['|', ':'])
             && !after(line, span.1, 3).trim_start().starts_with(char::is_alphabetic);
         if let (Period::Year(year), true) = (period, stands_alone) {
-            quantities.push(Quantity {
-                value: year.into(),
-                unit: Unit::Plain,
-                span,
-                precision: 1.0,
-                scaled: false,
-            });
+            let (value, unit) = (year.into(), Unit::Plain);
+            quantities.push(Quantity { value, unit, span, precision: 1.0, scaled: false });
         }
     }
     quantities.sort_by_key(|quantity| quantity.span);
@@ -260,20 +253,12 @@ pub(super) fn in_data(data: &str, frame: &Frame) -> Vec<Figure> {
     let read = |quantity: Quantity| {
         let key =
             pattern!(r#"([A-Za-z_]+)"?:\s*["']?$"#).captures(before(data, quantity.span.0, 80));
-        let setting = Setting::Labelled {
-            label: frame
-                .headings
-                .iter()
-                .copied()
-                .chain(key.as_ref().map(|key| &key[1]))
-                .collect::<Vec<_>>()
-                .join(" "),
-            headings: String::new(),
-            currency: frame.currency(data),
-            segment: None,
-        };
+        let label =
+            [&frame.headings, key.as_ref().map(|key| &key[1]).as_slice()].concat().join(" ");
+        let (headings, currency) = (String::new(), frame.currency(data));
         let when = timing::record_period(data, quantity.span.0);
-        Figure { when, ..Figure::new(quantity, data, setting) }
+        let cell = Cell { label, headings, currency, segment: None };
+        Figure { when, ..Figure::new(quantity, data, Some(cell)) }
     };
     with_lookalike_years(data, frame).into_iter().map(read).collect()
 }

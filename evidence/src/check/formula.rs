@@ -1,13 +1,13 @@
 //! An estimate's formulas: every operand is a cited figure, a stated assumption or a unit of the calendar.
 
-use briefwire_schemas::{Calculation, RejectionReason as Reason};
+use briefwire_schemas::Calculation;
 use briefwire_text::quantity::Unit;
 
 use super::arithmetic::evaluate;
 use super::figure::{self, Figure};
 use super::ground::Ground;
 use super::statement::rounds_to;
-use super::{Fault, Verdict, calculation, fault, names};
+use super::{Fault, Verdict, calculation, names};
 
 /// For percentages, and quarters, months, weeks and days in a year.
 const CONSTANTS: [f64; 6] = [1.0, 100.0, 4.0, 12.0, 52.0, 365.0];
@@ -30,33 +30,25 @@ pub(super) fn derive(calculation: &Calculation, ground: &Ground) -> Result<Deriv
     }
     let mut derived = Derived::default();
     for formula in &calculation.formulas {
-        let Some(evaluated) = evaluate(formula) else {
-            return fault(Reason::Value, format!("{formula:?} is not arithmetic on plain numbers"));
-        };
+        let (result, operands) = evaluate(formula)
+            .ok_or_else(|| fault!(Value, "{formula:?} is not arithmetic on plain numbers"))?;
         let (mut cited, mut constants) = (0, 0);
-        for operand in evaluated.operands {
+        for operand in operands {
             let assumed = stated.iter().find(|figure| stands_for(operand, figure));
             if ground.figures.iter().any(|figure| stands_for(operand, figure)) {
                 cited += 1;
-            } else if assumed.is_none() && CONSTANTS.contains(&operand) && constants < MAX_CONSTANTS
-            {
-                constants += 1;
             } else if assumed.is_none() {
-                let detail = format!(
-                    "{operand} in {formula:?} is neither in {}, in base units, nor a stated assumption",
-                    ground.name
-                );
-                return fault(Reason::Value, detail);
+                constants += 1;
+                require!(
+                    CONSTANTS.contains(&operand) && constants <= MAX_CONSTANTS,
+                    Value,
+                    "{operand} in {formula:?} is neither in {ground}, in base units, nor a stated assumption"
+                )?;
             }
             derived.assumed.extend(assumed.map(|figure| figure.quantity.value.abs()));
         }
-        if cited == 0 {
-            return fault(
-                Reason::Ungrounded,
-                format!("{formula:?} uses no figure of {}", ground.name),
-            );
-        }
-        derived.results.push(evaluated.result);
+        require!(cited > 0, Ungrounded, "{formula:?} uses no figure of {ground}")?;
+        derived.results.push(result);
     }
     Ok(derived)
 }
@@ -71,25 +63,18 @@ fn stands_for(operand: f64, figure: &Figure) -> bool {
 impl Derived {
     /// None if `claimed`, a figure of `text`, is no result and no assumption.
     pub fn check(&self, claimed: &Figure, text: &str, ground: &Ground) -> Option<Verdict> {
-        let written = claimed.written();
         if self.assumed.contains(&claimed.quantity.value.abs()) {
             let supposes =
                 pattern!(r"(?i)\b(?:assum|illustrat|suppos|if\b|for an?\b|would\b|typical)");
-            return Some(if supposes.is_match(text) {
-                Ok(())
-            } else {
-                fault(Reason::Value, format!("{written} is only an assumption; say so"))
-            });
+            let says_so = supposes.is_match(text);
+            return Some(require!(says_so, Value, "{claimed} is only an assumption; say so"));
         }
         let result = self.results.iter().find(|result| rounds_to(result.abs(), claimed))?;
         // Swapping the operands must not turn a dated rise into a fall.
         let opposite = Figure { rises: claimed.rises.map(|rises| !rises), ..claimed.clone() };
         let is_reversed = calculation::check(claimed, &[], ground).is_err()
             && calculation::check(&opposite, &[], ground).is_ok();
-        Some(if is_reversed || (claimed.rises == Some(true) && *result < 0.0) {
-            fault(Reason::Sign, format!("{written} is a change in the other direction"))
-        } else {
-            Ok(())
-        })
+        let is_wrong = is_reversed || (claimed.rises == Some(true) && *result < 0.0);
+        Some(require!(!is_wrong, Sign, "{claimed} is a change in the other direction"))
     }
 }

@@ -1,18 +1,18 @@
 //! Everything that a statement may draw on: the figures, periods and words of its evidence.
 
-use std::collections::BTreeSet;
+use std::fmt;
 
 use briefwire_schemas::{CELL_SEPARATOR, Claim, ContextRole, Evidence, SourceType, Span};
-use briefwire_text::period::{self, Period};
+use briefwire_text::period::{self, Calendar, Period};
 use briefwire_text::prose::{self, line_around, overlap, within};
-use briefwire_text::quantity::{Quantity, Unit, nearest, table_scale};
+use briefwire_text::quantity::{Unit, nearest, table_scale};
 use chrono::NaiveDate;
 
 use super::figure::{self, FORECAST, Figure, Frame};
 use super::formula::Derived;
 use super::statement::rounds_to;
-use super::timing::{self, Calendar, When};
-use super::{Checker, Stored, call, columns, dating, measure, neighbours, vocabulary};
+use super::timing::{self, When};
+use super::{Checker, Stored, call, columns, dating, measure, neighbours};
 use crate::entry::names_periods;
 use crate::{outlook, target};
 
@@ -38,16 +38,26 @@ pub(super) struct Ground<'a> {
     pub background: String,
 }
 
+impl fmt::Display for Ground<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
 impl<'a> Ground<'a> {
     pub fn new(checker: &'a Checker<'a>, name: &'static str) -> Self {
-        let mut background = target::names(checker.target);
-        background.extend(checker.target.ticker.clone());
+        let target = checker.target;
+        let mut background = target::names(target);
+        background.extend(target.ticker.clone());
         let profiles = checker.sources.values().filter(|stored| stored.source.our_company);
         background.extend(profiles.map(|stored| stored.source.title.clone()));
         Self {
             checker,
             name,
-            calendar: Calendar::of(checker.target),
+            calendar: Calendar::new(
+                target.fiscal_year_end_month,
+                target.names_fiscal_year_by_start,
+            ),
             figures: Vec::new(),
             counts: Vec::new(),
             derived: Derived::default(),
@@ -85,15 +95,11 @@ impl<'a> Ground<'a> {
             // The rest of its row is other periods', and its text gives it rounded.
             self.figures.truncate(quoted_figures);
             stated.retain(|figure| figure.quantity.unit == Unit::Currency(read.currency.clone()));
-            let exact = |figure: &Figure| {
-                let quantity = Quantity {
-                    value: nearest(read.value.abs()),
-                    precision: 1.0,
-                    ..figure.quantity.clone()
-                };
-                Figure { quantity, ..figure.clone() }
-            };
-            self.figures.extend(stated.iter().map(exact));
+            let mut exact = stated.clone();
+            for Figure { quantity, .. } in &mut exact {
+                (quantity.value, quantity.precision) = (nearest(read.value.abs()), 1.0);
+            }
+            self.figures.extend(exact);
             self.periods.extend(read.end.map(Period::Date));
         }
         self.figures.extend(stated);
@@ -103,13 +109,8 @@ impl<'a> Ground<'a> {
 
     pub fn add_evidence(&mut self, evidence: &Evidence, stored: &Stored) {
         let source = stored.source;
-        let of = |role| {
-            evidence
-                .context
-                .iter()
-                .filter(move |part| part.role == role)
-                .map(|part| part.quote.as_str())
-        };
+        let of =
+            |role| evidence.context.iter().filter(move |it| it.role == role).map(|it| &*it.quote);
         let reported = of(ContextRole::Period)
             .filter(|words| !outlook::is_opening(words))
             .chain([source.title.as_str()])
@@ -143,11 +144,8 @@ impl<'a> Ground<'a> {
 
         if is_data(evidence) {
             self.figures.extend(figure::in_data(&evidence.quote, &frame));
-            self.sentences.push(format!(
-                "{} {}",
-                frame.headings.last().unwrap_or(&""),
-                evidence.quote
-            ));
+            let key = frame.headings.last().unwrap_or(&"");
+            self.sentences.push(format!("{key} {}", evidence.quote));
             return;
         }
         // A quote is read within its sentence or row, so that cutting off "not", "million" or the
@@ -276,10 +274,6 @@ impl<'a> Ground<'a> {
         matches!(claimed, Period::Date(_) | Period::Month(..) | Period::Year(_))
             && self.published.iter().any(|date| self.calendar.implies(Period::Date(*date), claimed))
     }
-
-    pub fn meanings(&self) -> BTreeSet<String> {
-        vocabulary::meanings(&self.wording)
-    }
 }
 
 /// A fourth quarter's report covers the year too. An undated amount in it has the period that the
@@ -300,32 +294,20 @@ fn dated_elsewhere(figure: &Figure, text: &str) -> Option<When> {
 /// Whether a quote is raw JSON or YAML. A long text inside a string is prose.
 pub(super) fn is_data(evidence: &Evidence) -> bool {
     let is_key = |words: &str| pattern!(r#"^(?:"[^"]+"|[A-Za-z_][^\n|]*:)$"#).is_match(words);
-    let under_key = evidence
-        .context
-        .iter()
-        .any(|part| part.role == ContextRole::Heading && is_key(&part.quote));
-    pattern!(r#""[A-Za-z_@]+"\s*:|(?m)^\s*(?:[a-z][A-Za-z_]*|[A-Z]+_[A-Z_]+):(?: [^ \n]+)?$"#)
-        .is_match(&evidence.quote)
-        || (under_key
-            && pattern!(r#"^(?:[^ ]+|[A-Za-z_ ]+:(?:\n[\s\S]*| [^ ]+))$"#)
-                .is_match(&evidence.quote))
+    let mut headings = evidence.context.iter().filter(|part| part.role == ContextRole::Heading);
+    let pair =
+        pattern!(r#""[A-Za-z_@]+"\s*:|(?m)^\s*(?:[a-z][A-Za-z_]*|[A-Z]+_[A-Z_]+):(?: [^ \n]+)?$"#);
+    let value = pattern!(r#"^(?:[^ ]+|[A-Za-z_ ]+:(?:\n[\s\S]*| [^ ]+))$"#);
+    pair.is_match(&evidence.quote)
+        || (headings.any(|it| is_key(&it.quote)) && value.is_match(&evidence.quote))
 }
 
 /// The whole rows and sentences that `span` touches.
 pub(crate) fn pieces(text: &str, span: Span) -> Vec<Span> {
-    let around = line_around(text, span, 1_500);
-    let mut start = around.0;
-    let mut pieces = Vec::new();
-    for line in around.of(text).split('\n') {
-        let whole = Span(start, start + line.len());
-        start = whole.1 + 1;
-        if line.contains(CELL_SEPARATOR) {
-            pieces.push(whole);
-        } else {
-            pieces
-                .extend(prose::sentences(line).into_iter().map(|sentence| within(whole, sentence)));
-        }
-    }
-    pieces.retain(|piece| overlap(*piece, span));
-    pieces
+    let lines = line_around(text, span, 1_500).of(text).split('\n');
+    let pieces = lines.flat_map(|line| match line.contains(CELL_SEPARATOR) {
+        true => vec![line],
+        false => prose::sentences(line).into_iter().map(|it| it.of(line)).collect(),
+    });
+    pieces.map(|piece| prose::span_in(text, piece)).filter(|piece| overlap(*piece, span)).collect()
 }

@@ -1,22 +1,20 @@
 //! Whether a figure measures what a claim says it does: the whole company's revenue and not a
 //! segment's, employees and not customers.
 
-use briefwire_schemas::{Field, RejectionReason};
+use briefwire_schemas::Field;
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{self, is_function_word};
 use briefwire_text::quantity::Unit;
 
-use super::figure::{Figure, Setting};
+use super::Verdict;
+use super::figure::{Cell, Figure};
 use super::ground::Ground;
-use super::{Verdict, fault};
 use crate::names_target;
 
 pub(super) fn check(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Verdict {
-    if let (Some(ours), Some(theirs)) = (counted(claimed.right()), counted(stated.right()))
-        && ours != theirs
-        && !stated.right().contains(ours)
-    {
-        let detail = format!("{} counts {theirs} in {}, not {ours}", stated.written(), ground.name);
-        return fault(RejectionReason::Unsupported, detail);
+    if let (Some(ours), Some(theirs)) = (counted(claimed.right()), counted(stated.right())) {
+        let is_same = ours == theirs || stated.right().contains(ours);
+        require!(is_same, Unsupported, "{stated} counts {theirs} in {ground}, not {ours}")?;
     }
     let Some(field) = claimed_field(claimed, ground) else { return Ok(()) };
     // "Revenue from the Gaming segment" names the part, though not before the word.
@@ -65,61 +63,41 @@ pub(super) fn claimed_field(claimed: &Figure, ground: &Ground) -> Option<Field> 
 
 /// Whether `stated` is a value of `field`.
 pub(super) fn is_of(field: Field, stated: &Figure, ground: &Ground) -> Verdict {
+    let income = pattern!(r"net (?:\w+ )?(?:income|earnings|loss|profit)|profit|\blos[st]|earned");
+    let staff = pattern!(
+        r"employ|people|staff|head ?count|team|work(?:force|ers)|associates|colleagues|person|\bftes?\b"
+    );
     let (name, cue) = match field {
         Field::Revenue => ("revenue", pattern!(r"revenue|sales|turnover|top line")),
-        Field::NetIncome => (
-            "net income",
-            pattern!(r"net (?:\w+ )?(?:income|earnings|loss|profit)|profit|\blos[st]|earned"),
-        ),
+        Field::NetIncome => ("net income", income),
         Field::OperatingIncome => ("operating income", pattern!(r"operating|operations|ebit\b")),
         Field::GrossProfit => ("gross profit", pattern!(r"gross")),
         Field::OperatingCashFlow => ("operating cash flow", pattern!(r"operati")),
         Field::Cash => ("cash", pattern!(r"cash")),
-        Field::Employees => (
-            "a headcount",
-            pattern!(
-                r"employ|people|staff|head ?count|team|work(?:force|ers)|associates|colleagues|person|\bftes?\b"
-            ),
-        ),
+        Field::Employees => ("a headcount", staff),
         Field::Valuation => ("a valuation", pattern!(r"valu|worth|market cap")),
         _ => return Ok(()),
     };
-    let words = match &stated.setting {
-        Setting::Prose
-            if field == Field::Employees
-                && counted(stated.right()).is_some_and(|noun| noun != "employees") =>
-        {
-            String::new()
-        }
-        Setting::Prose => format!("{} {}", stated.line, ground.wording),
+    let counts_others = counted(stated.right()).is_some_and(|noun| noun != "employees");
+    let is_headed = matches!(field, Field::Employees | Field::Valuation);
+    let words = match &stated.cell {
+        None if field == Field::Employees && counts_others => String::new(),
+        None => format!("{} {}", stated.line, ground.wording),
         // "Total" or a company's name says nothing of the measure; then what stands above does.
-        Setting::Labelled { label, headings, .. } if is_neutral(label, ground) => {
+        Some(Cell { label, headings, .. }) if is_headed || is_neutral(label, ground) => {
             format!("{label} {headings}")
         }
-        Setting::Labelled { label, headings, .. }
-            if matches!(field, Field::Employees | Field::Valuation) =>
-        {
-            format!("{label} {headings}")
-        }
-        Setting::Labelled { label, .. } => label.clone(),
+        Some(cell) => cell.label.clone(),
     };
-    let written = stated.written();
-    if !cue.is_match(&prose::words(&words).collect::<Vec<_>>().join(" ")) {
-        return fault(
-            RejectionReason::Unsupported,
-            format!("nothing in {} shows that {written} is {name}", ground.name),
-        );
-    }
-    match part_named(stated, ground).filter(|_| field == Field::Revenue) {
-        Some(part) => {
-            let detail = format!(
-                "in {}, {written} is not total revenue but that of \"{part}\"; name it",
-                ground.name
-            );
-            fault(RejectionReason::Unsupported, detail)
-        }
-        None => Ok(()),
-    }
+    let is_shown = cue.is_match(&prose::words(&words).collect::<Vec<_>>().join(" "));
+    require!(is_shown, Unsupported, "nothing in {ground} shows that {stated} is {name}")?;
+    let Some(part) = part_named(stated, ground).filter(|_| field == Field::Revenue) else {
+        return Ok(());
+    };
+    Err(fault!(
+        Unsupported,
+        "in {ground}, {stated} is not total revenue but that of \"{part}\"; name it"
+    ))
 }
 
 pub(super) fn is_neutral(label: &str, ground: &Ground) -> bool {
@@ -150,59 +128,40 @@ fn describes_whole(word: &str) -> bool {
     let general = pattern!(
         r"^(?:total|net|gross|annual|yearly|quarterly|record|consolidated|company|group|overall|global|worldwide|enterprise|operating|gaap|year|quarter|half|fiscal|full|grew|saw|expects?|expecting|anticipates?|forecasts?|projects?|see|raising|initiating|brought|made|says?|said|reports?|shows?|puts?|gives?|(?:m|b|tr)illions?|thousands|s|fy.*|.*[0-9].*)$"
     );
-    general.is_match(word)
-        || is_function_word(word)
-        || (word.ends_with("ed")
-            && !matches!(
-                word,
-                "deferred"
-                    | "unearned"
-                    | "contracted"
-                    | "annualized"
-                    | "annualised"
-                    | "related"
-                    | "based"
-            ))
+    let narrows = word.is("deferred|unearned|contracted|annualized|annualised|related|based");
+    general.is_match(word) || is_function_word(word) || (word.ends_with("ed") && !narrows)
 }
 
 /// The segment or kind that narrows the revenue which `figure` is, if one does.
 fn part_named(figure: &Figure, ground: &Ground) -> Option<String> {
-    let words = match &figure.setting {
-        Setting::Labelled { segment: Some(segment), .. } => return Some(segment.clone()),
-        Setting::Labelled { label, .. } if label.contains(['"', ':']) && !label.ends_with(':') => {
-            return pattern!(r"CostOf|Deferred|Liability")
-                .find(label)
-                .map(|part| part.as_str().to_owned());
+    let target = ground.checker.target;
+    let words = match (figure.cell.as_ref().and_then(|it| it.segment.clone()), figure.label()) {
+        (Some(segment), _) => return Some(segment),
+        (_, Some(label)) if label.contains(['"', ':']) && !label.ends_with(':') => {
+            return Some(pattern!(r"CostOf|Deferred|Liability").find(label)?.as_str().to_owned());
         }
-        Setting::Labelled { label, .. } if is_neutral(label, ground) => return None,
-        Setting::Labelled { label, .. }
+        (_, Some(label)) if is_neutral(label, ground) => return None,
+        (_, Some(label))
             if !pattern!(r"(?i)revenue|sales|turnover").is_match(label)
                 || pattern!(r"(?i)\bcosts? of|marketing").is_match(label) =>
         {
-            return Some(label.clone());
+            return Some(label.to_owned());
         }
-        Setting::Labelled { label, .. } => label.as_str(),
-        Setting::Prose => figure.left(),
+        (_, label) => label.unwrap_or(figure.left()),
     };
     let narrowed = pattern!(r"(?i)(?:([\pL0-9&'’.-]+) )?\b(?:revenues?|sales)\b");
     let trailing =
         pattern!(r"(?i)^ (?:in|of) (?:([\pL-]+) )?(?:revenues?|sales)\b").captures(figure.right());
-    let found = trailing
-        .filter(|_| figure.setting == Setting::Prose)
-        .or_else(|| narrowed.captures_iter(words).last())?;
+    let found = trailing.filter(|_| figure.is_prose()).or(narrowed.captures_iter(words).last())?;
     let word = found.get(1).map_or("", |word| word.as_str());
-    let own_name = prose::words(&ground.checker.target.name)
-        .chain(["inc".to_owned(), "corporation".to_owned()])
-        .collect::<Vec<_>>();
-    let is_whole = names_target(ground.checker.target, word)
-        || (!is_brand(word)
-            && prose::words(word).all(|part| describes_whole(&part) || own_name.contains(&part)));
-    if !is_whole {
+    let own_name = Vec::from_iter(prose::words(&format!("{} inc corporation", target.name)));
+    let is_general = |part: String| describes_whole(&part) || own_name.contains(&part);
+    if names_target(target, word) || word.is("total|consolidated|company|group|enterprise|overall")
+    {
+        return None;
+    } else if is_brand(word) || !prose::words(word).all(is_general) {
         return Some(word.to_owned());
     }
-    let is_total = pattern!(r"(?i)^(?:total|consolidated|company|group|enterprise|overall)$")
-        .is_match(word)
-        || names_target(ground.checker.target, word);
     let opened = segment_opened(words).or_else(|| segment_opened(&figure.nearby[0]));
-    opened.filter(|_| !is_total && figure.setting == Setting::Prose).map(str::to_owned)
+    opened.filter(|_| figure.is_prose()).map(str::to_owned)
 }

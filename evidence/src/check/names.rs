@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{RejectionReason, Span};
+use briefwire_schemas::Span;
 use briefwire_text::prose::{self, after, before, is_function_word, overlap, span_of};
 use briefwire_text::{period, quantity};
 
+use super::Verdict;
 use super::ground::Ground;
 use super::vocabulary::{self, is_common_word};
-use super::{Verdict, fault};
 use crate::names_target;
 
 pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
@@ -31,9 +31,9 @@ pub(super) fn check_as(is_factual: bool, text: &str, ground: &Ground) -> Verdict
             || pattern!(r#"(?:[:;—–•] |["“‘(])$"#).is_match(before(text, span.0, 6));
         // A statement of fact that leaves the target out may have put another in its place.
         let may_be_subject = is_factual && opens && !names_target(ground.checker.target, text);
-        if !opens || is_name_at_start(word, after(text, span.1, 40), may_be_subject, ground) {
-            return fault(RejectionReason::Name, format!("\"{word}\" is not in {}", ground.name));
-        }
+        let is_name =
+            !opens || is_name_at_start(word, after(text, span.1, 40), may_be_subject, ground);
+        require!(!is_name, Name, "\"{word}\" is not in {ground}")?;
     }
     Ok(())
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::RejectionReason;
-use briefwire_text::prose::{after, before};
+use briefwire_schemas::Span;
+use briefwire_text::phrases::Words;
+use briefwire_text::prose::{after, before, span_of};
 
-use super::figure::{Figure, Setting};
+use super::Verdict;
+use super::figure::Figure;
 use super::ground::Ground;
 use super::vocabulary::concepts;
-use super::{Verdict, fault};
 
 const DENIAL: &str = r"\b(?:not|no|never|neither|nor|cannot|without|unable to|fail(?:s|ed)? to|declined to|refused to|den(?:y|ies|ied)|yet to)\b|n['’]t\b";
 
@@ -28,7 +29,7 @@ fn softly_denies(words: &str, other: &str) -> bool {
 pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
     let stated = ground.sentences.join("\n");
     let (ours, theirs) = (Stance::of(text, &stated), Stance::of(&stated, text));
-    let affirms_all = !ours.denies && !softly_denies(text, &stated);
+    let affirms_all = !ours.denies() && !softly_denies(text, &stated);
     let is_lost = |denial: &&Denial| {
         let is_flipped =
             |word: &String| ours.affirmed.contains(word) && !theirs.affirmed.contains(word);
@@ -38,38 +39,24 @@ pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
             || denial.is_affirmed(&ours, &theirs)
     };
     if let Some(Denial { phrase, .. }) = theirs.denials.iter().find(is_lost) {
-        let detail = format!("{} says \"{phrase}\", and the negation is lost", ground.name);
-        return fault(RejectionReason::Negation, detail);
+        return Err(fault!(Negation, "{ground} says \"{phrase}\", and the negation is lost"));
     }
-    let affirms_all = !theirs.denies && !softly_denies(&stated, text);
+    let affirms_all = !theirs.denies() && !softly_denies(&stated, text);
     let is_added = |denial: &&Denial| {
         (affirms_all && denial.heads.last().is_some_and(|word| theirs.affirmed.contains(word)))
             || denial.is_affirmed(&theirs, &ours)
     };
-    match ours.denials.iter().find(is_added) {
-        Some(Denial { phrase, .. }) => fault(
-            RejectionReason::Negation,
-            format!("\"{phrase}\" denies what {} affirms", ground.name),
-        ),
-        None => Ok(()),
-    }
+    let Some(Denial { phrase, .. }) = ours.denials.iter().find(is_added) else { return Ok(()) };
+    Err(fault!(Negation, "\"{phrase}\" denies what {ground} affirms"))
 }
 
 /// A fact can deny something only if its quotes deny something.
 pub(super) fn has_ground(text: &str, ground: &Ground) -> Verdict {
-    let is_verbal = |denial: &&Denial| denial.is_verbal;
+    let verbal = Stance::of(text, "").denials.into_iter().find(|denial| denial.is_verbal);
+    let Some(Denial { phrase, .. }) = verbal else { return Ok(()) };
     let stated = format!("{}\n{}", ground.sentences.join("\n"), ground.wording);
-    match Stance::of(text, "").denials.iter().find(is_verbal) {
-        Some(Denial { phrase, .. })
-            if !Stance::of(&stated, "").denies && !softly_denies(&stated, text) =>
-        {
-            fault(
-                RejectionReason::Negation,
-                format!("nothing in {} says \"{phrase}\"", ground.name),
-            )
-        }
-        _ => Ok(()),
-    }
+    let denies = Stance::of(&stated, "").denies() || softly_denies(&stated, text);
+    require!(denies, Negation, "nothing in {ground} says \"{phrase}\"")
 }
 
 /// "Revenue was not $5 million" has its figure right.
@@ -93,21 +80,15 @@ pub(super) fn of_figure(claimed: &Figure, stated: &Figure, ground: &Ground) -> V
         pattern!(r"(?i){DENIAL}|\b(?:exclud|except\b|up to|at most|under\b|below|less than|fewer than|short of|miss(?:e[sd]|ing)?\b|cap(?:s|ped)?\b|limit|maximum|minimum|at least|none)")
             .find_iter(before(figure.left(), figure.left().len(), 120)).any(|word| pattern!("(?i){DENIAL}").is_match(word.as_str()) || !other.left().to_lowercase().contains(&word.as_str().to_lowercase()))
     };
-    let detail = match (is_denied(claimed), is_denied(stated)) {
-        (true, false) if !may_deny(stated, claimed) => {
-            format!("{} affirms {}", ground.name, stated.written())
-        }
-        (false, true)
-            if !may_deny(claimed, stated)
-                && stated.setting == Setting::Prose
-                && claimed.left().contains(' ')
-                && !Stance::of(&claimed.line, "").denies =>
-        {
-            format!("{} denies {}, and the negation is lost", ground.name, stated.written())
-        }
-        _ => return Ok(()),
-    };
-    fault(RejectionReason::Negation, detail)
+    let (ours, theirs) = (is_denied(claimed), is_denied(stated));
+    require!(!ours || theirs || may_deny(stated, claimed), Negation, "{ground} affirms {stated}")?;
+    let is_lost = theirs && !ours && stated.is_prose() && claimed.left().contains(' ');
+    let is_reworded = || may_deny(claimed, stated) || Stance::of(&claimed.line, "").denies();
+    require!(
+        !is_lost || is_reworded(),
+        Negation,
+        "{ground} denies {stated}, and the negation is lost"
+    )
 }
 
 struct Denial {
@@ -122,21 +103,15 @@ struct Denial {
 impl Denial {
     /// Whether `other` plainly has the very words that this denies, and its `own` text does not.
     fn is_affirmed(&self, other: &Stance, own: &Stance) -> bool {
-        self.is_verbal
-            && self.words.first_chunk::<2>().is_some_and(|pair| {
-                other.pairs.contains(pair)
-                    && !own.pairs.contains(pair)
-                    && !other
-                        .denials
-                        .iter()
-                        .any(|denial| denial.heads.iter().any(|head| pair.contains(head)))
-            })
+        let Some(pair) = self.words.first_chunk::<2>() else { return false };
+        let mut denied = other.denials.iter().flat_map(|denial| &denial.heads);
+        let is_plain = other.pairs.contains(pair) && !denied.any(|head| pair.contains(head));
+        self.is_verbal && is_plain && !own.pairs.contains(pair)
     }
 }
 
 #[derive(Default)]
 struct Stance {
-    denies: bool,
     denials: Vec<Denial>,
     affirmed: BTreeSet<String>,
     /// Neighbouring words of the clauses that hold no denial of any kind.
@@ -144,6 +119,10 @@ struct Stance {
 }
 
 impl Stance {
+    fn denies(&self) -> bool {
+        !self.denials.is_empty()
+    }
+
     fn of(text: &str, other: &str) -> Self {
         let idiom = pattern!(
             r"(?i)^(?:not (?:only|just) [^$0-9]|not (?:limited to|least|according to)|no(?:\.|-| matter| (?:less|fewer|more|later) than| doubt)|without limitation)"
@@ -152,62 +131,37 @@ impl Stance {
         let mut stance = Self::default();
         let mut affirmed_from = 0;
         for denial in pattern!("(?i){DENIAL}").find_iter(text) {
-            if idiom.is_match(after(text, denial.start(), 24))
-                || before(text, denial.start(), 11) == "whether or "
-            {
+            let Span(start, end) = span_of(denial);
+            if idiom.is_match(after(text, start, 24)) || before(text, start, 11) == "whether or " {
                 continue;
             }
-            stance.denies = true;
-            let governed =
-                scope.find(after(text, denial.end(), 80)).map_or("", |found| found.as_str());
-            stance
-                .affirmed
-                .extend(concepts(text.get(affirmed_from..denial.start()).unwrap_or_default()));
-            affirmed_from = affirmed_from.max(denial.end() + governed.len());
-            let is_filler = |word: &&String| {
-                matches!(
-                    word.as_str(),
-                    "longer" | "current" | "plan" | "intend" | "expect" | "materi" | "signific"
-                )
-            };
+            let governed = scope.find(after(text, end, 80)).map_or("", |found| found.as_str());
+            stance.affirmed.extend(concepts(Span(affirmed_from, start).of(text)));
+            affirmed_from = affirmed_from.max(end + governed.len());
+            let is_filler =
+                |word: &&String| word.is("longer|current|plan|intend|expect|materi|signific");
             let words = concepts(governed);
             let fillers = words.iter().take_while(is_filler).count();
+            let governed = governed.trim_end_matches(|c: char| !c.is_alphanumeric());
             stance.denials.push(Denial {
-                phrase: format!(
-                    "{}{}",
-                    denial.as_str(),
-                    governed.trim_end_matches(|c: char| !c.is_alphanumeric())
-                ),
-                is_verbal: pattern!("(?:{VERBAL})$").is_match(before(text, denial.end(), 12)),
+                phrase: format!("{}{governed}", denial.as_str()),
+                is_verbal: pattern!("(?:{VERBAL})$").is_match(before(text, end, 12)),
                 heads: words.iter().take(fillers + 1).cloned().collect(),
                 words,
             });
         }
         stance.affirmed.extend(concepts(text.get(affirmed_from..).unwrap_or_default()));
-        for clause in pattern!(r"[,;:.] |\n| but | while ").split(text) {
-            let end =
-                pattern!("(?i){DENIAL}").find(clause).map_or(clause.len(), |denial| denial.start());
-            let clause = clause
-                .get(..end)
-                .filter(|clause| !softly_denies(clause, other))
-                .unwrap_or_default();
-            stance
-                .pairs
-                .extend(concepts(clause).windows(2).filter_map(|pair| pair.first_chunk().cloned()));
+        let clauses = pattern!(r"[,;:.] |\n| but | while ").split(text);
+        let undenied = clauses.filter_map(|clause| pattern!("(?i){DENIAL}").split(clause).next());
+        for words in undenied.filter(|clause| !softly_denies(clause, other)).map(concepts) {
+            stance.pairs.extend(words.windows(2).filter_map(|pair| pair.first_chunk().cloned()));
         }
         // In data, `sso: false` denies its key.
-        for found in pattern!(r#"([A-Za-z_]+)"?:(?:\s*"?[a-zA-Z]*[vV]alue"?:)?\s*false\b"#)
-            .captures_iter(text)
-        {
-            stance.denies = true;
-            let heads = concepts(&found[1]);
+        let switched_off = pattern!(r#"([A-Za-z_]+)"?:(?:\s*"?[a-zA-Z]*[vV]alue"?:)?\s*false\b"#);
+        for found in switched_off.captures_iter(text) {
+            let (phrase, heads) = (found[0].to_owned(), concepts(&found[1]));
             stance.affirmed.retain(|word| !heads.contains(word));
-            stance.denials.push(Denial {
-                phrase: found[0].to_owned(),
-                is_verbal: false,
-                heads,
-                words: Vec::new(),
-            });
+            stance.denials.push(Denial { phrase, is_verbal: false, heads, words: Vec::new() });
         }
         stance
     }

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{CELL_SEPARATOR, RejectionReason, Span};
+use briefwire_schemas::{CELL_SEPARATOR, Span};
 use briefwire_text::prose::{after, before, span_of};
-use briefwire_text::quantity;
 
-use super::figure::{Figure, Setting};
+use super::figure::{Cell, Figure};
 use super::ground::Ground;
 use super::vocabulary::{concepts, meanings};
-use super::{Verdict, fault, measure};
+use super::{Verdict, measure};
 
 /// How many bytes of a table, each way from a row, are searched for a better label.
 const TABLE_REACH: usize = 4_000;
@@ -27,7 +26,7 @@ pub(super) fn labels_around(text: &str, row: Span) -> impl Iterator<Item = &str>
 
 /// Refuses a cell's figure where `text` has another row's label, and nothing that is only in its own.
 pub(super) fn check_row(text: &str, stated: &Figure, ground: &Ground) -> Verdict {
-    let Setting::Labelled { label, headings, .. } = &stated.setting else { return Ok(()) };
+    let Some(Cell { label, headings, .. }) = &stated.cell else { return Ok(()) };
     // "Other" is all that sets "Other assets" apart from "Total assets".
     let marked = |words: &str| pattern!(r"(?i)\bother\b").replace_all(words, "sundry").into_owned();
     let mut own = concepts(&marked(label));
@@ -52,13 +51,9 @@ pub(super) fn check_row(text: &str, stated: &Figure, ground: &Ground) -> Verdict
             && !(own.iter().all(|word| other.contains(word))
                 && without_total().all(|word| own.contains(word) || above.contains(word)))
     };
-    match ground.other_rows.iter().filter(|other| !is_quoted(other)).find(fits_better) {
-        Some(other) => {
-            let detail = format!("{} is in the row \"{label}\", not \"{other}\"", stated.written());
-            fault(RejectionReason::Subject, detail)
-        }
-        None => Ok(()),
-    }
+    let better = ground.other_rows.iter().filter(|other| !is_quoted(other)).find(fits_better);
+    let Some(other) = better else { return Ok(()) };
+    Err(fault!(Subject, "{stated} is in the row \"{label}\", not \"{other}\""))
 }
 
 /// Refuses two figures that have changed places. Each pair is a text's figure and the one it repeats.
@@ -92,11 +87,12 @@ pub(super) fn check_swaps(pairs: &[(&Figure, &Figure)], ground: &Ground) -> Verd
                 }
                 (a, b) => a + b > straight,
             };
-            if is_swap && first.quantity.unit == second.quantity.unit {
-                let (a, b, name) = (first.written(), second.written(), ground.name);
-                let detail = format!("{a} and {b} are the other way round in {name}");
-                return fault(RejectionReason::Subject, detail);
-            }
+            let is_swap = is_swap && first.quantity.unit == second.quantity.unit;
+            require!(
+                !is_swap,
+                Subject,
+                "{first} and {second} are the other way round in {ground}"
+            )?;
         }
     }
     Ok(())
@@ -104,7 +100,7 @@ pub(super) fn check_swaps(pairs: &[(&Figure, &Figure)], ground: &Ground) -> Verd
 
 /// The words that belong to `figure` and to no other figure of its unit.
 fn clause(figure: &Figure) -> &str {
-    if let Setting::Labelled { label, .. } = &figure.setting {
+    if let Some(label) = figure.label() {
         return label;
     }
     let (line, own) = (figure.line.as_str(), figure.quantity.span);
@@ -115,10 +111,7 @@ fn clause(figure: &Figure) -> &str {
             .or_else(|| pattern!(" on ").find(gap));
         left.1 + joint.map(span_of).map(|joint| joint.0).or(gap.rfind(", ")).unwrap_or(0)
     };
-    let peers = quantity::find(line).into_iter().filter(|peer| peer.unit == figure.quantity.unit);
-    let peers: Vec<Span> = peers.map(|peer| peer.span).collect();
-    let start = peers.iter().rfind(|peer| peer.1 <= own.0).map_or(0, |peer| border(*peer, own));
-    let end =
-        peers.iter().find(|peer| peer.0 >= own.1).map_or(line.len(), |peer| border(own, *peer));
-    Span(start, end).of(line)
+    let start = figure.peers().filter(|peer| peer.1 <= own.0).last().map(|peer| border(peer, own));
+    let end = figure.peers().find(|peer| peer.0 >= own.1).map(|peer| border(own, peer));
+    Span(start.unwrap_or(0), end.unwrap_or(line.len())).of(line)
 }

@@ -1,15 +1,15 @@
 //! The check for a paper on several companies. Each claim is held to its own company and sources.
 
 use std::collections::BTreeMap;
+use std::iter::repeat;
 
 use briefwire_schemas::landscape::Member;
 use briefwire_schemas::{
-    Claim, ClaimId, Finding, RejectedClaim, RejectionReason, Sentence, SentenceKind, Source, Target,
+    Claim, ClaimId, Finding, RejectedClaim, Sentence, SentenceKind, Source, Target,
 };
-use briefwire_text::prose::overlap;
-use briefwire_text::{period, quantity};
+use briefwire_text::quantity;
 
-use super::{Checker, Fault};
+use super::Checker;
 
 pub struct Panel<'a> {
     /// For what is about several companies; or about the one, where there are no members.
@@ -26,30 +26,19 @@ impl<'a> Panel<'a> {
     ) -> Self {
         let sources = Vec::from_iter(sources);
         let own = |member: &'a Member| {
-            Checker::new(
-                &member.target,
-                sources.iter().copied().filter(|(it, _)| member.sources.contains(&it.id)),
-            )
+            let its = sources.iter().copied().filter(|(it, _)| member.sources.contains(&it.id));
+            Checker::new(&member.target, its)
         };
-        let owners = members
-            .iter()
-            .enumerate()
-            .flat_map(|(at, it)| it.claims.iter().map(move |id| (id, at)));
-        Self {
-            members: members.iter().map(own).collect(),
-            owners: owners.collect(),
-            whole: Checker::new(target, sources),
-        }
+        let owners = members.iter().zip(0..).flat_map(|(it, at)| it.claims.iter().zip(repeat(at)));
+        let members = members.iter().map(own).collect();
+        Self { members, owners: owners.collect(), whole: Checker::new(target, sources) }
     }
 
     pub fn finding(&self, finding: &Finding, accepted: &[Claim]) -> Result<(), RejectedClaim> {
         let Claim { id, based_on, text, .. } = &finding.claim;
         match self.checker([id].into_iter().chain(based_on)) {
             Some(checker) => checker.finding(finding, accepted),
-            None => {
-                Err(Fault(RejectionReason::Subject, "it does not belong to one company".into())
-                    .of(text))
-            }
+            None => Err(fault!(Subject, "it does not belong to one company").of(text)),
         }
     }
 
@@ -59,11 +48,8 @@ impl<'a> Panel<'a> {
         if let Some(checker) = self.checker(sentence.claims.iter()) {
             return checker.sentence(sentence, claims);
         }
-        let periods = period::find(text);
-        let is_figure =
-            |it: &quantity::Quantity| !periods.iter().any(|(_, span)| overlap(*span, it.span));
         let detail = match sentence.kind {
-            _ if quantity::find(text).iter().any(is_figure) => {
+            _ if !quantity::find(text).is_empty() => {
                 "it cites several companies and holds a figure; give each company's figure a sentence of its own"
             }
             SentenceKind::Fact => {
@@ -71,7 +57,7 @@ impl<'a> Panel<'a> {
             }
             _ => return self.whole.sentence(sentence, claims),
         };
-        Err(Fault(RejectionReason::Subject, detail.into()).of(text))
+        Err(fault!(Subject, "{detail}").of(text))
     }
 
     /// None unless the claims are all one company's.

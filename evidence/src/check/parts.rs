@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use briefwire_schemas::{Claim, Detail, Finding, RejectionReason as Reason, SourceType, Theme};
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::{self, line_around};
 
 use super::ground::Ground;
@@ -16,18 +17,12 @@ pub(super) fn check(finding: &Finding, ground: &Ground) -> Verdict {
     }
     if let Some(speaker) = &claim.speaker {
         let name = speaker.split([',', '(']).next().unwrap_or_default();
-        let is_role = pattern!(
-            r"(?i)^(?:management|analyst|operator|customer|summary|machine summary|reviewer)$"
-        )
-        .is_match(name);
-        if !is_role && names::missing_word(name, ground).is_some() {
-            return fault(
-                Reason::Name,
-                format!("nothing in {} shows that {speaker} said it", ground.name),
-            );
-        }
+        let is_role =
+            name.is("management|analyst|operator|customer|summary|machine summary|reviewer");
+        let is_shown = is_role || names::missing_word(name, ground).is_none();
+        require!(is_shown, Name, "nothing in {ground} shows that {speaker} said it")?;
     }
-    let phrase = |words: &str| statement::check(&format!("as {words}"), ground, Latitude::Judges);
+    let phrase = |words: &String| phrase(words, ground);
     match &finding.detail {
         Some(Detail::Plan(plan)) => {
             words_of(&plan.name, ground)?;
@@ -35,37 +30,28 @@ pub(super) fn check(finding: &Finding, ground: &Ground) -> Verdict {
                 || figure::in_text(&plan.price).iter().any(|f| f.quantity.value == 0.0);
             if is_free { free_of_charge(ground) } else { figures_of(&plan.price, claim, ground) }?;
             cadence(&plan.cadence, ground)?;
-            plan.includes.iter().try_for_each(|feature| phrase(&lower_first(feature)))
+            plan.includes.iter().try_for_each(phrase)
         }
         Some(Detail::Round(round)) => {
-            [&round.amount]
-                .into_iter()
-                .chain(&round.valuation)
-                .try_for_each(|amount| figures_of(amount, claim, ground))?;
+            figures_of(&round.amount, claim, ground)?;
+            round.valuation.iter().try_for_each(|amount| figures_of(amount, claim, ground))?;
             round.date.iter().try_for_each(|date| dating::periods(date, ground))?;
-            round
-                .round
-                .iter()
-                .chain(&round.lead_investor)
-                .try_for_each(|name| whole_name(name, ground))
+            round.round.iter().chain(&round.lead_investor).try_for_each(|it| whole_name(it, ground))
         }
         Some(Detail::Officer(officer)) => {
             whole_name(&officer.name, ground)?;
             words_of(&officer.title, ground)?;
-            officer
-                .prior_roles
-                .iter()
-                .chain(&officer.notable_background)
-                .try_for_each(|words| phrase(&lower_first(words)))
+            officer.prior_roles.iter().chain(&officer.notable_background).try_for_each(phrase)
         }
         Some(Detail::Theme(theme)) => words_of(&theme.product, ground),
         None => Ok(()),
     }
 }
 
-pub(super) fn lower_first(phrase: &str) -> String {
-    let (first, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
-    format!("{} {rest}", first.to_lowercase())
+/// Words that are no sentence, so that a capital at their start shows no name.
+pub(super) fn phrase(words: &str, ground: &Ground) -> Verdict {
+    let (first, rest) = words.split_once(' ').unwrap_or((words, ""));
+    statement::check(&format!("as {} {rest}", first.to_lowercase()), ground, Latitude::Judges)
 }
 
 fn figures_of(words: &str, claim: &Claim, ground: &Ground) -> Verdict {
@@ -75,44 +61,31 @@ fn figures_of(words: &str, claim: &Claim, ground: &Ground) -> Verdict {
 }
 
 pub(super) fn words_of(phrase: &str, ground: &Ground) -> Verdict {
-    match names::missing_word(phrase, ground) {
-        Some(word) => {
-            fault(Reason::Name, format!("\"{word}\" of \"{phrase}\" is not in {}", ground.name))
-        }
-        None => Ok(()),
-    }
+    let Some(word) = names::missing_word(phrase, ground) else { return Ok(()) };
+    Err(fault!(Name, "\"{word}\" of \"{phrase}\" is not in {ground}"))
 }
 
 pub(super) fn whole_name(name: &str, ground: &Ground) -> Verdict {
-    if names::has_name(name, ground) {
-        return Ok(());
-    }
-    fault(Reason::Name, format!("\"{name}\" is not in {}", ground.name))
+    require!(names::has_name(name, ground), Name, "\"{name}\" is not in {ground}")
 }
 
 pub(super) fn free_of_charge(ground: &Ground) -> Verdict {
     let says_free = pattern!(r"(?i)\bfree\b|no (?:cost|charge)").is_match(&ground.wording);
-    if says_free || ground.figures.iter().any(|figure| figure.quantity.value == 0.0) {
-        return Ok(());
-    }
-    fault(Reason::Value, format!("nothing in {} is free", ground.name))
+    let has_zero = ground.figures.iter().any(|figure| figure.quantity.value == 0.0);
+    require!(says_free || has_zero, Value, "nothing in {ground} is free")
 }
 
 /// A monthly price must not become a yearly one, nor the reverse.
 pub(super) fn cadence(claimed: &str, ground: &Ground) -> Verdict {
-    let monthly = pattern!(r"(?i)month|/ ?mo\b");
-    let yearly = pattern!(r"(?i)year|annu|/ ?yr\b");
-    let only = |this: &regex::Regex, other: &regex::Regex, words: &str| {
-        this.is_match(words) && !other.is_match(words)
+    let per = |words: &str| {
+        let yearly = pattern!(r"(?i)year|annu|/ ?yr\b").is_match(words);
+        (pattern!(r"(?i)month|/ ?mo\b").is_match(words), yearly)
     };
-    if only(monthly, yearly, claimed)
-        && only(yearly, monthly, &ground.sentences.join(" "))
-        && !monthly.is_match(&ground.wording)
-        || only(yearly, monthly, claimed) && only(monthly, yearly, &ground.wording)
-    {
-        return fault(Reason::Period, format!("the price in {} is not \"{claimed}\"", ground.name));
-    }
-    Ok(())
+    let is_changed = match (per(claimed), per(&ground.wording)) {
+        ((true, false), (false, _)) => per(&ground.sentences.join(" ")) == (false, true),
+        (ours, theirs) => (ours, theirs) == ((false, true), (true, false)),
+    };
+    require!(!is_changed, Period, "the price in {ground} is not \"{claimed}\"")
 }
 
 /// Counts a theme's quotes, and lets its claim state the counts.

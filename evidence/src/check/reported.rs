@@ -2,15 +2,17 @@
 //! from its quotes, and its text and fact must say the same.
 
 use briefwire_schemas::{
-    CELL_SEPARATOR, Claim, ContextRole, Evidence, Fact, Field, Figure, Finding,
-    RejectionReason as Reason, Span,
+    CELL_SEPARATOR, Claim, ContextRole, Evidence, Fact, Field, Figure, Finding, Span,
 };
-use briefwire_text::period::{self, Period};
-use briefwire_text::quantity::{self, Notation, Unit, exact, nearest};
-use briefwire_text::{currency, prose};
+use briefwire_text::currency;
+use briefwire_text::period::{self};
+use briefwire_text::phrases::Words;
+use briefwire_text::quantity::{self, Notation, exact, nearest};
+use chrono::Datelike;
 use rust_decimal::Decimal;
 
-use super::{Stored, Verdict, fault};
+use super::statement::MISREADINGS;
+use super::{Stored, Verdict};
 
 /// Why no figure is taken from a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,68 +49,39 @@ impl Unclear {
 pub(super) fn check(figure: &Figure, finding: &Finding, stored: &Stored) -> Verdict {
     let claim = &finding.claim;
     let is_quoted = |(cell, quote): (&Span, &Evidence)| {
-        quote.source == stored.source.id && quote.span.0 <= cell.0 && cell.1 <= quote.span.1
+        quote.source == stored.source.id && quote.span.holds(*cell)
     };
     let quotes = claim.evidence.get(..figure.cells.len()).unwrap_or_default();
-    let (Some(quote), true) = (quotes.first(), figure.cells.iter().zip(quotes).all(is_quoted))
-    else {
-        return fault(Reason::QuoteNotFound, "a number of the figure is outside its quote");
-    };
+    let quote = quotes.first().filter(|_| figure.cells.iter().zip(quotes).all(is_quoted));
+    let quote =
+        quote.ok_or(fault!(QuoteNotFound, "a number of the figure is outside its quote"))?;
     let words = || [&quote.quote].into_iter().chain(quote.context.iter().map(|part| &part.quote));
     value(figure, quote, stored)?;
 
-    let local = stored.source.currency.as_deref();
-    let shown = |words: &String| {
+    let (local, code) = (stored.source.currency.as_deref(), figure.currency.as_str());
+    let shows = |words: &String| {
         let in_note = quantity::scale_note(words).and_then(|note| note.currency);
-        let mut marks = currency::find(words).chain(in_note);
-        marks.any(|mark| {
-            currency::code(mark.of(words), local) == Some(&figure.currency)
-                || mark.of(words) == figure.currency
-        })
+        let mut marks = currency::find(words).chain(in_note).map(|mark| mark.of(words));
+        words == code || marks.any(|mark| currency::code(mark, local) == Some(code))
     };
-    let is_amount = |cell: &Span| {
-        quantity::find_in(cell.of(stored.text), local)
-            .iter()
-            .any(|it| it.unit == Unit::Currency(figure.currency.clone()))
-    };
-    let is_key = quote.context.iter().any(|part| part.quote == figure.currency);
-    if local != Some(&figure.currency)
-        && !words().any(shown)
-        && !figure.cells.iter().any(is_amount)
-        && !is_key
-    {
-        return fault(
-            Reason::Value,
-            format!("nothing shows that the figure is in {}", figure.currency),
-        );
-    }
+    let mut amounts =
+        figure.cells.iter().flat_map(|it| quantity::find_in(it.of(stored.text), local));
+    let is_shown =
+        local == Some(code) || words().any(shows) || amounts.any(|it| it.currency() == Some(code));
+    require!(is_shown, Value, "nothing shows that the figure is in {code}")?;
 
     // "A year earlier" is dated by the period that it is compared with.
-    let is_compared = prose::words(&quote.quote)
-        .any(|word| ["earlier", "ago", "last", "prior", "previous"].contains(&word.as_str()))
+    let is_compared = quote.quote.has("earlier|ago|last|prior|previous")
         || quote.quote.contains('(') && !quote.quote.contains(CELL_SEPARATOR);
-    let year = figure.period.year();
-    let years = [
-        Some(year),
-        figure.end.map(|end| chrono::Datelike::year(&end)),
-        is_compared.then_some(year + 1),
-    ];
-    if !words()
-        .flat_map(|words| period::find(words))
-        .any(|(stated, _)| years.contains(&Some(stated.year())))
-    {
-        return fault(
-            Reason::Period,
-            format!("nothing in its quote dates the figure to {}", figure.period),
-        );
-    }
+    let (period, year) = (figure.period, figure.period.year());
+    let years = [Some(year), figure.end.map(|end| end.year()), is_compared.then_some(year + 1)];
+    let mut stated = words().flat_map(|words| period::find(words));
+    let is_dated = stated.any(|(stated, _)| years.contains(&Some(stated.year())));
+    require!(is_dated, Period, "nothing in its quote dates the figure to {period}")?;
     text(figure, claim)?;
-    match finding.facts.as_slice() {
-        [fact] if *fact == (Fact { current: fact.current, ..figure.fact(claim.id.clone()) }) => {
-            Ok(())
-        }
-        _ => fault(Reason::Value, "its fact is not the figure that was read"),
-    }
+    let read = |current| Fact { current, ..figure.fact(claim.id.clone()) };
+    let is_read = matches!(&finding.facts[..], [fact] if *fact == read(fact.current));
+    require!(is_read, Value, "its fact is not the figure that was read")
 }
 
 fn value(figure: &Figure, quote: &Evidence, stored: &Stored) -> Verdict {
@@ -117,76 +90,48 @@ fn value(figure: &Figure, quote: &Evidence, stored: &Stored) -> Verdict {
         quantity::cell(printed, notation).or_else(|| exact(quantity::find(printed).first()?.value))
     };
     let sums = [Notation::Point, Notation::Comma].map(|notation| {
-        let sum = figure
-            .cells
-            .iter()
-            .try_fold(Decimal::ZERO, |sum, cell| sum.checked_add(read(cell, notation)?))?;
-        sum.checked_mul(figure.scale.into())
+        let add = |sum: Decimal, cell| sum.checked_add(read(cell, notation)?);
+        figure.cells.iter().try_fold(Decimal::ZERO, add)?.checked_mul(figure.scale.into())
     });
-    let Some(printed) = sums.into_iter().flatten().find(|sum| sum.abs() == figure.value.abs())
-    else {
-        return fault(
-            Reason::Value,
-            format!("the figure's value, {}, is not what its quote prints", figure.value),
-        );
-    };
+    let value = figure.value;
+    let printed = sums.into_iter().flatten().find(|sum| sum.abs() == value.abs());
+    let printed = printed
+        .ok_or(fault!(Value, "the figure's value, {value}, is not what its quote prints"))?;
     let notes = quote.context.iter().filter(|part| part.role == ContextRole::Scale);
     let scale = notes.filter_map(|note| quantity::table_scale(&note.quote)).next();
     // "SEK 412.6 million (371.0)" gives last year's figure in the same units.
-    let in_sentence = || {
-        quantity::find(&quote.quote)
-            .iter()
-            .find_map(|it| it.scale_in(&quote.quote))
-            .filter(|_| figure.scale > 1)
-    };
-    if scale.or_else(in_sentence).unwrap_or(1.0) != figure.scale as f64 {
-        return fault(Reason::Scale, "the figure's scale is not that of the note over it");
-    }
+    let in_sentence =
+        || quantity::find(&quote.quote).iter().find_map(|it| it.scale_in(&quote.quote));
+    let scale = scale.or_else(|| in_sentence().filter(|_| figure.scale > 1)).unwrap_or(1.0);
+    let is_scaled = scale == figure.scale as f64;
+    require!(is_scaled, Scale, "the figure's scale is not that of the note over it")?;
     // Costs are printed with either sign, and a line that is called a loss needs none.
     let is_cost =
         matches!(figure.measure, Field::CapitalExpenditure | Field::ResearchExpense | Field::Debt);
-    let names_loss = prose::words(&figure.label)
-        .any(|word| matches!(word.as_str(), "loss" | "losses" | "used" | "outflow"));
-    let is_signed =
-        printed == figure.value || if figure.value < Decimal::ZERO { names_loss } else { is_cost };
-    if is_signed {
-        Ok(())
-    } else {
-        fault(Reason::Sign, "the figure has the opposite sign of its quote")
-    }
+    let names_loss = figure.label.has("loss|losses|used|outflow");
+    let is_signed = printed == value || if value < Decimal::ZERO { names_loss } else { is_cost };
+    require!(is_signed, Sign, "the figure has the opposite sign of its quote")
 }
 
 fn text(figure: &Figure, claim: &Claim) -> Verdict {
     // A segment's name or a label may hold a sum of its own.
     let said = claim.text.replace(&figure.label, "").replace(&figure.label.to_lowercase(), "");
-    let mut amounts = quantity::find(&said);
-    amounts.retain(|amount| matches!(amount.unit, Unit::Currency(_)));
-    let is_figure = |amount: &quantity::Quantity| {
-        amount.unit == Unit::Currency(figure.currency.clone())
-            && amount.is_rounding_of(nearest(figure.value.abs()))
+    let amounts = quantity::money(&said, None);
+    let [amount] = amounts.as_slice() else {
+        return Err(fault!(Value, "the text must give the figure that was read, and no other"));
     };
-    let is_negative = prose::words(&claim.text).any(|word| word == "loss" || word == "negative");
-    let periods =
-        Vec::<Period>::from_iter(period::find(&said).into_iter().map(|(period, _)| period));
-    let is_misscaled = |amount: &quantity::Quantity| {
-        let value = nearest(figure.value.abs());
-        [1e-6, 1e-3, 1e3, 1e6].iter().any(|factor| amount.is_rounding_of(value * factor))
-    };
-    match amounts.as_slice() {
-        [amount] if is_misscaled(amount) && !is_figure(amount) => {
-            fault(Reason::Scale, format!("{} has the wrong scale", amount.span.of(&said)))
-        }
-        [amount] if !is_figure(amount) => fault(
-            Reason::Value,
-            format!("{} is not the figure that was read", amount.span.of(&said)),
-        ),
-        [_] if periods != [figure.period] => {
-            fault(Reason::Period, format!("the figure is for {}", figure.period.words()))
-        }
-        [_] if is_negative != (figure.value < Decimal::ZERO) && figure.entity.is_none() => {
-            fault(Reason::Sign, "the text has the opposite sign of the figure")
-        }
-        [_] => Ok(()),
-        _ => fault(Reason::Value, "the text must give the figure that was read, and no other"),
+    let (written, size) = (amount.span.of(&said), nearest(figure.value.abs()));
+    if amount.currency() != Some(&figure.currency) || !amount.is_rounding_of(size) {
+        let is_misscaled = MISREADINGS.iter().any(|scale| amount.is_rounding_of(size * scale));
+        require!(!is_misscaled, Scale, "{written} has the wrong scale")?;
+        return Err(fault!(Value, "{written} is not the figure that was read"));
     }
+    let is_dated = period::find(&said).into_iter().map(|(period, _)| period).eq([figure.period]);
+    require!(is_dated, Period, "the figure is for {}", figure.period.words())?;
+    let is_signed = claim.text.has("loss|negative") == (figure.value < Decimal::ZERO);
+    require!(
+        is_signed || figure.entity.is_some(),
+        Sign,
+        "the text has the opposite sign of the figure"
+    )
 }

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{RejectionReason, Target};
-use briefwire_text::period;
+use briefwire_schemas::Target;
 use briefwire_text::prose::{self, after, before};
 
+use super::Verdict;
 use super::ground::Ground;
-use super::vocabulary::is_common_word;
-use super::{Verdict, fault};
+use super::vocabulary::may_be_name;
 use crate::target::mentions;
 
 pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
@@ -23,14 +22,11 @@ pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
     for deed in deeds.into_iter().filter(|deed| deed.is_match(text)) {
         let ours = Parties::of(text, deed, target);
         let theirs = Parties::of(&ground.sentences.join("\n"), deed, target);
-        let only = |side: &BTreeSet<String>, other| side - other;
-        let (doers, objects) =
-            (only(&theirs.doers, &theirs.objects), only(&theirs.objects, &theirs.doers));
-        if let Some(name) =
-            ours.objects.intersection(&doers).chain(ours.doers.intersection(&objects)).next()
-        {
-            let detail = format!("in {}, {name} is on the other side of this", ground.name);
-            return fault(RejectionReason::Subject, detail);
+        let (doers, objects) = (&theirs.doers - &theirs.objects, &theirs.objects - &theirs.doers);
+        let mut swapped =
+            ours.objects.intersection(&doers).chain(ours.doers.intersection(&objects));
+        if let Some(name) = swapped.next() {
+            return Err(fault!(Subject, "in {ground}, {name} is on the other side of this"));
         }
     }
     Ok(())
@@ -95,13 +91,8 @@ fn names(words: &str, target: &Target) -> Vec<String> {
     let party = |run: regex::Match| {
         let is_own = own.iter().any(|name| prose::overlap(*name, prose::span_of(run)))
             || pattern!(r"(?i)^(?:we|our|the company)$").is_match(run.as_str());
-        let is_name =
-            |word: &&str| !is_common_word(&word.to_lowercase()) && period::month_in(word).is_none();
-        if is_own {
-            Some(target.name.clone())
-        } else {
-            run.as_str().split(' ').find(is_name).map(str::to_owned)
-        }
+        let other = || run.as_str().split(' ').find(|word| may_be_name(word));
+        Some(if is_own { &target.name } else { other()? }.to_owned())
     };
     runs.find_iter(words).filter_map(party).collect()
 }

@@ -1,15 +1,18 @@
 //! One piece of text against its ground: figures, periods, names, negation and subject matter.
 
-use briefwire_schemas::{RejectionReason as Reason, Span};
+use briefwire_schemas::RejectionReason as Reason;
 use briefwire_text::prose;
 use briefwire_text::quantity::{Unit, format_count};
 
-use super::figure::{self, FORECAST, Figure, Setting};
+use super::figure::{self, FORECAST, Figure};
 use super::ground::Ground;
 use super::{
-    Fault, Verdict, basis, calculation, dating, direction, fault, measure, names, negation,
-    neighbours, roles, subject, vocabulary,
+    Fault, Verdict, basis, calculation, dating, direction, measure, names, negation, neighbours,
+    roles, subject, vocabulary,
 };
+
+/// What a value is off by when its scale is misread.
+pub(super) const MISREADINGS: [f64; 6] = [1e3, 1e6, 1e9, 1e-3, 1e-6, 1e-9];
 
 /// How far a text may go beyond the words of its ground.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,28 +32,23 @@ pub(super) enum Latitude {
 pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict {
     let mut figures = figure::in_text(text);
     // The digits of a name such as "3M" are no figure.
-    figures.retain(|it| {
-        let is_inside = |name: &Span| name.0 <= it.quantity.span.0 && it.quantity.span.1 <= name.1;
-        !crate::mentions(ground.checker.target, &it.line).iter().any(is_inside)
-    });
+    let names = |it: &Figure| crate::mentions(ground.checker.target, &it.line);
+    figures.retain(|it| !names(it).iter().any(|name| name.holds(it.quantity.span)));
     let is_factual = matches!(latitude, Latitude::Quotes | Latitude::Restates);
     let mut repeated = Vec::new();
     for claimed in &figures {
-        let found =
-            find_figure(claimed, text, ground).map(|stated| repeated.push((claimed, stated)));
-        if let Err(fault) = found {
-            let is_new = fault.0 == Reason::Value || fault.0 == Reason::Scale;
-            match latitude {
-                _ if is_count(claimed, text, ground) => {}
-                Latitude::Judges if sets_a_horizon(claimed) => {}
-                Latitude::Calculates => {
-                    ground.derived.check(claimed, text, ground).unwrap_or_else(|| {
-                        calculation::check(claimed, &figures, ground)
-                            .map_err(|own| if is_new { own } else { fault })
-                    })?;
-                }
-                _ => return Err(fault),
+        match (find_figure(claimed, text, ground), latitude) {
+            (Ok(stated), _) => repeated.push((claimed, stated)),
+            _ if is_count(claimed, text, ground) => {}
+            (_, Latitude::Judges) if sets_a_horizon(claimed) => {}
+            (Err(fault), Latitude::Calculates) => {
+                let is_new = matches!(fault.0, Reason::Value | Reason::Scale);
+                ground.derived.check(claimed, text, ground).unwrap_or_else(|| {
+                    calculation::check(claimed, &figures, ground)
+                        .map_err(|own| if is_new { own } else { fault })
+                })?;
             }
+            (Err(fault), _) => return Err(fault),
         }
     }
     dating::periods(text, ground)?;
@@ -70,28 +68,37 @@ pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict 
     Ok(())
 }
 
-/// The figure of the ground that `claimed`, a figure of `text`, repeats. If there is none, the
-/// fault is that of the figure that came closest.
+/// The figure of the ground that `claimed`, a figure of `text`, repeats.
 pub(super) fn find_figure<'a>(
     claimed: &Figure,
     text: &str,
     ground: &'a Ground,
 ) -> Result<&'a Figure, Fault> {
-    let mut closest = None;
-    for stated in ground.figures.iter().filter(|stated| has_same_size(claimed, stated)) {
-        match compare(claimed, text, stated, ground) {
-            Ok(()) => return Ok(stated),
-            Err(fault) => closest = closest.or(Some(fault)),
-        }
-    }
-    Err(closest.unwrap_or_else(|| absent(claimed, ground)))
+    let has_size = |value: f64| rounds_to(value.abs(), claimed);
+    let compare = |stated: &Figure| compare(claimed, text, stated, ground);
+    first_to_pass(ground.figures.iter(), claimed.written(), has_size, compare, ground)
 }
 
-fn has_same_size(claimed: &Figure, stated: &Figure) -> bool {
-    [stated.quantity.value]
-        .into_iter()
-        .chain(stated.unscaled)
-        .any(|value| rounds_to(value.abs(), claimed))
+/// The first of `figures` that has the size of what is `written` and passes `compare`. If there is
+/// none, the fault is that of the figure that came closest.
+pub(super) fn first_to_pass<'a>(
+    mut figures: impl Iterator<Item = &'a Figure> + Clone,
+    written: &str,
+    has_size: impl Fn(f64) -> bool,
+    compare: impl Fn(&Figure) -> Verdict,
+    ground: &Ground,
+) -> Result<&'a Figure, Fault> {
+    let alike = figures
+        .clone()
+        .filter(|it| has_size(it.quantity.value) || it.unscaled.is_some_and(&has_size));
+    let mut verdicts = alike.map(|stated| compare(stated).map(|()| stated));
+    if let Some(first) = verdicts.next() {
+        return first.or_else(|fault| verdicts.find(Result::is_ok).unwrap_or(Err(fault)));
+    }
+    let misread = figures.find(|it| MISREADINGS.iter().any(|by| has_size(it.quantity.value * by)));
+    let stated = misread.ok_or_else(|| fault!(Value, "{written} is not in {ground}"))?;
+    let size = format_count(stated.quantity.value.abs());
+    Err(fault!(Scale, "{written} has the wrong scale: {stated} in {ground} is {size}"))
 }
 
 /// Whether `claimed` is a fair way to write `exact`.
@@ -116,59 +123,20 @@ pub(super) fn rounds_to(exact: f64, claimed: &Figure) -> bool {
     hedged || within(claimed.quantity.precision / 2.0, share)
 }
 
-fn absent(claimed: &Figure, ground: &Ground) -> Fault {
-    let written = claimed.written();
-    let scales = [1e3, 1e6, 1e9, 1e-3, 1e-6, 1e-9];
-    let misread = |stated: &&Figure| {
-        scales.iter().any(|scale| rounds_to(stated.quantity.value.abs() * scale, claimed))
-    };
-    match ground.figures.iter().find(misread) {
-        Some(stated) => {
-            let size = format_count(stated.quantity.value.abs());
-            Fault(
-                Reason::Scale,
-                format!(
-                    "{written} has the wrong scale: {} in {} is {size}",
-                    stated.written(),
-                    ground.name
-                ),
-            )
-        }
-        None => Fault(Reason::Value, format!("{written} is not in {}", ground.name)),
-    }
-}
-
 fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Verdict {
-    let written = claimed.written();
-    if !has_same_unit(claimed, stated) {
-        return fault(
-            Reason::Value,
-            format!("{written} has another unit in {}: {}", ground.name, stated.written()),
-        );
-    }
-    if has_other_sign(claimed, stated) {
-        let kind = if stated.rises == Some(false) {
-            "negative: a loss or a fall"
-        } else {
-            "not a loss or a fall"
-        };
-        return fault(Reason::Sign, format!("{} in {} is {kind}", stated.written(), ground.name));
-    }
-    if direction::has_other_bound(claimed, stated) {
-        return fault(
-            Reason::Sign,
-            format!("{written} is a bound on the other side in {}", ground.name),
-        );
-    }
+    let is_alike = has_same_unit(claimed, stated);
+    require!(is_alike, Value, "{claimed} has another unit in {ground}: {stated}")?;
+    let kind = if stated.rises == Some(false) { "negative:" } else { "not" };
+    let is_opposite = has_other_sign(claimed, stated);
+    require!(!is_opposite, Sign, "{stated} in {ground} is {kind} a loss or a fall")?;
+    let is_turned = direction::has_other_bound(claimed, stated);
+    require!(!is_turned, Sign, "{claimed} is a bound on the other side in {ground}")?;
     let looks_ahead = pattern!(
         r"(?i)\b(?:{FORECAST}|will|would|could|plan(?:s|ned)?|target[a-z]*|goal|aim(?:s|ing)?|project[a-z]*|estimat[a-z]+|sees|predict[a-z]+|by (?:fiscal|FY[0-9]*|20[0-9]{{2}})|intends?)\b"
     );
-    if stated.is_forecast && stated.quantity.unit != Unit::Plain && !looks_ahead.is_match(text) {
-        return fault(
-            Reason::Period,
-            format!("{written} is a forecast in {}, not a result; say so", ground.name),
-        );
-    }
+    let is_ahead = stated.is_forecast && stated.quantity.unit != Unit::Plain;
+    let says_so = !is_ahead || looks_ahead.is_match(text);
+    require!(says_so, Period, "{claimed} is a forecast in {ground}, not a result; say so")?;
     dating::figure(claimed, text, stated, ground)?;
     subject::owner_of(stated, text, ground)?;
     subject::not_a_neighbours(claimed, text, stated, ground)?;
@@ -178,22 +146,17 @@ fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Ve
 }
 
 fn has_same_unit(claimed: &Figure, stated: &Figure) -> bool {
-    match (&claimed.quantity.unit, &stated.quantity.unit, &stated.setting) {
+    match (&claimed.quantity.unit, &stated.quantity.unit, &stated.cell) {
         (ours, theirs, _) if ours == theirs => true,
-        (
-            Unit::Currency(ours),
-            Unit::Currency(_) | Unit::Plain,
-            Setting::Labelled { currency: Some(theirs), .. },
-        ) => {
-            ours == theirs
-                && (stated.quantity.unit == Unit::Plain || stated.written().starts_with('$'))
+        (Unit::Currency(ours), Unit::Currency(_), _) => {
+            stated.currency() == Some(ours) && stated.written().starts_with('$')
         }
-        (Unit::Currency(_), Unit::Plain, Setting::Labelled { .. }) => true,
-        (Unit::Percent, Unit::Plain, Setting::Labelled { label, headings, .. }) => {
-            [label, headings, &stated.line]
-                .iter()
-                .any(|words| pattern!(r"(?i)%|percent|pct").is_match(words))
+        (Unit::Currency(ours), Unit::Plain, Some(_)) => {
+            stated.currency().is_none_or(|it| it == ours)
         }
+        (Unit::Percent, Unit::Plain, Some(cell)) => [&cell.label, &cell.headings, &stated.line]
+            .iter()
+            .any(|words| pattern!(r"(?i)%|percent|pct").is_match(words)),
         (Unit::Plain, Unit::Currency(_), _) => measure::counted(claimed.right()).is_none(),
         (Unit::Plain, Unit::Multiple, _) | (Unit::Multiple, Unit::Plain, _) => true,
         _ => false,
@@ -208,19 +171,16 @@ fn has_other_sign(claimed: &Figure, stated: &Figure) -> bool {
             let speaks_of_less = pattern!(r"(?i)\b(?:los[st]|cut|reduc|fell|fall|declin|decreas|drop|down|shr[aiu]nk|lower|negative|spen[dt]|paid|used|cost|expens|outflow|burn|off\b|hurt|hit\b|weigh|drag|headwind|unfavo|wr[io]te)").is_match(&claimed.line);
             let is_result =
                 pattern!(r"(?i)income|earnings|profit|margin|operati").is_match(stated.left());
+            let is_fall = stated.quantity.value < 0.0 && stated.quantity.unit == Unit::Percent;
             !speaks_of_less
-                && (stated.quantity.value < 0.0 && stated.quantity.unit == Unit::Percent
-                    || is_result)
+                && (is_fall || is_result)
                 && claimed.line.len() > claimed.written().len() + 8
         }
         (Some(false), None) => {
-            let is_loss = claimed.quantity.value < 0.0
-                || pattern!(r"(?i)\b(?:loss(?: of| was)?|negative|minus) $")
-                    .is_match(claimed.left());
-            is_loss
-                && (stated.setting != Setting::Prose
-                    || !pattern!(r"(?i)\b(?:los[st]|negative|minus|outflow|used)")
-                        .is_match(&stated.line))
+            let loss_of = pattern!(r"(?i)\b(?:loss(?: of| was)?|negative|minus) $");
+            let less = pattern!(r"(?i)\b(?:los[st]|negative|minus|outflow|used)");
+            (claimed.quantity.value < 0.0 || loss_of.is_match(claimed.left()))
+                && !(stated.is_prose() && less.is_match(&stated.line))
         }
         _ => false,
     }
@@ -245,13 +205,9 @@ fn is_count(claimed: &Figure, text: &str, ground: &Ground) -> bool {
     let counts_own_points = is_spelled
         && pattern!(r"^(?: [a-z]+)? (?:things|points|reasons|conclusions|implications|questions|lessons|caveats|signals|steps|options|alternatives)\b").is_match(claimed.right());
     // "The three months ended" is a period, and "three-month" has no figure of its own.
+    let compound = format!(" {claimed}-{}", prose::after(claimed.right(), 1, 3));
     let is_length = pattern!(r"^ months (?:ended|to)\b").is_match(claimed.right())
-        || (is_spelled
-            && ground.wording.contains(&format!(
-                " {}-{}",
-                claimed.written(),
-                prose::after(claimed.right(), 1, 3)
-            )));
+        || (is_spelled && ground.wording.contains(&compound));
     is_span
         || counts_own_points
         || is_length

@@ -1,18 +1,16 @@
 //! Whether a quote is about the target, and not about a rival, a sister company or a namesake.
 
 use briefwire_schemas::{
-    CELL_SEPARATOR, ContextRole, Detail, Evidence, Field, Finding, RejectionReason, Source,
-    SourceType, Span, Target, Topic,
+    CELL_SEPARATOR, ContextRole, Detail, Evidence, Field, Finding, Source, SourceType, Span,
+    Target, Topic,
 };
-use briefwire_text::period;
 use briefwire_text::prose::{self, after, before, line_around};
-use briefwire_text::quantity::{self, Quantity};
 
-use super::figure::{Figure, Setting};
+use super::figure::Figure;
 use super::ground::{Ground, is_data, pieces};
-use super::vocabulary::is_common_word;
-use super::{Checker, Stored, Verdict, fault};
-use crate::focus::{Focus, compares, leaves_target, row_is_about};
+use super::vocabulary::{is_common_word, may_be_name};
+use super::{Checker, Stored, Verdict};
+use crate::focus::{Focus, compares, row_is_about};
 use crate::names_target;
 use crate::target::{self, mentions, names_namesake};
 
@@ -40,37 +38,21 @@ pub(super) fn check(
 ) -> Verdict {
     let target = checker.target;
     let pieces = pieces(stored.text, evidence.span);
-    let whole = Span(
-        pieces.first().map_or(evidence.span.0, |s| s.0),
-        pieces.last().map_or(evidence.span.1, |s| s.1),
-    );
+    let whole = pieces.first().zip(pieces.last()).map_or(evidence.span, |(a, b)| Span(a.0, b.1));
     let words = whole.of(stored.text);
-    let focus = checker.focus(stored);
     let about_namesake = names_namesake(target, words)
         && !names_target(target, words)
         && !names_namesake(target, &finding.claim.text);
-    let is_about = match focus {
+    let heading = evidence.context.iter().find(|part| part.role == ContextRole::Heading);
+    let heading = heading.filter(|_| !is_data(evidence)).map_or("", |heading| &heading.quote);
+    let is_about = match checker.focus(stored).under(heading, target, stored.source) {
         Focus::Own => true,
-        Focus::Devoted => {
-            let heading = evidence.context.iter().find(|part| part.role == ContextRole::Heading);
-            let strays = !is_data(evidence)
-                && stored.source.source_type != SourceType::Encyclopedia
-                && heading.is_some_and(|heading| leaves_target(target, &heading.quote));
-            !about_namesake
-                && (!strays || is_about_target(checker, finding, evidence, stored, whole))
-        }
-        Focus::Mixed => {
-            !about_namesake && is_about_target(checker, finding, evidence, stored, whole)
-        }
+        _ if about_namesake => false,
+        Focus::Devoted => true,
+        Focus::Mixed => is_about_target(checker, finding, evidence, stored, whole),
     };
-    if is_about {
-        return Ok(());
-    }
-    let detail = format!(
-        "neither the quote nor what stands over it in {} is about {}",
-        evidence.source, target.name
-    );
-    fault(RejectionReason::Subject, detail)
+    let (id, name) = (&evidence.source, &target.name);
+    require!(is_about, Subject, "neither the quote nor what stands over it in {id} is about {name}")
 }
 
 fn is_about_target(
@@ -148,7 +130,7 @@ fn is_only_yardstick(target: &Target, quote: &str, claim: &str) -> bool {
 pub fn is_own_product<'a>(
     target: &Target,
     product: &str,
-    own_texts: impl Iterator<Item = &'a str>,
+    mut own_texts: impl Iterator<Item = &'a str>,
 ) -> bool {
     let owning = pattern!(r"(?i)\b(?:our|acquired|acquisitions? of|we own|subsidiary,?) $");
     let is_claimed = |text: &str, at: usize| {
@@ -159,36 +141,21 @@ pub fn is_own_product<'a>(
         !after(text, at + product.len(), 4).starts_with(char::is_alphanumeric)
             && (owning.is_match(left) || branded)
     };
-    let mut texts = own_texts;
     product.len() > 2
-        && texts.any(|text| text.match_indices(product).any(|(at, _)| is_claimed(text, at)))
+        && own_texts.any(|text| text.match_indices(product).any(|(at, _)| is_claimed(text, at)))
 }
 
 /// Refuses a figure that its sentence gives to somebody whom `text` does not name.
 pub(super) fn owner_of(stated: &Figure, text: &str, ground: &Ground) -> Verdict {
-    let is_profile = ground
-        .checker
-        .sources
-        .values()
-        .any(|s| s.source.our_company && s.text.contains(&stated.line));
-    if stated.setting != Setting::Prose || stated.is_stated || is_profile {
+    let mut profiles = ground.checker.sources.values().filter(|it| it.source.our_company);
+    if !stated.is_prose() || stated.is_stated || profiles.any(|it| it.text.contains(&stated.line)) {
         return Ok(());
     }
+    let Some(name) = other_subject(ground.checker.target, stated.left()) else { return Ok(()) };
     let said: Vec<String> = prose::words(text).collect();
-    match other_subject(ground.checker.target, stated.left()) {
-        Some(name)
-            if !prose::words(name).any(|word| said.contains(&word))
-                && text.len() > stated.written().len() + 12 =>
-        {
-            let detail = format!(
-                "in {}, {} belongs to {name}; name it or drop the claim",
-                ground.name,
-                stated.written()
-            );
-            fault(RejectionReason::Subject, detail)
-        }
-        _ => Ok(()),
-    }
+    let is_named = prose::words(name).any(|word| said.contains(&word));
+    let holds = is_named || text.len() <= stated.written().len() + 12;
+    require!(holds, Subject, "in {ground}, {stated} belongs to {name}; name it or drop the claim")
 }
 
 /// In "Relay earned $1 million and Beacon $8 million", refuses to give Relay's figure to Beacon.
@@ -198,40 +165,19 @@ pub(super) fn not_a_neighbours(
     stated: &Figure,
     ground: &Ground,
 ) -> Verdict {
-    let peers =
-        quantity::find(&stated.line).into_iter().filter(|peer| peer.unit == stated.quantity.unit);
-    let mut start = 0;
-    let names_before = |peer: Quantity| {
-        let lead = Span(std::mem::replace(&mut start, peer.span.1), peer.span.0).of(&stated.line);
-        let names =
-            pattern!(r"\b\p{{Lu}}\p{{Ll}}+[0-9]*\b").find_iter(lead).map(|name| name.as_str());
-        let is_name = |word: &&str| {
-            !is_common_word(&word.to_lowercase())
-                && !names_target(ground.checker.target, word)
-                && period::month_in(word).is_none()
-        };
-        (peer.span == stated.quantity.span, names.filter(is_name).collect::<Vec<_>>())
-    };
-    let (own, others): (Vec<_>, Vec<_>) = peers.map(names_before).partition(|(is_own, _)| *is_own);
-    let Some((_, own)) = own.first().filter(|_| stated.setting == Setting::Prose) else {
-        return Ok(());
-    };
-    let neighbour = others.iter().flat_map(|(_, names)| names).find(|name| {
+    let (mut own, mut others, mut start) = (Vec::new(), Vec::new(), 0);
+    for peer in stated.peers().filter(|_| stated.is_prose()) {
+        let lead = Span(std::mem::replace(&mut start, peer.1), peer.0).of(&stated.line);
+        let words = pattern!(r"\b\p{{Lu}}\p{{Ll}}+[0-9]*\b").find_iter(lead).map(|it| it.as_str());
+        let names = words.filter(|it| may_be_name(it) && !names_target(ground.checker.target, it));
+        if peer == stated.quantity.span { &mut own } else { &mut others }.extend(names);
+    }
+    let neighbour = others.iter().find(|name| {
         claimed.left().contains(**name) || claimed.right().starts_with(&format!(" for {name}"))
     });
-    match (own.first(), neighbour) {
-        (Some(owner), Some(neighbour))
-            if !own.iter().any(|name| text.to_lowercase().contains(&name.to_lowercase())) =>
-        {
-            let detail = format!(
-                "in {}, {} belongs to {owner}, not to {neighbour}",
-                ground.name,
-                stated.written()
-            );
-            fault(RejectionReason::Subject, detail)
-        }
-        _ => Ok(()),
-    }
+    let Some((owner, neighbour)) = own.first().zip(neighbour) else { return Ok(()) };
+    let is_named = own.iter().any(|name| text.to_lowercase().contains(&name.to_lowercase()));
+    require!(is_named, Subject, "in {ground}, {stated} belongs to {owner}, not to {neighbour}")
 }
 
 /// The last one in `words` that has, earns, raises or charges something, unless that is the target.

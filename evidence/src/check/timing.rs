@@ -1,10 +1,12 @@
 //! Which period a figure belongs to, and whether two ways of naming a period agree.
 
-use briefwire_schemas::{Span, Target};
-use briefwire_text::period::{self, PART, Period, fiscal_quarter, fiscal_year, lengths, part_of};
+use std::fmt;
+
+use briefwire_schemas::Span;
+use briefwire_text::period::{self, Calendar, PART, Period, lengths, part_of};
 use briefwire_text::prose::{after, before, overlap, span_of};
 use briefwire_text::quantity::Quantity;
-use chrono::{Datelike, NaiveDate};
+use chrono::NaiveDate;
 
 /// A period as a text gives it.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -17,26 +19,30 @@ pub(super) enum When {
     Earlier,
 }
 
+impl fmt::Display for When {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Named(end @ Period::Date(_), Some(months)) => {
+                write!(f, "the {months} months to {}", end.words())
+            }
+            Self::Named(period, None | Some(12)) => f.write_str(&period.words()),
+            Self::Named(period, Some(months)) => write!(f, "{months} months of {}", period.words()),
+            Self::CHANGE => f.write_str("the change between periods"),
+            Self::Unnamed { months: 3, part: Some(quarter) } => write!(f, "Q{quarter}"),
+            Self::Unnamed { months, .. } => write!(f, "a period of {months} months"),
+            Self::Earlier => f.write_str("an earlier period"),
+        }
+    }
+}
+
 impl When {
+    /// A change between periods is the amount of none of them.
+    pub const CHANGE: Self = Self::Unnamed { months: 0, part: None };
+
     pub fn period(self) -> Option<Period> {
         match self {
             Self::Named(period, _) => Some(period),
             _ => None,
-        }
-    }
-
-    pub fn words(self) -> String {
-        match self {
-            Self::Named(Period::Date(end), Some(months)) => {
-                format!("the {months} months to {}", Period::Date(end).words())
-            }
-            Self::Named(period, Some(months)) if months != 12 => {
-                format!("{months} months of {}", period.words())
-            }
-            Self::Named(period, _) => period.words(),
-            Self::Unnamed { months: 3, part: Some(quarter) } => format!("Q{quarter}"),
-            Self::Unnamed { months, .. } => format!("a period of {months} months"),
-            Self::Earlier => "an earlier period".to_owned(),
         }
     }
 
@@ -57,82 +63,25 @@ impl When {
             _ => None,
         }
     }
-}
 
-/// The target's fiscal calendar.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Calendar {
-    /// The month in which its year ends, where that is known.
-    last_month: Option<u32>,
-    /// 1 where a year is named for the calendar year in which it starts.
-    lag: i32,
-}
-
-impl Calendar {
-    pub fn of(target: &Target) -> Self {
-        let lag = target.names_fiscal_year_by_start.into();
-        Self { last_month: target.fiscal_year_end_month, lag }
-    }
-
-    /// The fiscal year, as the target names it, and the quarter that end on `end`.
-    pub fn quarter(self, end: NaiveDate) -> Option<(i32, u8)> {
-        let (year, quarter) = fiscal_quarter(end, self.last_month?);
-        Some((year - self.lag, quarter))
-    }
-
-    /// Whether a text that names `stated` has thereby named `claimed`, or a period around it.
-    pub fn implies(self, stated: Period, claimed: Period) -> bool {
-        use Period::*;
-        match (stated, claimed) {
-            _ if stated == claimed => true,
-            (Date(date), Month(year, month)) => (date.year(), date.month()) == (year, month),
-            (Date(date), Year(year)) => year == date.year() || year == fiscal_year(date) - self.lag,
-            (Date(date), FiscalYear(year)) => match self.quarter(date) {
-                Some((named, _)) => named == year,
-                None => fiscal_year(date) - self.lag == year,
-            },
-            (Date(date), Quarter(year, quarter)) => self.ends_quarter(date, year, quarter),
-            (Date(date), Half(year, half)) => self.ends_quarter(date, year, half * 2),
-            (Month(year, month), FiscalYear(_) | Quarter(..)) => {
-                NaiveDate::from_ymd_opt(year, month, 28)
-                    .is_some_and(|end| self.implies(Date(end), claimed))
-            }
-            (_, Year(year) | FiscalYear(year)) => stated.year() == year,
-            _ => false,
-        }
-    }
-
-    /// The month in which `period` ends, if it is a quarter.
-    pub fn last_month_of(self, period: Period) -> Option<Period> {
-        let Period::Quarter(year, quarter) = period else { return None };
-        let months =
-            (year + self.lag) * 12 + self.last_month? as i32 - 1 - 3 * (4 - i32::from(quarter));
-        Some(Period::Month(months / 12, (months % 12) as u32 + 1))
-    }
-
-    fn ends_quarter(self, date: NaiveDate, year: i32, quarter: u8) -> bool {
-        // With no known calendar, the quarter's own number says when the year must end.
-        let month = (date - chrono::Days::new(10)).month();
-        let implied = (month + 3 * (4 - u32::from(quarter.min(4))) - 1) % 12 + 1;
-        fiscal_quarter(date, self.last_month.unwrap_or(implied)) == (year + self.lag, quarter)
-    }
-
-    /// Whether a figure that is for `stated` may be said to be for `claimed`. `latest` is the period
-    /// that the text reports on.
-    pub fn agree(self, stated: When, claimed: When, latest: Option<Period>) -> bool {
-        let lengths = stated.months().zip(claimed.months());
-        let parts = stated.part().zip(claimed.part());
-        if lengths.is_some_and(|(a, b)| a != b) || parts.is_some_and(|(a, b)| a != b) {
-            return false;
-        }
-        match (stated, claimed) {
-            (When::Earlier, When::Named(period, _)) => {
-                latest.is_none_or(|latest| !self.implies(latest, period))
-            }
-            (_, When::Named(Period::Year(_), None)) if stated.months().is_some_and(|m| m != 12) => {
+    /// Whether a figure that is for this may be said to be for `claimed`. `latest` is the period that
+    /// its text reports on.
+    pub fn agrees(self, claimed: Self, latest: Option<Period>, calendar: Calendar) -> bool {
+        let (lengths, parts) =
+            (self.months().zip(claimed.months()), self.part().zip(claimed.part()));
+        match (self, claimed) {
+            _ if lengths.is_some_and(|(a, b)| a != b) || parts.is_some_and(|(a, b)| a != b) => {
                 false
             }
-            (When::Named(a, _), When::Named(b, _)) => self.implies(a, b) || self.implies(b, a),
+            (Self::Earlier, Self::Named(period, _)) => {
+                latest.is_none_or(|latest| !calendar.implies(latest, period))
+            }
+            (_, Self::Named(Period::Year(_), None)) if self.months().is_some_and(|m| m != 12) => {
+                false
+            }
+            (Self::Named(a, _), Self::Named(b, _)) => {
+                calendar.implies(a, b) || calendar.implies(b, a)
+            }
             _ => true,
         }
     }
@@ -143,13 +92,10 @@ pub(super) fn marks(sentence: &str) -> Vec<(When, Span)> {
     let mut marks: Vec<(When, Span)> = Vec::new();
     for (period, span) in period::find(sentence) {
         let left = before(sentence, span.0, 48);
-        let joins = |gap: &str| {
-            pattern!(
-                r"(?i)^(?: period)?,? (?:(?:that |which )?end(?:ed|ing)(?: on| in)?|to|of)\s+$"
-            )
-            .is_match(gap)
-        };
-        let length = lengths(left).pop().filter(|(_, at)| joins(Span(at.1, left.len()).of(left)));
+        let joint = pattern!(
+            r"(?i)^(?: period)?,? (?:(?:that |which )?end(?:ed|ing)(?: on| in)?|to|of)\s+$"
+        );
+        let length = lengths(left).pop().filter(|(_, at)| joint.is_match(&left[at.1..]));
         let start = length.map_or(span.0, |(_, at)| span.0 - left.len() + at.0);
         marks.push((When::Named(period, length.map(|(months, _)| months)), Span(start, span.1)));
     }
@@ -159,16 +105,14 @@ pub(super) fn marks(sentence: &str) -> Vec<(When, Span)> {
         | (?:first|the)\s(?:(?<half>six)|nine)\smonths )\b"
     );
     for found in unnamed.captures_iter(sentence) {
-        let Some(span) = found.get(0).map(span_of) else { continue };
-        let part = found.name("part").and_then(|part| part_of(part.as_str(), 0));
-        let length = [("quarter", 3), ("year", 12), ("half", 6)]
-            .into_iter()
-            .find(|(name, _)| found.name(name).is_some());
-        let when = match part {
+        let (span, is) = (span_of(found.get_match()), |name| found.name(name).is_some());
+        let when = match found.name("part").and_then(|part| part_of(part.as_str(), 0)) {
             Some(Period::Quarter(_, part)) => When::Unnamed { months: 3, part: Some(part) },
             Some(Period::Half(_, part)) => When::Unnamed { months: 6, part: Some(part) },
-            _ if found.name("earlier").is_some() => When::Earlier,
-            _ => When::Unnamed { months: length.map_or(9, |(_, months)| months), part: None },
+            _ if is("earlier") => When::Earlier,
+            _ if is("quarter") => When::Unnamed { months: 3, part: None },
+            _ if is("year") => When::Unnamed { months: 12, part: None },
+            _ => When::Unnamed { months: if is("half") { 6 } else { 9 }, part: None },
         };
         if !marks.iter().any(|(_, named)| overlap(*named, span)) {
             marks.push((when, span));
@@ -213,13 +157,12 @@ pub(super) fn period_of(
     if opens_range && next_peer < sentence.len() {
         return period_of(sentence, marks, quantities, index + 1);
     }
-    let following = marks
-        .iter()
-        .find(|(_, span)| span.0 >= quantity.span.1 && span.1 <= next_peer && !is_baseline(span.0))
-        // In "640 (2024: 590)" the year is the second figure's.
-        .filter(|(_, span)| {
-            before(sentence, span.0, 1) != "(" || after(sentence, span.1, 1) != ":"
-        });
+    let is_next = |span: Span| span.0 >= quantity.span.1 && span.1 <= next_peer;
+    // In "640 (2024: 590)" the year is the second figure's.
+    let is_label =
+        |span: Span| before(sentence, span.0, 1) == "(" && after(sentence, span.1, 1) == ":";
+    let following = marks.iter().find(|(_, span)| is_next(*span) && !is_baseline(span.0));
+    let following = following.filter(|(_, span)| !is_label(*span));
     let gap = following.map(|(_, span)| Span(quantity.span.1, span.0).of(sentence));
     let breaks = pattern!(r"(?i)[,;:]|\b(?:and|with|while|but|up|down|which)\b");
     if gap.is_some_and(|gap| gap.len() <= 60 && !breaks.is_match(gap)) {
@@ -236,20 +179,17 @@ pub(super) fn period_of(
     if is_baseline(quantity.span.0) && !left.ends_with("than ") && !left.ends_with("over ") {
         return None;
     }
-    let mut preceding = marks.iter().rev().filter(|(when, span)| {
-        span.1 <= quantity.span.0
-            && !is_baseline(span.0)
-            && *when != When::Earlier
-            && !dates_something_else(sentence, *span)
-    });
-    let only_figure = following.filter(|(when, span)| {
-        peers.len() == 1 && *when != When::Earlier && !dates_something_else(sentence, *span)
-    });
-    preceding.next().or(only_figure).map(|(when, _)| *when)
+    let dates = |(when, span): &&(When, Span)| {
+        *when != When::Earlier && !dates_something_else(sentence, *span)
+    };
+    let preceding =
+        marks.iter().filter(|(_, span)| span.1 <= quantity.span.0 && !is_baseline(span.0));
+    let only_figure = following.filter(|it| peers.len() == 1 && dates(it));
+    preceding.rev().find(dates).or(only_figure).map(|(when, _)| *when)
 }
 
 /// "Founded in 2012" and "a March 2025 report" do not date the figures of their sentence.
-pub(super) fn dates_something_else(sentence: &str, span: Span) -> bool {
+fn dates_something_else(sentence: &str, span: Span) -> bool {
     dates_founding(sentence, span)
         || pattern!(r"(?i)\b(?:published|dated|filed|launched|joined|said|wrote)(?: in| on)? $").is_match(before(sentence, span.0, 24))
         || pattern!(r"(?i)^(?: [a-z'’-]+){{0,2}} (?:filing|report|article|guide|call|release|post|record|profile)\b")

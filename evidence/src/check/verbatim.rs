@@ -1,8 +1,9 @@
 //! Claims that are nothing but whole lines of a text that the run itself wrote down.
 
-use briefwire_schemas::{Claim, ClaimKind, Finding, RejectionReason, SourceType, Span, Topic};
+use briefwire_schemas::{Claim, ClaimKind, Finding, SourceType, Topic};
+use briefwire_text::prose::line_around;
 
-use super::{Checker, Verdict, fault};
+use super::{Checker, Stored, Verdict};
 
 /// The kind of such a claim, and the only type of source that it may quote.
 pub(super) fn form_of(topic: Topic) -> Option<(ClaimKind, SourceType)> {
@@ -16,26 +17,18 @@ pub(super) fn form_of(topic: Topic) -> Option<(ClaimKind, SourceType)> {
 
 pub(super) fn check(checker: &Checker, Finding { claim, facts, detail }: &Finding) -> Verdict {
     let [evidence] = claim.evidence.as_slice() else {
-        return fault(RejectionReason::Ungrounded, "it needs exactly one quote");
+        return Err(fault!(Ungrounded, "it needs exactly one quote"));
     };
-    let stored = checker.verified(claim, evidence)?;
-    let (before, after) = (
-        Span(0, evidence.span.0).of(stored.text),
-        Span(evidence.span.1, stored.text.len()).of(stored.text),
-    );
-    let is_whole = before.ends_with('\n') && (after.is_empty() || after.starts_with('\n'));
-    if form_of(claim.topic) != Some((claim.kind, stored.source.source_type)) {
-        return fault(
-            RejectionReason::Unsupported,
-            "its kind or its source does not go with its topic",
-        );
-    } else if !is_whole || claim.text != evidence.quote || !facts.is_empty() || detail.is_some() {
-        return fault(
-            RejectionReason::Unsupported,
-            "it must be whole lines of its source, word for word",
-        );
-    }
-    Ok(())
+    let Stored { source, text, .. } = checker.verified(claim, evidence)?;
+    let has_form = form_of(claim.topic) == Some((claim.kind, source.source_type));
+    require!(has_form, Unsupported, "its kind or its source does not go with its topic")?;
+    let is_whole = evidence.span.0 > 0 && line_around(text, evidence.span, 4) == evidence.span;
+    let is_bare = claim.text == evidence.quote && facts.is_empty() && detail.is_none();
+    require!(
+        is_whole && is_bare,
+        Unsupported,
+        "it must be whole lines of its source, word for word"
+    )
 }
 
 /// Whether `text` only repeats such a claim.

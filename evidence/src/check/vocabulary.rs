@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use briefwire_schemas::RejectionReason;
 use briefwire_text::prose::{self, is_function_word};
 
+use super::Verdict;
 use super::ground::Ground;
-use super::{Verdict, fault};
 
 /// Each line is one meaning.
 const SYNONYMS: &str = "\
@@ -146,7 +145,7 @@ pub(super) fn check(text: &str, ground: &Ground, has_figure: bool) -> Verdict {
     let ignored =
         meanings(&format!("{framing} {}", crate::target::names(ground.checker.target).join(" ")));
     let about_source = meanings(&ground.background);
-    let theirs = ground.meanings();
+    let theirs = meanings(&ground.wording);
     let mut ours = meanings(text);
     ours.retain(|word| !ignored.contains(word) && !word.contains(|c: char| c.is_ascii_digit()));
     ours.retain(|word| theirs.contains(word) || !about_source.contains(word));
@@ -156,15 +155,17 @@ pub(super) fn check(text: &str, ground: &Ground, has_figure: bool) -> Verdict {
         && ours.contains("price")
         && pattern!(r"(?i)[$€£]").is_match(&ground.wording)
         && theirs.contains("month");
-    if shared >= needed.min(ours.len()) || is_price {
-        return Ok(());
-    }
-    let detail = format!(
-        "{} is about something else: it shares {shared} of the claim's {} content words",
-        ground.name,
-        ours.len()
-    );
-    fault(RejectionReason::Unsupported, detail)
+    let all = ours.len();
+    require!(
+        shared >= needed.min(all) || is_price,
+        Unsupported,
+        "{ground} is about something else: it shares {shared} of the claim's {all} content words"
+    )
+}
+
+/// Whether a capitalised word is neither an ordinary one nor a month.
+pub(super) fn may_be_name(word: &str) -> bool {
+    !is_common_word(&word.to_lowercase()) && briefwire_text::period::month_in(word).is_none()
 }
 
 /// Whether a word that opens a sentence is an ordinary one and not a name.

@@ -1,6 +1,8 @@
 //! Values that disagree, which of them stands, and a note that tells a reader so.
 
-use briefwire_schemas::{Conflict, ConflictKind, Fact, FactValue, Field, Resolution, SourceType};
+use briefwire_schemas::{
+    Conflict, ConflictKind, Fact, FactValue, Field, Resolution, SourceType, word,
+};
 use briefwire_text::period::Period;
 use briefwire_text::quantity::{format_count, format_money};
 
@@ -67,10 +69,9 @@ fn is_update(a: &Witness, b: &Witness) -> bool {
 
 /// Whether two people hold one office together.
 pub(super) fn shares_office(a: &Witness, b: &Witness) -> bool {
-    let is_joint = |witness: &Witness| {
-        let joint = pattern!(r"(?i)\b(?:co[- ]?|joint )(?:ceo|cfo|chief)");
-        joint.is_match(&witness.claim.text)
-            || witness.claim.evidence.iter().any(|evidence| joint.is_match(&evidence.quote))
+    let is_joint = |Witness { claim, .. }: &Witness| {
+        let mut words = claim.evidence.iter().map(|it| &it.quote).chain([&claim.text]);
+        words.any(|it| pattern!(r"(?i)\b(?:co[- ]?|joint )(?:ceo|cfo|chief)").is_match(it))
     };
     matches!(a.fact.field, Field::Ceo | Field::Cfo) && !a.agrees(b) && is_joint(a) && is_joint(b)
 }
@@ -89,43 +90,27 @@ fn dispute(best: &Witness, rivals: &[&Witness]) -> Option<Conflict> {
         |rival: &&Witness| rival.rank >= best.rank || rival.is_internal() != best.is_internal();
     let equal = far.iter().copied().find(is_match);
     let rival = equal.or(far.first().copied()).or(rivals.first().copied())?;
-    let positions = format!(
-        "On {}, {} gives {} and {} gives {}.",
-        subject(best.fact),
-        origin(best),
-        value(best),
-        origin(rival),
-        value(rival)
-    );
-    let (resolution, ruling) = match equal {
-        _ if far.is_empty() => {
-            (Resolution::Resolved, "The difference is small, and the first is used.")
+    let [first, second] = [best, rival].map(|it| format!("{} gives {}", origin(it), value(it)));
+    let ruling = match equal {
+        _ if far.is_empty() => "The difference is small, and the first is used.",
+        Some(rival) if rival.is_internal() != best.is_internal() => {
+            "An internal and a public source disagree, so this requires validation."
         }
-        Some(rival) if rival.is_internal() != best.is_internal() => (
-            Resolution::Contested,
-            "An internal and a public source disagree, so this requires validation.",
-        ),
-        Some(_) => (
-            Resolution::Contested,
-            "Neither source outranks the other, so this requires validation.",
-        ),
-        None => (Resolution::Resolved, "The first is the stronger source and is used."),
+        Some(_) => "Neither source outranks the other, so this requires validation.",
+        None => "The first is the stronger source and is used.",
     };
     let is_numeric = best.fact.value.number().is_some() && !is_fixed(field);
-    let mut claims = vec![best.claim.id.clone()];
-    for rival in rivals {
-        if !claims.contains(&rival.claim.id) {
-            claims.push(rival.claim.id.clone());
-        }
-    }
+    let mut claims =
+        Vec::from_iter([&best].into_iter().chain(rivals).map(|it| it.claim.id.clone()));
+    claims.dedup();
     Some(Conflict {
         field,
         kind: if is_numeric { ConflictKind::Numeric } else { ConflictKind::Factual },
         claims,
-        resolution,
+        resolution: if equal.is_some() { Resolution::Contested } else { Resolution::Resolved },
         material: !far.is_empty() && bears_on_scale(field),
-        preferred: (resolution == Resolution::Resolved).then(|| best.claim.id.clone()),
-        note: format!("{positions} {ruling}"),
+        preferred: equal.is_none().then(|| best.claim.id.clone()),
+        note: format!("On {}, {first} and {second}. {ruling}", subject(best.fact)),
     })
 }
 
@@ -133,14 +118,15 @@ fn dispute(best: &Witness, rivals: &[&Witness]) -> Option<Conflict> {
 fn change(history: &[&Witness]) -> Option<Conflict> {
     let (now, earlier) = history.split_first()?;
     let then = earlier.iter().find(|then| differs(now, then))?;
-    let when = |witness: &Witness| match (witness.period, witness.date) {
+    let dated = |it: &Witness| match (it.period, it.date) {
         (Some(period @ (Period::FiscalYear(_) | Period::Quarter(..) | Period::Year(_))), _) => {
-            format!("in {}", period.words())
+            format!("{} in {}", value(it), period.words())
         }
-        (_, Some(date)) => format!("in {}", date.format("%B %Y")),
-        _ => "in an undated source".to_owned(),
+        (_, Some(date)) => format!("{} in {}", value(it), date.format("%B %Y")),
+        _ => format!("{} in an undated source", value(it)),
     };
     let (now, then) = if then.date > now.date { (then, now) } else { (now, then) };
+    let (subject, first, second) = (subject(now.fact), dated(then), dated(now));
     Some(Conflict {
         field: now.fact.field,
         kind: ConflictKind::Temporal,
@@ -148,14 +134,7 @@ fn change(history: &[&Witness]) -> Option<Conflict> {
         resolution: Resolution::BothValid,
         material: false,
         preferred: None,
-        note: format!(
-            "Sources give {} as {} {} and {} {}. Each holds for its date.",
-            subject(now.fact),
-            value(then),
-            when(then),
-            value(now),
-            when(now)
-        ),
+        note: format!("Sources give {subject} as {first} and {second}. Each holds for its date."),
     })
 }
 
@@ -169,26 +148,13 @@ fn bears_on_scale(field: Field) -> bool {
 
 /// What a fact is a value of, such as "revenue in fiscal 2025".
 pub fn subject(fact: &Fact) -> String {
+    let plain = word(&fact.field).replace('_', " ");
     let name = match fact.field {
-        Field::Revenue | Field::SegmentRevenue => "revenue",
-        Field::NetIncome => "net income",
-        Field::OperatingIncome => "operating income",
-        Field::GrossProfit => "gross profit",
-        Field::OperatingCashFlow => "operating cash flow",
-        Field::Cash => "cash",
+        Field::SegmentRevenue => "revenue",
         Field::PretaxIncome => "income before tax",
-        Field::NetInterestIncome => "net interest income",
-        Field::Premiums => "premiums",
-        Field::RentalIncome => "rental income",
         Field::ResearchExpense => "research and development",
-        Field::CapitalExpenditure => "capital expenditure",
-        Field::Debt => "debt",
-        Field::TotalAssets => "total assets",
-        Field::Equity => "equity",
-        Field::Deposits => "deposits",
-        Field::Loans => "loans",
+        field if field.is_flow() || field.is_balance() => &plain,
         Field::Arr => "annual recurring revenue",
-        Field::Guidance => "guidance",
         Field::Employees => "headcount",
         Field::Customers => "the number of customers",
         Field::Users => "the number of users",

@@ -40,20 +40,12 @@ pub(super) fn standing<'a>(members: &[&'a Witness<'a>]) -> Option<&'a Witness<'a
     };
     let is_placed = |witness: &&&Witness| !witness.fact.field.is_flow() || witness.period.is_some();
     let newest = members.iter().filter(is_placed).rev().max_by_key(by_date).or(members.first())?;
-    let rivals = members
-        .iter()
-        .filter(|member| member.is_contemporary(newest) || outranks_on_price(member, newest));
+    let rivals =
+        members.iter().filter(|it| it.is_contemporary(newest) || outranks_on_price(it, newest));
     // The company's own later word replaces its earlier one, whichever kind of document holds it.
-    let weight = |witness: &Witness| match witness.rank {
-        3 | 4
-            if witness.date.is_some()
-                && !witness.fact.field.is_flow()
-                && witness.fact.field != Field::Founded =>
-        {
-            4
-        }
-        rank => rank,
-    };
+    let changes = !newest.fact.field.is_flow() && newest.fact.field != Field::Founded;
+    let weight =
+        |it: &Witness| if it.rank == 3 && it.date.is_some() && changes { 4 } else { it.rank };
     rivals.rev().max_by_key(|witness| (weight(witness), by_date(witness))).copied()
 }
 
@@ -65,28 +57,22 @@ pub(super) fn outranks_on_price(stronger: &Witness, weaker: &Witness) -> bool {
 /// Whether a later list of the same kind, from a source as strong, has left this entry out.
 fn is_superseded(witness: &Witness, all: &[Witness]) -> bool {
     let field = witness.fact.field;
-    if !matches!(
-        field,
-        Field::Price | Field::SegmentRevenue | Field::Guidance | Field::Executive | Field::Director
-    ) {
-        return false;
-    }
+    let (days_between_lists, least_rank) = match field {
+        Field::Guidance => (60, 3),
+        Field::Price => (180, 2),
+        Field::SegmentRevenue | Field::Executive | Field::Director => (330, 3),
+        _ => return false,
+    };
     let is_later = |other: &&Witness| {
         let gap =
             other.date.zip(witness.date).map_or(0, |(later, earlier)| (later - earlier).num_days());
         let same_kind = other.fact.field == field && other.series.is_ours == witness.series.is_ours;
-        let is_strong = other.rank >= witness.rank.min(if field == Field::Price { 2 } else { 3 });
-        let days_between_lists = match field {
-            Field::Guidance => 60,
-            Field::Price => 180,
-            _ => 330,
-        };
+        let is_strong = other.rank >= witness.rank.min(least_rank);
         // The speakers on a call are no list of officers.
         let is_list = !matches!(field, Field::Executive | Field::Director)
             || other.source.is_none_or(|source| source.source_type != SourceType::Transcript);
         same_kind && is_list && is_strong && gap >= days_between_lists
     };
-    let later: Vec<&Witness> = all.iter().filter(is_later).collect();
     // One later price or name is not a list.
-    later.len() >= if field.is_flow() { 1 } else { 2 }
+    all.iter().filter(is_later).count() >= if field.is_flow() { 1 } else { 2 }
 }

@@ -1,7 +1,7 @@
 //! Findings that say the same thing become one.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_schemas::{Claim, ClaimId, ClaimKind, Detail, Finding, Source, Topic};
 use briefwire_text::prose;
@@ -24,13 +24,9 @@ pub(super) fn merge(mut findings: Vec<Finding>, sources: &[Source]) -> Vec<Findi
     let kept = findings.into_iter().enumerate().filter(|(index, _)| !keepers.contains_key(index));
     let mut kept: Vec<Finding> = kept.map(|(_, finding)| finding).collect();
     for finding in &mut kept {
-        let mut bases = Vec::new();
-        for base in finding.claim.based_on.iter().map(|base| renamed.get(base).unwrap_or(base)) {
-            if !bases.contains(base) {
-                bases.push(base.clone());
-            }
-        }
-        finding.claim.based_on = bases;
+        let (bases, mut seen) = (&mut finding.claim.based_on, BTreeSet::new());
+        bases.iter_mut().for_each(|base| *base = renamed.get(base).unwrap_or(base).clone());
+        bases.retain(|base| seen.insert(base.clone()));
     }
     kept
 }
@@ -38,30 +34,26 @@ pub(super) fn merge(mut findings: Vec<Finding>, sources: &[Source]) -> Vec<Findi
 /// For the index of each duplicate, that of the finding which stands for it.
 fn keepers(findings: &[Finding], sources: &[Source]) -> BTreeMap<usize, usize> {
     let witnesses = witness::all(findings, sources);
-    let mut candidates: Vec<Candidate> = findings
-        .iter()
-        .enumerate()
-        .filter(|(_, finding)| finding.claim.kind == ClaimKind::Fact)
-        .map(|(index, finding)| Candidate {
-            index,
-            finding,
-            words: prose::words(&finding.claim.text).collect(),
-            facts: witnesses.iter().filter(|witness| witness.place.0 == index).collect(),
-            is_base: findings.iter().any(|other| other.claim.based_on.contains(&finding.claim.id)),
-        })
-        .collect();
-    candidates.sort_by_cached_key(|candidate| {
-        let source = strongest(&candidate.finding.claim, sources)
-            .map(|(rank, source)| (rank, source.published));
-        let Finding { claim, detail, .. } = candidate.finding;
-        // Two analysts report the newest headcount, and it belongs in the team's section.
-        Reverse((
-            source,
-            candidate.facts.len(),
-            detail.is_some(),
-            claim.topic == Topic::HeadcountEstimate,
-        ))
-    });
+    let facts = findings.iter().enumerate().filter(|(_, it)| it.claim.kind == ClaimKind::Fact);
+    let mut candidates = Vec::from_iter(facts.map(|(index, finding)| Candidate {
+        index,
+        finding,
+        words: prose::words(&finding.claim.text).collect(),
+        facts: witnesses.iter().filter(|witness| witness.place.0 == index).collect(),
+        is_base: findings.iter().any(|other| other.claim.based_on.contains(&finding.claim.id)),
+    }));
+    candidates.sort_by_cached_key(
+        |Candidate { finding: Finding { claim, detail, .. }, facts, .. }| {
+            let source = strongest(claim, sources).map(|(rank, source)| (rank, source.published));
+            // Two analysts report the newest headcount, and it belongs in the team's section.
+            Reverse((
+                source,
+                facts.len(),
+                detail.is_some(),
+                claim.topic == Topic::HeadcountEstimate,
+            ))
+        },
+    );
     let mut kept: Vec<&Candidate> = Vec::new();
     let mut keepers = BTreeMap::new();
     for candidate in &candidates {

@@ -1,8 +1,10 @@
 //! A fact with who says it and when it was true.
 
+use briefwire_schemas::Field::*;
 use briefwire_schemas::{Claim, Fact, FactValue, Field, Finding, Source, Topic};
 use briefwire_text::names::is_legal_form;
 use briefwire_text::period::Period;
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose;
 use chrono::NaiveDate;
 
@@ -36,56 +38,40 @@ pub(super) struct Series {
 }
 
 pub(super) fn all<'a>(findings: &'a [Finding], sources: &'a [Source]) -> Vec<Witness<'a>> {
-    let of =
-        |(index, finding): (usize, &'a Finding)| {
-            finding.facts.iter().enumerate().map(move |(place, fact)| {
-                Witness::new((index, place), fact, &finding.claim, sources)
-            })
-        };
-    findings.iter().enumerate().flat_map(of).collect()
+    let mut all = Vec::new();
+    for (index, Finding { claim, facts, .. }) in findings.iter().enumerate() {
+        all.extend(
+            facts.iter().zip(0..).map(|(it, at)| Witness::new((index, at), it, claim, sources)),
+        );
+    }
+    all
 }
 
 /// The strongest source that `claim` quotes, with its rank; among equals, the first.
 pub(super) fn strongest<'a>(claim: &Claim, sources: &'a [Source]) -> Option<(u8, &'a Source)> {
-    let quoted = claim
-        .evidence
-        .iter()
-        .filter_map(|evidence| sources.iter().find(|source| source.id == evidence.source));
-    quoted
-        .map(|source| (trust::rank_for(claim, source), source))
-        .rev()
-        .max_by_key(|(rank, _)| *rank)
+    let quoted =
+        claim.evidence.iter().filter_map(|quote| sources.iter().find(|it| it.id == quote.source));
+    quoted.map(|it| (trust::rank_for(claim, it), it)).rev().max_by_key(|(rank, _)| *rank)
 }
 
 pub(super) fn is_many_valued(field: Field) -> bool {
-    use Field::*;
-    matches!(
-        field,
-        Product
-            | Competitor
-            | Investor
-            | Founder
-            | Director
-            | Executive
-            | Acquisition
-            | FundingRound
-    )
+    let is_person = matches!(field, Founder | Director | Executive);
+    is_person || matches!(field, Product | Competitor | Investor | Acquisition | FundingRound)
 }
 
 /// What never changes, so that two values cannot both be right.
 pub(super) fn is_fixed(field: Field) -> bool {
-    field == Field::Founded
+    field == Founded
 }
 
 impl<'a> Witness<'a> {
     fn new(place: (usize, usize), fact: &'a Fact, claim: &'a Claim, sources: &'a [Source]) -> Self {
-        let strongest = strongest(claim, sources);
-        let source = strongest.map(|(_, source)| source);
+        let (rank, source) = strongest(claim, sources).unzip();
         let period = fact.period.as_deref().and_then(|period| period.parse().ok());
         let published = source.and_then(|source| source.published);
         let is_named_date = matches!(period, Some(Period::Date(_) | Period::Month(..)));
         // Guidance for each period is a series of its own, whose newest value is the last one given.
-        let is_guidance = fact.field == Field::Guidance;
+        let is_guidance = fact.field == Guidance;
         let date = match period.and_then(last_day) {
             _ if is_guidance => published.or(claim.as_of),
             Some(end) if is_named_date || fact.field.is_flow() => Some(end),
@@ -102,38 +88,23 @@ impl<'a> Witness<'a> {
             Some(Period::Date(_) | Period::Month(..)) => 1,
             _ => 12,
         };
-        let words = |phrase: Option<&str>, filler: &[&str]| {
-            let words = prose::words(phrase.unwrap_or_default())
-                .filter(|word| !filler.contains(&word.as_str()));
-            words.filter(|word| !prose::is_function_word(word)).collect::<Vec<_>>().join(" ")
+        let words = |phrase: Option<&str>, fillers| {
+            let all = prose::words(phrase.unwrap_or_default());
+            Vec::from_iter(all.filter(|it| !it.is(fillers) && !prose::is_function_word(it)))
+                .join(" ")
         };
-        let is_measured = fact.value.number().is_some()
-            && !matches!(
-                fact.field,
-                Field::Employees | Field::Customers | Field::Users | Field::Founded | Field::Rating
-            );
+        let is_count = matches!(fact.field, Employees | Customers | Users | Founded | Rating);
+        let unit = fact.full_unit().filter(|_| fact.value.number().is_some() && !is_count);
         let series = Series {
             is_ours: claim.topic == Topic::OurCompany,
             field: fact.field,
-            qualifier: words(fact.qualifier.as_deref(), &["plan", "tier", "edition", "segment"]),
-            unit: words(
-                fact.full_unit().as_deref().filter(|_| is_measured),
-                &["user", "seat", "member", "month"],
-            ),
-            basis: words(fact.basis.as_deref().filter(|basis| is_adjusted(basis)), &[]),
+            qualifier: words(fact.qualifier.as_deref(), "plan|tier|edition|segment"),
+            unit: words(unit.as_deref(), "user|seat|member|month"),
+            basis: words(fact.basis.as_deref().filter(|basis| is_adjusted(basis)), ""),
             length,
             horizon: period.filter(|_| is_guidance),
         };
-        Self {
-            place,
-            fact,
-            claim,
-            source,
-            rank: strongest.map_or(0, |(rank, _)| rank),
-            period,
-            date,
-            series,
-        }
+        Self { place, fact, claim, source, rank: rank.unwrap_or(0), period, date, series }
     }
 
     pub fn is_internal(&self) -> bool {
@@ -143,10 +114,8 @@ impl<'a> Witness<'a> {
     /// Whether both give one value, allowing for rounding and for ways of writing a name.
     pub fn agrees(&self, other: &Self) -> bool {
         match (&self.fact.value, &other.fact.value) {
-            (a, b) if self.fact.field == Field::Founded => year_of(a) == year_of(b),
-            (FactValue::Number(a), FactValue::Number(b)) if self.fact.field == Field::Price => {
-                a == b
-            }
+            (a, b) if self.fact.field == Founded => year_of(a) == year_of(b),
+            (FactValue::Number(a), FactValue::Number(b)) if self.fact.field == Price => a == b,
             (FactValue::Number(a), FactValue::Number(b)) => rounds_to(*a, *b) || rounds_to(*b, *a),
             (FactValue::Text(a), FactValue::Text(b)) => same_name(self.fact.field, a, b),
             _ => false,
@@ -201,66 +170,34 @@ fn rounds_to(exact: f64, round: f64) -> bool {
 }
 
 fn same_name(field: Field, a: &str, b: &str) -> bool {
-    let words = |name: &str| -> Vec<String> {
-        let is_filler = |word: &String| {
-            is_legal_form(word)
-                || ["jr", "sr", "ii", "iii", "mr", "ms", "mrs", "dr", "the"]
-                    .contains(&word.as_str())
-        };
-        prose::words(name).filter(|word| !is_filler(word)).collect()
+    let words = |name: &str| {
+        let is_filler = |it: &str| is_legal_form(it) || it.is("jr|sr|ii|iii|mr|ms|mrs|dr|the");
+        Vec::from_iter(prose::words(name).filter(|word| !is_filler(word)))
+    };
+    // An address may give the street, the city or the state; the city is what they share.
+    let holds_city = |whole: &str, place: &str| {
+        let city = place.split(',').find(|part| !part.contains(|c: char| c.is_ascii_digit()));
+        words(city.unwrap_or(place)).iter().all(|it| it == "city" || words(whole).contains(it))
     };
     match field {
-        // Given names vary in spelling and length; a surname with an initial does not.
-        Field::Ceo | Field::Cfo | Field::Founder | Field::Executive | Field::Director => {
-            let (a, b) = (words(a), words(b));
-            let initials = |name: &[String]| {
-                name.iter().rev().skip(1).filter_map(|word| word.chars().next()).collect::<Vec<_>>()
-            };
-            let (first, second) = (initials(&a), initials(&b));
-            let is_nickname = |x: &[String], y: &[String]| {
-                x.first().zip(y.first()).is_some_and(|(x, y)| {
-                    matches!(
-                        (x.as_str(), y.as_str()),
-                        ("bill", "william")
-                            | ("bob", "robert")
-                            | ("dick", "richard")
-                            | ("tony", "anthony")
-                            | ("ted", "edward")
-                            | ("liz" | "beth", "elizabeth")
-                    )
-                })
-            };
-            let shares_initial = first.iter().any(|initial| second.contains(initial))
-                || first.is_empty()
-                || second.is_empty();
-            let is_office = matches!(field, Field::Ceo | Field::Cfo);
-            let same_start = a
-                .first()
-                .zip(b.first())
-                .is_some_and(|(x, y)| x.chars().zip(y.chars()).take(2).all(|(p, q)| p == q));
-            a.last() == b.last()
-                && (shares_initial && (is_office || same_start)
-                    || is_nickname(&a, &b)
-                    || is_nickname(&b, &a))
-        }
-        // An address may give the street, the city or the state; the city is what they share.
-        Field::Headquarters => {
-            let city = |place: &str| {
-                words(
-                    place
-                        .split(',')
-                        .find(|part| !part.contains(|c: char| c.is_ascii_digit()))
-                        .unwrap_or(place),
-                )
-            };
-            let holds = |whole: &str, part: &str| {
-                city(part)
-                    .iter()
-                    .filter(|word| *word != "city")
-                    .all(|word| words(whole).contains(word))
-            };
-            holds(a, b) || holds(b, a)
-        }
+        Ceo | Cfo => same_person(&words(a), &words(b), 0),
+        Founder | Executive | Director => same_person(&words(a), &words(b), 2),
+        Headquarters => holds_city(a, b) || holds_city(b, a),
         _ => words(a) == words(b),
     }
+}
+
+/// Given names vary in spelling and length; a surname with an initial does not. Where several
+/// people may hold a post, their first names must also share so many `letters`.
+fn same_person(a: &[String], b: &[String], letters: usize) -> bool {
+    const NICKNAMES: Phrases = "bill william|bob robert|dick richard|tony anthony|ted edward|\
+        liz elizabeth|beth elizabeth";
+    let (Some(x), Some(y)) = (a.first(), b.first()) else { return false };
+    let [ours, theirs] =
+        [a, b].map(|name| Vec::from_iter(name.iter().rev().skip(1).map(|it| it.chars().next())));
+    let shares_initial =
+        ours.is_empty() || theirs.is_empty() || ours.iter().any(|it| theirs.contains(it));
+    let same_start = x.chars().zip(y.chars()).take(letters).all(|(p, q)| p == q);
+    let is_nickname = format!("{x} {y}").is(NICKNAMES) || format!("{y} {x}").is(NICKNAMES);
+    a.last() == b.last() && (shares_initial && same_start || is_nickname)
 }

@@ -5,7 +5,7 @@ mod sentences;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_schemas::{Block, BlockKind, ContextRole, Field, Topic};
+use briefwire_schemas::{Block, BlockKind, Field, Topic};
 use briefwire_text::names::key;
 use briefwire_text::phrases::{Phrases, Words};
 
@@ -24,7 +24,7 @@ const NOT_PRODUCTS: Phrases = "stock|stocks|shares|invest|companies|startups|emp
 
 pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>]) -> Vec<Draft> {
     let mut labelled = records::labelled(corpus);
-    labelled.retain(|value| value.is(&["competitors"]));
+    labelled.retain(|value| value.is("competitors"));
     let (mut told, mut drafts) = (BTreeSet::new(), Vec::new());
     for outline in outlines {
         let Some(document) = outline.first().map(|passage| passage.document) else { continue };
@@ -34,7 +34,8 @@ pub(crate) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>]) -> Vec<Draft> {
             rivals.extend(names.into_iter().map(|name| (name, value.evidence())));
         }
         let is_ranked = rivals.is_empty();
-        rivals.extend(is_ranked.then(|| in_headings(corpus, document)).into_iter().flatten());
+        rivals
+            .extend(is_ranked.then(|| in_headings(corpus, document)).flatten().unwrap_or_default());
         let mut counts = BTreeMap::<String, usize>::new();
         rivals.iter().for_each(|(name, _)| *counts.entry(key(name)).or_default() += 1);
         rivals.retain(|(name, _)| !corpus.names(name) && told.insert(key(name)));
@@ -64,29 +65,26 @@ fn without_rank(heading: &str) -> Option<&str> {
 }
 
 /// The numbered headings of a guide to the target's alternatives, or of a buyers' guide that ranks it.
-fn in_headings(corpus: &Corpus, document: &Reading) -> Vec<Named> {
+fn in_headings(corpus: &Corpus, document: &Reading) -> Option<Vec<Named>> {
     let title = document.entry.source.title.as_str();
     let is_on_alternatives = title.has(ALTERNATIVES) && corpus.names(title);
     let is_ranking = !document.own && title.has("best|top") && !title.has(NOT_PRODUCTS);
     let blocks = &document.entry.document.blocks;
-    let headline = blocks.iter().take_while(|_| is_on_alternatives || is_ranking).find(|block| {
-        let words = block.span.of(document.text);
-        let is_cue = match is_on_alternatives {
-            true => words.has(ALTERNATIVES),
-            false => without_rank(words).is_some_and(|entry| entry.len() < 60),
-        };
-        is_cue && corpus.names(words)
-    });
+    let is_cue = |words: &str| match is_on_alternatives {
+        true => words.has(ALTERNATIVES),
+        false => is_ranking && without_rank(words).is_some_and(|entry| entry.len() < 60),
+    };
+    let mut cues = blocks.iter().filter(|block| is_cue(block.span.of(document.text)));
+    let headline = cues.find(|block| corpus.names(block.span.of(document.text)))?;
     let headings = blocks.iter().filter(|block| matches!(block.kind, BlockKind::Heading { .. }));
     let rival = |block: &Block| {
-        let context = [(ContextRole::Heading, headline?.span)];
         let heading = tidy(block.span.of(document.text));
         let name = without_rank(&heading)?.until(":|–|—|(|- ");
         let is_name = name.word_count() <= 3 && firms::leading(name) == [name];
         // In a ranking, an entry that names the target is the target or is built on it.
         (is_name && (is_on_alternatives || !corpus.names(&heading)))
-            .then(|| (name.to_owned(), document.evidence_with(block.span, &context)))
+            .then(|| (name.to_owned(), document.evidence_under(block.span, Some(headline.span))))
     };
     let rivals: Vec<Named> = headings.filter_map(rival).collect();
-    if rivals.len() > 2 { rivals } else { Vec::new() }
+    (rivals.len() > 2).then_some(rivals)
 }

@@ -1,6 +1,6 @@
 //! Rivals that sentences name.
 
-use briefwire_schemas::{ContextRole, SourceType};
+use briefwire_schemas::SourceType;
 use briefwire_text::names::is_legal_form;
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::is_function_word;
@@ -34,8 +34,7 @@ pub(super) fn rivals(corpus: &Corpus, outline: &[Passage]) -> Vec<Named> {
         lead_in =
             lead_in.filter(|_| passage.is_item() || passage.text().starts_with(char::is_lowercase));
         for sentence in passage.sentences {
-            let (text, context) =
-                (sentence.text, lead_in.map(|lead| (ContextRole::Heading, lead.span)));
+            let (text, heading) = (sentence.text, lead_in.map(|lead| lead.span));
             let names = if lead_in.is_some() {
                 // A bullet gives examples of a kind of rival, or is nothing but a firm's legal name.
                 let last = text.short_of(";|,|and").rsplit(' ').next();
@@ -53,7 +52,7 @@ pub(super) fn rivals(corpus: &Corpus, outline: &[Passage]) -> Vec<Named> {
             } else {
                 as_alternative(corpus, passage, sentence).unwrap_or_else(|| beside(sentence))
             };
-            let evidence = || passage.document.evidence_with(sentence.span, context.as_slice());
+            let evidence = || passage.document.evidence_under(sentence.span, heading);
             found.extend(names.into_iter().map(|name| (name, evidence())));
         }
     }

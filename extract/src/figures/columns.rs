@@ -1,9 +1,10 @@
 //! The columns of a grid that hold the company's own figures, one for each period.
 
-use briefwire_tables::{Grid, Role};
+use briefwire_tables::{Column, Grid, Role};
+use briefwire_text::phrases::Words;
 
-use super::source::FigureSource;
 use crate::calendar::Dated;
+use crate::reading::Reading;
 
 struct Claimant {
     column: usize,
@@ -14,30 +15,26 @@ struct Claimant {
 
 /// A period that two columns claim alike has none.
 pub(super) fn own_columns(
-    source: &FigureSource,
+    document: &Reading,
     grid: &Grid,
     is_balance: bool,
 ) -> Vec<(usize, Dated)> {
-    let (calendar, cover, local) = (source.calendar, &source.cover, source.currency());
-    let claimant = |(column, it): (usize, &briefwire_tables::Column)| {
-        let dated = if is_balance {
-            calendar.instant(&it.time, cover)
-        } else {
-            calendar.flow(&it.time, cover)
-        }?;
+    let (cover, local) = (&document.cover, document.currency());
+    let claimant = |(column, Column { time, role, .. }): (usize, &Column)| {
+        let dated = if is_balance { cover.instant(time) } else { cover.flow(time) }?;
         // Dates with no length that are not a year apart may end quarters as well as years.
         let is_near = |end: chrono::NaiveDate| {
             dated.end.is_some_and(|own| (20..330).contains(&(end - own).num_days().abs()))
         };
-        let is_assumed = dated.months == Some(12) && it.time.months.is_none();
+        let is_assumed = dated.months == Some(12) && time.months.is_none();
         let is_unsure =
             is_assumed && grid.columns.iter().filter_map(|other| other.time.end()).any(is_near);
         let currency =
             grid.units(grid.lines.first()?, column, local, None).ok().map(|it| it.currency);
-        (it.role <= Role::Named && !is_unsure).then_some(Claimant {
+        (*role <= Role::Named && !is_unsure).then_some(Claimant {
             column,
             dated,
-            role: it.role,
+            role: *role,
             currency,
         })
     };
@@ -54,8 +51,7 @@ pub(super) fn own_columns(
                 && (other.dated.period, other.dated.months) == (it.dated.period, it.dated.months)
         };
         // After a takeover or a bankruptcy, the columns of one company have these names.
-        let is_successor = ["successor", "predecessor"]
-            .contains(&grid.columns[it.column].name.to_lowercase().as_str());
+        let is_successor = grid.columns[it.column].name.is("successor|predecessor");
         all.iter().filter(is_rival).all(|rival| rival.role > it.role)
             && (it.role < Role::Named || are_all_named || is_successor)
     };

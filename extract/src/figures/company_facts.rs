@@ -2,30 +2,31 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::iter::repeat;
 
 use briefwire_evidence::Entry;
-use briefwire_schemas::{ContextRole, Field, Format, Sector, Span};
+use briefwire_schemas::{ContextRole, Field, Sector};
 use briefwire_text::currency;
-use briefwire_text::period::{fiscal_year, months_between};
-use briefwire_text::prose::{after, span_in};
+use briefwire_text::period::{fiscal_year, month_of_end, months_between};
+use briefwire_text::phrases::{Phrases, Words};
+use briefwire_text::prose::span_in;
 use chrono::NaiveDate;
+use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::found::{self, Found, Witness};
-use super::reporting::month_of_end;
-use super::source::FigureSource;
+use super::found::{Found, Printed, Witness};
 use super::tags::{self, TAXONOMIES};
 use super::vocabulary::{Measure, is_inexact};
-use crate::calendar::Cover;
+use crate::reading::{Corpus, Reading};
 
 /// Older observations are not worth quoting.
 const MAX_YEARS: i64 = 11;
 /// One of the last annual reports may be filed under the wrong year.
 const REPORTS_ASKED: usize = 3;
-const ANNUAL_FORMS: [&str; 3] = ["10-K", "20-F", "40-F"];
+const ANNUAL_FORMS: Phrases = "10-k|10-kt|10-k405|10-ksb|20-f|40-f";
 /// Other forms, such as proxy statements, repeat figures carelessly.
-const INTERIM_FORMS: [&str; 2] = ["10-Q", "6-K"];
+const INTERIM_FORMS: Phrases = "10-q|10-qt|10-qsb|6-k";
 
 #[derive(Deserialize)]
 struct CompanyFacts<'a> {
@@ -54,17 +55,6 @@ struct Filed<'a> {
     filed: Option<NaiveDate>,
 }
 
-impl Filed<'_> {
-    fn is_on(&self, forms: &[&str]) -> bool {
-        forms.iter().any(|form| self.form.starts_with(form))
-    }
-
-    fn is_year(&self) -> bool {
-        self.is_on(&ANNUAL_FORMS)
-            && self.start.is_some_and(|start| months_between(start, self.end) == 12)
-    }
-}
-
 /// Each text is a slice of the document, so that it can be quoted.
 struct Observation<'a> {
     measure: &'static Measure,
@@ -73,6 +63,7 @@ struct Observation<'a> {
     concept: &'a str,
     currency: &'a str,
     text: &'a str,
+    value: Decimal,
     seen: Filed<'a>,
 }
 
@@ -93,10 +84,7 @@ struct Submissions {
 }
 
 fn parse<'a, T: Deserialize<'a>>(entry: &'a Entry) -> Option<T> {
-    let document = &entry.document;
-    let is_record =
-        document.format == Format::Json && after(&document.text, 0, 200).contains("\"cik\"");
-    is_record.then(|| serde_json::from_str(&document.text).ok())?
+    entry.is_sec_record().then(|| serde_json::from_str(&entry.document.text).ok())?
 }
 
 pub(super) fn profile(entry: &Entry) -> Option<Profile> {
@@ -105,109 +93,79 @@ pub(super) fn profile(entry: &Entry) -> Option<Profile> {
         let end = NaiveDate::parse_from_str(&day, "%Y%m%d").ok()?;
         return Some(Profile { year_end_month: Some(month_of_end(end)), ..Profile::default() });
     };
-    let of = |field| observations(&file, Measure::of(field).into_iter());
-    let mut years = of(Field::NetIncome);
-    years.extend(of(Field::Revenue));
+    let of = |field| observations(&file, Measure::of(field));
+    // For each annual report, its newest year and the name that it gives that year.
     let mut reports = BTreeMap::new();
-    for Filed { end, fy, filed, .. } in
-        years.iter().map(|one| &one.seen).filter(|seen| seen.is_year())
-    {
-        let newest = reports.entry(*filed).or_insert((*end, *fy));
-        *newest = (*end, *fy).max(*newest);
+    for Observation { seen, .. } in of(Field::NetIncome).into_iter().chain(of(Field::Revenue)) {
+        let months = seen.start.map(|start| months_between(start, seen.end));
+        if seen.form.opens_with(ANNUAL_FORMS) && months == Some(12) {
+            let newest = reports.entry(seen.filed).or_insert((seen.end, seen.fy));
+            *newest = (seen.end, seen.fy).max(*newest);
+        }
     }
     let last = reports.values().map(|(end, _)| *end).max()?;
-    let votes = Vec::from_iter(
-        reports
-            .values()
-            .rev()
-            .take(REPORTS_ASKED)
-            .filter_map(|(end, named)| Some((*named)? < fiscal_year(*end))),
-    );
+    let asked = reports.values().rev().take(REPORTS_ASKED);
+    let votes =
+        asked.filter_map(|(end, named)| Some(if (*named)? < fiscal_year(*end) { 1 } else { -1 }));
     let is_reported = |field| of(field).iter().any(|one| one.seen.end == last);
     Some(Profile {
         year_end_month: Some(month_of_end(last)),
-        names_years_by_start: Some(2 * votes.iter().filter(|vote| **vote).count() > votes.len()),
+        names_years_by_start: Some(votes.sum::<i32>() > 0),
         sector: (is_reported(Field::NetInterestIncome) && is_reported(Field::Deposits))
             .then_some(Sector::Bank),
     })
 }
 
-pub(super) fn read(source: &FigureSource) -> Vec<Found> {
-    let file = parse::<CompanyFacts>(source.entry)
-        .filter(|it| crate::voice::is_target(source.target, &it.name));
-    let Some(file) = file else { return Vec::new() };
-    let mut all = observations(&file, Measure::in_sector(source.target.sector));
-    let Some(newest) = all.iter().map(|one| one.seen.end).max() else { return Vec::new() };
+pub(super) fn read<'a>(corpus: &Corpus, document: &'a Reading) -> Option<Vec<Found<'a>>> {
+    let file = parse::<CompanyFacts>(document.entry).filter(|file| corpus.is(&file.name))?;
+    let mut all = observations(&file, Measure::in_sector(corpus.target.sector));
+    let newest = all.iter().map(|one| one.seen.end).max()?;
     all.retain(|one| (newest - one.seen.end).num_days() <= MAX_YEARS * 366);
-    let currency = reporting_currency(&all);
-    all.retain(|one| Some(one.currency) == currency);
+    let currency = reporting_currency(&all)?;
 
     let mut last_used = BTreeMap::new();
     let mut by_period = BTreeMap::<_, Vec<_>>::new();
-    for one in &all {
+    for one @ Observation { measure, seen, .. } in all.iter().filter(|it| it.currency == currency) {
         let last = last_used.entry(one.concept).or_insert(None);
-        *last = one.seen.filed.max(*last);
-        let field = one.measure.field;
-        if let Some(dated) =
-            tags::dated(field, one.seen.start, one.seen.end, source.calendar, &Cover::default())
-        {
-            by_period.entry((field, dated.period, dated.months)).or_default().push((dated, one));
+        *last = seen.filed.max(*last);
+        if let Some(dated) = tags::dated(measure.field, seen.start, seen.end, &document.cover) {
+            by_period
+                .entry((measure.field, dated.period, dated.months))
+                .or_default()
+                .push((dated, one));
         }
     }
-    let rents = observations(&file, Measure::of(Field::RentalIncome).into_iter());
+    let rents = observations(&file, Measure::of(Field::RentalIncome));
     let read = |copies: Vec<(_, &Observation)>| {
         let latest = copies.iter().map(|(_, one)| one.seen.filed).max()?;
         // A concept that the filer has given up misses the restatements since.
         let (dated, best) = copies.into_iter().min_by_key(|(_, one)| {
             (last_used.get(one.concept) < Some(&latest), one.rank, Reverse(one.seen.filed))
         })?;
-        let value = best.value()?;
+        let Observation { measure, concept, currency, text, value, ref seen, .. } = *best;
         // Rent is no revenue from a contract with a customer, so a landlord's is only a small part.
         let is_rent = |it: &Observation| {
-            (it.seen.start, it.seen.end) == (best.seen.start, best.seen.end)
-                && it.value() > Some(value)
+            (it.seen.start, it.seen.end) == (seen.start, seen.end) && it.value > value
         };
-        if best.measure.field == Field::Revenue
-            && is_inexact(best.concept)
-            && rents.iter().any(is_rent)
-        {
-            return None;
-        }
-        let at = |part| -> Span { span_in(source.text, part) };
-        let figure = found::figure(
-            best.measure.field,
-            best.measure.name,
-            dated,
-            value,
-            best.currency,
-            at(best.seen.val.get()),
-        );
-        Some(Found {
-            reported: best.seen.filed,
-            context: vec![
-                (ContextRole::Heading, at(best.concept)),
-                (ContextRole::Scale, at(best.currency)),
-            ],
-            ..source.found(figure, Witness::Registry, at(best.text))
-        })
+        let is_part =
+            measure.field == Field::Revenue && is_inexact(concept) && rents.iter().any(is_rent);
+        let at = |part| span_in(document.text, part);
+        let printed = Printed { value, currency, cell: at(seen.val.get()), quote: at(text) };
+        let found =
+            Found::new(document, Witness::Registry, (measure.field, measure.name), dated, printed);
+        let context = vec![(ContextRole::Heading, at(concept)), (ContextRole::Scale, at(currency))];
+        (!is_part).then_some(Found { reported: seen.filed, context, ..found })
     };
-    by_period.into_values().filter_map(read).collect()
-}
-
-impl Observation<'_> {
-    fn value(&self) -> Option<rust_decimal::Decimal> {
-        self.seen.val.get().parse().ok()
-    }
+    Some(by_period.into_values().filter_map(read).collect())
 }
 
 fn observations<'a>(
     file: &CompanyFacts<'a>,
-    measures: impl Iterator<Item = &'static Measure>,
+    measures: impl IntoIterator<Item = &'static Measure>,
 ) -> Vec<Observation<'a>> {
     let mut found = Vec::new();
-    for (measure, (rank, name)) in
-        measures.flat_map(|it| it.concepts.iter().enumerate().map(move |concept| (it, concept)))
-    {
+    let concepts = measures.into_iter().flat_map(|it| it.concepts.iter().zip(0..).zip(repeat(it)));
+    for ((name, rank), measure) in concepts {
         let tagged =
             TAXONOMIES.iter().filter_map(|taxonomy| file.facts.get(taxonomy)?.get_key_value(name));
         for (&concept, &raw) in tagged {
@@ -216,8 +174,17 @@ fn observations<'a>(
                 let list: Vec<&RawValue> = serde_json::from_str(list.get()).unwrap_or_default();
                 found.extend(list.into_iter().map(RawValue::get).filter_map(|text| {
                     let seen: Filed = serde_json::from_str(text).ok()?;
-                    (seen.is_on(&ANNUAL_FORMS) || seen.is_on(&INTERIM_FORMS))
-                        .then_some(Observation { measure, rank, concept, currency, text, seen })
+                    let value = seen.val.get().parse().ok()?;
+                    (seen.form.opens_with(ANNUAL_FORMS) || seen.form.opens_with(INTERIM_FORMS))
+                        .then_some(Observation {
+                            measure,
+                            rank,
+                            concept,
+                            currency,
+                            text,
+                            value,
+                            seen,
+                        })
                 }));
             }
         }

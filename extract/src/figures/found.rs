@@ -1,15 +1,16 @@
 //! A figure as a reader of tags, tables or sentences proposes it, and as a claim states it.
 
-use briefwire_schemas::{Basis, ContextRole, Evidence, FactScope, Field, Figure, SourceId, Span};
+use briefwire_schemas::{Basis, ContextRole, Evidence, FactScope, Field, Figure, Span};
 use briefwire_tables::Label;
 use briefwire_text::period::Period;
+use briefwire_text::phrases::Words;
 use briefwire_text::quantity::{format_money, nearest};
 use chrono::NaiveDate;
 use rust_decimal::Decimal;
 
 use super::vocabulary::Measure;
 use crate::calendar::Dated;
-use crate::draft::{Draft, capitalise};
+use crate::draft::{Draft, capitalised};
 use crate::reading::Reading;
 
 /// The strongest first.
@@ -24,11 +25,11 @@ pub(super) enum Witness {
     Outsider,
 }
 
-#[derive(Debug, Clone)]
-pub(super) struct Found {
+#[derive(Clone)]
+pub(super) struct Found<'a> {
     pub figure: Figure,
     pub witness: Witness,
-    pub source: SourceId,
+    pub document: &'a Reading<'a>,
     /// When it was last reported, as a later report restates an earlier one.
     pub reported: Option<NaiveDate>,
     /// What its last printed digit is worth.
@@ -36,37 +37,20 @@ pub(super) struct Found {
     /// The row or sentence of each of its cells.
     pub quotes: Vec<Span>,
     pub context: Vec<(ContextRole, Span)>,
-    pub speaker: Option<String>,
+    pub speaker: Option<&'a str>,
 }
 
-/// The group's own reported figure, from one printed number in base units.
-pub(super) fn figure(
-    measure: Field,
-    label: &str,
-    dated: Dated,
-    value: Decimal,
-    currency: &str,
-    cell: Span,
-) -> Figure {
-    Figure {
-        measure,
-        label: label.to_owned(),
-        scope: FactScope::Group,
-        entity: None,
-        period: dated.period,
-        months: dated.months,
-        end: dated.end,
-        value: value.normalize(),
-        currency: currency.to_owned(),
-        basis: Basis::Reported,
-        cells: vec![cell],
-        scale: 1,
-    }
+/// A printed number: its value in base units, its currency, its place, and its row or sentence.
+pub(super) struct Printed<'p> {
+    pub value: Decimal,
+    pub currency: &'p str,
+    pub cell: Span,
+    pub quote: Span,
 }
 
 /// Adds figures to those that are `known`. The first of each stands, unless a later one gives it
 /// with more digits.
-pub(super) fn most_exact(mut known: Vec<Found>, more: Vec<Found>) -> Vec<Found> {
+pub(super) fn most_exact<'a>(mut known: Vec<Found<'a>>, more: Vec<Found<'a>>) -> Vec<Found<'a>> {
     for new in more {
         match known.iter_mut().find(|old| old.is_same_slot(&new)) {
             Some(old) if old.agrees(&new) && new.last_digit < old.last_digit => *old = new,
@@ -77,7 +61,51 @@ pub(super) fn most_exact(mut known: Vec<Found>, more: Vec<Found>) -> Vec<Found> 
     known
 }
 
-impl Found {
+impl<'a> Found<'a> {
+    /// The group's figure for a measure, which the document has under `label`.
+    pub fn new(
+        document: &'a Reading,
+        witness: Witness,
+        (measure, label): (Field, &str),
+        Dated { period, months, end }: Dated,
+        printed: Printed,
+    ) -> Self {
+        let figure = Figure {
+            measure,
+            label: label.to_owned(),
+            scope: FactScope::Group,
+            entity: None,
+            period,
+            months,
+            end,
+            value: printed.value.normalize(),
+            currency: printed.currency.to_owned(),
+            basis: if witness == Witness::Outsider { Basis::ThirdParty } else { Basis::Reported },
+            cells: vec![printed.cell],
+            scale: 1,
+        };
+        let reported = document.date.or(document.cover.ended.map(|(_, end)| end));
+        let (last_digit, quotes, context) = (Decimal::ONE, vec![printed.quote], Vec::new());
+        Self { figure, witness, document, reported, last_digit, quotes, context, speaker: None }
+    }
+
+    /// The same amount as the revenue of the part of the company that has this `name`.
+    pub fn into_segment(mut self, name: &str, basis: Basis) -> Self {
+        let figure = &mut self.figure;
+        (figure.measure, figure.scope, figure.basis) =
+            (Field::SegmentRevenue, FactScope::Segment, basis);
+        (figure.entity, figure.label) = (Some(name.to_owned()), name.to_owned());
+        self
+    }
+
+    pub fn is_result(&self) -> bool {
+        matches!(self.figure.measure, Field::Revenue | Field::NetIncome)
+    }
+
+    pub fn is_from(&self, document: &Reading) -> bool {
+        self.document.entry.source.id == document.entry.source.id
+    }
+
     /// Whether both are values of one thing for one period.
     pub fn is_same_slot(&self, other: &Self) -> bool {
         let (a, b) = (&self.figure, &other.figure);
@@ -92,28 +120,22 @@ impl Found {
                 <= self.last_digit.max(other.last_digit)
     }
 
-    pub fn draft(&self, document: &Reading) -> Option<Draft> {
-        let figure = &self.figure;
-        let measure = Measure::of(figure.measure)?;
-        let evidence = self.quotes.iter().map(|quote| self.evidence(document, *quote)).collect();
+    pub fn draft(&self) -> Option<Draft> {
+        let (figure, measure) = (&self.figure, Measure::of(self.figure.measure)?);
+        let evidence = self.quotes.iter().map(|quote| self.evidence(*quote)).collect();
         let draft = Draft::citing(measure.topic, sentence(figure, measure), evidence);
-        Some(draft.figure(figure.clone()).dated(figure.end).speaker(self.speaker.as_deref()))
+        Some(draft.figure(figure.clone()).dated(figure.end).speaker(self.speaker))
     }
 
-    fn evidence(&self, document: &Reading, quote: Span) -> Evidence {
-        let mut evidence = document.evidence(quote);
+    /// Its scale is the one that was read with it, whatever other note stands near.
+    fn evidence(&self, quote: Span) -> Evidence {
+        let mut evidence = self.document.evidence(quote);
         evidence.context.retain(|part| part.role != ContextRole::Scale);
-        for &(role, span) in self.context.iter().filter(|(_, span)| span.0 < span.1) {
-            let holds = |outer: Span| outer.0 <= span.0 && span.1 <= outer.1;
-            let is_shown = |part: &briefwire_schemas::ContextQuote| {
-                holds(part.span)
-                    && (role != ContextRole::Scale || part.span == span && part.role == role)
-            };
-            if !evidence.context.iter().any(is_shown)
-                && (role == ContextRole::Scale || !holds(quote))
-            {
-                evidence.context.push(document.entry.context(role, span));
-            }
+        for &(role, span) in &self.context {
+            let is_shown =
+                quote.holds(span) || evidence.context.iter().any(|it| it.span.holds(span));
+            let is_new = role == ContextRole::Scale || !is_shown;
+            self.document.entry.add_context(&mut evidence, is_new.then_some((role, span)));
         }
         evidence
     }
@@ -145,22 +167,18 @@ fn subject(figure: &Figure, measure: &Measure, is_negative: bool) -> (String, bo
     let label = Label::new(&figure.label);
     let lower = figure.label.to_lowercase();
     let says_revenue = label.has_any(&["revenue", "sales"]);
-    let is_plural = |words: &str| {
-        words
-            .split([',', '('])
-            .next()
-            .is_some_and(|it| it.trim_end().ends_with('s') && !it.contains(" from "))
-    };
+    let is_plural =
+        |words: &str| words.until(",|(").ends_with('s') && !words.until(",|(").has("from");
     let name = measure.negative_name.filter(|_| is_negative).unwrap_or(measure.name);
     match (figure.measure, &figure.entity) {
         (Field::SegmentRevenue, Some(segment))
             if says_revenue || lower.ends_with("income") || lower.starts_with("income") =>
         {
-            (capitalise(segment), is_plural(&lower))
+            (capitalised(segment), is_plural(&lower))
         }
         (Field::SegmentRevenue, Some(segment)) => (format!("Revenue from {segment}"), false),
         (Field::Revenue, _) if says_revenue && figure.cells.len() == 1 => {
-            (capitalise(&lower), is_plural(&lower))
+            (capitalised(&lower), is_plural(&lower))
         }
         (Field::Revenue | Field::Debt, _) => (format!("{name} ({lower})"), false),
         (Field::NetIncome, _) if label.has_any(&["attributable", "owners"]) => {

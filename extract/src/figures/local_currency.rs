@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use briefwire_evidence::Entry;
-use briefwire_schemas::{SourceType, Span};
+use briefwire_schemas::SourceType::{Dataset, Internal};
+use briefwire_schemas::Span;
 use briefwire_text::currency;
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{after, before, line_around};
@@ -12,12 +13,9 @@ use briefwire_text::quantity::{scale_note, scale_of};
 /// What a price list says is in its currency.
 const PRICES: Phrases = "prices|pricing|plans|fees|subscriptions";
 /// What stands before a currency where a document says that it reports in it.
-#[rustfmt::skip]
-const DECLARATIONS: [&str; 13] = [
-    "presented in", "expressed in", "stated in", "reported in", "amounts in", "figures in", "are in",
-    "reporting currency is", "presentation currency is", "reporting currency is the",
-    "presentation currency is the", "are to", "prepared in",
-];
+const DECLARATIONS: Phrases = "presented in|expressed in|stated in|reported in|amounts in|\
+    figures in|are in|reporting currency is|presentation currency is|reporting currency is the|\
+    presentation currency is the|are to|prepared in";
 
 /// For currencies that share a sign: their country's exchanges and laws, and its places.
 #[rustfmt::skip]
@@ -33,23 +31,17 @@ const COUNTRIES: [(&str, &[&str], &[&str]); 9] = [
     ("LKR", &["Colombo Stock Exchange"], &["Sri Lanka", "Colombo"]),
 ];
 const AMERICAN: [&str; 6] = ["NYSE", "NASDAQ", "Nasdaq", "FORM 10-", "Form 10-", "FORM 8-K"];
-const HOME_PHRASES: [&str; 6] = [
-    "headquarter",
-    "head office",
-    "registered office",
-    "based in",
-    "domiciled in",
-    "incorporated in",
-];
+/// Without their first letter, which may be a capital.
+const HOMES: [&str; 6] =
+    ["eadquarter", "ead office", "egistered office", "ased in", "omiciled in", "ncorporated in"];
 /// How far into a release its dateline stands.
 const DATELINE_BYTES: usize = 400;
 
 /// Sets each source's currency. `own` marks the company's documents, which share one another's
 /// where they show only a sign such as `$`.
 pub(super) fn settle(entries: &mut [Entry], own: &[bool]) {
-    use SourceType::*;
-    let is_report = |entry: &Entry| {
-        matches!(entry.source.source_type, Filing | PressRelease | Transcript | Dataset | Internal)
+    let is_report = |Entry { source, .. }: &Entry| {
+        source.source_type.has_issuer() || matches!(source.source_type, Dataset | Internal)
     };
     let mut signs = Vec::new();
     for (entry, own) in entries.iter_mut().zip(own) {
@@ -60,14 +52,11 @@ pub(super) fn settle(entries: &mut [Entry], own: &[bool]) {
     }
     let mut theirs = Vec::from_iter(entries.iter().zip(own).filter(|it| *it.1).map(|it| it.0));
     theirs.sort_by_key(|entry| std::cmp::Reverse(entry.source.published));
-    let declared = theirs
-        .iter()
-        .filter(|entry| is_report(entry))
-        .find_map(|entry| entry.source.currency.clone());
-    let is_american =
-        theirs.iter().any(|entry| AMERICAN.iter().any(|mark| entry.document.text.contains(mark)));
-    let home =
-        theirs.iter().filter(|_| !is_american).find_map(|entry| country(&entry.document.text));
+    let declared =
+        theirs.iter().filter(|it| is_report(it)).find_map(|it| it.source.currency.clone());
+    let mut texts = theirs.iter().map(|entry| &entry.document.text);
+    let is_american = texts.clone().any(|text| AMERICAN.iter().any(|mark| text.contains(mark)));
+    let home = if is_american { None } else { texts.find_map(|text| country(text)) };
     for (entry, sign) in entries.iter_mut().zip(signs) {
         // A price list in dollars is often in American ones, wherever its company is.
         let local = declared.as_deref().or(home).filter(|_| is_report(entry));
@@ -77,7 +66,7 @@ pub(super) fn settle(entries: &mut [Entry], own: &[bool]) {
     }
 }
 
-/// The currency that a document names beyond doubt, or else the shared sign that it uses most.
+/// The currency that a document names beyond doubt, and the sign that it uses most.
 fn read(entry: &Entry) -> (Option<&'static str>, Option<String>) {
     let text = &entry.document.text;
     let tags = entry.document.tagged.iter().filter_map(|fact| fact.unit.as_deref());
@@ -87,47 +76,34 @@ fn read(entry: &Entry) -> (Option<&'static str>, Option<String>) {
     let mentions = Vec::from_iter(currency::find(text));
     let named = mentions.iter().filter(|span| currency::is_unambiguous(span.of(text)));
     let declared = named
-        .filter(|span| is_declared(text, **span))
-        .filter_map(|span| currency::code(span.of(text), None));
+        .filter(|it| is_declared(text, **it))
+        .filter_map(|it| currency::code(it.of(text), None));
     let by_amounts = mentions.iter().filter(|span| {
         !span.of(text).ends_with(char::is_alphabetic)
-            || after(text, span.1, 3)
-                .trim_start()
-                .trim_start_matches('(')
-                .starts_with(|c: char| c.is_ascii_digit())
+            || after(text, span.1, 3).past("(").starts_with(|c: char| c.is_ascii_digit())
             || before(text, span.0, 3).trim_end().ends_with(|c: char| c.is_ascii_digit())
     });
     let amounts = by_amounts.clone().count();
     let sign =
         most(by_amounts.map(|span| span.of(text))).filter(|(_, count)| count * 3 >= amounts * 2);
-    let (declared, sign) = (most(declared), sign.map(|(sign, _)| sign));
-    match (declared, sign) {
-        // One note on a foreign subsidiary's figures does not change what a thousand signs mean.
-        (Some((code, count)), Some(sign))
-            if count > 2 || currency::candidates(sign).any(|it| it == code) =>
-        {
-            (Some(code), None)
-        }
-        (Some((code, _)), None) => (Some(code), None),
-        (_, Some(sign)) if currency::is_unambiguous(sign) => (currency::code(sign, None), None),
-        (_, sign) => (None, sign.map(str::to_owned)),
-    }
+    let sign = sign.map(|(sign, _)| sign);
+    // One note on a foreign subsidiary's figures does not change what a thousand signs mean.
+    let declared = most(declared).filter(|(code, count)| {
+        *count > 2 || sign.is_none_or(|sign| currency::candidates(sign).any(|it| it == *code))
+    });
+    let signed =
+        sign.filter(|it| currency::is_unambiguous(it)).and_then(|it| currency::code(it, None));
+    (declared.map(|(code, _)| code).or(signed), sign.map(str::to_owned))
 }
 
 /// Whether the currency at `span` is in a note on scale, or said to be the one reported in.
 fn is_declared(text: &str, span: Span) -> bool {
     let lead = before(text, span.0, 40).trim_end().to_lowercase();
     let line = line_around(text, span, 160).of(text).to_lowercase();
-    let is_aside = ["convenience", "translat", "denominated", "notional", "subsidiar"]
-        .iter()
-        .any(|word| line.contains(word));
-    let is_on_all =
-        ["amounts", "figures", "statements", "references", "currency", "results", "values"]
-            .iter()
-            .any(|word| line.contains(word));
-    let is_short = line.len() < 60;
-    let is_stated =
-        DECLARATIONS.iter().any(|phrase| lead.ends_with(phrase)) && (is_on_all || is_short);
+    let asides = ["convenience", "translat", "denominated", "notional", "subsidiar"];
+    let is_aside = asides.iter().any(|word| line.contains(word));
+    let is_on_all = line.has("amounts|figures|statements|references|currency|results|values");
+    let is_stated = lead.closes_with(DECLARATIONS) && (is_on_all || line.len() < 60);
     let sentence =
         before(text, span.0, 80).rsplit(['.', '\n', '(', '*']).next().unwrap_or_default();
     let is_on_prices =
@@ -143,10 +119,8 @@ fn is_declared(text: &str, span: Span) -> bool {
 
 /// The currency of the country that a document shows its company to be in.
 fn country(text: &str) -> Option<&'static str> {
-    let homes = HOME_PHRASES.iter().flat_map(|phrase| {
-        let sentence = |(at, _)| after(text, at, 90).split(['\n', ';']).next().unwrap_or_default();
-        text.match_indices(phrase.get(1..).unwrap_or(phrase)).take(1).map(sentence)
-    });
+    let sentence = |at| after(text, at, 90).split(['\n', ';']).next();
+    let homes = HOMES.iter().filter_map(|phrase| sentence(text.find(phrase)?));
     let dateline =
         after(text, 0, DATELINE_BYTES).lines().filter_map(|line| line.split([',', '(']).next());
     let (homes, dateline) = (Vec::from_iter(homes), Vec::from_iter(dateline));

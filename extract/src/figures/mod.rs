@@ -5,7 +5,6 @@ mod columns;
 mod company_facts;
 mod found;
 mod guidance;
-mod labelled;
 mod local_currency;
 mod phrase;
 mod reporting;
@@ -18,64 +17,58 @@ mod tags;
 mod vocabulary;
 
 use briefwire_evidence::Entry;
-use briefwire_schemas::{Field, Format, SourceType, Topic};
+use briefwire_schemas::{Format, SourceType, Topic};
 
-use self::found::Found;
+use self::found::Witness;
 pub(crate) use self::reporting::settle;
 use self::source::FigureSource;
 use crate::draft::Draft;
 use crate::reading::Corpus;
+use crate::records;
 
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
-    let (mut all, mut unclear) = (labelled::read(corpus), Vec::new());
+    let labelled = records::labelled(corpus);
+    let (mut all, mut unclear) =
+        (Vec::from_iter(labelled.iter().filter_map(sentences::in_infobox)), Vec::new());
     for document in &corpus.documents {
         let source = FigureSource::new(corpus, document);
-        all.extend(company_facts::read(&source));
-        let has_tables = source.is_own || source.is_data || document.about;
-        let grids = if has_tables {
-            briefwire_tables::grids(source.text, &source.entry.document.blocks)
+        all.extend(company_facts::read(corpus, document).into_iter().flatten());
+        let blocks = if source.is_data || document.about {
+            &document.entry.document.blocks[..]
         } else {
-            Vec::new()
+            &[]
         };
+        let grids = briefwire_tables::grids(source.text, blocks);
         let mut statements = statements::read(&source, &grids);
-        if source.is_own {
+        if document.own {
             tags::apply(&source, &grids, &mut statements);
         }
         all.extend(segments::read(&source, &grids, &statements));
-        let has_results = statements.found.iter().any(is_result);
+        let has_results = statements.found.iter().any(|it| it.is_result());
         // A filing's text discusses each segment in the words that it uses for the whole.
         let is_discussion =
             document.kind == SourceType::Filing && (has_results || source.text.len() > 60_000);
-        if !is_discussion && (source.is_own || document.kind != SourceType::Transcript) {
-            all.extend(sentences::read(corpus, &source));
+        if !is_discussion && (document.own || document.kind != SourceType::Transcript) {
+            all.extend(sentences::read(corpus, document));
         }
-        if let Some((why, row)) =
-            statements.unclear.filter(|_| !has_results && (source.is_own || source.is_data))
-        {
-            let text = why.sentence(row.of(source.text));
-            unclear.push((
-                document.entry.source.id.clone(),
-                Draft::new(Topic::Revenue, text, document.evidence(row)),
-            ));
-        }
+        let is_wanted = !has_results && (document.own || source.is_data);
+        unclear.extend(statements.unclear.filter(|_| is_wanted).map(|row| (document, row)));
         all.extend(statements.found);
     }
-    let selected = selection::select(corpus, all);
-    unclear.retain(|(source, _)| {
-        !selected.iter().any(|found| {
-            is_result(found)
-                && (found.source == *source || found.witness <= found::Witness::Registry)
-        })
+    let selected = selection::select(all);
+    let results = || selected.iter().filter(|it| it.is_result());
+    unclear.retain(|(document, _)| {
+        !results().any(|it| it.is_from(document) || it.witness <= Witness::Registry)
     });
-    let draft = |found: &Found| {
-        found.draft(corpus.documents.iter().find(|it| it.entry.source.id == found.source)?)
-    };
-    let quoted = unclear.into_iter().map(|(_, draft)| draft);
-    selected.iter().filter_map(draft).chain(quoted).chain(guidance::drafts(corpus)).collect()
-}
-
-fn is_result(found: &Found) -> bool {
-    matches!(found.figure.measure, Field::Revenue | Field::NetIncome)
+    let quoted = unclear.into_iter().map(|(document, (why, row))| {
+        Draft::new(Topic::Revenue, why.sentence(row.of(document.text)), document.evidence(row))
+    });
+    selected
+        .iter()
+        .filter_map(|it| it.draft())
+        .chain(quoted)
+        .chain(guidance::drafts(corpus))
+        .collect()
 }
 
 /// A workbook or a file of figures that was given.

@@ -1,21 +1,17 @@
 //! The words before an amount, taken apart into a subject, a measure and a period.
 
-use briefwire_evidence::Entry;
 use briefwire_schemas::Span;
 use briefwire_tables::Label;
 use briefwire_text::period::{Time, month_in};
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::span_in;
-use briefwire_text::quantity::{self, Quantity, Unit};
 
 use super::vocabulary::{MEASURES, Measure};
 
 /// Words that say when, or that it is the whole company's, and narrow nothing.
-#[rustfmt::skip]
-const PLAIN: [&str; 31] = [
-    "for", "in", "during", "of", "the", "this", "our", "its", "a", "full", "fiscal", "financial", "quarterly",
-    "annual", "total", "consolidated", "enterprise", "company", "gaap", "record", "overall", "ended", "ending",
-    "on", "group", "reported", "statutory", "period", "whole", "and", "to",
-];
+const PLAIN: Phrases = "for|in|during|of|the|this|our|its|a|full|fiscal|financial|quarterly|annual|\
+    total|consolidated|enterprise|company|gaap|record|overall|ended|ending|on|group|reported|\
+    statutory|period|whole|and|to";
 /// The longest label that a sentence may use, in words.
 const MAX_LABEL_WORDS: usize = 6;
 
@@ -34,9 +30,11 @@ impl Word<'_> {
     pub fn is_number(&self) -> bool {
         self.text.starts_with(|c: char| c.is_ascii_digit())
     }
+}
 
-    pub fn is(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| word.eq_ignore_ascii_case(self.text))
+impl Words for Word<'_> {
+    fn text(&self) -> &str {
+        self.text
     }
 }
 
@@ -47,13 +45,8 @@ pub(super) fn words(text: &str) -> Vec<Word<'_>> {
         let bare = str::trim_matches(written, |c: char| !c.is_alphanumeric() && c != '&');
         let is_month = bare.starts_with(char::is_uppercase) && month_in(bare).is_some();
         let is_time = is_month || time.spans.iter().any(|span| span.0 < end && start < span.1);
-        let word = Word {
-            text: bare,
-            is_time,
-            is_plain: false,
-            ends_clause: written.ends_with([',', ';', ':', '.']),
-        };
-        Word { is_plain: is_time || bare.is_empty() || word.is(&PLAIN), ..word }
+        let is_plain = is_time || bare.is_empty() || bare.is(PLAIN);
+        Word { text: bare, is_time, is_plain, ends_clause: written.ends_with([',', ';', ':', '.']) }
     };
     text.split([' ', '\u{a0}']).filter(|it| !it.is_empty()).map(word).collect()
 }
@@ -72,16 +65,16 @@ pub(super) fn measure<'w, 'a>(
 ) -> Option<(&'static Measure, [&'w [Word<'a>]; 3])> {
     let named = |(start, end): (usize, usize)| {
         let own = words.get(start..end)?;
-        let is_edge = |word: Option<&Word>| word.is_some_and(|it| !it.is_plain || it.is(&["year"]));
+        let is_edge = |word: Option<&Word>| word.is_some_and(|it| !it.is_plain || it.is("year"));
         let label =
             (is_edge(own.first()) && is_edge(own.last())).then(|| Label::new(joined(own, text)))?;
         let measure = MEASURES.iter().find(|it| it.is_spoken_as(&label))?;
         Some((measure, [&words[..start], own, &words[end..]]))
     };
-    let windows = (1..=words.len())
-        .rev()
-        .flat_map(|end| (end.saturating_sub(MAX_LABEL_WORDS)..end).map(move |start| (start, end)));
-    windows.filter(|(_, end)| words.len() - end < 24).find_map(named)
+    let mut ends = (1..=words.len()).rev().take(24);
+    ends.find_map(|end| {
+        (end.saturating_sub(MAX_LABEL_WORDS)..end).find_map(|start| named((start, end)))
+    })
 }
 
 /// Whether a sentence is worth taking apart.
@@ -89,11 +82,4 @@ pub(super) fn may_name_result(text: &str) -> bool {
     let stems =
         ["evenue", "ales", "urnover", "ncome", "arnings", "rofit", "oss", "ash flow", "esult"];
     text.contains(|c: char| c.is_ascii_digit()) && stems.iter().any(|stem| text.contains(stem))
-}
-
-/// The sums of money in a sentence of `entry`.
-pub(super) fn amounts(text: &str, entry: &Entry) -> Vec<Quantity> {
-    let mut amounts = quantity::find_in(text, entry.source.currency.as_deref());
-    amounts.retain(|amount| matches!(amount.unit, Unit::Currency(_)));
-    amounts
 }

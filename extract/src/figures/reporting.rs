@@ -2,21 +2,21 @@
 //! document's currency.
 
 use briefwire_evidence::Entry;
-use briefwire_schemas::{Sector, SourceType, Target};
+use briefwire_schemas::{Sector, Target};
 use briefwire_tables::{Grid, StatementKind, grids};
-use briefwire_text::period::{self, Period, fiscal_quarter, fiscal_year};
+use briefwire_text::period::{self, Calendar, Period, fiscal_quarter, fiscal_year, month_of_end};
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::after;
-use chrono::{Datelike, Days, NaiveDate};
+use chrono::Datelike;
 
 use super::statements::sector_of;
 use super::vocabulary::{SECTOR_TERMS, UTILITY_LINES};
 use super::{company_facts, local_currency};
-use crate::calendar::{self, Cover};
-use crate::voice::is_own;
+use crate::calendar::Cover;
 
 /// Fills in what the request and the registries left open.
 pub(crate) fn settle(target: &mut Target, entries: &mut [Entry]) {
-    let is_theirs = |entry: &Entry| is_own(target, entry) || super::is_data(entry);
+    let is_theirs = |entry: &Entry| entry.speaks_for(target) || super::is_data(entry);
     let own: Vec<bool> = entries.iter().map(is_theirs).collect();
     local_currency::settle(entries, &own);
     let mut documents = Vec::from_iter(entries.iter().zip(own).filter(|it| it.1).map(|it| it.0));
@@ -30,38 +30,26 @@ pub(crate) fn settle(target: &mut Target, entries: &mut [Entry]) {
         let mut grids = grids(text, &entry.document.blocks);
         grids.retain(|it| it.caption.title.is_some() && !it.caption.heads_other_figures(text));
         grids.retain(|grid| !grid.caption.heads_parent_alone(text));
-        let (cover, record) = (Cover::read(text), company_facts::profile(entry));
-        let month = year_end_month(&grids, &cover, text)
-            .or(record.as_ref().and_then(|it| it.year_end_month));
+        let cover = Cover::read(text, Calendar::default());
+        let record = company_facts::profile(entry).unwrap_or_default();
+        let month = year_end_month(&grids, &cover, text).or(record.year_end_month);
         target.fiscal_year_end_month = target.fiscal_year_end_month.or(month);
-        sector = sector
-            .or_else(|| sector_by_statements(&grids))
-            .or(record.as_ref().and_then(|it| it.sector));
+        sector = sector.or_else(|| sector_by_statements(&grids)).or(record.sector);
         by_start = by_start.or_else(|| match target.fiscal_year_end_month? {
             4.. => Some(false),
-            month => {
-                names_years_by_start(entry, &cover, month).or_else(|| record?.names_years_by_start)
-            }
+            month => names_years_by_start(entry, &cover, month).or(record.names_years_by_start),
         });
     }
     target.names_fiscal_year_by_start |= by_start == Some(true);
     target.sector = sector.or_else(|| sector_by_terms(&documents)).unwrap_or_default();
 }
 
-/// A year of 52 or 53 weeks may end in the first days of the next month.
-pub(super) fn month_of_end(end: NaiveDate) -> u32 {
-    end.checked_sub_days(Days::new(10)).unwrap_or(end).month()
-}
-
 fn year_end_month(grids: &[Grid], cover: &Cover, text: &str) -> Option<u32> {
-    let flows = grids
-        .iter()
-        .filter(|it| it.caption.title.is_some_and(|it| it.kind != StatementKind::BalanceSheet));
-    let columns = flows.flat_map(|grid| &grid.columns);
-    let mut spans = Vec::from_iter(
-        columns.filter_map(|it| it.time.months.zip(it.time.end())).chain(cover.ended),
-    );
-    spans.retain(|(months, _)| matches!(months, 3 | 6 | 9 | 12));
+    let flows = grids.iter().filter(|it| it.statement() != Some(StatementKind::BalanceSheet));
+    let spans =
+        flows.flat_map(|grid| &grid.columns).filter_map(|it| it.time.months.zip(it.time.end()));
+    let mut spans =
+        Vec::from_iter(spans.chain(cover.ended).filter(|it| matches!(it.0, 3 | 6 | 9 | 12)));
     let is_form_10q = after(text, 0, 3_000).contains("10-Q");
     // A quarterly filing may also show the last twelve months, which are no fiscal year.
     let latest = spans.iter().map(|(_, end)| *end).max();
@@ -69,7 +57,7 @@ fn year_end_month(grids: &[Grid], cover: &Cover, text: &str) -> Option<u32> {
         !(is_form_10q && *months == 12 && Some(*end) == latest)
             && (*months == 12 || !cover.is_transition)
     });
-    let ends_year = calendar::year_end(text).filter(|_| cover.is_annual).map(|end| (12, end));
+    let ends_year = cover.year_end(text).filter(|_| cover.is_annual).map(|end| (12, end));
     let (months, end) = spans.into_iter().chain(ends_year).max()?;
     let elapsed = match (months, cover.quarter()) {
         (3, Some(quarter)) => u32::from(quarter) * 3,
@@ -87,7 +75,7 @@ fn names_years_by_start(entry: &Entry, cover: &Cover, month: u32) -> Option<bool
         let ((named, _), (_, end)) = cover.reported().zip(cover.ended)?;
         return Some(named.year() < fiscal_quarter(end, month).0);
     }
-    let year = fiscal_year(calendar::year_end(text)?);
+    let year = fiscal_year(cover.year_end(text)?);
     let mentions =
         text.match_indices("iscal ").map(|(at, _)| after(text, at.saturating_sub(1), 56));
     let named = |words: &str| match period::find(words).first()? {
@@ -110,25 +98,18 @@ fn names_years_by_start(entry: &Entry, cover: &Cover, month: u32) -> Option<bool
 }
 
 fn sector_by_statements(grids: &[Grid]) -> Option<Sector> {
-    let incomes = grids
-        .iter()
-        .filter(|it| it.caption.title.is_some_and(|it| it.kind == StatementKind::Income));
+    let incomes = grids.iter().filter(|it| it.statement() == Some(StatementKind::Income));
     let sector = incomes.filter_map(sector_of).next()?;
-    let is_regulated = grids.iter().flat_map(|grid| &grid.lines).any(|line| {
-        let label = line.printed.to_lowercase();
-        UTILITY_LINES.iter().any(|words| label.contains(words))
-    });
+    let is_regulated =
+        grids.iter().flat_map(|grid| &grid.lines).any(|it| it.printed.has(UTILITY_LINES));
     Some(if sector == Sector::General && is_regulated { Sector::Utility } else { sector })
 }
 
 /// Two of a sector's own terms, in a report, release or call.
 fn sector_by_terms(documents: &[&Entry]) -> Option<Sector> {
-    use SourceType::*;
-    let reports = documents
-        .iter()
-        .filter(|it| matches!(it.source.source_type, Filing | PressRelease | Transcript));
+    let reports = documents.iter().filter(|it| it.source.source_type.has_issuer());
     reports.map(|entry| entry.document.text.to_lowercase()).find_map(|text| {
-        let uses = |terms: &[&str]| terms.iter().filter(|term| text.contains(**term)).count();
+        let uses = |terms: &str| terms.split('|').filter(|term| text.contains(term)).count();
         SECTOR_TERMS.iter().find(|(_, terms)| uses(terms) > 1).map(|(sector, _)| *sector)
     })
 }

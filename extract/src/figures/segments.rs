@@ -1,10 +1,15 @@
 //! Revenue by segment, region or product: the lines or columns that add up to the company's revenue.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-use briefwire_schemas::{Basis, ContextRole, FactScope, Field};
+use briefwire_schemas::ContextRole::{Header, Period};
+use briefwire_schemas::{Basis, Field, Span};
 use briefwire_tables::label::{self, Label};
-use briefwire_tables::{Grid, Line, Proof, Role, adds_up, is_near};
+use briefwire_tables::{Grid, Line, Proof, Role, adds_up};
+use briefwire_text::period;
+use briefwire_text::phrases::Words;
 use rust_decimal::Decimal;
 
 use super::found::Found;
@@ -51,11 +56,13 @@ struct Part {
 }
 
 /// At most one split of each kind, for each period whose revenue the document gives.
-pub(super) fn read(source: &FigureSource, grids: &[Grid], statements: &Statements) -> Vec<Found> {
-    let is_revenue = |it: &&Found| {
-        it.figure.measure == Field::Revenue
-            && it.figure.entity.is_none()
-            && it.figure.odd_length().is_none()
+pub(super) fn read<'a>(
+    source: &FigureSource<'a>,
+    grids: &[Grid],
+    statements: &Statements,
+) -> Vec<Found<'a>> {
+    let is_revenue = |Found { figure, .. }: &&Found| {
+        figure.measure == Field::Revenue && figure.entity.is_none() && figure.odd_length().is_none()
     };
     let totals =
         Vec::from_iter(statements.found.iter().chain(&statements.sales).filter(is_revenue));
@@ -63,20 +70,19 @@ pub(super) fn read(source: &FigureSource, grids: &[Grid], statements: &Statement
         .iter()
         .filter(|it| !it.caption.has_any(it.text, &["consolidating", "guarantor", "forma"]));
     let mut tables = Vec::from_iter(grids.map(|grid| {
-        Vec::from_iter(totals.iter().filter_map(|total| split(source, grid, total, statements)))
+        Vec::from_iter(
+            totals.iter().filter_map(|total| split(source, grid, total, statements.scale_note)),
+        )
     }));
     tables.retain(|splits| !splits.is_empty());
     // One table names its parts alike in all its years. The finest split says most.
     tables.sort_by_key(|splits| {
-        let (split, basis) = (&splits[0], splits[0][0].figure.basis);
-        let total = totals
-            .iter()
-            .find(|it| it.figure.period == split[0].figure.period)
-            .map(|it| it.figure.value);
+        let (split, first) = (&splits[0], &splits[0][0].figure);
+        let total = totals.iter().find(|it| it.figure.period == first.period);
         let named =
             split.iter().map(|it| it.figure.value).fold(Decimal::ZERO, Decimal::saturating_add);
-        let is_mostly_named = total.is_some_and(|total| named > total * Decimal::new(7, 1));
-        (basis, Reverse((is_mostly_named, splits.len(), split.len().min(6))))
+        let is_mostly_named = total.is_some_and(|it| named > it.figure.value * Decimal::new(7, 1));
+        (first.basis, Reverse((is_mostly_named, splits.len(), split.len().min(6))))
     });
     let mut found: Vec<Found> = Vec::new();
     for split in tables.into_iter().flatten() {
@@ -92,90 +98,54 @@ pub(super) fn read(source: &FigureSource, grids: &[Grid], statements: &Statement
     found
 }
 
-fn split(
-    source: &FigureSource,
+fn split<'a>(
+    source: &FigureSource<'a>,
     grid: &Grid,
     total: &Found,
-    statements: &Statements,
-) -> Option<Vec<Found>> {
-    let figure = &total.figure;
-    let places = grid
-        .lines
-        .iter()
-        .enumerate()
-        .flat_map(|(line, it)| (0..it.amounts.len()).map(move |column| (line, column)));
-    let (measure, dated) = (
-        Measure::of(Field::Revenue)?,
-        Dated { period: figure.period, months: figure.months, end: figure.end },
-    );
-    let digits = figure.value.mantissa().to_string();
-    let read = |line, column| {
-        source.in_grid(grid, measure, &[line], (column, dated), statements.scale_note)
+    scale_note: Option<Span>,
+) -> Option<Vec<Found<'a>>> {
+    let (measure, dated) = (Measure::of(Field::Revenue)?, Dated::of(&total.figure));
+    let read = |line, column| source.in_grid(grid, measure, &[line], (column, dated), scale_note);
+    let digits = total.figure.value.mantissa().to_string();
+    let at_total = |line: usize, column: usize| {
+        let whole = grid.lines[line].value(column).filter(|it| it.mantissa() >= 100)?;
+        let is_total = whole.mantissa().to_string().get(..2) == digits.get(..2)
+            && grid.columns[column].role <= Role::Named
+            && read(line, column)?.agrees(total);
+        let ways = [down, by_section, across];
+        let parts = is_total.then(|| ways.iter().find_map(|way| way(grid, line, column)))??;
+        // Parts that something large is taken from are gross amounts, and no shares of revenue.
+        let is_deduction = |it: &Part| {
+            let value = grid.lines[it.line].value(it.column).unwrap_or_default();
+            -value > whole / Decimal::from(30) && !is_balancing(&it.name)
+        };
+        (is_split(&parts) && !parts.iter().any(is_deduction)).then_some(parts)
     };
-    let is_total = |(line, column): &(usize, usize)| {
-        let printed = grid.lines[*line].value(*column).filter(|it| {
-            it.mantissa() >= 100 && it.mantissa().to_string().get(..2) == digits.get(..2)
-        });
-        printed.is_some()
-            && grid.columns[*column].role <= Role::Named
-            && read(*line, *column).is_some_and(|it| it.agrees(total))
-    };
-    let mut totals = places.filter(is_total);
-    let by_sum = || figure.cells.get(1).and_then(|_| of_summed_top_line(grid, total));
-    let parts = totals
-        .find_map(|(line, column)| {
-            down(grid, line, column)
-                .or_else(|| by_section(grid, line, column))
-                .or_else(|| across(grid, line, column))
-                .filter(|it| {
-                    is_split(it) && !it.iter().any(|part| is_deduction(grid, part, line, column))
-                })
-        })
-        .or_else(by_sum)?;
-    let is_place = |part: &&Part| Label::new(&part.name).has_any(&PLACES);
-    let basis = match () {
-        _ if parts.iter().filter(is_place).count() * 2 > parts.len() => Basis::ByRegion,
-        _ if grid.caption.has_any(grid.text, &["region", "geography"])
-            && !grid.caption.has_any(grid.text, &["segment", "product"]) =>
-        {
-            Basis::ByRegion
-        }
-        _ if grid.caption.has_any(grid.text, &["segment", "segments", "division", "divisions"])
-            && !grid.caption.has_any(grid.text, &["product", "products"]) =>
-        {
-            Basis::BySegment
-        }
+    let in_line = |line| (0..grid.columns.len()).find_map(|column| at_total(line, column));
+    let parts =
+        (0..grid.lines.len()).find_map(in_line).or_else(|| of_summed_top_line(grid, total))?;
+    let places = parts.iter().filter(|part| Label::new(&part.name).has_any(&PLACES)).count();
+    let says = |words: &[&str]| grid.caption.has_any(grid.text, words);
+    let is_by_region = says(&["region", "geography"]) && !says(&["segment", "product"]);
+    let basis = match says(&["segment", "segments", "division", "divisions"]) {
+        _ if places * 2 > parts.len() || is_by_region => Basis::ByRegion,
+        true if !says(&["product", "products"]) => Basis::BySegment,
         _ => Basis::ByProduct,
     };
     let one = |part: &Part| {
         let mut found =
             read(part.line, part.column).filter(|it| it.figure.value > Decimal::ZERO)?;
-        let segment = &mut found.figure;
-        (segment.measure, segment.scope, segment.basis) =
-            (Field::SegmentRevenue, FactScope::Segment, basis);
-        (segment.entity, segment.label) = (Some(part.name.clone()), part.name.clone());
         // The total that the parts add up to shows their period.
-        found.context.extend(
-            total
-                .context
-                .iter()
-                .filter(|_| grid.columns[part.column].time.year.is_none())
-                .filter(|(role, _)| matches!(role, ContextRole::Header | ContextRole::Period))
-                .map(|(_, span)| (ContextRole::Period, *span)),
-        );
-        Some(found)
+        if grid.columns[part.column].time.year.is_none() {
+            let dating = total.context.iter().filter(|it| matches!(it.0, Header | Period));
+            found.context.extend(dating.map(|(_, span)| (Period, *span)));
+        }
+        Some(found.into_segment(&part.name, basis))
     };
     let mut found =
         Vec::from_iter(parts.iter().filter(|part| !is_balancing(&part.name)).filter_map(one));
     found.sort_by_key(|part| Reverse(part.figure.value));
     (found.len() > 1).then_some(found)
-}
-
-/// Parts that something large is taken from are gross amounts, and no shares of revenue.
-fn is_deduction(grid: &Grid, part: &Part, total_line: usize, total_column: usize) -> bool {
-    let [value, total] = [(part.line, part.column), (total_line, total_column)]
-        .map(|(line, column)| grid.lines[line].value(column).unwrap_or_default());
-    -value > total / Decimal::from(30) && !is_balancing(&part.name)
 }
 
 fn is_balancing(name: &str) -> bool {
@@ -185,147 +155,97 @@ fn is_balancing(name: &str) -> bool {
 }
 
 fn is_split(parts: &[Part]) -> bool {
-    let labels = Vec::from_iter(
-        parts.iter().filter(|part| !is_balancing(&part.name)).map(|part| Label::new(&part.name)),
-    );
-    let is_business = |label: &Label| {
+    let names =
+        Vec::from_iter(parts.iter().map(|part| &part.name).filter(|name| !is_balancing(name)));
+    let is_business = |label: Label| {
         let is_subtotal = label.words().all(|word| SUBTOTAL.contains(&word));
         // Costs and a profit add up to revenue too.
         let is_result = label.words().next() == Some("expense")
             || label.has("income") && label.has_any(&RESULTS)
-            || [Field::NetIncome, Field::OperatingIncome]
-                .iter()
-                .any(|it| vocabulary::names(*it, label));
+            || vocabulary::names(Field::NetIncome, &label)
+            || vocabulary::names(Field::OperatingIncome, &label);
         !(is_subtotal || is_result || label.has_any(&NO_BUSINESS))
     };
-    let is_repeat = |(index, part): (usize, &Part)| {
-        parts[..index].iter().any(|other| other.name == part.name && !is_balancing(&part.name))
-    };
-    (2..=MAX_PARTS).contains(&labels.len())
-        && labels.iter().all(is_business)
-        && parts
-            .iter()
-            .all(|part| part.name.len() < 70 && briefwire_text::period::find(&part.name).is_empty())
-        && !parts.iter().enumerate().any(is_repeat)
+    (2..=MAX_PARTS).contains(&names.len())
+        && names.iter().all(|name| is_business(Label::new(name)))
+        && parts.iter().all(|part| part.name.len() < 70 && period::find(&part.name).is_empty())
+        && BTreeSet::from_iter(&names).len() == names.len()
 }
 
-/// "Total Domestic revenue" is "Domestic".
-fn name_of(printed: &str) -> String {
-    let name = label::shown(printed);
-    let name =
-        ["Total ", "TOTAL "].iter().find_map(|total| name.strip_prefix(total)).unwrap_or(&name);
-    let ends = [
-        " segment",
-        " Segment",
-        " net sales",
-        " operating revenues",
-        " revenues",
-        " revenue",
-        " Revenues",
-        " Revenue",
-    ];
-    let short = ends
-        .iter()
-        .find_map(|end| name.strip_suffix(end))
-        .filter(|it| !matches!(*it, "Net" | "Operating" | "Other"));
-    crate::draft::capitalise(short.unwrap_or(name))
+impl Part {
+    /// "Total Domestic revenue" is "Domestic".
+    fn new(printed: &str, line: usize, column: usize) -> Self {
+        let shown = label::shown(printed);
+        let name = shown.after("total").filter(|it| !it.is_empty()).unwrap_or(&shown);
+        let short = name.before("segment|net sales|operating revenues|revenues|revenue");
+        let short = short.filter(|it| !it.is_empty() && !it.is("net|operating|other"));
+        Self { name: crate::draft::capitalised(short.unwrap_or(name)), line, column }
+    }
 }
 
 /// The lines above a total, or else below it, that add up to it.
 fn down(grid: &Grid, total: usize, column: usize) -> Option<Vec<Part>> {
     let value = |line: usize| grid.lines.get(line)?.value(column);
-    let part = |line: usize| Part { name: name_of(grid.lines[line].printed), line, column };
+    let parts = |lines: &[usize]| {
+        Vec::from_iter(lines.iter().map(|line| Part::new(grid.lines[*line].printed, *line, column)))
+    };
     let proof = Proof::additions(grid, column);
     let by_totals = proof.sum_at(total).map(|sum| {
-        let finest = Vec::from_iter(proof.leaves(total).into_iter().map(part));
-        if is_split(&finest) && finest.len() <= 8 {
-            finest
-        } else {
-            sum.terms.iter().copied().map(part).collect()
-        }
+        let finest = parts(&proof.leaves(total));
+        if is_split(&finest) && finest.len() <= 8 { finest } else { parts(&sum.terms) }
     });
     // A line may be followed by its own breakdown.
-    let main_lines = |lines: Vec<usize>| {
-        let (mut main, mut rest) = (Vec::new(), lines.as_slice());
-        while let Some((&line, below)) = rest.split_first() {
-            let is_breakdown = |count: &usize| {
-                adds_up(
-                    below[..*count].iter().filter_map(|it| value(*it)),
-                    value(line).unwrap_or_default(),
-                )
-            };
-            rest = &below[(2..=below.len().min(6)).find(is_breakdown).unwrap_or(0)..];
+    let main_lines = |Range { start: mut line, end }: Range<usize>| {
+        let mut main = Vec::new();
+        while line < end {
+            let own = value(line).unwrap_or_default();
+            let is_breakdown = |last: &usize| adds_up((line + 1..=*last).filter_map(value), own);
             main.push(line);
+            line = (line + 2..end.min(line + 7)).find(is_breakdown).unwrap_or(line) + 1;
         }
-        adds_up(main.iter().filter_map(|line| value(*line)), value(total)?)
-            .then(|| main.into_iter().map(part).collect())
+        adds_up(main.iter().filter_map(|line| value(*line)), value(total)?).then(|| parts(&main))
     };
-    let above = || {
-        (total.saturating_sub(2 * MAX_PARTS)..total)
-            .find_map(|first| main_lines((first..total).collect()))
-    };
-    let below = || {
-        let is_cost = |line: &Line| line.label.has("expense");
-        let lines = grid.lines.iter().skip(total + 1).take(MAX_PARTS).take_while(|it| !is_cost(it));
-        (total + 3..=total + 1 + lines.count())
-            .find_map(|end| main_lines((total + 1..end).collect()))
-    };
-    above().filter(|it: &Vec<Part>| is_split(it)).or(by_totals).or_else(below)
+    let above =
+        (total.saturating_sub(2 * MAX_PARTS)..total).find_map(|first| main_lines(first..total));
+    above.filter(|it| is_split(it)).or(by_totals).or_else(|| {
+        let lines = grid.lines.iter().skip(total + 1).take(MAX_PARTS);
+        let count = lines.take_while(|line| !line.label.has("expense")).count();
+        (total + 3..=total + 1 + count).find_map(|end| main_lines(total + 1..end))
+    })
 }
 
 /// Each segment is a section with a line of revenue, and the total is the last.
 fn by_section(grid: &Grid, total: usize, column: usize) -> Option<Vec<Part>> {
-    let label = &grid.lines.get(total)?.label;
-    let is_part =
-        |(_, line): &(usize, &Line)| line.label.has_words_of(label) && line.section.is_some();
-    let lines = Vec::from_iter(grid.lines.iter().enumerate().take(total).filter(is_part));
-    let part = |(line, it): &(usize, &Line)| {
-        Some(Part { name: name_of(it.section.as_ref()?.1.of(grid.text)), line: *line, column })
+    let whole = grid.lines.get(total)?;
+    let part = |(line, it): (usize, &Line)| {
+        let (_, section) = it.section.as_ref().filter(|_| it.label.has_words_of(&whole.label))?;
+        Some(Part::new(section.of(grid.text), line, column))
     };
-    adds_up(
-        lines.iter().filter_map(|(_, line)| line.value(column)),
-        grid.lines[total].value(column)?,
-    )
-    .then(|| lines.iter().filter_map(part).collect())
+    let parts = Vec::from_iter(grid.lines.iter().enumerate().take(total).filter_map(part));
+    let values = parts.iter().filter_map(|part| grid.lines[part.line].value(column));
+    adds_up(values, whole.value(column)?).then_some(parts)
 }
 
 /// The named columns beside a total that add up to it. One may be the sum of those before it.
 fn across(grid: &Grid, line: usize, total: usize) -> Option<Vec<Part>> {
     let (row, year) = (grid.lines.get(line)?, grid.columns.get(total)?.time.year);
-    let mut parts: Vec<(usize, Decimal)> = Vec::new();
-    let named = grid
-        .columns
-        .iter()
-        .enumerate()
-        .filter(|(column, it)| *column != total && it.time.year == year && !it.name.is_empty());
-    for (column, value) in named.filter_map(|(column, _)| Some((column, row.value(column)?))) {
-        let is_subtotal =
-            (0..parts.len()).any(|first| adds_up(parts[first..].iter().map(|it| it.1), value));
-        parts.extend((!is_subtotal).then_some((column, value)));
+    let (mut parts, mut values) = (Vec::new(), Vec::<Decimal>::new());
+    for (column, head) in grid.columns.iter().enumerate() {
+        let is_named = column != total && head.time.year == year && !head.name.is_empty();
+        let Some(value) = row.value(column).filter(|_| is_named) else { continue };
+        if !(0..values.len()).any(|first| adds_up(values[first..].iter().copied(), value)) {
+            parts.push(Part::new(&head.name, line, column));
+            values.push(value);
+        }
     }
-    let sum = parts.iter().map(|it| it.1).reduce(Decimal::saturating_add)?;
-    let part = |(column, _): &(usize, Decimal)| Part {
-        name: name_of(&grid.columns[*column].name),
-        line,
-        column: *column,
-    };
-    is_near(sum, row.value(total)?, parts.len()).then(|| parts.iter().map(part).collect())
+    adds_up(values, row.value(total)?).then_some(parts)
 }
 
 /// A bank's net interest income, and each line of the other income that is added to it.
 fn of_summed_top_line(grid: &Grid, total: &Found) -> Option<Vec<Part>> {
-    let cell = *total.figure.cells.last()?;
-    let (line, column) = grid.lines.iter().enumerate().find_map(|(index, line)| {
-        Some((index, line.amounts.iter().position(|it| it.is_some_and(|it| it.cell == cell))?))
-    })?;
-    let interest = grid.lines.iter().position(|it| {
-        it.amount(column).map(|it| it.cell) == total.figure.cells.first().copied()
-    })?;
-    let lines = [interest].into_iter().chain(Proof::additions(grid, column).leaves(line));
-    Some(
-        lines
-            .map(|line| Part { name: name_of(grid.lines[line].printed), line, column })
-            .collect::<Vec<_>>(),
-    )
-    .filter(|it| it.len() > 2)
+    let [interest, other] = total.figure.cells[..] else { return None };
+    let ((interest, _), (other, column)) = grid.place_of(interest).zip(grid.place_of(other))?;
+    let lines = [interest].into_iter().chain(Proof::additions(grid, column).leaves(other));
+    let parts = Vec::from_iter(lines.map(|line| Part::new(grid.lines[line].printed, line, column)));
+    (parts.len() > 2).then_some(parts)
 }

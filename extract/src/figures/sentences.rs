@@ -5,20 +5,21 @@ mod lead;
 
 use std::cmp::Reverse;
 
-use briefwire_schemas::{Basis, ContextRole, FactScope, Field, Figure, Span};
+use briefwire_schemas::{Basis, ContextRole, Field, Figure, Span};
 use briefwire_tables::Label;
 use briefwire_text::period::{Period, Time};
-use briefwire_text::prose::span_in;
-use briefwire_text::quantity::{self, Notation, Quantity, Unit, exact};
+use briefwire_text::phrases::{Phrases, Words};
+use briefwire_text::prose::{span_in, within};
+use briefwire_text::quantity::{self, Notation, Quantity, exact};
 use rust_decimal::Decimal;
 
 use self::lead::{Joint, Lead, Subject};
-use super::found::{self, Found, Witness};
+use super::found::{self, Found, Printed, Witness};
 use super::phrase;
-use super::source::FigureSource;
-use crate::calendar::Dated;
-use crate::draft::capitalise;
-use crate::reading::{Corpus, Sentence};
+use crate::calendar::{Cover, Dated};
+use crate::draft::capitalised;
+use crate::reading::{Corpus, Reading, Sentence};
+use crate::records::Labelled;
 
 /// A smaller sum is a price, or a result for each share.
 const SMALLEST: f64 = 10_000.0;
@@ -29,17 +30,21 @@ const NOT_A_RESULT: [&str; 17] = [
     "expect", "guidance", "forecast", "target", "project", "will ", "would ", "could ", "outlook", "run rate",
     "run-rate", "pro forma", "segment", "division", "estimate", "anticipat", "if ",
 ];
+const YEAR_BEFORE: Phrases = "a year earlier|a year ago|last year|in the prior year|\
+    in the previous year|in the same period last year|in the prior-year";
 
-pub(super) fn read(corpus: &Corpus, source: &FigureSource) -> Vec<Found> {
-    let sentences = source.document.sentences.iter().enumerate();
-    let spoken =
-        sentences.filter(|(_, it)| (it.own || !source.is_own) && phrase::may_name_result(it.text));
+pub(super) fn read<'a>(corpus: &Corpus, document: &'a Reading) -> Vec<Found<'a>> {
     let mut all = Vec::new();
-    for (_, sentence) in spoken.filter(|(index, _)| !is_under_other_figures(source, *index)) {
+    for (index, sentence) in document.sentences.iter().enumerate() {
+        let is_read = sentence.own == document.own && phrase::may_name_result(sentence.text);
+        if !is_read || is_under_other_figures(sentence, &document.sentences[..index]) {
+            continue;
+        }
         // "…, and net income was…" is a clause of its own, for the same period.
         let mut earlier = None;
         for clause in sentence.text.split(", and ") {
-            let Some(found) = in_clause(corpus, source, sentence, clause, earlier.as_ref()) else {
+            let Some(found) = in_clause(corpus, document, sentence, clause, earlier.as_ref())
+            else {
                 break;
             };
             earlier = found.first().cloned();
@@ -67,10 +72,7 @@ pub(super) fn read(corpus: &Corpus, source: &FigureSource) -> Vec<Found> {
 }
 
 /// Whether a sentence stands under a heading such as "Outlook", or in a list after "We expect:".
-fn is_under_other_figures(source: &FigureSource, index: usize) -> bool {
-    let Some((sentence, above)) = source.document.sentences[..=index].split_last() else {
-        return false;
-    };
+fn is_under_other_figures(sentence: &Sentence, above: &[Sentence]) -> bool {
     let mut above =
         above.iter().rev().take(LIST_LENGTH).take_while(|it| it.heading == sentence.heading);
     let is_short = sentence.heading.split(' ').count() < 7 && !sentence.heading.contains(" and ");
@@ -83,24 +85,24 @@ fn is_no_result(words: &str) -> bool {
     NOT_A_RESULT.iter().any(|word| words.contains(&format!(" {word}")))
 }
 
-fn in_clause(
+fn in_clause<'a>(
     corpus: &Corpus,
-    source: &FigureSource,
-    sentence: &Sentence,
+    document: &'a Reading,
+    sentence: &Sentence<'a>,
     text: &str,
     earlier: Option<&Found>,
-) -> Option<Vec<Found>> {
-    let mut amounts = phrase::amounts(text, source.entry);
+) -> Option<Vec<Found<'a>>> {
+    let mut amounts = quantity::money(text, document.currency());
     amounts.retain(|amount| amount.value.abs() >= SMALLEST);
     let after = |index: usize| {
-        Span(amounts[index].span.1, amounts.get(index + 1).map_or(text.len(), |it| it.span.0))
-            .of(text)
+        let end = amounts.get(index + 1).map_or(text.len(), |next| next.span.0);
+        Span(amounts[index].span.1, end).of(text)
     };
     let before = Span(0, amounts.first()?.span.0).of(text);
     let lead = Lead::read(before, after(0)).filter(|_| !is_no_result(before))?;
     let is_ours = match lead.subject {
         Subject::Measure => sentence.own && earlier.is_none_or(|it| it.figure.entity.is_none()),
-        Subject::Named(name) => corpus.is_subject(source.document, sentence, name),
+        Subject::Named(name) => corpus.is_subject(document, sentence, name),
         Subject::Prefix(name) => {
             corpus.is(name) || sentence.own && lead.measure.field == Field::Revenue && is_name(name)
         }
@@ -112,105 +114,105 @@ fn in_clause(
     });
     let when = lead::period_after(lead.rest).filter(|_| is_ours && is_owners)?;
     let when = format!("{} {when}", lead.when);
+    let field = lead.measure.field;
     let (dated, note) = match earlier.filter(|_| Time::read(&when).is_empty()) {
-        Some(Found { figure, context, .. }) => (
-            Dated { period: figure.period, months: figure.months, end: figure.end },
-            context.first().map(|it| it.1),
-        ),
-        None => period(source, sentence, &when, lead.measure.field)?,
+        Some(earlier) => (Dated::of(&earlier.figure), earlier.context.first().map(|it| it.1)),
+        None => period(document, sentence, &when, field)?,
+    };
+    let figure = |label: &str, amount: &Quantity, dated| {
+        let witness = if sentence.own { Witness::Management } else { Witness::Outsider };
+        let place = [span_in(document.text, text), sentence.span];
+        let found = written(document, witness, (field, label), dated, amount, place)?;
+        let context = Vec::from_iter(note.map(|note| (ContextRole::Period, note)));
+        Some(Found { speaker: sentence.speaker, context, ..found })
     };
     let owner = lead.owner.map(|owner| format!(" attributable to {owner}")).unwrap_or_default();
-    let label = capitalise(lead.label) + &owner;
-    let mut first = figure(source, sentence, text, lead.measure.field, &label, &amounts[0], dated)?;
-    first.context.extend(note.map(|note| (ContextRole::Period, note)));
+    let label = capitalised(lead.label) + &owner;
+    let first = figure(&label, &amounts[0], dated)?;
     if let Subject::Prefix(segment) = lead.subject
         && !corpus.is(segment)
     {
-        let figure = &mut first.figure;
-        (figure.measure, figure.scope, figure.basis) =
-            (Field::SegmentRevenue, FactScope::Segment, Basis::BySegment);
-        (figure.entity, figure.label) = (Some(segment.to_owned()), segment.to_owned());
-        return Some(vec![first]);
+        return Some(vec![first.into_segment(segment, Basis::BySegment)]);
     }
     // "…, compared with $90 million in 2024" and "… (2024: £5m)".
     let further = amounts.iter().enumerate().skip(1).map_while(|(index, amount)| {
         let joint = Joint::read(if index == 1 { lead.rest } else { after(index - 1) })?;
-        let other = compared_period(source, &joint, after(index), dated)
-            .filter(|_| amount.unit == amounts[0].unit)?;
+        let other = compared_period(&document.cover, &joint, after(index), dated)?;
         let label = joint.label.map_or(label.clone(), |it| format!("Net {it}{owner}"));
-        let found = figure(source, sentence, text, lead.measure.field, &label, amount, other)?;
-        Some(Found { context: first.context.clone(), ..found })
+        figure(&label, amount, other).filter(|_| amount.unit == amounts[0].unit)
     });
-    Some(
-        [first.clone()]
-            .into_iter()
-            .chain(in_brackets(&first, &amounts[0], text, source.text))
-            .chain(further)
-            .collect(),
-    )
+    let bracketed = in_brackets(&first, &amounts[0], text);
+    Some([first].into_iter().chain(bracketed).chain(further).collect())
+}
+
+/// "Revenue | US$2.1 billion (2023)" in an infobox or a profile.
+pub(super) fn in_infobox<'a>(
+    &Labelled { document, ref item, context, .. }: &Labelled<'a>,
+) -> Option<Found<'a>> {
+    let field = match item.key.as_str() {
+        "revenue" => Field::Revenue,
+        "netincome" => Field::NetIncome,
+        _ => return None,
+    };
+    let row = item.span.of(document.text);
+    let amount = quantity::find(row).into_iter().find(|amount| amount.scaled)?;
+    let time = Time::read(row.around(amount.span).1.cut("(")?.1.until(")"));
+    let year =
+        time.year.filter(|_| time.months.is_none() && time.day.is_none() && !time.is_several)?;
+    let dated = Dated { period: Period::FiscalYear(year), months: Some(12), end: None };
+    let measure = (field, item.label.as_str());
+    let found = written(document, Witness::Outsider, measure, dated, &amount, [item.span; 2])?;
+    Some(Found { context: Vec::from_iter(context.map(|it| (ContextRole::Heading, it))), ..found })
+}
+
+/// The figure of an `amount` that was found in a `clause` of a `quote`.
+fn written<'a>(
+    document: &'a Reading,
+    witness: Witness,
+    measure: (Field, &str),
+    dated: Dated,
+    amount: &Quantity,
+    [clause, quote]: [Span; 2],
+) -> Option<Found<'a>> {
+    let value = exact(amount.value)?;
+    let value = if Label::new(measure.1).is_negative { -value.abs() } else { value };
+    let printed =
+        Printed { value, currency: amount.currency()?, cell: within(clause, amount.span), quote };
+    let found = Found::new(document, witness, measure, dated, printed);
+    Some(Found { last_digit: exact(amount.precision)?, ..found })
 }
 
 /// Nordic reports give last year's figure in brackets: "SEK 412.6 million (371.0)".
-fn in_brackets(first: &Found, amount: &Quantity, clause: &str, text: &str) -> Option<Found> {
-    let printed = clause
-        .get(amount.span.0..)?
-        .split_once(" (")
-        .filter(|it| it.0.len() <= amount.span.1 - amount.span.0)?
-        .1
-        .split(')')
-        .next()?;
+fn in_brackets<'a>(first: &Found<'a>, amount: &Quantity, clause: &str) -> Option<Found<'a>> {
+    let (own, rest) = clause.get(amount.span.0..)?.split_once(" (")?;
+    let printed = rest.split(')').next().filter(|_| own.len() <= amount.span.len())?;
     let (size, scale) =
         (quantity::cell(printed, Notation::Point)?, amount.scale_in(clause)? as u64);
     let (value, now) = (size.checked_mul(scale.into())?, first.figure.value);
     // A footnote's mark has one digit, and a loss may be in brackets without its sign.
-    let is_like = printed.len() > 1
-        && now > Decimal::ZERO
-        && value.abs() < now * Decimal::TEN
-        && value.abs() > now / Decimal::TEN;
-    let (period, cells) = (first.figure.period.year_before()?, vec![span_in(text, printed)]);
-    let figure = Figure {
-        period,
-        end: None,
-        value: value.normalize(),
-        cells,
-        scale,
-        ..first.figure.clone()
-    };
+    let is_like =
+        printed.len() > 1 && value.abs() < now * Decimal::TEN && value.abs() > now / Decimal::TEN;
+    let (period, cells) =
+        (first.figure.period.year_before()?, vec![span_in(first.document.text, printed)]);
+    let value = value.normalize();
+    let figure = Figure { period, end: None, value, cells, scale, ..first.figure.clone() };
     is_like.then(|| Found { figure, ..first.clone() })
 }
 
 /// The period of an amount that is set against one for the period `first`.
-fn compared_period(
-    source: &FigureSource,
-    joint: &Joint,
-    after: &str,
-    first: Dated,
-) -> Option<Dated> {
-    let earlier = [
-        "a year earlier",
-        "a year ago",
-        "last year",
-        "in the prior year",
-        "in the previous year",
-        "in the same period last year",
-        "in the prior-year",
-    ];
-    if joint.when.is_some_and(|it| {
-        it.is_empty() || it.starts_with("previous year") || it.starts_with("prior year")
-    }) || earlier.iter().any(|words| after.trim_start().starts_with(words))
-    {
-        return Some(Dated { period: first.period.year_before()?, end: None, ..first });
+fn compared_period(cover: &Cover, joint: &Joint, after: &str, first: Dated) -> Option<Dated> {
+    let is_undated = |it: &str| it.is_empty() || it.opens_with("previous year|prior year");
+    if joint.when.is_some_and(is_undated) || after.opens_with(YEAR_BEFORE) {
+        return first.year_before();
     }
     let time = Time::read(joint.when.or_else(|| lead::period_after(after))?);
     // In a half-year report "(2024: £5m)" is the half of 2024.
     if time.months.is_none() && first.months != Some(12) && !joint.is_beside {
-        let period = first
-            .period
+        return first
             .year_before()
-            .filter(|it| joint.when.is_some() && Some(it.year()) == time.year)?;
-        return Some(Dated { period, end: None, ..first });
+            .filter(|it| joint.when.and(time.year) == Some(it.period.year()));
     }
-    spoken(source, &time).filter(|it| it.period != first.period)
+    spoken(cover, &time).filter(|it| it.period != first.period)
 }
 
 fn is_name(words: &str) -> bool {
@@ -219,56 +221,45 @@ fn is_name(words: &str) -> bool {
 }
 
 /// In a sentence, a bare year is the whole year whatever the document reports on.
-fn spoken(source: &FigureSource, time: &Time) -> Option<Dated> {
+fn spoken(cover: &Cover, time: &Time) -> Option<Dated> {
     let months = time.months.or(time.day.is_none().then_some(12))?;
-    source.calendar.flow(&Time { months: Some(months), ..time.clone() }, &source.cover)
+    cover.flow(&Time { months: Some(months), ..time.clone() })
 }
 
 /// By the sentence's own words, or else by its heading or the document's title, which is then quoted.
 fn period(
-    source: &FigureSource,
+    document: &Reading,
     sentence: &Sentence,
     words: &str,
     field: Field,
 ) -> Option<(Dated, Option<Span>)> {
+    let cover = &document.cover;
     let words = words.to_lowercase().replace("quarterly", "quarter").replace("annual", "year");
     let time = Time::read(&words);
     if time.year.is_some() {
-        return Some((spoken(source, &time)?, None));
+        return Some((spoken(cover, &time)?, None));
     }
     sentence.own.then_some(())?;
     // A heading that is all but a period, such as "Highlights of the fourth quarter 2024".
     let heading = Some(Time::read(sentence.heading)).filter(|it| {
         let rest = it.rest(sentence.heading);
-        !it.is_empty()
-            && !rest.contains("and")
-            && !rest.contains("eports")
-            && rest.split_whitespace().count() < 5
+        !it.is_empty() && !rest.has("and|reports") && rest.word_count() < 5
     });
-    let by_heading = heading.as_ref().and_then(|it| spoken(source, it));
+    let by_heading = heading.as_ref().and_then(|it| spoken(cover, it));
     if let Some(dated) = by_heading
         .filter(|it| time.named.is_none() && time.months.is_none_or(|own| Some(own) == it.months))
     {
-        return Some((dated, Some(span_in(source.text, sentence.heading))));
+        return Some((dated, Some(span_in(document.text, sentence.heading))));
     }
-    let (reported, title) =
-        source.cover.period(source.calendar).filter(|_| !source.document.is_site())?;
+    let (reported, title) = cover.period().filter(|_| !document.is_site())?;
     // A document gives the whole company's revenue before any segment's.
     let names_revenue = |it: &&Sentence| {
         Label::new(it.text).has_any(&["revenue", "sales"])
-            && !phrase::amounts(it.text, source.entry).is_empty()
-    };
-    let is_first = || {
-        source
-            .document
-            .sentences
-            .iter()
-            .find(names_revenue)
-            .is_some_and(|it| it.span == sentence.span)
+            && !quantity::money(it.text, None).is_empty()
     };
     let is_total = field != Field::Revenue
-        || is_first()
-        || ["total", "consolidated", "enterprise", "group"].iter().any(|it| words.contains(it));
+        || words.has("total|consolidated|enterprise|group")
+        || document.sentences.iter().find(names_revenue).is_some_and(|it| it.span == sentence.span);
     let is_named = |part| time.named.is_none_or(|named| named == part);
     let (period, months) = match (reported, time.months.or(heading.and_then(|it| it.months))) {
         (Period::Quarter(_, quarter), Some(3)) if is_named(Period::Quarter(0, quarter)) => {
@@ -278,35 +269,10 @@ fn period(
         (Period::Quarter(year, 4) | Period::FiscalYear(year), Some(12)) => {
             (Period::FiscalYear(year), 12)
         }
-        (Period::FiscalYear(_), None) if is_total && !source.cover.is_interim() => (reported, 12),
-        (Period::Half(..), None) if is_total && !source.text.contains("uarter") => (reported, 6),
+        (Period::FiscalYear(_), None) if is_total && !cover.is_interim() => (reported, 12),
+        (Period::Half(..), None) if is_total && !document.text.contains("uarter") => (reported, 6),
         (Period::Half(_, half), Some(6)) if is_named(Period::Half(0, half)) => (reported, 6),
         _ => return None,
     };
     Some((Dated { period, months: Some(months), end: None }, Some(title)))
-}
-
-fn figure(
-    source: &FigureSource,
-    sentence: &Sentence,
-    clause: &str,
-    field: Field,
-    label: &str,
-    amount: &Quantity,
-    dated: Dated,
-) -> Option<Found> {
-    let Unit::Currency(currency) = &amount.unit else { return None };
-    let value = exact(amount.value)?;
-    let value = if Label::new(label).is_negative { -value.abs() } else { value };
-    let cell = span_in(source.text, amount.span.of(clause));
-    let witness = if sentence.own { Witness::Management } else { Witness::Outsider };
-    Some(Found {
-        last_digit: exact(amount.precision)?,
-        speaker: sentence.speaker.map(str::to_owned),
-        ..source.found(
-            found::figure(field, label, dated, value, currency, cell),
-            witness,
-            sentence.span,
-        )
-    })
 }

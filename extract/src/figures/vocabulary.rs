@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use briefwire_schemas::{Field, Sector, Topic};
 use briefwire_tables::{Label, StatementKind};
+use briefwire_text::phrases::Phrases;
 
 pub(crate) struct Measure {
     pub field: Field,
@@ -52,7 +53,7 @@ const BALANCE: Measure = Measure {
 const CASH_FLOW: Measure = Measure { statement: StatementKind::CashFlows, ..BALANCE };
 
 #[rustfmt::skip]
-pub(crate) const MEASURES: &[Measure] = &[
+pub(crate) static MEASURES: &[Measure] = &[
     Measure {
         sectors: NOT_BANKS,
         concepts: &[
@@ -261,45 +262,23 @@ pub(crate) const OTHER_BANK_INCOME: [&str; 4] =
     ["noninterest income", "other income", "noninterest revenue", "other operating income"];
 
 /// Lines that only a utility's statements have.
-pub(crate) const UTILITY_LINES: [&str; 5] = [
-    "regulatory assets",
-    "utility plant",
-    "purchased power",
-    "cost of electricity",
-    "regulatory deferral",
-];
+pub(crate) const UTILITY_LINES: Phrases =
+    "regulatory assets|utility plant|purchased power|cost of electricity|regulatory deferral";
 
 /// What a company of a sector speaks of, for documents that hold no statement.
-pub(crate) const SECTOR_TERMS: [(Sector, &[&str]); 4] = [
-    (Bank, &["net interest income", "net interest margin", "cet1", "loans to customers"]),
-    (
-        Insurer,
-        &[
-            "combined ratio",
-            "premiums written",
-            "written premiums",
-            "insurance service result",
-            "solvency ratio",
-        ],
-    ),
-    (
-        RealEstate,
-        &[
-            "funds from operations",
-            "net rental income",
-            "leasable area",
-            "real estate investment trust",
-        ],
-    ),
-    (Utility, &["rate base", "rate case", "regulated utility", "utilities commission"]),
+#[rustfmt::skip]
+pub(crate) const SECTOR_TERMS: [(Sector, Phrases); 4] = [
+    (Bank, "net interest income|net interest margin|cet1|loans to customers"),
+    (Insurer, "combined ratio|premiums written|written premiums|insurance service result|solvency ratio"),
+    (RealEstate, "funds from operations|net rental income|leasable area|real estate investment trust"),
+    (Utility, "rate base|rate case|regulated utility|utilities commission"),
 ];
 
-static LABELS: LazyLock<Vec<Vec<Label>>> = LazyLock::new(|| parsed(|measure| measure.labels));
-static SPOKEN: LazyLock<Vec<Vec<Label>>> = LazyLock::new(|| parsed(|measure| measure.spoken));
-
-fn parsed(labels: fn(&Measure) -> &[&str]) -> Vec<Vec<Label>> {
-    MEASURES.iter().map(|it| labels(it).iter().map(|label| Label::new(label)).collect()).collect()
-}
+/// The labels and the spoken names of each of [`MEASURES`].
+static PARSED: LazyLock<Vec<[Vec<Label>; 2]>> = LazyLock::new(|| {
+    let parsed = |names: &[&str]| names.iter().map(|name| Label::new(name)).collect();
+    MEASURES.iter().map(|it| [it.labels, it.spoken].map(parsed)).collect()
+});
 
 impl Measure {
     /// The first that is of `field`, for what all sectors' have in common.
@@ -313,20 +292,19 @@ impl Measure {
     }
 
     pub fn is_spoken_as(&self, label: &Label) -> bool {
-        let labels = self.place().and_then(|place| SPOKEN.get(place));
-        labels.is_some_and(|labels| labels.iter().any(|own| own.has_words_of(label)))
+        self.parsed().is_some_and(|[_, spoken]| spoken.iter().any(|own| own.has_words_of(label)))
     }
 
-    fn place(&self) -> Option<usize> {
-        MEASURES.iter().position(|other| (other.field, other.sectors) == (self.field, self.sectors))
+    fn parsed(&self) -> Option<&'static [Vec<Label>; 2]> {
+        PARSED.get(MEASURES.iter().position(|it| std::ptr::eq(it, self))?)
     }
 
     /// How well `label` names it, the best first; none if it does not.
     pub fn rank(&self, label: &Label) -> Option<usize> {
-        let labels = LABELS.get(self.place()?)?;
         let by_words = !self.words.is_empty()
             && self.words.iter().all(|group| label.has_any(group))
             && !label.has_any(self.unless);
+        let [labels, _] = self.parsed()?;
         labels.iter().position(|own| own.has_words_of(label)).or(by_words.then_some(labels.len()))
     }
 }

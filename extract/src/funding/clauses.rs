@@ -1,6 +1,6 @@
 //! The parts of sentences in which the target is the one who raised, is valued or is backed.
 
-use briefwire_schemas::{ContextRole, Evidence, Span};
+use briefwire_schemas::{Evidence, Span};
 use briefwire_text::period::Period;
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::span_in;
@@ -18,6 +18,7 @@ const KEYWORDS: Phrases = "raised|raises|secured|valued|values|valuing|valuation
 const VERBS: Phrases = "has|have|had|is|was|are|’ve|'ve|’re|'re|raised|raises|closed|secured|\
     announced|announces|completed|received|reached|surpassed|crossed|hit|’s valuation|\
     's valuation|’s investors|'s investors";
+const ANNOUNCING: Phrases = "announce that|announce|share that|announcing that|news:";
 const OURS: Phrases = "this brings our total|our total funding|our investors|our backers|our arr|\
     our annual recurring";
 /// What has not happened, or happened to somebody else.
@@ -49,15 +50,10 @@ pub(super) fn of<'c>(corpus: &Corpus, document: &'c Reading<'c>) -> Vec<Clause<'
     for (index, sentence) in sentences.filter(|(_, sentence)| sentence.text.has(KEYWORDS)) {
         let whole = sentence.text.until(stated::COMPARISONS);
         let up_to = |clause| Span(0, span_in(whole, clause).1).of(whole);
-        let clause = |text, period, context: Option<Span>| {
-            let context = context.map(|span| (ContextRole::Heading, span));
-            let evidence = document.evidence_with(sentence.span, context.as_slice());
-            (!up_to(text).until(JOINING).has(UNSURE)).then_some(Clause {
-                document,
-                text,
-                period,
-                evidence,
-            })
+        let clause = |text, period, heading| {
+            let evidence = document.evidence_under(sentence.span, heading);
+            let is_sure = !up_to(text).until(JOINING).has(UNSURE);
+            is_sure.then_some(Clause { document, text, period, evidence })
         };
         round = round.filter(|_| !sentence.heading.opens_with("about"));
         let headline = headline_of(corpus, document, whole);
@@ -139,9 +135,7 @@ fn predicate<'a>(
     }
     let said_of_target = |verb: Span| {
         let subject = text.around(verb).0.short_of("today|now|recently|just");
-        let subject = subject
-            .cut("announce that|announce|share that|announcing that|news:")
-            .map_or(subject, |(_, rest)| rest);
+        let subject = subject.cut(ANNOUNCING).map_or(subject, |(_, rest)| rest);
         let subject = subject.before("it").map_or(subject, |_| subject.until("said|says"));
         // "Valued at $9 billion, Acme …" opens with its own figure; "Unlike Bolt, valued …" not.
         let start = if text.opens_with("valued|last valued|backed") { 0 } else { verb.0 };

@@ -5,7 +5,7 @@ mod tables;
 
 use std::cmp::Reverse;
 
-use briefwire_schemas::{Evidence, FactScope, Field, SourceType, Topic};
+use briefwire_schemas::{Evidence, FactScope, Field, Topic};
 use briefwire_text::period::{self, Period};
 use briefwire_text::phrases::Words;
 use chrono::NaiveDate;
@@ -34,9 +34,15 @@ struct Count {
 }
 
 impl Count {
-    fn new(document: &Reading, words: String, value: f64, evidence: Evidence) -> Self {
-        let published = document.date.filter(|_| document.kind != SourceType::Encyclopedia);
-        Self { words, value, period: None, published, part: None, own: document.own, evidence }
+    fn new(
+        source: &Reading,
+        words: String,
+        value: f64,
+        period: Option<Period>,
+        evidence: Evidence,
+    ) -> Self {
+        let published = source.published();
+        Self { words, value, period, published, part: None, own: source.own, evidence }
     }
 
     fn when(&self) -> Option<Period> {
@@ -115,7 +121,7 @@ fn in_document(corpus: &Corpus, document: &Reading) -> Vec<Count> {
 }
 
 fn in_infobox(value: &Labelled) -> Option<Count> {
-    value.is(&["employees", "numberofemployees", "employeecount", "headcount"]).then_some(())?;
+    value.is("employees|numberofemployees|employeecount|headcount").then_some(())?;
     let text = value.item.value.past("c.|~");
     let mut counts = sentences::numbers(text);
     // Where the parent's count stands beside the consolidated one, the larger is the group's.
@@ -132,10 +138,7 @@ fn in_infobox(value: &Labelled) -> Option<Count> {
     let dated = period::find(right).first().map(|(period, _)| *period);
     let period =
         dated.or(value.context.and(value.date).map(|date| stated::to_month(Period::Date(date))));
-    (!is_band).then(|| Count {
-        period,
-        ..Count::new(value.document, words, found.value, value.evidence())
-    })
+    (!is_band).then(|| Count::new(value.document, words, found.value, period, value.evidence()))
 }
 
 /// Where no count is plainly the whole: a band, or the company's own sentence on its parts.
@@ -143,12 +146,10 @@ fn likely_passage(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
     let said = corpus.sentences().find(|(document, it)| {
         it.own && !document.superseded && sentences::is_on_headcount(corpus, document, it)
     });
-    said.map(|(document, it)| quotes::quotation(Topic::HeadcountEstimate, document, &[it])).or_else(
-        || {
-            let band = labelled.iter().find(|value| value.is(&["employeerange"]))?;
-            let text =
-                format!("{} is reported to have {} employees.", corpus.name(), band.item.value);
-            Some(Draft::new(Topic::HeadcountEstimate, text, band.evidence()))
-        },
-    )
+    if let Some((document, sentence)) = said {
+        return Some(quotes::quotation(Topic::HeadcountEstimate, document, &[sentence]));
+    }
+    let band = labelled.iter().find(|value| value.is("employeerange"))?;
+    let text = format!("{} is reported to have {} employees.", corpus.name(), band.item.value);
+    Some(Draft::new(Topic::HeadcountEstimate, text, band.evidence()))
 }

@@ -19,6 +19,9 @@ const KINDS: Phrases = "+|,|and|full-time|full time|full-|part-time|part time|eq
 const NARROWING: Phrases = "engaged|who|that|dedicated|located|based|represented|covered|outside|\
     working|under|using|domestically|internationally|participating|enrolled|focused|supporting|\
     involved|from|per|each|within|short|trained|holding";
+/// After a count and "in" or "at", these name no place.
+const TIMES: Phrases =
+    "the end|year end|year-end|the close|the year|the group|period end|full-time";
 /// Before "with 500 employees", these show that the employees are another's or one site's.
 const OTHERS: Phrases = "for|to|customers|clients|businesses|companies|organizations|organisations|\
     firms|those|which|that|site|plant|office|centre|center|facility";
@@ -27,6 +30,7 @@ const OTHERS: Phrases = "for|to|customers|clients|businesses|companies|organizat
 const THANKS: Phrases = "thank|thanking|thanks to|thank you to|grateful to|proud of|proud of how|\
     dedication of|commitment of|work of|efforts of";
 const IS_TEAM: Phrases = "is|are|’re|'re|grown to";
+const HAS_TEAM: Phrases = "had|has|have|’ve|'ve|employs|employ|now";
 
 /// The sentences' counts of the whole, and the largest count of a part.
 pub(super) fn counts(corpus: &Corpus, document: &Reading) -> (Vec<Count>, f64) {
@@ -57,20 +61,19 @@ pub(super) fn counts(corpus: &Corpus, document: &Reading) -> (Vec<Count>, f64) {
                     && !Span(number.span.1, other.span.0).of(text).has("including|whom|which|with")
             };
             let beside: f64 = numbers.iter().filter(is_beside).map(|other| other.value).sum();
-            match extent(right).filter(|_| run.is_some() || beside <= number.value * 0.1) {
-                Some(extent) => {
-                    let average = if left.has("average") { "an average of " } else { "" };
-                    let (hedge, written) = (stated::hedge(left), number.span.of(text));
-                    let words = format!("{average}{hedge}{written}{extent}");
-                    let count =
-                        Count::new(document, words, number.value, document.evidence(sentence.span));
-                    // Beside its holding company's handful, a subsidiary's staff is the group's.
-                    let part = part.filter(|_| beside == 0.0 || beside > number.value * 0.01);
-                    wholes.push(Count { period, part, ..count });
-                }
-                None if part.is_none() => largest_part = largest_part.max(number.value),
-                None => {}
-            }
+            let Some(extent) =
+                extent(right).filter(|_| run.is_some() || beside <= number.value * 0.1)
+            else {
+                largest_part = largest_part.max(if part.is_none() { number.value } else { 0.0 });
+                continue;
+            };
+            let average = if left.has("average") { "an average of " } else { "" };
+            let words = format!("{average}{}{}{extent}", stated::hedge(left), number.span.of(text));
+            let count =
+                Count::new(document, words, number.value, period, document.evidence(sentence.span));
+            // Beside its holding company's handful, a subsidiary's staff is the group's.
+            let part = part.filter(|_| beside == 0.0 || beside > number.value * 0.01);
+            wholes.push(Count { part, ..count });
         }
     }
     (wholes, largest_part)
@@ -118,10 +121,9 @@ fn employer(
         !rest.starts_with(char::is_alphanumeric)
             || rest.opens_with("as|at|worldwide|globally|across")
     };
-    let is_staff = noun.opens_with(STAFF)
-        || noun
-            .after(PEOPLE)
-            .is_some_and(|rest| left.has("employ|employs|employed|employing") || is_ended(rest));
+    let employs = left.has("employ|employs|employed|employing");
+    let is_staff =
+        noun.opens_with(STAFF) || noun.after(PEOPLE).is_some_and(|it| employs || is_ended(it));
     let is_counted = is_staff || noun.opens_with(PEOPLE);
     // "In Scotland, we have 280 employees".
     let is_local = left.after("in|at").is_some_and(|place| {
@@ -141,10 +143,7 @@ fn employer(
             .past("number of|full-time|full time|equivalent|group|permanent|regular");
         let is_ours = match subject.before("a") {
             Some(lead) => {
-                let name = lead
-                    .short_of("now")
-                    .short_of(IS_TEAM)
-                    .short_of("had|has|have|’ve|'ve|employs|employ|now");
+                let name = lead.short_of("now").short_of(IS_TEAM).short_of(HAS_TEAM);
                 is_company(name.past("and"))
                     && (is_counted || !kind.is("team") || lead.closes_with(IS_TEAM))
             }
@@ -153,13 +152,10 @@ fn employer(
             None if subject.rsplit(", ").next()?.short_of("the|our").is_empty() => sentence.own,
             None => is_company(subject.short_of("’s|'s")),
         };
-        let is_all = !kind.closes_with("employees")
-            || is_company(kind.short_of("employees"))
-            || kind.is("employees");
-        is_ours
-            && is_whole
-            && is_all
-            && (is_counted || is_ended(right) || right.opens_with("in|on|during"))
+        let is_all =
+            kind.before("employees").is_none_or(|whose| whose.is_empty() || is_company(whose));
+        let is_count = is_counted || is_ended(right) || right.opens_with("in|on|during");
+        is_ours && is_whole && is_all && is_count
     } else if !part("with").is_empty() {
         let has_us_alone =
             |rest: &str| rest.opens_with("is|are|operate|operates") && !rest.has(OTHERS);
@@ -187,32 +183,26 @@ fn opens_with_date(text: &str) -> bool {
 fn extent(right: &str) -> Option<String> {
     let noun = right.past(KINDS);
     let kinds = right[..right.len() - noun.len()].trim().trim_start_matches(['+', ' ']);
-    let rest = noun
-        .after(STAFF)
-        .or(noun.after(PEOPLE))
-        .unwrap_or(right)
-        .past("in total|worldwide|globally");
+    let rest = noun.after(STAFF).or(noun.after(PEOPLE)).unwrap_or(right);
+    let rest = rest.past("in total|worldwide|globally");
+    let is_time_or_count = |words: &&str| {
+        words.starts_with(|c: char| c.is_ascii_digit())
+            || opens_with_date(words.past("the"))
+            || words.opens_with(TIMES)
+    };
     let mut places = String::new();
-    if let Some(place) = rest.after("in|at").map(|place| place.past(stated::HEDGES)) {
-        let list = place
-            .split(", ")
-            .take_while(|part| part.past("the|and").starts_with(char::is_uppercase));
+    if let Some(place) =
+        rest.after("in|at").map(|it| it.past(stated::HEDGES)).filter(|it| !is_time_or_count(it))
+    {
+        let list =
+            place.split(", ").take_while(|it| it.past("the|and").starts_with(char::is_uppercase));
         let list = list.collect::<Vec<_>>().join(", ");
-        let is_time_or_count = place.starts_with(|c: char| c.is_ascii_digit())
-            || opens_with_date(place.past("the"))
-            || place.opens_with(
-                "the end|year end|year-end|the close|the year|the group|period end|full-time",
-            );
         // A list of places with no count of their own is where all of the staff are.
         let is_list = list.has("and") && list.past("the").is_titled() && numbers(&list).is_empty();
-        (is_time_or_count || is_list).then_some(())?;
-        places =
-            if is_time_or_count { places } else { format!(" in {}", list.trim_end_matches('.')) };
+        places = is_list.then(|| format!(" in {}", list.trim_end_matches('.')))?;
     }
     let is_part = rest.past(",").opens_with(NARROWING) && !rest.starts_with(", wh")
-        || rest
-            .after("with")
-            .is_some_and(|rest| !rest.head(30).contains(|c: char| c.is_ascii_digit()))
+        || rest.after("with").is_some_and(|it| !it.head(30).contains(|c: char| c.is_ascii_digit()))
         || (kinds.has("part|seasonal|temporary") && !kinds.has("full"));
     let plus = if right.starts_with('+') { "+" } else { "" };
     let kinds = if kinds.opens_with("full|regular|permanent") { kinds } else { "" };

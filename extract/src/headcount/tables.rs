@@ -1,47 +1,46 @@
 //! Headcounts in tables: a row of key figures, or the total of a table of employees.
 
-use briefwire_schemas::{Cell, ContextRole, Row, Span, Table};
+use briefwire_schemas::{Block, BlockKind, ContextRole, Row, Span};
+use briefwire_tables::{Column, Grid, Proof, Role, grids};
+use briefwire_text::currency;
 use briefwire_text::period::{self, Period};
 use briefwire_text::phrases::{Phrases, Words};
-use briefwire_text::prose::{before, cuts_word, has_word, is_among, span_in};
+use briefwire_text::prose::{before, cuts_word, span_in};
 
 use super::Count;
 use crate::reading::Reading;
 
 /// All that the label of the whole group's headcount may say.
-const LABEL_WORDS: &str = "number no of total average employees headcount workforce fte ftes full \
-    time equivalent equivalents at as year years end period the group consolidated persons people \
-    staff in on during closing march june september december";
+const LABEL_WORDS: Phrases = "number|no|of|total|average|employees|headcount|workforce|fte|ftes|\
+    full|time|equivalent|equivalents|at|as|year|years|end|period|the|group|consolidated|persons|\
+    people|staff|in|on|during|closing|march|june|september|december";
 const CAPTIONS: Phrases = "number of employees|number of our employees|number of persons|\
     number of people|number of full-time|number of staff|headcount|employee numbers|\
     staff numbers|employees by|breakdown of our employees";
-const OTHER_COUNTS: &str = "hired hires leavers turnover trained training injuries options awards \
-    shares band bands covered union unions parent";
+const OTHER_COUNTS: Phrases = "hired|hires|leavers|turnover|trained|training|injuries|options|\
+    awards|shares|band|bands|covered|union|unions|parent";
 
 /// The counts of each row that gives the whole, the newest first.
 pub(super) fn rows(document: &Reading) -> Vec<Vec<Count>> {
-    let text = document.text;
-    let mut found = Vec::new();
-    for (_, table) in document.tables().filter(|_| document.about) {
-        let (Some(first), Some(last)) = (table.rows.first(), table.rows.last()) else { continue };
-        let lead = before(text, first.span.0, 300);
-        let lead = Span(first.span.0 - lead.len(), first.span.1.min(first.span.0 + 200));
-        let whole = Span(lead.0, last.span.1).of(text);
+    let (text, mut found) = (document.text, Vec::new());
+    for block @ Block { span, kind, .. } in &document.entry.document.blocks {
+        let (BlockKind::Table(table), true) = (kind, document.about) else { continue };
+        let start = span.0 - before(text, span.0, 300).len();
+        let whole = Span(start, span.1).of(text);
         if !whole.has("employee|employees|employed|headcount|workforce|staff|fte|ftes") {
             continue;
         }
-        let caption = caption(text, lead);
-        for (index, row) in table.rows.iter().enumerate().take(200) {
-            let label = row.cells.first().map_or("", |cell| cell.span.of(text));
-            let is_total = is_among(label, "total") || number(label).is_some();
-            let is_whole = is_headcount(label, whole)
-                || (caption.is_some() && is_total && is_sum(text, &table.rows[..index], row));
-            let mut counts = down(document, table, index);
-            if is_whole && counts.is_empty() {
-                counts = across(document, table, index, caption.filter(|_| is_total));
-            }
-            found.extend((!counts.is_empty()).then_some(counts));
+        let header = table.rows.first().map_or(0, |row| row.span.len().min(200));
+        // A table of money counts no people, whatever was said just above it.
+        let caption = caption(text, Span(start, span.0 + header))
+            .filter(|_| currency::find(span.of(text).head(header)).next().is_none());
+        for grid in grids(text, std::slice::from_ref(block)) {
+            let lines = 0..grid.lines.len();
+            found.extend(lines.filter_map(|line| in_line(document, &grid, line, caption, whole)));
         }
+        found.extend(
+            (0..table.rows.len().min(200)).filter_map(|at| by_year(document, &table.rows[at..])),
+        );
     }
     found
 }
@@ -52,7 +51,7 @@ fn caption(text: &str, lead: Span) -> Option<Span> {
     let line = lines.find(|line| line.has(CAPTIONS))?;
     let sentence = line.rsplit(". ").find(|sentence| sentence.has(CAPTIONS))?;
     let span = span_in(text, sentence);
-    (!has_word(sentence, OTHER_COUNTS) && !cuts_word(text, span.0) && !cuts_word(text, span.1))
+    (!sentence.has(OTHER_COUNTS) && !cuts_word(text, span.0) && !cuts_word(text, span.1))
         .then_some(span)
 }
 
@@ -60,94 +59,71 @@ fn caption(text: &str, lead: Span) -> Option<Span> {
 fn is_headcount(label: &str, table: &str) -> bool {
     let mut words = label.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     label.len() < 80
-        && has_word(label, "employees headcount workforce fte ftes")
-        && words.all(|word| is_among(word, LABEL_WORDS))
-        && (has_word(label, "number no headcount fte ftes average end equivalent as at")
-            || (has_word(table, "revenue revenues sales")
-                && !has_word(table, "distributed suppliers")))
+        && label.has("employees|headcount|workforce|fte|ftes")
+        && words.all(|word| word.is(LABEL_WORDS))
+        && (label.has("number|no|headcount|fte|ftes|average|end|equivalent|as|at")
+            || (table.has("revenue|revenues|sales") && !table.has("distributed|suppliers")))
 }
 
-fn number(cell: &str) -> Option<f64> {
-    let first = super::sentences::numbers(cell).into_iter().next()?;
-    (first.span == Span(0, cell.len())).then_some(first.value)
+/// A line that is labelled as the headcount, or that adds up a table with such a `caption`.
+fn in_line(
+    document: &Reading,
+    grid: &Grid,
+    index: usize,
+    caption: Option<Span>,
+    table: &str,
+) -> Option<Vec<Count>> {
+    let line = &grid.lines[index];
+    let column = line.amounts.iter().position(Option::is_some)?;
+    let label = line.amount(column)?.row.of(document.text).split(" | ").next()?;
+    let caption = caption.filter(|_| label.is("total") || !label.contains(char::is_alphabetic));
+    let is_sum = caption.is_some() && Proof::additions(grid, column).sum_at(index).is_some();
+    let counted = |(column, Column { time, role, .. }): (usize, &Column)| {
+        let amount = line.amount(column).filter(|_| *role <= Role::Named)?;
+        let period = time.end().map(Period::Date).or(time.named).or(time.year.map(Period::Year))?;
+        count(document, amount.row, amount.cell, period, caption)
+    };
+    (is_sum || is_headcount(label, table)).then_some(())?;
+    newest_first(grid.columns.iter().enumerate().filter_map(counted).collect())
 }
 
-/// Whether the first numbers of the rows above add up to this row's.
-fn is_sum(text: &str, above: &[Row], row: &Row) -> bool {
-    let first = |row: &Row| row.cells.iter().find_map(|cell| number(cell.span.of(text)));
-    let mut sums = above.iter().rev().map_while(first).scan(0.0, |sum, value| {
-        *sum += value;
-        Some(*sum)
-    });
-    first(row)
-        .is_some_and(|total| sums.next().is_some() && sums.any(|sum| (sum - total).abs() <= 2.0))
+/// The rows of years under the first of `rows`, if that has the heading "Headcount".
+fn by_year(document: &Reading, rows: &[Row]) -> Option<Vec<Count>> {
+    let head = rows.first()?.cells.iter().find(|it| is_headcount(it.span.of(document.text), ""))?;
+    let counted = |row: &Row| {
+        let [year, cell] = row.cells[..] else { return None };
+        let year = Some(year.span.of(document.text)).filter(|it| it.len() < 50)?;
+        let [(period, _)] = period::find(year)[..] else { return None };
+        let is_result = !year.has("target|plan|forecast|budget|change");
+        count(document, row.span, cell.span, period, Some(head.span)).filter(|_| is_result)
+    };
+    // The heading may run over three rows.
+    let first = rows.iter().take(4).position(|row| counted(row).is_some())?;
+    newest_first(rows.iter().take(13).skip(first).map_while(counted).collect())
 }
 
 fn count(
     document: &Reading,
-    row: &Row,
-    cell: &Cell,
+    row: Span,
+    cell: Span,
     period: Period,
-    context: Option<Span>,
+    heading: Option<Span>,
 ) -> Option<Count> {
-    let written = cell.span.of(document.text);
-    let value = number(written)?;
-    let mut words =
-        [Some(row.span), context].into_iter().flatten().map(|span| span.of(document.text));
-    let average = if words.any(|words| has_word(words, "average")) { "an average of " } else { "" };
-    let context = context.map(|span| (ContextRole::Heading, span));
-    let mut evidence = document.evidence_with(row.span, context.as_slice());
+    let written = cell.of(document.text);
+    let number =
+        super::sentences::numbers(written).pop().filter(|it| it.span.len() == written.len())?;
+    let is_average = heading.iter().chain([&row]).any(|it| it.of(document.text).has("average"));
+    let words = format!("{}{written} employees", if is_average { "an average of " } else { "" });
+    let mut evidence = document.evidence_under(row, heading);
     // Nobody counts staff in millions, and "£’000" is the scale of money alone.
     let may_apply = |note: &str| note.has("thousands") && !note.has("except|$|£|€|¥|₹");
     evidence.context.retain(|part| part.role != ContextRole::Scale || may_apply(&part.quote));
-    let count = Count::new(document, format!("{average}{written} employees"), value, evidence);
-    Some(Count { period: Some(period), ..count })
-}
-
-fn period_of(cell: &str) -> Option<Period> {
-    let [(period, _)] = period::find(cell)[..] else { return None };
-    (cell.len() < 50 && !has_word(cell, "target plan forecast budget change")).then_some(period)
-}
-
-/// A row's numbers, each under the period of its column.
-fn across(document: &Reading, table: &Table, index: usize, caption: Option<Span>) -> Vec<Count> {
-    let (text, row) = (document.text, &table.rows[index]);
-    let dated = |cell: &Cell| period_of(cell.span.of(text)).map(|period| (*cell, period));
-    let mut headers = table.rows[..index]
-        .iter()
-        .rev()
-        .map(|row| row.cells.iter().filter_map(dated).collect::<Vec<_>>());
-    let header = headers
-        .find(|periods| periods.iter().any(|(cell, _)| cell.column > 0 || periods.len() > 1))
-        .unwrap_or_default();
-    let counted = |cell: &Cell| {
-        let over = |(head, _): &&(Cell, Period)| {
-            head.column < cell.column + cell.width && cell.column < head.column + head.width
-        };
-        count(document, row, cell, header.iter().find(over)?.1, caption)
-    };
-    newest_first(row.cells.iter().filter_map(counted).collect())
-}
-
-/// The rows of years under the heading "Headcount".
-fn down(document: &Reading, table: &Table, index: usize) -> Vec<Count> {
-    let text = document.text;
-    let head = table.rows[index].cells.iter().find(|cell| is_headcount(cell.span.of(text), ""));
-    let counted = |row: &Row| match row.cells.as_slice() {
-        [year, cell] => {
-            count(document, row, cell, period_of(year.span.of(text))?, Some(head?.span))
-        }
-        _ => None,
-    };
-    // The heading may run over three rows.
-    let below = table.rows.iter().skip(index + 1).take(if head.is_some() { 12 } else { 0 });
-    let first = below.clone().take(3).position(|row| counted(row).is_some()).unwrap_or(0);
-    newest_first(below.skip(first).map_while(counted).collect())
+    Some(Count::new(document, words, number.value, Some(period), evidence))
 }
 
 /// Where a year has several columns, the group's is the largest.
-fn newest_first(mut counts: Vec<Count>) -> Vec<Count> {
+fn newest_first(mut counts: Vec<Count>) -> Option<Vec<Count>> {
     counts.sort_by_key(|count| std::cmp::Reverse((count.year(), count.period, count.value as u64)));
     counts.dedup_by_key(|count| count.year());
-    counts
+    (!counts.is_empty()).then_some(counts)
 }

@@ -1,5 +1,7 @@
 //! The company's legal name, short names and ticker.
 
+use std::iter::repeat;
+
 use briefwire_evidence::{Entry, Fit, fit, is_target, issuers, mentions, opening_names};
 use briefwire_schemas::{SourceType, Target};
 use briefwire_text::names::{self, without_legal_form};
@@ -19,10 +21,8 @@ const GENERIC: &str = "the company corporation group bank trust reit firm fund p
 /// Takes the names under which the company files. "Acme Wholesale Corporation" is Acme's, unless
 /// the documents know an Acme that is another company.
 pub(super) fn learn_legal_names(target: &mut Target, entries: &[&Entry]) {
-    let named: Vec<(&Entry, &str)> = entries
-        .iter()
-        .flat_map(|&entry| authors(target, entry).into_iter().map(move |name| (entry, name)))
-        .collect();
+    let named = entries.iter().flat_map(|&it| repeat(it).zip(authors(target, it)));
+    let named: Vec<(&Entry, &str)> = named.collect();
     let typed = target.ticker.clone().unwrap_or(target.name.clone());
     for &(entry, name) in &named {
         let is_listed = || {
@@ -58,11 +58,7 @@ pub(super) fn learn_legal_names(target: &mut Target, entries: &[&Entry]) {
 fn authors<'a>(target: &Target, entry: &'a Entry) -> Vec<&'a str> {
     let Entry { source, document } = entry;
     let mut names = declared(entry);
-    let has_author = matches!(
-        source.source_type,
-        SourceType::Filing | SourceType::PressRelease | SourceType::Transcript
-    );
-    if names.is_empty() && has_author {
+    if names.is_empty() && source.source_type.has_issuer() {
         names = opening_names(&source.title, &document.text);
     }
     if source.source_type == SourceType::Encyclopedia {
@@ -114,9 +110,8 @@ fn defined_names<'a>(target: &Target, text: &'a str) -> impl Iterator<Item = &'a
 
 /// From one of the company's own documents: its ticker, its initials, and what it calls itself.
 pub(super) fn learn_short_names(target: &mut Target, entry: &Entry) {
-    if target.ticker.is_none()
-        && declared(entry).first().is_some_and(|name| is_target(target, name))
-    {
+    let is_issuer = || declared(entry).first().is_some_and(|name| is_target(target, name));
+    if target.ticker.is_none() && is_issuer() {
         target.ticker = ticker(entry).map(str::to_owned);
     }
     let text = after(&entry.document.text, 0, SAMPLE_BYTES);

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use briefwire_evidence::{Entry, is_target, mentions, speaks_for_target};
 use briefwire_schemas::{Format, Source, SourceType, Span, Target};
-use briefwire_text::phrases::Words;
-use briefwire_text::prose::{after, has_word, is_among, sentences};
+use briefwire_text::phrases::{Phrases, Words};
+use briefwire_text::prose::{after, is_among, sentences};
 
-const ANNOUNCEMENTS: &str =
-    "announce announcing announced introducing launching founded started raised";
+const ANNOUNCEMENTS: Phrases =
+    "announce|announcing|announced|introducing|launching|founded|started|raised";
 const CHOICES: &str = "chose switched migrated moved tried reviewed replaced unlike than partner \
     partnership partnered";
 
@@ -37,11 +37,11 @@ pub(super) fn website(target: &Target, entries: &[&Entry]) -> Option<String> {
     let mut counts = BTreeMap::<String, usize>::new();
     for entry in entries {
         let text = &entry.document.text;
-        let printed = text.match_indices("www.").filter_map(|(at, _)| {
-            let mut words =
-                after(text, at, 80).split(|c: char| !c.is_alphanumeric() && !"-.".contains(c));
-            Some(words.next()?.trim_end_matches('.'))
-        });
+        let is_end = |c: char| !c.is_alphanumeric() && !"-.".contains(c);
+        let printed = text
+            .match_indices("www.")
+            .filter_map(|(at, _)| after(text, at, 80).split(is_end).next());
+        let printed = printed.map(|address| address.trim_end_matches('.'));
         let in_filing = printed.take_while(|_| entry.source.source_type == SourceType::Filing);
         for domain in address(entry).into_iter().chain(in_filing).filter_map(domain) {
             *counts.entry(domain).or_default() += 1;
@@ -80,13 +80,13 @@ fn is_own_post(target: &Target, entry: &Entry) -> bool {
     let named = mentions(target, text);
     let is_outside = |name: &Span| {
         text[..name.0].rsplit([' ', '\n']).skip(1).take(2).any(|word| is_among(word, CHOICES))
-            || has_word(after(text, name.1, 14), "alternative competitor")
+            || after(text, name.1, 14).has("alternative|competitor")
     };
     let as_site = Source { source_type: SourceType::CompanySite, ..entry.source.clone() };
     entry.source.fetched.is_none()
         && !named.is_empty()
         && said.filter(speaks).nth(1).is_some()
-        && has_word(text, ANNOUNCEMENTS)
+        && text.has(ANNOUNCEMENTS)
         && !named.iter().any(is_outside)
         && speaks_for_target(target, &as_site, &entry.document.text)
 }

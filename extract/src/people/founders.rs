@@ -19,7 +19,7 @@ pub(super) fn draft(corpus: &Corpus, documents: &[Vec<Post>]) -> Option<Draft> {
     let owned = |names: Vec<&str>| names.into_iter().map(str::to_owned).collect();
     let mut found: Vec<Found> = Vec::new();
     for value in records::labelled(corpus) {
-        if value.is(&["founder", "founders", "cofounders", "foundedby"]) {
+        if value.is("founder|founders|cofounders|foundedby") {
             found.push((owned(listed(&tidy(&value.item.value))), vec![value.evidence()]));
         }
     }

@@ -2,7 +2,6 @@
 
 use briefwire_schemas::{Format, SourceType, Span, Topic};
 use briefwire_text::phrases::{Phrases, Words};
-use briefwire_text::prose::has_word;
 
 use crate::draft::{Draft, as_of, list, tidy};
 use crate::reading::{Corpus, Reading};
@@ -17,8 +16,8 @@ const FUNCTIONS: [(&str, Phrases); 7] = [
     ("data and research", "researcher|scientist"),
     ("finance and legal", "counsel|accountant|finance|financial|tax"),
 ];
-const ROLES: &str = "engineer developer architect manager executive representative designer \
-    scientist researcher analyst specialist counsel accountant lead director marketer";
+const ROLES: Phrases = "engineer|developer|architect|manager|executive|representative|designer|\
+    scientist|researcher|analyst|specialist|counsel|accountant|lead|director|marketer";
 const FUNCTIONS_SHOWN: usize = 3;
 /// Fewer roles than this are no focus.
 const MIN_ROLES: usize = 2;
@@ -26,7 +25,7 @@ const MIN_ROLES: usize = 2;
 /// A job board's counts; then the functions with the most open roles, most first, each with two of its titles.
 pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let pages = corpus.documents.iter().filter(|document| {
-        let is_careers = has_word(&document.entry.source.title, "careers jobs");
+        let is_careers = document.entry.source.title.has("careers|jobs");
         (document.kind == SourceType::Jobs && (document.own || corpus.names(document.text)))
             || (document.is_site() && is_careers)
     });
@@ -69,12 +68,9 @@ fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
         roles.dedup_by_key(|(title, _)| title.split(',').next().map(str::to_owned));
         roles.truncate(2);
         let titles: Vec<String> = roles.iter().map(|(title, _)| format!("“{title}”")).collect();
-        let text = format!(
-            "{} was hiring in {function}{}, with open roles such as {}.",
-            corpus.name(),
-            as_of(page.date),
-            list(&titles)
-        );
+        let (name, when, titles) = (corpus.name(), as_of(page.date), list(&titles));
+        let text =
+            format!("{name} was hiring in {function}{when}, with open roles such as {titles}.");
         let evidence = roles.iter().map(|(_, span)| page.evidence(*span)).collect();
         Draft::citing(Topic::HiringFocusAreas, text, evidence).dated(page.date)
     };
@@ -83,12 +79,9 @@ fn on_page(corpus: &Corpus, page: &Reading) -> Vec<Draft> {
 
 fn roles(corpus: &Corpus, page: &Reading) -> Vec<(String, Span)> {
     let is_role = |title: &str| {
-        title.len() < 70
-            && title.starts_with(char::is_uppercase)
-            && !title.contains(['.', '!', '?', ':', '|'])
-            && title
-                .split(' ')
-                .any(|word| word.starts_with(char::is_uppercase) && has_word(word, ROLES))
+        let is_noun = |word: &str| word.starts_with(char::is_uppercase) && word.has(ROLES);
+        let is_plain = title.len() < 70 && !title.contains(['.', '!', '?', ':', '|']);
+        is_plain && title.starts_with(char::is_uppercase) && title.split(' ').any(is_noun)
     };
     let records = records::records(page);
     let ours = records.iter().filter(|record| {

@@ -7,30 +7,23 @@ use briefwire_text::prose::after;
 
 use super::post::{Basis, Post};
 use super::title::Office;
-use crate::calendar;
 use crate::reading::{Corpus, Reading};
 
 /// The holders by the newest document, then the one before them; each with whether it is current.
 /// The second of `offices` counts only in a company that has none of the first.
-pub(super) fn of<'p, 'c, 'a>(
+pub(super) fn of<'p, 'a>(
     corpus: &Corpus,
-    documents: &'p [Vec<Post<'c, 'a>>],
+    documents: &'p [Vec<Post<'a>>],
     offices: [Office; 2],
-) -> Vec<(&'p Post<'c, 'a>, bool)> {
+) -> Vec<(&'p Post<'a>, bool)> {
     let is_held = |office: &Office| documents.iter().flatten().any(|post| post.holds(*office));
     let Some(office) = offices.into_iter().find(is_held) else { return Vec::new() };
     let mut found: Vec<Vec<&Post>> =
         documents.iter().map(|posts| in_document(posts, office)).collect();
     found.retain(|holders| !holders.is_empty());
     // An undated report is still of its year; any other undated source ranks last.
-    let when = |post: &Post| {
-        post.date.or_else(|| {
-            calendar::year_end(post.document.text).filter(|_| post.document.is_annual_report)
-        })
-    };
-    found.sort_by_cached_key(|holders| {
-        Reverse((when(holders[0]), holders[0].document.own, holders[0].basis))
-    });
+    let rank = |post: &Post| (post.date.or(post.document.year_end), post.document.own, post.basis);
+    found.sort_by_key(|holders| Reverse(rank(holders[0])));
     let Some((newest, earlier)) = found.split_first() else { return Vec::new() };
     let is_other = |post: &&&Post| newest.iter().all(|holder| holder.person() != post.person());
     let is_older = |post: &&&Post| post.date.is_some() && post.date < newest[0].date;
@@ -40,7 +33,7 @@ pub(super) fn of<'p, 'c, 'a>(
 }
 
 /// The person for whom the document has the most evidence, or those who share the office.
-fn in_document<'p, 'c, 'a>(posts: &'p [Post<'c, 'a>], office: Office) -> Vec<&'p Post<'c, 'a>> {
+fn in_document<'p, 'a>(posts: &'p [Post<'a>], office: Office) -> Vec<&'p Post<'a>> {
     let mut people: Vec<(u32, &Post)> = Vec::new();
     for post in posts.iter().filter(|post| post.holds(office)).take(500) {
         let weight = match post.basis {

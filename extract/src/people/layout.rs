@@ -1,14 +1,12 @@
 //! Names and titles that stand side by side or one over the other: signatures, tables of officers,
 //! captions.
 
-use briefwire_schemas::{BlockKind, CELL_SEPARATOR, SourceType, Span};
+use briefwire_schemas::{Block, BlockKind, CELL_SEPARATOR, SourceType, Span};
 use briefwire_text::names::without_legal_form;
 use briefwire_text::period;
 use briefwire_text::person::{name_at_end, name_at_start};
 use briefwire_text::phrases::{Phrases, Words};
-use briefwire_text::prose::{
-    after, before, has_word, is_among, line_around, lines_before, span_in,
-};
+use briefwire_text::prose::{after, before, is_among, line_around, lines_before, span_in};
 
 use super::post::{Basis, Post};
 use super::sentences::CHANGES;
@@ -23,9 +21,9 @@ const MAX_TITLES: usize = 5_000;
 const LISTS: Phrases = "contact|contacts|executive directors:|company participants|\
     corporate participants|posted by|written by|· by";
 
-pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Post<'c, 'a>> {
-    let pages = "about leadership team management executives company people board";
-    let is_team_page = document.is_site() && has_word(&document.entry.source.title, pages);
+pub(super) fn posts<'a>(corpus: &Corpus, document: &'a Reading) -> Vec<Post<'a>> {
+    let pages = "about|leadership|team|management|executives|company|people|board";
+    let is_team_page = document.is_site() && document.entry.source.title.has(pages);
     let has_captions =
         is_team_page || matches!(document.kind, SourceType::Filing | SourceType::PressRelease);
     let text = document.text;
@@ -41,13 +39,8 @@ pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<P
         let Some(name) = name.or_else(|| in_list(text, line, left)) else { continue };
         let follows = span_in(text, name).0 > title.span.0;
         taken = if follows { span_in(text, name).1 } else { taken };
-        posts.extend(post(
-            corpus,
-            document,
-            name,
-            &title,
-            if follows { rest.head(0) } else { rest },
-        ));
+        let rest = if follows { rest.head(0) } else { rest };
+        posts.extend(post(corpus, document, name, &title, rest));
     }
     posts
 }
@@ -99,7 +92,7 @@ fn is_filler(cell: &str) -> bool {
         !word.contains(char::is_alphabetic) || is_among(word, "by its title name age aged born")
     };
     (cell.len() < 14 && cell.split(' ').all(is_filler) && !cell.contains('*'))
-        || (cell.len() < 32 && has_word(cell, "citizen national nationality born"))
+        || (cell.len() < 32 && cell.has("citizen|national|nationality|born"))
 }
 
 /// The name that is all of `cell`, but for a signature, an age, letters or a home after it.
@@ -119,13 +112,13 @@ fn only_name(cell: &str) -> Option<&str> {
     (is_home || rest.split([' ', ',']).all(is_note)).then_some(name)
 }
 
-fn post<'c, 'a>(
+fn post<'a>(
     corpus: &Corpus,
-    document: &'c Reading<'a>,
+    document: &'a Reading<'a>,
     name: &str,
     title: &Title,
     rest: &str,
-) -> Option<Post<'c, 'a>> {
+) -> Option<Post<'a>> {
     let text = document.text;
     let place = span_in(text, name);
     let mut span = Span(place.0.min(title.span.0), place.1.max(title.span.1));
@@ -142,9 +135,9 @@ fn post<'c, 'a>(
         Basis::Caption
     };
     let sentence = rest.split(". ").next().unwrap_or(rest);
-    let is_over = period::find(next_cell).len() > 1 && !has_word(next_cell, "present")
+    let is_over = period::find(next_cell).len() > 1 && !next_cell.has("present")
         || (basis == Basis::Caption && sentence.has(CHANGES))
-        || has_word(next_cell, "resigned retired ceased until");
+        || next_cell.has("resigned|retired|ceased|until");
     // Two signatures side by side may have been read as one line of names and one of titles.
     let is_glued = between.contains('\n') && title::opens(rest.trim_start());
     // A customer in a long report, or an adviser among a release's contacts, is named only once.
@@ -168,23 +161,15 @@ fn post<'c, 'a>(
     // In "CFO and President, Shared Services" the division is the second office's.
     let is_cfo =
         matches!(offices[..], [.., Office::Cfo, Office::Executive | Office::VicePresident]);
+    let is_listed = names_division && basis == Basis::Roster;
+    let is_guest = || place.0 < title.span.0 && has_firm_below(corpus, document, title, basis);
     match title::employer(corpus, rest) {
-        Employer::Unstated
-            if place.0 < title.span.0 && has_firm_below(corpus, document, title, basis) =>
-        {
-            return None;
-        }
-        Employer::Unstated
-            if names_division && basis == Basis::Roster && rest.opens_with("and|,") =>
-        {
-            words.1 = end
-        }
+        Employer::Unstated if is_guest() => return None,
+        Employer::Unstated if is_listed && rest.opens_with("and|,") => words.1 = end,
         Employer::Target | Employer::Unstated => {}
         _ if names_division && is_cfo && rest.starts_with(',') && !corpus.names(rest) => {}
         // The head of a division is an officer, but not the chief executive.
-        _ if names_division && basis == Basis::Roster => {
-            (words.1, offices) = (end, vec![Office::Executive]);
-        }
+        _ if is_listed => (words.1, offices) = (end, vec![Office::Executive]),
         Employer::Other => return None,
     }
     span.1 = span.1.max(words.1);
@@ -211,34 +196,24 @@ fn is_division(title: &Title, rest: &str) -> bool {
 
 /// A column of directors' other jobs, or a table of share sales with the titles of the day.
 fn lists_other_things(document: &Reading, at: usize) -> bool {
-    let Some(BlockKind::Table(table)) = document.block_at(at).map(|block| &block.kind) else {
+    let Some((_, Block { kind: BlockKind::Table(table), .. })) = document.entry.block_at(at) else {
         return false;
     };
     let head = table.rows.first().map_or("", |row| row.span.of(document.text));
     let row = Span(line_around(document.text, Span(at, at), 600).0, at).of(document.text);
-    let mut from_column = head.split(CELL_SEPARATOR).skip(row.matches(CELL_SEPARATOR).count());
-    has_word(head, "adopted adoption trading expiration")
-        || (head.has("occupation")
-            && from_column
-                .next()
-                .is_none_or(|cell| cell.has("occupation") || !cell.has("position|office")))
+    let column = head.split(CELL_SEPARATOR).nth(row.matches(CELL_SEPARATOR).count());
+    let is_office = column.is_some_and(|it| it.has("position|office") && !it.has("occupation"));
+    head.has("adopted|adoption|trading|expiration") || (head.has("occupation") && !is_office)
 }
 
 /// In a joint filing or a contract, each company's name heads its officers' signatures.
 fn signs_for_another(corpus: &Corpus, text: &str, at: usize) -> bool {
     let is_firm = |line: &&str| {
-        line.len() < 70
-            && line.is_titled()
-            && without_legal_form(line) != *line
-            && !line.contains(['|', '/'])
-            && !line.has("llp")
+        let is_name = line.len() < 70 && line.is_titled() && !line.contains(['|', '/']);
+        is_name && without_legal_form(line) != *line && !line.has("llp")
     };
-    before(text, at, 600)
-        .lines()
-        .skip(1)
-        .filter(is_firm)
-        .last()
-        .is_some_and(|firm| !corpus.is(firm))
+    let firm = before(text, at, 600).lines().skip(1).filter(is_firm).last();
+    firm.is_some_and(|firm| !corpus.is(firm))
 }
 
 /// A customer's or a subsidiary's officer has their firm on the line under the title.
@@ -250,12 +225,11 @@ fn has_firm_below(corpus: &Corpus, document: &Reading, title: &Title, basis: Bas
     let is_name = name.len() < 60
         && !name.contains(|c: char| c.is_ascii_digit() || matches!(c, ':' | '|' | '/'))
         && name.short_of("plc").is_titled()
-        && !has_word(name, "principal officer")
+        && !name.has("principal|officer")
         && title::find(name).is_empty()
         && !corpus.is(name);
-    let is_heading = document
-        .block_at(span_in(document.text, line).0)
-        .is_some_and(|block| matches!(block.kind, BlockKind::Heading { .. }));
+    let block = document.entry.block_at(span_in(document.text, line).0);
+    let is_heading = block.is_some_and(|(_, it)| matches!(it.kind, BlockKind::Heading { .. }));
     let opens_next = only_name(name).is_some() && lines.take(2).any(title::opens);
     is_name
         && (without_legal_form(name) != name

@@ -54,23 +54,20 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
 }
 
 /// The rest of the top team, newest first. Each "Chief … Officer" is one person.
-fn executives<'p, 'c, 'a>(
+fn executives<'p, 'a>(
     corpus: &'p Corpus,
-    documents: &'p [Vec<Post<'c, 'a>>],
-) -> impl Iterator<Item = &'p Post<'c, 'a>> {
+    documents: &'p [Vec<Post<'a>>],
+) -> impl Iterator<Item = &'p Post<'a>> {
     let is_listed = |post: &&Post| {
         let is_sure =
             post.basis > Basis::Caption || post.document.is_site() || post.title.contains("Chief");
         let is_head = [Office::Ceo, Office::Cfo].into_iter().any(|office| post.holds(office));
         let is_junior = post.title.has("accounting|controller|investor relations");
-        post.holds(Office::Executive)
-            && is_sure
-            && !is_head
-            && !is_junior
-            && !post.document.superseded
+        let is_other = post.holds(Office::Executive) && !is_head && !is_junior;
+        is_other && is_sure && !post.document.superseded
     };
     // A filing's own list is complete, and its exhibits name others' officers.
-    let of_document = |posts: &'p Vec<Post<'c, 'a>>| {
+    let of_document = |posts: &'p Vec<Post<'a>>| {
         let is_complete =
             posts.iter().any(|it| it.basis == Basis::Roster && it.document.turns.is_empty());
         posts.iter().filter(move |post| post.basis >= Basis::Roster || !is_complete)
@@ -137,9 +134,8 @@ fn board(corpus: &Corpus, posts: &[Post]) -> Option<Draft> {
     let mut seen = BTreeSet::new();
     let directors = posts.iter().filter(is_director).filter(|post| seen.insert(post.person()));
     let directors: Vec<&Post> = directors.take(DIRECTORS_SHOWN).collect();
-    let sit_only = directors
-        .iter()
-        .filter(|post| post.offices.iter().all(|office| *office == Office::Director));
+    let sit_only =
+        directors.iter().filter(|post| post.offices.iter().all(|it| *it == Office::Director));
     let first = directors.first().filter(|_| sit_only.count() > 1)?;
     let names: Vec<&String> = directors.iter().map(|post| &post.name).collect();
     let text =

@@ -4,7 +4,6 @@ use briefwire_evidence::speaker::Role;
 use briefwire_schemas::{ContextRole, Evidence, Span};
 use briefwire_text::person::{is_person, surname};
 use briefwire_text::phrases::Words;
-use briefwire_text::prose::has_word;
 use chrono::NaiveDate;
 
 use super::title::{self, Employer, Office};
@@ -25,46 +24,42 @@ pub(super) enum Basis {
     Appointment,
 }
 
-pub(super) struct Post<'c, 'a> {
+pub(super) struct Post<'a> {
     pub name: String,
     pub title: String,
     pub offices: Vec<Office>,
     pub basis: Basis,
-    pub document: &'c Reading<'a>,
+    pub document: &'a Reading<'a>,
     pub span: Span,
     pub date: Option<NaiveDate>,
     /// Words elsewhere that give its date or company.
-    context: Option<Span>,
+    pub context: Option<Span>,
     /// The name, where it stands over the title among other columns.
     pub over: Option<Span>,
 }
 
-impl<'c, 'a> Post<'c, 'a> {
+impl<'a> Post<'a> {
     pub fn new(
-        document: &'c Reading<'a>,
+        document: &'a Reading<'a>,
         (name, title): (&str, &str),
         offices: &[Office],
         basis: Basis,
         span: Span,
     ) -> Self {
         let mut title = tidy(&without_brackets(title));
-        if title.len() > 12 && !has_word(&title, "ceo cfo coo cto evp svp") {
-            title = title_case(&title)
-                .replace(" And ", " and ")
-                .replace(" Of The ", " of the ")
-                .replace(" Of ", " of ");
+        if title.len() > 12 && !title.has("ceo|cfo|coo|cto|evp|svp") {
+            title = title_case(&title).replace(" And ", " and ").replace(" Of ", " of ");
+            title = title.replace(" of The ", " of the ");
         }
         // A vice president who is also a chief executive runs a part of the company.
         let runs_part = offices.contains(&Office::VicePresident);
         let office = |office: &Office| match office {
             Office::Ceo | Office::Head if runs_part => Office::Executive,
-            Office::VicePresident if has_word(&title, "executive senior evp svp") => {
-                Office::Executive
-            }
+            Office::VicePresident if title.has("executive|senior|evp|svp") => Office::Executive,
             other => *other,
         };
         let mut offices: Vec<Office> = offices.iter().map(office).collect();
-        if has_word(&title, "representative") && has_word(&title, "president") && !runs_part {
+        if title.has("representative") && title.has("president") && !runs_part {
             offices.push(Office::Head);
         }
         let name = title_case(&tidy(name)).replace(" Iii", " III").replace(" Ii", " II");
@@ -91,19 +86,19 @@ impl<'c, 'a> Post<'c, 'a> {
     }
 
     pub fn evidence(&self) -> Evidence {
-        let context = self.context.map(|span| (ContextRole::Heading, span));
-        let evidence = self.document.evidence_with(self.span, context.as_slice());
-        match self.over.map(|name| self.document.entry.context(ContextRole::Header, name)) {
-            Some(name) => Evidence { context: vec![name], ..evidence },
-            None => evidence,
+        let mut evidence = self.document.evidence_under(self.span, self.context);
+        if let Some(name) = self.over {
+            evidence.context.clear();
+            self.document.entry.add_context(&mut evidence, [(ContextRole::Header, name)]);
         }
+        evidence
     }
 }
 
 /// Each document's posts, in the corpus's order.
-pub(super) fn by_document<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Vec<Post<'c, 'a>>> {
+pub(super) fn by_document<'a>(corpus: &'a Corpus) -> Vec<Vec<Post<'a>>> {
     let labelled = records::labelled(corpus);
-    let posts = |document: &'c Reading<'a>| {
+    let posts = |document: &'a Reading<'a>| {
         let mut posts = sentences::posts(corpus, document);
         if document.own {
             posts.extend(layout::posts(corpus, document));
@@ -122,12 +117,12 @@ pub(super) fn by_document<'c, 'a>(corpus: &'c Corpus<'a>) -> Vec<Vec<Post<'c, 'a
 }
 
 /// The post, if `words` open with a title at the target.
-fn listed_as<'c, 'a>(
+fn listed_as<'a>(
     corpus: &Corpus,
-    document: &'c Reading<'a>,
+    document: &'a Reading<'a>,
     (name, words): (&str, &str),
     span: Span,
-) -> Option<Post<'c, 'a>> {
+) -> Option<Post<'a>> {
     let title = title::find(words).into_iter().next()?;
     // Some transcripts put the firm first: "Acme Corp. - CEO".
     let firm = words[..title.span.0].short_of("-|–|,|;");
@@ -138,7 +133,7 @@ fn listed_as<'c, 'a>(
 }
 
 /// The author and role in a post's front matter.
-fn author<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Option<Post<'c, 'a>> {
+fn author<'a>(corpus: &Corpus, document: &'a Reading) -> Option<Post<'a>> {
     let fields = document.opening(1_000).lines().filter(|line| line.starts_with("author"));
     let mut values =
         fields.filter_map(|line| Some(line.split_once(':')?.1.trim_matches([' ', '\'', '"'])));
@@ -148,7 +143,7 @@ fn author<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Option<Post<'c,
 }
 
 /// "CEO: Ann Lee", and "Key people: Ann Lee (CEO); Bo Kim (CFO)".
-fn in_infobox<'c, 'a>(corpus: &Corpus, value: &Labelled<'c, 'a>) -> Vec<Post<'c, 'a>> {
+fn in_infobox<'a>(corpus: &Corpus, value: &Labelled<'a>) -> Vec<Post<'a>> {
     let item = &value.item;
     let pairs: Vec<(&str, &str)> = match item.key.as_str() {
         "keypeople" => item.value.split(')').filter_map(|entry| entry.split_once('(')).collect(),

@@ -5,7 +5,7 @@ use briefwire_schemas::{SourceType, Span};
 use briefwire_text::period;
 use briefwire_text::person::{name_at_end, name_at_start};
 use briefwire_text::phrases::{Phrases, Words};
-use briefwire_text::prose::{after, has_word, line_around, span_in};
+use briefwire_text::prose::{after, line_around, span_in};
 use chrono::{Datelike, NaiveDate};
 
 use super::post::{Basis, Post};
@@ -26,7 +26,7 @@ const WAS_APPOINTED: Phrases = "has been appointed|has been named|has been promo
 /// What may stand between a verb and its title.
 const ARTICLES: Phrases = "as|to|to serve as|the|new|next|role of|position of|permanent";
 
-pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<Post<'c, 'a>> {
+pub(super) fn posts<'a>(corpus: &Corpus, document: &'a Reading) -> Vec<Post<'a>> {
     let mut posts = Vec::new();
     if matches!(document.kind, SourceType::Community | SourceType::Reviews) {
         return posts;
@@ -42,10 +42,8 @@ pub(super) fn posts<'c, 'a>(corpus: &Corpus, document: &'c Reading<'a>) -> Vec<P
             let words = words.strip_suffix('s').filter(|_| names.len() > 1).unwrap_or(words);
             for name in names {
                 named_to = span_in(sentence.text, name).1;
-                let mut post =
-                    Post::new(document, (name, words), &title.offices, basis, sentence.span);
-                post.date = date;
-                posts.push(post);
+                let post = Post::new(document, (name, words), &title.offices, basis, sentence.span);
+                posts.push(Post { date, ..post });
             }
         }
     }
@@ -163,10 +161,9 @@ impl<'a> Scene<'_, 'a> {
         let is_ours = self.employer(self.right())? == Employer::Target
             || (self.sentence.own
                 && self.document.kind == SourceType::Filing
-                && (has_age || has_word(self.title.span.of(text), "group")));
+                && (has_age || self.title.span.of(text).has("group")));
         let is_held = !text.has(CHANGES) && !text.has("from") && (is_first || is_joined);
-        let date = self.document.date.filter(|_| self.document.kind != SourceType::Encyclopedia);
-        (is_ours && is_held).then(|| (vec![name], Basis::Sentence, date))
+        (is_ours && is_held).then(|| (vec![name], Basis::Sentence, self.document.published()))
     }
 
     /// "said Ann Lee, CEO of Acme", "Acme CEO Ann Lee", "our co-CEOs, Ann Lee and Bo Kim".

@@ -5,7 +5,7 @@ use briefwire_text::pattern;
 use briefwire_text::period;
 use briefwire_text::person::name_at_start;
 use briefwire_text::phrases::{Phrases, Words};
-use briefwire_text::prose::{after, has_word, span_in, span_of};
+use briefwire_text::prose::{after, span_in, span_of};
 
 use crate::reading::{Corpus, without_brackets};
 
@@ -14,9 +14,11 @@ const FUNCTIONS: Phrases = "finance|financial|operations|strategy|corporate|deve
     business|global|worldwide|field|human resources|people|legal|marketing|sales|engineering|\
     product|products|technology|research|administration|affairs|communications|tax|it|and|of|the|\
     ,|&|-|–";
+/// With these, a "Chief … Finance … Officer" has another office.
+const NOT_FINANCE: Phrases = "executive|accounting|crime|reporting|risk";
 /// Words before an office that put its holder in the past or the future, or below its head.
-const NOT_THE_HOLDER: &str =
-    "former ex retired outgoing incoming then late future deputy assistant regional divisional";
+const NOT_THE_HOLDER: Phrases =
+    "former|ex|retired|outgoing|incoming|then|late|future|deputy|assistant|regional|divisional";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Office {
@@ -55,13 +57,10 @@ pub(super) fn find(text: &str) -> Vec<Title> {
     let mut titles: Vec<Title> = Vec::new();
     for parts in one.captures_iter(text) {
         let part = |name| parts.name(name).map_or("", |part| part.as_str());
-        let is_held = !has_word(part("marks"), NOT_THE_HOLDER)
-            && !has_word(part("later"), "designate elect emeritus");
-        let office = if is_held {
-            office(part("marks"), part("office"), part("body"))
-        } else {
-            Office::Other
-        };
+        let is_held =
+            !part("marks").has(NOT_THE_HOLDER) && !part("later").has("designate|elect|emeritus");
+        let named = office(part("marks"), part("office"), part("body"));
+        let office = if is_held { named } else { Office::Other };
         let mut span = span_of(parts.get_match());
         if office == Office::VicePresident {
             let rest = after(text, span.1, 70).lines().next().unwrap_or_default();
@@ -72,7 +71,7 @@ pub(super) fn find(text: &str) -> Vec<Title> {
             Some(last) if joins(last, text, span.0) => {
                 // In "former Chair and CEO" the first word governs both.
                 let is_past =
-                    has_word(last.span.of(text), "former ex retired outgoing incoming then late");
+                    last.span.of(text).has("former|ex|retired|outgoing|incoming|then|late");
                 last.span.1 = span.1;
                 last.offices.push(if is_past { Office::Other } else { office });
             }
@@ -84,34 +83,26 @@ pub(super) fn find(text: &str) -> Vec<Title> {
 
 fn office(marks: &str, name: &str, body: &str) -> Office {
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-    let is_second = has_word(marks, "vice");
+    let is_second = marks.has("vice");
     match name.trim_end_matches('s') {
         "vp" | "evp" | "svp" => Office::VicePresident,
         "president" if is_second => Office::VicePresident,
         "ceo" | "chief executive" | "chief executive officer" if !is_second => Office::Ceo,
-        "managing director" if !has_word(marks, "senior executive") => Office::Head,
+        "managing director" if !marks.has("senior|executive") => Office::Head,
         "finance director" | "financial director" => Office::FinanceDirector,
         "president" | "general counsel" => Office::Executive,
         "founder" => Office::Founder,
         "director" if name == "director" => Office::Director,
-        "member" if has_word(body, "board") && !has_word(body, "executive management") => {
-            Office::Director
-        }
-        name if name.starts_with("chair") => {
-            match has_word(body, "executive management managing") {
-                true if has_word(body, "board") && !is_second => Office::Head,
-                false if !has_word(body, "committee") => Office::Director,
-                _ => Office::Other,
-            }
-        }
-        name if name == "cfo"
-            || (has_word(name, "financial finance")
-                && !has_word(name, "executive accounting crime reporting risk")) =>
-        {
-            Office::Cfo
-        }
-        name if has_word(name, "financial") && has_word(name, "accounting") => Office::Cfo,
-        name if has_word(name, "accounting cao") => Office::Other,
+        "member" if body.has("board") && !body.has("executive|management") => Office::Director,
+        name if name.starts_with("chair") => match body.has("executive|management|managing") {
+            true if body.has("board") && !is_second => Office::Head,
+            false if !body.has("committee") => Office::Director,
+            _ => Office::Other,
+        },
+        "cfo" => Office::Cfo,
+        name if name.has("financial|finance") && !name.has(NOT_FINANCE) => Office::Cfo,
+        name if name.has("financial") && name.has("accounting") => Office::Cfo,
+        name if name.has("accounting|cao") => Office::Other,
         name if name.starts_with("chief") || (name.len() <= 4 && name.starts_with('c')) => {
             Office::Executive
         }
@@ -149,9 +140,7 @@ pub(super) fn employer(corpus: &Corpus, rest: &str) -> Employer {
         let (note, rest) = inside.split_once(')').unwrap_or((inside, ""));
         return match firm(corpus, note) {
             _ if note.has(ENDED) && !note.has("present|date") => Employer::Other,
-            _ if has_word(note, "principal officer") || !find(note).is_empty() => {
-                employer(corpus, rest)
-            }
+            _ if note.has("principal|officer") || !find(note).is_empty() => employer(corpus, rest),
             Employer::Unstated => employer(corpus, rest),
             named => named,
         };

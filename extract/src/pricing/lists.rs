@@ -6,7 +6,7 @@ use briefwire_schemas::{ContextRole, Row, SourceType, Span, Table};
 use briefwire_text::phrases::Words;
 
 use super::{Cadence, NEW, OLD, Offer, pages};
-use crate::draft::capitalise;
+use crate::draft::capitalised;
 use crate::reading::{Corpus, Reading};
 use crate::records::{self, Item, Record};
 use crate::stated::{self, Money};
@@ -35,7 +35,7 @@ pub(super) fn offers(corpus: &Corpus, document: &Reading) -> Vec<Offer> {
         offers.extend(rows.iter().filter_map(|row| in_row(corpus, document, row)));
     }
     if offers.is_empty() && document.is_site() {
-        let tables = document.tables().filter_map(|(_, table)| in_columns(document, table));
+        let tables = document.tables().filter_map(|table| in_columns(document, table));
         offers.extend(tables.flatten());
     }
     offers
@@ -55,7 +55,7 @@ fn readable(key: &str) -> String {
     let word = |word: String| match word.as_str() {
         "for" | "and" | "of" | "with" => word,
         "ai" | "api" | "crm" | "sso" | "seo" | "pdf" => word.to_uppercase(),
-        _ => capitalise(&word),
+        _ => capitalised(&word),
     };
     briefwire_text::prose::words(key).map(word).collect::<Vec<_>>().join(" ")
 }
@@ -87,12 +87,9 @@ fn in_tree(corpus: &Corpus, document: &Reading, root: &Node) -> Vec<Offer> {
         let unit = unit.map_or("", |unit| &unit.value);
         let cadence = Cadence::read(&format!("{} {unit}, {}", amount.value, amount.key));
         let (line, add_on) = (line.clone(), plain(&group.key) == "addons");
-        (!name.is_empty()).then(|| Offer {
-            line,
-            add_on,
-            includes: added_features(group, plan),
-            ..Offer::new(&name, price, cadence, evidence)
-        })
+        let (offer, includes) =
+            (Offer::new(&name, price, cadence, evidence), added_features(group, plan));
+        (!name.is_empty()).then_some(Offer { line, add_on, includes, ..offer })
     };
     // Offers belong to the product that holds them, which a shop's page may not make.
     let own_offers = root.child(&["offers"]).filter(|_| vendor.is_some());
@@ -104,15 +101,15 @@ fn in_tree(corpus: &Corpus, document: &Reading, root: &Node) -> Vec<Offer> {
 
 /// What a plan lists or has switched on, and the plan before it does not.
 fn added_features(group: &Node, plan: &Node) -> Vec<(String, Span)> {
+    let feature = |it: &Node| match it.key.as_str() {
+        "" => (!it.value.is_empty()).then(|| (it.value.clone(), it.span)),
+        key => {
+            (it.scalar(&["value"]).unwrap_or(it).value == "true").then(|| (readable(key), it.span))
+        }
+    };
     let features = |plan: &Node| {
         let listed = plan.child(&["features", "includes"]).into_iter().flat_map(|it| &it.children);
-        Vec::from_iter(listed.filter_map(|it| {
-            match it.key.as_str() {
-                "" => (!it.value.is_empty()).then(|| (it.value.clone(), it.span)),
-                key => (it.scalar(&["value"]).unwrap_or(it).value == "true")
-                    .then(|| (readable(key), it.span)),
-            }
-        }))
+        Vec::from_iter(listed.filter_map(feature))
     };
     let place = group.children.partition_point(|other| other.span.0 < plan.span.0);
     let cheaper = place.checked_sub(1).and_then(|at| group.children.get(at));

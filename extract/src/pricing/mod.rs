@@ -125,16 +125,11 @@ impl Offer {
             let quotes = spans.into_iter().map(|span| document.evidence(span));
             let evidence = [self.evidence.clone()].into_iter().chain(quotes).collect();
             let fact = self.price.as_ref().map(|money| self.cadence.fact(money));
-            let plan = Plan {
-                name: name.clone(),
-                price: price.clone(),
-                cadence: cadence.clone(),
-                includes,
-            };
+            let (name, price, cadence) = (name.clone(), price.clone(), cadence.clone());
             Draft::citing(Topic::PricingTiers, text.clone(), evidence)
                 .dated(document.date)
                 .facts(fact.map(|fact| fact.qualifier(&name).period(document.date)))
-                .detail(Detail::Plan(plan))
+                .detail(Detail::Plan(Plan { name, price, cadence, includes }))
         };
         // A feature that the check refuses must not cost the price.
         let full = with_features(if is_old { 0 } else { FEATURES_SHOWN });

@@ -27,10 +27,8 @@ pub(crate) fn items(passages: &[Passage]) -> Vec<Span> {
         Some(first) if first.is_item() => {
             let bullets = section.take_while(|passage| passage.is_item());
             // A list with an item left out would misstate it.
-            bullets
-                .map(|bullet| head(bullet, MAX_HEAD_WORDS))
-                .collect::<Option<_>>()
-                .unwrap_or_default()
+            let heads: Option<_> = bullets.map(|bullet| head(bullet, MAX_HEAD_WORDS)).collect();
+            heads.unwrap_or_default()
         }
         Some(first) if run_in(first).is_some() => section.filter_map(run_in).collect(),
         _ => Vec::new(),

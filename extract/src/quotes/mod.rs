@@ -70,16 +70,13 @@ impl Chosen<'_> {
 /// "Its annual report of February 2023", "An article of May 2024 on tarn.example".
 pub(crate) fn source(document: &Reading) -> String {
     let opens_with = |words| document.opening(3_000).has(words);
+    let is_annual = document.is_annual_report && opens_with("annual report|10-k|20-f|40-f");
     let kind = match document.kind {
         SourceType::Encyclopedia => "An encyclopedia page",
         SourceType::Internal => "An internal document",
         SourceType::News if !document.own => "An article",
         _ if !document.own => "A third-party page",
-        SourceType::Filing
-            if document.is_annual_report && opens_with("annual report|10-k|20-f|40-f") =>
-        {
-            "Its annual report"
-        }
+        SourceType::Filing if is_annual => "Its annual report",
         SourceType::Filing if opens_with("10-q|quarterly report") => "Its quarterly report",
         SourceType::Filing => "Its filing",
         SourceType::Transcript => "Its call",

@@ -34,17 +34,13 @@ pub(super) fn quotes<'c>(
     rule: &'c Rule,
     outline: &'c [Passage],
 ) -> impl Iterator<Item = Draft> + 'c {
-    let Rule(topic, _, under, form) = *rule;
+    let Rule(topic, _, _, form) = *rule;
     let mut found = Vec::new();
-    for (index, passage) in outline.iter().enumerate().filter(|(_, passage)| is_read(rule, passage))
-    {
-        let is_placed = passage.place < OPENING_PASSAGES
-            && passage.subject.is_some_and(|subject| under.contains(&subject));
+    for (index, passage) in outline.iter().enumerate().filter(|(_, it)| is_read(rule, it)) {
         let fitting = passage.sentences.iter().filter(|sentence| {
-            fits(corpus, form, is_placed, passage, sentence)
-                && is_on(corpus, topic, passage, sentence)
+            fits(corpus, rule, passage, sentence) && is_on(corpus, topic, passage, sentence)
         });
-        found.extend(fitting.map(|sentence| (!is_placed, index, sentence)));
+        found.extend(fitting.map(|sentence| (!is_placed(rule, passage), index, sentence)));
     }
     found.sort_by_key(|(is_elsewhere, ..)| *is_elsewhere);
     found.into_iter().filter_map(move |(_, index, sentence)| match form {
@@ -69,16 +65,15 @@ fn is_read(Rule(topic, _, _, form): &Rule, passage: &Passage) -> bool {
         && (passage.subject != Some(Subject::Aside) || document.kind != SourceType::Filing)
 }
 
-fn fits(
-    corpus: &Corpus,
-    form: Form,
-    is_placed: bool,
-    passage: &Passage,
-    sentence: &Sentence,
-) -> bool {
-    let text = sentence.text;
+/// Whether it opens one of the rule's sections.
+fn is_placed(Rule(_, _, under, _): &Rule, passage: &Passage) -> bool {
+    passage.place < OPENING_PASSAGES && passage.subject.is_some_and(|it| under.contains(&it))
+}
+
+fn fits(corpus: &Corpus, rule: &Rule, passage: &Passage, sentence: &Sentence) -> bool {
+    let (text, is_placed) = (sentence.text, is_placed(rule, passage));
     let in_business = passage.chapter == Some(Subject::Business);
-    match form {
+    match rule.3 {
         Form::Has(words) => is_placed && text.head(OPENING_BYTES).has(words),
         // Deep in the chapter on the business, "our" is that of the unit being described.
         Form::Announces(words) => {

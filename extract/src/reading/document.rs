@@ -1,20 +1,29 @@
 //! One document, cut into sentences.
 
-use briefwire_evidence::Entry;
-use briefwire_schemas::{Block, BlockKind, ContextRole, Evidence, SourceType, Span, Table, Target};
+use briefwire_evidence::speaker::{self, Role, Turn};
+use briefwire_evidence::{Entry, is_sheet_of_figures, is_target};
+use briefwire_schemas::{
+    BlockKind, ContextRole, Evidence, Format, SourceType, Span, Table, Target,
+};
+use briefwire_text::period::Calendar;
 use briefwire_text::phrases::Words;
-use briefwire_text::prose::{self, has_word, span_in};
+use briefwire_text::prose::{self, span_in};
 
 use super::{Reading, Sentence, UNDATED_AGE, terms};
-use crate::calendar;
-use crate::voice::{is_about, is_own};
-use briefwire_evidence::speaker::{self, Role, Turn};
+use crate::calendar::Cover;
 
 impl<'a> Reading<'a> {
     pub(super) fn new(target: &'a Target, entry: &'a Entry) -> Self {
         let text = entry.document.text.as_str();
         let kind = entry.source.source_type;
-        let own = is_own(target, entry);
+        let own = entry.speaks_for(target);
+        // A file of data opens with its columns or keys, and not with a title.
+        let is_data =
+            matches!(entry.document.format, Format::Csv | Format::Xlsx) || entry.is_sec_record();
+        let calendar =
+            Calendar::new(target.fiscal_year_end_month, target.names_fiscal_year_by_start);
+        let cover = Cover::read(if is_data { "" } else { text }, calendar);
+        let year_end = (own && kind == SourceType::Filing).then(|| cover.year_end(text)).flatten();
         let turns = if kind == SourceType::Transcript { speaker::turns(text) } else { Vec::new() };
         let mut reading = Self {
             entry,
@@ -25,9 +34,9 @@ impl<'a> Reading<'a> {
             own,
             about: own || is_about(target, entry),
             superseded: false,
-            is_annual_report: own
-                && kind == SourceType::Filing
-                && calendar::year_end(text).is_some(),
+            is_annual_report: year_end.is_some(),
+            year_end,
+            cover,
             terms: if own { terms::of_the_group(target, text) } else { Vec::new() },
             turns,
             sentences: Vec::new(),
@@ -78,11 +87,6 @@ impl<'a> Reading<'a> {
         prose::sentences(speech).into_iter().map(sentence).collect()
     }
 
-    pub fn block_at(&self, offset: usize) -> Option<&'a Block> {
-        let blocks = &self.entry.document.blocks;
-        blocks.get(blocks.partition_point(|block| block.span.1 <= offset))
-    }
-
     fn turn_at(&self, offset: usize) -> Option<&Turn<'a>> {
         let after = self.turns.partition_point(|turn| turn.label.0 <= offset);
         self.turns.get(after.checked_sub(1)?)
@@ -95,23 +99,19 @@ impl<'a> Reading<'a> {
     /// Evidence with more context than the library adds by itself.
     pub fn evidence_with(&self, span: Span, context: &[(ContextRole, Span)]) -> Evidence {
         let mut evidence = self.evidence(span);
-        for &(role, span) in context {
-            let known =
-                evidence.context.iter().any(|quote| quote.span == span && quote.role == role);
-            if !known && span.0 < span.1 {
-                evidence.context.push(self.entry.context(role, span));
-            }
-        }
+        self.entry.add_context(&mut evidence, context.iter().copied());
         evidence
     }
 
-    /// Each table with the index of its block.
-    pub fn tables(&self) -> impl Iterator<Item = (usize, &'a Table)> + use<'a> {
-        self.entry.document.blocks.iter().enumerate().filter_map(|(index, block)| {
-            match &block.kind {
-                BlockKind::Table(table) => Some((index, table)),
-                _ => None,
-            }
+    /// Evidence that also quotes a `heading` which ties it to the company or to its date.
+    pub fn evidence_under(&self, span: Span, heading: Option<Span>) -> Evidence {
+        self.evidence_with(span, heading.map(|it| (ContextRole::Heading, it)).as_slice())
+    }
+
+    pub fn tables(&self) -> impl Iterator<Item = &'a Table> + use<'a> {
+        self.entry.document.blocks.iter().filter_map(|block| match &block.kind {
+            BlockKind::Table(table) => Some(table),
+            _ => None,
         })
     }
 
@@ -124,13 +124,25 @@ impl<'a> Reading<'a> {
     pub fn outlet(&self) -> Option<String> {
         let url = url::Url::parse(self.entry.source.url.as_deref()?).ok()?;
         let host = url.host_str()?.trim_start_matches("www.");
-        let is_store = has_word(host, "github githubusercontent archive amazonaws cloudfront");
+        let is_store = host.has("github|githubusercontent|archive|amazonaws|cloudfront");
         (!is_store).then(|| host.to_owned())
     }
 
     pub fn is_site(&self) -> bool {
         self.own && matches!(self.kind, SourceType::CompanySite | SourceType::Jobs)
     }
+}
+
+/// A profile or encyclopedia page has the company's name, and no other, as its title.
+fn is_about(target: &Target, Entry { source, document }: &Entry) -> bool {
+    let title = document.title.as_deref().unwrap_or(&source.title);
+    let ends = [" | ", " – ", " — ", " - ", ": ", " (", "?"].map(|end| title.find(end));
+    let subject = title.head(ends.into_iter().flatten().min().unwrap_or(title.len()));
+    let name = subject.past("what|is|about").short_of("profile|overview");
+    let defined = document.text.head(200).lines().next().unwrap_or_default().until("(|is a|is an");
+    is_target(target, name)
+        || (source.source_type == SourceType::Encyclopedia && is_target(target, defined))
+        || is_sheet_of_figures(target, source, &document.text)
 }
 
 /// Filings set their headings in bold rather than as headings.

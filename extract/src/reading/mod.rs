@@ -14,7 +14,7 @@ use briefwire_text::phrases::Words;
 use briefwire_text::prose::before;
 use chrono::{Datelike, NaiveDate};
 
-use crate::calendar::{self, Calendar};
+use crate::calendar::Cover;
 pub(crate) use subject::without_brackets;
 pub(crate) use terms::{NOUNS, defined_terms};
 
@@ -27,7 +27,6 @@ pub(crate) struct Corpus<'a> {
     pub documents: Vec<Reading<'a>>,
     /// The year of the company's newest document.
     pub year: Option<i32>,
-    pub calendar: Calendar,
 }
 
 pub(crate) struct Reading<'a> {
@@ -44,6 +43,9 @@ pub(crate) struct Reading<'a> {
     /// An annual report that a newer one has replaced.
     pub superseded: bool,
     pub is_annual_report: bool,
+    /// The last day of the year that an annual report covers.
+    pub year_end: Option<NaiveDate>,
+    pub cover: Cover,
     /// The nouns that mean the whole group here, as in "the Bank".
     pub terms: Vec<&'static str>,
     pub turns: Vec<Turn<'a>>,
@@ -64,12 +66,8 @@ pub(crate) struct Sentence<'a> {
 impl<'a> Corpus<'a> {
     pub fn new(library: &'a Library) -> Self {
         let target = library.target();
-        let mut documents: Vec<Reading<'a>> = library
-            .entries()
-            .iter()
-            .filter(|entry| !entry.source.our_company)
-            .map(|entry| Reading::new(target, entry))
-            .collect();
+        let entries = library.entries().iter().filter(|entry| !entry.source.our_company);
+        let mut documents = Vec::from_iter(entries.map(|entry| Reading::new(target, entry)));
         let newest_of =
             |own: bool| documents.iter().filter(|d| d.own || !own).filter_map(|d| d.date).max();
         let newest = newest_of(true).or_else(|| newest_of(false));
@@ -79,19 +77,16 @@ impl<'a> Corpus<'a> {
             }
         }
         documents.sort_by_key(|d| (d.age, Reverse(d.date), &d.entry.source.sha256));
-        let mut reports: Vec<&mut Reading> =
-            documents.iter_mut().filter(|document| document.is_annual_report).collect();
-        reports.sort_by_key(|report| Reverse(calendar::year_end(report.text)));
         // A report may come in parts, such as a form and its exhibit.
-        let latest = reports.first().map(|report| (report.date, calendar::year_end(report.text)));
-        for report in reports.iter_mut().skip(1) {
-            report.superseded = Some((report.date, calendar::year_end(report.text))) != latest;
+        let edition = |it: &Reading| (it.year_end, it.date);
+        let latest = documents.iter().map(edition).min_by_key(|(end, _)| Reverse(*end));
+        for report in documents.iter_mut().filter(|document| document.is_annual_report) {
+            report.superseded = Some(edition(report)) != latest;
         }
-        let calendar = Calendar::new(target);
         let year = newest.map(|date| date.year()).or_else(|| {
             documents.iter().filter(|d| d.about).filter_map(|d| latest_year(d.text)).max()
         });
-        Self { library, target, documents, year, calendar }
+        Self { library, target, documents, year }
     }
 
     pub fn name(&self) -> &'a str {
@@ -123,20 +118,14 @@ impl<'a> Corpus<'a> {
     /// Whether its shares are traded.
     pub fn is_listed(&self) -> bool {
         const TRADED: &str = "traded as|publicly traded|went public|initial public offering";
-        self.target.ticker.is_some()
-            || self.documents.iter().any(|document| {
-                document.is_annual_report
-                    || (document.about
-                        && document.kind == SourceType::Encyclopedia
-                        && document.text.has(TRADED))
-            })
+        let is_profile = |it: &Reading| it.about && it.kind == SourceType::Encyclopedia;
+        let shows_it = |it: &Reading| it.is_annual_report || is_profile(it) && it.text.has(TRADED);
+        self.target.ticker.is_some() || self.documents.iter().any(shows_it)
     }
 }
 
 /// The last year in which an undated text says that something happened.
 fn latest_year(text: &str) -> Option<i32> {
-    let told = period::find(text)
-        .into_iter()
-        .filter(|(_, date)| matches!(before(text, date.0, 3), "In " | "On "));
-    told.map(|(date, _)| date.year()).max()
+    let is_told = |(_, date): &(_, Span)| matches!(before(text, date.0, 3), "In " | "On ");
+    period::find(text).into_iter().filter(is_told).map(|(date, _)| date.year()).max()
 }

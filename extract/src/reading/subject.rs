@@ -29,13 +29,8 @@ impl Corpus<'_> {
         let subject = without_brackets(without_dateline(subject));
         let subject = subject.trim_end_matches([',', ' ']);
         let rest = |clause| self.after_company(document, sentence, clause);
-        subject
-            .rsplit(", ")
-            .next()
-            .map(|last| last.past("and"))
-            .and_then(rest)
-            .is_some_and(str::is_empty)
-            || clauses(subject).into_iter().filter_map(rest).any(keeps_subject)
+        let last = subject.rsplit(", ").next().unwrap_or_default().past("and");
+        rest(last) == Some("") || clauses(subject).into_iter().filter_map(rest).any(keeps_subject)
     }
 
     /// Whether the participle at `at`, such as "founded", describes the target.
@@ -124,11 +119,8 @@ impl Corpus<'_> {
             text.get(found.1..)
         };
         // Under "About Bolt", a release speaks of its partner.
-        let is_ours = sentence.own
-            && sentence
-                .heading
-                .after("about")
-                .is_none_or(|name| self.names(name) || name.opens_with("us|our|the|this"));
+        let is_us = |name: &str| self.names(name) || name.opens_with("us|our|the|this");
+        let is_ours = sentence.own && sentence.heading.after("about").is_none_or(is_us);
         if let Some(rest) = rest("we|our company|our group|the group|the corporation") {
             return is_ours.then_some(rest);
         }
@@ -148,14 +140,11 @@ impl Corpus<'_> {
             let is_named = self.names(paragraph) && (is_on_us || !sentence.own);
             let carries_on = (is_term && sentence.own) || (!has_turned && (is_bare || is_named));
             // An article with the company in its headline keeps to it while it is the subject.
-            let is_featured = !document.own
-                && !text.opens_with("it")
-                && self.names(&document.entry.source.title)
-                && !document.entry.source.title.has(PARTS)
-                && clauses(previous)
-                    .into_iter()
-                    .filter_map(|clause| self.after_name(clause))
-                    .any(|rest| !names_another(rest));
+            let title = &document.entry.source.title;
+            let mut sequels = clauses(previous).into_iter().filter_map(|it| self.after_name(it));
+            let is_featured = !(document.own || text.opens_with("it") || title.has(PARTS))
+                && self.names(title)
+                && sequels.any(|rest| !names_another(rest));
             let is_about = is_ours || (document.about && !document.own);
             return (is_featured || (is_about && carries_on)).then_some(rest);
         }
@@ -238,12 +227,8 @@ fn keeps_subject(rest: &str) -> bool {
 fn without_dateline(text: &str) -> &str {
     let opening = text.head(120);
     let dashes = ["--", "—", "–", " - "].into_iter().flat_map(|dash| opening.match_indices(dash));
-    let ends_dateline = |(at, _): &(usize, &str)| {
-        Span(0, *at)
-            .of(text)
-            .trim_end()
-            .ends_with(|c: char| c.is_ascii_digit() || matches!(c, '/' | ')'))
-    };
+    let is_end = |c: char| c.is_ascii_digit() || matches!(c, '/' | ')');
+    let ends_dateline = |(at, _): &(usize, &str)| text.head(*at).trim_end().ends_with(is_end);
     let end = dashes.filter(ends_dateline).map(|(at, dash)| at + dash.len()).max();
     text.get(end.unwrap_or(0)..).unwrap_or(text).trim_start()
 }

@@ -144,6 +144,20 @@ fn a_headcount_is_of_the_whole() {
 }
 
 #[test]
+fn a_total_under_words_on_headcount_counts_staff_unless_it_is_money() {
+    let table = |unit| {
+        format!(
+            "The number of employees was as follows.\n\n| {unit} | 2025 | 2024 |\n|---|---|---|\n\
+             | Mills | 310 | 300 |\n| Shops | 120 | 90 |\n| Total | 430 | 390 |\n"
+        )
+    };
+    check_filing(&table("Place"), &["Employees=430@2025", "Employees=390@2024"], &[]);
+    for unit in ["CHF 000", "£m", "In dollars"] {
+        check_filing(&table(unit), &[], &["Employees"]);
+    }
+}
+
+#[test]
 fn a_title_counts_only_while_it_is_held_at_the_company() {
     for (title, field) in [
         ("Interim Chief Financial Officer", "Cfo"),

@@ -19,7 +19,8 @@ use crate::figures::source::FigureSource;
 const REPEATS_OF_A_HEADLINE: usize = 3;
 
 pub(super) struct Candidate<'g, 'a> {
-    grid: &'g Grid<'a>,
+    source: &'g FigureSource<'a>,
+    grid: &'g Grid<'g>,
     kind: StatementKind,
     columns: Vec<(usize, Dated)>,
     proof: Proof,
@@ -30,10 +31,10 @@ pub(super) struct Candidate<'g, 'a> {
 }
 
 impl<'g, 'a> Candidate<'g, 'a> {
-    pub fn new(source: &FigureSource, grid: &'g Grid<'a>, kind: StatementKind) -> Option<Self> {
+    pub fn new(source: &'g FigureSource<'a>, grid: &'g Grid, kind: StatementKind) -> Option<Self> {
         let title = grid.caption.title.filter(|title| title.kind == kind);
         let needs_no_title =
-            source.is_data || kind == Income && source.is_own && grid.caption.title.is_none();
+            source.is_data || kind == Income && source.document.own && grid.caption.title.is_none();
         if title.is_none() && !needs_no_title || grid.caption.heads_other_figures(grid.text) {
             return None;
         }
@@ -51,11 +52,12 @@ impl<'g, 'a> Candidate<'g, 'a> {
             }
             (CashFlows, _) => line(Field::OperatingCashFlow).is_some(),
         };
-        let columns = has_shape.then(|| own_columns(source, grid, kind == BalanceSheet))?;
+        let columns =
+            has_shape.then(|| own_columns(source.document, grid, kind == BalanceSheet))?;
         let proof = Proof::of(grid, &Vec::from_iter(columns.iter().map(|(column, _)| *column)));
         let measured = lines::read(grid, kind, source.target.sector, &proof);
         let is_parent_alone = grid.caption.heads_parent_alone(grid.text);
-        Some(Self { grid, kind, columns, proof, measured, title, is_parent_alone })
+        Some(Self { source, grid, kind, columns, proof, measured, title, is_parent_alone })
     }
 
     pub fn is_consolidated(&self) -> bool {
@@ -64,61 +66,57 @@ impl<'g, 'a> Candidate<'g, 'a> {
 
     /// The best first. Among equals the document's order holds, as a parent comes before its
     /// subsidiaries; among untitled tables the largest, as segments are smaller than their company.
-    pub fn rank(&self, source: &FigureSource) -> impl Ord + use<> {
+    pub fn rank(&self) -> impl Ord + use<> {
         // The company's own revenue is printed again and again, and another's is not.
-        let repeats = self.repeats(source).min(REPEATS_OF_A_HEADLINE);
-        let is_own = self.other_company(source).is_none();
+        let repeats = self.repeats().min(REPEATS_OF_A_HEADLINE);
+        let is_own = self.other_company().is_none();
         let titled =
             self.title.map(|title| (title.is_whole, is_own, title.is_consolidated, repeats));
         let size = self.main().map(|(.., amount)| amount.value).filter(|_| self.title.is_none());
         (self.is_parent_alone, Reverse(titled), Reverse(size))
     }
 
-    fn other_company(&self, source: &FigureSource) -> Option<String> {
-        self.grid
-            .caption
-            .company(self.grid.text)
-            .filter(|name| !is_target(source.target, name))
-            .map(names::key)
+    fn other_company(&self) -> Option<String> {
+        let company = self.grid.caption.company(self.grid.text);
+        company.filter(|name| !is_target(self.source.target, name)).map(names::key)
     }
 
     /// Whether it is of the same company as the `best`, so that it may add other periods.
-    pub fn is_like(&self, best: &Self, source: &FigureSource) -> bool {
+    pub fn is_like(&self, best: &Self) -> bool {
         self.is_parent_alone == best.is_parent_alone
-            && self.other_company(source).is_none_or(|own| Some(own) == best.other_company(source))
+            && self.other_company().is_none_or(|own| Some(own) == best.other_company())
     }
 
     /// The line and column of its first figure, and the amount there.
     fn main(&self) -> Option<(usize, usize, Amount)> {
         let line = self.measured.first()?.lines[0];
-        self.columns
-            .iter()
-            .find_map(|(column, _)| Some((line, *column, self.grid.lines[line].amount(*column)?)))
+        let amount = |column| Some((line, column, self.grid.lines[line].amount(column)?));
+        self.columns.iter().find_map(|(column, _)| amount(*column))
     }
 
     /// The row of its revenue, or else of its result.
     pub fn main_row(&self) -> Option<Span> {
-        let main = self
-            .measured
-            .iter()
-            .find(|it| matches!(it.measure.field, Field::Revenue | Field::NetIncome))?;
+        let mut lines = self.measured.iter();
+        let main =
+            lines.find(|it| matches!(it.measure.field, Field::Revenue | Field::NetIncome))?;
         Some(self.grid.lines[main.lines[0]].amounts.iter().flatten().next()?.row)
     }
 
-    fn repeats(&self, source: &FigureSource) -> usize {
-        self.main().map_or(0, |(.., amount)| witnesses::repeats(source, amount.cell))
+    fn repeats(&self) -> usize {
+        self.main().map_or(0, |(.., amount)| witnesses::repeats(self.source.text, amount.cell))
     }
 
     /// A title says whose statement it is, unless a far larger revenue stands elsewhere. A table
     /// without one needs a second witness, and no larger revenue at all.
-    pub fn is_proved(&self, source: &FigureSource, grids: &[Grid], found: &[Found]) -> bool {
+    pub fn is_proved(&self, grids: &[Grid], found: &[Found]) -> bool {
+        let source = self.source;
         let Some(revenue) = found.iter().find(|it| it.figure.measure == Field::Revenue) else {
             return self.title.is_some() || self.kind != Income;
         };
         let is_exceeded = |percent| witnesses::has_larger_revenue(source, grids, revenue, percent);
         if self.title.is_some() {
             return self.is_parent_alone
-                || self.repeats(source) >= REPEATS_OF_A_HEADLINE
+                || self.repeats() >= REPEATS_OF_A_HEADLINE
                 || !is_exceeded(150);
         }
         let adds_up =
@@ -128,40 +126,32 @@ impl<'g, 'a> Candidate<'g, 'a> {
     }
 
     /// The first line of a top line that adds other income to it.
-    pub fn sales(&self, source: &FigureSource, note: Option<Span>) -> Vec<Found> {
+    pub fn sales(&self, note: Option<Span>) -> Vec<Found<'a>> {
         let read = |&(column, dated): &(usize, Dated)| {
             let top = self.measured.first().filter(|it| it.measure.field == Field::Revenue)?;
             let first = *self.proof.sum_at(top.lines[0])?.terms.first()?;
             top.measure.rank(&self.grid.lines[first].label)?;
-            source.in_grid(self.grid, top.measure, &[first], (column, dated), note)
+            self.source.in_grid(self.grid, top.measure, &[first], (column, dated), note)
         };
         self.columns.iter().filter_map(read).collect()
     }
 
     /// With the note on scale that they rest on.
-    pub fn figures(
-        &self,
-        source: &FigureSource,
-        known: &Statements,
-    ) -> Result<(Vec<Found>, Option<Span>), Unclear> {
+    pub fn figures(&self, known: &Statements) -> Result<(Vec<Found<'a>>, Option<Span>), Unclear> {
         let (main, first, amount) = self.main().ok_or(Unclear::Period)?;
-        let units =
-            self.grid.units(&self.grid.lines[main], first, source.currency(), known.scale_note);
-        let mut note = units
-            .map_err(
-                |it| if it == UnknownUnits::Scale { Unclear::Scale } else { Unclear::Currency },
-            )?
-            .scale_note;
+        let (source, main) = (self.source, &self.grid.lines[main]);
+        let mut note =
+            match self.grid.units(main, first, source.document.currency(), known.scale_note) {
+                Ok(units) => units.scale_note,
+                Err(UnknownUnits::Scale) => return Err(Unclear::Scale),
+                Err(UnknownUnits::Currency) => return Err(Unclear::Currency),
+            };
         if note.is_none() && (self.kind == Income || known.found.is_empty()) {
             note = witnesses::unstated_scale(source, amount.value)?;
         }
         // A statement that gives each line as a share of revenue has 100 in every column.
-        if self
-            .columns
-            .iter()
-            .all(|(column, _)| self.grid.lines[main].value(*column) == Some(100.into()))
-            && self.columns.len() > 1
-        {
+        let is_hundred = |(column, _): &(usize, Dated)| main.value(*column) == Some(100.into());
+        if self.columns.len() > 1 && self.columns.iter().all(is_hundred) {
             return Err(Unclear::Scale);
         }
         let read = |(it, &(column, dated)): (&Measured, &(usize, Dated))| {

@@ -19,10 +19,8 @@ pub(super) struct Measured {
 pub(super) fn amounts<'g, 'a>(
     grid: &'g Grid<'a>,
 ) -> impl DoubleEndedIterator<Item = (usize, &'g Line<'a>)> + Clone {
-    let lines = grid.lines.iter().enumerate();
-    lines.filter(|(_, line)| {
-        !line.label.has_any(&PER_SHARE) && !line.section_has(&["per", "percent"])
-    })
+    let is_share = |it: &Line| it.label.has_any(&PER_SHARE) || it.section_has(&["per", "percent"]);
+    grid.lines.iter().enumerate().filter(move |(_, line)| !is_share(line))
 }
 
 pub(super) fn find(grid: &Grid, field: Field) -> Option<usize> {

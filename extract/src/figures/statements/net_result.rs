@@ -15,8 +15,6 @@ const NOT_THE_OWNERS: [&str; 14] = [
 /// How far under a result the owners' share of it stands.
 const REACH: usize = 5;
 
-type Lines<'g, 'a> = Vec<(usize, &'g Line<'a>)>;
-
 /// The owners' share where minorities have one too, and else the whole result.
 pub(super) fn owners_result(grid: &Grid) -> Option<usize> {
     let tax = find(grid, Field::PretaxIncome);
@@ -24,49 +22,35 @@ pub(super) fn owners_result(grid: &Grid) -> Option<usize> {
         line.label.has("comprehensive")
             || line.section_has(&["comprehensive"]) && line.section_has(&["attributable"])
     };
-    let lines: Lines = amounts(grid)
-        .filter(|(index, line)| {
-            Some(*index) > tax && (is_whole(&line.label) || !is_other_income(line))
-        })
-        .collect();
+    let below = amounts(grid).filter(|(index, _)| Some(*index) > tax);
+    let lines = below.filter(|(_, line)| is_whole(&line.label) || !is_other_income(line));
     // A bare "Group result" is the whole only where it follows the tax.
-    let follows_tax = |(index, line): &&(usize, &Line)| {
+    let follows_tax = |(index, line): &(usize, &Line)| {
+        let above = index.checked_sub(1).map(|above| &grid.lines[above].label);
         line.label.is_total
             && line.label.words().eq(["income"])
-            && index.checked_sub(1).is_some_and(|above| grid.lines[above].label.has("tax"))
+            && above.is_some_and(|it| it.has("tax"))
     };
-    let whole = lines
-        .iter()
-        .find(|(_, line)| is_whole(&line.label))
-        .or_else(|| lines.iter().find(follows_tax));
-    let share = lines
-        .iter()
-        .filter_map(|it| Some((is_for_common_shares(grid, *it, whole.map(|it| it.0))?, it.0)))
-        .min();
-    let Some(&(whole, _)) = whole else { return share.map(|it| it.1) };
+    let named = lines.clone().find(|(_, line)| is_whole(&line.label));
+    let whole = named.or_else(|| lines.clone().find(follows_tax)).map(|(index, _)| index);
+    let share =
+        lines.clone().filter_map(|it| Some((is_for_common_shares(grid, it, whole)?, it.0))).min();
+    let Some(whole) = whole else { return share.map(|it| it.1) };
     // What is left for common shares after preferred dividends is not the company's whole result.
     let parents = share.filter(|(is_common, _)| !is_common).map(|it| it.1);
     let is_minority = |label: &Label| {
         label.has("noncontrolling") && !is_whole(label)
             || label.has("preferred") && label.has_any(&["subsidiary", "subsidiaries"])
     };
-    let Some(&(minority, _)) = lines
-        .iter()
-        .find(|(index, line)| *index > whole && is_minority(&line.label) && !line.size().is_zero())
-    else {
-        return parents.or(Some(whole));
-    };
-    let mut near = lines.iter().filter(|(index, _)| {
-        *index > whole && *index != minority && index.abs_diff(minority) <= REACH
-    });
-    let by_sum =
-        near.clone().find(|(_, line)| is_rest(&grid.lines[whole], &grid.lines[minority], line));
-    let named_again = || {
-        near.find(|(index, line)| {
-            *index > minority && is_whole(&line.label) && line.size() != grid.lines[whole].size()
-        })
-    };
-    parents.or(by_sum.or_else(named_again).map(|it| it.0)).or(share.map(|it| it.1))
+    let below = lines.filter(|(index, _)| *index > whole);
+    let minority =
+        below.clone().find(|(_, line)| is_minority(&line.label) && !line.size().is_zero());
+    let Some((at, minority)) = minority else { return parents.or(Some(whole)) };
+    let near = below.filter(|(index, _)| (1..=REACH).contains(&index.abs_diff(at)));
+    let by_sum = near.clone().find(|(_, line)| is_rest(&grid.lines[whole], minority, line));
+    let mut named_again = near.filter(|(index, line)| *index > at && is_whole(&line.label));
+    let named_again = named_again.find(|(_, line)| line.size() != grid.lines[whole].size());
+    parents.or(by_sum.or(named_again).map(|it| it.0)).or(share.map(|it| it.1))
 }
 
 fn is_whole(label: &Label) -> bool {
@@ -101,16 +85,10 @@ fn is_for_common_shares(
 
 /// Whether `rest` is the `whole` without the `minority`, which may be printed with either sign.
 fn is_rest(whole: &Line, minority: &Line, rest: &Line) -> bool {
-    let values = |column| {
-        Some((
-            whole.value(column)?,
-            minority.value(column).unwrap_or_default(),
-            rest.value(column)?,
-        ))
+    let adds_up = |column| {
+        let (whole, rest) = whole.value(column).zip(rest.value(column))?;
+        let minority = minority.value(column).unwrap_or_default();
+        Some([minority, -minority].iter().any(|it| is_near(whole.saturating_add(*it), rest, 2)))
     };
-    let columns = Vec::from_iter((0..rest.amounts.len()).filter_map(values).take(2));
-    !columns.is_empty()
-        && columns.into_iter().all(|(whole, minority, rest)| {
-            [minority, -minority].iter().any(|it| is_near(whole.saturating_add(*it), rest, 2))
-        })
+    (0..rest.amounts.len()).filter_map(adds_up).take(2).min() == Some(true)
 }

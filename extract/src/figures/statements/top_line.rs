@@ -12,9 +12,8 @@ pub(crate) fn sector_of(grid: &Grid) -> Option<Sector> {
     let top = of_firm(grid, &Proof::default());
     // Other firms have net interest too, below their revenue and operating result.
     let later = [top, find(grid, Field::OperatingIncome)];
-    if find(grid, Field::NetInterestIncome)
-        .is_some_and(|interest| later.iter().flatten().all(|line| interest < *line))
-    {
+    let leads = |interest| later.iter().flatten().all(|line| interest < *line);
+    if find(grid, Field::NetInterestIncome).is_some_and(leads) {
         return Some(Sector::Bank);
     }
     let revenue = grid.lines[top?].size();
@@ -70,11 +69,8 @@ fn of_firm(grid: &Grid, proof: &Proof) -> Option<usize> {
         label.has_any(&["revenue", "sales"])
             && !label.has_any(&["expense", "marketing", "which", "thereof"])
     };
-    let mut revenues = zone(grid).filter(|(_, line)| is_revenue(&line.label));
-    let sole = revenues
-        .next()
-        .filter(|(index, _)| *index == 0 && revenues.next().is_none())
-        .map(|it| it.0);
+    let revenues = zone(grid).filter(|(_, line)| is_revenue(&line.label));
+    let opens_alone = revenues.map(|(index, _)| index).eq([0]);
     // A label that the vocabulary lacks counts if it narrows nothing, and is a total or stands alone.
     let rank = |(index, line): (usize, &Line)| {
         let label = &line.label;
@@ -82,32 +78,24 @@ fn of_firm(grid: &Grid, proof: &Proof) -> Option<usize> {
             is_revenue(label) && label.words().all(|word| WORDS_OF_A_TOP_LINE.contains(&word));
         let rank = measure
             .rank(label)
-            .or((is_plain && (label.is_total || sole == Some(index))).then_some(usize::MAX))?;
+            .or((is_plain && (label.is_total || opens_alone)).then_some(usize::MAX))?;
         // Under Indian standards "total revenue" and "total income" take in other income.
         let is_total = label.is_total && !(label.has("income") && label.has("other"));
         Some((!label.has("operations"), !is_total, rank, index))
     };
     let Some((is_open, .., best)) = zone(grid).filter_map(rank).min() else {
         let is_total_income = |label: &Label| label.is_total && label.words().eq(["income"]);
-        return zone(grid)
-            .find(|(index, line)| {
-                is_total_income(&line.label)
-                    && proof.sum_at(*index).is_some_and(|it| it.is_addition)
-            })
-            .map(|it| it.0);
+        let mut totals = zone(grid).filter(|(_, line)| is_total_income(&line.label)).map(|it| it.0);
+        return totals.find(|line| proof.sum_at(*line).is_some_and(|sum| sum.is_addition));
     };
     // What is net of interest or excise comes after the gross total, and is the company's own measure.
     let is_net =
         |label: &Label| label.has("net") && label.has("revenue") && measure.rank(label).is_some();
     let net = zone(grid)
         .find(|(index, line)| (best + 1..best + 4).contains(index) && is_net(&line.label));
-    let mut sums = proof
-        .sums
-        .iter()
-        .filter(|sum| is_open && sum.is_addition && sum.terms.contains(&best))
-        .map(|sum| sum.line);
-    let total = sums.find(|line| {
-        is_revenue(&grid.lines[*line].label) && !grid.lines[*line].label.has("income")
-    });
+    let sums =
+        proof.sums.iter().filter(|sum| is_open && sum.is_addition && sum.terms.contains(&best));
+    let is_sales = |label: &Label| is_revenue(label) && !label.has("income");
+    let total = sums.map(|sum| sum.line).find(|line| is_sales(&grid.lines[*line].label));
     Some(net.map(|it| it.0).or(total).unwrap_or(best))
 }

@@ -3,7 +3,7 @@
 use briefwire_evidence::Unclear;
 use briefwire_schemas::Span;
 use briefwire_tables::{Grid, Proof};
-use briefwire_text::prose::line_around;
+use briefwire_text::prose::{cuts_word, line_around};
 use briefwire_text::quantity::{self, nearest};
 use rust_decimal::Decimal;
 
@@ -15,14 +15,14 @@ use crate::figures::source::FigureSource;
 const SCALES: [u64; 6] = [1, 1_000, 100_000, 1_000_000, 10_000_000, 1_000_000_000];
 
 /// How often the document prints the digits of `cell`, if there are enough of them to tell.
-pub(super) fn repeats(source: &FigureSource, cell: Span) -> usize {
-    let digits = cell.of(source.text).trim_matches(|c: char| !c.is_ascii_digit());
-    if digits.len() > 3 { source.text.matches(digits).take(9).count() } else { 1 }
+pub(super) fn repeats(text: &str, cell: Span) -> usize {
+    let digits = cell.of(text).trim_matches(|c: char| !c.is_ascii_digit());
+    if digits.len() > 3 { text.matches(digits).take(9).count() } else { 1 }
 }
 
 /// Whether its digits stand in another row too, or a sentence gives it rounded.
 pub(super) fn is_printed_again(source: &FigureSource, found: &Found) -> bool {
-    found.figure.cells.iter().all(|cell| repeats(source, *cell) > 1)
+    found.figure.cells.iter().all(|cell| repeats(source.text, *cell) > 1)
         || is_in_prose(source, found.figure.value)
 }
 
@@ -39,23 +39,16 @@ pub(super) fn has_larger_revenue(
     percent: i64,
 ) -> bool {
     let figure = &revenue.figure;
-    let is_larger = |grid: &Grid| {
+    let top = |grid: &Grid| {
         let lines = top_line(grid, source.target.sector, &Proof::default())?;
-        let (column, _) = own_columns(source, grid, false)
-            .into_iter()
-            .find(|(_, it)| it.period == figure.period)?;
+        let columns = own_columns(source.document, grid, false);
+        let (column, _) = columns.into_iter().find(|(_, it)| it.period == figure.period)?;
         let line = grid.lines.get(*lines.first()?)?;
         let scale = grid.units(line, column, Some(&figure.currency), None).ok()?.scale;
-        Some(
-            line.value(column)?.saturating_mul(scale.into())
-                > figure.value.saturating_mul(Decimal::new(percent, 2)),
-        )
+        Some(line.value(column)?.saturating_mul(scale.into()))
     };
-    grids
-        .iter()
-        .filter(|grid| !grid.caption.heads_other_figures(source.text))
-        .filter_map(is_larger)
-        .any(|larger| larger)
+    let others = grids.iter().filter(|grid| !grid.caption.heads_other_figures(source.text));
+    others.filter_map(top).max() > Some(figure.value.saturating_mul(Decimal::new(percent, 2)))
 }
 
 /// For a table with no note on scale: the document's general note, or none if it is in whole units.
@@ -64,11 +57,9 @@ pub(super) fn unstated_scale(
     printed: Decimal,
 ) -> Result<Option<Span>, Unclear> {
     let general = general_note(source.text);
-    let told = SCALES
-        .into_iter()
-        .find(|scale| is_in_prose(source, printed.saturating_mul((*scale).into())));
+    let is_told = |scale: &u64| is_in_prose(source, printed.saturating_mul((*scale).into()));
     let digits = printed.abs().trunc().to_string().len();
-    match (told, general) {
+    match (SCALES.into_iter().find(is_told), general) {
         (Some(1), _) => Ok(None),
         (Some(told), Some((scale, note))) if told == scale => Ok(Some(note)),
         (None, Some((_, note))) if digits < 7 => Ok(Some(note)),
@@ -81,33 +72,13 @@ pub(super) fn unstated_scale(
 
 /// "All amounts are in thousands of euros unless otherwise stated."
 fn general_note(text: &str) -> Option<(u64, Span)> {
-    let cues = [
-        "unless otherwise",
-        "unless stated",
-        "ll amounts",
-        "ll figures",
-        "are presented in",
-        "are expressed in",
-        "are in ",
-    ];
-    let places = cues.into_iter().flat_map(|cue| text.match_indices(cue).take(40));
-    places.map(|(at, _)| line_around(text, Span(at, at), 90)).find_map(|line| {
-        let words = line.of(text);
+    let cues = "unless otherwise|unless stated|ll amounts|ll figures|are presented in|\
+        are expressed in|are in ";
+    cues.split('|').flat_map(|cue| text.match_indices(cue).take(40)).find_map(|(at, _)| {
         // Whole words only, so that the note can be quoted.
-        let (start, end) = match words.len() < 170
-            && text.get(..line.0).is_none_or(|it| it.is_empty() || it.ends_with('\n'))
-        {
-            true => (
-                0,
-                if text.get(line.1..).is_none_or(|it| it.is_empty() || it.starts_with('\n')) {
-                    words.len()
-                } else {
-                    words.rfind(' ')?
-                },
-            ),
-            false => (words.find(' ')? + 1, words.rfind(' ')?),
-        };
-        let note = Span(line.0 + start, line.0 + end);
+        let Span(start, end) = line_around(text, Span(at, at), 90);
+        let is_edge = |at: &usize| text.is_char_boundary(*at) && !cuts_word(text, *at);
+        let note = Span((start..at).find(is_edge).unwrap_or(at), (at..=end).rfind(is_edge)?);
         Some((quantity::table_scale(note.of(text))? as u64, note))
     })
 }

@@ -89,9 +89,8 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
         }
         _ => corpus.is_subject(document, sentence, text.around(*verb).0.short_of(AUXILIARIES)),
     };
-    let steps = text
-        .places(kind.steps)
-        .filter(|verb| text.around(*verb).1.head(OBJECT_REACH).has(kind.objects));
+    let has_object = |verb: &Span| text.around(*verb).1.head(OBJECT_REACH).has(kind.objects);
+    let steps = text.places(kind.steps).filter(has_object);
     let (subject, told) =
         text.split_at_checked(text.places(kind.verbs).chain(steps).filter(is_its_own).min()?.0)?;
     let is_trifle = text.has("immaterial")

@@ -128,7 +128,7 @@ services:
 
   gateway:
     <<: *worker
-    command: [briefwire-gateway, --http, "0.0.0.0:8420", --auth, tokens]
+    command: [briefwire-gateway, --http, "0.0.0.0:8420", --data-dir, /tmp/briefwire]
     environment:
       <<: *settings
       BRIEFWIRE_NATS_USER: gateway

@@ -8,8 +8,10 @@ mod folder;
 mod lock;
 mod reserve;
 mod server;
+mod token_file;
 
 pub use broker::{Access, Attached, Broker, Flush, Owned};
 pub use error::BrokerError;
 pub use find::find_server;
 pub use folder::default_data_dir;
+pub use token_file::TokenFile;

@@ -77,8 +77,7 @@ async fn setup(common: &Common) -> Result<Exit, CliError> {
         return Ok(Exit::Success);
     };
     let bus = Bus::connect(&connection).await?;
-    let notices = briefwire_publisher::destinations(settings).into_iter().map(|(_, queue)| queue);
-    for queue in Queue::all().chain(notices) {
+    for queue in Queue::all().chain(briefwire_publisher::notice_queues(settings)) {
         queue.depth(&bus).await?;
     }
     print::out(format!("The streams and consumers at {} are ready.", bus.address()));

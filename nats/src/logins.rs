@@ -1,6 +1,6 @@
-//! The gateway's tokens and sessions. Each is found by the hash of its secret.
+//! The gateway's tokens and sessions, each found by the hash of its secret, and its users' destinations.
 
-use briefwire_schemas::Token;
+use briefwire_schemas::{Destination, DestinationKind, Token, word};
 
 use crate::error::{decode, encode};
 use crate::{Bus, BusError, Shelf, streams};
@@ -9,6 +9,11 @@ pub(crate) const TOKEN_PREFIX: &str = "briefwire.token.";
 
 fn session(hash: &str) -> String {
     format!("briefwire.session.{hash}")
+}
+
+/// No hash has a hyphen, so this is no token's subject.
+fn destination(user: &str, kind: DestinationKind) -> String {
+    format!("{TOKEN_PREFIX}{}-{user}", word(&kind))
 }
 
 impl Bus {
@@ -37,6 +42,35 @@ impl Bus {
     /// Its sessions end with it.
     pub async fn remove_token(&self, hash: &str) -> Result<(), BusError> {
         self.purge(streams::TOKENS, format!("{TOKEN_PREFIX}{hash}")).await
+    }
+
+    /// None also once the token that chose it has been revoked.
+    pub async fn destination(
+        &self,
+        user: &str,
+        kind: DestinationKind,
+    ) -> Result<Option<Destination>, BusError> {
+        let Some(stored) = self.last(streams::TOKENS, &destination(user, kind)).await? else {
+            return Ok(None);
+        };
+        let chosen: Destination = decode("a destination", &stored.payload)?;
+        Ok(self.token(&chosen.token).await?.map(|_| chosen))
+    }
+
+    /// The address that it replaces is erased.
+    pub async fn put_destination(&self, user: &str, chosen: &Destination) -> Result<(), BusError> {
+        let subject = destination(user, chosen.kind);
+        self.send(subject.clone(), encode(chosen)?).await?;
+        let purged = self.stream(streams::TOKENS).await?.purge().filter(subject).keep(1).await;
+        purged.map(drop).map_err(BusError::during("erase an earlier destination"))
+    }
+
+    pub async fn remove_destination(
+        &self,
+        user: &str,
+        kind: DestinationKind,
+    ) -> Result<(), BusError> {
+        self.purge(streams::TOKENS, destination(user, kind)).await
     }
 
     /// The hash of the token that it was opened with. The stream forgets a session after [`Self::SESSION_LIFE`].

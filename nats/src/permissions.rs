@@ -78,7 +78,7 @@ fn role(role: Role) -> Vec<String> {
             allowed.extend([own(&["cache.*.*"]), each("STREAM.MSG.GET", &[CACHE])].concat());
         }
         Role::Publisher => {
-            allowed.extend(each("STREAM.MSG.GET", &[LOG]));
+            allowed.extend(each("STREAM.MSG.GET", &[LOG, TOKENS]));
             allowed.extend(consuming(crate::watches::DESTINATIONS.map(Queue::notices)));
         }
         _ => {}
@@ -110,9 +110,10 @@ fn file() -> String {
             .concat();
     let gateway = [
         decides.clone(),
-        own(&["watch.*", "session.*"]),
+        // Users' destinations are stored beside the tokens.
+        own(&["watch.*", "session.*", "token.*"]),
         each("STREAM.MSG.GET", &[TOKENS, SESSIONS, crate::streams::REJECTED]),
-        each("STREAM.PURGE", &[WATCHES, SESSIONS, BLOB_STREAM]),
+        each("STREAM.PURGE", &[WATCHES, SESSIONS, TOKENS, BLOB_STREAM]),
     ];
     users += &user("gateway", gateway.concat(), &["rejected"]);
     let results = ["done.*", "escalation.*", "change.*", "rejected", "progress.>"];

@@ -1,11 +1,13 @@
 //! Taking results and escalations to where people are. Unlike a search, these calls have effects,
 //! so each client says what it does when it cannot tell whether one arrived.
 
+mod chosen;
 mod drive;
 mod google_token;
 mod slack;
 mod webhook;
 
+pub use chosen::check_address;
 pub use drive::{Drive, Upload};
 pub use slack::Slack;
 pub use webhook::Webhook;
@@ -27,7 +29,14 @@ pub enum SetupError {
         "GOOGLE_APPLICATION_CREDENTIALS {0}; set it to the path of a service account's JSON key"
     )]
     Credentials(String),
+    #[error(
+        "it must be a public http or https address, or one in a network that the operator opens with --allow-private"
+    )]
+    Address,
 }
+
+/// A receiver has little to say, and a user's could say it without end.
+const MAX_REPLY_BYTES: u64 = 1 << 20;
 
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-//! Who may use the gateway.
+//! Who may use the gateway, and where their work is sent.
 
 use chrono::{DateTime, Utc};
 
@@ -7,6 +7,8 @@ use crate::UserName;
 scales! {
     /// A user reaches only what is theirs, and an admin everything.
     Clearance { User, Admin }
+    /// A user may choose one destination of each kind.
+    DestinationKind { Slack, Webhook, Docs }
 }
 
 records! {
@@ -18,5 +20,19 @@ records! {
         pub user: UserName,
         pub role: Clearance,
         pub created_at: DateTime<Utc>,
+    }
+
+    /// Where a user's work is sent. It is stored beside the tokens, and is as secret as they are.
+    pub struct Destination {
+        pub kind: DestinationKind,
+        /// A URL, or the id of a Drive folder.
+        pub address: String,
+        /// What a webhook's notices are signed with.
+        pub secret: Option<String>,
+        /// The hash of the token that chose it. It ends with that token, which may have been stolen.
+        pub token: String,
+        /// The address of the console, for links.
+        pub console: String,
+        pub chosen_at: DateTime<Utc>,
     }
 }

@@ -2,14 +2,14 @@ use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Changes, Done, Escalation, RunId};
+use crate::{Changes, Done, Escalation, EscalationReason, RunId};
 
 /// The body of a webhook.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Notice {
     /// When it happened, whenever it is sent.
     pub timestamp: DateTime<Utc>,
-    /// Null for a run whose log cannot be read.
+    /// Null in `run.attention`.
     pub company: Option<String>,
     #[serde(flatten)]
     pub news: News,
@@ -29,13 +29,22 @@ pub enum News {
     /// The material changes at a company on the watchlist.
     #[serde(rename = "watch.changed")]
     Changed(Box<Changes>),
+    /// All that the operator is told of a user's run.
+    #[serde(rename = "run.attention")]
+    Attention {
+        run_id: RunId,
+        /// Null for a run whose log cannot be read.
+        owner: Option<String>,
+        /// Null if the run has failed.
+        reason: Option<EscalationReason>,
+    },
 }
 
 impl News {
     pub fn run_id(&self) -> &RunId {
         match self {
             Self::Done(done) => &done.run_id,
-            Self::Escalation { run_id, .. } => run_id,
+            Self::Escalation { run_id, .. } | Self::Attention { run_id, .. } => run_id,
             Self::Changed(changes) => &changes.after,
         }
     }

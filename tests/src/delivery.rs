@@ -10,14 +10,17 @@ use base64::engine::general_purpose::STANDARD;
 use ring::hmac;
 use serde_json::{Value, json};
 
+use crate::decision::adviser;
 use crate::search::web::holds;
-use crate::support::{Home, Seen, Services, disputed, openssl, traced_bundle, until};
+use crate::support::{
+    Home, ModelServer, Reply, Seen, Services, disputed, openssl, traced_bundle, until,
+};
 
 const SECRET: [u8; 32] = [7; 32];
 const SLACK_PATH: &str = "/services/a-path-that-is-the-secret";
 
 /// It answers with these statuses in turn, and then with 200.
-async fn receiver(statuses: &'static [u16]) -> Services {
+pub async fn receiver(statuses: &'static [u16]) -> Services {
     let count = AtomicUsize::new(0);
     Services::start(move |_| {
         let status = statuses.get(count.fetch_add(1, Ordering::SeqCst)).unwrap_or(&200);
@@ -26,17 +29,21 @@ async fn receiver(statuses: &'static [u16]) -> Services {
     .await
 }
 
-fn use_webhook(home: &mut Home, hook: &Services) {
+pub fn use_webhook(home: &mut Home, hook: &Services) {
     home.set("BRIEFWIRE_WEBHOOK_URL", &format!("{}/hook", hook.url));
     home.set("BRIEFWIRE_WEBHOOK_SECRET", &format!("whsec_{}", STANDARD.encode(SECRET)));
 }
 
+pub fn verified(seen: &Seen) -> Value {
+    verified_by(&SECRET, seen)
+}
+
 /// Checks the signature as a receiver would.
-fn verified(seen: &Seen) -> Value {
+pub fn verified_by(secret: &[u8], seen: &Seen) -> Value {
     let header = |name: &str| seen.headers[&format!("webhook-{name}")].to_str().unwrap();
     let signed = format!("{}.{}.{}", header("id"), header("timestamp"), seen.body);
     let signature = STANDARD.decode(header("signature").strip_prefix("v1,").unwrap()).unwrap();
-    hmac::verify(&hmac::Key::new(hmac::HMAC_SHA256, &SECRET), signed.as_bytes(), &signature)
+    hmac::verify(&hmac::Key::new(hmac::HMAC_SHA256, secret), signed.as_bytes(), &signature)
         .unwrap();
     serde_json::from_str(&seen.body).unwrap()
 }
@@ -65,6 +72,20 @@ async fn an_escalation_and_a_result_reach_the_webhook_and_slack() {
     );
     assert_eq!(hook.seen().len(), slack.seen().len());
     assert!(!holds(&home.path(""), SLACK_PATH) && !holds(&home.path(""), &STANDARD.encode(SECRET)));
+}
+
+#[tokio::test]
+async fn a_run_that_skips_its_questions_by_itself_asks_for_no_answer() {
+    let (mut home, slack) = (Home::new().await, receiver(&[]).await);
+    home.set("SLACK_WEBHOOK_URL", &slack.url);
+    let _model = ModelServer::start(&mut home, |asked| Reply::Json(adviser::reply(asked))).await;
+    home.run(&["decide", "Should we buy a billing system or keep our own?"]).await.exits(0);
+
+    let posts = String::from_iter(slack.seen().into_iter().map(|it| it.body));
+    assert!(posts.contains("does not wait") && posts.contains("is ready"), "{posts}");
+    for words in ["Answer with", "Decide with", "waits for", "Advice"] {
+        assert!(!posts.contains(words), "{posts}");
+    }
 }
 
 #[tokio::test]
@@ -98,7 +119,7 @@ async fn a_destination_that_is_badly_set_up_is_named_before_any_run() {
 }
 
 /// `drive` is told how many uploads have come so far.
-async fn google(
+pub async fn google(
     home: &mut Home,
     drive: impl Fn(&Seen, usize) -> Response + Send + Sync + 'static,
 ) -> Services {
@@ -120,7 +141,7 @@ async fn google(
     google
 }
 
-fn is_upload(seen: &Seen) -> bool {
+pub fn is_upload(seen: &Seen) -> bool {
     seen.path().starts_with("/upload/")
 }
 

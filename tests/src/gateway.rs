@@ -3,9 +3,11 @@
 mod api;
 mod browser;
 mod console;
+mod destinations;
 mod guards;
 mod isolation;
 mod mcp;
+mod sign_in;
 
 use reqwest::{Method, RequestBuilder, Response};
 use serde_json::Value;
@@ -121,6 +123,10 @@ impl Caller {
 
     pub async fn post(&self, path: &str, body: &Value) -> Got {
         Got::from(self.api(Method::POST, path).body(body.to_string())).await
+    }
+
+    pub async fn put(&self, path: &str, body: &Value) -> Got {
+        Got::from(self.api(Method::PUT, path).body(body.to_string())).await
     }
 
     pub async fn upload(&self, content: &str) -> Value {

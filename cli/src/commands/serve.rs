@@ -9,7 +9,8 @@ use crate::print;
 use crate::session::{Roles, Session, with_bus};
 
 pub async fn up(http: HttpSettings, common: &Common) -> Result<Exit, CliError> {
-    let listener = (!http.is_off()).then(|| Listener::bind(http)).transpose()?;
+    let listener =
+        (!http.is_off()).then(|| Listener::bind(http, common.data_dir.as_deref())).transpose()?;
     let serve = async |Session { bus, .. }: &Session| {
         let console = listener
             .as_ref()

@@ -20,8 +20,13 @@ pub async fn run(action: &TokenAction, common: &Common) -> Result<Exit, CliError
                 eprintln!("Keep it now: it cannot be shown again.");
             }
             TokenAction::Revoke { name } => {
-                tokens::revoke(bus, name).await?;
+                let ended = tokens::revoke(bus, name).await?;
                 print::out(format!("The token {name} is revoked."));
+                for kind in ended.iter().map(print::word) {
+                    print::out(format!(
+                        "The {kind} destination that was chosen with it has ended."
+                    ));
+                }
             }
             TokenAction::List => {
                 let all = Vec::from_iter(bus.tokens().await?.into_iter().map(|(_, token)| token));

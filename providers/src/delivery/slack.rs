@@ -5,6 +5,7 @@ use std::time::Duration;
 use briefwire_schemas::sha256;
 use serde::Serialize;
 
+use super::{MAX_REPLY_BYTES, SetupError, chosen};
 use crate::exchange::{Reply, Setback};
 use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
@@ -30,11 +31,18 @@ impl Slack {
         Ok(Self { caller: caller.clone(), endpoint: caller.endpoint(Service::Slack)? })
     }
 
+    /// At an address that a user has chosen.
+    pub fn at(caller: &Caller, address: &str) -> Result<Self, SetupError> {
+        let endpoint = chosen::endpoint(caller, Service::Slack, address, None)?;
+        Ok(Self { caller: caller.clone(), endpoint })
+    }
+
     /// Posts `text` unless the journal shows that a post with this `id` arrived, or may have.
     pub async fn post(&self, id: &str, text: &str) -> Result<(), ServiceError> {
         let message = Message { text: escaped(text), mrkdwn: false };
         let mut request = self.endpoint.at_base().with_json(&message);
         (request.timeout, request.is_repeatable) = (TIMEOUT, false);
+        request.max_bytes = MAX_REPLY_BYTES;
         let journal = &self.caller.stores.journal;
         let key = |record: &str, round: u32| sha256(format!("{record} {round} of post {id}"));
         let mut round = 0;

@@ -8,7 +8,7 @@ use chrono::Utc;
 use ring::hmac;
 use secrecy::ExposeSecret;
 
-use super::SetupError;
+use super::{MAX_REPLY_BYTES, SetupError, chosen};
 use crate::exchange::{Reply, Setback};
 use crate::{Caller, Endpoint, ErrorKind, Service, ServiceError};
 
@@ -23,7 +23,15 @@ pub struct Webhook {
 
 impl Webhook {
     pub fn new(caller: &Caller) -> Result<Self, SetupError> {
-        let endpoint = caller.endpoint(Service::Webhook)?;
+        Self::signing(caller, caller.endpoint(Service::Webhook)?)
+    }
+
+    /// At an address that a user has chosen.
+    pub fn at(caller: &Caller, address: &str, secret: Option<&str>) -> Result<Self, SetupError> {
+        Self::signing(caller, chosen::endpoint(caller, Service::Webhook, address, secret)?)
+    }
+
+    fn signing(caller: &Caller, endpoint: Endpoint) -> Result<Self, SetupError> {
         let secrets = endpoint.key.as_ref().ok_or(SetupError::Secret)?.expose_secret();
         let keys = secrets.split_whitespace().map(key).collect::<Option<_>>();
         Ok(Self { caller: caller.clone(), keys: keys.ok_or(SetupError::Secret)?, endpoint })
@@ -37,6 +45,7 @@ impl Webhook {
             .header("webhook-timestamp", &timestamp.to_string())
             .header("webhook-signature", &self.signatures(id, timestamp, body));
         (request.timeout, request.patience) = (TIMEOUT, TIMEOUT);
+        request.max_bytes = MAX_REPLY_BYTES;
         let read = |reply: &Reply| match reply.status {
             200..300 => Ok(()),
             410 => Err(Setback::Final(ErrorKind::Gone, reply.detail())),

@@ -10,7 +10,8 @@ use crate::support::{Cluster, Home, ROLES, disputed, example_request, until};
 async fn up_serves_a_brief_from_an_upload_to_its_files_and_a_key_starts_one_run() {
     let home = Home::new().await;
     let up = home.start("briefwire", &["up", "--http", "127.0.0.1:0"]).await;
-    let caller = Caller::at(up.ready.rsplit(' ').next().unwrap(), "");
+    let token = home.read(super::sign_in::TOKEN_FILE);
+    let caller = Caller::at(up.ready.rsplit(' ').next().unwrap(), token.trim());
     let mut request = example_request();
     let text = "Dunmarrick opened an office in Tallinn in March 2026.";
     let upload = caller.upload(text).await;
@@ -66,8 +67,10 @@ async fn up_serves_a_brief_from_an_upload_to_its_files_and_a_key_starts_one_run(
 async fn events_resume_at_another_replica_with_none_lost_or_repeated() {
     let cluster = Cluster::new().await;
     let _roles = cluster.roles(ROLES).await;
-    let (mut first, second) =
-        (Gateway::start(&cluster.home, &[]).await, Gateway::start(&cluster.home, &[]).await);
+    let (mut first, second) = (
+        Gateway::start(&cluster.home, &["--auth", "none"]).await,
+        Gateway::start(&cluster.home, &["--auth", "none"]).await,
+    );
     let run = first.caller("").submit("/briefs", &disputed::request()).await;
     let (mut events, mut moments) = (first.caller("").events(&run, None).await, Vec::new());
     let mut last = None;
@@ -108,7 +111,7 @@ async fn events_resume_at_another_replica_with_none_lost_or_repeated() {
 #[tokio::test]
 async fn a_request_waits_for_an_orchestrator_and_lists_are_paged_and_searched() {
     let cluster = Cluster::new().await;
-    let gateway = Gateway::start(&cluster.home, &[]).await;
+    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
     let caller = gateway.caller("");
     let request = |name: &str| json!({"company_name": name, "request_id": name, "documents": [{"name": "a.txt", "text": "It sells."}]});
     assert_eq!(
@@ -163,7 +166,7 @@ async fn a_request_waits_for_an_orchestrator_and_lists_are_paged_and_searched() 
 #[tokio::test]
 async fn without_its_broker_it_says_so_and_does_not_hang() {
     let mut cluster = Cluster::new().await;
-    let gateway = Gateway::start(&cluster.home, &[]).await;
+    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
     cluster.server.kill().await.unwrap();
     let got = gateway.caller("").get("/runs").await.refuses(503, "again");
     assert_eq!(got.header("retry-after"), "5");
@@ -173,7 +176,7 @@ async fn without_its_broker_it_says_so_and_does_not_hang() {
 async fn a_landscape_shows_which_of_its_briefs_waits_for_a_person() {
     let cluster = Cluster::new().await;
     let _roles = cluster.roles(ROLES).await;
-    let gateway = Gateway::start(&cluster.home, &[]).await;
+    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
     let (caller, mut company) = (gateway.caller(""), disputed::request());
     company.as_object_mut().unwrap().remove("request_id");
     let run = caller.submit("/landscapes", &json!({"companies": [company, "Elm"]})).await;

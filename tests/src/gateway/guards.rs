@@ -12,13 +12,13 @@ async fn with_no_login_it_serves_only_loopback_and_its_own_pages() {
     for flags in [["--http", "0.0.0.0:0"], ["--public-url", "https://briefs.example"]] {
         Home::new()
             .await
-            .run(&[&["up"], &flags[..]].concat())
+            .run(&[&["up", "--auth", "none"], &flags[..]].concat())
             .await
             .exits(2)
-            .complains("--auth tokens");
+            .complains("leave out --auth none");
     }
     let cluster = Cluster::new().await;
-    let gateway = Gateway::start(&cluster.home, &[]).await;
+    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
     let caller = gateway.caller("");
     let with = async |method, path: &str, name: &str, value: &str| {
         Got::from(caller.bare(method, path).header(name, value).form(&[("company_name", "Alder")]))

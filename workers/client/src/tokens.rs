@@ -1,7 +1,7 @@
 //! Making and revoking the gateway's tokens.
 
 use briefwire_nats::Bus;
-use briefwire_schemas::{Clearance, Token, UserName, sha256};
+use briefwire_schemas::{Clearance, DestinationKind, Token, UserName, sha256};
 use uuid::Uuid;
 
 use crate::ClientError;
@@ -9,6 +9,10 @@ use crate::ClientError;
 /// Of 244 random bits. With so many, a plain hash of it cannot be guessed back.
 pub fn secret() -> String {
     format!("{}{}", Uuid::new_v4().simple(), Uuid::new_v4().simple())
+}
+
+pub fn new_token() -> String {
+    format!("bw_{}", secret())
 }
 
 /// Gives its secret, which cannot be had again.
@@ -23,7 +27,7 @@ pub async fn create(
             "there is a token called {name}; revoke it first, or use another name with --for {user}"
         )));
     }
-    let secret = format!("bw_{}", secret());
+    let secret = new_token();
     bus.put_token(
         &sha256(&secret),
         &Token { name: name.to_owned(), user, role, created_at: bus.now().await? },
@@ -32,7 +36,8 @@ pub async fn create(
     Ok(secret)
 }
 
-pub async fn revoke(bus: &Bus, name: &str) -> Result<(), ClientError> {
+/// Gives the destinations that were chosen with it, and have ended with it.
+pub async fn revoke(bus: &Bus, name: &str) -> Result<Vec<DestinationKind>, ClientError> {
     let named =
         Vec::from_iter(bus.tokens().await?.into_iter().filter(|(_, token)| token.name == name));
     if named.is_empty() {
@@ -40,8 +45,15 @@ pub async fn revoke(bus: &Bus, name: &str) -> Result<(), ClientError> {
             "there is no token called {name}; see `briefwire token list`"
         )));
     }
-    for (hash, _) in named {
+    let mut ended = Vec::new();
+    for (hash, Token { user, .. }) in named {
+        for &kind in DestinationKind::ALL {
+            if bus.destination(user.as_str(), kind).await?.is_some_and(|it| it.token == hash) {
+                bus.remove_destination(user.as_str(), kind).await?;
+                ended.push(kind);
+            }
+        }
         bus.remove_token(&hash).await?;
     }
-    Ok(())
+    Ok(ended)
 }

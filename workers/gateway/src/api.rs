@@ -15,7 +15,10 @@ use schemars::JsonSchema;
 
 use self::handlers::{self as h, PageQuery};
 use self::openapi::{Api, Operation};
-use crate::desk::{Evidence, EvidenceQuery, Found, Page, Receipt, RunQuery, Watch, WatchRequest};
+use crate::desk::{
+    Chosen, DestinationRequest, Evidence, EvidenceQuery, Found, Page, Receipt, RunQuery, Watch,
+    WatchRequest,
+};
 use crate::{events, files};
 
 pub fn routes() -> Router {
@@ -51,6 +54,11 @@ pub fn routes() -> Router {
         Operation::post("/watchlist", "watch", "Watch a company, or change how", h::watch).takes::<WatchRequest>().gives::<Watch>(200, "Its entry"),
         Operation::delete("/watchlist/{id}", "unwatch", "Stop watching a company", h::unwatch),
         Operation::get("/changes", "listChanges", "List what your watchlist has found", h::changes).query::<PageQuery>().gives::<Page<Found>>(200, "A page"),
+        Operation::get("/destinations", "listDestinations", "List where your work is sent", h::destinations).gives::<Vec<Chosen>>(200, "At most one of each kind"),
+        Operation::put("/destinations/{kind}", "chooseDestination", "Choose your `slack`, `webhook` or `docs` destination", h::choose)
+            .takes::<DestinationRequest>()
+            .gives::<Chosen>(200, "It is chosen. A webhook's secret is shown only here"),
+        Operation::delete("/destinations/{kind}", "removeDestination", "Stop sending to one", h::remove_destination),
     ];
     operations.into_iter().for_each(|operation| api.add(operation));
     let (routes, document) = api.finish();

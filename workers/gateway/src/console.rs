@@ -1,6 +1,7 @@
 //! The web console. Every page works without its script, which only keeps a run live and opens
 //! citations in place. The templates escape all text, and none marks any as safe.
 
+mod delivery;
 mod lists;
 mod page;
 mod posted;
@@ -34,6 +35,9 @@ pub fn routes(upload_bytes: usize) -> Router {
         .route("/inbox", get(lists::inbox))
         .route("/watchlist", get(lists::watchlist).post(lists::watch))
         .route("/watchlist/{id}/remove", post(lists::unwatch))
+        .route("/delivery", get(delivery::show))
+        .route("/delivery/{kind}", get(delivery::show).post(delivery::choose))
+        .route("/delivery/{kind}/remove", post(delivery::remove))
         .route(
             "/new/{workflow}",
             get(start::form).post(start::submit).layer(DefaultBodyLimit::max(upload_bytes)),
@@ -47,6 +51,7 @@ pub fn routes(upload_bytes: usize) -> Router {
         .route("/runs/{id}/passage", get(result::passage))
         .route("/runs/{id}/files/{*name}", get(files::download))
         .route("/login", get(session::form).post(session::log_in))
+        .route("/login/link", get(session::follow_link))
         .route("/logout", post(session::log_out))
         .route("/assets/console.css", asset!("console.css", "text/css"))
         .route("/assets/console.js", asset!("console.js", "text/javascript"))

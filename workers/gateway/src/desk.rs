@@ -1,6 +1,7 @@
 //! All that one viewer can do. Whatever reads or changes a run gets it from [`Desk::open`].
 
 mod act;
+mod destinations;
 mod evidence;
 mod listing;
 mod submit;
@@ -16,11 +17,13 @@ use briefwire_schemas::{Artifact, Limits, RunId, Timeline, Tracking};
 use briefwire_workflows::engine::{Event, Run, timeline};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+pub use self::destinations::{Chosen, DestinationRequest};
 pub use self::evidence::{Evidence, EvidenceQuery};
 pub use self::listing::{Page, RunQuery};
 pub use self::submit::{Admission, Receipt, Submission};
 pub use self::watchlist::{Found, Watch, WatchRequest};
 use crate::problem::Problem;
+use crate::sign_in::OperatorLogin;
 use crate::viewer::Viewer;
 
 /// For each user.
@@ -33,6 +36,10 @@ pub const FORM_BYTES: u64 = 1 << 20;
 pub struct Office {
     pub bus: Bus,
     pub limits: Limits,
+    pub operator: Option<Arc<OperatorLogin>>,
+    /// Where browsers reach the console.
+    pub console: Arc<str>,
+    settings: Arc<WorkerSettings>,
     streams: Arc<Mutex<BTreeMap<String, Arc<Semaphore>>>>,
     capacity: Option<u64>,
     search_texts: Arc<listing::SearchTexts>,
@@ -56,6 +63,9 @@ impl Office {
         Self {
             bus: bus.clone().impatient(),
             limits: settings.limits.limits(),
+            operator: None,
+            console: Arc::default(),
+            settings: settings.clone().into(),
             streams: Arc::default(),
             capacity: settings.storage.max_storage_bytes,
             search_texts: Arc::default(),

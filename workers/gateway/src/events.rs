@@ -72,7 +72,7 @@ impl Feed {
         }
         if self.checked.elapsed() > RECHECK {
             self.checked = Instant::now();
-            if !self.desk.viewer.is_still_valid(&self.desk.office.bus).await? {
+            if !self.desk.viewer.is_still_valid(&self.desk.office).await? {
                 return Ok(None);
             }
         }

@@ -148,10 +148,10 @@ impl Guard {
         }
         self.strangers.check_key(&peer).map_err(slow_down)?;
         match path {
-            "/login" | "/openapi.json" => Ok(None),
+            "/login" | "/login/link" | "/openapi.json" => Ok(None),
             _ => Err(Problem::new(
                 StatusCode::UNAUTHORIZED,
-                "send a valid token as `Authorization: Bearer TOKEN`; the operator makes one with `briefwire token create`",
+                "send a valid token as `Authorization: Bearer TOKEN`; the operator's is in the file `token` of the data folder, and `briefwire token create` makes others",
             )),
         }
     }
@@ -168,7 +168,7 @@ impl Guard {
                 .map(|it| Proof::Session(it.value().to_owned())),
         };
         let Some(proof) = proof else { return Ok(None) };
-        Ok(Viewer::of(&self.office.bus, proof).await?)
+        Ok(Viewer::of(&self.office, proof).await?)
     }
 
     fn check_origin(&self, headers: &HeaderMap, is_safe: bool) -> Result<(), Problem> {
@@ -177,7 +177,7 @@ impl Guard {
         // Any site can point a name of its own at 127.0.0.1, and would then count as this origin.
         if !self.needs_login() && !is_loopback(host) {
             return refuse(
-                "with no login it answers only to localhost and loopback addresses; use one, or start it with --auth tokens",
+                "with no login it answers only to localhost and loopback addresses; use one, or start it without --auth none",
             );
         }
         let is_own = |origin: &str| {

@@ -12,6 +12,7 @@ mod listener;
 mod mcp;
 mod problem;
 mod settings;
+mod sign_in;
 mod viewer;
 
 pub use listener::Listener;

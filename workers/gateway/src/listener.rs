@@ -1,6 +1,8 @@
 //! The socket, and all that is served on it.
 
+use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, ToSocketAddrs};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,6 +18,7 @@ use crate::desk::{FORM_BYTES, Office};
 use crate::guard::{self, Guard};
 use crate::problem::Problem;
 use crate::settings::{Auth, HttpSettings};
+use crate::sign_in::OperatorLogin;
 use crate::{api, console};
 
 const USUAL_PORT: u16 = 8420;
@@ -26,11 +29,14 @@ pub struct Listener {
     socket: TcpListener,
     address: SocketAddr,
     settings: HttpSettings,
+    /// Other machines may reach it.
+    is_exposed: bool,
+    operator: Option<Arc<OperatorLogin>>,
 }
 
 impl Listener {
-    /// Refuses any address but loopback unless tokens are asked for.
-    pub fn bind(settings: HttpSettings) -> Result<Self, SettingsError> {
+    /// Refuses any address but loopback unless it asks for a sign-in. The operator's token is in `data_dir`.
+    pub fn bind(settings: HttpSettings, data_dir: Option<&Path>) -> Result<Self, SettingsError> {
         let refuse = |problem: String| SettingsError(format!("--http: {problem}"));
         let addresses: Vec<SocketAddr> = match &settings.http {
             None => [USUAL_PORT, 0].map(|port| (Ipv4Addr::LOCALHOST, port).into()).into(),
@@ -44,21 +50,45 @@ impl Listener {
         let is_exposed =
             settings.public_url.is_some() || addresses.iter().any(|it| !it.ip().is_loopback());
         if is_exposed && settings.auth == Auth::None {
-            return Err(refuse("other machines could reach it with no login; add --auth tokens, and make one with `briefwire token create NAME`".to_owned()));
+            return Err(refuse(
+                "other machines could reach it with no login; leave out --auth none".to_owned(),
+            ));
         }
         let bound =
             TcpListener::bind(&addresses[..]).and_then(|socket| Ok((socket.local_addr()?, socket)));
         let (address, socket) = bound.map_err(|error| {
             refuse(format!("cannot listen there ({error}); choose a free address"))
         })?;
-        Ok(Self { socket, address, settings })
+        // A gateway on a read-only disk still serves those who have tokens of their own.
+        let operator = (settings.auth == Auth::Tokens).then(|| OperatorLogin::open(data_dir));
+        let operator = operator.transpose().unwrap_or_else(|error| {
+            eprintln!(
+                "The operator has no token: {error}. Make one with `briefwire token create`."
+            );
+            None
+        });
+        Ok(Self { socket, address, settings, is_exposed, operator: operator.map(Arc::new) })
     }
 
     pub fn url(&self) -> String {
         format!("http://{}", self.address)
     }
 
-    /// Serves until `stop`. It may be called again with another bus.
+    fn tell_how_to_sign_in(&self) {
+        let Some(operator) = &self.operator else { return };
+        let mut lines = String::new();
+        // A server's output is its log, which others read who could then reach it.
+        if !self.is_exposed {
+            let link = format!("{}/login/link?code={}", self.url(), operator.new_code());
+            lines += &format!("Sign in with this link, once and within an hour: {link}\n");
+        }
+        let file = operator.file.path().display();
+        lines += &format!("Your token for the console and the API is in {file}\n");
+        // A script may have stopped reading after the ready line.
+        let _ = std::io::stdout().write_all(lines.as_bytes());
+    }
+
+    /// Prints how to sign in, and serves until `stop`. It may be called again with another bus.
     pub async fn serve(
         &self,
         bus: &Bus,
@@ -73,7 +103,11 @@ impl Listener {
             socket.set_nonblocking(true)?;
             tokio::net::TcpListener::from_std(socket)
         });
-        let office = Office::new(bus, settings);
+        let mut office = Office::new(bus, settings);
+        let console = self.settings.public_url.as_ref().map_or(self.url(), ToString::to_string);
+        (office.operator, office.console) =
+            (self.operator.clone(), console.trim_end_matches('/').into());
+        self.tell_how_to_sign_in();
         let most = usize::try_from(office.max_upload_bytes()).unwrap_or(usize::MAX);
         let routes = Router::new()
             .merge(api::routes())

@@ -9,8 +9,8 @@ pub struct HttpSettings {
     /// Where to listen; `off` for nowhere [default: 127.0.0.1:8420, or a free port if that is taken]
     #[arg(long, value_name = "ADDR")]
     pub http: Option<String>,
-    /// Whether to ask for a token. Only a loopback address may go without
-    #[arg(long, value_name = "none|tokens", default_value = "none", hide_possible_values = true)]
+    /// Whether to ask for a sign-in. With `none`, any account on this machine may do everything
+    #[arg(long, value_name = "none|tokens", default_value = "tokens", hide_possible_values = true)]
     pub auth: Auth,
     /// The address that browsers use, behind a proxy. With https, cookies are marked Secure
     #[arg(long, value_name = "URL")]

@@ -1,14 +1,21 @@
 //! Who is asking.
 
-use briefwire_nats::{Bus, BusError};
+use briefwire_nats::BusError;
 use briefwire_schemas::{Clearance, Token, UserName, sha256};
+
+use crate::desk::Office;
 
 #[derive(Clone)]
 pub enum Viewer {
     /// On loopback with no login, or by MCP: as trusted as any client of the bus.
     Local,
+    /// With the token in the data folder. What they start is as if a command had.
+    Operator {
+        proof: Proof,
+    },
     Holder {
         token: Token,
+        hash: String,
         proof: Proof,
     },
 }
@@ -22,19 +29,28 @@ pub enum Proof {
 
 impl Viewer {
     /// None for a secret that is wrong, revoked or expired.
-    pub async fn of(bus: &Bus, proof: Proof) -> Result<Option<Self>, BusError> {
+    pub async fn of(office: &Office, proof: Proof) -> Result<Option<Self>, BusError> {
+        let bus = &office.bus;
         let hash = match &proof {
             Proof::Bearer(secret) => Some(sha256(secret)),
             Proof::Session(secret) => bus.session(&sha256(secret)).await?,
         };
         let Some(hash) = hash else { return Ok(None) };
-        Ok(bus.token(&hash).await?.map(|token| Self::Holder { token, proof }))
+        if office.operator.as_ref().and_then(|it| it.token_hash()).is_some_and(|own| own == hash) {
+            return Ok(Some(Self::Operator { proof }));
+        }
+        Ok(bus.token(&hash).await?.map(|token| Self::Holder { token, hash, proof }))
     }
 
-    pub async fn is_still_valid(&self, bus: &Bus) -> Result<bool, BusError> {
+    pub async fn is_still_valid(&self, office: &Office) -> Result<bool, BusError> {
+        let Some(proof) = self.proof() else { return Ok(true) };
+        Ok(Self::of(office, proof.clone()).await?.is_some())
+    }
+
+    fn proof(&self) -> Option<&Proof> {
         match self {
-            Self::Local => Ok(true),
-            Self::Holder { proof, .. } => Ok(Self::of(bus, proof.clone()).await?.is_some()),
+            Self::Local => None,
+            Self::Operator { proof } | Self::Holder { proof, .. } => Some(proof),
         }
     }
 
@@ -57,7 +73,7 @@ impl Viewer {
     }
 
     pub fn session(&self) -> Option<&str> {
-        let Self::Holder { proof: Proof::Session(secret), .. } = self else { return None };
+        let Some(Proof::Session(secret)) = self.proof() else { return None };
         Some(secret)
     }
 

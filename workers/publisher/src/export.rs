@@ -1,8 +1,9 @@
 //! A finished brief as a Google Doc. The bundle is stored already, so a failure here loses nothing.
 
+use briefwire_nats::Bus;
 use briefwire_providers::delivery::{Drive, Upload};
 use briefwire_runtime::{Task, TaskError, Work};
-use briefwire_schemas::{Delivery, FailureClass, Output, Payload, sha256};
+use briefwire_schemas::{Delivery, DestinationKind, FailureClass, Output, Payload, sha256};
 
 /// The better first: only the Word file has the charts.
 const FORMATS: [(&str, &str); 2] = [
@@ -10,14 +11,26 @@ const FORMATS: [(&str, &str); 2] = [
     ("md", "text/markdown"),
 ];
 
-pub struct Exporter;
+pub struct Exporter {
+    pub bus: Bus,
+}
 
 impl Work for Exporter {
     async fn work(&self, task: &Task) -> Result<Delivery, TaskError> {
         let Payload::Export(order) = &task.assignment.payload else {
             return Err(TaskError::wrong_payload());
         };
-        let drive = Drive::new(&task.caller(), task.delivery_settings().docs_user.as_deref())
+        let owner = task.assignment.binding.owner.as_deref();
+        if let Some(user) = owner {
+            let chosen = self.bus.destination(user, DestinationKind::Docs).await?;
+            if chosen.is_none_or(|chosen| chosen.address != order.folder) {
+                let problem = "its folder is not the one that you choose now; download the report";
+                return Err(TaskError::new(FailureClass::Settings, problem));
+            }
+        }
+        // A user's report must not land in the Drive of the person whom the operator acts for.
+        let acting_for = task.delivery_settings().docs_user.as_deref().filter(|_| owner.is_none());
+        let drive = Drive::new(&task.caller(), acting_for)
             .map_err(|error| TaskError::new(FailureClass::Settings, error))?;
         let fitting = FORMATS.into_iter().find_map(|(extension, content_type)| {
             let file = order

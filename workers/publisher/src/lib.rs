@@ -28,7 +28,7 @@ use briefwire_schemas::{Brief, Seal, SourceId};
 
 use crate::deck::{Deck, Picture};
 
-pub use courier::destinations;
+pub use courier::{destinations, notice_queues};
 pub use landscape::render_landscape;
 pub use worker::{serve, work};
 

@@ -17,7 +17,7 @@ pub async fn serve(worker: Worker) -> Result<(), BusError> {
     let (publisher, exporter) = ([&PUBLISHER], [&EXPORTER]);
     tokio::try_join!(
         worker.serve(&publisher, Publisher),
-        worker.serve(&exporter, Exporter),
+        worker.serve(&exporter, Exporter { bus: worker.bus.clone() }),
         courier::serve(&worker),
     )
     .map(drop)

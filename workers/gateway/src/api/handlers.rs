@@ -9,7 +9,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::desk::{
-    Admission, Desk, Evidence, EvidenceQuery, Found, Page, Receipt, RunQuery, Submission, Watch,
+    Admission, Chosen, Desk, Evidence, EvidenceQuery, Found, Page, Receipt, RunQuery, Submission,
+    Watch,
 };
 use crate::problem::Problem;
 
@@ -146,4 +147,19 @@ pub async fn unwatch(Extension(desk): At, Path(id): Id) -> Result<StatusCode, Pr
 
 pub async fn changes(Extension(desk): At, Query(query): Query<PageQuery>) -> Reply<Page<Found>> {
     desk.changes(&query.into()).await.map(Json)
+}
+
+pub async fn destinations(Extension(desk): At) -> Reply<Vec<Chosen>> {
+    desk.destinations().await.map(Json)
+}
+
+pub async fn choose(Extension(desk): At, Path(kind): Id, body: Body) -> Reply<Chosen> {
+    desk.choose(&kind, object(&desk, body).await?).await.map(Json)
+}
+
+pub async fn remove_destination(
+    Extension(desk): At,
+    Path(kind): Id,
+) -> Result<StatusCode, Problem> {
+    desk.remove_destination(&kind).await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -48,6 +48,15 @@ impl Operation {
         Self::new("post", path, id, summary, routing::post(handler))
     }
 
+    pub fn put<T: 'static>(
+        path: &'static str,
+        id: &str,
+        summary: &str,
+        handler: impl Handler<T, ()>,
+    ) -> Self {
+        Self::new("put", path, id, summary, routing::put(handler))
+    }
+
     pub fn delete<T: 'static>(
         path: &'static str,
         id: &str,
@@ -167,7 +176,7 @@ impl Api {
         let problem = json!({"description": "The cause and the remedy", "content": {MEDIA_TYPE: {"schema": self.types.subschema_for::<Problem>()}}});
         let document = json!({
             "openapi": "3.1.0",
-            "info": {"title": "Briefwire", "version": env!("CARGO_PKG_VERSION"), "description": "On loopback it may need no token."},
+            "info": {"title": "Briefwire", "version": env!("CARGO_PKG_VERSION"), "description": "It needs a token, unless it was started with --auth none."},
             "security": [{"token": []}],
             "paths": self.paths,
             "components": {

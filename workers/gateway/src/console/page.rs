@@ -23,6 +23,7 @@ static TEMPLATES: LazyLock<Result<Environment, minijinja::Error>> = LazyLock::ne
         "layout",
         "parts",
         "attention",
+        "delivery",
         "error",
         "history",
         "inbox",

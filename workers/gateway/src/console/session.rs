@@ -1,4 +1,4 @@
-//! Signing in with a token, and out again.
+//! Signing in with a token or a link, and out again.
 
 use std::sync::Arc;
 
@@ -14,14 +14,24 @@ use serde::Deserialize;
 
 use super::page::render;
 use super::posted::Posted;
+use crate::desk::Desk;
 use crate::guard::{COOKIE, Guard};
 use crate::problem::Problem;
+use crate::viewer::{Proof, Viewer};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Login {
     token: String,
     next: String,
+    /// Set when a link did not work.
+    spent: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Link {
+    code: String,
 }
 
 impl Login {
@@ -42,7 +52,9 @@ impl Login {
 
 pub async fn form(Extension(guard): Extension<Arc<Guard>>, Query(login): Query<Login>) -> Response {
     match guard.needs_login() {
-        true => render("login", None, context! { next => login.destination() }),
+        true => {
+            render("login", None, context! { next => login.destination(), spent => login.spent })
+        }
         false => Redirect::to("/").into_response(),
     }
 }
@@ -51,17 +63,34 @@ pub async fn log_in(
     Extension(guard): Extension<Arc<Guard>>,
     Form(login): Form<Login>,
 ) -> Result<Response, Problem> {
-    let (bus, hash) = (&guard.office.bus, sha256(login.token.trim()));
-    if bus.token(&hash).await?.is_none() {
+    let token = login.token.trim();
+    if Viewer::of(&guard.office, Proof::Bearer(token.to_owned())).await?.is_none() {
         return Ok((
             StatusCode::FORBIDDEN,
             render("login", None, context! { next => login.destination(), failed => true }),
         )
             .into_response());
     }
+    open(&guard, &sha256(token), login.destination()).await
+}
+
+/// It always redirects, so that the code stays out of the address bar and of `Referer`.
+pub async fn follow_link(
+    Extension(guard): Extension<Arc<Guard>>,
+    desk: Option<Extension<Desk>>,
+    Query(link): Query<Link>,
+) -> Result<Response, Problem> {
+    match guard.office.operator.as_ref().and_then(|operator| operator.redeem(&link.code)) {
+        Some(token_hash) => open(&guard, &token_hash, "/").await,
+        None if desk.is_some() => Ok(Redirect::to("/").into_response()),
+        None => Ok(Redirect::to("/login?spent=true").into_response()),
+    }
+}
+
+async fn open(guard: &Guard, token_hash: &str, destination: &str) -> Result<Response, Problem> {
     let secret = tokens::secret();
-    bus.open_session(&sha256(&secret), &hash).await?;
-    Ok(with_cookie(&guard, &secret, Bus::SESSION_LIFE.as_secs(), login.destination()))
+    guard.office.bus.open_session(&sha256(&secret), token_hash).await?;
+    Ok(with_cookie(guard, &secret, Bus::SESSION_LIFE.as_secs(), destination))
 }
 
 pub async fn log_out(

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
-use briefwire_providers::delivery::{Drive, SetupError, Slack, Webhook};
-use briefwire_providers::{Caller, EndpointError};
+use briefwire_providers::delivery::{Drive, SetupError, Slack, Webhook, check_address};
+use briefwire_providers::{Caller, EndpointError, Service};
+use briefwire_schemas::DestinationKind;
 use clap::Args;
 
 use super::{SettingsError, WorkerSettings};
@@ -9,7 +10,7 @@ use super::{SettingsError, WorkerSettings};
 #[derive(Clone, Args)]
 #[command(next_help_heading = "Delivery")]
 pub struct DeliverySettings {
-    /// Make each brief a Google Doc in this Drive folder. It needs GOOGLE_APPLICATION_CREDENTIALS
+    /// Make each of the operator's own reports a Google Doc in this Drive folder. It needs GOOGLE_APPLICATION_CREDENTIALS
     #[arg(long, global = true, value_name = "ID", value_parser = folder, hide_short_help = true)]
     pub docs_folder: Option<String>,
     /// The user that the service account acts for, by domain-wide delegation
@@ -22,11 +23,27 @@ fn folder(text: &str) -> Result<String, &'static str> {
     let last = text.trim().rsplit("/folders/").next().unwrap_or_default();
     let id = last.split(['?', '/', '#']).next().unwrap_or_default();
     let is_id = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
-    let id = Some(id.to_owned()).filter(|id| !id.is_empty() && id.chars().all(is_id));
+    let id =
+        Some(id.to_owned()).filter(|id| (1..=200).contains(&id.len()) && id.chars().all(is_id));
     id.ok_or("give the folder's id, or its address in Drive")
 }
 
 impl WorkerSettings {
+    /// What a user has typed for a destination, as it is to be stored; or what is wrong with it.
+    pub fn user_address(&self, kind: DestinationKind, typed: &str) -> Result<String, String> {
+        let network = self.network();
+        if kind != DestinationKind::Docs {
+            return check_address(&network, typed.trim())
+                .map(Into::into)
+                .map_err(|it| it.to_string());
+        }
+        if self.delivery.docs_folder.is_none() && network.endpoint(Service::Google, false).is_err()
+        {
+            return Err("Google Docs is not set up here; ask the operator".to_owned());
+        }
+        Ok(folder(typed)?)
+    }
+
     /// Finds a destination that is badly set up before a run does. It contacts nothing.
     pub fn check_destinations(&self) -> Result<(), SettingsError> {
         let caller = Caller::alone(Arc::new(self.network()));

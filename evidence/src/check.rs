@@ -167,6 +167,10 @@ impl<'a> Checker<'a> {
         if let (Some(figure), Some(first)) = (&claim.figure, claim.evidence.first()) {
             return reported::check(figure, finding, self.verified(claim, first)?);
         }
+        if let (Some(count), Some(first)) = (&claim.count, claim.evidence.first()) {
+            return briefwire_reviews::audit(count, finding, self.verified(claim, first)?.text)
+                .or_else(|detail| fault(RejectionReason::Value, detail));
+        }
         if Unclear::is_said_by(claim) && finding.facts.is_empty() {
             return Ok(());
         }

@@ -1,7 +1,8 @@
 //! A finding before it has an id, and the small pieces of wording that all topics share.
 
 use briefwire_schemas::{
-    Claim, ClaimId, Detail, Evidence, Fact, FactScope, FactValue, Field, Figure, Finding, Topic,
+    Claim, ClaimId, Count, Detail, Evidence, Fact, FactScope, FactValue, Field, Figure, Finding,
+    Topic,
 };
 use briefwire_text::period::Period;
 pub(crate) use briefwire_text::wording::{capitalised, list};
@@ -86,6 +87,12 @@ impl Draft {
     pub fn figure(mut self, figure: Figure) -> Self {
         self.0.facts.push(figure.fact(unnumbered()));
         self.0.claim.figure = Some(Box::new(figure));
+        self
+    }
+
+    pub fn count(mut self, count: Count) -> Self {
+        self.0.detail = Some(Detail::Theme(count.theme()));
+        self.0.claim.count = Some(Box::new(count));
         self
     }
 

@@ -50,34 +50,35 @@ impl Record {
     }
 }
 
-/// The rows of each table under its header, and each JSON or YAML object.
-pub(crate) fn records(document: &Reading) -> Vec<Record> {
-    if matches!(document.kind, SourceType::Filing | SourceType::Transcript)
-        || document.entry.is_sec_record()
-    {
-        return Vec::new();
-    }
-    let roots = tree::trees(&document.entry.document);
-    let objects = roots.iter().flat_map(Node::descendants).filter_map(object);
-    document
-        .tables()
-        .filter_map(|table| rows(table, document.text))
-        .flatten()
-        .chain(objects)
-        .collect()
+pub(crate) fn may_have(document: &Reading) -> bool {
+    !matches!(document.kind, SourceType::Filing | SourceType::Transcript)
+        && !document.entry.is_sec_record()
 }
 
-fn rows(table: &Table, text: &str) -> Option<Vec<Record>> {
+/// The rows of each table under its header, and each JSON or YAML object: one at a time, as a data set may be long.
+pub(crate) fn records<'a>(document: &'a Reading) -> impl Iterator<Item = Record> + 'a {
+    may_have(document).then_some(document).into_iter().flat_map(|document| {
+        let objects =
+            |root: Node| Vec::from_iter(root.descendants().into_iter().filter_map(object));
+        let rows = document.tables().filter_map(|table| rows(table, document.text)).flatten();
+        rows.chain(tree::trees(&document.entry.document).into_iter().flat_map(objects))
+    })
+}
+
+fn rows<'a>(table: &'a Table, text: &'a str) -> Option<impl Iterator<Item = Record> + 'a> {
     let (header, body) = table.rows.get(table.header_rows.max(1) - 1..)?.split_first()?;
     let name = |cell: &Cell| (cell.column, Item::new(cell.span.of(text), "", cell.span));
     let names = BTreeMap::from_iter(header.cells.iter().map(name));
-    let item = |cell: &Cell| {
-        let name = names.get(&cell.column)?.clone();
-        Some(Item { value: cell.span.of(text).to_owned(), span: cell.span, ..name })
-    };
-    let record =
-        |row: &Row| Record { span: row.span, items: row.cells.iter().filter_map(item).collect() };
-    Some(body.iter().map(record).collect())
+    Some(body.iter().map(move |row| {
+        let item = |cell: &Cell| {
+            let name = names.get(&cell.column)?.clone();
+            Some(Item { value: cell.span.of(text).to_owned(), span: cell.span, ..name })
+        };
+        Record {
+            span: row.span,
+            items: row.cells_under(header, text).iter().filter_map(item).collect(),
+        }
+    }))
 }
 
 fn object(node: &Node) -> Option<Record> {
@@ -138,33 +139,43 @@ impl Labelled<'_> {
 /// All labelled values about the target, those that a reader can see before those in markup.
 pub(crate) fn labelled<'a>(corpus: &'a Corpus) -> Vec<Labelled<'a>> {
     use SourceType::{CompanySite, Dataset, Encyclopedia, Internal, News};
-    let mut found = Vec::new();
+    let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut is_new = |value: &Labelled<'a>| {
+        seen.insert((&value.document.entry.source.id, value.item.key.clone()))
+            || value.is_repeated()
+    };
     for document in &corpus.documents {
         let is_profile =
             matches!(document.kind, Encyclopedia | News | CompanySite | Internal | Dataset);
         if document.kind == SourceType::Filing && document.own {
-            found.extend(on_page(document).into_iter().filter(is_corporate_data));
+            found.extend(
+                on_page(document).into_iter().filter(is_corporate_data).filter(&mut is_new),
+            );
         } else if is_profile && document.about {
-            found.extend(on_page(document));
+            found.extend(on_page(document).into_iter().filter(&mut is_new));
         }
         for record in records(document) {
             let Some(name) = record.get(NAME_KEYS).filter(|it| corpus.is(&it.value)) else {
                 continue;
             };
             let in_table = !record.span.of(document.text).contains(['{', '\n']);
-            found.extend(record.items.iter().map(|item| Labelled {
-                document,
-                item: Item { span: if in_table { record.span } else { item.span }, ..item.clone() },
-                context: (!in_table).then_some(name.span),
-                date: document.date,
-            }));
+            found.extend(
+                record
+                    .items
+                    .iter()
+                    .map(|item| Labelled {
+                        document,
+                        item: Item {
+                            span: if in_table { record.span } else { item.span },
+                            ..item.clone()
+                        },
+                        context: (!in_table).then_some(name.span),
+                        date: document.date,
+                    })
+                    .filter(&mut is_new),
+            );
         }
     }
-    let mut seen = BTreeSet::new();
-    found.retain(|value| {
-        seen.insert((&value.document.entry.source.id, value.item.key.clone()))
-            || value.is_repeated()
-    });
     found
 }
 

@@ -34,7 +34,9 @@ pub fn read(text: &str, extension: &str) -> Option<Draft> {
             rows.push(Vec::new());
         }
         let filled = (0..).zip(&record).filter(|(_, cell)| !cell.is_empty());
-        rows.push(filled.map(|(column, cell)| GridCell::new(cell, column)).collect());
+        let mut row = Vec::with_capacity(record.iter().filter(|cell| !cell.is_empty()).count());
+        row.extend(filled.map(|(column, cell)| GridCell::new(cell, column)));
+        rows.push(row);
     }
     restate_decimal_commas(&mut rows, delimiter);
     for cell in rows.iter_mut().flatten() {

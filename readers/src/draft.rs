@@ -12,6 +12,8 @@ use crate::table::Grid;
 const MAX_HEADING_BYTES: usize = 130;
 /// Keeps the text of a wide, sparse sheet in proportion to its cells.
 const MAX_EMPTY_SLOTS: usize = 40;
+/// Further down a data set, cells would take several times the room of the text that shows them.
+const ROWS_WITH_CELLS: usize = 2_000;
 
 #[derive(Debug, Clone)]
 pub enum Part {
@@ -136,7 +138,8 @@ impl Draft {
     }
 
     pub fn finish(self) -> Document {
-        let mut writer = Writer { text: String::new(), tagged: self.tagged };
+        let is_sheet = matches!(self.format, Format::Csv | Format::Xlsx);
+        let mut writer = Writer { text: String::new(), tagged: self.tagged, is_sheet };
         let mut blocks = Vec::new();
         for (page, part) in self.parts {
             if part.line().is_some_and(Line::is_empty) {
@@ -166,6 +169,7 @@ impl Draft {
 struct Writer {
     text: String,
     tagged: Vec<TaggedFact>,
+    is_sheet: bool,
 }
 
 impl Writer {
@@ -184,7 +188,7 @@ impl Writer {
             Part::Heading(level, _) => BlockKind::Heading { level },
             Part::Paragraph(_) => BlockKind::Paragraph,
             Part::ListItem(_) => BlockKind::ListItem,
-            Part::Table(grid) => BlockKind::Table(self.table(&grid)),
+            Part::Table(grid) => BlockKind::Table(self.table(grid)),
             Part::Json(_) => BlockKind::Json,
             Part::Yaml(_) => BlockKind::Yaml,
         }
@@ -202,26 +206,34 @@ impl Writer {
         }
     }
 
-    fn table(&mut self, grid: &Grid) -> Table {
-        let columns = grid.fullest_row();
-        let mut rows = Vec::new();
-        for row in &grid.rows {
+    fn table(&mut self, grid: Grid) -> Table {
+        let fullest = Vec::from_iter(grid.fullest_row().iter().map(|it| it.column..it.end()));
+        let data_columns = grid.data_columns().filter(|_| self.is_sheet);
+        // An empty slot for each skipped column keeps the line readable without the grid.
+        let skipped = |previous: Option<&Cell>, column: u32| match (&data_columns, previous) {
+            (Some(columns), _) => {
+                let after = previous.map_or(0, |it| columns.partition_point(|c| *c <= it.column));
+                columns.partition_point(|c| *c < column).saturating_sub(after)
+            }
+            (None, Some(previous)) => {
+                let first = fullest.partition_point(|c| c.start < previous.column + previous.width);
+                fullest.partition_point(|c| c.end <= column).saturating_sub(first)
+            }
+            (None, None) => 0,
+        };
+        let mut rows = Vec::with_capacity(grid.rows.len());
+        let mut has_every_slot = data_columns.is_some();
+        for row in grid.rows {
             if !rows.is_empty() {
                 self.text.push('\n');
             }
             let row_start = self.text.len();
-            let mut cells: Vec<Cell> = Vec::new();
+            let (mut cells, mut is_whole) = (Vec::<Cell>::with_capacity(row.len()), true);
             for cell in row {
-                if let Some(previous) = cells.last() {
-                    // An empty slot for each skipped column keeps the line readable without the grid.
-                    let first =
-                        columns.partition_point(|c| c.column < previous.column + previous.width);
-                    let skipped = columns.partition_point(|c| c.end() <= cell.column);
-                    self.text.push_str(
-                        &CELL_SEPARATOR
-                            .repeat(1 + skipped.saturating_sub(first).min(MAX_EMPTY_SLOTS)),
-                    );
-                }
+                let empty = skipped(cells.last(), cell.column);
+                is_whole &= empty <= MAX_EMPTY_SLOTS;
+                let separators = usize::from(!cells.is_empty()) + empty.min(MAX_EMPTY_SLOTS);
+                self.text.extend(std::iter::repeat_n(CELL_SEPARATOR, separators));
                 let start = self.text.len();
                 self.line(&cell.line, &cell.text().replace('|', "/"));
                 cells.push(Cell {
@@ -229,6 +241,10 @@ impl Writer {
                     column: cell.column,
                     width: cell.width,
                 });
+            }
+            has_every_slot &= is_whole || rows.len() >= grid.header_rows.max(1);
+            if has_every_slot && is_whole && rows.len() >= ROWS_WITH_CELLS {
+                cells = Vec::new();
             }
             rows.push(Row { span: self.since(row_start), cells });
         }

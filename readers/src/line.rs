@@ -28,7 +28,7 @@ pub struct Line {
 
 impl Line {
     pub fn new(text: &str) -> Self {
-        let mut line = Self::default();
+        let mut line = Self { text: String::with_capacity(text.len()), ..Self::default() };
         line.push(text, Face::Plain);
         line
     }

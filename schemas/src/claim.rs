@@ -2,7 +2,7 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ClaimId, Figure, SectionId, SourceId, Span, Topic};
+use crate::{ClaimId, Count, Figure, SectionId, SourceId, Span, Topic};
 
 /// One statement, with what it rests on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -34,6 +34,9 @@ pub struct Claim {
     /// The figure that code read, and printed as the text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub figure: Option<Box<Figure>>,
+    /// The count that code made, and printed as the text. Its quotes are then only examples.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub count: Option<Box<Count>>,
 }
 
 impl Claim {
@@ -59,6 +62,7 @@ impl Claim {
             speaker: None,
             as_of: None,
             figure: None,
+            count: None,
         }
     }
 

@@ -1,13 +1,16 @@
+use std::borrow::Cow;
+
+use briefwire_text::prose::span_in;
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{SourceType, Span};
+use crate::{CELL_SEPARATOR, SourceType, Span};
 
 /// A file after reading: the text that quotes point into, and its structure as spans of that text.
 ///
 /// Blocks are apart by a blank line. A paragraph is one line. A table has a line for each row,
-/// with [`CELL_SEPARATOR`](crate::CELL_SEPARATOR) between the cells.
+/// with [`CELL_SEPARATOR`] between the cells.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Document {
     pub format: Format,
@@ -76,7 +79,21 @@ pub struct Table {
 pub struct Row {
     pub span: Span,
     /// The cells that hold text. A currency sign, bracket or percent sign is part of its number's cell.
+    /// Far down a long data set there are none, as the row's line has a slot for each column.
     pub cells: Vec<Cell>,
+}
+
+impl Row {
+    /// Its cells. Where it has none, those that its line shows under the cells of `header`.
+    pub fn cells_under(&self, header: &Row, text: &str) -> Cow<'_, [Cell]> {
+        if !self.cells.is_empty() {
+            return Cow::Borrowed(&self.cells);
+        }
+        let slots = |row: &Row| row.span.of(text).split(CELL_SEPARATOR);
+        let named = slots(self).zip(slots(header)).filter(|(_, name)| !name.is_empty());
+        let filled = named.zip(&header.cells).filter(|((value, _), _)| !value.is_empty());
+        filled.map(|((value, _), over)| Cell { span: span_in(text, value), ..*over }).collect()
+    }
 }
 
 /// A cell covers the grid columns `column..column + width`; a header stands over what it overlaps.

@@ -48,7 +48,7 @@ pub struct Officer {
     pub notable_background: Option<String>,
 }
 
-/// A theme of customer reviews. Its claim quotes each review that is counted.
+/// A theme of customer reviews. Its claim has a `count`, or else quotes each review that is counted.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Theme {
     pub name: String,

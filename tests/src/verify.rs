@@ -90,3 +90,35 @@ async fn each_alteration_is_found_and_its_claim_is_named() {
     home.run(&["verify", "out"]).await.exits(0);
     home.run(&["verify", "absent"]).await.exits(2).complains("give the folder");
 }
+
+#[tokio::test]
+async fn a_count_keeps_a_few_examples_and_is_made_again_from_its_source() {
+    let home = Home::new().await;
+    let row = |number| match number % 3 {
+        0 => format!("Quillon,1,It is slow to load on van {number}.\n"),
+        _ => format!("Quillon,5,It is easy to use on van {number}.\n"),
+    };
+    let rows = String::from_iter((1..=3_000).map(row));
+    home.write("reviews.csv", format!("product,rating,review\n{rows}"));
+    home.run(&["brief", "Quillon", "--sources", "reviews.csv", "--out", "out"]).await.exits(0);
+    home.run(&["verify", "out"]).await.exits(0);
+    assert!(home.read("out/brief.html").len() < 100_000);
+
+    let claims = traced_bundle(&home.path("out")).draft.claims;
+    let text = "Of 3000 reviews of Quillon, 2000 mention “easy to use” in what they like.";
+    let index = claims.iter().position(|claim| claim.text == text).unwrap();
+    let (id, place) = (claims[index].id.as_str(), format!("/claims/{index}/count"));
+    assert_eq!(claims[index].evidence.len(), 5);
+    let says_more = |text: String| {
+        text.replace("2000 mention", "2500 mention")
+            .replace(r#""matches": 2000"#, r#""matches": 2500"#)
+            .replace(r#""mentions": 2000"#, r#""mentions": 2500"#)
+    };
+    check(&home, "brief.json", says_more, &[id, "its rule counts 2000 of 3000"]).await;
+    let other_column = at(format!("{place}/fields/text"), |_| "product".into());
+    check(&home, "brief.json", other_column, &[id, "its rule counts 0 of 3000"]).await;
+    check(&home, "brief.json", at(place, |_| Value::Null), &[id, "but quotes 5"]).await;
+    let far_down =
+        |text: String| text.replace("easy to use on van 2999", "hard to use on van 2999");
+    check(&home, "sources/s1.txt", far_down, &[id, "its rule counts 1999 of 3000"]).await;
+}

@@ -83,7 +83,7 @@ fn roles(corpus: &Corpus, page: &Reading) -> Vec<(String, Span)> {
         let is_plain = title.len() < 70 && !title.contains(['.', '!', '?', ':', '|']);
         is_plain && title.starts_with(char::is_uppercase) && title.split(' ').any(is_noun)
     };
-    let records = records::records(page);
+    let records = Vec::from_iter(records::records(page));
     let ours = records.iter().filter(|record| {
         let firm = record.get(&["company", "companyname", "employer"]);
         firm.map_or(page.own, |firm| corpus.is(&firm.value))

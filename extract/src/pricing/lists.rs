@@ -32,7 +32,7 @@ pub(super) fn offers(corpus: &Corpus, document: &Reading) -> Vec<Offer> {
         roots.iter().chain(products).flat_map(|root| in_tree(corpus, document, root)).collect();
     if offers.is_empty() {
         let rows = records::records(document);
-        offers.extend(rows.iter().filter_map(|row| in_row(corpus, document, row)));
+        offers.extend(rows.filter_map(|row| in_row(corpus, document, &row)));
     }
     if offers.is_empty() && document.is_site() {
         let tables = document.tables().filter_map(|table| in_columns(document, table));

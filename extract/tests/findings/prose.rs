@@ -64,6 +64,17 @@ fn themes_come_from_ten_or_more_reviews_of_a_product_that_the_company_owns() {
 }
 
 #[test]
+fn a_row_far_down_a_long_data_set_is_read_under_its_own_columns() {
+    let others = String::from_iter((0..2_100).map(|n| format!("Hull,Firm {n},Ann Roy,1990\n")));
+    let file = format!("City,Company,CEO,Founded\n{others},Quillon,,2011\n");
+    check(
+        &[("a.csv", briefwire_schemas::SourceType::Dataset, "", &file)],
+        &["Founded=2011"],
+        &["1990", "Ann Roy"],
+    );
+}
+
+#[test]
 fn headlines_must_name_the_company() {
     let page = "# Links\n\n* 2025-05-02, 10:00:00 - Quillon doubles the price of its ink\n* 2025-05-02, 11:00:00 - Quillon Capital closes a new fund\n\
         * 2025-05-02, 12:00:00 - Why presses jam in the winter\n";

@@ -98,7 +98,7 @@ pub fn joint(left: &str, right: &str) -> Option<&'static str> {
 
 /// Drops empty cells and merges signs and brackets into their figures.
 pub fn tidy_row(row: Vec<GridCell>) -> Vec<GridCell> {
-    let mut tidy: Vec<GridCell> = Vec::new();
+    let mut tidy: Vec<GridCell> = Vec::with_capacity(row.len());
     for cell in row.into_iter().filter(|cell| !cell.line.is_empty()) {
         match tidy.last_mut().and_then(|last| Some((joint(last.text(), cell.text())?, last))) {
             Some((joint, last)) => {

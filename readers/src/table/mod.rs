@@ -8,12 +8,16 @@ pub mod nested;
 pub mod scale;
 pub mod sheet;
 
+use std::collections::BTreeSet;
+
 use crate::draft::Part;
 use crate::line::Line;
 pub use cell::GridCell;
 use cell::{is_marker, is_period, is_scale};
 
 const MAX_HEADER_ROWS: usize = 7;
+const MIN_RECORDS: usize = 10;
+const RECORDS_SAMPLED: usize = 1_000;
 
 /// No row is empty, and cells are in column order.
 #[derive(Debug, Clone)]
@@ -36,6 +40,19 @@ impl Grid {
 
     pub fn header_cells(&self) -> impl Iterator<Item = &GridCell> {
         self.rows.iter().take(self.header_rows).flatten()
+    }
+
+    /// The columns in use, if it is a data set: many records that hold words, as a statement's rows do not.
+    pub fn data_columns(&self) -> Option<Vec<u32>> {
+        let sample = || self.rows.iter().skip(self.header_rows).take(RECORDS_SAMPLED);
+        let is_words =
+            |cell: &GridCell| cell.text().contains(char::is_alphabetic) && !cell.is_figure();
+        let records = sample().filter(|row| row.iter().skip(1).any(is_words)).count();
+        (records >= MIN_RECORDS && records * 2 > sample().count()).then(|| {
+            let mut columns = BTreeSet::new();
+            columns.extend(self.rows.iter().flatten().map(|cell| cell.column));
+            columns.into_iter().collect()
+        })
     }
 
     pub fn fullest_row(&self) -> &[GridCell] {

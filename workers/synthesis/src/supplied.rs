@@ -55,6 +55,7 @@ pub fn finding(
         calculation: None,
         support: None,
         figure: None,
+        count: None,
         speaker: None,
         as_of: point.and_then(|(_, side)| side.claim.as_of),
     };

@@ -29,6 +29,8 @@ struct Note<'a> {
     quotes: Vec<(&'a Evidence, Option<&'a str>)>,
     /// How the estimates among the cited claims were made.
     methods: Vec<&'a str>,
+    /// Whether the quotes are only examples of what was counted.
+    has_count: bool,
 }
 
 impl<'a> Notes<'a> {
@@ -43,7 +45,8 @@ impl<'a> Notes<'a> {
             }
         }
         let methods = claims.iter().filter_map(|claim| claim.method.as_deref()).collect();
-        let note = Note { source, quotes, methods };
+        let note =
+            Note { source, quotes, methods, has_count: claims.iter().any(|it| it.count.is_some()) };
         let known = self.0.iter().position(|known| *known == note);
         1 + known.unwrap_or_else(|| {
             self.0.push(note);
@@ -57,6 +60,7 @@ impl<'a> Notes<'a> {
                 source => references.iter().find(|r| r.number == note.source).map(reference),
                 quotes => list(note.quotes.into_iter().map(|(words, by)| quote(words, by, texts))),
                 methods => list(note.methods.into_iter().map(one_line)),
+                has_count => note.has_count,
             }
         }))
     }

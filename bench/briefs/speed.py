@@ -29,17 +29,21 @@ def resident_bytes(pid: int) -> int:
 
 def measure(briefwire: Path, company: str, sources: Path) -> tuple[float, int]:
     with tempfile.TemporaryDirectory() as work:
-        command = [*corpus.brief_command(briefwire, company, sources, Path(work)), "--model", "none"]
-        started, peak = time.monotonic(), 0
-        process = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        while process.poll() is None:
-            peak = max(peak, resident_bytes(process.pid))
-            time.sleep(SAMPLE_SECONDS)
-        if process.returncode != 0:
-            raise SystemExit(f"failed: {' '.join(command)}")
-        return time.monotonic() - started, peak
+        return measure_in(briefwire, company, sources, Path(work))
+
+
+def measure_in(briefwire: Path, company: str, sources: Path, work: Path) -> tuple[float, int]:
+    command = [*corpus.brief_command(briefwire, company, sources, work), "--model", "none"]
+    started, peak = time.monotonic(), 0
+    process = subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    while process.poll() is None:
+        peak = max(peak, resident_bytes(process.pid))
+        time.sleep(SAMPLE_SECONDS)
+    if process.returncode != 0:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return time.monotonic() - started, peak
 
 
 def write_copy(original: Path, copy: Path, number: int) -> None:

@@ -51,6 +51,7 @@ pub fn status(run: &Tracking) {
         run.engine,
         word(&run.status)
     ));
+    run.pause.iter().for_each(|pause| out(format!("Paused: {pause}\n")));
     out(format!("{:<17} {:<8} {:<6} {:<10} NOTES", "AGENT", "STATUS", "OUTPUT", "CONFIDENCE"));
     for agent in &run.agents {
         let confidence =
@@ -87,10 +88,23 @@ pub fn status(run: &Tracking) {
 }
 
 pub fn usage(usage: &Usage) -> String {
-    let Usage { model_calls, input_tokens, output_tokens, cost_usd } = usage;
+    let Usage { model_calls, input_tokens, output_tokens, cost_usd, uncounted_calls, reserved_usd } =
+        usage;
     let cost =
         cost_usd.map_or("cost unknown (see --prices)".to_owned(), |usd| format!("${usd:.4}"));
-    format!("{model_calls} calls, {input_tokens} tokens in, {output_tokens} out, {cost}")
+    let known =
+        format!("{model_calls} calls, {input_tokens} tokens in, {output_tokens} out, {cost}");
+    if *uncounted_calls == 0 {
+        return known;
+    }
+    let bound = if *reserved_usd > 0.0 {
+        format!(", at most ${reserved_usd:.4} more")
+    } else {
+        String::new()
+    };
+    format!(
+        "{known}; tokens and cost unknown for {uncounted_calls} of the calls (reply lost, or without counts){bound}"
+    )
 }
 
 pub fn escalation(run: &Tracking, open: &Escalation) -> String {

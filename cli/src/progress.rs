@@ -12,6 +12,7 @@ pub struct Progress {
     terminal: Option<MultiProgress>,
     bars: BTreeMap<TaskId, ProgressBar>,
     shown: BTreeMap<TaskId, (AgentStatus, u32)>,
+    is_paused: bool,
 }
 
 impl Progress {
@@ -20,10 +21,16 @@ impl Progress {
             .is_terminal()
             .then(MultiProgress::new)
             .filter(|bars| !bars.is_hidden());
-        Self { terminal, bars: BTreeMap::new(), shown: BTreeMap::new() }
+        Self { terminal, bars: BTreeMap::new(), shown: BTreeMap::new(), is_paused: false }
     }
 
     pub fn show(&mut self, tracking: &Tracking) {
+        let was_paused = std::mem::replace(&mut self.is_paused, tracking.pause.is_some());
+        if let Some(pause) = tracking.pause.as_ref().filter(|_| !was_paused) {
+            self.say(&format!(
+                "Paused: {pause}. The run goes on by itself, and all that is paid for is kept."
+            ));
+        }
         for agent in &tracking.agents {
             let state = (agent.status, agent.attempt);
             let changed = self.shown.insert(agent.task_id.clone(), state) != Some(state);
@@ -46,6 +53,11 @@ impl Progress {
                 None => {}
             }
         }
+    }
+
+    fn say(&self, text: &str) {
+        let print = || eprintln!("{}", plain(text));
+        self.terminal.as_ref().map_or_else(print, |bars| bars.suspend(print));
     }
 }
 

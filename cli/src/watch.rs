@@ -88,7 +88,8 @@ impl<'a> Watch<'a> {
             let tracking = self.tracking(&run).await?;
             report(&tracking);
             let answered =
-                tracking.escalation.as_ref().is_some_and(|open| queued || open.number <= decided);
+                tracking.escalation.as_ref().is_some_and(|open| queued || open.number <= decided)
+                    || (queued && run.has_failed());
             if (tracking.status != RunStatus::Running && !answered)
                 || self.held_up_by(&run).await?.is_some()
             {

@@ -7,7 +7,7 @@ use async_nats::jetstream::context::PublishError;
 use async_nats::jetstream::message::{PublishMessage, StreamMessage};
 use async_nats::jetstream::stream::{LastRawMessageErrorKind, RawMessageError, Stream};
 use async_nats::jetstream::{self, ErrorCode};
-use briefwire_schemas::{Done, Rejected, RunId, SpanContext};
+use briefwire_schemas::{Rejected, RunId, SpanContext};
 use bytes::Bytes;
 use chrono::{DateTime, Utc};
 use futures::{Stream as AsyncStream, StreamExt};
@@ -87,20 +87,10 @@ impl Bus {
         self.store(subject, publish).await.map(drop)
     }
 
-    /// Stores a run's result, unless it has one. Live subscribers hear it either way.
-    pub async fn finish(&self, span: &SpanContext, done: &Done) -> Result<(), BusError> {
-        let publish = traced(Some(span), encode(done)?).expected_last_subject_sequence(0);
-        self.store(subjects::done(&done.run_id), publish).await.map(drop)
-    }
-
     /// Whether JetStream answers, and soon.
     pub async fn is_ready(&self) -> bool {
         let asked = self.jetstream.get_stream(streams::TASKS);
         matches!(tokio::time::timeout(Duration::from_secs(2), asked).await, Ok(Ok(_)))
-    }
-
-    pub async fn has_ended(&self, run: &RunId) -> Result<bool, BusError> {
-        Ok(self.last(streams::RESULTS, &subjects::done(run)).await?.is_some())
     }
 
     /// How many accepted requests no orchestrator has dealt with yet.
@@ -246,7 +236,7 @@ impl Bus {
     }
 }
 
-fn traced(span: Option<&SpanContext>, body: Vec<u8>) -> PublishMessage {
+pub(crate) fn traced(span: Option<&SpanContext>, body: Vec<u8>) -> PublishMessage {
     let message = PublishMessage::build().payload(body.into());
     span.into_iter()
         .fold(message, |message, span| message.header(SpanContext::HEADER, span.header()))

@@ -24,6 +24,7 @@ mod permissions;
 mod queue;
 mod records;
 mod removal;
+mod results;
 mod room;
 mod shared;
 mod streams;

@@ -14,6 +14,8 @@ use crate::{
 
 /// A longer wait hint fails the call, and holds the others no longer than this.
 const LONGEST_HOLD: Duration = Duration::from_secs(600);
+/// A service that asks for a longer wait, and not for our rate, is down.
+const LONGEST_OVERLOAD: Duration = Duration::from_secs(10);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 /// Far shorter than a lease, so no other worker can have taken the task over in this time.
 const JOURNAL_READING_LASTS: Duration = Duration::from_secs(1);
@@ -126,17 +128,17 @@ impl Caller {
             );
             let setback = match outcome {
                 Ok(value) => {
-                    self.update(request, |lane, _| lane.answered()).await.ok();
+                    self.update_as_found(request, |lane, _| lane.answered()).await.ok();
                     return Ok(value);
                 }
                 Err(setback) => setback,
             };
-            match setback {
+            let (kind, detail) = match setback {
                 Setback::Throttled(hint, detail) => {
                     let wait = hint.unwrap_or_else(|| backoff(recovery.first_pause * 2, throttles));
                     let wait = wait.max(recovery.first_pause);
                     throttles += 1;
-                    self.update(request, |lane, now| {
+                    self.update_as_found(request, |lane, now| {
                         lane.answered();
                         lane.hold(now, wait.min(LONGEST_HOLD));
                     })
@@ -144,14 +146,26 @@ impl Caller {
                     if wait > waits.patience {
                         return Err(request.error(ErrorKind::Throttled, &detail));
                     }
+                    continue;
                 }
-                Setback::Passing(detail) => {
-                    self.update(request, |lane, now| lane.failed(now, &detail, recovery)).await?;
-                    failures += 1;
-                    if failures >= recovery.tries {
+                Setback::Overloaded(wait, detail) => {
+                    self.update_as_found(request, |lane, now| {
+                        lane.hold(now, wait.min(LONGEST_HOLD))
+                    })
+                    .await?;
+                    if wait > LONGEST_OVERLOAD {
                         return Err(request.error(ErrorKind::Unavailable, &detail));
                     }
-                    tokio::time::sleep(backoff(recovery.first_pause, failures - 1)).await;
+                    (ErrorKind::Unavailable, detail)
+                }
+                // An open breaker would hide the wrong address behind an outage.
+                Setback::Absent(detail) if !self.trusts_address(request).await? => {
+                    (ErrorKind::Unreachable, detail)
+                }
+                Setback::Passing(detail) | Setback::Absent(detail) => {
+                    self.update_as_found(request, |lane, now| lane.failed(now, &detail, recovery))
+                        .await?;
+                    (ErrorKind::Unavailable, detail)
                 }
                 Setback::Final(kind, detail) => {
                     self.update(request, |lane, now| match kind {
@@ -161,8 +175,32 @@ impl Caller {
                     .await?;
                     return Err(request.error(kind, &detail));
                 }
+            };
+            failures += 1;
+            if failures >= recovery.tries {
+                return Err(request.error(kind, &detail));
             }
+            tokio::time::sleep(backoff(recovery.first_pause, failures - 1)).await;
         }
+    }
+
+    async fn trusts_address(&self, request: &Request) -> Result<bool, StoreError> {
+        let Some(address) = doubted_address(request) else { return Ok(true) };
+        self.update(request, |lane, now| lane.knows(now, &address)).await
+    }
+
+    /// Changes the request's lane, and notes there that the service is at the request's address.
+    async fn update_as_found(
+        &self,
+        request: &Request,
+        change: impl Fn(&mut Lane, i64),
+    ) -> Result<(), StoreError> {
+        let address = doubted_address(request);
+        self.update(request, |lane, now| {
+            change(lane, now);
+            address.iter().for_each(|address| lane.found(now, address));
+        })
+        .await
     }
 
     /// A worker that was frozen or cut off may have lost its task to one that has made the call since.
@@ -251,6 +289,11 @@ fn lane_name(request: &Request) -> String {
         service if request.is_fallback => format!("{}-fallback", service.slug()),
         service => service.slug().to_owned(),
     }
+}
+
+fn doubted_address(request: &Request) -> Option<String> {
+    let hash = || sha256(endpoint::without_login(&request.url).as_str())[..16].to_owned();
+    request.doubts_address.then(hash)
 }
 
 fn backoff(first: Duration, earlier: u32) -> Duration {

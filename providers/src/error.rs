@@ -22,6 +22,8 @@ pub enum ErrorKind {
     /// It asked for a longer wait than the call could give.
     Throttled,
     Unavailable,
+    /// No model is at an address where none has answered lately, so the address is likely wrong.
+    Unreachable,
     /// No whole reply came in time, so the outcome is unknown.
     TimedOut,
     /// A call that is not harmless to repeat may or may not have taken effect.
@@ -34,6 +36,13 @@ pub enum ErrorKind {
     Forbidden,
     /// The journal, cache or limiter failed. The trouble is the worker's, not the service's.
     Store,
+}
+
+impl ErrorKind {
+    /// Whether the service is down or overloaded, which waiting may mend.
+    pub fn is_outage(self) -> bool {
+        matches!(self, Self::Throttled | Self::Unavailable | Self::TimedOut)
+    }
 }
 
 impl ServiceError {
@@ -61,6 +70,10 @@ impl ServiceError {
             (ErrorKind::Unavailable, _) => {
                 ("is not answering", format!("check the network and {address}"))
             }
+            (ErrorKind::Unreachable, _) => (
+                "cannot be reached",
+                format!("check {address}, the network, and that the server runs"),
+            ),
             (ErrorKind::TimedOut, _) if service.tools().is_empty() => {
                 ("did not finish its reply in time", "raise --model-timeout-seconds".into())
             }

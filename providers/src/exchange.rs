@@ -35,6 +35,8 @@ pub(crate) struct Request {
     pub patience: Duration,
     /// Whether it waits once for an open breaker, and does not fail at once.
     pub waits_for_breaker: bool,
+    /// Whether its address counts as mistyped, and not as down, until the service has answered there.
+    pub doubts_address: bool,
     /// The pause after it that its host asks for, where that is more than the rate gives.
     pub spacing: Duration,
     /// It shares stored replies only with requests of the same partition.
@@ -83,6 +85,7 @@ impl Request {
             max_bytes: MAX_BYTES,
             patience: PATIENCE,
             waits_for_breaker: false,
+            doubts_address: false,
             spacing: Duration::ZERO,
             partition: String::new(),
             is_fallback: false,
@@ -174,13 +177,14 @@ impl Request {
             let detail = "its key holds a character that cannot be sent".to_owned();
             return Setback::Final(ErrorKind::Unauthorised, detail);
         }
+        let setback = if error.is_connect() { Setback::Absent } else { Setback::Passing };
         let error = error.without_url();
         let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |e| e.source());
         match causes.last() {
             Some(root) if root.is::<Forbidden>() => {
                 Setback::Final(ErrorKind::Forbidden, root.to_string())
             }
-            root => Setback::Passing(root.map(ToString::to_string).unwrap_or_default()),
+            root => setback(root.map(ToString::to_string).unwrap_or_default()),
         }
     }
 }
@@ -197,6 +201,10 @@ pub(crate) enum Setback {
     Throttled(Option<Duration>, String),
     /// Worth another try.
     Passing(String),
+    /// The same, but not before this time has passed.
+    Overloaded(Duration, String),
+    /// Worth another try, though nothing shows that the service is at this address.
+    Absent(String),
     Final(ErrorKind, String),
 }
 
@@ -204,9 +212,10 @@ impl Setback {
     pub fn as_try(&self) -> Try {
         match self {
             Self::Throttled(..) => Try::Throttled,
-            Self::Passing(_) | Self::Final(ErrorKind::TimedOut | ErrorKind::Unknown, _) => {
-                Try::Failed
-            }
+            Self::Passing(_)
+            | Self::Overloaded(..)
+            | Self::Absent(_)
+            | Self::Final(ErrorKind::TimedOut | ErrorKind::Unknown, _) => Try::Failed,
             Self::Final(..) => Try::Refused,
         }
     }

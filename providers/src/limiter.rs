@@ -1,11 +1,16 @@
 //! A service's rate limit, wait hint and circuit breaker, as one small state that replicas swap.
 //! It has no I/O or clock. Times are milliseconds of the shared clock.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Recovery, Service};
+
+const HOUR: i64 = 3_600_000;
+/// For so long an address that has answered is taken to be right.
+const KNOWN_FOR: i64 = 24 * HOUR;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Rate {
@@ -53,6 +58,8 @@ pub(crate) struct Lane {
     /// While the breaker is open, no call is made before this.
     open_until: i64,
     last_failure: String,
+    /// The hour in which each address, by its hash, last showed that the service is there.
+    found_at: BTreeMap<String, i64>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -100,7 +107,18 @@ impl Lane {
     }
 
     pub fn answered(&mut self) {
-        *self = Self { clear_at: self.clear_at, held_until: self.held_until, ..Self::default() };
+        (self.failures_in_a_row, self.open_until) = (0, 0);
+        self.last_failure.clear();
+    }
+
+    /// By the hour, so that most calls leave the lane as it is.
+    pub fn found(&mut self, now: i64, address: &str) {
+        self.found_at.retain(|_, at| now - *at < KNOWN_FOR);
+        self.found_at.insert(address.to_owned(), now - now % HOUR);
+    }
+
+    pub fn knows(&self, now: i64, address: &str) -> bool {
+        self.found_at.get(address).is_some_and(|at| now - at < KNOWN_FOR)
     }
 
     pub fn failed(&mut self, now: i64, cause: &str, recovery: &Recovery) {

@@ -6,6 +6,7 @@ mod anthropic;
 mod client;
 mod error;
 mod gemini;
+mod hidden_error;
 mod ollama;
 mod openai;
 mod reply;
@@ -20,6 +21,7 @@ use briefwire_schemas::ModelCall;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+pub use account::journaled_calls;
 pub use client::{ANTHROPIC_VERSION, Client, ClientSettings, Window};
 pub use error::ModelError;
 
@@ -72,7 +74,7 @@ impl Model {
             return Err(ModelError::Unpriced(client.engine.clone()));
         }
         Ok(Self {
-            account: Account::new(&own.caller, allowance_usd),
+            account: Account::new(&own.caller, &own.engine, allowance_usd),
             own,
             fallback,
             outage: OnceLock::new(),
@@ -86,7 +88,7 @@ impl Model {
         self.own.settings.window.input_tokens()
     }
 
-    /// What this attempt has paid for, also before it was handed to this worker.
+    /// What this attempt has paid for or may have, also before it was handed to this worker.
     pub fn calls(&self) -> Vec<ModelCall> {
         self.account.calls()
     }

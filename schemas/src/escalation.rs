@@ -101,6 +101,8 @@ pub enum EscalationReason {
     AmbiguousCompany,
     /// The run resumes by itself when the service answers.
     SearchDown,
+    /// The run is paused, and resumes by itself when the model answers. It asks for no decision.
+    ModelDown,
     CriticalAgentBlocked,
     MaterialConflict,
     RevisionsExhausted,
@@ -168,6 +170,14 @@ pub struct Decision {
 impl Decision {
     /// Of each of its texts.
     pub const MAX_TEXT_CHARS: usize = 1_000;
+
+    /// Whether it resumes a run that has failed. One that names an escalation is for that alone.
+    pub fn resumes_a_failed_run(&self) -> bool {
+        matches!(
+            self,
+            Self { action: Action::Retry, escalation: None, choice: None, value: None, .. }
+        )
+    }
 }
 
 impl From<Action> for Decision {

@@ -34,6 +34,10 @@ pub enum FailureClass {
     Input,
     /// The search service is set up and does not answer. Waiting for it uses no attempt.
     Outage,
+    /// It refuses its key or every query, or has no quota. The run goes on once that is mended.
+    SearchRefused,
+    /// The model's service is down or overloaded. Waiting for it uses no attempt.
+    ModelOutage,
     /// The task's share of the run's budget does not cover a call.
     Budget,
 }
@@ -66,7 +70,7 @@ impl FailureClass {
             Self::Timeout => Remedy::Simplify,
             Self::Unknown => Remedy::LookUpStatus,
             Self::State => Remedy::Reconcile,
-            Self::Outage => Remedy::Wait,
+            Self::Outage | Self::SearchRefused | Self::ModelOutage => Remedy::Wait,
             Self::Settings => Remedy::Escalate,
             Self::Input | Self::Budget => Remedy::GiveUp,
         }

@@ -95,6 +95,13 @@ pub struct Assignment {
     /// Set once the run goes on without a search service that is down.
     #[serde(default)]
     pub without_search: bool,
+    /// Counts the times that the work was asked for anew, as by a revision. A retry or a pause does
+    /// not raise it. Unset: the attempt's number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
+    /// Earlier attempts that were stopped before they could report their calls. This one reports them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unreported_attempts: Vec<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -88,6 +88,25 @@ pub struct Done {
     /// The brief as a Google Doc.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub document_url: Option<String>,
+    /// How often the run had failed and been resumed before this result.
+    #[serde(default, skip_serializing_if = "crate::usage::is_zero")]
+    pub resumptions: u32,
+}
+
+/// A run that waits for its model, and for no person.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Pause {
+    /// What the model's last call met.
+    pub cause: String,
+    /// The run fails if the model has answered no call by then.
+    pub until: DateTime<Utc>,
+}
+
+impl std::fmt::Display for Pause {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (cause, until) = (&self.cause, self.until.format("%H:%M:%S"));
+        write!(f, "the model is down, and is tried again until {until} UTC: {cause}")
+    }
 }
 
 /// One file of a bundle.
@@ -120,6 +139,9 @@ pub struct Tracking {
     pub escalation_triggered: bool,
     /// What the run waits on.
     pub escalation: Option<Escalation>,
+    /// Set while its model is down. Its status stays `running`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pause: Option<Pause>,
     pub claims_rejected: usize,
     pub usage: Usage,
     pub done: Option<Done>,
@@ -139,6 +161,7 @@ pub struct AgentTracking {
     pub status: AgentStatus,
     pub output_received: bool,
     pub confidence: Option<f64>,
+    /// Trying again after an outage does not raise it.
     pub attempt: u32,
     /// How many of its attempts the gate asked for.
     #[serde(default)]
@@ -162,7 +185,7 @@ pub enum AgentStatus {
     Running,
     Complete,
     Partial,
-    /// Until web search answers again.
+    /// Until web search, or its model, answers again.
     Paused,
     /// Out of attempts.
     Blocked,

@@ -77,7 +77,7 @@ async fn to_proceed_keeps_both_sides_and_to_abort_gives_no_brief() {
 
 async fn block_the_financial_analyst(home: &mut Home) -> ModelServer {
     let script = |asked: &Asked| match (asked.schema.as_str(), asked.earlier) {
-        ("FinancialFindings", ..6) => Reply::Error(503),
+        ("FinancialFindings", 0) => Reply::Error(400),
         ("BriefVerdict", _) if !asked.user.contains("$31.3 million") => Reply::Error(400),
         _ => competent(asked),
     };
@@ -93,8 +93,8 @@ async fn scenario_14_human_escalation() {
     let model = block_the_financial_analyst(&mut home).await;
 
     let Escalation { details, diagnosis: told, .. } = open(&home).await;
-    assert!(details[0].contains("503") && told.state.contains("Blocked: financial"));
-    assert!(told.affected.contains(&"SynthesisAgent".to_owned()) && told.attempts.len() == 2);
+    assert!(details[0].contains("400") && told.state.contains("Blocked: financial"));
+    assert!(told.affected.contains(&"SynthesisAgent".to_owned()) && told.attempts.len() == 1);
     for part in [told.uncertainty, told.impact, told.recommendation, told.resumes_at] {
         assert!(!part.is_empty());
     }

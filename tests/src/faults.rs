@@ -3,7 +3,7 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use briefwire_schemas::{RunStatus, SectionId};
+use briefwire_schemas::{Brief, RunStatus, SectionId};
 use serde_json::json;
 
 use crate::support::script::{self, nothing_new};
@@ -164,7 +164,8 @@ async fn scenario_02_api_timeout() {
     home.brief(&["--id", "r1", "--model-timeout-seconds", "5", "--strict"]).await.exits(0);
 
     assert_eq!(model.calls("MarketFindings").len(), 2);
-    assert_eq!(home.incidents("r1").await, ["market: tried again: Some(true)"]);
+    let [incident] = &home.incidents("r1").await[..] else { panic!("only one call failed") };
+    assert!(incident.starts_with("market") && incident.ends_with("after a pause: Some(true)"));
     let timeline = home.run(&["timeline", "r1"]).await.stdout;
     assert!(timeline.contains("did not finish its reply in time"), "{timeline}");
 }
@@ -177,8 +178,8 @@ async fn scenario_08_retry_loop() {
         _ => script::competent(asked),
     };
     let model = ModelServer::start(&mut home, script).await;
-    let no_second_round = ["--max-revisions", "0", "--max-full-retries", "0"];
-    home.brief(&[&["--id", "r1", "--out", "out"][..], &no_second_round].concat()).await.exits(0);
+    let no_waiting = ["--max-revisions", "0", "--max-full-retries", "0", "--outage-seconds", "0"];
+    home.brief(&[&["--id", "r1", "--out", "out"][..], &no_waiting].concat()).await.exits(0);
 
     assert_eq!(model.calls("TeamFindings").len(), 2 * 3, "two attempts of three tries");
     assert_eq!(
@@ -235,9 +236,13 @@ async fn scenario_11_partial_success() {
     let paid = (model.calls("Findings").len(), model.calls("BriefSection").len());
 
     first.kill().await;
-    home.run(&command).await.exits(0);
+    let said = home.run(&command).await.exits(0).stdout;
 
-    assert_eq!(traced_bundle(&home.path("out")).status, RunStatus::Delivered);
+    let Brief { status, usage, .. } = traced_bundle(&home.path("out"));
+    let made = model.calls("").len() as u64;
+    assert_eq!((status, usage.model_calls, usage.uncounted_calls), (RunStatus::Delivered, made, 1));
+    assert_eq!(usage.input_tokens, (made - 1) * 100, "the lost call's tokens are not made up");
+    assert!(said.contains("unknown for 1 of the calls"), "{said}");
     assert_eq!((model.calls("Findings").len(), model.calls("BriefSection").len()), paid);
     assert_eq!((paid, model.calls("BriefVerdict").len()), ((5, 5), 2));
 }

@@ -181,7 +181,7 @@ async fn the_models_second_reading_supports_a_claim_removes_it_or_leaves_it_unch
     ] {
         let mut home = Home::new().await;
         let script = move |asked: &Asked| match (asked.schema.as_str(), answer) {
-            ("SupportVerdicts", "") => Reply::Error(503),
+            ("SupportVerdicts", "") => Reply::Error(400),
             ("SupportVerdicts", _) => Reply::Json(script::support(answer)),
             ("BriefVerdict", _) => {
                 Reply::Json(json!({"implications": [], "would_change_our_view": [], "summary": []}))
@@ -210,7 +210,7 @@ async fn a_run_can_be_cancelled() {
     let mut home = Home::new().await;
     ModelServer::start(&mut home, |_| Reply::Error(503)).await;
     home.run(&["submit", example("request.json").to_str().unwrap()]).await.exits(0);
-    let _up = home.start("briefwire", &["up", "--max-attempts", "1000"]).await;
+    let _up = home.start("briefwire", &["up"]).await;
     crate::support::until("the run to start", async || {
         home.run(&["status", "example-dunmarrick"]).await.code == 0
     })

@@ -265,5 +265,6 @@ async fn a_task_that_is_taken_over_does_not_pay_its_fallback_twice() {
     assert_eq!(calls[2].user, calls[3].user, "only the call in flight is made again");
     let status = cluster.home.run(&["status", "example-dunmarrick", "--json"]).await.json();
     let run: Tracking = serde_json::from_value(status).unwrap();
-    assert_eq!(run.agents.iter().find(|it| it.name == "TeamIntel").unwrap().calls.len(), 2);
+    let usage = run.agents.iter().find(|it| it.name == "TeamIntel").unwrap().usage;
+    assert_eq!((usage.model_calls, usage.uncounted_calls), (3, 1));
 }

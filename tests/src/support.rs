@@ -1,5 +1,6 @@
 mod cluster;
 pub mod disputed;
+pub mod fickle;
 mod model_server;
 mod programs;
 pub mod script;

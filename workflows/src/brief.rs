@@ -3,11 +3,11 @@
 mod analysts;
 mod queries;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use briefwire_schemas::{
-    Agent, Area, Ask, EVALUATOR, Failure, Gap, PUBLISHER, Payload, RECONCILER, RESEARCHER,
-    ReconcileTask, Role, WRITER, WriteTask,
+    Agent, AgentStatus, Area, Ask, EVALUATOR, Failure, Gap, PUBLISHER, Payload, RECONCILER,
+    RESEARCHER, ReconcileTask, Role, WRITER, WriteTask,
 };
 
 use crate::engine::{Cause, Flow, Run, Step};
@@ -25,7 +25,7 @@ impl Flow for Brief {
     }
 
     fn advance(&self, step: &mut Step) {
-        let lacks = |agent| step.run.task(agent).is_none();
+        let lacks = |agent| step.run.status_of(agent) == AgentStatus::Pending;
         let areas: Vec<Area> = Area::ALL.into_iter().filter(|area| lacks(area.agent())).collect();
         if lacks(&RESEARCHER) {
             step.order_research(None);

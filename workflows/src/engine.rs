@@ -24,6 +24,7 @@ mod questions;
 mod rebuild;
 mod rerun;
 mod results;
+mod retry;
 mod sample;
 mod state;
 mod step;

@@ -1,6 +1,8 @@
 //! A competitor landscape: a brief on each company, as a run of its own, and then one report on all.
 
 mod discovery;
+#[cfg(test)]
+mod tests;
 
 use briefwire_schemas::landscape::{self, Seat};
 use briefwire_schemas::{
@@ -18,18 +20,20 @@ impl Flow for Landscape {
     }
 
     fn advance(&self, step: &mut Step) {
-        for seat in discovery::newcomers(&step.run) {
+        // It must not go out without a company that a resumption would bring in.
+        let is_incomplete = step.run.outage.has_failed_a_brief;
+        for seat in discovery::newcomers(&step.run).into_iter().filter(|_| !is_incomplete) {
             step.emit(Command::Commission(seat.into()));
         }
         if step.run.awaits_briefs() {
             return;
         }
-        if step.run.seats.iter().all(|seat| seat.found().is_none()) {
-            let causes = Vec::from_iter(self.caveats(&step.run).into_iter().take(3));
-            return step.end(
-                RunStatus::Failed,
-                format!("no company could be researched. {}", causes.join(" ")),
-            );
+        let has_none = step.run.seats.iter().all(|seat| seat.found().is_none());
+        if has_none || is_incomplete {
+            let causes = Vec::from_iter(self.caveats(&step.run).into_iter().take(3)).join(" ");
+            let which = if has_none { "no" } else { "not every" };
+            return step
+                .end(RunStatus::Failed, format!("{which} company could be researched. {causes}"));
         }
         match step.run.spec.agents().into_iter().find(|agent| !step.run.is_settled(agent)) {
             Some(agent) if *agent == EVALUATOR => step.order_evaluation(),

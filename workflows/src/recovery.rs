@@ -20,7 +20,9 @@ pub struct Policy {
     pub expected_seconds: BTreeMap<TaskId, u32>,
     /// How long a task may wait for a worker while its queue stands still.
     pub stall_seconds: u32,
-    /// Waits for a person, and times with no orchestrator, do not count.
+    /// How long the run waits for a model that answers none of its calls. With 0 it does not wait.
+    pub outage_seconds: u32,
+    /// Waits for a person or a model, and times with no orchestrator, do not count.
     pub run_deadline_seconds: u32,
     pub max_transitions: u32,
     /// After this, a task of deep research gives what it has.
@@ -37,6 +39,7 @@ impl Default for Policy {
             on_escalation: OnEscalation::default(),
             expected_seconds: BTreeMap::new(),
             stall_seconds: 900,
+            outage_seconds: 1_800,
             run_deadline_seconds: 24 * 3600,
             max_transitions: 500,
             research_seconds: 1_800,

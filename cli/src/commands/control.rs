@@ -1,7 +1,7 @@
 //! A person's decisions. Each is stored for an orchestrator, so it holds even if none is running.
 
 use briefwire_nats::subjects;
-use briefwire_schemas::{Action, Decision, Escalation, RunId};
+use briefwire_schemas::{Action, Decision, Escalation, RunId, RunStatus};
 
 use crate::arguments::{Common, Person, ResolveArguments};
 use crate::exit::{CliError, Exit};
@@ -28,15 +28,22 @@ pub async fn resolve(arguments: &ResolveArguments, common: &Common) -> Result<Ex
     }
     with_bus(common, Roles::Never, async |session: &Session| {
         let tracking = Watch::new(&session.bus, id).existing().await?.tracking();
-        let Some(open) = tracking.escalation else {
-            return Err(CliError::BadInput(format!(
+        let decision = match (&tracking.escalation, tracking.status) {
+            (Some(open), _) => decision(open, *action, answer.as_deref())
+                .ok_or_else(|| format!("this escalation takes one of: {}", open.options(", "))),
+            (None, RunStatus::Failed) => Some(Decision { value: answer.clone(), ..(*action).into() })
+                .filter(Decision::resumes_a_failed_run)
+                .ok_or_else(|| format!("run {id} has failed; `briefwire resolve {id} retry` resumes it")),
+            (None, _) if tracking.pause.is_some() => Err(format!(
+                "run {id} waits for its model and for no decision; it goes on by itself while workers are \
+                 up, as under `briefwire follow {id}`"
+            )),
+            (None, status) => Err(format!(
                 "run {id} waits for no decision (it is {}); see `briefwire escalations`",
-                print::word(&tracking.status)
-            )));
+                print::word(&status)
+            )),
         };
-        let decision = decision(&open, *action, answer.as_deref()).ok_or_else(|| {
-            CliError::BadInput(format!("this escalation takes one of: {}", open.options(", ")))
-        })?;
+        let decision = decision.map_err(CliError::BadInput)?;
         let decision = Decision { by: by.clone(), note: note.clone(), ..decision };
         session.bus.publish(subjects::resolve(id), None, &decision).await?;
         print::out(format!("Decision stored. See the run through with: briefwire follow {id}"));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use briefwire_nats::{Bus, subjects};
 use briefwire_schemas::{
-    Action, Decision, Escalation, EscalationReason, OnEscalation, RunId, RunStatus, Tracking,
+    Action, Decision, Done, Escalation, EscalationReason, OnEscalation, RunId, RunStatus, Tracking,
     Workflow,
 };
 use briefwire_workflows::engine::Run;
@@ -22,6 +22,8 @@ use crate::watch::{POLL, Watch};
 
 /// Time for an orchestrator to log a request that it has just taken from the queue.
 const ADMISSION: Duration = Duration::from_secs(1);
+/// How long a failed run is given to be resumed by a request in the queue.
+const RESUMPTION: Duration = Duration::from_secs(10);
 /// How long a command that would leave a run waiting first gives a search outage to pass.
 const OUTAGE_PATIENCE: Duration = Duration::from_secs(45);
 
@@ -35,6 +37,14 @@ pub async fn run(id: &RunId, common: &Common) -> Result<Exit, CliError> {
             } else if last_queued.elapsed() > ADMISSION {
                 return Err(watch.unknown());
             }
+            tokio::time::sleep(POLL).await;
+        }
+        // A request that is still queued may be the one that resumes it.
+        let deadline = tokio::time::Instant::now() + RESUMPTION;
+        while session.bus.queued_requests().await? > 0
+            && watch.existing().await?.has_failed()
+            && tokio::time::Instant::now() < deadline
+        {
             tokio::time::sleep(POLL).await;
         }
         // Someone who only looks on decides nothing unasked.
@@ -135,6 +145,20 @@ async fn ask(tracking: &Tracking, open: &Escalation, keyboard: &mut Keyboard) ->
     }
 }
 
+fn how_to_resume(Done { run_id: id, request_id, status, .. }: &Done) -> String {
+    if *status != RunStatus::Failed {
+        return String::new();
+    }
+    let by_command = match request_id.as_deref() == Some(id.as_str()) {
+        true => format!("\n  the command that started it, with --id {id}; or"),
+        false => String::new(),
+    };
+    format!(
+        "\nAll that was paid for is kept. Resume the run with:{by_command}\n  \
+         briefwire resolve {id} retry && briefwire follow {id}"
+    )
+}
+
 /// Prints the result. `folder` is where its bundle was written.
 pub fn conclude(
     tracking: &Tracking,
@@ -159,8 +183,9 @@ pub fn conclude(
     };
     if let Some(error) = &done.error {
         return Err(CliError::Failed(format!(
-            "run {id} gave no {}: {error}",
-            tracking.workflow.noun()
+            "run {id} gave no {}: {error}{}",
+            tracking.workflow.noun(),
+            how_to_resume(done)
         )));
     }
     if let Some((verdict, score)) = done.verdict.zip(done.score) {

@@ -8,6 +8,7 @@ use briefwire_providers::Service;
 use briefwire_runtime::service_of;
 use briefwire_schemas::strategy::{DeepResearch, Inquiry};
 use briefwire_schemas::{Ask, BriefRequest, Engine, OnEscalation, Request, RequestError, Role};
+use briefwire_workflows::engine::Run;
 use futures::StreamExt;
 
 use super::parcel::{Packer, Parcel};
@@ -120,51 +121,36 @@ fn pack(
     packer.close(Request { common: request, ask })
 }
 
-/// Returns once the run is in the log, whether this call or an earlier one put it there.
+/// Returns once the run is in the log, whether this call or an earlier one put it there. One that had
+/// failed is resumed.
 async fn start(session: &Session, watch: &mut Watch<'_>, parcel: &Parcel) -> Result<(), CliError> {
-    let (bus, id) = (&session.bus, watch.id.clone());
+    let id = watch.id.clone();
     let with_default = |policy| {
         let mut request = parcel.request.clone();
         request.common.on_escalation.get_or_insert(policy);
         request
     };
+    // The same command is the same request, whether or not it was at a terminal the first time.
+    let own_request = |run: &Run| {
+        Some(with_default(run.spec().policy.on_escalation))
+            .filter(|request| request.fingerprint() == run.spec().fingerprint)
+            .ok_or_else(|| RequestError::id_taken(&id))
+    };
     let run = match watch.run().await? {
+        Some(run) if run.has_failed() => {
+            let request = own_request(&run)?;
+            eprintln!("Run {id} had failed, and is resumed.");
+            let is_resumed = |now: &Run| now.resumptions() > run.resumptions();
+            send(session, watch, parcel, &request, is_resumed).await?
+        }
         Some(run) => run,
         None => {
-            session.check_room().await?;
-            parcel.upload(bus, &id).await?;
-            let mut rejections = bus.rejections().await?;
             let policy =
                 if follow::at_a_terminal() { OnEscalation::Wait } else { OnEscalation::Proceed };
-            bus.publish(
-                subjects::request(parcel.request.ask.workflow().slug(), false),
-                None,
-                &with_default(policy),
-            )
-            .await?;
-            let (asked, mut told) = (tokio::time::Instant::now(), false);
-            loop {
-                if let Some(run) = watch.run().await? {
-                    break run;
-                }
-                if let Ok(Some(rejected)) = tokio::time::timeout(POLL, rejections.next()).await
-                    && rejected.request_id == parcel.request.common.request_id
-                {
-                    return Err(CliError::BadInput(rejected.error));
-                }
-                if asked.elapsed() > PATIENCE && !std::mem::replace(&mut told, true) {
-                    eprintln!(
-                        "The request is stored and waits for an orchestrator. Is `briefwire up` running on this broker, and \
-                         is its storage under 80% full?"
-                    );
-                }
-            }
+            send(session, watch, parcel, &with_default(policy), |_| true).await?
         }
     };
-    // The same command is the same request, whether or not it was at a terminal the first time.
-    if with_default(run.spec().policy.on_escalation).fingerprint() != run.spec().fingerprint {
-        return Err(RequestError::id_taken(&id).into());
-    }
+    own_request(&run)?;
     let engine = match &run.spec().binding.model {
         Engine::EvidenceOnly => {
             "evidence-only: no model is used, so it quotes and calculates; set --model for analysis"
@@ -177,4 +163,36 @@ async fn start(session: &Session, watch: &mut Watch<'_>, parcel: &Parcel) -> Res
         print::plain(&format!("Run {id} on {}, {engine}", parcel.request.common.company_name))
     );
     Ok(())
+}
+
+/// Publishes the request, and waits until the run's log shows that an orchestrator has taken it.
+async fn send(
+    session: &Session,
+    watch: &mut Watch<'_>,
+    parcel: &Parcel,
+    request: &Request,
+    is_taken: impl Fn(&Run) -> bool,
+) -> Result<Run, CliError> {
+    let bus = &session.bus;
+    session.check_room().await?;
+    parcel.upload(bus, &watch.id).await?;
+    let mut rejections = bus.rejections().await?;
+    bus.publish(subjects::request(request.ask.workflow().slug(), false), None, request).await?;
+    let (asked, mut told) = (tokio::time::Instant::now(), false);
+    loop {
+        if let Some(run) = watch.run().await?.filter(&is_taken) {
+            return Ok(run);
+        }
+        if let Ok(Some(rejected)) = tokio::time::timeout(POLL, rejections.next()).await
+            && rejected.request_id == request.common.request_id
+        {
+            return Err(CliError::BadInput(rejected.error));
+        }
+        if asked.elapsed() > PATIENCE && !std::mem::replace(&mut told, true) {
+            eprintln!(
+                "The request is stored and waits for an orchestrator. Is `briefwire up` running on this broker, and \
+                 is its storage under 80% full?"
+            );
+        }
+    }
 }

@@ -2,13 +2,14 @@
 //!
 //! A call first takes the next line of the attempt's account, which is in the journal and holds
 //! the most that the call can cost. Its record then says what it did cost. So a worker that takes
-//! over knows what is spent before it spends, and a line without a record stays at its worst.
+//! over knows what is spent before it spends, and a line without a record is a call whose
+//! reply was lost: it is reported as uncounted, and stays at its worst against the allowance.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use briefwire_schemas::{ModelCall, Price, sha256};
+use briefwire_schemas::{Engine, ModelCall, Price, Usage, sha256};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{RwLock, RwLockReadGuard};
@@ -24,6 +25,8 @@ const SHORTEST_REPLY_TOKENS: usize = 1_000;
 pub(super) struct Account {
     journal: Arc<dyn Journal>,
     attempt: u32,
+    /// Of a line that names no model.
+    usual_model: Engine,
     allowance_usd: Option<f64>,
     /// What each line counts for at present.
     charges: Mutex<Vec<Option<ModelCall>>>,
@@ -37,7 +40,7 @@ pub(super) struct Account {
 #[derive(Serialize, Deserialize)]
 struct Line {
     call: String,
-    /// None without an allowance.
+    /// What it counts for until it has a record.
     worst: Option<ModelCall>,
     /// Tells apart two workers who want one line for one call.
     nonce: u64,
@@ -56,15 +59,26 @@ struct Record {
 struct Reservation<'a> {
     line: usize,
     reply_tokens: usize,
-    worst: Option<ModelCall>,
+    worst: ModelCall,
     _in_flight: RwLockReadGuard<'a, ()>,
 }
 
+/// The calls that the caller's attempt has made, read from its journal. `model` is its task's.
+pub async fn journaled_calls(
+    caller: &Caller,
+    model: &Engine,
+) -> Result<Vec<ModelCall>, StoreError> {
+    let account = Account::new(caller, model, None);
+    account.read_new_lines(&account.pen.lock().await).await?;
+    Ok(account.calls())
+}
+
 impl Account {
-    pub fn new(caller: &Caller, allowance_usd: Option<f64>) -> Self {
+    pub fn new(caller: &Caller, usual_model: &Engine, allowance_usd: Option<f64>) -> Self {
         Self {
             journal: caller.stores.journal.clone(),
             attempt: caller.attempt,
+            usual_model: usual_model.clone(),
             allowance_usd,
             charges: Mutex::default(),
             pen: tokio::sync::Mutex::default(),
@@ -114,6 +128,7 @@ impl Account {
             self.reserve(call, client, &prompt).await?;
         if let Some(stored) = self.journal.begin(call).await? {
             let record = decode(&stored)?;
+            self.charges()[line] = None;
             self.settle(&record);
             return Ok(record);
         }
@@ -121,8 +136,8 @@ impl Account {
         let outcome = client.complete(&affordable, unanswered.clone()).await;
         let charge = match &outcome {
             Ok(Completion { tokens: Some(tokens), .. }) => Some(bill(client, *tokens)),
-            Ok(_) => worst.or_else(|| Some(uncounted(client))),
-            Err(error) if error.kind == ErrorKind::TimedOut => worst,
+            Ok(_) => Some(worst),
+            Err(error) if error.kind == ErrorKind::TimedOut => Some(worst),
             Err(error) if error.kind == ErrorKind::Store => {
                 return Err(StoreError(error.message.clone()).into());
             }
@@ -154,12 +169,12 @@ impl Account {
                 return Err(self.exhaust(client));
             }
             let tokens = Tokens { input, cached: 0, output: reply_tokens as u64 };
-            let worst = ModelCall { cost_usd: Some(tokens.cost(price)), ..bill(client, tokens) };
-            let worst = self.allowance_usd.map(|_| worst);
+            let reserved_usd = self.allowance_usd.map_or(0.0, |_| tokens.cost(price));
+            let worst = ModelCall::uncounted(client.engine.clone(), reserved_usd);
             let (line, nonce) = (self.charges().len(), fastrand::u64(..));
-            let entry = encode(&Line { call: call.to_owned(), worst: worst.clone(), nonce })?;
+            let entry = encode(&Line { call: call.to_owned(), worst: Some(worst.clone()), nonce })?;
             if self.journal.finish(&self.line_key(line), entry.clone()).await? == entry {
-                self.charges().push(worst.clone());
+                self.charges().push(Some(worst.clone()));
                 let _in_flight = self.in_flight.read().await;
                 return Ok(Reservation { line, reply_tokens, worst, _in_flight });
             }
@@ -170,7 +185,7 @@ impl Account {
     /// The tokens of reply that the rest of the allowance pays for, after this input.
     fn affordable_reply(&self, price: Price, input: u64) -> usize {
         let Some(allowance) = self.allowance_usd else { return usize::MAX };
-        let spent: f64 = self.calls().iter().filter_map(|call| call.cost_usd).sum();
+        let spent = self.calls().iter().map(ModelCall::usage).sum::<Usage>().charged_usd();
         let left =
             (allowance - spent).max(0.0) - Tokens { input, cached: 0, output: 0 }.cost(price);
         if left < 0.0 {
@@ -191,7 +206,10 @@ impl Account {
             };
             let record = self.record_of(&line.call).await?;
             let own = record.filter(|it| (it.attempt, it.line) == (self.attempt, Some(number)));
-            self.charges().push(own.map_or(line.worst, |record| record.charge));
+            let worst =
+                line.worst.unwrap_or_else(|| ModelCall::uncounted(self.usual_model.clone(), 0.0));
+            let lost = ModelCall::uncounted(worst.model.clone(), worst.usage().charged_usd());
+            self.charges().push(own.map_or(Some(lost), |record| record.charge));
         }
     }
 
@@ -254,11 +272,8 @@ fn bill(client: &Client, tokens: Tokens) -> ModelCall {
         input_tokens: tokens.input,
         output_tokens: tokens.output,
         cost_usd: client.price.map(|price| tokens.cost(price)),
+        ..ModelCall::default()
     }
-}
-
-fn uncounted(client: &Client) -> ModelCall {
-    ModelCall { model: client.engine.clone(), input_tokens: 0, output_tokens: 0, cost_usd: None }
 }
 
 fn at_its_dearest(price: Price) -> Price {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use briefwire_schemas::{Engine, Price};
 
+use super::hidden_error::error_within;
 use super::wire::{Completion, Prompt};
 use super::{anthropic, gemini, ollama, openai};
 use crate::exchange::{Reply, Request, Setback, Unanswered};
@@ -11,10 +12,6 @@ use crate::{Caller, Endpoint, EndpointError, Service, ServiceError};
 
 pub const ANTHROPIC_VERSION: &str = "2026-10-21";
 
-/// Waiting out a rate limit is not a failed try, up to this long for one call.
-const PATIENCE: Duration = Duration::from_secs(600);
-/// Long enough for a limit by the minute to lift.
-const PATIENCE_WITH_FALLBACK: Duration = Duration::from_secs(120);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// How many tokens a call may use.
@@ -51,6 +48,8 @@ pub struct ClientSettings {
     pub window: Window,
     /// For one reply.
     pub timeout: Duration,
+    /// How long one call waits out a rate limit, which is not a failed try.
+    pub patience: Duration,
     pub anthropic_version: String,
 }
 
@@ -139,15 +138,27 @@ impl Client {
     ) -> Result<Completion, ServiceError> {
         let mut request = self.wire.request(self, prompt);
         request.unanswered = Some(unanswered);
-        let is_backed = self.standing == Standing::Backed;
-        request.timeout = self.settings.timeout;
-        request.patience = if is_backed { PATIENCE_WITH_FALLBACK } else { PATIENCE };
-        request.waits_for_breaker = !is_backed;
+        (request.timeout, request.patience) = (self.settings.timeout, self.settings.patience);
+        request.waits_for_breaker = self.standing != Standing::Backed;
+        request.doubts_address = true;
         request.is_fallback = self.standing == Standing::Fallback;
-        let read = |reply: &Reply| match reply.status {
-            200..300 => self.wire.completion(reply),
-            _ => Err(self.wire.setback(reply, Some(prompt))),
+        self.caller.send(&request, |reply| self.read(reply, prompt)).await
+    }
+
+    fn read(&self, reply: &Reply, prompt: &Prompt) -> Result<Completion, Setback> {
+        let setback = |reply: &Reply| match self.wire.setback(reply, Some(prompt)) {
+            Setback::Throttled(Some(wait), detail) if reply.status >= 500 => {
+                Setback::Overloaded(wait, detail)
+            }
+            setback => setback,
         };
-        self.caller.send(&request, read).await
+        if !reply.is_success() {
+            return Err(setback(reply));
+        }
+        match error_within(reply) {
+            Some(error) if error.is_success() => Err(Setback::Absent(error.detail())),
+            Some(error) => Err(setback(&error)),
+            None => self.wire.completion(reply),
+        }
     }
 }

@@ -38,7 +38,7 @@ impl ModelError {
     pub(super) fn outage(&self) -> Option<&ServiceError> {
         use ErrorKind::*;
         let Self::Service(error) = self else { return None };
-        matches!(error.kind, Unauthorised | Quota | Throttled | Unavailable | TimedOut)
+        (error.kind.is_outage() || matches!(error.kind, Unauthorised | Quota | Unreachable))
             .then_some(error)
     }
 }

@@ -6,6 +6,7 @@ mod gemini;
 mod live;
 mod ollama;
 mod openai;
+mod outage;
 
 use std::time::Duration;
 
@@ -63,7 +64,8 @@ fn settings() -> ClientSettings {
     let window =
         Window { context_tokens: 128_000, max_input_tokens: 12_000, max_output_tokens: 16_000 };
     let anthropic_version = ANTHROPIC_VERSION.to_owned();
-    ClientSettings { window, timeout: Duration::from_secs(120), anthropic_version }
+    let long = Duration::from_secs(120);
+    ClientSettings { window, timeout: long, patience: long, anthropic_version }
 }
 
 fn client(caller: &Caller, engine: &str) -> Client {

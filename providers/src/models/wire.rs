@@ -91,7 +91,7 @@ pub(super) fn completion<Body: DeserializeOwned>(
     read: impl FnOnce(Body) -> Option<Completion>,
 ) -> Result<Completion, Setback> {
     let completion = reply.json().ok().and_then(read);
-    completion.ok_or_else(|| Setback::Passing("its reply is not a model's answer".to_owned()))
+    completion.ok_or_else(|| Setback::Absent("its reply is not a model's answer".to_owned()))
 }
 
 pub(super) fn says(reply: &Reply, marks: &[&str]) -> bool {

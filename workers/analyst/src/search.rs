@@ -71,7 +71,9 @@ impl<'a> Search<'a> {
         let before = self.harvest.entries.len();
         match self.run(queries).await {
             // The main searches were answered, and that is worth more than a pause for the rest.
-            Err(TaskError::Failed(failure)) if failure.class == FailureClass::Outage => {
+            Err(TaskError::Failed(failure))
+                if matches!(failure.class, FailureClass::Outage | FailureClass::SearchRefused) =>
+            {
                 self.harvest.note(format!("A follow-up search failed: {}", failure.message));
             }
             outcome => outcome?,

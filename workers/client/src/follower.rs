@@ -36,18 +36,20 @@ impl Follower {
             tracking.agents.iter_mut().filter(|record| record.status == AgentStatus::Running)
         {
             if let Some(brief) = &record.run_id {
-                if let Some(summary) = self.wait_of(brief).await? {
+                let Some(run) = self.if_escalated(brief).await? else { continue };
+                if let Some(open) = run.open_escalation() {
                     record.status = AgentStatus::Paused;
-                    record.notes = format!("run {brief} waits for a person: {summary}");
+                    record.notes = format!("run {brief} waits for a person: {}", open.summary);
+                } else if let Some(pause) = run.pause() {
+                    (record.status, record.notes) = (AgentStatus::Paused, pause.to_string());
+                    tracking.pause = Some(pause);
                 }
                 continue;
             }
             let Some(agent) = Agent::for_task(&record.task_id) else { continue };
-            let update = self
-                .bus
-                .last_progress(agent, &self.id)
-                .await?
-                .filter(|update| update.attempt == record.attempt);
+            let order = run.open_orders().find(|order| order.task == record.task_id);
+            let update = self.bus.last_progress(agent, &self.id).await?;
+            let update = update.filter(|it| order.is_some_and(|order| order.attempt == it.attempt));
             record.notes = match update.map(|update| update.body) {
                 Some(Body::ProgressUpdate(progress)) => progress.notes,
                 _ => format!("waiting for a worker of the role {}", agent.role),
@@ -56,11 +58,10 @@ impl Follower {
         Ok(tracking)
     }
 
-    async fn wait_of(&self, brief: &RunId) -> Result<Option<String>, ClientError> {
+    async fn if_escalated(&self, brief: &RunId) -> Result<Option<Run>, ClientError> {
         if self.bus.record_after(Shelf::Escalations(brief), 0).await?.is_none() {
             return Ok(None);
         }
-        let run = Self::new(&self.bus, brief).run().await?;
-        Ok(run.and_then(|run| Some(run.open_escalation()?.summary.clone())))
+        Self::new(&self.bus, brief).run().await
     }
 }

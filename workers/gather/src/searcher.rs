@@ -66,7 +66,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The pages that the queries find about the target, but for those at `known_urls`. It is empty
-    /// without a search service, and fails with [`FailureClass::Outage`] if none of them answers.
+    /// without a search service, and fails so that the run pauses if none of them answers.
     pub async fn research(
         &self,
         queries: &[String],
@@ -135,9 +135,11 @@ impl<'a> Searcher<'a> {
     }
 }
 
-/// A bad key or a spent quota is one too: the run goes on once a person has mended it.
+/// The run pauses for a bad key or a spent quota too, though only where a person may mend it.
 fn outage(errors: &[ServiceError]) -> TaskError {
-    TaskError::new(FailureClass::Outage, causes(errors))
+    let may_pass = errors.iter().any(|error| error.kind.is_outage());
+    let class = if may_pass { FailureClass::Outage } else { FailureClass::SearchRefused };
+    TaskError::new(class, causes(errors))
 }
 
 fn causes(errors: &[ServiceError]) -> String {

@@ -4,9 +4,10 @@ use briefwire_nats::{BusError, Incoming, Refusal, subjects};
 use briefwire_runtime::metrics;
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_schemas::{
-    Ask, Binding, BlobRef, Rejected, Request, RequestError, RunId, UserName, Workflow, sha256,
+    Ask, Binding, BlobRef, OnEscalation, Rejected, Request, RequestError, RunId, UserName,
+    Workflow, sha256,
 };
-use briefwire_workflows::engine::{Event, Spec, plan, sample_plan};
+use briefwire_workflows::engine::{Event, Run, Spec, plan, sample_plan};
 use briefwire_workflows::recovery::Policy;
 
 use crate::bind::{bind, budget, settings_for, settle};
@@ -38,6 +39,15 @@ impl Orchestrator {
             Some(other) if other.spec().binding.owner != owner => {
                 return Ok(self.reject(message, RequestError::id_taken(&run)).await?);
             }
+            Some(run)
+                if run.spec().fingerprint == request.fingerprint()
+                    && run.is_resumed_by(&message.identity, message.stored_at) =>
+            {
+                return log
+                    .record(self.retried(&run, message, None), Some(message))
+                    .await
+                    .map(drop);
+            }
             Some(run) => Spec { fingerprint: request.fingerprint(), ..run.spec().clone() },
             None if has_ended => {
                 return Err(Refusal::Retry(format!(
@@ -54,6 +64,13 @@ impl Orchestrator {
             self.reject(message, RequestError::id_taken(&run)).await?;
         }
         Ok(())
+    }
+
+    /// A failed run goes on under today's settings, as one of them may be what ended it.
+    pub(crate) fn retried(&self, run: &Run, message: &Incoming, by: Option<String>) -> Event {
+        let Spec { ask, policy: old, .. } = run.spec();
+        let policy = policy(ask, Some(old.on_escalation), &self.worker.settings).into();
+        Event::Retried { message: message.identity.clone(), by, policy }
     }
 
     /// Begins a run that no request asked for, unless another replica has.
@@ -109,7 +126,7 @@ impl Orchestrator {
             },
             budget: budget(request, settings),
             binding,
-            policy: policy(whole, settings),
+            policy: policy(&whole.ask, request.on_escalation, settings),
             plan: settings.sample.map_or_else(|| plan(&ask), |_| sample_plan()),
             docs_folder: (settings.delivery.docs_folder.clone())
                 .filter(|_| ask.inquiry().is_none_or(|inquiry| inquiry.generate_report)),
@@ -147,7 +164,7 @@ fn parse(workflow: &str, body: &[u8], settings: &WorkerSettings) -> Result<Reque
     Request::parse(known, body, &settings.limits.limits())
 }
 
-fn policy(Request { common: request, ask }: &Request, settings: &WorkerSettings) -> Policy {
+fn policy(ask: &Ask, on_escalation: Option<OnEscalation>, settings: &WorkerSettings) -> Policy {
     let (size, further_attempts) = match ask {
         // A strategy analysis has some four times the calls of a brief.
         Ask::Strategy(_) => (4, 0),
@@ -160,9 +177,10 @@ fn policy(Request { common: request, ask }: &Request, settings: &WorkerSettings)
         max_revisions: settings.recovery.max_revisions,
         max_full_retries: settings.recovery.max_full_retries,
         max_input_tokens: settings.recovery.max_run_input_tokens.saturating_mul(size),
-        on_escalation: request.on_escalation.or(settings.on_escalation).unwrap_or_default(),
+        on_escalation: on_escalation.or(settings.on_escalation).unwrap_or_default(),
         expected_seconds: settings.recovery.expected_seconds(),
         stall_seconds: settings.recovery.stall_seconds,
+        outage_seconds: settings.recovery.outage_seconds,
         run_deadline_seconds: settings.recovery.run_deadline_seconds,
         max_transitions: settings.recovery.max_transitions,
     }

@@ -1,9 +1,28 @@
 //! Reading what a person sent.
 
-use briefwire_schemas::{Answers, Decision};
+use briefwire_nats::{Incoming, Refusal};
+use briefwire_schemas::{Answers, Decision, RunId};
+use briefwire_workflows::engine::Event;
 use serde::Deserialize;
 
-pub fn decision(body: &[u8]) -> Result<Decision, String> {
+use crate::Orchestrator;
+
+impl Orchestrator {
+    /// Takes a decision on an escalation, or the word to resume a run that has failed.
+    pub(crate) async fn resolve(&self, id: &RunId, message: &Incoming) -> Result<(), Refusal> {
+        let decision = decision(&message.body).map_err(Refusal::Dead)?;
+        let mut log = self.log(id).await;
+        let event = match log.run().await? {
+            Some(run) if run.has_failed() && decision.resumes_a_failed_run() => {
+                self.retried(&run, message, decision.by)
+            }
+            _ => Event::Resolved { message: message.identity.clone(), decision },
+        };
+        log.record(event, Some(message)).await.map(drop)
+    }
+}
+
+fn decision(body: &[u8]) -> Result<Decision, String> {
     let decision: Decision = serde_json::from_slice(body).map_err(|error| {
         format!(r#"not a decision ({error}); send {{"action": "proceed"}}, or another of the escalation's actions"#)
     })?;

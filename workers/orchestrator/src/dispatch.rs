@@ -2,7 +2,7 @@
 
 use briefwire_nats::{Bus, BusError, subjects};
 use briefwire_schemas::{
-    Agent, Attempt, Body, Envelope, ORCHESTRATOR_NAME, RESEARCHER, RunId, TaskId,
+    Agent, Attempt, Body, Envelope, ORCHESTRATOR_NAME, Parent, RESEARCHER, RunId, TaskId,
 };
 use briefwire_workflows::engine::{Command, Entry, Spec, unreadable_log};
 use futures::FutureExt;
@@ -28,9 +28,18 @@ pub async fn carry_out(
         let id = format!("{}.{occasion}", message.message_id);
         async move { bus.publish_within(Some(span), subject, Some(&id), &message).await }
     };
+    // Until its old result is withdrawn, workers and timers take a run to have ended.
+    for command in &entry.commands {
+        if let Command::Reopen { resumptions, stopped, .. } = command {
+            for (task, number) in stopped {
+                bus.withdraw(&attempt(task, *number)).await?;
+            }
+            bus.withdraw_result(run, *resumptions).await?;
+        }
+    }
     let mut sent = Vec::new();
     for command in &entry.commands {
-        sent.push(match command {
+        let sending = match command {
             Command::Assign(order) => {
                 let Some(agent) = Agent::for_task(&order.task) else { continue };
                 let assignment = spec.assignment(agent, order);
@@ -42,6 +51,9 @@ pub async fn carry_out(
                 send(subject, attempt(&order.task, order.attempt), agent.name, body).boxed()
             }
             Command::Escalate { task, escalation } => {
+                if let Some(Parent::Landscape(landscape)) = &spec.parent {
+                    sent.push(bus.set_timer(landscape, entry.at).boxed());
+                }
                 let body = Body::Escalation(escalation.clone());
                 send(subjects::escalation(run), attempt(task, escalation.number), PERSON, body)
                     .boxed()
@@ -51,7 +63,7 @@ pub async fn carry_out(
                 async move { bus.withdraw(&withdrawn).await }.boxed()
             }
             Command::Wake { due } | Command::Watch { due } => bus.set_timer(run, *due).boxed(),
-            Command::Commission(_) => bus.set_timer(run, entry.at).boxed(),
+            Command::Commission(_) | Command::Reopen { .. } => bus.set_timer(run, entry.at).boxed(),
             Command::Finish(_)
             | Command::Block { .. }
             | Command::Excuse { .. }
@@ -59,17 +71,15 @@ pub async fn carry_out(
             | Command::Hurry
             | Command::Resume
             | Command::GiveUpSearch { .. } => continue,
-        });
+        };
+        sent.push(sending);
     }
     try_join_all(sent).await?;
     // The result comes after the run's last escalation, and its timers stay until it is stored.
     if let Some(Command::Finish(done)) =
         entry.commands.iter().rfind(|it| matches!(it, Command::Finish(_)))
     {
-        if is_new || !bus.has_ended(run).await? {
-            bus.finish(span, done).await?;
-        }
-        bus.clear_timers(run).await?;
+        bus.finish(span, done, is_new).await?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use briefwire_nats::{Bus, BusError, Refusal, subjects};
 use briefwire_schemas::landscape::{Company, Found, Report, Survey, slug};
 use briefwire_schemas::{
     Ask, Binding, BlobRef, BriefRequest, Done, Draft, Field, HOW_TO_GIVE_SOURCES, Limits, Parent,
-    RequestDocument, RequestError, RunId, Usage, sha256,
+    Pause, RequestDocument, RequestError, RunId, Usage, sha256,
 };
 use briefwire_workflows::engine::{Entry, Event, Run, Spec, plan};
 use briefwire_workflows::recovery::Policy;
@@ -99,6 +99,13 @@ pub async fn after_finish(
     Ok(())
 }
 
+/// How a company's brief stands.
+enum Standing {
+    AtWork,
+    Paused { cause: String },
+    Ended { report: Box<Report>, in_outage: bool },
+}
+
 impl Orchestrator {
     pub(crate) async fn tend_briefs(
         &self,
@@ -109,36 +116,85 @@ impl Orchestrator {
             landscape.open_briefs().map(|(at, seat, id)| (at, seat.company.clone(), id)),
         );
         for (seat, company, id) in open {
-            let report = match self.report_on(landscape.spec(), &company, &id).await {
-                Ok(Some(report)) => report,
-                Ok(None) => continue,
+            let (report, in_outage) = match self.look_at_brief(landscape, &company, &id).await {
+                Ok(Standing::Ended { report, in_outage }) => (report, in_outage),
+                Ok(Standing::AtWork) => continue,
+                Ok(Standing::Paused { cause }) => {
+                    log.record(Event::BriefPaused { cause }, None).await?;
+                    continue;
+                }
                 Err(error) => {
                     let outcome = Err(error.lasting()?);
-                    Report {
-                        run_id: id,
-                        reused: false,
-                        usage: Usage::default(),
-                        delivered: Vec::new(),
-                        outcome,
-                    }
+                    let (usage, delivered) = (Usage::default(), Vec::new());
+                    (Report { run_id: id, reused: false, usage, delivered, outcome }.into(), false)
                 }
             };
-            log.record_unprompted(Event::Reported { seat, report: report.into() }).await?;
+            let resumptions = landscape.resumptions();
+            log.record_unprompted(Event::Reported { seat, report, resumptions, in_outage }).await?;
         }
         Ok(())
     }
 
-    /// None while its brief is at work.
-    async fn report_on(
+    async fn look_at_brief(
+        &self,
+        landscape: &Run,
+        company: &Company,
+        id: &RunId,
+    ) -> Result<Standing, ClientError> {
+        let (bus, limits) = (&self.worker.bus, self.worker.settings.limits.limits());
+        let ended = |report: Option<Report>, in_outage| {
+            report.map_or(Standing::AtWork, |it| Standing::Ended { report: it.into(), in_outage })
+        };
+        let Some(brief) = read_run(bus, id).await? else {
+            return Ok(ended(self.reuse_or_start(landscape.spec(), company, id).await?, false));
+        };
+        if self.resume_brief(landscape, &brief).await? {
+            return Ok(Standing::AtWork);
+        } else if let Some(Pause { cause, .. }) = brief.pause() {
+            return Ok(Standing::Paused { cause });
+        }
+        let report = take_in(bus, &landscape.spec().run_id, &brief, false, &limits).await?;
+        Ok(ended(report, brief.has_failed_in_outage()))
+    }
+
+    /// Resumes a brief that had failed when its landscape was resumed. False if there is nothing to do.
+    async fn resume_brief(&self, landscape: &Run, brief: &Run) -> Result<bool, BusError> {
+        let (id, message) =
+            (&brief.spec().run_id, format!("landscape {}", landscape.resumptions()));
+        let is_meant =
+            landscape.last_resumed_at().is_some_and(|at| brief.is_resumed_by(&message, at));
+        let is_due = match (brief.was_resumed_by(&message), brief.tracking().done) {
+            (false, _) => is_meant,
+            // A crash came between the log and the bus.
+            (true, None) => self.worker.bus.has_ended(id).await?,
+            (true, Some(_)) => false,
+        };
+        if is_due {
+            let policy = self.policy_of_a_brief(landscape.spec()).into();
+            let by = Some(format!("run {}", landscape.spec().run_id));
+            let retried = Event::Retried { message, by, policy };
+            if let Err(Refusal::Retry(cause) | Refusal::Dead(cause)) =
+                self.log(id).await.record_unprompted(retried).await
+            {
+                tracing::debug!(run = %id, "it will be resumed at the next look: {cause}");
+            }
+        }
+        Ok(is_due)
+    }
+
+    fn policy_of_a_brief(&self, landscape: &Spec) -> Policy {
+        let max_input_tokens = self.worker.settings.recovery.max_run_input_tokens;
+        Policy { max_input_tokens, ..landscape.policy.clone() }
+    }
+
+    /// None if a brief is started.
+    async fn reuse_or_start(
         &self,
         landscape: &Spec,
         company: &Company,
         id: &RunId,
     ) -> Result<Option<Report>, ClientError> {
         let (bus, limits) = (&self.worker.bus, self.worker.settings.limits.limits());
-        if let Some(brief) = read_run(bus, id).await? {
-            return take_in(bus, &landscape.run_id, &brief, false, &limits).await;
-        }
         let request = company.request(&bus.get_json(&landscape.run_id, &landscape.request).await?);
         let likeness = likeness(&request, &landscape.binding);
         // One that cannot be read is made anew.
@@ -158,10 +214,7 @@ impl Orchestrator {
             ask: Ask::Brief,
             budget: landscape.budget.map(|budget| budget * BRIEFS_SHARE / most as f64),
             binding: Binding { requested_at: bus.now().await?, ..landscape.binding.clone() },
-            policy: Policy {
-                max_input_tokens: self.worker.settings.recovery.max_run_input_tokens,
-                ..landscape.policy.clone()
-            },
+            policy: self.policy_of_a_brief(landscape),
             plan: plan(&Ask::Brief),
             docs_folder: None,
             inherited: None,

@@ -77,8 +77,7 @@ impl Handler for Orchestrator {
                 (run, Event::Delivered { task, attempt, delivery: delivery.into() })
             }
             Some(Inbound::Resolve { run }) => {
-                let decision = control::decision(&message.body).map_err(Refusal::Dead)?;
-                (run, Event::Resolved { message: message.identity.clone(), decision })
+                return self.resolve(&run, message).await;
             }
             Some(Inbound::Answer { run }) => {
                 let given = control::answers(&message.body).map_err(Refusal::Dead)?;

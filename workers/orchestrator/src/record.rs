@@ -4,7 +4,7 @@ use briefwire_client::index;
 use briefwire_nats::{Appended, BusError, Incoming, Refusal};
 use briefwire_runtime::metrics;
 use briefwire_schemas::RunId;
-use briefwire_workflows::engine::{Admission, Command, DamagedLog, Entry, Event, Run};
+use briefwire_workflows::engine::{Admission, Command, DamagedLog, Entry, Event, Run, Spec};
 use tokio::sync::OwnedMutexGuard;
 
 use crate::known::Known;
@@ -80,9 +80,7 @@ impl Log<'_> {
             self.read_anew().await?;
         };
         let entries = &self.known.entries;
-        let Some(Event::BriefRequested(spec)) = entries.first().map(|first| &first.event) else {
-            return Ok(Recorded::Yes);
-        };
+        let Some(spec) = &Spec::in_force(entries) else { return Ok(Recorded::Yes) };
         match is_new {
             true => self.orchestrator.observe(spec, entries, message),
             false => metrics::duplicates_dropped().increment(is_input.into()),

@@ -68,7 +68,7 @@ impl Work for Gate {
         };
         let noun = payload.workflow.noun();
 
-        if task.attempt.number > 1 {
+        if task.round() > 1 {
             card.give_up_searches();
         }
 

@@ -94,7 +94,9 @@ fn span_of(message: &Incoming) -> Option<SpanContext> {
 
 impl<W: Work> Handler for Assignee<W> {
     async fn handle(&self, message: &Incoming) -> Result<(), Refusal> {
-        let (bus, task) = (&self.worker.bus, Arc::new(self.task(message).map_err(Refusal::Dead)?));
+        let mut task = self.task(message).map_err(Refusal::Dead)?;
+        task.adopt_earlier_calls().await.map_err(|error| Refusal::Retry(error.to_string()))?;
+        let (bus, task) = (&self.worker.bus, Arc::new(task));
         let Attempt { run, task: id, number } = &task.attempt;
         let trace = message.span.as_ref().map(|span| span.trace_id.as_str());
         let span = tracing::info_span!("task", %run, task = %id, attempt = number, trace);
@@ -118,6 +120,9 @@ impl<W: Work> Handler for Assignee<W> {
         let delivery = match outcome {
             Ok(delivery) => delivery,
             Err(TaskError::Failed(failure)) => Delivery::failed(failure),
+            Err(TaskError::ModelDown(message)) => {
+                Delivery::failed(Failure { class: FailureClass::ModelOutage, message })
+            }
             Err(TaskError::Interrupted(reason)) => {
                 tracing::warn!(parent: &span, "handed back: {reason}");
                 task.progress(format!("handed back: {reason}")).await;
@@ -129,12 +134,15 @@ impl<W: Work> Handler for Assignee<W> {
     }
 
     async fn abandon(&self, message: &Incoming, reason: &str) -> Result<(), BusError> {
-        let Ok(task) = self.task(message) else { return Ok(()) };
+        let Ok(mut task) = self.task(message) else { return Ok(()) };
         let failure = Failure {
             class: FailureClass::Transient,
             message: format!("no worker could finish the task: {reason}"),
         };
         let start = self.worker.bus.now().await?;
-        self.deliver(message, start, &task, Delivery::failed(failure)).await
+        // The run must hear of the failure even if the journal is what cannot be read.
+        task.adopt_earlier_calls().await.ok();
+        let calls = task.calls_of(task.attempt.number).await.unwrap_or_default();
+        self.deliver(message, start, &task, Delivery { calls, ..Delivery::failed(failure) }).await
     }
 }

@@ -8,6 +8,10 @@ pub enum TaskError {
     /// The attempt is over, and the orchestrator decides what follows.
     #[error("{}", .0.message)]
     Failed(Failure),
+    /// The model is down, and the run pauses. It is apart from a failure, which an agent may work
+    /// around with a lesser result.
+    #[error("{0}")]
+    ModelDown(String),
     /// The trouble is this worker's, not the task's. The same attempt is delivered again.
     #[error("{0}")]
     Interrupted(String),
@@ -20,6 +24,7 @@ impl TaskError {
 
     fn of_class(class: Option<FailureClass>, error: impl std::fmt::Display) -> Self {
         match class {
+            Some(FailureClass::ModelOutage) => Self::ModelDown(error.to_string()),
             Some(class) => Self::new(class, error),
             None => Self::Interrupted(error.to_string()),
         }
@@ -64,16 +69,17 @@ impl From<ServiceError> for TaskError {
 fn model_class(error: &ModelError) -> Option<FailureClass> {
     match error {
         ModelError::Journal(_) => None,
+        ModelError::Service(error) if error.kind.is_outage() => Some(FailureClass::ModelOutage),
         ModelError::Service(error) => service_class(error),
         ModelError::Cut | ModelError::Refused(_) | ModelError::Empty | ModelError::Malformed(_) => {
             Some(FailureClass::InvalidOutput)
         }
         ModelError::Budget(_) => Some(FailureClass::Budget),
         ModelError::Unpriced(_) => Some(FailureClass::Settings),
-        // A fallback that is badly set up must not cost the task its second attempt.
-        ModelError::Both { own, fallback } => match model_class(fallback)? {
-            FailureClass::Settings => model_class(own),
-            class => Some(class),
+        // A fallback that does badly must not cost the task its pause or its second attempt.
+        ModelError::Both { own, fallback } => match (model_class(own)?, model_class(fallback)?) {
+            (own @ FailureClass::ModelOutage, _) | (own, FailureClass::Settings) => Some(own),
+            (_, fallback) => Some(fallback),
         },
         _ => Some(FailureClass::Transient),
     }
@@ -83,9 +89,10 @@ fn service_class(error: &ServiceError) -> Option<FailureClass> {
     match error.kind {
         ErrorKind::Store => None,
         ErrorKind::Unknown => Some(FailureClass::Unknown),
-        ErrorKind::Unauthorised | ErrorKind::Quota | ErrorKind::Refused => {
-            Some(FailureClass::Settings)
-        }
+        ErrorKind::Unauthorised
+        | ErrorKind::Quota
+        | ErrorKind::Refused
+        | ErrorKind::Unreachable => Some(FailureClass::Settings),
         _ => Some(FailureClass::Transient),
     }
 }

@@ -39,7 +39,7 @@ impl Model {
     pub(crate) fn of(task: &Task, worker: &Worker) -> Result<Option<Self>, TaskError> {
         let (caller, binding) = (task.caller(), &task.assignment.binding);
         let client = |engine: &Engine| {
-            let client = Client::new(&caller, engine, worker.settings.models.client());
+            let client = Client::new(&caller, engine, worker.settings.model_client());
             client.map(|client| Some(client?.priced(binding.prices.get(engine).copied())))
         };
         let Some(own) = client(&binding.model)? else { return Ok(None) };

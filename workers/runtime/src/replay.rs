@@ -24,7 +24,9 @@ pub async fn replay(
     let network = Network::new(settings.network_settings(), setup.variables.clone());
     let worker =
         Worker { is_replaying: true, ..Worker::on_network(bus.clone(), settings, network) };
-    work.work(&Task::new(worker, agent, attempt, assignment)).await
+    let mut task = Task::new(worker, agent, attempt, assignment);
+    task.adopt_earlier_calls().await?;
+    work.work(&task).await
 }
 
 /// Gives what the journal holds, and refuses both the intent and the turn that any call needs.

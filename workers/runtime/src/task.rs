@@ -2,10 +2,10 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use briefwire_nats::{BusError, Form, Sharing};
-use briefwire_providers::Caller;
+use briefwire_providers::{Caller, models};
 use briefwire_schemas::{
-    Agent, Assignment, Attempt, BlobRef, Body, Delivery, Envelope, FailureClass, Limits,
-    ORCHESTRATOR_NAME, Progress, Tool,
+    Agent, Assignment, Attempt, BlobRef, Body, Delivery, Envelope, FailureClass, Limits, ModelCall,
+    ORCHESTRATOR_NAME, Progress, Tool, Usage,
 };
 use chrono::Utc;
 use futures::future::BoxFuture;
@@ -33,6 +33,8 @@ pub struct Task {
     notes: Mutex<String>,
     model: OnceLock<Option<Model>>,
     call_off: Mutex<Option<BoxFuture<'static, ()>>>,
+    /// Those of the assignment's `unreported_attempts`.
+    earlier_calls: Vec<ModelCall>,
 }
 
 impl Task {
@@ -48,8 +50,42 @@ impl Task {
         let sources = worker.settings.sources.clone();
         let sources = if assignment.simplified { sources.simplified() } else { sources };
         let (notes, model) = (Mutex::new("started".to_owned()), OnceLock::new());
-        let call_off = Mutex::default();
-        Self { agent, attempt, assignment, deadline, worker, sources, notes, model, call_off }
+        let (call_off, earlier_calls) = Default::default();
+        Self {
+            agent,
+            attempt,
+            assignment,
+            deadline,
+            worker,
+            sources,
+            notes,
+            model,
+            call_off,
+            earlier_calls,
+        }
+    }
+
+    /// Takes over the calls of attempts that never reported. They count against this one's allowance.
+    pub(crate) async fn adopt_earlier_calls(&mut self) -> Result<(), TaskError> {
+        for attempt in self.assignment.unreported_attempts.clone() {
+            let calls = self.calls_of(attempt).await?;
+            self.earlier_calls.extend(calls);
+        }
+        let spent = self.earlier_calls.iter().map(ModelCall::usage).sum::<Usage>().charged_usd();
+        self.assignment.allowance_usd =
+            self.assignment.allowance_usd.map(|usd| (usd - spent).max(0.0));
+        Ok(())
+    }
+
+    pub(crate) async fn calls_of(&self, attempt: u32) -> Result<Vec<ModelCall>, TaskError> {
+        let caller = Caller { attempt, ..self.caller() };
+        let calls = models::journaled_calls(&caller, &self.assignment.binding.model).await;
+        calls.map_err(|error| TaskError::Interrupted(error.0))
+    }
+
+    /// Counts the times that the work was asked for anew. It is the same after a retry or a pause.
+    pub fn round(&self) -> u32 {
+        self.assignment.round.unwrap_or(self.attempt.number)
     }
 
     pub async fn load<T: DeserializeOwned>(&self, blob: &BlobRef) -> Result<T, TaskError> {
@@ -193,7 +229,8 @@ impl Task {
         if let Some(Some(model)) = self.model.get() {
             model.account(delivery);
         }
-        delivery.calls.iter().for_each(|call| delivery.usage += call.usage());
+        delivery.calls.extend(self.earlier_calls.iter().cloned());
+        delivery.usage += delivery.calls.iter().map(ModelCall::usage).sum();
         let gathers = self.agent.tools.iter().any(|tool| *tool != Tool::Delivery);
         if gathers || matches!(self.model.get(), Some(Some(_))) {
             delivery.setup = Some(self.worker.settings.setup(&self.worker.network));

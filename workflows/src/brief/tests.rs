@@ -22,9 +22,11 @@ enum Answer {
 }
 use Answer::*;
 
+mod outage;
 mod recovery;
 mod rerun;
 mod research;
+mod retry;
 mod simulator;
 
 const DOWN: Answer = Fails(FailureClass::Transient);
@@ -38,7 +40,7 @@ struct World {
     now: DateTime<Utc>,
 }
 
-fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event {
+pub fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event {
     Event::BriefRequested(Box::new(Spec {
         run_id: RunId::for_request("r1"),
         request_id: Some("r1".into()),
@@ -57,6 +59,10 @@ fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event
         likeness: None,
         sample: None,
     }))
+}
+
+pub fn retried(message: &str, run: &Run) -> Event {
+    Event::Retried { message: message.into(), by: None, policy: run.spec.policy.clone().into() }
 }
 
 fn delivery(order: &Order, answer: Option<Answer>) -> Event {
@@ -184,6 +190,7 @@ impl World {
                 }
                 Command::Excuse { .. } => "excuse".into(),
                 Command::Rebuild { .. } => "rebuild".into(),
+                Command::Reopen { .. } => "reopen".into(),
                 Command::Hurry => "hurry".into(),
                 Command::Block { task } => format!("block:{task}"),
                 Command::Escalate { escalation, .. } if escalation.actions.is_empty() => {
@@ -224,9 +231,19 @@ impl World {
 
     /// Lets the time of the last wake come.
     fn wake(mut self) -> Self {
-        let due = Run::replay(&self.log).unwrap().unwrap().wake.unwrap();
+        let due = self.run().outage.wake.unwrap();
         self.send(Event::Woken { due });
         self.settle()
+    }
+
+    fn retry(mut self) -> Self {
+        self.open.clear();
+        self.send(retried(&self.log.len().to_string(), &self.run()));
+        self.settle()
+    }
+
+    fn run(&self) -> Run {
+        Run::replay(&self.log).unwrap().unwrap()
     }
 
     fn orders(&self) -> Vec<&Order> {
@@ -237,7 +254,7 @@ impl World {
     }
 
     fn tracking(&self) -> Tracking {
-        Run::replay(&self.log).unwrap().unwrap().tracking()
+        self.run().tracking()
     }
 
     fn done(&self) -> Done {

@@ -67,23 +67,30 @@ impl Run {
         let wanted = match &event {
             Event::BriefRequested(_) if !log.is_empty() => return Ok(Admission::IdTaken),
             Event::BriefRequested(_) | Event::Checked { .. } | Event::Cancelled { .. } => true,
+            Event::BriefPaused { .. } => run.awaits_briefs(),
+            Event::Retried { .. } => run.has_failed(),
             Event::Delivered { task, attempt, .. } => run.awaits(task, *attempt).is_some(),
             Event::Answered { given, .. } => match run.refuses(given) {
                 Some(reason) => return Ok(Admission::Refused(reason)),
                 None => true,
             },
-            Event::Reported { seat, .. } => run.open_briefs().any(|(open, ..)| open == *seat),
-            Event::Woken { due } => run.wake == Some(*due),
+            Event::Reported { seat, resumptions, .. } => {
+                *resumptions == run.resumptions()
+                    && run.open_briefs().any(|(open, ..)| open == *seat)
+            }
+            // A later timer stands in for one that was lost.
+            Event::Woken { due } => run.outage.wake.is_some_and(|wake| wake <= *due),
             Event::Resolved { decision, .. } => {
                 run.open_escalation().is_some_and(|open| open.takes(decision))
             }
         };
-        if !wanted || run.done.is_some() {
+        if !wanted || (run.done.is_some() && !matches!(event, Event::Retried { .. })) {
             return Ok(Admission::Stale);
         }
         run.apply_event(&event, at);
         let commands = Step::decide(run, &event, at);
-        if commands.is_empty() && matches!(event, Event::Checked { .. }) {
+        if commands.is_empty() && matches!(event, Event::Checked { .. } | Event::BriefPaused { .. })
+        {
             return Ok(Admission::Stale);
         }
         Ok(Admission::New(Entry { format_version: SCHEMA_VERSION, at, event, commands }))
@@ -92,8 +99,10 @@ impl Run {
     /// The logged commands that still matter, for a broker that has the log and has lost the rest.
     pub fn outstanding(&self, log: &[Entry]) -> Vec<Entry> {
         let matters = |command: &Command| match command {
-            Command::Assign(_) | Command::Wake { .. } => self.still_wants(command),
-            Command::Finish(_) => true,
+            Command::Assign(_)
+            | Command::Wake { .. }
+            | Command::Finish(_)
+            | Command::Reopen { .. } => self.still_wants(command),
             _ => false,
         };
         let mut entries = log.to_vec();
@@ -111,20 +120,21 @@ impl Run {
         let Event::Woken { due } = event else { return None };
         // The same holds for a report, and for the start of a run that no request began.
         let check = log.iter().rfind(|entry| match entry.event {
-            Event::Checked { .. } | Event::Reported { .. } => true,
-            Event::BriefRequested(_) => self.spec.parent.is_some(),
+            Event::Checked { .. } | Event::Reported { .. } | Event::BriefPaused { .. } => true,
+            Event::BriefRequested(_) | Event::Retried { .. } => self.spec.parent.is_some(),
             _ => false,
         })?;
         let is_next = *due <= check.at + self.spec.policy.check_interval();
-        let ends_it = matches!(check.commands.last(), Some(Command::Finish(_)));
-        (self.wake != Some(*due) && (is_next || ends_it)).then_some(check)
+        let ends_it = matches!(check.commands.last(), Some(end @ Command::Finish(_)) if self.still_wants(end));
+        (self.outage.wake != Some(*due) && (is_next || ends_it)).then_some(check)
     }
 
     /// Sending a finished task again would repeat its work.
     fn still_wants(&self, command: &Command) -> bool {
         match command {
             Command::Assign(order) => self.awaits(&order.task, order.attempt).is_some(),
-            Command::Wake { due } => self.wake == Some(*due),
+            Command::Wake { due } => self.outage.wake == Some(*due),
+            Command::Finish(done) => self.done.as_ref() == Some(done),
             Command::Watch { .. } => self.done.is_none(),
             // Any look at the run tends its briefs.
             Command::Commission(_) => false,
@@ -141,11 +151,17 @@ fn same_input(logged: &Event, new: &Event) -> bool {
             Event::Delivered { task: a, attempt: m, .. },
             Event::Delivered { task: b, attempt: n, .. },
         ) => (a, m) == (b, n),
-        (Event::Resolved { message: a, .. }, Event::Resolved { message: b, .. })
+        (
+            Event::Resolved { message: a, .. } | Event::Retried { message: a, .. },
+            Event::Resolved { message: b, .. } | Event::Retried { message: b, .. },
+        )
         | (Event::Answered { message: a, .. }, Event::Answered { message: b, .. }) => a == b,
         (Event::Woken { due: a }, Event::Woken { due: b })
         | (Event::Checked { due: a, .. }, Event::Checked { due: b, .. }) => a == b,
-        (Event::Reported { seat: a, .. }, Event::Reported { seat: b, .. }) => a == b,
+        (
+            Event::Reported { seat: a, resumptions: m, .. },
+            Event::Reported { seat: b, resumptions: n, .. },
+        ) => (a, m) == (b, n),
         (Event::Cancelled { .. }, Event::Cancelled { .. }) => true,
         _ => false,
     }

@@ -24,6 +24,8 @@ impl Spec {
             previous_failure: order.previous_failure.clone(),
             allowance_usd: order.allowance_usd,
             without_search: order.without_search,
+            round: order.round,
+            unreported_attempts: order.unreported_attempts.clone(),
         }
     }
 }

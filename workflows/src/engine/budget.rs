@@ -21,7 +21,10 @@ impl Run {
         let budget = self.spec.budget?;
         let running = self.tasks.values().filter(|state| state.status == AgentStatus::Running);
         let promised: f64 = running.filter_map(|state| state.order.allowance_usd).sum();
-        let free = (budget - self.spent() - promised).max(0.0);
+        // What its own stopped attempts have spent comes out of this allowance.
+        let others = self.tasks.iter().filter(|(task, _)| **task != order.task);
+        let forfeited: f64 = others.map(|(_, state)| state.forfeited_usd).sum();
+        let free = (budget - self.usage.charged_usd() - forfeited - promised).max(0.0);
         Some(match Agent::for_task(&order.task)? {
             agent if *agent == WRITER => free * WRITER_SHARE,
             agent if *agent == EVALUATOR => free,
@@ -30,10 +33,6 @@ impl Run {
             }
             _ => 0.0,
         })
-    }
-
-    fn spent(&self) -> f64 {
-        self.usage.cost_usd.unwrap_or_default() + self.forfeited_usd
     }
 
     /// What a revision would pass, if anything. Each step is taken to cost again what it cost last
@@ -45,8 +44,7 @@ impl Run {
             let last = self.task(agent).and_then(|state| state.result.as_ref());
             expected += last.map(|result| result.usage).unwrap_or_default();
         }
-        let too_dear =
-            self.spec.budget.zip(expected.cost_usd).is_some_and(|(max, cost)| cost > max);
+        let too_dear = self.spec.budget.is_some_and(|max| expected.charged_usd() > max);
         if self.budget_reached || too_dear {
             return Some("the run's budget");
         }

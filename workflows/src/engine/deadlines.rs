@@ -23,7 +23,8 @@ impl Step {
         }
         let (overdue, stalled) = (self.run.overdue(sightings), self.run.stalled(sightings));
         let deadline = TimeDelta::seconds(self.run.spec.policy.run_deadline_seconds.into());
-        let overrun = !self.run.waiting && self.run.clock.active >= deadline;
+        let overrun =
+            !self.run.waiting && !self.run.is_paused() && self.run.clock.active >= deadline;
         let has_news = overrun || !overdue.is_empty() || !stalled.is_empty();
         // An orchestrator that is always behind must still come to a decision.
         let just_excused = self.run.clock.excused.is_some_and(|at| self.now - at < LONG_BREAK);
@@ -57,7 +58,7 @@ impl Step {
         let failure = Some(Failure { class: FailureClass::Timeout, message });
         self.resume_if_served();
         self.emit(Command::Withdraw { task: task.clone(), attempt, failure });
-        self.resume_if_search_is_back(&task);
+        self.resume_if_service_is_back(&task);
         self.after_failure(agent);
     }
 
@@ -142,7 +143,7 @@ impl Run {
     fn is_adrift(&self) -> bool {
         !self.waiting
             && !self.awaits_briefs()
-            && self.wake.is_none()
+            && self.outage.wake.is_none()
             && self.open_orders().next().is_none()
     }
 

@@ -100,6 +100,12 @@ fn advice(agent: &Agent, reason: EscalationReason) -> Advice {
             recommendation: "Wait, as the run resumes by itself. Proceed if the RESULT is urgent.",
             resumes_at: "At the paused tasks",
         },
+        EscalationReason::ModelDown => Advice {
+            uncertainty: "How long the outage will last.",
+            impact: "The RESULT is late, and no worse. If the run fails at its limit, it can be resumed.",
+            recommendation: "Nothing needs doing. `briefwire doctor` shows whether the model answers.",
+            resumes_at: "At the paused tasks",
+        },
         EscalationReason::CriticalAgentBlocked if *agent == FINANCIAL_ANALYST => Advice {
             uncertainty: "Whether the cause has passed, and what the sources say of the company's finances.",
             impact: "The brief would have no financial analysis, so it would not be fit for a board.",

@@ -42,7 +42,7 @@ impl Step {
                 self.research_chosen(decision.choice)
             }
             (_, EscalationReason::AmbiguousCompany) => self.research_chosen(None),
-            (Action::Retry, EscalationReason::SearchDown) => self.try_search_again(),
+            (Action::Retry, EscalationReason::SearchDown) => self.try_services_again(),
             (_, EscalationReason::SearchDown) => self.give_up_search(escalation.details.join(" ")),
             (Action::Retry, EscalationReason::CriticalAgentBlocked) => {
                 self.start_afresh(AgentStatus::Blocked)
@@ -63,7 +63,7 @@ impl Step {
                 self.start_afresh(AgentStatus::Stopped);
             }
             (_, EscalationReason::DamagedState) => self.rebuild_now(escalation.details.join(" ")),
-            (_, EscalationReason::DeliveryFailed) => {}
+            (_, EscalationReason::DeliveryFailed | EscalationReason::ModelDown) => {}
             (Action::Retry, EscalationReason::RevisionsExhausted) => {
                 self.revise(&self.run.asked_to_revise())
             }
@@ -101,7 +101,7 @@ impl Step {
     }
 
     pub fn raise(&mut self, agent: &Agent, escalation: Escalation) {
-        let number = self.run.escalations.last().map_or(1, |last| last.number + 1);
+        let number = self.run.raised + 1;
         let diagnosis = self.run.diagnosis(agent, escalation.reason);
         self.emit(Command::Escalate {
             task: TaskId::of(agent),

@@ -2,7 +2,7 @@
 
 use briefwire_schemas::{
     Action, Agent, AgentStatus, EVALUATOR, EXPORTER, Escalation, EscalationReason, Failure,
-    OnEscalation, Payload, Remedy, Role, RunStatus, TaskId, WRITER,
+    FailureClass, OnEscalation, Payload, Remedy, Role, RunStatus, TaskId, WRITER,
 };
 
 use super::step::Step;
@@ -24,13 +24,25 @@ impl Step {
         let code_can_do_it = (code_can_write || *agent == EVALUATOR)
             && self.run.has_model(agent)
             && self.run.best.is_none();
+        if let Some(service) = state.awaited_service() {
+            return self.pause(agent, service, failure);
+        }
         let order = match failure.class.remedy() {
-            Remedy::Wait if state.status == AgentStatus::Paused => {
-                return self.pause(agent, failure.message);
-            }
             Remedy::Reconcile => return self.rebuild(failure.message),
             Remedy::Retry if has_attempts => again(Cause::Retry),
-            Remedy::Regenerate if has_attempts => again(Cause::Regenerate),
+            // The run was told not to wait.
+            Remedy::Wait if has_attempts && failure.class == FailureClass::ModelOutage => {
+                again(Cause::Retry)
+            }
+            Remedy::Regenerate if has_attempts => {
+                // The same words would get the same reply from the journal.
+                let times = state.endings.iter().filter(|(_, it)| *it == failure.message).count();
+                let count = if times > 1 { format!(" ({times} times now)") } else { String::new() };
+                Order {
+                    previous_failure: Some(failure.message.clone() + &count),
+                    ..again(Cause::Regenerate)
+                }
+            }
             Remedy::LookUpStatus if has_attempts => again(Cause::LookUp),
             Remedy::Simplify if !state.order.simplified => simplified(again(Cause::Simplified)),
             _ if code_can_do_it => Order { without_model: true, ..again(Cause::Retry) },

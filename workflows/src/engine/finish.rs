@@ -49,6 +49,7 @@ impl Step {
             caveats: Vec::new(),
             error: None,
             document_url: None,
+            resumptions: self.run.resumptions(),
         }
     }
 }

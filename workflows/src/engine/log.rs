@@ -1,5 +1,7 @@
 //! The stored form of a run.
 
+use std::borrow::Cow;
+
 use briefwire_schemas::landscape::{Report, Seat};
 use briefwire_schemas::{
     Answers, Ask, Binding, BlobRef, Decision, Delivery, Done, Escalation, Failure, Parent, Payload,
@@ -44,6 +46,23 @@ pub enum Event {
     Reported {
         seat: usize,
         report: Box<Report>,
+        /// How often the landscape had been resumed.
+        #[serde(default)]
+        resumptions: u32,
+        /// The brief failed while its model was down.
+        #[serde(default)]
+        in_outage: bool,
+    },
+    /// One of a landscape's briefs waits for its model. It is logged only if a person is then told.
+    BriefPaused {
+        cause: String,
+    },
+    /// A failed run is asked for again, and goes on under this policy.
+    Retried {
+        message: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        by: Option<String>,
+        policy: Box<Policy>,
     },
     /// The time of a [`Command::Wake`] has come.
     Woken {
@@ -79,7 +98,7 @@ pub enum Seen {
     Unserved,
 }
 
-/// All that is fixed when a run is admitted.
+/// All that is fixed when a run is admitted. Only its policy changes, when it is resumed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Spec {
     pub run_id: RunId,
@@ -113,6 +132,20 @@ pub struct Spec {
     /// Briefs with one likeness were asked the same, and one can stand in for another.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub likeness: Option<String>,
+}
+
+impl Spec {
+    /// None for a log that does not begin with a request.
+    pub fn in_force(log: &[Entry]) -> Option<Cow<'_, Self>> {
+        let Event::BriefRequested(spec) = &log.first()?.event else { return None };
+        let resumed = log.iter().rev().find_map(|entry| match &entry.event {
+            Event::Retried { policy, .. } => {
+                Some(Self { policy: *policy.clone(), ..*spec.clone() })
+            }
+            _ => None,
+        });
+        Some(resumed.map_or(Cow::Borrowed(spec), Cow::Owned))
+    }
 }
 
 fn plan_of_a_brief() -> Plan {
@@ -165,6 +198,17 @@ pub enum Command {
         cause: String,
     },
     Finish(Done),
+    /// Withdraws the result of a failed run, which goes on.
+    Reopen {
+        /// Of that result.
+        resumptions: u32,
+        /// The attempts that the failure stopped. Their messages may still be in a queue.
+        stopped: Vec<(TaskId, u32)>,
+        /// The tasks whose work is forgotten, to be made anew.
+        tasks: Vec<TaskId>,
+        /// The seats whose briefs are to be resumed.
+        seats: Vec<usize>,
+    },
 }
 
 /// One attempt that is asked of an agent.
@@ -185,6 +229,11 @@ pub struct Order {
     /// An attempt before it ran out of time.
     #[serde(default)]
     pub simplified: bool,
+    /// See [`briefwire_schemas::Assignment`], for this and the next.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unreported_attempts: Vec<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -206,7 +255,7 @@ pub enum Cause {
     Revision,
     /// The gate said FAIL.
     FullRetry,
-    /// It was paused for an outage.
+    /// It was paused for an outage, or was stopped when its run failed.
     Resumed,
 }
 

@@ -52,9 +52,11 @@ impl Step {
         let Some(payload) = payload else {
             return self.rebuild(format!("the run's log lacks what {} needs", agent.name));
         };
+        let last = self.run.task(agent).map(|state| &state.order);
         let order = Order {
             task: TaskId::of(agent),
-            attempt: self.run.task(agent).map_or(1, |state| state.order.attempt + 1),
+            attempt: last.map_or(1, |last| last.attempt + 1),
+            round: Some(last.map_or(1, |last| last.round.unwrap_or(last.attempt) + 1)),
             cause,
             payload,
             instructions: self.run.instructions_for(agent),
@@ -63,6 +65,7 @@ impl Step {
             without_search: false,
             allowance_usd: None,
             simplified: false,
+            unreported_attempts: Vec::new(),
         };
         self.assign(order);
     }
@@ -72,7 +75,10 @@ impl Step {
         let allowance_usd = self.run.allowance(&order);
         let without_search = self.run.search_given_up.is_some() || self.run.hurried;
         let without_model = order.without_model || self.run.hurried;
-        let order = Order { allowance_usd, without_search, without_model, ..order };
+        let earlier = self.run.tasks.get(&order.task);
+        let unreported_attempts = earlier.map(|it| it.unreported.clone()).unwrap_or_default();
+        let order =
+            Order { allowance_usd, without_search, without_model, unreported_attempts, ..order };
         self.emit(Command::Assign(order.into()));
     }
 }

@@ -18,7 +18,9 @@ impl Step {
         }
         let summary = "The run's stored state is damaged, and rebuilding it did not help.";
         if self.run.spec.policy.on_escalation != OnEscalation::Wait {
-            let error = format!("its stored state is damaged ({fault}); start the run again");
+            let error = format!(
+                "its stored state is damaged ({fault}); restore a backup and resume it, or start a new run"
+            );
             return self.end(RunStatus::Failed, error);
         }
         let escalation = Escalation {
@@ -30,15 +32,20 @@ impl Step {
     }
 
     pub fn rebuild_now(&mut self, cause: String) {
+        self.emit(Command::Rebuild { cause });
+        match self.run.spec.agents().contains(&&RESEARCHER) || self.run.spec.sample.is_some() {
+            true => self.research_again(),
+            false => self.order_first(),
+        }
+    }
+
+    /// On the company that a person has chosen, if one has.
+    pub fn research_again(&mut self) {
         let choice = match self.run.task(&RESEARCHER).map(|state| &state.order.payload) {
             Some(Payload::Research(task)) => task.choice.clone(),
             _ => None,
         };
-        self.emit(Command::Rebuild { cause });
-        match self.run.spec.agents().contains(&&RESEARCHER) || self.run.spec.sample.is_some() {
-            true => self.order_research(choice),
-            false => self.order_first(),
-        }
+        self.order_research(choice);
     }
 }
 

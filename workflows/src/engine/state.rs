@@ -1,16 +1,16 @@
 //! What a log adds up to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_schemas::decision::Gist;
 use briefwire_schemas::landscape::Seat;
 use briefwire_schemas::{
     AgentStatus, Area, BlobRef, Decision, Delivery, DeliveryStatus, Done, Escalation,
-    EscalationReason, Evaluation, Failure, FailureClass, ModelCall, Output, Question, Ruling,
-    TaskId, Usage,
+    EscalationReason, Evaluation, Failure, ModelCall, Output, Question, Ruling, TaskId, Usage,
 };
 use chrono::{DateTime, TimeDelta, Utc};
 
+use super::outage::{Outage, Service};
 use super::{Cause, Command, Event, Order, Spec};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -19,6 +19,8 @@ pub struct Run {
     pub(crate) tasks: BTreeMap<TaskId, TaskState>,
     pub(crate) seats: Vec<Seat>,
     pub(crate) escalations: Vec<Escalation>,
+    /// The number of its last escalation. Those that tell of a pause for the model are not listed above.
+    pub(crate) raised: u32,
     pub(crate) waiting: bool,
     pub(crate) rulings: Vec<Ruling>,
     /// As typed, by the question's id.
@@ -32,14 +34,17 @@ pub struct Run {
     pub(crate) transitions: u32,
     pub(crate) claims_rejected: usize,
     pub(crate) usage: Usage,
-    /// The allowances of withdrawn attempts, which may have been spent.
-    pub(crate) forfeited_usd: f64,
     pub(crate) budget_reached: bool,
     pub(crate) clock: Clock,
     pub(crate) hurried: bool,
-    /// When a paused task is next tried.
-    pub(crate) wake: Option<DateTime<Utc>>,
-    pub(crate) wakes_in_a_row: u32,
+    pub(crate) outage: Outage,
+    /// How many orders it has given.
+    pub(crate) orders: u32,
+    pub(crate) last_delivered: Option<TaskId>,
+    /// The cap on its steps ended it, in place of the orders that were to follow.
+    pub(crate) was_cut_off: bool,
+    /// The messages that have resumed it after a failure.
+    pub(crate) retries: BTreeSet<String>,
     /// Why the run goes on without web search.
     pub(crate) search_given_up: Option<String>,
     pub(crate) done: Option<Done>,
@@ -54,12 +59,16 @@ pub(crate) struct Clock {
     pub active: TimeDelta,
     /// When the last time without an orchestrator ended.
     pub excused: Option<DateTime<Utc>>,
+    /// When it was last resumed after a failure.
+    pub retried: Option<DateTime<Utc>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct TaskState {
     pub order: Order,
     pub ordered_at: DateTime<Utc>,
+    /// Its order's place among all of the run's.
+    pub place: u32,
     pub status: AgentStatus,
     /// The last delivery with an output. It stands when a revision fails.
     pub result: Option<Delivery>,
@@ -71,11 +80,27 @@ pub(crate) struct TaskState {
     /// Of all attempts.
     pub usage: Usage,
     pub calls: Vec<ModelCall>,
+    /// The service that its present attempt tries again, after a pause.
+    pub tries: Option<Service>,
+    /// How many of its attempts only took up an earlier one.
+    pub resumed: u32,
+    /// Attempts that were stopped, and whose calls no delivery has reported.
+    pub unreported: Vec<u32>,
+    /// The allowance of such an attempt, which may have been spent.
+    pub forfeited_usd: f64,
 }
 
 impl TaskState {
     pub fn is_unfinished(&self) -> bool {
         matches!(self.status, AgentStatus::Running | AgentStatus::Paused)
+    }
+
+    fn stop(&mut self) {
+        if self.status == AgentStatus::Running {
+            self.unreported.push(self.order.attempt);
+            self.forfeited_usd = self.order.allowance_usd.unwrap_or_default();
+        }
+        self.status = AgentStatus::Stopped;
     }
 }
 
@@ -97,6 +122,7 @@ impl Run {
             tasks: BTreeMap::new(),
             seats: Vec::new(),
             escalations: Vec::new(),
+            raised: 0,
             waiting: false,
             rulings: Vec::new(),
             answers: spec.ask.answers(),
@@ -108,12 +134,20 @@ impl Run {
             transitions: 0,
             claims_rejected: 0,
             usage: Usage::default(),
-            forfeited_usd: 0.0,
             budget_reached: false,
-            clock: Clock { started: at, now: at, active: TimeDelta::zero(), excused: None },
+            clock: Clock {
+                started: at,
+                now: at,
+                active: TimeDelta::zero(),
+                excused: None,
+                retried: None,
+            },
             hurried: false,
-            wake: None,
-            wakes_in_a_row: 0,
+            outage: Outage::default(),
+            orders: 0,
+            last_delivered: None,
+            was_cut_off: false,
+            retries: BTreeSet::new(),
             search_given_up: None,
             done: None,
         };
@@ -146,26 +180,35 @@ impl Run {
 
     pub(crate) fn apply_event(&mut self, event: &Event, at: DateTime<Utc>) {
         // An outage may last for days, and trying the service all that time is no loop.
-        let is_paused = self.wakes_in_a_row > 0 && self.waiting;
+        let is_paused = self.is_paused();
         self.transitions += u32::from(!is_paused && !matches!(event, Event::Answered { .. }));
         // Each brief has a deadline of its own.
-        if !self.waiting && !self.awaits_briefs() {
+        if !self.waiting && !is_paused && !self.awaits_briefs() {
             self.clock.active += (at - self.clock.now).max(TimeDelta::zero());
         }
         self.clock.now = at;
         match event {
-            Event::BriefRequested(_) | Event::Checked { .. } | Event::Cancelled { .. } => {}
+            Event::BriefRequested(_)
+            | Event::Checked { .. }
+            | Event::Cancelled { .. }
+            | Event::BriefPaused { .. } => {}
+            Event::Retried { message, policy, .. } => self.apply_retry(message, policy),
             Event::Resolved { decision, .. } => self.apply_decision(decision),
             Event::Answered { given, .. } => self.apply_answers(given),
-            Event::Woken { .. } => self.wake = None,
-            Event::Reported { seat, report } => {
+            Event::Woken { .. } => self.outage.wake_up(at),
+            Event::Reported { seat, report, in_outage, .. } => {
+                self.outage.has_failed_a_brief |= in_outage;
                 self.usage += report.usage;
                 self.seats
                     .get_mut(*seat)
                     .into_iter()
                     .for_each(|it| it.report = Some((**report).clone()));
             }
-            Event::Delivered { task, delivery, .. } => self.apply_delivery(task, delivery),
+            Event::Delivered { task, delivery, .. } => {
+                self.apply_delivery(task, delivery);
+                self.outage.model_down_since = self.model_down_after(task, delivery);
+                self.last_delivered = Some(task.clone());
+            }
         }
     }
 
@@ -194,16 +237,21 @@ impl Run {
         self.budget_reached |= delivery.budget_reached;
         state.usage += delivery.usage;
         state.calls.extend(delivery.calls.iter().cloned());
+        state.unreported.clear();
         state.failure = delivery.error.clone();
         let ending = state.failure.as_ref().map_or("delivered", |failure| &failure.message);
         state.endings.push((state.order.attempt, ending.to_owned()));
-        let is_outage = state.failure.as_ref().is_some_and(|f| f.class == FailureClass::Outage);
-        if is_outage && !state.order.without_search {
+        let waits = match state.failure.as_ref().and_then(Service::of) {
+            Some(Service::Search) => !state.order.without_search,
+            Some(Service::Model) => self.spec.policy.outage_seconds > 0,
+            None => false,
+        };
+        if waits {
             state.status = AgentStatus::Paused;
             return;
         }
         if state.order.cause == Cause::Resumed {
-            self.wakes_in_a_row = 0;
+            self.outage.wakes_in_a_row = 0;
         }
         if delivery.status == DeliveryStatus::Error {
             state.status = AgentStatus::Pending;
@@ -236,8 +284,7 @@ impl Run {
             Command::Commission(seat) => self.seats.push((**seat).clone()),
             Command::Withdraw { task, attempt, failure } => {
                 let Some(state) = self.tasks.get_mut(task) else { return };
-                self.forfeited_usd += state.order.allowance_usd.unwrap_or_default();
-                state.status = AgentStatus::Stopped;
+                state.stop();
                 let ending = failure.as_ref().map_or("withdrawn", |failure| &failure.message);
                 state.endings.push((*attempt, ending.to_owned()));
                 if failure.is_some() {
@@ -250,8 +297,14 @@ impl Run {
                     .entry(task.clone())
                     .and_modify(|state| state.status = AgentStatus::Blocked);
             }
+            // It must not close a question that is open.
+            Command::Escalate { escalation, .. }
+                if escalation.reason == EscalationReason::ModelDown =>
+            {
+                (self.raised, self.outage.told) = (escalation.number, Some(self.clock.now));
+            }
             Command::Escalate { escalation, .. } => {
-                self.waiting = !escalation.actions.is_empty();
+                (self.raised, self.waiting) = (escalation.number, !escalation.actions.is_empty());
                 if escalation.reason == EscalationReason::RunDeadline {
                     self.clock.active = TimeDelta::zero();
                 }
@@ -259,33 +312,35 @@ impl Run {
                 self.escalations.push(escalation.clone());
             }
             Command::Wake { due } => {
-                self.wake = Some(*due);
-                self.wakes_in_a_row += 1;
+                self.outage.wake = Some(*due);
+                self.outage.wakes_in_a_row += 1;
             }
             Command::Watch { .. } => {}
             Command::Excuse { since } => {
                 let active = self.clock.active - (self.clock.now - *since);
                 self.clock.active = active.max(TimeDelta::zero());
                 self.clock.excused = Some(self.clock.now);
+                self.outage.excuse(*since, self.clock.now);
             }
             Command::Rebuild { .. } => {
                 for state in self.tasks.values_mut() {
                     (state.status, state.result, state.failure) =
                         (AgentStatus::Pending, None, None);
                 }
-                (self.best, self.waiting, self.wake, self.wakes_in_a_row) = (None, false, None, 0);
+                (self.best, self.waiting) = (None, false);
+                (self.outage.wake, self.outage.wakes_in_a_row) = (None, 0);
                 self.rebuilds += 1;
             }
             Command::Hurry => self.hurried = true,
             Command::Resume => self.waiting = false,
             Command::GiveUpSearch { cause } => self.search_given_up = Some(cause.clone()),
             Command::Finish(done) => {
-                for state in self.tasks.values_mut().filter(|state| state.is_unfinished()) {
-                    state.status = AgentStatus::Stopped;
-                }
+                self.tasks.values_mut().filter(|it| it.is_unfinished()).for_each(TaskState::stop);
                 self.waiting = false;
+                self.was_cut_off = self.transitions >= self.spec.policy.max_transitions;
                 self.done = Some(done.clone());
             }
+            Command::Reopen { tasks, seats, .. } => self.reopen(tasks, seats),
         }
     }
 
@@ -294,6 +349,7 @@ impl Run {
         let state = self.tasks.entry(order.task.clone()).or_insert_with(|| TaskState {
             order: order.clone(),
             ordered_at,
+            place: 0,
             status: AgentStatus::Running,
             result: None,
             failure: None,
@@ -302,7 +358,18 @@ impl Run {
             revisions: 0,
             usage: Usage::default(),
             calls: Vec::new(),
+            tries: None,
+            resumed: 0,
+            unreported: Vec::new(),
+            forfeited_usd: 0.0,
         });
+        self.orders += 1;
+        (state.place, state.forfeited_usd) = (self.orders, 0.0);
+        let is_down =
+            |it: &Service| *it == Service::Search || self.outage.model_down_since.is_some();
+        state.tries =
+            state.awaited_service().filter(|it| order.cause == Cause::Resumed && is_down(it));
+        state.resumed += u32::from(order.cause == Cause::Resumed);
         (state.order, state.ordered_at) = (order.clone(), ordered_at);
         state.status = AgentStatus::Running;
         if !order.cause.follows_failure() {

@@ -23,10 +23,12 @@ impl Step {
                 step.end(RunStatus::Cancelled, format!("{who} cancelled the run"));
             }
             (Event::Resolved { decision, .. }, _) => step.resolve(decision),
+            (Event::Retried { .. }, _) => step.retry(),
             (_, Some(fault)) => step.rebuild(fault),
             (Event::BriefRequested(_), None) => step.begin(),
             (Event::Answered { .. } | Event::Reported { .. }, None) => step.order_first(),
-            (Event::Woken { .. }, None) => step.try_search_again(),
+            (Event::Woken { .. }, None) => step.try_services_again(),
+            (Event::BriefPaused { cause }, None) => step.tell_of_a_paused_brief(cause.clone()),
             (Event::Checked { due, tasks }, None) => step.check(*due, tasks),
             (Event::Delivered { task, .. }, None) => step.after_delivery(task),
         }
@@ -38,6 +40,7 @@ impl Step {
                 | Event::Resolved { .. }
                 | Event::Answered { .. }
                 | Event::Woken { .. }
+                | Event::Retried { .. }
         );
         if let Some(due) = step.run.next_check(now, &[]).filter(|_| starts_work) {
             step.commands.insert(0, Command::Watch { due });
@@ -50,7 +53,7 @@ impl Step {
         self.commands.push(command);
     }
 
-    fn begin(&mut self) {
+    pub fn begin(&mut self) {
         let cycle: Vec<&str> = self.run.spec.plan.cycle().into_iter().map(TaskId::as_str).collect();
         if cycle.is_empty() {
             return self.order_first();
@@ -70,9 +73,9 @@ impl Step {
         }
     }
 
-    fn after_delivery(&mut self, task: &TaskId) {
+    pub fn after_delivery(&mut self, task: &TaskId) {
         self.resume_if_served();
-        self.resume_if_search_is_back(task);
+        self.resume_if_service_is_back(task);
         let Some(agent) = Agent::for_task(task) else { return };
         if self.run.task(agent).is_some_and(|state| state.failure.is_some()) {
             return self.after_failure(agent);

@@ -36,7 +36,7 @@ pub fn timeline(run: &Run, log: &[Entry]) -> Timeline {
                 account
                     .say(None, format!("a person {}", Vec::from_iter(ids.chain(end)).join(", ")));
             }
-            Event::Reported { seat, report } => {
+            Event::Reported { seat, report, .. } => {
                 let name = run.seats.get(*seat).map_or("", |it| &it.company.company_name);
                 let ending = match &report.outcome {
                     Ok(_) if report.reused => "reused".to_owned(),
@@ -45,7 +45,14 @@ pub fn timeline(run: &Run, log: &[Entry]) -> Timeline {
                 };
                 account.say(None, format!("the brief on {name} (run {}) {ending}", report.run_id));
             }
-            Event::Woken { .. } | Event::Checked { .. } | Event::Cancelled { .. } => {}
+            Event::Retried { by, .. } => {
+                account
+                    .say(None, format!("resumed by {}", by.as_deref().unwrap_or("its requester")));
+            }
+            Event::Woken { .. }
+            | Event::Checked { .. }
+            | Event::Cancelled { .. }
+            | Event::BriefPaused { .. } => {}
         }
         entry.commands.iter().for_each(|command| account.command(command));
     }
@@ -130,6 +137,11 @@ impl Account {
                 for incident in self.open(None) {
                     incident.recovered = Some(incident.task.is_none() && done.error.is_none());
                 }
+            }
+            Command::Reopen { .. } => {
+                let lost =
+                    self.timeline.incidents.iter_mut().filter(|it| it.recovered == Some(false));
+                lost.for_each(|incident| incident.recovered = None);
             }
             Command::Wake { .. } | Command::Watch { .. } => {}
         }

@@ -4,6 +4,8 @@ use briefwire_schemas::{
 };
 
 use super::Run;
+use super::outage::Service;
+use super::state::TaskState;
 
 impl Run {
     pub fn tracking(&self) -> Tracking {
@@ -42,8 +44,9 @@ impl Run {
                 .collect(),
             revision_count: self.full_retries
                 + self.tasks.values().map(|state| state.revisions).sum::<u32>(),
-            escalation_triggered: !self.escalations.is_empty(),
+            escalation_triggered: self.raised > 0,
             escalation: self.what_is_open(),
+            pause: self.pause(),
             claims_rejected: self.claims_rejected,
             usage: self.usage,
             done: self.done.clone(),
@@ -68,15 +71,18 @@ impl Run {
     fn agent_tracking(&self, agent: &Agent) -> AgentTracking {
         let state = self.task(agent);
         let result = state.and_then(|state| state.result.as_ref());
+        // A task that tries the model for all still counts as paused.
+        let awaits_model = state.and_then(TaskState::awaited_service) == Some(Service::Model);
+        let pause = self.pause().filter(|_| awaits_model);
         AgentTracking {
             name: agent.name.to_owned(),
             task_id: TaskId::of(agent),
-            status: state.map_or(AgentStatus::Pending, |state| state.status),
+            status: if pause.is_some() { AgentStatus::Paused } else { self.status_of(agent) },
             output_received: result.is_some(),
             confidence: result.and_then(|result| result.confidence),
-            attempt: state.map_or(0, |state| state.order.attempt),
+            attempt: state.map_or(0, |state| state.order.attempt.saturating_sub(state.resumed)),
             revisions: state.map_or(0, |state| state.revisions),
-            notes: self.notes(agent).to_owned(),
+            notes: pause.map_or_else(|| self.notes(agent).to_owned(), |pause| pause.to_string()),
             usage: state.map(|state| state.usage).unwrap_or_default(),
             calls: state.map(|state| state.calls.clone()).unwrap_or_default(),
             run_id: None,
@@ -95,7 +101,7 @@ impl Run {
         match status {
             RunStatus::Delivered | RunStatus::DeliveredWithCaveat => CriticalPath::Complete,
             RunStatus::Waiting | RunStatus::Failed | RunStatus::Cancelled => CriticalPath::Blocked,
-            RunStatus::Running if failing => CriticalPath::AtRisk,
+            RunStatus::Running if failing || self.is_paused() => CriticalPath::AtRisk,
             RunStatus::Running => CriticalPath::OnTrack,
         }
     }

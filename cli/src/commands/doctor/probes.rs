@@ -91,7 +91,7 @@ async fn broker(settings: &WorkerSettings) -> Check {
 async fn model(caller: &Caller, engine: &Engine, settings: &WorkerSettings) -> Check {
     let service = service_of(engine).map(|(service, _)| service);
     let (state, detail) =
-        match Client::new(caller, engine, settings.models.client()).transpose().zip(service) {
+        match Client::new(caller, engine, settings.model_client()).transpose().zip(service) {
             Some((Ok(client), service)) => ask(caller, service, client.probe()).await,
             // It is named, so no brief can be written without it.
             Some((Err(error), _)) => (State::Failed, error.to_string()),

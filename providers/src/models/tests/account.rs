@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use briefwire_schemas::Usage;
 use tokio::task::JoinSet;
 
 use super::*;
@@ -35,7 +36,7 @@ fn writes(tokens: u64) -> impl Fn(&Value) -> Said {
 }
 
 fn spent(model: &Model) -> f64 {
-    model.calls().iter().map(|call| call.cost_usd.unwrap()).sum()
+    model.calls().iter().map(|call| call.usage().charged_usd()).sum()
 }
 
 /// Asks different questions at once, and counts the answers.
@@ -176,6 +177,26 @@ async fn a_call_that_a_lost_worker_had_in_flight_counts_at_its_worst() {
     let heir = alone(&Caller { stores: caller.stores, ..answering }, Some(2.0));
     assert_eq!(outcome(&heir, "a").await, "hello");
     assert!(cap(&body(&mock.seen()[0])) < 4_000 && spent(&heir) > 1.6);
+    assert_eq!(billed(&heir), [(0, 0, None), (100, 2, Some(300))], "no tokens are made up");
+}
+
+#[tokio::test]
+async fn a_call_that_is_repeated_after_a_loss_is_reported_twice_also_without_a_budget() {
+    let (caller, listener) = silent().await;
+    let lost = alone(&caller, None);
+    tokio::select! {
+        outcome = outcome(&lost, "a") => panic!("{outcome}"),
+        _ = listener.accept() => {}
+    }
+    let caller = Caller { stores: caller.stores, ..server(writes(2)).await.0 };
+    let heir = alone(&caller, None);
+    outcome(&heir, "a").await;
+
+    let usage: Usage = heir.calls().iter().map(ModelCall::usage).sum();
+    let known =
+        Usage { input_tokens: 100, output_tokens: 2, cost_usd: Some(0.0003), ..Usage::default() };
+    assert_eq!(usage, Usage { model_calls: 2, uncounted_calls: 1, ..known });
+    assert_eq!(journaled_calls(&caller, &Engine::default()).await.unwrap(), heir.calls());
 }
 
 #[tokio::test]

@@ -58,11 +58,11 @@ async fn a_spend_limit_is_final_whatever_its_status() {
 }
 
 #[tokio::test]
-async fn an_overload_is_tried_again_and_waited_out_if_it_says_how_long() {
+async fn an_overload_is_tried_again_unless_it_asks_for_a_long_wait() {
     let overloaded = error(529, "overloaded_error", "Overloaded");
     check("anthropic", vec![overloaded.clone(), good()], "hello").await;
-    let waits = vec![overloaded.with("retry-after", "0"); 4];
-    check("anthropic", [waits, vec![good()]].concat(), "hello").await;
+    check("anthropic", vec![overloaded.clone().with("retry-after", "0"), good()], "hello").await;
+    check("anthropic", vec![overloaded.with("retry-after", "60")], "not answering").await;
 }
 
 #[tokio::test]

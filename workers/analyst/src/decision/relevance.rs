@@ -65,7 +65,7 @@ async fn by_embeddings(
     let paid = [&asked].into_iter().chain((!is_reused).then_some(&described)).filter_map(|it| {
         let input_tokens = it.input_tokens?;
         let cost_usd = Some(price?.input * input_tokens as f64 / 1e6);
-        Some(ModelCall { model: model.clone(), input_tokens, output_tokens: 0, cost_usd })
+        Some(ModelCall { model: model.clone(), input_tokens, cost_usd, ..ModelCall::default() })
     });
     Ok(Similarities {
         scores,

@@ -6,7 +6,10 @@ use briefwire_providers::models::{ANTHROPIC_VERSION, ClientSettings, Window};
 use briefwire_schemas::{Engine, Role};
 use clap::{Args, value_parser};
 
-use super::PriceTable;
+use super::{PriceTable, WorkerSettings};
+
+/// Long enough for a limit by the minute to lift. Throttling that lasts longer is an outage.
+const THROTTLE_PATIENCE_SECONDS: u32 = 120;
 
 #[derive(Clone, Args)]
 #[command(next_help_heading = "Models")]
@@ -65,19 +68,26 @@ fn dollars(text: &str) -> Result<f64, &'static str> {
     amount.filter(|usd| usd.is_finite() && *usd > 0.0).ok_or("give an amount above 0, such as 2.50")
 }
 
+impl WorkerSettings {
+    pub fn model_client(&self) -> ClientSettings {
+        let patience = match self.recovery.outage_seconds {
+            0 => THROTTLE_PATIENCE_SECONDS,
+            limit => THROTTLE_PATIENCE_SECONDS.min(limit / 10),
+        };
+        ClientSettings {
+            window: self.models.window(),
+            timeout: Duration::from_secs(self.models.model_timeout_seconds),
+            patience: Duration::from_secs(patience.into()),
+            anthropic_version: self.models.anthropic_version.clone(),
+        }
+    }
+}
+
 impl ModelSettings {
     pub fn role_models(&self) -> BTreeMap<Role, Engine> {
         let models = [&self.analyst_model, &self.synthesis_model, &self.quality_gate_model];
         let by_role = Role::WITH_MODELS.into_iter().zip(models);
         by_role.filter_map(|(role, model)| Some((role, model.clone()?))).collect()
-    }
-
-    pub fn client(&self) -> ClientSettings {
-        ClientSettings {
-            window: self.window(),
-            timeout: Duration::from_secs(self.model_timeout_seconds),
-            anthropic_version: self.anthropic_version.clone(),
-        }
     }
 
     fn window(&self) -> Window {

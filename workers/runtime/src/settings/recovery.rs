@@ -30,7 +30,10 @@ pub struct RecoverySettings {
     /// How long a task may wait with no worker taking any of its kind, before a person is told
     #[arg(long, global = true, value_name = "S", default_value_t = 900, value_parser = value_parser!(u32).range(1..), hide_short_help = true)]
     pub stall_seconds: u32,
-    /// How long a run may take, without its waits for a person
+    /// How long a run waits for a model that is down, before it fails. With 0 it does not wait, and goes on without what fails
+    #[arg(long, global = true, value_name = "S", default_value_t = 1_800, hide_short_help = true)]
+    pub outage_seconds: u32,
+    /// How long a run may take, without its waits for a person or a model
     #[arg(long, global = true, value_name = "S", default_value_t = 86_400, value_parser = value_parser!(u32).range(1..), hide_short_help = true)]
     pub run_deadline_seconds: u32,
     /// The steps after which a run is taken to be in a loop, and is ended

@@ -125,11 +125,11 @@ async fn request(task: &Task, writing: &Writing) -> Result<String, TaskError> {
         .into_iter()
         .flat_map(|it| it.markdown.lines());
     let wanted = String::from_iter(wanted.iter().map(|it| format!("\n- {}", it.instruction)));
-    // The attempt's number keeps a second review with the same words from getting the first reply.
+    // The number keeps a second review with the same words from getting the first reply.
     Ok(format!(
         "{}\nGive the recommendation. This is draft {}: a reviewer sent the last one back.{wanted}",
         tagged("last_draft", lines.map(str::to_owned), 900),
-        task.attempt.number
+        task.round()
     ))
 }
 

@@ -86,7 +86,7 @@ async fn request(task: &Task, previous: Option<&BlobRef>) -> Result<String, Task
     Ok(format!(
         "{}\nGive the key findings and the action items. This is draft {}: a reviewer sent the last one back.{}",
         tagged("last_draft", own.flat_map(|it| it.markdown.lines()).map(str::to_owned), 1_500),
-        task.attempt.number,
+        task.round(),
         String::from_iter(wanted.iter().map(|it| format!("\n- {}", it.instruction)))
     ))
 }

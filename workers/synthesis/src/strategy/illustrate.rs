@@ -36,7 +36,7 @@ pub async fn pictures(
                     model: model.clone(),
                     input_tokens,
                     output_tokens,
-                    cost_usd: None,
+                    ..ModelCall::default()
                 }));
             }
             Err(TaskError::Failed(failure)) => failures.push(failure.message),

@@ -169,10 +169,10 @@ fn with_review(
             .collect(),
         15,
     ));
-    // The attempt's number keeps a second review with the same words from getting the first reply.
+    // The number keeps a second review with the same words from getting the first reply.
     format!(
         "{request} This is draft {}: a reviewer sent the last one back.\n- {}",
-        task.attempt.number,
+        task.round(),
         wanted.join("\n- ")
     )
 }

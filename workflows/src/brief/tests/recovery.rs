@@ -6,7 +6,7 @@ use super::*;
 
 const REST: &str = "reconcile write evaluate publish";
 
-fn start_with(change: impl FnOnce(&mut Spec), script: &[(&'static str, Answer)]) -> World {
+pub fn start_with(change: impl FnOnce(&mut Spec), script: &[(&'static str, Answer)]) -> World {
     let Event::BriefRequested(mut spec) = request("openai/m", OnEscalation::Wait, "same") else {
         unreachable!()
     };
@@ -25,7 +25,7 @@ impl World {
     }
 
     /// Checks the run after `seconds`, with a timer that is `late` by some of them.
-    fn look(mut self, seconds: i64, late: i64, seen: Seen) -> Self {
+    pub fn look(mut self, seconds: i64, late: i64, seen: Seen) -> Self {
         self.now += TimeDelta::seconds(seconds);
         let sight =
             |order: &Order| Sighting { task: order.task.clone(), attempt: order.attempt, seen };

@@ -42,6 +42,17 @@ fn an_outage_pauses_the_run_uses_no_attempt_and_ends_by_itself() {
 }
 
 #[test]
+fn a_run_that_is_told_to_proceed_outwaits_a_short_outage_and_no_bad_key() {
+    let unattended =
+        |script: &[_]| World::start("openai/m", OnEscalation::Proceed, script).settle().wait();
+    assert_eq!(unattended(&[("team", OUTAGE); 4]).done().status, RunStatus::Delivered);
+    let long = unattended(&[("team", OUTAGE); 5]);
+    assert_eq!((long.done().status, long.now.timestamp()), (RunStatus::DeliveredWithCaveat, 75));
+    unattended(&[("team", Fails(FailureClass::SearchRefused))])
+        .check(&format!("tell unsearched team:Resumed {REST} DeliveredWithCaveat"));
+}
+
+#[test]
 fn a_person_may_go_on_without_search() {
     let world = run(&[("team", OUTAGE)])
         .resolve(Action::Proceed)

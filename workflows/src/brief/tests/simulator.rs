@@ -36,6 +36,8 @@ struct Simulation {
     results: Vec<Done>,
     /// How many more decisions the person will make.
     patience: u32,
+    /// The model answers no call before this.
+    model_is_back: DateTime<Utc>,
 }
 
 impl Simulation {
@@ -47,6 +49,7 @@ impl Simulation {
         if let Event::BriefRequested(spec) = &mut request {
             spec.docs_folder = rng.bool().then(|| "folder".into());
             spec.policy.run_deadline_seconds = [600, 3_000, 86_400, 86_400][rng.usize(..4)];
+            spec.policy.outage_seconds = [0, 100, 100, 1_800][rng.usize(..4)];
         }
         let mut simulation = Self {
             now: DateTime::UNIX_EPOCH,
@@ -60,6 +63,7 @@ impl Simulation {
             jobs: Vec::new(),
             results: Vec::new(),
             patience: rng.u32(..5),
+            model_is_back: DateTime::UNIX_EPOCH,
             rng,
         };
         simulation.send(request);
@@ -105,7 +109,7 @@ impl Simulation {
         // With the person gone, a task that no worker takes is watched for ever.
         let is_left = self.patience == 0
             && self.sightings().iter().all(|sighting| sighting.seen == Seen::Unserved)
-            && self.run().is_some_and(|run| run.waiting && run.wake.is_none());
+            && self.run().is_some_and(|run| run.waiting && run.outage.wake.is_none());
         let down = if self.unlucky() && self.unlucky() { self.rng.i64(0..400_000) } else { 0 };
         self.now = self.now.max(next) + TimeDelta::seconds(down);
         !is_left
@@ -126,10 +130,13 @@ fn every_run_ends_once_or_waits_for_a_person() {
         let run = played.unwrap_or_else(|fault| panic!("seed {seed}: {fault}")).run().unwrap();
         *endings.entry(format!("{:?}", run.tracking().status)).or_insert(0) += 1;
         reasons.extend(run.escalations.iter().map(|it| format!("{:?}", it.reason)));
+        reasons.extend(run.outage.told.map(|_| "ModelDown".to_owned()));
+        reasons.extend(run.has_failed_in_outage().then(|| "past the outage's limit".to_owned()));
+        reasons.extend((run.is_whole() && run.resumptions() > 0).then(|| "resumed".to_owned()));
     }
     println!("{endings:?}");
     if seeds().count() >= 1_000 {
-        assert_eq!((endings.len(), reasons.len()), (5, 10), "unreached: {endings:?} {reasons:?}");
+        assert_eq!((endings.len(), reasons.len()), (5, 13), "unreached: {endings:?} {reasons:?}");
     }
 }
 

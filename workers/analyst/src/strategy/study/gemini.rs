@@ -6,6 +6,7 @@ use std::time::Duration;
 use briefwire_gather::{Harvest, Searcher};
 use briefwire_providers::ErrorKind;
 use briefwire_providers::interactions::{Interactions, Report, Standing};
+use briefwire_providers::models::ModelError;
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_schemas::markdown::one_line;
 use briefwire_schemas::strategy::DeepResearch;
@@ -44,7 +45,7 @@ pub async fn research(
         let _excused = task.deadline.excuse();
         match service.start(agent, &input).await {
             Err(error) if error.kind == ErrorKind::Unknown => Ok(Err(error.message)),
-            started => Ok(Ok(started?)),
+            started => Ok(Ok(started.map_err(ModelError::Service)?)),
         }
     };
     let id: String = match task.once("interaction", start).await? {
@@ -100,7 +101,7 @@ pub async fn research(
         model: Engine::Gemini(agent.to_owned()),
         input_tokens,
         output_tokens,
-        cost_usd: None,
+        ..ModelCall::default()
     };
     let (by, report) = (DeepResearch::Gemini(agent.to_owned()), Some((text, leads)));
     Ok(Outcome::Found(

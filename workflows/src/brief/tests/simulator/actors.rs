@@ -73,9 +73,17 @@ impl Simulation {
 
     fn answer(&mut self, order: &Order) -> Option<Answer> {
         use FailureClass::*;
+        if self.unlucky() && self.rng.u8(..6) == 0 {
+            let seconds = self.rng.choice([1, 20, 60, 200])?;
+            self.model_is_back = self.now + TimeDelta::seconds(seconds);
+        }
+        let has_model = Role::WITH_MODELS.contains(&Agent::for_task(&order.task)?.role);
+        if has_model && !order.without_model && self.now < self.model_is_back {
+            return Some(Fails(ModelOutage));
+        }
         if self.unlucky() {
             let classes = [Transient, Transient, Transient, InvalidOutput, InvalidOutput, Unknown];
-            let rare = [State, Settings, Input, Budget, Outage, Outage, Outage];
+            let rare = [State, Settings, Input, Budget, Outage, Outage, SearchRefused];
             let class = if self.rng.u8(..3) == 0 {
                 self.rng.choice(rare)
             } else {
@@ -98,6 +106,11 @@ impl Simulation {
 
     /// False if the person does nothing.
     pub(super) fn decide(&mut self) -> bool {
+        if let Some(run) = self.run().filter(|run| run.has_failed() && self.patience > 0) {
+            self.patience -= 1;
+            self.send(retried(&self.sent.to_string(), &run));
+            return true;
+        }
         let Some(open) = self.run().and_then(|run| run.open_escalation().cloned()) else {
             return false;
         };

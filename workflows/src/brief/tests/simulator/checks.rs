@@ -10,6 +10,7 @@ impl Simulation {
     pub(super) fn check_end(&self) -> Result<(), String> {
         self.check_result()
             .and_then(|()| self.check_attempts())
+            .and_then(|()| self.check_outages())
             .map_err(|fault| self.with_its_log(fault))
     }
 
@@ -34,14 +35,28 @@ impl Simulation {
 
     fn check_result(&self) -> Result<(), String> {
         let Some(run) = self.run() else { return Err("the request was lost".to_owned()) };
-        let finishes = self.commands().filter(|it| matches!(it, Command::Finish(_))).count();
+        let mut ended = None;
+        for command in self.commands() {
+            match (command, ended) {
+                (Command::Finish(done), None) => ended = Some(done.status),
+                (Command::Reopen { .. }, Some(RunStatus::Failed)) => ended = None,
+                (Command::Watch { .. }, _) => {}
+                (Command::Reopen { .. }, _) => {
+                    return Err("it was resumed, and had not failed".into());
+                }
+                (_, Some(_)) => return Err("it went on after its end".into()),
+                (_, None) => {}
+            }
+        }
+        let reopenings = self.commands().filter(|it| matches!(it, Command::Reopen { .. })).count();
+        let results =
+            Vec::from_iter(self.results.iter().filter(|it| it.resumptions as usize >= reopenings));
         let Some(Command::Finish(done)) = self.commands().next_back() else {
-            require(finishes == 0 && self.results.is_empty(), "it went on after its end")?;
+            require(results.is_empty(), "it has a result, and has not ended")?;
             return require(run.open_escalation().is_some(), "it is stuck, and nobody was told");
         };
-        require(finishes == 1, "it ended twice")?;
-        require(!self.results.is_empty(), "its result was never published")?;
-        require(self.results.iter().all(|result| result == done), "it has two results")?;
+        require(!results.is_empty(), "its result was never published")?;
+        require(results.iter().all(|result| *result == done), "it has two results")?;
         require(done.error.is_some() == done.artifacts.is_empty(), "it has no brief and no error")?;
         // Either would hide a fault of the workflow behind a run that ends.
         let looped = done.error.as_ref().is_some_and(|error| error.contains("--max-transitions"));
@@ -49,6 +64,31 @@ impl Simulation {
         let unprovoked =
             |it: &Command| matches!(it, Command::Rebuild { cause } if cause != "it broke");
         require(!self.commands().any(unprovoked), "it broke its own state")
+    }
+
+    /// An outage of the model costs no task its attempts or its model, and ends a run only at its limit.
+    fn check_outages(&self) -> Result<(), String> {
+        let limit = self.run().map_or(0, |run| run.spec.policy.outage_seconds);
+        let mut first = None;
+        for entry in self.log.iter().filter(|_| limit > 0) {
+            let Event::Delivered { delivery, .. } = &entry.event else { continue };
+            if delivery.error.as_ref().is_none_or(|it| it.class != FailureClass::ModelOutage) {
+                continue;
+            }
+            let lasted = (entry.at - *first.get_or_insert(entry.at)).num_seconds();
+            for command in &entry.commands {
+                let fits = match command {
+                    Command::Finish(done) => {
+                        done.status == RunStatus::Failed && lasted >= limit.into()
+                    }
+                    Command::Escalate { escalation, .. } => escalation.actions.is_empty(),
+                    Command::Assign(order) => order.cause == Cause::Resumed,
+                    other => matches!(other, Command::Wake { .. } | Command::Resume),
+                };
+                require(fits, "an outage of the model did more than pause it")?;
+            }
+        }
+        Ok(())
     }
 
     fn check_attempts(&self) -> Result<(), String> {
@@ -65,6 +105,9 @@ impl Simulation {
             for command in &entry.commands {
                 match command {
                     Command::Withdraw { task, .. } => tasks.entry(task).or_default().1 = false,
+                    Command::Finish(_) => {
+                        tasks.values_mut().for_each(|it| (it.1, it.2) = (false, 0))
+                    }
                     Command::Assign(order) => {
                         let (last, open, in_a_row) = tasks.entry(&order.task).or_default();
                         require(order.attempt == *last + 1 && !*open, "two attempts at once")?;

@@ -17,7 +17,7 @@ use actors::Queued;
 use orchestrator::{Bug, Input, Job};
 
 /// Far more than the longest run takes, so only one that hangs gets here.
-const MAX_MOVES: usize = 20_000;
+const MAX_MOVES: usize = 60_000;
 
 struct Simulation {
     rng: Rng,

@@ -39,7 +39,7 @@ TAGS = {
 }
 REVENUE = r"Revenues|RevenueFromContractWithCustomer(Ex|In)cludingAssessedTax|Regulated(AndUnregulated)?OperatingRevenue"
 BORROWING = (
-    r"(?!Interest|Accounts|Accrued|Deriv|Deferred|Unamort|LiabilitiesOtherThan|\w*(IssuanceCost|Discount)\w*$)"
+    r"(?!Interest|Accounts|Accrued|Deriv|Deferred|Unamort|LiabilitiesOtherThan|Capitalization|\w*(IssuanceCost|Discount)\w*$)"
     r"\w*(Debt|Borrowing|Notes?\w*Payable|Loans?|Lines?OfCredit|CommercialPaper|(Senior|Term|Convertible|Promissory)\w*Note"
     r"|Debenture|BankOverdraft|CreditFacilit)\w*"
 )
@@ -137,15 +137,19 @@ def filings(folder: Path, part: int, count: int, skipped: set[int]) -> list[Fili
     return found[:count]
 
 
+def scale_of(filing: Filing) -> tuple[int, str]:
+    lines = [line for lines in filing.statements.values() for line in lines if not line.is_per_share]
+    amounts = [line.values[filing.year_end] for line in lines]
+    for scale, note in ((10**6, "millions"), (10**3, "thousands")):
+        if sum(it % scale == 0 for it in amounts) >= 0.9 * len(amounts):
+            return scale, note
+    return 1, ""
+
+
 def statement(filing: Filing, kind: str) -> str:
-    lines = filing.statements[kind]
+    lines, (scale, note) = filing.statements[kind], scale_of(filing)
     counts = Counter(end for line in lines for end in line.values if end <= filing.year_end)
     ends = sorted((end for end, count in counts.items() if count * 2 > len(lines)), reverse=True)[:3]
-    amounts = [it.values[end] for it in lines if not it.is_per_share for end in ends if end in it.values]
-    whole = lambda scale: sum(it % scale == 0 for it in amounts) >= 0.9 * len(amounts)
-    scale, note = next(
-        it for it in ((10**6, "millions"), (10**3, "thousands"), (1, "")) if it[0] == 1 or whole(it[0])
-    )
 
     def cell(line: Line, end: date, sign: str) -> str:
         value = line.values.get(end, 0) / (1 if line.is_per_share else scale) * (-1 if line.is_negated else 1)

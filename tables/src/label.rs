@@ -58,9 +58,8 @@ pub struct Label {
 
 impl Label {
     pub fn new(printed: &str) -> Self {
-        let plain = printed.to_lowercase().replace("non-controlling", "noncontrolling");
-        let plain = plain.replace("non controlling", "noncontrolling").replace('%', " percent ");
-        let plain = plain.replace("non-interest", "noninterest").replace('&', " and ");
+        let plain = printed.to_lowercase().replace('%', " percent ").replace('&', " and ");
+        let plain = ["controlling", "interest"].into_iter().fold(plain, joined_to_non);
         let plain = plain.replace("’s", "").replace("'s", "");
         // Initials such as "U.K." are a word, unless they only say whose GAAP it is.
         let is_initials = |word: &str| word.split('.').all(|part| part.len() < 2);
@@ -68,7 +67,8 @@ impl Label {
             |word: &str| if is_initials(word) { word.replace('.', "") } else { word.to_owned() };
         let plain = Vec::from_iter(plain.split(' ').map(joined)).join(" ").replace("us gaap", "");
         let plain = plain.replace("financial year", "year").replace("financial period", "year");
-        let all = tokens(&plain);
+        let untaxed = plain.replace("income tax", "tax");
+        let all = tokens(&untaxed);
         let has = |words: &[&str]| all.iter().any(|word| words.contains(word));
         let mut words: Vec<String> = Vec::new();
         for (index, piece) in plain.split(['(', ')', '[', ']']).enumerate() {
@@ -126,6 +126,20 @@ impl Label {
         let part = |words: &[String]| Self { words: words.to_vec(), ..self.clone() };
         Some((part(parts.next()?), part(parts.next()?)))
     }
+}
+
+/// "Non-controlling" is one word, whatever dash or space parts it.
+fn joined_to_non(text: String, word: &str) -> String {
+    let mut joined = String::new();
+    for piece in text.split_inclusive(word) {
+        let before =
+            piece.strip_suffix(word).map(|it| it.trim_end_matches(|c: char| !c.is_alphabetic()));
+        match before.filter(|it| it.ends_with("non")) {
+            Some(before) => joined.extend([before, word]),
+            None => joined.push_str(piece),
+        }
+    }
+    joined
 }
 
 /// Without footnote marks and the numbers and letters that count lines.

@@ -3,6 +3,7 @@
 use briefwire_schemas::Span;
 use briefwire_text::{currency, prose, quantity};
 
+use crate::label::company_named;
 use crate::{Grid, Line};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,8 +45,11 @@ impl Grid<'_> {
         inherited: Option<Span>,
     ) -> Result<Units, UnknownUnits> {
         let text = self.text;
-        let label =
-            Some(prose::span_in(text, line.printed)).filter(|_| line.printed.contains(['(', '_']));
+        // Outside its brackets a label may have a name that looks like a currency.
+        let bracket =
+            line.printed.rfind('(').and_then(|at| line.printed[at..].split_inclusive(')').next());
+        let label = Some(line.printed).filter(|it| it.contains('_')).or(bracket);
+        let label = label.map(|it| prose::span_in(text, it));
         let heads = self.columns.get(column).into_iter().flat_map(|it| it.heads.iter().rev());
         let section = line.section.as_ref().map(|(_, span)| *span).filter(|it| it.1 - it.0 < 12);
         let notes = Vec::from_iter(
@@ -75,7 +79,10 @@ impl Grid<'_> {
         let named = |note: Span| Some((unit_of(note.of(text)).1?.of(note.of(text)), note));
         let signed =
             |cell: Span| Some((currency::find(cell.of(text)).next()?.of(cell.of(text)), cell));
-        let is_on_currency = |note: &Span| note.1 - note.0 < 16 || is_currency_note(note.of(text));
+        let is_on_currency = |note: &Span| {
+            let words = note.of(text);
+            (words.len() < 16 || is_currency_note(words)) && company_named(words).is_none()
+        };
         let scale_note = scale.map(|(_, note)| note);
         let notes =
             notes.iter().copied().filter(|note| is_on_currency(note) || Some(*note) == scale_note);
@@ -95,6 +102,11 @@ impl Grid<'_> {
             None if scale.is_some_and(|(_, note)| has_unknown_code(note.of(text))) => (None, None),
             None => (local.and_then(|code| currency::code(code, None)), None),
         };
+        // The sign on the amount itself must be that currency's.
+        let own = line.amount(column).and_then(|it| signed(it.cell));
+        let code = code.filter(|code| {
+            own.is_none_or(|(sign, _)| currency::candidates(sign).any(|it| it == *code))
+        });
         Ok(Units {
             scale: scale.map_or(1, |(scale, _)| scale),
             currency: code.ok_or(UnknownUnits::Currency)?,

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use briefwire_schemas::ContextRole::{Header, Heading, Period, Scale};
 use briefwire_schemas::{Field, Span, Target};
-use briefwire_tables::{Grid, label};
+use briefwire_tables::{Grid, Line, label};
 use briefwire_text::prose::span_in;
 use briefwire_text::quantity::{self, Quantity};
 use rust_decimal::Decimal;
@@ -56,11 +56,16 @@ impl<'a> FigureSource<'a> {
         let (line, head) = (*lines.first()?, grid.columns.get(column)?);
         let units = grid.units(line, column, self.document.currency(), inherited).ok()?;
         let sum = amounts.iter().map(|amount| amount.value).reduce(Decimal::saturating_add)?;
-        let has_signs = line.amounts.iter().flatten().any(|amount| amount.value < Decimal::ZERO);
+        let has_signs = |it: &Line| it.amounts.iter().flatten().any(|it| it.value < Decimal::ZERO);
+        let is_unsigned = line.label.is_negative && !has_signs(line);
         let signed = match measure.field {
             Field::CapitalExpenditure | Field::ResearchExpense | Field::Debt => sum.abs(),
+            // Cash flows have their signs, so here the label and the amount disagree.
+            Field::OperatingCashFlow if is_unsigned && grid.lines.iter().any(has_signs) => {
+                return None;
+            }
             // "Net loss 120" prints a loss without its sign.
-            _ if line.label.is_negative && !has_signs => -sum,
+            _ if is_unsigned => -sum,
             _ => sum,
         };
         let value = signed.checked_mul(units.scale.into()).filter(|it| !it.is_zero())?;

@@ -2,6 +2,7 @@
 //! their arithmetic, and reads their lines.
 
 mod candidate;
+mod debt;
 mod lines;
 mod net_result;
 mod top_line;

@@ -147,7 +147,7 @@ pub(crate) static MEASURES: &[Measure] = &[
         words: &[&["income"], &["before"], &["tax"]],
         unless: &[
             "interest", "finance", "depreciation", "exceptional", "adjusted", "underlying", "comprehensive",
-            "discontinued", "per", "special", "items", "percent", "zakat",
+            "discontinued", "per", "special", "items", "percent", "zakat", "gain",
         ],
         ..INCOME
     },
@@ -160,6 +160,7 @@ pub(crate) static MEASURES: &[Measure] = &[
             "profit for the year after tax", "net profit for the year after tax",
             "profit after income tax expense for the year", "profit after income tax benefit for the year",
             "net profit after income tax", "net income for common stock", "net income for the year after income tax", "profit for the half-year", "net income and comprehensive income",
+            "net and comprehensive income", "net increase in net assets resulting from operations",
             "profit and total comprehensive income for the year",
             "net loss and comprehensive loss for the year",
             "profit for the year and total comprehensive income",
@@ -195,7 +196,7 @@ pub(crate) static MEASURES: &[Measure] = &[
             &["equipment"],
             &["property", "plant"],
         ],
-        unless: &["proceeds", "sale", "sales", "disposal", "disposals", "accrued", "unpaid", "included", "payable", "principal", "lease", "leases", "financed", "advances"],
+        unless: &["proceeds", "sale", "sales", "disposal", "disposals", "accrued", "unpaid", "included", "payable", "principal", "lease", "leases", "financed", "non", "noncash", "advances"],
         ..CASH_FLOW
     },
     Measure {
@@ -205,12 +206,8 @@ pub(crate) static MEASURES: &[Measure] = &[
         ..BALANCE
     },
     Measure {
+        // A sum of lines, which `statements::debt` chooses.
         field: Field::Debt, name: "Debt", sectors: NOT_BANKS,
-        words: &[&["debt", "borrowings", "borrowing", "loans", "loan", "notes", "bonds", "debentures", "paper", "credit", "overdrafts", "bearing", "mortgages", "facility", "facilities"]],
-        unless: &[
-            "receivable", "receivables", "investments", "securities", "accounts", "trade", "accrued", "issuance",
-            "losses", "income", "deferred", "tax", "equity", "derivative", "card", "cards", "see", "closure", "closing",
-        ],
         ..BALANCE
     },
     Measure {

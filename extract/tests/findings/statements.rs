@@ -382,3 +382,126 @@ fn the_check_refuses_a_figure_that_its_quote_does_not_print() {
     assert_eq!(library.checker().finding(&read, &[]), Ok(()));
     assert_eq!(library.checker().admit(changed).0, []);
 }
+
+#[test]
+fn debt_is_all_of_the_borrowings_or_is_not_stated() {
+    let sheet = |liabilities: &str| {
+        format!(
+            "{}Consolidated balance sheets\nAt 31 December\n€m\n;2025;2024\nCash and cash equivalents;910.5;880.2\n\
+            Inventories;103.0;94.0\nTotal assets;1,013.5;974.2\nTrade payables;61.3;47.9\n\
+            Current portion of long-term debt;7.0;6.0\n{liabilities}\nTotal equity;233.3;181.1\n",
+            statement("€m", "2025;2024")
+        )
+    };
+    for line in [
+        "Long-term debt, net of deferred issuance costs of €2.1",
+        "Senior convertible notes",
+        "Note payable to an affiliate (Note 12)",
+        "Term loan, less current portion",
+        "Non-current interest-bearing liabilities",
+        "Debt securities issued",
+        "Accrued interest on notes;3.3;2.2\nConvertible note derivative;9.1;8.4\nOther provisions, note 14;5.2;4.9\nBonds",
+        "Bonds;420.0;311.0\nLess current portion;(20.0);(11.0)\nTotal long-term debt",
+    ] {
+        let sheet = sheet(&format!("{line};400.0;300.0"));
+        check_reports(&[(&sheet, &["Debt=407000000@2025-12-31"], &[])]);
+    }
+    for line in [
+        "Long-term obligations",
+        "Bonds;55.0;44.0\nRepurchase agreements",
+        "Bonds;55.0;44.0\nAccounts and notes payable",
+        "Bonds;900.0;800.0\nLess: current portion",
+        "Other liabilities",
+    ] {
+        let sheet = sheet(&format!("{line};400.0;300.0"));
+        check_reports(&[(&sheet, &["Cash=910500000@2025-12-31"], &["Debt="])]);
+    }
+}
+
+#[test]
+fn arithmetic_tells_a_top_line_and_a_minority_is_known_however_it_is_spelled() {
+    let income = |lines: &str| format!("Consolidated income statement\n€m\n;2025;2024\n{lines}\n");
+    let costs = "Research;310.2;280.4\nAdministration;44.1;40.3";
+    let minority = |dash: &str| {
+        income(&format!(
+            "Revenue;510.0;420.0\nCosts;410.0;340.0\nNet income;100.0;80.0\n\
+            Net income attributable to non{dash}controlling interests;9.0;7.0\nNet income attributable to Quillon;91.0;73.0"
+        ))
+    };
+    check_reports(&[
+        (
+            &income(&format!(
+                "Licence revenue;120.5;90.2\n{costs}\nOperating loss;(233.8);(230.5)\nNet loss;(231.0);(229.0)"
+            )),
+            &["Revenue=120500000@FY2025"],
+            &[],
+        ),
+        (
+            &income(&format!(
+                "Licence revenue;120.5;90.2\nRoyalties;70.0;60.0\n{costs}\nOperating loss;(163.8);(170.5)\nNet loss;(161.0);(169.0)"
+            )),
+            &["NetIncome=-161000000@FY2025"],
+            &["Revenue="],
+        ),
+        (&minority(" - "), &["NetIncome=91000000@FY2025"], &["NetIncome=9000000@"]),
+        (&minority("‑"), &["NetIncome=91000000@FY2025"], &["NetIncome=9000000@"]),
+    ]);
+}
+
+#[test]
+fn a_name_is_no_currency_and_a_part_of_a_result_is_not_the_result() {
+    let income = |over: &str, rest: &str| {
+        format!(
+            "{over}\nConsolidated statements of operations\n(In millions)\n;2025;2024\nRevenue;$510.0;$420.0\n\
+            Costs;410.0;340.0\nNet income;100.0;80.0\n{rest}\n"
+        )
+    };
+    for (over, rest, result) in [
+        ("NOK GROUP INC.", "", "$100 million"),
+        (
+            "",
+            "Noncontrolling interests;9.0;7.0\nNet (loss) income attributable to TRY;91.0;73.0",
+            "$91 million",
+        ),
+        (
+            "",
+            "Attributable to noncontrolling interests:\nVentures;5.0;4.0\nPartners;4.0;3.0\nNet income attributable to common stockholders;91.0;73.0",
+            "$91 million",
+        ),
+        ("", "Net income applicable to unvested shares;2.0;1.0", "$100 million"),
+        (
+            "",
+            "Preferred dividends;12.0;11.0\nNet income available to limited partners;88.0;69.0",
+            "$100 million",
+        ),
+    ] {
+        check_reports(&[(
+            &income(over, rest),
+            &["$510 million", result],
+            &["NOK 510", "NetIncome=88000000"],
+        )]);
+    }
+}
+
+#[test]
+fn a_sign_follows_the_label_only_where_the_statement_prints_none() {
+    let flows = |net: &str| {
+        format!(
+            "{}Consolidated statements of cash flows\n€m\n;2025;2024\nProfit for the year;98.7;72.3\n\
+            Receivables;(8.2);(2.1)\n{net};90.5;70.2\nNet cash used in investing activities;(30.0);(20.0)\n\
+            Discontinued operations\nNet cash provided by operating activities;4.0;3.0\n",
+            statement("€m", "2025;2024")
+        )
+    };
+    let loss = "Consolidated income statement\n€m\n;2025;2024\nResearch;310.2;280.4\nAdministration;44.1;40.3\n\
+        Loss before income taxes;354.3;320.7\nNet loss;354.3;320.7\n";
+    check_reports(&[
+        (
+            &flows("Net cash provided by operating activities"),
+            &["OperatingCashFlow=90500000@FY2025"],
+            &[],
+        ),
+        (&flows("Net cash used in operating activities"), &[], &["OperatingCashFlow="]),
+        (loss, &["PretaxIncome=-354300000@FY2025"], &[]),
+    ]);
+}

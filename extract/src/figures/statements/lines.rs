@@ -3,6 +3,7 @@
 use briefwire_schemas::{Field, Sector};
 use briefwire_tables::{Grid, Line, Proof, StatementKind};
 
+use super::debt::borrowings;
 use super::net_result::owners_result;
 use super::top_line::top_line;
 use crate::figures::vocabulary::{self, Measure};
@@ -37,7 +38,7 @@ pub(super) fn read(
     let of = |measure: &'static Measure| {
         let lines = match measure.field {
             Field::Revenue => top_line(grid, sector, proof)?,
-            Field::Debt => debt(grid, measure, proof)?,
+            Field::Debt => borrowings(grid, proof)?,
             _ => vec![line_of(grid, measure)?],
         };
         Some(Measured { measure, lines })
@@ -65,12 +66,17 @@ fn line_of(grid: &Grid, measure: &Measure) -> Option<usize> {
         Field::PretaxIncome | Field::ResearchExpense => {
             named.find(|(_, line)| !line.section_has(&["revenue"]) || line.label.has("tax"))
         }
+        // The second is after provisions.
+        Field::NetInterestIncome => named.next(),
         Field::Equity => named.rfind(|(_, line)| line.label.is_total),
         Field::CapitalExpenditure => {
             named.find(|(index, _)| Some(*index) > find(grid, Field::OperatingCashFlow))
         }
         Field::OperatingCashFlow => {
-            named.rfind(|(_, line)| line.label.has("net") || line.label.is_total).or(best)
+            // Discontinued operations may repeat the label at the foot.
+            let end = amounts(grid).find(|(_, it)| it.label.has("investing")).map(|it| it.0);
+            let own = named.filter(|(at, _)| end.is_none_or(|end| *at < end));
+            own.max_by_key(|(_, line)| line.label.has("net") || line.label.is_total).or(best)
         }
         _ => best,
     };
@@ -78,37 +84,10 @@ fn line_of(grid: &Grid, measure: &Measure) -> Option<usize> {
 }
 
 /// By its label, or else as the line without one that the other side's last line equals.
-fn total_assets(grid: &Grid) -> Option<usize> {
+pub(super) fn total_assets(grid: &Grid) -> Option<usize> {
     let values = |line: &Line| Vec::from_iter(line.amounts.iter().map(|it| it.map(|it| it.value)));
     let (last, others) = grid.lines.split_last()?;
     let balances =
         || others.iter().position(|it| it.label.is_empty() && values(it) == values(last));
     find(grid, Field::TotalAssets).or_else(balances)
-}
-
-/// The liabilities that are borrowings. A total of several stands for them.
-fn debt(grid: &Grid, measure: &Measure, proof: &Proof) -> Option<Vec<usize>> {
-    let assets = total_assets(grid)?;
-    let is_debt = |index: &usize| {
-        measure.rank(&grid.lines[*index].label).is_some()
-            && !grid.lines[*index].section_has(&["assets"])
-    };
-    // A note under the balance sheet may list some of them again.
-    let is_end = |line: &Line| {
-        line.label.words().eq(["liabilities"])
-            || line.label.has("liabilities") && line.label.has("equity")
-    };
-    let liabilities =
-        (assets + 1..grid.lines.len()).take_while(|index| !is_end(&grid.lines[*index]));
-    let mut lines = Vec::from_iter(liabilities.filter(is_debt));
-    for sum in proof.sums.iter().filter(|sum| is_debt(&sum.line)) {
-        lines.retain(|line| !sum.terms.contains(line));
-    }
-    // "Less current portion" and an unproved total would be counted twice.
-    let is_plain = |line: &usize| {
-        let printed = grid.lines[*line].printed.to_lowercase();
-        !printed.starts_with("less")
-            && (!grid.lines[*line].label.is_total || proof.sum_at(*line).is_some())
-    };
-    (!lines.is_empty() && lines.len() <= 6 && lines.iter().all(is_plain)).then_some(lines)
 }

@@ -2,6 +2,7 @@
 
 use briefwire_schemas::Field;
 use briefwire_tables::{Grid, Label, Line, is_near};
+use rust_decimal::Decimal;
 
 use super::lines::{amounts, find};
 use crate::figures::vocabulary;
@@ -38,19 +39,25 @@ pub(super) fn owners_result(grid: &Grid) -> Option<usize> {
     let Some(whole) = whole else { return share.map(|it| it.1) };
     // What is left for common shares after preferred dividends is not the company's whole result.
     let parents = share.filter(|(is_common, _)| !is_common).map(|it| it.1);
-    let is_minority = |label: &Label| {
-        label.has("noncontrolling") && !is_whole(label)
+    let is_minority = |line @ Line { label, .. }: &Line| {
+        label.has("noncontrolling") && !is_whole(label) && !label.has("including")
+            || is_under_minorities(line) && !label.has("income")
             || label.has("preferred") && label.has_any(&["subsidiary", "subsidiaries"])
     };
     let below = lines.filter(|(index, _)| *index > whole);
-    let minority =
-        below.clone().find(|(_, line)| is_minority(&line.label) && !line.size().is_zero());
-    let Some((at, minority)) = minority else { return parents.or(Some(whole)) };
+    let minority = below.clone().find(|(_, line)| is_minority(line) && !line.size().is_zero());
+    // With no minority in sight, a small share is somebody else's.
+    let is_most = |line: &usize| grid.lines[*line].size() > grid.lines[whole].size() / Decimal::TWO;
+    let Some((at, minority)) = minority else { return parents.filter(is_most).or(Some(whole)) };
     let near = below.filter(|(index, _)| (1..=REACH).contains(&index.abs_diff(at)));
     let by_sum = near.clone().find(|(_, line)| is_rest(&grid.lines[whole], minority, line));
     let mut named_again = near.filter(|(index, line)| *index > at && is_whole(&line.label));
     let named_again = named_again.find(|(_, line)| line.size() != grid.lines[whole].size());
     parents.or(by_sum.or(named_again).map(|it| it.0)).or(share.map(|it| it.1))
+}
+
+fn is_under_minorities(line: &Line) -> bool {
+    line.section_has(&["noncontrolling"]) && !line.section_has(&["owners"])
 }
 
 fn is_whole(label: &Label) -> bool {
@@ -65,6 +72,7 @@ fn is_for_common_shares(
 ) -> Option<bool> {
     let (result, owner) = match line.label.split_at("attributable") {
         Some(parts) => parts,
+        None if is_under_minorities(line) => return None,
         None if line.printed.to_lowercase().starts_with("total") || line.label.is_empty() => {
             return None;
         }
@@ -80,7 +88,14 @@ fn is_for_common_shares(
             && grid.lines[whole + 1..index].iter().all(|it| !it.label.has("comprehensive"))
     });
     let is_owners = (is_whole(&result) || is_bare && divides) && !owner.has_any(&NOT_THE_OWNERS);
-    is_owners.then(|| owner.has_any(&["common", "ordinary"]))
+    let between = whole.and_then(|whole| grid.lines.get(whole + 1..index)).unwrap_or_default();
+    let is_after_preferred = between.iter().any(|it| {
+        it.label.has("preferred")
+            && !it.label.has_any(&["subsidiary", "subsidiaries", "noncontrolling"])
+    });
+    let is_taken_off = line.printed.to_lowercase().starts_with("less");
+    (is_owners && !is_taken_off)
+        .then(|| is_after_preferred || owner.has_any(&["common", "ordinary"]))
 }
 
 /// Whether `rest` is the `whole` without the `minority`, which may be printed with either sign.

@@ -1,7 +1,7 @@
 //! Which line of an income statement is the company's revenue, and what sector that shows.
 
 use briefwire_schemas::{Field, Sector};
-use briefwire_tables::{Grid, Label, Line, Proof};
+use briefwire_tables::{Grid, Label, Line, Proof, Sum, adds_up};
 use rust_decimal::Decimal;
 
 use super::lines::{amounts, find};
@@ -47,7 +47,7 @@ fn zone<'g, 'a>(grid: &'g Grid<'a>) -> impl Iterator<Item = (usize, &'g Line<'a>
 
 fn of_bank(grid: &Grid, interest: usize) -> Option<Vec<usize>> {
     let measure = Measure::in_sector(Sector::Bank).find(|it| it.field == Field::Revenue)?;
-    let mut below = zone(grid).filter(|(index, _)| *index > interest);
+    let below = zone(grid).filter(|(index, _)| *index > interest);
     let is_total = |line: &Line| {
         measure.rank(&line.label).is_some()
             && line.size() > grid.lines[interest].size()
@@ -60,7 +60,8 @@ fn of_bank(grid: &Grid, interest: usize) -> Option<Vec<usize>> {
         OTHER_BANK_INCOME.iter().any(|other| Label::new(other).has_words_of(label))
             && (label.is_total || label.has("noninterest"))
     };
-    Some(vec![interest, below.find(|(_, line)| is_other(&line.label))?.0])
+    let others = below.filter(|(_, line)| is_other(&line.label));
+    Some(vec![interest, others.min_by_key(|(_, line)| !line.label.is_total)?.0])
 }
 
 fn of_firm(grid: &Grid, proof: &Proof) -> Option<usize> {
@@ -86,7 +87,8 @@ fn of_firm(grid: &Grid, proof: &Proof) -> Option<usize> {
     let Some((is_open, .., best)) = zone(grid).filter_map(rank).min() else {
         let is_total_income = |label: &Label| label.is_total && label.words().eq(["income"]);
         let mut totals = zone(grid).filter(|(_, line)| is_total_income(&line.label)).map(|it| it.0);
-        return totals.find(|line| proof.sum_at(*line).is_some_and(|sum| sum.is_addition));
+        let total = totals.find(|line| proof.sum_at(*line).is_some_and(|sum| sum.is_addition));
+        return total.or((opens_alone && bears_all_costs(grid, proof)).then_some(0));
     };
     // What is net of interest or excise comes after the gross total, and is the company's own measure.
     let is_net =
@@ -98,4 +100,18 @@ fn of_firm(grid: &Grid, proof: &Proof) -> Option<usize> {
     let is_sales = |label: &Label| is_revenue(label) && !label.has("income");
     let total = sums.map(|sum| sum.line).find(|line| is_sales(&grid.lines[*line].label));
     Some(net.map(|it| it.0).or(total).unwrap_or(best))
+}
+
+/// Whether the first line, less all that follows it, is the gross or the operating result.
+fn bears_all_costs(grid: &Grid, proof: &Proof) -> bool {
+    let results = [Field::GrossProfit, Field::OperatingIncome].map(|field| find(grid, field));
+    let sum = results.into_iter().flatten().min().and_then(|result| proof.sum_at(result));
+    let holds = |sum: &Sum, column| {
+        let value = |line: &usize| grid.lines[*line].value(column).unwrap_or_default();
+        let costs = sum.terms[1..].iter().map(|it| -value(it).abs());
+        grid.lines[0].value(column).map(|top| adds_up(costs.chain([top]), value(&sum.line)))
+    };
+    sum.filter(|sum| sum.terms.first() == Some(&0)).is_some_and(|sum| {
+        (0..grid.columns.len()).filter_map(|column| holds(sum, column)).next() == Some(true)
+    })
 }

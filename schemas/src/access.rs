@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::UserName;
+use crate::{Binding, UserName};
 
 scales! {
     /// A user reaches only what is theirs, and an admin everything.
@@ -34,5 +34,12 @@ records! {
         /// The address of the console, for links.
         pub console: String,
         pub chosen_at: DateTime<Utc>,
+    }
+}
+
+impl Binding {
+    /// Words about the run, as a log or a trace may have them. Any could repeat a user's own.
+    pub fn for_operator<'a>(&self, words: &'a str) -> &'a str {
+        if self.owner.is_some() { "withheld, as the run is a user's" } else { words }
     }
 }

@@ -1,5 +1,6 @@
 //! A user's work goes where they choose, and nowhere else.
 
+use axum::Json;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use base64::Engine;
@@ -8,7 +9,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Caller, Got, token};
-use crate::delivery::{receiver, use_webhook, verified, verified_by};
+use crate::delivery::{google, is_upload, receiver, use_webhook, verified, verified_by};
 use crate::support::{Home, Process, Services, disputed, until};
 
 const PRIVATE_PATH: &str = "/a-path-that-is-the-secret";
@@ -120,4 +121,51 @@ async fn a_users_receiver_cannot_send_a_notice_on_or_put_words_before_the_operat
     let letters = home.run(&["dead-letters", "--json"]).await.json();
     assert_eq!(letters[0]["error"], "Slack refused it; check the address");
     assert!(elsewhere.seen().is_empty());
+}
+
+#[tokio::test]
+async fn a_users_report_goes_to_their_docs_folder_and_never_to_the_operators() {
+    let mut home = Home::new().await;
+    let google = google(&mut home, |seen, _| match is_upload(seen) {
+        true => Json(json!({"id": "d1", "webViewLink": "https://docs.example/d1"})).into_response(),
+        false => Json(json!({"files": []})).into_response(),
+    })
+    .await;
+    let (_up, sales, legal) = up(&home, &[]).await;
+    choose(&sales, "docs", "https://drive.example/drive/folders/f2").await.has_status(200);
+    let mut request = disputed::request();
+    request["on_escalation"] = "proceed".into();
+    let runs = [&sales, &legal]
+        .map(async |user| user.settled(&user.submit("/briefs", &request).await).await);
+    let ended = futures::future::join_all(runs).await;
+    assert_eq!(ended[0]["done"]["document_url"], "https://docs.example/d1");
+    assert!(ended[1]["done"]["document_url"].is_null() && !ended[1].to_string().contains("export"));
+    let uploads = Vec::from_iter(google.seen().into_iter().filter(is_upload));
+    assert!(uploads.len() == 1 && uploads[0].body.contains(r#""parents":["f2"]"#));
+}
+
+#[tokio::test]
+async fn logs_and_traces_have_nothing_of_a_users_run() {
+    let (mut home, collector) = (Home::new().await, receiver(&[]).await);
+    home.set("OTEL_EXPORTER_OTLP_ENDPOINT", &collector.url);
+    let (secret, address) =
+        (token(&home, &["sales"]).await, format!("127.0.0.1:{}", crate::support::free_port()));
+    let log = std::fs::File::create(home.path("log")).unwrap();
+    let up = home.spawn("briefwire", &["up", "--http", &address, "--log", "debug"], log.into());
+    until("the gateway", async || std::net::TcpStream::connect(&address).is_ok()).await;
+    let sales = Caller::at(&format!("http://{address}"), &secret);
+    let refused = json!({"company_name": "Tarnwick", "model": "openai/Tarnwick"});
+    sales.post("/briefs", &refused).await.refuses(422, "Tarnwick");
+    let mut request = disputed::request();
+    request["on_escalation"] = "abort".into();
+    let ended = sales.settled(&sales.submit("/briefs", &request).await).await;
+    assert!(ended["done"]["error"].as_str().unwrap().contains("48.2"));
+    until("the run's span", async || has_got(&collector, r#""name":"run""#)).await;
+    up.stop().await;
+
+    let log = home.read("log");
+    assert!(log.contains("run ended") && log.contains("request rejected"), "{log}");
+    for words in ["Tarnwick", "48.2 million"] {
+        assert!(!log.contains(words) && !has_got(&collector, words), "{words} in:\n{log}");
+    }
 }

@@ -1,11 +1,12 @@
 //! From a stranger's request to a run, or to `briefwire.rejected`.
 
+use briefwire_nats::subjects::Inbound;
 use briefwire_nats::{BusError, Incoming, Refusal, subjects};
 use briefwire_runtime::metrics;
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_schemas::{
-    Ask, Binding, BlobRef, OnEscalation, Rejected, Request, RequestError, RunId, UserName,
-    Workflow, sha256,
+    Ask, Binding, BlobRef, DestinationKind, OnEscalation, Rejected, Request, RequestError, RunId,
+    UserName, Workflow, sha256,
 };
 use briefwire_workflows::engine::{Event, Run, Spec, plan, sample_plan};
 use briefwire_workflows::recovery::Policy;
@@ -113,6 +114,10 @@ impl Orchestrator {
             return Ok(Err(error));
         }
         let is_reusable = ask.is_brief() && settings.sample.is_none() && inherited.is_none();
+        let docs_folder = match &binding.owner {
+            Some(user) => bus.destination(user, DestinationKind::Docs).await?.map(|it| it.address),
+            None => settings.delivery.docs_folder.clone(),
+        };
         Ok(Ok(Spec {
             likeness: is_reusable.then(|| landscape::likeness(request, &binding)),
             parent: None,
@@ -128,7 +133,7 @@ impl Orchestrator {
             binding,
             policy: policy(&whole.ask, request.on_escalation, settings),
             plan: settings.sample.map_or_else(|| plan(&ask), |_| sample_plan()),
-            docs_folder: (settings.delivery.docs_folder.clone())
+            docs_folder: docs_folder
                 .filter(|_| ask.inquiry().is_none_or(|inquiry| inquiry.generate_report)),
             ask,
             inherited,
@@ -144,7 +149,11 @@ impl Orchestrator {
     ) -> Result<(), BusError> {
         let rejected = Rejected::new(&message.body, error);
         metrics::rejected_requests().increment(1);
-        tracing::info!(request_id = rejected.request_id, "request rejected: {}", rejected.error);
+        let why = match Inbound::parse(&message.subject) {
+            Some(Inbound::Request { owner: Some(_), .. }) => "its user is told why",
+            _ => &rejected.error,
+        };
+        tracing::info!(request_id = rejected.request_id, "request rejected: {why}");
         self.worker
             .bus
             .publish(subjects::REJECTED.to_owned(), Some(&message.identity), &rejected)

@@ -3,7 +3,7 @@
 use briefwire_nats::Incoming;
 use briefwire_runtime::Span;
 use briefwire_runtime::metrics::{self, word};
-use briefwire_schemas::{Agent, Delivery, Output};
+use briefwire_schemas::{Agent, Binding, Delivery, Output};
 use briefwire_workflows::engine::{Cause, Command, Entry, Event, Order, Spec};
 
 use crate::Orchestrator;
@@ -48,12 +48,12 @@ impl Orchestrator {
             });
         }
         for command in &entry.commands {
-            count_command(command);
+            count_command(command, &spec.binding);
             if let Command::Finish(done) = command {
                 tracing::info!(status = word(&done.status), "run ended");
                 metrics::runs(done.status).increment(1);
                 metrics::run_seconds().record((entry.at - first.at).as_seconds_f64());
-                let error = || done.error.clone();
+                let error = || done.error.as_ref().map(|it| spec.binding.for_operator(it).into());
                 trace(&|| span("run", root.clone(), spec.caller_span.clone(), first.at, error()));
             }
         }
@@ -72,17 +72,17 @@ fn count_delivery(agent: &Agent, delivery: &Delivery) {
     }
 }
 
-fn count_command(command: &Command) {
+fn count_command(command: &Command, binding: &Binding) {
     match command {
         Command::Assign(order) if matches!(order.cause, Cause::Revision | Cause::FullRetry) => {
             Agent::for_task(&order.task).iter().for_each(|it| metrics::revisions(it).increment(1));
         }
         Command::Withdraw { task, failure: Some(failure), .. } => {
-            tracing::warn!(%task, "{}", failure.message);
+            tracing::warn!(%task, "{}", binding.for_operator(&failure.message));
             metrics::failures(word(&failure.class)).increment(1);
         }
         Command::Escalate { task, escalation } => {
-            tracing::info!(%task, "escalated: {}", escalation.summary);
+            tracing::info!(%task, "escalated: {}", binding.for_operator(&escalation.summary));
             metrics::escalations(word(&escalation.reason)).increment(1);
         }
         _ => {}

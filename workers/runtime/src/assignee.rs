@@ -9,8 +9,9 @@ use briefwire_schemas::{
 use chrono::{DateTime, TimeDelta, Utc};
 use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
+use tracing::instrument::WithSubscriber;
 
-use crate::{Span, Task, TaskError, Work, Worker, metrics};
+use crate::{Span, Task, TaskError, Work, Worker, metrics, telemetry};
 
 /// A delivery is logged whole, and a log entry must fit in one message.
 const MAX_LOGGED_REJECTIONS: usize = 150;
@@ -58,7 +59,8 @@ impl<W> Assignee<W> {
         metrics::count_task(self.agent, &delivery, end - start);
         let context = span_of(message);
         if let Some(context) = context.clone() {
-            self.worker.trace(task.assignment.binding.offline, || Span {
+            let binding = &task.assignment.binding;
+            self.worker.trace(binding.offline, || Span {
                 name: self.agent.slug.to_owned(),
                 context,
                 parent: message.span.clone(),
@@ -70,7 +72,7 @@ impl<W> Assignee<W> {
                     ("briefwire.input_tokens", delivery.usage.input_tokens.to_string()),
                     ("briefwire.output_tokens", delivery.usage.output_tokens.to_string()),
                 ],
-                error: delivery.error.as_ref().map(|failure| failure.message.clone()),
+                error: delivery.error.as_ref().map(|it| binding.for_operator(&it.message).into()),
             });
         }
         delivery.rejected.truncate(MAX_LOGGED_REJECTIONS);
@@ -110,8 +112,10 @@ impl<W: Work> Handler for Assignee<W> {
         let watched = task.clone();
         let unwanted =
             AbortOnDropHandle::new(tokio::spawn(async move { watched.until_unwanted().await }));
+        let binding = &task.assignment.binding;
+        let work = self.work.work(&task).with_subscriber(telemetry::log_for(binding));
         let outcome = tokio::select! {
-            outcome = self.work.work(&task).instrument(span.clone()) => outcome,
+            outcome = work.instrument(span.clone()) => outcome,
             _ = unwanted => {
                 tracing::info!(parent: &span, "stopped, as it is no longer wanted");
                 return Ok(task.call_off_job().await?);
@@ -129,7 +133,7 @@ impl<W: Work> Handler for Assignee<W> {
                 return Err(Refusal::Retry(reason));
             }
         };
-        tracing::info!(parent: &span, status = ?delivery.status, "{}", delivery.notes);
+        tracing::info!(parent: &span, status = ?delivery.status, "{}", binding.for_operator(&delivery.notes));
         Ok(self.deliver(message, start, &task, delivery).await?)
     }
 

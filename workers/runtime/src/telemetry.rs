@@ -1,7 +1,11 @@
 //! Starting a process's logs and its HTTP endpoints.
 
 use std::io::IsTerminal;
+use std::sync::LazyLock;
 
+use briefwire_schemas::Binding;
+use tracing::Dispatch;
+use tracing::subscriber::NoSubscriber;
 use tracing_subscriber::EnvFilter;
 
 use crate::health;
@@ -21,4 +25,11 @@ pub fn start(settings: &WorkerSettings, default_level: &str) -> Result<(), Setti
         LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).init(),
     }
     settings.metrics.map_or(Ok(()), health::serve)
+}
+
+/// Where a task's own log lines go. For a user's run that is nowhere, as any could quote it.
+pub(crate) fn log_for(binding: &Binding) -> Dispatch {
+    // Unlike `Dispatch::none`, it is registered, so a line that it drops stays enabled for other runs.
+    static NOWHERE: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
+    if binding.owner.is_some() { NOWHERE.clone() } else { Dispatch::default() }
 }

@@ -46,11 +46,11 @@ async fn read_from_outside(cluster: &Cluster, run: &str, sha256: &str) -> Vec<u8
 }
 
 #[tokio::test]
-async fn a_second_brief_stores_little_but_its_bundle_and_deleting_both_frees_all() {
+async fn a_second_brief_stores_under_a_tenth_and_deleting_both_frees_all() {
     let cluster = Cluster::new().await;
     let (home, _workers) = (&cluster.home, cluster.roles(ROLES).await);
     let page =
-        [b"<!doctype html><title>Notes</title><p>Notes.</p><!--", &text(1, 2 << 20)[..], b"-->"];
+        [b"<!doctype html><title>Notes</title><p>Notes.</p><!--", &text(1, 4 << 20)[..], b"-->"];
     home.write("notes.html", page.concat());
     let mut sizes = Vec::new();
     for id in ["first", "second"] {
@@ -58,10 +58,7 @@ async fn a_second_brief_stores_little_but_its_bundle_and_deleting_both_frees_all
         cluster.idle().await;
         sizes.push(stored_bytes(&cluster).await);
     }
-    let files = std::fs::read_dir(home.path("second")).unwrap().map(|it| it.unwrap().metadata());
-    let bundle: u64 = files.flatten().filter(|it| it.is_file()).map(|it| it.len()).sum();
-    assert!(sizes[0] - bundle < 2 << 20, "compressed: {sizes:?}");
-    assert!(sizes[1] - sizes[0] - bundle < sizes[0] / 20, "{sizes:?}");
+    assert!(sizes[0] < 4 << 20 && sizes[1] - sizes[0] < sizes[0] / 10, "{sizes:?}");
 
     home.run(&["delete", "first"]).await.exits(0);
     home.run(&["replay", "second", "--out", "again"]).await.exits(0);

@@ -59,7 +59,7 @@ fn page(brief: &Brief) -> Docx {
     }
     let head =
         line("Header", &name).add_run(Run::new().add_tab().add_text(brief.workflow.heading()));
-    let foot = line("Footer", &format!("Made with Briefwire, run {}", brief.run_id))
+    let foot = line("Footer", "Made with Briefwire")
         .add_run(Run::new().add_tab().add_text("Page "))
         .add_page_num(PageNum::new());
     let (top, left, bottom, right) = (MARGIN, MARGIN, MARGIN, MARGIN);

@@ -38,7 +38,6 @@ pub fn render(brief: &Brief, texts: &SourceTexts) -> Result<String, minijinja::E
         sources_title => outline::SOURCES,
         sources => list(references.iter().map(reference)),
         notes => page.notes.into_value(&references, texts),
-        run => brief.run_id.as_str(),
     })
 }
 

@@ -7,7 +7,7 @@
   },
   footer: context {
     set text(size: 8.5pt, fill: quiet)
-    [Made with Briefwire, run #shortened(brief.run, 64) #h(1fr) Page #here().page() of #counter(page).final().first()]
+    [Made with Briefwire #h(1fr) Page #here().page() of #counter(page).final().first()]
   },
 )
 

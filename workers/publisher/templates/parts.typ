@@ -146,7 +146,8 @@
   title: brief.title,
   author: "Briefwire",
   description: brief.head,
-  date: datetime(..brief.date),
+  // With no date or run in it, the same report is the same bytes, and is stored once.
+  date: none,
 )
 #set text(font: "Libertinus Serif", size: 10.5pt, fill: ink, lang: "en", hyphenate: false)
 #set par(leading: 0.56em, spacing: 0.95em)

@@ -18,8 +18,6 @@ pub fn of(brief: &Brief) -> Value {
         "question": brief.question.as_deref().map(one_line),
         "head": outline::head(brief).join(" · "),
         "caveats": each(&brief.caveats, |caveat| one_line(caveat).into()),
-        "date": super::date(brief.requested_at),
-        "run": brief.run_id.as_str(),
         "body": each(&paper.body, chapter),
         "sources_title": outline::SOURCES,
         "sources": each(&paper.references, reference),
@@ -36,7 +34,6 @@ pub fn of_card(card: &Card) -> Value {
         "company": card.company,
         "title": card.title,
         "head": card.head,
-        "date": super::date(card.paper.requested_at),
         "blocks": each(&blocks, block),
         "sources": each(&card.references, reference),
     })

@@ -41,7 +41,16 @@ impl Bus {
 
     /// Its sessions end with it.
     pub async fn remove_token(&self, hash: &str) -> Result<(), BusError> {
-        self.purge(streams::TOKENS, format!("{TOKEN_PREFIX}{hash}")).await
+        self.revoke(format!("{TOKEN_PREFIX}{hash}")).await
+    }
+
+    /// The empty record that stays keeps a restore from bringing it back. A full store does not stop it.
+    async fn revoke(&self, subject: String) -> Result<(), BusError> {
+        self.purge(streams::TOKENS, subject.clone()).await?;
+        match self.clone().impatient().append(subject, 0, Vec::new()).await {
+            Ok(_) | Err(BusError::Full(_)) => Ok(()),
+            Err(error) => Err(error),
+        }
     }
 
     /// None also once the token that chose it has been revoked.
@@ -50,9 +59,8 @@ impl Bus {
         user: &str,
         kind: DestinationKind,
     ) -> Result<Option<Destination>, BusError> {
-        let Some(stored) = self.last(streams::TOKENS, &destination(user, kind)).await? else {
-            return Ok(None);
-        };
+        let stored = self.last(streams::TOKENS, &destination(user, kind)).await?;
+        let Some(stored) = stored.filter(|it| !it.payload.is_empty()) else { return Ok(None) };
         let chosen: Destination = decode("a destination", &stored.payload)?;
         Ok(self.token(&chosen.token).await?.map(|_| chosen))
     }
@@ -70,7 +78,7 @@ impl Bus {
         user: &str,
         kind: DestinationKind,
     ) -> Result<(), BusError> {
-        self.purge(streams::TOKENS, destination(user, kind)).await
+        self.revoke(destination(user, kind)).await
     }
 
     /// The hash of the token that it was opened with. The stream forgets a session after [`Self::SESSION_LIFE`].

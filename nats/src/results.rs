@@ -61,9 +61,7 @@ impl Bus {
         let Some(stale) = stored.filter(|it| resumptions_of(it) <= resumptions) else {
             return Ok(());
         };
-        let results = self.stream(streams::RESULTS).await?;
-        let purged = results.purge().filter(subjects::done(run)).sequence(stale.sequence + 1).await;
-        purged.map(drop).map_err(BusError::during("withdraw a result"))
+        self.purge_through(streams::RESULTS, subjects::done(run), stale.sequence).await
     }
 
     pub async fn has_ended(&self, run: &RunId) -> Result<bool, BusError> {

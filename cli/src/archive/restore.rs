@@ -5,7 +5,7 @@ use std::path::Path;
 
 use briefwire_client::index;
 use briefwire_nats::{Bus, BusError, Form, Record, Sharing, Shelf, subjects};
-use briefwire_schemas::{RunId, sha256};
+use briefwire_schemas::{Done, RunId, sha256};
 use serde::Serialize;
 
 use super::Member;
@@ -163,6 +163,15 @@ impl Arriving {
                 return Ok(());
             };
             last = next;
+        }
+        // It had failed here, and was resumed where the backup was made.
+        if is_new
+            && !self.here.is_empty()
+            && let Some(result) = bus.last_record(Shelf::Result(run)).await?
+        {
+            let resumptions =
+                serde_json::from_slice(&result.body).map_or(0, |it: Done| it.resumptions);
+            bus.withdraw_result(run, resumptions).await?;
         }
         let told = bus.records(Shelf::Escalations(run)).await?;
         for (subject, body) in self.announcements {

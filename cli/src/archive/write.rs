@@ -78,9 +78,13 @@ struct RunRecords<'a> {
 
 impl<'a> RunRecords<'a> {
     async fn read(bus: &Bus, run: &'a RunId) -> Result<Self, BusError> {
-        let result = bus.records(Shelf::Result(run)).await?;
+        let mut result = bus.records(Shelf::Result(run)).await?;
         let escalations = bus.records(Shelf::Escalations(run)).await?;
         let log = bus.records(Shelf::Log(run)).await?;
+        // It may have been resumed before its log was read.
+        let stands = bus.last_record(Shelf::Result(run)).await?.map(|it| it.sequence);
+        let has_ended = bus.has_ended(run).await?;
+        result.retain(|it| has_ended && Some(it.sequence) == stands);
         let mut journal = bus.records(Shelf::Journal(run)).await?;
         // They stop workers, of which a restored run has none, and may be newer than the log.
         journal.retain(|record| !record.subject.contains(".withdrawn."));

@@ -83,6 +83,9 @@ async fn a_restore_keeps_order_tokens_and_sharing_and_announces_nothing_again() 
     }
     let bytes = async |it: &Cluster| it.stream(BLOBS).await.cached_info().state.bytes;
     assert!(bytes(&new).await <= bytes(&old).await * 101 / 100);
+    new.home.run(&["token", "revoke", "ann"]).await.exits(0);
+    new.home.run(&["restore", file.to_str().unwrap()]).await.exits(0);
+    assert_eq!(listed(&new.home, &["token", "list"]).await, json!([]));
     run_to_its_end(&new, "later").await;
     until("its notice", async || !hooks.seen().is_empty()).await;
     assert!(hooks.seen().iter().all(|notice| notice.body.contains("later")));

@@ -196,7 +196,7 @@ pub(crate) static MEASURES: &[Measure] = &[
             &["equipment"],
             &["property", "plant"],
         ],
-        unless: &["proceeds", "sale", "sales", "disposal", "disposals", "accrued", "unpaid", "included", "payable", "principal", "lease", "leases", "financed", "non", "noncash", "advances"],
+        unless: &["proceeds", "sale", "sales", "disposal", "disposals", "accrued", "unpaid", "included", "payable", "principal", "lease", "leases", "financed", "advances"],
         ..CASH_FLOW
     },
     Measure {

@@ -10,6 +10,7 @@ mod deck;
 mod docx;
 mod export;
 mod html;
+mod json;
 mod landscape;
 mod markdown;
 mod outline;
@@ -147,20 +148,7 @@ impl Bundle {
             self.files.iter().map(|(file, bytes)| (file.as_str(), bytes.as_slice())),
         );
         json["seal"] = serde_json::json!(seal);
-        self.files.insert(0, (name.to_owned(), in_lines(&json).into_bytes()));
+        self.files.insert(0, (name.to_owned(), (json::text(&json, 0) + "\n").into_bytes()));
         self
     }
-}
-
-/// A line for each key, and for each item of a list. Indenting would double its size.
-fn in_lines(object: &serde_json::Value) -> String {
-    let entry = |(key, value): (&String, &serde_json::Value)| {
-        let items = value.as_array().filter(|items| !items.is_empty());
-        let items = items.map(|items| Vec::from_iter(items.iter().map(ToString::to_string)));
-        let value = items
-            .map_or_else(|| value.to_string(), |it| format!("[\n    {}\n  ]", it.join(",\n    ")));
-        format!("  {}: {value}", serde_json::json!(key))
-    };
-    let entries = Vec::from_iter(object.as_object().into_iter().flatten().map(entry));
-    format!("{{\n{}\n}}\n", entries.join(",\n"))
 }

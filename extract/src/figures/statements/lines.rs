@@ -50,6 +50,10 @@ fn line_of(grid: &Grid, measure: &Measure) -> Option<usize> {
     let mut named = amounts(grid).filter(|(_, line)| measure.rank(&line.label).is_some());
     let best =
         named.clone().min_by_key(|(_, line)| (!line.label.is_total, measure.rank(&line.label)));
+    let activities = |kind: &str| {
+        let mut totals = amounts(grid).filter(|(_, it)| it.label.has("cash") && it.label.has(kind));
+        totals.next().map_or(grid.lines.len(), |(index, _)| index)
+    };
     let line = match measure.field {
         Field::NetIncome => return owners_result(grid),
         Field::TotalAssets => return total_assets(grid),
@@ -70,12 +74,13 @@ fn line_of(grid: &Grid, measure: &Measure) -> Option<usize> {
         Field::NetInterestIncome => named.next(),
         Field::Equity => named.rfind(|(_, line)| line.label.is_total),
         Field::CapitalExpenditure => {
-            named.find(|(index, _)| Some(*index) > find(grid, Field::OperatingCashFlow))
+            // What stands under the financing activities was paid in kind.
+            let start = find(grid, Field::OperatingCashFlow);
+            named.find(|(at, _)| Some(*at) > start && *at < activities("financing"))
         }
         Field::OperatingCashFlow => {
             // Discontinued operations may repeat the label at the foot.
-            let end = amounts(grid).find(|(_, it)| it.label.has("investing")).map(|it| it.0);
-            let own = named.filter(|(at, _)| end.is_none_or(|end| *at < end));
+            let own = named.filter(|(at, _)| *at < activities("investing"));
             own.max_by_key(|(_, line)| line.label.has("net") || line.label.is_total).or(best)
         }
         _ => best,

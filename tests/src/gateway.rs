@@ -7,6 +7,7 @@ mod destinations;
 mod guards;
 mod isolation;
 mod mcp;
+mod resume;
 mod sign_in;
 
 use reqwest::{Method, RequestBuilder, Response};

@@ -17,11 +17,6 @@ const POLL: Duration = Duration::from_millis(40);
 impl Desk {
     pub async fn resolve(&self, id: &str, decision: Decision) -> Result<Tracking, Problem> {
         let opened = self.open(id).await?;
-        let is_meant = |number| decision.escalation.is_none_or(|meant| meant == number);
-        let open = opened.run.open_escalation().filter(|open| is_meant(open.number));
-        let open = open.ok_or_else(|| {
-            Problem::conflict("the run no longer waits for this decision; look at it again")
-        })?;
         let most = Decision::MAX_TEXT_CHARS;
         if [&decision.value, &decision.note, &decision.by]
             .into_iter()
@@ -33,13 +28,23 @@ impl Desk {
                 format!("it, `value` and `by` may each hold {most} characters; shorten it"),
             ));
         }
+        let by = self.viewer.name().map(str::to_owned).or(decision.by.clone());
+        if opened.run.has_failed() && decision.resumes_a_failed_run() {
+            return self
+                .send(subjects::resolve(opened.id()), &Decision { by, ..decision }, opened)
+                .await;
+        }
+        let is_meant = |number| decision.escalation.is_none_or(|meant| meant == number);
+        let open = opened.run.open_escalation().filter(|open| is_meant(open.number));
+        let open = open.ok_or_else(|| {
+            Problem::conflict("the run no longer waits for this decision; look at it again")
+        })?;
         if !open.takes(&decision) {
             return Err(Problem::invalid(
                 "action",
                 format!("this escalation takes one of: {}", open.options(", ")),
             ));
         }
-        let by = self.viewer.name().map(str::to_owned).or(decision.by.clone());
         let decision = Decision { escalation: Some(open.number), by, ..decision };
         self.send(subjects::resolve(opened.id()), &decision, opened).await
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use axum::body::Bytes;
 use briefwire_nats::{Form, Sharing, subjects};
 use briefwire_schemas::{BlobRef, OurCompany, Request, RunId, Workflow, sha256};
+use briefwire_workflows::engine::Run;
 use futures::StreamExt;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -39,6 +40,7 @@ pub struct Receipt {
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Admission {
+    /// It is new, or had failed and is resumed.
     Started,
     /// The same request has started it before.
     Existing,
@@ -62,9 +64,11 @@ impl Desk {
             &self.office.limits,
         )?;
         let (bus, run_id) = (&self.office.bus, RunId::for_request(&request_id));
-        if self.has_started(&run_id, &request).await? {
-            return Ok(Receipt { run_id, admission: Admission::Existing });
-        }
+        let resumptions = match self.started(&run_id, &request).await? {
+            Some(run) if run.has_failed() => run.resumptions() + 1,
+            Some(_) => return Ok(Receipt { run_id, admission: Admission::Existing }),
+            None => 0,
+        };
         self.office.check_room().await?;
         self.store(&run_id, &request, files).await?;
         let mut rejections = bus.rejections().await?;
@@ -73,7 +77,8 @@ impl Desk {
         let (deadline, mut admission) = (tokio::time::Instant::now() + PATIENCE, Admission::Queued);
         while admission == Admission::Queued && tokio::time::Instant::now() < deadline {
             let rejected = tokio::time::timeout(POLL, rejections.next()).await.ok().flatten();
-            if self.has_started(&run_id, &request).await? {
+            let run = self.started(&run_id, &request).await?;
+            if run.is_some_and(|run| run.resumptions() >= resumptions) {
                 admission = Admission::Started;
             } else if let Some(rejected) =
                 rejected.filter(|it| it.request_id.as_ref() == Some(&request_id))
@@ -111,13 +116,13 @@ impl Desk {
             .map_or(key.clone(), |user| sha256(format!("{user} {key}"))[..24].to_owned()))
     }
 
-    async fn has_started(&self, id: &RunId, request: &Request) -> Result<bool, Problem> {
+    async fn started(&self, id: &RunId, request: &Request) -> Result<Option<Run>, Problem> {
         let Some(run) = briefwire_client::read_run(&self.office.bus, id).await? else {
-            return Ok(false);
+            return Ok(None);
         };
         let is_same = run.spec().fingerprint == request.fingerprint()
             && run.spec().binding.owner.as_deref() == self.viewer.name();
-        is_same.then_some(true).ok_or_else(|| {
+        is_same.then_some(Some(run)).ok_or_else(|| {
             Problem::conflict("this key has started a different request; use a new one")
         })
     }

@@ -33,7 +33,9 @@ const FILLERS: [&str; 12] = [
 const ENUMERATORS: [&str; 13] =
     ["ii", "iii", "iv", "vi", "vii", "viii", "ix", "xi", "xii", "xiii", "xiv", "xv", "xvi"];
 /// In brackets, these make a line another measure. Whatever else is there is a note or a sign.
-const NARROWING: [&str; 12] = [
+const NARROWING: [&str; 14] = [
+    "controlling",
+    "noncontrolling",
     "adjusted",
     "underlying",
     "excluding",

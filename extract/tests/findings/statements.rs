@@ -408,6 +408,7 @@ fn debt_is_all_of_the_borrowings_or_is_not_stated() {
     }
     for line in [
         "Long-term obligations",
+        "Bonds;55.0;44.0\nFHLB advances",
         "Bonds;55.0;44.0\nRepurchase agreements",
         "Bonds;55.0;44.0\nAccounts and notes payable",
         "Bonds;900.0;800.0\nLess: current portion",
@@ -466,6 +467,16 @@ fn a_name_is_no_currency_and_a_part_of_a_result_is_not_the_result() {
         (
             "",
             "Attributable to noncontrolling interests:\nVentures;5.0;4.0\nPartners;4.0;3.0\nNet income attributable to common stockholders;91.0;73.0",
+            "$91 million",
+        ),
+        (
+            "",
+            "Net income (non-controlling interests);9.0;7.0\nNet income (controlling interest);91.0;73.0",
+            "$91 million",
+        ),
+        (
+            "",
+            "Net and comprehensive income attributable to noncontrolling interest;9.0;7.0\nNet and comprehensive income attributable to Quillon;91.0;73.0",
             "$91 million",
         ),
         ("", "Net income applicable to unvested shares;2.0;1.0", "$100 million"),

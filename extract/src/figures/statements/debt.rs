@@ -23,9 +23,9 @@ const NEVER: [&str; 16] = [
 const DEDUCTIONS: [&str; 3] = ["issuance", "discount", "unamortized"];
 /// Ways to borrow under other names.
 #[rustfmt::skip]
-const DOUBTFUL: [&str; 15] = [
+const DOUBTFUL: [&str; 16] = [
     "repurchase agreement", "agreement to repurchase", "securitization", "securitized", "senior", "subordinated",
-    "secured", "unsecured", "recourse", "bank", "maturitie", "floor plan", "floorplan", "convertible", "financing",
+    "secured", "unsecured", "recourse", "bank", "maturitie", "floor plan", "floorplan", "convertible", "financing", "fhlb",
 ];
 /// A label of these alone may well be debt: "Long-term obligations".
 const UNTELLING: [&str; 9] =
@@ -74,6 +74,7 @@ fn kind(line: &Line) -> Kind {
         true if has(&DEDUCTIONS) || is_other && has(&["and"]) => Kind::Doubtful,
         _ if is_other => Kind::Other,
         true => Kind::Borrowing,
+        false if has(&["trust preferred"]) => Kind::Doubtful,
         false if has(&DOUBTFUL) && !has(&["lease", "stock", "share", "preferred"]) => {
             Kind::Doubtful
         }

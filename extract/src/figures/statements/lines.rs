@@ -76,7 +76,8 @@ fn line_of(grid: &Grid, measure: &Measure) -> Option<usize> {
         Field::CapitalExpenditure => {
             // What stands under the financing activities was paid in kind.
             let start = find(grid, Field::OperatingCashFlow);
-            named.find(|(at, _)| Some(*at) > start && *at < activities("financing"))
+            let paid = named.find(|(at, _)| Some(*at) > start && *at < activities("financing"));
+            paid.filter(|(_, line)| !line.printed.to_lowercase().contains("of other property"))
         }
         Field::OperatingCashFlow => {
             // Discontinued operations may repeat the label at the foot.

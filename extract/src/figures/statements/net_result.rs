@@ -24,7 +24,9 @@ pub(super) fn owners_result(grid: &Grid) -> Option<usize> {
             || line.section_has(&["comprehensive"]) && line.section_has(&["attributable"])
     };
     let below = amounts(grid).filter(|(index, _)| Some(*index) > tax);
-    let lines = below.filter(|(_, line)| is_whole(&line.label) || !is_other_income(line));
+    let is_result =
+        |it: &Label| is_whole(&it.split_at("attributable").map_or(it.clone(), |it| it.0));
+    let lines = below.filter(|(_, line)| is_result(&line.label) || !is_other_income(line));
     // A bare "Group result" is the whole only where it follows the tax.
     let follows_tax = |(index, line): &(usize, &Line)| {
         let above = index.checked_sub(1).map(|above| &grid.lines[above].label);

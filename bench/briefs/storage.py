@@ -1,0 +1,73 @@
+#!/usr/bin/env python3
+"""What a first and a second brief on the same documents store, and how long lists take. Needs nats-py."""
+
+import argparse
+import asyncio
+import json
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import nats
+
+
+async def stored_bytes(data: Path) -> int:
+    access = json.loads((data / "broker" / "access.json").read_text())
+    client = await nats.connect(access["url"], token=access["token"])
+    streams = await client.jetstream().streams_info()
+    await client.close()
+    return sum(stream.state.bytes for stream in streams)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary")
+    parser.add_argument("company")
+    parser.add_argument("sources")
+    parser.add_argument("--runs", type=int, default=1500, help="how many are stored when lists are timed")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        data = Path(scratch, "data")
+        common = ["--offline", "--data-dir", str(data)]
+
+        def run(*arguments: str) -> str:
+            done = subprocess.run([options.binary, *arguments, *common], capture_output=True, text=True, check=True)
+            return done.stdout
+
+        def stored() -> int:
+            time.sleep(1)
+            return asyncio.run(stored_bytes(data))
+
+        command = [options.binary, "up", "--http", "off", *common]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as workers:
+            try:
+                assert workers.stdout is not None
+                workers.stdout.readline()
+                before = 0
+                for name in ("first", "second"):
+                    run("brief", options.company, "--sources", options.sources, "--id", name, "--out", f"{scratch}/{name}")
+                    print(f"{name} brief: {(now := stored()) - before} bytes")
+                    before = now
+                run("delete", "first", "second")
+                print(f"after deleting both: {stored()} bytes")
+                # With no documents, each ends at once.
+                requests = Path(scratch, "requests.jsonl")
+                lines = [{"company_name": f"Company {n}", "on_escalation": "abort"} for n in range(options.runs)]
+                requests.write_text("".join(json.dumps(line) + "\n" for line in lines))
+                run("submit", str(requests))
+                while True:
+                    listed = json.loads(run("runs", "--json", "--limit", str(options.runs)))
+                    if sum(it["done"] is not None for it in listed) == options.runs:
+                        break
+                    time.sleep(10)
+                for listing in ("decisions", "runs"):
+                    started = time.perf_counter()
+                    run(listing)
+                    print(f"{listing}, with {options.runs} runs stored: {time.perf_counter() - started:.2f} s")
+            finally:
+                workers.terminate()
+
+
+if __name__ == "__main__":
+    main()

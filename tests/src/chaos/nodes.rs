@@ -71,7 +71,7 @@ impl Nodes {
         let (connection, mut bus) =
             (Connection { url: self.urls(), replicas: 3, ..Default::default() }, None);
         until("the cluster to form", async || {
-            bus = Bus::connect(&connection).await.ok();
+            bus = Bus::connect(&connection).await.inspect_err(|error| println!("{error}")).ok();
             bus.is_some()
         })
         .await;

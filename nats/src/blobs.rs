@@ -37,12 +37,16 @@ impl Bus {
         for _ in 0..MOST_TRIES {
             let old = self.description(&name).await?;
             // One that is there and damaged is written again.
-            let is_there = match &old {
-                Some(old) => self.content(old).await?.is_some_and(|stored| stored == bytes),
-                None => false,
+            let is_stored = match &old {
+                Some(old) if self.content(old).await?.is_some_and(|it| it == bytes) => {
+                    self.renew(old).await?
+                }
+                _ => {
+                    let info = objects::info(&name, bytes.len(), &blob.sha256);
+                    self.write_object(info, bytes, old.as_ref()).await?
+                }
             };
-            let info = objects::info(&name, bytes.len(), &blob.sha256);
-            if is_there || self.write_object(info, bytes, old.as_ref()).await? {
+            if is_stored {
                 return Ok(blob);
             }
         }
@@ -147,12 +151,8 @@ impl Bus {
     /// It leaves no marker behind. What the blob shared goes when the store is [tidied](Self::tidy).
     pub async fn remove_blob(&self, run: &RunId, sha256: &str) -> Result<(), BusError> {
         let name = name(run, sha256);
-        match self.description(&name).await {
-            Ok(Some(old)) if old.info.chunks > 0 => {
-                self.purge(BLOB_STREAM, chunk_subject(&old.info.nuid)).await?;
-            }
-            Err(error) if error.is_transient() => return Err(error),
-            _ => {}
+        if let Some(old) = self.readable(&name).await?.filter(|it| it.info.chunks > 0) {
+            self.purge(BLOB_STREAM, chunk_subject(&old.info.nuid)).await?;
         }
         self.purge(BLOB_STREAM, description_subject(&name)).await
     }

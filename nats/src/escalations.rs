@@ -5,16 +5,14 @@ use std::collections::BTreeSet;
 use briefwire_schemas::{Body, Envelope, Escalation, RunId};
 
 use crate::error::decode;
-use crate::{Bus, BusError, streams, subjects};
+use crate::{Bus, BusError, Shelf, streams, subjects};
 
 impl Bus {
     /// The runs that have raised an escalation and have not ended. Some may have gone on since.
     pub async fn escalated_runs(&self) -> Result<BTreeSet<RunId>, BusError> {
-        let runs_with = async |filter| -> Result<BTreeSet<RunId>, BusError> {
-            let subjects = self.subjects_in(streams::RESULTS, filter).await?;
-            Ok(subjects.iter().filter_map(|it| it.rsplit('.').next()?.parse().ok()).collect())
-        };
-        Ok(&runs_with("briefwire.escalation.*").await? - &runs_with("briefwire.done.*").await?)
+        let (stream, filter) = Shelf::AllEscalations.place();
+        let escalated = BTreeSet::from_iter(self.runs_in(stream, &filter).await?);
+        Ok(&escalated - &self.ended_runs().await?.into_iter().collect())
     }
 
     pub async fn last_escalation(&self, run: &RunId) -> Result<Option<Escalation>, BusError> {

@@ -17,6 +17,7 @@ mod listing;
 mod log;
 mod logins;
 mod memos;
+mod notices;
 mod objects;
 mod patience;
 #[cfg(test)]

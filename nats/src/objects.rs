@@ -96,6 +96,20 @@ impl Bus {
         }))
     }
 
+    /// As [`Self::description`], but none for one that is damaged.
+    pub(crate) async fn readable(&self, name: &str) -> Result<Option<Description>, BusError> {
+        self.description(name)
+            .await
+            .or_else(|it| if it.is_transient() { Err(it) } else { Ok(None) })
+    }
+
+    /// Makes an object as new as its latest upload, so that it does not expire from under that.
+    /// False if it has been removed.
+    pub(crate) async fn renew(&self, object: &Description) -> Result<bool, BusError> {
+        Ok(self.describe(&object.info, Some(object)).await?
+            || self.description(&object.info.name).await?.is_some())
+    }
+
     /// False if `old` is no longer the object's description.
     pub(crate) async fn describe(
         &self,

@@ -79,7 +79,7 @@ fn role(role: Role) -> Vec<String> {
         }
         Role::Publisher => {
             allowed.extend(each("STREAM.MSG.GET", &[LOG, TOKENS]));
-            allowed.extend(consuming(crate::watches::DESTINATIONS.map(Queue::notices)));
+            allowed.extend(consuming(crate::notices::DESTINATIONS.map(Queue::notices)));
         }
         _ => {}
     }

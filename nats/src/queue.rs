@@ -15,7 +15,7 @@ pub struct Queue {
     pub(crate) role: Role,
     pub(crate) name: String,
     pub(crate) stream: &'static str,
-    filters: Vec<String>,
+    pub(crate) filters: Vec<String>,
     /// For a queue that yields: the runs at work at which it is left alone.
     pub(crate) yields_at: Option<u64>,
 }

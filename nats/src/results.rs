@@ -7,7 +7,7 @@ use async_nats::jetstream::message::StreamMessage;
 use briefwire_schemas::{Done, RunId, RunStatus, SpanContext};
 
 use crate::bus::traced;
-use crate::error::encode;
+use crate::error::{decode, encode};
 use crate::{Bus, BusError, streams, subjects};
 
 fn withdrawal(run: &RunId, resumptions: u32) -> String {
@@ -62,6 +62,14 @@ impl Bus {
             return Ok(());
         };
         self.purge_through(streams::RESULTS, subjects::done(run), stale.sequence).await
+    }
+
+    /// None unless the run has ended.
+    pub async fn result(&self, run: &RunId) -> Result<Option<Done>, BusError> {
+        let subject = subjects::done(run);
+        let Some(stored) = self.last(streams::RESULTS, &subject).await? else { return Ok(None) };
+        let done: Done = decode(&subject, &stored.payload)?;
+        Ok((!self.is_withdrawn(run, done.resumptions).await?).then_some(done))
     }
 
     pub async fn has_ended(&self, run: &RunId) -> Result<bool, BusError> {

@@ -122,15 +122,16 @@ impl Bus {
         let link = |target| {
             objects::link(objects::info(&blobs::name(run, hash), bytes.len(), hash), target)
         };
-        match old.map(Description::link) {
+        match old.map(|old| (old, old.link())) {
             // Its own copy holds the content as a link does, and stays until the content is whole.
-            Some(None) => {
+            Some((_, None)) => {
                 self.store_content(&target, *form, (hash, bytes)).await?;
                 self.describe(&link(&target), old).await
             }
             // An operator's run may have taken it from a user's.
-            Some(Some(known)) if hash_in(known) == Some(hash) => {
-                self.store_content(known, *form, (hash, bytes)).await.map(|()| true)
+            Some((old, Some(known))) if hash_in(known) == Some(hash) => {
+                let is_linked = self.renew(old).await?;
+                self.store_content(known, *form, (hash, bytes)).await.map(|()| is_linked)
             }
             _ if self.describe(&link(&target), old).await? => {
                 self.store_content(&target, *form, (hash, bytes)).await.map(|()| true)

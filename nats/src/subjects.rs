@@ -61,6 +61,11 @@ pub fn notice(destination: &str, subject: &str) -> String {
     }
 }
 
+/// The destination in the subject of a [`notice`].
+pub fn destination_of(subject: &str) -> Option<&str> {
+    subject.strip_prefix("briefwire.notice.")?.split('.').next()
+}
+
 /// The run that a subject names, if it names one.
 pub fn run_of(subject: &str) -> Option<RunId> {
     let tokens: Vec<&str> = subject.strip_prefix("briefwire.")?.split('.').collect();

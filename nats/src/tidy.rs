@@ -102,12 +102,6 @@ impl Bus {
         Ok(false)
     }
 
-    async fn readable(&self, name: &str) -> Result<Option<Description>, BusError> {
-        self.description(name)
-            .await
-            .or_else(|it| if it.is_transient() { Err(it) } else { Ok(None) })
-    }
-
     async fn remove_stray_chunks(
         &self,
         names: &[String],

@@ -3,10 +3,8 @@
 use briefwire_schemas::{Changes, RunId, WatchId, Watched};
 
 use crate::error::{decode, encode};
+use crate::notices::DESTINATIONS;
 use crate::{Bus, BusError, Record, Shelf, streams, subjects};
-
-/// The destinations that a courier may serve.
-pub(crate) const DESTINATIONS: [&str; 4] = ["webhook", "slack", "user-webhook", "user-slack"];
 
 fn read(record: Record) -> Result<(Watched, u64), BusError> {
     Ok((decode("an entry of the watchlist", &record.body)?, record.sequence))

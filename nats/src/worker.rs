@@ -17,7 +17,7 @@ use tokio_util::task::{AbortOnDropHandle, TaskTracker};
 use crate::queue::LEASE;
 use crate::records::{RESTORED, identity, time_of};
 use crate::streams::RESULTS;
-use crate::{Bus, BusError, Queue, streams};
+use crate::{Bus, BusError, Queue, streams, subjects};
 
 /// Each pull ends by itself and is made anew, so a stalled one costs seconds at most.
 const PULL_LIFETIME: Duration = Duration::from_secs(5);
@@ -36,6 +36,8 @@ pub struct Incoming {
     pub stored_at: DateTime<Utc>,
     /// This one included.
     pub deliveries: u64,
+    /// It has come from a backup.
+    pub is_restored: bool,
     /// The span that its sender was in.
     pub span: Option<SpanContext>,
 }
@@ -193,8 +195,10 @@ impl<H: Handler> Loop<H> {
     async fn process(&self, message: Message) {
         let Ok(info) = message.info() else { return };
         let headers = message.headers.as_ref();
-        let is_old_news =
-            self.queue.stream == RESULTS && headers.is_some_and(|it| it.get(RESTORED).is_some());
+        let is_restored = headers.is_some_and(|it| it.get(RESTORED).is_some());
+        let is_old_news = is_restored
+            && self.queue.stream == RESULTS
+            && subjects::destination_of(&message.subject).is_none();
         let incoming = Incoming {
             subject: message.subject.to_string(),
             body: message.payload.clone(),
@@ -205,6 +209,7 @@ impl<H: Handler> Loop<H> {
             ),
             stored_at: time_of(info.published.unix_timestamp_nanos()),
             deliveries: info.delivered.unsigned_abs(),
+            is_restored,
             span: (message.headers.as_ref()).and_then(|headers| {
                 SpanContext::from_header(headers.get(SpanContext::HEADER)?.as_str())
             }),

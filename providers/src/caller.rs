@@ -74,7 +74,7 @@ impl Caller {
         let failure_key = sha256(format!("{key} failed in attempt {}", self.attempt));
         let reread = |stored: &[u8]| Reply::decode(stored).and_then(|reply| read(&reply).ok());
         let garbled = || ServiceError::from(StoreError("a journaled reply cannot be read".into()));
-        let unanswered = Some(Unanswered { key: key.clone(), as_of: Instant::now() });
+        let unanswered = Some(Unanswered::new(&key));
         // The failure comes first, so that a replay of this attempt does not see a later one's reply.
         if let Some(stored) = journal.result(&failure_key).await? {
             return Err(serde_json::from_slice(&stored).unwrap_or_else(|_| garbled()));
@@ -205,7 +205,9 @@ impl Caller {
 
     /// A worker that was frozen or cut off may have lost its task to one that has made the call since.
     async fn check_still_unanswered(&self, request: &Request) -> Result<(), StoreError> {
-        let Some(Unanswered { key, mut as_of }) = request.unanswered.clone() else { return Ok(()) };
+        let Some(Unanswered { key, mut as_of, .. }) = request.unanswered.clone() else {
+            return Ok(());
+        };
         for _ in 0..3 {
             if as_of.elapsed() < JOURNAL_READING_LASTS {
                 break;

@@ -36,7 +36,7 @@ struct Usage {
     prompt_tokens: Option<u64>,
 }
 
-/// The inner error says why there are none. The caller journals the result.
+/// The inner error says why there will be none, however long one waits. The caller journals it too.
 pub async fn embed(
     caller: &Caller,
     model: &Engine,
@@ -68,8 +68,9 @@ pub async fn embed(
     };
     // Its failures must not open the breaker of the run's own model.
     request.is_fallback = true;
+    request.doubts_address = true;
     match caller.send(&request, |reply: &Reply| read(reply, texts.len())).await {
-        Err(error) if error.kind == ErrorKind::Store => Err(error),
+        Err(error) if error.kind == ErrorKind::Store || error.kind.is_outage() => Err(error),
         embedded => Ok(embedded.map_err(|error| error.message)),
     }
 }

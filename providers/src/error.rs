@@ -43,6 +43,11 @@ impl ErrorKind {
     pub fn is_outage(self) -> bool {
         matches!(self, Self::Throttled | Self::Unavailable | Self::TimedOut)
     }
+
+    /// Whether every call will fail alike, until a person mends a setting or adds credit.
+    pub fn bars_all_calls(self) -> bool {
+        matches!(self, Self::Unauthorised | Self::Quota | Self::Unreachable)
+    }
 }
 
 impl ServiceError {

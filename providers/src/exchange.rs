@@ -1,5 +1,7 @@
 //! One HTTP request and its reply, within a time and a size.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use briefwire_schemas::sha256;
@@ -54,6 +56,14 @@ pub(crate) struct Unanswered {
     pub key: String,
     /// From before the journal was asked.
     pub as_of: Instant,
+    /// Counts the tries that were sent and lost their connection, and so may be billed.
+    pub broken_tries: Arc<AtomicUsize>,
+}
+
+impl Unanswered {
+    pub fn new(key: &str) -> Self {
+        Self { key: key.to_owned(), as_of: Instant::now(), broken_tries: Arc::default() }
+    }
 }
 
 impl Endpoint {
@@ -176,6 +186,9 @@ impl Request {
         } else if error.is_builder() {
             let detail = "its key holds a character that cannot be sent".to_owned();
             return Setback::Final(ErrorKind::Unauthorised, detail);
+        }
+        if let Some(call) = self.unanswered.as_ref().filter(|_| !error.is_connect()) {
+            call.broken_tries.fetch_add(1, Ordering::Relaxed);
         }
         let setback = if error.is_connect() { Setback::Absent } else { Setback::Passing };
         let error = error.without_url();

@@ -91,6 +91,7 @@ impl Images {
         (request.timeout, request.max_bytes) = (TIMEOUT, MAX_BYTES);
         // Its failures must not open the breaker of the run's own model.
         request.is_fallback = true;
+        request.doubts_address = true;
         self.caller.send(&request, read).await
     }
 }

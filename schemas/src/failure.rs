@@ -28,8 +28,11 @@ pub enum FailureClass {
     Unknown,
     /// Something that the run stored is missing or damaged.
     State,
-    /// A key, quota or address that only the operator can mend.
+    /// Something that only the operator can mend, such as a model's name.
     Settings,
+    /// The model's service refuses the key, has no quota left or is not at its address. No call can
+    /// succeed until that is mended, so the run never goes on without the task.
+    NoAccess,
     /// The request gives nothing to work on.
     Input,
     /// The search service is set up and does not answer. Waiting for it uses no attempt.
@@ -71,7 +74,7 @@ impl FailureClass {
             Self::Unknown => Remedy::LookUpStatus,
             Self::State => Remedy::Reconcile,
             Self::Outage | Self::SearchRefused | Self::ModelOutage => Remedy::Wait,
-            Self::Settings => Remedy::Escalate,
+            Self::Settings | Self::NoAccess => Remedy::Escalate,
             Self::Input | Self::Budget => Remedy::GiveUp,
         }
     }

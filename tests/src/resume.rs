@@ -1,12 +1,15 @@
 //! Runs that have failed, and are asked for again.
 
 use std::path::Path;
+use std::time::Duration;
 
 use briefwire_schemas::{AgentStatus, Done, RunId, RunStatus, SpanContext, Workflow};
 use serde_json::json;
 
 use crate::support::fickle::{Fickle, check_whole, command, tracking};
-use crate::support::{Cluster, Home, ROLES, RUN, example_request, until};
+use crate::support::{
+    Asked, Cluster, Home, ModelServer, ROLES, RUN, Reply, example_request, script, until,
+};
 
 const IMPATIENT: [&str; 2] = ["--outage-seconds", "1"];
 
@@ -56,6 +59,50 @@ async fn the_same_command_resumes_a_decision() {
 #[tokio::test]
 async fn the_same_command_resumes_a_landscape_and_its_briefs() {
     check_resumed(Workflow::Landscape, 503, 8, "company could be researched").await;
+}
+
+#[tokio::test]
+async fn a_quota_that_runs_out_costs_no_part_of_any_workflows_result() {
+    let cases = [
+        (Workflow::Brief, 8),
+        (Workflow::Strategy, 12),
+        (Workflow::Decision, 8),
+        (Workflow::Landscape, 16),
+    ];
+    for (workflow, after_answers) in cases {
+        check_resumed(workflow, 402, after_answers, "has no quota left").await;
+    }
+}
+
+#[tokio::test]
+async fn a_cancelled_runs_usage_has_the_calls_of_its_unfinished_tasks() {
+    const LAST_CALL: &str = "SupportVerdicts";
+    for kills_the_worker in [false, true] {
+        let mut cluster = Cluster::new().await;
+        let never = |asked: &Asked| match script::competent(asked) {
+            Reply::Json(reply) if asked.schema == LAST_CALL => Reply::After(Duration::MAX, reply),
+            reply => reply,
+        };
+        let model = ModelServer::start(&mut cluster.home, never).await;
+        let _others = cluster.roles_but("analyst").await;
+        let only_one = ["--agents", "product"];
+        let mut analyst = cluster.role("analyst", &only_one).await;
+        cluster.request(example_request()).await;
+        until("a call that hangs", async || !model.calls(LAST_CALL).is_empty()).await;
+        if kills_the_worker {
+            analyst.kill().await;
+            cluster.home.run(&["cancel", RUN]).await.exits(0);
+            analyst = cluster.role("analyst", &only_one).await;
+        } else {
+            cluster.home.run(&["cancel", RUN]).await.exits(0);
+        }
+
+        let usage = async || tracking(&cluster.home.run(&["status", RUN, "--json"]).await).usage;
+        until("the report", async || usage().await.model_calls > 0).await;
+        let (usage, made) = (usage().await, model.calls("").len() as u64);
+        assert_eq!((usage.model_calls, usage.counted_calls()), (made, made - 1));
+        drop(analyst);
+    }
 }
 
 #[tokio::test]

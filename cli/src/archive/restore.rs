@@ -79,6 +79,9 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
             (Member::Once(subject) | Member::Message(subject), Some(arriving)) => {
                 arriving.announcements.push((subject, bytes));
             }
+            (Member::Message(subject), None) if subjects::destination_of(&subject).is_some() => {
+                bus.restore_notice(subject, bytes).await?;
+            }
             (Member::Message(subject), None) if is_new(&subject) => {
                 bus.send(subject, bytes).await?;
             }

@@ -6,7 +6,7 @@ use std::io::BufWriter;
 use std::path::Path;
 
 use briefwire_nats::{Bus, BusError, Record, STORE_FORMAT, Shelf};
-use briefwire_schemas::RunId;
+use briefwire_schemas::{RunId, RunStatus};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;
@@ -34,6 +34,7 @@ pub async fn write(bus: &Bus, file: &Path) -> Result<Contents, CliError> {
     let requests = bus.records(Shelf::Requests).await?;
     let decisions = bus.records(Shelf::Decisions).await?;
     let dead_letters = bus.records(Shelf::DeadLetters).await?;
+    let notices = bus.unsent_notices().await?;
     let mut of_no_run = Vec::new();
     for shelf in [Shelf::AllChanges, Shelf::Watches, Shelf::Tokens, Shelf::Memos] {
         of_no_run.extend(bus.records(shelf).await?);
@@ -45,7 +46,7 @@ pub async fn write(bus: &Bus, file: &Path) -> Result<Contents, CliError> {
     let mut open = Vec::new();
     for run in &runs {
         let records = RunRecords::read(bus, run).await?;
-        match ended.contains(run) {
+        match ended.contains(run) && records.is_final {
             true => writer.add_run(bus, records, blobs.remove(run)).await?,
             false => open.push(records),
         }
@@ -62,6 +63,7 @@ pub async fn write(bus: &Bus, file: &Path) -> Result<Contents, CliError> {
     writer.contents.queued_requests = requests.len();
     writer.contents.dead_letters = dead_letters.len();
     writer.add_all(Member::Message, dead_letters)?;
+    writer.add_all(Member::Message, notices)?;
     for Record { identity, subject, body, .. } in requests.into_iter().chain(decisions) {
         writer.add(&Member::Queued { identity, subject }, &body)?;
     }
@@ -74,6 +76,8 @@ struct RunRecords<'a> {
     escalations: Vec<Record>,
     log: Vec<Record>,
     journal: Vec<Record>,
+    /// False if it may have been resumed since the objects were listed.
+    is_final: bool,
 }
 
 impl<'a> RunRecords<'a> {
@@ -82,13 +86,14 @@ impl<'a> RunRecords<'a> {
         let escalations = bus.records(Shelf::Escalations(run)).await?;
         let log = bus.records(Shelf::Log(run)).await?;
         // It may have been resumed before its log was read.
-        let stands = bus.last_record(Shelf::Result(run)).await?.map(|it| it.sequence);
-        let has_ended = bus.has_ended(run).await?;
-        result.retain(|it| has_ended && Some(it.sequence) == stands);
+        let stands = bus.result(run).await?;
+        result.retain(|it| stands.is_some() && serde_json::from_slice(&it.body).ok() == stands);
         let mut journal = bus.records(Shelf::Journal(run)).await?;
         // They stop workers, of which a restored run has none, and may be newer than the log.
         journal.retain(|record| !record.subject.contains(".withdrawn."));
-        Ok(Self { run, result, escalations, log, journal })
+        let is_final =
+            stands.is_some_and(|it| it.status != RunStatus::Failed && it.resumptions == 0);
+        Ok(Self { run, result, escalations, log, journal, is_final })
     }
 }
 
@@ -96,7 +101,7 @@ impl Writer<'_> {
     async fn add_run(
         &mut self,
         bus: &Bus,
-        RunRecords { run, result, escalations, log, journal }: RunRecords<'_>,
+        RunRecords { run, result, escalations, log, journal, .. }: RunRecords<'_>,
         blobs: Option<Vec<String>>,
     ) -> Result<(), CliError> {
         // It was deleted meanwhile.

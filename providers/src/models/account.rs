@@ -7,7 +7,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
 
 use briefwire_schemas::{Engine, ModelCall, Price, Usage, sha256};
 use serde::de::DeserializeOwned;
@@ -29,7 +28,7 @@ pub(super) struct Account {
     usual_model: Engine,
     allowance_usd: Option<f64>,
     /// What each line counts for at present.
-    charges: Mutex<Vec<Option<ModelCall>>>,
+    charges: Mutex<Vec<Vec<ModelCall>>>,
     /// Held to add a line.
     pen: tokio::sync::Mutex<()>,
     /// Each call in flight holds it for reading, so to write is to wait for them all.
@@ -52,8 +51,17 @@ struct Record {
     /// None if nothing was sent.
     line: Option<usize>,
     charge: Option<ModelCall>,
+    /// The tries before it whose connection broke.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    broken: Vec<ModelCall>,
     cut_by_budget: bool,
     outcome: Result<Completion, ServiceError>,
+}
+
+impl Record {
+    fn charges(&self) -> Vec<ModelCall> {
+        self.broken.iter().chain(&self.charge).cloned().collect()
+    }
 }
 
 struct Reservation<'a> {
@@ -105,7 +113,7 @@ impl Account {
     ) -> Result<Completion, ModelError> {
         let call = sha256(encode(&(&client.engine, &prompt))?);
         self.read_new_lines(&self.pen.lock().await).await?;
-        let unanswered = Unanswered { key: call.clone(), as_of: Instant::now() };
+        let unanswered = Unanswered::new(&call);
         let record = match (self.record_of(&call).await?, outage) {
             (Some(record), _) => record,
             (None, Some(outage)) => self.keep(&call, self.unsent(outage.clone())).await?,
@@ -128,12 +136,13 @@ impl Account {
             self.reserve(call, client, &prompt).await?;
         if let Some(stored) = self.journal.begin(call).await? {
             let record = decode(&stored)?;
-            self.charges()[line] = None;
+            self.charges()[line].clear();
             self.settle(&record);
             return Ok(record);
         }
         let affordable = Prompt { max_output_tokens: reply_tokens, ..prompt };
         let outcome = client.complete(&affordable, unanswered.clone()).await;
+        let broken = vec![worst.clone(); unanswered.broken_tries.load(Ordering::Relaxed)];
         let charge = match &outcome {
             Ok(Completion { tokens: Some(tokens), .. }) => Some(bill(client, *tokens)),
             Ok(_) => Some(worst),
@@ -146,7 +155,9 @@ impl Account {
         let cut_by_budget = reply_tokens < prompt.max_output_tokens
             && outcome.as_ref().is_ok_and(|completion| completion.ending == Ending::Cut);
         let (attempt, line) = (self.attempt, Some(line));
-        Ok(self.keep(call, Record { attempt, line, charge, cut_by_budget, outcome }).await?)
+        Ok(self
+            .keep(call, Record { attempt, line, charge, broken, cut_by_budget, outcome })
+            .await?)
     }
 
     /// Takes a line for the call, with as long a reply as the allowance covers.
@@ -174,7 +185,7 @@ impl Account {
             let (line, nonce) = (self.charges().len(), fastrand::u64(..));
             let entry = encode(&Line { call: call.to_owned(), worst: Some(worst.clone()), nonce })?;
             if self.journal.finish(&self.line_key(line), entry.clone()).await? == entry {
-                self.charges().push(Some(worst.clone()));
+                self.charges().push(vec![worst.clone()]);
                 let _in_flight = self.in_flight.read().await;
                 return Ok(Reservation { line, reply_tokens, worst, _in_flight });
             }
@@ -209,7 +220,7 @@ impl Account {
             let worst =
                 line.worst.unwrap_or_else(|| ModelCall::uncounted(self.usual_model.clone(), 0.0));
             let lost = ModelCall::uncounted(worst.model.clone(), worst.usage().charged_usd());
-            self.charges().push(own.map_or(Some(lost), |record| record.charge));
+            self.charges().push(own.map_or(vec![lost], |record| record.charges()));
         }
     }
 
@@ -235,13 +246,20 @@ impl Account {
         let mut charges = self.charges();
         let line = record.line.filter(|_| record.attempt == self.attempt);
         if let Some(charge) = line.and_then(|line| charges.get_mut(line)) {
-            charge.clone_from(&record.charge);
+            *charge = record.charges();
         }
     }
 
     fn unsent(&self, error: ServiceError) -> Record {
         let (attempt, outcome) = (self.attempt, Err(error));
-        Record { attempt, line: None, charge: None, cut_by_budget: false, outcome }
+        Record {
+            attempt,
+            line: None,
+            charge: None,
+            broken: Vec::new(),
+            cut_by_budget: false,
+            outcome,
+        }
     }
 
     fn exhaust(&self, client: &Client) -> ModelError {
@@ -261,7 +279,7 @@ impl Account {
         sha256(format!("{call} failed in attempt {}", self.attempt))
     }
 
-    fn charges(&self) -> MutexGuard<'_, Vec<Option<ModelCall>>> {
+    fn charges(&self) -> MutexGuard<'_, Vec<Vec<ModelCall>>> {
         self.charges.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,6 +1,6 @@
 use briefwire_schemas::Engine;
 
-use crate::{ErrorKind, ServiceError, StoreError};
+use crate::{ServiceError, StoreError};
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -36,9 +36,7 @@ impl ModelError {
 
     /// The failure, if another prompt would fare no better.
     pub(super) fn outage(&self) -> Option<&ServiceError> {
-        use ErrorKind::*;
         let Self::Service(error) = self else { return None };
-        (error.kind.is_outage() || matches!(error.kind, Unauthorised | Quota | Unreachable))
-            .then_some(error)
+        (error.kind.is_outage() || error.kind.bars_all_calls()).then_some(error)
     }
 }

@@ -1,11 +1,14 @@
 //! Semantic relevance, with and without embeddings.
 
-use axum::response::IntoResponse;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use briefwire_schemas::decision::{ChosenBy, Criterion, Ranking, Relevance};
 use serde_json::{Value, json};
 
 use super::{bundle, decide, home_with, status};
-use crate::support::{Home, Services};
+use crate::support::{Home, Seen, Services};
 
 async fn ranking(home: &Home, id: &str, arguments: &[&str]) -> Ranking {
     decide(home, &[&["--id", id, "--on-escalation", "wait"], arguments].concat()).await.exits(4);
@@ -57,17 +60,36 @@ async fn without_an_embedding_service_relevance_is_lexical_and_says_so() {
         assert!(topic(&ranking, "cost-benefit") > topic(&ranking, "five-whys"));
     }
 
-    let gemini = Services::start(|seen| {
-        let count = serde_json::from_str::<Value>(&seen.body).unwrap()["requests"]
-            .as_array()
-            .unwrap()
-            .len();
-        axum::Json(json!({"embeddings": vec![json!({"values": [1.0, 1.0]}); count]}))
-            .into_response()
-    })
-    .await;
-    home.set("BRIEFWIRE_ENDPOINT_GEMINI", &gemini.url);
-    home.set("GEMINI_API_KEY", "key");
+    let gemini = Services::start(vectors).await;
+    use_gemini(&mut home, &gemini);
     assert_eq!(topic(&ranking(&home, "c", &["--embedding-model", "gemini/e"]).await, "swot"), 100);
     assert_eq!(gemini.seen()[0].path(), "/models/e:batchEmbedContents");
+}
+
+#[tokio::test]
+async fn the_ranking_waits_for_embeddings_that_are_down() {
+    let (mut home, _model) = home_with(|_, _| {}).await;
+    let requests = AtomicUsize::new(0);
+    let gemini = Services::start(move |seen| {
+        if requests.fetch_add(1, Ordering::SeqCst) < 3 {
+            return StatusCode::SERVICE_UNAVAILABLE.into_response();
+        }
+        vectors(seen)
+    })
+    .await;
+    use_gemini(&mut home, &gemini);
+    let ranking = ranking(&home, "a", &["--embedding-model", "gemini/e"]).await;
+    assert!(matches!(ranking.relevance, Relevance::Embeddings { .. }));
+    assert!(home.run(&["timeline", "a"]).await.stdout.contains("The model is down"));
+}
+
+fn vectors(seen: &Seen) -> Response {
+    let request: Value = serde_json::from_str(&seen.body).unwrap();
+    let count = request["requests"].as_array().unwrap().len();
+    axum::Json(json!({"embeddings": vec![json!({"values": [1.0, 1.0]}); count]})).into_response()
+}
+
+fn use_gemini(home: &mut Home, gemini: &Services) {
+    home.set("BRIEFWIRE_ENDPOINT_GEMINI", &gemini.url);
+    home.set("GEMINI_API_KEY", "key");
 }

@@ -4,6 +4,7 @@ use axum::response::IntoResponse;
 use serde_json::{Value, json};
 
 use super::BLOBS;
+use crate::delivery::{receiver, use_webhook, verified};
 use crate::support::script::competent;
 use crate::support::{
     Cluster, Home, ModelServer, ROLES, RUN, Services, disputed, example_request, until,
@@ -89,6 +90,32 @@ async fn a_restore_keeps_order_tokens_and_sharing_and_announces_nothing_again() 
     run_to_its_end(&new, "later").await;
     until("its notice", async || !hooks.seen().is_empty()).await;
     assert!(hooks.seen().iter().all(|notice| notice.body.contains("later")));
+}
+
+#[tokio::test]
+async fn a_notice_that_had_not_arrived_is_sent_after_a_restore_and_no_other_is() {
+    let (mut old, mut new) = (Cluster::new().await, Cluster::new().await);
+    let (failing, working) =
+        (receiver(&[200, 503, 503, 503, 503, 503, 503]).await, receiver(&[]).await);
+    use_webhook(&mut old.home, &failing);
+    use_webhook(&mut new.home, &working);
+    let _workers = old.roles(ROLES).await;
+    for (id, requests) in [("told", 1), ("untold", 2)] {
+        run_to_its_end(&old, id).await;
+        until("its notice", async || failing.seen().len() >= requests).await;
+    }
+    let file = old.home.path("all.tar.gz");
+    old.home.run(&["backup", file.to_str().unwrap()]).await.exits(0);
+
+    for _ in 0..2 {
+        new.home.run(&["restore", file.to_str().unwrap()]).await.exits(0);
+    }
+    let _workers = new.roles(ROLES).await;
+    run_to_its_end(&new, "later").await;
+    until("both notices", async || working.seen().len() >= 2).await;
+    let runs = working.seen().into_iter().map(|it| verified(&it)["data"]["run_id"].clone());
+    assert_eq!(Vec::from_iter(runs), ["untold", "later"]);
+    assert_eq!(working.seen()[0].headers["webhook-id"], failing.seen()[1].headers["webhook-id"]);
 }
 
 #[tokio::test]

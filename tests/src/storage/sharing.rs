@@ -183,3 +183,18 @@ async fn an_upload_under_way_is_spared_and_a_killed_one_goes_at_the_next_start()
     std::fs::rename(next.path("data/broker"), next.path("store")).unwrap();
     assert_eq!(Cluster::at(next).await.stored(BLOBS).await, 0);
 }
+
+#[tokio::test]
+async fn an_upload_is_as_old_as_the_last_time_that_it_was_sent() {
+    let cluster = Cluster::new().await;
+    let (bus, run) = (cluster.bus().await, run("a"));
+    for bytes in [text(1, 100), text(1, 50_000)] {
+        let mut times = Vec::new();
+        for _ in 0..2 {
+            let blob = bus.share(&run, &of("ann"), &bytes).await.unwrap();
+            times.push(bus.blob_stored_at(&run, &blob.sha256).await.unwrap());
+            assert_eq!(bus.get_bytes(&run, &blob).await.unwrap(), bytes);
+        }
+        assert!(times[0] < times[1]);
+    }
+}

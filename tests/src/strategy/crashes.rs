@@ -10,7 +10,9 @@ use tokio::process::{Child, Command};
 
 use super::world::World;
 use super::{QUESTION, bundle, strategist};
-use crate::support::{Home, ModelServer, Process, ROLES, example_request, free_port, until};
+use crate::support::{
+    Cluster, Home, ModelServer, Process, ROLES, RUN, example_request, free_port, until,
+};
 
 struct Fleet {
     server: Child,
@@ -121,4 +123,27 @@ async fn killing_everything_in_the_interview_and_in_research_loses_no_answer_and
         (model.calls("DocumentReadingReply").len(), model.calls("InterviewReadingReply").len()),
         (read, 1)
     );
+}
+
+#[tokio::test]
+async fn research_that_no_worker_has_in_hand_is_cancelled_with_its_run() {
+    let mut cluster = Cluster::new().await;
+    let _model = ModelServer::start(&mut cluster.home, strategist::competent).await;
+    let world = World::start(&mut cluster.home, |_| None).await;
+    world.let_research_end(false);
+    cluster.home.set("BRIEFWIRE_DEEP_RESEARCH", "gemini");
+    let (_others, analyst) =
+        (cluster.roles_but("analyst").await, cluster.role("analyst", &[]).await);
+    let mut request = example_request();
+    (request["question"], request["on_escalation"]) = (QUESTION.into(), "proceed".into());
+    cluster.publish("briefwire.request.strategy", request).await;
+    let polled = || BTreeSet::from_iter(world.outside.seen().into_iter().map(|it| it.target));
+    let count = || polled().iter().filter(|it| it.starts_with("/interactions/")).count();
+    until("each research to be polled", async || count() == 4).await;
+    analyst.kill().await;
+    cluster.home.run(&["cancel", RUN]).await.exits(0);
+
+    let _analyst = cluster.role("analyst", &[]).await;
+    cluster.idle().await;
+    assert_eq!(world.requests("/cancel").len(), 4);
 }

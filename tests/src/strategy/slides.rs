@@ -1,6 +1,7 @@
 //! The deck, and its illustrations.
 
 use std::io::Read;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use briefwire_schemas::strategy::*;
 
@@ -69,6 +70,19 @@ async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
     let pdf =
         String::from_utf8_lossy(&std::fs::read(home.path("out/slides.pdf")).unwrap()).into_owned();
     assert_eq!(pdf.matches("841.89 595.28]").count(), slides.len());
+}
+
+#[tokio::test]
+async fn a_picture_is_waited_for_while_its_service_is_down() {
+    static REQUESTS: AtomicUsize = AtomicUsize::new(0);
+    let mut home = Home::new().await;
+    let _model = ModelServer::start(&mut home, strategist::competent).await;
+    let _world = World::start(&mut home, |seen| {
+        let is_picture = seen.body.contains("leads forward");
+        (is_picture && REQUESTS.fetch_add(1, Ordering::SeqCst) < 3).then_some(503)
+    })
+    .await;
+    assert_eq!(analyse(&home, &ILLUSTRATED).await.slide_visuals.len(), 2);
 }
 
 #[tokio::test]

@@ -79,6 +79,10 @@ impl Work for Analyst {
         follow_up::search(&mut search, &mut record, &[]).await?;
         deliver(task, &dossier, &search, record, caveat).await
     }
+
+    async fn cancel_jobs(&self, task: &Task) {
+        strategy::cancel_research(task).await;
+    }
 }
 
 /// `revised` has the findings to start from, and the library that they were made from.

@@ -15,6 +15,8 @@ use briefwire_runtime::{Task, TaskError};
 use briefwire_schemas::strategy::{Digest, Notes, Step};
 use briefwire_schemas::{Delivery, DeliveryStatus, FailureClass, Output, RejectedClaim};
 
+pub use study::cancel_research;
+
 pub async fn work(task: &Task, step: &Step) -> Result<Delivery, TaskError> {
     let outcome = match step {
         Step::Foundation { dossier } => foundation::lay(task, dossier).await?,

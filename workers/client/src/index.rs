@@ -2,7 +2,7 @@
 
 use briefwire_nats::{Bus, BusError, Indexed, NameKey, Shelf};
 use briefwire_schemas::{RunId, Workflow};
-use briefwire_workflows::engine::{Entry, Event, Spec};
+use briefwire_workflows::engine::{Entry, Spec};
 use chrono::{DateTime, Utc};
 
 pub fn entry(spec: &Spec, ended_at: Option<DateTime<Utc>>) -> Indexed {
@@ -52,11 +52,8 @@ pub async fn last_active(bus: &Bus, run: &RunId) -> Result<Option<DateTime<Utc>>
 }
 
 /// What a log's first entry asks for.
-pub fn spec_in(entry: &[u8]) -> Option<Box<Spec>> {
-    match serde_json::from_slice::<Entry>(entry).ok()?.event {
-        Event::BriefRequested(spec) => Some(spec),
-        _ => None,
-    }
+pub fn spec_in(entry: &[u8]) -> Option<Spec> {
+    serde_json::from_slice::<Entry>(entry).ok()?.spec().cloned()
 }
 
 async fn from_log(bus: &Bus, run: &RunId) -> Result<Option<Indexed>, BusError> {

@@ -28,6 +28,11 @@ impl Orchestrator {
             metrics::step_seconds(agent).record(took.as_seconds_f64());
             count_delivery(agent, delivery);
         }
+        if let Event::Spent { task, calls } = &entry.event
+            && let Some(agent) = Agent::for_task(task)
+        {
+            metrics::count_spending(agent, calls);
+        }
         let span = |name: &str, context, parent, start, error| Span {
             name: name.to_owned(),
             context,
@@ -61,7 +66,7 @@ impl Orchestrator {
 }
 
 fn count_delivery(agent: &Agent, delivery: &Delivery) {
-    metrics::count_spending(agent, delivery);
+    metrics::count_spending(agent, &delivery.calls);
     delivery.error.iter().for_each(|failure| metrics::failures(word(&failure.class)).increment(1));
     match &delivery.output {
         Some(Output::Evaluation(evaluation)) => metrics::count_evaluation(evaluation),

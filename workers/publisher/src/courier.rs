@@ -13,7 +13,7 @@ use briefwire_providers::{EndpointError, ErrorKind, Service, ServiceError};
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{BusError, Worker};
 use briefwire_schemas::{Attempt, DestinationKind, EXPORTER, Notice, TaskId, sha256};
-use briefwire_workflows::engine::{Entry, Event};
+use briefwire_workflows::engine::Entry;
 use futures::future::try_join_all;
 
 const SERVICES: [Service; 2] = [Service::Webhook, Service::Slack];
@@ -82,10 +82,7 @@ impl Handler for Courier {
         let (bus, run) = (&self.worker.bus, news.run_id().clone());
         let Some(first) = bus.record_after(Shelf::Log(&run), 0).await? else { return Ok(()) };
         let first = serde_json::from_slice::<Entry>(&first.body).ok();
-        let spec = first.as_ref().and_then(|first| match &first.event {
-            Event::BriefRequested(spec) => Some(spec),
-            _ => None,
-        });
+        let spec = first.as_ref().and_then(Entry::spec);
         if spec.and_then(|it| it.parent.as_ref()).is_some_and(|it| news::is_routine(&news, it)) {
             return Ok(());
         }
@@ -125,7 +122,8 @@ impl Handler for Courier {
                     None => Slack::new(&caller)?,
                 };
                 // A person who sends a dead letter again has seen that it did not arrive.
-                let is_resent = message.subject == self.return_address(message);
+                let is_resent =
+                    message.subject == self.return_address(message) && !message.is_restored;
                 let id = if is_resent { &message.identity } else { &id };
                 let workflow = spec.map(|it| it.ask.workflow()).unwrap_or_default();
                 let console = chosen.as_ref().map(|it| it.console.as_str());

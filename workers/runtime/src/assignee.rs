@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use briefwire_nats::{BusError, Handler, Incoming, Refusal, subjects};
 use briefwire_schemas::{
-    Agent, Attempt, Body, Delivery, Envelope, Failure, FailureClass, SCHEMA_VERSION, SpanContext,
+    Agent, Attempt, Body, Delivery, Envelope, Failure, FailureClass, RunStatus, SCHEMA_VERSION,
+    SpanContext,
 };
 use chrono::{DateTime, TimeDelta, Utc};
 use tokio_util::task::AbortOnDropHandle;
@@ -106,7 +107,7 @@ impl<W: Work> Handler for Assignee<W> {
         let is_fresh = message.stored_at > self.since.max(start - FRESH);
         // Nobody would read the result, and it may cost money.
         if !is_fresh && !bus.is_wanted(&task.attempt).await? {
-            return Ok(());
+            return Ok(self.wind_up(message).await?);
         }
         // Apart from the work, which may keep its own thread busy.
         let watched = task.clone();
@@ -118,14 +119,13 @@ impl<W: Work> Handler for Assignee<W> {
             outcome = work.instrument(span.clone()) => outcome,
             _ = unwanted => {
                 tracing::info!(parent: &span, "stopped, as it is no longer wanted");
-                return Ok(task.call_off_job().await?);
+                return Ok(self.wind_up(message).await?);
             }
         };
         let delivery = match outcome {
             Ok(delivery) => delivery,
-            Err(TaskError::Failed(failure)) => Delivery::failed(failure),
-            Err(TaskError::ModelDown(message)) => {
-                Delivery::failed(Failure { class: FailureClass::ModelOutage, message })
+            Err(TaskError::Failed(failure) | TaskError::NoModel(failure)) => {
+                Delivery::failed(failure)
             }
             Err(TaskError::Interrupted(reason)) => {
                 tracing::warn!(parent: &span, "handed back: {reason}");
@@ -138,15 +138,34 @@ impl<W: Work> Handler for Assignee<W> {
     }
 
     async fn abandon(&self, message: &Incoming, reason: &str) -> Result<(), BusError> {
-        let Ok(mut task) = self.task(message) else { return Ok(()) };
-        let failure = Failure {
-            class: FailureClass::Transient,
-            message: format!("no worker could finish the task: {reason}"),
-        };
-        let start = self.worker.bus.now().await?;
-        // The run must hear of the failure even if the journal is what cannot be read.
+        let cause = format!("no worker could finish the task: {reason}");
+        let Some((task, delivery)) = self.unfinished(message, cause).await else { return Ok(()) };
+        self.deliver(message, self.worker.bus.now().await?, &task, delivery).await
+    }
+}
+
+impl<W: Work> Assignee<W> {
+    /// For an attempt that is no longer wanted: ends its jobs elsewhere, and reports what it has spent.
+    async fn wind_up(&self, message: &Incoming) -> Result<(), BusError> {
+        let (bus, cause) = (&self.worker.bus, "it was stopped".to_owned());
+        let Some((task, delivery)) = self.unfinished(message, cause).await else { return Ok(()) };
+        // A run that goes on, or has failed and may be resumed, takes the job up again.
+        if bus.result(&task.attempt.run).await?.is_some_and(|it| it.status != RunStatus::Failed) {
+            self.work.cancel_jobs(&task).await;
+        }
+        if delivery.calls.is_empty() && task.assignment.unreported_attempts.is_empty() {
+            return Ok(());
+        }
+        self.deliver(message, bus.now().await?, &task, delivery).await
+    }
+
+    /// A failure that holds the calls in the attempt's journal.
+    async fn unfinished(&self, message: &Incoming, cause: String) -> Option<(Task, Delivery)> {
+        let mut task = self.task(message).ok()?;
+        // The run must hear of a failure even if the journal is what cannot be read.
         task.adopt_earlier_calls().await.ok();
         let calls = task.calls_of(task.attempt.number).await.unwrap_or_default();
-        self.deliver(message, start, &task, Delivery { calls, ..Delivery::failed(failure) }).await
+        let failure = Failure { class: FailureClass::Transient, message: cause };
+        Some((task, Delivery { calls, ..Delivery::failed(failure) }))
     }
 }

@@ -8,10 +8,10 @@ pub enum TaskError {
     /// The attempt is over, and the orchestrator decides what follows.
     #[error("{}", .0.message)]
     Failed(Failure),
-    /// The model is down, and the run pauses. It is apart from a failure, which an agent may work
+    /// The model is down or lets no call in. It is apart from a failure, which an agent may work
     /// around with a lesser result.
-    #[error("{0}")]
-    ModelDown(String),
+    #[error("{}", .0.message)]
+    NoModel(Failure),
     /// The trouble is this worker's, not the task's. The same attempt is delivered again.
     #[error("{0}")]
     Interrupted(String),
@@ -24,7 +24,9 @@ impl TaskError {
 
     fn of_class(class: Option<FailureClass>, error: impl std::fmt::Display) -> Self {
         match class {
-            Some(FailureClass::ModelOutage) => Self::ModelDown(error.to_string()),
+            Some(class @ (FailureClass::ModelOutage | FailureClass::NoAccess)) => {
+                Self::NoModel(Failure { class, message: error.to_string() })
+            }
             Some(class) => Self::new(class, error),
             None => Self::Interrupted(error.to_string()),
         }
@@ -70,6 +72,7 @@ fn model_class(error: &ModelError) -> Option<FailureClass> {
     match error {
         ModelError::Journal(_) => None,
         ModelError::Service(error) if error.kind.is_outage() => Some(FailureClass::ModelOutage),
+        ModelError::Service(error) if error.kind.bars_all_calls() => Some(FailureClass::NoAccess),
         ModelError::Service(error) => service_class(error),
         ModelError::Cut | ModelError::Refused(_) | ModelError::Empty | ModelError::Malformed(_) => {
             Some(FailureClass::InvalidOutput)
@@ -78,7 +81,8 @@ fn model_class(error: &ModelError) -> Option<FailureClass> {
         ModelError::Unpriced(_) => Some(FailureClass::Settings),
         // A fallback that does badly must not cost the task its pause or its second attempt.
         ModelError::Both { own, fallback } => match (model_class(own)?, model_class(fallback)?) {
-            (own @ FailureClass::ModelOutage, _) | (own, FailureClass::Settings) => Some(own),
+            (own @ FailureClass::ModelOutage, _)
+            | (own, FailureClass::Settings | FailureClass::NoAccess) => Some(own),
             (_, fallback) => Some(fallback),
         },
         _ => Some(FailureClass::Transient),

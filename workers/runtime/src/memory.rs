@@ -14,7 +14,7 @@ impl Task {
         name: &str,
         make: impl Future<Output = Result<T, TaskError>>,
     ) -> Result<T, TaskError> {
-        let (journal, key) = (self.caller().stores.journal, sha256(format!("once {name}")));
+        let (journal, key) = (self.caller().stores.journal, key_of(name));
         let lost = |error: briefwire_providers::StoreError| TaskError::Interrupted(error.0);
         let stored = match journal.result(&key).await.map_err(lost)? {
             Some(stored) => stored,
@@ -26,6 +26,12 @@ impl Task {
         serde_json::from_slice(&stored).map_err(|error| {
             TaskError::new(FailureClass::State, format!("its journal cannot be read: {error}"))
         })
+    }
+
+    /// What [`Self::once`] has journaled under this name.
+    pub async fn recall<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        let stored = self.caller().stores.journal.result(&key_of(name)).await.ok()??;
+        serde_json::from_slice(&stored).ok()
     }
 
     /// The time at which the task first came to this point.
@@ -62,6 +68,10 @@ impl Task {
         }
         Ok((value, is_reused))
     }
+}
+
+fn key_of(name: &str) -> String {
+    sha256(format!("once {name}"))
 }
 
 fn json(value: &impl Serialize) -> Vec<u8> {

@@ -3,8 +3,8 @@
 use briefwire_nats::{Depth, Queue};
 use briefwire_providers::{Service, Try};
 use briefwire_schemas::{
-    Agent, Delivery, Dimension, EscalationReason, Evaluation, FailureClass, RejectionReason,
-    Resolution, RunStatus, Verdict,
+    Agent, Delivery, Dimension, EscalationReason, Evaluation, FailureClass, ModelCall,
+    RejectionReason, Resolution, RunStatus, Verdict,
 };
 use chrono::{DateTime, TimeDelta, Utc};
 use metrics::{Counter, Histogram, counter, gauge, histogram};
@@ -186,8 +186,8 @@ fn unpriced_calls() -> Counter {
     counter!("briefwire_unpriced_calls_total")
 }
 
-pub fn count_spending(agent: &Agent, delivery: &Delivery) {
-    for call in &delivery.calls {
+pub fn count_spending(agent: &Agent, calls: &[ModelCall]) {
+    for call in calls {
         tokens(agent, "input").increment(call.input_tokens);
         tokens(agent, "output").increment(call.output_tokens);
         match call.cost_usd {

@@ -1,14 +1,13 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use briefwire_nats::{BusError, Form, Sharing};
+use briefwire_nats::{Form, Sharing};
 use briefwire_providers::{Caller, models};
 use briefwire_schemas::{
     Agent, Assignment, Attempt, BlobRef, Body, Delivery, Envelope, FailureClass, Limits, ModelCall,
     ORCHESTRATOR_NAME, Progress, Tool, Usage,
 };
 use chrono::Utc;
-use futures::future::BoxFuture;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -32,7 +31,6 @@ pub struct Task {
     sources: SourceSettings,
     notes: Mutex<String>,
     model: OnceLock<Option<Model>>,
-    call_off: Mutex<Option<BoxFuture<'static, ()>>>,
     /// Those of the assignment's `unreported_attempts`.
     earlier_calls: Vec<ModelCall>,
 }
@@ -50,7 +48,6 @@ impl Task {
         let sources = worker.settings.sources.clone();
         let sources = if assignment.simplified { sources.simplified() } else { sources };
         let (notes, model) = (Mutex::new("started".to_owned()), OnceLock::new());
-        let (call_off, earlier_calls) = Default::default();
         Self {
             agent,
             attempt,
@@ -60,8 +57,7 @@ impl Task {
             sources,
             notes,
             model,
-            call_off,
-            earlier_calls,
+            earlier_calls: Vec::new(),
         }
     }
 
@@ -163,32 +159,6 @@ impl Task {
             }
             tokio::time::sleep(self.deadline.left().clamp(HEARTBEAT / 6, HEARTBEAT * 2) / 2).await;
         }
-    }
-
-    /// Waits for a job at an outside service. `call_off` is awaited if the run ends meanwhile.
-    pub async fn await_job<T>(
-        &self,
-        job: impl Future<Output = T>,
-        call_off: impl Future<Output = ()> + Send + 'static,
-    ) -> T {
-        self.swap_call_off(Some(Box::pin(call_off)));
-        let outcome = job.await;
-        self.swap_call_off(None);
-        outcome
-    }
-
-    /// While the run goes on, the job is left for the next attempt to resume.
-    pub(crate) async fn call_off_job(&self) -> Result<(), BusError> {
-        if let Some(call_off) = self.swap_call_off(None)
-            && self.worker.bus.has_ended(&self.attempt.run).await?
-        {
-            call_off.await;
-        }
-        Ok(())
-    }
-
-    fn swap_call_off(&self, new: Option<BoxFuture<'static, ()>>) -> Option<BoxFuture<'static, ()>> {
-        std::mem::replace(&mut self.call_off.lock().unwrap_or_else(PoisonError::into_inner), new)
     }
 
     pub fn delivery_settings(&self) -> &DeliverySettings {

@@ -15,6 +15,11 @@ use crate::{Deadline, Task, TaskError, health, metrics, replay, stores};
 /// What a role does with a task. It may be given the same attempt more than once.
 pub trait Work: Send + Sync + 'static {
     fn work(&self, task: &Task) -> impl Future<Output = Result<Delivery, TaskError>> + Send;
+
+    /// Stops what the task has started at an outside service, as its run has ended for good.
+    fn cancel_jobs(&self, _: &Task) -> impl Future<Output = ()> + Send {
+        async {}
+    }
 }
 
 /// A process's bus, settings and shutdown. Cheap to clone.

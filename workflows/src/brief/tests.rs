@@ -378,6 +378,18 @@ fn a_wrong_key_is_not_retried_and_waits_to_be_mended_if_anyone_can() {
 }
 
 #[test]
+fn a_spent_quota_leaves_no_gap_at_any_step() {
+    for task in ["sentiment", "write", "evaluate"] {
+        let script = [(task, Fails(FailureClass::NoAccess))];
+        let failed = World::start("openai/m", OnEscalation::Proceed, &script).settle();
+        assert_eq!(failed.done().status, RunStatus::Failed, "{task}");
+        assert_eq!(failed.retry().done().status, RunStatus::Delivered, "{task}");
+        let asked = run(&script).resolve(Action::Retry);
+        assert_eq!(asked.done().status, RunStatus::Delivered, "{task}");
+    }
+}
+
+#[test]
 fn code_writes_when_the_model_cannot() {
     run(&[("write", DOWN); 2])
         .check("reconcile write write:Retry write:Retry:code evaluate publish DeliveredWithCaveat");

@@ -39,8 +39,7 @@ impl Run {
             return Err(DamagedLog::Newer(entry.format_version));
         }
         let Some(first) = log.first() else { return Ok(None) };
-        let Event::BriefRequested(spec) = &first.event else { return Err(DamagedLog::NoRequest) };
-        let mut run = Self::new(spec, first.at);
+        let mut run = Self::new(first.spec().ok_or(DamagedLog::NoRequest)?, first.at);
         for entry in log {
             run.apply_event(&entry.event, entry.at);
             entry.commands.iter().for_each(|command| run.apply_command(command));
@@ -64,7 +63,17 @@ impl Run {
             entry.commands.retain(|command| run.still_wants(command));
             return Ok(Admission::Repeat(entry));
         }
+        if let Some(event) = run.spending_in(&event) {
+            let commands = Vec::new();
+            return Ok(Admission::New(Entry {
+                format_version: SCHEMA_VERSION,
+                at,
+                event,
+                commands,
+            }));
+        }
         let wanted = match &event {
+            Event::Spent { .. } => false,
             Event::BriefRequested(_) if !log.is_empty() => return Ok(Admission::IdTaken),
             Event::BriefRequested(_) | Event::Checked { .. } | Event::Cancelled { .. } => true,
             Event::BriefPaused { .. } => run.awaits_briefs(),
@@ -94,6 +103,14 @@ impl Run {
             return Ok(Admission::Stale);
         }
         Ok(Admission::New(Entry { format_version: SCHEMA_VERSION, at, event, commands }))
+    }
+
+    /// A stopped attempt's output is too late, but its calls are paid for.
+    fn spending_in(&self, event: &Event) -> Option<Event> {
+        let Event::Delivered { task, attempt, delivery } = event else { return None };
+        let state = self.tasks.get(task).filter(|it| it.order.attempt == *attempt)?;
+        (state.unreported.contains(attempt) && !delivery.calls.is_empty())
+            .then(|| Event::Spent { task: task.clone(), calls: delivery.calls.clone() })
     }
 
     /// The logged commands that still matter, for a broker that has the log and has lost the rest.

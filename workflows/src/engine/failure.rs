@@ -22,6 +22,7 @@ impl Step {
         // The analysts' work is paid for, and code can write and score it alone.
         let code_can_write = *agent == WRITER && self.run.spec.flow().works_without_model();
         let code_can_do_it = (code_can_write || *agent == EVALUATOR)
+            && failure.class != FailureClass::NoAccess
             && self.run.has_model(agent)
             && self.run.best.is_none();
         if let Some(service) = state.awaited_service() {
@@ -53,14 +54,18 @@ impl Step {
 
     fn block(&mut self, agent: &Agent, failure: Failure) {
         self.emit(Command::Block { task: TaskId::of(agent) });
-        if self.run.spec.flow().goes_on_without(self, agent, &failure) {
+        // A result that went out with this gap could not be resumed once the key works again.
+        let may_leave_a_gap = failure.class != FailureClass::NoAccess;
+        if may_leave_a_gap && self.run.spec.flow().goes_on_without(self, agent, &failure) {
             return;
         }
         match agent.role {
             _ if *agent == EXPORTER => self.finish_without_export(failure.message),
-            Role::Synthesis | Role::QualityGate if self.run.best.is_some() => {
+            Role::Synthesis | Role::QualityGate if may_leave_a_gap && self.run.best.is_some() => {
                 self.deliver_below_the_bar()
             }
+            // One retry takes up all blocked tasks.
+            _ if !may_leave_a_gap && self.run.waits_on(EscalationReason::CriticalAgentBlocked) => {}
             _ if self.run.may_wait_after(&failure) => {
                 let (name, noun) = (agent.name, self.run.spec.noun());
                 let summary = format!("{name} is blocked, and there is no {noun} without it.");

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use briefwire_schemas::landscape::{Report, Seat};
 use briefwire_schemas::{
-    Answers, Ask, Binding, BlobRef, Decision, Delivery, Done, Escalation, Failure, Parent, Payload,
-    RevisionInstruction, RunId, SampleTask, SpanContext, TaskId,
+    Answers, Ask, Binding, BlobRef, Decision, Delivery, Done, Escalation, Failure, ModelCall,
+    Parent, Payload, RevisionInstruction, RunId, SampleTask, SpanContext, TaskId,
 };
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,14 @@ pub struct Entry {
     pub commands: Vec<Command>,
 }
 
+impl Entry {
+    /// What the first entry of a log asks for.
+    pub fn spec(&self) -> Option<&Spec> {
+        let Event::BriefRequested(spec) = &self.event else { return None };
+        Some(spec)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
@@ -31,6 +39,11 @@ pub enum Event {
         task: TaskId,
         attempt: u32,
         delivery: Box<Delivery>,
+    },
+    /// What an attempt had spent when it was stopped, if no later one reports that.
+    Spent {
+        task: TaskId,
+        calls: Vec<ModelCall>,
     },
     /// `message` tells a redelivery of one decision from a second decision.
     Resolved {
@@ -137,11 +150,9 @@ pub struct Spec {
 impl Spec {
     /// None for a log that does not begin with a request.
     pub fn in_force(log: &[Entry]) -> Option<Cow<'_, Self>> {
-        let Event::BriefRequested(spec) = &log.first()?.event else { return None };
+        let spec = log.first()?.spec()?;
         let resumed = log.iter().rev().find_map(|entry| match &entry.event {
-            Event::Retried { policy, .. } => {
-                Some(Self { policy: *policy.clone(), ..*spec.clone() })
-            }
+            Event::Retried { policy, .. } => Some(Self { policy: *policy.clone(), ..spec.clone() }),
             _ => None,
         });
         Some(resumed.map_or(Cow::Borrowed(spec), Cow::Owned))

@@ -188,13 +188,13 @@ impl Run {
         Some(Pause { cause: cause.message.clone(), until })
     }
 
-    /// Whether it failed while a task of it waited for the model.
+    /// Whether it failed while the model was down, or let no call in.
     pub fn has_failed_in_outage(&self) -> bool {
-        let waited = |state: &TaskState| {
-            let service = state.failure.as_ref().and_then(Service::of);
-            state.status == AgentStatus::Stopped && service == Some(Service::Model)
+        let lacked_model = |state: &TaskState| match state.failure.as_ref().map(|it| it.class) {
+            Some(FailureClass::ModelOutage) => state.status == AgentStatus::Stopped,
+            class => class == Some(FailureClass::NoAccess),
         };
-        self.has_failed() && self.tasks.values().any(waited)
+        self.has_failed() && self.tasks.values().any(lacked_model)
     }
 
     /// What `model_down_since` becomes, once `delivery` is applied.

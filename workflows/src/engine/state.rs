@@ -179,6 +179,10 @@ impl Run {
     }
 
     pub(crate) fn apply_event(&mut self, event: &Event, at: DateTime<Utc>) {
+        // It is no step, and leaves the time of a run's end as it is.
+        if let Event::Spent { task, calls } = event {
+            return self.apply_spending(task, calls);
+        }
         // An outage may last for days, and trying the service all that time is no loop.
         let is_paused = self.is_paused();
         self.transitions += u32::from(!is_paused && !matches!(event, Event::Answered { .. }));
@@ -191,6 +195,7 @@ impl Run {
             Event::BriefRequested(_)
             | Event::Checked { .. }
             | Event::Cancelled { .. }
+            | Event::Spent { .. }
             | Event::BriefPaused { .. } => {}
             Event::Retried { message, policy, .. } => self.apply_retry(message, policy),
             Event::Resolved { decision, .. } => self.apply_decision(decision),
@@ -210,6 +215,15 @@ impl Run {
                 self.last_delivered = Some(task.clone());
             }
         }
+    }
+
+    fn apply_spending(&mut self, task: &TaskId, calls: &[ModelCall]) {
+        let Some(state) = self.tasks.get_mut(task) else { return };
+        let usage = calls.iter().map(ModelCall::usage).sum();
+        self.usage += usage;
+        state.usage += usage;
+        state.calls.extend(calls.iter().cloned());
+        (state.unreported, state.forfeited_usd) = Default::default();
     }
 
     fn apply_decision(&mut self, decision: &Decision) {

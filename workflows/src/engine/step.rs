@@ -24,6 +24,7 @@ impl Step {
             }
             (Event::Resolved { decision, .. }, _) => step.resolve(decision),
             (Event::Retried { .. }, _) => step.retry(),
+            (Event::Spent { .. }, _) => {}
             (_, Some(fault)) => step.rebuild(fault),
             (Event::BriefRequested(_), None) => step.begin(),
             (Event::Answered { .. } | Event::Reported { .. }, None) => step.order_first(),

@@ -52,6 +52,7 @@ pub fn timeline(run: &Run, log: &[Entry]) -> Timeline {
             Event::Woken { .. }
             | Event::Checked { .. }
             | Event::Cancelled { .. }
+            | Event::Spent { .. }
             | Event::BriefPaused { .. } => {}
         }
         entry.commands.iter().for_each(|command| account.command(command));

@@ -80,6 +80,30 @@ async fn a_refused_connection_is_an_outage_where_a_server_has_been() {
 }
 
 #[tokio::test]
+async fn each_try_whose_connection_broke_is_a_call_of_unknown_cost() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    let network = Network::new(testing::settings(), [("OPENAI_BASE_URL".into(), address)]);
+    let caller = Caller::alone(network.into());
+    let model = Model::new(client(&caller, "openai/test"), None, None).unwrap();
+    let mut tries = 0;
+    let hang_up = async {
+        loop {
+            listener.accept().await.unwrap().0.readable().await.unwrap();
+            tries += 1;
+        }
+    };
+    tokio::select! {
+        reply = model.ask::<Answer>("system", "user") => assert!(reply.is_err()),
+        () = hang_up => {}
+    }
+    let engine = "openai/test".parse::<Engine>().unwrap();
+    let expected = vec![briefwire_schemas::ModelCall::uncounted(engine.clone(), 0.0); 3];
+    assert_eq!((tries, &model.calls()), (3, &expected));
+    assert_eq!(journaled_calls(&caller, &engine).await.unwrap(), expected);
+}
+
+#[tokio::test]
 async fn an_address_is_doubted_until_a_model_has_answered_there() {
     let mock = Mock::start(|seen| match seen.body.contains("answer me") {
         true => openai::reply(HELLO, "stop").response(),

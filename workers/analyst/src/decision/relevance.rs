@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use briefwire_providers::embeddings::{Embedded, embed};
+use briefwire_providers::models::ModelError;
 use briefwire_runtime::{Task, TaskError};
 use briefwire_schemas::decision::{Framework, Relevance};
 use briefwire_schemas::{Engine, FailureClass, ModelCall};
@@ -82,7 +83,7 @@ async fn vectors(
 ) -> Result<Embedded, TaskError> {
     let call = async {
         let _excused = task.deadline.excuse();
-        Ok(embed(&task.caller(), model, texts).await?)
+        Ok(embed(&task.caller(), model, texts).await.map_err(ModelError::Service)?)
     };
     task.once(name, call).await?.map_err(|cause| TaskError::new(FailureClass::Transient, cause))
 }

@@ -18,6 +18,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::Outcome;
 use super::docket::Docket;
 
+pub use gemini::cancel_research;
+
 pub struct Assignment<'a> {
     study: Study,
     target: &'a Target,

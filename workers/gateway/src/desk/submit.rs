@@ -17,8 +17,6 @@ use crate::problem::Problem;
 /// How long to wait for an orchestrator to take or refuse a request.
 const PATIENCE: Duration = Duration::from_secs(8);
 const POLL: Duration = Duration::from_millis(50);
-/// An upload is kept for a day, so one that is sent again has half a day left at least.
-const RENEWED_AFTER: Duration = Duration::from_secs(12 * 3600);
 const MAX_KEY_CHARS: usize = 512;
 
 pub struct Submission {
@@ -150,7 +148,6 @@ impl Desk {
             };
         }
         // Written anew, so that an earlier refusal is not taken for this request's.
-        bus.remove_blob(id, &sha256(self.stamp())).await?;
         bus.put_bytes(id, &self.stamp()).await?;
         Ok(())
     }
@@ -176,13 +173,8 @@ impl Desk {
 
     pub async fn upload(&self, bytes: &[u8]) -> Result<BlobRef, Problem> {
         self.office.check_room().await?;
-        let (bus, shelf, hash) =
-            (&self.office.bus, RunId::of_uploads(self.viewer.name()), sha256(bytes));
-        let limit = bus.now().await? - RENEWED_AFTER;
-        if bus.blob_stored_at(&shelf, &hash).await?.is_some_and(|at| at < limit) {
-            bus.remove_blob(&shelf, &hash).await?;
-        }
-        Ok(bus.share(&shelf, &self.sharing(), bytes).await?)
+        let shelf = RunId::of_uploads(self.viewer.name());
+        Ok(self.office.bus.share(&shelf, &self.sharing(), bytes).await?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use briefwire_providers::ErrorKind;
 use briefwire_providers::images::Images;
+use briefwire_providers::models::ModelError;
 use briefwire_runtime::{Task, TaskError};
 use briefwire_schemas::strategy::Scene;
 use briefwire_schemas::{Delivery, DeliveryStatus, Engine, FailureClass, ModelCall, Output};
@@ -20,7 +21,9 @@ pub async fn pictures(
         let draw = async {
             let _excused = task.deadline.excuse();
             match images.draw(name, &prompt).await {
-                Err(error) if error.kind == ErrorKind::Store => Err(error.into()),
+                Err(error) if error.kind == ErrorKind::Store || error.kind.is_outage() => {
+                    Err(ModelError::Service(error).into())
+                }
                 drawn => Ok(drawn.map_err(|error| error.message)),
             }
         };

@@ -23,6 +23,9 @@ const INSTRUCTIONS: &str = include_str!("../../../prompts/strategy/leads.md");
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 const MAX_THOUGHT_CHARS: usize = 100;
+/// Names in the task's journal.
+const INTERACTION: &str = "interaction";
+const REPORT: &str = "report";
 
 pub enum Outcome {
     Found(Box<Found>),
@@ -48,14 +51,13 @@ pub async fn research(
             started => Ok(Ok(started.map_err(ModelError::Service)?)),
         }
     };
-    let id: String = match task.once("interaction", start).await? {
+    let id: String = match task.once(INTERACTION, start).await? {
         Ok(id) => id,
         Err(cause) => return Ok(Outcome::MayHaveStarted(cause)),
     };
     let started = task.moment("started").await?;
     let report = await_report(task, &service, &id, started + assignment.time);
-    let report =
-        task.once("report", task.await_job(report, cancel(service.clone(), id.clone()))).await?;
+    let report = task.once(REPORT, report).await?;
     let mut shortfall = match &report.standing {
         Standing::Completed => None,
         Standing::Working => Some(format!(
@@ -137,7 +139,7 @@ async fn await_report(
             return Ok(report);
         }
         let Ok(left) = left.to_std() else {
-            cancel(service.clone(), id.to_owned()).await;
+            cancel(service, id).await;
             return Ok(report);
         };
         let thought = one_line(report.thought.as_deref().unwrap_or("at work"));
@@ -153,8 +155,17 @@ async fn await_report(
 }
 
 /// Research that nobody waits for would go on costing money.
-async fn cancel(service: Interactions, id: String) {
-    if let Err(error) = service.cancel(&id).await {
+pub async fn cancel_research(task: &Task) {
+    if let Some(Ok(id)) = task.recall::<Result<String, String>>(INTERACTION).await
+        && task.recall::<Report>(REPORT).await.is_none()
+        && let Ok(service) = Interactions::new(&task.caller())
+    {
+        cancel(&service, &id).await;
+    }
+}
+
+async fn cancel(service: &Interactions, id: &str) {
+    if let Err(error) = service.cancel(id).await {
         tracing::warn!("the research {id} was not cancelled: {error}");
     }
 }

@@ -83,7 +83,7 @@ impl Simulation {
         }
         if self.unlucky() {
             let classes = [Transient, Transient, Transient, InvalidOutput, InvalidOutput, Unknown];
-            let rare = [State, Settings, Input, Budget, Outage, Outage, SearchRefused];
+            let rare = [State, Settings, NoAccess, Input, Budget, Outage, Outage, SearchRefused];
             let class = if self.rng.u8(..3) == 0 {
                 self.rng.choice(rare)
             } else {

@@ -135,7 +135,8 @@ async fn research_that_no_worker_has_in_hand_is_cancelled_with_its_run() {
     let (_others, analyst) =
         (cluster.roles_but("analyst").await, cluster.role("analyst", &[]).await);
     let mut request = example_request();
-    (request["question"], request["on_escalation"]) = (QUESTION.into(), "proceed".into());
+    request.as_object_mut().unwrap().remove("our_company");
+    request["question"] = QUESTION.into();
     cluster.publish("briefwire.request.strategy", request).await;
     let polled = || BTreeSet::from_iter(world.outside.seen().into_iter().map(|it| it.target));
     let count = || polled().iter().filter(|it| it.starts_with("/interactions/")).count();

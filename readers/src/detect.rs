@@ -63,12 +63,12 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Draft, ReadErro
         }
     }
     if let Some(page) = mhtml::page(&bytes)? {
-        let mut draft = read_text(&page.html, "html", limits)?;
+        let mut draft = read_text(&page.html, "html", page.sheets, limits)?;
         draft.stated.url = draft.stated.url.or(page.address);
         return Ok(draft);
     }
     match (decode::text(&bytes), extension) {
-        (Some(text), _) => read_text(&text, extension, limits),
+        (Some(text), _) => read_text(&text, extension, html::Linked::new(), limits),
         (None, "pdf") => Err(ReadError::corrupt("PDF", "it has no PDF header")),
         (None, "docx" | "xlsx" | "pptx") => {
             Err(ReadError::corrupt("Office", "it has no ZIP header"))
@@ -77,7 +77,12 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Draft, ReadErro
     }
 }
 
-fn read_text(text: &str, extension: &str, limits: &Limits) -> Result<Draft, ReadError> {
+fn read_text(
+    text: &str,
+    extension: &str,
+    sheets: html::Linked,
+    limits: &Limits,
+) -> Result<Draft, ReadError> {
     if text.trim().is_empty() {
         return Err(ReadError::Empty);
     }
@@ -97,7 +102,7 @@ fn read_text(text: &str, extension: &str, limits: &Limits) -> Result<Draft, Read
         return Ok(draft);
     }
     if is_html(text, extension) {
-        return Ok(html::read(text));
+        return Ok(html::read(text, sheets));
     }
     // Text copied from a web page has no-break spaces where its syntax needs plain ones.
     let text = &text.replace('\u{a0}', " ");

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::bytes::{Captures, Regex};
 
 use crate::about::web_address;
+use crate::html::Linked;
 use crate::{ReadError, decode};
 
 const MAX_HEADER_BYTES: usize = 4096;
@@ -19,6 +20,7 @@ fn constant(source: &str) -> Regex {
 
 pub struct Page {
     pub html: String,
+    pub sheets: Linked,
     pub address: Option<String>,
 }
 
@@ -31,20 +33,24 @@ pub fn page(bytes: &[u8]) -> Result<Option<Page>, ReadError> {
         found: "a single-file web page with no readable HTML",
         remedy: SAVE_AS_HTML,
     };
-    let (headers, body) = boundary
-        .split(bytes)
-        .skip(1)
-        .filter_map(split_headers)
-        .find(|(headers, _)| has_type(headers, "text/html"))
-        .ok_or_else(unreadable)?;
-    let html = match field(&headers, "content-transfer-encoding").map(str::to_lowercase).as_deref()
-    {
+    let parts = || boundary.split(bytes).skip(1).filter_map(split_headers);
+    let (headers, body) =
+        parts().find(|(headers, _)| has_type(headers, "text/html")).ok_or_else(unreadable)?;
+    let html = decoded(&headers, body).ok_or_else(unreadable)?;
+    let address = field(&headers, "content-location").and_then(web_address);
+    let sheet = |(headers, body): (String, &[u8])| {
+        Some((field(&headers, "content-location")?.to_owned(), decoded(&headers, body)?))
+    };
+    let sheets = parts().filter(|(headers, _)| has_type(headers, "text/css")).filter_map(sheet);
+    Ok(Some(Page { html, sheets: sheets.collect(), address }))
+}
+
+fn decoded(headers: &str, body: &[u8]) -> Option<String> {
+    match field(headers, "content-transfer-encoding").map(str::to_lowercase).as_deref() {
         Some("base64") => None,
         Some("quoted-printable") => decode::text(&ESCAPE.replace_all(body, unescape)),
         _ => decode::text(body),
-    };
-    let address = field(&headers, "content-location").and_then(web_address);
-    Ok(Some(Page { html: html.ok_or_else(unreadable)?, address }))
+    }
 }
 
 fn split_headers(bytes: &[u8]) -> Option<(String, &[u8])> {

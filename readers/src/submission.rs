@@ -51,7 +51,7 @@ fn body(document: &str) -> Option<&str> {
 
 fn draft(body: &str) -> Draft {
     if pattern!(r"(?i)<(?:html|body|div|p)[\s>]").is_match(head(body, 20_000)) {
-        return html::read(body);
+        return html::read(body, html::Linked::new());
     }
     let text = pattern!(r"</?(?:PAGE|TABLE|CAPTION|S|C|FN)>").replace_all(body, "");
     Draft::new(Format::Text, plain::parts(&text))

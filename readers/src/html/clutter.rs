@@ -44,10 +44,11 @@ pub struct Clutter {
     page_text: usize,
     /// What holds the main heading or content is kept, whatever its class.
     holds_content: HashSet<NodeId>,
+    hidden_by_sheets: HashSet<NodeId>,
 }
 
 impl Clutter {
-    pub fn of(root: ElementRef) -> Self {
+    pub fn of(root: ElementRef, hidden_by_sheets: HashSet<NodeId>) -> Self {
         let mut weights = HashMap::new();
         let mut holds_content = HashSet::new();
         let mut open = vec![Weight::default()];
@@ -85,7 +86,12 @@ impl Clutter {
                 parent.prices += weight.prices;
             }
         }
-        Self { weights, page_text: open.pop().unwrap_or_default().text, holds_content }
+        Self {
+            weights,
+            page_text: open.pop().unwrap_or_default().text,
+            holds_content,
+            hidden_by_sheets,
+        }
     }
 
     /// Whether a visitor would not see the element, or would see it crossed out.
@@ -147,7 +153,11 @@ impl Clutter {
             return false;
         }
         let is_unspoken = value.attr("aria-hidden") == Some("true") && !self.is_only_price(element);
+        // A page may be hidden as a whole until its scripts have run.
+        let is_page = self.holds_content.contains(&element.id())
+            && self.weight(element).text * 2 > self.page_text;
         is_struck
+            || self.hidden_by_sheets.contains(&element.id()) && !is_page
             || style.is_hidden
             || style.is_imperceptible && element.child_elements().next().is_none()
             || value.attr("hidden").is_some() && !is_streamed()
@@ -165,9 +175,11 @@ impl Clutter {
         let beside = element.prev_siblings().take(2).chain(element.next_siblings().take(2));
         weight.prices > 0
             && weight.text < 40
-            && beside
-                .filter_map(ElementRef::wrap)
-                .all(|other| self.weight(other).prices == 0 || Names::of(other.value()).has(HIDDEN))
+            && beside.filter_map(ElementRef::wrap).all(|other| {
+                self.weight(other).prices == 0
+                    || self.hidden_by_sheets.contains(&other.id())
+                    || Names::of(other.value()).has(HIDDEN)
+            })
     }
 
     /// Whether the element is navigation, a banner or another fixture of the site.

@@ -1,10 +1,12 @@
 //! Web pages and inline XBRL filings.
 
 mod boilerplate;
+mod cascade;
 mod clutter;
 mod head;
 mod names;
 mod prices;
+mod sheets;
 mod style;
 mod tables;
 mod walk;
@@ -18,13 +20,15 @@ use scraper::{ElementRef, Html};
 
 use crate::draft::{Draft, Part};
 use crate::line::Line;
+pub use sheets::Linked;
 use walk::Walker;
 
-pub fn read(source: &str) -> Draft {
+pub fn read(source: &str, linked: Linked) -> Draft {
     let page = Html::parse_document(&close_empty_elements(source));
     let root = page.root_element();
     let facts = xbrl::Facts::of(root);
-    let body = Walker::new(root, &facts).read();
+    let hidden = cascade::hidden(root, linked);
+    let body = Walker::new(root, &facts, hidden.elements).read();
     let head = head::Head::of(root);
 
     let mut parts = Vec::new();
@@ -36,13 +40,16 @@ pub fn read(source: &str) -> Draft {
     }
     parts.extend(if facts.tagged.is_empty() { without_repeats(body) } else { body });
     parts.extend(head.linked_data.into_iter().map(Part::Json));
-    Draft { stated: head.stated, tagged: facts.tagged, ..Draft::new(Format::Html, parts) }
+    let partial = "some of its style rules are too costly to apply, so hidden text may be in it";
+    let warnings = Vec::from_iter(hidden.is_partial.then(|| partial.to_owned()));
+    Draft { stated: head.stated, tagged: facts.tagged, warnings, ..Draft::new(Format::Html, parts) }
 }
 
 /// The content of a fragment.
 pub fn parts(source: &str) -> Vec<Part> {
     let page = Html::parse_document(source);
-    Walker::new(page.root_element(), &xbrl::Facts::default()).read()
+    let hidden = cascade::hidden(page.root_element(), Linked::new());
+    Walker::new(page.root_element(), &xbrl::Facts::default(), hidden.elements).read()
 }
 
 /// In XHTML `<div/>` is an empty element, but an HTML parser would leave it open.

@@ -41,21 +41,15 @@ impl Style {
         let declarations = element.attr("style").unwrap_or_default().to_ascii_lowercase();
         for (property, value) in declarations.split(';').filter_map(|one| one.split_once(':')) {
             let value = value.trim_end().trim_end_matches("!important").trim();
-            let amount = || {
-                value.trim_end_matches(|c: char| c.is_alphabetic() || c == '%').parse::<f32>().ok()
-            };
+            let amount = || amount(value);
+            let declared = Self::declared(property.trim(), value);
+            style.is_hidden |= declared.is_hidden;
+            // With a transform, an opacity of 0 is the first frame of an entrance.
+            let enters = property.trim() == "opacity" && declarations.contains("transform");
+            style.is_imperceptible |= declared.is_imperceptible && !enters;
             match property.trim() {
-                "display" if value == "none" => style.is_hidden = true,
                 "display" if value == "inline" => style.is_block &= name != "div",
-                "display" => style.is_spaced = true,
-                "visibility" => style.is_hidden |= value == "hidden",
-                "left" | "text-indent" => style.is_hidden |= amount().is_some_and(|at| at < -900.0),
-                "font-size" => style.is_imperceptible |= amount() == Some(0.0) || value == "1px",
-                // With a transform, it is the first frame of an entrance.
-                "opacity" => {
-                    style.is_imperceptible |=
-                        amount() == Some(0.0) && !declarations.contains("transform")
-                }
+                "display" => style.is_spaced |= value != "none",
                 "font-family" => style.is_run |= element.attr("class").is_none(),
                 "font" => {
                     style.is_run |= element.attr("class").is_none();
@@ -88,6 +82,19 @@ impl Style {
         style
     }
 
+    /// Whether one declaration hides an element.
+    pub fn declared(property: &str, value: &str) -> Self {
+        let is_hidden = match property {
+            "display" => value == "none",
+            "visibility" => value == "hidden",
+            "left" | "text-indent" => amount(value).is_some_and(|at| at < -900.0),
+            _ => false,
+        };
+        let is_imperceptible = matches!(property, "font-size" | "opacity")
+            && (amount(value) == Some(0.0) || value == "1px");
+        Self { is_hidden, is_imperceptible, ..Self::default() }
+    }
+
     /// The face of its text, within text of the face `outer`.
     pub fn face(self, outer: Face) -> Face {
         match (self.bold, self.is_slanted) {
@@ -98,6 +105,10 @@ impl Style {
             (_, false) => outer,
         }
     }
+}
+
+fn amount(value: &str) -> Option<f32> {
+    value.trim_end_matches(|c: char| c.is_alphabetic() || c == '%').parse().ok()
 }
 
 fn is_block(name: &str) -> bool {

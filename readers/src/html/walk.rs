@@ -1,6 +1,9 @@
 //! Turns a tree of elements into headings, paragraphs and list items.
 
+use std::collections::HashSet;
+
 use briefwire_schemas::Span;
+use ego_tree::NodeId;
 use scraper::{ElementRef, Node};
 
 use super::clutter::Clutter;
@@ -37,10 +40,10 @@ pub struct Walker<'a> {
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(root: ElementRef<'a>, facts: &'a Facts) -> Self {
+    pub fn new(root: ElementRef<'a>, facts: &'a Facts, hidden_by_sheets: HashSet<NodeId>) -> Self {
         Self {
             root,
-            clutter: Clutter::of(root),
+            clutter: Clutter::of(root, hidden_by_sheets),
             facts,
             parts: Vec::new(),
             line: Line::default(),

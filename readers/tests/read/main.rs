@@ -14,6 +14,7 @@ mod printed;
 mod prose;
 mod robustness;
 mod saved;
+mod sheets;
 
 use briefwire_schemas::{BlockKind, CELL_SEPARATOR, Document, Limits, Table};
 use proptest::test_runner::{Config, RngSeed};

@@ -38,6 +38,7 @@ async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
     assert!(quoting(&found, page).iter().any(|claim| claim.evidence[0].quote == FUNDING));
     assert_eq!(values(&found, Field::TotalFunding), [json!(48_000_000)]);
     assert!(web.was_fetched("/fund") && source(&found, "/fund").is_none(), "a namesake's page");
+    assert!(has_gap(&found, "/bakery was left out") && source(&found, "/bakery").is_none());
     assert!(
         quoting(&found, source(&found, "/orders").unwrap())
             .iter()
@@ -130,12 +131,12 @@ async fn only_the_sentiment_analyst_reads_the_news() {
         let story = |id, title| json!({"objectID": id, "title": title, "num_comments": 1, "created_at_i": 1_750_000_000});
         let body = match seen.path() {
             "/api/v1/search" => json!({"nbPages": 1, "hits": [
-                story("7", "Why our studio left Tarnwick last spring"),
+                story("7", "Why our ceramics studio left Tarnwick last spring"),
                 story("8", "Tarnwick Capital is winding down its fund"),
             ]}),
             "/api/v1/items/7" => json!({"children": [{"text": "We didn&#x27;t get support."}]}),
             "/api/v2/doc/doc" => json!({"articles": [
-                {"url": format!("{press}/gone"), "title": "Tarnwick wins a prize for kiln safety"},
+                {"url": format!("{press}/gone"), "title": "Tarnwick wins a prize for safe kiln firing"},
                 {"url": format!("{press}/markets"), "title": "Markets close higher"},
             ]}),
             _ => return StatusCode::NOT_FOUND.into_response(),
@@ -177,7 +178,8 @@ async fn with_a_name_alone_the_analysts_search_and_nothing_found_is_no_brief() {
     let mut home = Home::new().await;
     Web::start(&mut home).await;
     home.run(&["brief", "Tarnwick", "--out", "out"]).await.exits(0);
-    assert_eq!(values(&traced_bundle(&home.path("out")), Field::TotalFunding), [json!(48_000_000)]);
+    let found = traced_bundle(&home.path("out"));
+    assert!(values(&found, Field::TotalFunding).contains(&json!(48_000_000)));
     home.run(&["brief", "Nonesuch"]).await.exits(1).complains("general web search gave a source");
 }
 

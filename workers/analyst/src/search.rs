@@ -36,9 +36,13 @@ impl<'a> Search<'a> {
         let entries = briefwire_gather::load(task, earlier).await?;
         let mut harvest = Harvest { entries, down: dossier.down.clone(), ..Harvest::default() };
         harvest.down.extend(task.assignment.without_search.then_some(Tool::Search));
+        let mut searcher = (!dossier.documents_only).then(|| Searcher::new(task, &mut harvest));
+        if let Some(searcher) = &mut searcher {
+            searcher.learn(shared.target(), shared.entries()).await?;
+        }
         Ok(Self {
             task,
-            searcher: (!dossier.documents_only).then(|| Searcher::new(task, &mut harvest)),
+            searcher,
             shared,
             harvest,
             asked: Vec::new(),

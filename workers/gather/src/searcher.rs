@@ -1,6 +1,7 @@
 //! From queries to sources: search, read what is found, and keep what is about the target.
 
 mod excerpt;
+mod marks;
 mod naming;
 mod news;
 mod pages;
@@ -8,14 +9,16 @@ mod provenance;
 
 use std::collections::BTreeSet;
 
+use briefwire_evidence::{Entry, names_target};
 use briefwire_providers::news::{Gdelt, HackerNews};
 use briefwire_providers::search::{Hit, Query, WebSearch};
 use briefwire_providers::web::Pages;
 use briefwire_providers::{ErrorKind, Service, ServiceError};
-use briefwire_runtime::{Task, TaskError};
+use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_schemas::{FailureClass, Scope, Target};
 
 use crate::Harvest;
+use marks::Marks;
 use pages::Shortlist;
 
 /// Some results are known already or about another company, so more are asked for than are read.
@@ -33,6 +36,7 @@ pub struct Searcher<'a> {
     gdelt: Option<Gdelt>,
     /// Whether it keeps pages that are not about the target.
     is_wide: bool,
+    marks: Marks,
 }
 
 impl<'a> Searcher<'a> {
@@ -52,12 +56,35 @@ impl<'a> Searcher<'a> {
                 .filter(|_| HackerNews::is_within(&task.assignment.binding.scope)),
             gdelt: harvest.client(Service::Gdelt, Gdelt::new(&caller)),
             is_wide: false,
+            marks: Marks::default(),
         }
     }
 
     /// One that also keeps pages on the market and on rivals.
     pub fn wide(task: &'a Task, harvest: &mut Harvest) -> Self {
         Self { is_wide: true, ..Self::new(task, harvest) }
+    }
+
+    /// Learns from the run's `sources` what tells the target from a company of the same name.
+    pub async fn learn(&mut self, target: &Target, sources: &[Entry]) -> Result<(), TaskError> {
+        if self.can_search() || self.hacker_news.is_some() || self.gdelt.is_some() {
+            let witnesses = sources.iter().filter(|entry| marks::is_witness(target, entry));
+            let (target, witnesses) = (target.clone(), witnesses.cloned().collect());
+            self.marks = blocking(move || Marks::of(target, witnesses)).await?;
+        }
+        Ok(())
+    }
+
+    /// Whether another's page may be kept. One that may be a namesake's is a gap.
+    fn identifies(&self, target: &Target, entry: &Entry, harvest: &mut Harvest) -> bool {
+        let (address, name) = (entry.source.url.as_deref().unwrap_or_default(), &target.name);
+        // A page on the market names many companies in passing.
+        let is_identified = self.is_wide && !names_target(target, &entry.source.title)
+            || self.marks.identify(target, &format!("{address}\n{}", entry.document.text));
+        if !is_identified {
+            harvest.note(format!("{address} was left out: it may be about another “{name}”"));
+        }
+        is_identified
     }
 
     /// Whether a search service is set up, and the run has not given it up.

@@ -113,7 +113,8 @@ async fn from_the_web(
     if let Some(website) = target.website_url.as_deref().and_then(|site| site.parse().ok()) {
         harvest.absorb(site::gather(task, &website, &target.name).await?);
     }
-    let searcher = Searcher::new(task, harvest);
+    let mut searcher = Searcher::new(task, harvest);
+    searcher.learn(target, &harvest.entries).await?;
     let known = harvest.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
     let found = searcher.research(&shared_queries(target), target, &known).await?;
     harvest.absorb(found);

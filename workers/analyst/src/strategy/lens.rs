@@ -111,7 +111,7 @@ async fn quick_search(
     remit: &Remit,
     harvest: &mut Harvest,
 ) -> Result<ResearchGap, TaskError> {
-    let (searcher, target) = (Searcher::wide(task, harvest), &file.dossier.target);
+    let (mut searcher, target) = (Searcher::wide(task, harvest), &file.dossier.target);
     let outcome = if searcher.can_search() && !file.dossier.documents_only {
         let classification = match file.of(&FOUNDATION).map(|notes| &notes.body) {
             Some(NotesBody::Foundation(classification)) => classification.clone(),
@@ -119,6 +119,7 @@ async fn quick_search(
         };
         let queries = remit.searches.map(|query| in_words(query, &target.name, &classification));
         let known = file.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
+        searcher.learn(target, &file.entries).await?;
         harvest.absorb(searcher.research(&queries, target, &known).await?);
         harvest
             .entries

@@ -68,8 +68,11 @@ impl Searcher<'_> {
         for story in stories.iter().take(self.reads_for_each_search()) {
             let comments = harvest.answer("Comments", client.comments(story.id).await)?;
             let comments = comments.unwrap_or_default();
-            if link_owner(target, story) == Owner::Target || !means_the_word(target, &comments) {
-                harvest.push(excerpt::of_thread(story, &comments));
+            let thread = excerpt::of_thread(story, &comments);
+            if link_owner(target, story) == Owner::Target
+                || !means_the_word(target, &comments) && self.identifies(target, &thread, harvest)
+            {
+                harvest.push(thread);
             }
         }
         Ok(true)
@@ -107,6 +110,6 @@ fn is_about(target: &Target, story: &Story) -> bool {
     match link_owner(target, story) {
         Owner::Target => true,
         Owner::Namesake => false,
-        Owner::Other => headlines_target(target, &story.title),
+        Owner::Referrer | Owner::Other => headlines_target(target, &story.title),
     }
 }

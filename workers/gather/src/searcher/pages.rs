@@ -85,12 +85,15 @@ impl Searcher<'_> {
         let found = candidates.find(|(entry, owner)| match owner {
             Owner::Target => entry.document.text.contains(' '),
             Owner::Namesake => false,
-            Owner::Other if self.is_wide && !is_unread => true,
-            Owner::Other => naming::is_about(target, &entry.document.text),
+            Owner::Referrer | Owner::Other if self.is_wide && !is_unread => true,
+            Owner::Referrer | Owner::Other => naming::is_about(target, &entry.document.text),
         });
         let Some((mut entry, owner)) = found.filter(|_| self.scope().allows_date(published)) else {
             return Ok(Harvest::default());
         };
+        if owner == Owner::Other && !self.identifies(target, &entry, &mut harvest) {
+            return Ok(harvest);
+        }
         entry.source.published = published;
         entry.source.source_type = provenance::source_type(&entry, owner);
         harvest.push(entry);

@@ -12,6 +12,8 @@ pub enum Owner {
     Target,
     /// The target's domain under another ending. There its name means somebody else.
     Namesake,
+    /// Another, whose page links to the target's site.
+    Referrer,
     Other,
 }
 
@@ -60,7 +62,9 @@ pub fn owner_of_page(target: &Target, url: &Url, bytes: &[u8]) -> Owner {
         links.iter().any(|link| page.contains(link))
     };
     match owner(target, url) {
-        Owner::Namesake if own_domain(target).is_some_and(links_home) => Owner::Other,
+        Owner::Namesake | Owner::Other if own_domain(target).is_some_and(links_home) => {
+            Owner::Referrer
+        }
         owner => owner,
     }
 }
@@ -140,6 +144,6 @@ mod tests {
         let url = "https://tarnwick.example/about".parse().unwrap();
         assert_eq!(owner_of_page(&target(), &url, b"Tarnwick bakes bread."), Owner::Namesake);
         let page = br#"<a href="https://tarnwick.co.uk/">English</a>"#;
-        assert_eq!(owner_of_page(&target(), &url, page), Owner::Other);
+        assert_eq!(owner_of_page(&target(), &url, page), Owner::Referrer);
     }
 }

@@ -38,10 +38,11 @@ pub async fn research(
     assignment: &Assignment<'_>,
 ) -> Result<Result<Found, String>, TaskError> {
     let mut harvest = Harvest::default();
-    let searcher = Searcher::wide(task, &mut harvest);
+    let mut searcher = Searcher::wide(task, &mut harvest);
     if !searcher.can_search() {
         return Ok(Err("no search service is set up or may be reached".to_owned()));
     }
+    searcher.learn(assignment.target, &[]).await?;
     let started = task.moment(&attempted("started", task)).await?;
     let (mut docket, mut shortfall) = (assignment.docket(Vec::new()), None);
     let (mut queries, mut asked, mut seen) =

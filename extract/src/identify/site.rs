@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use briefwire_evidence::{Entry, is_target, mentions, speaks_for_target};
 use briefwire_schemas::{Format, Source, SourceType, Span, Target};
 use briefwire_text::phrases::{Phrases, Words};
-use briefwire_text::prose::{after, is_among, sentences};
+use briefwire_text::prose::{after, is_among, line_around};
 
-const ANNOUNCEMENTS: Phrases =
-    "announce|announcing|announced|introducing|launching|founded|started|raised";
+/// Before the name, these say that the writers are the company.
+const SELF: Phrases = "we at|we here at|all of us at|our company,|our startup,|©|copyright";
+/// With these, they only say that the writers once were.
+const FORMERLY: Phrases = "sold|left|former|formerly|acquired by|back then|used to";
+const FOUNDING: Phrases = "we founded|we co-founded|we started|i founded|i co-founded|i started";
 const CHOICES: &str = "chose switched migrated moved tried reviewed replaced unlike than partner \
     partnership partnered";
 
@@ -58,8 +61,12 @@ pub(super) fn is_own_page(target: &Target, entry: &Entry) -> bool {
         let site = target.website_url.as_deref().and_then(domain);
         return site.is_some_and(|site| label(&site) == label(&page));
     }
-    let title = entry.document.title.as_deref().unwrap_or_default().replace(" - ", "|");
-    let mut parts = title.split(['|', '–', '—', '·']).map(str::trim);
+    let title = entry.document.title.as_deref().unwrap_or_default();
+    // In a headline, what follows a dash is its subject: "Our newest investment – Acme".
+    let is_headline = entry.document.text.lines().any(|line| line == title);
+    let marks: &[&str] = if is_headline { &["|"] } else { &["|", " - ", "–", "—", "·"] };
+    let title = marks.iter().fold(title.to_owned(), |title, mark| title.replace(mark, "|"));
+    let mut parts = title.split('|').map(str::trim);
     let subject = parts.next().unwrap_or_default();
     let subject = subject.strip_prefix("About ").or(subject.strip_prefix("Careers at "));
     let signature = parts.next_back().map(|name| name.trim_end_matches(" Blog"));
@@ -68,25 +75,34 @@ pub(super) fn is_own_page(target: &Target, entry: &Entry) -> bool {
             || is_own_post(target, entry))
 }
 
-/// A post in the first person that announces something of the target's. Its users and rivals also
-/// write "we", but of choosing, using or replacing it.
+/// A post whose writers say that they are the company. Its investors, users and rivals write "we"
+/// and announce things too, so that shows nothing.
 fn is_own_post(target: &Target, entry: &Entry) -> bool {
     let text = after(&entry.document.text, 0, 20_000);
-    let speaks = |line: &&str| {
-        line.opens_with("we|our|i|today") && !line.contains(['”', '"']) && line.has("we|our|i")
+    let is_self = |name: &Span| {
+        let (lead, rest) = text.around(*name);
+        let line = line_around(text, *name, 2_000).of(text);
+        let is_signed = line.len() < 80 && line.past("-|–|—|the").len() <= name.len() + 5;
+        let has_year = |c: char| c.is_ascii_digit() || c == ' ';
+        // Others quote the company's people.
+        !line.contains(['“', '”', '"'])
+            && !line.has("said|says|told|wrote|writes")
+            && !rest.starts_with(['’', '\''])
+            && (lead.trim_end_matches(has_year).closes_with(SELF)
+                || lead.closes_with(FOUNDING) && !text.has(FORMERLY)
+                || (lead.ends_with("At") || lead.closes_with("here at"))
+                    && rest.opens_with(", we")
+                    && !text.has(FORMERLY)
+                || is_signed && rest.is("team"))
     };
-    let paragraphs = text.lines().filter(|line| !line.starts_with(['“', '"']));
-    let said = paragraphs.flat_map(|line| sentences(line).into_iter().map(|span| span.of(line)));
-    let named = mentions(target, text);
     let is_outside = |name: &Span| {
         text[..name.0].rsplit([' ', '\n']).skip(1).take(2).any(|word| is_among(word, CHOICES))
             || after(text, name.1, 14).has("alternative|competitor")
     };
+    let named = mentions(target, text);
     let as_site = Source { source_type: SourceType::CompanySite, ..entry.source.clone() };
     entry.source.fetched.is_none()
-        && !named.is_empty()
-        && said.filter(speaks).nth(1).is_some()
-        && text.has(ANNOUNCEMENTS)
+        && named.iter().any(is_self)
         && !named.iter().any(is_outside)
         && speaks_for_target(target, &as_site, &entry.document.text)
 }

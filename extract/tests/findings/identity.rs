@@ -131,7 +131,7 @@ fn the_companys_own_documents_are_retyped_and_others_are_not() {
         ("# Quillon plc Reports 2025 Earnings\n\nSales grew.".into(), PressRelease),
         ("# Quillon reports higher sales\n\nSales grew.".into(), News),
         ("# Quillon, Inc.\n\nQuillon is a maker of ink.".into(), News),
-        ("# Our seed round\n\nWe raised money for Quillon. We are hiring.".into(), CompanySite),
+        ("# Our seed round\n\nWe raised money for Quillon. We are hiring.".into(), News),
         ("# Our new press\n\nWe switched to Quillon. We announced it today.".into(), News),
         ("# Soup\n\nWe boil leeks. We announced dinner.".into(), News),
     ] {
@@ -181,4 +181,32 @@ fn results_under_a_letterhead_keep_their_figures() {
     let release = "Quillon plc\n\nInterim results for the six months ended 30 June 2025\n\n\
         Group revenue up 5% to £42.0m (H1 2024: £40.0m)\n";
     check(&[("a.txt", News, "", release)], &["Revenue=42000000@FY2025-H1"], &["42000000@FY2024"]);
+}
+
+#[test]
+fn we_is_the_company_only_in_a_post_whose_writers_say_who_they_are() {
+    let post = |title: &str, words: &str| {
+        format!(
+            "# {title}\n\nToday we are announcing good news. We have 45 employees.\n\n{words}\n"
+        )
+    };
+    for words in [
+        "At Quillon, we make ink.",
+        "We at Quillon make ink.",
+        "We founded Quillon to make ink.",
+        "– The Quillon team",
+        "© 2025 Quillon",
+    ] {
+        check(&[("a.md", News, "", &post("Good news", words))], &["Employees=45"], &[]);
+    }
+    for (title, words) in [
+        ("Good news", "We led the seed round of Quillon, a maker of ink."),
+        ("Good news", "Our app now works with Quillon."),
+        ("Good news", "“At Quillon, we make ink,” said Ann Roy."),
+        ("Good news", "We founded Quillon in 2015 and sold it in 2020."),
+        ("Good news", "We thank the Quillon team"),
+        ("Our newest investment – Quillon", "Quillon makes ink."),
+    ] {
+        check(&[("a.md", News, "", &post(title, words))], &[], &["Employees=", "Its web page"]);
+    }
 }

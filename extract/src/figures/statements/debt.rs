@@ -1,35 +1,34 @@
 //! Which lines of a balance sheet are the company's borrowings. A sum that may lack one is not stated.
 
 use briefwire_tables::{Grid, Line, Proof};
+use briefwire_text::phrases::{Phrases, Words};
 
 use super::lines::total_assets;
+use crate::draft::tidy;
+use crate::reading::without_brackets;
 
 const MOST_LINES: usize = 6;
 /// What follows one of these says how a line is measured, and not what it is.
-const QUALIFIERS: [&str; 6] = ["net", "less", "including", "excluding", "inclusive", "at"];
-#[rustfmt::skip]
-const BORROWINGS: [&str; 16] = [
-    "debt", "borrowing", "loan", "note", "bond", "debenture", "mortgage", "overdraft", "revolver", "revolving",
-    "commercial paper", "line of credit", "facility", "facilitie", "credit agreement", "interest bearing",
-];
+const QUALIFIERS: Phrases = "net|less|including|excluding|inclusive|at|see";
+const BORROWINGS: Phrases = "debt|debts|borrowing|borrowings|loan|loans|note|notes|bond|bonds|\
+    debenture|debentures|mortgage|mortgages|overdraft|overdrafts|revolver|revolvers|revolving|\
+    commercial paper|commercial papers|line of credit|lines of credit|facility|facilities|\
+    credit agreement|credit agreements|interest bearing";
 /// At its start, these make a line another: "Accrued interest on notes".
-const OTHERS: [&str; 5] = ["account", "accrued", "interest", "deferred", "trade"];
+const OTHERS: Phrases = "account|accounts|accrued|interest|interests|deferred|trade";
 /// These do so wherever they stand: "Convertible note derivative".
-#[rustfmt::skip]
-const NEVER: [&str; 16] = [
-    "receivable", "investment", "derivative", "conversion", "warrant", "tax", "taxe", "equity", "reserve", "losse",
-    "fee", "commitment", "deposit", "closure", "closing", "interest on",
-];
-const DEDUCTIONS: [&str; 3] = ["issuance", "discount", "unamortized"];
+const NEVER: Phrases = "receivable|receivables|investment|investments|derivative|derivatives|\
+    conversion|warrant|warrants|tax|taxes|equity|reserve|reserves|losses|fee|fees|commitment|\
+    commitments|deposit|deposits|closure|closures|closing|closings|interest on";
+const DEDUCTIONS: Phrases = "issuance|discount|discounts|unamortized";
 /// Ways to borrow under other names.
-#[rustfmt::skip]
-const DOUBTFUL: [&str; 16] = [
-    "repurchase agreement", "agreement to repurchase", "securitization", "securitized", "senior", "subordinated",
-    "secured", "unsecured", "recourse", "bank", "maturitie", "floor plan", "floorplan", "convertible", "financing", "fhlb",
-];
+const DOUBTFUL: Phrases = "repurchase agreement|repurchase agreements|agreement to repurchase|\
+    agreements to repurchase|securitization|securitizations|securitized|senior|subordinated|\
+    secured|unsecured|recourse|bank|banks|maturities|floor plan|floorplan|convertible|financing|\
+    financings|fhlb";
 /// A label of these alone may well be debt: "Long-term obligations".
-const UNTELLING: [&str; 9] =
-    ["current", "noncurrent", "non", "portion", "of", "long", "term", "obligation", "liabilitie"];
+const UNTELLING: Phrases =
+    "current|noncurrent|non|portion|portions|of|long|term|obligation|obligations|liabilities";
 
 #[derive(PartialEq)]
 enum Kind {
@@ -57,49 +56,35 @@ pub(super) fn borrowings(grid: &Grid, proof: &Proof) -> Option<Vec<usize>> {
         kind(&grid.lines[*it]) == Kind::Borrowing
             && (!grid.lines[*it].label.is_total || proof.sum_at(*it).is_some())
     };
-    let is_instalment = |it: &usize| head(&grid.lines[*it]).starts_with(" current portion ");
+    let is_instalment = |it: &usize| head(&grid.lines[*it]).opens_with("current portion");
     (lines.len() <= MOST_LINES && lines.iter().all(is_sure) && !lines.iter().all(is_instalment))
         .then_some(lines)
 }
 
 fn kind(line: &Line) -> Kind {
     let head = head(line);
-    let has = |terms: &[&str]| terms.iter().any(|it| head.contains(&format!(" {it} ")));
-    let starts = |terms: &[&str]| terms.iter().any(|it| head.starts_with(&format!(" {it} ")));
-    let is_other = has(&NEVER) || starts(&OTHERS) && !starts(&["interest bearing"]);
-    let is_untelling = head.split_whitespace().all(|word| UNTELLING.contains(&word));
-    match has(&BORROWINGS) {
+    let is_other =
+        head.has(NEVER) || head.opens_with(OTHERS) && !head.opens_with("interest bearing");
+    let is_untelling = head.past(UNTELLING).is_empty()
+        && (head.has("obligation|obligations|portion|portions") || head.is("long term"));
+    match head.has(BORROWINGS) {
         // It would be counted twice.
-        _ if starts(&["less"]) && has(&["current"]) => Kind::Doubtful,
-        true if has(&DEDUCTIONS) || is_other && has(&["and"]) => Kind::Doubtful,
+        _ if head.opens_with("less") && head.has("current") => Kind::Doubtful,
+        true if head.has(DEDUCTIONS) || is_other && head.has("and") => Kind::Doubtful,
         _ if is_other => Kind::Other,
         true => Kind::Borrowing,
-        false if has(&["trust preferred"]) => Kind::Doubtful,
-        false if has(&DOUBTFUL) && !has(&["lease", "stock", "share", "preferred"]) => {
-            Kind::Doubtful
-        }
-        false if is_untelling && (has(&["obligation", "portion"]) || head == " long term ") => {
-            Kind::Doubtful
-        }
+        false if is_untelling || head.has("trust preferred") => Kind::Doubtful,
+        false if head.has("lease|leases|stock|share|shares|preferred") => Kind::Other,
+        false if head.has(DOUBTFUL) => Kind::Doubtful,
         false => Kind::Other,
     }
 }
 
-/// The words that name the line, each between spaces and without a final "s".
+/// The words that name the line, without marks, qualifiers and the number of a note.
 fn head(line: &Line) -> String {
-    let lower = line.printed.to_lowercase();
-    let outside = Vec::from_iter(lower.split(['(', ')']).step_by(2)).join(" ");
-    let words =
-        Vec::from_iter(outside.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()));
-    let is_reference = |at: usize| {
-        let is_number = |it: &&str| it.len() < 3 && it.parse::<u8>().is_ok();
-        words[at] == "see"
-            || words[at] == "note" && at > 0 && words.get(at + 1).is_some_and(is_number)
-    };
-    let named = (0..words.len())
-        .take_while(|at| !is_reference(*at) && (*at == 0 || !QUALIFIERS.contains(&words[*at])));
-    let singular = |word: &str| {
-        word.strip_suffix('s').filter(|it| !it.ends_with('s')).unwrap_or(word).to_owned()
-    };
-    format!(" {} ", Vec::from_iter(named.map(|at| singular(words[at]))).join(" "))
+    let words = tidy(&without_brackets(line.printed).replace(|c: char| !c.is_alphanumeric(), " "));
+    let is_number = |rest: &str| rest.split(' ').next().is_some_and(|it| it.parse::<u8>().is_ok());
+    let notes = words.places("note").filter(|note| is_number(words.around(*note).1));
+    let ends = words.places(QUALIFIERS).chain(notes).map(|word| word.0).filter(|at| *at > 0);
+    words.head(ends.min().unwrap_or(words.len())).trim_end().to_owned()
 }

@@ -258,6 +258,14 @@ pub(crate) const WORDS_OF_A_TOP_LINE: [&str; 28] = [
 pub(crate) const OTHER_BANK_INCOME: [&str; 4] =
     ["noninterest income", "other income", "noninterest revenue", "other operating income"];
 
+/// What capital expenditure buys, and what only sounds like it.
+#[rustfmt::skip]
+pub(crate) const FIXED_ASSETS: [&str; 9] = [
+    "property", "properties", "plant", "equipment", "machinery", "buildings", "vehicles", "aircraft", "vessels",
+];
+pub(crate) const NO_FIXED_ASSETS: Phrases =
+    "intellectual property|investment property|investment properties";
+
 /// Lines that only a utility's statements have.
 pub(crate) const UTILITY_LINES: Phrases =
     "regulatory assets|utility plant|purchased power|cost of electricity|regulatory deferral";

@@ -1,12 +1,13 @@
 //! Which line of a statement is which measure.
 
 use briefwire_schemas::{Field, Sector};
-use briefwire_tables::{Grid, Line, Proof, StatementKind};
+use briefwire_tables::{Grid, Label, Line, Proof, StatementKind};
+use briefwire_text::phrases::Words;
 
 use super::debt::borrowings;
 use super::net_result::owners_result;
 use super::top_line::top_line;
-use crate::figures::vocabulary::{self, Measure};
+use crate::figures::vocabulary::{self, FIXED_ASSETS, Measure, NO_FIXED_ASSETS};
 
 const PER_SHARE: [&str; 5] = ["per", "basic", "diluted", "eps", "percent"];
 
@@ -76,8 +77,9 @@ fn line_of(grid: &Grid, measure: &Measure) -> Option<usize> {
         Field::CapitalExpenditure => {
             // What stands under the financing activities was paid in kind.
             let start = find(grid, Field::OperatingCashFlow);
-            let paid = named.find(|(at, _)| Some(*at) > start && *at < activities("financing"));
-            paid.filter(|(_, line)| !line.printed.to_lowercase().contains("of other property"))
+            let end = activities("financing");
+            let investing = amounts(grid).filter(|(at, _)| Some(*at) > start && *at < end);
+            whole_purchase(investing, measure)
         }
         Field::OperatingCashFlow => {
             // Discontinued operations may repeat the label at the foot.
@@ -87,6 +89,29 @@ fn line_of(grid: &Grid, measure: &Measure) -> Option<usize> {
         _ => best,
     };
     line.map(|(index, _)| index)
+}
+
+/// The one line that buys property, or among several the one that says that it is the whole.
+fn whole_purchase<'g, 'a>(
+    lines: impl Iterator<Item = (usize, &'g Line<'a>)>,
+    measure: &Measure,
+) -> Option<(usize, &'g Line<'a>)> {
+    let is_property = |label: &Label| label.has_any(&FIXED_ASSETS);
+    let buys = |line: &Line| {
+        measure.words.first().is_some_and(|verbs| line.label.has_any(verbs))
+            && is_property(&line.label)
+            && !line.label.has_any(measure.unless)
+            && !line.printed.has(NO_FIXED_ASSETS)
+    };
+    let lines =
+        Vec::from_iter(lines.filter(|(_, it)| buys(it) || measure.rank(&it.label).is_some()));
+    let is_whole = |(_, line): &(usize, &Line)| {
+        let Some(rank) = measure.rank(&line.label) else { return false };
+        // "Other property" is what another line has left.
+        let is_rest = line.label.split_at("other").is_some_and(|(lead, _)| !is_property(&lead));
+        !is_rest && (lines.len() == 1 || line.label.is_total || rank < measure.labels.len())
+    };
+    lines.iter().copied().filter(is_whole).min_by_key(|(_, line)| !line.label.is_total)
 }
 
 /// By its label, or else as the line without one that the other side's last line equals.

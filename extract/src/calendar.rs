@@ -36,6 +36,7 @@ impl Dated {
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Cover {
     calendar: Calendar,
+    pub order: period::Order,
     /// A quarter, half or year by its name. A year of 0 is not given.
     named: Option<(Period, Span)>,
     /// A length in months and a last day.
@@ -50,28 +51,34 @@ pub(crate) struct Cover {
 }
 
 impl Cover {
-    pub fn read(text: &str, calendar: Calendar) -> Self {
+    pub fn read(text: &str, calendar: Calendar, order: period::Order) -> Self {
         let opening = text.head(COVER_BYTES);
         let words = opening.split_whitespace().collect::<Vec<_>>().join(" ");
         let first = |titles| words.places(titles).next().filter(|title| title.0 < 1_000);
         let (annual, interim) = (first(ANNUAL_TITLES), first(INTERIM_TITLES));
         let is_annual = annual.is_some() && (interim.is_none() || annual < interim);
         let (is_titled_interim, is_transition) = (interim.is_some(), words.has("form 10-kt"));
-        let mut cover =
-            Self { calendar, is_annual, is_titled_interim, is_transition, ..Self::default() };
+        let mut cover = Self {
+            calendar,
+            order,
+            is_annual,
+            is_titled_interim,
+            is_transition,
+            ..Self::default()
+        };
         for sentence in prose::sentences(opening).into_iter().filter(|it| it.len() < 400) {
-            let line = without_announcement(sentence.of(opening));
+            let line = without_announcement(sentence.of(opening), order);
             // "(H1 2024: £300m)" is the period of a comparison.
             let compares = |at: &Span| line[..at.0].ends_with('(') && line[at.1..].starts_with(':');
             if !period::find(line).iter().any(|(_, at)| compares(at)) {
                 cover.take(line, prose::span_in(text, line));
             }
         }
-        Self { odd_period: cover.odd_period.or_else(|| long_year(text)), ..cover }
+        Self { odd_period: cover.odd_period.or_else(|| long_year(text, order)), ..cover }
     }
 
     fn take(&mut self, line: &str, span: Span) {
-        let time = Time::read(line);
+        let time = Time::read_in(line, self.order);
         let says = |words| line.to_lowercase().contains(words);
         let is_range = says(" end") || says(" to ") || line.contains(['-', '–']) && line.len() < 80;
         match time.months.zip(time.end()) {
@@ -169,7 +176,7 @@ impl Cover {
         let mut days = text.places("ended").filter_map(|Span(at, _)| {
             let lead = prose::before(text, at, 28);
             (lead.has("for the") && period::lengths(lead).last()?.0 == 12).then_some(())?;
-            Some((at, period::dates(after(text, at, 32)).next()?))
+            Some((at, period::dates_in(after(text, at, 32), self.order).next()?))
         });
         let (at, first) = days.next()?;
         // A report with a designed cover gives the day only over its statements.
@@ -179,8 +186,9 @@ impl Cover {
 }
 
 /// The day of an announcement ends no period: "Leeds, 6 August 2026 - Acme today reported".
-fn without_announcement(sentence: &str) -> &str {
-    let day = period::find(sentence).into_iter().find(|it| matches!(it.0, Period::Date(_)));
+fn without_announcement(sentence: &str, order: period::Order) -> &str {
+    let day =
+        period::find_in(sentence, order).into_iter().find(|it| matches!(it.0, Period::Date(_)));
     let Some((before, rest)) = day.map(|(_, day)| sentence.around(day)) else { return sentence };
     let announces = ["today", "announce", "report", "release", "publish"];
     let is_dateline = period::lengths(before).is_empty()
@@ -190,13 +198,14 @@ fn without_announcement(sentence: &str) -> &str {
 }
 
 /// The first "15 months ended 31 March 2025", wherever it stands.
-fn long_year(text: &str) -> Option<(u32, NaiveDate)> {
+fn long_year(text: &str, order: period::Order) -> Option<(u32, NaiveDate)> {
     text.match_indices("month").find_map(|(at, _)| {
         let (left, right) = (prose::before(text, at, 11), after(text, at, 48));
         let is_long = left.contains("teen")
             || left.trim_end_matches([' ', '-']).ends_with(['3', '4', '5', '7', '8']);
         let is_dated = right.contains(" ended ") || right.starts_with("months to ");
-        let time = (is_long && is_dated).then(|| Time::read(&format!("{left}{right}")))?;
+        let time =
+            (is_long && is_dated).then(|| Time::read_in(&format!("{left}{right}"), order))?;
         time.months.filter(|months| (13..=18).contains(months)).zip(time.end())
     })
 }

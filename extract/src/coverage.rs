@@ -45,7 +45,8 @@ fn headlines(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
             !headline.has("alternatives|comparison|guide") && !addresses_a_model(headline);
         (is_news && (4..=24).contains(&headline.word_count()) && corpus.names(headline))
             .then_some(())?;
-        let stamp = line(block).strip_suffix(headline).and_then(stated::period);
+        let stamp =
+            line(block).strip_suffix(headline).and_then(|it| stated::period(it, document.order));
         let date = stamp.and_then(stated::day).or(document.date);
         let when = date.map_or(" (undated)".to_owned(), |date| format!(" in {}", month(date)));
         let stop = if headline.ends_with(['.', '?', '!']) { "" } else { "." };

@@ -188,16 +188,20 @@ fn is_corporate_data(value: &Labelled) -> bool {
         && above.lines().any(|line| line.opens_with(headings) && line.len() < 60)
 }
 
+fn is_label(words: &str) -> bool {
+    words.len() < 30 && is_among(&Item::new(words, "", Span(0, 0)).key, LABELS)
+}
+
 fn on_page<'a>(document: &'a Reading<'a>) -> Vec<Labelled<'a>> {
     let text = document.text;
-    let is_label =
-        |words: &str| words.len() < 30 && is_among(&Item::new(words, "", Span(0, 0)).key, LABELS);
     let mut dated: Option<(NaiveDate, Span)> = None;
     let mut found = Vec::new();
     for (index, block) in document.entry.document.blocks.iter().enumerate() {
         let body = block.span.of(text);
         if body.len() < 60 && body.has("as of") {
-            dated = stated::period(body).and_then(stated::day).map(|date| (date, block.span));
+            dated = stated::period(body, document.order)
+                .and_then(stated::day)
+                .map(|date| (date, block.span));
         }
         for (label, value) in pairs(document, index) {
             if is_label(label) && !is_label(value) {
@@ -222,20 +226,39 @@ fn pairs<'a>(document: &Reading<'a>, index: usize) -> Vec<(&'a str, &'a str)> {
     let (text, blocks) = (document.text, &document.entry.document.blocks);
     let words = |index: usize| blocks.get(index).map_or("", |block| block.span.of(text));
     let (above, body, below) = (words(index.wrapping_sub(1)), words(index), words(index + 1));
-    let pair = |row: &Row| match row.cells.as_slice() {
-        [label, value] => Some((label.span.of(text), value.span.of(text))),
-        _ => None,
-    };
     let is_value = |words: &str| words.len() < 12 && words.starts_with(char::is_numeric);
     let is_tile = |(value, label): &(&str, &str)| {
         is_value(value) && label.is("founded|employees") && document.entry.source.title.has("about")
     };
-    // A company's own cards and tiles have the name or number over its label.
+    // Cards and tiles have the name or number over its label. Between two numbers, a label has the
+    // lower one only if the run opens with a label.
+    let is_figure = |words: &str| words.len() < 30 && words.contains(char::is_numeric);
+    let opens_with_label = || {
+        let mut labels = (index.saturating_sub(40)..=index).rev().step_by(2);
+        labels
+            .find(|at| !is_figure(words(at.wrapping_sub(1))))
+            .is_some_and(|at| is_label(words(at)))
+    };
     let is_stacked = (1..120).contains(&below.len())
-        && !(document.own
-            && ((is_person(above) && is_person(below)) || (is_value(above) && is_value(below))));
+        && !(document.own && is_person(above) && is_person(below))
+        && !(is_figure(above) && is_figure(below) && (document.own || !opens_with_label()));
     match &blocks[index].kind {
-        BlockKind::Table(table) => table.rows.iter().filter_map(pair).collect(),
+        BlockKind::Table(table) => {
+            // Tiles side by side put one's label beside another's number, and a number under it.
+            let opens_with_figure = |at: usize| {
+                let first = table.rows.get(at).and_then(|row| row.cells.first());
+                first.is_some_and(|cell| cell.span.of(text).head(5).contains(char::is_numeric))
+            };
+            let pair = |(at, row): (usize, &Row)| match row.cells.as_slice() {
+                [label, value]
+                    if ![at.wrapping_sub(1), at + 1].into_iter().any(opens_with_figure) =>
+                {
+                    Some((label.span.of(text), value.span.of(text)))
+                }
+                _ => None,
+            };
+            table.rows.iter().enumerate().filter_map(pair).collect()
+        }
         BlockKind::Json | BlockKind::Yaml => Vec::new(),
         _ if body.len() > 200 && !body.opens_with("founders:|investors:|funding round:") => {
             Vec::new()

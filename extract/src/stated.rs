@@ -80,15 +80,15 @@ impl<'a> Reading<'a> {
 
     /// When `words` hold: the period that they name, or the day on which it was published.
     pub fn period(&self, words: &str) -> Option<Period> {
-        period(words).or(self.published().map(Period::Date))
+        period(words, self.order).or(self.published().map(Period::Date))
     }
 }
 
 /// The first period of `text` that dates what it tells: "founded in 2014" dates nothing else.
-pub(crate) fn period(text: &str) -> Option<Period> {
+pub(crate) fn period(text: &str, order: period::Order) -> Option<Period> {
     const ORIGINS: Phrases = "founded in|founding in|launched in|started in|established in|since";
     let dates = |(period, span)| (!text.around(span).0.closes_with(ORIGINS)).then_some(period);
-    period::find(text).into_iter().find_map(dates)
+    period::find_in(text, order).into_iter().find_map(dates)
 }
 
 /// The day that `period` names; a month counts as its first day.

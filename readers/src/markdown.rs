@@ -1,6 +1,7 @@
 //! Markdown, which may hold HTML and so is read as the page that it renders to.
 
 use briefwire_schemas::Format;
+use briefwire_text::period::Order;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use crate::about::Stated;
@@ -38,7 +39,7 @@ pub fn read(text: &str) -> Draft {
         fields.lines().map(|field| Part::Paragraph(Line::new(field))).collect();
     parts.extend(crate::html::parts(&page));
     let mut draft = Draft::new(Format::Markdown, parts);
-    draft.stated = Stated::from_lines(fields);
+    draft.stated = Stated::from_lines(fields, Order::of(text));
     draft
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use briefwire_schemas::Format;
+use briefwire_text::period::Order;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -130,7 +131,7 @@ pub fn yaml(text: &str, extension: &str) -> Option<Draft> {
         return None;
     }
     let mut draft = Draft::new(Format::Yaml, vec![Part::Yaml(text.trim_end().to_owned())]);
-    draft.stated = Stated::from_lines(text);
+    draft.stated = Stated::from_lines(text, Order::of(text));
     if parsed.is_err() {
         draft.warnings.push("The YAML does not parse, so its keys may be misread.".to_owned());
     }

@@ -1,7 +1,7 @@
 //! What stands over a table: its title, whose it is, and the lines that give its period and units.
 
 use briefwire_schemas::{Block, BlockKind, Span};
-use briefwire_text::period::Time;
+use briefwire_text::period::{Order, Time};
 use briefwire_text::{prose, quantity};
 
 use crate::label::{self, Label};
@@ -157,7 +157,7 @@ impl Caption {
     }
 
     /// What it says of the period of all columns, and where.
-    pub(crate) fn time(&self, text: &str) -> Option<(Time, Span)> {
+    pub(crate) fn time(&self, text: &str, order: Order) -> Option<(Time, Span)> {
         // A date among other words, such as that of a signature, is no period's end.
         let is_period = |(time, line): &(Time, Span)| {
             let words = time.rest(line.of(text)).to_lowercase();
@@ -165,8 +165,10 @@ impl Caption {
                 || [" at ", " of "].iter().any(|it| format!(" {words}").contains(it));
             time.months.is_some() || time.day.is_some() && is_day
         };
-        let (mut time, line) =
-            self.own_lines().map(|line| (Time::read(line.of(text)), line)).find(is_period)?;
+        let (mut time, line) = self
+            .own_lines()
+            .map(|line| (Time::read_in(line.of(text), order), line))
+            .find(is_period)?;
         let words = line.of(text).to_lowercase();
         let mut lengths = briefwire_text::period::lengths(&words);
         lengths.dedup_by_key(|(months, _)| *months);

@@ -1,7 +1,7 @@
 //! Which period each column of amounts is for, and whose figures it holds.
 
 use briefwire_schemas::{Cell, Row, Span};
-use briefwire_text::period::{self, Time};
+use briefwire_text::period::{self, Order, Time};
 use briefwire_text::{currency, quantity};
 use chrono::Datelike;
 
@@ -95,6 +95,7 @@ pub(crate) fn name(
     header: &[Row],
     sections: &[Row],
     caption: &mut Caption,
+    order: Order,
 ) {
     let mut free = Vec::new();
     for row in header.iter().rev() {
@@ -107,7 +108,7 @@ pub(crate) fn name(
             && row.cells.iter().all(|cell| {
                 cell.span.1 - cell.span.0 < 12 && Time::read(cell.span.of(text)).year.is_some()
             });
-        let runs = runs(text, columns);
+        let runs = runs(text, columns, order);
         let is_by_runs = over.len() > 1 && runs.last() == Some(&(over.len() - 1));
         for (index, column) in columns.iter_mut().enumerate() {
             let heads = match () {
@@ -138,19 +139,20 @@ pub(crate) fn name(
     });
     free.reverse();
     free.into_iter().chain(notes).for_each(|line| caption.add_inside(text, line));
-    let wider = caption.time(text);
+    let wider = caption.time(text, order);
     let is_dated = |column: &Column| Time::read(&column.path(text)).year.is_some();
     let has_years = columns.iter().any(is_dated);
     let has_restated =
         columns.iter().any(|it| it.path(text).to_lowercase().contains("as reported"));
-    let days = Vec::from_iter(wider.iter().flat_map(|(_, line)| period::dates(line.of(text))));
+    let days =
+        Vec::from_iter(wider.iter().flat_map(|(_, line)| period::dates_in(line.of(text), order)));
     let years = Vec::from_iter(columns.iter().filter_map(|it| Time::read(&it.path(text)).year));
     // Under "At January 1, 2023 and January 2, 2022", 2022 and 2021 are the names of fiscal years.
     let are_names =
         !years.is_empty() && days.first().is_some_and(|day| !years.contains(&day.year()));
     for column in columns {
         let path = column.path(text);
-        column.time = Time::read(&path);
+        column.time = Time::read_in(&path, order);
         column.role = role(&path, &column.time, has_restated);
         column.name = column
             .heads
@@ -179,8 +181,9 @@ pub(crate) fn name(
 
 /// For each column, the number of its run: a new one begins where a header comes round again, as
 /// "2025, 2024, 2025, 2024" does under "Three months" and "Six months".
-fn runs(text: &str, columns: &[Column]) -> Vec<usize> {
-    let times = Vec::from_iter(columns.iter().map(|column| Time::read(&column.path(text))));
+fn runs(text: &str, columns: &[Column], order: Order) -> Vec<usize> {
+    let times =
+        Vec::from_iter(columns.iter().map(|column| Time::read_in(&column.path(text), order)));
     let is_dated = times.iter().any(|time| time.year.is_some());
     let (mut run, mut seen) = (0, Vec::new());
     let number = |(column, time): (&Column, &Time)| {

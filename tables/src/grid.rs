@@ -1,6 +1,7 @@
 //! One table's lines, each with its label and an amount for each column.
 
 use briefwire_schemas::{Cell, Row, Span};
+use briefwire_text::period::Order;
 use briefwire_text::prose::span_in;
 use briefwire_text::quantity::{self, Notation};
 use rust_decimal::Decimal;
@@ -75,6 +76,7 @@ impl<'a> Grid<'a> {
         head: &[Row],
         body: &[Row],
         notation: Notation,
+        order: Order,
     ) -> Self {
         let amount = |cell: &Cell| {
             Some(cell.span.of(text))
@@ -88,7 +90,7 @@ impl<'a> Grid<'a> {
         let is_section = |row: &&Row| row.cells.len() == 1 && row.cells.iter().all(is_label);
         let sections = head.iter().rev().take_while(is_section).count();
         let (header, opening) = head.split_at(head.len() - sections);
-        columns::name(text, &mut columns, header, opening, &mut caption);
+        columns::name(text, &mut columns, header, opening, &mut caption, order);
 
         let (mut lines, mut section, mut opens_section) = (Vec::new(), None, false);
         for row in opening.iter().chain(body) {

@@ -4,6 +4,7 @@
 use std::cell::OnceCell;
 
 use briefwire_schemas::{Block, BlockKind, Cell, Row, Table};
+use briefwire_text::period::Order;
 use briefwire_text::quantity::Notation;
 
 use crate::cells::{has_amounts, has_year, is_number, notation};
@@ -16,8 +17,8 @@ const MAX_INTERRUPTION: usize = 6;
 const MAX_PERIODS: usize = 40;
 const MAX_MEASURES: u32 = 60;
 
-/// Every table of amounts, in order.
-pub fn grids<'a>(text: &'a str, blocks: &[Block]) -> Vec<Grid<'a>> {
+/// Every table of amounts, from first to last. `order` is that of the document's dates.
+pub fn grids<'a>(text: &'a str, blocks: &[Block], order: Order) -> Vec<Grid<'a>> {
     let tables = || {
         blocks.iter().enumerate().filter_map(|(index, block)| match &block.kind {
             BlockKind::Table(table) => Some((index, table)),
@@ -48,7 +49,7 @@ pub fn grids<'a>(text: &'a str, blocks: &[Block]) -> Vec<Grid<'a>> {
             else {
                 continue;
             };
-            let mut grid = Grid::read(text, caption.clone(), head, body, notation);
+            let mut grid = Grid::read(text, caption.clone(), head, body, notation, order);
             if turned.is_some() {
                 point_at(&mut grid, &table.rows);
             }

@@ -1,6 +1,7 @@
 //! Fiscal periods and dates, as documents write them.
 
 mod calendar;
+mod order;
 mod pieces;
 mod time;
 
@@ -8,6 +9,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use self::calendar::Calendar;
+pub use self::order::Order;
 pub use self::pieces::{days, last_day_of, lengths, month_range, months_between, parts};
 pub use self::time::Time;
 use crate::Span;
@@ -131,8 +133,13 @@ const FISCAL: &str =
     r"(?:(?:full[\s-]year\s)?(?:fy|fiscal(?:[\s-]year)?)|financial\syear|full[\s-]year)";
 const YEAR: &str = "(?:1[89]|20)[0-9][0-9]";
 
-/// Every period that `text` names, in order.
+/// Every period that `text` names, in order. Of 03/04/2025 that is only the year.
 pub fn find(text: &str) -> Vec<(Period, Span)> {
+    find_in(text, Order::Open)
+}
+
+/// [`find`] in a document that writes its dates in this `order`.
+pub fn find_in(text: &str, order: Order) -> Vec<(Period, Span)> {
     // Alternatives are tried in order, so each longer spelling precedes the ones inside it.
     let spellings = pattern!(
         r"(?ix)\b(?:
@@ -150,20 +157,25 @@ pub fn find(text: &str) -> Vec<(Period, Span)> {
     );
     let read = |found: Captures| {
         let span = span_of(found.get(0)?);
-        Some((parse(&found, text, span)?, span))
+        Some((parse(&found, text, span, order)?, span))
     };
     spellings.captures_iter(text).filter_map(read).collect()
 }
 
 /// Every day that `text` names, in order.
 pub fn dates(text: &str) -> impl Iterator<Item = NaiveDate> + use<> {
-    find(text).into_iter().filter_map(|(period, _)| match period {
+    dates_in(text, Order::Open)
+}
+
+/// [`dates`] in a document that writes them in this `order`.
+pub fn dates_in(text: &str, order: Order) -> impl Iterator<Item = NaiveDate> + use<> {
+    find_in(text, order).into_iter().filter_map(|(period, _)| match period {
         Period::Date(date) => Some(date),
         _ => None,
     })
 }
 
-fn parse(found: &Captures, text: &str, span: Span) -> Option<Period> {
+fn parse(found: &Captures, text: &str, span: Span, order: Order) -> Option<Period> {
     let written = span.of(text);
     let is = |name| found.name(name).is_some();
     if is("part_first") || is("year_first") {
@@ -187,10 +199,12 @@ fn parse(found: &Captures, text: &str, span: Span) -> Option<Period> {
         [year, month @ 1..=12] if is("iso") => Some(Period::Month(year as i32, month)),
         [day, year] if is("named") => date(year as i32, month_in(written)?, day),
         [year] if is("named") => Some(Period::Month(year as i32, month_in(written)?)),
-        [day, month, year] if day > 12 || written.contains('.') => {
-            date(full_year(year), month, day)
+        [day, month, year] if written.contains('.') => date(full_year(year), month, day),
+        [first, second, year] => {
+            let slashed = [first, second, year];
+            let day = Order::Open.read(slashed).or(order.read(slashed)).map(Period::Date);
+            day.or(order::is_date(slashed).then(|| Period::Year(full_year(year))))
         }
-        [month, day, year] => date(full_year(year), month, day),
         [year, ..] if !is_amount(text, span) => Some(Period::Year(year as i32)),
         _ => None,
     }

@@ -1,7 +1,7 @@
 //! Which column of a table a figure stands in, from the text of its row and header alone.
 
 use briefwire_schemas::{CELL_SEPARATOR, Span};
-use briefwire_text::period::{self, Period, lengths, part_of};
+use briefwire_text::period::{self, Order, Period, lengths, part_of};
 use briefwire_text::phrases::Words;
 use briefwire_text::quantity::{Quantity, Unit};
 use chrono::NaiveDate;
@@ -9,10 +9,10 @@ use chrono::NaiveDate;
 use super::timing::When;
 
 /// The periods that head a table's columns, left to right.
-pub(super) fn periods(headers: &[&str]) -> Vec<When> {
+pub(super) fn periods(headers: &[&str], order: Order) -> Vec<When> {
     let named = fullest(headers, |header| {
         let cells = header.split(CELL_SEPARATOR).filter(|it| *it == header || !is_comparison(it));
-        cells.flat_map(period::find).map(|(period, _)| period).collect()
+        cells.flat_map(|cell| period::find_in(cell, order)).map(|(period, _)| period).collect()
     });
     let spans = fullest(headers, |header| {
         let is_length = |(_, span): &(u32, Span)| {

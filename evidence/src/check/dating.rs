@@ -1,7 +1,7 @@
 //! Whether a text keeps to the periods of its ground.
 
 use briefwire_schemas::Span;
-use briefwire_text::period::{self, Period};
+use briefwire_text::period::{self, Order, Period};
 use briefwire_text::prose::{after, before};
 use briefwire_text::quantity::Unit;
 
@@ -11,7 +11,10 @@ use super::timing::{self, When};
 use super::{Verdict, balance, measure};
 
 pub(super) fn periods(text: &str, ground: &Ground) -> Verdict {
-    for (claimed, span) in period::find(text) {
+    let [day_first, month_first] = Order::BOTH.map(|order| period::find_in(text, order));
+    for ((claimed, span), (other, _)) in day_first.into_iter().zip(month_first) {
+        let is_meant = |period| ground.states(period) || ground.is_source_date(period);
+        let claimed = if is_meant(other) { other } else { claimed };
         let is_source_date = ground.is_source_date(claimed) && !timing::dates_founding(text, span);
         let is_amount = || matches!(claimed, Period::Year(year) if ground.figures.iter().any(|f| f.quantity.value == f64::from(year)));
         let is_known = ground.states(claimed) || names_quarter(claimed, text, span, ground);

@@ -46,7 +46,9 @@ pub(super) fn check(fact: &Fact, claim: &Claim, ground: &Ground) -> Verdict {
 }
 
 fn founding(written: &str, ground: &Ground) -> Verdict {
-    let mut stated = ground.sentences.iter().flat_map(|sentence| period::find(sentence));
+    let mut stated = ground.sentences.iter().flat_map(|sentence| {
+        period::Order::BOTH.into_iter().flat_map(|order| period::find_in(sentence, order))
+    });
     let is_quoted = |claimed| stated.any(|(stated, _)| ground.calendar.implies(stated, claimed));
     let holds = written.parse().is_ok_and(is_quoted);
     require!(holds, Value, "the founding date {written} is not in {ground}")

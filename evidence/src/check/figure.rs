@@ -52,6 +52,7 @@ pub(super) struct Frame<'a> {
     pub latest: Option<Period>,
     /// The source's reporting currency.
     pub currency: Option<&'a str>,
+    pub order: period::Order,
 }
 
 impl Frame<'_> {
@@ -142,7 +143,7 @@ pub(super) fn in_sentence(sentence: &str, frame: &Frame) -> Vec<Figure> {
     if quantities.is_empty() {
         return Vec::new();
     }
-    let marks = timing::marks(sentence);
+    let marks = timing::marks_in(sentence, frame.order);
     let latest = marks.iter().find_map(|(when, _)| when.period()).or(frame.latest);
     let scale = frame.scales.iter().chain([&sentence]).find_map(|note| table_scale(note));
     let read = |(index, quantity): (usize, &Quantity)| {
@@ -165,7 +166,7 @@ fn takes_scale(quantity: &Quantity) -> bool {
 }
 
 pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
-    let periods = columns::periods(&frame.headers);
+    let periods = columns::periods(&frame.headers, frame.order);
     let quantities = with_lookalike_years(row, frame);
     let label = columns::label(row, &quantities);
     let places = columns::place(row, &quantities, &frame.headers, periods.len());
@@ -178,11 +179,12 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
     // Some tables date a row, or a group of rows, and not a column.
     let group = frame.headings.iter().rev().take(2).chain(frame.headers.last());
     let group = group.filter(|_| periods.len() <= 1);
-    let own_period =
-        [&label].into_iter().chain(group).find_map(|words| match timing::marks(words).as_slice() {
+    let own_period = [&label].into_iter().chain(group).find_map(|words| {
+        match timing::marks_in(words, frame.order).as_slice() {
             [(when, span)] if *words == label || words.len() <= span.1 - span.0 + 8 => Some(*when),
             _ => None,
-        });
+        }
+    });
 
     let read = |(quantity, place): (&Quantity, Option<usize>)| {
         let column = columns::header_over(row, quantity.span, &frame.headers);
@@ -239,7 +241,7 @@ fn with_lookalike_years(line: &str, frame: &Frame) -> Vec<Quantity> {
     for (period, span) in period::find(line) {
         let stands_alone = before(line, span.0, 3).trim_end().ends_with(['|', ':'])
             && !after(line, span.1, 3).trim_start().starts_with(char::is_alphabetic);
-        if let (Period::Year(year), true) = (period, stands_alone) {
+        if let (Period::Year(year), true) = (period, stands_alone && !span.of(line).contains('/')) {
             let (value, unit) = (year.into(), Unit::Plain);
             quantities.push(Quantity { value, unit, span, precision: 1.0, scaled: false });
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use briefwire_schemas::{CELL_SEPARATOR, Claim, ContextRole, Evidence, SourceType, Span};
-use briefwire_text::period::{self, Calendar, Period};
+use briefwire_text::period::{self, Calendar, Order, Period};
 use briefwire_text::prose::{self, line_around, overlap, within};
 use briefwire_text::quantity::{Unit, nearest, table_scale};
 use chrono::NaiveDate;
@@ -103,18 +103,28 @@ impl<'a> Ground<'a> {
             self.periods.extend(read.end.map(Period::Date));
         }
         self.figures.extend(stated);
-        self.add_words(&claim.text);
-        self.add_words(claim.speaker.as_deref().unwrap_or_default());
+        self.add_words(&claim.text, Order::Open);
+        self.add_words(claim.speaker.as_deref().unwrap_or_default(), Order::Open);
     }
 
+    /// Where the source does not show whether day or month comes first, either reading is its word.
     pub fn add_evidence(&mut self, evidence: &Evidence, stored: &Stored) {
+        let line = line_around(stored.text, evidence.span, 1_500).of(stored.text);
+        let mut words = evidence.context.iter().map(|it| &*it.quote).chain([line]);
+        match words.any(Order::matters_in).then(|| Order::of(stored.text)) {
+            Some(Order::Open) => Order::BOTH.iter().for_each(|it| self.read(evidence, stored, *it)),
+            order => self.read(evidence, stored, order.unwrap_or_default()),
+        }
+    }
+
+    fn read(&mut self, evidence: &Evidence, stored: &Stored, order: Order) {
         let source = stored.source;
         let of =
             |role| evidence.context.iter().filter(move |it| it.role == role).map(|it| &*it.quote);
         let reported = of(ContextRole::Period)
             .filter(|words| !outlook::is_opening(words))
             .chain([source.title.as_str()])
-            .flat_map(|words| self.reported_in(words));
+            .flat_map(|words| self.reported_in(words, order));
         let reported: Vec<Period> = reported.collect();
         let mut frame = Frame {
             headers: of(ContextRole::Header).collect(),
@@ -122,6 +132,7 @@ impl<'a> Ground<'a> {
             scales: of(ContextRole::Scale).collect(),
             latest: reported.first().copied(),
             currency: source.currency.as_deref(),
+            order,
         };
         let opening = of(ContextRole::Period).find(|words| outlook::is_opening(words));
         let guided = opening.and_then(|words| dating::guided(words, &reported));
@@ -130,9 +141,9 @@ impl<'a> Ground<'a> {
         let publisher = source.url.as_deref().and_then(target::host).unwrap_or_default();
         self.background +=
             &format!("\n{}\n{publisher}\n{}", source.title, source.source_type.label());
-        self.add_words(&evidence.quote);
+        self.add_words(&evidence.quote, order);
         for part in &evidence.context {
-            self.add_words(&part.quote);
+            self.add_words(&part.quote, order);
             if part.role == ContextRole::Period {
                 self.add_unnamed_periods(&part.quote, &reported);
             }
@@ -167,8 +178,9 @@ impl<'a> Ground<'a> {
             let is_quoted =
                 |figure: &Figure| overlap(within(piece, figure.quantity.span), evidence.span);
             self.figures.extend(figures.into_iter().filter(is_quoted));
-            self.periods
-                .extend(columns::periods(&frame.headers).into_iter().filter_map(When::period));
+            self.periods.extend(
+                columns::periods(&frame.headers, order).into_iter().filter_map(When::period),
+            );
             self.add_unnamed_periods(line, &reported);
             self.sentences.push(line.to_owned());
             if names_periods(line, 2) || pattern!(r"(?i)^[^0-9]* ended\b[^.]*$").is_match(line) {
@@ -191,7 +203,7 @@ impl<'a> Ground<'a> {
             .map(|side| side.of(stored.text));
         let previous = prose::sentences(left).last().map_or("", |span| span.of(left));
         let next = prose::sentences(right).first().map_or("", |span| span.of(right));
-        self.add_words(measure::segment_opened(previous).unwrap_or_default());
+        self.add_words(measure::segment_opened(previous).unwrap_or_default(), frame.order);
         for figure in &mut figures {
             figure.nearby = [previous.to_owned(), next.to_owned()];
             if figure.when.is_none() && matches!(frame.latest, Some(Period::Quarter(_, 4))) {
@@ -206,15 +218,15 @@ impl<'a> Ground<'a> {
         figures
     }
 
-    fn add_words(&mut self, words: &str) {
+    fn add_words(&mut self, words: &str, order: Order) {
         self.wording.push('\n');
         self.wording.push_str(words);
-        self.periods.extend(period::find(words).into_iter().map(|(period, _)| period));
+        self.periods.extend(period::find_in(words, order).into_iter().map(|(period, _)| period));
     }
 
     /// The periods that a title or cover page reports on, with quarters under their fiscal names.
-    fn reported_in(&self, words: &str) -> Vec<Period> {
-        let marks = timing::marks(words);
+    fn reported_in(&self, words: &str, order: Order) -> Vec<Period> {
+        let marks = timing::marks_in(words, order);
         let year = marks.iter().find_map(|(when, _)| when.period()).map(Period::year);
         let read = |(when, _): &(When, Span)| match *when {
             When::Named(Period::Date(end), Some(3)) => {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use briefwire_schemas::Span;
-use briefwire_text::period::{self, Calendar, PART, Period, lengths, part_of};
+use briefwire_text::period::{self, Calendar, Order, PART, Period, lengths, part_of};
 use briefwire_text::prose::{after, before, overlap, span_of};
 use briefwire_text::quantity::Quantity;
 use chrono::NaiveDate;
@@ -89,8 +89,12 @@ impl When {
 
 /// Every mention of a period in one sentence, in order.
 pub(super) fn marks(sentence: &str) -> Vec<(When, Span)> {
+    marks_in(sentence, Order::Open)
+}
+
+pub(super) fn marks_in(sentence: &str, order: Order) -> Vec<(When, Span)> {
     let mut marks: Vec<(When, Span)> = Vec::new();
-    for (period, span) in period::find(sentence) {
+    for (period, span) in period::find_in(sentence, order) {
         let left = before(sentence, span.0, 48);
         let joint = pattern!(
             r"(?i)^(?: period)?,? (?:(?:that |which )?end(?:ed|ing)(?: on| in)?|to|of)\s+$"

@@ -143,3 +143,31 @@ fn a_last_column_that_is_headed_a_row_higher_does_not_shift_the_others() {
         (row, "Acme spent $3 million on marketing in fiscal 2025.", false),
     ]);
 }
+
+#[test]
+fn a_date_with_slashes_has_its_documents_order_or_else_either() {
+    let sentence = "On 03/04/2025, Acme had 640 employees.";
+    let row = "Cash | $52 | $47";
+    for (more, is_april, is_march) in
+        [("", true, true), ("Signed 25/04/2025.", true, false), ("Signed 04/25/2025.", false, true)]
+    {
+        let text = format!(
+            "Acme results\n\n{sentence}\n\n(in millions)\n\nBalance | 03/04/2025 | 01/02/2025\n{row}\n\nEnd. {more}"
+        );
+        let entries = vec![entry(source(1, SourceType::PressRelease, ""), &text)];
+        let library = Library::new(target(), entries);
+        for (day, passes) in [
+            ("3 April 2025", is_april),
+            ("March 4, 2025", is_march),
+            ("03/04/2025", true),
+            ("9 May 2025", false),
+            ("05/09/2025", false),
+        ] {
+            for (quote, claim) in [(sentence, "640 employees"), (row, "cash of $52 million")] {
+                let claim = format!("On {day}, Acme had {claim}.");
+                let result = library.checker().finding(&quoting(&library, quote, &claim), &[]);
+                assert_eq!(result.is_ok(), passes, "{more} {claim} {result:?}");
+            }
+        }
+    }
+}

@@ -62,7 +62,8 @@ fn periods() {
         ("FY2024-H1", "H1 2024|first half of fiscal 2024"),
         ("2025-01-31", "January 31, 2025|31 Jan 2025|1/31/25|31.01.2025|2025-01-31T10:00:00Z"),
         ("2025-02", "February 2025|2025-02"),
-        ("1993", "1993"),
+        ("2025-03-03", "03/03/2025"),
+        ("1993", "1993|03/04/1993|3/4/93"),
     ] {
         for spelling in spellings.split('|') {
             let period: Period = spelling.parse().unwrap();

@@ -38,7 +38,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         } else {
             &[]
         };
-        let grids = briefwire_tables::grids(source.text, blocks);
+        let grids = briefwire_tables::grids(source.text, blocks, document.order);
         let mut statements = statements::read(&source, &grids);
         if document.own {
             tags::apply(&source, &grids, &mut statements);

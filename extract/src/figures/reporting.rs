@@ -4,7 +4,9 @@
 use briefwire_evidence::Entry;
 use briefwire_schemas::{Sector, Target};
 use briefwire_tables::{Grid, StatementKind, grids};
-use briefwire_text::period::{self, Calendar, Period, fiscal_quarter, fiscal_year, month_of_end};
+use briefwire_text::period::{
+    self, Calendar, Order, Period, fiscal_quarter, fiscal_year, month_of_end,
+};
 use briefwire_text::phrases::Words;
 use briefwire_text::prose::after;
 use chrono::Datelike;
@@ -27,10 +29,11 @@ pub(crate) fn settle(target: &mut Target, entries: &mut [Entry]) {
             break;
         }
         let text = &entry.document.text;
-        let mut grids = grids(text, &entry.document.blocks);
+        let order = Order::of(text);
+        let mut grids = grids(text, &entry.document.blocks, order);
         grids.retain(|it| it.caption.title.is_some() && !it.caption.heads_other_figures(text));
         grids.retain(|grid| !grid.caption.heads_parent_alone(text));
-        let cover = Cover::read(text, Calendar::default());
+        let cover = Cover::read(text, Calendar::default(), order);
         let record = company_facts::profile(entry).unwrap_or_default();
         let month = year_end_month(&grids, &cover, text).or(record.year_end_month);
         target.fiscal_year_end_month = target.fiscal_year_end_month.or(month);
@@ -84,7 +87,9 @@ fn names_years_by_start(entry: &Entry, cover: &Cover, month: u32) -> Option<bool
     };
     // "Fiscal 2024 ended on February 1, 2025."
     let defined = mentions.clone().filter(|words| words.contains(" end")).find_map(|words| {
-        let end = period::dates(words).next().filter(|end| month_of_end(*end) == month)?;
+        let end = period::dates_in(words, cover.order)
+            .next()
+            .filter(|end| month_of_end(*end) == month)?;
         Some(named(words)? < end.year())
     });
     let years = Vec::from_iter(mentions.filter_map(named));
@@ -99,10 +104,16 @@ fn names_years_by_start(entry: &Entry, cover: &Cover, month: u32) -> Option<bool
 
 fn sector_by_statements(grids: &[Grid]) -> Option<Sector> {
     let incomes = grids.iter().filter(|it| it.statement() == Some(StatementKind::Income));
-    let sector = incomes.filter_map(sector_of).next()?;
+    let shown = incomes.filter_map(|grid| Some((sector_of(grid)?, grid.caption.title?)));
+    let (sector, title) = shown.min_by_key(|(_, it)| (!it.is_whole, !it.is_consolidated))?;
     let is_regulated =
         grids.iter().flat_map(|grid| &grid.lines).any(|it| it.printed.has(UTILITY_LINES));
-    Some(if sector == Sector::General && is_regulated { Sector::Utility } else { sector })
+    match sector {
+        Sector::General if is_regulated => Some(Sector::Utility),
+        // A summary leaves out the lines that would show a sector.
+        Sector::General if !title.is_whole => None,
+        _ => Some(sector),
+    }
 }
 
 /// Two of a sector's own terms, in a report, release or call.

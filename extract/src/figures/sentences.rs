@@ -205,7 +205,7 @@ fn compared_period(cover: &Cover, joint: &Joint, after: &str, first: Dated) -> O
     if joint.when.is_some_and(is_undated) || after.opens_with(YEAR_BEFORE) {
         return first.year_before();
     }
-    let time = Time::read(joint.when.or_else(|| lead::period_after(after))?);
+    let time = Time::read_in(joint.when.or_else(|| lead::period_after(after))?, cover.order);
     // In a half-year report "(2024: £5m)" is the half of 2024.
     if time.months.is_none() && first.months != Some(12) && !joint.is_beside {
         return first
@@ -235,13 +235,13 @@ fn period(
 ) -> Option<(Dated, Option<Span>)> {
     let cover = &document.cover;
     let words = words.to_lowercase().replace("quarterly", "quarter").replace("annual", "year");
-    let time = Time::read(&words);
+    let time = Time::read_in(&words, cover.order);
     if time.year.is_some() {
         return Some((spoken(cover, &time)?, None));
     }
     sentence.own.then_some(())?;
     // A heading that is all but a period, such as "Highlights of the fourth quarter 2024".
-    let heading = Some(Time::read(sentence.heading)).filter(|it| {
+    let heading = Some(Time::read_in(sentence.heading, cover.order)).filter(|it| {
         let rest = it.rest(sentence.heading);
         !it.is_empty() && !rest.has("and|reports") && rest.word_count() < 5
     });

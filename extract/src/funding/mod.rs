@@ -37,11 +37,11 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let (mut labelled, mut backers) = (Vec::new(), Vec::new());
     for value in records::labelled(corpus) {
         let (document, item) = (value.document, &value.item);
-        let period = stated::period(&item.value).or(value.date.map(Period::Date));
+        let period = stated::period(&item.value, document.order).or(value.date.map(Period::Date));
         let text = item.span.of(document.text);
         let clause = Clause { document, text, period, evidence: value.evidence() };
         if item.key == "fundinground" {
-            clauses.push(Clause { period: stated::period(text), ..clause });
+            clauses.push(Clause { period: stated::period(text, document.order), ..clause });
         } else if item.key.is("investors|selectinvestors|keyinvestors|leadinvestors|topinvestors") {
             let names = item.value.split([',', ';']).map(|name| name.trim().to_owned());
             backers.push((names.filter(|name| (2..50).contains(&name.len())).collect(), clause));

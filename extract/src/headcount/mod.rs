@@ -135,7 +135,7 @@ fn in_infobox(value: &Labelled) -> Option<Count> {
         || !(left.short_of(stated::HEDGES).is_empty() || text.has("consolidated"));
     let plus = if right.starts_with('+') { "+" } else { "" };
     let words = format!("{}{}{plus} employees", stated::hedge(left), found.span.of(text));
-    let dated = period::find(right).first().map(|(period, _)| *period);
+    let dated = period::find_in(right, value.document.order).first().map(|(period, _)| *period);
     let period =
         dated.or(value.context.and(value.date).map(|date| stated::to_month(Period::Date(date))));
     (!is_band).then(|| Count::new(value.document, words, found.value, period, value.evidence()))

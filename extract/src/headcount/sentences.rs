@@ -38,7 +38,7 @@ pub(super) fn counts(corpus: &Corpus, document: &Reading) -> (Vec<Count>, f64) {
     for sentence in document.sentences.iter().filter(|sentence| may_count(sentence.text)) {
         let text = &without_brackets(sentence.text.until(stated::COMPARISONS));
         let numbers = numbers(text);
-        let dates = period::find(text);
+        let dates = period::find_in(text, document.order);
         for (index, number) in numbers.iter().enumerate() {
             // In "610 and 1,003 employees, respectively" each count has its own date.
             let run = numbers.get(..dates.len()).filter(|run| {
@@ -50,7 +50,7 @@ pub(super) fn counts(corpus: &Corpus, document: &Reading) -> (Vec<Count>, f64) {
             let span =
                 run.map_or(number.span, |run| Span(run[0].span.0, run[run.len() - 1].span.1));
             let (left, right) = text.around(span);
-            let period = run.map_or(stated::period(text), |_| Some(dates[index].0));
+            let period = run.map_or(stated::period(text, document.order), |_| Some(dates[index].0));
             let Some(part) = employer(corpus, document, sentence, left, right) else { continue };
             // Counts that stand side by side are parts, unless the others are too small to matter.
             let is_beside = |other: &&Quantity| {
@@ -217,6 +217,6 @@ pub(super) fn is_on_headcount(corpus: &Corpus, document: &Reading, sentence: &Se
             && corpus.is_subject(document, sentence, subject)
     };
     may_count(sentence.text)
-        && stated::period(sentence.text).is_some()
+        && stated::period(sentence.text, document.order).is_some()
         && sentence.text.cut("had|employed|employ|employs").is_some_and(is_staff)
 }

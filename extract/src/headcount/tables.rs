@@ -34,7 +34,7 @@ pub(super) fn rows(document: &Reading) -> Vec<Vec<Count>> {
         // A table of money counts no people, whatever was said just above it.
         let caption = caption(text, Span(start, span.0 + header))
             .filter(|_| currency::find(span.of(text).head(header)).next().is_none());
-        for grid in grids(text, std::slice::from_ref(block)) {
+        for grid in grids(text, std::slice::from_ref(block), document.order) {
             let lines = 0..grid.lines.len();
             found.extend(lines.filter_map(|line| in_line(document, &grid, line, caption, whole)));
         }
@@ -93,7 +93,7 @@ fn by_year(document: &Reading, rows: &[Row]) -> Option<Vec<Count>> {
     let counted = |row: &Row| {
         let [year, cell] = row.cells[..] else { return None };
         let year = Some(year.span.of(document.text)).filter(|it| it.len() < 50)?;
-        let [(period, _)] = period::find(year)[..] else { return None };
+        let [(period, _)] = period::find_in(year, document.order)[..] else { return None };
         let is_result = !year.has("target|plan|forecast|budget|change");
         count(document, row.span, cell.span, period, Some(head.span)).filter(|_| is_result)
     };

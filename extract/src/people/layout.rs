@@ -175,7 +175,7 @@ fn post<'a>(
     span.1 = span.1.max(words.1);
     let mut post = Post::new(document, (name, words.of(text)), &offices, basis, span);
     if post.date.is_none() && basis == Basis::Signature {
-        post.date = period::dates(next_cell).next();
+        post.date = period::dates_in(next_cell, document.order).next();
         post.span.1 = span.1.max(post.date.map_or(0, |_| span_in(text, next_cell).1));
     }
     if between.contains('\n') && between.contains(CELL_SEPARATOR) {

@@ -133,12 +133,15 @@ impl<'a> Scene<'_, 'a> {
     will succeed|takes office|starting|from";
         let date = match rest.cut(later).or(sentence.text.cut("effective")) {
             _ if rest.has("immediately|immediate effect|effective today") => document.date?,
-            Some((_, when)) => stated::period(when).and_then(stated::day)?,
+            Some((_, when)) => stated::period(when, document.order).and_then(stated::day)?,
             // "became CFO in 2015" is no news.
             None if self.right().opens_with("in") => {
-                stated::period(self.right()).and_then(stated::day)?
+                stated::period(self.right(), document.order).and_then(stated::day)?
             }
-            None => period::dates(sentence.text).last().or(document.date)?,
+            None => {
+                let told = document.date.filter(|_| !period::Order::matters_in(sentence.text));
+                period::dates_in(sentence.text, document.order).last().or(told)?
+            }
         };
         let newest = self.corpus.documents.iter().filter_map(|document| document.date).max()?;
         let is_news = document.date.is_some_and(|published| (published - date).num_days() < 120);
@@ -195,7 +198,7 @@ impl<'a> Scene<'_, 'a> {
             && !may_be_bought;
         let is_ours =
             self.employer(rest)? == Employer::Target || is_quoted || self.is_introduction();
-        let year = stated::period(text).map(period::Period::year);
+        let year = stated::period(text, document.order).map(period::Period::year);
         let now = document.date.map(|date| date.year()).or(self.corpus.year);
         let is_history = year.is_some_and(|year| now.is_none_or(|now| year < now - 1))
             || document.kind == SourceType::Encyclopedia

@@ -140,8 +140,9 @@ fn price_column(record: &Record) -> Option<&Item> {
         is_named && !label(item).has(OLD) && !label(item).has("change|increase|difference|extra")
     };
     let prices: Vec<&Item> = record.items.iter().filter(is_price).collect();
-    let is_dated =
-        |item: &&Item| item.label.has("from|effective") || stated::period(&item.label).is_some();
+    let is_dated = |item: &&Item| {
+        item.label.has("from|effective") || !briefwire_text::period::find(&item.label).is_empty()
+    };
     let first = prices.first().filter(|_| prices.len() == 1 || !prices.iter().any(is_dated));
     prices.iter().find(|item| label(item).has(NEW)).or(first).copied()
 }

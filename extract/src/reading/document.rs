@@ -5,7 +5,7 @@ use briefwire_evidence::{Entry, is_sheet_of_figures, is_target};
 use briefwire_schemas::{
     BlockKind, ContextRole, Evidence, Format, SourceType, Span, Table, Target,
 };
-use briefwire_text::period::Calendar;
+use briefwire_text::period::{Calendar, Order};
 use briefwire_text::phrases::Words;
 use briefwire_text::prose::{self, span_in};
 
@@ -22,7 +22,8 @@ impl<'a> Reading<'a> {
             matches!(entry.document.format, Format::Csv | Format::Xlsx) || entry.is_sec_record();
         let calendar =
             Calendar::new(target.fiscal_year_end_month, target.names_fiscal_year_by_start);
-        let cover = Cover::read(if is_data { "" } else { text }, calendar);
+        let order = Order::of(text);
+        let cover = Cover::read(if is_data { "" } else { text }, calendar, order);
         let year_end = (own && kind == SourceType::Filing).then(|| cover.year_end(text)).flatten();
         let turns = if kind == SourceType::Transcript { speaker::turns(text) } else { Vec::new() };
         let mut reading = Self {
@@ -37,6 +38,7 @@ impl<'a> Reading<'a> {
             is_annual_report: year_end.is_some(),
             year_end,
             cover,
+            order,
             terms: if own { terms::of_the_group(target, text) } else { Vec::new() },
             turns,
             sentences: Vec::new(),

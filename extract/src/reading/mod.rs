@@ -46,6 +46,8 @@ pub(crate) struct Reading<'a> {
     /// The last day of the year that an annual report covers.
     pub year_end: Option<NaiveDate>,
     pub cover: Cover,
+    /// Of day and month, in its dates with slashes.
+    pub order: period::Order,
     /// The nouns that mean the whole group here, as in "the Bank".
     pub terms: Vec<&'static str>,
     pub turns: Vec<Turn<'a>>,

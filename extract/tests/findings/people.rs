@@ -344,3 +344,16 @@ fn corporate_data_gives_the_consolidated_headcount() {
         | Employees | Non-consolidated: 2,318; Consolidated: 7,642 |\n";
     check_filing(data, &["Employees=7642"], &["=2318"]);
 }
+
+#[test]
+fn a_sentences_date_with_slashes_gives_a_month_only_where_its_order_is_shown() {
+    for (more, stated) in [
+        ("We signed on 25/04/2025.", "Employees=640@2025-04-03"),
+        ("We signed on 04/25/2025.", "Employees=640@2025-03-04"),
+        ("", "had 640 employees in 2025."),
+    ] {
+        let page = format!("# About Quillon\n\nAs of 03/04/2025, we had 640 employees. {more}\n");
+        let file = ("a.md", briefwire_schemas::SourceType::CompanySite, "", page.as_str());
+        crate::check(&[file], &[stated], &[]);
+    }
+}

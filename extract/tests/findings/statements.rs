@@ -516,3 +516,86 @@ fn a_sign_follows_the_label_only_where_the_statement_prints_none() {
         (loss, &["PretaxIncome=-354300000@FY2025"], &[]),
     ]);
 }
+
+#[test]
+fn a_header_with_slashes_is_read_in_the_order_that_its_document_shows() {
+    let sheet = |more: &str| {
+        format!(
+            "{more}\nConsolidated balance sheet\n$m\n;10/1/2025;10/2/2024\n\
+            Cash and cash equivalents;910.5;880.2\nInventories;103.0;94.0\nTotal assets;1,013.5;974.2"
+        )
+    };
+    let (october, january) = ("Cash=910500000@2025-10-01", "Cash=910500000@2025-01-10");
+    check_reports(&[
+        (&sheet("Shares are counted at 11/14/2025."), &[october], &[january]),
+        (&sheet("The year ended on October 1, 2025."), &[october], &[january]),
+        (&sheet("Form 10-K"), &[october], &[january]),
+        (&sheet("Shares are counted at 14/02/2025."), &[january], &[october]),
+        (&sheet("We make ink."), &[], &["Cash="]),
+        (&statement("$m", "06/30/2025;06/30/2024"), &["Revenue=1058900000@FY2025"], &[]),
+    ]);
+}
+
+#[test]
+fn capital_expenditure_is_the_whole_or_is_not_stated() {
+    let flows = |lines: &str| {
+        format!(
+            "Consolidated statement of cash flows\n€m\n;2025\nNet cash from operating activities;110\n\
+            {lines}\nNet cash used in investing activities;(90)\nNet cash from financing activities;5\n\
+            Purchases of property and equipment on credit;3"
+        )
+    };
+    for lines in [
+        "Purchases of property, equipment and other assets;(35)\nProceeds from sale of equipment;4",
+        "Purchase of property, plant and equipment;(35)\nPurchase of investment property;(20)",
+        "Capital expenditures;(35)\nAcquisition of mineral properties;(20)",
+        "Purchases of rental equipment;(30)\nPurchases of property and equipment;(5)\n\
+        Total purchases of property and equipment;(35)",
+    ] {
+        check_reports(&[(&flows(lines), &["CapitalExpenditure=35000000@FY2025"], &[])]);
+    }
+    for lines in [
+        "Purchases of rental equipment;(80)\nPurchases of property and equipment;(5)",
+        "Additions to property and equipment;(5)\nAdditions to oil and gas properties;(80)",
+        "Drilling;(80)\nAdditions to other property and equipment;(5)",
+    ] {
+        check_reports(&[(&flows(lines), &["OperatingCashFlow="], &["CapitalExpenditure="])]);
+    }
+}
+
+#[test]
+fn a_bank_is_known_by_its_whole_statement_and_not_by_a_summary_before_it() {
+    let body = "Selected income statement data\n$m\n;2025;2024\nTotal net revenue;900.5;800.5\nNet income;250.5;200.5\n\
+        Consolidated statements of income\n$m\n;2025;2024\nNoninterest revenue;400.0;350.0\n\
+        Net interest income;500.5;450.5\nTotal net revenue;900.5;800.5\nExpenses;650.0;600.0\nNet income;250.5;200.5";
+    let stated = ["NetInterestIncome=500500000@FY2025", "Revenue=900500000@FY2025"];
+    check_reports(&[(body, &stated, &[])]);
+}
+
+/// The grids are those that the PDF reader makes of such pages.
+#[test]
+fn charts_and_tiles_that_line_up_like_a_table_give_no_figure() {
+    let figures =
+        |rows: &str| format!("Key figures\n$m\n;2023;2024;2025\n{rows}\nNet income;28.8;31.5;38.2");
+    let unstated: &[&str] = &["Revenue=", "NetIncome="];
+    check_reports(&[
+        (&figures("Revenue;340.1;371.0;412.6"), &["Revenue=412600000@FY2025"], &[]),
+        // A tile beside another measure's chart, and bars under the top of their axis.
+        (&figures("Revenue;44.0;49.9;55.4\n$412.6m;;;"), &[], unstated),
+        (&figures("Revenue;;;500.0\n;;;412.6\n;340.1;371.0;"), &[], unstated),
+    ]);
+}
+
+#[test]
+fn a_tiles_label_does_not_take_the_next_tiles_number() {
+    use briefwire_schemas::SourceType::{CompanySite, News};
+    let stacked = "$412.6m (2025)\nRevenue\n$38.2m (2025)\nNet income\nover 1,200 in all\nEmployees\n2,500 worldwide\nCustomers";
+    let beside =
+        "Employees;2,500\n1,200;Customers\nRevenue;$38.2m (2025)\n$412.6m (2025);Net income";
+    let page = |tiles| report(tiles).replace("Ltd. Annual Report 2025", "profile");
+    for (kind, tiles) in [(CompanySite, stacked), (News, stacked), (CompanySite, beside)] {
+        check(&[("a.html", kind, "", &page(tiles))], &[], &["Revenue=", "Employees="]);
+    }
+    let profile = page("Founded\n2013\nEmployees\n1,200");
+    check(&[("a.html", News, "", &profile)], &["Employees=1200"], &[]);
+}

@@ -247,3 +247,57 @@ fn a_deals_price_may_lead_into_a_table() {
         &["made up"],
     );
 }
+
+const ANNOUNCED: &str =
+    "On April 2, 2024, we entered into an agreement to acquire Folio for $40 million.";
+
+#[test]
+fn a_deal_that_is_off_is_told_by_its_ending() {
+    let release = format!("# Quillon to buy Folio\n\n{ANNOUNCED}\n");
+    for ending in [
+        "On July 1, 2024, we terminated the agreement to acquire Folio.",
+        "In July 2024, Quillon and Folio mutually agreed to terminate the Merger Agreement.",
+        "In July 2024, the proposed acquisition of Folio, Inc. was blocked by a court.",
+        "In July 2024, a regulator prohibited our planned purchase of Folio.",
+        "In July 2024, we decided not to proceed with the Folio acquisition.",
+        "The Folio deal fell through in July 2024 for want of approvals.",
+    ] {
+        let unstated = ["$40 million", "Acquisition="];
+        check_filing(&format!("{ANNOUNCED}\n\n## Other\n\n{ending}\n"), &[ending], &unstated);
+        let later = format!("# Quillon update\n\n{ending}\n");
+        let files = [
+            ("a.md", PressRelease, "2024-04-02", release.as_str()),
+            ("b.md", PressRelease, "2024-07-30", &later),
+        ];
+        check(&files, &[ending], &unstated);
+    }
+    check_filing(
+        &format!("{ANNOUNCED} On July 1, 2024, the Merger Agreement was terminated.\n"),
+        &["The deal with Folio is off.", "the Merger Agreement was terminated"],
+        &["$40 million"],
+    );
+    check_filing(
+        "In May 2024, we agreed to sell Platen for $9 million. In July 2024, the sale was abandoned by both sides.\n",
+        &["the sale was abandoned"],
+        &["$9 million"],
+    );
+}
+
+#[test]
+fn a_deal_stands_when_something_else_ends_or_when_it_only_might() {
+    for other in [
+        "If the agreement with Folio is terminated, we owe a fee.",
+        "The agreement with Folio may be terminated by either side.",
+        "The agreement with Folio has not been terminated by either side.",
+        "In July 2024, a regulator sued to block the acquisition of Folio.",
+        "In July 2024, we terminated the bridge loan for the acquisition of Folio.",
+        "In July 2024, we terminated the Credit Agreement that was to pay for Folio.",
+        "In July 2024, the waiting period for the acquisition of Folio was terminated.",
+        "In July 2024, we abandoned the acquisition of Platen.",
+    ] {
+        check_filing(&format!("{ANNOUNCED} {other}\n"), &[ANNOUNCED], &["is off", "Acquisition="]);
+    }
+    let revived = "In June 2024, a court blocked the acquisition of Folio. \
+        On October 1, 2024, we completed the acquisition of Folio for $41 million.";
+    check_filing(&format!("{ANNOUNCED} {revived}\n"), &["Acquisition=Folio"], &["blocked"]);
+}

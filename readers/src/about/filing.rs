@@ -2,6 +2,7 @@
 
 use briefwire_schemas::{Document, Format, SourceType};
 use briefwire_text::names;
+use briefwire_text::period::Order;
 use chrono::{Days, NaiveDate};
 
 use super::{Stated, Words, issued};
@@ -86,7 +87,7 @@ fn printed_registrant(cover: &str) -> Option<&str> {
 fn signed(text: &str, period: Option<NaiveDate>) -> Option<NaiveDate> {
     let clause = pattern!(r"(?i-u)duly\s+caused\s[a-z0-9 ,./-]{{4,120}}\sto\s+be\s+signed|authorized the undersigned to sign").find(text)?;
     let signatures = head(text.get(clause.end()..)?, 1500);
-    issued::all_days(signatures).find(|date| {
+    issued::all_days(signatures, Order::of(text)).find(|date| {
         period.is_none_or(|end| end <= *date && end.checked_add_days(Days::new(730)) > Some(*date))
     })
 }

@@ -2,20 +2,22 @@
 //! takes a sign that only the thing itself has, or its name in a title and a witness in the text.
 
 use briefwire_schemas::{BlockKind, Document, Format, SourceType};
+use briefwire_text::period::Order;
 
 use super::wording::{Phrases, Words, prose, short_lines};
 use super::{Stated, issued, signs};
 use crate::line::{head, starts_lowercase};
 
 /// The first kind that fits: a call's transcript may quote a release, and a release name a report.
-pub fn recognise(document: &Document, title: &str) -> Option<Stated> {
+pub fn recognise(document: &Document, title: &str, order: Order) -> Option<Stated> {
     let text = document.text.as_str();
     // A cover may give each word of its title a line.
     let words = text.split_inclusive("\n\n").take(4).take_while(|line| line.len() < 20);
     let cover = head(text, words.map(str::len).sum()).trim_end();
     let lines = [title, cover].into_iter().chain(short_lines(text, 3000));
     let titles = lines.filter(|line| !line.is_empty()).map(|line| (line, Words::of(line)));
-    let page = Page { document, titles: titles.collect(), opening: Words::of(head(text, 5000)) };
+    let opening = Words::of(head(text, 5000));
+    let page = Page { document, titles: titles.collect(), opening, order };
     (page.private())
         .or_else(|| page.transcript())
         .or_else(|| page.release())
@@ -28,6 +30,7 @@ struct Page<'a> {
     /// The document's title, and the short lines at its top.
     titles: Vec<(&'a str, Words)>,
     opening: Words,
+    order: Order,
 }
 
 impl Page<'_> {
@@ -69,7 +72,7 @@ impl Page<'_> {
         };
         Some(Stated {
             title: heading.max_by_key(|line| line.len()).map(without_time),
-            published: issued::at_top(text, 1500, 200),
+            published: issued::at_top(text, 1500, 200, self.order),
             ..Stated::of_type(SourceType::Transcript)
         })
     }
@@ -80,7 +83,7 @@ impl Page<'_> {
         let announces = |line: &str| {
             let words = Words::of(line);
             words.has(signs::ANNOUNCES)
-                && (issued::in_dateline(line).is_some()
+                && (issued::in_dateline(line, self.order).is_some()
                     || line
                         .split('(')
                         .skip(1)
@@ -123,7 +126,7 @@ impl Page<'_> {
                 .map(|(line, _)| *line)
                 .or(named)
                 .map(|line| line.trim_start_matches("Sub: ").to_owned()),
-            published: issued::of_report(self.document, self.has_cover_letter()),
+            published: issued::of_report(self.document, self.has_cover_letter(), self.order),
             ..Stated::of_type(SourceType::Filing)
         })
     }
@@ -133,8 +136,9 @@ impl Page<'_> {
         let is_headed = self.titles.iter().take(4).any(|(_, words)| words.has(signs::HEADLINES));
         let text = self.document.text.as_str();
         let is_own = || {
-            let has_dateline =
-                head(text, 5000).lines().any(|line| issued::in_dateline(line).is_some());
+            let has_dateline = head(text, 5000)
+                .lines()
+                .any(|line| issued::in_dateline(line, self.order).is_some());
             let marks = Words::of(head(text, 200_000)).count(signs::ISSUER);
             marks + usize::from(has_dateline) + usize::from(self.has_statement()) >= 2
                 || self.has_statement() && self.title(&["announces", "reports"]).is_some()
@@ -146,10 +150,11 @@ impl Page<'_> {
         let text = self.document.text.as_str();
         let is_headline =
             |line: &&str| Words::of(line).has(signs::HEADLINES) && !line.ends_with('.');
-        let dateline = head(text, 5000).lines().find_map(issued::in_dateline);
+        let dateline =
+            head(text, 5000).lines().find_map(|line| issued::in_dateline(line, self.order));
         Stated {
             title: short_lines(text, 1500).find(is_headline).map(str::to_owned),
-            published: dateline.or_else(|| issued::at_top(text, 800, 80)),
+            published: dateline.or_else(|| issued::at_top(text, 800, 80, self.order)),
             ..Stated::of_type(SourceType::PressRelease)
         }
     }

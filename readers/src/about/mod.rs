@@ -12,6 +12,7 @@ mod stated;
 mod wording;
 
 use briefwire_schemas::{Block, BlockKind, Document, Format, SourceType};
+use briefwire_text::period::Order;
 
 use crate::line::{Line, ends_sentence, head};
 pub use filing::names_commission;
@@ -47,16 +48,18 @@ fn recognise(document: &Document, mut stated: Stated) -> Stated {
     }
     let opening: Vec<&str> =
         head(text, 800).lines().filter(|line| !line.is_empty()).take(8).collect();
-    let mut stated = stated.or(Stated::from_lines(&opening.join("\n")));
+    let order = Order::of(text);
+    let mut stated = stated.or(Stated::from_lines(&opening.join("\n"), order));
     let heading = first_heading(document);
     let title = stated.title.clone().or(heading.clone()).unwrap_or_default();
     stated.source_type = stated.source_type.or_else(|| by_address(stated.url.as_deref()?));
-    let genre = genre::recognise(document, &title).or_else(|| site::by_wording(document, &title));
+    let genre =
+        genre::recognise(document, &title, order).or_else(|| site::by_wording(document, &title));
     let about = stated.or(genre.unwrap_or_default());
     let is_article = about
         .source_type
         .is_none_or(|kind| matches!(kind, SourceType::Internal | SourceType::Community));
-    let published = if is_article { issued::of_article(document) } else { None };
+    let published = if is_article { issued::of_article(document, order) } else { None };
     about.or(Stated { title: heading, published, ..Stated::default() })
 }
 

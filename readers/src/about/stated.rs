@@ -1,10 +1,11 @@
 //! What a file states about itself in fields of its own.
 
 use briefwire_schemas::SourceType;
+use briefwire_text::period::Order;
 use chrono::NaiveDate;
 use serde_json::Value;
 
-use super::{first_day, web_address};
+use super::{issued, web_address};
 
 #[derive(Debug, Default)]
 pub struct Stated {
@@ -30,12 +31,15 @@ impl Stated {
     }
 
     /// From unindented `key: value` lines.
-    pub fn from_lines(text: &str) -> Self {
+    pub fn from_lines(text: &str, order: Order) -> Self {
         let fields = text
             .lines()
             .filter(|line| !line.starts_with([' ', '-']))
             .filter_map(|line| line.split_once(": "));
-        Self::from_fields(fields.map(|(key, value)| (key, value.trim().trim_matches(['"', '\'']))))
+        Self::from_fields(
+            fields.map(|(key, value)| (key, value.trim().trim_matches(['"', '\'']))),
+            order,
+        )
     }
 
     pub fn from_json(value: &Value) -> Self {
@@ -43,11 +47,12 @@ impl Stated {
         Self::from_registry(value).unwrap_or_else(|| {
             Self::from_fields(
                 fields.filter_map(|(key, value)| Some((key.as_str(), value.as_str()?))),
+                Order::Open,
             )
         })
     }
 
-    fn from_fields<'a>(fields: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+    fn from_fields<'a>(fields: impl Iterator<Item = (&'a str, &'a str)>, order: Order) -> Self {
         let mut stated = Self::default();
         for (key, value) in
             fields.filter(|(key, value)| key.len() < 30 && (1..500).contains(&value.len()))
@@ -59,7 +64,7 @@ impl Stated {
                 }
                 "date" | "published" | "publishedat" | "publisheddate" | "publishedtime"
                 | "datepublished" | "publicationdate" | "createdat" => {
-                    stated.published = stated.published.or(first_day(value));
+                    stated.published = stated.published.or(issued::all_days(value, order).next());
                 }
                 _ => {}
             }

@@ -170,3 +170,19 @@ fn another_language_is_named_unless_a_good_part_is_english() {
         assert_eq!(read("a", &text).warnings, warnings, "{text}");
     }
 }
+
+#[test]
+fn a_date_with_slashes_is_read_in_the_order_that_its_document_shows() {
+    for (more, published) in [
+        ("The offer closes on 25/04/2031.", Some("2031-04-03")),
+        ("The offer closes on 04/25/2031.", Some("2031-03-04")),
+        ("The board met on 3 April 2031.", Some("2031-04-03")),
+        ("The offer runs from 04/25/2031 to 26/04/2031.", None),
+        ("The offer closes on 05/06/2031.", None),
+    ] {
+        let release = format!(
+            "Larkspur Reports Results\n\nPERTH, 03/04/2031 -- Larkspur today announced its results.\n\n{more}\n\nPress release"
+        );
+        check(&release, PressRelease, "Larkspur Reports Results", published);
+    }
+}

@@ -3,7 +3,7 @@
 use chrono::{Datelike, NaiveDate};
 
 use crate::Span;
-use crate::period::{self, Period};
+use crate::period::{self, Order, Period};
 use crate::prose::overlap;
 
 /// What some words say of a period. Any piece may be missing, for other words to give.
@@ -15,7 +15,7 @@ pub struct Time {
     pub year: Option<i32>,
     /// A fiscal year, half or quarter that is named outright.
     pub named: Option<Period>,
-    /// The words name two periods, as over a change.
+    /// The words name two periods, as over a change, or a day that can be read in two ways.
     pub is_several: bool,
     /// The words that were read.
     pub spans: Vec<Span>,
@@ -23,9 +23,18 @@ pub struct Time {
 
 impl Time {
     pub fn read(text: &str) -> Self {
+        Self::read_in(text, Order::Open)
+    }
+
+    /// [`Time::read`] in a document that writes its dates in this `order`.
+    pub fn read_in(text: &str, order: Order) -> Self {
         let mut time = Self::default();
-        let periods = period::find(text);
+        let mut periods = period::find_in(text, order);
         time.spans.extend(periods.iter().map(|(_, span)| *span));
+        let is_open = |(period, span): &mut (Period, Span)| {
+            matches!(period, Period::Year(_)) && span.of(text).contains('/')
+        };
+        let open = periods.extract_if(.., is_open).last();
         let mut distinct = Vec::from_iter(periods.iter().map(|(period, _)| *period));
         distinct.dedup();
         // A column may have a name and a date: "Fiscal 2024", "February 1, 2025".
@@ -44,6 +53,11 @@ impl Time {
                 time.take(first);
                 time.is_several = true;
             }
+        }
+        // Its year alone would pass for a fiscal year, which may be another.
+        if let Some((year, _)) = open.filter(|_| time.named.is_none()) {
+            time.take(year);
+            time.is_several = true;
         }
         time.take_pieces(text);
         time

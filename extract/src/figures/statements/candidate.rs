@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use briefwire_evidence::{Unclear, is_target};
 use briefwire_schemas::{Basis, FactScope, Field, Span};
 use briefwire_tables::StatementKind::{self, BalanceSheet, CashFlows, Income};
-use briefwire_tables::{Amount, Grid, Proof, Role, Title, UnknownUnits};
-use briefwire_text::names;
+use briefwire_tables::{Amount, Grid, Line, Proof, Role, Title, UnknownUnits};
+use briefwire_text::{names, quantity};
 
 use super::lines::{self, Measured};
 use super::{Statements, witnesses};
@@ -136,9 +136,28 @@ impl<'g, 'a> Candidate<'g, 'a> {
         self.columns.iter().filter_map(read).collect()
     }
 
+    /// Charts and tiles may line up like a table, but leave amounts that no label or sum explains.
+    fn is_jumbled(&self) -> bool {
+        let text = self.grid.text;
+        let is_tile = |row: &str| {
+            quantity::money(row, None).first().is_some_and(|it| it.scaled && it.span.0 == 0)
+        };
+        let is_stray = |(at, line): (usize, &Line)| {
+            let is_rate = line.amounts.iter().flatten().any(|it| it.row.of(text).contains('%'));
+            line.printed.is_empty() && !is_rate && self.proof.sum_at(at).is_none()
+                || line.section.as_ref().is_some_and(|(_, above)| is_tile(above.of(text)))
+        };
+        !self.source.is_data
+            && self.title.is_none_or(|title| !title.is_whole)
+            && self.grid.lines.iter().enumerate().any(is_stray)
+    }
+
     /// With the note on scale that they rest on.
     pub fn figures(&self, known: &Statements) -> Result<(Vec<Found<'a>>, Option<Span>), Unclear> {
         let (main, first, amount) = self.main().ok_or(Unclear::Period)?;
+        if self.is_jumbled() {
+            return Err(Unclear::Arithmetic);
+        }
         let (source, main) = (self.source, &self.grid.lines[main]);
         let mut note =
             match self.grid.units(main, first, source.document.currency(), known.scale_note) {

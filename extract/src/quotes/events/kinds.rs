@@ -21,6 +21,8 @@ pub(super) struct Kind {
 pub(super) enum Needs {
     Amount,
     NameOrAmount,
+    /// The same, of a deal, which may be called off.
+    PartyOrPrice,
     Nothing,
     /// Its subject may be a person or a board, if the company says it.
     OwnVoice,
@@ -28,14 +30,14 @@ pub(super) enum Needs {
 
 const DECIDING: Phrases = "completed|closed|consummated|finalized|finalised|announced|announces|\
     agreed|entered into|signed|reached|approved|initiated|commenced|began|launched|terminated|\
-    realized|realised";
+    abandoned|called off|realized|realised";
 
 #[rustfmt::skip]
 pub(super) const KINDS: [Kind; 10] = [
-    Kind { topic: Acquisitions, limit: 3, needs: NameOrAmount, verbs: "acquired|bought|merged with",
+    Kind { topic: Acquisitions, limit: 3, needs: PartyOrPrice, verbs: "acquired|bought|merged with",
         steps: DECIDING, objects: "acquisition of|acquisition for|acquisitions|to acquire|to buy|\
             merger|takeover|to be acquired" },
-    Kind { topic: RecentEvents, limit: 3, needs: NameOrAmount, verbs: "divested|disposed of|\
+    Kind { topic: RecentEvents, limit: 3, needs: PartyOrPrice, verbs: "divested|disposed of|\
         spun off|sold its|sold our|sold the",
         steps: DECIDING, objects: "sale of|to sell|divestiture|divestment|disposal of|spin off|\
             spin-off|split-off|demerger|separation of|to exit|proceeds of approximately" },

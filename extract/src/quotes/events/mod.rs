@@ -1,6 +1,7 @@
 //! What changed lately: dated sentences in which the company buys, sells, cuts, borrows or settles.
 
 mod deals;
+mod endings;
 mod kinds;
 
 use std::cmp::Reverse;
@@ -18,6 +19,7 @@ use crate::draft::{Draft, Value};
 use crate::outline::{Passage, Subject};
 use crate::reading::{Corpus, Reading, Sentence};
 use crate::stated;
+use endings::Ending;
 use kinds::{KINDS, Kind, Needs};
 
 const RECENT_DAYS: i64 = 550;
@@ -39,7 +41,7 @@ const SIZES: Phrases = "purchase price|consideration|proceeds|fair value of|valu
 /// Written with a capital in any deal, so that they do not tell one from another.
 const DEAL_WORDS: Phrases = "company|group|corporation|inc|llc|ltd|limited|plc|agreement|plan|\
     merger|sub|acquisition|purchase|transaction|board|directors|bank|holdings|business|notes|\
-    senior|credit|facility|loan|term|delaware|u|s|chief|officer|executive";
+    share|stock|asset|definitive|senior|credit|facility|loan|term|delaware|u|s|chief|officer|executive";
 
 struct Event {
     draft: Draft,
@@ -54,12 +56,14 @@ struct Event {
 
 pub(super) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>], area: Area) -> Vec<Draft> {
     let mut found = Vec::new();
+    let tells_deals = Topic::Acquisitions.area() == Some(area);
+    let endings = if tells_deals { endings::all(corpus) } else { Vec::new() };
     for kind in KINDS.iter().filter(|kind| kind.topic.area() == Some(area)) {
         let passages = outlines.iter().flatten();
         let mut events = Vec::new();
         for passage in passages.filter(|passage| passage.document.kind != SourceType::Community) {
             let places = 0..passage.sentences.len();
-            events.extend(places.filter_map(|at| read(corpus, kind, passage, at)));
+            events.extend(places.filter_map(|at| read(corpus, kind, passage, at, &endings)));
         }
         // The last word on a deal stands for it, so that one that closed is not told as pending.
         events.sort_by_key(|it| (it.doubts, Reverse(it.about), it.draft.claim().text.len()));
@@ -78,7 +82,13 @@ pub(super) fn drafts(corpus: &Corpus, outlines: &[Vec<Passage>], area: Area) -> 
     found
 }
 
-fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option<Event> {
+fn read(
+    corpus: &Corpus,
+    kind: &Kind,
+    passage: &Passage,
+    index: usize,
+    endings: &[Ending],
+) -> Option<Event> {
     let (document, sentence) = (passage.document, passage.sentences.get(index)?);
     let text = sentence.text;
     let is_its_own = |verb: &Span| match kind.needs {
@@ -109,15 +119,9 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
     let sized_by =
         following.filter(|_| largest(sentence) == 0.0).find_map(|it| sizing(document, it));
     let size = largest(sized_by.as_ref().unwrap_or(sentence));
-    let is_name = |word: &&str| {
-        let is_common = word.is(DEAL_WORDS)
-            || is_function_word(&word.to_lowercase())
-            || period::month_in(word).is_some();
-        word.starts_with(char::is_uppercase) && !is_common && !corpus.name().contains(*word)
-    };
     let named = if kind.needs == Needs::OwnVoice { text } else { told };
-    let names = named.split(|c: char| !c.is_alphanumeric()).filter(is_name);
-    let mut marks: BTreeSet<String> = names.take(3).map(str::to_owned).collect();
+    let parties = Vec::from_iter(names(corpus, named).take(3));
+    let mut marks = BTreeSet::from_iter(parties.iter().map(|name| name.to_string()));
     let is_named = kind.needs != Needs::Amount && !marks.is_empty();
     (size > 0.0 || is_named || kind.needs == Needs::Nothing).then_some(())?;
 
@@ -127,18 +131,41 @@ fn read(corpus: &Corpus, kind: &Kind, passage: &Passage, index: usize) -> Option
     // Where the company is the one that is bought, the deal is none of its acquisitions.
     let is_sold = kind.topic == Topic::Acquisitions
         && told.has("be acquired|into the company|company will become|we will become");
-    let topic = if is_sold { Topic::RecentEvents } else { kind.topic };
+    let is_deal = kind.needs == Needs::PartyOrPrice;
+    let is_off = is_deal && endings::ends_a_deal(text);
+    // In "terminated the loan for the acquisition" nothing was bought.
+    (is_off || !is_deal || !told.opens_with(endings::ENDS)).then_some(())?;
+    let topic = if is_sold || is_off { Topic::RecentEvents } else { kind.topic };
     let draft =
         quotation(topic, document, &[sentence].into_iter().chain(&sized_by).collect::<Vec<_>>());
-    let draft = match deals::bought(told).filter(|_| topic == Topic::Acquisitions) {
-        Some(name) if is_pending => {
-            deals::closed_since(corpus, &name, about, &draft).unwrap_or(draft)
+    let bought = deals::bought(told);
+    let doubts = [is_pending || is_off, !document.own, size == 0.0];
+    let ending = (is_deal && is_pending && !is_off)
+        .then(|| endings::find(corpus, endings, &parties, (document, sentence), about));
+    let name = bought.as_deref().filter(|_| topic == Topic::Acquisitions);
+    let closed =
+        name.filter(|_| is_pending).and_then(|it| deals::closed_since(corpus, it, about, &draft));
+    let draft = match (closed, ending.flatten(), name) {
+        (Some(closed), ..) => closed.dated(day),
+        (_, Some(ending), _) => {
+            endings::draft(ending, bought.as_deref().or(parties.first().copied())?, &draft)?
         }
-        Some(name) => draft.fact(Value::text(Field::Acquisition, &name)),
-        None => draft,
+        (.., Some(name)) if !is_pending => {
+            draft.fact(Value::text(Field::Acquisition, name)).dated(day)
+        }
+        _ => draft.dated(day),
     };
-    let doubts = [is_pending, !document.own, size == 0.0];
-    Some(Event { draft: draft.dated(day), doubts, size, about, marks })
+    Some(Event { draft, doubts, size, about, marks })
+}
+
+/// The words of `text` that may name another party.
+fn names<'t>(corpus: &Corpus, text: &'t str) -> impl Iterator<Item = &'t str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| {
+        let is_common = word.is(DEAL_WORDS)
+            || is_function_word(&word.to_lowercase())
+            || period::month_in(word).is_some();
+        word.starts_with(char::is_uppercase) && !is_common && !corpus.name().contains(*word)
+    })
 }
 
 /// A sentence that gives an event's size, without the words that lead into a table of its parts.
@@ -161,9 +188,10 @@ fn largest(sentence: &Sentence) -> f64 {
 fn date(corpus: &Corpus, document: &Reading, text: &str) -> Option<(Option<NaiveDate>, NaiveDate)> {
     let mid_year = |year| NaiveDate::from_ymd_opt(year, 6, 30);
     let published = document.date.filter(|_| document.own).or_else(|| mid_year(corpus.year?))?;
-    let period = stated::period(text).filter(|period| period.year() <= published.year() + 1);
+    let period =
+        stated::period(text, document.order).filter(|period| period.year() <= published.year() + 1);
     // A day that is yet to come is when something is due; one after "ended" closes a period.
-    let day = period::find(text).into_iter().find_map(|(named, span)| {
+    let day = period::find_in(text, document.order).into_iter().find_map(|(named, span)| {
         let is_end = text.around(span).0.closes_with("ended|ending|as of|through|due|at");
         let is_of_period =
             period.is_some_and(|period| (0..=1).contains(&(period.year() - named.year())));

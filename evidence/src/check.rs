@@ -46,6 +46,7 @@ use briefwire_schemas::{
     Claim, ClaimId, ClaimKind, Detail, Evidence, Finding, RejectedClaim, RejectionReason, Sentence,
     SentenceKind, Source, SourceId, Span, Target, Topic,
 };
+use briefwire_text::period::Order;
 use briefwire_text::prose::cuts_word;
 
 use self::ground::Ground;
@@ -70,6 +71,13 @@ struct Stored<'a> {
     source: &'a Source,
     text: &'a str,
     focus: OnceLock<Focus>,
+    order: OnceLock<Order>,
+}
+
+impl Stored<'_> {
+    fn order(&self) -> Order {
+        *self.order.get_or_init(|| Order::of(self.text))
+    }
 }
 
 /// Why something failed, before it is tied to the text that failed.
@@ -93,7 +101,7 @@ impl<'a> Checker<'a> {
         sources: impl IntoIterator<Item = (&'a Source, &'a str)>,
     ) -> Self {
         let store = |(source, text): (&'a Source, &'a str)| {
-            (&source.id, Stored { source, text, focus: OnceLock::new() })
+            (&source.id, Stored { source, text, focus: OnceLock::new(), order: OnceLock::new() })
         };
         Self { target, sources: sources.into_iter().map(store).collect() }
     }

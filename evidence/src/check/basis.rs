@@ -121,8 +121,7 @@ pub(super) fn check_date(claim: &Claim, ground: &Ground) -> Verdict {
     };
     // A source without a date of its own is dated by its opening.
     let quoted = claim.evidence.iter().filter_map(|it| ground.checker.sources.get(&it.source));
-    let mut openings = quoted
-        .flat_map(|it| period::dates_in(after(it.text, 0, 8_000), period::Order::of(it.text)));
+    let mut openings = quoted.flat_map(|it| period::dates_in(after(it.text, 0, 8_000), it.order()));
     let is_dated = ground.published.contains(&date)
         || ground.periods.iter().any(holds)
         || openings.any(|opening| opening == date);

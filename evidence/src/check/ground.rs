@@ -111,7 +111,7 @@ impl<'a> Ground<'a> {
     pub fn add_evidence(&mut self, evidence: &Evidence, stored: &Stored) {
         let line = line_around(stored.text, evidence.span, 1_500).of(stored.text);
         let mut words = evidence.context.iter().map(|it| &*it.quote).chain([line]);
-        match words.any(Order::matters_in).then(|| Order::of(stored.text)) {
+        match words.any(Order::matters_in).then(|| stored.order()) {
             Some(Order::Open) => Order::BOTH.iter().for_each(|it| self.read(evidence, stored, *it)),
             order => self.read(evidence, stored, order.unwrap_or_default()),
         }

@@ -294,8 +294,18 @@ fn a_deal_stands_when_something_else_ends_or_when_it_only_might() {
         "In July 2024, we terminated the Credit Agreement that was to pay for Folio.",
         "In July 2024, the waiting period for the acquisition of Folio was terminated.",
         "In July 2024, we abandoned the acquisition of Platen.",
+        "In March 2023, the proposed acquisition of Folio was blocked.",
+        "In May 2024, we agreed to buy Platen. In July 2024, the deal collapsed for want of votes.",
+        "Following the acquisition of Folio, a lease was terminated.",
+        "The agreement with Folio prohibited the sale of its presses.",
+        "In July 2024, the purchase order was cancelled.",
+        "In July 2024, the agreement with our landlord was terminated.",
     ] {
-        check_filing(&format!("{ANNOUNCED} {other}\n"), &[ANNOUNCED], &["is off", "Acquisition="]);
+        check_filing(
+            &format!("{ANNOUNCED} {other}\n"),
+            &[ANNOUNCED],
+            &["Folio is off", "Acquisition="],
+        );
     }
     let revived = "In June 2024, a court blocked the acquisition of Folio. \
         On October 1, 2024, we completed the acquisition of Folio for $41 million.";

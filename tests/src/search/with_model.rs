@@ -36,7 +36,8 @@ fn sentiment(asked: &Asked) -> Value {
 #[tokio::test]
 async fn a_models_follow_up_is_bounded_and_its_page_survives_a_revision() {
     let mut home = Home::new().await;
-    let page = |_: &Seen| article("Press release", Some("2026-08-03"), QUOTE);
+    let body = format!("{QUOTE}</p><p>See dunmarrick.example for its status.");
+    let page = move |_: &Seen| article("Press release", Some("2026-08-03"), &body);
     let press = Services::start(page).await;
     let address = format!("{}/outage", press.url);
     let search = Services::start(move |seen: &Seen| {

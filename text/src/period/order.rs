@@ -1,5 +1,6 @@
 //! Whether a document writes 03/04/2025 for 3 April or for March 4.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use chrono::NaiveDate;
@@ -9,6 +10,8 @@ use crate::phrases::Words;
 
 /// The SEC's forms for domestic filers, which write dates as the United States does.
 const US_FORMS: &str = "form 10-k|form 10-q|form 8-k";
+/// A long data set shows its order early, or not at all.
+const SAMPLE_BYTES: usize = 2_000_000;
 const COVER_BYTES: usize = 1_500;
 
 /// Which comes first in a date with slashes. It is a property of a whole document.
@@ -27,10 +30,8 @@ impl Order {
     /// By the dates that can be read only one way, or else by the days that the document also
     /// writes out, or else by its being a US form. Witnesses that disagree settle nothing.
     pub fn of(document: &str) -> Self {
+        let document = document.head(SAMPLE_BYTES);
         let dates = Vec::from_iter(slashed(document));
-        if !dates.iter().any(|date| Self::Open.read(*date).is_none()) {
-            return Self::Open;
-        }
         let by = |is_meant: &dyn Fn(NaiveDate) -> bool| {
             let witness = |date: &[u32; 3]| match Self::BOTH
                 .map(|order| order.read(*date).is_some_and(is_meant))
@@ -43,7 +44,7 @@ impl Order {
             orders.first().copied().filter(|_| orders.len() == 1)
         };
         let by_words = || {
-            let written = BTreeSet::from_iter(super::dates(document));
+            let written = LazyCell::new(|| BTreeSet::from_iter(super::dates(document)));
             by(&|day| written.contains(&day))
         };
         let by_form = || document.head(COVER_BYTES).has(US_FORMS).then_some(Self::MonthFirst);

@@ -1,10 +1,10 @@
 //! Announced deals that were terminated, abandoned or blocked.
 
 use briefwire_schemas::{SourceType, Topic};
-use briefwire_text::Span;
 use briefwire_text::phrases::{Phrases, Words};
-use briefwire_text::prose::{is_function_word, line_around};
-use chrono::NaiveDate;
+use briefwire_text::prose::is_function_word;
+use briefwire_text::{Span, period};
+use chrono::{Datelike, NaiveDate};
 
 use super::{names, prose, quotation};
 use crate::draft::Draft;
@@ -14,7 +14,7 @@ use crate::stated;
 /// The deal follows one of these, or it is the subject of their passive.
 pub(super) const ENDS: Phrases = "terminated|terminates|abandoned|abandons|blocked|blocks|\
     prohibited|vetoed|enjoined|cancelled|canceled|called off|calls off|scrapped|scraps|withdrew|\
-    withdrawn|withdrew from|walked away from|pulled out of|ended|rescinded|agreed to terminate|\
+    withdrawn|withdrew from|walked away from|pulled out of|rescinded|agreed to terminate|\
     agreed to abandon|decided to terminate|decided to abandon|not to proceed with|\
     will not proceed with|no longer pursue|no longer pursuing|announced the termination of|\
     announces termination of|mutual termination of";
@@ -22,12 +22,16 @@ pub(super) const ENDS: Phrases = "terminated|terminates|abandoned|abandons|block
 const FAILS: Phrases = "lapsed|collapsed|fell through|fallen through|will not proceed|\
     will not go ahead|will not be completed";
 const DEALS: Phrases = "acquisition|merger|takeover|transaction|deal|sale|purchase|divestiture|\
-    disposal|spin-off|combination|agreement|offer|bid|plan to|plans to";
+    disposal|spin-off|combination|agreement|offer|bid|plan to acquire|plans to acquire|\
+    plan to sell|plans to sell";
 /// Any other word before "agreement" makes it one on something else, such as a loan.
 const LEADS: Phrases = "the|its|our|their|a|previously|announced|proposed|planned|pending|\
     definitive|business|share|stock|asset|million|billion";
 const UNREAL: Phrases = "not|never|unless|until|whether|in the event|should|can|will|risk|when";
 const OTHER_MATTERS: Phrases = "waiting period|closed|completed|and the";
+const WITH_A_PARTY: Phrases =
+    "acquire|acquired by|acquisition of|buy|sell|sale of|merge with|merger with|agreement with";
+const SENTENCES_ABOVE: usize = 10;
 const MAX_WORDS: usize = 100;
 
 pub(super) type Ending<'c> = (&'c Reading<'c>, &'c Sentence<'c>);
@@ -45,60 +49,58 @@ pub(super) fn ends_a_deal(text: &str) -> bool {
         let (lead, rest) = text.around(verb);
         let is_passive = lead.short_of("mutually|formally|since|later").closes_with("was|been");
         let mut subjects = lead.split(", ").flat_map(|clause| clause.split(" that "));
+        let is_subject = subjects.any(opens_with_deal);
         let has_deal = match is_passive || verb.of(text).is(FAILS) {
-            true => subjects.any(opens_with_deal) && !lead.has(OTHER_MATTERS),
-            false => opens_with_deal(rest),
+            true => is_subject && !lead.has(OTHER_MATTERS),
+            // "The agreement prohibited the sale of assets" tells its terms.
+            false => !is_subject && opens_with_deal(rest),
         };
         has_deal && !prose::supposes(lead) && !lead.has(UNREAL)
     };
     text.places(ENDS).chain(text.places(FAILS)).any(ends)
 }
 
-/// "the proposed $4 billion merger", "Acme’s bid", "the Bolt acquisition".
+/// "the proposed $4 billion merger", "Acme’s bid" and "the Bolt acquisition", but no "purchase order".
 fn opens_with_deal(words: &str) -> bool {
     let words = without_brackets(words);
-    let Some((lead, _)) = words.cut(DEALS) else { return false };
-    let noun = words[lead.len()..].trim_start();
-    let is_lead = |word: &str| {
+    let Some((lead, rest)) = words.cut(DEALS) else { return false };
+    let is_agreement = words[lead.len()..].opens_with("agreement");
+    let is_lead = |(at, word): (usize, &str)| {
+        let is_name = word.starts_with(char::is_uppercase) && !is_agreement;
         word.is(LEADS)
-            || word.contains(char::is_numeric)
             || word.ends_with("’s")
             || word.ends_with("'s")
-            || word.starts_with(char::is_uppercase)
-                && !is_function_word(&word.to_lowercase())
-                && !noun.opens_with("agreement")
+            || at > 0 && (is_name || word.starts_with(['$', '€', '£'])) && !word.ends_with(',')
     };
-    lead.split_whitespace().all(is_lead)
+    let next = rest.past(DEALS).split([' ', ',', '.']).next().unwrap_or_default();
+    lead.split_whitespace().enumerate().all(is_lead)
+        && (!next.starts_with(char::is_lowercase) || is_function_word(next))
 }
 
-/// The ending of the deal with the `parties` that was announced in `told`, `about` that day.
+/// The ending of a deal with one of the `parties` that was announced no earlier than `since`.
 pub(super) fn find<'c>(
     corpus: &Corpus,
     endings: &[Ending<'c>],
     parties: &[&str],
-    (source, told): (&Reading, &Sentence),
-    about: NaiveDate,
+    since: NaiveDate,
 ) -> Option<Ending<'c>> {
     endings.iter().copied().find(|(document, sentence)| {
-        let text = sentence.text;
-        let day = stated::period(text, document.order).and_then(stated::day);
-        let is_below = std::ptr::eq(*document, source) && told.span.0 <= sentence.span.0;
-        let is_earlier = [day, document.date].iter().flatten().any(|day| *day < about);
-        // "The Merger Agreement was terminated" is of the deal that its paragraph is about.
-        let start = line_around(document.text, sentence.span, 1_500).0;
-        let follows = is_below && told.heading == sentence.heading && start < told.span.1 + 1_500;
-        let start = if follows { start.min(told.span.0) } else { start };
-        let lead =
-            format!("{} {}", sentence.heading, Span(start, sentence.span.1).of(document.text));
-        let object = text
-            .cut(DEALS)
-            .map_or("", |(_, rest)| rest.cut("with|of|for|acquire|buy|sell").map_or("", |it| it.1));
-        let is_unnamed =
-            names(corpus, object.split(' ').next().unwrap_or_default()).next().is_none();
-        let words = if is_unnamed { &lead } else { text };
-        names(corpus, words).any(|name| parties.contains(&name))
-            && (sentence.own || corpus.names(words))
-            && (is_below || !is_earlier)
+        let is_earlier = |day: NaiveDate| (day.year(), day.month()) < (since.year(), since.month());
+        let periods = period::find_in(sentence.text, document.order).into_iter();
+        let told = periods.filter_map(|(period, _)| stated::day(period)).max();
+        // "The Merger Agreement was terminated" is of the last deal that was spoken of.
+        let place = document.sentences.partition_point(|it| it.span.0 < sentence.span.0);
+        let above = document.sentences[..place].iter().rev().take(SENTENCES_ABOVE);
+        let mut above = above.filter(|it| it.heading == sentence.heading).map(|it| it.text);
+        let object = sentence.text.cut(DEALS).map_or("", |(_, rest)| rest.past(DEALS));
+        let deal = match object.opens_with("with|of|for|to|between") {
+            true => "",
+            false => above.find(|it| it.has(WITH_A_PARTY)).unwrap_or(sentence.heading),
+        };
+        let words = format!("{deal} {}", sentence.text);
+        names(corpus, &words).any(|name| parties.contains(&name))
+            && (sentence.own || corpus.names(&words))
+            && !told.into_iter().chain(document.date).any(is_earlier)
     })
 }
 

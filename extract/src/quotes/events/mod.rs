@@ -140,8 +140,9 @@ fn read(
         quotation(topic, document, &[sentence].into_iter().chain(&sized_by).collect::<Vec<_>>());
     let bought = deals::bought(told);
     let doubts = [is_pending || is_off, !document.own, size == 0.0];
-    let ending = (is_deal && is_pending && !is_off)
-        .then(|| endings::find(corpus, endings, &parties, (document, sentence), about));
+    let since = day.or(about.checked_sub_months(Months::new(6)))?;
+    let ending =
+        (is_deal && is_pending && !is_off).then(|| endings::find(corpus, endings, &parties, since));
     let name = bought.as_deref().filter(|_| topic == Topic::Acquisitions);
     let closed =
         name.filter(|_| is_pending).and_then(|it| deals::closed_since(corpus, it, about, &draft));

@@ -45,7 +45,7 @@ async fn a_models_follow_up_is_bounded_and_its_page_survives_a_revision() {
             SENT => vec![result(&address, "A bad day", "It went down.")],
             // The gate sends the analyst back to a kind of source that the brief does not use.
             other if other.contains("user reviews") => {
-                vec![result("https://shop.example/reviews", "Dunmarrick", "Read on.")]
+                vec![result("https://shop.example/reviews", "Dunmarrick", "On dunmarrick.example")]
             }
             _ => Vec::new(),
         };

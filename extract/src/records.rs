@@ -232,7 +232,8 @@ fn pairs<'a>(document: &Reading<'a>, index: usize) -> Vec<(&'a str, &'a str)> {
     };
     // Cards and tiles have the name or number over its label. Between two numbers, a label has the
     // lower one only if the run opens with a label.
-    let is_figure = |words: &str| words.len() < 30 && words.contains(char::is_numeric);
+    let is_figure =
+        |words: &str| words.len() < 60 && words.contains(char::is_numeric) && !words.ends_with('.');
     let opens_with_label = || {
         let mut labels = (index.saturating_sub(40)..=index).rev().step_by(2);
         labels

@@ -589,7 +589,7 @@ fn charts_and_tiles_that_line_up_like_a_table_give_no_figure() {
 #[test]
 fn a_tiles_label_does_not_take_the_next_tiles_number() {
     use briefwire_schemas::SourceType::{CompanySite, News};
-    let stacked = "$412.6m (2025)\nRevenue\n$38.2m (2025)\nNet income\nover 1,200 in all\nEmployees\n2,500 worldwide\nCustomers";
+    let stacked = "$412.6m (2025)\nRevenue\n$38.2m (2025)\nNet income\nover 1,200 in all our plants and offices\nEmployees\n2,500 worldwide\nCustomers";
     let beside =
         "Employees;2,500\n1,200;Customers\nRevenue;$38.2m (2025)\n$412.6m (2025);Net income";
     let page = |tiles| report(tiles).replace("Ltd. Annual Report 2025", "profile");

@@ -1,7 +1,7 @@
 //! A true claim with its false twins.
 
+use briefwire_domain::{Claim, ClaimId, Finding, Span, Topic};
 use briefwire_evidence::Entry;
-use briefwire_schemas::{Claim, ClaimId, Finding, Span, Topic};
 use serde::Deserialize;
 
 pub struct Case<'a> {

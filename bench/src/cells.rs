@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
+use briefwire_domain::{BlockKind, Row, SourceType, Span, Table, TaggedFact};
 use briefwire_evidence::{Entry, Library};
-use briefwire_schemas::{BlockKind, Row, SourceType, Span, Table, TaggedFact};
 
 use crate::case::{Case, Corruption};
 use crate::dice::Dice;

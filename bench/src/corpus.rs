@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use briefwire_domain::{Document, Limits, Source, SourceId, SourceType, Target, sha256};
 use briefwire_evidence::{Entry, Library};
-use briefwire_schemas::{Document, Limits, Source, SourceId, SourceType, Target, sha256};
 use chrono::NaiveDate;
 use serde::Deserialize;
 

@@ -104,7 +104,7 @@ fn sign(text: &str, dice: &mut Dice) -> Option<String> {
 /// A year becomes the nearest earlier one that the quote lacks, or a quarter another quarter.
 fn period(text: &str, quote: &str, dice: &mut Dice) -> Option<String> {
     // Two columns of a row may hold the same amount.
-    figures(text).next().filter(|_| !quote.contains(briefwire_schemas::CELL_SEPARATOR))?;
+    figures(text).next().filter(|_| !quote.contains(briefwire_domain::CELL_SEPARATOR))?;
     let periods = pattern!(r"\b(?:20[0-9]{{2}}|(?:first|second|third|fourth) quarter|Q[1-4])\b");
     let old = dice.pick(periods.find_iter(text))?;
     let others: Vec<String> = match old.as_str().parse::<u32>() {

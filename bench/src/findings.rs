@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use briefwire_domain::{Area, Conflict, Finding, word};
 use briefwire_evidence::{Entry, Library, reconcile, speaks_for_target};
-use briefwire_schemas::{Area, Conflict, Finding, word};
 use serde_json::json;
 
 use crate::corpus;

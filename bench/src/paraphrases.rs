@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use briefwire_schemas::{CELL_SEPARATOR, Span};
+use briefwire_domain::{CELL_SEPARATOR, Span};
 use serde::Deserialize;
 
 use crate::case::{Case, Corruption};

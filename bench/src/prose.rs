@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use briefwire_domain::{BlockKind, SourceType, Span};
 use briefwire_evidence::Library;
-use briefwire_schemas::{BlockKind, SourceType, Span};
 
 use crate::case::Case;
 

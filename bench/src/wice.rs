@@ -7,11 +7,11 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use briefwire_evidence::Checker;
-use briefwire_schemas::{
+use briefwire_domain::{
     Claim, ClaimId, Evidence, Finding, RejectedClaim, Source, SourceId, SourceType, Span, Target,
     Topic,
 };
+use briefwire_evidence::Checker;
 use briefwire_text::prose;
 use flate2::read::GzDecoder;
 use serde::Deserialize;

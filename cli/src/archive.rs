@@ -15,12 +15,11 @@ mod read;
 mod restore;
 mod write;
 
-use briefwire_nats::{Form, Sharing};
-use briefwire_schemas::RunId;
-use serde::{Deserialize, Serialize};
-
+use briefwire_bus::{Form, Sharing};
+use briefwire_protocol::RunId;
 pub use read::check;
 pub use restore::{Restored, restore};
+use serde::{Deserialize, Serialize};
 pub use write::write;
 
 enum Member {

@@ -5,13 +5,12 @@ use std::num::{NonZeroU16, NonZeroUsize};
 use std::path::PathBuf;
 
 use briefwire_gateway::HttpSettings;
+use briefwire_protocol::{Action, RunId, UserName};
 use briefwire_runtime::settings::WorkerSettings;
-use briefwire_schemas::strategy::UserRole;
-use briefwire_schemas::{Action, RunId, UserName};
+use briefwire_strategy::types::UserRole;
 use clap::{Args, Parser, Subcommand};
-
-pub use decision::*;
-pub use landscape::*;
+pub use decision::{DecideArguments, HistoryArguments, ReopenArguments, RerunArguments, User};
+pub use landscape::{DiffArguments, LandscapeArguments, Schedule, WatchlistAction};
 
 /// Cited board briefings on any company.
 #[derive(Parser)]

@@ -2,9 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use briefwire_nats::Bus;
-use briefwire_schemas::{Artifact, BlobRef, RunId, SourceId};
-use briefwire_workflows::engine::Run;
+use briefwire_bus::Bus;
+use briefwire_domain::SourceId;
+use briefwire_engine::Run;
+use briefwire_protocol::{Artifact, BlobRef, RunId};
 
 use crate::exit::CliError;
 

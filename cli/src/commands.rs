@@ -18,8 +18,9 @@ mod tokens;
 mod verify;
 mod watchlist;
 
-use briefwire_nats::{Bus, Queue};
-use briefwire_schemas::{Ask, BriefRequest, Domain, Request};
+use briefwire_bus::{Bus, Queue};
+use briefwire_protocol::{BriefRequest, Domain};
+use briefwire_runtime::Request;
 use clap::CommandFactory;
 
 use crate::arguments::{Arguments, Command, Common};
@@ -77,7 +78,8 @@ async fn setup(common: &Common) -> Result<Exit, CliError> {
         return Ok(Exit::Success);
     };
     let bus = Bus::connect(&connection).await?;
-    for queue in Queue::all().chain(briefwire_publisher::notice_queues(settings)) {
+    for queue in Queue::all(&WORKFLOWS.agents()).chain(briefwire_delivery::notice_queues(settings))
+    {
         queue.depth(&bus).await?;
     }
     print::out(format!("The streams and consumers at {} are ready.", bus.address()));
@@ -85,16 +87,11 @@ async fn setup(common: &Common) -> Result<Exit, CliError> {
 }
 
 /// Fills in what a request leaves open from the command's flags, and gives it an id if it has none.
-fn with_flags(Request { common: request, mut ask }: Request, common: &Common) -> Request {
-    if let Ask::Strategy(inquiry) = &mut ask {
-        let flags = &common.workers.strategy;
-        inquiry.deep_research = inquiry.deep_research.take().or(flags.deep_research.clone());
-        inquiry.image_model = inquiry.image_model.take().or(flags.image_model.clone());
-    }
-    if let Ask::Decision(dilemma) = &mut ask {
-        let flag = common.workers.decision.embedding_model.clone();
-        dilemma.embedding_model = dilemma.embedding_model.take().or(flag);
-    }
+fn with_flags(
+    Request { workflow, common: request, mut parameters }: Request,
+    common: &Common,
+) -> Request {
+    workflow.apply_settings(&mut parameters, &common.workers);
     let new_id = || uuid::Uuid::new_v4().simple().to_string().chars().take(12).collect();
     let (models, sources) = (&common.workers.models, &common.workers.sources);
     // A request that names its own model is not given another's companions.
@@ -119,9 +116,14 @@ fn with_flags(Request { common: request, mut ask }: Request, common: &Common) ->
         on_escalation: request.on_escalation.or(common.workers.on_escalation),
         ..request
     };
-    Request { common: filled, ask }
+    Request { workflow, common: filled, parameters }
 }
 
-fn run_of(request: &Request) -> briefwire_schemas::RunId {
-    briefwire_schemas::RunId::for_request(request.common.request_id.as_deref().unwrap_or_default())
+fn run_of(request: &Request) -> briefwire_protocol::RunId {
+    briefwire_protocol::RunId::for_request(request.common.request_id.as_deref().unwrap_or_default())
+}
+
+/// A run of a workflow that this program lacks cannot be read, and so is never asked about.
+pub fn describe(workflow: &WorkflowName) -> Description {
+    WORKFLOWS.get(workflow.as_str()).map(|it| it.description()).unwrap_or_default()
 }

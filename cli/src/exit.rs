@@ -1,10 +1,10 @@
 use std::fmt::Display;
 
 use briefwire_broker::BrokerError;
+use briefwire_bus::BusError;
 use briefwire_client::ClientError;
-use briefwire_nats::BusError;
+use briefwire_protocol::RequestError;
 use briefwire_runtime::settings::SettingsError;
-use briefwire_schemas::RequestError;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Exit {

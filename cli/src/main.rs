@@ -16,15 +16,14 @@ mod watch;
 
 use std::process::ExitCode;
 
+use arguments::{Arguments, Command};
 use briefwire_runtime::settings::{self, UnknownKeys};
 use briefwire_runtime::telemetry;
 use clap::{CommandFactory, FromArgMatches};
-
-use arguments::{Arguments, Command};
 use exit::{CliError, Exit};
 
 fn main() -> ExitCode {
-    briefwire_researcher::reader_process().unwrap_or_else(|| {
+    briefwire_gather::reader_process().unwrap_or_else(|| {
         let exit = run().unwrap_or_else(|error| {
             eprintln!("error: {}", print::plain(&error.to_string()));
             error.exit()
@@ -34,9 +33,15 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<Exit, CliError> {
-    let matches = settings::layered(Arguments::command(), UnknownKeys::Refuse)?.get_matches();
-    let Arguments { command, common } =
+    let matches = settings::layered(
+        settings::with_workflows(Arguments::command(), WORKFLOWS),
+        UnknownKeys::Refuse,
+    )?
+    .get_matches();
+    let Arguments { command, mut common } =
         Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    common.workers = common.workers.serving(WORKFLOWS, matches);
+    briefwire_render::use_typesetter(briefwire_typeset::typeset);
     let runtime = tokio::runtime::Runtime::new().map_err(CliError::failed)?;
     let outcome = runtime.block_on(async {
         telemetry::start(

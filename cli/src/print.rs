@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-pub use briefwire_schemas::word;
-use briefwire_schemas::{Diagnosis, Escalation, TaskId, Timeline, Tracking, Usage};
+pub use briefwire_domain::word;
+use briefwire_protocol::{Diagnosis, Escalation, TaskId, Timeline, Tracking, Usage};
 use serde::Serialize;
 
 /// Writes a line of the result. A reader that has gone, such as `head`, is no error.
@@ -110,7 +110,10 @@ pub fn usage(usage: &Usage) -> String {
 pub fn escalation(run: &Tracking, open: &Escalation) -> String {
     let (company, id) = (&run.target_company, &run.run_id);
     let decide = format!("Decide with: briefwire resolve {id} {}", open.options(" | "));
-    let waits = format!("The {} on {company} waits for a person.", run.workflow.noun());
+    let waits = format!(
+        "The {} on {company} waits for a person.",
+        crate::commands::describe(&run.workflow).noun
+    );
     if open.questions.is_empty() {
         return plain(&format!("{waits} {}\n{decide}", package(open)));
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
 
-use briefwire_schemas::{AgentStatus, AgentTracking, TaskId, Tracking};
+use briefwire_protocol::{AgentStatus, AgentTracking, TaskId, Tracking};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::print::{plain, word};

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use briefwire_broker::{Broker, default_data_dir};
-use briefwire_nats::{Bus, BusError, Connection};
+use briefwire_bus::{Bus, BusError, Connection};
 use briefwire_runtime::{Worker, stop_signal};
 use chrono::Utc;
 use secrecy::ExposeSecret;
@@ -127,7 +127,7 @@ pub fn connection_to(broker: &Broker) -> Connection {
 /// The workers stop with this command, and a notice would then wait for the next one.
 async fn await_notices(bus: &Bus, common: &Common) {
     let deadline = tokio::time::Instant::now() + NOTICE_PATIENCE;
-    for (service, queue) in briefwire_publisher::destinations(&common.workers) {
+    for (service, queue) in briefwire_delivery::destinations(&common.workers) {
         let sent = async {
             // The result is stored a moment after it is logged.
             tokio::time::sleep(POLL * 5).await;
@@ -162,15 +162,15 @@ impl Workers {
         settings.models.is_on_private_broker = settings.nats_url.is_none();
         let worker = Worker::new(session.bus.clone(), settings);
         let mut roles = JoinSet::new();
-        roles.spawn(briefwire_orchestrator::serve(worker.clone()));
+        roles.spawn(briefwire_orchestration::serve(worker.clone()));
         if wanted == Roles::OrchestratorIfAlone {
             return Self { roles, worker };
         }
-        roles.spawn(briefwire_researcher::serve(worker.clone()));
-        roles.spawn(briefwire_analyst::serve(worker.clone()));
-        roles.spawn(briefwire_synthesis::serve(worker.clone()));
-        roles.spawn(briefwire_quality_gate::serve(worker.clone()));
-        roles.spawn(briefwire_publisher::serve(worker.clone()));
+        roles.spawn(briefwire_research::serve(worker.clone()));
+        for role in [Role::Analyst, Role::Synthesis, Role::QualityGate, Role::Publisher] {
+            roles.spawn(worker.clone().serve_role(role));
+        }
+        roles.spawn(briefwire_delivery::serve(worker.clone()));
         Self { roles, worker }
     }
 

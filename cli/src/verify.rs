@@ -3,15 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
-use briefwire_evidence::{Checker, Panel};
-use briefwire_schemas::decision::Deliberation;
-use briefwire_schemas::landscape::Study;
-use briefwire_schemas::strategy::Analysis;
-use briefwire_schemas::{
-    Argued, Brief, ClaimId, Draft, Part, SCHEMA_VERSION, Seal, Section, Sentence, SentenceKind,
-    SourceId, Workflow, markdown, sha256,
+use briefwire_domain::comparison::CompanyClaims;
+use briefwire_domain::{
+    Argued, ClaimId, Draft, Part, Section, Sentence, SentenceKind, SourceId, markdown, sha256,
 };
-use briefwire_workflows::workings;
+use briefwire_evidence::{Checker, Panel};
+use briefwire_protocol::{Brief, SCHEMA_VERSION, Seal};
+use briefwire_runtime::Workflow;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -34,15 +32,20 @@ pub struct Fault {
 }
 
 /// The workflow whose bundle was last written to this folder.
-pub fn workflow_in(folder: &Path) -> Option<Workflow> {
-    let written =
-        |it: Workflow| Some((folder.join(it.file("json")).metadata().ok()?.modified().ok()?, it));
-    Workflow::ALL.into_iter().filter_map(written).max_by_key(|(at, _)| *at).map(|(_, it)| it)
+pub fn workflow_in(folder: &Path) -> Option<&'static dyn Workflow> {
+    let written = |it: &'static dyn Workflow| {
+        Some((folder.join(json_of(it)).metadata().ok()?.modified().ok()?, it))
+    };
+    WORKFLOWS.all().filter_map(written).max_by_key(|(at, _)| *at).map(|(_, it)| it)
+}
+
+fn json_of(workflow: &dyn Workflow) -> String {
+    format!("{}.json", workflow.description().name)
 }
 
 pub fn bundle(folder: &Path) -> Result<Report, CliError> {
-    let workflow = workflow_in(folder).unwrap_or_default();
-    let (name, path) = (workflow.file("json"), folder.join(workflow.file("json")));
+    let workflow = workflow_in(folder).unwrap_or(&BriefWorkflow);
+    let (name, path) = (json_of(workflow), folder.join(json_of(workflow)));
     let bytes = std::fs::read(&path).map_err(|error| {
         CliError::BadInput(format!(
             "cannot read {} ({error}); give the folder that a brief was written to",
@@ -58,32 +61,20 @@ pub fn bundle(folder: &Path) -> Result<Report, CliError> {
                 .sources
                 .iter()
                 .filter_map(|source| Some((source, texts.get(&source.id)?.as_str())));
-            let study =
-                (workflow == Workflow::Landscape).then(|| report.read::<Study>(&json)).flatten();
-            let members = study.as_ref().map_or(&[][..], |it| &it.companies);
-            let panel = Panel::new(&brief.draft.target, members, stored);
-            let checker = &panel.whole;
+            let companies = json.get("companies").map(read_result::<Vec<CompanyClaims>>);
+            let companies = report.if_valid(companies.unwrap_or(Ok(Vec::new())));
+            let own = report.if_valid(workflow.statements(&json, &brief.draft));
+            let panel = Panel::new(&brief.draft.target, &companies, stored);
             report.check_claims(&brief.draft, &panel);
-            report.check_sentences(&brief.draft, study.as_ref(), &panel);
-            match workflow {
-                Workflow::Brief | Workflow::Landscape => {}
-                Workflow::Strategy => {
-                    drop(report.check_analysis::<Analysis>(&json, &brief.draft, checker))
-                }
-                Workflow::Decision => {
-                    let whole = report.check_analysis::<Deliberation>(&json, &brief.draft, checker);
-                    for application in whole.iter().flat_map(|it| &it.agent_reports) {
-                        for fault in workings::audit(application, &brief.draft.claims) {
-                            report.add(&application.results, fault);
-                        }
-                    }
-                }
+            report.check_sentences(&brief.draft, &own.parts, &panel);
+            if let Some(analysis) = own.analysis {
+                report.check_analysis(analysis, &brief.draft, &panel.whole);
             }
+            own.faults.into_iter().for_each(|(claims, fault)| report.add(&claims, fault));
             report.check_seal(folder, &json, &brief);
         }
-        Err(problem) => {
-            report.add([], format!("{name} is not a valid {}: {problem}", workflow.noun()))
-        }
+        Err(problem) => report
+            .add([], format!("{name} is not a valid {}: {problem}", workflow.description().noun)),
     }
     Ok(report)
 }
@@ -154,7 +145,7 @@ impl Report {
         }
     }
 
-    fn check_sentences(&mut self, draft: &Draft, study: Option<&Study>, checker: &Panel) {
+    fn check_sentences(&mut self, draft: &Draft, parts: &[(String, Part)], checker: &Panel) {
         let sections = draft
             .sections
             .iter()
@@ -163,10 +154,8 @@ impl Report {
             .comparison
             .iter()
             .flat_map(|row| row.cells.values().map(|cell| (&row.company, &cell.sentence)));
-        let cards = study.into_iter().flat_map(|it| &it.battlecards);
-        let cards = cards.flat_map(|card| {
-            card.parts.iter().flat_map(Part::sentences).map(|sentence| (&card.company, sentence))
-        });
+        let cards =
+            parts.iter().flat_map(|(place, part)| part.sentences().map(move |it| (place, it)));
         for (place, sentence) in
             sections.chain(cells).chain(cards).filter(|(_, it)| it.kind != SentenceKind::Note)
         {
@@ -183,27 +172,23 @@ impl Report {
         }
     }
 
-    fn read<T: DeserializeOwned>(&mut self, json: &Value) -> Option<T> {
-        let parsed = serde_path_to_error::deserialize(json);
-        parsed.map_err(|problem| self.add([], format!("its analysis is not valid: {problem}"))).ok()
+    fn if_valid<T: Default>(&mut self, read: Result<T, String>) -> T {
+        read.map_err(|problem| self.add([], format!("its analysis is not valid: {problem}")))
+            .unwrap_or_default()
     }
 
     /// The statements of the structured output.
-    fn check_analysis<T: Argued + Clone + DeserializeOwned>(
-        &mut self,
-        json: &Value,
-        draft: &Draft,
-        checker: &Checker,
-    ) -> Option<T> {
-        let mut analysis: T = self.read(json)?;
-        self.sentences += analysis.citations().len();
+    fn check_analysis(&mut self, mut analysis: Box<dyn Argued>, draft: &Draft, checker: &Checker) {
+        analysis.sift(&mut |_| {
+            self.sentences += 1;
+            true
+        });
         for rejected in checker.sift(&mut analysis, &draft.claims) {
             self.add(
                 [],
                 format!("the analysis: {:?} fails its check: {}", rejected.text, rejected.detail),
             );
         }
-        Some(analysis)
     }
 
     /// Names each sentence of a section that a rendering of it lacks.

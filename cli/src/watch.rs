@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use briefwire_bus::Bus;
 use briefwire_client::{Follower, read_run};
-use briefwire_nats::Bus;
-use briefwire_schemas::{RunId, RunStatus, Tracking};
-use briefwire_workflows::engine::{Entry, Run};
+use briefwire_engine::{Entry, Run};
+use briefwire_protocol::{RunId, RunStatus, Tracking};
 
 use crate::exit::CliError;
 
@@ -19,7 +19,7 @@ pub struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub fn new(bus: &'a Bus, id: &RunId) -> Self {
-        Self { bus, id: id.clone(), follower: Follower::new(bus, id) }
+        Self { bus, id: id.clone(), follower: Follower::new(bus, WORKFLOWS, id) }
     }
 
     /// None until an orchestrator has admitted the run.
@@ -56,7 +56,7 @@ impl<'a> Watch<'a> {
         for id in &open {
             if self.bus.last_escalation(id).await?.is_none()
                 || self.bus.has_queued_decision(id).await?
-                || read_run(self.bus, id)
+                || read_run(self.bus, WORKFLOWS, id)
                     .await?
                     .is_none_or(|brief| brief.open_escalation().is_none())
             {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_workflows::engine::{Admission, Event, Run};
+use briefwire_engine::{Admission, Event, Run};
+use briefwire_workflows::WORKFLOWS;
 use futures::future::join_all;
 use serde_json::json;
 
@@ -114,7 +115,7 @@ async fn a_redelivery_mends_a_crash_between_logging_and_publishing() {
     assert_eq!(expected["message_type"], "TASK_ASSIGNMENT");
     let log = cluster.log(RUN).await;
     assert!(
-        matches!(Run::admit(&log, entry.event, entry.at), Ok(Admission::Repeat(_)))
+        matches!(Run::admit(&WORKFLOWS, &log, entry.event, entry.at), Ok(Admission::Repeat(_)))
             && log.len() == 1
     );
 }
@@ -129,7 +130,7 @@ async fn the_log_takes_one_of_two_appends_at_the_same_position() {
     .await;
     let stored = outcomes
         .into_iter()
-        .filter(|outcome| *outcome.as_ref().unwrap() == briefwire_nats::Appended::Stored);
+        .filter(|outcome| *outcome.as_ref().unwrap() == briefwire_bus::Appended::Stored);
     assert_eq!(stored.count(), 1);
     assert_eq!(bus.read_log::<String>(&run, &mut Default::default()).await.unwrap().len(), 1);
 }

@@ -11,17 +11,17 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use briefwire_nats::{Bus, subjects};
-use briefwire_schemas::{Done, RunId};
+use briefwire_bus::{Bus, subjects};
+use briefwire_protocol::{Done, RunId};
 use fastrand::Rng;
-use futures::{StreamExt, stream};
-use serde_json::{Value, json};
-
-use crate::support::Home;
 use fleet::Fleet;
+use futures::{StreamExt, stream};
 use model::Model;
 use nodes::Nodes;
 use report::Report;
+use serde_json::{Value, json};
+
+use crate::support::Home;
 
 const SHORT_FORM_RUNS: usize = 16;
 const MOST_AT_A_TIME: usize = 48;

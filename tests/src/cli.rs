@@ -1,6 +1,6 @@
 //! The `briefwire` command, with its private broker.
 
-use briefwire_schemas::{AnalystFields, FactValue, Field, SectionId};
+use briefwire_domain::{AnalystFields, FactValue, Field, SectionId};
 use serde_json::json;
 
 use crate::support::{Cluster, Home, ROLES, example, traced_bundle, until};

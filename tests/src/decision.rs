@@ -6,7 +6,7 @@ mod history;
 mod questions;
 mod ranking;
 
-use briefwire_schemas::decision::DecisionPaper;
+use briefwire_decision::types::DecisionPaper;
 use serde_json::Value;
 
 use crate::support::{Asked, Finished, Home, ModelServer, Reply, traced_paper};

@@ -1,6 +1,7 @@
 //! Waiting for a person. Each command is a new process on the private broker, so every step is a restart.
 
-use briefwire_schemas::{Brief, Escalation, Field, Resolution, RunStatus, SourceType};
+use briefwire_domain::{Field, Resolution, SourceType};
+use briefwire_protocol::{Brief, Escalation, RunStatus};
 
 use crate::support::script::competent;
 use crate::support::{Asked, Home, ModelServer, Reply, disputed, traced_bundle};
@@ -113,6 +114,6 @@ async fn a_person_can_supply_what_a_blocked_financial_analyst_could_not() {
     let statement = "Dunmarrick's revenue was $215 million in fiscal 2025.";
     let brief = finish(&home, "r1", &["supply", statement]).await;
 
-    let financial = brief.draft.section(briefwire_schemas::SectionId::Financial).unwrap();
+    let financial = brief.draft.section(briefwire_domain::SectionId::Financial).unwrap();
     assert!(financial.markdown.contains("215 million"), "{}", financial.markdown);
 }

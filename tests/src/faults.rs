@@ -3,7 +3,9 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use briefwire_schemas::{Brief, RunStatus, SectionId};
+use briefwire_domain::SectionId;
+use briefwire_protocol::{Brief, RunStatus};
+use briefwire_workflows::WORKFLOWS;
 use serde_json::json;
 
 use crate::support::script::{self, nothing_new};
@@ -210,9 +212,8 @@ async fn scenario_10_duplicate_execution() {
 
     // With no id, as after the broker's window for repeats has passed.
     for task in tasks.drain().await {
-        let agent =
-            briefwire_schemas::Agent::for_task(&task["task_id"].as_str().unwrap().parse().unwrap());
-        cluster.publish(&briefwire_nats::subjects::task(agent.unwrap()), task).await;
+        let agent = WORKFLOWS.agent(&task["task_id"].as_str().unwrap().parse().unwrap());
+        cluster.publish(&briefwire_bus::subjects::task(agent.unwrap()), task).await;
     }
     until("the copies to be done", async || cluster.stored("BRIEFWIRE_TASKS").await == 2).await;
     let done = cluster.listen("briefwire.done.>").await;

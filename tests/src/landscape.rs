@@ -4,8 +4,9 @@ mod corpus;
 mod scenarios;
 pub mod watchlist;
 
-use briefwire_schemas::landscape::{Flag, Landscape, Metric};
-use briefwire_schemas::{SectionId, Sentence};
+use briefwire_domain::comparison::{Flag, Metric};
+use briefwire_domain::{SectionId, Sentence};
+use briefwire_landscape::types::Landscape;
 use serde_json::{Value, json};
 
 use crate::support::{Asked, Home, ModelServer, Reply, example, script, traced_paper};
@@ -150,7 +151,7 @@ async fn discovery_adds_competitors_a_failure_stops_no_other_and_fresh_briefs_ar
     home.run(&[&discover[..], &["--id", "l"]].concat()).await.exits(3);
     let Landscape { paper, study } = bundle(&home).await;
     let found = Vec::from_iter(
-        study.companies.iter().map(|it| (it.name.as_str(), it.reused, it.error.is_some())),
+        study.companies.iter().map(|it| (it.name.as_str(), it.reused, it.own.error.is_some())),
     );
     assert_eq!(found, [("Alder", true, false), ("Birch", false, false), ("Vexlorn", false, true)]);
     assert_eq!(

@@ -16,6 +16,7 @@ mod landscape;
 mod model;
 mod monitoring;
 mod network;
+mod new_workflow;
 mod outage;
 mod providers;
 mod registries;

@@ -1,6 +1,7 @@
 //! The model engine from end to end, with a scripted model.
 
-use briefwire_schemas::{Dimension, RunStatus, Scorer, Support, Verdict};
+use briefwire_domain::Support;
+use briefwire_protocol::{Dimension, RunStatus, Scorer, Verdict};
 use serde_json::json;
 
 use crate::support::script::{self, CONTRACT_FINDING, INVENTED, competent, judgement};

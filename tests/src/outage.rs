@@ -1,9 +1,9 @@
 //! A model that goes down in the middle of a run, and comes back.
 
-use briefwire_schemas::{AgentStatus, RunStatus, Workflow};
+use briefwire_protocol::{AgentStatus, RunStatus};
 use serde_json::json;
 
-use crate::support::fickle::{Fickle, check_whole, command, tracking};
+use crate::support::fickle::{Fickle, Workflow, check_whole, command, tracking};
 use crate::support::{Cluster, Home, ROLES, RUN, example_request, until};
 
 /// No terminal is there, so the run would proceed at any escalation.

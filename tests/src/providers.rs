@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use briefwire_schemas::{Brief, Dimension, RunStatus, Scorer, Tracking};
+use briefwire_protocol::{Brief, Dimension, RunStatus, Scorer, Tracking};
 use serde_json::json;
 
 use crate::support::script::{self, CONTRACT_FINDING, INVENTED, competent};

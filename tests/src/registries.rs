@@ -5,7 +5,8 @@ mod real_files;
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use briefwire_schemas::{Area, Brief, Field};
+use briefwire_domain::{Area, Field};
+use briefwire_protocol::Brief;
 
 use crate::support::{Home, Seen, Services, traced_bundle};
 

@@ -10,11 +10,12 @@ use std::collections::BTreeSet;
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use briefwire_schemas::{Brief, Claim, Field, SectionId, Source, SourceType};
+use briefwire_domain::{Claim, Field, SectionId, Source, SourceType};
+use briefwire_protocol::Brief;
 use serde_json::json;
+use web::{CEO, FUNDING, KEY, RATING, Web, brief, has_gap, source};
 
 use crate::support::{Home, Seen, Services, traced_bundle};
-use web::{CEO, FUNDING, KEY, RATING, Web, brief, has_gap, source};
 
 fn quoting<'a>(brief: &'a Brief, source: &Source) -> Vec<&'a Claim> {
     let quotes = |claim: &&Claim| claim.evidence.iter().any(|quote| quote.source == source.id);

@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use briefwire_schemas::{Brief, SectionId, SourceType};
+use briefwire_domain::{SectionId, SourceType};
+use briefwire_protocol::Brief;
 use serde_json::json;
 
 use crate::support::{Cluster, Home, Seen, Services, traced_bundle, until};

@@ -1,8 +1,9 @@
 //! A run's stored state under racing writers, damage and lost messages.
 
-use briefwire_nats::{Shelf, subjects};
-use briefwire_schemas::RunId;
-use briefwire_workflows::engine::{Admission, Command, Event, Run};
+use briefwire_bus::{Shelf, subjects};
+use briefwire_engine::{Admission, Command, Event, Run};
+use briefwire_protocol::RunId;
+use briefwire_workflows::WORKFLOWS;
 use serde_json::Value;
 
 use crate::support::{
@@ -87,7 +88,9 @@ async fn scenario_09_deadlock() {
     let first = cluster.log(RUN).await.remove(0);
     let Event::BriefRequested(mut spec) = first.event else { panic!() };
     spec.plan.0.insert("research".parse().unwrap(), vec!["market".parse().unwrap()]);
-    let Ok(Admission::New(entry)) = Run::admit(&[], Event::BriefRequested(spec), first.at) else {
+    let Ok(Admission::New(entry)) =
+        Run::admit(&WORKFLOWS, &[], Event::BriefRequested(spec), first.at)
+    else {
         panic!()
     };
     let [Command::Finish(done)] = &entry.commands[..] else { panic!("{entry:?}") };

@@ -127,7 +127,7 @@ async fn disk_that_is_full_refuses_a_brief_and_still_lets_runs_be_backed_up_and_
     let home = crate::support::Home::new().await;
     home.shell_as_root(script).await.exits(0);
     assert!(home.read("refusal").contains("storage is full"), "{}", home.read("refusal"));
-    let runs: Vec<briefwire_schemas::Tracking> = serde_json::from_str(&home.read("runs")).unwrap();
+    let runs: Vec<briefwire_protocol::Tracking> = serde_json::from_str(&home.read("runs")).unwrap();
     assert_eq!(Vec::from_iter(runs.iter().map(|it| it.run_id.as_str())), ["second"]);
     let restored = home.run(&["restore", "runs.tar.gz", "--json"]).await.exits(0);
     assert_eq!(restored.json()["runs"], 2);

@@ -8,8 +8,8 @@ mod slides;
 pub mod strategist;
 mod world;
 
-use briefwire_schemas::Argued;
-use briefwire_schemas::strategy::Strategy;
+use briefwire_domain::Argued;
+use briefwire_strategy::types::Strategy;
 
 use crate::support::{Home, example, traced_paper};
 

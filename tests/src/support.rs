@@ -9,8 +9,8 @@ mod services;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use briefwire_schemas::{Brief, ClaimKind, sha256};
-
+use briefwire_domain::{ClaimKind, sha256};
+use briefwire_protocol::Brief;
 pub use cluster::{Cluster, ROLES, serve};
 pub use model_server::{Asked, ModelServer, Reply};
 pub use programs::{Finished, Home, Process};

@@ -3,8 +3,8 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use briefwire_nats::STORE_FORMAT;
-use briefwire_schemas::sha256;
+use briefwire_bus::STORE_FORMAT;
+use briefwire_domain::sha256;
 use flate2::bufread::GzDecoder;
 
 use super::{Contents, Member};

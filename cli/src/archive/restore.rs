@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use briefwire_bus::{Bus, BusError, Form, Record, Sharing, Shelf, subjects};
 use briefwire_client::index;
-use briefwire_nats::{Bus, BusError, Form, Record, Sharing, Shelf, subjects};
-use briefwire_schemas::{Done, RunId, sha256};
+use briefwire_domain::sha256;
+use briefwire_protocol::{Done, RunId};
 use serde::Serialize;
 
 use super::Member;

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::io::BufWriter;
 use std::path::Path;
 
-use briefwire_nats::{Bus, BusError, Record, STORE_FORMAT, Shelf};
-use briefwire_schemas::{RunId, RunStatus};
+use briefwire_bus::{Bus, BusError, Record, STORE_FORMAT, Shelf};
+use briefwire_protocol::{RunId, RunStatus};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::NamedTempFile;

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use briefwire_schemas::RunId;
+use briefwire_protocol::RunId;
 use clap::Args;
 
 use super::{Replies, Run, or_login, run_id};
@@ -37,7 +37,7 @@ pub struct User {
 
 impl User {
     pub fn name(&self) -> Option<String> {
-        or_login(&self.user).as_deref().map(briefwire_schemas::markdown::one_line)
+        or_login(&self.user).as_deref().map(briefwire_domain::markdown::one_line)
     }
 }
 

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use briefwire_schemas::{Interval, RunId};
+use briefwire_protocol::{Interval, RunId};
 use clap::{Args, Subcommand};
 
 use super::{Target, run_id};

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use briefwire_nats::{Bus, subjects};
-use briefwire_schemas::strategy::UserRole;
-use briefwire_schemas::{Answers, Question};
+use briefwire_bus::{Bus, subjects};
+use briefwire_protocol::{Answers, Question};
+use briefwire_strategy::types::UserRole;
 
 use super::follow::at_a_terminal;
 use crate::arguments::{AnswerArguments, Common, Replies};

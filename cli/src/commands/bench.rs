@@ -4,16 +4,17 @@
 mod batch;
 mod ceiling;
 mod rig;
+mod workflow;
 
 use std::time::Instant;
 
 use futures::{StreamExt, TryStreamExt, stream};
+use rig::Rig;
 use serde::Serialize;
 
 use crate::arguments::{BenchArguments, Common};
 use crate::exit::{CliError, Exit};
 use crate::print;
-use rig::Rig;
 
 const WARM_UP_RUNS: usize = 5;
 const LONE_RUNS: usize = 20;

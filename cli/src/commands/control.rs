@@ -1,7 +1,7 @@
 //! A person's decisions. Each is stored for an orchestrator, so it holds even if none is running.
 
-use briefwire_nats::subjects;
-use briefwire_schemas::{Action, Decision, Escalation, RunId, RunStatus};
+use briefwire_bus::subjects;
+use briefwire_protocol::{Action, Decision, Escalation, RunId, RunStatus};
 
 use crate::arguments::{Common, Person, ResolveArguments};
 use crate::exit::{CliError, Exit};

@@ -1,5 +1,5 @@
-use briefwire_nats::Bus;
-use briefwire_schemas::{Body, DeadLetter, Envelope};
+use briefwire_bus::Bus;
+use briefwire_protocol::{Body, DeadLetter, Envelope};
 use serde::Serialize;
 
 use crate::arguments::{Common, DeadLetterAction};

@@ -1,8 +1,10 @@
 //! Starting a decision, coming back to one, and listing them.
 
-use briefwire_nats::{Indexed, NameKey};
-use briefwire_schemas::decision::{DecisionRequest, Standing};
-use briefwire_schemas::{Ask, OnEscalation, Request, Rerun, RunId, RunStatus, Tracking, Workflow};
+use briefwire_bus::{Indexed, NameKey};
+use briefwire_decision::DecisionSettings;
+use briefwire_decision::types::{DecisionRequest, Dilemma, Standing};
+use briefwire_protocol::{OnEscalation, Rerun, RunId, RunStatus, Tagged, Tracking};
+use briefwire_runtime::{Request, Workflow};
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
@@ -30,7 +32,13 @@ pub async fn start(arguments: &DecideArguments, common: &Common) -> Result<Exit,
         request_id: arguments.id.clone(),
         ..DecisionRequest::default()
     };
-    start::run_request(with_flags(request.into(), common), arguments.out.clone(), common).await
+    let (request, dilemma): (BriefRequest, Dilemma) = request.into();
+    let request = Request {
+        workflow: &DecisionWorkflow,
+        common: request,
+        parameters: Parameters::new(&dilemma),
+    };
+    start::run_request(with_flags(request, common), arguments.out.clone(), common).await
 }
 
 /// Takes any answers, sees the run through, and writes its bundle.
@@ -61,8 +69,8 @@ pub async fn rerun(arguments: &RerunArguments, common: &Common) -> Result<Exit, 
     let from = if frameworks.is_empty() { "apply" } else { "assess" };
     let rerun = Rerun { run_id: run.run_id.clone(), from: from.to_owned() };
     let changed = answer::given(replies, false)?.answers;
-    let is_decision = |ask: &Ask| match ask.workflow() {
-        Workflow::Decision => Ok(()),
+    let is_decision = |parameters: &Parameters| match parameters.workflow.as_str() {
+        Dilemma::TAG => Ok(()),
         _ => Err(format!(
             "run {0} is no decision; see `briefwire replay {0} --from STEP`",
             run.run_id
@@ -70,13 +78,13 @@ pub async fn rerun(arguments: &RerunArguments, common: &Common) -> Result<Exit, 
     };
     let mut request: Request =
         replay::request_again(rerun, id.clone(), is_decision, common).await?;
-    if let Ask::Decision(dilemma) = &mut request.ask {
+    request.parameters.edit(|dilemma: &mut Dilemma| {
         dilemma.answers = changed;
         dilemma.user = user.name();
         if !frameworks.is_empty() {
             dilemma.frameworks.clone_from(frameworks);
         }
-    }
+    });
     start::run_request(request, out.clone(), common).await
 }
 
@@ -100,9 +108,9 @@ pub async fn history(
 ) -> Result<Exit, CliError> {
     let user = NameKey::of(user.name().as_deref());
     let is_wanted =
-        |run: &Indexed| run.workflow == Workflow::Decision && (*all || run.user == user);
+        |run: &Indexed| run.workflow.as_str() == Dilemma::TAG && (*all || run.user == user);
     let past = |run: Tracking| {
-        let Standing { question, user, recommendation, confidence, .. } = *run.decision?;
+        let Standing { question, user, recommendation, confidence, .. } = run.read()?;
         let Tracking { run_id, status, requested_at, usage, .. } = run;
         Some(Past {
             run_id,
@@ -153,8 +161,10 @@ impl Past {
 
 /// Also shows whether the operator's files can be read.
 pub fn frameworks(common: &Common) -> Result<Exit, CliError> {
-    let all = briefwire_orchestrator::frameworks(common.workers.decision.framework_dir.as_deref())
-        .map_err(CliError::BadInput)?;
+    let all = briefwire_decision::frameworks(
+        common.workers.read::<DecisionSettings>().framework_dir.as_deref(),
+    )
+    .map_err(CliError::BadInput)?;
     if common.json {
         print::json(&all);
     } else {

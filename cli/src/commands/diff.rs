@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use briefwire_client::{Paper, compare};
-use briefwire_schemas::{Change, Changes};
+use briefwire_protocol::{Change, Changes};
 
 use crate::arguments::{Common, DiffArguments};
 use crate::exit::{CliError, Exit};
@@ -15,8 +15,13 @@ pub async fn run(
     common: &Common,
 ) -> Result<Exit, CliError> {
     let found = with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
-        Ok(compare(bus, &Paper::read(bus, before).await?, &Paper::read(bus, after).await?, &[])
-            .await?)
+        Ok(compare(
+            bus,
+            &Paper::read(bus, WORKFLOWS, before).await?,
+            &Paper::read(bus, WORKFLOWS, after).await?,
+            &[],
+        )
+        .await?)
     })
     .await?;
     if common.json {

@@ -4,12 +4,13 @@ use std::io::IsTerminal;
 use std::path::Path;
 use std::time::Duration;
 
-use briefwire_nats::{Bus, subjects};
-use briefwire_schemas::{
+use briefwire_bus::{Bus, subjects};
+use briefwire_decision::types::Standing;
+use briefwire_engine::Run;
+use briefwire_protocol::{
     Action, Decision, Done, Escalation, EscalationReason, OnEscalation, RunId, RunStatus, Tracking,
-    Workflow,
 };
-use briefwire_workflows::engine::Run;
+use briefwire_runtime::Workflow;
 
 use super::{answer, control};
 use crate::arguments::{Common, Person};
@@ -178,25 +179,30 @@ pub fn conclude(
             |open| print::escalation(tracking, open),
         ));
         // A landscape waits by way of its briefs.
-        let waits = tracking.escalation.is_some() || tracking.workflow == Workflow::Landscape;
+        let waits =
+            tracking.escalation.is_some() || tracking.agents.iter().any(|it| it.run_id.is_some());
         return Ok(if waits { Exit::Waiting } else { Exit::Failed });
     };
     if let Some(error) = &done.error {
         return Err(CliError::Failed(format!(
             "run {id} gave no {}: {error}{}",
-            tracking.workflow.noun(),
+            crate::commands::describe(&tracking.workflow).noun,
             how_to_resume(done)
         )));
     }
     if let Some((verdict, score)) = done.verdict.zip(done.score) {
-        let name = if tracking.workflow.is_brief() { "Brief" } else { tracking.workflow.heading() };
+        let name = if tracking.workflow.is_brief() {
+            "Brief"
+        } else {
+            crate::commands::describe(&tracking.workflow).heading
+        };
         say(format!(
             "{name} on {} (run {id}, {}): {verdict}, {score:.1} out of 10",
             tracking.target_company, tracking.engine
         ));
     }
     if let Some((advice, confidence)) =
-        tracking.decision.as_ref().and_then(|it| it.recommendation.as_ref().zip(it.confidence))
+        tracking.read::<Standing>().and_then(|it| it.recommendation.zip(it.confidence))
     {
         say(format!("Recommendation: {advice} (confidence {confidence}%)"));
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use briefwire_bus::Indexed;
 use briefwire_client::index;
-use briefwire_nats::Indexed;
-use briefwire_schemas::{RunId, Tracking};
-use briefwire_workflows::engine::{self, unreadable_log};
+use briefwire_engine as engine;
+use briefwire_engine::unreadable_log;
+use briefwire_protocol::{RunId, Tracking};
 
 use super::follow;
 use crate::arguments::Common;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use briefwire_schemas::landscape::{Survey, slug};
-use briefwire_schemas::{Ask, BriefRequest, Request};
+use briefwire_landscape::types::Survey;
+use briefwire_protocol::{BriefRequest, slug};
+use briefwire_runtime::Request;
 
 use super::parcel::Packer;
 use super::start;
@@ -51,7 +52,11 @@ pub async fn run(arguments: &LandscapeArguments, common: &Common) -> Result<Exit
         ..BriefRequest::default()
     };
     start::deliver(
-        packer.close(Request { common: shared, ask: Ask::Landscape(survey.into()) })?,
+        packer.close(Request {
+            common: shared,
+            workflow: &LandscapeWorkflow,
+            parameters: Parameters::new(&survey),
+        })?,
         out.clone(),
         common,
     )

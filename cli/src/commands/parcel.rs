@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use briefwire_nats::{Bus, Form, Sharing};
-use briefwire_schemas::landscape::Company;
-use briefwire_schemas::{BlobRef, Limits, OurCompany, Request, RequestDocument, RunId};
+use briefwire_bus::{Bus, Form, Sharing};
+use briefwire_domain::Limits;
+use briefwire_protocol::{BlobRef, Company, OurCompany, RequestDocument, RunId};
+use briefwire_runtime::Request;
 
 use super::with_flags;
 use crate::arguments::{Common, Target};
@@ -79,11 +80,8 @@ impl<'a> Packer<'a> {
 impl Parcel {
     /// For a request that has no file on this machine. It is checked as an orchestrator will check it.
     pub fn bare(request: &Request, common: &Common) -> Result<Self, CliError> {
-        let request = Request::parse(
-            request.ask.workflow(),
-            &json(request),
-            &common.workers.limits.limits(),
-        )?;
+        let request =
+            Request::parse(request.workflow, &json(request), &common.workers.limits.limits())?;
         Ok(Self { request, files: Vec::new(), lists: Vec::new() })
     }
 

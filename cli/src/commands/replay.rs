@@ -1,12 +1,12 @@
 //! Doing a run again: all of it from its journal, or anew from one step on.
 
-use briefwire_nats::Bus;
-use briefwire_runtime::{TaskError, replay};
-use briefwire_schemas::{
-    Agent, Ask, Attempt, BriefRequest, Delivery, EXPORTER, Output, Request, Rerun, Role, RunId,
-    TaskId,
+use briefwire_bus::Bus;
+use briefwire_decision::types::Dilemma;
+use briefwire_engine::{Command, Entry, Event, Order, Run};
+use briefwire_protocol::{
+    Agent, Attempt, BriefRequest, Delivery, EXPORTER, Output, Rerun, Role, RunId, TaskId,
 };
-use briefwire_workflows::engine::{Command, Entry, Event, Order, Run};
+use briefwire_runtime::{Request, TaskError, replay};
 use serde::Serialize;
 
 use super::{start, with_flags};
@@ -99,7 +99,7 @@ async fn from_journal(
 fn finished_attempts(log: &[Entry]) -> Vec<(&'static Agent, &Order, &Delivery)> {
     let finished = log.iter().filter_map(|entry| {
         let Event::Delivered { task, attempt, delivery } = &entry.event else { return None };
-        let agent = Agent::for_task(task).filter(|agent| **agent != EXPORTER)?;
+        let agent = WORKFLOWS.agent(task).filter(|agent| **agent != EXPORTER)?;
         let order =
             log.iter().flat_map(|entry| &entry.commands).find_map(|command| match command {
                 Command::Assign(order) if (&order.task, order.attempt) == (task, *attempt) => {
@@ -123,12 +123,10 @@ async fn attempt(
         Attempt { run: spec.run_id.clone(), task: order.task.clone(), number: order.attempt };
     let (who, task) = ((agent, attempt), spec.assignment(agent, order));
     match agent.role {
-        Role::Researcher => replay(bus, &briefwire_researcher::work(), who, task, setup).await,
-        Role::Analyst => replay(bus, &briefwire_analyst::work(), who, task, setup).await,
-        Role::Synthesis => replay(bus, &briefwire_synthesis::work(), who, task, setup).await,
-        Role::QualityGate => replay(bus, &briefwire_quality_gate::work(), who, task, setup).await,
-        Role::Publisher => replay(bus, &briefwire_publisher::work(), who, task, setup).await,
-        Role::Orchestrator => Err(TaskError::wrong_payload()),
+        Role::Researcher => {
+            replay(bus, WORKFLOWS, &briefwire_research::work(), who, task, setup).await
+        }
+        _ => replay(bus, WORKFLOWS, &OwnWorkflow, who, task, setup).await,
     }
 }
 
@@ -142,19 +140,19 @@ async fn rerun(step: &str, arguments: &ReplayArguments, common: &Common) -> Resu
 pub async fn request_again(
     rerun: Rerun,
     request_id: Option<String>,
-    suits: impl Fn(&Ask) -> Result<(), String>,
+    suits: impl Fn(&Parameters) -> Result<(), String>,
     common: &Common,
 ) -> Result<Request, CliError> {
     let (id, step) = (&rerun.run_id, &rerun.from);
-    let (mut request, model, mut ask) =
+    let (mut request, model, mut parameters) =
         with_bus(common, Roles::Never, async |session: &Session| {
             let mut watch = Watch::new(&session.bus, id);
             let run = watch.existing().await?;
-            suits(&run.spec().ask).map_err(CliError::BadInput)?;
+            suits(&run.spec().parameters).map_err(CliError::BadInput)?;
             let refused = |error| CliError::BadInput(format!("--from: {error}"));
             run.bequest(watch.log(), step).map_err(refused)?;
             let request: BriefRequest = session.bus.get_json(id, &run.spec().request).await?;
-            Ok((request, run.spec().binding.model.clone(), run.spec().ask.clone()))
+            Ok((request, run.spec().binding.model.clone(), run.spec().parameters.clone()))
         })
         .await?;
     // The earlier run's models hold, unless this command names another.
@@ -172,9 +170,10 @@ pub async fn request_again(
         ..request
     };
     // The earlier run has its answers, and they may have changed since its request.
-    if let Ask::Decision(dilemma) = &mut ask {
+    parameters.edit(|dilemma: &mut Dilemma| {
         dilemma.answers.clear();
         dilemma.embedding_model = None;
-    }
-    Ok(with_flags(Request { common: request, ask }, common))
+    });
+    let workflow = WORKFLOWS.get(parameters.workflow.as_str()).unwrap_or(&BriefWorkflow);
+    Ok(with_flags(Request { workflow, common: request, parameters }, common))
 }

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use briefwire_nats::subjects;
+use briefwire_bus::subjects;
+use briefwire_engine::Run;
+use briefwire_protocol::{BriefRequest, Engine, OnEscalation, RequestError, Role};
 use briefwire_providers::Service;
-use briefwire_runtime::service_of;
-use briefwire_schemas::strategy::{DeepResearch, Inquiry};
-use briefwire_schemas::{Ask, BriefRequest, Engine, OnEscalation, Request, RequestError, Role};
-use briefwire_workflows::engine::Run;
+use briefwire_runtime::{Request, service_of};
+use briefwire_strategy::types::{DeepResearch, Inquiry};
 use futures::StreamExt;
 
 use super::parcel::{Packer, Parcel};
@@ -24,8 +24,12 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 pub async fn brief(arguments: &BriefArguments, common: &Common) -> Result<Exit, CliError> {
     let BriefArguments { subject, our_company } = arguments;
-    deliver(pack(subject, our_company.as_deref(), Ask::Brief, common)?, subject.out.clone(), common)
-        .await
+    deliver(
+        pack(subject, our_company.as_deref(), (&BriefWorkflow, Parameters::default()), common)?,
+        subject.out.clone(),
+        common,
+    )
+    .await
 }
 
 pub async fn strategy(arguments: &StrategyArguments, common: &Common) -> Result<Exit, CliError> {
@@ -44,7 +48,7 @@ pub async fn strategy(arguments: &StrategyArguments, common: &Common) -> Result<
     };
     let subject = &arguments.subject;
     deliver(
-        pack(subject, None, Ask::Strategy(inquiry.into()), common)?,
+        pack(subject, None, (&StrategyWorkflow, Parameters::new(&inquiry)), common)?,
         subject.out.clone(),
         common,
     )
@@ -62,7 +66,7 @@ pub async fn run_request(
 
 /// This process will do the work, so what it lacks can be said before anything starts.
 fn check_own_models(
-    Request { common: request, ask }: &Request,
+    Request { workflow, common: request, parameters }: &Request,
     common: &Common,
 ) -> Result<(), CliError> {
     let BriefRequest { model, role_models, fallback_model, .. } = request;
@@ -70,10 +74,11 @@ fn check_own_models(
     let mut services: Vec<_> = models.filter_map(service_of).map(|(service, _)| service).collect();
     let has_model =
         |role| role_models.get(role).or(model.as_ref()).and_then(Engine::provider).is_some();
-    if ask.workflow().needs_model() && ![Role::Analyst, Role::Synthesis].iter().all(has_model) {
-        return Err(RequestError::needs_model(ask.workflow()).into());
+    if workflow.description().needs_model && ![Role::Analyst, Role::Synthesis].iter().all(has_model)
+    {
+        return Err(RequestError::needs_model(workflow.description()).into());
     }
-    if let Some(inquiry) = ask.inquiry() {
+    if let Some(inquiry) = parameters.read::<Inquiry>() {
         services.extend(
             matches!(inquiry.deep_research, Some(DeepResearch::Gemini(_)))
                 .then_some(Service::Gemini),
@@ -110,7 +115,7 @@ pub async fn deliver(
 fn pack(
     Subject { target, out, id }: &Subject,
     our_company: Option<&Path>,
-    ask: Ask,
+    (workflow, parameters): (&'static dyn Workflow, Parameters),
     common: &Common,
 ) -> Result<Parcel, CliError> {
     let mut packer = Packer::new(out.as_deref(), common);
@@ -118,7 +123,7 @@ fn pack(
         BriefRequest { our_company: packer.profile(our_company)?, ..BriefRequest::default() };
     let request =
         BriefRequest { request_id: id.clone(), ..packer.target(target)?.request(&shared) };
-    packer.close(Request { common: request, ask })
+    packer.close(Request { workflow, common: request, parameters })
 }
 
 /// Returns once the run is in the log, whether this call or an earlier one put it there. One that had
@@ -177,7 +182,8 @@ async fn send(
     session.check_room().await?;
     parcel.upload(bus, &watch.id).await?;
     let mut rejections = bus.rejections().await?;
-    bus.publish(subjects::request(request.ask.workflow().slug(), false), None, request).await?;
+    bus.publish(subjects::request(request.parameters.workflow.as_str(), false), None, request)
+        .await?;
     let (asked, mut told) = (tokio::time::Instant::now(), false);
     loop {
         if let Some(run) = watch.run().await?.filter(&is_taken) {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use briefwire_nats::{Bus, Shelf};
-use briefwire_schemas::RunId;
+use briefwire_bus::{Bus, Shelf};
+use briefwire_protocol::RunId;
 
 use crate::arguments::Common;
 use crate::exit::{CliError, Exit};
@@ -17,7 +17,7 @@ pub async fn delete(runs: &[RunId], common: &Common) -> Result<Exit, CliError> {
         let mut all = Vec::new();
         for run in runs {
             // A landscape's briefs hold the same documents. Those that it only reused are not its own.
-            let landscape = briefwire_client::read_run(bus, run).await.ok().flatten();
+            let landscape = briefwire_client::read_run(bus, WORKFLOWS, run).await.ok().flatten();
             let briefs = landscape.iter().flat_map(|it| it.briefs()).map(|(.., id)| id);
             all.extend(
                 briefs

@@ -3,8 +3,9 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::Path;
 
-use briefwire_nats::subjects;
-use briefwire_schemas::{Request, RequestError, RunId};
+use briefwire_bus::subjects;
+use briefwire_protocol::{RequestError, RunId};
+use briefwire_runtime::Request;
 
 use super::{run_of, with_flags};
 use crate::arguments::Common;
@@ -66,8 +67,10 @@ async fn publish<'a>(
     session.check_room().await?;
     let (mut accepted, mut taken, mut fingerprints) = (Vec::new(), Vec::new(), BTreeMap::new());
     for (place, request) in requests {
-        let (id, subject) =
-            (run_of(request), subjects::request(request.ask.workflow().slug(), requests.len() > 1));
+        let (id, subject) = (
+            run_of(request),
+            subjects::request(request.parameters.workflow.as_str(), requests.len() > 1),
+        );
         let logged =
             Watch::new(&session.bus, &id).run().await?.map(|run| run.spec().fingerprint.clone());
         let fingerprint = request.fingerprint();

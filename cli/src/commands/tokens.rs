@@ -1,7 +1,7 @@
 //! The tokens of the console and the API.
 
 use briefwire_client::tokens;
-use briefwire_schemas::Clearance;
+use briefwire_protocol::Clearance;
 
 use crate::arguments::{Common, TokenAction};
 use crate::exit::{CliError, Exit};

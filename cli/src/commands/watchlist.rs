@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use briefwire_client::watchlist;
-use briefwire_schemas::landscape::slug;
-use briefwire_schemas::{Ask, BriefRequest, Interval, Request, Watched};
+use briefwire_protocol::{BriefRequest, Interval, Watched, slug};
+use briefwire_runtime::Request;
 
 use super::parcel::{Packer, Parcel};
 use crate::arguments::{Common, WatchlistAction};
@@ -21,8 +21,11 @@ pub async fn run(action: &WatchlistAction, common: &Common) -> Result<Exit, CliE
                 our_company: packer.profile(our_company.as_deref())?,
                 ..BriefRequest::default()
             };
-            let request =
-                Request { common: packer.target(target)?.request(&shared), ask: Ask::Brief };
+            let request = Request {
+                common: packer.target(target)?.request(&shared),
+                workflow: &BriefWorkflow,
+                parameters: Parameters::default(),
+            };
             add(&[(packer.close(request)?, schedule.every)], common).await
         }
         WatchlistAction::Import { file, schedule } => import(file, schedule.every, common).await,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use briefwire_schemas::Question;
+use briefwire_protocol::Question;
 use serde_json::Value;
 
 use crate::exit::CliError;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_schemas::{Interval, Limits, Request, RequestError, Workflow};
+use briefwire_domain::Limits;
+use briefwire_protocol::{Interval, RequestError};
+use briefwire_runtime::{Request, Workflow};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -57,7 +59,7 @@ pub fn watchlist(bytes: &[u8], limits: &Limits) -> Result<(Vec<Watch>, BTreeSet<
         );
         fields.retain(|name, _| WATCHED_COLUMNS.contains(&name.as_str()));
         Ok((
-            Request::parse(Workflow::Brief, Value::Object(fields).to_string().as_bytes(), limits)?,
+            Request::parse(&BriefWorkflow, Value::Object(fields).to_string().as_bytes(), limits)?,
             every,
         ))
     };
@@ -104,13 +106,13 @@ fn bodies(text: &str) -> Result<Vec<Body>, String> {
 }
 
 /// A request with a question is for a strategy analysis, or for a decision if it names no company.
-fn workflow_of(body: &str) -> Workflow {
+fn workflow_of(body: &str) -> &'static dyn Workflow {
     let fields = serde_json::from_str::<Map<String, Value>>(body).unwrap_or_default();
     match (fields.contains_key("question"), fields.contains_key(NAME_COLUMN)) {
-        (true, true) => Workflow::Strategy,
-        (true, false) => Workflow::Decision,
-        (false, _) if fields.contains_key("companies") => Workflow::Landscape,
-        (false, _) => Workflow::Brief,
+        (true, true) => &StrategyWorkflow,
+        (true, false) => &DecisionWorkflow,
+        (false, _) if fields.contains_key("companies") => &LandscapeWorkflow,
+        (false, _) => &BriefWorkflow,
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use briefwire_client::folder::{Listing, is_clutter};
-use briefwire_schemas::{BlobRef, Limits, RequestDocument};
+use briefwire_domain::Limits;
+use briefwire_protocol::{BlobRef, RequestDocument};
 use walkdir::{DirEntry, WalkDir};
 
 use super::manifest;
@@ -134,7 +135,7 @@ fn fingerprint(path: &Path, limits: &Limits) -> Result<BlobRef, String> {
 mod tests {
     use std::fs;
 
-    use briefwire_schemas::SourceType;
+    use briefwire_domain::SourceType;
 
     use super::*;
 

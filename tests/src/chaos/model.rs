@@ -6,7 +6,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::body::Bytes;
 use axum::http::HeaderMap;
-use briefwire_schemas::sha256;
+use briefwire_domain::sha256;
 use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
 

@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use async_nats::jetstream::stream::ClusterInfo;
-use briefwire_nats::{Bus, Connection};
+use briefwire_bus::{Bus, Connection};
 use fastrand::Rng;
 use tokio::process::{Child, Command};
 use tokio::sync::watch;

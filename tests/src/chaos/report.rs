@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use briefwire_nats::{Bus, Position, Shelf};
-use briefwire_schemas::{Done, RunId};
-use briefwire_workflows::engine::{Entry, Event};
+use briefwire_bus::{Bus, Position, Shelf};
+use briefwire_engine::{Entry, Event};
+use briefwire_protocol::{Done, RunId};
 use chrono::{DateTime, Utc};
 
 use super::fleet::Freeze;

@@ -1,7 +1,8 @@
 //! The second pass, and the recommendation.
 
-use briefwire_schemas::decision::*;
-use briefwire_schemas::{ClaimKind, RunStatus, SectionId, Verdict};
+use briefwire_decision::types::*;
+use briefwire_domain::{ClaimKind, SectionId};
+use briefwire_protocol::{RunStatus, Verdict};
 use serde_json::json;
 
 use super::adviser::{ADVICE, PRICE, SAVING, framework, point};

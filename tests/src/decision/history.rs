@@ -1,6 +1,6 @@
 //! Each user's decisions, and deciding again.
 
-use briefwire_schemas::decision::Workings;
+use briefwire_decision::types::Workings;
 use serde_json::json;
 
 use super::adviser::{ADVICE, PRICE};

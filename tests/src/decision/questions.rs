@@ -1,7 +1,7 @@
 //! Choosing the frameworks, and the round of questions between the two passes.
 
-use briefwire_schemas::Response;
-use briefwire_schemas::decision::{ChosenBy, Sufficiency};
+use briefwire_decision::types::{ChosenBy, Sufficiency};
+use briefwire_protocol::Response;
 use futures::future::join_all;
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use briefwire_schemas::decision::{ChosenBy, Criterion, Ranking, Relevance};
+use briefwire_decision::types::{ChosenBy, Criterion, Ranking, Relevance};
 use serde_json::{Value, json};
 
 use super::{bundle, decide, home_with, status};

@@ -243,11 +243,11 @@ async fn browser_chooses_the_frameworks_of_a_decision_and_answers_their_cards() 
     browser.press("Start").await;
     browser.sees("Choose four frameworks").await;
     browser.inspect("ranking").await;
-    browser.click("[name=framework]").await;
+    browser.click("[name=option]").await;
     browser.press("Use these four").await;
     browser.sees("not 3").await;
     browser
-        .value("document.querySelectorAll('[name=framework]').forEach(it => it.checked = false)")
+        .value("document.querySelectorAll('[name=option]').forEach(it => it.checked = false)")
         .await;
     for id in ["cost-benefit", "weighted-matrix", "pre-mortem", "swot"] {
         browser.click(&format!("[value={id}]")).await;

@@ -1,6 +1,6 @@
 //! What is refused before any run is looked at.
 
-use briefwire_schemas::sha256;
+use briefwire_domain::sha256;
 use reqwest::Method;
 use serde_json::json;
 

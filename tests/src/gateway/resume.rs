@@ -1,10 +1,9 @@
 //! A run that pauses or fails, as the API and the console show and resume it.
 
-use briefwire_schemas::Workflow;
 use serde_json::json;
 
 use super::{Gateway, token};
-use crate::support::fickle::Fickle;
+use crate::support::fickle::{Fickle, Workflow};
 use crate::support::{Cluster, ROLES, until};
 
 #[tokio::test]

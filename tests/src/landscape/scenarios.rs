@@ -1,7 +1,8 @@
 //! A fresh run, one that resumes after two of its three tasks, and one with conflicting revenue.
 
-use briefwire_schemas::landscape::Landscape;
-use briefwire_schemas::{ConflictKind, Resolution, RunId, SectionId};
+use briefwire_domain::{ConflictKind, Resolution, SectionId};
+use briefwire_landscape::types::Landscape;
+use briefwire_protocol::RunId;
 use futures::future::join_all;
 use serde_json::{Value, json};
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse};
-use briefwire_nats::Bus;
-use briefwire_schemas::{WatchId, Watched};
+use briefwire_bus::Bus;
+use briefwire_protocol::{WatchId, Watched};
 use chrono::{TimeDelta, Utc};
 use serde_json::Value;
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use briefwire_schemas::Field;
+use briefwire_domain::Field;
 
 use super::{brief, facts, found, has_gap, home_with};
 use crate::support::Services;

@@ -2,7 +2,8 @@
 
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use briefwire_schemas::{Area, Brief, RunStatus, SectionId};
+use briefwire_domain::{Area, SectionId};
+use briefwire_protocol::{Brief, RunStatus};
 use serde_json::json;
 
 use super::web::{self, ABOUT, KEY, Web, brief, has_gap, source};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use briefwire_schemas::{Field, SourceType};
+use briefwire_domain::{Field, SourceType};
 use serde_json::json;
 
 use super::values;

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
-use briefwire_schemas::{Brief, Source};
+use briefwire_domain::Source;
+use briefwire_protocol::Brief;
 use serde_json::{Value, json};
 
 use crate::support::{Home, Seen, Services};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use briefwire_nats::STORE_FORMAT;
+use briefwire_bus::STORE_FORMAT;
 
 use super::{BLOBS, reconfigure};
 use crate::support::script::competent;

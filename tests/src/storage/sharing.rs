@@ -2,8 +2,8 @@
 
 use std::process::Stdio;
 
-use briefwire_nats::{Bus, Form, Sharing};
-use briefwire_schemas::{BlobRef, RunId};
+use briefwire_bus::{Bus, Form, Sharing};
+use briefwire_protocol::{BlobRef, RunId};
 use serde_json::json;
 use tokio::io::AsyncReadExt;
 

@@ -1,7 +1,8 @@
 //! From the analysts to the report: the check, coherence, the summary and the gate.
 
-use briefwire_schemas::strategy::*;
-use briefwire_schemas::{Argued, SectionId, Verdict, word};
+use briefwire_domain::{Argued, SectionId, word};
+use briefwire_protocol::Verdict;
+use briefwire_strategy::types::*;
 use serde_json::json;
 
 use super::strategist::{self, HEADLINE};

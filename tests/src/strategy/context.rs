@@ -1,7 +1,8 @@
 //! The foundation, the documents and the interview.
 
-use briefwire_schemas::strategy::*;
-use briefwire_schemas::{Field, Resolution, Response, SourceType};
+use briefwire_domain::{Field, Resolution, SourceType};
+use briefwire_protocol::Response;
+use briefwire_strategy::types::*;
 use serde_json::json;
 
 use super::strategist::{self, DISCREPANCY, FOLLOW_UP};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::process::Stdio;
 
-use briefwire_schemas::strategy::{InterviewDomain, Study};
+use briefwire_strategy::types::{InterviewDomain, Study};
 use futures::future::join_all;
 use serde_json::{Value, json};
 use tokio::process::{Child, Command};

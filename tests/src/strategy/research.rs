@@ -1,7 +1,7 @@
 //! Deep research by both back ends, its cache, and quick search.
 
-use briefwire_schemas::strategy::*;
-use briefwire_schemas::word;
+use briefwire_domain::word;
+use briefwire_strategy::types::*;
 use serde_json::json;
 
 use super::strategist::{self, listed};

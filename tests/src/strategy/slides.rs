@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use briefwire_schemas::strategy::*;
+use briefwire_strategy::types::*;
 
 use super::world::World;
 use super::{analyse, strategist};
@@ -50,7 +50,7 @@ async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
     assert_eq!(slide("SWOT").content.body_points.len(), 12);
     assert_eq!(slide("Five").content.data_points[..2], ["Rivalry: high", "New entrants: medium"]);
     let revenue = paper.draft.facts.iter().find(|fact| {
-        fact.field == briefwire_schemas::Field::Revenue && fact.period.as_deref() == Some("FY2025")
+        fact.field == briefwire_domain::Field::Revenue && fact.period.as_deref() == Some("FY2025")
     });
     let drawn =
         format!("Total revenue, FY2025: {:.1}", revenue.unwrap().value.number().unwrap() / 1e6);

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use briefwire_schemas::sha256;
+use briefwire_domain::sha256;
 use serde_json::{Value, json};
 
 use crate::search::web::{article, query, result, use_search};

@@ -3,9 +3,9 @@
 use std::process::Stdio;
 
 use async_nats::{Subscriber, jetstream};
-use briefwire_nats::{Bus, Connection, Position};
-use briefwire_schemas::RunId;
-use briefwire_workflows::engine::Entry;
+use briefwire_bus::{Bus, Connection, Position};
+use briefwire_engine::Entry;
+use briefwire_protocol::RunId;
 use futures::StreamExt;
 use futures::future::join_all;
 use serde_json::Value;

@@ -3,13 +3,21 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
-use briefwire_schemas::{Tracking, Workflow};
+use briefwire_protocol::Tracking;
 use serde_json::json;
 
 use super::{Asked, Finished, Home, ModelServer, Reply, example, script, until};
 use crate::decision::adviser;
 use crate::landscape::companies;
 use crate::strategy::strategist;
+
+#[derive(Clone, Copy)]
+pub enum Workflow {
+    Brief,
+    Strategy,
+    Decision,
+    Landscape,
+}
 
 #[derive(Default)]
 struct State {

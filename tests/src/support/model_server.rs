@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::http::{HeaderMap, StatusCode, Uri};
+use format::Format;
 use serde_json::{Value, json};
 
 use super::Home;
-use format::Format;
 
 /// Input and output tokens of a reply that states none.
 const USUAL_TOKENS: (u64, u64) = (100, 10);

@@ -5,12 +5,8 @@ mod openapi;
 
 use axum::routing::get;
 use axum::{Json, Router};
-use briefwire_schemas::decision::DecisionRequest;
-use briefwire_schemas::landscape::LandscapeRequest;
-use briefwire_schemas::{
-    Answers, Artifact, BlobRef, BriefRequest, Decision, StrategyRequest, Timeline, Tracking,
-    Workflow,
-};
+use briefwire_protocol::{Answers, Artifact, BlobRef, BriefRequest, Decision, Timeline, Tracking};
+use briefwire_runtime::Workflow;
 use schemars::JsonSchema;
 
 use self::handlers::{self as h, PageQuery};
@@ -21,12 +17,9 @@ use crate::desk::{
 };
 use crate::{events, files};
 
-pub fn routes() -> Router {
+pub fn routes(workflows: Registry) -> Router {
     let mut api = Api::default();
-    submission::<BriefRequest>(&mut api, "/briefs", Workflow::Brief);
-    submission::<StrategyRequest>(&mut api, "/strategies", Workflow::Strategy);
-    submission::<DecisionRequest>(&mut api, "/decisions", Workflow::Decision);
-    submission::<LandscapeRequest>(&mut api, "/landscapes", Workflow::Landscape);
+    workflows.all().for_each(|workflow| submission(&mut api, workflow));
     let changed = "The run, once this has taken effect or after three seconds";
     let operations = [
         Operation::post("/uploads", "upload", "Store a file, for one request to name as a document's `upload`", h::upload)
@@ -65,10 +58,14 @@ pub fn routes() -> Router {
     routes.route("/openapi.json", get(async || Json(document)))
 }
 
-fn submission<Request: JsonSchema>(api: &mut Api, path: &'static str, workflow: Workflow) {
+fn submission(api: &mut Api, workflow: &'static dyn Workflow) {
+    let Description { name, route: path, heading, .. } = workflow.description();
+    let (initial, rest) = name.split_at(1);
     let handler = move |desk, headers, body| h::submit(workflow, desk, headers, body);
-    let (id, summary) =
-        (format!("submit{workflow:?}"), format!("Start a {}", workflow.heading().to_lowercase()));
+    let (id, summary) = (
+        format!("submit{}{rest}", initial.to_uppercase()),
+        format!("Start a {}", heading.to_lowercase()),
+    );
     api.add(
         Operation::post(path, &id, &summary, handler)
             .header(
@@ -76,7 +73,7 @@ fn submission<Request: JsonSchema>(api: &mut Api, path: &'static str, workflow: 
                 "The same key and body give the same run, for as long as it is kept",
                 "^[!-~]{1,512}$",
             )
-            .takes::<Request>()
+            .takes_schema(move |generator| workflow.request_schema(generator))
             .gives::<Receipt>(201, "It has started")
             .gives::<Receipt>(200, "This key has started it before")
             .gives::<Receipt>(202, "It is stored, and waits for an orchestrator"),

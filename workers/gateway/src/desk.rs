@@ -10,11 +10,12 @@ mod watchlist;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use briefwire_bus::Bus;
 use briefwire_client::{ClientError, Follower, Paper};
-use briefwire_nats::Bus;
+use briefwire_domain::Limits;
+use briefwire_engine::{Event, Run, timeline};
+use briefwire_protocol::{Artifact, RunId, Timeline, Tracking};
 use briefwire_runtime::settings::WorkerSettings;
-use briefwire_schemas::{Artifact, Limits, RunId, Timeline, Tracking};
-use briefwire_workflows::engine::{Event, Run, timeline};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 pub use self::destinations::{Chosen, DestinationRequest};
@@ -59,6 +60,10 @@ pub struct Opened {
 }
 
 impl Office {
+    pub fn workflows(&self) -> Registry {
+        self.settings.workflows
+    }
+
     pub fn new(bus: &Bus, settings: &WorkerSettings) -> Self {
         Self {
             bus: bus.clone().impatient(),
@@ -96,7 +101,7 @@ impl Desk {
     pub async fn open(&self, id: &str) -> Result<Opened, Problem> {
         let bus = self.office.bus.clone();
         let id = RunId::for_request(id);
-        let mut follower = Follower::new(&bus, &id);
+        let mut follower = Follower::new(&bus, self.office.workflows(), &id);
         let mut read = follower.run().await;
         if matches!(read, Ok(None)) {
             let fate = self.fate(&id).await?;

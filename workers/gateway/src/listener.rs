@@ -10,7 +10,7 @@ use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
-use briefwire_nats::{Bus, BusError};
+use briefwire_bus::{Bus, BusError};
 use briefwire_runtime::settings::{SettingsError, WorkerSettings};
 use futures::FutureExt;
 
@@ -110,7 +110,7 @@ impl Listener {
         self.tell_how_to_sign_in();
         let most = usize::try_from(office.max_upload_bytes()).unwrap_or(usize::MAX);
         let routes = Router::new()
-            .merge(api::routes())
+            .merge(api::routes(settings.workflows))
             .merge(console::routes(most))
             .fallback(async || {
                 Problem::new(StatusCode::NOT_FOUND, "there is nothing at this address; check it")

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use briefwire_gateway::{HttpSettings, Listener};
 use clap::Args;
+
+use crate::{HttpSettings, Listener};
 
 #[derive(Args)]
 struct Flags {
@@ -15,6 +16,7 @@ struct Flags {
 fn main() -> std::process::ExitCode {
     briefwire_runtime::main_with(
         "gateway",
+        briefwire_workflows::WORKFLOWS,
         |Flags { http, data_dir }, _| Listener::bind(http, data_dir.as_deref()),
         async |worker, listener| {
             let shutdown = worker.shutdown.clone();

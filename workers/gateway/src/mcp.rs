@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use briefwire_nats::Bus;
+use briefwire_bus::Bus;
+use briefwire_domain::{SectionId, SourceType, word};
+use briefwire_protocol::{Action, AgentStatus, Answers, Decision, RunStatus, Tracking};
+use briefwire_runtime::Workflow;
 use briefwire_runtime::settings::WorkerSettings;
-use briefwire_schemas::{
-    Action, AgentStatus, Answers, Decision, RunStatus, SectionId, SourceType, Tracking, Workflow,
-    word,
-};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
@@ -49,9 +48,9 @@ type Reply = Result<String, String>;
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 struct Start {
-    /// The default is a brief on one company. A strategy analysis and a decision need a model.
+    /// brief (the default), strategy, decision or landscape. A strategy analysis and a decision need a model.
     #[serde(default, skip_serializing)]
-    workflow: Workflow,
+    workflow: WorkflowName,
     /// For a brief or a strategy analysis.
     company_name: Option<String>,
     /// For a landscape: 2 to 50 names.
@@ -182,8 +181,12 @@ impl Tools {
     async fn start_run(&self, Parameters(start): Parameters<Start>) -> Reply {
         let given = json!(start).as_object().cloned().unwrap_or_default();
         let fields = given.into_iter().filter(|(_, value)| !value.is_null()).collect();
-        let submission =
-            Submission { workflow: start.workflow, fields, key: None, files: Vec::new() };
+        let workflows = self.settings.workflows;
+        let workflow = workflows.get(start.workflow.as_str()).ok_or_else(|| {
+            let names = Vec::from_iter(workflows.all().map(|it| it.description().name));
+            format!("workflow: use one of {}", names.join(", "))
+        })?;
+        let submission = Submission { workflow, fields, key: None, files: Vec::new() };
         Ok(json!(self.desk().await?.submit(submission).await?).to_string())
     }
 
@@ -260,7 +263,7 @@ impl Tools {
         let title = format!(
             "# {}: {}",
             opened.run.spec().company_name,
-            paper.workflow.heading().to_lowercase()
+            paper.description.heading.to_lowercase()
         );
         let blocks = [title]
             .into_iter()

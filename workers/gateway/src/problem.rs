@@ -2,9 +2,9 @@
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use briefwire_bus::BusError;
 use briefwire_client::ClientError;
-use briefwire_nats::BusError;
-use briefwire_schemas::{Rejected, RequestError};
+use briefwire_protocol::{Rejected, RequestError};
 use schemars::JsonSchema;
 use serde::Serialize;
 

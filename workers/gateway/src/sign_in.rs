@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use briefwire_broker::{BrokerError, TokenFile};
 use briefwire_client::tokens;
-use briefwire_schemas::sha256;
+use briefwire_domain::sha256;
 
 /// What is printed may reach a log, and a browser keeps addresses. So a link holds no token, and is soon worthless.
 const LINK_LIFE: Duration = Duration::from_secs(3600);

@@ -1,7 +1,8 @@
 //! Who is asking.
 
-use briefwire_nats::BusError;
-use briefwire_schemas::{Clearance, Token, UserName, sha256};
+use briefwire_bus::BusError;
+use briefwire_domain::sha256;
+use briefwire_protocol::{Clearance, Token, UserName};
 
 use crate::desk::Office;
 

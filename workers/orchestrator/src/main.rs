@@ -1,3 +1,6 @@
+use briefwire_protocol::Role;
+use briefwire_workflows::WORKFLOWS;
+
 fn main() -> std::process::ExitCode {
-    briefwire_runtime::main(briefwire_schemas::Role::Orchestrator, briefwire_orchestrator::serve)
+    briefwire_runtime::main(Role::Orchestrator, WORKFLOWS, briefwire_orchestration::serve)
 }

@@ -1,5 +1,8 @@
-use briefwire_schemas::Role;
+use briefwire_protocol::Role;
+use briefwire_workflows::WORKFLOWS;
 
 fn main() -> std::process::ExitCode {
-    briefwire_runtime::main(Role::QualityGate, briefwire_quality_gate::serve)
+    briefwire_runtime::main(Role::QualityGate, WORKFLOWS, async |worker| {
+        worker.serve_role(Role::QualityGate).await
+    })
 }

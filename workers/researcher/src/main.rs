@@ -1,5 +1,8 @@
+use briefwire_protocol::Role;
+use briefwire_workflows::WORKFLOWS;
+
 fn main() -> std::process::ExitCode {
-    briefwire_researcher::reader_process().unwrap_or_else(|| {
-        briefwire_runtime::main(briefwire_schemas::Role::Researcher, briefwire_researcher::serve)
+    briefwire_gather::reader_process().unwrap_or_else(|| {
+        briefwire_runtime::main(Role::Researcher, WORKFLOWS, briefwire_research::serve)
     })
 }

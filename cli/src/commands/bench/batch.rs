@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use briefwire_nats::Shelf;
+use briefwire_bus::Shelf;
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use briefwire_nats::{Bus, subjects};
+use briefwire_bus::{Bus, subjects};
 use futures::{StreamExt, TryStreamExt, stream};
 
 use super::rate;

@@ -6,22 +6,20 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use briefwire_broker::{Broker, Flush};
-use briefwire_nats::{Bus, BusError, Shutdown, subjects};
+use briefwire_bus::{Bus, BusError, Shutdown, subjects};
+use briefwire_engine::Flow;
+use briefwire_protocol::{BriefRequest, Delivery, Done, Output, Payload, RunId, Tagged};
 use briefwire_runtime::{Task, TaskError, Work, Worker};
-use briefwire_schemas::{
-    BriefRequest, Delivery, Done, Output, Payload, RunId, SAMPLE_AGENTS, SampleTask,
-};
 use futures::StreamExt;
 use tempfile::TempDir;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
 use super::tenths;
+use super::workflow::{Sample, SampleWorkflow};
 use crate::arguments::{BenchArguments, Common};
 use crate::exit::CliError;
 use crate::session::connection_to;
-
-const SAMPLE_BYTES: usize = 2048;
 
 type Awaited = Arc<Mutex<BTreeMap<RunId, oneshot::Sender<Done>>>>;
 
@@ -31,21 +29,8 @@ pub struct Rig {
     roles: JoinSet<Result<(), BusError>>,
     shutdowns: Vec<Shutdown>,
     awaited: Awaited,
+    step_milliseconds: u64,
     _scratch: TempDir,
-}
-
-struct Sampler;
-
-impl Work for Sampler {
-    async fn work(&self, task: &Task) -> Result<Delivery, TaskError> {
-        let Payload::Sample(SampleTask { wait_milliseconds }) = task.assignment.payload else {
-            return Err(TaskError::wrong_payload());
-        };
-        if wait_milliseconds > 0 {
-            tokio::time::sleep(Duration::from_millis(wait_milliseconds)).await;
-        }
-        Ok(Delivery::complete(Output::Sample { text: "x".repeat(SAMPLE_BYTES) }, ""))
-    }
 }
 
 pub async fn open(
@@ -69,22 +54,24 @@ impl Rig {
         let broker = open(store, arguments, common).await?;
         let connection = connection_to(&broker);
         let bus = Bus::connect(&connection).await?;
-        // This orchestrator would make a sample run of any request, and a user's store may hold some.
+        // This orchestrator would refuse any other request, and a user's store may hold some.
         if arguments.store.is_some() && has_unfinished_work(&bus).await? {
             let advice = "holds unfinished work; give a folder for the benchmark alone";
             return Err(CliError::BadInput(format!("--store: {} {advice}", store.display())));
         }
         let mut settings = common.workers.clone();
-        settings.sample = Some(SampleTask { wait_milliseconds: arguments.step_milliseconds });
+        settings.workflows = Registry(&[&SampleWorkflow]);
         (settings.delivery.docs_folder, settings.storage.keep_runs) = (None, None);
         let orchestrator = Worker::new(Bus::connect(&connection).await?, settings.clone());
         let (mut roles, mut shutdowns) = (JoinSet::new(), vec![orchestrator.shutdown.clone()]);
-        roles.spawn(briefwire_orchestrator::serve(orchestrator));
+        roles.spawn(briefwire_orchestration::serve(orchestrator));
         settings.concurrency = arguments.slots;
         for _ in 0..arguments.workers.get() {
             let worker = Worker::new(Bus::connect(&connection).await?, settings.clone());
             shutdowns.push(worker.shutdown.clone());
-            roles.spawn(async move { worker.serve(&SAMPLE_AGENTS.each_ref(), Sampler).await });
+            roles.spawn(
+                async move { worker.serve(&SampleWorkflow.own_agents(), OwnWorkflow).await },
+            );
         }
         let awaited = Awaited::default();
         let (mut results, waiters) = (bus.listen("briefwire.done.*").await?, awaited.clone());
@@ -98,7 +85,15 @@ impl Rig {
                 }
             }
         });
-        Ok(Self { bus, broker, roles, shutdowns, awaited, _scratch: scratch })
+        Ok(Self {
+            bus,
+            broker,
+            roles,
+            shutdowns,
+            awaited,
+            step_milliseconds: arguments.step_milliseconds,
+            _scratch: scratch,
+        })
     }
 
     /// Publishes a request. Its result comes on the channel.
@@ -107,12 +102,8 @@ impl Rig {
             (uuid::Uuid::new_v4().simple().to_string(), oneshot::channel());
         let run = RunId::for_request(&id);
         self.awaited.lock().unwrap_or_else(PoisonError::into_inner).insert(run, sender);
-        let request = BriefRequest {
-            company_name: "Sample".to_owned(),
-            request_id: Some(id),
-            ..BriefRequest::default()
-        };
-        self.bus.publish(subjects::request("brief", as_batch), None, &request).await?;
+        let request = json!({ "request_id": id, "step_milliseconds": self.step_milliseconds });
+        self.bus.publish(subjects::request(Sample::TAG, as_batch), None, &request).await?;
         Ok(result)
     }
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use briefwire_broker::{BrokerError, find_server};
-use briefwire_nats::Bus;
+use briefwire_bus::Bus;
+use briefwire_protocol::Engine;
 use briefwire_providers::jobs::{JobBoards, Vendor};
 use briefwire_providers::models::Client;
 use briefwire_providers::news::{Gdelt, HackerNews};
@@ -13,7 +14,6 @@ use briefwire_providers::search::{Brave, Searxng, Tavily};
 use briefwire_providers::{Caller, EndpointError, Service, ServiceError};
 use briefwire_runtime::service_of;
 use briefwire_runtime::settings::WorkerSettings;
-use briefwire_schemas::Engine;
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, join_all};
 
@@ -48,7 +48,7 @@ pub async fn all(settings: &WorkerSettings) -> Vec<Check> {
 
 /// A probe would post to people, so only the settings are checked.
 fn delivery(settings: &WorkerSettings) -> Check {
-    let notices = briefwire_publisher::destinations(settings).into_iter().map(|(to, _)| to);
+    let notices = briefwire_delivery::destinations(settings).into_iter().map(|(to, _)| to);
     let all = notices.chain(settings.delivery.docs_folder.as_ref().map(|_| Service::Google));
     let names = all.map(Service::slug).collect::<Vec<_>>().join(", ");
     let (state, detail) = match settings.check_destinations() {

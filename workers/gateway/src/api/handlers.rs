@@ -3,7 +3,8 @@ use axum::extract::{Path, Query};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
-use briefwire_schemas::{Artifact, BlobRef, RunId, Timeline, Tracking, Workflow};
+use briefwire_protocol::{Artifact, BlobRef, RunId, Timeline, Tracking};
+use briefwire_runtime::Workflow;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -58,7 +59,7 @@ async fn object<T: DeserializeOwned>(desk: &Desk, body: Body) -> Result<T, Probl
 }
 
 pub async fn submit(
-    workflow: Workflow,
+    workflow: &'static dyn Workflow,
     Extension(desk): At,
     headers: HeaderMap,
     body: Body,

@@ -11,7 +11,7 @@ use crate::problem::{MEDIA_TYPE, Problem};
 
 const BASE: &str = "/api/v1";
 
-type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
+type SchemaOf = Box<dyn Fn(&mut SchemaGenerator) -> Schema>;
 
 pub struct Operation {
     method: &'static str,
@@ -117,9 +117,16 @@ impl Operation {
         self
     }
 
-    pub fn takes<T: JsonSchema>(mut self) -> Self {
+    pub fn takes<T: JsonSchema + 'static>(self) -> Self {
+        self.takes_schema(SchemaGenerator::subschema_for::<T>)
+    }
+
+    pub fn takes_schema(
+        mut self,
+        schema: impl Fn(&mut SchemaGenerator) -> Schema + 'static,
+    ) -> Self {
         self.described["requestBody"] = json!({"required": true});
-        self.json::<T>(&["requestBody"])
+        self.json(&["requestBody"], Box::new(schema))
     }
 
     pub fn takes_bytes(mut self) -> Self {
@@ -127,10 +134,10 @@ impl Operation {
         self
     }
 
-    pub fn gives<T: JsonSchema>(mut self, status: u16, description: &str) -> Self {
+    pub fn gives<T: JsonSchema + 'static>(mut self, status: u16, description: &str) -> Self {
         let status = status.to_string();
         self.described["responses"][&status] = json!({"description": description});
-        self.json::<T>(&["responses", &status])
+        self.json(&["responses", &status], Box::new(SchemaGenerator::subschema_for::<T>))
     }
 
     pub fn gives_raw(mut self, media_type: &str, description: &str) -> Self {
@@ -139,12 +146,12 @@ impl Operation {
         self
     }
 
-    fn json<T: JsonSchema>(mut self, under: &[&str]) -> Self {
+    fn json(mut self, under: &[&str], schema: SchemaOf) -> Self {
         let keys = under
             .iter()
             .chain(&["content", "application/json", "schema"])
             .map(|key| key.to_string());
-        self.schemas.push((keys.collect(), SchemaGenerator::subschema_for::<T>));
+        self.schemas.push((keys.collect(), schema));
         self
     }
 }

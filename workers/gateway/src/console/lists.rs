@@ -3,7 +3,7 @@
 use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
-use briefwire_schemas::Workflow;
+use briefwire_runtime::Workflow;
 use minijinja::{Value, context};
 use serde::Deserialize;
 
@@ -25,7 +25,7 @@ impl Filter {
     fn query(&self) -> RunQuery {
         RunQuery {
             q: Some(self.q.clone()),
-            workflow: Workflow::for_slug(&self.workflow),
+            workflow: self.workflow.parse().ok(),
             cursor: self.cursor,
             limit: None,
         }
@@ -37,13 +37,14 @@ pub async fn history(
     Query(filter): Query<Filter>,
 ) -> Result<Response, Problem> {
     let page = desk.runs(&filter.query()).await?;
+    let kinds = Vec::from_iter(desk.office.workflows().all().map(|it| it.description().name));
     // Not `sum`, which gives -0 for no runs.
     let cost =
         page.items.iter().filter_map(|it| it.usage.cost_usd).fold(0.0, |total, cost| total + cost);
     Ok(render(
         "history",
         Some(&desk.viewer),
-        context! { page => data(page), cost, q => filter.q, workflow => filter.workflow },
+        context! { page => data(page), cost, q => filter.q, workflow => filter.workflow, kinds => data(kinds) },
     ))
 }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use briefwire_schemas::markdown::one_line;
+use briefwire_domain::markdown::one_line;
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
@@ -73,14 +73,29 @@ pub fn data(value: impl Serialize) -> Value {
 
 /// `viewer` is none for a stranger.
 pub fn render(template: &str, viewer: Option<&Viewer>, content: Value) -> Response {
+    render_around(template, None, viewer, content)
+}
+
+/// `inner` is a workflow's own template, and the name under which the page gets its markup.
+pub fn render_around(
+    template: &str,
+    inner: Option<(&str, &str)>,
+    viewer: Option<&Viewer>,
+    content: Value,
+) -> Response {
     let me = viewer.map(|it| Me { name: it.name(), sees_all: it.sees_all(), csrf: it.csrf() });
+    let content = context! { me => data(me), ..content };
+    let fill = |all: &Environment| {
+        let mut markup = BTreeMap::new();
+        if let Some((name, source)) = inner {
+            let html = all.render_named_str("inner.html", source, content.clone())?;
+            markup.insert(name.to_owned(), Value::from_safe_string(html));
+        }
+        all.get_template(&format!("{template}.html"))?
+            .render(context! { ..Value::from(markup), ..content })
+    };
     let environment = TEMPLATES.as_ref().map_err(ToString::to_string);
-    let rendered = environment.and_then(|all| {
-        let template = all.get_template(&format!("{template}.html"));
-        template
-            .and_then(|it| it.render(context! { me => data(me), ..content }))
-            .map_err(|error| format!("{error:#}"))
-    });
+    let rendered = environment.and_then(|all| fill(all).map_err(|error| format!("{error:#}")));
     match rendered {
         Ok(page) => Html(page).into_response(),
         Err(error) => {

@@ -3,7 +3,7 @@
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::{StatusCode, header};
-use briefwire_schemas::sha256;
+use briefwire_domain::sha256;
 
 use crate::desk::{Desk, FORM_BYTES};
 use crate::guard::text;

@@ -5,7 +5,7 @@ mod view;
 use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::Response;
-use briefwire_schemas::{Resolution, SectionId, SourceId};
+use briefwire_domain::{Resolution, SectionId, SourceId};
 use minijinja::context;
 use serde::Deserialize;
 
@@ -30,17 +30,22 @@ pub async fn show(
         .iter()
         .flat_map(|done| &done.artifacts)
         .filter(|it| !it.name.starts_with("results/"));
+    let sequels =
+        desk.office.workflows().all().filter(|_| paper.description.about == About::OneCompany);
+    let sequels =
+        sequels.filter_map(|it| Some((it.description().name, it.console()?.follows_a_result?)));
     let content = context! {
-        heading => paper.workflow.heading(),
-        question => paper.question.as_deref().filter(|it| *it != run.target_company),
-        caveats => data(&paper.caveats),
-        prepared_for => draft.prepared_for.as_deref(),
-        evidence_to => data(draft.evidence_to),
-        sections => data(Vec::from_iter(sections.into_iter().map(|it| view::Section::of(it, draft)))),
-        contested => data(Vec::from_iter(contested.map(|it| view::Dispute::of(it, draft)))),
-        files => data(Vec::from_iter(files.map(|it| view::File::of(&it.name)))),
-        run => data(&run),
-    };
+           heading => paper.description.heading,
+    sequels => data(Vec::from_iter(sequels)),
+           question => paper.question.as_deref().filter(|it| *it != run.target_company),
+           caveats => data(&paper.caveats),
+           prepared_for => draft.prepared_for.as_deref(),
+           evidence_to => data(draft.evidence_to),
+           sections => data(Vec::from_iter(sections.into_iter().map(|it| view::Section::of(it, draft)))),
+           contested => data(Vec::from_iter(contested.map(|it| view::Dispute::of(it, draft)))),
+           files => data(Vec::from_iter(files.map(|it| view::File::of(&it.name)))),
+           run => data(&run),
+       };
     Ok(render("result", Some(&desk.viewer), content))
 }
 

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use axum::Extension;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
-use briefwire_schemas::decision::{Criterion, SELECTION};
-use briefwire_schemas::{Action, AgentTracking, Answers, Decision};
+use briefwire_protocol::{Action, AgentTracking, Answers, Decision};
 use minijinja::{Value, context};
 
-use super::page::{data, render};
+use super::page::{data, render, render_around};
 use super::posted::Posted;
 use crate::desk::Desk;
 use crate::problem::Problem;
@@ -45,19 +44,24 @@ async fn page(desk: &Desk, id: &str, form: Value) -> Result<Response, Problem> {
         let brief = desk.open(id.as_str()).await.ok().map(|it| it.run.tracking());
         waiting.extend(brief.filter(|it| it.escalation.is_some()));
     }
+    let workflow = desk.office.workflows().get(run.workflow.as_str());
+    let Console { questions, data: own, .. } =
+        workflow.and_then(|it| it.console()).unwrap_or_default();
+    let asks = run.escalation.as_ref().is_some_and(|open| !open.questions.is_empty());
+    let questions = questions.filter(|_| asks).map(|template| ("questions", template));
     let content = context! {
-        heading => run.workflow.heading(),
-        question => spec.ask.inquiry().map(|it| it.question.as_str()),
+        heading => opened.run.flow.description().heading,
+        question => spec.parameters.question().filter(|_| opened.run.flow.description().about != About::Question),
         stages => data(Vec::from_iter(stages.values())),
         timeline => data(opened.timeline()),
         conversation => data(opened.run.conversation()),
-        criteria => data(Vec::from_iter(Criterion::ALL.iter().map(|it| (it, it.label(), it.weight())))),
+        own => data(own),
         waiting => data(waiting),
         quotes => data(opened.disputed_quotes().await),
         run => data(&run),
         ..form
     };
-    Ok(render("run", Some(&desk.viewer), content))
+    Ok(render_around("run", questions, Some(&desk.viewer), content))
 }
 
 /// Goes back to the run, or shows it with what was wrong and what was typed.
@@ -68,7 +72,7 @@ async fn after<T>(
 ) -> Result<Response, Problem> {
     match outcome {
         Ok(_) if posted.get("back").is_some() => Ok(Redirect::to("/inbox").into_response()),
-        Ok(_) => Ok(Redirect::to(&format!("/runs/{}", briefwire_schemas::RunId::for_request(id)))
+        Ok(_) => Ok(Redirect::to(&format!("/runs/{}", briefwire_protocol::RunId::for_request(id)))
             .into_response()),
         Err(problem) => {
             let form = context! { problem => data(&problem), typed => data(posted.typed()) };
@@ -112,13 +116,18 @@ pub async fn answer(Path(id): Path<String>, posted: Posted) -> Result<Response, 
         Some((name.strip_prefix(ANSWER)?.to_owned(), text.trim().to_owned()))
     });
     let mut answers = BTreeMap::from_iter(typed.filter(|(_, text)| !text.is_empty()));
-    if posted.get("selecting").is_some() {
-        let chosen = Vec::from_iter(posted.all("framework"));
+    // A question may be answered by ticking options.
+    if let Some(question) = posted.get("selecting") {
+        let chosen = Vec::from_iter(posted.all("option"));
         if chosen.is_empty() {
-            return after::<()>(Err(Problem::invalid("frameworks", "tick four")), &posted, &id)
-                .await;
+            return after::<()>(
+                Err(Problem::invalid(question, "tick those that you want")),
+                &posted,
+                &id,
+            )
+            .await;
         }
-        answers.insert(SELECTION.to_owned(), chosen.join(",") + ",");
+        answers.insert(question.to_owned(), chosen.join(",") + ",");
     }
     after(
         posted.desk.answer(&id, Answers { answers, finish: posted.get("finish").is_some() }).await,

@@ -6,9 +6,9 @@ use axum::extract::Query;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Extension, Form};
+use briefwire_bus::Bus;
 use briefwire_client::tokens;
-use briefwire_nats::Bus;
-use briefwire_schemas::sha256;
+use briefwire_domain::sha256;
 use minijinja::context;
 use serde::Deserialize;
 

@@ -6,29 +6,16 @@ use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
 use briefwire_client::folder::{self, MANIFEST};
-use briefwire_schemas::landscape::{Company, MAX_COMPANIES, slug};
-use briefwire_schemas::strategy::UserRole;
-use briefwire_schemas::{BlobRef, RequestDocument, Workflow};
+use briefwire_protocol::{BlobRef, Company, RequestDocument, slug};
+use briefwire_runtime::{Console, Form, Workflow};
 use minijinja::{Value, context};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, json};
 
-use super::page::{data, render};
+use super::page::{data, render_around};
 use super::posted::{File, Posted};
 use crate::desk::{Desk, Submission};
 use crate::problem::Problem;
-
-/// The fields that go into a request as they are typed. Each form has some of them.
-const PLAIN: [&str; 8] = [
-    "company_name",
-    "website_url",
-    "ticker",
-    "question",
-    "role",
-    "horizon",
-    "our_company",
-    "from_run",
-];
 
 #[derive(Deserialize, Serialize)]
 pub struct Preset {
@@ -36,19 +23,20 @@ pub struct Preset {
     from_run: String,
 }
 
-fn workflow(slug: &str) -> Result<Workflow, Problem> {
-    Workflow::for_slug(slug).ok_or_else(|| Problem::missing("form"))
+fn workflow(desk: &Desk, name: &str) -> Result<&'static dyn Workflow, Problem> {
+    let workflow = desk.office.workflows().get(name).filter(|it| it.console().is_some());
+    workflow.ok_or_else(|| Problem::missing("form"))
 }
 
 /// Its key makes a second click, or a form that is sent again after an outage, start nothing new.
-fn page(desk: &Desk, workflow: Workflow, content: Value) -> Response {
-    let (heading, key) =
-        (workflow.heading(), uuid::Uuid::new_v4().simple().to_string().split_off(20));
-    render(
-        "new",
-        Some(&desk.viewer),
-        context! { workflow => workflow.slug(), heading, key, roles => data(UserRole::ALL), ..content },
-    )
+fn page(desk: &Desk, workflow: &dyn Workflow, content: Value) -> Response {
+    let Description { name, heading, .. } = workflow.description();
+    let Console { form, data: own, .. } = workflow.console().unwrap_or_default();
+    let key = uuid::Uuid::new_v4().simple().to_string().split_off(20);
+    let offered = desk.office.workflows().all().filter(|it| it.console().is_some());
+    let kinds = Vec::from_iter(offered.map(|it| (it.description().name, it.description().summary)));
+    let content = context! { workflow => name, heading, key, kinds => data(kinds), own => data(own), ..content };
+    render_around("new", Some(("fields", form)), Some(&desk.viewer), content)
 }
 
 pub async fn form(
@@ -56,11 +44,11 @@ pub async fn form(
     Path(slug): Path<String>,
     Query(preset): Query<Preset>,
 ) -> Result<Response, Problem> {
-    Ok(page(&desk, workflow(&slug)?, context! { typed => data(preset) }))
+    Ok(page(&desk, workflow(&desk, &slug)?, context! { typed => data(preset) }))
 }
 
 pub async fn submit(Path(slug): Path<String>, posted: Posted) -> Result<Response, Problem> {
-    let workflow = workflow(&slug)?;
+    let workflow = workflow(&posted.desk, &slug)?;
     let submitted = async { posted.desk.submit(submission(workflow, &posted)?).await };
     Ok(match submitted.await {
         Ok(receipt) => Redirect::to(&format!("/runs/{}", receipt.run_id)).into_response(),
@@ -71,16 +59,11 @@ pub async fn submit(Path(slug): Path<String>, posted: Posted) -> Result<Response
     })
 }
 
-fn submission(workflow: Workflow, posted: &Posted) -> Result<Submission, Problem> {
-    let mut fields = Map::from_iter(
-        PLAIN.iter().filter_map(|name| Some((name.to_string(), posted.get(name)?.into()))),
-    );
-    if matches!(workflow, Workflow::Brief | Workflow::Strategy)
-        && posted.get("company_name").is_none()
-    {
-        return Err(Problem::invalid("company_name", "type it first"));
-    }
-    let documents = documents(&posted.files)?;
+fn submission(workflow: &'static dyn Workflow, posted: &Posted) -> Result<Submission, Problem> {
+    let typed =
+        posted.fields.iter().filter_map(|(name, _)| Some((name.as_str(), posted.get(name)?)));
+    let form = Form { typed: typed.collect(), documents: documents(&posted.files)? };
+    let mut fields = workflow.read_form(form)?;
     if let Some(profile) = posted.files.iter().find(|file| file.field == "profile")
         && fields.insert("our_company".to_owned(), json!(document(profile))).is_some()
     {
@@ -93,20 +76,6 @@ fn submission(workflow: Workflow, posted: &Posted) -> Result<Submission, Problem
             amount.ok_or_else(|| Problem::invalid("budget", "give a number, such as 2.50"))?.into(),
         );
     }
-    let own = match workflow {
-        Workflow::Brief | Workflow::Strategy => ("documents", json!(documents)),
-        Workflow::Decision => (
-            "answers",
-            posted
-                .get("background")
-                .map_or(json!({}), |text| json!({ "What is known already": text })),
-        ),
-        Workflow::Landscape => {
-            fields.insert("discover".to_owned(), posted.get("discover").is_some().into());
-            ("companies", json!(companies(posted.get("companies").unwrap_or_default(), documents)?))
-        }
-    };
-    fields.insert(own.0.to_owned(), own.1);
     Ok(Submission {
         workflow,
         fields,
@@ -150,33 +119,4 @@ fn documents(files: &[File]) -> Result<Vec<RequestDocument>, Problem> {
 
 fn is_wanted(file: &File) -> bool {
     !file.name.split('/').any(folder::is_clutter)
-}
-
-/// A file is that company's whose name begins its own, or that of one of its folders.
-fn companies(lines: &str, files: Vec<RequestDocument>) -> Result<Vec<Company>, Problem> {
-    let mut companies = Vec::from_iter(
-        lines.lines().map(str::trim).filter(|line| !line.is_empty()).map(Company::named),
-    );
-    let slugs = Vec::from_iter(companies.iter().map(|it| format!("{}-", it.slug())));
-    // With too many, the request is refused for that.
-    for file in files.into_iter().filter(|_| slugs.len() <= MAX_COMPANIES) {
-        let owner = file.name.split('/').find_map(|part| {
-            let part = format!("{}-", slug(part));
-            (0..slugs.len())
-                .filter(|at| part.starts_with(&slugs[*at]))
-                .max_by_key(|at| slugs[*at].len())
-        });
-        let problem = || {
-            Problem::invalid(
-                "documents",
-                format!(
-                    "{} is no company's; begin its name, or its folder's, with the company's",
-                    file.name
-                ),
-            )
-        };
-        let owner = owner.ok_or_else(problem)?;
-        companies[owner].documents.push(file);
-    }
-    Ok(companies)
 }

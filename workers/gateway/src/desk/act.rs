@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use briefwire_nats::subjects;
-use briefwire_schemas::{Answers, Decision, Tracking};
+use briefwire_bus::subjects;
+use briefwire_protocol::{Answers, Decision, Tracking};
 use serde::Serialize;
 
-use super::Desk;
-use super::Opened;
+use super::{Desk, Opened};
 use crate::problem::Problem;
 
 /// How long to wait for it to take effect, so that the answer can show that it has.

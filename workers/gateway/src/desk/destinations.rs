@@ -1,8 +1,9 @@
 //! Where a user's results and escalations are sent.
 
+use briefwire_bus::subjects;
 use briefwire_client::tokens;
-use briefwire_nats::subjects;
-use briefwire_schemas::{Destination, DestinationKind, RunId, word};
+use briefwire_domain::word;
+use briefwire_protocol::{Destination, DestinationKind, RunId};
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use briefwire_domain::{Claim, ClaimId, Ledger, Source, SourceId, Span};
 use briefwire_evidence::{Entry, Library};
-use briefwire_schemas::{Claim, ClaimId, Dossier, Ledger, Source, SourceId, Span};
+use briefwire_protocol::Dossier;
 use briefwire_text::prose::stems;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
+use briefwire_bus::{Indexed, NameKey, Shelf};
 use briefwire_client::index;
-use briefwire_nats::{Indexed, NameKey, Shelf};
-use briefwire_schemas::{RunId, Tracking, Workflow};
-use briefwire_workflows::engine::Spec;
+use briefwire_engine::Spec;
+use briefwire_protocol::{RunId, Tracking};
+use briefwire_runtime::Workflow;
 use chrono::{DateTime, Utc};
 use futures::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
@@ -27,7 +28,7 @@ pub struct SearchTexts(Mutex<BTreeMap<(RunId, DateTime<Utc>), String>>);
 pub struct RunQuery {
     /// Words of the company, the question or the id. A search also finds the briefs of landscapes and of the watchlist.
     pub q: Option<String>,
-    pub workflow: Option<Workflow>,
+    pub workflow: Option<WorkflowName>,
     /// The `next` of the page before.
     pub cursor: Option<u64>,
     #[schemars(range(min = 1, max = 100))]
@@ -50,7 +51,7 @@ impl Desk {
             Some(words) => self.keep_matching(&mut runs, &words.to_lowercase()).await?,
             None => runs.retain(|it| !it.is_part),
         }
-        runs.retain(|run| query.workflow.is_none_or(|it| it == run.workflow));
+        runs.retain(|run| query.workflow.as_ref().is_none_or(|it| *it == run.workflow));
         self.page(query, runs, |id| async move { self.tracking_of(&id).await }).await
     }
 
@@ -115,7 +116,7 @@ impl Desk {
                 Some(text) => text,
                 None => (bus.record_after(Shelf::Log(&key.0), 0).await?)
                     .and_then(|first| index::spec_in(&first.body))
-                    .map_or_else(String::new, |spec| search_text(&spec)),
+                    .map_or_else(String::new, |spec| search_text(&spec, self.office.workflows())),
             };
             Ok::<_, Problem>((key, text))
         });
@@ -127,10 +128,12 @@ impl Desk {
     }
 }
 
-fn search_text(Spec { run_id, company_name, ask, .. }: &Spec) -> String {
-    let question = ask.inquiry().map(|it| &it.question).or(ask.dilemma().map(|it| &it.question));
-    let companies =
-        ask.survey().into_iter().flat_map(|it| &it.companies).map(|it| &it.company_name);
-    let words = [company_name].into_iter().chain(question).chain(companies).map(String::as_str);
+fn search_text(
+    Spec { run_id, company_name, parameters, .. }: &Spec,
+    workflows: Registry,
+) -> String {
+    let companies = workflows.get(parameters.workflow.as_str()).map(|it| it.companies(parameters));
+    let companies = companies.iter().flatten().map(|it| it.company_name.as_str());
+    let words = [company_name.as_str()].into_iter().chain(parameters.question()).chain(companies);
     format!("{run_id} {}", Vec::from_iter(words).join(" ")).to_lowercase()
 }

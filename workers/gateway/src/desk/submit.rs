@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use axum::body::Bytes;
-use briefwire_nats::{Form, Sharing, subjects};
-use briefwire_schemas::{BlobRef, OurCompany, Request, RunId, Workflow, sha256};
-use briefwire_workflows::engine::Run;
+use briefwire_bus::{Form, Sharing, subjects};
+use briefwire_domain::sha256;
+use briefwire_engine::Run;
+use briefwire_protocol::{BlobRef, OurCompany, RunId};
+use briefwire_runtime::{Request, Workflow};
 use futures::StreamExt;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -20,7 +22,7 @@ const POLL: Duration = Duration::from_millis(50);
 const MAX_KEY_CHARS: usize = 512;
 
 pub struct Submission {
-    pub workflow: Workflow,
+    pub workflow: &'static dyn Workflow,
     /// As a request on the bus has them.
     pub fields: Map<String, Value>,
     /// One key is one run, for each user. It takes the place of `request_id`.
@@ -53,7 +55,7 @@ impl Desk {
     ) -> Result<Receipt, Problem> {
         let request_id = self.request_id(key, &fields)?;
         fields.insert("request_id".to_owned(), request_id.clone().into());
-        if let Some(name) = self.viewer.name().filter(|_| workflow == Workflow::Decision) {
+        if let Some(name) = self.viewer.name().filter(|_| workflow.has_a_user()) {
             fields.insert("user".to_owned(), name.into());
         }
         let request = Request::parse(
@@ -70,8 +72,12 @@ impl Desk {
         self.office.check_room().await?;
         self.store(&run_id, &request, files).await?;
         let mut rejections = bus.rejections().await?;
-        bus.publish(subjects::request_for(workflow.slug(), self.viewer.user()), None, &request)
-            .await?;
+        bus.publish(
+            subjects::request_for(workflow.description().name, self.viewer.user()),
+            None,
+            &request,
+        )
+        .await?;
         let (deadline, mut admission) = (tokio::time::Instant::now() + PATIENCE, Admission::Queued);
         while admission == Admission::Queued && tokio::time::Instant::now() < deadline {
             let rejected = tokio::time::timeout(POLL, rejections.next()).await.ok().flatten();
@@ -115,7 +121,9 @@ impl Desk {
     }
 
     async fn started(&self, id: &RunId, request: &Request) -> Result<Option<Run>, Problem> {
-        let Some(run) = briefwire_client::read_run(&self.office.bus, id).await? else {
+        let Some(run) =
+            briefwire_client::read_run(&self.office.bus, self.office.workflows(), id).await?
+        else {
             return Ok(None);
         };
         let is_same = run.spec().fingerprint == request.fingerprint()
@@ -181,8 +189,8 @@ impl Desk {
 /// The stored files that a request refers to.
 fn uploads_of(request: &Request) -> Result<Vec<BlobRef>, Problem> {
     let common = &request.common;
-    let companies =
-        request.ask.survey().into_iter().flat_map(|it| it.companies.iter().chain(&it.candidates));
+    let companies = request.workflow.companies(&request.parameters);
+    let companies = companies.iter();
     if common.document_list.is_some() || companies.clone().any(|it| it.document_list.is_some()) {
         return Err(Problem::invalid(
             "document_list",

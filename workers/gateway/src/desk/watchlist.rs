@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use briefwire_client::{index, watchlist};
-use briefwire_schemas::{BriefRequest, Changes, Interval, LastCheck, RunId, WatchId, Watched};
+use briefwire_protocol::{BriefRequest, Changes, Interval, LastCheck, RunId, WatchId, Watched};
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

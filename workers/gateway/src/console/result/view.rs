@@ -1,7 +1,7 @@
 //! A paper in the shape that its templates read.
 
-use briefwire_schemas::markdown::{Marked, mark, mark_table, one_line, support};
-use briefwire_schemas::{
+use briefwire_domain::markdown::{Marked, mark, mark_table, one_line, support};
+use briefwire_domain::{
     Claim, ClaimKind, Conflict, Draft, Evidence, Part, SectionId, Sentence, SentenceKind, Source,
     SourceId,
 };
@@ -51,7 +51,7 @@ struct Citation {
 }
 
 impl<'a> Section<'a> {
-    pub fn of(section: &'a briefwire_schemas::Section, Draft { claims, .. }: &Draft) -> Self {
+    pub fn of(section: &'a briefwire_domain::Section, Draft { claims, .. }: &Draft) -> Self {
         let line = |sentences: &[Sentence]| {
             let stated = sentences.iter().filter(|it| it.kind != SentenceKind::Note);
             let cited = support(&Vec::from_iter(stated.flat_map(|it| it.claims.clone())), claims);

@@ -1,0 +1,26 @@
+//! Finding the runs that have turned to a person, without reading every log.
+
+use std::collections::BTreeSet;
+
+use briefwire_protocol::{Body, Envelope, Escalation, RunId};
+
+use crate::error::decode;
+use crate::{Bus, BusError, Shelf, streams, subjects};
+
+impl Bus {
+    /// The runs that have raised an escalation and have not ended. Some may have gone on since.
+    pub async fn escalated_runs(&self) -> Result<BTreeSet<RunId>, BusError> {
+        let (stream, filter) = Shelf::AllEscalations.place();
+        let escalated = BTreeSet::from_iter(self.runs_in(stream, &filter).await?);
+        Ok(&escalated - &self.ended_runs().await?.into_iter().collect())
+    }
+
+    pub async fn last_escalation(&self, run: &RunId) -> Result<Option<Escalation>, BusError> {
+        let subject = subjects::escalation(run);
+        let Some(message) = self.last(streams::RESULTS, &subject).await? else { return Ok(None) };
+        Ok(match decode::<Envelope>(&subject, &message.payload)?.body {
+            Body::Escalation(escalation) => Some(escalation),
+            _ => None,
+        })
+    }
+}

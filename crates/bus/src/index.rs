@@ -1,0 +1,83 @@
+//! The index of runs. An entry is a subject, so one request lists them all. The logs can rebuild it.
+
+use std::collections::BTreeMap;
+
+use briefwire_domain::sha256;
+use briefwire_protocol::{RunId, WorkflowName};
+use chrono::{DateTime, Utc};
+
+use crate::{Bus, BusError, streams};
+
+const PREFIX: &str = "briefwire.index.";
+const NONE: &str = "-";
+
+/// What lists choose and order runs by.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Indexed {
+    pub run: RunId,
+    pub workflow: WorkflowName,
+    pub owner: NameKey,
+    /// Who asked for a decision.
+    pub user: NameKey,
+    /// A landscape or the watchlist started it.
+    pub is_part: bool,
+    pub requested_at: DateTime<Utc>,
+    pub ended_at: Option<DateTime<Utc>>,
+}
+
+/// Stands for a person's name, which may not go into a subject.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NameKey(String);
+
+impl NameKey {
+    pub fn of(name: Option<&str>) -> Self {
+        Self(name.map_or(NONE.to_owned(), |name| sha256(name)[..16].to_owned()))
+    }
+}
+
+pub(crate) fn filter(run: &RunId) -> String {
+    format!("{PREFIX}{run}.>")
+}
+
+impl Indexed {
+    fn subject(&self) -> String {
+        let Self { run, workflow, owner, user, is_part, requested_at, ended_at } = self;
+        let ended_at = ended_at.map_or(NONE.to_owned(), |at| at.timestamp_micros().to_string());
+        let requested_at = requested_at.timestamp_micros();
+        format!(
+            "{PREFIX}{run}.{workflow}.{}.{}.{is_part}.{requested_at}.{ended_at}",
+            owner.0, user.0
+        )
+    }
+
+    fn parse(subject: &str) -> Option<Self> {
+        let mut parts = subject.strip_prefix(PREFIX)?.split('.');
+        let time = |part: &str| DateTime::from_timestamp_micros(part.parse().ok()?);
+        Some(Self {
+            run: parts.next()?.parse().ok()?,
+            workflow: parts.next()?.parse().ok()?,
+            owner: NameKey(parts.next()?.to_owned()),
+            user: NameKey(parts.next()?.to_owned()),
+            is_part: parts.next()?.parse().ok()?,
+            requested_at: time(parts.next()?)?,
+            ended_at: time(parts.next()?),
+        })
+    }
+}
+
+impl Bus {
+    /// A run gets one entry when it begins, and one each time that it ends.
+    pub async fn add_to_index(&self, entry: &Indexed) -> Result<(), BusError> {
+        self.append(entry.subject(), 0, Vec::new()).await.map(drop)
+    }
+
+    /// Each run's newest entry.
+    pub async fn index(&self) -> Result<BTreeMap<RunId, Indexed>, BusError> {
+        let subjects = self.subjects_in(streams::INDEX, &format!("{PREFIX}>")).await?;
+        let mut entries = Vec::from_iter(subjects.iter().filter_map(|it| Indexed::parse(it)));
+        entries.sort_by_key(|it| (it.requested_at, it.ended_at));
+        let mut newest = BTreeMap::new();
+        newest.extend(entries.into_iter().map(|it| (it.run.clone(), it)));
+        Ok(newest)
+    }
+}

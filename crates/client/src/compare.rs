@@ -1,0 +1,76 @@
+//! What changed between two runs, company by company.
+
+use briefwire_bus::Bus;
+use briefwire_domain::{Draft, Target};
+use briefwire_protocol::{About, Changes, Stated, slug};
+
+use crate::changes::{self, Edition};
+use crate::{ClientError, Paper};
+
+/// `carried` is what an earlier comparison of one company left unconfirmed.
+pub async fn compare(
+    bus: &Bus,
+    before: &Paper,
+    after: &Paper,
+    carried: &[Stated],
+) -> Result<Changes, ClientError> {
+    let (mut earlier, later) = (companies(before)?, companies(after)?);
+    let mut result = Changes {
+        before: before.brief.run_id.clone(),
+        after: after.brief.run_id.clone(),
+        changes: Vec::new(),
+        unconfirmed: Vec::new(),
+        not_compared: Vec::new(),
+    };
+    for new in &later {
+        let Some(at) = earlier.iter().position(|old| is_same_company(&old.target, &new.target))
+        else {
+            result.not_compared.push(new.target.name.clone());
+            continue;
+        };
+        let old = earlier.remove(at);
+        let old_texts = before.texts(bus, |id| old.source(id).is_some()).await?;
+        let new_texts = after.texts(bus, |id| new.source(id).is_some()).await?;
+        let found = changes::between(
+            &Edition { draft: &old, texts: &old_texts },
+            &Edition { draft: new, texts: &new_texts },
+            carried,
+        );
+        result.changes.extend(found.changes);
+        result.unconfirmed.extend(found.unconfirmed);
+    }
+    if result.not_compared.len() == later.len() {
+        return Err(ClientError::Refused(format!(
+            "run {} is on {} and run {} is on {}; give two runs on one company, or compare companies with `briefwire landscape`",
+            result.before, before.brief.company, result.after, after.brief.company
+        )));
+    }
+    result.not_compared.extend(earlier.into_iter().map(|it| it.target.name));
+    result.changes.sort_by_key(|change| !change.material);
+    Ok(result)
+}
+
+fn companies(Paper { brief, companies, .. }: &Paper) -> Result<Vec<Draft>, ClientError> {
+    match brief.description.about {
+        About::OneCompany => Ok(vec![brief.draft.clone()]),
+        About::SeveralCompanies => Ok(companies
+            .iter()
+            .filter(|it| it.error.is_none())
+            .map(|it| it.part_of(&brief.draft))
+            .collect()),
+        About::Question => Err(ClientError::Refused(format!(
+            "run {} is a {}, which is about no company; give two runs on one company",
+            brief.run_id,
+            brief.description.heading.to_lowercase()
+        ))),
+    }
+}
+
+fn is_same_company(a: &Target, b: &Target) -> bool {
+    let names = |it: &Target| {
+        Vec::from_iter([&it.name].into_iter().chain(&it.aliases).map(|name| slug(name)))
+    };
+    names(a).contains(&slug(&b.name))
+        || names(b).contains(&slug(&a.name))
+        || (a.ticker.is_some() && a.ticker == b.ticker)
+}

@@ -1,0 +1,75 @@
+//! A run gets its own name for what it takes from another, so that either can be deleted.
+
+use briefwire_bus::{Bus, BusError};
+use briefwire_domain::Source;
+use briefwire_engine::Run;
+use briefwire_protocol::{
+    BlobRef, BriefRequest, Dossier, OurCompany, RequestDocument, RunId, StoredSource,
+};
+
+use crate::{ClientError, Paper};
+
+async fn blob(bus: &Bus, from: &RunId, to: &RunId, blob: &BlobRef) -> Result<BlobRef, BusError> {
+    if !bus.has_blob(to, blob).await? {
+        bus.copy_blob(from, to, &blob.sha256).await?;
+    }
+    Ok(blob.clone())
+}
+
+/// Copies a delivered paper, and gives the list of its wanted sources.
+pub async fn paper(
+    bus: &Bus,
+    (from, paper): (&Run, &Paper),
+    to: &RunId,
+    is_wanted: impl Fn(&Source) -> bool,
+) -> Result<BlobRef, ClientError> {
+    let id = &from.spec().run_id;
+    let dossier: Dossier = match from.best_dossier() {
+        Some(dossier) => bus.get_json(id, dossier).await?,
+        None => Dossier::default(),
+    };
+    let mut sources = Vec::new();
+    for source in &paper.brief.draft.sources {
+        // The draft has numbered its sources anew.
+        let stored = dossier.sources.iter().find(|it| it.source.sha256 == source.sha256);
+        if let Some(stored) = stored.filter(|_| is_wanted(source)) {
+            let (document, text) = (
+                blob(bus, id, to, &stored.document).await?,
+                blob(bus, id, to, &stored.text).await?,
+            );
+            sources.push(StoredSource { source: source.clone(), document, text });
+        }
+    }
+    blob(bus, id, to, &paper.blob).await?;
+    Ok(bus.put_json(to, &sources).await?)
+}
+
+/// Copies the files that a request refers to. The researcher reports any that is missing.
+pub async fn uploads(
+    bus: &Bus,
+    request: &BriefRequest,
+    from: &RunId,
+    to: &RunId,
+) -> Result<(), BusError> {
+    let mut documents = request.documents.clone();
+    if let Some(OurCompany::Document(profile)) = &request.our_company {
+        documents.push(profile.clone());
+    }
+    if let Some(list) = &request.document_list {
+        documents.extend(
+            if_there(bus.get_json::<Vec<RequestDocument>>(from, list).await)?.unwrap_or_default(),
+        );
+    }
+    for upload in documents.iter().filter_map(|it| it.upload.as_ref()).chain(&request.document_list)
+    {
+        if_there(blob(bus, from, to, upload).await)?;
+    }
+    Ok(())
+}
+
+fn if_there<T>(read: Result<T, BusError>) -> Result<Option<T>, BusError> {
+    match read {
+        Err(error) if error.is_transient() => Err(error),
+        read => Ok(read.ok()),
+    }
+}

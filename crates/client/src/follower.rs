@@ -1,0 +1,75 @@
+//! Reading a run from its log, as it grows.
+
+use briefwire_bus::{Bus, Position, Shelf};
+use briefwire_engine::{Entry, Run};
+use briefwire_protocol::{AgentStatus, Body, RunId, Tracking};
+use briefwire_runtime::Registry;
+
+use crate::ClientError;
+
+pub struct Follower {
+    bus: Bus,
+    workflows: Registry,
+    id: RunId,
+    log: Vec<Entry>,
+    position: Position,
+}
+
+impl Follower {
+    pub fn new(bus: &Bus, workflows: Registry, id: &RunId) -> Self {
+        Self {
+            bus: bus.clone(),
+            workflows,
+            id: id.clone(),
+            log: Vec::new(),
+            position: Position::default(),
+        }
+    }
+
+    /// None until an orchestrator has admitted the run.
+    pub async fn run(&mut self) -> Result<Option<Run>, ClientError> {
+        self.log.extend(self.bus.read_log(&self.id, &mut self.position).await?);
+        Ok(Run::replay(&self.workflows, &self.log)?)
+    }
+
+    /// As far as it has been read.
+    pub fn log(&self) -> &[Entry] {
+        &self.log
+    }
+
+    /// The tracking record, with what each working agent last said.
+    pub async fn tracking(&self, run: &Run) -> Result<Tracking, ClientError> {
+        let mut tracking = run.tracking();
+        for record in
+            tracking.agents.iter_mut().filter(|record| record.status == AgentStatus::Running)
+        {
+            if let Some(brief) = &record.run_id {
+                let Some(run) = self.if_escalated(brief).await? else { continue };
+                if let Some(open) = run.open_escalation() {
+                    record.status = AgentStatus::Paused;
+                    record.notes = format!("run {brief} waits for a person: {}", open.summary);
+                } else if let Some(pause) = run.pause() {
+                    (record.status, record.notes) = (AgentStatus::Paused, pause.to_string());
+                    tracking.pause = Some(pause);
+                }
+                continue;
+            }
+            let Some(agent) = run.agent(&record.task_id) else { continue };
+            let order = run.open_orders().find(|order| order.task == record.task_id);
+            let update = self.bus.last_progress(agent, &self.id).await?;
+            let update = update.filter(|it| order.is_some_and(|order| order.attempt == it.attempt));
+            record.notes = match update.map(|update| update.body) {
+                Some(Body::ProgressUpdate(progress)) => progress.notes,
+                _ => format!("waiting for a worker of the role {}", agent.role),
+            };
+        }
+        Ok(tracking)
+    }
+
+    async fn if_escalated(&self, brief: &RunId) -> Result<Option<Run>, ClientError> {
+        if self.bus.record_after(Shelf::Escalations(brief), 0).await?.is_none() {
+            return Ok(None);
+        }
+        Self::new(&self.bus, self.workflows, brief).run().await
+    }
+}

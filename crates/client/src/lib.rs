@@ -1,0 +1,52 @@
+//! What programs on the bus share: reading a run and its result, comparing two, and changing the
+//! watchlist and the tokens. It needs a broker and no worker, and never writes a run's log.
+
+mod changes;
+mod compare;
+pub mod copy;
+pub mod folder;
+mod follower;
+pub mod index;
+mod paper;
+pub mod tokens;
+pub mod watchlist;
+
+use briefwire_bus::{Bus, BusError};
+use briefwire_engine::{DamagedLog, Run};
+use briefwire_protocol::RunId;
+use briefwire_runtime::Registry;
+pub use compare::compare;
+pub use follower::Follower;
+pub use paper::Paper;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClientError {
+    #[error(transparent)]
+    Bus(#[from] BusError),
+    #[error(transparent)]
+    Damaged(#[from] DamagedLog),
+    #[error("there is no run {0}; see `briefwire runs`")]
+    NoRun(RunId),
+    /// What was asked cannot be done. The text gives the remedy.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl ClientError {
+    /// Parts an error that may pass from one that stays, and gives the words of the second.
+    pub fn lasting(self) -> Result<String, BusError> {
+        match self {
+            Self::Bus(error) if error.is_transient() => Err(error),
+            other => Ok(other.to_string()),
+        }
+    }
+}
+
+/// None until an orchestrator has admitted it.
+pub async fn read_run(
+    bus: &Bus,
+    workflows: Registry,
+    id: &RunId,
+) -> Result<Option<Run>, ClientError> {
+    Follower::new(bus, workflows, id).run().await
+}

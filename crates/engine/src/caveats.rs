@@ -1,0 +1,103 @@
+//! What a reader must be told before the brief itself.
+
+use briefwire_domain::Resolution;
+use briefwire_protocol::{Agent, Dimension, Evaluation, Verdict};
+
+use super::Run;
+
+/// A dimension that scores less than this pulls a brief under the pass mark.
+const WEAK_BELOW: u8 = 8;
+
+pub const HURRIED: &str =
+    "The run passed its deadline, so code finished it alone, with no further search or analysis.";
+
+pub fn below_the_bar(evaluation: &Evaluation, noun: &str) -> Option<String> {
+    let weak = |dimension: &Dimension| {
+        evaluation.dimension_scores.get(dimension).is_some_and(|score| *score < WEAK_BELOW)
+    };
+    let names: Vec<&str> = Dimension::ALL.into_iter().filter(weak).map(Dimension::label).collect();
+    let names = if names.is_empty() { "its checks".to_owned() } else { names.join(", ") };
+    let scored = format!(
+        "This {noun} scored {:.1} out of 10 and fell short of the bar for a board on {names}. \
+         Have a person review it before it is presented.",
+        evaluation.score
+    );
+    let mut reasons = evaluation.shortfalls.clone();
+    // Where only documents can mend it, the gate's own terms would tell the reader nothing.
+    if reasons.is_empty() || !evaluation.revision_instructions.is_empty() {
+        reasons.insert(0, scored);
+    }
+    (evaluation.verdict != Verdict::Pass)
+        .then(|| format!("QUALITY REVIEW REQUIRED — {}", reasons.join(" ")))
+}
+
+pub fn contested(notes: &[String]) -> String {
+    format!("A material point is contested, and no person has validated it. {}", notes.join(" "))
+}
+
+pub fn without_search(cause: &str) -> String {
+    format!("The web was not searched in full, so recent news and reviews may be missing: {cause}.")
+}
+
+impl Run {
+    /// For the draft as it now stands.
+    pub(crate) fn caveats(&self, evaluation: &Evaluation) -> Vec<String> {
+        let mut caveats = Vec::from_iter(below_the_bar(evaluation, self.noun()));
+        let disputes = self.material_disputes();
+        if !disputes.is_empty() {
+            caveats.push(contested(&disputes));
+        }
+        caveats.extend(self.flow.caveats(self));
+        for (agent, state) in
+            self.agents().into_iter().filter_map(|agent| Some((agent, self.task(agent)?)))
+        {
+            let own = state.result.as_ref().and_then(|result| result.caveat.as_ref());
+            caveats.extend(own.into_iter().flat_map(|text| text.split("\n\n")).map(str::to_owned));
+            let narrowed = state.order.simplified && !agent.tools.is_empty();
+            if narrowed && state.result.is_some() {
+                caveats.push(format!(
+                    "{} ran out of time, and then searched less widely.",
+                    agent.name
+                ));
+            }
+            let model_failed = state.order.without_model && !self.hurried;
+            if let Some(failure) = state.order.previous_failure.as_ref().filter(|_| model_failed) {
+                caveats.push(format!(
+                    "{} worked without the model, which failed: {failure}.",
+                    agent.name
+                ));
+            }
+        }
+        caveats.extend(self.fallback_caveat());
+        caveats.extend(self.identity_caveat());
+        caveats.extend(self.search_given_up.as_deref().map(without_search));
+        caveats
+    }
+
+    fn fallback_caveat(&self) -> Option<String> {
+        let binding = &self.spec.binding;
+        let fallback = binding.fallback_model.as_ref()?;
+        let used_it = |agent: &&Agent| {
+            let mut calls = self.task(agent).into_iter().flat_map(|state| &state.calls);
+            binding.model_of(agent.role) != fallback && calls.any(|call| call.model == *fallback)
+        };
+        let names: Vec<&str> =
+            self.agents().into_iter().filter(used_it).map(|it| it.name).collect();
+        (!names.is_empty())
+            .then(|| format!("{} used the fallback model, {fallback}.", names.join(", ")))
+    }
+
+    /// Those of the best draft, and of what happened after it was scored.
+    pub(crate) fn final_caveats(&self) -> Vec<String> {
+        let best = self.best.iter().flat_map(|best| best.caveats.clone());
+        best.chain(self.budget_caveat()).chain(self.hurried.then(|| HURRIED.to_owned())).collect()
+    }
+
+    pub(crate) fn material_disputes(&self) -> Vec<String> {
+        let disputed = self
+            .conflicts()
+            .iter()
+            .filter(|conflict| conflict.material && conflict.resolution == Resolution::Contested);
+        disputed.map(|conflict| conflict.note.clone()).collect()
+    }
+}

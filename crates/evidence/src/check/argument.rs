@@ -1,0 +1,57 @@
+//! Structured judgement against the claims that it cites.
+
+use briefwire_domain::{
+    Argued, Claim, ClaimId, RejectedClaim, Sentence, SentenceKind, Statement, Topic,
+};
+
+use super::{Checker, names};
+
+impl Checker<'_> {
+    /// Removes each statement that fails its check, and says why it failed.
+    ///
+    /// A judgement may use the names and figures of the run's question. It then cites that too.
+    pub fn sift(&self, argued: &mut impl Argued, claims: &[Claim]) -> Vec<RejectedClaim> {
+        let request = claims.iter().find(|claim| claim.topic == Topic::Request).map(|it| &it.id);
+        let mut rejected = Vec::new();
+        argued.sift(&mut |statement| {
+            let mut own: Vec<ClaimId> = Vec::new();
+            for id in statement.claims.iter().filter(|id| Some(*id) != request) {
+                if !own.contains(id) {
+                    own.push(id.clone());
+                }
+            }
+            let may_borrow = statement.kind == SentenceKind::Inference && !own.is_empty();
+            let verdict = self.statement(&statement, own.clone(), claims).or_else(|rejection| {
+                let Some(request) = request.filter(|_| may_borrow) else { return Err(rejection) };
+                own.push(request.clone());
+                self.statement(&statement, own, claims).map_err(|_| rejection)
+            });
+            verdict.map(|cited| *statement.claims = cited).map_err(|it| rejected.push(it)).is_ok()
+        });
+        rejected
+    }
+
+    /// Gives `cited` back if the statement stands on it.
+    fn statement(
+        &self,
+        Statement { kind, texts, names, .. }: &Statement,
+        cited: Vec<ClaimId>,
+        claims: &[Claim],
+    ) -> Result<Vec<ClaimId>, RejectedClaim> {
+        let lead = names.iter().chain(texts).find(|text| !text.trim().is_empty());
+        // One that only points at claims has no field for text.
+        if lead.is_none() && !(texts.is_empty() && names.is_empty()) {
+            return Err(fault!(Ungrounded, "it has no text").of(""));
+        }
+        let lead = lead.map_or("A list of claims.", |text| text);
+        let ground = self.ground_of(&cited, claims).map_err(|fault| fault.of(lead))?;
+        for name in names {
+            // Its first word then stands in mid-sentence, where a capital marks a name.
+            names::check(&format!("about {name}"), &ground).map_err(|fault| fault.of(name))?;
+        }
+        for text in texts.iter().chain(names) {
+            self.sentence(&Sentence::new(*kind, *text, cited.clone()), claims)?;
+        }
+        Ok(cited)
+    }
+}

@@ -1,0 +1,279 @@
+//! A quantity with what its sentence, row or record says about it.
+
+use std::fmt;
+
+use briefwire_domain::{CELL_SEPARATOR, Span};
+use briefwire_text::currency;
+use briefwire_text::period::{self, Period};
+use briefwire_text::prose::{self, after, before};
+use briefwire_text::quantity::{self, Quantity, Unit, table_scale};
+
+use super::timing::{self, When};
+use super::{columns, direction};
+
+#[derive(Debug, Clone)]
+pub(super) struct Figure {
+    /// With its table's scale applied. Its span is within `line`.
+    pub quantity: Quantity,
+    /// The value as printed, where the table's scale may not apply to it.
+    pub unscaled: Option<f64>,
+    pub when: Option<When>,
+    /// The period that its sentence or document reports on.
+    pub latest: Option<Period>,
+    /// Whether words or a sign show a gain or rise (true), or a loss or fall (false).
+    pub rises: Option<bool>,
+    pub is_forecast: bool,
+    /// None in prose.
+    pub cell: Option<Cell>,
+    /// The sentence, row or record.
+    pub line: String,
+    /// Whether a claim's own text states it, and not just a quote.
+    pub is_stated: bool,
+    /// The sentences before and after a quoted one.
+    pub nearby: [String; 2],
+}
+
+/// In a table or in data, a bare number takes its meaning from what stands over it.
+#[derive(Debug, Clone)]
+pub(super) struct Cell {
+    pub label: String,
+    pub headings: String,
+    pub currency: Option<String>,
+    /// The segment that the table or the column is for.
+    pub segment: Option<String>,
+}
+
+/// What stands over a quote.
+#[derive(Default, Clone)]
+pub(super) struct Frame<'a> {
+    pub headers: Vec<&'a str>,
+    pub headings: Vec<&'a str>,
+    pub scales: Vec<&'a str>,
+    pub latest: Option<Period>,
+    /// The source's reporting currency.
+    pub currency: Option<&'a str>,
+    pub order: period::Order,
+}
+
+impl Frame<'_> {
+    fn currency(&self, line: &str) -> Option<String> {
+        let places = self.scales.iter().chain([&line]).chain(&self.headers).chain(&self.headings);
+        let in_note = |text: &str| quantity::scale_note(text)?.currency;
+        let mut shown =
+            places.filter_map(|text| Some(in_note(text).or(currency::find(text).next())?.of(text)));
+        shown.find_map(|written| currency::code(written, self.currency)).map(str::to_owned)
+    }
+
+    fn is_forecast(&self) -> bool {
+        let outlook = pattern!(r"(?i)\b(?:guidance|outlook|forecast|projections)\b");
+        let results = pattern!(r"(?i)\b(?:results|report(?:s|ed)|actuals?|raises|announces)\b");
+        let heading = self.headings.last().copied().unwrap_or_default();
+        heading.len() <= 60 && outlook.is_match(heading) && !results.is_match(heading)
+    }
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.written())
+    }
+}
+
+impl Figure {
+    fn new(quantity: Quantity, line: &str, cell: Option<Cell>) -> Self {
+        Self {
+            rises: (quantity.value < 0.0).then_some(false),
+            quantity,
+            unscaled: None,
+            when: None,
+            latest: None,
+            is_forecast: false,
+            cell,
+            line: line.to_owned(),
+            is_stated: false,
+            nearby: Default::default(),
+        }
+    }
+
+    pub fn is_prose(&self) -> bool {
+        self.cell.is_none()
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        Some(&self.cell.as_ref()?.label)
+    }
+
+    /// The currency that stands over it.
+    pub fn currency(&self) -> Option<&str> {
+        self.cell.as_ref()?.currency.as_deref()
+    }
+
+    /// The quantities of its line that have its unit, itself among them.
+    pub fn peers(&self) -> impl Iterator<Item = Span> {
+        let all = quantity::find(&self.line).into_iter();
+        all.filter(|peer| peer.unit == self.quantity.unit).map(|peer| peer.span)
+    }
+
+    pub fn written(&self) -> &str {
+        self.quantity.span.of(&self.line)
+    }
+
+    pub fn left(&self) -> &str {
+        before(&self.line, self.quantity.span.0, 240)
+    }
+
+    pub fn right(&self) -> &str {
+        after(&self.line, self.quantity.span.1, 80)
+    }
+
+    /// Negative for a loss, however that is shown.
+    pub fn signed(&self) -> f64 {
+        let size = self.quantity.value.abs();
+        if self.rises == Some(false) { -size } else { size }
+    }
+}
+
+/// The figures of running text.
+pub(super) fn in_text(text: &str) -> Vec<Figure> {
+    let sentences = prose::sentences(text);
+    sentences.into_iter().flat_map(|span| in_sentence(span.of(text), &Frame::default())).collect()
+}
+
+pub(super) fn in_sentence(sentence: &str, frame: &Frame) -> Vec<Figure> {
+    let quantities = quantity::find_in(sentence, frame.currency);
+    if quantities.is_empty() {
+        return Vec::new();
+    }
+    let marks = timing::marks_in(sentence, frame.order);
+    let latest = marks.iter().find_map(|(when, _)| when.period()).or(frame.latest);
+    let scale = frame.scales.iter().chain([&sentence]).find_map(|note| table_scale(note));
+    let read = |(index, quantity): (usize, &Quantity)| {
+        let mut figure = Figure::new(quantity.clone(), sentence, None);
+        if let Some(scale) = scale.filter(|_| takes_scale(quantity)) {
+            figure.unscaled = Some(quantity.value);
+            figure.quantity = quantity.times(scale);
+        }
+        figure.when = timing::period_of(sentence, &marks, &quantities, index);
+        figure.latest = latest;
+        figure.rises = figure.rises.or_else(|| direction::around(figure.left(), figure.right()));
+        figure.is_forecast = frame.is_forecast() || is_forecast(figure.left(), figure.right());
+        figure
+    };
+    quantities.iter().enumerate().map(read).collect()
+}
+
+fn takes_scale(quantity: &Quantity) -> bool {
+    !quantity.scaled && matches!(quantity.unit, Unit::Currency(_) | Unit::Plain)
+}
+
+pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
+    let periods = columns::periods(&frame.headers, frame.order);
+    let quantities = with_lookalike_years(row, frame);
+    let label = columns::label(row, &quantities);
+    let places = columns::place(row, &quantities, &frame.headers, periods.len());
+    let whole_table = frame.scales.iter().chain([&label]).find_map(|note| table_scale(note));
+    let some_column = frame.headers.iter().find_map(|header| table_scale(header));
+    let exempt = pattern!(
+        r"(?i)per[\s-]share|\b(?:eps|basic|diluted|employees|headcount|stores|number of|count)\b"
+    );
+    let is_exempt = exempt.is_match(label);
+    // Some tables date a row, or a group of rows, and not a column.
+    let group = frame.headings.iter().rev().take(2).chain(frame.headers.last());
+    let group = group.filter(|_| periods.len() <= 1);
+    let own_period = [&label].into_iter().chain(group).find_map(|words| {
+        match timing::marks_in(words, frame.order).as_slice() {
+            [(when, span)] if *words == label || words.len() <= span.1 - span.0 + 8 => Some(*when),
+            _ => None,
+        }
+    });
+
+    let read = |(quantity, place): (&Quantity, Option<usize>)| {
+        let column = columns::header_over(row, quantity.span, &frame.headers);
+        let heads = column.as_ref().map_or(&frame.headers[..], std::slice::from_ref);
+        let cell = Cell {
+            label: label.to_owned(),
+            headings: [&frame.headings, heads].concat().join("\n"),
+            currency: frame.currency(row),
+            segment: columns::segment(row, quantity.span, &frame.headers),
+        };
+        let mut figure = Figure::new(quantity.clone(), row, Some(cell));
+        let scale = whole_table.or(column.map_or(some_column, table_scale));
+        if let Some(scale) = scale.filter(|_| takes_scale(quantity)) {
+            let may_be_percent =
+                quantity.unit == Unit::Plain && place.is_none() && !periods.is_empty();
+            let is_sure =
+                (whole_table.is_some() || column.is_some()) && !is_exempt && !may_be_percent;
+            figure.unscaled = (!is_sure).then_some(quantity.value);
+            figure.quantity = quantity.times(scale);
+        }
+        let headed = place.and_then(|index| periods.get(index)).copied();
+        let beside = pattern!(r"^ \(([^()]+)\)").captures(figure.right());
+        let beside = beside.and_then(|note| Some(When::Named(note[1].parse().ok()?, None)));
+        let is_percent = quantity.unit == Unit::Percent;
+        let is_change = !periods.is_empty() && !is_percent && quantity.span.0 >= label.len();
+        figure.when = beside.or(headed).or(own_period).or(is_change.then_some(When::CHANGE));
+        if place.is_none() && is_percent && columns::has_changes(&frame.headers) {
+            figure.rises = Some(quantity.value >= 0.0);
+        }
+        figure.rises = figure.rises.or_else(|| direction::result_in(label));
+        let ahead = pattern!(r"(?i)\b(?:guidance|outlook|forecast|projected)\b|[0-9]{{2}}[EF]\b");
+        figure.is_forecast =
+            frame.is_forecast() || column.into_iter().chain([label]).any(|it| ahead.is_match(it));
+        figure
+    };
+    let (short, long): (Vec<_>, Vec<_>) =
+        quantities.iter().zip(places).partition(|(quantity, _)| !in_long_cell(row, quantity.span));
+    let mut prose = in_sentence(if long.is_empty() { "" } else { row }, &Frame::default());
+    prose.retain(|it| long.iter().any(|(quantity, _)| quantity.span == it.quantity.span));
+    let undated = prose.into_iter().map(|figure| Figure { when: None, ..figure });
+    short.into_iter().map(read).chain(undated).collect()
+}
+
+/// A cell that holds sentences, such as a review, is prose.
+fn in_long_cell(row: &str, span: Span) -> bool {
+    let left = Span(0, span.0).of(row).rsplit(CELL_SEPARATOR).next().unwrap_or_default();
+    let right = Span(span.1, row.len()).of(row).split(CELL_SEPARATOR).next().unwrap_or_default();
+    row.contains(CELL_SEPARATOR) && left.len() + right.len() > 120
+}
+
+/// A cell or a value such as 2015 may be a year or an amount.
+fn with_lookalike_years(line: &str, frame: &Frame) -> Vec<Quantity> {
+    let mut quantities = quantity::find_in(line, frame.currency);
+    for (period, span) in period::find(line) {
+        let stands_alone = before(line, span.0, 3).trim_end().ends_with(['|', ':'])
+            && !after(line, span.1, 3).trim_start().starts_with(char::is_alphabetic);
+        if let (Period::Year(year), true) = (period, stands_alone && !span.of(line).contains('/')) {
+            let (value, unit) = (year.into(), Unit::Plain);
+            quantities.push(Quantity { value, unit, span, precision: 1.0, scaled: false });
+        }
+    }
+    quantities.sort_by_key(|quantity| quantity.span);
+    quantities
+}
+
+/// The figures of raw JSON or YAML.
+pub(super) fn in_data(data: &str, frame: &Frame) -> Vec<Figure> {
+    let read = |quantity: Quantity| {
+        let key =
+            pattern!(r#"([A-Za-z_]+)"?:\s*["']?$"#).captures(before(data, quantity.span.0, 80));
+        let label =
+            [&frame.headings, key.as_ref().map(|key| &key[1]).as_slice()].concat().join(" ");
+        let (headings, currency) = (String::new(), frame.currency(data));
+        let when = timing::record_period(data, quantity.span.0);
+        let cell = Cell { label, headings, currency, segment: None };
+        Figure { when, ..Figure::new(quantity, data, Some(cell)) }
+    };
+    with_lookalike_years(data, frame).into_iter().map(read).collect()
+}
+
+pub(crate) const FORECAST: &str = r"expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|guid(?:ance|ing|es?|ed)|forecast(?:s|ed|ing)?|outlook|project(?:s|ed|ing|ions?) (?:to|that|at|revenue)|projected|targeting|targets (?:revenue|sales)|aims? (?:to|for)|on track|will (?:be|reach|grow)|(?:revenue|sales) (?:target|goal)";
+
+fn is_forecast(left: &str, right: &str) -> bool {
+    let clause = left.rsplit(';').next().unwrap_or_default();
+    let looks_back = pattern!(
+        r"(?i)\b(?:exceed[a-z]*|beat[a-z]*|above|below|ahead of|than|as|line with|within|end of|(?:buyer|user)(?:['’]s|s['’]))(?: [a-z'’]+){{0,2}} $"
+    );
+    let ahead = |cue: regex::Match| !looks_back.is_match(before(clause, cue.start(), 40));
+    pattern!(r"(?i)\b(?:{FORECAST})\b").find_iter(clause).any(ahead)
+        || pattern!(r"(?i)^(?: in)?(?: revenue)? (?:target|goal|forecast|guidance|is expected)\b")
+            .is_match(right)
+}

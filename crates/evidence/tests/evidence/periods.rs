@@ -1,0 +1,174 @@
+//! One period under several names: balances, and what a call reports or forecasts.
+
+use briefwire_domain::{Field, RejectionReason, Source, SourceType};
+use briefwire_evidence::Library;
+
+use crate::support::{entry, fact, quoting, source, target};
+
+const CALL: &str = "Acme Q4 FY26 earnings call
+
+Dana Reyes
+
+Chief Financial Officer
+
+We beat our Q4 guidance. We expect to save $3 million on rent.
+
+Revenue was $14 million. We ended the quarter with $52 million in cash. We ended the fourth quarter with 640 employees. We ended Q4 with free cash flow of $6 million. We closed 55 deals in Q4. Bookings for the fourth quarter ended January 31, 2026 were $17 million. We ended fiscal 2026 with $8 million of debt.
+
+Now moving to our Q1 outlook.
+
+We expect revenue of $15 million. We expect to hire 90 people over time.
+
+Turning to our guidance for the full year.
+
+We expect an operating margin of 12%.
+
+Operator
+
+The first question comes from Lee Park of Globex Securities.
+
+Dana Reyes
+
+We expect the new plant to cost $21 million.";
+
+const RELEASE: &str = "Acme results for Q4 FY26
+
+(in millions)
+
+Measure | Q4 FY26 | Q3 FY26
+Deferred revenue | $44 | $39
+Operating expenses | $11 | $10
+
+Costs for the year
+
+Fiscal Year Ended January 31, | Variance Dollars
+(in millions) | 2026 | As a % of Total Revenues | 2025 | As a % of Total Revenues
+Marketing | $19 | 35% | $16 | 37% | $3";
+
+fn library() -> Library {
+    let entries = vec![
+        entry(source(1, SourceType::Transcript, "2026-02-25"), CALL),
+        entry(source(2, SourceType::PressRelease, "2026-02-25"), RELEASE),
+    ];
+    Library::new(target(), entries)
+}
+
+/// Each case is a quote, a claim and whether it passes. One that fails must fail on its period.
+#[track_caller]
+fn check(cases: &[(&str, &str, bool)]) {
+    let library = library();
+    let wrong = |(quote, claim, passes): &(&str, &str, bool)| {
+        let result = library.checker().finding(&quoting(&library, quote, claim), &[]);
+        let expected = (!passes).then_some(RejectionReason::Period);
+        (result.as_ref().err().map(|r| r.reason) != expected)
+            .then(|| format!("{claim}: {result:?}"))
+    };
+    let wrong: Vec<String> = cases.iter().filter_map(wrong).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_balance_at_the_end_of_the_last_quarter_is_the_years() {
+    let deferred = "Deferred revenue | $44 | $39";
+    check(&[
+        ("$52 million in cash", "Acme ended fiscal 2026 with $52 million in cash.", true),
+        ("$52 million in cash", "Acme ended fiscal 2025 with $52 million in cash.", false),
+        ("$8 million of debt", "Acme had $8 million of debt at the end of Q4 FY26.", true),
+        ("$8 million of debt", "Acme had $8 million of debt at the end of Q3 FY26.", false),
+        (deferred, "Deferred revenue was $44 million at the end of fiscal 2026.", true),
+        (deferred, "Deferred revenue was $39 million at the end of fiscal 2026.", false),
+    ]);
+    let library = library();
+    let mut finding = quoting(&library, "with 640 employees", "Acme has 640 employees.");
+    finding.facts.push(fact(&finding.claim.id, Field::Employees, "640", "FY2026"));
+    assert!(library.checker().finding(&finding, &[]).is_ok());
+}
+
+#[test]
+fn a_flow_of_the_last_quarter_is_not_the_years() {
+    let expenses = "Operating expenses | $11 | $10";
+    check(&[
+        ("cash flow of $6 million", "Free cash flow was $6 million in fiscal 2026.", false),
+        ("closed 55 deals", "Acme closed 55 deals in fiscal 2026.", false),
+        ("were $17 million", "Bookings were $17 million in fiscal 2026.", false),
+        (expenses, "Acme ended fiscal 2026 with operating expenses of $11 million.", false),
+    ]);
+}
+
+#[test]
+fn a_calls_quarter_may_be_named_for_its_last_month() {
+    let revenue = "Revenue was $14 million.";
+    check(&[
+        (revenue, "Revenue was $14 million in Q4 FY26.", true),
+        (revenue, "Revenue was $14 million in the quarter to January 2026.", true),
+        (revenue, "Revenue was $14 million in January 2026.", false),
+        (revenue, "Revenue was $14 million in the quarter to December 2025.", false),
+        (revenue, "Revenue was $14 million in the quarter to January 2025.", false),
+    ]);
+}
+
+#[test]
+fn an_outlook_dates_the_forecasts_that_follow_it() {
+    let (revenue, margin) = ("We expect revenue of $15 million.", "margin of 12%");
+    check(&[
+        (revenue, "Acme expects revenue of $15 million in Q1 FY27.", true),
+        (revenue, "Acme expects first-quarter revenue of $15 million.", true),
+        (revenue, "Acme expects revenue of $15 million in Q4 FY26.", false),
+        (revenue, "Acme expects revenue of $15 million in fiscal 2027.", false),
+        (margin, "Acme expects an operating margin of 12% in fiscal 2027.", true),
+        (margin, "Acme expects an operating margin of 12% in Q1 FY27.", false),
+        ("We expect to save $3 million", "Acme expects to save $3 million in Q1 FY27.", false),
+        ("We expect to hire 90", "Acme expects 90 hires in Q1 FY27.", false),
+        ("We expect the new plant", "Acme expects a new plant in fiscal 2027.", false),
+    ]);
+}
+
+#[test]
+fn the_day_of_a_call_does_not_name_its_fiscal_year() {
+    let title = "Acme Q3 2026 earnings call, November 18, 2025".into();
+    let call = Source { title, ..source(1, SourceType::Transcript, "2025-11-18") };
+    let quote = "Q3 revenue was $13 million.";
+    let library = Library::new(target(), vec![entry(call, quote)]);
+    let passes = |claim| library.checker().finding(&quoting(&library, quote, claim), &[]).is_ok();
+    assert!(passes("Revenue was $13 million in Q3 FY26."));
+    assert!(!passes("Revenue was $13 million in Q3 FY25."));
+}
+
+#[test]
+fn a_last_column_that_is_headed_a_row_higher_does_not_shift_the_others() {
+    let row = "Marketing | $19 | 35% | $16 | 37% | $3";
+    check(&[
+        (row, "Acme spent $19 million on marketing in fiscal 2026.", true),
+        (row, "Acme spent $16 million on marketing in fiscal 2025.", true),
+        (row, "Acme spent $16 million on marketing in fiscal 2026.", false),
+        (row, "Acme spent $3 million on marketing in fiscal 2025.", false),
+    ]);
+}
+
+#[test]
+fn a_date_with_slashes_has_its_documents_order_or_else_either() {
+    let sentence = "On 03/04/2025, Acme had 640 employees.";
+    let row = "Cash | $52 | $47";
+    for (more, is_april, is_march) in
+        [("", true, true), ("Signed 25/04/2025.", true, false), ("Signed 04/25/2025.", false, true)]
+    {
+        let text = format!(
+            "Acme results\n\n{sentence}\n\n(in millions)\n\nBalance | 03/04/2025 | 01/02/2025\n{row}\n\nEnd. {more}"
+        );
+        let entries = vec![entry(source(1, SourceType::PressRelease, ""), &text)];
+        let library = Library::new(target(), entries);
+        for (day, passes) in [
+            ("3 April 2025", is_april),
+            ("March 4, 2025", is_march),
+            ("03/04/2025", true),
+            ("9 May 2025", false),
+            ("05/09/2025", false),
+        ] {
+            for (quote, claim) in [(sentence, "640 employees"), (row, "cash of $52 million")] {
+                let claim = format!("On {day}, Acme had {claim}.");
+                let result = library.checker().finding(&quoting(&library, quote, &claim), &[]);
+                assert_eq!(result.is_ok(), passes, "{more} {claim} {result:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Small documents about fictional companies.
+
+use briefwire_domain::{
+    Block, BlockKind, CELL_SEPARATOR, Cell, Claim, ClaimId, Document, Fact, FactValue, Field,
+    Finding, Format, Row, Source, SourceId, SourceType, Span, Table, Target, Topic,
+};
+use briefwire_evidence::{Entry, Library};
+use briefwire_text::prose;
+
+pub fn target() -> Target {
+    Target {
+        name: "Acme".into(),
+        aliases: vec!["Acme Labs, Inc.".into()],
+        website_url: Some("https://www.acme.example".into()),
+        ticker: Some("ACM".into()),
+        fiscal_year_end_month: Some(1),
+        ..Target::default()
+    }
+}
+
+pub fn source(number: usize, source_type: SourceType, published: &str) -> Source {
+    Source {
+        id: SourceId::new(number),
+        name: format!("document-{number}"),
+        url: None,
+        title: "Untitled".into(),
+        source_type,
+        published: published.parse().ok(),
+        sha256: String::new(),
+        original_sha256: String::new(),
+        fetched: None,
+        our_company: false,
+        currency: None,
+    }
+}
+
+/// Blocks are apart by a blank line. One that starts with `#` is a heading.
+pub fn entry(source: Source, text: &str) -> Entry {
+    let mut start = 0;
+    let mut blocks = Vec::new();
+    for part in text.split("\n\n") {
+        let span = Span(start, start + part.len());
+        start = span.1 + 2;
+        let kind = match part {
+            _ if part.starts_with('{') => BlockKind::Json,
+            _ if part.starts_with("name:") => BlockKind::Yaml,
+            _ if part.starts_with('#') => BlockKind::Heading { level: 1 },
+            _ if part.contains(CELL_SEPARATOR) => BlockKind::Table(table(part, span.0)),
+            _ => BlockKind::Paragraph,
+        };
+        blocks.push(Block { span, page: Some(1), kind });
+    }
+    let document = Document {
+        format: Format::Text,
+        text: text.into(),
+        blocks,
+        title: None,
+        url: None,
+        published: source.published,
+        source_type: source.source_type,
+        tagged: Vec::new(),
+        warnings: Vec::new(),
+    };
+    Entry { source, document }
+}
+
+fn table(text: &str, mut start: usize) -> Table {
+    let mut row = |line: &str| {
+        let (span, mut at) = (Span(start, start + line.len()), start);
+        start = span.1 + 1;
+        let cell = |(cell, column): (&str, u32)| {
+            let span = Span(at, at + cell.len());
+            at = span.1 + CELL_SEPARATOR.len();
+            Cell { span, column, width: 1 }
+        };
+        Row { span, cells: line.split(CELL_SEPARATOR).zip(0..).map(cell).collect() }
+    };
+    Table { header_rows: 1, rows: text.lines().map(&mut row).collect() }
+}
+
+/// A claim that quotes the first document that holds `quote`.
+pub fn quoting(library: &Library, quote: &str, claim: &str) -> Finding {
+    let find = |entry: &Entry| Some(entry.evidence(prose::locate(quote, &entry.document.text)?));
+    let evidence =
+        library.entries().iter().find_map(find).unwrap_or_else(|| panic!("no {quote:?}"));
+    let claim = Claim::fact(ClaimId::new('f', 1), Topic::Revenue, claim, vec![evidence]);
+    Finding { claim, facts: Vec::new(), detail: None }
+}
+
+/// `value` is a number if it reads as one. An empty `period` is none.
+pub fn fact(claim: &ClaimId, field: Field, value: &str, period: &str) -> Fact {
+    let is_money =
+        !matches!(field, Field::Employees | Field::Founded) && value.parse::<f64>().is_ok();
+    Fact {
+        field,
+        qualifier: None,
+        value: value.parse().map_or_else(|_| FactValue::Text(value.into()), FactValue::Number),
+        unit: is_money.then(|| "USD".into()),
+        period: (!period.is_empty()).then(|| period.into()),
+        current: false,
+        claim: claim.clone(),
+        basis: None,
+        scope: None,
+        label: None,
+        per: None,
+    }
+}

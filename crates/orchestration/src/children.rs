@@ -1,0 +1,274 @@
+//! The briefs that a run has started, as a landscape does. Each look at it starts those that are missing and takes in those that
+//! have ended, so a crash at any point is mended by the next.
+
+use std::collections::BTreeMap;
+
+use briefwire_bus::{Bus, BusError, Refusal, subjects};
+use briefwire_client::{ClientError, Paper, copy, read_run};
+use briefwire_domain::{Draft, Field, Limits, sha256};
+use briefwire_engine::{Command, Entry, Event, Plan, Policy, Run, Spec};
+use briefwire_protocol::{
+    Binding, BlobRef, BriefRequest, Company, Done, Found, HOW_TO_GIVE_SOURCES, Parameters, Parent,
+    Pause, Report, RequestDocument, RunId, Usage, slug,
+};
+use briefwire_runtime::Worker;
+use serde_json::json;
+
+use crate::Orchestrator;
+use crate::record::Log;
+
+/// Of a budget. The rest is for the landscape's own writer and gate.
+const BRIEFS_SHARE: f64 = 0.85;
+const MOST_RIVALS: usize = 50;
+const MAX_ERROR_CHARS: usize = 600;
+/// A brief's error is printed in the report, whose readers have no use for its flags.
+const IN_PLAIN_WORDS: &str = "Check the name, give documents about it, or set up a search service";
+
+fn listed(documents: &[RequestDocument]) -> Vec<u8> {
+    json!(documents).to_string().into_bytes()
+}
+
+/// Of all that bears on what a brief says.
+pub fn likeness(request: &BriefRequest, binding: &Binding) -> String {
+    let BriefRequest {
+        company_name,
+        website_url,
+        ticker,
+        crunchbase_id,
+        product_name,
+        our_company,
+        documents,
+        document_list,
+        ..
+    } = request;
+    let inline = (!documents.is_empty()).then(|| BlobRef::of(&listed(documents)));
+    let lists = Vec::from_iter(inline.iter().chain(document_list));
+    let Binding { owner, model, role_models, scope, offline, .. } = binding;
+    let company =
+        json!([company_name, website_url, ticker, crunchbase_id, product_name, our_company, lists]);
+    sha256(json!(["brief", company, owner, model, role_models, scope, offline]).to_string())
+}
+
+/// What the end of a run means for others. Doing it twice does no harm.
+pub async fn after_finish(
+    Worker { bus, settings, .. }: &Worker,
+    spec: &Spec,
+    log: &[Entry],
+    done: &Done,
+) -> Result<(), BusError> {
+    if let Some(likeness) = spec.likeness.as_ref().filter(|_| done.error.is_none()) {
+        bus.keep_memo(likeness, &spec.run_id, spec.run_id.as_str().as_bytes()).await?;
+    }
+    if let Some(Parent::Landscape(parent)) = &spec.parent {
+        bus.set_timer(parent, bus.now().await?).await?;
+    }
+    let has_children =
+        log.iter().flat_map(|it| &it.commands).any(|it| matches!(it, Command::Commission(_)));
+    let parent =
+        has_children.then(|| Run::replay(&settings.workflows, log).ok().flatten()).flatten();
+    for id in Vec::from_iter(parent.iter().flat_map(Run::open_briefs).map(|(.., id)| id)) {
+        bus.publish(
+            subjects::cancel(&id),
+            None,
+            &json!({ "by": format!("the end of run {}", spec.run_id) }),
+        )
+        .await?;
+    }
+    Ok(())
+}
+
+/// How a company's brief stands.
+enum Standing {
+    AtWork,
+    Paused { cause: String },
+    Ended { report: Box<Report>, in_outage: bool },
+}
+
+impl Orchestrator {
+    pub(crate) async fn tend_briefs(&self, log: &mut Log<'_>, parent: &Run) -> Result<(), Refusal> {
+        let open = Vec::from_iter(
+            parent.open_briefs().map(|(at, seat, id)| (at, seat.company.clone(), id)),
+        );
+        for (seat, company, id) in open {
+            let (report, in_outage) = match self.look_at_brief(parent, &company, &id).await {
+                Ok(Standing::Ended { report, in_outage }) => (report, in_outage),
+                Ok(Standing::AtWork) => continue,
+                Ok(Standing::Paused { cause }) => {
+                    log.record(Event::BriefPaused { cause }, None).await?;
+                    continue;
+                }
+                Err(error) => {
+                    let outcome = Err(error.lasting()?);
+                    let (usage, delivered) = (Usage::default(), Vec::new());
+                    (Report { run_id: id, reused: false, usage, delivered, outcome }.into(), false)
+                }
+            };
+            let resumptions = parent.resumptions();
+            log.record_unprompted(Event::Reported { seat, report, resumptions, in_outage }).await?;
+        }
+        Ok(())
+    }
+
+    async fn look_at_brief(
+        &self,
+        parent: &Run,
+        company: &Company,
+        id: &RunId,
+    ) -> Result<Standing, ClientError> {
+        let (bus, limits) = (&self.worker.bus, self.worker.settings.limits.limits());
+        let ended = |report: Option<Report>, in_outage| {
+            report.map_or(Standing::AtWork, |it| Standing::Ended { report: it.into(), in_outage })
+        };
+        let Some(brief) = read_run(bus, self.workflows(), id).await? else {
+            return Ok(ended(self.reuse_or_start(parent.spec(), company, id).await?, false));
+        };
+        if self.resume_brief(parent, &brief).await? {
+            return Ok(Standing::AtWork);
+        } else if let Some(Pause { cause, .. }) = brief.pause() {
+            return Ok(Standing::Paused { cause });
+        }
+        let report = take_in(bus, &parent.spec().run_id, &brief, false, &limits).await?;
+        Ok(ended(report, brief.has_failed_in_outage()))
+    }
+
+    /// Resumes a brief that had failed when its landscape was resumed. False if there is nothing to do.
+    async fn resume_brief(&self, parent: &Run, brief: &Run) -> Result<bool, BusError> {
+        let (id, message) = (&brief.spec().run_id, format!("landscape {}", parent.resumptions()));
+        let is_meant = parent.last_resumed_at().is_some_and(|at| brief.is_resumed_by(&message, at));
+        let is_due = match (brief.was_resumed_by(&message), brief.tracking().done) {
+            (false, _) => is_meant,
+            // A crash came between the log and the bus.
+            (true, None) => self.worker.bus.has_ended(id).await?,
+            (true, Some(_)) => false,
+        };
+        if is_due {
+            let policy = self.policy_of_a_brief(parent.spec()).into();
+            let by = Some(format!("run {}", parent.spec().run_id));
+            let retried = Event::Retried { message, by, policy };
+            if let Err(Refusal::Retry(cause) | Refusal::Dead(cause)) =
+                self.log(id).await.record_unprompted(retried).await
+            {
+                tracing::debug!(run = %id, "it will be resumed at the next look: {cause}");
+            }
+        }
+        Ok(is_due)
+    }
+
+    fn policy_of_a_brief(&self, parent: &Spec) -> Policy {
+        let max_input_tokens = self.worker.settings.recovery.max_run_input_tokens;
+        Policy { max_input_tokens, ..parent.policy.clone() }
+    }
+
+    /// None if a brief is started.
+    async fn reuse_or_start(
+        &self,
+        parent: &Spec,
+        company: &Company,
+        id: &RunId,
+    ) -> Result<Option<Report>, ClientError> {
+        let (bus, limits) = (&self.worker.bus, self.worker.settings.limits.limits());
+        let request = company.request(&bus.get_json(&parent.run_id, &parent.request).await?);
+        let likeness = likeness(&request, &parent.binding);
+        // One that cannot be read is made anew.
+        if let Ok(Some(brief)) = self.fresh(&likeness).await
+            && let Ok(report) = take_in(bus, &parent.run_id, &brief, true, &limits).await
+        {
+            return Ok(report);
+        }
+        copy::uploads(bus, &request, &parent.run_id, id).await?;
+        let own = self.workflows().get(parent.parameters.workflow.as_str());
+        let most = own.map_or(1, |it| it.most_briefs(&parent.parameters));
+        let stages = self
+            .workflows()
+            .brief()
+            .map(|it| it.stages(&Parameters::default()))
+            .unwrap_or_default();
+        let spec = Spec {
+            fingerprint: request.fingerprint(),
+            request: bus.put_json(id, &request).await?,
+            budget: parent.budget.map(|budget| budget * BRIEFS_SHARE / most as f64),
+            binding: Binding { requested_at: bus.now().await?, ..parent.binding.clone() },
+            policy: self.policy_of_a_brief(parent),
+            caller_span: Some(parent.span()),
+            parent: Some(Parent::Landscape(parent.run_id.clone())),
+            likeness: Some(likeness),
+            ..Spec::new(
+                id.clone(),
+                request.company_name,
+                Parameters::default(),
+                Plan::in_stages(stages),
+            )
+        };
+        if let Err(Refusal::Retry(cause) | Refusal::Dead(cause)) = self.start(spec).await {
+            tracing::debug!(run = %id, "it will be started at the next look: {cause}");
+        }
+        Ok(None)
+    }
+
+    async fn fresh(&self, likeness: &str) -> Result<Option<Run>, ClientError> {
+        let bus = &self.worker.bus;
+        let Some(id) = bus.memo(likeness).await? else { return Ok(None) };
+        let (now, life) = (bus.now().await?, self.worker.settings.sources.cache_life());
+        let is_fresh = |run: &Run| {
+            (now - run.spec().binding.requested_at).to_std().is_ok_and(|age| age < life)
+        };
+        let run =
+            read_run(bus, self.workflows(), &RunId::for_request(&String::from_utf8_lossy(&id)))
+                .await?;
+        // A deleted run's id may have gone to another.
+        let is_alike = |run: &Run| run.spec().likeness.as_deref() == Some(likeness);
+        Ok(run.filter(|run| is_alike(run) && is_fresh(run) && run.is_whole()))
+    }
+}
+
+/// None if the brief has not ended.
+async fn take_in(
+    bus: &Bus,
+    parent: &RunId,
+    brief: &Run,
+    reused: bool,
+    limits: &Limits,
+) -> Result<Option<Report>, ClientError> {
+    let tracking = brief.tracking();
+    let Some(done) = tracking.done else { return Ok(None) };
+    let outcome = match done.error {
+        Some(error) => {
+            let error = error.replace(HOW_TO_GIVE_SOURCES, IN_PLAIN_WORDS);
+            Err(error.chars().take(MAX_ERROR_CHARS).collect())
+        }
+        None => {
+            let paper = Paper::of(bus, brief).await?;
+            let sources = copy::paper(bus, (brief, &paper), parent, |_| true).await?;
+            Ok(Found { rivals: rivals(&paper.brief.draft, limits), paper: paper.blob, sources })
+        }
+    };
+    let usage = if reused { Usage::default() } else { tracking.usage };
+    Ok(Some(Report {
+        run_id: done.run_id,
+        reused,
+        usage,
+        delivered: brief.own_outputs().into_keys().collect(),
+        outcome,
+    }))
+}
+
+/// By how many sources name each, and then how surely. The reader's own company is none.
+fn rivals(draft: &Draft, limits: &Limits) -> Vec<String> {
+    let ours = draft.prepared_for.as_deref().map(slug);
+    let mut weights = BTreeMap::<String, (usize, f64, &str)>::new();
+    for (at, fact) in draft.facts.iter().enumerate().filter(|(_, it)| it.field == Field::Competitor)
+    {
+        let Some((name, claim)) = fact.value.text().zip(draft.claim(&fact.claim)) else { continue };
+        if Some(slug(name)) != ours && name.chars().count() <= limits.max_name_chars.min(80) {
+            weights.entry(slug(name)).or_insert((at, 0.0, name)).1 +=
+                claim.confidence * claim.evidence.len() as f64;
+        }
+    }
+    let mut ranked = Vec::from_iter(weights.into_values());
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    ranked
+        .into_iter()
+        .take(MOST_RIVALS)
+        .map(|(.., name)| briefwire_domain::markdown::one_line(name))
+        .collect()
+}

@@ -1,0 +1,55 @@
+//! Reading what a person sent.
+
+use briefwire_bus::{Incoming, Refusal};
+use briefwire_engine::Event;
+use briefwire_protocol::{Answers, Decision, RunId};
+use serde::Deserialize;
+
+use crate::Orchestrator;
+
+impl Orchestrator {
+    /// Takes a decision on an escalation, or the word to resume a run that has failed.
+    pub(crate) async fn resolve(&self, id: &RunId, message: &Incoming) -> Result<(), Refusal> {
+        let decision = decision(&message.body).map_err(Refusal::Dead)?;
+        let mut log = self.log(id).await;
+        let event = match log.run().await? {
+            Some(run) if run.has_failed() && decision.resumes_a_failed_run() => {
+                self.retried(&run, message, decision.by)
+            }
+            _ => Event::Resolved { message: message.identity.clone(), decision },
+        };
+        log.record(event, Some(message)).await.map(drop)
+    }
+}
+
+fn decision(body: &[u8]) -> Result<Decision, String> {
+    let decision: Decision = serde_json::from_slice(body).map_err(|error| {
+        format!(r#"not a decision ({error}); send {{"action": "proceed"}}, or another of the escalation's actions"#)
+    })?;
+    let texts = [&decision.value, &decision.by, &decision.note].into_iter().flatten();
+    if texts.map(|text| text.chars().count()).any(|length| length > Decision::MAX_TEXT_CHARS) {
+        let most = Decision::MAX_TEXT_CHARS;
+        return Err(format!(
+            "its value, by and note may each hold {most} characters; shorten them"
+        ));
+    }
+    Ok(decision)
+}
+
+pub fn answers(body: &[u8]) -> Result<Answers, String> {
+    let remedy = r#"send {"answers": {"QUESTION ID": "TEXT"}}, or {"finish": true}"#;
+    match serde_json::from_slice(body) {
+        Ok(given) if given == Answers::default() => Err(format!("it holds no answer; {remedy}")),
+        given => given.map_err(|error| format!("not a set of answers ({error}); {remedy}")),
+    }
+}
+
+/// Any body cancels. One like `{"by": "NAME"}` also says who did.
+pub fn canceller(body: &[u8]) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Signed {
+        by: String,
+    }
+    let Signed { by } = serde_json::from_slice(body).ok()?;
+    Some(by.chars().take(Decision::MAX_TEXT_CHARS).collect())
+}

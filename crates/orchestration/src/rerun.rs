@@ -1,0 +1,56 @@
+//! A run that starts with the earlier results of another.
+
+use briefwire_bus::{Bus, BusError, Position};
+use briefwire_engine::{Entry, Inheritance, Run, Spec};
+use briefwire_protocol::{RequestError, Rerun, RunId};
+use briefwire_runtime::{AdmitError, Registry, Request};
+
+/// The earlier run, and what is kept of it. None for a request that starts at the beginning.
+pub async fn earlier(
+    bus: &Bus,
+    workflows: Registry,
+    Request { workflow, common, parameters }: &Request,
+    owner: Option<&str>,
+) -> Result<Option<(Run, Inheritance)>, AdmitError> {
+    let Some(Rerun { run_id, from }) = &common.rerun else { return Ok(None) };
+    let refuse = |field, problem: String| Err(RequestError::new(field, problem).into());
+    let log: Vec<Entry> = bus.read_log(run_id, &mut Position::default()).await?;
+    // Clients of the bus can read every run, and a user of the gateway only their own.
+    let is_readable = |it: &Run| owner.is_none() || it.spec().binding.owner.as_deref() == owner;
+    let Some(earlier) = Run::replay(&workflows, &log).ok().flatten().filter(is_readable) else {
+        let problem = format!("there is no run {run_id} that can be read; see `briefwire runs`");
+        return refuse("rerun.run_id", problem);
+    };
+    let (Spec { parameters: before, company_name, .. }, fixed) =
+        (earlier.spec(), workflow.fixed_in_a_rerun());
+    if before.workflow != parameters.workflow
+        || fixed.iter().any(|it| before.fields.get(*it) != parameters.fields.get(*it))
+    {
+        let fixed = fixed.join("` or `");
+        return refuse(
+            "rerun.run_id",
+            format!("run {run_id} has another workflow, or another `{fixed}`; give the same"),
+        );
+    }
+    if *company_name != common.company_name {
+        return refuse(
+            "company_name",
+            format!("run {run_id} is on {company_name}; give that name"),
+        );
+    }
+    match earlier.bequest(&log, from) {
+        Ok(inheritance) => Ok(Some((earlier, inheritance))),
+        Err(error) => refuse("rerun.from", error.to_string()),
+    }
+}
+
+pub async fn copy_objects(bus: &Bus, from: &RunId, to: &RunId) -> Result<(), BusError> {
+    for sha256 in bus.blobs_by_run().await?.remove(from).unwrap_or_default() {
+        match bus.copy_blob(from, to, &sha256).await {
+            // If the new run needs it, it finds it missing and makes it anew.
+            Ok(()) | Err(BusError::MissingBlob(_) | BusError::DamagedBlob(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! What each step leaves in the object store for the next.
+
+use briefwire_domain::{AnalystOutput, Area, Finding, Gap, Profile, Source, Target};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{BlobRef, Tool};
+
+/// The researcher's result: who the target is and what there is to read.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Dossier {
+    pub target: Target,
+    pub sources: Vec<StoredSource>,
+    /// Files that could not be read, and services that were left out.
+    pub gaps: Vec<Gap>,
+    pub profile: Option<Profile>,
+    /// What was tried and did not answer. It caps the confidence of the analysts who need it.
+    #[serde(default)]
+    pub down: Vec<Tool>,
+    /// The name was left ambiguous, so a search could find a namesake and none is made.
+    #[serde(default)]
+    pub documents_only: bool,
+}
+
+impl Dossier {
+    /// A found source's id comes from its text, so a page that several tasks found is listed once.
+    pub fn add_sources(&mut self, found: &[StoredSource]) {
+        for new in found {
+            if self.sources.iter().all(|known| known.source.id != new.source.id) {
+                self.sources.push(new.clone());
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StoredSource {
+    pub source: Source,
+    /// A [`briefwire_domain::Document`].
+    pub document: BlobRef,
+    /// Its text alone.
+    pub text: BlobRef,
+}
+
+/// One analyst's result. Every finding in it has passed the claim check.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AnalystReport {
+    pub area: Area,
+    pub output: AnalystOutput,
+    pub findings: Vec<Finding>,
+    pub gaps: Vec<Gap>,
+    /// What its own searches found, beyond the dossier.
+    #[serde(default)]
+    pub sources: Vec<StoredSource>,
+}

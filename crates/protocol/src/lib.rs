@@ -1,0 +1,69 @@
+//! Every type that crosses a process boundary or is stored: requests, messages between roles, run
+//! status and the report. A workflow's own contents pass through it as [`Opaque`] values. It has no
+//! I/O and no clock. Start with [`Envelope`] and [`BriefRequest`].
+
+mod access;
+mod agent;
+mod change;
+mod children;
+mod dossier;
+mod escalation;
+mod failure;
+mod ids;
+mod message;
+mod model;
+mod notice;
+mod quality;
+mod question;
+mod replay;
+mod report;
+mod request;
+mod run;
+mod scope;
+mod seal;
+mod task;
+mod timeline;
+mod trace;
+mod usage;
+mod watch;
+mod workflow;
+
+pub use access::{Clearance, Destination, DestinationKind, Token};
+pub use agent::{
+    Agent, EVALUATOR, EXPORTER, ORCHESTRATOR_NAME, PUBLISHER, RECONCILER, RESEARCHER, Role,
+    SHARED_AGENTS, Tool, WRITER, agent, analyst,
+};
+pub use change::{Change, Changes, Matter, Movement, Stated};
+pub use children::{Company, Found, Report, Seat, slug};
+pub use dossier::{AnalystReport, Dossier, StoredSource};
+pub use escalation::{Action, Decision, Diagnosis, Dispute, Escalation, EscalationReason, Ruling};
+pub use failure::{Failure, FailureClass, HOW_TO_GIVE_SOURCES, Remedy};
+pub use ids::{BlobRef, RunId, TaskId, UserName, WatchId, WorkflowName};
+pub use message::{
+    Assignment, Attempt, Body, DeadLetter, Delivery, DeliveryStatus, Envelope, Progress,
+};
+pub use model::{Engine, UnknownModel};
+pub use notice::{News, Notice};
+pub use quality::{Dimension, Evaluation, RevisionInstruction, Scorer, Verdict};
+pub use question::{Answers, Exchange, Question, Response};
+pub use replay::{Rerun, Setup};
+pub use report::Brief;
+pub use request::{
+    BriefRequest, OnEscalation, OurCompany, Rejected, RequestDocument, RequestError, closest,
+    explain, fingerprint, object,
+};
+pub use run::{
+    AgentStatus, AgentTracking, Artifact, Binding, CriticalPath, Done, GateStatus, Parent, Pause,
+    RunStatus, Tracking,
+};
+pub use scope::{Domain, Scope};
+pub use seal::Seal;
+pub use task::{EvaluationTask, ExportTask, Output, Payload, PublishTask, ResearchTask};
+pub use timeline::{Incident, Moment, Timeline};
+pub use trace::SpanContext;
+pub use usage::{ModelCall, Price, Usage};
+pub use watch::{Check, Interval, LastCheck, Watched};
+pub use workflow::{About, Description, Fields, Opaque, Parameters, Tagged, fields_of};
+
+/// The format of messages, run logs and `brief.json`.
+pub const SCHEMA_VERSION: u32 = 1;

@@ -1,0 +1,162 @@
+use std::collections::BTreeMap;
+
+use briefwire_domain::SourceType;
+use chrono::NaiveDate;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{BlobRef, Domain, Engine, Rerun, Role};
+
+mod parse;
+pub use parse::{closest, explain, fingerprint, object};
+
+/// The message on `briefwire.request.brief`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BriefRequest {
+    pub company_name: String,
+    /// One id is one run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub website_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ticker: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crunchbase_id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub linkedin_url: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub product_name: Option<String>,
+    /// A short profile of the reader's own firm.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub our_company: Option<OurCompany>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_escalation: Option<OnEscalation>,
+    /// The most to spend on models, in US dollars.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<Engine>,
+    /// For `analyst`, `synthesis` or `quality-gate`, where not `model`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub role_models: BTreeMap<Role, Engine>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fallback_model: Option<Engine>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offline: Option<bool>,
+    /// Read web pages of these domains only.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allow_domains: Vec<Domain>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deny_domains: Vec<Domain>,
+    /// Leave out web pages that were published before this day.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since: Option<NaiveDate>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub until: Option<NaiveDate>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub documents: Vec<RequestDocument>,
+    /// An uploaded JSON list of more documents, for when they do not fit in a request.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub document_list: Option<BlobRef>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<Rerun>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected the profile as text, as a document, or as an object of facts"
+)]
+pub enum OurCompany {
+    Text(String),
+    Document(RequestDocument),
+    /// Any keys: the profile is read like a JSON document.
+    Facts(serde_json::Map<String, serde_json::Value>),
+}
+
+/// A document with exactly one of `text`, `upload` and `unreadable`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RequestDocument {
+    /// A label. It is never opened as a path.
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    /// A file that was put in the object store under this request's run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upload: Option<BlobRef>,
+    /// Why the sender could not upload it. The brief lists it as a gap.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unreadable: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(default, rename = "type", skip_serializing_if = "Option::is_none")]
+    pub source_type: Option<SourceType>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub published: Option<NaiveDate>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OnEscalation {
+    #[default]
+    Wait,
+    Proceed,
+    Abort,
+}
+
+impl std::str::FromStr for OnEscalation {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "wait" => Ok(Self::Wait),
+            "proceed" => Ok(Self::Proceed),
+            "abort" => Ok(Self::Abort),
+            _ => Err("use wait, proceed or abort"),
+        }
+    }
+}
+
+/// What is wrong with a request, and how to mend it.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("{error}")]
+pub struct RequestError {
+    pub field: Option<String>,
+    pub error: String,
+}
+
+impl RequestError {
+    pub fn new(field: impl Into<String>, problem: impl std::fmt::Display) -> Self {
+        let field = field.into();
+        Self { error: format!("{field}: {problem}"), field: Some(field) }
+    }
+
+    pub fn needs_model(workflow: crate::Description) -> Self {
+        let problem = format!(
+            "a {} needs a model for its analysts and its writer; set --model (or `model` in a request) to \
+             anthropic/NAME, openai/NAME, gemini/NAME or ollama/NAME. A brief or a landscape works without one",
+            workflow.heading.to_lowercase()
+        );
+        Self::new("model", problem)
+    }
+
+    pub fn id_taken(run: &crate::RunId) -> Self {
+        let problem = format!(
+            "run {run} was started by a different request; use a new id, or send the same request to get that run"
+        );
+        Self::new("request_id", problem)
+    }
+}
+
+/// The message on `briefwire.rejected`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Rejected {
+    pub request_id: Option<String>,
+    pub error: String,
+    pub field: Option<String>,
+    /// The start of the request.
+    pub body: String,
+}

@@ -1,0 +1,156 @@
+//! A company that is briefed again on a schedule.
+
+use briefwire_domain::{records, sha256};
+use chrono::{DateTime, TimeDelta, Utc};
+
+use crate::{BriefRequest, RunId, Stated, WatchId, slug};
+
+const UNITS: [(&str, &str, u32); 5] = [
+    ("w", "week", 604_800),
+    ("d", "day", 86_400),
+    ("h", "hour", 3_600),
+    ("m", "minute", 60),
+    ("s", "second", 1),
+];
+const LONGEST_SECONDS: u32 = 366 * 86_400;
+const SHELF: &str = "_watch-";
+
+records! {
+    pub struct Watched {
+        pub id: WatchId,
+        pub owner: Option<String>,
+        /// Its uploads are stored under [`WatchId::shelf`].
+        pub request: BriefRequest,
+        pub every: Interval,
+        pub next_due: DateTime<Utc>,
+        /// The check that is under way.
+        pub checking: Option<Check>,
+        /// The last run without a model that found a source changed.
+        pub probe: Option<RunId>,
+        /// The run that the next is compared with.
+        pub baseline: Option<RunId>,
+        /// What earlier runs stated, and no later one could confirm.
+        pub unconfirmed: Vec<Stated>,
+        pub last: Option<LastCheck>,
+    }
+
+    pub struct Check {
+        /// It gathers the sources, and uses no model.
+        pub probe: RunId,
+        /// It follows if a source has changed and there is a model.
+        pub full: Option<RunId>,
+        /// No source has changed, and all that is left is to delete the probe.
+        #[serde(default)]
+        pub is_quiet: bool,
+    }
+
+    pub struct LastCheck {
+        pub at: DateTime<Utc>,
+        /// After a quiet check, the run that still holds.
+        pub run_id: RunId,
+        pub outcome: String,
+    }
+
+    /// In seconds.
+    #[derive(Copy)]
+    pub struct Interval(std::num::NonZeroU32);
+}
+
+impl WatchId {
+    /// An owner watches a company once.
+    pub fn of(owner: Option<&str>, company: &str) -> Self {
+        let key = serde_json::json!([owner, slug(company)]).to_string();
+        Self(sha256(key)[..16].to_owned())
+    }
+
+    /// What its uploads are stored under, as they belong to no one run.
+    pub fn shelf(&self) -> RunId {
+        RunId::for_request(&format!("{SHELF}{self}"))
+    }
+}
+
+impl Watched {
+    pub fn company(&self) -> &str {
+        &self.request.company_name
+    }
+
+    /// The first time of its schedule that is later than `now`. Those that were missed are skipped.
+    pub fn due_after(&self, now: DateTime<Utc>) -> DateTime<Utc> {
+        let every = i64::from(self.every.seconds());
+        let missed = (now - self.next_due).num_seconds().max(0) / every;
+        self.next_due + TimeDelta::seconds((missed + 1) * every)
+    }
+
+    /// Those that it still needs.
+    pub fn runs(&self) -> impl Iterator<Item = &RunId> {
+        let checking = self.checking.iter().flat_map(|it| [&it.probe].into_iter().chain(&it.full));
+        checking.chain(&self.probe).chain(&self.baseline)
+    }
+}
+
+impl Interval {
+    pub fn seconds(self) -> u32 {
+        self.0.get()
+    }
+}
+
+impl Default for Interval {
+    fn default() -> Self {
+        Self(std::num::NonZeroU32::MIN.saturating_add(86_399))
+    }
+}
+
+impl std::str::FromStr for Interval {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let text = typed.trim().to_lowercase();
+        let text = match text.trim_start_matches("every ") {
+            "hourly" => "1h",
+            "daily" => "1d",
+            "weekly" => "1w",
+            "month" | "monthly" => "30d",
+            other => other,
+        };
+        let (digits, unit) =
+            text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+        let count = if digits.is_empty() { Some(1) } else { digits.parse::<u32>().ok() };
+        let unit = UNITS.iter().find(|(letter, word, _)| {
+            unit.trim() == *letter || unit.trim().trim_end_matches('s') == *word
+        });
+        let seconds = count.zip(unit).and_then(|(count, (.., each))| count.checked_mul(*each));
+        seconds.filter(|it| *it <= LONGEST_SECONDS).and_then(std::num::NonZeroU32::new).map(Self).ok_or_else(|| {
+            format!("{typed:?} is not an interval of up to a year; write it like 12h, 3d, 2 weeks, daily or weekly")
+        })
+    }
+}
+
+impl std::fmt::Display for Interval {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let whole = UNITS.iter().find(|(.., each)| self.seconds().is_multiple_of(*each));
+        let (letter, _, each) = whole.unwrap_or(&UNITS[4]);
+        f.pad(&format!("{}{letter}", self.seconds() / each))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_is_read_as_people_write_it() {
+        let read = |text: &str| text.parse::<Interval>().map(|it| it.to_string()).ok();
+        for (text, shown) in [
+            ("Daily", "1d"),
+            ("48h", "2d"),
+            ("2 weeks", "2w"),
+            ("every week", "1w"),
+            ("90s", "90s"),
+        ] {
+            assert_eq!(read(text).as_deref(), Some(shown));
+        }
+        for text in ["", "7", "0d", "-1d", "1.5h", "99999999999w", "400d"] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+}

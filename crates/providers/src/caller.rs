@@ -1,0 +1,308 @@
+//! The path of every call: journal, cache, rate limit, tries.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use briefwire_domain::sha256;
+use briefwire_protocol::Tool;
+
+use crate::exchange::{Reply, Request, Setback, Unanswered};
+use crate::limiter::{Lane, Turn};
+use crate::{
+    Endpoint, EndpointError, ErrorKind, Network, Service, ServiceError, StoreError, Stores, Try,
+    endpoint,
+};
+
+/// A longer wait hint fails the call, and holds the others no longer than this.
+const LONGEST_HOLD: Duration = Duration::from_secs(600);
+/// A service that asks for a longer wait, and not for our rate, is down.
+const LONGEST_OVERLOAD: Duration = Duration::from_secs(10);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
+/// Far shorter than a lease, so no other worker can have taken the task over in this time.
+const JOURNAL_READING_LASTS: Duration = Duration::from_secs(1);
+
+/// One attempt's means to call out. Cheap to clone.
+#[derive(Clone)]
+pub struct Caller {
+    pub network: Arc<Network>,
+    pub stores: Stores,
+    /// The run's setting. The network's own holds too.
+    pub offline: bool,
+    pub tools: &'static [Tool],
+    /// A failure is journaled for its attempt alone, so that the next one tries again.
+    pub attempt: u32,
+}
+
+impl Caller {
+    /// For calls that belong to no run. It has every tool.
+    pub fn alone(network: Arc<Network>) -> Self {
+        use Tool::*;
+        let tools = &[Registries, Crunchbase, Site, JobBoards, Search, News, Delivery];
+        Self { network, stores: Stores::in_memory(), offline: false, tools, attempt: 1 }
+    }
+
+    pub fn is_offline(&self) -> bool {
+        self.offline || self.network.settings.offline
+    }
+
+    pub fn endpoint(&self, service: Service) -> Result<Endpoint, EndpointError> {
+        self.may_use(service)?;
+        self.network.endpoint(service, self.offline)
+    }
+
+    pub(crate) fn may_use(&self, service: Service) -> Result<(), EndpointError> {
+        let needed = service.tools();
+        if !needed.is_empty() && !needed.iter().any(|tool| self.tools.contains(tool)) {
+            Err(EndpointError::NotListed(service))
+        } else if self.network.settings.without.contains(&service) {
+            Err(EndpointError::SwitchedOff(service))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Makes a request that is harmless to repeat, unless the journal or the cache has its reply.
+    ///
+    /// `read` also judges the reply: only one that it takes is cached. So it gives `Ok` for an
+    /// answer such as "not found".
+    pub(crate) async fn fetch<T>(
+        &self,
+        request: &Request,
+        read: impl Fn(&Reply) -> Result<T, Setback>,
+    ) -> Result<T, ServiceError> {
+        let Stores { journal, cache, .. } = &self.stores;
+        let key = request.hash();
+        let failure_key = sha256(format!("{key} failed in attempt {}", self.attempt));
+        let reread = |stored: &[u8]| Reply::decode(stored).and_then(|reply| read(&reply).ok());
+        let garbled = || ServiceError::from(StoreError("a journaled reply cannot be read".into()));
+        let unanswered = Some(Unanswered::new(&key));
+        // The failure comes first, so that a replay of this attempt does not see a later one's reply.
+        if let Some(stored) = journal.result(&failure_key).await? {
+            return Err(serde_json::from_slice(&stored).unwrap_or_else(|_| garbled()));
+        }
+        if let Some(stored) = journal.result(&key).await? {
+            return reread(&stored).ok_or_else(garbled);
+        }
+        let cached = cache.get(&key).await.filter(|stored| reread(stored).is_some());
+        let stored = match cached {
+            Some(stored) => stored,
+            None => {
+                if let Some(stored) = journal.begin(&key).await? {
+                    return reread(&stored).ok_or_else(garbled);
+                }
+                let mut request = request.clone();
+                request.unanswered = unanswered;
+                match self.send(&request, |reply| read(reply).map(|_| reply.encode())).await {
+                    Ok(stored) => {
+                        cache.put(&key, &stored).await;
+                        stored
+                    }
+                    Err(error) if error.kind == ErrorKind::Store => return Err(error),
+                    Err(error) => {
+                        let record = serde_json::json!(error).to_string().into_bytes();
+                        journal.finish(&failure_key, record).await?;
+                        return Err(error);
+                    }
+                }
+            }
+        };
+        reread(&journal.finish(&key, stored).await?).ok_or_else(garbled)
+    }
+
+    /// Makes a request within the service's rate, and tries it again where that may help.
+    pub(crate) async fn send<T>(
+        &self,
+        request: &Request,
+        read: impl Fn(&Reply) -> Result<T, Setback>,
+    ) -> Result<T, ServiceError> {
+        let recovery = &self.network.settings.recovery;
+        let mut waits =
+            Waits { patience: request.patience, for_breaker: request.waits_for_breaker };
+        let (mut failures, mut throttles) = (0, 0);
+        loop {
+            self.await_turn(request, &mut waits).await?;
+            self.check_still_unanswered(request).await?;
+            let outcome = request.send().await.and_then(|reply| read(&reply));
+            self.stores.lanes.note(
+                request.service,
+                outcome.as_ref().map_or_else(Setback::as_try, |_| Try::Answered),
+            );
+            let setback = match outcome {
+                Ok(value) => {
+                    self.update_as_found(request, |lane, _| lane.answered()).await.ok();
+                    return Ok(value);
+                }
+                Err(setback) => setback,
+            };
+            let (kind, detail) = match setback {
+                Setback::Throttled(hint, detail) => {
+                    let wait = hint.unwrap_or_else(|| backoff(recovery.first_pause * 2, throttles));
+                    let wait = wait.max(recovery.first_pause);
+                    throttles += 1;
+                    self.update_as_found(request, |lane, now| {
+                        lane.answered();
+                        lane.hold(now, wait.min(LONGEST_HOLD));
+                    })
+                    .await?;
+                    if wait > waits.patience {
+                        return Err(request.error(ErrorKind::Throttled, &detail));
+                    }
+                    continue;
+                }
+                Setback::Overloaded(wait, detail) => {
+                    self.update_as_found(request, |lane, now| {
+                        lane.hold(now, wait.min(LONGEST_HOLD))
+                    })
+                    .await?;
+                    if wait > LONGEST_OVERLOAD {
+                        return Err(request.error(ErrorKind::Unavailable, &detail));
+                    }
+                    (ErrorKind::Unavailable, detail)
+                }
+                // An open breaker would hide the wrong address behind an outage.
+                Setback::Absent(detail) if !self.trusts_address(request).await? => {
+                    (ErrorKind::Unreachable, detail)
+                }
+                Setback::Passing(detail) | Setback::Absent(detail) => {
+                    self.update_as_found(request, |lane, now| lane.failed(now, &detail, recovery))
+                        .await?;
+                    (ErrorKind::Unavailable, detail)
+                }
+                Setback::Final(kind, detail) => {
+                    self.update(request, |lane, now| match kind {
+                        ErrorKind::TimedOut => lane.failed(now, "it timed out", recovery),
+                        _ => lane.answered(),
+                    })
+                    .await?;
+                    return Err(request.error(kind, &detail));
+                }
+            };
+            failures += 1;
+            if failures >= recovery.tries {
+                return Err(request.error(kind, &detail));
+            }
+            tokio::time::sleep(backoff(recovery.first_pause, failures - 1)).await;
+        }
+    }
+
+    async fn trusts_address(&self, request: &Request) -> Result<bool, StoreError> {
+        let Some(address) = doubted_address(request) else { return Ok(true) };
+        self.update(request, |lane, now| lane.knows(now, &address)).await
+    }
+
+    /// Changes the request's lane, and notes there that the service is at the request's address.
+    async fn update_as_found(
+        &self,
+        request: &Request,
+        change: impl Fn(&mut Lane, i64),
+    ) -> Result<(), StoreError> {
+        let address = doubted_address(request);
+        self.update(request, |lane, now| {
+            change(lane, now);
+            address.iter().for_each(|address| lane.found(now, address));
+        })
+        .await
+    }
+
+    /// A worker that was frozen or cut off may have lost its task to one that has made the call since.
+    async fn check_still_unanswered(&self, request: &Request) -> Result<(), StoreError> {
+        let Some(Unanswered { key, mut as_of, .. }) = request.unanswered.clone() else {
+            return Ok(());
+        };
+        for _ in 0..3 {
+            if as_of.elapsed() < JOURNAL_READING_LASTS {
+                break;
+            }
+            as_of = Instant::now();
+            if self.stores.journal.result(&key).await?.is_some() {
+                return Err(StoreError("another worker has made this call".to_owned()));
+            }
+        }
+        Ok(())
+    }
+
+    async fn await_turn(&self, request: &Request, waits: &mut Waits) -> Result<(), ServiceError> {
+        let recovery = &self.network.settings.recovery;
+        let mut rate = self.network.rate(limit_of(request));
+        rate.interval = rate.interval.max(request.spacing);
+        loop {
+            let wait =
+                match self.update(request, |lane, now| lane.take(now, rate, recovery)).await? {
+                    Turn::Now => return Ok(()),
+                    Turn::After(wait) => wait,
+                    Turn::Held(wait) => {
+                        waits.patience = waits.patience.checked_sub(wait).ok_or_else(|| {
+                            let detail =
+                                format!("it asks for a wait of {} s", wait.as_secs().max(1));
+                            request.error(ErrorKind::Throttled, &detail)
+                        })?;
+                        wait
+                    }
+                    Turn::Open(wait, _) if std::mem::take(&mut waits.for_breaker) => wait,
+                    Turn::Open(_, cause) => {
+                        let detail = format!("left alone for now after repeated failures: {cause}");
+                        return Err(request.error(ErrorKind::Unavailable, &detail));
+                    }
+                };
+            // Those who wait for one turn must not all ask in the same instant.
+            let jitter = (wait / 10).min(Duration::from_secs(1)).mul_f64(fastrand::f64());
+            self.stores.lanes.wait(wait + jitter).await;
+        }
+    }
+
+    /// Changes the request's lane, deciding again whenever another replica was first.
+    async fn update<T>(
+        &self,
+        request: &Request,
+        change: impl Fn(&mut Lane, i64) -> T,
+    ) -> Result<T, StoreError> {
+        let (lanes, name) = (&self.stores.lanes, lane_name(request));
+        loop {
+            let (stored, version) = lanes.load(&name).await?;
+            let before: Lane = serde_json::from_slice(&stored).unwrap_or_default();
+            let mut lane = before.clone();
+            let outcome = change(&mut lane, lanes.now().await?.timestamp_millis());
+            let state = serde_json::json!(lane).to_string().into_bytes();
+            if lane == before || lanes.swap(&name, version, state).await? {
+                return Ok(outcome);
+            }
+        }
+    }
+}
+
+/// What one call may still wait for.
+struct Waits {
+    patience: Duration,
+    for_breaker: bool,
+}
+
+/// A page that search finds on a registry's host counts against that registry's limit.
+fn limit_of(request: &Request) -> Service {
+    let host = format!(".{}", request.url.host_str().unwrap_or_default());
+    match request.service {
+        Service::Pages if host.ends_with(".sec.gov") => Service::Sec,
+        Service::Pages if host.ends_with(".wikipedia.org") => Service::Wikidata,
+        service => service.limited_as(),
+    }
+}
+
+fn lane_name(request: &Request) -> String {
+    match limit_of(request) {
+        Service::Pages => format!("host-{}", &sha256(endpoint::host(&request.url))[..24]),
+        service if request.is_fallback => format!("{}-fallback", service.slug()),
+        service => service.slug().to_owned(),
+    }
+}
+
+fn doubted_address(request: &Request) -> Option<String> {
+    let hash = || sha256(endpoint::without_login(&request.url).as_str())[..16].to_owned();
+    request.doubts_address.then(hash)
+}
+
+fn backoff(first: Duration, earlier: u32) -> Duration {
+    let full = first.saturating_mul(1 << earlier.min(16)).min(LONGEST_BACKOFF);
+    full.mul_f64(0.5 + fastrand::f64() / 2.0)
+}
+
+#[cfg(test)]
+mod tests;

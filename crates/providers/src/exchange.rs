@@ -1,0 +1,330 @@
+//! One HTTP request and its reply, within a time and a size.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant, SystemTime};
+
+use briefwire_domain::sha256;
+use chrono::{DateTime, Utc};
+use reqwest::header::HeaderMap;
+use reqwest::{Method, RequestBuilder};
+use secrecy::{ExposeSecret, SecretString};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::{Endpoint, ErrorKind, Service, ServiceError, Try, endpoint};
+
+const TIMEOUT: Duration = Duration::from_secs(60);
+const MAX_BYTES: u64 = 100 * 1024 * 1024;
+const PATIENCE: Duration = Duration::from_secs(60);
+const MAX_DETAIL_CHARS: usize = 300;
+/// A shorter key could be an ordinary word of a good reply.
+const UNMISTAKABLE_KEY_CHARS: usize = 16;
+
+#[derive(Clone)]
+pub(crate) struct Request {
+    pub service: Service,
+    pub url: Url,
+    client: reqwest::Client,
+    body: Option<Vec<u8>>,
+    /// They are no part of its hash, so a key goes here and never into the address or body.
+    headers: Vec<(String, SecretString)>,
+    key: Option<SecretString>,
+    pub timeout: Duration,
+    pub max_bytes: u64,
+    /// How long it may wait in all for a service that throttles.
+    pub patience: Duration,
+    /// Whether it waits once for an open breaker, and does not fail at once.
+    pub waits_for_breaker: bool,
+    /// Whether its address counts as mistyped, and not as down, until the service has answered there.
+    pub doubts_address: bool,
+    /// The pause after it that its host asks for, where that is more than the rate gives.
+    pub spacing: Duration,
+    /// It shares stored replies only with requests of the same partition.
+    pub partition: String,
+    /// A fallback has a lane of its own, or the failures that call for it would stop it too.
+    pub is_fallback: bool,
+    /// False where a second one would have a second effect.
+    pub is_repeatable: bool,
+    pub unanswered: Option<Unanswered>,
+}
+
+/// A call of which the journal had no result.
+#[derive(Clone)]
+pub(crate) struct Unanswered {
+    pub key: String,
+    /// From before the journal was asked.
+    pub as_of: Instant,
+    /// Counts the tries that were sent and lost their connection, and so may be billed.
+    pub broken_tries: Arc<AtomicUsize>,
+}
+
+impl Unanswered {
+    pub fn new(key: &str) -> Self {
+        Self { key: key.to_owned(), as_of: Instant::now(), broken_tries: Arc::default() }
+    }
+}
+
+impl Endpoint {
+    pub(crate) fn get(&self, path: &str, query: &[(&str, &str)]) -> Request {
+        let request = Request::get(self.service, self.client.clone(), self.url(path, query));
+        Request { key: self.key.clone(), ..request }
+    }
+
+    pub(crate) fn post(&self, path: &str, json: &impl Serialize) -> Request {
+        self.get(path, &[]).with_json(json)
+    }
+
+    /// For a service whose setting is its whole address.
+    pub(crate) fn at_base(&self) -> Request {
+        Request { url: self.base.clone(), ..self.get("", &[]) }
+    }
+}
+
+impl Request {
+    pub fn get(service: Service, client: reqwest::Client, url: Url) -> Self {
+        Self {
+            service,
+            url,
+            client,
+            body: None,
+            headers: Vec::new(),
+            key: None,
+            timeout: TIMEOUT,
+            max_bytes: MAX_BYTES,
+            patience: PATIENCE,
+            waits_for_breaker: false,
+            doubts_address: false,
+            spacing: Duration::ZERO,
+            partition: String::new(),
+            is_fallback: false,
+            is_repeatable: true,
+            unanswered: None,
+        }
+    }
+
+    /// Makes it a POST.
+    pub fn with_body(self, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
+        Self { body: Some(body.into()), ..self }.header("content-type", content_type)
+    }
+
+    pub fn with_json(self, json: &impl Serialize) -> Self {
+        self.with_body("application/json", serde_json::json!(json).to_string())
+    }
+
+    pub fn header(mut self, name: &str, value: &str) -> Self {
+        self.headers.push((name.to_owned(), value.into()));
+        self
+    }
+
+    /// Sends the service's key, if it has one, in this header after `prefix`.
+    pub fn keyed(self, name: &'static str, prefix: &str) -> Self {
+        match self.key.clone() {
+            Some(key) => self.header(name, &format!("{prefix}{}", key.expose_secret())),
+            None => self,
+        }
+    }
+
+    pub fn hash(&self) -> String {
+        let body = self.body.as_deref().unwrap_or_default();
+        let url = endpoint::without_login(&self.url);
+        sha256([self.partition.as_bytes(), url.as_str().as_bytes(), b"\n", body].concat())
+    }
+
+    pub fn error(&self, kind: ErrorKind, detail: &str) -> ServiceError {
+        ServiceError::new(kind, self.service, endpoint::host(&self.url), detail)
+    }
+
+    pub async fn send(&self) -> Result<Reply, Setback> {
+        let mut response = self.builder().send().await.map_err(|error| self.lost(error))?;
+        let header = |name| response.headers().get(name)?.to_str().ok().map(str::to_owned);
+        let mut reply = Reply {
+            status: response.status().as_u16(),
+            content_type: header("content-type"),
+            location: header("location"),
+            at: Utc::now(),
+            headers: response.headers().clone(),
+            body: Vec::new(),
+        };
+        while let Some(chunk) = response.chunk().await.map_err(|error| self.lost(error))? {
+            if (reply.body.len() + chunk.len()) as u64 > self.max_bytes {
+                let detail = format!("the limit is {} bytes", self.max_bytes);
+                return Err(Setback::Final(ErrorKind::TooLarge, detail));
+            }
+            reply.body.extend_from_slice(&chunk);
+        }
+        self.redact(&mut reply);
+        Ok(reply)
+    }
+
+    fn builder(&self) -> RequestBuilder {
+        let method = if self.body.is_some() { Method::POST } else { Method::GET };
+        let mut builder = self.client.request(method, self.url.clone()).timeout(self.timeout);
+        for (name, value) in &self.headers {
+            builder = builder.header(name, value.expose_secret());
+        }
+        self.body.clone().into_iter().fold(builder, RequestBuilder::body)
+    }
+
+    /// Servers echo keys, and replies are stored with the run.
+    fn redact(&self, reply: &mut Reply) {
+        let Some(key) = self.key.as_ref().map(ExposeSecret::expose_secret) else { return };
+        let text = reply.text();
+        if (!reply.is_success() || key.len() >= UNMISTAKABLE_KEY_CHARS) && text.contains(key) {
+            reply.body = text.replace(key, "[key]").into_bytes();
+        }
+    }
+
+    fn lost(&self, error: reqwest::Error) -> Setback {
+        if !(self.is_repeatable || error.is_connect() || error.is_builder()) {
+            let cause =
+                if error.is_timeout() { "no answer came in time" } else { "the connection broke" };
+            return Setback::Final(ErrorKind::Unknown, cause.to_owned());
+        } else if error.is_timeout() && !error.is_connect() {
+            return Setback::Final(ErrorKind::TimedOut, format!("{} s", self.timeout.as_secs()));
+        } else if error.is_builder() {
+            let detail = "its key holds a character that cannot be sent".to_owned();
+            return Setback::Final(ErrorKind::Unauthorised, detail);
+        }
+        if let Some(call) = self.unanswered.as_ref().filter(|_| !error.is_connect()) {
+            call.broken_tries.fetch_add(1, Ordering::Relaxed);
+        }
+        let setback = if error.is_connect() { Setback::Absent } else { Setback::Passing };
+        let error = error.without_url();
+        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |e| e.source());
+        match causes.last() {
+            Some(root) if root.is::<Forbidden>() => {
+                Setback::Final(ErrorKind::Forbidden, root.to_string())
+            }
+            root => setback(root.map(ToString::to_string).unwrap_or_default()),
+        }
+    }
+}
+
+/// What a resolver gives for a name whose addresses may not be contacted.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Forbidden(pub String);
+
+/// Why a reply is of no use. Each holds a detail for the error's message.
+#[derive(Debug)]
+pub(crate) enum Setback {
+    /// Waiting it out is not a failed try.
+    Throttled(Option<Duration>, String),
+    /// Worth another try.
+    Passing(String),
+    /// The same, but not before this time has passed.
+    Overloaded(Duration, String),
+    /// Worth another try, though nothing shows that the service is at this address.
+    Absent(String),
+    Final(ErrorKind, String),
+}
+
+impl Setback {
+    pub fn as_try(&self) -> Try {
+        match self {
+            Self::Throttled(..) => Try::Throttled,
+            Self::Passing(_)
+            | Self::Overloaded(..)
+            | Self::Absent(_)
+            | Self::Final(ErrorKind::TimedOut | ErrorKind::Unknown, _) => Try::Failed,
+            Self::Final(..) => Try::Refused,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Reply {
+    pub status: u16,
+    pub content_type: Option<String>,
+    pub location: Option<String>,
+    pub at: DateTime<Utc>,
+    /// Empty in a reply from the cache or the journal.
+    #[serde(skip)]
+    pub headers: HeaderMap,
+    #[serde(skip)]
+    pub body: Vec<u8>,
+}
+
+impl Reply {
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(&self.body)
+    }
+
+    /// The body of a good reply as a `T`, or else what its status usually means.
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T, Setback> {
+        if !self.is_success() {
+            return Err(self.setback());
+        }
+        serde_json::from_slice(&self.body).map_err(|error| {
+            // A throttle that is sent as 202 must not read as "no results".
+            let detail = shortened(&format!("HTTP {}: {error}", self.status));
+            if self.status == 202 {
+                Setback::Throttled(self.wait_hint(), detail)
+            } else {
+                Setback::Final(ErrorKind::Malformed, detail)
+            }
+        })
+    }
+
+    /// What a status that is no success usually means.
+    pub fn setback(&self) -> Setback {
+        let detail = self.detail();
+        match self.status {
+            401 | 403 => Setback::Final(ErrorKind::Unauthorised, detail),
+            402 => Setback::Final(ErrorKind::Quota, detail),
+            429 => Setback::Throttled(self.wait_hint(), detail),
+            503 if self.wait_hint().is_some() => Setback::Throttled(self.wait_hint(), detail),
+            408 | 409 | 500 | 502.. => Setback::Passing(detail),
+            _ => Setback::Final(ErrorKind::Refused, detail),
+        }
+    }
+
+    /// The status, and the service's own words if they are not markup.
+    pub fn detail(&self) -> String {
+        let text = self.text();
+        let said = match serde_json::from_str(&text) {
+            Ok(json) => message_in(&json).unwrap_or_default().to_owned(),
+            Err(_) if text.trim_start().starts_with('<') => String::new(),
+            Err(_) => text.into_owned(),
+        };
+        shortened(format!("HTTP {}: {said}", self.status).trim_end_matches([':', ' ']))
+    }
+
+    pub fn wait_hint(&self) -> Option<Duration> {
+        let header = |name: &str| Some(self.headers.get(name)?.to_str().ok()?.trim());
+        let number = |name| header(name)?.parse::<f64>().ok();
+        let seconds = number("retry-after-ms").map(|ms| ms / 1e3).or_else(|| number("retry-after"));
+        seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).or_else(|| {
+            let date = httpdate::parse_http_date(header("retry-after")?).ok()?;
+            Some(date.duration_since(SystemTime::now()).unwrap_or_default())
+        })
+    }
+
+    /// As stored: a line of JSON, then the body.
+    pub fn encode(&self) -> Vec<u8> {
+        [serde_json::json!(self).to_string().as_bytes(), b"\n", &self.body].concat()
+    }
+
+    pub fn decode(stored: &[u8]) -> Option<Self> {
+        let (head, body) = stored.split_at(stored.iter().position(|byte| *byte == b'\n')?);
+        Some(Self { body: body[1..].to_vec(), ..serde_json::from_slice(head).ok()? })
+    }
+}
+
+/// Every service nests its error's text differently.
+fn message_in(json: &serde_json::Value) -> Option<&str> {
+    let keys = ["message", "error", "detail", "info", "value"];
+    json.as_str()
+        .or_else(|| json.get(0).and_then(message_in))
+        .or_else(|| keys.into_iter().find_map(|key| json.get(key).and_then(message_in)))
+}
+
+fn shortened(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_DETAIL_CHARS).collect()
+}

@@ -1,0 +1,164 @@
+//! One model at one service.
+
+use std::time::Duration;
+
+use briefwire_protocol::{Engine, Price};
+
+use super::hidden_error::error_within;
+use super::wire::{Completion, Prompt};
+use super::{anthropic, gemini, ollama, openai};
+use crate::exchange::{Reply, Request, Setback, Unanswered};
+use crate::{Caller, Endpoint, EndpointError, Service, ServiceError};
+
+pub const ANTHROPIC_VERSION: &str = "2026-10-21";
+
+const PROBE_TIMEOUT: Duration = Duration::from_secs(20);
+
+/// How many tokens a call may use.
+#[derive(Debug, Clone, Copy)]
+pub struct Window {
+    pub context_tokens: usize,
+    /// The most that one prompt should hold, however large the context.
+    pub max_input_tokens: usize,
+    pub max_output_tokens: usize,
+}
+
+impl Window {
+    /// Room for the reply's schema, which is added to the prompt, and for one request to mend a reply.
+    const RESERVED_TOKENS: usize = 1_200;
+
+    pub(super) fn output_tokens(&self) -> usize {
+        self.max_output_tokens.min(self.context_tokens / 3)
+    }
+
+    pub(super) fn input_tokens(&self) -> usize {
+        (self.context_tokens - self.output_tokens())
+            .min(self.max_input_tokens)
+            .saturating_sub(Self::RESERVED_TOKENS)
+    }
+
+    /// What the largest call needs, with a quarter to spare as a prompt's size is an estimate.
+    pub(super) fn needed_tokens(&self) -> usize {
+        (self.max_input_tokens * 5 / 4 + self.output_tokens()).min(self.context_tokens)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct ClientSettings {
+    pub window: Window,
+    /// For one reply.
+    pub timeout: Duration,
+    /// How long one call waits out a rate limit, which is not a failed try.
+    pub patience: Duration,
+    pub anthropic_version: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Standing {
+    Alone,
+    /// A fallback stands behind it.
+    Backed,
+    Fallback,
+}
+
+/// One provider's format.
+pub(super) trait Wire: Sync {
+    fn request(&self, client: &Client, prompt: &Prompt) -> Request;
+
+    /// Reads a reply whose status is a success.
+    fn completion(&self, reply: &Reply) -> Result<Completion, Setback>;
+
+    /// Reads any other. `prompt` is none for a probe.
+    fn setback(&self, reply: &Reply, prompt: Option<&Prompt>) -> Setback;
+
+    /// Asks about the model, and not the model.
+    fn probe(&self, client: &Client) -> Request;
+
+    /// Reads a probe's reply whose status is a success or 404.
+    fn finds(&self, reply: &Reply, name: &str) -> Result<(), Setback>;
+}
+
+pub struct Client {
+    pub(super) caller: Caller,
+    pub(super) endpoint: Endpoint,
+    pub(super) engine: Engine,
+    /// Without its provider.
+    pub(super) name: String,
+    pub(super) settings: ClientSettings,
+    pub(super) price: Option<Price>,
+    pub(super) standing: Standing,
+    wire: &'static dyn Wire,
+}
+
+impl Client {
+    /// None for the evidence-only engine.
+    pub fn new(
+        caller: &Caller,
+        engine: &Engine,
+        settings: ClientSettings,
+    ) -> Result<Option<Self>, EndpointError> {
+        let (service, wire, name): (_, &'static dyn Wire, _) = match engine {
+            Engine::EvidenceOnly => return Ok(None),
+            Engine::OpenAi(name) => (Service::OpenAi, &openai::OpenAi, name),
+            Engine::Anthropic(name) => (Service::Anthropic, &anthropic::Anthropic, name),
+            Engine::Gemini(name) => (Service::Gemini, &gemini::Gemini, name),
+            Engine::Ollama(name) => (Service::Ollama, &ollama::Ollama, name),
+        };
+        Ok(Some(Self {
+            caller: caller.clone(),
+            endpoint: caller.endpoint(service)?,
+            engine: engine.clone(),
+            name: name.clone(),
+            settings,
+            price: None,
+            standing: Standing::Alone,
+            wire,
+        }))
+    }
+
+    pub fn priced(self, price: Option<Price>) -> Self {
+        Self { price, ..self }
+    }
+
+    /// Shows that the address and key work and that the service has the model. It spends no tokens.
+    pub async fn probe(&self) -> Result<(), ServiceError> {
+        let mut request = self.wire.probe(self);
+        (request.timeout, request.patience) = (PROBE_TIMEOUT, Duration::ZERO);
+        let read = |reply: &Reply| match reply.status {
+            200..300 | 404 => self.wire.finds(reply, &self.name),
+            _ => Err(self.wire.setback(reply, None)),
+        };
+        self.caller.send(&request, read).await
+    }
+
+    pub(super) async fn complete(
+        &self,
+        prompt: &Prompt<'_>,
+        unanswered: Unanswered,
+    ) -> Result<Completion, ServiceError> {
+        let mut request = self.wire.request(self, prompt);
+        request.unanswered = Some(unanswered);
+        (request.timeout, request.patience) = (self.settings.timeout, self.settings.patience);
+        request.waits_for_breaker = self.standing != Standing::Backed;
+        request.doubts_address = true;
+        request.is_fallback = self.standing == Standing::Fallback;
+        self.caller.send(&request, |reply| self.read(reply, prompt)).await
+    }
+
+    fn read(&self, reply: &Reply, prompt: &Prompt) -> Result<Completion, Setback> {
+        let setback = |reply: &Reply| match self.wire.setback(reply, Some(prompt)) {
+            Setback::Throttled(Some(wait), detail) if reply.status >= 500 => {
+                Setback::Overloaded(wait, detail)
+            }
+            setback => setback,
+        };
+        if !reply.is_success() {
+            return Err(setback(reply));
+        }
+        match error_within(reply) {
+            Some(error) if error.is_success() => Err(Setback::Absent(error.detail())),
+            Some(error) => Err(setback(&error)),
+            None => self.wire.completion(reply),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! What the four providers' formats have in common.
+
+use briefwire_protocol::Price;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::schema::ReplySchema;
+use crate::ErrorKind;
+use crate::exchange::{Reply, Setback};
+
+/// For the chat template, and the instructions that a provider adds about the schema.
+const FRAME_TOKENS: usize = 500;
+/// Of English prose. Figures and tables have fewer.
+const BYTES_PER_TOKEN: usize = 4;
+
+#[derive(Debug, Clone, Copy, Serialize)]
+pub(super) struct Prompt<'a> {
+    pub system: &'a str,
+    pub user: &'a str,
+    pub schema: &'a ReplySchema,
+    pub max_output_tokens: usize,
+    /// From the part of the reply that came before.
+    pub continuation: Option<&'a str>,
+    /// How many parts came before.
+    pub hop: usize,
+}
+
+impl<'a> Prompt<'a> {
+    pub fn new(system: &'a str, user: &'a str, schema: &'a ReplySchema, reply: usize) -> Self {
+        Self { system, user, schema, max_output_tokens: reply, continuation: None, hop: 0 }
+    }
+
+    pub fn likely_tokens(&self) -> usize {
+        (self.system.len() + self.user.len()) / BYTES_PER_TOKEN
+    }
+
+    /// The most input that any tokenizer could bill: a token holds at least one byte.
+    pub fn most_tokens(&self) -> usize {
+        let text = self.system.len() + self.user.len() + self.schema.schema.to_string().len();
+        text + FRAME_TOKENS + self.hop * self.max_output_tokens
+    }
+}
+
+/// What a call gave. A cut or refused reply was paid for too.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Completion {
+    pub text: String,
+    pub ending: Ending,
+    /// Not every server counts.
+    pub tokens: Option<Tokens>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Ending {
+    Complete,
+    Cut,
+    Refused(String),
+    /// The text is to be thrown away, for this reason.
+    Failed(String),
+    /// The rest comes to a request with this token.
+    Continues(String),
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Tokens {
+    /// `cached` included.
+    pub input: u64,
+    pub cached: u64,
+    /// Reasoning included.
+    pub output: u64,
+}
+
+impl Tokens {
+    pub fn cost(self, price: Price) -> f64 {
+        let cached = self.cached.min(self.input);
+        let input = (self.input - cached) as f64 * price.input
+            + cached as f64 * price.cached_input.unwrap_or(price.input);
+        (input + self.output as f64 * price.output) / 1e6
+    }
+}
+
+/// Of counts that a service may leave out.
+pub(super) fn sum<const N: usize>(counts: [Option<u64>; N]) -> u64 {
+    counts.into_iter().flatten().fold(0, u64::saturating_add)
+}
+
+/// A good reply's body. Gateways answer 200 with pages of their own, which is worth another try.
+pub(super) fn completion<Body: DeserializeOwned>(
+    reply: &Reply,
+    read: impl FnOnce(Body) -> Option<Completion>,
+) -> Result<Completion, Setback> {
+    let completion = reply.json().ok().and_then(read);
+    completion.ok_or_else(|| Setback::Absent("its reply is not a model's answer".to_owned()))
+}
+
+pub(super) fn says(reply: &Reply, marks: &[&str]) -> bool {
+    let text = reply.text();
+    marks.iter().any(|mark| text.contains(mark))
+}
+
+pub(super) fn header<'a>(reply: &'a Reply, name: &str) -> Option<&'a str> {
+    Some(reply.headers.get(name)?.to_str().ok()?.trim())
+}
+
+/// What the status means, unless the service says itself whether to try again.
+pub(super) fn advised_setback(reply: &Reply) -> Setback {
+    match (reply.setback(), header(reply, "x-should-retry")) {
+        (Setback::Throttled(_, detail), Some("false")) => {
+            Setback::Final(ErrorKind::Throttled, detail)
+        }
+        (Setback::Passing(detail), Some("false")) => Setback::Final(ErrorKind::Unavailable, detail),
+        (Setback::Final(_, detail), Some("true")) => Setback::Passing(detail),
+        (setback, _) => setback,
+    }
+}
+
+pub(super) fn no_such_model(name: &str, hint: &str) -> Setback {
+    Setback::Final(ErrorKind::Refused, format!("it has no model named {name}{hint}"))
+}

@@ -1,0 +1,107 @@
+use std::time::Duration;
+
+use briefwire_protocol::Scope;
+use chrono::NaiveDate;
+use serde::Deserialize;
+
+use super::phrase;
+use crate::exchange::{Reply, Request, Setback};
+use crate::search::{Hit, Listing, Query, answer};
+use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
+
+const RECORDS: &str = "75";
+/// All that GDELT promises to have.
+const TIMESPAN: &str = "90d";
+/// It often refuses every request, and a brief can do without it.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Gdelt {
+    caller: Caller,
+    endpoint: Endpoint,
+}
+
+#[derive(Deserialize)]
+struct Articles {
+    #[serde(default)]
+    articles: Vec<Article>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct Article {
+    url: String,
+    title: String,
+    seendate: String,
+    language: Option<String>,
+}
+
+impl Gdelt {
+    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
+        Ok(Self { endpoint: caller.endpoint(Service::Gdelt)?, caller: caller.clone() })
+    }
+
+    /// English articles of the last three months that hold the query's text as a phrase. They have
+    /// no snippet, and no date: GDELT knows only when it saw them.
+    pub async fn articles(&self, query: Query<'_>) -> Result<Vec<Hit>, ServiceError> {
+        let request = self.request(query.text, RECORDS);
+        query.collect(|_| self.caller.fetch(&request, |reply| listing(reply, query.scope))).await
+    }
+
+    pub async fn probe(&self) -> Result<(), ServiceError> {
+        let (request, scope) = (self.request("quarterly results", "1"), Scope::default());
+        self.caller.send(&request, |reply| listing(reply, &scope)).await.map(drop)
+    }
+
+    fn request(&self, name: &str, records: &str) -> Request {
+        let text = phrase(name);
+        let parameters = [
+            ("query", text.as_str()),
+            ("mode", "artlist"),
+            ("format", "json"),
+            ("maxrecords", records),
+            ("timespan", TIMESPAN),
+        ];
+        let mut request = answer::bounded(self.endpoint.get("api/v2/doc/doc", &parameters));
+        request.patience = PATIENCE;
+        request
+    }
+}
+
+fn listing(reply: &Reply, scope: &Scope) -> Result<Listing, Setback> {
+    let is_prose = reply.text().trim_start().starts_with(char::is_alphabetic);
+    let Articles { articles } = match answer::results(&mended(reply)) {
+        // A query that it will not take is answered with 200 and a sentence.
+        Err(Setback::Final(ErrorKind::Malformed, detail)) if is_prose => {
+            return Err(Setback::Final(ErrorKind::Refused, detail));
+        }
+        articles => articles?,
+    };
+    let hit = |article: Article| {
+        let seen = NaiveDate::parse_and_remainder(&article.seendate, "%Y%m%d").ok();
+        let is_too_old = seen.zip(scope.since).is_some_and(|((seen, _), since)| seen < since);
+        let is_english = article.language.is_none_or(|language| language == "English");
+        Some(Hit {
+            url: answer::web_address(&article.url).filter(|_| is_english && !is_too_old)?,
+            title: article.title,
+            snippet: String::new(),
+            published: None,
+            retrieved: reply.at,
+        })
+    };
+    Ok(Listing { hits: articles.into_iter().filter_map(hit).collect(), has_more: false })
+}
+
+/// Its JSON can hold raw control characters, and backslashes that escape nothing.
+fn mended(reply: &Reply) -> Reply {
+    let (text, mut body) = (reply.text(), String::new());
+    let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    while let Some(character) = characters.next() {
+        if character != '\\' {
+            body.push(character);
+        } else if let Some(escaped) = characters.next() {
+            body.extend("\"\\/bfnrtu".contains(escaped).then_some('\\'));
+            body.push(escaped);
+        }
+    }
+    Reply { body: body.into_bytes(), ..reply.clone() }
+}

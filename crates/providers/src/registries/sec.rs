@@ -1,0 +1,195 @@
+//! SEC EDGAR: who files, what they have filed, and the filings themselves.
+
+mod index;
+mod submissions;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use chrono::{DateTime, NaiveDate, Utc};
+pub use index::Exhibit;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+pub use submissions::{Filing, Submissions};
+
+use crate::exchange::{Reply, Setback};
+use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
+
+const ARCHIVE_HOST: &str = "www.sec.gov";
+const DATA_HOST: &str = "data.sec.gov";
+/// A block lasts ten minutes, so a longer wait would gain little.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// A longer page is a filing, whatever words it holds.
+const MAX_REFUSAL_BYTES: usize = 20_000;
+const NEEDS_CONTACT: &str =
+    "it wants to know who is asking, so set --contact to your email address";
+
+#[derive(Clone)]
+pub struct Sec {
+    caller: Caller,
+    endpoint: Endpoint,
+}
+
+/// A row of the ticker table. A company has one for each class of its shares.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Registrant {
+    #[serde(rename = "cik_str")]
+    pub cik: u64,
+    pub ticker: String,
+    #[serde(rename = "title")]
+    pub name: String,
+}
+
+/// A file as the SEC sent it.
+#[derive(Debug, Clone)]
+pub struct File {
+    /// Its public address, whichever server stood in for the SEC.
+    pub url: String,
+    pub bytes: Vec<u8>,
+    pub retrieved: DateTime<Utc>,
+}
+
+#[derive(Debug, Clone)]
+pub struct CompanyFacts {
+    pub name: String,
+    /// The day of the newest filing that it takes a figure from.
+    pub last_filed: Option<NaiveDate>,
+    pub file: File,
+}
+
+impl Sec {
+    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
+        Ok(Self { caller: caller.clone(), endpoint: caller.endpoint(Service::Sec)? })
+    }
+
+    /// In the table's order, which has the largest companies and their main shares first.
+    pub async fn registrants(&self) -> Result<Vec<Registrant>, ServiceError> {
+        self.get(ARCHIVE_HOST, "files/company_tickers.json", ticker_table).await
+    }
+
+    pub async fn submissions(&self, cik: u64) -> Result<Option<Submissions>, ServiceError> {
+        let path = format!("submissions/CIK{cik:010}.json");
+        self.find(DATA_HOST, &path, submissions::read).await
+    }
+
+    /// One of the pages that [`Submissions::older`] names.
+    pub async fn older_filings(&self, page: &str) -> Result<Vec<Filing>, ServiceError> {
+        let path = format!("submissions/{page}");
+        let filings = self.find(DATA_HOST, &path, |reply, _| submissions::read_page(reply));
+        Ok(filings.await?.unwrap_or_default())
+    }
+
+    pub async fn company_facts(&self, cik: u64) -> Result<Option<CompanyFacts>, ServiceError> {
+        #[derive(Deserialize)]
+        struct Head {
+            #[serde(rename = "entityName", default)]
+            name: String,
+            #[serde(default)]
+            facts: BTreeMap<String, IgnoredAny>,
+        }
+        let path = format!("api/xbrl/companyfacts/CIK{cik:010}.json");
+        let facts = self.find(DATA_HOST, &path, |reply, file| {
+            let Head { name, facts } = reply.json()?;
+            let last_filed = last_filed(&reply.text());
+            Ok((!facts.is_empty()).then_some(CompanyFacts { name, last_filed, file }))
+        });
+        Ok(facts.await?.flatten())
+    }
+
+    /// The exhibits that the filing's index lists.
+    pub async fn exhibits(
+        &self,
+        cik: u64,
+        filing: &Filing,
+    ) -> Result<Option<Vec<Exhibit>>, ServiceError> {
+        let path = in_archive(cik, filing, &format!("{}-index.htm", filing.accession));
+        self.find(ARCHIVE_HOST, &path, |reply, _| index::read(&reply.text())).await
+    }
+
+    /// `name` is the filing's [`Filing::document`] or an [`Exhibit::document`].
+    pub async fn document(
+        &self,
+        cik: u64,
+        filing: &Filing,
+        name: &str,
+    ) -> Result<Option<File>, ServiceError> {
+        self.find(ARCHIVE_HOST, &in_archive(cik, filing, name), |_, file| Ok(file)).await
+    }
+
+    pub async fn probe(&self) -> Result<(), ServiceError> {
+        let request = self.endpoint.get("files/company_tickers.json", &[]);
+        let read = |reply: &Reply| self.admitted(reply).and_then(|()| ticker_table(reply));
+        self.caller.send(&request, read).await.map(drop).map_err(|error| self.explained(error))
+    }
+
+    async fn find<T>(
+        &self,
+        host: &str,
+        path: &str,
+        read: impl Fn(&Reply, File) -> Result<T, Setback>,
+    ) -> Result<Option<T>, ServiceError> {
+        let found = |reply: &Reply| match reply.status {
+            404 => Ok(None),
+            200 => {
+                let url = format!("https://{host}/{path}");
+                read(reply, File { url, bytes: reply.body.clone(), retrieved: reply.at }).map(Some)
+            }
+            _ => Err(reply.setback()),
+        };
+        self.get(host, path, found).await
+    }
+
+    async fn get<T>(
+        &self,
+        host: &str,
+        path: &str,
+        read: impl Fn(&Reply) -> Result<T, Setback>,
+    ) -> Result<T, ServiceError> {
+        let mut request = self.endpoint.on_host(host).get(path, &[]);
+        request.patience = PATIENCE;
+        let read = |reply: &Reply| self.admitted(reply).and_then(|()| read(reply));
+        self.caller.fetch(&request, read).await.map_err(|error| self.explained(error))
+    }
+
+    /// The SEC turns away the hasty and the nameless with the same page, under any status.
+    fn admitted(&self, reply: &Reply) -> Result<(), Setback> {
+        let is_refusal_page = reply.body.len() < MAX_REFUSAL_BYTES && {
+            let page = reply.text().to_lowercase();
+            page.contains("request rate threshold") || page.contains("undeclared automated tool")
+        };
+        if reply.status == 429 || (reply.status != 403 && !is_refusal_page) {
+            Ok(())
+        } else if self.caller.network.settings.contact.is_some() || reply.wait_hint().is_some() {
+            Err(Setback::Throttled(reply.wait_hint(), format!("HTTP {}", reply.status)))
+        } else {
+            // A few more tries tell a passing throttle from a refusal.
+            Err(Setback::Passing(NEEDS_CONTACT.to_owned()))
+        }
+    }
+
+    fn explained(&self, error: ServiceError) -> ServiceError {
+        if !error.message.contains(NEEDS_CONTACT) {
+            return error;
+        }
+        ServiceError::new(
+            ErrorKind::Unauthorised,
+            Service::Sec,
+            self.endpoint.host(),
+            NEEDS_CONTACT,
+        )
+    }
+}
+
+fn ticker_table(reply: &Reply) -> Result<Vec<Registrant>, Setback> {
+    Ok(reply.json::<BTreeMap<u32, Registrant>>()?.into_values().collect())
+}
+
+fn in_archive(cik: u64, filing: &Filing, name: &str) -> String {
+    format!("Archives/edgar/data/{cik}/{}/{name}", filing.accession.replace('-', ""))
+}
+
+/// A scan, as parsing megabytes of figures for one date would cost far more.
+fn last_filed(facts: &str) -> Option<NaiveDate> {
+    let days = facts.split("\"filed\"").skip(1);
+    days.filter_map(|rest| rest.trim_start_matches([':', ' ', '"']).get(..10)).max()?.parse().ok()
+}

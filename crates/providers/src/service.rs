@@ -1,0 +1,198 @@
+//! The outside services, and what is fixed about each.
+
+use std::time::Duration;
+
+use briefwire_protocol::Tool;
+
+use crate::Rate;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Service {
+    Sec,
+    Wikidata,
+    Wikipedia,
+    Crunchbase,
+    Tavily,
+    Brave,
+    Searxng,
+    HackerNews,
+    Gdelt,
+    Greenhouse,
+    Lever,
+    Ashby,
+    /// Web pages. Each host has a limit of its own.
+    Pages,
+    OpenAi,
+    Anthropic,
+    Gemini,
+    Ollama,
+    Webhook,
+    Slack,
+    /// Drive, and the service that signs in to it.
+    Google,
+    /// A collector of traces.
+    Otlp,
+}
+
+impl Service {
+    pub const ALL: [Self; 21] = [
+        Self::Sec,
+        Self::Wikidata,
+        Self::Wikipedia,
+        Self::Crunchbase,
+        Self::Tavily,
+        Self::Brave,
+        Self::Searxng,
+        Self::HackerNews,
+        Self::Gdelt,
+        Self::Greenhouse,
+        Self::Lever,
+        Self::Ashby,
+        Self::Pages,
+        Self::OpenAi,
+        Self::Anthropic,
+        Self::Gemini,
+        Self::Ollama,
+        Self::Webhook,
+        Self::Slack,
+        Self::Google,
+        Self::Otlp,
+    ];
+
+    /// Its name in settings.
+    pub fn slug(self) -> &'static str {
+        self.names().0
+    }
+
+    /// The variable that replaces its address.
+    pub fn endpoint_variable(self) -> String {
+        format!("BRIEFWIRE_ENDPOINT_{}", self.slug().to_uppercase())
+    }
+
+    /// Slug, label and usual address.
+    fn names(self) -> (&'static str, &'static str, Option<&'static str>) {
+        match self {
+            Self::Sec => ("sec", "SEC EDGAR", Some("https://www.sec.gov")),
+            Self::Wikidata => ("wikidata", "Wikidata", Some("https://www.wikidata.org")),
+            Self::Wikipedia => ("wikipedia", "Wikipedia", Some("https://en.wikipedia.org")),
+            Self::Crunchbase => {
+                ("crunchbase", "Crunchbase", Some("https://api.crunchbase.com/v4/data"))
+            }
+            Self::Tavily => ("tavily", "Tavily", Some("https://api.tavily.com")),
+            Self::Brave => ("brave", "Brave Search", Some("https://api.search.brave.com")),
+            Self::Searxng => ("searxng", "SearXNG", None),
+            Self::HackerNews => ("hackernews", "Hacker News", Some("https://hn.algolia.com")),
+            Self::Gdelt => ("gdelt", "GDELT", Some("https://api.gdeltproject.org")),
+            Self::Greenhouse => {
+                ("greenhouse", "Greenhouse", Some("https://boards-api.greenhouse.io"))
+            }
+            Self::Lever => ("lever", "Lever", Some("https://api.lever.co")),
+            Self::Ashby => ("ashby", "Ashby", Some("https://api.ashbyhq.com")),
+            Self::Pages => ("pages", "Web pages", None),
+            Self::OpenAi => ("openai", "OpenAI", Some("https://api.openai.com/v1")),
+            Self::Anthropic => ("anthropic", "Anthropic", Some("https://api.anthropic.com")),
+            Self::Gemini => {
+                ("gemini", "Gemini", Some("https://generativelanguage.googleapis.com/v1beta"))
+            }
+            Self::Ollama => ("ollama", "Ollama", Some("http://127.0.0.1:11434")),
+            Self::Webhook => ("webhook", "The webhook", None),
+            Self::Slack => ("slack", "Slack", None),
+            Self::Google => ("google", "Google Drive", Some("https://www.googleapis.com")),
+            Self::Otlp => ("otlp", "The collector of traces", None),
+        }
+    }
+
+    pub(crate) fn usual_address(self) -> Option<&'static str> {
+        self.names().2
+    }
+
+    /// The name that its makers give the variable for its address.
+    pub fn own_endpoint_variable(self) -> Option<&'static str> {
+        match self {
+            Self::OpenAi => Some("OPENAI_BASE_URL"),
+            Self::Anthropic => Some("ANTHROPIC_BASE_URL"),
+            Self::Ollama => Some("OLLAMA_HOST"),
+            Self::Searxng => Some("SEARXNG_URL"),
+            Self::Webhook => Some("BRIEFWIRE_WEBHOOK_URL"),
+            Self::Slack => Some("SLACK_WEBHOOK_URL"),
+            Self::Otlp => Some("OTEL_EXPORTER_OTLP_ENDPOINT"),
+            _ => None,
+        }
+    }
+
+    pub fn key_variable(self) -> Option<&'static str> {
+        match self {
+            Self::Crunchbase => Some("CRUNCHBASE_API_KEY"),
+            Self::Tavily => Some("TAVILY_API_KEY"),
+            Self::Brave => Some("BRAVE_API_KEY"),
+            Self::OpenAi => Some("OPENAI_API_KEY"),
+            Self::Anthropic => Some("ANTHROPIC_API_KEY"),
+            Self::Gemini => Some("GEMINI_API_KEY"),
+            Self::Webhook => Some("BRIEFWIRE_WEBHOOK_SECRET"),
+            Self::Google => Some("GOOGLE_APPLICATION_CREDENTIALS"),
+            Self::Otlp => Some("OTEL_EXPORTER_OTLP_HEADERS"),
+            _ => None,
+        }
+    }
+
+    /// An agent needs one of these to use it. A model needs none.
+    pub(crate) fn tools(self) -> &'static [Tool] {
+        match self {
+            Self::Sec | Self::Wikidata | Self::Wikipedia => &[Tool::Registries],
+            Self::Crunchbase => &[Tool::Crunchbase],
+            Self::Tavily | Self::Brave | Self::Searxng => &[Tool::Search],
+            Self::HackerNews | Self::Gdelt => &[Tool::News],
+            Self::Greenhouse | Self::Lever | Self::Ashby => &[Tool::JobBoards],
+            Self::Pages => &[Tool::Site, Tool::Search, Tool::News],
+            Self::OpenAi | Self::Anthropic | Self::Gemini | Self::Ollama => &[],
+            Self::Webhook | Self::Slack | Self::Google | Self::Otlp => &[Tool::Delivery],
+        }
+    }
+
+    /// The service whose limit it counts against.
+    pub(crate) fn limited_as(self) -> Self {
+        if self == Self::Wikipedia { Self::Wikidata } else { self }
+    }
+
+    /// A little under the published limit, where there is one.
+    pub(crate) fn usual_rate(self, has_contact: bool) -> Rate {
+        let every = |milliseconds| Rate::every(Duration::from_millis(milliseconds));
+        match self {
+            Self::Sec => every(125),
+            Self::Wikidata | Self::Wikipedia if has_contact => every(334),
+            // Ten in any minute, of which a run's first five need not wait.
+            Self::Wikidata | Self::Wikipedia => Rate { burst: 5, ..every(12_000) },
+            Self::Crunchbase => every(334),
+            Self::Tavily => every(650),
+            Self::Brave | Self::Searxng => every(1_050),
+            Self::HackerNews => every(400),
+            Self::Gdelt => every(5_500),
+            Self::Greenhouse | Self::Lever | Self::Ashby | Self::Pages => every(500),
+            Self::OpenAi | Self::Anthropic | Self::Gemini | Self::Ollama => every(0),
+            Self::Webhook | Self::Otlp => every(0),
+            Self::Slack => every(1_050),
+            Self::Google => every(100),
+        }
+    }
+}
+
+impl std::fmt::Display for Service {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.names().1)
+    }
+}
+
+impl std::str::FromStr for Service {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let named = |service: &Self| service.slug().eq_ignore_ascii_case(text.trim());
+        Self::ALL.into_iter().find(named).ok_or_else(|| {
+            format!(
+                "{text:?} is not a service; use one of {}",
+                Self::ALL.map(Self::slug).join(", ")
+            )
+        })
+    }
+}

@@ -1,0 +1,192 @@
+//! Fetching pages from any site, safely. Start with [`Pages`].
+
+mod answer;
+mod guard;
+mod robots;
+mod settings;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use briefwire_protocol::Scope;
+use chrono::{DateTime, Utc};
+pub(crate) use guard::Guard;
+pub use robots::Robots;
+pub use settings::{PageProxy, PageSettings, PrivateNetwork};
+use tokio::sync::OnceCell;
+use url::Url;
+
+use crate::exchange::{Reply, Request};
+use crate::{Caller, EndpointError, ErrorKind, Service, ServiceError, endpoint};
+
+/// One page is worth less waiting than a service's answer.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// The standard's number, whatever the limit for pages.
+const ROBOTS_REDIRECTS: u8 = 5;
+
+#[derive(Debug, Clone)]
+pub struct Page {
+    /// After redirects.
+    pub url: Url,
+    pub bytes: Vec<u8>,
+    pub content_type: Option<String>,
+    pub retrieved: DateTime<Utc>,
+}
+
+/// Fetches pages for one attempt. Each address on the way is checked before it is contacted.
+pub struct Pages {
+    caller: Caller,
+    scope: Scope,
+    guard: Guard,
+    client: reqwest::Client,
+    robots: ByUrl<OnceCell<Result<Arc<Robots>, ServiceError>>>,
+    /// Two links that lead to one page at once must not fetch it twice.
+    turns: ByUrl<tokio::sync::Mutex<()>>,
+}
+
+impl Pages {
+    pub fn new(caller: &Caller, scope: &Scope) -> Result<Self, EndpointError> {
+        caller.may_use(Service::Pages)?;
+        Ok(Self {
+            caller: caller.clone(),
+            scope: scope.clone(),
+            guard: Guard::new(&caller.network.settings.pages.allow_private),
+            client: caller.network.page_client(caller.is_offline())?,
+            robots: ByUrl::default(),
+            turns: ByUrl::default(),
+        })
+    }
+
+    /// None if there is no such page. [`ErrorKind::Forbidden`] stands for robots.txt, the run's
+    /// scope, a private address, an offline run and LinkedIn.
+    pub async fn fetch(&self, url: &Url) -> Result<Option<Page>, ServiceError> {
+        let PageSettings { max_bytes, max_redirects, .. } = *self.settings();
+        let mut url = bare(url);
+        for _ in 0..=max_redirects {
+            let robots = self.robots(&url).await?;
+            if !robots.allows(&url) {
+                let detail = format!("its robots.txt forbids {}", url.path());
+                return Err(error(&url, ErrorKind::Forbidden, &detail));
+            }
+            let reply = self.get(&url, max_bytes, robots.delay()).await.map_err(with_remedy)?;
+            if let Some(next) = redirect(&url, &reply) {
+                url = next;
+                continue;
+            } else if matches!(reply.status, 404 | 410) {
+                return Ok(None);
+            }
+            let (content_type, retrieved) = (reply.content_type.clone(), reply.at);
+            let bytes = answer::content(reply, max_bytes)
+                .map_err(|(kind, detail)| with_remedy(error(&url, kind, &detail)))?;
+            return Ok(Some(Page { url, bytes, content_type, retrieved }));
+        }
+        let detail = format!("more than {max_redirects} redirects, the limit of --max-redirects");
+        Err(error(&url, ErrorKind::Refused, &detail))
+    }
+
+    /// The rules of the site that `url` is on. While they cannot be had, none of its pages may be.
+    pub async fn robots(&self, url: &Url) -> Result<Arc<Robots>, ServiceError> {
+        self.check(url)?;
+        let mut file = bare(url);
+        file.set_path("/robots.txt");
+        file.set_query(None);
+        let known = self.robots.at(&file);
+        let fetch = || async { self.fetch_robots(file).await.map(Arc::new) };
+        known.get_or_init(fetch).await.clone()
+    }
+
+    async fn fetch_robots(&self, mut url: Url) -> Result<Robots, ServiceError> {
+        let unread = |error: ServiceError| match error.kind {
+            ErrorKind::Store | ErrorKind::Forbidden => error,
+            kind => {
+                let message = format!("{error}; while its robots.txt is unknown, no page is read");
+                ServiceError { kind, message }
+            }
+        };
+        let max_bytes = self.settings().max_bytes.max(robots::MAX_BYTES as u64);
+        for _ in 0..=ROBOTS_REDIRECTS {
+            let reply = self.get(&url, max_bytes, Duration::ZERO).await.map_err(unread)?;
+            match redirect(&url, &reply) {
+                Some(next) => url = next,
+                None if reply.is_success() => {
+                    let detail = "its robots.txt has a rule that cannot be applied";
+                    return Robots::parse(&reply.body)
+                        .ok_or_else(|| error(&url, ErrorKind::Forbidden, detail));
+                }
+                None => break,
+            }
+        }
+        Ok(Robots::default())
+    }
+
+    /// One request, of which no redirect is followed.
+    async fn get(
+        &self,
+        url: &Url,
+        max_bytes: u64,
+        spacing: Duration,
+    ) -> Result<Reply, ServiceError> {
+        self.check(url)?;
+        let mut request = Request::get(Service::Pages, self.client.clone(), url.clone())
+            .header("accept", "text/html,application/xhtml+xml,*/*;q=0.8")
+            .header("accept-language", "en,*;q=0.5");
+        request.timeout = self.settings().timeout;
+        request.max_bytes = max_bytes;
+        request.patience = PATIENCE;
+        request.spacing = spacing;
+        // The cache must not hand out a page that this process's guard would refuse.
+        request.partition = format!("pages {:?} {:?} ", self.guard, self.settings().proxy);
+        let turn = self.turns.at(url);
+        let _turn = turn.lock().await;
+        self.caller.fetch(&request, answer::settled).await
+    }
+
+    fn check(&self, url: &Url) -> Result<(), ServiceError> {
+        let checked = self.guard.check(url, &self.scope, self.caller.is_offline());
+        checked.map_err(|reason| error(url, ErrorKind::Forbidden, &reason.0))
+    }
+
+    fn settings(&self) -> &PageSettings {
+        &self.caller.network.settings.pages
+    }
+}
+
+#[derive(Default)]
+struct ByUrl<T>(Mutex<BTreeMap<Url, Arc<T>>>);
+
+impl<T: Default> ByUrl<T> {
+    fn at(&self, url: &Url) -> Arc<T> {
+        let mut values = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        values.entry(url.clone()).or_default().clone()
+    }
+}
+
+/// Without a fragment, and without a login, which would be sent and then printed in the brief.
+fn bare(url: &Url) -> Url {
+    let mut url = endpoint::without_login(url);
+    url.set_fragment(None);
+    url
+}
+
+fn redirect(from: &Url, reply: &Reply) -> Option<Url> {
+    let location = reply.location.as_deref().filter(|_| (300..400).contains(&reply.status))?;
+    from.join(location).ok().as_ref().map(bare)
+}
+
+fn error(url: &Url, kind: ErrorKind, detail: &str) -> ServiceError {
+    let host = if url.has_host() { endpoint::host(url) } else { "the address" };
+    ServiceError::new(kind, Service::Pages, host, detail)
+}
+
+fn with_remedy(error: ServiceError) -> ServiceError {
+    let flag = match error.kind {
+        ErrorKind::TooLarge => "--max-page-bytes",
+        ErrorKind::TimedOut => "--max-page-seconds",
+        _ => return error,
+    };
+    ServiceError { message: format!("{error}; raise {flag}"), ..error }
+}
+
+#[cfg(test)]
+mod tests;

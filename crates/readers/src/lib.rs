@@ -1,0 +1,46 @@
+//! Turns the bytes of a file into a [`Document`]: text that quotes can point into, with its
+//! tables, pages and what it says about itself. Start at [`read`].
+//!
+//! No file system, network or clock, and nothing about the company under research. Reading has
+//! no deadline of its own: a caller that needs one runs it in a child process.
+
+#[macro_use]
+extern crate briefwire_text;
+
+mod about;
+mod decode;
+mod delimited;
+mod detect;
+mod draft;
+mod error;
+mod html;
+mod line;
+mod markdown;
+mod mhtml;
+mod office;
+mod pdf;
+mod plain;
+mod structured;
+mod submission;
+mod table;
+
+pub use about::by_address as type_by_address;
+use briefwire_domain::{Document, Limits};
+pub use error::ReadError;
+
+/// Reads HTML, MHTML, PDF, DOCX, PPTX, XLSX, Markdown, text, JSON, JSON Lines, YAML, CSV, TSV or
+/// an SEC submission, gzipped or not. The content decides the format; `name` only settles
+/// doubtful cases.
+pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Document, ReadError> {
+    let mut draft = detect::read(name, bytes, limits)?;
+    let stated = std::mem::take(&mut draft.stated);
+    let mut document = draft.finish();
+    if !document.text.chars().any(char::is_alphanumeric) {
+        return Err(ReadError::Empty);
+    }
+    if document.text.len() as u64 > limits.max_document_bytes {
+        return Err(ReadError::unpacks_too_large(limits));
+    }
+    about::describe(&mut document, stated);
+    Ok(document)
+}

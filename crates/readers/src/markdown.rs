@@ -1,0 +1,51 @@
+//! Markdown, which may hold HTML and so is read as the page that it renders to.
+
+use briefwire_domain::Format;
+use briefwire_text::period::Order;
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
+use crate::about::Stated;
+use crate::draft::{Draft, Part};
+use crate::line::{Line, head};
+
+pub fn is_markdown(text: &str, extension: &str) -> bool {
+    matches!(extension, "md" | "markdown" | "mdx")
+        || front_matter(text).is_some()
+        || pattern!(
+            r"(?m)^#{{1,6}} \S|\]\((?:http|/|\.)|^\|? ?:?-{{3,}}:? ?\||\*\*[A-Za-z][^*\n]*\*\*"
+        )
+        .is_match(head(text, 20_000))
+}
+
+pub fn read(text: &str) -> Draft {
+    let (fields, body) = front_matter(text).unwrap_or(("", text));
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES;
+    let mut events = Parser::new_ext(body, options).peekable();
+    let events = std::iter::from_fn(|| {
+        let event = events.next()?;
+        // A line that opens with a label or a speaker is not a wrapped one.
+        let is_labelled = match events.peek() {
+            Some(Event::Start(Tag::Strong)) => true,
+            Some(Event::Text(next)) => pattern!(r"^(?:[A-Z][A-Za-z.]* ?){{1,3}}: ").is_match(next),
+            _ => false,
+        };
+        Some(if event == Event::SoftBreak && is_labelled { Event::HardBreak } else { event })
+    });
+    let mut page = String::new();
+    pulldown_cmark::html::push_html(&mut page, events);
+
+    let mut parts: Vec<Part> =
+        fields.lines().map(|field| Part::Paragraph(Line::new(field))).collect();
+    parts.extend(crate::html::parts(&page));
+    let mut draft = Draft::new(Format::Markdown, parts);
+    draft.stated = Stated::from_lines(fields, Order::of(text));
+    draft
+}
+
+/// The fields between the two `---` lines that open a file, and the rest.
+fn front_matter(text: &str) -> Option<(&str, &str)> {
+    let (fields, body) = text.strip_prefix("---\n")?.split_once("\n---\n")?;
+    let (key, _) = fields.split_once(':')?;
+    key.chars().all(|c| c.is_ascii_alphabetic() || "_-".contains(c)).then_some((fields, body))
+}

@@ -1,0 +1,106 @@
+//! `brief.html`: one file with no script and no outside loads. The template escapes all text.
+
+mod excerpt;
+mod notes;
+
+use briefwire_domain::markdown::{Marked, one_line};
+use briefwire_protocol::Brief;
+use minijinja::{Environment, Value, context};
+
+use self::notes::Notes;
+use crate::SourceTexts;
+use crate::blocks::{self, Block, Chapter, Paper};
+use crate::outline::{self, Reference};
+use crate::values::{self, list};
+
+pub fn render(brief: &Brief, texts: &SourceTexts) -> Result<String, minijinja::Error> {
+    let Paper { body, references, appendix, closing } = blocks::paper(brief);
+    let mut page = Page { notes: Notes::default() };
+    let sections = list(body.iter().map(|chapter| page.section(chapter)));
+    let appendix = page.section(&appendix);
+    let closing = list(closing.iter().map(|chapter| page.section(chapter)));
+
+    let mut templates = Environment::new();
+    // The names' endings turn escaping on for the page and leave it off for the style sheet.
+    templates.add_template("brief.html", include_str!("../templates/brief.html"))?;
+    templates.add_template("brief.css", include_str!("../templates/brief.css"))?;
+    templates.add_template("chart.html", include_str!("../templates/chart.html"))?;
+    templates.get_template("brief.html")?.render(context! {
+        company => one_line(&brief.company),
+        title => outline::title(brief),
+        kicker => brief.description.heading,
+        question => brief.question.as_deref().map(one_line),
+        head => list(outline::head(brief)),
+        caveats => list(brief.caveats.iter().map(|caveat| one_line(caveat))),
+        sections,
+        appendix,
+        closing,
+        sources_title => outline::SOURCES,
+        sources => list(references.iter().map(reference)),
+        notes => page.notes.into_value(&references, texts),
+    })
+}
+
+struct Page<'a> {
+    notes: Notes<'a>,
+}
+
+impl<'a> Page<'a> {
+    fn section(&mut self, chapter: &Chapter<'a>) -> Value {
+        context! {
+            id => serde_json::json!(chapter.id).as_str(),
+            title => chapter.title.as_str(),
+            parts => list(chapter.blocks.iter().map(|block| self.block(block))),
+        }
+    }
+
+    fn block(&mut self, block: &Block<'a>) -> Value {
+        match block {
+            Block::Heading(text) => context! { kind => "heading", text => text.as_str() },
+            Block::Paragraph(pieces) => {
+                context! { kind => "paragraph", sentences => self.line(pieces) }
+            }
+            Block::List { ordered, items } => context! {
+                kind => if *ordered { "ol" } else { "ul" },
+                entries => list(items.iter().map(|item| self.line(item))),
+            },
+            Block::Table(table) => context! {
+                kind => "table",
+                header => self.line(&table.header),
+                rows => list(table.rows.iter().map(|row| self.line(row))),
+                figures => list(table.figures.iter().copied()),
+            },
+            Block::Chart(chart) => context! {
+                kind => "chart",
+                chart => values::chart(chart),
+                caption => self.line(&chart.caption),
+            },
+        }
+    }
+
+    fn line(&mut self, line: &[Marked<'a>]) -> Value {
+        list(line.iter().map(|Marked { text, strong, marks, stop }| {
+            let citations = marks.sources.iter().map(|&number| {
+                context! { number, note => self.notes.add(number, &marks.claims) }
+            });
+            context! {
+                text => text.as_str(),
+                strong => *strong,
+                label => marks.label,
+                citations => list(citations),
+                stop => *stop,
+            }
+        }))
+    }
+}
+
+fn reference(source: &Reference) -> Value {
+    context! {
+        number => source.number,
+        title => source.title.as_str(),
+        description => source.description.as_str(),
+        name => source.name.as_deref(),
+        link => source.link.as_ref().map(url::Url::as_str),
+        text_path => source.text_path.as_str(),
+    }
+}

@@ -1,0 +1,98 @@
+//! Renders a scored draft as the files of a bundle. It lays out what the writer wrote and states
+//! nothing new about the company. It has no clock, so the same task gives the same bytes.
+//! Start with [`publish`] and [`Bundle`].
+
+pub mod blocks;
+pub mod chart;
+mod decisions;
+mod docx;
+mod html;
+mod json;
+mod markdown;
+pub mod outline;
+pub mod pdf;
+mod publish;
+#[cfg(test)]
+mod tests;
+pub mod values;
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use briefwire_domain::SourceId;
+use briefwire_protocol::{Brief, Seal};
+pub use pdf::use_typesetter;
+pub use publish::publish;
+
+/// The stored text of each source. A quote whose text is not here is shown without its context.
+pub type SourceTexts = BTreeMap<SourceId, String>;
+
+/// A bundle, apart from `sources/`.
+#[derive(Debug, Default)]
+pub struct Bundle {
+    /// By name, the JSON first.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// The files that could not be rendered.
+    pub missing: Vec<String>,
+    /// Why each of those is missing, and any font to install.
+    pub notes: Vec<String>,
+}
+
+pub struct Rendering {
+    pub bytes: Vec<u8>,
+    pub note: Option<String>,
+}
+
+impl Rendering {
+    pub fn of(content: Result<impl Into<Vec<u8>>, impl ToString>) -> Result<Self, String> {
+        content.map(|bytes| Self { bytes: bytes.into(), note: None }).map_err(|e| e.to_string())
+    }
+}
+
+type Format = (&'static str, fn(&Brief, &SourceTexts) -> Result<Rendering, String>);
+
+const FORMATS: [Format; 4] = [
+    ("md", |brief, _| Ok(Rendering { bytes: markdown::render(brief).into(), note: None })),
+    ("html", |brief, texts| Rendering::of(html::render(brief, texts))),
+    ("pdf", |brief, _| pdf::render(brief)),
+    ("docx", |brief, _| Rendering::of(docx::render(brief))),
+];
+
+impl Bundle {
+    /// The report in every format. One that fails costs only its own file.
+    pub fn of_report(report: &Brief, texts: &SourceTexts) -> Self {
+        let mut bundle = Self::default();
+        for (extension, render) in FORMATS {
+            bundle.add(&report.workflow.file(extension), || render(report, texts));
+        }
+        bundle
+    }
+
+    pub fn add(&mut self, file: &str, render: impl FnOnce() -> Result<Rendering, String>) {
+        match catch_unwind(AssertUnwindSafe(render))
+            .unwrap_or_else(|_| Err("its renderer crashed".to_owned()))
+        {
+            Ok(Rendering { bytes, note }) => {
+                self.files.push((file.to_owned(), bytes));
+                self.notes.extend(note);
+            }
+            Err(cause) => {
+                self.missing.push(file.to_owned());
+                self.notes.push(format!(
+                    "{file} is left out: {cause}. This is a fault in Briefwire; please report it"
+                ));
+            }
+        }
+    }
+
+    /// Adds the JSON file, with a seal over all the others.
+    pub fn sealed_in(mut self, name: &str, mut json: serde_json::Value) -> Self {
+        let seal = Seal::of(
+            &json,
+            self.files.iter().map(|(file, bytes)| (file.as_str(), bytes.as_slice())),
+        );
+        json["seal"] = serde_json::json!(seal);
+        self.files.insert(0, (name.to_owned(), (json::text(&json, 0) + "\n").into_bytes()));
+        self
+    }
+}

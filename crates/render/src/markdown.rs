@@ -1,0 +1,42 @@
+//! `brief.md`.
+
+use briefwire_domain::markdown::escape;
+use briefwire_domain::{Part, SectionId, markdown};
+use briefwire_protocol::Brief;
+
+use crate::outline::{self, Reference};
+
+pub fn render(brief: &Brief) -> String {
+    let prose = |parts: &[Part]| markdown::render(parts, &brief.draft.claims);
+    let caveats = brief.caveats.iter().map(|caveat| format!("> **Caveat.** {}", escape(caveat)));
+    let mut blocks: Vec<_> = caveats.collect();
+    blocks.push(format!("# {}", escape(&outline::title(brief))));
+    blocks.extend(brief.question.iter().map(|question| format!("**{}**", escape(question))));
+    blocks.push(escape(&outline::head(brief).join(" · ")));
+    for section in outline::body(brief) {
+        blocks.extend([format!("## {}", escape(&section.title)), prose(&section.parts)]);
+    }
+
+    let appendix = outline::appendix(brief);
+    blocks.push(format!("## {}\n\n### {}", SectionId::Appendix.title(), outline::SOURCES));
+    blocks.push(appendix.references.iter().map(reference).collect::<Vec<_>>().join("\n"));
+    blocks.push(prose(&appendix.parts));
+    if let Some(section) = outline::closing(brief) {
+        blocks.extend([format!("## {}", escape(&section.title)), prose(&section.parts)]);
+    }
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n") + "\n"
+}
+
+fn reference(source: &Reference) -> String {
+    let title = match &source.link {
+        // Parsing has encoded the spaces and angle brackets that would end the address.
+        Some(url) => {
+            format!("[{}](<{}>)", escape(&source.title), url.as_str().replace('\\', "%5C"))
+        }
+        None => escape(&source.title),
+    };
+    let name = source.name.as_ref().map(|name| format!(" · {}", escape(name))).unwrap_or_default();
+    let Reference { number, description, text_path, .. } = source;
+    format!("{number}. {title} · {description}{name} · [stored text]({text_path})")
+}

@@ -1,0 +1,184 @@
+//! What every format shows, and in which order.
+
+use std::collections::BTreeSet;
+
+use briefwire_domain::markdown::{one_line, support};
+use briefwire_domain::{Fetched, Part, Section, SectionId, Sentence, Source};
+use briefwire_protocol::{About, Brief, Engine, Scorer, Verdict};
+use chrono::NaiveDate;
+use url::Url;
+
+use crate::chart;
+
+/// Such as "Acme: board briefing".
+pub fn title(brief: &Brief) -> String {
+    format!("{}: {}", one_line(&brief.company), brief.description.heading.to_lowercase())
+}
+
+/// The line under the title.
+pub fn head(brief: &Brief) -> Vec<String> {
+    let reader = brief.draft.prepared_for.as_ref().map(|name| format!("For {}", one_line(name)));
+    let evidence = match brief.draft.evidence_to {
+        Some(date) => format!("Evidence to {}", day(date)),
+        None if brief.description.about == About::Question => day(brief.requested_at.date_naive()),
+        None => "Evidence undated".to_owned(),
+    };
+    let engine = if brief.engine == Engine::EvidenceOnly.to_string() {
+        "Evidence-only, no language model".to_owned()
+    } else {
+        format!("Written with {}", one_line(&brief.engine))
+    };
+    let identity = brief.draft.target.identity.as_ref().map(|known| one_line(&known.to_string()));
+    identity.into_iter().chain(reader).chain([evidence, engine]).collect()
+}
+
+/// What follows the appendix.
+pub fn closing(brief: &Brief) -> Option<&Section> {
+    brief.draft.section(SectionId::ActionItems)
+}
+
+/// All before the appendix. A board reads what it means for them before the detail.
+pub fn body(brief: &Brief) -> Vec<&Section> {
+    let mut sections: Vec<_> = brief.draft.sections.iter().collect();
+    sections.retain(|section| !matches!(section.id, SectionId::Appendix | SectionId::ActionItems));
+    sections.sort_by_key(|section| match section.id {
+        SectionId::ExecutiveSummary => 0,
+        SectionId::Implications => 1,
+        _ => 2,
+    });
+    sections
+}
+
+pub const SOURCES: &str = "Sources";
+pub const NOT_CITED: &str = "; read, not cited";
+
+/// Shown as the heading [`SOURCES`], the references, then the parts.
+pub struct Appendix {
+    pub references: Vec<Reference>,
+    pub parts: Vec<Part>,
+}
+
+/// The writer's appendix, closed by the gate's scores. Parts cannot hold links, so references take
+/// the place of its list of sources. That list still decides how many uncited ones are shown.
+pub fn appendix(brief: &Brief) -> Appendix {
+    let mut references = references(brief);
+    let mut written = brief.draft.section(SectionId::Appendix).map_or(&[][..], |s| &s.parts);
+    if let [Part::Heading { text }, rest @ ..] = written
+        && text == SOURCES
+    {
+        written = rest;
+        if let [Part::List { items, .. }, rest @ ..] = rest {
+            let last_cited = references.iter().rposition(|source| source.cited);
+            references.truncate(items.len().max(last_cited.map_or(0, |last| last + 1)));
+            written = rest;
+        }
+    }
+    Appendix { references, parts: written.iter().cloned().chain(scores(brief)).collect() }
+}
+
+fn scores(brief: &Brief) -> [Part; 3] {
+    let quality = &brief.quality;
+    let outcome = match quality.verdict {
+        Verdict::Pass => "passed",
+        Verdict::Revise | Verdict::Fail => "did not pass",
+    };
+    // With one decimal, a 7.45 that failed would read as the pass mark.
+    let score = (quality.score * 100.0).round() / 100.0;
+    let noun = if brief.workflow.is_brief() { "briefing" } else { brief.description.noun };
+    let summary = format!(
+        "This {noun} {outcome} its automated review ({}), with a weighted score of {} out of \
+         10. The review judges the {noun}, not the company or the truth of the sources.",
+        quality.verdict, score
+    );
+    let total: u32 = quality.dimension_scores.keys().map(|it| it.weight()).sum();
+    let rows = quality.dimension_scores.iter().map(|(dimension, score)| {
+        let scorer = match quality.scored_by.get(dimension) {
+            Some(Scorer::CodeAndModel) => "Code and model",
+            Some(Scorer::Code) | None => "Code",
+        };
+        let weight = format!("{:.0}%", f64::from(dimension.weight() * 100) / f64::from(total));
+        let cells = [capitalised(dimension.label()), score.to_string(), weight, scorer.to_owned()];
+        cells.map(Sentence::note).into()
+    });
+    [
+        Part::Heading { text: "Quality review".into() },
+        Part::paragraph(vec![Sentence::note(summary)]),
+        Part::Table {
+            columns: ["Dimension", "Score", "Weight", "Scored by"].map(String::from).into(),
+            rows: rows.collect(),
+        },
+    ]
+}
+
+/// A source as a reader is shown it.
+#[derive(Clone)]
+pub struct Reference {
+    pub number: usize,
+    pub title: String,
+    /// Such as "Press release, 3 March 2025".
+    pub description: String,
+    /// The name of the file, where the title is not already that.
+    pub name: Option<String>,
+    pub link: Option<Url>,
+    pub text_path: String,
+    pub cited: bool,
+}
+
+impl Reference {
+    /// What follows the title on paper.
+    pub fn detail(&self) -> String {
+        let pieces = [Some(self.description.as_str()), self.name.as_deref()];
+        pieces.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+}
+
+pub fn references(brief: &Brief) -> Vec<Reference> {
+    let charts = brief.draft.sections.iter().flat_map(|s| chart::all(s.id, &brief.draft));
+    let cited: BTreeSet<_> = (brief.draft.sections.iter().flat_map(Section::sentences))
+        .flat_map(|sentence| support(&sentence.claims, &brief.draft.claims))
+        .chain(charts.flat_map(|chart| chart.caption).flat_map(|piece| piece.marks.claims))
+        .flat_map(|claim| claim.evidence.iter().map(|evidence| &evidence.source))
+        .collect();
+    let reference = |(source, position): (&Source, usize)| {
+        let (title, name) = (one_line(&source.title), one_line(&source.name));
+        let title = if title.is_empty() { name.clone() } else { title };
+        let kind = if source.our_company { "our own profile" } else { source.source_type.label() };
+        let date = source.published.map_or("undated".to_owned(), day);
+        let fetched = match source.fetched {
+            Some(Fetched { at, snippet: true }) => {
+                format!("; search snippet only, retrieved {}", day(at.date_naive()))
+            }
+            Some(Fetched { at, .. }) => format!("; retrieved {}", day(at.date_naive())),
+            None => String::new(),
+        };
+        let use_made = if cited.contains(&source.id) { "" } else { NOT_CITED };
+        Reference {
+            number: source.id.number().unwrap_or(position),
+            description: format!("{}, {date}{fetched}{use_made}", capitalised(kind)),
+            name: (name != title).then_some(name),
+            title,
+            link: source.url.as_deref().and_then(web_address),
+            text_path: text_path(source),
+            cited: cited.contains(&source.id),
+        }
+    };
+    brief.draft.sources.iter().zip(1..).map(reference).collect()
+}
+
+pub fn text_path(source: &Source) -> String {
+    format!("sources/{}.txt", source.id)
+}
+
+/// Any other scheme could run code or open a local file.
+fn web_address(address: &str) -> Option<Url> {
+    Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+pub fn day(date: NaiveDate) -> String {
+    date.format("%-d %B %Y").to_string()
+}
+
+pub fn capitalised(words: &str) -> String {
+    let mut characters = words.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}

@@ -1,0 +1,178 @@
+//! From a request to stored sources.
+
+use briefwire_domain::{Choice, Target};
+use briefwire_evidence::Entry;
+use briefwire_gather::{Harvest, Searcher};
+use briefwire_protocol::{
+    BriefRequest, Delivery, DeliveryStatus, Dossier, FailureClass, HOW_TO_GIVE_SOURCES, Output,
+    ResearchTask,
+};
+use briefwire_runtime::{Task, TaskError, blocking};
+
+use crate::documents::{self, Documents};
+use crate::identity::{self, Verdict};
+use crate::registries::Registries;
+use crate::{inputs, site};
+
+/// More than this would crowd a message; the brief's gaps list them all.
+const MAX_NAMED_IN_NOTES: usize = 10;
+
+pub async fn gather(task: &Task, research: &ResearchTask) -> Result<Delivery, TaskError> {
+    let request: BriefRequest = task.load(&research.request).await?;
+    let (choice, presume_internal) = (research.choice.clone(), research.presume_internal);
+    let given = inputs::documents(task, &request).await?;
+    // First, so that an unreadable profile stops the run before anything is fetched or asked.
+    let own = documents::read_profile(task, &request, given.len() + 1).await?;
+    let documents_only = choice == Some(Choice::DocumentsOnly);
+    let mut target = target(&request);
+    let found = match from_registries(task, &mut target, choice, !given.is_empty()).await? {
+        Ok(found) => found,
+        Err(question) => return Ok(question),
+    };
+    let Documents { entries, typed_by_user, unread } = documents::read_all(task, given).await?;
+    let read = entries.len();
+    let mut harvest = Harvest { entries, ..Harvest::default() };
+    unread.iter().for_each(|cause| harvest.note(cause));
+    harvest.absorb(found);
+
+    let (target, mut harvest) = blocking(move || {
+        let target = briefwire_extract::identify(target, &mut harvest.entries, &typed_by_user);
+        if presume_internal {
+            documents::mark_internal(&mut harvest.entries, &typed_by_user);
+        }
+        (target, harvest)
+    })
+    .await?;
+    let can_search = !documents_only && from_the_web(task, &target, &mut harvest).await?;
+    // The analysts' own searches may yet find something.
+    if harvest.entries.is_empty() && !can_search {
+        return Err(nothing_to_read(&target, &harvest, unread.is_empty()));
+    }
+    let fetched = harvest.entries.len() - read;
+    if fetched == 0 && read > 0 {
+        harvest.note("Beyond the supplied documents, no registry or company site was read");
+    }
+    for cause in harvest.entries.iter().filter_map(partly_read).collect::<Vec<_>>() {
+        harvest.note(cause);
+    }
+
+    let gaps = harvest.stated_gaps();
+    let Harvest { mut entries, down, .. } = harvest;
+    let (profile, own) =
+        blocking(move || (own.as_ref().map(briefwire_extract::profile), own)).await?;
+    entries.extend(own);
+    let is_whole = unread.is_empty() && down.is_empty();
+    let sources = briefwire_gather::store(task, &entries).await?;
+    let dossier =
+        task.store(&Dossier { target, sources, gaps, profile, down, documents_only }).await?;
+    let status = if is_whole { DeliveryStatus::Complete } else { DeliveryStatus::Partial };
+    let notes = match read + fetched {
+        0 => "no document, registry, site or general web search gave a source".to_owned(),
+        _ => notes(read, fetched, &unread),
+    };
+    Ok(Delivery { status, ..Delivery::complete(Output::Dossier { dossier }, notes) })
+}
+
+/// The inner error is the question which company is meant.
+async fn from_registries(
+    task: &Task,
+    target: &mut Target,
+    choice: Option<Choice>,
+    has_documents: bool,
+) -> Result<Result<Harvest, Delivery>, TaskError> {
+    let mut registries = Registries::new(&task.caller());
+    let verdict = match choice {
+        None => identity::settle(&mut registries, target).await?,
+        Some(Choice::Company(chosen)) => {
+            Verdict::Settled(identity::chosen(&mut registries, *chosen, target).await?.into())
+        }
+        Some(Choice::NoneOfThese | Choice::DocumentsOnly) => return Ok(Ok(Harvest::default())),
+    };
+    let company = match verdict {
+        Verdict::Ask(companies) => {
+            let candidates = companies.into_iter().map(|company| company.identity).collect();
+            let question = Output::Candidates { candidates, has_documents };
+            return Ok(Err(Delivery::complete(question, "asks which company is meant")));
+        }
+        Verdict::Settled(company) => Some(*company),
+        Verdict::Unknown => None,
+    };
+    match (&company, identity::named_by(&target.name)) {
+        (Some(company), _) => identity::adopt(target, company),
+        (None, Some(name)) if !has_documents => target.name = name,
+        (None, _) => {}
+    }
+    registries.gather(task, company.as_ref(), target).await.map(Ok)
+}
+
+/// The company's site, and the searches that serve more than one analyst. False with no search service.
+async fn from_the_web(
+    task: &Task,
+    target: &Target,
+    harvest: &mut Harvest,
+) -> Result<bool, TaskError> {
+    if let Some(website) = target.website_url.as_deref().and_then(|site| site.parse().ok()) {
+        harvest.absorb(site::gather(task, &website, &target.name).await?);
+    }
+    let mut searcher = Searcher::new(task, harvest);
+    searcher.learn(target, &harvest.entries).await?;
+    let known = harvest.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
+    let found = searcher.research(&shared_queries(target), target, &known).await?;
+    harvest.absorb(found);
+    Ok(searcher.can_search())
+}
+
+fn shared_queries(target: &Target) -> Vec<String> {
+    let name = &target.name;
+    let is_private =
+        target.ticker.is_none() && target.identity.as_ref().is_some_and(|it| it.cik.is_none());
+    let call = (!is_private).then(|| format!("{name} latest earnings call transcript"));
+    call.into_iter().chain([format!("{name} company profile founded headquarters")]).collect()
+}
+
+fn target(request: &BriefRequest) -> Target {
+    Target {
+        name: request.company_name.clone(),
+        website_url: request.website_url.as_deref().map(identity::with_scheme),
+        ticker: request.ticker.clone(),
+        product_name: request.product_name.clone(),
+        crunchbase_id: request.crunchbase_id.clone(),
+        linkedin_url: request.linkedin_url.clone(),
+        ..Target::default()
+    }
+}
+
+fn partly_read(entry: &Entry) -> Option<String> {
+    let warnings = &entry.document.warnings;
+    (!warnings.is_empty())
+        .then(|| format!("{} was read in part: {}", entry.source.name, warnings.join("; ")))
+}
+
+fn notes(read: usize, fetched: usize, unread: &[String]) -> String {
+    let count = |verb: &str, count: usize, noun: &str| {
+        (count > 0).then(|| format!("{verb} {count} {noun}{}", if count == 1 { "" } else { "s" }))
+    };
+    let counts = [count("read", read, "document"), count("fetched", fetched, "source")];
+    counts.into_iter().flatten().chain(first_of(unread)).collect::<Vec<_>>().join("; ")
+}
+
+fn first_of(causes: &[String]) -> impl Iterator<Item = String> {
+    let more = causes.len().saturating_sub(MAX_NAMED_IN_NOTES);
+    let rest = (more > 0).then(|| format!("{more} more could not be read"));
+    causes.iter().take(MAX_NAMED_IN_NOTES).cloned().chain(rest)
+}
+
+fn nothing_to_read(target: &Target, harvest: &Harvest, none_given: bool) -> TaskError {
+    let untried = [
+        none_given.then_some("No documents were given."),
+        target.website_url.is_none().then_some("Its website is not known."),
+    ];
+    let causes: Vec<String> = harvest.stated_gaps().into_iter().map(|gap| gap.reason).collect();
+    let tried = untried.into_iter().flatten().map(str::to_owned).chain(first_of(&causes));
+    let message = format!(
+        "there is nothing to read about {}. {} {HOW_TO_GIVE_SOURCES}",
+        target.name,
+        tried.collect::<Vec<_>>().join(" ")
+    );
+    TaskError::new(FailureClass::Input, message)
+}

@@ -1,0 +1,38 @@
+//! What every worker shares: settings, start-up and shutdown, and the frame around one task. This is
+//! where the bus is fitted to the providers. It knows workflows only through a
+//! [`Registry`]. Start with [`Workflow`] and [`Task`].
+
+mod assignee;
+mod console;
+mod deadline;
+mod error;
+mod health;
+mod memory;
+pub mod metrics;
+mod model;
+mod observed;
+mod process;
+mod registry;
+mod replay;
+pub mod settings;
+mod stores;
+mod task;
+pub mod telemetry;
+mod traces;
+mod worker;
+mod workflow;
+
+pub use briefwire_bus::BusError;
+pub use briefwire_providers::traces::Span;
+pub use console::{Console, Form};
+pub use deadline::{Deadline, Excused};
+pub use error::TaskError;
+pub use model::{Checked, Model, service_of};
+pub use process::{main, main_with, stop_signal};
+pub use registry::Registry;
+pub use replay::replay;
+pub use task::{Task, blocking};
+pub use worker::{OwnWorkflow, Work, Worker};
+pub use workflow::{
+    Admission, AdmitError, Request, Statements, Workflow, read_result, require, wrong_kind,
+};

@@ -1,0 +1,108 @@
+//! The run's model, with its calls journaled on the bus.
+
+use std::sync::Arc;
+
+use briefwire_domain::RejectedClaim;
+use briefwire_protocol::{Delivery, Engine};
+use briefwire_providers::Service;
+use briefwire_providers::models::{self, Client};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use tokio::sync::Semaphore;
+
+use crate::{Deadline, Task, TaskError, Worker};
+
+/// The service that serves a model, and the model's name there.
+pub fn service_of(engine: &Engine) -> Option<(Service, &str)> {
+    let (provider, name) = engine.provider()?;
+    Some((provider.parse().ok()?, name))
+}
+
+/// What is left of a reply after its check.
+pub struct Checked<T> {
+    pub reply: T,
+    pub rejected: Vec<RejectedClaim>,
+    /// Of two replies, the one that is worth more stands.
+    pub worth: usize,
+}
+
+/// Cheap to clone. The task's delivery reports the usage of all clones.
+#[derive(Clone)]
+pub struct Model {
+    client: Arc<models::Model>,
+    in_flight: Arc<Semaphore>,
+    deadline: Deadline,
+    previous_failure: Option<String>,
+}
+
+impl Model {
+    /// None for an evidence-only task.
+    pub(crate) fn of(task: &Task, worker: &Worker) -> Result<Option<Self>, TaskError> {
+        let (caller, binding) = (task.caller(), &task.assignment.binding);
+        let client = |engine: &Engine| {
+            let client = Client::new(&caller, engine, worker.settings.model_client());
+            client.map(|client| Some(client?.priced(binding.prices.get(engine).copied())))
+        };
+        let Some(own) = client(&binding.model)? else { return Ok(None) };
+        let fallback = binding.fallback_model.clone().unwrap_or_default();
+        let models = models::Model::new(own, client(&fallback)?, task.assignment.allowance_usd)?;
+        Ok(Some(Self {
+            client: models.into(),
+            in_flight: worker.model_calls.clone(),
+            deadline: task.deadline.clone(),
+            previous_failure: task.assignment.previous_failure.clone(),
+        }))
+    }
+
+    /// A [`briefwire_protocol::FailureClass::Budget`] error if the task's allowance does not cover the call.
+    pub async fn ask<T: JsonSchema + DeserializeOwned>(
+        &self,
+        system: &str,
+        user: &str,
+    ) -> Result<T, TaskError> {
+        // Without this a second attempt would send the same prompt, and get the journaled bad reply.
+        let retry = self
+            .previous_failure
+            .as_ref()
+            .map(|failure| format!("{user}\n\nAn earlier attempt failed: {failure}"));
+        // The call has its own timeout, and the wait for a slot is a rate limit.
+        let _excused = self.deadline.excuse();
+        let _slot = self.in_flight.acquire().await;
+        Ok(self.client.ask(system, retry.as_deref().unwrap_or(user)).await?)
+    }
+
+    /// A reply of which anything is rejected is asked for once more. `prompt` is given the rejections.
+    pub async fn ask_and_mend<T: JsonSchema + DeserializeOwned, U>(
+        &self,
+        system: &str,
+        prompt: impl Fn(&[RejectedClaim]) -> String,
+        check: impl Fn(T) -> Checked<U>,
+    ) -> Result<Checked<U>, TaskError> {
+        let first = check(self.ask(system, &prompt(&[])).await?);
+        if first.rejected.is_empty() {
+            return Ok(first);
+        }
+        match self.ask(system, &prompt(&first.rejected)).await.map(check) {
+            Ok(second) if second.worth >= first.worth => Ok(second),
+            Ok(_) | Err(TaskError::Failed(_)) => Ok(first),
+            Err(interrupted) => Err(interrupted),
+        }
+    }
+
+    /// The tokens that a prompt may hold. A second attempt gets half, in case size was the trouble.
+    pub fn input_budget(&self) -> usize {
+        self.client.input_budget() / if self.previous_failure.is_some() { 2 } else { 1 }
+    }
+
+    /// Writes into the task's delivery what was spent, and what did not go as set.
+    pub(crate) fn account(&self, delivery: &mut Delivery) {
+        delivery.calls.extend(self.client.calls());
+        delivery.budget_reached |= self.client.budget_reached();
+        if self.client.has_shortened() {
+            delivery.notes += "; a prompt was shortened to fit, so lower --context-tokens";
+        }
+        if let Some(cause) = self.client.fallback_cause() {
+            delivery.notes += &format!("; the fallback model answered, as {cause}");
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The providers' journal, cache and rate limits, kept on the bus.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use briefwire_bus::{Bus, BusError, Call};
+use briefwire_protocol::Attempt;
+use briefwire_providers::{Cache, Journal, Lanes, Service, StoreError, Stores, Try};
+use chrono::{DateTime, Utc};
+
+use crate::{Deadline, metrics};
+
+/// Whoever began a call may only have lost its lease, and be about to store the reply.
+const RIVALS_GRACE: Duration = Duration::from_millis(1_500);
+
+struct OnBus {
+    bus: Bus,
+    attempt: Attempt,
+    owner: Option<String>,
+    cache_life: Duration,
+    deadline: Deadline,
+}
+
+pub fn on_bus(
+    bus: Bus,
+    attempt: Attempt,
+    owner: Option<String>,
+    cache_life: Duration,
+    deadline: Deadline,
+) -> Stores {
+    let stores = Arc::new(OnBus { bus, attempt, owner, cache_life, deadline });
+    Stores { journal: stores.clone(), cache: stores.clone(), lanes: stores }
+}
+
+impl OnBus {
+    /// Each user has a cache of their own, as a reply's age would show what another has researched.
+    fn cache_key(&self, request_hash: &str) -> String {
+        match &self.owner {
+            Some(owner) => briefwire_domain::sha256(format!("{owner} {request_hash}")),
+            None => request_hash.to_owned(),
+        }
+    }
+
+    fn call<'a>(&'a self, request_hash: &'a str) -> Call<'a> {
+        Call { run: &self.attempt.run, task: &self.attempt.task, request_hash }
+    }
+}
+
+fn failed(error: BusError) -> StoreError {
+    StoreError(error.to_string())
+}
+
+#[async_trait]
+impl Journal for OnBus {
+    async fn result(&self, request_hash: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        self.bus.call_result(&self.call(request_hash)).await.map_err(failed)
+    }
+
+    async fn begin(&self, request_hash: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        if self.bus.record_intent(&self.call(request_hash)).await.map_err(failed)? {
+            return Ok(None);
+        }
+        tokio::time::sleep(RIVALS_GRACE).await;
+        let result = self.result(request_hash).await?;
+        if result.is_none() {
+            tracing::info!("repeating a call that has no result");
+            metrics::repeated_calls().increment(1);
+        }
+        Ok(result)
+    }
+
+    async fn finish(&self, request_hash: &str, result: Vec<u8>) -> Result<Vec<u8>, StoreError> {
+        // It waits for as long as the broker is full.
+        let _excused = self.deadline.excuse();
+        self.bus.record_result(&self.call(request_hash), result).await.map_err(failed)
+    }
+}
+
+#[async_trait]
+impl Cache for OnBus {
+    async fn get(&self, request_hash: &str) -> Option<Vec<u8>> {
+        if self.cache_life.is_zero() {
+            return None;
+        }
+        let cached = self.bus.cached(&self.cache_key(request_hash), self.cache_life).await;
+        let cached =
+            cached.inspect_err(|error| tracing::warn!(%error, "the cache was not read")).ok()?;
+        metrics::cache_lookups(cached.is_some()).increment(1);
+        cached
+    }
+
+    async fn put(&self, request_hash: &str, reply: &[u8]) {
+        if let Err(error) = self.bus.cache(&self.cache_key(request_hash), reply).await {
+            tracing::warn!(%error, "a reply was not cached");
+        }
+    }
+}
+
+#[async_trait]
+impl Lanes for OnBus {
+    async fn now(&self) -> Result<DateTime<Utc>, StoreError> {
+        self.bus.now().await.map_err(failed)
+    }
+
+    async fn wait(&self, time: Duration) {
+        let _excused = self.deadline.excuse();
+        tokio::time::sleep(time).await;
+    }
+
+    fn note(&self, service: Service, outcome: Try) {
+        metrics::provider_requests(service, outcome).increment(1);
+    }
+
+    async fn load(&self, lane: &str) -> Result<(Vec<u8>, u64), StoreError> {
+        self.bus.lane(lane).await.map_err(failed)
+    }
+
+    async fn swap(&self, lane: &str, version: u64, state: Vec<u8>) -> Result<bool, StoreError> {
+        self.bus.swap_lane(lane, version, state).await.map_err(failed)
+    }
+}

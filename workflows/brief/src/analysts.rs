@@ -1,0 +1,135 @@
+//! The five analysts. Each searches for its own field, and turns what it finds and the run's
+//! sources into checked claims: by rule, and then by a model if the run has one. Nothing unchecked
+//! leaves them.
+
+mod coverage;
+mod estimate;
+mod follow_up;
+mod language;
+mod mention;
+mod model;
+mod output;
+mod record;
+mod rules;
+mod search;
+mod searched;
+mod shelf;
+
+use std::sync::Arc;
+
+use briefwire_domain::{Area, Finding};
+use briefwire_evidence::Library;
+use briefwire_protocol::{AnalystReport, Delivery, DeliveryStatus, Dossier, FailureClass, Output};
+use briefwire_runtime::{Task, TaskError, blocking};
+use coverage::Coverage;
+use record::Record;
+use search::Search;
+
+static LIBRARIES: LazyLock<shelf::Shelf> = LazyLock::new(Default::default);
+
+pub async fn analyse(task: &Task, mut analysis: AnalysisTask) -> Result<Delivery, TaskError> {
+    if task.assignment.simplified {
+        analysis.search_queries.truncate(1);
+    }
+    let analysis = &analysis;
+    let (area, model) = (analysis.area, task.model()?);
+    let dossier: Dossier = task.load(&analysis.dossier).await?;
+    let loan = LIBRARIES.borrow(task, &analysis.dossier, &dossier).await?;
+    let previous: Option<AnalystReport> = match &analysis.previous {
+        Some(report) => Some(task.load(report).await?),
+        None => None,
+    };
+    let earlier = previous.as_ref().map(|report| report.sources.as_slice()).unwrap_or_default();
+    let mut search = Search::new(task, &dossier, loan.library.clone(), earlier).await?;
+    let revised = previous.map(|report| (report.findings, search.library()));
+    search.begin(analysis).await?;
+    let mut record = read_by_rule(task, area, search.library(), revised).await?;
+
+    let caveat = match model {
+        Some(model) => {
+            let reader = dossier.profile.as_ref();
+            let outcome =
+                model::investigate(task, &model, analysis, reader, &mut search, &mut record).await;
+            outcome.or_else(|error| without_the_model(error, &mut record))?
+        }
+        None => None,
+    };
+    // Whatever searches a model has left unused.
+    follow_up::search(&mut search, &mut record, &[]).await?;
+    deliver(task, &dossier, &search, record, caveat).await
+}
+
+/// `revised` has the findings to start from, and the library that they were made from.
+async fn read_by_rule(
+    task: &Task,
+    area: Area,
+    library: Arc<Library>,
+    revised: Option<(Vec<Finding>, Arc<Library>)>,
+) -> Result<Record, TaskError> {
+    task.progress(format!("reading {} sources", library.entries().len())).await;
+    let instructions = task.assignment.revision_instructions.clone();
+    blocking(move || {
+        let Some((findings, earlier)) = revised else { return Record::by_rule(library, area) };
+        let has_grown = library.entries().len() > earlier.entries().len();
+        let mut record = Record::revising(earlier, area, findings, &instructions);
+        if has_grown {
+            record.widen(library);
+        }
+        record
+    })
+    .await
+}
+
+/// The caveat under which the rules' findings are delivered, if this error leaves them worth it.
+fn without_the_model(error: TaskError, record: &mut Record) -> Result<Option<String>, TaskError> {
+    match error {
+        // The run tells the reader, once for all its agents.
+        TaskError::Failed(failure) if failure.class == FailureClass::Budget => {
+            record.budget_reached = true;
+            Ok(None)
+        }
+        TaskError::Failed(failure)
+            if failure.class == FailureClass::InvalidOutput && !record.findings.is_empty() =>
+        {
+            let (slug, cause) = (record.area.slug(), failure.message);
+            Ok(Some(format!("The {slug} analysis rests on extracted facts alone: {cause}.")))
+        }
+        error => Err(error),
+    }
+}
+
+async fn deliver(
+    task: &Task,
+    dossier: &Dossier,
+    search: &Search<'_>,
+    mut record: Record,
+    caveat: Option<String>,
+) -> Result<Delivery, TaskError> {
+    let mut record = blocking(move || {
+        estimate::revenue_from_headcount(&mut record);
+        mention::if_nothing_else(&mut record);
+        record
+    })
+    .await?;
+    record.rank();
+    let Coverage { confidence, mut gaps } = coverage::assess(&record, &search.harvest.down);
+    let lacks = !gaps.is_empty();
+    gaps.extend(language::gaps(&record));
+    let output = output::assemble(&record, confidence);
+    let Record { area, findings, rejected, budget_reached, .. } = record;
+    let (claims, sources) = (findings.len(), search.store().await?);
+    let status = if claims == 0 || caveat.is_some() || budget_reached {
+        DeliveryStatus::Partial
+    } else {
+        DeliveryStatus::Complete
+    };
+    let mut notes = format!("claims: {claims}, rejected: {}, gaps: {}", rejected.len(), gaps.len());
+    if search.can_search() || !sources.is_empty() {
+        notes += &format!(", searches: {}, sources found: {}", search.asked.len(), sources.len());
+    }
+    gaps.extend(searched::gaps(search, dossier, area, lacks));
+    let report = task.store(&AnalystReport { area, output, findings, gaps, sources }).await?;
+    let delivery = Delivery::complete(Output::own(&Analysed { report, claims }), notes);
+    let confidence = Some(confidence);
+    Ok(Delivery { status, confidence, caveat, rejected, budget_reached, ..delivery })
+}

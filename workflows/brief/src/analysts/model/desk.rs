@@ -1,0 +1,36 @@
+//! What sets the five analysts apart: their instructions, their topics and the record that they fill in.
+
+use briefwire_domain::{Area, Detail, Officer, Plan, Round};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+pub trait Desk: JsonSchema + Send + 'static {
+    const AREA: Area;
+    const INSTRUCTIONS: &str;
+    type Record: JsonSchema + DeserializeOwned + Send;
+
+    fn detail(record: Self::Record) -> Option<Detail>;
+}
+
+macro_rules! desk {
+    ($area:ident, $prompt:literal, $record:ty, $detail:expr) => {
+        #[derive(JsonSchema)]
+        pub struct $area;
+
+        impl Desk for $area {
+            const AREA: Area = Area::$area;
+            const INSTRUCTIONS: &str = include_str!(concat!("../../../prompts/analysts/", $prompt));
+            type Record = $record;
+
+            fn detail(record: $record) -> Option<Detail> {
+                ($detail)(record)
+            }
+        }
+    };
+}
+
+desk!(Product, "product.md", Plan, |plan| Some(Detail::Plan(plan)));
+desk!(Market, "market.md", (), |()| None);
+desk!(Financial, "financial.md", Round, |round| Some(Detail::Round(round)));
+desk!(Team, "team.md", Officer, |officer| Some(Detail::Officer(officer)));
+desk!(Sentiment, "sentiment.md", (), |()| None);

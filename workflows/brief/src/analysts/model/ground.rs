@@ -1,0 +1,114 @@
+//! From what a model says to findings whose quotes are the source's own words.
+
+use std::collections::BTreeMap;
+
+use briefwire_agent::quotes::{cited, evidence, fact};
+use briefwire_domain::{Claim, ClaimId, ClaimKind, Finding, RejectedClaim, RejectionReason};
+use briefwire_evidence::{Library, Passage};
+
+use super::desk::Desk;
+use super::reply::Proposal;
+use crate::analysts::record::Record;
+
+/// Checks the proposals into the record. Gives the passages that those which failed had cited.
+pub fn take<D: Desk>(
+    proposals: Vec<Proposal<D>>,
+    passages: &[Passage],
+    record: &mut Record,
+) -> Vec<Passage> {
+    let mut ids: BTreeMap<String, ClaimId> = record
+        .findings
+        .iter()
+        .map(|finding| (finding.claim.id.to_string(), finding.claim.id.clone()))
+        .collect();
+    let (mut findings, mut citations) = (Vec::new(), Vec::new());
+    for proposal in proposals {
+        let same = |finding: &&Finding| finding.claim.text == proposal.text.trim();
+        if let Some(repeated) = record.findings.iter().chain(&findings).find(same) {
+            ids.insert(proposal.id, repeated.claim.id.clone());
+            continue;
+        }
+        let (id, own_id) = (record.next_id(), proposal.id.clone());
+        citations.extend(
+            proposal
+                .evidence
+                .iter()
+                .filter_map(|quote| Some((id.clone(), cited(quote, passages)?))),
+        );
+        match finding(proposal, id.clone(), &ids, passages, &record.library) {
+            Ok(finding) => findings.push(finding),
+            Err(rejection) => record.rejected.push(rejection),
+        }
+        ids.insert(own_id, id);
+    }
+    let proposed: Vec<ClaimId> = findings.iter().map(|finding| finding.claim.id.clone()).collect();
+    record.admit(findings);
+    let admitted =
+        record.findings.iter().map(|finding| &finding.claim.id).filter(|id| proposed.contains(id));
+    record.by_model.extend(admitted.cloned());
+    let mut again: Vec<usize> = citations
+        .into_iter()
+        .filter(|(id, _)| !record.by_model.contains(id))
+        .map(|(_, index)| index)
+        .collect();
+    again.sort_unstable();
+    again.dedup();
+    again.into_iter().filter_map(|index| passages.get(index).cloned()).collect()
+}
+
+fn finding<D: Desk>(
+    proposal: Proposal<D>,
+    id: ClaimId,
+    ids: &BTreeMap<String, ClaimId>,
+    passages: &[Passage],
+    library: &Library,
+) -> Result<Finding, RejectedClaim> {
+    let text = proposal.text.trim().to_owned();
+    let rejected = |(reason, detail)| RejectedClaim { text: text.clone(), reason, detail };
+    let claim = if proposal.kind == ClaimKind::Fact {
+        let evidence = proposal.evidence.iter().map(|quote| evidence(quote, passages, library));
+        Claim::fact(
+            id.clone(),
+            proposal.topic,
+            &text,
+            evidence.collect::<Result<_, _>>().map_err(rejected)?,
+        )
+    } else {
+        let missing = |name: &String| {
+            rejected((
+                RejectionReason::Ungrounded,
+                format!("it rests on {name}, which is no claim"),
+            ))
+        };
+        let based_on = proposal
+            .based_on
+            .iter()
+            .map(|name| ids.get(name).cloned().ok_or_else(|| missing(name)));
+        let based_on = based_on.collect::<Result<_, _>>()?;
+        match proposal.calculation.filter(|_| proposal.kind == ClaimKind::Estimate) {
+            Some(calculation) => {
+                Claim::calculated(id.clone(), proposal.topic, &text, based_on, calculation)
+            }
+            None => Claim {
+                kind: proposal.kind,
+                ..Claim::inference(id.clone(), proposal.topic, &text, based_on)
+            },
+        }
+    };
+    // A speaker is kept only if the quoted source has that name.
+    let in_source = |name: &String| {
+        claim
+            .evidence
+            .iter()
+            .filter_map(|quote| library.entry(&quote.source))
+            .any(|entry| entry.document.text.contains(name))
+    };
+    let speaker = proposal.speaker.filter(|name| !name.is_empty() && in_source(name));
+    let values = proposal.facts.into_iter().filter(|_| claim.kind == ClaimKind::Fact);
+    let facts = values.filter_map(|value| fact(value, &id)).collect();
+    Ok(Finding {
+        claim: Claim { speaker, ..claim },
+        facts,
+        detail: proposal.record.and_then(D::detail),
+    })
+}

@@ -1,0 +1,50 @@
+//! What a model replies. Evidence comes before text: a model cites far better when it points first.
+//! The doc comments on fields are shown to the model.
+
+use briefwire_agent::quotes::{Quote, Value};
+use briefwire_domain::{Calculation, ClaimKind, Topic};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+
+use super::desk::Desk;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(bound = "")]
+#[schemars(rename = "{D}Findings", bound = "D: Desk")]
+pub struct Findings<D: Desk> {
+    pub findings: Vec<Proposal<D>>,
+    /// Short noun phrases, with no figures or names.
+    #[serde(default)]
+    pub not_found: Vec<String>,
+    #[serde(default)]
+    pub searches: Vec<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(bound = "")]
+#[schemars(bound = "D: Desk")]
+pub struct Proposal<D: Desk> {
+    /// n1, n2 and so on.
+    #[serde(default)]
+    pub id: String,
+    #[schemars(schema_with = "topics::<D>")]
+    pub topic: Topic,
+    pub kind: ClaimKind,
+    #[serde(default)]
+    pub evidence: Vec<Quote>,
+    /// Ids of known claims or of your earlier findings.
+    #[serde(default)]
+    pub based_on: Vec<String>,
+    pub text: String,
+    /// For an estimate.
+    pub calculation: Option<Calculation>,
+    /// Who said it, when a person is quoted.
+    pub speaker: Option<String>,
+    #[serde(default)]
+    pub facts: Vec<Value>,
+    pub record: Option<D::Record>,
+}
+
+fn topics<D: Desk>(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "string", "enum": Topic::of(D::AREA)})
+}

@@ -1,0 +1,191 @@
+//! One analyst's findings as they build up. The only way in is through the checks.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use briefwire_domain::{
+    Area, Block, BlockKind, Claim, ClaimId, Field, Finding, RejectedClaim, Sector, Source,
+    SourceType, Topic,
+};
+use briefwire_evidence::{Entry, Library, speaks_for_target};
+use briefwire_protocol::RevisionInstruction;
+
+use crate::analysts::rules;
+
+/// A search service cuts its snippets out of their context.
+const SNIPPET_CONFIDENCE: f64 = 0.5;
+
+#[derive(Clone)]
+pub struct Record {
+    pub library: Arc<Library>,
+    pub area: Area,
+    pub findings: Vec<Finding>,
+    pub rejected: Vec<RejectedClaim>,
+    /// What a model looked for and did not find.
+    pub not_found: Vec<String>,
+    /// The claims that a model made in this attempt.
+    pub by_model: BTreeSet<ClaimId>,
+    /// The budget did not cover even the model's first round.
+    pub budget_reached: bool,
+    /// Neither a model nor the gate has seen its claims, so nothing refers to their ids.
+    pub by_rule_alone: bool,
+    last_number: usize,
+}
+
+impl Record {
+    pub fn by_rule(library: Arc<Library>, area: Area) -> Self {
+        let findings = briefwire_extract::findings(&library, area);
+        Self { by_rule_alone: true, ..Self::starting_with(library, area, findings, &[]) }
+    }
+
+    /// Keeps the earlier findings under their ids, but for those that the gate objects to.
+    pub fn revising(
+        library: Arc<Library>,
+        area: Area,
+        mut findings: Vec<Finding>,
+        instructions: &[RevisionInstruction],
+    ) -> Self {
+        findings.sort_by_key(|finding| number(&finding.claim.id));
+        let withdrawn: Vec<&ClaimId> =
+            instructions.iter().filter_map(|wanted| wanted.claim.as_ref()).collect();
+        Self::starting_with(library, area, findings, &withdrawn)
+    }
+
+    fn starting_with(
+        library: Arc<Library>,
+        area: Area,
+        mut findings: Vec<Finding>,
+        withdrawn: &[&ClaimId],
+    ) -> Self {
+        let last_number =
+            findings.iter().map(|finding| number(&finding.claim.id)).max().unwrap_or(0);
+        findings.retain(|finding| !withdrawn.contains(&&finding.claim.id));
+        let mut record = Self {
+            library,
+            area,
+            findings: Vec::new(),
+            rejected: Vec::new(),
+            not_found: Vec::new(),
+            by_model: BTreeSet::new(),
+            budget_reached: false,
+            by_rule_alone: false,
+            last_number,
+        };
+        record.admit(findings);
+        record
+    }
+
+    /// Moves to a library with further sources, and adds what the rules find in those.
+    pub fn widen(&mut self, library: Arc<Library>) {
+        // The rules choose better among all sources at once.
+        if self.by_rule_alone {
+            *self =
+                Self { budget_reached: self.budget_reached, ..Self::by_rule(library, self.area) };
+            return;
+        }
+        let narrow = std::mem::replace(&mut self.library, library);
+        let mut found = briefwire_extract::findings(&self.library, self.area);
+        found.retain(|Finding { claim, .. }| {
+            claim.evidence.iter().any(|quote| narrow.entry(&quote.source).is_none())
+                && self.findings.iter().all(|known| known.claim.text != claim.text)
+        });
+        for finding in &mut found {
+            finding.claim.id = self.next_id();
+            finding.facts.iter_mut().for_each(|fact| fact.claim = finding.claim.id.clone());
+        }
+        self.admit(found);
+    }
+
+    pub fn next_id(&mut self) -> ClaimId {
+        self.last_number += 1;
+        ClaimId::new(self.area.claim_letter(), self.last_number)
+    }
+
+    pub fn admit(&mut self, proposed: Vec<Finding>) {
+        let mut candidates = std::mem::take(&mut self.findings);
+        for finding in proposed {
+            match rules::check(&finding, self) {
+                Ok(()) => candidates.push(finding),
+                Err(rejection) => self.rejected.push(rejection),
+            }
+        }
+        let (mut admitted, rejected) = self.library.checker().admit(candidates);
+        for Finding { claim, .. } in &mut admitted {
+            if !claim.evidence.is_empty() && self.sources_of(claim).all(is_snippet) {
+                claim.confidence = claim.confidence.min(SNIPPET_CONFIDENCE);
+            }
+        }
+        self.findings = admitted;
+        self.rejected.extend(rejected);
+    }
+
+    /// Exact values first, then what a model chose, then sentences that a rule picked.
+    pub fn rank(&mut self) {
+        self.findings.sort_by_key(|finding| {
+            let exact = !finding.facts.is_empty() || finding.detail.is_some();
+            if self.by_model.contains(&finding.claim.id) {
+                1
+            } else if exact || self.by_model.is_empty() {
+                0
+            } else {
+                2
+            }
+        });
+    }
+
+    pub fn about(&self, topic: Topic) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.claim.topic == topic)
+    }
+
+    pub fn states(&self, field: Field) -> bool {
+        self.findings.iter().flat_map(|finding| &finding.facts).any(|fact| fact.field == field)
+    }
+
+    /// Whether it has read a whole source of this type. A snippet is not one.
+    pub fn has_source(&self, wanted: SourceType) -> bool {
+        let mut sources = self.library.entries().iter().map(|entry| &entry.source);
+        sources.any(|source| source.source_type == wanted && !is_snippet(source))
+    }
+
+    /// Whether it has a ticker, the statements of a bank, utility or the like, or a filing, earnings
+    /// call or release of results of its own.
+    pub fn reports_publicly(&self) -> bool {
+        let target = self.library.target();
+        let known = target.identity.as_ref();
+        let is_table = |block: &Block| matches!(block.kind, BlockKind::Table(_));
+        let is_report = |Entry { source, document }: &Entry| {
+            let is_of_the_kind = match source.source_type {
+                SourceType::Filing | SourceType::Transcript => true,
+                SourceType::PressRelease => document.blocks.iter().any(is_table),
+                _ => false,
+            };
+            is_of_the_kind && speaks_for_target(target, source, &document.text)
+        };
+        target.ticker.is_some()
+            || known.is_some_and(|known| known.ticker.is_some())
+            || target.sector != Sector::General
+            || self.library.entries().iter().any(is_report)
+    }
+
+    /// Whether a source, and not just an estimate, gives its revenue or profit.
+    pub fn has_results(&self) -> bool {
+        let mut results = self.about(Topic::Revenue).chain(self.about(Topic::Profitability));
+        results.any(|finding| !finding.claim.evidence.is_empty())
+    }
+
+    pub fn sources_of<'a>(&'a self, claim: &'a Claim) -> impl Iterator<Item = &'a Source> {
+        claim
+            .evidence
+            .iter()
+            .filter_map(|evidence| Some(&self.library.entry(&evidence.source)?.source))
+    }
+
+    /// Every source that is quoted, once for each quote.
+    pub fn quoted_sources(&self) -> impl Iterator<Item = &Source> {
+        self.findings.iter().flat_map(|finding| self.sources_of(&finding.claim))
+    }
+}
+
+fn number(id: &ClaimId) -> usize {
+    id.as_str().get(1..).and_then(|digits| digits.parse().ok()).unwrap_or(0)
+}

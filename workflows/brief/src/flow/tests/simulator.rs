@@ -1,0 +1,150 @@
+//! Drives the workflow in virtual time through a bus that repeats, reorders and loses what it may,
+//! with orchestrators that race and crash between any two writes.
+//!
+//! `SIMULATOR_SEEDS=FIRST..END` runs other seeds than the first thousand.
+
+mod actors;
+mod checks;
+mod orchestrator;
+
+use std::collections::BTreeSet;
+
+use actors::Queued;
+use chrono::TimeDelta;
+use fastrand::Rng;
+use orchestrator::{Bug, Input, Job};
+
+use super::*;
+
+/// Far more than the longest run takes, so only one that hangs gets here.
+const MAX_MOVES: usize = 60_000;
+
+struct Simulation {
+    rng: Rng,
+    now: DateTime<Utc>,
+    bug: Option<Bug>,
+    /// The share of moves that are faults.
+    trouble: f64,
+    log: Vec<Entry>,
+    inputs: Vec<Input>,
+    sent: usize,
+    tasks: Vec<Queued>,
+    timers: BTreeSet<DateTime<Utc>>,
+    /// The orchestrators' work in hand.
+    jobs: Vec<Job>,
+    /// All that a live subscriber would hear.
+    results: Vec<Done>,
+    /// How many more decisions the person will make.
+    patience: u32,
+    /// The model answers no call before this.
+    model_is_back: DateTime<Utc>,
+}
+
+impl Simulation {
+    fn new(seed: u64, bug: Option<Bug>) -> Self {
+        let mut rng = Rng::with_seed(seed);
+        let modes = [OnEscalation::Wait, OnEscalation::Proceed, OnEscalation::Abort];
+        let model = if rng.u8(..5) == 0 { "none" } else { "openai/m" };
+        let mut request = request(model, modes[[0, 0, 0, 1, 1, 2][rng.usize(..6)]], "same");
+        if let Event::BriefRequested(spec) = &mut request {
+            spec.docs_folder = rng.bool().then(|| "folder".into());
+            spec.policy.run_deadline_seconds = [600, 3_000, 86_400, 86_400][rng.usize(..4)];
+            spec.policy.outage_seconds = [0, 100, 100, 1_800][rng.usize(..4)];
+        }
+        let mut simulation = Self {
+            now: DateTime::UNIX_EPOCH,
+            bug,
+            trouble: [0.02, 0.1, 0.3][rng.usize(..3)],
+            log: Vec::new(),
+            inputs: Vec::new(),
+            sent: 0,
+            tasks: Vec::new(),
+            timers: BTreeSet::new(),
+            jobs: Vec::new(),
+            results: Vec::new(),
+            patience: rng.u32(..5),
+            model_is_back: DateTime::UNIX_EPOCH,
+            rng,
+        };
+        simulation.send(request);
+        simulation
+    }
+
+    fn unlucky(&mut self) -> bool {
+        self.rng.f64() < self.trouble
+    }
+
+    /// Stores a message for the orchestrator, at times twice.
+    fn send(&mut self, event: Event) {
+        for _ in 0..1 + usize::from(self.unlucky()) {
+            self.sent += 1;
+            self.inputs.push(Input { id: self.sent, event: event.clone() });
+        }
+    }
+
+    fn run(&self) -> Option<Run> {
+        Run::replay(FLOWS, &self.log).unwrap()
+    }
+
+    fn play(mut self) -> Result<Self, String> {
+        for _ in 0..MAX_MOVES {
+            self.now += TimeDelta::milliseconds(self.rng.i64(0..500));
+            let is_busy = !self.jobs.is_empty() || !self.inputs.is_empty() || self.a_timer_is_due();
+            match self.rng.u8(..10) {
+                0..7 if is_busy => self.orchestrate(),
+                _ if self.work() || is_busy || self.decide() || self.let_time_pass() => {}
+                _ => return self.check_end().map(|()| self),
+            }
+        }
+        Err(self.with_its_log("it neither ends nor comes to rest".to_owned()))
+    }
+
+    fn a_timer_is_due(&self) -> bool {
+        self.timers.first().is_some_and(|due| *due <= self.now)
+    }
+
+    /// To the next timer, or to long after it, as when every process was down.
+    fn let_time_pass(&mut self) -> bool {
+        let Some(next) = self.timers.first().copied() else { return false };
+        // With the person gone, a task that no worker takes is watched for ever.
+        let is_left = self.patience == 0
+            && self.sightings().iter().all(|sighting| sighting.seen == Seen::Unserved)
+            && self.run().is_some_and(|run| run.waiting && run.outage.wake.is_none());
+        let down = if self.unlucky() && self.unlucky() { self.rng.i64(0..400_000) } else { 0 };
+        self.now = self.now.max(next) + TimeDelta::seconds(down);
+        !is_left
+    }
+}
+
+fn seeds() -> std::ops::Range<u64> {
+    let Ok(range) = std::env::var("SIMULATOR_SEEDS") else { return 0..1_000 };
+    let (first, end) = range.split_once("..").expect("SIMULATOR_SEEDS is FIRST..END");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+#[test]
+fn every_run_ends_once_or_waits_for_a_person() {
+    let (mut endings, mut reasons) = (BTreeMap::new(), BTreeSet::new());
+    for seed in seeds() {
+        let played = Simulation::new(seed, None).play();
+        let run = played.unwrap_or_else(|fault| panic!("seed {seed}: {fault}")).run().unwrap();
+        *endings.entry(format!("{:?}", run.tracking().status)).or_insert(0) += 1;
+        reasons.extend(run.escalations.iter().map(|it| format!("{:?}", it.reason)));
+        reasons.extend(run.outage.told.map(|_| "ModelDown".to_owned()));
+        reasons.extend(run.has_failed_in_outage().then(|| "past the outage's limit".to_owned()));
+        reasons.extend((run.is_whole() && run.resumptions() > 0).then(|| "resumed".to_owned()));
+    }
+    println!("{endings:?}");
+    if seeds().count() >= 1_000 {
+        assert_eq!((endings.len(), reasons.len()), (5, 13), "unreached: {endings:?} {reasons:?}");
+    }
+}
+
+#[test]
+fn it_catches_each_bug_that_is_put_in() {
+    for bug in Bug::ALL {
+        let fault = |seed| Some((seed, Simulation::new(seed, Some(bug)).play().err()?));
+        let (seed, fault) = (0..1_000).find_map(fault).unwrap_or_else(|| panic!("{bug:?} got by"));
+        println!("{bug:?}: seed {seed}: {}", fault.lines().next().unwrap());
+    }
+}

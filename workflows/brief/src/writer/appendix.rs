@@ -1,0 +1,126 @@
+//! A brief's appendix.
+
+use briefwire_writing::appendix::{conflicts, gaps, note, sources, title};
+use briefwire_writing::material::month_and_year;
+use briefwire_writing::wording::counted;
+
+use super::assemble::Authorship;
+
+/// The first `cited_sources` of the draft's sources are those that its text cites.
+pub fn write(draft: &Draft, cited: &[&Claim], cited_sources: usize, by: &Authorship) -> Vec<Part> {
+    let mut parts = Vec::new();
+    let mut add = |heading: &str, content: Vec<Part>| {
+        parts.push(Part::Heading { text: heading.to_owned() });
+        parts.extend(content);
+    };
+    add("Sources", sources(draft, cited_sources, crate::DESCRIPTION.name));
+    add("Confidence", confidence(draft, cited));
+    if let Some(table) = calculations(cited) {
+        add("Calculations", vec![table]);
+    }
+    add("Conflicts", vec![conflicts(draft)]);
+    add("Gaps", vec![gaps(draft)]);
+    add("Method", method(by));
+    parts
+}
+
+fn table<const N: usize>(columns: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Part {
+    Part::Table {
+        columns: columns.map(str::to_owned).to_vec(),
+        rows: rows.map(|row| row.map(Sentence::note).to_vec()).collect(),
+    }
+}
+
+fn confidence(draft: &Draft, cited: &[&Claim]) -> Vec<Part> {
+    let agents = draft.agents.iter().map(|agent| {
+        let section = agent.area.section();
+        let claims = || draft.claims.iter().filter(|claim| claim.section == section);
+        let quoted: BTreeSet<_> = claims().flat_map(|c| &c.evidence).map(|e| &e.source).collect();
+        let sources: Vec<_> = quoted.into_iter().filter_map(|id| draft.source(id)).collect();
+        let title = title(draft, section).to_owned();
+        [
+            title,
+            claims().count().to_string(),
+            coverage(&sources),
+            format!("{:.2}", agent.confidence),
+        ]
+    });
+    let claims = cited.iter().filter(|claim| claim.method.is_none()).map(|claim| {
+        let mut sources: Vec<_> = claim.evidence.iter().filter_map(|e| e.source.number()).collect();
+        sources.sort_unstable();
+        sources.dedup();
+        let sources: Vec<_> = sources.iter().map(usize::to_string).collect();
+        let basis: Vec<_> = claim.based_on.iter().map(|id| id.as_str()).collect();
+        let rests_on = match claim.kind {
+            ClaimKind::Fact => format!("Source {}", sources.join(", ")),
+            ClaimKind::Estimate => format!("Estimated from {}", basis.join(", ")),
+            ClaimKind::Inference => format!("Inferred from {}", basis.join(", ")),
+        } + match claim.support {
+            Some(Support::Supported) => "; second opinion: supported",
+            Some(Support::Unchecked) => "; second opinion: unchecked",
+            None => "",
+        };
+        [claim.id.to_string(), claim.text.clone(), rests_on, format!("{:.2}", claim.confidence)]
+    });
+    let mut key = "Confidence runs from 0 to 1. Code sets it from the kind of evidence, so it \
+        ranks claims and is not a probability."
+        .to_owned();
+    if cited.iter().any(|claim| claim.support.is_some()) {
+        key += " A second opinion is a model's reading of a claim against its quotes. \
+            \"Unchecked\" means that none was given: it neither supports nor refutes the claim, \
+            which passed code's check like every other.";
+    }
+    vec![
+        note(key),
+        table(["Analyst's section", "Checked claims", "Coverage", "Confidence"], agents),
+        table(["Claim", "Statement", "Rests on", "Confidence"], claims),
+    ]
+}
+
+/// Such as "3 sources (regulatory filing, press article), to March 2025".
+fn coverage(sources: &[&Source]) -> String {
+    if sources.is_empty() {
+        return "No source".to_owned();
+    }
+    let types: BTreeSet<_> = sources.iter().map(|source| source.source_type).collect();
+    let types: Vec<_> = types.into_iter().map(|kind| kind.label()).collect();
+    let newest = sources.iter().filter_map(|source| source.published).max();
+    let until = newest.map_or("undated".to_owned(), |date| format!("to {}", month_and_year(date)));
+    format!("{} ({}), {until}", counted(sources.len(), "source"), types.join(", "))
+}
+
+fn calculations(cited: &[&Claim]) -> Option<Part> {
+    let row = |claim: &&Claim| {
+        let inputs: Vec<_> = claim.based_on.iter().map(|id| id.as_str()).collect();
+        let formula = format!("{}, from {}", claim.method.as_ref()?, inputs.join(", "));
+        Some([
+            claim.id.to_string(),
+            claim.text.clone(),
+            formula,
+            format!("{:.2}", claim.confidence),
+        ])
+    };
+    let rows: Vec<_> = cited.iter().filter_map(row).collect();
+    (!rows.is_empty())
+        .then(|| table(["Claim", "Statement", "Formula", "Confidence"], rows.into_iter()))
+}
+
+fn method(by: &Authorship) -> Vec<Part> {
+    let writing = match by {
+        Authorship::Code => {
+            "This brief is evidence-only. Code read the figures from statements and tags, and chose \
+             the quotations by their place and wording. It cannot weigh them as an analyst would, \
+             so it rates no threat and gives no advice."
+        }
+        Authorship::Model { .. } => {
+            "A language model wrote the text, seeing only checked claims. Code evaluated its \
+             formulas, drew any table that it did not, and wrote the notes and this appendix."
+        }
+    };
+    let checking = "Each factual claim quotes a stored source. Code checked the quote, and the \
+        claim's figures, dates and names against it, then checked each sentence against the \
+        claims that it cites and left out what failed. That shows that a source said it, not that \
+        the source is right. \"Calculated\" marks arithmetic on cited figures, and \"inference\" a \
+        judgement that rests on cited claims.";
+    vec![note(writing), note(checking)]
+}

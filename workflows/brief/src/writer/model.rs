@@ -1,0 +1,228 @@
+//! The writer with a model: the five sections at once, then the verdict that rests on them.
+
+mod prompt;
+mod reply;
+mod revision;
+mod table;
+
+use briefwire_domain::{Area, Paragraph, Part, RejectedClaim, SectionId, Sentence, SentenceKind};
+use briefwire_evidence::Checker;
+use briefwire_protocol::FailureClass;
+use briefwire_runtime::{Model, TaskError};
+use briefwire_writing::Prose;
+use briefwire_writing::material::Material;
+use futures::future::join_all;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+
+use self::reply::{BriefSection, BriefVerdict, SentenceRepairs};
+pub use self::revision::Revision;
+use crate::writer::confidence::Confidence;
+use crate::writer::parts;
+
+/// The part of a model that the writer needs.
+pub trait Author: Sync {
+    fn ask<T: JsonSchema + DeserializeOwned + Send>(
+        &self,
+        system: &str,
+        user: &str,
+    ) -> impl Future<Output = Result<T, TaskError>> + Send;
+
+    fn input_budget(&self) -> usize;
+}
+
+impl Author for Model {
+    async fn ask<T: JsonSchema + DeserializeOwned + Send>(
+        &self,
+        system: &str,
+        user: &str,
+    ) -> Result<T, TaskError> {
+        Model::ask(self, system, user).await
+    }
+
+    fn input_budget(&self) -> usize {
+        Model::input_budget(self)
+    }
+}
+
+pub struct Writer<'a, A> {
+    pub author: &'a A,
+    pub material: &'a Material<'a>,
+    pub checker: &'a Checker<'a>,
+    pub revision: Revision<'a>,
+    /// On a second attempt, a model that is still away costs its sections and not the brief.
+    pub is_retry: bool,
+}
+
+/// Checked prose. A section of which nothing stood is absent.
+#[derive(Default)]
+pub struct Written {
+    pub prose: Prose,
+    /// The sentences that were dropped.
+    pub rejected: Vec<RejectedClaim>,
+    /// The sections that the budget did not cover.
+    pub unpaid: Vec<SectionId>,
+    pub confidence: Option<Confidence>,
+    pub replies: usize,
+    /// Those with a statement that failed its check, mended or not.
+    pub faulty_replies: usize,
+}
+
+/// What came of a call after which the writer can go on.
+enum Answer<T> {
+    Given(T),
+    Unusable,
+    Unpaid,
+}
+
+impl<A: Author> Writer<'_, A> {
+    /// Writes every section but those that are `kept`.
+    pub async fn write(&self, kept: &Prose) -> Result<Written, TaskError> {
+        let mut written = Written::default();
+        let areas = Area::ALL.into_iter().filter(|area| !kept.contains_key(&area.section()));
+        // A failure waits for the calls in flight, which are paid for either way.
+        let answers = join_all(areas.map(|area| self.section(area))).await;
+        let mut sections = Vec::new();
+        for answer in answers {
+            match answer? {
+                (id, Answer::Given(reply)) => {
+                    sections.push(Prose::from([(id, reply.into_parts(&self.material.workings))]));
+                }
+                (id, Answer::Unpaid) => written.unpaid.push(id),
+                (_, Answer::Unusable) => {}
+            }
+        }
+        self.vet(sections, &mut written).await?;
+
+        let ids = [SectionId::ExecutiveSummary, SectionId::Implications];
+        if ids.iter().all(|id| kept.contains_key(id)) {
+            return Ok(written);
+        }
+        let sections = kept.iter().filter(|(id, _)| !ids.contains(id)).chain(&written.prose);
+        let sections = sections.map(|(id, parts)| (*id, parts.clone())).collect();
+        let user =
+            prompt::verdict(&sections, self.material, self.revision, self.author.input_budget());
+        match self.ask::<BriefVerdict>(prompt::VERDICT, &user).await? {
+            Answer::Given(reply) => {
+                written.confidence = reply.confidence;
+                let parts = ids.into_iter().zip(reply.into_parts(&self.material.workings));
+                let wanted = parts.filter(|(id, _)| !kept.contains_key(id)).collect();
+                self.vet(vec![wanted], &mut written).await?;
+            }
+            Answer::Unpaid => written.unpaid.extend(ids),
+            Answer::Unusable => {}
+        }
+        Ok(written)
+    }
+
+    async fn section(&self, area: Area) -> Result<(SectionId, Answer<BriefSection>), TaskError> {
+        let id = area.section();
+        if !self.material.claims.iter().any(|claim| claim.section == id) {
+            return Ok((id, Answer::Unusable));
+        }
+        let user = prompt::section(area, self.material, self.revision, self.author.input_budget());
+        Ok((id, self.ask(prompt::SECTION, &user).await?))
+    }
+
+    /// An error only where code should not write in the model's place.
+    async fn ask<T: JsonSchema + DeserializeOwned + Send>(
+        &self,
+        system: &str,
+        user: &str,
+    ) -> Result<Answer<T>, TaskError> {
+        match self.author.ask(system, user).await {
+            Ok(reply) => Ok(Answer::Given(reply)),
+            Err(TaskError::Failed(failure)) if failure.class == FailureClass::Budget => {
+                Ok(Answer::Unpaid)
+            }
+            Err(TaskError::Failed(failure))
+                if failure.class == FailureClass::InvalidOutput
+                    || (failure.class == FailureClass::Transient && self.is_retry) =>
+            {
+                tracing::warn!(cause = failure.message, "the model gave no usable answer");
+                Ok(Answer::Unusable)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn check(&self, sentence: &Sentence) -> Result<(), RejectedClaim> {
+        self.material.check(sentence, self.checker)
+    }
+
+    /// Sends the sentences that fail back once, in one call, and drops those that are not mended.
+    async fn vet(&self, replies: Vec<Prose>, written: &mut Written) -> Result<(), TaskError> {
+        let (mut prose, mut failed) = (Prose::new(), Vec::new());
+        for mut reply in replies {
+            let before = failed.len() + written.rejected.len();
+            for part in reply.values_mut().flatten() {
+                written.rejected.extend(table::vet(part, self.material, self.checker));
+            }
+            let sentences = paragraphs(&mut reply).flat_map(|paragraph| &paragraph.sentences);
+            failed.extend(sentences.filter_map(|s| Some((s.clone(), self.check(s).err()?))));
+            written.replies += 1;
+            written.faulty_replies += usize::from(failed.len() + written.rejected.len() > before);
+            prose.extend(reply);
+        }
+        let mut mended: Vec<Option<Sentence>> = vec![None; failed.len()];
+        if !failed.is_empty() {
+            let user = prompt::repair(&failed, self.material, self.author.input_budget());
+            let repairs = match self.ask::<SentenceRepairs>(prompt::REPAIR, &user).await? {
+                Answer::Given(reply) => reply.repairs,
+                Answer::Unusable | Answer::Unpaid => Vec::new(),
+            };
+            for repair in repairs {
+                if let Some(slot) = repair.number.checked_sub(1).and_then(|at| mended.get_mut(at)) {
+                    let sentence = repair.sentence.into_sentence(&self.material.workings);
+                    *slot = sentence.filter(|sentence| self.check(sentence).is_ok());
+                }
+            }
+        }
+
+        let mut outcomes = failed.into_iter().zip(mended).peekable();
+        for paragraph in paragraphs(&mut prose) {
+            paragraph.sentences.retain_mut(|sentence| {
+                match outcomes.next_if(|((failed, _), _)| failed == sentence) {
+                    None => {}
+                    Some((_, Some(mended))) => {
+                        *sentence = Sentence { strong: sentence.strong, ..mended }
+                    }
+                    Some(((_, rejection), None)) => {
+                        written.rejected.push(rejection);
+                        return false;
+                    }
+                }
+                true
+            });
+        }
+        prose.retain(|id, parts| {
+            parts.retain_mut(prune);
+            // Tables and asides make no section on their own.
+            parts.iter().any(|part| match id {
+                SectionId::Implications => matches!(part, Part::List { .. }),
+                _ => matches!(part, Part::Paragraph(_)),
+            })
+        });
+        written.prose.extend(prose);
+        Ok(())
+    }
+}
+
+fn paragraphs(prose: &mut Prose) -> impl Iterator<Item = &mut Paragraph> {
+    prose.values_mut().flatten().flat_map(parts::paragraphs)
+}
+
+/// Removes what dropped sentences left hollow. False if nothing is left.
+fn prune(part: &mut Part) -> bool {
+    if let Part::List { items, .. } = part {
+        // An implication needs a conclusion and something for it to stand on.
+        items.retain(|item| {
+            item.sentences.len() > 1
+                && item.sentences.iter().any(|s| s.kind == SentenceKind::Inference)
+        });
+    }
+    if matches!(part, Part::Table { rows, .. } if rows.len() < 2) {
+        return false;
+    }
+    part.sentences().iter().any(|sentence| sentence.kind != SentenceKind::Note)
+}

@@ -1,0 +1,25 @@
+//! A section's title, to suit the company and what the section holds.
+
+use briefwire_domain::{Field, SectionId, Sector, Topic};
+use briefwire_writing::material::Material;
+
+pub fn of(section: SectionId, is_evidence_only: bool, material: &Material) -> &'static str {
+    let is_ordinary = material.target.sector == Sector::General;
+    let has = |topic| !material.topic(topic).is_empty();
+    let lacks_outside_views = || {
+        let topics = Topic::of(briefwire_domain::Area::Sentiment).iter();
+        !topics.filter(|it| !matches!(it, Topic::RiskFactors | Topic::RedFlags)).any(|it| has(*it))
+    };
+    match section {
+        SectionId::Product if !is_ordinary => "Business & Operations",
+        SectionId::Market if !is_ordinary => "Market Position & Strategy",
+        _ if !is_evidence_only => section.title(),
+        SectionId::Product if material.facts(Field::Price).is_empty() => "Business & Products",
+        SectionId::Market if !has(Topic::GtmMotion) => "Market Position & Strategy",
+        SectionId::Team => "Team & Leadership",
+        SectionId::Sentiment if lacks_outside_views() => "Risks",
+        SectionId::Sentiment if has(Topic::RiskFactors) => "Risks & Market Perception",
+        SectionId::Implications => "What Changed and What to Verify",
+        _ => section.title(),
+    }
+}

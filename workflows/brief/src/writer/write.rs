@@ -1,0 +1,77 @@
+//! One draft, by either engine.
+
+use briefwire_domain::{Draft, RejectedClaim, SectionId};
+use briefwire_evidence::Checker;
+use briefwire_runtime::TaskError;
+use briefwire_writing::compose::compose;
+use briefwire_writing::material::Material;
+use briefwire_writing::tables;
+use briefwire_writing::wording::{counted, list};
+
+use crate::writer::assemble::{Authorship, assemble};
+use crate::writer::model::{Author, Writer, Written};
+
+/// A few dropped sentences are the check at work. This many say something about the model.
+const MANY_DROPPED: usize = 5;
+
+pub struct Outcome {
+    pub draft: Draft,
+    pub rejected: Vec<RejectedClaim>,
+    pub caveat: Option<String>,
+}
+
+pub fn from_evidence(material: &Material, checker: &Checker) -> Outcome {
+    let (draft, rejected) = assemble(compose(material), &Authorship::Code, material, checker);
+    Outcome { draft, rejected, caveat: None }
+}
+
+/// Code writes each section that the model leaves empty, loses to the check, or is not paid for.
+pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, TaskError> {
+    let stand_in = compose(writer.material);
+    let kept = writer.revision.kept(writer.material, &stand_in);
+    let Written { mut prose, mut rejected, unpaid, confidence, replies, faulty_replies } =
+        writer.write(&kept).await?;
+    let mut replaced = Vec::new();
+    for (id, parts) in stand_in {
+        let has_content = !parts.is_empty() || !tables::of(id, writer.material).is_empty();
+        if !prose.contains_key(&id) && !kept.contains_key(&id) && has_content {
+            prose.insert(id, parts);
+            replaced.push(id);
+        }
+    }
+    let (unpaid, failed): (Vec<SectionId>, Vec<SectionId>) =
+        replaced.iter().partition(|id| unpaid.contains(id));
+    let unpaid = written_by_code("The budget did not cover", &unpaid);
+    let failed = written_by_code("The model gave no text that passed the check for", &failed);
+    let is_habit = faulty_replies * 2 > replies;
+    let unreliable = match rejected.len() {
+        0 if is_habit && faulty_replies == replies => Some(
+            "Each of the model's replies held a statement that failed the check against the \
+             sources. All were mended before they reached the brief."
+                .to_owned(),
+        ),
+        dropped @ 1.. if is_habit || dropped >= MANY_DROPPED => Some(format!(
+            "{dropped} of the model's sentences failed the check against the sources and {} left out.",
+            if dropped == 1 { "was" } else { "were" }
+        )),
+        _ => None,
+    };
+    let caveat =
+        [unpaid, failed, unreliable].into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
+    let by = Authorship::Model { replaced, kept, confidence };
+    let (draft, dropped) = assemble(prose, &by, writer.material, writer.checker);
+    rejected.extend(dropped);
+    Ok(Outcome { draft, rejected, caveat })
+}
+
+fn written_by_code(cause: &str, sections: &[SectionId]) -> Option<String> {
+    let titles: Vec<_> = sections.iter().map(|id| id.title()).collect();
+    (!sections.is_empty()).then(|| {
+        format!(
+            "{cause} {}, so code wrote {} from the evidence alone: {}.",
+            counted(sections.len(), "section"),
+            if sections.len() == 1 { "it" } else { "them" },
+            list(&titles)
+        )
+    })
+}

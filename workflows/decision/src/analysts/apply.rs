@@ -1,0 +1,185 @@
+//! The second pass. A framework gives its analysis, code checks it and does the arithmetic, and only
+//! then does the framework conclude.
+
+use std::borrow::Cow;
+
+use briefwire_agent::prompt::block;
+use briefwire_domain::{Argued, Point, RejectedClaim, RejectionReason, argument, outline};
+use briefwire_protocol::{Delivery, FailureClass};
+use briefwire_runtime::{Checked, Model, Task, TaskError};
+use briefwire_text::prose::estimate_tokens;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::assumptions::{self, Assumption};
+use super::record::Record;
+use crate::arithmetic;
+use crate::types::*;
+
+const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/apply.md");
+const CONCLUDE: &str = include_str!("../../prompts/analysts/conclude.md");
+const MEND: &str =
+    "Your last reply had the faults under <failed>. Give the whole reply again, with each mended.";
+const UNCHECKED_CAVEAT: &str =
+    "Information is still missing, and its account of that did not pass the check.";
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "{T}Reply")]
+struct Reply<T> {
+    assumptions: Vec<Assumption>,
+    analysis: T,
+}
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Conclusion {
+    conclusion: Option<Point>,
+    caveat: Option<Point>,
+}
+argument!(Conclusion: conclusion, caveat);
+
+struct Sitting<'a> {
+    model: Model,
+    framework: &'a Framework,
+    seat: usize,
+    system: String,
+}
+
+/// An analysis with the record that it has added to, or why it is of no use.
+type Analysed = Result<(Application, Record), String>;
+
+pub async fn framework(
+    task: &Task,
+    case: &Case,
+    framework: &Framework,
+    seat: usize,
+) -> Result<Delivery, TaskError> {
+    let sitting = Sitting {
+        model: task.required_model()?,
+        framework,
+        seat,
+        system: super::system(framework, INSTRUCTIONS),
+    };
+    let record = Record::of(task, case).await?;
+    let Checked { reply, mut rejected, .. } = match framework.shape {
+        Shape::ProsCons => sitting.analyse::<ProsCons>(&record).await,
+        Shape::Swot => sitting.analyse::<SwotGrid>(&record).await,
+        Shape::CostBenefit => sitting.analyse::<CostBenefit>(&record).await,
+        Shape::WeightedMatrix => sitting.analyse::<WeightedMatrix>(&record).await,
+        Shape::FiveWhys => sitting.analyse::<FiveWhys>(&record).await,
+        Shape::FiveWs => sitting.analyse::<FiveWs>(&record).await,
+        Shape::TenTenTen => sitting.analyse::<TenTenTen>(&record).await,
+        Shape::PreMortem => sitting.analyse::<PreMortem>(&record).await,
+        Shape::KepnerTregoe => sitting.analyse::<KepnerTregoe>(&record).await,
+        Shape::DecisionTree => sitting.analyse::<DecisionTree>(&record).await,
+        Shape::General => sitting.analyse::<General>(&record).await,
+    }?;
+    let (mut application, record) =
+        reply.map_err(|problem| TaskError::new(FailureClass::InvalidOutput, problem))?;
+    rejected.extend(sitting.conclude(&mut application, &record).await?);
+    let said = format!(
+        "{}; statements: {}, assumptions: {}, rejected: {}",
+        framework.id,
+        application.citations().len(),
+        application.assumptions.len(),
+        rejected.len()
+    );
+    let notes = task.store(&record.into_notes(task, application).await?).await?;
+    Ok(Delivery { rejected, ..super::delivered(Outcome::Application { notes }, said) })
+}
+
+impl Sitting<'_> {
+    fn prompt(&self, record: &Record, rest: &str, failures: &[RejectedClaim]) -> String {
+        let budget = self.model.input_budget().saturating_sub(estimate_tokens(&self.system));
+        let failure = |it: &RejectedClaim| format!("{} Why it failed: {}", it.text, it.detail);
+        let mut rest = Cow::from(rest);
+        if !failures.is_empty() {
+            rest = format!(
+                "{rest}\n{}\n{MEND}",
+                block("failed", failures.iter().map(failure), budget / 6)
+            )
+            .into();
+        }
+        record.text(budget.saturating_sub(estimate_tokens(&rest))) + &rest
+    }
+
+    async fn analyse<T: Into<Analysis> + JsonSchema + DeserializeOwned>(
+        &self,
+        record: &Record,
+    ) -> Result<Checked<Analysed>, TaskError> {
+        let prompt =
+            |failures: &[RejectedClaim]| self.prompt(record, "\nGive your analysis.", failures);
+        let check =
+            |reply: Reply<T>| self.check(reply.analysis.into(), &reply.assumptions, record.clone());
+        self.model.ask_and_mend(&self.system, prompt, check).await
+    }
+
+    fn check(
+        &self,
+        analysis: Analysis,
+        stated: &[Assumption],
+        mut record: Record,
+    ) -> Checked<Analysed> {
+        let mut application = Application {
+            framework: self.framework.id.clone(),
+            title: self.framework.title.clone(),
+            analysis,
+            workings: None,
+            results: Vec::new(),
+            assumptions: Vec::new(),
+            conclusion: None,
+            caveat: None,
+        };
+        assumptions::enter(&mut record, &mut application, stated, self.seat);
+        let mut rejected = record.sift(&mut application);
+        let problem = match arithmetic::work_out(&application.analysis) {
+            Ok(None) if application.citations().is_empty() => {
+                "it has no statement that passes the check".to_owned()
+            }
+            Ok(worked) => {
+                worked.into_iter().for_each(|it| {
+                    assumptions::enter_results(&mut record, &mut application, it, self.seat)
+                });
+                let worth = 1 + application.citations().len();
+                return Checked { reply: Ok((application, record)), rejected, worth };
+            }
+            Err(problem) => problem,
+        };
+        let whole = RejectedClaim {
+            text: "The analysis.".into(),
+            reason: RejectionReason::Value,
+            detail: problem.clone(),
+        };
+        rejected.insert(0, whole);
+        Checked { reply: Err(problem), rejected, worth: 0 }
+    }
+
+    async fn conclude(
+        &self,
+        application: &mut Application,
+        record: &Record,
+    ) -> Result<Vec<RejectedClaim>, TaskError> {
+        let analysis = block(
+            "analysis",
+            outline(&application.analysis).into_iter(),
+            self.model.input_budget() / 4,
+        );
+        let request = format!("{analysis}\n{CONCLUDE}");
+        let check = |mut reply: Conclusion| {
+            let has_caveat = reply.caveat.as_ref().is_some_and(|it| !it.text.trim().is_empty());
+            reply.caveat.take_if(|_| !has_caveat);
+            let rejected = record.sift(&mut reply);
+            let worth =
+                2 * usize::from(reply.conclusion.is_some()) + usize::from(reply.caveat.is_some());
+            // That something is missing must reach the reader, even if its wording cannot.
+            let caveat =
+                reply.caveat.map(|it| it.text).or(has_caveat.then(|| UNCHECKED_CAVEAT.to_owned()));
+            Checked { reply: (reply.conclusion, caveat), rejected, worth }
+        };
+        let prompt = |failures: &[RejectedClaim]| self.prompt(record, &request, failures);
+        let Checked { reply, rejected, .. } =
+            self.model.ask_and_mend(&self.system, prompt, check).await?;
+        (application.conclusion, application.caveat) = reply;
+        Ok(rejected)
+    }
+}

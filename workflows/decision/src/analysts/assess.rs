@@ -1,0 +1,51 @@
+//! The first pass: whether a framework has enough to go on.
+
+use briefwire_domain::markdown::one_line;
+use briefwire_protocol::Delivery;
+use briefwire_runtime::{Task, TaskError};
+use briefwire_text::prose::estimate_tokens;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::record::Record;
+use crate::types::{Assessment, Case, Framework, MAX_QUESTIONS, Need, Outcome, Sufficiency};
+
+const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/assess.md");
+const MAX_CHARS: usize = 500;
+
+#[derive(Deserialize, JsonSchema)]
+struct FirstPass {
+    /// Empty if there is enough.
+    questions: Vec<Need>,
+}
+
+pub async fn sufficiency(
+    task: &Task,
+    case: &Case,
+    framework: &Framework,
+) -> Result<Delivery, TaskError> {
+    let (model, system) = (task.required_model()?, super::system(framework, INSTRUCTIONS));
+    let known = Record::of(task, case)
+        .await?
+        .text(model.input_budget().saturating_sub(estimate_tokens(&system)));
+    let reply: FirstPass =
+        model.ask(&system, &format!("{known}\nGive your questions, if you have any.")).await?;
+    let tidy =
+        reply.questions.iter().map(|it| Need { why: tidy(&it.why), question: tidy(&it.question) });
+    let questions = Vec::from_iter(tidy.filter(|it| !it.question.is_empty()).take(MAX_QUESTIONS));
+    let (status, said) = match questions.len() {
+        0 => (Sufficiency::Sufficient, format!("{} has enough", framework.id)),
+        count => {
+            (Sufficiency::Insufficient, format!("{} needs more; questions: {count}", framework.id))
+        }
+    };
+    Ok(super::delivered(
+        Outcome::Assessment(Assessment { framework: framework.id.clone(), status, questions }),
+        said,
+    ))
+}
+
+/// It goes to a terminal, and into a comment of an answers file.
+pub fn tidy(text: &str) -> String {
+    one_line(text).chars().filter(|c| !c.is_control()).take(MAX_CHARS).collect()
+}

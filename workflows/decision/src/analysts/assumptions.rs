@@ -1,0 +1,111 @@
+//! Figures that nobody gave, and what code works out, as stored texts that statements can cite.
+
+use briefwire_domain::markdown::one_line;
+use briefwire_domain::{Argued, Claim, ClaimId, SourceType, Topic};
+use briefwire_evidence::Entry;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::record::Record;
+use crate::arithmetic;
+use crate::arithmetic::Worked;
+use crate::types::{Analysis, Application, Origin};
+
+/// Each seat numbers its claims from its own thousand.
+const IDS_PER_SEAT: usize = 1_000;
+/// Scores are too many to list one by one, and nobody gave them either.
+const SCORES: &str = "Every score is the model's own judgement.";
+
+#[derive(Clone, Deserialize, JsonSchema)]
+pub struct Assumption {
+    /// n1, n2 and so on.
+    pub id: String,
+    pub text: String,
+}
+
+/// Adds the application's assumptions to the record. An amount is given only if a claim states it,
+/// whatever the model says.
+pub fn enter(
+    record: &mut Record,
+    application: &mut Application,
+    stated: &[Assumption],
+    seat: usize,
+) {
+    let scores = has_scores(&application.analysis)
+        .then(|| Assumption { id: String::new(), text: SCORES.into() });
+    let stated =
+        Vec::from_iter(scores.iter().chain(stated).filter(|it| !one_line(&it.text).is_empty()));
+    let mut lines = Vec::from_iter(stated.iter().map(|it| one_line(&it.text)));
+    let (claims, first) = (record.claims(), first_number(seat));
+    for input in arithmetic::inputs(&mut application.analysis) {
+        let is_witness =
+            |claim: &&Claim| input.amount.claims.contains(&claim.id) && input.is_stated_in(claim);
+        (input.amount.origin, input.amount.claims) = match claims.iter().find(is_witness) {
+            Some(claim) => (Origin::Given, vec![claim.id.clone()]),
+            None => {
+                lines.push(input.sentence());
+                (Origin::Assumption, vec![ClaimId::prefixed("asm", first + lines.len() - 1)])
+            }
+        };
+    }
+    let title = format!("{}: what the model assumed", application.title);
+    let entry = written(&title, SourceType::Assumption, lines);
+    application.assumptions = record
+        .add(entry, Topic::Assumption, ("asm", first))
+        .iter()
+        .map(|it| it.id.clone())
+        .collect();
+    application.analysis.sift(&mut |statement| {
+        for id in statement.claims.iter_mut() {
+            let place = stated.iter().position(|it| it.id.trim() == id.as_str());
+            *id = place.and_then(|at| application.assumptions.get(at)).unwrap_or(id).clone();
+        }
+        true
+    });
+}
+
+/// Adds the results to the record, as claims that rest on the inputs.
+pub fn enter_results(
+    record: &mut Record,
+    application: &mut Application,
+    worked: Worked,
+    seat: usize,
+) {
+    let mut based_on = Vec::from_iter(
+        arithmetic::inputs(&mut application.analysis)
+            .iter()
+            .flat_map(|it| it.amount.claims.clone()),
+    );
+    if has_scores(&application.analysis) {
+        based_on.extend(application.assumptions.first().cloned());
+    }
+    based_on.sort();
+    based_on.dedup();
+    let entry = written(
+        &format!("{}: what code worked out", application.title),
+        SourceType::Calculation,
+        worked.sentences,
+    );
+    for claim in record.add(entry, Topic::Calculation, ("calc", first_number(seat))) {
+        claim.based_on.clone_from(&based_on);
+        application.results.push(claim.id.clone());
+    }
+    application.workings = Some(worked.workings);
+}
+
+fn has_scores(analysis: &Analysis) -> bool {
+    matches!(analysis, Analysis::WeightedMatrix(_) | Analysis::KepnerTregoe(_))
+}
+
+fn first_number(seat: usize) -> usize {
+    (seat + 1) * IDS_PER_SEAT + 1
+}
+
+fn written(title: &str, kind: SourceType, lines: Vec<String>) -> Entry {
+    Entry::written(
+        "this analysis",
+        title,
+        kind,
+        &Vec::from_iter(lines.into_iter().map(|line| (None, line))),
+    )
+}

@@ -1,0 +1,123 @@
+//! The checked claims of the brief or strategy analysis that a decision is grounded in.
+
+use std::collections::BTreeSet;
+
+use briefwire_domain::markdown::support;
+use briefwire_domain::{
+    Claim, ClaimId, Conflict, Finding, Part, Resolution, SectionId, Target, Topic,
+};
+use briefwire_protocol::{Brief, StoredSource};
+use briefwire_runtime::{Task, TaskError};
+use briefwire_text::prose::{estimate_tokens, stems};
+
+use crate::types::Case;
+
+/// More would bury what the person said.
+const MAX_TOKENS: usize = 6_000;
+
+/// Empty for a decision that has none.
+#[derive(Default)]
+pub struct Research {
+    pub target: Option<Target>,
+    pub findings: Vec<Finding>,
+    conflicts: Vec<Conflict>,
+    pub sources: Vec<(StoredSource, String)>,
+    /// The sentences of its executive summary, each with its claims.
+    pub summary: Vec<String>,
+    /// A line for each claim that stands, the most relevant first.
+    lines: Vec<String>,
+}
+
+impl Research {
+    pub async fn load(task: &Task, case: &Case) -> Result<Self, TaskError> {
+        let Some(grounding) = &case.material.grounding else { return Ok(Self::default()) };
+        let Brief { draft, .. } = task.load(&grounding.paper).await?;
+        let mut sources = Vec::new();
+        for stored in task.load::<Vec<StoredSource>>(&grounding.sources).await? {
+            let text = String::from_utf8_lossy(&task.load_bytes(&stored.text).await?).into_owned();
+            sources.push((stored, text));
+        }
+        let parts = draft.section(SectionId::ExecutiveSummary).into_iter().flat_map(|it| &it.parts);
+        // A cell says nothing without its row.
+        let sentences =
+            parts.filter(|it| !matches!(it, Part::Table { .. })).flat_map(Part::sentences);
+        let sentences = Vec::from_iter(sentences.filter(|sentence| !sentence.claims.is_empty()));
+        let said = case.exchanges.iter().filter_map(|it| it.response.text());
+        let mut wanted = BTreeSet::from_iter(said.chain([case.question.as_str()]).flat_map(stems));
+        let name = stems(&draft.target.name);
+        wanted.retain(|stem| !name.contains(stem));
+        let relevance = |claim: &&Claim| {
+            let is_summarised = sentences.iter().any(|it| it.claims.contains(&claim.id));
+            let shared = BTreeSet::from_iter(stems(&claim.text)).intersection(&wanted).count();
+            std::cmp::Reverse(shared + usize::from(is_summarised) * 2)
+        };
+        let in_conflict = |claim: &Claim, resolution| {
+            let mut alike = draft.conflicts.iter().filter(|it| it.resolution == resolution);
+            alike
+                .any(|it| it.claims.contains(&claim.id) && it.preferred.as_ref() != Some(&claim.id))
+        };
+        let mut standing = Vec::from_iter(
+            draft
+                .claims
+                .iter()
+                .filter(|it| it.topic != Topic::Request && !in_conflict(it, Resolution::Resolved)),
+        );
+        standing.sort_by_cached_key(relevance);
+        let line = |claim: &Claim| {
+            let source = claim.evidence.first().and_then(|quote| draft.source(&quote.source));
+            let kind = source.map_or("derived", |it| {
+                if it.our_company { "the asker's own firm" } else { it.source_type.label() }
+            });
+            let date =
+                source.and_then(|it| it.published).map(|date| date.format(", %Y-%m").to_string());
+            let doubt = if in_conflict(claim, Resolution::Contested) { ", CONTESTED" } else { "" };
+            format!("{} [{kind}{}{doubt}]: {}", claim.id, date.unwrap_or_default(), claim.text)
+        };
+        // The earlier question keeps its words, and gives up its place to this one's.
+        let as_said = |claim: &Claim| match claim.topic {
+            Topic::Request => Claim { topic: Topic::Given, ..claim.clone() },
+            _ => claim.clone(),
+        };
+        let cite = |ids: &[ClaimId]| Vec::from_iter(ids.iter().map(ClaimId::as_str)).join(", ");
+        Ok(Self {
+            summary: sentences
+                .iter()
+                .map(|it| format!("[{}] {}", cite(&it.claims), it.text))
+                .collect(),
+            lines: standing.into_iter().map(line).collect(),
+            findings: draft.claims.iter().map(|claim| draft.finding(&as_said(claim))).collect(),
+            conflicts: draft.conflicts.clone(),
+            target: Some(draft.target.clone()),
+            sources,
+        })
+    }
+
+    pub fn lines(&self, budget: usize) -> impl Iterator<Item = String> {
+        let mut left = budget.min(MAX_TOKENS);
+        let fits = move |line: &&String| {
+            left.checked_sub(estimate_tokens(line)).inspect(|rest| left = *rest).is_some()
+        };
+        self.lines.iter().take_while(fits).cloned()
+    }
+
+    /// The claims among `cited`, every side of a conflict that one of them is in, and their sources.
+    pub fn bearing_on(
+        &self,
+        cited: &[ClaimId],
+    ) -> (Vec<Finding>, Vec<Conflict>, Vec<StoredSource>) {
+        let mut conflicts = self.conflicts.clone();
+        conflicts.retain(|conflict| conflict.claims.iter().any(|id| cited.contains(id)));
+        let sides = conflicts.iter().flat_map(|conflict| conflict.claims.clone());
+        let claims = Vec::from_iter(self.findings.iter().map(|it| it.claim.clone()));
+        let needed = support(&Vec::from_iter(cited.iter().cloned().chain(sides)), &claims);
+        let findings =
+            self.findings.iter().filter(|it| needed.iter().any(|claim| claim.id == it.claim.id));
+        let quotes = || needed.iter().flat_map(|claim| &claim.evidence);
+        let sources = self
+            .sources
+            .iter()
+            .map(|(stored, _)| stored)
+            .filter(|it| quotes().any(|quote| quote.source == it.source.id));
+        (findings.cloned().collect(), conflicts, sources.cloned().collect())
+    }
+}

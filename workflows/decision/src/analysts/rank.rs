@@ -1,0 +1,56 @@
+//! A model rates the question, and code ranks the frameworks by that.
+
+use briefwire_protocol::{Delivery, Engine};
+use briefwire_runtime::{Task, TaskError};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::record::Record;
+use super::relevance::{self, Similarities};
+use crate::types::{Case, Framework, Outcome, Ranking, SEATS, Trait, TraitRating};
+
+const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/rank.md");
+/// Enough of any research to see what kind of data there is.
+const PROMPT_TOKENS: usize = 2_000;
+
+// In the order of `Trait::ALL`.
+#[derive(Deserialize, JsonSchema)]
+struct QuestionTraits {
+    complexity: TraitRating,
+    data_availability: TraitRating,
+    time_sensitivity: TraitRating,
+    quantitative_need: TraitRating,
+    stakeholder_involvement: TraitRating,
+    strategic_reach: TraitRating,
+}
+
+pub async fn frameworks(
+    task: &Task,
+    case: &Case,
+    embedding_model: &Result<Engine, String>,
+) -> Result<Delivery, TaskError> {
+    let (model, record) = (task.required_model()?, Record::of(task, case).await?);
+    let prompt = record.text(PROMPT_TOKENS.min(model.input_budget() / 2)) + "\nRate the decision.";
+    let rated: QuestionTraits = model.ask(INSTRUCTIONS, &prompt).await?;
+    let ratings = [
+        rated.complexity,
+        rated.data_availability,
+        rated.time_sensitivity,
+        rated.quantitative_need,
+        rated.stakeholder_involvement,
+        rated.strategic_reach,
+    ];
+    let ratings = ratings.map(|it| TraitRating { level: it.level.min(100), ..it });
+
+    let catalog: Vec<Framework> = task.load(&case.material.catalog).await?;
+    let Similarities { scores, method, calls } =
+        relevance::measure(task, &case.question, &catalog, embedding_model).await?;
+    let ranking = Ranking::new(
+        Trait::ALL.iter().copied().zip(ratings).collect(),
+        method,
+        catalog.iter().zip(scores),
+    );
+    let top = ranking.frameworks.iter().take(SEATS).map(|it| format!("{} {}", it.id, it.score));
+    let said = Vec::from_iter(top).join(", ");
+    Ok(Delivery { calls, ..super::delivered(Outcome::Ranking(ranking), said) })
+}

@@ -1,0 +1,149 @@
+//! The eight dimensions for a decision. Only its writer can be asked to revise, so what the
+//! frameworks or the person did not give costs points and gives no instruction.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use briefwire_domain::{SectionId, SentenceKind, SourceType};
+use briefwire_gate::Rubric;
+use briefwire_gate::measure::citations::rigour_of;
+use briefwire_gate::measure::{
+    HEDGES, LONGEST_SENTENCE, Measure, Scorecard, has_any_word, parts, words,
+};
+use briefwire_protocol::Dimension;
+
+use crate::arithmetic;
+use crate::types::{Advice, DecisionDraft, SEATS};
+
+const VOTES: [&str; 8] = [
+    "majority of the framework",
+    "majority of framework",
+    "most framework",
+    "most of the framework",
+    "of the four framework",
+    "of four framework",
+    "outvote",
+    "outnumber",
+];
+/// Some two minutes of reading.
+const LONGEST_RATIONALE: usize = 400;
+
+pub const RUBRIC: Rubric<DecisionDraft> = Rubric {
+    measure,
+    instructions: include_str!("../prompts/gate.md"),
+    question: |it| Some(it.question.clone()),
+};
+
+fn measure(
+    DecisionDraft { draft, deliberation, .. }: &DecisionDraft,
+    texts: &BTreeMap<String, String>,
+) -> Scorecard {
+    let (mut rigour, uncited_critical) = rigour_of(draft, deliberation.clone(), texts);
+    let reports = &deliberation.agent_reports;
+    reports
+        .iter()
+        .flat_map(|it| arithmetic::audit(it, &draft.claims))
+        .for_each(|_| rigour.deduct(6, None));
+
+    let result = &deliberation.final_recommendation;
+    let Advice {
+        agreements,
+        differences,
+        rationale,
+        recommendation,
+        would_change,
+        next_steps,
+        confidence,
+    } = &result.advice;
+    let headline = recommendation.as_ref().map_or("", |it| &it.text);
+    let reasons =
+        Vec::from_iter(rationale.iter().flat_map(|it| &it.sentences).map(|it| it.text.as_str()));
+    let argument = format!("{headline} {}", reasons.join(" ")).to_lowercase();
+    let compared =
+        BTreeSet::from_iter(agreements.iter().chain(differences).flat_map(|it| &it.frameworks));
+    let sentences =
+        parts(draft, SectionId::ExecutiveSummary).iter().flat_map(|part| part.sentences());
+    let is_wordy = sentences
+        .filter(|it| it.kind != SentenceKind::Note)
+        .any(|it| words(&it.text).count() > LONGEST_SENTENCE);
+    let excess =
+        confidence.as_ref().map_or(0, |it| it.value.saturating_sub(result.confidence_ceiling));
+
+    let mut completeness = Measure::of(10);
+    (reports.len()..SEATS).for_each(|_| completeness.deduct(2, None));
+    reports.iter().filter(|it| it.conclusion.is_none()).for_each(|_| completeness.deduct(1, None));
+    let given = draft
+        .sources
+        .iter()
+        .filter(|it| !matches!(it.source_type, SourceType::Assumption | SourceType::Calculation));
+    let measures = BTreeMap::from([
+        (
+            Dimension::ExecutiveSummaryClarity,
+            scored([
+                (
+                    has_any_word(&headline.replace("May", ""), &HEDGES)
+                        || headline.to_lowercase().contains("it depends"),
+                    6,
+                    "it hedges. Take a side, and put the doubts under what would change the answer.",
+                ),
+                (
+                    words(&argument).count() > LONGEST_RATIONALE,
+                    2,
+                    "the rationale takes over two minutes to read. Cut it by a third.",
+                ),
+            ]),
+        ),
+        (Dimension::DataCitationRigour, rigour),
+        (
+            Dimension::StrategicImplicationSpecificity,
+            scored([
+                (would_change.is_empty(), 6, "say what would change the answer."),
+                (next_steps.is_empty(), 2, "give the next steps."),
+            ]),
+        ),
+        (
+            Dimension::ConflictResolution,
+            scored([
+                (
+                    VOTES.iter().any(|it| argument.contains(it)),
+                    6,
+                    "it counts the frameworks. Name the consideration that decides.",
+                ),
+                (
+                    reports.len() > 1 && compared.is_empty(),
+                    6,
+                    "say where the frameworks agree and differ, with their ids.",
+                ),
+                (
+                    compared.len() < reports.len(),
+                    2,
+                    "a framework is in no agreement and no difference. Place it.",
+                ),
+            ]),
+        ),
+        (Dimension::Completeness, completeness),
+        // The question alone, with answers, and with research.
+        (Dimension::SourceDiversity, Measure::of(4 + 2 * given.count().min(3) as u8)),
+        (
+            Dimension::ConfidenceCalibration,
+            scored([(
+                excess > 20,
+                4,
+                "its confidence takes too little account of what is missing or assumed.",
+            )]),
+        ),
+        (
+            Dimension::BoardReadiness,
+            scored([(is_wordy, 2, "split each sentence of over fifty words.")]),
+        ),
+    ]);
+    Scorecard {
+        measures,
+        has_implications: recommendation.is_some(),
+        missing: Vec::new(),
+        uncited_critical,
+    }
+}
+
+fn scored<const N: usize>(checks: [(bool, u8, &str); N]) -> Measure {
+    Measure::after("Recommendation", checks)
+}

@@ -1,0 +1,27 @@
+//! The bundle of a decision.
+
+use briefwire_protocol::{Brief, Delivery, PublishTask};
+use briefwire_render::Bundle;
+use briefwire_runtime::{Task, TaskError};
+use serde_json::json;
+
+use crate::types::{DecisionDraft, DecisionPaper};
+
+pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
+    let DecisionDraft { question, deliberation, .. } = task.load(&order.draft).await?;
+    briefwire_render::publish(task, order, |paper, texts| {
+        // It is headed by its question, where a brief has its company.
+        let company = deliberation.title.clone();
+        let shown = Brief {
+            question: Some(question.clone()).filter(|it| *it != company),
+            company,
+            ..paper
+        };
+        let bundle = Bundle::of_report(&shown, texts);
+        let researched = deliberation.from_run.as_ref().map(|_| shown.draft.target.name.clone());
+        let paper =
+            Brief { question: Some(question), company: researched.unwrap_or_default(), ..shown };
+        bundle.sealed_in("decision.json", json!(DecisionPaper { paper, deliberation }))
+    })
+    .await
+}

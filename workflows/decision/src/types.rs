@@ -1,0 +1,31 @@
+//! The types of a decision analysis. Start with [`Dilemma`] and [`DecisionPaper`].
+//!
+//! A model fills in the shapes, and is shown the doc comments of their fields.
+
+mod figures;
+mod framework;
+mod paper;
+mod ranking;
+mod request;
+mod shapes;
+mod tasks;
+
+pub use figures::{
+    Amount, Appraisal, Branch, CashFlow, Consequence, CostBenefit, DecisionTree, Ending, Event,
+    Expectation, Flip, FlowKind, Fork, Frequency, KepnerTregoe, Met, Must, Objective, Origin,
+    Project, Scoring, WeightedMatrix, Workings,
+};
+pub use framework::{Framework, SEATS, SELECTION, Shape, choose, choose_from_ranking};
+pub use paper::{
+    Advice, Application, Assessment, ChosenBy, Comparison, DecisionDraft, DecisionPaper,
+    Deliberation, FinalRecommendation, Gist, MAX_QUESTIONS, Need, Standing, Sufficiency,
+};
+pub use ranking::{Criterion, Ranked, Ranking, Relevance, Trait, TraitRating};
+pub use request::{DecisionRequest, Dilemma, Grounding, Material};
+pub use shapes::{
+    Analysis, Balance, Cause, Certainty, Factor, FiveWhys, FiveWs, General, Horizons, Level,
+    PreMortem, ProsCons, Stage, SwotGrid, TenTenTen, Weight, Why,
+};
+pub use tasks::{
+    APPLIERS, ASSESSORS, Case, Delivered, Notes, Outcome, QUESTIONER, RANKER, Step, Writing, agents,
+};

@@ -1,0 +1,97 @@
+//! What a decision rests on. Only code writes this.
+
+use briefwire_domain::{Claim, Draft, SectionId, Sentence, Topic, spoken};
+use briefwire_protocol::{Exchange, Response};
+use briefwire_writing::appendix;
+use briefwire_writing::pages::{BlockType, Pages};
+use briefwire_writing::wording::capitalised;
+
+use crate::types::{ChosenBy, Criterion, Deliberation, Ranked};
+use crate::writer::doubts::CEILING_RULE;
+
+const METHOD: &str = "Language models made every judgement, score and assumption, and named the options and criteria. \
+    Code did the arithmetic, and checked the figures and names of each statement against the question, the answers and \
+    any research. That shows who said a thing, not that it is so. \"Inference\" marks a judgement. \"Assumption\" marks a \
+    figure that nobody gave, and any statement that rests on one. A year's payments are discounted from its end. The \
+    frameworks are weighed by their arguments, and are not counted.";
+
+pub fn write(deliberation: &Deliberation, claims: &[Claim]) -> Pages {
+    let mut pages = Pages::new(SectionId::Basis);
+    let row = |Exchange { question, response }: &Exchange| {
+        let answer = match response {
+            Response::Answered(text) => {
+                let text = briefwire_domain::markdown::one_line(text);
+                let claim =
+                    claims.iter().find(|claim| claim.topic == Topic::Given && claim.text == text);
+                Sentence {
+                    claims: Vec::from_iter(claim.map(|it| it.id.clone())),
+                    ..Sentence::note(text)
+                }
+            }
+            Response::DontKnow => Sentence::note("Not known"),
+            Response::Skipped => Sentence::note("Not answered"),
+        };
+        let id = if question.why.is_empty() { "Unasked" } else { &question.id };
+        [Sentence::note(id), Sentence::note(&question.text), answer]
+    };
+    pages.heading("Questions and answers");
+    pages.table(["Id", "Question", "Answer"], deliberation.exchanges.iter().map(row));
+    pages.or_else("No framework asked for more than it was given.");
+    if let Some(run) = &deliberation.from_run {
+        pages.note(format!("The frameworks also had the checked claims of run {run}."));
+    }
+    ranking(&mut pages, deliberation);
+    pages
+}
+
+fn ranking(
+    pages: &mut Pages,
+    Deliberation { ranking, selected_frameworks, chosen_by, .. }: &Deliberation,
+) {
+    pages.heading("The choice of frameworks");
+    let who = match chosen_by {
+        ChosenBy::Request => "The request named the four in bold.",
+        ChosenBy::Person => "A person chose the four in bold, after seeing this ranking.",
+        ChosenBy::Ranking => "The four that rank highest were used.",
+    };
+    let weights = Vec::from_iter(
+        Criterion::ALL.iter().map(|it| format!("{} {}%", it.label().to_lowercase(), it.weight())),
+    );
+    pages.note(format!(
+        "{who} Each criterion runs from 0 to 100, and the score weighs them: {}. {}",
+        weights.join(", "),
+        ranking.relevance
+    ));
+    let row = |Ranked { id, title, score, criteria }: &Ranked| {
+        let cells = [title.clone(), score.to_string()]
+            .into_iter()
+            .chain(criteria.values().map(u8::to_string));
+        Vec::from_iter(cells.map(|text| Sentence {
+            strong: selected_frameworks.contains(id),
+            ..Sentence::note(text)
+        }))
+    };
+    let columns =
+        ["Framework", "Score"].into_iter().chain(Criterion::ALL.iter().map(|it| it.label()));
+    pages.grid(columns, ranking.frameworks.iter().map(row).collect());
+    let rows = ranking.question.iter().map(|(name, it)| {
+        [capitalised(&spoken(name)), it.level.to_string(), it.reason.clone()].map(Sentence::note)
+    });
+    pages.table(["The model's rating", "Level", "Its reason, unchecked"], rows);
+}
+
+pub fn appendix(draft: &Draft, cited_sources: usize) -> Pages {
+    let mut pages = Pages::new(SectionId::Appendix);
+    pages.heading("Sources");
+    for part in appendix::sources(draft, cited_sources, crate::DESCRIPTION.name) {
+        pages.add(BlockType::Paragraph, part);
+    }
+    if !draft.conflicts.is_empty() {
+        pages.heading("Conflicts");
+        pages.add(BlockType::BulletList, appendix::conflicts(draft));
+    }
+    pages.heading("Method");
+    pages.note(METHOD);
+    pages.note(CEILING_RULE);
+    pages
+}

@@ -1,0 +1,129 @@
+//! A landscape's bundle: the report, a workbook, the battlecards, and each task's result.
+
+mod results;
+mod workbook;
+
+use std::collections::BTreeSet;
+
+use briefwire_domain::markdown::{escape, one_line, support};
+use briefwire_domain::{Draft, Part, markdown};
+use briefwire_protocol::{Brief, Delivery, PublishTask};
+use briefwire_render::outline::Reference;
+use briefwire_render::pdf::data;
+use briefwire_render::{Bundle, Rendering, SourceTexts, blocks, outline, pdf};
+use briefwire_runtime::{Task, TaskError};
+use serde_json::json;
+
+use crate::types::{Battlecard, Landscape, LandscapeDraft};
+
+pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
+    let LandscapeDraft { study, .. } = task.load(&order.draft).await?;
+    // Its work grows with its companies, and waits for nothing.
+    let _excused = task.deadline.excuse();
+    briefwire_render::publish(task, order, |paper, texts| {
+        render(&Landscape { paper, study }, texts)
+    })
+    .await
+}
+
+fn render(landscape: &Landscape, texts: &SourceTexts) -> Bundle {
+    let paper = &landscape.paper;
+    let mut bundle = Bundle::of_report(paper, texts);
+    bundle.add("landscape.xlsx", || Rendering::of(workbook::render(landscape)));
+    let references = outline::references(paper);
+    for battlecard in &landscape.study.battlecards {
+        let card = Card::of(battlecard, paper, &references);
+        let [markdown, pdf] =
+            ["md", "pdf"].map(|extension| format!("battlecards/{}.{extension}", battlecard.slug));
+        bundle.add(&markdown, || Ok(Rendering { bytes: card.markdown().into(), note: None }));
+        bundle.add(&pdf, || card.pdf(&pdf));
+    }
+    bundle.files.extend(results::files(landscape));
+    bundle.sealed_in("landscape.json", serde_json::json!(landscape))
+}
+
+struct Card<'a> {
+    pub paper: &'a Brief,
+    pub company: String,
+    pub title: String,
+    pub head: String,
+    pub parts: &'a [Part],
+    /// Those that it cites, under the report's numbers.
+    pub references: Vec<Reference>,
+}
+
+impl<'a> Card<'a> {
+    fn of(
+        Battlecard { company, parts, .. }: &'a Battlecard,
+        paper: &'a Brief,
+        references: &[Reference],
+    ) -> Self {
+        let ids =
+            Vec::from_iter(parts.iter().flat_map(Part::sentences).flat_map(|it| it.claims.clone()));
+        let quotes =
+            support(&ids, &paper.draft.claims).into_iter().flat_map(|claim| &claim.evidence);
+        let cited = BTreeSet::from_iter(quotes.filter_map(|quote| quote.source.number()));
+        let own = references.iter().filter(|it| cited.contains(&it.number));
+        let as_cited = |it: &Reference| Reference {
+            description: it.description.replace(outline::NOT_CITED, ""),
+            name: None,
+            ..it.clone()
+        };
+        let sources = paper
+            .draft
+            .sources
+            .iter()
+            .filter(|it| it.id.number().is_some_and(|n| cited.contains(&n)));
+        let head = [
+            paper.draft.prepared_for.as_deref().map(|name| format!("For {}", one_line(name))),
+            Draft::date_of(sources, &support(&ids, &paper.draft.claims))
+                .map(|date| format!("Evidence to {}", outline::day(date))),
+            Some(format!("Made with Briefwire, run {}", paper.run_id)),
+        ];
+        let (company, head) =
+            (one_line(company), Vec::from_iter(head.into_iter().flatten()).join(" · "));
+        Self {
+            title: format!("{company}: battlecard"),
+            company,
+            head,
+            paper,
+            parts,
+            references: own.map(as_cited).collect(),
+        }
+    }
+
+    fn pdf(&self, name: &str) -> Result<Rendering, String> {
+        let claims = &self.paper.draft.claims;
+        let blocks =
+            Vec::from_iter(self.parts.iter().filter_map(|part| blocks::block(part, claims)));
+        let data = json!({
+            "company": self.company,
+            "title": self.title,
+            "head": self.head,
+            "blocks": data::each(&blocks, data::block),
+            "sources": data::each(&self.references, data::reference),
+        });
+        let template = &[pdf::PARTS, include_str!("../templates/battlecard.typ")].concat();
+        pdf::typeset(pdf::Job { name, template, data, files: Vec::new(), wants_sans: false })
+    }
+
+    fn markdown(&self) -> String {
+        let source = |it: &Reference| {
+            format!(
+                "- [{}] {} · {} · [stored text](../{})\n",
+                it.number,
+                escape(&it.title),
+                it.description,
+                it.text_path
+            )
+        };
+        format!(
+            "# {}\n\n{}\n\n{}\n\n### {}\n\n{}",
+            escape(&self.title),
+            escape(&self.head),
+            markdown::render(self.parts, &self.paper.draft.claims),
+            outline::SOURCES,
+            String::from_iter(self.references.iter().map(source))
+        )
+    }
+}

@@ -1,0 +1,246 @@
+//! One company's row of the comparison table.
+
+use std::collections::BTreeMap;
+
+use briefwire_domain::comparison::{Cell, Metric};
+use briefwire_domain::{Field, Sentence, Topic};
+use briefwire_evidence::Checker;
+use briefwire_text::period::Period;
+use briefwire_text::prose::has_word;
+use briefwire_writing::compose::{AMBITIONS, points, restate};
+use briefwire_writing::figures::{Figure, percent};
+use briefwire_writing::material::{Material, month_and_year, period};
+use briefwire_writing::wording::uncapitalised;
+use chrono::{Months, NaiveDate};
+
+pub const REVENUE: &str = "yearly revenue";
+
+/// A cell, and the same as a sentence that names the company.
+pub struct Entry {
+    pub cell: Cell,
+    pub prose: Sentence,
+}
+
+pub fn row(material: &Material, checker: &Checker) -> BTreeMap<Metric, Entry> {
+    let filler = Filler { material, checker };
+    let entry = |metric: &Metric| match metric {
+        Metric::Scale => filler.scale(),
+        Metric::Growth => filler.growth(),
+        Metric::Margin => filler.margin(),
+        Metric::Headcount => {
+            filler.amount("employees", material.figure(Field::Employees)?, " employees", "had")
+        }
+        Metric::Funding => filler.funding(),
+        Metric::Pricing => filler.pricing(),
+        Metric::Positioning => filler.positioning(),
+    };
+    Metric::ALL.iter().filter_map(|metric| Some((*metric, entry(metric)?))).collect()
+}
+
+struct Filler<'a> {
+    material: &'a Material<'a>,
+    checker: &'a Checker<'a>,
+}
+
+impl Filler<'_> {
+    fn scale(&self) -> Option<Entry> {
+        let material = self.material;
+        let other =
+            |measure, figure: Option<Figure>, words| self.amount(measure, figure?, words, "had");
+        let yearly = |field| material.year(field).map(|year| year.now);
+        other(REVENUE, yearly(Field::Revenue), " of revenue")
+            .or_else(|| {
+                other(
+                    "net interest income",
+                    yearly(Field::NetInterestIncome),
+                    " of net interest income",
+                )
+            })
+            .or_else(|| {
+                other(
+                    "annual recurring revenue",
+                    material.figure(Field::Arr),
+                    " of annual recurring revenue",
+                )
+            })
+            .or_else(|| {
+                other("revenue for no full year", material.figure(Field::Revenue), " of revenue")
+            })
+            .or_else(|| other("users", material.figure(Field::Users), " users"))
+            .or_else(|| other("customers", material.figure(Field::Customers), " customers"))
+    }
+
+    fn funding(&self) -> Option<Entry> {
+        let of = |measure, field, words| {
+            self.amount(measure, self.material.figure(field)?, words, "has")
+        };
+        of("funding raised", Field::TotalFunding, " raised")
+            .or_else(|| of("the last round", Field::FundingRound, " in its last round"))
+            .or_else(|| of("valuation", Field::Valuation, " in valuation"))
+    }
+
+    fn growth(&self) -> Option<Entry> {
+        let top = self.material.top_line();
+        let year = self.material.year(top).filter(|year| year.change().is_some());
+        let trend = year.or_else(|| self.material.interim(top))?;
+        let subject = self.material.measure(top);
+        let (change, rate) = trend.change().zip(trend.rate())?;
+        // A chart must show the rate that the cell does.
+        let change =
+            rate.trim_end_matches('%').parse::<f64>().map_or(change, |it| it.copysign(change));
+        let (short, verb) = if change < 0.0 { ("Down", "fell") } else { ("Up", "rose") };
+        let cited = self.material.retold(&subject, trend, String::new());
+        let texts = (
+            format!("{short} {rate}"),
+            format!("{}’s {} {verb} {rate}", self.material.name(), uncapitalised(&subject)),
+        );
+        let measure = match trend.now.stretch()?.months {
+            _ if top != Field::Revenue => "growth in net interest income",
+            3 => "a quarter's growth on the year",
+            6 => "a half's growth on the year",
+            _ => "a year's growth",
+        };
+        self.entry(measure, trend.now, (change, Some("%")), cited, texts)
+    }
+
+    fn margin(&self) -> Option<Entry> {
+        let (material, name) = (self.material, self.material.name());
+        let net = material.year(Field::NetIncome)?.now;
+        let (margin, cited) = material.stated_margin(net)?;
+        let share = percent(margin);
+        let texts = if margin < 0.0 {
+            (
+                format!("Loss of {share} of revenue"),
+                format!("{name}’s net loss was {share} of revenue"),
+            )
+        } else {
+            (share.clone(), format!("{name}’s net margin was {share}"))
+        };
+        self.entry("net margin", net, (margin, Some("%")), cited, texts)
+    }
+
+    fn pricing(&self) -> Option<Entry> {
+        let paid = Vec::from_iter(
+            self.material.prices().into_iter().map(|plan| plan.now).filter(|plan| plan.value > 0.0),
+        );
+        let low = *paid.first()?;
+        let high = paid
+            .iter()
+            .rfind(|plan| plan.fact.full_unit() == low.fact.full_unit() && plan.value > low.value);
+        let mut cited = restate(self.material.claim(&low.fact.claim)?);
+        cited.claims.extend(high.map(|it| it.claim()));
+        let entry = format!("{}{} for {}", low.amount(), low.cadence(), low.qualifier());
+        let top = high
+            .map(|it| format!(", and {} for {}", it.amount(), it.qualifier()))
+            .unwrap_or_default();
+        let texts = (format!("{entry}{top}"), format!("{} listed {entry}", self.material.name()));
+        self.entry(
+            &format!("the cheapest paid plan{}", low.cadence()),
+            low,
+            (low.value, low.fact.full_unit().as_deref()),
+            cited,
+            texts,
+        )
+    }
+
+    fn positioning(&self) -> Option<Entry> {
+        let topics = [Topic::PositioningStatement, Topic::ProductOverview, Topic::TargetMarket]
+            .map(|topic| (topic, 1));
+        let [mut said] = points(self.material, [&topics]);
+        said.sort_by_key(|it| has_word(&it.text, AMBITIONS));
+        let sentence = said.into_iter().find(|it| self.material.check(it, self.checker).is_ok())?;
+        let as_of = self.material.date(self.material.claim(sentence.claims.first()?)?);
+        let (measure, period) = ("positioning".to_owned(), as_of.map(month_and_year));
+        Some(Entry {
+            prose: sentence.clone(),
+            cell: Cell {
+                sentence,
+                measure,
+                value: None,
+                unit: None,
+                period,
+                as_of,
+                flags: Vec::new(),
+            },
+        })
+    }
+
+    fn amount(&self, measure: &str, figure: Figure, words: &str, verb: &str) -> Option<Entry> {
+        let cited = restate(self.material.claim(&figure.fact.claim)?);
+        let text = format!("{}{words}", figure.amount());
+        let prose = format!("{} {verb} {text}", self.material.name());
+        self.entry(
+            measure,
+            figure,
+            (figure.value, figure.fact.unit.as_deref()),
+            cited,
+            (text, prose),
+        )
+    }
+
+    /// Dates the texts by the figure's period, or else by its source, as far as the check allows.
+    fn entry(
+        &self,
+        measure: &str,
+        figure: Figure,
+        (value, unit): (f64, Option<&str>),
+        cited: Sentence,
+        (short, prose): (String, String),
+    ) -> Option<Entry> {
+        let published =
+            self.material.claim(&figure.fact.claim).and_then(|claim| self.material.date(claim));
+        let own = figure
+            .when()
+            .map(|when| (figure.during(), Some(when), self.end_of(figure).or(published)));
+        let of_source = published.map(|date| {
+            (format!(" as of {}", month_and_year(date)), Some(month_and_year(date)), published)
+        });
+        own.into_iter().chain(of_source).chain([(String::new(), None, None)]).find_map(
+            |(during, period, as_of)| {
+                let sentence = Sentence { text: format!("{short}{during}"), ..cited.clone() };
+                let prose = Sentence { text: format!("{prose}{during}."), ..cited.clone() };
+                self.material.check(&sentence, self.checker).ok()?;
+                let (measure, unit) = (measure.to_owned(), unit.map(str::to_owned));
+                Some(Entry {
+                    prose,
+                    cell: Cell {
+                        sentence,
+                        measure,
+                        value: Some(value),
+                        unit,
+                        period,
+                        as_of,
+                        flags: Vec::new(),
+                    },
+                })
+            },
+        )
+    }
+
+    /// None for a fiscal period of a company whose calendar is unknown.
+    fn end_of(&self, figure: Figure) -> Option<NaiveDate> {
+        let target = self.material.target;
+        let month_end = |year, month, months_early| {
+            let first =
+                NaiveDate::from_ymd_opt(year, month, 1)?.checked_add_months(Months::new(1))?;
+            first.checked_sub_months(Months::new(months_early))?.pred_opt()
+        };
+        let fiscal = |year: i32, early| {
+            month_end(
+                year + i32::from(target.names_fiscal_year_by_start),
+                target.fiscal_year_end_month?,
+                early,
+            )
+        };
+        match period(figure.fact)? {
+            Period::Date(date) => Some(date),
+            Period::Month(year, month) => month_end(year, month, 0),
+            Period::Year(year) => month_end(year, 12, 0),
+            Period::FiscalYear(year) => fiscal(year, 0),
+            Period::Half(year, half) => fiscal(year, 6 * 2_u32.saturating_sub(half.into())),
+            Period::Quarter(year, quarter) => {
+                fiscal(year, 3 * 4_u32.saturating_sub(quarter.into()))
+            }
+        }
+    }
+}

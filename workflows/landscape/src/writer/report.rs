@@ -1,0 +1,245 @@
+//! A landscape as it is put together: checked once more, and its sources numbered.
+
+mod sections;
+
+use std::collections::BTreeMap;
+
+use briefwire_domain::comparison::{CompanyClaims, Row};
+use briefwire_domain::{
+    Area, Claim, Draft, Ledger, Part, RejectedClaim, Section, SectionId, Sentence, SentenceKind,
+    Source, Target, markdown,
+};
+use briefwire_evidence::{Checker, Panel};
+use briefwire_protocol::{Seat, slug};
+use briefwire_writing::notes::SEARCHED;
+use briefwire_writing::numbering::{Numbered, renumber};
+use briefwire_writing::tables::blank;
+
+use super::findings::{self, Item};
+use super::portrait::Portrait;
+use super::rival::Rival;
+use super::{battlecard, flags};
+use crate::types::{Battlecard, Coverage, Depth, LandscapeDraft, Member, Study};
+
+/// An analyst's confidence under this, or fewer claims than this, is thin coverage.
+const SOLID_CONFIDENCE: f64 = 0.6;
+const SOLID_CLAIMS: usize = 5;
+
+pub struct Report {
+    /// It has no sections yet.
+    pub draft: Draft,
+    pub members: Vec<Member>,
+    pub portraits: Vec<Portrait>,
+    pub findings: Vec<Item>,
+    pub actions: Vec<Item>,
+    pub is_by_model: bool,
+    pub rejected: Vec<RejectedClaim>,
+    /// What the table's flags mean.
+    pub notes: Vec<String>,
+    /// One for each source; empty where no claim quotes it.
+    texts: Vec<String>,
+}
+
+impl Report {
+    pub fn new(
+        seats: &[Seat],
+        rivals: &[Rival],
+        target: Target,
+        (sources, texts): (Vec<Source>, Vec<String>),
+        ledger: Ledger,
+    ) -> Self {
+        let portrait = |rival: &Rival| {
+            let all = sources.iter().zip(texts.iter().map(String::as_str));
+            Portrait::of(
+                rival,
+                &Checker::new(&rival.target, all.filter(|(it, _)| rival.sources.contains(it))),
+            )
+        };
+        let portraits = Vec::from_iter(rivals.iter().map(portrait));
+        let row = |it: &Portrait| Row {
+            company: it.name.clone(),
+            cells: it.entries.iter().map(|(metric, entry)| (*metric, entry.cell.clone())).collect(),
+        };
+        let mut comparison = Vec::from_iter(portraits.iter().map(row));
+        let notes = flags::mark(&mut comparison);
+        let researched =
+            |number| rivals.iter().zip(&portraits).find(|(rival, _)| rival.number == number);
+        let findings = || ledger.findings.iter();
+        Self {
+            members: seats
+                .iter()
+                .zip(1..)
+                .filter_map(|(seat, number)| member(seat, researched(number)))
+                .collect(),
+            findings: findings::key_findings(&portraits, &comparison),
+            actions: findings::actions(&portraits),
+            draft: Draft {
+                target,
+                prepared_for: rivals.iter().find_map(|it| it.prepared_for.clone()),
+                claims: findings()
+                    .map(|it| it.claim.clone())
+                    .chain(portraits.iter().flat_map(|it| it.calculated.clone()))
+                    .collect(),
+                facts: findings().flat_map(|it| it.facts.clone()).collect(),
+                details: findings()
+                    .filter_map(|it| Some((it.claim.id.clone(), it.detail.clone()?)))
+                    .collect(),
+                conflicts: ledger.conflicts,
+                gaps: ledger.gaps,
+                sources,
+                comparison,
+                ..Draft::default()
+            },
+            portraits,
+            is_by_model: false,
+            rejected: Vec::new(),
+            notes,
+            texts,
+        }
+    }
+
+    pub fn panel(&self) -> Panel<'_> {
+        Panel::new(
+            &self.draft.target,
+            self.members.iter().map(|it| &it.own),
+            self.draft.sources.iter().zip(self.texts.iter().map(String::as_str)),
+        )
+    }
+
+    /// With the sentences that failed their check and were left out.
+    pub fn finish(mut self) -> (LandscapeDraft, Vec<RejectedClaim>) {
+        let (mut body, mut battlecards) = (sections::body(&self), self.battlecards());
+        let (panel, mut dropped) = (self.panel(), Vec::new());
+        let mut holds = |it: &Sentence| {
+            it.kind == SentenceKind::Note
+                || panel.sentence(it, &self.draft.claims).map_err(|it| dropped.push(it)).is_ok()
+        };
+        for parts in body
+            .iter_mut()
+            .map(|(_, parts)| parts)
+            .chain(battlecards.iter_mut().map(|it| &mut it.parts))
+        {
+            parts.retain_mut(|part| sift(part, &mut holds));
+        }
+        self.rejected.extend(dropped);
+
+        let has_advice = self.portraits.iter().any(|it| !it.implications.is_empty());
+        let Self { mut draft, mut members, is_by_model, rejected, .. } = self;
+        draft.evidence_only = !is_by_model && !has_advice;
+        let parts = body
+            .iter()
+            .flat_map(|(_, parts)| parts)
+            .chain(battlecards.iter().flat_map(|it| &it.parts));
+        let ids = Vec::from_iter(parts.flat_map(Part::sentences).flat_map(|it| it.claims.clone()));
+        let (claims, earlier): (Vec<Claim>, _) =
+            (draft.claims.clone(), std::mem::take(&mut draft.sources));
+        let Numbered { sources, cited } =
+            renumber(&markdown::support(&ids, &claims), &earlier, &mut draft.claims);
+        for id in members.iter_mut().flat_map(|it| &mut it.own.sources) {
+            let old = earlier.iter().find(|it| it.id == *id);
+            let is_it = |new: &&Source| {
+                old.is_some_and(|old| {
+                    old.sha256 == new.sha256
+                        && **new == Source { id: new.id.clone(), ..old.clone() }
+                })
+            };
+            *id = sources.iter().find(is_it).map_or(id.clone(), |it| it.id.clone());
+        }
+        draft.evidence_to =
+            Draft::date_of(sources.iter().take(cited), &markdown::support(&ids, &claims));
+        draft.sources = sources;
+        body.push((SectionId::Appendix, sections::appendix(&draft, cited, is_by_model)));
+        body.sort_by_key(|(id, _)| *id);
+        let section = |(id, parts): (SectionId, Vec<Part>)| Section {
+            id,
+            title: id.title().to_owned(),
+            markdown: markdown::render(&parts, &draft.claims),
+            parts,
+        };
+        draft.sections = body.into_iter().map(section).collect();
+        (LandscapeDraft { draft, study: Study { companies: members, battlecards } }, rejected)
+    }
+
+    fn battlecards(&self) -> Vec<Battlecard> {
+        let has_profile = self.draft.sources.iter().any(|it| it.our_company);
+        let ours = self.draft.prepared_for.as_deref().map(slug);
+        let researched =
+            self.members.iter().filter(|it| it.own.error.is_none()).zip(&self.portraits);
+        let card = |(member, portrait): (&Member, &Portrait)| Battlecard {
+            company: member.name.clone(),
+            slug: member.slug.clone(),
+            parts: battlecard::parts(portrait),
+        };
+        researched.filter(|(it, _)| has_profile && Some(slug(&it.name)) != ours).map(card).collect()
+    }
+}
+
+/// An item goes with its lead. False if nothing is left.
+fn sift(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool) -> bool {
+    match part {
+        Part::Heading { .. } => return true,
+        Part::Paragraph(paragraph) => paragraph.sentences.retain(holds),
+        Part::List { items, .. } => items.retain_mut(|item| {
+            let verdicts = Vec::from_iter(item.sentences.iter().map(&mut *holds));
+            let mut verdict = verdicts.iter();
+            item.sentences.retain(|_| verdict.next() == Some(&true));
+            !verdicts.contains(&false)
+                || (verdicts[0] && item.sentences.iter().any(|it| !it.claims.is_empty()))
+        }),
+        Part::Table { rows, .. } => {
+            rows.iter_mut().flatten().filter(|cell| !holds(cell)).for_each(|cell| *cell = blank())
+        }
+    }
+    !part.sentences().is_empty()
+}
+
+fn member(seat: &Seat, researched: Option<(&Rival, &Portrait)>) -> Option<Member> {
+    let (rival, report) = (researched.map(|(rival, _)| rival), seat.report.as_ref()?);
+    let claims = || rival.into_iter().flat_map(|it| &it.ledger.findings).map(|it| &it.claim);
+    let coverage = |area: Area| {
+        let count = claims().filter(|claim| claim.topic.area() == Some(area)).count();
+        let confidence = rival
+            .and_then(|it| it.ledger.agents.iter().find(|it| it.area == area))
+            .map_or(0.0, |it| it.confidence);
+        let gaps = rival
+            .into_iter()
+            .flat_map(|it| &it.ledger.gaps)
+            .filter(|gap| gap.section == area.section() && !gap.reason.starts_with(SEARCHED));
+        let depth = match count {
+            _ if rival.is_none() || !report.delivered.contains(&area.into()) => Depth::Failed,
+            0 => Depth::NothingFound,
+            SOLID_CLAIMS.. if confidence >= SOLID_CONFIDENCE => Depth::Covered,
+            _ => Depth::Thin,
+        };
+        (
+            area,
+            Coverage {
+                depth,
+                claims: count,
+                confidence,
+                gaps: gaps.map(|gap| gap.reason.clone()).collect(),
+            },
+        )
+    };
+    let target = rival.map_or_else(
+        || Target { name: seat.company.company_name.clone(), ..Target::default() },
+        |it| it.target.clone(),
+    );
+    Some(Member {
+        name: target.name.clone(),
+        slug: seat.company.slug(),
+        run_id: report.run_id.clone(),
+        reused: report.reused,
+        named_by: seat.named_by.clone(),
+        coverage: BTreeMap::from(Area::ALL.map(coverage)),
+        own: CompanyClaims {
+            error: seat.error().map(str::to_owned),
+            target,
+            claims: claims()
+                .chain(researched.into_iter().flat_map(|(_, it)| &it.calculated))
+                .map(|claim| claim.id.clone())
+                .collect(),
+            sources: rival.into_iter().flat_map(|it| &it.sources).map(|it| it.id.clone()).collect(),
+        },
+    })
+}

@@ -1,0 +1,224 @@
+//! Insights from each document that was given. A reading does not depend on the run's question or
+//! role, so a later run with the same text reuses it.
+
+use briefwire_agent::prompt::inert;
+use briefwire_domain::{
+    ClaimId, Finding, Point, RejectedClaim, SectionId, Target, argument, judgement,
+};
+use briefwire_evidence::{Entry, Library};
+use briefwire_gather::gap;
+use briefwire_protocol::{BlobRef, Dossier};
+use briefwire_runtime::{Task, TaskError, blocking};
+use futures::future::join_all;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::docket::Docket;
+use super::sheet::{self, Sheet};
+use super::{Outcome, inquest, unless_useless};
+use crate::types::{
+    Digest, DocumentAnswer, DocumentInsights, DocumentKind, DocumentSummary, Notes, NotesBody,
+    QUESTIONS, UserRole,
+};
+
+const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/documents.md");
+/// Each costs two or three calls. Analysts still search the others.
+const MAX_DOCUMENTS: usize = 16;
+const MAX_BOOST: f64 = 0.4;
+/// A text this short is shown whole.
+const SHORT_BYTES: usize = 24_000;
+const QUERIES: [&str; 6] = [
+    "strategy priorities positioning target segment investment",
+    "customers choose churn reasons satisfaction complaints",
+    "margin by segment cost structure largest expenses",
+    "competitors compete advantage threat",
+    "partners suppliers depend on agreement",
+    "risks concerns decline weakness",
+];
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+struct DocumentReading {
+    kind: DocumentKind,
+    /// What the document is for, and its main point.
+    summary: Option<Point>,
+    insights: Vec<Grouping>,
+    answered: Vec<DocumentAnswer>,
+}
+argument!(DocumentReading: summary, insights, answered);
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+struct Grouping {
+    claims: Vec<ClaimId>,
+    about: Group,
+}
+judgement!(Grouping:);
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Group {
+    Strategy,
+    Customers,
+    Financials,
+    Competition,
+    Partnerships,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Read {
+    findings: Vec<Finding>,
+    reading: DocumentReading,
+    #[serde(skip)]
+    rejected: Vec<RejectedClaim>,
+}
+
+pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Outcome, TaskError> {
+    let Dossier { target, mut sources, .. } = task.load(dossier).await?;
+    sources.retain(|stored| stored.source.fetched.is_none());
+    sources.sort_by_key(|it| {
+        (!it.source.source_type.is_private(), std::cmp::Reverse(it.source.published))
+    });
+    let mut gaps = Vec::new();
+    if sources.len() > MAX_DOCUMENTS {
+        let reason = format!(
+            "Of {} documents, {MAX_DOCUMENTS} were read for insights, the internal and the newest first; the analysts searched all",
+            sources.len()
+        );
+        gaps.push(gap(SectionId::Appendix, reason));
+        sources.truncate(MAX_DOCUMENTS);
+    }
+    let entries = briefwire_gather::load(task, &sources).await?;
+    // A failure waits for the calls in flight, which are paid for either way.
+    let readings = join_all(entries.iter().map(|entry| reading_of(task, &target, entry))).await;
+    let mut read = Vec::new();
+    for (entry, reading) in entries.iter().zip(readings) {
+        match unless_useless(reading)? {
+            Ok(reading) => read.push((entry.source.clone(), reading)),
+            Err(cause) => {
+                let reason = format!("{} was not read for insights: {cause}", entry.source.name);
+                gaps.push(gap(SectionId::Appendix, reason));
+            }
+        }
+    }
+    let (docket, insights) = blocking(move || {
+        let company = target.name.clone();
+        let mut docket = Docket::new(Library::new(target, entries), "d", SectionId::Introduction);
+        let mut insights = DocumentInsights::default();
+        for (source, (Read { mut findings, mut reading, rejected }, cached)) in read {
+            // Another run may have numbered the document otherwise.
+            let quotes = findings.iter_mut().flat_map(|finding| &mut finding.claim.evidence);
+            quotes.for_each(|quote| quote.source = source.id.clone());
+            docket.rejected.extend(rejected);
+            docket.adopt(findings, &mut reading);
+            let (name, sha256, kind) = (source.name, source.original_sha256, reading.kind);
+            let summary = reading.summary.take();
+            insights.documents_processed.push(DocumentSummary {
+                name,
+                sha256,
+                kind,
+                summary,
+                cached,
+            });
+            file(reading, &docket, &mut insights);
+        }
+        (docket, with_coverage(insights, role, &company))
+    })
+    .await?;
+
+    let processed = &insights.documents_processed;
+    let said = format!(
+        "documents: {}, from the cache: {}, insights: {}",
+        processed.len(),
+        processed.iter().filter(|it| it.cached).count(),
+        docket.findings.len()
+    );
+    let mut answered: Vec<_> = insights.answered.iter().map(|it| it.question.clone()).collect();
+    answered.sort();
+    answered.dedup();
+    let body = NotesBody::Documents(insights);
+    Ok(Outcome {
+        notes: Notes { findings: docket.findings, sources: Vec::new(), gaps, body },
+        digest: Digest { answered, ..Digest::default() },
+        rejected: docket.rejected,
+        said,
+        caveat: None,
+    })
+}
+
+/// Also says whether it is an earlier run's.
+async fn reading_of(
+    task: &Task,
+    target: &Target,
+    entry: &Entry,
+) -> Result<(Read, bool), TaskError> {
+    let ask = |it: &crate::types::StockQuestion| {
+        format!("{}: {}", it.id, it.inside.replace("NAME", "the company"))
+    };
+    let instructions = format!("{INSTRUCTIONS}\n{}", QUESTIONS.each_ref().map(ask).join("\n"));
+    let (model, source) = (task.assignment.binding.model.to_string(), &entry.source);
+    let inputs = [
+        &source.sha256,
+        source.source_type.label(),
+        &target.name,
+        &model,
+        inquest::COMMON,
+        &instructions,
+    ];
+    let make = async {
+        let (library, heading) =
+            (Library::wide(target.clone(), vec![entry.clone()]), inert(&target.name));
+        let is_short = entry.document.text.len() < SHORT_BYTES;
+        let (mut docket, passages) = blocking(move || {
+            let passages = match is_short {
+                true => library.passages(),
+                false => sheet::ranked(&library, &QUERIES.map(str::to_owned)),
+            };
+            (Docket::new(library, "d", SectionId::Introduction), passages)
+        })
+        .await?;
+        let sheet =
+            Sheet { heading: format!("The company: {heading}\n"), passages, ..Sheet::default() };
+        let reading = match sheet.passages.is_empty() {
+            true => DocumentReading {
+                kind: DocumentKind::Other,
+                summary: None,
+                insights: Vec::new(),
+                answered: Vec::new(),
+            },
+            false => inquest::hold(task, &instructions, &sheet, &mut docket).await?.analysis,
+        };
+        Ok(Read { findings: docket.findings, reading, rejected: docket.rejected })
+    };
+    task.reusing(&inputs, make).await
+}
+
+fn file(reading: DocumentReading, docket: &Docket, insights: &mut DocumentInsights) {
+    for Grouping { claims, about } in reading.insights {
+        let extracted = &mut insights.extracted;
+        let list = match about {
+            Group::Strategy => &mut extracted.extracted_strategy,
+            Group::Customers => &mut extracted.extracted_customers,
+            Group::Financials => &mut extracted.extracted_financials,
+            Group::Competition => &mut extracted.extracted_competitive,
+            Group::Partnerships => &mut extracted.extracted_partnerships,
+        };
+        for claim in docket.findings.iter().map(|it| &it.claim).filter(|it| claims.contains(&it.id))
+        {
+            let point = Point { claims: vec![claim.id.clone()], text: claim.text.clone() };
+            if !list.contains(&point) {
+                list.push(point);
+            }
+        }
+    }
+    let is_real = |answer: &DocumentAnswer| QUESTIONS.iter().any(|it| it.id == answer.question);
+    insights.answered.extend(reading.answered.into_iter().filter(is_real));
+}
+
+fn with_coverage(insights: DocumentInsights, role: UserRole, company: &str) -> DocumentInsights {
+    let all = role.questions();
+    let open =
+        all.iter().filter(|it| insights.answered.iter().all(|known| known.question != it.id));
+    let remaining_gaps: Vec<_> = open.map(|question| question.put_to(role, company).text).collect();
+    let share = 1.0 - remaining_gaps.len() as f64 / all.len() as f64;
+    let confidence_boost = (MAX_BOOST * share * 100.0).round() / 100.0;
+    DocumentInsights { confidence_boost, remaining_gaps, ..insights }
+}

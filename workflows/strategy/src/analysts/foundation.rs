@@ -1,0 +1,98 @@
+//! What kind of company it is, and its reported figures.
+//!
+//! The classification goes into search queries, so the model that makes it sees public sources only.
+
+use briefwire_agent::passages::{fitting, passage_block};
+use briefwire_agent::prompt::inert;
+use briefwire_domain::{Area, ClaimKind, SectionId, Target};
+use briefwire_evidence::Library;
+use briefwire_protocol::{BlobRef, Dossier};
+use briefwire_runtime::{Task, TaskError, blocking};
+use briefwire_text::prose::estimate_tokens;
+
+use super::docket::Docket;
+use super::{Outcome, sheet, unless_useless};
+use crate::types::{Classification, Digest, Notes, NotesBody, Subject};
+
+const SYSTEM: &str = include_str!("../../prompts/analysts/foundation.md");
+const QUERIES: [&str; 4] = [
+    "company is a provider of products and services industry market",
+    "headquartered revenue by region countries",
+    "market capitalization valuation listed private",
+    "annual revenue growth profit restructuring",
+];
+const MAX_TOKENS: usize = 4_000;
+const MAX_WORDS: usize = 6;
+
+pub async fn lay(task: &Task, dossier: &BlobRef) -> Result<Outcome, TaskError> {
+    let model = task.required_model()?;
+    let Dossier { target, sources, documents_only, .. } = task.load(dossier).await?;
+    let entries = briefwire_gather::load(task, &sources).await?;
+    let budget = model.input_budget().saturating_sub(estimate_tokens(SYSTEM)).min(MAX_TOKENS);
+    let name = inert(&target.name);
+    let subject = public_part(&target);
+    let (docket, shown) = blocking(move || {
+        let public = entries.iter().filter(|entry| !entry.source.source_type.is_private());
+        let public = Library::new(target.clone(), public.cloned().collect());
+        let passages = sheet::ranked(&public, &QUERIES.map(str::to_owned));
+        let passages = fitting(&public, passages.into_iter(), budget);
+        let shown = (!passages.is_empty()).then(|| passage_block(&public, &passages));
+        (figures(Library::new(target, entries)), shown)
+    })
+    .await?;
+
+    let mut classification = Classification::default();
+    if let Some(shown) = shown {
+        let user = format!("The company: {name}\n{shown}");
+        classification =
+            unless_useless(model.ask(SYSTEM, &user).await)?.map(plain).unwrap_or_default();
+    }
+    let industry = classification.industry.as_deref().unwrap_or("industry not known");
+    let said = format!("{industry}; {} figures", docket.findings.len());
+    let subject = Subject {
+        target: subject,
+        classification: classification.clone(),
+        may_search: !documents_only,
+    };
+    let body = NotesBody::Foundation(classification);
+    Ok(Outcome {
+        notes: Notes { findings: docket.findings, sources: Vec::new(), gaps: Vec::new(), body },
+        digest: Digest { subject: Some(subject.into()), ..Digest::default() },
+        rejected: docket.rejected,
+        said,
+        caveat: None,
+    })
+}
+
+/// Its other names may have come from an internal document.
+fn public_part(target: &Target) -> Target {
+    Target { aliases: Vec::new(), ..target.clone() }
+}
+
+/// Code reads tables more surely than a model, and the charts need exact values.
+fn figures(library: Library) -> Docket {
+    let found =
+        [Area::Financial, Area::Product].map(|area| briefwire_extract::findings(&library, area));
+    let mut docket = Docket::new(library, "f", SectionId::Introduction);
+    for finding in found.into_iter().flatten() {
+        if finding.claim.kind == ClaimKind::Fact && !finding.facts.is_empty() {
+            docket.admit(finding);
+        }
+    }
+    docket
+}
+
+/// It is printed unchecked and searched for, so each part may only be a few words without a figure.
+fn plain(classification: Classification) -> Classification {
+    let is_plain = |words: &String| {
+        (1..=MAX_WORDS).contains(&words.split_whitespace().count())
+            && words.chars().count() <= 60
+            && words.chars().all(|c| c.is_alphabetic() || " -&,/2".contains(c))
+    };
+    Classification {
+        industry: classification.industry.filter(is_plain),
+        sub_industry: classification.sub_industry.filter(is_plain),
+        geography: classification.geography.filter(is_plain),
+        ..classification
+    }
+}

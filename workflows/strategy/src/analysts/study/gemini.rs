@@ -1,0 +1,171 @@
+//! Research by Gemini's agent. Its report is only a list of leads: a statement counts once the page
+//! that it cites has been fetched and is found to say it.
+
+use std::time::Duration;
+
+use briefwire_agent::prompt::inert;
+use briefwire_domain::markdown::one_line;
+use briefwire_gather::{Harvest, Searcher};
+use briefwire_protocol::{Engine, FailureClass, ModelCall};
+use briefwire_providers::ErrorKind;
+use briefwire_providers::interactions::{Interactions, Report, Standing};
+use briefwire_providers::models::ModelError;
+use briefwire_runtime::{Task, TaskError, blocking};
+use chrono::{DateTime, Utc};
+
+use super::leads::{self, LeadCheck};
+use super::{Assignment, Found};
+use crate::analysts::sheet::Sheet;
+use crate::analysts::{inquest, sheet, unless_useless};
+use crate::types::DeepResearch;
+
+const INSTRUCTIONS: &str = include_str!("../../../prompts/analysts/leads.md");
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+const MAX_THOUGHT_CHARS: usize = 100;
+/// Names in the task's journal.
+const INTERACTION: &str = "interaction";
+const REPORT: &str = "report";
+
+pub enum Outcome {
+    Found(Box<Found>),
+    /// A start got no answer, for this reason.
+    MayHaveStarted(String),
+}
+
+pub async fn research(
+    task: &Task,
+    assignment: &Assignment<'_>,
+    agent: &str,
+) -> Result<Outcome, TaskError> {
+    let service = Interactions::new(&task.caller())
+        .map_err(|error| TaskError::new(FailureClass::Settings, error))?;
+    let input = format!(
+        "{} Cite a public web page for each statement, and date each figure.",
+        assignment.query
+    );
+    let start = async {
+        let _excused = task.deadline.excuse();
+        match service.start(agent, &input).await {
+            Err(error) if error.kind == ErrorKind::Unknown => Ok(Err(error.message)),
+            started => Ok(Ok(started.map_err(ModelError::Service)?)),
+        }
+    };
+    let id: String = match task.once(INTERACTION, start).await? {
+        Ok(id) => id,
+        Err(cause) => return Ok(Outcome::MayHaveStarted(cause)),
+    };
+    let started = task.moment("started").await?;
+    let report = await_report(task, &service, &id, started + assignment.time);
+    let report = task.once(REPORT, report).await?;
+    let mut shortfall = match &report.standing {
+        Standing::Completed => None,
+        Standing::Working => Some(format!(
+            "it ran out of its {} s, and what it had is used",
+            assignment.time.num_seconds()
+        )),
+        Standing::Stopped(cause) => Some(format!("Gemini stopped: {cause}")),
+    };
+
+    let (mut leads, mut harvest) = (leads::of(&report), Harvest::default());
+    let searcher = Searcher::wide(task, &mut harvest);
+    let mut pages = Vec::new();
+    for url in leads::most_cited(&leads) {
+        task.progress(format!("reading the pages that it cites: {}", pages.len())).await;
+        // Each fetch has a time limit of its own.
+        let _excused = task.deadline.excuse();
+        let Ok(address) = url.parse() else { continue };
+        if let Some(entry) = searcher.cited_page(&address, assignment.target).await? {
+            pages.push((url, entry.source.id.clone()));
+            harvest.push(entry);
+        }
+    }
+    let mut docket = assignment.docket(harvest.entries.clone());
+    let readable = leads::readable(&leads, &pages);
+    let (library, queries) =
+        (docket.library.clone(), Vec::from_iter(readable.iter().map(|(_, it)| it.clone())));
+    let passages = blocking(move || sheet::ranked(&library, &queries)).await?;
+    let mut check = LeadCheck::default();
+    if !passages.is_empty() {
+        let heading = inert(&format!("The company: {}\n", assignment.target.name));
+        let lines = readable.iter().map(|(number, text)| format!("{number}. {text}")).collect();
+        let sheet =
+            Sheet { heading, background: Some(("leads", lines)), passages, ..Sheet::default() };
+        match unless_useless(inquest::hold(task, INSTRUCTIONS, &sheet, &mut docket).await)? {
+            Ok(inquest) => check = inquest.analysis,
+            Err(cause) => shortfall = Some(format!("its leads were not checked: {cause}")),
+        }
+    }
+    leads::settle(&mut leads, &check, &pages, &docket);
+
+    let Report { text, input_tokens, output_tokens, .. } = report;
+    let call = ModelCall {
+        model: Engine::Gemini(agent.to_owned()),
+        input_tokens,
+        output_tokens,
+        ..ModelCall::default()
+    };
+    let (by, report) = (DeepResearch::Gemini(agent.to_owned()), Some((text, leads)));
+    Ok(Outcome::Found(
+        Found { docket, harvest, by, report, started, shortfall, call: Some(call) }.into(),
+    ))
+}
+
+/// The report once it has ended, or as it stands when its time is up. After a crash that may be at
+/// once, so it always looks first.
+async fn await_report(
+    task: &Task,
+    service: &Interactions,
+    id: &str,
+    due: DateTime<Utc>,
+) -> Result<Report, TaskError> {
+    let _excused = task.deadline.excuse();
+    let (mut report, mut pause) = (Report::default(), FIRST_PAUSE);
+    loop {
+        match service.poll(id).await {
+            Ok(latest) => report = latest,
+            Err(error)
+                if matches!(
+                    error.kind,
+                    ErrorKind::Unavailable | ErrorKind::TimedOut | ErrorKind::Throttled
+                ) =>
+            {
+                tracing::warn!("the research was not polled: {error}");
+            }
+            Err(error) => return Err(error.into()),
+        }
+        let left = due - task.now().await?;
+        if report.standing != Standing::Working {
+            return Ok(report);
+        }
+        let Ok(left) = left.to_std() else {
+            cancel(service, id).await;
+            return Ok(report);
+        };
+        let thought = one_line(report.thought.as_deref().unwrap_or("at work"));
+        let thought: String = thought.chars().take(MAX_THOUGHT_CHARS).collect();
+        task.progress(format!(
+            "Gemini, at most {} min more: {thought}",
+            left.as_secs().div_ceil(60)
+        ))
+        .await;
+        tokio::time::sleep(pause.min(left)).await;
+        pause = (pause * 3 / 2).min(LONGEST_PAUSE);
+    }
+}
+
+/// Research that nobody waits for would go on costing money.
+pub async fn cancel_research(task: &Task) {
+    if let Some(Ok(id)) = task.recall::<Result<String, String>>(INTERACTION).await
+        && task.recall::<Report>(REPORT).await.is_none()
+        && let Ok(service) = Interactions::new(&task.caller())
+    {
+        cancel(&service, &id).await;
+    }
+}
+
+async fn cancel(service: &Interactions, id: &str) {
+    if let Err(error) = service.cancel(id).await {
+        tracing::warn!("the research {id} was not cancelled: {error}");
+    }
+}

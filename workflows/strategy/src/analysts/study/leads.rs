@@ -1,0 +1,159 @@
+//! Another's report as statements, each with the pages that it cites and what became of it.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use briefwire_domain::markdown::one_line;
+use briefwire_domain::{ClaimId, Sentence, SentenceKind, SourceId, argument, judgement};
+use briefwire_providers::interactions::Report;
+use briefwire_text::prose::sentences;
+use regex::Regex;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::analysts::docket::Docket;
+use crate::types::{Lead, LeadStatus};
+
+const MAX_LEADS: usize = 80;
+const MAX_PAGES: usize = 12;
+/// Anything shorter is a label.
+const SHORTEST_LEAD: usize = 30;
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is valid")
+}
+
+static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\]]*)\]\((https?://[^)\s]+)\)"));
+/// Reports that have no annotations cite a numbered list at their end.
+static NUMBERS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r" ?\[(?:cite: ?)?([0-9]+(?:, ?[0-9]+)*)\]"));
+static LISTED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^([0-9]+)\. \[[^\]]*\]\((https?://[^)\s]+)\)\s*$"));
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+pub struct LeadCheck {
+    confirmed: Vec<Confirmation>,
+}
+argument!(LeadCheck: confirmed);
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Confirmation {
+    claims: Vec<ClaimId>,
+    /// Its number.
+    lead: usize,
+}
+judgement!(Confirmation:);
+
+/// Those that cite a page come first.
+pub fn of(report: &Report) -> Vec<Lead> {
+    let listed: BTreeMap<_, _> =
+        LISTED.captures_iter(&report.text).map(|it| (it[1].to_owned(), it[2].to_owned())).collect();
+    let (mut leads, mut offset) = (Vec::new(), 0);
+    for line in report.text.split_inclusive('\n') {
+        let start = offset;
+        offset += line.len();
+        if line.starts_with(['#', '|']) || LISTED.is_match(line) {
+            continue;
+        }
+        for span in sentences(line) {
+            let words = span.of(line);
+            let annotated = report
+                .segments
+                .iter()
+                .filter(|it| it.start < start + span.1 && start + span.0 < it.end);
+            let mut urls: Vec<String> = annotated.map(|segment| segment.url.clone()).collect();
+            urls.extend(LINK.captures_iter(words).map(|link| link[2].to_owned()));
+            for numbers in NUMBERS.captures_iter(words) {
+                urls.extend(
+                    numbers[1].split(',').filter_map(|number| listed.get(number.trim())).cloned(),
+                );
+            }
+            urls.sort();
+            urls.dedup();
+            let text = NUMBERS.replace_all(&LINK.replace_all(words, "$1"), "").replace("**", "");
+            let text = one_line(text.trim_start_matches(['-', '*', ' ']));
+            let status = if urls.is_empty() { LeadStatus::Uncited } else { LeadStatus::Unread };
+            if text.len() >= SHORTEST_LEAD {
+                leads.push(Lead { text, urls, status, claims: Vec::new() });
+            }
+        }
+    }
+    leads.sort_by_key(|lead| lead.urls.is_empty());
+    leads.truncate(MAX_LEADS);
+    leads
+}
+
+pub fn most_cited(leads: &[Lead]) -> Vec<String> {
+    let mut counts: BTreeMap<&String, usize> = BTreeMap::new();
+    leads.iter().flat_map(|lead| &lead.urls).for_each(|url| *counts.entry(url).or_default() += 1);
+    let mut ranked = Vec::from_iter(counts);
+    ranked.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    ranked.into_iter().take(MAX_PAGES).map(|(url, _)| url.clone()).collect()
+}
+
+/// The leads of which a page was read, each with its number.
+pub fn readable(leads: &[Lead], pages: &[(String, SourceId)]) -> Vec<(usize, String)> {
+    let is_read = |lead: &Lead| pages.iter().any(|(url, _)| lead.urls.contains(url));
+    (1..)
+        .zip(leads)
+        .filter(|(_, lead)| is_read(lead))
+        .map(|(number, lead)| (number, lead.text.clone()))
+        .collect()
+}
+
+/// The model's word is not enough: the lead itself must pass the check, on its own pages' claims.
+pub fn settle(
+    leads: &mut [Lead],
+    check: &LeadCheck,
+    pages: &[(String, SourceId)],
+    docket: &Docket,
+) {
+    let (claims, checker) = (docket.claims(), docket.library.checker());
+    for (number, lead) in (1..).zip(leads) {
+        let own: Vec<_> =
+            pages.iter().filter(|(url, _)| lead.urls.contains(url)).map(|(_, id)| id).collect();
+        let named: Vec<_> = check
+            .confirmed
+            .iter()
+            .filter(|it| it.lead == number)
+            .flat_map(|it| &it.claims)
+            .collect();
+        let cited = claims.iter().filter(|claim| {
+            named.contains(&&claim.id)
+                && claim.evidence.iter().any(|quote| own.contains(&&quote.source))
+        });
+        let sentence =
+            Sentence::new(SentenceKind::Fact, &lead.text, cited.map(|it| it.id.clone()).collect());
+        if checker.sentence(&sentence, &claims).is_ok() {
+            (lead.status, lead.claims) = (LeadStatus::Confirmed, sentence.claims);
+        } else if !own.is_empty() {
+            lead.status = LeadStatus::Unconfirmed;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use briefwire_providers::interactions::Segment;
+
+    use super::*;
+
+    #[test]
+    fn a_lead_takes_its_pages_from_annotations_links_and_numbered_sources() {
+        let text = "# Überblick\nNobody is cited for this sentence at all. The market grew by a tenth last year.\n\
+            - **Rivals** cut their [prices](https://b.example/p) in the spring.\n\
+            Buyers now sign for shorter terms [cite: 1, 7].\n\n1. [c.example](https://c.example/t)\n";
+        let start = text.find("The market").unwrap();
+        let segments = vec![Segment { start, end: start + 20, url: "https://a.example".into() }];
+        let leads = of(&Report { text: text.into(), segments, ..Report::default() });
+        let seen: Vec<_> =
+            leads.iter().map(|lead| (lead.text.as_str(), lead.urls.join(" "))).collect();
+        let expected = [
+            ("The market grew by a tenth last year.", "https://a.example"),
+            ("Rivals cut their prices in the spring.", "https://b.example/p"),
+            ("Buyers now sign for shorter terms.", "https://c.example/t"),
+            ("Nobody is cited for this sentence at all.", ""),
+        ];
+        assert_eq!(seen, expected.map(|(text, urls)| (text, urls.to_owned())));
+    }
+}

@@ -1,0 +1,129 @@
+//! Search, read, and search again for what is still missing.
+
+use std::collections::BTreeSet;
+
+use briefwire_agent::prompt::inert;
+use briefwire_domain::{Argued, Statement};
+use briefwire_evidence::{Library, Passage};
+use briefwire_gather::{Harvest, Searcher};
+use briefwire_runtime::{Task, TaskError, blocking};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Assignment, Found, attempted};
+use crate::analysts::sheet::Sheet;
+use crate::analysts::{inquest, sheet, unless_useless};
+use crate::types::DeepResearch;
+
+const INSTRUCTIONS: &str = include_str!("../../../prompts/analysts/research.md");
+const MAX_FURTHER_ROUNDS: usize = 2;
+const SEARCHES_IN_A_ROUND: usize = 3;
+const MAX_QUERY_WORDS: usize = 10;
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Research {
+    /// Up to three, each a few plain keywords. None once the brief is answered.
+    searches: Vec<String>,
+}
+
+impl Argued for Research {
+    fn sift(&mut self, _: &mut dyn FnMut(Statement) -> bool) -> bool {
+        true
+    }
+}
+
+/// The inner error says why it cannot be done.
+pub async fn research(
+    task: &Task,
+    assignment: &Assignment<'_>,
+) -> Result<Result<Found, String>, TaskError> {
+    let mut harvest = Harvest::default();
+    let mut searcher = Searcher::wide(task, &mut harvest);
+    if !searcher.can_search() {
+        return Ok(Err("no search service is set up or may be reached".to_owned()));
+    }
+    searcher.learn(assignment.target, &[]).await?;
+    let started = task.moment(&attempted("started", task)).await?;
+    let (mut docket, mut shortfall) = (assignment.docket(Vec::new()), None);
+    let (mut queries, mut asked, mut seen) =
+        (assignment.searches.to_vec(), BTreeSet::new(), Vec::new());
+    for round in 0..=task.source_settings().max_follow_up_searches.min(MAX_FURTHER_ROUNDS) {
+        queries.retain(|query| !query.is_empty() && asked.insert(query.to_lowercase()));
+        if queries.is_empty() {
+            break;
+        }
+        if round > 0
+            && task.moment(&attempted(&format!("round {round}"), task)).await? - started
+                >= assignment.time
+        {
+            shortfall = Some(format!(
+                "it ran out of its {} s, and what it had is used",
+                assignment.time.num_seconds()
+            ));
+            break;
+        }
+        let known = harvest.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
+        match searcher.research(&queries, assignment.target, &known).await {
+            Ok(found) => harvest.absorb(found),
+            // The first round's findings are worth more than a pause for the rest.
+            Err(TaskError::Failed(failure)) if round > 0 => {
+                shortfall = Some(format!("its further searches failed: {}", failure.message));
+                break;
+            }
+            Err(error) => return Err(error),
+        }
+        docket.library = Library::wide(assignment.target.clone(), harvest.entries.clone()).into();
+        let (library, wanted) = (
+            docket.library.clone(),
+            [&queries[..], std::slice::from_ref(&assignment.query)].concat(),
+        );
+        let mut passages = blocking(move || sheet::ranked(&library, &wanted)).await?;
+        passages.retain(|passage: &Passage| !seen.contains(passage));
+        if passages.is_empty() {
+            break;
+        }
+        let heading = inert(&format!(
+            "The company: {}\nYour brief: {}\n",
+            assignment.target.name, assignment.query
+        ));
+        let background = Some(("searched", asked.iter().cloned().collect()));
+        let sheet = Sheet { heading, background, passages, ..Sheet::default() };
+        match unless_useless(
+            inquest::hold::<Research>(task, INSTRUCTIONS, &sheet, &mut docket).await,
+        )? {
+            Ok(inquest) => {
+                seen.extend(inquest.passages);
+                queries = inquest
+                    .analysis
+                    .searches
+                    .iter()
+                    .take(SEARCHES_IN_A_ROUND)
+                    .map(|it| plain(it))
+                    .collect();
+            }
+            Err(cause) => {
+                shortfall = Some(format!("it stopped early: {cause}"));
+                break;
+            }
+        }
+    }
+    Ok(Ok(Found {
+        docket,
+        harvest,
+        by: DeepResearch::Own,
+        report: None,
+        started,
+        shortfall,
+        call: None,
+    }))
+}
+
+/// A page can steer what a model proposes, so no operator or address gets through.
+fn plain(query: &str) -> String {
+    let is_plain = |word: &&str| {
+        word.starts_with(char::is_alphanumeric)
+            && word.chars().all(|c| c.is_alphanumeric() || "-&'".contains(c))
+    };
+    let words = query.split_whitespace().map(|word| word.trim_matches(['"', ',', '?', '.']));
+    Vec::from_iter(words.filter(is_plain).take(MAX_QUERY_WORDS)).join(" ")
+}

@@ -1,0 +1,154 @@
+//! Strategy analysis: one question on one company, through an interview, deep research and seven
+//! frameworks, to a report and slides. It needs a model. Start with [`StrategyWorkflow`], and then with
+//! `flow`, which says who works when.
+
+mod analysts;
+mod flow;
+mod gate;
+mod publish;
+mod request;
+mod settings;
+mod slides;
+pub mod types;
+mod writer;
+
+use async_trait::async_trait;
+use briefwire_bus::{Bus, BusError};
+use briefwire_domain::{Draft, Limits, validate_findings};
+use briefwire_engine::Policy;
+use briefwire_protocol::{
+    About, Agent, BriefRequest, Delivery, Description, Fields, Opaque, Parameters, Payload,
+    RequestError, Role, RunId,
+};
+use briefwire_runtime::settings::WorkerSettings;
+use briefwire_runtime::{
+    Admission, AdmitError, Console, Form, Statements, Task, TaskError, Workflow, read_result,
+    require, wrong_kind,
+};
+use clap::Args;
+use schemars::{Schema, SchemaGenerator, schema_for};
+use serde_json::json;
+
+use crate::settings::{RESEARCH_SECONDS, StrategySettings};
+use crate::types::{
+    Analysis, ILLUSTRATOR, Inquiry, Notes, Pictures, StoredNotes, Strategy, StrategyRequest,
+    UserRole,
+};
+
+const DESCRIPTION: Description = Description {
+    name: "strategy",
+    route: "/strategies",
+    noun: "strategy report",
+    heading: "Strategy analysis",
+    summary: "One question on a company, with slides",
+    about: About::OneCompany,
+    needs_model: true,
+};
+/// It makes about this many times the calls of a brief.
+const SIZE_IN_BRIEFS: u64 = 4;
+
+pub struct StrategyWorkflow;
+
+#[async_trait]
+impl Workflow for StrategyWorkflow {
+    fn parse(
+        &self,
+        mut fields: Fields,
+        limits: &Limits,
+    ) -> Result<(BriefRequest, Parameters), RequestError> {
+        let parameters = Parameters::new(&request::take_inquiry(&mut fields)?);
+        Ok((BriefRequest::from_fields(fields, limits)?, parameters))
+    }
+
+    fn request_schema(&self, generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<StrategyRequest>()
+    }
+
+    fn schemas(&self) -> Vec<(&'static str, Schema)> {
+        vec![
+            ("request-strategy.json", schema_for!(StrategyRequest)),
+            ("strategy.json", schema_for!(Strategy)),
+        ]
+    }
+
+    fn add_settings(&self, command: clap::Command) -> clap::Command {
+        StrategySettings::augment_args(command)
+    }
+
+    fn apply_settings(&self, parameters: &mut Parameters, settings: &WorkerSettings) {
+        parameters.edit(|inquiry| request::fill_in(inquiry, settings.read()));
+    }
+
+    async fn admit(
+        &self,
+        run: Admission<'_>,
+        parameters: &mut Parameters,
+    ) -> Result<(), AdmitError> {
+        self.apply_settings(parameters, run.settings);
+        Ok(parameters.read().map_or(Ok(()), |inquiry| request::check_models(&inquiry, &run))?)
+    }
+
+    fn adjust_policy(&self, policy: &mut Policy, _: &Parameters, settings: &WorkerSettings) {
+        policy.max_input_tokens = policy.max_input_tokens.saturating_mul(SIZE_IN_BRIEFS);
+        let seconds = settings.read::<StrategySettings>().research_seconds;
+        policy.own.insert(RESEARCH_SECONDS.to_owned(), seconds);
+    }
+
+    fn fixed_in_a_rerun(&self) -> &'static [&'static str] {
+        &["question", "role"]
+    }
+
+    fn writes_a_report(&self, parameters: &Parameters) -> bool {
+        parameters.read::<Inquiry>().is_some_and(|it| it.generate_report)
+    }
+
+    fn console(&self) -> Option<Console> {
+        let data = json!({ "roles": UserRole::ALL });
+        Some(Console { form: include_str!("../templates/form.html"), data, ..Console::default() })
+    }
+
+    fn read_form(&self, form: Form<'_>) -> Result<Fields, RequestError> {
+        form.on_one_company(&["question", "role", "horizon"])
+    }
+
+    async fn work(&self, task: &Task) -> Result<Delivery, TaskError> {
+        match &task.assignment.payload {
+            Payload::Evaluate(order) => briefwire_gate::evaluate(task, order, gate::RUBRIC).await,
+            Payload::Publish(order) => publish::publish(task, order).await,
+            _ if task.agent.role == Role::Analyst => analysts::work(task, &task.step()?).await,
+            _ => writer::work(task, &task.step()?).await,
+        }
+    }
+
+    async fn check_output(
+        &self,
+        bus: &Bus,
+        run: &RunId,
+        agent: &Agent,
+        output: &Opaque,
+    ) -> Result<Result<(), String>, BusError> {
+        if let Some(StoredNotes { notes, .. }) = output.read() {
+            let notes: Notes = bus.get_json(run, &notes).await?;
+            let is_own = require(notes.body.is_from(agent), "they are another task's notes");
+            return Ok(is_own.and(validate_findings(&notes.findings)));
+        }
+        let Some(Pictures { pictures }) = output.read().filter(|_| *agent == ILLUSTRATOR) else {
+            return Ok(wrong_kind());
+        };
+        for (_, picture) in &pictures {
+            if !bus.has_blob(run, picture).await? {
+                return Ok(Err("a picture was not stored".to_owned()));
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    async fn cancel_jobs(&self, task: &Task) {
+        analysts::cancel_research(task).await;
+    }
+
+    fn statements(&self, json: &serde_json::Value, _: &Draft) -> Result<Statements, String> {
+        let analysis: Analysis = read_result(json)?;
+        Ok(Statements { analysis: Some(Box::new(analysis)), ..Statements::default() })
+    }
+}

@@ -1,0 +1,56 @@
+//! The bundle of a strategy analysis: the report and the slides.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use briefwire_protocol::{Brief, Delivery, PublishTask, Tagged};
+use briefwire_render::{Bundle, Rendering, SourceTexts};
+use briefwire_runtime::{Task, TaskError};
+use serde::Deserialize;
+
+use crate::slides::{self, Deck, Picture};
+use crate::types::{Extras, Inquiry, Scene, Strategy, StrategyDraft};
+
+pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
+    let StrategyDraft { analysis, .. } = task.load(&order.draft).await?;
+    let extras = order.own.get(Inquiry::TAG).and_then(|it| Extras::deserialize(it).ok());
+    let mut pictures = Vec::new();
+    for (scene, blob) in extras.into_iter().flat_map(|it| it.pictures) {
+        pictures.push((scene, task.load_bytes(&blob).await?));
+    }
+    briefwire_render::publish(task, order, |paper, texts| {
+        let question = Some(analysis.foundation_context.strategic_question.clone());
+        let paper = Brief { question, ..paper };
+        let strategy =
+            Strategy { paper, analysis, presentation_structure: None, slide_visuals: Vec::new() };
+        render(strategy, texts, pictures)
+    })
+    .await
+}
+
+/// The report and the slides, as far as they were asked for. `pictures` are the illustrations.
+fn render(mut strategy: Strategy, texts: &SourceTexts, pictures: Vec<(Scene, Vec<u8>)>) -> Bundle {
+    let wanted = strategy.analysis.foundation_context.output_preferences.clone();
+    let mut bundle = match wanted.generate_report {
+        true => Bundle::of_report(&strategy.paper, texts),
+        false => Bundle::default(),
+    };
+    if wanted.generate_slides {
+        let given = pictures.len();
+        let pictures: Vec<_> =
+            pictures.into_iter().filter_map(|(scene, bytes)| Picture::new(scene, bytes)).collect();
+        bundle.notes.extend(
+            (pictures.len() < given)
+                .then(|| "an illustration could not be decoded, and is left out".to_owned()),
+        );
+        let deck = catch_unwind(AssertUnwindSafe(|| Deck::of(&strategy, &pictures)));
+        let deck = || deck.as_ref().map_err(|_| "its layout crashed".to_owned());
+        bundle.add("slides.pdf", || slides::pdf::render(deck()?));
+        bundle.add("slides.pptx", || Rendering::of(slides::pptx::render(deck()?)));
+        strategy.presentation_structure = deck().ok().map(Deck::structure);
+        strategy.slide_visuals = pictures.iter().map(|picture| picture.name.to_owned()).collect();
+        bundle.files.extend(
+            pictures.iter().map(|picture| (picture.name.to_owned(), picture.bytes.clone())),
+        );
+    }
+    bundle.sealed_in("strategy.json", serde_json::json!(strategy))
+}

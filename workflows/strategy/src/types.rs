@@ -1,0 +1,46 @@
+//! The types of a strategy analysis, phase by phase. Start with [`Inquiry`] and [`Strategy`].
+//!
+//! A model fills in the types that have `claims`, and is shown the doc comments of their fields.
+
+mod agents;
+mod context;
+mod deck;
+mod inquiry;
+mod lenses;
+mod paper;
+mod questions;
+mod research;
+mod summary;
+mod tasks;
+
+pub use agents::{DOCUMENTS, FOUNDATION, ILLUSTRATOR, INTERVIEWER, Lens, SWOT, agents};
+pub use context::{
+    AnalysisMode, Classification, CompanySize, CompanyStage, ContextSource, Discrepancy,
+    DocumentAnswer, DocumentInsights, DocumentKind, DocumentSummary, DomainContext, Extracted,
+    FoundationContext, Interview, OutputPreferences,
+};
+pub use deck::{ColorScheme, Presentation, Scene, SlideContent, SlideSpec, SlideType};
+pub use inquiry::{DeepResearch, Inquiry, StrategyRequest, UserRole};
+pub use lenses::{
+    ActivityItem, AdvantageItem, AdvantageSource, Breadth, CoherenceAssessment,
+    ComparativeAdvantage, CompetitiveStrategy, ComplementItem, Complements, CyclePhase, Degree,
+    DifferentiationBasis, Durability, EcosystemHealth, Force, ForceItem, IntegrationDepth,
+    JobImportance, JobItem, JobType, JobsToBeDone, Lenses, Level, MacroEconomy, MarginContribution,
+    MoveKind, Position, RateEnvironment, RelationshipTrend, Replicability, RivalPosition,
+    Satisfaction, StrategicImportance, StrategicMove, SubstituteItem, SubstituteType, Substitutes,
+    ValueChain,
+};
+pub use paper::{
+    Analysis, Assessed, FullReport, RecommendationsSection, Strategy, StrategyDraft, TocEntry,
+};
+pub use questions::{FOLLOW_UP, InterviewDomain, QUESTIONS, StockQuestion};
+pub use research::{
+    Citation, Lead, LeadStatus, ResearchEntry, ResearchGap, ResearchIndicators, ResearchMetadata,
+    Study,
+};
+pub use summary::{
+    ActionItem, CoherenceFlag, ConfidenceMetadata, ExecutiveSummary, Flag, Importance, Outlook,
+    OwnerType, Recommendations, RiskItem, SourcedRisk, StrategicVerdict, Swot, SwotItem, Takeaway,
+    TensionItem, Traced,
+};
+pub use tasks::{Case, Digest, Extras, Notes, NotesBody, Pictures, Step, StoredNotes, Subject};

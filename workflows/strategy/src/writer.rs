@@ -1,0 +1,38 @@
+//! The writing side of a strategy analysis: one ledger, SWOT and coherence, then the report. Start
+//! with `Papers`, which is all that any of them may draw on.
+
+mod coherence;
+mod collate;
+mod confidence;
+mod context;
+mod illustrate;
+mod papers;
+mod prompt;
+mod report;
+mod swot;
+mod trace;
+mod write;
+
+use briefwire_protocol::Delivery;
+use briefwire_runtime::{Task, TaskError};
+use papers::Papers;
+
+use crate::types::Step;
+
+pub async fn work(task: &Task, step: &Step) -> Result<Delivery, TaskError> {
+    match step {
+        Step::Collate { case, gaps, rulings } => collate::ledger(task, case, gaps, rulings).await,
+        Step::Swot { case, ledger } => {
+            swot::draw(task, &Papers::load(task, case, ledger).await?).await
+        }
+        Step::Write { case, ledger, planned, failed, outputs, previous } => {
+            let papers = Papers::load(task, case, ledger).await?;
+            let context = context::Context::of(&papers, planned, failed, outputs);
+            write::report(task, &papers, context, previous.as_ref()).await
+        }
+        Step::Illustrate { model, industry } => {
+            illustrate::pictures(task, model, industry.as_deref()).await
+        }
+        _ => Err(TaskError::wrong_payload()),
+    }
+}

@@ -1,0 +1,84 @@
+//! The checked claims of a run, and the analyses that rest on them.
+
+use std::collections::BTreeMap;
+
+use briefwire_domain::{Argued, Claim, ClaimId, Conflict, Ledger, Resolution, Source, Target};
+use briefwire_evidence::Checker;
+use briefwire_protocol::{BlobRef, Dossier, TaskId};
+use briefwire_runtime::{Task, TaskError};
+
+use crate::types::{Case, Lenses, Notes, NotesBody};
+
+pub struct Papers {
+    pub case: Case,
+    pub target: Target,
+    pub ledger: Ledger,
+    pub claims: Vec<Claim>,
+    pub notes: BTreeMap<TaskId, Notes>,
+    pub lenses: Lenses,
+    pub sources: Vec<Source>,
+    /// One for each source; empty where no claim quotes it.
+    texts: Vec<String>,
+}
+
+impl Papers {
+    pub async fn load(task: &Task, case: &Case, ledger: &BlobRef) -> Result<Self, TaskError> {
+        let (dossier, ledger): (Dossier, Ledger) =
+            (task.load(&case.dossier).await?, task.load(ledger).await?);
+        let (sources, texts) = briefwire_writing::quoted_texts(task, &dossier, &ledger).await?;
+        let (mut notes, mut lenses) = (BTreeMap::new(), Lenses::default());
+        for (id, blob) in &case.notes {
+            let loaded: Notes = task.load(blob).await?;
+            if let NotesBody::Lens { analysis, .. } = &loaded.body {
+                lenses.absorb((**analysis).clone());
+            }
+            notes.insert(id.clone(), loaded);
+        }
+        // The analysts worked before their claims were compared.
+        lenses.sift(&mut |statement| {
+            !statement.claims.iter().all(|id| is_overruled(id, &ledger.conflicts))
+        });
+        let claims = ledger.findings.iter().map(|finding| finding.claim.clone()).collect();
+        Ok(Self {
+            case: case.clone(),
+            target: dossier.target,
+            ledger,
+            claims,
+            notes,
+            lenses,
+            sources,
+            texts,
+        })
+    }
+
+    pub fn checker(&self) -> Checker<'_> {
+        Checker::new(&self.target, self.sources.iter().zip(self.texts.iter().map(String::as_str)))
+    }
+
+    pub fn claim(&self, id: &ClaimId) -> Option<&Claim> {
+        self.claims.iter().find(|claim| claim.id == *id)
+    }
+
+    /// Each once, in the order of `ids`.
+    pub fn cited(&self, ids: &[ClaimId]) -> Vec<&Claim> {
+        briefwire_domain::markdown::support(ids, &self.claims)
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = &NotesBody> {
+        self.notes.values().map(|notes| &notes.body)
+    }
+
+    /// The task that made a claim.
+    pub fn maker_of(&self, id: &ClaimId) -> Option<&TaskId> {
+        let made = |notes: &Notes| notes.findings.iter().any(|finding| finding.claim.id == *id);
+        self.notes.iter().find(|(_, notes)| made(notes)).map(|(task, _)| task)
+    }
+}
+
+pub fn is_overruled(id: &ClaimId, conflicts: &[Conflict]) -> bool {
+    conflicts.iter().any(|conflict| {
+        conflict.resolution == Resolution::Resolved
+            && conflict.claims.contains(id)
+            && conflict.preferred.as_ref() != Some(id)
+    })
+}

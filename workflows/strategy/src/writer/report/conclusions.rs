@@ -1,0 +1,198 @@
+//! The summary, the introduction, the synthesis and the recommendations.
+
+use briefwire_domain::{
+    ClaimId, Conflict, Line, Part, Resolution, SectionId, Sentence, SentenceKind, Topic, spoken,
+};
+use briefwire_writing::pages::{BlockType, Pages, after, judged, label, rated, said, yes_or_no};
+use briefwire_writing::wording::{capitalised, counted, list};
+
+use super::{Written, opening};
+use crate::types::*;
+use crate::writer::Papers;
+use crate::writer::confidence::in_words;
+use crate::writer::context::Context;
+use crate::writer::trace::{between, source_name};
+use crate::writer::write::Chapter;
+
+pub fn summary(written: &Written, context: &Context) -> Pages {
+    let (it, mut pages) = (&written.executive_summary, Pages::new(SectionId::ExecutiveSummary));
+    let verdict = &it.strategic_verdict;
+    pages.callout([label(verdict.verdict.label()), it.summary_headline.sentence()]);
+    pages.prose(&it.summary_body);
+    pages.heading("Key takeaways");
+    pages.list(
+        true,
+        it.key_takeaways.iter().map(|it| vec![said(&it.item.takeaway, &it.item.claims)]),
+    );
+    pages.heading("Why this verdict");
+    pages.paragraph(verdict.reasoning.iter().map(Line::sentence));
+    pages.points("It stands if", &verdict.key_conditions);
+    pages.points("Over time", &verdict.time_horizon_caveat);
+    pages.heading("Critical risks");
+    let risk = |SourcedRisk { item, source_analysis }: &SourcedRisk| {
+        let origin = Sentence::note(capitalised(&source_name(source_analysis)));
+        [
+            judged(&item.risk, &item.claims),
+            origin,
+            rated(&item.severity),
+            rated(&item.likelihood),
+            yes_or_no(item.mitigation_available),
+        ]
+    };
+    pages.table(
+        ["Risk", "From", "Severity", "Likelihood", "Mitigable"],
+        it.critical_risks.iter().map(risk),
+    );
+    pages.heading("The next 90 days");
+    pages.list(true, it.immediate_actions.iter().map(action));
+    pages.no_heading();
+    let (confidence, mode) = (in_words(it.confidence.overall), spoken(&context.mode));
+    pages.confidence_note = format!(
+        "Confidence is {confidence}, in the mode “{mode}”. {}",
+        it.confidence.limiting_factors.join(" ")
+    )
+    .trim_end()
+    .to_owned();
+    pages
+}
+
+fn action(item: &ActionItem) -> Vec<Sentence> {
+    [
+        vec![said(&item.action, &item.claims).strong(), said(&item.rationale, &item.claims)],
+        after("It needs:", &item.dependencies, &item.claims),
+        after("Measure:", std::slice::from_ref(&item.success_metric), &item.claims),
+        vec![Sentence::note(format!("Owner: {}.", spoken(&item.owner_type)))],
+    ]
+    .concat()
+}
+
+pub fn introduction(chapter: &Chapter, context: &Context) -> Pages {
+    let mut pages =
+        opening(SectionId::Introduction, chapter.key_insight.as_ref(), &chapter.paragraphs);
+    let Context { foundation, documents, interview, metadata, .. } = context;
+    pages.agent = FOUNDATION.slug;
+    pages.heading("Scope");
+    let question = [label("The question"), Sentence::note(&foundation.strategic_question)];
+    pages.add(BlockType::Quote, Part::paragraph(question.into()));
+    let kind = &foundation.classification;
+    let traits = [
+        kind.industry.clone(),
+        kind.sub_industry.clone(),
+        kind.geography.clone(),
+        kind.company_size.as_ref().map(spoken),
+        kind.company_stage.as_ref().map(|it| format!("{} stage", spoken(it))),
+    ];
+    let traits = Some(Vec::from_iter(traits.into_iter().flatten()).join("; "))
+        .filter(|text| !text.is_empty());
+    let rows = [
+        ("Asked as", Some(spoken(&foundation.user_role))),
+        ("Horizon", foundation.time_horizon.clone()),
+        ("The company, as a model classes it", traits),
+        ("Documents", Some(format!("{} read for insights", documents.documents_processed.len()))),
+        (
+            "Interview",
+            Some(format!(
+                "{} of {} answered",
+                interview.questions_answered,
+                counted(interview.questions_asked, "question")
+            )),
+        ),
+        (
+            "Deep research",
+            Some(format!(
+                "{} of {} gave results",
+                metadata.completed,
+                counted(metadata.planned.len(), "task")
+            )),
+        ),
+    ];
+    let rows = rows.into_iter().filter_map(|(name, value)| {
+        Some([Sentence::note(name), Sentence::note(capitalised(&value?))])
+    });
+    pages.table(["Basis", "This analysis"], rows);
+    pages
+}
+
+pub fn synthesis(Written { swot, flags, narrative, .. }: &Written, papers: &Papers) -> Pages {
+    let mut pages = opening(SectionId::SynthesisAndTensions, None, narrative);
+    pages.key_insight = swot
+        .key_tensions
+        .first()
+        .map(|it| briefwire_domain::Point { claims: it.claims.clone(), text: it.tension.clone() });
+    pages.agent = SWOT.slug;
+    pages.heading("SWOT");
+    let quadrants = [
+        ("Strength", &swot.strengths),
+        ("Weakness", &swot.weaknesses),
+        ("Opportunity", &swot.opportunities),
+        ("Threat", &swot.threats),
+    ];
+    for (name, items) in quadrants {
+        let row = |it: &Traced<SwotItem>| {
+            let others = it.cross_references.iter().take(2).map(|lens| lens.title().to_lowercase());
+            let origins: Vec<_> =
+                [source_name(&it.source_agent)].into_iter().chain(others).collect();
+            [
+                judged(&it.item.item, &it.item.claims),
+                rated(&it.item.importance),
+                Sentence::note(capitalised(&origins.join(", "))),
+            ]
+        };
+        pages.table([name, "Importance", "See"], items.iter().map(row));
+    }
+    pages.heading("Tensions");
+    let tension = |it: &TensionItem| {
+        let lead = format!("{} ({})", capitalised(&between(&it.between)), spoken(&it.severity));
+        vec![
+            label(lead.trim_start()),
+            said(&it.tension, &it.claims),
+            said(&it.resolution_suggestion, &it.claims),
+        ]
+    };
+    pages.list(false, swot.key_tensions.iter().map(tension));
+    pages.heading("Coherence checks");
+    let flag = |it: &CoherenceFlag| {
+        vec![label(&capitalised(&spoken(&it.flag))), said(&it.explanation, &it.claims)]
+    };
+    pages.list(false, flags.iter().map(flag));
+    let names: Vec<_> = Flag::ALL.iter().map(spoken).collect();
+    pages.or_else(&format!(
+        "None of the five checks found a fault in what the analyses could rate: {}.",
+        list(&names)
+    ));
+    pages.heading("Contested points");
+    let contested =
+        papers.ledger.conflicts.iter().filter(|it| it.resolution == Resolution::Contested);
+    pages.list(false, contested.map(|conflict| both_sides(conflict, papers)));
+    pages.bullets("Priorities", true, &swot.strategic_priorities);
+    pages
+}
+
+fn both_sides(conflict: &Conflict, papers: &Papers) -> Vec<Sentence> {
+    let checker = papers.checker();
+    let side = |id: &ClaimId| {
+        let claim = papers.claim(id)?;
+        let text =
+            if claim.topic == Topic::Request { "It bears on the question." } else { &claim.text };
+        let sentence = Sentence::new(SentenceKind::Fact, text, vec![id.clone()]);
+        let holds = checker.sentence(&sentence, &papers.claims).is_ok();
+        Some(if holds { sentence } else { Sentence { kind: SentenceKind::Note, ..sentence } })
+    };
+    let sides = conflict.claims.iter().filter_map(side);
+    let why = (conflict.field == briefwire_domain::Field::Statement)
+        .then(|| said(&conflict.note, &conflict.claims));
+    [label("Contested — requires validation")].into_iter().chain(sides).chain(why).collect()
+}
+
+pub fn recommendations(advice: &Recommendations) -> Pages {
+    let mut pages =
+        opening(SectionId::Recommendations, advice.primary_recommendation.as_ref(), &[]);
+    pages.bullets("In support", false, &advice.supporting_recommendations);
+    pages.bullets("In this order", true, &advice.implementation_sequence);
+    pages.bullets("How to tell that it works", false, &advice.success_metrics);
+    pages.bullets("When to ask again", false, &advice.monitoring_triggers);
+    if pages.citations().is_empty() {
+        pages.note("No recommendation could be supported from the sources.");
+    }
+    pages
+}

@@ -9,8 +9,8 @@ use briefwire_protocol::{Action, RunId, UserName};
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_strategy::types::UserRole;
 use clap::{Args, Parser, Subcommand};
-pub use decision::{DecideArguments, HistoryArguments, ReopenArguments, RerunArguments, User};
-pub use landscape::{DiffArguments, LandscapeArguments, Schedule, WatchlistAction};
+pub use decision::{DecideArguments, HistoryArguments, ReopenArguments, RerunArguments};
+pub use landscape::{DiffArguments, LandscapeArguments, WatchlistAction};
 
 /// Cited board briefings on any company.
 #[derive(Parser)]

@@ -19,8 +19,9 @@ mod verify;
 mod watchlist;
 
 use briefwire_bus::{Bus, Queue};
-use briefwire_protocol::{BriefRequest, Domain};
+use briefwire_protocol::{BriefRequest, Description, Domain, WorkflowName};
 use briefwire_runtime::Request;
+use briefwire_workflows::WORKFLOWS;
 use clap::CommandFactory;
 
 use crate::arguments::{Arguments, Command, Common};

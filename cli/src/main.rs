@@ -19,6 +19,7 @@ use std::process::ExitCode;
 use arguments::{Arguments, Command};
 use briefwire_runtime::settings::{self, UnknownKeys};
 use briefwire_runtime::telemetry;
+use briefwire_workflows::WORKFLOWS;
 use clap::{CommandFactory, FromArgMatches};
 use exit::{CliError, Exit};
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use briefwire_broker::{Broker, default_data_dir};
 use briefwire_bus::{Bus, BusError, Connection};
+use briefwire_protocol::Role;
 use briefwire_runtime::{Worker, stop_signal};
 use chrono::Utc;
 use secrecy::ExposeSecret;

@@ -3,21 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
+use briefwire_brief::BriefWorkflow;
 use briefwire_domain::comparison::CompanyClaims;
 use briefwire_domain::{
     Argued, ClaimId, Draft, Part, Section, Sentence, SentenceKind, SourceId, markdown, sha256,
 };
 use briefwire_evidence::{Checker, Panel};
-use briefwire_protocol::{Brief, SCHEMA_VERSION, Seal};
-use briefwire_runtime::Workflow;
+use briefwire_protocol::{Report, SCHEMA_VERSION, Seal};
+use briefwire_runtime::{Workflow, read_result};
+use briefwire_workflows::WORKFLOWS;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::exit::CliError;
 
 #[derive(Debug, Default, Serialize)]
-pub struct Report {
+pub struct Verification {
     pub sources: usize,
     pub claims: usize,
     pub sentences: usize,
@@ -43,7 +44,7 @@ fn json_of(workflow: &dyn Workflow) -> String {
     format!("{}.json", workflow.description().name)
 }
 
-pub fn bundle(folder: &Path) -> Result<Report, CliError> {
+pub fn bundle(folder: &Path) -> Result<Verification, CliError> {
     let workflow = workflow_in(folder).unwrap_or(&BriefWorkflow);
     let (name, path) = (json_of(workflow), folder.join(json_of(workflow)));
     let bytes = std::fs::read(&path).map_err(|error| {
@@ -52,7 +53,7 @@ pub fn bundle(folder: &Path) -> Result<Report, CliError> {
             path.display()
         ))
     })?;
-    let mut report = Report::default();
+    let mut report = Verification::default();
     match parse(&bytes)? {
         Ok((json, brief)) => {
             let texts = report.read_sources(folder, &brief.draft);
@@ -79,7 +80,7 @@ pub fn bundle(folder: &Path) -> Result<Report, CliError> {
     Ok(report)
 }
 
-fn parse(bytes: &[u8]) -> Result<Result<(Value, Brief), String>, CliError> {
+fn parse(bytes: &[u8]) -> Result<Result<(Value, Report), String>, CliError> {
     let json: Value = match serde_json::from_slice(bytes) {
         Ok(json) => json,
         Err(error) => return Ok(Err(error.to_string())),
@@ -93,7 +94,7 @@ fn parse(bytes: &[u8]) -> Result<Result<(Value, Brief), String>, CliError> {
     Ok(brief.map(|brief| (json, brief)))
 }
 
-impl Report {
+impl Verification {
     fn add<'a>(&mut self, claims: impl IntoIterator<Item = &'a ClaimId>, problem: String) {
         self.faults
             .push(Fault { claims: claims.into_iter().map(ClaimId::to_string).collect(), problem });
@@ -154,8 +155,9 @@ impl Report {
             .comparison
             .iter()
             .flat_map(|row| row.cells.values().map(|cell| (&row.company, &cell.sentence)));
-        let cards =
-            parts.iter().flat_map(|(place, part)| part.sentences().map(move |it| (place, it)));
+        let cards = parts
+            .iter()
+            .flat_map(|(place, part)| part.sentences().into_iter().map(move |it| (place, it)));
         for (place, sentence) in
             sections.chain(cells).chain(cards).filter(|(_, it)| it.kind != SentenceKind::Note)
         {
@@ -208,7 +210,7 @@ impl Report {
         }
     }
 
-    fn check_seal(&mut self, folder: &Path, json: &Value, brief: &Brief) {
+    fn check_seal(&mut self, folder: &Path, json: &Value, brief: &Report) {
         let (own, markdown) = (brief.workflow.file("json"), brief.workflow.file("md"));
         if brief.seal == Seal::default() {
             return self.add([], format!("{own} has no seal, so changes to it cannot be told"));

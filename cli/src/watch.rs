@@ -6,6 +6,7 @@ use briefwire_bus::Bus;
 use briefwire_client::{Follower, read_run};
 use briefwire_engine::{Entry, Run};
 use briefwire_protocol::{RunId, RunStatus, Tracking};
+use briefwire_workflows::WORKFLOWS;
 
 use crate::exit::CliError;
 

@@ -98,7 +98,7 @@ async fn a_redelivery_mends_a_crash_between_logging_and_publishing() {
     rehearsal.request(example_request()).await;
     let expected = tasks.next().await;
     let entry = rehearsal.log(RUN).await.remove(0);
-    let Event::BriefRequested(spec) = &entry.event else { panic!("{entry:?}") };
+    let Event::Requested(spec) = &entry.event else { panic!("{entry:?}") };
 
     let cluster = Cluster::new().await;
     let _ = cluster

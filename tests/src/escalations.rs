@@ -1,7 +1,7 @@
 //! Waiting for a person. Each command is a new process on the private broker, so every step is a restart.
 
 use briefwire_domain::{Field, Resolution, SourceType};
-use briefwire_protocol::{Brief, Escalation, RunStatus};
+use briefwire_protocol::{Escalation, Report, RunStatus};
 
 use crate::support::script::competent;
 use crate::support::{Asked, Home, ModelServer, Reply, disputed, traced_bundle};
@@ -14,7 +14,7 @@ async fn open(home: &Home) -> Escalation {
     serde_json::from_value(waiting[0]["escalation"].clone()).unwrap()
 }
 
-async fn finish(home: &Home, run: &str, decision: &[&str]) -> Brief {
+async fn finish(home: &Home, run: &str, decision: &[&str]) -> Report {
     home.run(&[&["resolve", run], decision, &BY].concat()).await.exits(0);
     home.run(&["follow", run, "--on-escalation", "proceed"]).await.exits(0);
     home.run(&["export", run, "--out", "out"]).await.exits(0);
@@ -22,7 +22,7 @@ async fn finish(home: &Home, run: &str, decision: &[&str]) -> Brief {
     traced_bundle(&home.path("out"))
 }
 
-fn revenue(brief: &Brief) -> Vec<f64> {
+fn revenue(brief: &Report) -> Vec<f64> {
     let current = brief.draft.facts.iter().filter(|it| it.field == Field::Revenue && it.current);
     current.filter_map(|fact| fact.value.number()).collect()
 }

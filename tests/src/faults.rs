@@ -4,7 +4,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use briefwire_domain::SectionId;
-use briefwire_protocol::{Brief, RunStatus};
+use briefwire_protocol::{Report, RunStatus};
 use briefwire_workflows::WORKFLOWS;
 use serde_json::json;
 
@@ -239,7 +239,7 @@ async fn scenario_11_partial_success() {
     first.kill().await;
     let said = home.run(&command).await.exits(0).stdout;
 
-    let Brief { status, usage, .. } = traced_bundle(&home.path("out"));
+    let Report { status, usage, .. } = traced_bundle(&home.path("out"));
     let made = model.calls("").len() as u64;
     assert_eq!((status, usage.model_calls, usage.uncounted_calls), (RunStatus::Delivered, made, 1));
     assert_eq!(usage.input_tokens, (made - 1) * 100, "the lost call's tokens are not made up");

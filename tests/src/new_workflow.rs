@@ -110,7 +110,8 @@ async fn a_workflow_from_outside_runs_over_the_bus_and_over_http() {
     cluster.publish("briefwire.request.slogan", request("by-bus", "we deliver")).await;
     assert_eq!(done.next().await["status"], "delivered");
 
-    rustls::crypto::ring::default_provider().install_default().ok();
+    #[allow(deprecated, reason = "ring is the provider that the workspace builds")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
     let client = reqwest::Client::builder().no_proxy().build().unwrap();
     let url = |path: &str| format!("http://{address}{path}");
     let get = async |path: &str| -> Value {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use briefwire_protocol::{Brief, Dimension, RunStatus, Scorer, Tracking};
+use briefwire_protocol::{Dimension, Report, RunStatus, Scorer, Tracking};
 use serde_json::json;
 
 use crate::support::script::{self, CONTRACT_FINDING, INVENTED, competent};
@@ -30,7 +30,7 @@ async fn serving(script: impl Fn(&Asked) -> Reply + Send + Sync + 'static) -> (H
     (home, server)
 }
 
-async fn delivered(home: &Home, arguments: &[&str]) -> (Brief, Tracking) {
+async fn delivered(home: &Home, arguments: &[&str]) -> (Report, Tracking) {
     let finished = home.brief(&[&["--out", "out", "--json"], arguments].concat()).await.exits(0);
     (traced_bundle(&home.path("out")), serde_json::from_value(finished.json()).unwrap())
 }

@@ -6,7 +6,7 @@ mod real_files;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use briefwire_domain::{Area, Field};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 
 use crate::support::{Home, Seen, Services, traced_bundle};
 
@@ -31,7 +31,7 @@ async fn home_with(server: &Services, services: &[&str]) -> Home {
     home
 }
 
-async fn brief(home: &Home, arguments: &[&str]) -> Brief {
+async fn brief(home: &Home, arguments: &[&str]) -> Report {
     let out = tempfile::tempdir().unwrap();
     let out = out.path().join("out");
     home.run(&[&["brief", "--out", out.to_str().unwrap()], arguments].concat()).await.exits(0);
@@ -39,7 +39,7 @@ async fn brief(home: &Home, arguments: &[&str]) -> Brief {
 }
 
 /// Each as `value@period`, in order.
-fn facts(brief: &Brief, field: Field) -> Vec<String> {
+fn facts(brief: &Report, field: Field) -> Vec<String> {
     let of_field = brief.draft.facts.iter().filter(|fact| fact.field == field);
     let mut all: Vec<String> = of_field
         .map(|fact| {
@@ -54,7 +54,7 @@ fn facts(brief: &Brief, field: Field) -> Vec<String> {
 }
 
 #[track_caller]
-fn has_gap(brief: &Brief, words: &str) {
+fn has_gap(brief: &Report, words: &str) {
     let gaps = &brief.draft.gaps;
     assert!(gaps.iter().any(|gap| gap.reason.contains(words)), "no {words:?} in {gaps:#?}");
 }

@@ -131,7 +131,7 @@ async fn a_request_or_a_decision_on_the_bus_resumes_a_run_once_and_replaces_its_
 
     let last = done.next().await;
     assert_eq!((&last["status"], &last["resumptions"]), (&json!("delivered"), &json!(2)));
-    let stored = bus.records(briefwire_bus::Shelf::Result(&id)).await.unwrap();
+    let stored = bus.records(briefwire_bus::RecordKind::Result(&id)).await.unwrap();
     assert_eq!(
         Vec::from_iter(stored.iter().map(|it| serde_json::from_slice(&it.body).ok())),
         [followed.done]

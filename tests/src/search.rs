@@ -11,18 +11,18 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use briefwire_domain::{Claim, Field, SectionId, Source, SourceType};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 use serde_json::json;
 use web::{CEO, FUNDING, KEY, RATING, Web, brief, has_gap, source};
 
 use crate::support::{Home, Seen, Services, traced_bundle};
 
-fn quoting<'a>(brief: &'a Brief, source: &Source) -> Vec<&'a Claim> {
+fn quoting<'a>(brief: &'a Report, source: &Source) -> Vec<&'a Claim> {
     let quotes = |claim: &&Claim| claim.evidence.iter().any(|quote| quote.source == source.id);
     brief.draft.claims.iter().filter(quotes).collect()
 }
 
-fn values(brief: &Brief, field: Field) -> Vec<serde_json::Value> {
+fn values(brief: &Report, field: Field) -> Vec<serde_json::Value> {
     let facts = brief.draft.facts.iter().filter(|fact| fact.field == field);
     facts.map(|fact| json!(fact.value)).collect()
 }

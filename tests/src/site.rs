@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use briefwire_domain::{SectionId, SourceType};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 use serde_json::json;
 
 use crate::support::{Cluster, Home, Seen, Services, traced_bundle, until};
@@ -76,7 +76,7 @@ async fn home() -> Home {
     home
 }
 
-async fn brief(home: &Home, company: &str, site: &Services, more: &[&str]) -> Brief {
+async fn brief(home: &Home, company: &str, site: &Services, more: &[&str]) -> Report {
     let out = format!("out-{}", home.path("").read_dir().unwrap().count());
     let usual = ["brief", company, "--website", &site.url, "--allow-private", "127.0.0.1"];
     home.run(&[&usual[..], &["--out", &out], more].concat()).await.exits(0);
@@ -84,7 +84,7 @@ async fn brief(home: &Home, company: &str, site: &Services, more: &[&str]) -> Br
     traced_bundle(&home.path(out))
 }
 
-fn paths(brief: &Brief, site: &Services) -> Vec<String> {
+fn paths(brief: &Report, site: &Services) -> Vec<String> {
     let urls = brief.draft.sources.iter().filter_map(|source| source.url.as_deref());
     let mut paths: Vec<_> =
         urls.filter_map(|url| url.strip_prefix(&site.url)).map(Into::into).collect();
@@ -93,13 +93,13 @@ fn paths(brief: &Brief, site: &Services) -> Vec<String> {
 }
 
 #[track_caller]
-fn claims(brief: &Brief, words: &str) {
+fn claims(brief: &Report, words: &str) {
     let texts: Vec<_> = brief.draft.claims.iter().map(|claim| &claim.text).collect();
     assert!(texts.iter().any(|text| text.contains(words)), "no {words:?} in {texts:#?}");
 }
 
 #[track_caller]
-fn lacks(brief: &Brief, words: &str) {
+fn lacks(brief: &Report, words: &str) {
     let gaps = &brief.draft.gaps;
     assert!(gaps.iter().any(|gap| gap.reason.contains(words)), "no {words:?} in {gaps:#?}");
 }

@@ -1,6 +1,6 @@
 //! A run's stored state under racing writers, damage and lost messages.
 
-use briefwire_bus::{Shelf, subjects};
+use briefwire_bus::{RecordKind, subjects};
 use briefwire_engine::{Admission, Command, Event, Run};
 use briefwire_protocol::RunId;
 use briefwire_workflows::WORKFLOWS;
@@ -86,10 +86,9 @@ async fn scenario_09_deadlock() {
 
     // Tasks that would wait for each other are never started.
     let first = cluster.log(RUN).await.remove(0);
-    let Event::BriefRequested(mut spec) = first.event else { panic!() };
+    let Event::Requested(mut spec) = first.event else { panic!() };
     spec.plan.0.insert("research".parse().unwrap(), vec!["market".parse().unwrap()]);
-    let Ok(Admission::New(entry)) =
-        Run::admit(&WORKFLOWS, &[], Event::BriefRequested(spec), first.at)
+    let Ok(Admission::New(entry)) = Run::admit(&WORKFLOWS, &[], Event::Requested(spec), first.at)
     else {
         panic!()
     };
@@ -130,7 +129,7 @@ async fn a_log_that_cannot_be_read_goes_to_a_person_who_can_restore_it() {
     let mut escalations = cluster.listen("briefwire.escalation.>").await;
     let mut done = cluster.listen("briefwire.done.>").await;
     cluster.request(example_request()).await;
-    until("the run", async || !bus.records(Shelf::Log(&run)).await.unwrap().is_empty()).await;
+    until("the run", async || !bus.records(RecordKind::Log(&run)).await.unwrap().is_empty()).await;
     cluster.home.run(&["backup", "runs.tar.gz"]).await.exits(0);
     cluster.publish(&subjects::log(&run), "garbage").await;
     let _researcher = cluster.role("researcher", &[]).await;

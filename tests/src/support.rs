@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use briefwire_domain::{ClaimKind, sha256};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 pub use cluster::{Cluster, ROLES, serve};
 pub use model_server::{Asked, ModelServer, Reply};
 pub use programs::{Finished, Home, Process};
@@ -63,13 +63,13 @@ pub fn example_request() -> serde_json::Value {
 }
 
 /// Reads a bundle, and checks as an outside program would that each claim leads to stored text.
-pub fn traced_bundle(folder: &Path) -> Brief {
+pub fn traced_bundle(folder: &Path) -> Report {
     traced_paper(folder, "brief.json")
 }
 
-pub fn traced_paper(folder: &Path, json: &str) -> Brief {
+pub fn traced_paper(folder: &Path, json: &str) -> Report {
     let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
-    let brief: Brief = serde_json::from_str(&read(json)).unwrap();
+    let brief: Report = serde_json::from_str(&read(json)).unwrap();
     for source in &brief.draft.sources {
         assert_eq!(sha256(read(&format!("sources/{}.txt", source.id))), source.sha256);
     }

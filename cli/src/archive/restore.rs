@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use briefwire_bus::{Bus, BusError, Form, Record, Sharing, Shelf, subjects};
+use briefwire_bus::{Bus, BusError, Form, Record, RecordKind, Sharing, subjects};
 use briefwire_client::index;
 use briefwire_domain::sha256;
 use briefwire_protocol::{Done, RunId};
@@ -33,9 +33,8 @@ struct Arriving {
 pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
     let (mut restored, mut arriving) = (Restored::default(), None::<Arriving>);
     let mut queued = BTreeSet::new();
-    for shelf in [Shelf::DeadLetters, Shelf::Requests, Shelf::Decisions] {
-        queued
-            .extend(bus.records(shelf).await?.iter().map(|it| fingerprint(&it.subject, &it.body)));
+    for kind in [RecordKind::DeadLetters, RecordKind::Requests, RecordKind::Decisions] {
+        queued.extend(bus.records(kind).await?.iter().map(|it| fingerprint(&it.subject, &it.body)));
     }
     let mut shared = SharedContent::new();
     let mut reader = Reader::open(file)?;
@@ -56,7 +55,7 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
         match (member, &mut arriving) {
             (Member::Log(_), Some(arriving)) => arriving.log.push(bytes),
             (Member::Log(run), None) => {
-                let here = bus.records(Shelf::Log(&run)).await?;
+                let here = bus.records(RecordKind::Log(&run)).await?;
                 arriving =
                     Some(Arriving { run, log: vec![bytes], here, announcements: Vec::new() });
             }
@@ -171,13 +170,13 @@ impl Arriving {
         // It had failed here, and was resumed where the backup was made.
         if is_new
             && !self.here.is_empty()
-            && let Some(result) = bus.last_record(Shelf::Result(run)).await?
+            && let Some(result) = bus.last_record(RecordKind::Result(run)).await?
         {
             let resumptions =
                 serde_json::from_slice(&result.body).map_or(0, |it: Done| it.resumptions);
             bus.withdraw_result(run, resumptions).await?;
         }
-        let told = bus.records(Shelf::Escalations(run)).await?;
+        let told = bus.records(RecordKind::Escalations(run)).await?;
         for (subject, body) in self.announcements {
             if told.iter().all(|known| known.body != body) {
                 let is_result = subject == subjects::done(run);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::io::BufWriter;
 use std::path::Path;
 
-use briefwire_bus::{Bus, BusError, Record, STORE_FORMAT, Shelf};
+use briefwire_bus::{Bus, BusError, Record, RecordKind, STORE_FORMAT};
 use briefwire_protocol::{RunId, RunStatus};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -31,13 +31,14 @@ pub async fn write(bus: &Bus, file: &Path) -> Result<Contents, CliError> {
     let mut writer = Writer { tar, file, contents: Contents::default(), written: BTreeSet::new() };
     writer.add(&Member::Format, STORE_FORMAT.to_string().as_bytes())?;
 
-    let requests = bus.records(Shelf::Requests).await?;
-    let decisions = bus.records(Shelf::Decisions).await?;
-    let dead_letters = bus.records(Shelf::DeadLetters).await?;
+    let requests = bus.records(RecordKind::Requests).await?;
+    let decisions = bus.records(RecordKind::Decisions).await?;
+    let dead_letters = bus.records(RecordKind::DeadLetters).await?;
     let notices = bus.unsent_notices().await?;
     let mut of_no_run = Vec::new();
-    for shelf in [Shelf::AllChanges, Shelf::Watches, Shelf::Tokens, Shelf::Memos] {
-        of_no_run.extend(bus.records(shelf).await?);
+    for kind in [RecordKind::AllChanges, RecordKind::Watches, RecordKind::Tokens, RecordKind::Memos]
+    {
+        of_no_run.extend(bus.records(kind).await?);
     }
     let runs: BTreeSet<RunId> = bus.all_runs().await?.into_iter().collect();
     let ended = BTreeSet::from_iter(bus.ended_runs().await?);
@@ -82,13 +83,13 @@ struct RunRecords<'a> {
 
 impl<'a> RunRecords<'a> {
     async fn read(bus: &Bus, run: &'a RunId) -> Result<Self, BusError> {
-        let mut result = bus.records(Shelf::Result(run)).await?;
-        let escalations = bus.records(Shelf::Escalations(run)).await?;
-        let log = bus.records(Shelf::Log(run)).await?;
+        let mut result = bus.records(RecordKind::Result(run)).await?;
+        let escalations = bus.records(RecordKind::Escalations(run)).await?;
+        let log = bus.records(RecordKind::Log(run)).await?;
         // It may have been resumed before its log was read.
         let stands = bus.result(run).await?;
         result.retain(|it| stands.is_some() && serde_json::from_slice(&it.body).ok() == stands);
-        let mut journal = bus.records(Shelf::Journal(run)).await?;
+        let mut journal = bus.records(RecordKind::Journal(run)).await?;
         // They stop workers, of which a restored run has none, and may be newer than the log.
         journal.retain(|record| !record.subject.contains(".withdrawn."));
         let is_final =

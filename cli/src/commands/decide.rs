@@ -1,10 +1,12 @@
 //! Starting a decision, coming back to one, and listing them.
 
 use briefwire_bus::{Indexed, NameKey};
-use briefwire_decision::DecisionSettings;
-use briefwire_decision::types::{DecisionRequest, Dilemma, Standing};
-use briefwire_protocol::{OnEscalation, Rerun, RunId, RunStatus, Tagged, Tracking};
-use briefwire_runtime::{Request, Workflow};
+use briefwire_decision::types::{DecisionParameters, DecisionRequest, Standing};
+use briefwire_decision::{DecisionSettings, DecisionWorkflow};
+use briefwire_protocol::{
+    BriefRequest, OnEscalation, Parameters, Rerun, RunId, RunStatus, Tagged, Tracking,
+};
+use briefwire_runtime::Request;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
@@ -32,11 +34,11 @@ pub async fn start(arguments: &DecideArguments, common: &Common) -> Result<Exit,
         request_id: arguments.id.clone(),
         ..DecisionRequest::default()
     };
-    let (request, dilemma): (BriefRequest, Dilemma) = request.into();
+    let (request, decision): (BriefRequest, DecisionParameters) = request.into();
     let request = Request {
         workflow: &DecisionWorkflow,
         common: request,
-        parameters: Parameters::new(&dilemma),
+        parameters: Parameters::new(&decision),
     };
     start::run_request(with_flags(request, common), arguments.out.clone(), common).await
 }
@@ -70,7 +72,7 @@ pub async fn rerun(arguments: &RerunArguments, common: &Common) -> Result<Exit, 
     let rerun = Rerun { run_id: run.run_id.clone(), from: from.to_owned() };
     let changed = answer::given(replies, false)?.answers;
     let is_decision = |parameters: &Parameters| match parameters.workflow.as_str() {
-        Dilemma::TAG => Ok(()),
+        DecisionParameters::TAG => Ok(()),
         _ => Err(format!(
             "run {0} is no decision; see `briefwire replay {0} --from STEP`",
             run.run_id
@@ -78,11 +80,11 @@ pub async fn rerun(arguments: &RerunArguments, common: &Common) -> Result<Exit, 
     };
     let mut request: Request =
         replay::request_again(rerun, id.clone(), is_decision, common).await?;
-    request.parameters.edit(|dilemma: &mut Dilemma| {
-        dilemma.answers = changed;
-        dilemma.user = user.name();
+    request.parameters.edit(|decision: &mut DecisionParameters| {
+        decision.answers = changed;
+        decision.user = user.name();
         if !frameworks.is_empty() {
-            dilemma.frameworks.clone_from(frameworks);
+            decision.frameworks.clone_from(frameworks);
         }
     });
     start::run_request(request, out.clone(), common).await
@@ -107,8 +109,9 @@ pub async fn history(
     common: &Common,
 ) -> Result<Exit, CliError> {
     let user = NameKey::of(user.name().as_deref());
-    let is_wanted =
-        |run: &Indexed| run.workflow.as_str() == Dilemma::TAG && (*all || run.user == user);
+    let is_wanted = |run: &Indexed| {
+        run.workflow.as_str() == DecisionParameters::TAG && (*all || run.user == user)
+    };
     let past = |run: Tracking| {
         let Standing { question, user, recommendation, confidence, .. } = run.read()?;
         let Tracking { run_id, status, requested_at, usage, .. } = run;

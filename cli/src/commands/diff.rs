@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_client::{Paper, compare};
+use briefwire_client::{StoredReport, compare};
 use briefwire_protocol::{Change, Changes};
+use briefwire_workflows::WORKFLOWS;
 
 use crate::arguments::{Common, DiffArguments};
 use crate::exit::{CliError, Exit};
@@ -17,8 +18,8 @@ pub async fn run(
     let found = with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
         Ok(compare(
             bus,
-            &Paper::read(bus, WORKFLOWS, before).await?,
-            &Paper::read(bus, WORKFLOWS, after).await?,
+            &StoredReport::read(bus, WORKFLOWS, before).await?,
+            &StoredReport::read(bus, WORKFLOWS, after).await?,
             &[],
         )
         .await?)

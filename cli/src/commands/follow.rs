@@ -10,7 +10,6 @@ use briefwire_engine::Run;
 use briefwire_protocol::{
     Action, Decision, Done, Escalation, EscalationReason, OnEscalation, RunId, RunStatus, Tracking,
 };
-use briefwire_runtime::Workflow;
 
 use super::{answer, control};
 use crate::arguments::{Common, Person};

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use briefwire_landscape::types::Survey;
-use briefwire_protocol::{BriefRequest, slug};
+use briefwire_landscape::LandscapeWorkflow;
+use briefwire_landscape::types::LandscapeParameters;
+use briefwire_protocol::{BriefRequest, Parameters, slug};
 use briefwire_runtime::Request;
 
 use super::parcel::Packer;
@@ -17,10 +18,10 @@ pub async fn run(arguments: &LandscapeArguments, common: &Common) -> Result<Exit
     let LandscapeArguments { companies, sources, discover, max_discovered, our_company, out, id } =
         arguments;
     let (mut folders, mut packer) = (folders(sources)?, Packer::new(out.as_deref(), common));
-    let mut survey = Survey {
+    let mut landscape = LandscapeParameters {
         discover: *discover,
         max_discovered: max_discovered.filter(|_| *discover),
-        ..Survey::default()
+        ..LandscapeParameters::default()
     };
     let lacking = Vec::from_iter(
         companies.iter().map(|name| slug(name)).filter(|slug| !folders.contains_key(slug)),
@@ -39,12 +40,12 @@ pub async fn run(arguments: &LandscapeArguments, common: &Common) -> Result<Exit
         );
     }
     for name in companies {
-        survey
+        landscape
             .companies
             .push(packer.company(name, &folders.remove(&slug(name)).unwrap_or_default())?);
     }
     for (name, paths) in folders.iter().filter(|_| *discover) {
-        survey.candidates.push(packer.company(name, paths)?);
+        landscape.candidates.push(packer.company(name, paths)?);
     }
     let shared = BriefRequest {
         request_id: id.clone(),
@@ -55,7 +56,7 @@ pub async fn run(arguments: &LandscapeArguments, common: &Common) -> Result<Exit
         packer.close(Request {
             common: shared,
             workflow: &LandscapeWorkflow,
-            parameters: Parameters::new(&survey),
+            parameters: Parameters::new(&landscape),
         })?,
         out.clone(),
         common,

@@ -1,12 +1,15 @@
 //! Doing a run again: all of it from its journal, or anew from one step on.
 
+use briefwire_brief::BriefWorkflow;
 use briefwire_bus::Bus;
-use briefwire_decision::types::Dilemma;
+use briefwire_decision::types::DecisionParameters;
 use briefwire_engine::{Command, Entry, Event, Order, Run};
 use briefwire_protocol::{
-    Agent, Attempt, BriefRequest, Delivery, EXPORTER, Output, Rerun, Role, RunId, TaskId,
+    Agent, Attempt, BriefRequest, Delivery, EXPORTER, Output, Parameters, Rerun, Role, RunId,
+    TaskId,
 };
-use briefwire_runtime::{Request, TaskError, replay};
+use briefwire_runtime::{OwnWorkflow, Request, TaskError, replay};
+use briefwire_workflows::WORKFLOWS;
 use serde::Serialize;
 
 use super::{start, with_flags};
@@ -150,7 +153,7 @@ pub async fn request_again(
             let run = watch.existing().await?;
             suits(&run.spec().parameters).map_err(CliError::BadInput)?;
             let refused = |error| CliError::BadInput(format!("--from: {error}"));
-            run.bequest(watch.log(), step).map_err(refused)?;
+            run.work_to_reuse(watch.log(), step).map_err(refused)?;
             let request: BriefRequest = session.bus.get_json(id, &run.spec().request).await?;
             Ok((request, run.spec().binding.model.clone(), run.spec().parameters.clone()))
         })
@@ -170,9 +173,9 @@ pub async fn request_again(
         ..request
     };
     // The earlier run has its answers, and they may have changed since its request.
-    parameters.edit(|dilemma: &mut Dilemma| {
-        dilemma.answers.clear();
-        dilemma.embedding_model = None;
+    parameters.edit(|decision: &mut DecisionParameters| {
+        decision.answers.clear();
+        decision.embedding_model = None;
     });
     let workflow = WORKFLOWS.get(parameters.workflow.as_str()).unwrap_or(&BriefWorkflow);
     Ok(with_flags(Request { workflow, common: request, parameters }, common))

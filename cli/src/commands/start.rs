@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use briefwire_brief::BriefWorkflow;
 use briefwire_bus::subjects;
 use briefwire_engine::Run;
-use briefwire_protocol::{BriefRequest, Engine, OnEscalation, RequestError, Role};
+use briefwire_protocol::{BriefRequest, ModelId, OnEscalation, Parameters, RequestError, Role};
 use briefwire_providers::Service;
-use briefwire_runtime::{Request, service_of};
-use briefwire_strategy::types::{DeepResearch, Inquiry};
+use briefwire_runtime::{Request, Workflow, service_of};
+use briefwire_strategy::StrategyWorkflow;
+use briefwire_strategy::types::{DeepResearch, StrategyParameters};
 use futures::StreamExt;
 
 use super::parcel::{Packer, Parcel};
@@ -38,17 +40,17 @@ pub async fn strategy(arguments: &StrategyArguments, common: &Common) -> Result<
             "there is no question; add one, as in --question \"Can it defend its margins?\"",
         )
     })?;
-    let inquiry = Inquiry {
+    let strategy = StrategyParameters {
         role: arguments.asker.role,
         horizon: arguments.horizon.clone(),
         answers: arguments.answers.as_deref().map(answers::read).transpose()?.unwrap_or_default(),
         generate_slides: !arguments.no_slides,
         generate_report: !arguments.no_report,
-        ..Inquiry::new(question)
+        ..StrategyParameters::new(question)
     };
     let subject = &arguments.subject;
     deliver(
-        pack(subject, None, (&StrategyWorkflow, Parameters::new(&inquiry)), common)?,
+        pack(subject, None, (&StrategyWorkflow, Parameters::new(&strategy)), common)?,
         subject.out.clone(),
         common,
     )
@@ -73,14 +75,14 @@ fn check_own_models(
     let models = model.iter().chain(role_models.values()).chain(fallback_model);
     let mut services: Vec<_> = models.filter_map(service_of).map(|(service, _)| service).collect();
     let has_model =
-        |role| role_models.get(role).or(model.as_ref()).and_then(Engine::provider).is_some();
+        |role| role_models.get(role).or(model.as_ref()).and_then(ModelId::provider).is_some();
     if workflow.description().needs_model && ![Role::Analyst, Role::Synthesis].iter().all(has_model)
     {
         return Err(RequestError::needs_model(workflow.description()).into());
     }
-    if let Some(inquiry) = parameters.read::<Inquiry>() {
+    if let Some(strategy) = parameters.read::<StrategyParameters>() {
         services.extend(
-            matches!(inquiry.deep_research, Some(DeepResearch::Gemini(_)))
+            matches!(strategy.deep_research, Some(DeepResearch::Gemini(_)))
                 .then_some(Service::Gemini),
         );
     }
@@ -157,7 +159,7 @@ async fn start(session: &Session, watch: &mut Watch<'_>, parcel: &Parcel) -> Res
     };
     own_request(&run)?;
     let engine = match &run.spec().binding.model {
-        Engine::EvidenceOnly => {
+        ModelId::EvidenceOnly => {
             "evidence-only: no model is used, so it quotes and calculates; set --model for analysis"
                 .to_owned()
         }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use briefwire_bus::{Bus, Shelf};
+use briefwire_bus::{Bus, RecordKind};
 use briefwire_protocol::RunId;
+use briefwire_workflows::WORKFLOWS;
 
 use crate::arguments::Common;
 use crate::exit::{CliError, Exit};
@@ -46,7 +47,7 @@ async fn check_has_ended(bus: &Bus, id: &RunId, has_blobs: bool) -> Result<(), C
         Ok(Some(run)) if run.tracking().done.is_none() => Err(CliError::BadInput(format!(
             "run {id} has not ended, so nothing was deleted; end it first with `briefwire cancel {id}`"
         ))),
-        Ok(None) if !has_blobs && bus.record_after(Shelf::Result(id), 0).await?.is_none() => {
+        Ok(None) if !has_blobs && bus.record_after(RecordKind::Result(id), 0).await?.is_none() => {
             Err(watch.unknown())
         }
         Err(CliError::Bus(error)) if error.is_transient() => Err(error.into()),

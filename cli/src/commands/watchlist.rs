@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use briefwire_brief::BriefWorkflow;
 use briefwire_client::watchlist;
-use briefwire_protocol::{BriefRequest, Interval, Watched, slug};
+use briefwire_protocol::{BriefRequest, Interval, Parameters, Watched, slug};
 use briefwire_runtime::Request;
 
 use super::parcel::{Packer, Parcel};
@@ -51,7 +52,7 @@ async fn add(wanted: &[(Parcel, Interval)], common: &Common) -> Result<Exit, Cli
         for (parcel, every) in wanted {
             let request = &parcel.request.common;
             let id = watchlist::id_for(&session.bus, None, &request.company_name).await?;
-            parcel.upload(&session.bus, &id.shelf()).await?;
+            parcel.upload(&session.bus, &id.uploads_id()).await?;
             added.push(watchlist::add(&session.bus, None, request, *every).await?);
         }
         if session.alone {

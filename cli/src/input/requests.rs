@@ -2,9 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use briefwire_brief::BriefWorkflow;
+use briefwire_decision::DecisionWorkflow;
 use briefwire_domain::Limits;
+use briefwire_landscape::LandscapeWorkflow;
 use briefwire_protocol::{Interval, RequestError};
 use briefwire_runtime::{Request, Workflow};
+use briefwire_strategy::StrategyWorkflow;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -260,6 +264,6 @@ mod tests {
     fn a_bad_row_is_named_and_the_next_is_read() {
         check(b"company_name\nAcme, Inc.\nB\n", &["row 2: column 2", "B"]);
         check(b"company_name,budget\nA,X\nB,\n", &["row 2: budget", "B"]);
-        assert!(parse(b"Acme\n", &Limits::DEFAULT).unwrap_err().contains("company_name"));
+        assert!(parse(b"Acme\n", &Limits::DEFAULT).err().unwrap().contains("company_name"));
     }
 }

@@ -3,14 +3,14 @@
 use briefwire_protocol::{DeadLetter, Role, RunId};
 
 use crate::error::decode;
-use crate::{Bus, BusError, Shelf, streams, subjects};
+use crate::{Bus, BusError, RecordKind, streams, subjects};
 
 /// As JSON it may grow sixfold, and a letter must fit in one message.
 const MAX_INLINE_BYTES: usize = 128 * 1024;
 
 impl Bus {
     /// `letter` comes without its body.
-    pub(crate) async fn bury(
+    pub(crate) async fn keep_as_dead_letter(
         &self,
         role: Role,
         id: &str,
@@ -28,7 +28,7 @@ impl Bus {
 
     /// Each with its number, the oldest first.
     pub async fn dead_letters(&self) -> Result<Vec<(u64, DeadLetter)>, BusError> {
-        let records = self.records(Shelf::DeadLetters).await?.into_iter();
+        let records = self.records(RecordKind::DeadLetters).await?.into_iter();
         Ok(records
             .filter_map(|it| Some((it.sequence, decode(&it.subject, &it.body).ok()?)))
             .collect())

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use briefwire_protocol::{Body, Envelope, Escalation, RunId};
 
 use crate::error::decode;
-use crate::{Bus, BusError, Shelf, streams, subjects};
+use crate::{Bus, BusError, RecordKind, streams, subjects};
 
 impl Bus {
     /// The runs that have raised an escalation and have not ended. Some may have gone on since.
     pub async fn escalated_runs(&self) -> Result<BTreeSet<RunId>, BusError> {
-        let (stream, filter) = Shelf::AllEscalations.place();
+        let (stream, filter) = RecordKind::AllEscalations.place();
         let escalated = BTreeSet::from_iter(self.runs_in(stream, &filter).await?);
         Ok(&escalated - &self.ended_runs().await?.into_iter().collect())
     }

@@ -42,7 +42,7 @@ pub use journal::Call;
 pub use log::{Appended, Position};
 pub use permissions::permissions;
 pub use queue::{Depth, Queue};
-pub use records::{Record, Shelf};
+pub use records::{Record, RecordKind};
 pub use shared::{Form, Sharing};
 pub use streams::STORE_FORMAT;
 pub use worker::{Handler, Incoming, Refusal, Shutdown, consume};

@@ -4,7 +4,7 @@ use briefwire_domain::word;
 use briefwire_protocol::{Destination, DestinationKind, Token};
 
 use crate::error::{decode, encode};
-use crate::{Bus, BusError, Shelf, streams};
+use crate::{Bus, BusError, RecordKind, streams};
 
 pub(crate) const TOKEN_PREFIX: &str = "briefwire.token.";
 
@@ -25,7 +25,7 @@ impl Bus {
 
     /// Each with its hash, the oldest first.
     pub async fn tokens(&self) -> Result<Vec<(String, Token)>, BusError> {
-        let records = self.records(Shelf::Tokens).await?.into_iter();
+        let records = self.records(RecordKind::Tokens).await?.into_iter();
         Ok(records
             .filter_map(|it| {
                 Some((

@@ -5,7 +5,7 @@ use briefwire_protocol::{BlobRef, RunId};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{decode, encode};
-use crate::{Bus, BusError, Shelf, streams};
+use crate::{Bus, BusError, RecordKind, streams};
 
 #[derive(Serialize, Deserialize)]
 struct Pointer {
@@ -33,7 +33,7 @@ impl Bus {
         if runs.is_empty() {
             return Ok(());
         }
-        for memo in self.records(Shelf::Memos).await? {
+        for memo in self.records(RecordKind::Memos).await? {
             if decode::<Pointer>("a memo", &memo.body).is_ok_and(|it| runs.contains(&it.run)) {
                 self.purge_through(streams::MEMOS, memo.subject, memo.sequence).await?;
             }

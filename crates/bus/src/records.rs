@@ -10,7 +10,7 @@ use crate::{Bus, BusError, streams, subjects};
 
 /// One kind of stored message.
 #[derive(Debug, Clone, Copy)]
-pub enum Shelf<'a> {
+pub enum RecordKind<'a> {
     Log(&'a RunId),
     Journal(&'a RunId),
     Escalations(&'a RunId),
@@ -50,7 +50,7 @@ pub(crate) fn identity(
     first.filter(|it| !it.is_empty()).unwrap_or_else(|| format!("{sequence}-{unix_nanoseconds}"))
 }
 
-impl Shelf<'_> {
+impl RecordKind<'_> {
     pub(crate) fn place(self) -> (&'static str, String) {
         match self {
             Self::Log(run) => (streams::LOG, subjects::log(run)),
@@ -92,22 +92,22 @@ impl Bus {
     /// The first one past `sequence`; 0 is before all.
     pub async fn record_after(
         &self,
-        shelf: Shelf<'_>,
+        kind: RecordKind<'_>,
         sequence: u64,
     ) -> Result<Option<Record>, BusError> {
-        let (name, filter) = shelf.place();
+        let (name, filter) = kind.place();
         Ok(self.next(name, &filter, sequence).await?.map(Record::from))
     }
 
-    pub async fn last_record(&self, shelf: Shelf<'_>) -> Result<Option<Record>, BusError> {
-        let (name, filter) = shelf.place();
+    pub async fn last_record(&self, kind: RecordKind<'_>) -> Result<Option<Record>, BusError> {
+        let (name, filter) = kind.place();
         Ok(self.last(name, &filter).await?.map(Record::from))
     }
 
-    pub async fn records(&self, shelf: Shelf<'_>) -> Result<Vec<Record>, BusError> {
+    pub async fn records(&self, kind: RecordKind<'_>) -> Result<Vec<Record>, BusError> {
         let mut records = Vec::<Record>::new();
         while let Some(record) =
-            self.record_after(shelf, records.last().map_or(0, |last| last.sequence)).await?
+            self.record_after(kind, records.last().map_or(0, |last| last.sequence)).await?
         {
             records.push(record);
         }
@@ -144,8 +144,8 @@ impl Bus {
     }
 
     /// How many it holds.
-    pub async fn count(&self, shelf: Shelf<'_>) -> Result<usize, BusError> {
-        let (name, filter) = shelf.place();
+    pub async fn count(&self, kind: RecordKind<'_>) -> Result<usize, BusError> {
+        let (name, filter) = kind.place();
         Ok(self.subject_counts(name, &filter).await?.values().sum())
     }
 
@@ -156,7 +156,7 @@ impl Bus {
 
     /// Every run that has a result.
     pub async fn ended_runs(&self) -> Result<Vec<RunId>, BusError> {
-        let (stream, filter) = Shelf::AllResults.place();
+        let (stream, filter) = RecordKind::AllResults.place();
         self.runs_in(stream, &filter).await
     }
 

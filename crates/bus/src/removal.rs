@@ -2,7 +2,7 @@
 
 use briefwire_protocol::RunId;
 
-use crate::{Bus, BusError, Shelf, index, streams, subjects};
+use crate::{Bus, BusError, RecordKind, index, streams, subjects};
 
 impl Bus {
     /// `blobs` are the run's, from [`Bus::blobs_by_run`]. Its result goes last, so a deletion that
@@ -21,12 +21,12 @@ impl Bus {
         let places = [
             (streams::PROGRESS, format!("briefwire.progress.*.{run}.*")),
             (streams::RESULTS, format!("briefwire.notice.*.*.{run}")),
-            Shelf::Changes(run).place(),
-            Shelf::Journal(run).place(),
-            Shelf::Escalations(run).place(),
+            RecordKind::Changes(run).place(),
+            RecordKind::Journal(run).place(),
+            RecordKind::Escalations(run).place(),
             (streams::INDEX, index::filter(run)),
-            Shelf::Log(run).place(),
-            Shelf::Result(run).place(),
+            RecordKind::Log(run).place(),
+            RecordKind::Result(run).place(),
         ];
         for (stream, filter) in places {
             self.purge(stream, filter).await?;

@@ -4,7 +4,7 @@ use briefwire_protocol::{Changes, RunId, WatchId, Watched};
 
 use crate::error::{decode, encode};
 use crate::notices::DESTINATIONS;
-use crate::{Bus, BusError, Record, Shelf, streams, subjects};
+use crate::{Bus, BusError, Record, RecordKind, streams, subjects};
 
 fn read(record: Record) -> Result<(Watched, u64), BusError> {
     Ok((decode("an entry of the watchlist", &record.body)?, record.sequence))
@@ -22,7 +22,7 @@ impl Bus {
     /// Those written after `revision`, which moves on. 0 is before all.
     pub async fn watches_after(&self, revision: &mut u64) -> Result<Vec<Watched>, BusError> {
         let (mut watches, mut last) = (Vec::<Watched>::new(), *revision);
-        while let Some(record) = self.record_after(Shelf::Watches, last).await? {
+        while let Some(record) = self.record_after(RecordKind::Watches, last).await? {
             last = record.sequence;
             match read(record) {
                 Ok((watch, _)) => {
@@ -44,8 +44,8 @@ impl Bus {
     /// Its runs and their changes stay.
     pub async fn remove_watch(&self, id: &WatchId) -> Result<(), BusError> {
         self.purge(streams::WATCHES, subjects::watch(id)).await?;
-        for sha256 in self.blobs_by_run().await?.remove(&id.shelf()).unwrap_or_default() {
-            self.remove_blob(&id.shelf(), &sha256).await?;
+        for sha256 in self.blobs_by_run().await?.remove(&id.uploads_id()).unwrap_or_default() {
+            self.remove_blob(&id.uploads_id(), &sha256).await?;
         }
         self.tidy().await.map(drop)
     }
@@ -67,13 +67,13 @@ impl Bus {
 
     /// The runs that found a change.
     pub async fn changed_runs(&self) -> Result<Vec<RunId>, BusError> {
-        let (stream, filter) = Shelf::AllChanges.place();
+        let (stream, filter) = RecordKind::AllChanges.place();
         self.runs_in(stream, &filter).await
     }
 
     /// What a watchlist's run found, if anything.
     pub async fn changes(&self, run: &RunId) -> Result<Option<Changes>, BusError> {
-        let record = self.record_after(Shelf::Changes(run), 0).await?;
+        let record = self.record_after(RecordKind::Changes(run), 0).await?;
         record.map(|it| decode("a list of changes", &it.body)).transpose()
     }
 }

@@ -272,7 +272,7 @@ impl<H: Handler> Loop<H> {
             whole: None,
         };
         let id = format!("dead.{}.{}", self.queue.name, incoming.identity);
-        self.bus.bury(self.queue.role, &id, letter, &incoming.body).await
+        self.bus.keep_as_dead_letter(self.queue.role, &id, letter, &incoming.body).await
     }
 }
 

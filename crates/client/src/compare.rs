@@ -5,13 +5,13 @@ use briefwire_domain::{Draft, Target};
 use briefwire_protocol::{About, Changes, Stated, slug};
 
 use crate::changes::{self, Edition};
-use crate::{ClientError, Paper};
+use crate::{ClientError, StoredReport};
 
 /// `carried` is what an earlier comparison of one company left unconfirmed.
 pub async fn compare(
     bus: &Bus,
-    before: &Paper,
-    after: &Paper,
+    before: &StoredReport,
+    after: &StoredReport,
     carried: &[Stated],
 ) -> Result<Changes, ClientError> {
     let (mut earlier, later) = (companies(before)?, companies(after)?);
@@ -50,7 +50,9 @@ pub async fn compare(
     Ok(result)
 }
 
-fn companies(Paper { brief, companies, .. }: &Paper) -> Result<Vec<Draft>, ClientError> {
+fn companies(
+    StoredReport { brief, companies, .. }: &StoredReport,
+) -> Result<Vec<Draft>, ClientError> {
     match brief.description.about {
         About::OneCompany => Ok(vec![brief.draft.clone()]),
         About::SeveralCompanies => Ok(companies

@@ -7,7 +7,7 @@ use briefwire_protocol::{
     BlobRef, BriefRequest, Dossier, OurCompany, RequestDocument, RunId, StoredSource,
 };
 
-use crate::{ClientError, Paper};
+use crate::{ClientError, StoredReport};
 
 async fn blob(bus: &Bus, from: &RunId, to: &RunId, blob: &BlobRef) -> Result<BlobRef, BusError> {
     if !bus.has_blob(to, blob).await? {
@@ -19,7 +19,7 @@ async fn blob(bus: &Bus, from: &RunId, to: &RunId, blob: &BlobRef) -> Result<Blo
 /// Copies a delivered paper, and gives the list of its wanted sources.
 pub async fn paper(
     bus: &Bus,
-    (from, paper): (&Run, &Paper),
+    (from, paper): (&Run, &StoredReport),
     to: &RunId,
     is_wanted: impl Fn(&Source) -> bool,
 ) -> Result<BlobRef, ClientError> {

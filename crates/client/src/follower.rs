@@ -1,6 +1,6 @@
 //! Reading a run from its log, as it grows.
 
-use briefwire_bus::{Bus, Position, Shelf};
+use briefwire_bus::{Bus, Position, RecordKind};
 use briefwire_engine::{Entry, Run};
 use briefwire_protocol::{AgentStatus, Body, RunId, Tracking};
 use briefwire_runtime::Registry;
@@ -67,7 +67,7 @@ impl Follower {
     }
 
     async fn if_escalated(&self, brief: &RunId) -> Result<Option<Run>, ClientError> {
-        if self.bus.record_after(Shelf::Escalations(brief), 0).await?.is_none() {
+        if self.bus.record_after(RecordKind::Escalations(brief), 0).await?.is_none() {
             return Ok(None);
         }
         Self::new(&self.bus, self.workflows, brief).run().await

@@ -1,6 +1,6 @@
 //! Finding runs without reading their logs.
 
-use briefwire_bus::{Bus, BusError, Indexed, NameKey, Shelf};
+use briefwire_bus::{Bus, BusError, Indexed, NameKey, RecordKind};
 use briefwire_engine::{Entry, Spec};
 use briefwire_protocol::{RunId, WorkflowName};
 use chrono::{DateTime, Utc};
@@ -47,7 +47,7 @@ pub async fn add(bus: &Bus, run: &RunId) -> Result<(), BusError> {
 
 /// The time of its last log entry, which a restore leaves as it was.
 pub async fn last_active(bus: &Bus, run: &RunId) -> Result<Option<DateTime<Utc>>, BusError> {
-    let Some(last) = bus.last_record(Shelf::Log(run)).await? else { return Ok(None) };
+    let Some(last) = bus.last_record(RecordKind::Log(run)).await? else { return Ok(None) };
     Ok(Some(serde_json::from_slice::<Entry>(&last.body).map_or(last.stored_at, |entry| entry.at)))
 }
 
@@ -57,7 +57,7 @@ pub fn spec_in(entry: &[u8]) -> Option<Spec> {
 }
 
 async fn from_log(bus: &Bus, run: &RunId) -> Result<Option<Indexed>, BusError> {
-    let Some(first) = bus.record_after(Shelf::Log(run), 0).await? else { return Ok(None) };
+    let Some(first) = bus.record_after(RecordKind::Log(run), 0).await? else { return Ok(None) };
     let ended_at = if bus.has_ended(run).await? { last_active(bus, run).await? } else { None };
     // A damaged log is listed too, so that whoever opens it is told.
     let damaged = || Indexed {

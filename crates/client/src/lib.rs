@@ -7,7 +7,7 @@ pub mod copy;
 pub mod folder;
 mod follower;
 pub mod index;
-mod paper;
+mod report;
 pub mod tokens;
 pub mod watchlist;
 
@@ -17,7 +17,7 @@ use briefwire_protocol::RunId;
 use briefwire_runtime::Registry;
 pub use compare::compare;
 pub use follower::Follower;
-pub use paper::Paper;
+pub use report::StoredReport;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {

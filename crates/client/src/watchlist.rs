@@ -4,7 +4,7 @@ use briefwire_bus::{Bus, BusError};
 use briefwire_protocol::{BriefRequest, Interval, WatchId, Watched};
 
 /// Its first check is due at once. One that is there already gets this request and interval, and
-/// keeps what it compares with. Its uploads must be under [`WatchId::shelf`].
+/// keeps what it compares with. Its uploads must be under [`WatchId::uploads_id`].
 pub async fn add(
     bus: &Bus,
     owner: Option<&str>,

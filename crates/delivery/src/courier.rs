@@ -7,7 +7,7 @@ mod wording;
 
 use std::sync::{Arc, OnceLock};
 
-use briefwire_bus::{Handler, Incoming, Queue, Refusal, Shelf, subjects};
+use briefwire_bus::{Handler, Incoming, Queue, RecordKind, Refusal, subjects};
 use briefwire_domain::sha256;
 use briefwire_engine::Entry;
 use briefwire_protocol::{Attempt, DestinationKind, EXPORTER, Notice, TaskId};
@@ -81,7 +81,7 @@ impl Handler for Courier {
             Err(problem) => return Err(Refusal::Dead(problem)),
         };
         let (bus, run) = (&self.worker.bus, news.run_id().clone());
-        let Some(first) = bus.record_after(Shelf::Log(&run), 0).await? else { return Ok(()) };
+        let Some(first) = bus.record_after(RecordKind::Log(&run), 0).await? else { return Ok(()) };
         let first = serde_json::from_slice::<Entry>(&first.body).ok();
         let spec = first.as_ref().and_then(Entry::spec);
         if spec.and_then(|it| it.parent.as_ref()).is_some_and(|it| news::is_routine(&news, it)) {

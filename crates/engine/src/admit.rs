@@ -64,7 +64,7 @@ impl Run {
     ) -> Result<Admission, DamagedLog> {
         let mut run = match (Self::replay(flows, log)?, &event) {
             (Some(run), _) => run,
-            (None, Event::BriefRequested(spec)) => Self::begin(flows, spec, at)?,
+            (None, Event::Requested(spec)) => Self::begin(flows, spec, at)?,
             (None, Event::Answered { .. }) => {
                 return Ok(Admission::Refused("there is no such run; see `briefwire runs`".into()));
             }
@@ -87,8 +87,8 @@ impl Run {
         }
         let wanted = match &event {
             Event::Spent { .. } => false,
-            Event::BriefRequested(_) if !log.is_empty() => return Ok(Admission::IdTaken),
-            Event::BriefRequested(_) | Event::Checked { .. } | Event::Cancelled { .. } => true,
+            Event::Requested(_) if !log.is_empty() => return Ok(Admission::IdTaken),
+            Event::Requested(_) | Event::Checked { .. } | Event::Cancelled { .. } => true,
             Event::BriefPaused { .. } => run.awaits_briefs(),
             Event::Retried { .. } => run.has_failed(),
             Event::Delivered { task, attempt, .. } => run.awaits(task, *attempt).is_some(),
@@ -96,9 +96,9 @@ impl Run {
                 Some(reason) => return Ok(Admission::Refused(reason)),
                 None => true,
             },
-            Event::Reported { seat, resumptions, .. } => {
+            Event::Reported { child, resumptions, .. } => {
                 *resumptions == run.resumptions()
-                    && run.open_briefs().any(|(open, ..)| open == *seat)
+                    && run.open_briefs().any(|(open, ..)| open == *child)
             }
             // A later timer stands in for one that was lost.
             Event::Woken { due } => run.outage.wake.is_some_and(|wake| wake <= *due),
@@ -151,7 +151,7 @@ impl Run {
         // The same holds for a report, and for the start of a run that no request began.
         let check = log.iter().rfind(|entry| match entry.event {
             Event::Checked { .. } | Event::Reported { .. } | Event::BriefPaused { .. } => true,
-            Event::BriefRequested(_) | Event::Retried { .. } => self.spec.parent.is_some(),
+            Event::Requested(_) | Event::Retried { .. } => self.spec.parent.is_some(),
             _ => false,
         })?;
         let is_next = *due <= check.at + self.spec.policy.check_interval(&self.agents());
@@ -167,7 +167,7 @@ impl Run {
             Command::Finish(done) => self.done.as_ref() == Some(done),
             Command::Watch { .. } => self.done.is_none(),
             // Any look at the run tends its briefs.
-            Command::Commission(_) => false,
+            Command::StartBrief(_) => false,
             _ => true,
         }
     }
@@ -176,7 +176,7 @@ impl Run {
 /// Whether two events are one input, whatever else they hold. A task's first result wins.
 fn same_input(logged: &Event, new: &Event) -> bool {
     match (logged, new) {
-        (Event::BriefRequested(a), Event::BriefRequested(b)) => a.fingerprint == b.fingerprint,
+        (Event::Requested(a), Event::Requested(b)) => a.fingerprint == b.fingerprint,
         (
             Event::Delivered { task: a, attempt: m, .. },
             Event::Delivered { task: b, attempt: n, .. },
@@ -189,8 +189,8 @@ fn same_input(logged: &Event, new: &Event) -> bool {
         (Event::Woken { due: a }, Event::Woken { due: b })
         | (Event::Checked { due: a, .. }, Event::Checked { due: b, .. }) => a == b,
         (
-            Event::Reported { seat: a, resumptions: m, .. },
-            Event::Reported { seat: b, resumptions: n, .. },
+            Event::Reported { child: a, resumptions: m, .. },
+            Event::Reported { child: b, resumptions: n, .. },
         ) => (a, m) == (b, n),
         (Event::Cancelled { .. }, Event::Cancelled { .. }) => true,
         _ => false,

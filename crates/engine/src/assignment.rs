@@ -1,6 +1,6 @@
 //! An order as its worker gets it, and the trace that it belongs to.
 
-use briefwire_protocol::{Agent, Assignment, Binding, Engine, SpanContext};
+use briefwire_protocol::{Agent, Assignment, ModelId, RunSettings, SpanContext};
 
 use super::{Order, Spec};
 
@@ -13,10 +13,10 @@ impl Spec {
 
     pub fn assignment(&self, agent: &Agent, order: &Order) -> Assignment {
         let model = self.binding.model_of(agent.role).clone();
-        let model = if order.without_model { Engine::EvidenceOnly } else { model };
+        let model = if order.without_model { ModelId::EvidenceOnly } else { model };
         Assignment {
             payload: order.payload.clone(),
-            binding: Binding { model, ..self.binding.clone() },
+            binding: RunSettings { model, ..self.binding.clone() },
             deadline_hint: format!("{}s", self.policy.expected_seconds(agent)),
             allowed_milliseconds: self.policy.allowed(agent).num_milliseconds().try_into().ok(),
             simplified: order.simplified,

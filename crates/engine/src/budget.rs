@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_protocol::{Agent, AgentStatus, EVALUATOR, Engine, Role, Usage, WRITER};
+use briefwire_protocol::{Agent, AgentStatus, EVALUATOR, ModelId, Role, Usage, WRITER};
 
 use super::{Order, Run};
 
@@ -11,8 +11,8 @@ const WRITER_SHARE: f64 = 0.85;
 
 impl Run {
     pub(crate) fn has_model(&self, agent: &Agent) -> bool {
-        *self.spec.binding.model_of(agent.role) != Engine::EvidenceOnly
-            && !self.hurried
+        *self.spec.binding.model_of(agent.role) != ModelId::EvidenceOnly
+            && !self.is_past_deadline
             && !self.task(agent).is_some_and(|state| state.order.without_model)
     }
 

@@ -8,7 +8,7 @@ use super::Run;
 /// A dimension that scores less than this pulls a brief under the pass mark.
 const WEAK_BELOW: u8 = 8;
 
-pub const HURRIED: &str =
+pub const PAST_DEADLINE: &str =
     "The run passed its deadline, so code finished it alone, with no further search or analysis.";
 
 pub fn below_the_bar(evaluation: &Evaluation, noun: &str) -> Option<String> {
@@ -60,7 +60,7 @@ impl Run {
                     agent.name
                 ));
             }
-            let model_failed = state.order.without_model && !self.hurried;
+            let model_failed = state.order.without_model && !self.is_past_deadline;
             if let Some(failure) = state.order.previous_failure.as_ref().filter(|_| model_failed) {
                 caveats.push(format!(
                     "{} worked without the model, which failed: {failure}.",
@@ -90,7 +90,9 @@ impl Run {
     /// Those of the best draft, and of what happened after it was scored.
     pub(crate) fn final_caveats(&self) -> Vec<String> {
         let best = self.best.iter().flat_map(|best| best.caveats.clone());
-        best.chain(self.budget_caveat()).chain(self.hurried.then(|| HURRIED.to_owned())).collect()
+        best.chain(self.budget_caveat())
+            .chain(self.is_past_deadline.then(|| PAST_DEADLINE.to_owned()))
+            .collect()
     }
 
     pub(crate) fn material_disputes(&self) -> Vec<String> {

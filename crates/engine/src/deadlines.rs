@@ -6,7 +6,7 @@ use briefwire_protocol::{
 };
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{Command, Order, Run, Seen, Sighting};
+use super::{AttemptStatus, Command, Order, Run, Seen};
 use crate::Step;
 
 /// A check that comes this late shows that no orchestrator was at work, and likely no worker.
@@ -17,7 +17,7 @@ const LONG_BREAK: TimeDelta = TimeDelta::minutes(5);
 const TAKEOVER: TimeDelta = TimeDelta::seconds(20);
 
 impl Step {
-    pub fn check(&mut self, due: DateTime<Utc>, sightings: &[Sighting]) {
+    pub fn check(&mut self, due: DateTime<Utc>, sightings: &[AttemptStatus]) {
         if self.run.is_adrift() {
             return self.rebuild("no task is at work and no person is awaited".to_owned());
         }
@@ -30,7 +30,7 @@ impl Step {
         let just_excused = self.run.clock.excused.is_some_and(|at| self.now - at < LONG_BREAK);
         let lateness = self.now - due;
         if lateness > LONG_BREAK || (lateness > LATE && has_news && !just_excused) {
-            self.emit(Command::Excuse { since: due });
+            self.emit(Command::ExcludeDowntime { since: due });
         } else if overrun {
             self.overrun();
         } else if !overdue.is_empty() {
@@ -95,8 +95,8 @@ impl Step {
         let Some(agent) = at_work.and_then(|(task, _)| self.run.agent(task)) else { return };
         let can_hurry = self.run.works_without_model();
         let must_proceed = self.run.spec.policy.on_escalation == OnEscalation::Proceed;
-        if self.run.hurried || (must_proceed && !can_hurry) {
-            let again = if self.run.hurried { " twice" } else { "" };
+        if self.run.is_past_deadline || (must_proceed && !can_hurry) {
+            let again = if self.run.is_past_deadline { " twice" } else { "" };
             let error = format!(
                 "it passed its deadline of {seconds} s{again}; raise --run-deadline-seconds"
             );
@@ -108,7 +108,7 @@ impl Step {
         actions.retain(|action| can_hurry || *action != Action::Proceed);
         let escalation = Escalation {
             details: vec![format!("{} was still at work.", agent.name)],
-            caveat: super::caveats::HURRIED.to_owned(),
+            caveat: super::caveats::PAST_DEADLINE.to_owned(),
             actions,
             ..Escalation::new(EscalationReason::RunDeadline, summary)
         };
@@ -129,7 +129,11 @@ impl Run {
     /// When to check the run next. None once it has ended, or while it waits and nothing is at work.
     ///
     /// Replicas that ask at about one time get one answer, so their timers do not multiply.
-    pub fn next_check(&self, now: DateTime<Utc>, sightings: &[Sighting]) -> Option<DateTime<Utc>> {
+    pub fn next_check(
+        &self,
+        now: DateTime<Utc>,
+        sightings: &[AttemptStatus],
+    ) -> Option<DateTime<Utc>> {
         if self.done.is_some() || (self.waiting && self.open_orders().next().is_none()) {
             return None;
         }
@@ -149,9 +153,9 @@ impl Run {
 
     fn deadlines(
         &self,
-        sightings: &[Sighting],
+        sightings: &[AttemptStatus],
     ) -> impl Iterator<Item = (&'static Agent, u32, DateTime<Utc>)> {
-        sightings.iter().filter_map(|Sighting { task, attempt, seen }| {
+        sightings.iter().filter_map(|AttemptStatus { task, attempt, seen }| {
             let (Seen::Due(due), Some(_)) = (seen, self.awaits(task, *attempt)) else {
                 return None;
             };
@@ -160,15 +164,15 @@ impl Run {
         })
     }
 
-    fn overdue(&self, sightings: &[Sighting]) -> Vec<(&'static Agent, u32)> {
+    fn overdue(&self, sightings: &[AttemptStatus]) -> Vec<(&'static Agent, u32)> {
         let passed = self.deadlines(sightings).filter(|(_, _, due)| *due <= self.clock.now);
         passed.map(|(agent, attempt, _)| (agent, attempt)).collect()
     }
 
     /// A person who is being asked something else is not asked about these too.
-    fn stalled(&self, sightings: &[Sighting]) -> Vec<&'static Agent> {
+    fn stalled(&self, sightings: &[AttemptStatus]) -> Vec<&'static Agent> {
         let limit = TimeDelta::seconds(self.spec.policy.stall_seconds.into());
-        let has_stalled = |sighting: &&Sighting| {
+        let has_stalled = |sighting: &&AttemptStatus| {
             self.tasks.get(&sighting.task).is_some_and(|state| {
                 let since = self.clock.excused.unwrap_or(state.ordered_at).max(state.ordered_at);
                 (state.status, state.order.attempt) == (AgentStatus::Running, sighting.attempt)

@@ -58,7 +58,7 @@ impl Step {
             }
             (action, EscalationReason::RunDeadline) => {
                 if action == Action::Proceed {
-                    self.emit(Command::Hurry);
+                    self.emit(Command::FinishWithoutModel);
                 }
                 self.start_afresh(AgentStatus::Stopped);
             }

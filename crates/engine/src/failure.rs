@@ -45,9 +45,11 @@ impl Step {
                 }
             }
             Remedy::LookUpStatus if has_attempts => again(Cause::LookUp),
-            Remedy::Simplify if !state.order.simplified => {
-                Order { simplified: true, ..again(Cause::Simplified) }
-            }
+            Remedy::Simplify if !state.order.simplified => Order {
+                simplified: true,
+                payload: self.run.flow.simplified(&state.order.payload),
+                ..again(Cause::Simplified)
+            },
             _ if code_can_do_it => Order { without_model: true, ..again(Cause::Retry) },
             _ => return self.block(agent, failure),
         };

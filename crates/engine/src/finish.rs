@@ -9,7 +9,7 @@ use crate::Step;
 
 impl Step {
     pub fn after_publishing(&mut self) {
-        match self.run.spec.docs_folder.clone().filter(|_| !self.run.hurried) {
+        match self.run.spec.docs_folder.clone().filter(|_| !self.run.is_past_deadline) {
             Some(folder) => self.order_export(folder),
             None => self.finish(None),
         }

@@ -51,6 +51,11 @@ pub trait Flow: Sync {
         step.order_task(agent, cause);
     }
 
+    /// A lesser task, for an agent that has run out of time once.
+    fn simplified(&self, payload: &Payload) -> Payload {
+        payload.clone()
+    }
+
     /// Whether the run asks a person before it goes on without this analyst.
     fn is_critical(&self, _analyst: &Agent) -> bool {
         false

@@ -35,12 +35,13 @@ mod timeline;
 mod tracking;
 
 pub use admit::{Admission, DamagedLog};
+pub use caveats::PAST_DEADLINE;
 pub use diagnosis::unreadable_log;
 pub use flow::{Flow, Flows};
-pub use log::{Cause, Command, Entry, Event, Order, Seen, Sighting, Spec};
+pub use log::{AttemptStatus, Cause, Command, Entry, Event, Order, Seen, Spec};
 pub use plan::Plan;
 pub use policy::Policy;
-pub use rerun::{Inheritance, RerunError};
-pub use state::{Candidate, Run, TaskState};
+pub use rerun::{RerunError, ReusedWork};
+pub use state::{Run, ScoredDraft, TaskState};
 pub use step::Step;
 pub use timeline::timeline;

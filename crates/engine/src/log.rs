@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use briefwire_protocol::{
-    Answers, Binding, BlobRef, Decision, Delivery, Done, Escalation, Failure, ModelCall,
-    Parameters, Parent, Payload, Report, RevisionInstruction, RunId, Seat, SpanContext, TaskId,
+    Answers, BlobRef, ChildBrief, ChildOutcome, Decision, Delivery, Done, Escalation, Failure,
+    ModelCall, Parameters, Parent, Payload, RevisionInstruction, RunId, RunSettings, SpanContext,
+    TaskId,
 };
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -23,7 +24,7 @@ pub struct Entry {
 impl Entry {
     /// What the first entry of a log asks for.
     pub fn spec(&self) -> Option<&Spec> {
-        let Event::BriefRequested(spec) = &self.event else { return None };
+        let Event::Requested(spec) = &self.event else { return None };
         Some(spec)
     }
 }
@@ -32,7 +33,8 @@ impl Entry {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
     /// It begins a run of any workflow.
-    BriefRequested(Box<Spec>),
+    #[serde(rename = "brief_requested")]
+    Requested(Box<Spec>),
     Delivered {
         task: TaskId,
         attempt: u32,
@@ -53,10 +55,11 @@ pub enum Event {
         message: String,
         given: Answers,
     },
-    /// The brief of a [`Command::Commission`] has ended. Seats count from 0.
+    /// The brief of a [`Command::StartBrief`] has ended. Seats count from 0.
     Reported {
-        seat: usize,
-        report: Box<Report>,
+        #[serde(rename = "seat")]
+        child: usize,
+        report: Box<ChildOutcome>,
         /// How often the landscape had been resumed.
         #[serde(default)]
         resumptions: u32,
@@ -82,7 +85,7 @@ pub enum Event {
     /// The run's time to be checked has come. It is logged only if something follows from it.
     Checked {
         due: DateTime<Utc>,
-        tasks: Vec<Sighting>,
+        tasks: Vec<AttemptStatus>,
     },
     Cancelled {
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -92,7 +95,7 @@ pub enum Event {
 
 /// What is known of an attempt that has not delivered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Sighting {
+pub struct AttemptStatus {
     pub task: TaskId,
     pub attempt: u32,
     pub seen: Seen,
@@ -123,22 +126,22 @@ pub struct Spec {
     #[serde(rename = "ask", default, skip_serializing_if = "Parameters::is_default")]
     pub parameters: Parameters,
     pub budget: Option<f64>,
-    pub binding: Binding,
+    pub binding: RunSettings,
     pub policy: Policy,
     pub plan: Plan,
     /// The Drive folder that gets the brief as a Google Doc.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub docs_folder: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub inherited: Option<super::Inheritance>,
+    pub inherited: Option<super::ReusedWork>,
     /// The requester's span, if the request named one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub caller_span: Option<SpanContext>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<Parent>,
     /// Briefs with one likeness were asked the same, and one can stand in for another.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub likeness: Option<String>,
+    #[serde(rename = "likeness", default, skip_serializing_if = "Option::is_none")]
+    pub reuse_key: Option<String>,
 }
 
 impl Spec {
@@ -152,14 +155,14 @@ impl Spec {
             request: BlobRef::of(&[]),
             parameters,
             budget: None,
-            binding: Binding::default(),
+            binding: RunSettings::default(),
             policy: Policy::default(),
             plan,
             docs_folder: None,
             inherited: None,
             caller_span: None,
             parent: None,
-            likeness: None,
+            reuse_key: None,
         }
     }
 
@@ -179,7 +182,8 @@ impl Spec {
 pub enum Command {
     Assign(Box<Order>),
     /// Asks for a brief on one company of a landscape, and then an [`Event::Reported`].
-    Commission(Box<Seat>),
+    #[serde(rename = "commission")]
+    StartBrief(Box<ChildBrief>),
     /// Takes an attempt back, so that its worker stops and its result is refused.
     Withdraw {
         task: TaskId,
@@ -204,7 +208,8 @@ pub enum Command {
         due: DateTime<Utc>,
     },
     /// No orchestrator has been at work since this time, so it counts against no deadline. Nothing is sent.
-    Excuse {
+    #[serde(rename = "excuse")]
+    ExcludeDowntime {
         since: DateTime<Utc>,
     },
     /// Forgets all results, to make them anew from the request and the journal. Nothing is sent.
@@ -212,7 +217,8 @@ pub enum Command {
         cause: String,
     },
     /// From here on code works alone, to end a run that is past its deadline. Nothing is sent.
-    Hurry,
+    #[serde(rename = "hurry")]
+    FinishWithoutModel,
     /// Closes the open escalation, as its cause has passed. Nothing is sent.
     Resume,
     /// From here on no task searches the web. Nothing is sent.
@@ -229,7 +235,8 @@ pub enum Command {
         /// The tasks whose work is forgotten, to be made anew.
         tasks: Vec<TaskId>,
         /// The seats whose briefs are to be resumed.
-        seats: Vec<usize>,
+        #[serde(rename = "seats")]
+        children: Vec<usize>,
     },
 }
 
@@ -283,7 +290,7 @@ pub enum Cause {
 
 impl Cause {
     /// Whether it goes on from a failure, so that the count of attempts goes on too.
-    pub(crate) fn follows_failure(self) -> bool {
+    pub fn follows_failure(self) -> bool {
         matches!(
             self,
             Self::Retry | Self::Regenerate | Self::Simplified | Self::LookUp | Self::Resumed

@@ -92,8 +92,8 @@ impl Step {
     /// Sends an order under the run's present budget, deadline and state of search.
     pub fn assign(&mut self, order: Order) {
         let allowance_usd = self.run.allowance(&order);
-        let without_search = self.run.search_given_up.is_some() || self.run.hurried;
-        let without_model = order.without_model || self.run.hurried;
+        let without_search = self.run.search_given_up.is_some() || self.run.is_past_deadline;
+        let without_model = order.without_model || self.run.is_past_deadline;
         let earlier = self.run.tasks.get(&order.task);
         let unreported_attempts = earlier.map(|it| it.unreported.clone()).unwrap_or_default();
         let order =

@@ -173,6 +173,11 @@ impl Step {
 }
 
 impl Run {
+    /// When a paused task is next tried.
+    pub fn wakes_at(&self) -> Option<DateTime<Utc>> {
+        self.outage.wake
+    }
+
     /// Whether a brief that it started has failed for want of a model.
     pub fn has_lost_a_brief_to_an_outage(&self) -> bool {
         self.outage.has_failed_a_brief

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use briefwire_protocol::{
-    Agent, AgentStatus, Delivery, EscalationReason, Failure, Question, RESEARCHER, Role, Ruling,
-    RunId, TaskId, Usage,
+    Agent, AgentStatus, Delivery, EscalationReason, Failure, LoggedDecision, Question, RESEARCHER,
+    Role, RunId, TaskId, Usage,
 };
 use serde::{Deserialize, Serialize};
 
@@ -23,11 +23,11 @@ pub enum RerunError {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Inheritance {
+pub struct ReusedWork {
     pub run_id: RunId,
     pub from: String,
     tasks: Vec<Kept>,
-    rulings: Vec<Ruling>,
+    rulings: Vec<LoggedDecision>,
     search_given_up: Option<String>,
     /// A person is not asked again.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -36,7 +36,7 @@ pub struct Inheritance {
     asked: Vec<Question>,
 }
 
-impl Inheritance {
+impl ReusedWork {
     pub fn keeps(&self, agent: &Agent) -> bool {
         self.tasks.iter().any(|kept| kept.order.task == TaskId::of(agent))
     }
@@ -51,7 +51,7 @@ struct Kept {
 
 impl Run {
     /// What a new run takes from this one if it starts at `from`. `log` is this run's.
-    pub fn bequest(&self, log: &[Entry], from: &str) -> Result<Inheritance, RerunError> {
+    pub fn work_to_reuse(&self, log: &[Entry], from: &str) -> Result<ReusedWork, RerunError> {
         let agents = self.agents();
         // `apply` stands for `apply-1` to `apply-4`.
         let is_named = |slug: &str| slug == from || slug.split('-').next() == Some(from);
@@ -90,11 +90,11 @@ impl Run {
         });
         let searches_again =
             agents.iter().any(|it| it.role == Role::Analyst && is_redone(&TaskId::of(it)));
-        let still_holds = |ruling: &&Ruling| match ruling.reason {
+        let still_holds = |ruling: &&LoggedDecision| match ruling.reason {
             EscalationReason::AmbiguousCompany => !is_redone(&TaskId::of(&RESEARCHER)),
             _ => !searches_again,
         };
-        Ok(Inheritance {
+        Ok(ReusedWork {
             run_id: self.spec.run_id.clone(),
             from: from.to_owned(),
             tasks: tasks.collect::<Result<_, _>>()?,
@@ -118,14 +118,14 @@ impl Run {
         run
     }
 
-    pub(crate) fn inherit(&mut self, inheritance: &Inheritance) {
-        self.rulings.clone_from(&inheritance.rulings);
+    pub(crate) fn inherit(&mut self, reused: &ReusedWork) {
+        self.rulings.clone_from(&reused.rulings);
         // The new request's answers replace the earlier ones.
-        let own = std::mem::replace(&mut self.answers, inheritance.answers.clone());
+        let own = std::mem::replace(&mut self.answers, reused.answers.clone());
         self.answers.extend(own);
-        self.asked.clone_from(&inheritance.asked);
-        self.search_given_up.clone_from(&inheritance.search_given_up);
-        for Kept { order, outcome } in &inheritance.tasks {
+        self.asked.clone_from(&reused.asked);
+        self.search_given_up.clone_from(&reused.search_given_up);
+        for Kept { order, outcome } in &reused.tasks {
             // The new run has all of its own revisions and retries.
             self.apply_order(&Order { cause: Cause::Ready, ..order.clone() });
             match (outcome, self.tasks.get_mut(&order.task)) {

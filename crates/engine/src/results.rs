@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use briefwire_domain::Conflict;
 use briefwire_protocol::{
-    Action, Agent, AgentStatus, BlobRef, EVALUATOR, EscalationReason, Evaluation, Opaque, Output,
-    RECONCILER, RESEARCHER, Ruling, Tagged, TaskId, Verdict, WRITER,
+    Action, Agent, AgentStatus, BlobRef, EVALUATOR, EscalationReason, Evaluation, LoggedDecision,
+    Opaque, Output, RECONCILER, RESEARCHER, Tagged, TaskId, Verdict, WRITER,
 };
 
 use super::Run;
@@ -38,8 +38,8 @@ impl Run {
     }
 
     /// The sides that people have chosen and the values that they have supplied.
-    pub fn rulings_on_facts(&self) -> Vec<Ruling> {
-        let settles_a_fact = |ruling: &&Ruling| {
+    pub fn rulings_on_facts(&self) -> Vec<LoggedDecision> {
+        let settles_a_fact = |ruling: &&LoggedDecision| {
             matches!(ruling.decision.action, Action::Choose | Action::Supply)
                 && ruling.reason != EscalationReason::AmbiguousCompany
         };

@@ -16,25 +16,25 @@ impl Step {
         let stopped = run.tasks.iter().filter(|(_, state)| state.status == AgentStatus::Stopped);
         let stopped = Vec::from_iter(stopped.map(|(task, it)| (task.clone(), it.order.attempt)));
         let is_unpaid = !run.tasks.values().any(TaskState::is_paid_for);
-        let failed = run.seats.iter().enumerate().filter(|(_, seat)| seat.error().is_some());
-        let seats = Vec::from_iter(failed.map(|(at, _)| at).filter(|_| is_unpaid));
+        let failed = run.children.iter().enumerate().filter(|(_, child)| child.error().is_some());
+        let children = Vec::from_iter(failed.map(|(at, _)| at).filter(|_| is_unpaid));
         let orders = run.orders_to_take_up();
         let cut_off = run.last_delivered.clone().filter(|_| orders.is_empty() && run.was_cut_off);
         // With no task at fault, the sources were: those that did not answer are asked again.
-        let starts_over = !seats.is_empty()
+        let starts_over = !children.is_empty()
             || (orders.is_empty() && cut_off.is_none())
             || (run.search_given_up.is_some() && is_unpaid);
         if starts_over {
             let tasks = Vec::from_iter(run.own_tasks().map(|state| state.order.task.clone()));
             let researches = tasks.contains(&TaskId::of(&RESEARCHER));
-            self.emit(Command::Reopen { resumptions, stopped, tasks, seats });
+            self.emit(Command::Reopen { resumptions, stopped, tasks, children });
             return if researches { self.research_again() } else { self.begin() };
         }
         let later = orders.iter().flat_map(|order| run.ordered_after(&order.task));
         let mut tasks = Vec::from_iter(later.map(|state| state.order.task.clone()));
         tasks.sort();
         tasks.dedup();
-        self.emit(Command::Reopen { resumptions, stopped, tasks: tasks.clone(), seats });
+        self.emit(Command::Reopen { resumptions, stopped, tasks: tasks.clone(), children });
         if let Some(fault) = self.run.broken_invariant() {
             return self.rebuild(fault);
         }
@@ -80,7 +80,7 @@ impl Run {
     }
 
     /// The run has all its limits anew.
-    pub(crate) fn reopen(&mut self, tasks: &[TaskId], seats: &[usize]) {
+    pub(crate) fn reopen(&mut self, tasks: &[TaskId], children: &[usize]) {
         (self.done, self.transitions, self.rebuilds) = (None, 0, 0);
         self.clock.active = TimeDelta::zero();
         self.outage = Outage::default();
@@ -96,11 +96,13 @@ impl Run {
         if tasks.contains(&TaskId::of(&EVALUATOR)) {
             self.best = None;
         }
-        for (_, seat) in self.seats.iter_mut().enumerate().filter(|(at, _)| seats.contains(at)) {
-            seat.report = None;
+        for (_, child) in
+            self.children.iter_mut().enumerate().filter(|(at, _)| children.contains(at))
+        {
+            child.report = None;
         }
         // A resumed brief reports all that it has spent again.
-        let briefs = self.seats.iter().filter_map(|seat| Some(seat.report.as_ref()?.usage));
+        let briefs = self.children.iter().filter_map(|child| Some(child.report.as_ref()?.usage));
         self.usage = briefs.chain(self.tasks.values().map(|state| state.usage)).sum();
     }
 

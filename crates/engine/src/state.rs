@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_protocol::{
-    Agent, AgentStatus, BlobRef, Decision, Delivery, DeliveryStatus, Done, Escalation,
-    EscalationReason, Evaluation, Failure, ModelCall, Opaque, Output, Question, Ruling,
-    SHARED_AGENTS, Seat, TaskId, Usage,
+    Agent, AgentStatus, BlobRef, ChildBrief, Decision, Delivery, DeliveryStatus, Done, Escalation,
+    EscalationReason, Evaluation, Failure, LoggedDecision, ModelCall, Opaque, Output, Question,
+    SHARED_AGENTS, TaskId, Usage,
 };
 use chrono::{DateTime, TimeDelta, Utc};
 
@@ -18,18 +18,18 @@ pub struct Run {
     pub flow: &'static dyn Flow,
     pub spec: Spec,
     pub tasks: BTreeMap<TaskId, TaskState>,
-    pub seats: Vec<Seat>,
+    pub children: Vec<ChildBrief>,
     pub(crate) escalations: Vec<Escalation>,
     /// The number of its last escalation. Those that tell of a pause for the model are not listed above.
     pub(crate) raised: u32,
     pub waiting: bool,
-    pub(crate) rulings: Vec<Ruling>,
+    pub(crate) rulings: Vec<LoggedDecision>,
     /// As typed, by the question's id.
     pub answers: BTreeMap<String, String>,
     pub asked: Vec<Question>,
     /// A person ended a round of questions early, and so wants no more of them.
     pub was_cut_short: bool,
-    pub best: Option<Candidate>,
+    pub best: Option<ScoredDraft>,
     pub(crate) full_retries: u32,
     pub(crate) rebuilds: u32,
     pub(crate) transitions: u32,
@@ -37,7 +37,7 @@ pub struct Run {
     pub(crate) usage: Usage,
     pub(crate) budget_reached: bool,
     pub(crate) clock: Clock,
-    pub(crate) hurried: bool,
+    pub(crate) is_past_deadline: bool,
     pub(crate) outage: Outage,
     /// How many orders it has given.
     pub(crate) orders: u32,
@@ -107,7 +107,7 @@ impl TaskState {
 
 /// A draft that the gate has scored, with what went into it.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Candidate {
+pub struct ScoredDraft {
     pub dossier: BlobRef,
     pub draft: BlobRef,
     /// Those of the workflow's own agents.
@@ -123,7 +123,7 @@ impl Run {
             flow,
             spec: spec.clone(),
             tasks: BTreeMap::new(),
-            seats: Vec::new(),
+            children: Vec::new(),
             escalations: Vec::new(),
             raised: 0,
             waiting: false,
@@ -145,7 +145,7 @@ impl Run {
                 excused: None,
                 retried: None,
             },
-            hurried: false,
+            is_past_deadline: false,
             outage: Outage::default(),
             orders: 0,
             last_delivered: None,
@@ -154,7 +154,7 @@ impl Run {
             search_given_up: None,
             done: None,
         };
-        spec.inherited.iter().for_each(|inheritance| run.inherit(inheritance));
+        spec.inherited.iter().for_each(|reused| run.inherit(reused));
         run
     }
 
@@ -215,7 +215,7 @@ impl Run {
         }
         self.clock.now = at;
         match event {
-            Event::BriefRequested(_)
+            Event::Requested(_)
             | Event::Checked { .. }
             | Event::Cancelled { .. }
             | Event::Spent { .. }
@@ -224,11 +224,11 @@ impl Run {
             Event::Resolved { decision, .. } => self.apply_decision(decision),
             Event::Answered { given, .. } => self.apply_answers(given),
             Event::Woken { .. } => self.outage.wake_up(at),
-            Event::Reported { seat, report, in_outage, .. } => {
+            Event::Reported { child, report, in_outage, .. } => {
                 self.outage.has_failed_a_brief |= in_outage;
                 self.usage += report.usage;
-                self.seats
-                    .get_mut(*seat)
+                self.children
+                    .get_mut(*child)
                     .into_iter()
                     .for_each(|it| it.report = Some((**report).clone()));
             }
@@ -258,7 +258,7 @@ impl Run {
             _ => &escalation.summary,
         };
         let chosen = decision.choice.and_then(|n| escalation.choices.get(n.checked_sub(1)?));
-        self.rulings.push(Ruling {
+        self.rulings.push(LoggedDecision {
             at: self.clock.now,
             reason: escalation.reason,
             question: question.clone(),
@@ -310,15 +310,21 @@ impl Run {
         if self.best.as_ref().is_none_or(|best| rank(evaluation) >= rank(&best.evaluation)) {
             let (outputs, caveats) = (self.own_outputs(), self.caveats(evaluation));
             let evaluation = evaluation.clone();
-            self.best =
-                Some(Candidate { dossier, draft, outputs, evaluation, caveats, gist: self.gist() });
+            self.best = Some(ScoredDraft {
+                dossier,
+                draft,
+                outputs,
+                evaluation,
+                caveats,
+                gist: self.gist(),
+            });
         }
     }
 
     pub(crate) fn apply_command(&mut self, command: &Command) {
         match command {
             Command::Assign(order) => self.apply_order(order),
-            Command::Commission(seat) => self.seats.push((**seat).clone()),
+            Command::StartBrief(child) => self.children.push((**child).clone()),
             Command::Withdraw { task, attempt, failure } => {
                 let Some(state) = self.tasks.get_mut(task) else { return };
                 state.stop();
@@ -353,7 +359,7 @@ impl Run {
                 self.outage.wakes_in_a_row += 1;
             }
             Command::Watch { .. } => {}
-            Command::Excuse { since } => {
+            Command::ExcludeDowntime { since } => {
                 let active = self.clock.active - (self.clock.now - *since);
                 self.clock.active = active.max(TimeDelta::zero());
                 self.clock.excused = Some(self.clock.now);
@@ -368,7 +374,7 @@ impl Run {
                 (self.outage.wake, self.outage.wakes_in_a_row) = (None, 0);
                 self.rebuilds += 1;
             }
-            Command::Hurry => self.hurried = true,
+            Command::FinishWithoutModel => self.is_past_deadline = true,
             Command::Resume => self.waiting = false,
             Command::GiveUpSearch { cause } => self.search_given_up = Some(cause.clone()),
             Command::Finish(done) => {
@@ -377,7 +383,7 @@ impl Run {
                 self.was_cut_off = self.transitions >= self.spec.policy.max_transitions;
                 self.done = Some(done.clone());
             }
-            Command::Reopen { tasks, seats, .. } => self.reopen(tasks, seats),
+            Command::Reopen { tasks, children, .. } => self.reopen(tasks, children),
         }
     }
 

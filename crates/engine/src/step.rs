@@ -26,7 +26,7 @@ impl Step {
             (Event::Retried { .. }, _) => step.retry(),
             (Event::Spent { .. }, _) => {}
             (_, Some(fault)) => step.rebuild(fault),
-            (Event::BriefRequested(_), None) => step.begin(),
+            (Event::Requested(_), None) => step.begin(),
             (Event::Answered { .. } | Event::Reported { .. }, None) => step.order_first(),
             (Event::Woken { .. }, None) => step.try_services_again(),
             (Event::BriefPaused { cause }, None) => step.tell_of_a_paused_brief(cause.clone()),
@@ -37,7 +37,7 @@ impl Step {
         // The watch lapses while a run waits and nothing is at work.
         let starts_work = matches!(
             event,
-            Event::BriefRequested(_)
+            Event::Requested(_)
                 | Event::Resolved { .. }
                 | Event::Answered { .. }
                 | Event::Woken { .. }

@@ -1,7 +1,7 @@
 //! A log as an account for people: what failed, where and why, what was tried, and whether it worked.
 
 use briefwire_protocol::{
-    Delivery, Failure, FailureClass, Incident, Moment, Output, RunStatus, TaskId, Timeline,
+    Delivery, Failure, FailureClass, Incident, Output, RunStatus, TaskId, Timeline, TimelineEntry,
 };
 use chrono::{DateTime, Utc};
 
@@ -11,42 +11,42 @@ use super::{Cause, Command, Entry, Event, Order, Run};
 pub fn timeline(run: &Run, log: &[Entry]) -> Timeline {
     let timeline =
         Timeline { run_id: run.spec.run_id.clone(), moments: Vec::new(), incidents: Vec::new() };
-    let mut account = Account { timeline, now: run.clock.started };
+    let mut builder = TimelineBuilder { timeline, now: run.clock.started };
     let mut rulings = run.rulings.iter().filter(|ruling| ruling.at >= run.clock.started);
     for entry in log {
-        account.now = entry.at;
+        builder.now = entry.at;
         match &entry.event {
-            Event::BriefRequested(spec) => {
+            Event::Requested(spec) => {
                 let origin = spec.inherited.as_ref().map(|inherited| {
                     format!(", reusing run {} before {}", inherited.run_id, inherited.from)
                 });
-                account.say(None, format!("requested{}", origin.unwrap_or_default()));
+                builder.say(None, format!("requested{}", origin.unwrap_or_default()));
             }
             Event::Delivered { task, attempt, delivery } => {
-                account.delivery((task, *attempt), delivery)
+                builder.delivery((task, *attempt), delivery)
             }
             Event::Resolved { .. } => {
                 if let Some(ruling) = rulings.next() {
-                    account.act(None, format!("{} {}", ruling.who(), ruling.deed()));
+                    builder.act(None, format!("{} {}", ruling.who(), ruling.deed()));
                 }
             }
             Event::Answered { given, .. } => {
                 let ids = given.answers.keys().map(|id| format!("answered {id}"));
                 let end = given.finish.then(|| "skipped the other questions".to_owned());
-                account
+                builder
                     .say(None, format!("a person {}", Vec::from_iter(ids.chain(end)).join(", ")));
             }
-            Event::Reported { seat, report, .. } => {
-                let name = run.seats.get(*seat).map_or("", |it| &it.company.company_name);
+            Event::Reported { child, report, .. } => {
+                let name = run.children.get(*child).map_or("", |it| &it.company.company_name);
                 let ending = match &report.outcome {
                     Ok(_) if report.reused => "reused".to_owned(),
                     Ok(_) => "delivered".to_owned(),
                     Err(error) => format!("failed: {error}"),
                 };
-                account.say(None, format!("the brief on {name} (run {}) {ending}", report.run_id));
+                builder.say(None, format!("the brief on {name} (run {}) {ending}", report.run_id));
             }
             Event::Retried { by, .. } => {
-                account
+                builder
                     .say(None, format!("resumed by {}", by.as_deref().unwrap_or("its requester")));
             }
             Event::Woken { .. }
@@ -55,19 +55,19 @@ pub fn timeline(run: &Run, log: &[Entry]) -> Timeline {
             | Event::Spent { .. }
             | Event::BriefPaused { .. } => {}
         }
-        entry.commands.iter().for_each(|command| account.command(command));
+        entry.commands.iter().for_each(|command| builder.command(command));
     }
-    account.timeline
+    builder.timeline
 }
 
 type Place<'a> = (&'a TaskId, u32);
 
-struct Account {
+struct TimelineBuilder {
     timeline: Timeline,
     now: DateTime<Utc>,
 }
 
-impl Account {
+impl TimelineBuilder {
     fn delivery(&mut self, place: Place, delivery: &Delivery) {
         if delivery.handovers > 0 {
             let message = "its worker stopped, or lost the broker".to_owned();
@@ -103,8 +103,8 @@ impl Account {
             Command::Withdraw { task, attempt, failure: None } => {
                 self.say(Some((task, *attempt)), "withdrawn".to_owned())
             }
-            Command::Commission(seat) => {
-                self.say(None, format!("asked for a brief on {}", seat.company.company_name))
+            Command::StartBrief(child) => {
+                self.say(None, format!("asked for a brief on {}", child.company.company_name))
             }
             Command::Block { task } => self.act(Some((task, 0)), "blocked".to_owned()),
             Command::Escalate { task, escalation } => {
@@ -120,11 +120,11 @@ impl Account {
                 }
                 self.act(None, "rebuilt from its request and its journal".to_owned());
             }
-            Command::Excuse { since } => {
+            Command::ExcludeDowntime { since } => {
                 let seconds = (self.now - *since).num_seconds();
                 self.say(None, format!("no orchestrator was at work for {seconds} s"));
             }
-            Command::Hurry => self.act(None, "code finishes it alone".to_owned()),
+            Command::FinishWithoutModel => self.act(None, "code finishes it alone".to_owned()),
             Command::Resume => self.say(None, "resumed by itself".to_owned()),
             Command::GiveUpSearch { .. } => self.act(None, "goes on without search".to_owned()),
             Command::Finish(done) => {
@@ -151,7 +151,7 @@ impl Account {
     /// Attempt 0 stands for a task as a whole.
     fn say(&mut self, place: Option<Place>, text: String) {
         let (task, attempt) = parts(place);
-        self.timeline.moments.push(Moment { at: self.now, task, attempt, text });
+        self.timeline.moments.push(TimelineEntry { at: self.now, task, attempt, text });
     }
 
     /// Something that is done, and counts as tried for the latest open incident that it bears on.

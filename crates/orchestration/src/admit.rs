@@ -5,11 +5,11 @@ use briefwire_bus::{BusError, Incoming, Refusal, subjects};
 use briefwire_domain::sha256;
 use briefwire_engine::{Event, Plan, Policy, Run, Spec};
 use briefwire_protocol::{
-    Binding, DestinationKind, OnEscalation, Parameters, Rejected, RequestError, Role, RunId,
+    DestinationKind, OnEscalation, Parameters, Rejected, RequestError, Role, RunId, RunSettings,
     UserName,
 };
 use briefwire_runtime::settings::WorkerSettings;
-use briefwire_runtime::{Admission, AdmitError, Request, metrics};
+use briefwire_runtime::{AdmitError, NewRun, Request, metrics};
 
 use crate::bind::{bind, budget, settings_for};
 use crate::record::Recorded;
@@ -61,8 +61,7 @@ impl Orchestrator {
                 Err(AdmitError::Bus(error)) => return Err(error.into()),
             },
         };
-        if log.record(Event::BriefRequested(spec.into()), Some(message)).await? == Recorded::IdTaken
-        {
+        if log.record(Event::Requested(spec.into()), Some(message)).await? == Recorded::IdTaken {
             self.reject(message, RequestError::id_taken(&run)).await?;
         }
         Ok(())
@@ -78,7 +77,7 @@ impl Orchestrator {
     /// Begins a run that no request asked for, unless another replica has.
     pub(crate) async fn start(&self, spec: Spec) -> Result<(), Refusal> {
         let id = spec.run_id.clone();
-        self.log(&id).await.record_unprompted(Event::BriefRequested(spec.into())).await
+        self.log(&id).await.record_unprompted(Event::Requested(spec.into())).await
     }
 
     pub(crate) async fn specify(
@@ -89,7 +88,7 @@ impl Orchestrator {
     ) -> Result<Spec, AdmitError> {
         let (bus, Request { workflow, common: request, .. }) = (&self.worker.bus, whole);
         let settings = &settings_for(owner.as_deref(), &self.worker.settings);
-        let mut binding = Binding { owner, ..bind(request, settings)? };
+        let mut binding = RunSettings { owner, ..bind(request, settings)? };
         let lacks_model = |role: &Role| binding.model_of(*role).provider().is_none();
         if workflow.description().needs_model
             && [Role::Analyst, Role::Synthesis].iter().any(lacks_model)
@@ -101,10 +100,9 @@ impl Orchestrator {
         let (budget, mut parameters) = (budget(request, settings), whole.parameters.clone());
         let rerun = earlier.as_ref().map(|(run, kept)| (run, kept));
         let has_budget = budget.is_some();
-        let admission =
-            Admission { bus, settings, id: run, binding: &mut binding, has_budget, rerun };
+        let admission = NewRun { bus, settings, id: run, binding: &mut binding, has_budget, rerun };
         workflow.admit(admission, &mut parameters).await?;
-        let inherited = earlier.map(|(_, inheritance)| inheritance);
+        let inherited = earlier.map(|(_, reused)| reused);
         if let Some(inherited) = &inherited {
             rerun::copy_objects(bus, &inherited.run_id, run).await?;
         }
@@ -115,7 +113,7 @@ impl Orchestrator {
         };
         let plan = Plan::in_stages(workflow.stages(&parameters));
         let mut spec = Spec {
-            likeness: is_reusable.then(|| children::likeness(request, &binding)),
+            reuse_key: is_reusable.then(|| children::reuse_key(request, &binding)),
             request_id: request.request_id.clone(),
             fingerprint: whole.fingerprint(),
             budget,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use briefwire_protocol::{Binding, BriefRequest, Engine, RequestError, Role, Scope};
+use briefwire_protocol::{BriefRequest, ModelId, RequestError, Role, RunSettings, Scope};
 use briefwire_runtime::settings::{SourceSettings, WorkerSettings};
 use chrono::Utc;
 
@@ -18,14 +18,17 @@ pub fn settings_for<'a>(
     settings
 }
 
-pub fn bind(request: &BriefRequest, settings: &WorkerSettings) -> Result<Binding, RequestError> {
+pub fn bind(
+    request: &BriefRequest,
+    settings: &WorkerSettings,
+) -> Result<RunSettings, RequestError> {
     if settings.offline && request.offline == Some(false) {
         return Err(RequestError::new(
             "offline",
             "these workers run with --offline; leave it out or set it to true",
         ));
     }
-    let mut binding = Binding {
+    let mut binding = RunSettings {
         scope: scope(request, &settings.sources)?,
         offline: settings.offline || request.offline == Some(true),
         requested_at: Utc::now(),
@@ -52,16 +55,16 @@ pub fn budget(request: &BriefRequest, settings: &WorkerSettings) -> Option<f64> 
     request.budget.into_iter().chain(settings.models.budget).reduce(f64::min)
 }
 
-fn models(request: &BriefRequest, settings: &WorkerSettings) -> Result<Binding, RequestError> {
-    let usual = Binding {
+fn models(request: &BriefRequest, settings: &WorkerSettings) -> Result<RunSettings, RequestError> {
+    let usual = RunSettings {
         model: settings.model.clone().unwrap_or_default(),
         role_models: settings.models.role_models(),
         fallback_model: settings.models.fallback_model.clone(),
-        ..Binding::default()
+        ..RunSettings::default()
     };
     // The operator's other models go with the operator's main one.
     let mut chosen = match request.model.clone().filter(|model| *model != usual.model) {
-        Some(model) => Binding { model, ..Binding::default() },
+        Some(model) => RunSettings { model, ..RunSettings::default() },
         None => usual.clone(),
     };
     chosen.role_models.extend(request.role_models.clone());
@@ -70,12 +73,12 @@ fn models(request: &BriefRequest, settings: &WorkerSettings) -> Result<Binding, 
         let problem = format!("the {role} uses no model; name analyst, synthesis or quality-gate");
         return Err(RequestError::new("role_models", problem));
     }
-    if chosen.model == Engine::EvidenceOnly && chosen.models().next().is_some() {
+    if chosen.model == ModelId::EvidenceOnly && chosen.models().next().is_some() {
         let problem = "a role's model or a fallback needs a main model; set that too";
         return Err(RequestError::new("model", problem));
     }
     let is_usual =
-        |model: &&Engine| **model == usual.model || usual.models().any(|own| own == *model);
+        |model: &&ModelId| **model == usual.model || usual.models().any(|own| own == *model);
     chosen
         .models()
         .filter(|it| !is_usual(it))

@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 
 use briefwire_bus::{Bus, BusError, Refusal, subjects};
-use briefwire_client::{ClientError, Paper, copy, read_run};
+use briefwire_client::{ClientError, StoredReport, copy, read_run};
 use briefwire_domain::{Draft, Field, Limits, sha256};
 use briefwire_engine::{Command, Entry, Event, Plan, Policy, Run, Spec};
 use briefwire_protocol::{
-    Binding, BlobRef, BriefRequest, Company, Done, Found, HOW_TO_GIVE_SOURCES, Parameters, Parent,
-    Pause, Report, RequestDocument, RunId, Usage, slug,
+    BlobRef, BriefRequest, ChildOutcome, ChildReport, Company, Done, HOW_TO_GIVE_SOURCES,
+    Parameters, Parent, Pause, RequestDocument, RunId, RunSettings, Usage, slug,
 };
 use briefwire_runtime::Worker;
 use serde_json::json;
@@ -29,7 +29,7 @@ fn listed(documents: &[RequestDocument]) -> Vec<u8> {
 }
 
 /// Of all that bears on what a brief says.
-pub fn likeness(request: &BriefRequest, binding: &Binding) -> String {
+pub fn reuse_key(request: &BriefRequest, binding: &RunSettings) -> String {
     let BriefRequest {
         company_name,
         website_url,
@@ -43,7 +43,7 @@ pub fn likeness(request: &BriefRequest, binding: &Binding) -> String {
     } = request;
     let inline = (!documents.is_empty()).then(|| BlobRef::of(&listed(documents)));
     let lists = Vec::from_iter(inline.iter().chain(document_list));
-    let Binding { owner, model, role_models, scope, offline, .. } = binding;
+    let RunSettings { owner, model, role_models, scope, offline, .. } = binding;
     let company =
         json!([company_name, website_url, ticker, crunchbase_id, product_name, our_company, lists]);
     sha256(json!(["brief", company, owner, model, role_models, scope, offline]).to_string())
@@ -56,14 +56,14 @@ pub async fn after_finish(
     log: &[Entry],
     done: &Done,
 ) -> Result<(), BusError> {
-    if let Some(likeness) = spec.likeness.as_ref().filter(|_| done.error.is_none()) {
-        bus.keep_memo(likeness, &spec.run_id, spec.run_id.as_str().as_bytes()).await?;
+    if let Some(reuse_key) = spec.reuse_key.as_ref().filter(|_| done.error.is_none()) {
+        bus.keep_memo(reuse_key, &spec.run_id, spec.run_id.as_str().as_bytes()).await?;
     }
     if let Some(Parent::Landscape(parent)) = &spec.parent {
         bus.set_timer(parent, bus.now().await?).await?;
     }
     let has_children =
-        log.iter().flat_map(|it| &it.commands).any(|it| matches!(it, Command::Commission(_)));
+        log.iter().flat_map(|it| &it.commands).any(|it| matches!(it, Command::StartBrief(_)));
     let parent =
         has_children.then(|| Run::replay(&settings.workflows, log).ok().flatten()).flatten();
     for id in Vec::from_iter(parent.iter().flat_map(Run::open_briefs).map(|(.., id)| id)) {
@@ -81,15 +81,15 @@ pub async fn after_finish(
 enum Standing {
     AtWork,
     Paused { cause: String },
-    Ended { report: Box<Report>, in_outage: bool },
+    Ended { report: Box<ChildOutcome>, in_outage: bool },
 }
 
 impl Orchestrator {
     pub(crate) async fn tend_briefs(&self, log: &mut Log<'_>, parent: &Run) -> Result<(), Refusal> {
         let open = Vec::from_iter(
-            parent.open_briefs().map(|(at, seat, id)| (at, seat.company.clone(), id)),
+            parent.open_briefs().map(|(at, child, id)| (at, child.company.clone(), id)),
         );
-        for (seat, company, id) in open {
+        for (child, company, id) in open {
             let (report, in_outage) = match self.look_at_brief(parent, &company, &id).await {
                 Ok(Standing::Ended { report, in_outage }) => (report, in_outage),
                 Ok(Standing::AtWork) => continue,
@@ -100,11 +100,16 @@ impl Orchestrator {
                 Err(error) => {
                     let outcome = Err(error.lasting()?);
                     let (usage, delivered) = (Usage::default(), Vec::new());
-                    (Report { run_id: id, reused: false, usage, delivered, outcome }.into(), false)
+                    (
+                        ChildOutcome { run_id: id, reused: false, usage, delivered, outcome }
+                            .into(),
+                        false,
+                    )
                 }
             };
             let resumptions = parent.resumptions();
-            log.record_unprompted(Event::Reported { seat, report, resumptions, in_outage }).await?;
+            log.record_unprompted(Event::Reported { child, report, resumptions, in_outage })
+                .await?;
         }
         Ok(())
     }
@@ -116,7 +121,7 @@ impl Orchestrator {
         id: &RunId,
     ) -> Result<Standing, ClientError> {
         let (bus, limits) = (&self.worker.bus, self.worker.settings.limits.limits());
-        let ended = |report: Option<Report>, in_outage| {
+        let ended = |report: Option<ChildOutcome>, in_outage| {
             report.map_or(Standing::AtWork, |it| Standing::Ended { report: it.into(), in_outage })
         };
         let Some(brief) = read_run(bus, self.workflows(), id).await? else {
@@ -165,12 +170,12 @@ impl Orchestrator {
         parent: &Spec,
         company: &Company,
         id: &RunId,
-    ) -> Result<Option<Report>, ClientError> {
+    ) -> Result<Option<ChildOutcome>, ClientError> {
         let (bus, limits) = (&self.worker.bus, self.worker.settings.limits.limits());
         let request = company.request(&bus.get_json(&parent.run_id, &parent.request).await?);
-        let likeness = likeness(&request, &parent.binding);
+        let reuse_key = reuse_key(&request, &parent.binding);
         // One that cannot be read is made anew.
-        if let Ok(Some(brief)) = self.fresh(&likeness).await
+        if let Ok(Some(brief)) = self.fresh(&reuse_key).await
             && let Ok(report) = take_in(bus, &parent.run_id, &brief, true, &limits).await
         {
             return Ok(report);
@@ -187,11 +192,11 @@ impl Orchestrator {
             fingerprint: request.fingerprint(),
             request: bus.put_json(id, &request).await?,
             budget: parent.budget.map(|budget| budget * BRIEFS_SHARE / most as f64),
-            binding: Binding { requested_at: bus.now().await?, ..parent.binding.clone() },
+            binding: RunSettings { requested_at: bus.now().await?, ..parent.binding.clone() },
             policy: self.policy_of_a_brief(parent),
             caller_span: Some(parent.span()),
             parent: Some(Parent::Landscape(parent.run_id.clone())),
-            likeness: Some(likeness),
+            reuse_key: Some(reuse_key),
             ..Spec::new(
                 id.clone(),
                 request.company_name,
@@ -205,9 +210,9 @@ impl Orchestrator {
         Ok(None)
     }
 
-    async fn fresh(&self, likeness: &str) -> Result<Option<Run>, ClientError> {
+    async fn fresh(&self, reuse_key: &str) -> Result<Option<Run>, ClientError> {
         let bus = &self.worker.bus;
-        let Some(id) = bus.memo(likeness).await? else { return Ok(None) };
+        let Some(id) = bus.memo(reuse_key).await? else { return Ok(None) };
         let (now, life) = (bus.now().await?, self.worker.settings.sources.cache_life());
         let is_fresh = |run: &Run| {
             (now - run.spec().binding.requested_at).to_std().is_ok_and(|age| age < life)
@@ -216,7 +221,7 @@ impl Orchestrator {
             read_run(bus, self.workflows(), &RunId::for_request(&String::from_utf8_lossy(&id)))
                 .await?;
         // A deleted run's id may have gone to another.
-        let is_alike = |run: &Run| run.spec().likeness.as_deref() == Some(likeness);
+        let is_alike = |run: &Run| run.spec().reuse_key.as_deref() == Some(reuse_key);
         Ok(run.filter(|run| is_alike(run) && is_fresh(run) && run.is_whole()))
     }
 }
@@ -228,7 +233,7 @@ async fn take_in(
     brief: &Run,
     reused: bool,
     limits: &Limits,
-) -> Result<Option<Report>, ClientError> {
+) -> Result<Option<ChildOutcome>, ClientError> {
     let tracking = brief.tracking();
     let Some(done) = tracking.done else { return Ok(None) };
     let outcome = match done.error {
@@ -237,13 +242,17 @@ async fn take_in(
             Err(error.chars().take(MAX_ERROR_CHARS).collect())
         }
         None => {
-            let paper = Paper::of(bus, brief).await?;
+            let paper = StoredReport::of(bus, brief).await?;
             let sources = copy::paper(bus, (brief, &paper), parent, |_| true).await?;
-            Ok(Found { rivals: rivals(&paper.brief.draft, limits), paper: paper.blob, sources })
+            Ok(ChildReport {
+                rivals: rivals(&paper.brief.draft, limits),
+                paper: paper.blob,
+                sources,
+            })
         }
     };
     let usage = if reused { Usage::default() } else { tracking.usage };
-    Ok(Some(Report {
+    Ok(Some(ChildOutcome {
         run_id: done.run_id,
         reused,
         usage,

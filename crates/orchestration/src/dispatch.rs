@@ -64,12 +64,12 @@ pub async fn carry_out(
                 async move { bus.withdraw(&withdrawn).await }.boxed()
             }
             Command::Wake { due } | Command::Watch { due } => bus.set_timer(run, *due).boxed(),
-            Command::Commission(_) | Command::Reopen { .. } => bus.set_timer(run, entry.at).boxed(),
+            Command::StartBrief(_) | Command::Reopen { .. } => bus.set_timer(run, entry.at).boxed(),
             Command::Finish(_)
             | Command::Block { .. }
-            | Command::Excuse { .. }
+            | Command::ExcludeDowntime { .. }
             | Command::Rebuild { .. }
-            | Command::Hurry
+            | Command::FinishWithoutModel
             | Command::Resume
             | Command::GiveUpSearch { .. } => continue,
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use briefwire_bus::{Bus, BusError, Position, Queue, Shelf, subjects};
+use briefwire_bus::{Bus, BusError, Position, Queue, RecordKind, subjects};
 use briefwire_engine::{Entry, Run};
 use briefwire_protocol::{EscalationReason, RunId};
 use briefwire_runtime::Registry;
@@ -41,7 +41,7 @@ impl Orchestrator {
         }
         metrics::set_holdings(Holdings {
             runs_at_work: bus.runs_at_work().await?,
-            dead_letters: bus.count(Shelf::DeadLetters).await?,
+            dead_letters: bus.count(RecordKind::DeadLetters).await?,
             fullness: bus.fullness().await?,
         });
         self.worker.observe_breakers().await?;
@@ -58,7 +58,9 @@ impl Waiting {
                 self.look_at(bus, workflows, run).await?;
             }
         }
-        while let Some(record) = bus.record_after(Shelf::AllEscalations, self.followed_to).await? {
+        while let Some(record) =
+            bus.record_after(RecordKind::AllEscalations, self.followed_to).await?
+        {
             if let Some(run) = subjects::run_of(&record.subject)
                 && !bus.has_ended(&run).await?
             {

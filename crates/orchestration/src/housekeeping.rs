@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use briefwire_bus::{Bus, BusError, Form, Sharing, Shelf};
+use briefwire_bus::{Bus, BusError, Form, RecordKind, Sharing};
 use briefwire_client::index;
 use briefwire_protocol::RunId;
 
@@ -41,10 +41,10 @@ async fn tidy(bus: &Bus) -> Result<(), BusError> {
     }
     let watches = bus.watches_after(&mut 0).await?;
     for (run, hashes) in foreign {
-        let first = bus.record_after(Shelf::Log(&run), 0).await?;
+        let first = bus.record_after(RecordKind::Log(&run), 0).await?;
         let owner = match first.and_then(|first| index::spec_in(&first.body)) {
             Some(spec) => spec.binding.owner,
-            None => match watches.iter().find(|it| it.id.shelf() == run) {
+            None => match watches.iter().find(|it| it.id.uploads_id() == run) {
                 Some(watch) => watch.owner.clone(),
                 None => continue,
             },

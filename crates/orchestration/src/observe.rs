@@ -2,7 +2,7 @@
 
 use briefwire_bus::Incoming;
 use briefwire_engine::{Cause, Command, Entry, Event, Order, Spec};
-use briefwire_protocol::{Agent, Binding, Delivery, Output};
+use briefwire_protocol::{Agent, Delivery, Output, RunSettings};
 use briefwire_runtime::metrics::{self, word};
 use briefwire_runtime::{Registry, Span};
 
@@ -77,7 +77,7 @@ fn count_delivery(agent: &Agent, delivery: &Delivery) {
     }
 }
 
-fn count_command(command: &Command, binding: &Binding, workflows: Registry) {
+fn count_command(command: &Command, binding: &RunSettings, workflows: Registry) {
     match command {
         Command::Assign(order) if matches!(order.cause, Cause::Revision | Cause::FullRetry) => {
             workflows.agent(&order.task).iter().for_each(|it| metrics::revisions(it).increment(1));

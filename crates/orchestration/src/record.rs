@@ -98,7 +98,7 @@ impl Log<'_> {
         }
         let has_ended = entry.commands.iter().any(|command| matches!(command, Command::Finish(_)));
         let index = async {
-            if has_ended || matches!(entry.event, Event::BriefRequested(_)) {
+            if has_ended || matches!(entry.event, Event::Requested(_)) {
                 bus.add_to_index(&index::entry(spec, has_ended.then_some(entry.at))).await?;
             }
             Ok(())
@@ -132,7 +132,7 @@ impl Log<'_> {
         let remembered = self.known.entries.len();
         self.read_on().await?;
         let next = self.known.entries.get(remembered).map(|entry| &entry.event);
-        if remembered > 0 && next.is_none_or(|event| matches!(event, Event::BriefRequested(_))) {
+        if remembered > 0 && next.is_none_or(|event| matches!(event, Event::Requested(_))) {
             *self.known = Known::default();
             self.read_on().await?;
         }

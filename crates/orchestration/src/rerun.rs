@@ -1,7 +1,7 @@
 //! A run that starts with the earlier results of another.
 
 use briefwire_bus::{Bus, BusError, Position};
-use briefwire_engine::{Entry, Inheritance, Run, Spec};
+use briefwire_engine::{Entry, ReusedWork, Run, Spec};
 use briefwire_protocol::{RequestError, Rerun, RunId};
 use briefwire_runtime::{AdmitError, Registry, Request};
 
@@ -11,7 +11,7 @@ pub async fn earlier(
     workflows: Registry,
     Request { workflow, common, parameters }: &Request,
     owner: Option<&str>,
-) -> Result<Option<(Run, Inheritance)>, AdmitError> {
+) -> Result<Option<(Run, ReusedWork)>, AdmitError> {
     let Some(Rerun { run_id, from }) = &common.rerun else { return Ok(None) };
     let refuse = |field, problem: String| Err(RequestError::new(field, problem).into());
     let log: Vec<Entry> = bus.read_log(run_id, &mut Position::default()).await?;
@@ -38,8 +38,8 @@ pub async fn earlier(
             format!("run {run_id} is on {company_name}; give that name"),
         );
     }
-    match earlier.bequest(&log, from) {
-        Ok(inheritance) => Ok(Some((earlier, inheritance))),
+    match earlier.work_to_reuse(&log, from) {
+        Ok(reused) => Ok(Some((earlier, reused))),
         Err(error) => refuse("rerun.from", error.to_string()),
     }
 }

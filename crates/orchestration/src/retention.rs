@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use briefwire_bus::{Bus, BusError, Shelf};
+use briefwire_bus::{Bus, BusError, RecordKind};
 use briefwire_client::index;
 use briefwire_protocol::{RunId, Watched};
 use chrono::{DateTime, Utc};
@@ -20,16 +20,16 @@ pub async fn expire(bus: &Bus, keep: Option<Duration>) -> Result<(), BusError> {
     let watches = bus.watches_after(&mut 0).await?;
     if let Some(keep) = keep {
         expire_runs(bus, now - keep, &watches, &mut blobs).await?;
-        for letter in bus.records(Shelf::DeadLetters).await? {
+        for letter in bus.records(RecordKind::DeadLetters).await? {
             if letter.stored_at < now - keep {
                 bus.drop_dead_letter(letter.sequence).await?;
             }
         }
     }
     // The gateway's. A run has its own name for each that it uses.
-    for (shelf, uploads) in blobs.extract_if(.., |shelf, _| shelf.is_of_uploads()) {
+    for (uploads_id, uploads) in blobs.extract_if(.., |uploads_id, _| uploads_id.is_of_uploads()) {
         for upload in uploads.chunks(1) {
-            remove_if_older(bus, &shelf, upload, now - SHORTEST_LIFE_OF_AN_UPLOAD).await?;
+            remove_if_older(bus, &uploads_id, upload, now - SHORTEST_LIFE_OF_AN_UPLOAD).await?;
         }
     }
     // Any upload may be for a request that is still queued.
@@ -38,7 +38,7 @@ pub async fn expire(bus: &Bus, keep: Option<Duration>) -> Result<(), BusError> {
     }
     let mut owners = BTreeSet::from_iter(bus.all_runs().await?);
     owners.insert(RunId::of_dead_letters());
-    owners.extend(watches.iter().map(|it| it.id.shelf()));
+    owners.extend(watches.iter().map(|it| it.id.uploads_id()));
     let life = keep.unwrap_or(Duration::MAX);
     let limit = now - life.clamp(SHORTEST_LIFE_OF_AN_UPLOAD, LONGEST_LIFE_OF_AN_UPLOAD);
     for (run, uploads) in blobs.iter().filter(|(run, _)| !owners.contains(run)) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use briefwire_bus::{BusError, Refusal};
-use briefwire_engine::{Event, Order, Run, Seen, Sighting};
+use briefwire_engine::{AttemptStatus, Event, Order, Run, Seen};
 use briefwire_protocol::{Body, Progress, RunId};
 use chrono::{DateTime, Utc};
 use futures::{StreamExt, stream};
@@ -74,7 +74,7 @@ impl Orchestrator {
         Ok(())
     }
 
-    async fn sight(&self, run: &Run, order: &Order) -> Result<Option<Sighting>, BusError> {
+    async fn sight(&self, run: &Run, order: &Order) -> Result<Option<AttemptStatus>, BusError> {
         let (bus, spec) = (&self.worker.bus, run.spec());
         let Some(agent) = run.agent(&order.task) else { return Ok(None) };
         let update = bus.last_progress(agent, &spec.run_id).await?;
@@ -86,6 +86,6 @@ impl Orchestrator {
             None if bus.queue_moves(agent).await? => Seen::InLine,
             None => Seen::Unserved,
         };
-        Ok(Some(Sighting { task: order.task.clone(), attempt: order.attempt, seen }))
+        Ok(Some(AttemptStatus { task: order.task.clone(), attempt: order.attempt, seen }))
     }
 }

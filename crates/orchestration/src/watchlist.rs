@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use briefwire_bus::{BusError, Refusal};
-use briefwire_client::{ClientError, Paper, compare, copy, read_run};
+use briefwire_client::{ClientError, StoredReport, compare, copy, read_run};
 use briefwire_engine::{Run, Spec};
 use briefwire_protocol::{
-    BriefRequest, Check, Engine, EscalationReason, LastCheck, OnEscalation, Parameters, Parent,
+    BriefRequest, Check, EscalationReason, LastCheck, ModelId, OnEscalation, Parameters, Parent,
     RunId, WatchId, Watched,
 };
 use briefwire_runtime::{AdmitError, Request};
@@ -140,7 +140,7 @@ impl Orchestrator {
             BriefRequest { on_escalation: Some(OnEscalation::Proceed), ..watch.request.clone() };
         if !with_model {
             (common.model, common.role_models, common.fallback_model) =
-                (Some(Engine::EvidenceOnly), BTreeMap::new(), None);
+                (Some(ModelId::EvidenceOnly), BTreeMap::new(), None);
         }
         let Some(workflow) = self.workflows().brief() else {
             return Err(Refusal::Retry("this orchestrator writes no briefs".to_owned()));
@@ -155,7 +155,7 @@ impl Orchestrator {
         };
         // What the last check fetched would hide a change.
         spec.binding.max_age_seconds = Some(watch.every.seconds() / 2);
-        copy::uploads(&self.worker.bus, &request.common, &watch.id.shelf(), id).await?;
+        copy::uploads(&self.worker.bus, &request.common, &watch.id.uploads_id(), id).await?;
         self.start(spec).await.map(|()| None)
     }
 
@@ -170,10 +170,11 @@ impl Orchestrator {
         if let Some(error) = run.tracking().done.and_then(|done| done.error) {
             return Ok(Some(format!("failed: {error}")));
         }
-        let (paper, baseline) = (Paper::of(bus, run).await?, self.kept(&watch.baseline).await?);
+        let (paper, baseline) =
+            (StoredReport::of(bus, run).await?, self.kept(&watch.baseline).await?);
         remember_choice(watch, &paper);
         if check.full.is_none() {
-            let hashes = |it: &Paper| {
+            let hashes = |it: &StoredReport| {
                 BTreeSet::from_iter(it.brief.draft.sources.iter().map(|it| it.sha256.clone()))
             };
             let probe = self.kept(&watch.probe).await?.filter(|_| baseline.is_some());
@@ -183,7 +184,7 @@ impl Orchestrator {
             }
             // A request that is refused is begun too, which says why.
             if !bind(&watch.request, &self.worker.settings)
-                .is_ok_and(|it| it.model == Engine::EvidenceOnly)
+                .is_ok_and(|it| it.model == ModelId::EvidenceOnly)
             {
                 watch.checking = Some(Check {
                     full: Some(RunId::for_request(&format!("{id}-m"))),
@@ -219,9 +220,9 @@ impl Orchestrator {
     }
 
     /// None if a person has deleted it.
-    async fn kept(&self, id: &Option<RunId>) -> Result<Option<Paper>, BusError> {
+    async fn kept(&self, id: &Option<RunId>) -> Result<Option<StoredReport>, BusError> {
         let Some(id) = id else { return Ok(None) };
-        Paper::read(&self.worker.bus, self.workflows(), id)
+        StoredReport::read(&self.worker.bus, self.workflows(), id)
             .await
             .map(Some)
             .or_else(|error| error.lasting().map(|_| None))
@@ -229,7 +230,7 @@ impl Orchestrator {
 }
 
 /// A person who has said which company is meant is not asked at every check.
-fn remember_choice(Watched { request, .. }: &mut Watched, paper: &Paper) {
+fn remember_choice(Watched { request, .. }: &mut Watched, paper: &StoredReport) {
     if paper.brief.decisions.iter().any(|it| it.reason == EscalationReason::AmbiguousCompany) {
         let target = &paper.brief.draft.target;
         request.ticker = request.ticker.take().or(target.ticker.clone());

@@ -3,7 +3,7 @@
 use briefwire_domain::{records, scales};
 use chrono::{DateTime, Utc};
 
-use crate::{Binding, UserName};
+use crate::{RunSettings, UserName};
 
 scales! {
     /// A user reaches only what is theirs, and an admin everything.
@@ -38,7 +38,7 @@ records! {
     }
 }
 
-impl Binding {
+impl RunSettings {
     /// Words about the run, as a log or a trace may have them. Any could repeat a user's own.
     pub fn for_operator<'a>(&self, words: &'a str) -> &'a str {
         if self.owner.is_some() { "withheld, as the run is a user's" } else { words }

@@ -28,27 +28,27 @@ records! {
     }
 
     /// One company's place in a run.
-    pub struct Seat {
+    pub struct ChildBrief {
         pub company: Company,
         /// The company whose evidence names it, if it was discovered.
         pub named_by: Option<String>,
-        pub report: Option<Report>,
+        pub report: Option<ChildOutcome>,
     }
 
     /// How a company's brief ended.
-    pub struct Report {
+    pub struct ChildOutcome {
         pub run_id: RunId,
         /// It was made before, and cost this run nothing.
         pub reused: bool,
         pub usage: Usage,
         /// The analysts that delivered.
         pub delivered: Vec<TaskId>,
-        pub outcome: Result<Found, String>,
+        pub outcome: Result<ChildReport, String>,
     }
 
     /// The parent's own copy of a brief.
-    pub struct Found {
-        /// A [`crate::Brief`].
+    pub struct ChildReport {
+        /// A [`crate::Report`].
         pub paper: BlobRef,
         /// A list of [`crate::StoredSource`].
         pub sources: BlobRef,
@@ -109,8 +109,8 @@ impl Company {
     }
 }
 
-impl Seat {
-    pub fn found(&self) -> Option<&Found> {
+impl ChildBrief {
+    pub fn found(&self) -> Option<&ChildReport> {
         self.report.as_ref()?.outcome.as_ref().ok()
     }
 

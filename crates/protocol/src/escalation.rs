@@ -188,7 +188,7 @@ impl From<Action> for Decision {
 
 /// A decision that a person made, as the brief records it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Ruling {
+pub struct LoggedDecision {
     pub at: DateTime<Utc>,
     pub reason: EscalationReason,
     /// What was put to them. For a conflict, its note.
@@ -200,7 +200,7 @@ pub struct Ruling {
     pub chosen: Option<String>,
 }
 
-impl Ruling {
+impl LoggedDecision {
     pub fn who(&self) -> &str {
         self.decision.by.as_deref().unwrap_or("An unnamed person")
     }

@@ -34,32 +34,34 @@ pub use agent::{
     SHARED_AGENTS, Tool, WRITER, agent, analyst,
 };
 pub use change::{Change, Changes, Matter, Movement, Stated};
-pub use children::{Company, Found, Report, Seat, slug};
+pub use children::{ChildBrief, ChildOutcome, ChildReport, Company, slug};
 pub use dossier::{AnalystReport, Dossier, StoredSource};
-pub use escalation::{Action, Decision, Diagnosis, Dispute, Escalation, EscalationReason, Ruling};
+pub use escalation::{
+    Action, Decision, Diagnosis, Dispute, Escalation, EscalationReason, LoggedDecision,
+};
 pub use failure::{Failure, FailureClass, HOW_TO_GIVE_SOURCES, Remedy};
 pub use ids::{BlobRef, RunId, TaskId, UserName, WatchId, WorkflowName};
 pub use message::{
     Assignment, Attempt, Body, DeadLetter, Delivery, DeliveryStatus, Envelope, Progress,
 };
-pub use model::{Engine, UnknownModel};
+pub use model::{ModelId, UnknownModel};
 pub use notice::{News, Notice};
 pub use quality::{Dimension, Evaluation, RevisionInstruction, Scorer, Verdict};
 pub use question::{Answers, Exchange, Question, Response};
 pub use replay::{Rerun, Setup};
-pub use report::Brief;
+pub use report::Report;
 pub use request::{
     BriefRequest, OnEscalation, OurCompany, Rejected, RequestDocument, RequestError, closest,
     explain, fingerprint, object,
 };
 pub use run::{
-    AgentStatus, AgentTracking, Artifact, Binding, CriticalPath, Done, GateStatus, Parent, Pause,
-    RunStatus, Tracking,
+    AgentStatus, AgentTracking, Artifact, CriticalPath, Done, GateStatus, Parent, Pause,
+    RunSettings, RunStatus, Tracking,
 };
 pub use scope::{Domain, Scope};
 pub use seal::Seal;
 pub use task::{EvaluationTask, ExportTask, Output, Payload, PublishTask, ResearchTask};
-pub use timeline::{Incident, Moment, Timeline};
+pub use timeline::{Incident, Timeline, TimelineEntry};
 pub use trace::SpanContext;
 pub use usage::{ModelCall, Price, Usage};
 pub use watch::{Check, Interval, LastCheck, Watched};

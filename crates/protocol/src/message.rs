@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Binding, BlobRef, Escalation, Failure, ModelCall, Output, Payload, RevisionInstruction, RunId,
-    SCHEMA_VERSION, Setup, TaskId, Usage,
+    BlobRef, Escalation, Failure, ModelCall, Output, Payload, RevisionInstruction, RunId,
+    RunSettings, SCHEMA_VERSION, Setup, TaskId, Usage,
 };
 
 /// Every message between roles.
@@ -75,7 +75,7 @@ pub enum Body {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Assignment {
     pub payload: Payload,
-    pub binding: Binding,
+    pub binding: RunSettings,
     /// How long the task should take, such as "180s".
     pub deadline_hint: String,
     /// How long it may take, from its start and without its waits.

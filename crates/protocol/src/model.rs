@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
     Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(try_from = "String", into = "String")]
-pub enum Engine {
+pub enum ModelId {
     #[default]
     EvidenceOnly,
     /// On any OpenAI-compatible server.
@@ -20,7 +20,7 @@ pub enum Engine {
     Ollama(String),
 }
 
-impl Engine {
+impl ModelId {
     /// Whether it may be named as the image model. `none` may, and draws nothing.
     pub fn can_draw(&self) -> bool {
         matches!(self, Self::Gemini(_) | Self::EvidenceOnly)
@@ -45,7 +45,7 @@ impl Engine {
 )]
 pub struct UnknownModel(String);
 
-impl std::str::FromStr for Engine {
+impl std::str::FromStr for ModelId {
     type Err = UnknownModel;
 
     fn from_str(text: &str) -> Result<Self, UnknownModel> {
@@ -60,7 +60,7 @@ impl std::str::FromStr for Engine {
     }
 }
 
-impl TryFrom<String> for Engine {
+impl TryFrom<String> for ModelId {
     type Error = UnknownModel;
 
     fn try_from(text: String) -> Result<Self, UnknownModel> {
@@ -68,13 +68,13 @@ impl TryFrom<String> for Engine {
     }
 }
 
-impl From<Engine> for String {
-    fn from(engine: Engine) -> Self {
+impl From<ModelId> for String {
+    fn from(engine: ModelId) -> Self {
         engine.to_string()
     }
 }
 
-impl fmt::Display for Engine {
+impl fmt::Display for ModelId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.provider() {
             None => f.write_str("evidence-only"),

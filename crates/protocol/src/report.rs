@@ -5,11 +5,11 @@ use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Evaluation, Ruling, RunId, RunStatus, Usage};
+use crate::{Evaluation, LoggedDecision, RunId, RunStatus, Usage};
 
 /// `brief.json`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Brief {
+pub struct Report {
     pub schema_version: u32,
     pub run_id: RunId,
     #[serde(default, skip_serializing_if = "crate::WorkflowName::is_brief")]
@@ -38,7 +38,7 @@ pub struct Brief {
     pub usage_by_agent: BTreeMap<String, Usage>,
     /// What people decided during the run.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub decisions: Vec<Ruling>,
+    pub decisions: Vec<LoggedDecision>,
     #[serde(default)]
     pub seal: crate::Seal,
 }

@@ -5,7 +5,7 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{BlobRef, Domain, Engine, Rerun, Role};
+use crate::{BlobRef, Domain, ModelId, Rerun, Role};
 
 mod parse;
 pub use parse::{closest, explain, fingerprint, object};
@@ -37,12 +37,12 @@ pub struct BriefRequest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub budget: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub model: Option<Engine>,
+    pub model: Option<ModelId>,
     /// For `analyst`, `synthesis` or `quality-gate`, where not `model`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub role_models: BTreeMap<Role, Engine>,
+    pub role_models: BTreeMap<Role, ModelId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fallback_model: Option<Engine>,
+    pub fallback_model: Option<ModelId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offline: Option<bool>,
     /// Read web pages of these domains only.

@@ -7,24 +7,24 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BlobRef, Engine, Escalation, Fields, ModelCall, Price, Role, RunId, Scope, Tagged, TaskId,
+    BlobRef, Escalation, Fields, ModelCall, ModelId, Price, Role, RunId, Scope, Tagged, TaskId,
     Usage, Verdict,
 };
 
 /// The settings that are logged with a run and bind every worker.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Binding {
+pub struct RunSettings {
     /// In an assignment, the model of that task.
-    pub model: Engine,
+    pub model: ModelId,
     /// The roles that have another model than `model`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub role_models: BTreeMap<Role, Engine>,
+    pub role_models: BTreeMap<Role, ModelId>,
     /// Answers a call that the task's own model could not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fallback_model: Option<Engine>,
+    pub fallback_model: Option<ModelId>,
     /// Of those of the run's models whose price is known.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub prices: BTreeMap<Engine, Price>,
+    pub prices: BTreeMap<ModelId, Price>,
     #[serde(default)]
     pub scope: Scope,
     pub offline: bool,
@@ -44,13 +44,13 @@ pub enum Parent {
     Watch(crate::WatchId),
 }
 
-impl Binding {
-    pub fn model_of(&self, role: Role) -> &Engine {
+impl RunSettings {
+    pub fn model_of(&self, role: Role) -> &ModelId {
         self.role_models.get(&role).unwrap_or(&self.model)
     }
 
     /// Every model that the run may call.
-    pub fn models(&self) -> impl Iterator<Item = &Engine> {
+    pub fn models(&self) -> impl Iterator<Item = &ModelId> {
         let usual = Role::WITH_MODELS.into_iter().map(|role| self.model_of(role));
         usual.chain(&self.fallback_model).filter(|model| model.provider().is_some())
     }
@@ -129,7 +129,7 @@ pub struct Tracking {
     /// For a decision, its question, shortened.
     pub target_company: String,
     pub status: RunStatus,
-    pub engine: Engine,
+    pub engine: ModelId,
     pub requested_at: DateTime<Utc>,
     pub agents: Vec<AgentTracking>,
     pub critical_path_status: CriticalPath,

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Agent, BlobRef, Dispute, EVALUATOR, EXPORTER, Evaluation, Fields, Opaque, PUBLISHER,
-    RECONCILER, RESEARCHER, Ruling, SHARED_AGENTS, Tagged, Usage, WRITER, WorkflowName,
+    Agent, BlobRef, Dispute, EVALUATOR, EXPORTER, Evaluation, Fields, LoggedDecision, Opaque,
+    PUBLISHER, RECONCILER, RESEARCHER, SHARED_AGENTS, Tagged, Usage, WRITER, WorkflowName,
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -53,7 +53,7 @@ pub struct PublishTask {
     #[serde(default)]
     pub usage_by_agent: BTreeMap<String, Usage>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub rulings: Vec<Ruling>,
+    pub rulings: Vec<LoggedDecision>,
     /// It tells the type of the draft.
     #[serde(default, skip_serializing_if = "WorkflowName::is_brief")]
     pub workflow: WorkflowName,

@@ -9,12 +9,12 @@ use crate::{FailureClass, RunId, TaskId};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Timeline {
     pub run_id: RunId,
-    pub moments: Vec<Moment>,
+    pub moments: Vec<TimelineEntry>,
     pub incidents: Vec<Incident>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Moment {
+pub struct TimelineEntry {
     pub at: DateTime<Utc>,
     /// None for the run as a whole.
     pub task: Option<TaskId>,

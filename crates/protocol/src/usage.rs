@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Engine;
+use crate::ModelId;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
@@ -63,7 +63,7 @@ impl std::iter::Sum for Usage {
 /// One call that was paid for, or may have been.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ModelCall {
-    pub model: Engine,
+    pub model: ModelId,
     /// Cached ones included.
     pub input_tokens: u64,
     /// Reasoning included.
@@ -78,7 +78,7 @@ pub struct ModelCall {
 }
 
 impl ModelCall {
-    pub fn uncounted(model: Engine, reserved_usd: f64) -> Self {
+    pub fn uncounted(model: ModelId, reserved_usd: f64) -> Self {
         Self { model, uncounted: true, reserved_usd, ..Self::default() }
     }
 

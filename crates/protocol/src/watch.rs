@@ -19,7 +19,7 @@ records! {
     pub struct Watched {
         pub id: WatchId,
         pub owner: Option<String>,
-        /// Its uploads are stored under [`WatchId::shelf`].
+        /// Its uploads are stored under [`WatchId::uploads_id`].
         pub request: BriefRequest,
         pub every: Interval,
         pub next_due: DateTime<Utc>,
@@ -64,7 +64,7 @@ impl WatchId {
     }
 
     /// What its uploads are stored under, as they belong to no one run.
-    pub fn shelf(&self) -> RunId {
+    pub fn uploads_id(&self) -> RunId {
         RunId::for_request(&format!("{SHELF}{self}"))
     }
 }

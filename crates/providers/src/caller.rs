@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use briefwire_domain::sha256;
 use briefwire_protocol::Tool;
 
-use crate::exchange::{Reply, Request, Setback, Unanswered};
+use crate::exchange::{CallFailure, Reply, Request, Unanswered};
 use crate::limiter::{Lane, Turn};
 use crate::{
     Endpoint, EndpointError, ErrorKind, Network, Service, ServiceError, StoreError, Stores, Try,
@@ -68,7 +68,7 @@ impl Caller {
     pub(crate) async fn fetch<T>(
         &self,
         request: &Request,
-        read: impl Fn(&Reply) -> Result<T, Setback>,
+        read: impl Fn(&Reply) -> Result<T, CallFailure>,
     ) -> Result<T, ServiceError> {
         let Stores { journal, cache, .. } = &self.stores;
         let key = request.hash();
@@ -113,7 +113,7 @@ impl Caller {
     pub(crate) async fn send<T>(
         &self,
         request: &Request,
-        read: impl Fn(&Reply) -> Result<T, Setback>,
+        read: impl Fn(&Reply) -> Result<T, CallFailure>,
     ) -> Result<T, ServiceError> {
         let recovery = &self.network.settings.recovery;
         let mut waits =
@@ -125,17 +125,17 @@ impl Caller {
             let outcome = request.send().await.and_then(|reply| read(&reply));
             self.stores.lanes.note(
                 request.service,
-                outcome.as_ref().map_or_else(Setback::as_try, |_| Try::Answered),
+                outcome.as_ref().map_or_else(CallFailure::as_try, |_| Try::Answered),
             );
-            let setback = match outcome {
+            let failure_in = match outcome {
                 Ok(value) => {
                     self.update_as_found(request, |lane, _| lane.answered()).await.ok();
                     return Ok(value);
                 }
-                Err(setback) => setback,
+                Err(failure_in) => failure_in,
             };
-            let (kind, detail) = match setback {
-                Setback::Throttled(hint, detail) => {
+            let (kind, detail) = match failure_in {
+                CallFailure::Throttled(hint, detail) => {
                     let wait = hint.unwrap_or_else(|| backoff(recovery.first_pause * 2, throttles));
                     let wait = wait.max(recovery.first_pause);
                     throttles += 1;
@@ -149,7 +149,7 @@ impl Caller {
                     }
                     continue;
                 }
-                Setback::Overloaded(wait, detail) => {
+                CallFailure::Overloaded(wait, detail) => {
                     self.update_as_found(request, |lane, now| {
                         lane.hold(now, wait.min(LONGEST_HOLD))
                     })
@@ -160,15 +160,15 @@ impl Caller {
                     (ErrorKind::Unavailable, detail)
                 }
                 // An open breaker would hide the wrong address behind an outage.
-                Setback::Absent(detail) if !self.trusts_address(request).await? => {
+                CallFailure::Absent(detail) if !self.trusts_address(request).await? => {
                     (ErrorKind::Unreachable, detail)
                 }
-                Setback::Passing(detail) | Setback::Absent(detail) => {
+                CallFailure::Passing(detail) | CallFailure::Absent(detail) => {
                     self.update_as_found(request, |lane, now| lane.failed(now, &detail, recovery))
                         .await?;
                     (ErrorKind::Unavailable, detail)
                 }
-                Setback::Final(kind, detail) => {
+                CallFailure::Final(kind, detail) => {
                     self.update(request, |lane, now| match kind {
                         ErrorKind::TimedOut => lane.failed(now, "it timed out", recovery),
                         _ => lane.answered(),

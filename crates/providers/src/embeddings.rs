@@ -1,10 +1,10 @@
 //! Texts as vectors, from an OpenAI-compatible server, Ollama or Gemini.
 
-use briefwire_protocol::Engine;
+use briefwire_protocol::ModelId;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::exchange::{Reply, Setback};
+use crate::exchange::{CallFailure, Reply};
 use crate::{Caller, ErrorKind, Service, ServiceError};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -39,14 +39,14 @@ struct Usage {
 /// The inner error says why there will be none, however long one waits. The caller journals it too.
 pub async fn embed(
     caller: &Caller,
-    model: &Engine,
+    model: &ModelId,
     texts: &[&str],
 ) -> Result<Result<Embedded, String>, ServiceError> {
     let (service, name) = match model {
-        Engine::OpenAi(name) => (Service::OpenAi, name.as_str()),
-        Engine::Ollama(name) => (Service::Ollama, name.as_str()),
-        Engine::Gemini(name) => (Service::Gemini, name.trim_start_matches("models/")),
-        Engine::Anthropic(_) | Engine::EvidenceOnly => {
+        ModelId::OpenAi(name) => (Service::OpenAi, name.as_str()),
+        ModelId::Ollama(name) => (Service::Ollama, name.as_str()),
+        ModelId::Gemini(name) => (Service::Gemini, name.trim_start_matches("models/")),
+        ModelId::Anthropic(_) | ModelId::EvidenceOnly => {
             return Ok(Err("it has no embeddings".into()));
         }
     };
@@ -75,14 +75,14 @@ pub async fn embed(
     }
 }
 
-fn read(reply: &Reply, count: usize) -> Result<Embedded, Setback> {
+fn read(reply: &Reply, count: usize) -> Result<Embedded, CallFailure> {
     let Listed { mut data, usage } = reply.json()?;
     data.sort_by_key(|vector| vector.index);
     let size = data.first().map_or(0, |first| first.embedding.len());
     let is_whole =
         |it: &Vector| it.embedding.len() == size && it.embedding.iter().all(|x| x.is_finite());
     if data.len() != count || size == 0 || !data.iter().all(is_whole) {
-        return Err(Setback::Final(
+        return Err(CallFailure::Final(
             ErrorKind::Malformed,
             "not one vector for each text".to_owned(),
         ));

@@ -136,7 +136,7 @@ impl Request {
         ServiceError::new(kind, self.service, endpoint::host(&self.url), detail)
     }
 
-    pub async fn send(&self) -> Result<Reply, Setback> {
+    pub async fn send(&self) -> Result<Reply, CallFailure> {
         let mut response = self.builder().send().await.map_err(|error| self.lost(error))?;
         let header = |name| response.headers().get(name)?.to_str().ok().map(str::to_owned);
         let mut reply = Reply {
@@ -150,7 +150,7 @@ impl Request {
         while let Some(chunk) = response.chunk().await.map_err(|error| self.lost(error))? {
             if (reply.body.len() + chunk.len()) as u64 > self.max_bytes {
                 let detail = format!("the limit is {} bytes", self.max_bytes);
-                return Err(Setback::Final(ErrorKind::TooLarge, detail));
+                return Err(CallFailure::Final(ErrorKind::TooLarge, detail));
             }
             reply.body.extend_from_slice(&chunk);
         }
@@ -176,28 +176,32 @@ impl Request {
         }
     }
 
-    fn lost(&self, error: reqwest::Error) -> Setback {
+    fn lost(&self, error: reqwest::Error) -> CallFailure {
         if !(self.is_repeatable || error.is_connect() || error.is_builder()) {
             let cause =
                 if error.is_timeout() { "no answer came in time" } else { "the connection broke" };
-            return Setback::Final(ErrorKind::Unknown, cause.to_owned());
+            return CallFailure::Final(ErrorKind::Unknown, cause.to_owned());
         } else if error.is_timeout() && !error.is_connect() {
-            return Setback::Final(ErrorKind::TimedOut, format!("{} s", self.timeout.as_secs()));
+            return CallFailure::Final(
+                ErrorKind::TimedOut,
+                format!("{} s", self.timeout.as_secs()),
+            );
         } else if error.is_builder() {
             let detail = "its key holds a character that cannot be sent".to_owned();
-            return Setback::Final(ErrorKind::Unauthorised, detail);
+            return CallFailure::Final(ErrorKind::Unauthorised, detail);
         }
         if let Some(call) = self.unanswered.as_ref().filter(|_| !error.is_connect()) {
             call.broken_tries.fetch_add(1, Ordering::Relaxed);
         }
-        let setback = if error.is_connect() { Setback::Absent } else { Setback::Passing };
+        let failure_in =
+            if error.is_connect() { CallFailure::Absent } else { CallFailure::Passing };
         let error = error.without_url();
         let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |e| e.source());
         match causes.last() {
             Some(root) if root.is::<Forbidden>() => {
-                Setback::Final(ErrorKind::Forbidden, root.to_string())
+                CallFailure::Final(ErrorKind::Forbidden, root.to_string())
             }
-            root => setback(root.map(ToString::to_string).unwrap_or_default()),
+            root => failure_in(root.map(ToString::to_string).unwrap_or_default()),
         }
     }
 }
@@ -209,7 +213,7 @@ pub(crate) struct Forbidden(pub String);
 
 /// Why a reply is of no use. Each holds a detail for the error's message.
 #[derive(Debug)]
-pub(crate) enum Setback {
+pub(crate) enum CallFailure {
     /// Waiting it out is not a failed try.
     Throttled(Option<Duration>, String),
     /// Worth another try.
@@ -221,7 +225,7 @@ pub(crate) enum Setback {
     Final(ErrorKind, String),
 }
 
-impl Setback {
+impl CallFailure {
     pub fn as_try(&self) -> Try {
         match self {
             Self::Throttled(..) => Try::Throttled,
@@ -257,31 +261,31 @@ impl Reply {
     }
 
     /// The body of a good reply as a `T`, or else what its status usually means.
-    pub fn json<T: DeserializeOwned>(&self) -> Result<T, Setback> {
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T, CallFailure> {
         if !self.is_success() {
-            return Err(self.setback());
+            return Err(self.failure_in());
         }
         serde_json::from_slice(&self.body).map_err(|error| {
             // A throttle that is sent as 202 must not read as "no results".
             let detail = shortened(&format!("HTTP {}: {error}", self.status));
             if self.status == 202 {
-                Setback::Throttled(self.wait_hint(), detail)
+                CallFailure::Throttled(self.wait_hint(), detail)
             } else {
-                Setback::Final(ErrorKind::Malformed, detail)
+                CallFailure::Final(ErrorKind::Malformed, detail)
             }
         })
     }
 
     /// What a status that is no success usually means.
-    pub fn setback(&self) -> Setback {
+    pub fn failure_in(&self) -> CallFailure {
         let detail = self.detail();
         match self.status {
-            401 | 403 => Setback::Final(ErrorKind::Unauthorised, detail),
-            402 => Setback::Final(ErrorKind::Quota, detail),
-            429 => Setback::Throttled(self.wait_hint(), detail),
-            503 if self.wait_hint().is_some() => Setback::Throttled(self.wait_hint(), detail),
-            408 | 409 | 500 | 502.. => Setback::Passing(detail),
-            _ => Setback::Final(ErrorKind::Refused, detail),
+            401 | 403 => CallFailure::Final(ErrorKind::Unauthorised, detail),
+            402 => CallFailure::Final(ErrorKind::Quota, detail),
+            429 => CallFailure::Throttled(self.wait_hint(), detail),
+            503 if self.wait_hint().is_some() => CallFailure::Throttled(self.wait_hint(), detail),
+            408 | 409 | 500 | 502.. => CallFailure::Passing(detail),
+            _ => CallFailure::Final(ErrorKind::Refused, detail),
         }
     }
 

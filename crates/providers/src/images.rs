@@ -7,7 +7,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::exchange::{Reply, Setback};
+use crate::exchange::{CallFailure, Reply};
 use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
 const TIMEOUT: Duration = Duration::from_secs(180);
@@ -96,13 +96,16 @@ impl Images {
     }
 }
 
-fn read(reply: &Reply) -> Result<Picture, Setback> {
+fn read(reply: &Reply) -> Result<Picture, CallFailure> {
     let Generated { candidates, usage_metadata: usage } = reply.json()?;
     let Candidate { content, finish_reason } = candidates.into_iter().next().unwrap_or_default();
     let finals = content.parts.into_iter().filter(|part| !part.thought);
     let Some(Inline { data }) = finals.filter_map(|part| part.inline_data).next_back() else {
         let reason = finish_reason.as_deref().unwrap_or("a blocked prompt");
-        return Err(Setback::Final(ErrorKind::Malformed, format!("no picture, after {reason}")));
+        return Err(CallFailure::Final(
+            ErrorKind::Malformed,
+            format!("no picture, after {reason}"),
+        ));
     };
     let output_tokens = usage.total_token_count.saturating_sub(usage.prompt_token_count);
     Ok(Picture { base64: data, input_tokens: usage.prompt_token_count, output_tokens })

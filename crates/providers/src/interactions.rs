@@ -10,7 +10,7 @@ pub use report::{Report, Segment, Standing};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
 const REVISION: &str = "2026-05-20";
@@ -73,14 +73,14 @@ impl Interactions {
         let request = signed(self.endpoint.get(&format!("interactions/{id}"), &[]));
         let read = |reply: &Reply| match reply.is_success() {
             true => reply.json::<report::Resource>().map(Report::from),
-            false => Err(setback(reply)),
+            false => Err(failure_in(reply)),
         };
         self.caller.send(&request, read).await
     }
 
     pub async fn cancel(&self, id: &str) -> Result<(), ServiceError> {
         let request = signed(self.endpoint.post(&format!("interactions/{id}/cancel"), &json!({})));
-        let read = |reply: &Reply| if reply.is_success() { Ok(()) } else { Err(setback(reply)) };
+        let read = |reply: &Reply| if reply.is_success() { Ok(()) } else { Err(failure_in(reply)) };
         self.caller.send(&request, read).await
     }
 }
@@ -89,8 +89,8 @@ fn signed(request: Request) -> Request {
     request.keyed("x-goog-api-key", "").header("api-revision", REVISION)
 }
 
-fn read_start(reply: &Reply) -> Result<String, Setback> {
-    let unknown = || Setback::Final(ErrorKind::Unknown, reply.detail());
+fn read_start(reply: &Reply) -> Result<String, CallFailure> {
+    let unknown = || CallFailure::Final(ErrorKind::Unknown, reply.detail());
     // The id goes into later addresses.
     let is_plain = |id: &String| !id.is_empty() && !id.contains(['/', '?', '#', ' ']);
     match reply.status {
@@ -100,16 +100,18 @@ fn read_start(reply: &Reply) -> Result<String, Setback> {
         }
         // A gateway may fail after the research has begun. Only "unavailable" says that it has not.
         408 | 500..=502 | 504.. => Err(unknown()),
-        _ => Err(setback(reply)),
+        _ => Err(failure_in(reply)),
     }
 }
 
-fn setback(reply: &Reply) -> Setback {
+fn failure_in(reply: &Reply) -> CallFailure {
     match reply.text() {
-        text if text.contains("quota_exceeded") => Setback::Final(ErrorKind::Quota, reply.detail()),
-        text if text.contains("API_KEY_INVALID") => {
-            Setback::Final(ErrorKind::Unauthorised, reply.detail())
+        text if text.contains("quota_exceeded") => {
+            CallFailure::Final(ErrorKind::Quota, reply.detail())
         }
-        _ => reply.setback(),
+        text if text.contains("API_KEY_INVALID") => {
+            CallFailure::Final(ErrorKind::Unauthorised, reply.detail())
+        }
+        _ => reply.failure_in(),
     }
 }

@@ -10,7 +10,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use serde::de::DeserializeOwned;
 use wire::{AshbyJob, GreenhouseJob, Jobs, LeverPosting};
 
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 use crate::{Caller, Endpoint, EndpointError, ServiceError};
 
 const LEVER_PAGE: usize = 100;
@@ -114,7 +114,7 @@ impl JobBoards {
     }
 }
 
-fn read<T: DeserializeOwned>(reply: &Reply) -> Result<Option<(T, DateTime<Utc>)>, Setback> {
+fn read<T: DeserializeOwned>(reply: &Reply) -> Result<Option<(T, DateTime<Utc>)>, CallFailure> {
     if reply.status == 404 { Ok(None) } else { Ok(Some((reply.json()?, reply.at))) }
 }
 

@@ -46,7 +46,8 @@ impl Collector {
             }
         }
         (request.timeout, request.patience) = (TIMEOUT, TIMEOUT);
-        let read = |reply: &Reply| reply.is_success().then_some(()).ok_or_else(|| reply.setback());
+        let read =
+            |reply: &Reply| reply.is_success().then_some(()).ok_or_else(|| reply.failure_in());
         self.caller.send(&request, read).await
     }
 }

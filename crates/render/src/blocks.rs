@@ -2,7 +2,7 @@
 
 use briefwire_domain::markdown::{Marked, mark, mark_table, one_line};
 use briefwire_domain::{Claim, Part, SectionId, Sentence};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 
 use crate::chart::{self, Chart};
 use crate::outline::{self, Reference};
@@ -41,7 +41,7 @@ pub struct Table<'a> {
     pub shares: Vec<f64>,
 }
 
-pub fn paper(brief: &Brief) -> Paper<'_> {
+pub fn paper(brief: &Report) -> Paper<'_> {
     let chapter = |id, title: &str, parts: &[Part]| {
         let mut blocks: Vec<_> =
             parts.iter().filter_map(|part| block(part, &brief.draft.claims)).collect();

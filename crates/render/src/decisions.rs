@@ -1,9 +1,9 @@
 //! Who decided what. Some decisions come after the draft is written, so the publisher lists them.
 
 use briefwire_domain::{Draft, Paragraph, Part, SectionId, Sentence, markdown};
-use briefwire_protocol::Ruling;
+use briefwire_protocol::LoggedDecision;
 
-pub fn add_to_appendix(draft: &mut Draft, rulings: &[Ruling]) {
+pub fn add_to_appendix(draft: &mut Draft, rulings: &[LoggedDecision]) {
     let appendix = draft.sections.iter_mut().find(|section| section.id == SectionId::Appendix);
     let Some(appendix) = appendix.filter(|_| !rulings.is_empty()) else { return };
     let list = Part::List { ordered: false, items: rulings.iter().map(item).collect() };
@@ -13,7 +13,7 @@ pub fn add_to_appendix(draft: &mut Draft, rulings: &[Ruling]) {
     appendix.markdown = markdown::render(&appendix.parts, &draft.claims);
 }
 
-fn item(ruling: &Ruling) -> Paragraph {
+fn item(ruling: &LoggedDecision) -> Paragraph {
     let note = |text: String| Sentence::note(text.split_whitespace().collect::<Vec<_>>().join(" "));
     let mut sentences = vec![
         note(format!("{}.", ruling.at.format("%-d %B %Y, %H:%M UTC"))).strong(),

@@ -4,7 +4,7 @@ mod package;
 
 use briefwire_domain::SectionId;
 use briefwire_domain::markdown::{Marked, one_line};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 use docx_rs::{
     AbstractNumbering, AlignmentType, Docx, Footer, Header, Hyperlink, HyperlinkData,
     HyperlinkType, IndentLevel, Level, LevelJc, LevelText, NumberFormat, Numbering, NumberingId,
@@ -22,7 +22,7 @@ const MARGIN: i32 = 1304;
 const TEXT_WIDTH: usize = PAGE.0 as usize - 2 * MARGIN as usize;
 const HEAD_CHARS: usize = 60;
 
-pub fn render(brief: &Brief) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+pub fn render(brief: &Report) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     let paper = blocks::paper(brief);
     // The library takes the first numbering for itself.
     let mut writer = Writer { docx: page(brief), lists: 1, charts: Vec::new() };
@@ -52,7 +52,7 @@ pub fn render(brief: &Brief) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     package::pack(writer.docx, &writer.charts, brief)
 }
 
-fn page(brief: &Brief) -> Docx {
+fn page(brief: &Report) -> Docx {
     let company = one_line(&brief.company);
     let mut name: String = company.chars().take(HEAD_CHARS).collect();
     if name != company {

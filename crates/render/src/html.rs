@@ -4,7 +4,7 @@ mod excerpt;
 mod notes;
 
 use briefwire_domain::markdown::{Marked, one_line};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 use minijinja::{Environment, Value, context};
 
 use self::notes::Notes;
@@ -13,7 +13,7 @@ use crate::blocks::{self, Block, Chapter, Paper};
 use crate::outline::{self, Reference};
 use crate::values::{self, list};
 
-pub fn render(brief: &Brief, texts: &SourceTexts) -> Result<String, minijinja::Error> {
+pub fn render(brief: &Report, texts: &SourceTexts) -> Result<String, minijinja::Error> {
     let Paper { body, references, appendix, closing } = blocks::paper(brief);
     let mut page = Page { notes: Notes::default() };
     let sections = list(body.iter().map(|chapter| page.section(chapter)));

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use briefwire_domain::SourceId;
-use briefwire_protocol::{Brief, Seal};
+use briefwire_protocol::{Report, Seal};
 pub use pdf::use_typesetter;
 pub use publish::publish;
 
@@ -49,7 +49,7 @@ impl Rendering {
     }
 }
 
-type Format = (&'static str, fn(&Brief, &SourceTexts) -> Result<Rendering, String>);
+type Format = (&'static str, fn(&Report, &SourceTexts) -> Result<Rendering, String>);
 
 const FORMATS: [Format; 4] = [
     ("md", |brief, _| Ok(Rendering { bytes: markdown::render(brief).into(), note: None })),
@@ -60,7 +60,7 @@ const FORMATS: [Format; 4] = [
 
 impl Bundle {
     /// The report in every format. One that fails costs only its own file.
-    pub fn of_report(report: &Brief, texts: &SourceTexts) -> Self {
+    pub fn of_report(report: &Report, texts: &SourceTexts) -> Self {
         let mut bundle = Self::default();
         for (extension, render) in FORMATS {
             bundle.add(&report.workflow.file(extension), || render(report, texts));

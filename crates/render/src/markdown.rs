@@ -2,11 +2,11 @@
 
 use briefwire_domain::markdown::escape;
 use briefwire_domain::{Part, SectionId, markdown};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 
 use crate::outline::{self, Reference};
 
-pub fn render(brief: &Brief) -> String {
+pub fn render(brief: &Report) -> String {
     let prose = |parts: &[Part]| markdown::render(parts, &brief.draft.claims);
     let caveats = brief.caveats.iter().map(|caveat| format!("> **Caveat.** {}", escape(caveat)));
     let mut blocks: Vec<_> = caveats.collect();

@@ -4,26 +4,26 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::markdown::{one_line, support};
 use briefwire_domain::{Fetched, Part, Section, SectionId, Sentence, Source};
-use briefwire_protocol::{About, Brief, Engine, Scorer, Verdict};
+use briefwire_protocol::{About, ModelId, Report, Scorer, Verdict};
 use chrono::NaiveDate;
 use url::Url;
 
 use crate::chart;
 
 /// Such as "Acme: board briefing".
-pub fn title(brief: &Brief) -> String {
+pub fn title(brief: &Report) -> String {
     format!("{}: {}", one_line(&brief.company), brief.description.heading.to_lowercase())
 }
 
 /// The line under the title.
-pub fn head(brief: &Brief) -> Vec<String> {
+pub fn head(brief: &Report) -> Vec<String> {
     let reader = brief.draft.prepared_for.as_ref().map(|name| format!("For {}", one_line(name)));
     let evidence = match brief.draft.evidence_to {
         Some(date) => format!("Evidence to {}", day(date)),
         None if brief.description.about == About::Question => day(brief.requested_at.date_naive()),
         None => "Evidence undated".to_owned(),
     };
-    let engine = if brief.engine == Engine::EvidenceOnly.to_string() {
+    let engine = if brief.engine == ModelId::EvidenceOnly.to_string() {
         "Evidence-only, no language model".to_owned()
     } else {
         format!("Written with {}", one_line(&brief.engine))
@@ -33,12 +33,12 @@ pub fn head(brief: &Brief) -> Vec<String> {
 }
 
 /// What follows the appendix.
-pub fn closing(brief: &Brief) -> Option<&Section> {
+pub fn closing(brief: &Report) -> Option<&Section> {
     brief.draft.section(SectionId::ActionItems)
 }
 
 /// All before the appendix. A board reads what it means for them before the detail.
-pub fn body(brief: &Brief) -> Vec<&Section> {
+pub fn body(brief: &Report) -> Vec<&Section> {
     let mut sections: Vec<_> = brief.draft.sections.iter().collect();
     sections.retain(|section| !matches!(section.id, SectionId::Appendix | SectionId::ActionItems));
     sections.sort_by_key(|section| match section.id {
@@ -60,7 +60,7 @@ pub struct Appendix {
 
 /// The writer's appendix, closed by the gate's scores. Parts cannot hold links, so references take
 /// the place of its list of sources. That list still decides how many uncited ones are shown.
-pub fn appendix(brief: &Brief) -> Appendix {
+pub fn appendix(brief: &Report) -> Appendix {
     let mut references = references(brief);
     let mut written = brief.draft.section(SectionId::Appendix).map_or(&[][..], |s| &s.parts);
     if let [Part::Heading { text }, rest @ ..] = written
@@ -76,7 +76,7 @@ pub fn appendix(brief: &Brief) -> Appendix {
     Appendix { references, parts: written.iter().cloned().chain(scores(brief)).collect() }
 }
 
-fn scores(brief: &Brief) -> [Part; 3] {
+fn scores(brief: &Report) -> [Part; 3] {
     let quality = &brief.quality;
     let outcome = match quality.verdict {
         Verdict::Pass => "passed",
@@ -132,7 +132,7 @@ impl Reference {
     }
 }
 
-pub fn references(brief: &Brief) -> Vec<Reference> {
+pub fn references(brief: &Report) -> Vec<Reference> {
     let charts = brief.draft.sections.iter().flat_map(|s| chart::all(s.id, &brief.draft));
     let cited: BTreeSet<_> = (brief.draft.sections.iter().flat_map(Section::sentences))
         .flat_map(|sentence| support(&sentence.claims, &brief.draft.claims))

@@ -4,7 +4,7 @@ pub mod data;
 
 use std::sync::OnceLock;
 
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 use chrono::{DateTime, Datelike, Utc};
 use serde_json::Value;
 
@@ -28,7 +28,7 @@ pub fn use_typesetter(typesetter: Typesetter) {
     TYPESETTER.get_or_init(|| typesetter);
 }
 
-pub fn render(brief: &Brief) -> Result<Rendering, String> {
+pub fn render(brief: &Report) -> Result<Rendering, String> {
     let template = &[PARTS, include_str!("../templates/brief.typ")].concat();
     let (name, data) = (&brief.workflow.file("pdf"), data::of(brief));
     typeset(Job { name, template, data, files: Vec::new(), wants_sans: false })

@@ -2,7 +2,7 @@
 
 use briefwire_domain::{Draft, Source};
 use briefwire_protocol::{
-    Artifact, Brief, Delivery, DeliveryStatus, Dossier, FailureClass, Output, PublishTask, Role,
+    Artifact, Delivery, DeliveryStatus, Dossier, FailureClass, Output, PublishTask, Report, Role,
     RunStatus, SCHEMA_VERSION, StoredSource,
 };
 use briefwire_runtime::{Task, TaskError, blocking};
@@ -14,7 +14,7 @@ use crate::{Bundle, SourceTexts, decisions};
 pub async fn publish(
     task: &Task,
     order: &PublishTask,
-    render: impl FnOnce(Brief, &SourceTexts) -> Bundle + Send + 'static,
+    render: impl FnOnce(Report, &SourceTexts) -> Bundle + Send + 'static,
 ) -> Result<Delivery, TaskError> {
     let brief = assemble(task, order).await?;
     let dossier: Dossier = task.load(&order.dossier).await?;
@@ -53,12 +53,12 @@ async fn quoted_texts(
     Ok(quoted)
 }
 
-async fn assemble(task: &Task, order: &PublishTask) -> Result<Brief, TaskError> {
+async fn assemble(task: &Task, order: &PublishTask) -> Result<Report, TaskError> {
     let mut draft: Draft = task.load(&order.draft).await?;
     decisions::add_to_appendix(&mut draft, &order.rulings);
     let binding = &task.assignment.binding;
     let writer = Some(binding.model_of(Role::Synthesis)).filter(|model| model.provider().is_some());
-    Ok(Brief {
+    Ok(Report {
         schema_version: SCHEMA_VERSION,
         run_id: task.attempt.run.clone(),
         workflow: order.workflow.clone(),

@@ -47,7 +47,7 @@ fn section(id: SectionId, parts: Vec<Part>) -> Section {
 }
 
 /// A brief with `text` in every place that outside text can reach.
-pub fn brief(text: &str) -> Brief {
+pub fn brief(text: &str) -> Report {
     let says = |kind, claim: &str| Sentence::new(kind, text, vec![claim.parse().unwrap()]);
     let based_on = vec![ClaimId::new('f', 2), ClaimId::new('f', 3)];
     let judgement = Claim {
@@ -86,7 +86,7 @@ pub fn brief(text: &str) -> Brief {
         agents: Vec::new(),
     };
     crate::use_typesetter(briefwire_typeset::typeset);
-    Brief {
+    Report {
         description: Description { heading: "Board briefing", ..Description::default() },
         usage_by_agent: Default::default(),
         decisions: Vec::new(),
@@ -115,11 +115,11 @@ pub fn brief(text: &str) -> Brief {
     }
 }
 
-fn file(brief: &Brief, wanted: &str) -> String {
+fn file(brief: &Report, wanted: &str) -> String {
     String::from_utf8(bytes(brief, &SourceTexts::new(), wanted)).unwrap()
 }
 
-fn bytes(brief: &Brief, texts: &SourceTexts, wanted: &str) -> Vec<u8> {
+fn bytes(brief: &Report, texts: &SourceTexts, wanted: &str) -> Vec<u8> {
     let format = crate::FORMATS.into_iter().find(|(extension, _)| wanted.ends_with(extension));
     format.unwrap().1(brief, texts).unwrap().bytes
 }
@@ -136,7 +136,7 @@ fn select<'a>(page: &'a Html, selector: &str) -> Vec<scraper::ElementRef<'a>> {
     page.select(&Selector::parse(selector).unwrap()).collect()
 }
 
-fn seen_in_html(brief: &Brief) -> Seen {
+fn seen_in_html(brief: &Report) -> Seen {
     let page = Html::parse_document(&file(brief, "brief.html"));
     Seen {
         text: select(&page, "body")[0].text().collect(),
@@ -145,7 +145,7 @@ fn seen_in_html(brief: &Brief) -> Seen {
     }
 }
 
-fn seen_in_markdown(brief: &Brief) -> Seen {
+fn seen_in_markdown(brief: &Report) -> Seen {
     let mut seen = Seen::default();
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
     for event in Parser::new_ext(&file(brief, "brief.md"), options) {
@@ -160,7 +160,7 @@ fn seen_in_markdown(brief: &Brief) -> Seen {
     seen
 }
 
-const FORMATS: [fn(&Brief) -> Seen; 2] = [seen_in_html, seen_in_markdown];
+const FORMATS: [fn(&Report) -> Seen; 2] = [seen_in_html, seen_in_markdown];
 
 #[test]
 fn hostile_and_foreign_text_is_shown_whole_and_changes_no_structure() {
@@ -206,7 +206,7 @@ fn only_web_addresses_become_links() {
 
 #[test]
 fn caveats_come_first_implications_follow_the_summary_and_scores_close() {
-    let brief = Brief { caveats: vec!["Review this.".into()], ..brief("Acme") };
+    let brief = Report { caveats: vec!["Review this.".into()], ..brief("Acme") };
     for see in FORMATS {
         let text = see(&brief).text;
         assert!(text.trim_start().starts_with("Caveat. Review this."), "{text}");
@@ -270,7 +270,7 @@ fn the_json_reads_back_as_the_brief() {
     let brief = brief("株式会社 🚀");
     let json = file(&brief, "brief.json");
     assert!(json.contains("\n  \"company\": \"株式会社 🚀\""));
-    assert_eq!(Brief { seal: Seal::default(), ..serde_json::from_str(&json).unwrap() }, brief);
+    assert_eq!(Report { seal: Seal::default(), ..serde_json::from_str(&json).unwrap() }, brief);
 }
 
 #[test]

@@ -34,5 +34,5 @@ pub use replay::replay;
 pub use task::{Task, blocking};
 pub use worker::{OwnWorkflow, Work, Worker};
 pub use workflow::{
-    Admission, AdmitError, Request, Statements, Workflow, read_result, require, wrong_kind,
+    AdmitError, NewRun, Request, Statements, Workflow, read_result, require, wrong_kind,
 };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use briefwire_domain::RejectedClaim;
-use briefwire_protocol::{Delivery, Engine};
+use briefwire_protocol::{Delivery, ModelId};
 use briefwire_providers::Service;
 use briefwire_providers::models::{self, Client};
 use schemars::JsonSchema;
@@ -13,7 +13,7 @@ use tokio::sync::Semaphore;
 use crate::{Deadline, Task, TaskError, Worker};
 
 /// The service that serves a model, and the model's name there.
-pub fn service_of(engine: &Engine) -> Option<(Service, &str)> {
+pub fn service_of(engine: &ModelId) -> Option<(Service, &str)> {
     let (provider, name) = engine.provider()?;
     Some((provider.parse().ok()?, name))
 }
@@ -39,7 +39,7 @@ impl Model {
     /// None for an evidence-only task.
     pub(crate) fn of(task: &Task, worker: &Worker) -> Result<Option<Self>, TaskError> {
         let (caller, binding) = (task.caller(), &task.assignment.binding);
-        let client = |engine: &Engine| {
+        let client = |engine: &ModelId| {
             let client = Client::new(&caller, engine, worker.settings.model_client());
             client.map(|client| Some(client?.priced(binding.prices.get(engine).copied())))
         };

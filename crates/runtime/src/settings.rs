@@ -18,7 +18,7 @@ use std::path::PathBuf;
 
 use briefwire_bus::Connection;
 use briefwire_domain::Limits;
-use briefwire_protocol::{Engine, OnEscalation};
+use briefwire_protocol::{ModelId, OnEscalation};
 use briefwire_providers::{Network, NetworkSettings};
 use clap::{Args, ValueEnum, value_parser};
 pub use delivery::DeliverySettings;
@@ -45,7 +45,7 @@ pub struct WorkerSettings {
     /// `openai/NAME` (any compatible server), `anthropic/NAME`, `gemini/NAME`, `ollama/NAME` or `none`.
     /// Unset: evidence-only
     #[arg(long, global = true, value_name = "PROVIDER/NAME")]
-    pub model: Option<Engine>,
+    pub model: Option<ModelId>,
     /// Contact nothing but loopback addresses and the broker
     #[arg(long, global = true)]
     pub offline: bool,

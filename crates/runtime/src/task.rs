@@ -4,8 +4,8 @@ use std::time::Duration;
 use briefwire_bus::{Form, Sharing};
 use briefwire_domain::Limits;
 use briefwire_protocol::{
-    Agent, Assignment, Attempt, BlobRef, Body, Brief, Delivery, Envelope, FailureClass, ModelCall,
-    ORCHESTRATOR_NAME, Progress, Tagged, Tool, Usage,
+    Agent, Assignment, Attempt, BlobRef, Body, Delivery, Envelope, FailureClass, ModelCall,
+    ORCHESTRATOR_NAME, Progress, Report, Tagged, Tool, Usage,
 };
 use briefwire_providers::{Caller, models};
 use chrono::Utc;
@@ -89,10 +89,13 @@ impl Task {
     }
 
     /// A report that was stored, with the description of its workflow.
-    pub async fn load_report(&self, blob: &BlobRef) -> Result<Brief, TaskError> {
-        let report: Brief = self.load(blob).await?;
+    pub async fn load_report(&self, blob: &BlobRef) -> Result<Report, TaskError> {
+        let report: Report = self.load(blob).await?;
         let workflow = self.worker.settings.workflows.get(report.workflow.as_str());
-        Ok(Brief { description: workflow.map(|it| it.description()).unwrap_or_default(), ..report })
+        Ok(Report {
+            description: workflow.map(|it| it.description()).unwrap_or_default(),
+            ..report
+        })
     }
 
     /// Its payload, where that is a step of one workflow.

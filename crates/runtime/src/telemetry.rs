@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::sync::LazyLock;
 
-use briefwire_protocol::Binding;
+use briefwire_protocol::RunSettings;
 use tracing::Dispatch;
 use tracing::subscriber::NoSubscriber;
 use tracing_subscriber::EnvFilter;
@@ -28,7 +28,7 @@ pub fn start(settings: &WorkerSettings, default_level: &str) -> Result<(), Setti
 }
 
 /// Where a task's own log lines go. For a user's run that is nowhere, as any could quote it.
-pub(crate) fn log_for(binding: &Binding) -> Dispatch {
+pub(crate) fn log_for(binding: &RunSettings) -> Dispatch {
     // Unlike `Dispatch::none`, it is registered, so a line that it drops stays enabled for other runs.
     static NOWHERE: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(NoSubscriber::new()));
     if binding.owner.is_some() { NOWHERE.clone() } else { Dispatch::default() }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use briefwire_bus::{Bus, BusError, Queue, Shutdown};
-use briefwire_protocol::{Agent, Attempt, Binding, Delivery, EXPORTER, Role};
+use briefwire_protocol::{Agent, Attempt, Delivery, EXPORTER, Role, RunSettings};
 use briefwire_providers::{Caller, Network};
 use futures::future::try_join_all;
 use tokio::sync::Semaphore;
@@ -72,7 +72,7 @@ impl Worker {
 
     /// An agent's way to outside services, for work on a run that is no task and has no deadline.
     pub fn caller(&self, agent: &Agent, attempt: &Attempt, offline: bool) -> Caller {
-        let binding = Binding { offline, ..Binding::default() };
+        let binding = RunSettings { offline, ..RunSettings::default() };
         self.caller_within(agent, attempt, &binding, Deadline::after(Duration::ZERO))
     }
 
@@ -80,7 +80,7 @@ impl Worker {
         &self,
         agent: &Agent,
         attempt: &Attempt,
-        binding: &Binding,
+        binding: &RunSettings,
         deadline: Deadline,
     ) -> Caller {
         let max_age =

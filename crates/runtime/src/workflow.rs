@@ -3,10 +3,10 @@
 use async_trait::async_trait;
 use briefwire_bus::{Bus, BusError};
 use briefwire_domain::{Argued, ClaimId, Draft, Limits, Part};
-use briefwire_engine::{Flow, Inheritance, Policy, Run};
+use briefwire_engine::{Flow, Policy, ReusedWork, Run};
 use briefwire_protocol::{
-    Agent, Binding, BriefRequest, Company, Delivery, Fields, Opaque, Parameters, RequestError,
-    RunId, fields_of, fingerprint,
+    Agent, BriefRequest, Company, Delivery, Fields, Opaque, Parameters, RequestError, RunId,
+    RunSettings, fields_of, fingerprint,
 };
 use schemars::{Schema, SchemaGenerator};
 use serde::Serialize;
@@ -52,7 +52,7 @@ pub trait Workflow: Flow {
     /// Checks a new run against what the operator allows, and stores what the run will need.
     async fn admit(
         &self,
-        _run: Admission<'_>,
+        _run: NewRun<'_>,
         _parameters: &mut Parameters,
     ) -> Result<(), AdmitError> {
         Ok(())
@@ -133,14 +133,14 @@ pub trait Workflow: Flow {
 }
 
 /// A run that is about to begin.
-pub struct Admission<'a> {
+pub struct NewRun<'a> {
     pub bus: &'a Bus,
     pub settings: &'a WorkerSettings,
     pub id: &'a RunId,
-    pub binding: &'a mut Binding,
+    pub binding: &'a mut RunSettings,
     pub has_budget: bool,
     /// The run that it repeats, and what it keeps of that.
-    pub rerun: Option<(&'a Run, &'a Inheritance)>,
+    pub rerun: Option<(&'a Run, &'a ReusedWork)>,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 
 use briefwire_domain::{Ledger, Part, SectionId, Source};
 use briefwire_evidence::Entry;
-use briefwire_protocol::{Delivery, Dossier, Output, Ruling, StoredSource};
+use briefwire_protocol::{Delivery, Dossier, LoggedDecision, Output, StoredSource};
 use briefwire_runtime::{Task, TaskError};
 
 use crate::wording::counted;
@@ -36,7 +36,7 @@ pub async fn deliver_ledger(
     task: &Task,
     mut ledger: Ledger,
     mut dossier: Dossier,
-    rulings: &[Ruling],
+    rulings: &[LoggedDecision],
     mut has_grown: bool,
 ) -> Result<Delivery, TaskError> {
     for Entry { source, document } in rulings::apply(rulings, &mut ledger, &dossier) {

@@ -2,7 +2,7 @@
 
 use briefwire_domain::{ClaimId, Conflict, Finding, Gap, Ledger, Resolution, SectionId};
 use briefwire_evidence::Entry;
-use briefwire_protocol::{Dispute, Dossier, EscalationReason, Ruling};
+use briefwire_protocol::{Dispute, Dossier, EscalationReason, LoggedDecision};
 
 use crate::supplied::{self, Supplied};
 
@@ -16,7 +16,7 @@ pub fn disputes(ledger: &Ledger, dossier: &Dossier) -> Vec<Dispute> {
 }
 
 /// Gives a source for each value that a person supplied, as their words are quoted like any other.
-pub fn apply(rulings: &[Ruling], ledger: &mut Ledger, dossier: &Dossier) -> Vec<Entry> {
+pub fn apply(rulings: &[LoggedDecision], ledger: &mut Ledger, dossier: &Dossier) -> Vec<Entry> {
     let mut entries = Vec::new();
     for ruling in rulings {
         let is_asked = |conflict: &Conflict| is_open(conflict) && conflict.note == ruling.question;
@@ -72,7 +72,7 @@ fn position(side: &Finding, dossier: &Dossier) -> String {
 }
 
 /// The other sides stay in the ledger, overruled.
-fn settle(ledger: &mut Ledger, place: usize, winner: ClaimId, ruling: &Ruling) {
+fn settle(ledger: &mut Ledger, place: usize, winner: ClaimId, ruling: &LoggedDecision) {
     let Some(conflict) = ledger.conflicts.get_mut(place) else { return };
     if !conflict.claims.contains(&winner) {
         conflict.claims.push(winner.clone());

@@ -5,7 +5,7 @@ use briefwire_domain::{
     Span, Target, Topic,
 };
 use briefwire_evidence::{Checker, Entry, subject};
-use briefwire_protocol::Ruling;
+use briefwire_protocol::LoggedDecision;
 use briefwire_text::quantity::{self, Unit};
 
 use crate::wording::stopped;
@@ -18,7 +18,7 @@ pub struct Supplied {
 /// `point` is the contested field and one of its sides. Without it, the value is a statement that
 /// stands in for the financial analyst. The error is why the check refused it.
 pub fn finding(
-    ruling: &Ruling,
+    ruling: &LoggedDecision,
     id: &ClaimId,
     point: Option<(Field, &Finding)>,
     target: &Target,
@@ -88,7 +88,7 @@ fn fact(rival: &Fact, value: &str, id: &ClaimId) -> Option<Fact> {
 }
 
 /// Gives the statement's place in it too.
-fn source(ruling: &Ruling, statement: &str, company: &str) -> (Entry, Span) {
+fn source(ruling: &LoggedDecision, statement: &str, company: &str) -> (Entry, Span) {
     let title = format!("On {company}, supplied by {}", ruling.who());
     let name = format!("decision of {}", ruling.at.format("%-d %B %Y"));
     let entry =

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use briefwire_bus::{Bus, Position, Shelf};
+use briefwire_bus::{Bus, Position, RecordKind};
 use briefwire_engine::{Entry, Event};
 use briefwire_protocol::{Done, RunId};
 use chrono::{DateTime, Utc};
@@ -49,7 +49,7 @@ impl Report {
         for run in (0..runs).map(|number| RunId::for_request(&format!("r{number}"))) {
             report.check_result(bus, &run, heard).await;
             report.check_log(&run, bus.read_log(&run, &mut Position::default()).await.unwrap());
-            for record in bus.records(Shelf::Journal(&run)).await.unwrap() {
+            for record in bus.records(RecordKind::Journal(&run)).await.unwrap() {
                 let call = number_in(&record.body).map(|number| &calls[number]);
                 journaled.extend(call.map(|call| (&call.request_hash, record.stored_at)));
             }
@@ -78,7 +78,7 @@ impl Report {
     }
 
     async fn check_result(&mut self, bus: &Bus, run: &RunId, heard: &[Done]) {
-        let stored = bus.records(Shelf::Result(run)).await.unwrap();
+        let stored = bus.records(RecordKind::Result(run)).await.unwrap();
         let Some(first) = stored.first() else { return self.lost_or_stuck.push(run.clone()) };
         let done: Done = serde_json::from_slice(&first.body).unwrap();
         if stored.len() > 1 || heard.iter().any(|other| other.run_id == *run && *other != done) {

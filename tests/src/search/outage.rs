@@ -3,13 +3,13 @@
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use briefwire_domain::{Area, SectionId};
-use briefwire_protocol::{Brief, RunStatus};
+use briefwire_protocol::{Report, RunStatus};
 use serde_json::json;
 
 use super::web::{self, ABOUT, KEY, Web, brief, has_gap, source};
 use crate::support::{Cluster, Home, ROLES, Seen, Services, traced_bundle, until};
 
-fn confidence(brief: &Brief, area: Area) -> f64 {
+fn confidence(brief: &Report, area: Area) -> f64 {
     brief.draft.agents.iter().find(|agent| agent.area == area).unwrap().confidence
 }
 

@@ -8,7 +8,7 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 use briefwire_domain::Source;
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 use serde_json::{Value, json};
 
 use crate::support::{Home, Seen, Services};
@@ -150,11 +150,11 @@ pub fn brief<'a>(more: &[&'a str]) -> Vec<&'a str> {
     [&["brief", "Tarnwick", "--sources", "given", "--out", "out"], more].concat()
 }
 
-pub fn source<'a>(brief: &'a Brief, ending: &str) -> Option<&'a Source> {
+pub fn source<'a>(brief: &'a Report, ending: &str) -> Option<&'a Source> {
     brief.draft.sources.iter().find(|it| it.url.as_ref().is_some_and(|url| url.ends_with(ending)))
 }
 
-pub fn has_gap(brief: &Brief, words: &str) -> bool {
+pub fn has_gap(brief: &Report, words: &str) -> bool {
     brief.draft.gaps.iter().any(|gap| gap.reason.contains(words))
 }
 

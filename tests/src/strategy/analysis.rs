@@ -3,6 +3,7 @@
 use briefwire_domain::{Argued, SectionId, word};
 use briefwire_protocol::Verdict;
 use briefwire_strategy::types::*;
+use briefwire_writing::pages::BlockType;
 use serde_json::json;
 
 use super::strategist::{self, HEADLINE};

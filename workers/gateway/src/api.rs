@@ -5,13 +5,12 @@ mod openapi;
 
 use axum::routing::get;
 use axum::{Json, Router};
-use briefwire_protocol::{Answers, Artifact, BlobRef, BriefRequest, Decision, Timeline, Tracking};
-use briefwire_runtime::Workflow;
-use schemars::JsonSchema;
+use briefwire_protocol::{Answers, Artifact, BlobRef, Decision, Description, Timeline, Tracking};
+use briefwire_runtime::{Registry, Workflow};
 
 use self::handlers::{self as h, PageQuery};
 use self::openapi::{Api, Operation};
-use crate::desk::{
+use crate::access::{
     Chosen, DestinationRequest, Evidence, EvidenceQuery, Found, Page, Receipt, RunQuery, Watch,
     WatchRequest,
 };
@@ -61,7 +60,7 @@ pub fn routes(workflows: Registry) -> Router {
 fn submission(api: &mut Api, workflow: &'static dyn Workflow) {
     let Description { name, route: path, heading, .. } = workflow.description();
     let (initial, rest) = name.split_at(1);
-    let handler = move |desk, headers, body| h::submit(workflow, desk, headers, body);
+    let handler = move |access, headers, body| h::submit(workflow, access, headers, body);
     let (id, summary) = (
         format!("submit{}{rest}", initial.to_uppercase()),
         format!("Start a {}", heading.to_lowercase()),

@@ -14,7 +14,7 @@ use futures::{StreamExt, stream};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::Instant;
 
-use crate::desk::{Desk, Opened};
+use crate::access::{Access, Opened};
 use crate::guard::text;
 use crate::problem::Problem;
 
@@ -23,7 +23,7 @@ const POLL: Duration = Duration::from_millis(400);
 const RECHECK: Duration = Duration::from_secs(3);
 
 struct Feed {
-    desk: Desk,
+    access: Access,
     opened: Opened,
     /// How many moments the client has.
     told: usize,
@@ -33,22 +33,22 @@ struct Feed {
 }
 
 pub async fn stream(
-    Extension(desk): Extension<Desk>,
+    Extension(access): Extension<Access>,
     Path(id): Path<String>,
     headers: HeaderMap,
 ) -> Result<Response, Problem> {
-    let opened = desk.open(&id).await?;
+    let opened = access.open(&id).await?;
     let told = text(&headers, "last-event-id").map_or(Ok(0), str::parse);
     let told = told.map_err(|_| {
         Problem::invalid("Last-Event-ID", "give the id of the last event that you got")
     })?;
-    let _place = desk.place_for_stream().ok_or_else(|| {
+    let _place = access.place_for_stream().ok_or_else(|| {
         Problem::new(
             StatusCode::TOO_MANY_REQUESTS,
             "too many streams are open; close one, or poll the run",
         )
     })?;
-    let feed = Feed { desk, opened, told, status: None, checked: Instant::now(), _place };
+    let feed = Feed { access, opened, told, status: None, checked: Instant::now(), _place };
     // An error ends the stream, and the client's next request is told of it.
     let batches = stream::unfold(feed, |mut feed| async { Some((feed.next().await.ok()??, feed)) });
     Ok(Sse::new(batches.flat_map(stream::iter).map(Ok::<_, Infallible>))
@@ -72,7 +72,7 @@ impl Feed {
         }
         if self.checked.elapsed() > RECHECK {
             self.checked = Instant::now();
-            if !self.desk.viewer.is_still_valid(&self.desk.office).await? {
+            if !self.access.viewer.is_still_valid(&self.access.gateway).await? {
                 return Ok(None);
             }
         }

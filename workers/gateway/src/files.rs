@@ -5,7 +5,7 @@ use axum::extract::Path;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
-use crate::desk::Desk;
+use crate::access::Access;
 use crate::problem::Problem;
 
 const OFFICE: &str = "application/vnd.openxmlformats-officedocument";
@@ -13,10 +13,10 @@ const OFFICE: &str = "application/vnd.openxmlformats-officedocument";
 const SANDBOX: &str = "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
 pub async fn download(
-    Extension(desk): Extension<Desk>,
+    Extension(access): Extension<Access>,
     Path((id, name)): Path<(String, String)>,
 ) -> Result<Response, Problem> {
-    let bytes = desk.open(&id).await?.artifact(&name).await?;
+    let bytes = access.open(&id).await?.artifact(&name).await?;
     let extension = name.rsplit('.').next().unwrap_or_default();
     let media_type = match extension {
         "html" => "text/html; charset=utf-8".to_owned(),

@@ -13,8 +13,8 @@ use axum::response::{IntoResponse, Response};
 use axum_extra::extract::CookieJar;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
+use crate::access::Gateway;
 use crate::console;
-use crate::desk::Office;
 use crate::problem::Problem;
 use crate::settings::{Auth, HttpSettings};
 use crate::viewer::{Proof, Viewer};
@@ -35,13 +35,13 @@ const HEADERS: [(HeaderName, &str); 4] = [
 ];
 
 pub struct Guard {
-    pub office: Office,
+    pub gateway: Gateway,
     settings: HttpSettings,
     users: DefaultKeyedRateLimiter<String>,
     strangers: DefaultKeyedRateLimiter<IpAddr>,
 }
 
-/// Hands a route its [`crate::desk::Desk`], unless the route is open to all.
+/// Hands a route its [`crate::access::Access`], unless the route is open to all.
 pub async fn check(
     State(guard): State<Arc<Guard>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
@@ -56,7 +56,7 @@ pub async fn check(
     let mut response = match admitted {
         Ok(viewer) => {
             viewer.into_iter().for_each(|viewer| {
-                drop(request.extensions_mut().insert(guard.office.desk(viewer)))
+                drop(request.extensions_mut().insert(guard.gateway.access(viewer)))
             });
             request.extensions_mut().insert(guard);
             next.run(request).await
@@ -101,10 +101,10 @@ pub async fn check(
 }
 
 impl Guard {
-    pub fn new(office: Office, settings: HttpSettings) -> Self {
+    pub fn new(gateway: Gateway, settings: HttpSettings) -> Self {
         let users = RateLimiter::keyed(Quota::per_minute(settings.requests_per_minute));
         Self {
-            office,
+            gateway,
             settings,
             users,
             strangers: RateLimiter::keyed(Quota::per_minute(STRANGERS_PER_MINUTE)),
@@ -168,7 +168,7 @@ impl Guard {
                 .map(|it| Proof::Session(it.value().to_owned())),
         };
         let Some(proof) = proof else { return Ok(None) };
-        Ok(Viewer::of(&self.office, proof).await?)
+        Ok(Viewer::of(&self.gateway, proof).await?)
     }
 
     fn check_origin(&self, headers: &HeaderMap, is_safe: bool) -> Result<(), Problem> {

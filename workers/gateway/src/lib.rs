@@ -1,10 +1,10 @@
 //! The web console, the HTTP API and the MCP server. It is a client of the bus and keeps only caches,
-//! so any replica can answer any request. All three go through a `Desk`, which alone decides what a
+//! so any replica can answer any request. All three go through a `Access`, which alone decides what a
 //! user may reach. Start there, and with `guard`.
 
+mod access;
 mod api;
 mod console;
-mod desk;
 mod events;
 mod files;
 mod guard;

@@ -14,7 +14,7 @@ use briefwire_bus::{Bus, BusError};
 use briefwire_runtime::settings::{SettingsError, WorkerSettings};
 use futures::FutureExt;
 
-use crate::desk::{FORM_BYTES, Office};
+use crate::access::{FORM_BYTES, Gateway};
 use crate::guard::{self, Guard};
 use crate::problem::Problem;
 use crate::settings::{Auth, HttpSettings};
@@ -103,12 +103,12 @@ impl Listener {
             socket.set_nonblocking(true)?;
             tokio::net::TcpListener::from_std(socket)
         });
-        let mut office = Office::new(bus, settings);
+        let mut gateway = Gateway::new(bus, settings);
         let console = self.settings.public_url.as_ref().map_or(self.url(), ToString::to_string);
-        (office.operator, office.console) =
+        (gateway.operator, gateway.console) =
             (self.operator.clone(), console.trim_end_matches('/').into());
         self.tell_how_to_sign_in();
-        let most = usize::try_from(office.max_upload_bytes()).unwrap_or(usize::MAX);
+        let most = usize::try_from(gateway.max_upload_bytes()).unwrap_or(usize::MAX);
         let routes = Router::new()
             .merge(api::routes(settings.workflows))
             .merge(console::routes(most))
@@ -123,7 +123,7 @@ impl Listener {
             })
             .layer(DefaultBodyLimit::max(FORM_BYTES as usize))
             .layer(from_fn_with_state(
-                Arc::new(Guard::new(office, self.settings.clone())),
+                Arc::new(Guard::new(gateway, self.settings.clone())),
                 guard::check,
             ));
         let stop = stop.shared();

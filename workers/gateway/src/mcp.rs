@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use briefwire_bus::Bus;
 use briefwire_domain::{SectionId, SourceType, word};
-use briefwire_protocol::{Action, AgentStatus, Answers, Decision, RunStatus, Tracking};
-use briefwire_runtime::Workflow;
+use briefwire_protocol::{
+    Action, AgentStatus, Answers, Decision, RunStatus, Tracking, WorkflowName,
+};
 use briefwire_runtime::settings::WorkerSettings;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use crate::desk::{Desk, Office, RunQuery, Submission};
+use crate::access::{Access, Gateway, RunQuery, Submission};
 use crate::problem::Problem;
 use crate::viewer::Viewer;
 
@@ -165,14 +166,14 @@ fn brief(run: &Tracking) -> Value {
 
 #[tool_router]
 impl Tools {
-    async fn desk(&self) -> Result<Desk, String> {
+    async fn access(&self) -> Result<Access, String> {
         let bus =
             self.buses.clone().wait_for(Option::is_some).await.ok().and_then(|bus| bus.clone());
-        Ok(Office::new(
+        Ok(Gateway::new(
             &bus.ok_or("the broker has stopped; start the server again")?,
             &self.settings,
         )
-        .desk(Viewer::Local))
+        .access(Viewer::Local))
     }
 
     #[tool(
@@ -187,7 +188,7 @@ impl Tools {
             format!("workflow: use one of {}", names.join(", "))
         })?;
         let submission = Submission { workflow, fields, key: None, files: Vec::new() };
-        Ok(json!(self.desk().await?.submit(submission).await?).to_string())
+        Ok(json!(self.access().await?.submit(submission).await?).to_string())
     }
 
     #[tool(
@@ -198,11 +199,11 @@ impl Tools {
         &self,
         Parameters(Follow { run_id, wait_seconds }): Parameters<Follow>,
     ) -> Reply {
-        let desk = self.desk().await?;
+        let access = self.access().await?;
         let deadline = tokio::time::Instant::now()
             + Duration::from_secs(wait_seconds.unwrap_or(LONGEST_WAIT).min(LONGEST_WAIT));
         let mut opened = loop {
-            match desk.open(&run_id).await {
+            match access.open(&run_id).await {
                 Err(problem) if problem.is_queued() && tokio::time::Instant::now() < deadline => {
                     tokio::time::sleep(POLL).await
                 }
@@ -212,7 +213,7 @@ impl Tools {
         loop {
             // A landscape waits by way of its briefs.
             for id in Vec::from_iter(opened.run.open_briefs().map(|(.., id)| id)) {
-                if let Some(part) = desk
+                if let Some(part) = access
                     .open(id.as_str())
                     .await
                     .ok()
@@ -236,7 +237,7 @@ impl Tools {
         annotations(read_only_hint = true)
     )]
     async fn get_result(&self, Parameters(Fetch { run_id, file }): Parameters<Fetch>) -> Reply {
-        let opened = self.desk().await?.open(&run_id).await?;
+        let opened = self.access().await?.open(&run_id).await?;
         if let Some(name) = file {
             return String::from_utf8(opened.artifact(&name).await?).map_err(|_| {
                 format!("{name} is not text; get it with `briefwire export {run_id}`")
@@ -281,12 +282,12 @@ impl Tools {
         &self,
         Parameters(Search { run_id, query }): Parameters<Search>,
     ) -> Reply {
-        Ok(json!(self.desk().await?.search(&run_id, &query).await?).to_string())
+        Ok(json!(self.access().await?.search(&run_id, &query).await?).to_string())
     }
 
     #[tool(description = "List the newest runs.", annotations(read_only_hint = true))]
     async fn list_runs(&self, Parameters(List { query }): Parameters<List>) -> Reply {
-        let page = self.desk().await?.runs(&RunQuery { q: query, ..RunQuery::default() }).await?;
+        let page = self.access().await?.runs(&RunQuery { q: query, ..RunQuery::default() }).await?;
         Ok(Value::from_iter(page.items.iter().map(brief)).to_string())
     }
 
@@ -297,7 +298,7 @@ impl Tools {
         &self,
         Parameters(Answer { run_id, answers, finish }): Parameters<Answer>,
     ) -> Reply {
-        Ok(brief(&self.desk().await?.answer(&run_id, Answers { answers, finish }).await?)
+        Ok(brief(&self.access().await?.answer(&run_id, Answers { answers, finish }).await?)
             .to_string())
     }
 
@@ -308,7 +309,7 @@ impl Tools {
     ) -> Reply {
         let decision =
             Decision { choice, value, by: Some("An MCP client".to_owned()), ..action.into() };
-        Ok(brief(&self.desk().await?.resolve(&run_id, decision).await?).to_string())
+        Ok(brief(&self.access().await?.resolve(&run_id, decision).await?).to_string())
     }
 }
 

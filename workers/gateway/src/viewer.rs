@@ -4,7 +4,7 @@ use briefwire_bus::BusError;
 use briefwire_domain::sha256;
 use briefwire_protocol::{Clearance, Token, UserName};
 
-use crate::desk::Office;
+use crate::access::Gateway;
 
 #[derive(Clone)]
 pub enum Viewer {
@@ -30,22 +30,22 @@ pub enum Proof {
 
 impl Viewer {
     /// None for a secret that is wrong, revoked or expired.
-    pub async fn of(office: &Office, proof: Proof) -> Result<Option<Self>, BusError> {
-        let bus = &office.bus;
+    pub async fn of(gateway: &Gateway, proof: Proof) -> Result<Option<Self>, BusError> {
+        let bus = &gateway.bus;
         let hash = match &proof {
             Proof::Bearer(secret) => Some(sha256(secret)),
             Proof::Session(secret) => bus.session(&sha256(secret)).await?,
         };
         let Some(hash) = hash else { return Ok(None) };
-        if office.operator.as_ref().and_then(|it| it.token_hash()).is_some_and(|own| own == hash) {
+        if gateway.operator.as_ref().and_then(|it| it.token_hash()).is_some_and(|own| own == hash) {
             return Ok(Some(Self::Operator { proof }));
         }
         Ok(bus.token(&hash).await?.map(|token| Self::Holder { token, hash, proof }))
     }
 
-    pub async fn is_still_valid(&self, office: &Office) -> Result<bool, BusError> {
+    pub async fn is_still_valid(&self, gateway: &Gateway) -> Result<bool, BusError> {
         let Some(proof) = self.proof() else { return Ok(true) };
-        Ok(Self::of(office, proof.clone()).await?.is_some())
+        Ok(Self::of(gateway, proof.clone()).await?.is_some())
     }
 
     fn proof(&self) -> Option<&Proof> {

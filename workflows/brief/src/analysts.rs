@@ -6,6 +6,7 @@ mod coverage;
 mod estimate;
 mod follow_up;
 mod language;
+mod library_cache;
 mod mention;
 mod model;
 mod output;
@@ -13,9 +14,8 @@ mod record;
 mod rules;
 mod search;
 mod searched;
-mod shelf;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use briefwire_domain::{Area, Finding};
 use briefwire_evidence::Library;
@@ -25,22 +25,20 @@ use coverage::Coverage;
 use record::Record;
 use search::Search;
 
-static LIBRARIES: LazyLock<shelf::Shelf> = LazyLock::new(Default::default);
+use crate::types::{Analysed, AnalysisTask};
 
-pub async fn analyse(task: &Task, mut analysis: AnalysisTask) -> Result<Delivery, TaskError> {
-    if task.assignment.simplified {
-        analysis.search_queries.truncate(1);
-    }
-    let analysis = &analysis;
+static LIBRARIES: LazyLock<library_cache::LibraryCache> = LazyLock::new(Default::default);
+
+pub async fn analyse(task: &Task, analysis: &AnalysisTask) -> Result<Delivery, TaskError> {
     let (area, model) = (analysis.area, task.model()?);
     let dossier: Dossier = task.load(&analysis.dossier).await?;
-    let loan = LIBRARIES.borrow(task, &analysis.dossier, &dossier).await?;
+    let shared = LIBRARIES.borrow(task, &analysis.dossier, &dossier).await?;
     let previous: Option<AnalystReport> = match &analysis.previous {
         Some(report) => Some(task.load(report).await?),
         None => None,
     };
     let earlier = previous.as_ref().map(|report| report.sources.as_slice()).unwrap_or_default();
-    let mut search = Search::new(task, &dossier, loan.library.clone(), earlier).await?;
+    let mut search = Search::new(task, &dossier, shared.library.clone(), earlier).await?;
     let revised = previous.map(|report| (report.findings, search.library()));
     search.begin(analysis).await?;
     let mut record = read_by_rule(task, area, search.library(), revised).await?;

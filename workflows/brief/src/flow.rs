@@ -8,12 +8,12 @@ mod tests;
 use briefwire_domain::{Area, Gap};
 use briefwire_engine::{Cause, Flow, Run, Step};
 use briefwire_protocol::{
-    Agent, AgentStatus, EVALUATOR, Failure, PUBLISHER, Payload, RECONCILER, RESEARCHER, Role,
-    WRITER,
+    Agent, AgentStatus, Description, EVALUATOR, Failure, PUBLISHER, Parameters, Payload,
+    RECONCILER, RESEARCHER, Role, WRITER,
 };
 use serde_json::json;
 
-use crate::types::{ReconcileTask, WriteTask};
+use crate::types::{AnalysisTask, FINANCIAL_ANALYST, ReconcileTask, WriteTask, analyst_of};
 use crate::{BriefWorkflow, DESCRIPTION};
 
 /// Where the publisher's task has each analyst's report.
@@ -39,7 +39,7 @@ impl Flow for BriefWorkflow {
     fn advance(&self, step: &mut Step) {
         let lacks = |agent| step.run.status_of(agent) == AgentStatus::Pending;
         let areas: Vec<Area> =
-            Area::ALL.into_iter().filter(|area| lacks(analyst_of(area))).collect();
+            Area::ALL.into_iter().filter(|area| lacks(analyst_of(*area))).collect();
         if lacks(&RESEARCHER) {
             step.order_research(None);
         } else if !areas.is_empty() {
@@ -73,6 +73,12 @@ impl Flow for BriefWorkflow {
 
     fn revise(&self, step: &mut Step, agent: &'static Agent, cause: Cause) {
         Area::for_slug(agent.slug).into_iter().for_each(|area| analysts::order(step, area, cause));
+    }
+
+    fn simplified(&self, payload: &Payload) -> Payload {
+        let Some(mut task) = payload.read::<AnalysisTask>() else { return payload.clone() };
+        task.search_queries.truncate(1);
+        Payload::own(&task)
     }
 
     fn is_critical(&self, analyst: &Agent) -> bool {

@@ -8,8 +8,12 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+
+use briefwire_domain::{Draft, SectionId};
 use briefwire_gate::Rubric;
 use briefwire_gate::measure::{Scorecard, citations, conflicts, parts};
+use briefwire_protocol::Dimension;
 
 pub const RUBRIC: Rubric<Draft> =
     Rubric { measure, instructions: include_str!("../prompts/gate.md"), question: |_| None };

@@ -7,11 +7,22 @@ mod gate;
 pub mod types;
 mod writer;
 
+use std::collections::BTreeMap;
+
 use async_trait::async_trait;
+use briefwire_bus::{Bus, BusError};
+use briefwire_domain::{AnalystOutput, Area, Limits, validate_findings};
+use briefwire_protocol::{
+    About, Agent, AnalystReport, BlobRef, BriefRequest, Delivery, Description, Fields, Opaque,
+    Parameters, Payload, PublishTask, RECONCILER, Report, RequestError, RunId, Tagged, WRITER,
+};
 use briefwire_render::Bundle;
-use briefwire_runtime::{Console, Form, Workflow};
-use schemars::schema_for;
+use briefwire_runtime::{Console, Form, Task, TaskError, Workflow, require, wrong_kind};
+use schemars::{Schema, SchemaGenerator, schema_for};
+use serde::Deserialize;
 use serde_json::json;
+
+use crate::types::{Analysed, AnalysisTask, ReconcileTask, WriteTask};
 
 const DESCRIPTION: Description = Description {
     name: "brief",
@@ -42,7 +53,7 @@ impl Workflow for BriefWorkflow {
     fn schemas(&self) -> Vec<(&'static str, Schema)> {
         vec![
             ("request-brief.json", schema_for!(BriefRequest)),
-            ("brief.json", schema_for!(Brief)),
+            ("brief.json", schema_for!(Report)),
             ("analyst-output.json", schema_for!(AnalystOutput)),
         ]
     }
@@ -65,7 +76,7 @@ impl Workflow for BriefWorkflow {
             Payload::Publish(order) => publish(task, order).await,
             _ if *task.agent == RECONCILER => writer::reconcile(task, &task.step()?).await,
             _ if *task.agent == WRITER => writer::write(task, &task.step()?).await,
-            _ => analysts::analyse(task, task.step()?).await,
+            _ => analysts::analyse(task, &task.step()?).await,
         }
     }
 
@@ -94,7 +105,7 @@ async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError
         analysts.push(task.load::<AnalystReport>(report).await?.output);
     }
     briefwire_render::publish(task, order, |brief, texts| {
-        let brief = Brief { analysts, ..brief };
+        let brief = Report { analysts, ..brief };
         Bundle::of_report(&brief, texts).sealed_in("brief.json", json!(brief))
     })
     .await

@@ -1,6 +1,9 @@
 //! The agents of a brief, what they are given and what they deliver.
 
-use briefwire_protocol::analyst;
+use std::collections::BTreeMap;
+
+use briefwire_domain::{Area, Gap};
+use briefwire_protocol::{Agent, BlobRef, LoggedDecision, Tagged, Tool, analyst};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +45,7 @@ pub struct ReconcileTask {
     pub gaps: Vec<Gap>,
     /// The sides that people have chosen and the values that they have supplied.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub rulings: Vec<Ruling>,
+    pub rulings: Vec<LoggedDecision>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

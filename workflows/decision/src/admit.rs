@@ -1,36 +1,41 @@
 //! Admitting a decision. It gets its own copy of the frameworks and of the run that grounds it, so
 //! that neither can change or vanish under it.
 
-use briefwire_client::{ClientError, Paper, copy, read_run};
-use briefwire_engine::{Inheritance, Run};
-use briefwire_protocol::{About, Answers, Description, Engine, RequestError, Role, RunId};
-use briefwire_runtime::{Admission, AdmitError};
+use briefwire_client::{ClientError, StoredReport, copy, read_run};
+use briefwire_engine::{ReusedWork, Run};
+use briefwire_protocol::{About, Answers, Description, ModelId, RequestError, Role, RunId};
+use briefwire_runtime::{AdmitError, NewRun};
 
 use crate::catalog;
 use crate::settings::DecisionSettings;
 use crate::types::{
-    APPLIERS, Dilemma, Grounding, Material, SELECTION, Standing, choose, choose_from_ranking,
+    APPLIERS, DecisionParameters, Grounding, Material, SELECTION, Standing, choose,
+    choose_from_ranking,
 };
 
-pub async fn admit(mut run: Admission<'_>, dilemma: &mut Dilemma) -> Result<(), AdmitError> {
+pub async fn admit(
+    mut run: NewRun<'_>,
+    decision: &mut DecisionParameters,
+) -> Result<(), AdmitError> {
     let own: DecisionSettings = run.settings.read();
-    dilemma.embedding_model = Some(embedding_model(dilemma, own.embedding_model, &mut run)?);
+    decision.embedding_model = Some(embedding_model(decision, own.embedding_model, &mut run)?);
     if let Some(error) =
-        run.rerun.and_then(|(earlier, kept)| refuse_changes(dilemma, earlier, kept))
+        run.rerun.and_then(|(earlier, kept)| refuse_changes(decision, earlier, kept))
     {
         return Err(error.into());
     }
     let refusal = |problem| RequestError::new("frameworks", problem);
     let frameworks = catalog::frameworks(own.framework_dir.as_deref()).map_err(refusal)?;
     let ids = Vec::from_iter(frameworks.iter().map(|it| it.id.as_str()));
-    let typed = dilemma.answers.get(SELECTION).map(|typed| choose_from_ranking(typed, &ids));
-    let named = (!dilemma.frameworks.is_empty()).then(|| choose(&dilemma.frameworks, &ids));
-    dilemma.frameworks =
+    let typed = decision.answers.get(SELECTION).map(|typed| choose_from_ranking(typed, &ids));
+    let named = (!decision.frameworks.is_empty()).then(|| choose(&decision.frameworks, &ids));
+    decision.frameworks =
         typed.transpose().and(named.transpose()).map_err(refusal)?.unwrap_or_default();
     // A rerun has the objects of the run that it repeats.
-    let repeated =
-        run.rerun.and_then(|(earlier, _)| earlier.spec.parameters.read::<Dilemma>()?.material);
-    let grounding = match (repeated, &dilemma.from_run) {
+    let repeated = run
+        .rerun
+        .and_then(|(earlier, _)| earlier.spec.parameters.read::<DecisionParameters>()?.material);
+    let grounding = match (repeated, &decision.from_run) {
         (Some(material), _) => material.grounding,
         (None, None) => None,
         (None, Some(earlier)) => match ground(&run, earlier).await {
@@ -40,24 +45,24 @@ pub async fn admit(mut run: Admission<'_>, dilemma: &mut Dilemma) -> Result<(), 
     };
     let titles = frameworks.iter().map(|it| (it.id.clone(), it.title.clone())).collect();
     let catalog = run.bus.put_json(run.id, &frameworks).await?;
-    dilemma.material = Some(Material { catalog, titles, grounding });
+    decision.material = Some(Material { catalog, titles, grounding });
     Ok(())
 }
 
 /// Also adds that model's price to the run's.
 fn embedding_model(
-    dilemma: &Dilemma,
-    operators: Option<Engine>,
-    run: &mut Admission,
-) -> Result<Engine, RequestError> {
+    decision: &DecisionParameters,
+    operators: Option<ModelId>,
+    run: &mut NewRun,
+) -> Result<ModelId, RequestError> {
     let usual = operators.unwrap_or_else(|| match run.binding.model_of(Role::Analyst) {
-        Engine::OpenAi(_) => Engine::OpenAi("text-embedding-3-small".into()),
-        Engine::Gemini(_) => Engine::Gemini("gemini-embedding-001".into()),
-        Engine::Ollama(_) => Engine::Ollama("nomic-embed-text".into()),
-        Engine::Anthropic(_) | Engine::EvidenceOnly => Engine::EvidenceOnly,
+        ModelId::OpenAi(_) => ModelId::OpenAi("text-embedding-3-small".into()),
+        ModelId::Gemini(_) => ModelId::Gemini("gemini-embedding-001".into()),
+        ModelId::Ollama(_) => ModelId::Ollama("nomic-embed-text".into()),
+        ModelId::Anthropic(_) | ModelId::EvidenceOnly => ModelId::EvidenceOnly,
     });
     let (model, models) =
-        (dilemma.embedding_model.clone().unwrap_or(usual.clone()), &run.settings.models);
+        (decision.embedding_model.clone().unwrap_or(usual.clone()), &run.settings.models);
     if model != usual && model.provider().is_some() {
         models.allow("embedding_model", &model)?;
     }
@@ -66,8 +71,8 @@ fn embedding_model(
     Ok(model)
 }
 
-async fn ground(admission: &Admission<'_>, id: &RunId) -> Result<Grounding, ClientError> {
-    let Admission { bus, settings, id: run, binding, .. } = admission;
+async fn ground(admission: &NewRun<'_>, id: &RunId) -> Result<Grounding, ClientError> {
+    let NewRun { bus, settings, id: run, binding, .. } = admission;
     let earlier = read_run(bus, settings.workflows, id)
         .await?
         .filter(|it| binding.owner.is_none() || it.spec().binding.owner == binding.owner);
@@ -79,7 +84,7 @@ async fn ground(admission: &Admission<'_>, id: &RunId) -> Result<Grounding, Clie
             "run {id} is a {kind}; name a run on one company, such as a brief, a strategy analysis or one of a landscape's briefs"
         )));
     }
-    let paper = Paper::of(bus, &earlier).await?;
+    let paper = StoredReport::of(bus, &earlier).await?;
     let quotes = || paper.brief.draft.claims.iter().flat_map(|claim| &claim.evidence);
     let sources = copy::paper(bus, (&earlier, &paper), run, |source| {
         quotes().any(|it| it.source == source.id)
@@ -90,13 +95,13 @@ async fn ground(admission: &Admission<'_>, id: &RunId) -> Result<Grounding, Clie
 
 /// A changed answer must be to one of the decision's questions, and must reach its frameworks.
 fn refuse_changes(
-    dilemma: &Dilemma,
+    decision: &DecisionParameters,
     earlier: &Run,
-    inheritance: &Inheritance,
+    reused: &ReusedWork,
 ) -> Option<RequestError> {
     let before = earlier.tracking().read::<Standing>()?;
     let ids = before.exchanges.iter().map(|it| it.question.id.as_str());
-    let mut numbered = dilemma.answers.clone();
+    let mut numbered = decision.answers.clone();
     numbered.retain(|key, _| {
         key.rsplit_once('.').is_some_and(|(_, n)| !key.contains(' ') && n.parse::<u8>().is_ok())
     });
@@ -104,10 +109,10 @@ fn refuse_changes(
         return Some(RequestError::new("answers", problem));
     }
     let old = earlier.spec().parameters.answers();
-    let is_changed = dilemma.answers.iter().any(|(id, answer)| old.get(id) != Some(answer))
-        || (!dilemma.frameworks.is_empty() && dilemma.frameworks != before.frameworks);
+    let is_changed = decision.answers.iter().any(|(id, answer)| old.get(id) != Some(answer))
+        || (!decision.frameworks.is_empty() && decision.frameworks != before.frameworks);
     let problem =
         "it is too late for other answers or frameworks to count; start from `apply` or `assess`";
-    (is_changed && APPLIERS.iter().any(|it| inheritance.keeps(it)))
+    (is_changed && APPLIERS.iter().any(|it| reused.keeps(it)))
         .then(|| RequestError::new("rerun.from", problem))
 }

@@ -18,19 +18,19 @@ use crate::types::{Case, Delivered, Framework, Outcome, Step};
 pub async fn work(task: &Task, step: &Step) -> Result<Delivery, TaskError> {
     match step {
         Step::Rank { case, embedding_model } => rank::frameworks(task, case, embedding_model).await,
-        Step::Assess { case, seat } => {
-            assess::sufficiency(task, case, &seated(task, case, *seat).await?).await
+        Step::Assess { case, slot } => {
+            assess::sufficiency(task, case, &framework_in(task, case, *slot).await?).await
         }
         Step::Merge { case, assessments } => merge::questions(task, case, assessments).await,
-        Step::Apply { case, seat } => {
-            apply::framework(task, case, &seated(task, case, *seat).await?, *seat).await
+        Step::Apply { case, slot } => {
+            apply::framework(task, case, &framework_in(task, case, *slot).await?, *slot).await
         }
         Step::Collate { .. } | Step::Write(_) => Err(TaskError::wrong_payload()),
     }
 }
 
-async fn seated(task: &Task, case: &Case, seat: usize) -> Result<Framework, TaskError> {
-    let id = case.frameworks.get(seat).ok_or_else(TaskError::wrong_payload)?;
+async fn framework_in(task: &Task, case: &Case, slot: usize) -> Result<Framework, TaskError> {
+    let id = case.frameworks.get(slot).ok_or_else(TaskError::wrong_payload)?;
     let catalog: Vec<Framework> = task.load(&case.material.catalog).await?;
     catalog.into_iter().find(|framework| framework.id == *id).ok_or_else(|| {
         TaskError::new(

@@ -12,7 +12,7 @@ use briefwire_gate::measure::{
 use briefwire_protocol::Dimension;
 
 use crate::arithmetic;
-use crate::types::{Advice, DecisionDraft, SEATS};
+use crate::types::{Advice, DecisionDraft, SLOTS};
 
 const VOTES: [&str; 8] = [
     "majority of the framework",
@@ -69,7 +69,7 @@ fn measure(
         confidence.as_ref().map_or(0, |it| it.value.saturating_sub(result.confidence_ceiling));
 
     let mut completeness = Measure::of(10);
-    (reports.len()..SEATS).for_each(|_| completeness.deduct(2, None));
+    (reports.len()..SLOTS).for_each(|_| completeness.deduct(2, None));
     reports.iter().filter(|it| it.conclusion.is_none()).for_each(|_| completeness.deduct(1, None));
     let given = draft
         .sources

@@ -24,8 +24,8 @@ use briefwire_protocol::{
 };
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{
-    Admission, AdmitError, Console, Form, Statements, Task, TaskError, Workflow, read_result,
-    require, wrong_kind,
+    AdmitError, Console, Form, NewRun, Statements, Task, TaskError, Workflow, read_result, require,
+    wrong_kind,
 };
 pub use catalog::frameworks;
 use clap::Args;
@@ -34,8 +34,8 @@ use serde_json::{Value, json};
 pub use settings::DecisionSettings;
 
 use crate::types::{
-    Criterion, DecisionPaper, DecisionRequest, Deliberation, Delivered, Dilemma, MAX_QUESTIONS,
-    Notes, Outcome, SEATS, SELECTION, Standing,
+    Criterion, DecisionPaper, DecisionParameters, DecisionRequest, Deliberation, Delivered,
+    MAX_QUESTIONS, Notes, Outcome, SELECTION, SLOTS, Standing,
 };
 
 const DESCRIPTION: Description = Description {
@@ -59,9 +59,9 @@ impl Workflow for DecisionWorkflow {
     ) -> Result<(BriefRequest, Parameters), RequestError> {
         let request: DecisionRequest =
             serde_path_to_error::deserialize(Value::Object(fields)).map_err(explain)?;
-        let (common, dilemma): (BriefRequest, Dilemma) = request.into();
-        dilemma.validate()?;
-        common.validate_run().map(|()| (common, Parameters::new(&dilemma)))
+        let (common, decision): (BriefRequest, DecisionParameters) = request.into();
+        decision.validate()?;
+        common.validate_run().map(|()| (common, Parameters::new(&decision)))
     }
 
     fn message(&self, common: &BriefRequest, parameters: &Parameters) -> Fields {
@@ -86,17 +86,15 @@ impl Workflow for DecisionWorkflow {
 
     fn apply_settings(&self, parameters: &mut Parameters, settings: &WorkerSettings) {
         let flag = settings.read::<DecisionSettings>().embedding_model;
-        parameters.edit(|it: &mut Dilemma| it.embedding_model = it.embedding_model.take().or(flag));
+        parameters.edit(|it: &mut DecisionParameters| {
+            it.embedding_model = it.embedding_model.take().or(flag)
+        });
     }
 
-    async fn admit(
-        &self,
-        run: Admission<'_>,
-        parameters: &mut Parameters,
-    ) -> Result<(), AdmitError> {
-        let mut dilemma = parameters.read().unwrap_or_default();
-        admit::admit(run, &mut dilemma).await?;
-        *parameters = Parameters::new(&dilemma);
+    async fn admit(&self, run: NewRun<'_>, parameters: &mut Parameters) -> Result<(), AdmitError> {
+        let mut decision = parameters.read().unwrap_or_default();
+        admit::admit(run, &mut decision).await?;
+        *parameters = Parameters::new(&decision);
         Ok(())
     }
 
@@ -147,7 +145,7 @@ impl Workflow for DecisionWorkflow {
         let Some(outcome) = outcome.filter(|it| it.is_from(agent)) else { return Ok(wrong_kind()) };
         Ok(match outcome {
             Outcome::Ranking(it) => {
-                require(it.frameworks.len() >= SEATS, "it ranks too few frameworks")
+                require(it.frameworks.len() >= SLOTS, "it ranks too few frameworks")
             }
             Outcome::Assessment(it) => {
                 require(it.questions.len() <= MAX_QUESTIONS, "it asks too many questions")

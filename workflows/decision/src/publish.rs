@@ -1,6 +1,6 @@
 //! The bundle of a decision.
 
-use briefwire_protocol::{Brief, Delivery, PublishTask};
+use briefwire_protocol::{Delivery, PublishTask, Report};
 use briefwire_render::Bundle;
 use briefwire_runtime::{Task, TaskError};
 use serde_json::json;
@@ -12,7 +12,7 @@ pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskE
     briefwire_render::publish(task, order, |paper, texts| {
         // It is headed by its question, where a brief has its company.
         let company = deliberation.title.clone();
-        let shown = Brief {
+        let shown = Report {
             question: Some(question.clone()).filter(|it| *it != company),
             company,
             ..paper
@@ -20,7 +20,7 @@ pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskE
         let bundle = Bundle::of_report(&shown, texts);
         let researched = deliberation.from_run.as_ref().map(|_| shown.draft.target.name.clone());
         let paper =
-            Brief { question: Some(question), company: researched.unwrap_or_default(), ..shown };
+            Report { question: Some(question), company: researched.unwrap_or_default(), ..shown };
         bundle.sealed_in("decision.json", json!(DecisionPaper { paper, deliberation }))
     })
     .await

@@ -1,11 +1,11 @@
-//! The types of a decision analysis. Start with [`Dilemma`] and [`DecisionPaper`].
+//! The types of a decision analysis. Start with [`DecisionParameters`] and [`DecisionPaper`].
 //!
 //! A model fills in the shapes, and is shown the doc comments of their fields.
 
 mod figures;
 mod framework;
-mod paper;
 mod ranking;
+mod report;
 mod request;
 mod shapes;
 mod tasks;
@@ -15,13 +15,13 @@ pub use figures::{
     Expectation, Flip, FlowKind, Fork, Frequency, KepnerTregoe, Met, Must, Objective, Origin,
     Project, Scoring, WeightedMatrix, Workings,
 };
-pub use framework::{Framework, SEATS, SELECTION, Shape, choose, choose_from_ranking};
-pub use paper::{
+pub use framework::{Framework, SELECTION, SLOTS, Shape, choose, choose_from_ranking};
+pub use ranking::{Criterion, Ranked, Ranking, Relevance, Trait, TraitRating};
+pub use report::{
     Advice, Application, Assessment, ChosenBy, Comparison, DecisionDraft, DecisionPaper,
     Deliberation, FinalRecommendation, Gist, MAX_QUESTIONS, Need, Standing, Sufficiency,
 };
-pub use ranking::{Criterion, Ranked, Ranking, Relevance, Trait, TraitRating};
-pub use request::{DecisionRequest, Dilemma, Grounding, Material};
+pub use request::{DecisionParameters, DecisionRequest, Grounding, Material};
 pub use shapes::{
     Analysis, Balance, Cause, Certainty, Factor, FiveWhys, FiveWs, General, Horizons, Level,
     PreMortem, ProsCons, Stage, SwotGrid, TenTenTen, Weight, Why,

@@ -6,8 +6,8 @@ mod tests;
 
 use briefwire_engine::{Command, Flow, Run, Step};
 use briefwire_protocol::{
-    Agent, Description, EVALUATOR, PUBLISHER, Parameters, Payload, RECONCILER, RunStatus, Seat,
-    WRITER,
+    Agent, ChildBrief, Description, EVALUATOR, PUBLISHER, Parameters, Payload, RECONCILER,
+    RunStatus, WRITER,
 };
 
 use crate::{DESCRIPTION, LandscapeWorkflow, types};
@@ -28,13 +28,13 @@ impl Flow for LandscapeWorkflow {
     fn advance(&self, step: &mut Step) {
         // It must not go out without a company that a resumption would bring in.
         let is_incomplete = step.run.has_lost_a_brief_to_an_outage();
-        for seat in discovery::newcomers(&step.run).into_iter().filter(|_| !is_incomplete) {
-            step.emit(Command::Commission(seat.into()));
+        for child in discovery::newcomers(&step.run).into_iter().filter(|_| !is_incomplete) {
+            step.emit(Command::StartBrief(child.into()));
         }
         if step.run.awaits_briefs() {
             return;
         }
-        let has_none = step.run.seats.iter().all(|seat| seat.found().is_none());
+        let has_none = step.run.children.iter().all(|child| child.found().is_none());
         if has_none || is_incomplete {
             let causes = Vec::from_iter(self.caveats(&step.run).into_iter().take(3)).join(" ");
             let which = if has_none { "no" } else { "not every" };
@@ -45,11 +45,11 @@ impl Flow for LandscapeWorkflow {
     }
 
     fn payload(&self, run: &Run, agent: &Agent) -> Option<Payload> {
-        let seats = run.seats.clone();
+        let children = run.children.clone();
         let step = match agent {
-            _ if *agent == RECONCILER => types::Step::Collate { seats },
+            _ if *agent == RECONCILER => types::Step::Collate { children },
             _ if *agent == WRITER => types::Step::Write {
-                seats,
+                children,
                 dossier: run.full_dossier()?,
                 ledger: run.ledger()?,
                 previous: run.draft(),
@@ -60,18 +60,19 @@ impl Flow for LandscapeWorkflow {
     }
 
     fn caveats(&self, run: &Run) -> Vec<String> {
-        let failed = |seat: &Seat| {
+        let failed = |child: &ChildBrief| {
             Some(format!(
                 "{} is left out: {}.",
-                seat.company.company_name,
-                seat.error()?.trim_end_matches('.')
+                child.company.company_name,
+                child.error()?.trim_end_matches('.')
             ))
         };
-        let alone = (run.seats.len() == 1 && run.seats.iter().all(|seat| seat.found().is_some()))
-            .then(|| {
-                "No competitor is named in the evidence, so there is nothing to compare. Name some."
-                    .to_owned()
-            });
-        run.seats.iter().filter_map(failed).chain(alone).collect()
+        let alone = (run.children.len() == 1
+            && run.children.iter().all(|child| child.found().is_some()))
+        .then(|| {
+            "No competitor is named in the evidence, so there is nothing to compare. Name some."
+                .to_owned()
+        });
+        run.children.iter().filter_map(failed).chain(alone).collect()
     }
 }

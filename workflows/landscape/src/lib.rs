@@ -19,12 +19,12 @@ use briefwire_protocol::{
 };
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{
-    Admission, AdmitError, Console, Form, Statements, Task, TaskError, Workflow, read_result,
+    AdmitError, Console, Form, NewRun, Statements, Task, TaskError, Workflow, read_result,
 };
 use schemars::{Schema, SchemaGenerator, schema_for};
 use serde_json::Value;
 
-use crate::types::{Landscape, LandscapeRequest, Study, Survey, TaskResult};
+use crate::types::{Landscape, LandscapeParameters, LandscapeRequest, Study, TaskResult};
 
 const DESCRIPTION: Description = Description {
     name: "landscape",
@@ -66,13 +66,9 @@ impl Workflow for LandscapeWorkflow {
     }
 
     /// Moves each company's documents into a stored list, to keep the log small.
-    async fn admit(
-        &self,
-        run: Admission<'_>,
-        parameters: &mut Parameters,
-    ) -> Result<(), AdmitError> {
-        let mut survey: Survey = parameters.read().unwrap_or_default();
-        let companies = survey.companies.iter_mut().chain(&mut survey.candidates);
+    async fn admit(&self, run: NewRun<'_>, parameters: &mut Parameters) -> Result<(), AdmitError> {
+        let mut landscape: LandscapeParameters = parameters.read().unwrap_or_default();
+        let companies = landscape.companies.iter_mut().chain(&mut landscape.candidates);
         for company in companies.filter(|it| !it.documents.is_empty()) {
             if company.document_list.is_some() {
                 let name = &company.company_name;
@@ -83,7 +79,7 @@ impl Workflow for LandscapeWorkflow {
             let documents = std::mem::take(&mut company.documents);
             company.document_list = Some(run.bus.put_json(run.id, &documents).await?);
         }
-        *parameters = Parameters::new(&survey);
+        *parameters = Parameters::new(&landscape);
         Ok(())
     }
 
@@ -94,12 +90,13 @@ impl Workflow for LandscapeWorkflow {
     }
 
     fn companies(&self, parameters: &Parameters) -> Vec<Company> {
-        let Survey { companies, candidates, .. } = parameters.read().unwrap_or_default();
+        let LandscapeParameters { companies, candidates, .. } =
+            parameters.read().unwrap_or_default();
         [companies, candidates].concat()
     }
 
     fn most_briefs(&self, parameters: &Parameters) -> usize {
-        parameters.read::<Survey>().map_or(0, |survey| survey.most())
+        parameters.read::<LandscapeParameters>().map_or(0, |landscape| landscape.most())
     }
 
     fn console(&self) -> Option<Console> {

@@ -4,7 +4,7 @@ use briefwire_domain::Limits;
 use briefwire_protocol::{BriefRequest, Fields, Parameters, RequestError, explain};
 use serde_json::{Value, json};
 
-use crate::types::{MAX_COMPANIES, NOT_SHARED, Survey};
+use crate::types::{LandscapeParameters, MAX_COMPANIES, NOT_SHARED};
 
 const EXAMPLE: &str = r#"{"companies": ["Acme", {"company_name": "Birch", "ticker": "BRCH"}]}"#;
 
@@ -25,16 +25,16 @@ pub fn parse(
         };
         return Err(RequestError::new(field, format!("a landscape does not take it; {fix}")));
     }
-    let own = Survey::KEYS.iter().filter_map(|key| fields.shift_remove_entry(*key));
-    let mut survey: Survey =
+    let own = LandscapeParameters::KEYS.iter().filter_map(|key| fields.shift_remove_entry(*key));
+    let mut landscape: LandscapeParameters =
         serde_path_to_error::deserialize(Value::Object(own.collect())).map_err(explain)?;
-    check_count(&survey)?;
+    check_count(&landscape)?;
 
     fields.insert("company_name".to_owned(), "-".into());
     let shared = BriefRequest::from_fields(fields, limits)?;
     let mut slugs = Vec::new();
     for (list, companies) in
-        [("companies", &mut survey.companies), ("candidates", &mut survey.candidates)]
+        [("companies", &mut landscape.companies), ("candidates", &mut landscape.candidates)]
     {
         for (index, company) in companies.iter_mut().enumerate() {
             let place = format!("{list}[{index}]");
@@ -52,19 +52,19 @@ pub fn parse(
             slugs.push(company.slug());
         }
     }
-    Ok((BriefRequest { company_name: survey.title(), ..shared }, Parameters::new(&survey)))
+    Ok((BriefRequest { company_name: landscape.title(), ..shared }, Parameters::new(&landscape)))
 }
 
-fn check_count(survey: &Survey) -> Result<(), RequestError> {
-    let (field, problem) = match survey.companies.len() {
+fn check_count(landscape: &LandscapeParameters) -> Result<(), RequestError> {
+    let (field, problem) = match landscape.companies.len() {
         count if count > MAX_COMPANIES => {
             ("companies", format!("there are {count} and the limit is {MAX_COMPANIES}; split them into several landscapes"))
         }
         0 => ("companies", format!("there are none; name some, as in {EXAMPLE}")),
-        1 if !survey.discover => {
+        1 if !landscape.discover => {
             ("companies", "one is no comparison; name another, or find its competitors with --discover (`discover` in a request)".to_owned())
         }
-        _ if survey.max_discovered == Some(0) => ("max_discovered", "give 1 or more, or leave it out".to_owned()),
+        _ if landscape.max_discovered == Some(0) => ("max_discovered", "give 1 or more, or leave it out".to_owned()),
         _ => return Ok(()),
     };
     Err(RequestError::new(field, problem))

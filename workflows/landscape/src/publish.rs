@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::markdown::{escape, one_line, support};
 use briefwire_domain::{Draft, Part, markdown};
-use briefwire_protocol::{Brief, Delivery, PublishTask};
+use briefwire_protocol::{Delivery, PublishTask, Report};
 use briefwire_render::outline::Reference;
 use briefwire_render::pdf::data;
 use briefwire_render::{Bundle, Rendering, SourceTexts, blocks, outline, pdf};
@@ -43,7 +43,7 @@ fn render(landscape: &Landscape, texts: &SourceTexts) -> Bundle {
 }
 
 struct Card<'a> {
-    pub paper: &'a Brief,
+    pub paper: &'a Report,
     pub company: String,
     pub title: String,
     pub head: String,
@@ -55,7 +55,7 @@ struct Card<'a> {
 impl<'a> Card<'a> {
     fn of(
         Battlecard { company, parts, .. }: &'a Battlecard,
-        paper: &'a Brief,
+        paper: &'a Report,
         references: &[Reference],
     ) -> Self {
         let ids =

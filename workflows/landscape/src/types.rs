@@ -1,12 +1,14 @@
-//! The types of a competitor landscape. Start with [`Survey`] and [`Landscape`].
+//! The types of a competitor landscape. Start with [`LandscapeParameters`] and [`Landscape`].
 
-mod paper;
+mod report;
 mod request;
 mod tasks;
 
-pub use paper::{
+pub use report::{
     Battlecard, Coverage, Depth, Landscape, LandscapeDraft, Member, Research, Study, TaskResult,
     TaskStatus,
 };
-pub use request::{LandscapeRequest, MAX_COMPANIES, NOT_SHARED, NameOrCompany, Survey, title};
+pub use request::{
+    LandscapeParameters, LandscapeRequest, MAX_COMPANIES, NOT_SHARED, NameOrCompany, title,
+};
 pub use tasks::Step;

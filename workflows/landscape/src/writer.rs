@@ -10,7 +10,7 @@ mod report;
 mod rival;
 
 use briefwire_domain::{Ledger, Resolution};
-use briefwire_protocol::{BlobRef, Delivery, Dossier, FailureClass, Output, Seat};
+use briefwire_protocol::{BlobRef, ChildBrief, Delivery, Dossier, FailureClass, Output};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_writing::wording::counted;
 
@@ -19,15 +19,15 @@ use crate::types::Step;
 
 pub async fn work(task: &Task, step: &Step) -> Result<Delivery, TaskError> {
     match step {
-        Step::Collate { seats } => collate(task, seats).await,
-        Step::Write { seats, dossier, ledger, previous } => {
-            write(task, seats, dossier, ledger, previous.as_ref()).await
+        Step::Collate { children } => collate(task, children).await,
+        Step::Write { children, dossier, ledger, previous } => {
+            write(task, children, dossier, ledger, previous.as_ref()).await
         }
     }
 }
 
-async fn collate(task: &Task, seats: &[Seat]) -> Result<Delivery, TaskError> {
-    let (rivals, dossier) = rival::load(task, seats).await?;
+async fn collate(task: &Task, children: &[ChildBrief]) -> Result<Delivery, TaskError> {
+    let (rivals, dossier) = rival::load(task, children).await?;
     let ledgers = || rivals.iter().map(|it| &it.ledger);
     let ledger = Ledger {
         findings: ledgers().flat_map(|it| it.findings.clone()).collect(),
@@ -50,14 +50,14 @@ async fn collate(task: &Task, seats: &[Seat]) -> Result<Delivery, TaskError> {
 
 async fn write(
     task: &Task,
-    seats: &[Seat],
+    children: &[ChildBrief],
     dossier: &BlobRef,
     ledger: &BlobRef,
     previous: Option<&BlobRef>,
 ) -> Result<Delivery, TaskError> {
     let (dossier, ledger): (Dossier, Ledger) =
         (task.load(dossier).await?, task.load(ledger).await?);
-    let (rivals, _) = rival::load(task, seats).await?;
+    let (rivals, _) = rival::load(task, children).await?;
     let (sources, texts) = briefwire_writing::quoted_texts(task, &dossier, &ledger).await?;
     let contested = ledger
         .conflicts
@@ -70,9 +70,9 @@ async fn write(
             counted(contested, "material point")
         )
     }));
-    let seats = seats.to_vec();
+    let children = children.to_vec();
     let mut report =
-        blocking(move || Report::new(&seats, &rivals, dossier.target, (sources, texts), ledger))
+        blocking(move || Report::new(&children, &rivals, dossier.target, (sources, texts), ledger))
             .await?;
     if let Some(model) = task.model()? {
         match model::rewrite(task, &model, &mut report, previous).await {

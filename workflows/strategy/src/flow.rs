@@ -9,11 +9,13 @@ mod tests;
 
 use briefwire_engine::{Cause, Flow, Run, Step};
 use briefwire_protocol::{
-    Agent, AgentStatus, Description, EVALUATOR, Engine, Failure, PUBLISHER, Parameters, Payload,
+    Agent, AgentStatus, Description, EVALUATOR, Failure, ModelId, PUBLISHER, Parameters, Payload,
     RECONCILER, RESEARCHER, Remedy, RunStatus, WRITER,
 };
 
-use crate::types::{DOCUMENTS, FOUNDATION, ILLUSTRATOR, INTERVIEWER, Inquiry, Lens, SWOT, Study};
+use crate::types::{
+    DOCUMENTS, FOUNDATION, ILLUSTRATOR, INTERVIEWER, Lens, SWOT, StrategyParameters, Study,
+};
 use crate::{DESCRIPTION, StrategyWorkflow};
 
 impl Flow for StrategyWorkflow {
@@ -26,7 +28,7 @@ impl Flow for StrategyWorkflow {
     }
 
     fn stages(&self, parameters: &Parameters) -> Vec<Vec<&'static Agent>> {
-        let Some(inquiry) = parameters.read::<Inquiry>() else { return Vec::new() };
+        let Some(strategy) = parameters.read::<StrategyParameters>() else { return Vec::new() };
         let phase = |number| {
             Lens::ALL
                 .iter()
@@ -34,13 +36,13 @@ impl Flow for StrategyWorkflow {
                 .map(|lens| lens.agent())
                 .collect()
         };
-        let has_image_model = matches!(inquiry.image_model, Some(Engine::Gemini(_)));
-        let illustrator = (has_image_model && inquiry.generate_slides).then_some(&ILLUSTRATOR);
+        let has_image_model = matches!(strategy.image_model, Some(ModelId::Gemini(_)));
+        let illustrator = (has_image_model && strategy.generate_slides).then_some(&ILLUSTRATOR);
         let mut stages = vec![
             vec![&RESEARCHER],
             vec![&FOUNDATION, &DOCUMENTS],
             vec![&INTERVIEWER],
-            planner::studies(&inquiry).into_iter().map(Study::agent).collect(),
+            planner::studies(&strategy).into_iter().map(Study::agent).collect(),
             phase(1),
             phase(2),
             phase(3),

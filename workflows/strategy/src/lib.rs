@@ -22,8 +22,8 @@ use briefwire_protocol::{
 };
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{
-    Admission, AdmitError, Console, Form, Statements, Task, TaskError, Workflow, read_result,
-    require, wrong_kind,
+    AdmitError, Console, Form, NewRun, Statements, Task, TaskError, Workflow, read_result, require,
+    wrong_kind,
 };
 use clap::Args;
 use schemars::{Schema, SchemaGenerator, schema_for};
@@ -31,8 +31,8 @@ use serde_json::json;
 
 use crate::settings::{RESEARCH_SECONDS, StrategySettings};
 use crate::types::{
-    Analysis, ILLUSTRATOR, Inquiry, Notes, Pictures, StoredNotes, Strategy, StrategyRequest,
-    UserRole,
+    Analysis, ILLUSTRATOR, Notes, Pictures, StoredNotes, Strategy, StrategyParameters,
+    StrategyRequest, UserRole,
 };
 
 const DESCRIPTION: Description = Description {
@@ -56,7 +56,7 @@ impl Workflow for StrategyWorkflow {
         mut fields: Fields,
         limits: &Limits,
     ) -> Result<(BriefRequest, Parameters), RequestError> {
-        let parameters = Parameters::new(&request::take_inquiry(&mut fields)?);
+        let parameters = Parameters::new(&request::take_parameters(&mut fields)?);
         Ok((BriefRequest::from_fields(fields, limits)?, parameters))
     }
 
@@ -76,16 +76,12 @@ impl Workflow for StrategyWorkflow {
     }
 
     fn apply_settings(&self, parameters: &mut Parameters, settings: &WorkerSettings) {
-        parameters.edit(|inquiry| request::fill_in(inquiry, settings.read()));
+        parameters.edit(|strategy| request::fill_in(strategy, settings.read()));
     }
 
-    async fn admit(
-        &self,
-        run: Admission<'_>,
-        parameters: &mut Parameters,
-    ) -> Result<(), AdmitError> {
+    async fn admit(&self, run: NewRun<'_>, parameters: &mut Parameters) -> Result<(), AdmitError> {
         self.apply_settings(parameters, run.settings);
-        Ok(parameters.read().map_or(Ok(()), |inquiry| request::check_models(&inquiry, &run))?)
+        Ok(parameters.read().map_or(Ok(()), |strategy| request::check_models(&strategy, &run))?)
     }
 
     fn adjust_policy(&self, policy: &mut Policy, _: &Parameters, settings: &WorkerSettings) {
@@ -99,7 +95,7 @@ impl Workflow for StrategyWorkflow {
     }
 
     fn writes_a_report(&self, parameters: &Parameters) -> bool {
-        parameters.read::<Inquiry>().is_some_and(|it| it.generate_report)
+        parameters.read::<StrategyParameters>().is_some_and(|it| it.generate_report)
     }
 
     fn console(&self) -> Option<Console> {

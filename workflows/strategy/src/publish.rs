@@ -2,24 +2,24 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use briefwire_protocol::{Brief, Delivery, PublishTask, Tagged};
+use briefwire_protocol::{Delivery, PublishTask, Report, Tagged};
 use briefwire_render::{Bundle, Rendering, SourceTexts};
 use briefwire_runtime::{Task, TaskError};
 use serde::Deserialize;
 
 use crate::slides::{self, Deck, Picture};
-use crate::types::{Extras, Inquiry, Scene, Strategy, StrategyDraft};
+use crate::types::{Extras, Scene, Strategy, StrategyDraft, StrategyParameters};
 
 pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
     let StrategyDraft { analysis, .. } = task.load(&order.draft).await?;
-    let extras = order.own.get(Inquiry::TAG).and_then(|it| Extras::deserialize(it).ok());
+    let extras = order.own.get(StrategyParameters::TAG).and_then(|it| Extras::deserialize(it).ok());
     let mut pictures = Vec::new();
     for (scene, blob) in extras.into_iter().flat_map(|it| it.pictures) {
         pictures.push((scene, task.load_bytes(&blob).await?));
     }
     briefwire_render::publish(task, order, |paper, texts| {
         let question = Some(analysis.foundation_context.strategic_question.clone());
-        let paper = Brief { question, ..paper };
+        let paper = Report { question, ..paper };
         let strategy =
             Strategy { paper, analysis, presentation_structure: None, slide_visuals: Vec::new() };
         render(strategy, texts, pictures)

@@ -1,14 +1,14 @@
 //! From a request's fields to a strategy analysis that the operator allows.
 
 use briefwire_domain::markdown::one_line;
-use briefwire_protocol::{Engine, Fields, RequestError, explain};
-use briefwire_runtime::Admission;
+use briefwire_protocol::{Fields, ModelId, RequestError, explain};
+use briefwire_runtime::NewRun;
 use serde_json::Value;
 
 use crate::settings::StrategySettings;
-use crate::types::{DeepResearch, Inquiry};
+use crate::types::{DeepResearch, StrategyParameters};
 
-pub fn take_inquiry(fields: &mut Fields) -> Result<Inquiry, RequestError> {
+pub fn take_parameters(fields: &mut Fields) -> Result<StrategyParameters, RequestError> {
     if !fields.contains_key("question") {
         let problem = r#"it is missing; add it, as in {"company_name": "Acme", "question": "Can it defend its margins?"}"#;
         return Err(RequestError::new("question", problem));
@@ -18,31 +18,33 @@ pub fn take_inquiry(fields: &mut Fields) -> Result<Inquiry, RequestError> {
             "only a brief or a landscape takes it; give the profile as an internal document";
         return Err(RequestError::new("our_company", problem));
     }
-    let own = Inquiry::KEYS.iter().filter_map(|key| fields.shift_remove_entry(*key));
-    let mut inquiry: Inquiry =
+    let own = StrategyParameters::KEYS.iter().filter_map(|key| fields.shift_remove_entry(*key));
+    let mut strategy: StrategyParameters =
         serde_path_to_error::deserialize(Value::Object(own.collect())).map_err(explain)?;
-    inquiry.question = one_line(&inquiry.question);
-    inquiry.horizon = inquiry.horizon.map(|text| one_line(&text)).filter(|text| !text.is_empty());
-    inquiry.validate().map(|()| inquiry)
+    strategy.question = one_line(&strategy.question);
+    strategy.horizon = strategy.horizon.map(|text| one_line(&text)).filter(|text| !text.is_empty());
+    strategy.validate().map(|()| strategy)
 }
 
-pub fn fill_in(inquiry: &mut Inquiry, usual: StrategySettings) {
-    inquiry.deep_research = inquiry.deep_research.take().or(usual.deep_research);
-    inquiry.image_model = inquiry.image_model.take().or(usual.image_model);
+pub fn fill_in(strategy: &mut StrategyParameters, usual: StrategySettings) {
+    strategy.deep_research = strategy.deep_research.take().or(usual.deep_research);
+    strategy.image_model = strategy.image_model.take().or(usual.image_model);
 }
 
 /// Refuses a research agent or an image model that the operator does not allow, or that a budget cannot cap.
-pub fn check_models(inquiry: &Inquiry, run: &Admission) -> Result<(), RequestError> {
+pub fn check_models(strategy: &StrategyParameters, run: &NewRun) -> Result<(), RequestError> {
     let usual: StrategySettings = run.settings.read();
-    let agent = match &inquiry.deep_research {
-        Some(DeepResearch::Gemini(agent)) => Some(Engine::Gemini(agent.clone())),
+    let agent = match &strategy.deep_research {
+        Some(DeepResearch::Gemini(agent)) => Some(ModelId::Gemini(agent.clone())),
         _ => None,
     };
-    let painter =
-        inquiry.image_model.clone().filter(|it| it.provider().is_some() && inquiry.generate_slides);
+    let painter = strategy
+        .image_model
+        .clone()
+        .filter(|it| it.provider().is_some() && strategy.generate_slides);
     for (field, model, is_usual) in [
-        ("deep_research", agent, inquiry.deep_research == usual.deep_research),
-        ("image_model", painter, inquiry.image_model == usual.image_model),
+        ("deep_research", agent, strategy.deep_research == usual.deep_research),
+        ("image_model", painter, strategy.image_model == usual.image_model),
     ] {
         let Some(model) = model else { continue };
         if !is_usual {

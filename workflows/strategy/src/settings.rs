@@ -1,4 +1,4 @@
-use briefwire_protocol::Engine;
+use briefwire_protocol::ModelId;
 use clap::{Args, value_parser};
 
 use crate::types::DeepResearch;
@@ -19,9 +19,9 @@ pub struct StrategySettings {
     pub research_seconds: u32,
     /// Illustrates the slides [default: none]
     #[arg(long, global = true, value_name = "gemini/NAME", value_parser = image_model, hide_short_help = true)]
-    pub image_model: Option<Engine>,
+    pub image_model: Option<ModelId>,
 }
 
-fn image_model(text: &str) -> Result<Engine, &'static str> {
-    text.parse().ok().filter(Engine::can_draw).ok_or("write gemini/NAME, or none")
+fn image_model(text: &str) -> Result<ModelId, &'static str> {
+    text.parse().ok().filter(ModelId::can_draw).ok_or("write gemini/NAME, or none")
 }

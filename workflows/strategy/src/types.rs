@@ -1,14 +1,14 @@
-//! The types of a strategy analysis, phase by phase. Start with [`Inquiry`] and [`Strategy`].
+//! The types of a strategy analysis, phase by phase. Start with [`StrategyParameters`] and [`Strategy`].
 //!
 //! A model fills in the types that have `claims`, and is shown the doc comments of their fields.
 
 mod agents;
 mod context;
 mod deck;
-mod inquiry;
 mod lenses;
-mod paper;
 mod questions;
+mod report;
+mod request;
 mod research;
 mod summary;
 mod tasks;
@@ -20,7 +20,6 @@ pub use context::{
     FoundationContext, Interview, OutputPreferences,
 };
 pub use deck::{ColorScheme, Presentation, Scene, SlideContent, SlideSpec, SlideType};
-pub use inquiry::{DeepResearch, Inquiry, StrategyRequest, UserRole};
 pub use lenses::{
     ActivityItem, AdvantageItem, AdvantageSource, Breadth, CoherenceAssessment,
     ComparativeAdvantage, CompetitiveStrategy, ComplementItem, Complements, CyclePhase, Degree,
@@ -30,10 +29,11 @@ pub use lenses::{
     Satisfaction, StrategicImportance, StrategicMove, SubstituteItem, SubstituteType, Substitutes,
     ValueChain,
 };
-pub use paper::{
+pub use questions::{FOLLOW_UP, InterviewDomain, QUESTIONS, StockQuestion};
+pub use report::{
     Analysis, Assessed, FullReport, RecommendationsSection, Strategy, StrategyDraft, TocEntry,
 };
-pub use questions::{FOLLOW_UP, InterviewDomain, QUESTIONS, StockQuestion};
+pub use request::{DeepResearch, StrategyParameters, StrategyRequest, UserRole};
 pub use research::{
     Citation, Lead, LeadStatus, ResearchEntry, ResearchGap, ResearchIndicators, ResearchMetadata,
     Study,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use briefwire_bus::Shelf;
+use briefwire_bus::RecordKind;
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 
@@ -58,7 +58,7 @@ pub async fn measure(rig: &Rig, runs: usize) -> Result<Report, CliError> {
         runs_per_s,
         most_runs_at_work,
         timeouts: revisions.take_until(tokio::time::sleep(BETWEEN_REQUESTS)).count().await,
-        escalations: rig.bus.count(Shelf::AllEscalations).await?,
+        escalations: rig.bus.count(RecordKind::AllEscalations).await?,
         single_request_max_ms: singles.iter().copied().fold(0.0, f64::max),
         single_request_p50_ms: median(singles),
         resident_mb,

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use briefwire_broker::{Broker, Flush};
 use briefwire_bus::{Bus, BusError, Shutdown, subjects};
 use briefwire_engine::Flow;
-use briefwire_protocol::{BriefRequest, Delivery, Done, Output, Payload, RunId, Tagged};
-use briefwire_runtime::{Task, TaskError, Work, Worker};
+use briefwire_protocol::{Done, RunId, Tagged};
+use briefwire_runtime::{OwnWorkflow, Registry, Worker};
 use futures::StreamExt;
+use serde_json::json;
 use tempfile::TempDir;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;

@@ -1,7 +1,19 @@
 //! A workflow that measures the engine: it has the log, the deadlines and the retries of a brief, and
 //! none of its work. Five steps run in parallel, and then two in turn.
 
-use briefwire_protocol::agent;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use briefwire_domain::Limits;
+use briefwire_engine::{Flow, Run};
+use briefwire_protocol::{
+    Agent, BriefRequest, Delivery, Description, Fields, Output, Parameters, Payload, RequestError,
+    Role, Tagged, agent, explain,
+};
+use briefwire_runtime::{Task, TaskError, Workflow};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 const OUTPUT_BYTES: usize = 2048;
 

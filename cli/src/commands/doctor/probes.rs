@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use briefwire_broker::{BrokerError, find_server};
 use briefwire_bus::Bus;
-use briefwire_protocol::Engine;
+use briefwire_protocol::ModelId;
 use briefwire_providers::jobs::{JobBoards, Vendor};
 use briefwire_providers::models::Client;
 use briefwire_providers::news::{Gdelt, HackerNews};
@@ -63,7 +63,7 @@ fn delivery(settings: &WorkerSettings) -> Check {
 }
 
 /// Every model that the settings name.
-pub fn models(settings: &WorkerSettings) -> BTreeSet<Engine> {
+pub fn models(settings: &WorkerSettings) -> BTreeSet<ModelId> {
     let named = settings.models.role_models().into_values().chain(settings.model.clone());
     let named = named.chain(settings.models.fallback_model.clone());
     named.filter(|engine| engine.provider().is_some()).collect()
@@ -88,7 +88,7 @@ async fn broker(settings: &WorkerSettings) -> Check {
     Check { name: "Broker".to_owned(), state, detail, service: None }
 }
 
-async fn model(caller: &Caller, engine: &Engine, settings: &WorkerSettings) -> Check {
+async fn model(caller: &Caller, engine: &ModelId, settings: &WorkerSettings) -> Check {
     let service = service_of(engine).map(|(service, _)| service);
     let (state, detail) =
         match Client::new(caller, engine, settings.model_client()).transpose().zip(service) {

@@ -1,12 +1,8 @@
 //! Claims and sentences against a small library.
 
-use briefwire_domain::RejectionReason::*;
-use briefwire_domain::{
-    Calculation, Claim, ClaimId, Detail, Field, Finding, RejectionReason, Sentence, Source,
-    SourceId, SourceType, Span, Theme, Topic,
-};
+use briefwire_domain::RejectionReason::{self, *};
+use briefwire_domain::*;
 use briefwire_evidence::Library;
-use briefwire_protocol::*;
 use proptest::prelude::*;
 
 use crate::support::{entry, fact, quoting, source, target};

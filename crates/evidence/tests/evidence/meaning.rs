@@ -1,9 +1,7 @@
 //! Claims whose figures and names are all in their quotes, and which may still be false.
 
-use briefwire_domain::RejectionReason::*;
-use briefwire_domain::{
-    Fact, Field, Finding, RejectionReason, Sentence, SentenceKind, SourceType, Span, Target,
-};
+use briefwire_domain::RejectionReason::{self, *};
+use briefwire_domain::*;
 use briefwire_evidence::{Library, speaks_for_target};
 
 use crate::support::{entry, fact, quoting, source, target};

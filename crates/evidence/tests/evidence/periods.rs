@@ -1,6 +1,6 @@
 //! One period under several names: balances, and what a call reports or forecasts.
 
-use briefwire_domain::{Field, RejectionReason, Source, SourceType};
+use briefwire_domain::*;
 use briefwire_evidence::Library;
 
 use crate::support::{entry, fact, quoting, source, target};

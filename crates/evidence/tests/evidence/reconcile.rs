@@ -2,9 +2,7 @@
 
 use briefwire_domain::Field::*;
 use briefwire_domain::SourceType::*;
-use briefwire_domain::{
-    Claim, ClaimId, Conflict, Evidence, Fact, Field, Finding, SourceType, Span, Topic,
-};
+use briefwire_domain::*;
 use briefwire_evidence::reconcile;
 
 use crate::support;

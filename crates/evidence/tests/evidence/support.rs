@@ -1,9 +1,6 @@
 //! Small documents about fictional companies.
 
-use briefwire_domain::{
-    Block, BlockKind, CELL_SEPARATOR, Cell, Claim, ClaimId, Document, Fact, FactValue, Field,
-    Finding, Format, Row, Source, SourceId, SourceType, Span, Table, Target, Topic,
-};
+use briefwire_domain::*;
 use briefwire_evidence::{Entry, Library};
 use briefwire_text::prose;
 

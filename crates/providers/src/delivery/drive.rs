@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SetupError;
 use super::google_token::ServiceAccount;
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 use crate::{Caller, Endpoint, ErrorKind, Service, ServiceError};
 
 const DOCUMENT: &str = "application/vnd.google-apps.document";
@@ -142,9 +142,9 @@ impl Drive {
             .with_body(&format!("multipart/related; boundary={boundary}"), body);
         request.is_repeatable = false;
         let created = |reply: &Reply| match read(reply) {
-            Err(Setback::Passing(detail) | Setback::Final(ErrorKind::Malformed, detail)) => {
-                Err(Setback::Final(ErrorKind::Unknown, detail))
-            }
+            Err(
+                CallFailure::Passing(detail) | CallFailure::Final(ErrorKind::Malformed, detail),
+            ) => Err(CallFailure::Final(ErrorKind::Unknown, detail)),
             outcome => outcome,
         };
         self.caller.send(&request, created).await
@@ -155,18 +155,18 @@ fn signed(request: Request, token: &SecretString) -> Request {
     request.header("authorization", &format!("Bearer {}", token.expose_secret()))
 }
 
-fn read<T: serde::de::DeserializeOwned>(reply: &Reply) -> Result<T, Setback> {
+fn read<T: serde::de::DeserializeOwned>(reply: &Reply) -> Result<T, CallFailure> {
     let says = |reason: &str| reply.text().contains(&format!("\"{reason}\""));
     match reply.status {
         403 if says("rateLimitExceeded") || says("userRateLimitExceeded") => {
-            Err(Setback::Throttled(reply.wait_hint(), reply.detail()))
+            Err(CallFailure::Throttled(reply.wait_hint(), reply.detail()))
         }
         403 if says("storageQuotaExceeded") => {
-            Err(Setback::Final(ErrorKind::Refused, NO_STORAGE.to_owned()))
+            Err(CallFailure::Final(ErrorKind::Refused, NO_STORAGE.to_owned()))
         }
         403 | 404 => {
             let advice = "share the folder of --docs-folder with the service account";
-            Err(Setback::Final(ErrorKind::Refused, format!("{}; {advice}", reply.detail())))
+            Err(CallFailure::Final(ErrorKind::Refused, format!("{}; {advice}", reply.detail())))
         }
         _ => reply.json(),
     }

@@ -11,7 +11,7 @@ use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 
 use super::SetupError;
-use crate::exchange::{Reply, Setback};
+use crate::exchange::{CallFailure, Reply};
 use crate::{Caller, Endpoint, ErrorKind, ServiceError};
 
 const AUDIENCE: &str = "https://oauth2.googleapis.com/token";
@@ -85,12 +85,14 @@ impl ServiceAccount {
         let request = request.with_body("application/x-www-form-urlencoded", form);
         let read = |reply: &Reply| match serde_json::from_slice::<Denied>(&reply.body) {
             Ok(Denied { error, .. }) if PASSING.contains(&error.as_str()) => {
-                Err(Setback::Passing(error))
+                Err(CallFailure::Passing(error))
             }
-            Ok(Denied { error, error_description }) if reply.status < 429 => Err(Setback::Final(
-                ErrorKind::Unauthorised,
-                format!("{error}: {error_description}"),
-            )),
+            Ok(Denied { error, error_description }) if reply.status < 429 => {
+                Err(CallFailure::Final(
+                    ErrorKind::Unauthorised,
+                    format!("{error}: {error_description}"),
+                ))
+            }
             _ => Ok(reply.json::<Granted>()?.access_token.into()),
         };
         caller.send(&request, read).await

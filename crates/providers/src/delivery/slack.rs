@@ -6,7 +6,7 @@ use briefwire_domain::sha256;
 use serde::Serialize;
 
 use super::{MAX_REPLY_BYTES, SetupError, chosen};
-use crate::exchange::{Reply, Setback};
+use crate::exchange::{CallFailure, Reply};
 use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -57,8 +57,8 @@ impl Slack {
         }
         let read = |reply: &Reply| match reply.status {
             200..300 => Ok(()),
-            404 | 410 => Err(Setback::Final(ErrorKind::Gone, reply.detail())),
-            _ => Err(reply.setback()),
+            404 | 410 => Err(CallFailure::Final(ErrorKind::Gone, reply.detail())),
+            _ => Err(reply.failure_in()),
         };
         let outcome = self.caller.send(&request, read).await;
         let record = match &outcome {

@@ -9,7 +9,7 @@ use ring::hmac;
 use secrecy::ExposeSecret;
 
 use super::{MAX_REPLY_BYTES, SetupError, chosen};
-use crate::exchange::{Reply, Setback};
+use crate::exchange::{CallFailure, Reply};
 use crate::{Caller, Endpoint, ErrorKind, Service, ServiceError};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -48,8 +48,8 @@ impl Webhook {
         request.max_bytes = MAX_REPLY_BYTES;
         let read = |reply: &Reply| match reply.status {
             200..300 => Ok(()),
-            410 => Err(Setback::Final(ErrorKind::Gone, reply.detail())),
-            _ => Err(reply.setback()),
+            410 => Err(CallFailure::Final(ErrorKind::Gone, reply.detail())),
+            _ => Err(reply.failure_in()),
         };
         self.caller.send(&request, read).await
     }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use briefwire_domain::sha256;
-use briefwire_protocol::{Engine, ModelCall, Price, Usage};
+use briefwire_protocol::{ModelCall, ModelId, Price, Usage};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{RwLock, RwLockReadGuard};
@@ -26,7 +26,7 @@ pub(super) struct Account {
     journal: Arc<dyn Journal>,
     attempt: u32,
     /// Of a line that names no model.
-    usual_model: Engine,
+    usual_model: ModelId,
     allowance_usd: Option<f64>,
     /// What each line counts for at present.
     charges: Mutex<Vec<Vec<ModelCall>>>,
@@ -75,7 +75,7 @@ struct Reservation<'a> {
 /// The calls that the caller's attempt has made, read from its journal. `model` is its task's.
 pub async fn journaled_calls(
     caller: &Caller,
-    model: &Engine,
+    model: &ModelId,
 ) -> Result<Vec<ModelCall>, StoreError> {
     let account = Account::new(caller, model, None);
     account.read_new_lines(&account.pen.lock().await).await?;
@@ -83,7 +83,7 @@ pub async fn journaled_calls(
 }
 
 impl Account {
-    pub fn new(caller: &Caller, usual_model: &Engine, allowance_usd: Option<f64>) -> Self {
+    pub fn new(caller: &Caller, usual_model: &ModelId, allowance_usd: Option<f64>) -> Self {
         Self {
             journal: caller.stores.journal.clone(),
             attempt: caller.attempt,

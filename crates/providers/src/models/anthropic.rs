@@ -6,7 +6,7 @@ use serde_json::json;
 use super::client::{Client, Wire};
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 
 const OVERLOADED: u16 = 529;
 /// The first comes as 429, and the others as 400.
@@ -30,24 +30,24 @@ impl Wire for Anthropic {
         signed(client.endpoint.post("v1/messages", &body), client)
     }
 
-    fn completion(&self, reply: &Reply) -> Result<Completion, Setback> {
+    fn completion(&self, reply: &Reply) -> Result<Completion, CallFailure> {
         wire::completion(reply, |message: Message| Some(message.into_completion()))
     }
 
-    fn setback(&self, reply: &Reply, prompt: Option<&Prompt>) -> Setback {
+    fn failure_in(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure {
         if wire::says(reply, &SPENT) {
-            return Setback::Final(ErrorKind::Quota, reply.detail());
+            return CallFailure::Final(ErrorKind::Quota, reply.detail());
         }
         let never_fits =
             reply.status == 429 && prompt.is_some_and(|it| exceeds_a_minute(it, reply));
         if reply.status == 413 || never_fits || wire::says(reply, &TOO_LARGE) {
-            return Setback::Final(ErrorKind::ContextExceeded, reply.detail());
+            return CallFailure::Final(ErrorKind::ContextExceeded, reply.detail());
         }
         match (wire::advised_setback(reply), reply.wait_hint()) {
-            (Setback::Passing(detail), Some(wait)) if reply.status == OVERLOADED => {
-                Setback::Throttled(Some(wait), detail)
+            (CallFailure::Passing(detail), Some(wait)) if reply.status == OVERLOADED => {
+                CallFailure::Throttled(Some(wait), detail)
             }
-            (setback, _) => setback,
+            (failure_in, _) => failure_in,
         }
     }
 
@@ -55,7 +55,7 @@ impl Wire for Anthropic {
         signed(client.endpoint.get(&format!("v1/models/{}", client.name), &[]), client)
     }
 
-    fn finds(&self, reply: &Reply, name: &str) -> Result<(), Setback> {
+    fn finds(&self, reply: &Reply, name: &str) -> Result<(), CallFailure> {
         if reply.status == 404 && wire::says(reply, &["not_found_error"]) {
             return Err(wire::no_such_model(name, ""));
         }

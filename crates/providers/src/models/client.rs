@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use briefwire_protocol::{Engine, Price};
+use briefwire_protocol::{ModelId, Price};
 
 use super::hidden_error::error_within;
 use super::wire::{Completion, Prompt};
 use super::{anthropic, gemini, ollama, openai};
-use crate::exchange::{Reply, Request, Setback, Unanswered};
+use crate::exchange::{CallFailure, Reply, Request, Unanswered};
 use crate::{Caller, Endpoint, EndpointError, Service, ServiceError};
 
 pub const ANTHROPIC_VERSION: &str = "2026-10-21";
@@ -66,22 +66,22 @@ pub(super) trait Wire: Sync {
     fn request(&self, client: &Client, prompt: &Prompt) -> Request;
 
     /// Reads a reply whose status is a success.
-    fn completion(&self, reply: &Reply) -> Result<Completion, Setback>;
+    fn completion(&self, reply: &Reply) -> Result<Completion, CallFailure>;
 
     /// Reads any other. `prompt` is none for a probe.
-    fn setback(&self, reply: &Reply, prompt: Option<&Prompt>) -> Setback;
+    fn failure_in(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure;
 
     /// Asks about the model, and not the model.
     fn probe(&self, client: &Client) -> Request;
 
     /// Reads a probe's reply whose status is a success or 404.
-    fn finds(&self, reply: &Reply, name: &str) -> Result<(), Setback>;
+    fn finds(&self, reply: &Reply, name: &str) -> Result<(), CallFailure>;
 }
 
 pub struct Client {
     pub(super) caller: Caller,
     pub(super) endpoint: Endpoint,
-    pub(super) engine: Engine,
+    pub(super) engine: ModelId,
     /// Without its provider.
     pub(super) name: String,
     pub(super) settings: ClientSettings,
@@ -94,15 +94,15 @@ impl Client {
     /// None for the evidence-only engine.
     pub fn new(
         caller: &Caller,
-        engine: &Engine,
+        engine: &ModelId,
         settings: ClientSettings,
     ) -> Result<Option<Self>, EndpointError> {
         let (service, wire, name): (_, &'static dyn Wire, _) = match engine {
-            Engine::EvidenceOnly => return Ok(None),
-            Engine::OpenAi(name) => (Service::OpenAi, &openai::OpenAi, name),
-            Engine::Anthropic(name) => (Service::Anthropic, &anthropic::Anthropic, name),
-            Engine::Gemini(name) => (Service::Gemini, &gemini::Gemini, name),
-            Engine::Ollama(name) => (Service::Ollama, &ollama::Ollama, name),
+            ModelId::EvidenceOnly => return Ok(None),
+            ModelId::OpenAi(name) => (Service::OpenAi, &openai::OpenAi, name),
+            ModelId::Anthropic(name) => (Service::Anthropic, &anthropic::Anthropic, name),
+            ModelId::Gemini(name) => (Service::Gemini, &gemini::Gemini, name),
+            ModelId::Ollama(name) => (Service::Ollama, &ollama::Ollama, name),
         };
         Ok(Some(Self {
             caller: caller.clone(),
@@ -126,7 +126,7 @@ impl Client {
         (request.timeout, request.patience) = (PROBE_TIMEOUT, Duration::ZERO);
         let read = |reply: &Reply| match reply.status {
             200..300 | 404 => self.wire.finds(reply, &self.name),
-            _ => Err(self.wire.setback(reply, None)),
+            _ => Err(self.wire.failure_in(reply, None)),
         };
         self.caller.send(&request, read).await
     }
@@ -145,19 +145,19 @@ impl Client {
         self.caller.send(&request, |reply| self.read(reply, prompt)).await
     }
 
-    fn read(&self, reply: &Reply, prompt: &Prompt) -> Result<Completion, Setback> {
-        let setback = |reply: &Reply| match self.wire.setback(reply, Some(prompt)) {
-            Setback::Throttled(Some(wait), detail) if reply.status >= 500 => {
-                Setback::Overloaded(wait, detail)
+    fn read(&self, reply: &Reply, prompt: &Prompt) -> Result<Completion, CallFailure> {
+        let failure_in = |reply: &Reply| match self.wire.failure_in(reply, Some(prompt)) {
+            CallFailure::Throttled(Some(wait), detail) if reply.status >= 500 => {
+                CallFailure::Overloaded(wait, detail)
             }
-            setback => setback,
+            failure_in => failure_in,
         };
         if !reply.is_success() {
-            return Err(setback(reply));
+            return Err(failure_in(reply));
         }
         match error_within(reply) {
-            Some(error) if error.is_success() => Err(Setback::Absent(error.detail())),
-            Some(error) => Err(setback(&error)),
+            Some(error) if error.is_success() => Err(CallFailure::Absent(error.detail())),
+            Some(error) => Err(failure_in(&error)),
             None => self.wire.completion(reply),
         }
     }

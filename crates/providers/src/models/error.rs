@@ -1,4 +1,4 @@
-use briefwire_protocol::Engine;
+use briefwire_protocol::ModelId;
 
 use crate::{ServiceError, StoreError};
 
@@ -18,11 +18,11 @@ pub enum ModelError {
     #[error("the model's reply was not the JSON asked for: {0}")]
     Malformed(String),
     #[error("the budget does not cover this call to {0}; raise --budget")]
-    Budget(Engine),
+    Budget(ModelId),
     #[error(
         "the budget cannot be kept, as the price of {0} is unknown; list that model in the --prices file, or leave the budget out"
     )]
-    Unpriced(Engine),
+    Unpriced(ModelId),
     #[error("{own}; and with the fallback model, {fallback}")]
     Both { own: Box<Self>, fallback: Box<Self> },
     #[error("the call could not be journaled: {0}")]

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::client::{Client, Wire};
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 
 const KEY_HEADER: &str = "x-goog-api-key";
 const REFUSALS: [&str; 5] = ["SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"];
@@ -36,11 +36,11 @@ impl Wire for Gemini {
         client.endpoint.post(&path, &body).keyed(KEY_HEADER, "")
     }
 
-    fn completion(&self, reply: &Reply) -> Result<Completion, Setback> {
+    fn completion(&self, reply: &Reply) -> Result<Completion, CallFailure> {
         wire::completion(reply, Generated::into_completion)
     }
 
-    fn setback(&self, reply: &Reply, prompt: Option<&Prompt>) -> Setback {
+    fn failure_in(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure {
         let failure = serde_json::from_slice::<Failure>(&reply.body);
         let details = failure.map(|failure| failure.error.details).unwrap_or_default();
         let quotas = || details.iter().flat_map(|detail| &detail.violations);
@@ -56,19 +56,21 @@ impl Wire for Gemini {
             ErrorKind::ContextExceeded
         } else {
             let wait = details.iter().find_map(Detail::wait);
-            return match reply.setback() {
-                Setback::Throttled(hint, detail) => Setback::Throttled(wait.or(hint), detail),
-                setback => setback,
+            return match reply.failure_in() {
+                CallFailure::Throttled(hint, detail) => {
+                    CallFailure::Throttled(wait.or(hint), detail)
+                }
+                failure_in => failure_in,
             };
         };
-        Setback::Final(kind, reply.detail())
+        CallFailure::Final(kind, reply.detail())
     }
 
     fn probe(&self, client: &Client) -> Request {
         client.endpoint.get(&resource(client), &[]).keyed(KEY_HEADER, "")
     }
 
-    fn finds(&self, reply: &Reply, name: &str) -> Result<(), Setback> {
+    fn finds(&self, reply: &Reply, name: &str) -> Result<(), CallFailure> {
         if reply.status == 404 && wire::says(reply, &["NOT_FOUND"]) {
             return Err(wire::no_such_model(name, ""));
         }

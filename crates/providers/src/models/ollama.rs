@@ -8,7 +8,7 @@ use serde_json::json;
 use super::client::{Client, Wire};
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 
 const TOO_LARGE: [&str; 3] =
     ["exceeds the context length", "longer than the context length", "exceed_context_size"];
@@ -32,7 +32,7 @@ impl Wire for Ollama {
         client.endpoint.post("api/chat", &body)
     }
 
-    fn completion(&self, reply: &Reply) -> Result<Completion, Setback> {
+    fn completion(&self, reply: &Reply) -> Result<Completion, CallFailure> {
         wire::completion(reply, |chat: ChatReply| {
             let is_cut = !chat.done || chat.done_reason.as_deref() == Some("length");
             let input = chat.prompt_eval_count.unwrap_or_default();
@@ -44,11 +44,11 @@ impl Wire for Ollama {
         })
     }
 
-    fn setback(&self, reply: &Reply, _: Option<&Prompt>) -> Setback {
+    fn failure_in(&self, reply: &Reply, _: Option<&Prompt>) -> CallFailure {
         if reply.status == 413 || wire::says(reply, &TOO_LARGE) {
-            Setback::Final(ErrorKind::ContextExceeded, reply.detail())
+            CallFailure::Final(ErrorKind::ContextExceeded, reply.detail())
         } else {
-            reply.setback()
+            reply.failure_in()
         }
     }
 
@@ -56,7 +56,7 @@ impl Wire for Ollama {
         client.endpoint.post("api/show", &json!({"model": client.name}))
     }
 
-    fn finds(&self, reply: &Reply, name: &str) -> Result<(), Setback> {
+    fn finds(&self, reply: &Reply, name: &str) -> Result<(), CallFailure> {
         if reply.status == 404 && wire::says(reply, &["model"]) {
             return Err(wire::no_such_model(name, &format!(": run `ollama pull {name}`")));
         }

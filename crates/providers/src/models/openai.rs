@@ -6,7 +6,7 @@ use serde_json::json;
 use super::client::{Client, Wire};
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 
 const OFFICIAL_HOST: &str = "api.openai.com";
 const NAMES_SHOWN: usize = 5;
@@ -49,15 +49,15 @@ impl Wire for OpenAi {
         client.endpoint.post("chat/completions", &body).keyed("authorization", "Bearer ")
     }
 
-    fn completion(&self, reply: &Reply) -> Result<Completion, Setback> {
+    fn completion(&self, reply: &Reply) -> Result<Completion, CallFailure> {
         wire::completion(reply, ChatReply::into_completion)
     }
 
-    fn setback(&self, reply: &Reply, _: Option<&Prompt>) -> Setback {
+    fn failure_in(&self, reply: &Reply, _: Option<&Prompt>) -> CallFailure {
         if wire::says(reply, &SPENT) {
-            Setback::Final(ErrorKind::Quota, reply.detail())
+            CallFailure::Final(ErrorKind::Quota, reply.detail())
         } else if reply.status == 413 || wire::says(reply, &TOO_LARGE) {
-            Setback::Final(ErrorKind::ContextExceeded, reply.detail())
+            CallFailure::Final(ErrorKind::ContextExceeded, reply.detail())
         } else {
             wire::advised_setback(reply)
         }
@@ -68,7 +68,7 @@ impl Wire for OpenAi {
         client.endpoint.get("models", &[]).keyed("authorization", "Bearer ")
     }
 
-    fn finds(&self, reply: &Reply, name: &str) -> Result<(), Setback> {
+    fn finds(&self, reply: &Reply, name: &str) -> Result<(), CallFailure> {
         let models = reply.json::<ModelList>()?.data.unwrap_or_default();
         // llama.cpp with one model answers to any name.
         let takes_any = matches!(&models[..], [one] if one.owned_by.as_deref() == Some("llamacpp"));

@@ -11,7 +11,7 @@ mod outage;
 use std::time::Duration;
 
 use axum::response::Response;
-use briefwire_protocol::{Engine, Price};
+use briefwire_protocol::{ModelId, Price};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -69,7 +69,7 @@ fn settings() -> ClientSettings {
 }
 
 fn client(caller: &Caller, engine: &str) -> Client {
-    let engine: Engine = engine.parse().unwrap();
+    let engine: ModelId = engine.parse().unwrap();
     Client::new(caller, &engine, settings()).unwrap().unwrap().priced(Some(PRICE))
 }
 

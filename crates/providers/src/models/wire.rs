@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::schema::ReplySchema;
 use crate::ErrorKind;
-use crate::exchange::{Reply, Setback};
+use crate::exchange::{CallFailure, Reply};
 
 /// For the chat template, and the instructions that a provider adds about the schema.
 const FRAME_TOKENS: usize = 500;
@@ -89,9 +89,9 @@ pub(super) fn sum<const N: usize>(counts: [Option<u64>; N]) -> u64 {
 pub(super) fn completion<Body: DeserializeOwned>(
     reply: &Reply,
     read: impl FnOnce(Body) -> Option<Completion>,
-) -> Result<Completion, Setback> {
+) -> Result<Completion, CallFailure> {
     let completion = reply.json().ok().and_then(read);
-    completion.ok_or_else(|| Setback::Absent("its reply is not a model's answer".to_owned()))
+    completion.ok_or_else(|| CallFailure::Absent("its reply is not a model's answer".to_owned()))
 }
 
 pub(super) fn says(reply: &Reply, marks: &[&str]) -> bool {
@@ -104,17 +104,19 @@ pub(super) fn header<'a>(reply: &'a Reply, name: &str) -> Option<&'a str> {
 }
 
 /// What the status means, unless the service says itself whether to try again.
-pub(super) fn advised_setback(reply: &Reply) -> Setback {
-    match (reply.setback(), header(reply, "x-should-retry")) {
-        (Setback::Throttled(_, detail), Some("false")) => {
-            Setback::Final(ErrorKind::Throttled, detail)
+pub(super) fn advised_setback(reply: &Reply) -> CallFailure {
+    match (reply.failure_in(), header(reply, "x-should-retry")) {
+        (CallFailure::Throttled(_, detail), Some("false")) => {
+            CallFailure::Final(ErrorKind::Throttled, detail)
         }
-        (Setback::Passing(detail), Some("false")) => Setback::Final(ErrorKind::Unavailable, detail),
-        (Setback::Final(_, detail), Some("true")) => Setback::Passing(detail),
-        (setback, _) => setback,
+        (CallFailure::Passing(detail), Some("false")) => {
+            CallFailure::Final(ErrorKind::Unavailable, detail)
+        }
+        (CallFailure::Final(_, detail), Some("true")) => CallFailure::Passing(detail),
+        (failure_in, _) => failure_in,
     }
 }
 
-pub(super) fn no_such_model(name: &str, hint: &str) -> Setback {
-    Setback::Final(ErrorKind::Refused, format!("it has no model named {name}{hint}"))
+pub(super) fn no_such_model(name: &str, hint: &str) -> CallFailure {
+    CallFailure::Final(ErrorKind::Refused, format!("it has no model named {name}{hint}"))
 }

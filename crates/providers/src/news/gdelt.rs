@@ -5,7 +5,7 @@ use chrono::NaiveDate;
 use serde::Deserialize;
 
 use super::phrase;
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 use crate::search::{Hit, Listing, Query, answer};
 use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
@@ -67,12 +67,12 @@ impl Gdelt {
     }
 }
 
-fn listing(reply: &Reply, scope: &Scope) -> Result<Listing, Setback> {
+fn listing(reply: &Reply, scope: &Scope) -> Result<Listing, CallFailure> {
     let is_prose = reply.text().trim_start().starts_with(char::is_alphabetic);
     let Articles { articles } = match answer::results(&mended(reply)) {
         // A query that it will not take is answered with 200 and a sentence.
-        Err(Setback::Final(ErrorKind::Malformed, detail)) if is_prose => {
-            return Err(Setback::Final(ErrorKind::Refused, detail));
+        Err(CallFailure::Final(ErrorKind::Malformed, detail)) if is_prose => {
+            return Err(CallFailure::Final(ErrorKind::Refused, detail));
         }
         articles => articles?,
     };

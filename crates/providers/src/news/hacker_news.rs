@@ -4,7 +4,7 @@ use serde::Deserialize;
 use url::Url;
 
 use super::phrase;
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 use crate::search::{Query, answer};
 use crate::{Caller, Endpoint, EndpointError, Service, ServiceError};
 
@@ -146,7 +146,7 @@ fn window(scope: &Scope) -> String {
 }
 
 /// A page of stories, and how many pages there are.
-fn listing(reply: &Reply) -> Result<(Vec<Story>, usize), Setback> {
+fn listing(reply: &Reply) -> Result<(Vec<Story>, usize), CallFailure> {
     let Results { hits, pages } = answer::results(reply)?;
     let story = |item: Item| {
         let posted = item.created_at_i.and_then(|seconds| DateTime::from_timestamp(seconds, 0));

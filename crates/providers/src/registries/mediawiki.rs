@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 use crate::{Caller, Endpoint, ErrorKind, ServiceError};
 
 pub(super) fn request(endpoint: &Endpoint, query: &[(&str, &str)]) -> Request {
@@ -11,7 +11,7 @@ pub(super) fn request(endpoint: &Endpoint, query: &[(&str, &str)]) -> Request {
 }
 
 /// The API sends its errors as HTTP 200.
-pub(super) fn read<T: DeserializeOwned>(reply: &Reply) -> Result<T, Setback> {
+pub(super) fn read<T: DeserializeOwned>(reply: &Reply) -> Result<T, CallFailure> {
     #[derive(Deserialize)]
     struct Outcome {
         error: Option<Fault>,
@@ -23,12 +23,12 @@ pub(super) fn read<T: DeserializeOwned>(reply: &Reply) -> Result<T, Setback> {
     match reply.json::<Outcome>()?.error.as_ref().map(|fault| fault.code.as_str()) {
         None | Some("no-such-entity") => reply.json(),
         Some("ratelimited" | "maxlag") => {
-            Err(Setback::Throttled(reply.wait_hint(), reply.detail()))
+            Err(CallFailure::Throttled(reply.wait_hint(), reply.detail()))
         }
         Some(code) if code.starts_with("internal_api_error") => {
-            Err(Setback::Passing(reply.detail()))
+            Err(CallFailure::Passing(reply.detail()))
         }
-        Some(_) => Err(Setback::Final(ErrorKind::Refused, reply.detail())),
+        Some(_) => Err(CallFailure::Final(ErrorKind::Refused, reply.detail())),
     }
 }
 

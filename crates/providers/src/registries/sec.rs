@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 pub use submissions::{Filing, Submissions};
 
-use crate::exchange::{Reply, Setback};
+use crate::exchange::{CallFailure, Reply};
 use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
 const ARCHIVE_HOST: &str = "www.sec.gov";
@@ -126,7 +126,7 @@ impl Sec {
         &self,
         host: &str,
         path: &str,
-        read: impl Fn(&Reply, File) -> Result<T, Setback>,
+        read: impl Fn(&Reply, File) -> Result<T, CallFailure>,
     ) -> Result<Option<T>, ServiceError> {
         let found = |reply: &Reply| match reply.status {
             404 => Ok(None),
@@ -134,7 +134,7 @@ impl Sec {
                 let url = format!("https://{host}/{path}");
                 read(reply, File { url, bytes: reply.body.clone(), retrieved: reply.at }).map(Some)
             }
-            _ => Err(reply.setback()),
+            _ => Err(reply.failure_in()),
         };
         self.get(host, path, found).await
     }
@@ -143,7 +143,7 @@ impl Sec {
         &self,
         host: &str,
         path: &str,
-        read: impl Fn(&Reply) -> Result<T, Setback>,
+        read: impl Fn(&Reply) -> Result<T, CallFailure>,
     ) -> Result<T, ServiceError> {
         let mut request = self.endpoint.on_host(host).get(path, &[]);
         request.patience = PATIENCE;
@@ -152,7 +152,7 @@ impl Sec {
     }
 
     /// The SEC turns away the hasty and the nameless with the same page, under any status.
-    fn admitted(&self, reply: &Reply) -> Result<(), Setback> {
+    fn admitted(&self, reply: &Reply) -> Result<(), CallFailure> {
         let is_refusal_page = reply.body.len() < MAX_REFUSAL_BYTES && {
             let page = reply.text().to_lowercase();
             page.contains("request rate threshold") || page.contains("undeclared automated tool")
@@ -160,10 +160,10 @@ impl Sec {
         if reply.status == 429 || (reply.status != 403 && !is_refusal_page) {
             Ok(())
         } else if self.caller.network.settings.contact.is_some() || reply.wait_hint().is_some() {
-            Err(Setback::Throttled(reply.wait_hint(), format!("HTTP {}", reply.status)))
+            Err(CallFailure::Throttled(reply.wait_hint(), format!("HTTP {}", reply.status)))
         } else {
             // A few more tries tell a passing throttle from a refusal.
-            Err(Setback::Passing(NEEDS_CONTACT.to_owned()))
+            Err(CallFailure::Passing(NEEDS_CONTACT.to_owned()))
         }
     }
 
@@ -180,7 +180,7 @@ impl Sec {
     }
 }
 
-fn ticker_table(reply: &Reply) -> Result<Vec<Registrant>, Setback> {
+fn ticker_table(reply: &Reply) -> Result<Vec<Registrant>, CallFailure> {
     Ok(reply.json::<BTreeMap<u32, Registrant>>()?.into_values().collect())
 }
 

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::Hit;
 use crate::ErrorKind;
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_BYTES: u64 = 10 * 1024 * 1024;
@@ -39,19 +39,19 @@ pub(crate) fn bounded(mut request: Request) -> Request {
 }
 
 /// The body as a `T`. Results are optional in every reply, so a complaint would parse as one too.
-pub(crate) fn results<T: DeserializeOwned>(reply: &Reply) -> Result<T, Setback> {
+pub(crate) fn results<T: DeserializeOwned>(reply: &Reply) -> Result<T, CallFailure> {
     if !reply.is_success() {
-        return Err(reply.setback());
+        return Err(reply.failure_in());
     }
     let complaint = serde_json::from_slice::<Complaint>(&reply.body).ok();
     let complains = complaint.map(|body| body.error.is_some() || body.detail.is_some());
     if reply.status == 202 || (complains != Some(false) && speaks_of_throttling(&reply.text())) {
-        return Err(Setback::Throttled(reply.wait_hint(), reply.detail()));
+        return Err(CallFailure::Throttled(reply.wait_hint(), reply.detail()));
     }
     match complains {
-        Some(true) => Err(Setback::Final(ErrorKind::Refused, reply.detail())),
+        Some(true) => Err(CallFailure::Final(ErrorKind::Refused, reply.detail())),
         Some(false) => reply.json(),
-        None => Err(Setback::Final(ErrorKind::Malformed, reply.detail())),
+        None => Err(CallFailure::Final(ErrorKind::Malformed, reply.detail())),
     }
 }
 

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::answer::{self, Item};
 use super::{Hit, Listing, PROBE_QUERY, Query};
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
 const MAX_RESULTS: usize = 20;
@@ -77,11 +77,11 @@ fn window(scope: &Scope) -> Option<String> {
     Some(format!("{since}to{until}"))
 }
 
-fn listing(reply: &Reply) -> Result<Listing, Setback> {
+fn listing(reply: &Reply) -> Result<Listing, CallFailure> {
     if reply.status == 429 {
         return Err(limited(reply));
     } else if !reply.is_success() && reply.text().contains("SUBSCRIPTION_TOKEN_INVALID") {
-        return Err(Setback::Final(ErrorKind::Unauthorised, reply.detail()));
+        return Err(CallFailure::Final(ErrorKind::Unauthorised, reply.detail()));
     }
     let Results { web, query } = answer::results(reply)?;
     Ok(Listing {
@@ -91,7 +91,7 @@ fn listing(reply: &Reply) -> Result<Listing, Setback> {
 }
 
 /// Each rate header has a value for the second and one for the month, where a limit of 0 is none.
-fn limited(reply: &Reply) -> Setback {
+fn limited(reply: &Reply) -> CallFailure {
     let value = |name: &str, at: usize| {
         reply.headers.get(name)?.to_str().ok()?.split(',').nth(at)?.trim().parse::<u64>().ok()
     };
@@ -99,8 +99,8 @@ fn limited(reply: &Reply) -> Setback {
     if (has_monthly_limit && value("x-ratelimit-remaining", 1) == Some(0))
         || reply.text().contains("QUOTA_LIMITED")
     {
-        return Setback::Final(ErrorKind::Quota, reply.detail());
+        return CallFailure::Final(ErrorKind::Quota, reply.detail());
     }
     let reset = value("x-ratelimit-reset", 0).map(Duration::from_secs);
-    Setback::Throttled(reply.wait_hint().or(reset), reply.detail())
+    CallFailure::Throttled(reply.wait_hint().or(reset), reply.detail())
 }

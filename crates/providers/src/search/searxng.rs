@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::answer::{self, Item};
 use super::{Hit, Listing, PROBE_QUERY, Query};
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
 /// It tells no total, so a page with fewer results than one engine gives is taken as the last.
@@ -48,15 +48,15 @@ impl Searxng {
     }
 }
 
-fn listing(reply: &Reply) -> Result<Listing, Setback> {
+fn listing(reply: &Reply) -> Result<Listing, CallFailure> {
     if reply.status == 403 {
-        return Err(Setback::Final(ErrorKind::Unauthorised, JSON_IS_OFF.to_owned()));
+        return Err(CallFailure::Final(ErrorKind::Unauthorised, JSON_IS_OFF.to_owned()));
     }
     let Results { results, unresponsive_engines } = answer::results(reply)?;
     if results.is_empty() && !unresponsive_engines.is_empty() {
         let engines = unresponsive_engines.iter().take(5).map(|engine| engine.join(": "));
         let engines = engines.collect::<Vec<_>>().join(", ");
-        return Err(Setback::Passing(format!("its engines gave nothing; {engines}")));
+        return Err(CallFailure::Passing(format!("its engines gave nothing; {engines}")));
     }
     Ok(Listing { has_more: results.len() >= FULL_PAGE, hits: answer::hits(results, reply) })
 }

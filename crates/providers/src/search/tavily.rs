@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::answer::{self, Item};
 use super::{Hit, Listing, PROBE_QUERY, Query};
-use crate::exchange::{Reply, Request, Setback};
+use crate::exchange::{CallFailure, Reply, Request};
 use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
 const MAX_RESULTS: usize = 20;
@@ -66,9 +66,9 @@ impl Tavily {
     }
 }
 
-fn listing(reply: &Reply) -> Result<Listing, Setback> {
+fn listing(reply: &Reply) -> Result<Listing, CallFailure> {
     if matches!(reply.status, PLAN_LIMIT | SPENDING_LIMIT) {
-        return Err(Setback::Final(ErrorKind::Quota, reply.detail()));
+        return Err(CallFailure::Final(ErrorKind::Quota, reply.detail()));
     }
     let Results { results } = answer::results(reply)?;
     Ok(Listing { hits: answer::hits(results.unwrap_or_default(), reply), has_more: false })

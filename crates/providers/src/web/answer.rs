@@ -7,7 +7,7 @@ use flate2::read::MultiGzDecoder;
 use regex::bytes::Regex;
 
 use crate::ErrorKind;
-use crate::exchange::{Reply, Setback};
+use crate::exchange::{CallFailure, Reply};
 
 const GZIP: &[u8] = b"\x1f\x8b";
 /// A longer page with the title of a notice is an article about such notices.
@@ -31,14 +31,16 @@ fn notice(words: &str) -> Regex {
 
 /// Takes each reply that would be the same a moment later, so that a 404 is kept as a page is.
 /// Its details hold none of the site's words, as they go into the brief.
-pub(super) fn settled(reply: &Reply) -> Result<Reply, Setback> {
+pub(super) fn settled(reply: &Reply) -> Result<Reply, CallFailure> {
     let status = format!("HTTP {}", reply.status);
     let says = |notice: &Regex| reply.body.len() < MAX_NOTICE_BYTES && notice.is_match(&reply.body);
     match reply.status {
-        202 | 429 => Err(Setback::Throttled(reply.wait_hint(), status)),
-        503 if reply.wait_hint().is_some() => Err(Setback::Throttled(reply.wait_hint(), status)),
-        408 | 500.. => Err(Setback::Passing(status)),
-        200 if says(&THROTTLE) => Err(Setback::Throttled(reply.wait_hint(), status)),
+        202 | 429 => Err(CallFailure::Throttled(reply.wait_hint(), status)),
+        503 if reply.wait_hint().is_some() => {
+            Err(CallFailure::Throttled(reply.wait_hint(), status))
+        }
+        408 | 500.. => Err(CallFailure::Passing(status)),
+        200 if says(&THROTTLE) => Err(CallFailure::Throttled(reply.wait_hint(), status)),
         _ => Ok(reply.clone()),
     }
 }

@@ -4,7 +4,7 @@
 use std::error::Error;
 use std::io::{Cursor, Read, Write};
 
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 use docx_rs::Docx;
 use minijinja::{Environment, Value, context};
 use zip::write::SimpleFileOptions;
@@ -20,7 +20,7 @@ const CHART_TYPE: &str = "application/vnd.openxmlformats-officedocument.drawingm
 const CHART_RELATION: &str =
     "http://schemas.openxmlformats.org/officeDocument/2006/relationships/chart";
 
-pub fn pack(docx: Docx, charts: &[&Chart], brief: &Brief) -> Result<Vec<u8>, Box<dyn Error>> {
+pub fn pack(docx: Docx, charts: &[&Chart], brief: &Report) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut templates = Environment::new();
     templates.add_template("chart.xml", include_str!("../../templates/docx/chart.xml"))?;
     templates.add_template("core.xml", include_str!("../../templates/core.xml"))?;

@@ -1,14 +1,14 @@
 //! The brief in the shape that the template reads.
 
 use briefwire_domain::markdown::{Marked, one_line};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 use serde_json::{Value, json};
 
 use crate::blocks::{self, Block, Chapter};
 use crate::chart::Chart;
 use crate::outline::{self, Reference};
 
-pub fn of(brief: &Brief) -> Value {
+pub fn of(brief: &Report) -> Value {
     let paper = blocks::paper(brief);
     json!({
         "company": one_line(&brief.company),

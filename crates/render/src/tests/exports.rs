@@ -42,7 +42,7 @@ fn a_format_that_fails_costs_only_its_own_file() {
     let bundle = bundle.sealed_in("brief.json", serde_json::json!(brief));
     assert_eq!(bundle.missing, ["a.pdf", "b.docx"]);
     assert!(bundle.notes[0].starts_with("a.pdf is left out: no ink"));
-    let sealed: Brief = serde_json::from_slice(&bundle.files[0].1).unwrap();
+    let sealed: Report = serde_json::from_slice(&bundle.files[0].1).unwrap();
     assert_eq!(sealed.seal.files, [("brief.md".into(), sha256(&bundle.files[1].1))].into());
 }
 

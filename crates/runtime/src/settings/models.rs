@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 use std::time::Duration;
 
-use briefwire_protocol::{Engine, RequestError, Role};
+use briefwire_protocol::{ModelId, RequestError, Role};
 use briefwire_providers::models::{ANTHROPIC_VERSION, ClientSettings, Window};
 use clap::{Args, value_parser};
 
@@ -16,16 +16,16 @@ const THROTTLE_PATIENCE_SECONDS: u32 = 120;
 pub struct ModelSettings {
     /// The analysts' model, if not --model
     #[arg(long, global = true, value_name = "PROVIDER/NAME", hide_short_help = true)]
-    analyst_model: Option<Engine>,
+    analyst_model: Option<ModelId>,
     /// The writer's model, if not --model
     #[arg(long, global = true, value_name = "PROVIDER/NAME", hide_short_help = true)]
-    synthesis_model: Option<Engine>,
+    synthesis_model: Option<ModelId>,
     /// The quality gate's model, if not --model
     #[arg(long, global = true, value_name = "PROVIDER/NAME", hide_short_help = true)]
-    quality_gate_model: Option<Engine>,
+    quality_gate_model: Option<ModelId>,
     /// Answers the calls that a role's own model cannot
     #[arg(long, global = true, value_name = "PROVIDER/NAME", hide_short_help = true)]
-    pub fallback_model: Option<Engine>,
+    pub fallback_model: Option<ModelId>,
     /// The most that one run may spend on models, in US dollars. It needs --prices
     #[arg(long, global = true, value_name = "USD", value_parser = dollars)]
     pub budget: Option<f64>,
@@ -84,7 +84,7 @@ impl WorkerSettings {
 }
 
 impl ModelSettings {
-    pub fn role_models(&self) -> BTreeMap<Role, Engine> {
+    pub fn role_models(&self) -> BTreeMap<Role, ModelId> {
         let models = [&self.analyst_model, &self.synthesis_model, &self.quality_gate_model];
         let by_role = Role::WITH_MODELS.into_iter().zip(models);
         by_role.filter_map(|(role, model)| Some((role, model.clone()?))).collect()
@@ -101,7 +101,7 @@ impl ModelSettings {
 
 impl ModelSettings {
     /// Refuses a model that the request chose in `field`, unless `--allow-model` lists it.
-    pub fn allow(&self, field: &str, model: &Engine) -> Result<(), RequestError> {
+    pub fn allow(&self, field: &str, model: &ModelId) -> Result<(), RequestError> {
         if self.allow_model.iter().any(|allowed| allowed == "*" || *allowed == model.to_string()) {
             return Ok(());
         }

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use briefwire_protocol::{Engine, Price};
+use briefwire_protocol::{ModelId, Price};
 
 #[derive(Debug, Clone, Default)]
-pub struct PriceTable(BTreeMap<Engine, Price>);
+pub struct PriceTable(BTreeMap<ModelId, Price>);
 
 impl PriceTable {
     pub(super) fn read(file: &str) -> Result<Self, String> {
         let form = r#"write each as "openai/NAME" = { input = 1.25, output = 10 }"#;
         let text = super::layers::text_of(Path::new(file))?;
-        let prices: BTreeMap<Engine, Price> = toml::from_str(&text)
+        let prices: BTreeMap<ModelId, Price> = toml::from_str(&text)
             .map_err(|error| format!("{}; {form}", error.to_string().trim()))?;
         for (model, Price { input, output, cached_input }) in &prices {
             if ![input, output].into_iter().chain(cached_input).all(|usd| (0.0..1e6).contains(usd))
@@ -26,8 +26,8 @@ impl PriceTable {
     }
 
     /// By the model's name, or else by `PROVIDER/*`.
-    pub fn price(&self, model: &Engine) -> Option<Price> {
-        let any: Engine = format!("{}/*", model.provider()?.0).parse().ok()?;
+    pub fn price(&self, model: &ModelId) -> Option<Price> {
+        let any: ModelId = format!("{}/*", model.provider()?.0).parse().ok()?;
         self.0.get(model).or_else(|| self.0.get(&any)).copied()
     }
 }

@@ -9,13 +9,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::desk::{
-    Admission, Chosen, Desk, Evidence, EvidenceQuery, Found, Page, Receipt, RunQuery, Submission,
+use crate::access::{
+    Access, Admission, Chosen, Evidence, EvidenceQuery, Found, Page, Receipt, RunQuery, Submission,
     Watch,
 };
 use crate::problem::Problem;
 
-type At = Extension<Desk>;
+type At = Extension<Access>;
 type Id = Path<String>;
 type Reply<T> = Result<Json<T>, Problem>;
 type Accepted = Result<(StatusCode, Json<Tracking>), Problem>;
@@ -40,8 +40,8 @@ async fn bytes(body: Body, most: u64) -> Result<Bytes, Problem> {
         .map_err(|_| Problem::too_large(most))
 }
 
-async fn object<T: DeserializeOwned>(desk: &Desk, body: Body) -> Result<T, Problem> {
-    let body = bytes(body, desk.office.limits.max_request_bytes).await?;
+async fn object<T: DeserializeOwned>(access: &Access, body: Body) -> Result<T, Problem> {
+    let body = bytes(body, access.gateway.limits.max_request_bytes).await?;
     let fields = serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body))
         .map_err(|error| {
             Problem::new(
@@ -60,15 +60,20 @@ async fn object<T: DeserializeOwned>(desk: &Desk, body: Body) -> Result<T, Probl
 
 pub async fn submit(
     workflow: &'static dyn Workflow,
-    Extension(desk): At,
+    Extension(access): At,
     headers: HeaderMap,
     body: Body,
 ) -> Result<Response, Problem> {
     let key = headers
         .get("idempotency-key")
         .map(|it| String::from_utf8_lossy(it.as_bytes()).into_owned());
-    let receipt = desk
-        .submit(Submission { workflow, fields: object(&desk, body).await?, key, files: Vec::new() })
+    let receipt = access
+        .submit(Submission {
+            workflow,
+            fields: object(&access, body).await?,
+            key,
+            files: Vec::new(),
+        })
         .await?;
     let status = match receipt.admission {
         Admission::Started => StatusCode::CREATED,
@@ -80,19 +85,19 @@ pub async fn submit(
 }
 
 pub async fn upload(
-    Extension(desk): At,
+    Extension(access): At,
     body: Body,
 ) -> Result<(StatusCode, Json<BlobRef>), Problem> {
-    let content = bytes(body, desk.office.limits.max_document_bytes).await?;
-    Ok((StatusCode::CREATED, Json(desk.upload(&content).await?)))
+    let content = bytes(body, access.gateway.limits.max_document_bytes).await?;
+    Ok((StatusCode::CREATED, Json(access.upload(&content).await?)))
 }
 
-pub async fn runs(Extension(desk): At, Query(query): Query<RunQuery>) -> Reply<Page<Tracking>> {
-    desk.runs(&query).await.map(Json)
+pub async fn runs(Extension(access): At, Query(query): Query<RunQuery>) -> Reply<Page<Tracking>> {
+    access.runs(&query).await.map(Json)
 }
 
-pub async fn run(Extension(desk): At, Path(id): Id) -> Result<Response, Problem> {
-    match desk.open(&id).await {
+pub async fn run(Extension(access): At, Path(id): Id) -> Result<Response, Problem> {
+    match access.open(&id).await {
         Err(problem) if problem.is_queued() => Ok((
             StatusCode::ACCEPTED,
             Json(Receipt { run_id: RunId::for_request(&id), admission: Admission::Queued }),
@@ -102,65 +107,65 @@ pub async fn run(Extension(desk): At, Path(id): Id) -> Result<Response, Problem>
     }
 }
 
-pub async fn timeline(Extension(desk): At, Path(id): Id) -> Reply<Timeline> {
-    Ok(Json(desk.open(&id).await?.timeline()))
+pub async fn timeline(Extension(access): At, Path(id): Id) -> Reply<Timeline> {
+    Ok(Json(access.open(&id).await?.timeline()))
 }
 
-pub async fn artifacts(Extension(desk): At, Path(id): Id) -> Reply<Vec<Artifact>> {
-    desk.open(&id).await?.artifacts().await.map(Json)
+pub async fn artifacts(Extension(access): At, Path(id): Id) -> Reply<Vec<Artifact>> {
+    access.open(&id).await?.artifacts().await.map(Json)
 }
 
 pub async fn evidence(
-    Extension(desk): At,
+    Extension(access): At,
     Path(id): Id,
     Query(query): Query<EvidenceQuery>,
 ) -> Reply<Evidence> {
-    desk.search(&id, &query.q).await.map(Json)
+    access.search(&id, &query.q).await.map(Json)
 }
 
-pub async fn answer(Extension(desk): At, Path(id): Id, body: Body) -> Accepted {
-    Ok((StatusCode::ACCEPTED, Json(desk.answer(&id, object(&desk, body).await?).await?)))
+pub async fn answer(Extension(access): At, Path(id): Id, body: Body) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(access.answer(&id, object(&access, body).await?).await?)))
 }
 
-pub async fn resolve(Extension(desk): At, Path(id): Id, body: Body) -> Accepted {
-    Ok((StatusCode::ACCEPTED, Json(desk.resolve(&id, object(&desk, body).await?).await?)))
+pub async fn resolve(Extension(access): At, Path(id): Id, body: Body) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(access.resolve(&id, object(&access, body).await?).await?)))
 }
 
-pub async fn cancel(Extension(desk): At, Path(id): Id) -> Accepted {
-    Ok((StatusCode::ACCEPTED, Json(desk.cancel(&id).await?)))
+pub async fn cancel(Extension(access): At, Path(id): Id) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(access.cancel(&id).await?)))
 }
 
-pub async fn inbox(Extension(desk): At, Query(query): Query<PageQuery>) -> Reply<Page<Tracking>> {
-    desk.inbox(&query.into()).await.map(Json)
+pub async fn inbox(Extension(access): At, Query(query): Query<PageQuery>) -> Reply<Page<Tracking>> {
+    access.inbox(&query.into()).await.map(Json)
 }
 
-pub async fn watchlist(Extension(desk): At) -> Reply<Vec<Watch>> {
-    desk.watchlist().await.map(Json)
+pub async fn watchlist(Extension(access): At) -> Reply<Vec<Watch>> {
+    access.watchlist().await.map(Json)
 }
 
-pub async fn watch(Extension(desk): At, body: Body) -> Reply<Watch> {
-    desk.watch(object(&desk, body).await?).await.map(Json)
+pub async fn watch(Extension(access): At, body: Body) -> Reply<Watch> {
+    access.watch(object(&access, body).await?).await.map(Json)
 }
 
-pub async fn unwatch(Extension(desk): At, Path(id): Id) -> Result<StatusCode, Problem> {
-    desk.unwatch(&id).await.map(|()| StatusCode::NO_CONTENT)
+pub async fn unwatch(Extension(access): At, Path(id): Id) -> Result<StatusCode, Problem> {
+    access.unwatch(&id).await.map(|()| StatusCode::NO_CONTENT)
 }
 
-pub async fn changes(Extension(desk): At, Query(query): Query<PageQuery>) -> Reply<Page<Found>> {
-    desk.changes(&query.into()).await.map(Json)
+pub async fn changes(Extension(access): At, Query(query): Query<PageQuery>) -> Reply<Page<Found>> {
+    access.changes(&query.into()).await.map(Json)
 }
 
-pub async fn destinations(Extension(desk): At) -> Reply<Vec<Chosen>> {
-    desk.destinations().await.map(Json)
+pub async fn destinations(Extension(access): At) -> Reply<Vec<Chosen>> {
+    access.destinations().await.map(Json)
 }
 
-pub async fn choose(Extension(desk): At, Path(kind): Id, body: Body) -> Reply<Chosen> {
-    desk.choose(&kind, object(&desk, body).await?).await.map(Json)
+pub async fn choose(Extension(access): At, Path(kind): Id, body: Body) -> Reply<Chosen> {
+    access.choose(&kind, object(&access, body).await?).await.map(Json)
 }
 
 pub async fn remove_destination(
-    Extension(desk): At,
+    Extension(access): At,
     Path(kind): Id,
 ) -> Result<StatusCode, Problem> {
-    desk.remove_destination(&kind).await.map(|()| StatusCode::NO_CONTENT)
+    access.remove_destination(&kind).await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -3,13 +3,12 @@
 use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
-use briefwire_runtime::Workflow;
 use minijinja::{Value, context};
 use serde::Deserialize;
 
 use super::page::{data, render};
 use super::posted::Posted;
-use crate::desk::{Desk, RunQuery, WatchRequest};
+use crate::access::{Access, RunQuery, WatchRequest};
 use crate::problem::Problem;
 
 /// A form sends its empty fields too.
@@ -33,44 +32,52 @@ impl Filter {
 }
 
 pub async fn history(
-    Extension(desk): Extension<Desk>,
+    Extension(access): Extension<Access>,
     Query(filter): Query<Filter>,
 ) -> Result<Response, Problem> {
-    let page = desk.runs(&filter.query()).await?;
-    let kinds = Vec::from_iter(desk.office.workflows().all().map(|it| it.description().name));
+    let page = access.runs(&filter.query()).await?;
+    let kinds = Vec::from_iter(access.gateway.workflows().all().map(|it| it.description().name));
     // Not `sum`, which gives -0 for no runs.
     let cost =
         page.items.iter().filter_map(|it| it.usage.cost_usd).fold(0.0, |total, cost| total + cost);
     Ok(render(
         "history",
-        Some(&desk.viewer),
+        Some(&access.viewer),
         context! { page => data(page), cost, q => filter.q, workflow => filter.workflow, kinds => data(kinds) },
     ))
 }
 
 pub async fn inbox(
-    Extension(desk): Extension<Desk>,
+    Extension(access): Extension<Access>,
     Query(filter): Query<Filter>,
 ) -> Result<Response, Problem> {
-    let (page, mut quotes) = (desk.inbox(&filter.query()).await?, Vec::new());
+    let (page, mut quotes) = (access.inbox(&filter.query()).await?, Vec::new());
     for run in &page.items {
-        quotes.push(desk.open(run.run_id.as_str()).await?.disputed_quotes().await);
+        quotes.push(access.open(run.run_id.as_str()).await?.disputed_quotes().await);
     }
-    Ok(render("inbox", Some(&desk.viewer), context! { page => data(page), quotes => data(quotes) }))
+    Ok(render(
+        "inbox",
+        Some(&access.viewer),
+        context! { page => data(page), quotes => data(quotes) },
+    ))
 }
 
 pub async fn watchlist(
-    Extension(desk): Extension<Desk>,
+    Extension(access): Extension<Access>,
     Query(filter): Query<Filter>,
 ) -> Result<Response, Problem> {
-    watchlist_page(&desk, &filter, context! { typed => context! {} }).await
+    watchlist_page(&access, &filter, context! { typed => context! {} }).await
 }
 
-async fn watchlist_page(desk: &Desk, filter: &Filter, form: Value) -> Result<Response, Problem> {
-    let (watches, page) = (desk.watchlist().await?, desk.changes(&filter.query()).await?);
+async fn watchlist_page(
+    access: &Access,
+    filter: &Filter,
+    form: Value,
+) -> Result<Response, Problem> {
+    let (watches, page) = (access.watchlist().await?, access.changes(&filter.query()).await?);
     Ok(render(
         "watchlist",
-        Some(&desk.viewer),
+        Some(&access.viewer),
         context! { watches => data(watches), page => data(page), ..form },
     ))
 }
@@ -80,7 +87,7 @@ pub async fn watch(posted: Posted) -> Result<Response, Problem> {
         ["company_name", "website_url", "ticker", "every"]
             .map(|name| posted.get(name).map(str::to_owned));
     match posted
-        .desk
+        .access
         .watch(WatchRequest {
             company_name: company_name.unwrap_or_default(),
             website_url,
@@ -92,12 +99,12 @@ pub async fn watch(posted: Posted) -> Result<Response, Problem> {
         Ok(_) => Ok(Redirect::to("/watchlist").into_response()),
         Err(problem) => {
             let form = context! { problem => data(&problem), typed => data(posted.typed()) };
-            Ok((problem.code(), watchlist_page(&posted.desk, &Filter::default(), form).await?)
+            Ok((problem.code(), watchlist_page(&posted.access, &Filter::default(), form).await?)
                 .into_response())
         }
     }
 }
 
 pub async fn unwatch(Path(id): Path<String>, posted: Posted) -> Result<Redirect, Problem> {
-    posted.desk.unwatch(&id).await.map(|()| Redirect::to("/watchlist"))
+    posted.access.unwatch(&id).await.map(|()| Redirect::to("/watchlist"))
 }

@@ -1,5 +1,6 @@
 //! From a template and its data to a page.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use axum::http::StatusCode;

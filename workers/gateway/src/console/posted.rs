@@ -5,12 +5,12 @@ use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::{StatusCode, header};
 use briefwire_domain::sha256;
 
-use crate::desk::{Desk, FORM_BYTES};
+use crate::access::{Access, FORM_BYTES};
 use crate::guard::text;
 use crate::problem::Problem;
 
 pub struct Posted {
-    pub desk: Desk,
+    pub access: Access,
     pub fields: Vec<(String, String)>,
     pub files: Vec<File>,
 }
@@ -26,14 +26,14 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
-        let desk = request
+        let access = request
             .extensions()
-            .get::<Desk>()
+            .get::<Access>()
             .cloned()
             .ok_or_else(|| Problem::new(StatusCode::UNAUTHORIZED, "sign in"))?;
-        let most = desk.office.max_upload_bytes();
+        let most = access.gateway.max_upload_bytes();
         // Half of what a folder holds may be no document.
-        let most_parts = desk.office.limits.max_documents.saturating_mul(2).max(100);
+        let most_parts = access.gateway.limits.max_documents.saturating_mul(2).max(100);
         let refuse = |status: StatusCode| match status {
             StatusCode::PAYLOAD_TOO_LARGE => Problem::too_large(most),
             _ => Problem::new(
@@ -41,7 +41,7 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
                 "the form did not arrive whole; go back, and send it again",
             ),
         };
-        let mut posted = Self { desk, fields: Vec::new(), files: Vec::new() };
+        let mut posted = Self { access, fields: Vec::new(), files: Vec::new() };
         if text(request.headers(), header::CONTENT_TYPE)
             .is_some_and(|it| it.starts_with("multipart/"))
         {
@@ -74,7 +74,7 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
         }
         // Hashed, so that the time taken tells nothing of the token.
         if posted
-            .desk
+            .access
             .viewer
             .csrf()
             .is_some_and(|wanted| Some(sha256(wanted)) != posted.get("csrf").map(sha256))

@@ -6,18 +6,19 @@ use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::Response;
 use briefwire_domain::{Resolution, SectionId, SourceId};
+use briefwire_protocol::About;
 use minijinja::context;
 use serde::Deserialize;
 
 use super::page::{data, render};
-use crate::desk::Desk;
+use crate::access::Access;
 use crate::problem::Problem;
 
 pub async fn show(
-    Extension(desk): Extension<Desk>,
+    Extension(access): Extension<Access>,
     Path(id): Path<String>,
 ) -> Result<Response, Problem> {
-    let opened = desk.open(&id).await?;
+    let opened = access.open(&id).await?;
     let (paper, run) = (opened.paper().await?.brief, opened.run.tracking());
     let draft = &paper.draft;
     let mut sections = Vec::from_iter(&draft.sections);
@@ -31,7 +32,7 @@ pub async fn show(
         .flat_map(|done| &done.artifacts)
         .filter(|it| !it.name.starts_with("results/"));
     let sequels =
-        desk.office.workflows().all().filter(|_| paper.description.about == About::OneCompany);
+        access.gateway.workflows().all().filter(|_| paper.description.about == About::OneCompany);
     let sequels =
         sequels.filter_map(|it| Some((it.description().name, it.console()?.follows_a_result?)));
     let content = context! {
@@ -46,7 +47,7 @@ pub async fn show(
            files => data(Vec::from_iter(files.map(|it| view::File::of(&it.name)))),
            run => data(&run),
        };
-    Ok(render("result", Some(&desk.viewer), content))
+    Ok(render("result", Some(&access.viewer), content))
 }
 
 #[derive(Deserialize)]
@@ -57,15 +58,15 @@ pub struct Citation {
 }
 
 pub async fn passage(
-    Extension(desk): Extension<Desk>,
+    Extension(access): Extension<Access>,
     Path(id): Path<String>,
     Query(citation): Query<Citation>,
 ) -> Result<Response, Problem> {
-    let opened = desk.open(&id).await?;
+    let opened = access.open(&id).await?;
     let (paper, wanted) = (opened.paper().await?, SourceId::new(citation.source));
     let source = paper.brief.draft.source(&wanted).ok_or_else(|| Problem::missing("source"))?;
     let text = paper
-        .texts(&desk.office.bus, |id| *id == wanted)
+        .texts(&access.gateway.bus, |id| *id == wanted)
         .await?
         .remove(&wanted)
         .unwrap_or_default();
@@ -76,5 +77,5 @@ pub async fn passage(
         source => data(view::Origin::of(source)),
         claims => data(Vec::from_iter(claims.map(|claim| view::Quoted::of(claim, &wanted, &text)))),
     };
-    Ok(render("passage", Some(&desk.viewer), content))
+    Ok(render("passage", Some(&access.viewer), content))
 }

@@ -5,28 +5,29 @@ use std::collections::BTreeMap;
 use axum::Extension;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
-use briefwire_protocol::{Action, AgentTracking, Answers, Decision};
+use briefwire_protocol::{About, Action, AgentTracking, Answers, Decision};
+use briefwire_runtime::Console;
 use minijinja::{Value, context};
 
 use super::page::{data, render, render_around};
 use super::posted::Posted;
-use crate::desk::Desk;
+use crate::access::Access;
 use crate::problem::Problem;
 
 /// A form's field for the answer to a question is this and its id.
 const ANSWER: &str = "answer:";
 
 pub async fn show(
-    Extension(desk): Extension<Desk>,
+    Extension(access): Extension<Access>,
     Path(id): Path<String>,
 ) -> Result<Response, Problem> {
-    page(&desk, &id, context! { typed => context! {} }).await
+    page(&access, &id, context! { typed => context! {} }).await
 }
 
-async fn page(desk: &Desk, id: &str, form: Value) -> Result<Response, Problem> {
-    let opened = match desk.open(id).await {
+async fn page(access: &Access, id: &str, form: Value) -> Result<Response, Problem> {
+    let opened = match access.open(id).await {
         Err(problem) if problem.is_queued() => {
-            return Ok(render("run", Some(&desk.viewer), context! { queued => true }));
+            return Ok(render("run", Some(&access.viewer), context! { queued => true }));
         }
         opened => opened?,
     };
@@ -41,10 +42,10 @@ async fn page(desk: &Desk, id: &str, form: Value) -> Result<Response, Problem> {
     }
     let mut waiting = Vec::new();
     for id in Vec::from_iter(opened.run.open_briefs().map(|(.., id)| id)) {
-        let brief = desk.open(id.as_str()).await.ok().map(|it| it.run.tracking());
+        let brief = access.open(id.as_str()).await.ok().map(|it| it.run.tracking());
         waiting.extend(brief.filter(|it| it.escalation.is_some()));
     }
-    let workflow = desk.office.workflows().get(run.workflow.as_str());
+    let workflow = access.gateway.workflows().get(run.workflow.as_str());
     let Console { questions, data: own, .. } =
         workflow.and_then(|it| it.console()).unwrap_or_default();
     let asks = run.escalation.as_ref().is_some_and(|open| !open.questions.is_empty());
@@ -61,7 +62,7 @@ async fn page(desk: &Desk, id: &str, form: Value) -> Result<Response, Problem> {
         run => data(&run),
         ..form
     };
-    Ok(render_around("run", questions, Some(&desk.viewer), content))
+    Ok(render_around("run", questions, Some(&access.viewer), content))
 }
 
 /// Goes back to the run, or shows it with what was wrong and what was typed.
@@ -76,7 +77,7 @@ async fn after<T>(
             .into_response()),
         Err(problem) => {
             let form = context! { problem => data(&problem), typed => data(posted.typed()) };
-            Ok((problem.code(), page(&posted.desk, id, form).await?).into_response())
+            Ok((problem.code(), page(&posted.access, id, form).await?).into_response())
         }
     }
 }
@@ -103,7 +104,7 @@ pub async fn resolve(Path(id): Path<String>, posted: Posted) -> Result<Response,
             posted.get("note").map(str::to_owned),
         );
         posted
-            .desk
+            .access
             .resolve(&id, Decision { action, escalation, choice, value, note, by: None })
             .await
     };
@@ -130,7 +131,10 @@ pub async fn answer(Path(id): Path<String>, posted: Posted) -> Result<Response, 
         answers.insert(question.to_owned(), chosen.join(",") + ",");
     }
     after(
-        posted.desk.answer(&id, Answers { answers, finish: posted.get("finish").is_some() }).await,
+        posted
+            .access
+            .answer(&id, Answers { answers, finish: posted.get("finish").is_some() })
+            .await,
         &posted,
         &id,
     )
@@ -138,5 +142,5 @@ pub async fn answer(Path(id): Path<String>, posted: Posted) -> Result<Response, 
 }
 
 pub async fn cancel(Path(id): Path<String>, posted: Posted) -> Result<Response, Problem> {
-    after(posted.desk.cancel(&id).await, &posted, &id).await
+    after(posted.access.cancel(&id).await, &posted, &id).await
 }

@@ -14,7 +14,7 @@ use serde::Deserialize;
 
 use super::page::render;
 use super::posted::Posted;
-use crate::desk::Desk;
+use crate::access::Access;
 use crate::guard::{COOKIE, Guard};
 use crate::problem::Problem;
 use crate::viewer::{Proof, Viewer};
@@ -64,7 +64,7 @@ pub async fn log_in(
     Form(login): Form<Login>,
 ) -> Result<Response, Problem> {
     let token = login.token.trim();
-    if Viewer::of(&guard.office, Proof::Bearer(token.to_owned())).await?.is_none() {
+    if Viewer::of(&guard.gateway, Proof::Bearer(token.to_owned())).await?.is_none() {
         return Ok((
             StatusCode::FORBIDDEN,
             render("login", None, context! { next => login.destination(), failed => true }),
@@ -77,19 +77,19 @@ pub async fn log_in(
 /// It always redirects, so that the code stays out of the address bar and of `Referer`.
 pub async fn follow_link(
     Extension(guard): Extension<Arc<Guard>>,
-    desk: Option<Extension<Desk>>,
+    access: Option<Extension<Access>>,
     Query(link): Query<Link>,
 ) -> Result<Response, Problem> {
-    match guard.office.operator.as_ref().and_then(|operator| operator.redeem(&link.code)) {
+    match guard.gateway.operator.as_ref().and_then(|operator| operator.redeem(&link.code)) {
         Some(token_hash) => open(&guard, &token_hash, "/").await,
-        None if desk.is_some() => Ok(Redirect::to("/").into_response()),
+        None if access.is_some() => Ok(Redirect::to("/").into_response()),
         None => Ok(Redirect::to("/login?spent=true").into_response()),
     }
 }
 
 async fn open(guard: &Guard, token_hash: &str, destination: &str) -> Result<Response, Problem> {
     let secret = tokens::secret();
-    guard.office.bus.open_session(&sha256(&secret), token_hash).await?;
+    guard.gateway.bus.open_session(&sha256(&secret), token_hash).await?;
     Ok(with_cookie(guard, &secret, Bus::SESSION_LIFE.as_secs(), destination))
 }
 
@@ -97,8 +97,8 @@ pub async fn log_out(
     Extension(guard): Extension<Arc<Guard>>,
     posted: Posted,
 ) -> Result<Response, Problem> {
-    if let Some(secret) = posted.desk.viewer.session() {
-        guard.office.bus.close_session(&sha256(secret)).await?;
+    if let Some(secret) = posted.access.viewer.session() {
+        guard.gateway.bus.close_session(&sha256(secret)).await?;
     }
     Ok(with_cookie(&guard, "", 0, "/login"))
 }

@@ -6,15 +6,15 @@ use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
 use briefwire_client::folder::{self, MANIFEST};
-use briefwire_protocol::{BlobRef, Company, RequestDocument, slug};
+use briefwire_protocol::{BlobRef, Description, RequestDocument};
 use briefwire_runtime::{Console, Form, Workflow};
 use minijinja::{Value, context};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, json};
+use serde_json::json;
 
 use super::page::{data, render_around};
 use super::posted::{File, Posted};
-use crate::desk::{Desk, Submission};
+use crate::access::{Access, Submission};
 use crate::problem::Problem;
 
 #[derive(Deserialize, Serialize)]
@@ -23,38 +23,38 @@ pub struct Preset {
     from_run: String,
 }
 
-fn workflow(desk: &Desk, name: &str) -> Result<&'static dyn Workflow, Problem> {
-    let workflow = desk.office.workflows().get(name).filter(|it| it.console().is_some());
+fn workflow(access: &Access, name: &str) -> Result<&'static dyn Workflow, Problem> {
+    let workflow = access.gateway.workflows().get(name).filter(|it| it.console().is_some());
     workflow.ok_or_else(|| Problem::missing("form"))
 }
 
 /// Its key makes a second click, or a form that is sent again after an outage, start nothing new.
-fn page(desk: &Desk, workflow: &dyn Workflow, content: Value) -> Response {
+fn page(access: &Access, workflow: &dyn Workflow, content: Value) -> Response {
     let Description { name, heading, .. } = workflow.description();
     let Console { form, data: own, .. } = workflow.console().unwrap_or_default();
     let key = uuid::Uuid::new_v4().simple().to_string().split_off(20);
-    let offered = desk.office.workflows().all().filter(|it| it.console().is_some());
+    let offered = access.gateway.workflows().all().filter(|it| it.console().is_some());
     let kinds = Vec::from_iter(offered.map(|it| (it.description().name, it.description().summary)));
     let content = context! { workflow => name, heading, key, kinds => data(kinds), own => data(own), ..content };
-    render_around("new", Some(("fields", form)), Some(&desk.viewer), content)
+    render_around("new", Some(("fields", form)), Some(&access.viewer), content)
 }
 
 pub async fn form(
-    Extension(desk): Extension<Desk>,
+    Extension(access): Extension<Access>,
     Path(slug): Path<String>,
     Query(preset): Query<Preset>,
 ) -> Result<Response, Problem> {
-    Ok(page(&desk, workflow(&desk, &slug)?, context! { typed => data(preset) }))
+    Ok(page(&access, workflow(&access, &slug)?, context! { typed => data(preset) }))
 }
 
 pub async fn submit(Path(slug): Path<String>, posted: Posted) -> Result<Response, Problem> {
-    let workflow = workflow(&posted.desk, &slug)?;
-    let submitted = async { posted.desk.submit(submission(workflow, &posted)?).await };
+    let workflow = workflow(&posted.access, &slug)?;
+    let submitted = async { posted.access.submit(submission(workflow, &posted)?).await };
     Ok(match submitted.await {
         Ok(receipt) => Redirect::to(&format!("/runs/{}", receipt.run_id)).into_response(),
         Err(problem) => {
             let content = context! { typed => data(posted.typed()), problem => data(&problem), had_files => !posted.files.is_empty() };
-            (problem.code(), page(&posted.desk, workflow, content)).into_response()
+            (problem.code(), page(&posted.access, workflow, content)).into_response()
         }
     })
 }

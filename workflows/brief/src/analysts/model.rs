@@ -1,19 +1,19 @@
 //! The model engine: show passages, take findings, and give the model one chance to mend or follow up.
 
-mod desk;
 mod ground;
 mod prompt;
 mod reply;
 mod searches;
+mod specialty;
 
 use briefwire_agent::support;
-use briefwire_domain::{Area, Profile, RejectedClaim, RejectionReason};
+use briefwire_domain::{Area, Claim, ClaimKind, Profile, RejectedClaim, RejectionReason};
 use briefwire_evidence::Passage;
 use briefwire_runtime::{Model, Task, TaskError, blocking};
 use briefwire_text::prose::estimate_tokens;
-use desk::Desk;
 use prompt::{Briefing, Round};
 use reply::Findings;
+use specialty::Specialty;
 
 use crate::analysts::follow_up;
 use crate::analysts::record::Record;
@@ -36,19 +36,23 @@ pub async fn investigate(
 ) -> Result<Option<String>, TaskError> {
     let briefing = Briefing::new(task, analysis, reader);
     match record.area {
-        Area::Product => two_rounds::<desk::Product>(task, model, briefing, search, record).await,
-        Area::Market => two_rounds::<desk::Market>(task, model, briefing, search, record).await,
-        Area::Financial => {
-            two_rounds::<desk::Financial>(task, model, briefing, search, record).await
+        Area::Product => {
+            two_rounds::<specialty::Product>(task, model, briefing, search, record).await
         }
-        Area::Team => two_rounds::<desk::Team>(task, model, briefing, search, record).await,
+        Area::Market => {
+            two_rounds::<specialty::Market>(task, model, briefing, search, record).await
+        }
+        Area::Financial => {
+            two_rounds::<specialty::Financial>(task, model, briefing, search, record).await
+        }
+        Area::Team => two_rounds::<specialty::Team>(task, model, briefing, search, record).await,
         Area::Sentiment => {
-            two_rounds::<desk::Sentiment>(task, model, briefing, search, record).await
+            two_rounds::<specialty::Sentiment>(task, model, briefing, search, record).await
         }
     }
 }
 
-async fn two_rounds<D: Desk>(
+async fn two_rounds<D: Specialty>(
     task: &Task,
     model: &Model,
     briefing: Briefing,
@@ -104,7 +108,7 @@ fn is_invention(failure: &RejectedClaim) -> bool {
 }
 
 /// None if there is no passage to ask about.
-async fn ask<D: Desk>(
+async fn ask<D: Specialty>(
     task: &Task,
     model: &Model,
     system: &str,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use briefwire_agent::passages::is_snippet;
 use briefwire_domain::{
     Area, Block, BlockKind, Claim, ClaimId, Field, Finding, RejectedClaim, Sector, Source,
     SourceType, Topic,

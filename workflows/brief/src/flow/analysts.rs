@@ -1,13 +1,16 @@
 //! The five analysts of a brief: their orders, and going on when they are done.
 
+use std::collections::BTreeMap;
+
 use briefwire_domain::Area;
 use briefwire_engine::{Cause, Run, Step};
 use briefwire_protocol::{
-    Action, Agent, Escalation, EscalationReason, Failure, Payload, RESEARCHER, Remedy, RunStatus,
+    Action, Agent, BlobRef, Escalation, EscalationReason, Failure, Opaque, Payload, RESEARCHER,
+    Remedy, RunStatus, TaskId,
 };
 
 use super::queries;
-use crate::types::{AnalysisTask, FINANCIAL_ANALYST};
+use crate::types::{Analysed, AnalysisTask, FINANCIAL_ANALYST, analyst_of};
 
 pub fn order(step: &mut Step, area: Area, cause: Cause) {
     let company_name = step.run.spec.company_name.clone();

@@ -49,10 +49,10 @@ fn plan() -> Plan {
 }
 
 fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event {
-    Event::BriefRequested(Box::new(Spec {
+    Event::Requested(Box::new(Spec {
         request_id: Some("r1".into()),
         fingerprint: fingerprint.into(),
-        binding: Binding { model: model.parse().unwrap(), ..Binding::default() },
+        binding: RunSettings { model: model.parse().unwrap(), ..RunSettings::default() },
         policy: Policy { on_escalation, ..Policy::default() },
         ..Spec::new(RunId::for_request("r1"), "Acme".into(), Parameters::default(), plan())
     }))
@@ -178,15 +178,15 @@ impl World {
                     )
                 }
                 Command::Watch { .. } => continue,
-                Command::Commission(_) => panic!("a brief starts no other"),
+                Command::StartBrief(_) => panic!("a brief starts no other"),
                 Command::Withdraw { task, .. } => {
                     self.open.retain(|order| order.task != *task);
                     format!("stop:{task}")
                 }
-                Command::Excuse { .. } => "excuse".into(),
+                Command::ExcludeDowntime { .. } => "excuse".into(),
                 Command::Rebuild { .. } => "rebuild".into(),
                 Command::Reopen { .. } => "reopen".into(),
-                Command::Hurry => "hurry".into(),
+                Command::FinishWithoutModel => "hurry".into(),
                 Command::Block { task } => format!("block:{task}"),
                 Command::Escalate { escalation, .. } if escalation.actions.is_empty() => {
                     "tell".into()
@@ -226,7 +226,7 @@ impl World {
 
     /// Lets the time of the last wake come.
     fn wake(mut self) -> Self {
-        let due = self.run().outage.wake.unwrap();
+        let due = self.run().wakes_at().unwrap();
         self.send(Event::Woken { due });
         self.settle()
     }

@@ -5,6 +5,10 @@ mod evidence_only;
 mod sample;
 
 use briefwire_domain::SentenceKind::Inference;
+use briefwire_domain::{
+    Conflict, ConflictKind, Draft, Field, Part, Resolution, SectionId, Sentence, SentenceKind,
+    SourceType, markdown,
+};
 use briefwire_gate::judge;
 use briefwire_gate::judge::{BriefJudgement, Mark};
 use briefwire_gate::measure::Scorecard;
@@ -203,7 +207,7 @@ fn flattery_changes_nothing_even_if_the_judge_obeys_it() {
     let (flattered, plain) = (evaluate(flattered), evaluate(card(generic("f1"))));
     assert_eq!(flattered.dimension_scores, plain.dimension_scores);
     assert_eq!(flattered.revision_instructions, plain.revision_instructions);
-    assert_eq!(judge::prompt(&edited(flatter), 8_000).matches("</briefing>").count(), 1);
+    assert_eq!(judge::prompt(&edited(flatter), "", 8_000).matches("</briefing>").count(), 1);
 }
 
 #[test]
@@ -228,8 +232,8 @@ fn a_model_lowers_only_its_three_dimensions() {
 
 #[test]
 fn a_small_context_keeps_the_summary_and_the_implications() {
-    let budget = estimate_tokens(judge::SYSTEM) + 250;
-    let prompt = judge::prompt(&edited(|_| {}), budget);
+    let budget = estimate_tokens(super::RUBRIC.instructions) + 250;
+    let prompt = judge::prompt(&edited(|_| {}), super::RUBRIC.instructions, budget);
     assert!(estimate_tokens(&prompt) <= 250);
     assert!(prompt.contains("moderate threat") && prompt.contains("against Beacon"), "{prompt}");
     assert!(!prompt.contains("maps are accurate"), "{prompt}");

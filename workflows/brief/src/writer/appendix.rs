@@ -1,5 +1,8 @@
 //! A brief's appendix.
 
+use std::collections::BTreeSet;
+
+use briefwire_domain::{Claim, ClaimKind, Draft, Part, Sentence, Source, Support};
 use briefwire_writing::appendix::{conflicts, gaps, note, sources, title};
 use briefwire_writing::material::month_and_year;
 use briefwire_writing::wording::counted;

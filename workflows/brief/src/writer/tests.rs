@@ -4,6 +4,11 @@ mod board_prose;
 mod evidence_only;
 mod with_model;
 
+use briefwire_domain::{
+    AgentConfidence, Area, Claim, ClaimId, Draft, Evidence, Fact, FactValue, Field, Finding, Gap,
+    Ledger, Profile, Resolution, Section, SectionId, Source, SourceId, SourceType, Span, Target,
+    Topic, sha256,
+};
 use briefwire_protocol::*;
 
 use crate::writer::Inputs;

@@ -41,7 +41,7 @@ argument!(Conclusion: conclusion, caveat);
 struct Sitting<'a> {
     model: Model,
     framework: &'a Framework,
-    seat: usize,
+    slot: usize,
     system: String,
 }
 
@@ -52,12 +52,12 @@ pub async fn framework(
     task: &Task,
     case: &Case,
     framework: &Framework,
-    seat: usize,
+    slot: usize,
 ) -> Result<Delivery, TaskError> {
     let sitting = Sitting {
         model: task.required_model()?,
         framework,
-        seat,
+        slot,
         system: super::system(framework, INSTRUCTIONS),
     };
     let record = Record::of(task, case).await?;
@@ -130,7 +130,7 @@ impl Sitting<'_> {
             conclusion: None,
             caveat: None,
         };
-        assumptions::enter(&mut record, &mut application, stated, self.seat);
+        assumptions::enter(&mut record, &mut application, stated, self.slot);
         let mut rejected = record.sift(&mut application);
         let problem = match arithmetic::work_out(&application.analysis) {
             Ok(None) if application.citations().is_empty() => {
@@ -138,7 +138,7 @@ impl Sitting<'_> {
             }
             Ok(worked) => {
                 worked.into_iter().for_each(|it| {
-                    assumptions::enter_results(&mut record, &mut application, it, self.seat)
+                    assumptions::enter_results(&mut record, &mut application, it, self.slot)
                 });
                 let worth = 1 + application.citations().len();
                 return Checked { reply: Ok((application, record)), rejected, worth };

@@ -11,7 +11,7 @@ use crate::arithmetic;
 use crate::arithmetic::Worked;
 use crate::types::{Analysis, Application, Origin};
 
-/// Each seat numbers its claims from its own thousand.
+/// Each slot numbers its claims from its own thousand.
 const IDS_PER_SEAT: usize = 1_000;
 /// Scores are too many to list one by one, and nobody gave them either.
 const SCORES: &str = "Every score is the model's own judgement.";
@@ -29,14 +29,14 @@ pub fn enter(
     record: &mut Record,
     application: &mut Application,
     stated: &[Assumption],
-    seat: usize,
+    slot: usize,
 ) {
     let scores = has_scores(&application.analysis)
         .then(|| Assumption { id: String::new(), text: SCORES.into() });
     let stated =
         Vec::from_iter(scores.iter().chain(stated).filter(|it| !one_line(&it.text).is_empty()));
     let mut lines = Vec::from_iter(stated.iter().map(|it| one_line(&it.text)));
-    let (claims, first) = (record.claims(), first_number(seat));
+    let (claims, first) = (record.claims(), first_number(slot));
     for input in arithmetic::inputs(&mut application.analysis) {
         let is_witness =
             |claim: &&Claim| input.amount.claims.contains(&claim.id) && input.is_stated_in(claim);
@@ -69,7 +69,7 @@ pub fn enter_results(
     record: &mut Record,
     application: &mut Application,
     worked: Worked,
-    seat: usize,
+    slot: usize,
 ) {
     let mut based_on = Vec::from_iter(
         arithmetic::inputs(&mut application.analysis)
@@ -86,7 +86,7 @@ pub fn enter_results(
         SourceType::Calculation,
         worked.sentences,
     );
-    for claim in record.add(entry, Topic::Calculation, ("calc", first_number(seat))) {
+    for claim in record.add(entry, Topic::Calculation, ("calc", first_number(slot))) {
         claim.based_on.clone_from(&based_on);
         application.results.push(claim.id.clone());
     }
@@ -97,8 +97,8 @@ fn has_scores(analysis: &Analysis) -> bool {
     matches!(analysis, Analysis::WeightedMatrix(_) | Analysis::KepnerTregoe(_))
 }
 
-fn first_number(seat: usize) -> usize {
-    (seat + 1) * IDS_PER_SEAT + 1
+fn first_number(slot: usize) -> usize {
+    (slot + 1) * IDS_PER_SEAT + 1
 }
 
 fn written(title: &str, kind: SourceType, lines: Vec<String>) -> Entry {

@@ -6,7 +6,7 @@ use briefwire_domain::markdown::support;
 use briefwire_domain::{
     Claim, ClaimId, Conflict, Finding, Part, Resolution, SectionId, Target, Topic,
 };
-use briefwire_protocol::{Brief, StoredSource};
+use briefwire_protocol::{Report, StoredSource};
 use briefwire_runtime::{Task, TaskError};
 use briefwire_text::prose::{estimate_tokens, stems};
 
@@ -31,7 +31,7 @@ pub struct Research {
 impl Research {
     pub async fn load(task: &Task, case: &Case) -> Result<Self, TaskError> {
         let Some(grounding) = &case.material.grounding else { return Ok(Self::default()) };
-        let Brief { draft, .. } = task.load(&grounding.paper).await?;
+        let Report { draft, .. } = task.load(&grounding.paper).await?;
         let mut sources = Vec::new();
         for stored in task.load::<Vec<StoredSource>>(&grounding.sources).await? {
             let text = String::from_utf8_lossy(&task.load_bytes(&stored.text).await?).into_owned();

@@ -1,13 +1,13 @@
 //! A model rates the question, and code ranks the frameworks by that.
 
-use briefwire_protocol::{Delivery, Engine};
+use briefwire_protocol::{Delivery, ModelId};
 use briefwire_runtime::{Task, TaskError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::record::Record;
 use super::relevance::{self, Similarities};
-use crate::types::{Case, Framework, Outcome, Ranking, SEATS, Trait, TraitRating};
+use crate::types::{Case, Framework, Outcome, Ranking, SLOTS, Trait, TraitRating};
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/rank.md");
 /// Enough of any research to see what kind of data there is.
@@ -27,7 +27,7 @@ struct QuestionTraits {
 pub async fn frameworks(
     task: &Task,
     case: &Case,
-    embedding_model: &Result<Engine, String>,
+    embedding_model: &Result<ModelId, String>,
 ) -> Result<Delivery, TaskError> {
     let (model, record) = (task.required_model()?, Record::of(task, case).await?);
     let prompt = record.text(PROMPT_TOKENS.min(model.input_budget() / 2)) + "\nRate the decision.";
@@ -50,7 +50,7 @@ pub async fn frameworks(
         method,
         catalog.iter().zip(scores),
     );
-    let top = ranking.frameworks.iter().take(SEATS).map(|it| format!("{} {}", it.id, it.score));
+    let top = ranking.frameworks.iter().take(SLOTS).map(|it| format!("{} {}", it.id, it.score));
     let said = Vec::from_iter(top).join(", ");
     Ok(Delivery { calls, ..super::delivered(Outcome::Ranking(ranking), said) })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_protocol::{Engine, FailureClass, ModelCall};
+use briefwire_protocol::{FailureClass, ModelCall, ModelId};
 use briefwire_providers::embeddings::{Embedded, embed};
 use briefwire_providers::models::ModelError;
 use briefwire_runtime::{Task, TaskError};
@@ -21,7 +21,7 @@ pub async fn measure(
     task: &Task,
     question: &str,
     catalog: &[Framework],
-    model: &Result<Engine, String>,
+    model: &Result<ModelId, String>,
 ) -> Result<Similarities, TaskError> {
     let texts =
         Vec::from_iter(catalog.iter().map(|it| format!("{}. {}", it.title, it.description)));
@@ -42,7 +42,7 @@ async fn by_embeddings(
     task: &Task,
     question: &str,
     texts: &[String],
-    model: &Engine,
+    model: &ModelId,
 ) -> Result<Similarities, TaskError> {
     let (name, texts) = (model.to_string(), Vec::from_iter(texts.iter().map(String::as_str)));
     let asked = vectors(task, "question's vector", model, &[question]).await?;
@@ -79,7 +79,7 @@ async fn by_embeddings(
 async fn vectors(
     task: &Task,
     name: &str,
-    model: &Engine,
+    model: &ModelId,
     texts: &[&str],
 ) -> Result<Embedded, TaskError> {
     let call = async {

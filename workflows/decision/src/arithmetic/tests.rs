@@ -38,8 +38,8 @@ fn net_present_value_and_payback() {
         (-30e3, "yearly", 1, 5),
         (-60e3, "once", 4, 5),
     ];
-    let mut seats = project(10.0, 3.0, &[(-60e3, "once", 0, 0), (65.0, "monthly", 1, 3)]);
-    seats["options"][0]["flows"][1]["units"] = amount(40.0);
+    let mut slots = project(10.0, 3.0, &[(-60e3, "once", 0, 0), (65.0, "monthly", 1, 3)]);
+    slots["options"][0]["flows"][1]["units"] = amount(40.0);
     let twice = [
         (-100.0, "once", 0, 0),
         (150.0, "once", 1, 1),
@@ -48,7 +48,7 @@ fn net_present_value_and_payback() {
     ];
     for (case, value, payback) in [
         (press.clone(), 26_794.62, Some(2.5)),
-        (seats, 17_589.78, Some(1.92)),
+        (slots, 17_589.78, Some(1.92)),
         (project(8.0, 5.0, &late), 27_733.82, Some(3.96)),
         (project(10.0, 3.0, &twice), 28.85, Some(2.5)),
         (project(5.0, 2.0, &[(-1_000.0, "once", 0, 0), (100.0, "yearly", 1, 2)]), -814.06, None),

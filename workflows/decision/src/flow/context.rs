@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use crate::types;
 use crate::types::{
-    ASSESSORS, Assessment, Case, ChosenBy, Delivered, Dilemma, Gist, Outcome, RANKER, Ranking,
-    SEATS, SELECTION, Standing,
+    ASSESSORS, Assessment, Case, ChosenBy, DecisionParameters, Delivered, Gist, Outcome, RANKER,
+    Ranking, SELECTION, SLOTS, Standing,
 };
 
 pub fn outcome(run: &Run, agent: &Agent) -> Option<Outcome> {
@@ -30,14 +30,15 @@ pub fn assessments(run: &Run) -> Vec<Assessment> {
 
 /// The top four, unless the request or a person has named others.
 pub fn selection(run: &Run) -> Option<(Vec<String>, ChosenBy)> {
-    let (named, ranking) = (run.spec.parameters.read::<Dilemma>()?.frameworks, ranking(run)?);
+    let (named, ranking) =
+        (run.spec.parameters.read::<DecisionParameters>()?.frameworks, ranking(run)?);
     let ranked = ranking.ids();
     if !named.is_empty() {
         return Some((named, ChosenBy::Request));
     }
     let reply = run.answers.get(SELECTION);
     let changed = reply.and_then(|typed| types::choose_from_ranking(typed, &ranked).ok()?);
-    let top = || ranked.iter().take(SEATS).map(ToString::to_string).collect();
+    let top = || ranked.iter().take(SLOTS).map(ToString::to_string).collect();
     Some((changed.unwrap_or_else(top), reply.map_or(ChosenBy::Ranking, |_| ChosenBy::Person)))
 }
 
@@ -55,18 +56,18 @@ fn exchanges(run: &Run) -> Vec<Exchange> {
 }
 
 pub fn case(run: &Run) -> Option<Case> {
-    let dilemma = run.spec.parameters.read::<Dilemma>()?;
+    let decision = run.spec.parameters.read::<DecisionParameters>()?;
     Some(Case {
-        question: dilemma.question.clone(),
-        title: dilemma.title(),
+        question: decision.question.clone(),
+        title: decision.title(),
         exchanges: exchanges(run),
         frameworks: selection(run).map(|(frameworks, _)| frameworks).unwrap_or_default(),
-        material: dilemma.material.clone()?,
+        material: decision.material.clone()?,
     })
 }
 
 pub fn standing(run: &Run) -> Option<Standing> {
-    let dilemma = run.spec.parameters.read::<Dilemma>()?;
+    let decision = run.spec.parameters.read::<DecisionParameters>()?;
     let is_delivered = run.done.as_ref().is_some_and(|done| done.error.is_none());
     let gist = run
         .best
@@ -78,8 +79,8 @@ pub fn standing(run: &Run) -> Option<Standing> {
     let mut exchanges = exchanges(run);
     exchanges.retain(|it| !run.waiting || run.answers.contains_key(&it.question.id));
     Some(Standing {
-        question: dilemma.question.clone(),
-        user: dilemma.user.clone(),
+        question: decision.question.clone(),
+        user: decision.user.clone(),
         ranking: ranking(run),
         frameworks: chosen.map(|(frameworks, _)| frameworks).unwrap_or_default(),
         exchanges,

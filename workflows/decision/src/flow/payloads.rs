@@ -1,24 +1,24 @@
 //! What each agent of a decision analysis is given.
 
 use briefwire_engine::Run;
-use briefwire_protocol::{Agent, BlobRef, Engine, PUBLISHER, Payload, RECONCILER, WRITER};
+use briefwire_protocol::{Agent, BlobRef, ModelId, PUBLISHER, Payload, RECONCILER, WRITER};
 
 use super::context;
 use crate::types::{
-    APPLIERS, ASSESSORS, Case, Dilemma, Outcome, QUESTIONER, RANKER, Step, Writing,
+    APPLIERS, ASSESSORS, Case, DecisionParameters, Outcome, QUESTIONER, RANKER, Step, Writing,
 };
 
 pub fn of(run: &Run, agent: &Agent) -> Option<Payload> {
-    let (dilemma, case) = (run.spec.parameters.read::<Dilemma>()?, context::case(run)?);
-    let seat = |agents: &[Agent]| agents.iter().position(|it| it == agent);
-    let step = match (seat(&ASSESSORS), seat(&APPLIERS)) {
-        (Some(seat), _) => Step::Assess { case, seat },
-        (_, Some(seat)) => Step::Apply { case, seat },
+    let (decision, case) = (run.spec.parameters.read::<DecisionParameters>()?, context::case(run)?);
+    let slot = |agents: &[Agent]| agents.iter().position(|it| it == agent);
+    let step = match (slot(&ASSESSORS), slot(&APPLIERS)) {
+        (Some(slot), _) => Step::Assess { case, slot },
+        (_, Some(slot)) => Step::Apply { case, slot },
         _ if *agent == RANKER => Step::Rank { case, embedding_model: embedding_model(run) },
         _ if *agent == QUESTIONER => Step::Merge { case, assessments: context::assessments(run) },
         _ if *agent == RECONCILER => Step::Collate { notes: notes(run) },
         _ if *agent == WRITER => Step::Write(Box::new(Writing {
-            user: dilemma.user.clone(),
+            user: decision.user.clone(),
             ranking: context::ranking(run)?,
             chosen_by: context::selection(run)?.1,
             assessments: context::assessments(run),
@@ -37,8 +37,8 @@ pub fn of(run: &Run, agent: &Agent) -> Option<Payload> {
     Some(Payload::own(&step))
 }
 
-fn embedding_model(run: &Run) -> Result<Engine, String> {
-    let named = run.spec.parameters.read::<Dilemma>().and_then(|it| it.embedding_model);
+fn embedding_model(run: &Run) -> Result<ModelId, String> {
+    let named = run.spec.parameters.read::<DecisionParameters>().and_then(|it| it.embedding_model);
     let model = named
         .filter(|it| it.provider().is_some())
         .ok_or("there is no embedding service (see --embedding-model)")?;

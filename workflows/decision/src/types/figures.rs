@@ -46,7 +46,7 @@ records! {
         pub kind: FlowKind,
         /// Positive, for one payment and one unit.
         pub amount: Amount,
-        /// How many seats or other units, if the amount is for each. Otherwise null.
+        /// How many slots or other units, if the amount is for each. Otherwise null.
         pub units: Option<Amount>,
         pub frequency: Frequency,
         /// 0 is today, and only for a payment that is made once.

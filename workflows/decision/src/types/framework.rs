@@ -8,7 +8,7 @@ use briefwire_protocol::closest;
 use super::Trait;
 
 /// How many frameworks one decision uses.
-pub const SEATS: usize = 4;
+pub const SLOTS: usize = 4;
 /// The id of the question that asks which.
 pub const SELECTION: &str = "frameworks";
 
@@ -50,7 +50,7 @@ pub fn choose(names: &[impl AsRef<str>], known: &[&str]) -> Result<Vec<String>, 
         chosen.push(id);
     }
     match chosen.len() {
-        SEATS => Ok(chosen),
+        SLOTS => Ok(chosen),
         count => {
             Err(format!("name four frameworks, not {count}; choose from {}", known.join(", ")))
         }

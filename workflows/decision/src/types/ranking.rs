@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use briefwire_domain::{records, scales};
-use briefwire_protocol::Engine;
+use briefwire_protocol::ModelId;
 
 use super::Framework;
 
@@ -31,7 +31,7 @@ records! {
     /// How semantic relevance was measured.
     #[serde(tag = "method", rename_all = "snake_case")]
     pub enum Relevance {
-        Embeddings { model: Engine },
+        Embeddings { model: ModelId },
         Lexical { because: String },
     }
 
@@ -127,7 +127,7 @@ impl Ranking {
         ];
         for (Ranked { id, score, criteria, .. }, place) in self.frameworks.iter().zip(1..) {
             let scores = cells(&|it| criteria.get(&it).copied().unwrap_or_default().to_string());
-            let mark = if place <= super::SEATS { '*' } else { ' ' };
+            let mark = if place <= super::SLOTS { '*' } else { ' ' };
             lines.push(format!("{mark}{place:>2} {id:width$} {score:>5}{scores}"));
         }
         lines.push(self.relevance.to_string());

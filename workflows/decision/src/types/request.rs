@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::records;
 use briefwire_protocol::{
-    Answers, BlobRef, BriefRequest, Engine, OnEscalation, RequestError, Rerun, Role, RunId, Tagged,
+    Answers, BlobRef, BriefRequest, ModelId, OnEscalation, RequestError, Rerun, Role, RunId, Tagged,
 };
 
 const MAX_QUESTION_CHARS: usize = 4_000;
@@ -34,7 +34,7 @@ records! {
         #[serde(skip_serializing_if = "Option::is_none")]
         pub user: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub embedding_model: Option<Engine>,
+        pub embedding_model: Option<ModelId>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub request_id: Option<String>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,11 +42,11 @@ records! {
         #[serde(skip_serializing_if = "Option::is_none")]
         pub budget: Option<f64>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub model: Option<Engine>,
+        pub model: Option<ModelId>,
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-        pub role_models: BTreeMap<Role, Engine>,
+        pub role_models: BTreeMap<Role, ModelId>,
         #[serde(skip_serializing_if = "Option::is_none")]
-        pub fallback_model: Option<Engine>,
+        pub fallback_model: Option<ModelId>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub offline: Option<bool>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,13 +55,13 @@ records! {
 
     /// The fields of a [`DecisionRequest`] that no other request has.
     #[derive(Default)]
-    pub struct Dilemma {
+    pub struct DecisionParameters {
         pub question: String,
         pub frameworks: Vec<String>,
         pub answers: BTreeMap<String, String>,
         pub from_run: Option<RunId>,
         pub user: Option<String>,
-        pub embedding_model: Option<Engine>,
+        pub embedding_model: Option<ModelId>,
         /// Set when the run is admitted.
         pub material: Option<Material>,
     }
@@ -77,14 +77,14 @@ records! {
 
     pub struct Grounding {
         pub run_id: RunId,
-        /// Its [`briefwire_protocol::Brief`].
+        /// Its [`briefwire_protocol::Report`].
         pub paper: BlobRef,
         /// A list of the [`briefwire_protocol::StoredSource`] that its claims quote.
         pub sources: BlobRef,
     }
 }
 
-impl Dilemma {
+impl DecisionParameters {
     /// The question, short enough for a list or a heading.
     pub fn title(&self) -> String {
         let question = self.question.as_str();
@@ -131,7 +131,7 @@ impl Dilemma {
                 format!("give 1 to {MAX_USER_CHARS} characters, or leave it out"),
             );
         }
-        if matches!(self.embedding_model, Some(Engine::Anthropic(_))) {
+        if matches!(self.embedding_model, Some(ModelId::Anthropic(_))) {
             return refuse(
                 "embedding_model",
                 "Anthropic has no embeddings; use openai/NAME, gemini/NAME, ollama/NAME or none"
@@ -144,7 +144,7 @@ impl Dilemma {
 }
 
 impl DecisionRequest {
-    pub(crate) fn of(common: &BriefRequest, dilemma: &Dilemma) -> Self {
+    pub(crate) fn of(common: &BriefRequest, decision: &DecisionParameters) -> Self {
         let BriefRequest {
             request_id,
             on_escalation,
@@ -156,8 +156,15 @@ impl DecisionRequest {
             rerun,
             ..
         } = common.clone();
-        let Dilemma { question, frameworks, answers, from_run, user, embedding_model, .. } =
-            dilemma.clone();
+        let DecisionParameters {
+            question,
+            frameworks,
+            answers,
+            from_run,
+            user,
+            embedding_model,
+            ..
+        } = decision.clone();
         Self {
             question,
             frameworks,
@@ -178,7 +185,7 @@ impl DecisionRequest {
 }
 
 /// Where other runs are listed under their company, a decision has its title.
-impl From<DecisionRequest> for (BriefRequest, Dilemma) {
+impl From<DecisionRequest> for (BriefRequest, DecisionParameters) {
     fn from(request: DecisionRequest) -> Self {
         let DecisionRequest {
             question,
@@ -197,7 +204,7 @@ impl From<DecisionRequest> for (BriefRequest, Dilemma) {
             rerun,
         } = request;
         let (question, user) = (one_line(&question), user.as_deref().map(one_line));
-        let dilemma = Dilemma {
+        let decision = DecisionParameters {
             question,
             frameworks,
             answers,
@@ -207,7 +214,7 @@ impl From<DecisionRequest> for (BriefRequest, Dilemma) {
             material: None,
         };
         let common = BriefRequest {
-            company_name: dilemma.title(),
+            company_name: decision.title(),
             request_id,
             on_escalation,
             budget,
@@ -218,10 +225,10 @@ impl From<DecisionRequest> for (BriefRequest, Dilemma) {
             rerun,
             ..BriefRequest::default()
         };
-        (common, dilemma)
+        (common, decision)
     }
 }
 
-impl Tagged for Dilemma {
+impl Tagged for DecisionParameters {
     const TAG: &str = "decision";
 }

@@ -2,21 +2,21 @@
 
 use briefwire_domain::{Conflict, Finding, Target, records};
 use briefwire_protocol::{
-    Agent, BlobRef, Engine, Exchange, Question, Role, StoredSource, Tagged, agent,
+    Agent, BlobRef, Exchange, ModelId, Question, Role, StoredSource, Tagged, agent,
 };
 
-use super::{Application, Assessment, ChosenBy, Material, Ranking, SEATS};
+use super::{Application, Assessment, ChosenBy, Material, Ranking, SLOTS};
 
 pub static RANKER: Agent = agent(Role::Analyst, "rank", "Ranker", 120);
-/// Frameworks are data, so an agent is a seat that any of them may take.
-pub static ASSESSORS: [Agent; SEATS] = [
+/// Frameworks are data, so an agent is a slot that any of them may take.
+pub static ASSESSORS: [Agent; SLOTS] = [
     agent(Role::Analyst, "assess-1", "Assessor1", 120),
     agent(Role::Analyst, "assess-2", "Assessor2", 120),
     agent(Role::Analyst, "assess-3", "Assessor3", 120),
     agent(Role::Analyst, "assess-4", "Assessor4", 120),
 ];
 pub static QUESTIONER: Agent = agent(Role::Analyst, "questions", "Questioner", 120);
-pub static APPLIERS: [Agent; SEATS] = [
+pub static APPLIERS: [Agent; SLOTS] = [
     agent(Role::Analyst, "apply-1", "Framework1", 180),
     agent(Role::Analyst, "apply-2", "Framework2", 180),
     agent(Role::Analyst, "apply-3", "Framework3", 180),
@@ -34,7 +34,7 @@ records! {
         pub title: String,
         /// What came with the request, then what was asked.
         pub exchanges: Vec<Exchange>,
-        /// By seat. Empty until they are chosen.
+        /// By slot. Empty until they are chosen.
         pub frameworks: Vec<String>,
         pub material: Material,
     }
@@ -42,10 +42,12 @@ records! {
     #[serde(tag = "step", rename_all = "snake_case")]
     pub enum Step {
         /// The inner error says why there are no embeddings.
-        Rank { case: Case, embedding_model: Result<Engine, String> },
-        Assess { case: Case, seat: usize },
+        Rank { case: Case, embedding_model: Result<ModelId, String> },
+        Assess { case: Case, #[serde(rename = "seat")]
+slot: usize },
         Merge { case: Case, assessments: Vec<Assessment> },
-        Apply { case: Case, seat: usize },
+        Apply { case: Case, #[serde(rename = "seat")]
+slot: usize },
         /// Each is a [`Notes`].
         Collate { notes: Vec<BlobRef> },
         Write(Box<Writing>),

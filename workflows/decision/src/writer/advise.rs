@@ -5,7 +5,7 @@ use briefwire_domain::{
     Argued, Claim, Draft, Ledger, RejectedClaim, SectionId, Topic, in_turns, outline,
 };
 use briefwire_evidence::Checker;
-use briefwire_protocol::{Brief, Delivery, Dossier, FailureClass, Output};
+use briefwire_protocol::{Delivery, Dossier, FailureClass, Output, Report};
 use briefwire_runtime::{Checked, Task, TaskError};
 use briefwire_text::prose::estimate_tokens;
 use serde_json::json;
@@ -25,7 +25,7 @@ pub async fn write(task: &Task, writing: &Writing) -> Result<Delivery, TaskError
     for blob in &writing.notes {
         applications.push(task.load::<Notes>(blob).await?.application);
     }
-    let grounding: Option<Brief> = match &writing.case.material.grounding {
+    let grounding: Option<Report> = match &writing.case.material.grounding {
         Some(grounding) => Some(task.load_report(&grounding.paper).await?),
         None => None,
     };

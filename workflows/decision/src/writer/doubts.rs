@@ -1,7 +1,7 @@
 //! What a recommendation must be read with, and how confident it may be.
 
 use briefwire_domain::{Conflict, Resolution};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 use briefwire_writing::wording::{counted, stopped};
 
 use crate::arithmetic;
@@ -27,7 +27,7 @@ pub fn of(
     writing: &Writing,
     applications: &[Application],
     conflicts: &[Conflict],
-    grounding: Option<&Brief>,
+    grounding: Option<&Report>,
 ) -> Doubts {
     let own = applications
         .iter()
@@ -60,7 +60,7 @@ pub fn of(
     }));
     let contested = conflicts.iter().filter(|it| it.resolution == Resolution::Contested);
     caveats.extend(contested.map(|it| format!("It draws on a contested point. {}", it.note)));
-    if let Some(Brief { caveats: earlier, company, description, .. }) = grounding {
+    if let Some(Report { caveats: earlier, company, description, .. }) = grounding {
         let noun = description.noun;
         caveats.extend(earlier.iter().map(|it| format!("From the {noun} on {company}: {it}")));
     }

@@ -1,22 +1,25 @@
 use briefwire_engine::*;
-use briefwire_protocol::{BlobRef, Company, Found, OnEscalation, Parameters, Report, RunId, Usage};
+use briefwire_protocol::{
+    BlobRef, ChildOutcome, ChildReport, Company, OnEscalation, Parameters, RunId, Usage,
+};
 use chrono::DateTime;
 
 use crate::LandscapeWorkflow;
-use crate::types::Survey;
+use crate::types::LandscapeParameters;
 
 struct Landscape(Vec<Entry>);
 
 impl Landscape {
     fn of_two() -> Self {
         let companies = ["Alder", "Birch"].map(Company::named).into();
-        let parameters = Parameters::new(&Survey { companies, ..Survey::default() });
+        let parameters =
+            Parameters::new(&LandscapeParameters { companies, ..LandscapeParameters::default() });
         let plan = Plan::in_stages(LandscapeWorkflow.stages(&parameters));
         let mut spec =
             Spec::new(RunId::for_request("r1"), "Alder and Birch".into(), parameters, plan);
         spec.policy.on_escalation = OnEscalation::Proceed;
         let mut landscape = Self(Vec::new());
-        landscape.tell(Event::BriefRequested(spec.into()));
+        landscape.tell(Event::Requested(spec.into()));
         landscape
     }
 
@@ -36,16 +39,17 @@ impl Landscape {
     }
 }
 
-fn report(seat: usize, resumptions: u32, model_calls: u64, in_outage: bool) -> Event {
-    let found = Found { paper: BlobRef::of(&[]), sources: BlobRef::of(&[]), rivals: Vec::new() };
-    let report = Report {
+fn report(child: usize, resumptions: u32, model_calls: u64, in_outage: bool) -> Event {
+    let found =
+        ChildReport { paper: BlobRef::of(&[]), sources: BlobRef::of(&[]), rivals: Vec::new() };
+    let report = ChildOutcome {
         run_id: RunId::for_request("brief"),
         reused: false,
         usage: Usage { model_calls, ..Usage::default() },
         delivered: Vec::new(),
         outcome: if in_outage { Err("the model was down".into()) } else { Ok(found) },
     };
-    Event::Reported { seat, report: report.into(), resumptions, in_outage }
+    Event::Reported { child, report: report.into(), resumptions, in_outage }
 }
 
 #[test]
@@ -58,7 +62,7 @@ fn it_does_not_go_out_without_a_company_that_an_outage_cost_and_resumes_that_one
     );
 
     landscape.tell(retried("again", &landscape.run()));
-    assert_eq!(Vec::from_iter(landscape.run().open_briefs().map(|(seat, ..)| seat)), [1]);
+    assert_eq!(Vec::from_iter(landscape.run().open_briefs().map(|(child, ..)| child)), [1]);
     assert!(!landscape.tell(report(1, 0, 3, true)), "a late copy of the failure");
     landscape.tell(report(1, 1, 10, false));
     assert_eq!(

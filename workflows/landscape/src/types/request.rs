@@ -23,7 +23,7 @@ pub const NOT_SHARED: [&str; 9] = [
 
 records! {
     #[derive(Default)]
-    pub struct Survey {
+    pub struct LandscapeParameters {
         #[schemars(with = "Vec<NameOrCompany>")]
         pub companies: Vec<Company>,
         /// Add the competitors that their evidence names.
@@ -49,7 +49,7 @@ records! {
 #[schemars(transform = without_one_company)]
 pub struct LandscapeRequest {
     #[serde(flatten)]
-    pub survey: Survey,
+    pub landscape: LandscapeParameters,
     #[serde(flatten)]
     pub common: BriefRequest,
 }
@@ -72,7 +72,7 @@ pub fn title(names: &[&str]) -> String {
     }
 }
 
-impl Survey {
+impl LandscapeParameters {
     pub(crate) const KEYS: [&str; 4] = ["companies", "discover", "max_discovered", "candidates"];
 
     pub fn title(&self) -> String {
@@ -89,6 +89,6 @@ impl Survey {
     }
 }
 
-impl Tagged for Survey {
+impl Tagged for LandscapeParameters {
     const TAG: &str = "landscape";
 }

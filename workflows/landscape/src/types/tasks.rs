@@ -1,13 +1,15 @@
 //! What a landscape's own tasks are given.
 
 use briefwire_domain::records;
-use briefwire_protocol::{BlobRef, Seat, Tagged};
+use briefwire_protocol::{BlobRef, ChildBrief, Tagged};
 
 records! {
     #[serde(tag = "step", rename_all = "snake_case")]
     pub enum Step {
-        Collate { seats: Vec<Seat> },
-        Write { seats: Vec<Seat>, dossier: BlobRef, ledger: BlobRef, previous: Option<BlobRef> },
+        Collate { #[serde(rename = "seats")]
+children: Vec<ChildBrief> },
+        Write { #[serde(rename = "seats")]
+children: Vec<ChildBrief>, dossier: BlobRef, ledger: BlobRef, previous: Option<BlobRef> },
     }
 }
 

@@ -10,7 +10,7 @@ use briefwire_domain::{
     Source, Target, markdown,
 };
 use briefwire_evidence::{Checker, Panel};
-use briefwire_protocol::{Seat, slug};
+use briefwire_protocol::{ChildBrief, slug};
 use briefwire_writing::notes::SEARCHED;
 use briefwire_writing::numbering::{Numbered, renumber};
 use briefwire_writing::tables::blank;
@@ -42,7 +42,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(
-        seats: &[Seat],
+        children: &[ChildBrief],
         rivals: &[Rival],
         target: Target,
         (sources, texts): (Vec<Source>, Vec<String>),
@@ -66,10 +66,10 @@ impl Report {
             |number| rivals.iter().zip(&portraits).find(|(rival, _)| rival.number == number);
         let findings = || ledger.findings.iter();
         Self {
-            members: seats
+            members: children
                 .iter()
                 .zip(1..)
-                .filter_map(|(seat, number)| member(seat, researched(number)))
+                .filter_map(|(child, number)| member(child, researched(number)))
                 .collect(),
             findings: findings::key_findings(&portraits, &comparison),
             actions: findings::actions(&portraits),
@@ -193,8 +193,8 @@ fn sift(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool) -> bool {
     !part.sentences().is_empty()
 }
 
-fn member(seat: &Seat, researched: Option<(&Rival, &Portrait)>) -> Option<Member> {
-    let (rival, report) = (researched.map(|(rival, _)| rival), seat.report.as_ref()?);
+fn member(child: &ChildBrief, researched: Option<(&Rival, &Portrait)>) -> Option<Member> {
+    let (rival, report) = (researched.map(|(rival, _)| rival), child.report.as_ref()?);
     let claims = || rival.into_iter().flat_map(|it| &it.ledger.findings).map(|it| &it.claim);
     let coverage = |area: Area| {
         let count = claims().filter(|claim| claim.topic.area() == Some(area)).count();
@@ -222,18 +222,18 @@ fn member(seat: &Seat, researched: Option<(&Rival, &Portrait)>) -> Option<Member
         )
     };
     let target = rival.map_or_else(
-        || Target { name: seat.company.company_name.clone(), ..Target::default() },
+        || Target { name: child.company.company_name.clone(), ..Target::default() },
         |it| it.target.clone(),
     );
     Some(Member {
         name: target.name.clone(),
-        slug: seat.company.slug(),
+        slug: child.company.slug(),
         run_id: report.run_id.clone(),
         reused: report.reused,
-        named_by: seat.named_by.clone(),
+        named_by: child.named_by.clone(),
         coverage: BTreeMap::from(Area::ALL.map(coverage)),
         own: CompanyClaims {
-            error: seat.error().map(str::to_owned),
+            error: child.error().map(str::to_owned),
             target,
             claims: claims()
                 .chain(researched.into_iter().flat_map(|(_, it)| &it.calculated))

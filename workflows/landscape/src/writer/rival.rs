@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use briefwire_domain::{
     ClaimId, Conflict, Draft, Gap, Ledger, Part, Section, SectionId, Source, SourceId, Target,
 };
-use briefwire_protocol::{Brief, Dossier, Seat, StoredSource};
+use briefwire_protocol::{ChildBrief, Dossier, Report, StoredSource};
 use briefwire_runtime::{Task, TaskError};
 use briefwire_writing::material::Material;
 
@@ -23,11 +23,14 @@ pub struct Rival {
 }
 
 /// Those that have a brief, and all their sources. A source that several have read is there once.
-pub async fn load(task: &Task, seats: &[Seat]) -> Result<(Vec<Rival>, Dossier), TaskError> {
+pub async fn load(
+    task: &Task,
+    children: &[ChildBrief],
+) -> Result<(Vec<Rival>, Dossier), TaskError> {
     let (mut rivals, mut dossier) = (Vec::new(), Dossier::default());
-    for (seat, number) in seats.iter().zip(1..) {
-        let Some(found) = seat.found() else { continue };
-        let Brief { draft, .. } = task.load(&found.paper).await?;
+    for (child, number) in children.iter().zip(1..) {
+        let Some(found) = child.found() else { continue };
+        let Report { draft, .. } = task.load(&found.paper).await?;
         let (mut ids, mut sources) = (BTreeMap::new(), Vec::new());
         for stored in task.load::<Vec<StoredSource>>(&found.sources).await? {
             let own_id = stored.source.id.clone();

@@ -5,13 +5,17 @@ use briefwire_protocol::{AgentStatus, Exchange, OnEscalation, Payload, Question}
 
 use super::payloads::{self, digest};
 use crate::types;
-use crate::types::{DOCUMENTS, FOLLOW_UP, INTERVIEWER, Inquiry, QUESTIONS, StockQuestion};
+use crate::types::{
+    DOCUMENTS, FOLLOW_UP, INTERVIEWER, QUESTIONS, StockQuestion, StrategyParameters,
+};
 
 /// Takes the interview one step on, beyond the interviewer's first task. False if there is none.
 pub fn hold(step: &mut Step) -> bool {
-    let Some(inquiry) = step.run.spec.parameters.read::<Inquiry>() else { return false };
+    let Some(strategy) = step.run.spec.parameters.read::<StrategyParameters>() else {
+        return false;
+    };
     if step.run.status_of(&INTERVIEWER) == AgentStatus::Pending {
-        return step.ask_questions(&INTERVIEWER, first_round(&step.run, &inquiry));
+        return step.ask_questions(&INTERVIEWER, first_round(&step.run, &strategy));
     }
     let follow_ups = digest(&step.run, &INTERVIEWER).map(|it| it.follow_ups);
     let follow_ups = follow_ups.filter(|_| step.run.is_settled(&INTERVIEWER)).unwrap_or_default();
@@ -26,19 +30,19 @@ pub fn hold(step: &mut Step) -> bool {
     has_more
 }
 
-fn first_round(run: &Run, inquiry: &Inquiry) -> Vec<Question> {
+fn first_round(run: &Run, strategy: &StrategyParameters) -> Vec<Question> {
     let by_documents = digest(run, &DOCUMENTS).map(|it| it.answered).unwrap_or_default();
     let is_open = |question: &&StockQuestion| by_documents.iter().all(|id| id != question.id);
-    let open = inquiry.role.questions().into_iter().filter(is_open);
-    open.map(|question| question.put_to(inquiry.role, &run.spec.company_name)).collect()
+    let open = strategy.role.questions().into_iter().filter(is_open);
+    open.map(|question| question.put_to(strategy.role, &run.spec.company_name)).collect()
 }
 
-pub(super) fn task(run: &Run, inquiry: &Inquiry) -> Option<Payload> {
-    let mut questions = first_round(run, inquiry);
+pub(super) fn task(run: &Run, strategy: &StrategyParameters) -> Option<Payload> {
+    let mut questions = first_round(run, strategy);
     // An answer that came with the request counts even where a document has one: they may differ.
     for stock in QUESTIONS.iter().filter(|stock| run.answers.contains_key(stock.id)) {
         if questions.iter().all(|question| question.id != stock.id) {
-            questions.push(stock.put_to(inquiry.role, &run.spec.company_name));
+            questions.push(stock.put_to(strategy.role, &run.spec.company_name));
         }
     }
     let follow_ups = run.asked.iter().filter(|question| question.id.ends_with(FOLLOW_UP));

@@ -8,20 +8,23 @@ use serde_json::json;
 use super::{interview, planner};
 use crate::settings::{RESEARCH_SECONDS, USUAL_RESEARCH_SECONDS};
 use crate::types::{
-    Case, DOCUMENTS, DeepResearch, Digest, Extras, FOUNDATION, ILLUSTRATOR, INTERVIEWER, Inquiry,
-    Lens, OutputPreferences, Pictures, ResearchGap, SWOT, Step, StoredNotes, Study, Subject,
+    Case, DOCUMENTS, DeepResearch, Digest, Extras, FOUNDATION, ILLUSTRATOR, INTERVIEWER, Lens,
+    OutputPreferences, Pictures, ResearchGap, SWOT, Step, StoredNotes, StrategyParameters, Study,
+    Subject,
 };
 
 pub fn of(run: &Run, agent: &Agent) -> Option<Payload> {
-    let inquiry = &run.spec.parameters.read::<Inquiry>()?;
+    let strategy = &run.spec.parameters.read::<StrategyParameters>()?;
     let study = Study::ALL.iter().copied().find(|study| study.agent() == agent);
     let lens = Lens::ALL.iter().copied().find(|lens| lens.agent() == agent);
     let step = match (study, lens) {
-        (Some(study), _) => research(run, inquiry, study)?,
+        (Some(study), _) => research(run, strategy, study)?,
         (_, Some(lens)) => Step::Lens { lens, case: case(run, agent)? },
         _ if *agent == FOUNDATION => Step::Foundation { dossier: run.dossier()? },
-        _ if *agent == DOCUMENTS => Step::Documents { dossier: run.dossier()?, role: inquiry.role },
-        _ if *agent == INTERVIEWER => return interview::task(run, inquiry),
+        _ if *agent == DOCUMENTS => {
+            Step::Documents { dossier: run.dossier()?, role: strategy.role }
+        }
+        _ if *agent == INTERVIEWER => return interview::task(run, strategy),
         _ if *agent == RECONCILER => Step::Collate {
             case: case(run, agent)?,
             gaps: missing(run),
@@ -29,15 +32,15 @@ pub fn of(run: &Run, agent: &Agent) -> Option<Payload> {
         },
         _ if *agent == SWOT => Step::Swot { case: full_case(run, agent)?, ledger: run.ledger()? },
         _ if *agent == ILLUSTRATOR => Step::Illustrate {
-            model: inquiry.image_model.clone()?,
+            model: strategy.image_model.clone()?,
             industry: subject(run)?.classification.industry.clone(),
         },
         _ if *agent == WRITER => Step::Write {
             case: full_case(run, agent)?,
             ledger: run.ledger()?,
-            planned: planner::studies(inquiry),
+            planned: planner::studies(strategy),
             failed: failed_studies(run),
-            outputs: outputs(inquiry),
+            outputs: outputs(strategy),
             previous: run.draft(),
         },
         _ if *agent == PUBLISHER => return publishing(run),
@@ -46,10 +49,10 @@ pub fn of(run: &Run, agent: &Agent) -> Option<Payload> {
     Some(Payload::own(&step))
 }
 
-fn research(run: &Run, inquiry: &Inquiry, study: Study) -> Option<Step> {
+fn research(run: &Run, strategy: &StrategyParameters, study: Study) -> Option<Step> {
     let Subject { target, classification, may_search } = subject(run)?;
     let by = match may_search {
-        true => inquiry.deep_research.clone().unwrap_or_default(),
+        true => strategy.deep_research.clone().unwrap_or_default(),
         false => DeepResearch::None,
     };
     Some(Step::Study {
@@ -70,12 +73,12 @@ fn research(run: &Run, inquiry: &Inquiry, study: Study) -> Option<Step> {
 fn publishing(run: &Run) -> Option<Payload> {
     let (drawn, mut task) = (run.read::<Pictures>(&ILLUSTRATOR), run.publish_task()?);
     let pictures = drawn.into_iter().flat_map(|it| it.pictures).collect();
-    task.own.insert(Inquiry::TAG.to_owned(), json!(Extras { pictures }));
+    task.own.insert(StrategyParameters::TAG.to_owned(), json!(Extras { pictures }));
     Some(Payload::Publish(task.into()))
 }
 
-fn outputs(inquiry: &Inquiry) -> OutputPreferences {
-    let Inquiry { generate_slides, generate_report, .. } = *inquiry;
+fn outputs(strategy: &StrategyParameters) -> OutputPreferences {
+    let StrategyParameters { generate_slides, generate_report, .. } = *strategy;
     OutputPreferences { generate_slides, generate_report }
 }
 
@@ -89,7 +92,8 @@ fn subject(run: &Run) -> Option<Subject> {
 
 /// With the notes of the stages before this agent's.
 pub fn case(run: &Run, agent: &Agent) -> Option<Case> {
-    let Inquiry { question, role, horizon, .. } = run.spec.parameters.read::<Inquiry>()?;
+    let StrategyParameters { question, role, horizon, .. } =
+        run.spec.parameters.read::<StrategyParameters>()?;
     let own = TaskId::of(agent);
     let notes = run.agents().into_iter().filter_map(|earlier| {
         let (task, StoredNotes { notes, .. }) = (TaskId::of(earlier), run.read(earlier)?);

@@ -1,13 +1,13 @@
 //! Which deep research a question calls for.
 
-use crate::types::{DeepResearch, Inquiry, Study};
+use crate::types::{DeepResearch, StrategyParameters, Study};
 
 /// The core tasks, and each other one whose subject the question touches.
-pub fn studies(inquiry: &Inquiry) -> Vec<Study> {
-    if inquiry.deep_research == Some(DeepResearch::None) {
+pub fn studies(strategy: &StrategyParameters) -> Vec<Study> {
+    if strategy.deep_research == Some(DeepResearch::None) {
         return Vec::new();
     }
-    let question = inquiry.question.to_lowercase();
+    let question = strategy.question.to_lowercase();
     let words: Vec<&str> = question.split(|c: char| !c.is_alphanumeric()).collect();
     let is_mentioned = |cue: &str| match cue.strip_suffix('*') {
         Some(stem) => words.iter().any(|word| word.starts_with(stem)),
@@ -53,7 +53,7 @@ mod tests {
     #[track_caller]
     fn check(question: &str, conditional: &[Study]) {
         let core = [CompanyOverview, CompetitorLandscape, IndustryTrends];
-        assert_eq!(studies(&Inquiry::new(question)), [&core, conditional].concat());
+        assert_eq!(studies(&StrategyParameters::new(question)), [&core, conditional].concat());
     }
 
     #[test]

@@ -2,11 +2,13 @@ use briefwire_engine::{Policy, *};
 use briefwire_protocol::*;
 use chrono::DateTime;
 
-use crate::types::{DeepResearch, Digest, Inquiry, Pictures, StoredNotes, Subject, UserRole};
+use crate::types::{
+    DeepResearch, Digest, Pictures, StoredNotes, StrategyParameters, Subject, UserRole,
+};
 use crate::{StrategyWorkflow, types};
 
 /// A run whose agents do their jobs at once, a stage at a time.
-struct Desk {
+struct World {
     log: Vec<Entry>,
     /// The tasks that were open together, in turn.
     stages: Vec<String>,
@@ -14,23 +16,23 @@ struct Desk {
     failing: Vec<(&'static str, FailureClass)>,
 }
 
-impl Desk {
-    fn new(inquiry: Inquiry, on_escalation: OnEscalation) -> Self {
-        let parameters = Parameters::new(&inquiry);
+impl World {
+    fn new(strategy: StrategyParameters, on_escalation: OnEscalation) -> Self {
+        let parameters = Parameters::new(&strategy);
         let plan = Plan::in_stages(StrategyWorkflow.stages(&parameters));
         let spec = Spec {
-            binding: Binding { model: "openai/m".parse().unwrap(), ..Binding::default() },
+            binding: RunSettings { model: "openai/m".parse().unwrap(), ..RunSettings::default() },
             policy: Policy { on_escalation, ..Policy::default() },
             ..Spec::new(RunId::for_request("r1"), "Acme".into(), parameters, plan)
         };
-        let mut desk = Self {
+        let mut world = Self {
             log: Vec::new(),
             stages: Vec::new(),
             by_documents: Vec::new(),
             failing: Vec::new(),
         };
-        desk.tell(Event::BriefRequested(spec.into())).unwrap();
-        desk
+        world.tell(Event::Requested(spec.into())).unwrap();
+        world
     }
 
     fn run(&self) -> Run {
@@ -128,14 +130,17 @@ impl Desk {
     }
 }
 
-fn student() -> Inquiry {
-    Inquiry { role: UserRole::Student, ..Inquiry::new("Can it keep its secret margins?") }
+fn student() -> StrategyParameters {
+    StrategyParameters {
+        role: UserRole::Student,
+        ..StrategyParameters::new("Can it keep its secret margins?")
+    }
 }
 
 #[test]
 fn the_phases_follow_each_other_and_each_starts_all_its_tasks_at_once() {
-    let mut desk = Desk::new(student(), OnEscalation::Proceed);
-    assert_eq!(desk.work().status, RunStatus::Delivered);
+    let mut world = World::new(student(), OnEscalation::Proceed);
+    assert_eq!(world.work().status, RunStatus::Delivered);
     let stages = [
         "research",
         "documents foundation",
@@ -150,57 +155,57 @@ fn the_phases_follow_each_other_and_each_starts_all_its_tasks_at_once() {
         "evaluate",
         "publish",
     ];
-    assert_eq!(desk.stages, stages);
+    assert_eq!(world.stages, stages);
 }
 
 #[test]
 fn the_interview_skips_what_documents_and_the_request_answer() {
     let answers = [("jtbd.hired_for".to_owned(), "Speed".to_owned())].into();
-    let mut desk = Desk::new(Inquiry { answers, ..student() }, OnEscalation::Wait);
-    desk.by_documents = vec!["strategy.position".into(), "advantages.moat".into()];
+    let mut world = World::new(StrategyParameters { answers, ..student() }, OnEscalation::Wait);
+    world.by_documents = vec!["strategy.position".into(), "advantages.moat".into()];
     let open = ["substitutes.destinations", "complements.partners", "value_chain.margins"];
-    assert_eq!(desk.open_questions(), open);
+    assert_eq!(world.open_questions(), open);
 }
 
 #[test]
 fn answers_come_in_any_order_are_followed_up_once_and_reach_no_research_task() {
-    let mut desk = Desk::new(student(), OnEscalation::Wait);
-    for id in desk.open_questions().into_iter().rev() {
-        assert_eq!(desk.run().tracking().status, RunStatus::Waiting);
-        desk.answer(&id, "A secret answer", false).unwrap();
+    let mut world = World::new(student(), OnEscalation::Wait);
+    for id in world.open_questions().into_iter().rev() {
+        assert_eq!(world.run().tracking().status, RunStatus::Waiting);
+        world.answer(&id, "A secret answer", false).unwrap();
     }
-    assert_eq!(desk.open_questions(), ["strategy.position.more"]);
-    desk.answer("strategy.position.more", "A secret detail", false).unwrap();
-    assert_eq!(desk.work().status, RunStatus::Delivered);
-    let interviews = desk.orders("interview");
+    assert_eq!(world.open_questions(), ["strategy.position.more"]);
+    world.answer("strategy.position.more", "A secret detail", false).unwrap();
+    assert_eq!(world.work().status, RunStatus::Delivered);
+    let interviews = world.orders("interview");
     assert!(interviews.len() == 2 && interviews[1].contains("A secret detail"));
-    assert!(!desk.orders("company_overview")[0].contains("secret"));
+    assert!(!world.orders("company_overview")[0].contains("secret"));
 }
 
 #[test]
 fn ending_the_interview_early_keeps_its_answers_and_asks_no_more() {
-    let mut desk = Desk::new(student(), OnEscalation::Wait);
-    desk.work();
-    desk.answer("advantages.moat", "Its data", true).unwrap();
-    assert_eq!(desk.work().status, RunStatus::Delivered);
-    assert!(desk.orders("interview")[0].contains("Its data"));
+    let mut world = World::new(student(), OnEscalation::Wait);
+    world.work();
+    world.answer("advantages.moat", "Its data", true).unwrap();
+    assert_eq!(world.work().status, RunStatus::Delivered);
+    assert!(world.orders("interview")[0].contains("Its data"));
 }
 
 #[test]
 fn an_answer_to_no_open_question_is_refused_and_a_repeat_is_not_logged() {
-    let mut desk = Desk::new(student(), OnEscalation::Wait);
+    let mut world = World::new(student(), OnEscalation::Wait);
     assert!(matches!(
-        *desk.answer("advantages.moat", "Early", false).unwrap_err(),
+        *world.answer("advantages.moat", "Early", false).unwrap_err(),
         Admission::Refused(_)
     ));
-    desk.work();
-    let refused = desk.answer("advantages.mote", "Its data", false);
+    world.work();
+    let refused = world.answer("advantages.mote", "Its data", false);
     assert!(
         matches!(*refused.unwrap_err(), Admission::Refused(why) if why.contains("`advantages.moat`"))
     );
-    desk.answer("advantages.moat", "Its data", false).unwrap();
+    world.answer("advantages.moat", "Its data", false).unwrap();
     assert!(matches!(
-        *desk.answer("advantages.moat", "Its data", false).unwrap_err(),
+        *world.answer("advantages.moat", "Its data", false).unwrap_err(),
         Admission::Repeat(_)
     ));
 }
@@ -208,12 +213,13 @@ fn an_answer_to_no_open_question_is_refused_and_a_repeat_is_not_logged() {
 #[test]
 fn it_goes_on_without_a_study_an_analyst_or_the_pictures() {
     let image_model = Some("gemini/m".parse().unwrap());
-    let mut desk = Desk::new(Inquiry { image_model, ..student() }, OnEscalation::Proceed);
-    desk.failing =
+    let mut world =
+        World::new(StrategyParameters { image_model, ..student() }, OnEscalation::Proceed);
+    world.failing =
         ["industry_trends", "jtbd", "illustrate"].map(|it| (it, FailureClass::Transient)).into();
-    let done = desk.work().done.unwrap();
+    let done = world.work().done.unwrap();
     assert_eq!(done.caveats, ["The analysis of jobs to be done could not be done: it broke."]);
-    assert!(desk.orders("write")[0].contains("it failed: it broke"));
+    assert!(world.orders("write")[0].contains("it failed: it broke"));
 }
 
 #[test]
@@ -221,10 +227,10 @@ fn a_wrong_key_ends_the_run_and_code_never_writes_in_the_models_place() {
     for (task, class) in
         [("documents", FailureClass::Settings), ("write", FailureClass::InvalidOutput)]
     {
-        let inquiry = Inquiry { deep_research: Some(DeepResearch::None), ..student() };
-        let mut desk = Desk::new(inquiry, OnEscalation::Proceed);
-        desk.failing = vec![(task, class)];
-        assert_eq!(desk.work().done.unwrap().error.as_deref(), Some("it broke"));
-        assert!(desk.orders(task).iter().all(|order| order.contains("without_model: false")));
+        let strategy = StrategyParameters { deep_research: Some(DeepResearch::None), ..student() };
+        let mut world = World::new(strategy, OnEscalation::Proceed);
+        world.failing = vec![(task, class)];
+        assert_eq!(world.work().done.unwrap().error.as_deref(), Some("it broke"));
+        assert!(world.orders(task).iter().all(|order| order.contains("without_model: false")));
     }
 }

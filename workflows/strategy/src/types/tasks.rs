@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use briefwire_domain::{Finding, Gap, records};
 use briefwire_protocol::{
-    Agent, BlobRef, Engine, Exchange, Question, Ruling, StoredSource, Tagged, TaskId,
+    Agent, BlobRef, Exchange, LoggedDecision, ModelId, Question, StoredSource, Tagged, TaskId,
 };
 
 use super::*;
@@ -41,7 +41,7 @@ records! {
             seconds: u32,
         },
         Lens { lens: Lens, case: Case },
-        Collate { case: Case, gaps: Vec<Gap>, rulings: Vec<Ruling> },
+        Collate { case: Case, gaps: Vec<Gap>, rulings: Vec<LoggedDecision> },
         Swot { case: Case, ledger: BlobRef },
         Write {
             case: Case,
@@ -52,7 +52,7 @@ records! {
             outputs: OutputPreferences,
             previous: Option<BlobRef>,
         },
-        Illustrate { model: Engine, industry: Option<String> },
+        Illustrate { model: ModelId, industry: Option<String> },
     }
 
     /// A task's stored result. Every finding in it has passed the claim check.

@@ -2,7 +2,7 @@
 
 use briefwire_domain::{Conflict, ConflictKind, Field, Gap, Ledger, Resolution};
 use briefwire_evidence::compare;
-use briefwire_protocol::{Delivery, Dossier, Ruling};
+use briefwire_protocol::{Delivery, Dossier, LoggedDecision};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_writing::ledger;
 use briefwire_writing::wording::stopped;
@@ -14,7 +14,7 @@ pub async fn ledger(
     task: &Task,
     case: &Case,
     missing: &[Gap],
-    rulings: &[Ruling],
+    rulings: &[LoggedDecision],
 ) -> Result<Delivery, TaskError> {
     let mut dossier: Dossier = task.load(&case.dossier).await?;
     let (mut findings, mut gaps, mut discrepancies) = (Vec::new(), missing.to_vec(), Vec::new());

@@ -1,6 +1,6 @@
 //! Pictures for the slides. They state nothing, and the image model is told only the industry.
 
-use briefwire_protocol::{Delivery, DeliveryStatus, Engine, FailureClass, ModelCall, Output};
+use briefwire_protocol::{Delivery, DeliveryStatus, FailureClass, ModelCall, ModelId, Output};
 use briefwire_providers::ErrorKind;
 use briefwire_providers::images::Images;
 use briefwire_providers::models::ModelError;
@@ -10,10 +10,10 @@ use crate::types::{Pictures, Scene};
 
 pub async fn pictures(
     task: &Task,
-    model: &Engine,
+    model: &ModelId,
     industry: Option<&str>,
 ) -> Result<Delivery, TaskError> {
-    let Engine::Gemini(name) = model else { return Err(TaskError::wrong_payload()) };
+    let ModelId::Gemini(name) = model else { return Err(TaskError::wrong_payload()) };
     let images = Images::new(&task.caller())
         .map_err(|error| TaskError::new(FailureClass::Settings, error))?;
     let (mut pictures, mut calls, mut failures) = (Vec::new(), Vec::new(), Vec::new());

@@ -196,7 +196,7 @@ async fn a_call_that_is_repeated_after_a_loss_is_reported_twice_also_without_a_b
     let known =
         Usage { input_tokens: 100, output_tokens: 2, cost_usd: Some(0.0003), ..Usage::default() };
     assert_eq!(usage, Usage { model_calls: 2, uncounted_calls: 1, ..known });
-    assert_eq!(journaled_calls(&caller, &Engine::default()).await.unwrap(), heir.calls());
+    assert_eq!(journaled_calls(&caller, &ModelId::default()).await.unwrap(), heir.calls());
 }
 
 #[tokio::test]

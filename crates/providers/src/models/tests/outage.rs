@@ -97,7 +97,7 @@ async fn each_try_whose_connection_broke_is_a_call_of_unknown_cost() {
         reply = model.ask::<Answer>("system", "user") => assert!(reply.is_err()),
         () = hang_up => {}
     }
-    let engine = "openai/test".parse::<Engine>().unwrap();
+    let engine = "openai/test".parse::<ModelId>().unwrap();
     let expected = vec![briefwire_protocol::ModelCall::uncounted(engine.clone(), 0.0); 3];
     assert_eq!((tries, &model.calls()), (3, &expected));
     assert_eq!(journaled_calls(&caller, &engine).await.unwrap(), expected);

@@ -1,7 +1,7 @@
 //! A filing's index page. The folder's `index.json` would not do: it gives no exhibit's number.
 
 use crate::ErrorKind;
-use crate::exchange::Setback;
+use crate::exchange::CallFailure;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Exhibit {
@@ -12,9 +12,12 @@ pub struct Exhibit {
 }
 
 /// Its table has the columns Seq, Description, Document, Type and Size.
-pub(super) fn read(page: &str) -> Result<Vec<Exhibit>, Setback> {
+pub(super) fn read(page: &str) -> Result<Vec<Exhibit>, CallFailure> {
     if !page.contains("<table") {
-        return Err(Setback::Final(ErrorKind::Malformed, "the index lists no documents".into()));
+        return Err(CallFailure::Final(
+            ErrorKind::Malformed,
+            "the index lists no documents".into(),
+        ));
     }
     Ok(page.split("<tr").filter_map(exhibit).collect())
 }

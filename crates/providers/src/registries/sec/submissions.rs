@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use serde::Deserialize;
 
 use super::File;
-use crate::exchange::{Reply, Setback};
+use crate::exchange::{CallFailure, Reply};
 
 #[derive(Debug, Clone)]
 pub struct Submissions {
@@ -91,7 +91,7 @@ impl Columns {
     }
 }
 
-pub(super) fn read(reply: &Reply, file: File) -> Result<Submissions, Setback> {
+pub(super) fn read(reply: &Reply, file: File) -> Result<Submissions, CallFailure> {
     let Record { name, website, investor_website, mut filings } = reply.json()?;
     filings.files.sort_by(|one, other| other.filing_to.cmp(&one.filing_to));
     let websites = website.into_iter().chain(investor_website);
@@ -104,6 +104,6 @@ pub(super) fn read(reply: &Reply, file: File) -> Result<Submissions, Setback> {
     })
 }
 
-pub(super) fn read_page(reply: &Reply) -> Result<Vec<Filing>, Setback> {
+pub(super) fn read_page(reply: &Reply) -> Result<Vec<Filing>, CallFailure> {
     Ok(reply.json::<Columns>()?.filings())
 }

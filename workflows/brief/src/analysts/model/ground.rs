@@ -6,12 +6,12 @@ use briefwire_agent::quotes::{cited, evidence, fact};
 use briefwire_domain::{Claim, ClaimId, ClaimKind, Finding, RejectedClaim, RejectionReason};
 use briefwire_evidence::{Library, Passage};
 
-use super::desk::Desk;
 use super::reply::Proposal;
+use super::specialty::Specialty;
 use crate::analysts::record::Record;
 
 /// Checks the proposals into the record. Gives the passages that those which failed had cited.
-pub fn take<D: Desk>(
+pub fn take<D: Specialty>(
     proposals: Vec<Proposal<D>>,
     passages: &[Passage],
     record: &mut Record,
@@ -56,7 +56,7 @@ pub fn take<D: Desk>(
     again.into_iter().filter_map(|index| passages.get(index).cloned()).collect()
 }
 
-fn finding<D: Desk>(
+fn finding<D: Specialty>(
     proposal: Proposal<D>,
     id: ClaimId,
     ids: &BTreeMap<String, ClaimId>,

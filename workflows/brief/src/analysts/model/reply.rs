@@ -6,12 +6,12 @@ use briefwire_domain::{Calculation, ClaimKind, Topic};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
-use super::desk::Desk;
+use super::specialty::Specialty;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(bound = "")]
-#[schemars(rename = "{D}Findings", bound = "D: Desk")]
-pub struct Findings<D: Desk> {
+#[schemars(rename = "{D}Findings", bound = "D: Specialty")]
+pub struct Findings<D: Specialty> {
     pub findings: Vec<Proposal<D>>,
     /// Short noun phrases, with no figures or names.
     #[serde(default)]
@@ -22,8 +22,8 @@ pub struct Findings<D: Desk> {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(bound = "")]
-#[schemars(bound = "D: Desk")]
-pub struct Proposal<D: Desk> {
+#[schemars(bound = "D: Specialty")]
+pub struct Proposal<D: Specialty> {
     /// n1, n2 and so on.
     #[serde(default)]
     pub id: String,
@@ -45,6 +45,6 @@ pub struct Proposal<D: Desk> {
     pub record: Option<D::Record>,
 }
 
-fn topics<D: Desk>(_: &mut SchemaGenerator) -> Schema {
+fn topics<D: Specialty>(_: &mut SchemaGenerator) -> Schema {
     json_schema!({"type": "string", "enum": Topic::of(D::AREA)})
 }

@@ -1,5 +1,7 @@
 //! What each analyst looks for, and in which kinds of source.
 
+use briefwire_domain::{Area, SourceType};
+
 /// What each analyst looks for besides the searches of its task.
 pub fn standing_queries(area: Area) -> &'static [&'static str] {
     match area {
@@ -56,7 +58,7 @@ pub fn standing_queries(area: Area) -> &'static [&'static str] {
 
 /// How likely a type of source is to hold what this analyst needs.
 pub fn fit(area: Area, source: SourceType) -> f64 {
-    use SourceType::*;
+    use briefwire_domain::SourceType::*;
     match (area, source) {
         (_, Internal)
         | (Area::Product, CompanySite | Transcript | PressRelease | Dataset)

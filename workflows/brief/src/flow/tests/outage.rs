@@ -11,7 +11,7 @@ const REST: &str = "reconcile write evaluate publish";
 impl World {
     /// Has each wake come on time, for as long as the run is paused.
     pub fn wait(mut self) -> Self {
-        while let Some(due) = self.run().outage.wake.filter(|_| self.tracking().done.is_none()) {
+        while let Some(due) = self.run().wakes_at().filter(|_| self.tracking().done.is_none()) {
             self.now = self.now.max(due);
             self = self.wake();
         }
@@ -54,7 +54,7 @@ fn only_its_own_limit_ends_a_pause() {
     };
     let mut world = start_with(tight, &[("team", MODEL_DOWN); 100]).settle();
     while world.tracking().done.is_none() {
-        let seconds = (world.run().outage.wake.unwrap() - world.now).num_seconds();
+        let seconds = (world.run().wakes_at().unwrap() - world.now).num_seconds();
         world = world.look(seconds, 0, Seen::InLine).wake();
     }
     assert_eq!((world.done().status, world.now.timestamp()), (RunStatus::Failed, 1_801));

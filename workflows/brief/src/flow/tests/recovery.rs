@@ -7,11 +7,11 @@ use super::*;
 const REST: &str = "reconcile write evaluate publish";
 
 pub fn start_with(change: impl FnOnce(&mut Spec), script: &[(&'static str, Answer)]) -> World {
-    let Event::BriefRequested(mut spec) = request("openai/m", OnEscalation::Wait, "same") else {
+    let Event::Requested(mut spec) = request("openai/m", OnEscalation::Wait, "same") else {
         unreachable!()
     };
     change(&mut spec);
-    World::start_with(Event::BriefRequested(spec), script)
+    World::start_with(Event::Requested(spec), script)
 }
 
 impl World {
@@ -27,8 +27,11 @@ impl World {
     /// Checks the run after `seconds`, with a timer that is `late` by some of them.
     pub fn look(mut self, seconds: i64, late: i64, seen: Seen) -> Self {
         self.now += TimeDelta::seconds(seconds);
-        let sight =
-            |order: &Order| Sighting { task: order.task.clone(), attempt: order.attempt, seen };
+        let sight = |order: &Order| AttemptStatus {
+            task: order.task.clone(),
+            attempt: order.attempt,
+            seen,
+        };
         let tasks = self.open.iter().map(sight).collect();
         self.send(Event::Checked { due: self.now - TimeDelta::seconds(late), tasks });
         self
@@ -52,7 +55,7 @@ fn silent(task: &str) -> World {
 fn a_late_task_is_simplified_once_and_then_is_a_gap() {
     let due = Seen::Due(DateTime::UNIX_EPOCH + TimeDelta::seconds(216));
     let world = silent("team").look(215, 0, due).check("").look(1, 0, due);
-    let Payload::Analyse(task) = &world.open[0].payload else { panic!() };
+    let task: AnalysisTask = world.open[0].payload.read().unwrap();
     assert!(world.open[0].simplified && task.search_queries.len() == 1);
     let done = world
         .past_its_deadline()
@@ -119,7 +122,7 @@ fn past_the_runs_deadline_a_person_may_have_code_finish() {
     let done = overrun().resolve(Action::Proceed).check(
         "stop:team ask hurry team:Person:code reconcile:code write:code evaluate:code publish:code DeliveredWithCaveat",
     );
-    assert_eq!(done.done().caveats, [caveats::HURRIED]);
+    assert_eq!(done.done().caveats, [PAST_DEADLINE]);
 }
 
 #[test]
@@ -141,7 +144,7 @@ fn a_run_that_loops_is_ended_at_the_cap_on_transitions() {
 
 #[test]
 fn tasks_that_wait_for_each_other_are_refused() {
-    let (research, team) = (TaskId::of(&RESEARCHER), TaskId::of(&TEAM_ANALYST));
+    let (research, team) = (TaskId::of(&RESEARCHER), TaskId::from(Area::Team));
     let world = start_with(|spec| drop(spec.plan.0.insert(research, vec![team])), &[]);
     assert_eq!(world.story, ["Failed"]);
     assert!(world.done().error.unwrap().ends_with("could start: research, team"));
@@ -180,12 +183,9 @@ fn a_chosen_side_goes_to_the_reconciler_and_its_author_to_the_publisher() {
         .rule(decision)
         .check(&format!("reconcile ask {REST} Delivered"));
     let orders = world.orders();
-    let (Payload::Reconcile(reconcile), Payload::Publish(publish)) =
-        (&orders[7].payload, &orders[10].payload)
-    else {
-        panic!()
-    };
-    let Ruling { question, chosen, decision, .. } = &reconcile.rulings[0];
+    let reconcile: ReconcileTask = orders[7].payload.read().unwrap();
+    let Payload::Publish(publish) = &orders[10].payload else { panic!() };
+    let LoggedDecision { question, chosen, decision, .. } = &reconcile.rulings[0];
     assert_eq!((question.as_str(), chosen.as_deref()), ("Two revenues.", Some("It was 2.")));
     assert_eq!((decision.by.as_deref(), &publish.rulings), (Some("ops"), &reconcile.rulings));
 }

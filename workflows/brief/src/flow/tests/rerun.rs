@@ -2,9 +2,9 @@ use super::*;
 
 fn rerun(earlier: &World, from: &str) -> Result<World, RerunError> {
     let run = Run::replay(FLOWS, &earlier.log).unwrap().unwrap();
-    let inherited = Some(run.bequest(&earlier.log, from)?);
+    let inherited = Some(run.work_to_reuse(&earlier.log, from)?);
     let spec = Spec { inherited, ..run.spec().clone() };
-    Ok(World::start_with(Event::BriefRequested(spec.into()), &[]).settle())
+    Ok(World::start_with(Event::Requested(spec.into()), &[]).settle())
 }
 
 fn tasks(world: &World) -> String {

@@ -62,11 +62,11 @@ fn a_person_may_go_on_without_search() {
 }
 
 fn with_budget(script: &[(&'static str, Answer)]) -> World {
-    let Event::BriefRequested(spec) = request("openai/m", OnEscalation::Wait, "same") else {
+    let Event::Requested(spec) = request("openai/m", OnEscalation::Wait, "same") else {
         unreachable!()
     };
     let spec = Spec { budget: Some(10.0), ..*spec };
-    World::start_with(Event::BriefRequested(spec.into()), script).settle()
+    World::start_with(Event::Requested(spec.into()), script).settle()
 }
 
 #[test]

@@ -46,7 +46,7 @@ impl Simulation {
         let modes = [OnEscalation::Wait, OnEscalation::Proceed, OnEscalation::Abort];
         let model = if rng.u8(..5) == 0 { "none" } else { "openai/m" };
         let mut request = request(model, modes[[0, 0, 0, 1, 1, 2][rng.usize(..6)]], "same");
-        if let Event::BriefRequested(spec) = &mut request {
+        if let Event::Requested(spec) = &mut request {
             spec.docs_folder = rng.bool().then(|| "folder".into());
             spec.policy.run_deadline_seconds = [600, 3_000, 86_400, 86_400][rng.usize(..4)];
             spec.policy.outage_seconds = [0, 100, 100, 1_800][rng.usize(..4)];
@@ -109,7 +109,7 @@ impl Simulation {
         // With the person gone, a task that no worker takes is watched for ever.
         let is_left = self.patience == 0
             && self.sightings().iter().all(|sighting| sighting.seen == Seen::Unserved)
-            && self.run().is_some_and(|run| run.waiting && run.outage.wake.is_none());
+            && self.run().is_some_and(|run| run.waiting && run.wakes_at().is_none());
         let down = if self.unlucky() && self.unlucky() { self.rng.i64(0..400_000) } else { 0 };
         self.now = self.now.max(next) + TimeDelta::seconds(down);
         !is_left
@@ -127,10 +127,15 @@ fn every_run_ends_once_or_waits_for_a_person() {
     let (mut endings, mut reasons) = (BTreeMap::new(), BTreeSet::new());
     for seed in seeds() {
         let played = Simulation::new(seed, None).play();
-        let run = played.unwrap_or_else(|fault| panic!("seed {seed}: {fault}")).run().unwrap();
+        let played = played.unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
+        let run = played.run().unwrap();
         *endings.entry(format!("{:?}", run.tracking().status)).or_insert(0) += 1;
-        reasons.extend(run.escalations.iter().map(|it| format!("{:?}", it.reason)));
-        reasons.extend(run.outage.told.map(|_| "ModelDown".to_owned()));
+        let raised =
+            played.log.iter().flat_map(|entry| &entry.commands).filter_map(|it| match it {
+                Command::Escalate { escalation, .. } => Some(format!("{:?}", escalation.reason)),
+                _ => None,
+            });
+        reasons.extend(raised);
         reasons.extend(run.has_failed_in_outage().then(|| "past the outage's limit".to_owned()));
         reasons.extend((run.is_whole() && run.resumptions() > 0).then(|| "resumed".to_owned()));
     }

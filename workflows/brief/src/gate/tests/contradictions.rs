@@ -1,3 +1,5 @@
+use briefwire_domain::{Fact, FactValue, Field};
+
 use super::*;
 
 /// Beside revenue of $412 million in FY2024.

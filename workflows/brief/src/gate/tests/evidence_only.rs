@@ -1,3 +1,5 @@
+use briefwire_domain::{Draft, Part, SectionId, Sentence, SourceType};
+
 use super::*;
 
 /// The sample with no verdict and no advice, from filings alone.

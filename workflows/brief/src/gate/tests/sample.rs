@@ -3,6 +3,11 @@
 use std::collections::BTreeMap;
 
 use briefwire_domain::SentenceKind::{Fact as Stated, Inference};
+use briefwire_domain::{
+    AgentConfidence, Area, Claim, ClaimId, Draft, Evidence, Fact, FactValue, Field, Paragraph,
+    Part, Section, SectionId, Sentence, SentenceKind, Source, SourceId, SourceType, Span, Target,
+    Topic, sha256,
+};
 
 const TYPES: [SourceType; 4] =
     [SourceType::Filing, SourceType::CompanySite, SourceType::News, SourceType::Reviews];

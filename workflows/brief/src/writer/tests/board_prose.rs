@@ -1,6 +1,7 @@
 //! A model that writes as a good analyst does, with arithmetic, tables and judgements.
 
 use briefwire_domain::SectionId::*;
+use briefwire_domain::Topic;
 use serde_json::{Value, json};
 
 use super::with_model::{run, say, section, verdict};

@@ -1,4 +1,8 @@
 use briefwire_domain::SectionId::*;
+use briefwire_domain::{
+    AgentConfidence, Area, ClaimId, Detail, Draft, Fact, Field, Gap, Resolution, Section,
+    SectionId, Sector, SentenceKind, Support, Theme, Topic, not_found, sha256,
+};
 
 use super::*;
 use crate::writer::write::from_evidence;

@@ -1,6 +1,7 @@
 use std::sync::Mutex;
 
 use briefwire_domain::SectionId::*;
+use briefwire_domain::{Field, Topic, validate_links};
 use briefwire_runtime::TaskError;
 use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use briefwire_agent::prompt::inert;
 use briefwire_domain::markdown::one_line;
 use briefwire_gather::{Harvest, Searcher};
-use briefwire_protocol::{Engine, FailureClass, ModelCall};
+use briefwire_protocol::{FailureClass, ModelCall, ModelId};
 use briefwire_providers::ErrorKind;
 use briefwire_providers::interactions::{Interactions, Report, Standing};
 use briefwire_providers::models::ModelError;
@@ -100,7 +100,7 @@ pub async fn research(
 
     let Report { text, input_tokens, output_tokens, .. } = report;
     let call = ModelCall {
-        model: Engine::Gemini(agent.to_owned()),
+        model: ModelId::Gemini(agent.to_owned()),
         input_tokens,
         output_tokens,
         ..ModelCall::default()

@@ -33,7 +33,7 @@ impl Simulation {
         }
     }
 
-    pub(super) fn sightings(&self) -> Vec<Sighting> {
+    pub(super) fn sightings(&self) -> Vec<AttemptStatus> {
         let sight = |order: &Order| {
             let copies = self.tasks.iter().filter(|queued| queued.order == *order);
             let seen = copies.fold(Seen::Unserved, |seen, queued| match (queued.stage, seen) {
@@ -41,7 +41,7 @@ impl Simulation {
                 (Stage::Waiting, Seen::Unserved) => Seen::InLine,
                 _ => seen,
             });
-            Sighting { task: order.task.clone(), attempt: order.attempt, seen }
+            AttemptStatus { task: order.task.clone(), attempt: order.attempt, seen }
         };
         self.run().map(|run| run.open_orders().map(sight).collect()).unwrap_or_default()
     }
@@ -53,7 +53,7 @@ impl Simulation {
         let active: Vec<usize> = (0..self.tasks.len()).filter(is_active).collect();
         let Some(at) = self.rng.choice(active) else { return false };
         let Queued { order, stage } = self.tasks.swap_remove(at);
-        let due = self.now + Policy::default().allowed(Agent::for_task(&order.task).unwrap());
+        let due = self.now + Policy::default().allowed(agent_of(&order).unwrap());
         let stage = match stage {
             Stage::Waiting if self.unlucky() && self.rng.u8(..3) == 0 => Stage::Hung(due),
             Stage::Waiting => Stage::Started(due),
@@ -77,7 +77,7 @@ impl Simulation {
             let seconds = self.rng.choice([1, 20, 60, 200])?;
             self.model_is_back = self.now + TimeDelta::seconds(seconds);
         }
-        let has_model = Role::WITH_MODELS.contains(&Agent::for_task(&order.task)?.role);
+        let has_model = Role::WITH_MODELS.contains(&agent_of(order)?.role);
         if has_model && !order.without_model && self.now < self.model_is_back {
             return Some(Fails(ModelOutage));
         }
@@ -96,8 +96,8 @@ impl Simulation {
             (Payload::Research(task), 0) if task.choice.is_none() => {
                 Some(Hesitates(self.rng.bool()))
             }
-            (Payload::Analyse(_), 0) => Some(FindsNothing),
-            (Payload::Reconcile(_), 0..3) => Some(Disputes),
+            (Payload::Own(step), 0) if step.kind == AnalysisTask::TAG => Some(FindsNothing),
+            (Payload::Own(step), 0..3) if step.kind == ReconcileTask::TAG => Some(Disputes),
             (Payload::Evaluate(_), 0..5) => Some(Judges(Verdict::Revise, 6.0, reviser)),
             (Payload::Evaluate(_), 5) => Some(Judges(Verdict::Fail, 3.0, reviser)),
             _ => None,
@@ -132,4 +132,12 @@ impl Simulation {
         self.send(Event::Resolved { message: self.sent.to_string(), decision });
         true
     }
+}
+
+fn agent_of(order: &Order) -> Option<&'static Agent> {
+    BriefWorkflow
+        .own_agents()
+        .into_iter()
+        .chain(SHARED_AGENTS)
+        .find(|it| it.slug == order.task.as_str())
 }

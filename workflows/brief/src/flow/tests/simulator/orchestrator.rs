@@ -39,7 +39,7 @@ enum Write {
     /// Reads the log and decides on an event.
     Record(Event),
     Check(DateTime<Utc>),
-    SetNextCheck(Vec<Sighting>),
+    SetNextCheck(Vec<AttemptStatus>),
     Acknowledge,
 }
 

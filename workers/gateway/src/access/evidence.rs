@@ -9,7 +9,7 @@ use briefwire_text::prose::stems;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Desk, Opened};
+use super::{Access, Opened};
 use crate::problem::Problem;
 
 const MOST_CLAIMS: usize = 8;
@@ -41,7 +41,7 @@ pub struct Passage {
     pub text: String,
 }
 
-impl Desk {
+impl Access {
     pub async fn search(&self, id: &str, query: &str) -> Result<Evidence, Problem> {
         let (opened, wanted) = (self.open(id).await?, BTreeSet::from_iter(stems(query)));
         if wanted.is_empty() || query.chars().count() > MAX_QUERY_CHARS {
@@ -50,7 +50,7 @@ impl Desk {
                 format!("give some words to look for, in up to {MAX_QUERY_CHARS} characters"),
             ));
         }
-        let (bus, mut draft) = (&self.office.bus, opened.paper().await?.brief.draft);
+        let (bus, mut draft) = (&self.gateway.bus, opened.paper().await?.brief.draft);
         let dossier: Dossier = match opened.run.best_dossier() {
             Some(dossier) => bus.get_json(opened.id(), dossier).await?,
             None => Dossier::default(),

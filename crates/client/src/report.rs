@@ -6,14 +6,14 @@ use briefwire_bus::Bus;
 use briefwire_domain::SourceId;
 use briefwire_domain::comparison::CompanyClaims;
 use briefwire_engine::Run;
-use briefwire_protocol::{Artifact, BlobRef, Brief, RunId};
+use briefwire_protocol::{Artifact, BlobRef, Report, RunId};
 use briefwire_runtime::Registry;
 use serde::Deserialize;
 
 use crate::{ClientError, read_run};
 
-pub struct Paper {
-    pub brief: Brief,
+pub struct StoredReport {
+    pub brief: Report,
     /// Those of a landscape.
     pub companies: Vec<CompanyClaims>,
     /// Its JSON file.
@@ -25,12 +25,12 @@ pub struct Paper {
 #[derive(Deserialize)]
 struct Stored {
     #[serde(flatten)]
-    brief: Brief,
+    brief: Report,
     #[serde(default)]
     companies: Vec<CompanyClaims>,
 }
 
-impl Paper {
+impl StoredReport {
     pub async fn read(bus: &Bus, workflows: Registry, id: &RunId) -> Result<Self, ClientError> {
         Self::of(
             bus,
@@ -50,7 +50,7 @@ impl Paper {
             )));
         };
         let Stored { brief, companies } = bus.get_json(id, &blob).await?;
-        let brief = Brief { description: run.flow.description(), ..brief };
+        let brief = Report { description: run.flow.description(), ..brief };
         Ok(Self { brief, companies, blob, texts: bus.get_json(id, texts).await? })
     }
 

@@ -3,7 +3,7 @@
 use briefwire_domain::{
     ClaimId, Draft, Lines, Point, Rating, argument, judgement, records, scales,
 };
-use briefwire_protocol::{Brief, Exchange, RunId, Tagged};
+use briefwire_protocol::{Exchange, Report, RunId, Tagged};
 
 use super::{Analysis, Ranking, Workings};
 
@@ -19,7 +19,7 @@ records! {
     /// It has the keys of `brief.json` too, and is checked in the same way.
     pub struct DecisionPaper {
         #[serde(flatten)]
-        pub paper: Brief,
+        pub paper: Report,
         #[serde(flatten)]
         pub deliberation: Deliberation,
     }

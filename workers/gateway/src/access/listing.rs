@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use briefwire_bus::{Indexed, NameKey, Shelf};
+use briefwire_bus::{Indexed, NameKey, RecordKind};
 use briefwire_client::index;
 use briefwire_engine::Spec;
-use briefwire_protocol::{RunId, Tracking};
-use briefwire_runtime::Workflow;
+use briefwire_protocol::{RunId, Tracking, WorkflowName};
+use briefwire_runtime::Registry;
 use chrono::{DateTime, Utc};
 use futures::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Desk;
+use super::Access;
 use crate::problem::Problem;
 
 const USUAL_PAGE: usize = 25;
@@ -44,9 +44,9 @@ pub struct Page<T> {
     pub next: Option<u64>,
 }
 
-impl Desk {
+impl Access {
     pub async fn runs(&self, query: &RunQuery) -> Result<Page<Tracking>, Problem> {
-        let mut runs = index::all(&self.office.bus).await?;
+        let mut runs = index::all(&self.gateway.bus).await?;
         match query.q.as_deref().filter(|words| !words.trim().is_empty()) {
             Some(words) => self.keep_matching(&mut runs, &words.to_lowercase()).await?,
             None => runs.retain(|it| !it.is_part),
@@ -57,8 +57,8 @@ impl Desk {
 
     /// The runs that wait for a person.
     pub async fn inbox(&self, query: &RunQuery) -> Result<Page<Tracking>, Problem> {
-        let escalated = self.office.bus.escalated_runs().await?;
-        let mut runs = index::all(&self.office.bus).await?;
+        let escalated = self.gateway.bus.escalated_runs().await?;
+        let mut runs = index::all(&self.gateway.bus).await?;
         runs.retain(|it| escalated.contains(&it.run));
         let waiting = |id: RunId| async move {
             Ok(self.tracking_of(&id).await?.filter(|it| it.escalation.is_some()))
@@ -106,17 +106,17 @@ impl Desk {
 
     /// Keeps those of all runs that have each of the words.
     async fn keep_matching(&self, runs: &mut Vec<Indexed>, words: &str) -> Result<(), Problem> {
-        let bus = &self.office.bus;
-        let known = || self.office.search_texts.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let bus = &self.gateway.bus;
+        let known = || self.gateway.search_texts.0.lock().unwrap_or_else(PoisonError::into_inner);
         let key = |it: &Indexed| (it.run.clone(), it.requested_at);
         let keys = Vec::from_iter(runs.iter().map(key));
         let texts = stream::iter(keys).map(|key| async move {
             let remembered = known().get(&key).cloned();
             let text = match remembered {
                 Some(text) => text,
-                None => (bus.record_after(Shelf::Log(&key.0), 0).await?)
+                None => (bus.record_after(RecordKind::Log(&key.0), 0).await?)
                     .and_then(|first| index::spec_in(&first.body))
-                    .map_or_else(String::new, |spec| search_text(&spec, self.office.workflows())),
+                    .map_or_else(String::new, |spec| search_text(&spec, self.gateway.workflows())),
             };
             Ok::<_, Problem>((key, text))
         });

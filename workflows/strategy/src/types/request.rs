@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use briefwire_domain::{scales, word};
-use briefwire_protocol::{Answers, BriefRequest, Engine, RequestError, Tagged};
+use briefwire_protocol::{Answers, BriefRequest, ModelId, RequestError, Tagged};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ const MAX_HORIZON_CHARS: usize = 100;
 const USUAL_RESEARCH_AGENT: &str = "deep-research-preview-04-2026";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Inquiry {
+pub struct StrategyParameters {
     /// It is sent to the run's model, and never to a search or research service.
     pub question: String,
     #[serde(default)]
@@ -36,14 +36,14 @@ pub struct Inquiry {
     pub deep_research: Option<DeepResearch>,
     /// `gemini/NAME`, to illustrate the slides.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub image_model: Option<Engine>,
+    pub image_model: Option<ModelId>,
 }
 
 fn yes() -> bool {
     true
 }
 
-impl Inquiry {
+impl StrategyParameters {
     pub(crate) const KEYS: [&str; 8] = [
         "question",
         "role",
@@ -129,7 +129,7 @@ impl std::str::FromStr for DeepResearch {
             ("own", _) => Ok(Self::Own),
             ("none", _) => Ok(Self::None),
             ("gemini", _) => Ok(Self::Gemini(USUAL_RESEARCH_AGENT.to_owned())),
-            (_, Ok(Engine::Gemini(agent))) => Ok(Self::Gemini(agent)),
+            (_, Ok(ModelId::Gemini(agent))) => Ok(Self::Gemini(agent)),
             _ => Err("use own, gemini, gemini/AGENT or none"),
         }
     }
@@ -159,7 +159,7 @@ impl fmt::Display for DeepResearch {
     }
 }
 
-impl Tagged for Inquiry {
+impl Tagged for StrategyParameters {
     const TAG: &str = "strategy";
 }
 
@@ -169,5 +169,5 @@ pub struct StrategyRequest {
     #[serde(flatten)]
     pub common: BriefRequest,
     #[serde(flatten)]
-    pub inquiry: Inquiry,
+    pub strategy: StrategyParameters,
 }

@@ -6,14 +6,14 @@ use briefwire_bus::subjects;
 use briefwire_protocol::{Answers, Decision, Tracking};
 use serde::Serialize;
 
-use super::{Desk, Opened};
+use super::{Access, Opened};
 use crate::problem::Problem;
 
 /// How long to wait for it to take effect, so that the answer can show that it has.
 const PATIENCE: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(40);
 
-impl Desk {
+impl Access {
     pub async fn resolve(&self, id: &str, decision: Decision) -> Result<Tracking, Problem> {
         let opened = self.open(id).await?;
         let most = Decision::MAX_TEXT_CHARS;
@@ -81,7 +81,7 @@ impl Desk {
         message: &impl Serialize,
         mut opened: Opened,
     ) -> Result<Tracking, Problem> {
-        self.office.bus.publish(subject, None, message).await?;
+        self.gateway.bus.publish(subject, None, message).await?;
         let deadline = tokio::time::Instant::now() + PATIENCE;
         while !opened.refresh().await? && tokio::time::Instant::now() < deadline {
             tokio::time::sleep(POLL).await;

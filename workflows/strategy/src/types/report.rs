@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use briefwire_domain::{Argued, Draft, Lines, SectionId, Statement, argument, records};
-use briefwire_protocol::Brief;
+use briefwire_protocol::Report;
 use briefwire_writing::pages::ReportSection;
 use chrono::NaiveDate;
 
@@ -13,7 +13,7 @@ records! {
     /// It has the keys of `brief.json` too, and is checked in the same way.
     pub struct Strategy {
         #[serde(flatten)]
-        pub paper: Brief,
+        pub paper: Report,
         #[serde(flatten)]
         pub analysis: Analysis,
         /// Null without slides.

@@ -1,4 +1,4 @@
-//! All that one viewer can do. Whatever reads or changes a run gets it from [`Desk::open`].
+//! All that one viewer can do. Whatever reads or changes a run gets it from [`Access::open`].
 
 mod act;
 mod destinations;
@@ -11,10 +11,11 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use briefwire_bus::Bus;
-use briefwire_client::{ClientError, Follower, Paper};
+use briefwire_client::{ClientError, Follower, StoredReport};
 use briefwire_domain::Limits;
 use briefwire_engine::{Event, Run, timeline};
 use briefwire_protocol::{Artifact, RunId, Timeline, Tracking};
+use briefwire_runtime::Registry;
 use briefwire_runtime::settings::WorkerSettings;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
@@ -34,7 +35,7 @@ pub const FORM_BYTES: u64 = 1 << 20;
 
 /// What all of a replica's desks share.
 #[derive(Clone)]
-pub struct Office {
+pub struct Gateway {
     pub bus: Bus,
     pub limits: Limits,
     pub operator: Option<Arc<OperatorLogin>>,
@@ -47,8 +48,8 @@ pub struct Office {
 }
 
 #[derive(Clone)]
-pub struct Desk {
-    pub office: Office,
+pub struct Access {
+    pub gateway: Gateway,
     pub viewer: Viewer,
 }
 
@@ -59,7 +60,7 @@ pub struct Opened {
     bus: Bus,
 }
 
-impl Office {
+impl Gateway {
     pub fn workflows(&self) -> Registry {
         self.settings.workflows
     }
@@ -77,8 +78,8 @@ impl Office {
         }
     }
 
-    pub fn desk(&self, viewer: Viewer) -> Desk {
-        Desk { office: self.clone(), viewer }
+    pub fn access(&self, viewer: Viewer) -> Access {
+        Access { gateway: self.clone(), viewer }
     }
 
     pub fn max_upload_bytes(&self) -> u64 {
@@ -90,18 +91,18 @@ impl Office {
     }
 }
 
-impl Desk {
+impl Access {
     /// None while the viewer has all the event streams that they may.
     pub fn place_for_stream(&self) -> Option<OwnedSemaphorePermit> {
-        let mut streams = self.office.streams.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut streams = self.gateway.streams.lock().unwrap_or_else(PoisonError::into_inner);
         let own = streams.entry(self.viewer.name().unwrap_or_default().to_owned());
         own.or_insert_with(|| Semaphore::new(MOST_STREAMS).into()).clone().try_acquire_owned().ok()
     }
 
     pub async fn open(&self, id: &str) -> Result<Opened, Problem> {
-        let bus = self.office.bus.clone();
+        let bus = self.gateway.bus.clone();
         let id = RunId::for_request(id);
-        let mut follower = Follower::new(&bus, self.office.workflows(), &id);
+        let mut follower = Follower::new(&bus, self.gateway.workflows(), &id);
         let mut read = follower.run().await;
         if matches!(read, Ok(None)) {
             let fate = self.fate(&id).await?;
@@ -133,12 +134,8 @@ impl Opened {
         let before = self.follower.log().len();
         let run = self.follower.run().await?;
         // The id of a deleted run may be another's by now.
-        let is_new_run = self
-            .follower
-            .log()
-            .iter()
-            .skip(1)
-            .any(|it| matches!(it.event, Event::BriefRequested(_)));
+        let is_new_run =
+            self.follower.log().iter().skip(1).any(|it| matches!(it.event, Event::Requested(_)));
         self.run = run.filter(|_| !is_new_run).ok_or_else(|| Problem::missing("run"))?;
         Ok(self.follower.log().len() > before)
     }
@@ -151,8 +148,8 @@ impl Opened {
         timeline(&self.run, self.follower.log())
     }
 
-    pub async fn paper(&self) -> Result<Paper, Problem> {
-        Ok(Paper::of(&self.bus, &self.run).await?)
+    pub async fn paper(&self) -> Result<StoredReport, Problem> {
+        Ok(StoredReport::of(&self.bus, &self.run).await?)
     }
 
     /// Its files, and then the texts of its sources. None until it has delivered.

@@ -12,23 +12,23 @@ type Slot = OnceCell<Arc<Library>>;
 
 /// It holds a library only while a task does, so an idle worker holds none.
 #[derive(Default)]
-pub struct Shelf(Mutex<BTreeMap<(RunId, String), Weak<Slot>>>);
+pub struct LibraryCache(Mutex<BTreeMap<(RunId, String), Weak<Slot>>>);
 
-pub struct Loan {
+pub struct SharedLibrary {
     pub library: Arc<Library>,
     _slot: Arc<Slot>,
 }
 
-impl Shelf {
+impl LibraryCache {
     pub async fn borrow(
         &self,
         task: &Task,
         reference: &BlobRef,
         dossier: &Dossier,
-    ) -> Result<Loan, TaskError> {
+    ) -> Result<SharedLibrary, TaskError> {
         let slot = self.slot((task.attempt.run.clone(), reference.sha256.clone()));
         let library = slot.get_or_try_init(|| load(task, dossier)).await?.clone();
-        Ok(Loan { library, _slot: slot })
+        Ok(SharedLibrary { library, _slot: slot })
     }
 
     fn slot(&self, key: (RunId, String)) -> Arc<Slot> {

@@ -4,7 +4,7 @@ use briefwire_domain::{Area, Detail, Officer, Plan, Round};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-pub trait Desk: JsonSchema + Send + 'static {
+pub trait Specialty: JsonSchema + Send + 'static {
     const AREA: Area;
     const INSTRUCTIONS: &str;
     type Record: JsonSchema + DeserializeOwned + Send;
@@ -12,12 +12,12 @@ pub trait Desk: JsonSchema + Send + 'static {
     fn detail(record: Self::Record) -> Option<Detail>;
 }
 
-macro_rules! desk {
+macro_rules! specialty {
     ($area:ident, $prompt:literal, $record:ty, $detail:expr) => {
         #[derive(JsonSchema)]
         pub struct $area;
 
-        impl Desk for $area {
+        impl Specialty for $area {
             const AREA: Area = Area::$area;
             const INSTRUCTIONS: &str = include_str!(concat!("../../../prompts/analysts/", $prompt));
             type Record = $record;
@@ -29,8 +29,8 @@ macro_rules! desk {
     };
 }
 
-desk!(Product, "product.md", Plan, |plan| Some(Detail::Plan(plan)));
-desk!(Market, "market.md", (), |()| None);
-desk!(Financial, "financial.md", Round, |round| Some(Detail::Round(round)));
-desk!(Team, "team.md", Officer, |officer| Some(Detail::Officer(officer)));
-desk!(Sentiment, "sentiment.md", (), |()| None);
+specialty!(Product, "product.md", Plan, |plan| Some(Detail::Plan(plan)));
+specialty!(Market, "market.md", (), |()| None);
+specialty!(Financial, "financial.md", Round, |round| Some(Detail::Round(round)));
+specialty!(Team, "team.md", Officer, |officer| Some(Detail::Officer(officer)));
+specialty!(Sentiment, "sentiment.md", (), |()| None);

@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Desk, Page, RunQuery};
+use super::{Access, Page, RunQuery};
 use crate::problem::Problem;
 
 /// These bound what one user can have the workers do. They do not bind an admin.
@@ -59,9 +59,9 @@ impl From<Watched> for Watch {
     }
 }
 
-impl Desk {
+impl Access {
     pub async fn watchlist(&self) -> Result<Vec<Watch>, Problem> {
-        let all = watchlist::all(&self.office.bus).await?.into_iter();
+        let all = watchlist::all(&self.gateway.bus).await?.into_iter();
         Ok(all.filter(|it| self.viewer.may_see(it.owner.as_deref())).map(Watch::from).collect())
     }
 
@@ -72,15 +72,15 @@ impl Desk {
         let every: Interval = every
             .map_or(Ok(Interval::default()), |it| it.parse())
             .map_err(|problem| Problem::invalid("every", problem))?;
-        let id = watchlist::id_for(&self.office.bus, self.viewer.name(), &company_name).await?;
-        let known = self.office.bus.watch(&id).await?;
+        let id = watchlist::id_for(&self.gateway.bus, self.viewer.name(), &company_name).await?;
+        let known = self.gateway.bus.watch(&id).await?;
         let is_new = known.is_none();
         // A command may have given it documents, a profile or a model.
         let known = known.map(|(watch, _)| watch.request).unwrap_or_default();
         let (website_url, ticker) = (website_url.or(known.website_url), ticker.or(known.ticker));
         let request =
             serde_json::json!(BriefRequest { company_name, website_url, ticker, ..known });
-        let request = BriefRequest::parse(request.to_string().as_bytes(), &self.office.limits)?;
+        let request = BriefRequest::parse(request.to_string().as_bytes(), &self.gateway.limits)?;
         if !self.viewer.sees_all() {
             if every.seconds() < SHORTEST_SECONDS {
                 return Err(Problem::invalid("every", "give an hour or more"));
@@ -91,12 +91,12 @@ impl Desk {
                 )));
             }
         }
-        self.office.check_room().await?;
-        Ok(watchlist::add(&self.office.bus, self.viewer.name(), &request, every).await?.into())
+        self.gateway.check_room().await?;
+        Ok(watchlist::add(&self.gateway.bus, self.viewer.name(), &request, every).await?.into())
     }
 
     pub async fn unwatch(&self, id: &str) -> Result<(), Problem> {
-        let (bus, missing) = (&self.office.bus, || Problem::missing("entry on the watchlist"));
+        let (bus, missing) = (&self.gateway.bus, || Problem::missing("entry on the watchlist"));
         let stored = bus.watch(&id.parse().map_err(|_| missing())?).await?;
         let (watch, _) = stored
             .filter(|(it, _)| self.viewer.may_see(it.owner.as_deref()))
@@ -105,17 +105,17 @@ impl Desk {
     }
 
     pub async fn changes(&self, query: &RunQuery) -> Result<Page<Found>, Problem> {
-        let changed = BTreeSet::from_iter(self.office.bus.changed_runs().await?);
+        let changed = BTreeSet::from_iter(self.gateway.bus.changed_runs().await?);
         let read = |id: RunId| async move {
             let Some(run) = self.tracking_of(&id).await? else { return Ok(None) };
-            let changes = self.office.bus.changes(&id).await?;
+            let changes = self.gateway.bus.changes(&id).await?;
             Ok(changes.map(|changes| Found {
                 company_name: run.target_company,
                 at: run.requested_at,
                 changes,
             }))
         };
-        let mut runs = index::all(&self.office.bus).await?;
+        let mut runs = index::all(&self.gateway.bus).await?;
         runs.retain(|it| changed.contains(&it.run));
         self.page(query, runs, read).await
     }

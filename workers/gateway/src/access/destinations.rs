@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::Desk;
+use super::Access;
 use crate::problem::Problem;
 use crate::viewer::Viewer;
 
@@ -48,12 +48,12 @@ impl From<Destination> for Chosen {
     }
 }
 
-impl Desk {
+impl Access {
     /// Only the viewer's own, also for an admin.
     pub async fn destinations(&self) -> Result<Vec<Chosen>, Problem> {
         let (user, mut all) = (self.chooser()?.0, Vec::new());
         for &kind in DestinationKind::ALL {
-            if let Some(stored) = self.office.bus.destination(user, kind).await? {
+            if let Some(stored) = self.gateway.bus.destination(user, kind).await? {
                 all.push(Chosen { undelivered: self.undelivered(kind).await?, ..stored.into() });
             }
         }
@@ -62,7 +62,7 @@ impl Desk {
 
     pub async fn choose(&self, kind: &str, request: DestinationRequest) -> Result<Chosen, Problem> {
         let (kind, (user, token)) = (kind_named(kind)?, self.chooser()?);
-        let address = self.office.settings.user_address(kind, &request.address);
+        let address = self.gateway.settings.user_address(kind, &request.address);
         let secret =
             (kind == DestinationKind::Webhook).then(|| format!("whsec_{}", tokens::secret()));
         let destination = Destination {
@@ -70,15 +70,15 @@ impl Desk {
             address: address.map_err(|problem| Problem::invalid("address", problem))?,
             secret: secret.clone(),
             token: token.to_owned(),
-            console: self.office.console.to_string(),
-            chosen_at: self.office.bus.now().await?,
+            console: self.gateway.console.to_string(),
+            chosen_at: self.gateway.bus.now().await?,
         };
-        self.office.bus.put_destination(user, &destination).await?;
+        self.gateway.bus.put_destination(user, &destination).await?;
         Ok(Chosen { secret, ..destination.into() })
     }
 
     pub async fn remove_destination(&self, kind: &str) -> Result<(), Problem> {
-        Ok(self.office.bus.remove_destination(self.chooser()?.0, kind_named(kind)?).await?)
+        Ok(self.gateway.bus.remove_destination(self.chooser()?.0, kind_named(kind)?).await?)
     }
 
     /// Their name, and the hash of their token.
@@ -95,7 +95,7 @@ impl Desk {
     async fn undelivered(&self, kind: DestinationKind) -> Result<Vec<Undelivered>, Problem> {
         let start = subjects::notice(&format!("user-{}", word(&kind)), "briefwire.");
         let mut own = Vec::new();
-        for (_, letter) in self.office.bus.dead_letters().await?.into_iter().rev() {
+        for (_, letter) in self.gateway.bus.dead_letters().await?.into_iter().rev() {
             if own.len() < FAILURES_SHOWN
                 && letter.subject.starts_with(&start)
                 && let Some(run_id) = subjects::run_of(&letter.subject)

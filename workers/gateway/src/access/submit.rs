@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::Desk;
+use super::Access;
 use crate::problem::Problem;
 
 /// How long to wait for an orchestrator to take or refuse a request.
@@ -48,7 +48,7 @@ pub enum Admission {
     Queued,
 }
 
-impl Desk {
+impl Access {
     pub async fn submit(
         &self,
         Submission { workflow, mut fields, key, files }: Submission,
@@ -61,15 +61,15 @@ impl Desk {
         let request = Request::parse(
             workflow,
             Value::Object(fields).to_string().as_bytes(),
-            &self.office.limits,
+            &self.gateway.limits,
         )?;
-        let (bus, run_id) = (&self.office.bus, RunId::for_request(&request_id));
+        let (bus, run_id) = (&self.gateway.bus, RunId::for_request(&request_id));
         let resumptions = match self.started(&run_id, &request).await? {
             Some(run) if run.has_failed() => run.resumptions() + 1,
             Some(_) => return Ok(Receipt { run_id, admission: Admission::Existing }),
             None => 0,
         };
-        self.office.check_room().await?;
+        self.gateway.check_room().await?;
         self.store(&run_id, &request, files).await?;
         let mut rejections = bus.rejections().await?;
         bus.publish(
@@ -122,7 +122,7 @@ impl Desk {
 
     async fn started(&self, id: &RunId, request: &Request) -> Result<Option<Run>, Problem> {
         let Some(run) =
-            briefwire_client::read_run(&self.office.bus, self.office.workflows(), id).await?
+            briefwire_client::read_run(&self.gateway.bus, self.gateway.workflows(), id).await?
         else {
             return Ok(None);
         };
@@ -135,7 +135,7 @@ impl Desk {
 
     /// Puts the request's files under its run.
     async fn store(&self, id: &RunId, request: &Request, files: Vec<Bytes>) -> Result<(), Problem> {
-        let (bus, wanted) = (&self.office.bus, uploads_of(request)?);
+        let (bus, wanted) = (&self.gateway.bus, uploads_of(request)?);
         for file in files {
             bus.share(id, &self.sharing(), &file).await?;
         }
@@ -171,7 +171,7 @@ impl Desk {
 
     /// Why a request of the viewer's has not become a run.
     pub(super) async fn fate(&self, id: &RunId) -> Result<Option<Problem>, Problem> {
-        let bus = &self.office.bus;
+        let bus = &self.gateway.bus;
         let Some(at) = bus.blob_stored_at(id, &sha256(self.stamp())).await? else {
             return Ok(None);
         };
@@ -180,9 +180,9 @@ impl Desk {
     }
 
     pub async fn upload(&self, bytes: &[u8]) -> Result<BlobRef, Problem> {
-        self.office.check_room().await?;
-        let shelf = RunId::of_uploads(self.viewer.name());
-        Ok(self.office.bus.share(&shelf, &self.sharing(), bytes).await?)
+        self.gateway.check_room().await?;
+        let uploads_id = RunId::of_uploads(self.viewer.name());
+        Ok(self.gateway.bus.share(&uploads_id, &self.sharing(), bytes).await?)
     }
 }
 

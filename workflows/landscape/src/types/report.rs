@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use briefwire_domain::comparison::CompanyClaims;
 use briefwire_domain::{Area, Claim, Conflict, Draft, Fact, Part, Source, records, scales};
-use briefwire_protocol::{Brief, RunId};
+use briefwire_protocol::{Report, RunId};
 
 scales! {
     Depth { Covered, Thin, NothingFound, Failed }
@@ -17,7 +17,7 @@ records! {
     /// `landscape.json`.
     pub struct Landscape {
         #[serde(flatten)]
-        pub paper: Brief,
+        pub paper: Report,
         #[serde(flatten)]
         pub study: Study,
     }

@@ -1,4 +1,4 @@
-# Start it with `scripts/fleet up -d`, which first makes the passwords. See docs/fleet.md.
+# Start it with `scripts/fleet up -d`, which first makes the passwords. See docs/guides/fleet.md.
 name: briefwire
 
 x-program: &program

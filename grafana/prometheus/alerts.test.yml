@@ -13,7 +13,7 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations:
               summary: "No orchestrator is running."
-              runbook: docs/runbook.md#briefwirenoorchestrator
+              runbook: docs/guides/runbook.md#briefwirenoorchestrator
   - interval: 1m
     input_series:
       - { series: 'briefwire_runs_at_work', values: 0x60 }
@@ -32,7 +32,7 @@ tests:
           - exp_labels: { severity: critical, queue: analyst-team }
             exp_annotations:
               summary: "Nothing takes the work in analyst-team."
-              runbook: docs/runbook.md#briefwirequeueunserved
+              runbook: docs/guides/runbook.md#briefwirequeueunserved
   - interval: 1m
     input_series:
       - { series: 'briefwire_queue_age_seconds{queue="orchestrator-batch"}', values: 0+60x60 }
@@ -52,7 +52,7 @@ tests:
           - exp_labels: { severity: warning, queue: analyst-team }
             exp_annotations:
               summary: "Work waits over ten minutes in analyst-team."
-              runbook: docs/runbook.md#briefwirequeueslow
+              runbook: docs/guides/runbook.md#briefwirequeueslow
   - interval: 1m
     input_series:
       - { series: 'briefwire_queue_age_seconds{queue="analyst-team"}', values: 100x60 }
@@ -72,7 +72,7 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations:
               summary: "Over a fifth of runs fail."
-              runbook: docs/runbook.md#briefwirerunsfailing
+              runbook: docs/guides/runbook.md#briefwirerunsfailing
   - interval: 1m
     input_series:
       - { series: 'briefwire_runs_total{status="failed"}', values: 0+1x60 }
@@ -91,7 +91,7 @@ tests:
           - exp_labels: { severity: warning, reason: material_conflict }
             exp_annotations:
               summary: "Runs wait for a person (material_conflict)."
-              runbook: docs/runbook.md#briefwireescalationswaiting
+              runbook: docs/guides/runbook.md#briefwireescalationswaiting
   - interval: 1m
     input_series:
       - { series: 'briefwire_open_escalations{reason="material_conflict"}', values: 1x20 0x40 }
@@ -109,7 +109,7 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: "There are dead letters."
-              runbook: docs/runbook.md#briefwiredeadletters
+              runbook: docs/guides/runbook.md#briefwiredeadletters
   - interval: 1m
     input_series:
       - { series: 'briefwire_kept_dead_letters', values: 1x10 0x50 }
@@ -128,7 +128,7 @@ tests:
           - exp_labels: { severity: warning, service: tavily }
             exp_annotations:
               summary: "Most requests to tavily fail."
-              runbook: docs/runbook.md#briefwireproviderfailing
+              runbook: docs/guides/runbook.md#briefwireproviderfailing
   - interval: 1m
     input_series:
       - { series: 'briefwire_provider_requests_total{service="tavily",outcome="failed"}', values: 0+2x60 }
@@ -147,7 +147,7 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: "The broker is over 70% full. No run begins past 80%."
-              runbook: docs/runbook.md#briefwirestoragefilling
+              runbook: docs/guides/runbook.md#briefwirestoragefilling
   - interval: 1m
     input_series:
       - { series: 'briefwire_storage_used_ratio', values: 0.5x60 }
@@ -165,7 +165,7 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: "Work keeps changing hands."
-              runbook: docs/runbook.md#briefwireworkersunstable
+              runbook: docs/guides/runbook.md#briefwireworkersunstable
   - interval: 1m
     input_series:
       - { series: 'briefwire_redeliveries_total{queue="analyst-team"}', values: 0+1x60 }
@@ -184,7 +184,7 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: "The gate fails most drafts."
-              runbook: docs/runbook.md#briefwirequalitylow
+              runbook: docs/guides/runbook.md#briefwirequalitylow
   - interval: 1m
     input_series:
       - { series: 'briefwire_gate_verdicts_total{verdict="fail"}', values: 0+1x60 }

@@ -8,7 +8,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "No orchestrator is running."
-          runbook: docs/runbook.md#briefwirenoorchestrator
+          runbook: docs/guides/runbook.md#briefwirenoorchestrator
       - alert: BriefwireQueueUnserved
         expr: >-
           max by (queue) (briefwire_queue_age_seconds{queue!="orchestrator-batch"}) > 300
@@ -17,7 +17,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "Nothing takes the work in {{ $labels.queue }}."
-          runbook: docs/runbook.md#briefwirequeueunserved
+          runbook: docs/guides/runbook.md#briefwirequeueunserved
       - alert: BriefwireQueueSlow
         expr: >-
           max by (queue) (briefwire_queue_age_seconds{queue!="orchestrator-batch"}) > 600
@@ -26,7 +26,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "Work waits over ten minutes in {{ $labels.queue }}."
-          runbook: docs/runbook.md#briefwirequeueslow
+          runbook: docs/guides/runbook.md#briefwirequeueslow
       - alert: BriefwireRunsFailing
         expr: >-
           sum(increase(briefwire_runs_total{status="failed"}[30m])) > 2
@@ -36,7 +36,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "Over a fifth of runs fail."
-          runbook: docs/runbook.md#briefwirerunsfailing
+          runbook: docs/guides/runbook.md#briefwirerunsfailing
       - alert: BriefwireEscalationsWaiting
         expr: >-
           max by (reason) (briefwire_open_escalations) > 0
@@ -44,7 +44,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "Runs wait for a person ({{ $labels.reason }})."
-          runbook: docs/runbook.md#briefwireescalationswaiting
+          runbook: docs/guides/runbook.md#briefwireescalationswaiting
       - alert: BriefwireDeadLetters
         expr: >-
           max(briefwire_kept_dead_letters) > 0
@@ -52,7 +52,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "There are dead letters."
-          runbook: docs/runbook.md#briefwiredeadletters
+          runbook: docs/guides/runbook.md#briefwiredeadletters
       - alert: BriefwireProviderFailing
         expr: >-
           sum by (service) (increase(briefwire_provider_requests_total{outcome=~"failed|refused", service!="pages"}[15m])) > 5
@@ -62,7 +62,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "Most requests to {{ $labels.service }} fail."
-          runbook: docs/runbook.md#briefwireproviderfailing
+          runbook: docs/guides/runbook.md#briefwireproviderfailing
       - alert: BriefwireStorageFilling
         expr: >-
           max(briefwire_storage_used_ratio) > 0.7
@@ -70,7 +70,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The broker is over 70% full. No run begins past 80%."
-          runbook: docs/runbook.md#briefwirestoragefilling
+          runbook: docs/guides/runbook.md#briefwirestoragefilling
       - alert: BriefwireWorkersUnstable
         expr: >-
           sum(increase(briefwire_redeliveries_total{queue!~"courier-.*"}[15m])) > 20
@@ -78,7 +78,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "Work keeps changing hands."
-          runbook: docs/runbook.md#briefwireworkersunstable
+          runbook: docs/guides/runbook.md#briefwireworkersunstable
       - alert: BriefwireQualityLow
         expr: >-
           sum(increase(briefwire_gate_verdicts_total{verdict="fail"}[3h])) > 5
@@ -88,4 +88,4 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The gate fails most drafts."
-          runbook: docs/runbook.md#briefwirequalitylow
+          runbook: docs/guides/runbook.md#briefwirequalitylow

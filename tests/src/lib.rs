@@ -1,5 +1,5 @@
 //! End-to-end tests: real processes, a real nats-server, and a scripted model on loopback.
-//! Those named `scenario_` are the fourteen faults of docs/reliability.md.
+//! Those named `scenario_` are the fourteen faults of docs/reference/failures.md.
 #![cfg(test)]
 
 mod access;

@@ -156,7 +156,7 @@ async fn prometheus_answers_every_dashboard_query_after_real_runs() {
         assert!(found.iter().any(|value| value.is_finite()), "{query} gave {found:?}");
     }
     assert_eq!(series_in(&all_metrics().await), series_in(&at_start), "a series came late");
-    let (alerts, docs) = (read("grafana/prometheus/alerts.yml"), read("docs/monitoring.md"));
+    let (alerts, docs) = (read("grafana/prometheus/alerts.yml"), read("docs/reference/metrics.md"));
     assert!(queries.len() > 30 && names_in(&alerts).is_subset(&names_in(&at_start)));
     assert_eq!(names_in(&docs), names_in(&at_start));
 
@@ -168,7 +168,8 @@ async fn prometheus_answers_every_dashboard_query_after_real_runs() {
 async fn prometheus_takes_the_alerts_and_each_has_a_test_and_a_runbook_entry() {
     promtool(&["check", "config", "prometheus.yml"]).await.unwrap();
     promtool(&["test", "rules", "alerts.test.yml"]).await.unwrap();
-    let (tests, runbook) = (read("grafana/prometheus/alerts.test.yml"), read("docs/runbook.md"));
+    let (tests, runbook) =
+        (read("grafana/prometheus/alerts.test.yml"), read("docs/guides/runbook.md"));
     let alerts = read("grafana/prometheus/alerts.yml");
     let names: Vec<&str> =
         alerts.lines().filter_map(|it| it.trim().strip_prefix("- alert: ")).collect();

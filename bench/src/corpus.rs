@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use briefwire_domain::{Document, Limits, Source, SourceId, SourceType, Target, sha256};
 use briefwire_evidence::{Entry, Library};
+use briefwire_text::wording::capitalised;
 use chrono::NaiveDate;
 use serde::Deserialize;
 
@@ -35,10 +36,6 @@ pub fn load(corpus: &Path, cache: Option<&Path>) -> Result<Vec<Company>> {
 
 fn company(path: &Path, cache: Option<&Path>) -> Result<Company> {
     let folder = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let capitalised = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    };
     let name = folder.split('-').map(capitalised).collect::<Vec<_>>().join(" ");
     Ok(Company { folder, library: library(&name, path, cache, |_| {})? })
 }
@@ -55,18 +52,13 @@ pub fn library(
     for (index, listed) in listing(path)?.into_iter().enumerate() {
         let document = read(&folder.join(&listed.file), &listed.file, cache)
             .with_context(|| format!("cannot read {} in {folder:?}", listed.file))?;
+        let Entry { source, document } = Entry::new(&listed.file, document);
         let source = Source {
             id: SourceId::new(index + 1),
-            url: listed.url.or(document.url.clone()),
-            title: document.title.clone().unwrap_or(listed.file.clone()),
-            name: listed.file,
-            source_type: listed.source_type.unwrap_or(document.source_type),
-            published: listed.published.or(document.published),
-            currency: None,
-            sha256: String::new(),
-            original_sha256: String::new(),
-            fetched: None,
-            our_company: false,
+            url: listed.url.or(source.url),
+            source_type: listed.source_type.unwrap_or(source.source_type),
+            published: listed.published.or(source.published),
+            ..source
         };
         typed.extend(listed.source_type.map(|_| source.id.clone()));
         entries.push(Entry { source, document });

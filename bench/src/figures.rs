@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use briefwire_domain::{Area, Field, Figure, TaggedFact};
+use briefwire_domain::{Area, Field, Figure, Span, TaggedFact};
 use briefwire_evidence::{Entry, Library};
 use briefwire_text::period::months_between;
 use briefwire_text::quantity::nearest;
@@ -89,9 +89,7 @@ fn figures(library: &Library) -> Vec<Figure> {
 /// Whether its cells' tags give its value, currency and period, and the group's where it is the
 /// group's. None if a cell has no tag.
 fn is_as_tagged(figure: &Figure, tags: &[TaggedFact]) -> Option<bool> {
-    let within = |cell: &briefwire_domain::Span| {
-        tags.iter().find(|tag| tag.span.is_some_and(|span| cell.0 <= span.0 && span.1 <= cell.1))
-    };
+    let within = |cell: &Span| tags.iter().find(|tag| tag.span.is_some_and(|it| cell.holds(it)));
     let tags: Vec<&TaggedFact> = figure.cells.iter().map(within).collect::<Option<_>>()?;
     let sum: f64 = tags.iter().filter_map(|tag| tag.number).sum();
     let is_alike = |tag: &&TaggedFact| {

@@ -10,9 +10,9 @@ use crate::case::{Case, Corruption};
 use crate::corpus::Company;
 use crate::prose::sentences;
 
-/// The check was mended with these in view.
+/// The check was fixed with these in view.
 pub const TUNING: &str = include_str!("../data/paraphrases.jsonl");
-/// These were written after the mending.
+/// These were written after those fixes.
 pub const HELD_OUT: &str = include_str!("../data/paraphrases-held-out.jsonl");
 
 #[derive(Deserialize)]

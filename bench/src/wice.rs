@@ -8,10 +8,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use briefwire_domain::{
-    Claim, ClaimId, Evidence, Finding, RejectedClaim, Source, SourceId, SourceType, Span, Target,
-    Topic,
+    Claim, ClaimId, Evidence, Finding, RejectedClaim, SourceType, Span, Target, Topic,
 };
-use briefwire_evidence::Checker;
+use briefwire_evidence::{Checker, Entry};
 use briefwire_text::prose;
 use flate2::read::GzDecoder;
 use serde::Deserialize;
@@ -55,19 +54,7 @@ pub fn run(file: &Path) -> Result<()> {
 fn check(example: &Example) -> Result<(), RejectedClaim> {
     let title = &example.meta.claim_title;
     let name = title.split(" (").next().unwrap_or(title).to_owned();
-    let source = Source {
-        id: SourceId::new(1),
-        name: String::new(),
-        url: None,
-        title: name.clone(),
-        source_type: SourceType::News,
-        published: None,
-        sha256: String::new(),
-        original_sha256: String::new(),
-        fetched: None,
-        our_company: false,
-        currency: None,
-    };
+    let source = Entry::written("", &name, SourceType::News, &[]).source;
     let page = example.evidence.join("\n");
     let quote = |index: usize| {
         let quote = example.evidence.get(index).filter(|quote| !quote.trim().is_empty())?.clone();

@@ -8,7 +8,7 @@ use briefwire_domain::comparison::CompanyClaims;
 use briefwire_domain::{
     Argued, ClaimId, Draft, Part, Section, Sentence, SentenceKind, SourceId, markdown, sha256,
 };
-use briefwire_evidence::{Checker, Panel};
+use briefwire_evidence::{Checker, ComparisonChecker};
 use briefwire_protocol::{Report, SCHEMA_VERSION, Seal};
 use briefwire_runtime::{Workflow, read_result};
 use briefwire_workflows::WORKFLOWS;
@@ -65,7 +65,7 @@ pub fn bundle(folder: &Path) -> Result<Verification, CliError> {
             let companies = json.get("companies").map(read_result::<Vec<CompanyClaims>>);
             let companies = report.if_valid(companies.unwrap_or(Ok(Vec::new())));
             let own = report.if_valid(workflow.statements(&json, &brief.draft));
-            let panel = Panel::new(&brief.draft.target, &companies, stored);
+            let panel = ComparisonChecker::new(&brief.draft.target, &companies, stored);
             report.check_claims(&brief.draft, &panel);
             report.check_sentences(&brief.draft, &own.parts, &panel);
             if let Some(analysis) = own.analysis {
@@ -123,7 +123,7 @@ impl Verification {
         texts
     }
 
-    fn check_claims(&mut self, draft: &Draft, checker: &Panel) {
+    fn check_claims(&mut self, draft: &Draft, checker: &ComparisonChecker) {
         for claim in &draft.claims {
             self.claims += 1;
             if let Err(rejected) = checker.finding(&draft.finding(claim), &draft.claims) {
@@ -146,7 +146,12 @@ impl Verification {
         }
     }
 
-    fn check_sentences(&mut self, draft: &Draft, parts: &[(String, Part)], checker: &Panel) {
+    fn check_sentences(
+        &mut self,
+        draft: &Draft,
+        parts: &[(String, Part)],
+        checker: &ComparisonChecker,
+    ) {
         let sections = draft
             .sections
             .iter()

@@ -5,17 +5,24 @@ use std::io::Write;
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use secrecy::ExposeSecret;
+use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use crate::{Access, BrokerError, reserve};
+use crate::{BrokerError, reserve};
 
 const ACCESS: &str = "access.json";
 
 /// Where state is kept when no `--data-dir` is given.
 pub fn default_data_dir() -> Result<PathBuf, BrokerError> {
     Ok(dirs::data_local_dir().ok_or(BrokerError::NoHome)?.join("briefwire"))
+}
+
+/// What a client needs to connect. Both change at each start of the server.
+#[derive(Debug, Clone)]
+pub struct Access {
+    pub url: String,
+    pub token: SecretString,
 }
 
 #[derive(Serialize, Deserialize)]

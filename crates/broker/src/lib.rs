@@ -10,8 +10,9 @@ mod reserve;
 mod server;
 mod token_file;
 
-pub use broker::{Access, Attached, Broker, Flush, Owned};
+pub use broker::Broker;
 pub use error::BrokerError;
 pub use find::find_server;
-pub use folder::default_data_dir;
+pub use folder::{Access, default_data_dir};
+pub use server::Flush;
 pub use token_file::TokenFile;

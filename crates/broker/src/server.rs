@@ -12,7 +12,7 @@ use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
 use crate::folder::Folder;
-use crate::{Access, BrokerError, Flush, lock};
+use crate::{Access, BrokerError, lock};
 
 const CONFIG: &str = "nats-server.conf";
 const PORTS: &str = "ports";
@@ -20,6 +20,13 @@ const PORTS: &str = "ports";
 const START_PATIENCE: Duration = Duration::from_secs(120);
 /// Longer than the supervisor gives an earlier server to exit.
 const STORE_PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Debug, Clone, Copy)]
+pub enum Flush {
+    BeforeAcknowledging,
+    /// Every two minutes. A power cut loses what was accepted since.
+    Lazily,
+}
 
 #[derive(Debug)]
 pub struct Server {

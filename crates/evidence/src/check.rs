@@ -18,93 +18,44 @@ mod balance;
 mod basis;
 mod calculation;
 mod call;
+mod checker;
+mod cited;
+mod collect;
 mod columns;
+mod comparison;
 mod dating;
 mod direction;
 mod facts;
 mod figure;
 mod formula;
-mod ground;
 mod measure;
 mod names;
 mod negation;
 mod neighbours;
-mod panel;
 mod parts;
 mod reported;
 mod roles;
 mod statement;
 mod subject;
 mod timing;
+mod trends;
 mod verbatim;
 mod vocabulary;
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
-
 use briefwire_domain::{
-    Claim, ClaimId, ClaimKind, Detail, Evidence, Finding, RejectedClaim, RejectionReason, Sentence,
-    SentenceKind, Source, SourceId, Span, Target, Topic,
+    Claim, ClaimId, ClaimKind, Detail, Finding, RejectedClaim, Sentence, SentenceKind, SourceId,
 };
-use briefwire_text::period::Order;
-use briefwire_text::prose::cuts_word;
 
-pub(crate) use self::figure::FORECAST;
-use self::ground::Ground;
-pub(crate) use self::ground::pieces;
-pub use self::panel::Panel;
+pub use self::checker::Checker;
+use self::checker::{Fault, Stored, Verdict};
+use self::cited::Cited;
+pub use self::comparison::ComparisonChecker;
 pub use self::reported::Unclear;
-use self::statement::Latitude;
+use self::statement::TextKind;
 pub use self::subject::is_own_product;
-use crate::focus::{Focus, focus};
 use crate::trust;
 
-/// Checks claims and prose against sources. It needs only their metadata and text, so that a bundle
-/// can be checked on its own.
-pub struct Checker<'a> {
-    target: &'a Target,
-    sources: BTreeMap<&'a SourceId, Stored<'a>>,
-}
-
-struct Stored<'a> {
-    source: &'a Source,
-    text: &'a str,
-    focus: OnceLock<Focus>,
-    order: OnceLock<Order>,
-}
-
-impl Stored<'_> {
-    fn order(&self) -> Order {
-        *self.order.get_or_init(|| Order::of(self.text))
-    }
-}
-
-/// Why something failed, before it is tied to the text that failed.
-struct Fault(RejectionReason, String);
-
-type Verdict = Result<(), Fault>;
-
-fn fault<T>(reason: RejectionReason, detail: impl Into<String>) -> Result<T, Fault> {
-    Err(Fault(reason, detail.into()))
-}
-
-impl Fault {
-    fn of(self, text: &str) -> RejectedClaim {
-        RejectedClaim { text: text.to_owned(), reason: self.0, detail: self.1 }
-    }
-}
-
-impl<'a> Checker<'a> {
-    pub fn new(
-        target: &'a Target,
-        sources: impl IntoIterator<Item = (&'a Source, &'a str)>,
-    ) -> Self {
-        let store = |(source, text): (&'a Source, &'a str)| {
-            (&source.id, Stored { source, text, focus: OnceLock::new(), order: OnceLock::new() })
-        };
-        Self { target, sources: sources.into_iter().map(store).collect() }
-    }
-
+impl Checker<'_> {
     /// Checks a claim's text, facts and detail against its quotes, or against the `accepted` claims
     /// that it is based on.
     pub fn finding(&self, finding: &Finding, accepted: &[Claim]) -> Result<(), RejectedClaim> {
@@ -126,17 +77,17 @@ impl<'a> Checker<'a> {
             sentence.claims == [claim.id.clone()]
                 && (verbatim::is_repeat(&sentence.text, claim) || is_unclear())
         };
-        let latitude = match sentence.kind {
+        let kind = match sentence.kind {
             _ if claims.iter().any(is_repeated) => return Ok(()),
             SentenceKind::Note => return Ok(()),
-            SentenceKind::Fact => Latitude::Restates,
-            SentenceKind::Calculated => Latitude::Calculates,
+            SentenceKind::Fact => TextKind::Restates,
+            SentenceKind::Calculated => TextKind::Calculates,
             SentenceKind::Estimate | SentenceKind::Inference | SentenceKind::Assumed => {
-                Latitude::Judges
+                TextKind::Judges
             }
         };
-        self.ground_of(&sentence.claims, claims)
-            .and_then(|ground| statement::check(&sentence.text, &ground, latitude))
+        self.cited_by(&sentence.claims, claims)
+            .and_then(|cited| statement::check(&sentence.text, &cited, kind))
             .map_err(|fault| fault.of(&sentence.text))
     }
 
@@ -163,36 +114,36 @@ impl<'a> Checker<'a> {
     fn quoted(&self, finding: &Finding) -> Verdict {
         let claim = &finding.claim;
         require!(!claim.evidence.is_empty(), Ungrounded, "a fact needs at least one quote")?;
-        let mut ground = Ground::new(self, "the quote");
+        let mut cited = Cited::new(self, "the quote");
         for evidence in &claim.evidence {
             let stored = self.verified(claim, evidence)?;
             if subject::must_be_target(self.target, finding, stored.source) {
                 subject::check(self, finding, evidence, stored)?;
             }
-            ground.add_evidence(evidence, stored);
+            cited.add_evidence(evidence, stored);
         }
         if let (Some(figure), Some(first)) = (&claim.figure, claim.evidence.first()) {
             return reported::check(figure, finding, self.verified(claim, first)?);
         }
         if let (Some(count), Some(first)) = (&claim.count, claim.evidence.first()) {
             return briefwire_reviews::audit(count, finding, self.verified(claim, first)?.text)
-                .or_else(|detail| fault(RejectionReason::Value, detail));
+                .map_err(|detail| fault!(Value, "{detail}"));
         }
         if Unclear::is_said_by(claim) && finding.facts.is_empty() {
             return Ok(());
         }
         call::check(self, claim)?;
-        basis::check_date(claim, &ground)?;
-        ground.counts.push(claim.evidence.len());
-        let latitude = match &finding.detail {
+        basis::check_date(claim, &cited)?;
+        cited.counts.push(claim.evidence.len());
+        let kind = match &finding.detail {
             Some(Detail::Theme(theme)) => {
-                parts::count_theme(self, theme, claim, &mut ground)?;
-                Latitude::Summarises
+                parts::count_theme(theme, claim, &mut cited)?;
+                TextKind::Summarises
             }
-            _ => Latitude::Quotes,
+            _ => TextKind::Quotes,
         };
-        statement::check(&claim.text, &ground, latitude)?;
-        parts::check(finding, &ground)
+        statement::check(&claim.text, &cited, kind)?;
+        parts::check(finding, &cited)
     }
 
     fn reasoned(&self, finding: &Finding, accepted: &[Claim]) -> Verdict {
@@ -205,45 +156,20 @@ impl<'a> Checker<'a> {
         for evidence in &claim.evidence {
             self.verified(claim, evidence)?;
         }
-        let mut ground = self.ground_of(&claim.based_on, accepted)?;
+        let mut cited = self.cited_by(&claim.based_on, accepted)?;
         if let Some(calculation) = claim.calculation.as_ref().filter(|_| is_estimate) {
-            ground.derived = formula::derive(calculation, &ground)?;
+            cited.derived = formula::derive(calculation, &cited)?;
         }
-        let latitude = if is_estimate { Latitude::Calculates } else { Latitude::Judges };
-        statement::check(&claim.text, &ground, latitude)?;
-        parts::check(finding, &ground)
-    }
-
-    /// The source of `evidence`, if the quote and its context stand there and `claim` may use it.
-    fn verified(&self, claim: &Claim, evidence: &Evidence) -> Result<&Stored<'a>, Fault> {
-        let (id, name) = (&evidence.source, &self.target.name);
-        let stored =
-            self.sources.get(id).ok_or(fault!(UnknownSource, "there is no source {id}"))?;
-        let context = evidence.context.iter().map(|part| (&part.quote, part.span));
-        for (quote, Span(from, to)) in [(&evidence.quote, evidence.span)].into_iter().chain(context)
-        {
-            let stands = !quote.trim().is_empty() && Span(from, to).of(stored.text) == quote;
-            require!(stands, QuoteNotFound, "{quote:?} is not in {id} at bytes {from} to {to}")?;
-        }
-        require!(
-            !cuts_word(stored.text, evidence.span.0) && !cuts_word(stored.text, evidence.span.1),
-            QuoteNotFound,
-            "the quote starts or ends inside a word or number; quote it whole"
-        )?;
-        match (stored.source.our_company, claim.topic == Topic::OurCompany) {
-            (true, false) => {
-                Err(fault!(Subject, "{id} is the reader's own profile, not about {name}"))
-            }
-            (false, true) => Err(fault!(Subject, "{id} is not the reader's own profile")),
-            _ => Ok(stored),
-        }
+        let kind = if is_estimate { TextKind::Calculates } else { TextKind::Judges };
+        statement::check(&claim.text, &cited, kind)?;
+        parts::check(finding, &cited)
     }
 
     /// What the claims `ids` say and quote, with the claims that they rest on in turn.
-    fn ground_of(&self, ids: &[ClaimId], claims: &[Claim]) -> Result<Ground<'_>, Fault> {
+    fn cited_by(&self, ids: &[ClaimId], claims: &[Claim]) -> Result<Cited<'_>, Fault> {
         require!(!ids.is_empty(), Ungrounded, "it cites no claim")?;
-        let mut ground = Ground::new(self, "the cited claims");
-        ground.counts.push(ids.len());
+        let mut cited = Cited::new(self, "the cited claims");
+        cited.counts.push(ids.len());
         let mut queue: Vec<&ClaimId> = ids.iter().collect();
         let mut next = 0;
         while let Some(&id) = queue.get(next) {
@@ -255,17 +181,13 @@ impl<'a> Checker<'a> {
                     return Err(fault!(Ungrounded, "{id} is not a claim that passed its check"));
                 }
             };
-            ground.add_claim(claim);
+            cited.add_claim(claim);
             for base in &claim.based_on {
                 if !queue.contains(&base) {
                     queue.push(base);
                 }
             }
         }
-        Ok(ground)
-    }
-
-    fn focus(&self, stored: &Stored) -> Focus {
-        *stored.focus.get_or_init(|| focus(self.target, stored.source, stored.text))
+        Ok(cited)
     }
 }

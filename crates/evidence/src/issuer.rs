@@ -6,7 +6,7 @@ use briefwire_text::period::month_in;
 use briefwire_text::phrases::Words;
 use briefwire_text::prose::{after, before, has_word, is_among, is_function_word, span_in};
 
-use crate::target::{Fit, fit, host, mentions, names_target};
+use crate::target::{Match, host, mentions, name_match, names_target};
 
 /// How much of a document is its heading.
 const HEADING_BYTES: usize = 250;
@@ -36,7 +36,7 @@ pub fn speaks_for_target(target: &Target, source: &Source, text: &str) -> bool {
         let has_legal_name = target.aliases.iter().any(|own| without_legal_form(own) != own);
         let is_open = is_given && !has_legal_name && source.source_type == SourceType::Filing;
         names_target(target, name)
-            || fit(target, name) >= if is_open { Fit::Related } else { Fit::Same }
+            || name_match(target, name) >= if is_open { Match::Related } else { Match::Same }
     };
     let on_own_site = is_on_own_site(target, source);
     match source.source_type {
@@ -194,7 +194,8 @@ pub(crate) fn is_anothers(target: &Target, title: &str, text: &str) -> bool {
         let other = Target { name: name.to_owned(), ..Target::default() };
         if name.len() > 1 { mentions(&other, sample).len() } else { 0 }
     };
-    let is_other = |name: &&str| fit(target, name) <= Fit::Namesake && !names_target(target, name);
+    let is_other =
+        |name: &&str| name_match(target, name) <= Match::Namesake && !names_target(target, name);
     let mut later = sample.lines().flat_map(company_names).take(10).filter(is_other);
     // A company's own report may name an exchange or a partner in its opening, and often after.
     let least = if ours < 5 { ours.max(1) } else { ours * 3 };

@@ -2,17 +2,17 @@
 
 use briefwire_domain::Span;
 use briefwire_text::period::{self, PART};
-use briefwire_text::prose::{before, span_of, within};
+use briefwire_text::prose::{before, sentences_at, span_of, within};
 
-use crate::check::{FORECAST, pieces};
 use crate::speaker::{name_in, speaker};
 
 /// How many bytes back an opening still governs.
 const REACH: usize = 6_000;
+pub(crate) const FORECAST: &str = r"expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|guid(?:ance|ing|es?|ed)|forecast(?:s|ed|ing)?|outlook|project(?:s|ed|ing|ions?) (?:to|that|at|revenue)|projected|targeting|targets (?:revenue|sales)|aims? (?:to|for)|on track|will (?:be|reach|grow)|(?:revenue|sales) (?:target|goal)";
 
 /// The words that name the period of the undated forecast at `span`.
 pub(crate) fn opening(text: &str, span: Span) -> Option<Span> {
-    let sentences = pieces(text, span);
+    let sentences = sentences_at(text, span);
     let quote = Span(sentences.first()?.0, sentences.last()?.1).of(text);
     let is_dated = !period::find(quote).is_empty()
         || pattern!(

@@ -4,7 +4,7 @@
 mod conflicts;
 mod current;
 mod merge;
-mod witness;
+mod point;
 
 use briefwire_domain::{Conflict, Finding, Source};
 pub use conflicts::subject;
@@ -17,9 +17,9 @@ pub fn reconcile(findings: Vec<Finding>, sources: &[Source]) -> (Vec<Finding>, V
 
 /// [`reconcile`] without merging, for findings that are already cited by their ids.
 pub fn compare(mut findings: Vec<Finding>, sources: &[Source]) -> (Vec<Finding>, Vec<Conflict>) {
-    let witnesses = witness::all(&findings, sources);
-    let conflicts = conflicts::find(&witnesses);
-    let current = current::select(&witnesses);
+    let points = point::all(&findings, sources);
+    let conflicts = conflicts::find(&points);
+    let current = current::select(&points);
     for (index, finding) in findings.iter_mut().enumerate() {
         for (place, fact) in finding.facts.iter_mut().enumerate() {
             fact.current = current.contains(&(index, place));

@@ -16,7 +16,7 @@ const OTHER_TRADES: &str = "capital venture ventures partners investments equity
 
 /// How near another name comes to the target's. The weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
+pub enum Match {
     None,
     /// "Acme Minerals" for Acme. A name of several words is too rare to have one.
     Namesake,
@@ -26,7 +26,7 @@ pub enum Fit {
     Same,
 }
 
-pub fn fit(target: &Target, name: &str) -> Fit {
+pub fn name_match(target: &Target, name: &str) -> Match {
     let theirs = core(name);
     let written = theirs.concat();
     // "Acme REIT" is short for Acme Real Estate Investment Trust, and "AT" for Acme Tools.
@@ -34,30 +34,30 @@ pub fn fit(target: &Target, name: &str) -> Fit {
         let initials = theirs[kept..].iter().filter_map(|word| word.chars().next());
         theirs[..kept].concat() + &initials.collect::<String>()
     };
-    let fit = |own: &String| {
+    let name_match = |own: &String| {
         let ours = core(own);
         let key = ours.concat();
         let split = (1..theirs.len()).find(|&at| theirs[..at].concat() == key);
         let ends = (1..theirs.len()).any(|at| theirs[at..].concat() == key);
         let is_short = (1..ours.len()).any(|at| ours[..at].concat() == written);
         match split.and_then(|at| theirs.get(at)) {
-            _ if key.is_empty() => Fit::None,
-            _ if key == written => Fit::Same,
-            Some(next) if ours.len() == 1 && is_among(next, OTHER_TRADES) => Fit::Namesake,
-            Some(_) => Fit::Related,
+            _ if key.is_empty() => Match::None,
+            _ if key == written => Match::Same,
+            Some(next) if ours.len() == 1 && is_among(next, OTHER_TRADES) => Match::Namesake,
+            Some(_) => Match::Related,
             None if ends || is_short || (1..theirs.len()).any(|at| shortened(at - 1) == key) => {
-                Fit::Related
+                Match::Related
             }
-            None => Fit::None,
+            None => Match::None,
         }
     };
     let own = target.aliases.iter().chain([&target.name]).filter(|_| name.len() <= 120);
-    own.map(fit).max().unwrap_or(Fit::None)
+    own.map(name_match).max().unwrap_or(Match::None)
 }
 
 /// Whether `name` is the company's, with nothing but a legal form or a word such as "Labs" added.
 pub fn is_target(target: &Target, name: &str) -> bool {
-    name.len() <= 80 && fit(target, name) == Fit::Same
+    name.len() <= 80 && name_match(target, name) == Match::Same
 }
 
 fn core(name: &str) -> Vec<String> {

@@ -18,7 +18,7 @@ pub(crate) fn rank(source_type: SourceType, is_about_offer: bool) -> u8 {
     }
 }
 
-/// The rank of `source` as a witness for `claim`. On a call only management speaks for the company.
+/// The rank of `source` as support for `claim`. On a call only management speaks for the company.
 pub(crate) fn rank_for(claim: &Claim, source: &Source) -> u8 {
     let is_about_offer =
         matches!(claim.topic, Topic::PricingTiers | Topic::ProductOverview | Topic::KeyFeatures);
@@ -48,7 +48,7 @@ fn of_fact<'a>(claim: &Claim, source: impl Fn(&SourceId) -> Option<&'a Source>) 
     let quoted =
         claim.evidence.iter().filter_map(|quote| Some((source(&quote.source)?, &quote.quote)));
     let mut quoted: Vec<_> = quoted.collect();
-    // A reprint has its original's words, and is no further witness.
+    // A reprint has its original's words, and confirms nothing.
     quoted.sort_by_key(|(source, _)| std::cmp::Reverse(rank_for(claim, source)));
     let mut heard: Vec<String> = Vec::new();
     quoted.retain(|(_, quote)| {
@@ -71,7 +71,7 @@ fn of_fact<'a>(claim: &Claim, source: impl Fn(&SourceId) -> Option<&'a Source>) 
         _ => 0.5,
     };
     let best = sources.iter().map(alone).fold(0.0, f64::max);
-    // Sources of one type often copy each other, so only another type counts as another witness.
+    // Sources of one type often copy each other, so only another type counts as confirmation.
     let types: BTreeSet<SourceType> = sources.iter().map(|source| source.source_type).collect();
     let corroboration = 0.03 * types.len().saturating_sub(1) as f64;
     let repetition =

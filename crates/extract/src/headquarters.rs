@@ -20,7 +20,7 @@ const KEYS: Phrases =
 const MOVES: Phrases = "sold|sale|sell|move|moved|moving|relocate|relocated|relocation|closed|\
     vacated|previously|formerly|open|build|occupy";
 
-struct ChildBrief {
+struct Office {
     place: Place,
     /// It is only the registered office.
     is_legal: bool,
@@ -28,29 +28,29 @@ struct ChildBrief {
     date: Option<NaiveDate>,
 }
 
-fn child(document: &Reading, place: Place, span: Span) -> ChildBrief {
-    ChildBrief { place, is_legal: false, evidence: document.evidence(span), date: document.date }
+fn office(document: &Reading, place: Place, span: Span) -> Office {
+    Office { place, is_legal: false, evidence: document.evidence(span), date: document.date }
 }
 
 /// From the company's newest document that says; or else from an infobox, an article or a registry.
 pub(crate) fn draft(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
-    let said = |document: &Reading| -> Vec<ChildBrief> {
+    let said = |document: &Reading| -> Vec<Office> {
         document.sentences.iter().flat_map(|it| in_sentence(corpus, document, it)).collect()
     };
     let own = corpus.own().flat_map(|document| match on_cover(corpus, document) {
-        Some(child) => vec![child],
+        Some(office) => vec![office],
         None => said(document).into_iter().chain(under_label(corpus, document)).collect(),
     });
     let in_infobox = labelled.iter().filter(|value| value.is(KEYS)).filter_map(|value| {
         let place = place(&tidy(&value.item.value)).filter(|place| place.name.len() < 60)?;
-        Some(ChildBrief { place, is_legal: false, evidence: value.evidence(), date: value.date })
+        Some(Office { place, is_legal: false, evidence: value.evidence(), date: value.date })
     });
     let outside = corpus.documents.iter().filter(|document| !document.own).flat_map(said);
-    let on_record = registration::address(corpus).map(|(it, place, span)| child(it, place, span));
-    let children = own.chain(in_infobox).chain(outside).chain(on_record);
-    let ChildBrief { place, is_legal, evidence, date } =
-        children.filter(|child| !child.is_legal || !child.place.name.has(OFFSHORE)).min_by_key(
-            |child| (child.is_legal, is_region(&child.place.name) && !child.place.has_region),
+    let on_record = registration::address(corpus).map(|(it, place, span)| office(it, place, span));
+    let offices = own.chain(in_infobox).chain(outside).chain(on_record);
+    let Office { place, is_legal, evidence, date } =
+        offices.filter(|office| !office.is_legal || !office.place.name.has(OFFSHORE)).min_by_key(
+            |office| (office.is_legal, is_region(&office.place.name) && !office.place.has_region),
         )?;
     let verb = if is_legal { "has its registered office" } else { "is headquartered" };
     let comma = if date.is_some() { "," } else { "" };
@@ -61,7 +61,7 @@ pub(crate) fn draft(corpus: &Corpus, labelled: &[Labelled]) -> Option<Draft> {
 
 /// The address over "(Address of principal executive offices)", the one beside the company's name
 /// in a table of registrants, or a cover's only address.
-fn on_cover(corpus: &Corpus, document: &Reading) -> Option<ChildBrief> {
+fn on_cover(corpus: &Corpus, document: &Reading) -> Option<Office> {
     let cover = document.opening(if document.kind == SourceType::Filing { 14_000 } else { 0 });
     let label = pattern!(r"(?i)address(?:es)?\b[a-z ,'’]{{0,110}}principal\s+executive\s+offices?");
     let label = label.find(cover);
@@ -71,7 +71,7 @@ fn on_cover(corpus: &Corpus, document: &Reading) -> Option<ChildBrief> {
     let mut lines =
         lines.filter(|line| !line.ends_with("20549") && cover.has("exchange commission"));
     if let Some(line) = lines.find(|line| label.is_none() || corpus.after_name(line).is_some()) {
-        return Some(child(document, place(line)?, span_in(cover, line)));
+        return Some(office(document, place(line)?, span_in(cover, line)));
     }
     let label = label?;
     // The address is on the lines above, back to the label of another field.
@@ -86,11 +86,11 @@ fn on_cover(corpus: &Corpus, document: &Reading) -> Option<ChildBrief> {
     let span = Span(span_in(cover, lines.last()?).0, span_in(cover, lines.first()?).1);
     let place = place(span.of(cover)).filter(|place| place.has_region)?;
     let evidence = document.evidence_under(span, Some(span_of(label)));
-    Some(ChildBrief { evidence, ..child(document, place, span) })
+    Some(Office { evidence, ..office(document, place, span) })
 }
 
 /// "Acme is headquartered in Oslo", "Our head office is at 1 Quay Street, Cork", "Oslo-based Acme".
-fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Vec<ChildBrief> {
+fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Vec<Office> {
     let text = sentence.text;
     let forms = pattern!(
         r"(?x)\b(?<verb>[Hh]eadquartered|[Bb]ased|with\x20headquarters)\x20(?:in|at)\x20
@@ -100,7 +100,7 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Vec<
           (?:\x20(?:is|are|address|of\x20the\x20[CG]\w+|located|situated|based|in|at)\b)+:?\x20"
     );
     let is_company = |subject: &str| corpus.is_subject(document, sentence, subject);
-    let child = |parts: regex::Captures| {
+    let office = |parts: regex::Captures| {
         let part = |name| parts.name(name).map_or("", |part| part.as_str());
         let at = parts.get_match().start();
         let (left, right) = text.around(span_of(parts.get_match()));
@@ -117,9 +117,9 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Vec<
         let words = if part("town").is_empty() { right } else { part("town") };
         let place = is_ours.then(|| address(corpus, words))??;
         let is_legal = part("office").starts_with("registered");
-        Some(ChildBrief { is_legal, ..child(document, place, sentence.span) })
+        Some(Office { is_legal, ..office(document, place, sentence.span) })
     };
-    forms.captures_iter(text).take(3).filter_map(child).collect()
+    forms.captures_iter(text).take(3).filter_map(office).collect()
 }
 
 /// The place in the capitalised words that open `text`.
@@ -135,7 +135,7 @@ fn address(corpus: &Corpus, text: &str) -> Option<Place> {
 }
 
 /// "Registered office: 1 Quay Street, Cork", on a letterhead or among a report's addresses.
-fn under_label(corpus: &Corpus, document: &Reading) -> Vec<ChildBrief> {
+fn under_label(corpus: &Corpus, document: &Reading) -> Vec<Office> {
     // An address ends with the line of its postcode.
     let labelled = pattern!(
         r"(?x)\b(?<label>Headquarters | (?:Head|Registered|Corporate|Regd\.)\x20(?i:(?:(?:and|&)\x20\w+\x20)?office
@@ -143,14 +143,14 @@ fn under_label(corpus: &Corpus, document: &Reading) -> Vec<ChildBrief> {
         (?<gap>\s*[:|\n]\s*|\x20+)
         (?<address>(?:Level\x20[^\n|]+\p{{Ll}}\n+)?(?:[^\n|]{{3,50}}\n+){{0,4}}?[^\n|]*[A-Za-z][^\n|]*[0-9]{{2}}[^\n|]*|[^\n|]+)"
     );
-    let child = |parts: regex::Captures| {
+    let office = |parts: regex::Captures| {
         let [label, gap, words] = parts.extract().1;
         let is_set_off = gap != " " || label.has("and") || words.starts_with(char::is_numeric);
         let place =
             (is_set_off && words.contains(char::is_numeric)).then(|| address(corpus, words))??;
         let is_legal = label.starts_with('R') && !label.has("head|corporate|principal");
-        Some(ChildBrief { is_legal, ..child(document, place, span_of(parts.get_match())) })
+        Some(Office { is_legal, ..office(document, place, span_of(parts.get_match())) })
     };
     let reach = if document.is_site() { 0 } else { 6 };
-    labelled.captures_iter(document.text).filter_map(child).take(reach).collect()
+    labelled.captures_iter(document.text).filter_map(office).take(reach).collect()
 }

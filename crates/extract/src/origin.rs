@@ -32,7 +32,7 @@ const LATER: Phrases =
 const SUCCESSION: Phrases = "successor|succeeded|predecessor|predecessors|reorganization|\
     reorganisation|merger of|combination of|spin-off|separation from|redomiciled";
 
-struct Beginning {
+struct Founding {
     year: i32,
     verb: &'static str,
     own: bool,
@@ -51,11 +51,11 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
 fn founded(corpus: &Corpus, labelled: &[Labelled]) -> Vec<Draft> {
     let has_year = |text: &str| [" 17", " 18", " 19", " 20"].iter().any(|it| text.contains(it));
     let dated = corpus.sentences().filter(|(_, sentence)| has_year(sentence.text));
-    let mut found: Vec<Beginning> =
+    let mut found: Vec<Founding> =
         dated.filter_map(|(document, sentence)| in_sentence(corpus, document, sentence)).collect();
     found.extend(labelled.iter().filter(|value| value.is(KEYS)).filter_map(|value| {
         let (year, _) = year(&value.item.value)?;
-        Some(Beginning { year, verb: FOUNDED, own: value.document.own, evidence: value.evidence() })
+        Some(Founding { year, verb: FOUNDED, own: value.document.own, evidence: value.evidence() })
     }));
     let mut years: BTreeSet<i32> =
         found.iter().filter(|it| it.verb == FOUNDED).map(|it| it.year).collect();
@@ -63,7 +63,7 @@ fn founded(corpus: &Corpus, labelled: &[Labelled]) -> Vec<Draft> {
         years.extend(found.iter().map(|it| it.year).min());
     }
     found.sort_by_key(|it| (!it.own, it.verb != FOUNDED));
-    let draft = |Beginning { year, verb, evidence, .. }| {
+    let draft = |Founding { year, verb, evidence, .. }| {
         Draft::new(Topic::CompanyProfile, format!("{} {verb} {year}.", corpus.name()), evidence)
             .fact(Value::number(Field::Founded, f64::from(year)))
     };
@@ -75,7 +75,7 @@ fn year(text: &str) -> Option<(i32, usize)> {
     period::find(text).first().map(|(date, span)| (date.year(), span.0))
 }
 
-fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Option<Beginning> {
+fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Option<Founding> {
     let text = sentence.text;
     let beginning = |(words, verb): (Phrases, &'static str)| {
         // "Acme Incorporated" is a name.
@@ -113,7 +113,7 @@ fn in_sentence(corpus: &Corpus, document: &Reading, sentence: &Sentence) -> Opti
         let near = if verb == FOUNDED { [left, right.until("and")] } else { [paragraph, ""] };
         (is_ours && !near.iter().any(|words| words.has(SUCCESSION))).then_some(())?;
         let evidence = document.evidence(sentence.span);
-        Some(Beginning { year, verb, own: sentence.own, evidence })
+        Some(Founding { year, verb, own: sentence.own, evidence })
     };
     BEGINNINGS.into_iter().find_map(beginning)
 }

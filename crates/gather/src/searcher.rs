@@ -1,7 +1,7 @@
 //! From queries to sources: search, read what is found, and keep what is about the target.
 
 mod excerpt;
-mod marks;
+mod identifiers;
 mod naming;
 mod news;
 mod pages;
@@ -14,13 +14,13 @@ use briefwire_evidence::{Entry, names_target};
 use briefwire_protocol::{FailureClass, Scope};
 use briefwire_providers::news::{Gdelt, HackerNews};
 use briefwire_providers::search::{Hit, Query, WebSearch};
-use briefwire_providers::web::Pages;
+use briefwire_providers::web::PageFetcher;
 use briefwire_providers::{ErrorKind, Service, ServiceError};
 use briefwire_runtime::{Task, TaskError, blocking};
-use marks::Marks;
+use identifiers::Identifiers;
 use pages::Shortlist;
 
-use crate::Harvest;
+use crate::Gathered;
 
 /// Some results are known already or about another company, so more are asked for than are read.
 const RESULTS_FOR_EACH_READ: usize = 3;
@@ -32,58 +32,59 @@ const RESULTS_FOR_EACH_READ: usize = 3;
 pub struct Searcher<'a> {
     task: &'a Task,
     services: Vec<WebSearch>,
-    pages: Option<Pages>,
+    pages: Option<PageFetcher>,
     hacker_news: Option<HackerNews>,
     gdelt: Option<Gdelt>,
     /// Whether it keeps pages that are not about the target.
     is_wide: bool,
-    marks: Marks,
+    identifiers: Identifiers,
 }
 
 impl<'a> Searcher<'a> {
-    /// `harvest` is told of the services that are left out.
-    pub fn new(task: &'a Task, harvest: &mut Harvest) -> Self {
+    /// `gathered` is told of the services that are left out.
+    pub fn new(task: &'a Task, gathered: &mut Gathered) -> Self {
         let caller = task.caller();
-        let all = WebSearch::all(&caller).into_iter().filter(|_| !task.assignment.without_search);
+        let all = WebSearch::SERVICES.into_iter().filter(|_| !task.assignment.without_search);
         let services =
-            all.filter_map(|(service, client)| harvest.client(service, client)).collect();
-        let hacker_news = harvest.client(Service::HackerNews, HackerNews::new(&caller));
+            all.filter_map(|it| gathered.client(it, WebSearch::new(&caller, it))).collect();
+        let hacker_news = gathered.client(Service::HackerNews, HackerNews::new(&caller));
         Self {
             task,
             services,
-            pages: harvest
-                .client(Service::Pages, Pages::new(&caller, &task.assignment.binding.scope)),
+            pages: gathered
+                .client(Service::Pages, PageFetcher::new(&caller, &task.assignment.binding.scope)),
             hacker_news: hacker_news
                 .filter(|_| HackerNews::is_within(&task.assignment.binding.scope)),
-            gdelt: harvest.client(Service::Gdelt, Gdelt::new(&caller)),
+            gdelt: gathered.client(Service::Gdelt, Gdelt::new(&caller)),
             is_wide: false,
-            marks: Marks::default(),
+            identifiers: Identifiers::default(),
         }
     }
 
     /// One that also keeps pages on the market and on rivals.
-    pub fn wide(task: &'a Task, harvest: &mut Harvest) -> Self {
-        Self { is_wide: true, ..Self::new(task, harvest) }
+    pub fn wide(task: &'a Task, gathered: &mut Gathered) -> Self {
+        Self { is_wide: true, ..Self::new(task, gathered) }
     }
 
     /// Learns from the run's `sources` what tells the target from a company of the same name.
     pub async fn learn(&mut self, target: &Target, sources: &[Entry]) -> Result<(), TaskError> {
-        if self.can_search() || self.hacker_news.is_some() || self.gdelt.is_some() {
-            let witnesses = sources.iter().filter(|entry| marks::is_witness(target, entry));
-            let (target, witnesses) = (target.clone(), witnesses.cloned().collect());
-            self.marks = blocking(move || Marks::of(target, witnesses)).await?;
+        // A wide one also reads the pages that a report cites, which takes no search service.
+        if self.is_wide || self.can_search() || self.hacker_news.is_some() || self.gdelt.is_some() {
+            let trusted = sources.iter().filter(|entry| identifiers::is_trusted(target, entry));
+            let (target, trusted) = (target.clone(), trusted.cloned().collect());
+            self.identifiers = blocking(move || Identifiers::of(target, trusted)).await?;
         }
         Ok(())
     }
 
     /// Whether another's page may be kept. One that may be a namesake's is a gap.
-    fn identifies(&self, target: &Target, entry: &Entry, harvest: &mut Harvest) -> bool {
+    fn identifies(&self, target: &Target, entry: &Entry, gathered: &mut Gathered) -> bool {
         let (address, name) = (entry.source.url.as_deref().unwrap_or_default(), &target.name);
         // A page on the market names many companies in passing.
         let is_identified = self.is_wide && !names_target(target, &entry.source.title)
-            || self.marks.identify(target, &format!("{address}\n{}", entry.document.text));
+            || self.identifiers.identify(target, &format!("{address}\n{}", entry.document.text));
         if !is_identified {
-            harvest.note(format!("{address} was left out: it may be about another “{name}”"));
+            gathered.note(format!("{address} was left out: it may be about another “{name}”"));
         }
         is_identified
     }
@@ -100,8 +101,8 @@ impl<'a> Searcher<'a> {
         queries: &[String],
         target: &Target,
         known_urls: &BTreeSet<String>,
-    ) -> Result<Harvest, TaskError> {
-        let mut harvest = Harvest::default();
+    ) -> Result<Gathered, TaskError> {
+        let mut gathered = Gathered::default();
         let mut shortlist = Shortlist::new(target, known_urls);
         // One that has failed is not kept waiting for again.
         let mut failures: Vec<Option<ServiceError>> = vec![None; self.services.len()];
@@ -112,7 +113,7 @@ impl<'a> Searcher<'a> {
                 Ok(hits) => shortlist.add(hits, self.reads_for_each_search()),
                 Err(errors) if failures.iter().all(Option::is_some) => return Err(outage(&errors)),
                 Err(errors) => {
-                    harvest.note(format!("The search for “{text}” failed: {}", causes(&errors)));
+                    gathered.note(format!("The search for “{text}” failed: {}", causes(&errors)));
                     refusals.push(errors);
                 }
             }
@@ -122,10 +123,10 @@ impl<'a> Searcher<'a> {
             return Err(outage(errors));
         }
         for error in failures.into_iter().flatten() {
-            harvest.note(format!("One search service failed, and another answered: {error}"));
+            gathered.note(format!("One search service failed, and another answered: {error}"));
         }
-        self.read(shortlist, &mut harvest).await?;
-        Ok(harvest)
+        self.read(shortlist, &mut gathered).await?;
+        Ok(gathered)
     }
 
     /// The results of the first service that answers, or else why each did not.
@@ -163,7 +164,7 @@ impl<'a> Searcher<'a> {
     }
 }
 
-/// The run pauses for a bad key or a spent quota too, though only where a person may mend it.
+/// The run pauses for a bad key or a spent quota too, though only where a person may fix it.
 fn outage(errors: &[ServiceError]) -> TaskError {
     let may_pass = errors.iter().any(|error| error.kind.is_outage());
     let class = if may_pass { FailureClass::Outage } else { FailureClass::SearchRefused };

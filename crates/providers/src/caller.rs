@@ -7,10 +7,10 @@ use briefwire_domain::sha256;
 use briefwire_protocol::Tool;
 
 use crate::exchange::{CallFailure, Reply, Request, Unanswered};
-use crate::limiter::{Lane, Turn};
+use crate::limiter::{LimitState, Permit};
 use crate::{
-    Endpoint, EndpointError, ErrorKind, Network, Service, ServiceError, StoreError, Stores, Try,
-    endpoint,
+    CallOutcome, Endpoint, EndpointError, ErrorKind, Network, Service, ServiceError, StoreError,
+    Stores, endpoint,
 };
 
 /// A longer wait hint fails the call, and holds the others no longer than this.
@@ -109,6 +109,40 @@ impl Caller {
         reread(&journal.finish(&key, stored).await?).ok_or_else(garbled)
     }
 
+    /// Makes a request that has an effect, unless the journal shows under `name` that it had one, or
+    /// may have. `what` is its name in an error. `read` gives a receipt, which is never empty.
+    /// After an error of an `unsure` kind, the request is never made again.
+    pub(crate) async fn send_once(
+        &self,
+        name: &str,
+        what: &str,
+        unsure: &[ErrorKind],
+        mut request: Request,
+        read: impl Fn(&Reply) -> Result<String, CallFailure>,
+    ) -> Result<String, ServiceError> {
+        request.is_repeatable = false;
+        let journal = &self.stores.journal;
+        let key = |record: &str, round: u32| sha256(format!("{record} {round} of {name}"));
+        // The intent is written as a result is, so that exactly one worker wins the right to send.
+        let (claim, mut round) = (fastrand::u64(..).to_string().into_bytes(), 0);
+        while journal.finish(&key("intent", round), claim.clone()).await? != claim {
+            match journal.result(&key("outcome", round)).await?.as_deref() {
+                // Journals hold a refusal in either form.
+                Some(b"" | b"refused") => round += 1,
+                Some(receipt) => return Ok(String::from_utf8_lossy(receipt).into_owned()),
+                None => {
+                    return Err(request.error(ErrorKind::Unknown, &format!("{what} got no answer")));
+                }
+            }
+        }
+        let outcome = self.send(&request, read).await;
+        if !outcome.as_ref().is_err_and(|error| unsure.contains(&error.kind)) {
+            let receipt = outcome.clone().unwrap_or_default();
+            journal.finish(&key("outcome", round), receipt.into()).await?;
+        }
+        outcome
+    }
+
     /// Makes a request within the service's rate, and tries it again where that may help.
     pub(crate) async fn send<T>(
         &self,
@@ -120,28 +154,28 @@ impl Caller {
             Waits { patience: request.patience, for_breaker: request.waits_for_breaker };
         let (mut failures, mut throttles) = (0, 0);
         loop {
-            self.await_turn(request, &mut waits).await?;
+            self.await_permit(request, &mut waits).await?;
             self.check_still_unanswered(request).await?;
             let outcome = request.send().await.and_then(|reply| read(&reply));
-            self.stores.lanes.note(
+            self.stores.limits.note(
                 request.service,
-                outcome.as_ref().map_or_else(CallFailure::as_try, |_| Try::Answered),
+                outcome.as_ref().map_or_else(CallFailure::outcome, |_| CallOutcome::Answered),
             );
-            let failure_in = match outcome {
+            let failure = match outcome {
                 Ok(value) => {
-                    self.update_as_found(request, |lane, _| lane.answered()).await.ok();
+                    self.update_as_found(request, |limit, _| limit.answered()).await.ok();
                     return Ok(value);
                 }
-                Err(failure_in) => failure_in,
+                Err(failure) => failure,
             };
-            let (kind, detail) = match failure_in {
+            let (kind, detail) = match failure {
                 CallFailure::Throttled(hint, detail) => {
                     let wait = hint.unwrap_or_else(|| backoff(recovery.first_pause * 2, throttles));
                     let wait = wait.max(recovery.first_pause);
                     throttles += 1;
-                    self.update_as_found(request, |lane, now| {
-                        lane.answered();
-                        lane.hold(now, wait.min(LONGEST_HOLD));
+                    self.update_as_found(request, |limit, now| {
+                        limit.answered();
+                        limit.hold(now, wait.min(LONGEST_HOLD));
                     })
                     .await?;
                     if wait > waits.patience {
@@ -150,8 +184,8 @@ impl Caller {
                     continue;
                 }
                 CallFailure::Overloaded(wait, detail) => {
-                    self.update_as_found(request, |lane, now| {
-                        lane.hold(now, wait.min(LONGEST_HOLD))
+                    self.update_as_found(request, |limit, now| {
+                        limit.hold(now, wait.min(LONGEST_HOLD))
                     })
                     .await?;
                     if wait > LONGEST_OVERLOAD {
@@ -160,18 +194,20 @@ impl Caller {
                     (ErrorKind::Unavailable, detail)
                 }
                 // An open breaker would hide the wrong address behind an outage.
-                CallFailure::Absent(detail) if !self.trusts_address(request).await? => {
+                CallFailure::NoService(detail) if !self.trusts_address(request).await? => {
                     (ErrorKind::Unreachable, detail)
                 }
-                CallFailure::Passing(detail) | CallFailure::Absent(detail) => {
-                    self.update_as_found(request, |lane, now| lane.failed(now, &detail, recovery))
-                        .await?;
+                CallFailure::Transient(detail) | CallFailure::NoService(detail) => {
+                    self.update_as_found(request, |limit, now| {
+                        limit.failed(now, &detail, recovery)
+                    })
+                    .await?;
                     (ErrorKind::Unavailable, detail)
                 }
                 CallFailure::Final(kind, detail) => {
-                    self.update(request, |lane, now| match kind {
-                        ErrorKind::TimedOut => lane.failed(now, "it timed out", recovery),
-                        _ => lane.answered(),
+                    self.update(request, |limit, now| match kind {
+                        ErrorKind::TimedOut => limit.failed(now, "it timed out", recovery),
+                        _ => limit.answered(),
                     })
                     .await?;
                     return Err(request.error(kind, &detail));
@@ -187,19 +223,19 @@ impl Caller {
 
     async fn trusts_address(&self, request: &Request) -> Result<bool, StoreError> {
         let Some(address) = doubted_address(request) else { return Ok(true) };
-        self.update(request, |lane, now| lane.knows(now, &address)).await
+        self.update(request, |limit, now| limit.knows(now, &address)).await
     }
 
-    /// Changes the request's lane, and notes there that the service is at the request's address.
+    /// Changes the request's rate limit, and notes there that the service is at the request's address.
     async fn update_as_found(
         &self,
         request: &Request,
-        change: impl Fn(&mut Lane, i64),
+        change: impl Fn(&mut LimitState, i64),
     ) -> Result<(), StoreError> {
         let address = doubted_address(request);
-        self.update(request, |lane, now| {
-            change(lane, now);
-            address.iter().for_each(|address| lane.found(now, address));
+        self.update(request, |limit, now| {
+            change(limit, now);
+            address.iter().for_each(|address| limit.found(now, address));
         })
         .await
     }
@@ -221,16 +257,16 @@ impl Caller {
         Ok(())
     }
 
-    async fn await_turn(&self, request: &Request, waits: &mut Waits) -> Result<(), ServiceError> {
+    async fn await_permit(&self, request: &Request, waits: &mut Waits) -> Result<(), ServiceError> {
         let recovery = &self.network.settings.recovery;
         let mut rate = self.network.rate(limit_of(request));
         rate.interval = rate.interval.max(request.spacing);
         loop {
             let wait =
-                match self.update(request, |lane, now| lane.take(now, rate, recovery)).await? {
-                    Turn::Now => return Ok(()),
-                    Turn::After(wait) => wait,
-                    Turn::Held(wait) => {
+                match self.update(request, |limit, now| limit.take(now, rate, recovery)).await? {
+                    Permit::Now => return Ok(()),
+                    Permit::After(wait) => wait,
+                    Permit::Held(wait) => {
                         waits.patience = waits.patience.checked_sub(wait).ok_or_else(|| {
                             let detail =
                                 format!("it asks for a wait of {} s", wait.as_secs().max(1));
@@ -238,32 +274,32 @@ impl Caller {
                         })?;
                         wait
                     }
-                    Turn::Open(wait, _) if std::mem::take(&mut waits.for_breaker) => wait,
-                    Turn::Open(_, cause) => {
+                    Permit::Open(wait, _) if std::mem::take(&mut waits.for_breaker) => wait,
+                    Permit::Open(_, cause) => {
                         let detail = format!("left alone for now after repeated failures: {cause}");
                         return Err(request.error(ErrorKind::Unavailable, &detail));
                     }
                 };
             // Those who wait for one turn must not all ask in the same instant.
             let jitter = (wait / 10).min(Duration::from_secs(1)).mul_f64(fastrand::f64());
-            self.stores.lanes.wait(wait + jitter).await;
+            self.stores.limits.wait(wait + jitter).await;
         }
     }
 
-    /// Changes the request's lane, deciding again whenever another replica was first.
+    /// Changes the request's rate limit, deciding again whenever another replica was first.
     async fn update<T>(
         &self,
         request: &Request,
-        change: impl Fn(&mut Lane, i64) -> T,
+        change: impl Fn(&mut LimitState, i64) -> T,
     ) -> Result<T, StoreError> {
-        let (lanes, name) = (&self.stores.lanes, lane_name(request));
+        let (limits, name) = (&self.stores.limits, limit_name(request));
         loop {
-            let (stored, version) = lanes.load(&name).await?;
-            let before: Lane = serde_json::from_slice(&stored).unwrap_or_default();
-            let mut lane = before.clone();
-            let outcome = change(&mut lane, lanes.now().await?.timestamp_millis());
-            let state = serde_json::json!(lane).to_string().into_bytes();
-            if lane == before || lanes.swap(&name, version, state).await? {
+            let (stored, version) = limits.load(&name).await?;
+            let before: LimitState = serde_json::from_slice(&stored).unwrap_or_default();
+            let mut limit = before.clone();
+            let outcome = change(&mut limit, limits.now().await?.timestamp_millis());
+            let state = serde_json::json!(limit).to_string().into_bytes();
+            if limit == before || limits.swap(&name, version, state).await? {
                 return Ok(outcome);
             }
         }
@@ -286,7 +322,7 @@ fn limit_of(request: &Request) -> Service {
     }
 }
 
-fn lane_name(request: &Request) -> String {
+fn limit_name(request: &Request) -> String {
     match limit_of(request) {
         Service::Pages => format!("host-{}", &sha256(endpoint::host(&request.url))[..24]),
         service if request.is_fallback => format!("{}-fallback", service.slug()),

@@ -82,10 +82,7 @@ fn read(reply: &Reply, count: usize) -> Result<Embedded, CallFailure> {
     let is_whole =
         |it: &Vector| it.embedding.len() == size && it.embedding.iter().all(|x| x.is_finite());
     if data.len() != count || size == 0 || !data.iter().all(is_whole) {
-        return Err(CallFailure::Final(
-            ErrorKind::Malformed,
-            "not one vector for each text".to_owned(),
-        ));
+        return Err(CallFailure::malformed("not one vector for each text"));
     }
     let vectors = data.into_iter().map(|vector| vector.embedding).collect();
     Ok(Embedded { vectors, input_tokens: usage.and_then(|usage| usage.prompt_tokens) })

@@ -1,7 +1,17 @@
+//! Where a service is, and why it may not be used.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
 use secrecy::SecretString;
 use url::{Host, Url};
 
 use crate::Service;
+
+/// What `localhost` stands for. It is never looked up.
+pub(crate) const LOOPBACK: [SocketAddr; 2] = [
+    SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 0),
+    SocketAddr::new(IpAddr::V6(Ipv6Addr::LOCALHOST), 0),
+];
 
 /// Why a service cannot be used at all.
 #[derive(Debug, thiserror::Error)]
@@ -38,10 +48,6 @@ impl Endpoint {
     /// Host and port, for messages. The whole address may hold a password.
     pub fn host(&self) -> &str {
         host(&self.base)
-    }
-
-    pub fn has_key(&self) -> bool {
-        self.key.is_some()
     }
 
     /// The same service on its second host, unless its address was replaced: that stands for both.

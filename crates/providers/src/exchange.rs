@@ -11,9 +11,10 @@ use reqwest::{Method, RequestBuilder};
 use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use url::Url;
 
-use crate::{Endpoint, ErrorKind, Service, ServiceError, Try, endpoint};
+use crate::{CallOutcome, Endpoint, ErrorKind, Service, ServiceError, endpoint};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_BYTES: u64 = 100 * 1024 * 1024;
@@ -43,7 +44,7 @@ pub(crate) struct Request {
     pub spacing: Duration,
     /// It shares stored replies only with requests of the same partition.
     pub partition: String,
-    /// A fallback has a lane of its own, or the failures that call for it would stop it too.
+    /// A fallback has a rate limit of its own, or the failures that call for it would stop it too.
     pub is_fallback: bool,
     /// False where a second one would have a second effect.
     pub is_repeatable: bool,
@@ -182,10 +183,8 @@ impl Request {
                 if error.is_timeout() { "no answer came in time" } else { "the connection broke" };
             return CallFailure::Final(ErrorKind::Unknown, cause.to_owned());
         } else if error.is_timeout() && !error.is_connect() {
-            return CallFailure::Final(
-                ErrorKind::TimedOut,
-                format!("{} s", self.timeout.as_secs()),
-            );
+            let detail = format!("{} s", self.timeout.as_secs());
+            return CallFailure::Final(ErrorKind::TimedOut, detail);
         } else if error.is_builder() {
             let detail = "its key holds a character that cannot be sent".to_owned();
             return CallFailure::Final(ErrorKind::Unauthorised, detail);
@@ -193,15 +192,15 @@ impl Request {
         if let Some(call) = self.unanswered.as_ref().filter(|_| !error.is_connect()) {
             call.broken_tries.fetch_add(1, Ordering::Relaxed);
         }
-        let failure_in =
-            if error.is_connect() { CallFailure::Absent } else { CallFailure::Passing };
+        let failure =
+            if error.is_connect() { CallFailure::NoService } else { CallFailure::Transient };
         let error = error.without_url();
         let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |e| e.source());
         match causes.last() {
             Some(root) if root.is::<Forbidden>() => {
                 CallFailure::Final(ErrorKind::Forbidden, root.to_string())
             }
-            root => failure_in(root.map(ToString::to_string).unwrap_or_default()),
+            root => failure(root.map(ToString::to_string).unwrap_or_default()),
         }
     }
 }
@@ -217,23 +216,27 @@ pub(crate) enum CallFailure {
     /// Waiting it out is not a failed try.
     Throttled(Option<Duration>, String),
     /// Worth another try.
-    Passing(String),
+    Transient(String),
     /// The same, but not before this time has passed.
     Overloaded(Duration, String),
     /// Worth another try, though nothing shows that the service is at this address.
-    Absent(String),
+    NoService(String),
     Final(ErrorKind, String),
 }
 
 impl CallFailure {
-    pub fn as_try(&self) -> Try {
+    pub fn malformed(detail: impl Into<String>) -> Self {
+        Self::Final(ErrorKind::Malformed, detail.into())
+    }
+
+    pub fn outcome(&self) -> CallOutcome {
         match self {
-            Self::Throttled(..) => Try::Throttled,
-            Self::Passing(_)
+            Self::Throttled(..) => CallOutcome::Throttled,
+            Self::Transient(_)
             | Self::Overloaded(..)
-            | Self::Absent(_)
-            | Self::Final(ErrorKind::TimedOut | ErrorKind::Unknown, _) => Try::Failed,
-            Self::Final(..) => Try::Refused,
+            | Self::NoService(_)
+            | Self::Final(ErrorKind::TimedOut | ErrorKind::Unknown, _) => CallOutcome::Failed,
+            Self::Final(..) => CallOutcome::Refused,
         }
     }
 }
@@ -262,9 +265,7 @@ impl Reply {
 
     /// The body of a good reply as a `T`, or else what its status usually means.
     pub fn json<T: DeserializeOwned>(&self) -> Result<T, CallFailure> {
-        if !self.is_success() {
-            return Err(self.failure_in());
-        }
+        self.success()?;
         serde_json::from_slice(&self.body).map_err(|error| {
             // A throttle that is sent as 202 must not read as "no results".
             let detail = shortened(&format!("HTTP {}: {error}", self.status));
@@ -276,16 +277,43 @@ impl Reply {
         })
     }
 
+    /// For a call whose good reply says nothing.
+    pub fn success(&self) -> Result<(), CallFailure> {
+        if self.is_success() { Ok(()) } else { Err(self.failure()) }
+    }
+
+    /// Like [`Self::json`], with the time of the reply. "Not found" is an answer.
+    pub fn found<T: DeserializeOwned>(&self) -> Result<Option<(T, DateTime<Utc>)>, CallFailure> {
+        if self.status == 404 { Ok(None) } else { Ok(Some((self.json()?, self.at))) }
+    }
+
+    /// A failure that no further try would change, in the service's own words.
+    pub fn refusal(&self, kind: ErrorKind) -> CallFailure {
+        CallFailure::Final(kind, self.detail())
+    }
+
+    pub fn throttle(&self) -> CallFailure {
+        CallFailure::Throttled(self.wait_hint(), self.detail())
+    }
+
+    pub fn says(&self, marks: &[&str]) -> bool {
+        let text = self.text();
+        marks.iter().any(|mark| text.contains(mark))
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        Some(self.headers.get(name)?.to_str().ok()?.trim())
+    }
+
     /// What a status that is no success usually means.
-    pub fn failure_in(&self) -> CallFailure {
-        let detail = self.detail();
+    pub fn failure(&self) -> CallFailure {
         match self.status {
-            401 | 403 => CallFailure::Final(ErrorKind::Unauthorised, detail),
-            402 => CallFailure::Final(ErrorKind::Quota, detail),
-            429 => CallFailure::Throttled(self.wait_hint(), detail),
-            503 if self.wait_hint().is_some() => CallFailure::Throttled(self.wait_hint(), detail),
-            408 | 409 | 500 | 502.. => CallFailure::Passing(detail),
-            _ => CallFailure::Final(ErrorKind::Refused, detail),
+            401 | 403 => self.refusal(ErrorKind::Unauthorised),
+            402 => self.refusal(ErrorKind::Quota),
+            429 => self.throttle(),
+            503 if self.wait_hint().is_some() => self.throttle(),
+            408 | 409 | 500 | 502.. => CallFailure::Transient(self.detail()),
+            _ => self.refusal(ErrorKind::Refused),
         }
     }
 
@@ -301,11 +329,10 @@ impl Reply {
     }
 
     pub fn wait_hint(&self) -> Option<Duration> {
-        let header = |name: &str| Some(self.headers.get(name)?.to_str().ok()?.trim());
-        let number = |name| header(name)?.parse::<f64>().ok();
+        let number = |name| self.header(name)?.parse::<f64>().ok();
         let seconds = number("retry-after-ms").map(|ms| ms / 1e3).or_else(|| number("retry-after"));
         seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).or_else(|| {
-            let date = httpdate::parse_http_date(header("retry-after")?).ok()?;
+            let date = httpdate::parse_http_date(self.header("retry-after")?).ok()?;
             Some(date.duration_since(SystemTime::now()).unwrap_or_default())
         })
     }
@@ -322,7 +349,7 @@ impl Reply {
 }
 
 /// Every service nests its error's text differently.
-fn message_in(json: &serde_json::Value) -> Option<&str> {
+fn message_in(json: &Value) -> Option<&str> {
     let keys = ["message", "error", "detail", "info", "value"];
     json.as_str()
         .or_else(|| json.get(0).and_then(message_in))
@@ -331,4 +358,10 @@ fn message_in(json: &serde_json::Value) -> Option<&str> {
 
 fn shortened(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_DETAIL_CHARS).collect()
+}
+
+/// The part of a reply at a JSON pointer. One that is missing reads as null.
+pub(crate) fn part<T: DeserializeOwned>(json: &Value, pointer: &str) -> Result<T, CallFailure> {
+    T::deserialize(json.pointer(pointer).unwrap_or(&Value::Null))
+        .map_err(|error| CallFailure::malformed(shortened(&format!("{pointer}: {error}"))))
 }

@@ -8,15 +8,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::exchange::{CallFailure, Reply};
-use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
+use crate::generated::{Candidate, Generated, Inline};
+use crate::{Service, ServiceError};
 
 const TIMEOUT: Duration = Duration::from_secs(180);
 const MAX_BYTES: u64 = 40 * 1024 * 1024;
 
-pub struct Images {
-    caller: Caller,
-    endpoint: Endpoint,
-}
+client!(Images for Service::Gemini);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Picture {
@@ -32,51 +30,7 @@ impl Picture {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Generated {
-    candidates: Vec<Candidate>,
-    usage_metadata: Usage,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Candidate {
-    content: Content,
-    finish_reason: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Content {
-    parts: Vec<Part>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Part {
-    inline_data: Option<Inline>,
-    /// Marks a draft.
-    thought: bool,
-}
-
-#[derive(Deserialize)]
-struct Inline {
-    data: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Usage {
-    prompt_token_count: u64,
-    total_token_count: u64,
-}
-
 impl Images {
-    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
-        Ok(Self { caller: caller.clone(), endpoint: caller.endpoint(Service::Gemini)? })
-    }
-
     /// One picture of 16 by 9. The caller journals it.
     pub async fn draw(&self, model: &str, prompt: &str) -> Result<Picture, ServiceError> {
         let body = json!({
@@ -97,16 +51,15 @@ impl Images {
 }
 
 fn read(reply: &Reply) -> Result<Picture, CallFailure> {
-    let Generated { candidates, usage_metadata: usage } = reply.json()?;
-    let Candidate { content, finish_reason } = candidates.into_iter().next().unwrap_or_default();
+    let Generated { candidates, usage_metadata: usage, .. } = reply.json()?;
+    let Candidate { content, finish_reason, .. } =
+        candidates.into_iter().next().unwrap_or_default();
     let finals = content.parts.into_iter().filter(|part| !part.thought);
     let Some(Inline { data }) = finals.filter_map(|part| part.inline_data).next_back() else {
         let reason = finish_reason.as_deref().unwrap_or("a blocked prompt");
-        return Err(CallFailure::Final(
-            ErrorKind::Malformed,
-            format!("no picture, after {reason}"),
-        ));
+        return Err(CallFailure::malformed(format!("no picture, after {reason}")));
     };
-    let output_tokens = usage.total_token_count.saturating_sub(usage.prompt_token_count);
-    Ok(Picture { base64: data, input_tokens: usage.prompt_token_count, output_tokens })
+    let input_tokens = usage.prompt_token_count.unwrap_or_default();
+    let output_tokens = usage.total_token_count.saturating_sub(input_tokens);
+    Ok(Picture { base64: data, input_tokens, output_tokens })
 }

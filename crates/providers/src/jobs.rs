@@ -10,7 +10,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use serde::de::DeserializeOwned;
 use wire::{AshbyJob, GreenhouseJob, Jobs, LeverPosting};
 
-use crate::exchange::{CallFailure, Reply, Request};
+use crate::exchange::{Reply, Request};
 use crate::{Caller, Endpoint, EndpointError, ServiceError};
 
 const LEVER_PAGE: usize = 100;
@@ -62,7 +62,7 @@ impl JobBoards {
     /// They take no key, so "no such board" shows that the service answers.
     pub async fn probe(&self) -> Result<(), ServiceError> {
         let request = self.request(PROBED_BOARD, 0);
-        self.caller.send(&request, read::<serde::de::IgnoredAny>).await.map(drop)
+        self.caller.send(&request, Reply::found::<serde::de::IgnoredAny>).await.map(drop)
     }
 
     async fn unpaged<T: DeserializeOwned>(
@@ -70,7 +70,7 @@ impl JobBoards {
         name: &str,
         opening: fn(T) -> Option<Opening>,
     ) -> Result<Option<Listing>, ServiceError> {
-        let found = self.caller.fetch(&self.request(name, 0), read::<Jobs<T>>).await?;
+        let found = self.caller.fetch(&self.request(name, 0), Reply::found::<Jobs<T>>).await?;
         Ok(found.map(|(Jobs { jobs }, retrieved)| Listing {
             openings: jobs.into_iter().filter_map(opening).collect(),
             is_whole: true,
@@ -82,7 +82,7 @@ impl JobBoards {
         let (mut listing, mut ids) = (None::<Listing>, BTreeSet::new());
         for page in 0..MAX_LEVER_PAGES {
             let request = self.request(name, page * LEVER_PAGE);
-            let found = self.caller.fetch(&request, read::<Vec<LeverPosting>>).await?;
+            let found = self.caller.fetch(&request, Reply::found::<Vec<LeverPosting>>).await?;
             let Some((mut postings, retrieved)) = found else { break };
             let is_short = postings.len() < LEVER_PAGE;
             // A posting that is added meanwhile pushes another onto the next page too.
@@ -112,10 +112,6 @@ impl JobBoards {
             }
         }
     }
-}
-
-fn read<T: DeserializeOwned>(reply: &Reply) -> Result<Option<(T, DateTime<Utc>)>, CallFailure> {
-    if reply.status == 404 { Ok(None) } else { Ok(Some((reply.json()?, reply.at))) }
 }
 
 #[cfg(test)]

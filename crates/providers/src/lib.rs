@@ -1,12 +1,30 @@
 //! Clients of outside services. It knows HTTP and nothing of NATS: a worker supplies the [`Stores`].
 //! Start with [`Caller`], through which every client makes its calls, and [`Service`].
 
+/// Declares the client of one service: a [`Caller`] with that service's [`Endpoint`].
+macro_rules! client {
+    ($name:ident for $service:expr) => {
+        #[derive(Clone)]
+        pub struct $name {
+            caller: $crate::Caller,
+            endpoint: $crate::Endpoint,
+        }
+
+        impl $name {
+            pub fn new(caller: &$crate::Caller) -> Result<Self, $crate::EndpointError> {
+                Ok(Self { caller: caller.clone(), endpoint: caller.endpoint($service)? })
+            }
+        }
+    };
+}
+
 mod caller;
 pub mod delivery;
 pub mod embeddings;
 mod endpoint;
 mod error;
 mod exchange;
+mod generated;
 pub mod images;
 pub mod interactions;
 pub mod jobs;
@@ -24,10 +42,10 @@ pub mod web;
 pub use caller::Caller;
 pub use endpoint::{Endpoint, EndpointError};
 pub use error::{ErrorKind, ServiceError};
-pub use limiter::{Rate, RateSetting, breaker_is_open};
-pub use network::{Network, NetworkSettings, Recovery};
-pub use service::Service;
-pub use stores::{Cache, Journal, Lanes, StoreError, Stores, Try};
+pub use limiter::{RateSetting, Recovery, breaker_is_open};
+pub use network::{Network, NetworkSettings};
+pub use service::{Rate, Service};
+pub use stores::{Cache, CallOutcome, Journal, RateLimits, StoreError, Stores};
 
 #[cfg(test)]
 mod testing;

@@ -6,22 +6,35 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Recovery, Service};
+use crate::{Rate, Service};
 
 const HOUR: i64 = 3_600_000;
 /// For so long an address that has answered is taken to be right.
 const KNOWN_FOR: i64 = 24 * HOUR;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Rate {
-    pub interval: Duration,
-    /// How many calls an idle lane lets through at once.
-    pub burst: u32,
+/// How failed calls are tried again.
+#[derive(Debug, Clone, Copy)]
+pub struct Recovery {
+    pub tries: u32,
+    /// It doubles with each try, and up to half is taken off at random.
+    pub first_pause: Duration,
+    /// The failed tries in a row, by all replicas, that open a service's breaker.
+    pub breaker_failures: u32,
+    pub breaker_pause: Duration,
 }
 
-impl Rate {
-    pub fn every(interval: Duration) -> Self {
-        Self { interval, burst: 1 }
+impl Recovery {
+    pub const DEFAULT: Self = Self {
+        tries: 3,
+        first_pause: Duration::from_millis(500),
+        breaker_failures: 8,
+        breaker_pause: Duration::from_secs(10),
+    };
+}
+
+impl Default for Recovery {
+    fn default() -> Self {
+        Self::DEFAULT
     }
 }
 
@@ -49,7 +62,7 @@ impl std::str::FromStr for RateSetting {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Lane {
+pub(crate) struct LimitState {
     /// When the calls so far will have used up their intervals.
     clear_at: i64,
     /// Until when the service asked to be left alone.
@@ -63,9 +76,9 @@ pub(crate) struct Lane {
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) enum Turn {
+pub(crate) enum Permit {
     Now,
-    /// Its turn by the rate.
+    /// The rate allows the next call after this long.
     After(Duration),
     Held(Duration),
     /// The breaker is open, for that last failure.
@@ -76,30 +89,31 @@ fn milliseconds(duration: Duration) -> i64 {
     i64::try_from(duration.as_micros().div_ceil(1000)).unwrap_or(i64::MAX)
 }
 
-/// `lane` is the stored state of a service's lane.
-pub fn breaker_is_open(lane: &[u8], now: chrono::DateTime<chrono::Utc>) -> bool {
-    serde_json::from_slice::<Lane>(lane).is_ok_and(|lane| lane.open_until > now.timestamp_millis())
+/// `limit` is the stored state of a service's rate limit.
+pub fn breaker_is_open(limit: &[u8], now: chrono::DateTime<chrono::Utc>) -> bool {
+    serde_json::from_slice::<LimitState>(limit)
+        .is_ok_and(|limit| limit.open_until > now.timestamp_millis())
 }
 
-impl Lane {
-    /// Takes a turn if one is due. Turns are not booked ahead, so a wait hint holds for those who queue too.
-    pub fn take(&mut self, now: i64, rate: Rate, recovery: &Recovery) -> Turn {
+impl LimitState {
+    /// Takes a permit if one is due. Permits are not booked ahead, so a wait hint holds for those who queue too.
+    pub fn take(&mut self, now: i64, rate: Rate, recovery: &Recovery) -> Permit {
         let until = |time: i64| Duration::from_millis(time.abs_diff(now));
         let interval = milliseconds(rate.interval);
         let due = self.clear_at - interval * i64::from(rate.burst.saturating_sub(1));
         if self.open_until > now {
-            return Turn::Open(until(self.open_until), self.last_failure.clone());
+            return Permit::Open(until(self.open_until), self.last_failure.clone());
         } else if self.held_until > now {
-            return Turn::Held(until(self.held_until));
+            return Permit::Held(until(self.held_until));
         } else if due > now {
-            return Turn::After(until(due));
+            return Permit::After(until(due));
         }
         if interval > 0 {
             self.clear_at = self.clear_at.max(now) + interval;
         }
         // This call is the one trial; the others wait for its outcome.
         self.open_if_failing(now, recovery);
-        Turn::Now
+        Permit::Now
     }
 
     pub fn hold(&mut self, now: i64, wait: Duration) {
@@ -111,7 +125,7 @@ impl Lane {
         self.last_failure.clear();
     }
 
-    /// By the hour, so that most calls leave the lane as it is.
+    /// By the hour, so that most calls leave the rate limit as it is.
     pub fn found(&mut self, now: i64, address: &str) {
         self.found_at.retain(|_, at| now - *at < KNOWN_FOR);
         self.found_at.insert(address.to_owned(), now - now % HOUR);
@@ -139,34 +153,34 @@ mod tests {
     use super::*;
 
     /// The times at which a caller who asks every millisecond is let through.
-    fn turns(lane: &mut Lane, rate: Rate, times: std::ops::Range<i64>) -> Vec<i64> {
-        times.filter(|now| lane.take(*now, rate, &Recovery::DEFAULT) == Turn::Now).collect()
+    fn permits(limit: &mut LimitState, rate: Rate, times: std::ops::Range<i64>) -> Vec<i64> {
+        times.filter(|now| limit.take(*now, rate, &Recovery::DEFAULT) == Permit::Now).collect()
     }
 
     #[test]
     fn calls_are_spaced_evenly_after_their_burst() {
         let RateSetting(_, rate) = "sec=3/s".parse().unwrap();
-        assert_eq!(turns(&mut Lane::default(), rate, 0..1001), [0, 334, 668]);
+        assert_eq!(permits(&mut LimitState::default(), rate, 0..1001), [0, 334, 668]);
         let anonymous = Service::Wikidata.usual_rate(false);
-        assert_eq!(turns(&mut Lane::default(), anonymous, 0..60_001).len(), 10);
+        assert_eq!(permits(&mut LimitState::default(), anonymous, 0..60_001).len(), 10);
     }
 
     #[test]
     fn a_wait_hint_holds_everyone() {
-        let mut lane = Lane::default();
-        lane.hold(0, Duration::from_millis(700));
-        assert_eq!(turns(&mut lane, Rate::every(Duration::from_secs(1)), 0..1000), [700]);
+        let mut limit = LimitState::default();
+        limit.hold(0, Duration::from_millis(700));
+        assert_eq!(permits(&mut limit, Rate::every(Duration::from_secs(1)), 0..1000), [700]);
     }
 
     #[test]
     fn the_breaker_lets_one_trial_through_and_closes_on_an_answer() {
-        let (mut lane, free) = (Lane::default(), Rate::every(Duration::ZERO));
+        let (mut limit, free) = (LimitState::default(), Rate::every(Duration::ZERO));
         (0..Recovery::DEFAULT.breaker_failures)
-            .for_each(|_| lane.failed(0, "", &Recovery::DEFAULT));
+            .for_each(|_| limit.failed(0, "", &Recovery::DEFAULT));
         let pause = milliseconds(Recovery::DEFAULT.breaker_pause);
-        assert_eq!(turns(&mut lane, free, 0..pause + 9), [pause]);
-        lane.answered();
-        assert_eq!(turns(&mut lane, free, pause + 9..pause + 12).len(), 3);
+        assert_eq!(permits(&mut limit, free, 0..pause + 9), [pause]);
+        limit.answered();
+        assert_eq!(permits(&mut limit, free, pause + 9..pause + 12).len(), 3);
     }
 
     #[test]

@@ -20,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use account::Account;
 pub use account::journaled_calls;
 use briefwire_protocol::ModelCall;
-use client::Standing;
+use client::FallbackRole;
 pub use client::{ANTHROPIC_VERSION, Client, ClientSettings, Window};
 pub use error::ModelError;
 use schema::ReplySchema;
@@ -66,7 +66,7 @@ impl Model {
     ) -> Result<Self, ModelError> {
         let mut fallback = fallback.filter(|fallback| fallback.engine != own.engine);
         if let Some(fallback) = &mut fallback {
-            (own.standing, fallback.standing) = (Standing::Backed, Standing::Fallback);
+            (own.role, fallback.role) = (FallbackRole::Backed, FallbackRole::Fallback);
         }
         let unpriced = [&own].into_iter().chain(&fallback).find(|client| client.price.is_none());
         if let Some(client) = unpriced.filter(|_| allowance_usd.is_some()) {
@@ -120,7 +120,7 @@ impl Model {
             schema.outline()
         );
         let question = Question { system: &system, user, correction: "", schema: &schema };
-        let own = match self.ask_and_mend(&self.own, question).await {
+        let own = match self.ask_and_repair(&self.own, question).await {
             Ok(answer) => return Ok(answer),
             Err(error) => error,
         };
@@ -130,7 +130,7 @@ impl Model {
         if let Some(outage) = own.outage() {
             self.outage.get_or_init(|| outage.clone());
         }
-        match self.ask_and_mend(fallback, question).await {
+        match self.ask_and_repair(fallback, question).await {
             Ok(answer) => {
                 self.fallback_cause.get_or_init(|| own.to_string());
                 Ok(answer)
@@ -140,7 +140,7 @@ impl Model {
     }
 
     /// A reply that is cut or has the wrong shape is asked for once more.
-    async fn ask_and_mend<T: DeserializeOwned>(
+    async fn ask_and_repair<T: DeserializeOwned>(
         &self,
         client: &Client,
         question: Question<'_>,
@@ -201,7 +201,7 @@ impl Model {
         client: &Client,
         prompt: Prompt<'_>,
     ) -> Result<Completion, ModelError> {
-        let outage = self.outage.get().filter(|_| client.standing == Standing::Backed);
+        let outage = self.outage.get().filter(|_| client.role == FallbackRole::Backed);
         let mut whole = self.account.call(client, prompt, outage).await?;
         for hop in 1..MAX_HOPS {
             let Ending::Continues(token) = &whole.ending else { break };

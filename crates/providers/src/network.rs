@@ -1,7 +1,6 @@
 //! One process's way out: its settings, its keys and its HTTP clients.
 
 use std::collections::BTreeMap;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -9,18 +8,13 @@ use briefwire_protocol::Tool;
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
-use crate::endpoint::{is_loopback, without_login};
+use crate::endpoint::{LOOPBACK, is_loopback, without_login};
 use crate::web::{Guard, PageSettings};
-use crate::{Endpoint, EndpointError, Rate, RateSetting, Service};
+use crate::{Endpoint, EndpointError, Rate, RateSetting, Recovery, Service};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Its name in the User-Agent, and so in a robots.txt.
 pub(crate) const PRODUCT: &str = "Briefwire";
-/// What `localhost` stands for. It is never looked up.
-pub(crate) const LOOPBACK: [SocketAddr; 2] = [
-    SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 0),
-    SocketAddr::new(IpAddr::V6(Ipv6Addr::LOCALHOST), 0),
-];
 
 #[derive(Debug, Clone, Default)]
 pub struct NetworkSettings {
@@ -32,32 +26,6 @@ pub struct NetworkSettings {
     pub rates: Vec<RateSetting>,
     pub recovery: Recovery,
     pub pages: PageSettings,
-}
-
-/// How failed calls are tried again.
-#[derive(Debug, Clone, Copy)]
-pub struct Recovery {
-    pub tries: u32,
-    /// It doubles with each try, and up to half is taken off at random.
-    pub first_pause: Duration,
-    /// The failed tries in a row, by all replicas, that open a service's breaker.
-    pub breaker_failures: u32,
-    pub breaker_pause: Duration,
-}
-
-impl Recovery {
-    pub const DEFAULT: Self = Self {
-        tries: 3,
-        first_pause: Duration::from_millis(500),
-        breaker_failures: 8,
-        breaker_pause: Duration::from_secs(10),
-    };
-}
-
-impl Default for Recovery {
-    fn default() -> Self {
-        Self::DEFAULT
-    }
 }
 
 type LazyClient = OnceLock<Result<reqwest::Client, String>>;

@@ -5,20 +5,18 @@ mod brave;
 mod searxng;
 mod tavily;
 
-pub use brave::Brave;
 use briefwire_protocol::{Domain, Scope};
 use chrono::{DateTime, NaiveDate, Utc};
-pub use searxng::Searxng;
-pub use tavily::Tavily;
 use url::Url;
 
-use crate::{Caller, EndpointError, ErrorKind, Service, ServiceError};
+use crate::exchange::{CallFailure, Reply, Request};
+use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
 /// Brave's limits, which suit the engines behind SearXNG too.
 const MAX_QUERY_CHARS: usize = 400;
 const MAX_QUERY_WORDS: usize = 50;
 const MAX_PAGES: usize = 4;
-/// What a probe searches for, where a service has no cheaper route.
+/// What a probe searches for.
 const PROBE_QUERY: &str = "company news";
 
 /// Nothing in a request depends on the clock, so that the journal and the cache know it again.
@@ -42,38 +40,45 @@ pub struct Hit {
     pub retrieved: DateTime<Utc>,
 }
 
-pub enum WebSearch {
-    Tavily(Tavily),
-    Brave(Brave),
-    Searxng(Searxng),
+pub struct WebSearch {
+    caller: Caller,
+    endpoint: Endpoint,
 }
 
 impl WebSearch {
-    /// Each service, in the order in which they are asked.
-    pub fn all(caller: &Caller) -> [(Service, Result<Self, EndpointError>); 3] {
-        [
-            (Service::Tavily, Tavily::new(caller).map(Self::Tavily)),
-            (Service::Brave, Brave::new(caller).map(Self::Brave)),
-            (Service::Searxng, Searxng::new(caller).map(Self::Searxng)),
-        ]
+    /// In the order in which they are asked.
+    pub const SERVICES: [Service; 3] = [Service::Tavily, Service::Brave, Service::Searxng];
+
+    /// `service` is one of [`Self::SERVICES`].
+    pub fn new(caller: &Caller, service: Service) -> Result<Self, EndpointError> {
+        Ok(Self { caller: caller.clone(), endpoint: caller.endpoint(service)? })
     }
 
     pub async fn search(&self, query: Query<'_>) -> Result<Vec<Hit>, ServiceError> {
-        match self {
-            Self::Tavily(client) => client.search(query).await,
-            Self::Brave(client) => client.search(query).await,
-            Self::Searxng(client) => client.search(query).await,
-        }
+        let page = |page| async move {
+            let (request, listing) = self.request(query, page);
+            self.caller.fetch(&request, listing).await
+        };
+        query.collect(page).await
     }
 
+    /// It counts as one search: nothing less shows that the key works and that JSON is switched on.
     pub async fn probe(&self) -> Result<(), ServiceError> {
-        match self {
-            Self::Tavily(client) => client.probe().await,
-            Self::Brave(client) => client.probe().await,
-            Self::Searxng(client) => client.probe().await,
+        let query = Query { text: PROBE_QUERY, scope: &Scope::default(), wanted: 1 };
+        let (request, listing) = self.request(query, 0);
+        self.caller.send(&request, listing).await.map(drop)
+    }
+
+    fn request(&self, query: Query, page: usize) -> (Request, ReadListing) {
+        match self.endpoint.service {
+            Service::Tavily => (tavily::request(&self.endpoint, query), tavily::listing),
+            Service::Brave => (brave::request(&self.endpoint, query, page), brave::listing),
+            _ => (searxng::request(&self.endpoint, query, page), searxng::listing),
         }
     }
 }
+
+type ReadListing = fn(&Reply) -> Result<Listing, CallFailure>;
 
 /// One page of results, before the scope is applied.
 pub(crate) struct Listing {

@@ -4,62 +4,64 @@ use std::time::Duration;
 
 use briefwire_protocol::Tool;
 
-use crate::Rate;
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rate {
+    pub interval: Duration,
+    /// How many calls an idle service lets through at once.
+    pub burst: u32,
+}
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Service {
-    Sec,
-    Wikidata,
-    Wikipedia,
-    Crunchbase,
-    Tavily,
-    Brave,
-    Searxng,
-    HackerNews,
-    Gdelt,
-    Greenhouse,
-    Lever,
-    Ashby,
+impl Rate {
+    pub fn every(interval: Duration) -> Self {
+        Self { interval, burst: 1 }
+    }
+}
+
+/// Declares each service once, with its name in settings, its label and its usual address.
+macro_rules! services {
+    ($($(#[$doc:meta])* $name:ident: $slug:literal, $label:literal, $address:expr;)+) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        #[non_exhaustive]
+        pub enum Service { $($(#[$doc])* $name),+ }
+
+        impl Service {
+            pub const ALL: [Self; [$($slug),+].len()] = [$(Self::$name),+];
+
+            fn names(self) -> (&'static str, &'static str, Option<&'static str>) {
+                match self { $(Self::$name => ($slug, $label, $address)),+ }
+            }
+        }
+    };
+}
+
+services! {
+    Sec: "sec", "SEC EDGAR", Some("https://www.sec.gov");
+    Wikidata: "wikidata", "Wikidata", Some("https://www.wikidata.org");
+    Wikipedia: "wikipedia", "Wikipedia", Some("https://en.wikipedia.org");
+    Crunchbase: "crunchbase", "Crunchbase", Some("https://api.crunchbase.com/v4/data");
+    Tavily: "tavily", "Tavily", Some("https://api.tavily.com");
+    Brave: "brave", "Brave Search", Some("https://api.search.brave.com");
+    Searxng: "searxng", "SearXNG", None;
+    HackerNews: "hackernews", "Hacker News", Some("https://hn.algolia.com");
+    Gdelt: "gdelt", "GDELT", Some("https://api.gdeltproject.org");
+    Greenhouse: "greenhouse", "Greenhouse", Some("https://boards-api.greenhouse.io");
+    Lever: "lever", "Lever", Some("https://api.lever.co");
+    Ashby: "ashby", "Ashby", Some("https://api.ashbyhq.com");
     /// Web pages. Each host has a limit of its own.
-    Pages,
-    OpenAi,
-    Anthropic,
-    Gemini,
-    Ollama,
-    Webhook,
-    Slack,
+    Pages: "pages", "Web pages", None;
+    OpenAi: "openai", "OpenAI", Some("https://api.openai.com/v1");
+    Anthropic: "anthropic", "Anthropic", Some("https://api.anthropic.com");
+    Gemini: "gemini", "Gemini", Some("https://generativelanguage.googleapis.com/v1beta");
+    Ollama: "ollama", "Ollama", Some("http://127.0.0.1:11434");
+    Webhook: "webhook", "The webhook", None;
+    Slack: "slack", "Slack", None;
     /// Drive, and the service that signs in to it.
-    Google,
+    Google: "google", "Google Drive", Some("https://www.googleapis.com");
     /// A collector of traces.
-    Otlp,
+    Otlp: "otlp", "The collector of traces", None;
 }
 
 impl Service {
-    pub const ALL: [Self; 21] = [
-        Self::Sec,
-        Self::Wikidata,
-        Self::Wikipedia,
-        Self::Crunchbase,
-        Self::Tavily,
-        Self::Brave,
-        Self::Searxng,
-        Self::HackerNews,
-        Self::Gdelt,
-        Self::Greenhouse,
-        Self::Lever,
-        Self::Ashby,
-        Self::Pages,
-        Self::OpenAi,
-        Self::Anthropic,
-        Self::Gemini,
-        Self::Ollama,
-        Self::Webhook,
-        Self::Slack,
-        Self::Google,
-        Self::Otlp,
-    ];
-
     /// Its name in settings.
     pub fn slug(self) -> &'static str {
         self.names().0
@@ -68,39 +70,6 @@ impl Service {
     /// The variable that replaces its address.
     pub fn endpoint_variable(self) -> String {
         format!("BRIEFWIRE_ENDPOINT_{}", self.slug().to_uppercase())
-    }
-
-    /// Slug, label and usual address.
-    fn names(self) -> (&'static str, &'static str, Option<&'static str>) {
-        match self {
-            Self::Sec => ("sec", "SEC EDGAR", Some("https://www.sec.gov")),
-            Self::Wikidata => ("wikidata", "Wikidata", Some("https://www.wikidata.org")),
-            Self::Wikipedia => ("wikipedia", "Wikipedia", Some("https://en.wikipedia.org")),
-            Self::Crunchbase => {
-                ("crunchbase", "Crunchbase", Some("https://api.crunchbase.com/v4/data"))
-            }
-            Self::Tavily => ("tavily", "Tavily", Some("https://api.tavily.com")),
-            Self::Brave => ("brave", "Brave Search", Some("https://api.search.brave.com")),
-            Self::Searxng => ("searxng", "SearXNG", None),
-            Self::HackerNews => ("hackernews", "Hacker News", Some("https://hn.algolia.com")),
-            Self::Gdelt => ("gdelt", "GDELT", Some("https://api.gdeltproject.org")),
-            Self::Greenhouse => {
-                ("greenhouse", "Greenhouse", Some("https://boards-api.greenhouse.io"))
-            }
-            Self::Lever => ("lever", "Lever", Some("https://api.lever.co")),
-            Self::Ashby => ("ashby", "Ashby", Some("https://api.ashbyhq.com")),
-            Self::Pages => ("pages", "Web pages", None),
-            Self::OpenAi => ("openai", "OpenAI", Some("https://api.openai.com/v1")),
-            Self::Anthropic => ("anthropic", "Anthropic", Some("https://api.anthropic.com")),
-            Self::Gemini => {
-                ("gemini", "Gemini", Some("https://generativelanguage.googleapis.com/v1beta"))
-            }
-            Self::Ollama => ("ollama", "Ollama", Some("http://127.0.0.1:11434")),
-            Self::Webhook => ("webhook", "The webhook", None),
-            Self::Slack => ("slack", "Slack", None),
-            Self::Google => ("google", "Google Drive", Some("https://www.googleapis.com")),
-            Self::Otlp => ("otlp", "The collector of traces", None),
-        }
     }
 
     pub(crate) fn usual_address(self) -> Option<&'static str> {

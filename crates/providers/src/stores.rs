@@ -35,7 +35,7 @@ pub trait Cache: Send + Sync {
 
 /// How one request to a service went.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Try {
+pub enum CallOutcome {
     Answered,
     Throttled,
     /// The service is down or slow.
@@ -46,7 +46,7 @@ pub enum Try {
 
 /// The state of each rate limit, shared by all replicas.
 #[async_trait]
-pub trait Lanes: Send + Sync {
+pub trait RateLimits: Send + Sync {
     /// By a clock that all replicas share.
     async fn now(&self) -> Result<DateTime<Utc>, StoreError>;
 
@@ -56,27 +56,27 @@ pub trait Lanes: Send + Sync {
     }
 
     /// For whoever keeps count.
-    fn note(&self, _: Service, _: Try) {}
+    fn note(&self, _: Service, _: CallOutcome) {}
 
-    /// The state and its version; empty and 0 for a new lane.
-    async fn load(&self, lane: &str) -> Result<(Vec<u8>, u64), StoreError>;
+    /// The state and its version; empty and 0 for a new rate limit.
+    async fn load(&self, limit: &str) -> Result<(Vec<u8>, u64), StoreError>;
 
-    /// False if the lane is no longer at `version`.
-    async fn swap(&self, lane: &str, version: u64, state: Vec<u8>) -> Result<bool, StoreError>;
+    /// False if the rate limit is no longer at `version`.
+    async fn swap(&self, limit: &str, version: u64, state: Vec<u8>) -> Result<bool, StoreError>;
 }
 
 #[derive(Clone)]
 pub struct Stores {
     pub journal: Arc<dyn Journal>,
     pub cache: Arc<dyn Cache>,
-    pub lanes: Arc<dyn Lanes>,
+    pub limits: Arc<dyn RateLimits>,
 }
 
 impl Stores {
     /// For calls that belong to no run.
     pub fn in_memory() -> Self {
         let new = Arc::<Memory>::default;
-        Self { journal: new(), cache: new(), lanes: new() }
+        Self { journal: new(), cache: new(), limits: new() }
     }
 }
 
@@ -121,18 +121,18 @@ impl Cache for Memory {
 }
 
 #[async_trait]
-impl Lanes for Memory {
+impl RateLimits for Memory {
     async fn now(&self) -> Result<DateTime<Utc>, StoreError> {
         Ok(Utc::now())
     }
 
-    async fn load(&self, lane: &str) -> Result<(Vec<u8>, u64), StoreError> {
-        Ok(self.values().get(lane).cloned().unwrap_or_default())
+    async fn load(&self, limit: &str) -> Result<(Vec<u8>, u64), StoreError> {
+        Ok(self.values().get(limit).cloned().unwrap_or_default())
     }
 
-    async fn swap(&self, lane: &str, version: u64, state: Vec<u8>) -> Result<bool, StoreError> {
+    async fn swap(&self, limit: &str, version: u64, state: Vec<u8>) -> Result<bool, StoreError> {
         let mut values = self.values();
-        let stored = values.entry(lane.to_owned()).or_default();
+        let stored = values.entry(limit.to_owned()).or_default();
         let is_current = stored.1 == version;
         if is_current {
             *stored = (state, version + 1);

@@ -6,8 +6,9 @@ use std::time::Duration;
 use axum::body::Bytes;
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+use tokio::net::TcpListener;
 
-use crate::{Caller, Network, NetworkSettings, Rate, RateSetting, Recovery, Service};
+use crate::{Caller, Network, NetworkSettings, Rate, RateSetting, Recovery, Service, Stores};
 
 pub const KEY: &str = "key-that-must-not-leak";
 
@@ -56,8 +57,7 @@ impl Mock {
             log.push(request.clone());
             script(&request)
         };
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap());
+        let (listener, url) = listener().await;
         tokio::spawn(async { axum::serve(listener, axum::Router::new().fallback(answer)).await });
         Self { url, seen }
     }
@@ -68,8 +68,32 @@ impl Mock {
 
     /// A caller for which this server is `service`, with [`KEY`] as its key.
     pub fn caller(&self, service: Service) -> Caller {
-        let key = service.key_variable().map(|name| (name.to_owned(), KEY.to_owned()));
-        let variables = key.into_iter().chain([(service.endpoint_variable(), self.url.clone())]);
-        Caller::alone(Arc::new(Network::new(settings(), variables)))
+        caller(service, &self.url, KEY)
     }
+}
+
+pub fn caller(service: Service, url: &str, key: &str) -> Caller {
+    let key = service.key_variable().map(|name| (name.to_owned(), key.to_owned()));
+    let variables = key.into_iter().chain([(service.endpoint_variable(), url.to_owned())]);
+    Caller::alone(Arc::new(Network::new(settings(), variables)))
+}
+
+/// Reaches the real services, with the keys and `BRIEFWIRE_CONTACT` of the environment.
+pub fn live_caller() -> Caller {
+    let contact = std::env::var("BRIEFWIRE_CONTACT").ok();
+    Caller::alone(
+        Network::from_environment(NetworkSettings { contact, ..Default::default() }).into(),
+    )
+}
+
+/// A listener that answers nothing by itself, and its address.
+pub async fn listener() -> (TcpListener, String) {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    (listener, url)
+}
+
+pub fn in_another_run(caller: &Caller) -> Caller {
+    let stores = Stores { journal: Stores::in_memory().journal, ..caller.stores.clone() };
+    Caller { stores, ..caller.clone() }
 }

@@ -8,7 +8,7 @@ use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 
 use crate::exchange::Reply;
-use crate::{Caller, Endpoint, EndpointError, Service, ServiceError};
+use crate::{Service, ServiceError};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 const STATUS_ERROR: u8 = 2;
@@ -23,16 +23,9 @@ pub struct Span {
     pub error: Option<String>,
 }
 
-pub struct Collector {
-    caller: Caller,
-    endpoint: Endpoint,
-}
+client!(Collector for Service::Otlp);
 
 impl Collector {
-    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
-        Ok(Self { caller: caller.clone(), endpoint: caller.endpoint(Service::Otlp)? })
-    }
-
     pub async fn export(&self, spans: &[Span]) -> Result<(), ServiceError> {
         let resource = json!({"attributes": [attribute(("service.name", "briefwire"))]});
         let spans = [json!({"spans": spans.iter().map(encoded).collect::<Vec<_>>()})];
@@ -46,9 +39,7 @@ impl Collector {
             }
         }
         (request.timeout, request.patience) = (TIMEOUT, TIMEOUT);
-        let read =
-            |reply: &Reply| reply.is_success().then_some(()).ok_or_else(|| reply.failure_in());
-        self.caller.send(&request, read).await
+        self.caller.send(&request, Reply::success).await
     }
 }
 

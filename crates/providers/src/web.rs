@@ -1,4 +1,4 @@
-//! Fetching pages from any site, safely. Start with [`Pages`].
+//! Fetching pages from any site, safely. Start with [`PageFetcher`].
 
 mod answer;
 mod guard;
@@ -26,7 +26,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const ROBOTS_REDIRECTS: u8 = 5;
 
 #[derive(Debug, Clone)]
-pub struct Page {
+pub struct FetchedPage {
     /// After redirects.
     pub url: Url,
     pub bytes: Vec<u8>,
@@ -35,7 +35,7 @@ pub struct Page {
 }
 
 /// Fetches pages for one attempt. Each address on the way is checked before it is contacted.
-pub struct Pages {
+pub struct PageFetcher {
     caller: Caller,
     scope: Scope,
     guard: Guard,
@@ -45,7 +45,7 @@ pub struct Pages {
     turns: ByUrl<tokio::sync::Mutex<()>>,
 }
 
-impl Pages {
+impl PageFetcher {
     pub fn new(caller: &Caller, scope: &Scope) -> Result<Self, EndpointError> {
         caller.may_use(Service::Pages)?;
         Ok(Self {
@@ -60,7 +60,7 @@ impl Pages {
 
     /// None if there is no such page. [`ErrorKind::Forbidden`] stands for robots.txt, the run's
     /// scope, a private address, an offline run and LinkedIn.
-    pub async fn fetch(&self, url: &Url) -> Result<Option<Page>, ServiceError> {
+    pub async fn fetch(&self, url: &Url) -> Result<Option<FetchedPage>, ServiceError> {
         let PageSettings { max_bytes, max_redirects, .. } = *self.settings();
         let mut url = bare(url);
         for _ in 0..=max_redirects {
@@ -79,7 +79,7 @@ impl Pages {
             let (content_type, retrieved) = (reply.content_type.clone(), reply.at);
             let bytes = answer::content(reply, max_bytes)
                 .map_err(|(kind, detail)| with_remedy(error(&url, kind, &detail)))?;
-            return Ok(Some(Page { url, bytes, content_type, retrieved }));
+            return Ok(Some(FetchedPage { url, bytes, content_type, retrieved }));
         }
         let detail = format!("more than {max_redirects} redirects, the limit of --max-redirects");
         Err(error(&url, ErrorKind::Refused, &detail))

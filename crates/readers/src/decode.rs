@@ -25,7 +25,7 @@ pub fn text(bytes: &[u8]) -> Option<String> {
     })
 }
 
-/// Mends UTF-8 that a scraper took for Latin-1 and encoded again.
+/// Repairs UTF-8 that a scraper took for Latin-1 and encoded again.
 fn without_double_encoding(text: &str) -> Cow<'_, str> {
     if !text.contains("â\u{80}") {
         return text.into();

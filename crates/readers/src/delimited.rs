@@ -6,15 +6,15 @@ use briefwire_domain::Format;
 use briefwire_text::quantity::{Notation, decimal};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::draft::Draft;
 use crate::line::{Line, head};
+use crate::parsed::Parsed;
 use crate::table::cell::{is_figure, is_period};
 use crate::table::{GridCell, sheet};
 
 const SAMPLE_RECORDS: usize = 200;
 
 /// None if the text is not delimited.
-pub fn read(text: &str, extension: &str) -> Option<Draft> {
+pub fn read(text: &str, extension: &str) -> Option<Parsed> {
     let is_named = matches!(extension, "csv" | "tsv");
     let text = match text.split_once('\n') {
         Some((first, rest)) if first.len() == 5 && first.starts_with("sep=") => rest,
@@ -44,7 +44,7 @@ pub fn read(text: &str, extension: &str) -> Option<Draft> {
             cell.line = Line::new(&number);
         }
     }
-    Some(Draft::new(Format::Csv, sheet::parts(rows)))
+    Some(Parsed::new(Format::Csv, sheet::parts(rows)))
 }
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> {

@@ -5,8 +5,8 @@ use std::io::Read;
 use briefwire_domain::{Format, Limits};
 use flate2::read::MultiGzDecoder;
 
-use crate::draft::Draft;
-use crate::error::check_pieces;
+use crate::error::{CONVERT, UNPACK, check_pieces};
+use crate::parsed::Parsed;
 use crate::{
     ReadError, decode, delimited, html, markdown, mhtml, office, pdf, plain, structured, submission,
 };
@@ -15,8 +15,6 @@ const GZIP: &[u8] = b"\x1f\x8b";
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
 const MAX_GZIP_LAYERS: usize = 2;
 
-pub const UNPACK: &str = "Unpack it and give the files inside";
-pub const CONVERT: &str = "Save it as PDF, DOCX, XLSX, HTML or text";
 const RECOGNISE: &str = "Run OCR on it and give the text";
 
 /// Offset, signature, what it is, and the remedy.
@@ -35,7 +33,7 @@ const UNSUPPORTED: &[(usize, &[u8], &str, &str)] = &[
     (257, b"ustar  \0", "an archive", UNPACK),
 ];
 
-pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Draft, ReadError> {
+pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Parsed, ReadError> {
     if bytes.len() as u64 > limits.max_document_bytes {
         return Err(ReadError::TooLarge { limit: limits.max_document_bytes });
     }
@@ -62,10 +60,11 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Draft, ReadErro
             return Err(ReadError::Unsupported { found, remedy });
         }
     }
-    if let Some(page) = mhtml::page(&bytes)? {
-        let mut draft = read_text(&page.html, "html", page.sheets, limits)?;
-        draft.stated.url = draft.stated.url.or(page.address);
-        return Ok(draft);
+    if mhtml::is_mhtml(&bytes) {
+        let page = mhtml::page(&bytes)?;
+        let mut parsed = read_text(&page.html, "html", page.sheets, limits)?;
+        parsed.stated.url = parsed.stated.url.or(page.address);
+        return Ok(parsed);
     }
     match (decode::text(&bytes), extension) {
         (Some(text), _) => read_text(&text, extension, html::Linked::new(), limits),
@@ -82,12 +81,12 @@ fn read_text(
     extension: &str,
     sheets: html::Linked,
     limits: &Limits,
-) -> Result<Draft, ReadError> {
+) -> Result<Parsed, ReadError> {
     if text.trim().is_empty() {
         return Err(ReadError::Empty);
     }
-    if let Some(draft) = submission::read(text, limits)? {
-        return Ok(draft);
+    if let Some(parsed) = submission::read(text, limits)? {
+        return Ok(parsed);
     }
     let is_break = |byte: &u8| matches!(byte, b'\n' | b'<' | b',' | b';' | b'\t' | b'|');
     // Markup has many semicolons in its styles, where they cost nothing.
@@ -98,8 +97,8 @@ fn read_text(
     };
     check_pieces(pieces, limits)?;
     let (text, extension) = unfenced(text, extension).unwrap_or((text, extension));
-    if let Some(draft) = structured::json(text, extension)? {
-        return Ok(draft);
+    if let Some(parsed) = structured::json(text, extension)? {
+        return Ok(parsed);
     }
     if is_html(text, extension) {
         return Ok(html::read(text, sheets));
@@ -109,7 +108,7 @@ fn read_text(
     Ok(structured::yaml(text, extension)
         .or_else(|| delimited::read(text, extension))
         .or_else(|| markdown::is_markdown(text, extension).then(|| markdown::read(text)))
-        .unwrap_or_else(|| Draft::new(Format::Text, plain::parts(text))))
+        .unwrap_or_else(|| Parsed::new(Format::Text, plain::parts(text))))
 }
 
 /// The content and language of a file that is one code block, as copied from a chat.

@@ -2,6 +2,9 @@ use std::fmt::Display;
 
 use briefwire_domain::Limits;
 
+pub(crate) const UNPACK: &str = "Unpack it and give the files inside";
+pub(crate) const CONVERT: &str = "Save it as PDF, DOCX, XLSX, HTML or text";
+
 /// Why a file gave no document. Each message has the cause and a remedy; the caller adds the name.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

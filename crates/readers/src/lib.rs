@@ -1,8 +1,15 @@
 //! Turns the bytes of a file into a [`Document`]: text that quotes can point into, with its
-//! tables, pages and what it says about itself. Start at [`read`].
+//! tables, pages and what it says about itself. Start with [`read`] and [`ReadError`].
 //!
 //! No file system, network or clock, and nothing about the company under research. Reading has
 //! no deadline of its own: a caller that needs one runs it in a child process.
+//!
+//! ```
+//! let page = b"<title>Prices</title><nav>Home</nav><p>Pro costs <s>$30</s> $24.</p>";
+//! let document = briefwire_readers::read("page", page, &briefwire_domain::Limits::DEFAULT)?;
+//! assert_eq!(document.text, "Pro costs $24.");
+//! # Ok::<(), briefwire_readers::ReadError>(())
+//! ```
 
 #[macro_use]
 extern crate briefwire_text;
@@ -11,13 +18,13 @@ mod about;
 mod decode;
 mod delimited;
 mod detect;
-mod draft;
 mod error;
 mod html;
 mod line;
 mod markdown;
 mod mhtml;
 mod office;
+mod parsed;
 mod pdf;
 mod plain;
 mod structured;
@@ -32,9 +39,9 @@ pub use error::ReadError;
 /// an SEC submission, gzipped or not. The content decides the format; `name` only settles
 /// doubtful cases.
 pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Document, ReadError> {
-    let mut draft = detect::read(name, bytes, limits)?;
-    let stated = std::mem::take(&mut draft.stated);
-    let mut document = draft.finish();
+    let mut parsed = detect::read(name, bytes, limits)?;
+    let stated = std::mem::take(&mut parsed.stated);
+    let mut document = parsed.finish();
     if !document.text.chars().any(char::is_alphanumeric) {
         return Err(ReadError::Empty);
     }

@@ -5,8 +5,8 @@ use briefwire_text::period::Order;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use crate::about::Stated;
-use crate::draft::{Draft, Part};
 use crate::line::{Line, head};
+use crate::parsed::{Parsed, Part};
 
 pub fn is_markdown(text: &str, extension: &str) -> bool {
     matches!(extension, "md" | "markdown" | "mdx")
@@ -17,7 +17,7 @@ pub fn is_markdown(text: &str, extension: &str) -> bool {
         .is_match(head(text, 20_000))
 }
 
-pub fn read(text: &str) -> Draft {
+pub fn read(text: &str) -> Parsed {
     let (fields, body) = front_matter(text).unwrap_or(("", text));
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES;
@@ -38,9 +38,9 @@ pub fn read(text: &str) -> Draft {
     let mut parts: Vec<Part> =
         fields.lines().map(|field| Part::Paragraph(Line::new(field))).collect();
     parts.extend(crate::html::parts(&page));
-    let mut draft = Draft::new(Format::Markdown, parts);
-    draft.stated = Stated::from_lines(fields, Order::of(text));
-    draft
+    let mut parsed = Parsed::new(Format::Markdown, parts);
+    parsed.stated = Stated::from_lines(fields, Order::of(text));
+    parsed
 }
 
 /// The fields between the two `---` lines that open a file, and the rest.

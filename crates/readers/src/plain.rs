@@ -1,7 +1,7 @@
 //! Plain text: hard-wrapped lines are rejoined, and fixed-width figures become tables.
 
-use crate::draft::Part;
 use crate::line::{Line, bullet_length, ends_sentence, starts_lowercase};
+use crate::parsed::Part;
 use crate::table::aligned::{self, Phrase};
 
 const WRAP_WIDTHS: std::ops::RangeInclusive<usize> = 30..=135;

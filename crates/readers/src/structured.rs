@@ -8,15 +8,15 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::about::Stated;
-use crate::draft::{Draft, Part};
 use crate::line::{Line, head};
+use crate::parsed::{Parsed, Part};
 use crate::{ReadError, plain};
 
 const PROSE_BYTES: usize = 300;
 const LONG_PROSE_BYTES: usize = 2000;
 
 /// None if the text is not meant as JSON.
-pub fn json(text: &str, extension: &str) -> Result<Option<Draft>, ReadError> {
+pub fn json(text: &str, extension: &str) -> Result<Option<Parsed>, ReadError> {
     let mut text = text.trim();
     while let Some(comment) = text.strip_prefix("//") {
         text = comment.split_once('\n').map_or("", |(_, rest)| rest.trim_start());
@@ -26,12 +26,12 @@ pub fn json(text: &str, extension: &str) -> Result<Option<Draft>, ReadError> {
     }
     let is_meant = matches!(extension, "json" | "jsonl" | "ndjson")
         || pattern!(r#"^[\[\s]*\{{\s*"[^"\n]*"\s*:"#).is_match(text);
-    let mut draft = Draft::new(Format::Json, Vec::new());
+    let mut parsed = Parsed::new(Format::Json, Vec::new());
     let error = match serde_json::from_str::<Value>(text) {
         Ok(value) => {
-            draft.stated = Stated::from_json(&value);
-            add_value(&mut draft, text, &value);
-            return Ok(Some(draft));
+            parsed.stated = Stated::from_json(&value);
+            add_value(&mut parsed, text, &value);
+            return Ok(Some(parsed));
         }
         Err(_) if !is_meant => return Ok(None),
         Err(error) => error,
@@ -40,7 +40,7 @@ pub fn json(text: &str, extension: &str) -> Result<Option<Draft>, ReadError> {
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         match serde_json::from_str::<Value>(line) {
             Ok(value) if value.is_object() || value.is_array() => {
-                add_value(&mut draft, line.trim(), &value);
+                add_value(&mut parsed, line.trim(), &value);
                 read += 1;
             }
             _ => damaged.push(number),
@@ -51,12 +51,14 @@ pub fn json(text: &str, extension: &str) -> Result<Option<Draft>, ReadError> {
     }
     if let Some(first) = damaged.first() {
         let count = damaged.len();
-        draft.warnings.push(format!("Lines left out as invalid JSON: {count}, from line {first}."));
+        parsed
+            .warnings
+            .push(format!("Lines left out as invalid JSON: {count}, from line {first}."));
     }
-    Ok(Some(draft))
+    Ok(Some(parsed))
 }
 
-fn add_value(draft: &mut Draft, raw: &str, value: &Value) {
+fn add_value(parsed: &mut Parsed, raw: &str, value: &Value) {
     let mut fields = Vec::new();
     if has_long_prose(value) {
         collect_fields("", value, &mut fields);
@@ -66,7 +68,7 @@ fn add_value(draft: &mut Draft, raw: &str, value: &Value) {
     let long_bytes: usize =
         fields.iter().map(|(_, text)| text.len()).filter(|bytes| *bytes > LONG_PROSE_BYTES).sum();
     if prose_bytes * 2 < raw.len() || long_bytes * 4 < raw.len() {
-        draft.parts.push((None, Part::Json(raw.to_owned())));
+        parsed.parts.push((None, Part::Json(raw.to_owned())));
         return;
     }
     // Such files often hold the whole text and then its sections again.
@@ -74,7 +76,7 @@ fn add_value(draft: &mut Draft, raw: &str, value: &Value) {
     for (key, text) in fields.iter().filter(|(_, text)| !text.is_empty()) {
         if text.len() <= PROSE_BYTES {
             let label = if key.is_empty() { String::new() } else { format!("{key}: ") };
-            draft.parts.push((None, Part::Paragraph(Line::new(&format!("{label}{text}")))));
+            parsed.parts.push((None, Part::Paragraph(Line::new(&format!("{label}{text}")))));
             continue;
         }
         let parts =
@@ -82,7 +84,7 @@ fn add_value(draft: &mut Draft, raw: &str, value: &Value) {
         let is_new = |part: &Part| part.line().is_none() || !seen.contains(part.text());
         if parts.iter().any(is_new) {
             seen.extend(parts.iter().map(|part| part.text().to_owned()));
-            draft.parts.extend(parts.into_iter().map(|part| (None, part)));
+            parsed.parts.extend(parts.into_iter().map(|part| (None, part)));
         }
     }
 }
@@ -109,7 +111,7 @@ fn collect_fields<'a>(key: &'a str, value: &'a Value, fields: &mut Vec<(&'a str,
 }
 
 /// None if the text is not YAML. Notes can parse as YAML too, so an unnamed file must also look it.
-pub fn yaml(text: &str, extension: &str) -> Option<Draft> {
+pub fn yaml(text: &str, extension: &str) -> Option<Parsed> {
     let lines = || {
         head(text, 20_000).lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
     };
@@ -126,16 +128,16 @@ pub fn yaml(text: &str, extension: &str) -> Option<Draft> {
     }
     let mut options = serde_saphyr::Options::default();
     options.non_finite_float_policy = serde_saphyr::NonFiniteFloatPolicy::AsString;
-    let parsed = serde_saphyr::from_str_multiple_with_options::<IgnoredAny, Vec<_>>(text, options);
-    if parsed.is_err() && !(is_named && looks_it) {
+    let yaml = serde_saphyr::from_str_multiple_with_options::<IgnoredAny, Vec<_>>(text, options);
+    if yaml.is_err() && !(is_named && looks_it) {
         return None;
     }
-    let mut draft = Draft::new(Format::Yaml, vec![Part::Yaml(text.trim_end().to_owned())]);
-    draft.stated = Stated::from_lines(text, Order::of(text));
-    if parsed.is_err() {
-        draft.warnings.push("The YAML does not parse, so its keys may be misread.".to_owned());
+    let mut parsed = Parsed::new(Format::Yaml, vec![Part::Yaml(text.trim_end().to_owned())]);
+    parsed.stated = Stated::from_lines(text, Order::of(text));
+    if yaml.is_err() {
+        parsed.warnings.push("The YAML does not parse, so its keys may be misread.".to_owned());
     }
-    Some(draft)
+    Some(parsed)
 }
 
 fn starts_with_field_name(line: &str) -> bool {

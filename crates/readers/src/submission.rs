@@ -3,14 +3,14 @@
 use briefwire_domain::{Format, Limits, SourceType};
 use chrono::NaiveDate;
 
-use crate::draft::Draft;
 use crate::error::check_pieces;
 use crate::line::head;
+use crate::parsed::Parsed;
 use crate::{ReadError, html, plain};
 
 /// Reads the form, and the exhibits that hold an annual report or a release. None if the text is
 /// not a submission.
-pub fn read(text: &str, limits: &Limits) -> Result<Option<Draft>, ReadError> {
+pub fn read(text: &str, limits: &Limits) -> Result<Option<Parsed>, ReadError> {
     let header = head(text, 4000);
     if !header.lines().any(|it| it.starts_with("<SEC-DOCUMENT>") || it.starts_with("<SEC-HEADER>"))
     {
@@ -25,13 +25,13 @@ pub fn read(text: &str, limits: &Limits) -> Result<Option<Draft>, ReadError> {
     let bodies: Vec<&str> =
         form.into_iter().chain(documents.filter(is_telling)).filter_map(body).collect();
     check_pieces(bodies.iter().map(|body| body.matches(['<', '\n']).count()).sum(), limits)?;
-    let mut drafts = bodies.into_iter().map(draft);
-    let mut whole = drafts.next().ok_or(ReadError::Unsupported {
+    let mut documents = bodies.into_iter().map(parse);
+    let mut whole = documents.next().ok_or(ReadError::Unsupported {
         found: "an SEC submission with no form in HTML or text",
         remedy: "Download the main document from the filing's index page",
     })?;
     // An exhibit's marks would point into its own list of tagged facts.
-    for mut exhibit in drafts {
+    for mut exhibit in documents {
         exhibit.parts.iter_mut().for_each(|(_, part)| part.clear_marks());
         whole.parts.append(&mut exhibit.parts);
     }
@@ -49,10 +49,10 @@ fn body(document: &str) -> Option<&str> {
     (!is_encoded).then(|| body.trim_start_matches("<XBRL>").trim_end_matches("</XBRL>"))
 }
 
-fn draft(body: &str) -> Draft {
+fn parse(body: &str) -> Parsed {
     if pattern!(r"(?i)<(?:html|body|div|p)[\s>]").is_match(head(body, 20_000)) {
         return html::read(body, html::Linked::new());
     }
     let text = pattern!(r"</?(?:PAGE|TABLE|CAPTION|S|C|FN)>").replace_all(body, "");
-    Draft::new(Format::Text, plain::parts(&text))
+    Parsed::new(Format::Text, plain::parts(&text))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::{Source, SourceId, SourceType};
 use briefwire_evidence::Entry;
-use briefwire_gather::Material;
+use briefwire_gather::RawSource;
 use briefwire_protocol::{BriefRequest, FailureClass, RequestDocument};
 use briefwire_runtime::{Task, TaskError};
 use futures::{StreamExt, stream};
@@ -47,19 +47,19 @@ async fn read(
         Ok(bytes) => bytes,
         Err(cause) => return Ok(Err(cause)),
     };
-    let material = Material {
+    let raw_source = RawSource {
         name: given.name.clone(),
         bytes,
         url: given.url.clone(),
         source_type: given.source_type,
         published: given.published,
-        ..Material::default()
+        ..RawSource::default()
     };
     let numbered = |Entry { source, document }| Entry {
         source: Source { id: SourceId::new(number), ..source },
         document,
     };
-    Ok(material.read(task).await?.map(numbered))
+    Ok(raw_source.read(task).await?.map(numbered))
 }
 
 /// A board deck does not say that it is one, and would be cited as a press article. So a file with

@@ -2,7 +2,7 @@
 
 use briefwire_domain::{Choice, Target};
 use briefwire_evidence::Entry;
-use briefwire_gather::{Harvest, Searcher};
+use briefwire_gather::{Gathered, Searcher};
 use briefwire_protocol::{
     BriefRequest, Delivery, DeliveryStatus, Dossier, FailureClass, HOW_TO_GIVE_SOURCES, Output,
     ResearchTask,
@@ -10,7 +10,7 @@ use briefwire_protocol::{
 use briefwire_runtime::{Task, TaskError, blocking};
 
 use crate::documents::{self, Documents};
-use crate::identity::{self, Verdict};
+use crate::identity::{self, Lookup};
 use crate::registries::Registries;
 use crate::{inputs, site};
 
@@ -31,33 +31,33 @@ pub async fn gather(task: &Task, research: &ResearchTask) -> Result<Delivery, Ta
     };
     let Documents { entries, typed_by_user, unread } = documents::read_all(task, given).await?;
     let read = entries.len();
-    let mut harvest = Harvest { entries, ..Harvest::default() };
-    unread.iter().for_each(|cause| harvest.note(cause));
-    harvest.absorb(found);
+    let mut gathered = Gathered { entries, ..Gathered::default() };
+    unread.iter().for_each(|cause| gathered.note(cause));
+    gathered.absorb(found);
 
-    let (target, mut harvest) = blocking(move || {
-        let target = briefwire_extract::identify(target, &mut harvest.entries, &typed_by_user);
+    let (target, mut gathered) = blocking(move || {
+        let target = briefwire_extract::identify(target, &mut gathered.entries, &typed_by_user);
         if presume_internal {
-            documents::mark_internal(&mut harvest.entries, &typed_by_user);
+            documents::mark_internal(&mut gathered.entries, &typed_by_user);
         }
-        (target, harvest)
+        (target, gathered)
     })
     .await?;
-    let can_search = !documents_only && from_the_web(task, &target, &mut harvest).await?;
+    let can_search = !documents_only && from_the_web(task, &target, &mut gathered).await?;
     // The analysts' own searches may yet find something.
-    if harvest.entries.is_empty() && !can_search {
-        return Err(nothing_to_read(&target, &harvest, unread.is_empty()));
+    if gathered.entries.is_empty() && !can_search {
+        return Err(nothing_to_read(&target, &gathered, unread.is_empty()));
     }
-    let fetched = harvest.entries.len() - read;
+    let fetched = gathered.entries.len() - read;
     if fetched == 0 && read > 0 {
-        harvest.note("Beyond the supplied documents, no registry or company site was read");
+        gathered.note("Beyond the supplied documents, no registry or company site was read");
     }
-    for cause in harvest.entries.iter().filter_map(partly_read).collect::<Vec<_>>() {
-        harvest.note(cause);
+    for cause in gathered.entries.iter().filter_map(partly_read).collect::<Vec<_>>() {
+        gathered.note(cause);
     }
 
-    let gaps = harvest.stated_gaps();
-    let Harvest { mut entries, down, .. } = harvest;
+    let gaps = gathered.stated_gaps();
+    let Gathered { mut entries, down, .. } = gathered;
     let (profile, own) =
         blocking(move || (own.as_ref().map(briefwire_extract::profile), own)).await?;
     entries.extend(own);
@@ -79,23 +79,23 @@ async fn from_registries(
     target: &mut Target,
     choice: Option<Choice>,
     has_documents: bool,
-) -> Result<Result<Harvest, Delivery>, TaskError> {
+) -> Result<Result<Gathered, Delivery>, TaskError> {
     let mut registries = Registries::new(&task.caller());
-    let verdict = match choice {
+    let lookup = match choice {
         None => identity::settle(&mut registries, target).await?,
         Some(Choice::Company(chosen)) => {
-            Verdict::Settled(identity::chosen(&mut registries, *chosen, target).await?.into())
+            Lookup::Settled(identity::chosen(&mut registries, *chosen, target).await?.into())
         }
-        Some(Choice::NoneOfThese | Choice::DocumentsOnly) => return Ok(Ok(Harvest::default())),
+        Some(Choice::NoneOfThese | Choice::DocumentsOnly) => return Ok(Ok(Gathered::default())),
     };
-    let company = match verdict {
-        Verdict::Ask(companies) => {
+    let company = match lookup {
+        Lookup::Ask(companies) => {
             let candidates = companies.into_iter().map(|company| company.identity).collect();
             let question = Output::Candidates { candidates, has_documents };
             return Ok(Err(Delivery::complete(question, "asks which company is meant")));
         }
-        Verdict::Settled(company) => Some(*company),
-        Verdict::Unknown => None,
+        Lookup::Settled(company) => Some(*company),
+        Lookup::Unknown => None,
     };
     match (&company, identity::named_by(&target.name)) {
         (Some(company), _) => identity::adopt(target, company),
@@ -109,16 +109,16 @@ async fn from_registries(
 async fn from_the_web(
     task: &Task,
     target: &Target,
-    harvest: &mut Harvest,
+    gathered: &mut Gathered,
 ) -> Result<bool, TaskError> {
     if let Some(website) = target.website_url.as_deref().and_then(|site| site.parse().ok()) {
-        harvest.absorb(site::gather(task, &website, &target.name).await?);
+        gathered.absorb(site::gather(task, &website, &target.name).await?);
     }
-    let mut searcher = Searcher::new(task, harvest);
-    searcher.learn(target, &harvest.entries).await?;
-    let known = harvest.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
+    let mut searcher = Searcher::new(task, gathered);
+    searcher.learn(target, &gathered.entries).await?;
+    let known = gathered.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
     let found = searcher.research(&shared_queries(target), target, &known).await?;
-    harvest.absorb(found);
+    gathered.absorb(found);
     Ok(searcher.can_search())
 }
 
@@ -162,12 +162,12 @@ fn first_of(causes: &[String]) -> impl Iterator<Item = String> {
     causes.iter().take(MAX_NAMED_IN_NOTES).cloned().chain(rest)
 }
 
-fn nothing_to_read(target: &Target, harvest: &Harvest, none_given: bool) -> TaskError {
+fn nothing_to_read(target: &Target, gathered: &Gathered, none_given: bool) -> TaskError {
     let untried = [
         none_given.then_some("No documents were given."),
         target.website_url.is_none().then_some("Its website is not known."),
     ];
-    let causes: Vec<String> = harvest.stated_gaps().into_iter().map(|gap| gap.reason).collect();
+    let causes: Vec<String> = gathered.stated_gaps().into_iter().map(|gap| gap.reason).collect();
     let tried = untried.into_iter().flatten().map(str::to_owned).chain(first_of(&causes));
     let message = format!(
         "there is nothing to read about {}. {} {HOW_TO_GIVE_SOURCES}",

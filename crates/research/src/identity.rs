@@ -1,20 +1,21 @@
 //! From a name, ticker, website or Crunchbase id to one company. Where they leave a doubt, it asks.
 
+mod address;
 mod company;
 mod names;
 mod rules;
 mod website;
 
+pub use address::{named_by, with_scheme};
 use briefwire_domain::{Identity, Target};
 use briefwire_providers::Service;
 use briefwire_providers::registries::sec::Registrant;
 use briefwire_providers::registries::wikidata::Item;
 use briefwire_runtime::TaskError;
-pub use company::Company;
-use names::{Fit, Name};
-pub use rules::Verdict;
+pub use company::{Company, add_alias};
+use names::{Match, Name};
+pub use rules::Lookup;
 use rules::{Asked, Known};
-pub use website::{named_by, with_scheme};
 
 use crate::registries::Registries;
 
@@ -23,13 +24,10 @@ const MAX_ITEMS: usize = 25;
 const MAX_PROFILES: usize = 5;
 
 /// `target` holds what the request says. If its name is a website, that becomes its website.
-pub async fn settle(
-    registries: &mut Registries,
-    target: &mut Target,
-) -> Result<Verdict, TaskError> {
+pub async fn settle(registries: &mut Registries, target: &mut Target) -> Result<Lookup, TaskError> {
     let table = ticker_table(registries).await?;
     let mut name = target.name.clone();
-    let registers = |row: &Registrant| Name::new(&name).fit(&row.name) >= Fit::Same;
+    let registers = |row: &Registrant| Name::new(&name).fit(&row.name) >= Match::Same;
     if let Some(stem) = named_by(&name).filter(|_| !table.iter().any(registers)) {
         target.website_url.get_or_insert_with(|| with_scheme(&name));
         name = stem;
@@ -40,28 +38,28 @@ pub async fn settle(
         ticker: target.ticker.clone(),
         website: target.website_url.clone(),
     };
-    let mut verdict = match &target.crunchbase_id {
+    let mut lookup = match &target.crunchbase_id {
         Some(id) => by_crunchbase_id(registries, id, &asked, &known).await?,
-        None => Verdict::Unknown,
+        None => Lookup::Unknown,
     };
-    if let (Verdict::Unknown, Some(ticker)) = (&verdict, &asked.ticker) {
-        verdict = rules::by_ticker(&asked, ticker, &known);
+    if let (Lookup::Unknown, Some(ticker)) = (&lookup, &asked.ticker) {
+        lookup = rules::by_ticker(&asked, ticker, &known);
     }
-    if verdict == Verdict::Unknown {
-        verdict = match asked.website.take() {
+    if lookup == Lookup::Unknown {
+        lookup = match asked.website.take() {
             Some(site) => by_website(registries, &name, &site, &known).await?,
             None => rules::by_name(&asked, &known),
         };
-        if verdict == Verdict::Unknown && target.website_url.is_none() {
+        if lookup == Lookup::Unknown && target.website_url.is_none() {
             // Crunchbase has a namesake for nearly every name, so it is asked last.
-            let profiles = profiles_named(registries, &name, Fit::Same).await?;
-            verdict = Verdict::among(profiles);
+            let profiles = profiles_named(registries, &name, Match::Same).await?;
+            lookup = Lookup::among(profiles);
         }
     }
-    if let Verdict::Settled(company) = &mut verdict {
+    if let Lookup::Settled(company) = &mut lookup {
         complete(registries, company, target).await?;
     }
-    Ok(verdict)
+    Ok(lookup)
 }
 
 /// The company that a person chose, with the records that a candidate does not carry.
@@ -89,7 +87,7 @@ async fn items_named(registries: &mut Registries, name: &str) -> Result<Vec<Item
     let items = async {
         let asked = Name::new(name);
         let hits = wikidata.search(name).await?.into_iter();
-        let ids = hits.filter(|hit| asked.fit(&hit.name) >= Fit::Begins).map(|hit| hit.id);
+        let ids = hits.filter(|hit| asked.fit(&hit.name) >= Match::Begins).map(|hit| hit.id);
         wikidata.items(&ids.take(MAX_ITEMS).collect::<Vec<_>>()).await
     };
     let items = items.await;
@@ -100,7 +98,7 @@ async fn items_named(registries: &mut Registries, name: &str) -> Result<Vec<Item
 async fn profiles_named(
     registries: &mut Registries,
     name: &str,
-    least: Fit,
+    least: Match,
 ) -> Result<Vec<Company>, TaskError> {
     let Some(crunchbase) = &registries.crunchbase else { return Ok(Vec::new()) };
     let profiles = async {
@@ -122,7 +120,7 @@ async fn by_crunchbase_id(
     id: &str,
     asked: &Asked,
     known: &Known,
-) -> Result<Verdict, TaskError> {
+) -> Result<Lookup, TaskError> {
     let linked = known.items.iter().find(|item| item.crunchbase_id.as_deref() == Some(id));
     let mut company = linked.map(|item| known.company_of(item));
     if let (None, Some(crunchbase)) = (&company, &registries.crunchbase) {
@@ -130,24 +128,24 @@ async fn by_crunchbase_id(
         let profile = registries.expected(Service::Crunchbase, "Crunchbase's profile", profile)?;
         company = profile.map(Company::from);
     }
-    let Some(mut company) = company else { return Ok(Verdict::Unknown) };
+    let Some(mut company) = company else { return Ok(Lookup::Unknown) };
     let site = company.identity.website_url.clone();
     let is_elsewhere = asked.website.as_ref().is_some_and(|site| company.is_elsewhere(site));
     if is_elsewhere || !company.names().any(|name| asked.name.is_related(name)) {
-        return Ok(Verdict::Ask(vec![company]));
+        return Ok(Lookup::Ask(vec![company]));
     }
-    let mut listed = Verdict::Unknown;
+    let mut listed = Lookup::Unknown;
     if let Some(ticker) = &asked.ticker {
         listed = rules::by_ticker(&Asked { website: site.clone(), ..asked.clone() }, ticker, known);
     } else if let Some(site) = site.filter(|_| company.identity.cik.is_none()) {
         listed = website::among_known(registries, &asked.name, &site, known).await?;
     }
     match listed {
-        Verdict::Settled(listed) => company = listed.with(company),
-        Verdict::Ask(others) => return Ok(Verdict::Ask([vec![company], others].concat())),
-        Verdict::Unknown => {}
+        Lookup::Settled(listed) => company = listed.with(company),
+        Lookup::Ask(others) => return Ok(Lookup::Ask([vec![company], others].concat())),
+        Lookup::Unknown => {}
     }
-    Ok(Verdict::Settled(company.into()))
+    Ok(Lookup::Settled(company.into()))
 }
 
 async fn by_website(
@@ -155,13 +153,13 @@ async fn by_website(
     name: &str,
     site: &str,
     known: &Known,
-) -> Result<Verdict, TaskError> {
+) -> Result<Lookup, TaskError> {
     Ok(match website::among_known(registries, &Name::new(name), site, known).await? {
-        Verdict::Unknown => {
-            let profiles = profiles_named(registries, name, Fit::Within).await?;
-            Verdict::among(profiles.into_iter().filter(|it| it.is_at(site)).collect())
+        Lookup::Unknown => {
+            let profiles = profiles_named(registries, name, Match::Within).await?;
+            Lookup::among(profiles.into_iter().filter(|it| it.is_at(site)).collect())
         }
-        verdict => verdict,
+        lookup => lookup,
     })
 }
 
@@ -196,7 +194,7 @@ async fn complete(
     if company.identity.crunchbase_id.is_some() {
         return Ok(());
     }
-    for profile in profiles_named(registries, &company.short_name(), Fit::Begins).await? {
+    for profile in profiles_named(registries, &company.short_name(), Match::Begins).await? {
         let Some(site) = &profile.identity.website_url else { continue };
         let is_given = target.website_url.as_ref().is_some_and(|given| profile.is_at(given));
         let is_ours = match company.identity.cik {
@@ -218,7 +216,7 @@ async fn complete(
 pub fn adopt(target: &mut Target, company: &Company) {
     let identity = &company.identity;
     let is_ticker = identity.ticker.as_ref() == Some(&target.name.to_uppercase())
-        && !company.names().any(|name| Name::new(&target.name).fit(name) >= Fit::Begins);
+        && !company.names().any(|name| Name::new(&target.name).fit(name) >= Match::Begins);
     if is_ticker || (named_by(&target.name).is_some() && target.name != company.short_name()) {
         target.name = company.short_name();
     }
@@ -232,12 +230,4 @@ pub fn adopt(target: &mut Target, company: &Company) {
     let linkedin_url = linkedin_id.map(|id| format!("https://www.linkedin.com/company/{id}"));
     target.linkedin_url = target.linkedin_url.take().or(linkedin_url);
     target.identity = Some(identity.clone());
-}
-
-pub fn add_alias(target: &mut Target, name: &str) {
-    let is_known =
-        target.aliases.iter().chain([&target.name]).any(|own| own.eq_ignore_ascii_case(name));
-    if !name.is_empty() && !is_known {
-        target.aliases.push(name.to_owned());
-    }
 }

@@ -2,12 +2,12 @@
 
 mod crunchbase;
 mod filings;
+mod record;
 mod sec;
-mod sheet;
 mod wikimedia;
 
 use briefwire_domain::Target;
-use briefwire_gather::Harvest;
+use briefwire_gather::Gathered;
 use briefwire_protocol::Tool;
 use briefwire_providers::registries::{Crunchbase, Sec, Wikidata, Wikipedia};
 use briefwire_providers::{Caller, ErrorKind, Service, ServiceError};
@@ -22,20 +22,20 @@ pub struct Registries {
     pub wikidata: Option<Wikidata>,
     wikipedia: Option<Wikipedia>,
     pub crunchbase: Option<Crunchbase>,
-    pub harvest: Harvest,
+    pub gathered: Gathered,
     /// Those that failed at least once, whose silence therefore proves nothing.
     failed: Vec<Service>,
 }
 
 impl Registries {
     pub fn new(caller: &Caller) -> Self {
-        let mut harvest = Harvest::default();
+        let mut gathered = Gathered::default();
         Self {
-            sec: harvest.client(Service::Sec, Sec::new(caller)),
-            wikidata: harvest.client(Service::Wikidata, Wikidata::new(caller)),
-            wikipedia: harvest.client(Service::Wikipedia, Wikipedia::new(caller)),
-            crunchbase: harvest.client(Service::Crunchbase, Crunchbase::new(caller)),
-            harvest,
+            sec: gathered.client(Service::Sec, Sec::new(caller)),
+            wikidata: gathered.client(Service::Wikidata, Wikidata::new(caller)),
+            wikipedia: gathered.client(Service::Wikipedia, Wikipedia::new(caller)),
+            crunchbase: gathered.client(Service::Crunchbase, Crunchbase::new(caller)),
+            gathered,
             failed: Vec::new(),
         }
     }
@@ -46,7 +46,7 @@ impl Registries {
         task: &Task,
         company: Option<&Company>,
         target: &mut Target,
-    ) -> Result<Harvest, TaskError> {
+    ) -> Result<Gathered, TaskError> {
         let identity = company.map(|company| company.identity.clone()).unwrap_or_default();
         let item = company.and_then(|company| company.item.as_ref());
         let without_entry = [
@@ -56,7 +56,7 @@ impl Registries {
         ];
         for (service, lacks) in without_entry {
             if lacks && !self.failed.contains(&service) {
-                self.harvest.note(format!("No entry for {} was found in {service}", target.name));
+                self.gathered.note(format!("No entry for {} was found in {service}", target.name));
             }
         }
         let is_unset = matches!(
@@ -64,7 +64,7 @@ impl Registries {
             Err(briefwire_providers::EndpointError::Unset { .. })
         );
         if is_unset && target.crunchbase_id.is_some() && identity.crunchbase_id.is_none() {
-            self.harvest.note("The Crunchbase id was not used; set CRUNCHBASE_API_KEY");
+            self.gathered.note("The Crunchbase id was not used; set CRUNCHBASE_API_KEY");
         }
         if let Some(cik) = identity.cik {
             sec::gather(&mut self, task, cik, &identity.name, target).await?;
@@ -75,7 +75,7 @@ impl Registries {
         if let Some(id) = &identity.crunchbase_id {
             crunchbase::gather(&mut self, task, id, &target.name).await?;
         }
-        Ok(self.harvest)
+        Ok(self.gathered)
     }
 
     /// The answer, or none with a gap. A service that turns us away is not asked again.
@@ -93,8 +93,8 @@ impl Registries {
                 Service::Crunchbase => Some(Tool::Crunchbase),
                 _ => None,
             };
-            let tool = tool.filter(|tool| !self.harvest.down.contains(tool));
-            self.harvest.down.extend(tool);
+            let tool = tool.filter(|tool| !self.gathered.down.contains(tool));
+            self.gathered.down.extend(tool);
             if matches!(
                 error.kind,
                 ErrorKind::Unauthorised | ErrorKind::Quota | ErrorKind::Throttled
@@ -107,7 +107,7 @@ impl Registries {
                 }
             }
         }
-        self.harvest.answer(what, answer)
+        self.gathered.answer(what, answer)
     }
 
     /// As [`Self::answer`], for what ought to exist: its absence is a gap too.
@@ -119,7 +119,7 @@ impl Registries {
     ) -> Result<Option<T>, TaskError> {
         let answer = self.answer(service, what, answer)?;
         if let Some(None) = answer {
-            self.harvest.note(format!("{what} was not found in {service}"));
+            self.gathered.note(format!("{what} was not found in {service}"));
         }
         Ok(answer.flatten())
     }

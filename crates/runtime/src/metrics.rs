@@ -6,7 +6,7 @@ use briefwire_protocol::{
     Agent, Delivery, Dimension, EscalationReason, Evaluation, FailureClass, ModelCall, RunStatus,
     Verdict,
 };
-use briefwire_providers::{Service, Try};
+use briefwire_providers::{CallOutcome, Service};
 use chrono::{DateTime, TimeDelta, Utc};
 use metrics::{Counter, Histogram, counter, gauge, histogram};
 use metrics_exporter_prometheus::{BuildError, Matcher, PrometheusBuilder, PrometheusHandle};
@@ -19,11 +19,11 @@ const SECONDS: [f64; 14] =
 const SCORES: [f64; 10] = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0];
 const ENDINGS: [RunStatus; 4] =
     [RunStatus::Delivered, RunStatus::DeliveredWithCaveat, RunStatus::Failed, RunStatus::Cancelled];
-const TRIES: [(Try, &str); 4] = [
-    (Try::Answered, "answered"),
-    (Try::Throttled, "throttled"),
-    (Try::Failed, "failed"),
-    (Try::Refused, "refused"),
+const TRIES: [(CallOutcome, &str); 4] = [
+    (CallOutcome::Answered, "answered"),
+    (CallOutcome::Throttled, "throttled"),
+    (CallOutcome::Failed, "failed"),
+    (CallOutcome::Refused, "refused"),
 ];
 
 pub(crate) fn install() -> Result<PrometheusHandle, BuildError> {
@@ -110,7 +110,7 @@ pub(crate) fn dead_letters(queue: &Queue) -> Counter {
     counter!("briefwire_dead_letters_total", "queue" => queue.name().to_owned())
 }
 
-pub(crate) fn provider_requests(service: Service, outcome: Try) -> Counter {
+pub(crate) fn provider_requests(service: Service, outcome: CallOutcome) -> Counter {
     let outcome = TRIES.into_iter().find(|(it, _)| *it == outcome).map_or("", |(_, word)| word);
     counter!("briefwire_provider_requests_total", "service" => service.slug(), "outcome" => outcome)
 }

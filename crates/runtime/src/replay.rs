@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use briefwire_bus::Bus;
 use briefwire_protocol::{Agent, Assignment, Attempt, Delivery, FailureClass, Setup};
-use briefwire_providers::{Cache, Journal, Lanes, Network, StoreError, Stores};
+use briefwire_providers::{Cache, Journal, Network, RateLimits, StoreError, Stores};
 use chrono::{DateTime, Utc};
 
 use crate::settings::WorkerSettings;
@@ -33,7 +33,7 @@ pub async fn replay(
 /// Gives what the journal holds, and refuses both the intent and the turn that any call needs.
 pub(crate) fn sealed(stores: Stores) -> Stores {
     let sealed = Arc::new(Sealed(stores.journal));
-    Stores { journal: sealed.clone(), cache: sealed.clone(), lanes: sealed }
+    Stores { journal: sealed.clone(), cache: sealed.clone(), limits: sealed }
 }
 
 struct Sealed(Arc<dyn Journal>);
@@ -67,7 +67,7 @@ impl Cache for Sealed {
 }
 
 #[async_trait]
-impl Lanes for Sealed {
+impl RateLimits for Sealed {
     async fn now(&self) -> Result<DateTime<Utc>, StoreError> {
         refused()
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use briefwire_bus::{Bus, BusError, Call};
 use briefwire_protocol::Attempt;
-use briefwire_providers::{Cache, Journal, Lanes, Service, StoreError, Stores, Try};
+use briefwire_providers::{Cache, CallOutcome, Journal, RateLimits, Service, StoreError, Stores};
 use chrono::{DateTime, Utc};
 
 use crate::{Deadline, metrics};
@@ -30,7 +30,7 @@ pub fn on_bus(
     deadline: Deadline,
 ) -> Stores {
     let stores = Arc::new(OnBus { bus, attempt, owner, cache_life, deadline });
-    Stores { journal: stores.clone(), cache: stores.clone(), lanes: stores }
+    Stores { journal: stores.clone(), cache: stores.clone(), limits: stores }
 }
 
 impl OnBus {
@@ -98,7 +98,7 @@ impl Cache for OnBus {
 }
 
 #[async_trait]
-impl Lanes for OnBus {
+impl RateLimits for OnBus {
     async fn now(&self) -> Result<DateTime<Utc>, StoreError> {
         self.bus.now().await.map_err(failed)
     }
@@ -108,7 +108,7 @@ impl Lanes for OnBus {
         tokio::time::sleep(time).await;
     }
 
-    fn note(&self, service: Service, outcome: Try) {
+    fn note(&self, service: Service, outcome: CallOutcome) {
         metrics::provider_requests(service, outcome).increment(1);
     }
 

@@ -200,3 +200,13 @@ pub fn span_of(found: regex::Match) -> Span {
 pub fn overlap(a: Span, b: Span) -> bool {
     a.0 < b.1 && b.0 < a.1
 }
+
+/// The whole rows and sentences that `span` touches.
+pub fn sentences_at(text: &str, span: Span) -> Vec<Span> {
+    let lines = line_around(text, span, 1_500).of(text).split('\n');
+    let pieces = lines.flat_map(|line| match line.contains(crate::CELL_SEPARATOR) {
+        true => vec![line],
+        false => sentences(line).into_iter().map(|it| it.of(line)).collect(),
+    });
+    pieces.map(|piece| span_in(text, piece)).filter(|piece| overlap(*piece, span)).collect()
+}

@@ -188,7 +188,8 @@ fn without_zeros(decimal: &str) -> String {
     decimal.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-fn grouped(size: f64, decimals: usize) -> String {
+/// With commas between its thousands.
+pub fn grouped(size: f64, decimals: usize) -> String {
     let mut text = format!("{size:.decimals$}");
     let whole = text.find('.').unwrap_or(text.len());
     for at in (1..whole).rev().skip(2).step_by(3) {

@@ -10,7 +10,7 @@ use briefwire_providers::jobs::{JobBoards, Vendor};
 use briefwire_providers::models::Client;
 use briefwire_providers::news::{Gdelt, HackerNews};
 use briefwire_providers::registries::{Crunchbase, Sec, Wikidata, Wikipedia};
-use briefwire_providers::search::{Brave, Searxng, Tavily};
+use briefwire_providers::search::WebSearch;
 use briefwire_providers::{Caller, EndpointError, Service, ServiceError};
 use briefwire_runtime::service_of;
 use briefwire_runtime::settings::WorkerSettings;
@@ -36,9 +36,14 @@ pub async fn all(settings: &WorkerSettings) -> Vec<Check> {
         source(caller, Service::Greenhouse, board(Vendor::Greenhouse), JobBoards::probe),
         source(caller, Service::Lever, board(Vendor::Lever), JobBoards::probe),
         source(caller, Service::Ashby, board(Vendor::Ashby), JobBoards::probe),
-        source(caller, Service::Tavily, Tavily::new(caller), Tavily::probe),
-        source(caller, Service::Brave, Brave::new(caller), Brave::probe),
-        source(caller, Service::Searxng, Searxng::new(caller), Searxng::probe),
+        source(caller, Service::Tavily, WebSearch::new(caller, Service::Tavily), WebSearch::probe),
+        source(caller, Service::Brave, WebSearch::new(caller, Service::Brave), WebSearch::probe),
+        source(
+            caller,
+            Service::Searxng,
+            WebSearch::new(caller, Service::Searxng),
+            WebSearch::probe,
+        ),
         source(caller, Service::Crunchbase, Crunchbase::new(caller), Crunchbase::probe),
     ]);
     let mut checks = join_all(checks).await;

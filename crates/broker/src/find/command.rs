@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::process::Command;
 use tokio::time::{sleep, timeout};
 
-use crate::lock::POLL;
+const RETRY_PAUSE: Duration = Duration::from_millis(20);
 
 /// What a program prints, or why it failed, worded to follow the program's name.
 pub async fn output(command: &mut Command, patience: Duration) -> Result<String, String> {
@@ -14,7 +14,9 @@ pub async fn output(command: &mut Command, patience: Duration) -> Result<String,
         loop {
             match command.output().await {
                 // A child forked by another thread briefly keeps a file we just wrote open.
-                Err(cause) if cause.kind() == ErrorKind::ExecutableFileBusy => sleep(POLL).await,
+                Err(cause) if cause.kind() == ErrorKind::ExecutableFileBusy => {
+                    sleep(RETRY_PAUSE).await
+                }
                 outcome => return outcome,
             }
         }

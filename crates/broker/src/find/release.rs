@@ -17,32 +17,12 @@ const RELEASES: &str = "https://github.com/nats-io/nats-server/releases/download
 const VERSION: &str = "v2.10.29";
 const LARGEST_DOWNLOAD: usize = 64 << 20;
 
-/// The system, the processor, the makers' name for the two, and the SHA-256 of their archive.
-const BUILDS: [(&str, &str, &str, &str); 4] = [
-    (
-        "linux",
-        "x86_64",
-        "linux-amd64",
-        "e314da74a83a1d3876db8814c27eb990fe729640fd6452025b441bcede8390da",
-    ),
-    (
-        "linux",
-        "aarch64",
-        "linux-arm64",
-        "da4b27942ecfb4c5f0c54553d2e7f470ddda9d7581cfe8131b351a0e223ed401",
-    ),
-    (
-        "macos",
-        "x86_64",
-        "darwin-amd64",
-        "330c9e2f41ba8cc04c5b08c95ff3a1c4e7ff724dd3856039985de2ffe79aa9fc",
-    ),
-    (
-        "macos",
-        "aarch64",
-        "darwin-arm64",
-        "d7d8277882679d072c12f200c7b7006ee19aece00d2a0d75c3fbf2bf7fbd08ba",
-    ),
+/// The makers' name for each platform, and the SHA-256 of its archive.
+const BUILDS: [(&str, &str); 4] = [
+    ("linux-amd64", "e314da74a83a1d3876db8814c27eb990fe729640fd6452025b441bcede8390da"),
+    ("linux-arm64", "da4b27942ecfb4c5f0c54553d2e7f470ddda9d7581cfe8131b351a0e223ed401"),
+    ("darwin-amd64", "330c9e2f41ba8cc04c5b08c95ff3a1c4e7ff724dd3856039985de2ffe79aa9fc"),
+    ("darwin-arm64", "d7d8277882679d072c12f200c7b7006ee19aece00d2a0d75c3fbf2bf7fbd08ba"),
 ];
 
 #[derive(Debug)]
@@ -60,10 +40,10 @@ pub struct Build {
 
 impl Release {
     pub fn pinned(base: Option<String>) -> Self {
-        let build = BUILDS
-            .into_iter()
-            .find(|&(os, arch, ..)| (os, arch) == (OS, ARCH))
-            .map(|(.., platform, sha256)| Build { platform, sha256: sha256.into() });
+        let arch = ARCH.replace("x86_64", "amd64").replace("aarch64", "arm64");
+        let own = format!("{}-{arch}", OS.replace("macos", "darwin"));
+        let build = BUILDS.into_iter().find(|(platform, _)| *platform == own);
+        let build = build.map(|(platform, sha256)| Build { platform, sha256: sha256.into() });
         Self { base: base.unwrap_or_else(|| RELEASES.into()), build }
     }
 

@@ -26,16 +26,16 @@ impl Checker<'_> {
                 own.push(request.clone());
                 self.statement(&statement, own, claims).map_err(|_| rejection)
             });
-            verdict.map(|cited| *statement.claims = cited).map_err(|it| rejected.push(it)).is_ok()
+            verdict.map(|ids| *statement.claims = ids).map_err(|it| rejected.push(it)).is_ok()
         });
         rejected
     }
 
-    /// Gives `cited` back if the statement stands on it.
+    /// Gives `ids` back if the statement stands on them.
     fn statement(
         &self,
         Statement { kind, texts, names, .. }: &Statement,
-        cited: Vec<ClaimId>,
+        ids: Vec<ClaimId>,
         claims: &[Claim],
     ) -> Result<Vec<ClaimId>, RejectedClaim> {
         let lead = names.iter().chain(texts).find(|text| !text.trim().is_empty());
@@ -44,14 +44,14 @@ impl Checker<'_> {
             return Err(fault!(Ungrounded, "it has no text").of(""));
         }
         let lead = lead.map_or("A list of claims.", |text| text);
-        let ground = self.ground_of(&cited, claims).map_err(|fault| fault.of(lead))?;
+        let cited = self.cited_by(&ids, claims).map_err(|fault| fault.of(lead))?;
         for name in names {
             // Its first word then stands in mid-sentence, where a capital marks a name.
-            names::check(&format!("about {name}"), &ground).map_err(|fault| fault.of(name))?;
+            names::check(&format!("about {name}"), &cited).map_err(|fault| fault.of(name))?;
         }
         for text in texts.iter().chain(names) {
-            self.sentence(&Sentence::new(*kind, *text, cited.clone()), claims)?;
+            self.sentence(&Sentence::new(*kind, *text, ids.clone()), claims)?;
         }
-        Ok(cited)
+        Ok(ids)
     }
 }

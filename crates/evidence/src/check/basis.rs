@@ -6,9 +6,8 @@ use briefwire_text::prose::after;
 use briefwire_text::quantity::{self, Quantity, Unit};
 use regex::{Match, Regex};
 
-use super::Verdict;
 use super::figure::Figure;
-use super::ground::Ground;
+use super::{Cited, Verdict};
 
 const CURRENCY: &str = r"(?i:constant[\s-](?:currenc|exchange|dollar)|(?:currency|fx)[\s-]neutral|(?:excluding|before|without) (?:[a-z]+ ){0,4}(?:currency|exchange|fx))|\bCC\b";
 const ORGANIC: &str = r"(?i:\borganic|(?:excluding|before|without) (?:[a-z]+ ){0,3}acquisitions?)";
@@ -18,7 +17,7 @@ pub(super) fn check_growth(
     claimed: &Figure,
     text: &str,
     stated: &Figure,
-    ground: &Ground,
+    cited: &Cited,
 ) -> Verdict {
     let is_growth = pattern!(r"(?i)\b(?:up|down|gr[eo]w|rose|fell|increas|decreas|declin)")
         .is_match(&stated.line);
@@ -31,12 +30,12 @@ pub(super) fn check_growth(
         [("in constant currency", pattern!("{CURRENCY}")), ("organic", pattern!("{ORGANIC}"))];
     for (basis, words) in bases {
         let is_kept = !is_on(words, stated) || is_also_reported || words.is_match(text);
-        require!(is_kept, Unsupported, "{stated} is {basis} in {ground}; say so")?;
+        require!(is_kept, Unsupported, "{stated} is {basis} in {cited}; say so")?;
         let is_given = words.is_match(&stated.line) || words.is_match(&stated.nearby[1]);
         let is_added = is_on(words, claimed) && !is_given;
-        require!(!is_added, Unsupported, "{stated} is not {basis} in {ground}")?;
+        require!(!is_added, Unsupported, "{stated} is not {basis} in {cited}")?;
     }
-    let Some(deal) = acquisition(stated, ground) else { return Ok(()) };
+    let Some(deal) = acquisition(stated, cited) else { return Ok(()) };
     let names_deal = pattern!(r"(?i)acqui|bought|purchase|takeover|inorganic").is_match(text);
     require!(
         stated.rises != Some(true) || text.contains(deal) || names_deal,
@@ -71,7 +70,7 @@ fn refers_back(sentence: &str) -> bool {
 }
 
 /// The words for an acquisition that `stated` is said to include.
-fn acquisition<'a>(stated: &'a Figure, ground: &Ground) -> Option<&'a str> {
+fn acquisition<'a>(stated: &'a Figure, cited: &Cited) -> Option<&'a str> {
     let [previous, next] = &stated.nearby;
     let repeats = |it: &Quantity| it.scaled && previous.contains(it.span.of(&stated.line));
     let sentences = [
@@ -85,14 +84,14 @@ fn acquisition<'a>(stated: &'a Figure, ground: &Ground) -> Option<&'a str> {
     let was_bought = |name: &Match| {
         let deals = ["acquisition of {}", "acquired {}", "{} acquisition"];
         let deals = deals.map(|deal| deal.replace("{}", name.as_str()));
-        ground.checker.sources.values().any(|it| deals.iter().any(|deal| it.text.contains(deal)))
+        cited.checker.sources.values().any(|it| deals.iter().any(|deal| it.text.contains(deal)))
     };
     let mut found = sentences.into_iter().flatten().flat_map(|it| included.captures_iter(it));
     found.find_map(|it| Some(it.get(1).or(it.get(2).filter(was_bought))?.as_str()))
 }
 
 /// A fact's basis, where it makes the figure another than the reported one, is its source's.
-pub(super) fn check_fact(fact: &Fact, ground: &Ground) -> Verdict {
+pub(super) fn check_fact(fact: &Fact, cited: &Cited) -> Verdict {
     let Some(basis) = &fact.basis else { return Ok(()) };
     let kinds = [
         pattern!("{CURRENCY}"),
@@ -102,17 +101,17 @@ pub(super) fn check_fact(fact: &Fact, ground: &Ground) -> Verdict {
         pattern!(r"(?i)run[\s-]rate|annuali[sz]ed"),
     ];
     let is_given = |kind: &Regex| {
-        ground.sentences.iter().chain([&ground.wording]).any(|words| kind.is_match(words))
+        cited.sentences.iter().chain([&cited.wording]).any(|words| kind.is_match(words))
     };
     let is_added = kinds.into_iter().any(|kind| kind.is_match(basis) && !is_given(kind));
-    require!(!is_added, Unsupported, "\"{basis}\" is not a basis of {ground}")
+    require!(!is_added, Unsupported, "\"{basis}\" is not a basis of {cited}")
 }
 
 /// A claim's date is its source's, or lies in a period of its evidence.
-pub(super) fn check_date(claim: &Claim, ground: &Ground) -> Verdict {
+pub(super) fn check_date(claim: &Claim, cited: &Cited) -> Verdict {
     let Some(date) = claim.as_of else { return Ok(()) };
     let day = Period::Date(date);
-    let lies_in = |period| ground.calendar.implies(day, period);
+    let lies_in = |period| cited.calendar.implies(day, period);
     let holds = |period: &Period| match *period {
         // A year of 52 weeks ends within a week of the month's end.
         Period::Date(stated) => (stated - date).num_days().abs() <= 7,
@@ -120,10 +119,10 @@ pub(super) fn check_date(claim: &Claim, ground: &Ground) -> Verdict {
         _ => lies_in(*period) || lies_in(Period::FiscalYear(period.year())),
     };
     // A source without a date of its own is dated by its opening.
-    let quoted = claim.evidence.iter().filter_map(|it| ground.checker.sources.get(&it.source));
+    let quoted = claim.evidence.iter().filter_map(|it| cited.checker.sources.get(&it.source));
     let mut openings = quoted.flat_map(|it| period::dates_in(after(it.text, 0, 8_000), it.order()));
-    let is_dated = ground.published.contains(&date)
-        || ground.periods.iter().any(holds)
+    let is_dated = cited.published.contains(&date)
+        || cited.periods.iter().any(holds)
         || openings.any(|opening| opening == date);
-    require!(is_dated, Period, "the claim's date, {date}, is not a date of {ground}")
+    require!(is_dated, Period, "the claim's date, {date}, is not a date of {cited}")
 }

@@ -2,28 +2,26 @@
 
 use briefwire_text::quantity::Unit;
 
-use super::Verdict;
-use super::figure::Figure;
-use super::ground::Ground;
-use super::statement::rounds_to;
+use super::figure::{Figure, rounds_to};
 use super::timing::When;
+use super::{Cited, Verdict};
 
 /// Passes if `claimed` is a growth rate, ratio, share, sum or difference of two cited figures.
 /// `alongside` are the other figures of its sentence.
-pub(super) fn check(claimed: &Figure, alongside: &[Figure], ground: &Ground) -> Verdict {
+pub(super) fn check(claimed: &Figure, alongside: &[Figure], cited: &Cited) -> Verdict {
     // Any two cells of a wide row would yield almost any small percentage, so only figures that a
     // claim or the sentence states are operands, as written or as exactly as their quote has them.
     let stated: Vec<&Figure> =
-        ground.figures.iter().filter(|figure| figure.is_stated).chain(alongside).collect();
+        cited.figures.iter().filter(|figure| figure.is_stated).chain(alongside).collect();
     let is_operand =
         |figure: &&Figure| stated.iter().any(|shown| rounds_to(figure.quantity.value.abs(), shown));
-    let operands: Vec<&Figure> = ground.figures.iter().filter(is_operand).take(200).collect();
+    let operands: Vec<&Figure> = cited.figures.iter().filter(is_operand).take(200).collect();
     let pairs = operands.iter().flat_map(|a| operands.iter().map(move |b| (*a, *b)));
     let mut pairs = pairs.filter(|(a, b)| !std::ptr::eq(*a, *b) && !is_same_figure(a, b));
     require!(
         pairs.any(|(a, b)| follows(claimed, a, b)),
         Value,
-        "{claimed} is not a growth rate, ratio, share, sum or difference of two figures in {ground}, or its direction is wrong"
+        "{claimed} is not a growth rate, ratio, share, sum or difference of two figures in {cited}, or its direction is wrong"
     )
 }
 

@@ -10,6 +10,7 @@ use briefwire_text::quantity::{self, Quantity, Unit, table_scale};
 
 use super::timing::{self, When};
 use super::{columns, direction};
+use crate::outlook::FORECAST;
 
 #[derive(Debug, Clone)]
 pub(super) struct Figure {
@@ -265,8 +266,6 @@ pub(super) fn in_data(data: &str, frame: &Frame) -> Vec<Figure> {
     with_lookalike_years(data, frame).into_iter().map(read).collect()
 }
 
-pub(crate) const FORECAST: &str = r"expect(?:s|ed|ing)?|anticipat(?:e|es|ed|ing)|guid(?:ance|ing|es?|ed)|forecast(?:s|ed|ing)?|outlook|project(?:s|ed|ing|ions?) (?:to|that|at|revenue)|projected|targeting|targets (?:revenue|sales)|aims? (?:to|for)|on track|will (?:be|reach|grow)|(?:revenue|sales) (?:target|goal)";
-
 fn is_forecast(left: &str, right: &str) -> bool {
     let clause = left.rsplit(';').next().unwrap_or_default();
     let looks_back = pattern!(
@@ -276,4 +275,29 @@ fn is_forecast(left: &str, right: &str) -> bool {
     pattern!(r"(?i)\b(?:{FORECAST})\b").find_iter(clause).any(ahead)
         || pattern!(r"(?i)^(?: in)?(?: revenue)? (?:target|goal|forecast|guidance|is expected)\b")
             .is_match(right)
+}
+
+/// What a value is off by when its scale is misread.
+pub(super) const MISREADINGS: [f64; 6] = [1e3, 1e6, 1e9, 1e-3, 1e-6, 1e-9];
+
+/// Whether `claimed` is a fair way to write `exact`.
+pub(super) fn rounds_to(exact: f64, claimed: &Figure) -> bool {
+    let size = claimed.quantity.value.abs();
+    let error = (size - exact).abs();
+    let within = |step: f64, share: f64| error <= step + exact * 1e-12 && error <= exact * share;
+    let mut round_step = claimed.quantity.precision;
+    while size > 0.0 && round_step < size && (size / (round_step * 10.0)).fract() == 0.0 {
+        round_step *= 10.0;
+    }
+    let hedge = pattern!(
+        r"(?i)(?:\b(?:(over|more than|above|at least)|(nearly|almost|under|less than)|about|around|roughly|approximately|some) |~)$"
+    );
+    let hedged =
+        hedge.captures(claimed.left()).is_some_and(|found| match (found.get(1), found.get(2)) {
+            (Some(_), _) => exact >= size && within(round_step, 0.15),
+            (_, Some(_)) => exact <= size && within(round_step, 0.15),
+            _ => within(round_step / 2.0, 0.1),
+        });
+    let share = if claimed.quantity.unit == Unit::Percent { 1.0 } else { 0.05 };
+    hedged || within(claimed.quantity.precision / 2.0, share)
 }

@@ -6,24 +6,23 @@ use briefwire_text::phrases::Words;
 use briefwire_text::prose::{self, is_function_word};
 use briefwire_text::quantity::Unit;
 
-use super::Verdict;
 use super::figure::{Cell, Figure};
-use super::ground::Ground;
+use super::{Cited, Verdict};
 use crate::names_target;
 
-pub(super) fn check(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Verdict {
+pub(super) fn check(claimed: &Figure, text: &str, stated: &Figure, cited: &Cited) -> Verdict {
     if let (Some(ours), Some(theirs)) = (counted(claimed.right()), counted(stated.right())) {
         let is_same = ours == theirs || stated.right().contains(ours);
-        require!(is_same, Unsupported, "{stated} counts {theirs} in {ground}, not {ours}")?;
+        require!(is_same, Unsupported, "{stated} counts {theirs} in {cited}, not {ours}")?;
     }
-    let Some(field) = claimed_field(claimed, ground) else { return Ok(()) };
+    let Some(field) = claimed_field(claimed, cited) else { return Ok(()) };
     // "Revenue from the Gaming segment" names the part, though not before the word.
     let said = prose::stems(text);
-    let part = part_named(stated, ground).map(|part| prose::stems(&part)).unwrap_or_default();
+    let part = part_named(stated, cited).map(|part| prose::stems(&part)).unwrap_or_default();
     if field == Field::Revenue && part.iter().any(|stem| said.contains(stem)) {
         return Ok(());
     }
-    is_of(field, stated, ground)
+    is_of(field, stated, cited)
 }
 
 /// What the words after a count say is counted.
@@ -37,12 +36,12 @@ pub(super) fn counted(right: &str) -> Option<&'static str> {
 }
 
 /// The headline measure that prose gives an amount as, as in "net income was $3 million".
-pub(super) fn claimed_field(claimed: &Figure, ground: &Ground) -> Option<Field> {
+pub(super) fn claimed_field(claimed: &Figure, cited: &Cited) -> Option<Field> {
     if claimed.quantity.unit == Unit::Percent {
         let grows = pattern!(
             r"(?i)\b(?:revenues?|sales) (?:grew|rose|fell|increased|decreased|declined|(?:was|were) (?:up|down))(?: by)? $"
         );
-        return (grows.is_match(claimed.left()) && part_named(claimed, ground).is_none())
+        return (grows.is_match(claimed.left()) && part_named(claimed, cited).is_none())
             .then_some(Field::Revenue);
     }
     if !matches!(claimed.quantity.unit, Unit::Currency(_)) {
@@ -58,11 +57,11 @@ pub(super) fn claimed_field(claimed: &Figure, ground: &Ground) -> Option<Field> 
     let fields = [Field::NetIncome, Field::OperatingIncome, Field::GrossProfit];
     let field =
         fields.into_iter().zip(found.iter().skip(1)).find_map(|(field, name)| name.map(|_| field));
-    field.or_else(|| part_named(claimed, ground).is_none().then_some(Field::Revenue))
+    field.or_else(|| part_named(claimed, cited).is_none().then_some(Field::Revenue))
 }
 
 /// Whether `stated` is a value of `field`.
-pub(super) fn is_of(field: Field, stated: &Figure, ground: &Ground) -> Verdict {
+pub(super) fn is_of(field: Field, stated: &Figure, cited: &Cited) -> Verdict {
     let income = pattern!(r"net (?:\w+ )?(?:income|earnings|loss|profit)|profit|\blos[st]|earned");
     let staff = pattern!(
         r"employ|people|staff|head ?count|team|work(?:force|ers)|associates|colleagues|person|\bftes?\b"
@@ -82,26 +81,26 @@ pub(super) fn is_of(field: Field, stated: &Figure, ground: &Ground) -> Verdict {
     let is_headed = matches!(field, Field::Employees | Field::Valuation);
     let words = match &stated.cell {
         None if field == Field::Employees && counts_others => String::new(),
-        None => format!("{} {}", stated.line, ground.wording),
+        None => format!("{} {}", stated.line, cited.wording),
         // "Total" or a company's name says nothing of the measure; then what stands above does.
-        Some(Cell { label, headings, .. }) if is_headed || is_neutral(label, ground) => {
+        Some(Cell { label, headings, .. }) if is_headed || is_neutral(label, cited) => {
             format!("{label} {headings}")
         }
         Some(cell) => cell.label.clone(),
     };
     let is_shown = cue.is_match(&prose::words(&words).collect::<Vec<_>>().join(" "));
-    require!(is_shown, Unsupported, "nothing in {ground} shows that {stated} is {name}")?;
-    let Some(part) = part_named(stated, ground).filter(|_| field == Field::Revenue) else {
+    require!(is_shown, Unsupported, "nothing in {cited} shows that {stated} is {name}")?;
+    let Some(part) = part_named(stated, cited).filter(|_| field == Field::Revenue) else {
         return Ok(());
     };
     Err(fault!(
         Unsupported,
-        "in {ground}, {stated} is not total revenue but that of \"{part}\"; name it"
+        "in {cited}, {stated} is not total revenue but that of \"{part}\"; name it"
     ))
 }
 
-pub(super) fn is_neutral(label: &str, ground: &Ground) -> bool {
-    names_target(ground.checker.target, label)
+pub(super) fn is_neutral(label: &str, cited: &Cited) -> bool {
+    names_target(cited.checker.target, label)
         || pattern!(r"(?i)^(?:of which )?(?:attributable to )?(?:the )?(?:owners|(?:equity |share|stock)holders)(?: of .*)?$").is_match(label)
         || (!is_brand(label) && prose::words(label).all(|word| describes_whole(&word)))
 }
@@ -133,14 +132,14 @@ fn describes_whole(word: &str) -> bool {
 }
 
 /// The segment or kind that narrows the revenue which `figure` is, if one does.
-fn part_named(figure: &Figure, ground: &Ground) -> Option<String> {
-    let target = ground.checker.target;
+fn part_named(figure: &Figure, cited: &Cited) -> Option<String> {
+    let target = cited.checker.target;
     let words = match (figure.cell.as_ref().and_then(|it| it.segment.clone()), figure.label()) {
         (Some(segment), _) => return Some(segment),
         (_, Some(label)) if label.contains(['"', ':']) && !label.ends_with(':') => {
             return Some(pattern!(r"CostOf|Deferred|Liability").find(label)?.as_str().to_owned());
         }
-        (_, Some(label)) if is_neutral(label, ground) => return None,
+        (_, Some(label)) if is_neutral(label, cited) => return None,
         (_, Some(label))
             if !pattern!(r"(?i)revenue|sales|turnover").is_match(label)
                 || pattern!(r"(?i)\bcosts? of|marketing").is_match(label) =>

@@ -1,4 +1,4 @@
-//! Whether each name in a text is in its ground.
+//! Whether each name in a text is in its evidence.
 
 use std::collections::BTreeSet;
 
@@ -6,18 +6,17 @@ use briefwire_domain::Span;
 use briefwire_text::prose::{self, after, before, is_function_word, overlap, span_of};
 use briefwire_text::{period, quantity};
 
-use super::Verdict;
-use super::ground::Ground;
 use super::vocabulary::{self, is_common_word};
+use super::{Cited, Verdict};
 use crate::names_target;
 
-pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
-    check_as(false, text, ground)
+pub(super) fn check(text: &str, cited: &Cited) -> Verdict {
+    check_as(false, text, cited)
 }
 
 /// A statement of fact is held to more: the word that opens it may be a name too.
-pub(super) fn check_as(is_factual: bool, text: &str, ground: &Ground) -> Verdict {
-    let known = Known::new(ground);
+pub(super) fn check_as(is_factual: bool, text: &str, cited: &Cited) -> Verdict {
+    let known = Known::new(cited);
     let mut taken: Vec<Span> = period::find(text).into_iter().map(|(_, span)| span).collect();
     taken.extend(quantity::find(text).into_iter().map(|quantity| quantity.span));
     let starts: Vec<usize> = prose::sentences(text).into_iter().map(|span| span.0).collect();
@@ -30,32 +29,32 @@ pub(super) fn check_as(is_factual: bool, text: &str, ground: &Ground) -> Verdict
         let opens = starts.contains(&span.0)
             || pattern!(r#"(?:[:;—–•] |["“‘(])$"#).is_match(before(text, span.0, 6));
         // A statement of fact that leaves the target out may have put another in its place.
-        let may_be_subject = is_factual && opens && !names_target(ground.checker.target, text);
+        let may_be_subject = is_factual && opens && !names_target(cited.checker.target, text);
         let is_name =
-            !opens || is_name_at_start(word, after(text, span.1, 40), may_be_subject, ground);
-        require!(!is_name, Name, "\"{word}\" is not in {ground}")?;
+            !opens || is_name_at_start(word, after(text, span.1, 40), may_be_subject, cited);
+        require!(!is_name, Name, "\"{word}\" is not in {cited}")?;
     }
     Ok(())
 }
 
-/// Whether the words of `name` stand together in the ground. A middle name or initial may be
+/// Whether the words of `name` stand together in the evidence. A middle name or initial may be
 /// added or left out.
-pub(super) fn has_name(name: &str, ground: &Ground) -> bool {
+pub(super) fn has_name(name: &str, cited: &Cited) -> bool {
     let wanted: Vec<String> = prose::words(name).filter(|word| word.len() > 1).collect();
-    let words: Vec<String> = prose::words(&ground.wording).collect();
+    let words: Vec<String> = prose::words(&cited.wording).collect();
     let together = |start: usize| {
         let mut near = words.iter().skip(start).take(wanted.len() + 3);
         wanted.iter().all(|word| near.any(|other| other == word))
     };
     // A signature may be in capitals, which hides where "McGrath" divides.
-    let is_written = ground.wording.contains(name) || ground.wording.contains(&name.to_uppercase());
+    let is_written = cited.wording.contains(name) || cited.wording.contains(&name.to_uppercase());
     !name.trim().is_empty()
         && (is_written || (!wanted.is_empty() && (0..words.len()).any(together)))
 }
 
-/// The first word of `phrase` that the ground lacks, whatever its case.
-pub(super) fn missing_word(phrase: &str, ground: &Ground) -> Option<String> {
-    let known = Known::new(ground);
+/// The first word of `phrase` that the evidence lacks, whatever its case.
+pub(super) fn missing_word(phrase: &str, cited: &Cited) -> Option<String> {
+    let known = Known::new(cited);
     let mut words = pattern!(r"[\pL\d]+").find_iter(phrase).map(|word| word.as_str());
     words.find(|word| !known.has(word)).map(str::to_owned)
 }
@@ -68,16 +67,16 @@ fn tokens() -> &'static regex::Regex {
 struct Known {
     words: BTreeSet<String>,
     meanings: BTreeSet<String>,
-    /// The first letters of the ground's content words, in order.
+    /// The first letters of the evidence's content words, in order.
     initials: String,
 }
 
 impl Known {
-    fn new(ground: &Ground) -> Self {
-        let all = format!("{}\n{}", ground.wording, ground.background);
+    fn new(cited: &Cited) -> Self {
+        let all = format!("{}\n{}", cited.wording, cited.background);
         let whole =
             tokens().find_iter(&all).map(|word| word.as_str().to_lowercase().replace('.', ""));
-        let content = prose::words(&ground.wording).filter(|word| !is_function_word(word));
+        let content = prose::words(&cited.wording).filter(|word| !is_function_word(word));
         Self {
             words: prose::words(&all).chain(whole).collect(),
             meanings: vocabulary::spelled_out(&all),
@@ -113,7 +112,7 @@ fn is_general_term(word: &str) -> bool {
 }
 
 /// Every sentence starts with a capital, so there the words around must show a name.
-fn is_name_at_start(word: &str, right: &str, may_be_subject: bool, ground: &Ground) -> bool {
+fn is_name_at_start(word: &str, right: &str, may_be_subject: bool, cited: &Cited) -> bool {
     if word.chars().skip(1).any(char::is_uppercase) || word.contains(|c: char| c.is_ascii_digit()) {
         return true;
     }
@@ -121,9 +120,8 @@ fn is_name_at_start(word: &str, right: &str, may_be_subject: bool, ground: &Grou
         r"^(?:['’]s |(?: \p{{Lu}}[\pL.]*)+,? (?:is|was|has|had|leads|serves|joined|became|and|the)\b|,? (?:Inc|Ltd|Corp)\b|(?: \p{{Lu}}\pL+)* (?:acquired|bought|led|leads|invested|competes|founded|co-founded|joined|owns|sued|backed|partnered|serves as|is (?:a|an|the|its) |and \p{{Lu}})|, \p{{Lu}}\pL+(?:,| and))"
     );
     let lower = word.to_lowercase();
-    let is_used_as_word = || {
-        ground.checker.sources.values().any(|stored| stored.text.contains(&format!(" {lower} ")))
-    };
+    let is_used_as_word =
+        || cited.checker.sources.values().any(|stored| stored.text.contains(&format!(" {lower} ")));
     let has_verb = pattern!(
         r"^(?: \p{{Lu}}\pL+| [0-9]+)*(?: also| [a-z]+ly| now| still| staff| employees)? (?:ha[sd]|have|was|is|does|did|can|will|may|said|made|met|won|paid|took|cut|held|spent|sold|put|gave|grew|lost|built|[a-z]{{2,}}ed|(?:say|expect|estimate|employ|charge|sell|offer|serve|use|run|hold|believe|guide|intend|operate|continue)s?|[a-z]{{2,}}s (?:to|more|an?|the|its|over|about|[0-9]+)|gives|makes)\b"
     );

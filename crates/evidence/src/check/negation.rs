@@ -1,4 +1,4 @@
-//! Whether a text affirms what its ground denies, or denies what it affirms.
+//! Whether a text affirms what its evidence denies, or denies what it affirms.
 
 use std::collections::BTreeSet;
 
@@ -6,10 +6,9 @@ use briefwire_domain::Span;
 use briefwire_text::phrases::Words;
 use briefwire_text::prose::{after, before, span_of};
 
-use super::Verdict;
 use super::figure::Figure;
-use super::ground::Ground;
 use super::vocabulary::concepts;
+use super::{Cited, Verdict};
 
 const DENIAL: &str = r"\b(?:not|no|never|neither|nor|cannot|without|unable to|fail(?:s|ed)? to|declined to|refused to|den(?:y|ies|ied)|yet to)\b|n['’]t\b";
 
@@ -26,9 +25,9 @@ fn softly_denies(words: &str, other: &str) -> bool {
         .any(|word| !word.as_str().eq_ignore_ascii_case("united") && !other.contains(word.as_str()))
 }
 
-pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
-    let stated = ground.sentences.join("\n");
-    let (ours, theirs) = (Stance::of(text, &stated), Stance::of(&stated, text));
+pub(super) fn check(text: &str, cited: &Cited) -> Verdict {
+    let stated = cited.sentences.join("\n");
+    let (ours, theirs) = (Polarity::of(text, &stated), Polarity::of(&stated, text));
     let affirms_all = !ours.denies() && !softly_denies(text, &stated);
     let is_lost = |denial: &&Denial| {
         let is_flipped =
@@ -39,7 +38,7 @@ pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
             || denial.is_affirmed(&ours, &theirs)
     };
     if let Some(Denial { phrase, .. }) = theirs.denials.iter().find(is_lost) {
-        return Err(fault!(Negation, "{ground} says \"{phrase}\", and the negation is lost"));
+        return Err(fault!(Negation, "{cited} says \"{phrase}\", and the negation is lost"));
     }
     let affirms_all = !theirs.denies() && !softly_denies(&stated, text);
     let is_added = |denial: &&Denial| {
@@ -47,20 +46,20 @@ pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
             || denial.is_affirmed(&theirs, &ours)
     };
     let Some(Denial { phrase, .. }) = ours.denials.iter().find(is_added) else { return Ok(()) };
-    Err(fault!(Negation, "\"{phrase}\" denies what {ground} affirms"))
+    Err(fault!(Negation, "\"{phrase}\" denies what {cited} affirms"))
 }
 
 /// A fact can deny something only if its quotes deny something.
-pub(super) fn has_ground(text: &str, ground: &Ground) -> Verdict {
-    let verbal = Stance::of(text, "").denials.into_iter().find(|denial| denial.is_verbal);
+pub(super) fn is_stated(text: &str, cited: &Cited) -> Verdict {
+    let verbal = Polarity::of(text, "").denials.into_iter().find(|denial| denial.is_verbal);
     let Some(Denial { phrase, .. }) = verbal else { return Ok(()) };
-    let stated = format!("{}\n{}", ground.sentences.join("\n"), ground.wording);
-    let denies = Stance::of(&stated, "").denies() || softly_denies(&stated, text);
-    require!(denies, Negation, "nothing in {ground} says \"{phrase}\"")
+    let stated = format!("{}\n{}", cited.sentences.join("\n"), cited.wording);
+    let denies = Polarity::of(&stated, "").denies() || softly_denies(&stated, text);
+    require!(denies, Negation, "nothing in {cited} says \"{phrase}\"")
 }
 
 /// "Revenue was not $5 million" has its figure right.
-pub(super) fn of_figure(claimed: &Figure, stated: &Figure, ground: &Ground) -> Verdict {
+pub(super) fn of_figure(claimed: &Figure, stated: &Figure, cited: &Cited) -> Verdict {
     let is_denied = |figure: &Figure| {
         // In "research and development of $5 million" the "and" opens no clause.
         let breaks = match figure.left().ends_with(" of ") {
@@ -81,13 +80,13 @@ pub(super) fn of_figure(claimed: &Figure, stated: &Figure, ground: &Ground) -> V
             .find_iter(before(figure.left(), figure.left().len(), 120)).any(|word| pattern!("(?i){DENIAL}").is_match(word.as_str()) || !other.left().to_lowercase().contains(&word.as_str().to_lowercase()))
     };
     let (ours, theirs) = (is_denied(claimed), is_denied(stated));
-    require!(!ours || theirs || may_deny(stated, claimed), Negation, "{ground} affirms {stated}")?;
+    require!(!ours || theirs || may_deny(stated, claimed), Negation, "{cited} affirms {stated}")?;
     let is_lost = theirs && !ours && stated.is_prose() && claimed.left().contains(' ');
-    let is_reworded = || may_deny(claimed, stated) || Stance::of(&claimed.line, "").denies();
+    let is_reworded = || may_deny(claimed, stated) || Polarity::of(&claimed.line, "").denies();
     require!(
         !is_lost || is_reworded(),
         Negation,
-        "{ground} denies {stated}, and the negation is lost"
+        "{cited} denies {stated}, and the negation is lost"
     )
 }
 
@@ -102,7 +101,7 @@ struct Denial {
 
 impl Denial {
     /// Whether `other` plainly has the very words that this denies, and its `own` text does not.
-    fn is_affirmed(&self, other: &Stance, own: &Stance) -> bool {
+    fn is_affirmed(&self, other: &Polarity, own: &Polarity) -> bool {
         let Some(pair) = self.words.first_chunk::<2>() else { return false };
         let mut denied = other.denials.iter().flat_map(|denial| &denial.heads);
         let is_plain = other.pairs.contains(pair) && !denied.any(|head| pair.contains(head));
@@ -111,14 +110,14 @@ impl Denial {
 }
 
 #[derive(Default)]
-struct Stance {
+struct Polarity {
     denials: Vec<Denial>,
     affirmed: BTreeSet<String>,
     /// Neighbouring words of the clauses that hold no denial of any kind.
     pairs: BTreeSet<[String; 2]>,
 }
 
-impl Stance {
+impl Polarity {
     fn denies(&self) -> bool {
         !self.denials.is_empty()
     }
@@ -128,7 +127,7 @@ impl Stance {
             r"(?i)^(?:not (?:only|just) [^$0-9]|not (?:limited to|least|according to)|no(?:\.|-| matter| (?:less|fewer|more|later) than| doubt)|without limitation)"
         );
         let scope = pattern!(r"^[^,;:.|()\n]*?(?:[,;:.|()\n]| but | and | because | while |$)");
-        let mut stance = Self::default();
+        let mut polarity = Self::default();
         let mut affirmed_from = 0;
         for denial in pattern!("(?i){DENIAL}").find_iter(text) {
             let Span(start, end) = span_of(denial);
@@ -136,33 +135,33 @@ impl Stance {
                 continue;
             }
             let governed = scope.find(after(text, end, 80)).map_or("", |found| found.as_str());
-            stance.affirmed.extend(concepts(Span(affirmed_from, start).of(text)));
+            polarity.affirmed.extend(concepts(Span(affirmed_from, start).of(text)));
             affirmed_from = affirmed_from.max(end + governed.len());
             let is_filler =
                 |word: &&String| word.is("longer|current|plan|intend|expect|materi|signific");
             let words = concepts(governed);
             let fillers = words.iter().take_while(is_filler).count();
             let governed = governed.trim_end_matches(|c: char| !c.is_alphanumeric());
-            stance.denials.push(Denial {
+            polarity.denials.push(Denial {
                 phrase: format!("{}{governed}", denial.as_str()),
                 is_verbal: pattern!("(?:{VERBAL})$").is_match(before(text, end, 12)),
                 heads: words.iter().take(fillers + 1).cloned().collect(),
                 words,
             });
         }
-        stance.affirmed.extend(concepts(text.get(affirmed_from..).unwrap_or_default()));
+        polarity.affirmed.extend(concepts(text.get(affirmed_from..).unwrap_or_default()));
         let clauses = pattern!(r"[,;:.] |\n| but | while ").split(text);
         let undenied = clauses.filter_map(|clause| pattern!("(?i){DENIAL}").split(clause).next());
         for words in undenied.filter(|clause| !softly_denies(clause, other)).map(concepts) {
-            stance.pairs.extend(words.windows(2).filter_map(|pair| pair.first_chunk().cloned()));
+            polarity.pairs.extend(words.windows(2).filter_map(|pair| pair.first_chunk().cloned()));
         }
         // In data, `sso: false` denies its key.
         let switched_off = pattern!(r#"([A-Za-z_]+)"?:(?:\s*"?[a-zA-Z]*[vV]alue"?:)?\s*false\b"#);
         for found in switched_off.captures_iter(text) {
             let (phrase, heads) = (found[0].to_owned(), concepts(&found[1]));
-            stance.affirmed.retain(|word| !heads.contains(word));
-            stance.denials.push(Denial { phrase, is_verbal: false, heads, words: Vec::new() });
+            polarity.affirmed.retain(|word| !heads.contains(word));
+            polarity.denials.push(Denial { phrase, is_verbal: false, heads, words: Vec::new() });
         }
-        stance
+        polarity
     }
 }

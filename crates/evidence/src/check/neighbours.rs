@@ -6,9 +6,8 @@ use briefwire_domain::{CELL_SEPARATOR, Span};
 use briefwire_text::prose::{after, before, span_of};
 
 use super::figure::{Cell, Figure};
-use super::ground::Ground;
 use super::vocabulary::{concepts, meanings};
-use super::{Verdict, measure};
+use super::{Cited, Verdict, measure};
 
 /// How many bytes of a table, each way from a row, are searched for a better label.
 const TABLE_REACH: usize = 4_000;
@@ -25,20 +24,20 @@ pub(super) fn labels_around(text: &str, row: Span) -> impl Iterator<Item = &str>
 }
 
 /// Refuses a cell's figure where `text` has another row's label, and nothing that is only in its own.
-pub(super) fn check_row(text: &str, stated: &Figure, ground: &Ground) -> Verdict {
+pub(super) fn check_row(text: &str, stated: &Figure, cited: &Cited) -> Verdict {
     let Some(Cell { label, headings, .. }) = &stated.cell else { return Ok(()) };
     // "Other" is all that sets "Other assets" apart from "Total assets".
     let marked = |words: &str| pattern!(r"(?i)\bother\b").replace_all(words, "sundry").into_owned();
     let mut own = concepts(&marked(label));
     own.retain(|word| word != "total" && !word.contains(|c: char| c.is_ascii_digit()));
-    if own.is_empty() || measure::is_neutral(label, ground) || !stated.line.contains(CELL_SEPARATOR)
+    if own.is_empty() || measure::is_neutral(label, cited) || !stated.line.contains(CELL_SEPARATOR)
     {
         return Ok(());
     }
     let (said, meant, above) =
         (concepts(&marked(text)), meanings(&marked(text)), concepts(headings));
     let is_quoted = |other: &str| {
-        ground.figures.iter().any(|figure| figure.line.split(CELL_SEPARATOR).next() == Some(other))
+        cited.figures.iter().any(|figure| figure.line.split(CELL_SEPARATOR).next() == Some(other))
     };
     let fits_better = |other: &&String| {
         let other = concepts(&marked(other));
@@ -51,19 +50,19 @@ pub(super) fn check_row(text: &str, stated: &Figure, ground: &Ground) -> Verdict
             && !(own.iter().all(|word| other.contains(word))
                 && without_total().all(|word| own.contains(word) || above.contains(word)))
     };
-    let better = ground.other_rows.iter().filter(|other| !is_quoted(other)).find(fits_better);
+    let better = cited.other_rows.iter().filter(|other| !is_quoted(other)).find(fits_better);
     let Some(other) = better else { return Ok(()) };
     Err(fault!(Subject, "{stated} is in the row \"{label}\", not \"{other}\""))
 }
 
 /// Refuses two figures that have changed places. Each pair is a text's figure and the one it repeats.
-pub(super) fn check_swaps(pairs: &[(&Figure, &Figure)], ground: &Ground) -> Verdict {
+pub(super) fn check_swaps(pairs: &[(&Figure, &Figure)], cited: &Cited) -> Verdict {
     if pairs.len() < 2 {
         return Ok(());
     }
     let common = meanings(&format!(
         "grow fall year fiscal quarter month million billion percent compared versus earlier ago prior last approximately respectively {}",
-        ground.checker.target.name
+        cited.checker.target.name
     ));
     let words = |figure: &Figure| {
         let mut words = meanings(clause(figure));
@@ -88,11 +87,7 @@ pub(super) fn check_swaps(pairs: &[(&Figure, &Figure)], ground: &Ground) -> Verd
                 (a, b) => a + b > straight,
             };
             let is_swap = is_swap && first.quantity.unit == second.quantity.unit;
-            require!(
-                !is_swap,
-                Subject,
-                "{first} and {second} are the other way round in {ground}"
-            )?;
+            require!(!is_swap, Subject, "{first} and {second} are the other way round in {cited}")?;
         }
     }
     Ok(())

@@ -11,7 +11,7 @@ use briefwire_text::quantity::{self, Notation, exact, nearest};
 use chrono::Datelike;
 use rust_decimal::Decimal;
 
-use super::statement::MISREADINGS;
+use super::figure::MISREADINGS;
 use super::{Stored, Verdict};
 
 /// Why no figure is taken from a table.

@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use briefwire_domain::Target;
 use briefwire_text::prose::{self, after, before};
 
-use super::Verdict;
-use super::ground::Ground;
 use super::vocabulary::may_be_name;
+use super::{Cited, Verdict};
 use crate::target::mentions;
 
-pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
+pub(super) fn check(text: &str, cited: &Cited) -> Verdict {
     let deeds = [
         pattern!(
             r"\b(?:acquir(?:e|es|ed|ing)|buy(?:s|ing)?|bought|purchased|took over|taken over|(?:acquisition|purchase|takeover) (?:of|by)|paid [^,;]{{1,40}}? for)\b"
@@ -18,15 +17,15 @@ pub(super) fn check(text: &str, ground: &Ground) -> Verdict {
         pattern!(r"\b(?:sue[sd]|suing|(?:lawsuit|suit) (?:against|by))\b"),
         pattern!(r"\b(?:invest(?:s|ed|ment)(?: [^,;]{{1,30}}?illion)? (?:in|by)|backed)\b"),
     ];
-    let target = ground.checker.target;
+    let target = cited.checker.target;
     for deed in deeds.into_iter().filter(|deed| deed.is_match(text)) {
         let ours = Parties::of(text, deed, target);
-        let theirs = Parties::of(&ground.sentences.join("\n"), deed, target);
+        let theirs = Parties::of(&cited.sentences.join("\n"), deed, target);
         let (doers, objects) = (&theirs.doers - &theirs.objects, &theirs.objects - &theirs.doers);
         let mut swapped =
             ours.objects.intersection(&doers).chain(ours.doers.intersection(&objects));
         if let Some(name) = swapped.next() {
-            return Err(fault!(Subject, "in {ground}, {name} is on the other side of this"));
+            return Err(fault!(Subject, "in {cited}, {name} is on the other side of this"));
         }
     }
     Ok(())

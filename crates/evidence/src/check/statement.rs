@@ -1,22 +1,19 @@
-//! One piece of text against its ground: figures, periods, names, negation and subject matter.
+//! One piece of text against its evidence: figures, periods, names, negation and subject matter.
 
 use briefwire_domain::RejectionReason as Reason;
 use briefwire_text::prose;
 use briefwire_text::quantity::{Unit, format_count};
 
-use super::figure::{self, FORECAST, Figure};
-use super::ground::Ground;
+use super::figure::{self, Figure, MISREADINGS, rounds_to};
 use super::{
-    Fault, Verdict, basis, calculation, dating, direction, measure, names, negation, neighbours,
-    roles, subject, vocabulary,
+    Cited, Fault, Verdict, basis, calculation, dating, measure, names, negation, neighbours, roles,
+    subject, trends, vocabulary,
 };
+use crate::outlook::FORECAST;
 
-/// What a value is off by when its scale is misread.
-pub(super) const MISREADINGS: [f64; 6] = [1e3, 1e6, 1e9, 1e-3, 1e-6, 1e-9];
-
-/// How far a text may go beyond the words of its ground.
+/// How far a text may go beyond the words of its evidence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Latitude {
+pub(super) enum TextKind {
     /// A fact: it says what its quotes say.
     Quotes,
     /// A counted theme: it names what several quotes have in common.
@@ -29,54 +26,54 @@ pub(super) enum Latitude {
     Judges,
 }
 
-pub(super) fn check(text: &str, ground: &Ground, latitude: Latitude) -> Verdict {
+pub(super) fn check(text: &str, cited: &Cited, kind: TextKind) -> Verdict {
     let mut figures = figure::in_text(text);
     // The digits of a name such as "3M" are no figure.
-    let names = |it: &Figure| crate::mentions(ground.checker.target, &it.line);
+    let names = |it: &Figure| crate::mentions(cited.checker.target, &it.line);
     figures.retain(|it| !names(it).iter().any(|name| name.holds(it.quantity.span)));
-    let is_factual = matches!(latitude, Latitude::Quotes | Latitude::Restates);
+    let is_factual = matches!(kind, TextKind::Quotes | TextKind::Restates);
     let mut repeated = Vec::new();
     for claimed in &figures {
-        match (find_figure(claimed, text, ground), latitude) {
+        match (find_figure(claimed, text, cited), kind) {
             (Ok(stated), _) => repeated.push((claimed, stated)),
-            _ if is_count(claimed, text, ground) => {}
-            (_, Latitude::Judges) if sets_a_horizon(claimed) => {}
-            (Err(fault), Latitude::Calculates) => {
+            _ if is_count(claimed, text, cited) => {}
+            (_, TextKind::Judges) if sets_a_horizon(claimed) => {}
+            (Err(fault), TextKind::Calculates) => {
                 let is_new = matches!(fault.0, Reason::Value | Reason::Scale);
-                ground.derived.check(claimed, text, ground).unwrap_or_else(|| {
-                    calculation::check(claimed, &figures, ground)
+                cited.derived.check(claimed, text, cited).unwrap_or_else(|| {
+                    calculation::check(claimed, &figures, cited)
                         .map_err(|own| if is_new { own } else { fault })
                 })?;
             }
             (Err(fault), _) => return Err(fault),
         }
     }
-    dating::periods(text, ground)?;
-    names::check_as(is_factual, text, ground)?;
-    direction::check_trends(&figures)?;
+    dating::periods(text, cited)?;
+    names::check_as(is_factual, text, cited)?;
+    trends::check_trends(&figures)?;
     if is_factual {
-        dating::quarters(text, ground)?;
-        negation::check(text, ground)?;
-        repeated.iter().try_for_each(|(ours, theirs)| negation::of_figure(ours, theirs, ground))?;
-        neighbours::check_swaps(&repeated, ground)?;
-        roles::check(text, ground)?;
+        dating::quarters(text, cited)?;
+        negation::check(text, cited)?;
+        repeated.iter().try_for_each(|(ours, theirs)| negation::of_figure(ours, theirs, cited))?;
+        neighbours::check_swaps(&repeated, cited)?;
+        roles::check(text, cited)?;
     }
-    if latitude == Latitude::Quotes {
-        negation::has_ground(text, ground)?;
-        vocabulary::check(text, ground, !figures.is_empty())?;
+    if kind == TextKind::Quotes {
+        negation::is_stated(text, cited)?;
+        vocabulary::check(text, cited, !figures.is_empty())?;
     }
     Ok(())
 }
 
-/// The figure of the ground that `claimed`, a figure of `text`, repeats.
+/// The figure of the evidence that `claimed`, a figure of `text`, repeats.
 pub(super) fn find_figure<'a>(
     claimed: &Figure,
     text: &str,
-    ground: &'a Ground,
+    cited: &'a Cited,
 ) -> Result<&'a Figure, Fault> {
     let has_size = |value: f64| rounds_to(value.abs(), claimed);
-    let compare = |stated: &Figure| compare(claimed, text, stated, ground);
-    first_to_pass(ground.figures.iter(), claimed.written(), has_size, compare, ground)
+    let compare = |stated: &Figure| compare(claimed, text, stated, cited);
+    first_to_pass(cited.figures.iter(), claimed.written(), has_size, compare, cited)
 }
 
 /// The first of `figures` that has the size of what is `written` and passes `compare`. If there is
@@ -86,7 +83,7 @@ pub(super) fn first_to_pass<'a>(
     written: &str,
     has_size: impl Fn(f64) -> bool,
     compare: impl Fn(&Figure) -> Verdict,
-    ground: &Ground,
+    cited: &Cited,
 ) -> Result<&'a Figure, Fault> {
     let alike = figures
         .clone()
@@ -96,53 +93,31 @@ pub(super) fn first_to_pass<'a>(
         return first.or_else(|fault| verdicts.find(Result::is_ok).unwrap_or(Err(fault)));
     }
     let misread = figures.find(|it| MISREADINGS.iter().any(|by| has_size(it.quantity.value * by)));
-    let stated = misread.ok_or_else(|| fault!(Value, "{written} is not in {ground}"))?;
+    let stated = misread.ok_or_else(|| fault!(Value, "{written} is not in {cited}"))?;
     let size = format_count(stated.quantity.value.abs());
-    Err(fault!(Scale, "{written} has the wrong scale: {stated} in {ground} is {size}"))
+    Err(fault!(Scale, "{written} has the wrong scale: {stated} in {cited} is {size}"))
 }
 
-/// Whether `claimed` is a fair way to write `exact`.
-pub(super) fn rounds_to(exact: f64, claimed: &Figure) -> bool {
-    let size = claimed.quantity.value.abs();
-    let error = (size - exact).abs();
-    let within = |step: f64, share: f64| error <= step + exact * 1e-12 && error <= exact * share;
-    let mut round_step = claimed.quantity.precision;
-    while size > 0.0 && round_step < size && (size / (round_step * 10.0)).fract() == 0.0 {
-        round_step *= 10.0;
-    }
-    let hedge = pattern!(
-        r"(?i)(?:\b(?:(over|more than|above|at least)|(nearly|almost|under|less than)|about|around|roughly|approximately|some) |~)$"
-    );
-    let hedged =
-        hedge.captures(claimed.left()).is_some_and(|found| match (found.get(1), found.get(2)) {
-            (Some(_), _) => exact >= size && within(round_step, 0.15),
-            (_, Some(_)) => exact <= size && within(round_step, 0.15),
-            _ => within(round_step / 2.0, 0.1),
-        });
-    let share = if claimed.quantity.unit == Unit::Percent { 1.0 } else { 0.05 };
-    hedged || within(claimed.quantity.precision / 2.0, share)
-}
-
-fn compare(claimed: &Figure, text: &str, stated: &Figure, ground: &Ground) -> Verdict {
+fn compare(claimed: &Figure, text: &str, stated: &Figure, cited: &Cited) -> Verdict {
     let is_alike = has_same_unit(claimed, stated);
-    require!(is_alike, Value, "{claimed} has another unit in {ground}: {stated}")?;
+    require!(is_alike, Value, "{claimed} has another unit in {cited}: {stated}")?;
     let kind = if stated.rises == Some(false) { "negative:" } else { "not" };
     let is_opposite = has_other_sign(claimed, stated);
-    require!(!is_opposite, Sign, "{stated} in {ground} is {kind} a loss or a fall")?;
-    let is_turned = direction::has_other_bound(claimed, stated);
-    require!(!is_turned, Sign, "{claimed} is a bound on the other side in {ground}")?;
+    require!(!is_opposite, Sign, "{stated} in {cited} is {kind} a loss or a fall")?;
+    let is_turned = trends::has_other_bound(claimed, stated);
+    require!(!is_turned, Sign, "{claimed} is a bound on the other side in {cited}")?;
     let looks_ahead = pattern!(
         r"(?i)\b(?:{FORECAST}|will|would|could|plan(?:s|ned)?|target[a-z]*|goal|aim(?:s|ing)?|project[a-z]*|estimat[a-z]+|sees|predict[a-z]+|by (?:fiscal|FY[0-9]*|20[0-9]{{2}})|intends?)\b"
     );
     let is_ahead = stated.is_forecast && stated.quantity.unit != Unit::Plain;
     let says_so = !is_ahead || looks_ahead.is_match(text);
-    require!(says_so, Period, "{claimed} is a forecast in {ground}, not a result; say so")?;
-    dating::figure(claimed, text, stated, ground)?;
-    subject::owner_of(stated, text, ground)?;
-    subject::not_a_neighbours(claimed, text, stated, ground)?;
-    measure::check(claimed, text, stated, ground)?;
-    neighbours::check_row(text, stated, ground)?;
-    basis::check_growth(claimed, text, stated, ground)
+    require!(says_so, Period, "{claimed} is a forecast in {cited}, not a result; say so")?;
+    dating::figure(claimed, text, stated, cited)?;
+    subject::owner_of(stated, text, cited)?;
+    subject::not_a_neighbours(claimed, text, stated, cited)?;
+    measure::check(claimed, text, stated, cited)?;
+    neighbours::check_row(text, stated, cited)?;
+    basis::check_growth(claimed, text, stated, cited)
 }
 
 fn has_same_unit(claimed: &Figure, stated: &Figure) -> bool {
@@ -188,7 +163,7 @@ fn has_other_sign(claimed: &Figure, stated: &Figure) -> bool {
 
 /// Whether `claimed` is something that a reader can count: the quotes, the claims, the names that
 /// the text lists or the years between its periods.
-fn is_count(claimed: &Figure, text: &str, ground: &Ground) -> bool {
+fn is_count(claimed: &Figure, text: &str, cited: &Cited) -> bool {
     let value = claimed.quantity.value;
     if claimed.quantity.unit != Unit::Plain {
         return false;
@@ -196,7 +171,7 @@ fn is_count(claimed: &Figure, text: &str, ground: &Ground) -> bool {
     let counts_evidence = pattern!(
         r"(?i)^(?: of (?:the )?[0-9]+)?(?: [\pL-]+){{0,3}} (?:reviews?|reviewers?|sources?|posts?|comments?|threads?|stories|articles?|roles?|openings?|listings?|jobs?|positions?|plans?|tiers?|segments?|quotes?)\b"
     );
-    let years = || ground.periods.iter().map(|period| period.year());
+    let years = || cited.periods.iter().map(|period| period.year());
     let is_span = claimed.right().starts_with(" years")
         && years().any(|a| years().any(|b| f64::from(a - b) == value));
     let is_spelled = claimed.written().starts_with(char::is_alphabetic);
@@ -207,14 +182,14 @@ fn is_count(claimed: &Figure, text: &str, ground: &Ground) -> bool {
     // "The three months ended" is a period, and "three-month" has no figure of its own.
     let compound = format!(" {claimed}-{}", prose::after(claimed.right(), 1, 3));
     let is_length = pattern!(r"^ months (?:ended|to)\b").is_match(claimed.right())
-        || (is_spelled && ground.wording.contains(&compound));
+        || (is_spelled && cited.wording.contains(&compound));
     is_span
         || counts_own_points
         || is_length
         || (counts_evidence.is_match(claimed.right())
-            && ground.counts.iter().any(|count| *count as f64 == value))
+            && cited.counts.iter().any(|count| *count as f64 == value))
         || (is_spelled && listed.is_some_and(|count| count as f64 == value))
-        || (value == 1.0 && prose::words(&ground.wording).any(|word| word == "one"))
+        || (value == 1.0 && prose::words(&cited.wording).any(|word| word == "one"))
 }
 
 /// "Review this within two quarters" is advice, and states nothing about the target.

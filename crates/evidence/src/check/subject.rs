@@ -4,10 +4,10 @@ use briefwire_domain::{
     CELL_SEPARATOR, ContextRole, Detail, Evidence, Field, Finding, Source, SourceType, Span,
     Target, Topic,
 };
-use briefwire_text::prose::{self, after, before, line_around};
+use briefwire_text::prose::{self, after, before, line_around, sentences_at};
 
+use super::cited::{Cited, is_data};
 use super::figure::Figure;
-use super::ground::{Ground, is_data, pieces};
 use super::vocabulary::{is_common_word, may_be_name};
 use super::{Checker, Stored, Verdict};
 use crate::focus::{Focus, compares, row_is_about};
@@ -37,7 +37,7 @@ pub(super) fn check(
     stored: &Stored,
 ) -> Verdict {
     let target = checker.target;
-    let pieces = pieces(stored.text, evidence.span);
+    let pieces = sentences_at(stored.text, evidence.span);
     let whole = pieces.first().zip(pieces.last()).map_or(evidence.span, |(a, b)| Span(a.0, b.1));
     let words = whole.of(stored.text);
     let about_namesake = names_namesake(target, words)
@@ -112,7 +112,7 @@ fn gives_reasons_to_leave(heading: &str) -> bool {
     pattern!(r"(?i)^(?:why|reasons)\b.*\balternative").is_match(heading)
 }
 
-/// "It costs more than Acme" is no ground for "Acme costs more".
+/// "It costs more than Acme" is no support for "Acme costs more".
 fn is_only_yardstick(target: &Target, quote: &str, claim: &str) -> bool {
     let measured_against = pattern!(
         r"(?i)\b(?:than|unlike|behind|versus|vs\.?|instead of|(?:alternative|compared|similar) to) $"
@@ -146,16 +146,16 @@ pub fn is_own_product<'a>(
 }
 
 /// Refuses a figure that its sentence gives to somebody whom `text` does not name.
-pub(super) fn owner_of(stated: &Figure, text: &str, ground: &Ground) -> Verdict {
-    let mut profiles = ground.checker.sources.values().filter(|it| it.source.our_company);
+pub(super) fn owner_of(stated: &Figure, text: &str, cited: &Cited) -> Verdict {
+    let mut profiles = cited.checker.sources.values().filter(|it| it.source.our_company);
     if !stated.is_prose() || stated.is_stated || profiles.any(|it| it.text.contains(&stated.line)) {
         return Ok(());
     }
-    let Some(name) = other_subject(ground.checker.target, stated.left()) else { return Ok(()) };
+    let Some(name) = other_subject(cited.checker.target, stated.left()) else { return Ok(()) };
     let said: Vec<String> = prose::words(text).collect();
     let is_named = prose::words(name).any(|word| said.contains(&word));
     let holds = is_named || text.len() <= stated.written().len() + 12;
-    require!(holds, Subject, "in {ground}, {stated} belongs to {name}; name it or drop the claim")
+    require!(holds, Subject, "in {cited}, {stated} belongs to {name}; name it or drop the claim")
 }
 
 /// In "Relay earned $1 million and Beacon $8 million", refuses to give Relay's figure to Beacon.
@@ -163,13 +163,13 @@ pub(super) fn not_a_neighbours(
     claimed: &Figure,
     text: &str,
     stated: &Figure,
-    ground: &Ground,
+    cited: &Cited,
 ) -> Verdict {
     let (mut own, mut others, mut start) = (Vec::new(), Vec::new(), 0);
     for peer in stated.peers().filter(|_| stated.is_prose()) {
         let lead = Span(std::mem::replace(&mut start, peer.1), peer.0).of(&stated.line);
         let words = pattern!(r"\b\p{{Lu}}\p{{Ll}}+[0-9]*\b").find_iter(lead).map(|it| it.as_str());
-        let names = words.filter(|it| may_be_name(it) && !names_target(ground.checker.target, it));
+        let names = words.filter(|it| may_be_name(it) && !names_target(cited.checker.target, it));
         if peer == stated.quantity.span { &mut own } else { &mut others }.extend(names);
     }
     let neighbour = others.iter().find(|name| {
@@ -177,7 +177,7 @@ pub(super) fn not_a_neighbours(
     });
     let Some((owner, neighbour)) = own.first().zip(neighbour) else { return Ok(()) };
     let is_named = own.iter().any(|name| text.to_lowercase().contains(&name.to_lowercase()));
-    require!(is_named, Subject, "in {ground}, {stated} belongs to {owner}, not to {neighbour}")
+    require!(is_named, Subject, "in {cited}, {stated} belongs to {owner}, not to {neighbour}")
 }
 
 /// The last one in `words` that has, earns, raises or charges something, unless that is the target.

@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use briefwire_text::prose::{self, is_function_word};
 
-use super::Verdict;
-use super::ground::Ground;
+use super::{Cited, Verdict};
 
 /// Each line is one meaning.
 const SYNONYMS: &str = "\
@@ -137,15 +136,15 @@ pub(super) fn meanings(text: &str) -> BTreeSet<String> {
     spelled_out(text).into_iter().map(concept).collect()
 }
 
-/// Whether the words of `text` have to do with its ground. A matching figure is a strong tie
+/// Whether the words of `text` have to do with its evidence. A matching figure is a strong tie
 /// already, so with one a single shared word is enough.
-pub(super) fn check(text: &str, ground: &Ground, has_figure: bool) -> Verdict {
+pub(super) fn check(text: &str, cited: &Cited, has_figure: bool) -> Verdict {
     let framing = "company says said states reports according undated source describes itself fiscal year quarter million billion \
         january february march april june july august september october november december";
     let ignored =
-        meanings(&format!("{framing} {}", crate::target::names(ground.checker.target).join(" ")));
-    let about_source = meanings(&ground.background);
-    let theirs = meanings(&ground.wording);
+        meanings(&format!("{framing} {}", crate::target::names(cited.checker.target).join(" ")));
+    let about_source = meanings(&cited.background);
+    let theirs = meanings(&cited.wording);
     let mut ours = meanings(text);
     ours.retain(|word| !ignored.contains(word) && !word.contains(|c: char| c.is_ascii_digit()));
     ours.retain(|word| theirs.contains(word) || !about_source.contains(word));
@@ -153,13 +152,13 @@ pub(super) fn check(text: &str, ground: &Ground, has_figure: bool) -> Verdict {
     let needed = if has_figure { 1 } else { ours.len().div_ceil(4) };
     let is_price = has_figure
         && ours.contains("price")
-        && pattern!(r"(?i)[$€£]").is_match(&ground.wording)
+        && pattern!(r"(?i)[$€£]").is_match(&cited.wording)
         && theirs.contains("month");
     let all = ours.len();
     require!(
         shared >= needed.min(all) || is_price,
         Unsupported,
-        "{ground} is about something else: it shares {shared} of the claim's {all} content words"
+        "{cited} is about something else: it shares {shared} of the claim's {all} content words"
     )
 }
 

@@ -6,15 +6,15 @@ use briefwire_domain::{
 use briefwire_text::period::Period;
 use briefwire_text::quantity::{format_count, format_money};
 
-use super::current::{by_series, outranks_on_price, standing};
-use super::witness::{Witness, is_fixed, is_many_valued};
+use super::current::{by_series, outranks_on_price, prevailing};
+use super::point::{DataPoint, is_fixed, is_many_valued};
 
 /// Numbers further apart than this share of the smaller one conflict; closer ones are only noted.
 const TOLERANCE: f64 = 0.10;
 
-pub(super) fn find(witnesses: &[Witness]) -> Vec<Conflict> {
+pub(super) fn find(points: &[DataPoint]) -> Vec<Conflict> {
     let mut conflicts = Vec::new();
-    for (series, mut members) in by_series(witnesses) {
+    for (series, mut members) in by_series(points) {
         let is_unscoped =
             matches!(series.field, Field::Guidance | Field::Price | Field::SegmentRevenue);
         members.retain(|member| !is_unscoped || member.fact.qualifier.is_some());
@@ -22,15 +22,15 @@ pub(super) fn find(witnesses: &[Witness]) -> Vec<Conflict> {
             continue;
         }
         // Each round settles one time, newest first.
-        let mut history: Vec<&Witness> = Vec::new();
-        while let Some(best) = standing(&members) {
-            let (same_time, rest): (Vec<&Witness>, Vec<&Witness>) =
+        let mut history: Vec<&DataPoint> = Vec::new();
+        while let Some(best) = prevailing(&members) {
+            let (same_time, rest): (Vec<&DataPoint>, Vec<&DataPoint>) =
                 members.iter().partition(|member| {
                     member.place == best.place
                         || (member.is_contemporary(best) || outranks_on_price(best, member))
                             && !is_update(best, member)
                 });
-            let mut rivals: Vec<&Witness> =
+            let mut rivals: Vec<&DataPoint> =
                 same_time.into_iter().filter(|member| differs(best, member)).collect();
             rivals.sort_by_key(|rival| std::cmp::Reverse(rival.rank));
             conflicts.extend(dispute(best, &rivals));
@@ -44,17 +44,17 @@ pub(super) fn find(witnesses: &[Witness]) -> Vec<Conflict> {
     conflicts
 }
 
-fn differs(a: &Witness, b: &Witness) -> bool {
+fn differs(a: &DataPoint, b: &DataPoint) -> bool {
     let comparable = a.fact.value.number().is_some() == b.fact.value.number().is_some()
         || is_fixed(a.fact.field);
     a.claim.id != b.claim.id && comparable && !a.agrees(b) && !shares_office(a, b)
 }
 
 /// Whether two values within a year are successive reports and not rival ones.
-fn is_update(a: &Witness, b: &Witness) -> bool {
+fn is_update(a: &DataPoint, b: &DataPoint) -> bool {
     let field = a.fact.field;
-    let states_its_date = |witness: &Witness| {
-        witness.period.is_some() && witness.date != witness.source.and_then(|s| s.published)
+    let states_its_date = |point: &DataPoint| {
+        point.period.is_some() && point.date != point.source.and_then(|s| s.published)
     };
     let both_official = a.rank >= 3 && b.rank >= 3;
     let are_dated = a.date.zip(b.date).is_some_and(|(a, b)| (a - b).num_days().abs() > 31);
@@ -68,26 +68,26 @@ fn is_update(a: &Witness, b: &Witness) -> bool {
 }
 
 /// Whether two people hold one office together.
-pub(super) fn shares_office(a: &Witness, b: &Witness) -> bool {
-    let is_joint = |Witness { claim, .. }: &Witness| {
+pub(super) fn shares_office(a: &DataPoint, b: &DataPoint) -> bool {
+    let is_joint = |DataPoint { claim, .. }: &DataPoint| {
         let mut words = claim.evidence.iter().map(|it| &it.quote).chain([&claim.text]);
         words.any(|it| pattern!(r"(?i)\b(?:co[- ]?|joint )(?:ceo|cfo|chief)").is_match(it))
     };
     matches!(a.fact.field, Field::Ceo | Field::Cfo) && !a.agrees(b) && is_joint(a) && is_joint(b)
 }
 
-fn is_far(a: &Witness, b: &Witness) -> bool {
+fn is_far(a: &DataPoint, b: &DataPoint) -> bool {
     match a.fact.value.number().zip(b.fact.value.number()) {
         Some((x, y)) if !is_fixed(a.fact.field) => (x - y).abs() > x.abs().min(y.abs()) * TOLERANCE,
         _ => true,
     }
 }
 
-fn dispute(best: &Witness, rivals: &[&Witness]) -> Option<Conflict> {
+fn dispute(best: &DataPoint, rivals: &[&DataPoint]) -> Option<Conflict> {
     let field = best.fact.field;
-    let far: Vec<&Witness> = rivals.iter().copied().filter(|rival| is_far(best, rival)).collect();
+    let far: Vec<&DataPoint> = rivals.iter().copied().filter(|rival| is_far(best, rival)).collect();
     let is_match =
-        |rival: &&Witness| rival.rank >= best.rank || rival.is_internal() != best.is_internal();
+        |rival: &&DataPoint| rival.rank >= best.rank || rival.is_internal() != best.is_internal();
     let equal = far.iter().copied().find(is_match);
     let rival = equal.or(far.first().copied()).or(rivals.first().copied())?;
     let [first, second] = [best, rival].map(|it| format!("{} gives {}", origin(it), value(it)));
@@ -115,10 +115,10 @@ fn dispute(best: &Witness, rivals: &[&Witness]) -> Option<Conflict> {
 }
 
 /// The latest change in a value that has changed over time.
-fn change(history: &[&Witness]) -> Option<Conflict> {
+fn change(history: &[&DataPoint]) -> Option<Conflict> {
     let (now, earlier) = history.split_first()?;
     let then = earlier.iter().find(|then| differs(now, then))?;
-    let dated = |it: &Witness| match (it.period, it.date) {
+    let dated = |it: &DataPoint| match (it.period, it.date) {
         (Some(period @ (Period::FiscalYear(_) | Period::Quarter(..) | Period::Year(_))), _) => {
             format!("{} in {}", value(it), period.words())
         }
@@ -174,14 +174,12 @@ pub fn subject(fact: &Fact) -> String {
     format!("{name}{scope}{}", period.unwrap_or_default())
 }
 
-fn value(witness: &Witness) -> String {
-    let unit = witness.fact.unit.as_deref().unwrap_or_default();
-    match &witness.fact.value {
+fn value(point: &DataPoint) -> String {
+    let unit = point.fact.unit.as_deref().unwrap_or_default();
+    match &point.fact.value {
         FactValue::Text(text) => text.clone(),
-        FactValue::Number(year) if is_fixed(witness.fact.field) => year.to_string(),
-        FactValue::Number(amount) if witness.fact.currency().is_some() => {
-            format_money(*amount, unit)
-        }
+        FactValue::Number(year) if is_fixed(point.fact.field) => year.to_string(),
+        FactValue::Number(amount) if point.fact.currency().is_some() => format_money(*amount, unit),
         FactValue::Number(share) if matches!(unit, "%" | "percent") => {
             format!("{}%", format_count(*share))
         }
@@ -189,8 +187,8 @@ fn value(witness: &Witness) -> String {
     }
 }
 
-fn origin(witness: &Witness) -> String {
-    let Some(source) = witness.source else { return "an estimate".to_owned() };
+fn origin(point: &DataPoint) -> String {
+    let Some(source) = point.source else { return "an estimate".to_owned() };
     let kind = match source.source_type {
         SourceType::CompanySite => "the company's website".to_owned(),
         SourceType::Api => "registry data".to_owned(),

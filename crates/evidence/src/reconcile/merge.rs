@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use briefwire_domain::{Claim, ClaimId, ClaimKind, Detail, Finding, Source, Topic};
 use briefwire_text::prose;
 
-use super::witness::{self, Witness, is_fixed, is_many_valued, strongest};
+use super::point::{self, DataPoint, is_fixed, is_many_valued, strongest};
 use crate::trust;
 
 /// The most quotes that a claim has after gaining those of its duplicates.
@@ -33,13 +33,13 @@ pub(super) fn merge(mut findings: Vec<Finding>, sources: &[Source]) -> Vec<Findi
 
 /// For the index of each duplicate, that of the finding which stands for it.
 fn keepers(findings: &[Finding], sources: &[Source]) -> BTreeMap<usize, usize> {
-    let witnesses = witness::all(findings, sources);
+    let points = point::all(findings, sources);
     let facts = findings.iter().enumerate().filter(|(_, it)| it.claim.kind == ClaimKind::Fact);
     let mut candidates = Vec::from_iter(facts.map(|(index, finding)| Candidate {
         index,
         finding,
         words: prose::words(&finding.claim.text).collect(),
-        facts: witnesses.iter().filter(|witness| witness.place.0 == index).collect(),
+        facts: points.iter().filter(|point| point.place.0 == index).collect(),
         is_base: findings.iter().any(|other| other.claim.based_on.contains(&finding.claim.id)),
     }));
     candidates.sort_by_cached_key(
@@ -69,7 +69,7 @@ struct Candidate<'a> {
     index: usize,
     finding: &'a Finding,
     words: Vec<String>,
-    facts: Vec<&'a Witness<'a>>,
+    facts: Vec<&'a DataPoint<'a>>,
     /// Whether an inference rests on it, and so perhaps on its very words.
     is_base: bool,
 }
@@ -78,7 +78,7 @@ impl Candidate<'_> {
     /// Whether nothing is lost if `other` goes.
     fn covers(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.finding.claim, &other.finding.claim);
-        let repeats = |fact: &&Witness| {
+        let repeats = |fact: &&DataPoint| {
             self.facts.iter().any(|own| {
                 let is_timeless = is_fixed(own.fact.field)
                     || is_many_valued(own.fact.field) && own.fact.value.text().is_some();

@@ -1,11 +1,11 @@
 //! Claims and sentences against a small library.
 
-use briefwire_domain::RejectionReason::{self, *};
+use briefwire_domain::RejectionReason::*;
 use briefwire_domain::*;
 use briefwire_evidence::Library;
 use proptest::prelude::*;
 
-use crate::support::{entry, fact, quoting, source, target};
+use crate::support::{self, Expected, entry, fact, quoting, rejection, source, target};
 
 const FILING: &str = "Acme Labs, Inc. annual report for the fiscal year ended January 31, 2025
 
@@ -71,29 +71,19 @@ fn library() -> Library {
     Library::new(target(), entries)
 }
 
-type Outcome = Option<RejectionReason>;
-
-fn outcome(library: &Library, finding: &Finding) -> Outcome {
-    library.checker().finding(finding, &[]).err().map(|rejection| rejection.reason)
-}
-
-/// Each case is a quote, a claim and why it must fail, if it must.
 #[track_caller]
-fn check(cases: &[(&str, &str, Outcome)]) {
-    let library = library();
-    let wrong = |(quote, claim, expected): &(&str, &str, Outcome)| {
-        let result = library.checker().finding(&quoting(&library, quote, claim), &[]);
-        (result.as_ref().err().map(|r| r.reason) != *expected)
-            .then(|| format!("{claim}: {result:?}"))
-    };
-    let wrong: Vec<String> = cases.iter().filter_map(wrong).collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
+fn check(cases: &[(&str, &str, Expected)]) {
+    support::check(&library(), cases);
 }
 
 const REVENUE: &str = "Total revenue | $412,640 | $371,900";
 const RESULT: &str = "Net income (loss) | (3,258) | 1,120";
 const INTERIM: &str = "Revenue | 101 | 92 | 199 | 180";
 const STAFF: &str = "As of January 31, 2025, we had 7,645 employees.";
+const GUIDANCE: &str = "We expect revenue of $500 million in fiscal 2027";
+const LISBON: &str = "Acme opened an office in Lisbon";
+const HARDWARE: &str = "Hardware | 100,400 | 90,100";
+const QUARTER: &str = "Q4 revenue was $120 million, up 12%";
 const RECORD: &str = r#""start":"2025-01-27","end":"2026-01-25","val":455100000,"fy":2027"#;
 
 #[test]
@@ -105,16 +95,8 @@ fn good_writing_passes() {
         (INTERIM, "Revenue was $101 million in the second quarter of fiscal 2025.", None),
         (STAFF, "Acme's workforce was about 7,600 in January 2025.", None),
         ("we delivered $455 million in revenue", "Revenue was $455 million in fiscal 2026.", None),
-        (
-            "Q4 revenue was $120 million, up 12%",
-            "Revenue grew 12% to $120 million in Q4 FY2026.",
-            None,
-        ),
-        (
-            "We expect revenue of $500 million in fiscal 2027",
-            "Guidance for FY27 is $500 million.",
-            None,
-        ),
+        (QUARTER, "Revenue grew 12% to $120 million in Q4 FY2026.", None),
+        (GUIDANCE, "Guidance for FY27 is $500 million.", None),
         ("Our cRPO reached $350 million", "Contracted revenue stood at $350 million.", None),
         ("We did not acquire Initech", "Acme has not bought Initech.", None),
         (
@@ -153,11 +135,7 @@ fn scale_sign_and_negation_cannot_change() {
         ("Orders fell 8% in Europe", "Orders grew 8% in Europe.", Some(Sign)),
         ("We did not acquire Initech", "Acme acquired Initech.", Some(Negation)),
         ("acquire Initech", "Acme bought Initech.", Some(Negation)),
-        (
-            "Acme opened an office in Lisbon",
-            "Acme never opened an office in Lisbon.",
-            Some(Negation),
-        ),
+        (LISBON, "Acme never opened an office in Lisbon.", Some(Negation)),
         ("sso: false", "Pro Suite includes SSO.", Some(Negation)),
     ]);
 }
@@ -169,11 +147,7 @@ fn a_figure_keeps_its_period_and_scope() {
         (INTERIM, "Revenue was $199 million in Q2 FY2025.", Some(Period)),
         (INTERIM, "Revenue was $199 million in fiscal 2025.", Some(Period)),
         (INTERIM, "Revenue was $92 million in Q2 FY2025.", Some(Period)),
-        (
-            "Hardware | 100,400 | 90,100",
-            "Revenue was $100.4 million in fiscal 2025.",
-            Some(Unsupported),
-        ),
+        (HARDWARE, "Revenue was $100.4 million in fiscal 2025.", Some(Unsupported)),
         ("Cloud revenue was $61 million", "Acme's revenue was $61 million.", Some(Unsupported)),
         (
             "$371.9 million in fiscal 2024",
@@ -215,7 +189,7 @@ fn invented_sources_and_quotes_fail() {
     let changed = |change: fn(&mut Finding)| {
         let mut finding = quoting(&library, REVENUE, "Revenue was $412.6 million.");
         change(&mut finding);
-        outcome(&library, &finding)
+        rejection(&library, &finding)
     };
     assert_eq!(changed(|_| ()), None);
     assert_eq!(changed(|f| f.claim.evidence[0].source = SourceId::new(99)), Some(UnknownSource));
@@ -236,20 +210,8 @@ fn facts_are_checked_apart_from_the_text() {
         (RESULT, Field::NetIncome, "-3258000", "FY2025", None),
         (RESULT, Field::NetIncome, "3258000", "FY2025", Some(Sign)),
         (RESULT, Field::Revenue, "1120000", "FY2024", Some(Unsupported)),
-        (
-            "We expect revenue of $500 million in fiscal 2027",
-            Field::Guidance,
-            "5e8",
-            "FY2027",
-            None,
-        ),
-        (
-            "We expect revenue of $500 million in fiscal 2027",
-            Field::Revenue,
-            "5e8",
-            "FY2027",
-            Some(Period),
-        ),
+        (GUIDANCE, Field::Guidance, "5e8", "FY2027", None),
+        (GUIDANCE, Field::Revenue, "5e8", "FY2027", Some(Period)),
         (signed, Field::Ceo, "Robin Vale", "", None),
         (signed, Field::Cfo, "Dana Reyes", "", None),
         (signed, Field::Cfo, "Robin Vale", "", Some(Unsupported)),
@@ -258,7 +220,7 @@ fn facts_are_checked_apart_from_the_text() {
     ] {
         let mut finding = quoting(&library, quote, "Acme reports it.");
         finding.facts.push(fact(&finding.claim.id, field, value, period));
-        assert_eq!(outcome(&library, &finding), expected, "{field:?} {value} {period}");
+        assert_eq!(rejection(&library, &finding), expected, "{field:?} {value} {period}");
     }
 }
 
@@ -270,7 +232,7 @@ fn a_theme_counts_its_quotes() {
         let mut finding = quoting(&library, "Search is slow", &text);
         finding.claim.evidence.extend(quoting(&library, "Slow to load", "").claim.evidence);
         let theme = Theme { name: "Speed".into(), product: "Relay".into(), mentions, reviews };
-        outcome(&library, &Finding { detail: Some(Detail::Theme(theme)), ..finding })
+        rejection(&library, &Finding { detail: Some(Detail::Theme(theme)), ..finding })
     };
     assert_eq!([theme(2, 3), theme(3, 3), theme(2, 40)], [None, Some(Value), Some(Value)]);
 }
@@ -350,7 +312,7 @@ proptest! {
         let claim = format!("{}; and £987,654,321.12", evidence.quote);
         let claim = Claim::fact(ClaimId::new('f', 1), Topic::Revenue, claim, vec![evidence]);
         let finding = Finding { claim, facts: Vec::new(), detail: None };
-        prop_assert!(outcome(&library, &finding).is_some());
+        prop_assert!(rejection(&library, &finding).is_some());
     }
 }
 

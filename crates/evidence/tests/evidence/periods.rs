@@ -3,7 +3,7 @@
 use briefwire_domain::*;
 use briefwire_evidence::Library;
 
-use crate::support::{entry, fact, quoting, source, target};
+use crate::support::{self, Expected, entry, fact, quoting, rejection, source, target};
 
 const CALL: &str = "Acme Q4 FY26 earnings call
 
@@ -53,45 +53,38 @@ fn library() -> Library {
     Library::new(target(), entries)
 }
 
-/// Each case is a quote, a claim and whether it passes. One that fails must fail on its period.
+const WRONG: Expected = Some(RejectionReason::Period);
+
 #[track_caller]
-fn check(cases: &[(&str, &str, bool)]) {
-    let library = library();
-    let wrong = |(quote, claim, passes): &(&str, &str, bool)| {
-        let result = library.checker().finding(&quoting(&library, quote, claim), &[]);
-        let expected = (!passes).then_some(RejectionReason::Period);
-        (result.as_ref().err().map(|r| r.reason) != expected)
-            .then(|| format!("{claim}: {result:?}"))
-    };
-    let wrong: Vec<String> = cases.iter().filter_map(wrong).collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
+fn check(cases: &[(&str, &str, Expected)]) {
+    support::check(&library(), cases);
 }
 
 #[test]
 fn a_balance_at_the_end_of_the_last_quarter_is_the_years() {
     let deferred = "Deferred revenue | $44 | $39";
     check(&[
-        ("$52 million in cash", "Acme ended fiscal 2026 with $52 million in cash.", true),
-        ("$52 million in cash", "Acme ended fiscal 2025 with $52 million in cash.", false),
-        ("$8 million of debt", "Acme had $8 million of debt at the end of Q4 FY26.", true),
-        ("$8 million of debt", "Acme had $8 million of debt at the end of Q3 FY26.", false),
-        (deferred, "Deferred revenue was $44 million at the end of fiscal 2026.", true),
-        (deferred, "Deferred revenue was $39 million at the end of fiscal 2026.", false),
+        ("$52 million in cash", "Acme ended fiscal 2026 with $52 million in cash.", None),
+        ("$52 million in cash", "Acme ended fiscal 2025 with $52 million in cash.", WRONG),
+        ("$8 million of debt", "Acme had $8 million of debt at the end of Q4 FY26.", None),
+        ("$8 million of debt", "Acme had $8 million of debt at the end of Q3 FY26.", WRONG),
+        (deferred, "Deferred revenue was $44 million at the end of fiscal 2026.", None),
+        (deferred, "Deferred revenue was $39 million at the end of fiscal 2026.", WRONG),
     ]);
     let library = library();
     let mut finding = quoting(&library, "with 640 employees", "Acme has 640 employees.");
     finding.facts.push(fact(&finding.claim.id, Field::Employees, "640", "FY2026"));
-    assert!(library.checker().finding(&finding, &[]).is_ok());
+    assert_eq!(rejection(&library, &finding), None);
 }
 
 #[test]
 fn a_flow_of_the_last_quarter_is_not_the_years() {
     let expenses = "Operating expenses | $11 | $10";
     check(&[
-        ("cash flow of $6 million", "Free cash flow was $6 million in fiscal 2026.", false),
-        ("closed 55 deals", "Acme closed 55 deals in fiscal 2026.", false),
-        ("were $17 million", "Bookings were $17 million in fiscal 2026.", false),
-        (expenses, "Acme ended fiscal 2026 with operating expenses of $11 million.", false),
+        ("cash flow of $6 million", "Free cash flow was $6 million in fiscal 2026.", WRONG),
+        ("closed 55 deals", "Acme closed 55 deals in fiscal 2026.", WRONG),
+        ("were $17 million", "Bookings were $17 million in fiscal 2026.", WRONG),
+        (expenses, "Acme ended fiscal 2026 with operating expenses of $11 million.", WRONG),
     ]);
 }
 
@@ -99,11 +92,11 @@ fn a_flow_of_the_last_quarter_is_not_the_years() {
 fn a_calls_quarter_may_be_named_for_its_last_month() {
     let revenue = "Revenue was $14 million.";
     check(&[
-        (revenue, "Revenue was $14 million in Q4 FY26.", true),
-        (revenue, "Revenue was $14 million in the quarter to January 2026.", true),
-        (revenue, "Revenue was $14 million in January 2026.", false),
-        (revenue, "Revenue was $14 million in the quarter to December 2025.", false),
-        (revenue, "Revenue was $14 million in the quarter to January 2025.", false),
+        (revenue, "Revenue was $14 million in Q4 FY26.", None),
+        (revenue, "Revenue was $14 million in the quarter to January 2026.", None),
+        (revenue, "Revenue was $14 million in January 2026.", WRONG),
+        (revenue, "Revenue was $14 million in the quarter to December 2025.", WRONG),
+        (revenue, "Revenue was $14 million in the quarter to January 2025.", WRONG),
     ]);
 }
 
@@ -111,15 +104,15 @@ fn a_calls_quarter_may_be_named_for_its_last_month() {
 fn an_outlook_dates_the_forecasts_that_follow_it() {
     let (revenue, margin) = ("We expect revenue of $15 million.", "margin of 12%");
     check(&[
-        (revenue, "Acme expects revenue of $15 million in Q1 FY27.", true),
-        (revenue, "Acme expects first-quarter revenue of $15 million.", true),
-        (revenue, "Acme expects revenue of $15 million in Q4 FY26.", false),
-        (revenue, "Acme expects revenue of $15 million in fiscal 2027.", false),
-        (margin, "Acme expects an operating margin of 12% in fiscal 2027.", true),
-        (margin, "Acme expects an operating margin of 12% in Q1 FY27.", false),
-        ("We expect to save $3 million", "Acme expects to save $3 million in Q1 FY27.", false),
-        ("We expect to hire 90", "Acme expects 90 hires in Q1 FY27.", false),
-        ("We expect the new plant", "Acme expects a new plant in fiscal 2027.", false),
+        (revenue, "Acme expects revenue of $15 million in Q1 FY27.", None),
+        (revenue, "Acme expects first-quarter revenue of $15 million.", None),
+        (revenue, "Acme expects revenue of $15 million in Q4 FY26.", WRONG),
+        (revenue, "Acme expects revenue of $15 million in fiscal 2027.", WRONG),
+        (margin, "Acme expects an operating margin of 12% in fiscal 2027.", None),
+        (margin, "Acme expects an operating margin of 12% in Q1 FY27.", WRONG),
+        ("We expect to save $3 million", "Acme expects to save $3 million in Q1 FY27.", WRONG),
+        ("We expect to hire 90", "Acme expects 90 hires in Q1 FY27.", WRONG),
+        ("We expect the new plant", "Acme expects a new plant in fiscal 2027.", WRONG),
     ]);
 }
 
@@ -138,10 +131,10 @@ fn the_day_of_a_call_does_not_name_its_fiscal_year() {
 fn a_last_column_that_is_headed_a_row_higher_does_not_shift_the_others() {
     let row = "Marketing | $19 | 35% | $16 | 37% | $3";
     check(&[
-        (row, "Acme spent $19 million on marketing in fiscal 2026.", true),
-        (row, "Acme spent $16 million on marketing in fiscal 2025.", true),
-        (row, "Acme spent $16 million on marketing in fiscal 2026.", false),
-        (row, "Acme spent $3 million on marketing in fiscal 2025.", false),
+        (row, "Acme spent $19 million on marketing in fiscal 2026.", None),
+        (row, "Acme spent $16 million on marketing in fiscal 2025.", None),
+        (row, "Acme spent $16 million on marketing in fiscal 2026.", WRONG),
+        (row, "Acme spent $3 million on marketing in fiscal 2025.", WRONG),
     ]);
 }
 

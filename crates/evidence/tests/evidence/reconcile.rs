@@ -8,10 +8,10 @@ use briefwire_evidence::reconcile;
 use crate::support;
 
 /// A source's type and date, and the value and period that it gives.
-type Report<'a> = (SourceType, &'a str, &'a str, &'a str);
+type Row<'a> = (SourceType, &'a str, &'a str, &'a str);
 
 /// A value may be `qualifier=value`, and may end in words for the claim's text after a `+`.
-fn reconciled(field: Field, reports: &[Report]) -> (Vec<Finding>, Vec<Conflict>) {
+fn reconciled(field: Field, reports: &[Row]) -> (Vec<Finding>, Vec<Conflict>) {
     let (mut findings, mut sources) = (Vec::new(), Vec::new());
     for (number, (source_type, published, written, period)) in (1..).zip(reports) {
         let source = support::source(number, *source_type, published);
@@ -43,7 +43,7 @@ fn reconciled(field: Field, reports: &[Report]) -> (Vec<Finding>, Vec<Conflict>)
 
 /// `expected` lists the claims that are left, with `*` on the current ones, and then each conflict.
 #[track_caller]
-fn check(field: Field, reports: &[Report], expected: &str) {
+fn check(field: Field, reports: &[Row], expected: &str) {
     let (findings, conflicts) = reconciled(field, reports);
     let claims = findings
         .iter()

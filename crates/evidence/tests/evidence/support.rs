@@ -16,19 +16,8 @@ pub fn target() -> Target {
 }
 
 pub fn source(number: usize, source_type: SourceType, published: &str) -> Source {
-    Source {
-        id: SourceId::new(number),
-        name: format!("document-{number}"),
-        url: None,
-        title: "Untitled".into(),
-        source_type,
-        published: published.parse().ok(),
-        sha256: String::new(),
-        original_sha256: String::new(),
-        fetched: None,
-        our_company: false,
-        currency: None,
-    }
+    let source = Entry::written(&format!("document-{number}"), "Untitled", source_type, &[]).source;
+    Source { id: SourceId::new(number), published: published.parse().ok(), ..source }
 }
 
 /// Blocks are apart by a blank line. One that starts with `#` is a heading.
@@ -47,17 +36,9 @@ pub fn entry(source: Source, text: &str) -> Entry {
         };
         blocks.push(Block { span, page: Some(1), kind });
     }
-    let document = Document {
-        format: Format::Text,
-        text: text.into(),
-        blocks,
-        title: None,
-        url: None,
-        published: source.published,
-        source_type: source.source_type,
-        tagged: Vec::new(),
-        warnings: Vec::new(),
-    };
+    let empty = Entry::written("", "", source.source_type, &[]).document;
+    let document =
+        Document { text: text.into(), blocks, title: None, published: source.published, ..empty };
     Entry { source, document }
 }
 
@@ -100,5 +81,21 @@ pub fn fact(claim: &ClaimId, field: Field, value: &str, period: &str) -> Fact {
         scope: None,
         label: None,
         per: None,
+    }
+}
+
+/// Why a claim must fail, if it must.
+pub type Expected = Option<RejectionReason>;
+
+pub fn rejection(library: &Library, finding: &Finding) -> Expected {
+    library.checker().finding(finding, &[]).err().map(|rejection| rejection.reason)
+}
+
+/// Each case is a quote, a claim and why it must fail, if it must.
+#[track_caller]
+pub fn check(library: &Library, cases: &[(&str, &str, Expected)]) {
+    for (quote, claim, expected) in cases {
+        let result = library.checker().finding(&quoting(library, quote, claim), &[]);
+        assert_eq!(result.as_ref().err().map(|it| it.reason), *expected, "{claim}: {result:?}");
     }
 }

@@ -6,7 +6,7 @@ use briefwire_text::phrases::Words;
 use crate::calendar::Dated;
 use crate::reading::Reading;
 
-struct Claimant {
+struct OwnColumn {
     column: usize,
     dated: Dated,
     role: Role,
@@ -31,12 +31,8 @@ pub(super) fn own_columns(
             is_assumed && grid.columns.iter().filter_map(|other| other.time.end()).any(is_near);
         let currency =
             grid.units(grid.lines.first()?, column, local, None).ok().map(|it| it.currency);
-        (*role <= Role::Named && !is_unsure).then_some(Claimant {
-            column,
-            dated,
-            role: *role,
-            currency,
-        })
+        let claimant = OwnColumn { column, dated, role: *role, currency };
+        (*role <= Role::Named && !is_unsure).then_some(claimant)
     };
     let mut all = Vec::from_iter(grid.columns.iter().enumerate().filter_map(claimant));
     // A translation for convenience covers fewer periods, and comes last.
@@ -45,8 +41,8 @@ pub(super) fn own_columns(
         all.iter().rev().map(|it| it.currency).max_by_key(|code| (uses(*code), *code == local));
     all.retain(|it| Some(it.currency) == main);
     let are_all_named = grid.caption.title.is_some() && all.iter().all(|it| it.role == Role::Named);
-    let stands = |it: &&Claimant| {
-        let is_rival = |other: &&Claimant| {
+    let stands = |it: &&OwnColumn| {
+        let is_rival = |other: &&OwnColumn| {
             other.column != it.column
                 && (other.dated.period, other.dated.months) == (it.dated.period, it.dated.months)
         };

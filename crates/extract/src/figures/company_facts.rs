@@ -15,7 +15,7 @@ use rust_decimal::Decimal;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::found::{Found, Printed, Witness};
+use super::found::{Found, Origin, Printed};
 use super::tags::{self, TAXONOMIES};
 use super::vocabulary::{Measure, is_inexact};
 use crate::reading::{Corpus, Reading};
@@ -152,7 +152,7 @@ pub(super) fn read<'a>(corpus: &Corpus, document: &'a Reading) -> Option<Vec<Fou
         let at = |part| span_in(document.text, part);
         let printed = Printed { value, currency, cell: at(seen.val.get()), quote: at(text) };
         let found =
-            Found::new(document, Witness::Registry, (measure.field, measure.name), dated, printed);
+            Found::new(document, Origin::Registry, (measure.field, measure.name), dated, printed);
         let context = vec![(ContextRole::Heading, at(concept)), (ContextRole::Scale, at(currency))];
         (!is_part).then_some(Found { reported: seen.filed, context, ..found })
     };
@@ -175,16 +175,10 @@ fn observations<'a>(
                 found.extend(list.into_iter().map(RawValue::get).filter_map(|text| {
                     let seen: Filed = serde_json::from_str(text).ok()?;
                     let value = seen.val.get().parse().ok()?;
-                    (seen.form.opens_with(ANNUAL_FORMS) || seen.form.opens_with(INTERIM_FORMS))
-                        .then_some(Observation {
-                            measure,
-                            rank,
-                            concept,
-                            currency,
-                            text,
-                            value,
-                            seen,
-                        })
+                    let is_report =
+                        [ANNUAL_FORMS, INTERIM_FORMS].iter().any(|it| seen.form.opens_with(it));
+                    let one = Observation { measure, rank, concept, currency, text, value, seen };
+                    is_report.then_some(one)
                 }));
             }
         }

@@ -15,7 +15,7 @@ use crate::reading::Reading;
 
 /// The strongest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Witness {
+pub(super) enum Origin {
     Tagged,
     Statement,
     Registry,
@@ -28,7 +28,7 @@ pub(super) enum Witness {
 #[derive(Clone)]
 pub(super) struct Found<'a> {
     pub figure: Figure,
-    pub witness: Witness,
+    pub origin: Origin,
     pub document: &'a Reading<'a>,
     /// When it was last reported, as a later report restates an earlier one.
     pub reported: Option<NaiveDate>,
@@ -65,7 +65,7 @@ impl<'a> Found<'a> {
     /// The group's figure for a measure, which the document has under `label`.
     pub fn new(
         document: &'a Reading,
-        witness: Witness,
+        origin: Origin,
         (measure, label): (Field, &str),
         Dated { period, months, end }: Dated,
         printed: Printed,
@@ -80,13 +80,13 @@ impl<'a> Found<'a> {
             end,
             value: printed.value.normalize(),
             currency: printed.currency.to_owned(),
-            basis: if witness == Witness::Outsider { Basis::ThirdParty } else { Basis::Reported },
+            basis: if origin == Origin::Outsider { Basis::ThirdParty } else { Basis::Reported },
             cells: vec![printed.cell],
             scale: 1,
         };
         let reported = document.date.or(document.cover.ended.map(|(_, end)| end));
         let (last_digit, quotes, context) = (Decimal::ONE, vec![printed.quote], Vec::new());
-        Self { figure, witness, document, reported, last_digit, quotes, context, speaker: None }
+        Self { figure, origin, document, reported, last_digit, quotes, context, speaker: None }
     }
 
     /// The same amount as the revenue of the part of the company that has this `name`.

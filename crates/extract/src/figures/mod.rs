@@ -1,4 +1,4 @@
-//! Reported figures. Tags, statements and plain sentences propose them, and the best witness of
+//! Reported figures. Tags, statements and plain sentences propose them, and the best source of
 //! each is stated. Start with [`statements`] and [`vocabulary::MEASURES`].
 
 mod columns;
@@ -16,10 +16,9 @@ mod statements;
 mod tags;
 mod vocabulary;
 
-use briefwire_domain::{Format, SourceType, Topic};
-use briefwire_evidence::Entry;
+use briefwire_domain::{SourceType, Topic};
 
-use self::found::Witness;
+use self::found::Origin;
 pub(crate) use self::reporting::settle;
 use self::source::FigureSource;
 use crate::draft::Draft;
@@ -33,11 +32,8 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     for document in &corpus.documents {
         let source = FigureSource::new(corpus, document);
         all.extend(company_facts::read(corpus, document).into_iter().flatten());
-        let blocks = if source.is_data || document.about {
-            &document.entry.document.blocks[..]
-        } else {
-            &[]
-        };
+        let is_read = source.is_data || document.about;
+        let blocks = if is_read { &document.entry.document.blocks[..] } else { &[] };
         let grids = briefwire_tables::grids(source.text, blocks, document.order);
         let mut statements = statements::read(&source, &grids);
         if document.own {
@@ -58,22 +54,11 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     let selected = selection::select(all);
     let results = || selected.iter().filter(|it| it.is_result());
     unclear.retain(|(document, _)| {
-        !results().any(|it| it.is_from(document) || it.witness <= Witness::Registry)
+        !results().any(|it| it.is_from(document) || it.origin <= Origin::Registry)
     });
     let quoted = unclear.into_iter().map(|(document, (why, row))| {
         Draft::new(Topic::Revenue, why.sentence(row.of(document.text)), document.evidence(row))
     });
-    selected
-        .iter()
-        .filter_map(|it| it.draft())
-        .chain(quoted)
-        .chain(guidance::drafts(corpus))
-        .collect()
-}
-
-/// A workbook or a file of figures that was given.
-fn is_data(entry: &Entry) -> bool {
-    matches!(entry.document.format, Format::Csv | Format::Xlsx)
-        && !entry.source.our_company
-        && !matches!(entry.source.source_type, SourceType::Reviews | SourceType::Jobs)
+    let stated = selected.iter().filter_map(|it| it.draft());
+    stated.chain(quoted).chain(guidance::drafts(corpus)).collect()
 }

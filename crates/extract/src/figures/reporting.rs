@@ -18,7 +18,7 @@ use crate::calendar::Cover;
 
 /// Fills in what the request and the registries left open.
 pub(crate) fn settle(target: &mut Target, entries: &mut [Entry]) {
-    let is_theirs = |entry: &Entry| entry.speaks_for(target) || super::is_data(entry);
+    let is_theirs = |entry: &Entry| entry.speaks_for(target) || super::source::is_data(entry);
     let own: Vec<bool> = entries.iter().map(is_theirs).collect();
     local_currency::settle(entries, &own);
     let mut documents = Vec::from_iter(entries.iter().zip(own).filter(|it| it.1).map(|it| it.0));

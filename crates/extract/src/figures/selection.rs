@@ -1,4 +1,4 @@
-//! Which of the figures that documents give are stated: the best witness of each, for the periods
+//! Which of the figures that documents give are stated: the best source of each, for the periods
 //! that a brief shows.
 
 use std::cmp::Reverse;
@@ -8,7 +8,7 @@ use briefwire_domain::{Basis, Field, Figure, SourceType};
 use briefwire_text::period::{Period, month_of_end};
 use rust_decimal::Decimal;
 
-use super::found::{Found, Witness};
+use super::found::{Found, Origin};
 use super::vocabulary::MEASURES;
 
 const MAX_YEARS: i32 = 10;
@@ -21,15 +21,15 @@ const MAX_PARTS: usize = 8;
 /// In the vocabulary's order of measures, and within one the newest year first, then its quarters.
 pub(super) fn select(mut all: Vec<Found>) -> Vec<Found> {
     // Among statements the latest report stands, as it may restate an earlier one.
-    let grade = |found: &Found| found.witness.max(Witness::Registry);
-    all.sort_by_key(|found| (grade(found), Reverse(found.reported), found.witness));
+    let grade = |found: &Found| found.origin.max(Origin::Registry);
+    all.sort_by_key(|found| (grade(found), Reverse(found.reported), found.origin));
     let (segments, all): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|it| it.figure.measure == Field::SegmentRevenue);
     let mut kept: Vec<Found> = Vec::new();
     for new in all {
         // A statement has the company's own label, and a page to look at.
         let is_better = |best: &Found| {
-            let outranks = best.witness == Witness::Registry && new.witness < best.witness;
+            let outranks = best.origin == Origin::Registry && new.origin < best.origin;
             outranks && best.figure.value == new.figure.value
         };
         let mut known = kept.iter_mut().filter(|old| old.is_same_slot(&new));
@@ -60,9 +60,9 @@ fn disputes(rival: &Found, best: &Found) -> bool {
     let (own, other, is_apart) = (rival.document, best.document, !rival.is_from(best.document));
     is_far
         && rival.figure.currency == best.figure.currency
-        && ((rival.witness == Witness::Outsider && (is_apart || best.witness != Witness::Outsider))
+        && ((rival.origin == Origin::Outsider && (is_apart || best.origin != Origin::Outsider))
             || (own.kind == SourceType::Internal) != (other.kind == SourceType::Internal)
-            || (is_apart && rival.witness == best.witness && own.date == other.date))
+            || (is_apart && rival.origin == best.origin && own.date == other.date))
 }
 
 /// The last years, and the latest quarter or half with the same one a year before.
@@ -77,7 +77,7 @@ fn shown<'a>(all: &[Found<'a>]) -> Vec<Found<'a>> {
     let (last, part) = latest.filter(|it| *it >= (last_year, 4)).unwrap_or_default();
     let is_shown = |found: &&Found| {
         let (figure, is_main) = (&found.figure, found.is_result());
-        let is_detail = !is_main && found.witness == Witness::Registry;
+        let is_detail = !is_main && found.origin == Origin::Registry;
         let age = last_year - figure.period.year();
         let is_recent = age < if is_detail { MAX_YEARS_OF_DETAIL } else { MAX_YEARS };
         let has = |period| figures().any(|it| (it.measure, it.period) == (figure.measure, period));
@@ -108,11 +108,11 @@ fn splits<'a>(kept: &[Found], segments: &[Found<'a>]) -> Vec<Found<'a>> {
     revenues.dedup_by_key(|it| it.figure.period);
     let (mut found, mut newest) = (Vec::new(), None);
     let first_kind = segments.iter().map(|it| it.figure.basis).min();
-    for Found { figure: whole, document, reported, witness, .. } in revenues {
+    for Found { figure: whole, document, reported, origin, .. } in revenues {
         let is_part = |it: &Figure| it.period == whole.period && it.currency == whole.currency;
         let parts = || segments.iter().filter(|it| is_part(&it.figure));
         // An older report's segments may add up to a revenue that has since been restated.
-        let other = parts().find(|it| it.reported >= *reported || *witness >= Witness::Registry);
+        let other = parts().find(|it| it.reported >= *reported || *origin >= Origin::Registry);
         let Some(best) = parts().find(|it| it.is_from(document)).or(other) else { continue };
         let age = *newest.get_or_insert(whole.period.year()) - whole.period.year();
         for basis in [Basis::BySegment, Basis::ByRegion, Basis::ByProduct] {

@@ -14,7 +14,7 @@ use briefwire_text::quantity::{self, Notation, Quantity, exact};
 use rust_decimal::Decimal;
 
 use self::lead::{Joint, Lead, Subject};
-use super::found::{self, Found, Printed, Witness};
+use super::found::{self, Found, Origin, Printed};
 use super::phrase;
 use crate::calendar::{Cover, Dated};
 use crate::draft::capitalised;
@@ -120,9 +120,9 @@ fn in_clause<'a>(
         None => period(document, sentence, &when, field)?,
     };
     let figure = |label: &str, amount: &Quantity, dated| {
-        let witness = if sentence.own { Witness::Management } else { Witness::Outsider };
+        let origin = if sentence.own { Origin::Management } else { Origin::Outsider };
         let place = [span_in(document.text, text), sentence.span];
-        let found = written(document, witness, (field, label), dated, amount, place)?;
+        let found = written(document, origin, (field, label), dated, amount, place)?;
         let context = Vec::from_iter(note.map(|note| (ContextRole::Period, note)));
         Some(Found { speaker: sentence.speaker, context, ..found })
     };
@@ -161,14 +161,14 @@ pub(super) fn in_infobox<'a>(
         time.year.filter(|_| time.months.is_none() && time.day.is_none() && !time.is_several)?;
     let dated = Dated { period: Period::FiscalYear(year), months: Some(12), end: None };
     let measure = (field, item.label.as_str());
-    let found = written(document, Witness::Outsider, measure, dated, &amount, [item.span; 2])?;
+    let found = written(document, Origin::Outsider, measure, dated, &amount, [item.span; 2])?;
     Some(Found { context: Vec::from_iter(context.map(|it| (ContextRole::Heading, it))), ..found })
 }
 
 /// The figure of an `amount` that was found in a `clause` of a `quote`.
 fn written<'a>(
     document: &'a Reading,
-    witness: Witness,
+    origin: Origin,
     measure: (Field, &str),
     dated: Dated,
     amount: &Quantity,
@@ -178,7 +178,7 @@ fn written<'a>(
     let value = if Label::new(measure.1).is_negative { -value.abs() } else { value };
     let printed =
         Printed { value, currency: amount.currency()?, cell: within(clause, amount.span), quote };
-    let found = Found::new(document, witness, measure, dated, printed);
+    let found = Found::new(document, origin, measure, dated, printed);
     Some(Found { last_digit: exact(amount.precision)?, ..found })
 }
 

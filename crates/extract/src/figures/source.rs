@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 
 use briefwire_domain::ContextRole::{Header, Heading, Period, Scale};
-use briefwire_domain::{Field, Span, Target};
+use briefwire_domain::{Field, Format, SourceType, Span, Target};
+use briefwire_evidence::Entry;
 use briefwire_tables::{Grid, Line, label};
 use briefwire_text::prose::span_in;
 use briefwire_text::quantity::{self, Quantity};
 use rust_decimal::Decimal;
 
-use super::found::{Found, Printed, Witness};
+use super::found::{Found, Origin, Printed};
 use super::phrase;
 use super::vocabulary::Measure;
 use crate::calendar::Dated;
@@ -26,7 +27,7 @@ pub(super) struct FigureSource<'a> {
 
 impl<'a> FigureSource<'a> {
     pub fn new(corpus: &Corpus<'a>, document: &'a Reading) -> Self {
-        let is_data = super::is_data(document.entry)
+        let is_data = is_data(document.entry)
             && (document.about || corpus.names(&document.entry.source.title));
         let amounts = OnceCell::new();
         Self { document, text: document.text, target: corpus.target, is_data, amounts }
@@ -74,11 +75,11 @@ impl<'a> FigureSource<'a> {
         labels.dedup();
         labels.retain(|label| !label.is_empty());
         let label = if labels.is_empty() { measure.name.to_owned() } else { labels.join(" plus ") };
-        let others = if self.is_data { Witness::Data } else { Witness::Outsider };
-        let witness = if self.document.own { Witness::Statement } else { others };
+        let others = if self.is_data { Origin::Data } else { Origin::Outsider };
+        let origin = if self.document.own { Origin::Statement } else { others };
         let (cell, quote) = (amounts[0].cell, amounts[0].row);
         let printed = Printed { value, currency: units.currency, cell, quote };
-        let mut found = Found::new(self.document, witness, (measure.field, &label), dated, printed);
+        let mut found = Found::new(self.document, origin, (measure.field, &label), dated, printed);
         (found.figure.cells, found.quotes) = amounts.iter().map(|it| (it.cell, it.row)).unzip();
         found.figure.scale = units.scale;
         found.last_digit = Decimal::new(1, sum.scale()).saturating_mul(units.scale.into());
@@ -93,4 +94,11 @@ impl<'a> FigureSource<'a> {
         found.context = context.chain(notes).filter_map(|(role, it)| Some((role, it?))).collect();
         Some(found)
     }
+}
+
+/// A workbook or a file of figures that was given.
+pub(super) fn is_data(entry: &Entry) -> bool {
+    matches!(entry.document.format, Format::Csv | Format::Xlsx)
+        && !entry.source.our_company
+        && !matches!(entry.source.source_type, SourceType::Reviews | SourceType::Jobs)
 }

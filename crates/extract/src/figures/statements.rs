@@ -2,11 +2,11 @@
 //! their arithmetic, and reads their lines.
 
 mod candidate;
+mod confirm;
 mod debt;
 mod lines;
 mod net_result;
 mod top_line;
-mod witnesses;
 
 use briefwire_domain::{Field, Span};
 use briefwire_evidence::Unclear;

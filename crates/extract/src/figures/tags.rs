@@ -8,7 +8,7 @@ use briefwire_text::period::{Period, months_between};
 use briefwire_text::quantity::exact;
 use chrono::NaiveDate;
 
-use super::found::{Found, Witness};
+use super::found::{Found, Origin};
 use super::source::FigureSource;
 use super::statements::Statements;
 use super::vocabulary::{Measure, is_inexact};
@@ -60,7 +60,7 @@ pub(super) fn apply<'a>(
                 it.figure.cells == tagged.figure.cells && it.figure.measure == measure.field
             };
             match statements.found.iter_mut().find(|it| it.is_same_slot(&tagged) || is_line(it)) {
-                Some(known) if known.witness == Witness::Tagged => {}
+                Some(known) if known.origin == Origin::Tagged => {}
                 Some(known) if !is_inexact(concept) || is_line(known) => *known = tagged,
                 Some(_) => {}
                 None => statements.found.push(tagged),
@@ -83,5 +83,5 @@ fn read<'a>(
     let found = source.in_grid(grid, measure, &[line], (column, dated), scale_note)?;
     let is_same = found.figure.value.abs() == value.abs()
         && fact.unit.as_ref() == Some(&found.figure.currency);
-    is_same.then_some(Found { witness: Witness::Tagged, ..found })
+    is_same.then_some(Found { origin: Origin::Tagged, ..found })
 }

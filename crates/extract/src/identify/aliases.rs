@@ -3,7 +3,7 @@
 use std::iter::repeat;
 
 use briefwire_domain::{SourceType, Target};
-use briefwire_evidence::{Entry, Fit, fit, is_target, issuers, mentions, opening_names};
+use briefwire_evidence::{Entry, Match, is_target, issuers, mentions, name_match, opening_names};
 use briefwire_text::names::{self, without_legal_form};
 use briefwire_text::pattern;
 use briefwire_text::phrases::Words;
@@ -40,12 +40,12 @@ pub(super) fn learn_legal_names(target: &mut Target, entries: &[&Entry]) {
             is_target(target, other.source.title.rsplit(" | ").next().unwrap_or_default())
                 && mentions(&longer, after(&other.document.text, 0, SAMPLE_BYTES)).is_empty()
         };
-        let is_ours = match fit(target, name) {
+        let is_ours = match name_match(target, name) {
             _ if is_settled || entry.source.fetched.is_some() => false,
-            Fit::Related => {
+            Match::Related => {
                 without_legal_form(name) != name || initials(name) == names::key(&target.name)
             }
-            Fit::Namesake => stands_alone(&entry.document.text, &target.name),
+            Match::Namesake => stands_alone(&entry.document.text, &target.name),
             _ => false,
         };
         if is_ours && !entries.iter().any(knows_another) {

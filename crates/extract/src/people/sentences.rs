@@ -34,9 +34,11 @@ pub(super) fn posts<'a>(corpus: &Corpus, document: &'a Reading) -> Vec<Post<'a>>
     for sentence in document.sentences.iter().filter(|sentence| sentence.text.len() < 900) {
         let mut named_to = 0;
         for title in title::find(sentence.text) {
-            let scene = Scene { corpus, document, sentence, title: &title };
-            let found =
-                scene.appointee().or_else(|| scene.biography()).or_else(|| scene.beside(named_to));
+            let context = Context { corpus, document, sentence, title: &title };
+            let found = context
+                .appointee()
+                .or_else(|| context.biography())
+                .or_else(|| context.beside(named_to));
             let Some((names, basis, date)) = found else { continue };
             let words = title.span.of(sentence.text);
             let words = words.strip_suffix('s').filter(|_| names.len() > 1).unwrap_or(words);
@@ -53,14 +55,14 @@ pub(super) fn posts<'a>(corpus: &Corpus, document: &'a Reading) -> Vec<Post<'a>>
 type Found<'a> = (Vec<&'a str>, Basis, Option<NaiveDate>);
 
 /// A title in its sentence.
-struct Scene<'s, 'a> {
+struct Context<'s, 'a> {
     corpus: &'s Corpus<'s>,
     document: &'s Reading<'a>,
     sentence: &'s Sentence<'a>,
     title: &'s Title,
 }
 
-impl<'a> Scene<'_, 'a> {
+impl<'a> Context<'_, 'a> {
     /// The words before the title without an owner such as "our" or "Acme’s", and that owner.
     fn lead(&self) -> (&'a str, Employer) {
         let left = Span(0, self.title.span.0).of(self.sentence.text).trim_end();

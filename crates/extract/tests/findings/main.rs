@@ -13,7 +13,7 @@ mod words;
 
 use std::collections::BTreeSet;
 
-use briefwire_domain::{Area, Finding, Limits, Source, SourceId, SourceType, Target, sha256};
+use briefwire_domain::{Area, Finding, Limits, Source, SourceId, SourceType, Target};
 use briefwire_evidence::{Entry, Library};
 
 /// A file's name, type, date of publication (or nothing) and content.
@@ -26,20 +26,10 @@ const COVER: &str = "FORM 10-K\n\nFor the fiscal year ended January 31, 2025\n\n
 fn entry(number: usize, &(name, source_type, published, content): &File) -> Entry {
     let document = briefwire_readers::read(name, content.as_bytes(), &Limits::DEFAULT)
         .expect("the test's file is readable");
-    let source = Source {
-        id: SourceId::new(number),
-        name: name.to_owned(),
-        url: document.url.clone(),
-        title: document.title.clone().unwrap_or_default(),
-        source_type,
-        published: published.parse().ok(),
-        sha256: sha256(&document.text),
-        original_sha256: sha256(content),
-        fetched: None,
-        our_company: false,
-        currency: None,
-    };
-    Entry { source, document }
+    let title = document.title.clone().unwrap_or_default();
+    let Entry { source, document } = Entry::new(name, document);
+    let (id, published) = (SourceId::new(number), published.parse().ok());
+    Entry { source: Source { id, title, source_type, published, ..source }, document }
 }
 
 fn library(files: &[File]) -> Library {

@@ -5,9 +5,6 @@ use briefwire_domain::{Area, Fact, FactValue, Figure};
 
 use crate::{check, library};
 
-/// A body under the title of an annual report, what it must give, and what it must not.
-type Case<'a> = (&'a str, &'a [&'a str], &'a [&'a str]);
-
 fn report(body: &str) -> String {
     let row = |line: &str| match line.contains(';') {
         true => format!("<tr><td>{}</td></tr>", line.replace(';', "</td><td>")),
@@ -17,11 +14,10 @@ fn report(body: &str) -> String {
     format!("<h1>Quillon Ltd. Annual Report 2025</h1><table>{rows}</table>")
 }
 
+/// A body under the title of an annual report, what it must give, and what it must not.
 #[track_caller]
-fn check_reports(cases: &[Case]) {
-    for (body, stated, unstated) in cases {
-        check(&[("report.html", Filing, "2026-03-10", &report(body))], stated, unstated);
-    }
+fn check_report(body: &str, stated: &[&str], unstated: &[&str]) {
+    check(&[("report.html", Filing, "2026-03-10", &report(body))], stated, unstated);
 }
 
 /// An income statement that adds up, under `note` and `header`.
@@ -57,7 +53,7 @@ fn every_scale_and_currency_is_read_exactly() {
     ] {
         let (lead, note) = note.split_once('\n').unwrap_or(("", note));
         let wanted = format!("Revenue was {words} in fiscal 2025. Revenue={value}@FY2025");
-        check_reports(&[(&format!("{lead}\n{}", statement(note, "2025;2024")), &[&wanted], &[])]);
+        check_report(&format!("{lead}\n{}", statement(note, "2025;2024")), &[&wanted], &[]);
     }
 }
 
@@ -74,7 +70,7 @@ fn every_way_to_head_a_year_names_it() {
         "Year to 31 March 2025;Year to 31 March 2024 (restated)",
     ] {
         let years = ["Revenue=1058900000@FY2025", "NetIncome=72300000@FY2024"];
-        check_reports(&[(&statement("$ millions", header), &years, &["FY2026", "FY2023"])]);
+        check_report(&statement("$ millions", header), &years, &["FY2026", "FY2023"]);
     }
 }
 
@@ -86,7 +82,8 @@ fn a_period_of_another_length_is_no_year() {
         "These accounts cover the fifteen months ended 31 March 2025.\n{}",
         statement("£m", "2025;2023")
     );
-    check_reports(&[(&headed, &long, &["@FY2025"]), (&told, &long, &["@FY2025"])]);
+    check_report(&headed, &long, &["@FY2025"]);
+    check_report(&told, &long, &["@FY2025"]);
 }
 
 #[test]
@@ -105,11 +102,7 @@ fn the_groups_reported_figure_is_told_from_its_neighbours() {
         "Inks segment",
         "Tarn Power Company\nConsolidated statements of income",
     ] {
-        check_reports(&[(
-            &other(title),
-            &[" Revenue=1058900000@FY2025"],
-            &["700500000", "100500000"],
-        )]);
+        check_report(&other(title), &[" Revenue=1058900000@FY2025"], &["700500000", "100500000"]);
     }
     let columns = |header: &str| {
         format!(
@@ -123,13 +116,13 @@ fn the_groups_reported_figure_is_told_from_its_neighbours() {
         "Company 2025;Group 2025",
         "2025 Pro forma;2025",
     ] {
-        check_reports(&[(&columns(header), &[" Revenue=1058900000@FY2025"], &["700500000"])]);
+        check_report(&columns(header), &[" Revenue=1058900000@FY2025"], &["700500000"]);
     }
-    check_reports(&[(
+    check_report(
         "Standalone statement of profit and loss\n₹ crore\n;2025\nRevenue from operations;700.5\nProfit for the year;100.5",
         &["Revenue/parent company alone=7005000000"],
         &[" Revenue="],
-    )]);
+    );
 }
 
 #[test]
@@ -146,51 +139,49 @@ fn net_income_is_the_owners_share() {
         "Profit for the year;90\nTotal comprehensive income;99\nProfit attributable to:;\nShareholders;75\nNon-controlling interests;15",
         "Net income;75\nPreferred dividends;(5)\nNet income available to common stockholders;70",
     ] {
-        check_reports(&[(
+        check_report(
             &ending(rows),
             &["NetIncome=75000000@FY2025"],
             &["=90000000@", "=70000000@", "=15000000@"],
-        )]);
+        );
     }
-    check_reports(&[(&ending("Net income;90\nNon-controlling interests;15"), &[], &["NetIncome"])]);
+    check_report(&ending("Net income;90\nNon-controlling interests;15"), &[], &["NetIncome"]);
 }
 
 #[test]
 fn each_sector_has_its_own_top_line() {
     let income =
         |rows| format!("Consolidated income statement\n$ millions\n;2025\n{rows}\nNet income;96");
-    check_reports(&[
-        (
-            &income(
-                "Interest income;521\nInterest expense;203\nNet interest income;318\nFees;60\nTrading;24\nTotal other income;84",
-            ),
-            &[
-                "Revenue (net interest income plus total other income) was $402 million",
-                "NetInterestIncome=318000000",
-            ],
-            &["521000000"],
+    check_report(
+        &income(
+            "Interest income;521\nInterest expense;203\nNet interest income;318\nFees;60\nTrading;24\nTotal other income;84",
         ),
-        (
-            &income("Total revenues;700\nInterest expense;200\nNet revenues;500"),
-            &[" Revenue=500000000"],
-            &["700000000"],
-        ),
-        (
-            &income("Premiums earned;640\nInvestment income;60\nTotal revenues;700"),
-            &[" Revenue=700000000", "Premiums=640000000"],
-            &[],
-        ),
-        (
-            &income("Revenue from operations;640\nOther income;60\nTotal income;700"),
-            &[" Revenue=640000000"],
-            &["700000000"],
-        ),
-        (
-            &income("Product revenue;640\nService revenue;60\nCosts;604"),
-            &["NetIncome=96000000"],
-            &[" Revenue="],
-        ),
-    ]);
+        &[
+            "Revenue (net interest income plus total other income) was $402 million",
+            "NetInterestIncome=318000000",
+        ],
+        &["521000000"],
+    );
+    check_report(
+        &income("Total revenues;700\nInterest expense;200\nNet revenues;500"),
+        &[" Revenue=500000000"],
+        &["700000000"],
+    );
+    check_report(
+        &income("Premiums earned;640\nInvestment income;60\nTotal revenues;700"),
+        &[" Revenue=700000000", "Premiums=640000000"],
+        &[],
+    );
+    check_report(
+        &income("Revenue from operations;640\nOther income;60\nTotal income;700"),
+        &[" Revenue=640000000"],
+        &["700000000"],
+    );
+    check_report(
+        &income("Product revenue;640\nService revenue;60\nCosts;604"),
+        &["NetIncome=96000000"],
+        &[" Revenue="],
+    );
 }
 
 #[test]
@@ -208,7 +199,7 @@ fn the_balance_sheet_cash_flows_and_segments_are_read() {
         "CapitalExpenditure=35000000@FY2025",
         "SegmentRevenue/Inks=400000000@FY2025",
     ];
-    check_reports(&[(&body, &stated, &["Eliminations", "130000000"])]);
+    check_report(&body, &stated, &["Eliminations", "130000000"]);
 }
 
 #[test]
@@ -220,18 +211,16 @@ fn an_unclear_table_is_quoted_and_gives_no_figure() {
         ("$ millions", "Current;Prior", "which periods"),
         ("$ millions", "2025;2025", "which periods"),
     ] {
-        check_reports(&[(
+        check_report(
             &statement(note, header),
             &["“Revenue; 1,058.9; 902.4”", why],
             &["Revenue=", "NetIncome="],
-        )]);
+        );
     }
     let misread = statement("$ millions", "2025;2024").replace("902.4", "982.4");
     let foreign = "Konzern-Gewinn- und Verlustrechnung\nin TEUR\n;2025;2024\nUmsatzerlöse;1.058;902\nJahresüberschuss;98;72";
-    check_reports(&[
-        (&misread, &["Revenue=1058900000@FY2025"], &["@FY2024"]),
-        (foreign, &[], &["Revenue="]),
-    ]);
+    check_report(&misread, &["Revenue=1058900000@FY2025"], &["@FY2024"]);
+    check_report(foreign, &[], &["Revenue="]);
 }
 
 #[test]
@@ -276,7 +265,7 @@ fn a_plain_sentence_gives_its_figure_and_the_one_that_it_compares() {
 fn a_note_of_units_under_one_year_heads_both() {
     let header = "2025;2024\n;(In millions of dollars, except per unit amounts);";
     let both: &[&str] = &["Revenue=1058900000@FY2025", "Revenue=902400000@FY2024"];
-    check_reports(&[(&statement("Year ended December 31", header), both, &[])]);
+    check_report(&statement("Year ended December 31", header), both, &[]);
 }
 
 #[test]
@@ -285,30 +274,26 @@ fn lines_that_add_up_to_revenue_by_another_logic_are_no_segments() {
         format!("{}Sales review\n€m\n;2025;2024\n{table}", statement("€m", "2025;2024"))
     };
     let none: &[&str] = &["SegmentRevenue"];
-    check_reports(&[
-        (
-            &with(
-                "Revenue;1,058.9;902.4\nStaff expense;700.0;600.0\nPre-provision profit;358.9;302.4",
-            ),
-            &[],
-            none,
-        ),
-        (
-            &with("Segment revenue;900.0;800.0\nDeferrals;158.9;102.4\nRevenue;1,058.9;902.4"),
-            &[],
-            none,
-        ),
-        (
-            &with("Rooms;1,000.0;900.0\nReimbursed costs;58.9;2.4\nRevenue;1,058.9;902.4"),
-            &["SegmentRevenue/Rooms=1000000000@FY2025"],
-            &[],
-        ),
-        (
-            &with("Sales by area;;\nU.S.;700.0;600.0\nU.A.E.;358.9;302.4\nTotal;1,058.9;902.4"),
-            &["SegmentRevenue/U.S.=700000000@FY2025", "SegmentRevenue/U.A.E.=358900000@FY2025"],
-            &["by area"],
-        ),
-    ]);
+    check_report(
+        &with("Revenue;1,058.9;902.4\nStaff expense;700.0;600.0\nPre-provision profit;358.9;302.4"),
+        &[],
+        none,
+    );
+    check_report(
+        &with("Segment revenue;900.0;800.0\nDeferrals;158.9;102.4\nRevenue;1,058.9;902.4"),
+        &[],
+        none,
+    );
+    check_report(
+        &with("Rooms;1,000.0;900.0\nReimbursed costs;58.9;2.4\nRevenue;1,058.9;902.4"),
+        &["SegmentRevenue/Rooms=1000000000@FY2025"],
+        &[],
+    );
+    check_report(
+        &with("Sales by area;;\nU.S.;700.0;600.0\nU.A.E.;358.9;302.4\nTotal;1,058.9;902.4"),
+        &["SegmentRevenue/U.S.=700000000@FY2025", "SegmentRevenue/U.A.E.=358900000@FY2025"],
+        &["by area"],
+    );
 }
 
 #[test]
@@ -327,19 +312,17 @@ fn a_column_keeps_the_period_that_stands_over_it() {
             statement("€m", "2025;2024")
         )
     };
-    check_reports(&[
-        (quarters, &["Revenue=520000000@FY2025-Q2"], &["930000000@FY2025-Q2"]),
-        (
-            &balances("January 3, 2026 and December 28, 2024", "2025;2024"),
-            &["Cash=210500000@FY2025", "Debt=110500000@FY2025"],
-            &["@2025-01-03"],
-        ),
-        (
-            &balances("December 27, 2025 and December 28, 2024", "2025;2024"),
-            &["Cash=210500000@2025-12-27", "Cash=180200000@2024-12-28"],
-            &[],
-        ),
-    ]);
+    check_report(quarters, &["Revenue=520000000@FY2025-Q2"], &["930000000@FY2025-Q2"]);
+    check_report(
+        &balances("January 3, 2026 and December 28, 2024", "2025;2024"),
+        &["Cash=210500000@FY2025", "Debt=110500000@FY2025"],
+        &["@2025-01-03"],
+    );
+    check_report(
+        &balances("December 27, 2025 and December 28, 2024", "2025;2024"),
+        &["Cash=210500000@2025-12-27", "Cash=180200000@2024-12-28"],
+        &[],
+    );
 }
 
 #[test]
@@ -404,7 +387,7 @@ fn debt_is_all_of_the_borrowings_or_is_not_stated() {
         "Bonds;420.0;311.0\nLess current portion;(20.0);(11.0)\nTotal long-term debt",
     ] {
         let sheet = sheet(&format!("{line};400.0;300.0"));
-        check_reports(&[(&sheet, &["Debt=407000000@2025-12-31"], &[])]);
+        check_report(&sheet, &["Debt=407000000@2025-12-31"], &[]);
     }
     for line in [
         "Long-term obligations",
@@ -415,7 +398,7 @@ fn debt_is_all_of_the_borrowings_or_is_not_stated() {
         "Other liabilities",
     ] {
         let sheet = sheet(&format!("{line};400.0;300.0"));
-        check_reports(&[(&sheet, &["Cash=910500000@2025-12-31"], &["Debt="])]);
+        check_report(&sheet, &["Cash=910500000@2025-12-31"], &["Debt="]);
     }
 }
 
@@ -429,24 +412,22 @@ fn arithmetic_tells_a_top_line_and_a_minority_is_known_however_it_is_spelled() {
             Net income attributable to non{dash}controlling interests;9.0;7.0\nNet income attributable to Quillon;91.0;73.0"
         ))
     };
-    check_reports(&[
-        (
-            &income(&format!(
-                "Licence revenue;120.5;90.2\n{costs}\nOperating loss;(233.8);(230.5)\nNet loss;(231.0);(229.0)"
-            )),
-            &["Revenue=120500000@FY2025"],
-            &[],
-        ),
-        (
-            &income(&format!(
-                "Licence revenue;120.5;90.2\nRoyalties;70.0;60.0\n{costs}\nOperating loss;(163.8);(170.5)\nNet loss;(161.0);(169.0)"
-            )),
-            &["NetIncome=-161000000@FY2025"],
-            &["Revenue="],
-        ),
-        (&minority(" - "), &["NetIncome=91000000@FY2025"], &["NetIncome=9000000@"]),
-        (&minority("‑"), &["NetIncome=91000000@FY2025"], &["NetIncome=9000000@"]),
-    ]);
+    check_report(
+        &income(&format!(
+            "Licence revenue;120.5;90.2\n{costs}\nOperating loss;(233.8);(230.5)\nNet loss;(231.0);(229.0)"
+        )),
+        &["Revenue=120500000@FY2025"],
+        &[],
+    );
+    check_report(
+        &income(&format!(
+            "Licence revenue;120.5;90.2\nRoyalties;70.0;60.0\n{costs}\nOperating loss;(163.8);(170.5)\nNet loss;(161.0);(169.0)"
+        )),
+        &["NetIncome=-161000000@FY2025"],
+        &["Revenue="],
+    );
+    check_report(&minority(" - "), &["NetIncome=91000000@FY2025"], &["NetIncome=9000000@"]);
+    check_report(&minority("‑"), &["NetIncome=91000000@FY2025"], &["NetIncome=9000000@"]);
 }
 
 #[test]
@@ -486,11 +467,11 @@ fn a_name_is_no_currency_and_a_part_of_a_result_is_not_the_result() {
             "$100 million",
         ),
     ] {
-        check_reports(&[(
+        check_report(
             &income(over, rest),
             &["$510 million", result],
             &["NOK 510", "NetIncome=88000000"],
-        )]);
+        );
     }
 }
 
@@ -506,15 +487,13 @@ fn a_sign_follows_the_label_only_where_the_statement_prints_none() {
     };
     let loss = "Consolidated income statement\n€m\n;2025;2024\nResearch;310.2;280.4\nAdministration;44.1;40.3\n\
         Loss before income taxes;354.3;320.7\nNet loss;354.3;320.7\n";
-    check_reports(&[
-        (
-            &flows("Net cash provided by operating activities"),
-            &["OperatingCashFlow=90500000@FY2025"],
-            &[],
-        ),
-        (&flows("Net cash used in operating activities"), &[], &["OperatingCashFlow="]),
-        (loss, &["PretaxIncome=-354300000@FY2025"], &[]),
-    ]);
+    check_report(
+        &flows("Net cash provided by operating activities"),
+        &["OperatingCashFlow=90500000@FY2025"],
+        &[],
+    );
+    check_report(&flows("Net cash used in operating activities"), &[], &["OperatingCashFlow="]);
+    check_report(loss, &["PretaxIncome=-354300000@FY2025"], &[]);
 }
 
 #[test]
@@ -526,14 +505,12 @@ fn a_header_with_slashes_is_read_in_the_order_that_its_document_shows() {
         )
     };
     let (october, january) = ("Cash=910500000@2025-10-01", "Cash=910500000@2025-01-10");
-    check_reports(&[
-        (&sheet("Shares are counted at 11/14/2025."), &[october], &[january]),
-        (&sheet("The year ended on October 1, 2025."), &[october], &[january]),
-        (&sheet("Form 10-K"), &[october], &[january]),
-        (&sheet("Shares are counted at 14/02/2025."), &[january], &[october]),
-        (&sheet("We make ink."), &[], &["Cash="]),
-        (&statement("$m", "06/30/2025;06/30/2024"), &["Revenue=1058900000@FY2025"], &[]),
-    ]);
+    check_report(&sheet("Shares are counted at 11/14/2025."), &[october], &[january]);
+    check_report(&sheet("The year ended on October 1, 2025."), &[october], &[january]);
+    check_report(&sheet("Form 10-K"), &[october], &[january]);
+    check_report(&sheet("Shares are counted at 14/02/2025."), &[january], &[october]);
+    check_report(&sheet("We make ink."), &[], &["Cash="]);
+    check_report(&statement("$m", "06/30/2025;06/30/2024"), &["Revenue=1058900000@FY2025"], &[]);
 }
 
 #[test]
@@ -552,14 +529,14 @@ fn capital_expenditure_is_the_whole_or_is_not_stated() {
         "Purchases of rental equipment;(30)\nPurchases of property and equipment;(5)\n\
         Total purchases of property and equipment;(35)",
     ] {
-        check_reports(&[(&flows(lines), &["CapitalExpenditure=35000000@FY2025"], &[])]);
+        check_report(&flows(lines), &["CapitalExpenditure=35000000@FY2025"], &[]);
     }
     for lines in [
         "Purchases of rental equipment;(80)\nPurchases of property and equipment;(5)",
         "Additions to property and equipment;(5)\nAdditions to oil and gas properties;(80)",
         "Drilling;(80)\nAdditions to other property and equipment;(5)",
     ] {
-        check_reports(&[(&flows(lines), &["OperatingCashFlow="], &["CapitalExpenditure="])]);
+        check_report(&flows(lines), &["OperatingCashFlow="], &["CapitalExpenditure="]);
     }
 }
 
@@ -569,7 +546,7 @@ fn a_bank_is_known_by_its_whole_statement_and_not_by_a_summary_before_it() {
         Consolidated statements of income\n$m\n;2025;2024\nNoninterest revenue;400.0;350.0\n\
         Net interest income;500.5;450.5\nTotal net revenue;900.5;800.5\nExpenses;650.0;600.0\nNet income;250.5;200.5";
     let stated = ["NetInterestIncome=500500000@FY2025", "Revenue=900500000@FY2025"];
-    check_reports(&[(body, &stated, &[])]);
+    check_report(body, &stated, &[]);
 }
 
 /// The grids are those that the PDF reader makes of such pages.
@@ -578,12 +555,10 @@ fn charts_and_tiles_that_line_up_like_a_table_give_no_figure() {
     let figures =
         |rows: &str| format!("Key figures\n$m\n;2023;2024;2025\n{rows}\nNet income;28.8;31.5;38.2");
     let unstated: &[&str] = &["Revenue=", "NetIncome="];
-    check_reports(&[
-        (&figures("Revenue;340.1;371.0;412.6"), &["Revenue=412600000@FY2025"], &[]),
-        // A tile beside another measure's chart, and bars under the top of their axis.
-        (&figures("Revenue;44.0;49.9;55.4\n$412.6m;;;"), &[], unstated),
-        (&figures("Revenue;;;500.0\n;;;412.6\n;340.1;371.0;"), &[], unstated),
-    ]);
+    check_report(&figures("Revenue;340.1;371.0;412.6"), &["Revenue=412600000@FY2025"], &[]);
+    // A tile beside another measure's chart, and bars under the top of their axis.
+    check_report(&figures("Revenue;44.0;49.9;55.4\n$412.6m;;;"), &[], unstated);
+    check_report(&figures("Revenue;;;500.0\n;;;412.6\n;340.1;371.0;"), &[], unstated);
 }
 
 #[test]

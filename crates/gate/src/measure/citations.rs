@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_domain::comparison::CompanyClaims;
 use briefwire_domain::{Argued, Claim, Draft, Section, SectionId, Sentence, markdown};
-use briefwire_evidence::Panel;
+use briefwire_evidence::ComparisonChecker;
 use briefwire_protocol::{TaskId, WRITER};
 
 use super::{Fault, Measure, body, excerpt, is_statement};
@@ -14,9 +14,9 @@ pub fn checker<'a>(
     draft: &'a Draft,
     members: &'a [CompanyClaims],
     texts: &'a BTreeMap<String, String>,
-) -> Panel<'a> {
+) -> ComparisonChecker<'a> {
     let stored = draft.sources.iter().filter_map(|s| Some((s, texts.get(&s.sha256)?.as_str())));
-    Panel::new(&draft.target, members, stored)
+    ComparisonChecker::new(&draft.target, members, stored)
 }
 
 /// The measure, and how many critical statements cannot be traced.
@@ -59,7 +59,7 @@ pub fn rigour(
     (Measure { faults, ..Measure::of(score) }, critical)
 }
 
-fn claim_fault(draft: &Draft, checker: &Panel, claim: &Claim) -> Option<Fault> {
+fn claim_fault(draft: &Draft, checker: &ComparisonChecker, claim: &Claim) -> Option<Fault> {
     let rejected = checker.finding(&draft.finding(claim), &draft.claims).err()?;
     let instruction = format!(
         "Claim {}, {}, fails its check: {}. Quote a passage that states it, or remove it.",
@@ -76,7 +76,7 @@ fn claim_fault(draft: &Draft, checker: &Panel, claim: &Claim) -> Option<Fault> {
 
 fn sentence_fault(
     draft: &Draft,
-    checker: &Panel,
+    checker: &ComparisonChecker,
     section: &Section,
     sentence: &Sentence,
 ) -> Option<Fault> {

@@ -1,8 +1,6 @@
 //! Sources whose text a service handed over in pieces: a result's snippet, or a discussion.
 
-use briefwire_domain::{
-    Block, BlockKind, Document, Fetched, Format, Source, SourceId, SourceType, Span, sha256,
-};
+use briefwire_domain::{Document, Fetched, Source, SourceType};
 use briefwire_evidence::Entry;
 use briefwire_providers::news::Story;
 use briefwire_providers::search::Hit;
@@ -45,41 +43,21 @@ fn entry(
     fetched: Fetched,
 ) -> Entry {
     let title: String = plain(title).chars().take(MAX_TITLE_CHARS).collect();
-    let paragraphs = paragraphs.map(|text| text.chars().take(MAX_PARAGRAPH_CHARS).collect());
-    let body = paragraphs.map(|text| (BlockKind::Paragraph, text)).take(MAX_PARAGRAPHS);
-    let parts = [(BlockKind::Heading { level: 1 }, title.clone())].into_iter().chain(body);
-    let (mut text, mut blocks) = (String::new(), Vec::new());
-    for (kind, line) in parts.filter(|(_, line)| !line.is_empty()) {
-        text += if text.is_empty() { "" } else { "\n\n" };
-        blocks.push(Block { span: Span(text.len(), text.len() + line.len()), page: None, kind });
-        text += &line;
+    let lines = paragraphs.take(MAX_PARAGRAPHS).filter(|text| !text.is_empty());
+    let lines = lines.map(|text| (None, text.chars().take(MAX_PARAGRAPH_CHARS).collect()));
+    let Entry { source, document } =
+        Entry::written(&url, &title, SourceType::News, &Vec::from_iter(lines));
+    let document = Document { url: Some(url.clone()), published, ..document };
+    Entry {
+        source: Source { url: Some(url), published, fetched: Some(fetched), ..source },
+        document,
     }
-    let digest = sha256(&text);
-    let source = Source {
-        id: SourceId::of_text(&digest),
-        name: url.clone(),
-        url: Some(url.clone()),
-        title: if title.is_empty() { url } else { title },
-        source_type: SourceType::News,
-        published,
-        sha256: digest.clone(),
-        original_sha256: digest,
-        our_company: false,
-        currency: None,
-        fetched: Some(fetched),
-    };
-    let document = Document {
-        format: Format::Text,
-        text,
-        blocks,
-        title: Some(source.title.clone()),
-        url: source.url.clone(),
-        published,
-        source_type: source.source_type,
-        tagged: Vec::new(),
-        warnings: Vec::new(),
-    };
-    Entry { source, document }
+}
+
+#[cfg(test)]
+pub fn hit(url: &str, title: &str, snippet: &str) -> Hit {
+    let (url, retrieved) = (url.parse().unwrap(), Default::default());
+    Hit { url, title: title.into(), snippet: snippet.into(), published: None, retrieved }
 }
 
 #[cfg(test)]
@@ -88,16 +66,11 @@ mod tests {
 
     #[test]
     fn a_snippet_is_plain_text_and_is_marked_as_one() {
-        let Entry { source, document } = of_hit(&Hit {
-            url: "https://press.example/a".parse().unwrap(),
-            title: "<b>Tarnwick</b> &amp; friends".into(),
-            snippet: "It&#x27;s  dear.\n\nAnd 1 < 2.".into(),
-            published: None,
-            retrieved: Default::default(),
-        });
+        let (title, snippet) = ("<b>Tarnwick</b> &amp; friends", "It&#x27;s  dear.\n\nAnd 1 < 2.");
+        let Entry { source, document } = of_hit(&hit("https://press.example/a", title, snippet));
         let lines: Vec<_> = document.blocks.iter().map(|b| b.span.of(&document.text)).collect();
         assert_eq!(lines, ["Tarnwick & friends", "It's dear.", "And 1 < 2."]);
-        assert_eq!(source.sha256, sha256(lines.join("\n\n")));
+        assert_eq!(source.sha256, briefwire_domain::sha256(lines.join("\n\n")));
         assert!(source.fetched.unwrap().snippet);
     }
 }

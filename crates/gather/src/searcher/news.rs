@@ -15,7 +15,7 @@ use super::naming::{headlines_target, means_the_word};
 use super::pages::Shortlist;
 use super::provenance::{self, Owner};
 use super::{Searcher, excerpt};
-use crate::Harvest;
+use crate::Gathered;
 
 /// The most upvoted stories are often years old, so the newest are taken from this many.
 const STORIES_CONSIDERED: usize = 20;
@@ -28,22 +28,22 @@ impl Searcher<'_> {
         &self,
         target: &Target,
         known_urls: &BTreeSet<String>,
-    ) -> Result<(Harvest, Vec<Service>), TaskError> {
-        let (mut harvest, mut answered) = (Harvest::default(), Vec::new());
+    ) -> Result<(Gathered, Vec<Service>), TaskError> {
+        let (mut gathered, mut answered) = (Gathered::default(), Vec::new());
         if let Some(client) = &self.hacker_news
-            && self.discussions(client, target, known_urls, &mut harvest).await?
+            && self.discussions(client, target, known_urls, &mut gathered).await?
         {
             answered.push(Service::HackerNews);
         }
         if let Some(client) = &self.gdelt
-            && self.articles(client, target, known_urls, &mut harvest).await?
+            && self.articles(client, target, known_urls, &mut gathered).await?
         {
             answered.push(Service::Gdelt);
         }
         if answered.is_empty() && (self.hacker_news.is_some() || self.gdelt.is_some()) {
-            harvest.down.push(Tool::News);
+            gathered.down.push(Tool::News);
         }
-        Ok((harvest, answered))
+        Ok((gathered, answered))
     }
 
     async fn discussions(
@@ -51,29 +51,29 @@ impl Searcher<'_> {
         client: &HackerNews,
         target: &Target,
         known_urls: &BTreeSet<String>,
-        harvest: &mut Harvest,
+        gathered: &mut Gathered,
     ) -> Result<bool, TaskError> {
         self.task.progress("searching Hacker News").await;
         let (name, site) = (without_legal_form(&target.name), provenance::own_domain(target));
         let query = Query { text: name, scope: self.scope(), wanted: STORIES_CONSIDERED };
         let titled = client.stories(query, Match::Title).await;
-        let Some(mut stories) = harvest.answer("Discussions", titled)? else { return Ok(false) };
+        let Some(mut stories) = gathered.answer("Discussions", titled)? else { return Ok(false) };
         if let Some(text) = site.as_ref().map(Domain::as_str) {
             let linking = client.stories(Query { text, ..query }, Match::Link).await;
-            stories.extend(harvest.answer("Discussions", linking)?.unwrap_or_default());
+            stories.extend(gathered.answer("Discussions", linking)?.unwrap_or_default());
         }
         stories
             .retain(|story| is_about(target, story) && !known_urls.contains(&story.discussion()));
         stories.sort_by_key(|story| (story.comments == 0, Reverse((story.posted, story.id))));
         stories.dedup_by_key(|story| story.id);
         for story in stories.iter().take(self.reads_for_each_search()) {
-            let comments = harvest.answer("Comments", client.comments(story.id).await)?;
+            let comments = gathered.answer("Comments", client.comments(story.id).await)?;
             let comments = comments.unwrap_or_default();
             let thread = excerpt::of_thread(story, &comments);
             if link_owner(target, story) == Owner::Target
-                || !means_the_word(target, &comments) && self.identifies(target, &thread, harvest)
+                || !means_the_word(target, &comments) && self.identifies(target, &thread, gathered)
             {
-                harvest.push(thread);
+                gathered.push(thread);
             }
         }
         Ok(true)
@@ -84,13 +84,15 @@ impl Searcher<'_> {
         client: &Gdelt,
         target: &Target,
         known_urls: &BTreeSet<String>,
-        harvest: &mut Harvest,
+        gathered: &mut Gathered,
     ) -> Result<bool, TaskError> {
         self.task.progress("searching GDELT").await;
         let text = without_legal_form(&target.name);
         let found =
             client.articles(Query { text, scope: self.scope(), wanted: ARTICLES_CONSIDERED });
-        let Some(mut hits) = harvest.answer("Recent press", found.await)? else { return Ok(false) };
+        let Some(mut hits) = gathered.answer("Recent press", found.await)? else {
+            return Ok(false);
+        };
         // Most articles only mention a name, and one wire story comes from many outlets.
         let mut headlines = BTreeSet::new();
         hits.retain(|hit| {
@@ -98,7 +100,7 @@ impl Searcher<'_> {
         });
         let mut shortlist = Shortlist::new(target, known_urls);
         shortlist.add(hits, self.reads_for_each_search());
-        self.read(shortlist, harvest).await?;
+        self.read(shortlist, gathered).await?;
         Ok(true)
     }
 }

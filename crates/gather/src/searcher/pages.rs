@@ -12,7 +12,7 @@ use url::Url;
 
 use super::provenance::{self, Owner};
 use super::{Searcher, excerpt, naming};
-use crate::{Harvest, Material};
+use crate::{Gathered, RawSource};
 
 const PAGES_AT_A_TIME: usize = 6;
 /// A page with less text and no word of the target is a consent form, or waits for its scripts.
@@ -56,7 +56,7 @@ impl Searcher<'_> {
     pub(super) async fn read(
         &self,
         shortlist: Shortlist<'_>,
-        harvest: &mut Harvest,
+        gathered: &mut Gathered,
     ) -> Result<(), TaskError> {
         let Shortlist { target, hits, .. } = shortlist;
         if !hits.is_empty() {
@@ -65,15 +65,15 @@ impl Searcher<'_> {
         let readings: Vec<_> = hits.iter().map(|hit| self.read_one(hit, target)).collect();
         let mut readings = stream::iter(readings).buffered(PAGES_AT_A_TIME);
         while let Some(found) = readings.next().await {
-            harvest.absorb(found?);
+            gathered.absorb(found?);
         }
         Ok(())
     }
 
     /// The page, or else its snippet, or nothing if it is about another company or out of the window.
-    async fn read_one(&self, hit: &Hit, target: &Target) -> Result<Harvest, TaskError> {
-        let mut harvest = Harvest::default();
-        let page = self.page(&hit.url, target, &mut harvest).await?;
+    async fn read_one(&self, hit: &Hit, target: &Target) -> Result<Gathered, TaskError> {
+        let mut gathered = Gathered::default();
+        let page = self.page(&hit.url, target, &mut gathered).await?;
         let published = page.as_ref().and_then(|(entry, _)| entry.source.published);
         let published = published.or(hit.published);
         let is_unread = page.as_ref().is_none_or(|(Entry { document, .. }, _)| {
@@ -89,22 +89,30 @@ impl Searcher<'_> {
             Owner::Referrer | Owner::Other => naming::is_about(target, &entry.document.text),
         });
         let Some((mut entry, owner)) = found.filter(|_| self.scope().allows_date(published)) else {
-            return Ok(Harvest::default());
+            return Ok(Gathered::default());
         };
-        if owner == Owner::Other && !self.identifies(target, &entry, &mut harvest) {
-            return Ok(harvest);
+        if owner == Owner::Other && !self.identifies(target, &entry, &mut gathered) {
+            return Ok(gathered);
         }
         entry.source.published = published;
         entry.source.source_type = provenance::source_type(&entry, owner);
-        harvest.push(entry);
-        Ok(harvest)
+        gathered.push(entry);
+        Ok(gathered)
     }
 
     /// The page that another's report cites; none if it cannot be had, or is out of the run's scope.
-    pub async fn cited_page(&self, url: &Url, target: &Target) -> Result<Option<Entry>, TaskError> {
-        let page = self.page(url, target, &mut Harvest::default()).await?;
+    /// As with a search's results, one that may be a namesake's is left out, and `gathered` is told.
+    pub async fn cited_page(
+        &self,
+        url: &Url,
+        target: &Target,
+        gathered: &mut Gathered,
+    ) -> Result<Option<Entry>, TaskError> {
+        let page = self.page(url, target, &mut Gathered::default()).await?;
         let is_usable = |(entry, owner): &(Entry, Owner)| {
-            *owner != Owner::Namesake && self.scope().allows_date(entry.source.published)
+            *owner != Owner::Namesake
+                && self.scope().allows_date(entry.source.published)
+                && (*owner != Owner::Other || self.identifies(target, entry, gathered))
         };
         Ok(page.filter(is_usable).map(|(mut entry, owner)| {
             entry.source.source_type = provenance::source_type(&entry, owner);
@@ -117,19 +125,19 @@ impl Searcher<'_> {
         &self,
         url: &Url,
         target: &Target,
-        harvest: &mut Harvest,
+        gathered: &mut Gathered,
     ) -> Result<Option<(Entry, Owner)>, TaskError> {
         let Some(pages) = &self.pages else { return Ok(None) };
         let page = match pages.fetch(url).await {
             Err(error) if error.kind == ErrorKind::Forbidden => None,
-            answer => harvest.answer(url.as_str(), answer)?.flatten(),
+            answer => gathered.answer(url.as_str(), answer)?.flatten(),
         };
         let Some(page) = page else { return Ok(None) };
         let owner = provenance::owner_of_page(target, &page.url, &page.bytes);
-        Ok(match Material::of_page(page).read(self.task).await? {
+        Ok(match RawSource::of_page(page).read(self.task).await? {
             Ok(entry) => Some((entry, owner)),
             Err(cause) => {
-                harvest.note(format!("{url} could not be read: {cause}"));
+                gathered.note(format!("{url} could not be read: {cause}"));
                 None
             }
         })
@@ -142,13 +150,7 @@ mod tests {
 
     #[test]
     fn a_page_is_read_once_and_results_that_name_the_target_go_first() {
-        let hit = |url: &str, title: &str| Hit {
-            url: url.parse().unwrap(),
-            title: title.into(),
-            snippet: String::new(),
-            published: None,
-            retrieved: Default::default(),
-        };
+        let hit = |url, title| excerpt::hit(url, title, "");
         let target = Target { name: "Tarnwick".into(), ..Target::default() };
         let known = BTreeSet::from(["http://www.press.example/known/".to_owned()]);
         let mut shortlist = Shortlist::new(&target, &known);

@@ -1,4 +1,4 @@
-//! Whose page a result is, and so what kind of witness.
+//! Whose page a result is, and so what kind of source.
 
 use briefwire_domain::{SourceType, Target};
 use briefwire_evidence::Entry;
@@ -92,7 +92,6 @@ pub fn source_type(entry: &Entry, owner: Owner) -> SourceType {
 
 #[cfg(test)]
 mod tests {
-    use briefwire_providers::search::Hit;
 
     use super::*;
     use crate::searcher::excerpt;
@@ -119,13 +118,7 @@ mod tests {
             ("https://blog.example/memo", Internal, News),
         ] {
             let url: Url = address.parse().unwrap();
-            let mut entry = excerpt::of_hit(&Hit {
-                url: url.clone(),
-                title: "A page".into(),
-                snippet: String::new(),
-                published: None,
-                retrieved: Default::default(),
-            });
+            let mut entry = excerpt::of_hit(&excerpt::hit(address, "A page", ""));
             entry.document.source_type = content;
             assert_eq!(source_type(&entry, owner(&target(), &url)), expected, "{address}");
         }

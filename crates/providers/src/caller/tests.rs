@@ -1,14 +1,9 @@
 use super::*;
-use crate::testing::{KEY, Mock, reply, with_header};
+use crate::testing::{KEY, Mock, in_another_run, reply, with_header};
 
 async fn number(caller: &Caller, path: &str) -> Result<u32, ServiceError> {
     let request = caller.endpoint(Service::Brave).unwrap().get(path, &[]).keyed("x-key", "");
     caller.fetch(&request, Reply::json).await
-}
-
-fn in_another_run(caller: &Caller) -> Caller {
-    let stores = Stores { journal: Stores::in_memory().journal, ..caller.stores.clone() };
-    Caller { stores, ..caller.clone() }
 }
 
 #[tokio::test]

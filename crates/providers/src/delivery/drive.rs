@@ -3,7 +3,8 @@
 
 use briefwire_domain::sha256;
 use secrecy::{ExposeSecret, SecretString};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::json;
 
 use super::SetupError;
 use super::google_token::ServiceAccount;
@@ -27,20 +28,6 @@ pub struct Upload<'a> {
     pub tag: &'a str,
     pub content_type: &'a str,
     pub content: &'a [u8],
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Metadata<'a> {
-    name: &'a str,
-    mime_type: &'a str,
-    parents: [&'a str; 1],
-    app_properties: Tag<'a>,
-}
-
-#[derive(Serialize)]
-struct Tag<'a> {
-    briefwire: &'a str,
 }
 
 #[derive(Deserialize)]
@@ -120,13 +107,8 @@ impl Drive {
         upload: &Upload<'_>,
     ) -> Result<File, ServiceError> {
         let Upload { name, folder, tag, content_type, content } = *upload;
-        let metadata = Metadata {
-            name,
-            mime_type: DOCUMENT,
-            parents: [folder],
-            app_properties: Tag { briefwire: tag },
-        };
-        let (metadata, boundary) = (serde_json::json!(metadata), sha256(content));
+        let metadata = json!({"name": name, "mimeType": DOCUMENT, "parents": [folder], "appProperties": {"briefwire": tag}});
+        let boundary = sha256(content);
         let head = format!(
             "--{boundary}\r\nContent-Type: application/json; charset=UTF-8\r\n\r\n{metadata}\r\n\
              --{boundary}\r\nContent-Type: {content_type}\r\n\r\n"
@@ -143,7 +125,7 @@ impl Drive {
         request.is_repeatable = false;
         let created = |reply: &Reply| match read(reply) {
             Err(
-                CallFailure::Passing(detail) | CallFailure::Final(ErrorKind::Malformed, detail),
+                CallFailure::Transient(detail) | CallFailure::Final(ErrorKind::Malformed, detail),
             ) => Err(CallFailure::Final(ErrorKind::Unknown, detail)),
             outcome => outcome,
         };
@@ -158,9 +140,7 @@ fn signed(request: Request, token: &SecretString) -> Request {
 fn read<T: serde::de::DeserializeOwned>(reply: &Reply) -> Result<T, CallFailure> {
     let says = |reason: &str| reply.text().contains(&format!("\"{reason}\""));
     match reply.status {
-        403 if says("rateLimitExceeded") || says("userRateLimitExceeded") => {
-            Err(CallFailure::Throttled(reply.wait_hint(), reply.detail()))
-        }
+        403 if says("rateLimitExceeded") || says("userRateLimitExceeded") => Err(reply.throttle()),
         403 if says("storageQuotaExceeded") => {
             Err(CallFailure::Final(ErrorKind::Refused, NO_STORAGE.to_owned()))
         }

@@ -8,10 +8,11 @@ use ring::signature::{RSA_PKCS1_SHA256, RsaKeyPair};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::pki_types::pem::PemObject;
 use secrecy::SecretString;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::json;
 
 use super::SetupError;
-use crate::exchange::{CallFailure, Reply};
+use crate::exchange::{CallFailure, Reply, part};
 use crate::{Caller, Endpoint, ErrorKind, ServiceError};
 
 const AUDIENCE: &str = "https://oauth2.googleapis.com/token";
@@ -30,22 +31,6 @@ pub(super) struct ServiceAccount {
 struct KeyFile {
     client_email: String,
     private_key: String,
-}
-
-#[derive(Serialize)]
-struct Claims<'a> {
-    iss: &'a str,
-    scope: &'a str,
-    aud: &'a str,
-    iat: i64,
-    exp: i64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    sub: Option<&'a str>,
-}
-
-#[derive(Deserialize)]
-struct Granted {
-    access_token: String,
 }
 
 #[derive(Deserialize)]
@@ -85,32 +70,25 @@ impl ServiceAccount {
         let request = request.with_body("application/x-www-form-urlencoded", form);
         let read = |reply: &Reply| match serde_json::from_slice::<Denied>(&reply.body) {
             Ok(Denied { error, .. }) if PASSING.contains(&error.as_str()) => {
-                Err(CallFailure::Passing(error))
+                Err(CallFailure::Transient(error))
             }
             Ok(Denied { error, error_description }) if reply.status < 429 => {
-                Err(CallFailure::Final(
-                    ErrorKind::Unauthorised,
-                    format!("{error}: {error_description}"),
-                ))
+                let detail = format!("{error}: {error_description}");
+                Err(CallFailure::Final(ErrorKind::Unauthorised, detail))
             }
-            _ => Ok(reply.json::<Granted>()?.access_token.into()),
+            _ => Ok(part::<String>(&reply.json()?, "/access_token")?.into()),
         };
         caller.send(&request, read).await
     }
 
     fn assertion(&self) -> Option<String> {
         let now = Utc::now().timestamp();
-        let claims = Claims {
-            iss: &self.email,
-            scope: SCOPE,
-            aud: AUDIENCE,
-            iat: now,
-            exp: now + 3600,
-            sub: self.user.as_deref(),
-        };
+        let mut claims = json!({"iss": self.email, "scope": SCOPE, "aud": AUDIENCE, "iat": now, "exp": now + 3600});
+        if let Some(user) = &self.user {
+            claims["sub"] = user.as_str().into();
+        }
         let header = URL_SAFE_NO_PAD.encode(r#"{"alg":"RS256","typ":"JWT"}"#);
-        let signed =
-            format!("{header}.{}", URL_SAFE_NO_PAD.encode(serde_json::to_vec(&claims).ok()?));
+        let signed = format!("{header}.{}", URL_SAFE_NO_PAD.encode(claims.to_string()));
         let mut signature = vec![0; self.key.public().modulus_len()];
         let random = SystemRandom::new();
         self.key.sign(&RSA_PKCS1_SHA256, &random, signed.as_bytes(), &mut signature).ok()?;

@@ -1,5 +1,4 @@
 use std::process::Command;
-use std::sync::Arc;
 
 use axum::response::Response;
 use base64::Engine;
@@ -8,14 +7,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::*;
-use crate::testing::{Mock, Seen, reply, settings, with_header};
-use crate::{Caller, ErrorKind, Network, Service};
-
-fn caller(service: Service, url: &str, key: &str) -> Caller {
-    let key = service.key_variable().map(|name| (name.to_owned(), key.to_owned()));
-    let variables = key.into_iter().chain([(service.endpoint_variable(), url.to_owned())]);
-    Caller::alone(Arc::new(Network::new(settings(), variables)))
-}
+use crate::testing::{Mock, Seen, caller, listener, reply, with_header};
+use crate::{ErrorKind, Service};
 
 fn secret(first: u8) -> String {
     format!("whsec_{}", STANDARD.encode(Vec::from_iter(first..first + 32)))
@@ -78,8 +71,7 @@ async fn slack_gets_plain_text_once_and_a_refused_post_may_be_sent_again() {
 
 #[tokio::test]
 async fn a_slack_post_whose_answer_is_lost_is_never_repeated() {
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
+    let (listener, url) = listener().await;
     let slack = Slack::new(&caller(Service::Slack, &url, "")).unwrap();
     let hang_up = async { listener.accept().await.unwrap().0.readable().await.unwrap() };
     let (first, ()) = tokio::join!(slack.post("m", "text"), hang_up);

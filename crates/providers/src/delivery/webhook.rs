@@ -9,7 +9,7 @@ use ring::hmac;
 use secrecy::ExposeSecret;
 
 use super::{MAX_REPLY_BYTES, SetupError, chosen};
-use crate::exchange::{CallFailure, Reply};
+use crate::exchange::Reply;
 use crate::{Caller, Endpoint, ErrorKind, Service, ServiceError};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -47,9 +47,8 @@ impl Webhook {
         (request.timeout, request.patience) = (TIMEOUT, TIMEOUT);
         request.max_bytes = MAX_REPLY_BYTES;
         let read = |reply: &Reply| match reply.status {
-            200..300 => Ok(()),
-            410 => Err(CallFailure::Final(ErrorKind::Gone, reply.detail())),
-            _ => Err(reply.failure_in()),
+            410 => Err(reply.refusal(ErrorKind::Gone)),
+            _ => reply.success(),
         };
         self.caller.send(&request, read).await
     }

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 /// A research at one time.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Report {
-    pub standing: Standing,
+pub struct ResearchReport {
+    #[serde(rename = "standing")]
+    pub state: ResearchStatus,
     /// Markdown, as far as it is written.
     pub text: String,
     pub segments: Vec<Segment>,
@@ -18,7 +19,7 @@ pub struct Report {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Standing {
+pub enum ResearchStatus {
     #[default]
     Working,
     Completed,
@@ -83,21 +84,24 @@ struct Usage {
     total_thought_tokens: u64,
 }
 
-impl From<Resource> for Report {
+impl From<Resource> for ResearchReport {
     fn from(Resource { status, steps, errors, usage }: Resource) -> Self {
-        let standing = match status.as_str() {
-            "queued" | "in_progress" => Standing::Working,
-            "completed" => Standing::Completed,
+        let state = match status.as_str() {
+            "queued" | "in_progress" => ResearchStatus::Working,
+            "completed" => ResearchStatus::Completed,
             _ => {
                 let said = errors.first().map(|fault| format!(": {}", fault.message));
-                Standing::Stopped(format!("its status is {status}{}", said.unwrap_or_default()))
+                ResearchStatus::Stopped(format!(
+                    "its status is {status}{}",
+                    said.unwrap_or_default()
+                ))
             }
         };
         let thoughts = steps.iter().filter(|step| step.kind == "thought");
         let thought =
             thoughts.flat_map(|step| step.summary.iter().chain(&step.content)).next_back();
         let mut report = Self {
-            standing,
+            state,
             thought: thought.map(|content| content.text.clone()),
             input_tokens: usage.total_input_tokens,
             output_tokens: usage.total_output_tokens.saturating_add(usage.total_thought_tokens),

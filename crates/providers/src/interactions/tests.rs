@@ -51,6 +51,6 @@ async fn a_report_is_its_last_output_with_citations_counted_in_bytes() {
         Interactions::new(&mock.caller(Service::Gemini)).unwrap().poll("v1_a").await.unwrap();
     let cited: Vec<_> = report.segments.iter().map(|it| &report.text[it.start..it.end]).collect();
     assert_eq!((report.text.as_str(), cited), ("Größe. Mehr.", vec!["Gr", "Mehr."]));
-    assert_eq!(report.standing, Standing::Stopped("its status is incomplete".into()));
+    assert_eq!(report.state, ResearchStatus::Stopped("its status is incomplete".into()));
     assert_eq!(report.thought.as_deref(), Some("Reading"));
 }

@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::testing::{Mock, reply, with_header};
-use crate::{ErrorKind, Network};
+use crate::ErrorKind;
+use crate::testing::{Mock, live_caller, reply, with_header};
 
 const VENDORS: [Vendor; 3] = [Vendor::Greenhouse, Vendor::Lever, Vendor::Ashby];
 
@@ -93,9 +93,8 @@ async fn malformed_and_unauthorised_replies_are_errors() {
 #[tokio::test]
 #[ignore = "needs a network"]
 async fn live_job_boards() {
-    let caller = Caller::alone(Network::from_environment(Default::default()).into());
     for (vendor, name) in VENDORS.into_iter().zip(["greenhouse", "leverdemo", "ashby"]) {
-        let listing = JobBoards::new(&caller, vendor).unwrap().listing(name).await.unwrap();
+        let listing = JobBoards::new(&live_caller(), vendor).unwrap().listing(name).await.unwrap();
         assert!(!listing.unwrap().openings.is_empty(), "{vendor:?}");
     }
 }

@@ -31,7 +31,7 @@ pub(super) struct Account {
     /// What each line counts for at present.
     charges: Mutex<Vec<Vec<ModelCall>>>,
     /// Held to add a line.
-    pen: tokio::sync::Mutex<()>,
+    append_lock: tokio::sync::Mutex<()>,
     /// Each call in flight holds it for reading, so to write is to wait for them all.
     in_flight: RwLock<()>,
     exhausted: AtomicBool,
@@ -78,7 +78,7 @@ pub async fn journaled_calls(
     model: &ModelId,
 ) -> Result<Vec<ModelCall>, StoreError> {
     let account = Account::new(caller, model, None);
-    account.read_new_lines(&account.pen.lock().await).await?;
+    account.read_new_lines(&account.append_lock.lock().await).await?;
     Ok(account.calls())
 }
 
@@ -90,7 +90,7 @@ impl Account {
             usual_model: usual_model.clone(),
             allowance_usd,
             charges: Mutex::default(),
-            pen: tokio::sync::Mutex::default(),
+            append_lock: tokio::sync::Mutex::default(),
             in_flight: RwLock::default(),
             exhausted: AtomicBool::new(false),
         }
@@ -113,11 +113,22 @@ impl Account {
         outage: Option<&ServiceError>,
     ) -> Result<Completion, ModelError> {
         let call = sha256(encode(&(&client.engine, &prompt))?);
-        self.read_new_lines(&self.pen.lock().await).await?;
+        self.read_new_lines(&self.append_lock.lock().await).await?;
         let unanswered = Unanswered::new(&call);
         let record = match (self.record_of(&call).await?, outage) {
             (Some(record), _) => record,
-            (None, Some(outage)) => self.keep(&call, self.unsent(outage.clone())).await?,
+            (None, Some(outage)) => {
+                let (attempt, outcome, broken) = (self.attempt, Err(outage.clone()), Vec::new());
+                let unsent = Record {
+                    attempt,
+                    line: None,
+                    charge: None,
+                    broken,
+                    cut_by_budget: false,
+                    outcome,
+                };
+                self.keep(&call, unsent).await?
+            }
             (None, None) => self.send(unanswered, client, prompt).await?,
         };
         if record.cut_by_budget && record.attempt == self.attempt {
@@ -168,7 +179,7 @@ impl Account {
         client: &Client,
         prompt: &Prompt<'_>,
     ) -> Result<Reservation<'_>, ModelError> {
-        let pen = self.pen.lock().await;
+        let append_lock = self.append_lock.lock().await;
         let (input, wanted) = (prompt.most_tokens() as u64, prompt.max_output_tokens);
         let price = client.price.map(at_its_dearest).unwrap_or_default();
         // Calls in flight will cost less than their worst, which may leave room for this one.
@@ -190,7 +201,7 @@ impl Account {
                 let _in_flight = self.in_flight.read().await;
                 return Ok(Reservation { line, reply_tokens, worst, _in_flight });
             }
-            self.read_new_lines(&pen).await?;
+            self.read_new_lines(&append_lock).await?;
         }
     }
 
@@ -237,10 +248,10 @@ impl Account {
     /// Gives the record that stands, which is another worker's if that one came first.
     async fn keep(&self, call: &str, record: Record) -> Result<Record, StoreError> {
         let key = if record.outcome.is_ok() { call.to_owned() } else { self.failure_key(call) };
-        let standing = decode(&self.journal.finish(&key, encode(&record)?).await?)?;
+        let stored = decode(&self.journal.finish(&key, encode(&record)?).await?)?;
         self.settle(&record);
-        self.settle(&standing);
-        Ok(standing)
+        self.settle(&stored);
+        Ok(stored)
     }
 
     fn settle(&self, record: &Record) {
@@ -248,18 +259,6 @@ impl Account {
         let line = record.line.filter(|_| record.attempt == self.attempt);
         if let Some(charge) = line.and_then(|line| charges.get_mut(line)) {
             *charge = record.charges();
-        }
-    }
-
-    fn unsent(&self, error: ServiceError) -> Record {
-        let (attempt, outcome) = (self.attempt, Err(error));
-        Record {
-            attempt,
-            line: None,
-            charge: None,
-            broken: Vec::new(),
-            cut_by_budget: false,
-            outcome,
         }
     }
 

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::client::{Client, Wire};
+use super::client::{Api, Client};
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
-use crate::exchange::{CallFailure, Reply, Request};
+use crate::exchange::{CallFailure, Reply, Request, part};
 
 const OVERLOADED: u16 = 529;
 /// The first comes as 429, and the others as 400.
@@ -17,7 +17,7 @@ const TOO_LARGE: [&str; 3] =
 
 pub(super) struct Anthropic;
 
-impl Wire for Anthropic {
+impl Api for Anthropic {
     /// No sampling or thinking settings: which of them are refused varies by model.
     fn request(&self, client: &Client, prompt: &Prompt) -> Request {
         let body = json!({
@@ -34,20 +34,20 @@ impl Wire for Anthropic {
         wire::completion(reply, |message: Message| Some(message.into_completion()))
     }
 
-    fn failure_in(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure {
-        if wire::says(reply, &SPENT) {
-            return CallFailure::Final(ErrorKind::Quota, reply.detail());
+    fn failure(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure {
+        if reply.says(&SPENT) {
+            return reply.refusal(ErrorKind::Quota);
         }
         let never_fits =
             reply.status == 429 && prompt.is_some_and(|it| exceeds_a_minute(it, reply));
-        if reply.status == 413 || never_fits || wire::says(reply, &TOO_LARGE) {
-            return CallFailure::Final(ErrorKind::ContextExceeded, reply.detail());
+        if reply.status == 413 || never_fits || reply.says(&TOO_LARGE) {
+            return reply.refusal(ErrorKind::ContextExceeded);
         }
-        match (wire::advised_setback(reply), reply.wait_hint()) {
-            (CallFailure::Passing(detail), Some(wait)) if reply.status == OVERLOADED => {
+        match (wire::advised_failure(reply), reply.wait_hint()) {
+            (CallFailure::Transient(detail), Some(wait)) if reply.status == OVERLOADED => {
                 CallFailure::Throttled(Some(wait), detail)
             }
-            (failure_in, _) => failure_in,
+            (failure, _) => failure,
         }
     }
 
@@ -56,10 +56,10 @@ impl Wire for Anthropic {
     }
 
     fn finds(&self, reply: &Reply, name: &str) -> Result<(), CallFailure> {
-        if reply.status == 404 && wire::says(reply, &["not_found_error"]) {
+        if reply.status == 404 && reply.says(&["not_found_error"]) {
             return Err(wire::no_such_model(name, ""));
         }
-        reply.json::<ModelInfo>().map(drop)
+        part::<String>(&reply.json()?, "/id").map(drop)
     }
 }
 
@@ -71,15 +71,9 @@ fn signed(request: Request, client: &Client) -> Request {
 fn exceeds_a_minute(prompt: &Prompt, reply: &Reply) -> bool {
     let sizes = [("input", prompt.likely_tokens()), ("output", prompt.max_output_tokens)];
     sizes.into_iter().any(|(side, tokens)| {
-        let limit = wire::header(reply, &format!("anthropic-ratelimit-{side}-tokens-limit"));
+        let limit = reply.header(&format!("anthropic-ratelimit-{side}-tokens-limit"));
         limit.and_then(|limit| limit.parse::<usize>().ok()).is_some_and(|limit| tokens > limit)
     })
-}
-
-#[derive(Deserialize)]
-struct ModelInfo {
-    #[serde(rename = "id")]
-    _id: String,
 }
 
 #[derive(Deserialize)]

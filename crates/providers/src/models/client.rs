@@ -24,7 +24,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// Room for the reply's schema, which is added to the prompt, and for one request to mend a reply.
+    /// Room for the reply's schema, which is added to the prompt, and for one request to repair a reply.
     const RESERVED_TOKENS: usize = 1_200;
 
     pub(super) fn output_tokens(&self) -> usize {
@@ -54,7 +54,7 @@ pub struct ClientSettings {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Standing {
+pub(super) enum FallbackRole {
     Alone,
     /// A fallback stands behind it.
     Backed,
@@ -62,14 +62,14 @@ pub(super) enum Standing {
 }
 
 /// One provider's format.
-pub(super) trait Wire: Sync {
+pub(super) trait Api: Sync {
     fn request(&self, client: &Client, prompt: &Prompt) -> Request;
 
     /// Reads a reply whose status is a success.
     fn completion(&self, reply: &Reply) -> Result<Completion, CallFailure>;
 
     /// Reads any other. `prompt` is none for a probe.
-    fn failure_in(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure;
+    fn failure(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure;
 
     /// Asks about the model, and not the model.
     fn probe(&self, client: &Client) -> Request;
@@ -86,8 +86,8 @@ pub struct Client {
     pub(super) name: String,
     pub(super) settings: ClientSettings,
     pub(super) price: Option<Price>,
-    pub(super) standing: Standing,
-    wire: &'static dyn Wire,
+    pub(super) role: FallbackRole,
+    api: &'static dyn Api,
 }
 
 impl Client {
@@ -97,7 +97,7 @@ impl Client {
         engine: &ModelId,
         settings: ClientSettings,
     ) -> Result<Option<Self>, EndpointError> {
-        let (service, wire, name): (_, &'static dyn Wire, _) = match engine {
+        let (service, api, name): (_, &'static dyn Api, _) = match engine {
             ModelId::EvidenceOnly => return Ok(None),
             ModelId::OpenAi(name) => (Service::OpenAi, &openai::OpenAi, name),
             ModelId::Anthropic(name) => (Service::Anthropic, &anthropic::Anthropic, name),
@@ -111,8 +111,8 @@ impl Client {
             name: name.clone(),
             settings,
             price: None,
-            standing: Standing::Alone,
-            wire,
+            role: FallbackRole::Alone,
+            api,
         }))
     }
 
@@ -122,11 +122,11 @@ impl Client {
 
     /// Shows that the address and key work and that the service has the model. It spends no tokens.
     pub async fn probe(&self) -> Result<(), ServiceError> {
-        let mut request = self.wire.probe(self);
+        let mut request = self.api.probe(self);
         (request.timeout, request.patience) = (PROBE_TIMEOUT, Duration::ZERO);
         let read = |reply: &Reply| match reply.status {
-            200..300 | 404 => self.wire.finds(reply, &self.name),
-            _ => Err(self.wire.failure_in(reply, None)),
+            200..300 | 404 => self.api.finds(reply, &self.name),
+            _ => Err(self.api.failure(reply, None)),
         };
         self.caller.send(&request, read).await
     }
@@ -136,29 +136,29 @@ impl Client {
         prompt: &Prompt<'_>,
         unanswered: Unanswered,
     ) -> Result<Completion, ServiceError> {
-        let mut request = self.wire.request(self, prompt);
+        let mut request = self.api.request(self, prompt);
         request.unanswered = Some(unanswered);
         (request.timeout, request.patience) = (self.settings.timeout, self.settings.patience);
-        request.waits_for_breaker = self.standing != Standing::Backed;
+        request.waits_for_breaker = self.role != FallbackRole::Backed;
         request.doubts_address = true;
-        request.is_fallback = self.standing == Standing::Fallback;
+        request.is_fallback = self.role == FallbackRole::Fallback;
         self.caller.send(&request, |reply| self.read(reply, prompt)).await
     }
 
     fn read(&self, reply: &Reply, prompt: &Prompt) -> Result<Completion, CallFailure> {
-        let failure_in = |reply: &Reply| match self.wire.failure_in(reply, Some(prompt)) {
+        let failure = |reply: &Reply| match self.api.failure(reply, Some(prompt)) {
             CallFailure::Throttled(Some(wait), detail) if reply.status >= 500 => {
                 CallFailure::Overloaded(wait, detail)
             }
-            failure_in => failure_in,
+            failure => failure,
         };
         if !reply.is_success() {
-            return Err(failure_in(reply));
+            return Err(failure(reply));
         }
         match error_within(reply) {
-            Some(error) if error.is_success() => Err(CallFailure::Absent(error.detail())),
-            Some(error) => Err(failure_in(&error)),
-            None => self.wire.completion(reply),
+            Some(error) if error.is_success() => Err(CallFailure::NoService(error.detail())),
+            Some(error) => Err(failure(&error)),
+            None => self.api.completion(reply),
         }
     }
 }

@@ -5,17 +5,18 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::client::{Client, Wire};
+use super::client::{Api, Client};
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
-use crate::exchange::{CallFailure, Reply, Request};
+use crate::exchange::{CallFailure, Reply, Request, part};
+use crate::generated::Generated;
 
 const KEY_HEADER: &str = "x-goog-api-key";
 const REFUSALS: [&str; 5] = ["SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII"];
 
 pub(super) struct Gemini;
 
-impl Wire for Gemini {
+impl Api for Gemini {
     /// No `thinkingConfig`, which models that do not think refuse.
     fn request(&self, client: &Client, prompt: &Prompt) -> Request {
         let mut schema = prompt.schema.schema.clone();
@@ -40,30 +41,30 @@ impl Wire for Gemini {
         wire::completion(reply, Generated::into_completion)
     }
 
-    fn failure_in(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure {
-        let failure = serde_json::from_slice::<Failure>(&reply.body);
-        let details = failure.map(|failure| failure.error.details).unwrap_or_default();
+    fn failure(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure {
+        let json = serde_json::from_slice(&reply.body).unwrap_or_default();
+        let details: Vec<Detail> = part(&json, "/error/details").unwrap_or_default();
         let quotas = || details.iter().flat_map(|detail| &detail.violations);
         let size = prompt.map_or(0, Prompt::likely_tokens);
-        let kind = if wire::says(reply, &["API_KEY_INVALID"]) {
+        let kind = if reply.says(&["API_KEY_INVALID"]) {
             ErrorKind::Unauthorised
         } else if quotas().any(Violation::is_spent) {
             ErrorKind::Quota
         } else if reply.status == 413
-            || wire::says(reply, &["exceeds the maximum number of tokens"])
+            || reply.says(&["exceeds the maximum number of tokens"])
             || quotas().any(|quota| quota.never_admits(size))
         {
             ErrorKind::ContextExceeded
         } else {
             let wait = details.iter().find_map(Detail::wait);
-            return match reply.failure_in() {
+            return match reply.failure() {
                 CallFailure::Throttled(hint, detail) => {
                     CallFailure::Throttled(wait.or(hint), detail)
                 }
-                failure_in => failure_in,
+                failure => failure,
             };
         };
-        CallFailure::Final(kind, reply.detail())
+        reply.refusal(kind)
     }
 
     fn probe(&self, client: &Client) -> Request {
@@ -71,10 +72,10 @@ impl Wire for Gemini {
     }
 
     fn finds(&self, reply: &Reply, name: &str) -> Result<(), CallFailure> {
-        if reply.status == 404 && wire::says(reply, &["NOT_FOUND"]) {
+        if reply.status == 404 && reply.says(&["NOT_FOUND"]) {
             return Err(wire::no_such_model(name, ""));
         }
-        reply.json::<ModelInfo>().map(drop)
+        part::<String>(&reply.json()?, "/name").map(drop)
     }
 }
 
@@ -93,23 +94,6 @@ fn state_order(schema: &mut Value) {
         choices.iter_mut().for_each(state_order);
     }
     schema.get_mut("items").into_iter().for_each(state_order);
-}
-
-#[derive(Deserialize)]
-struct ModelInfo {
-    #[serde(rename = "name")]
-    _name: String,
-}
-
-#[derive(Deserialize)]
-struct Failure {
-    error: Status,
-}
-
-#[derive(Deserialize)]
-struct Status {
-    #[serde(default)]
-    details: Vec<Detail>,
 }
 
 /// A `RetryInfo` has the delay, and a `QuotaFailure` the violations.
@@ -145,53 +129,6 @@ impl Violation {
         self.quota_id.contains("Token")
             && self.quota_value.parse::<usize>().is_ok_and(|limit| tokens > limit)
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Generated {
-    candidates: Vec<Candidate>,
-    prompt_feedback: Feedback,
-    usage_metadata: Usage,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Feedback {
-    block_reason: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Candidate {
-    content: Content,
-    finish_reason: Option<String>,
-    finish_message: Option<String>,
-    continuation_token: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Content {
-    parts: Vec<Part>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Part {
-    text: String,
-    thought: bool,
-}
-
-/// The prompt's count includes the cached tokens. Thoughts come on top of the candidates.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Usage {
-    prompt_token_count: Option<u64>,
-    cached_content_token_count: Option<u64>,
-    tool_use_prompt_token_count: Option<u64>,
-    candidates_token_count: Option<u64>,
-    thoughts_token_count: Option<u64>,
 }
 
 impl Generated {

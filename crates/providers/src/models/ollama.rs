@@ -2,20 +2,19 @@
 //! without a word.
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
-use super::client::{Client, Wire};
+use super::client::{Api, Client};
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
-use crate::exchange::{CallFailure, Reply, Request};
+use crate::exchange::{CallFailure, Reply, Request, part};
 
 const TOO_LARGE: [&str; 3] =
     ["exceeds the context length", "longer than the context length", "exceed_context_size"];
 
 pub(super) struct Ollama;
 
-impl Wire for Ollama {
+impl Api for Ollama {
     fn request(&self, client: &Client, prompt: &Prompt) -> Request {
         // Memory is set aside for the whole context, and a change of it loads the model again.
         // So it is no larger than needed, and the same for every call.
@@ -44,11 +43,11 @@ impl Wire for Ollama {
         })
     }
 
-    fn failure_in(&self, reply: &Reply, _: Option<&Prompt>) -> CallFailure {
-        if reply.status == 413 || wire::says(reply, &TOO_LARGE) {
-            CallFailure::Final(ErrorKind::ContextExceeded, reply.detail())
+    fn failure(&self, reply: &Reply, _: Option<&Prompt>) -> CallFailure {
+        if reply.status == 413 || reply.says(&TOO_LARGE) {
+            reply.refusal(ErrorKind::ContextExceeded)
         } else {
-            reply.failure_in()
+            reply.failure()
         }
     }
 
@@ -57,17 +56,11 @@ impl Wire for Ollama {
     }
 
     fn finds(&self, reply: &Reply, name: &str) -> Result<(), CallFailure> {
-        if reply.status == 404 && wire::says(reply, &["model"]) {
+        if reply.status == 404 && reply.says(&["model"]) {
             return Err(wire::no_such_model(name, &format!(": run `ollama pull {name}`")));
         }
-        reply.json::<ModelInfo>().map(drop)
+        part::<Map<String, Value>>(&reply.json()?, "/details").map(drop)
     }
-}
-
-#[derive(Deserialize)]
-struct ModelInfo {
-    #[serde(rename = "details")]
-    _details: IgnoredAny,
 }
 
 #[derive(Deserialize)]

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::client::{Client, Wire};
+use super::client::{Api, Client};
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
 use crate::exchange::{CallFailure, Reply, Request};
@@ -28,7 +28,7 @@ const TOO_LARGE: [&str; 6] = [
 
 pub(super) struct OpenAi;
 
-impl Wire for OpenAi {
+impl Api for OpenAi {
     fn request(&self, client: &Client, prompt: &Prompt) -> Request {
         let mut body = json!({
             "model": client.name,
@@ -53,13 +53,13 @@ impl Wire for OpenAi {
         wire::completion(reply, ChatReply::into_completion)
     }
 
-    fn failure_in(&self, reply: &Reply, _: Option<&Prompt>) -> CallFailure {
-        if wire::says(reply, &SPENT) {
-            CallFailure::Final(ErrorKind::Quota, reply.detail())
-        } else if reply.status == 413 || wire::says(reply, &TOO_LARGE) {
-            CallFailure::Final(ErrorKind::ContextExceeded, reply.detail())
+    fn failure(&self, reply: &Reply, _: Option<&Prompt>) -> CallFailure {
+        if reply.says(&SPENT) {
+            reply.refusal(ErrorKind::Quota)
+        } else if reply.status == 413 || reply.says(&TOO_LARGE) {
+            reply.refusal(ErrorKind::ContextExceeded)
         } else {
-            wire::advised_setback(reply)
+            wire::advised_failure(reply)
         }
     }
 

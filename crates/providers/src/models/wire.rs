@@ -91,29 +91,20 @@ pub(super) fn completion<Body: DeserializeOwned>(
     read: impl FnOnce(Body) -> Option<Completion>,
 ) -> Result<Completion, CallFailure> {
     let completion = reply.json().ok().and_then(read);
-    completion.ok_or_else(|| CallFailure::Absent("its reply is not a model's answer".to_owned()))
-}
-
-pub(super) fn says(reply: &Reply, marks: &[&str]) -> bool {
-    let text = reply.text();
-    marks.iter().any(|mark| text.contains(mark))
-}
-
-pub(super) fn header<'a>(reply: &'a Reply, name: &str) -> Option<&'a str> {
-    Some(reply.headers.get(name)?.to_str().ok()?.trim())
+    completion.ok_or_else(|| CallFailure::NoService("its reply is not a model's answer".to_owned()))
 }
 
 /// What the status means, unless the service says itself whether to try again.
-pub(super) fn advised_setback(reply: &Reply) -> CallFailure {
-    match (reply.failure_in(), header(reply, "x-should-retry")) {
+pub(super) fn advised_failure(reply: &Reply) -> CallFailure {
+    match (reply.failure(), reply.header("x-should-retry")) {
         (CallFailure::Throttled(_, detail), Some("false")) => {
             CallFailure::Final(ErrorKind::Throttled, detail)
         }
-        (CallFailure::Passing(detail), Some("false")) => {
+        (CallFailure::Transient(detail), Some("false")) => {
             CallFailure::Final(ErrorKind::Unavailable, detail)
         }
-        (CallFailure::Final(_, detail), Some("true")) => CallFailure::Passing(detail),
-        (failure_in, _) => failure_in,
+        (CallFailure::Final(_, detail), Some("true")) => CallFailure::Transient(detail),
+        (failure, _) => failure,
     }
 }
 

@@ -5,9 +5,9 @@ use chrono::NaiveDate;
 use serde::Deserialize;
 
 use super::phrase;
-use crate::exchange::{CallFailure, Reply, Request};
+use crate::exchange::{CallFailure, Reply, Request, part};
 use crate::search::{Hit, Listing, Query, answer};
-use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
+use crate::{ErrorKind, Service, ServiceError};
 
 const RECORDS: &str = "75";
 /// All that GDELT promises to have.
@@ -15,16 +15,7 @@ const TIMESPAN: &str = "90d";
 /// It often refuses every request, and a brief can do without it.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub struct Gdelt {
-    caller: Caller,
-    endpoint: Endpoint,
-}
-
-#[derive(Deserialize)]
-struct Articles {
-    #[serde(default)]
-    articles: Vec<Article>,
-}
+client!(Gdelt for Service::Gdelt);
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
@@ -36,10 +27,6 @@ struct Article {
 }
 
 impl Gdelt {
-    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
-        Ok(Self { endpoint: caller.endpoint(Service::Gdelt)?, caller: caller.clone() })
-    }
-
     /// English articles of the last three months that hold the query's text as a phrase. They have
     /// no snippet, and no date: GDELT knows only when it saw them.
     pub async fn articles(&self, query: Query<'_>) -> Result<Vec<Hit>, ServiceError> {
@@ -69,13 +56,14 @@ impl Gdelt {
 
 fn listing(reply: &Reply, scope: &Scope) -> Result<Listing, CallFailure> {
     let is_prose = reply.text().trim_start().starts_with(char::is_alphabetic);
-    let Articles { articles } = match answer::results(&mended(reply)) {
+    let json = match answer::results(&repaired(reply)) {
         // A query that it will not take is answered with 200 and a sentence.
         Err(CallFailure::Final(ErrorKind::Malformed, detail)) if is_prose => {
             return Err(CallFailure::Final(ErrorKind::Refused, detail));
         }
-        articles => articles?,
+        json => json?,
     };
+    let articles: Option<Vec<Article>> = part(&json, "/articles")?;
     let hit = |article: Article| {
         let seen = NaiveDate::parse_and_remainder(&article.seendate, "%Y%m%d").ok();
         let is_too_old = seen.zip(scope.since).is_some_and(|((seen, _), since)| seen < since);
@@ -88,11 +76,11 @@ fn listing(reply: &Reply, scope: &Scope) -> Result<Listing, CallFailure> {
             retrieved: reply.at,
         })
     };
-    Ok(Listing { hits: articles.into_iter().filter_map(hit).collect(), has_more: false })
+    Ok(Listing { hits: articles.into_iter().flatten().filter_map(hit).collect(), has_more: false })
 }
 
 /// Its JSON can hold raw control characters, and backslashes that escape nothing.
-fn mended(reply: &Reply) -> Reply {
+fn repaired(reply: &Reply) -> Reply {
     let (text, mut body) = (reply.text(), String::new());
     let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     while let Some(character) = characters.next() {

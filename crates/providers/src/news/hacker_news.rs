@@ -4,19 +4,16 @@ use serde::Deserialize;
 use url::Url;
 
 use super::phrase;
-use crate::exchange::{CallFailure, Reply, Request};
+use crate::exchange::{CallFailure, Reply, Request, part};
 use crate::search::{Query, answer};
-use crate::{Caller, Endpoint, EndpointError, Service, ServiceError};
+use crate::{Service, ServiceError};
 
 const HOST: &str = "news.ycombinator.com";
 const PAGE_SIZE: usize = 50;
 const MAX_PAGES: usize = 4;
 const DAY_SECONDS: i64 = 86_400;
 
-pub struct HackerNews {
-    caller: Caller,
-    endpoint: Endpoint,
-}
+client!(HackerNews for Service::HackerNews);
 
 /// Where a story must have the query's text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,22 +62,12 @@ struct Item {
 }
 
 #[derive(Deserialize)]
-struct Thread {
-    #[serde(default)]
-    children: Vec<Comment>,
-}
-
-#[derive(Deserialize)]
 struct Comment {
     /// None once it is deleted.
     text: Option<String>,
 }
 
 impl HackerNews {
-    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
-        Ok(Self { endpoint: caller.endpoint(Service::HackerNews)?, caller: caller.clone() })
-    }
-
     /// The most relevant first. None if the scope leaves out Hacker News itself.
     pub async fn stories(&self, query: Query<'_>, at: Match) -> Result<Vec<Story>, ServiceError> {
         let mut stories = Vec::new();
@@ -104,11 +91,11 @@ impl HackerNews {
     pub async fn comments(&self, story: u64) -> Result<Vec<String>, ServiceError> {
         let request = answer::bounded(self.endpoint.get(&format!("api/v1/items/{story}"), &[]));
         let read = |reply: &Reply| match reply.status {
-            404 => Ok(Thread { children: Vec::new() }),
-            _ => answer::results(reply),
+            404 => Ok(None),
+            _ => part::<Option<Vec<Comment>>>(&answer::results(reply)?, "/children"),
         };
-        let thread = self.caller.fetch(&request, read).await?;
-        Ok(thread.children.into_iter().filter_map(|comment| comment.text).collect())
+        let comments = self.caller.fetch(&request, read).await?.unwrap_or_default();
+        Ok(comments.into_iter().filter_map(|comment| comment.text).collect())
     }
 
     pub async fn probe(&self) -> Result<(), ServiceError> {

@@ -1,13 +1,11 @@
-use std::sync::Arc;
-
 use axum::response::Response;
 use briefwire_protocol::Scope;
 use serde_json::json;
 
 use super::*;
 use crate::search::{Hit, Query};
-use crate::testing::{Mock, Seen, reply};
-use crate::{Caller, ErrorKind, Network, NetworkSettings, Service, ServiceError};
+use crate::testing::{Mock, Seen, live_caller, reply};
+use crate::{ErrorKind, Service, ServiceError};
 
 /// 2025-03-04, 12:00 UTC.
 const NOON: i64 = 1_741_089_600;
@@ -151,14 +149,10 @@ async fn each_service_can_be_probed() {
     assert!(hacker_news.probe().await.is_err() && gdelt.probe().await.is_err());
 }
 
-fn online() -> Caller {
-    Caller::alone(Arc::new(Network::from_environment(NetworkSettings::default())))
-}
-
 #[tokio::test]
 #[ignore = "needs a network"]
 async fn live_hacker_news() {
-    let (client, scope) = (HackerNews::new(&online()).unwrap(), Scope::default());
+    let (client, scope) = (HackerNews::new(&live_caller()).unwrap(), Scope::default());
     let query = Query { text: "SQLite", ..query(&scope) };
     let stories = client.stories(query, Match::Title).await.unwrap();
     assert!(!client.comments(stories[0].id).await.unwrap().is_empty());
@@ -169,5 +163,5 @@ async fn live_hacker_news() {
 async fn live_gdelt() {
     let scope = Scope::default();
     let query = Query { text: "central bank", wanted: 20, scope: &scope };
-    assert!(!Gdelt::new(&online()).unwrap().articles(query).await.unwrap().is_empty());
+    assert!(!Gdelt::new(&live_caller()).unwrap().articles(query).await.unwrap().is_empty());
 }

@@ -6,8 +6,8 @@ use organization::Cards;
 pub use organization::{Identifier, Job, JobType, Money, Organization, Profile, Round};
 use serde::Deserialize;
 
-use crate::exchange::{Reply, Request};
-use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
+use crate::exchange::{CallFailure, Reply, Request, part};
+use crate::{ErrorKind, Service, ServiceError};
 
 const BASIC_FIELDS: &str = "identifier,short_description,founded_on,website_url,\
     num_employees_enum,founder_identifiers,location_identifiers";
@@ -18,16 +18,7 @@ const JOBS: &str = "jobs";
 const FULL_CARD: usize = 100;
 const MAX_FURTHER_PAGES: usize = 4;
 
-#[derive(Clone)]
-pub struct Crunchbase {
-    caller: Caller,
-    endpoint: Endpoint,
-}
-
-#[derive(Deserialize)]
-struct Suggestions {
-    entities: Vec<Profile>,
-}
+client!(Crunchbase for Service::Crunchbase);
 
 #[derive(Deserialize)]
 struct Entity {
@@ -37,14 +28,9 @@ struct Entity {
 }
 
 impl Crunchbase {
-    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
-        Ok(Self { caller: caller.clone(), endpoint: caller.endpoint(Service::Crunchbase)? })
-    }
-
     /// Organisations with a name like this, the best known first. Each has only its name and description.
     pub async fn search(&self, name: &str) -> Result<Vec<Profile>, ServiceError> {
-        let found: Suggestions = self.caller.fetch(&self.suggest(name, "10"), Reply::json).await?;
-        Ok(found.entities)
+        self.caller.fetch(&self.suggest(name, "10"), suggestions).await
     }
 
     /// What every licence covers. `id` is a permalink or a UUID.
@@ -55,12 +41,9 @@ impl Crunchbase {
 
     /// With its funding and people, if the licence covers them.
     pub async fn organization(&self, id: &str) -> Result<Option<Organization>, ServiceError> {
-        let (fields, cards) =
-            (format!("{BASIC_FIELDS},{FINANCIAL_FIELDS}"), format!("{ROUNDS},{JOBS}"));
-        let (entity, is_whole) = match self
-            .entity(id, &[("field_ids", &fields), ("card_ids", &cards)])
-            .await
-        {
+        let fields = format!("{BASIC_FIELDS},{FINANCIAL_FIELDS}");
+        let query = [("field_ids", &*fields), ("card_ids", &format!("{ROUNDS},{JOBS}"))];
+        let (entity, is_whole) = match self.entity(id, &query).await {
             Err(error) if matches!(error.kind, ErrorKind::Unauthorised | ErrorKind::Refused) => {
                 (self.entity(id, &[("field_ids", BASIC_FIELDS)]).await?, false)
             }
@@ -69,20 +52,14 @@ impl Crunchbase {
         let Some((Entity { properties: profile, cards }, retrieved)) = entity else {
             return Ok(None);
         };
-        let rounds = self.rest_of(
-            id,
-            ROUNDS,
-            cards.raised_funding_rounds,
-            |cards| cards.raised_funding_rounds,
-            |round| &round.identifier,
-        );
-        let rounds = rounds.await?;
+        let rounds =
+            self.rest_of(id, ROUNDS, cards.rounds, |it| it.rounds, |it| &it.identifier).await?;
         let jobs = self.rest_of(id, JOBS, cards.jobs, |cards| cards.jobs, |job| &job.identifier);
         Ok(Some(Organization { profile, rounds, jobs: jobs.await?, is_whole, retrieved }))
     }
 
     pub async fn probe(&self) -> Result<(), ServiceError> {
-        self.caller.send(&self.suggest("a", "1"), Reply::json::<Suggestions>).await.map(drop)
+        self.caller.send(&self.suggest("a", "1"), suggestions).await.map(drop)
     }
 
     fn suggest(&self, name: &str, limit: &str) -> Request {
@@ -99,11 +76,9 @@ impl Crunchbase {
         if id.is_empty() || !id.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_')) {
             return Ok(None);
         }
-        let read = |reply: &Reply| match reply.status {
-            404 => Ok(None),
-            _ => Ok(Some((reply.json()?, reply.at))),
-        };
-        self.caller.fetch(&self.get(&format!("entities/organizations/{id}"), query), read).await
+        self.caller
+            .fetch(&self.get(&format!("entities/organizations/{id}"), query), Reply::found)
+            .await
     }
 
     async fn rest_of<T>(
@@ -114,11 +89,6 @@ impl Crunchbase {
         items_of: fn(Cards) -> Vec<T>,
         identifier: fn(&T) -> &Identifier,
     ) -> Result<Vec<T>, ServiceError> {
-        #[derive(Deserialize)]
-        struct Page {
-            #[serde(default)]
-            cards: Cards,
-        }
         let path = format!("entities/organizations/{id}/cards/{card}");
         for pages in 1..=MAX_FURTHER_PAGES {
             let Some(last) = items.last().filter(|_| items.len() >= pages * FULL_CARD) else {
@@ -127,7 +97,8 @@ impl Crunchbase {
             let limit = FULL_CARD.to_string();
             let request =
                 self.get(&path, &[("after_id", &identifier(last).uuid), ("limit", &limit)]);
-            items.extend(items_of(self.caller.fetch(&request, Reply::json::<Page>).await?.cards));
+            let read = |reply: &Reply| part::<Option<Cards>>(&reply.json()?, "/cards");
+            items.extend(items_of(self.caller.fetch(&request, read).await?.unwrap_or_default()));
         }
         Ok(items)
     }
@@ -135,4 +106,8 @@ impl Crunchbase {
     fn get(&self, path: &str, query: &[(&str, &str)]) -> Request {
         self.endpoint.get(path, query).keyed("x-cb-user-key", "")
     }
+}
+
+fn suggestions(reply: &Reply) -> Result<Vec<Profile>, CallFailure> {
+    part(&reply.json()?, "/entities")
 }

@@ -1,7 +1,7 @@
 //! The action API that Wikidata and Wikipedia share.
 
-use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
 
 use crate::exchange::{CallFailure, Reply, Request};
 use crate::{Caller, Endpoint, ErrorKind, ServiceError};
@@ -12,23 +12,13 @@ pub(super) fn request(endpoint: &Endpoint, query: &[(&str, &str)]) -> Request {
 
 /// The API sends its errors as HTTP 200.
 pub(super) fn read<T: DeserializeOwned>(reply: &Reply) -> Result<T, CallFailure> {
-    #[derive(Deserialize)]
-    struct Outcome {
-        error: Option<Fault>,
-    }
-    #[derive(Deserialize)]
-    struct Fault {
-        code: String,
-    }
-    match reply.json::<Outcome>()?.error.as_ref().map(|fault| fault.code.as_str()) {
+    match reply.json::<Value>()?["error"]["code"].as_str() {
         None | Some("no-such-entity") => reply.json(),
-        Some("ratelimited" | "maxlag") => {
-            Err(CallFailure::Throttled(reply.wait_hint(), reply.detail()))
-        }
+        Some("ratelimited" | "maxlag") => Err(reply.throttle()),
         Some(code) if code.starts_with("internal_api_error") => {
-            Err(CallFailure::Passing(reply.detail()))
+            Err(CallFailure::Transient(reply.detail()))
         }
-        Some(_) => Err(CallFailure::Final(ErrorKind::Refused, reply.detail())),
+        Some(_) => Err(reply.refusal(ErrorKind::Refused)),
     }
 }
 

@@ -13,7 +13,7 @@ use serde::de::IgnoredAny;
 pub use submissions::{Filing, Submissions};
 
 use crate::exchange::{CallFailure, Reply};
-use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
+use crate::{ErrorKind, Service, ServiceError};
 
 const ARCHIVE_HOST: &str = "www.sec.gov";
 const DATA_HOST: &str = "data.sec.gov";
@@ -24,11 +24,7 @@ const MAX_REFUSAL_BYTES: usize = 20_000;
 const NEEDS_CONTACT: &str =
     "it wants to know who is asking, so set --contact to your email address";
 
-#[derive(Clone)]
-pub struct Sec {
-    caller: Caller,
-    endpoint: Endpoint,
-}
+client!(Sec for Service::Sec);
 
 /// A row of the ticker table. A company has one for each class of its shares.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -58,10 +54,6 @@ pub struct CompanyFacts {
 }
 
 impl Sec {
-    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
-        Ok(Self { caller: caller.clone(), endpoint: caller.endpoint(Service::Sec)? })
-    }
-
     /// In the table's order, which has the largest companies and their main shares first.
     pub async fn registrants(&self) -> Result<Vec<Registrant>, ServiceError> {
         self.get(ARCHIVE_HOST, "files/company_tickers.json", ticker_table).await
@@ -134,7 +126,7 @@ impl Sec {
                 let url = format!("https://{host}/{path}");
                 read(reply, File { url, bytes: reply.body.clone(), retrieved: reply.at }).map(Some)
             }
-            _ => Err(reply.failure_in()),
+            _ => Err(reply.failure()),
         };
         self.get(host, path, found).await
     }
@@ -163,7 +155,7 @@ impl Sec {
             Err(CallFailure::Throttled(reply.wait_hint(), format!("HTTP {}", reply.status)))
         } else {
             // A few more tries tell a passing throttle from a refusal.
-            Err(CallFailure::Passing(NEEDS_CONTACT.to_owned()))
+            Err(CallFailure::Transient(NEEDS_CONTACT.to_owned()))
         }
     }
 
@@ -171,12 +163,7 @@ impl Sec {
         if !error.message.contains(NEEDS_CONTACT) {
             return error;
         }
-        ServiceError::new(
-            ErrorKind::Unauthorised,
-            Service::Sec,
-            self.endpoint.host(),
-            NEEDS_CONTACT,
-        )
+        self.endpoint.at_base().error(ErrorKind::Unauthorised, NEEDS_CONTACT)
     }
 }
 

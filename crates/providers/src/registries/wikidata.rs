@@ -10,18 +10,14 @@ pub use item::{Headcount, Item};
 use serde::Deserialize;
 
 use super::mediawiki;
-use crate::exchange::Reply;
-use crate::{Caller, Endpoint, EndpointError, Service, ServiceError};
+use crate::exchange::{Reply, part};
+use crate::{Service, ServiceError};
 
 /// The most that one request takes or gives.
 const PAGE: usize = 50;
 const MAX_PAGES: usize = 3;
 
-#[derive(Clone)]
-pub struct Wikidata {
-    caller: Caller,
-    endpoint: Endpoint,
-}
+client!(Wikidata for Service::Wikidata);
 
 /// A thing of any kind, one of whose names begins with what was searched for.
 #[derive(Debug, Clone, PartialEq)]
@@ -52,10 +48,6 @@ struct Matched {
 }
 
 impl Wikidata {
-    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
-        Ok(Self { caller: caller.clone(), endpoint: caller.endpoint(Service::Wikidata)? })
-    }
-
     /// Whole matches come first, so a further page is read only while they last.
     pub async fn search(&self, name: &str) -> Result<Vec<Hit>, ServiceError> {
         let (mut hits, mut offset) = (Vec::new(), 0);
@@ -75,14 +67,9 @@ impl Wikidata {
                 id: found.id,
                 name: found.matched.text.or(found.label).unwrap_or_default(),
             }));
-            match page.next {
-                Some(next)
-                    if hits.last().is_some_and(|hit| hit.name.eq_ignore_ascii_case(name)) =>
-                {
-                    offset = next
-                }
-                _ => break,
-            }
+            let is_whole = hits.last().is_some_and(|hit| hit.name.eq_ignore_ascii_case(name));
+            let Some(next) = page.next.filter(|_| is_whole) else { break };
+            offset = next;
         }
         Ok(hits)
     }
@@ -90,22 +77,14 @@ impl Wikidata {
     /// The ids of the items that give this number at the SEC, padded or not.
     pub async fn with_cik(&self, cik: u64) -> Result<Vec<String>, ServiceError> {
         #[derive(Deserialize)]
-        struct Answer {
-            query: Found,
-        }
-        #[derive(Deserialize)]
-        struct Found {
-            search: Vec<Page>,
-        }
-        #[derive(Deserialize)]
         struct Page {
             title: String,
         }
         let statement = format!("haswbstatement:P5531={cik:010}|P5531={cik}");
         let query = [("action", "query"), ("list", "search"), ("srsearch", &statement)];
         let request = mediawiki::request(&self.endpoint, &query);
-        let answer: Answer = self.caller.fetch(&request, mediawiki::read).await?;
-        Ok(answer.query.search.into_iter().map(|page| page.title).collect())
+        let read = |reply: &Reply| part::<Vec<Page>>(&mediawiki::read(reply)?, "/query/search");
+        Ok(self.caller.fetch(&request, read).await?.into_iter().map(|page| page.title).collect())
     }
 
     /// In the order of `ids`, without those that do not exist.

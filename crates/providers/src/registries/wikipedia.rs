@@ -4,13 +4,10 @@ use chrono::{DateTime, Utc};
 use serde::Deserialize;
 
 use super::mediawiki;
-use crate::{Caller, Endpoint, EndpointError, Service, ServiceError};
+use crate::exchange::{Reply, part};
+use crate::{Service, ServiceError};
 
-#[derive(Clone)]
-pub struct Wikipedia {
-    caller: Caller,
-    endpoint: Endpoint,
-}
+client!(Wikipedia for Service::Wikipedia);
 
 #[derive(Debug, Clone)]
 pub struct Article {
@@ -20,17 +17,6 @@ pub struct Article {
     /// The item that it is about. After a redirect that may be another than was asked for.
     pub wikidata_id: Option<String>,
     pub retrieved: DateTime<Utc>,
-}
-
-#[derive(Deserialize)]
-struct Answer {
-    query: Pages,
-}
-
-#[derive(Deserialize)]
-struct Pages {
-    #[serde(default)]
-    pages: Vec<Page>,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,10 +41,6 @@ impl Article {
 }
 
 impl Wikipedia {
-    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
-        Ok(Self { caller: caller.clone(), endpoint: caller.endpoint(Service::Wikipedia)? })
-    }
-
     /// None for a missing page, or one that only lists a title's meanings.
     pub async fn article(&self, title: &str) -> Result<Option<Article>, ServiceError> {
         let query = [
@@ -70,20 +52,18 @@ impl Wikipedia {
             ("titles", title),
         ];
         let request = mediawiki::request(&self.endpoint, &query);
-        self.caller
-            .fetch(&request, |reply| {
-                let mut pages = mediawiki::read::<Answer>(reply)?.query.pages.into_iter();
-                let page = pages.find(|page| {
-                    !page.extract.is_empty() && page.pageprops.disambiguation.is_none()
-                });
-                Ok(page.map(|page| Article {
-                    title: page.title,
-                    text: page.extract,
-                    wikidata_id: page.pageprops.wikibase_item,
-                    retrieved: reply.at,
-                }))
-            })
-            .await
+        let read = |reply: &Reply| {
+            let pages: Option<Vec<Page>> = part(&mediawiki::read(reply)?, "/query/pages")?;
+            let is_article =
+                |it: &Page| !it.extract.is_empty() && it.pageprops.disambiguation.is_none();
+            Ok(pages.into_iter().flatten().find(is_article).map(|page| Article {
+                title: page.title,
+                text: page.extract,
+                wikidata_id: page.pageprops.wikibase_item,
+                retrieved: reply.at,
+            }))
+        };
+        self.caller.fetch(&request, read).await
     }
 
     pub async fn probe(&self) -> Result<(), ServiceError> {

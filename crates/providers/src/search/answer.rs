@@ -40,18 +40,16 @@ pub(crate) fn bounded(mut request: Request) -> Request {
 
 /// The body as a `T`. Results are optional in every reply, so a complaint would parse as one too.
 pub(crate) fn results<T: DeserializeOwned>(reply: &Reply) -> Result<T, CallFailure> {
-    if !reply.is_success() {
-        return Err(reply.failure_in());
-    }
+    reply.success()?;
     let complaint = serde_json::from_slice::<Complaint>(&reply.body).ok();
     let complains = complaint.map(|body| body.error.is_some() || body.detail.is_some());
     if reply.status == 202 || (complains != Some(false) && speaks_of_throttling(&reply.text())) {
-        return Err(CallFailure::Throttled(reply.wait_hint(), reply.detail()));
+        return Err(reply.throttle());
     }
     match complains {
-        Some(true) => Err(CallFailure::Final(ErrorKind::Refused, reply.detail())),
+        Some(true) => Err(reply.refusal(ErrorKind::Refused)),
         Some(false) => reply.json(),
-        None => Err(CallFailure::Final(ErrorKind::Malformed, reply.detail())),
+        None => Err(reply.refusal(ErrorKind::Malformed)),
     }
 }
 

@@ -1,20 +1,17 @@
-use briefwire_protocol::{Domain, Scope};
+//! Tavily, which has one page of results. Each search costs a credit.
+
+use briefwire_protocol::Domain;
 use chrono::NaiveDate;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::answer::{self, Item};
-use super::{Hit, Listing, PROBE_QUERY, Query};
-use crate::exchange::{CallFailure, Reply, Request};
-use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
+use super::{Listing, Query};
+use crate::exchange::{CallFailure, Reply, Request, part};
+use crate::{Endpoint, ErrorKind};
 
 const MAX_RESULTS: usize = 20;
 const PLAN_LIMIT: u16 = 432;
 const SPENDING_LIMIT: u16 = 433;
-
-pub struct Tavily {
-    caller: Caller,
-    endpoint: Endpoint,
-}
 
 #[derive(Serialize)]
 struct Search<'a> {
@@ -31,45 +28,23 @@ struct Search<'a> {
     end_date: Option<NaiveDate>,
 }
 
-#[derive(Deserialize)]
-struct Results {
-    results: Option<Vec<Item>>,
+pub fn request(endpoint: &Endpoint, query: Query) -> Request {
+    let search = Search {
+        query: query.short_text(),
+        search_depth: "basic",
+        max_results: query.wanted.min(MAX_RESULTS),
+        include_domains: &query.scope.allow_domains,
+        exclude_domains: &query.scope.deny_domains,
+        start_date: query.scope.since,
+        end_date: query.scope.until,
+    };
+    answer::bounded(endpoint.post("search", &search).keyed("authorization", "Bearer "))
 }
 
-impl Tavily {
-    pub fn new(caller: &Caller) -> Result<Self, EndpointError> {
-        Ok(Self { endpoint: caller.endpoint(Service::Tavily)?, caller: caller.clone() })
-    }
-
-    pub async fn search(&self, query: Query<'_>) -> Result<Vec<Hit>, ServiceError> {
-        let request = self.request(query);
-        query.collect(|_| self.caller.fetch(&request, listing)).await
-    }
-
-    /// It costs one credit.
-    pub async fn probe(&self) -> Result<(), ServiceError> {
-        let query = Query { text: PROBE_QUERY, scope: &Scope::default(), wanted: 1 };
-        self.caller.send(&self.request(query), listing).await.map(drop)
-    }
-
-    fn request(&self, query: Query) -> Request {
-        let search = Search {
-            query: query.short_text(),
-            search_depth: "basic",
-            max_results: query.wanted.min(MAX_RESULTS),
-            include_domains: &query.scope.allow_domains,
-            exclude_domains: &query.scope.deny_domains,
-            start_date: query.scope.since,
-            end_date: query.scope.until,
-        };
-        answer::bounded(self.endpoint.post("search", &search).keyed("authorization", "Bearer "))
-    }
-}
-
-fn listing(reply: &Reply) -> Result<Listing, CallFailure> {
+pub fn listing(reply: &Reply) -> Result<Listing, CallFailure> {
     if matches!(reply.status, PLAN_LIMIT | SPENDING_LIMIT) {
-        return Err(CallFailure::Final(ErrorKind::Quota, reply.detail()));
+        return Err(reply.refusal(ErrorKind::Quota));
     }
-    let Results { results } = answer::results(reply)?;
+    let results: Option<Vec<Item>> = part(&answer::results(reply)?, "/results")?;
     Ok(Listing { hits: answer::hits(results.unwrap_or_default(), reply), has_more: false })
 }

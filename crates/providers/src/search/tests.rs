@@ -1,16 +1,13 @@
-use std::sync::Arc;
-
 use axum::response::Response;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::testing::{KEY, Mock, Seen, reply, with_header};
-use crate::{Network, NetworkSettings};
+use crate::testing::{KEY, Mock, Seen, live_caller, reply, with_header};
 
-const SERVICES: [Service; 3] = [Service::Tavily, Service::Brave, Service::Searxng];
+const SERVICES: [Service; 3] = WebSearch::SERVICES;
 
 fn client(caller: &Caller, service: Service) -> WebSearch {
-    WebSearch::all(caller).into_iter().find(|(it, _)| *it == service).unwrap().1.unwrap()
+    WebSearch::new(caller, service).unwrap()
 }
 
 /// A reply in the service's own shape, from addresses and dates.
@@ -174,7 +171,7 @@ async fn a_reply_without_results_that_is_no_answer_is_an_error() {
 }
 
 #[tokio::test]
-async fn a_bad_key_names_the_setting_to_mend() {
+async fn a_bad_key_names_the_setting_to_fix() {
     let invalid = r#"{"error": {"code": "SUBSCRIPTION_TOKEN_INVALID", "detail": "Invalid."}}"#;
     for (service, status, body, remedy) in [
         (Service::Tavily, 401, r#"{"detail": {"error": "Unauthorized"}}"#, "set TAVILY_API_KEY"),
@@ -212,10 +209,9 @@ async fn a_probe_is_never_answered_from_the_cache() {
 }
 
 async fn live(service: Service) {
-    let caller = Caller::alone(Arc::new(Network::from_environment(NetworkSettings::default())));
     let scope = Scope { since: "2020-01-01".parse().ok(), ..Scope::default() };
     let query = Query { text: "NATS JetStream", scope: &scope, wanted: 5 };
-    let hits = client(&caller, service).search(query).await.unwrap();
+    let hits = client(&live_caller(), service).search(query).await.unwrap();
     assert!(hits.iter().any(|hit| hit.snippet.contains("NATS")), "{hits:?}");
 }
 

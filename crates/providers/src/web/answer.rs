@@ -33,14 +33,13 @@ fn notice(words: &str) -> Regex {
 /// Its details hold none of the site's words, as they go into the brief.
 pub(super) fn settled(reply: &Reply) -> Result<Reply, CallFailure> {
     let status = format!("HTTP {}", reply.status);
+    let throttled = || Err(CallFailure::Throttled(reply.wait_hint(), status.clone()));
     let says = |notice: &Regex| reply.body.len() < MAX_NOTICE_BYTES && notice.is_match(&reply.body);
     match reply.status {
-        202 | 429 => Err(CallFailure::Throttled(reply.wait_hint(), status)),
-        503 if reply.wait_hint().is_some() => {
-            Err(CallFailure::Throttled(reply.wait_hint(), status))
-        }
-        408 | 500.. => Err(CallFailure::Passing(status)),
-        200 if says(&THROTTLE) => Err(CallFailure::Throttled(reply.wait_hint(), status)),
+        202 | 429 => throttled(),
+        503 if reply.wait_hint().is_some() => throttled(),
+        408 | 500.. => Err(CallFailure::Transient(status)),
+        200 if says(&THROTTLE) => throttled(),
         _ => Ok(reply.clone()),
     }
 }

@@ -8,9 +8,8 @@ use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use url::{Host, Url};
 
 use super::PrivateNetwork;
-use crate::endpoint::is_loopback;
+use crate::endpoint::{LOOPBACK, is_loopback};
 use crate::exchange::Forbidden;
-use crate::network::LOOPBACK;
 
 const LINKEDIN: [&str; 4] = ["linkedin.com", "linkedin.cn", "lnkd.in", "licdn.com"];
 

@@ -4,8 +4,10 @@ use axum::response::{IntoResponse, Response};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use super::*;
-use crate::testing::{Mock, Seen, reply, settings, with_header};
-use crate::{Network, NetworkSettings, Stores};
+use crate::testing::{
+    Mock, Seen, in_another_run, listener, live_caller, reply, settings, with_header,
+};
+use crate::{Network, NetworkSettings};
 
 fn loopback() -> PageSettings {
     PageSettings { allow_private: vec!["127.0.0.1".parse().unwrap()], ..PageSettings::default() }
@@ -15,8 +17,8 @@ fn caller(pages: PageSettings) -> Caller {
     Caller::alone(Arc::new(Network::new(NetworkSettings { pages, ..settings() }, [])))
 }
 
-async fn fetch(caller: &Caller, url: String) -> Result<Option<Page>, ServiceError> {
-    Pages::new(caller, &Scope::default()).unwrap().fetch(&url.parse().unwrap()).await
+async fn fetch(caller: &Caller, url: String) -> Result<Option<FetchedPage>, ServiceError> {
+    PageFetcher::new(caller, &Scope::default()).unwrap().fetch(&url.parse().unwrap()).await
 }
 
 /// A site without a robots.txt.
@@ -36,7 +38,7 @@ fn targets(mock: &Mock) -> Vec<String> {
 }
 
 #[track_caller]
-fn fails(outcome: Result<Option<Page>, ServiceError>, kind: ErrorKind, words: &str) {
+fn fails(outcome: Result<Option<FetchedPage>, ServiceError>, kind: ErrorKind, words: &str) {
     let error = outcome.unwrap_err();
     assert!(error.kind == kind && error.message.contains(words), "{error:?}");
 }
@@ -56,8 +58,7 @@ async fn another_run_fetches_no_page_redirect_or_404_again() {
     })
     .await;
     let first = caller(loopback());
-    let stores = Stores { journal: Stores::in_memory().journal, ..first.stores.clone() };
-    for caller in [first.clone(), Caller { stores, ..first }] {
+    for caller in [first.clone(), in_another_run(&first)] {
         let with_login = mock.url.replace("//", "//user:word@");
         let page = fetch(&caller, format!("{with_login}/old")).await.unwrap().unwrap();
         assert_eq!(
@@ -116,7 +117,7 @@ async fn each_hop_meets_the_scope_and_its_own_robots_txt() {
     let caller = caller(loopback());
 
     let scope = Scope { deny_domains: vec!["localhost".parse().unwrap()], ..Scope::default() };
-    let denied = Pages::new(&caller, &scope).unwrap().fetch(&open.url.parse().unwrap()).await;
+    let denied = PageFetcher::new(&caller, &scope).unwrap().fetch(&open.url.parse().unwrap()).await;
     fails(denied, ErrorKind::Forbidden, "--deny-domain");
     assert!(closed.seen().is_empty());
 
@@ -145,9 +146,9 @@ async fn a_crawl_delay_books_the_hosts_lane() {
     let (caller, before) = (caller(loopback()), Utc::now().timestamp_millis());
     fetch(&caller, mock.url.clone()).await.unwrap();
     let host = briefwire_domain::sha256(mock.url.trim_start_matches("http://"));
-    let (lane, _) = caller.stores.lanes.load(&format!("host-{}", &host[..24])).await.unwrap();
-    let lane: serde_json::Value = serde_json::from_slice(&lane).unwrap();
-    assert!(lane["clear_at"].as_i64().unwrap() >= before + 7000);
+    let (limit, _) = caller.stores.limits.load(&format!("host-{}", &host[..24])).await.unwrap();
+    let limit: serde_json::Value = serde_json::from_slice(&limit).unwrap();
+    assert!(limit["clear_at"].as_i64().unwrap() >= before + 7000);
 }
 
 #[tokio::test]
@@ -183,8 +184,7 @@ async fn the_size_limit_holds_after_decompression() {
 
 #[tokio::test]
 async fn a_server_that_never_finishes_meets_the_deadline() {
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
+    let (listener, url) = listener().await;
     tokio::spawn(async move {
         let (mut stream, _) = listener.accept().await.unwrap();
         assert!(stream.read(&mut [0; 4096]).await.unwrap() > 0);
@@ -227,7 +227,6 @@ async fn pages_go_through_the_operators_proxy() {
 #[tokio::test]
 #[ignore = "needs a network"]
 async fn live_page() {
-    let caller = Caller::alone(Arc::new(Network::from_environment(Default::default())));
-    let page = fetch(&caller, "https://example.com".into()).await.unwrap().unwrap();
+    let page = fetch(&live_caller(), "https://example.com".into()).await.unwrap().unwrap();
     assert!(String::from_utf8_lossy(&page.bytes).contains("Example Domain"));
 }

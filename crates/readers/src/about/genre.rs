@@ -1,5 +1,5 @@
 //! What kind of document it is, by its wording. Anyone can write of a report or a call, so a kind
-//! takes a sign that only the thing itself has, or its name in a title and a witness in the text.
+//! takes a sign that only the thing itself has, or its name in a title and confirmation in the text.
 
 use briefwire_domain::{BlockKind, Document, Format, SourceType};
 use briefwire_text::period::Order;
@@ -17,7 +17,7 @@ pub fn recognise(document: &Document, title: &str, order: Order) -> Option<State
     let lines = [title, cover].into_iter().chain(short_lines(text, 3000));
     let titles = lines.filter(|line| !line.is_empty()).map(|line| (line, Words::of(line)));
     let opening = Words::of(head(text, 5000));
-    let page = Page { document, titles: titles.collect(), opening, order };
+    let page = TitlePage { document, titles: titles.collect(), opening, order };
     (page.private())
         .or_else(|| page.transcript())
         .or_else(|| page.release())
@@ -25,7 +25,7 @@ pub fn recognise(document: &Document, title: &str, order: Order) -> Option<State
         .or_else(|| page.results())
 }
 
-struct Page<'a> {
+struct TitlePage<'a> {
     document: &'a Document,
     /// The document's title, and the short lines at its top.
     titles: Vec<(&'a str, Words)>,
@@ -33,7 +33,7 @@ struct Page<'a> {
     order: Order,
 }
 
-impl Page<'_> {
+impl TitlePage<'_> {
     fn private(&self) -> Option<Stated> {
         let labels = short_lines(&self.document.text, 600)
             .filter_map(|line| line.split(['.', ':', '–', '—', '|']).next()?.split(" - ").next());

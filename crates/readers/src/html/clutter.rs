@@ -183,7 +183,7 @@ impl Clutter {
     }
 
     /// Whether the element is navigation, a banner or another fixture of the site.
-    pub fn is_furniture(&self, element: ElementRef) -> bool {
+    pub fn is_navigation(&self, element: ElementRef) -> bool {
         let value = element.value();
         let weight = self.weight(element);
         if self.holds_content.contains(&element.id()) || matches!(value.name(), "html" | "body") {

@@ -20,10 +20,10 @@ use scraper::{ElementRef, Html};
 pub use sheets::Linked;
 use walk::Walker;
 
-use crate::draft::{Draft, Part};
 use crate::line::Line;
+use crate::parsed::{Parsed, Part};
 
-pub fn read(source: &str, linked: Linked) -> Draft {
+pub fn read(source: &str, linked: Linked) -> Parsed {
     let page = Html::parse_document(&close_empty_elements(source));
     let root = page.root_element();
     let facts = xbrl::Facts::of(root);
@@ -42,7 +42,12 @@ pub fn read(source: &str, linked: Linked) -> Draft {
     parts.extend(head.linked_data.into_iter().map(Part::Json));
     let partial = "some of its style rules are too costly to apply, so hidden text may be in it";
     let warnings = Vec::from_iter(hidden.is_partial.then(|| partial.to_owned()));
-    Draft { stated: head.stated, tagged: facts.tagged, warnings, ..Draft::new(Format::Html, parts) }
+    Parsed {
+        stated: head.stated,
+        tagged: facts.tagged,
+        warnings,
+        ..Parsed::new(Format::Html, parts)
+    }
 }
 
 /// The content of a fragment.

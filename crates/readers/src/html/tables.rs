@@ -7,8 +7,8 @@ use scraper::ElementRef;
 use super::style::Style;
 use super::walk::{Scope, Walker};
 use crate::about::Words;
-use crate::draft::Part;
 use crate::line::Line;
+use crate::parsed::Part;
 use crate::table::cell::is_figure;
 use crate::table::nested::{self, NestedCell};
 
@@ -18,7 +18,7 @@ const MAX_SPAN: u32 = 1000;
 const MAX_REPEATED_BYTES: usize = 100;
 
 /// A cell that reaches down into later rows.
-struct Hanging {
+struct RowSpan {
     last_row: usize,
     width: u32,
     /// A label is repeated, so that each row can be quoted alone.
@@ -38,7 +38,7 @@ pub fn table(walker: &mut Walker, table: ElementRef, mut scope: Scope) -> Vec<Pa
         }
     }
     scope.in_cell = true;
-    let mut hanging: BTreeMap<u32, Hanging> = BTreeMap::new();
+    let mut hanging: BTreeMap<u32, RowSpan> = BTreeMap::new();
     let mut rows = Vec::new();
     for (index, row) in row_elements.iter().enumerate() {
         hanging.retain(|_, cell| cell.last_row >= index);
@@ -63,7 +63,7 @@ pub fn table(walker: &mut Walker, table: ElementRef, mut scope: Scope) -> Vec<Pa
                 let repeats = (1..MAX_REPEATED_BYTES).contains(&label.len()) && !is_figure(&label);
                 let last_row = index + height as usize - 1;
                 hanging
-                    .insert(column, Hanging { last_row, width, label: repeats.then_some(label) });
+                    .insert(column, RowSpan { last_row, width, label: repeats.then_some(label) });
             }
             cells.push(NestedCell { parts, column, width });
             column = column.saturating_add(width).min(u32::MAX / 2);

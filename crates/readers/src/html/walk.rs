@@ -10,8 +10,8 @@ use super::clutter::Clutter;
 use super::style::Style;
 use super::xbrl::Facts;
 use super::{boilerplate, prices, tables, text_of};
-use crate::draft::Part;
 use crate::line::{Face, Line, is_footnote_mark, starts_lowercase};
+use crate::parsed::Part;
 
 /// Deeper elements are left out, which bounds the stack.
 const MAX_DEPTH: usize = 250;
@@ -92,7 +92,7 @@ impl<'a> Walker<'a> {
     fn element(&mut self, element: ElementRef, outer: Scope) {
         let name = element.value().name();
         let style = Style::of(element.value());
-        if self.clutter.is_unseen(element, style) || self.clutter.is_furniture(element) {
+        if self.clutter.is_unseen(element, style) || self.clutter.is_navigation(element) {
             (self.closed, self.opened) = (true, true);
             return;
         }

@@ -6,8 +6,8 @@ use chrono::{Days, NaiveDate};
 
 use super::number_format;
 use super::xml::Element;
-use crate::draft::Part;
 use crate::line::{Face, Line};
+use crate::parsed::Part;
 use crate::table::cell::is_period;
 use crate::table::{self, GridCell};
 

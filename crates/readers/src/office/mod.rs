@@ -17,11 +17,10 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use crate::ReadError;
-use crate::detect::{CONVERT, UNPACK};
-use crate::draft::Draft;
-use crate::error::check_pieces;
+use crate::error::{CONVERT, UNPACK, check_pieces};
+use crate::parsed::Parsed;
 
-pub fn read(bytes: &[u8], limits: &Limits) -> Result<Draft, ReadError> {
+pub fn read(bytes: &[u8], limits: &Limits) -> Result<Parsed, ReadError> {
     let archive = ZipArchive::new(Cursor::new(bytes)).map_err(zip_error)?;
     let mut package = Package { archive, limits, pieces: 0 };
     package.check_size()?;

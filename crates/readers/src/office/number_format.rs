@@ -1,5 +1,7 @@
 //! The part of Excel's number formats that carries meaning: currency, percent, scale and sign.
 
+use briefwire_text::quantity::grouped;
+
 pub fn apply(value: f64, code: &str) -> String {
     let mut sections = code.split(';');
     let positive = sections.next().unwrap_or_default();
@@ -28,19 +30,11 @@ pub fn apply(value: f64, code: &str) -> String {
     let decimals = layout.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(12));
     // Excel rounds halves away from zero; formatting alone would round them to even.
     let unit = 10f64.powi(decimals as i32);
-    let mut number = format!("{:.decimals$}", (scaled * unit).round() / unit);
-    if layout.contains(',') {
-        let whole = number.find('.').unwrap_or(number.len());
-        (1..whole).rev().skip(2).step_by(3).for_each(|at| number.insert(at, ','));
-    }
+    let number = grouped((scaled * unit).round() / unit, decimals);
+    let number = if layout.contains(',') { number } else { number.replace(',', "") };
     // A format may show a loss by colour alone.
-    let lacks_sign = value < 0.0 && !before.contains(['(', '-', '−', '–']);
-    format!(
-        "{}{}{number}{}",
-        if lacks_sign { "-" } else { "" },
-        before.trim_start(),
-        after.trim_end()
-    )
+    let sign = if value < 0.0 && !before.contains(['(', '-', '−', '–']) { "-" } else { "" };
+    format!("{sign}{}{number}{}", before.trim_start(), after.trim_end())
 }
 
 /// Twelve significant digits hide the noise of binary fractions.

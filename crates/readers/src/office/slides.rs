@@ -6,27 +6,27 @@ use super::links::Links;
 use super::xml::Element;
 use super::{Package, chart};
 use crate::ReadError;
-use crate::draft::{Draft, Part};
 use crate::error::check_pages;
 use crate::line::{Face, Line};
+use crate::parsed::{Parsed, Part};
 use crate::table::nested::{self, NestedCell};
 
-pub fn read(package: &mut Package, limits: &Limits) -> Result<Draft, ReadError> {
+pub fn read(package: &mut Package, limits: &Limits) -> Result<Parsed, ReadError> {
     let presentation = package.xml("ppt/presentation.xml")?;
     let links = Links::of(package, "ppt/presentation.xml")?;
     let slides = presentation.at(&["sldIdLst"]).map_or(&[][..], |list| &list.children);
     check_pages(slides.len(), limits)?;
-    let mut draft = Draft::new(Format::Pptx, Vec::new());
+    let mut parsed = Parsed::new(Format::Pptx, Vec::new());
     for (index, slide) in slides.iter().enumerate() {
         match read_slide(package, &links.target_of(slide).unwrap_or_default()) {
-            Ok(parts) => draft.add_page(index, parts),
+            Ok(parts) => parsed.add_page(index, parts),
             Err(error @ ReadError::TooManyPieces { .. }) => return Err(error),
             Err(_) => {
-                draft.warnings.push(format!("Slide {} is damaged and was left out.", index + 1))
+                parsed.warnings.push(format!("Slide {} is damaged and was left out.", index + 1))
             }
         }
     }
-    Ok(draft)
+    Ok(parsed)
 }
 
 fn read_slide(package: &mut Package, path: &str) -> Result<Vec<Part>, ReadError> {

@@ -7,11 +7,11 @@ use briefwire_domain::Format;
 use super::Package;
 use super::xml::Element;
 use crate::ReadError;
-use crate::draft::{Draft, Part};
 use crate::line::{Face, Line, is_footnote_mark};
+use crate::parsed::{Parsed, Part};
 use crate::table::nested::{self, NestedCell};
 
-pub fn read(package: &mut Package, path: &str) -> Result<Draft, ReadError> {
+pub fn read(package: &mut Package, path: &str) -> Result<Parsed, ReadError> {
     let styles = package.xml("word/styles.xml").unwrap_or_default();
     let reader =
         Reader { heading_levels: styles.named("style").filter_map(heading_style).collect() };
@@ -20,7 +20,7 @@ pub fn read(package: &mut Package, path: &str) -> Result<Draft, ReadError> {
     for notes in ["word/footnotes.xml", "word/endnotes.xml"] {
         reader.blocks(&package.xml(notes).unwrap_or_default(), false, &mut parts);
     }
-    Ok(Draft::new(Format::Docx, parts))
+    Ok(Parsed::new(Format::Docx, parts))
 }
 
 /// A style's id is in the author's language, but its name is always in English.

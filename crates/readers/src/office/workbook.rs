@@ -9,20 +9,20 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use super::hidden::{self, Hidden, MAX_COLUMNS};
 use super::{Package, number_format};
 use crate::ReadError;
-use crate::draft::{Draft, Part};
 use crate::error::check_pages;
 use crate::line::Line;
+use crate::parsed::{Parsed, Part};
 use crate::table::{GridCell, sheet};
 
 /// What the shortest cell counts for, since it takes far more memory than its text.
 const MIN_CELL_BYTES: usize = 20;
 
-pub fn read(bytes: &[u8], package: &mut Package, limits: &Limits) -> Result<Draft, ReadError> {
+pub fn read(bytes: &[u8], package: &mut Package, limits: &Limits) -> Result<Parsed, ReadError> {
     let mut workbook =
         Xlsx::new(Cursor::new(bytes)).map_err(|cause| ReadError::corrupt("XLSX", cause))?;
     let sheets = workbook.sheets_metadata().to_vec();
     check_pages(sheets.len(), limits)?;
-    let mut draft = Draft::new(Format::Xlsx, Vec::new());
+    let mut parsed = Parsed::new(Format::Xlsx, Vec::new());
     let mut room = Some(limits.max_document_bytes);
     let mut damage = None;
     let paths: HashMap<_, _> = hidden::sheet_paths(package).into_iter().flatten().collect();
@@ -36,17 +36,17 @@ pub fn read(bytes: &[u8], package: &mut Package, limits: &Limits) -> Result<Draf
             Ok(rows) if rows.is_empty() => {}
             Ok(rows) => {
                 let name = Part::Heading(1, Line::new(&sheet.name));
-                draft.add_page(index, std::iter::once(name).chain(sheet::parts(rows)));
+                parsed.add_page(index, std::iter::once(name).chain(sheet::parts(rows)));
             }
             Err(cause) => {
-                draft.warnings.push(format!("Sheet {} is damaged and was left out.", index + 1));
+                parsed.warnings.push(format!("Sheet {} is damaged and was left out.", index + 1));
                 damage = Some(cause);
             }
         }
     }
     match damage {
-        Some(cause) if draft.parts.is_empty() => Err(ReadError::corrupt("XLSX", cause)),
-        _ => Ok(draft),
+        Some(cause) if parsed.parts.is_empty() => Err(ReadError::corrupt("XLSX", cause)),
+        _ => Ok(parsed),
     }
 }
 

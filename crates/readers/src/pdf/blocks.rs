@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::lines::TextLine;
-use crate::draft::{Part, level_in_form};
 use crate::line::{Line, bullet_length, ends_sentence, starts_lowercase};
+use crate::parsed::{Part, level_in_form};
 use crate::table::aligned;
 use crate::table::cell::is_marker;
 

@@ -16,7 +16,7 @@ use super::fonts::{FontKey, Fonts};
 pub const EM: f64 = 1000.0;
 
 /// One drawn glyph.
-pub struct Mark {
+pub struct Drawn {
     /// None if the font does not say what the glyph stands for.
     pub letters: Option<BfString>,
     pub font: FontKey,
@@ -43,7 +43,7 @@ pub enum Ink {
 }
 
 pub struct Canvas<'a, 'f> {
-    pub marks: Vec<Mark>,
+    pub marks: Vec<Drawn>,
     pub shapes: Vec<(Rect, Paint<'a>)>,
     pub pictures: Vec<Rect>,
     /// How many shapes are as small and intricate as a letter that is drawn as its outline.
@@ -130,7 +130,7 @@ impl<'a> Device<'a> for Canvas<'a, '_> {
             Glyph::Type3(glyph) => (FontKey::MAX, 0, self.drawn_width(glyph, paint)),
         };
         let (letters, span) = (glyph.as_unicode(), self.open_spans.last().copied().flatten());
-        self.marks.push(Mark { letters, font, id, origin, run, size, width, ink, span });
+        self.marks.push(Drawn { letters, font, id, origin, run, size, width, ink, span });
     }
 
     fn draw_path(&mut self, path: &BezPath, page: Affine, paint: &Paint<'a>, mode: &PathDrawMode) {
@@ -173,7 +173,7 @@ impl<'a> Device<'a> for Canvas<'a, '_> {
     fn pop_transparency_group(&mut self) {}
 }
 
-impl Mark {
+impl Drawn {
     /// The first character that it stands for.
     pub fn char(&self) -> Option<char> {
         match self.letters.as_ref()? {

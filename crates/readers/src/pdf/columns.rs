@@ -70,7 +70,7 @@ fn gutters(lines: &[TextLine]) -> Vec<f32> {
 
 /// How a line lies to a gutter.
 #[derive(Clone, Copy, PartialEq)]
-enum Lie {
+enum Crossing {
     Across,
     /// Its right part opens with words at the gutter.
     Opens,
@@ -79,15 +79,17 @@ enum Lie {
     Other,
 }
 
-fn lie(line: &TextLine, gutter: f32) -> Lie {
+fn lie(line: &TextLine, gutter: f32) -> Crossing {
     let (left, right) = line.phrases.split_at(line.phrases.partition_point(|it| it.left < gutter));
     match (left.last(), right.first()) {
-        _ if left.iter().any(|phrase| phrase.right > gutter) => Lie::Across,
-        (_, Some(first)) if is_wordy(first) && first.left < gutter + 3.0 * first.size => Lie::Opens,
-        (Some(last), Some(first)) if is_level(last.y, first) && is_figure(first.text()) => {
-            Lie::Figures
+        _ if left.iter().any(|phrase| phrase.right > gutter) => Crossing::Across,
+        (_, Some(first)) if is_wordy(first) && first.left < gutter + 3.0 * first.size => {
+            Crossing::Opens
         }
-        _ => Lie::Other,
+        (Some(last), Some(first)) if is_level(last.y, first) && is_figure(first.text()) => {
+            Crossing::Figures
+        }
+        _ => Crossing::Other,
     }
 }
 
@@ -97,19 +99,21 @@ fn is_level(y: f32, phrase: &Phrase) -> bool {
 
 /// The runs of lines that the gutter may part.
 fn bands(lines: &[TextLine], gutter: f32) -> Vec<Range<usize>> {
-    let mut lies: Vec<Lie> = lines.iter().map(|line| lie(line, gutter)).collect();
+    let mut lies: Vec<Crossing> = lines.iter().map(|line| lie(line, gutter)).collect();
     // The rows of a wide table do not touch the gutter, but they do cross it.
-    for run in lies.split_mut(|lie| matches!(lie, Lie::Opens | Lie::Across)) {
-        if run.iter().filter(|lie| **lie == Lie::Figures).count() > 1 {
-            run.iter_mut().filter(|lie| **lie == Lie::Figures).for_each(|lie| *lie = Lie::Across);
+    for run in lies.split_mut(|lie| matches!(lie, Crossing::Opens | Crossing::Across)) {
+        if run.iter().filter(|lie| **lie == Crossing::Figures).count() > 1 {
+            run.iter_mut()
+                .filter(|lie| **lie == Crossing::Figures)
+                .for_each(|lie| *lie = Crossing::Across);
         }
     }
     let (mut bands, mut start) = (Vec::new(), 0);
-    for run in lies.split(|lie| *lie == Lie::Across) {
+    for run in lies.split(|lie| *lie == Crossing::Across) {
         let end = start + run.len();
-        let opens = run.iter().filter(|lie| **lie == Lie::Opens).count();
+        let opens = run.iter().filter(|lie| **lie == Crossing::Opens).count();
         if let Some(last) =
-            run.iter().rposition(|lie| *lie == Lie::Opens).filter(|_| opens >= MIN_LINES)
+            run.iter().rposition(|lie| *lie == Crossing::Opens).filter(|_| opens >= MIN_LINES)
         {
             // What is set off at the foot of a band is the heading of what follows.
             let is_set_off =

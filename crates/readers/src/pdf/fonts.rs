@@ -9,7 +9,7 @@ use hayro_interpret::hayro_syntax::object::{Array, Dict, Name, Stream};
 use hayro_interpret::hayro_syntax::page::Resources;
 use skrifa::{FontRef, MetadataProvider};
 
-use super::canvas::Mark;
+use super::canvas::Drawn;
 use super::glyph_order;
 
 pub type FontKey = u128;
@@ -105,15 +105,15 @@ impl Fonts {
     }
 
     /// Names the glyphs that the PDF does not name, or names with nonsense, as far as that is safe.
-    pub fn decode(&mut self, marks: &mut [Mark]) {
-        let mut by_font: BTreeMap<FontKey, Vec<&mut Mark>> = BTreeMap::new();
+    pub fn decode(&mut self, marks: &mut [Drawn]) {
+        let mut by_font: BTreeMap<FontKey, Vec<&mut Drawn>> = BTreeMap::new();
         for mark in marks {
             by_font.entry(mark.font).or_default().push(mark);
         }
         for (key, mut marks) in by_font {
             let is_nonsense = is_nonsense(&marks);
             let is_unnamed =
-                |mark: &Mark| mark.char().is_none_or(|c| c == '\u{fffd}' || is_unprintable(c));
+                |mark: &Drawn| mark.char().is_none_or(|c| c == '\u{fffd}' || is_unprintable(c));
             let all = marks.len();
             marks.retain(|mark| is_nonsense || is_unnamed(mark));
             let font = self.fonts.entry(key).or_default();
@@ -153,7 +153,7 @@ fn is_unprintable(c: char) -> bool {
 
 /// Codes that were taken for characters give text that is thick with rare signs, or that has
 /// letters only for the codes that happen to be printable.
-fn is_nonsense(marks: &[&mut Mark]) -> bool {
+fn is_nonsense(marks: &[&mut Drawn]) -> bool {
     if marks.len() < 40 {
         return false;
     }

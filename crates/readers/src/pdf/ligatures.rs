@@ -7,7 +7,7 @@ use hayro_interpret::hayro_syntax::content::ops::TypedInstruction;
 use hayro_interpret::hayro_syntax::object::{self, Object};
 use hayro_interpret::hayro_syntax::page::Page;
 
-use super::canvas::Mark;
+use super::canvas::Drawn;
 use super::fonts::FontKey;
 
 /// Each ligature, with the letters before and after it in common words.
@@ -29,9 +29,9 @@ pub struct Ligatures(BTreeMap<(FontKey, u32), &'static str>);
 
 impl Ligatures {
     /// One common word tells what a glyph is, in every other word too.
-    pub fn restore(&mut self, marks: &mut [Mark]) {
+    pub fn restore(&mut self, marks: &mut [Drawn]) {
         for (at, mark) in marks.iter().enumerate().filter(|(_, mark)| may_be_ligature(mark)) {
-            let spell = |marks: Option<&[Mark]>| -> String {
+            let spell = |marks: Option<&[Drawn]>| -> String {
                 let letters = marks.unwrap_or_default().iter();
                 letters.map(|mark| mark.char().unwrap_or('?').to_ascii_lowercase()).collect()
             };
@@ -51,13 +51,13 @@ impl Ligatures {
 }
 
 /// Glyph 0 stands for any that is missing.
-fn may_be_ligature(mark: &Mark) -> bool {
+fn may_be_ligature(mark: &Drawn) -> bool {
     mark.letters.is_none() && mark.id != 0 && mark.width > 0.4
 }
 
 /// Browsers note the letters of such a glyph in a marked span around it. `spans` is how many the
 /// page drew: if its forms have spans too, the notes cannot be matched with them.
-pub fn apply_notes(marks: &mut [Mark], page: &Page, spans: usize) {
+pub fn apply_notes(marks: &mut [Drawn], page: &Page, spans: usize) {
     if !marks.iter().any(|mark| mark.letters.is_none() && mark.span.is_some()) {
         return;
     }

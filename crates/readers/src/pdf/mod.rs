@@ -26,11 +26,11 @@ use lines::TextLine;
 use page::{Fault, PageReader};
 
 use crate::ReadError;
-use crate::draft::{Draft, Part};
 use crate::error::check_pages;
+use crate::parsed::{Parsed, Part};
 use crate::table::scale;
 
-pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Draft, ReadError> {
+pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Parsed, ReadError> {
     streams::check_size(&bytes, limits)?;
     let is_whole = bytes.windows(5).rev().take(4096).any(|five| five == b"%%EOF");
     // The parser may panic on a damaged file.
@@ -69,21 +69,21 @@ pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Draft, ReadError> {
             _ => ReadError::corrupt("PDF", "no page can be read"),
         });
     }
-    let mut draft = assemble(pages, indices);
+    let mut parsed = assemble(pages, indices);
     if !is_whole {
-        draft
+        parsed
             .warnings
             .push("The file is cut off, so pages may be missing. Download it again.".to_owned());
     }
-    draft.warnings.extend(faults.iter().map(|(fault, pages)| warning(*fault, pages)));
-    Ok(draft)
+    parsed.warnings.extend(faults.iter().map(|(fault, pages)| warning(*fault, pages)));
+    Ok(parsed)
 }
 
-fn assemble(mut pages: Vec<Vec<TextLine>>, indices: Vec<usize>) -> Draft {
+fn assemble(mut pages: Vec<Vec<TextLine>>, indices: Vec<usize>) -> Parsed {
     let stated = margins::strip_browser_print(&mut pages);
     margins::strip(&mut pages);
     let typography = blocks::Typography::of(&pages);
-    let mut draft = Draft { stated, ..Draft::new(Format::Pdf, Vec::new()) };
+    let mut parsed = Parsed { stated, ..Parsed::new(Format::Pdf, Vec::new()) };
     for (index, lines) in indices.into_iter().zip(pages) {
         let columns = if cover::is_cover(&lines) {
             vec![cover::unstack(lines)]
@@ -92,21 +92,21 @@ fn assemble(mut pages: Vec<Vec<TextLine>>, indices: Vec<usize>) -> Draft {
         };
         for column in columns {
             let mut parts = blocks::parts(column, &typography);
-            continue_table(&draft, &mut parts);
+            continue_table(&parsed, &mut parts);
             let mut parts = parts.into_iter();
-            let first = match (draft.parts.last_mut(), parts.next()) {
+            let first = match (parsed.parts.last_mut(), parts.next()) {
                 (Some((_, last)), Some(first)) => last.absorb(first),
                 (_, first) => first,
             };
-            draft.add_page(index, first.into_iter().chain(parts));
+            parsed.add_page(index, first.into_iter().chain(parts));
         }
     }
-    draft
+    parsed
 }
 
 /// If `parts` open with the rest of the last table, repeats its header and its scale line.
-fn continue_table(draft: &Draft, parts: &mut Vec<Part>) {
-    let mut earlier = draft.parts.iter().rev().map(|(_, part)| part);
+fn continue_table(parsed: &Parsed, parts: &mut Vec<Part>) {
+    let mut earlier = parsed.parts.iter().rev().map(|(_, part)| part);
     let Some(Part::Table(start)) = earlier.next() else { return };
     let is_section_label = |part: &Part| part.text().len() < 50 && part.text().ends_with(':');
     let at = usize::from(parts.first().is_some_and(is_section_label));

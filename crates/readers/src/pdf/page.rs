@@ -11,7 +11,7 @@ use hayro_interpret::{
 };
 use kurbo::Rect;
 
-use super::canvas::{Canvas, Ink, Mark};
+use super::canvas::{Canvas, Drawn, Ink};
 use super::fonts::{self, Fonts};
 use super::ligatures::{self, Ligatures};
 use super::lines::{self, Glyph, TextLine};
@@ -93,10 +93,10 @@ fn is_damaged(page: &Page, drew_nothing: bool) -> bool {
 
 /// The text in the page's main direction, and then any other that is more than a tab's or an
 /// axis's label, such as a table that is turned to fit.
-fn in_all_directions(marks: &[Mark], fonts: &Fonts, size: (f32, f32)) -> Vec<Vec<TextLine>> {
+fn in_all_directions(marks: &[Drawn], fonts: &Fonts, size: (f32, f32)) -> Vec<Vec<TextLine>> {
     const MIN_GLYPHS: usize = 300;
-    let eighth_turns = |mark: &Mark| ((mark.run.atan2().to_degrees() / 45.0).round() as i32) & 7;
-    let mut directions: BTreeMap<i32, Vec<&Mark>> = BTreeMap::new();
+    let eighth_turns = |mark: &Drawn| ((mark.run.atan2().to_degrees() / 45.0).round() as i32) & 7;
+    let mut directions: BTreeMap<i32, Vec<&Drawn>> = BTreeMap::new();
     for mark in marks.iter().filter(|mark| mark.size > 1.5 && eighth_turns(mark) % 2 == 0) {
         directions.entry(eighth_turns(mark)).or_default().push(mark);
     }
@@ -117,7 +117,7 @@ fn in_all_directions(marks: &[Mark], fonts: &Fonts, size: (f32, f32)) -> Vec<Vec
 }
 
 /// Turns glyphs back by eighths of a circle, to run from left to right.
-fn upright(marks: &[&Mark], turns: i32, fonts: &Fonts) -> Vec<Glyph> {
+fn upright(marks: &[&Drawn], turns: i32, fonts: &Fonts) -> Vec<Glyph> {
     let mut weights = BTreeMap::new();
     for run in marks.chunk_by(|a, b| a.font == b.font) {
         *weights.entry(fonts.look(run[0].font).0).or_insert(0) += run.len();

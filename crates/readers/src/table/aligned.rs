@@ -3,8 +3,8 @@
 use super::cell::{is_figure, is_period, joint};
 use super::{GridCell, groups, headers};
 use crate::about::Words;
-use crate::draft::Part;
 use crate::line::{Line, starts_lowercase};
+use crate::parsed::Part;
 
 /// Words of one line that stand close together.
 #[derive(Debug, Clone)]

@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 pub use cell::GridCell;
 use cell::{is_marker, is_period, is_scale};
 
-use crate::draft::Part;
 use crate::line::Line;
+use crate::parsed::Part;
 
 const MAX_HEADER_ROWS: usize = 7;
 const MIN_RECORDS: usize = 10;

@@ -1,8 +1,8 @@
 //! Tables whose cells hold whole blocks, as in HTML and Office documents.
 
 use super::GridCell;
-use crate::draft::Part;
 use crate::line::{Face, Line, ends_sentence};
+use crate::parsed::Part;
 
 /// A cell that holds more than this, in several blocks, is a region of a page.
 const MAX_CELL_BYTES: usize = 1500;

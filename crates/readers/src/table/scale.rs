@@ -2,8 +2,8 @@
 
 use super::Grid;
 use super::cell::{is_period, is_scale};
-use crate::draft::Part;
 use crate::line::Line;
+use crate::parsed::Part;
 
 /// How many lines above a table may state its scale.
 pub const REACH: usize = 3;

@@ -2,7 +2,7 @@
 
 use super::cell::{is_period, tidy_row};
 use super::{GridCell, has_figures, joined, label_column, scale};
-use crate::draft::Part;
+use crate::parsed::Part;
 
 const MAX_TITLE_ROWS: usize = 6;
 

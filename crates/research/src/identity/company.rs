@@ -1,13 +1,13 @@
 //! One company's entries in the registries.
 
-use briefwire_domain::Identity;
+use briefwire_domain::{Identity, Target};
 use briefwire_providers::registries::crunchbase::Profile;
 use briefwire_providers::registries::sec::Registrant;
 use briefwire_providers::registries::wikidata::Item;
 use briefwire_text::names::legal_name;
 
+use super::address::is_same_site;
 use super::names::spoken;
-use super::website::is_same_site;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Company {
@@ -89,5 +89,13 @@ impl Company {
     /// Whether it is known to have a website, and that is another.
     pub fn is_elsewhere(&self, site: &str) -> bool {
         self.identity.website_url.is_some() && !self.is_at(site)
+    }
+}
+
+pub fn add_alias(target: &mut Target, name: &str) {
+    let is_known =
+        target.aliases.iter().chain([&target.name]).any(|own| own.eq_ignore_ascii_case(name));
+    if !name.is_empty() && !is_known {
+        target.aliases.push(name.to_owned());
     }
 }

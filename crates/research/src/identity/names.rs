@@ -8,7 +8,7 @@ const PADDING: [&str; 8] =
 
 /// The weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
+pub enum Match {
     None,
     /// "Tarn" in "Blue Tarn Inc."
     Within,
@@ -38,21 +38,21 @@ impl Name {
         Self { written: written.trim().to_owned(), words, legal_form }
     }
 
-    pub fn fit(&self, registered: &str) -> Fit {
+    pub fn fit(&self, registered: &str) -> Match {
         let other = Self::new(registered);
         let starts = 0..other.words.len();
         let Some((start, rest)) = starts
             .into_iter()
             .find_map(|at| Some((at, after_words(other.words.get(at..)?, &self.words.concat())?)))
         else {
-            return Fit::None;
+            return Match::None;
         };
         let forms = self.legal_form.as_ref().zip(other.legal_form.as_ref());
         match forms.map(|(ours, theirs)| ours == theirs) {
-            _ if start > 0 => Fit::Within,
-            Some(true) if rest.is_empty() => Fit::Legal,
-            None | Some(true) if rest.iter().all(|word| PADDING.contains(&&**word)) => Fit::Same,
-            _ => Fit::Begins,
+            _ if start > 0 => Match::Within,
+            Some(true) if rest.is_empty() => Match::Legal,
+            None | Some(true) if rest.iter().all(|word| PADDING.contains(&&**word)) => Match::Same,
+            _ => Match::Begins,
         }
     }
 
@@ -60,8 +60,8 @@ impl Name {
     pub fn is_related(&self, registered: &str) -> bool {
         let other = Self::new(registered);
         let initials: String = other.words.iter().filter_map(|word| word.chars().next()).collect();
-        self.fit(registered) > Fit::None
-            || other.fit(&self.written) >= Fit::Begins
+        self.fit(registered) > Match::None
+            || other.fit(&self.written) >= Match::Begins
             || (initials.len() > 1 && initials == self.words.concat())
     }
 }
@@ -96,17 +96,17 @@ mod tests {
     #[test]
     fn a_name_fits_by_whole_words() {
         for (asked, registered, fit) in [
-            ("Tarn Corporation", "TARN CORP /DE/", Fit::Legal),
-            ("tarn", "Tarn Holdings, Inc.", Fit::Same),
-            ("Société Tarn", "SOCIETE TARN S.A.", Fit::Same),
-            ("Blue Tarn", "BLUETARN COM INC", Fit::Same),
-            ("Tarn Ltd", "Tarn, Inc.", Fit::Begins),
-            ("Tarn", "Tarn Minerals plc", Fit::Begins),
-            ("Tarn", "Blue Tarn Co", Fit::Within),
-            ("Tarn Group", "Tarn, Inc.", Fit::None),
-            ("Tarn", "Entarn Inc.", Fit::None),
-            ("Tarn", "Tarnish Inc.", Fit::None),
-            ("🚀", "Tarn", Fit::None),
+            ("Tarn Corporation", "TARN CORP /DE/", Match::Legal),
+            ("tarn", "Tarn Holdings, Inc.", Match::Same),
+            ("Société Tarn", "SOCIETE TARN S.A.", Match::Same),
+            ("Blue Tarn", "BLUETARN COM INC", Match::Same),
+            ("Tarn Ltd", "Tarn, Inc.", Match::Begins),
+            ("Tarn", "Tarn Minerals plc", Match::Begins),
+            ("Tarn", "Blue Tarn Co", Match::Within),
+            ("Tarn Group", "Tarn, Inc.", Match::None),
+            ("Tarn", "Entarn Inc.", Match::None),
+            ("Tarn", "Tarnish Inc.", Match::None),
+            ("🚀", "Tarn", Match::None),
         ] {
             assert_eq!(Name::new(asked).fit(registered), fit, "{asked} and {registered}");
         }

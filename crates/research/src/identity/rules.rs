@@ -7,13 +7,13 @@ use briefwire_providers::registries::sec::Registrant;
 use briefwire_providers::registries::wikidata::Item;
 
 use super::Company;
-use super::names::{Fit, Name};
+use super::names::{Match, Name};
 
 /// A longer list helps nobody; a ticker or a website does.
 const MAX_CANDIDATES: usize = 12;
 
 #[derive(Debug, PartialEq)]
-pub enum Verdict {
+pub enum Lookup {
     Settled(Box<Company>),
     Ask(Vec<Company>),
     /// No registry knows it.
@@ -33,7 +33,7 @@ pub struct Known {
     pub items: Vec<Item>,
 }
 
-impl Verdict {
+impl Lookup {
     /// Among companies that fit equally well.
     pub fn among(mut companies: Vec<Company>) -> Self {
         match companies.len() {
@@ -69,13 +69,13 @@ impl Known {
     }
 
     /// Every company that the name fits at all, the best fit first.
-    pub fn namesakes(&self, name: &Name) -> Vec<(Fit, Company)> {
-        let rows = self.table.iter().filter(|row| name.fit(&row.name) > Fit::None);
+    pub fn namesakes(&self, name: &Name) -> Vec<(Match, Company)> {
+        let rows = self.table.iter().filter(|row| name.fit(&row.name) > Match::None);
         let items = self.items.iter().filter(|item| !item.is_dissolved);
         let companies =
             rows.map(|row| self.listed(row)).chain(items.map(|item| self.company_of(item)));
         let mut seen = BTreeSet::new();
-        let mut all: Vec<(Fit, Company)> = companies
+        let mut all: Vec<(Match, Company)> = companies
             .filter(|company| company.identity.cik.is_none_or(|cik| seen.insert(cik)))
             .filter_map(|company| Some((company.names().map(|own| name.fit(own)).max()?, company)))
             .collect();
@@ -85,10 +85,10 @@ impl Known {
 
     /// The registrants whose names begin with the name, and other companies that have just that
     /// name. Weaker fits count only where there are no such.
-    fn candidates(&self, name: &Name) -> Vec<(Fit, Company)> {
+    fn candidates(&self, name: &Name) -> Vec<(Match, Company)> {
         let (strong, weak): (Vec<_>, Vec<_>) =
             self.namesakes(name).into_iter().partition(|(fit, company)| {
-                *fit >= if company.identity.cik.is_some() { Fit::Begins } else { Fit::Same }
+                *fit >= if company.identity.cik.is_some() { Match::Begins } else { Match::Same }
             });
         if strong.is_empty() { weak } else { strong }
     }
@@ -112,41 +112,42 @@ fn is_same_ticker(one: &str, other: &str) -> bool {
     plain(one) == plain(other)
 }
 
-pub fn by_ticker(asked: &Asked, ticker: &str, known: &Known) -> Verdict {
-    let Some(holder) = known.with_ticker(ticker) else { return Verdict::Unknown };
+pub fn by_ticker(asked: &Asked, ticker: &str, known: &Known) -> Lookup {
+    let Some(holder) = known.with_ticker(ticker) else { return Lookup::Unknown };
     let mut others = known.candidates(&asked.name);
     others.retain(|(_, other)| {
         other.identity.cik != holder.identity.cik
             || holder.identity.cik.is_none() && *other != holder
     });
-    let fits = holder.names().any(|own| asked.name.fit(own) > Fit::None);
+    let fits = holder.names().any(|own| asked.name.fit(own) > Match::None);
     // "Tarn Minerals" is related to "Tarn, Inc." only while no company has that very name.
     let is_related = holder.names().any(|own| asked.name.is_related(own))
-        && others.iter().all(|(fit, _)| *fit < Fit::Same);
+        && others.iter().all(|(fit, _)| *fit < Match::Same);
     let is_anothers_site = asked.website.as_ref().is_some_and(|site| {
         !holder.is_at(site) && others.iter().any(|(_, other)| other.is_at(site))
     });
     if (fits || is_related || is_same_ticker(&asked.name.written, ticker)) && !is_anothers_site {
-        return Verdict::Settled(holder.into());
+        return Lookup::Settled(holder.into());
     }
-    Verdict::ask([holder].into_iter().chain(others.into_iter().map(|(_, other)| other)).collect())
+    Lookup::ask([holder].into_iter().chain(others.into_iter().map(|(_, other)| other)).collect())
 }
 
-pub fn by_name(asked: &Asked, known: &Known) -> Verdict {
+pub fn by_name(asked: &Asked, known: &Known) -> Lookup {
     let mut candidates = known.candidates(&asked.name);
     let written = &asked.name.written;
     let holder = known.with_ticker(written).filter(|_| *written == written.to_uppercase());
     if let Some(holder) = holder {
         // Written as a ticker, it yields only to a company that has just that name.
-        candidates.retain(|(fit, it)| *fit >= Fit::Same && it.identity.cik != holder.identity.cik);
-        candidates.insert(0, (Fit::Same, holder));
-    } else if candidates.iter().any(|(fit, _)| *fit == Fit::Legal) {
-        candidates.retain(|(fit, _)| *fit == Fit::Legal);
+        candidates
+            .retain(|(fit, it)| *fit >= Match::Same && it.identity.cik != holder.identity.cik);
+        candidates.insert(0, (Match::Same, holder));
+    } else if candidates.iter().any(|(fit, _)| *fit == Match::Legal) {
+        candidates.retain(|(fit, _)| *fit == Match::Legal);
     }
     // With a ticker that no registry has, the company meant may be none of these.
-    let is_sure = asked.ticker.is_none() && candidates.iter().all(|(fit, _)| *fit >= Fit::Same);
+    let is_sure = asked.ticker.is_none() && candidates.iter().all(|(fit, _)| *fit >= Match::Same);
     let companies = candidates.into_iter().map(|(_, company)| company).collect();
-    if is_sure { Verdict::among(companies) } else { Verdict::ask(companies) }
+    if is_sure { Lookup::among(companies) } else { Lookup::ask(companies) }
 }
 
 #[cfg(test)]
@@ -154,7 +155,7 @@ mod tests {
     use super::*;
 
     /// The names of the companies in the verdict, after a `?` if it asks.
-    fn verdict(name: &str, ticker: Option<&str>, items: Vec<Item>) -> String {
+    fn lookup(name: &str, ticker: Option<&str>, items: Vec<Item>) -> String {
         let table = [
             (1, "TRN", "Tarn, Inc."),
             (2, "TRNM", "TARN MINERALS CORP /DE/"),
@@ -170,14 +171,14 @@ mod tests {
         };
         let known = Known { table: table.map(row).into(), items };
         let asked = Asked { name: Name::new(name), ticker: ticker.map(Into::into), website: None };
-        let verdict = match ticker.map(|ticker| by_ticker(&asked, ticker, &known)) {
-            None | Some(Verdict::Unknown) => by_name(&asked, &known),
-            Some(verdict) => verdict,
+        let lookup = match ticker.map(|ticker| by_ticker(&asked, ticker, &known)) {
+            None | Some(Lookup::Unknown) => by_name(&asked, &known),
+            Some(lookup) => lookup,
         };
-        match verdict {
-            Verdict::Settled(company) => company.identity.name,
-            Verdict::Ask(all) => all.iter().map(|it| format!("?{}", it.identity.name)).collect(),
-            Verdict::Unknown => String::new(),
+        match lookup {
+            Lookup::Settled(company) => company.identity.name,
+            Lookup::Ask(all) => all.iter().map(|it| format!("?{}", it.identity.name)).collect(),
+            Lookup::Unknown => String::new(),
         }
     }
 
@@ -187,27 +188,27 @@ mod tests {
 
     #[test]
     fn a_name_settles_only_if_one_company_has_it() {
-        assert_eq!(verdict("Quillon", None, vec![]), "Quillon Inc.");
-        assert_eq!(verdict("Tarn", None, vec![]), "?Tarn, Inc.?TARN MINERALS CORP");
-        assert_eq!(verdict("Tarn Inc", None, vec![]), "Tarn, Inc.");
-        assert_eq!(verdict("TRNM", None, vec![]), "TARN MINERALS CORP");
-        assert_eq!(verdict("Dunmarrick", None, vec![]), "");
+        assert_eq!(lookup("Quillon", None, vec![]), "Quillon Inc.");
+        assert_eq!(lookup("Tarn", None, vec![]), "?Tarn, Inc.?TARN MINERALS CORP");
+        assert_eq!(lookup("Tarn Inc", None, vec![]), "Tarn, Inc.");
+        assert_eq!(lookup("TRNM", None, vec![]), "TARN MINERALS CORP");
+        assert_eq!(lookup("Dunmarrick", None, vec![]), "");
     }
 
     #[test]
     fn wikidata_confirms_a_short_name_or_adds_a_namesake() {
-        assert_eq!(verdict("Brisco", None, vec![]), "?Brisco Anvil Works Co");
-        assert_eq!(verdict("Brisco", None, item("Brisco", Some(5))), "Brisco Anvil Works Co");
-        assert_eq!(verdict("Quillon", None, item("Quillon", None)), "?Quillon Inc.?Quillon");
-        assert_eq!(verdict("Quillon", None, item("Quillon Bakery", None)), "Quillon Inc.");
+        assert_eq!(lookup("Brisco", None, vec![]), "?Brisco Anvil Works Co");
+        assert_eq!(lookup("Brisco", None, item("Brisco", Some(5))), "Brisco Anvil Works Co");
+        assert_eq!(lookup("Quillon", None, item("Quillon", None)), "?Quillon Inc.?Quillon");
+        assert_eq!(lookup("Quillon", None, item("Quillon Bakery", None)), "Quillon Inc.");
     }
 
     #[test]
     fn a_ticker_settles_only_with_a_like_name() {
-        assert_eq!(verdict("Tarn", Some("trnm"), vec![]), "TARN MINERALS CORP");
-        assert_eq!(verdict("Quillon Computing", Some("NYSE:QLN.B"), vec![]), "Quillon Inc.");
-        assert_eq!(verdict("Quillon", Some("ENT"), vec![]), "?Enquillon Corp?Quillon Inc.");
-        assert_eq!(verdict("Tarn Minerals", Some("TRN"), vec![]), "?Tarn, Inc.?TARN MINERALS CORP");
-        assert_eq!(verdict("Quillon", Some("ZZZ"), vec![]), "?Quillon Inc.");
+        assert_eq!(lookup("Tarn", Some("trnm"), vec![]), "TARN MINERALS CORP");
+        assert_eq!(lookup("Quillon Computing", Some("NYSE:QLN.B"), vec![]), "Quillon Inc.");
+        assert_eq!(lookup("Quillon", Some("ENT"), vec![]), "?Enquillon Corp?Quillon Inc.");
+        assert_eq!(lookup("Tarn Minerals", Some("TRN"), vec![]), "?Tarn, Inc.?TARN MINERALS CORP");
+        assert_eq!(lookup("Quillon", Some("ZZZ"), vec![]), "?Quillon Inc.");
     }
 }

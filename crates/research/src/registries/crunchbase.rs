@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 
 use briefwire_domain::SourceType;
-use briefwire_gather::Material;
+use briefwire_gather::RawSource;
 use briefwire_providers::Service;
 use briefwire_providers::registries::crunchbase::{JobType, Money, Organization, Round};
 use briefwire_runtime::{Task, TaskError};
+use briefwire_text::quantity::grouped;
 
 use super::Registries;
-use super::sheet::{Sheet, grouped};
+use super::record::RecordPage;
 
 const INVESTORS_SHOWN: usize = 20;
 
@@ -27,28 +28,28 @@ pub async fn gather(
         return Ok(());
     };
     if !found.is_whole {
-        registries.harvest.note("The Crunchbase licence does not cover funding or officers");
+        registries.gathered.note("The Crunchbase licence does not cover funding or officers");
     }
-    registries.harvest.read(task, record(found, name)).await
+    registries.gathered.read(task, record(found, name)).await
 }
 
-fn record(found: Organization, name: &str) -> Material {
+fn record(found: Organization, name: &str) -> RawSource {
     let Organization { profile, mut rounds, jobs, retrieved, .. } = found;
-    let mut sheet = Sheet::new(name, "Crunchbase profile");
-    sheet.line("Name", [&profile.identifier.name]);
-    sheet.line("Description", &profile.short_description);
-    sheet.line("Founded", profile.founded());
-    sheet.line("Founders", profile.founders.iter().map(|founder| &founder.name));
-    sheet.line("Headquarters", profile.headquarters());
+    let mut record = RecordPage::new(name, "Crunchbase profile");
+    record.line("Name", [&profile.identifier.name]);
+    record.line("Description", &profile.short_description);
+    record.line("Founded", profile.founded());
+    record.line("Founders", profile.founders.iter().map(|founder| &founder.name));
+    record.line("Headquarters", profile.headquarters());
     let band = profile.employees().map(|(fewest, most)| match most {
-        Some(most) => format!("{} to {}", grouped(fewest), grouped(most)),
-        None => format!("more than {}", grouped(fewest.saturating_sub(1))),
+        Some(most) => format!("{} to {}", grouped(fewest as f64, 0), grouped(most as f64, 0)),
+        None => format!("more than {}", grouped(fewest.saturating_sub(1) as f64, 0)),
     });
-    sheet.line("Employee range", band);
-    sheet.line("Total funding", profile.funding_total.as_ref().map(amount));
+    record.line("Employee range", band);
+    record.line("Total funding", profile.funding_total.as_ref().map(amount));
     rounds.sort_by_key(|round| Reverse(round.announced_on));
     for round in &rounds {
-        sheet.line("Funding round", terms(round));
+        record.line("Funding round", terms(round));
     }
     let mut investors: Vec<&str> = Vec::new();
     for investor in rounds.iter().flat_map(|round| &round.lead_investors).chain(&profile.investors)
@@ -57,18 +58,18 @@ fn record(found: Organization, name: &str) -> Material {
             investors.push(&investor.name);
         }
     }
-    sheet.line("Investors", investors.into_iter().take(INVESTORS_SHOWN));
+    record.line("Investors", investors.into_iter().take(INVESTORS_SHOWN));
     for job in jobs.iter().filter(|job| job.is_current == Some(true)) {
         let title = match job.job_type {
             Some(JobType::Executive) => job.title.as_deref(),
             Some(JobType::BoardMember) => Some("Director"),
             _ => None,
         };
-        sheet.line("Key people", title.map(|title| format!("{} ({title})", job.person.name)));
+        record.line("Key people", title.map(|title| format!("{} ({title})", job.person.name)));
     }
-    sheet.line("Website", &profile.website_url);
+    record.line("Website", &profile.website_url);
     // A third party's table: it outranks the press, but is not the company's own word.
-    sheet.material(profile.url(), SourceType::Dataset, retrieved)
+    record.into_source(profile.url(), SourceType::Dataset, retrieved)
 }
 
 fn terms(round: &Round) -> Vec<String> {
@@ -92,5 +93,5 @@ fn terms(round: &Round) -> Vec<String> {
 
 fn amount(money: &Money) -> String {
     let sign = if money.currency == "USD" { "$".into() } else { format!("{} ", money.currency) };
-    sign + &grouped(money.value.round() as u64)
+    sign + &grouped(money.value.round().max(0.0), 0)
 }

@@ -1,7 +1,7 @@
 //! A registrant's figures, record and filings.
 
-use briefwire_domain::{Fetched, SourceType, Target};
-use briefwire_gather::Material;
+use briefwire_domain::{SourceType, Target};
+use briefwire_gather::RawSource;
 use briefwire_providers::Service;
 use briefwire_providers::registries::sec::{File, Filing, Submissions};
 use briefwire_runtime::{Task, TaskError};
@@ -36,36 +36,34 @@ pub async fn gather(
         if let Some(last) = facts.last_filed.filter(|last| (today - *last).num_days() > STALE_DAYS)
         {
             let last = last.format("%B %Y");
-            registries.harvest.note(format!("The SEC's company facts hold nothing filed after {last}, so later results may be missing"));
+            registries.gathered.note(format!("The SEC's company facts hold nothing filed after {last}, so later results may be missing"));
         }
-        let label = "SEC company facts (XBRL)";
-        materials.push(material(name, label, facts.file, SourceType::Api, facts.last_filed));
+        let title = format!("{name}: SEC company facts (XBRL)");
+        materials.push(into_source(title, facts.file, SourceType::Api, facts.last_filed));
     }
     match registries.answer(Service::Sec, "The list of filings", record)?.flatten() {
         Some(Submissions { name: filer, filings, older, file, .. }) => {
             add_alias(target, legal_name(&filer));
             let newest = filings.first().map(|filing| filing.filed);
-            materials.push(material(name, "SEC company record", file, SourceType::Api, newest));
+            let title = format!("{name}: SEC company record");
+            materials.push(into_source(title, file, SourceType::Api, newest));
             let filings = with_older(registries, filings, &older).await?;
             let (wanted, missing) = filings::select(&filings);
             for kind in missing {
-                registries.harvest.note(format!("The SEC lists no {kind} of {name}"));
+                registries.gathered.note(format!("The SEC lists no {kind} of {name}"));
             }
             for filing in wanted {
                 materials.extend(documents(registries, cik, name, filing).await?);
             }
         }
-        None => registries.harvest.note(NO_FILINGS),
+        None => registries.gathered.note(NO_FILINGS),
     }
     task.progress(format!("reading {} files from the SEC", materials.len())).await;
     let mut readings = stream::iter(materials)
-        .map(|material| async move { (material.name.clone(), material.read(task).await) })
+        .map(|into_source| async move { (into_source.name.clone(), into_source.read(task).await) })
         .buffered(briefwire_gather::parallel_readers());
     while let Some((label, reading)) = readings.next().await {
-        match reading? {
-            Ok(entry) => registries.harvest.push(entry),
-            Err(cause) => registries.harvest.note(format!("{label} could not be read: {cause}")),
-        }
+        registries.gathered.add(&label, reading?);
     }
     Ok(())
 }
@@ -92,7 +90,7 @@ async fn documents(
     cik: u64,
     name: &str,
     filing: &Filing,
-) -> Result<Vec<Material>, TaskError> {
+) -> Result<Vec<RawSource>, TaskError> {
     let form = format!("Form {} of {}", filing.form, filing.filed.format("%-d %B %Y"));
     let mut wanted = vec![(form.clone(), filing.document.clone(), SourceType::Filing)];
     if let Some((sec, (number, kind))) = registries.sec.as_ref().zip(filings::substance(filing)) {
@@ -102,9 +100,9 @@ async fn documents(
         let is_listed = listed.is_some();
         let exhibits = filings::numbered(listed.unwrap_or_default(), number);
         if exhibits.is_empty() && filings::gives_results(filing) {
-            registries.harvest.note(format!("The earnings release with {form} was not found"));
+            registries.gathered.note(format!("The earnings release with {form} was not found"));
         } else if !is_listed && filings::is_only_a_cover(filing) {
-            registries.harvest.note(format!("The exhibits to {form} were not read"));
+            registries.gathered.note(format!("The exhibits to {form} were not read"));
         }
         wanted.extend(exhibits.into_iter().map(|exhibit| {
             (format!("Exhibit {} to {form}", exhibit.number), exhibit.document, kind)
@@ -113,31 +111,25 @@ async fn documents(
     let mut materials = Vec::new();
     for (label, document, kind) in wanted {
         let Some(sec) = &registries.sec else {
-            registries.harvest.note(format!("{label} was not fetched, as the SEC had refused"));
+            registries.gathered.note(format!("{label} was not fetched, as the SEC had refused"));
             continue;
         };
         let file = sec.document(cik, filing, &document).await;
         let file = registries.expected(Service::Sec, &label, file)?;
-        materials.extend(file.map(|file| material(name, &label, file, kind, Some(filing.filed))));
+        let title = format!("{name}: {label}");
+        materials.extend(file.map(|file| into_source(title, file, kind, Some(filing.filed))));
     }
     Ok(materials)
 }
 
-fn material(
-    company: &str,
-    label: &str,
+fn into_source(
+    title: String,
     file: File,
     kind: SourceType,
     published: Option<NaiveDate>,
-) -> Material {
-    let title = format!("{company}: {label}");
-    Material {
-        name: title.clone(),
-        title: Some(title),
-        url: Some(file.url),
-        source_type: Some(kind),
+) -> RawSource {
+    RawSource {
         published,
-        fetched: Some(Fetched { at: file.retrieved, snippet: false }),
-        bytes: file.bytes,
+        ..RawSource::fetched(file.url, file.bytes, file.retrieved).titled(title, kind)
     }
 }

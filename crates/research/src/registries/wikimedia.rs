@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use briefwire_domain::SourceType;
-use briefwire_gather::Material;
+use briefwire_gather::RawSource;
 use briefwire_providers::Service;
 use briefwire_providers::registries::wikidata::Item;
 use briefwire_providers::registries::wikipedia::Article;
 use briefwire_runtime::{Task, TaskError};
+use briefwire_text::quantity::grouped;
 
 use super::Registries;
-use super::sheet::{Sheet, grouped};
+use super::record::RecordPage;
 
 const HEADCOUNTS_SHOWN: usize = 6;
 
@@ -28,7 +29,7 @@ pub async fn gather(
         let what = "Wikidata's names of people and places";
         labels = registries.answer(Service::Wikidata, what, named)?.unwrap_or_default();
     }
-    registries.harvest.read(task, record(item, &labels, name)).await?;
+    registries.gathered.read(task, record(item, &labels, name)).await?;
 
     let Some(wikipedia) = &registries.wikipedia else { return Ok(()) };
     let article = match &item.article {
@@ -39,7 +40,7 @@ pub async fn gather(
     let is_ours = |article: &Article| article.wikidata_id.as_ref().is_none_or(|id| *id == item.id);
     let article = article.map(|article| article.filter(is_ours));
     match registries.expected(Service::Wikipedia, &format!("An article on {name}"), article)? {
-        Some(article) => registries.harvest.read(task, page(&article, name)).await,
+        Some(article) => registries.gathered.read(task, page(&article, name)).await,
         None => Ok(()),
     }
 }
@@ -55,28 +56,28 @@ fn linked(item: &Item) -> [(&'static str, &[String]); 5] {
     ]
 }
 
-fn record(item: &Item, labels: &BTreeMap<String, String>, name: &str) -> Material {
-    let mut sheet = Sheet::new(name, &format!("Wikidata item {}", item.id));
-    sheet.line("Name", [&item.label]);
-    sheet.line("Description", &item.description);
-    sheet.line("Founded", item.founded);
+fn record(item: &Item, labels: &BTreeMap<String, String>, name: &str) -> RawSource {
+    let mut record = RecordPage::new(name, &format!("Wikidata item {}", item.id));
+    record.line("Name", [&item.label]);
+    record.line("Description", &item.description);
+    record.line("Founded", item.founded);
     for (label, ids) in linked(item) {
-        sheet.line(label, ids.iter().filter_map(|id| labels.get(id)));
+        record.line(label, ids.iter().filter_map(|id| labels.get(id)));
     }
     for count in item.headcounts.iter().take(HEADCOUNTS_SHOWN) {
         let year = count.year.map(|year| format!(" ({year})")).unwrap_or_default();
-        sheet.line("Employees", [grouped(count.employees) + &year]);
+        record.line("Employees", [grouped(count.employees as f64, 0) + &year]);
     }
-    sheet.line("Traded as", &item.tickers);
-    sheet.line("Website", item.websites.first());
-    sheet.material(item.url(), SourceType::Encyclopedia, item.retrieved)
+    record.line("Traded as", &item.tickers);
+    record.line("Website", item.websites.first());
+    record.into_source(item.url(), SourceType::Encyclopedia, item.retrieved)
 }
 
-fn page(article: &Article, name: &str) -> Material {
-    let mut sheet = Sheet::new(name, "Wikipedia article");
+fn page(article: &Article, name: &str) -> RawSource {
+    let mut record = RecordPage::new(name, "Wikipedia article");
     for line in article.text.lines().filter(|line| !line.trim().is_empty()) {
         let tag = if line.starts_with("==") { "h2" } else { "p" };
-        sheet.element(tag, line.trim_matches(['=', ' ']));
+        record.element(tag, line.trim_matches(['=', ' ']));
     }
-    sheet.material(article.url(), SourceType::Encyclopedia, article.retrieved)
+    record.into_source(article.url(), SourceType::Encyclopedia, article.retrieved)
 }

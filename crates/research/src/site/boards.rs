@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_domain::{Fetched, SourceType};
-use briefwire_gather::{Harvest, Material};
+use briefwire_domain::SourceType;
+use briefwire_gather::{Gathered, RawSource};
 use briefwire_providers::jobs::{Board, JobBoards, Listing, Opening};
 use briefwire_runtime::{Task, TaskError};
+use briefwire_text::wording::list;
 use url::Url;
 
 use super::bounds::host;
-use super::series;
 
 /// A company that is changing vendors has two.
 const MAX_BOARDS: usize = 2;
@@ -35,17 +35,17 @@ pub async fn read(
     task: &Task,
     board: &Board,
     company: &str,
-    harvest: &mut Harvest,
+    gathered: &mut Gathered,
 ) -> Result<(), TaskError> {
     let (service, scope) = (board.vendor.service(), &task.assignment.binding.scope);
     let what = format!("The {service} job board “{}”", board.name);
     if !scope.allows_host(board.vendor.host()) {
-        harvest.note(format!("{what} was left out by --allow-domain or --deny-domain"));
+        gathered.note(format!("{what} was left out by --allow-domain or --deny-domain"));
         return Ok(());
     }
-    let client = harvest.client(service, JobBoards::new(&task.caller(), board.vendor));
+    let client = gathered.client(service, JobBoards::new(&task.caller(), board.vendor));
     let Some(client) = client else { return Ok(()) };
-    let Some(found) = harvest.answer(&what, client.listing(&board.name).await)? else {
+    let Some(found) = gathered.answer(&what, client.listing(&board.name).await)? else {
         return Ok(());
     };
     let lack = match found {
@@ -54,23 +54,20 @@ pub async fn read(
         Some(listing) if !scope.allows_date(Some(listing.retrieved.date_naive())) => {
             "was left out, as it shows today's roles and today is outside --since and --until"
         }
-        Some(listing) => return harvest.read(task, material(board, company, &listing)).await,
+        Some(listing) => return gathered.read(task, raw_source(board, company, &listing)).await,
     };
-    harvest.note(format!("{what} {lack}"));
+    gathered.note(format!("{what} {lack}"));
     Ok(())
 }
 
-fn material(board: &Board, company: &str, listing: &Listing) -> Material {
+fn raw_source(board: &Board, company: &str, listing: &Listing) -> RawSource {
     let service = board.vendor.service();
-    Material {
-        name: format!("{}-jobs.md", service.slug()),
-        bytes: markdown(&service.to_string(), &cell(company), listing).into_bytes(),
-        url: Some(board.url()),
-        title: Some(format!("Open roles at {company}, from its {service} board")),
-        source_type: Some(SourceType::Jobs),
-        published: Some(listing.retrieved.date_naive()),
-        fetched: Some(Fetched { at: listing.retrieved, snippet: false }),
-    }
+    let text = markdown(&service.to_string(), &cell(company), listing);
+    let title = format!("Open roles at {company}, from its {service} board");
+    let page = RawSource::fetched(board.url(), text.into(), listing.retrieved);
+    let (name, published) =
+        (format!("{}-jobs.md", service.slug()), Some(listing.retrieved.date_naive()));
+    RawSource { name, published, ..page.titled(title, SourceType::Jobs) }
 }
 
 fn markdown(vendor: &str, company: &str, listing: &Listing) -> String {
@@ -90,8 +87,11 @@ fn markdown(vendor: &str, company: &str, listing: &Listing) -> String {
     let teams = largest(openings.iter().filter_map(|opening| opening.team.as_deref()));
     let places = largest(openings.iter().filter_map(|opening| opening.location.as_deref()));
     for (by, counts) in [("team", teams), ("location", places)] {
-        if let Some(counts) = series(&counts, "and").filter(|_| *is_whole) {
-            lines.push(format!("By {by}, {company} has the most open roles in {counts}.\n"));
+        if *is_whole && !counts.is_empty() {
+            lines.push(format!(
+                "By {by}, {company} has the most open roles in {}.\n",
+                list(&counts)
+            ));
         }
     }
     lines.push("| Title | Team | Location | Posted |\n|---|---|---|---|".to_owned());

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::kind::Kind;
-use super::place::Place;
+use super::place::PagePath;
 
 /// The host that was given and the one that it led to, with their subdomains. No parent domain
 /// counts, as that may be a hosting service's.
@@ -17,11 +17,11 @@ struct Root {
 }
 
 /// An address within the site.
-pub struct Within {
+pub struct OnSite {
     /// Empty for the site's own host.
     pub subdomain: String,
     /// Below the site's folder.
-    pub place: Place,
+    pub place: PagePath,
 }
 
 pub fn host(url: &Url) -> &str {
@@ -32,7 +32,7 @@ pub fn host(url: &Url) -> &str {
 /// Someone who gives the about or pricing page means the whole site.
 pub fn start(given: &Url) -> Url {
     let mut url = given.clone();
-    if matches!(Place::of(given).segments.as_slice(), [only] if Kind::named(only).is_some()) {
+    if matches!(PagePath::of(given).segments.as_slice(), [only] if Kind::named(only).is_some()) {
         url.set_path("/");
         url.set_query(None);
     }
@@ -44,18 +44,18 @@ impl Bounds {
         let root = |url: &Url| Root {
             host: host(url).to_owned(),
             port: url.port(),
-            folder: Place::of(&start(url)).segments,
+            folder: PagePath::of(&start(url)).segments,
         };
         Self(vec![root(given), root(home)])
     }
 
-    pub fn locate(&self, url: &Url) -> Option<Within> {
+    pub fn locate(&self, url: &Url) -> Option<OnSite> {
         let within = |root: &Root| {
             let above = host(url).strip_suffix(&root.host).filter(|_| url.port() == root.port)?;
             let subdomain = if above.is_empty() { above } else { above.strip_suffix('.')? };
-            let mut place = Place::of(url);
+            let mut place = PagePath::of(url);
             place.segments = place.segments.strip_prefix(root.folder.as_slice())?.to_vec();
-            Some(Within { subdomain: subdomain.to_owned(), place })
+            Some(OnSite { subdomain: subdomain.to_owned(), place })
         };
         self.0.iter().filter_map(within).min_by_key(|within| within.subdomain.len())
     }

@@ -1,28 +1,16 @@
 //! Where a page points. It is scanned, not parsed: this runs inside the worker, and building a
 //! stranger's tree can take time without bound.
 
-use std::sync::LazyLock;
-
 use briefwire_providers::jobs::Board;
-use regex::Regex;
+use briefwire_text::pattern;
 use url::Url;
-
-use super::pattern;
 
 const MAX_LINKS: usize = 5000;
 /// An icon may stand before a link's words.
 const MAX_LINK_BYTES: usize = 3000;
 
-static UNSHOWN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?is)<!--.*?(?:-->|$)|<script[\s>].*?(?:</script|$)"));
-static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)<(a|base|html|link|meta)\s([^<>]*)>"));
-static ATTRIBUTE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"([A-Za-z:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))"#));
-static MARKUP: LazyLock<Regex> = LazyLock::new(|| pattern(r"<[^>]*>?"));
-static ENTITY: LazyLock<Regex> = LazyLock::new(|| pattern(r"&#?[A-Za-z0-9]+;"));
-
 #[derive(Default)]
-pub struct Outline {
+pub struct PageLinks {
     /// With their text.
     pub links: Vec<(Url, String)>,
     /// Where it forwards to at once, or its English version.
@@ -30,14 +18,16 @@ pub struct Outline {
     pub boards: Vec<Board>,
 }
 
-impl Outline {
+impl PageLinks {
     pub fn of(url: &Url, bytes: &[u8]) -> Self {
         let whole = String::from_utf8_lossy(bytes);
-        let html = UNSHOWN.replace_all(&whole, "");
+        let unshown = pattern!(r"(?is)<!--.*?(?:-->|$)|<script[\s>].*?(?:</script|$)");
+        let html = unshown.replace_all(&whole, "");
         let boards = Board::named_in(&format!("{url} {whole}"));
         let mut outline = Self { boards, ..Self::default() };
         let (mut base, mut is_foreign) = (url.clone(), false);
-        for tag in TAG.captures_iter(&html).take(MAX_LINKS) {
+        let tags = pattern!(r"(?i)<(a|base|html|link|meta)\s([^<>]*)>");
+        for tag in tags.captures_iter(&html).take(MAX_LINKS) {
             let lowered = |name| attribute(&tag[2], name).unwrap_or_default().to_ascii_lowercase();
             let href = attribute(&tag[2], "href").and_then(|href| resolve(&base, href));
             match tag[1].to_ascii_lowercase().as_str() {
@@ -76,7 +66,8 @@ pub fn resolve(base: &Url, written: &str) -> Option<Url> {
 }
 
 fn attribute<'a>(attributes: &'a str, name: &str) -> Option<&'a str> {
-    let mut all = ATTRIBUTE.captures_iter(attributes);
+    let pairs = pattern!(r#"([A-Za-z:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))"#);
+    let mut all = pairs.captures_iter(attributes);
     let found = all.find(|found| found[1].eq_ignore_ascii_case(name))?;
     found.iter().skip(2).flatten().next().map(|value| value.as_str())
 }
@@ -84,16 +75,20 @@ fn attribute<'a>(attributes: &'a str, name: &str) -> Option<&'a str> {
 fn link_text(after_tag: &str) -> String {
     let near = after_tag.split_at(after_tag.floor_char_boundary(MAX_LINK_BYTES)).0;
     let inner = near.split("</a>").next().and_then(|inner| inner.split("</A>").next());
-    let text = MARKUP.replace_all(inner.unwrap_or_default(), " ");
-    ENTITY.replace_all(&text, " ").split_whitespace().collect::<Vec<_>>().join(" ")
+    let text = pattern!(r"<[^>]*>?").replace_all(inner.unwrap_or_default(), " ");
+    pattern!(r"&#?[A-Za-z0-9]+;")
+        .replace_all(&text, " ")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn outline(html: &str) -> Outline {
-        Outline::of(&"https://orla.example/a/".parse().unwrap(), html.as_bytes())
+    fn outline(html: &str) -> PageLinks {
+        PageLinks::of(&"https://orla.example/a/".parse().unwrap(), html.as_bytes())
     }
 
     #[test]

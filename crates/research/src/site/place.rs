@@ -27,7 +27,7 @@ pub fn is_english(part: &str) -> Option<bool> {
 
 /// A path without what differs between copies of one page: locale, case, file ending and `index`.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Place {
+pub struct PagePath {
     pub segments: Vec<String>,
     pub is_foreign: bool,
     /// It ends like an image, a script or a download.
@@ -36,14 +36,14 @@ pub struct Place {
 
 /// How well a page stands for its kind. The better comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum KindMatch {
     /// Its address or link names the kind.
     Named,
     /// It lies below such a page.
     Below,
 }
 
-impl Place {
+impl PagePath {
     pub fn of(url: &Url) -> Self {
         let path = url.path().to_lowercase();
         let mut segments: Vec<&str> = path.split('/').filter(|it| !it.is_empty()).collect();
@@ -63,8 +63,8 @@ impl Place {
         }
     }
 
-    /// Its kind and standing, and the rank of the name that showed them.
-    pub fn kind(&self, subdomain: &str, link_text: &str) -> Option<(Kind, Standing, usize)> {
+    /// Its kind, how it matched, and the rank of the name that showed them.
+    pub fn kind(&self, subdomain: &str, link_text: &str) -> Option<(Kind, KindMatch, usize)> {
         let parts: Vec<&str> = self.segments.iter().map(String::as_str).collect();
         let parts = [&[subdomain][..usize::from(!subdomain.is_empty())], &parts].concat();
         let (last, above) = parts.split_last().unwrap_or((&"", &[]));
@@ -88,11 +88,11 @@ impl Place {
             .filter(fits)
             .filter(|_| subdomain.is_empty() || above.is_empty() || section.is_some());
         match by_path.or_else(|| Kind::named(link_text).filter(fits)) {
-            Some((kind, rank)) => Some((kind, Standing::Named, rank)),
+            Some((kind, rank)) => Some((kind, KindMatch::Named, rank)),
             // Below a careers page lie single postings.
-            None => {
-                section.filter(|kind| *kind != Kind::Careers).map(|kind| (kind, Standing::Below, 0))
-            }
+            None => section
+                .filter(|kind| *kind != Kind::Careers)
+                .map(|kind| (kind, KindMatch::Below, 0)),
         }
     }
 }
@@ -101,8 +101,8 @@ impl Place {
 mod tests {
     use super::*;
 
-    fn place(path: &str) -> Place {
-        Place::of(&format!("https://orla.example{path}").parse().unwrap())
+    fn place(path: &str) -> PagePath {
+        PagePath::of(&format!("https://orla.example{path}").parse().unwrap())
     }
 
     #[test]
@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn a_kind_shows_in_the_path_the_subdomain_or_the_link() {
         use Kind::*;
-        use Standing::*;
+        use KindMatch::*;
         for (subdomain, path, text, expected) in [
             ("", "/plans-and-pricing", "", Some((Pricing, Named))),
             ("", "/company/our-team", "", Some((Team, Named))),
@@ -135,7 +135,7 @@ mod tests {
             ("", "/careers/17-welder", "", None),
         ] {
             let found =
-                place(path).kind(subdomain, text).map(|(kind, standing, _)| (kind, standing));
+                place(path).kind(subdomain, text).map(|(kind, kind_match, _)| (kind, kind_match));
             assert_eq!(found, expected, "{subdomain} {path}");
         }
     }

@@ -1,32 +1,26 @@
 //! The addresses that a site lists in its sitemaps.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use briefwire_gather::Harvest;
-use briefwire_providers::web::Pages;
+use briefwire_gather::Gathered;
+use briefwire_providers::web::PageFetcher;
 use briefwire_runtime::{TaskError, blocking};
-use regex::Regex;
+use briefwire_text::pattern;
 use url::Url;
 
 use super::outline::resolve;
-use super::pattern;
 use super::place::is_english;
 
 const MAX_FILES: usize = 5;
 /// The protocol's limit for one file.
 const MAX_ADDRESSES: usize = 50_000;
 
-/// In XML, or on a line of its own.
-static ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)<loc>\s*(?:<!\[CDATA\[)?([^<\]]+)|^(https?://[^\s<>]+)\r?$"));
-
 /// `named` holds the Sitemap lines of robots.txt.
 pub async fn addresses(
-    pages: &Pages,
+    pages: &PageFetcher,
     home: &Url,
     named: &[String],
-    harvest: &mut Harvest,
+    gathered: &mut Gathered,
 ) -> Result<Vec<Url>, TaskError> {
     let mut files: Vec<Url> = named.iter().filter_map(|file| resolve(home, file)).collect();
     if files.is_empty() {
@@ -38,7 +32,7 @@ pub async fn addresses(
         let Some(file) = unread.min_by_key(|file| remoteness(file)).cloned() else { break };
         let answer = pages.fetch(&file).await;
         fetched.insert(file);
-        let Some(answer) = harvest.answer("A sitemap of the company's website", answer)? else {
+        let Some(answer) = gathered.answer("A sitemap of the company's website", answer)? else {
             break;
         };
         let Some(page) = answer else { continue };
@@ -51,7 +45,9 @@ pub async fn addresses(
 /// Whether it is an index of further sitemaps, and its addresses.
 fn parse(file: &Url, bytes: &[u8]) -> (bool, Vec<Url>) {
     let text = String::from_utf8_lossy(bytes);
-    let written = ADDRESS.captures_iter(&text).filter_map(|found| found.get(1).or(found.get(2)));
+    // In XML, or on a line of its own.
+    let address = pattern!(r"(?m)<loc>\s*(?:<!\[CDATA\[)?([^<\]]+)|^(https?://[^\s<>]+)\r?$");
+    let written = address.captures_iter(&text).filter_map(|found| found.get(1).or(found.get(2)));
     let listed = written.take(MAX_ADDRESSES).filter_map(|it| resolve(file, it.as_str())).collect();
     (text.contains("<sitemapindex"), listed)
 }

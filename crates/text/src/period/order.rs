@@ -28,7 +28,7 @@ impl Order {
     pub const BOTH: [Self; 2] = [Self::DayFirst, Self::MonthFirst];
 
     /// By the dates that can be read only one way, or else by the days that the document also
-    /// writes out, or else by its being a US form. Witnesses that disagree settle nothing.
+    /// writes out, or else by its being a US form. Signs that disagree settle nothing.
     pub fn of(document: &str) -> Self {
         let document = document.head(SAMPLE_BYTES);
         let dates = Vec::from_iter(slashed(document));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use briefwire_agent::passages::is_snippet;
 use briefwire_evidence::Library;
-use briefwire_gather::{Harvest, Searcher};
+use briefwire_gather::{Gathered, Searcher};
 use briefwire_protocol::{Dossier, FailureClass, StoredSource, Tool};
 use briefwire_providers::Service;
 use briefwire_runtime::{Task, TaskError};
@@ -18,7 +18,7 @@ pub struct Search<'a> {
     searcher: Option<Searcher<'a>>,
     shared: Arc<Library>,
     /// Its entries are those that the shared library lacks.
-    pub harvest: Harvest,
+    pub harvest: Gathered,
     /// The queries that were put to a search service.
     pub asked: Vec<String>,
     /// The news services that answered.
@@ -35,7 +35,7 @@ impl<'a> Search<'a> {
         earlier: &[StoredSource],
     ) -> Result<Self, TaskError> {
         let entries = briefwire_gather::load(task, earlier).await?;
-        let mut harvest = Harvest { entries, down: dossier.down.clone(), ..Harvest::default() };
+        let mut harvest = Gathered { entries, down: dossier.down.clone(), ..Gathered::default() };
         harvest.down.extend(task.assignment.without_search.then_some(Tool::Search));
         let mut searcher = (!dossier.documents_only).then(|| Searcher::new(task, &mut harvest));
         if let Some(searcher) = &mut searcher {
@@ -113,7 +113,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn keep(&mut self, mut found: Harvest) {
+    fn keep(&mut self, mut found: Gathered) {
         let shared = self.shared.entries();
         found.entries.retain(|new| shared.iter().all(|old| old.source.sha256 != new.source.sha256));
         self.harvest.absorb(found);

@@ -9,7 +9,7 @@ use briefwire_domain::{
     Area, Claim, Draft, Ledger, Part, RejectedClaim, Section, SectionId, Sentence, SentenceKind,
     Source, Target, markdown,
 };
-use briefwire_evidence::{Checker, Panel};
+use briefwire_evidence::{Checker, ComparisonChecker};
 use briefwire_protocol::{ChildBrief, slug};
 use briefwire_writing::notes::SEARCHED;
 use briefwire_writing::numbering::{Numbered, renumber};
@@ -98,8 +98,8 @@ impl Report {
         }
     }
 
-    pub fn panel(&self) -> Panel<'_> {
-        Panel::new(
+    pub fn panel(&self) -> ComparisonChecker<'_> {
+        ComparisonChecker::new(
             &self.draft.target,
             self.members.iter().map(|it| &it.own),
             self.draft.sources.iter().zip(self.texts.iter().map(String::as_str)),

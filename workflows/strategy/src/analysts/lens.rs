@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::{Claim, ClaimId, SectionId, SourceType, in_turns, outline};
 use briefwire_evidence::{Entry, Library, Passage};
-use briefwire_gather::{Harvest, Searcher, gap};
+use briefwire_gather::{Gathered, Searcher, gap};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_text::prose::stems;
 use remit::Remit;
@@ -30,7 +30,7 @@ const BACKGROUND_CLAIMS: usize = 12;
 
 pub async fn analyse(task: &Task, lens: Lens, case: &Case) -> Result<Outcome, TaskError> {
     let (mut file, remit) = (Casefile::load(task, case).await?, Remit::of(lens));
-    let mut harvest = Harvest::default();
+    let mut harvest = Gathered::default();
     let miss = match is_cached(&file, lens, &remit) {
         true => None,
         false => Some(quick_search(task, &file, lens, &remit, &mut harvest).await?),
@@ -109,7 +109,7 @@ async fn quick_search(
     file: &Casefile,
     lens: Lens,
     remit: &Remit,
-    harvest: &mut Harvest,
+    harvest: &mut Gathered,
 ) -> Result<ResearchGap, TaskError> {
     let (mut searcher, target) = (Searcher::wide(task, harvest), &file.dossier.target);
     let outcome = if searcher.can_search() && !file.dossier.documents_only {

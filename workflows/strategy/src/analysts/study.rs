@@ -7,7 +7,7 @@ mod own;
 
 use briefwire_domain::{SectionId, Target, markdown};
 use briefwire_evidence::{Entry, Library};
-use briefwire_gather::Harvest;
+use briefwire_gather::Gathered;
 use briefwire_protocol::{Delivery, DeliveryStatus, ModelCall};
 use briefwire_runtime::{Task, TaskError};
 use chrono::{DateTime, TimeDelta, Utc};
@@ -133,7 +133,7 @@ fn template(study: Study) -> (&'static str, &'static str, [&'static str; 3]) {
 /// What a back end gives.
 struct Found {
     docket: Docket,
-    harvest: Harvest,
+    harvest: Gathered,
     by: DeepResearch,
     /// Another's report. Without one, the checked claims are the report.
     report: Option<(String, Vec<Lead>)>,

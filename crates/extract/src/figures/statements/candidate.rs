@@ -9,7 +9,7 @@ use briefwire_tables::{Amount, Grid, Line, Proof, Role, Title, UnknownUnits};
 use briefwire_text::{names, quantity};
 
 use super::lines::{self, Measured};
-use super::{Statements, witnesses};
+use super::{Statements, confirm};
 use crate::calendar::Dated;
 use crate::figures::columns::own_columns;
 use crate::figures::found::Found;
@@ -103,17 +103,17 @@ impl<'g, 'a> Candidate<'g, 'a> {
     }
 
     fn repeats(&self) -> usize {
-        self.main().map_or(0, |(.., amount)| witnesses::repeats(self.source.text, amount.cell))
+        self.main().map_or(0, |(.., amount)| confirm::repeats(self.source.text, amount.cell))
     }
 
     /// A title says whose statement it is, unless a far larger revenue stands elsewhere. A table
-    /// without one needs a second witness, and no larger revenue at all.
+    /// without one needs confirmation, and no larger revenue at all.
     pub fn is_proved(&self, grids: &[Grid], found: &[Found]) -> bool {
         let source = self.source;
         let Some(revenue) = found.iter().find(|it| it.figure.measure == Field::Revenue) else {
             return self.title.is_some() || self.kind != Income;
         };
-        let is_exceeded = |percent| witnesses::has_larger_revenue(source, grids, revenue, percent);
+        let is_exceeded = |percent| confirm::has_larger_revenue(source, grids, revenue, percent);
         if self.title.is_some() {
             return self.is_parent_alone
                 || self.repeats() >= REPEATS_OF_A_HEADLINE
@@ -121,7 +121,7 @@ impl<'g, 'a> Candidate<'g, 'a> {
         }
         let adds_up =
             self.main().is_some_and(|(line, column, _)| self.proof.confirms(line, column));
-        (source.is_data || adds_up || witnesses::is_printed_again(source, revenue))
+        (source.is_data || adds_up || confirm::is_printed_again(source, revenue))
             && !is_exceeded(105)
     }
 
@@ -166,7 +166,7 @@ impl<'g, 'a> Candidate<'g, 'a> {
                 Err(UnknownUnits::Currency) => return Err(Unclear::Currency),
             };
         if note.is_none() && (self.kind == Income || known.found.is_empty()) {
-            note = witnesses::unstated_scale(source, amount.value)?;
+            note = confirm::unstated_scale(source, amount.value)?;
         }
         // A statement that gives each line as a share of revenue has 100 in every column.
         let is_hundred = |(column, _): &(usize, Dated)| main.value(*column) == Some(100.into());
@@ -184,7 +184,7 @@ impl<'g, 'a> Candidate<'g, 'a> {
                 found.figure.entity = Some("parent company alone".to_owned());
             }
             let is_doubted = it.lines.iter().any(|line| self.proof.doubts(*line, column));
-            (!is_doubted || witnesses::is_printed_again(source, &found)).then_some(found)
+            (!is_doubted || confirm::is_printed_again(source, &found)).then_some(found)
         };
         let cells =
             self.measured.iter().flat_map(|it| self.columns.iter().map(move |column| (it, column)));

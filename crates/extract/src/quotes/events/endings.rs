@@ -38,10 +38,10 @@ pub(super) type Ending<'c> = (&'c Reading<'c>, &'c Sentence<'c>);
 
 /// The sentences that say that some deal is off.
 pub(super) fn all<'c>(corpus: &'c Corpus<'c>) -> Vec<Ending<'c>> {
-    let is_witness = |(document, sentence): &Ending| {
+    let is_reliable = |(document, sentence): &Ending| {
         document.own == sentence.own && document.kind != SourceType::Community
     };
-    corpus.sentences().filter(is_witness).filter(|(_, it)| ends_a_deal(it.text)).collect()
+    corpus.sentences().filter(is_reliable).filter(|(_, it)| ends_a_deal(it.text)).collect()
 }
 
 pub(super) fn ends_a_deal(text: &str) -> bool {

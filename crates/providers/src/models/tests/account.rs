@@ -6,7 +6,8 @@ use briefwire_protocol::Usage;
 use tokio::task::JoinSet;
 
 use super::*;
-use crate::{Network, Service};
+use crate::Service;
+use crate::testing::listener;
 
 async fn server(script: impl Fn(&Value) -> Said + Send + Sync + 'static) -> (Caller, Mock) {
     let mock = Mock::start(move |seen| script(&body(seen)).response()).await;
@@ -159,20 +160,23 @@ async fn a_lower_cap_reaches_the_budget_only_if_it_cuts_the_reply() {
 
 /// A caller whose server takes connections and never answers.
 async fn silent() -> (Caller, tokio::net::TcpListener) {
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let address = format!("http://{}", listener.local_addr().unwrap());
-    let network = Network::new(testing::settings(), [("OPENAI_BASE_URL".into(), address)]);
-    (Caller::alone(network.into()), listener)
+    let (listener, address) = listener().await;
+    (testing::caller(Service::OpenAi, &address, KEY), listener)
+}
+
+/// A caller whose worker was lost with the question "a" in flight.
+async fn lost_in_flight(allowance: Option<f64>) -> Caller {
+    let (caller, listener) = silent().await;
+    let lost = alone(&caller, allowance);
+    tokio::select! {
+        outcome = outcome(&lost, "a") => panic!("{outcome}"),
+        _ = listener.accept() => caller,
+    }
 }
 
 #[tokio::test]
 async fn a_call_that_a_lost_worker_had_in_flight_counts_at_its_worst() {
-    let (caller, listener) = silent().await;
-    let lost = alone(&caller, Some(2.0));
-    tokio::select! {
-        outcome = outcome(&lost, "a") => panic!("{outcome}"),
-        _ = listener.accept() => {}
-    }
+    let caller = lost_in_flight(Some(2.0)).await;
     let (answering, mock) = server(writes(2)).await;
     let heir = alone(&Caller { stores: caller.stores, ..answering }, Some(2.0));
     assert_eq!(outcome(&heir, "a").await, "hello");
@@ -182,12 +186,7 @@ async fn a_call_that_a_lost_worker_had_in_flight_counts_at_its_worst() {
 
 #[tokio::test]
 async fn a_call_that_is_repeated_after_a_loss_is_reported_twice_also_without_a_budget() {
-    let (caller, listener) = silent().await;
-    let lost = alone(&caller, None);
-    tokio::select! {
-        outcome = outcome(&lost, "a") => panic!("{outcome}"),
-        _ = listener.accept() => {}
-    }
+    let caller = lost_in_flight(None).await;
     let caller = Caller { stores: caller.stores, ..server(writes(2)).await.0 };
     let heir = alone(&caller, None);
     outcome(&heir, "a").await;

@@ -1,7 +1,6 @@
 //! Against the real services, for a few tokens each. `BRIEFWIRE_LIVE_MODEL` is the model's name.
 
 use super::*;
-use crate::{Network, NetworkSettings};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[expect(dead_code, reason = "the fields are there to try each form of schema")]
@@ -20,8 +19,7 @@ enum Kind {
 
 async fn check_live(provider: &str) {
     let name = std::env::var("BRIEFWIRE_LIVE_MODEL").expect("set BRIEFWIRE_LIVE_MODEL");
-    let caller = Caller::alone(Network::from_environment(NetworkSettings::default()).into());
-    let own = client(&caller, &format!("{provider}/{name}"));
+    let own = client(&testing::live_caller(), &format!("{provider}/{name}"));
     own.probe().await.unwrap();
     let model = Model::new(own, None, None).unwrap();
     model.ask::<Sample>("Describe the word that you are given.", "hello").await.unwrap();

@@ -32,7 +32,7 @@ async fn a_cut_reply_a_refusal_and_null_content_each_have_their_own_error() {
 }
 
 #[tokio::test]
-async fn what_no_wait_can_mend_is_not_tried_again() {
+async fn what_no_wait_can_fix_is_not_tried_again() {
     check("openai", vec![error(429, "insufficient_quota", "spent")], "no quota left").await;
     check("openai", vec![error(404, "not_found", "no such model")], "check --model").await;
     let final_error = error(500, "server_error", "no").with("x-should-retry", "false");

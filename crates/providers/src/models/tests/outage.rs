@@ -4,7 +4,8 @@ use axum::response::IntoResponse;
 
 use super::*;
 use crate::ErrorKind::*;
-use crate::{Network, Service};
+use crate::Service;
+use crate::testing::listener;
 
 async fn failure(caller: &Caller, provider: &str, question: &str) -> ErrorKind {
     let mut client = client(caller, &format!("{provider}/test"));
@@ -57,8 +58,7 @@ async fn a_refused_connection_is_an_outage_where_a_server_has_been() {
     socket.set_reuseaddr(true).unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
     let address = socket.local_addr().unwrap();
-    let variables = [("OPENAI_BASE_URL".into(), format!("http://{address}"))];
-    let caller = Caller::alone(Network::new(testing::settings(), variables).into());
+    let caller = testing::caller(Service::OpenAi, &format!("http://{address}"), KEY);
     assert_eq!(failure(&caller, "openai", "a").await, Unreachable);
 
     let listener = socket.listen(8).unwrap();
@@ -81,10 +81,8 @@ async fn a_refused_connection_is_an_outage_where_a_server_has_been() {
 
 #[tokio::test]
 async fn each_try_whose_connection_broke_is_a_call_of_unknown_cost() {
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let address = format!("http://{}", listener.local_addr().unwrap());
-    let network = Network::new(testing::settings(), [("OPENAI_BASE_URL".into(), address)]);
-    let caller = Caller::alone(network.into());
+    let (listener, address) = listener().await;
+    let caller = testing::caller(Service::OpenAi, &address, KEY);
     let model = Model::new(client(&caller, "openai/test"), None, None).unwrap();
     let mut tries = 0;
     let hang_up = async {
@@ -118,7 +116,6 @@ async fn an_address_is_doubted_until_a_model_has_answered_there() {
     assert_eq!(outcome(&model, "answer me").await, "hello");
     assert_eq!(failure(&caller, "openai", "e").await, Unavailable);
 
-    let mistyped = [("OPENAI_BASE_URL".into(), format!("{}/v2", mock.url))];
-    let network = Network::new(testing::settings(), mistyped).into();
+    let network = testing::caller(Service::OpenAi, &format!("{}/v2", mock.url), KEY).network;
     assert_eq!(failure(&Caller { network, ..caller }, "openai", "f").await, Unreachable);
 }

@@ -80,7 +80,8 @@ pub enum JobType {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Cards {
-    pub raised_funding_rounds: Vec<Round>,
+    #[serde(rename = "raised_funding_rounds")]
+    pub rounds: Vec<Round>,
     pub jobs: Vec<Job>,
 }
 

@@ -1,6 +1,5 @@
 //! A filing's index page. The folder's `index.json` would not do: it gives no exhibit's number.
 
-use crate::ErrorKind;
 use crate::exchange::CallFailure;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -14,10 +13,7 @@ pub struct Exhibit {
 /// Its table has the columns Seq, Description, Document, Type and Size.
 pub(super) fn read(page: &str) -> Result<Vec<Exhibit>, CallFailure> {
     if !page.contains("<table") {
-        return Err(CallFailure::Final(
-            ErrorKind::Malformed,
-            "the index lists no documents".into(),
-        ));
+        return Err(CallFailure::malformed("the index lists no documents"));
     }
     Ok(page.split("<tr").filter_map(exhibit).collect())
 }

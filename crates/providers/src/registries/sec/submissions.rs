@@ -25,8 +25,6 @@ pub struct Filing {
     pub accession: String,
     pub form: String,
     pub filed: NaiveDate,
-    /// The end of the period that it reports on.
-    pub period_end: Option<NaiveDate>,
     /// An 8-K's subjects, such as 2.02 for results.
     pub items: Vec<String>,
     /// The file name of the form itself.
@@ -64,7 +62,6 @@ struct Columns {
     accession_number: Column,
     form: Column,
     filing_date: Column,
-    report_date: Column,
     items: Column,
     primary_document: Column,
 }
@@ -80,7 +77,6 @@ impl Columns {
                 accession: cell(&self.accession_number)?,
                 form: cell(&self.form)?,
                 filed: cell(&self.filing_date)?.parse().ok()?,
-                period_end: cell(&self.report_date).and_then(|day| day.parse().ok()),
                 items: items.split_terminator(',').map(|item| item.trim().to_owned()).collect(),
                 document: cell(&self.primary_document)?,
             })

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use crate::registries::Crunchbase;
-use crate::testing::{KEY, Mock, reply};
+use crate::testing::{KEY, Mock, live_caller, reply};
 use crate::{ErrorKind, Service};
 
 fn client(mock: &Mock) -> Crunchbase {
@@ -75,7 +75,7 @@ async fn a_reply_of_another_shape_is_malformed() {
 #[tokio::test]
 #[ignore = "needs a network and CRUNCHBASE_API_KEY"]
 async fn live_crunchbase() {
-    let crunchbase = Crunchbase::new(&super::live_caller()).unwrap();
+    let crunchbase = Crunchbase::new(&live_caller()).unwrap();
     let found = crunchbase.search("Crunchbase").await.unwrap().remove(0);
     let profile = crunchbase.organization(found.id()).await.unwrap().unwrap().profile;
     assert!(profile.founded().is_some() && profile.website_url.is_some());

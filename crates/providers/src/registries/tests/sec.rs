@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use crate::registries::Sec;
-use crate::testing::{Mock, reply, settings};
+use crate::testing::{Mock, live_caller, reply, settings};
 use crate::{Caller, ErrorKind, Network, NetworkSettings, Service};
 
 const TABLE: &str = r#"{"10":{"cik_str":8,"ticker":"TRN","title":"TARN CORP /DE/"},
@@ -110,7 +110,7 @@ async fn a_page_in_place_of_data_is_malformed() {
 #[tokio::test]
 #[ignore = "needs a network and BRIEFWIRE_CONTACT"]
 async fn live_sec() {
-    let sec = Sec::new(&super::live_caller()).unwrap();
+    let sec = Sec::new(&live_caller()).unwrap();
     let cik = sec.registrants().await.unwrap()[0].cik;
     assert!(sec.company_facts(cik).await.unwrap().unwrap().last_filed.is_some());
     let filings = sec.submissions(cik).await.unwrap().unwrap().filings;

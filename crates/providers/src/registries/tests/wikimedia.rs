@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::registries::wikidata::Headcount;
 use crate::registries::{Wikidata, Wikipedia};
-use crate::testing::{Mock, reply, with_header};
+use crate::testing::{Mock, live_caller, reply, with_header};
 use crate::{ErrorKind, Service};
 
 fn wikidata(mock: &Mock) -> Wikidata {
@@ -106,7 +106,7 @@ async fn each_bad_reply_has_its_own_error() {
 #[tokio::test]
 #[ignore = "needs a network"]
 async fn live_wikidata_and_wikipedia() {
-    let caller = super::live_caller();
+    let caller = live_caller();
     let wikidata = Wikidata::new(&caller).unwrap();
     let hits = wikidata.search("Microsoft").await.unwrap();
     let item = wikidata.items(&[hits[0].id.clone()]).await.unwrap().remove(0);

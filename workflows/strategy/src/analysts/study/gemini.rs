@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use briefwire_agent::prompt::inert;
 use briefwire_domain::markdown::one_line;
-use briefwire_gather::{Harvest, Searcher};
+use briefwire_gather::{Gathered, Searcher};
 use briefwire_protocol::{FailureClass, ModelCall, ModelId};
 use briefwire_providers::ErrorKind;
-use briefwire_providers::interactions::{Interactions, Report, Standing};
+use briefwire_providers::interactions::{Interactions, ResearchReport, ResearchStatus};
 use briefwire_providers::models::ModelError;
 use briefwire_runtime::{Task, TaskError, blocking};
 use chrono::{DateTime, Utc};
@@ -58,24 +58,25 @@ pub async fn research(
     let started = task.moment("started").await?;
     let report = await_report(task, &service, &id, started + assignment.time);
     let report = task.once(REPORT, report).await?;
-    let mut shortfall = match &report.standing {
-        Standing::Completed => None,
-        Standing::Working => Some(format!(
+    let mut shortfall = match &report.state {
+        ResearchStatus::Completed => None,
+        ResearchStatus::Working => Some(format!(
             "it ran out of its {} s, and what it had is used",
             assignment.time.num_seconds()
         )),
-        Standing::Stopped(cause) => Some(format!("Gemini stopped: {cause}")),
+        ResearchStatus::Stopped(cause) => Some(format!("Gemini stopped: {cause}")),
     };
 
-    let (mut leads, mut harvest) = (leads::of(&report), Harvest::default());
-    let searcher = Searcher::wide(task, &mut harvest);
+    let (mut leads, mut harvest) = (leads::of(&report), Gathered::default());
+    let mut searcher = Searcher::wide(task, &mut harvest);
+    searcher.learn(assignment.target, &[]).await?;
     let mut pages = Vec::new();
     for url in leads::most_cited(&leads) {
         task.progress(format!("reading the pages that it cites: {}", pages.len())).await;
         // Each fetch has a time limit of its own.
         let _excused = task.deadline.excuse();
         let Ok(address) = url.parse() else { continue };
-        if let Some(entry) = searcher.cited_page(&address, assignment.target).await? {
+        if let Some(entry) = searcher.cited_page(&address, assignment.target, &mut harvest).await? {
             pages.push((url, entry.source.id.clone()));
             harvest.push(entry);
         }
@@ -98,7 +99,7 @@ pub async fn research(
     }
     leads::settle(&mut leads, &check, &pages, &docket);
 
-    let Report { text, input_tokens, output_tokens, .. } = report;
+    let ResearchReport { text, input_tokens, output_tokens, .. } = report;
     let call = ModelCall {
         model: ModelId::Gemini(agent.to_owned()),
         input_tokens,
@@ -118,9 +119,9 @@ async fn await_report(
     service: &Interactions,
     id: &str,
     due: DateTime<Utc>,
-) -> Result<Report, TaskError> {
+) -> Result<ResearchReport, TaskError> {
     let _excused = task.deadline.excuse();
-    let (mut report, mut pause) = (Report::default(), FIRST_PAUSE);
+    let (mut report, mut pause) = (ResearchReport::default(), FIRST_PAUSE);
     loop {
         match service.poll(id).await {
             Ok(latest) => report = latest,
@@ -135,7 +136,7 @@ async fn await_report(
             Err(error) => return Err(error.into()),
         }
         let left = due - task.now().await?;
-        if report.standing != Standing::Working {
+        if report.state != ResearchStatus::Working {
             return Ok(report);
         }
         let Ok(left) = left.to_std() else {
@@ -157,7 +158,7 @@ async fn await_report(
 /// Research that nobody waits for would go on costing money.
 pub async fn cancel_research(task: &Task) {
     if let Some(Ok(id)) = task.recall::<Result<String, String>>(INTERACTION).await
-        && task.recall::<Report>(REPORT).await.is_none()
+        && task.recall::<ResearchReport>(REPORT).await.is_none()
         && let Ok(service) = Interactions::new(&task.caller())
     {
         cancel(&service, &id).await;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{ClaimId, Sentence, SentenceKind, SourceId, argument, judgement};
-use briefwire_providers::interactions::Report;
+use briefwire_providers::interactions::ResearchReport;
 use briefwire_text::prose::sentences;
 use regex::Regex;
 use schemars::JsonSchema;
@@ -45,7 +45,7 @@ struct Confirmation {
 judgement!(Confirmation:);
 
 /// Those that cite a page come first.
-pub fn of(report: &Report) -> Vec<Lead> {
+pub fn of(report: &ResearchReport) -> Vec<Lead> {
     let listed: BTreeMap<_, _> =
         LISTED.captures_iter(&report.text).map(|it| (it[1].to_owned(), it[2].to_owned())).collect();
     let (mut leads, mut offset) = (Vec::new(), 0);
@@ -145,7 +145,8 @@ mod tests {
             Buyers now sign for shorter terms [cite: 1, 7].\n\n1. [c.example](https://c.example/t)\n";
         let start = text.find("The market").unwrap();
         let segments = vec![Segment { start, end: start + 20, url: "https://a.example".into() }];
-        let leads = of(&Report { text: text.into(), segments, ..Report::default() });
+        let leads =
+            of(&ResearchReport { text: text.into(), segments, ..ResearchReport::default() });
         let seen: Vec<_> =
             leads.iter().map(|lead| (lead.text.as_str(), lead.urls.join(" "))).collect();
         let expected = [

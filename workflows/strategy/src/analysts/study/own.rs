@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use briefwire_agent::prompt::inert;
 use briefwire_domain::{Argued, Statement};
 use briefwire_evidence::{Library, Passage};
-use briefwire_gather::{Harvest, Searcher};
+use briefwire_gather::{Gathered, Searcher};
 use briefwire_runtime::{Task, TaskError, blocking};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -37,7 +37,7 @@ pub async fn research(
     task: &Task,
     assignment: &Assignment<'_>,
 ) -> Result<Result<Found, String>, TaskError> {
-    let mut harvest = Harvest::default();
+    let mut harvest = Gathered::default();
     let mut searcher = Searcher::wide(task, &mut harvest);
     if !searcher.can_search() {
         return Ok(Err("no search service is set up or may be reached".to_owned()));

@@ -11,14 +11,14 @@ use briefwire_text::quantity;
 
 use super::Checker;
 
-pub struct Panel<'a> {
+pub struct ComparisonChecker<'a> {
     /// For what is about several companies; or about the one, where there are no members.
     pub whole: Checker<'a>,
     members: Vec<Checker<'a>>,
     owners: BTreeMap<&'a ClaimId, usize>,
 }
 
-impl<'a> Panel<'a> {
+impl<'a> ComparisonChecker<'a> {
     pub fn new(
         target: &'a Target,
         members: impl IntoIterator<Item = &'a CompanyClaims>,

@@ -1,15 +1,15 @@
-use briefwire_domain::{Fetched, Source, SourceId, SourceType, sha256};
+use briefwire_domain::{Fetched, Source, SourceType, sha256};
 use briefwire_evidence::Entry;
 use briefwire_protocol::{FailureClass, StoredSource};
-use briefwire_providers::web::Page;
+use briefwire_providers::web::FetchedPage;
 use briefwire_runtime::{Task, TaskError};
-use chrono::NaiveDate;
+use chrono::{DateTime, NaiveDate, Utc};
 
 use crate::reader;
 
 /// Bytes, and what is known of them. What is left unset comes from the content.
 #[derive(Debug, Clone, Default)]
-pub struct Material {
+pub struct RawSource {
     /// A file's name, or a label such as "SEC company facts".
     pub name: String,
     pub bytes: Vec<u8>,
@@ -20,21 +20,23 @@ pub struct Material {
     pub fetched: Option<Fetched>,
 }
 
-impl Material {
+impl RawSource {
     /// Its address is the one that it came from, whatever the page says of itself.
-    pub fn of_page(page: Page) -> Self {
-        Self {
-            name: page.url.to_string(),
-            bytes: page.bytes,
-            url: Some(page.url.into()),
-            fetched: Some(Fetched { at: page.retrieved, snippet: false }),
-            ..Self::default()
-        }
+    pub fn of_page(page: FetchedPage) -> Self {
+        Self::fetched(page.url.into(), page.bytes, page.retrieved)
+    }
+
+    pub fn fetched(url: String, bytes: Vec<u8>, at: DateTime<Utc>) -> Self {
+        let fetched = Some(Fetched { at, snippet: false });
+        Self { name: url.clone(), bytes, url: Some(url), fetched, ..Self::default() }
+    }
+
+    /// With a name and a type that its content cannot change.
+    pub fn titled(self, title: String, source_type: SourceType) -> Self {
+        Self { name: title.clone(), title: Some(title), source_type: Some(source_type), ..self }
     }
 
     /// The inner error says why this document cannot be read; the run goes on without it.
-    ///
-    /// Its id comes from its text, so agents that find one page apart give it the same id.
     pub async fn read(self, task: &Task) -> Result<Result<Entry, String>, TaskError> {
         let Self { name, bytes, url, title, source_type, published, fetched } = self;
         // A reader has its own time limit.
@@ -44,19 +46,15 @@ impl Material {
             TaskError::new(FailureClass::Transient, problem)
         })?;
         Ok(reading.map(|document| {
-            let digest = sha256(&document.text);
+            let Entry { source, document } = Entry::new(&name, document);
             let source = Source {
-                id: SourceId::of_text(&digest),
-                url: url.or_else(|| document.url.clone()),
-                title: title.or_else(|| document.title.clone()).unwrap_or_else(|| name.clone()),
-                name,
-                source_type: source_type.unwrap_or(document.source_type),
-                published: published.or(document.published),
-                sha256: digest,
+                url: url.or(source.url),
+                title: title.unwrap_or(source.title),
+                source_type: source_type.unwrap_or(source.source_type),
+                published: published.or(source.published),
                 original_sha256: sha256(&bytes),
-                our_company: false,
-                currency: None,
                 fetched,
+                ..source
             };
             Entry { source, document }
         }))

@@ -10,7 +10,7 @@ use chrono::NaiveDate;
 
 use crate::trust;
 
-pub(super) struct Witness<'a> {
+pub(super) struct DataPoint<'a> {
     /// The index of the finding, and of the fact in it.
     pub place: (usize, usize),
     pub fact: &'a Fact,
@@ -37,11 +37,11 @@ pub(super) struct Series {
     horizon: Option<Period>,
 }
 
-pub(super) fn all<'a>(findings: &'a [Finding], sources: &'a [Source]) -> Vec<Witness<'a>> {
+pub(super) fn all<'a>(findings: &'a [Finding], sources: &'a [Source]) -> Vec<DataPoint<'a>> {
     let mut all = Vec::new();
     for (index, Finding { claim, facts, .. }) in findings.iter().enumerate() {
         all.extend(
-            facts.iter().zip(0..).map(|(it, at)| Witness::new((index, at), it, claim, sources)),
+            facts.iter().zip(0..).map(|(it, at)| DataPoint::new((index, at), it, claim, sources)),
         );
     }
     all
@@ -64,7 +64,7 @@ pub(super) fn is_fixed(field: Field) -> bool {
     field == Founded
 }
 
-impl<'a> Witness<'a> {
+impl<'a> DataPoint<'a> {
     fn new(place: (usize, usize), fact: &'a Fact, claim: &'a Claim, sources: &'a [Source]) -> Self {
         let (rank, source) = strongest(claim, sources).unzip();
         let period = fact.period.as_deref().and_then(|period| period.parse().ok());

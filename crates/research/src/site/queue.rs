@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use url::Url;
 
-use super::bounds::{Bounds, Within};
+use super::bounds::{Bounds, OnSite};
 use super::kind::Kind;
-use super::place::{Standing, is_english};
+use super::place::{KindMatch, is_english};
 
 /// How many pages of a kind may give nothing before it is given up.
 const MAX_MISSES: usize = 3;
@@ -15,7 +15,7 @@ const MAX_MISSES: usize = 3;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     is_foreign: bool,
-    standing: Standing,
+    kind_match: KindMatch,
     name: usize,
     /// A sitemap also lists what a site no longer shows.
     is_unlinked: bool,
@@ -33,7 +33,7 @@ struct Tally {
     missed: usize,
 }
 
-pub struct Frontier {
+pub struct PageQueue {
     pub bounds: Bounds,
     budget: usize,
     offers: usize,
@@ -42,7 +42,7 @@ pub struct Frontier {
     tallies: BTreeMap<Kind, Tally>,
 }
 
-impl Frontier {
+impl PageQueue {
     /// `budget` is the number of pages to read.
     pub fn new(bounds: Bounds, budget: usize) -> Self {
         let (waiting, taken, tallies) = Default::default();
@@ -52,13 +52,14 @@ impl Frontier {
     /// An address from a sitemap has no link text.
     pub fn offer(&mut self, mut url: Url, link_text: Option<&str>) {
         let Some((key, is_foreign, within)) = self.locate(&mut url) else { return };
-        let Some((kind, standing, name)) = within.place.kind(&key.0, link_text.unwrap_or_default())
+        let Some((kind, kind_match, name)) =
+            within.place.kind(&key.0, link_text.unwrap_or_default())
         else {
             return;
         };
         self.offers += 1;
         let (is_unlinked, depth) = (link_text.is_none(), within.place.segments.len());
-        let rank = Rank { is_foreign, standing, name, is_unlinked, depth, offered: self.offers };
+        let rank = Rank { is_foreign, kind_match, name, is_unlinked, depth, offered: self.offers };
         let is_best = self.waiting.get(&key).is_none_or(|(_, known, _)| rank < *known);
         if is_best && !self.taken.contains(&key) {
             self.waiting.insert(key, (kind, rank, url));
@@ -113,7 +114,7 @@ impl Frontier {
     }
 
     /// Takes off the query, unless it is all that tells the page from others.
-    fn locate(&self, url: &mut Url) -> Option<(Key, bool, Within)> {
+    fn locate(&self, url: &mut Url) -> Option<(Key, bool, OnSite)> {
         let within = self.bounds.locate(url)?;
         let locale = is_english(&within.subdomain);
         let subdomain = if locale.is_some() { String::new() } else { within.subdomain.clone() };
@@ -132,11 +133,11 @@ mod tests {
     /// The pages that are read, in order, of a site whose every page answers.
     fn chosen(budget: usize, links: &[&str]) -> Vec<String> {
         let home: Url = "https://orla.example".parse().unwrap();
-        let mut frontier = Frontier::new(Bounds::new(&home, &home), budget);
-        links.iter().for_each(|link| frontier.offer(home.join(link).unwrap(), Some("")));
+        let mut queue = PageQueue::new(Bounds::new(&home, &home), budget);
+        links.iter().for_each(|link| queue.offer(home.join(link).unwrap(), Some("")));
         let rounds = std::iter::from_fn(|| {
-            let round = frontier.next_round();
-            round.iter().for_each(|(kind, _)| frontier.count(*kind, true));
+            let round = queue.next_round();
+            round.iter().for_each(|(kind, _)| queue.count(*kind, true));
             (!round.is_empty()).then_some(round)
         });
         rounds.flatten().map(|(_, url)| url.as_str().replace("https://orla.example", "")).collect()

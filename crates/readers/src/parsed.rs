@@ -80,7 +80,7 @@ impl Part {
         }
     }
 
-    /// Mends a break of page or column. Takes in `next` if that is the rest of this part's last
+    /// Joins across a break of page or column. Takes in `next` if that is the rest of this part's last
     /// sentence; else hands it back, with this table's header if it is the rest of the table.
     pub fn absorb(&mut self, next: Part) -> Option<Part> {
         match (self, next) {
@@ -112,7 +112,7 @@ fn ends_on_link_word(text: &str) -> bool {
     ["the", "of", "a", "an", "to", "in", "for", "by", "with", "our", "was", "were"].contains(&last)
 }
 
-pub struct Draft {
+pub struct Parsed {
     pub format: Format,
     /// Each with its page.
     pub parts: Vec<(Option<u32>, Part)>,
@@ -121,7 +121,7 @@ pub struct Draft {
     pub warnings: Vec<String>,
 }
 
-impl Draft {
+impl Parsed {
     pub fn new(format: Format, parts: Vec<Part>) -> Self {
         Self {
             format,

@@ -4,11 +4,11 @@ use briefwire_protocol::Tool;
 use briefwire_providers::{EndpointError, ErrorKind, Service, ServiceError};
 use briefwire_runtime::{Task, TaskError};
 
-use crate::Material;
+use crate::RawSource;
 
 /// What some gathering gave, and what it could not. A source that fails is never a silent hole.
 #[derive(Default)]
-pub struct Harvest {
+pub struct Gathered {
     pub entries: Vec<Entry>,
     pub gaps: Vec<Gap>,
     /// Tools that were tried and did not answer.
@@ -21,7 +21,7 @@ pub fn gap(section: SectionId, reason: impl std::fmt::Display) -> Gap {
     Gap { section, reason: format!("{}.", reason.to_string().trim_end_matches('.')) }
 }
 
-impl Harvest {
+impl Gathered {
     /// Adds the entry, unless one with its text is there.
     pub fn push(&mut self, entry: Entry) {
         if self.entries.iter().all(|known| known.source.sha256 != entry.source.sha256) {
@@ -30,13 +30,18 @@ impl Harvest {
     }
 
     /// Adds the material as a source, or else a gap.
-    pub async fn read(&mut self, task: &Task, material: Material) -> Result<(), TaskError> {
-        let name = material.name.clone();
-        match material.read(task).await? {
+    pub async fn read(&mut self, task: &Task, raw_source: RawSource) -> Result<(), TaskError> {
+        let name = raw_source.name.clone();
+        self.add(&name, raw_source.read(task).await?);
+        Ok(())
+    }
+
+    /// Adds what was read under `name` as a source, or else a gap.
+    pub fn add(&mut self, name: &str, reading: Result<Entry, String>) {
+        match reading {
             Ok(entry) => self.push(entry),
             Err(cause) => self.note(format!("{name} could not be read: {cause}")),
         }
-        Ok(())
     }
 
     /// A gap for the appendix, where the causes stand. Each section says for itself what it lacks.

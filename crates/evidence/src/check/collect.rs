@@ -1,76 +1,19 @@
-//! Everything that a statement may draw on: the figures, periods and words of its evidence.
-
-use std::fmt;
+//! Adds a quote or a cited claim to a [`Cited`]: its figures, periods and words.
 
 use briefwire_domain::{CELL_SEPARATOR, Claim, ContextRole, Evidence, SourceType, Span};
-use briefwire_text::period::{Calendar, Order, Period};
-use briefwire_text::prose::{line_around, overlap, within};
+use briefwire_text::period::{self, Order, Period};
+use briefwire_text::prose::{self, line_around, overlap, sentences_at, within};
 use briefwire_text::quantity::{Unit, nearest, table_scale};
-use briefwire_text::{period, prose};
-use chrono::NaiveDate;
 
-use super::figure::{FORECAST, Figure, Frame};
-use super::formula::Derived;
-use super::statement::rounds_to;
-use super::timing::When;
-use super::{Checker, Stored, call, columns, dating, figure, measure, neighbours, timing};
+use super::cited::{Cited, is_data};
+use super::figure::{self, Figure, Frame, rounds_to};
+use super::timing::{self, When};
+use super::{Stored, call, columns, dating, measure, neighbours};
 use crate::entry::names_periods;
-use crate::{outlook, target};
+use crate::outlook::{self, FORECAST};
+use crate::target;
 
-pub(super) struct Ground<'a> {
-    pub checker: &'a Checker<'a>,
-    /// What rejections call it.
-    pub name: &'static str,
-    pub calendar: Calendar,
-    pub figures: Vec<Figure>,
-    /// Things that code can count, such as the quotes themselves.
-    pub counts: Vec<usize>,
-    /// What an estimate's formulas give and assume.
-    pub derived: Derived,
-    /// The labels of the rows around the quoted ones.
-    pub other_rows: Vec<String>,
-    pub periods: Vec<Period>,
-    pub published: Vec<NaiveDate>,
-    /// The whole sentences that the quotes stand in, or the texts of cited claims.
-    pub sentences: Vec<String>,
-    /// Quotes and their context, a line each.
-    pub wording: String,
-    /// What may be named without being quoted: the target, the reader's firm and the sources.
-    pub background: String,
-}
-
-impl fmt::Display for Ground<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.name)
-    }
-}
-
-impl<'a> Ground<'a> {
-    pub fn new(checker: &'a Checker<'a>, name: &'static str) -> Self {
-        let target = checker.target;
-        let mut background = target::names(target);
-        background.extend(target.ticker.clone());
-        let profiles = checker.sources.values().filter(|stored| stored.source.our_company);
-        background.extend(profiles.map(|stored| stored.source.title.clone()));
-        Self {
-            checker,
-            name,
-            calendar: Calendar::new(
-                target.fiscal_year_end_month,
-                target.names_fiscal_year_by_start,
-            ),
-            figures: Vec::new(),
-            counts: Vec::new(),
-            derived: Derived::default(),
-            other_rows: Vec::new(),
-            periods: Vec::new(),
-            published: Vec::new(),
-            sentences: Vec::new(),
-            wording: String::new(),
-            background: background.join("\n"),
-        }
-    }
-
+impl Cited<'_> {
     pub fn add_claim(&mut self, claim: &Claim) {
         let (quoted_sentences, quoted_figures) = (self.sentences.len(), self.figures.len());
         for evidence in &claim.evidence {
@@ -162,7 +105,7 @@ impl<'a> Ground<'a> {
         }
         // A quote is read within its sentence or row, so that cutting off "not", "million" or the
         // first column changes nothing.
-        for piece in pieces(stored.text, evidence.span) {
+        for piece in sentences_at(stored.text, evidence.span) {
             let line = piece.of(stored.text);
             let is_row = line.contains(CELL_SEPARATOR)
                 || (!frame.headers.is_empty() && !line.ends_with('.'));
@@ -277,16 +220,6 @@ impl<'a> Ground<'a> {
             }
         }
     }
-
-    pub fn states(&self, claimed: Period) -> bool {
-        self.periods.iter().any(|stated| self.calendar.implies(*stated, claimed))
-    }
-
-    /// Whether `claimed` is the day, month or year in which a source was published.
-    pub fn is_source_date(&self, claimed: Period) -> bool {
-        matches!(claimed, Period::Date(_) | Period::Month(..) | Period::Year(_))
-            && self.published.iter().any(|date| self.calendar.implies(Period::Date(*date), claimed))
-    }
 }
 
 /// A fourth quarter's report covers the year too. An undated amount in it has the period that the
@@ -297,30 +230,9 @@ fn dated_elsewhere(figure: &Figure, text: &str) -> Option<When> {
         return None;
     }
     let places = text.match_indices(written).take(8).map(|(at, _)| Span(at, at + written.len()));
-    let sentences = places.flat_map(|place| pieces(text, place));
+    let sentences = places.flat_map(|place| sentences_at(text, place));
     let twins = sentences.flat_map(|sentence| figure::in_text(sentence.of(text)));
     let mut periods = twins.filter(|twin| twin.written() == written).filter_map(|twin| twin.when);
     let first = periods.next().filter(|when| when.months().is_some())?;
     periods.all(|other| other.months() == first.months()).then_some(first)
-}
-
-/// Whether a quote is raw JSON or YAML. A long text inside a string is prose.
-pub(super) fn is_data(evidence: &Evidence) -> bool {
-    let is_key = |words: &str| pattern!(r#"^(?:"[^"]+"|[A-Za-z_][^\n|]*:)$"#).is_match(words);
-    let mut headings = evidence.context.iter().filter(|part| part.role == ContextRole::Heading);
-    let pair =
-        pattern!(r#""[A-Za-z_@]+"\s*:|(?m)^\s*(?:[a-z][A-Za-z_]*|[A-Z]+_[A-Z_]+):(?: [^ \n]+)?$"#);
-    let value = pattern!(r#"^(?:[^ ]+|[A-Za-z_ ]+:(?:\n[\s\S]*| [^ ]+))$"#);
-    pair.is_match(&evidence.quote)
-        || (headings.any(|it| is_key(&it.quote)) && value.is_match(&evidence.quote))
-}
-
-/// The whole rows and sentences that `span` touches.
-pub(crate) fn pieces(text: &str, span: Span) -> Vec<Span> {
-    let lines = line_around(text, span, 1_500).of(text).split('\n');
-    let pieces = lines.flat_map(|line| match line.contains(CELL_SEPARATOR) {
-        true => vec![line],
-        false => prose::sentences(line).into_iter().map(|it| it.of(line)).collect(),
-    });
-    pieces.map(|piece| prose::span_in(text, piece)).filter(|piece| overlap(*piece, span)).collect()
 }

@@ -17,7 +17,7 @@ const COMMONPLACES: &str = "company corporation group firm business startup inc 
 const LEAST_TRADE_WORDS: usize = 2;
 
 #[derive(Default)]
-pub struct Marks {
+pub struct Identifiers {
     /// Its longer names, its people and its products, each as [`spaced`] writes it.
     names: BTreeSet<String>,
     /// The cities of its headquarters.
@@ -27,21 +27,23 @@ pub struct Marks {
 }
 
 /// Whether a source is known to be about the target, and may steer what is searched next.
-pub fn is_witness(target: &Target, entry: &Entry) -> bool {
+pub fn is_trusted(target: &Target, entry: &Entry) -> bool {
     let source = &entry.source;
     let is_private = source.our_company || source.source_type == SourceType::Internal;
     !is_private && (source.fetched.is_none() || entry.speaks_for(target))
 }
 
-impl Marks {
-    pub fn of(target: Target, witnesses: Vec<Entry>) -> Self {
+impl Identifiers {
+    pub fn of(target: Target, trusted: Vec<Entry>) -> Self {
         use Field::*;
-        let library = Library::new(target, witnesses);
-        let (target, mut marks) = (library.target(), Self::default());
+        let library = Library::new(target, trusted);
+        let (target, mut identifiers) = (library.target(), Self::default());
         let identity = target.identity.as_ref();
         let mut trade = identity.and_then(|it| it.description.clone()).unwrap_or_default();
         let longer = target.aliases.iter().chain(&target.product_name);
-        marks.names.extend(longer.chain(identity.map(|it| &it.name)).map(|name| spaced(name)));
+        identifiers
+            .names
+            .extend(longer.chain(identity.map(|it| &it.name)).map(|name| spaced(name)));
         let areas = [Area::Product, Area::Market, Area::Team].into_iter();
         let found = areas.flat_map(|area| briefwire_extract::findings(&library, area));
         for finding in library.checker().admit(found.collect()).0 {
@@ -51,19 +53,21 @@ impl Marks {
             for (field, value) in finding.facts.iter().map(|it| (it.field, it.value.text())) {
                 let value = value.unwrap_or_default();
                 match field {
-                    Ceo | Cfo | Founder | Executive | Product => marks.names.insert(spaced(value)),
-                    Headquarters => marks.places.insert(city(value)),
+                    Ceo | Cfo | Founder | Executive | Product => {
+                        identifiers.names.insert(spaced(value))
+                    }
+                    Headquarters => identifiers.places.insert(city(value)),
                     _ => false,
                 };
             }
         }
         // A single word, such as a short name or a product called Mail, is anybody's.
         let bare = spaced(without_legal_form(&target.name));
-        marks.names.retain(|name| name.trim().contains(' ') && !bare.contains(name));
-        marks.places.retain(|city| !city.trim().is_empty());
+        identifiers.names.retain(|name| name.trim().contains(' ') && !bare.contains(name));
+        identifiers.places.retain(|city| !city.trim().is_empty());
         let common = stems(&format!("{COMMONPLACES} {}", target.name));
-        marks.trade.extend(stems(&trade).into_iter().filter(|stem| !common.contains(stem)));
-        marks
+        identifiers.trade.extend(stems(&trade).into_iter().filter(|stem| !common.contains(stem)));
+        identifiers
     }
 
     /// Whether a text that names the target shows that it means this company. Where nothing but
@@ -101,25 +105,17 @@ fn city(place: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use briefwire_providers::search::Hit;
 
     use super::*;
-    use crate::searcher::excerpt;
+    use crate::searcher::excerpt::{hit, of_hit};
 
     const BARE: &str = "Ember has raised $9 million for its bakeries.";
 
     fn about_page(target: &Target) -> Vec<Entry> {
-        let mut entry = excerpt::of_hit(&Hit {
-            url: "https://ember.example/about".parse().unwrap(),
-            title: "About Ember".into(),
-            snippet:
-                "Ember is a software company that schedules kiln firings for ceramics studios.\n\
-                Ember is headquartered in Boise, Idaho.\nMaren Oakhollow is the CEO of Ember."
-                    .into(),
-            published: None,
-            retrieved: Default::default(),
-        });
-        assert!(!is_witness(target, &entry), "a searched page is no witness");
+        let text = "Ember is a software company that schedules kiln firings for ceramics studios.\n\
+                Ember is headquartered in Boise, Idaho.\nMaren Oakhollow is the CEO of Ember.";
+        let mut entry = of_hit(&hit("https://ember.example/about", "About Ember", text));
+        assert!(!is_trusted(target, &entry), "a searched page is not trusted");
         entry.source.source_type = SourceType::CompanySite;
         vec![entry]
     }
@@ -133,7 +129,7 @@ mod tests {
             ticker: Some("EMBR".into()),
             ..Target::default()
         };
-        let marks = Marks::of(target.clone(), about_page(&target));
+        let identifiers = Identifiers::of(target.clone(), about_page(&target));
         for (more, is_ours) in [
             ("", false),
             (" It is a leading company with new products and software.", false),
@@ -145,13 +141,13 @@ mod tests {
             (" It is based in Boise.", true),
             (" Its software runs kilns.", true),
         ] {
-            assert_eq!(marks.identify(&target, &format!("{BARE}{more}")), is_ours, "{more}");
+            assert_eq!(identifiers.identify(&target, &format!("{BARE}{more}")), is_ours, "{more}");
         }
     }
 
     #[test]
     fn the_name_is_enough_where_nothing_else_is_known() {
         let target = Target { name: "Ember".into(), ..Target::default() };
-        assert!(Marks::of(target.clone(), Vec::new()).identify(&target, BARE));
+        assert!(Identifiers::of(target.clone(), Vec::new()).identify(&target, BARE));
     }
 }

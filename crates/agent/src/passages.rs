@@ -4,7 +4,7 @@ use briefwire_domain::Source;
 use briefwire_evidence::{Library, Passage};
 use briefwire_text::prose::estimate_tokens;
 
-use crate::prompt::inert;
+use crate::prompt::{Prompt, inert};
 
 const PASSAGE_LABEL_TOKENS: usize = 6;
 
@@ -12,29 +12,43 @@ pub fn label(index: usize) -> String {
     format!("P{}", index + 1)
 }
 
-pub fn passage_block(library: &Library, passages: &[Passage]) -> String {
-    let mut text = "\n<passages>\n".to_owned();
-    for (index, passage) in passages.iter().enumerate() {
-        if passages.get(index.wrapping_sub(1)).is_none_or(|last| last.source != passage.source) {
-            text += &source_heading(library, passage);
+impl Prompt {
+    /// Fills the room that is left with passages, and gives them in the order of their labels.
+    pub fn passages(
+        &mut self,
+        library: &Library,
+        candidates: impl IntoIterator<Item = Passage>,
+    ) -> Vec<Passage> {
+        let passages = fitting(library, candidates.into_iter(), self.room());
+        let mut text = "\n<passages>\n".to_owned();
+        for (index, passage) in passages.iter().enumerate() {
+            if passages.get(index.wrapping_sub(1)).is_none_or(|it| it.source != passage.source) {
+                text += &source_heading(library, passage);
+            }
+            let shown = inert(&passage.text).replace("\n\n", "\n");
+            text += &format!("[{}]\n{shown}\n\n", label(index));
         }
-        text += &format!("[{}]\n{}\n\n", label(index), inert(&passage.text).replace("\n\n", "\n"));
+        self.push(&(text + "</passages>\n"));
+        passages
     }
-    text + "</passages>\n"
+}
+
+pub(crate) fn kind_and_date(source: &Source, remark: &str) -> String {
+    let date = source.published.map_or("undated".to_owned(), |date| date.to_string());
+    format!("{}{remark}, {date}", source.source_type.label())
 }
 
 fn source_heading(library: &Library, passage: &Passage) -> String {
     let Some(source) = library.entry(&passage.source).map(|entry| &entry.source) else {
         return String::new();
     };
-    let date = source.published.map_or("undated".to_owned(), |date| date.to_string());
     let title: String = source.title.chars().take(100).collect();
     let part = if is_snippet(source) { " (search snippet)" } else { "" };
-    format!("=== {}{part}, {date}: {}\n\n", source.source_type.label(), inert(&title))
+    format!("=== {}: {}\n\n", kind_and_date(source, part), inert(&title))
 }
 
 /// Those of the candidates that fit, taken in turn.
-pub fn fitting(
+fn fitting(
     library: &Library,
     candidates: impl Iterator<Item = Passage>,
     mut budget: usize,

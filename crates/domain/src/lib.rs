@@ -17,12 +17,12 @@ mod ledger;
 mod limits;
 pub mod markdown;
 pub mod not_found;
-mod outline;
 mod outputs;
 mod prose;
 mod records;
 mod source;
 mod top_line;
+mod turns;
 
 pub use area::Area;
 pub use argument::{Argued, Line, LineKind, Lines, Point, Rating, Statement, Texts};
@@ -40,7 +40,6 @@ pub use identity::{Choice, Identity};
 pub use ids::{ClaimId, InvalidId, SourceId, is_token, sha256};
 pub use ledger::{AgentConfidence, Ledger, Profile, validate_findings, validate_links};
 pub use limits::Limits;
-pub use outline::{in_turns, outline};
 pub use outputs::{
     AnalystFields, AnalystOutput, Cited, FinancialOutput, Item, MarketOutput, ProductOutput,
     ReviewThemes, SentimentOutput, TeamOutput,
@@ -48,3 +47,4 @@ pub use outputs::{
 pub use prose::{Paragraph, Part, Section, SectionId, Sentence, SentenceKind};
 pub use records::{spoken, word};
 pub use source::{Fetched, Sector, Source, SourceType, Target};
+pub use turns::in_turns;

@@ -1,5 +1,6 @@
 //! A model's opinion of the three dimensions that turn on taste. It can only lower a score.
 
+use briefwire_agent::prompt::{Prompt, fit};
 use briefwire_domain::{Draft, SectionId};
 use briefwire_protocol::{Dimension, Scorer};
 use briefwire_text::prose::estimate_tokens;
@@ -27,11 +28,11 @@ pub struct Mark {
 
 /// The brief without its appendix, within `budget` tokens together with `instructions`.
 pub fn prompt(draft: &Draft, instructions: &str, budget: usize) -> String {
-    const FRAME_TOKENS: usize = 50;
+    const CUT: &str = "The other sections do not fit here. That is no fault.";
     // Room for a brief of ten minutes, which is all that a director will read.
     const MOST_TOKENS: usize = 6_000;
-    let mut left =
-        budget.min(MOST_TOKENS).saturating_sub(estimate_tokens(instructions) + FRAME_TOKENS);
+    let mut prompt =
+        Prompt::new(budget.min(MOST_TOKENS).saturating_sub(estimate_tokens(instructions)), "");
     let mut sections: Vec<_> = body(draft).collect();
     // The summary and the advice are scored on their own, so they are the last to be cut.
     sections.sort_by_key(|s| {
@@ -44,18 +45,14 @@ pub fn prompt(draft: &Draft, instructions: &str, budget: usize) -> String {
                 | SectionId::ActionItems
         )
     });
-
-    let mut text = String::from("<briefing>\n");
-    for section in sections {
-        // With no angle bracket, quoted text cannot close the tag.
-        let shown = format!("## {}\n\n{}\n\n", section.title, section.markdown).replace('<', "‹");
-        let Some(rest) = left.checked_sub(estimate_tokens(&shown)) else {
-            return text + "</briefing>\nThe other sections do not fit here. That is no fault.";
-        };
-        left = rest;
-        text += &shown;
+    let texts = sections.iter().map(|it| format!("## {}\n\n{}\n\n", it.title, it.markdown));
+    let room = prompt.room_under("briefing").saturating_sub(estimate_tokens(CUT));
+    let shown = fit(texts, room, |text| text);
+    prompt.whole("briefing", shown.concat().lines());
+    if shown.len() < sections.len() {
+        prompt.line(CUT);
     }
-    text + "</briefing>"
+    prompt.finish()
 }
 
 impl BriefJudgement {

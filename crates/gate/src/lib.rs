@@ -87,5 +87,5 @@ async fn opinion(
     let Some(model) = task.model()?.filter(|_| !draft.evidence_only) else { return Ok(None) };
     let question = question.map(|it| format!("The question: {it}\n\n")).unwrap_or_default();
     let text = judge::prompt(draft, instructions, model.input_budget());
-    model.ask(instructions, &(question + &text)).await.map(Some)
+    briefwire_agent::ask(&model, instructions, &(question + &text)).await.map(Some)
 }

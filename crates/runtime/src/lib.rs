@@ -27,7 +27,7 @@ pub use briefwire_providers::traces::Span;
 pub use console::{Console, Form};
 pub use deadline::{Deadline, Excused};
 pub use error::TaskError;
-pub use model::{Checked, Model, service_of};
+pub use model::{Model, service_of};
 pub use process::{main, main_with, stop_signal};
 pub use registry::Registry;
 pub use replay::replay;

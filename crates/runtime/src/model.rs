@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use briefwire_domain::RejectedClaim;
 use briefwire_protocol::{Delivery, ModelId};
 use briefwire_providers::Service;
 use briefwire_providers::models::{self, Client};
@@ -16,14 +15,6 @@ use crate::{Deadline, Task, TaskError, Worker};
 pub fn service_of(engine: &ModelId) -> Option<(Service, &str)> {
     let (provider, name) = engine.provider()?;
     Some((provider.parse().ok()?, name))
-}
-
-/// What is left of a reply after its check.
-pub struct Checked<T> {
-    pub reply: T,
-    pub rejected: Vec<RejectedClaim>,
-    /// Of two replies, the one that is worth more stands.
-    pub worth: usize,
 }
 
 /// Cheap to clone. The task's delivery reports the usage of all clones.
@@ -69,24 +60,6 @@ impl Model {
         let _excused = self.deadline.excuse();
         let _slot = self.in_flight.acquire().await;
         Ok(self.client.ask(system, retry.as_deref().unwrap_or(user)).await?)
-    }
-
-    /// A reply of which anything is rejected is asked for once more. `prompt` is given the rejections.
-    pub async fn ask_and_mend<T: JsonSchema + DeserializeOwned, U>(
-        &self,
-        system: &str,
-        prompt: impl Fn(&[RejectedClaim]) -> String,
-        check: impl Fn(T) -> Checked<U>,
-    ) -> Result<Checked<U>, TaskError> {
-        let first = check(self.ask(system, &prompt(&[])).await?);
-        if first.rejected.is_empty() {
-            return Ok(first);
-        }
-        match self.ask(system, &prompt(&first.rejected)).await.map(check) {
-            Ok(second) if second.worth >= first.worth => Ok(second),
-            Ok(_) | Err(TaskError::Failed(_)) => Ok(first),
-            Err(interrupted) => Err(interrupted),
-        }
     }
 
     /// The tokens that a prompt may hold. A second attempt gets half, in case size was the trouble.

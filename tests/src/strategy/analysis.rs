@@ -93,9 +93,7 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
             && report.source_attribution.contains_key("interview")
     );
     assert!(
-        model.calls("CompetitiveStrategyReply")[0]
-            .user
-            .contains("value_chain.primary_activities [")
+        model.calls("CompetitiveStrategyReply")[0].user.contains("primary_activities:\n    - [")
     );
 
     let edited = home.read("out/strategy.json").replacen(

@@ -17,6 +17,7 @@ mod searched;
 
 use std::sync::{Arc, LazyLock};
 
+use briefwire_agent::Findings;
 use briefwire_domain::{Area, Finding};
 use briefwire_evidence::Library;
 use briefwire_protocol::{AnalystReport, Delivery, DeliveryStatus, Dossier, FailureClass, Output};
@@ -114,7 +115,7 @@ async fn deliver(
     let lacks = !gaps.is_empty();
     gaps.extend(language::gaps(&record));
     let output = output::assemble(&record, confidence);
-    let Record { area, findings, rejected, budget_reached, .. } = record;
+    let Record { area, budget_reached, checked: Findings { findings, rejected, .. }, .. } = record;
     let (claims, sources) = (findings.len(), search.store().await?);
     let status = if claims == 0 || caveat.is_some() || budget_reached {
         DeliveryStatus::Partial

@@ -1,8 +1,7 @@
-//! The reading side of a strategy analysis: context, deep research and the seven analysts. Start
-//! with `Docket`, the only way in for a claim, and `inquest`, which every model's reply goes through.
+//! The reading side of a strategy analysis: context, deep research and the seven analysts.
+//! Start with `agent`, which asks the model for all but the foundation.
 
 mod casefile;
-mod docket;
 mod documents;
 mod foundation;
 mod inquest;

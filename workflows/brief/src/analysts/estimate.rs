@@ -44,7 +44,7 @@ pub fn revenue_from_headcount(record: &mut Record) {
     };
     let claim =
         Claim::calculated(record.next_id(), Topic::Revenue, text, vec![source], calculation);
-    record.admit(vec![Finding { claim, facts: Vec::new(), detail: None }]);
+    record.add(vec![Finding { claim, facts: Vec::new(), detail: None }]);
 }
 
 /// The rule of thumb holds for no other kind of company.

@@ -26,7 +26,7 @@ pub fn if_nothing_else(record: &mut Record) {
         let text = format!("One of the documents says: “{}”", span.of(&entry.document.text));
         let evidence = vec![entry.evidence(span)];
         let claim = Claim::fact(record.next_id(), Topic::CompanyProfile, text, evidence);
-        record.admit(vec![Finding { claim, facts: Vec::new(), detail: None }]);
+        record.add(vec![Finding { claim, facts: Vec::new(), detail: None }]);
         if !record.findings.is_empty() {
             return;
         }

@@ -6,13 +6,12 @@ mod reply;
 mod searches;
 mod specialty;
 
-use briefwire_agent::support;
+use briefwire_agent::{Checked, ModelAgent, quotes};
 use briefwire_domain::{Area, Claim, ClaimKind, Profile, RejectedClaim, RejectionReason};
 use briefwire_evidence::Passage;
 use briefwire_runtime::{Model, Task, TaskError, blocking};
-use briefwire_text::prose::estimate_tokens;
 use prompt::{Briefing, Round};
-use reply::Findings;
+use reply::Reply;
 use specialty::Specialty;
 
 use crate::analysts::follow_up;
@@ -20,6 +19,7 @@ use crate::analysts::record::Record;
 use crate::analysts::search::Search;
 use crate::types::AnalysisTask;
 
+const COMMON: &str = include_str!("../../prompts/analysts/common.md");
 const MAX_SEARCHES: usize = 3;
 /// The second round costs a fraction of the first, but needs room for a few passages.
 const SECOND_ROUND_SHARE: usize = 3;
@@ -35,69 +35,116 @@ pub async fn investigate(
     record: &mut Record,
 ) -> Result<Option<String>, TaskError> {
     let briefing = Briefing::new(task, analysis, reader);
-    match record.area {
-        Area::Product => {
-            two_rounds::<specialty::Product>(task, model, briefing, search, record).await
-        }
-        Area::Market => {
-            two_rounds::<specialty::Market>(task, model, briefing, search, record).await
-        }
-        Area::Financial => {
-            two_rounds::<specialty::Financial>(task, model, briefing, search, record).await
-        }
-        Area::Team => two_rounds::<specialty::Team>(task, model, briefing, search, record).await,
-        Area::Sentiment => {
-            two_rounds::<specialty::Sentiment>(task, model, briefing, search, record).await
-        }
+    let (instructions, message, passages, failed) = Default::default();
+    let analyst =
+        Analyst { task, briefing, search, record, instructions, message, passages, failed };
+    match analysis.area {
+        Area::Product => analyst.run::<specialty::Product>(model).await,
+        Area::Market => analyst.run::<specialty::Market>(model).await,
+        Area::Financial => analyst.run::<specialty::Financial>(model).await,
+        Area::Team => analyst.run::<specialty::Team>(model).await,
+        Area::Sentiment => analyst.run::<specialty::Sentiment>(model).await,
     }
 }
 
-async fn two_rounds<D: Specialty>(
-    task: &Task,
-    model: &Model,
+struct Analyst<'a, 's> {
+    task: &'a Task,
     briefing: Briefing,
-    search: &mut Search<'_>,
-    record: &mut Record,
-) -> Result<Option<String>, TaskError> {
-    let system =
-        format!("{}\n{}", include_str!("../../prompts/analysts/common.md"), D::INSTRUCTIONS);
-    let budget = model.input_budget().saturating_sub(estimate_tokens(&system));
-    let round = || Round { queries: briefing.queries.clone(), budget, ..Round::default() };
-    let mut first = ask::<D>(task, model, &system, &briefing, round(), record).await?;
-    // There was nothing to show the model, but further searches may find something.
-    if first.is_none() && !follow_up::search(search, record, &[]).await?.is_empty() {
-        first = ask::<D>(task, model, &system, &briefing, round(), record).await?;
-    }
-    let Some(mut first) = first else { return Ok(None) };
-    let searched = follow_up::search(search, record, &first.next.queries).await?;
-    first.next.queries.extend(searched);
-    let budget = (budget / SECOND_ROUND_SHARE).max(SECOND_ROUND_FLOOR_TOKENS).min(budget);
-    let round = Round { budget, ..first.next };
-    let second = match ask::<D>(task, model, &system, &briefing, round, record).await {
-        // The first round's findings are worth more than another attempt at both.
-        Err(TaskError::Failed(failure)) => {
-            tracing::warn!("the follow-up round failed: {}", failure.message);
-            None
-        }
-        outcome => outcome?,
-    };
-    second_reading(task, model, record).await?;
-    let corrected = second.as_ref().is_some_and(|second| !second.invents);
-    let unreliable = (first.invents && !corrected) || first.failed > record.by_model.len();
-    let failed_again = second.map_or(0, |second| second.failed);
-    Ok(unreliable.then(|| {
-        format!(
-            "In the {} analysis, {} of the model's statements failed the check against the sources and were left out.",
-            record.area.slug(),
-            first.failed + failed_again
-        )
-    }))
+    search: &'a mut Search<'s>,
+    record: &'a mut Record,
+    instructions: String,
+    /// Of the round in hand, with the passages in it.
+    message: String,
+    passages: Vec<Passage>,
+    /// The findings that failed, for each round.
+    failed: Vec<Vec<RejectedClaim>>,
 }
 
-struct Outcome {
-    failed: usize,
-    invents: bool,
-    next: Round,
+impl Analyst<'_, '_> {
+    async fn run<D: Specialty>(mut self, model: &Model) -> Result<Option<String>, TaskError> {
+        self.instructions = format!("{COMMON}\n{}", D::INSTRUCTIONS);
+        let budget = briefwire_agent::budget(model, &self.instructions);
+        let round = Round { queries: self.briefing.queries.clone(), budget, ..Round::default() };
+        // With nothing to show the model, further searches may still find something.
+        let has_passages = self.prepare(round.clone()).await?
+            || (!follow_up::search(self.search, self.record, &[]).await?.is_empty()
+                && self.prepare(round).await?);
+        if !has_passages {
+            return Ok(None);
+        }
+        briefwire_agent::run::<Reply<D>, _>(model, &mut self).await?;
+        let Self { task, record, failed, .. } = self;
+        let by_model = &record.by_model;
+        let is_new_fact = |it: &Claim| it.kind == ClaimKind::Fact && by_model.contains(&it.id);
+        record.checked.read_again(task, model, is_new_fact).await?;
+        // What rested on a removed claim falls with it.
+        record.add(Vec::new());
+        let is_unreliable = failed.iter().all(|round| round.iter().any(is_invention))
+            || failed.first().is_some_and(|first| first.len() > record.by_model.len());
+        Ok(is_unreliable.then(|| {
+            format!(
+                "In the {} analysis, {} of the model's statements failed the check against the sources and were left out.",
+                record.area.slug(),
+                failed.concat().len()
+            )
+        }))
+    }
+
+    /// Writes the round's message. False if there is no passage to ask about.
+    async fn prepare(&mut self, round: Round) -> Result<bool, TaskError> {
+        let (briefing, known) = (self.briefing.clone(), self.record.clone());
+        (self.message, self.passages) =
+            blocking(move || prompt::write(&briefing, &known, &round)).await?;
+        let count = self.passages.len();
+        if count > 0 {
+            self.task.progress(format!("asking the model about {count} passages")).await;
+        }
+        Ok(count > 0)
+    }
+}
+
+/// Both rounds add to the record, and the second is held even if nothing failed.
+impl<D: Specialty> ModelAgent<Reply<D>> for Analyst<'_, '_> {
+    /// What the next round is to look at.
+    type Output = Round;
+
+    fn instructions(&self) -> &str {
+        &self.instructions
+    }
+
+    async fn prompt(&mut self, _: usize) -> Result<String, TaskError> {
+        Ok(self.message.clone())
+    }
+
+    async fn check(&mut self, reply: Reply<D>) -> Result<Checked<Round>, TaskError> {
+        self.record.by_rule_alone = false;
+        let (mut record, seen) = (self.record.clone(), std::mem::take(&mut self.passages));
+        let (record, next) = blocking(move || {
+            let already_rejected = record.rejected.len();
+            let again = ground::take(reply.findings, &seen, &mut record);
+            let failures = record.rejected[already_rejected..].to_vec();
+            record.not_found = quotes::harmless(reply.not_found, &record.library.target().name);
+            let queries = reply.searches.into_iter().take(MAX_SEARCHES).collect();
+            (record, Round { queries, failures, again, seen, budget: 0 })
+        })
+        .await?;
+        *self.record = record;
+        self.failed.push(next.failures.clone());
+        Ok(Checked { rejected: next.failures.clone(), output: next, worth: 0 })
+    }
+
+    async fn repair_prompt(
+        &mut self,
+        budget: usize,
+        first: &Checked<Round>,
+    ) -> Result<Option<String>, TaskError> {
+        let budget = (budget / SECOND_ROUND_SHARE).max(SECOND_ROUND_FLOOR_TOKENS).min(budget);
+        let mut round = Round { budget, ..first.output.clone() };
+        round
+            .queries
+            .extend(follow_up::search(self.search, self.record, &first.output.queries).await?);
+        Ok(self.prepare(round).await?.then(|| self.message.clone()))
+    }
 }
 
 /// A true finding often fails on its period or subject, which its quotes leave unsaid. That is no
@@ -105,58 +152,4 @@ struct Outcome {
 fn is_invention(failure: &RejectedClaim) -> bool {
     use RejectionReason::*;
     matches!(failure.reason, UnknownSource | QuoteNotFound | Value | Scale | Sign | Name | Negation)
-}
-
-/// None if there is no passage to ask about.
-async fn ask<D: Specialty>(
-    task: &Task,
-    model: &Model,
-    system: &str,
-    briefing: &Briefing,
-    round: Round,
-    record: &mut Record,
-) -> Result<Option<Outcome>, TaskError> {
-    let (briefing, known) = (briefing.clone(), record.clone());
-    let (user, passages): (String, Vec<Passage>) =
-        blocking(move || prompt::write(&briefing, &known, &round)).await?;
-    if passages.is_empty() {
-        return Ok(None);
-    }
-    task.progress(format!("asking the model about {} passages", passages.len())).await;
-    let reply: Findings<D> = model.ask(system, &user).await?;
-    record.by_rule_alone = false;
-    let mut extended = record.clone();
-    let (extended, outcome) = blocking(move || {
-        let already_rejected = extended.rejected.len();
-        let cited = ground::take(reply.findings, &passages, &mut extended);
-        let failures = extended.rejected.get(already_rejected..).unwrap_or_default().to_vec();
-        extended.not_found =
-            briefwire_agent::quotes::harmless(reply.not_found, &extended.library.target().name);
-        let queries = reply.searches.into_iter().take(MAX_SEARCHES).collect();
-        let outcome = Outcome {
-            failed: failures.len(),
-            invents: failures.iter().any(is_invention),
-            next: Round { queries, failures, again: cited, seen: passages, budget: 0 },
-        };
-        (extended, outcome)
-    })
-    .await?;
-    *record = extended;
-    Ok(Some(outcome))
-}
-
-async fn second_reading(task: &Task, model: &Model, record: &mut Record) -> Result<(), TaskError> {
-    let is_new_fact =
-        |claim: &Claim| claim.kind == ClaimKind::Fact && record.by_model.contains(&claim.id);
-    let claims: Vec<&Claim> = record
-        .findings
-        .iter()
-        .map(|finding| &finding.claim)
-        .filter(|claim| is_new_fact(claim))
-        .collect();
-    let readings = support::read(task, model, &claims, &record.library).await?;
-    readings.apply(&mut record.findings, &mut record.rejected);
-    // What rested on a removed claim falls with it.
-    record.admit(Vec::new());
-    Ok(())
 }

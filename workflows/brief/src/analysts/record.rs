@@ -1,12 +1,13 @@
-//! One analyst's findings as they build up. The only way in is through the checks.
+//! One analyst's findings, under the rules of its area, and what they show to be known.
 
 use std::collections::BTreeSet;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use briefwire_agent::Findings;
 use briefwire_agent::passages::is_snippet;
 use briefwire_domain::{
-    Area, Block, BlockKind, Claim, ClaimId, Field, Finding, RejectedClaim, Sector, Source,
-    SourceType, Topic,
+    Area, Block, BlockKind, Claim, ClaimId, Field, Finding, Sector, Source, SourceType, Topic,
 };
 use briefwire_evidence::{Entry, Library, speaks_for_target};
 use briefwire_protocol::RevisionInstruction;
@@ -18,19 +19,28 @@ const SNIPPET_CONFIDENCE: f64 = 0.5;
 
 #[derive(Clone)]
 pub struct Record {
-    pub library: Arc<Library>,
+    pub checked: Findings,
     pub area: Area,
-    pub findings: Vec<Finding>,
-    pub rejected: Vec<RejectedClaim>,
-    /// What a model looked for and did not find.
-    pub not_found: Vec<String>,
     /// The claims that a model made in this attempt.
     pub by_model: BTreeSet<ClaimId>,
     /// The budget did not cover even the model's first round.
     pub budget_reached: bool,
     /// Neither a model nor the gate has seen its claims, so nothing refers to their ids.
     pub by_rule_alone: bool,
-    last_number: usize,
+}
+
+impl Deref for Record {
+    type Target = Findings;
+
+    fn deref(&self) -> &Findings {
+        &self.checked
+    }
+}
+
+impl DerefMut for Record {
+    fn deref_mut(&mut self) -> &mut Findings {
+        &mut self.checked
+    }
 }
 
 impl Record {
@@ -58,21 +68,12 @@ impl Record {
         mut findings: Vec<Finding>,
         withdrawn: &[&ClaimId],
     ) -> Self {
-        let last_number =
-            findings.iter().map(|finding| number(&finding.claim.id)).max().unwrap_or(0);
+        let mut checked = Findings::new(library, area.claim_letter(), area.section());
+        checked.last_number = findings.iter().map(|it| number(&it.claim.id)).max().unwrap_or(0);
         findings.retain(|finding| !withdrawn.contains(&&finding.claim.id));
-        let mut record = Self {
-            library,
-            area,
-            findings: Vec::new(),
-            rejected: Vec::new(),
-            not_found: Vec::new(),
-            by_model: BTreeSet::new(),
-            budget_reached: false,
-            by_rule_alone: false,
-            last_number,
-        };
-        record.admit(findings);
+        let (by_model, budget_reached, by_rule_alone) = Default::default();
+        let mut record = Self { checked, area, by_model, budget_reached, by_rule_alone };
+        record.add(findings);
         record
     }
 
@@ -94,35 +95,26 @@ impl Record {
             finding.claim.id = self.next_id();
             finding.facts.iter_mut().for_each(|fact| fact.claim = finding.claim.id.clone());
         }
-        self.admit(found);
+        self.add(found);
     }
 
-    pub fn next_id(&mut self) -> ClaimId {
-        self.last_number += 1;
-        ClaimId::new(self.area.claim_letter(), self.last_number)
-    }
-
-    pub fn admit(&mut self, proposed: Vec<Finding>) {
-        let mut candidates = std::mem::take(&mut self.findings);
-        for finding in proposed {
-            match rules::check(&finding, self) {
-                Ok(()) => candidates.push(finding),
-                Err(rejection) => self.rejected.push(rejection),
-            }
-        }
-        let (mut admitted, rejected) = self.library.checker().admit(candidates);
-        for Finding { claim, .. } in &mut admitted {
-            if !claim.evidence.is_empty() && self.sources_of(claim).all(is_snippet) {
+    pub fn add(&mut self, mut proposed: Vec<Finding>) {
+        proposed.retain(|it| {
+            rules::check(it, self.area, &self.library).map_err(|it| self.rejected.push(it)).is_ok()
+        });
+        self.check_in(proposed);
+        let Findings { findings, library, .. } = &mut self.checked;
+        for Finding { claim, .. } in findings {
+            let mut quoted = claim.evidence.iter().filter_map(|it| library.entry(&it.source));
+            if !claim.evidence.is_empty() && quoted.all(|entry| is_snippet(&entry.source)) {
                 claim.confidence = claim.confidence.min(SNIPPET_CONFIDENCE);
             }
         }
-        self.findings = admitted;
-        self.rejected.extend(rejected);
     }
 
     /// Exact values first, then what a model chose, then sentences that a rule picked.
     pub fn rank(&mut self) {
-        self.findings.sort_by_key(|finding| {
+        self.checked.findings.sort_by_key(|finding| {
             let exact = !finding.facts.is_empty() || finding.detail.is_some();
             if self.by_model.contains(&finding.claim.id) {
                 1

@@ -5,24 +5,24 @@ use std::sync::LazyLock;
 use briefwire_domain::{
     Area, ClaimKind, Finding, RejectedClaim, RejectionReason, SourceType, Topic,
 };
+use briefwire_evidence::Library;
 use regex::Regex;
-
-use crate::analysts::record::Record;
 
 static PRIVATE_DETAIL: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?i)\w@[\w-]+\.\w|\d{3}[-. )]+\d{3}[-. ]\d{4}\b|\b(?:his|her) (?:wife|husband|children|home|illness)\b|\bdiagnosed with\b";
     Regex::new(pattern).expect("the pattern is valid")
 });
 
-pub fn check(finding: &Finding, record: &Record) -> Result<(), RejectedClaim> {
+pub fn check(finding: &Finding, area: Area, library: &Library) -> Result<(), RejectedClaim> {
     let claim = &finding.claim;
     let quoted = claim.kind == ClaimKind::Fact;
     let quotes_one_of = |types: &[SourceType]| {
-        record.sources_of(claim).any(|source| types.contains(&source.source_type))
+        let mut quoted = claim.evidence.iter().filter_map(|it| library.entry(&it.source));
+        quoted.any(|entry| types.contains(&entry.source.source_type))
     };
     let broken = match claim.topic {
-        topic if topic.area() != Some(record.area) => "its topic is another analyst's",
-        _ if record.area == Area::Team && PRIVATE_DETAIL.is_match(&claim.text) => {
+        topic if topic.area() != Some(area) => "its topic is another analyst's",
+        _ if area == Area::Team && PRIVATE_DETAIL.is_match(&claim.text) => {
             "only professional information may be reported"
         }
         _ if !quoted && finding.detail.is_some() => {

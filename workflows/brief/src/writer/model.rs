@@ -5,10 +5,11 @@ mod reply;
 mod revision;
 mod table;
 
+use briefwire_agent::LanguageModel;
 use briefwire_domain::{Area, Paragraph, Part, RejectedClaim, SectionId, Sentence, SentenceKind};
 use briefwire_evidence::Checker;
 use briefwire_protocol::FailureClass;
-use briefwire_runtime::{Model, TaskError};
+use briefwire_runtime::TaskError;
 use briefwire_writing::Prose;
 use briefwire_writing::material::Material;
 use futures::future::join_all;
@@ -19,31 +20,6 @@ use self::reply::{BriefSection, BriefVerdict, SentenceRepairs};
 pub use self::revision::Revision;
 use crate::writer::confidence::Confidence;
 use crate::writer::parts;
-
-/// The part of a model that the writer needs.
-pub trait Author: Sync {
-    fn ask<T: JsonSchema + DeserializeOwned + Send>(
-        &self,
-        system: &str,
-        user: &str,
-    ) -> impl Future<Output = Result<T, TaskError>> + Send;
-
-    fn input_budget(&self) -> usize;
-}
-
-impl Author for Model {
-    async fn ask<T: JsonSchema + DeserializeOwned + Send>(
-        &self,
-        system: &str,
-        user: &str,
-    ) -> Result<T, TaskError> {
-        Model::ask(self, system, user).await
-    }
-
-    fn input_budget(&self) -> usize {
-        Model::input_budget(self)
-    }
-}
 
 pub struct Writer<'a, A> {
     pub author: &'a A,
@@ -75,7 +51,7 @@ enum Answer<T> {
     Unpaid,
 }
 
-impl<A: Author> Writer<'_, A> {
+impl<A: LanguageModel> Writer<'_, A> {
     /// Writes every section but those that are `kept`.
     pub async fn write(&self, kept: &Prose) -> Result<Written, TaskError> {
         let mut written = Written::default();
@@ -130,7 +106,7 @@ impl<A: Author> Writer<'_, A> {
         system: &str,
         user: &str,
     ) -> Result<Answer<T>, TaskError> {
-        match self.author.ask(system, user).await {
+        match briefwire_agent::ask(self.author, system, user).await {
             Ok(reply) => Ok(Answer::Given(reply)),
             Err(TaskError::Failed(failure)) if failure.class == FailureClass::Budget => {
                 Ok(Answer::Unpaid)

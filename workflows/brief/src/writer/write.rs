@@ -1,5 +1,6 @@
 //! One draft, by either engine.
 
+use briefwire_agent::LanguageModel;
 use briefwire_domain::{Draft, RejectedClaim, SectionId};
 use briefwire_evidence::Checker;
 use briefwire_runtime::TaskError;
@@ -9,7 +10,7 @@ use briefwire_writing::tables;
 use briefwire_writing::wording::{counted, list};
 
 use crate::writer::assemble::{Authorship, assemble};
-use crate::writer::model::{Author, Writer, Written};
+use crate::writer::model::{Writer, Written};
 
 /// A few dropped sentences are the check at work. This many say something about the model.
 const MANY_DROPPED: usize = 5;
@@ -26,7 +27,7 @@ pub fn from_evidence(material: &Material, checker: &Checker) -> Outcome {
 }
 
 /// Code writes each section that the model leaves empty, loses to the check, or is not paid for.
-pub async fn with_model(writer: &Writer<'_, impl Author>) -> Result<Outcome, TaskError> {
+pub async fn with_model(writer: &Writer<'_, impl LanguageModel>) -> Result<Outcome, TaskError> {
     let stand_in = compose(writer.material);
     let kept = writer.revision.kept(writer.material, &stand_in);
     let Written { mut prose, mut rejected, unpaid, confidence, replies, faulty_replies } =

@@ -1,13 +1,10 @@
 //! The second pass. A framework gives its analysis, code checks it and does the arithmetic, and only
 //! then does the framework conclude.
 
-use std::borrow::Cow;
-
-use briefwire_agent::prompt::block;
-use briefwire_domain::{Argued, Point, RejectedClaim, RejectionReason, argument, outline};
+use briefwire_agent::{Checked, Prompt, SimpleAgent};
+use briefwire_domain::{Argued, Point, RejectedClaim, RejectionReason, argument};
 use briefwire_protocol::{Delivery, FailureClass};
-use briefwire_runtime::{Checked, Model, Task, TaskError};
-use briefwire_text::prose::estimate_tokens;
+use briefwire_runtime::{Model, Task, TaskError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -19,8 +16,6 @@ use crate::types::*;
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/apply.md");
 const CONCLUDE: &str = include_str!("../../prompts/analysts/conclude.md");
-const MEND: &str =
-    "Your last reply had the faults under <failed>. Give the whole reply again, with each mended.";
 const UNCHECKED_CAVEAT: &str =
     "Information is still missing, and its account of that did not pass the check.";
 
@@ -61,7 +56,7 @@ pub async fn framework(
         system: super::system(framework, INSTRUCTIONS),
     };
     let record = Record::of(task, case).await?;
-    let Checked { reply, mut rejected, .. } = match framework.shape {
+    let Checked { output, mut rejected, .. } = match framework.shape {
         Shape::ProsCons => sitting.analyse::<ProsCons>(&record).await,
         Shape::Swot => sitting.analyse::<SwotGrid>(&record).await,
         Shape::CostBenefit => sitting.analyse::<CostBenefit>(&record).await,
@@ -75,7 +70,7 @@ pub async fn framework(
         Shape::General => sitting.analyse::<General>(&record).await,
     }?;
     let (mut application, record) =
-        reply.map_err(|problem| TaskError::new(FailureClass::InvalidOutput, problem))?;
+        output.map_err(|problem| TaskError::new(FailureClass::InvalidOutput, problem))?;
     rejected.extend(sitting.conclude(&mut application, &record).await?);
     let said = format!(
         "{}; statements: {}, assumptions: {}, rejected: {}",
@@ -89,29 +84,15 @@ pub async fn framework(
 }
 
 impl Sitting<'_> {
-    fn prompt(&self, record: &Record, rest: &str, failures: &[RejectedClaim]) -> String {
-        let budget = self.model.input_budget().saturating_sub(estimate_tokens(&self.system));
-        let failure = |it: &RejectedClaim| format!("{} Why it failed: {}", it.text, it.detail);
-        let mut rest = Cow::from(rest);
-        if !failures.is_empty() {
-            rest = format!(
-                "{rest}\n{}\n{MEND}",
-                block("failed", failures.iter().map(failure), budget / 6)
-            )
-            .into();
-        }
-        record.text(budget.saturating_sub(estimate_tokens(&rest))) + &rest
-    }
-
-    async fn analyse<T: Into<Analysis> + JsonSchema + DeserializeOwned>(
+    async fn analyse<T: Into<Analysis> + JsonSchema + DeserializeOwned + Send>(
         &self,
         record: &Record,
     ) -> Result<Checked<Analysed>, TaskError> {
-        let prompt =
-            |failures: &[RejectedClaim]| self.prompt(record, "\nGive your analysis.", failures);
-        let check =
-            |reply: Reply<T>| self.check(reply.analysis.into(), &reply.assumptions, record.clone());
-        self.model.ask_and_mend(&self.system, prompt, check).await
+        let data = |prompt: &mut Prompt| record.add_to(prompt);
+        let check = |it: Reply<T>| self.check(it.analysis.into(), &it.assumptions, record.clone());
+        let agent =
+            SimpleAgent { instructions: &self.system, request: "Give your analysis.", data, check };
+        agent.run(&self.model).await
     }
 
     fn check(
@@ -141,7 +122,7 @@ impl Sitting<'_> {
                     assumptions::enter_results(&mut record, &mut application, it, self.slot)
                 });
                 let worth = 1 + application.citations().len();
-                return Checked { reply: Ok((application, record)), rejected, worth };
+                return Checked { output: Ok((application, record)), rejected, worth };
             }
             Err(problem) => problem,
         };
@@ -151,7 +132,7 @@ impl Sitting<'_> {
             detail: problem.clone(),
         };
         rejected.insert(0, whole);
-        Checked { reply: Err(problem), rejected, worth: 0 }
+        Checked { output: Err(problem), rejected, worth: 0 }
     }
 
     async fn conclude(
@@ -159,12 +140,10 @@ impl Sitting<'_> {
         application: &mut Application,
         record: &Record,
     ) -> Result<Vec<RejectedClaim>, TaskError> {
-        let analysis = block(
-            "analysis",
-            outline(&application.analysis).into_iter(),
-            self.model.input_budget() / 4,
-        );
-        let request = format!("{analysis}\n{CONCLUDE}");
+        let data = |prompt: &mut Prompt| {
+            prompt.nested("analysis", self.model.input_budget() / 4, &application.analysis);
+            record.add_to(prompt);
+        };
         let check = |mut reply: Conclusion| {
             let has_caveat = reply.caveat.as_ref().is_some_and(|it| !it.text.trim().is_empty());
             reply.caveat.take_if(|_| !has_caveat);
@@ -174,12 +153,11 @@ impl Sitting<'_> {
             // That something is missing must reach the reader, even if its wording cannot.
             let caveat =
                 reply.caveat.map(|it| it.text).or(has_caveat.then(|| UNCHECKED_CAVEAT.to_owned()));
-            Checked { reply: (reply.conclusion, caveat), rejected, worth }
+            Checked { output: (reply.conclusion, caveat), rejected, worth }
         };
-        let prompt = |failures: &[RejectedClaim]| self.prompt(record, &request, failures);
-        let Checked { reply, rejected, .. } =
-            self.model.ask_and_mend(&self.system, prompt, check).await?;
-        (application.conclusion, application.caveat) = reply;
+        let agent = SimpleAgent { instructions: &self.system, request: CONCLUDE, data, check };
+        let Checked { output, rejected, .. } = agent.run(&self.model).await?;
+        (application.conclusion, application.caveat) = output;
         Ok(rejected)
     }
 }

@@ -1,9 +1,9 @@
 //! The first pass: whether a framework has enough to go on.
 
+use briefwire_agent::{Prompt, ask, budget};
 use briefwire_domain::markdown::one_line;
 use briefwire_protocol::Delivery;
 use briefwire_runtime::{Task, TaskError};
-use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -25,11 +25,9 @@ pub async fn sufficiency(
     framework: &Framework,
 ) -> Result<Delivery, TaskError> {
     let (model, system) = (task.required_model()?, super::system(framework, INSTRUCTIONS));
-    let known = Record::of(task, case)
-        .await?
-        .text(model.input_budget().saturating_sub(estimate_tokens(&system)));
-    let reply: FirstPass =
-        model.ask(&system, &format!("{known}\nGive your questions, if you have any.")).await?;
+    let mut prompt = Prompt::new(budget(&model, &system), "Give your questions, if you have any.");
+    Record::of(task, case).await?.add_to(&mut prompt);
+    let reply: FirstPass = ask(&model, &system, &prompt.finish()).await?;
     let tidy =
         reply.questions.iter().map(|it| Need { why: tidy(&it.why), question: tidy(&it.question) });
     let questions = Vec::from_iter(tidy.filter(|it| !it.question.is_empty()).take(MAX_QUESTIONS));

@@ -1,7 +1,7 @@
 //! Figures that nobody gave, and what code works out, as stored texts that statements can cite.
 
 use briefwire_domain::markdown::one_line;
-use briefwire_domain::{Argued, Claim, ClaimId, SourceType, Topic};
+use briefwire_domain::{Argued, Claim, ClaimId, Finding, SourceType, Topic};
 use briefwire_evidence::Entry;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -12,7 +12,7 @@ use crate::arithmetic::Worked;
 use crate::types::{Analysis, Application, Origin};
 
 /// Each slot numbers its claims from its own thousand.
-const IDS_PER_SEAT: usize = 1_000;
+const IDS_PER_SLOT: usize = 1_000;
 /// Scores are too many to list one by one, and nobody gave them either.
 const SCORES: &str = "Every score is the model's own judgement.";
 
@@ -53,11 +53,11 @@ pub fn enter(
     application.assumptions = record
         .add(entry, Topic::Assumption, ("asm", first))
         .iter()
-        .map(|it| it.id.clone())
+        .map(|it| it.claim.id.clone())
         .collect();
     application.analysis.sift(&mut |statement| {
         for id in statement.claims.iter_mut() {
-            let place = stated.iter().position(|it| it.id.trim() == id.as_str());
+            let place = stated.iter().position(|it| it.id == id.as_str());
             *id = place.and_then(|at| application.assumptions.get(at)).unwrap_or(id).clone();
         }
         true
@@ -86,7 +86,8 @@ pub fn enter_results(
         SourceType::Calculation,
         worked.sentences,
     );
-    for claim in record.add(entry, Topic::Calculation, ("calc", first_number(slot))) {
+    for Finding { claim, .. } in record.add(entry, Topic::Calculation, ("calc", first_number(slot)))
+    {
         claim.based_on.clone_from(&based_on);
         application.results.push(claim.id.clone());
     }
@@ -98,7 +99,7 @@ fn has_scores(analysis: &Analysis) -> bool {
 }
 
 fn first_number(slot: usize) -> usize {
-    (slot + 1) * IDS_PER_SEAT + 1
+    (slot + 1) * IDS_PER_SLOT + 1
 }
 
 fn written(title: &str, kind: SourceType, lines: Vec<String>) -> Entry {

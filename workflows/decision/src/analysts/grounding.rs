@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use briefwire_agent::prompt::{cited_line, claim_line, fit, origin};
 use briefwire_domain::markdown::support;
 use briefwire_domain::{
     Claim, ClaimId, Conflict, Finding, Part, Resolution, SectionId, Target, Topic,
 };
 use briefwire_protocol::{Report, StoredSource};
 use briefwire_runtime::{Task, TaskError};
-use briefwire_text::prose::{estimate_tokens, stems};
+use briefwire_text::prose::stems;
 
 use crate::types::Case;
 
@@ -65,25 +66,21 @@ impl Research {
         standing.sort_by_cached_key(relevance);
         let line = |claim: &Claim| {
             let source = claim.evidence.first().and_then(|quote| draft.source(&quote.source));
-            let kind = source.map_or("derived", |it| {
-                if it.our_company { "the asker's own firm" } else { it.source_type.label() }
-            });
-            let date =
-                source.and_then(|it| it.published).map(|date| date.format(", %Y-%m").to_string());
-            let doubt = if in_conflict(claim, Resolution::Contested) { ", CONTESTED" } else { "" };
-            format!("{} [{kind}{}{doubt}]: {}", claim.id, date.unwrap_or_default(), claim.text)
+            let ours =
+                if source.is_some_and(|it| it.our_company) { "the asker's own firm, " } else { "" };
+            claim_line(
+                claim,
+                &format!("{ours}{}", origin(source)),
+                in_conflict(claim, Resolution::Contested),
+            )
         };
         // The earlier question keeps its words, and gives up its place to this one's.
         let as_said = |claim: &Claim| match claim.topic {
             Topic::Request => Claim { topic: Topic::Given, ..claim.clone() },
             _ => claim.clone(),
         };
-        let cite = |ids: &[ClaimId]| Vec::from_iter(ids.iter().map(ClaimId::as_str)).join(", ");
         Ok(Self {
-            summary: sentences
-                .iter()
-                .map(|it| format!("[{}] {}", cite(&it.claims), it.text))
-                .collect(),
+            summary: sentences.iter().map(|it| cited_line(&it.claims, &it.text)).collect(),
             lines: standing.into_iter().map(line).collect(),
             findings: draft.claims.iter().map(|claim| draft.finding(&as_said(claim))).collect(),
             conflicts: draft.conflicts.clone(),
@@ -92,12 +89,8 @@ impl Research {
         })
     }
 
-    pub fn lines(&self, budget: usize) -> impl Iterator<Item = String> {
-        let mut left = budget.min(MAX_TOKENS);
-        let fits = move |line: &&String| {
-            left.checked_sub(estimate_tokens(line)).inspect(|rest| left = *rest).is_some()
-        };
-        self.lines.iter().take_while(fits).cloned()
+    pub fn lines(&self, budget: usize) -> Vec<String> {
+        fit(self.lines.iter().cloned(), budget.min(MAX_TOKENS), |line| line)
     }
 
     /// The claims among `cited`, every side of a conflict that one of them is in, and their sources.

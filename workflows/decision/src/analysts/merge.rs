@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_agent::prompt::block;
+use briefwire_agent::{Prompt, ask};
 use briefwire_protocol::{Delivery, Question};
 use briefwire_runtime::{Task, TaskError};
 use briefwire_text::prose::stems;
@@ -19,6 +19,7 @@ const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/merge.md");
 const ALIKE: f64 = 0.85;
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "Twins")]
 struct Twins {
     groups: Vec<Group>,
 }
@@ -57,9 +58,10 @@ pub async fn questions(
     if wanted.iter().any(|it| it.by.first() != wanted[0].by.first()) {
         let lines =
             wanted.iter().zip(1..).map(|(it, number)| format!("{number}. {}", it.need.question));
-        let prompt = block("decision", [case.title.clone()].into_iter(), usize::MAX)
-            + &block("questions", lines, usize::MAX);
-        match task.required_model()?.ask::<Twins>(INSTRUCTIONS, &prompt).await {
+        let mut prompt = Prompt::new(usize::MAX, "");
+        prompt.whole("decision", [&case.title]);
+        prompt.whole("questions", lines);
+        match ask::<Twins>(&task.required_model()?, INSTRUCTIONS, &prompt.finish()).await {
             Ok(twins) => twins.groups.iter().for_each(|group| join(&mut wanted, group)),
             Err(TaskError::Failed(failure)) => {
                 remark = format!("; compared by their words alone, as {}", failure.message)

@@ -1,5 +1,6 @@
 //! A model rates the question, and code ranks the frameworks by that.
 
+use briefwire_agent::{Prompt, ask};
 use briefwire_protocol::{Delivery, ModelId};
 use briefwire_runtime::{Task, TaskError};
 use schemars::JsonSchema;
@@ -30,8 +31,9 @@ pub async fn frameworks(
     embedding_model: &Result<ModelId, String>,
 ) -> Result<Delivery, TaskError> {
     let (model, record) = (task.required_model()?, Record::of(task, case).await?);
-    let prompt = record.text(PROMPT_TOKENS.min(model.input_budget() / 2)) + "\nRate the decision.";
-    let rated: QuestionTraits = model.ask(INSTRUCTIONS, &prompt).await?;
+    let mut prompt = Prompt::new(PROMPT_TOKENS.min(model.input_budget() / 2), "Rate the decision.");
+    record.add_to(&mut prompt);
+    let rated: QuestionTraits = ask(&model, INSTRUCTIONS, &prompt.finish()).await?;
     let ratings = [
         rated.complexity,
         rated.data_availability,

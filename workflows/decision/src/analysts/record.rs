@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use briefwire_agent::prompt::block;
+use briefwire_agent::prompt::claim_line;
+use briefwire_agent::{Findings, Prompt, Sources};
 use briefwire_domain::markdown::{one_line, support};
 use briefwire_domain::{
     Argued, BlockKind, Claim, ClaimId, ClaimKind, Finding, RejectedClaim, SectionId, SourceType,
@@ -22,26 +23,40 @@ const ANSWER: &str = "ans";
 
 #[derive(Clone)]
 pub struct Record {
+    /// Its findings are a stored text's own words, and what it knows is the research.
+    checked: Findings<Texts>,
+    unanswered: Vec<String>,
+}
+
+#[derive(Clone)]
+struct Texts {
     target: Target,
     /// The question, the answers, and then what a framework adds.
     entries: Vec<Entry>,
-    own: Vec<Claim>,
-    unanswered: Vec<String>,
     research: Arc<Research>,
+}
+
+impl Sources for Texts {
+    fn checker(&self) -> Checker<'_> {
+        let own = self.entries.iter().map(|it| (&it.source, it.document.text.as_str()));
+        let researched = self.research.sources.iter().map(|(it, text)| (&it.source, text.as_str()));
+        Checker::new(&self.target, own.chain(researched))
+    }
 }
 
 impl Record {
     pub async fn of(task: &Task, case: &Case) -> Result<Self, TaskError> {
         let research = Arc::new(Research::load(task, case).await?);
         let nobody = || Target { name: "This decision".into(), ..Target::default() };
+        let known = research.findings.iter().map(|it| it.claim.clone()).collect();
+        let target = research.target.clone().unwrap_or_else(nobody);
+        let texts = Texts { target, entries: Vec::new(), research };
         let unanswered = case.exchanges.iter().filter(|it| it.response.text().is_none());
         let mut record = Self {
-            target: research.target.clone().unwrap_or_else(nobody),
-            entries: Vec::new(),
-            own: Vec::new(),
+            checked: Findings::new(texts, QUESTION, SectionId::Basis),
             unanswered: unanswered.map(|it| it.question.text.clone()).collect(),
-            research,
         };
+        record.checked.known = known;
         record.add_question(case);
         let answers = case.exchanges.iter().filter_map(|Exchange { question, response }| {
             Some((Some(one_line(&question.text)), one_line(response.text()?)))
@@ -75,11 +90,11 @@ impl Record {
         for (number, topic, span) in
             [(0, Topic::Request, whole), (1, Topic::Given, spans.first().copied())]
         {
-            self.own.extend(
+            self.checked.findings.extend(
                 span.map(|span| verbatim(&entry, span, topic, ClaimId::prefixed(QUESTION, number))),
             );
         }
-        self.entries.push(entry);
+        self.checked.library.entries.push(entry);
     }
 
     pub fn question_id() -> ClaimId {
@@ -92,21 +107,21 @@ impl Record {
         entry: Entry,
         topic: Topic,
         (prefix, first): (&str, usize),
-    ) -> &mut [Claim] {
-        let before = self.own.len();
+    ) -> &mut [Finding] {
+        let before = self.checked.findings.len();
         let paragraphs =
             entry.document.blocks.iter().filter(|block| block.kind == BlockKind::Paragraph);
-        self.own.extend(paragraphs.zip(first..).map(|(it, number)| {
+        self.checked.findings.extend(paragraphs.zip(first..).map(|(it, number)| {
             verbatim(&entry, it.span, topic, ClaimId::prefixed(prefix, number))
         }));
-        if self.own.len() > before {
-            self.entries.push(entry);
+        if self.checked.findings.len() > before {
+            self.checked.library.entries.push(entry);
         }
-        &mut self.own[before..]
+        &mut self.checked.findings[before..]
     }
 
     pub fn claims(&self) -> Vec<Claim> {
-        self.research.findings.iter().map(|it| &it.claim).chain(&self.own).cloned().collect()
+        self.checked.claims()
     }
 
     /// Removes what fails its check. A judgement that cites nothing rests on the question.
@@ -117,40 +132,29 @@ impl Record {
             }
             true
         });
-        self.checker().sift(argued, &self.claims())
+        self.checked.retain_supported(argued)
     }
 
-    fn checker(&self) -> Checker<'_> {
-        let own = self.entries.iter().map(|it| (&it.source, it.document.text.as_str()));
-        let researched =
-            self.research.sources.iter().map(|(stored, text)| (&stored.source, text.as_str()));
-        Checker::new(&self.target, own.chain(researched))
-    }
-
-    /// For a prompt. What the person said is never cut, and research takes the room that is left.
-    pub fn text(&self, budget: usize) -> String {
+    /// What the person said is never cut, and research takes the room that is left.
+    pub fn add_to(&self, prompt: &mut Prompt) {
         let line = |claim: &Claim| {
-            let heading = claim
-                .evidence
-                .iter()
-                .flat_map(|it| &it.context)
-                .next_back()
-                .map(|it| it.quote.as_str());
+            let heading = claim.evidence.iter().flat_map(|it| &it.context).next_back();
             let origin = match claim.topic {
                 Topic::Given if claim.id == Self::question_id() => "the question".to_owned(),
-                Topic::Given => format!("in answer to “{}”", heading.unwrap_or_default()),
+                Topic::Given => format!("in answer to “{}”", heading.map_or("", |it| &it.quote)),
                 Topic::Assumption => "assumption".to_owned(),
                 _ => "result".to_owned(),
             };
-            format!("{} [{origin}]: {}", claim.id, claim.text)
+            claim_line(claim, &origin, false)
         };
-        let own = Vec::from_iter(self.own.iter().filter(|it| it.topic != Topic::Request).map(line));
-        let unanswered = block("unanswered", self.unanswered.iter().cloned(), usize::MAX);
-        let said: usize = own.iter().chain([&unanswered]).map(|line| estimate_tokens(line)).sum();
-        let room = budget.saturating_sub(said);
-        let summary = block("earlier_conclusions", self.research.summary.iter().cloned(), room / 5);
-        let research = self.research.lines(room.saturating_sub(estimate_tokens(&summary)));
-        block("claims", own.into_iter().chain(research), usize::MAX) + &summary + &unanswered
+        let own = self.checked.findings.iter().map(|it| &it.claim);
+        let own = Vec::from_iter(own.filter(|it| it.topic != Topic::Request).map(line));
+        let (research, given) = (&self.checked.library.research, estimate_tokens(&own.join("\n")));
+        prompt.whole("unanswered", &self.unanswered);
+        let tokens = prompt.room().saturating_sub(given) / 5;
+        prompt.block("earlier_conclusions", tokens, &research.summary);
+        let researched = research.lines(prompt.room_under("claims").saturating_sub(given));
+        prompt.whole("claims", [own, researched].concat());
     }
 
     /// Of the research, it keeps what the application cites and whatever contradicts that.
@@ -160,39 +164,29 @@ impl Record {
         application: Application,
     ) -> Result<Notes, TaskError> {
         let claims = self.claims();
-        let own = self.own.iter().map(|claim| claim.id.clone());
-        let cited: Vec<ClaimId> = own.chain(application.citations().concat()).collect();
-        let cited =
-            Vec::from_iter(support(&cited, &claims).into_iter().map(|claim| claim.id.clone()));
-        let (mut findings, conflicts, mut sources) = self.research.bearing_on(&cited);
-        let own = self.own.iter().map(|claim| Finding {
-            claim: claim.clone(),
-            facts: Vec::new(),
-            detail: None,
-        });
+        let Findings { findings: own, library: Texts { target, entries, research }, .. } =
+            self.checked;
+        let ids = own.iter().map(|it| it.claim.id.clone()).chain(application.citations().concat());
+        let cited = support(&Vec::from_iter(ids), &claims).into_iter().map(|it| it.id.clone());
+        let (mut findings, conflicts, mut sources) = research.bearing_on(&Vec::from_iter(cited));
         findings.extend(own);
-        sources.extend(briefwire_gather::store(task, &self.entries).await?);
-        Ok(Notes { application, target: self.target, findings, conflicts, sources })
+        sources.extend(briefwire_gather::store(task, &entries).await?);
+        Ok(Notes { application, target, findings, conflicts, sources })
     }
 }
 
-fn verbatim(entry: &Entry, span: Span, topic: Topic, id: ClaimId) -> Claim {
+fn verbatim(entry: &Entry, span: Span, topic: Topic, id: ClaimId) -> Finding {
     let evidence = entry.evidence(span);
-    let claim = Claim {
-        section: SectionId::Basis,
-        ..Claim::fact(id, topic, evidence.quote.clone(), vec![evidence])
-    };
+    let mut claim = Claim::fact(id, topic, evidence.quote.clone(), vec![evidence]);
     let (confidence, method) = match topic {
-        Topic::Assumption => (0.3, "Assumed by the model. Nobody gave this figure."),
-        Topic::Calculation => (0.5, "Worked out by code from the framework's figures."),
-        _ => return Claim { confidence: 0.75, ..claim },
+        Topic::Assumption => (0.3, Some("Assumed by the model. Nobody gave this figure.")),
+        Topic::Calculation => (0.5, Some("Worked out by code from the framework's figures.")),
+        _ => (0.75, None),
     };
-    let based_on = vec![Record::question_id()];
-    Claim {
-        kind: ClaimKind::Estimate,
-        method: Some(method.to_owned()),
-        confidence,
-        based_on,
-        ..claim
+    (claim.section, claim.confidence) = (SectionId::Basis, confidence);
+    if let Some(method) = method {
+        (claim.kind, claim.method) = (ClaimKind::Estimate, Some(method.to_owned()));
+        claim.based_on = vec![Record::question_id()];
     }
+    Finding { claim, facts: Vec::new(), detail: None }
 }

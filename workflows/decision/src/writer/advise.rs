@@ -1,21 +1,18 @@
 //! One recommendation from the frameworks' analyses.
 
-use briefwire_agent::prompt::{failure_line, tagged};
-use briefwire_domain::{
-    Argued, Claim, Draft, Ledger, RejectedClaim, SectionId, Topic, in_turns, outline,
-};
+use briefwire_agent::prompt::{LastDraft, claim_line};
+use briefwire_agent::{Checked, Prompt, SimpleAgent};
+use briefwire_domain::{Argued, Claim, Ledger, SectionId, Topic};
 use briefwire_evidence::Checker;
 use briefwire_protocol::{Delivery, Dossier, FailureClass, Output, Report};
-use briefwire_runtime::{Checked, Task, TaskError};
-use briefwire_text::prose::estimate_tokens;
-use serde_json::json;
+use briefwire_runtime::{Task, TaskError};
+use serde_json::{Value, json};
 
 use super::doubts::{self, Doubts};
 use super::report;
 use crate::types::*;
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/writer.md");
-const MEND: &str = "Your last reply lost the statements under <failed>. Give the whole reply again, with each mended.";
 
 pub async fn write(task: &Task, writing: &Writing) -> Result<Delivery, TaskError> {
     let (dossier, ledger): (Dossier, Ledger) =
@@ -32,25 +29,24 @@ pub async fn write(task: &Task, writing: &Writing) -> Result<Delivery, TaskError
     let Doubts { caveats, ceiling } =
         doubts::of(writing, &applications, &ledger.conflicts, grounding.as_ref());
     let claims = Vec::from_iter(ledger.findings.iter().map(|it| it.claim.clone()));
-    let papers = Papers {
-        applications: &applications,
-        claims: &claims,
-        caveats: &caveats,
-        request: request(task, writing).await?,
+    let sections = &[SectionId::ExecutiveSummary];
+    let last = LastDraft { draft: writing.previous.as_ref(), sections, tokens: 900 };
+    let request = &last.request(task, "Give the recommendation.", |_| true).await?;
+    let data = |prompt: &mut Prompt| {
+        prompt.nested("analyses", prompt.share(35), &analyses(&applications));
+        prompt.block("caveats", prompt.share(10), &caveats);
+        prompt.fill("claims", claim_lines(&claims));
     };
-
-    let model = task.required_model()?;
-    let budget = model.input_budget().saturating_sub(estimate_tokens(INSTRUCTIONS));
     let check = |mut advice: Advice| {
         let checker =
             Checker::new(&dossier.target, sources.iter().zip(texts.iter().map(String::as_str)));
         let rejected = checker.sift(&mut advice, &claims);
         keep_known_frameworks(&mut advice, &applications);
         let worth = gist(&advice, ceiling).map_or(0, |_| advice.citations().len());
-        Checked { reply: advice, rejected, worth }
+        Checked { output: advice, rejected, worth }
     };
-    let Checked { reply: advice, rejected, .. } =
-        model.ask_and_mend(INSTRUCTIONS, |failures| papers.prompt(failures, budget), check).await?;
+    let agent = SimpleAgent { instructions: INSTRUCTIONS, request, data, check };
+    let Checked { output: advice, rejected, .. } = agent.run(&task.required_model()?).await?;
     let gist = gist(&advice, ceiling).ok_or_else(|| {
         let cause =
             rejected.first().map(|first| format!(" ({})", first.detail)).unwrap_or_default();
@@ -118,71 +114,69 @@ fn keep_known_frameworks(advice: &mut Advice, applications: &[Application]) {
     }
 }
 
-/// With the last draft and the gate's instructions, if it was sent back.
-async fn request(task: &Task, writing: &Writing) -> Result<String, TaskError> {
-    let wanted = &task.assignment.revision_instructions;
-    let Some(previous) = writing.previous.as_ref().filter(|_| !wanted.is_empty()) else {
-        return Ok("Give the recommendation.".to_owned());
-    };
-    let previous: Draft = task.load(previous).await?;
-    let lines = previous
-        .section(SectionId::ExecutiveSummary)
-        .into_iter()
-        .flat_map(|it| it.markdown.lines());
-    let wanted = String::from_iter(wanted.iter().map(|it| format!("\n- {}", it.instruction)));
-    // The number keeps a second review with the same words from getting the first reply.
-    Ok(format!(
-        "{}\nGive the recommendation. This is draft {}: a reviewer sent the last one back.{wanted}",
-        tagged("last_draft", lines.map(str::to_owned), 900),
-        task.round()
-    ))
+/// Each framework's conclusion and statements, under its id.
+fn analyses(applications: &[Application]) -> Value {
+    let of = |it: &Application| json!({"conclusion": it.conclusion, "analysis": it.analysis});
+    let mut all = Value::from_iter(applications.iter().map(|it| (&it.framework, of(it))));
+    all.as_object_mut().into_iter().flatten().for_each(|(_, own)| _ = keep_statements(own));
+    all
 }
 
-struct Papers<'a> {
-    applications: &'a [Application],
-    claims: &'a [Claim],
-    caveats: &'a [String],
-    request: String,
-}
-
-impl Papers<'_> {
-    fn prompt(&self, failures: &[RejectedClaim], budget: usize) -> String {
-        let of = |it: &Application| {
-            let conclusion =
-                outline(&it.conclusion).into_iter().map(|line| format!("conclusion{line}"));
-            let statements = outline(&it.analysis)
-                .into_iter()
-                .filter(|line| line.contains("]: ") && !line.contains("origin: "));
-            Vec::from_iter(
-                conclusion.chain(statements).map(|line| format!("{}: {line}", it.framework)),
-            )
-        };
-        let mut rest = tagged(
-            "analyses",
-            in_turns(self.applications.iter().map(of)).into_iter(),
-            budget * 35 / 100,
-        ) + &tagged("caveats", self.caveats.iter().cloned(), budget / 10)
-            + &tagged("failed", failures.iter().map(failure_line), budget / 10);
-        rest += &format!("\n{}\n{}", self.request, if failures.is_empty() { "" } else { MEND });
-        let mut claims =
-            Vec::from_iter(self.claims.iter().filter(|claim| claim.topic != Topic::Request));
-        claims.sort_by_key(|claim| {
-            [Topic::Given, Topic::Calculation].iter().position(|it| *it == claim.topic).unwrap_or(2)
-        });
-        tagged(
-            "claims",
-            claims.into_iter().map(line),
-            budget.saturating_sub(estimate_tokens(&rest)),
-        ) + rest.trim_end()
+/// Keeps statements, and the names of what they are about. Amounts and scores reach the writer as
+/// claims, which it can cite. False if no statement is left.
+fn keep_statements(value: &mut Value) -> bool {
+    match value {
+        Value::Object(fields) if fields.contains_key("claims") => !fields.contains_key("origin"),
+        Value::Object(fields) => {
+            fields.retain(|_, field| field.is_string() || keep_statements(field));
+            fields.values().any(|field| !field.is_string())
+        }
+        Value::Array(items) => {
+            items.retain_mut(keep_statements);
+            !items.is_empty()
+        }
+        _ => false,
     }
 }
 
-fn line(claim: &Claim) -> String {
-    let heading =
-        claim.evidence.iter().flat_map(|it| &it.context).next_back().map_or("", |it| &it.quote);
-    let origin = match claim.topic {
-        Topic::Given | Topic::Assumption | Topic::Calculation => heading,
-        _ => "research",
-    };
-    format!("{} [{origin}]: {}", claim.id, claim.text)
+/// What the person said, then what code worked out, then the rest.
+fn claim_lines(claims: &[Claim]) -> impl Iterator<Item = String> {
+    let mut claims = Vec::from_iter(claims.iter().filter(|claim| claim.topic != Topic::Request));
+    claims.sort_by_key(|it| (it.topic != Topic::Given, it.topic != Topic::Calculation));
+    claims.into_iter().map(|claim| {
+        let heading = claim.evidence.iter().flat_map(|it| &it.context).next_back();
+        let is_own = matches!(claim.topic, Topic::Given | Topic::Assumption | Topic::Calculation);
+        claim_line(
+            claim,
+            if is_own { heading.map_or("", |it| &it.quote) } else { "research" },
+            false,
+        )
+    })
+}
+
+#[test]
+fn the_writer_sees_each_statement_under_its_own_option() {
+    let option = |name, pro| json!({"option": name, "cons": [], "pros": [{"claims": ["ans1"], "text": pro, "weight": "major"}]});
+    let analysis =
+        json!({"shape": "pros_cons", "options": [option("Buy", "Fast"), option("Keep", "Free")]});
+    let applied = json!([{"framework": "pros-cons", "title": "", "analysis": analysis, "results": [], "assumptions": []}]);
+    let mut prompt = Prompt::new(1_000, "");
+    prompt.nested(
+        "analyses",
+        1_000,
+        &analyses(&serde_json::from_value::<Vec<_>>(applied).unwrap()),
+    );
+    let expected = "
+<analyses>
+pros-cons:
+  analysis: shape: pros_cons
+    options:
+      - option: Buy
+        pros:
+          - [ans1] Fast; weight: major
+      - option: Keep
+        pros:
+          - [ans1] Free; weight: major
+</analyses>";
+    assert_eq!(prompt.finish(), expected);
 }

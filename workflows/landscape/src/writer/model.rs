@@ -1,12 +1,10 @@
 //! A model's key findings and action items, in place of those that the rules give.
 
-use briefwire_agent::prompt::{failure_line, tagged};
-use briefwire_domain::{
-    Claim, ClaimId, Draft, Line, Point, RejectedClaim, Resolution, SectionId, Sentence, Topic,
-    in_turns, markdown,
-};
+use briefwire_agent::prompt::{LastDraft, cited_line, claim_line, is_contested, origin};
+use briefwire_agent::{Checked, Prompt, SimpleAgent};
+use briefwire_domain::{Claim, Draft, Line, Point, SectionId, Sentence, Topic, in_turns, markdown};
 use briefwire_protocol::BlobRef;
-use briefwire_runtime::{Checked, Model, Task, TaskError};
+use briefwire_runtime::{Model, Task, TaskError};
 use briefwire_text::prose::estimate_tokens;
 use briefwire_writing::wording::stopped;
 use schemars::JsonSchema;
@@ -18,7 +16,6 @@ use super::report::Report;
 use crate::types::Member;
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/writer.md");
-const MEND: &str = "Your last reply lost the sentences under <failed>. Give the whole reply again, with each mended.";
 const MOST_TOKENS: usize = 24_000;
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,21 +37,22 @@ pub async fn rewrite(
     report: &mut Report,
     previous: Option<&BlobRef>,
 ) -> Result<Option<String>, TaskError> {
-    let request = request(task, previous).await?;
-    let budget =
-        model.input_budget().min(MOST_TOKENS).saturating_sub(estimate_tokens(INSTRUCTIONS));
+    let sections = &[SectionId::KeyFindings, SectionId::ActionItems];
+    let last = LastDraft { draft: previous, sections, tokens: 1_500 };
+    let request =
+        &last.request(task, "Give the key findings and the action items.", |_| true).await?;
     let check = |LandscapeView { key_findings, action_items }| {
         let (panel, mut rejected) = (report.panel(), Vec::new());
         let mut holds = |it: &Sentence| {
             panel.sentence(it, &report.draft.claims).map_err(|it| rejected.push(it)).is_ok()
         };
-        let reply = [key_findings, action_items]
+        let output = [key_findings, action_items]
             .map(|passages| Vec::from_iter(passages.iter().filter_map(|it| it.item(&mut holds))));
-        Checked { worth: reply.iter().flatten().flatten().count(), reply, rejected }
+        Checked { worth: output.iter().flatten().flatten().count(), output, rejected }
     };
-    let prompt = |failures: &[RejectedClaim]| prompt(report, &request, failures, budget);
-    let Checked { reply: [findings, actions], rejected, .. } =
-        model.ask_and_mend(INSTRUCTIONS, prompt, check).await?;
+    let data = |prompt: &mut Prompt| add_data(prompt, report);
+    let Checked { output: [findings, actions], rejected, .. } =
+        SimpleAgent { instructions: INSTRUCTIONS, request, data, check }.run(model).await?;
     report.rejected = rejected;
     if findings.is_empty() || actions.is_empty() {
         return Ok(Some("The model gave no key finding or no action that passed the check, so code wrote both from the evidence alone.".to_owned()));
@@ -74,33 +72,10 @@ impl Passage {
     }
 }
 
-/// With the last draft and the gate's instructions, if it was sent back.
-async fn request(task: &Task, previous: Option<&BlobRef>) -> Result<String, TaskError> {
-    let wanted = &task.assignment.revision_instructions;
-    let Some(previous) = previous.filter(|_| !wanted.is_empty()) else {
-        return Ok("Give the key findings and the action items.".to_owned());
-    };
-    let previous: Draft = task.load(previous).await?;
-    let own = [SectionId::KeyFindings, SectionId::ActionItems]
-        .into_iter()
-        .filter_map(|id| previous.section(id));
-    Ok(format!(
-        "{}\nGive the key findings and the action items. This is draft {}: a reviewer sent the last one back.{}",
-        tagged("last_draft", own.flat_map(|it| it.markdown.lines()).map(str::to_owned), 1_500),
-        task.round(),
-        String::from_iter(wanted.iter().map(|it| format!("\n- {}", it.instruction)))
-    ))
-}
-
-fn prompt(report: &Report, request: &str, failures: &[RejectedClaim], budget: usize) -> String {
+fn add_data(prompt: &mut Prompt, report: &Report) {
+    prompt.limit_to(MOST_TOKENS - estimate_tokens(INSTRUCTIONS));
     let draft = &report.draft;
-    let cite = |it: &Sentence| {
-        format!(
-            "[{}] {}",
-            Vec::from_iter(it.claims.iter().map(ClaimId::as_str)).join(", "),
-            it.text
-        )
-    };
+    let cite = |it: &Sentence| cited_line(&it.claims, &it.text);
     let cells = draft.comparison.iter().map(|row| {
         Vec::from_iter(row.cells.iter().map(|(metric, cell)| {
             format!("{}, {}: {}", row.company, metric.label(), cite(&cell.sentence))
@@ -118,66 +93,33 @@ fn prompt(report: &Report, request: &str, failures: &[RejectedClaim], budget: us
         .iter()
         .filter(|it| it.own.error.is_some())
         .map(|it| format!("Nothing is known of {}.", it.name));
-    let reader = draft
-        .prepared_for
-        .as_ref()
-        .map(|name| format!("The reader's company is {name}.\n"))
-        .unwrap_or_default();
-    let rest = tagged("table", in_turns(cells).into_iter(), budget * 35 / 100)
-        + &tagged("limits", report.notes.iter().cloned().chain(missing), budget / 20)
-        + &tagged("conclusions", in_turns(conclusions).into_iter(), budget / 5)
-        + &tagged("failed", failures.iter().map(failure_line), budget / 10)
-        + &format!("\n{reader}{request}\n{}", if failures.is_empty() { "" } else { MEND });
+    if let Some(name) = &draft.prepared_for {
+        prompt.line(&format!("The reader's company is {name}."));
+    }
+    prompt.block("table", prompt.share(35), in_turns(cells));
+    prompt.block("limits", prompt.share(5), report.notes.iter().cloned().chain(missing));
+    prompt.block("conclusions", prompt.share(20), in_turns(conclusions));
     let researched =
         report.members.iter().filter(|it| it.own.error.is_none()).zip(&report.portraits);
     let claims = in_turns(researched.map(|(member, portrait)| claims(member, portrait, draft)));
-    tagged("claims", claims.into_iter(), budget.saturating_sub(estimate_tokens(&rest)))
-        + rest.trim_end()
+    prompt.fill("claims", claims);
 }
 
 /// Those that its brief's first page and its battlecard draw on.
 fn claims(member: &Member, portrait: &Portrait, draft: &Draft) -> Vec<String> {
-    let Portrait {
-        verdict,
-        summary,
-        buyers,
-        strengths,
-        weaknesses,
-        news,
-        price_rise,
-        implications,
-        changes,
-        rivals,
-        ..
-    } = portrait;
-    let groups = [verdict, summary, strengths, weaknesses, buyers, news, price_rise]
-        .into_iter()
-        .chain(implications)
-        .chain(changes);
-    let sentences = groups.flatten().chain(rivals.iter().map(|(_, said)| said));
+    let Portrait { verdict, summary, buyers, strengths, weaknesses, news, price_rise, .. } =
+        portrait;
+    let groups = [verdict, summary, strengths, weaknesses, buyers, news, price_rise].into_iter();
+    let groups = groups.chain(&portrait.implications).chain(&portrait.changes);
+    let sentences = groups.flatten().chain(portrait.rivals.iter().map(|(_, said)| said));
     let ids = Vec::from_iter(sentences.flat_map(|it| it.claims.clone()));
     let line = |claim: &Claim| {
-        let is_contested = draft
-            .conflicts
-            .iter()
-            .any(|it| it.resolution == Resolution::Contested && it.claims.contains(&claim.id));
-        let source = claim.evidence.first().and_then(|quote| draft.source(&quote.source));
-        let origin = match source {
-            _ if claim.topic == Topic::OurCompany => "our profile".to_owned(),
-            Some(it) => format!(
-                "{}{}",
-                it.source_type.label(),
-                it.published.map(|date| date.format(", %Y-%m").to_string()).unwrap_or_default()
-            ),
-            None => "derived".to_owned(),
+        let origin = match claim.topic {
+            Topic::OurCompany => "our profile".to_owned(),
+            _ => origin(claim.evidence.first().and_then(|quote| draft.source(&quote.source))),
         };
-        format!(
-            "{} [{}; {origin}{}]: {}",
-            claim.id,
-            member.name,
-            if is_contested { "; CONTESTED" } else { "" },
-            claim.text
-        )
+        let origin = format!("{}; {origin}", member.name);
+        claim_line(claim, &origin, is_contested(claim, &draft.conflicts))
     };
     markdown::support(&ids, &draft.claims).into_iter().map(line).collect()
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_agent::prompt::inert;
-use briefwire_domain::{Claim, word};
+use briefwire_domain::Claim;
 use briefwire_evidence::Entry;
 use briefwire_protocol::{Agent, Dossier, TaskId};
 use briefwire_runtime::{Task, TaskError};
@@ -29,15 +28,7 @@ impl Casefile {
             notes.insert(id.clone(), loaded);
         }
         let entries = briefwire_gather::load(task, &dossier.sources).await?;
-        let horizon = case.horizon.as_ref().map(|horizon| format!("The horizon: {horizon}\n"));
-        let heading = format!(
-            "The company: {}\nWho asks: {}\nTheir question: {}\n{}",
-            dossier.target.name,
-            word(&case.role),
-            case.question,
-            horizon.unwrap_or_default()
-        );
-        Ok(Self { dossier, notes, entries, heading: inert(&heading) })
+        Ok(Self { heading: case.heading(&dossier.target), dossier, notes, entries })
     }
 
     pub fn of(&self, agent: &Agent) -> Option<&Notes> {

@@ -1,7 +1,7 @@
 //! Insights from each document that was given. A reading does not depend on the run's question or
 //! role, so a later run with the same text reuses it.
 
-use briefwire_agent::prompt::inert;
+use briefwire_agent::Findings;
 use briefwire_domain::{
     ClaimId, Finding, Point, RejectedClaim, SectionId, Target, argument, judgement,
 };
@@ -13,7 +13,6 @@ use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::docket::Docket;
 use super::sheet::{self, Sheet};
 use super::{Outcome, inquest, unless_useless};
 use crate::types::{
@@ -101,7 +100,8 @@ pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Outc
     }
     let (docket, insights) = blocking(move || {
         let company = target.name.clone();
-        let mut docket = Docket::new(Library::new(target, entries), "d", SectionId::Introduction);
+        let mut docket =
+            Findings::new(Library::new(target, entries).into(), "d", SectionId::Introduction);
         let mut insights = DocumentInsights::default();
         for (source, (Read { mut findings, mut reading, rejected }, cached)) in read {
             // Another run may have numbered the document otherwise.
@@ -164,19 +164,21 @@ async fn reading_of(
         &instructions,
     ];
     let make = async {
-        let (library, heading) =
-            (Library::wide(target.clone(), vec![entry.clone()]), inert(&target.name));
+        let library = Library::wide(target.clone(), vec![entry.clone()]);
         let is_short = entry.document.text.len() < SHORT_BYTES;
         let (mut docket, passages) = blocking(move || {
             let passages = match is_short {
                 true => library.passages(),
                 false => sheet::ranked(&library, &QUERIES.map(str::to_owned)),
             };
-            (Docket::new(library, "d", SectionId::Introduction), passages)
+            (Findings::new(library.into(), "d", SectionId::Introduction), passages)
         })
         .await?;
-        let sheet =
-            Sheet { heading: format!("The company: {heading}\n"), passages, ..Sheet::default() };
+        let sheet = Sheet {
+            heading: format!("The company: {}", target.name),
+            passages,
+            ..Sheet::default()
+        };
         let reading = match sheet.passages.is_empty() {
             true => DocumentReading {
                 kind: DocumentKind::Other,
@@ -191,7 +193,7 @@ async fn reading_of(
     task.reusing(&inputs, make).await
 }
 
-fn file(reading: DocumentReading, docket: &Docket, insights: &mut DocumentInsights) {
+fn file(reading: DocumentReading, docket: &Findings, insights: &mut DocumentInsights) {
     for Grouping { claims, about } in reading.insights {
         let extracted = &mut insights.extracted;
         let list = match about {

@@ -2,15 +2,12 @@
 //!
 //! The classification goes into search queries, so the model that makes it sees public sources only.
 
-use briefwire_agent::passages::{fitting, passage_block};
-use briefwire_agent::prompt::inert;
+use briefwire_agent::{Findings, Prompt, ask, budget};
 use briefwire_domain::{Area, ClaimKind, SectionId, Target};
 use briefwire_evidence::Library;
 use briefwire_protocol::{BlobRef, Dossier};
 use briefwire_runtime::{Task, TaskError, blocking};
-use briefwire_text::prose::estimate_tokens;
 
-use super::docket::Docket;
 use super::{Outcome, sheet, unless_useless};
 use crate::types::{Classification, Digest, Notes, NotesBody, Subject};
 
@@ -28,24 +25,22 @@ pub async fn lay(task: &Task, dossier: &BlobRef) -> Result<Outcome, TaskError> {
     let model = task.required_model()?;
     let Dossier { target, sources, documents_only, .. } = task.load(dossier).await?;
     let entries = briefwire_gather::load(task, &sources).await?;
-    let budget = model.input_budget().saturating_sub(estimate_tokens(SYSTEM)).min(MAX_TOKENS);
-    let name = inert(&target.name);
+    let mut prompt = Prompt::new(budget(&model, SYSTEM).min(MAX_TOKENS), "");
+    prompt.line(&format!("The company: {}", target.name));
     let subject = public_part(&target);
     let (docket, shown) = blocking(move || {
         let public = entries.iter().filter(|entry| !entry.source.source_type.is_private());
         let public = Library::new(target.clone(), public.cloned().collect());
         let passages = sheet::ranked(&public, &QUERIES.map(str::to_owned));
-        let passages = fitting(&public, passages.into_iter(), budget);
-        let shown = (!passages.is_empty()).then(|| passage_block(&public, &passages));
+        let shown = (!prompt.passages(&public, passages).is_empty()).then(|| prompt.finish());
         (figures(Library::new(target, entries)), shown)
     })
     .await?;
 
     let mut classification = Classification::default();
     if let Some(shown) = shown {
-        let user = format!("The company: {name}\n{shown}");
         classification =
-            unless_useless(model.ask(SYSTEM, &user).await)?.map(plain).unwrap_or_default();
+            unless_useless(ask(&model, SYSTEM, &shown).await)?.map(plain).unwrap_or_default();
     }
     let industry = classification.industry.as_deref().unwrap_or("industry not known");
     let said = format!("{industry}; {} figures", docket.findings.len());
@@ -70,10 +65,10 @@ fn public_part(target: &Target) -> Target {
 }
 
 /// Code reads tables more surely than a model, and the charts need exact values.
-fn figures(library: Library) -> Docket {
+fn figures(library: Library) -> Findings {
     let found =
         [Area::Financial, Area::Product].map(|area| briefwire_extract::findings(&library, area));
-    let mut docket = Docket::new(library, "f", SectionId::Introduction);
+    let mut docket = Findings::new(library.into(), "f", SectionId::Introduction);
     for finding in found.into_iter().flatten() {
         if finding.claim.kind == ClaimKind::Fact && !finding.facts.is_empty() {
             docket.admit(finding);

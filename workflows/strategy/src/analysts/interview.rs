@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use briefwire_agent::Findings;
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{
     Claim, ClaimId, Finding, SectionId, SourceType, Topic, argument, in_turns, word,
@@ -13,7 +14,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::casefile::Casefile;
-use super::docket::Docket;
 use super::sheet::{self, Sheet};
 use super::{Outcome, inquest, unless_useless};
 use crate::types::{
@@ -57,7 +57,7 @@ pub async fn read(
     let answers = transcript.map(|entry| passages(&entry, exchanges)).unwrap_or_default();
     let entries = [std::mem::take(&mut file.entries), own.clone()].concat();
     let library = Library::wide(file.dossier.target.clone(), entries);
-    let mut docket = Docket::new(library, "i", SectionId::Introduction);
+    let mut docket = Findings::new(library.into(), "i", SectionId::Introduction);
     docket.known = file.claims();
     docket.admit(as_a_claim(&request));
 
@@ -153,7 +153,7 @@ pub fn passages(transcript: &Entry, exchanges: &[Exchange]) -> Vec<(String, Pass
 /// The answers, then what the run's other sources say on the same matters. Nothing leaves the worker.
 async fn sheet_for(
     file: &Casefile,
-    docket: &Docket,
+    docket: &Findings,
     answers: &[(String, Passage)],
 ) -> Result<Sheet, TaskError> {
     let (library, said): (_, Vec<_>) =

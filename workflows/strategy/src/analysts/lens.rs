@@ -4,15 +4,16 @@ mod remit;
 
 use std::collections::BTreeSet;
 
-use briefwire_domain::{Claim, ClaimId, SectionId, SourceType, in_turns, outline};
+use briefwire_agent::Findings;
+use briefwire_domain::{Claim, ClaimId, SectionId, SourceType, in_turns};
 use briefwire_evidence::{Entry, Library, Passage};
 use briefwire_gather::{Gathered, Searcher, gap};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_text::prose::stems;
 use remit::Remit;
+use serde_json::json;
 
 use super::casefile::Casefile;
-use super::docket::Docket;
 use super::inquest::{self, Analysis};
 use super::sheet::{self, Sheet};
 use super::study::in_words;
@@ -87,7 +88,10 @@ struct Ask<'a> {
 }
 
 impl Ask<'_> {
-    async fn of<T: Analysis + Default>(&self, docket: &mut Docket) -> Result<Option<T>, TaskError> {
+    async fn of<T: Analysis + Default>(
+        &self,
+        docket: &mut Findings,
+    ) -> Result<Option<T>, TaskError> {
         if self.sheet.passages.is_empty() && self.sheet.known.is_empty() {
             return Ok(Some(T::default()));
         }
@@ -143,7 +147,7 @@ async fn prepare(
     remit: &Remit,
     case: &Case,
     found: Vec<Entry>,
-) -> Result<(Docket, Sheet), TaskError> {
+) -> Result<(Findings, Sheet), TaskError> {
     let studies = lens.studies().map(|study| file.of(study.agent()));
     let stored = studies.into_iter().flatten().flat_map(|notes| &notes.sources);
     let ids: BTreeSet<_> = stored.map(|stored| &stored.source.id).collect();
@@ -163,22 +167,17 @@ async fn prepare(
     })
     .await?;
 
-    let mut docket = Docket::new(library, remit.prefix, lens.section());
+    let mut docket = Findings::new(library.into(), remit.prefix, lens.section());
     docket.known = file.claims();
-    let earlier = remit.reads.iter().filter_map(|other| match &file.of(other.agent())?.body {
-        NotesBody::Lens { analysis, .. } => Some(outline(analysis)),
-        _ => None,
-    });
-    let background = Some(("earlier_analyses", in_turns(earlier)));
-    Ok((
-        docket,
-        Sheet {
-            heading: file.heading.clone(),
-            background,
-            known: known(file, lens, remit),
-            passages,
-        },
-    ))
+    let mut earlier = Lenses::default();
+    for notes in remit.reads.iter().filter_map(|other| file.of(other.agent())) {
+        if let NotesBody::Lens { analysis, .. } = &notes.body {
+            earlier.absorb((**analysis).clone());
+        }
+    }
+    let (heading, known) = (file.heading.clone(), known(file, lens, remit));
+    let background = Some(("earlier_analyses", json!(earlier)));
+    Ok((docket, Sheet { heading, background, known, passages }))
 }
 
 fn interview(file: &Casefile) -> Option<&Interview> {

@@ -1,26 +1,20 @@
-//! The user message of one call, within its budget of tokens.
+//! What an analyst is shown.
 
-use briefwire_agent::passages::{fitting, passage_block};
-use briefwire_agent::prompt::block;
-use briefwire_agent::retrieve;
+use briefwire_agent::prompt::{claim_line, origin};
+use briefwire_agent::{Findings, Prompt, retrieve};
 use briefwire_domain::{Claim, ClaimId, RejectedClaim, SourceType, Topic};
 use briefwire_evidence::{Library, Passage};
-use briefwire_text::prose::estimate_tokens;
+use serde_json::Value;
 
-use super::docket::Docket;
-
-const KNOWN_SHARE: usize = 4;
-const BACKGROUND_SHARE: usize = 4;
-const FAILURES_SHARE: usize = 8;
-const MEND: &str = "Your findings that passed are now known, under new ids. Those under <failed> were \
-    removed, with every statement that cited one. Give your whole analysis again, mending what the passages \
-    support and leaving out the rest. Give as findings only those that are new or mended.";
+const REPAIR: &str = "Your findings that passed are now known, under new ids. Those under <failed> were \
+    removed, with every statement that cited one. Give your whole analysis again, fixing what the passages \
+    support and leaving out the rest. Give as findings only those that are new or fixed.";
 
 #[derive(Clone, Default)]
 pub struct Sheet {
     pub heading: String,
-    /// Further lines of data, under their tag.
-    pub background: Option<(&'static str, Vec<String>)>,
+    /// Further data, under its tag.
+    pub background: Option<(&'static str, Value)>,
     /// Of earlier tasks, the most useful first.
     pub known: Vec<ClaimId>,
     /// The most useful first.
@@ -31,37 +25,29 @@ impl Sheet {
     /// The message, and the passages in it in the order of their labels.
     pub fn write(
         &self,
-        docket: &Docket,
+        docket: &Findings,
         failures: &[RejectedClaim],
         budget: usize,
     ) -> (String, Vec<Passage>) {
-        let mut text = self.heading.clone();
-        if let Some((tag, lines)) = &self.background {
-            text += &block(tag, lines.iter().cloned(), budget / BACKGROUND_SHARE);
+        let mut prompt = Prompt::new(budget, "Give your findings and your analysis.");
+        if !failures.is_empty() {
+            prompt.ask_for_repair(budget / 8, failures, REPAIR);
+        }
+        prompt.line(&self.heading);
+        if let Some((tag, data)) = &self.background {
+            prompt.nested(tag, budget / 4, data);
         }
         let earlier =
             self.known.iter().filter_map(|id| docket.known.iter().find(|it| it.id == *id));
         let known = docket.findings.iter().map(|finding| &finding.claim).chain(earlier);
-        let known = known.filter(|claim| claim.topic != Topic::Request);
-        text +=
-            &block("known", known.map(|claim| line(claim, &docket.library)), budget / KNOWN_SHARE);
-        let failure = |it: &RejectedClaim| format!("{} Why it failed: {}", it.text, it.detail);
-        text += &block("failed", failures.iter().map(failure), budget / FAILURES_SHARE);
-        let request =
-            if failures.is_empty() { "Give your findings and your analysis." } else { MEND };
-        let room = budget.saturating_sub(estimate_tokens(&text) + estimate_tokens(request));
-        let passages = fitting(&docket.library, self.passages.iter().cloned(), room);
-        (format!("{text}{}\n{request}", passage_block(&docket.library, &passages)), passages)
+        let line = |claim: &Claim| {
+            let entry = claim.evidence.first().and_then(|it| docket.library.entry(&it.source));
+            claim_line(claim, &origin(entry.map(|it| &it.source)), false)
+        };
+        prompt.block("known", budget / 4, known.filter(|it| it.topic != Topic::Request).map(line));
+        let passages = prompt.passages(&docket.library, self.passages.iter().cloned());
+        (prompt.finish(), passages)
     }
-}
-
-fn line(claim: &Claim, library: &Library) -> String {
-    let entry = claim.evidence.first().and_then(|quote| library.entry(&quote.source));
-    let origin = entry.map(|entry| {
-        let date = entry.source.published.map(|date| date.format(", %Y-%m").to_string());
-        format!(" [{}{}]", entry.source.source_type.label(), date.unwrap_or_default())
-    });
-    format!("{}{}: {}", claim.id, origin.unwrap_or_default(), claim.text)
 }
 
 /// The passages that the queries find, the most worthwhile first. Answers are shown whole elsewhere.

@@ -5,6 +5,7 @@ mod gemini;
 mod leads;
 mod own;
 
+use briefwire_agent::Findings;
 use briefwire_domain::{SectionId, Target, markdown};
 use briefwire_evidence::{Entry, Library};
 use briefwire_gather::Gathered;
@@ -14,7 +15,6 @@ use chrono::{DateTime, TimeDelta, Utc};
 pub use gemini::cancel_research;
 
 use super::Outcome;
-use super::docket::Docket;
 use crate::types::{
     Citation, Classification, DeepResearch, Digest, Lead, Notes, NotesBody, ResearchEntry,
     ResearchGap, ResearchIndicators, Study,
@@ -38,9 +38,9 @@ impl<'a> Assignment<'a> {
         Self { study, target, prefix, query: filled(query), searches: searches.map(filled), time }
     }
 
-    fn docket(&self, pages: Vec<Entry>) -> Docket {
-        Docket::new(
-            Library::wide(self.target.clone(), pages),
+    fn docket(&self, pages: Vec<Entry>) -> Findings {
+        Findings::new(
+            Library::wide(self.target.clone(), pages).into(),
             self.prefix,
             SectionId::ExternalEnvironment,
         )
@@ -132,8 +132,8 @@ fn template(study: Study) -> (&'static str, &'static str, [&'static str; 3]) {
 
 /// What a back end gives.
 struct Found {
-    docket: Docket,
-    harvest: Gathered,
+    docket: Findings,
+    harvest: Harvest,
     by: DeepResearch,
     /// Another's report. Without one, the checked claims are the report.
     report: Option<(String, Vec<Lead>)>,

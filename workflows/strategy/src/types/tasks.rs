@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_domain::{Finding, Gap, records};
+use briefwire_domain::{Finding, Gap, Target, records, word};
 use briefwire_protocol::{
     Agent, BlobRef, Exchange, LoggedDecision, ModelId, Question, StoredSource, Tagged, TaskId,
 };
@@ -146,4 +146,13 @@ impl Tagged for StoredNotes {
 
 impl Tagged for Pictures {
     const TAG: &str = "pictures";
+}
+
+impl Case {
+    /// What opens each prompt.
+    pub fn heading(&self, target: &Target) -> String {
+        let (name, role, question) = (&target.name, word(&self.role), &self.question);
+        let horizon = String::from_iter(self.horizon.iter().map(|it| format!("The horizon: {it}")));
+        format!("The company: {name}\nWho asks: {role}\nTheir question: {question}\n{horizon}")
+    }
 }

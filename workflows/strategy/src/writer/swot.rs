@@ -1,23 +1,20 @@
 //! SWOT by a model, and the coherence flags by code.
 
-use briefwire_domain::{Argued, outline};
+use briefwire_agent::Checked;
+use briefwire_domain::Argued;
 use briefwire_protocol::{Delivery, FailureClass, Output};
 use briefwire_runtime::{Task, TaskError};
+use serde_json::json;
 
-use super::prompt::{self, Prompt};
-use super::{Papers, coherence};
+use super::{Papers, coherence, prompt};
 use crate::types::{Digest, Notes, NotesBody, StoredNotes, Swot, SwotItem};
 
 pub async fn draw(task: &Task, papers: &Papers) -> Result<Delivery, TaskError> {
     let flags = coherence::flags(&papers.lenses);
-    let prompt = Prompt {
-        papers,
-        instructions: include_str!("../../prompts/writer/swot.md"),
-        blocks: vec![prompt::analyses(papers, 55), ("flags", outline(&flags), 5)],
-        first: Vec::new(),
-        request: "Give the SWOT.".to_owned(),
-    };
-    let (swot, rejected): (Swot<SwotItem>, _) = prompt.ask(task).await?;
+    let blocks = [("analyses", &json!(papers.lenses), 55), ("flags", &json!(flags), 5)];
+    let asked = (include_str!("../../prompts/writer/swot.md"), "Give the SWOT.");
+    let Checked { output: swot, rejected, .. } =
+        prompt::ask::<Swot<SwotItem>>(task, papers, asked, &blocks, &[]).await?;
     let statements = swot.citations().len();
     if statements == 0 {
         let cause = rejected.first().map_or("it was empty", |first| &first.detail);

@@ -1,18 +1,24 @@
 //! The narrative, and then the summary and the chapters that follow from it.
 
-use briefwire_domain::{Argued, Draft, Lines, Point, RejectedClaim, SectionId, argument, outline};
+use briefwire_agent::Checked;
+use briefwire_agent::prompt::LastDraft;
+use briefwire_domain::{Argued, Lines, Point, RejectedClaim, SectionId, argument};
 use briefwire_protocol::{BlobRef, Delivery, FailureClass, Output};
 use briefwire_runtime::{Task, TaskError};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::Papers;
 use super::confidence::{Scale, in_words};
 use super::context::Context;
-use super::prompt::{self, Block, Prompt};
+use super::prompt::ask;
 use super::report::{self, Written};
 use crate::types::*;
 
+const NARRATIVE: &str = include_str!("../../prompts/writer/narrative.md");
+const SUMMARY: &str = include_str!("../../prompts/writer/summary.md");
+const CHAPTERS: &str = include_str!("../../prompts/writer/chapters.md");
 const MAX_TAKEAWAYS: usize = 5;
 
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -62,55 +68,34 @@ pub async fn report(
     });
     let (swot, flags) = synthesis.ok_or_else(TaskError::wrong_payload)?;
     let scale = Scale { papers, mode: context.mode };
-    let prompt = |instructions, blocks, request| Prompt {
-        papers,
-        instructions,
-        blocks,
-        first: swot.citations(),
-        request,
-    };
-    let conclusions = |percent| -> [Block; 2] {
-        [("swot", outline(&swot), percent), ("flags", outline(&flags), 5)]
-    };
+    let (lenses, quadrants, flagged) = (json!(papers.lenses), json!(swot), json!(flags));
+    let first = swot.citations().concat();
 
-    let blocks = [&conclusions(20)[..], &[prompt::analyses(papers, 30)]].concat();
-    let narrating = prompt(
-        include_str!("../../prompts/writer/narrative.md"),
-        blocks,
-        "Give the narrative.".into(),
-    );
-    let (narrative, mut rejected): (Narrative, _) = narrating.ask(task).await?;
+    let blocks = [("swot", &quadrants, 20), ("flags", &flagged, 5), ("analyses", &lenses, 30)];
+    let Checked { output: narrative, mut rejected, .. } =
+        ask::<Narrative>(task, papers, (NARRATIVE, "Give the narrative."), &blocks, &first).await?;
 
-    let previous: Option<Draft> = match previous {
-        Some(draft) => Some(task.load(draft).await?),
-        None => None,
-    };
-    let evidence = scale.metadata(&papers.lenses.citations(), Vec::new()).overall;
+    let tokens = task.required_model()?.input_budget() / 8;
+    let last = |sections| LastDraft { draft: previous, sections, tokens };
+    let names = |text: &str, ids: &[SectionId]| ids.iter().any(|id| text.contains(id.title()));
+    let (chapter_ids, own) =
+        (&SectionId::STRATEGY[1..5], [SectionId::ExecutiveSummary, SectionId::Recommendations]);
+    let evidence = in_words(scale.metadata(&papers.lenses.citations(), Vec::new()).overall);
+    let request = format!("Confidence in the evidence is {evidence}. Give the summary.");
     let request =
-        format!("Confidence in the evidence is {}. Give the summary.", in_words(evidence));
-    let story = ("narrative", outline(&narrative.paragraphs), 10);
-    let mut blocks =
-        [&[story.clone()][..], &conclusions(15), &[prompt::analyses(papers, 18)]].concat();
-    let request = with_review(task, previous.as_ref(), None, request, &mut blocks);
-    let summing = prompt(include_str!("../../prompts/writer/summary.md"), blocks, request);
+        last(&own).request(task, &request, |it| names(it, &own) || !names(it, chapter_ids)).await?;
+    let story = ("narrative", &json!(narrative.paragraphs), 10);
+    let blocks =
+        [story, ("swot", &quadrants, 15), ("flags", &flagged, 5), ("analyses", &lenses, 18)];
+    let summary = ask::<StrategySummary>(task, papers, (SUMMARY, &request), &blocks, &first);
 
-    let (chapter_ids, mut blocks) =
-        (&SectionId::STRATEGY[1..5], vec![story, prompt::analyses(papers, 40)]);
-    let request = with_review(
-        task,
-        previous.as_ref(),
-        Some(chapter_ids),
-        "Give the chapters.".into(),
-        &mut blocks,
-    );
-    let writing = Prompt {
-        first: Vec::new(),
-        ..prompt(include_str!("../../prompts/writer/chapters.md"), blocks, request)
-    };
+    let request =
+        last(chapter_ids).request(task, "Give the chapters.", |it| names(it, chapter_ids)).await?;
+    let blocks = [story, ("analyses", &lenses, 40)];
+    let chapters = ask::<Chapters>(task, papers, (CHAPTERS, &request), &blocks, &[]);
     // A failure waits for the other call, which is paid for either way.
-    let (summary, chapters) =
-        futures::join!(summing.ask::<StrategySummary>(task), writing.ask::<Chapters>(task));
-    let (summary, dropped) = summary?;
+    let (summary, chapters) = futures::join!(summary, chapters);
+    let Checked { output: summary, rejected: dropped, .. } = summary?;
     let (executive_summary, advice) =
         executive_summary(summary, &dropped, &flags, &scale, &context)?;
     let (chapters, also_dropped) = match chapters {
@@ -120,7 +105,7 @@ pub async fn report(
         {
             Default::default()
         }
-        chapters => chapters?,
+        chapters => chapters.map(|it| (it.output, it.rejected))?,
     };
     rejected.extend(dropped.into_iter().chain(also_dropped));
 
@@ -141,42 +126,6 @@ pub async fn report(
         rejected,
         ..Delivery::complete(Output::Draft { draft, gist: None }, said)
     })
-}
-
-/// Adds what the gate asks of these chapters, or with none, of the summary. A prompt that gains
-/// nothing stays the same, and is answered from the journal.
-fn with_review(
-    task: &Task,
-    previous: Option<&Draft>,
-    chapters: Option<&[SectionId]>,
-    request: String,
-    blocks: &mut Vec<Block>,
-) -> String {
-    let wanted =
-        task.assignment.revision_instructions.iter().map(|wanted| wanted.instruction.as_str());
-    let names = |text: &str, ids: &[SectionId]| ids.iter().any(|id| text.contains(id.title()));
-    let own = chapters.unwrap_or(&[SectionId::ExecutiveSummary, SectionId::Recommendations]);
-    let is_own = |text: &&str| {
-        names(text, own) || (chapters.is_none() && !names(text, &SectionId::STRATEGY[1..5]))
-    };
-    let wanted: Vec<_> = wanted.filter(is_own).collect();
-    let Some(previous) = previous.filter(|_| !wanted.is_empty()) else { return request };
-    let sections = own.iter().filter_map(|id| previous.section(*id));
-    blocks.push((
-        "last_draft",
-        sections
-            .flat_map(|it| it.markdown.lines())
-            .filter(|it| !it.starts_with('|'))
-            .map(str::to_owned)
-            .collect(),
-        15,
-    ));
-    // The number keeps a second review with the same words from getting the first reply.
-    format!(
-        "{request} This is draft {}: a reviewer sent the last one back.\n- {}",
-        task.round(),
-        wanted.join("\n- ")
-    )
 }
 
 fn executive_summary(

@@ -42,7 +42,7 @@ pub fn take<D: Specialty>(
         ids.insert(own_id, id);
     }
     let proposed: Vec<ClaimId> = findings.iter().map(|finding| finding.claim.id.clone()).collect();
-    record.admit(findings);
+    record.add(findings);
     let admitted =
         record.findings.iter().map(|finding| &finding.claim.id).filter(|id| proposed.contains(id));
     record.by_model.extend(admitted.cloned());

@@ -1,12 +1,9 @@
 //! The user message of one round, within its budget of tokens.
 
-use briefwire_agent::passages::{fitting, passage_block};
-use briefwire_agent::prompt::{block, inert};
-use briefwire_agent::retrieve;
+use briefwire_agent::{Prompt, retrieve};
 use briefwire_domain::{Area, Finding, Profile, RejectedClaim, Topic};
 use briefwire_evidence::Passage;
 use briefwire_runtime::Task;
-use briefwire_text::prose::estimate_tokens;
 
 use crate::analysts::record::Record;
 use crate::types::AnalysisTask;
@@ -15,6 +12,9 @@ use crate::types::AnalysisTask;
 const READER_SHARE: usize = 12;
 const KNOWN_SHARE: usize = 7;
 const FAILURES_SHARE: usize = 5;
+const LAST_ROUND: &str = "This is your last round, and your findings that passed are now known. Fix each \
+    finding under <failed> if a passage supports it, and otherwise leave it out. Add what the new \
+    passages show. List again whatever is still not found.";
 
 /// What stays the same in both rounds.
 #[derive(Clone)]
@@ -50,7 +50,7 @@ impl Briefing {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Round {
     pub queries: Vec<String>,
     pub budget: usize,
@@ -64,35 +64,29 @@ pub struct Round {
 /// The message, and the passages in it in the order of their labels.
 pub fn write(briefing: &Briefing, record: &Record, round: &Round) -> (String, Vec<Passage>) {
     let target = record.library.target();
-    let mut text = format!("The company: {}\n", inert(&target.name));
-    if let Some(product) = &target.product_name {
-        text += &format!("The product of most interest: {}\n", inert(product));
+    let is_first = round.seen.is_empty();
+    let mut prompt =
+        Prompt::new(round.budget, &if is_first { request(briefing) } else { String::new() });
+    if !is_first {
+        prompt.ask_for_repair(round.budget / FAILURES_SHARE, &round.failures, LAST_ROUND);
     }
-    let failure =
-        |failure: &RejectedClaim| format!("{} Why it failed: {}", failure.text, failure.detail);
-    text += &block("reader", briefing.reader.iter().cloned(), round.budget / READER_SHARE);
-    text += &block(
-        "known",
-        known(record).map(|finding| format!("{}: {}", finding.claim.id, finding.claim.text)),
-        round.budget / KNOWN_SHARE,
-    );
-    text += &block("failed", round.failures.iter().map(failure), round.budget / FAILURES_SHARE);
-    let request = request(briefing, round);
-    let passages = choose(
-        record,
-        round,
-        round.budget.saturating_sub(estimate_tokens(&text) + estimate_tokens(&request)),
-    );
-    (format!("{text}{}\n{request}", passage_block(&record.library, &passages)), passages)
+    prompt.line(&format!("The company: {}", target.name));
+    if let Some(product) = &target.product_name {
+        prompt.line(&format!("The product of most interest: {product}"));
+    }
+    prompt.block("reader", round.budget / READER_SHARE, &briefing.reader);
+    let known = known(record).map(|it| format!("{}: {}", it.claim.id, it.claim.text));
+    prompt.block("known", round.budget / KNOWN_SHARE, known);
+    let is_new = |passage: &Passage| {
+        round.seen.iter().all(|seen| (&seen.source, seen.span) != (&passage.source, passage.span))
+    };
+    let fit = |kind| super::searches::fit(record.area, kind);
+    let found = retrieve::ranked(&record.library, fit, &round.queries).into_iter().filter(is_new);
+    let passages = prompt.passages(&record.library, round.again.iter().cloned().chain(found));
+    (prompt.finish(), passages)
 }
 
-fn request(briefing: &Briefing, round: &Round) -> String {
-    if !round.seen.is_empty() {
-        return "This is your last round, and your findings that passed are now known. Mend each finding under <failed> \
-                if a passage supports it, and otherwise leave it out. Add what the new passages show. List again \
-                whatever is still not found."
-            .to_owned();
-    }
+fn request(briefing: &Briefing) -> String {
     if briefing.instructions.is_empty() {
         return "Give your findings.".to_owned();
     }
@@ -109,18 +103,4 @@ fn known(record: &Record) -> impl Iterator<Item = &Finding> {
     let mut ranked: Vec<(usize, &Finding)> = ranked.collect();
     ranked.sort_by_key(|(rank, finding)| (!record.by_model.contains(&finding.claim.id), *rank));
     ranked.into_iter().map(|(_, finding)| finding)
-}
-
-fn choose(record: &Record, round: &Round, budget: usize) -> Vec<Passage> {
-    let is_seen = |passage: &Passage| {
-        round.seen.iter().any(|seen| (&seen.source, seen.span) == (&passage.source, passage.span))
-    };
-    let found = retrieve::ranked(
-        &record.library,
-        |kind| super::searches::fit(record.area, kind),
-        &round.queries,
-    );
-    let candidates =
-        round.again.iter().cloned().chain(found.into_iter().filter(|passage| !is_seen(passage)));
-    fitting(&record.library, candidates, budget)
 }

@@ -11,7 +11,7 @@ use super::specialty::Specialty;
 #[derive(Deserialize, JsonSchema)]
 #[serde(bound = "")]
 #[schemars(rename = "{D}Findings", bound = "D: Specialty")]
-pub struct Findings<D: Specialty> {
+pub struct Reply<D: Specialty> {
     pub findings: Vec<Proposal<D>>,
     /// Short noun phrases, with no figures or names.
     #[serde(default)]

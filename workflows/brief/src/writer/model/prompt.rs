@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use briefwire_agent::prompt::{Prompt, fit};
 use briefwire_domain::{
     Area, Claim, ClaimId, ClaimKind, Detail, Finding, Part, RejectedClaim, Resolution, SectionId,
-    Sentence, SentenceKind, Topic,
+    Sentence, SentenceKind, Topic, spoken,
 };
+use briefwire_gate::measure::paragraphs;
 use briefwire_text::prose::estimate_tokens;
 use briefwire_writing::figures::Trend;
 use briefwire_writing::material::{Material, is_superseded, month_and_year};
@@ -29,99 +31,63 @@ const REPAIR_TOKENS: usize = 2_000;
 /// A model with less room than this to read in has little to answer in.
 const SMALL_BUDGET: usize = 6_000;
 
-/// A user message that is filled in order of importance and never outgrows its room.
-struct Message {
-    text: String,
-    room: usize,
+fn open(system: &str, budget: usize, most: usize, material: &Material) -> Prompt {
+    let mut prompt = Prompt::new(budget.saturating_sub(estimate_tokens(system)).min(most), "");
+    let newest = material.newest.map(month_and_year);
+    let newest = newest.map(|month| format!(" Its newest source is from {month}."));
+    prompt.line(&format!("The competitor: {}.{}", material.name(), newest.unwrap_or_default()));
+    prompt
 }
 
-impl Message {
-    fn new(system: &str, budget: usize, most: usize, material: &Material) -> Self {
-        let room = budget.saturating_sub(estimate_tokens(system)).min(most);
-        let mut message = Self { text: String::new(), room };
-        let mut opening = format!("The competitor: {}.", material.name());
-        if let Some(newest) = material.newest {
-            opening += &format!(" Its newest source is from {}.", month_and_year(newest));
-        }
-        message.push(&opening);
-        message
-    }
+/// Ends with the best claims that fit, in the ledger's order, which keeps a topic's claims together.
+fn close(mut prompt: Prompt, best_first: Vec<&Finding>, material: &Material) -> String {
+    let place = |f: &Finding| material.claims.iter().position(|c| c.id == f.claim.id);
+    let lines = best_first.into_iter().filter_map(|f| Some((place(f)?, line(f, material))));
+    let kept = BTreeMap::from_iter(fit(lines, prompt.room_under("claims"), |(_, line)| line));
+    prompt.whole("claims", kept.values());
+    prompt.finish()
+}
 
-    fn push(&mut self, line: &str) {
-        self.room = self.room.saturating_sub(estimate_tokens(line) + 1);
-        self.text += line;
-        self.text.push('\n');
-    }
+fn add_revision(prompt: &mut Prompt, revision: Revision, sections: &[SectionId]) {
+    let Some(previous) = revision.previous else { return };
+    prompt.line(
+        "\nThis is a revision. Follow each instruction, keep what was \
+         sound in your previous draft, and cite only the claims listed below.",
+    );
+    let instructions = revision.instructions_for(sections).into_iter();
+    prompt.block("instructions", prompt.room() / 5, instructions.map(|it| &it.instruction));
+    let sections = sections.iter().filter_map(|id| previous.section(*id));
+    prompt.block(
+        "previous_draft",
+        prompt.room() * 3 / 10,
+        sections.flat_map(|it| text_of(&it.parts)),
+    );
+}
 
-    /// Adds the lines that fit in a share of the room that is left, between tags.
-    fn block(&mut self, tag: &str, percent: usize, lines: impl IntoIterator<Item = String>) {
-        self.ordered_block(tag, percent, lines.into_iter().enumerate());
-    }
-
-    /// The best claims that fit, in the ledger's order, which keeps a topic's claims together.
-    fn claims(&mut self, best_first: Vec<&Finding>, material: &Material) {
-        let place = |f: &Finding| material.claims.iter().position(|c| c.id == f.claim.id);
-        let lines = best_first.into_iter().filter_map(|f| Some((place(f)?, line(f, material))));
-        self.ordered_block("claims", 100, lines);
-    }
-
-    fn ordered_block(
-        &mut self,
-        tag: &str,
-        percent: usize,
-        lines: impl Iterator<Item = (usize, String)>,
-    ) {
-        let (open, close) = (format!("\n<{tag}>"), format!("</{tag}>"));
-        let frame = estimate_tokens(&open) + estimate_tokens(&close) + 2;
-        let mut left = (self.room * percent / 100).saturating_sub(frame);
-        let mut kept = BTreeMap::new();
-        for (place, line) in lines {
-            // With no angle bracket or line break, quoted text cannot pass for the frame.
-            let line = line.replace('<', "‹").replace(['\n', '\r'], " ");
-            if let Some(rest) = left.checked_sub(estimate_tokens(&line) + 1) {
-                left = rest;
-                kept.insert(place, line);
-            }
-        }
-        if !kept.is_empty() {
-            [open].iter().chain(kept.values()).chain([&close]).for_each(|line| self.push(line));
-        }
-    }
-
-    fn revision(&mut self, revision: Revision, sections: &[SectionId]) {
-        let Some(previous) = revision.previous else { return };
-        self.push(
-            "\nThis is a revision. Follow each instruction, keep what was \
-             sound in your previous draft, and cite only the claims listed below.",
-        );
-        let instructions = revision.instructions_for(sections).into_iter();
-        self.block("instructions", 20, instructions.map(|i| i.instruction.clone()));
-        let sections = sections.iter().filter_map(|id| previous.section(*id));
-        self.block("previous_draft", 30, sections.flat_map(|section| text_of(&section.parts)));
-    }
-
-    fn profile(&mut self, material: &Material) {
-        self.block("our_profile", 20, material.ours().iter().map(|f| line(f, material)));
-    }
+fn add_profile(prompt: &mut Prompt, material: &Material) {
+    prompt.block(
+        "our_profile",
+        prompt.room() / 5,
+        material.ours().iter().map(|f| line(f, material)),
+    );
 }
 
 pub fn section(area: Area, material: &Material, revision: Revision, budget: usize) -> String {
     let id = area.section();
-    let mut message = Message::new(SECTION, budget, SECTION_TOKENS, material);
-    message.push(&format!("Your section: {}. {}", id.title(), question(area)));
-    message.revision(revision, &[id]);
+    let mut prompt = open(SECTION, budget, SECTION_TOKENS, material);
+    prompt.line(&format!("Your section: {}. {}", id.title(), question(area)));
+    add_revision(&mut prompt, revision, &[id]);
     if matches!(area, Area::Product | Area::Market) {
-        message.profile(material);
+        add_profile(&mut prompt, material);
     }
-    message.block("table", 15, tables::of(id, material).iter().flat_map(rows));
+    prompt.block("table", prompt.room() / 7, tables::of(id, material).iter().flat_map(rows));
     let named = revision.instructions.iter().filter_map(|i| i.claim.as_ref()).collect();
     let mut findings = ranked(material, &named);
     // Staff numbers are found with the accounts, and say most about the team.
     let is_borrowed =
         |claim: &Claim| area == Area::Team && claim.topic == Topic::EmployeeCountTrend;
     findings.retain(|finding| finding.claim.section == id || is_borrowed(&finding.claim));
-    message.claims(findings, material);
-    message.text
+    close(prompt, findings, material)
 }
 
 fn question(area: Area) -> &'static str {
@@ -143,31 +109,30 @@ fn question(area: Area) -> &'static str {
 }
 
 pub fn verdict(written: &Prose, material: &Material, revision: Revision, budget: usize) -> String {
-    let mut message = Message::new(VERDICT, budget, VERDICT_TOKENS, material);
+    let mut prompt = open(VERDICT, budget, VERDICT_TOKENS, material);
     if budget < SMALL_BUDGET {
-        message.push("Your reply must be short: give three implications and no key figures.");
+        prompt.line("Your reply must be short: give three implications and no key figures.");
     }
-    message.revision(revision, &[SectionId::ExecutiveSummary, SectionId::Implications]);
-    message.profile(material);
+    add_revision(&mut prompt, revision, &[SectionId::ExecutiveSummary, SectionId::Implications]);
+    add_profile(&mut prompt, material);
     let openings = written
         .iter()
         .filter_map(|(id, parts)| Some(format!("{}: {}", id.title(), text_of(parts).next()?)));
-    message.block("how_the_sections_open", 20, openings);
+    prompt.block("how_the_sections_open", prompt.room() / 5, openings);
 
     let gaps = material.ledger.gaps.iter().filter(|gap| gap.section != SectionId::Appendix);
-    message.block("not_found", 8, gaps.map(|gap| gap.reason.clone()));
+    prompt.block("not_found", prompt.room() / 12, gaps.map(|gap| gap.reason.clone()));
     let figures = tables::of(SectionId::ExecutiveSummary, material);
-    message.block("table", 10, figures.iter().flat_map(rows));
+    prompt.block("table", prompt.room() / 10, figures.iter().flat_map(rows));
     // A section that was kept holds code's tables, which cite every figure.
     let prose = written.values().flatten().filter(|part| !matches!(part, Part::Table { .. }));
     let sentences = prose.chain(&figures).flat_map(Part::sentences);
     let used = sentences.flat_map(|sentence| &sentence.claims).collect();
-    message.claims(ranked(material, &used), material);
-    message.text
+    close(prompt, ranked(material, &used), material)
 }
 
 pub fn repair(failed: &[(Sentence, RejectedClaim)], material: &Material, budget: usize) -> String {
-    let mut message = Message::new(REPAIR, budget, REPAIR_TOKENS, material);
+    let mut prompt = open(REPAIR, budget, REPAIR_TOKENS, material);
     let lines = (1..).zip(failed).map(|(number, (sentence, rejection))| {
         let (own, ids): (Vec<_>, Vec<_>) =
             sentence.claims.iter().partition(|id| id.has_letter(ClaimId::WRITER));
@@ -178,15 +143,14 @@ pub fn repair(failed: &[(Sentence, RejectedClaim)], material: &Material, budget:
         let (ids, text, reason) = (ids.join(", "), &sentence.text, &rejection.detail);
         format!("{number}. ({kind}; cites {ids}{method}) {text} FAILED: {reason}")
     });
-    message.block("sentences", 45, lines);
+    prompt.block("sentences", prompt.room() * 45 / 100, lines);
 
     let cited: BTreeSet<_> = failed.iter().flat_map(|(sentence, _)| &sentence.claims).collect();
     let sections: Vec<_> =
         cited.iter().filter_map(|id| Some(material.claim(id)?.section)).collect();
     let mut findings: Vec<_> = material.ours().iter().chain(ranked(material, &cited)).collect();
     findings.sort_by_key(|f| (!cited.contains(&f.claim.id), !sections.contains(&f.claim.section)));
-    message.claims(findings, material);
-    message.text
+    close(prompt, findings, material)
 }
 
 /// The wanted claims, then the rest; in both, each topic's best before any topic's second best.
@@ -228,7 +192,7 @@ fn line(finding: &Finding, material: &Material) -> String {
     if claim.id.has_letter(ClaimId::PROFILE) {
         return format!("{} {}", claim.id, claim.text);
     }
-    let mut notes = vec![topic(claim)];
+    let mut notes = vec![spoken(&claim.topic)];
     notes.extend(material.sources_of(claim).first().map(|s| s.source_type.label().to_owned()));
     notes.extend(claim.speaker.as_ref().map(|speaker| format!("said by {speaker}")));
     notes.extend(finding.facts.iter().find_map(|fact| fact.basis.clone()));
@@ -250,19 +214,9 @@ fn line(finding: &Finding, material: &Material) -> String {
     format!("{} ({}) {}{includes}", claim.id, notes.join("; "), claim.text)
 }
 
-fn topic(claim: &Claim) -> String {
-    let name = serde_json::to_value(claim.topic).unwrap_or_default();
-    name.as_str().unwrap_or_default().replace('_', " ")
-}
-
 /// Each paragraph and list item, without code's notes.
 fn text_of(parts: &[Part]) -> impl Iterator<Item = String> {
-    let paragraphs = parts.iter().flat_map(|part| match part {
-        Part::Paragraph(paragraph) => std::slice::from_ref(paragraph),
-        Part::List { items, .. } => items.as_slice(),
-        Part::Heading { .. } | Part::Table { .. } => &[],
-    });
-    let texts = paragraphs.map(|paragraph| {
+    let texts = paragraphs(parts).map(|paragraph| {
         let written = paragraph.sentences.iter().filter(|s| s.kind != SentenceKind::Note);
         written.map(|sentence| sentence.text.as_str()).collect::<Vec<_>>().join(" ")
     });

@@ -148,7 +148,7 @@ impl CitedSentence {
             return None;
         }
         let mut claims: Vec<ClaimId> = Vec::new();
-        let ids = self.claims.iter().map(|id| id.trim_matches([' ', '[', ']']).parse::<ClaimId>());
+        let ids = self.claims.iter().map(|id| id.parse::<ClaimId>());
         for id in ids.flatten().filter(|id| !id.has_letter(ClaimId::WRITER)) {
             if !claims.contains(&id) {
                 claims.push(id);

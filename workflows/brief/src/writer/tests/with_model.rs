@@ -1,5 +1,6 @@
 use std::sync::Mutex;
 
+use briefwire_agent::LanguageModel;
 use briefwire_domain::SectionId::*;
 use briefwire_domain::{Field, Topic, validate_links};
 use briefwire_runtime::TaskError;
@@ -9,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::writer::model::{Author, Revision, Writer};
+use crate::writer::model::{Revision, Writer};
 use crate::writer::write::{Outcome, from_evidence, with_model};
 
 /// What is left for a prompt in a context of 8,000 tokens, halved as on a second attempt.
@@ -21,7 +22,7 @@ struct Script<F> {
     prompts: Mutex<Vec<(String, String)>>,
 }
 
-impl<F: Fn(&str, &str) -> Result<Value, FailureClass> + Sync> Author for Script<F> {
+impl<F: Fn(&str, &str) -> Result<Value, FailureClass> + Sync> LanguageModel for Script<F> {
     async fn ask<T: JsonSchema + DeserializeOwned + Send>(
         &self,
         system: &str,

@@ -3,7 +3,6 @@
 
 use std::time::Duration;
 
-use briefwire_agent::prompt::inert;
 use briefwire_domain::markdown::one_line;
 use briefwire_gather::{Gathered, Searcher};
 use briefwire_protocol::{FailureClass, ModelCall, ModelId};
@@ -88,7 +87,7 @@ pub async fn research(
     let passages = blocking(move || sheet::ranked(&library, &queries)).await?;
     let mut check = LeadCheck::default();
     if !passages.is_empty() {
-        let heading = inert(&format!("The company: {}\n", assignment.target.name));
+        let heading = format!("The company: {}", assignment.target.name);
         let lines = readable.iter().map(|(number, text)| format!("{number}. {text}")).collect();
         let sheet =
             Sheet { heading, background: Some(("leads", lines)), passages, ..Sheet::default() };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use briefwire_agent::Findings;
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{ClaimId, Sentence, SentenceKind, SourceId, argument, judgement};
 use briefwire_providers::interactions::ResearchReport;
@@ -11,7 +12,6 @@ use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::analysts::docket::Docket;
 use crate::types::{Lead, LeadStatus};
 
 const MAX_LEADS: usize = 80;
@@ -106,7 +106,7 @@ pub fn settle(
     leads: &mut [Lead],
     check: &LeadCheck,
     pages: &[(String, SourceId)],
-    docket: &Docket,
+    docket: &Findings,
 ) {
     let (claims, checker) = (docket.claims(), docket.library.checker());
     for (number, lead) in (1..).zip(leads) {

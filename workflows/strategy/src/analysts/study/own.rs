@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_agent::prompt::inert;
 use briefwire_domain::{Argued, Statement};
 use briefwire_evidence::{Library, Passage};
 use briefwire_gather::{Gathered, Searcher};
@@ -82,10 +81,8 @@ pub async fn research(
         if passages.is_empty() {
             break;
         }
-        let heading = inert(&format!(
-            "The company: {}\nYour brief: {}\n",
-            assignment.target.name, assignment.query
-        ));
+        let heading =
+            format!("The company: {}\nYour brief: {}", assignment.target.name, assignment.query);
         let background = Some(("searched", asked.iter().cloned().collect()));
         let sheet = Sheet { heading, background, passages, ..Sheet::default() };
         match unless_useless(

@@ -1,0 +1,122 @@
+//! One task's findings as they build up, each under an id that code assigns.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use briefwire_domain::{
+    Argued, Claim, ClaimId, Finding, RejectedClaim, SectionId, SourceType, Topic,
+};
+use briefwire_evidence::{Checker, Library};
+
+/// The stored texts that claims are checked against.
+pub trait Sources {
+    fn checker(&self) -> Checker<'_>;
+}
+
+impl Sources for Arc<Library> {
+    fn checker(&self) -> Checker<'_> {
+        Library::checker(self)
+    }
+}
+
+#[derive(Clone)]
+pub struct Findings<S = Arc<Library>> {
+    pub library: S,
+    /// The claims of earlier tasks.
+    pub known: Vec<Claim>,
+    pub findings: Vec<Finding>,
+    pub rejected: Vec<RejectedClaim>,
+    /// What a model looked for and did not find.
+    pub not_found: Vec<String>,
+    /// The number in the last id that was assigned.
+    pub last_number: usize,
+    prefix: String,
+    section: SectionId,
+}
+
+impl<S: Sources> Findings<S> {
+    /// `prefix` starts the ids of its claims, and is this task's alone.
+    pub fn new(library: S, prefix: impl Into<String>, section: SectionId) -> Self {
+        let (known, findings, rejected, not_found, last_number) = Default::default();
+        let prefix = prefix.into();
+        Self { library, known, findings, rejected, not_found, last_number, prefix, section }
+    }
+
+    pub fn next_id(&mut self) -> ClaimId {
+        self.last_number += 1;
+        ClaimId::prefixed(&self.prefix, self.last_number)
+    }
+
+    /// All that a statement may cite.
+    pub fn claims(&self) -> Vec<Claim> {
+        self.known.iter().chain(self.findings.iter().map(|it| &it.claim)).cloned().collect()
+    }
+
+    /// Removes the statements that do not stand on the claims, and says why each failed.
+    pub fn retain_supported(&self, analysis: &mut impl Argued) -> Vec<RejectedClaim> {
+        self.library.checker().sift(analysis, &self.claims())
+    }
+}
+
+impl Findings {
+    /// Checks findings that have their ids, and those in hand again: what rested on a removed claim
+    /// falls with it.
+    pub fn check_in(&mut self, new: Vec<Finding>) {
+        self.findings.extend(new);
+        let (admitted, rejected) = self.library.checker().admit(std::mem::take(&mut self.findings));
+        self.findings = admitted;
+        self.rejected.extend(rejected);
+    }
+
+    /// Checks a quoted finding, and gives the id under which it stands, if it does.
+    pub fn admit(&mut self, mut finding: Finding) -> Option<ClaimId> {
+        let mut claims = self.known.iter().chain(self.findings.iter().map(|it| &it.claim));
+        if let Some(same) = claims.find(|claim| claim.text == finding.claim.text) {
+            return Some(same.id.clone());
+        }
+        let id = ClaimId::prefixed(&self.prefix, self.last_number + 1);
+        finding.facts.iter_mut().for_each(|fact| fact.claim = id.clone());
+        let topic = self.topic_of(&finding.claim);
+        finding.claim = Claim { id, section: self.section, topic, ..finding.claim };
+        let (mut admitted, mut rejected) = self.library.checker().admit(vec![finding.clone()]);
+        // A value that was filled in wrongly need not cost a sentence that is right.
+        if admitted.is_empty() && !finding.facts.is_empty() {
+            finding.facts.clear();
+            (admitted, rejected) = self.library.checker().admit(vec![finding]);
+        }
+        self.rejected.extend(rejected);
+        self.findings.push(admitted.pop()?);
+        Some(self.next_id())
+    }
+
+    /// Admits findings that a model labelled, and checks the analysis that cites those labels. Gives
+    /// how many of its statements fell.
+    pub fn adopt(&mut self, findings: Vec<Finding>, analysis: &mut impl Argued) -> usize {
+        let mut ids = BTreeMap::new();
+        for finding in findings {
+            let label = finding.claim.id.clone();
+            ids.extend(self.admit(finding).map(|id| (label, id)));
+        }
+        analysis.sift(&mut |statement| {
+            statement.claims.iter_mut().for_each(|id| *id = ids.get(id).unwrap_or(id).clone());
+            true
+        });
+        let fallen = self.retain_supported(analysis);
+        self.rejected.extend_from_slice(&fallen);
+        fallen.len()
+    }
+
+    /// The topic decides how a claim is labelled, so it follows from the sources and not from a model.
+    fn topic_of(&self, claim: &Claim) -> Topic {
+        let quotes = |wanted: SourceType| {
+            let mut entries = claim.evidence.iter().filter_map(|it| self.library.entry(&it.source));
+            entries.any(|entry| entry.source.source_type == wanted)
+        };
+        match claim.topic {
+            Topic::Request => Topic::Request,
+            _ if quotes(SourceType::Interview) => Topic::Interview,
+            _ if quotes(SourceType::Internal) => Topic::InternalDocument,
+            topic => topic,
+        }
+    }
+}

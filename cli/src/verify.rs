@@ -186,11 +186,11 @@ impl Verification {
 
     /// The statements of the structured output.
     fn check_analysis(&mut self, mut analysis: Box<dyn Argued>, draft: &Draft, checker: &Checker) {
-        analysis.sift(&mut |_| {
+        analysis.retain_statements(&mut |_| {
             self.sentences += 1;
             true
         });
-        for rejected in checker.sift(&mut analysis, &draft.claims) {
+        for rejected in checker.retain_supported(&mut analysis, &draft.claims) {
             self.add(
                 [],
                 format!("the analysis: {:?} fails its check: {}", rejected.text, rejected.detail),

@@ -6,7 +6,7 @@ mod history;
 mod questions;
 mod ranking;
 
-use briefwire_decision::types::DecisionPaper;
+use briefwire_decision::types::DecisionReport;
 use serde_json::Value;
 
 use crate::support::{Asked, Finished, Home, ModelServer, Reply, traced_paper};
@@ -35,7 +35,7 @@ async fn decide(home: &Home, arguments: &[&str]) -> Finished {
 }
 
 /// Reads `out`, once `verify` has found no fault in it.
-async fn bundle(home: &Home) -> DecisionPaper {
+async fn bundle(home: &Home) -> DecisionReport {
     home.run(&["verify", "out"]).await.exits(0);
     traced_paper(&home.path("out"), "decision.json");
     serde_json::from_str(&home.read("out/decision.json")).unwrap()

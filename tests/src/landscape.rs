@@ -91,8 +91,8 @@ const ALL: [&str; 8] = ["landscape", "Alder", "Birch", "Cedar", "--sources", "sr
 async fn each_cell_is_cited_and_dated_and_unlike_figures_are_flagged_and_not_ranked() {
     let home = home_with_folders().await;
     home.run(&[&ALL[..], &["--our-company", "us.md", "--id", "l"]].concat()).await.exits(0);
-    let Landscape { paper, study } = bundle(&home).await;
-    let cell = |row: usize, metric| &paper.draft.comparison[row].cells[&metric];
+    let Landscape { report, study } = bundle(&home).await;
+    let cell = |row: usize, metric| &report.draft.comparison[row].cells[&metric];
     assert_eq!(
         [0, 1, 2].map(|row| cell(row, Metric::Scale).flags.clone()),
         [vec![], vec![Flag::Period], vec![Flag::Currency]]
@@ -101,7 +101,7 @@ async fn each_cell_is_cited_and_dated_and_unlike_figures_are_flagged_and_not_ran
         [cell(0, Metric::Growth).value, cell(1, Metric::Margin).value],
         [Some(50.0), Some(-20.0)]
     );
-    let mut cells = paper.draft.comparison.iter().flat_map(|row| row.cells.values());
+    let mut cells = report.draft.comparison.iter().flat_map(|row| row.cells.values());
     assert!(cells.all(|it| !it.sentence.claims.is_empty() && it.period.is_some()));
     let text = home.read("out/landscape.md");
     for wanted in [
@@ -149,7 +149,7 @@ async fn discovery_adds_competitors_a_failure_stops_no_other_and_fresh_briefs_ar
     let discover =
         ["landscape", "Alder", "--discover", "--sources", "src", "--out", "out", "--strict"];
     home.run(&[&discover[..], &["--id", "l"]].concat()).await.exits(3);
-    let Landscape { paper, study } = bundle(&home).await;
+    let Landscape { report, study } = bundle(&home).await;
     let found = Vec::from_iter(
         study.companies.iter().map(|it| (it.name.as_str(), it.reused, it.own.error.is_some())),
     );
@@ -159,7 +159,7 @@ async fn discovery_adds_competitors_a_failure_stops_no_other_and_fresh_briefs_ar
         ("first", Some("Alder"))
     );
     let opening = "Vexlorn is left out: there is nothing to read";
-    let caveat = paper.caveats.iter().find(|it| it.starts_with(opening)).unwrap();
+    let caveat = report.caveats.iter().find(|it| it.starts_with(opening)).unwrap();
     assert!(!caveat.contains("--"), "{caveat}");
     let manifest = json_file(&home, "manifest.json");
     assert_eq!([&manifest["birch-market"], &manifest["vexlorn-market"]], ["completed", "failed"]);
@@ -199,9 +199,9 @@ async fn a_model_writes_the_findings_and_cannot_give_one_company_the_figure_of_a
     })
     .await;
     home.run(&["landscape", "Alder", "Birch", "--sources", "src", "--out", "out"]).await.exits(0);
-    let Landscape { paper, .. } = bundle(&home).await;
+    let Landscape { report, .. } = bundle(&home).await;
     let said = Vec::from_iter(
-        paper
+        report
             .draft
             .section(SectionId::KeyFindings)
             .unwrap()
@@ -218,7 +218,7 @@ async fn a_model_writes_the_findings_and_cannot_give_one_company_the_figure_of_a
             .user
             .contains("it cites several companies and holds a figure")
     );
-    assert!(paper.usage.model_calls > 10, "the briefs' calls count too");
+    assert!(report.usage.model_calls > 10, "the briefs' calls count too");
 }
 
 #[tokio::test]
@@ -301,5 +301,5 @@ async fn undated_registry_data_is_dated_by_its_results() {
         json!({"cik": 1, "entityName": "Alder", "facts": facts}).to_string(),
     );
     home.run(&["landscape", "Alder", "Birch", "--sources", "src", "--out", "out"]).await.exits(0);
-    assert_eq!(bundle(&home).await.paper.draft.evidence_to, "2025-12-31".parse().ok());
+    assert_eq!(bundle(&home).await.report.draft.evidence_to, "2025-12-31".parse().ok());
 }

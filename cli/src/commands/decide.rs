@@ -1,7 +1,7 @@
 //! Starting a decision, coming back to one, and listing them.
 
 use briefwire_bus::{Indexed, NameKey};
-use briefwire_decision::types::{DecisionParameters, DecisionRequest, Standing};
+use briefwire_decision::types::{DecisionParameters, DecisionRequest, DecisionStatus};
 use briefwire_decision::{DecisionSettings, DecisionWorkflow};
 use briefwire_protocol::{
     BriefRequest, OnEscalation, Parameters, Rerun, RunId, RunStatus, Tagged, Tracking,
@@ -113,7 +113,7 @@ pub async fn history(
         run.workflow.as_str() == DecisionParameters::TAG && (*all || run.user == user)
     };
     let past = |run: Tracking| {
-        let Standing { question, user, recommendation, confidence, .. } = run.read()?;
+        let DecisionStatus { question, user, recommendation, confidence, .. } = run.read()?;
         let Tracking { run_id, status, requested_at, usage, .. } = run;
         Some(Past {
             run_id,

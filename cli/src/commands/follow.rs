@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use briefwire_bus::{Bus, subjects};
-use briefwire_decision::types::Standing;
+use briefwire_decision::types::DecisionStatus;
 use briefwire_engine::Run;
 use briefwire_protocol::{
     Action, Decision, Done, Escalation, EscalationReason, OnEscalation, RunId, RunStatus, Tracking,
@@ -201,7 +201,7 @@ pub fn conclude(
         ));
     }
     if let Some((advice, confidence)) =
-        tracking.read::<Standing>().and_then(|it| it.recommendation.zip(it.confidence))
+        tracking.read::<DecisionStatus>().and_then(|it| it.recommendation.zip(it.confidence))
     {
         say(format!("Recommendation: {advice} (confidence {confidence}%)"));
     }

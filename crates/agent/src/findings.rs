@@ -54,7 +54,7 @@ impl<S: Sources> Findings<S> {
 
     /// Removes the statements that do not stand on the claims, and says why each failed.
     pub fn retain_supported(&self, analysis: &mut impl Argued) -> Vec<RejectedClaim> {
-        self.library.checker().sift(analysis, &self.claims())
+        self.library.checker().retain_supported(analysis, &self.claims())
     }
 }
 
@@ -97,7 +97,7 @@ impl Findings {
             let label = finding.claim.id.clone();
             ids.extend(self.admit(finding).map(|id| (label, id)));
         }
-        analysis.sift(&mut |statement| {
+        analysis.retain_statements(&mut |statement| {
             statement.claims.iter_mut().for_each(|id| *id = ids.get(id).unwrap_or(id).clone());
             true
         });

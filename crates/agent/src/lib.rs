@@ -7,6 +7,7 @@
 //! use briefwire_agent::{Checked, LanguageModel, Prompt, SimpleAgent};
 //! use briefwire_domain::Point;
 //! use briefwire_runtime::TaskError;
+//! use futures::FutureExt;
 //!
 //! struct Scripted;
 //! impl LanguageModel for Scripted {
@@ -24,7 +25,7 @@
 //!     data: |prompt: &mut Prompt| prompt.fill("claims", ["f1: Revenue rose by 12%."]),
 //!     check: |point: Point| Checked { worth: 1, output: point, rejected: Vec::new() },
 //! };
-//! let verdict = futures::executor::block_on(agent.run(&Scripted)).unwrap().output;
+//! let verdict = agent.run(&Scripted).now_or_never().unwrap().unwrap().output;
 //! assert_eq!(verdict.claims[0].as_str(), "f1");
 //! ```
 

@@ -161,3 +161,61 @@ where
         }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use briefwire_domain::{Lines, SectionId, SourceType, Target, Topic};
+    use briefwire_evidence::{Entry, Library};
+    use futures::FutureExt;
+    use serde_json::json;
+
+    use super::*;
+    use crate::Findings;
+
+    const FACT: &str = "Quillon sells route planning.";
+
+    /// It cites a finding by a label with a space, and an id that nobody has. Its repair is unusable.
+    struct Careless;
+
+    impl LanguageModel for Careless {
+        async fn ask<T: DeserializeOwned>(&self, _: &str, user: &str) -> Result<T, TaskError> {
+            if user.contains("Why it failed: no_such_id is not a claim") {
+                return Err(TaskError::new(briefwire_protocol::FailureClass::InvalidOutput, "cut"));
+            }
+            assert!(!user.contains("<failed>"), "{user}");
+            let line = |id| json!({"claims": [id], "kind": "fact", "text": FACT});
+            Ok(serde_json::from_value(json!({"sentences": [line("n 1"), line("no such id")]}))
+                .unwrap())
+        }
+
+        fn input_budget(&self) -> usize {
+            1_000
+        }
+    }
+
+    #[test]
+    fn a_bad_id_costs_only_its_statement_and_a_failed_repair_costs_nothing() {
+        let entry = Entry::written("a", "Quillon", SourceType::Interview, &[(None, FACT.into())]);
+        let quote = entry.evidence(entry.document.blocks.last().unwrap().span);
+        let claim = briefwire_domain::Claim::fact(
+            "n_1".parse().unwrap(),
+            Topic::Strategy,
+            FACT,
+            vec![quote],
+        );
+        let finding = briefwire_domain::Finding { claim, facts: Vec::new(), detail: None };
+        let library =
+            Library::wide(Target { name: "Quillon".into(), ..Target::default() }, vec![entry]);
+        let empty: Findings = Findings::new(library.into(), "e", SectionId::Introduction);
+        let check = |mut output: Lines| {
+            let mut findings = empty.clone();
+            findings.adopt(vec![finding.clone()], &mut output);
+            Checked { output, rejected: findings.rejected, worth: 1 }
+        };
+        let agent = SimpleAgent { instructions: "", request: "", data: |_: &mut Prompt| {}, check };
+        let Checked { output, rejected, .. } =
+            agent.run(&Careless).now_or_never().unwrap().unwrap();
+        let cited = Vec::from_iter(output.sentences.iter().map(|it| it.claims[0].as_str()));
+        assert_eq!((cited, rejected.len()), (vec!["e1"], 1));
+    }
+}

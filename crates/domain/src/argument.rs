@@ -16,7 +16,7 @@ pub struct Statement<'a> {
 
 pub trait Argued {
     /// Removes each statement that does not stand. False if that is this value itself.
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool;
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool;
 
     /// The claims of each statement, in order.
     fn citations(&self) -> Vec<Vec<ClaimId>>
@@ -24,7 +24,7 @@ pub trait Argued {
         Self: Clone,
     {
         let mut cited = Vec::new();
-        self.clone().sift(&mut |statement| {
+        self.clone().retain_statements(&mut |statement| {
             cited.push(statement.claims.clone());
             true
         });
@@ -33,15 +33,15 @@ pub trait Argued {
 }
 
 impl<T: Argued> Argued for Vec<T> {
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
-        self.retain_mut(|item| item.sift(stands));
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+        self.retain_mut(|item| item.retain_statements(stands));
         true
     }
 }
 
 impl<T: Argued> Argued for Option<T> {
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
-        self.take_if(|item| !item.sift(stands));
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+        self.take_if(|item| !item.retain_statements(stands));
         true
     }
 }
@@ -68,7 +68,7 @@ impl Texts for Vec<String> {
 macro_rules! judgement {
     ($name:ty: $($text:ident),* $(; names $($names:ident),+)?) => {
         impl $crate::Argued for $name {
-            fn sift(&mut self, stands: &mut dyn FnMut($crate::Statement) -> bool) -> bool {
+            fn retain_statements(&mut self, stands: &mut dyn FnMut($crate::Statement) -> bool) -> bool {
                 let texts: Vec<Vec<&str>> = vec![$($crate::Texts::texts(&self.$text)),*];
                 let names: Vec<Vec<&str>> = vec![$($($crate::Texts::texts(&self.$names)),+)?];
                 stands($crate::Statement {
@@ -87,8 +87,8 @@ macro_rules! judgement {
 macro_rules! argument {
     ($name:ty: $($field:ident),+) => {
         impl $crate::Argued for $name {
-            fn sift(&mut self, stands: &mut dyn FnMut($crate::Statement) -> bool) -> bool {
-                [$($crate::Argued::sift(&mut self.$field, stands)),+].iter().all(|kept| *kept)
+            fn retain_statements(&mut self, stands: &mut dyn FnMut($crate::Statement) -> bool) -> bool {
+                [$($crate::Argued::retain_statements(&mut self.$field, stands)),+].iter().all(|kept| *kept)
             }
         }
     };
@@ -117,7 +117,7 @@ pub struct Rating<T> {
 }
 
 impl<T> Argued for Rating<T> {
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
         let (kind, texts) = (SentenceKind::Inference, self.reason.texts());
         stands(Statement { claims: &mut self.claims, kind, texts, names: Vec::new() })
     }
@@ -149,7 +149,7 @@ impl Line {
 }
 
 impl Argued for Line {
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
         let (kind, texts) = (self.sentence().kind, self.text.texts());
         stands(Statement { claims: &mut self.claims, kind, texts, names: Vec::new() })
     }
@@ -162,13 +162,13 @@ pub struct Lines {
 }
 
 impl Argued for Lines {
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
-        self.sentences.sift(stands) && !self.sentences.is_empty()
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+        self.sentences.retain_statements(stands) && !self.sentences.is_empty()
     }
 }
 
 impl Argued for Box<dyn Argued> {
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
-        self.as_mut().sift(stands)
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+        self.as_mut().retain_statements(stands)
     }
 }

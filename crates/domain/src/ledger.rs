@@ -16,7 +16,7 @@ pub struct Profile {
 }
 
 /// The reconciler's result: all that the writer may draw on.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Ledger {
     /// Duplicates are merged, and `current` is set.
     pub findings: Vec<Finding>,

@@ -1,4 +1,4 @@
-//! The quality gate: it scores a draft and says who must mend what. Code measures every dimension;
+//! The quality gate: it scores a draft and says who must fix what. Code measures every dimension;
 //! a model may lower three of them and can raise none. It never changes the draft, and each workflow
 //! brings its own [`Rubric`]. Start with [`evaluate`] and [`measure::Scorecard`].
 

@@ -33,12 +33,12 @@ pub struct Measure {
     pub shortfalls: Vec<String>,
 }
 
-/// Something that one agent can mend.
+/// Something that one agent can fix.
 pub struct Fault {
     pub task: TaskId,
     pub claim: Option<ClaimId>,
     pub instruction: String,
-    /// It asks an analyst to look again, and not to mend a claim.
+    /// It asks an analyst to look again, and not to fix a claim.
     pub is_search: bool,
 }
 

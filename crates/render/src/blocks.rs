@@ -10,7 +10,7 @@ use crate::outline::{self, Reference};
 /// About how many characters of a table fit across the page.
 const LINE_CHARS: usize = 112;
 
-pub struct Paper<'a> {
+pub struct Layout<'a> {
     pub body: Vec<Chapter<'a>>,
     /// These open the appendix.
     pub references: Vec<Reference>,
@@ -41,7 +41,7 @@ pub struct Table<'a> {
     pub shares: Vec<f64>,
 }
 
-pub fn paper(brief: &Report) -> Paper<'_> {
+pub fn layout(brief: &Report) -> Layout<'_> {
     let chapter = |id, title: &str, parts: &[Part]| {
         let mut blocks: Vec<_> =
             parts.iter().filter_map(|part| block(part, &brief.draft.claims)).collect();
@@ -51,7 +51,7 @@ pub fn paper(brief: &Report) -> Paper<'_> {
     };
     let body = outline::body(brief).into_iter();
     let outline::Appendix { references, parts } = outline::appendix(brief);
-    Paper {
+    Layout {
         body: body.map(|section| chapter(section.id, &section.title, &section.parts)).collect(),
         references,
         appendix: chapter(SectionId::Appendix, SectionId::Appendix.title(), &parts),

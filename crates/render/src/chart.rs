@@ -10,6 +10,8 @@ use briefwire_domain::markdown::{Marked, mark};
 use briefwire_domain::{
     ClaimKind, Draft, Fact, Field, Resolution, SectionId, Sentence, SentenceKind,
 };
+use serde::Serialize;
+use serde_json::{Value, json};
 
 /// Figures this close are one figure, rounded differently.
 const ROUNDING: f64 = 0.005;
@@ -24,12 +26,14 @@ pub struct Chart<'a> {
     pub groups: Vec<Group>,
 }
 
+#[derive(Serialize)]
 pub struct Group {
     pub name: String,
     /// One for each series.
     pub points: Vec<Option<Point>>,
 }
 
+#[derive(Serialize)]
 pub struct Point {
     pub value: f64,
     pub label: String,
@@ -51,6 +55,15 @@ pub fn all(section: SectionId, draft: &Draft) -> Vec<Chart<'_>> {
 }
 
 impl Chart<'_> {
+    /// For the templates that draw it.
+    pub fn data(&self) -> Value {
+        let (Self { upright, title, series, groups, .. }, (low, high)) = (self, self.range());
+        json!({
+            "upright": upright, "title": title, "alternative": self.alternative(),
+            "series": series, "groups": groups, "low": low, "high": high,
+        })
+    }
+
     /// The ends of the axis, which always takes in zero.
     pub fn range(&self) -> (f64, f64) {
         let points = self.groups.iter().flat_map(|group| group.points.iter().flatten());

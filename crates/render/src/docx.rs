@@ -23,7 +23,7 @@ const TEXT_WIDTH: usize = PAGE.0 as usize - 2 * MARGIN as usize;
 const HEAD_CHARS: usize = 60;
 
 pub fn render(brief: &Report) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let paper = blocks::paper(brief);
+    let layout = blocks::layout(brief);
     // The library takes the first numbering for itself.
     let mut writer = Writer { docx: page(brief), lists: 1, charts: Vec::new() };
     for caveat in &brief.caveats {
@@ -36,16 +36,16 @@ pub fn render(brief: &Report) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     writer.add(styled("Title").add_run(if is_long { title.size(30) } else { title }));
     brief.question.iter().for_each(|question| writer.add(line("Subtitle", &one_line(question))));
     writer.add(line("Subtitle", &outline::head(brief).join(" · ")));
-    for chapter in &paper.body {
+    for chapter in &layout.body {
         writer.add(line("Heading1", &chapter.title));
         writer.blocks(chapter);
     }
 
-    writer.add(line("Heading1", &paper.appendix.title));
+    writer.add(line("Heading1", &layout.appendix.title));
     writer.add(line("Heading2", outline::SOURCES));
-    paper.references.iter().for_each(|source| writer.add(reference(source)));
-    writer.blocks(&paper.appendix);
-    if let Some(chapter) = &paper.closing {
+    layout.references.iter().for_each(|source| writer.add(reference(source)));
+    writer.blocks(&layout.appendix);
+    if let Some(chapter) = &layout.closing {
         writer.add(line("Heading1", &chapter.title));
         writer.blocks(chapter);
     }

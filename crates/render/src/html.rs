@@ -8,17 +8,17 @@ use briefwire_protocol::Report;
 use minijinja::{Environment, Value, context};
 
 use self::notes::Notes;
-use crate::SourceTexts;
-use crate::blocks::{self, Block, Chapter, Paper};
+use crate::blocks::{self, Block, Chapter, Layout};
 use crate::outline::{self, Reference};
+use crate::rendering::SourceTexts;
 use crate::values::{self, list};
 
 pub fn render(brief: &Report, texts: &SourceTexts) -> Result<String, minijinja::Error> {
-    let Paper { body, references, appendix, closing } = blocks::paper(brief);
-    let mut page = Page { notes: Notes::default() };
-    let sections = list(body.iter().map(|chapter| page.section(chapter)));
-    let appendix = page.section(&appendix);
-    let closing = list(closing.iter().map(|chapter| page.section(chapter)));
+    let Layout { body, references, appendix, closing } = blocks::layout(brief);
+    let mut writer = HtmlWriter { notes: Notes::default() };
+    let sections = list(body.iter().map(|chapter| writer.section(chapter)));
+    let appendix = writer.section(&appendix);
+    let closing = list(closing.iter().map(|chapter| writer.section(chapter)));
 
     let mut templates = Environment::new();
     // The names' endings turn escaping on for the page and leave it off for the style sheet.
@@ -37,15 +37,15 @@ pub fn render(brief: &Report, texts: &SourceTexts) -> Result<String, minijinja::
         closing,
         sources_title => outline::SOURCES,
         sources => list(references.iter().map(reference)),
-        notes => page.notes.into_value(&references, texts),
+        notes => writer.notes.into_value(&references, texts),
     })
 }
 
-struct Page<'a> {
+struct HtmlWriter<'a> {
     notes: Notes<'a>,
 }
 
-impl<'a> Page<'a> {
+impl<'a> HtmlWriter<'a> {
     fn section(&mut self, chapter: &Chapter<'a>) -> Value {
         context! {
             id => serde_json::json!(chapter.id).as_str(),
@@ -72,7 +72,7 @@ impl<'a> Page<'a> {
             },
             Block::Chart(chart) => context! {
                 kind => "chart",
-                chart => values::chart(chart),
+                chart => values::from_json(chart.data()),
                 caption => self.line(&chart.caption),
             },
         }

@@ -12,20 +12,17 @@ mod markdown;
 pub mod outline;
 pub mod pdf;
 mod publish;
+mod rendering;
 #[cfg(test)]
 mod tests;
 pub mod values;
 
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use briefwire_domain::SourceId;
 use briefwire_protocol::{Report, Seal};
 pub use pdf::use_typesetter;
 pub use publish::publish;
-
-/// The stored text of each source. A quote whose text is not here is shown without its context.
-pub type SourceTexts = BTreeMap<SourceId, String>;
+pub use rendering::{Rendering, SourceTexts};
 
 /// A bundle, apart from `sources/`.
 #[derive(Debug, Default)]
@@ -36,17 +33,6 @@ pub struct Bundle {
     pub missing: Vec<String>,
     /// Why each of those is missing, and any font to install.
     pub notes: Vec<String>,
-}
-
-pub struct Rendering {
-    pub bytes: Vec<u8>,
-    pub note: Option<String>,
-}
-
-impl Rendering {
-    pub fn of(content: Result<impl Into<Vec<u8>>, impl ToString>) -> Result<Self, String> {
-        content.map(|bytes| Self { bytes: bytes.into(), note: None }).map_err(|e| e.to_string())
-    }
 }
 
 type Format = (&'static str, fn(&Report, &SourceTexts) -> Result<Rendering, String>);

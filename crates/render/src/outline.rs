@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use briefwire_domain::markdown::{one_line, support};
-use briefwire_domain::{Fetched, Part, Section, SectionId, Sentence, Source};
+use briefwire_domain::{Part, Section, SectionId, Sentence, Source};
 use briefwire_protocol::{About, ModelId, Report, Scorer, Verdict};
-use chrono::NaiveDate;
+use briefwire_writing::appendix::describe;
+use briefwire_writing::wording::{capitalised, day};
 use url::Url;
 
 use crate::chart;
@@ -50,7 +51,6 @@ pub fn body(brief: &Report) -> Vec<&Section> {
 }
 
 pub const SOURCES: &str = "Sources";
-pub const NOT_CITED: &str = "; read, not cited";
 
 /// Shown as the heading [`SOURCES`], the references, then the parts.
 pub struct Appendix {
@@ -142,19 +142,9 @@ pub fn references(brief: &Report) -> Vec<Reference> {
     let reference = |(source, position): (&Source, usize)| {
         let (title, name) = (one_line(&source.title), one_line(&source.name));
         let title = if title.is_empty() { name.clone() } else { title };
-        let kind = if source.our_company { "our own profile" } else { source.source_type.label() };
-        let date = source.published.map_or("undated".to_owned(), day);
-        let fetched = match source.fetched {
-            Some(Fetched { at, snippet: true }) => {
-                format!("; search snippet only, retrieved {}", day(at.date_naive()))
-            }
-            Some(Fetched { at, .. }) => format!("; retrieved {}", day(at.date_naive())),
-            None => String::new(),
-        };
-        let use_made = if cited.contains(&source.id) { "" } else { NOT_CITED };
         Reference {
             number: source.id.number().unwrap_or(position),
-            description: format!("{}, {date}{fetched}{use_made}", capitalised(kind)),
+            description: describe(source, cited.contains(&source.id)),
             name: (name != title).then_some(name),
             title,
             link: source.url.as_deref().and_then(web_address),
@@ -172,13 +162,4 @@ pub fn text_path(source: &Source) -> String {
 /// Any other scheme could run code or open a local file.
 fn web_address(address: &str) -> Option<Url> {
     Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
-}
-
-pub fn day(date: NaiveDate) -> String {
-    date.format("%-d %B %Y").to_string()
-}
-
-pub fn capitalised(words: &str) -> String {
-    let mut characters = words.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -8,7 +8,7 @@ use briefwire_protocol::Report;
 use chrono::{DateTime, Datelike, Utc};
 use serde_json::Value;
 
-use crate::Rendering;
+use crate::rendering::Rendering;
 
 /// What the templates of reports share.
 pub const PARTS: &str = include_str!("../templates/parts.typ");

@@ -1,30 +1,23 @@
 //! Values for the HTML and XML templates.
 
-use minijinja::{Value, context};
+use std::collections::BTreeMap;
 
-use crate::chart::Chart;
+use minijinja::Value;
 
 pub fn list(items: impl IntoIterator<Item = impl Into<Value>>) -> Value {
     Value::from(items.into_iter().map(Into::into).collect::<Vec<Value>>())
 }
 
-pub fn chart(chart: &Chart) -> Value {
-    let (low, high) = chart.range();
-    let groups = chart.groups.iter().map(|group| {
-        let points = group.points.iter().map(|point| {
-            point
-                .as_ref()
-                .map(|point| context! { value => point.value, label => point.label.as_str() })
-        });
-        context! { name => group.name.as_str(), points => list(points) }
-    });
-    context! {
-        upright => chart.upright,
-        title => chart.title.as_str(),
-        alternative => chart.alternative(),
-        series => list(chart.series.iter().map(String::as_str)),
-        groups => list(groups),
-        low,
-        high,
+pub fn from_json(json: serde_json::Value) -> Value {
+    use serde_json::Value::*;
+    match json {
+        Null => ().into(),
+        Bool(holds) => holds.into(),
+        Number(number) => number.as_f64().into(),
+        String(text) => text.into(),
+        Array(items) => list(items.into_iter().map(from_json)),
+        Object(fields) => {
+            BTreeMap::from_iter(fields.into_iter().map(|(name, it)| (name, from_json(it)))).into()
+        }
     }
 }

@@ -1,15 +1,15 @@
 //! The appendix: sources, confidence, conflicts, gaps and method. Only code writes it.
 
 use briefwire_domain::{
-    ConflictKind, Draft, Fetched, Paragraph, Part, Resolution, SectionId, Sentence, Source,
+    ConflictKind, Draft, Fetched, Gap, Paragraph, Part, Resolution, SectionId, Sentence, Source,
     not_found,
 };
 
-use crate::notes::{SEARCHED, closes_section};
-use crate::wording::{capitalised, counted, stopped};
+use crate::wording::{SEARCHED, capitalised, counted, day, stopped};
 
 /// A run may hold thousands of documents. `brief.json` lists them all.
 const MOST_UNCITED: usize = 30;
+pub const NOT_CITED: &str = "; read, not cited";
 
 pub fn note(text: impl Into<String>) -> Part {
     Part::paragraph(vec![Sentence::note(text)])
@@ -32,15 +32,19 @@ pub fn sources(draft: &Draft, cited: usize, workflow: &str) -> Vec<Part> {
 }
 
 fn reference(source: &Source, is_cited: bool) -> String {
-    let kind = if source.our_company { "our own profile" } else { source.source_type.label() };
-    let date = source.published.map_or("undated".to_owned(), |d| d.format("%-d %B %Y").to_string());
     let place = source.url.as_deref().unwrap_or(&source.name);
-    let use_made = if is_cited { "" } else { "; read, not cited" };
+    format!("{} {}: {place}", stopped(&source.title), describe(source, is_cited))
+}
+
+/// Such as "Press release, 3 March 2025".
+pub fn describe(source: &Source, is_cited: bool) -> String {
+    let kind = if source.our_company { "our own profile" } else { source.source_type.label() };
+    let date = source.published.map_or("undated".to_owned(), day);
     let fetched = source.fetched.map_or(String::new(), |Fetched { at, snippet }| {
         let part = if snippet { "search snippet only, " } else { "" };
-        format!("; {part}retrieved {}", at.format("%-d %B %Y"))
+        format!("; {part}retrieved {}", day(at.date_naive()))
     });
-    format!("{} {}, {date}{fetched}{use_made}: {place}", stopped(&source.title), capitalised(kind))
+    format!("{}, {date}{fetched}{}", capitalised(kind), if is_cited { "" } else { NOT_CITED })
 }
 
 pub fn conflicts(draft: &Draft) -> Part {
@@ -82,4 +86,11 @@ pub fn gaps(draft: &Draft) -> Part {
 
 pub fn title(draft: &Draft, id: SectionId) -> &str {
     draft.section(id).map_or(id.title(), |section| &section.title)
+}
+
+/// Whether an evidence-only brief prints this gap at the end of its section.
+pub fn closes_section(gap: &Gap) -> bool {
+    gap.section != SectionId::Appendix
+        && !gap.reason.starts_with(SEARCHED)
+        && not_found::things(&gap.reason).is_empty()
 }

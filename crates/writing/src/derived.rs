@@ -2,14 +2,14 @@
 
 use briefwire_domain::{Field, Sentence, SentenceKind};
 
+use crate::fact_base::FactBase;
 use crate::figures::{Figure, Trend, percent};
-use crate::material::Material;
 use crate::measures::kind_of_profit;
 
 /// A smaller change, in percent, would print as none.
 pub const LEAST_CHANGE: f64 = 0.05;
 
-impl Material<'_> {
+impl FactBase<'_> {
     /// Such as "Revenue rose 10% on the year to $41.5 billion in fiscal 2026."
     pub fn movement(&self, subject: &str, trend: Trend) -> Sentence {
         let (amount, during) = (trend.now.amount(), trend.now.during());

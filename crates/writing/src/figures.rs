@@ -10,7 +10,7 @@ use briefwire_text::quantity::{self, format_count, format_money};
 use chrono::NaiveDate;
 
 pub use self::splits::{BY_SEGMENT, Split};
-use crate::material::{Material, period};
+use crate::fact_base::{FactBase, period};
 
 /// The days between the ends of two years of twelve months, or of 52 or 53 weeks.
 const A_YEAR_APART: std::ops::RangeInclusive<i64> = 350..=380;
@@ -27,7 +27,7 @@ pub struct Figure<'a> {
 
 /// A year, half or quarter. Later ones are greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Stretch {
+pub struct FiscalPeriod {
     pub year: i32,
     /// Of the fiscal year, from 1 to 12.
     pub last_month: u8,
@@ -81,7 +81,7 @@ impl<'a> Figure<'a> {
     }
 
     fn is_closing_balance(self) -> bool {
-        self.fact.field.is_balance() && self.stretch().is_some()
+        self.fact.field.is_balance() && self.fiscal_period().is_some()
     }
 
     /// Such as " in fiscal 2025"; empty for an undated figure.
@@ -94,14 +94,14 @@ impl<'a> Figure<'a> {
         }
     }
 
-    pub fn stretch(self) -> Option<Stretch> {
+    pub fn fiscal_period(self) -> Option<FiscalPeriod> {
         let (year, number, months) = match self.period? {
             Period::FiscalYear(year) | Period::Year(year) => (year, 1, 12),
             Period::Half(year, half) => (year, half, 6),
             Period::Quarter(year, quarter) => (year, quarter, 3),
             _ => return None,
         };
-        Some(Stretch { year, last_month: number.saturating_mul(months), months })
+        Some(FiscalPeriod { year, last_month: number.saturating_mul(months), months })
     }
 
     /// The day of a balance.
@@ -168,7 +168,7 @@ pub fn steepest<'a>(trends: &[Trend<'a>], sign: f64) -> Option<(Trend<'a>, f64)>
     changes.filter(|(_, c)| c * sign >= 1.0).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
 }
 
-impl<'a> Material<'a> {
+impl<'a> FactBase<'a> {
     /// The best claim's first.
     fn figures(&self, field: Field) -> Vec<Figure<'a>> {
         let figures = self.facts(field).into_iter().filter_map(Figure::of);
@@ -191,13 +191,15 @@ impl<'a> Material<'a> {
     /// With the like figure of a year before: one currency, one length, and one kind of witness.
     fn year_on_year(&self, now: Figure<'a>, all: &[Figure<'a>]) -> Trend<'a> {
         let end = |figure: Figure| figure.day().or_else(|| self.claim(&figure.fact.claim)?.as_of);
-        let wanted = now.stretch().map(|stretch| Stretch { year: stretch.year - 1, ..stretch });
+        let wanted = now
+            .fiscal_period()
+            .map(|fiscal_period| FiscalPeriod { year: fiscal_period.year - 1, ..fiscal_period });
         let is_before = |other: &Figure| {
             let days = end(now).zip(end(*other)).map(|(now, then)| (now - then).num_days());
             match days {
                 // Two results that bear one date bear that of their document.
-                None | Some(0) => wanted.is_some() && other.stretch() == wanted,
-                Some(days) => other.stretch() == wanted && A_YEAR_APART.contains(&days),
+                None | Some(0) => wanted.is_some() && other.fiscal_period() == wanted,
+                Some(days) => other.fiscal_period() == wanted && A_YEAR_APART.contains(&days),
             }
         };
         let is_fair =

@@ -1,31 +1,31 @@
-//! What the writers of all workflows share: a ledger of checked claims, the figures, tables and notes
-//! that code draws from it, and the appendix. It searches no source and asks no model.
-//! Start with [`material::Material`] and [`pages::Pages`].
+//! What the writers of several workflows share: a ledger of checked claims, the figures that code draws
+//! from it, sections, source numbers and the appendix. It searches no source and asks no model.
+//! Start with [`Inputs`], [`fact_base::FactBase`] and [`section::SectionBuilder`].
 
 pub mod appendix;
 pub mod compose;
 pub mod derived;
+pub mod draft;
+pub mod fact_base;
 pub mod figures;
-pub mod ledger;
-pub mod material;
+pub mod gaps;
+mod inputs;
 pub mod measures;
-pub mod notes;
-pub mod numbering;
-pub mod pages;
 mod rulings;
+pub mod section;
 mod supplied;
-pub mod tables;
 pub mod unknowns;
 pub mod wording;
 pub mod workings;
 
 use std::collections::BTreeMap;
 
-use briefwire_domain::{Ledger, Part, SectionId, Source};
+use briefwire_domain::{Ledger, Part, SectionId};
 use briefwire_evidence::Entry;
 use briefwire_protocol::{Delivery, Dossier, LoggedDecision, Output, StoredSource};
 use briefwire_runtime::{Task, TaskError};
 
+pub use crate::inputs::Inputs;
 use crate::wording::counted;
 
 /// The paragraphs and lists of each section but the appendix.
@@ -46,8 +46,7 @@ pub async fn deliver_ledger(
     }
     let full_dossier = if has_grown { Some(task.store(&dossier).await?) } else { None };
 
-    let claims = counted(ledger.findings.len(), "claim");
-    let notes = format!("{claims}, {}", counted(ledger.conflicts.len(), "conflict"));
+    let notes = counts(&ledger);
     let output = Output::Ledger {
         ledger: task.store(&ledger).await?,
         disputes: rulings::disputes(&ledger, &dossier),
@@ -57,19 +56,18 @@ pub async fn deliver_ledger(
     Ok(Delivery::complete(output, notes))
 }
 
-/// Every source, and the text of each; empty where no claim quotes it.
-pub async fn quoted_texts(
+/// For a ledger on whose conflicts a person has had their say already, in the run that it comes from.
+pub async fn deliver_settled_ledger(
     task: &Task,
-    dossier: &Dossier,
     ledger: &Ledger,
-) -> Result<(Vec<Source>, Vec<String>), TaskError> {
-    let (mut sources, mut texts) = (Vec::new(), Vec::new());
-    for stored in &dossier.sources {
-        let mut quotes = ledger.findings.iter().flat_map(|finding| &finding.claim.evidence);
-        let is_quoted = stored.source.our_company || quotes.any(|q| q.source == stored.source.id);
-        let text = if is_quoted { task.load_bytes(&stored.text).await? } else { Vec::new() };
-        texts.push(String::from_utf8_lossy(&text).into_owned());
-        sources.push(stored.source.clone());
-    }
-    Ok((sources, texts))
+    dossier: &Dossier,
+) -> Result<Delivery, TaskError> {
+    let notes = counts(ledger);
+    let (ledger, dossier) = (task.store(ledger).await?, Some(task.store(dossier).await?));
+    let (conflicts, disputes) = Default::default();
+    Ok(Delivery::complete(Output::Ledger { ledger, dossier, conflicts, disputes }, notes))
+}
+
+fn counts(Ledger { findings, conflicts, .. }: &Ledger) -> String {
+    format!("{}, {}", counted(findings.len(), "claim"), counted(conflicts.len(), "conflict"))
 }

@@ -4,8 +4,8 @@ use briefwire_domain::Field::*;
 use briefwire_domain::{Field, Sector};
 use briefwire_text::prose::has_word;
 
+use crate::fact_base::FactBase;
 use crate::figures::Figure;
-use crate::material::Material;
 
 /// What a table gives of a measure.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,7 +97,7 @@ pub fn kind_of_profit(field: Field) -> &'static str {
     }
 }
 
-impl Material<'_> {
+impl FactBase<'_> {
     /// What a sentence on this figure opens with, such as "Net income" or "Europe revenue".
     pub fn subject(&self, figure: Figure) -> String {
         match figure.qualifier() {

@@ -7,7 +7,7 @@ use briefwire_domain::{
 };
 use briefwire_evidence::Checker;
 
-use crate::material::Material;
+use crate::fact_base::FactBase;
 
 /// Sections are written at once and add to it in any order, so its ids are provisional.
 #[derive(Default)]
@@ -37,7 +37,7 @@ impl Workings {
     }
 }
 
-impl Material<'_> {
+impl FactBase<'_> {
     /// A sentence of code's own with one derived figure.
     pub fn calculated(&self, text: String, mut claims: Vec<ClaimId>, formula: String) -> Sentence {
         let calculation = Calculation { formulas: vec![formula], assumptions: Vec::new() };

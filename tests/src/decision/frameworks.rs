@@ -29,9 +29,9 @@ async fn each_framework_gives_its_own_output_and_an_eleventh_needs_only_a_file()
         decide(&home, &["--id", id, "--frameworks", four, "--answers", "known.json"])
             .await
             .exits(0);
-        let DecisionPaper { paper, deliberation } = bundle(&home).await;
+        let DecisionReport { report, deliberation } = bundle(&home).await;
         assert_eq!(
-            (paper.quality.verdict, deliberation.ranking.frameworks.len()),
+            (report.quality.verdict, deliberation.ranking.frameworks.len()),
             (Verdict::Pass, 11)
         );
         shapes.extend(
@@ -98,9 +98,9 @@ async fn when_one_framework_fails_the_other_three_deliver_with_every_caveat() {
         })
         .await;
     decide(&home, &["--frameworks", FOUR, "--strict"]).await.exits(3);
-    let DecisionPaper { paper, deliberation } = bundle(&home).await;
+    let DecisionReport { report, deliberation } = bundle(&home).await;
     assert_eq!(
-        (paper.status, deliberation.agent_reports.len()),
+        (report.status, deliberation.agent_reports.len()),
         (RunStatus::DeliveredWithCaveat, 3)
     );
     let result = deliberation.final_recommendation;
@@ -111,14 +111,14 @@ async fn when_one_framework_fails_the_other_three_deliver_with_every_caveat() {
         "3 of 3 questions",
         "The model assumed 6 of the 6",
     ];
-    assert_eq!((&result.caveats, result.caveats.len()), (&paper.caveats, openings.len()));
+    assert_eq!((&result.caveats, result.caveats.len()), (&report.caveats, openings.len()));
     assert!(
         result.caveats.iter().zip(openings).all(|(caveat, opening)| caveat.starts_with(opening)),
         "{:?}",
         result.caveats
     );
     assert_eq!(result.confidence_score, 95 - 15 - 2 * 5 - 20 - 20);
-    assert!(paper.draft.section(SectionId::Framework3).unwrap().markdown.contains("failed"));
+    assert!(report.draft.section(SectionId::Framework3).unwrap().markdown.contains("failed"));
 }
 
 #[tokio::test]
@@ -150,14 +150,14 @@ async fn an_invented_figure_is_removed_or_labelled_and_a_vote_is_sent_back() {
     })
     .await;
     decide(&home, &["--frameworks", FOUR]).await.exits(0);
-    let paper = bundle(&home).await.paper;
+    let report = bundle(&home).await.report;
     let text = home.read("out/decision.md");
     assert!(text.contains("Both systems would run for 9 months (assumption)"), "{text}");
     assert!(
         !home.read("out/decision.json").contains("Vexlorn") && !text.contains("Most frameworks")
     );
     assert_eq!(
-        paper.draft.claims.iter().find(|it| it.text.starts_with("Moving")).unwrap().kind,
+        report.draft.claims.iter().find(|it| it.text.starts_with("Moving")).unwrap().kind,
         ClaimKind::Estimate
     );
     assert!(
@@ -188,17 +188,19 @@ async fn a_decision_cites_the_sources_of_the_run_that_grounds_it_and_outlives_th
     home.run(&["delete", "b"]).await.exits(0);
     home.run(&["reopen", "d", "--out", "out", "--on-escalation", "proceed"]).await.exits(0);
 
-    let DecisionPaper { paper, deliberation } = bundle(&home).await;
+    let DecisionReport { report, deliberation } = bundle(&home).await;
     assert_eq!(
-        (paper.company.as_str(), deliberation.from_run.unwrap().as_str()),
+        (report.company.as_str(), deliberation.from_run.unwrap().as_str()),
         ("Dunmarrick", "b")
     );
-    let swot = paper.draft.section(SectionId::Framework4).unwrap();
-    let claim = paper
+    let swot = report.draft.section(SectionId::Framework4).unwrap();
+    let claim = report
         .draft
         .claim(&swot.sentences().find(|it| it.text.contains("214.6")).unwrap().claims[0])
         .unwrap();
-    assert!(paper.draft.source(&claim.evidence[0].source).unwrap().title.contains("Annual Report"));
+    assert!(
+        report.draft.source(&claim.evidence[0].source).unwrap().title.contains("Annual Report")
+    );
     assert!(model.calls("FirstPass").iter().all(|it| it.user.contains("<earlier_conclusions>")));
     decide(&home, &["--id", "e", "--from-run", "d"])
         .await

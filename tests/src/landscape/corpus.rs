@@ -28,7 +28,7 @@ async fn three_real_companies_give_a_landscape_that_verifies() {
     ])
     .await
     .exits(0);
-    assert!(bundle(&home).await.paper.draft.comparison.iter().all(|row| row.cells.len() >= 5));
+    assert!(bundle(&home).await.report.draft.comparison.iter().all(|row| row.cells.len() >= 5));
 }
 
 #[tokio::test]

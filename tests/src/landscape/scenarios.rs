@@ -26,7 +26,7 @@ async fn a_fresh_run_completes_every_task_and_opens_with_findings_and_closes_wit
     let cluster = Cluster::new().await;
     let _roles = cluster.roles(ROLES.into_iter().chain(["orchestrator"])).await;
     ask(&cluster, &companies()).await;
-    let Landscape { paper, .. } = export(&cluster.home).await;
+    let Landscape { report, .. } = export(&cluster.home).await;
 
     let manifest = json_file(&cluster.home, "manifest.json");
     assert_eq!(manifest.as_object().unwrap().len(), 9);
@@ -44,7 +44,7 @@ async fn a_fresh_run_completes_every_task_and_opens_with_findings_and_closes_wit
     let text = cluster.home.read("out/landscape.md");
     let headings = Vec::from_iter(text.lines().filter(|line| line.starts_with("## ")));
     assert_eq!([headings[0], headings[headings.len() - 1]], ["## KEY FINDINGS", "## ACTION ITEMS"]);
-    assert!(paper.draft.section(SectionId::Coverage).unwrap().markdown.contains("Nothing found"));
+    assert!(report.draft.section(SectionId::Coverage).unwrap().markdown.contains("Nothing found"));
     assert_eq!(cluster.bus().await.all_runs().await.unwrap().len(), 4);
 }
 
@@ -107,21 +107,21 @@ async fn conflicting_revenue_goes_to_a_person_and_both_figures_are_kept() {
         .complains(&format!("briefwire resolve {brief} choose"));
     cluster.home.run(&["resolve", brief, "proceed"]).await.exits(0);
 
-    let Landscape { paper, .. } = export(&cluster.home).await;
-    let [conflict] = &paper.draft.conflicts[..] else { panic!("{:?}", paper.draft.conflicts) };
+    let Landscape { report, .. } = export(&cluster.home).await;
+    let [conflict] = &report.draft.conflicts[..] else { panic!("{:?}", report.draft.conflicts) };
     assert_eq!(
         (conflict.kind, conflict.resolution),
         (ConflictKind::Numeric, Resolution::Contested)
     );
-    let review = &paper.draft.section(SectionId::Conflicts).unwrap().markdown;
+    let review = &report.draft.section(SectionId::Conflicts).unwrap().markdown;
     assert!(
         ["Contested", "Tarnwick", "$48.2 million", "$61.5 million"]
             .iter()
             .all(|it| review.contains(it)),
         "{review}"
     );
-    assert!(!paper.draft.section(SectionId::Comparison).unwrap().markdown.contains("$48.2"));
-    assert!(paper.caveats.iter().any(|it| it.contains("disagree on 1 material point")));
+    assert!(!report.draft.section(SectionId::Comparison).unwrap().markdown.contains("$48.2"));
+    assert!(report.caveats.iter().any(|it| it.contains("disagree on 1 material point")));
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 use briefwire_domain::{Argued, SectionId, word};
 use briefwire_protocol::Verdict;
 use briefwire_strategy::types::*;
-use briefwire_writing::pages::BlockType;
+use briefwire_writing::section::BlockType;
 use serde_json::json;
 
 use super::strategist::{self, HEADLINE};
@@ -30,9 +30,9 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
         }
     })
     .await;
-    let Strategy { paper, analysis, .. } =
+    let Strategy { report, analysis, .. } =
         analyse(&home, &[&borrowed(&insider())[..], &["--no-slides"]].concat()).await;
-    assert_eq!(paper.quality.verdict, Verdict::Pass);
+    assert_eq!(report.quality.verdict, Verdict::Pass);
     for call in model.calls("") {
         crate::providers::schema_limits::check(&call.schema, &call.json_schema);
     }
@@ -40,7 +40,7 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
     let summary = &analysis.executive_summary;
     assert_eq!(summary.summary_headline.text, HEADLINE, "it may name what only the question names");
     assert!(
-        paper.draft.sections[0]
+        report.draft.sections[0]
             .markdown
             .starts_with("**Favourable, with caveats.** It can keep its margins")
     );
@@ -69,15 +69,14 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
         (summary.critical_risks.len(), summary.critical_risks[3].source_analysis.as_str()),
         (4, "timing_risk")
     );
-    assert!(paper.draft.sections[0].markdown.contains("while the economy contracts"));
+    assert!(report.draft.sections[0].markdown.contains("while the economy contracts"));
 
-    let report = &analysis.full_report;
+    let full = &analysis.full_report;
     assert_eq!(
-        Vec::from_iter(report.table_of_contents.iter().map(|it| it.section_id)),
+        Vec::from_iter(full.table_of_contents.iter().map(|it| it.section_id)),
         SectionId::STRATEGY
     );
-    for section in [&report.external_environment, &report.firm_analysis, &report.strategic_position]
-    {
+    for section in [&full.external_environment, &full.firm_analysis, &full.strategic_position] {
         assert!(section.key_insight.is_some() && section.confidence_note.starts_with("Confidence"));
         let has = |kind| section.content.iter().any(|block| block.block_type == kind);
         assert!(has(BlockType::DataTable) && has(BlockType::CrossReference), "{}", section.title);
@@ -90,7 +89,7 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
     );
     assert!(
         !analysis.final_narrative.citations().is_empty()
-            && report.source_attribution.contains_key("interview")
+            && full.source_attribution.contains_key("interview")
     );
     assert!(
         model.calls("CompetitiveStrategyReply")[0].user.contains("primary_activities:\n    - [")
@@ -153,9 +152,9 @@ async fn a_hedged_verdict_is_sent_back_and_only_the_summary_is_written_again() {
         }
     })
     .await;
-    let Strategy { paper, analysis, .. } = analyse(&home, &["--no-slides", "--no-report"]).await;
+    let Strategy { report, analysis, .. } = analyse(&home, &["--no-slides", "--no-report"]).await;
     assert_eq!(
-        (paper.quality.verdict, analysis.executive_summary.summary_headline.text.as_str()),
+        (report.quality.verdict, analysis.executive_summary.summary_headline.text.as_str()),
         (Verdict::Pass, HEADLINE)
     );
     assert!(model.calls("StrategySummary")[1].user.contains("the headline hedges"));
@@ -176,10 +175,10 @@ async fn one_failed_analyst_is_a_caveat_and_a_summary_without_a_verdict_is_no_re
         _ => {}
     })
     .await;
-    let Strategy { paper, analysis, .. } = analyse(&home, &["--no-slides"]).await;
+    let Strategy { report, analysis, .. } = analyse(&home, &["--no-slides"]).await;
     assert!(
         analysis.jtbd_analysis.is_none()
-            && paper.caveats[0].contains("jobs to be done could not be done")
+            && report.caveats[0].contains("jobs to be done could not be done")
     );
     assert!(
         home.read("out/strategy.md")

@@ -65,7 +65,7 @@ async fn partial_context_keeps_answers_states_gaps_and_flags_a_contradiction() {
     let arguments =
         [&borrowed(&insider)[..], &["--horizon", "3 years", "--ticker", "DNMK", "--no-slides"]]
             .concat();
-    let Strategy { paper, analysis, .. } = analyse(&home, &arguments).await;
+    let Strategy { report, analysis, .. } = analyse(&home, &arguments).await;
 
     let foundation = json!({
         "company_name": "Dunmarrick", "company_ticker": "DNMK", "industry": "field service software",
@@ -121,23 +121,27 @@ async fn partial_context_keeps_answers_states_gaps_and_flags_a_contradiction() {
     assert!(confidence.limiting_factors[0].contains("unanswered on substitutes"));
 
     let conflict =
-        paper.draft.conflicts.iter().find(|conflict| conflict.field == Field::Statement).unwrap();
+        report.draft.conflicts.iter().find(|conflict| conflict.field == Field::Statement).unwrap();
     assert_eq!((conflict.resolution, conflict.note.as_str()), (Resolution::Contested, DISCREPANCY));
     let type_of = |id| {
-        paper.draft.source(&paper.draft.claim(id).unwrap().evidence[0].source).unwrap().source_type
+        report
+            .draft
+            .source(&report.draft.claim(id).unwrap().evidence[0].source)
+            .unwrap()
+            .source_type
     };
     assert_eq!(
         Vec::from_iter(conflict.claims.iter().map(type_of)),
         [SourceType::Interview, SourceType::Internal]
     );
-    assert!(paper.caveats.iter().any(|caveat| caveat.contains("contradicts a document")));
-    let report = home.read("out/strategy.md");
+    assert!(report.caveats.iter().any(|caveat| caveat.contains("contradicts a document")));
+    let markdown = home.read("out/strategy.md");
     for words in [
         "go to Jobthistle (interview) [",
         "risen this year (internal document) [",
         "Interview answer, undated",
     ] {
-        assert!(report.contains(words), "{words}");
+        assert!(markdown.contains(words), "{words}");
     }
     assert!(!home.path("out/slides.pdf").exists());
 }
@@ -145,17 +149,17 @@ async fn partial_context_keeps_answers_states_gaps_and_flags_a_contradiction() {
 #[tokio::test]
 async fn minimal_context_warns_and_a_second_run_reuses_what_was_read() {
     let (home, model) = home().await;
-    let Strategy { paper, analysis, .. } = analyse(&home, &JSON_ONLY).await;
+    let Strategy { report, analysis, .. } = analyse(&home, &JSON_ONLY).await;
     assert_eq!(
         (analysis.analysis_mode, analysis.confidence_multiplier),
         (AnalysisMode::QuickPublic, 0.5)
     );
     assert!(analysis.executive_summary.confidence.overall <= 0.3);
     assert!(
-        paper.caveats[0].starts_with("Low confidence")
-            && paper.caveats[1].contains("no search service"),
+        report.caveats[0].starts_with("Low confidence")
+            && report.caveats[1].contains("no search service"),
         "{:?}",
-        paper.caveats
+        report.caveats
     );
     assert!(!home.path("out/strategy.pdf").exists());
     home.run(&borrowed(&command(&["--strict", "--no-slides", "--no-report"]))).await.exits(3);

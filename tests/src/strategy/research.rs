@@ -33,7 +33,7 @@ fn assert_nothing_private_left(world: &World) {
 #[tokio::test]
 async fn rich_context_with_own_research_is_cached_cited_and_kept_private() {
     let (home, model, world) = setting(|_| None).await;
-    let Strategy { paper, analysis, .. } =
+    let Strategy { report, analysis, .. } =
         analyse(&home, &[&borrowed(&insider())[..], &["--no-slides"]].concat()).await;
 
     let planned =
@@ -95,7 +95,7 @@ async fn rich_context_with_own_research_is_cached_cited_and_kept_private() {
         );
     }
     assert!(analysis.substitutes_analysis.unwrap().confidence.overall > 0.5);
-    assert!(!paper.caveats.iter().any(|caveat| caveat.contains("Low confidence")));
+    assert!(!report.caveats.iter().any(|caveat| caveat.contains("Low confidence")));
     assert_nothing_private_left(&world);
     assert!(
         model
@@ -154,7 +154,7 @@ async fn geminis_tasks_run_together_report_progress_and_give_only_leads() {
     let arguments = borrowed(&start);
     tokio::join!(home.run(&arguments), watch).0.exits(0);
 
-    let Strategy { paper, analysis, .. } = bundle(home).await;
+    let Strategy { report, analysis, .. } = bundle(home).await;
     let entry = &analysis.research_cache[&Study::CompanyOverview];
     let leads: Vec<_> = entry.leads.iter().map(|lead| (lead.text.as_str(), lead.status)).collect();
     assert_eq!(
@@ -167,15 +167,19 @@ async fn geminis_tasks_run_together_report_progress_and_give_only_leads() {
     );
     assert!(!entry.confidence_indicators.report_is_checked && entry.report.contains(MISQUOTED));
     assert!(
-        paper.draft.claims.iter().all(|claim| claim.text != MISQUOTED && claim.text != UNREACHABLE)
+        report
+            .draft
+            .claims
+            .iter()
+            .all(|claim| claim.text != MISQUOTED && claim.text != UNREACHABLE)
     );
-    let report = home.read("out/strategy.md");
-    assert!(report.contains(&format!("**Unverified: not found on its page.** “{MISQUOTED}”")));
+    let markdown = home.read("out/strategy.md");
+    assert!(markdown.contains(&format!("**Unverified: not found on its page.** “{MISQUOTED}”")));
     assert_eq!(
-        report.matches(MISQUOTED).count(),
-        report.matches(&format!("page.** “{MISQUOTED}")).count()
+        markdown.matches(MISQUOTED).count(),
+        markdown.matches(&format!("page.** “{MISQUOTED}")).count()
     );
-    assert!(paper.usage_by_agent["CompanyResearch"].input_tokens > 5000);
+    assert!(report.usage_by_agent["CompanyResearch"].input_tokens > 5000);
     assert_eq!(world.requests("/interactions").len(), 4);
     assert_nothing_private_left(&world);
     home.run(&["replay", "s", "--out", "again"]).await.exits(0);
@@ -226,13 +230,13 @@ async fn a_refused_task_is_a_gap_and_a_start_of_unknown_outcome_is_not_repeated(
         _ => None,
     })
     .await;
-    let Strategy { paper, analysis, .. } = analyse(&home, &GEMINI).await;
+    let Strategy { report, analysis, .. } = analyse(&home, &GEMINI).await;
     assert_eq!(world.requests("/interactions").len(), 4);
     let gap = &analysis.research_gaps[0];
     assert!(gap.task_key == "competitor_landscape" && gap.reason.contains("HTTP 400"), "{gap:?}");
     assert!(world.queries().contains(&"Dunmarrick competitors alternatives".to_owned()));
     let by = &analysis.research_cache[&Study::CompanyOverview].confidence_indicators.researched_by;
     assert_eq!(*by, DeepResearch::Own);
-    assert!(paper.caveats.iter().any(|caveat| caveat.contains("may have started and billed")));
+    assert!(report.caveats.iter().any(|caveat| caveat.contains("may have started and billed")));
     assert!(home.run(&["timeline", "s"]).await.stdout.contains("competitor_landscape 1"));
 }

@@ -24,7 +24,7 @@ fn part(home: &Home, name: &str) -> Vec<u8> {
 async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
     let mut home = Home::new().await;
     let _model = ModelServer::start(&mut home, strategist::competent).await;
-    let Strategy { paper, analysis, presentation_structure, .. } = analyse(&home, &[]).await;
+    let Strategy { report, analysis, presentation_structure, .. } = analyse(&home, &[]).await;
     let slides = presentation_structure.unwrap().slides;
     let titles: Vec<_> = slides
         .iter()
@@ -49,7 +49,7 @@ async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
     assert_eq!(summary.data_points, ["Verdict: Favourable, with caveats"]);
     assert_eq!(slide("SWOT").content.body_points.len(), 12);
     assert_eq!(slide("Five").content.data_points[..2], ["Rivalry: high", "New entrants: medium"]);
-    let revenue = paper.draft.facts.iter().find(|fact| {
+    let revenue = report.draft.facts.iter().find(|fact| {
         fact.field == briefwire_domain::Field::Revenue && fact.period.as_deref() == Some("FY2025")
     });
     let drawn =
@@ -98,7 +98,7 @@ async fn illustrations_are_cached_and_a_failure_costs_only_the_picture() {
         std::fs::read(home.path("out/slides-cover.png")).unwrap()
     );
     assert!(
-        home.path("out/slides.pdf").exists() && !first.paper.caveats.concat().contains("picture")
+        home.path("out/slides.pdf").exists() && !first.report.caveats.concat().contains("picture")
     );
 
     let second = analyse(&home, &[&ILLUSTRATED[..], &["--id", "t"]].concat()).await;

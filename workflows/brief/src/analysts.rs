@@ -2,6 +2,7 @@
 //! sources into checked claims: by rule, and then by a model if the run has one. Nothing unchecked
 //! leaves them.
 
+mod area_findings;
 mod coverage;
 mod estimate;
 mod follow_up;
@@ -10,20 +11,19 @@ mod library_cache;
 mod mention;
 mod model;
 mod output;
-mod record;
 mod rules;
 mod search;
 mod searched;
 
 use std::sync::{Arc, LazyLock};
 
+use area_findings::AreaFindings;
 use briefwire_agent::Findings;
 use briefwire_domain::{Area, Finding};
 use briefwire_evidence::Library;
 use briefwire_protocol::{AnalystReport, Delivery, DeliveryStatus, Dossier, FailureClass, Output};
 use briefwire_runtime::{Task, TaskError, blocking};
 use coverage::Coverage;
-use record::Record;
 use search::Search;
 
 use crate::types::{Analysed, AnalysisTask};
@@ -64,13 +64,15 @@ async fn read_by_rule(
     area: Area,
     library: Arc<Library>,
     revised: Option<(Vec<Finding>, Arc<Library>)>,
-) -> Result<Record, TaskError> {
+) -> Result<AreaFindings, TaskError> {
     task.progress(format!("reading {} sources", library.entries().len())).await;
     let instructions = task.assignment.revision_instructions.clone();
     blocking(move || {
-        let Some((findings, earlier)) = revised else { return Record::by_rule(library, area) };
+        let Some((findings, earlier)) = revised else {
+            return AreaFindings::by_rule(library, area);
+        };
         let has_grown = library.entries().len() > earlier.entries().len();
-        let mut record = Record::revising(earlier, area, findings, &instructions);
+        let mut record = AreaFindings::revising(earlier, area, findings, &instructions);
         if has_grown {
             record.widen(library);
         }
@@ -80,7 +82,10 @@ async fn read_by_rule(
 }
 
 /// The caveat under which the rules' findings are delivered, if this error leaves them worth it.
-fn without_the_model(error: TaskError, record: &mut Record) -> Result<Option<String>, TaskError> {
+fn without_the_model(
+    error: TaskError,
+    record: &mut AreaFindings,
+) -> Result<Option<String>, TaskError> {
     match error {
         // The run tells the reader, once for all its agents.
         TaskError::Failed(failure) if failure.class == FailureClass::Budget => {
@@ -101,7 +106,7 @@ async fn deliver(
     task: &Task,
     dossier: &Dossier,
     search: &Search<'_>,
-    mut record: Record,
+    mut record: AreaFindings,
     caveat: Option<String>,
 ) -> Result<Delivery, TaskError> {
     let mut record = blocking(move || {
@@ -115,7 +120,8 @@ async fn deliver(
     let lacks = !gaps.is_empty();
     gaps.extend(language::gaps(&record));
     let output = output::assemble(&record, confidence);
-    let Record { area, budget_reached, checked: Findings { findings, rejected, .. }, .. } = record;
+    let AreaFindings { area, budget_reached, checked: Findings { findings, rejected, .. }, .. } =
+        record;
     let (claims, sources) = (findings.len(), search.store().await?);
     let status = if claims == 0 || caveat.is_some() || budget_reached {
         DeliveryStatus::Partial

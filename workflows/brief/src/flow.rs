@@ -13,8 +13,8 @@ use briefwire_protocol::{
 };
 use serde_json::json;
 
+use crate::BriefWorkflow;
 use crate::types::{AnalysisTask, FINANCIAL_ANALYST, ReconcileTask, WriteTask, analyst_of};
-use crate::{BriefWorkflow, DESCRIPTION};
 
 /// Where the publisher's task has each analyst's report.
 pub const REPORTS: &str = "reports";
@@ -23,7 +23,7 @@ const ANALYSTS_SHARE: f64 = 0.6;
 
 impl Flow for BriefWorkflow {
     fn description(&self) -> Description {
-        DESCRIPTION
+        crate::types::DESCRIPTION
     }
 
     fn own_agents(&self) -> Vec<&'static Agent> {

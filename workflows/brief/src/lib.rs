@@ -1,38 +1,27 @@
 //! The company brief: five analysts in parallel, a writer and a gate. It works with or without a
-//! model. Start with [`BriefWorkflow`], and then with `flow`, which says who works when.
+//! model. This file is its [`Workflow`]; start with [`BriefWorkflow`].
+//!
+//! `flow` has the stages, `analysts` finds claims, `writer` makes the draft, `gate` scores it and
+//! `publish` makes the files. [`types`] has what they pass on. The prompts are in `prompts/`.
 
 mod analysts;
 mod flow;
 mod gate;
+mod publish;
 pub mod types;
 mod writer;
 
-use std::collections::BTreeMap;
-
 use async_trait::async_trait;
 use briefwire_bus::{Bus, BusError};
-use briefwire_domain::{AnalystOutput, Area, Limits, validate_findings};
+use briefwire_domain::{AnalystOutput, Limits, validate_findings};
 use briefwire_protocol::{
-    About, Agent, AnalystReport, BlobRef, BriefRequest, Delivery, Description, Fields, Opaque,
-    Parameters, Payload, PublishTask, RECONCILER, Report, RequestError, RunId, Tagged, WRITER,
+    Agent, AnalystReport, BriefRequest, Delivery, Fields, Opaque, Parameters, Payload, RECONCILER,
+    Report, RequestError, RunId, Tagged, WRITER,
 };
-use briefwire_render::Bundle;
 use briefwire_runtime::{Console, Form, Task, TaskError, Workflow, require, wrong_kind};
 use schemars::{Schema, SchemaGenerator, schema_for};
-use serde::Deserialize;
-use serde_json::json;
 
 use crate::types::{Analysed, AnalysisTask, ReconcileTask, WriteTask};
-
-const DESCRIPTION: Description = Description {
-    name: "brief",
-    route: "/briefs",
-    noun: "brief",
-    heading: "Board briefing",
-    summary: "One company, for a board",
-    about: About::OneCompany,
-    needs_model: false,
-};
 
 pub struct BriefWorkflow;
 
@@ -73,7 +62,7 @@ impl Workflow for BriefWorkflow {
     async fn work(&self, task: &Task) -> Result<Delivery, TaskError> {
         match &task.assignment.payload {
             Payload::Evaluate(order) => briefwire_gate::evaluate(task, order, gate::RUBRIC).await,
-            Payload::Publish(order) => publish(task, order).await,
+            Payload::Publish(order) => publish::publish(task, order).await,
             _ if *task.agent == RECONCILER => writer::reconcile(task, &task.step()?).await,
             _ if *task.agent == WRITER => writer::write(task, &task.step()?).await,
             _ => analysts::analyse(task, &task.step()?).await,
@@ -95,18 +84,4 @@ impl Workflow for BriefWorkflow {
             .and(require(has_confidence, "its confidence is not between 0 and 1"))
             .and(validate_findings(&report.findings)))
     }
-}
-
-async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
-    let reports = order.own.get(flow::REPORTS).and_then(|it| Deserialize::deserialize(it).ok());
-    let (reports, mut analysts): (BTreeMap<Area, BlobRef>, _) =
-        (reports.unwrap_or_default(), Vec::new());
-    for report in reports.values() {
-        analysts.push(task.load::<AnalystReport>(report).await?.output);
-    }
-    briefwire_render::publish(task, order, |brief, texts| {
-        let brief = Report { analysts, ..brief };
-        Bundle::of_report(&brief, texts).sealed_in("brief.json", json!(brief))
-    })
-    .await
 }

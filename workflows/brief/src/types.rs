@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use briefwire_domain::{Area, Gap};
-use briefwire_protocol::{Agent, BlobRef, LoggedDecision, Tagged, Tool, analyst};
+use briefwire_protocol::{
+    About, Agent, BlobRef, Description, LoggedDecision, Tagged, Tool, analyst,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -80,3 +82,13 @@ impl Tagged for WriteTask {
 impl Tagged for Analysed {
     const TAG: &str = "report";
 }
+
+pub(crate) const DESCRIPTION: Description = Description {
+    name: "brief",
+    route: "/briefs",
+    noun: "brief",
+    heading: "Board briefing",
+    summary: "One company, for a board",
+    about: About::OneCompany,
+    needs_model: false,
+};

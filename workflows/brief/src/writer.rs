@@ -3,21 +3,22 @@
 
 mod appendix;
 mod assemble;
+mod compose;
 mod confidence;
+mod ledger;
 mod model;
-mod parts;
+pub mod notes;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod titles;
 mod write;
 
-use briefwire_domain::{Draft, Ledger, Source};
-use briefwire_evidence::Checker;
+use briefwire_domain::Draft;
 use briefwire_protocol::{Delivery, Dossier, Output};
 use briefwire_runtime::{Task, TaskError, blocking};
-use briefwire_writing::material::Material;
 use briefwire_writing::wording::counted;
-use briefwire_writing::{deliver_ledger, ledger, quoted_texts};
+use briefwire_writing::{Inputs, deliver_ledger};
 
 use crate::types::{ReconcileTask, WriteTask};
 use crate::writer::model::{Revision, Writer};
@@ -36,10 +37,15 @@ pub async fn reconcile(task: &Task, payload: &ReconcileTask) -> Result<Delivery,
 }
 
 pub async fn write(task: &Task, payload: &WriteTask) -> Result<Delivery, TaskError> {
-    let inputs = Inputs::load(task, payload).await?;
+    let mut inputs = Inputs::load(task, &payload.dossier, &payload.ledger).await?;
+    // The profile has passed through no analyst, so it is checked and given its confidence here.
+    if let Some(mut profile) = inputs.dossier.profile.take() {
+        (profile.findings, _) = inputs.checker().admit(profile.findings);
+        inputs.dossier.profile = Some(profile);
+    }
     let outcome = match task.model()? {
         None => {
-            blocking(move || write::from_evidence(&inputs.material(), &inputs.checker())).await?
+            blocking(move || write::from_evidence(&inputs.fact_base(), &inputs.checker())).await?
         }
         Some(model) => {
             let previous: Option<Draft> = match &payload.previous {
@@ -49,7 +55,7 @@ pub async fn write(task: &Task, payload: &WriteTask) -> Result<Delivery, TaskErr
             let instructions = &task.assignment.revision_instructions;
             let writer = Writer {
                 author: &model,
-                material: &inputs.material(),
+                fact_base: &inputs.fact_base(),
                 checker: &inputs.checker(),
                 revision: Revision { previous: previous.as_ref(), instructions },
                 is_retry: task.assignment.previous_failure.is_some(),
@@ -64,38 +70,4 @@ pub async fn write(task: &Task, payload: &WriteTask) -> Result<Delivery, TaskErr
     let output = Output::Draft { draft: task.store(&outcome.draft).await?, gist: None };
     let delivery = Delivery::complete(output, notes);
     Ok(Delivery { caveat: outcome.caveat, rejected: outcome.rejected, ..delivery })
-}
-
-/// What a draft is written from.
-struct Inputs {
-    dossier: Dossier,
-    ledger: Ledger,
-    sources: Vec<Source>,
-    /// One for each source; empty where no claim quotes it.
-    texts: Vec<String>,
-}
-
-impl Inputs {
-    async fn load(task: &Task, payload: &WriteTask) -> Result<Self, TaskError> {
-        let dossier: Dossier = task.load(&payload.dossier).await?;
-        let ledger: Ledger = task.load(&payload.ledger).await?;
-        let (sources, texts) = quoted_texts(task, &dossier, &ledger).await?;
-        let mut inputs = Self { dossier, ledger, sources, texts };
-        // The profile has passed through no analyst, so it is checked and given its confidence here.
-        if let Some(mut profile) = inputs.dossier.profile.take() {
-            (profile.findings, _) = inputs.checker().admit(profile.findings);
-            inputs.dossier.profile = Some(profile);
-        }
-        Ok(inputs)
-    }
-
-    fn material(&self) -> Material<'_> {
-        let Dossier { target, profile, .. } = &self.dossier;
-        Material::new(target, &self.sources, &self.ledger, profile.as_ref())
-    }
-
-    fn checker(&self) -> Checker<'_> {
-        let texts = self.texts.iter().map(String::as_str);
-        Checker::new(&self.dossier.target, self.sources.iter().zip(texts))
-    }
 }

@@ -9,7 +9,7 @@ use briefwire_runtime::{AdmitError, NewRun};
 use crate::catalog;
 use crate::settings::DecisionSettings;
 use crate::types::{
-    APPLIERS, DecisionParameters, Grounding, Material, SELECTION, Standing, choose,
+    APPLIERS, DecisionParameters, DecisionStatus, Grounding, SELECTION, StoredInputs, choose,
     choose_from_ranking,
 };
 
@@ -45,7 +45,7 @@ pub async fn admit(
     };
     let titles = frameworks.iter().map(|it| (it.id.clone(), it.title.clone())).collect();
     let catalog = run.bus.put_json(run.id, &frameworks).await?;
-    decision.material = Some(Material { catalog, titles, grounding });
+    decision.material = Some(StoredInputs { catalog, titles, grounding });
     Ok(())
 }
 
@@ -99,7 +99,7 @@ fn refuse_changes(
     earlier: &Run,
     reused: &ReusedWork,
 ) -> Option<RequestError> {
-    let before = earlier.tracking().read::<Standing>()?;
+    let before = earlier.tracking().read::<DecisionStatus>()?;
     let ids = before.exchanges.iter().map(|it| it.question.id.as_str());
     let mut numbered = decision.answers.clone();
     numbered.retain(|key, _| {

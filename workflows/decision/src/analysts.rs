@@ -1,19 +1,19 @@
 //! The analysts of a decision: the ranking, and the two passes of each framework. Start with
-//! `Record`, which is all that any of them may cite.
+//! `CitableClaims`, which is all that any of them may cite.
 
 mod apply;
 mod assess;
 mod assumptions;
+mod citable;
 mod grounding;
 mod merge;
 mod rank;
-mod record;
 mod relevance;
 
 use briefwire_protocol::{Delivery, FailureClass, Output};
 use briefwire_runtime::{Task, TaskError};
 
-use crate::types::{Case, Delivered, Framework, Outcome, Step};
+use crate::types::{Case, Delivered, Framework, Step, StepResult};
 
 pub async fn work(task: &Task, step: &Step) -> Result<Delivery, TaskError> {
     match step {
@@ -45,6 +45,6 @@ fn system(Framework { title, knowledge, .. }: &Framework, instructions: &str) ->
     format!("<knowledge_base>\n# {title}\n\n{knowledge}\n</knowledge_base>\n\n{instructions}")
 }
 
-fn delivered(outcome: Outcome, notes: String) -> Delivery {
+fn delivered(outcome: StepResult, notes: String) -> Delivery {
     Delivery::complete(Output::own(&Delivered { outcome }), notes)
 }

@@ -20,7 +20,7 @@ pub struct Worked {
     pub sentences: Vec<String>,
 }
 
-/// None for a shape without figures. The error tells a model what to mend.
+/// None for a shape without figures. The error tells a model what to fix.
 pub fn work_out(analysis: &Analysis) -> Result<Option<Worked>, String> {
     if let Some(Input { label, .. }) =
         inputs(&mut analysis.clone()).iter().find(|it| !it.is_in_range())

@@ -12,12 +12,12 @@ use briefwire_protocol::{
 };
 use serde_json::{Value, json};
 
+use crate::DecisionWorkflow;
 use crate::types::{APPLIERS, ASSESSORS, QUESTIONER, RANKER};
-use crate::{DESCRIPTION, DecisionWorkflow};
 
 impl Flow for DecisionWorkflow {
     fn description(&self) -> Description {
-        DESCRIPTION
+        crate::types::DESCRIPTION
     }
 
     fn own_agents(&self) -> Vec<&'static Agent> {
@@ -72,7 +72,7 @@ impl Flow for DecisionWorkflow {
     }
 
     fn status(&self, run: &Run) -> Option<Value> {
-        Some(json!(context::standing(run)?))
+        Some(json!(context::status(run)?))
     }
 
     fn refuses(&self, run: &Run, question: &str, answer: &str) -> Option<String> {

@@ -1,6 +1,9 @@
-//! Decision analysis: four frameworks examine one decision, and code does their arithmetic. It needs a
-//! model, and searches nothing. Start with [`DecisionWorkflow`], and then with `flow`, which says who
-//! works when.
+//! Decision analysis: four frameworks examine one decision. It needs a model, and searches nothing.
+//! This file is its [`Workflow`]; start with [`DecisionWorkflow`].
+//!
+//! `flow` has the stages. `analysts` ranks and applies the frameworks of `catalog`, and `arithmetic`
+//! does their sums. `writer` makes the report, `gate` scores it and `publish` makes the files.
+//! [`types`] has what they pass on. The prompts are in `prompts/` and `frameworks/`.
 
 mod admit;
 mod analysts;
@@ -19,8 +22,8 @@ use async_trait::async_trait;
 use briefwire_bus::{Bus, BusError};
 use briefwire_domain::{Draft, Limits, validate_findings};
 use briefwire_protocol::{
-    About, Agent, BriefRequest, Delivery, Description, Fields, Opaque, Parameters, Payload,
-    RequestError, Role, RunId, explain, fields_of,
+    Agent, BriefRequest, Delivery, Fields, Opaque, Parameters, Payload, RequestError, Role, RunId,
+    explain, fields_of,
 };
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{
@@ -34,18 +37,8 @@ use serde_json::{Value, json};
 pub use settings::DecisionSettings;
 
 use crate::types::{
-    Criterion, DecisionPaper, DecisionParameters, DecisionRequest, Deliberation, Delivered,
-    MAX_QUESTIONS, Notes, Outcome, SELECTION, SLOTS, Standing,
-};
-
-const DESCRIPTION: Description = Description {
-    name: "decision",
-    route: "/decisions",
-    noun: "recommendation",
-    heading: "Decision analysis",
-    summary: "Four frameworks, one recommendation",
-    about: About::Question,
-    needs_model: true,
+    Criterion, DecisionParameters, DecisionReport, DecisionRequest, DecisionStatus, Deliberation,
+    Delivered, MAX_QUESTIONS, Notes, SELECTION, SLOTS, StepResult,
 };
 
 pub struct DecisionWorkflow;
@@ -75,8 +68,8 @@ impl Workflow for DecisionWorkflow {
     fn schemas(&self) -> Vec<(&'static str, Schema)> {
         vec![
             ("request-decision.json", schema_for!(DecisionRequest)),
-            ("decision-analysis.json", schema_for!(DecisionPaper)),
-            ("decision-status.json", schema_for!(Standing)),
+            ("decision-analysis.json", schema_for!(DecisionReport)),
+            ("decision-status.json", schema_for!(DecisionStatus)),
         ]
     }
 
@@ -144,17 +137,17 @@ impl Workflow for DecisionWorkflow {
         let outcome = output.read::<Delivered>().map(|it| it.outcome);
         let Some(outcome) = outcome.filter(|it| it.is_from(agent)) else { return Ok(wrong_kind()) };
         Ok(match outcome {
-            Outcome::Ranking(it) => {
+            StepResult::Ranking(it) => {
                 require(it.frameworks.len() >= SLOTS, "it ranks too few frameworks")
             }
-            Outcome::Assessment(it) => {
+            StepResult::Assessment(it) => {
                 require(it.questions.len() <= MAX_QUESTIONS, "it asks too many questions")
             }
-            Outcome::Questions { questions } => {
+            StepResult::Questions { questions } => {
                 let ids = BTreeSet::from_iter(questions.iter().map(|it| &it.id));
                 require(ids.len() == questions.len(), "two questions have one id")
             }
-            Outcome::Application { notes } => {
+            StepResult::Application { notes } => {
                 validate_findings(&bus.get_json::<Notes>(run, &notes).await?.findings)
             }
         })

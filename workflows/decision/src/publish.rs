@@ -5,23 +5,23 @@ use briefwire_render::Bundle;
 use briefwire_runtime::{Task, TaskError};
 use serde_json::json;
 
-use crate::types::{DecisionDraft, DecisionPaper};
+use crate::types::{DecisionDraft, DecisionReport};
 
 pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
     let DecisionDraft { question, deliberation, .. } = task.load(&order.draft).await?;
-    briefwire_render::publish(task, order, |paper, texts| {
+    briefwire_render::publish(task, order, |report, texts| {
         // It is headed by its question, where a brief has its company.
         let company = deliberation.title.clone();
         let shown = Report {
             question: Some(question.clone()).filter(|it| *it != company),
             company,
-            ..paper
+            ..report
         };
         let bundle = Bundle::of_report(&shown, texts);
         let researched = deliberation.from_run.as_ref().map(|_| shown.draft.target.name.clone());
-        let paper =
+        let report =
             Report { question: Some(question), company: researched.unwrap_or_default(), ..shown };
-        bundle.sealed_in("decision.json", json!(DecisionPaper { paper, deliberation }))
+        bundle.sealed_in("decision.json", json!(DecisionReport { report, deliberation }))
     })
     .await
 }

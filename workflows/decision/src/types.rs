@@ -1,4 +1,4 @@
-//! The types of a decision analysis. Start with [`DecisionParameters`] and [`DecisionPaper`].
+//! The types of a decision analysis. Start with [`DecisionParameters`] and [`DecisionReport`].
 //!
 //! A model fills in the shapes, and is shown the doc comments of their fields.
 
@@ -10,6 +10,7 @@ mod request;
 mod shapes;
 mod tasks;
 
+use briefwire_protocol::{About, Description};
 pub use figures::{
     Amount, Appraisal, Branch, CashFlow, Consequence, CostBenefit, DecisionTree, Ending, Event,
     Expectation, Flip, FlowKind, Fork, Frequency, KepnerTregoe, Met, Must, Objective, Origin,
@@ -18,14 +19,25 @@ pub use figures::{
 pub use framework::{Framework, SELECTION, SLOTS, Shape, choose, choose_from_ranking};
 pub use ranking::{Criterion, Ranked, Ranking, Relevance, Trait, TraitRating};
 pub use report::{
-    Advice, Application, Assessment, ChosenBy, Comparison, DecisionDraft, DecisionPaper,
-    Deliberation, FinalRecommendation, Gist, MAX_QUESTIONS, Need, Standing, Sufficiency,
+    Advice, Application, Assessment, ChosenBy, Comparison, DecisionDraft, DecisionReport,
+    DecisionStatus, Deliberation, FinalRecommendation, Gist, MAX_QUESTIONS, Need, Sufficiency,
 };
-pub use request::{DecisionParameters, DecisionRequest, Grounding, Material};
+pub use request::{DecisionParameters, DecisionRequest, Grounding, StoredInputs};
 pub use shapes::{
     Analysis, Balance, Cause, Certainty, Factor, FiveWhys, FiveWs, General, Horizons, Level,
     PreMortem, ProsCons, Stage, SwotGrid, TenTenTen, Weight, Why,
 };
 pub use tasks::{
-    APPLIERS, ASSESSORS, Case, Delivered, Notes, Outcome, QUESTIONER, RANKER, Step, Writing, agents,
+    APPLIERS, ASSESSORS, Case, Delivered, Notes, QUESTIONER, RANKER, Step, StepResult, Writing,
+    agents,
+};
+
+pub(crate) const DESCRIPTION: Description = Description {
+    name: "decision",
+    route: "/decisions",
+    noun: "recommendation",
+    heading: "Decision analysis",
+    summary: "Four frameworks, one recommendation",
+    about: About::Question,
+    needs_model: true,
 };

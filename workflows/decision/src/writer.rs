@@ -6,9 +6,9 @@ mod doubts;
 mod report;
 
 use briefwire_domain::Ledger;
-use briefwire_protocol::{BlobRef, Delivery, Dossier, Output};
+use briefwire_protocol::{BlobRef, Delivery, Dossier};
 use briefwire_runtime::{Task, TaskError};
-use briefwire_writing::wording::counted;
+use briefwire_writing::deliver_settled_ledger;
 
 use crate::types::{Notes, Step};
 
@@ -22,13 +22,7 @@ pub async fn work(task: &Task, step: &Step) -> Result<Delivery, TaskError> {
 
 /// The frameworks share the question, the answers and any research, under the same ids.
 async fn collate(task: &Task, notes: &[BlobRef]) -> Result<Delivery, TaskError> {
-    let mut dossier = Dossier::default();
-    let mut ledger = Ledger {
-        findings: Vec::new(),
-        conflicts: Vec::new(),
-        gaps: Vec::new(),
-        agents: Vec::new(),
-    };
+    let (mut dossier, mut ledger) = (Dossier::default(), Ledger::default());
     for blob in notes {
         let Notes { target, mut findings, mut conflicts, sources, .. } = task.load(blob).await?;
         dossier.target = target;
@@ -38,15 +32,5 @@ async fn collate(task: &Task, notes: &[BlobRef]) -> Result<Delivery, TaskError> 
         ledger.findings.extend(findings);
         ledger.conflicts.extend(conflicts);
     }
-    let said = format!(
-        "{}, {}",
-        counted(ledger.findings.len(), "claim"),
-        counted(ledger.conflicts.len(), "conflict")
-    );
-    // Any conflict is the grounding run's, and a person has had their say on it there.
-    let (ledger, dossier) = (task.store(&ledger).await?, Some(task.store(&dossier).await?));
-    Ok(Delivery::complete(
-        Output::Ledger { ledger, dossier, conflicts: Vec::new(), disputes: Vec::new() },
-        said,
-    ))
+    deliver_settled_ledger(task, &ledger, &dossier).await
 }

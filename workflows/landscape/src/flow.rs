@@ -10,11 +10,11 @@ use briefwire_protocol::{
     RunStatus, WRITER,
 };
 
-use crate::{DESCRIPTION, LandscapeWorkflow, types};
+use crate::{LandscapeWorkflow, types};
 
 impl Flow for LandscapeWorkflow {
     fn description(&self) -> Description {
-        DESCRIPTION
+        types::DESCRIPTION
     }
 
     fn own_agents(&self) -> Vec<&'static Agent> {

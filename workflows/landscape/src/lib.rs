@@ -1,6 +1,8 @@
-//! The competitor landscape: a brief on each company, as a run of its own, and then one comparison.
-//! It works with or without a model. Start with [`LandscapeWorkflow`], and then with `flow`, which says
-//! who works when.
+//! The competitor landscape: a brief on each company, and then one comparison. It works with or
+//! without a model. This file is its [`Workflow`]; start with [`LandscapeWorkflow`].
+//!
+//! `flow` has the stages, and starts the briefs. `writer` makes the report and the battlecards, `gate`
+//! scores them and `publish` makes the files. [`types`] has what they pass on. The prompts are in `prompts/`.
 
 mod flow;
 mod form;
@@ -14,8 +16,7 @@ use async_trait::async_trait;
 use briefwire_domain::{Draft, Limits};
 use briefwire_engine::Policy;
 use briefwire_protocol::{
-    About, BriefRequest, Company, Delivery, Description, Fields, Parameters, Payload, RequestError,
-    fields_of,
+    BriefRequest, Company, Delivery, Fields, Parameters, Payload, RequestError, fields_of,
 };
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{
@@ -25,16 +26,6 @@ use schemars::{Schema, SchemaGenerator, schema_for};
 use serde_json::Value;
 
 use crate::types::{Landscape, LandscapeParameters, LandscapeRequest, Study, TaskResult};
-
-const DESCRIPTION: Description = Description {
-    name: "landscape",
-    route: "/landscapes",
-    noun: "landscape",
-    heading: "Competitor landscape",
-    summary: "Competitors side by side",
-    about: About::SeveralCompanies,
-    needs_model: false,
-};
 
 pub struct LandscapeWorkflow;
 

@@ -12,6 +12,8 @@ use briefwire_render::outline::Reference;
 use briefwire_render::pdf::data;
 use briefwire_render::{Bundle, Rendering, SourceTexts, blocks, outline, pdf};
 use briefwire_runtime::{Task, TaskError};
+use briefwire_writing::appendix::NOT_CITED;
+use briefwire_writing::wording::day;
 use serde_json::json;
 
 use crate::types::{Battlecard, Landscape, LandscapeDraft};
@@ -20,19 +22,19 @@ pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskE
     let LandscapeDraft { study, .. } = task.load(&order.draft).await?;
     // Its work grows with its companies, and waits for nothing.
     let _excused = task.deadline.excuse();
-    briefwire_render::publish(task, order, |paper, texts| {
-        render(&Landscape { paper, study }, texts)
+    briefwire_render::publish(task, order, |report, texts| {
+        render(&Landscape { report, study }, texts)
     })
     .await
 }
 
 fn render(landscape: &Landscape, texts: &SourceTexts) -> Bundle {
-    let paper = &landscape.paper;
-    let mut bundle = Bundle::of_report(paper, texts);
+    let report = &landscape.report;
+    let mut bundle = Bundle::of_report(report, texts);
     bundle.add("landscape.xlsx", || Rendering::of(workbook::render(landscape)));
-    let references = outline::references(paper);
+    let references = outline::references(report);
     for battlecard in &landscape.study.battlecards {
-        let card = Card::of(battlecard, paper, &references);
+        let card = Card::of(battlecard, report, &references);
         let [markdown, pdf] =
             ["md", "pdf"].map(|extension| format!("battlecards/{}.{extension}", battlecard.slug));
         bundle.add(&markdown, || Ok(Rendering { bytes: card.markdown().into(), note: None }));
@@ -43,7 +45,7 @@ fn render(landscape: &Landscape, texts: &SourceTexts) -> Bundle {
 }
 
 struct Card<'a> {
-    pub paper: &'a Report,
+    pub report: &'a Report,
     pub company: String,
     pub title: String,
     pub head: String,
@@ -55,30 +57,30 @@ struct Card<'a> {
 impl<'a> Card<'a> {
     fn of(
         Battlecard { company, parts, .. }: &'a Battlecard,
-        paper: &'a Report,
+        report: &'a Report,
         references: &[Reference],
     ) -> Self {
         let ids =
             Vec::from_iter(parts.iter().flat_map(Part::sentences).flat_map(|it| it.claims.clone()));
         let quotes =
-            support(&ids, &paper.draft.claims).into_iter().flat_map(|claim| &claim.evidence);
+            support(&ids, &report.draft.claims).into_iter().flat_map(|claim| &claim.evidence);
         let cited = BTreeSet::from_iter(quotes.filter_map(|quote| quote.source.number()));
         let own = references.iter().filter(|it| cited.contains(&it.number));
         let as_cited = |it: &Reference| Reference {
-            description: it.description.replace(outline::NOT_CITED, ""),
+            description: it.description.replace(NOT_CITED, ""),
             name: None,
             ..it.clone()
         };
-        let sources = paper
+        let sources = report
             .draft
             .sources
             .iter()
             .filter(|it| it.id.number().is_some_and(|n| cited.contains(&n)));
         let head = [
-            paper.draft.prepared_for.as_deref().map(|name| format!("For {}", one_line(name))),
-            Draft::date_of(sources, &support(&ids, &paper.draft.claims))
-                .map(|date| format!("Evidence to {}", outline::day(date))),
-            Some(format!("Made with Briefwire, run {}", paper.run_id)),
+            report.draft.prepared_for.as_deref().map(|name| format!("For {}", one_line(name))),
+            Draft::date_of(sources, &support(&ids, &report.draft.claims))
+                .map(|date| format!("Evidence to {}", day(date))),
+            Some(format!("Made with Briefwire, run {}", report.run_id)),
         ];
         let (company, head) =
             (one_line(company), Vec::from_iter(head.into_iter().flatten()).join(" · "));
@@ -86,14 +88,14 @@ impl<'a> Card<'a> {
             title: format!("{company}: battlecard"),
             company,
             head,
-            paper,
+            report,
             parts,
             references: own.map(as_cited).collect(),
         }
     }
 
     fn pdf(&self, name: &str) -> Result<Rendering, String> {
-        let claims = &self.paper.draft.claims;
+        let claims = &self.report.draft.claims;
         let blocks =
             Vec::from_iter(self.parts.iter().filter_map(|part| blocks::block(part, claims)));
         let data = json!({
@@ -121,7 +123,7 @@ impl<'a> Card<'a> {
             "# {}\n\n{}\n\n{}\n\n### {}\n\n{}",
             escape(&self.title),
             escape(&self.head),
-            markdown::render(self.parts, &self.paper.draft.claims),
+            markdown::render(self.parts, &self.report.draft.claims),
             outline::SOURCES,
             String::from_iter(self.references.iter().map(source))
         )

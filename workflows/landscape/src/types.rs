@@ -4,6 +4,7 @@ mod report;
 mod request;
 mod tasks;
 
+use briefwire_protocol::{About, Description};
 pub use report::{
     Battlecard, Coverage, Depth, Landscape, LandscapeDraft, Member, Research, Study, TaskResult,
     TaskStatus,
@@ -12,3 +13,13 @@ pub use request::{
     LandscapeParameters, LandscapeRequest, MAX_COMPANIES, NOT_SHARED, NameOrCompany, title,
 };
 pub use tasks::Step;
+
+pub(crate) const DESCRIPTION: Description = Description {
+    name: "landscape",
+    route: "/landscapes",
+    noun: "landscape",
+    heading: "Competitor landscape",
+    summary: "Competitors side by side",
+    about: About::SeveralCompanies,
+    needs_model: false,
+};

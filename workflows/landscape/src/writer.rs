@@ -5,16 +5,17 @@ mod cells;
 mod findings;
 mod flags;
 mod model;
-mod portrait;
+mod overview;
 mod report;
 mod rival;
 
 use briefwire_domain::{Ledger, Resolution};
-use briefwire_protocol::{BlobRef, ChildBrief, Delivery, Dossier, FailureClass, Output};
+use briefwire_protocol::{BlobRef, ChildBrief, Delivery, FailureClass, Output};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_writing::wording::counted;
+use briefwire_writing::{Inputs, deliver_settled_ledger};
 
-use self::report::Report;
+use self::report::ReportBuilder;
 use crate::types::Step;
 
 pub async fn work(task: &Task, step: &Step) -> Result<Delivery, TaskError> {
@@ -35,17 +36,7 @@ async fn collate(task: &Task, children: &[ChildBrief]) -> Result<Delivery, TaskE
         gaps: rivals.iter().flat_map(rival::Rival::gaps).collect(),
         agents: Vec::new(),
     };
-    let said = format!(
-        "{}, {}",
-        counted(ledger.findings.len(), "claim"),
-        counted(ledger.conflicts.len(), "conflict")
-    );
-    // A person has had their say on each conflict in its own brief.
-    let (ledger, dossier) = (task.store(&ledger).await?, Some(task.store(&dossier).await?));
-    Ok(Delivery::complete(
-        Output::Ledger { ledger, dossier, conflicts: Vec::new(), disputes: Vec::new() },
-        said,
-    ))
+    deliver_settled_ledger(task, &ledger, &dossier).await
 }
 
 async fn write(
@@ -55,15 +46,11 @@ async fn write(
     ledger: &BlobRef,
     previous: Option<&BlobRef>,
 ) -> Result<Delivery, TaskError> {
-    let (dossier, ledger): (Dossier, Ledger) =
-        (task.load(dossier).await?, task.load(ledger).await?);
+    let inputs = Inputs::load(task, dossier, ledger).await?;
     let (rivals, _) = rival::load(task, children).await?;
-    let (sources, texts) = briefwire_writing::quoted_texts(task, &dossier, &ledger).await?;
-    let contested = ledger
-        .conflicts
-        .iter()
-        .filter(|it| it.material && it.resolution == Resolution::Contested)
-        .count();
+    let conflicts = inputs.ledger.conflicts.iter();
+    let contested =
+        conflicts.filter(|it| it.material && it.resolution == Resolution::Contested).count();
     let mut caveats = Vec::from_iter((contested > 0).then(|| {
         format!(
             "Sources disagree on {}, and no person has settled that. See Conflicts for Review.",
@@ -71,9 +58,7 @@ async fn write(
         )
     }));
     let children = children.to_vec();
-    let mut report =
-        blocking(move || Report::new(&children, &rivals, dossier.target, (sources, texts), ledger))
-            .await?;
+    let mut report = blocking(move || ReportBuilder::new(&children, &rivals, inputs)).await?;
     if let Some(model) = task.model()? {
         match model::rewrite(task, &model, &mut report, previous).await {
             Ok(caveat) => caveats.extend(caveat),
@@ -83,12 +68,12 @@ async fn write(
         }
     }
     let (draft, rejected) = blocking(move || report.finish()).await?;
-    let said =
+    let note =
         format!("draft written, with {}", counted(draft.study.battlecards.len(), "battlecard"));
     let caveat = Some(caveats.join("\n\n")).filter(|text| !text.is_empty());
     Ok(Delivery {
         caveat,
         rejected,
-        ..Delivery::complete(Output::Draft { draft: task.store(&draft).await?, gist: None }, said)
+        ..Delivery::complete(Output::Draft { draft: task.store(&draft).await?, gist: None }, note)
     })
 }

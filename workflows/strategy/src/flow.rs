@@ -13,14 +13,14 @@ use briefwire_protocol::{
     RECONCILER, RESEARCHER, Remedy, RunStatus, WRITER,
 };
 
+use crate::StrategyWorkflow;
 use crate::types::{
     DOCUMENTS, FOUNDATION, ILLUSTRATOR, INTERVIEWER, Lens, SWOT, StrategyParameters, Study,
 };
-use crate::{DESCRIPTION, StrategyWorkflow};
 
 impl Flow for StrategyWorkflow {
     fn description(&self) -> Description {
-        DESCRIPTION
+        crate::types::DESCRIPTION
     }
 
     fn own_agents(&self) -> Vec<&'static Agent> {

@@ -1,6 +1,9 @@
-//! Strategy analysis: one question on one company, through an interview, deep research and seven
-//! frameworks, to a report and slides. It needs a model. Start with [`StrategyWorkflow`], and then with
-//! `flow`, which says who works when.
+//! Strategy analysis: one question on one company, to a report and slides. It needs a model. This
+//! file is its [`Workflow`]; start with [`StrategyWorkflow`].
+//!
+//! `flow` has the stages. `analysts` reads documents and the interview, researches and applies seven
+//! frameworks. `writer` makes the report, `gate` scores it, and `publish` and `slides` make the files.
+//! [`types`] has what they pass on. The prompts are in `prompts/`.
 
 mod analysts;
 mod flow;
@@ -17,8 +20,7 @@ use briefwire_bus::{Bus, BusError};
 use briefwire_domain::{Draft, Limits, validate_findings};
 use briefwire_engine::Policy;
 use briefwire_protocol::{
-    About, Agent, BriefRequest, Delivery, Description, Fields, Opaque, Parameters, Payload,
-    RequestError, Role, RunId,
+    Agent, BriefRequest, Delivery, Fields, Opaque, Parameters, Payload, RequestError, Role, RunId,
 };
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{
@@ -35,15 +37,6 @@ use crate::types::{
     StrategyRequest, UserRole,
 };
 
-const DESCRIPTION: Description = Description {
-    name: "strategy",
-    route: "/strategies",
-    noun: "strategy report",
-    heading: "Strategy analysis",
-    summary: "One question on a company, with slides",
-    about: About::OneCompany,
-    needs_model: true,
-};
 /// It makes about this many times the calls of a brief.
 const SIZE_IN_BRIEFS: u64 = 4;
 

@@ -17,11 +17,11 @@ pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskE
     for (scene, blob) in extras.into_iter().flat_map(|it| it.pictures) {
         pictures.push((scene, task.load_bytes(&blob).await?));
     }
-    briefwire_render::publish(task, order, |paper, texts| {
+    briefwire_render::publish(task, order, |report, texts| {
         let question = Some(analysis.foundation_context.strategic_question.clone());
-        let paper = Report { question, ..paper };
+        let report = Report { question, ..report };
         let strategy =
-            Strategy { paper, analysis, presentation_structure: None, slide_visuals: Vec::new() };
+            Strategy { report, analysis, presentation_structure: None, slide_visuals: Vec::new() };
         render(strategy, texts, pictures)
     })
     .await
@@ -31,7 +31,7 @@ pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskE
 fn render(mut strategy: Strategy, texts: &SourceTexts, pictures: Vec<(Scene, Vec<u8>)>) -> Bundle {
     let wanted = strategy.analysis.foundation_context.output_preferences.clone();
     let mut bundle = match wanted.generate_report {
-        true => Bundle::of_report(&strategy.paper, texts),
+        true => Bundle::of_report(&strategy.report, texts),
         false => Bundle::default(),
     };
     if wanted.generate_slides {

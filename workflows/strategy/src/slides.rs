@@ -31,7 +31,7 @@ pub struct Deck<'a> {
 
 impl<'a> Deck<'a> {
     pub fn of(strategy: &Strategy, pictures: &'a [Picture]) -> Self {
-        let report = &strategy.analysis.full_report;
+        let full = &strategy.analysis.full_report;
         let mut slides = sequence::slides(strategy, pictures);
         let count = slides.len();
         slides
@@ -39,8 +39,8 @@ impl<'a> Deck<'a> {
             .zip(1..)
             .for_each(|(slide, number)| slide.finish(strategy, number, count));
         let (title, subtitle) =
-            (text::clean(&report.report_title), text::clean(&report.report_subtitle));
-        Self { title, subtitle, date: strategy.paper.requested_at, slides, pictures }
+            (text::clean(&full.report_title), text::clean(&full.report_subtitle));
+        Self { title, subtitle, date: strategy.report.requested_at, slides, pictures }
     }
 
     pub fn structure(&self) -> Presentation {

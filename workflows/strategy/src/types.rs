@@ -14,6 +14,7 @@ mod summary;
 mod tasks;
 
 pub use agents::{DOCUMENTS, FOUNDATION, ILLUSTRATOR, INTERVIEWER, Lens, SWOT, agents};
+use briefwire_protocol::{About, Description};
 pub use context::{
     AnalysisMode, Classification, CompanySize, CompanyStage, ContextSource, Discrepancy,
     DocumentAnswer, DocumentInsights, DocumentKind, DocumentSummary, DomainContext, Extracted,
@@ -44,3 +45,13 @@ pub use summary::{
     TensionItem, Traced,
 };
 pub use tasks::{Case, Digest, Extras, Notes, NotesBody, Pictures, Step, StoredNotes, Subject};
+
+pub(crate) const DESCRIPTION: Description = Description {
+    name: "strategy",
+    route: "/strategies",
+    noun: "strategy report",
+    heading: "Strategy analysis",
+    summary: "One question on a company, with slides",
+    about: About::OneCompany,
+    needs_model: true,
+};

@@ -1,21 +1,21 @@
 //! The writing side of a strategy analysis: one ledger, SWOT and coherence, then the report. Start
-//! with `Papers`, which is all that any of them may draw on.
+//! with `CheckedWork`, which is all that any of them may draw on.
 
 mod coherence;
 mod collate;
 mod confidence;
 mod context;
 mod illustrate;
-mod papers;
 mod prompt;
 mod report;
 mod swot;
 mod trace;
+mod work;
 mod write;
 
 use briefwire_protocol::Delivery;
 use briefwire_runtime::{Task, TaskError};
-use papers::Papers;
+use work::CheckedWork;
 
 use crate::types::Step;
 
@@ -23,12 +23,12 @@ pub async fn work(task: &Task, step: &Step) -> Result<Delivery, TaskError> {
     match step {
         Step::Collate { case, gaps, rulings } => collate::ledger(task, case, gaps, rulings).await,
         Step::Swot { case, ledger } => {
-            swot::draw(task, &Papers::load(task, case, ledger).await?).await
+            swot::draw(task, &CheckedWork::load(task, case, ledger).await?).await
         }
         Step::Write { case, ledger, planned, failed, outputs, previous } => {
-            let papers = Papers::load(task, case, ledger).await?;
-            let context = context::Context::of(&papers, planned, failed, outputs);
-            write::report(task, &papers, context, previous.as_ref()).await
+            let work = CheckedWork::load(task, case, ledger).await?;
+            let context = context::Context::of(&work, planned, failed, outputs);
+            write::report(task, &work, context, previous.as_ref()).await
         }
         Step::Illustrate { model, industry } => {
             illustrate::pictures(task, model, industry.as_deref()).await

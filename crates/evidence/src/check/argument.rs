@@ -10,10 +10,14 @@ impl Checker<'_> {
     /// Removes each statement that fails its check, and says why it failed.
     ///
     /// A judgement may use the names and figures of the run's question. It then cites that too.
-    pub fn sift(&self, argued: &mut impl Argued, claims: &[Claim]) -> Vec<RejectedClaim> {
+    pub fn retain_supported(
+        &self,
+        argued: &mut impl Argued,
+        claims: &[Claim],
+    ) -> Vec<RejectedClaim> {
         let request = claims.iter().find(|claim| claim.topic == Topic::Request).map(|it| &it.id);
         let mut rejected = Vec::new();
-        argued.sift(&mut |statement| {
+        argued.retain_statements(&mut |statement| {
             let mut own: Vec<ClaimId> = Vec::new();
             for id in statement.claims.iter().filter(|id| Some(*id) != request) {
                 if !own.contains(id) {

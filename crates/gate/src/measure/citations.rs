@@ -106,7 +106,7 @@ pub fn rigour_of(
     texts: &BTreeMap<String, String>,
 ) -> (Measure, usize) {
     let (mut rigour, uncited_critical) = rigour(draft, &[], texts);
-    for rejected in checker(draft, &[], texts).whole.sift(&mut argued, &draft.claims) {
+    for rejected in checker(draft, &[], texts).whole.retain_supported(&mut argued, &draft.claims) {
         rigour
             .deduct(6, Fault::writer(format!("{}: {}.", excerpt(&rejected.text), rejected.detail)));
     }

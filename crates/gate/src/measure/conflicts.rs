@@ -44,14 +44,14 @@ pub fn resolution(draft: &Draft) -> Measure {
             continue;
         }
         measure.deduct(6, None);
-        let mend = |claim: &Claim| {
+        let fix = |claim: &Claim| {
             let instruction = format!(
-                "{text} Read the source of claim {} again, and mend or remove it.",
+                "{text} Read the source of claim {} again, and fix or remove it.",
                 claim.id
             );
             Some(Fault::analyst(claim.topic.area()?, instruction).about(Some(&claim.id)))
         };
-        measure.faults.extend(claims.iter().filter_map(|id| mend(draft.claim(id)?)));
+        measure.faults.extend(claims.iter().filter_map(|id| fix(draft.claim(id)?)));
     }
     measure.shortfalls.truncate(MOST_TOLD);
     measure

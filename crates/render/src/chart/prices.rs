@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{Draft, Field};
+use briefwire_writing::wording::day;
 
 use super::{Chart, Figure, Group, Point, agreed, caption, figures, number};
-use crate::outline::day;
 
 const MAX_PLANS: usize = 10;
 

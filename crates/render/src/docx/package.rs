@@ -30,7 +30,7 @@ pub fn pack(docx: Docx, charts: &[&Chart], brief: &Report) -> Result<Vec<u8>, Bo
     let mut parts = Vec::new();
     let (mut drawings, mut types, mut relations) = (Vec::new(), String::new(), String::new());
     for (chart, number) in charts.iter().zip(1_usize..) {
-        let data = || context! { number, chart => values::chart(chart) };
+        let data = || context! { number, chart => values::from_json(chart.data()) };
         let name = format!("charts/chart{number}.xml");
         drawings.push(render("drawing.xml", data())?);
         types += &format!(r#"<Override PartName="/word/{name}" ContentType="{CHART_TYPE}"/>"#);

@@ -7,8 +7,8 @@ use briefwire_domain::{Claim, ContextRole, Evidence};
 use minijinja::{Value, context};
 
 use super::{excerpt, reference};
-use crate::SourceTexts;
 use crate::outline::Reference;
+use crate::rendering::SourceTexts;
 use crate::values::list;
 
 const CONTEXT: [(ContextRole, &str); 5] = [

@@ -9,7 +9,7 @@ use crate::chart::Chart;
 use crate::outline::{self, Reference};
 
 pub fn of(brief: &Report) -> Value {
-    let paper = blocks::paper(brief);
+    let layout = blocks::layout(brief);
     json!({
         "company": one_line(&brief.company),
         "title": outline::title(brief),
@@ -17,11 +17,11 @@ pub fn of(brief: &Report) -> Value {
         "question": brief.question.as_deref().map(one_line),
         "head": outline::head(brief).join(" · "),
         "caveats": each(&brief.caveats, |caveat| one_line(caveat).into()),
-        "body": each(&paper.body, chapter),
+        "body": each(&layout.body, chapter),
         "sources_title": outline::SOURCES,
-        "sources": each(&paper.references, reference),
-        "appendix": chapter(&paper.appendix),
-        "closing": paper.closing.as_ref().map(chapter),
+        "sources": each(&layout.references, reference),
+        "appendix": chapter(&layout.appendix),
+        "closing": layout.closing.as_ref().map(chapter),
     })
 }
 
@@ -64,24 +64,9 @@ fn line(pieces: &[Marked]) -> Value {
 }
 
 fn chart(chart: &Chart) -> Value {
-    let (low, high) = chart.range();
-    let groups = each(&chart.groups, |group| {
-        let points = each(&group.points, |point| {
-            point.as_ref().map(|point| json!({ "value": point.value, "label": point.label })).into()
-        });
-        json!({ "name": group.name, "points": points })
-    });
-    json!({
-        "kind": "chart",
-        "upright": chart.upright,
-        "title": chart.title,
-        "caption": line(&chart.caption),
-        "alternative": chart.alternative(),
-        "series": chart.series,
-        "groups": groups,
-        "low": low,
-        "high": high,
-    })
+    let mut drawn = chart.data();
+    (drawn["kind"], drawn["caption"]) = ("chart".into(), line(&chart.caption));
+    drawn
 }
 
 pub fn reference(source: &Reference) -> Value {

@@ -3,9 +3,9 @@
 use briefwire_domain::Field;
 
 use super::{Figure, Trend, distinct};
-use crate::material::Material;
+use crate::fact_base::FactBase;
 
-impl<'a> Material<'a> {
+impl<'a> FactBase<'a> {
     /// The plans of the newest price list, cheapest first, each with its last earlier price.
     pub fn prices(&self) -> Vec<Trend<'a>> {
         let mut all = self.figures(Field::Price);

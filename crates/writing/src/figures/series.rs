@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use briefwire_domain::Field;
 
 use super::{Figure, Trend};
-use crate::material::Material;
+use crate::fact_base::FactBase;
 
-impl<'a> Material<'a> {
+impl<'a> FactBase<'a> {
     fn of_group(&self, field: Field) -> Vec<Figure<'a>> {
         let mut figures = self.figures(field);
         figures.retain(|figure| figure.qualifier().is_empty());
@@ -24,9 +24,11 @@ impl<'a> Material<'a> {
     pub fn results(&self, field: Field, months: u8) -> Vec<Trend<'a>> {
         let all = self.of_group(field);
         let mut wanted = all.clone();
-        wanted.retain(|figure| figure.stretch().is_some_and(|stretch| stretch.months == months));
-        wanted.sort_by_key(|figure| Reverse(figure.stretch()));
-        wanted.dedup_by_key(|figure| figure.stretch());
+        wanted.retain(|figure| {
+            figure.fiscal_period().is_some_and(|fiscal_period| fiscal_period.months == months)
+        });
+        wanted.sort_by_key(|figure| Reverse(figure.fiscal_period()));
+        wanted.dedup_by_key(|figure| figure.fiscal_period());
         wanted.into_iter().map(|now| self.year_on_year(now, &all)).collect()
     }
 
@@ -36,7 +38,7 @@ impl<'a> Material<'a> {
             self.of_group(field).into_iter().partition(|figure| figure.day().is_some());
         let newest = |all: &[Figure]| all.iter().filter_map(|it| Some(it.period?.year())).max();
         let mut all = if newest(&other) > newest(&dated) { other } else { dated };
-        let time = |figure: &Figure| (figure.day(), figure.stretch());
+        let time = |figure: &Figure| (figure.day(), figure.fiscal_period());
         all.retain(|figure| time(figure) != (None, None));
         all.sort_by_key(|figure| Reverse(time(figure)));
         all.dedup_by_key(|figure| time(figure));
@@ -50,7 +52,7 @@ impl<'a> Material<'a> {
 
     /// The latest quarter or half, if it came after the latest full year.
     pub fn since_year(&self, field: Field, months: u8) -> Option<Trend<'a>> {
-        let year = |trend: Trend| trend.now.stretch().map(|stretch| stretch.year);
+        let year = |trend: Trend| trend.now.fiscal_period().map(|fiscal_period| fiscal_period.year);
         let latest = self.results(field, months).first().copied();
         latest.filter(|latest| year(*latest) > self.year(field).and_then(year))
     }
@@ -58,7 +60,7 @@ impl<'a> Material<'a> {
     /// The later of those two; the quarter if they end together.
     pub fn interim(&self, field: Field) -> Option<Trend<'a>> {
         let both = [6, 3].into_iter().filter_map(|months| self.since_year(field, months));
-        both.max_by_key(|trend| trend.now.stretch().map(|it| (it.year, it.last_month)))
+        both.max_by_key(|trend| trend.now.fiscal_period().map(|it| (it.year, it.last_month)))
     }
 
     /// The newest balance, or the result of the latest year, or else of a part of one.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use briefwire_domain::{Field, Sector};
 
 use super::{Figure, Trend, distinct};
-use crate::material::Material;
+use crate::fact_base::FactBase;
 
 pub const BY_SEGMENT: &str = "by segment";
 /// For lines whose facts do not say which split they are of.
@@ -20,13 +20,13 @@ pub struct Split<'a> {
     pub total: Option<f64>,
 }
 
-impl<'a> Material<'a> {
+impl<'a> FactBase<'a> {
     /// Each split for the latest year that has it, or else quarter. The segments come first.
     pub fn splits(&self) -> Vec<Split<'a>> {
         let mut kinds: BTreeMap<&str, Vec<Figure>> = BTreeMap::new();
         for line in self.figures(Field::SegmentRevenue) {
             let kind = line.fact.basis.as_deref().filter(|basis| basis.starts_with("by "));
-            if !line.qualifier().is_empty() && line.stretch().is_some() {
+            if !line.qualifier().is_empty() && line.fiscal_period().is_some() {
                 kinds.entry(kind.unwrap_or(BY_LINE)).or_default().push(line);
             }
         }
@@ -54,7 +54,9 @@ impl<'a> Material<'a> {
         let is_peer = |a: &Figure, b: &Figure| a.period == b.period && a.fact.unit == b.fact.unit;
         let has_peers = |a: &&Figure| all.iter().any(|b| is_peer(a, b) && !a.is_like(*b));
         let recency = |figure: &&Figure| {
-            figure.stretch().map(|it| (it.months == 12, it.year, it.last_month, it.months == 3))
+            figure
+                .fiscal_period()
+                .map(|it| (it.months == 12, it.year, it.last_month, it.months == 3))
         };
         let latest = all.iter().filter(has_peers).max_by_key(recency)?;
         let mut lines = distinct(all.iter().copied().filter(|line| is_peer(line, latest)));

@@ -5,7 +5,7 @@ use briefwire_domain::{
 };
 use briefwire_protocol::Tool;
 
-use crate::analysts::record::Record;
+use crate::analysts::area_findings::AreaFindings;
 
 const FIRST_PARTY: [SourceType; 5] = [
     SourceType::CompanySite,
@@ -22,7 +22,7 @@ pub struct Coverage {
 }
 
 /// What the reader is told of a shortfall.
-enum Told {
+enum Notice {
     /// It joins the one list of what the documents do not give.
     NotFound(&'static str),
     InSection(&'static str),
@@ -30,12 +30,12 @@ enum Told {
 }
 
 /// Whether it applies, the most that confidence may then be, and what the reader is told.
-type Shortfall<T = Told> = (bool, f64, T);
+type Shortfall<T = Notice> = (bool, f64, T);
 
 /// Confidence is the mean of the claims', capped by the worst shortfall.
-pub fn assess(record: &Record, down: &[Tool]) -> Coverage {
+pub fn assess(record: &AreaFindings, down: &[Tool]) -> Coverage {
     let degraded =
-        degraded(record.area, down).map(|(is, cap, why)| (is, cap, Told::InSection(why)));
+        degraded(record.area, down).map(|(is, cap, why)| (is, cap, Notice::InSection(why)));
     let all = degraded.into_iter().chain(shortfalls(record));
     let shortfalls: Vec<Shortfall> = all.filter(|(applies, ..)| *applies).collect();
     let total = record.findings.iter().fold(0.0, |sum, finding| sum + finding.claim.confidence);
@@ -44,11 +44,11 @@ pub fn assess(record: &Record, down: &[Tool]) -> Coverage {
 
     let section = record.area.section();
     let (mut missing, mut gaps) = (Vec::new(), Vec::new());
-    for (.., told) in shortfalls {
-        match told {
-            Told::NotFound(thing) => missing.push(thing),
-            Told::InSection(why) => gaps.push(Gap { section, reason: why.to_owned() }),
-            Told::InAppendix(why) => {
+    for (.., notice) in shortfalls {
+        match notice {
+            Notice::NotFound(thing) => missing.push(thing),
+            Notice::InSection(why) => gaps.push(Gap { section, reason: why.to_owned() }),
+            Notice::InAppendix(why) => {
                 gaps.push(Gap { section: SectionId::Appendix, reason: why.to_owned() })
             }
         }
@@ -89,8 +89,8 @@ fn degraded(area: Area, down: &[Tool]) -> [Shortfall<&'static str>; 6] {
 }
 
 /// Nobody looks for the funding rounds, customer stories or job postings of a listed company.
-fn shortfalls(record: &Record) -> Vec<Shortfall> {
-    use Told::*;
+fn shortfalls(record: &AreaFindings) -> Vec<Shortfall> {
+    use Notice::*;
     let none = |topics: &[Topic]| topics.iter().all(|topic| record.about(*topic).next().is_none());
     let quotes = |types: &[SourceType]| {
         record.quoted_sources().any(|source| types.contains(&source.source_type))

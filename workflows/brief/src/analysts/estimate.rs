@@ -5,7 +5,7 @@ use briefwire_evidence::{Entry, Library, names_target, speaks_for_target};
 use briefwire_text::prose;
 use briefwire_text::quantity::{format_count, format_money};
 
-use crate::analysts::record::Record;
+use crate::analysts::area_findings::AreaFindings;
 
 /// A deliberately wide rule of thumb, in US dollars for each employee. The claim states it as an assumption.
 const REVENUE_PER_EMPLOYEE: [f64; 2] = [100_000.0, 400_000.0];
@@ -16,7 +16,7 @@ const PRIVATE: [&str; 5] =
     ["privately", "private company", "private software", "startup", "start up"];
 const PUBLIC: [&str; 5] = ["listed", "publicly", "public company", "nasdaq", "nyse"];
 
-pub fn revenue_from_headcount(record: &mut Record) {
+pub fn revenue_from_headcount(record: &mut AreaFindings) {
     if record.area != Area::Financial || record.about(Topic::Revenue).next().is_some() {
         return;
     }
@@ -48,7 +48,7 @@ pub fn revenue_from_headcount(record: &mut Record) {
 }
 
 /// The rule of thumb holds for no other kind of company.
-fn is_private_software_firm(record: &Record) -> bool {
+fn is_private_software_firm(record: &AreaFindings) -> bool {
     if record.reports_publicly() {
         return false;
     }

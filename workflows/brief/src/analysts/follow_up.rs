@@ -4,7 +4,7 @@ use briefwire_domain::{Area, Field, SourceType, Topic};
 use briefwire_evidence::Library;
 use briefwire_runtime::{TaskError, blocking};
 
-use crate::analysts::record::Record;
+use crate::analysts::area_findings::AreaFindings;
 use crate::analysts::search::Search;
 
 const MAX_PROPOSED_WORDS: usize = 8;
@@ -12,7 +12,7 @@ const MAX_PROPOSED_WORDS: usize = 8;
 /// Makes the searches that are left, and gives their queries if the record has gained sources.
 pub async fn search(
     search: &mut Search<'_>,
-    record: &mut Record,
+    record: &mut AreaFindings,
     proposed: &[String],
 ) -> Result<Vec<String>, TaskError> {
     let made = search.asked.len();
@@ -29,7 +29,7 @@ pub async fn search(
 }
 
 /// The most wanted first. A model's proposals and the empty fields take turns.
-fn queries(record: &Record, proposed: &[String]) -> Vec<String> {
+fn queries(record: &AreaFindings, proposed: &[String]) -> Vec<String> {
     let proposed = proposed.iter().map(|words| safe_to_send(words, &record.library));
     let proposed = proposed.filter(|words| !words.is_empty()).enumerate();
     let missing = missing(record).into_iter().map(str::to_owned).enumerate();
@@ -39,7 +39,7 @@ fn queries(record: &Record, proposed: &[String]) -> Vec<String> {
     turns.into_iter().map(|(_, words)| format!("{name} {words}")).collect()
 }
 
-fn missing(record: &Record) -> Vec<&'static str> {
+fn missing(record: &AreaFindings) -> Vec<&'static str> {
     let none = |topic| record.about(topic).next().is_none();
     let lacks = |field| !record.states(field);
     let is_listed = record.library.target().ticker.is_some();

@@ -4,7 +4,7 @@ use briefwire_domain::not_found::NOT_ENGLISH;
 use briefwire_domain::{Area, BlockKind, Document, Gap, SectionId};
 use briefwire_text::prose;
 
-use crate::analysts::record::Record;
+use crate::analysts::area_findings::AreaFindings;
 
 /// These make up a tenth or more of English prose, and are rare in any other language.
 const COMMON: [&str; 10] = ["the", "and", "of", "to", "is", "for", "with", "that", "our", "was"];
@@ -15,7 +15,7 @@ const LEAST_LETTERS: usize = 150;
 const MOST_PARAGRAPHS: usize = 500;
 
 /// One analyst reports them, as they are the same for all.
-pub fn gaps(record: &Record) -> Vec<Gap> {
+pub fn gaps(record: &AreaFindings) -> Vec<Gap> {
     let given = record.library.entries().iter().filter(|entry| {
         record.area == Area::Financial
             && entry.source.fetched.is_none()

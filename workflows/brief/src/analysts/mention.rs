@@ -5,18 +5,18 @@ use briefwire_domain::{Area, Claim, Finding, Span, Target, Topic};
 use briefwire_evidence::{Entry, names_target, speaks_for_target};
 use briefwire_text::prose;
 
-use crate::analysts::record::Record;
+use crate::analysts::area_findings::AreaFindings;
 
 /// Someone else's document about a company names it this early.
 const OPENING_BLOCKS: usize = 8;
 const LONGEST_LINE: usize = 300;
 
-pub fn if_nothing_else(record: &mut Record) {
+pub fn if_nothing_else(record: &mut AreaFindings) {
     if record.area != Area::Market || !record.findings.is_empty() {
         return;
     }
     let library = record.library.clone();
-    let finds_any = |area| !Record::by_rule(library.clone(), area).findings.is_empty();
+    let finds_any = |area| !AreaFindings::by_rule(library.clone(), area).findings.is_empty();
     if Area::ALL.into_iter().filter(|area| *area != Area::Market).any(finds_any) {
         return;
     }

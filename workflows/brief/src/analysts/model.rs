@@ -1,4 +1,4 @@
-//! The model engine: show passages, take findings, and give the model one chance to mend or follow up.
+//! The model engine: show passages, take findings, and give the model one chance to fix or follow up.
 
 mod ground;
 mod prompt;
@@ -14,8 +14,8 @@ use prompt::{Briefing, Round};
 use reply::Reply;
 use specialty::Specialty;
 
+use crate::analysts::area_findings::AreaFindings;
 use crate::analysts::follow_up;
-use crate::analysts::record::Record;
 use crate::analysts::search::Search;
 use crate::types::AnalysisTask;
 
@@ -32,7 +32,7 @@ pub async fn investigate(
     analysis: &AnalysisTask,
     reader: Option<&Profile>,
     search: &mut Search<'_>,
-    record: &mut Record,
+    record: &mut AreaFindings,
 ) -> Result<Option<String>, TaskError> {
     let briefing = Briefing::new(task, analysis, reader);
     let (instructions, message, passages, failed) = Default::default();
@@ -51,7 +51,7 @@ struct Analyst<'a, 's> {
     task: &'a Task,
     briefing: Briefing,
     search: &'a mut Search<'s>,
-    record: &'a mut Record,
+    record: &'a mut AreaFindings,
     instructions: String,
     /// Of the round in hand, with the passages in it.
     message: String,

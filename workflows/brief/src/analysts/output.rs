@@ -8,7 +8,7 @@ use briefwire_domain::{
     TeamOutput, Topic,
 };
 
-use crate::analysts::record::Record;
+use crate::analysts::area_findings::AreaFindings;
 
 const NOT_FOUND: &str = "Not found in these documents.";
 const SENTENCES_IN_A_FIELD: usize = 3;
@@ -17,7 +17,7 @@ const MAX_THEMES: usize = 5;
 const MAX_PRIOR_ROLES: usize = 2;
 const MAX_REVENUE_FIGURES: usize = 8;
 
-pub fn assemble(record: &Record, confidence: f64) -> AnalystOutput {
+pub fn assemble(record: &AreaFindings, confidence: f64) -> AnalystOutput {
     let sources: BTreeSet<&String> =
         record.quoted_sources().map(|source| source.url.as_ref().unwrap_or(&source.name)).collect();
     let fields = match record.area {
@@ -30,7 +30,7 @@ pub fn assemble(record: &Record, confidence: f64) -> AnalystOutput {
     AnalystOutput { fields, confidence, sources: sources.into_iter().cloned().collect() }
 }
 
-fn product(record: &Record) -> ProductOutput {
+fn product(record: &AreaFindings) -> ProductOutput {
     let mut pricing_tiers =
         records(
             record,
@@ -58,7 +58,7 @@ fn product(record: &Record) -> ProductOutput {
     }
 }
 
-fn market(record: &Record) -> MarketOutput {
+fn market(record: &AreaFindings) -> MarketOutput {
     MarketOutput {
         company_profile: list(record, &[Topic::CompanyProfile]),
         target_market: text(record, &[Topic::TargetMarket], NOT_FOUND),
@@ -75,7 +75,7 @@ fn market(record: &Record) -> MarketOutput {
     }
 }
 
-fn financial(record: &Record) -> FinancialOutput {
+fn financial(record: &AreaFindings) -> FinancialOutput {
     let labelled = |finding: &Finding| {
         let own = [
             SourceType::Filing,
@@ -132,7 +132,7 @@ fn financial(record: &Record) -> FinancialOutput {
     }
 }
 
-fn team(record: &Record) -> TeamOutput {
+fn team(record: &AreaFindings) -> TeamOutput {
     let officer = |detail: &Detail| {
         let Detail::Officer(officer) = detail else { return None };
         Some(Officer {
@@ -151,7 +151,7 @@ fn team(record: &Record) -> TeamOutput {
     }
 }
 
-fn sentiment(record: &Record) -> SentimentOutput {
+fn sentiment(record: &AreaFindings) -> SentimentOutput {
     let themes = |topic| first(MAX_THEMES, list(record, &[topic]));
     let leading = [Topic::NpsSignals, Topic::PositiveThemes, Topic::NegativeThemes]
         .map(|topic| record.about(topic).next());
@@ -187,7 +187,7 @@ fn item(finding: &Finding) -> Item {
     Item { text, claims: vec![claim.id.clone()] }
 }
 
-fn with_address(record: &Record, finding: &Finding) -> Item {
+fn with_address(record: &AreaFindings, finding: &Finding) -> Item {
     let mut item = item(finding);
     if let Some(url) = record.sources_of(&finding.claim).find_map(|source| source.url.as_ref()) {
         item.text = format!("{} {url}", item.text);
@@ -195,11 +195,11 @@ fn with_address(record: &Record, finding: &Finding) -> Item {
     item
 }
 
-fn list(record: &Record, topics: &[Topic]) -> Vec<Item> {
+fn list(record: &AreaFindings, topics: &[Topic]) -> Vec<Item> {
     topics.iter().flat_map(|topic| record.about(*topic)).map(item).collect()
 }
 
-fn text(record: &Record, topics: &[Topic], absent: &str) -> Item {
+fn text(record: &AreaFindings, topics: &[Topic], absent: &str) -> Item {
     join(list(record, topics).into_iter().take(SENTENCES_IN_A_FIELD), absent)
 }
 
@@ -211,7 +211,7 @@ fn join(items: impl Iterator<Item = Item>, absent: &str) -> Item {
     joined.unwrap_or_else(|| Item { text: absent.to_owned(), claims: Vec::new() })
 }
 
-fn records<T>(record: &Record, pick: impl Fn(&Detail) -> Option<T>) -> Vec<Cited<T>> {
+fn records<T>(record: &AreaFindings, pick: impl Fn(&Detail) -> Option<T>) -> Vec<Cited<T>> {
     let cited = |finding: &Finding| {
         Some(Cited {
             record: pick(finding.detail.as_ref()?)?,

@@ -1,5 +1,5 @@
 //! A brief that code wrote, judged as a record of evidence. It has no verdict or advice to judge,
-//! and only further documents can mend it, so each shortfall tells the reader which to add.
+//! and only further documents can fix it, so each shortfall tells the reader which to add.
 
 use std::collections::{BTreeMap, BTreeSet};
 

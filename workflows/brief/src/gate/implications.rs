@@ -152,7 +152,7 @@ pub fn specificity(draft: &Draft) -> Measure {
         let text = format!("Give three to five implications, not {}.", items.len());
         measure.deduct(if items.len() < 3 { 3 } else { 1 }, Fault::writer(text));
     }
-    // Advice to an unknown reader is less specific, though no agent can mend that.
+    // Advice to an unknown reader is less specific, though no agent can fix that.
     let has_profile = draft.sources.iter().any(|source| source.our_company);
     if about_reader * 2 < items.len() {
         let text = "Tie most implications to our own offer, citing the claims of our profile.";

@@ -4,26 +4,29 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::{Claim, ClaimKind, Draft, Part, Sentence, Source, Support};
 use briefwire_writing::appendix::{conflicts, gaps, note, sources, title};
-use briefwire_writing::material::month_and_year;
+use briefwire_writing::fact_base::month_and_year;
 use briefwire_writing::wording::counted;
 
-use super::assemble::Authorship;
-
 /// The first `cited_sources` of the draft's sources are those that its text cites.
-pub fn write(draft: &Draft, cited: &[&Claim], cited_sources: usize, by: &Authorship) -> Vec<Part> {
+pub fn write(
+    draft: &Draft,
+    cited: &[&Claim],
+    cited_sources: usize,
+    is_by_model: bool,
+) -> Vec<Part> {
     let mut parts = Vec::new();
     let mut add = |heading: &str, content: Vec<Part>| {
         parts.push(Part::Heading { text: heading.to_owned() });
         parts.extend(content);
     };
-    add("Sources", sources(draft, cited_sources, crate::DESCRIPTION.name));
+    add("Sources", sources(draft, cited_sources, crate::types::DESCRIPTION.name));
     add("Confidence", confidence(draft, cited));
     if let Some(table) = calculations(cited) {
         add("Calculations", vec![table]);
     }
     add("Conflicts", vec![conflicts(draft)]);
     add("Gaps", vec![gaps(draft)]);
-    add("Method", method(by));
+    add("Method", method(is_by_model));
     parts
 }
 
@@ -108,14 +111,14 @@ fn calculations(cited: &[&Claim]) -> Option<Part> {
         .then(|| table(["Claim", "Statement", "Formula", "Confidence"], rows.into_iter()))
 }
 
-fn method(by: &Authorship) -> Vec<Part> {
-    let writing = match by {
-        Authorship::Code => {
+fn method(is_by_model: bool) -> Vec<Part> {
+    let writing = match is_by_model {
+        false => {
             "This brief is evidence-only. Code read the figures from statements and tags, and chose \
              the quotations by their place and wording. It cannot weigh them as an analyst would, \
              so it rates no threat and gives no advice."
         }
-        Authorship::Model { .. } => {
+        true => {
             "A language model wrote the text, seeing only checked claims. Code evaluated its \
              formulas, drew any table that it did not, and wrote the notes and this appendix."
         }

@@ -1,17 +1,17 @@
 //! From either writer's prose to a draft: tables, notes, the last check and source numbers.
 
 use briefwire_domain::{
-    ClaimId, Draft, Paragraph, Part, RejectedClaim, Section, SectionId, Sentence, SentenceKind,
-    markdown,
+    ClaimId, Draft, Paragraph, Part, RejectedClaim, SectionId, Sentence, SentenceKind, markdown,
 };
 use briefwire_evidence::Checker;
-use briefwire_writing::material::Material;
-use briefwire_writing::numbering::{Numbered, renumber};
-use briefwire_writing::{Prose, notes, tables, unknowns};
+use briefwire_writing::draft::{empty_draft, renumber, section};
+use briefwire_writing::fact_base::FactBase;
+use briefwire_writing::wording::blank;
+use briefwire_writing::{Prose, unknowns};
 
 use super::appendix;
 use crate::writer::confidence::Confidence;
-use crate::writer::{confidence, parts, titles};
+use crate::writer::{confidence, notes, tables, titles};
 
 pub enum Authorship {
     Code,
@@ -49,13 +49,13 @@ impl Authorship {
 pub fn assemble(
     mut prose: Prose,
     by: &Authorship,
-    material: &Material,
+    fact_base: &FactBase,
     checker: &Checker,
 ) -> (Draft, Vec<RejectedClaim>) {
     let mut rejected = Vec::new();
     let mut holds = |sentence: &Sentence| {
         sentence.kind == SentenceKind::Note
-            || material.check(sentence, checker).map_err(|r| rejected.push(r)).is_ok()
+            || fact_base.check(sentence, checker).map_err(|r| rejected.push(r)).is_ok()
     };
     let mut body = Vec::new();
     for id in SectionId::ALL.into_iter().filter(|id| *id != SectionId::Appendix) {
@@ -66,36 +66,36 @@ pub fn assemble(
             continue;
         }
         let mut parts = prose.remove(&id).unwrap_or_default();
-        add_tables(&mut parts, id, by, material);
-        parts.extend(notes::contested(id, material));
-        parts.retain_mut(|part| sift(part, &mut holds, material));
+        add_tables(&mut parts, id, by, fact_base);
+        parts.extend(notes::contested(id, fact_base));
+        parts.retain_mut(|part| drop_failed(part, &mut holds, fact_base));
         drop_bare_headings(&mut parts);
-        let age = notes::age(&parts, material);
+        let age = notes::age(&parts, fact_base);
         match id {
             SectionId::ExecutiveSummary if by.is_by_code(id) => {
                 parts.push(Part::paragraph(age.into_iter().chain([notes::unrated()]).collect()));
             }
             SectionId::ExecutiveSummary => {
-                let confidence = confidence::note(&parts, by.confidence(), material);
+                let confidence = confidence::note(&parts, by.confidence(), fact_base);
                 let notes = confidence.into_iter().chain(age).chain([notes::scale()]);
                 parts.push(Part::paragraph(notes.collect()));
             }
             SectionId::Implications if by.is_by_code(id) => {
-                parts.extend(unknowns::paragraph(material));
+                parts.extend(unknowns::paragraph(fact_base));
             }
             _ if by.is_evidence_only() => {
-                parts.extend(notes::short_closing(id, parts.is_empty(), material));
+                parts.extend(notes::short_closing(id, parts.is_empty(), fact_base));
             }
-            _ => parts.extend(notes::closing(id, parts.is_empty(), age, material)),
+            _ => parts.extend(notes::closing(id, parts.is_empty(), age, fact_base)),
         }
         body.push((id, parts));
     }
-    (number(body, by, material), rejected)
+    (number(body, by, fact_base), rejected)
 }
 
 /// The figures open code's financial section, and follow the first paragraph of a model's.
-fn add_tables(parts: &mut Vec<Part>, id: SectionId, by: &Authorship, material: &Material) {
-    let mut tables = tables::of(id, material);
+fn add_tables(parts: &mut Vec<Part>, id: SectionId, by: &Authorship, fact_base: &FactBase) {
+    let mut tables = tables::of(id, fact_base);
     tables.retain(|table| !tables::is_replaced(table, id, parts));
     let at = match id {
         SectionId::Financial if by.is_by_code(id) => 0,
@@ -114,24 +114,28 @@ fn drop_bare_headings(parts: &mut Vec<Part>) {
 }
 
 /// Drops the sentences that do not hold and dates the old. False if nothing is left.
-fn sift(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool, material: &Material) -> bool {
-    let mut sift_paragraph = |paragraph: &mut Paragraph| {
+fn drop_failed(
+    part: &mut Part,
+    holds: &mut impl FnMut(&Sentence) -> bool,
+    fact_base: &FactBase,
+) -> bool {
+    let mut in_paragraph = |paragraph: &mut Paragraph| {
         let before = paragraph.sentences.len();
         paragraph.sentences.retain(&mut *holds);
         let is_whole = paragraph.sentences.len() == before;
-        notes::date(paragraph, material);
+        notes::date(paragraph, fact_base);
         is_whole || paragraph.sentences.iter().any(|s| s.kind != SentenceKind::Note)
     };
     match part {
         Part::Heading { .. } => true,
-        Part::Paragraph(paragraph) => sift_paragraph(paragraph),
+        Part::Paragraph(paragraph) => in_paragraph(paragraph),
         Part::List { items, .. } => {
-            items.retain_mut(sift_paragraph);
+            items.retain_mut(in_paragraph);
             !items.is_empty()
         }
         Part::Table { rows, .. } => {
             for cell in rows.iter_mut().flatten().filter(|cell| !holds(cell)) {
-                *cell = tables::blank();
+                *cell = blank();
             }
             rows.retain(|row| row.iter().any(|cell| cell.kind != SentenceKind::Note));
             !rows.is_empty()
@@ -139,55 +143,38 @@ fn sift(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool, material: &M
     }
 }
 
-fn number(mut body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, material: &Material) -> Draft {
+fn number(mut body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, fact_base: &FactBase) -> Draft {
     // Every format prints the implications on the first page, straight after the summary.
     body.sort_by_key(|(id, _)| {
         !matches!(id, SectionId::ExecutiveSummary | SectionId::Implications)
     });
-    let own = material.settle(body.iter_mut().flat_map(|(_, all)| all).flat_map(parts::sentences));
-    let all: Vec<_> = material.claims.iter().cloned().chain(own).collect();
+    let own =
+        fact_base.settle(body.iter_mut().flat_map(|(_, all)| all).flat_map(Part::sentences_mut));
+    let all: Vec<_> = fact_base.claims.iter().cloned().chain(own).collect();
     let sentences = body.iter().flat_map(|(_, parts)| parts).flat_map(Part::sentences);
     let in_text = sentences.flat_map(|sentence| &sentence.claims);
-    let in_conflict = material.ledger.conflicts.iter().flat_map(|conflict| &conflict.claims);
+    let in_conflict = fact_base.ledger.conflicts.iter().flat_map(|conflict| &conflict.claims);
     let ids: Vec<_> = in_text.chain(in_conflict).cloned().collect();
     let cited = markdown::support(&ids, &all);
     body.sort_by_key(|(id, _)| *id);
 
-    let mut claims = all.clone();
-    claims.retain(|c| !c.id.has_letter(ClaimId::PROFILE) || cited.iter().any(|k| k.id == c.id));
-    let Numbered { sources, cited: cited_sources } =
-        renumber(&cited, material.sources, &mut claims);
-
-    let ledger = material.ledger;
     let mut draft = Draft {
-        target: material.target.clone(),
-        prepared_for: material.profile.and_then(|profile| profile.name.clone()),
-        evidence_to: Draft::date_of(sources.iter().take(cited_sources), &cited),
-        sections: Vec::new(),
-        claims,
-        facts: ledger.findings.iter().flat_map(|finding| finding.facts.clone()).collect(),
-        details: ledger
-            .findings
-            .iter()
-            .filter_map(|f| Some((f.claim.id.clone(), f.detail.clone()?)))
-            .collect(),
-        conflicts: ledger.conflicts.clone(),
-        gaps: ledger.gaps.clone(),
-        sources,
-        agents: ledger.agents.clone(),
+        prepared_for: fact_base.profile.and_then(|profile| profile.name.clone()),
+        claims: all.clone(),
         evidence_only: by.is_evidence_only(),
-        comparison: Vec::new(),
+        ..empty_draft(fact_base.target.clone(), fact_base.ledger, fact_base.sources)
     };
-    let section = |id, parts: Vec<Part>, draft: &Draft| Section {
-        id,
-        title: titles::of(id, draft.evidence_only, material).to_owned(),
-        markdown: markdown::render(&parts, &draft.claims),
-        parts,
+    draft
+        .claims
+        .retain(|c| !c.id.has_letter(ClaimId::PROFILE) || cited.iter().any(|k| k.id == c.id));
+    let cited_sources = renumber(&mut draft, &ids);
+    let section = |id, parts, draft: &Draft| {
+        section(id, titles::of(id, draft.evidence_only, fact_base), parts, &draft.claims)
     };
     draft.sections = body.into_iter().map(|(id, parts)| section(id, parts, &draft)).collect();
     let listed: Vec<_> =
         draft.claims.iter().filter(|claim| cited.iter().any(|c| c.id == claim.id)).collect();
-    let appendix = appendix::write(&draft, &listed, cited_sources, by);
+    let appendix = appendix::write(&draft, &listed, cited_sources, !matches!(by, Authorship::Code));
     draft.sections.push(section(SectionId::Appendix, appendix, &draft));
     draft
 }

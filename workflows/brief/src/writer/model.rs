@@ -11,7 +11,7 @@ use briefwire_evidence::Checker;
 use briefwire_protocol::FailureClass;
 use briefwire_runtime::TaskError;
 use briefwire_writing::Prose;
-use briefwire_writing::material::Material;
+use briefwire_writing::fact_base::FactBase;
 use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -19,11 +19,10 @@ use serde::de::DeserializeOwned;
 use self::reply::{BriefSection, BriefVerdict, SentenceRepairs};
 pub use self::revision::Revision;
 use crate::writer::confidence::Confidence;
-use crate::writer::parts;
 
 pub struct Writer<'a, A> {
     pub author: &'a A,
-    pub material: &'a Material<'a>,
+    pub fact_base: &'a FactBase<'a>,
     pub checker: &'a Checker<'a>,
     pub revision: Revision<'a>,
     /// On a second attempt, a model that is still away costs its sections and not the brief.
@@ -40,7 +39,7 @@ pub struct Written {
     pub unpaid: Vec<SectionId>,
     pub confidence: Option<Confidence>,
     pub replies: usize,
-    /// Those with a statement that failed its check, mended or not.
+    /// Those with a statement that failed its check, fixed or not.
     pub faulty_replies: usize,
 }
 
@@ -62,13 +61,13 @@ impl<A: LanguageModel> Writer<'_, A> {
         for answer in answers {
             match answer? {
                 (id, Answer::Given(reply)) => {
-                    sections.push(Prose::from([(id, reply.into_parts(&self.material.workings))]));
+                    sections.push(Prose::from([(id, reply.into_parts(&self.fact_base.workings))]));
                 }
                 (id, Answer::Unpaid) => written.unpaid.push(id),
                 (_, Answer::Unusable) => {}
             }
         }
-        self.vet(sections, &mut written).await?;
+        self.check_and_repair(sections, &mut written).await?;
 
         let ids = [SectionId::ExecutiveSummary, SectionId::Implications];
         if ids.iter().all(|id| kept.contains_key(id)) {
@@ -77,13 +76,13 @@ impl<A: LanguageModel> Writer<'_, A> {
         let sections = kept.iter().filter(|(id, _)| !ids.contains(id)).chain(&written.prose);
         let sections = sections.map(|(id, parts)| (*id, parts.clone())).collect();
         let user =
-            prompt::verdict(&sections, self.material, self.revision, self.author.input_budget());
+            prompt::verdict(&sections, self.fact_base, self.revision, self.author.input_budget());
         match self.ask::<BriefVerdict>(prompt::VERDICT, &user).await? {
             Answer::Given(reply) => {
                 written.confidence = reply.confidence;
-                let parts = ids.into_iter().zip(reply.into_parts(&self.material.workings));
+                let parts = ids.into_iter().zip(reply.into_parts(&self.fact_base.workings));
                 let wanted = parts.filter(|(id, _)| !kept.contains_key(id)).collect();
-                self.vet(vec![wanted], &mut written).await?;
+                self.check_and_repair(vec![wanted], &mut written).await?;
             }
             Answer::Unpaid => written.unpaid.extend(ids),
             Answer::Unusable => {}
@@ -93,10 +92,10 @@ impl<A: LanguageModel> Writer<'_, A> {
 
     async fn section(&self, area: Area) -> Result<(SectionId, Answer<BriefSection>), TaskError> {
         let id = area.section();
-        if !self.material.claims.iter().any(|claim| claim.section == id) {
+        if !self.fact_base.claims.iter().any(|claim| claim.section == id) {
             return Ok((id, Answer::Unusable));
         }
-        let user = prompt::section(area, self.material, self.revision, self.author.input_budget());
+        let user = prompt::section(area, self.fact_base, self.revision, self.author.input_budget());
         Ok((id, self.ask(prompt::SECTION, &user).await?))
     }
 
@@ -123,16 +122,20 @@ impl<A: LanguageModel> Writer<'_, A> {
     }
 
     fn check(&self, sentence: &Sentence) -> Result<(), RejectedClaim> {
-        self.material.check(sentence, self.checker)
+        self.fact_base.check(sentence, self.checker)
     }
 
-    /// Sends the sentences that fail back once, in one call, and drops those that are not mended.
-    async fn vet(&self, replies: Vec<Prose>, written: &mut Written) -> Result<(), TaskError> {
+    /// Sends the sentences that fail back once, in one call, and drops those that are not fixed.
+    async fn check_and_repair(
+        &self,
+        replies: Vec<Prose>,
+        written: &mut Written,
+    ) -> Result<(), TaskError> {
         let (mut prose, mut failed) = (Prose::new(), Vec::new());
         for mut reply in replies {
             let before = failed.len() + written.rejected.len();
             for part in reply.values_mut().flatten() {
-                written.rejected.extend(table::vet(part, self.material, self.checker));
+                written.rejected.extend(table::check_cells(part, self.fact_base, self.checker));
             }
             let sentences = paragraphs(&mut reply).flat_map(|paragraph| &paragraph.sentences);
             failed.extend(sentences.filter_map(|s| Some((s.clone(), self.check(s).err()?))));
@@ -140,28 +143,29 @@ impl<A: LanguageModel> Writer<'_, A> {
             written.faulty_replies += usize::from(failed.len() + written.rejected.len() > before);
             prose.extend(reply);
         }
-        let mut mended: Vec<Option<Sentence>> = vec![None; failed.len()];
+        let mut repaired: Vec<Option<Sentence>> = vec![None; failed.len()];
         if !failed.is_empty() {
-            let user = prompt::repair(&failed, self.material, self.author.input_budget());
+            let user = prompt::repair(&failed, self.fact_base, self.author.input_budget());
             let repairs = match self.ask::<SentenceRepairs>(prompt::REPAIR, &user).await? {
                 Answer::Given(reply) => reply.repairs,
                 Answer::Unusable | Answer::Unpaid => Vec::new(),
             };
             for repair in repairs {
-                if let Some(slot) = repair.number.checked_sub(1).and_then(|at| mended.get_mut(at)) {
-                    let sentence = repair.sentence.into_sentence(&self.material.workings);
+                if let Some(slot) = repair.number.checked_sub(1).and_then(|at| repaired.get_mut(at))
+                {
+                    let sentence = repair.sentence.into_sentence(&self.fact_base.workings);
                     *slot = sentence.filter(|sentence| self.check(sentence).is_ok());
                 }
             }
         }
 
-        let mut outcomes = failed.into_iter().zip(mended).peekable();
+        let mut outcomes = failed.into_iter().zip(repaired).peekable();
         for paragraph in paragraphs(&mut prose) {
             paragraph.sentences.retain_mut(|sentence| {
                 match outcomes.next_if(|((failed, _), _)| failed == sentence) {
                     None => {}
-                    Some((_, Some(mended))) => {
-                        *sentence = Sentence { strong: sentence.strong, ..mended }
+                    Some((_, Some(repaired))) => {
+                        *sentence = Sentence { strong: sentence.strong, ..repaired }
                     }
                     Some(((_, rejection), None)) => {
                         written.rejected.push(rejection);
@@ -185,7 +189,7 @@ impl<A: LanguageModel> Writer<'_, A> {
 }
 
 fn paragraphs(prose: &mut Prose) -> impl Iterator<Item = &mut Paragraph> {
-    prose.values_mut().flatten().flat_map(parts::paragraphs)
+    prose.values_mut().flatten().flat_map(paragraphs_of)
 }
 
 /// Removes what dropped sentences left hollow. False if nothing is left.
@@ -201,4 +205,12 @@ fn prune(part: &mut Part) -> bool {
         return false;
     }
     part.sentences().iter().any(|sentence| sentence.kind != SentenceKind::Note)
+}
+
+fn paragraphs_of(part: &mut Part) -> &mut [Paragraph] {
+    match part {
+        Part::Paragraph(paragraph) => std::slice::from_mut(paragraph),
+        Part::List { items, .. } => items,
+        Part::Heading { .. } | Part::Table { .. } => &mut [],
+    }
 }

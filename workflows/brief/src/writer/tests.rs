@@ -204,11 +204,7 @@ fn a_contested_point_is_material_if_it_would_be_set_against_the_readers_own() {
         }
         let mut inputs = case.with_profile("We sell route planning.", 32).inputs();
         inputs.ledger.conflicts[0].resolution = Resolution::Contested;
-        briefwire_writing::ledger::mark_material(
-            &mut inputs.ledger,
-            &inputs.dossier,
-            &inputs.sources,
-        );
+        crate::writer::ledger::mark_material(&mut inputs.ledger, &inputs.dossier, &inputs.sources);
         assert_eq!(inputs.ledger.conflicts[0].material, is_material, "{plan}");
     }
 }
@@ -221,7 +217,7 @@ fn an_analyst_that_delivered_nothing_has_no_confidence_and_its_gap_is_kept_once(
     let dossier =
         Dossier { gaps: vec![unread.clone(), blocked.clone()], ..Case::empty().inputs().dossier };
     let ledger =
-        briefwire_writing::ledger::gather(&dossier, Vec::new(), std::slice::from_ref(&blocked));
+        crate::writer::ledger::gather(&dossier, Vec::new(), std::slice::from_ref(&blocked));
     assert_eq!(ledger.gaps, [blocked, unread]);
     assert_eq!(ledger.agents, Area::ALL.map(|area| AgentConfidence { area, confidence: 0.0 }));
 }

@@ -1,11 +1,11 @@
 //! A section's title, to suit the company and what the section holds.
 
 use briefwire_domain::{Field, SectionId, Sector, Topic};
-use briefwire_writing::material::Material;
+use briefwire_writing::fact_base::FactBase;
 
-pub fn of(section: SectionId, is_evidence_only: bool, material: &Material) -> &'static str {
-    let is_ordinary = material.target.sector == Sector::General;
-    let has = |topic| !material.topic(topic).is_empty();
+pub fn of(section: SectionId, is_evidence_only: bool, fact_base: &FactBase) -> &'static str {
+    let is_ordinary = fact_base.target.sector == Sector::General;
+    let has = |topic| !fact_base.topic(topic).is_empty();
     let lacks_outside_views = || {
         let topics = Topic::of(briefwire_domain::Area::Sentiment).iter();
         !topics.filter(|it| !matches!(it, Topic::RiskFactors | Topic::RedFlags)).any(|it| has(*it))
@@ -14,7 +14,7 @@ pub fn of(section: SectionId, is_evidence_only: bool, material: &Material) -> &'
         SectionId::Product if !is_ordinary => "Business & Operations",
         SectionId::Market if !is_ordinary => "Market Position & Strategy",
         _ if !is_evidence_only => section.title(),
-        SectionId::Product if material.facts(Field::Price).is_empty() => "Business & Products",
+        SectionId::Product if fact_base.facts(Field::Price).is_empty() => "Business & Products",
         SectionId::Market if !has(Topic::GtmMotion) => "Market Position & Strategy",
         SectionId::Team => "Team & Leadership",
         SectionId::Sentiment if lacks_outside_views() => "Risks",

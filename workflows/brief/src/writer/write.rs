@@ -4,37 +4,37 @@ use briefwire_agent::LanguageModel;
 use briefwire_domain::{Draft, RejectedClaim, SectionId};
 use briefwire_evidence::Checker;
 use briefwire_runtime::TaskError;
-use briefwire_writing::compose::compose;
-use briefwire_writing::material::Material;
-use briefwire_writing::tables;
+use briefwire_writing::fact_base::FactBase;
 use briefwire_writing::wording::{counted, list};
 
 use crate::writer::assemble::{Authorship, assemble};
+use crate::writer::compose::compose;
 use crate::writer::model::{Writer, Written};
+use crate::writer::tables;
 
 /// A few dropped sentences are the check at work. This many say something about the model.
 const MANY_DROPPED: usize = 5;
 
-pub struct Outcome {
+pub struct DraftResult {
     pub draft: Draft,
     pub rejected: Vec<RejectedClaim>,
     pub caveat: Option<String>,
 }
 
-pub fn from_evidence(material: &Material, checker: &Checker) -> Outcome {
-    let (draft, rejected) = assemble(compose(material), &Authorship::Code, material, checker);
-    Outcome { draft, rejected, caveat: None }
+pub fn from_evidence(fact_base: &FactBase, checker: &Checker) -> DraftResult {
+    let (draft, rejected) = assemble(compose(fact_base), &Authorship::Code, fact_base, checker);
+    DraftResult { draft, rejected, caveat: None }
 }
 
 /// Code writes each section that the model leaves empty, loses to the check, or is not paid for.
-pub async fn with_model(writer: &Writer<'_, impl LanguageModel>) -> Result<Outcome, TaskError> {
-    let stand_in = compose(writer.material);
-    let kept = writer.revision.kept(writer.material, &stand_in);
+pub async fn with_model(writer: &Writer<'_, impl LanguageModel>) -> Result<DraftResult, TaskError> {
+    let stand_in = compose(writer.fact_base);
+    let kept = writer.revision.kept(writer.fact_base, &stand_in);
     let Written { mut prose, mut rejected, unpaid, confidence, replies, faulty_replies } =
         writer.write(&kept).await?;
     let mut replaced = Vec::new();
     for (id, parts) in stand_in {
-        let has_content = !parts.is_empty() || !tables::of(id, writer.material).is_empty();
+        let has_content = !parts.is_empty() || !tables::of(id, writer.fact_base).is_empty();
         if !prose.contains_key(&id) && !kept.contains_key(&id) && has_content {
             prose.insert(id, parts);
             replaced.push(id);
@@ -48,7 +48,7 @@ pub async fn with_model(writer: &Writer<'_, impl LanguageModel>) -> Result<Outco
     let unreliable = match rejected.len() {
         0 if is_habit && faulty_replies == replies => Some(
             "Each of the model's replies held a statement that failed the check against the \
-             sources. All were mended before they reached the brief."
+             sources. All were fixed before they reached the brief."
                 .to_owned(),
         ),
         dropped @ 1.. if is_habit || dropped >= MANY_DROPPED => Some(format!(
@@ -60,9 +60,9 @@ pub async fn with_model(writer: &Writer<'_, impl LanguageModel>) -> Result<Outco
     let caveat =
         [unpaid, failed, unreliable].into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
     let by = Authorship::Model { replaced, kept, confidence };
-    let (draft, dropped) = assemble(prose, &by, writer.material, writer.checker);
+    let (draft, dropped) = assemble(prose, &by, writer.fact_base, writer.checker);
     rejected.extend(dropped);
-    Ok(Outcome { draft, rejected, caveat })
+    Ok(DraftResult { draft, rejected, caveat })
 }
 
 fn written_by_code(cause: &str, sections: &[SectionId]) -> Option<String> {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::assumptions::{self, Assumption};
-use super::record::Record;
+use super::citable::CitableClaims;
 use crate::arithmetic;
 use crate::types::*;
 
@@ -33,7 +33,7 @@ struct Conclusion {
 }
 argument!(Conclusion: conclusion, caveat);
 
-struct Sitting<'a> {
+struct Analyst<'a> {
     model: Model,
     framework: &'a Framework,
     slot: usize,
@@ -41,7 +41,7 @@ struct Sitting<'a> {
 }
 
 /// An analysis with the record that it has added to, or why it is of no use.
-type Analysed = Result<(Application, Record), String>;
+type Analysed = Result<(Application, CitableClaims), String>;
 
 pub async fn framework(
     task: &Task,
@@ -49,47 +49,47 @@ pub async fn framework(
     framework: &Framework,
     slot: usize,
 ) -> Result<Delivery, TaskError> {
-    let sitting = Sitting {
+    let analyst = Analyst {
         model: task.required_model()?,
         framework,
         slot,
         system: super::system(framework, INSTRUCTIONS),
     };
-    let record = Record::of(task, case).await?;
+    let citable = CitableClaims::of(task, case).await?;
     let Checked { output, mut rejected, .. } = match framework.shape {
-        Shape::ProsCons => sitting.analyse::<ProsCons>(&record).await,
-        Shape::Swot => sitting.analyse::<SwotGrid>(&record).await,
-        Shape::CostBenefit => sitting.analyse::<CostBenefit>(&record).await,
-        Shape::WeightedMatrix => sitting.analyse::<WeightedMatrix>(&record).await,
-        Shape::FiveWhys => sitting.analyse::<FiveWhys>(&record).await,
-        Shape::FiveWs => sitting.analyse::<FiveWs>(&record).await,
-        Shape::TenTenTen => sitting.analyse::<TenTenTen>(&record).await,
-        Shape::PreMortem => sitting.analyse::<PreMortem>(&record).await,
-        Shape::KepnerTregoe => sitting.analyse::<KepnerTregoe>(&record).await,
-        Shape::DecisionTree => sitting.analyse::<DecisionTree>(&record).await,
-        Shape::General => sitting.analyse::<General>(&record).await,
+        Shape::ProsCons => analyst.analyse::<ProsCons>(&citable).await,
+        Shape::Swot => analyst.analyse::<SwotGrid>(&citable).await,
+        Shape::CostBenefit => analyst.analyse::<CostBenefit>(&citable).await,
+        Shape::WeightedMatrix => analyst.analyse::<WeightedMatrix>(&citable).await,
+        Shape::FiveWhys => analyst.analyse::<FiveWhys>(&citable).await,
+        Shape::FiveWs => analyst.analyse::<FiveWs>(&citable).await,
+        Shape::TenTenTen => analyst.analyse::<TenTenTen>(&citable).await,
+        Shape::PreMortem => analyst.analyse::<PreMortem>(&citable).await,
+        Shape::KepnerTregoe => analyst.analyse::<KepnerTregoe>(&citable).await,
+        Shape::DecisionTree => analyst.analyse::<DecisionTree>(&citable).await,
+        Shape::General => analyst.analyse::<General>(&citable).await,
     }?;
-    let (mut application, record) =
+    let (mut application, citable) =
         output.map_err(|problem| TaskError::new(FailureClass::InvalidOutput, problem))?;
-    rejected.extend(sitting.conclude(&mut application, &record).await?);
-    let said = format!(
+    rejected.extend(analyst.conclude(&mut application, &citable).await?);
+    let note = format!(
         "{}; statements: {}, assumptions: {}, rejected: {}",
         framework.id,
         application.citations().len(),
         application.assumptions.len(),
         rejected.len()
     );
-    let notes = task.store(&record.into_notes(task, application).await?).await?;
-    Ok(Delivery { rejected, ..super::delivered(Outcome::Application { notes }, said) })
+    let notes = task.store(&citable.into_notes(task, application).await?).await?;
+    Ok(Delivery { rejected, ..super::delivered(StepResult::Application { notes }, note) })
 }
 
-impl Sitting<'_> {
+impl Analyst<'_> {
     async fn analyse<T: Into<Analysis> + JsonSchema + DeserializeOwned + Send>(
         &self,
-        record: &Record,
+        citable: &CitableClaims,
     ) -> Result<Checked<Analysed>, TaskError> {
-        let data = |prompt: &mut Prompt| record.add_to(prompt);
-        let check = |it: Reply<T>| self.check(it.analysis.into(), &it.assumptions, record.clone());
+        let data = |prompt: &mut Prompt| citable.add_to(prompt);
+        let check = |it: Reply<T>| self.check(it.analysis.into(), &it.assumptions, citable.clone());
         let agent =
             SimpleAgent { instructions: &self.system, request: "Give your analysis.", data, check };
         agent.run(&self.model).await
@@ -99,7 +99,7 @@ impl Sitting<'_> {
         &self,
         analysis: Analysis,
         stated: &[Assumption],
-        mut record: Record,
+        mut citable: CitableClaims,
     ) -> Checked<Analysed> {
         let mut application = Application {
             framework: self.framework.id.clone(),
@@ -111,18 +111,18 @@ impl Sitting<'_> {
             conclusion: None,
             caveat: None,
         };
-        assumptions::enter(&mut record, &mut application, stated, self.slot);
-        let mut rejected = record.sift(&mut application);
+        assumptions::enter(&mut citable, &mut application, stated, self.slot);
+        let mut rejected = citable.retain_supported(&mut application);
         let problem = match arithmetic::work_out(&application.analysis) {
             Ok(None) if application.citations().is_empty() => {
                 "it has no statement that passes the check".to_owned()
             }
             Ok(worked) => {
                 worked.into_iter().for_each(|it| {
-                    assumptions::enter_results(&mut record, &mut application, it, self.slot)
+                    assumptions::enter_results(&mut citable, &mut application, it, self.slot)
                 });
                 let worth = 1 + application.citations().len();
-                return Checked { output: Ok((application, record)), rejected, worth };
+                return Checked { output: Ok((application, citable)), rejected, worth };
             }
             Err(problem) => problem,
         };
@@ -138,16 +138,16 @@ impl Sitting<'_> {
     async fn conclude(
         &self,
         application: &mut Application,
-        record: &Record,
+        citable: &CitableClaims,
     ) -> Result<Vec<RejectedClaim>, TaskError> {
         let data = |prompt: &mut Prompt| {
             prompt.nested("analysis", self.model.input_budget() / 4, &application.analysis);
-            record.add_to(prompt);
+            citable.add_to(prompt);
         };
         let check = |mut reply: Conclusion| {
             let has_caveat = reply.caveat.as_ref().is_some_and(|it| !it.text.trim().is_empty());
             reply.caveat.take_if(|_| !has_caveat);
-            let rejected = record.sift(&mut reply);
+            let rejected = citable.retain_supported(&mut reply);
             let worth =
                 2 * usize::from(reply.conclusion.is_some()) + usize::from(reply.caveat.is_some());
             // That something is missing must reach the reader, even if its wording cannot.

@@ -7,8 +7,8 @@ use briefwire_runtime::{Task, TaskError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::record::Record;
-use crate::types::{Assessment, Case, Framework, MAX_QUESTIONS, Need, Outcome, Sufficiency};
+use super::citable::CitableClaims;
+use crate::types::{Assessment, Case, Framework, MAX_QUESTIONS, Need, StepResult, Sufficiency};
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/assess.md");
 const MAX_CHARS: usize = 500;
@@ -26,20 +26,20 @@ pub async fn sufficiency(
 ) -> Result<Delivery, TaskError> {
     let (model, system) = (task.required_model()?, super::system(framework, INSTRUCTIONS));
     let mut prompt = Prompt::new(budget(&model, &system), "Give your questions, if you have any.");
-    Record::of(task, case).await?.add_to(&mut prompt);
+    CitableClaims::of(task, case).await?.add_to(&mut prompt);
     let reply: FirstPass = ask(&model, &system, &prompt.finish()).await?;
     let tidy =
         reply.questions.iter().map(|it| Need { why: tidy(&it.why), question: tidy(&it.question) });
     let questions = Vec::from_iter(tidy.filter(|it| !it.question.is_empty()).take(MAX_QUESTIONS));
-    let (status, said) = match questions.len() {
+    let (status, note) = match questions.len() {
         0 => (Sufficiency::Sufficient, format!("{} has enough", framework.id)),
         count => {
             (Sufficiency::Insufficient, format!("{} needs more; questions: {count}", framework.id))
         }
     };
     Ok(super::delivered(
-        Outcome::Assessment(Assessment { framework: framework.id.clone(), status, questions }),
-        said,
+        StepResult::Assessment(Assessment { framework: framework.id.clone(), status, questions }),
+        note,
     ))
 }
 

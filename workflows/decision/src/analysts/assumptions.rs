@@ -6,7 +6,7 @@ use briefwire_evidence::Entry;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::record::Record;
+use super::citable::CitableClaims;
 use crate::arithmetic;
 use crate::arithmetic::Worked;
 use crate::types::{Analysis, Application, Origin};
@@ -26,7 +26,7 @@ pub struct Assumption {
 /// Adds the application's assumptions to the record. An amount is given only if a claim states it,
 /// whatever the model says.
 pub fn enter(
-    record: &mut Record,
+    citable: &mut CitableClaims,
     application: &mut Application,
     stated: &[Assumption],
     slot: usize,
@@ -36,7 +36,7 @@ pub fn enter(
     let stated =
         Vec::from_iter(scores.iter().chain(stated).filter(|it| !one_line(&it.text).is_empty()));
     let mut lines = Vec::from_iter(stated.iter().map(|it| one_line(&it.text)));
-    let (claims, first) = (record.claims(), first_number(slot));
+    let (claims, first) = (citable.claims(), first_number(slot));
     for input in arithmetic::inputs(&mut application.analysis) {
         let is_witness =
             |claim: &&Claim| input.amount.claims.contains(&claim.id) && input.is_stated_in(claim);
@@ -50,12 +50,12 @@ pub fn enter(
     }
     let title = format!("{}: what the model assumed", application.title);
     let entry = written(&title, SourceType::Assumption, lines);
-    application.assumptions = record
+    application.assumptions = citable
         .add(entry, Topic::Assumption, ("asm", first))
         .iter()
         .map(|it| it.claim.id.clone())
         .collect();
-    application.analysis.sift(&mut |statement| {
+    application.analysis.retain_statements(&mut |statement| {
         for id in statement.claims.iter_mut() {
             let place = stated.iter().position(|it| it.id == id.as_str());
             *id = place.and_then(|at| application.assumptions.get(at)).unwrap_or(id).clone();
@@ -66,7 +66,7 @@ pub fn enter(
 
 /// Adds the results to the record, as claims that rest on the inputs.
 pub fn enter_results(
-    record: &mut Record,
+    citable: &mut CitableClaims,
     application: &mut Application,
     worked: Worked,
     slot: usize,
@@ -86,7 +86,8 @@ pub fn enter_results(
         SourceType::Calculation,
         worked.sentences,
     );
-    for Finding { claim, .. } in record.add(entry, Topic::Calculation, ("calc", first_number(slot)))
+    for Finding { claim, .. } in
+        citable.add(entry, Topic::Calculation, ("calc", first_number(slot)))
     {
         claim.based_on.clone_from(&based_on);
         application.results.push(claim.id.clone());

@@ -43,8 +43,9 @@ impl Research {
         let sentences =
             parts.filter(|it| !matches!(it, Part::Table { .. })).flat_map(Part::sentences);
         let sentences = Vec::from_iter(sentences.filter(|sentence| !sentence.claims.is_empty()));
-        let said = case.exchanges.iter().filter_map(|it| it.response.text());
-        let mut wanted = BTreeSet::from_iter(said.chain([case.question.as_str()]).flat_map(stems));
+        let answers = case.exchanges.iter().filter_map(|it| it.response.text());
+        let mut wanted =
+            BTreeSet::from_iter(answers.chain([case.question.as_str()]).flat_map(stems));
         let name = stems(&draft.target.name);
         wanted.retain(|stem| !name.contains(stem));
         let relevance = |claim: &&Claim| {
@@ -57,13 +58,13 @@ impl Research {
             alike
                 .any(|it| it.claims.contains(&claim.id) && it.preferred.as_ref() != Some(&claim.id))
         };
-        let mut standing = Vec::from_iter(
+        let mut usable = Vec::from_iter(
             draft
                 .claims
                 .iter()
                 .filter(|it| it.topic != Topic::Request && !in_conflict(it, Resolution::Resolved)),
         );
-        standing.sort_by_cached_key(relevance);
+        usable.sort_by_cached_key(relevance);
         let line = |claim: &Claim| {
             let source = claim.evidence.first().and_then(|quote| draft.source(&quote.source));
             let ours =
@@ -75,14 +76,14 @@ impl Research {
             )
         };
         // The earlier question keeps its words, and gives up its place to this one's.
-        let as_said = |claim: &Claim| match claim.topic {
+        let as_given = |claim: &Claim| match claim.topic {
             Topic::Request => Claim { topic: Topic::Given, ..claim.clone() },
             _ => claim.clone(),
         };
         Ok(Self {
             summary: sentences.iter().map(|it| cited_line(&it.claims, &it.text)).collect(),
-            lines: standing.into_iter().map(line).collect(),
-            findings: draft.claims.iter().map(|claim| draft.finding(&as_said(claim))).collect(),
+            lines: usable.into_iter().map(line).collect(),
+            findings: draft.claims.iter().map(|claim| draft.finding(&as_given(claim))).collect(),
             conflicts: draft.conflicts.clone(),
             target: Some(draft.target.clone()),
             sources,

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::assess::tidy;
-use crate::types::{Assessment, Case, Need, Outcome};
+use crate::types::{Assessment, Case, Need, StepResult};
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/merge.md");
 /// The share of their stems that two questions must have in common. One word in five can be the
@@ -20,7 +20,7 @@ const ALIKE: f64 = 0.85;
 
 #[derive(Deserialize, JsonSchema)]
 #[schemars(rename = "Twins")]
-struct Twins {
+struct DuplicateQuestions {
     groups: Vec<Group>,
 }
 
@@ -46,7 +46,7 @@ pub async fn questions(
         for need in questions {
             count += 1;
             match wanted.iter_mut().find(|it| are_alike(&it.need.question, &need.question)) {
-                Some(twin) => twin.by.push(framework.clone()),
+                Some(same) => same.by.push(framework.clone()),
                 None => wanted.push(Wanted { need: need.clone(), by: vec![framework.clone()] }),
             }
         }
@@ -61,8 +61,10 @@ pub async fn questions(
         let mut prompt = Prompt::new(usize::MAX, "");
         prompt.whole("decision", [&case.title]);
         prompt.whole("questions", lines);
-        match ask::<Twins>(&task.required_model()?, INSTRUCTIONS, &prompt.finish()).await {
-            Ok(twins) => twins.groups.iter().for_each(|group| join(&mut wanted, group)),
+        match ask::<DuplicateQuestions>(&task.required_model()?, INSTRUCTIONS, &prompt.finish())
+            .await
+        {
+            Ok(duplicates) => duplicates.groups.iter().for_each(|group| join(&mut wanted, group)),
             Err(TaskError::Failed(failure)) => {
                 remark = format!("; compared by their words alone, as {}", failure.message)
             }
@@ -70,8 +72,8 @@ pub async fn questions(
         }
     }
     let questions = numbered(wanted, case);
-    let said = format!("questions: {}, of the frameworks' {count}{remark}", questions.len());
-    Ok(super::delivered(Outcome::Questions { questions }, said))
+    let note = format!("questions: {}, of the frameworks' {count}{remark}", questions.len());
+    Ok(super::delivered(StepResult::Questions { questions }, note))
 }
 
 fn are_alike(a: &str, b: &str) -> bool {

@@ -6,9 +6,9 @@ use briefwire_runtime::{Task, TaskError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::record::Record;
+use super::citable::CitableClaims;
 use super::relevance::{self, Similarities};
-use crate::types::{Case, Framework, Outcome, Ranking, SLOTS, Trait, TraitRating};
+use crate::types::{Case, Framework, Ranking, SLOTS, StepResult, Trait, TraitRating};
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/rank.md");
 /// Enough of any research to see what kind of data there is.
@@ -30,9 +30,9 @@ pub async fn frameworks(
     case: &Case,
     embedding_model: &Result<ModelId, String>,
 ) -> Result<Delivery, TaskError> {
-    let (model, record) = (task.required_model()?, Record::of(task, case).await?);
+    let (model, citable) = (task.required_model()?, CitableClaims::of(task, case).await?);
     let mut prompt = Prompt::new(PROMPT_TOKENS.min(model.input_budget() / 2), "Rate the decision.");
-    record.add_to(&mut prompt);
+    citable.add_to(&mut prompt);
     let rated: QuestionTraits = ask(&model, INSTRUCTIONS, &prompt.finish()).await?;
     let ratings = [
         rated.complexity,
@@ -53,6 +53,6 @@ pub async fn frameworks(
         catalog.iter().zip(scores),
     );
     let top = ranking.frameworks.iter().take(SLOTS).map(|it| format!("{} {}", it.id, it.score));
-    let said = Vec::from_iter(top).join(", ");
-    Ok(Delivery { calls, ..super::delivered(Outcome::Ranking(ranking), said) })
+    let note = Vec::from_iter(top).join(", ");
+    Ok(Delivery { calls, ..super::delivered(StepResult::Ranking(ranking), note) })
 }

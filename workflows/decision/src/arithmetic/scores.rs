@@ -33,16 +33,15 @@ pub fn work_out(
             .map(|(it, weight)| weight * f64::from(it.scores[option]))
             .sum()
     };
-    let standing: Vec<usize> =
+    let status: Vec<usize> =
         (0..options.len()).filter(|option| failed(*option).is_none()).collect();
-    let best = standing.iter().map(|option| total(*option)).fold(0.0, f64::max);
-    let leaders: Vec<usize> =
-        standing.iter().copied().filter(|it| best - total(*it) < TIE).collect();
+    let best = status.iter().map(|option| total(*option)).fold(0.0, f64::max);
+    let leaders: Vec<usize> = status.iter().copied().filter(|it| best - total(*it) < TIE).collect();
 
     let mut flips = Vec::new();
     if let [leader] = leaders[..] {
         for (objective, weight) in objectives.iter().zip(&weights) {
-            let crossings = standing.iter().filter_map(|&rival| {
+            let crossings = status.iter().filter_map(|&rival| {
                 let edge = f64::from(objective.scores[leader]) - f64::from(objective.scores[rival]);
                 Some((crossing(*weight, edge, best - total(rival))?, rival))
             });
@@ -69,8 +68,7 @@ pub fn work_out(
         Some(must) => format!("{option}: it is ruled out, as it fails “{}”.", must.name),
         None => format!("{option}: the weighted total is {} out of 10.", rounded(total(at), 2)),
     });
-    let sentences =
-        totals.chain(outcome(&scoring, standing.len())).map(|it| one_line(&it)).collect();
+    let sentences = totals.chain(outcome(&scoring, status.len())).map(|it| one_line(&it)).collect();
     Ok(Worked { workings: Workings::Scores(scoring), sentences })
 }
 
@@ -81,10 +79,10 @@ fn crossing(weight: f64, edge: f64, lead: f64) -> Option<f64> {
     (edge * rest < -TIE).then(|| rest / (rest - edge))
 }
 
-fn outcome(Scoring { leaders, flips, .. }: &Scoring, standing: usize) -> Vec<String> {
+fn outcome(Scoring { leaders, flips, .. }: &Scoring, status: usize) -> Vec<String> {
     let sentence = match leaders.as_slice() {
         [] => "No option meets every must.".to_owned(),
-        [leader] if standing == 1 => format!("Only “{leader}” is not ruled out."),
+        [leader] if status == 1 => format!("Only “{leader}” is not ruled out."),
         [leader] if flips.is_empty() => {
             format!("“{leader}” leads, and no change of one weight would alter that.")
         }

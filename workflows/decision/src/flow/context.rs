@@ -7,22 +7,22 @@ use serde::Deserialize;
 
 use crate::types;
 use crate::types::{
-    ASSESSORS, Assessment, Case, ChosenBy, DecisionParameters, Delivered, Gist, Outcome, RANKER,
-    Ranking, SELECTION, SLOTS, Standing,
+    ASSESSORS, Assessment, Case, ChosenBy, DecisionParameters, DecisionStatus, Delivered, Gist,
+    RANKER, Ranking, SELECTION, SLOTS, StepResult,
 };
 
-pub fn outcome(run: &Run, agent: &Agent) -> Option<Outcome> {
+pub fn outcome(run: &Run, agent: &Agent) -> Option<StepResult> {
     Some(run.read::<Delivered>(agent)?.outcome)
 }
 
 pub fn ranking(run: &Run) -> Option<Ranking> {
-    let Outcome::Ranking(ranking) = outcome(run, &RANKER)? else { return None };
+    let StepResult::Ranking(ranking) = outcome(run, &RANKER)? else { return None };
     Some(ranking)
 }
 
 pub fn assessments(run: &Run) -> Vec<Assessment> {
     let of = |agent| match outcome(run, agent)? {
-        Outcome::Assessment(assessment) => Some(assessment),
+        StepResult::Assessment(assessment) => Some(assessment),
         _ => None,
     };
     ASSESSORS.iter().filter_map(of).collect()
@@ -66,7 +66,7 @@ pub fn case(run: &Run) -> Option<Case> {
     })
 }
 
-pub fn standing(run: &Run) -> Option<Standing> {
+pub fn status(run: &Run) -> Option<DecisionStatus> {
     let decision = run.spec.parameters.read::<DecisionParameters>()?;
     let is_delivered = run.done.as_ref().is_some_and(|done| done.error.is_none());
     let gist = run
@@ -78,7 +78,7 @@ pub fn standing(run: &Run) -> Option<Standing> {
     let chosen = selection(run).filter(|_| run.task(&ASSESSORS[0]).is_some());
     let mut exchanges = exchanges(run);
     exchanges.retain(|it| !run.waiting || run.answers.contains_key(&it.question.id));
-    Some(Standing {
+    Some(DecisionStatus {
         question: decision.question.clone(),
         user: decision.user.clone(),
         ranking: ranking(run),

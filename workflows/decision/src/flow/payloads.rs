@@ -5,7 +5,7 @@ use briefwire_protocol::{Agent, BlobRef, ModelId, PUBLISHER, Payload, RECONCILER
 
 use super::context;
 use crate::types::{
-    APPLIERS, ASSESSORS, Case, DecisionParameters, Outcome, QUESTIONER, RANKER, Step, Writing,
+    APPLIERS, ASSESSORS, Case, DecisionParameters, QUESTIONER, RANKER, Step, StepResult, Writing,
 };
 
 pub fn of(run: &Run, agent: &Agent) -> Option<Payload> {
@@ -50,7 +50,7 @@ fn embedding_model(run: &Run) -> Result<ModelId, String> {
 
 fn notes(run: &Run) -> Vec<BlobRef> {
     let of = |agent| match context::outcome(run, agent)? {
-        Outcome::Application { notes } => Some(notes),
+        StepResult::Application { notes } => Some(notes),
         _ => None,
     };
     APPLIERS.iter().filter_map(of).collect()

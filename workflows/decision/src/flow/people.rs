@@ -5,7 +5,7 @@ use briefwire_protocol::{OnEscalation, Question};
 
 use super::context;
 use crate::types;
-use crate::types::{Outcome, QUESTIONER, RANKER, SELECTION, Sufficiency};
+use crate::types::{QUESTIONER, RANKER, SELECTION, StepResult, Sufficiency};
 
 /// False if the four are settled.
 pub fn ask_which_frameworks(step: &mut Step) -> bool {
@@ -29,17 +29,17 @@ pub fn ask_which_frameworks(step: &mut Step) -> bool {
 
 /// False if none is left to ask.
 pub fn put_the_frameworks_questions(step: &mut Step) -> bool {
-    let Some(Outcome::Questions { questions }) = context::outcome(&step.run, &QUESTIONER) else {
+    let Some(StepResult::Questions { questions }) = context::outcome(&step.run, &QUESTIONER) else {
         return false;
     };
-    let standing = |(status, label): (Sufficiency, &str)| {
+    let status = |(status, label): (Sufficiency, &str)| {
         let alike = context::assessments(&step.run).into_iter().filter(|it| it.status == status);
         let names = Vec::from_iter(alike.map(|it| it.framework));
         (!names.is_empty()).then(|| format!("{label}: {}.", names.join(", ")))
     };
     let groups =
         [(Sufficiency::Sufficient, "Ready"), (Sufficiency::Insufficient, "In need of more")];
-    step.ask_after(groups.into_iter().filter_map(standing).collect(), &QUESTIONER, questions)
+    step.ask_after(groups.into_iter().filter_map(status).collect(), &QUESTIONER, questions)
 }
 
 pub fn fault_in(run: &Run, question: &str, answer: &str) -> Option<String> {

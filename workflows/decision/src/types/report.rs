@@ -17,9 +17,9 @@ scales! {
 
 records! {
     /// It has the keys of `brief.json` too, and is checked in the same way.
-    pub struct DecisionPaper {
+    pub struct DecisionReport {
         #[serde(flatten)]
-        pub paper: Report,
+        pub report: Report,
         #[serde(flatten)]
         pub deliberation: Deliberation,
     }
@@ -115,7 +115,7 @@ records! {
     }
 
     /// What a decision adds to the tracking record.
-    pub struct Standing {
+    pub struct DecisionStatus {
         pub question: String,
         pub user: Option<String>,
         pub ranking: Option<Ranking>,
@@ -141,6 +141,6 @@ impl AsRef<Draft> for DecisionDraft {
     }
 }
 
-impl Tagged for Standing {
+impl Tagged for DecisionStatus {
     const TAG: &str = "decision";
 }

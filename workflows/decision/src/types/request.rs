@@ -63,11 +63,11 @@ records! {
         pub user: Option<String>,
         pub embedding_model: Option<ModelId>,
         /// Set when the run is admitted.
-        pub material: Option<Material>,
+        pub material: Option<StoredInputs>,
     }
 
     /// A run's own copy of what it draws on.
-    pub struct Material {
+    pub struct StoredInputs {
         /// A list of [`super::Framework`].
         pub catalog: BlobRef,
         /// By id.

@@ -137,9 +137,9 @@ macro_rules! analyses {
         })+
 
         impl Argued for Analysis {
-            fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+            fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
                 match self {
-                    $(Self::$variant(shape) => shape.sift(stands)),+
+                    $(Self::$variant(shape) => shape.retain_statements(stands)),+
                 }
             }
         }

@@ -5,7 +5,7 @@ use briefwire_protocol::{
     Agent, BlobRef, Exchange, ModelId, Question, Role, StoredSource, Tagged, agent,
 };
 
-use super::{Application, Assessment, ChosenBy, Material, Ranking, SLOTS};
+use super::{Application, Assessment, ChosenBy, Ranking, SLOTS, StoredInputs};
 
 pub static RANKER: Agent = agent(Role::Analyst, "rank", "Ranker", 120);
 /// Frameworks are data, so an agent is a slot that any of them may take.
@@ -36,7 +36,7 @@ records! {
         pub exchanges: Vec<Exchange>,
         /// By slot. Empty until they are chosen.
         pub frameworks: Vec<String>,
-        pub material: Material,
+        pub material: StoredInputs,
     }
 
     #[serde(tag = "step", rename_all = "snake_case")]
@@ -68,7 +68,7 @@ slot: usize },
     }
 
     #[serde(tag = "step", rename_all = "snake_case")]
-    pub enum Outcome {
+    pub enum StepResult {
         Ranking(Ranking),
         Assessment(Assessment),
         Questions { questions: Vec<Question> },
@@ -85,7 +85,7 @@ slot: usize },
     }
 }
 
-impl Outcome {
+impl StepResult {
     pub fn is_from(&self, agent: &Agent) -> bool {
         match self {
             Self::Ranking(_) => *agent == RANKER,
@@ -96,7 +96,7 @@ impl Outcome {
     }
 }
 
-impl Material {
+impl StoredInputs {
     pub fn title_of<'a>(&'a self, framework: &'a str) -> &'a str {
         self.titles.get(framework).map_or(framework, String::as_str)
     }
@@ -105,7 +105,7 @@ impl Material {
 records! {
     /// What each of its own agents delivers.
     pub struct Delivered {
-        pub outcome: Outcome,
+        pub outcome: StepResult,
     }
 }
 

@@ -2,10 +2,10 @@
 
 use briefwire_agent::prompt::{LastDraft, claim_line};
 use briefwire_agent::{Checked, Prompt, SimpleAgent};
-use briefwire_domain::{Argued, Claim, Ledger, SectionId, Topic};
-use briefwire_evidence::Checker;
-use briefwire_protocol::{Delivery, Dossier, FailureClass, Output, Report};
+use briefwire_domain::{Argued, Claim, SectionId, Topic};
+use briefwire_protocol::{Delivery, FailureClass, Output, Report};
 use briefwire_runtime::{Task, TaskError};
+use briefwire_writing::Inputs;
 use serde_json::{Value, json};
 
 use super::doubts::{self, Doubts};
@@ -15,9 +15,8 @@ use crate::types::*;
 const INSTRUCTIONS: &str = include_str!("../../prompts/writer.md");
 
 pub async fn write(task: &Task, writing: &Writing) -> Result<Delivery, TaskError> {
-    let (dossier, ledger): (Dossier, Ledger) =
-        (task.load(&writing.dossier).await?, task.load(&writing.ledger).await?);
-    let (sources, texts) = briefwire_writing::quoted_texts(task, &dossier, &ledger).await?;
+    let inputs = Inputs::load(task, &writing.dossier, &writing.ledger).await?;
+    let ledger = &inputs.ledger;
     let mut applications = Vec::new();
     for blob in &writing.notes {
         applications.push(task.load::<Notes>(blob).await?.application);
@@ -38,9 +37,7 @@ pub async fn write(task: &Task, writing: &Writing) -> Result<Delivery, TaskError
         prompt.fill("claims", claim_lines(&claims));
     };
     let check = |mut advice: Advice| {
-        let checker =
-            Checker::new(&dossier.target, sources.iter().zip(texts.iter().map(String::as_str)));
-        let rejected = checker.sift(&mut advice, &claims);
+        let rejected = inputs.checker().retain_supported(&mut advice, &claims);
         keep_known_frameworks(&mut advice, &applications);
         let worth = gist(&advice, ceiling).map_or(0, |_| advice.citations().len());
         Checked { output: advice, rejected, worth }
@@ -77,13 +74,13 @@ pub async fn write(task: &Task, writing: &Writing) -> Result<Delivery, TaskError
             confidence_ceiling: ceiling,
         },
     };
-    let draft = report::draft(&deliberation, &case.material, dossier.target, &sources, ledger);
+    let draft = report::draft(&deliberation, &case.material, inputs);
     let draft = task.store(&DecisionDraft { draft, question: case.question, deliberation }).await?;
-    let said = format!("confidence {}%", gist.confidence);
+    let note = format!("confidence {}%", gist.confidence);
     Ok(Delivery {
         caveat,
         rejected,
-        ..Delivery::complete(Output::Draft { draft, gist: Some(json!(gist)) }, said)
+        ..Delivery::complete(Output::Draft { draft, gist: Some(json!(gist)) }, note)
     })
 }
 

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use crate::types::{Depth, Landscape, Member, Research, TaskResult, TaskStatus};
 
-pub fn files(Landscape { paper, study }: &Landscape) -> Vec<(String, Vec<u8>)> {
+pub fn files(Landscape { report, study }: &Landscape) -> Vec<(String, Vec<u8>)> {
     let tasks = |member: &Member| {
-        let own = member.own.part_of(&paper.draft);
+        let own = member.own.part_of(&report.draft);
         Vec::from_iter(Research::ALL.iter().map(|topic| result(member, *topic, &own)))
     };
     let results = Vec::from_iter(study.companies.iter().flat_map(tasks));

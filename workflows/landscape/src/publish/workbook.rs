@@ -27,12 +27,12 @@ fn optional(value: Option<impl ToString>) -> Entry {
     Entry::Text(value.map(|it| it.to_string()).unwrap_or_default())
 }
 
-pub fn render(Landscape { paper, study }: &Landscape) -> Result<Vec<u8>, XlsxError> {
-    let (draft, mut book) = (&paper.draft, Workbook::new());
-    let created = ExcelDateTime::from_timestamp(paper.requested_at.timestamp())?;
+pub fn render(Landscape { report, study }: &Landscape) -> Result<Vec<u8>, XlsxError> {
+    let (draft, mut book) = (&report.draft, Workbook::new());
+    let created = ExcelDateTime::from_timestamp(report.requested_at.timestamp())?;
     book.set_properties(
         &DocProperties::new()
-            .set_title(briefwire_render::outline::title(paper))
+            .set_title(briefwire_render::outline::title(report))
             .set_author("Briefwire")
             .set_creation_datetime(&created),
     );

@@ -17,7 +17,7 @@ records! {
     /// `landscape.json`.
     pub struct Landscape {
         #[serde(flatten)]
-        pub paper: Report,
+        pub report: Report,
         #[serde(flatten)]
         pub study: Study,
     }

@@ -8,8 +8,8 @@ use briefwire_evidence::Checker;
 use briefwire_text::period::Period;
 use briefwire_text::prose::has_word;
 use briefwire_writing::compose::{AMBITIONS, points, restate};
+use briefwire_writing::fact_base::{FactBase, month_and_year, period};
 use briefwire_writing::figures::{Figure, percent};
-use briefwire_writing::material::{Material, month_and_year, period};
 use briefwire_writing::wording::uncapitalised;
 use chrono::{Months, NaiveDate};
 
@@ -21,33 +21,33 @@ pub struct Entry {
     pub prose: Sentence,
 }
 
-pub fn row(material: &Material, checker: &Checker) -> BTreeMap<Metric, Entry> {
-    let filler = Filler { material, checker };
+pub fn row(fact_base: &FactBase, checker: &Checker) -> BTreeMap<Metric, Entry> {
+    let builder = RowBuilder { fact_base, checker };
     let entry = |metric: &Metric| match metric {
-        Metric::Scale => filler.scale(),
-        Metric::Growth => filler.growth(),
-        Metric::Margin => filler.margin(),
+        Metric::Scale => builder.scale(),
+        Metric::Growth => builder.growth(),
+        Metric::Margin => builder.margin(),
         Metric::Headcount => {
-            filler.amount("employees", material.figure(Field::Employees)?, " employees", "had")
+            builder.amount("employees", fact_base.figure(Field::Employees)?, " employees", "had")
         }
-        Metric::Funding => filler.funding(),
-        Metric::Pricing => filler.pricing(),
-        Metric::Positioning => filler.positioning(),
+        Metric::Funding => builder.funding(),
+        Metric::Pricing => builder.pricing(),
+        Metric::Positioning => builder.positioning(),
     };
     Metric::ALL.iter().filter_map(|metric| Some((*metric, entry(metric)?))).collect()
 }
 
-struct Filler<'a> {
-    material: &'a Material<'a>,
+struct RowBuilder<'a> {
+    fact_base: &'a FactBase<'a>,
     checker: &'a Checker<'a>,
 }
 
-impl Filler<'_> {
+impl RowBuilder<'_> {
     fn scale(&self) -> Option<Entry> {
-        let material = self.material;
+        let fact_base = self.fact_base;
         let other =
             |measure, figure: Option<Figure>, words| self.amount(measure, figure?, words, "had");
-        let yearly = |field| material.year(field).map(|year| year.now);
+        let yearly = |field| fact_base.year(field).map(|year| year.now);
         other(REVENUE, yearly(Field::Revenue), " of revenue")
             .or_else(|| {
                 other(
@@ -59,20 +59,20 @@ impl Filler<'_> {
             .or_else(|| {
                 other(
                     "annual recurring revenue",
-                    material.figure(Field::Arr),
+                    fact_base.figure(Field::Arr),
                     " of annual recurring revenue",
                 )
             })
             .or_else(|| {
-                other("revenue for no full year", material.figure(Field::Revenue), " of revenue")
+                other("revenue for no full year", fact_base.figure(Field::Revenue), " of revenue")
             })
-            .or_else(|| other("users", material.figure(Field::Users), " users"))
-            .or_else(|| other("customers", material.figure(Field::Customers), " customers"))
+            .or_else(|| other("users", fact_base.figure(Field::Users), " users"))
+            .or_else(|| other("customers", fact_base.figure(Field::Customers), " customers"))
     }
 
     fn funding(&self) -> Option<Entry> {
         let of = |measure, field, words| {
-            self.amount(measure, self.material.figure(field)?, words, "has")
+            self.amount(measure, self.fact_base.figure(field)?, words, "has")
         };
         of("funding raised", Field::TotalFunding, " raised")
             .or_else(|| of("the last round", Field::FundingRound, " in its last round"))
@@ -80,21 +80,21 @@ impl Filler<'_> {
     }
 
     fn growth(&self) -> Option<Entry> {
-        let top = self.material.top_line();
-        let year = self.material.year(top).filter(|year| year.change().is_some());
-        let trend = year.or_else(|| self.material.interim(top))?;
-        let subject = self.material.measure(top);
+        let top = self.fact_base.top_line();
+        let year = self.fact_base.year(top).filter(|year| year.change().is_some());
+        let trend = year.or_else(|| self.fact_base.interim(top))?;
+        let subject = self.fact_base.measure(top);
         let (change, rate) = trend.change().zip(trend.rate())?;
         // A chart must show the rate that the cell does.
         let change =
             rate.trim_end_matches('%').parse::<f64>().map_or(change, |it| it.copysign(change));
         let (short, verb) = if change < 0.0 { ("Down", "fell") } else { ("Up", "rose") };
-        let cited = self.material.retold(&subject, trend, String::new());
+        let cited = self.fact_base.retold(&subject, trend, String::new());
         let texts = (
             format!("{short} {rate}"),
-            format!("{}’s {} {verb} {rate}", self.material.name(), uncapitalised(&subject)),
+            format!("{}’s {} {verb} {rate}", self.fact_base.name(), uncapitalised(&subject)),
         );
-        let measure = match trend.now.stretch()?.months {
+        let measure = match trend.now.fiscal_period()?.months {
             _ if top != Field::Revenue => "growth in net interest income",
             3 => "a quarter's growth on the year",
             6 => "a half's growth on the year",
@@ -104,9 +104,9 @@ impl Filler<'_> {
     }
 
     fn margin(&self) -> Option<Entry> {
-        let (material, name) = (self.material, self.material.name());
-        let net = material.year(Field::NetIncome)?.now;
-        let (margin, cited) = material.stated_margin(net)?;
+        let (fact_base, name) = (self.fact_base, self.fact_base.name());
+        let net = fact_base.year(Field::NetIncome)?.now;
+        let (margin, cited) = fact_base.stated_margin(net)?;
         let share = percent(margin);
         let texts = if margin < 0.0 {
             (
@@ -121,19 +121,23 @@ impl Filler<'_> {
 
     fn pricing(&self) -> Option<Entry> {
         let paid = Vec::from_iter(
-            self.material.prices().into_iter().map(|plan| plan.now).filter(|plan| plan.value > 0.0),
+            self.fact_base
+                .prices()
+                .into_iter()
+                .map(|plan| plan.now)
+                .filter(|plan| plan.value > 0.0),
         );
         let low = *paid.first()?;
         let high = paid
             .iter()
             .rfind(|plan| plan.fact.full_unit() == low.fact.full_unit() && plan.value > low.value);
-        let mut cited = restate(self.material.claim(&low.fact.claim)?);
+        let mut cited = restate(self.fact_base.claim(&low.fact.claim)?);
         cited.claims.extend(high.map(|it| it.claim()));
         let entry = format!("{}{} for {}", low.amount(), low.cadence(), low.qualifier());
         let top = high
             .map(|it| format!(", and {} for {}", it.amount(), it.qualifier()))
             .unwrap_or_default();
-        let texts = (format!("{entry}{top}"), format!("{} listed {entry}", self.material.name()));
+        let texts = (format!("{entry}{top}"), format!("{} listed {entry}", self.fact_base.name()));
         self.entry(
             &format!("the cheapest paid plan{}", low.cadence()),
             low,
@@ -146,10 +150,11 @@ impl Filler<'_> {
     fn positioning(&self) -> Option<Entry> {
         let topics = [Topic::PositioningStatement, Topic::ProductOverview, Topic::TargetMarket]
             .map(|topic| (topic, 1));
-        let [mut said] = points(self.material, [&topics]);
-        said.sort_by_key(|it| has_word(&it.text, AMBITIONS));
-        let sentence = said.into_iter().find(|it| self.material.check(it, self.checker).is_ok())?;
-        let as_of = self.material.date(self.material.claim(sentence.claims.first()?)?);
+        let [mut stated] = points(self.fact_base, [&topics]);
+        stated.sort_by_key(|it| has_word(&it.text, AMBITIONS));
+        let sentence =
+            stated.into_iter().find(|it| self.fact_base.check(it, self.checker).is_ok())?;
+        let as_of = self.fact_base.date(self.fact_base.claim(sentence.claims.first()?)?);
         let (measure, period) = ("positioning".to_owned(), as_of.map(month_and_year));
         Some(Entry {
             prose: sentence.clone(),
@@ -166,9 +171,9 @@ impl Filler<'_> {
     }
 
     fn amount(&self, measure: &str, figure: Figure, words: &str, verb: &str) -> Option<Entry> {
-        let cited = restate(self.material.claim(&figure.fact.claim)?);
+        let cited = restate(self.fact_base.claim(&figure.fact.claim)?);
         let text = format!("{}{words}", figure.amount());
-        let prose = format!("{} {verb} {text}", self.material.name());
+        let prose = format!("{} {verb} {text}", self.fact_base.name());
         self.entry(
             measure,
             figure,
@@ -188,7 +193,7 @@ impl Filler<'_> {
         (short, prose): (String, String),
     ) -> Option<Entry> {
         let published =
-            self.material.claim(&figure.fact.claim).and_then(|claim| self.material.date(claim));
+            self.fact_base.claim(&figure.fact.claim).and_then(|claim| self.fact_base.date(claim));
         let own = figure
             .when()
             .map(|when| (figure.during(), Some(when), self.end_of(figure).or(published)));
@@ -199,7 +204,7 @@ impl Filler<'_> {
             |(during, period, as_of)| {
                 let sentence = Sentence { text: format!("{short}{during}"), ..cited.clone() };
                 let prose = Sentence { text: format!("{prose}{during}."), ..cited.clone() };
-                self.material.check(&sentence, self.checker).ok()?;
+                self.fact_base.check(&sentence, self.checker).ok()?;
                 let (measure, unit) = (measure.to_owned(), unit.map(str::to_owned));
                 Some(Entry {
                     prose,
@@ -219,7 +224,7 @@ impl Filler<'_> {
 
     /// None for a fiscal period of a company whose calendar is unknown.
     fn end_of(&self, figure: Figure) -> Option<NaiveDate> {
-        let target = self.material.target;
+        let target = self.fact_base.target;
         let month_end = |year, month, months_early| {
             let first =
                 NaiveDate::from_ymd_opt(year, month, 1)?.checked_add_months(Months::new(1))?;

@@ -3,10 +3,10 @@
 use briefwire_domain::comparison::{Flag, Metric, Row};
 use briefwire_domain::{Sentence, SentenceKind, in_turns};
 use briefwire_protocol::slug;
-use briefwire_writing::pages::label;
+use briefwire_writing::section::label;
 use briefwire_writing::wording::list;
 
-use super::portrait::Portrait;
+use super::overview::Overview;
 
 pub type Item = Vec<Sentence>;
 
@@ -20,8 +20,8 @@ const RANKED: usize = 3;
 /// Values this close have no leader.
 const LEVEL: f64 = 0.03;
 
-pub fn key_findings(portraits: &[Portrait], rows: &[Row]) -> Vec<Item> {
-    let rank = |metric, lead| ranking(portraits, rows, metric, lead);
+pub fn key_findings(overviews: &[Overview], rows: &[Row]) -> Vec<Item> {
+    let rank = |metric, lead| ranking(overviews, rows, metric, lead);
     let rankings = [
         rank(Metric::Scale, ["is larger than", "is the largest"]),
         rank(Metric::Growth, ["has better growth than", "has the best growth"]),
@@ -29,19 +29,19 @@ pub fn key_findings(portraits: &[Portrait], rows: &[Row]) -> Vec<Item> {
         rank(Metric::Pricing, ["has a lower entry price than", "has the lowest entry price"]),
     ];
     let rises =
-        portraits.iter().map(|it| it.price_rise.clone()).filter(|it| !it.is_empty()).take(2);
+        overviews.iter().map(|it| it.price_rise.clone()).filter(|it| !it.is_empty()).take(2);
     let further = [
-        rivalry(portraits),
+        rivalry(overviews),
         rank(Metric::Funding, ["is better funded than", "is the best funded"]),
         rank(Metric::Headcount, ["employs more people than", "employs the most people"]),
     ];
-    let all = verdicts(portraits)
+    let all = verdicts(overviews)
         .into_iter()
         .chain(rankings.into_iter().flatten())
         .chain(rises)
         .chain(further.into_iter().flatten());
     let mut findings: Vec<_> = all.take(MOST_FINDINGS).collect();
-    if portraits.iter().all(|it| it.verdict.is_empty()) {
+    if overviews.iter().all(|it| it.verdict.is_empty()) {
         findings.push(vec![
             Sentence::note(format!("{THREATS} is not rated without a model.")).strong(),
         ]);
@@ -49,36 +49,36 @@ pub fn key_findings(portraits: &[Portrait], rows: &[Row]) -> Vec<Item> {
     findings
 }
 
-fn verdicts(portraits: &[Portrait]) -> Option<Item> {
+fn verdicts(overviews: &[Overview]) -> Option<Item> {
     let verdicts = Vec::from_iter(
-        portraits
+        overviews
             .iter()
             .flat_map(|it| &it.verdict)
             .map(|it| Sentence { strong: false, ..it.clone() }),
     );
-    (!verdicts.is_empty() && portraits.len() <= MOST_VERDICTS)
+    (!verdicts.is_empty() && overviews.len() <= MOST_VERDICTS)
         .then(|| [vec![label(THREATS)], verdicts].concat())
 }
 
 fn ranking(
-    portraits: &[Portrait],
+    overviews: &[Overview],
     rows: &[Row],
     metric: Metric,
     [beats, leads]: [&str; 2],
 ) -> Option<Item> {
     let sign = if metric == Metric::Pricing { -1.0 } else { 1.0 };
     let (mut ranked, mut unranked) = (Vec::new(), Vec::new());
-    for (portrait, row) in portraits.iter().zip(rows) {
+    for (overview, row) in overviews.iter().zip(rows) {
         match row
             .cells
             .get(&metric)
             .filter(|cell| cell.is_comparable())
-            .zip(portrait.entries.get(&metric))
+            .zip(overview.entries.get(&metric))
         {
             Some((cell, entry)) => {
-                ranked.push((cell.value? * sign, &portrait.name, cell, &entry.prose))
+                ranked.push((cell.value? * sign, &overview.name, cell, &entry.prose))
             }
-            None => unranked.push(&portrait.name),
+            None => unranked.push(&overview.name),
         }
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -113,40 +113,41 @@ fn ranking(
     )
 }
 
-fn rivalry(portraits: &[Portrait]) -> Option<Item> {
-    let names_another = |own: &Portrait| {
+fn rivalry(overviews: &[Overview]) -> Option<Item> {
+    let names_another = |own: &Overview| {
         let is_another = |name: &str| {
-            let mut others = portraits.iter().filter(|it| it.name != own.name);
+            let mut others = overviews.iter().filter(|it| it.name != own.name);
             others.any(|it| format!("{}-", slug(name)).starts_with(&format!("{}-", slug(&it.name))))
         };
-        own.rivals.iter().find(|(name, _)| is_another(name)).map(|(_, said)| said.clone())
+        own.rivals.iter().find(|(name, _)| is_another(name)).map(|(_, stated)| stated.clone())
     };
-    let said = Vec::from_iter(portraits.iter().filter_map(names_another).take(2));
-    (!said.is_empty()).then(|| [vec![label("Sources set them against each other")], said].concat())
+    let stated = Vec::from_iter(overviews.iter().filter_map(names_another).take(2));
+    (!stated.is_empty())
+        .then(|| [vec![label("Sources set them against each other")], stated].concat())
 }
 
 /// The first implication of each brief, then the second of each. A brief that has none gives its
 /// largest changes, and what to verify.
-pub fn actions(portraits: &[Portrait]) -> Vec<Item> {
-    let of = |portrait: &Portrait| {
+pub fn actions(overviews: &[Overview]) -> Vec<Item> {
+    let of = |overview: &Overview| {
         let item = |sentences: &Vec<Sentence>| {
             let last = sentences.iter().rposition(|it| it.kind != SentenceKind::Note);
             let own = sentences
                 .iter()
                 .enumerate()
                 .map(|(at, it)| Sentence { strong: Some(at) == last, ..it.clone() });
-            Vec::from_iter([label(&portrait.name)].into_iter().chain(own))
+            Vec::from_iter([label(&overview.name)].into_iter().chain(own))
         };
         let change = |it: &Item| {
-            [vec![label(&format!("Note this change at {}", portrait.name))], it.clone()].concat()
+            [vec![label(&format!("Note this change at {}", overview.name))], it.clone()].concat()
         };
-        let changes = portrait.changes.iter().take(CHANGES_OF_A_COMPANY).map(change);
-        Vec::from_iter(portrait.implications.iter().map(item).chain(changes))
+        let changes = overview.changes.iter().take(CHANGES_OF_A_COMPANY).map(change);
+        Vec::from_iter(overview.implications.iter().map(item).chain(changes))
     };
-    let check = |it: &Portrait| {
+    let check = |it: &Overview| {
         let lead = label(&format!("Verify for {}", it.name));
         (!it.checks.is_empty()).then(|| [vec![lead], it.checks.concat()].concat())
     };
-    let actions = in_turns(portraits.iter().map(of)).into_iter().take(MOST_ACTIONS);
-    actions.chain(portraits.iter().filter_map(check).take(MOST_ACTIONS)).collect()
+    let actions = in_turns(overviews.iter().map(of)).into_iter().take(MOST_ACTIONS);
+    actions.chain(overviews.iter().filter_map(check).take(MOST_ACTIONS)).collect()
 }

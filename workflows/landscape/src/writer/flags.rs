@@ -1,7 +1,7 @@
 //! Marking the cells that are unlike the others of their column. Nothing is converted or adjusted.
 
 use briefwire_domain::comparison::{Cell, Flag, Metric, Row};
-use briefwire_writing::material::month_and_year;
+use briefwire_writing::fact_base::month_and_year;
 use briefwire_writing::wording::{capitalised, list};
 
 use super::cells::REVENUE;

@@ -11,8 +11,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::findings::Item;
-use super::portrait::Portrait;
-use super::report::Report;
+use super::overview::Overview;
+use super::report::ReportBuilder;
 use crate::types::Member;
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/writer.md");
@@ -34,7 +34,7 @@ struct Passage {
 pub async fn rewrite(
     task: &Task,
     model: &Model,
-    report: &mut Report,
+    report: &mut ReportBuilder,
     previous: Option<&BlobRef>,
 ) -> Result<Option<String>, TaskError> {
     let sections = &[SectionId::KeyFindings, SectionId::ActionItems];
@@ -72,7 +72,7 @@ impl Passage {
     }
 }
 
-fn add_data(prompt: &mut Prompt, report: &Report) {
+fn add_data(prompt: &mut Prompt, report: &ReportBuilder) {
     prompt.limit_to(MOST_TOKENS - estimate_tokens(INSTRUCTIONS));
     let draft = &report.draft;
     let cite = |it: &Sentence| cited_line(&it.claims, &it.text);
@@ -81,12 +81,12 @@ fn add_data(prompt: &mut Prompt, report: &Report) {
             format!("{}, {}: {}", row.company, metric.label(), cite(&cell.sentence))
         }))
     });
-    let conclusions = report.portraits.iter().map(|it| {
-        let said = it.verdict.iter().map(&cite);
+    let conclusions = report.overviews.iter().map(|it| {
+        let stated = it.verdict.iter().map(&cite);
         let advice = it.implications.iter().map(|item| {
             Vec::from_iter(item.iter().filter(|it| !it.claims.is_empty()).map(cite)).join(" ")
         });
-        Vec::from_iter(said.chain(advice).map(|line| format!("{}: {line}", it.name)))
+        Vec::from_iter(stated.chain(advice).map(|line| format!("{}: {line}", it.name)))
     });
     let missing = report
         .members
@@ -100,18 +100,18 @@ fn add_data(prompt: &mut Prompt, report: &Report) {
     prompt.block("limits", prompt.share(5), report.notes.iter().cloned().chain(missing));
     prompt.block("conclusions", prompt.share(20), in_turns(conclusions));
     let researched =
-        report.members.iter().filter(|it| it.own.error.is_none()).zip(&report.portraits);
-    let claims = in_turns(researched.map(|(member, portrait)| claims(member, portrait, draft)));
+        report.members.iter().filter(|it| it.own.error.is_none()).zip(&report.overviews);
+    let claims = in_turns(researched.map(|(member, overview)| claims(member, overview, draft)));
     prompt.fill("claims", claims);
 }
 
 /// Those that its brief's first page and its battlecard draw on.
-fn claims(member: &Member, portrait: &Portrait, draft: &Draft) -> Vec<String> {
-    let Portrait { verdict, summary, buyers, strengths, weaknesses, news, price_rise, .. } =
-        portrait;
+fn claims(member: &Member, overview: &Overview, draft: &Draft) -> Vec<String> {
+    let Overview { verdict, summary, buyers, strengths, weaknesses, news, price_rise, .. } =
+        overview;
     let groups = [verdict, summary, strengths, weaknesses, buyers, news, price_rise].into_iter();
-    let groups = groups.chain(&portrait.implications).chain(&portrait.changes);
-    let sentences = groups.flatten().chain(portrait.rivals.iter().map(|(_, said)| said));
+    let groups = groups.chain(&overview.implications).chain(&overview.changes);
+    let sentences = groups.flatten().chain(overview.rivals.iter().map(|(_, stated)| stated));
     let ids = Vec::from_iter(sentences.flat_map(|it| it.claims.clone()));
     let line = |claim: &Claim| {
         let origin = match claim.topic {

@@ -6,17 +6,16 @@ use std::collections::BTreeMap;
 
 use briefwire_domain::comparison::{CompanyClaims, Row};
 use briefwire_domain::{
-    Area, Claim, Draft, Ledger, Part, RejectedClaim, Section, SectionId, Sentence, SentenceKind,
-    Source, Target, markdown,
+    Area, Draft, Part, RejectedClaim, SectionId, Sentence, SentenceKind, Source, Target,
 };
 use briefwire_evidence::{Checker, ComparisonChecker};
 use briefwire_protocol::{ChildBrief, slug};
-use briefwire_writing::notes::SEARCHED;
-use briefwire_writing::numbering::{Numbered, renumber};
-use briefwire_writing::tables::blank;
+use briefwire_writing::Inputs;
+use briefwire_writing::draft::{empty_draft, renumber, section};
+use briefwire_writing::wording::{SEARCHED, blank};
 
 use super::findings::{self, Item};
-use super::portrait::Portrait;
+use super::overview::Overview;
 use super::rival::Rival;
 use super::{battlecard, flags};
 use crate::types::{Battlecard, Coverage, Depth, LandscapeDraft, Member, Study};
@@ -25,11 +24,11 @@ use crate::types::{Battlecard, Coverage, Depth, LandscapeDraft, Member, Study};
 const SOLID_CONFIDENCE: f64 = 0.6;
 const SOLID_CLAIMS: usize = 5;
 
-pub struct Report {
+pub struct ReportBuilder {
     /// It has no sections yet.
     pub draft: Draft,
     pub members: Vec<Member>,
-    pub portraits: Vec<Portrait>,
+    pub overviews: Vec<Overview>,
     pub findings: Vec<Item>,
     pub actions: Vec<Item>,
     pub is_by_model: bool,
@@ -40,57 +39,38 @@ pub struct Report {
     texts: Vec<String>,
 }
 
-impl Report {
-    pub fn new(
-        children: &[ChildBrief],
-        rivals: &[Rival],
-        target: Target,
-        (sources, texts): (Vec<Source>, Vec<String>),
-        ledger: Ledger,
-    ) -> Self {
-        let portrait = |rival: &Rival| {
+impl ReportBuilder {
+    pub fn new(children: &[ChildBrief], rivals: &[Rival], inputs: Inputs) -> Self {
+        let Inputs { dossier, ledger, sources, texts } = inputs;
+        let overview = |rival: &Rival| {
             let all = sources.iter().zip(texts.iter().map(String::as_str));
-            Portrait::of(
+            Overview::of(
                 rival,
                 &Checker::new(&rival.target, all.filter(|(it, _)| rival.sources.contains(it))),
             )
         };
-        let portraits = Vec::from_iter(rivals.iter().map(portrait));
-        let row = |it: &Portrait| Row {
+        let overviews = Vec::from_iter(rivals.iter().map(overview));
+        let row = |it: &Overview| Row {
             company: it.name.clone(),
             cells: it.entries.iter().map(|(metric, entry)| (*metric, entry.cell.clone())).collect(),
         };
-        let mut comparison = Vec::from_iter(portraits.iter().map(row));
+        let mut comparison = Vec::from_iter(overviews.iter().map(row));
         let notes = flags::mark(&mut comparison);
         let researched =
-            |number| rivals.iter().zip(&portraits).find(|(rival, _)| rival.number == number);
-        let findings = || ledger.findings.iter();
+            |number| rivals.iter().zip(&overviews).find(|(rival, _)| rival.number == number);
+        let prepared_for = rivals.iter().find_map(|it| it.prepared_for.clone());
+        let mut draft = empty_draft(dossier.target, &ledger, &sources);
+        draft.claims.extend(overviews.iter().flat_map(|it| it.calculated.clone()));
         Self {
             members: children
                 .iter()
                 .zip(1..)
                 .filter_map(|(child, number)| member(child, researched(number)))
                 .collect(),
-            findings: findings::key_findings(&portraits, &comparison),
-            actions: findings::actions(&portraits),
-            draft: Draft {
-                target,
-                prepared_for: rivals.iter().find_map(|it| it.prepared_for.clone()),
-                claims: findings()
-                    .map(|it| it.claim.clone())
-                    .chain(portraits.iter().flat_map(|it| it.calculated.clone()))
-                    .collect(),
-                facts: findings().flat_map(|it| it.facts.clone()).collect(),
-                details: findings()
-                    .filter_map(|it| Some((it.claim.id.clone(), it.detail.clone()?)))
-                    .collect(),
-                conflicts: ledger.conflicts,
-                gaps: ledger.gaps,
-                sources,
-                comparison,
-                ..Draft::default()
-            },
-            portraits,
+            findings: findings::key_findings(&overviews, &comparison),
+            actions: findings::actions(&overviews),
+            draft: Draft { prepared_for, comparison, ..draft },
+            overviews,
             is_by_model: false,
             rejected: Vec::new(),
             notes,
@@ -119,11 +99,11 @@ impl Report {
             .map(|(_, parts)| parts)
             .chain(battlecards.iter_mut().map(|it| &mut it.parts))
         {
-            parts.retain_mut(|part| sift(part, &mut holds));
+            parts.retain_mut(|part| drop_failed(part, &mut holds));
         }
         self.rejected.extend(dropped);
 
-        let has_advice = self.portraits.iter().any(|it| !it.implications.is_empty());
+        let has_advice = self.overviews.iter().any(|it| !it.implications.is_empty());
         let Self { mut draft, mut members, is_by_model, rejected, .. } = self;
         draft.evidence_only = !is_by_model && !has_advice;
         let parts = body
@@ -131,10 +111,8 @@ impl Report {
             .flat_map(|(_, parts)| parts)
             .chain(battlecards.iter().flat_map(|it| &it.parts));
         let ids = Vec::from_iter(parts.flat_map(Part::sentences).flat_map(|it| it.claims.clone()));
-        let (claims, earlier): (Vec<Claim>, _) =
-            (draft.claims.clone(), std::mem::take(&mut draft.sources));
-        let Numbered { sources, cited } =
-            renumber(&markdown::support(&ids, &claims), &earlier, &mut draft.claims);
+        let earlier = draft.sources.clone();
+        let cited = renumber(&mut draft, &ids);
         for id in members.iter_mut().flat_map(|it| &mut it.own.sources) {
             let old = earlier.iter().find(|it| it.id == *id);
             let is_it = |new: &&Source| {
@@ -143,19 +121,11 @@ impl Report {
                         && **new == Source { id: new.id.clone(), ..old.clone() }
                 })
             };
-            *id = sources.iter().find(is_it).map_or(id.clone(), |it| it.id.clone());
+            *id = draft.sources.iter().find(is_it).map_or(id.clone(), |it| it.id.clone());
         }
-        draft.evidence_to =
-            Draft::date_of(sources.iter().take(cited), &markdown::support(&ids, &claims));
-        draft.sources = sources;
         body.push((SectionId::Appendix, sections::appendix(&draft, cited, is_by_model)));
         body.sort_by_key(|(id, _)| *id);
-        let section = |(id, parts): (SectionId, Vec<Part>)| Section {
-            id,
-            title: id.title().to_owned(),
-            markdown: markdown::render(&parts, &draft.claims),
-            parts,
-        };
+        let section = |(id, parts): (SectionId, _)| section(id, id.title(), parts, &draft.claims);
         draft.sections = body.into_iter().map(section).collect();
         (LandscapeDraft { draft, study: Study { companies: members, battlecards } }, rejected)
     }
@@ -164,18 +134,18 @@ impl Report {
         let has_profile = self.draft.sources.iter().any(|it| it.our_company);
         let ours = self.draft.prepared_for.as_deref().map(slug);
         let researched =
-            self.members.iter().filter(|it| it.own.error.is_none()).zip(&self.portraits);
-        let card = |(member, portrait): (&Member, &Portrait)| Battlecard {
+            self.members.iter().filter(|it| it.own.error.is_none()).zip(&self.overviews);
+        let card = |(member, overview): (&Member, &Overview)| Battlecard {
             company: member.name.clone(),
             slug: member.slug.clone(),
-            parts: battlecard::parts(portrait),
+            parts: battlecard::parts(overview),
         };
         researched.filter(|(it, _)| has_profile && Some(slug(&it.name)) != ours).map(card).collect()
     }
 }
 
 /// An item goes with its lead. False if nothing is left.
-fn sift(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool) -> bool {
+fn drop_failed(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool) -> bool {
     match part {
         Part::Heading { .. } => return true,
         Part::Paragraph(paragraph) => paragraph.sentences.retain(holds),
@@ -193,7 +163,7 @@ fn sift(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool) -> bool {
     !part.sentences().is_empty()
 }
 
-fn member(child: &ChildBrief, researched: Option<(&Rival, &Portrait)>) -> Option<Member> {
+fn member(child: &ChildBrief, researched: Option<(&Rival, &Overview)>) -> Option<Member> {
     let (rival, report) = (researched.map(|(rival, _)| rival), child.report.as_ref()?);
     let claims = || rival.into_iter().flat_map(|it| &it.ledger.findings).map(|it| &it.claim);
     let coverage = |area: Area| {

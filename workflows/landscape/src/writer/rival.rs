@@ -7,7 +7,7 @@ use briefwire_domain::{
 };
 use briefwire_protocol::{ChildBrief, Dossier, Report, StoredSource};
 use briefwire_runtime::{Task, TaskError};
-use briefwire_writing::material::Material;
+use briefwire_writing::fact_base::FactBase;
 
 use crate::types;
 
@@ -103,8 +103,8 @@ impl Rival {
         &self.target.name
     }
 
-    pub fn material(&self) -> Material<'_> {
-        Material::new(&self.target, &self.sources, &self.ledger, None)
+    pub fn fact_base(&self) -> FactBase<'_> {
+        FactBase::new(&self.target, &self.sources, &self.ledger, None)
     }
 
     pub fn parts(&self, id: SectionId) -> &[Part] {

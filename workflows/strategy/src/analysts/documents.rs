@@ -13,8 +13,9 @@ use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::sheet::{self, Sheet};
-use super::{Outcome, inquest, unless_useless};
+use super::agent;
+use super::inputs::{self, Inputs};
+use super::result::{TaskResult, unless_retryable};
 use crate::types::{
     Digest, DocumentAnswer, DocumentInsights, DocumentKind, DocumentSummary, Notes, NotesBody,
     QUESTIONS, UserRole,
@@ -70,7 +71,7 @@ struct Read {
     rejected: Vec<RejectedClaim>,
 }
 
-pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Outcome, TaskError> {
+pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<TaskResult, TaskError> {
     let Dossier { target, mut sources, .. } = task.load(dossier).await?;
     sources.retain(|stored| stored.source.fetched.is_none());
     sources.sort_by_key(|it| {
@@ -90,7 +91,7 @@ pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Outc
     let readings = join_all(entries.iter().map(|entry| reading_of(task, &target, entry))).await;
     let mut read = Vec::new();
     for (entry, reading) in entries.iter().zip(readings) {
-        match unless_useless(reading)? {
+        match unless_retryable(reading)? {
             Ok(reading) => read.push((entry.source.clone(), reading)),
             Err(cause) => {
                 let reason = format!("{} was not read for insights: {cause}", entry.source.name);
@@ -98,17 +99,17 @@ pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Outc
             }
         }
     }
-    let (docket, insights) = blocking(move || {
+    let (checked, insights) = blocking(move || {
         let company = target.name.clone();
-        let mut docket =
+        let mut checked =
             Findings::new(Library::new(target, entries).into(), "d", SectionId::Introduction);
         let mut insights = DocumentInsights::default();
         for (source, (Read { mut findings, mut reading, rejected }, cached)) in read {
             // Another run may have numbered the document otherwise.
             let quotes = findings.iter_mut().flat_map(|finding| &mut finding.claim.evidence);
             quotes.for_each(|quote| quote.source = source.id.clone());
-            docket.rejected.extend(rejected);
-            docket.adopt(findings, &mut reading);
+            checked.rejected.extend(rejected);
+            checked.adopt(findings, &mut reading);
             let (name, sha256, kind) = (source.name, source.original_sha256, reading.kind);
             let summary = reading.summary.take();
             insights.documents_processed.push(DocumentSummary {
@@ -118,28 +119,28 @@ pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Outc
                 summary,
                 cached,
             });
-            file(reading, &docket, &mut insights);
+            add_insights(reading, &checked, &mut insights);
         }
-        (docket, with_coverage(insights, role, &company))
+        (checked, with_coverage(insights, role, &company))
     })
     .await?;
 
     let processed = &insights.documents_processed;
-    let said = format!(
+    let note = format!(
         "documents: {}, from the cache: {}, insights: {}",
         processed.len(),
         processed.iter().filter(|it| it.cached).count(),
-        docket.findings.len()
+        checked.findings.len()
     );
     let mut answered: Vec<_> = insights.answered.iter().map(|it| it.question.clone()).collect();
     answered.sort();
     answered.dedup();
     let body = NotesBody::Documents(insights);
-    Ok(Outcome {
-        notes: Notes { findings: docket.findings, sources: Vec::new(), gaps, body },
+    Ok(TaskResult {
+        notes: Notes { findings: checked.findings, sources: Vec::new(), gaps, body },
         digest: Digest { answered, ..Digest::default() },
-        rejected: docket.rejected,
-        said,
+        rejected: checked.rejected,
+        note,
         caveat: None,
     })
 }
@@ -160,40 +161,40 @@ async fn reading_of(
         source.source_type.label(),
         &target.name,
         &model,
-        inquest::COMMON,
+        agent::COMMON,
         &instructions,
     ];
     let make = async {
         let library = Library::wide(target.clone(), vec![entry.clone()]);
         let is_short = entry.document.text.len() < SHORT_BYTES;
-        let (mut docket, passages) = blocking(move || {
+        let (mut checked, passages) = blocking(move || {
             let passages = match is_short {
                 true => library.passages(),
-                false => sheet::ranked(&library, &QUERIES.map(str::to_owned)),
+                false => inputs::ranked(&library, &QUERIES.map(str::to_owned)),
             };
             (Findings::new(library.into(), "d", SectionId::Introduction), passages)
         })
         .await?;
-        let sheet = Sheet {
+        let inputs = Inputs {
             heading: format!("The company: {}", target.name),
             passages,
-            ..Sheet::default()
+            ..Inputs::default()
         };
-        let reading = match sheet.passages.is_empty() {
+        let reading = match inputs.passages.is_empty() {
             true => DocumentReading {
                 kind: DocumentKind::Other,
                 summary: None,
                 insights: Vec::new(),
                 answered: Vec::new(),
             },
-            false => inquest::hold(task, &instructions, &sheet, &mut docket).await?.analysis,
+            false => agent::run(task, &instructions, &inputs, &mut checked).await?.analysis,
         };
-        Ok(Read { findings: docket.findings, reading, rejected: docket.rejected })
+        Ok(Read { findings: checked.findings, reading, rejected: checked.rejected })
     };
     task.reusing(&inputs, make).await
 }
 
-fn file(reading: DocumentReading, docket: &Findings, insights: &mut DocumentInsights) {
+fn add_insights(reading: DocumentReading, checked: &Findings, insights: &mut DocumentInsights) {
     for Grouping { claims, about } in reading.insights {
         let extracted = &mut insights.extracted;
         let list = match about {
@@ -203,7 +204,8 @@ fn file(reading: DocumentReading, docket: &Findings, insights: &mut DocumentInsi
             Group::Competition => &mut extracted.extracted_competitive,
             Group::Partnerships => &mut extracted.extracted_partnerships,
         };
-        for claim in docket.findings.iter().map(|it| &it.claim).filter(|it| claims.contains(&it.id))
+        for claim in
+            checked.findings.iter().map(|it| &it.claim).filter(|it| claims.contains(&it.id))
         {
             let point = Point { claims: vec![claim.id.clone()], text: claim.text.clone() };
             if !list.contains(&point) {

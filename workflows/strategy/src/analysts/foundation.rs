@@ -8,7 +8,8 @@ use briefwire_evidence::Library;
 use briefwire_protocol::{BlobRef, Dossier};
 use briefwire_runtime::{Task, TaskError, blocking};
 
-use super::{Outcome, sheet, unless_useless};
+use super::inputs;
+use super::result::{TaskResult, unless_retryable};
 use crate::types::{Classification, Digest, Notes, NotesBody, Subject};
 
 const SYSTEM: &str = include_str!("../../prompts/analysts/foundation.md");
@@ -21,17 +22,17 @@ const QUERIES: [&str; 4] = [
 const MAX_TOKENS: usize = 4_000;
 const MAX_WORDS: usize = 6;
 
-pub async fn lay(task: &Task, dossier: &BlobRef) -> Result<Outcome, TaskError> {
+pub async fn classify(task: &Task, dossier: &BlobRef) -> Result<TaskResult, TaskError> {
     let model = task.required_model()?;
     let Dossier { target, sources, documents_only, .. } = task.load(dossier).await?;
     let entries = briefwire_gather::load(task, &sources).await?;
     let mut prompt = Prompt::new(budget(&model, SYSTEM).min(MAX_TOKENS), "");
     prompt.line(&format!("The company: {}", target.name));
     let subject = public_part(&target);
-    let (docket, shown) = blocking(move || {
+    let (checked, shown) = blocking(move || {
         let public = entries.iter().filter(|entry| !entry.source.source_type.is_private());
         let public = Library::new(target.clone(), public.cloned().collect());
-        let passages = sheet::ranked(&public, &QUERIES.map(str::to_owned));
+        let passages = inputs::ranked(&public, &QUERIES.map(str::to_owned));
         let shown = (!prompt.passages(&public, passages).is_empty()).then(|| prompt.finish());
         (figures(Library::new(target, entries)), shown)
     })
@@ -40,21 +41,21 @@ pub async fn lay(task: &Task, dossier: &BlobRef) -> Result<Outcome, TaskError> {
     let mut classification = Classification::default();
     if let Some(shown) = shown {
         classification =
-            unless_useless(ask(&model, SYSTEM, &shown).await)?.map(plain).unwrap_or_default();
+            unless_retryable(ask(&model, SYSTEM, &shown).await)?.map(plain).unwrap_or_default();
     }
     let industry = classification.industry.as_deref().unwrap_or("industry not known");
-    let said = format!("{industry}; {} figures", docket.findings.len());
+    let note = format!("{industry}; {} figures", checked.findings.len());
     let subject = Subject {
         target: subject,
         classification: classification.clone(),
         may_search: !documents_only,
     };
     let body = NotesBody::Foundation(classification);
-    Ok(Outcome {
-        notes: Notes { findings: docket.findings, sources: Vec::new(), gaps: Vec::new(), body },
+    Ok(TaskResult {
+        notes: Notes { findings: checked.findings, sources: Vec::new(), gaps: Vec::new(), body },
         digest: Digest { subject: Some(subject.into()), ..Digest::default() },
-        rejected: docket.rejected,
-        said,
+        rejected: checked.rejected,
+        note,
         caveat: None,
     })
 }
@@ -68,13 +69,13 @@ fn public_part(target: &Target) -> Target {
 fn figures(library: Library) -> Findings {
     let found =
         [Area::Financial, Area::Product].map(|area| briefwire_extract::findings(&library, area));
-    let mut docket = Findings::new(library.into(), "f", SectionId::Introduction);
+    let mut checked = Findings::new(library.into(), "f", SectionId::Introduction);
     for finding in found.into_iter().flatten() {
         if finding.claim.kind == ClaimKind::Fact && !finding.facts.is_empty() {
-            docket.admit(finding);
+            checked.admit(finding);
         }
     }
-    docket
+    checked
 }
 
 /// It is printed unchecked and searched for, so each part may only be a few words without a figure.

@@ -13,9 +13,10 @@ use briefwire_runtime::{Task, TaskError, blocking};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::casefile::Casefile;
-use super::sheet::{self, Sheet};
-use super::{Outcome, inquest, unless_useless};
+use super::agent;
+use super::earlier_work::EarlierWork;
+use super::inputs::{self, Inputs};
+use super::result::{TaskResult, unless_retryable};
 use crate::types::{
     Case, DOCUMENTS, Digest, Discrepancy, DocumentAnswer, FOLLOW_UP, FOUNDATION, InterviewDomain,
     Notes, NotesBody,
@@ -49,23 +50,23 @@ pub async fn read(
     exchanges: &[Exchange],
     completed: bool,
     may_follow_up: bool,
-) -> Result<Outcome, TaskError> {
-    let mut file = Casefile::load(task, case).await?;
+) -> Result<TaskResult, TaskError> {
+    let mut work = EarlierWork::load(task, case).await?;
     let (request, transcript) =
-        (request(case), transcript(case, &file.dossier.target.name, exchanges));
+        (request(case), transcript(case, &work.dossier.target.name, exchanges));
     let own: Vec<Entry> = [request.clone()].into_iter().chain(transcript.clone()).collect();
     let answers = transcript.map(|entry| passages(&entry, exchanges)).unwrap_or_default();
-    let entries = [std::mem::take(&mut file.entries), own.clone()].concat();
-    let library = Library::wide(file.dossier.target.clone(), entries);
-    let mut docket = Findings::new(library.into(), "i", SectionId::Introduction);
-    docket.known = file.claims();
-    docket.admit(as_a_claim(&request));
+    let entries = [std::mem::take(&mut work.entries), own.clone()].concat();
+    let library = Library::wide(work.dossier.target.clone(), entries);
+    let mut checked = Findings::new(library.into(), "i", SectionId::Introduction);
+    checked.known = work.claims();
+    checked.admit(as_a_claim(&request));
 
     let (mut reading, mut caveat) = (InterviewReading::default(), None);
     if !answers.is_empty() {
-        let sheet = sheet_for(&file, &docket, &answers).await?;
-        match unless_useless(inquest::hold(task, INSTRUCTIONS, &sheet, &mut docket).await)? {
-            Ok(inquest) => reading = inquest.analysis,
+        let inputs = inputs_for(&work, &checked, &answers).await?;
+        match unless_retryable(agent::run(task, INSTRUCTIONS, &inputs, &mut checked).await)? {
+            Ok(answer) => reading = answer.analysis,
             Err(cause) => {
                 caveat = Some(format!(
                     "The interview's answers were not compared with the documents: {cause}."
@@ -73,23 +74,23 @@ pub async fn read(
             }
         }
     }
-    let claims = docket.claims();
+    let claims = checked.claims();
     reading.discrepancies.retain(|discrepancy| has_both_sides(discrepancy, &claims));
     let follow_ups =
         if may_follow_up { follow_ups(reading.follow_ups, exchanges) } else { Vec::new() };
-    let by_documents: &[DocumentAnswer] = match file.of(&DOCUMENTS).map(|notes| &notes.body) {
+    let by_documents: &[DocumentAnswer] = match work.of(&DOCUMENTS).map(|notes| &notes.body) {
         Some(NotesBody::Documents(insights)) => &insights.answered,
         _ => &[],
     };
-    let hearing = context::Hearing {
+    let responses = context::Responses {
         role: case.role,
         exchanges,
         answers: &answers,
         by_documents,
         claims: &claims,
     };
-    let interview = hearing.summary(completed, reading.discrepancies);
-    let said = format!(
+    let interview = responses.summary(completed, reading.discrepancies);
+    let note = format!(
         "answered: {} of {}, at odds with a document: {}",
         interview.questions_answered,
         interview.questions_asked,
@@ -97,11 +98,11 @@ pub async fn read(
     );
     let (sources, body) =
         (briefwire_gather::store(task, &own).await?, NotesBody::Interview(interview));
-    Ok(Outcome {
-        notes: Notes { findings: docket.findings, sources, gaps: Vec::new(), body },
+    Ok(TaskResult {
+        notes: Notes { findings: checked.findings, sources, gaps: Vec::new(), body },
         digest: Digest { follow_ups, ..Digest::default() },
-        rejected: docket.rejected,
-        said,
+        rejected: checked.rejected,
+        note,
         caveat,
     })
 }
@@ -151,22 +152,22 @@ pub fn passages(transcript: &Entry, exchanges: &[Exchange]) -> Vec<(String, Pass
 }
 
 /// The answers, then what the run's other sources say on the same matters. Nothing leaves the worker.
-async fn sheet_for(
-    file: &Casefile,
-    docket: &Findings,
+async fn inputs_for(
+    work: &EarlierWork,
+    checked: &Findings,
     answers: &[(String, Passage)],
-) -> Result<Sheet, TaskError> {
-    let (library, said): (_, Vec<_>) =
-        (docket.library.clone(), answers.iter().map(|(_, it)| it.clone()).collect());
+) -> Result<Inputs, TaskError> {
+    let (library, given): (_, Vec<_>) =
+        (checked.library.clone(), answers.iter().map(|(_, it)| it.clone()).collect());
     let queries: Vec<String> =
-        said.iter().filter_map(|it| Some(it.text.split_once('\n')?.1.to_owned())).collect();
-    let related = blocking(move || sheet::ranked(&library, &queries)).await?;
-    let known = in_turns([&DOCUMENTS, &FOUNDATION].map(|agent| file.claims_of(agent)));
-    Ok(Sheet {
-        heading: file.heading.clone(),
+        given.iter().filter_map(|it| Some(it.text.split_once('\n')?.1.to_owned())).collect();
+    let related = blocking(move || inputs::ranked(&library, &queries)).await?;
+    let known = in_turns([&DOCUMENTS, &FOUNDATION].map(|agent| work.claims_of(agent)));
+    Ok(Inputs {
+        heading: work.heading.clone(),
         known: known.into_iter().map(|claim| claim.id.clone()).collect(),
-        passages: [said, related].concat(),
-        ..Sheet::default()
+        passages: [given, related].concat(),
+        ..Inputs::default()
     })
 }
 

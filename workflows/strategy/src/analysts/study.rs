@@ -14,7 +14,7 @@ use briefwire_runtime::{Task, TaskError};
 use chrono::{DateTime, TimeDelta, Utc};
 pub use gemini::cancel_research;
 
-use super::Outcome;
+use super::result::TaskResult;
 use crate::types::{
     Citation, Classification, DeepResearch, Digest, Lead, Notes, NotesBody, ResearchEntry,
     ResearchGap, ResearchIndicators, Study,
@@ -38,7 +38,7 @@ impl<'a> Assignment<'a> {
         Self { study, target, prefix, query: filled(query), searches: searches.map(filled), time }
     }
 
-    fn docket(&self, pages: Vec<Entry>) -> Findings {
+    fn checked(&self, pages: Vec<Entry>) -> Findings {
         Findings::new(
             Library::wide(self.target.clone(), pages).into(),
             self.prefix,
@@ -132,7 +132,7 @@ fn template(study: Study) -> (&'static str, &'static str, [&'static str; 3]) {
 
 /// What a back end gives.
 struct Found {
-    docket: Findings,
+    checked: Findings,
     harvest: Harvest,
     by: DeepResearch,
     /// Another's report. Without one, the checked claims are the report.
@@ -152,8 +152,8 @@ pub async fn research(
     let (found, caveat) = match by {
         DeepResearch::Own => (own::research(task, assignment).await?, None),
         DeepResearch::Gemini(agent) => match gemini::research(task, assignment, agent).await? {
-            gemini::Outcome::Found(found) => (Ok(*found), None),
-            gemini::Outcome::MayHaveStarted(cause) => {
+            gemini::Attempt::Found(found) => (Ok(*found), None),
+            gemini::Attempt::MayHaveStarted(cause) => {
                 let caveat = format!(
                     "Gemini may have started and billed the research on {}, but its id is lost: {cause}. It was not \
                      started again, and the run's own search was tried in its place.",
@@ -176,10 +176,10 @@ pub async fn research(
         Ok(found) => {
             let entry =
                 entry(assignment, &found, task.moment(&attempted("completed", task)).await?);
-            notes.sources = briefwire_gather::store(task, found.docket.library.entries()).await?;
+            notes.sources = briefwire_gather::store(task, found.checked.library.entries()).await?;
             notes.gaps = found.harvest.stated_gaps();
             (notes.findings, rejected, call) =
-                (found.docket.findings, found.docket.rejected, found.call);
+                (found.checked.findings, found.checked.rejected, found.call);
             let is_empty = notes.findings.is_empty();
             let empty = is_empty
                 .then(|| "it found nothing that passed the check against its sources".to_owned());
@@ -190,11 +190,12 @@ pub async fn research(
     let counts = entry.as_ref().map(|it| {
         format!("pages: {}, claims: {}", it.confidence_indicators.pages_read, it.claims.len())
     });
-    let said = Vec::from_iter(counts.into_iter().chain(shortfall.clone())).join("; ");
+    let note = Vec::from_iter(counts.into_iter().chain(shortfall.clone())).join("; ");
     let is_whole = shortfall.is_none() && caveat.is_none();
     notes.body = NotesBody::Study { entry, gap: shortfall.map(gap) };
-    let delivery =
-        Outcome { notes, digest: Digest::default(), rejected, said, caveat }.deliver(task).await?;
+    let delivery = TaskResult { notes, digest: Digest::default(), rejected, note, caveat }
+        .deliver(task)
+        .await?;
     let status = if is_whole { DeliveryStatus::Complete } else { DeliveryStatus::Partial };
     Ok(Delivery { status, calls: Vec::from_iter(call), ..delivery })
 }
@@ -205,10 +206,10 @@ fn attempted(name: &str, task: &Task) -> String {
 }
 
 fn entry(assignment: &Assignment, found: &Found, completed_at: DateTime<Utc>) -> ResearchEntry {
-    let Found { docket, by, started, shortfall, .. } = found;
-    let claims: Vec<_> = docket.findings.iter().map(|finding| &finding.claim).collect();
+    let Found { checked, by, started, shortfall, .. } = found;
+    let claims: Vec<_> = checked.findings.iter().map(|finding| &finding.claim).collect();
     let sources: Vec<_> =
-        docket.library.entries().iter().map(|entry| entry.source.clone()).collect();
+        checked.library.entries().iter().map(|entry| entry.source.clone()).collect();
     let own_report = || {
         let lines = claims.iter().map(|claim| {
             let urls = Citation::of(&[claim], &sources).into_iter().filter_map(|it| it.url);
@@ -235,7 +236,7 @@ fn entry(assignment: &Assignment, found: &Found, completed_at: DateTime<Utc>) ->
             researched_by: by.clone(),
             report_is_checked: found.report.is_none(),
             pages_read: sources.len(),
-            claims_rejected: docket.rejected.len(),
+            claims_rejected: checked.rejected.len(),
             partial: shortfall.is_some(),
         },
     }

@@ -1,7 +1,7 @@
 //! The frameworks' own pictures, drawn from the analyses. Each is none where there is nothing to draw.
 
 use briefwire_domain::{Claim, spoken};
-use briefwire_render::outline::capitalised;
+use briefwire_writing::wording::capitalised;
 
 use super::lists::Group;
 use super::shapes::*;

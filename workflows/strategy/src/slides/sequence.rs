@@ -5,7 +5,7 @@ mod analyses;
 use briefwire_domain::{Claim, Resolution, spoken};
 use briefwire_protocol::WRITER;
 use briefwire_render::outline;
-use briefwire_render::outline::capitalised;
+use briefwire_writing::wording::{capitalised, day};
 
 use super::lists::Group;
 use super::shapes::*;
@@ -15,7 +15,7 @@ use super::{Picture, diagrams};
 use crate::types::*;
 
 pub fn slides(strategy: &Strategy, pictures: &[Picture]) -> Vec<Slide> {
-    let (analysis, claims) = (&strategy.analysis, strategy.paper.draft.claims.as_slice());
+    let (analysis, claims) = (&strategy.analysis, strategy.report.draft.claims.as_slice());
     let picture = |scene| pictures.iter().position(|picture| picture.scene == scene);
     let mut slides = vec![cover(strategy, picture(Scene::Cover))];
     slides.extend(summary(strategy, claims));
@@ -59,14 +59,14 @@ fn opening(kind: SlideType, title: &str, picture: Option<usize>) -> Slide {
     slide
 }
 
-fn cover(Strategy { paper, analysis, .. }: &Strategy, picture: Option<usize>) -> Slide {
-    let (mut slide, report) =
-        (opening(SlideType::Title, &paper.company, picture), &analysis.full_report);
-    let question = slide.say(&Item::new("", &report.report_subtitle, &[]), &[], ON_DARK);
-    slide.spec.content.quote = Some(report.report_subtitle.clone());
+fn cover(Strategy { report, analysis, .. }: &Strategy, picture: Option<usize>) -> Slide {
+    let (mut slide, full) =
+        (opening(SlideType::Title, &report.company, picture), &analysis.full_report);
+    let question = slide.say(&Item::new("", &full.report_subtitle, &[]), &[], ON_DARK);
+    slide.spec.content.quote = Some(full.report_subtitle.clone());
     let frame = slide.room.take_top(140.0);
     slide.shapes.push(Shape::text(frame, Text::new([question]).sized(22.0)));
-    let is_private = paper.draft.claims.iter().any(|it| {
+    let is_private = report.draft.claims.iter().any(|it| {
         matches!(
             it.topic,
             briefwire_domain::Topic::Interview | briefwire_domain::Topic::InternalDocument
@@ -75,12 +75,12 @@ fn cover(Strategy { paper, analysis, .. }: &Strategy, picture: Option<usize>) ->
     let lines = [
         Some(format!(
             "Strategy analysis for the {} · {}",
-            spoken(&report.generated_for),
-            outline::day(report.analysis_date)
+            spoken(&full.generated_for),
+            day(full.analysis_date)
         )),
         is_private
             .then(|| "Confidential: it draws on internal documents or an interview.".to_owned()),
-        (!paper.caveats.is_empty())
+        (!report.caveats.is_empty())
             .then(|| "Read the caveats in the summary before relying on it.".to_owned()),
     ];
     let lines: Vec<_> = lines
@@ -92,7 +92,7 @@ fn cover(Strategy { paper, analysis, .. }: &Strategy, picture: Option<usize>) ->
     slide
 }
 
-fn summary(Strategy { paper, analysis, .. }: &Strategy, claims: &[Claim]) -> Vec<Slide> {
+fn summary(Strategy { report, analysis, .. }: &Strategy, claims: &[Claim]) -> Vec<Slide> {
     let it = &analysis.executive_summary;
     let mut first = Slide::new(SlideType::ExecutiveSummary, "Executive summary", WRITER.slug);
     diagrams::verdict_scale(&mut first, it.strategic_verdict.verdict);
@@ -131,7 +131,7 @@ fn summary(Strategy { paper, analysis, .. }: &Strategy, claims: &[Claim]) -> Vec
     let groups = vec![
         Group::new("Critical risks", it.critical_risks.iter().map(risk)),
         Group::of("The verdict stands if", &it.strategic_verdict.key_conditions),
-        Group::new("Caveats", paper.caveats.iter().map(|caveat| Item::new("", caveat, &[]))),
+        Group::new("Caveats", report.caveats.iter().map(|caveat| Item::new("", caveat, &[]))),
     ];
     slides.extend(
         Slide::new(SlideType::ExecutiveSummary, "Risks and conditions", WRITER.slug)
@@ -140,7 +140,7 @@ fn summary(Strategy { paper, analysis, .. }: &Strategy, claims: &[Claim]) -> Vec
     slides
 }
 
-fn tensions(Strategy { paper, analysis, .. }: &Strategy, claims: &[Claim]) -> Vec<Slide> {
+fn tensions(Strategy { report, analysis, .. }: &Strategy, claims: &[Claim]) -> Vec<Slide> {
     let tension = |it: &TensionItem| {
         Item::new(&it.tension, &it.resolution_suggestion, &it.claims)
             .tagged([format!("{} severity", spoken(&it.severity))])
@@ -149,7 +149,7 @@ fn tensions(Strategy { paper, analysis, .. }: &Strategy, claims: &[Claim]) -> Ve
         Item::new(&format!("{}.", capitalised(&spoken(&it.flag))), &it.explanation, &it.claims)
     };
     let contested =
-        paper.draft.conflicts.iter().filter(|it| it.resolution == Resolution::Contested);
+        report.draft.conflicts.iter().filter(|it| it.resolution == Resolution::Contested);
     let groups = vec![
         Group::new("Tensions", analysis.swot_synthesis.key_tensions.iter().map(tension)),
         Group::new("Coherence flags", analysis.coherence_flags.iter().map(flag)),
@@ -198,14 +198,14 @@ fn recommendations(analysis: &Analysis, claims: &[Claim]) -> Vec<Slide> {
     slides
 }
 
-fn appendix(Strategy { paper, analysis, .. }: &Strategy, claims: &[Claim]) -> Vec<Slide> {
+fn appendix(Strategy { report, analysis, .. }: &Strategy, claims: &[Claim]) -> Vec<Slide> {
     let source = |it: outline::Reference| {
         let title: String = it.title.chars().take(90).collect();
         let cut = if title.len() < it.title.len() { "…" } else { "" };
         Item::new(&format!("[{}]", it.number), &format!("{title}{cut}"), &[])
             .tagged([it.description])
     };
-    let cited = outline::references(paper).into_iter().filter(|it| it.cited);
+    let cited = outline::references(report).into_iter().filter(|it| it.cited);
     let confidence = &analysis.executive_summary.confidence;
     let plain = |text: &String| Item::new("", text, &[]);
     let groups = vec![

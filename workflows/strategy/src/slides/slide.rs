@@ -142,7 +142,7 @@ impl Slide {
     }
 
     pub fn finish(&mut self, strategy: &Strategy, number: usize, count: usize) {
-        let claims = &strategy.paper.draft.claims;
+        let claims = &strategy.report.draft.claims;
         let ids: Vec<_> = self.items.iter().flat_map(|item| item.claims.clone()).collect();
         let cited = support(&ids, claims);
         let evidence =

@@ -230,8 +230,10 @@ judgement!(StrategicMove: step, rationale, dependencies);
 argument!(Lenses: macro_economy, complements, substitutes, comparative_advantage, value_chain, jtbd, competitive_strategy);
 
 impl Argued for CoherenceAssessment {
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
-        self.gaps.sift(stands) && self.tensions.sift(stands) && (0.0..=1.0).contains(&self.score)
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+        self.gaps.retain_statements(stands)
+            && self.tensions.retain_statements(stands)
+            && (0.0..=1.0).contains(&self.score)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use briefwire_domain::{Argued, Draft, Lines, SectionId, Statement, argument, records};
 use briefwire_protocol::Report;
-use briefwire_writing::pages::ReportSection;
+use briefwire_writing::section::ReportSection;
 use chrono::NaiveDate;
 
 use super::*;
@@ -13,7 +13,7 @@ records! {
     /// It has the keys of `brief.json` too, and is checked in the same way.
     pub struct Strategy {
         #[serde(flatten)]
-        pub paper: Report,
+        pub report: Report,
         #[serde(flatten)]
         pub analysis: Analysis,
         /// Null without slides.
@@ -93,8 +93,8 @@ records! {
 }
 
 impl<T: Argued> Argued for Assessed<T> {
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
-        self.analysis.sift(stands)
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+        self.analysis.retain_statements(stands)
     }
 }
 
@@ -105,9 +105,11 @@ argument!(FullReport: introduction, external_environment, firm_analysis, strateg
 argument!(RecommendationsSection: advice);
 
 impl Argued for Interview {
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
-        self.user_context.values_mut().all(|context| context.synthesized_insights.sift(stands))
-            && self.discrepancies.sift(stands)
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+        self.user_context
+            .values_mut()
+            .all(|context| context.synthesized_insights.retain_statements(stands))
+            && self.discrepancies.retain_statements(stands)
     }
 }
 

@@ -158,7 +158,7 @@ judgement!(ActionItem: action, rationale, dependencies, success_metric);
 argument!(Recommendations: primary_recommendation, supporting_recommendations, implementation_sequence, success_metrics, monitoring_triggers);
 
 impl<T: Argued> Argued for Traced<T> {
-    fn sift(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
-        self.item.sift(stands)
+    fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
+        self.item.retain_statements(stands)
     }
 }

@@ -4,7 +4,7 @@ use briefwire_domain::{Conflict, ConflictKind, Field, Gap, Ledger, Resolution};
 use briefwire_evidence::compare;
 use briefwire_protocol::{Delivery, Dossier, LoggedDecision};
 use briefwire_runtime::{Task, TaskError, blocking};
-use briefwire_writing::ledger;
+use briefwire_writing::gaps::tidy;
 use briefwire_writing::wording::stopped;
 
 use super::confidence;
@@ -42,7 +42,7 @@ pub async fn ledger(
                 conflicts.push(conflict(discrepancy));
             }
         }
-        Ledger { findings, conflicts, gaps: ledger::tidy(gaps, &sources), agents: Vec::new() }
+        Ledger { findings, conflicts, gaps: tidy(gaps, &sources), agents: Vec::new() }
     })
     .await?;
     briefwire_writing::deliver_ledger(task, ledger, dossier, rulings, true).await

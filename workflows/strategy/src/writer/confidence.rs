@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::{Claim, ClaimId, Source, SourceType, Topic};
 
-use super::Papers;
+use super::CheckedWork;
 use crate::types::{AnalysisMode, ConfidenceMetadata};
 
 const VERIFIED_DOCUMENT: f64 = 1.0;
@@ -41,29 +41,29 @@ pub fn of_evidence(claims: &[&Claim], sources: &[Source]) -> f64 {
 }
 
 /// What holds for the whole run.
-pub struct Scale<'a> {
-    pub papers: &'a Papers,
+pub struct ConfidenceScale<'a> {
+    pub work: &'a CheckedWork,
     pub mode: AnalysisMode,
 }
 
-impl Scale<'_> {
+impl ConfidenceScale<'_> {
     pub fn of_statement(&self, ids: &[ClaimId]) -> f64 {
         self.scaled(self.base(ids))
     }
 
     /// A judgement on one unstructured claim, or on a contested one, is a thin inference.
     fn base(&self, ids: &[ClaimId]) -> f64 {
-        let mut claims = self.papers.cited(ids);
+        let mut claims = self.work.cited(ids);
         claims.retain(|claim| claim.topic != Topic::Request);
         let mut contested = self
-            .papers
+            .work
             .ledger
             .conflicts
             .iter()
             .filter(|it| it.resolution == briefwire_domain::Resolution::Contested);
         let is_contested =
             contested.any(|conflict| conflict.claims.iter().any(|id| ids.contains(id)));
-        match of_evidence(&claims, &self.papers.sources) {
+        match of_evidence(&claims, &self.work.sources) {
             score if is_contested || (score <= UNSTRUCTURED && claims.len() < 2) => THIN_INFERENCE,
             score => score,
         }
@@ -80,7 +80,7 @@ impl Scale<'_> {
         limits: Vec<(String, String)>,
     ) -> ConfidenceMetadata {
         let sum: f64 = statements.iter().map(|ids| self.base(ids)).sum();
-        let cited = self.papers.cited(&statements.concat());
+        let cited = self.work.cited(&statements.concat());
         let ids = |is_high: bool| {
             let chosen = cited.iter().filter(|claim| (claim.confidence >= STRUCTURED) == is_high);
             chosen.map(|claim| claim.id.clone()).collect()

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use briefwire_domain::Topic;
 use briefwire_writing::wording::{counted, list};
 
-use super::Papers;
+use super::CheckedWork;
 use crate::types::*;
 
 /// An interview counts once half of the domains have an insider's word.
@@ -24,14 +24,14 @@ pub struct Context {
 
 impl Context {
     pub fn of(
-        papers: &Papers,
+        work: &CheckedWork,
         planned: &[Study],
         failed: &[ResearchGap],
         outputs: &OutputPreferences,
     ) -> Self {
         let (mut classification, mut documents, mut interview) = Default::default();
         let (mut cache, mut gaps, mut lookups) = (BTreeMap::new(), failed.to_vec(), Vec::new());
-        for body in papers.bodies().cloned() {
+        for body in work.bodies().cloned() {
             match body {
                 NotesBody::Foundation(own) => classification = own,
                 NotesBody::Documents(own) => documents = own,
@@ -56,20 +56,20 @@ impl Context {
             cache_misses: lookups.iter().flatten().count(),
         };
         gaps.extend(lookups.into_iter().flatten());
-        let has_documents = papers
+        let has_documents = work
             .notes
             .get(&briefwire_protocol::TaskId::of(&DOCUMENTS))
             .is_some_and(|it| !it.findings.is_empty());
         let has_interview =
-            informed_domains(papers, &interview, &documents).len() >= DOMAINS_OF_AN_INTERVIEW;
+            informed_domains(work, &interview, &documents).len() >= DOMAINS_OF_AN_INTERVIEW;
         let has_research = metadata.completed > 0 && metadata.completed * 2 >= planned.len();
         let foundation = FoundationContext {
-            company_name: papers.target.name.clone(),
-            company_ticker: papers.target.ticker.clone(),
+            company_name: work.target.name.clone(),
+            company_ticker: work.target.ticker.clone(),
             classification,
-            user_role: papers.case.role,
-            strategic_question: papers.case.question.clone(),
-            time_horizon: papers.case.horizon.clone(),
+            user_role: work.case.role,
+            strategic_question: work.case.question.clone(),
+            time_horizon: work.case.horizon.clone(),
             output_preferences: outputs.clone(),
         };
         let mode = AnalysisMode::of(has_documents, has_interview, has_research);
@@ -145,7 +145,7 @@ impl Context {
 
 /// An internal document that answers a question stands in for the person. A public one does not.
 fn informed_domains(
-    papers: &Papers,
+    work: &CheckedWork,
     interview: &Interview,
     documents: &DocumentInsights,
 ) -> BTreeSet<InterviewDomain> {
@@ -154,7 +154,7 @@ fn informed_domains(
         .iter()
         .filter(|(_, context)| context.source == ContextSource::UserResponse);
     let is_internal = |answer: &&DocumentAnswer| {
-        papers.cited(&answer.claims).iter().any(|it| it.topic == Topic::InternalDocument)
+        work.cited(&answer.claims).iter().any(|it| it.topic == Topic::InternalDocument)
     };
     let written = documents
         .answered

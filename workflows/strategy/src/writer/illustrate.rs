@@ -51,8 +51,8 @@ pub async fn pictures(
         if failures.is_empty() { DeliveryStatus::Complete } else { DeliveryStatus::Partial };
     let count =
         format!("pictures: {}, from the cache: {}", pictures.len(), pictures.len() - calls.len());
-    let said = Vec::from_iter([count].into_iter().chain(failures.pop())).join("; ");
-    Ok(Delivery { status, calls, ..Delivery::complete(Output::own(&Pictures { pictures }), said) })
+    let note = Vec::from_iter([count].into_iter().chain(failures.pop())).join("; ");
+    Ok(Delivery { status, calls, ..Delivery::complete(Output::own(&Pictures { pictures }), note) })
 }
 
 fn prompt(scene: Scene, industry: &str) -> String {

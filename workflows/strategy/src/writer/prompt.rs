@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::papers::{Papers, is_overruled};
+use super::work::{CheckedWork, is_overruled};
 use crate::types::Lens;
 
 const RULES: &str = include_str!("../../prompts/writer/rules.md");
@@ -19,20 +19,20 @@ pub type Block<'a> = (&'static str, &'a Value, usize);
 /// `first` has the claims to list first.
 pub async fn ask<T: Argued + Clone + JsonSchema + DeserializeOwned + Send + Sync>(
     task: &Task,
-    papers: &Papers,
+    work: &CheckedWork,
     (instructions, request): (&str, &str),
     blocks: &[Block<'_>],
     first: &[ClaimId],
 ) -> Result<Checked<T>, TaskError> {
     let data = |prompt: &mut Prompt| {
-        prompt.line(&papers.case.heading(&papers.target));
+        prompt.line(&work.case.heading(&work.target));
         for (tag, data, percent) in blocks {
             prompt.nested(tag, prompt.share(*percent), data);
         }
-        prompt.fill("claims", claims(papers, first));
+        prompt.fill("claims", claims(work, first));
     };
     let check = |mut output: T| {
-        let rejected = papers.checker().sift(&mut output, &papers.claims);
+        let rejected = work.checker().retain_supported(&mut output, &work.claims);
         Checked { worth: output.citations().len(), output, rejected }
     };
     let instructions = &format!("{instructions}\n{RULES}");
@@ -40,14 +40,14 @@ pub async fn ask<T: Argued + Clone + JsonSchema + DeserializeOwned + Send + Sync
 }
 
 /// Those asked for first, and the latest figures; then those of each analysis in turn.
-fn claims(papers: &Papers, first: &[ClaimId]) -> Vec<String> {
-    let Papers { lenses, ledger, sources, .. } = papers;
+fn claims(work: &CheckedWork, first: &[ClaimId]) -> Vec<String> {
+    let CheckedWork { lenses, ledger, sources, .. } = work;
     let facts = ledger.findings.iter().flat_map(|finding| &finding.facts);
     let latest =
         facts.filter(|it| it.current && it.qualifier.is_none() && it.value.number().is_some());
     let latest: Vec<_> = latest.map(|fact| fact.claim.clone()).take(8).collect();
     let analysed = in_turns(Lens::ALL.iter().map(|lens| lenses.citations_of(*lens))).concat();
-    let mut claims = papers.cited(&[first, &latest, &analysed].concat());
+    let mut claims = work.cited(&[first, &latest, &analysed].concat());
     claims.retain(|it| it.topic != Topic::Request && !is_overruled(&it.id, &ledger.conflicts));
     let line = |claim: &Claim| {
         let source = sources.iter().find(|it| claim.evidence.iter().any(|e| e.source == it.id));

@@ -6,16 +6,15 @@ mod conclusions;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_domain::{
-    Argued, ClaimId, Draft, Lines, Part, Point, Section, SectionId, SourceId, markdown,
-};
-use briefwire_writing::numbering::{Numbered, renumber};
-use briefwire_writing::pages::Pages;
+use briefwire_domain::{Argued, Draft, Lines, Part, Point, Section, SectionId, SourceId, argument};
+use briefwire_writing::draft::{empty_draft, renumber, section};
+use briefwire_writing::section::SectionBuilder;
 use chrono::NaiveDate;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::confidence::{Scale, in_words};
+use super::confidence::{ConfidenceScale, in_words};
 use super::context::Context;
-use super::write::Chapters;
 use crate::types::*;
 
 pub struct Written {
@@ -27,39 +26,52 @@ pub struct Written {
     pub chapters: Chapters,
 }
 
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+pub struct Chapters {
+    pub introduction: Chapter,
+    pub external_environment: Chapter,
+    pub firm_analysis: Chapter,
+    pub strategic_position: Chapter,
+}
+argument!(Chapters: introduction, external_environment, firm_analysis, strategic_position);
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+pub struct Chapter {
+    pub key_insight: Option<Point>,
+    pub paragraphs: Vec<Lines>,
+}
+argument!(Chapter: key_insight, paragraphs);
+
 pub fn assemble(
-    scale: &Scale,
+    scale: &ConfidenceScale,
     mut context: Context,
     written: Written,
     date: NaiveDate,
 ) -> StrategyDraft {
-    let papers = scale.papers;
-    let checker = papers.checker();
-    checker.sift(&mut context.documents, &papers.claims);
-    checker.sift(&mut context.interview, &papers.claims);
+    let work = scale.work;
+    let checker = work.checker();
+    checker.retain_supported(&mut context.documents, &work.claims);
+    checker.retain_supported(&mut context.interview, &work.claims);
     let mut body = [
         conclusions::summary(&written, &context),
         conclusions::introduction(&written.chapters.introduction, &context),
-        analyses::environment(&written, &papers.lenses),
-        analyses::firm(&written, &papers.lenses),
-        analyses::position(&written, &papers.lenses),
-        conclusions::synthesis(&written, papers),
+        analyses::environment(&written, &work.lenses),
+        analyses::firm(&written, &work.lenses),
+        analyses::position(&written, &work.lenses),
+        conclusions::synthesis(&written, work),
         conclusions::recommendations(&written.advice),
     ];
     // The summary states its own.
-    body.iter_mut().skip(1).for_each(|pages| close(pages, scale));
+    body.iter_mut().skip(1).for_each(|out| close(out, scale));
 
-    let (mut draft, cited_sources) = draft(scale, &body);
+    let in_conflict = work.ledger.conflicts.iter().map(|conflict| conflict.claims.clone());
+    let ids = Vec::from_iter(
+        body.iter().flat_map(SectionBuilder::citations).chain(in_conflict).flatten(),
+    );
+    let mut draft = empty_draft(work.target.clone(), &work.ledger, &work.sources);
+    let cited_sources = renumber(&mut draft, &ids);
     let appendix = appendix::write(&draft, cited_sources, scale, &context);
-    let section = |pages: &Pages| {
-        let parts = pages.parts();
-        Section {
-            id: pages.id,
-            title: pages.id.title().to_owned(),
-            markdown: markdown::render(&parts, &draft.claims),
-            parts,
-        }
-    };
+    let section = |it: &SectionBuilder| section(it.id, it.id.title(), it.parts(), &draft.claims);
     draft.sections = body.iter().chain([&appendix]).map(section).collect();
 
     let Written { swot, flags, narrative, executive_summary, advice, .. } = written;
@@ -71,11 +83,11 @@ pub fn assemble(
         strategic_position,
         synthesis_and_tensions,
         last,
-    ] = body.map(|pages| pages.into_section(&draft.claims));
+    ] = body.map(|out| out.into_section(&draft.claims));
     let full_report = FullReport {
-        report_title: format!("{}: strategy analysis", papers.target.name),
-        report_subtitle: papers.case.question.clone(),
-        generated_for: papers.case.role,
+        report_title: format!("{}: strategy analysis", work.target.name),
+        report_subtitle: work.case.question.clone(),
+        generated_for: work.case.role,
         analysis_date: date,
         table_of_contents: draft.sections.iter().map(toc_entry).collect(),
         introduction,
@@ -88,7 +100,7 @@ pub fn assemble(
         source_attribution: attribution(scale, &draft),
         confidence: executive_summary.confidence.clone(),
     };
-    let (lenses, assessor) = (papers.lenses.clone(), Assessor { scale, context: &context });
+    let (lenses, assessor) = (work.lenses.clone(), Assessor { scale, context: &context });
     let analysis = Analysis {
         macro_economy_analysis: assessor.of(Lens::MacroEconomy, lenses.macro_economy),
         complements_analysis: assessor.of(Lens::Complements, lenses.complements),
@@ -116,46 +128,18 @@ pub fn assemble(
     StrategyDraft { draft, analysis }
 }
 
-/// With no sections yet. Also gives how many of its first sources are cited.
-fn draft(Scale { papers, .. }: &Scale, body: &[Pages]) -> (Draft, usize) {
-    let in_conflict = papers.ledger.conflicts.iter().map(|conflict| conflict.claims.clone());
-    let ids: Vec<ClaimId> =
-        body.iter().flat_map(Pages::citations).chain(in_conflict).flatten().collect();
-    let mut claims = papers.claims.clone();
-    let Numbered { sources, cited } = renumber(&papers.cited(&ids), &papers.sources, &mut claims);
-    let findings = || papers.ledger.findings.iter();
-    let draft = Draft {
-        target: papers.target.clone(),
-        prepared_for: None,
-        evidence_to: Draft::date_of(sources.iter().take(cited), &papers.cited(&ids)),
-        sections: Vec::new(),
-        claims,
-        facts: findings().flat_map(|finding| finding.facts.clone()).collect(),
-        details: findings()
-            .filter_map(|it| Some((it.claim.id.clone(), it.detail.clone()?)))
-            .collect(),
-        conflicts: papers.ledger.conflicts.clone(),
-        gaps: papers.ledger.gaps.clone(),
-        sources,
-        agents: Vec::new(),
-        evidence_only: false,
-        comparison: Vec::new(),
-    };
-    (draft, cited)
-}
-
 struct Assessor<'a> {
-    scale: &'a Scale<'a>,
+    scale: &'a ConfidenceScale<'a>,
     context: &'a Context,
 }
 
 impl Assessor<'_> {
     fn of<T: Argued + Clone>(&self, lens: Lens, analysis: Option<T>) -> Option<Assessed<T>> {
-        let (statements, papers) = (analysis.citations(), self.scale.papers);
+        let (statements, work) = (analysis.citations(), self.scale.work);
         Some(Assessed {
             analysis: analysis?,
             confidence: self.scale.metadata(&statements, self.context.limits(Some(lens))),
-            sources: Citation::of(&papers.cited(&statements.concat()), &papers.sources),
+            sources: Citation::of(&work.cited(&statements.concat()), &work.sources),
         })
     }
 }
@@ -168,29 +152,29 @@ fn toc_entry(section: &Section) -> TocEntry {
     TocEntry { section_id: section.id, title: section.title.clone(), headings: headings.collect() }
 }
 
-fn attribution(scale: &Scale, draft: &Draft) -> BTreeMap<String, Vec<SourceId>> {
+fn attribution(scale: &ConfidenceScale, draft: &Draft) -> BTreeMap<String, Vec<SourceId>> {
     let of_task = |notes: &Notes| {
         let claims = notes.findings.iter().filter_map(|finding| draft.claim(&finding.claim.id));
         let quoted: BTreeSet<_> =
             claims.flat_map(|claim| &claim.evidence).filter_map(|it| it.source.number()).collect();
         Vec::from_iter(quoted.into_iter().map(SourceId::new))
     };
-    let tasks = scale.papers.notes.iter().map(|(task, notes)| (task.to_string(), of_task(notes)));
+    let tasks = scale.work.notes.iter().map(|(task, notes)| (task.to_string(), of_task(notes)));
     tasks.filter(|(_, sources)| !sources.is_empty()).collect()
 }
 
-fn close(pages: &mut Pages, scale: &Scale) {
-    let statements = pages.citations();
+fn close(out: &mut SectionBuilder, scale: &ConfidenceScale) {
+    let statements = out.citations();
     if !statements.is_empty() {
         let confidence = in_words(scale.metadata(&statements, Vec::new()).overall);
-        pages.confidence_note = format!("Confidence in this section is {confidence}.");
+        out.confidence_note = format!("Confidence in this section is {confidence}.");
     }
 }
 
-fn opening(id: SectionId, insight: Option<&Point>, paragraphs: &[Lines]) -> Pages {
-    let mut pages = Pages::new(id);
-    pages.key_insight = insight.cloned();
-    pages.callout(insight.map(|insight| insight.sentence().strong()));
-    pages.prose(paragraphs);
-    pages
+fn opening(id: SectionId, insight: Option<&Point>, paragraphs: &[Lines]) -> SectionBuilder {
+    let mut out = SectionBuilder::new(id);
+    out.key_insight = insight.cloned();
+    out.callout(insight.map(|insight| insight.sentence().strong()));
+    out.prose(paragraphs);
+    out
 }

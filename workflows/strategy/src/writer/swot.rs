@@ -6,15 +6,15 @@ use briefwire_protocol::{Delivery, FailureClass, Output};
 use briefwire_runtime::{Task, TaskError};
 use serde_json::json;
 
-use super::{Papers, coherence, prompt};
+use super::{CheckedWork, coherence, prompt};
 use crate::types::{Digest, Notes, NotesBody, StoredNotes, Swot, SwotItem};
 
-pub async fn draw(task: &Task, papers: &Papers) -> Result<Delivery, TaskError> {
-    let flags = coherence::flags(&papers.lenses);
-    let blocks = [("analyses", &json!(papers.lenses), 55), ("flags", &json!(flags), 5)];
+pub async fn draw(task: &Task, work: &CheckedWork) -> Result<Delivery, TaskError> {
+    let flags = coherence::flags(&work.lenses);
+    let blocks = [("analyses", &json!(work.lenses), 55), ("flags", &json!(flags), 5)];
     let asked = (include_str!("../../prompts/writer/swot.md"), "Give the SWOT.");
     let Checked { output: swot, rejected, .. } =
-        prompt::ask::<Swot<SwotItem>>(task, papers, asked, &blocks, &[]).await?;
+        prompt::ask::<Swot<SwotItem>>(task, work, asked, &blocks, &[]).await?;
     let statements = swot.citations().len();
     if statements == 0 {
         let cause = rejected.first().map_or("it was empty", |first| &first.detail);
@@ -23,12 +23,12 @@ pub async fn draw(task: &Task, papers: &Papers) -> Result<Delivery, TaskError> {
             format!("nothing of the SWOT passed the check: {cause}"),
         ));
     }
-    let said = format!("statements: {statements}, coherence flags: {}", flags.len());
+    let note = format!("statements: {statements}, coherence flags: {}", flags.len());
     let (findings, sources, gaps) = Default::default();
     let notes = task
         .store(&Notes { findings, sources, gaps, body: NotesBody::Swot { swot, flags } })
         .await?;
     let output =
         Output::own(&StoredNotes { notes, digest: Digest { statements, ..Digest::default() } });
-    Ok(Delivery { rejected, ..Delivery::complete(output, said) })
+    Ok(Delivery { rejected, ..Delivery::complete(output, note) })
 }

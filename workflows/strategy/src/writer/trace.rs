@@ -2,10 +2,10 @@
 
 use briefwire_domain::{Argued, ClaimId, spoken, word};
 
-use super::confidence::Scale;
+use super::confidence::ConfidenceScale;
 use crate::types::{CoherenceFlag, Lens, Level, RiskItem, SourcedRisk, Swot, SwotItem, Traced};
 
-impl Scale<'_> {
+impl ConfidenceScale<'_> {
     pub fn traced<T: Argued + Clone>(&self, item: T) -> Traced<T> {
         let claims = item.citations().concat();
         let (source_agent, cross_references) = self.origin(&claims);
@@ -15,7 +15,7 @@ impl Scale<'_> {
             cross_references,
             confidence_level: self.of_statement(&claims),
             supporting_evidence: self
-                .papers
+                .work
                 .cited(&claims)
                 .into_iter()
                 .map(|it| it.text.clone())
@@ -25,9 +25,9 @@ impl Scale<'_> {
 
     /// Among analyses that cite as many of the claims, the one that found them goes first.
     fn origin(&self, claims: &[ClaimId]) -> (String, Vec<Lens>) {
-        let makers: Vec<_> = claims.iter().filter_map(|id| self.papers.maker_of(id)).collect();
+        let makers: Vec<_> = claims.iter().filter_map(|id| self.work.maker_of(id)).collect();
         let shared = |lens: Lens| {
-            let cited = self.papers.lenses.citations_of(lens).concat();
+            let cited = self.work.lenses.citations_of(lens).concat();
             let made = makers.iter().filter(|task| task.as_str() == lens.agent().slug).count();
             (claims.iter().filter(|id| cited.contains(id)).count(), made)
         };

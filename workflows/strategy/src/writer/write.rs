@@ -9,11 +9,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Papers;
-use super::confidence::{Scale, in_words};
+use super::CheckedWork;
+use super::confidence::{ConfidenceScale, in_words};
 use super::context::Context;
 use super::prompt::ask;
-use super::report::{self, Written};
+use super::report::{self, Chapters, Written};
 use crate::types::*;
 
 const NARRATIVE: &str = include_str!("../../prompts/writer/narrative.md");
@@ -40,59 +40,43 @@ struct StrategySummary {
 }
 argument!(StrategySummary: key_takeaways, critical_risks, strategic_verdict, summary_headline, summary_body, recommendations, immediate_actions);
 
-#[derive(Clone, Default, Deserialize, JsonSchema)]
-pub struct Chapters {
-    pub introduction: Chapter,
-    pub external_environment: Chapter,
-    pub firm_analysis: Chapter,
-    pub strategic_position: Chapter,
-}
-argument!(Chapters: introduction, external_environment, firm_analysis, strategic_position);
-
-#[derive(Clone, Default, Deserialize, JsonSchema)]
-pub struct Chapter {
-    pub key_insight: Option<Point>,
-    pub paragraphs: Vec<Lines>,
-}
-argument!(Chapter: key_insight, paragraphs);
-
 pub async fn report(
     task: &Task,
-    papers: &Papers,
+    work: &CheckedWork,
     context: Context,
     previous: Option<&BlobRef>,
 ) -> Result<Delivery, TaskError> {
-    let synthesis = papers.bodies().find_map(|body| match body {
+    let synthesis = work.bodies().find_map(|body| match body {
         NotesBody::Swot { swot, flags } => Some((swot.clone(), flags.clone())),
         _ => None,
     });
     let (swot, flags) = synthesis.ok_or_else(TaskError::wrong_payload)?;
-    let scale = Scale { papers, mode: context.mode };
-    let (lenses, quadrants, flagged) = (json!(papers.lenses), json!(swot), json!(flags));
+    let scale = ConfidenceScale { work, mode: context.mode };
+    let (lenses, quadrants, flagged) = (json!(work.lenses), json!(swot), json!(flags));
     let first = swot.citations().concat();
 
     let blocks = [("swot", &quadrants, 20), ("flags", &flagged, 5), ("analyses", &lenses, 30)];
     let Checked { output: narrative, mut rejected, .. } =
-        ask::<Narrative>(task, papers, (NARRATIVE, "Give the narrative."), &blocks, &first).await?;
+        ask::<Narrative>(task, work, (NARRATIVE, "Give the narrative."), &blocks, &first).await?;
 
     let tokens = task.required_model()?.input_budget() / 8;
     let last = |sections| LastDraft { draft: previous, sections, tokens };
     let names = |text: &str, ids: &[SectionId]| ids.iter().any(|id| text.contains(id.title()));
     let (chapter_ids, own) =
         (&SectionId::STRATEGY[1..5], [SectionId::ExecutiveSummary, SectionId::Recommendations]);
-    let evidence = in_words(scale.metadata(&papers.lenses.citations(), Vec::new()).overall);
+    let evidence = in_words(scale.metadata(&work.lenses.citations(), Vec::new()).overall);
     let request = format!("Confidence in the evidence is {evidence}. Give the summary.");
     let request =
         last(&own).request(task, &request, |it| names(it, &own) || !names(it, chapter_ids)).await?;
     let story = ("narrative", &json!(narrative.paragraphs), 10);
     let blocks =
         [story, ("swot", &quadrants, 15), ("flags", &flagged, 5), ("analyses", &lenses, 18)];
-    let summary = ask::<StrategySummary>(task, papers, (SUMMARY, &request), &blocks, &first);
+    let summary = ask::<StrategySummary>(task, work, (SUMMARY, &request), &blocks, &first);
 
     let request =
         last(chapter_ids).request(task, "Give the chapters.", |it| names(it, chapter_ids)).await?;
     let blocks = [story, ("analyses", &lenses, 40)];
-    let chapters = ask::<Chapters>(task, papers, (CHAPTERS, &request), &blocks, &[]);
+    let chapters = ask::<Chapters>(task, work, (CHAPTERS, &request), &blocks, &[]);
     // A failure waits for the other call, which is paid for either way.
     let (summary, chapters) = futures::join!(summary, chapters);
     let Checked { output: summary, rejected: dropped, .. } = summary?;
@@ -110,7 +94,7 @@ pub async fn report(
     rejected.extend(dropped.into_iter().chain(also_dropped));
 
     let caveat = Some(context.caveats().join("\n\n")).filter(|text| !text.is_empty());
-    let said = executive_summary.strategic_verdict.verdict.label().to_lowercase();
+    let note = executive_summary.strategic_verdict.verdict.label().to_lowercase();
     let written = Written {
         swot: scale.swot(swot),
         flags,
@@ -124,7 +108,7 @@ pub async fn report(
     Ok(Delivery {
         caveat,
         rejected,
-        ..Delivery::complete(Output::Draft { draft, gist: None }, said)
+        ..Delivery::complete(Output::Draft { draft, gist: None }, note)
     })
 }
 
@@ -132,7 +116,7 @@ fn executive_summary(
     reply: StrategySummary,
     dropped: &[RejectedClaim],
     flags: &[CoherenceFlag],
-    scale: &Scale,
+    scale: &ConfidenceScale,
     context: &Context,
 ) -> Result<(ExecutiveSummary, Recommendations), TaskError> {
     let confidence = scale.metadata(&reply.citations(), context.limits(None));

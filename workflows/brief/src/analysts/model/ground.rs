@@ -8,13 +8,13 @@ use briefwire_evidence::{Library, Passage};
 
 use super::reply::Proposal;
 use super::specialty::Specialty;
-use crate::analysts::record::Record;
+use crate::analysts::area_findings::AreaFindings;
 
 /// Checks the proposals into the record. Gives the passages that those which failed had cited.
 pub fn take<D: Specialty>(
     proposals: Vec<Proposal<D>>,
     passages: &[Passage],
-    record: &mut Record,
+    record: &mut AreaFindings,
 ) -> Vec<Passage> {
     let mut ids: BTreeMap<String, ClaimId> = record
         .findings
@@ -44,7 +44,7 @@ pub fn take<D: Specialty>(
     let proposed: Vec<ClaimId> = findings.iter().map(|finding| finding.claim.id.clone()).collect();
     record.add(findings);
     let admitted =
-        record.findings.iter().map(|finding| &finding.claim.id).filter(|id| proposed.contains(id));
+        record.checked.findings.iter().map(|it| &it.claim.id).filter(|id| proposed.contains(id));
     record.by_model.extend(admitted.cloned());
     let mut again: Vec<usize> = citations
         .into_iter()

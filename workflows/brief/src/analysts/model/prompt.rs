@@ -5,7 +5,7 @@ use briefwire_domain::{Area, Finding, Profile, RejectedClaim, Topic};
 use briefwire_evidence::Passage;
 use briefwire_runtime::Task;
 
-use crate::analysts::record::Record;
+use crate::analysts::area_findings::AreaFindings;
 use crate::types::AnalysisTask;
 
 /// Of the budget, the most that the reader's profile, the known claims and the failures may each take.
@@ -62,7 +62,7 @@ pub struct Round {
 }
 
 /// The message, and the passages in it in the order of their labels.
-pub fn write(briefing: &Briefing, record: &Record, round: &Round) -> (String, Vec<Passage>) {
+pub fn write(briefing: &Briefing, record: &AreaFindings, round: &Round) -> (String, Vec<Passage>) {
     let target = record.library.target();
     let is_first = round.seen.is_empty();
     let mut prompt =
@@ -98,7 +98,7 @@ fn request(briefing: &Briefing) -> String {
 }
 
 /// The best of each topic, then the second best, so that a tight budget still shows every topic.
-fn known(record: &Record) -> impl Iterator<Item = &Finding> {
+fn known(record: &AreaFindings) -> impl Iterator<Item = &Finding> {
     let ranked = Topic::of(record.area).iter().flat_map(|topic| record.about(*topic).enumerate());
     let mut ranked: Vec<(usize, &Finding)> = ranked.collect();
     ranked.sort_by_key(|(rank, finding)| (!record.by_model.contains(&finding.claim.id), *rank));

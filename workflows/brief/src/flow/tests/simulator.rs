@@ -1,7 +1,7 @@
 //! Drives the workflow in virtual time through a bus that repeats, reorders and loses what it may,
 //! with orchestrators that race and crash between any two writes.
 //!
-//! `SIMULATOR_SEEDS=FIRST..END` runs other seeds than the first thousand.
+//! `SIMULATOR_SEEDS=FIRST..END` runs other seeds than the first hundred. `scripts/test` runs a thousand.
 
 mod actors;
 mod checks;
@@ -117,7 +117,7 @@ impl Simulation {
 }
 
 fn seeds() -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("SIMULATOR_SEEDS") else { return 0..1_000 };
+    let Ok(range) = std::env::var("SIMULATOR_SEEDS") else { return 0..100 };
     let (first, end) = range.split_once("..").expect("SIMULATOR_SEEDS is FIRST..END");
     first.parse().unwrap()..end.parse().unwrap()
 }

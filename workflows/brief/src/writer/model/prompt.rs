@@ -9,11 +9,12 @@ use briefwire_domain::{
 };
 use briefwire_gate::measure::paragraphs;
 use briefwire_text::prose::estimate_tokens;
+use briefwire_writing::Prose;
+use briefwire_writing::fact_base::{FactBase, is_superseded, month_and_year};
 use briefwire_writing::figures::Trend;
-use briefwire_writing::material::{Material, is_superseded, month_and_year};
-use briefwire_writing::{Prose, tables};
 
 use super::Revision;
+use crate::writer::tables;
 
 macro_rules! system {
     ($file:literal) => {
@@ -31,18 +32,18 @@ const REPAIR_TOKENS: usize = 2_000;
 /// A model with less room than this to read in has little to answer in.
 const SMALL_BUDGET: usize = 6_000;
 
-fn open(system: &str, budget: usize, most: usize, material: &Material) -> Prompt {
+fn open(system: &str, budget: usize, most: usize, fact_base: &FactBase) -> Prompt {
     let mut prompt = Prompt::new(budget.saturating_sub(estimate_tokens(system)).min(most), "");
-    let newest = material.newest.map(month_and_year);
+    let newest = fact_base.newest.map(month_and_year);
     let newest = newest.map(|month| format!(" Its newest source is from {month}."));
-    prompt.line(&format!("The competitor: {}.{}", material.name(), newest.unwrap_or_default()));
+    prompt.line(&format!("The competitor: {}.{}", fact_base.name(), newest.unwrap_or_default()));
     prompt
 }
 
 /// Ends with the best claims that fit, in the ledger's order, which keeps a topic's claims together.
-fn close(mut prompt: Prompt, best_first: Vec<&Finding>, material: &Material) -> String {
-    let place = |f: &Finding| material.claims.iter().position(|c| c.id == f.claim.id);
-    let lines = best_first.into_iter().filter_map(|f| Some((place(f)?, line(f, material))));
+fn close(mut prompt: Prompt, best_first: Vec<&Finding>, fact_base: &FactBase) -> String {
+    let place = |f: &Finding| fact_base.claims.iter().position(|c| c.id == f.claim.id);
+    let lines = best_first.into_iter().filter_map(|f| Some((place(f)?, line(f, fact_base))));
     let kept = BTreeMap::from_iter(fit(lines, prompt.room_under("claims"), |(_, line)| line));
     prompt.whole("claims", kept.values());
     prompt.finish()
@@ -64,30 +65,30 @@ fn add_revision(prompt: &mut Prompt, revision: Revision, sections: &[SectionId])
     );
 }
 
-fn add_profile(prompt: &mut Prompt, material: &Material) {
+fn add_profile(prompt: &mut Prompt, fact_base: &FactBase) {
     prompt.block(
         "our_profile",
         prompt.room() / 5,
-        material.ours().iter().map(|f| line(f, material)),
+        fact_base.ours().iter().map(|f| line(f, fact_base)),
     );
 }
 
-pub fn section(area: Area, material: &Material, revision: Revision, budget: usize) -> String {
+pub fn section(area: Area, fact_base: &FactBase, revision: Revision, budget: usize) -> String {
     let id = area.section();
-    let mut prompt = open(SECTION, budget, SECTION_TOKENS, material);
+    let mut prompt = open(SECTION, budget, SECTION_TOKENS, fact_base);
     prompt.line(&format!("Your section: {}. {}", id.title(), question(area)));
     add_revision(&mut prompt, revision, &[id]);
     if matches!(area, Area::Product | Area::Market) {
-        add_profile(&mut prompt, material);
+        add_profile(&mut prompt, fact_base);
     }
-    prompt.block("table", prompt.room() / 7, tables::of(id, material).iter().flat_map(rows));
+    prompt.block("table", prompt.room() / 7, tables::of(id, fact_base).iter().flat_map(rows));
     let named = revision.instructions.iter().filter_map(|i| i.claim.as_ref()).collect();
-    let mut findings = ranked(material, &named);
+    let mut findings = ranked(fact_base, &named);
     // Staff numbers are found with the accounts, and say most about the team.
     let is_borrowed =
         |claim: &Claim| area == Area::Team && claim.topic == Topic::EmployeeCountTrend;
     findings.retain(|finding| finding.claim.section == id || is_borrowed(&finding.claim));
-    close(prompt, findings, material)
+    close(prompt, findings, fact_base)
 }
 
 fn question(area: Area) -> &'static str {
@@ -108,36 +109,36 @@ fn question(area: Area) -> &'static str {
     }
 }
 
-pub fn verdict(written: &Prose, material: &Material, revision: Revision, budget: usize) -> String {
-    let mut prompt = open(VERDICT, budget, VERDICT_TOKENS, material);
+pub fn verdict(written: &Prose, fact_base: &FactBase, revision: Revision, budget: usize) -> String {
+    let mut prompt = open(VERDICT, budget, VERDICT_TOKENS, fact_base);
     if budget < SMALL_BUDGET {
         prompt.line("Your reply must be short: give three implications and no key figures.");
     }
     add_revision(&mut prompt, revision, &[SectionId::ExecutiveSummary, SectionId::Implications]);
-    add_profile(&mut prompt, material);
+    add_profile(&mut prompt, fact_base);
     let openings = written
         .iter()
         .filter_map(|(id, parts)| Some(format!("{}: {}", id.title(), text_of(parts).next()?)));
     prompt.block("how_the_sections_open", prompt.room() / 5, openings);
 
-    let gaps = material.ledger.gaps.iter().filter(|gap| gap.section != SectionId::Appendix);
+    let gaps = fact_base.ledger.gaps.iter().filter(|gap| gap.section != SectionId::Appendix);
     prompt.block("not_found", prompt.room() / 12, gaps.map(|gap| gap.reason.clone()));
-    let figures = tables::of(SectionId::ExecutiveSummary, material);
+    let figures = tables::of(SectionId::ExecutiveSummary, fact_base);
     prompt.block("table", prompt.room() / 10, figures.iter().flat_map(rows));
     // A section that was kept holds code's tables, which cite every figure.
     let prose = written.values().flatten().filter(|part| !matches!(part, Part::Table { .. }));
     let sentences = prose.chain(&figures).flat_map(Part::sentences);
     let used = sentences.flat_map(|sentence| &sentence.claims).collect();
-    close(prompt, ranked(material, &used), material)
+    close(prompt, ranked(fact_base, &used), fact_base)
 }
 
-pub fn repair(failed: &[(Sentence, RejectedClaim)], material: &Material, budget: usize) -> String {
-    let mut prompt = open(REPAIR, budget, REPAIR_TOKENS, material);
+pub fn repair(failed: &[(Sentence, RejectedClaim)], fact_base: &FactBase, budget: usize) -> String {
+    let mut prompt = open(REPAIR, budget, REPAIR_TOKENS, fact_base);
     let lines = (1..).zip(failed).map(|(number, (sentence, rejection))| {
         let (own, ids): (Vec<_>, Vec<_>) =
             sentence.claims.iter().partition(|id| id.has_letter(ClaimId::WRITER));
         let ids: Vec<_> = ids.into_iter().map(ClaimId::as_str).collect();
-        let method = own.into_iter().find_map(|id| material.workings.get(id)?.method);
+        let method = own.into_iter().find_map(|id| fact_base.workings.get(id)?.method);
         let method = method.map(|method| format!("; formulas {method}")).unwrap_or_default();
         let kind = sentence.kind.label().unwrap_or("fact");
         let (ids, text, reason) = (ids.join(", "), &sentence.text, &rejection.detail);
@@ -147,26 +148,26 @@ pub fn repair(failed: &[(Sentence, RejectedClaim)], material: &Material, budget:
 
     let cited: BTreeSet<_> = failed.iter().flat_map(|(sentence, _)| &sentence.claims).collect();
     let sections: Vec<_> =
-        cited.iter().filter_map(|id| Some(material.claim(id)?.section)).collect();
-    let mut findings: Vec<_> = material.ours().iter().chain(ranked(material, &cited)).collect();
+        cited.iter().filter_map(|id| Some(fact_base.claim(id)?.section)).collect();
+    let mut findings: Vec<_> = fact_base.ours().iter().chain(ranked(fact_base, &cited)).collect();
     findings.sort_by_key(|f| (!cited.contains(&f.claim.id), !sections.contains(&f.claim.section)));
-    close(prompt, findings, material)
+    close(prompt, findings, fact_base)
 }
 
 /// The wanted claims, then the rest; in both, each topic's best before any topic's second best.
 /// A topic's figures take their turns apart from its words, which they would otherwise crowd out.
 /// Overruled claims are left out.
-fn ranked<'a>(material: &Material<'a>, wanted: &BTreeSet<&ClaimId>) -> Vec<&'a Finding> {
-    let mut findings: Vec<_> = material.ledger.findings.iter().collect();
+fn ranked<'a>(fact_base: &FactBase<'a>, wanted: &BTreeSet<&ClaimId>) -> Vec<&'a Finding> {
+    let mut findings: Vec<_> = fact_base.ledger.findings.iter().collect();
     findings.retain(|finding| {
-        material.dispute(&finding.claim.id).is_none_or(|c| c.resolution == Resolution::Contested)
+        fact_base.dispute(&finding.claim.id).is_none_or(|c| c.resolution == Resolution::Contested)
     });
     // Code's comparisons need last year's figures, and so does the model.
-    let lines = material.businesses();
-    let compared = tables::key_trends(material).into_iter().chain(material.prices()).chain(lines);
+    let lines = fact_base.businesses();
+    let compared = tables::key_trends(fact_base).into_iter().chain(fact_base.prices()).chain(lines);
     let compared: Vec<_> = compared.flat_map(Trend::claims).collect();
     findings.sort_by_cached_key(|finding| {
-        let is_history = is_superseded(finding) || material.is_old(&finding.claim);
+        let is_history = is_superseded(finding) || fact_base.is_old(&finding.claim);
         let place = compared.iter().position(|id| *id == finding.claim.id);
         (!wanted.contains(&finding.claim.id), place.is_none(), place, is_history)
     });
@@ -187,22 +188,22 @@ fn is_statement_line(finding: &Finding) -> bool {
     finding.facts.iter().any(|fact| fact.field.is_flow() || fact.field.is_balance())
 }
 
-fn line(finding: &Finding, material: &Material) -> String {
+fn line(finding: &Finding, fact_base: &FactBase) -> String {
     let claim = &finding.claim;
     if claim.id.has_letter(ClaimId::PROFILE) {
         return format!("{} {}", claim.id, claim.text);
     }
     let mut notes = vec![spoken(&claim.topic)];
-    notes.extend(material.sources_of(claim).first().map(|s| s.source_type.label().to_owned()));
+    notes.extend(fact_base.sources_of(claim).first().map(|s| s.source_type.label().to_owned()));
     notes.extend(claim.speaker.as_ref().map(|speaker| format!("said by {speaker}")));
     notes.extend(finding.facts.iter().find_map(|fact| fact.basis.clone()));
-    notes.extend(material.date(claim).map(month_and_year));
+    notes.extend(fact_base.date(claim).map(month_and_year));
     let standing = [
         (claim.kind == ClaimKind::Estimate, "an estimate"),
         (claim.kind == ClaimKind::Inference, "an analyst's inference"),
-        (material.is_old(claim), "OLD"),
+        (fact_base.is_old(claim), "OLD"),
         (is_superseded(finding), "SUPERSEDED"),
-        (material.dispute(&claim.id).is_some(), "CONTESTED"),
+        (fact_base.dispute(&claim.id).is_some(), "CONTESTED"),
     ];
     notes.extend(standing.into_iter().filter(|(is, _)| *is).map(|(_, note)| note.to_owned()));
     let includes = match &finding.detail {

@@ -2,9 +2,7 @@
 
 use briefwire_domain::{Calculation, ClaimId, Paragraph, Part, Sentence, SentenceKind};
 use briefwire_text::quantity;
-use briefwire_writing::notes::UNKNOWN;
-use briefwire_writing::tables::blank;
-use briefwire_writing::wording::stopped;
+use briefwire_writing::wording::{UNKNOWN, blank, stopped};
 use briefwire_writing::workings::Workings;
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -4,9 +4,7 @@ use briefwire_domain::{Area, Claim, ClaimId, Draft, Part, SectionId, SentenceKin
 use briefwire_protocol::{Dimension, RevisionInstruction};
 use briefwire_text::prose::has_word;
 use briefwire_writing::Prose;
-use briefwire_writing::material::Material;
-
-use crate::writer::parts;
+use briefwire_writing::fact_base::FactBase;
 
 /// The sections that have prose, with the words that an instruction may call each by.
 const NAMES: [(SectionId, &str); 7] = [
@@ -65,22 +63,22 @@ impl<'a> Revision<'a> {
 
     /// The finished sections that no instruction concerns and whose evidence is as it was.
     /// One that holds code's `stand_in` text was never the model's, so it is asked for again.
-    pub fn kept(self, material: &Material, stand_in: &Prose) -> Prose {
+    pub fn kept(self, fact_base: &FactBase, stand_in: &Prose) -> Prose {
         let Some(previous) = self.previous else { return Prose::new() };
         let keep = |id: SectionId| {
             let mut kept = previous.section(id)?.parts.clone();
             let is_codes = stand_in.get(&id).is_some_and(|own| opening(own) == opening(&kept));
             if is_codes
                 || !self.instructions_for(&[id]).is_empty()
-                || has_new_evidence(id, previous, material)
+                || has_new_evidence(id, previous, fact_base)
             {
                 return None;
             }
-            for cited in kept.iter_mut().flat_map(parts::sentences).flat_map(|s| &mut s.claims) {
+            for cited in kept.iter_mut().flat_map(Part::sentences_mut).flat_map(|s| &mut s.claims) {
                 let claim = previous.claim(cited)?;
                 if let (true, Some(sum)) = (cited.has_letter(ClaimId::WRITER), &claim.calculation) {
-                    *cited = material.workings.add(&claim.text, &claim.based_on, sum.clone());
-                } else if material.claim(cited)?.text != claim.text {
+                    *cited = fact_base.workings.add(&claim.text, &claim.based_on, sum.clone());
+                } else if fact_base.claim(cited)?.text != claim.text {
                     return None;
                 }
             }
@@ -98,17 +96,17 @@ fn opening(parts: &[Part]) -> Vec<&str> {
 }
 
 /// The summary and the implications rest on the evidence of every section.
-fn has_new_evidence(id: SectionId, previous: &Draft, material: &Material) -> bool {
+fn has_new_evidence(id: SectionId, previous: &Draft, fact_base: &FactBase) -> bool {
     let is_verdict = Area::ALL.iter().all(|area| area.section() != id);
     let bears = |section| is_verdict || section == id;
     let found = |claims: &[Claim]| -> Vec<_> {
         let own = claims.iter().filter(|c| c.topic.area().is_some() && bears(c.section));
         own.map(|claim| (claim.id.clone(), claim.text.clone())).collect()
     };
-    let ledger = material.ledger;
+    let ledger = fact_base.ledger;
     let gaps = [&previous.gaps, &ledger.gaps]
         .map(|gaps| gaps.iter().filter(|gap| gap.section == id).collect::<Vec<_>>());
-    found(&previous.claims) != found(&material.claims)
+    found(&previous.claims) != found(&fact_base.claims)
         || gaps[0] != gaps[1]
         || previous.conflicts != ledger.conflicts
 }

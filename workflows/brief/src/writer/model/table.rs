@@ -3,8 +3,8 @@
 use briefwire_domain::{Claim, ClaimId, Part, RejectedClaim, Sentence, SentenceKind};
 use briefwire_evidence::Checker;
 use briefwire_text::prose::has_word;
-use briefwire_writing::material::Material;
-use briefwire_writing::tables::blank;
+use briefwire_writing::fact_base::FactBase;
+use briefwire_writing::wording::blank;
 
 /// Headings that no source need have used.
 const STOCK_HEADINGS: &str = "after annual before bill change comparison context cost date \
@@ -13,9 +13,13 @@ const STOCK_HEADINGS: &str = "after annual before bill change comparison context
 
 /// Blanks the cells that fail and removes the rows that are left empty. All rows go if a column's
 /// heading fails.
-pub fn vet(table: &mut Part, material: &Material, checker: &Checker) -> Vec<RejectedClaim> {
+pub fn check_cells(
+    table: &mut Part,
+    fact_base: &FactBase,
+    checker: &Checker,
+) -> Vec<RejectedClaim> {
     let Part::Table { columns, rows } = table else { return Vec::new() };
-    let heading = |text: &str, cells: &[Sentence]| check_heading(text, cells, material, checker);
+    let heading = |text: &str, cells: &[Sentence]| check_heading(text, cells, fact_base, checker);
     let mut rejected = Vec::new();
     rows.retain_mut(|row| {
         let Some((label, cells)) = row.split_first_mut() else { return false };
@@ -23,7 +27,7 @@ pub fn vet(table: &mut Part, material: &Material, checker: &Checker) -> Vec<Reje
             // A true figure under the wrong period or label is a false statement.
             let placed =
                 Sentence { text: in_place(&label.text, column, &cell.text), ..cell.clone() };
-            let checked = material.check(&placed, checker).and(material.check(cell, checker));
+            let checked = fact_base.check(&placed, checker).and(fact_base.check(cell, checker));
             if let Err(rejection) = checked {
                 rejected.push(rejection);
                 *cell = blank();
@@ -44,16 +48,16 @@ pub fn vet(table: &mut Part, material: &Material, checker: &Checker) -> Vec<Reje
 fn check_heading(
     text: &str,
     cells: &[Sentence],
-    material: &Material,
+    fact_base: &FactBase,
     checker: &Checker,
 ) -> Result<(), RejectedClaim> {
     let cited: Vec<ClaimId> = cells.iter().flat_map(|cell| cell.claims.clone()).collect();
     // A cell's calculation repeats its headings, so only what it assumes may vouch for them.
-    let assumed = cited.iter().filter_map(|id| material.workings.get(id)).map(|claim| {
+    let assumed = cited.iter().filter_map(|id| fact_base.workings.get(id)).map(|claim| {
         let text = claim.calculation.as_ref().map(|sum| sum.assumptions.join(", "));
         Claim { text: text.unwrap_or_default(), ..claim }
     });
-    let claims: Vec<_> = material.claims.iter().cloned().chain(assumed).collect();
+    let claims: Vec<_> = fact_base.claims.iter().cloned().chain(assumed).collect();
     // Standing alone, a capitalised word would pass for the start of a sentence.
     let is_stock = !text.contains(' ') && has_word(text, STOCK_HEADINGS);
     let probe = if is_stock { text.to_owned() } else { format!("{text} is the heading") };

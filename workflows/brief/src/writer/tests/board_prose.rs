@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::with_model::{run, say, section, verdict};
 use super::*;
 use crate::writer::model::Revision;
-use crate::writer::write::Outcome;
+use crate::writer::write::DraftResult;
 
 fn case() -> Case {
     let mut case = Case::quillon();
@@ -64,7 +64,7 @@ fn prices(columns: [&str; 4], label: &str) -> Value {
 const COLUMNS: [&str; 4] = ["List price, per user per month", "March 2022", "March 2025", "Change"];
 
 /// The outcome with this as the product section's one paragraph.
-async fn with_product(sentences: &[Value], table: Value, first_page: Option<Value>) -> Outcome {
+async fn with_product(sentences: &[Value], table: Value, first_page: Option<Value>) -> DraftResult {
     let plain = say("f1", "inference", "Quillon is a high threat.");
     let answer = |name: &str, user: &str| match name {
         "BriefSection" if user.contains(Product.title()) => {

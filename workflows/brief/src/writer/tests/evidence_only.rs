@@ -12,7 +12,7 @@ const COURIERS: &str = "We sell route planning to couriers.";
 #[track_caller]
 fn draft(case: Case) -> Draft {
     let inputs = case.inputs();
-    let outcome = from_evidence(&inputs.material(), &inputs.checker());
+    let outcome = from_evidence(&inputs.fact_base(), &inputs.checker());
     assert_eq!(outcome.rejected, [], "code's own sentences must pass the check");
     assert_stands_alone(&outcome.draft, &inputs.texts);
     let sentences = outcome.draft.sections.iter().flat_map(Section::sentences);
@@ -80,14 +80,14 @@ fn only_like_figures_give_a_percentage() {
     ];
     for edit in edits {
         let inputs = with_last_year(edit).inputs();
-        assert_eq!(inputs.material().year(Field::Revenue).unwrap().change(), None);
+        assert_eq!(inputs.fact_base().year(Field::Revenue).unwrap().change(), None);
     }
 
     let mut moved = Case::with_results(1000, 1250, 250);
     for (finding, end) in moved.findings.iter_mut().zip(["2024-12-31", "2023-06-30"]) {
         finding.claim.as_of = end.parse().ok();
     }
-    assert_eq!(moved.inputs().material().year(Field::Revenue).unwrap().change(), None);
+    assert_eq!(moved.inputs().fact_base().year(Field::Revenue).unwrap().change(), None);
 
     let mut case = Case::with_results(1000, 1250, 250);
     case.figure(Field::NetIncome, None, "a net loss", -50, "FY2023");
@@ -105,7 +105,7 @@ fn a_bank_has_its_own_measures_and_headings() {
     case.figure(Field::OperatingCashFlow, None, "operating cash flow", 900, "FY2024");
     let mut inputs = case.inputs();
     inputs.dossier.target.sector = Sector::Bank;
-    let draft = from_evidence(&inputs.material(), &inputs.checker()).draft;
+    let draft = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
     assert!(text(&draft, ExecutiveSummary).contains("net interest income of $220 million"));
     let figures = text(&draft, Financial);
     assert!(figures.contains("Up 10%") && !figures.contains("margin") && !figures.contains("$900"));
@@ -200,7 +200,7 @@ fn a_contested_figure_is_shown_from_both_sides_and_used_nowhere_else() {
     }
     let mut inputs = case.inputs();
     inputs.ledger.conflicts[0].resolution = Resolution::Contested;
-    let draft = from_evidence(&inputs.material(), &inputs.checker()).draft;
+    let draft = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
     for words in ["**Contested — requires validation.**", "$400 million", "$900 million"] {
         assert!(text(&draft, Financial).contains(words), "{}", text(&draft, Financial));
     }
@@ -316,7 +316,7 @@ fn the_appendix_shows_coverage_and_second_opinions() {
     case.findings[1].claim.support = Some(Support::Unchecked);
     let mut inputs = case.inputs();
     inputs.ledger.agents = vec![AgentConfidence { area: Area::Team, confidence: 0.5 }];
-    let draft = from_evidence(&inputs.material(), &inputs.checker()).draft;
+    let draft = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
     let appendix = text(&draft, Appendix);
     assert!(appendix.starts_with("### Sources\n\n1. "), "{appendix}");
     for words in [

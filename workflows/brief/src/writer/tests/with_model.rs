@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::writer::model::{Revision, Writer};
-use crate::writer::write::{Outcome, from_evidence, with_model};
+use crate::writer::write::{DraftResult, from_evidence, with_model};
 
 /// What is left for a prompt in a context of 8,000 tokens, halved as on a second attempt.
 const BUDGET: usize = 2_400;
@@ -44,11 +44,11 @@ pub async fn run(
     case: Case,
     revision: Revision<'_>,
     answer: impl Fn(&str, &str) -> Result<Value, FailureClass> + Sync,
-) -> Result<(Outcome, Vec<(String, String)>), TaskError> {
+) -> Result<(DraftResult, Vec<(String, String)>), TaskError> {
     let (inputs, author) = (case.inputs(), Script { answer, prompts: Mutex::default() });
-    let (material, checker) = (&inputs.material(), &inputs.checker());
+    let (fact_base, checker) = (&inputs.fact_base(), &inputs.checker());
     let outcome =
-        with_model(&Writer { author: &author, material, checker, revision, is_retry: false })
+        with_model(&Writer { author: &author, fact_base, checker, revision, is_retry: false })
             .await?;
     Ok((outcome, author.prompts.into_inner().unwrap()))
 }
@@ -115,7 +115,7 @@ async fn a_failed_sentence_goes_back_once_and_is_then_dropped() {
 #[tokio::test]
 async fn a_model_that_only_invents_leaves_the_evidence_only_text_and_a_caveat() {
     let inputs = Case::quillon().inputs();
-    let plain = from_evidence(&inputs.material(), &inputs.checker()).draft;
+    let plain = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
     let inventions = [
         say("f1", "fact", "Quillon has 77,000 customers."),
         say("", "inference", "Quillon will collapse."),
@@ -159,7 +159,7 @@ async fn a_bad_key_or_a_first_outage_fails_the_attempt() {
 #[tokio::test]
 async fn a_revision_of_a_large_ledger_fits_a_small_context() {
     let inputs = Case::quillon().inputs();
-    let previous = from_evidence(&inputs.material(), &inputs.checker()).draft;
+    let previous = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
     let instructions = [RevisionInstruction {
         task: TaskId::of(&WRITER),
         dimension: Dimension::BoardReadiness,
@@ -273,7 +273,7 @@ async fn a_revision_writes_again_only_what_its_instructions_or_new_evidence_conc
 #[tokio::test]
 async fn a_spent_budget_keeps_what_is_paid_for_and_code_writes_the_rest() {
     let inputs = Case::quillon().inputs();
-    let plain = from_evidence(&inputs.material(), &inputs.checker()).draft;
+    let plain = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
     let (outcome, _) = run(Case::quillon(), Revision::default(), |name, user| match name {
         "BriefSection" if user.contains(Financial.title()) => {
             section(&[say("f1", "inference", "Quillon can afford a fight.")])

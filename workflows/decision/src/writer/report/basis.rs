@@ -3,7 +3,7 @@
 use briefwire_domain::{Claim, Draft, SectionId, Sentence, Topic, spoken};
 use briefwire_protocol::{Exchange, Response};
 use briefwire_writing::appendix;
-use briefwire_writing::pages::{BlockType, Pages};
+use briefwire_writing::section::{BlockType, SectionBuilder};
 use briefwire_writing::wording::capitalised;
 
 use crate::types::{ChosenBy, Criterion, Deliberation, Ranked};
@@ -15,8 +15,8 @@ const METHOD: &str = "Language models made every judgement, score and assumption
     figure that nobody gave, and any statement that rests on one. A year's payments are discounted from its end. The \
     frameworks are weighed by their arguments, and are not counted.";
 
-pub fn write(deliberation: &Deliberation, claims: &[Claim]) -> Pages {
-    let mut pages = Pages::new(SectionId::Basis);
+pub fn write(deliberation: &Deliberation, claims: &[Claim]) -> SectionBuilder {
+    let mut out = SectionBuilder::new(SectionId::Basis);
     let row = |Exchange { question, response }: &Exchange| {
         let answer = match response {
             Response::Answered(text) => {
@@ -34,21 +34,21 @@ pub fn write(deliberation: &Deliberation, claims: &[Claim]) -> Pages {
         let id = if question.why.is_empty() { "Unasked" } else { &question.id };
         [Sentence::note(id), Sentence::note(&question.text), answer]
     };
-    pages.heading("Questions and answers");
-    pages.table(["Id", "Question", "Answer"], deliberation.exchanges.iter().map(row));
-    pages.or_else("No framework asked for more than it was given.");
+    out.heading("Questions and answers");
+    out.table(["Id", "Question", "Answer"], deliberation.exchanges.iter().map(row));
+    out.or_else("No framework asked for more than it was given.");
     if let Some(run) = &deliberation.from_run {
-        pages.note(format!("The frameworks also had the checked claims of run {run}."));
+        out.note(format!("The frameworks also had the checked claims of run {run}."));
     }
-    ranking(&mut pages, deliberation);
-    pages
+    ranking(&mut out, deliberation);
+    out
 }
 
 fn ranking(
-    pages: &mut Pages,
+    out: &mut SectionBuilder,
     Deliberation { ranking, selected_frameworks, chosen_by, .. }: &Deliberation,
 ) {
-    pages.heading("The choice of frameworks");
+    out.heading("The choice of frameworks");
     let who = match chosen_by {
         ChosenBy::Request => "The request named the four in bold.",
         ChosenBy::Person => "A person chose the four in bold, after seeing this ranking.",
@@ -57,7 +57,7 @@ fn ranking(
     let weights = Vec::from_iter(
         Criterion::ALL.iter().map(|it| format!("{} {}%", it.label().to_lowercase(), it.weight())),
     );
-    pages.note(format!(
+    out.note(format!(
         "{who} Each criterion runs from 0 to 100, and the score weighs them: {}. {}",
         weights.join(", "),
         ranking.relevance
@@ -73,25 +73,25 @@ fn ranking(
     };
     let columns =
         ["Framework", "Score"].into_iter().chain(Criterion::ALL.iter().map(|it| it.label()));
-    pages.grid(columns, ranking.frameworks.iter().map(row).collect());
+    out.grid(columns, ranking.frameworks.iter().map(row).collect());
     let rows = ranking.question.iter().map(|(name, it)| {
         [capitalised(&spoken(name)), it.level.to_string(), it.reason.clone()].map(Sentence::note)
     });
-    pages.table(["The model's rating", "Level", "Its reason, unchecked"], rows);
+    out.table(["The model's rating", "Level", "Its reason, unchecked"], rows);
 }
 
-pub fn appendix(draft: &Draft, cited_sources: usize) -> Pages {
-    let mut pages = Pages::new(SectionId::Appendix);
-    pages.heading("Sources");
-    for part in appendix::sources(draft, cited_sources, crate::DESCRIPTION.name) {
-        pages.add(BlockType::Paragraph, part);
+pub fn appendix(draft: &Draft, cited_sources: usize) -> SectionBuilder {
+    let mut out = SectionBuilder::new(SectionId::Appendix);
+    out.heading("Sources");
+    for part in appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name) {
+        out.add(BlockType::Paragraph, part);
     }
     if !draft.conflicts.is_empty() {
-        pages.heading("Conflicts");
-        pages.add(BlockType::BulletList, appendix::conflicts(draft));
+        out.heading("Conflicts");
+        out.add(BlockType::BulletList, appendix::conflicts(draft));
     }
-    pages.heading("Method");
-    pages.note(METHOD);
-    pages.note(CEILING_RULE);
-    pages
+    out.heading("Method");
+    out.note(METHOD);
+    out.note(CEILING_RULE);
+    out
 }

@@ -2,7 +2,7 @@
 
 use briefwire_domain::Sentence;
 use briefwire_text::quantity::format_money;
-use briefwire_writing::pages::{Pages, judged, label, rated, said};
+use briefwire_writing::section::{SectionBuilder, inference, judged, label, rated};
 
 use crate::arithmetic::Measure;
 use crate::types::*;
@@ -22,11 +22,11 @@ fn measured(it: &Amount, measure: &Measure) -> Sentence {
     amount(it, measure.show(it.value))
 }
 
-pub fn cost_benefit(pages: &mut Pages, case: &CostBenefit, appraisals: &[Appraisal]) {
+pub fn cost_benefit(out: &mut SectionBuilder, case: &CostBenefit, appraisals: &[Appraisal]) {
     let setting = |name: &str, it: &Amount, measure: Measure| {
         amount(it, format!("{name}: {}", measure.show(it.value)))
     };
-    pages.list(
+    out.list(
         false,
         [
             vec![setting("Discount rate", &case.discount_rate, Measure::Percent)],
@@ -55,13 +55,13 @@ pub fn cost_benefit(pages: &mut Pages, case: &CostBenefit, appraisals: &[Apprais
             [Sentence::note(name), rated(kind), paid, Sentence::note(when)]
         };
     for project in &case.options {
-        pages.heading(&project.option);
-        pages.table(
+        out.heading(&project.option);
+        out.table(
             ["Cash flow", "Kind", "Amount", "When, as the model reads it"],
             project.flows.iter().map(row),
         );
     }
-    pages.heading("Net cash by year");
+    out.heading("Net cash by year");
     let money = |value: f64| Sentence::note(format_money(value.round(), &case.currency));
     let row = |name: Sentence, value: &dyn Fn(&Appraisal) -> Sentence| {
         Vec::from_iter([name].into_iter().chain(appraisals.iter().map(value)))
@@ -76,11 +76,16 @@ pub fn cost_benefit(pages: &mut Pages, case: &CostBenefit, appraisals: &[Apprais
     rows.push(row(Sentence::note("Net present value").strong(), &|it| {
         money(it.net_present_value).strong()
     }));
-    pages.grid(["When"].into_iter().chain(appraisals.iter().map(|it| it.option.as_str())), rows);
-    pages.bullets("What has no price", false, &case.intangibles);
+    out.grid(["When"].into_iter().chain(appraisals.iter().map(|it| it.option.as_str())), rows);
+    out.bullets("What has no price", false, &case.intangibles);
 }
 
-pub fn scores(pages: &mut Pages, options: &[String], objectives: &[Objective], scoring: &Scoring) {
+pub fn scores(
+    out: &mut SectionBuilder,
+    options: &[String],
+    objectives: &[Objective],
+    scoring: &Scoring,
+) {
     let row = |(objective, weight): (&Objective, &f64)| {
         let scores = objective.scores.iter().map(|score| Sentence::note(score.to_string()));
         let lead =
@@ -94,40 +99,40 @@ pub fn scores(pages: &mut Pages, options: &[String], objectives: &[Objective], s
         .chain(totals)
         .map(|it| Sentence::note(it).strong());
     let rows = objectives.iter().zip(&scoring.weights).map(row).chain([last.collect()]);
-    pages.note("The scores, from 0 to 10, are assumptions of the model. The weights are scaled to add up to 100%.");
-    pages.grid(
+    out.note("The scores, from 0 to 10, are assumptions of the model. The weights are scaled to add up to 100%.");
+    out.grid(
         ["Criterion", "Weight"].into_iter().chain(options.iter().map(String::as_str)),
         rows.collect(),
     );
-    reasons(pages, objectives.iter().map(|it| (&it.name, &it.reason)));
+    reasons(out, objectives.iter().map(|it| (&it.name, &it.reason)));
 }
 
 fn reasons<'a>(
-    pages: &mut Pages,
+    out: &mut SectionBuilder,
     named: impl Iterator<Item = (&'a String, &'a Option<briefwire_domain::Point>)>,
 ) {
-    pages.list(
+    out.list(
         false,
         named.filter_map(|(name, reason)| {
-            reason.as_ref().map(|it| vec![label(name), said(&it.text, &it.claims)])
+            reason.as_ref().map(|it| vec![label(name), inference(&it.text, &it.claims)])
         }),
     );
 }
 
-pub fn kepner_tregoe(pages: &mut Pages, case: &KepnerTregoe, scoring: &Scoring) {
-    pages.heading("Musts");
+pub fn kepner_tregoe(out: &mut SectionBuilder, case: &KepnerTregoe, scoring: &Scoring) {
+    out.heading("Musts");
     let row = |must: &Must| {
         Vec::from_iter([Sentence::note(&must.name)].into_iter().chain(must.met.iter().map(rated)))
     };
-    pages.grid(
+    out.grid(
         ["Must"].into_iter().chain(case.options.iter().map(String::as_str)),
         case.musts.iter().map(row).collect(),
     );
-    reasons(pages, case.musts.iter().map(|it| (&it.name, &it.reason)));
-    pages.or_else("None was stated.");
-    pages.heading("Wants");
-    scores(pages, &case.options, &case.wants, scoring);
-    pages.heading("Adverse consequences");
+    reasons(out, case.musts.iter().map(|it| (&it.name, &it.reason)));
+    out.or_else("None was stated.");
+    out.heading("Wants");
+    scores(out, &case.options, &case.wants, scoring);
+    out.heading("Adverse consequences");
     let row = |it: &Consequence| {
         [
             Sentence::note(&it.option),
@@ -136,14 +141,14 @@ pub fn kepner_tregoe(pages: &mut Pages, case: &KepnerTregoe, scoring: &Scoring) 
             rated(&it.seriousness),
         ]
     };
-    pages.table(
+    out.table(
         ["Option", "What could go wrong", "Chance", "Seriousness"],
         case.adverse_consequences.iter().map(row),
     );
-    pages.no_heading();
+    out.no_heading();
 }
 
-pub fn tree(pages: &mut Pages, tree: &DecisionTree) {
+pub fn tree(out: &mut SectionBuilder, tree: &DecisionTree) {
     let money = Measure::Payoff(tree.currency.clone());
     for Branch { option, cost, outcomes } in &tree.options {
         let mut rows = vec![[
@@ -168,8 +173,8 @@ pub fn tree(pages: &mut Pages, tree: &DecisionTree) {
                 ]
             }));
         }
-        pages.heading(option);
-        pages.table(["Branch", "Chance", "Payoff"], rows);
+        out.heading(option);
+        out.table(["Branch", "Chance", "Payoff"], rows);
     }
-    pages.bullets("What the tree leaves out", false, &tree.considerations);
+    out.bullets("What the tree leaves out", false, &tree.considerations);
 }

@@ -6,11 +6,10 @@ use briefwire_domain::{
 };
 use briefwire_writing::appendix;
 use briefwire_writing::compose::restate;
-use briefwire_writing::pages::{BlockType, Pages, label};
-use briefwire_writing::tables::blank;
-use briefwire_writing::wording::{capitalised, counted, list, stopped};
+use briefwire_writing::section::{BlockType, SectionBuilder, label};
+use briefwire_writing::wording::{blank, capitalised, counted, list, stopped};
 
-use super::Report;
+use super::ReportBuilder;
 use crate::types::{Depth, Member};
 use crate::writer::findings::{Item, MOST_VERDICTS};
 
@@ -22,22 +21,22 @@ const METHOD: &str = "Each company has a brief of its own, and this report rests
     tables, and converted no currency and no period. A sentence on several companies holds no figure, so that each figure is \
     checked against its own company's sources. That shows that a source says a thing, not that it is so.";
 
-pub fn body(report: &Report) -> Vec<(SectionId, Vec<Part>)> {
+pub fn body(report: &ReportBuilder) -> Vec<(SectionId, Vec<Part>)> {
     let sections = [key_findings, comparison, companies, conflicts, coverage, action_items];
-    sections.map(|write| write(report)).map(|pages| (pages.id, pages.parts())).into()
+    sections.map(|write| write(report)).map(|out| (out.id, out.parts())).into()
 }
 
-fn key_findings(report: &Report) -> Pages {
-    let mut pages = Pages::new(SectionId::KeyFindings);
-    pages.list(true, report.findings.clone());
+fn key_findings(report: &ReportBuilder) -> SectionBuilder {
+    let mut out = SectionBuilder::new(SectionId::KeyFindings);
+    out.list(true, report.findings.clone());
     if report.findings.iter().flatten().all(|it| it.claims.is_empty()) {
-        pages.note("The sources give no figure on which these companies can be compared.");
+        out.note("The sources give no figure on which these companies can be compared.");
     }
-    pages
+    out
 }
 
-fn comparison(report: &Report) -> Pages {
-    let (mut pages, rows) = (Pages::new(SectionId::Comparison), &report.draft.comparison);
+fn comparison(report: &ReportBuilder) -> SectionBuilder {
+    let (mut out, rows) = (SectionBuilder::new(SectionId::Comparison), &report.draft.comparison);
     let name = |row: &Row| Sentence::note(&row.company).strong();
     let cell = |row: &Row, metric| {
         row.cells
@@ -47,12 +46,12 @@ fn comparison(report: &Report) -> Pages {
     let figures = |row| {
         Vec::from_iter([name(row)].into_iter().chain(FIGURES.map(|metric| cell(row, metric))))
     };
-    pages.grid(
+    out.grid(
         ["Company"].into_iter().chain(FIGURES.map(Metric::label)),
         rows.iter().map(figures).collect(),
     );
     let offer = |row: &Row| {
-        let said = row
+        let stated = row
             .cells
             .get(&Metric::Positioning)
             .map(|it| Sentence::note(it.period.as_deref().unwrap_or("Undated")));
@@ -60,45 +59,43 @@ fn comparison(report: &Report) -> Pages {
             name(row),
             cell(row, Metric::Pricing),
             cell(row, Metric::Positioning),
-            said.unwrap_or_else(blank),
+            stated.unwrap_or_else(blank),
         ]
     };
-    pages.table(
+    out.table(
         ["Company", Metric::Pricing.label(), Metric::Positioning.label(), "Said in"],
         rows.iter().map(offer),
     );
-    pages.note(
-        "A dash is something that was not found in the documents. Any price is a list price.",
-    );
-    pages.list(false, report.notes.iter().map(|note| vec![Sentence::note(note)]));
-    pages
+    out.note("A dash is something that was not found in the documents. Any price is a list price.");
+    out.list(false, report.notes.iter().map(|note| vec![Sentence::note(note)]));
+    out
 }
 
-fn companies(report: &Report) -> Pages {
-    let mut pages = Pages::new(SectionId::Companies);
-    let has_told_verdicts = !report.is_by_model && report.portraits.len() <= MOST_VERDICTS;
-    for (member, portrait) in
-        report.members.iter().filter(|it| it.own.error.is_none()).zip(&report.portraits)
+fn companies(report: &ReportBuilder) -> SectionBuilder {
+    let mut out = SectionBuilder::new(SectionId::Companies);
+    let has_told_verdicts = !report.is_by_model && report.overviews.len() <= MOST_VERDICTS;
+    for (member, overview) in
+        report.members.iter().filter(|it| it.own.error.is_none()).zip(&report.overviews)
     {
-        pages.heading(&portrait.name);
-        let verdict = portrait.verdict.iter().filter(|_| !has_told_verdicts);
+        out.heading(&overview.name);
+        let verdict = overview.verdict.iter().filter(|_| !has_told_verdicts);
         let origin = member
             .named_by
             .as_ref()
             .map(|by| Sentence::note(format!("It is here as a competitor of {by}.")));
-        pages.paragraph(verdict.chain(&portrait.summary).cloned().chain(origin));
-        let points = [("Strong", &portrait.strengths), ("Exposed", &portrait.weaknesses)]
+        out.paragraph(verdict.chain(&overview.summary).cloned().chain(origin));
+        let points = [("Strong", &overview.strengths), ("Exposed", &overview.weaknesses)]
             .into_iter()
             .filter(|(_, it)| !it.is_empty());
-        pages.list(
+        out.list(
             false,
             points.map(|(lead, points)| {
                 Vec::from_iter([label(lead)].into_iter().chain(points.iter().take(2).cloned()))
             }),
         );
-        pages.or_else("Its sources gave too little to sum up.");
+        out.or_else("Its sources gave too little to sum up.");
     }
-    pages
+    out
 }
 
 fn is_for_review(conflict: &Conflict) -> bool {
@@ -106,8 +103,8 @@ fn is_for_review(conflict: &Conflict) -> bool {
         && (conflict.kind == ConflictKind::Numeric || conflict.resolution != Resolution::BothValid)
 }
 
-fn conflicts(report: &Report) -> Pages {
-    let (mut pages, draft) = (Pages::new(SectionId::Conflicts), &report.draft);
+fn conflicts(report: &ReportBuilder) -> SectionBuilder {
+    let (mut out, draft) = (SectionBuilder::new(SectionId::Conflicts), &report.draft);
     let item = |conflict: &Conflict| {
         let outcome = match conflict.resolution {
             Resolution::Contested => "Contested — requires validation",
@@ -120,14 +117,14 @@ fn conflicts(report: &Report) -> Pages {
     let mut open = Vec::from_iter(draft.conflicts.iter().filter(|it| is_for_review(it)));
     open.sort_by_key(|it| it.resolution != Resolution::Contested);
     if open.is_empty() {
-        pages.note("The figures and names that could be compared across sources agree.");
+        out.note("The figures and names that could be compared across sources agree.");
     }
-    pages.list(false, open.into_iter().map(item));
-    pages
+    out.list(false, open.into_iter().map(item));
+    out
 }
 
-fn coverage(report: &Report) -> Pages {
-    let mut pages = Pages::new(SectionId::Coverage);
+fn coverage(report: &ReportBuilder) -> SectionBuilder {
+    let mut out = SectionBuilder::new(SectionId::Coverage);
     let topics = Area::ALL.map(|area| capitalised(&word(&area)));
     let row = |member: &Member| {
         let cells = member.coverage.values().map(|it| match it.claims {
@@ -138,8 +135,8 @@ fn coverage(report: &Report) -> Pages {
             [Sentence::note(&member.name).strong()].into_iter().chain(cells.map(Sentence::note)),
         )
     };
-    pages.note("In brackets is the number of checked claims. Thin coverage has few, or rests on weak sources.");
-    pages.grid(
+    out.note("In brackets is the number of checked claims. Thin coverage has few, or rests on weak sources.");
+    out.grid(
         ["Company"].into_iter().chain(topics.iter().map(String::as_str)),
         report.members.iter().map(row).collect(),
     );
@@ -148,20 +145,20 @@ fn coverage(report: &Report) -> Pages {
         topics.sort_by_key(|it| std::cmp::Reverse(it.depth));
         let gaps = briefwire_domain::in_turns(topics.into_iter().map(|it| it.gaps.clone()));
         let gaps = gaps.into_iter().filter(|gap| not_found::things(gap).is_empty());
-        let portrait = report.portraits.iter().find(|it| it.name == member.name);
-        let gaps = portrait.and_then(|it| it.not_found.clone()).into_iter().chain(gaps);
+        let overview = report.overviews.iter().find(|it| it.name == member.name);
+        let gaps = overview.and_then(|it| it.not_found.clone()).into_iter().chain(gaps);
         let causes =
             member.own.error.iter().map(|it| capitalised(it)).chain(gaps.take(GAPS_FOR_A_COMPANY));
         let notes = Vec::from_iter(causes.map(|it| Sentence::note(stopped(&it))));
         (!notes.is_empty()).then(|| [vec![label(&member.name)], notes].concat())
     };
-    pages.heading("What we do not know");
-    pages.list(false, report.members.iter().filter_map(lacks));
-    pages
+    out.heading("What we do not know");
+    out.list(false, report.members.iter().filter_map(lacks));
+    out
 }
 
-fn action_items(report: &Report) -> Pages {
-    let mut pages = Pages::new(SectionId::ActionItems);
+fn action_items(report: &ReportBuilder) -> SectionBuilder {
+    let mut out = SectionBuilder::new(SectionId::ActionItems);
     let chore = |lead: &str, text: String| -> Item { vec![label(lead), Sentence::note(text)] };
     let contested =
         report.draft.conflicts.iter().filter(|it| it.resolution == Resolution::Contested).count();
@@ -190,29 +187,29 @@ fn action_items(report: &Report) -> Pages {
                 .to_owned(),
         )
     });
-    pages.list(true, report.actions.iter().cloned().chain(settle).chain(fill).chain(profile));
-    if pages.parts().is_empty() {
-        pages.note("The sources give too little to act on.");
+    out.list(true, report.actions.iter().cloned().chain(settle).chain(fill).chain(profile));
+    if out.parts().is_empty() {
+        out.note("The sources give too little to act on.");
     }
-    pages
+    out
 }
 
 pub fn appendix(draft: &Draft, cited_sources: usize, is_by_model: bool) -> Vec<Part> {
-    let mut pages = Pages::new(SectionId::Appendix);
-    pages.heading("Sources");
-    for part in appendix::sources(draft, cited_sources, crate::DESCRIPTION.name) {
-        pages.add(BlockType::Paragraph, part);
+    let mut out = SectionBuilder::new(SectionId::Appendix);
+    out.heading("Sources");
+    for part in appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name) {
+        out.add(BlockType::Paragraph, part);
     }
-    pages.heading("Method");
-    pages.note(METHOD);
+    out.heading("Method");
+    out.note(METHOD);
     let others = draft.conflicts.iter().filter(|it| !is_for_review(it)).count();
     if others > 0 {
-        pages.note(format!("landscape.json also keeps {} that changed over time or differ slightly, and every gap.", counted(others, "value")));
+        out.note(format!("landscape.json also keeps {} that changed over time or differ slightly, and every gap.", counted(others, "value")));
     }
-    pages.note(if is_by_model {
+    out.note(if is_by_model {
         "A language model wrote the key findings and the actions that cite sources."
     } else {
         "Code wrote the key findings and the actions from the briefs."
     });
-    pages.parts()
+    out.parts()
 }

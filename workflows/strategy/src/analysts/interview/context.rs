@@ -12,7 +12,7 @@ use crate::types::{
 const FROM_DOCUMENTS: f64 = 1.0;
 const FROM_A_PERSON: f64 = 0.8;
 
-pub struct Hearing<'a> {
+pub struct Responses<'a> {
     pub role: UserRole,
     pub exchanges: &'a [Exchange],
     /// By the question's id.
@@ -21,7 +21,7 @@ pub struct Hearing<'a> {
     pub claims: &'a [Claim],
 }
 
-impl Hearing<'_> {
+impl Responses<'_> {
     pub fn summary(&self, completed: bool, discrepancies: Vec<Discrepancy>) -> Interview {
         let domains = || InterviewDomain::ALL.iter().copied();
         Interview {

@@ -14,8 +14,9 @@ use chrono::{DateTime, Utc};
 
 use super::leads::{self, LeadCheck};
 use super::{Assignment, Found};
-use crate::analysts::sheet::Sheet;
-use crate::analysts::{inquest, sheet, unless_useless};
+use crate::analysts::inputs::Inputs;
+use crate::analysts::result::unless_retryable;
+use crate::analysts::{agent, inputs};
 use crate::types::DeepResearch;
 
 const INSTRUCTIONS: &str = include_str!("../../../prompts/analysts/leads.md");
@@ -26,7 +27,7 @@ const MAX_THOUGHT_CHARS: usize = 100;
 const INTERACTION: &str = "interaction";
 const REPORT: &str = "report";
 
-pub enum Outcome {
+pub enum Attempt {
     Found(Box<Found>),
     /// A start got no answer, for this reason.
     MayHaveStarted(String),
@@ -36,7 +37,7 @@ pub async fn research(
     task: &Task,
     assignment: &Assignment<'_>,
     agent: &str,
-) -> Result<Outcome, TaskError> {
+) -> Result<Attempt, TaskError> {
     let service = Interactions::new(&task.caller())
         .map_err(|error| TaskError::new(FailureClass::Settings, error))?;
     let input = format!(
@@ -52,7 +53,7 @@ pub async fn research(
     };
     let id: String = match task.once(INTERACTION, start).await? {
         Ok(id) => id,
-        Err(cause) => return Ok(Outcome::MayHaveStarted(cause)),
+        Err(cause) => return Ok(Attempt::MayHaveStarted(cause)),
     };
     let started = task.moment("started").await?;
     let report = await_report(task, &service, &id, started + assignment.time);
@@ -80,23 +81,23 @@ pub async fn research(
             harvest.push(entry);
         }
     }
-    let mut docket = assignment.docket(harvest.entries.clone());
+    let mut checked = assignment.checked(harvest.entries.clone());
     let readable = leads::readable(&leads, &pages);
     let (library, queries) =
-        (docket.library.clone(), Vec::from_iter(readable.iter().map(|(_, it)| it.clone())));
-    let passages = blocking(move || sheet::ranked(&library, &queries)).await?;
+        (checked.library.clone(), Vec::from_iter(readable.iter().map(|(_, it)| it.clone())));
+    let passages = blocking(move || inputs::ranked(&library, &queries)).await?;
     let mut check = LeadCheck::default();
     if !passages.is_empty() {
         let heading = format!("The company: {}", assignment.target.name);
         let lines = readable.iter().map(|(number, text)| format!("{number}. {text}")).collect();
-        let sheet =
-            Sheet { heading, background: Some(("leads", lines)), passages, ..Sheet::default() };
-        match unless_useless(inquest::hold(task, INSTRUCTIONS, &sheet, &mut docket).await)? {
-            Ok(inquest) => check = inquest.analysis,
+        let inputs =
+            Inputs { heading, background: Some(("leads", lines)), passages, ..Inputs::default() };
+        match unless_retryable(agent::run(task, INSTRUCTIONS, &inputs, &mut checked).await)? {
+            Ok(answer) => check = answer.analysis,
             Err(cause) => shortfall = Some(format!("its leads were not checked: {cause}")),
         }
     }
-    leads::settle(&mut leads, &check, &pages, &docket);
+    leads::settle(&mut leads, &check, &pages, &checked);
 
     let ResearchReport { text, input_tokens, output_tokens, .. } = report;
     let call = ModelCall {
@@ -106,8 +107,8 @@ pub async fn research(
         ..ModelCall::default()
     };
     let (by, report) = (DeepResearch::Gemini(agent.to_owned()), Some((text, leads)));
-    Ok(Outcome::Found(
-        Found { docket, harvest, by, report, started, shortfall, call: Some(call) }.into(),
+    Ok(Attempt::Found(
+        Found { checked, harvest, by, report, started, shortfall, call: Some(call) }.into(),
     ))
 }
 

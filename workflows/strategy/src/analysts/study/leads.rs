@@ -106,9 +106,9 @@ pub fn settle(
     leads: &mut [Lead],
     check: &LeadCheck,
     pages: &[(String, SourceId)],
-    docket: &Findings,
+    checked: &Findings,
 ) {
-    let (claims, checker) = (docket.claims(), docket.library.checker());
+    let (claims, checker) = (checked.claims(), checked.library.checker());
     for (number, lead) in (1..).zip(leads) {
         let own: Vec<_> =
             pages.iter().filter(|(url, _)| lead.urls.contains(url)).map(|(_, id)| id).collect();

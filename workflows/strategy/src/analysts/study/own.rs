@@ -10,8 +10,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Assignment, Found, attempted};
-use crate::analysts::sheet::Sheet;
-use crate::analysts::{inquest, sheet, unless_useless};
+use crate::analysts::inputs::Inputs;
+use crate::analysts::result::unless_retryable;
+use crate::analysts::{agent, inputs};
 use crate::types::DeepResearch;
 
 const INSTRUCTIONS: &str = include_str!("../../../prompts/analysts/research.md");
@@ -26,7 +27,7 @@ struct Research {
 }
 
 impl Argued for Research {
-    fn sift(&mut self, _: &mut dyn FnMut(Statement) -> bool) -> bool {
+    fn retain_statements(&mut self, _: &mut dyn FnMut(Statement) -> bool) -> bool {
         true
     }
 }
@@ -43,7 +44,7 @@ pub async fn research(
     }
     searcher.learn(assignment.target, &[]).await?;
     let started = task.moment(&attempted("started", task)).await?;
-    let (mut docket, mut shortfall) = (assignment.docket(Vec::new()), None);
+    let (mut checked, mut shortfall) = (assignment.checked(Vec::new()), None);
     let (mut queries, mut asked, mut seen) =
         (assignment.searches.to_vec(), BTreeSet::new(), Vec::new());
     for round in 0..=task.source_settings().max_follow_up_searches.min(MAX_FURTHER_ROUNDS) {
@@ -71,12 +72,12 @@ pub async fn research(
             }
             Err(error) => return Err(error),
         }
-        docket.library = Library::wide(assignment.target.clone(), harvest.entries.clone()).into();
+        checked.library = Library::wide(assignment.target.clone(), harvest.entries.clone()).into();
         let (library, wanted) = (
-            docket.library.clone(),
+            checked.library.clone(),
             [&queries[..], std::slice::from_ref(&assignment.query)].concat(),
         );
-        let mut passages = blocking(move || sheet::ranked(&library, &wanted)).await?;
+        let mut passages = blocking(move || inputs::ranked(&library, &wanted)).await?;
         passages.retain(|passage: &Passage| !seen.contains(passage));
         if passages.is_empty() {
             break;
@@ -84,13 +85,13 @@ pub async fn research(
         let heading =
             format!("The company: {}\nYour brief: {}", assignment.target.name, assignment.query);
         let background = Some(("searched", asked.iter().cloned().collect()));
-        let sheet = Sheet { heading, background, passages, ..Sheet::default() };
-        match unless_useless(
-            inquest::hold::<Research>(task, INSTRUCTIONS, &sheet, &mut docket).await,
+        let inputs = Inputs { heading, background, passages, ..Inputs::default() };
+        match unless_retryable(
+            agent::run::<Research>(task, INSTRUCTIONS, &inputs, &mut checked).await,
         )? {
-            Ok(inquest) => {
-                seen.extend(inquest.passages);
-                queries = inquest
+            Ok(answer) => {
+                seen.extend(answer.passages);
+                queries = answer
                     .analysis
                     .searches
                     .iter()
@@ -105,7 +106,7 @@ pub async fn research(
         }
     }
     Ok(Ok(Found {
-        docket,
+        checked,
         harvest,
         by: DeepResearch::Own,
         report: None,

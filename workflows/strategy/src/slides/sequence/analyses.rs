@@ -1,22 +1,22 @@
 //! The slides of the seven analyses.
 
 use briefwire_domain::{Claim, Point, spoken};
-use briefwire_writing::pages::ReportSection;
+use briefwire_writing::section::ReportSection;
 
 use crate::slides::lists::Group;
 use crate::slides::slide::{Item, Slide};
 use crate::slides::{charts, diagrams};
 use crate::types::*;
 
-pub fn slides(Strategy { paper, analysis: all, .. }: &Strategy) -> Vec<Slide> {
-    let (claims, report) = (paper.draft.claims.as_slice(), &all.full_report);
+pub fn slides(Strategy { report, analysis: all, .. }: &Strategy) -> Vec<Slide> {
+    let (claims, full) = (report.draft.claims.as_slice(), &all.full_report);
     let insight = |section: &ReportSection| section.key_insight.as_ref().map(Item::of);
     let mut slides = Vec::new();
     if let Some(Assessed { analysis: it, .. }) = &all.macro_economy_analysis {
         slides.extend(findings(
             "Macro context",
             Lens::MacroEconomy,
-            insight(&report.external_environment),
+            insight(&full.external_environment),
             macro_economy(it),
             claims,
         ));
@@ -41,13 +41,13 @@ pub fn slides(Strategy { paper, analysis: all, .. }: &Strategy) -> Vec<Slide> {
             claims,
         ));
     }
-    slides.extend(charts::revenue(&paper.draft));
+    slides.extend(charts::revenue(&report.draft));
     if let Some(Assessed { analysis: it, .. }) = &all.comparative_advantage_analysis {
         let lens = Lens::ComparativeAdvantage;
         slides.extend(findings(
             lens.title(),
             lens,
-            insight(&report.firm_analysis),
+            insight(&full.firm_analysis),
             advantage(it),
             claims,
         ));
@@ -67,8 +67,8 @@ pub fn slides(Strategy { paper, analysis: all, .. }: &Strategy) -> Vec<Slide> {
         slides.extend(diagrams::five_forces(&it.five_forces, claims));
         slides.extend(diagrams::positioning(
             it,
-            &paper.company,
-            insight(&report.strategic_position),
+            &report.company,
+            insight(&full.strategic_position),
             claims,
         ));
         let step = |it: &StrategicMove| {

@@ -2,11 +2,11 @@
 
 use briefwire_domain::{Draft, Part, SectionId, Sentence, in_turns, spoken};
 use briefwire_writing::appendix;
-use briefwire_writing::pages::{BlockType, Pages, label};
+use briefwire_writing::section::{BlockType, SectionBuilder, label};
 use briefwire_writing::wording::{capitalised, counted, stopped};
 
 use crate::types::*;
-use crate::writer::confidence::Scale;
+use crate::writer::confidence::ConfidenceScale;
 use crate::writer::context::Context;
 use crate::writer::trace::source_name;
 
@@ -23,50 +23,59 @@ const METHOD: &str = "Language models read the sources and made every judgement,
     a source said it, not that the source is right. \"Inference\" marks a judgement that rests on cited claims. The \
     five coherence checks are fixed rules over the analysts' ratings, and the risks that they add are all ranked medium.";
 
-pub fn write(draft: &Draft, cited_sources: usize, scale: &Scale, context: &Context) -> Pages {
-    let mut pages = Pages::new(SectionId::Appendix);
-    let add = |pages: &mut Pages, heading, parts: Vec<Part>| {
-        pages.heading(heading);
+pub fn write(
+    draft: &Draft,
+    cited_sources: usize,
+    scale: &ConfidenceScale,
+    context: &Context,
+) -> SectionBuilder {
+    let mut out = SectionBuilder::new(SectionId::Appendix);
+    let add = |out: &mut SectionBuilder, heading, parts: Vec<Part>| {
+        out.heading(heading);
         for part in parts {
             let kind = if matches!(part, Part::List { .. }) {
                 BlockType::BulletList
             } else {
                 BlockType::Paragraph
             };
-            pages.add(kind, part);
+            out.add(kind, part);
         }
     };
-    add(&mut pages, "Sources", appendix::sources(draft, cited_sources, crate::DESCRIPTION.name));
-    confidence(&mut pages, scale, context);
-    interview(&mut pages, context);
-    research(&mut pages, context);
-    add(&mut pages, "Conflicts", vec![appendix::conflicts(draft)]);
-    add(&mut pages, "Gaps", vec![appendix::gaps(draft)]);
-    pages.heading("Method");
-    pages.note(METHOD);
-    pages
+    add(
+        &mut out,
+        "Sources",
+        appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name),
+    );
+    confidence(&mut out, scale, context);
+    interview(&mut out, context);
+    research(&mut out, context);
+    add(&mut out, "Conflicts", vec![appendix::conflicts(draft)]);
+    add(&mut out, "Gaps", vec![appendix::gaps(draft)]);
+    out.heading("Method");
+    out.note(METHOD);
+    out
 }
 
-fn confidence(pages: &mut Pages, scale: &Scale, context: &Context) {
-    pages.heading("Confidence");
+fn confidence(out: &mut SectionBuilder, scale: &ConfidenceScale, context: &Context) {
+    out.heading("Confidence");
     let (mode, multiplier) = (spoken(&context.mode), context.mode.multiplier());
-    pages.note(format!("{SCALE} The mode “{mode}” multiplies each by {multiplier}, up to 1."));
+    out.note(format!("{SCALE} The mode “{mode}” multiplies each by {multiplier}, up to 1."));
     let row = |lens: &Lens| {
-        let statements = scale.papers.lenses.citations_of(*lens);
+        let statements = scale.work.lenses.citations_of(*lens);
         let overall = scale.metadata(&statements, Vec::new()).overall;
         [lens.title().to_owned(), statements.len().to_string(), format!("{overall:.2}")]
             .map(Sentence::note)
     };
-    pages.table(["Analysis", "Statements", "Confidence"], Lens::ALL.iter().map(row));
+    out.table(["Analysis", "Statements", "Confidence"], Lens::ALL.iter().map(row));
     let remedies: Vec<_> =
         context.limits(None).into_iter().map(|(_, remedy)| Sentence::note(remedy)).collect();
     if !remedies.is_empty() {
-        pages.paragraph([label("What would raise it")].into_iter().chain(remedies));
+        out.paragraph([label("What would raise it")].into_iter().chain(remedies));
     }
 }
 
-fn interview(pages: &mut Pages, Context { interview, .. }: &Context) {
-    pages.heading("Interview");
+fn interview(out: &mut SectionBuilder, Context { interview, .. }: &Context) {
+    out.heading("Interview");
     let row = |(domain, context): (&InterviewDomain, &DomainContext)| {
         let share = interview.context_completeness.get(domain).copied().unwrap_or_default();
         let source = match context.source {
@@ -83,14 +92,14 @@ fn interview(pages: &mut Pages, Context { interview, .. }: &Context) {
         ]
         .map(Sentence::note)
     };
-    pages.table(
+    out.table(
         ["Domain", "Covered", "By", "Unanswered, and what was done without it"],
         interview.user_context.iter().map(row),
     );
 }
 
-fn research(pages: &mut Pages, Context { cache, gaps, .. }: &Context) {
-    pages.heading("Deep research");
+fn research(out: &mut SectionBuilder, Context { cache, gaps, .. }: &Context) {
+    out.heading("Deep research");
     let row = |entry: &ResearchEntry| {
         let ResearchIndicators { researched_by, pages_read, .. } = &entry.confidence_indicators;
         let by = if *researched_by == DeepResearch::Own {
@@ -106,7 +115,7 @@ fn research(pages: &mut Pages, Context { cache, gaps, .. }: &Context) {
         ]
         .map(Sentence::note)
     };
-    pages.table(["Task", "By", "Pages read", "Checked claims"], cache.values().map(row));
+    out.table(["Task", "By", "Pages read", "Checked claims"], cache.values().map(row));
     let mut reasons: Vec<&String> = Vec::new();
     for gap in gaps {
         reasons.extend(Some(&gap.reason).filter(|reason| !reasons.contains(reason)));
@@ -119,20 +128,20 @@ fn research(pages: &mut Pages, Context { cache, gaps, .. }: &Context) {
             .collect();
         vec![label(&capitalised(&tasks.join(", "))), Sentence::note(stopped(&capitalised(reason)))]
     };
-    pages.list(false, reasons.into_iter().map(with_tasks));
+    out.list(false, reasons.into_iter().map(with_tasks));
 
     let unchecked = |entry| unconfirmed(entry).collect();
     let leads: Vec<(&Lead, &str)> = in_turns(cache.values().map(unchecked));
     if !leads.is_empty() {
-        pages.heading("Unverified leads");
-        pages.note(format!(
+        out.heading("Unverified leads");
+        out.note(format!(
             "The research reports make {} that could not be confirmed. Nothing in this report rests on them, and strategy.json lists them all.",
             counted(leads.len(), "statement")
         ));
         let item = |(lead, why): &(&Lead, &str)| {
             vec![label(&format!("Unverified: {why}")), Sentence::note(format!("“{}”", lead.text))]
         };
-        pages.list(false, leads.iter().take(MOST_LEADS).map(item));
+        out.list(false, leads.iter().take(MOST_LEADS).map(item));
     }
 }
 

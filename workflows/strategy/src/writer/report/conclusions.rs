@@ -3,32 +3,34 @@
 use briefwire_domain::{
     ClaimId, Conflict, Line, Part, Resolution, SectionId, Sentence, SentenceKind, Topic, spoken,
 };
-use briefwire_writing::pages::{BlockType, Pages, after, judged, label, rated, said, yes_or_no};
+use briefwire_writing::section::{
+    BlockType, SectionBuilder, after, inference, judged, label, rated, yes_or_no,
+};
 use briefwire_writing::wording::{capitalised, counted, list};
 
-use super::{Written, opening};
+use super::{Chapter, Written, opening};
 use crate::types::*;
-use crate::writer::Papers;
+use crate::writer::CheckedWork;
 use crate::writer::confidence::in_words;
 use crate::writer::context::Context;
 use crate::writer::trace::{between, source_name};
-use crate::writer::write::Chapter;
 
-pub fn summary(written: &Written, context: &Context) -> Pages {
-    let (it, mut pages) = (&written.executive_summary, Pages::new(SectionId::ExecutiveSummary));
+pub fn summary(written: &Written, context: &Context) -> SectionBuilder {
+    let (it, mut out) =
+        (&written.executive_summary, SectionBuilder::new(SectionId::ExecutiveSummary));
     let verdict = &it.strategic_verdict;
-    pages.callout([label(verdict.verdict.label()), it.summary_headline.sentence()]);
-    pages.prose(&it.summary_body);
-    pages.heading("Key takeaways");
-    pages.list(
+    out.callout([label(verdict.verdict.label()), it.summary_headline.sentence()]);
+    out.prose(&it.summary_body);
+    out.heading("Key takeaways");
+    out.list(
         true,
-        it.key_takeaways.iter().map(|it| vec![said(&it.item.takeaway, &it.item.claims)]),
+        it.key_takeaways.iter().map(|it| vec![inference(&it.item.takeaway, &it.item.claims)]),
     );
-    pages.heading("Why this verdict");
-    pages.paragraph(verdict.reasoning.iter().map(Line::sentence));
-    pages.points("It stands if", &verdict.key_conditions);
-    pages.points("Over time", &verdict.time_horizon_caveat);
-    pages.heading("Critical risks");
+    out.heading("Why this verdict");
+    out.paragraph(verdict.reasoning.iter().map(Line::sentence));
+    out.points("It stands if", &verdict.key_conditions);
+    out.points("Over time", &verdict.time_horizon_caveat);
+    out.heading("Critical risks");
     let risk = |SourcedRisk { item, source_analysis }: &SourcedRisk| {
         let origin = Sentence::note(capitalised(&source_name(source_analysis)));
         [
@@ -39,26 +41,29 @@ pub fn summary(written: &Written, context: &Context) -> Pages {
             yes_or_no(item.mitigation_available),
         ]
     };
-    pages.table(
+    out.table(
         ["Risk", "From", "Severity", "Likelihood", "Mitigable"],
         it.critical_risks.iter().map(risk),
     );
-    pages.heading("The next 90 days");
-    pages.list(true, it.immediate_actions.iter().map(action));
-    pages.no_heading();
+    out.heading("The next 90 days");
+    out.list(true, it.immediate_actions.iter().map(action));
+    out.no_heading();
     let (confidence, mode) = (in_words(it.confidence.overall), spoken(&context.mode));
-    pages.confidence_note = format!(
+    out.confidence_note = format!(
         "Confidence is {confidence}, in the mode “{mode}”. {}",
         it.confidence.limiting_factors.join(" ")
     )
     .trim_end()
     .to_owned();
-    pages
+    out
 }
 
 fn action(item: &ActionItem) -> Vec<Sentence> {
     [
-        vec![said(&item.action, &item.claims).strong(), said(&item.rationale, &item.claims)],
+        vec![
+            inference(&item.action, &item.claims).strong(),
+            inference(&item.rationale, &item.claims),
+        ],
         after("It needs:", &item.dependencies, &item.claims),
         after("Measure:", std::slice::from_ref(&item.success_metric), &item.claims),
         vec![Sentence::note(format!("Owner: {}.", spoken(&item.owner_type)))],
@@ -66,14 +71,14 @@ fn action(item: &ActionItem) -> Vec<Sentence> {
     .concat()
 }
 
-pub fn introduction(chapter: &Chapter, context: &Context) -> Pages {
-    let mut pages =
+pub fn introduction(chapter: &Chapter, context: &Context) -> SectionBuilder {
+    let mut out =
         opening(SectionId::Introduction, chapter.key_insight.as_ref(), &chapter.paragraphs);
     let Context { foundation, documents, interview, metadata, .. } = context;
-    pages.agent = FOUNDATION.slug;
-    pages.heading("Scope");
+    out.agent = FOUNDATION.slug;
+    out.heading("Scope");
     let question = [label("The question"), Sentence::note(&foundation.strategic_question)];
-    pages.add(BlockType::Quote, Part::paragraph(question.into()));
+    out.add(BlockType::Quote, Part::paragraph(question.into()));
     let kind = &foundation.classification;
     let traits = [
         kind.industry.clone(),
@@ -109,18 +114,21 @@ pub fn introduction(chapter: &Chapter, context: &Context) -> Pages {
     let rows = rows.into_iter().filter_map(|(name, value)| {
         Some([Sentence::note(name), Sentence::note(capitalised(&value?))])
     });
-    pages.table(["Basis", "This analysis"], rows);
-    pages
+    out.table(["Basis", "This analysis"], rows);
+    out
 }
 
-pub fn synthesis(Written { swot, flags, narrative, .. }: &Written, papers: &Papers) -> Pages {
-    let mut pages = opening(SectionId::SynthesisAndTensions, None, narrative);
-    pages.key_insight = swot
+pub fn synthesis(
+    Written { swot, flags, narrative, .. }: &Written,
+    work: &CheckedWork,
+) -> SectionBuilder {
+    let mut out = opening(SectionId::SynthesisAndTensions, None, narrative);
+    out.key_insight = swot
         .key_tensions
         .first()
         .map(|it| briefwire_domain::Point { claims: it.claims.clone(), text: it.tension.clone() });
-    pages.agent = SWOT.slug;
-    pages.heading("SWOT");
+    out.agent = SWOT.slug;
+    out.heading("SWOT");
     let quadrants = [
         ("Strength", &swot.strengths),
         ("Weakness", &swot.weaknesses),
@@ -138,61 +146,60 @@ pub fn synthesis(Written { swot, flags, narrative, .. }: &Written, papers: &Pape
                 Sentence::note(capitalised(&origins.join(", "))),
             ]
         };
-        pages.table([name, "Importance", "See"], items.iter().map(row));
+        out.table([name, "Importance", "See"], items.iter().map(row));
     }
-    pages.heading("Tensions");
+    out.heading("Tensions");
     let tension = |it: &TensionItem| {
         let lead = format!("{} ({})", capitalised(&between(&it.between)), spoken(&it.severity));
         vec![
             label(lead.trim_start()),
-            said(&it.tension, &it.claims),
-            said(&it.resolution_suggestion, &it.claims),
+            inference(&it.tension, &it.claims),
+            inference(&it.resolution_suggestion, &it.claims),
         ]
     };
-    pages.list(false, swot.key_tensions.iter().map(tension));
-    pages.heading("Coherence checks");
+    out.list(false, swot.key_tensions.iter().map(tension));
+    out.heading("Coherence checks");
     let flag = |it: &CoherenceFlag| {
-        vec![label(&capitalised(&spoken(&it.flag))), said(&it.explanation, &it.claims)]
+        vec![label(&capitalised(&spoken(&it.flag))), inference(&it.explanation, &it.claims)]
     };
-    pages.list(false, flags.iter().map(flag));
+    out.list(false, flags.iter().map(flag));
     let names: Vec<_> = Flag::ALL.iter().map(spoken).collect();
-    pages.or_else(&format!(
+    out.or_else(&format!(
         "None of the five checks found a fault in what the analyses could rate: {}.",
         list(&names)
     ));
-    pages.heading("Contested points");
+    out.heading("Contested points");
     let contested =
-        papers.ledger.conflicts.iter().filter(|it| it.resolution == Resolution::Contested);
-    pages.list(false, contested.map(|conflict| both_sides(conflict, papers)));
-    pages.bullets("Priorities", true, &swot.strategic_priorities);
-    pages
+        work.ledger.conflicts.iter().filter(|it| it.resolution == Resolution::Contested);
+    out.list(false, contested.map(|conflict| both_sides(conflict, work)));
+    out.bullets("Priorities", true, &swot.strategic_priorities);
+    out
 }
 
-fn both_sides(conflict: &Conflict, papers: &Papers) -> Vec<Sentence> {
-    let checker = papers.checker();
+fn both_sides(conflict: &Conflict, work: &CheckedWork) -> Vec<Sentence> {
+    let checker = work.checker();
     let side = |id: &ClaimId| {
-        let claim = papers.claim(id)?;
+        let claim = work.claim(id)?;
         let text =
             if claim.topic == Topic::Request { "It bears on the question." } else { &claim.text };
         let sentence = Sentence::new(SentenceKind::Fact, text, vec![id.clone()]);
-        let holds = checker.sentence(&sentence, &papers.claims).is_ok();
+        let holds = checker.sentence(&sentence, &work.claims).is_ok();
         Some(if holds { sentence } else { Sentence { kind: SentenceKind::Note, ..sentence } })
     };
     let sides = conflict.claims.iter().filter_map(side);
     let why = (conflict.field == briefwire_domain::Field::Statement)
-        .then(|| said(&conflict.note, &conflict.claims));
+        .then(|| inference(&conflict.note, &conflict.claims));
     [label("Contested — requires validation")].into_iter().chain(sides).chain(why).collect()
 }
 
-pub fn recommendations(advice: &Recommendations) -> Pages {
-    let mut pages =
-        opening(SectionId::Recommendations, advice.primary_recommendation.as_ref(), &[]);
-    pages.bullets("In support", false, &advice.supporting_recommendations);
-    pages.bullets("In this order", true, &advice.implementation_sequence);
-    pages.bullets("How to tell that it works", false, &advice.success_metrics);
-    pages.bullets("When to ask again", false, &advice.monitoring_triggers);
-    if pages.citations().is_empty() {
-        pages.note("No recommendation could be supported from the sources.");
+pub fn recommendations(advice: &Recommendations) -> SectionBuilder {
+    let mut out = opening(SectionId::Recommendations, advice.primary_recommendation.as_ref(), &[]);
+    out.bullets("In support", false, &advice.supporting_recommendations);
+    out.bullets("In this order", true, &advice.implementation_sequence);
+    out.bullets("How to tell that it works", false, &advice.success_metrics);
+    out.bullets("When to ask again", false, &advice.monitoring_triggers);
+    if out.citations().is_empty() {
+        out.note("No recommendation could be supported from the sources.");
     }
-    pages
+    out
 }

@@ -9,7 +9,7 @@ use briefwire_runtime::{Task, TaskError};
 
 use crate::types::{Case, Notes};
 
-pub struct Casefile {
+pub struct EarlierWork {
     pub dossier: Dossier,
     pub notes: BTreeMap<TaskId, Notes>,
     /// The dossier's, and all that tasks have added.
@@ -18,7 +18,7 @@ pub struct Casefile {
     pub heading: String,
 }
 
-impl Casefile {
+impl EarlierWork {
     pub async fn load(task: &Task, case: &Case) -> Result<Self, TaskError> {
         let mut dossier: Dossier = task.load(&case.dossier).await?;
         let mut notes = BTreeMap::new();

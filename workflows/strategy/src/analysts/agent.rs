@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::sheet::Sheet;
+use super::inputs::Inputs;
 
 pub const COMMON: &str = include_str!("../../prompts/analysts/common.md");
 
@@ -38,40 +38,40 @@ struct Proposal {
     facts: Vec<Value>,
 }
 
-pub struct Inquest<T> {
+pub struct Answer<T> {
     pub analysis: T,
     /// What the model was shown.
     pub passages: Vec<Passage>,
 }
 
-/// Adds the model's findings to `docket`, has them read again, and gives what stands of its analysis.
-pub async fn hold<T: Analysis>(
+/// Adds the model's findings to `checked`, has them read again, and gives what stands of its analysis.
+pub async fn run<T: Analysis>(
     task: &Task,
     instructions: &str,
-    sheet: &Sheet,
-    docket: &mut Findings,
-) -> Result<Inquest<T>, TaskError> {
+    inputs: &Inputs,
+    checked: &mut Findings,
+) -> Result<Answer<T>, TaskError> {
     let (model, instructions) = (task.required_model()?, format!("{COMMON}\n{instructions}"));
-    let earlier = Vec::from_iter(docket.findings.iter().map(|it| it.claim.id.clone()));
-    let mut analyst = Analyst { task, instructions, sheet, docket, passages: Vec::new() };
+    let earlier = Vec::from_iter(checked.findings.iter().map(|it| it.claim.id.clone()));
+    let mut analyst = Analyst { task, instructions, inputs, checked, passages: Vec::new() };
     let mut best = briefwire_agent::run::<Reply<T>, _>(&model, &mut analyst).await?.output;
-    docket.read_again(task, &model, |claim| !earlier.contains(&claim.id)).await?;
-    docket.adopt(Vec::new(), &mut best.analysis);
+    checked.read_again(task, &model, |claim| !earlier.contains(&claim.id)).await?;
+    checked.adopt(Vec::new(), &mut best.analysis);
     Ok(best)
 }
 
 struct Analyst<'a> {
     task: &'a Task,
     instructions: String,
-    sheet: &'a Sheet,
-    docket: &'a mut Findings,
+    inputs: &'a Inputs,
+    checked: &'a mut Findings,
     /// Those of the last prompt.
     passages: Vec<Passage>,
 }
 
 impl Analyst<'_> {
     async fn write(&mut self, failures: &[RejectedClaim], budget: usize) -> String {
-        let (prompt, passages) = self.sheet.write(self.docket, failures, budget);
+        let (prompt, passages) = self.inputs.write(self.checked, failures, budget);
         self.task.progress(format!("asking the model about {} passages", passages.len())).await;
         self.passages = passages;
         prompt
@@ -79,7 +79,7 @@ impl Analyst<'_> {
 }
 
 impl<T: Analysis> ModelAgent<Reply<T>> for Analyst<'_> {
-    type Output = Inquest<T>;
+    type Output = Answer<T>;
 
     fn instructions(&self) -> &str {
         &self.instructions
@@ -89,18 +89,18 @@ impl<T: Analysis> ModelAgent<Reply<T>> for Analyst<'_> {
         Ok(self.write(&[], budget).await)
     }
 
-    async fn check(&mut self, reply: Reply<T>) -> Result<Checked<Inquest<T>>, TaskError> {
-        let (mut docket, passages) = (self.docket.clone(), std::mem::take(&mut self.passages));
-        let checked;
-        (checked, *self.docket) =
-            blocking(move || (check(reply, passages, &mut docket), docket)).await?;
-        Ok(checked)
+    async fn check(&mut self, reply: Reply<T>) -> Result<Checked<Answer<T>>, TaskError> {
+        let (mut checked, passages) = (self.checked.clone(), std::mem::take(&mut self.passages));
+        let result;
+        (result, *self.checked) =
+            blocking(move || (check(reply, passages, &mut checked), checked)).await?;
+        Ok(result)
     }
 
     async fn repair_prompt(
         &mut self,
         budget: usize,
-        first: &Checked<Inquest<T>>,
+        first: &Checked<Answer<T>>,
     ) -> Result<Option<String>, TaskError> {
         Ok(if first.rejected.is_empty() {
             None
@@ -113,25 +113,26 @@ impl<T: Analysis> ModelAgent<Reply<T>> for Analyst<'_> {
 fn check<T: Analysis>(
     reply: Reply<T>,
     passages: Vec<Passage>,
-    docket: &mut Findings,
-) -> Checked<Inquest<T>> {
+    checked: &mut Findings,
+) -> Checked<Answer<T>> {
     let Reply { findings: proposals, mut analysis, not_found } = reply;
-    let (mut quoted, already_rejected) = (Vec::new(), docket.rejected.len());
+    let (mut quoted, already_rejected) = (Vec::new(), checked.rejected.len());
     for Proposal { id, evidence, text, facts } in proposals {
-        match evidence.iter().map(|it| quotes::evidence(it, &passages, &docket.library)).collect() {
+        match evidence.iter().map(|it| quotes::evidence(it, &passages, &checked.library)).collect()
+        {
             Ok(quotes) => quoted.push(Finding {
                 facts: facts.into_iter().filter_map(|value| quotes::fact(value, &id)).collect(),
                 claim: Claim::fact(id, Topic::Strategy, text.trim(), quotes),
                 detail: None,
             }),
-            Err((reason, detail)) => docket.rejected.push(RejectedClaim { text, reason, detail }),
+            Err((reason, detail)) => checked.rejected.push(RejectedClaim { text, reason, detail }),
         }
     }
-    docket.not_found = quotes::harmless(not_found, &docket.library.target().name);
+    checked.not_found = quotes::harmless(not_found, &checked.library.target().name);
     // A lost finding is worth no second call unless a statement fell too.
-    let rejected = match docket.adopt(quoted, &mut analysis) {
+    let rejected = match checked.adopt(quoted, &mut analysis) {
         0 => Vec::new(),
-        _ => docket.rejected[already_rejected..].to_vec(),
+        _ => checked.rejected[already_rejected..].to_vec(),
     };
-    Checked { worth: analysis.citations().len(), output: Inquest { analysis, passages }, rejected }
+    Checked { worth: analysis.citations().len(), output: Answer { analysis, passages }, rejected }
 }

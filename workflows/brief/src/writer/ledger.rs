@@ -1,18 +1,12 @@
 //! The analysts' reports as one ledger.
 
-use std::collections::BTreeSet;
-
-use briefwire_domain::{
-    AgentConfidence, Area, Conflict, Finding, Gap, Ledger, Resolution, SectionId, Source,
-};
+use briefwire_domain::{AgentConfidence, Area, Conflict, Finding, Gap, Ledger, Resolution, Source};
 use briefwire_evidence::reconcile;
 use briefwire_protocol::{AnalystReport, Dossier};
+use briefwire_writing::fact_base::FactBase;
+use briefwire_writing::gaps::tidy;
 
-use crate::compose::is_prominent;
-use crate::material::Material;
-use crate::wording::list;
-
-const LEFT_OUT: &str = "Left out, being offline or switched off: ";
+use crate::writer::compose::is_prominent;
 
 /// Adds what the analysts' searches found, and says whether there was any.
 pub fn add_found_sources(dossier: &mut Dossier, reports: &[AnalystReport]) -> bool {
@@ -39,43 +33,6 @@ pub fn gather(dossier: &Dossier, reports: Vec<AnalystReport>, missing: &[Gap]) -
     let mut ledger = Ledger { findings, conflicts, gaps, agents };
     mark_material(&mut ledger, dossier, &sources);
     ledger
-}
-
-/// All agents' gaps, each once, with one for the pages that were only read as snippets.
-pub fn tidy(stated: Vec<Gap>, sources: &[Source]) -> Vec<Gap> {
-    let mut gaps = Vec::new();
-    for gap in stated {
-        if !gaps.contains(&gap) {
-            gaps.push(gap);
-        }
-    }
-    join_left_out(&mut gaps);
-    gaps.extend(snippets_only(sources));
-    gaps
-}
-
-/// Each agent lists the services that it left out, and a reader needs one list.
-fn join_left_out(gaps: &mut Vec<Gap>) {
-    let lists: Vec<Gap> = gaps.extract_if(.., |gap| gap.reason.starts_with(LEFT_OUT)).collect();
-    let lists = lists.iter().filter_map(|gap| gap.reason.strip_prefix(LEFT_OUT));
-    let names: BTreeSet<_> =
-        lists.flat_map(|list| list.trim_end_matches('.').split(", ")).collect();
-    if !names.is_empty() {
-        let reason = format!("{LEFT_OUT}{}.", Vec::from_iter(names).join(", "));
-        gaps.push(Gap { section: SectionId::Appendix, reason });
-    }
-}
-
-fn snippets_only(sources: &[Source]) -> Option<Gap> {
-    let snippets = sources.iter().filter(|s| s.fetched.is_some_and(|fetched| fetched.snippet));
-    let hosts = snippets.filter_map(|source| source.url.as_deref()?.split('/').nth(2));
-    let hosts: BTreeSet<_> = hosts.map(|host| host.trim_start_matches("www.")).collect();
-    let reason = format!(
-        "Pages on {} forbid automated reading or could not be fetched, so only their search \
-         snippets were read.",
-        list(&Vec::from_iter(hosts.iter().copied()))
-    );
-    (!hosts.is_empty()).then_some(Gap { section: SectionId::Appendix, reason })
 }
 
 /// Beside scale, funding and ownership, a contested point is material if either side of it would
@@ -107,7 +64,7 @@ fn would_be_prominent(at: usize, ledger: &Ledger, dossier: &Dossier, sources: &[
         if let Some(conflict) = settled.conflicts.get_mut(at) {
             (conflict.resolution, conflict.preferred) = (Resolution::Resolved, Some(side.clone()));
         }
-        let material = Material::new(&dossier.target, sources, &settled, dossier.profile.as_ref());
-        is_prominent(&material, side)
+        let fact_base = FactBase::new(&dossier.target, sources, &settled, dossier.profile.as_ref());
+        is_prominent(&fact_base, side)
     })
 }

@@ -3,25 +3,24 @@
 use briefwire_domain::{Claim, Field, Sentence};
 use briefwire_text::prose::has_word;
 use briefwire_text::quantity::{self, Unit, format_count, format_money};
-
-use super::fact;
-use crate::figures::{Figure, percent};
-use crate::material::Material;
-use crate::wording::uncapitalised;
+use briefwire_writing::compose::fact;
+use briefwire_writing::fact_base::FactBase;
+use briefwire_writing::figures::{Figure, percent};
+use briefwire_writing::wording::uncapitalised;
 
 /// With one of these, an amount is not a whole year's revenue that was earned.
 const NO_RESULT: &str = "target goal aim plan expect forecast will recurring month monthly quarter \
     quarterly half per by from under over below above customers clients";
 
-pub fn items(material: &Material) -> Vec<Vec<Sentence>> {
-    [price(material), revenue(material)].into_iter().flatten().collect()
+pub fn items(fact_base: &FactBase) -> Vec<Vec<Sentence>> {
+    [price(fact_base), revenue(fact_base)].into_iter().flatten().collect()
 }
 
 /// Code cannot tell which plans are alike, so it takes the two that are nearest in price.
-fn price(material: &Material) -> Option<Vec<Sentence>> {
-    let facts = material.ours().iter().flat_map(|finding| &finding.facts);
+fn price(fact_base: &FactBase) -> Option<Vec<Sentence>> {
+    let facts = fact_base.ours().iter().flat_map(|finding| &finding.facts);
     let ours = facts.filter(|fact| fact.field == Field::Price).filter_map(Figure::of);
-    let prices = material.prices();
+    let prices = fact_base.prices();
     let distance = |(ours, theirs): &(Figure, Figure)| (theirs.value / ours.value).ln().abs();
     let (ours, theirs) = ours
         .flat_map(|ours| prices.iter().map(move |plan| (ours, plan.now)))
@@ -41,15 +40,15 @@ fn price(material: &Material) -> Option<Vec<Sentence>> {
     } else {
         let side = if gap > 0.0 { "above" } else { "below" };
         let text = format!("{opening}, {} {side} our {}.", percent(gap * 100.0), ours.amount());
-        material.calculated(text, claims, format!("({} / {} - 1) * 100", theirs.value, ours.value))
+        fact_base.calculated(text, claims, format!("({} / {} - 1) * 100", theirs.value, ours.value))
     };
     Some(vec![sentence, Sentence::note("The two may not include the same things.")])
 }
 
-fn revenue(material: &Material) -> Option<Vec<Sentence>> {
-    let theirs = material.year(Field::Revenue)?.now;
+fn revenue(fact_base: &FactBase) -> Option<Vec<Sentence>> {
+    let theirs = fact_base.year(Field::Revenue)?.now;
     let currency = theirs.currency().filter(|_| theirs.value > 0.0 && !theirs.is_third_party())?;
-    let mut stated = material.ours().iter().map(|finding| &finding.claim);
+    let mut stated = fact_base.ours().iter().map(|finding| &finding.claim);
     let (claim, ours) = stated.find_map(|it| Some((it, our_revenue(it, currency)?)))?;
     let ratio = theirs.value / ours;
     let (size, scale) = match ratio {
@@ -59,13 +58,13 @@ fn revenue(material: &Material) -> Option<Vec<Sentence>> {
     };
     let text = format!(
         "Its {} of {}{} came to {size} our {}.",
-        uncapitalised(&material.measure(Field::Revenue)),
+        uncapitalised(&fact_base.measure(Field::Revenue)),
         theirs.amount(),
         theirs.during(),
         format_money(ours, currency)
     );
     let formula = format!("{} / {ours}{scale}", theirs.value);
-    Some(vec![material.calculated(text, vec![theirs.claim(), claim.id.clone()], formula)])
+    Some(vec![fact_base.calculated(text, vec![theirs.claim(), claim.id.clone()], formula)])
 }
 
 /// The amount of a plain statement of the reader's revenue.

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use briefwire_domain::{Argued, Claim, ClaimId, Conflict, Ledger, Resolution, Source, Target};
 use briefwire_evidence::Checker;
-use briefwire_protocol::{BlobRef, Dossier, TaskId};
+use briefwire_protocol::{BlobRef, TaskId};
 use briefwire_runtime::{Task, TaskError};
+use briefwire_writing::Inputs;
 
 use crate::types::{Case, Lenses, Notes, NotesBody};
 
-pub struct Papers {
+pub struct CheckedWork {
     pub case: Case,
     pub target: Target,
     pub ledger: Ledger,
@@ -21,11 +22,10 @@ pub struct Papers {
     texts: Vec<String>,
 }
 
-impl Papers {
+impl CheckedWork {
     pub async fn load(task: &Task, case: &Case, ledger: &BlobRef) -> Result<Self, TaskError> {
-        let (dossier, ledger): (Dossier, Ledger) =
-            (task.load(&case.dossier).await?, task.load(ledger).await?);
-        let (sources, texts) = briefwire_writing::quoted_texts(task, &dossier, &ledger).await?;
+        let Inputs { dossier, ledger, sources, texts } =
+            Inputs::load(task, &case.dossier, ledger).await?;
         let (mut notes, mut lenses) = (BTreeMap::new(), Lenses::default());
         for (id, blob) in &case.notes {
             let loaded: Notes = task.load(blob).await?;
@@ -35,20 +35,12 @@ impl Papers {
             notes.insert(id.clone(), loaded);
         }
         // The analysts worked before their claims were compared.
-        lenses.sift(&mut |statement| {
+        lenses.retain_statements(&mut |statement| {
             !statement.claims.iter().all(|id| is_overruled(id, &ledger.conflicts))
         });
         let claims = ledger.findings.iter().map(|finding| finding.claim.clone()).collect();
-        Ok(Self {
-            case: case.clone(),
-            target: dossier.target,
-            ledger,
-            claims,
-            notes,
-            lenses,
-            sources,
-            texts,
-        })
+        let (case, target) = (case.clone(), dossier.target);
+        Ok(Self { case, target, ledger, claims, notes, lenses, sources, texts })
     }
 
     pub fn checker(&self) -> Checker<'_> {

@@ -11,7 +11,7 @@ const REPAIR: &str = "Your findings that passed are now known, under new ids. Th
     support and leaving out the rest. Give as findings only those that are new or fixed.";
 
 #[derive(Clone, Default)]
-pub struct Sheet {
+pub struct Inputs {
     pub heading: String,
     /// Further data, under its tag.
     pub background: Option<(&'static str, Value)>,
@@ -21,11 +21,11 @@ pub struct Sheet {
     pub passages: Vec<Passage>,
 }
 
-impl Sheet {
+impl Inputs {
     /// The message, and the passages in it in the order of their labels.
     pub fn write(
         &self,
-        docket: &Findings,
+        checked: &Findings,
         failures: &[RejectedClaim],
         budget: usize,
     ) -> (String, Vec<Passage>) {
@@ -38,14 +38,14 @@ impl Sheet {
             prompt.nested(tag, budget / 4, data);
         }
         let earlier =
-            self.known.iter().filter_map(|id| docket.known.iter().find(|it| it.id == *id));
-        let known = docket.findings.iter().map(|finding| &finding.claim).chain(earlier);
+            self.known.iter().filter_map(|id| checked.known.iter().find(|it| it.id == *id));
+        let known = checked.findings.iter().map(|finding| &finding.claim).chain(earlier);
         let line = |claim: &Claim| {
-            let entry = claim.evidence.first().and_then(|it| docket.library.entry(&it.source));
+            let entry = claim.evidence.first().and_then(|it| checked.library.entry(&it.source));
             claim_line(claim, &origin(entry.map(|it| &it.source)), false)
         };
         prompt.block("known", budget / 4, known.filter(|it| it.topic != Topic::Request).map(line));
-        let passages = prompt.passages(&docket.library, self.passages.iter().cloned());
+        let passages = prompt.passages(&checked.library, self.passages.iter().cloned());
         (prompt.finish(), passages)
     }
 }

@@ -33,7 +33,7 @@ records! {
 
 argument!(ReportSection: key_insight);
 
-pub struct Pages {
+pub struct SectionBuilder {
     pub id: SectionId,
     pub key_insight: Option<Point>,
     pub confidence_note: String,
@@ -53,7 +53,7 @@ pub fn judged(text: &str, claims: &[ClaimId]) -> Sentence {
 }
 
 /// A judgement among others in a paragraph.
-pub fn said(text: &str, claims: &[ClaimId]) -> Sentence {
+pub fn inference(text: &str, claims: &[ClaimId]) -> Sentence {
     judged(&stopped(text), claims)
 }
 
@@ -62,7 +62,7 @@ pub fn after(lead: &str, texts: &[String], claims: &[ClaimId]) -> Vec<Sentence> 
     let texts: Vec<_> = texts
         .iter()
         .filter(|text| !text.trim().is_empty())
-        .map(|text| said(text, claims))
+        .map(|text| inference(text, claims))
         .collect();
     (!texts.is_empty()).then(|| Sentence::note(lead)).into_iter().chain(texts).collect()
 }
@@ -79,7 +79,7 @@ pub fn yes_or_no(holds: bool) -> Sentence {
     Sentence::note(if holds { "Yes" } else { "No" })
 }
 
-impl Pages {
+impl SectionBuilder {
     pub fn new(id: SectionId) -> Self {
         Self {
             id,
@@ -162,7 +162,7 @@ impl Pages {
     /// One paragraph, after a bold lead.
     pub fn points<'a>(&mut self, lead: &str, points: impl IntoIterator<Item = &'a Point>) {
         let sentences: Vec<_> =
-            points.into_iter().map(|point| said(&point.text, &point.claims)).collect();
+            points.into_iter().map(|point| inference(&point.text, &point.claims)).collect();
         if !sentences.is_empty() {
             self.paragraph([label(lead)].into_iter().chain(sentences));
         }
@@ -170,13 +170,16 @@ impl Pages {
 
     pub fn bullets(&mut self, heading: &str, ordered: bool, points: &[Point]) {
         self.heading(heading);
-        self.list(ordered, points.iter().map(|point| vec![said(&point.text, &point.claims)]));
+        self.list(ordered, points.iter().map(|point| vec![inference(&point.text, &point.claims)]));
         self.no_heading();
     }
 
     pub fn rating<T: Serialize>(&mut self, what: &str, rating: Option<&Rating<T>>) {
         if let Some(Rating { claims, reason, value }) = rating {
-            self.paragraph([label(&format!("{what}: {}", spoken(value))), said(reason, claims)]);
+            self.paragraph([
+                label(&format!("{what}: {}", spoken(value))),
+                inference(reason, claims),
+            ]);
         }
     }
 

@@ -22,7 +22,7 @@ const QUESTION: &str = "ask";
 const ANSWER: &str = "ans";
 
 #[derive(Clone)]
-pub struct Record {
+pub struct CitableClaims {
     /// Its findings are a stored text's own words, and what it knows is the research.
     checked: Findings<Texts>,
     unanswered: Vec<String>,
@@ -44,7 +44,7 @@ impl Sources for Texts {
     }
 }
 
-impl Record {
+impl CitableClaims {
     pub async fn of(task: &Task, case: &Case) -> Result<Self, TaskError> {
         let research = Arc::new(Research::load(task, case).await?);
         let nobody = || Target { name: "This decision".into(), ..Target::default() };
@@ -52,12 +52,12 @@ impl Record {
         let target = research.target.clone().unwrap_or_else(nobody);
         let texts = Texts { target, entries: Vec::new(), research };
         let unanswered = case.exchanges.iter().filter(|it| it.response.text().is_none());
-        let mut record = Self {
+        let mut citable = Self {
             checked: Findings::new(texts, QUESTION, SectionId::Basis),
             unanswered: unanswered.map(|it| it.question.text.clone()).collect(),
         };
-        record.checked.known = known;
-        record.add_question(case);
+        citable.checked.known = known;
+        citable.add_question(case);
         let answers = case.exchanges.iter().filter_map(|Exchange { question, response }| {
             Some((Some(one_line(&question.text)), one_line(response.text()?)))
         });
@@ -67,8 +67,8 @@ impl Record {
             SourceType::Interview,
             &Vec::from_iter(answers),
         );
-        record.add(entry, Topic::Given, (ANSWER, 1));
-        Ok(record)
+        citable.add(entry, Topic::Given, (ANSWER, 1));
+        Ok(citable)
     }
 
     /// Its claim 0 lets any judgement use the question's words and the frameworks' names.
@@ -125,8 +125,8 @@ impl Record {
     }
 
     /// Removes what fails its check. A judgement that cites nothing rests on the question.
-    pub fn sift(&self, argued: &mut impl Argued) -> Vec<RejectedClaim> {
-        argued.sift(&mut |statement| {
+    pub fn retain_supported(&self, argued: &mut impl Argued) -> Vec<RejectedClaim> {
+        argued.retain_statements(&mut |statement| {
             if statement.claims.is_empty() {
                 statement.claims.push(Self::question_id());
             }
@@ -186,7 +186,7 @@ fn verbatim(entry: &Entry, span: Span, topic: Topic, id: ClaimId) -> Finding {
     (claim.section, claim.confidence) = (SectionId::Basis, confidence);
     if let Some(method) = method {
         (claim.kind, claim.method) = (ClaimKind::Estimate, Some(method.to_owned()));
-        claim.based_on = vec![Record::question_id()];
+        claim.based_on = vec![CitableClaims::question_id()];
     }
     Finding { claim, facts: Vec::new(), detail: None }
 }

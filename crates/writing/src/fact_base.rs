@@ -23,7 +23,7 @@ const EVENTS: [Topic; 7] = [
     Topic::RedFlags,
 ];
 
-pub struct Material<'a> {
+pub struct FactBase<'a> {
     pub target: &'a Target,
     pub sources: &'a [Source],
     pub ledger: &'a Ledger,
@@ -35,7 +35,7 @@ pub struct Material<'a> {
     pub workings: Workings,
 }
 
-impl<'a> Material<'a> {
+impl<'a> FactBase<'a> {
     pub fn new(
         target: &'a Target,
         sources: &'a [Source],

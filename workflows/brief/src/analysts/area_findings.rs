@@ -18,7 +18,7 @@ use crate::analysts::rules;
 const SNIPPET_CONFIDENCE: f64 = 0.5;
 
 #[derive(Clone)]
-pub struct Record {
+pub struct AreaFindings {
     pub checked: Findings,
     pub area: Area,
     /// The claims that a model made in this attempt.
@@ -29,7 +29,7 @@ pub struct Record {
     pub by_rule_alone: bool,
 }
 
-impl Deref for Record {
+impl Deref for AreaFindings {
     type Target = Findings;
 
     fn deref(&self) -> &Findings {
@@ -37,13 +37,13 @@ impl Deref for Record {
     }
 }
 
-impl DerefMut for Record {
+impl DerefMut for AreaFindings {
     fn deref_mut(&mut self) -> &mut Findings {
         &mut self.checked
     }
 }
 
-impl Record {
+impl AreaFindings {
     pub fn by_rule(library: Arc<Library>, area: Area) -> Self {
         let findings = briefwire_extract::findings(&library, area);
         Self { by_rule_alone: true, ..Self::starting_with(library, area, findings, &[]) }

@@ -5,12 +5,11 @@ mod financial;
 use std::collections::BTreeSet;
 
 use briefwire_domain::{ClaimId, Field, Part, SectionId, Sentence, SentenceKind};
-
-use crate::derived::LEAST_CHANGE;
-use crate::figures::{Figure, Trend};
-use crate::material::{Material, month_and_year};
-use crate::measures;
-use crate::wording::capitalised;
+use briefwire_writing::derived::LEAST_CHANGE;
+use briefwire_writing::fact_base::{FactBase, month_and_year};
+use briefwire_writing::figures::{Figure, Trend};
+use briefwire_writing::measures;
+use briefwire_writing::wording::{blank, capitalised};
 
 const KEY_FIGURES: usize = 7;
 const PLANS: usize = 8;
@@ -26,11 +25,11 @@ const HEDGES: [&str; 9] = [
     "an average of",
 ];
 
-pub fn of(section: SectionId, material: &Material) -> Vec<Part> {
+pub fn of(section: SectionId, fact_base: &FactBase) -> Vec<Part> {
     match section {
-        SectionId::ExecutiveSummary => Vec::from_iter(key_figures(material)),
-        SectionId::Product => Vec::from_iter(prices(material)),
-        SectionId::Financial => financial::all(material),
+        SectionId::ExecutiveSummary => Vec::from_iter(key_figures(fact_base)),
+        SectionId::Product => Vec::from_iter(prices(fact_base)),
+        SectionId::Financial => financial::all(fact_base),
         _ => Vec::new(),
     }
 }
@@ -49,37 +48,37 @@ pub fn is_replaced(table: &Part, section: SectionId, written: &[Part]) -> bool {
 }
 
 /// What the first page's table shows.
-pub fn key_trends<'a>(material: &Material<'a>) -> Vec<Trend<'a>> {
+pub fn key_trends<'a>(fact_base: &FactBase<'a>) -> Vec<Trend<'a>> {
     use Field::*;
-    let top = material.top_line();
-    let interim = material.year(top).and(material.interim(top));
+    let top = fact_base.top_line();
+    let interim = fact_base.year(top).and(fact_base.interim(top));
     let rest = [Arr, NetIncome, Valuation, TotalFunding]
         .into_iter()
-        .chain(measures::of(material.target.sector).key.iter().copied())
+        .chain(measures::of(fact_base.target.sector).key.iter().copied())
         .chain([Employees, Customers, Users]);
-    let trends = [material.latest(top), interim].into_iter();
-    trends.chain(rest.map(|field| material.latest(field))).flatten().take(KEY_FIGURES).collect()
+    let trends = [fact_base.latest(top), interim].into_iter();
+    trends.chain(rest.map(|field| fact_base.latest(field))).flatten().take(KEY_FIGURES).collect()
 }
 
-fn key_figures(material: &Material) -> Option<Part> {
+fn key_figures(fact_base: &FactBase) -> Option<Part> {
     let row = |trend: Trend| {
-        let measure = material.measure(trend.now.fact.field);
-        let published = || material.date_of(trend.now).map(month_and_year);
+        let measure = fact_base.measure(trend.now.fact.field);
+        let published = || fact_base.date_of(trend.now).map(month_and_year);
         let when = trend.now.when().or_else(published).unwrap_or_else(|| "undated".to_owned());
         vec![
             Sentence::note(&measure),
-            hedged(trend.now, material),
+            hedged(trend.now, fact_base),
             Sentence::note(with_remark(&when, trend.now)),
-            change(&measure, trend, material),
+            change(&measure, trend, fact_base),
         ]
     };
-    let rows: Vec<_> = key_trends(material).into_iter().map(row).collect();
+    let rows: Vec<_> = key_trends(fact_base).into_iter().map(row).collect();
     let columns = ["Key figures", "Value", "Period", "Change on the year"];
     (rows.len() > 1).then(|| table(&columns, rows))?
 }
 
-fn prices(material: &Material) -> Option<Part> {
-    let prices = material.prices();
+fn prices(fact_base: &FactBase) -> Option<Part> {
+    let prices = fact_base.prices();
     let (first, _) = (prices.first()?.now, prices.get(1)?);
     let shared = prices.iter().all(|plan| plan.now.fact.full_unit() == first.fact.full_unit());
     let cadence = if shared { first.cadence() } else { String::new() };
@@ -95,7 +94,7 @@ fn prices(material: &Material) -> Option<Part> {
             Sentence::note(plan.now.qualifier()),
             Sentence { text: format!("{}{cadence}", plan.now.amount()), ..value(plan.now) },
             earlier,
-            change(&format!("The list price of {}", plan.now.qualifier()), plan, material),
+            change(&format!("The list price of {}", plan.now.qualifier()), plan, fact_base),
         ]
     });
     table(&["Plan", &heading, "Earlier price", "Change"], rows.collect())
@@ -116,17 +115,13 @@ fn table(columns: &[&str], mut rows: Vec<Vec<Sentence>>) -> Option<Part> {
     })
 }
 
-pub fn blank() -> Sentence {
-    Sentence::note("–")
-}
-
 fn value(figure: Figure) -> Sentence {
     Sentence::new(SentenceKind::Fact, figure.amount(), vec![figure.claim()])
 }
 
 /// With the word that its claim puts before it, as in "Nearly 400,000".
-fn hedged(figure: Figure, material: &Material) -> Sentence {
-    let claimed = material.claim(&figure.fact.claim).map_or("", |claim| &claim.text);
+fn hedged(figure: Figure, fact_base: &FactBase) -> Sentence {
+    let claimed = fact_base.claim(&figure.fact.claim).map_or("", |claim| &claim.text);
     let mut texts = HEDGES.iter().map(|hedge| format!("{hedge} {}", figure.amount()));
     match texts.find(|text| claimed.contains(text)) {
         Some(text) => Sentence { text: capitalised(&text), ..value(figure) },
@@ -139,10 +134,10 @@ fn with_remark(when: &str, figure: Figure) -> String {
     capitalised(when) + if figure.is_third_party() { " (third party)" } else { "" }
 }
 
-fn change(subject: &str, trend: Trend, material: &Material) -> Sentence {
+fn change(subject: &str, trend: Trend, fact_base: &FactBase) -> Sentence {
     let Some((change, rate)) = trend.change().zip(trend.rate()) else { return blank() };
     if change.abs() < LEAST_CHANGE {
         return Sentence::new(SentenceKind::Calculated, "Unchanged", trend.claims());
     }
-    material.retold(subject, trend, format!("{} {rate}", if change > 0.0 { "Up" } else { "Down" }))
+    fact_base.retold(subject, trend, format!("{} {rate}", if change > 0.0 { "Up" } else { "Down" }))
 }

@@ -6,8 +6,8 @@ use briefwire_domain::comparison::Metric;
 use briefwire_domain::{Claim, ClaimId, Field, Part, SectionId, Sentence, SentenceKind, Topic};
 use briefwire_evidence::Checker;
 use briefwire_writing::compose::{CHANGES, CHECKS, COMPARISON, news, points, restate};
+use briefwire_writing::fact_base::FactBase;
 use briefwire_writing::figures::steepest;
-use briefwire_writing::material::Material;
 use briefwire_writing::unknowns;
 
 use super::cells::{self, Entry};
@@ -19,7 +19,7 @@ const WEAKNESSES: [(Topic, usize); 3] =
     [(Topic::ProductGaps, 2), (Topic::NegativeThemes, 2), (Topic::RedFlags, 1)];
 const BUYERS: [(Topic, usize); 2] = [(Topic::TargetMarket, 1), (Topic::IcpDescription, 1)];
 
-pub struct Portrait {
+pub struct Overview {
     pub name: String,
     /// Its brief's rating of the threat, and the rest of that summary.
     pub verdict: Vec<Sentence>,
@@ -44,9 +44,9 @@ pub struct Portrait {
     pub calculated: Vec<Claim>,
 }
 
-impl Portrait {
+impl Overview {
     pub fn of(rival: &Rival, checker: &Checker) -> Self {
-        let material = rival.material();
+        let fact_base = rival.fact_base();
         let is_statement = |sentence: &Sentence| sentence.kind != SentenceKind::Note;
         let opening =
             rival.parts(SectionId::ExecutiveSummary).iter().map_while(|part| match part {
@@ -78,41 +78,41 @@ impl Portrait {
             Vec::from_iter(found.into_iter().flatten().map(|item| item.sentences.clone()))
         };
         let changes = listed(CHANGES);
-        let named = material.facts(Field::Competitor).into_iter();
+        let named = fact_base.facts(Field::Competitor).into_iter();
         let [buyers, strengths, weaknesses] =
-            points(&material, [&BUYERS, &STRENGTHS, &WEAKNESSES]).map(|it| dated(it, &material));
-        let mut portrait = Self {
+            points(&fact_base, [&BUYERS, &STRENGTHS, &WEAKNESSES]).map(|it| dated(it, &fact_base));
+        let mut overview = Self {
             name: rival.name().to_owned(),
             verdict,
             summary,
-            entries: cells::row(&material, checker),
+            entries: cells::row(&fact_base, checker),
             buyers,
             strengths,
             weaknesses,
-            news: news(&material),
-            price_rise: price_rise(&material),
+            news: news(&fact_base),
+            price_rise: price_rise(&fact_base),
             rivals: named
                 .filter_map(|it| {
-                    Some((it.value.text()?.to_owned(), restate(material.claim(&it.claim)?)))
+                    Some((it.value.text()?.to_owned(), restate(fact_base.claim(&it.claim)?)))
                 })
                 .collect(),
             implications: implications.filter(|_| changes.is_empty()).unwrap_or_default(),
             changes,
             comparisons: listed(COMPARISON),
             checks: listed(CHECKS),
-            not_found: unknowns::missing(&material),
+            not_found: unknowns::missing(&fact_base),
             calculated: Vec::new(),
         };
-        portrait.settle(&material, rival.number);
-        portrait
+        overview.settle(&fact_base, rival.number);
+        overview
     }
 
     /// Gives the new calculations ids that neither the brief nor another company has.
-    fn settle(&mut self, material: &Material, number: usize) {
+    fn settle(&mut self, fact_base: &FactBase, number: usize) {
         let entries =
             self.entries.values_mut().flat_map(|it| [&mut it.cell.sentence, &mut it.prose]);
         let mut sentences = Vec::from_iter(entries.chain(&mut self.price_rise));
-        self.calculated = material.settle(sentences.iter_mut().map(|it| &mut **it));
+        self.calculated = fact_base.settle(sentences.iter_mut().map(|it| &mut **it));
         for (claim, count) in self.calculated.iter_mut().zip(1..) {
             let id = ClaimId::prefixed("wl", count).of_company(number);
             let cited = sentences.iter_mut().flat_map(|it| &mut it.claims);
@@ -123,27 +123,27 @@ impl Portrait {
 }
 
 /// A point stands alone in a list, so one that is old is left out unless it says when.
-fn dated(mut sentences: Vec<Sentence>, material: &Material) -> Vec<Sentence> {
+fn dated(mut sentences: Vec<Sentence>, fact_base: &FactBase) -> Vec<Sentence> {
     sentences.retain(|sentence| {
         let is_old = sentence
             .claims
             .iter()
-            .filter_map(|id| material.claim(id))
-            .any(|claim| material.is_old(claim));
+            .filter_map(|id| fact_base.claim(id))
+            .any(|claim| fact_base.is_old(claim));
         !is_old || !briefwire_text::period::find(&sentence.text).is_empty()
     });
     sentences
 }
 
-fn price_rise(material: &Material) -> Vec<Sentence> {
-    let Some((plan, _)) = steepest(&material.prices(), 1.0) else { return Vec::new() };
+fn price_rise(fact_base: &FactBase) -> Vec<Sentence> {
+    let Some((plan, _)) = steepest(&fact_base.prices(), 1.0) else { return Vec::new() };
     let lead = Sentence::new(
         SentenceKind::Inference,
-        format!("{} has raised prices.", material.name()),
+        format!("{} has raised prices.", fact_base.name()),
         plan.claims(),
     );
     vec![
         lead.strong(),
-        material.movement(&format!("The list price of {}", plan.now.qualifier()), plan),
+        fact_base.movement(&format!("The list price of {}", plan.now.qualifier()), plan),
     ]
 }

@@ -1,22 +1,18 @@
 //! What code adds to either writer's prose: dates, contested claims, gaps and the scale.
 
 use briefwire_domain::{
-    Claim, ClaimId, Conflict, Field, Gap, Paragraph, Part, Resolution, SectionId, Sentence,
-    SentenceKind, Topic, not_found,
+    Claim, ClaimId, Conflict, Field, Paragraph, Part, Resolution, SectionId, Sentence,
+    SentenceKind, Topic,
 };
 use briefwire_text::period;
 use briefwire_text::prose::has_word;
+use briefwire_writing::appendix::closes_section;
+use briefwire_writing::compose::{ALSO, restate};
+use briefwire_writing::fact_base::{FactBase, month_and_year};
+use briefwire_writing::wording::{SEARCHED, UNKNOWN, UNRATED, stopped};
 use chrono::{Datelike, NaiveDate};
 
-use crate::compose::{ALSO, restate};
-use crate::material::{Material, month_and_year};
-use crate::wording::stopped;
-
 const CONTESTED: &str = "Contested — requires validation.";
-pub const UNKNOWN: &str = "What we do not know.";
-/// An analyst's gap that opens so says where it looked for what its other gaps lack.
-pub const SEARCHED: &str = "Searched:";
-pub const UNRATED: &str = "The threat is not rated without a model.";
 const GAPS_IN_A_SECTION: usize = 3;
 const REPORT_MONTHS: i64 = 15;
 
@@ -35,28 +31,29 @@ const CHANGING_TOPICS: [Topic; 9] = [
 const CHANGING_FIELDS: [Field; 3] = [Field::Customers, Field::Users, Field::Arr];
 
 /// Dates what is old or may change, unless it gives its date itself.
-pub fn date(paragraph: &mut Paragraph, material: &Material) {
-    date_old(paragraph, material);
+pub fn date(paragraph: &mut Paragraph, fact_base: &FactBase) {
+    date_old(paragraph, fact_base);
     let sentences = std::mem::take(&mut paragraph.sentences);
-    let notes: Vec<_> = sentences.iter().map(|sentence| as_of(sentence, material)).collect();
+    let notes: Vec<_> = sentences.iter().map(|sentence| as_of(sentence, fact_base)).collect();
     for (at, (sentence, note)) in sentences.into_iter().zip(&notes).enumerate() {
         paragraph.sentences.push(sentence);
         paragraph.sentences.extend(note.clone().filter(|_| notes.get(at + 1) != Some(note)));
     }
 }
 
-fn as_of(sentence: &Sentence, material: &Material) -> Option<Sentence> {
-    let cited = material.ledger.findings.iter().filter(|it| sentence.claims.contains(&it.claim.id));
+fn as_of(sentence: &Sentence, fact_base: &FactBase) -> Option<Sentence> {
+    let cited =
+        fact_base.ledger.findings.iter().filter(|it| sentence.claims.contains(&it.claim.id));
     let changing = cited.filter(|finding| {
         CHANGING_TOPICS.contains(&finding.claim.topic)
             || finding.facts.iter().any(|fact| CHANGING_FIELDS.contains(&fact.field))
     });
-    let date = changing.map(|finding| material.date(&finding.claim)).max()?;
+    let date = changing.map(|finding| fact_base.date(&finding.claim)).max()?;
     let needs_it = sentence.kind == SentenceKind::Fact
         && !sentence.text.starts_with(ALSO)
         && !has_word(&sentence.text, "undated")
         && period::find(&sentence.text).is_empty()
-        && old_date(sentence, material).is_none();
+        && old_date(sentence, fact_base).is_none();
     needs_it.then(|| match date {
         Some(date) => Sentence::note(format!("(As of {}.)", month_and_year(date))),
         None => Sentence::note("(Undated.)"),
@@ -64,12 +61,12 @@ fn as_of(sentence: &Sentence, material: &Material) -> Option<Sentence> {
 }
 
 /// Follows each run of old statements with its date.
-fn date_old(paragraph: &mut Paragraph, material: &Material) {
+fn date_old(paragraph: &mut Paragraph, fact_base: &FactBase) {
     let sentences = std::mem::take(&mut paragraph.sentences);
     // A sentence that names its year dates those that follow it from the same time.
     let mut named = None;
     let undated = |sentence: &Sentence| {
-        let date = old_date(sentence, material);
+        let date = old_date(sentence, fact_base);
         if date.is_some_and(|date| names_year(sentence, date)) {
             named = date;
         }
@@ -83,15 +80,15 @@ fn date_old(paragraph: &mut Paragraph, material: &Material) {
         run += 1;
         if dates.get(at + 1) != Some(&Some(*date)) {
             let subject = if run == 1 { "That dates" } else { "Those points date" };
-            let note = format!("({subject} from {}.)", with_age(*date, material));
+            let note = format!("({subject} from {}.)", with_age(*date, fact_base));
             paragraph.sentences.push(Sentence::note(note));
             run = 0;
         }
     }
 }
 
-fn with_age(date: NaiveDate, material: &Material) -> String {
-    let age = match material.months_old(date) {
+fn with_age(date: NaiveDate, fact_base: &FactBase) -> String {
+    let age = match fact_base.months_old(date) {
         months @ ..36 => format!("{months} months"),
         months => format!("{} years", months / 12),
     };
@@ -99,37 +96,37 @@ fn with_age(date: NaiveDate, material: &Material) -> String {
 }
 
 /// Whether a newer yearly report than the one behind this claim should exist by now.
-pub fn is_dated(claim: &Claim, material: &Material) -> bool {
+pub fn is_dated(claim: &Claim, fact_base: &FactBase) -> bool {
     !claim.id.has_letter(ClaimId::PROFILE)
-        && material.date(claim).is_some_and(|date| material.months_old(date) > REPORT_MONTHS)
+        && fact_base.date(claim).is_some_and(|date| fact_base.months_old(date) > REPORT_MONTHS)
 }
 
 /// Says so if most of a section is dated. A statement is as new as the newest claim that it cites.
-pub fn age(parts: &[Part], material: &Material) -> Option<Sentence> {
+pub fn age(parts: &[Part], fact_base: &FactBase) -> Option<Sentence> {
     let newest = |sentence: &Sentence| {
-        let claims = sentence.claims.iter().filter_map(|id| material.claim(id));
-        claims.max_by_key(|claim| material.date(claim))
+        let claims = sentence.claims.iter().filter_map(|id| fact_base.claim(id));
+        claims.max_by_key(|claim| fact_base.date(claim))
     };
     // A table dates its own rows.
     let prose = parts.iter().filter(|part| !matches!(part, Part::Table { .. }));
     let statements = prose.flat_map(Part::sentences);
     let claims: Vec<_> = statements.filter_map(newest).collect();
-    let dated: Vec<_> = claims.iter().filter(|claim| is_dated(claim, material)).collect();
-    let date = dated.iter().filter_map(|claim| material.date(claim)).max()?;
+    let dated: Vec<_> = claims.iter().filter(|claim| is_dated(claim, fact_base)).collect();
+    let date = dated.iter().filter_map(|claim| fact_base.date(claim)).max()?;
     (dated.len() * 2 > claims.len()).then(|| {
         Sentence::note(format!(
             "Most of the evidence here is no newer than {}.",
-            with_age(date, material)
+            with_age(date, fact_base)
         ))
     })
 }
 
-fn old_date(sentence: &Sentence, material: &Material) -> Option<NaiveDate> {
-    let claims: Vec<_> = sentence.claims.iter().filter_map(|id| material.claim(id)).collect();
-    if sentence.kind == SentenceKind::Inference || !claims.iter().all(|c| material.is_old(c)) {
+fn old_date(sentence: &Sentence, fact_base: &FactBase) -> Option<NaiveDate> {
+    let claims: Vec<_> = sentence.claims.iter().filter_map(|id| fact_base.claim(id)).collect();
+    if sentence.kind == SentenceKind::Inference || !claims.iter().all(|c| fact_base.is_old(c)) {
         return None;
     }
-    claims.iter().filter_map(|claim| material.date(claim)).max()
+    claims.iter().filter_map(|claim| fact_base.date(claim)).max()
 }
 
 fn names_year(sentence: &Sentence, date: NaiveDate) -> bool {
@@ -138,16 +135,16 @@ fn names_year(sentence: &Sentence, date: NaiveDate) -> bool {
 }
 
 /// A paragraph for each contested point of a section, with every side of it.
-pub fn contested(section: SectionId, material: &Material) -> Vec<Part> {
+pub fn contested(section: SectionId, fact_base: &FactBase) -> Vec<Part> {
     let sides = |conflict: &Conflict| -> Vec<&Claim> {
-        conflict.claims.iter().filter_map(|id| material.claim(id)).collect()
+        conflict.claims.iter().filter_map(|id| fact_base.claim(id)).collect()
     };
     let side = |claim: &Claim| {
-        let source = material.sources_of(claim).first().map(|source| source.source_type.label());
+        let source = fact_base.sources_of(claim).first().map(|source| source.source_type.label());
         let label = source.map(|label| Sentence::note(format!("From the {label}:")));
         label.into_iter().chain([restate(claim)])
     };
-    let conflicts = material.ledger.conflicts.iter();
+    let conflicts = fact_base.ledger.conflicts.iter();
     conflicts
         .filter(|conflict| conflict.resolution == Resolution::Contested)
         .map(sides)
@@ -164,12 +161,12 @@ pub fn closing(
     section: SectionId,
     is_empty: bool,
     age: Option<Sentence>,
-    material: &Material,
+    fact_base: &FactBase,
 ) -> Option<Part> {
-    let name = material.name();
+    let name = fact_base.name();
     let (lead, mut notes) = match section {
         SectionId::ExecutiveSummary | SectionId::Appendix => return None,
-        SectionId::Implications if material.profile.is_none() => {
+        SectionId::Implications if fact_base.profile.is_none() => {
             let note = format!(
                 "No profile of our company was given, so these hold for any rival of {name}. \
                  A profile would sharpen them to our own products and prices."
@@ -177,7 +174,7 @@ pub fn closing(
             ("Limits.", if is_empty { Vec::new() } else { vec![note] })
         }
         _ => {
-            let gaps = material.ledger.gaps.iter().filter(|gap| gap.section == section);
+            let gaps = fact_base.ledger.gaps.iter().filter(|gap| gap.section == section);
             let (searched, mut notes): (Vec<_>, Vec<_>) =
                 gaps.map(|gap| stopped(&gap.reason)).partition(|note| note.starts_with(SEARCHED));
             if notes.len() > GAPS_IN_A_SECTION {
@@ -198,16 +195,10 @@ pub fn closing(
     Some(Part::paragraph([lead].into_iter().chain(notes.into_iter().map(Sentence::note)).collect()))
 }
 
-/// Whether an evidence-only brief prints this gap at the end of its section.
-pub fn closes_section(gap: &Gap) -> bool {
-    gap.section != SectionId::Appendix
-        && !gap.reason.starts_with(SEARCHED)
-        && not_found::things(&gap.reason).is_empty()
-}
-
 /// The end of an evidence-only section. The first page has said what was not found, and its age.
-pub fn short_closing(section: SectionId, is_empty: bool, material: &Material) -> Option<Part> {
-    let gaps = material.ledger.gaps.iter().filter(|it| it.section == section && closes_section(it));
+pub fn short_closing(section: SectionId, is_empty: bool, fact_base: &FactBase) -> Option<Part> {
+    let gaps =
+        fact_base.ledger.gaps.iter().filter(|it| it.section == section && closes_section(it));
     let mut notes: Vec<_> = gaps.map(|gap| Sentence::note(stopped(&gap.reason))).collect();
     if is_empty {
         let subject = match section {
@@ -217,7 +208,7 @@ pub fn short_closing(section: SectionId, is_empty: bool, material: &Material) ->
             SectionId::Team => "its people",
             _ => "its risks or reputation",
         };
-        let further = material.claims.iter().any(|claim| claim.section == section);
+        let further = fact_base.claims.iter().any(|claim| claim.section == section);
         let further = if further { " further" } else { "" };
         notes.insert(0, Sentence::note(format!("Nothing{further} was found on {subject}.")));
     } else if !notes.is_empty() {

@@ -2,7 +2,7 @@
 
 use crate::types::Lens;
 
-pub struct Remit {
+pub struct LensSpec {
     /// Of its claims' ids.
     pub prefix: &'static str,
     pub instructions: &'static str,
@@ -23,7 +23,7 @@ macro_rules! prompt {
     };
 }
 
-impl Remit {
+impl LensSpec {
     pub fn of(lens: Lens) -> Self {
         use Lens::*;
         match lens {

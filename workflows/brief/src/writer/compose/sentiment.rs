@@ -1,22 +1,23 @@
 //! The risks that the company names, and what customers and observers say.
 
 use briefwire_domain::{Detail, Part, Sentence, Topic};
+use briefwire_writing::compose::Composer;
+use briefwire_writing::fact_base::FactBase;
 
-use super::{Page, labelled};
-use crate::material::Material;
+use super::labelled;
 
-pub fn write(page: &mut Page) -> Vec<Option<Part>> {
-    let risks = page.tell(&[(Topic::RiskFactors, 4)]);
-    let flags = page.tell(&[(Topic::RedFlags, 2)]);
-    let mut customers = page.tell(&[(Topic::OverallSentiment, 2), (Topic::NpsSignals, 1)]);
+pub fn write(composer: &mut Composer) -> Vec<Option<Part>> {
+    let risks = composer.tell(&[(Topic::RiskFactors, 4)]);
+    let flags = composer.tell(&[(Topic::RedFlags, 2)]);
+    let mut customers = composer.tell(&[(Topic::OverallSentiment, 2), (Topic::NpsSignals, 1)]);
     for topic in [Topic::PositiveThemes, Topic::NegativeThemes] {
         // Counts differ by a word or two, so none is taken for a repeat of another.
-        let themes = page.material.topic(topic).into_iter().take(3);
-        customers.extend(themes.map(|finding| page.say(&finding.claim)));
+        let themes = composer.fact_base.topic(topic).into_iter().take(3);
+        customers.extend(themes.map(|finding| composer.say(&finding.claim)));
     }
     join_counts(&mut customers);
-    customers.extend(scope(page.material));
-    let coverage = page.tell(&[
+    customers.extend(scope(composer.fact_base));
+    let coverage = composer.tell(&[
         (Topic::AnalystMentions, 1),
         (Topic::PressSentiment, 2),
         (Topic::NotableCoverage, 1),
@@ -44,14 +45,14 @@ fn join_counts(sentences: &mut Vec<Sentence>) {
 }
 
 /// Reviews of a side product must not pass for the company's reputation.
-fn scope(material: &Material) -> Option<Sentence> {
-    let all = [Topic::PositiveThemes, Topic::NegativeThemes].map(|topic| material.topic(topic));
+fn scope(fact_base: &FactBase) -> Option<Sentence> {
+    let all = [Topic::PositiveThemes, Topic::NegativeThemes].map(|topic| fact_base.topic(topic));
     let mut products = all.iter().flatten().filter_map(|finding| match &finding.detail {
         Some(Detail::Theme(theme)) => Some(&theme.product),
         _ => None,
     });
     let product = products.next()?;
-    let is_whole = product.eq_ignore_ascii_case(material.name());
+    let is_whole = product.eq_ignore_ascii_case(fact_base.name());
     (!is_whole && products.all(|other| other == product))
         .then(|| Sentence::note(format!("These reviews cover {product} only.")))
 }

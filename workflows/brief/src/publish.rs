@@ -1,0 +1,26 @@
+//! The bundle of a brief.
+
+use std::collections::BTreeMap;
+
+use briefwire_domain::Area;
+use briefwire_protocol::{AnalystReport, BlobRef, Delivery, PublishTask, Report};
+use briefwire_render::Bundle;
+use briefwire_runtime::{Task, TaskError};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::flow;
+
+pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
+    let reports = order.own.get(flow::REPORTS).and_then(|it| Deserialize::deserialize(it).ok());
+    let (reports, mut analysts): (BTreeMap<Area, BlobRef>, _) =
+        (reports.unwrap_or_default(), Vec::new());
+    for report in reports.values() {
+        analysts.push(task.load::<AnalystReport>(report).await?.output);
+    }
+    briefwire_render::publish(task, order, |brief, texts| {
+        let brief = Report { analysts, ..brief };
+        Bundle::of_report(&brief, texts).sealed_in("brief.json", json!(brief))
+    })
+    .await
+}

@@ -41,4 +41,4 @@ mod support;
 
 pub use findings::{Findings, Sources};
 pub use prompt::Prompt;
-pub use runner::{Checked, LanguageModel, ModelAgent, SimpleAgent, ask, budget, run};
+pub use runner::{Checked, LanguageModel, ModelAgent, SimpleAgent, ask, budget, run, unusable};

@@ -71,14 +71,10 @@ pub fn evidence(
             library.entry(&named.source).filter(|_| locate(&quote.quote, &named.text).is_some())?;
         Some(entry.evidence(locate(&quote.quote, &entry.document.text)?))
     };
-    within(named).or_else(in_context).or_else(|| passages.iter().find_map(within)).ok_or_else(
-        || {
-            (
-                RejectionReason::QuoteNotFound,
-                format!("its passage does not hold these words in one piece: {:?}", quote.quote),
-            )
-        },
-    )
+    let found = within(named).or_else(in_context).or_else(|| passages.iter().find_map(within));
+    let detail =
+        || format!("its passage does not hold these words in one piece: {:?}", quote.quote);
+    found.ok_or_else(|| (RejectionReason::QuoteNotFound, detail()))
 }
 
 pub fn fact(value: Value, claim: &ClaimId) -> Option<Fact> {

@@ -51,12 +51,8 @@ pub fn ranked(
             *relevance += 1.0 / (RANK_OFFSET + rank as f64);
         }
     }
-    let sources: Vec<&Source> = library
-        .entries()
-        .iter()
-        .map(|entry| &entry.source)
-        .filter(|source| !source.our_company)
-        .collect();
+    let sources = library.entries().iter().map(|entry| &entry.source);
+    let sources: Vec<&Source> = sources.filter(|source| !source.our_company).collect();
     let weights: BTreeMap<_, f64> = sources
         .iter()
         .map(|source| (&source.id, fit(source.source_type) * freshness(source, &sources)))

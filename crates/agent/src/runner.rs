@@ -1,6 +1,7 @@
 //! The loop of every agent: ask, check the reply, and give the model one chance to repair it.
 
 use briefwire_domain::RejectedClaim;
+use briefwire_protocol::FailureClass;
 use briefwire_runtime::{Model, TaskError};
 use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
@@ -100,6 +101,12 @@ pub async fn ask<R: JsonSchema + DeserializeOwned + Send>(
     model.ask(instructions, prompt).await.map(|WithValidIds(reply)| reply)
 }
 
+/// For a reply that lacks a part that it needs, with the first thing that its check rejected.
+pub fn unusable(problem: &str, rejected: &[RejectedClaim]) -> TaskError {
+    let cause = rejected.first().map(|first| format!(" ({})", first.detail)).unwrap_or_default();
+    TaskError::new(FailureClass::InvalidOutput, format!("{problem}{cause}"))
+}
+
 /// The tokens that these instructions leave for a prompt.
 pub fn budget(model: &impl LanguageModel, instructions: &str) -> usize {
     model.input_budget().saturating_sub(estimate_tokens(instructions))
@@ -164,7 +171,7 @@ where
 
 #[cfg(test)]
 mod tests {
-    use briefwire_domain::{Lines, SectionId, SourceType, Target, Topic};
+    use briefwire_domain::{Claim, Lines, SectionId, SourceType, Target, Topic};
     use briefwire_evidence::{Entry, Library};
     use futures::FutureExt;
     use serde_json::json;
@@ -180,7 +187,7 @@ mod tests {
     impl LanguageModel for Careless {
         async fn ask<T: DeserializeOwned>(&self, _: &str, user: &str) -> Result<T, TaskError> {
             if user.contains("Why it failed: no_such_id is not a claim") {
-                return Err(TaskError::new(briefwire_protocol::FailureClass::InvalidOutput, "cut"));
+                return Err(TaskError::new(FailureClass::InvalidOutput, "cut"));
             }
             assert!(!user.contains("<failed>"), "{user}");
             let line = |id| json!({"claims": [id], "kind": "fact", "text": FACT});
@@ -197,12 +204,7 @@ mod tests {
     fn a_bad_id_costs_only_its_statement_and_a_failed_repair_costs_nothing() {
         let entry = Entry::written("a", "Quillon", SourceType::Interview, &[(None, FACT.into())]);
         let quote = entry.evidence(entry.document.blocks.last().unwrap().span);
-        let claim = briefwire_domain::Claim::fact(
-            "n_1".parse().unwrap(),
-            Topic::Strategy,
-            FACT,
-            vec![quote],
-        );
+        let claim = Claim::fact("n_1".parse().unwrap(), Topic::Strategy, FACT, vec![quote]);
         let finding = briefwire_domain::Finding { claim, facts: Vec::new(), detail: None };
         let library =
             Library::wide(Target { name: "Quillon".into(), ..Target::default() }, vec![entry]);

@@ -35,16 +35,9 @@ pub fn prompt(draft: &Draft, instructions: &str, budget: usize) -> String {
         Prompt::new(budget.min(MOST_TOKENS).saturating_sub(estimate_tokens(instructions)), "");
     let mut sections: Vec<_> = body(draft).collect();
     // The summary and the advice are scored on their own, so they are the last to be cut.
-    sections.sort_by_key(|s| {
-        !matches!(
-            s.id,
-            SectionId::ExecutiveSummary
-                | SectionId::Implications
-                | SectionId::Recommendations
-                | SectionId::KeyFindings
-                | SectionId::ActionItems
-        )
-    });
+    use SectionId::*;
+    let scored = [ExecutiveSummary, Implications, Recommendations, KeyFindings, ActionItems];
+    sections.sort_by_key(|section| !scored.contains(&section.id));
     let texts = sections.iter().map(|it| format!("## {}\n\n{}\n\n", it.title, it.markdown));
     let room = prompt.room_under("briefing").saturating_sub(estimate_tokens(CUT));
     let shown = fit(texts, room, |text| text);

@@ -268,7 +268,8 @@ fn the_page_loads_nothing() {
 #[test]
 fn the_json_reads_back_as_the_brief() {
     let brief = brief("株式会社 🚀");
-    let json = file(&brief, "brief.json");
+    let mut bundle = crate::Bundle::default().sealed_in("brief.json", serde_json::json!(brief));
+    let json = String::from_utf8(bundle.files.remove(0).1).unwrap();
     assert!(json.contains("\n  \"company\": \"株式会社 🚀\""));
     assert_eq!(Report { seal: Seal::default(), ..serde_json::from_str(&json).unwrap() }, brief);
 }

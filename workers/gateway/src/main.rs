@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
+use briefwire_gateway::{HttpSettings, Listener};
 use clap::Args;
-
-use crate::{HttpSettings, Listener};
 
 #[derive(Args)]
 struct Flags {

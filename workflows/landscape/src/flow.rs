@@ -61,11 +61,8 @@ impl Flow for LandscapeWorkflow {
 
     fn caveats(&self, run: &Run) -> Vec<String> {
         let failed = |child: &ChildBrief| {
-            Some(format!(
-                "{} is left out: {}.",
-                child.company.company_name,
-                child.error()?.trim_end_matches('.')
-            ))
+            let cause = child.error()?.trim_end_matches('.');
+            Some(format!("{} is left out: {cause}.", child.company.company_name))
         };
         let alone = (run.children.len() == 1
             && run.children.iter().all(|child| child.found().is_some()))

@@ -55,13 +55,8 @@ fn measure(
     let hides_a_side =
         numeric.flat_map(|it| &it.claims).any(|id| reviewed.iter().all(|claim| claim.id != *id));
     let has_several_kinds = |member: &Member| {
-        let own = member
-            .own
-            .sources
-            .iter()
-            .filter_map(|id| draft.source(id))
-            .filter(|it| !it.our_company);
-        BTreeSet::from_iter(own.map(|it| it.source_type)).len() > 2
+        let own = member.own.sources.iter().filter_map(|id| draft.source(id));
+        BTreeSet::from_iter(own.filter(|it| !it.our_company).map(|it| it.source_type)).len() > 2
     };
     let mut measures = BTreeMap::from([
         (

@@ -110,22 +110,15 @@ impl<'a> Card<'a> {
     }
 
     fn markdown(&self) -> String {
-        let source = |it: &Reference| {
+        let source = |Reference { number, title, description, text_path, .. }: &Reference| {
             format!(
-                "- [{}] {} · {} · [stored text](../{})\n",
-                it.number,
-                escape(&it.title),
-                it.description,
-                it.text_path
+                "- [{number}] {} · {description} · [stored text](../{text_path})\n",
+                escape(title)
             )
         };
-        format!(
-            "# {}\n\n{}\n\n{}\n\n### {}\n\n{}",
-            escape(&self.title),
-            escape(&self.head),
-            markdown::render(self.parts, &self.report.draft.claims),
-            outline::SOURCES,
-            String::from_iter(self.references.iter().map(source))
-        )
+        let (title, head) = (escape(&self.title), escape(&self.head));
+        let body = markdown::render(self.parts, &self.report.draft.claims);
+        let sources = String::from_iter(self.references.iter().map(source));
+        format!("# {title}\n\n{head}\n\n{body}\n\n### {}\n\n{sources}", outline::SOURCES)
     }
 }

@@ -29,13 +29,8 @@ impl Flow for StrategyWorkflow {
 
     fn stages(&self, parameters: &Parameters) -> Vec<Vec<&'static Agent>> {
         let Some(strategy) = parameters.read::<StrategyParameters>() else { return Vec::new() };
-        let phase = |number| {
-            Lens::ALL
-                .iter()
-                .filter(|lens| lens.phase() == number)
-                .map(|lens| lens.agent())
-                .collect()
-        };
+        let lenses = || Lens::ALL.iter().copied();
+        let phase = |number| lenses().filter(|it| it.phase() == number).map(Lens::agent).collect();
         let has_image_model = matches!(strategy.image_model, Some(ModelId::Gemini(_)));
         let illustrator = (has_image_model && strategy.generate_slides).then_some(&ILLUSTRATOR);
         let mut stages = vec![

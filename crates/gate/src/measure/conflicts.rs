@@ -88,12 +88,8 @@ fn overruled_use<'a>(
 
 /// Contradictions among the draft's own facts that its list of conflicts leaves out.
 fn unrecorded(draft: &Draft) -> Vec<Conflict> {
-    let findings = draft
-        .claims
-        .iter()
-        .map(|claim| draft.finding(claim))
-        .filter(|finding| !finding.facts.is_empty())
-        .collect();
+    let findings = draft.claims.iter().map(|claim| draft.finding(claim));
+    let findings = findings.filter(|finding| !finding.facts.is_empty()).collect();
     let is_recorded = |found: &Conflict| {
         draft.conflicts.iter().any(|known| {
             known.field == found.field && known.claims.iter().any(|id| found.claims.contains(id))

@@ -81,13 +81,11 @@ impl Analyst<'_, '_> {
         record.add(Vec::new());
         let is_unreliable = failed.iter().all(|round| round.iter().any(is_invention))
             || failed.first().is_some_and(|first| first.len() > record.by_model.len());
-        Ok(is_unreliable.then(|| {
-            format!(
-                "In the {} analysis, {} of the model's statements failed the check against the sources and were left out.",
-                record.area.slug(),
-                failed.concat().len()
-            )
-        }))
+        let (area, count) = (record.area.slug(), failed.concat().len());
+        let caveat = format!(
+            "In the {area} analysis, {count} of the model's statements failed the check against the sources and were left out."
+        );
+        Ok(is_unreliable.then_some(caveat))
     }
 
     /// Writes the round's message. False if there is no passage to ask about.

@@ -49,7 +49,7 @@ fn product(record: &AreaFindings) -> ProductOutput {
         });
     }
     ProductOutput {
-        product_overview: text(record, &[Topic::ProductOverview], NOT_FOUND),
+        product_overview: text(record, &[Topic::ProductOverview]),
         pricing_tiers,
         key_features: first(MAX_FEATURES, list(record, &[Topic::KeyFeatures])),
         roadmap_signals: list(record, &[Topic::RoadmapSignals]),
@@ -61,13 +61,10 @@ fn product(record: &AreaFindings) -> ProductOutput {
 fn market(record: &AreaFindings) -> MarketOutput {
     MarketOutput {
         company_profile: list(record, &[Topic::CompanyProfile]),
-        target_market: text(record, &[Topic::TargetMarket], NOT_FOUND),
-        icp_description: text(record, &[Topic::IcpDescription], NOT_FOUND),
-        positioning_statement: join(
-            record.about(Topic::PositioningStatement).take(1).map(item),
-            NOT_FOUND,
-        ),
-        gtm_motion: text(record, &[Topic::GtmMotion], NOT_FOUND),
+        target_market: text(record, &[Topic::TargetMarket]),
+        icp_description: text(record, &[Topic::IcpDescription]),
+        positioning_statement: join(record.about(Topic::PositioningStatement).take(1).map(item)),
+        gtm_motion: text(record, &[Topic::GtmMotion]),
         key_competitors_mentioned: list(record, &[Topic::Competitors]),
         marketing_channels: list(record, &[Topic::MarketingChannels]),
         messaging_themes: list(record, &[Topic::MessagingThemes, Topic::BusinessStrategy]),
@@ -77,13 +74,8 @@ fn market(record: &AreaFindings) -> MarketOutput {
 
 fn financial(record: &AreaFindings) -> FinancialOutput {
     let labelled = |finding: &Finding| {
-        let own = [
-            SourceType::Filing,
-            SourceType::Api,
-            SourceType::PressRelease,
-            SourceType::Transcript,
-            SourceType::CompanySite,
-        ];
+        use SourceType::*;
+        let own = [Filing, Api, PressRelease, Transcript, CompanySite];
         let label = match finding.claim.kind {
             ClaimKind::Fact
                 if record
@@ -96,12 +88,8 @@ fn financial(record: &AreaFindings) -> FinancialOutput {
             ClaimKind::Estimate => "Estimated",
             ClaimKind::Inference => "Inferred",
         };
-        let method = finding
-            .claim
-            .method
-            .as_ref()
-            .map(|method| format!(" Method: {method}"))
-            .unwrap_or_default();
+        let method =
+            String::from_iter(finding.claim.method.iter().map(|it| format!(" Method: {it}")));
         Item {
             text: format!("{label}: {}{method}", finding.claim.text),
             claims: vec![finding.claim.id.clone()],
@@ -111,14 +99,13 @@ fn financial(record: &AreaFindings) -> FinancialOutput {
         funding_rounds: records(record, |detail| {
             if let Detail::Round(round) = detail { Some(round.clone()) } else { None }
         }),
-        total_raised: text(record, &[Topic::TotalRaised], NOT_FOUND),
+        total_raised: text(record, &[Topic::TotalRaised]),
         key_investors: list(record, &[Topic::KeyInvestors]),
-        last_valuation: text(record, &[Topic::LastValuation], NOT_FOUND),
+        last_valuation: text(record, &[Topic::LastValuation]),
         revenue_estimates: join(
             record.about(Topic::Revenue).take(MAX_REVENUE_FIGURES).map(labelled),
-            NOT_FOUND,
         ),
-        employee_count_trend: text(record, &[Topic::EmployeeCountTrend], NOT_FOUND),
+        employee_count_trend: text(record, &[Topic::EmployeeCountTrend]),
         financial_health_signals: list(
             record,
             &[
@@ -144,10 +131,10 @@ fn team(record: &AreaFindings) -> TeamOutput {
         c_suite: records(record, officer),
         board_members: list(record, &[Topic::BoardMembers]),
         recent_key_hires: list(record, &[Topic::RecentKeyHires]),
-        headcount_estimate: text(record, &[Topic::HeadcountEstimate], NOT_FOUND),
+        headcount_estimate: text(record, &[Topic::HeadcountEstimate]),
         hiring_focus_areas: list(record, &[Topic::HiringFocusAreas]),
         leadership_backgrounds: list(record, &[Topic::LeadershipBackgrounds, Topic::Founders]),
-        org_signals: text(record, &[Topic::OrgSignals], NOT_FOUND),
+        org_signals: text(record, &[Topic::OrgSignals]),
     }
 }
 
@@ -156,8 +143,8 @@ fn sentiment(record: &AreaFindings) -> SentimentOutput {
     let leading = [Topic::NpsSignals, Topic::PositiveThemes, Topic::NegativeThemes]
         .map(|topic| record.about(topic).next());
     let overall = match record.about(Topic::OverallSentiment).next() {
-        Some(_) => text(record, &[Topic::OverallSentiment], NOT_FOUND),
-        None => join(leading.into_iter().flatten().map(item), NOT_FOUND),
+        Some(_) => text(record, &[Topic::OverallSentiment]),
+        None => join(leading.into_iter().flatten().map(item)),
     };
     SentimentOutput {
         overall_sentiment: overall,
@@ -165,14 +152,14 @@ fn sentiment(record: &AreaFindings) -> SentimentOutput {
             positive: themes(Topic::PositiveThemes),
             negative: themes(Topic::NegativeThemes),
         },
-        press_sentiment: text(record, &[Topic::PressSentiment, Topic::NotableCoverage], NOT_FOUND),
+        press_sentiment: text(record, &[Topic::PressSentiment, Topic::NotableCoverage]),
         notable_coverage: record
             .about(Topic::NotableCoverage)
             .chain(record.about(Topic::CommunityMentions))
             .map(|finding| with_address(record, finding))
             .collect(),
         analyst_mentions: list(record, &[Topic::AnalystMentions]),
-        nps_signals: text(record, &[Topic::NpsSignals], NOT_FOUND),
+        nps_signals: text(record, &[Topic::NpsSignals]),
         red_flags: list(record, &[Topic::RedFlags, Topic::RiskFactors]),
     }
 }
@@ -199,16 +186,16 @@ fn list(record: &AreaFindings, topics: &[Topic]) -> Vec<Item> {
     topics.iter().flat_map(|topic| record.about(*topic)).map(item).collect()
 }
 
-fn text(record: &AreaFindings, topics: &[Topic], absent: &str) -> Item {
-    join(list(record, topics).into_iter().take(SENTENCES_IN_A_FIELD), absent)
+fn text(record: &AreaFindings, topics: &[Topic]) -> Item {
+    join(list(record, topics).into_iter().take(SENTENCES_IN_A_FIELD))
 }
 
-fn join(items: impl Iterator<Item = Item>, absent: &str) -> Item {
+fn join(items: impl Iterator<Item = Item>) -> Item {
     let joined = items.reduce(|a, b| Item {
         text: format!("{} {}", a.text, b.text),
         claims: [a.claims, b.claims].concat(),
     });
-    joined.unwrap_or_else(|| Item { text: absent.to_owned(), claims: Vec::new() })
+    joined.unwrap_or_else(|| Item { text: NOT_FOUND.to_owned(), claims: Vec::new() })
 }
 
 fn records<T>(record: &AreaFindings, pick: impl Fn(&Detail) -> Option<T>) -> Vec<Cited<T>> {

@@ -99,12 +99,8 @@ fn calculations(cited: &[&Claim]) -> Option<Part> {
     let row = |claim: &&Claim| {
         let inputs: Vec<_> = claim.based_on.iter().map(|id| id.as_str()).collect();
         let formula = format!("{}, from {}", claim.method.as_ref()?, inputs.join(", "));
-        Some([
-            claim.id.to_string(),
-            claim.text.clone(),
-            formula,
-            format!("{:.2}", claim.confidence),
-        ])
+        let confidence = format!("{:.2}", claim.confidence);
+        Some([claim.id.to_string(), claim.text.clone(), formula, confidence])
     };
     let rows: Vec<_> = cited.iter().filter_map(row).collect();
     (!rows.is_empty())

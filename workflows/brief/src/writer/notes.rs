@@ -113,12 +113,9 @@ pub fn age(parts: &[Part], fact_base: &FactBase) -> Option<Sentence> {
     let claims: Vec<_> = statements.filter_map(newest).collect();
     let dated: Vec<_> = claims.iter().filter(|claim| is_dated(claim, fact_base)).collect();
     let date = dated.iter().filter_map(|claim| fact_base.date(claim)).max()?;
-    (dated.len() * 2 > claims.len()).then(|| {
-        Sentence::note(format!(
-            "Most of the evidence here is no newer than {}.",
-            with_age(date, fact_base)
-        ))
-    })
+    let note =
+        || format!("Most of the evidence here is no newer than {}.", with_age(date, fact_base));
+    (dated.len() * 2 > claims.len()).then(|| Sentence::note(note()))
 }
 
 fn old_date(sentence: &Sentence, fact_base: &FactBase) -> Option<NaiveDate> {

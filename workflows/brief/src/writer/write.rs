@@ -67,12 +67,9 @@ pub async fn with_model(writer: &Writer<'_, impl LanguageModel>) -> Result<Draft
 
 fn written_by_code(cause: &str, sections: &[SectionId]) -> Option<String> {
     let titles: Vec<_> = sections.iter().map(|id| id.title()).collect();
-    (!sections.is_empty()).then(|| {
-        format!(
-            "{cause} {}, so code wrote {} from the evidence alone: {}.",
-            counted(sections.len(), "section"),
-            if sections.len() == 1 { "it" } else { "them" },
-            list(&titles)
-        )
-    })
+    let (count, titles) = (counted(sections.len(), "section"), list(&titles));
+    let them = if sections.len() == 1 { "it" } else { "them" };
+    let caveat =
+        format!("{cause} {count}, so code wrote {them} from the evidence alone: {titles}.");
+    (!sections.is_empty()).then_some(caveat)
 }

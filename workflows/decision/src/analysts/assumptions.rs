@@ -104,10 +104,6 @@ fn first_number(slot: usize) -> usize {
 }
 
 fn written(title: &str, kind: SourceType, lines: Vec<String>) -> Entry {
-    Entry::written(
-        "this analysis",
-        title,
-        kind,
-        &Vec::from_iter(lines.into_iter().map(|line| (None, line))),
-    )
+    let lines = Vec::from_iter(lines.into_iter().map(|line| (None, line)));
+    Entry::written("this analysis", title, kind, &lines)
 }

@@ -61,12 +61,8 @@ impl CitableClaims {
         let answers = case.exchanges.iter().filter_map(|Exchange { question, response }| {
             Some((Some(one_line(&question.text)), one_line(response.text()?)))
         });
-        let entry = Entry::written(
-            "the answers",
-            "The answers that were given",
-            SourceType::Interview,
-            &Vec::from_iter(answers),
-        );
+        let (title, answers) = ("The answers that were given", Vec::from_iter(answers));
+        let entry = Entry::written("the answers", title, SourceType::Interview, &answers);
         citable.add(entry, Topic::Given, (ANSWER, 1));
         Ok(citable)
     }
@@ -79,12 +75,8 @@ impl CitableClaims {
         let lines = Vec::from_iter(
             [case.question.clone()].into_iter().chain(frameworks).map(|line| (None, line)),
         );
-        let entry = Entry::written(
-            "the request",
-            "The question that was asked",
-            SourceType::Interview,
-            &lines,
-        );
+        let title = "The question that was asked";
+        let entry = Entry::written("the request", title, SourceType::Interview, &lines);
         let spans = Vec::from_iter(entry.document.blocks.iter().skip(1).map(|block| block.span));
         let whole = spans.first().zip(spans.last()).map(|(first, last)| Span(first.0, last.1));
         for (number, topic, span) in

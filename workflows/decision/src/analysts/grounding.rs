@@ -58,22 +58,15 @@ impl Research {
             alike
                 .any(|it| it.claims.contains(&claim.id) && it.preferred.as_ref() != Some(&claim.id))
         };
-        let mut usable = Vec::from_iter(
-            draft
-                .claims
-                .iter()
-                .filter(|it| it.topic != Topic::Request && !in_conflict(it, Resolution::Resolved)),
-        );
+        let mut usable =
+            Vec::from_iter(draft.claims.iter().filter(|it| it.topic != Topic::Request));
+        usable.retain(|it| !in_conflict(it, Resolution::Resolved));
         usable.sort_by_cached_key(relevance);
         let line = |claim: &Claim| {
             let source = claim.evidence.first().and_then(|quote| draft.source(&quote.source));
-            let ours =
-                if source.is_some_and(|it| it.our_company) { "the asker's own firm, " } else { "" };
-            claim_line(
-                claim,
-                &format!("{ours}{}", origin(source)),
-                in_conflict(claim, Resolution::Contested),
-            )
+            let ours = source.filter(|it| it.our_company).map_or("", |_| "the asker's own firm, ");
+            let origin = format!("{ours}{}", origin(source));
+            claim_line(claim, &origin, in_conflict(claim, Resolution::Contested))
         };
         // The earlier question keeps its words, and gives up its place to this one's.
         let as_given = |claim: &Claim| match claim.topic {

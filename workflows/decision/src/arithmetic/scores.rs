@@ -26,12 +26,9 @@ pub fn work_out(
 
     let weights: Vec<f64> = objectives.iter().map(|it| it.weight.value / sum).collect();
     let failed = |option: usize| musts.iter().find(|must| must.met[option] == Met::No);
+    let weighted = || objectives.iter().zip(&weights);
     let total = |option: usize| -> f64 {
-        objectives
-            .iter()
-            .zip(&weights)
-            .map(|(it, weight)| weight * f64::from(it.scores[option]))
-            .sum()
+        weighted().map(|(it, weight)| weight * f64::from(it.scores[option])).sum()
     };
     let status: Vec<usize> =
         (0..options.len()).filter(|option| failed(*option).is_none()).collect();

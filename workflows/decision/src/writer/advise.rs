@@ -1,9 +1,9 @@
 //! One recommendation from the frameworks' analyses.
 
 use briefwire_agent::prompt::{LastDraft, claim_line};
-use briefwire_agent::{Checked, Prompt, SimpleAgent};
+use briefwire_agent::{Checked, Prompt, SimpleAgent, unusable};
 use briefwire_domain::{Argued, Claim, SectionId, Topic};
-use briefwire_protocol::{Delivery, FailureClass, Output, Report};
+use briefwire_protocol::{Delivery, Output, Report};
 use briefwire_runtime::{Task, TaskError};
 use briefwire_writing::Inputs;
 use serde_json::{Value, json};
@@ -44,16 +44,8 @@ pub async fn write(task: &Task, writing: &Writing) -> Result<Delivery, TaskError
     };
     let agent = SimpleAgent { instructions: INSTRUCTIONS, request, data, check };
     let Checked { output: advice, rejected, .. } = agent.run(&task.required_model()?).await?;
-    let gist = gist(&advice, ceiling).ok_or_else(|| {
-        let cause =
-            rejected.first().map(|first| format!(" ({})", first.detail)).unwrap_or_default();
-        TaskError::new(
-            FailureClass::InvalidOutput,
-            format!(
-                "it has no recommendation, rationale or confidence that passes the check{cause}"
-            ),
-        )
-    })?;
+    let problem = "it has no recommendation, rationale or confidence that passes the check";
+    let gist = gist(&advice, ceiling).ok_or_else(|| unusable(problem, &rejected))?;
 
     let Writing { case, user, ranking, chosen_by, assessments, .. } = writing.clone();
     let caveat = Some(caveats.join("\n\n")).filter(|text| !text.is_empty());
@@ -97,15 +89,10 @@ fn gist(advice: &Advice, ceiling: u8) -> Option<Gist> {
 fn keep_known_frameworks(advice: &mut Advice, applications: &[Application]) {
     for comparisons in [&mut advice.agreements, &mut advice.differences] {
         comparisons.retain_mut(|comparison| {
-            let is_named = |it: &&Application| {
-                comparison.frameworks.iter().any(|name| {
-                    [&it.framework, &it.title]
-                        .iter()
-                        .any(|own| own.eq_ignore_ascii_case(name.trim()))
-                })
-            };
-            comparison.frameworks =
-                applications.iter().filter(is_named).map(|it| it.framework.clone()).collect();
+            let names = std::mem::take(&mut comparison.frameworks);
+            let has = |own: &str| names.iter().any(|name| own.eq_ignore_ascii_case(name.trim()));
+            let named = applications.iter().filter(|it| has(&it.framework) || has(&it.title));
+            comparison.frameworks.extend(named.map(|it| it.framework.clone()));
             !comparison.frameworks.is_empty()
         });
     }
@@ -143,11 +130,8 @@ fn claim_lines(claims: &[Claim]) -> impl Iterator<Item = String> {
     claims.into_iter().map(|claim| {
         let heading = claim.evidence.iter().flat_map(|it| &it.context).next_back();
         let is_own = matches!(claim.topic, Topic::Given | Topic::Assumption | Topic::Calculation);
-        claim_line(
-            claim,
-            if is_own { heading.map_or("", |it| &it.quote) } else { "research" },
-            false,
-        )
+        let origin = if is_own { heading.map_or("", |it| &it.quote) } else { "research" };
+        claim_line(claim, origin, false)
     })
 }
 

@@ -52,12 +52,9 @@ pub fn of(
     caveats.extend((unanswered > 0).then(|| {
         format!("{unanswered} of {} went unanswered.", counted(exchanges.len(), "question"))
     }));
-    caveats.extend((assumed > 0).then(|| {
-        format!(
-            "The model assumed {assumed} of the {} in the calculations.",
-            counted(origins.len(), "amount")
-        )
-    }));
+    let amounts = counted(origins.len(), "amount");
+    let caveat = format!("The model assumed {assumed} of the {amounts} in the calculations.");
+    caveats.extend((assumed > 0).then_some(caveat));
     let contested = conflicts.iter().filter(|it| it.resolution == Resolution::Contested);
     caveats.extend(contested.map(|it| format!("It draws on a contested point. {}", it.note)));
     if let Some(Report { caveats: earlier, company, description, .. }) = grounding {

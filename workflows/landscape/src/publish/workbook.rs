@@ -40,12 +40,8 @@ pub fn render(Landscape { report, study }: &Landscape) -> Result<Vec<u8>, XlsxEr
     let columns = Vec::from_iter([("Company", 22)].into_iter().chain(
         Metric::ALL.iter().map(|it| (it.label(), if *it > Metric::Funding { 48 } else { 24 })),
     ));
-    sheet(
-        &mut book,
-        "Comparison",
-        &columns,
-        draft.comparison.iter().map(|row| side_by_side(row, draft)),
-    )?;
+    let rows = draft.comparison.iter().map(|row| side_by_side(row, draft));
+    sheet(&mut book, "Comparison", &columns, rows)?;
     let columns = [
         ("Company", 22),
         ("Metric", 16),
@@ -57,12 +53,8 @@ pub fn render(Landscape { report, study }: &Landscape) -> Result<Vec<u8>, XlsxEr
         ("Unlike the others in", 22),
         ("Sources", 14),
     ];
-    sheet(
-        &mut book,
-        "Figures",
-        &columns,
-        draft.comparison.iter().flat_map(|row| figures(row, draft)),
-    )?;
+    let rows = draft.comparison.iter().flat_map(|row| figures(row, draft));
+    sheet(&mut book, "Figures", &columns, rows)?;
     let columns = [
         ("Company", 22),
         ("Topic", 12),
@@ -73,20 +65,12 @@ pub fn render(Landscape { report, study }: &Landscape) -> Result<Vec<u8>, XlsxEr
     ];
     sheet(&mut book, "Coverage", &columns, study.companies.iter().flat_map(coverage))?;
     let conflicts = draft.conflicts.iter().map(|it| {
-        vec![
-            text(word(&it.field)),
-            text(word(&it.kind)),
-            text(word(&it.resolution)),
-            text(&it.note),
-            text(cite(&it.claims, draft)),
-        ]
+        let (note, sources) = (it.note.clone(), cite(&it.claims, draft));
+        Vec::from([word(&it.field), word(&it.kind), word(&it.resolution), note, sources].map(text))
     });
-    sheet(
-        &mut book,
-        "Conflicts",
-        &[("Field", 16), ("Kind", 12), ("Resolution", 12), ("Both sides", 100), ("Sources", 14)],
-        conflicts,
-    )?;
+    let columns =
+        [("Field", 16), ("Kind", 12), ("Resolution", 12), ("Both sides", 100), ("Sources", 14)];
+    sheet(&mut book, "Conflicts", &columns, conflicts)?;
     let columns = [
         ("Company", 22),
         ("Id", 9),
@@ -97,28 +81,16 @@ pub fn render(Landscape { report, study }: &Landscape) -> Result<Vec<u8>, XlsxEr
         ("Quote", 70),
         ("Sources", 14),
     ];
-    sheet(
-        &mut book,
-        "Claims",
-        &columns,
-        study.companies.iter().flat_map(|member| claims(member, draft)),
-    )?;
+    let rows = study.companies.iter().flat_map(|member| claims(member, draft));
+    sheet(&mut book, "Claims", &columns, rows)?;
     let sources = draft.sources.iter().map(|it| {
         let number = optional(it.id.number().map(|number| format!("[{number}]")));
-        vec![
-            number,
-            text(&it.title),
-            text(it.source_type.label()),
-            optional(it.published),
-            text(it.url.as_ref().unwrap_or(&it.name)),
-        ]
+        let (kind, place) = (it.source_type.label(), it.url.as_ref().unwrap_or(&it.name));
+        vec![number, text(&it.title), text(kind), optional(it.published), text(place)]
     });
-    sheet(
-        &mut book,
-        "Sources",
-        &[("Source", 9), ("Title", 60), ("Type", 20), ("Published", 12), ("Address or file", 70)],
-        sources,
-    )?;
+    let columns =
+        [("Source", 9), ("Title", 60), ("Type", 20), ("Published", 12), ("Address or file", 70)];
+    sheet(&mut book, "Sources", &columns, sources)?;
     book.save_to_buffer()
 }
 

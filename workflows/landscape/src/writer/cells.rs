@@ -120,13 +120,8 @@ impl RowBuilder<'_> {
     }
 
     fn pricing(&self) -> Option<Entry> {
-        let paid = Vec::from_iter(
-            self.fact_base
-                .prices()
-                .into_iter()
-                .map(|plan| plan.now)
-                .filter(|plan| plan.value > 0.0),
-        );
+        let plans = self.fact_base.prices().into_iter().map(|plan| plan.now);
+        let paid = Vec::from_iter(plans.filter(|plan| plan.value > 0.0));
         let low = *paid.first()?;
         let high = paid
             .iter()
@@ -138,13 +133,8 @@ impl RowBuilder<'_> {
             .map(|it| format!(", and {} for {}", it.amount(), it.qualifier()))
             .unwrap_or_default();
         let texts = (format!("{entry}{top}"), format!("{} listed {entry}", self.fact_base.name()));
-        self.entry(
-            &format!("the cheapest paid plan{}", low.cadence()),
-            low,
-            (low.value, low.fact.full_unit().as_deref()),
-            cited,
-            texts,
-        )
+        let measure = format!("the cheapest paid plan{}", low.cadence());
+        self.entry(&measure, low, (low.value, low.fact.full_unit().as_deref()), cited, texts)
     }
 
     fn positioning(&self) -> Option<Entry> {
@@ -174,13 +164,8 @@ impl RowBuilder<'_> {
         let cited = restate(self.fact_base.claim(&figure.fact.claim)?);
         let text = format!("{}{words}", figure.amount());
         let prose = format!("{} {verb} {text}", self.fact_base.name());
-        self.entry(
-            measure,
-            figure,
-            (figure.value, figure.fact.unit.as_deref()),
-            cited,
-            (text, prose),
-        )
+        let amount = (figure.value, figure.fact.unit.as_deref());
+        self.entry(measure, figure, amount, cited, (text, prose))
     }
 
     /// Dates the texts by the figure's period, or else by its source, as far as the check allows.
@@ -230,13 +215,9 @@ impl RowBuilder<'_> {
                 NaiveDate::from_ymd_opt(year, month, 1)?.checked_add_months(Months::new(1))?;
             first.checked_sub_months(Months::new(months_early))?.pred_opt()
         };
-        let fiscal = |year: i32, early| {
-            month_end(
-                year + i32::from(target.names_fiscal_year_by_start),
-                target.fiscal_year_end_month?,
-                early,
-            )
-        };
+        let shift = i32::from(target.names_fiscal_year_by_start);
+        let fiscal =
+            |year: i32, early| month_end(year + shift, target.fiscal_year_end_month?, early);
         match period(figure.fact)? {
             Period::Date(date) => Some(date),
             Period::Month(year, month) => month_end(year, month, 0),

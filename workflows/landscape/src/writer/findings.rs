@@ -50,12 +50,8 @@ pub fn key_findings(overviews: &[Overview], rows: &[Row]) -> Vec<Item> {
 }
 
 fn verdicts(overviews: &[Overview]) -> Option<Item> {
-    let verdicts = Vec::from_iter(
-        overviews
-            .iter()
-            .flat_map(|it| &it.verdict)
-            .map(|it| Sentence { strong: false, ..it.clone() }),
-    );
+    let verdicts = overviews.iter().flat_map(|it| &it.verdict);
+    let verdicts = Vec::from_iter(verdicts.map(|it| Sentence { strong: false, ..it.clone() }));
     (!verdicts.is_empty() && overviews.len() <= MOST_VERDICTS)
         .then(|| [vec![label(THREATS)], verdicts].concat())
 }
@@ -104,13 +100,8 @@ fn ranking(
         }),
     ];
     let lead = Sentence::new(SentenceKind::Inference, text, claims).strong();
-    Some(
-        [lead]
-            .into_iter()
-            .chain(shown)
-            .chain(limits.into_iter().flatten().map(Sentence::note))
-            .collect(),
-    )
+    let limits = limits.into_iter().flatten().map(Sentence::note);
+    Some([lead].into_iter().chain(shown).chain(limits).collect())
 }
 
 fn rivalry(overviews: &[Overview]) -> Option<Item> {

@@ -41,12 +41,8 @@ pub fn mark(rows: &mut [Row]) -> Vec<String> {
             );
         };
         let has_revenue = column.iter().any(|(_, cell)| cell.measure == REVENUE);
-        let measure = commonest(
-            column
-                .iter()
-                .map(|(_, cell)| cell.measure.clone())
-                .filter(|it| !has_revenue || it == REVENUE),
-        );
+        let measures = column.iter().map(|(_, cell)| cell.measure.clone());
+        let measure = commonest(measures.filter(|it| !has_revenue || it == REVENUE));
         let lead =
             format!("the column gives {}, but not for", measure.as_deref().unwrap_or_default());
         flag(&mut column, Flag::Measure, &lead, &|cell| {

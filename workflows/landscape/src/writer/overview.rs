@@ -125,11 +125,8 @@ impl Overview {
 /// A point stands alone in a list, so one that is old is left out unless it says when.
 fn dated(mut sentences: Vec<Sentence>, fact_base: &FactBase) -> Vec<Sentence> {
     sentences.retain(|sentence| {
-        let is_old = sentence
-            .claims
-            .iter()
-            .filter_map(|id| fact_base.claim(id))
-            .any(|claim| fact_base.is_old(claim));
+        let mut cited = sentence.claims.iter().filter_map(|id| fact_base.claim(id));
+        let is_old = cited.any(|claim| fact_base.is_old(claim));
         !is_old || !briefwire_text::period::find(&sentence.text).is_empty()
     });
     sentences

@@ -44,10 +44,8 @@ impl ReportBuilder {
         let Inputs { dossier, ledger, sources, texts } = inputs;
         let overview = |rival: &Rival| {
             let all = sources.iter().zip(texts.iter().map(String::as_str));
-            Overview::of(
-                rival,
-                &Checker::new(&rival.target, all.filter(|(it, _)| rival.sources.contains(it))),
-            )
+            let own = all.filter(|(it, _)| rival.sources.contains(it));
+            Overview::of(rival, &Checker::new(&rival.target, own))
         };
         let overviews = Vec::from_iter(rivals.iter().map(overview));
         let row = |it: &Overview| Row {

@@ -111,12 +111,8 @@ pub async fn read(
 fn request(case: &Case) -> Entry {
     let horizon = case.horizon.as_ref().map(|horizon| format!(" The horizon is {horizon}."));
     let text = format!("The question is: {}{}", case.question, horizon.unwrap_or_default());
-    Entry::written(
-        "the request",
-        "The question that was asked",
-        SourceType::Interview,
-        &[(None, text)],
-    )
+    let title = "The question that was asked";
+    Entry::written("the request", title, SourceType::Interview, &[(None, text)])
 }
 
 fn as_a_claim(request: &Entry) -> Finding {

@@ -32,7 +32,7 @@ const BACKGROUND_CLAIMS: usize = 12;
 
 pub async fn analyse(task: &Task, lens: Lens, case: &Case) -> Result<TaskResult, TaskError> {
     let (mut work, spec) = (EarlierWork::load(task, case).await?, LensSpec::of(lens));
-    let mut harvest = Harvest::default();
+    let mut harvest = Gathered::default();
     let miss = match is_cached(&work, lens, &spec) {
         true => None,
         false => Some(quick_search(task, &work, lens, &spec, &mut harvest).await?),
@@ -70,12 +70,9 @@ pub async fn analyse(task: &Task, lens: Lens, case: &Case) -> Result<TaskResult,
         checked.rejected.len(),
         if miss.is_some() { "miss" } else { "hit" }
     );
-    let caveat = (statements == 0).then(|| {
-        format!(
-            "The analysis of {} is empty: the sources support none of it.",
-            lens.title().to_lowercase()
-        )
-    });
+    let subject = lens.title().to_lowercase();
+    let empty = format!("The analysis of {subject} is empty: the sources support none of it.");
+    let caveat = (statements == 0).then_some(empty);
     let sources = briefwire_gather::store(task, &harvest.entries).await?;
     let body = NotesBody::Lens { analysis: analysis.into(), miss };
     Ok(TaskResult {
@@ -119,7 +116,7 @@ async fn quick_search(
     work: &EarlierWork,
     lens: Lens,
     spec: &LensSpec,
-    harvest: &mut Harvest,
+    harvest: &mut Gathered,
 ) -> Result<ResearchGap, TaskError> {
     let (mut searcher, target) = (Searcher::wide(task, harvest), &work.dossier.target);
     let outcome = if searcher.can_search() && !work.dossier.documents_only {

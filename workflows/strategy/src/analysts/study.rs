@@ -133,7 +133,7 @@ fn template(study: Study) -> (&'static str, &'static str, [&'static str; 3]) {
 /// What a back end gives.
 struct Found {
     checked: Findings,
-    harvest: Harvest,
+    harvest: Gathered,
     by: DeepResearch,
     /// Another's report. Without one, the checked claims are the report.
     report: Option<(String, Vec<Lead>)>,
@@ -213,11 +213,8 @@ fn entry(assignment: &Assignment, found: &Found, completed_at: DateTime<Utc>) ->
     let own_report = || {
         let lines = claims.iter().map(|claim| {
             let urls = Citation::of(&[claim], &sources).into_iter().filter_map(|it| it.url);
-            format!(
-                "- {}{}\n",
-                markdown::escape(&claim.text),
-                String::from_iter(urls.map(|url| format!(" <{url}>")))
-            )
+            let links = String::from_iter(urls.map(|url| format!(" <{url}>")));
+            format!("- {}{links}\n", markdown::escape(&claim.text))
         });
         (lines.collect(), Vec::new())
     };

@@ -15,12 +15,8 @@ pub fn revenue(draft: &Draft) -> Option<Slide> {
     let chart = chart::of(SectionId::Introduction, draft)?;
     let mut slide = Slide::new(SlideType::DataVisualization, &chart.title, FOUNDATION.slug);
     let unit: String = chart.caption.iter().map(|piece| piece.text.as_str()).collect();
-    let cited: Vec<_> = chart
-        .caption
-        .iter()
-        .flat_map(|piece| &piece.marks.claims)
-        .map(|claim| claim.id.clone())
-        .collect();
+    let shown = chart.caption.iter().flat_map(|piece| &piece.marks.claims);
+    let cited: Vec<_> = shown.map(|claim| claim.id.clone()).collect();
     slide.headline(Item::new("", &unit, &cited), &draft.claims);
     slide.spec.visual_description = Some(chart.alternative());
     let label = |text: &str, colour| Text::new([Run::plain(text, colour)]).centred();

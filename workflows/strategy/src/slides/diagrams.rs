@@ -216,12 +216,8 @@ pub fn positioning(
         Shape::text(frame, Text::new([Run::plain(name, QUIET)]).sized(12.0).centred())
     }));
 
-    let rivals = |position| {
-        strategy
-            .rival_positions
-            .iter()
-            .filter(move |it| it.position == position && it.name != company)
-    };
+    let others = || strategy.rival_positions.iter().filter(|it| it.name != company);
+    let rivals = |position| others().filter(move |it| it.position == position);
     let is_middle_used =
         own.value == Position::StuckInMiddle || rivals(Position::StuckInMiddle).next().is_some();
     let rows = map.rows(if is_middle_used { 3 } else { 2 }, 6.0);
@@ -252,12 +248,7 @@ pub fn positioning(
         strategy.target_segment.as_ref().map(|it| Item::new("For whom.", &it.text, &it.claims)),
     ];
     let (group, frame) = (Group::new("The company", items.into_iter().flatten()), slide.room);
-    slide.card(
-        frame,
-        LIGHT,
-        &group,
-        claims,
-        Slide::size_for(std::slice::from_ref(&group), frame, claims),
-    );
+    let size = Slide::size_for(std::slice::from_ref(&group), frame, claims);
+    slide.card(frame, LIGHT, &group, claims, size);
     Some(slide)
 }

@@ -92,14 +92,8 @@ impl Slide {
             None => {
                 let (size, mut rest) = (CONTINUED_SIZE, groups);
                 let frame = Frame { width: half, ..room };
-                (
-                    size,
-                    vec![
-                        fill(&mut rest, frame, size, claims),
-                        fill(&mut rest, frame, size, claims),
-                    ],
-                    rest,
-                )
+                let mut column = || fill(&mut rest, frame, size, claims);
+                (size, vec![column(), column()], rest)
             }
         };
         let columns: Vec<_> = columns.into_iter().filter(|column| !column.is_empty()).collect();

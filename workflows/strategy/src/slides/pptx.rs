@@ -45,20 +45,12 @@ pub fn render(deck: &Deck) -> Result<Vec<u8>, Box<dyn Error>> {
     let numbers = || 1..=deck.slides.len();
     let all = context! { numbers => list(numbers()), page => frame(PAGE) };
     package.part("[Content_Types].xml", "types.xml", all.clone(), &[])?;
-    package.relations(
-        "_rels/.rels",
-        &[
-            link("officeDocument", "ppt/presentation.xml"),
-            (PROPERTIES.to_owned(), "docProps/core.xml".to_owned()),
-        ],
-    )?;
+    let properties = (PROPERTIES.to_owned(), "docProps/core.xml".to_owned());
+    package
+        .relations("_rels/.rels", &[link("officeDocument", "ppt/presentation.xml"), properties])?;
     let date = deck.date.format("%Y-%m-%dT%H:%M:%SZ").to_string();
-    package.part(
-        "docProps/core.xml",
-        "core.xml",
-        context! { title => deck.title.as_str(), date },
-        &[],
-    )?;
+    let core = context! { title => deck.title.as_str(), date };
+    package.part("docProps/core.xml", "core.xml", core, &[])?;
 
     // The templates count on the order of these links.
     let masters = [
@@ -72,24 +64,12 @@ pub fn render(deck: &Deck) -> Result<Vec<u8>, Box<dyn Error>> {
         .collect();
     package.part("ppt/presentation.xml", "presentation.xml", all.clone(), &links)?;
     let layout = link("slideLayout", "../slideLayouts/slideLayout1.xml");
-    package.part(
-        "ppt/slideMasters/slideMaster1.xml",
-        "master.xml",
-        all.clone(),
-        &[layout.clone(), link("theme", "../theme/theme1.xml")],
-    )?;
-    package.part(
-        "ppt/slideLayouts/slideLayout1.xml",
-        "layout.xml",
-        all.clone(),
-        &[link("slideMaster", "../slideMasters/slideMaster1.xml")],
-    )?;
-    package.part(
-        "ppt/notesMasters/notesMaster1.xml",
-        "notes-master.xml",
-        all.clone(),
-        &[link("theme", "../theme/theme2.xml")],
-    )?;
+    let related = [layout.clone(), link("theme", "../theme/theme1.xml")];
+    package.part("ppt/slideMasters/slideMaster1.xml", "master.xml", all.clone(), &related)?;
+    let related = [link("slideMaster", "../slideMasters/slideMaster1.xml")];
+    package.part("ppt/slideLayouts/slideLayout1.xml", "layout.xml", all.clone(), &related)?;
+    let related = [link("theme", "../theme/theme2.xml")];
+    package.part("ppt/notesMasters/notesMaster1.xml", "notes-master.xml", all.clone(), &related)?;
     package.part("ppt/theme/theme1.xml", "theme.xml", all.clone(), &[])?;
     package.part("ppt/theme/theme2.xml", "theme.xml", all, &[])?;
 
@@ -104,23 +84,15 @@ pub fn render(deck: &Deck) -> Result<Vec<u8>, Box<dyn Error>> {
         let shapes = list(
             slide.shapes.iter().map(|it| shape(it, picture.map_or(1.0, |picture| picture.aspect))),
         );
-        package.part(
-            &format!("ppt/slides/slide{n}.xml"),
-            "slide.xml",
-            context! { shapes },
-            &links,
-        )?;
+        let path = format!("ppt/slides/slide{n}.xml");
+        package.part(&path, "slide.xml", context! { shapes }, &links)?;
         let links = [
             link("notesMaster", "../notesMasters/notesMaster1.xml"),
             link("slide", &format!("../slides/slide{n}.xml")),
         ];
         let lines = list(slide.spec.speaker_notes.lines());
-        package.part(
-            &format!("ppt/notesSlides/notesSlide{n}.xml"),
-            "notes.xml",
-            context! { lines },
-            &links,
-        )?;
+        let path = format!("ppt/notesSlides/notesSlide{n}.xml");
+        package.part(&path, "notes.xml", context! { lines }, &links)?;
     }
     for picture in deck.pictures {
         package.file(&format!("ppt/media/{}", picture.name), &picture.bytes)?;

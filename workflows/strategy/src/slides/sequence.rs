@@ -111,14 +111,8 @@ fn summary(Strategy { report, analysis, .. }: &Strategy, claims: &[Claim]) -> Ve
         it.confidence.overall,
         spoken(&analysis.analysis_mode)
     );
-    let confidence = Item::new(
-        "",
-        &format!(
-            "{confidence} {}",
-            it.confidence.limiting_factors.first().map_or("", String::as_str)
-        ),
-        &[],
-    );
+    let limit = it.confidence.limiting_factors.first().map_or("", String::as_str);
+    let confidence = Item::new("", &format!("{confidence} {limit}"), &[]);
     let mut slides = first.with_lists(vec![lead, Group::new("Confidence", [confidence])], claims);
 
     let risk = |SourcedRisk { item, .. }: &SourcedRisk| {

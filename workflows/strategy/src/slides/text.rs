@@ -158,12 +158,8 @@ impl Text {
         }
         let has_list = |text: &Self| text.paragraphs.iter().filter(|it| it.is_bullet).count() > 1;
         if overflows(&self) && has_list(&self) {
-            let colour = self
-                .paragraphs
-                .iter()
-                .flat_map(|it| &it.runs)
-                .next_back()
-                .map_or("", |run| run.colour);
+            let last = self.paragraphs.iter().flat_map(|it| &it.runs).next_back();
+            let colour = last.map_or("", |run| run.colour);
             self.paragraphs.push(Run::plain(LEFT_OUT, colour).into());
             while overflows(&self) && has_list(&self) {
                 self.paragraphs.remove(self.paragraphs.len() - 2);

@@ -64,12 +64,8 @@ fn invests_into_a_contraction(
 }
 
 fn sells_depth_on_cost(lenses: &Lenses, strategy: &CompetitiveStrategy) -> Option<Vec<ClaimId>> {
-    let depth = lenses
-        .comparative_advantage
-        .as_ref()?
-        .primary_advantages
-        .iter()
-        .find(|it| it.is_technical)?;
+    let advantages = &lenses.comparative_advantage.as_ref()?.primary_advantages;
+    let depth = advantages.iter().find(|it| it.is_technical)?;
     let mut positions = strategy.current_position.iter().chain(&strategy.recommended_position);
     let on_cost =
         positions.find(|it| matches!(it.value, Position::CostLeadership | Position::FocusCost))?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_domain::{Claim, ClaimId, Source, SourceType, Topic};
+use briefwire_domain::{Claim, ClaimId, Resolution, Source, SourceType, Topic};
 
 use super::CheckedWork;
 use crate::types::{AnalysisMode, ConfidenceMetadata};
@@ -14,12 +14,8 @@ const UNSTRUCTURED: f64 = 0.4;
 const THIN_INFERENCE: f64 = 0.2;
 
 pub fn of_evidence(claims: &[&Claim], sources: &[Source]) -> f64 {
-    let quotes = || {
-        claims
-            .iter()
-            .filter(|claim| claim.topic != Topic::Request)
-            .flat_map(|claim| &claim.evidence)
-    };
+    let own = || claims.iter().filter(|claim| claim.topic != Topic::Request);
+    let quotes = || own().flat_map(|claim| &claim.evidence);
     let quoted = sources.iter().filter(|source| quotes().any(|quote| quote.source == source.id));
     let types: BTreeSet<SourceType> = quoted.map(|source| source.source_type).collect();
     let is_public = types.iter().any(|kind| !kind.is_private());
@@ -55,12 +51,8 @@ impl ConfidenceScale<'_> {
     fn base(&self, ids: &[ClaimId]) -> f64 {
         let mut claims = self.work.cited(ids);
         claims.retain(|claim| claim.topic != Topic::Request);
-        let mut contested = self
-            .work
-            .ledger
-            .conflicts
-            .iter()
-            .filter(|it| it.resolution == briefwire_domain::Resolution::Contested);
+        let conflicts = self.work.ledger.conflicts.iter();
+        let mut contested = conflicts.filter(|it| it.resolution == Resolution::Contested);
         let is_contested =
             contested.any(|conflict| conflict.claims.iter().any(|id| ids.contains(id)));
         match of_evidence(&claims, &self.work.sources) {

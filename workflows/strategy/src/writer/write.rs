@@ -1,7 +1,7 @@
 //! The narrative, and then the summary and the chapters that follow from it.
 
-use briefwire_agent::Checked;
 use briefwire_agent::prompt::LastDraft;
+use briefwire_agent::{Checked, unusable};
 use briefwire_domain::{Argued, Lines, Point, RejectedClaim, SectionId, argument};
 use briefwire_protocol::{BlobRef, Delivery, FailureClass, Output};
 use briefwire_runtime::{Task, TaskError};
@@ -122,11 +122,9 @@ fn executive_summary(
     let confidence = scale.metadata(&reply.citations(), context.limits(None));
     let headline = reply.summary_headline.filter(|_| !reply.strategic_verdict.reasoning.is_empty());
     let Some(summary_headline) = headline else {
-        let cause = dropped.first().map(|first| format!(" ({})", first.detail)).unwrap_or_default();
-        let problem = format!(
-            "the summary has no headline, or no reasoning for its verdict, that passes the check{cause}"
-        );
-        return Err(TaskError::new(FailureClass::InvalidOutput, problem));
+        let problem =
+            "the summary has no headline, or no reasoning for its verdict, that passes the check";
+        return Err(unusable(problem, dropped));
     };
     let summary = ExecutiveSummary {
         summary_headline,

@@ -29,12 +29,8 @@ pub fn take<D: Specialty>(
             continue;
         }
         let (id, own_id) = (record.next_id(), proposal.id.clone());
-        citations.extend(
-            proposal
-                .evidence
-                .iter()
-                .filter_map(|quote| Some((id.clone(), cited(quote, passages)?))),
-        );
+        let places = proposal.evidence.iter().filter_map(|quote| cited(quote, passages));
+        citations.extend(places.map(|index| (id.clone(), index)));
         match finding(proposal, id.clone(), &ids, passages, &record.library) {
             Ok(finding) => findings.push(finding),
             Err(rejection) => record.rejected.push(rejection),
@@ -67,12 +63,8 @@ fn finding<D: Specialty>(
     let rejected = |(reason, detail)| RejectedClaim { text: text.clone(), reason, detail };
     let claim = if proposal.kind == ClaimKind::Fact {
         let evidence = proposal.evidence.iter().map(|quote| evidence(quote, passages, library));
-        Claim::fact(
-            id.clone(),
-            proposal.topic,
-            &text,
-            evidence.collect::<Result<_, _>>().map_err(rejected)?,
-        )
+        let evidence = evidence.collect::<Result<_, _>>().map_err(rejected)?;
+        Claim::fact(id.clone(), proposal.topic, &text, evidence)
     } else {
         let missing = |name: &String| {
             rejected((
@@ -96,13 +88,8 @@ fn finding<D: Specialty>(
         }
     };
     // A speaker is kept only if the quoted source has that name.
-    let in_source = |name: &String| {
-        claim
-            .evidence
-            .iter()
-            .filter_map(|quote| library.entry(&quote.source))
-            .any(|entry| entry.document.text.contains(name))
-    };
+    let quoted = || claim.evidence.iter().filter_map(|quote| library.entry(&quote.source));
+    let in_source = |name: &String| quoted().any(|entry| entry.document.text.contains(name));
     let speaker = proposal.speaker.filter(|name| !name.is_empty() && in_source(name));
     let values = proposal.facts.into_iter().filter(|_| claim.kind == ClaimKind::Fact);
     let facts = values.filter_map(|value| fact(value, &id)).collect();

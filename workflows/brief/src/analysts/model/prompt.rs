@@ -31,12 +31,8 @@ impl Briefing {
             .flat_map(|profile| &profile.findings)
             .map(|finding| finding.claim.text.clone())
             .collect();
-        let instructions: Vec<String> = task
-            .assignment
-            .revision_instructions
-            .iter()
-            .map(|wanted| wanted.instruction.clone())
-            .collect();
+        let wanted = task.assignment.revision_instructions.iter();
+        let instructions = Vec::from_iter(wanted.map(|it| it.instruction.clone()));
         let mut queries = [analysis.search_queries.clone(), instructions.clone()].concat();
         if instructions.is_empty() {
             queries.extend(

@@ -27,13 +27,9 @@ fn price(fact_base: &FactBase) -> Option<Vec<Sentence>> {
         .filter(|(a, b)| a.fact.full_unit() == b.fact.full_unit() && a.value > 0.0 && b.value > 0.0)
         .min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
 
-    let opening = format!(
-        "{}, its plan nearest ours in price, listed at {}{}{}",
-        theirs.qualifier(),
-        theirs.amount(),
-        theirs.cadence(),
-        theirs.during()
-    );
+    let (plan, amount) = (theirs.qualifier(), theirs.amount());
+    let price = format!("{amount}{}{}", theirs.cadence(), theirs.during());
+    let opening = format!("{plan}, its plan nearest ours in price, listed at {price}");
     let (claims, gap) = (vec![theirs.claim(), ours.claim()], theirs.value / ours.value - 1.0);
     let sentence = if gap.abs() < 0.001 {
         fact(format!("{opening}, against our {}.", ours.amount()), claims)
@@ -56,13 +52,9 @@ fn revenue(fact_base: &FactBase) -> Option<Vec<Sentence>> {
         2.0.. => (format!("{} times", format_count((ratio * 10.0).round() / 10.0)), ""),
         _ => (format!("{} of", percent(ratio * 100.0)), " * 100"),
     };
-    let text = format!(
-        "Its {} of {}{} came to {size} our {}.",
-        uncapitalised(&fact_base.measure(Field::Revenue)),
-        theirs.amount(),
-        theirs.during(),
-        format_money(ours, currency)
-    );
+    let measure = uncapitalised(&fact_base.measure(Field::Revenue));
+    let (amount, during, own) = (theirs.amount(), theirs.during(), format_money(ours, currency));
+    let text = format!("Its {measure} of {amount}{during} came to {size} our {own}.");
     let formula = format!("{} / {ours}{scale}", theirs.value);
     Some(vec![fact_base.calculated(text, vec![theirs.claim(), claim.id.clone()], formula)])
 }

@@ -26,13 +26,8 @@ pub fn cost_benefit(out: &mut SectionBuilder, case: &CostBenefit, appraisals: &[
     let setting = |name: &str, it: &Amount, measure: Measure| {
         amount(it, format!("{name}: {}", measure.show(it.value)))
     };
-    out.list(
-        false,
-        [
-            vec![setting("Discount rate", &case.discount_rate, Measure::Percent)],
-            vec![setting("Period", &case.years, Measure::Years)],
-        ],
-    );
+    let rate = setting("Discount rate", &case.discount_rate, Measure::Percent);
+    out.list(false, [vec![rate], vec![setting("Period", &case.years, Measure::Years)]]);
     let row =
         |CashFlow { name, kind, amount, units, frequency, first_year: first, last_year }: &CashFlow| {
             let last = (*last_year).min(case.years.value as u32);
@@ -133,13 +128,8 @@ pub fn kepner_tregoe(out: &mut SectionBuilder, case: &KepnerTregoe, scoring: &Sc
     out.heading("Wants");
     scores(out, &case.options, &case.wants, scoring);
     out.heading("Adverse consequences");
-    let row = |it: &Consequence| {
-        [
-            Sentence::note(&it.option),
-            judged(&it.text, &it.claims),
-            rated(&it.probability),
-            rated(&it.seriousness),
-        ]
+    let row = |Consequence { claims, option, text, probability, seriousness }: &Consequence| {
+        [Sentence::note(option), judged(text, claims), rated(probability), rated(seriousness)]
     };
     out.table(
         ["Option", "What could go wrong", "Chance", "Seriousness"],

@@ -20,18 +20,13 @@ pub fn write(out: &mut SectionBuilder, Application { analysis, workings, .. }: &
             }
         }
         (Analysis::TenTenTen(it), _) => {
-            let row = |it: &Horizons| {
-                [
-                    Sentence::note(&it.option).strong(),
-                    cell(it.ten_minutes.as_ref()),
-                    cell(it.ten_months.as_ref()),
-                    cell(it.ten_years.as_ref()),
-                ]
+            let row = |Horizons { option, ten_minutes, ten_months, ten_years }: &Horizons| {
+                let [minutes, months, years] =
+                    [ten_minutes, ten_months, ten_years].map(|it| cell(it.as_ref()));
+                [Sentence::note(option).strong(), minutes, months, years]
             };
-            out.table(
-                ["Option", "In ten minutes", "In ten months", "In ten years"],
-                it.options.iter().map(row),
-            );
+            let columns = ["Option", "In ten minutes", "In ten months", "In ten years"];
+            out.table(columns, it.options.iter().map(row));
         }
         (Analysis::PreMortem(it), _) => pre_mortem(out, it),
         (Analysis::General(it), _) => {

@@ -51,16 +51,10 @@ fn comparison(report: &ReportBuilder) -> SectionBuilder {
         rows.iter().map(figures).collect(),
     );
     let offer = |row: &Row| {
-        let stated = row
-            .cells
-            .get(&Metric::Positioning)
-            .map(|it| Sentence::note(it.period.as_deref().unwrap_or("Undated")));
-        [
-            name(row),
-            cell(row, Metric::Pricing),
-            cell(row, Metric::Positioning),
-            stated.unwrap_or_else(blank),
-        ]
+        let stated = row.cells.get(&Metric::Positioning);
+        let date = stated
+            .map_or_else(blank, |it| Sentence::note(it.period.as_deref().unwrap_or("Undated")));
+        [name(row), cell(row, Metric::Pricing), cell(row, Metric::Positioning), date]
     };
     out.table(
         ["Company", Metric::Pricing.label(), Metric::Positioning.label(), "Said in"],
@@ -162,31 +156,18 @@ fn action_items(report: &ReportBuilder) -> SectionBuilder {
     let chore = |lead: &str, text: String| -> Item { vec![label(lead), Sentence::note(text)] };
     let contested =
         report.draft.conflicts.iter().filter(|it| it.resolution == Resolution::Contested).count();
-    let settle = (contested > 0).then(|| {
-        chore(
-            "Settle what is contested",
-            format!(
-                "Have an analyst decide the {} under Conflicts for Review.",
-                counted(contested, "open point")
-            ),
-        )
-    });
+    let open = counted(contested, "open point");
+    let how = format!("Have an analyst decide the {open} under Conflicts for Review.");
+    let settle = (contested > 0).then(|| chore("Settle what is contested", how));
     let is_bare = |it: &&Member| it.coverage.values().any(|it| it.depth > Depth::Thin);
     let bare =
         Vec::from_iter(report.members.iter().filter(is_bare).map(|it| &it.name).take(MOST_NAMED));
-    let fill = (!bare.is_empty()).then(|| {
-        chore(
-            "Fill the gaps",
-            format!("Find documents on {}, where a whole topic is missing.", list(&bare)),
-        )
-    });
-    let profile = (!report.draft.sources.iter().any(|it| it.our_company)).then(|| {
-        chore(
-            "Add a profile of our company",
-            "It would set each competitor against our own figures, and add a battlecard for each."
-                .to_owned(),
-        )
-    });
+    let how = format!("Find documents on {}, where a whole topic is missing.", list(&bare));
+    let fill = (!bare.is_empty()).then(|| chore("Fill the gaps", how));
+    let why =
+        "It would set each competitor against our own figures, and add a battlecard for each.";
+    let has_profile = report.draft.sources.iter().any(|it| it.our_company);
+    let profile = (!has_profile).then(|| chore("Add a profile of our company", why.to_owned()));
     out.list(true, report.actions.iter().cloned().chain(settle).chain(fill).chain(profile));
     if out.parts().is_empty() {
         out.note("The sources give too little to act on.");

@@ -112,12 +112,8 @@ pub fn settle(
     for (number, lead) in (1..).zip(leads) {
         let own: Vec<_> =
             pages.iter().filter(|(url, _)| lead.urls.contains(url)).map(|(_, id)| id).collect();
-        let named: Vec<_> = check
-            .confirmed
-            .iter()
-            .filter(|it| it.lead == number)
-            .flat_map(|it| &it.claims)
-            .collect();
+        let confirmed = check.confirmed.iter().filter(|it| it.lead == number);
+        let named: Vec<_> = confirmed.flat_map(|it| &it.claims).collect();
         let cited = claims.iter().filter(|claim| {
             named.contains(&&claim.id)
                 && claim.evidence.iter().any(|quote| own.contains(&&quote.source))

@@ -91,13 +91,8 @@ pub async fn research(
         )? {
             Ok(answer) => {
                 seen.extend(answer.passages);
-                queries = answer
-                    .analysis
-                    .searches
-                    .iter()
-                    .take(SEARCHES_IN_A_ROUND)
-                    .map(|it| plain(it))
-                    .collect();
+                let proposed = answer.analysis.searches.iter().take(SEARCHES_IN_A_ROUND);
+                queries = proposed.map(|it| plain(it)).collect();
             }
             Err(cause) => {
                 shortfall = Some(format!("it stopped early: {cause}"));

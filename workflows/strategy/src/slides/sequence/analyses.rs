@@ -13,44 +13,24 @@ pub fn slides(Strategy { report, analysis: all, .. }: &Strategy) -> Vec<Slide> {
     let insight = |section: &ReportSection| section.key_insight.as_ref().map(Item::of);
     let mut slides = Vec::new();
     if let Some(Assessed { analysis: it, .. }) = &all.macro_economy_analysis {
-        slides.extend(findings(
-            "Macro context",
-            Lens::MacroEconomy,
-            insight(&full.external_environment),
-            macro_economy(it),
-            claims,
-        ));
+        let (title, lead) = ("Macro context", insight(&full.external_environment));
+        slides.extend(findings(title, Lens::MacroEconomy, lead, macro_economy(it), claims));
     }
     if let Some(Assessed { analysis: it, .. }) = &all.complements_analysis {
         let health = it.ecosystem_health.as_ref().map(|it| Item::rated("Ecosystem", it));
-        slides.extend(findings(
-            "Market structure: complements",
-            Lens::Complements,
-            health,
-            complements(it),
-            claims,
-        ));
+        let title = "Market structure: complements";
+        slides.extend(findings(title, Lens::Complements, health, complements(it), claims));
     }
     if let Some(Assessed { analysis: it, .. }) = &all.substitutes_analysis {
         let costs = it.switching_costs.as_ref().map(|it| Item::rated("Switching costs", it));
-        slides.extend(findings(
-            "Market structure: substitutes",
-            Lens::Substitutes,
-            costs,
-            substitutes(it),
-            claims,
-        ));
+        let title = "Market structure: substitutes";
+        slides.extend(findings(title, Lens::Substitutes, costs, substitutes(it), claims));
     }
     slides.extend(charts::revenue(&report.draft));
     if let Some(Assessed { analysis: it, .. }) = &all.comparative_advantage_analysis {
         let lens = Lens::ComparativeAdvantage;
-        slides.extend(findings(
-            lens.title(),
-            lens,
-            insight(&full.firm_analysis),
-            advantage(it),
-            claims,
-        ));
+        let lead = insight(&full.firm_analysis);
+        slides.extend(findings(lens.title(), lens, lead, advantage(it), claims));
     }
     if let Some(Assessed { analysis: it, .. }) = &all.value_chain_analysis {
         slides.extend(diagrams::value_chain(it, claims));
@@ -65,12 +45,8 @@ pub fn slides(Strategy { report, analysis: all, .. }: &Strategy) -> Vec<Slide> {
     }
     if let Some(Assessed { analysis: it, .. }) = &all.competitive_strategy_analysis {
         slides.extend(diagrams::five_forces(&it.five_forces, claims));
-        slides.extend(diagrams::positioning(
-            it,
-            &report.company,
-            insight(&full.strategic_position),
-            claims,
-        ));
+        let lead = insight(&full.strategic_position);
+        slides.extend(diagrams::positioning(it, &report.company, lead, claims));
         let step = |it: &StrategicMove| {
             Item::new(&it.step, &it.rationale, &it.claims)
                 .tagged([format!("{} risk", spoken(&it.risk))])

@@ -98,14 +98,10 @@ fn macro_economy(out: &mut SectionBuilder, it: &MacroEconomy) {
 
 fn complements(out: &mut SectionBuilder, it: &Complements) {
     out.rating("Ecosystem", it.ecosystem_health.as_ref());
-    let row = |item: &ComplementItem| {
-        let players = judged(&item.key_players.join(", "), &item.claims);
-        [
-            judged(&item.category, &item.claims),
-            players,
-            rated(&item.integration_depth),
-            rated(&item.relationship_trend),
-        ]
+    let row = |it: &ComplementItem| {
+        let players = judged(&it.key_players.join(", "), &it.claims);
+        let (depth, trend) = (rated(&it.integration_depth), rated(&it.relationship_trend));
+        [judged(&it.category, &it.claims), players, depth, trend]
     };
     out.table(["Complement", "Players", "Depth", "Trend"], it.key_complements.iter().map(row));
     out.points("Risk of integration", &it.vertical_integration_risks);
@@ -114,13 +110,9 @@ fn complements(out: &mut SectionBuilder, it: &Complements) {
 
 fn substitutes(out: &mut SectionBuilder, it: &Substitutes) {
     out.rating("Switching costs", it.switching_costs.as_ref());
-    let row = |item: &SubstituteItem| {
-        [
-            judged(&item.name, &item.claims),
-            judged(&item.switching_barrier, &item.claims),
-            rated(&item.kind),
-            rated(&item.threat_level),
-        ]
+    let row = |it: &SubstituteItem| {
+        let barrier = judged(&it.switching_barrier, &it.claims);
+        [judged(&it.name, &it.claims), barrier, rated(&it.kind), rated(&it.threat_level)]
     };
     let all = it.direct_substitutes.iter().chain(&it.indirect_substitutes);
     out.table(["Substitute", "What holds customers back", "Kind", "Threat"], all.map(row));
@@ -129,15 +121,10 @@ fn substitutes(out: &mut SectionBuilder, it: &Substitutes) {
 }
 
 fn advantage(out: &mut SectionBuilder, it: &ComparativeAdvantage) {
-    let row = |item: &AdvantageItem| {
-        let earns = judged(&item.monetization_status, &item.claims);
-        [
-            judged(&item.advantage, &item.claims),
-            earns,
-            rated(&item.source),
-            rated(&item.durability),
-            rated(&item.replicability),
-        ]
+    let row = |it: &AdvantageItem| {
+        let [what, earns] =
+            [&it.advantage, &it.monetization_status].map(|text| judged(text, &it.claims));
+        [what, earns, rated(&it.source), rated(&it.durability), rated(&it.replicability)]
     };
     out.table(
         ["Advantage", "What it earns", "Source", "Durability", "To copy"],
@@ -149,21 +136,13 @@ fn advantage(out: &mut SectionBuilder, it: &ComparativeAdvantage) {
 }
 
 fn value_chain(out: &mut SectionBuilder, it: &ValueChain) {
-    let rows = [("Primary", &it.primary_activities), ("Support", &it.support_activities)].map(
-        |(kind, items)| {
-            items.iter().map(move |item| {
-                let (margin, weight) =
-                    (rated(&item.margin_contribution), rated(&item.strategic_importance));
-                [
-                    judged(&item.activity, &item.claims),
-                    Sentence::note(kind),
-                    margin,
-                    weight,
-                    yes_or_no(item.outsourced),
-                ]
-            })
-        },
-    );
+    let row = |kind: &str, it: &ActivityItem| {
+        let (margin, weight) = (rated(&it.margin_contribution), rated(&it.strategic_importance));
+        let activity = judged(&it.activity, &it.claims);
+        [activity, Sentence::note(kind), margin, weight, yes_or_no(it.outsourced)]
+    };
+    let rows = [("Primary", &it.primary_activities), ("Support", &it.support_activities)];
+    let rows = rows.map(|(kind, items)| items.iter().map(move |item| row(kind, item)));
     out.table(
         ["Activity", "Kind", "Margin", "Importance", "Outsourced"],
         rows.into_iter().flatten(),
@@ -174,13 +153,9 @@ fn value_chain(out: &mut SectionBuilder, it: &ValueChain) {
 }
 
 fn jobs(out: &mut SectionBuilder, it: &JobsToBeDone) {
-    let row = |item: &JobItem| {
-        [
-            judged(&item.job, &item.claims),
-            rated(&item.job_type),
-            rated(&item.importance),
-            rated(&item.current_satisfaction),
-        ]
+    let row = |it: &JobItem| {
+        let job = judged(&it.job, &it.claims);
+        [job, rated(&it.job_type), rated(&it.importance), rated(&it.current_satisfaction)]
     };
     out.table(["Job", "Kind", "Importance", "Satisfaction"], it.jobs.iter().map(row));
     out.points("Why customers choose it", &it.hiring_criteria);

@@ -33,12 +33,8 @@ pub fn write(
     let add = |out: &mut SectionBuilder, heading, parts: Vec<Part>| {
         out.heading(heading);
         for part in parts {
-            let kind = if matches!(part, Part::List { .. }) {
-                BlockType::BulletList
-            } else {
-                BlockType::Paragraph
-            };
-            out.add(kind, part);
+            let is_list = matches!(part, Part::List { .. });
+            out.add(if is_list { BlockType::BulletList } else { BlockType::Paragraph }, part);
         }
     };
     add(
@@ -84,13 +80,8 @@ fn interview(out: &mut SectionBuilder, Context { interview, .. }: &Context) {
             ContextSource::Inferred | ContextSource::Unknown => "Nobody",
         };
         let open = Some(context.gaps_remaining.join(" ")).filter(|text| !text.is_empty());
-        [
-            domain.title().to_owned(),
-            format!("{:.0}%", share * 100.0),
-            source.to_owned(),
-            open.unwrap_or("–".to_owned()),
-        ]
-        .map(Sentence::note)
+        let (share, open) = (format!("{:.0}%", share * 100.0), open.unwrap_or("–".to_owned()));
+        [domain.title().to_owned(), share, source.to_owned(), open].map(Sentence::note)
     };
     out.table(
         ["Domain", "Covered", "By", "Unanswered, and what was done without it"],
@@ -107,13 +98,8 @@ fn research(out: &mut SectionBuilder, Context { cache, gaps, .. }: &Context) {
         } else {
             researched_by.to_string()
         };
-        [
-            capitalised(&spoken(&entry.task_key)),
-            by,
-            pages_read.to_string(),
-            entry.claims.len().to_string(),
-        ]
-        .map(Sentence::note)
+        let task = capitalised(&spoken(&entry.task_key));
+        [task, by, pages_read.to_string(), entry.claims.len().to_string()].map(Sentence::note)
     };
     out.table(["Task", "By", "Pages read", "Checked claims"], cache.values().map(row));
     let mut reasons: Vec<&String> = Vec::new();
@@ -121,11 +107,8 @@ fn research(out: &mut SectionBuilder, Context { cache, gaps, .. }: &Context) {
         reasons.extend(Some(&gap.reason).filter(|reason| !reasons.contains(reason)));
     }
     let with_tasks = |reason: &String| {
-        let tasks: Vec<_> = gaps
-            .iter()
-            .filter(|gap| gap.reason == *reason)
-            .map(|gap| source_name(&gap.task_key))
-            .collect();
+        let alike = gaps.iter().filter(|gap| gap.reason == *reason);
+        let tasks: Vec<_> = alike.map(|gap| source_name(&gap.task_key)).collect();
         vec![label(&capitalised(&tasks.join(", "))), Sentence::note(stopped(&capitalised(reason)))]
     };
     out.list(false, reasons.into_iter().map(with_tasks));

@@ -33,13 +33,9 @@ pub fn summary(written: &Written, context: &Context) -> SectionBuilder {
     out.heading("Critical risks");
     let risk = |SourcedRisk { item, source_analysis }: &SourcedRisk| {
         let origin = Sentence::note(capitalised(&source_name(source_analysis)));
-        [
-            judged(&item.risk, &item.claims),
-            origin,
-            rated(&item.severity),
-            rated(&item.likelihood),
-            yes_or_no(item.mitigation_available),
-        ]
+        let (risk, mitigable) =
+            (judged(&item.risk, &item.claims), yes_or_no(item.mitigation_available));
+        [risk, origin, rated(&item.severity), rated(&item.likelihood), mitigable]
     };
     out.table(
         ["Risk", "From", "Severity", "Likelihood", "Mitigable"],

@@ -46,7 +46,7 @@ pub struct Checked<T> {
     pub worth: usize,
 }
 
-/// Instructions, a prompt and a check, for replies of type `R`. Its schema's name is the model's to see.
+/// Instructions, a prompt and a check, for replies of type `R`.
 pub trait ModelAgent<R>: Send {
     type Output: Send + Sync;
 

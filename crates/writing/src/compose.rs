@@ -38,7 +38,7 @@ pub fn news(fact_base: &FactBase) -> Vec<Sentence> {
     changes::news(&mut Composer::new(fact_base))
 }
 
-/// The material, and what has been said of it so far.
+/// The facts, and which of them have been printed so far.
 pub struct Composer<'m, 'a> {
     pub fact_base: &'m FactBase<'a>,
     pub used: BTreeSet<ClaimId>,

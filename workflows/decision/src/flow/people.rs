@@ -32,14 +32,14 @@ pub fn put_the_frameworks_questions(step: &mut Step) -> bool {
     let Some(StepResult::Questions { questions }) = context::outcome(&step.run, &QUESTIONER) else {
         return false;
     };
-    let status = |(status, label): (Sufficiency, &str)| {
+    let group = |(status, label): (Sufficiency, &str)| {
         let alike = context::assessments(&step.run).into_iter().filter(|it| it.status == status);
         let names = Vec::from_iter(alike.map(|it| it.framework));
         (!names.is_empty()).then(|| format!("{label}: {}.", names.join(", ")))
     };
     let groups =
         [(Sufficiency::Sufficient, "Ready"), (Sufficiency::Insufficient, "In need of more")];
-    step.ask_after(groups.into_iter().filter_map(status).collect(), &QUESTIONER, questions)
+    step.ask_after(groups.into_iter().filter_map(group).collect(), &QUESTIONER, questions)
 }
 
 pub fn fault_in(run: &Run, question: &str, answer: &str) -> Option<String> {

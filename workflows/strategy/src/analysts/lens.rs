@@ -32,13 +32,13 @@ const BACKGROUND_CLAIMS: usize = 12;
 
 pub async fn analyse(task: &Task, lens: Lens, case: &Case) -> Result<TaskResult, TaskError> {
     let (mut work, spec) = (EarlierWork::load(task, case).await?, LensSpec::of(lens));
-    let mut harvest = Gathered::default();
+    let mut gathered = Gathered::default();
     let miss = match is_cached(&work, lens, &spec) {
         true => None,
-        false => Some(quick_search(task, &work, lens, &spec, &mut harvest).await?),
+        false => Some(quick_search(task, &work, lens, &spec, &mut gathered).await?),
     };
     let (mut checked, inputs) =
-        prepare(&mut work, lens, &spec, case, harvest.entries.clone()).await?;
+        prepare(&mut work, lens, &spec, case, gathered.entries.clone()).await?;
     let analyst =
         LensAnalyst { task, instructions: format!("{ANALYSTS}\n{}", spec.instructions), inputs };
     let mut analysis = Lenses::default();
@@ -57,7 +57,7 @@ pub async fn analyse(task: &Task, lens: Lens, case: &Case) -> Result<TaskResult,
     }
 
     let statements = analysis.citations_of(lens).len();
-    let mut gaps = harvest.stated_gaps();
+    let mut gaps = gathered.stated_gaps();
     if !checked.not_found.is_empty() {
         gaps.push(gap(
             lens.section(),
@@ -73,7 +73,7 @@ pub async fn analyse(task: &Task, lens: Lens, case: &Case) -> Result<TaskResult,
     let subject = lens.title().to_lowercase();
     let empty = format!("The analysis of {subject} is empty: the sources support none of it.");
     let caveat = (statements == 0).then_some(empty);
-    let sources = briefwire_gather::store(task, &harvest.entries).await?;
+    let sources = briefwire_gather::store(task, &gathered.entries).await?;
     let body = NotesBody::Lens { analysis: analysis.into(), miss };
     Ok(TaskResult {
         notes: Notes { findings: checked.findings, sources, gaps, body },
@@ -116,9 +116,9 @@ async fn quick_search(
     work: &EarlierWork,
     lens: Lens,
     spec: &LensSpec,
-    harvest: &mut Gathered,
+    gathered: &mut Gathered,
 ) -> Result<ResearchGap, TaskError> {
-    let (mut searcher, target) = (Searcher::wide(task, harvest), &work.dossier.target);
+    let (mut searcher, target) = (Searcher::wide(task, gathered), &work.dossier.target);
     let outcome = if searcher.can_search() && !work.dossier.documents_only {
         let classification = match work.of(&FOUNDATION).map(|notes| &notes.body) {
             Some(NotesBody::Foundation(classification)) => classification.clone(),
@@ -127,15 +127,15 @@ async fn quick_search(
         let queries = spec.searches.map(|query| in_words(query, &target.name, &classification));
         let known = work.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
         searcher.learn(target, &work.entries).await?;
-        harvest.absorb(searcher.research(&queries, target, &known).await?);
-        harvest
+        gathered.absorb(searcher.research(&queries, target, &known).await?);
+        gathered
             .entries
             .retain(|new| work.entries.iter().all(|old| old.source.sha256 != new.source.sha256));
-        harvest.gaps.push(gap(
+        gathered.gaps.push(gap(
             SectionId::Appendix,
             format!("{}: searched for “{}”", lens.title(), queries.join("”, “")),
         ));
-        format!("a quick search for {} found {} more pages", spec.sought, harvest.entries.len())
+        format!("a quick search for {} found {} more pages", spec.sought, gathered.entries.len())
     } else {
         "no search could be made".to_owned()
     };

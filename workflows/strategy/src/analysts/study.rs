@@ -133,7 +133,7 @@ fn template(study: Study) -> (&'static str, &'static str, [&'static str; 3]) {
 /// What a back end gives.
 struct Found {
     checked: Findings,
-    harvest: Gathered,
+    gathered: Gathered,
     by: DeepResearch,
     /// Another's report. Without one, the checked claims are the report.
     report: Option<(String, Vec<Lead>)>,
@@ -177,7 +177,7 @@ pub async fn research(
             let entry =
                 entry(assignment, &found, task.moment(&attempted("completed", task)).await?);
             notes.sources = briefwire_gather::store(task, found.checked.library.entries()).await?;
-            notes.gaps = found.harvest.stated_gaps();
+            notes.gaps = found.gathered.stated_gaps();
             (notes.findings, rejected, call) =
                 (found.checked.findings, found.checked.rejected, found.call);
             let is_empty = notes.findings.is_empty();

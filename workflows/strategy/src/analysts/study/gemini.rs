@@ -67,8 +67,8 @@ pub async fn research(
         ResearchStatus::Stopped(cause) => Some(format!("Gemini stopped: {cause}")),
     };
 
-    let (mut leads, mut harvest) = (leads::of(&report), Gathered::default());
-    let mut searcher = Searcher::wide(task, &mut harvest);
+    let (mut leads, mut gathered) = (leads::of(&report), Gathered::default());
+    let mut searcher = Searcher::wide(task, &mut gathered);
     searcher.learn(assignment.target, &[]).await?;
     let mut pages = Vec::new();
     for url in leads::most_cited(&leads) {
@@ -76,12 +76,13 @@ pub async fn research(
         // Each fetch has a time limit of its own.
         let _excused = task.deadline.excuse();
         let Ok(address) = url.parse() else { continue };
-        if let Some(entry) = searcher.cited_page(&address, assignment.target, &mut harvest).await? {
+        if let Some(entry) = searcher.cited_page(&address, assignment.target, &mut gathered).await?
+        {
             pages.push((url, entry.source.id.clone()));
-            harvest.push(entry);
+            gathered.push(entry);
         }
     }
-    let mut checked = assignment.checked(harvest.entries.clone());
+    let mut checked = assignment.checked(gathered.entries.clone());
     let readable = leads::readable(&leads, &pages);
     let (library, queries) =
         (checked.library.clone(), Vec::from_iter(readable.iter().map(|(_, it)| it.clone())));
@@ -108,7 +109,7 @@ pub async fn research(
     };
     let (by, report) = (DeepResearch::Gemini(agent.to_owned()), Some((text, leads)));
     Ok(Attempt::Found(
-        Found { checked, harvest, by, report, started, shortfall, call: Some(call) }.into(),
+        Found { checked, gathered, by, report, started, shortfall, call: Some(call) }.into(),
     ))
 }
 

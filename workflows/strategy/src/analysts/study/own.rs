@@ -37,8 +37,8 @@ pub async fn research(
     task: &Task,
     assignment: &Assignment<'_>,
 ) -> Result<Result<Found, String>, TaskError> {
-    let mut harvest = Gathered::default();
-    let mut searcher = Searcher::wide(task, &mut harvest);
+    let mut gathered = Gathered::default();
+    let mut searcher = Searcher::wide(task, &mut gathered);
     if !searcher.can_search() {
         return Ok(Err("no search service is set up or may be reached".to_owned()));
     }
@@ -62,9 +62,9 @@ pub async fn research(
             ));
             break;
         }
-        let known = harvest.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
+        let known = gathered.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();
         match searcher.research(&queries, assignment.target, &known).await {
-            Ok(found) => harvest.absorb(found),
+            Ok(found) => gathered.absorb(found),
             // The first round's findings are worth more than a pause for the rest.
             Err(TaskError::Failed(failure)) if round > 0 => {
                 shortfall = Some(format!("its further searches failed: {}", failure.message));
@@ -72,7 +72,7 @@ pub async fn research(
             }
             Err(error) => return Err(error),
         }
-        checked.library = Library::wide(assignment.target.clone(), harvest.entries.clone()).into();
+        checked.library = Library::wide(assignment.target.clone(), gathered.entries.clone()).into();
         let (library, wanted) = (
             checked.library.clone(),
             [&queries[..], std::slice::from_ref(&assignment.query)].concat(),
@@ -102,7 +102,7 @@ pub async fn research(
     }
     Ok(Ok(Found {
         checked,
-        harvest,
+        gathered,
         by: DeepResearch::Own,
         report: None,
         started,

@@ -8,8 +8,9 @@ mod doctor;
 mod follow;
 mod inspect;
 mod landscape;
-mod parcel;
+
 mod replay;
+mod request;
 mod serve;
 mod start;
 mod storage;
@@ -19,8 +20,7 @@ mod verify;
 mod watchlist;
 
 use briefwire_bus::{Bus, Queue};
-use briefwire_protocol::{BriefRequest, Description, Domain, WorkflowName};
-use briefwire_runtime::Request;
+use briefwire_runtime::settings::with_workflows;
 use briefwire_workflows::WORKFLOWS;
 use clap::CommandFactory;
 
@@ -32,7 +32,9 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
     match command {
         Command::Brief(arguments) => start::brief(&arguments, common).await,
         Command::Strategy(arguments) => start::strategy(&arguments, common).await,
-        Command::Questions { company, asker } => Ok(answer::stock(&company, asker.role, common)),
+        Command::Questions { company, asker } => {
+            Ok(answer::print_interview(&company, asker.role, common))
+        }
         Command::Decide(arguments) => decide::start(&arguments, common).await,
         Command::Decisions(arguments) => decide::history(&arguments, common).await,
         Command::Reopen(arguments) => decide::reopen(&arguments, common).await,
@@ -47,7 +49,8 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Token { action } => tokens::run(&action, common).await,
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "briefwire", &mut script);
+            let mut command = with_workflows(Arguments::command(), WORKFLOWS);
+            clap_complete::generate(shell, &mut command, "briefwire", &mut script);
             print::out(String::from_utf8_lossy(&script));
             Ok(Exit::Success)
         }
@@ -85,46 +88,4 @@ async fn setup(common: &Common) -> Result<Exit, CliError> {
     }
     print::out(format!("The streams and consumers at {} are ready.", bus.address()));
     Ok(Exit::Success)
-}
-
-/// Fills in what a request leaves open from the command's flags, and gives it an id if it has none.
-fn with_flags(
-    Request { workflow, common: request, mut parameters }: Request,
-    common: &Common,
-) -> Request {
-    workflow.apply_settings(&mut parameters, &common.workers);
-    let new_id = || uuid::Uuid::new_v4().simple().to_string().chars().take(12).collect();
-    let (models, sources) = (&common.workers.models, &common.workers.sources);
-    // A request that names its own model is not given another's companions.
-    let (mut role_models, fallback_model) = match request.model {
-        Some(_) => Default::default(),
-        None => (models.role_models(), models.fallback_model.clone()),
-    };
-    role_models.extend(request.role_models);
-    let own_or =
-        |own: Vec<Domain>, flags: &[Domain]| if own.is_empty() { flags.to_vec() } else { own };
-    let filled = BriefRequest {
-        role_models,
-        fallback_model: request.fallback_model.or(fallback_model),
-        budget: request.budget.or(models.budget),
-        allow_domains: own_or(request.allow_domains, &sources.allow_domain),
-        deny_domains: [request.deny_domains, sources.deny_domain.clone()].concat(),
-        since: request.since.or(sources.since),
-        until: request.until.or(sources.until),
-        request_id: Some(request.request_id.unwrap_or_else(new_id)),
-        model: request.model.or(common.workers.model.clone()),
-        offline: request.offline.or(common.workers.offline.then_some(true)),
-        on_escalation: request.on_escalation.or(common.workers.on_escalation),
-        ..request
-    };
-    Request { workflow, common: filled, parameters }
-}
-
-fn run_of(request: &Request) -> briefwire_protocol::RunId {
-    briefwire_protocol::RunId::for_request(request.common.request_id.as_deref().unwrap_or_default())
-}
-
-/// A run of a workflow that this program lacks cannot be read, and so is never asked about.
-pub fn describe(workflow: &WorkflowName) -> Description {
-    WORKFLOWS.get(workflow.as_str()).map(|it| it.description()).unwrap_or_default()
 }

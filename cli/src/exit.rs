@@ -63,7 +63,7 @@ impl From<ClientError> for CliError {
         match error {
             ClientError::Bus(error) => Self::Bus(error),
             ClientError::Damaged(_) => Self::failed(error),
-            ClientError::NoRun(_) | ClientError::Refused(_) => Self::bad_input(error),
+            ClientError::Refused(_) => Self::bad_input(error),
         }
     }
 }

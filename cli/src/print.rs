@@ -3,7 +3,10 @@
 use std::io::Write;
 
 pub use briefwire_domain::word;
-use briefwire_protocol::{Diagnosis, Escalation, TaskId, Timeline, Tracking, Usage};
+use briefwire_protocol::{
+    Description, Diagnosis, Escalation, TaskId, Timeline, Tracking, Usage, WorkflowName,
+};
+use briefwire_workflows::WORKFLOWS;
 use serde::Serialize;
 
 /// Writes a line of the result. A reader that has gone, such as `head`, is no error.
@@ -110,12 +113,9 @@ pub fn usage(usage: &Usage) -> String {
 pub fn escalation(run: &Tracking, open: &Escalation) -> String {
     let (company, id) = (&run.target_company, &run.run_id);
     let decide = format!("Decide with: briefwire resolve {id} {}", open.options(" | "));
-    let waits = format!(
-        "The {} on {company} waits for a person.",
-        crate::commands::describe(&run.workflow).noun
-    );
+    let waits = format!("The {} on {company} waits for a person.", describe(&run.workflow).noun);
     if open.questions.is_empty() {
-        return plain(&format!("{waits} {}\n{decide}", package(open)));
+        return plain(&format!("{waits} {}\n{decide}", diagnosis(open)));
     }
     let questions =
         String::from_iter(open.questions.iter().map(|it| format!("\n  {}: {}", it.id, it.text)));
@@ -126,8 +126,8 @@ pub fn escalation(run: &Tracking, open: &Escalation) -> String {
 }
 
 /// The failure, then its evidence and diagnosis.
-pub fn package(open: &Escalation) -> String {
-    let Diagnosis { state, affected, attempts, uncertainty, impact, recommendation, resumes_at } =
+pub fn diagnosis(open: &Escalation) -> String {
+    let Diagnosis { state, affected, attempts, uncertainty, impact, resumes_at, .. } =
         &open.diagnosis;
     let choices = open.choices.iter().zip(1..).map(|(choice, n)| format!("{n}. {choice}"));
     let parts = [
@@ -138,7 +138,7 @@ pub fn package(open: &Escalation) -> String {
         ("Held up", vec![affected.join(", ")]),
         ("Unknown", vec![uncertainty.clone()]),
         ("Impact", vec![impact.clone()]),
-        ("Advice", vec![recommendation.clone()]),
+        ("Advice", vec![open.diagnosis.advice()]),
         ("Resumes", vec![resumes_at.clone()]),
     ];
     let mut text = open.summary.clone();
@@ -179,4 +179,9 @@ pub fn timeline(timeline: &Timeline) {
         out(format!("  Tried      {}", tried.as_deref().unwrap_or("nothing")));
         out(format!("  Recovered  {worked}"));
     }
+}
+
+/// A run of a workflow that this program lacks cannot be read, and so is never asked about.
+pub fn describe(workflow: &WorkflowName) -> Description {
+    WORKFLOWS.get(workflow.as_str()).map(|it| it.description()).unwrap_or_default()
 }

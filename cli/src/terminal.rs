@@ -1,5 +1,7 @@
 //! Reading what a person types.
 
+use std::io::IsTerminal;
+
 use tokio::task::JoinHandle;
 
 /// A read cannot be called off, so the next question takes over one that was given up.
@@ -14,4 +16,8 @@ impl Keyboard {
         self.0 = None;
         line.ok().flatten()
     }
+}
+
+pub fn at_a_terminal() -> bool {
+    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
 }

@@ -127,10 +127,7 @@ impl Verification {
         for claim in &draft.claims {
             self.claims += 1;
             if let Err(rejected) = checker.finding(&draft.finding(claim), &draft.claims) {
-                self.add(
-                    [&claim.id],
-                    format!("{:?} fails its check: {}", claim.text, rejected.detail),
-                );
+                self.add([&claim.id], failed_check(&claim.text, &rejected.detail));
             }
         }
         let named = draft
@@ -168,10 +165,8 @@ impl Verification {
         {
             self.sentences += 1;
             if let Err(rejected) = checker.sentence(sentence, &draft.claims) {
-                self.add(
-                    &sentence.claims,
-                    format!("{place}: {:?} fails its check: {}", sentence.text, rejected.detail),
-                );
+                let problem = failed_check(&sentence.text, &rejected.detail);
+                self.add(&sentence.claims, format!("{place}: {problem}"));
             }
         }
         for section in &draft.sections {
@@ -193,7 +188,7 @@ impl Verification {
         for rejected in checker.retain_supported(&mut analysis, &draft.claims) {
             self.add(
                 [],
-                format!("the analysis: {:?} fails its check: {}", rejected.text, rejected.detail),
+                format!("the analysis: {}", failed_check(&rejected.text, &rejected.detail)),
             );
         }
     }
@@ -245,13 +240,9 @@ impl Verification {
         }
         for name in differing(&brief.seal.files, &now.files) {
             let content = files.iter().find(|(file, _)| file == name).map(|(_, bytes)| bytes);
-            self.add(
-                [],
-                format!(
-                    "{name} {}",
-                    if content.is_some() { "was changed after publishing" } else { "is missing" }
-                ),
-            );
+            let what =
+                if content.is_some() { "was changed after publishing" } else { "is missing" };
+            self.add([], format!("{name} {what}"));
             if let Some(bytes) = content.filter(|_| *name == markdown) {
                 let text = String::from_utf8_lossy(bytes);
                 brief
@@ -262,6 +253,10 @@ impl Verification {
             }
         }
     }
+}
+
+fn failed_check(text: &str, detail: &str) -> String {
+    format!("{text:?} fails its check: {detail}")
 }
 
 fn differing<'a>(

@@ -12,13 +12,13 @@ use crate::exit::CliError;
 
 pub const POLL: Duration = Duration::from_millis(100);
 
-pub struct Watch<'a> {
+pub struct RunWatcher<'a> {
     bus: &'a Bus,
     pub id: RunId,
     follower: Follower,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> RunWatcher<'a> {
     pub fn new(bus: &'a Bus, id: &RunId) -> Self {
         Self { bus, id: id.clone(), follower: Follower::new(bus, WORKFLOWS, id) }
     }

@@ -88,6 +88,9 @@ impl Got {
     fn refuses(self, status: u16, words: &str) -> Self {
         assert_eq!(self.header("content-type"), "application/problem+json", "{}", self.text);
         assert_eq!(self.json()["status"], status, "{}", self.text);
+        let parts = ["code", "cause", "remedy"].map(|part| self.json()[part].is_string());
+        assert_eq!(parts, [true; 3], "{}", self.text);
+        assert!(!self.text.contains(" --") && !self.text.contains("`briefwire "), "{}", self.text);
         self.has_status(status).says(words)
     }
 

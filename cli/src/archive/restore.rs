@@ -22,7 +22,7 @@ pub struct Restored {
 }
 
 /// A run of the backup. Its log is written after all that the log refers to, and its result last.
-struct Arriving {
+struct IncomingRun {
     run: RunId,
     log: Vec<Vec<u8>>,
     /// This broker's own log of it.
@@ -31,7 +31,7 @@ struct Arriving {
 }
 
 pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
-    let (mut restored, mut arriving) = (Restored::default(), None::<Arriving>);
+    let (mut restored, mut incoming) = (Restored::default(), None::<IncomingRun>);
     let mut queued = BTreeSet::new();
     for kind in [RecordKind::DeadLetters, RecordKind::Requests, RecordKind::Decisions] {
         queued.extend(bus.records(kind).await?.iter().map(|it| fingerprint(&it.subject, &it.body)));
@@ -48,25 +48,25 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
             }
             _ => None,
         };
-        if let Some(whole) = arriving.take_if(|it| Some(&it.run) != owner.as_ref()) {
-            whole.settle(bus, &mut restored).await?;
+        if let Some(whole) = incoming.take_if(|it| Some(&it.run) != owner.as_ref()) {
+            whole.write_log(bus, &mut restored).await?;
         }
         let is_new = |subject: &str| !queued.contains(&fingerprint(subject, &bytes));
-        match (member, &mut arriving) {
-            (Member::Log(_), Some(arriving)) => arriving.log.push(bytes),
+        match (member, &mut incoming) {
+            (Member::Log(_), Some(incoming)) => incoming.log.push(bytes),
             (Member::Log(run), None) => {
                 let here = bus.records(RecordKind::Log(&run)).await?;
-                arriving =
-                    Some(Arriving { run, log: vec![bytes], here, announcements: Vec::new() });
+                incoming =
+                    Some(IncomingRun { run, log: vec![bytes], here, announcements: Vec::new() });
             }
-            (Member::Shared(run, hash, sharing), arriving) => {
-                let is_wanted = !arriving.as_ref().is_some_and(Arriving::is_another_run);
+            (Member::Shared(run, hash, sharing), incoming) => {
+                let is_wanted = !incoming.as_ref().is_some_and(IncomingRun::is_another_run);
                 shared.put(bus, is_wanted.then_some(run), (hash, sharing), bytes).await?;
             }
-            (_, Some(arriving)) if arriving.is_another_run() => {}
+            (_, Some(incoming)) if incoming.is_another_run() => {}
             // Format 1 shared nothing, and does not tell what outside programs read.
-            (Member::Blob(run, _), Some(arriving)) => {
-                let spec = arriving.log.first().and_then(|first| index::spec_in(first));
+            (Member::Blob(run, _), Some(incoming)) => {
+                let spec = incoming.log.first().and_then(|first| index::spec_in(first));
                 let owner = spec.and_then(|spec| spec.binding.owner);
                 bus.share(&run, &Sharing::new(owner.as_deref(), Form::Plain), &bytes).await?;
             }
@@ -76,8 +76,8 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
             {
                 bus.put_record(subject, 0, bytes).await?;
             }
-            (Member::Once(subject) | Member::Message(subject), Some(arriving)) => {
-                arriving.announcements.push((subject, bytes));
+            (Member::Once(subject) | Member::Message(subject), Some(incoming)) => {
+                incoming.announcements.push((subject, bytes));
             }
             (Member::Message(subject), None) if subjects::destination_of(&subject).is_some() => {
                 bus.restore_notice(subject, bytes).await?;
@@ -147,12 +147,12 @@ fn fingerprint(subject: &str, body: &[u8]) -> String {
     sha256([subject.as_bytes(), body].concat())
 }
 
-impl Arriving {
+impl IncomingRun {
     fn is_another_run(&self) -> bool {
         self.here.iter().zip(&self.log).any(|(here, backed_up)| here.body != *backed_up)
     }
 
-    async fn settle(self, bus: &Bus, restored: &mut Restored) -> Result<(), BusError> {
+    async fn write_log(self, bus: &Bus, restored: &mut Restored) -> Result<(), BusError> {
         let run = &self.run;
         if self.is_another_run() {
             restored.in_the_way.push(self.run);

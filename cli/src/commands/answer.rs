@@ -6,19 +6,18 @@ use briefwire_bus::{Bus, subjects};
 use briefwire_protocol::{Answers, Question};
 use briefwire_strategy::types::UserRole;
 
-use super::follow::at_a_terminal;
 use crate::arguments::{AnswerArguments, Common, Replies};
 use crate::exit::{CliError, Exit};
 use crate::input::answers;
 use crate::print;
 use crate::session::{Roles, Session, with_bus};
-use crate::terminal::Keyboard;
-use crate::watch::{POLL, Watch};
+use crate::terminal::{Keyboard, at_a_terminal};
+use crate::watch::{POLL, RunWatcher};
 
 /// How long to wait for an orchestrator to log an answer. It is stored either way.
 const PATIENCE: Duration = Duration::from_secs(15);
 
-pub fn stock(company: &str, role: UserRole, common: &Common) -> Exit {
+pub fn print_interview(company: &str, role: UserRole, common: &Common) -> Exit {
     show(&Vec::from_iter(role.questions().iter().map(|it| it.put_to(role, company))), common);
     Exit::Success
 }
@@ -34,7 +33,7 @@ fn show(questions: &[Question], common: &Common) {
 pub async fn run(arguments: &AnswerArguments, common: &Common) -> Result<Exit, CliError> {
     let (id, given) = (&arguments.run.run_id, given(&arguments.replies, arguments.finish)?);
     with_bus(common, Roles::OrchestratorIfAlone, async |Session { bus, .. }: &Session| {
-        let mut watch = Watch::new(bus, id);
+        let mut watch = RunWatcher::new(bus, id);
         give(bus, &mut watch, &given).await?;
         if given == Answers::default() {
             if !at_a_terminal() || common.json {
@@ -55,7 +54,7 @@ pub async fn run(arguments: &AnswerArguments, common: &Common) -> Result<Exit, C
 }
 
 /// Sends the answers, if there are any and the run can take them all.
-pub async fn give(bus: &Bus, watch: &mut Watch<'_>, given: &Answers) -> Result<(), CliError> {
+pub async fn give(bus: &Bus, watch: &mut RunWatcher<'_>, given: &Answers) -> Result<(), CliError> {
     caught_up(bus, watch).await?;
     match watch.existing().await?.refuses(given) {
         Some(reason) => Err(CliError::BadInput(reason)),
@@ -64,15 +63,14 @@ pub async fn give(bus: &Bus, watch: &mut Watch<'_>, given: &Answers) -> Result<(
     }
 }
 
-async fn show_details(watch: &mut Watch<'_>) -> Result<(), CliError> {
+async fn show_details(watch: &mut RunWatcher<'_>) -> Result<(), CliError> {
     let open = watch.existing().await?.tracking().escalation;
     open.iter().flat_map(|open| &open.details).for_each(|line| eprintln!("{}", print::plain(line)));
     Ok(())
 }
 
 pub fn given(arguments: &Replies, finish: bool) -> Result<Answers, CliError> {
-    let mut answers =
-        arguments.answers.as_deref().map(answers::read).transpose()?.unwrap_or_default();
+    let mut answers = answers::read(arguments.answers.as_deref())?;
     for pair in &arguments.given {
         let (id, text) = pair.split_once('=').ok_or_else(|| {
             CliError::BadInput(format!(
@@ -90,17 +88,17 @@ pub fn given(arguments: &Replies, finish: bool) -> Result<Answers, CliError> {
     Ok(Answers { answers, finish })
 }
 
-async fn open_questions(watch: &mut Watch<'_>) -> Result<Vec<Question>, CliError> {
+async fn open_questions(watch: &mut RunWatcher<'_>) -> Result<Vec<Question>, CliError> {
     Ok(watch.existing().await?.tracking().escalation.map(|open| open.questions).unwrap_or_default())
 }
 
 /// Orchestrators take inputs in any order, so the next one must not overtake this.
-async fn send(bus: &Bus, watch: &Watch<'_>, given: &Answers) -> Result<(), CliError> {
+async fn send(bus: &Bus, watch: &RunWatcher<'_>, given: &Answers) -> Result<(), CliError> {
     bus.publish(subjects::answer(&watch.id), None, given).await?;
     caught_up(bus, watch).await
 }
 
-async fn caught_up(bus: &Bus, watch: &Watch<'_>) -> Result<(), CliError> {
+async fn caught_up(bus: &Bus, watch: &RunWatcher<'_>) -> Result<(), CliError> {
     let deadline = tokio::time::Instant::now() + PATIENCE;
     while bus.has_queued_decision(&watch.id).await? {
         if tokio::time::Instant::now() > deadline {
@@ -115,7 +113,7 @@ async fn caught_up(bus: &Bus, watch: &Watch<'_>) -> Result<(), CliError> {
 /// Asks the open questions at the terminal. False if the person leaves some for later.
 pub async fn interview(
     bus: &Bus,
-    watch: &mut Watch<'_>,
+    watch: &mut RunWatcher<'_>,
     keyboard: &mut Keyboard,
 ) -> Result<bool, CliError> {
     let questions = open_questions(watch).await?;

@@ -3,13 +3,13 @@
 
 mod batch;
 mod ceiling;
-mod rig;
+mod cluster;
 mod workflow;
 
 use std::time::Instant;
 
+use cluster::BenchCluster;
 use futures::{StreamExt, TryStreamExt, stream};
-use rig::Rig;
 use serde::Serialize;
 
 use crate::arguments::{BenchArguments, Common};
@@ -20,7 +20,7 @@ const WARM_UP_RUNS: usize = 5;
 const LONE_RUNS: usize = 20;
 
 #[derive(Serialize)]
-struct Report {
+struct Throughput {
     runs_per_s: f64,
     alone_p50_ms: f64,
     /// Stored messages. Acknowledgements and deletions come on top.
@@ -31,24 +31,24 @@ struct Report {
 }
 
 pub async fn run(arguments: &BenchArguments, common: &Common) -> Result<Exit, CliError> {
-    let rig = Rig::start(arguments, common).await?;
+    let cluster = BenchCluster::start(arguments, common).await?;
     if arguments.batch {
-        print::json(&batch::measure(&rig, arguments.runs.get()).await?);
-        rig.stop().await;
+        print::json(&batch::measure(&cluster, arguments.runs.get()).await?);
+        cluster.stop().await;
         return Ok(Exit::Success);
     }
     let is_idle = arguments.step_milliseconds == 0;
     let mut alone = Vec::new();
     for _ in 0..if is_idle { WARM_UP_RUNS + LONE_RUNS } else { 1 } {
-        alone.push(rig.one_run().await?);
+        alone.push(cluster.one_run().await?);
     }
-    let writes = ceiling::overhear_one_run(&rig).await?;
+    let writes = ceiling::record_writes(&cluster).await?;
     let started = Instant::now();
-    let runs = stream::iter(0..arguments.runs.get()).map(|_| rig.one_run());
+    let runs = stream::iter(0..arguments.runs.get()).map(|_| cluster.one_run());
     runs.buffer_unordered(arguments.at_a_time.get()).map_ok(drop).try_collect::<()>().await?;
     let runs_per_s = rate(arguments.runs.get(), started);
-    rig.stop().await;
-    print::json(&Report {
+    cluster.stop().await;
+    print::json(&Throughput {
         runs_per_s,
         alone_p50_ms: median(alone.split_off(if is_idle { WARM_UP_RUNS } else { 0 })),
         writes_per_run: writes.len(),

@@ -7,7 +7,7 @@ use crate::arguments::{Common, Person, ResolveArguments};
 use crate::exit::{CliError, Exit};
 use crate::print;
 use crate::session::{Roles, Session, with_bus};
-use crate::watch::Watch;
+use crate::watch::RunWatcher;
 
 /// The decision that `answer` makes of an action, if the escalation takes it.
 pub fn decision(open: &Escalation, action: Action, answer: Option<&str>) -> Option<Decision> {
@@ -21,17 +21,15 @@ pub fn decision(open: &Escalation, action: Action, answer: Option<&str>) -> Opti
 
 pub async fn resolve(arguments: &ResolveArguments, common: &Common) -> Result<Exit, CliError> {
     let ResolveArguments { run, action, answer, note, person } = arguments;
-    let (id, by, most) = (&run.run_id, person.name(), Decision::MAX_TEXT_CHARS);
-    if [answer, note, &by].into_iter().flatten().any(|text| text.chars().count() > most) {
-        let limit = format!("a value, --note and --by may each hold {most} characters; shorten it");
-        return Err(CliError::BadInput(limit));
-    }
+    let (id, by) = (&run.run_id, person.name());
+    let typed = Decision { value: answer.clone(), by, note: note.clone(), ..(*action).into() };
+    typed.check_length().map_err(CliError::BadInput)?;
     with_bus(common, Roles::Never, async |session: &Session| {
-        let tracking = Watch::new(&session.bus, id).existing().await?.tracking();
+        let tracking = RunWatcher::new(&session.bus, id).existing().await?.tracking();
         let decision = match (&tracking.escalation, tracking.status) {
             (Some(open), _) => decision(open, *action, answer.as_deref())
                 .ok_or_else(|| format!("this escalation takes one of: {}", open.options(", "))),
-            (None, RunStatus::Failed) => Some(Decision { value: answer.clone(), ..(*action).into() })
+            (None, RunStatus::Failed) => Some(typed.clone())
                 .filter(Decision::resumes_a_failed_run)
                 .ok_or_else(|| format!("run {id} has failed; `briefwire resolve {id} retry` resumes it")),
             (None, _) if tracking.pause.is_some() => Err(format!(
@@ -44,7 +42,7 @@ pub async fn resolve(arguments: &ResolveArguments, common: &Common) -> Result<Ex
             )),
         };
         let decision = decision.map_err(CliError::BadInput)?;
-        let decision = Decision { by: by.clone(), note: note.clone(), ..decision };
+        let decision = Decision { by: typed.by.clone(), note: note.clone(), ..decision };
         session.bus.publish(subjects::resolve(id), None, &decision).await?;
         print::out(format!("Decision stored. See the run through with: briefwire follow {id}"));
         Ok(Exit::Success)
@@ -54,7 +52,7 @@ pub async fn resolve(arguments: &ResolveArguments, common: &Common) -> Result<Ex
 
 pub async fn cancel(id: &RunId, person: &Person, common: &Common) -> Result<Exit, CliError> {
     with_bus(common, Roles::IfAlone, async |session: &Session| {
-        let mut watch = Watch::new(&session.bus, id);
+        let mut watch = RunWatcher::new(&session.bus, id);
         if watch.existing().await?.tracking().done.is_none() {
             session
                 .bus

@@ -6,7 +6,7 @@ use crate::arguments::{Common, DeadLetterAction};
 use crate::exit::{CliError, Exit};
 use crate::print;
 use crate::session::{Roles, Session, with_bus};
-use crate::watch::Watch;
+use crate::watch::RunWatcher;
 
 const PREVIEW_CHARS: usize = 120;
 
@@ -57,7 +57,7 @@ fn list(letters: &[(u64, DeadLetter)], common: &Common) {
         "{}",
         match letters {
             [] => "There are no dead letters.",
-            _ => "Mend the cause, then: briefwire dead-letters resend NUMBER (or drop NUMBER)",
+            _ => "Fix the cause, then: briefwire dead-letters resend NUMBER (or drop NUMBER)",
         }
     );
 }
@@ -81,7 +81,7 @@ async fn check_is_awaited(bus: &Bus, number: u64, letter: &DeadLetter) -> Result
         return Ok(());
     };
     let (Body::TaskAssignment(_) | Body::RevisionRequest(_)) = body else { return Ok(()) };
-    let run = Watch::new(bus, &run_id).existing().await?;
+    let run = RunWatcher::new(bus, &run_id).existing().await?;
     if run.open_orders().any(|order| order.task == task_id && order.attempt == attempt) {
         return Ok(());
     }

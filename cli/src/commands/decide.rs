@@ -10,25 +10,21 @@ use briefwire_runtime::Request;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::{answer, follow, inspect, replay, start, with_flags};
+use super::request::with_flags;
+use super::{answer, follow, inspect, replay, start};
 use crate::arguments::{
     Common, DecideArguments, HistoryArguments, ReopenArguments, RerunArguments,
 };
 use crate::exit::{CliError, Exit};
 use crate::session::{Roles, Session, with_bus};
-use crate::watch::Watch;
+use crate::watch::RunWatcher;
 use crate::{bundle, input, print};
 
 pub async fn start(arguments: &DecideArguments, common: &Common) -> Result<Exit, CliError> {
     let request = DecisionRequest {
         question: arguments.question.clone().unwrap_or_default(),
         frameworks: arguments.frameworks.clone(),
-        answers: arguments
-            .answers
-            .as_deref()
-            .map(input::answers::read)
-            .transpose()?
-            .unwrap_or_default(),
+        answers: input::answers::read(arguments.answers.as_deref())?,
         from_run: arguments.from_run.clone(),
         user: arguments.user.name(),
         request_id: arguments.id.clone(),
@@ -51,7 +47,7 @@ pub async fn reopen(
     let (id, given) = (&run.run_id, answer::given(replies, false)?);
     out.as_deref().map_or(Ok(()), bundle::check_folder)?;
     with_bus(common, Roles::IfAlone, async |Session { bus, .. }: &Session| {
-        let mut watch = Watch::new(bus, id);
+        let mut watch = RunWatcher::new(bus, id);
         if !given.answers.is_empty() {
             answer::give(bus, &mut watch, &given).await?;
         }
@@ -91,7 +87,7 @@ pub async fn rerun(arguments: &RerunArguments, common: &Common) -> Result<Exit, 
 }
 
 #[derive(Serialize)]
-struct Past {
+struct PastDecision {
     run_id: RunId,
     user: Option<String>,
     question: String,
@@ -115,7 +111,7 @@ pub async fn history(
     let past = |run: Tracking| {
         let DecisionStatus { question, user, recommendation, confidence, .. } = run.read()?;
         let Tracking { run_id, status, requested_at, usage, .. } = run;
-        Some(Past {
+        Some(PastDecision {
             run_id,
             user,
             question,
@@ -133,12 +129,12 @@ pub async fn history(
     } else if history.is_empty() {
         eprintln!("There is no such decision. `briefwire decisions --all` lists everyone's.");
     } else {
-        print::out(Vec::from_iter(history.iter().map(Past::text)).join("\n\n"));
+        print::out(Vec::from_iter(history.iter().map(PastDecision::text)).join("\n\n"));
     }
     Ok(Exit::Success)
 }
 
-impl Past {
+impl PastDecision {
     fn text(&self) -> String {
         let Self { run_id: id, question, .. } = self;
         let cost = self.cost_usd.map_or("cost unknown".to_owned(), |cost| format!("${cost:.2}"));

@@ -16,13 +16,9 @@ pub async fn run(
     common: &Common,
 ) -> Result<Exit, CliError> {
     let found = with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
-        Ok(compare(
-            bus,
-            &StoredReport::read(bus, WORKFLOWS, before).await?,
-            &StoredReport::read(bus, WORKFLOWS, after).await?,
-            &[],
-        )
-        .await?)
+        let before = StoredReport::read(bus, WORKFLOWS, before).await?;
+        let after = StoredReport::read(bus, WORKFLOWS, after).await?;
+        Ok(compare(bus, &before, &after, &[]).await?)
     })
     .await?;
     if common.json {

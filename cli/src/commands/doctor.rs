@@ -10,7 +10,7 @@ use crate::exit::Exit;
 use crate::print;
 
 #[derive(Serialize)]
-struct Report {
+struct Checkup {
     checks: Vec<Check>,
     next: Vec<String>,
 }
@@ -36,7 +36,7 @@ enum State {
 
 pub async fn run(common: &Common) -> Exit {
     let checks = probes::all(&common.workers).await;
-    let report = Report { next: next_steps(&checks, common), checks };
+    let report = Checkup { next: next_steps(&checks, common), checks };
     if common.json {
         print::json(&report);
     } else {
@@ -64,7 +64,7 @@ fn next_steps(checks: &[Check], common: &Common) -> Vec<String> {
     let models = probes::models(settings);
     let unpriced = models.iter().find(|model| priced(*model).is_none());
     let steps = [
-        (!failed.is_empty()).then(|| format!("Mend what failed, as its line says: {failed}.")),
+        (!failed.is_empty()).then(|| format!("Fix what failed, as its line says: {failed}.")),
         settings.sources.contact.is_none().then(|| {
             "Set BRIEFWIRE_CONTACT to your email address. The SEC may refuse requests without one, and \
              Wikimedia allows fewer."

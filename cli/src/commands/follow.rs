@@ -1,6 +1,5 @@
 //! Staying with a run to its end, and saying how it went.
 
-use std::io::IsTerminal;
 use std::path::Path;
 use std::time::Duration;
 
@@ -17,8 +16,8 @@ use crate::exit::{CliError, Exit};
 use crate::print;
 use crate::progress::Progress;
 use crate::session::{Roles, Session, with_bus};
-use crate::terminal::Keyboard;
-use crate::watch::{POLL, Watch};
+use crate::terminal::{Keyboard, at_a_terminal};
+use crate::watch::{POLL, RunWatcher};
 
 /// Time for an orchestrator to log a request that it has just taken from the queue.
 const ADMISSION: Duration = Duration::from_secs(1);
@@ -29,7 +28,7 @@ const OUTAGE_PATIENCE: Duration = Duration::from_secs(45);
 
 pub async fn run(id: &RunId, common: &Common) -> Result<Exit, CliError> {
     with_bus(common, Roles::IfAlone, async |session: &Session| {
-        let mut watch = Watch::new(&session.bus, id);
+        let mut watch = RunWatcher::new(&session.bus, id);
         let mut last_queued = tokio::time::Instant::now();
         while watch.run().await?.is_none() {
             if session.bus.queued_requests().await? > 0 {
@@ -54,14 +53,10 @@ pub async fn run(id: &RunId, common: &Common) -> Result<Exit, CliError> {
     .await
 }
 
-pub fn at_a_terminal() -> bool {
-    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
-}
-
 /// Shows progress until the run ends or is left waiting. `unattended` holds with no flag and no terminal.
 pub async fn to_the_end(
     bus: &Bus,
-    watch: &mut Watch<'_>,
+    watch: &mut RunWatcher<'_>,
     common: &Common,
     unattended: OnEscalation,
 ) -> Result<Run, CliError> {
@@ -73,9 +68,10 @@ pub async fn to_the_end(
         let tracking = run.tracking();
         if tracking.status == RunStatus::Running {
             let Some(id) = watch.held_up_by(&run).await? else { continue };
-            let brief = Box::pin(to_the_end(bus, &mut Watch::new(bus, &id), common, unattended))
-                .await?
-                .tracking();
+            let brief =
+                Box::pin(to_the_end(bus, &mut RunWatcher::new(bus, &id), common, unattended))
+                    .await?
+                    .tracking();
             let Some(open) = &brief.escalation else { continue };
             eprintln!("{}", print::escalation(&brief, open));
             return Ok(run);
@@ -185,16 +181,13 @@ pub fn conclude(
     if let Some(error) = &done.error {
         return Err(CliError::Failed(format!(
             "run {id} gave no {}: {error}{}",
-            crate::commands::describe(&tracking.workflow).noun,
+            print::describe(&tracking.workflow).noun,
             how_to_resume(done)
         )));
     }
     if let Some((verdict, score)) = done.verdict.zip(done.score) {
-        let name = if tracking.workflow.is_brief() {
-            "Brief"
-        } else {
-            crate::commands::describe(&tracking.workflow).heading
-        };
+        let heading = print::describe(&tracking.workflow).heading;
+        let name = if tracking.workflow.is_brief() { "Brief" } else { heading };
         say(format!(
             "{name} on {} (run {id}, {}): {verdict}, {score:.1} out of 10",
             tracking.target_company, tracking.engine

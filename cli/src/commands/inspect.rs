@@ -13,7 +13,7 @@ use super::follow;
 use crate::arguments::Common;
 use crate::exit::{CliError, Exit};
 use crate::session::{Roles, Session, with_bus};
-use crate::watch::Watch;
+use crate::watch::RunWatcher;
 use crate::{bundle, print};
 
 /// Up to `limit` wanted runs, the most recently active first.
@@ -37,7 +37,7 @@ pub async fn recent(
             if runs.len() >= limit {
                 break;
             }
-            match Watch::new(&session.bus, &id).run().await {
+            match RunWatcher::new(&session.bus, &id).run().await {
                 Ok(run) => runs.extend(run.map(|run| run.tracking())),
                 Err(CliError::Bus(error)) if error.is_transient() => return Err(error.into()),
                 Err(error) => eprintln!("run {id} is left out: {error}"),
@@ -62,7 +62,7 @@ pub async fn escalations(common: &Common) -> Result<Exit, CliError> {
     let (runs, damaged) = with_bus(common, Roles::Never, async |session: &Session| {
         let (mut runs, mut damaged) = (Vec::new(), Vec::new());
         for id in session.bus.escalated_runs().await? {
-            match Watch::new(&session.bus, &id).run().await {
+            match RunWatcher::new(&session.bus, &id).run().await {
                 Ok(run) => runs.extend(run.map(|run| run.tracking())),
                 Err(CliError::Bus(error)) if error.is_transient() => return Err(error.into()),
                 Err(error) => damaged.push((id, unreadable_log(&error.to_string()))),
@@ -75,7 +75,7 @@ pub async fn escalations(common: &Common) -> Result<Exit, CliError> {
     .await?;
     let waiting =
         runs.iter().filter_map(|run| Some(print::escalation(run, run.escalation.as_ref()?)));
-    let damaged = damaged.iter().map(|(id, open)| format!("Run {id}: {}", print::package(open)));
+    let damaged = damaged.iter().map(|(id, open)| format!("Run {id}: {}", print::diagnosis(open)));
     if common.json {
         print::json(&runs);
         damaged.for_each(|text| eprintln!("{}", print::plain(&text)));
@@ -90,7 +90,7 @@ pub async fn escalations(common: &Common) -> Result<Exit, CliError> {
 
 pub async fn status(id: &RunId, common: &Common) -> Result<Exit, CliError> {
     let tracking = with_bus(common, Roles::Never, async |session: &Session| {
-        let mut watch = Watch::new(&session.bus, id);
+        let mut watch = RunWatcher::new(&session.bus, id);
         let run = watch.existing().await?;
         watch.tracking(&run).await
     })
@@ -105,7 +105,7 @@ pub async fn status(id: &RunId, common: &Common) -> Result<Exit, CliError> {
 
 pub async fn timeline(id: &RunId, common: &Common) -> Result<Exit, CliError> {
     let timeline = with_bus(common, Roles::Never, async |session: &Session| {
-        let mut watch = Watch::new(&session.bus, id);
+        let mut watch = RunWatcher::new(&session.bus, id);
         let run = watch.existing().await?;
         Ok(engine::timeline(&run, watch.log()))
     })
@@ -121,7 +121,7 @@ pub async fn timeline(id: &RunId, common: &Common) -> Result<Exit, CliError> {
 pub async fn export(id: &RunId, out: Option<&Path>, common: &Common) -> Result<Exit, CliError> {
     out.map_or(Ok(()), bundle::check_folder)?;
     with_bus(common, Roles::Never, async |session: &Session| {
-        let run = Watch::new(&session.bus, id).existing().await?;
+        let run = RunWatcher::new(&session.bus, id).existing().await?;
         let tracking = run.tracking();
         let folder = out
             .map_or_else(|| bundle::default_folder(&tracking.target_company, id), Path::to_owned);

@@ -8,7 +8,7 @@ use briefwire_landscape::types::LandscapeParameters;
 use briefwire_protocol::{BriefRequest, Parameters, slug};
 use briefwire_runtime::Request;
 
-use super::parcel::Packer;
+use super::request::RequestBuilder;
 use super::start;
 use crate::arguments::{Common, LandscapeArguments};
 use crate::exit::{CliError, Exit};
@@ -17,7 +17,8 @@ use crate::print;
 pub async fn run(arguments: &LandscapeArguments, common: &Common) -> Result<Exit, CliError> {
     let LandscapeArguments { companies, sources, discover, max_discovered, our_company, out, id } =
         arguments;
-    let (mut folders, mut packer) = (folders(sources)?, Packer::new(out.as_deref(), common));
+    let (mut folders, mut builder) =
+        (folders(sources)?, RequestBuilder::new(out.as_deref(), common));
     let mut landscape = LandscapeParameters {
         discover: *discover,
         max_discovered: max_discovered.filter(|_| *discover),
@@ -42,26 +43,19 @@ pub async fn run(arguments: &LandscapeArguments, common: &Common) -> Result<Exit
     for name in companies {
         landscape
             .companies
-            .push(packer.company(name, &folders.remove(&slug(name)).unwrap_or_default())?);
+            .push(builder.company(name, &folders.remove(&slug(name)).unwrap_or_default())?);
     }
     for (name, paths) in folders.iter().filter(|_| *discover) {
-        landscape.candidates.push(packer.company(name, paths)?);
+        landscape.candidates.push(builder.company(name, paths)?);
     }
     let shared = BriefRequest {
         request_id: id.clone(),
-        our_company: packer.profile(our_company.as_deref())?,
+        our_company: builder.profile(our_company.as_deref())?,
         ..BriefRequest::default()
     };
-    start::deliver(
-        packer.close(Request {
-            common: shared,
-            workflow: &LandscapeWorkflow,
-            parameters: Parameters::new(&landscape),
-        })?,
-        out.clone(),
-        common,
-    )
-    .await
+    let parameters = Parameters::new(&landscape);
+    let request = Request { common: shared, workflow: &LandscapeWorkflow, parameters };
+    start::deliver(builder.build(request)?, out.clone(), common).await
 }
 
 /// The folders that hold something, by the slug of their name.

@@ -3,7 +3,7 @@
 use briefwire_brief::BriefWorkflow;
 use briefwire_bus::Bus;
 use briefwire_decision::types::DecisionParameters;
-use briefwire_engine::{Command, Entry, Event, Order, Run};
+use briefwire_engine::{Entry, Event, Order, Run};
 use briefwire_protocol::{
     Agent, Attempt, BriefRequest, Delivery, EXPORTER, Output, Parameters, Rerun, Role, RunId,
     TaskId,
@@ -12,15 +12,16 @@ use briefwire_runtime::{OwnWorkflow, Request, TaskError, replay};
 use briefwire_workflows::WORKFLOWS;
 use serde::Serialize;
 
-use super::{start, with_flags};
+use super::request::with_flags;
+use super::start;
 use crate::arguments::{Common, ReplayArguments};
 use crate::exit::{CliError, Exit};
 use crate::session::{Roles, Session, with_bus};
-use crate::watch::Watch;
+use crate::watch::RunWatcher;
 use crate::{bundle, print};
 
 #[derive(Serialize)]
-struct Report {
+struct ReplayResult {
     run_id: RunId,
     identical: bool,
     steps: Vec<Replayed>,
@@ -51,7 +52,7 @@ async fn from_journal(
     common: &Common,
 ) -> Result<Exit, CliError> {
     let id = &arguments.run.run_id;
-    let mut watch = Watch::new(bus, id);
+    let mut watch = RunWatcher::new(bus, id);
     let run = watch.existing().await?;
     if run.bundle_sources().is_none() {
         return Err(CliError::Failed(format!(
@@ -82,7 +83,7 @@ async fn from_journal(
     }
     let identical = steps.iter().all(|step| step.difference.is_none());
     if common.json {
-        print::json(&Report { run_id: id.clone(), identical, steps });
+        print::json(&ReplayResult { run_id: id.clone(), identical, steps });
     } else if identical {
         let (count, folder) = (steps.len(), folder.display());
         print::out(format!(
@@ -103,14 +104,8 @@ fn finished_attempts(log: &[Entry]) -> Vec<(&'static Agent, &Order, &Delivery)> 
     let finished = log.iter().filter_map(|entry| {
         let Event::Delivered { task, attempt, delivery } = &entry.event else { return None };
         let agent = WORKFLOWS.agent(task).filter(|agent| **agent != EXPORTER)?;
-        let order =
-            log.iter().flat_map(|entry| &entry.commands).find_map(|command| match command {
-                Command::Assign(order) if (&order.task, order.attempt) == (task, *attempt) => {
-                    Some(order)
-                }
-                _ => None,
-            })?;
-        delivery.output.is_some().then_some((agent, &**order, &**delivery))
+        let order = log.iter().find_map(|entry| entry.order(task, *attempt))?;
+        delivery.output.is_some().then_some((agent, order, &**delivery))
     });
     finished.collect()
 }
@@ -149,7 +144,7 @@ pub async fn request_again(
     let (id, step) = (&rerun.run_id, &rerun.from);
     let (mut request, model, mut parameters) =
         with_bus(common, Roles::Never, async |session: &Session| {
-            let mut watch = Watch::new(&session.bus, id);
+            let mut watch = RunWatcher::new(&session.bus, id);
             let run = watch.existing().await?;
             suits(&run.spec().parameters).map_err(CliError::BadInput)?;
             let refused = |error| CliError::BadInput(format!("--from: {error}"));

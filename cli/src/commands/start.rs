@@ -13,25 +13,23 @@ use briefwire_strategy::StrategyWorkflow;
 use briefwire_strategy::types::{DeepResearch, StrategyParameters};
 use futures::StreamExt;
 
-use super::parcel::{Packer, Parcel};
-use super::{follow, run_of};
+use super::follow;
+use super::request::{PreparedRequest, RequestBuilder, run_of};
 use crate::arguments::{BriefArguments, Common, StrategyArguments, Subject};
 use crate::exit::{CliError, Exit};
 use crate::input::answers;
 use crate::session::{Roles, Session, with_bus};
-use crate::watch::{POLL, Watch};
+use crate::terminal::at_a_terminal;
+use crate::watch::{POLL, RunWatcher};
 use crate::{bundle, print};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub async fn brief(arguments: &BriefArguments, common: &Common) -> Result<Exit, CliError> {
     let BriefArguments { subject, our_company } = arguments;
-    deliver(
-        pack(subject, our_company.as_deref(), (&BriefWorkflow, Parameters::default()), common)?,
-        subject.out.clone(),
-        common,
-    )
-    .await
+    let workflow = (&BriefWorkflow as _, Parameters::default());
+    let prepared = prepare(subject, our_company.as_deref(), workflow, common)?;
+    deliver(prepared, subject.out.clone(), common).await
 }
 
 pub async fn strategy(arguments: &StrategyArguments, common: &Common) -> Result<Exit, CliError> {
@@ -43,18 +41,14 @@ pub async fn strategy(arguments: &StrategyArguments, common: &Common) -> Result<
     let strategy = StrategyParameters {
         role: arguments.asker.role,
         horizon: arguments.horizon.clone(),
-        answers: arguments.answers.as_deref().map(answers::read).transpose()?.unwrap_or_default(),
+        answers: answers::read(arguments.answers.as_deref())?,
         generate_slides: !arguments.no_slides,
         generate_report: !arguments.no_report,
         ..StrategyParameters::new(question)
     };
     let subject = &arguments.subject;
-    deliver(
-        pack(subject, None, (&StrategyWorkflow, Parameters::new(&strategy)), common)?,
-        subject.out.clone(),
-        common,
-    )
-    .await
+    let prepared = prepare(subject, None, (&StrategyWorkflow, Parameters::new(&strategy)), common)?;
+    deliver(prepared, subject.out.clone(), common).await
 }
 
 /// For a request whose documents are in the store, or will be copied there.
@@ -63,7 +57,7 @@ pub async fn run_request(
     out: Option<PathBuf>,
     common: &Common,
 ) -> Result<Exit, CliError> {
-    deliver(Parcel::bare(&request, common)?, out, common).await
+    deliver(PreparedRequest::without_files(&request, common)?, out, common).await
 }
 
 /// This process will do the work, so what it lacks can be said before anything starts.
@@ -92,20 +86,20 @@ fn check_own_models(
 }
 
 pub async fn deliver(
-    parcel: Parcel,
+    prepared: PreparedRequest,
     out: Option<PathBuf>,
     common: &Common,
 ) -> Result<Exit, CliError> {
-    let id = run_of(&parcel.request);
+    let id = run_of(&prepared.request);
     let folder =
-        out.unwrap_or_else(|| bundle::default_folder(&parcel.request.common.company_name, &id));
+        out.unwrap_or_else(|| bundle::default_folder(&prepared.request.common.company_name, &id));
     bundle::check_folder(&folder)?;
     if common.workers.nats_url.is_none() {
-        check_own_models(&parcel.request, common)?;
+        check_own_models(&prepared.request, common)?;
     }
     with_bus(common, Roles::IfAlone, async |session: &Session| {
-        let mut watch = Watch::new(&session.bus, &id);
-        start(session, &mut watch, &parcel).await?;
+        let mut watch = RunWatcher::new(&session.bus, &id);
+        start(session, &mut watch, &prepared).await?;
         let run =
             follow::to_the_end(&session.bus, &mut watch, common, OnEscalation::Proceed).await?;
         bundle::write(&session.bus, &run, &folder).await?;
@@ -114,26 +108,30 @@ pub async fn deliver(
     .await
 }
 
-fn pack(
+fn prepare(
     Subject { target, out, id }: &Subject,
     our_company: Option<&Path>,
     (workflow, parameters): (&'static dyn Workflow, Parameters),
     common: &Common,
-) -> Result<Parcel, CliError> {
-    let mut packer = Packer::new(out.as_deref(), common);
+) -> Result<PreparedRequest, CliError> {
+    let mut builder = RequestBuilder::new(out.as_deref(), common);
     let shared =
-        BriefRequest { our_company: packer.profile(our_company)?, ..BriefRequest::default() };
+        BriefRequest { our_company: builder.profile(our_company)?, ..BriefRequest::default() };
     let request =
-        BriefRequest { request_id: id.clone(), ..packer.target(target)?.request(&shared) };
-    packer.close(Request { workflow, common: request, parameters })
+        BriefRequest { request_id: id.clone(), ..builder.target(target)?.request(&shared) };
+    builder.build(Request { workflow, common: request, parameters })
 }
 
 /// Returns once the run is in the log, whether this call or an earlier one put it there. One that had
 /// failed is resumed.
-async fn start(session: &Session, watch: &mut Watch<'_>, parcel: &Parcel) -> Result<(), CliError> {
+async fn start(
+    session: &Session,
+    watch: &mut RunWatcher<'_>,
+    prepared: &PreparedRequest,
+) -> Result<(), CliError> {
     let id = watch.id.clone();
     let with_default = |policy| {
-        let mut request = parcel.request.clone();
+        let mut request = prepared.request.clone();
         request.common.on_escalation.get_or_insert(policy);
         request
     };
@@ -148,13 +146,12 @@ async fn start(session: &Session, watch: &mut Watch<'_>, parcel: &Parcel) -> Res
             let request = own_request(&run)?;
             eprintln!("Run {id} had failed, and is resumed.");
             let is_resumed = |now: &Run| now.resumptions() > run.resumptions();
-            send(session, watch, parcel, &request, is_resumed).await?
+            send(session, watch, prepared, &request, is_resumed).await?
         }
         Some(run) => run,
         None => {
-            let policy =
-                if follow::at_a_terminal() { OnEscalation::Wait } else { OnEscalation::Proceed };
-            send(session, watch, parcel, &with_default(policy), |_| true).await?
+            let policy = if at_a_terminal() { OnEscalation::Wait } else { OnEscalation::Proceed };
+            send(session, watch, prepared, &with_default(policy), |_| true).await?
         }
     };
     own_request(&run)?;
@@ -167,7 +164,7 @@ async fn start(session: &Session, watch: &mut Watch<'_>, parcel: &Parcel) -> Res
     };
     eprintln!(
         "{}",
-        print::plain(&format!("Run {id} on {}, {engine}", parcel.request.common.company_name))
+        print::plain(&format!("Run {id} on {}, {engine}", prepared.request.common.company_name))
     );
     Ok(())
 }
@@ -175,14 +172,14 @@ async fn start(session: &Session, watch: &mut Watch<'_>, parcel: &Parcel) -> Res
 /// Publishes the request, and waits until the run's log shows that an orchestrator has taken it.
 async fn send(
     session: &Session,
-    watch: &mut Watch<'_>,
-    parcel: &Parcel,
+    watch: &mut RunWatcher<'_>,
+    prepared: &PreparedRequest,
     request: &Request,
     is_taken: impl Fn(&Run) -> bool,
 ) -> Result<Run, CliError> {
     let bus = &session.bus;
     session.check_room().await?;
-    parcel.upload(bus, &watch.id).await?;
+    prepared.upload(bus, &watch.id).await?;
     let mut rejections = bus.rejections().await?;
     bus.publish(subjects::request(request.parameters.workflow.as_str(), false), None, request)
         .await?;

@@ -9,7 +9,7 @@ use briefwire_workflows::WORKFLOWS;
 use crate::arguments::Common;
 use crate::exit::{CliError, Exit};
 use crate::session::{Roles, Session, with_bus};
-use crate::watch::Watch;
+use crate::watch::RunWatcher;
 use crate::{archive, print};
 
 pub async fn delete(runs: &[RunId], common: &Common) -> Result<Exit, CliError> {
@@ -42,7 +42,7 @@ pub async fn delete(runs: &[RunId], common: &Common) -> Result<Exit, CliError> {
 
 /// A log that cannot be read will never end, and uploads may have no run, so both may go.
 async fn check_has_ended(bus: &Bus, id: &RunId, has_blobs: bool) -> Result<(), CliError> {
-    let mut watch = Watch::new(bus, id);
+    let mut watch = RunWatcher::new(bus, id);
     match watch.run().await {
         Ok(Some(run)) if run.tracking().done.is_none() => Err(CliError::BadInput(format!(
             "run {id} has not ended, so nothing was deleted; end it first with `briefwire cancel {id}`"

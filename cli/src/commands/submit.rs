@@ -7,13 +7,13 @@ use briefwire_bus::subjects;
 use briefwire_protocol::{RequestError, RunId};
 use briefwire_runtime::Request;
 
-use super::{run_of, with_flags};
+use super::request::{run_of, with_flags};
 use crate::arguments::Common;
 use crate::exit::{CliError, Exit};
 use crate::input::requests;
 use crate::print;
 use crate::session::{Roles, Session, with_bus};
-use crate::watch::Watch;
+use crate::watch::RunWatcher;
 
 /// Publishes the good requests and names the bad ones: one does not hold up the next.
 pub async fn run(file: &Path, common: &Common) -> Result<Exit, CliError> {
@@ -23,7 +23,7 @@ pub async fn run(file: &Path, common: &Common) -> Result<Exit, CliError> {
     })?;
     let refused = Cell::new(0);
     let refuse = |place: &str, error: RequestError| {
-        eprintln!("error: {}", print::plain(&format!("{}, {place}: {error}", file.display())));
+        requests::report_refused(file, place, error);
         refused.set(refused.get() + 1);
     };
     let mut good = Vec::new();
@@ -52,7 +52,7 @@ pub async fn run(file: &Path, common: &Common) -> Result<Exit, CliError> {
         return Ok(Exit::Success);
     }
     eprintln!(
-        "{} published and {} refused; mend and submit only those that were refused.",
+        "{} published and {} refused; fix and submit only those that were refused.",
         accepted.len(),
         refused.get()
     );
@@ -71,8 +71,10 @@ async fn publish<'a>(
             run_of(request),
             subjects::request(request.parameters.workflow.as_str(), requests.len() > 1),
         );
-        let logged =
-            Watch::new(&session.bus, &id).run().await?.map(|run| run.spec().fingerprint.clone());
+        let logged = RunWatcher::new(&session.bus, &id)
+            .run()
+            .await?
+            .map(|run| run.spec().fingerprint.clone());
         let fingerprint = request.fingerprint();
         if *fingerprints.entry(id.clone()).or_insert(logged.unwrap_or_else(|| fingerprint.clone()))
             == fingerprint

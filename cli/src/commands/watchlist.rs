@@ -7,7 +7,7 @@ use briefwire_client::watchlist;
 use briefwire_protocol::{BriefRequest, Interval, Parameters, Watched, slug};
 use briefwire_runtime::Request;
 
-use super::parcel::{Packer, Parcel};
+use super::request::{PreparedRequest, RequestBuilder};
 use crate::arguments::{Common, WatchlistAction};
 use crate::exit::{CliError, Exit};
 use crate::input::requests;
@@ -17,17 +17,17 @@ use crate::session::{Roles, Session, with_bus};
 pub async fn run(action: &WatchlistAction, common: &Common) -> Result<Exit, CliError> {
     match action {
         WatchlistAction::Add { target, our_company, schedule } => {
-            let mut packer = Packer::new(None, common);
+            let mut builder = RequestBuilder::new(None, common);
             let shared = BriefRequest {
-                our_company: packer.profile(our_company.as_deref())?,
+                our_company: builder.profile(our_company.as_deref())?,
                 ..BriefRequest::default()
             };
             let request = Request {
-                common: packer.target(target)?.request(&shared),
+                common: builder.target(target)?.request(&shared),
                 workflow: &BriefWorkflow,
                 parameters: Parameters::default(),
             };
-            add(&[(packer.close(request)?, schedule.every)], common).await
+            add(&[(builder.build(request)?, schedule.every)], common).await
         }
         WatchlistAction::Import { file, schedule } => import(file, schedule.every, common).await,
         WatchlistAction::Remove { companies } => remove(companies, common).await,
@@ -45,14 +45,14 @@ pub async fn run(action: &WatchlistAction, common: &Common) -> Result<Exit, CliE
     }
 }
 
-async fn add(wanted: &[(Parcel, Interval)], common: &Common) -> Result<Exit, CliError> {
+async fn add(wanted: &[(PreparedRequest, Interval)], common: &Common) -> Result<Exit, CliError> {
     let added = with_bus(common, Roles::Never, async |session: &Session| {
         session.check_room().await?;
         let mut added = Vec::new();
-        for (parcel, every) in wanted {
-            let request = &parcel.request.common;
+        for (prepared, every) in wanted {
+            let request = &prepared.request.common;
             let id = watchlist::id_for(&session.bus, None, &request.company_name).await?;
-            parcel.upload(&session.bus, &id.uploads_id()).await?;
+            prepared.upload(&session.bus, &id.uploads_id()).await?;
             added.push(watchlist::add(&session.bus, None, request, *every).await?);
         }
         if session.alone {
@@ -75,16 +75,13 @@ async fn import(file: &Path, usual: Interval, common: &Common) -> Result<Exit, C
     requests::report_ignored(ignored);
     let (mut good, mut exit) = (Vec::new(), Exit::Success);
     for (place, row) in rows {
-        let packed = row.map_err(CliError::from).and_then(|(request, every)| {
-            Ok((Packer::new(None, common).close(request)?, every.unwrap_or(usual)))
+        let prepared = row.map_err(CliError::from).and_then(|(request, every)| {
+            Ok((RequestBuilder::new(None, common).build(request)?, every.unwrap_or(usual)))
         });
-        match packed {
+        match prepared {
             Ok(wanted) => good.push(wanted),
             Err(error) => {
-                eprintln!(
-                    "error: {}",
-                    print::plain(&format!("{}, {place}: {error}", file.display()))
-                );
+                requests::report_refused(file, &place, error);
                 exit = Exit::BadInput;
             }
         }

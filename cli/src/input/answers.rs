@@ -11,11 +11,13 @@ use crate::exit::CliError;
 const REMEDY: &str = r#"write each answer like "advantages.moat" = "Its data"; `briefwire questions` prints a file to fill in"#;
 
 /// A blank answer is none yet.
-pub fn read(path: &Path) -> Result<BTreeMap<String, String>, CliError> {
+pub fn read(path: Option<&Path>) -> Result<BTreeMap<String, String>, CliError> {
+    let Some(path) = path else { return Ok(BTreeMap::new()) };
     let in_file = |problem: String| CliError::BadInput(format!("{}: {problem}", path.display()));
     let bytes = std::fs::read(path)
         .map_err(|error| in_file(format!("cannot read it ({error}); check the path")))?;
-    parse(&super::decode(&bytes)).map_err(|problem| in_file(format!("{problem}; {REMEDY}")))
+    parse(&super::decode(&bytes).map_err(in_file)?)
+        .map_err(|problem| in_file(format!("{problem}; {REMEDY}")))
 }
 
 fn parse(text: &str) -> Result<BTreeMap<String, String>, String> {

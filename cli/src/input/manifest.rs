@@ -15,6 +15,6 @@ pub fn read(folder: &Path) -> Result<BTreeMap<PathBuf, Listing>, CliError> {
         Err(_) if !path.exists() => return Ok(BTreeMap::new()),
         read => read.map_err(|error| bad(format!("cannot read it ({error})")))?,
     };
-    let listings = listings(&super::decode(&bytes)).map_err(bad)?;
+    let listings = super::decode(&bytes).and_then(|text| listings(&text)).map_err(bad)?;
     Ok(listings.into_iter().map(|listing| (folder.join(&listing.file), listing)).collect())
 }

@@ -1,6 +1,7 @@
 //! A file of requests: one JSON object, a JSON list, JSON Lines, or CSV as a spreadsheet saves it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use briefwire_brief::BriefWorkflow;
 use briefwire_decision::DecisionWorkflow;
@@ -12,24 +13,26 @@ use briefwire_strategy::StrategyWorkflow;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
+use crate::print::plain;
+
 const NAME_COLUMN: &str = "company_name";
 const WATCHED_COLUMNS: [&str; 6] =
     [NAME_COLUMN, "website_url", "ticker", "crunchbase_id", "product_name", "our_company"];
 
 /// A request or what is wrong with it, and where it stands in the file.
-pub type Located = (String, Result<Request, RequestError>);
+pub type RequestRow = (String, Result<Request, RequestError>);
 
 /// A company to watch and how often, or what is wrong with its row.
-pub type Watch = (String, Result<(Request, Option<Interval>), RequestError>);
+pub type WatchlistRow = (String, Result<(Request, Option<Interval>), RequestError>);
 
 /// A spreadsheet has columns of its own. They are given back, and are no error; a JSON key that
 /// no request has is one.
-pub fn parse(bytes: &[u8], limits: &Limits) -> Result<(Vec<Located>, BTreeSet<String>), String> {
+pub fn parse(bytes: &[u8], limits: &Limits) -> Result<(Vec<RequestRow>, BTreeSet<String>), String> {
     let text = text_of(bytes)?;
     let (is_csv, mut ignored) = (!is_json(&text), BTreeSet::new());
     let mut request = |mut body: String| loop {
         match Request::parse(workflow_of(&body), body.as_bytes(), limits) {
-            Err(error) if is_csv && error.error.contains(": unknown field;") => {
+            Err(error) if is_csv && error.info.cause == "unknown field" => {
                 let mut fields =
                     serde_json::from_str::<Map<String, Value>>(&body).unwrap_or_default();
                 let column = error.field.as_ref().and_then(|name| fields.remove_entry(name));
@@ -43,15 +46,22 @@ pub fn parse(bytes: &[u8], limits: &Limits) -> Result<(Vec<Located>, BTreeSet<St
     Ok((rows.collect(), ignored))
 }
 
+pub fn report_refused(file: &Path, place: &str, error: impl std::fmt::Display) {
+    eprintln!("error: {}", plain(&format!("{}, {place}: {error}", file.display())));
+}
+
 pub fn report_ignored(columns: BTreeSet<String>) {
     if !columns.is_empty() {
         let names = Vec::from_iter(columns).join(", ");
-        eprintln!("{}", crate::print::plain(&format!("These columns are ignored: {names}.")));
+        eprintln!("{}", plain(&format!("These columns are ignored: {names}.")));
     }
 }
 
 /// A team's list has columns of its own. They are given back, and are no error.
-pub fn watchlist(bytes: &[u8], limits: &Limits) -> Result<(Vec<Watch>, BTreeSet<String>), String> {
+pub fn watchlist(
+    bytes: &[u8],
+    limits: &Limits,
+) -> Result<(Vec<WatchlistRow>, BTreeSet<String>), String> {
     let mut ignored = BTreeSet::new();
     let mut watch = |body: String| {
         let mut fields = serde_json::from_str::<Map<String, Value>>(&body).unwrap_or_default();
@@ -78,8 +88,7 @@ fn text_of(bytes: &[u8]) -> Result<String, String> {
     if bytes.starts_with(b"PK\x03\x04") {
         return Err("it is a workbook; save it as CSV".to_owned());
     }
-    let text = super::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-    Ok(unfenced(&text))
+    Ok(unfenced(&super::decode(bytes)?))
 }
 
 /// A list that was copied from a chat is in Markdown fences, often with remarks around them.
@@ -216,7 +225,7 @@ mod tests {
 
     #[track_caller]
     fn check(file: &[u8], expected: &[&str]) {
-        let outcome = |(place, request): Located| match request {
+        let outcome = |(place, request): RequestRow| match request {
             Ok(request) => request.common.company_name,
             Err(error) => format!("{place}: {}", error.field.unwrap()),
         };

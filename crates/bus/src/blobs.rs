@@ -60,8 +60,8 @@ impl Bus {
 
     /// Gives `to` a blob of `from`, so that either run can be deleted. A shared one takes no more room.
     pub async fn copy_blob(&self, from: &RunId, to: &RunId, sha256: &str) -> Result<(), BusError> {
-        let bytes = self.blob(from, sha256).await?;
-        match self.sharing_of(from, sha256).await? {
+        let (bytes, holder) = self.read_blob(from, sha256).await?;
+        match Sharing::of_content(&holder.info) {
             Some(sharing) => self.share(to, &sharing, &bytes).await.map(drop),
             None => self.put_bytes(to, &bytes).await.map(drop),
         }
@@ -97,12 +97,16 @@ impl Bus {
 
     /// The content, which is checked against the hash in its name.
     pub async fn blob(&self, run: &RunId, hash: &str) -> Result<Vec<u8>, BusError> {
+        Ok(self.read_blob(run, hash).await?.0)
+    }
+
+    async fn read_blob(&self, run: &RunId, hash: &str) -> Result<(Vec<u8>, Description), BusError> {
         let name = name(run, hash);
         let checked = || async {
             let missing = || BusError::MissingBlob(name.clone());
             let holder = self.holder(&name).await?.ok_or_else(missing)?;
             let bytes = self.content(&holder).await?.filter(|bytes| sha256(bytes) == hash);
-            bytes.ok_or_else(|| BusError::DamagedBlob(name.clone()))
+            bytes.zip(Some(holder)).ok_or_else(|| BusError::DamagedBlob(name.clone()))
         };
         match checked().await {
             // It may have been written anew while it was read.

@@ -28,7 +28,7 @@ pub struct Bus {
     pub(crate) client: async_nats::Client,
     pub(crate) jetstream: jetstream::Context,
     pub(crate) replicas: usize,
-    pub(crate) clock: crate::lanes::Clock,
+    pub(crate) clock: crate::rate_limits::Clock,
     pub(crate) is_patient: bool,
     pub(crate) capacity: Option<u64>,
     pub(crate) store_folder: Option<Arc<Path>>,

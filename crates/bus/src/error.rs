@@ -68,8 +68,8 @@ fn lack_of_room(error: &(dyn std::error::Error + 'static)) -> Option<&'static st
         "no space left",
     ];
     let causes = std::iter::successors(Some(error), |error| error.source());
-    let said: String = causes.map(ToString::to_string).collect();
-    WORDS.into_iter().find(|words| said.contains(words))
+    let text: String = causes.map(ToString::to_string).collect();
+    WORDS.into_iter().find(|words| text.contains(words))
 }
 
 pub(crate) fn encode(value: &impl serde::Serialize) -> Result<Vec<u8>, BusError> {

@@ -135,17 +135,17 @@ impl Bus {
         old: Option<&Description>,
     ) -> Result<bool, BusError> {
         info.nuid = new_nuid(&info.name);
-        let (subject, mut last, mut stalls) = (chunk_subject(&info.nuid), 0, Stalls::new());
+        let (subject, mut last, mut timer) = (chunk_subject(&info.nuid), 0, StallTimer::new());
         for chunk in bytes.chunks(CHUNK_BYTES) {
             let stored = match self.append(subject.clone(), last, chunk.to_vec()).await? {
                 // Nobody else writes here, so only its acknowledgement was lost.
                 None => self.next(BLOB_STREAM, &subject, last).await?.map(|it| it.sequence),
                 stored => stored,
             };
-            let Some(stored) = stored.filter(|_| !stalls.has_stalled()) else { return Ok(false) };
+            let Some(stored) = stored.filter(|_| !timer.has_stalled()) else { return Ok(false) };
             last = stored;
         }
-        let (is_described, has_stalled) = (self.describe(&info, old).await?, stalls.has_stalled());
+        let (is_described, has_stalled) = (self.describe(&info, old).await?, timer.has_stalled());
         if is_described && !has_stalled {
             return Ok(true);
         }
@@ -201,9 +201,9 @@ impl Bus {
 }
 
 /// A writer that has waited for long, as for room, may have been taken for dead and lost its chunks.
-struct Stalls(SystemTime);
+struct StallTimer(SystemTime);
 
-impl Stalls {
+impl StallTimer {
     fn new() -> Self {
         Self(SystemTime::now())
     }

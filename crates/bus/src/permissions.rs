@@ -69,7 +69,7 @@ fn role(role: Role, agents: &[&Agent]) -> Vec<String> {
         "lane.*",
     ]));
     allowed.extend(agents().map(|agent| format!("briefwire.journal.*.{}.>", agent.slug)));
-    allowed.extend(each("STREAM.MSG.GET", &[JOURNAL, LANES]));
+    allowed.extend(each("STREAM.MSG.GET", &[JOURNAL, RATE_LIMITS]));
     if matches!(role, Role::Analyst | Role::Synthesis) {
         allowed.extend([own(&["memo.*"]), each("STREAM.MSG.GET", &[MEMOS])].concat());
     }

@@ -24,7 +24,7 @@ pub(crate) const PROBE_SUBJECT: &str = "briefwire.lane._room";
 const SHORTEST_PAUSE: Duration = Duration::from_millis(2);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
-struct Gauge {
+struct StorageUse {
     what: &'static str,
     used: u64,
     limit: u64,
@@ -34,9 +34,10 @@ impl Bus {
     /// [`BusError::Full`] if a stream, the account or the store is 80% full, so that the runs that
     /// have begun have room to finish.
     pub async fn check_room(&self) -> Result<(), BusError> {
-        let is_full = |it: &Gauge| it.used.saturating_mul(100) / it.limit >= ADMITS_BELOW_PERCENT;
-        match self.gauges().await?.into_iter().find(is_full) {
-            Some(Gauge { what, used, limit }) => Err(BusError::Full(format!(
+        let is_full =
+            |it: &StorageUse| it.used.saturating_mul(100) / it.limit >= ADMITS_BELOW_PERCENT;
+        match self.storage_use().await?.into_iter().find(is_full) {
+            Some(StorageUse { what, used, limit }) => Err(BusError::Full(format!(
                 "{what} holds {used} of {limit} bytes, and no run is begun past {ADMITS_BELOW_PERCENT}%"
             ))),
             None => Ok(()),
@@ -58,11 +59,12 @@ impl Bus {
 
     /// The share that is used of whatever is fullest; 0 where nothing has a known limit.
     pub async fn fullness(&self) -> Result<f64, BusError> {
-        let shares = self.gauges().await?.into_iter().map(|it| it.used as f64 / it.limit as f64);
+        let shares =
+            self.storage_use().await?.into_iter().map(|it| it.used as f64 / it.limit as f64);
         Ok(shares.fold(0.0, f64::max))
     }
 
-    async fn gauges(&self) -> Result<Vec<Gauge>, BusError> {
+    async fn storage_use(&self) -> Result<Vec<StorageUse>, BusError> {
         let action = "tell how full it is";
         let account = self.jetstream.query_account().await.map_err(BusError::during(action))?;
         let allowed = account.limits.max_storage.and_then(|bytes| u64::try_from(bytes).ok());
@@ -83,10 +85,10 @@ impl Bus {
             let info = info.map_err(BusError::during(action))?;
             all.push((name, info.state.bytes, info.config.max_bytes.try_into().ok()));
         }
-        let gauge = |(what, used, limit): (_, _, Option<u64>)| {
-            Some(Gauge { what, used, limit: limit.filter(|limit| *limit > 0)? })
+        let with_limit = |(what, used, limit): (_, _, Option<u64>)| {
+            Some(StorageUse { what, used, limit: limit.filter(|limit| *limit > 0)? })
         };
-        Ok(all.into_iter().filter_map(gauge).collect())
+        Ok(all.into_iter().filter_map(with_limit).collect())
     }
 
     pub(crate) async fn until_room(&self) {

@@ -17,7 +17,7 @@ pub const PROGRESS: &str = "BRIEFWIRE_PROGRESS";
 pub const REJECTED: &str = "BRIEFWIRE_REJECTED";
 pub const TIMERS: &str = "BRIEFWIRE_TIMERS";
 pub const INDEX: &str = "BRIEFWIRE_INDEX";
-pub const LANES: &str = "BRIEFWIRE_LANES";
+pub const RATE_LIMITS: &str = "BRIEFWIRE_LANES";
 pub const CACHE: &str = "BRIEFWIRE_CACHE";
 pub const MEMOS: &str = "BRIEFWIRE_MEMOS";
 pub const WATCHES: &str = "BRIEFWIRE_WATCHES";
@@ -73,7 +73,7 @@ fn configs(replicas: usize) -> [(&'static str, Config); 16] {
         recent(SESSIONS, &["session.*"], crate::Bus::SESSION_LIFE, 1),
         recent(PROGRESS, &["progress.*.*.*"], WEEK, 1),
         recent(REJECTED, &["rejected"], WEEK, 10_000),
-        recent(LANES, &["lane.*"], DAY, 1),
+        recent(RATE_LIMITS, &["lane.*"], DAY, 1),
         recent(CACHE, &["cache.*.*"], DAY, 1),
         recent(MEMOS, &["memo.*"], YEAR, 1),
     ]

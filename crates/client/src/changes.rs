@@ -16,7 +16,7 @@ use self::statements::{agree, is_same_subject, place};
 /// A quote this long does not turn up in another document by chance.
 const DISTINCTIVE_BYTES: usize = 60;
 
-pub struct Edition<'a> {
+pub struct Snapshot<'a> {
     pub draft: &'a Draft,
     pub texts: &'a BTreeMap<SourceId, String>,
 }
@@ -28,7 +28,7 @@ pub struct Comparison {
 }
 
 /// `carried` is what an earlier comparison left unconfirmed. It stands where `old` says nothing newer.
-pub fn between(old: &Edition, new: &Edition, carried: &[Stated]) -> Comparison {
+pub fn between(old: &Snapshot, new: &Snapshot, carried: &[Stated]) -> Comparison {
     let mut before = statements::of(old.draft, true);
     for earlier in carried {
         // An older source may have stood in for the one that failed.
@@ -43,8 +43,8 @@ pub fn between(old: &Edition, new: &Edition, carried: &[Stated]) -> Comparison {
             |it: &Stated| others.iter().any(|other| is_same_subject(it, other) && agree(it, other));
         own.iter().filter(|it| !is_matched(it)).cloned().collect()
     };
-    let mut come = unmatched(&after, &before);
-    come.retain(|it| old.draft.sources.iter().all(|source| source.sha256 != it.sha256));
+    let mut appeared = unmatched(&after, &before);
+    appeared.retain(|it| old.draft.sources.iter().all(|source| source.sha256 != it.sha256));
     let has_new_source = new
         .draft
         .sources
@@ -55,14 +55,15 @@ pub fn between(old: &Edition, new: &Edition, carried: &[Stated]) -> Comparison {
     for gone in unmatched(&before, &after) {
         let text = new.text_at(&gone.source);
         let successor =
-            come.iter().position(|it| is_same_subject(it, &gone)).map(|at| come.remove(at));
+            appeared.iter().position(|it| is_same_subject(it, &gone)).map(|at| appeared.remove(at));
         let is_dropped = || {
             has_new_source
                 && outdated.iter().any(|it| is_same_subject(it, &gone) && agree(it, &gone))
         };
         match (successor, text) {
             // Both runs had both statements before them, and only chose differently.
-            (Some(next), Some(text)) if text.contains(&gone.quote) && old.has_said(&next) => {}
+            (Some(next), Some(text))
+                if text.contains(&gone.quote) && old.already_contained(&next) => {}
             (Some(next), _)
                 if text.is_some() || (next.date.is_some() && next.date >= gone.date) =>
             {
@@ -84,7 +85,7 @@ pub fn between(old: &Edition, new: &Edition, carried: &[Stated]) -> Comparison {
             }
         }
     }
-    for added in come.into_iter().filter(|it| !old.has_said(it)) {
+    for added in appeared.into_iter().filter(|it| !old.already_contained(it)) {
         // The first price list that is found says nothing of when its plans came.
         let is_news = match added.field {
             Field::Statement | Field::FundingRound => {
@@ -101,7 +102,7 @@ pub fn between(old: &Edition, new: &Edition, carried: &[Stated]) -> Comparison {
 }
 
 /// Whether a later price list, which shares a plan with this one's, does not name it.
-fn is_left_off(plan: &Stated, before: &[Stated], after: &[Stated], new: &Edition) -> bool {
+fn is_left_off(plan: &Stated, before: &[Stated], after: &[Stated], new: &Snapshot) -> bool {
     let is_neighbour = |later: &Stated| {
         before.iter().any(|it| it.source == plan.source && is_same_subject(it, later))
     };
@@ -119,7 +120,7 @@ fn is_left_off(plan: &Stated, before: &[Stated], after: &[Stated], new: &Edition
         && new.text_at(&list.source).is_some_and(|text| !text.to_lowercase().contains(own))
 }
 
-impl Edition<'_> {
+impl Snapshot<'_> {
     /// None if it was not read, or only as a search service's excerpt.
     fn text_at(&self, address: &str) -> Option<&str> {
         let is_whole = |source: &&Source| {
@@ -129,7 +130,7 @@ impl Edition<'_> {
     }
 
     /// Whether its sources held these words, whether or not a claim was made of them.
-    fn has_said(&self, stated: &Stated) -> bool {
+    fn already_contained(&self, stated: &Stated) -> bool {
         let has_quote = |text: &str| text.contains(&stated.quote);
         let has_name = |text: &str| {
             stated.field == Field::Statement

@@ -2,9 +2,9 @@
 
 use briefwire_bus::Bus;
 use briefwire_domain::{Draft, Target};
-use briefwire_protocol::{About, Changes, Stated, slug};
+use briefwire_protocol::{About, Changes, ErrorCode, Stated, slug};
 
-use crate::changes::{self, Edition};
+use crate::changes::{self, Snapshot};
 use crate::{ClientError, StoredReport};
 
 /// `carried` is what an earlier comparison of one company left unconfirmed.
@@ -32,18 +32,16 @@ pub async fn compare(
         let old_texts = before.texts(bus, |id| old.source(id).is_some()).await?;
         let new_texts = after.texts(bus, |id| new.source(id).is_some()).await?;
         let found = changes::between(
-            &Edition { draft: &old, texts: &old_texts },
-            &Edition { draft: new, texts: &new_texts },
+            &Snapshot { draft: &old, texts: &old_texts },
+            &Snapshot { draft: new, texts: &new_texts },
             carried,
         );
         result.changes.extend(found.changes);
         result.unconfirmed.extend(found.unconfirmed);
     }
     if result.not_compared.len() == later.len() {
-        return Err(ClientError::Refused(format!(
-            "run {} is on {} and run {} is on {}; give two runs on one company, or compare companies with `briefwire landscape`",
-            result.before, before.brief.company, result.after, after.brief.company
-        )));
+        let on = |it: &StoredReport| format!("run {} is on {}", it.brief.run_id, it.brief.company);
+        return Err(not_comparable(format!("{} and {}", on(before), on(after))));
     }
     result.not_compared.extend(earlier.into_iter().map(|it| it.target.name));
     result.changes.sort_by_key(|change| !change.material);
@@ -60,12 +58,17 @@ fn companies(
             .filter(|it| it.error.is_none())
             .map(|it| it.part_of(&brief.draft))
             .collect()),
-        About::Question => Err(ClientError::Refused(format!(
-            "run {} is a {}, which is about no company; give two runs on one company",
+        About::Question => Err(not_comparable(format!(
+            "run {} is a {}, which is about no company",
             brief.run_id,
             brief.description.heading.to_lowercase()
         ))),
     }
+}
+
+fn not_comparable(cause: String) -> ClientError {
+    let hint = "`briefwire landscape` compares companies";
+    ClientError::refused(ErrorCode::InvalidRequest, cause, "give two runs on one company", hint)
 }
 
 fn is_same_company(a: &Target, b: &Target) -> bool {
@@ -75,4 +78,21 @@ fn is_same_company(a: &Target, b: &Target) -> bool {
     names(a).contains(&slug(&b.name))
         || names(b).contains(&slug(&a.name))
         || (a.ticker.is_some() && a.ticker == b.ticker)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_company_is_the_same_under_another_legal_form_or_by_its_ticker() {
+        let target = |name: &str, ticker: Option<&str>| Target {
+            name: name.into(),
+            ticker: ticker.map(Into::into),
+            ..Target::default()
+        };
+        assert!(is_same_company(&target("Acme, Inc.", None), &target("ACME", None)));
+        assert!(is_same_company(&target("Acme", Some("A")), &target("Birch", Some("A"))));
+        assert!(!is_same_company(&target("Acme", None), &target("Birch", None)));
+    }
 }

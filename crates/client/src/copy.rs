@@ -3,44 +3,32 @@
 use briefwire_bus::{Bus, BusError};
 use briefwire_domain::Source;
 use briefwire_engine::Run;
-use briefwire_protocol::{
-    BlobRef, BriefRequest, Dossier, OurCompany, RequestDocument, RunId, StoredSource,
-};
+use briefwire_protocol::{BlobRef, BriefRequest, OurCompany, RequestDocument, RunId};
 
 use crate::{ClientError, StoredReport};
 
-async fn blob(bus: &Bus, from: &RunId, to: &RunId, blob: &BlobRef) -> Result<BlobRef, BusError> {
+async fn blob(bus: &Bus, from: &RunId, to: &RunId, blob: &BlobRef) -> Result<(), BusError> {
     if !bus.has_blob(to, blob).await? {
         bus.copy_blob(from, to, &blob.sha256).await?;
     }
-    Ok(blob.clone())
+    Ok(())
 }
 
-/// Copies a delivered paper, and gives the list of its wanted sources.
+/// Copies a delivered report, and gives the list of its wanted sources.
 pub async fn paper(
     bus: &Bus,
-    (from, paper): (&Run, &StoredReport),
+    (from, report): (&Run, &StoredReport),
     to: &RunId,
     is_wanted: impl Fn(&Source) -> bool,
 ) -> Result<BlobRef, ClientError> {
     let id = &from.spec().run_id;
-    let dossier: Dossier = match from.best_dossier() {
-        Some(dossier) => bus.get_json(id, dossier).await?,
-        None => Dossier::default(),
-    };
-    let mut sources = Vec::new();
-    for source in &paper.brief.draft.sources {
-        // The draft has numbered its sources anew.
-        let stored = dossier.sources.iter().find(|it| it.source.sha256 == source.sha256);
-        if let Some(stored) = stored.filter(|_| is_wanted(source)) {
-            let (document, text) = (
-                blob(bus, id, to, &stored.document).await?,
-                blob(bus, id, to, &stored.text).await?,
-            );
-            sources.push(StoredSource { source: source.clone(), document, text });
-        }
+    let mut sources = report.stored_sources(bus, from).await?;
+    sources.retain(|stored| is_wanted(&stored.source));
+    for stored in &sources {
+        blob(bus, id, to, &stored.document).await?;
+        blob(bus, id, to, &stored.text).await?;
     }
-    blob(bus, id, to, &paper.blob).await?;
+    blob(bus, id, to, &report.blob).await?;
     Ok(bus.put_json(to, &sources).await?)
 }
 

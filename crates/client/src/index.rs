@@ -51,6 +51,11 @@ pub async fn last_active(bus: &Bus, run: &RunId) -> Result<Option<DateTime<Utc>>
     Ok(Some(serde_json::from_slice::<Entry>(&last.body).map_or(last.stored_at, |entry| entry.at)))
 }
 
+/// What the run was asked for. None if it has no log, or the log cannot be read.
+pub async fn spec_of(bus: &Bus, run: &RunId) -> Result<Option<Spec>, BusError> {
+    Ok(bus.record_after(RecordKind::Log(run), 0).await?.and_then(|first| spec_in(&first.body)))
+}
+
 /// What a log's first entry asks for.
 pub fn spec_in(entry: &[u8]) -> Option<Spec> {
     serde_json::from_slice::<Entry>(entry).ok()?.spec().cloned()

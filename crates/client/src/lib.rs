@@ -13,7 +13,7 @@ pub mod watchlist;
 
 use briefwire_bus::{Bus, BusError};
 use briefwire_engine::{DamagedLog, Run};
-use briefwire_protocol::RunId;
+use briefwire_protocol::{ErrorCode, ErrorInfo, RunId};
 use briefwire_runtime::Registry;
 pub use compare::compare;
 pub use follower::Follower;
@@ -25,14 +25,26 @@ pub enum ClientError {
     Bus(#[from] BusError),
     #[error(transparent)]
     Damaged(#[from] DamagedLog),
-    #[error("there is no run {0}; see `briefwire runs`")]
-    NoRun(RunId),
-    /// What was asked cannot be done. The text gives the remedy.
+    /// What was asked cannot be done.
     #[error("{0}")]
-    Refused(String),
+    Refused(ErrorInfo),
 }
 
 impl ClientError {
+    pub fn no_run(id: &RunId) -> Self {
+        let cause = format!("there is no run {id}");
+        Self::refused(ErrorCode::NotFound, cause, "check its id", "see `briefwire runs`")
+    }
+
+    /// Write `problem` as "cause; remedy".
+    pub fn invalid(problem: &str) -> Self {
+        Self::Refused(ErrorInfo::from_advice(ErrorCode::InvalidRequest, problem))
+    }
+
+    fn refused(code: ErrorCode, cause: String, remedy: &str, hint: impl Into<String>) -> Self {
+        Self::Refused(ErrorInfo::new(code, cause, remedy).with_hint(hint))
+    }
+
     /// Parts an error that may pass from one that stays, and gives the words of the second.
     pub fn lasting(self) -> Result<String, BusError> {
         match self {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_bus::Bus;
-use briefwire_domain::SourceId;
+use briefwire_bus::{Bus, BusError};
 use briefwire_domain::comparison::CompanyClaims;
+use briefwire_domain::{Source, SourceId};
 use briefwire_engine::Run;
-use briefwire_protocol::{Artifact, BlobRef, Report, RunId};
+use briefwire_protocol::{Artifact, BlobRef, Dossier, ErrorCode, Report, RunId, StoredSource};
 use briefwire_runtime::Registry;
 use serde::Deserialize;
 
@@ -32,11 +32,8 @@ struct Stored {
 
 impl StoredReport {
     pub async fn read(bus: &Bus, workflows: Registry, id: &RunId) -> Result<Self, ClientError> {
-        Self::of(
-            bus,
-            &read_run(bus, workflows, id).await?.ok_or_else(|| ClientError::NoRun(id.clone()))?,
-        )
-        .await
+        let run = read_run(bus, workflows, id).await?;
+        Self::of(bus, &run.ok_or_else(|| ClientError::no_run(id))?).await
     }
 
     pub async fn of(bus: &Bus, run: &Run) -> Result<Self, ClientError> {
@@ -44,14 +41,34 @@ impl StoredReport {
         let artifacts = run.tracking().done.map(|done| done.artifacts).unwrap_or_default();
         let file = artifacts.into_iter().find(|it| it.name == workflow.file("json"));
         let (Some(Artifact { blob, .. }), Some(texts)) = (file, run.bundle_sources()) else {
-            return Err(ClientError::Refused(format!(
-                "run {id} has delivered no {}; see `briefwire status {id}`",
-                run.noun()
-            )));
+            let cause = format!("run {id} has delivered no {}", run.noun());
+            let hint = format!("`briefwire status {id}`");
+            return Err(ClientError::refused(
+                ErrorCode::Conflict,
+                cause,
+                "look at its status",
+                hint,
+            ));
         };
         let Stored { brief, companies } = bus.get_json(id, &blob).await?;
         let brief = Report { description: run.flow.description(), ..brief };
         Ok(Self { brief, companies, blob, texts: bus.get_json(id, texts).await? })
+    }
+
+    /// The stored form of each of its sources that `run` still has.
+    pub async fn stored_sources(
+        &self,
+        bus: &Bus,
+        run: &Run,
+    ) -> Result<Vec<StoredSource>, BusError> {
+        let Some(dossier) = run.best_dossier() else { return Ok(Vec::new()) };
+        let dossier: Dossier = bus.get_json(&run.spec().run_id, dossier).await?;
+        // The draft has numbered its sources anew.
+        let stored = |source: &Source| {
+            let found = dossier.sources.iter().find(|it| it.source.sha256 == source.sha256)?;
+            Some(StoredSource { source: source.clone(), ..found.clone() })
+        };
+        Ok(self.brief.draft.sources.iter().filter_map(stored).collect())
     }
 
     /// The stored text of each source that is wanted.

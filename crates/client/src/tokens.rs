@@ -2,7 +2,7 @@
 
 use briefwire_bus::Bus;
 use briefwire_domain::sha256;
-use briefwire_protocol::{Clearance, DestinationKind, Token, UserName};
+use briefwire_protocol::{Clearance, DestinationKind, ErrorCode, Token, UserName};
 use uuid::Uuid;
 
 use crate::ClientError;
@@ -10,6 +10,11 @@ use crate::ClientError;
 /// Of 244 random bits. With so many, a plain hash of it cannot be guessed back.
 pub fn secret() -> String {
     format!("{}{}", Uuid::new_v4().simple(), Uuid::new_v4().simple())
+}
+
+/// For a request that comes without an id.
+pub fn new_request_id() -> String {
+    Uuid::new_v4().simple().to_string().split_off(20)
 }
 
 pub fn new_token() -> String {
@@ -24,16 +29,18 @@ pub async fn create(
     role: Clearance,
 ) -> Result<String, ClientError> {
     if bus.tokens().await?.iter().any(|(_, token)| token.name == name) {
-        return Err(ClientError::Refused(format!(
-            "there is a token called {name}; revoke it first, or use another name with --for {user}"
-        )));
+        let (cause, hint) =
+            (format!("there is a token called {name}"), format!("with --for {user}"));
+        return Err(ClientError::refused(
+            ErrorCode::Conflict,
+            cause,
+            "revoke it first, or use another name",
+            hint,
+        ));
     }
     let secret = new_token();
-    bus.put_token(
-        &sha256(&secret),
-        &Token { name: name.to_owned(), user, role, created_at: bus.now().await? },
-    )
-    .await?;
+    let token = Token { name: name.to_owned(), user, role, created_at: bus.now().await? };
+    bus.put_token(&sha256(&secret), &token).await?;
     Ok(secret)
 }
 
@@ -42,9 +49,9 @@ pub async fn revoke(bus: &Bus, name: &str) -> Result<Vec<DestinationKind>, Clien
     let named =
         Vec::from_iter(bus.tokens().await?.into_iter().filter(|(_, token)| token.name == name));
     if named.is_empty() {
-        return Err(ClientError::Refused(format!(
-            "there is no token called {name}; see `briefwire token list`"
-        )));
+        let (cause, hint) =
+            (format!("there is no token called {name}"), "see `briefwire token list`");
+        return Err(ClientError::refused(ErrorCode::NotFound, cause, "check the name", hint));
     }
     let mut ended = Vec::new();
     for (hash, Token { user, .. }) in named {

@@ -15,31 +15,14 @@ pub async fn add(
     loop {
         let (request, next_due) =
             (BriefRequest { request_id: None, rerun: None, ..request.clone() }, bus.now().await?);
-        let (watch, revision) = match bus.watch(&id).await? {
-            Some(known) if (&known.0.request, known.0.every) == (&request, every) => {
-                return Ok(known.0);
+        let (known, revision) = match bus.watch(&id).await? {
+            Some((known, _)) if known.request == request && known.every == every => {
+                return Ok(known);
             }
-            Some((known, revision)) => (Watched { request, every, next_due, ..known }, revision),
-            None => {
-                let (id, owner) = (id.clone(), owner.map(str::to_owned));
-                let unconfirmed = Vec::new();
-                (
-                    Watched {
-                        id,
-                        owner,
-                        request,
-                        every,
-                        next_due,
-                        checking: None,
-                        probe: None,
-                        baseline: None,
-                        unconfirmed,
-                        last: None,
-                    },
-                    0,
-                )
-            }
+            Some(stored) => stored,
+            None => (Watched::new(id.clone(), owner), 0),
         };
+        let watch = Watched { request, every, next_due, ..known };
         if bus.swap_watch(&watch, revision).await? {
             return Ok(watch);
         }

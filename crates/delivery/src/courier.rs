@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 use briefwire_bus::{Handler, Incoming, Queue, RecordKind, Refusal, subjects};
 use briefwire_domain::sha256;
 use briefwire_engine::Entry;
-use briefwire_protocol::{Attempt, DestinationKind, EXPORTER, Notice, TaskId};
+use briefwire_protocol::{Attempt, DestinationKind, EXPORTER, Notice, RemoveHints, TaskId};
 use briefwire_providers::delivery::{SetupError, Slack, Webhook};
 use briefwire_providers::{EndpointError, ErrorKind, Service, ServiceError};
 use briefwire_runtime::settings::WorkerSettings;
@@ -76,6 +76,7 @@ struct Courier {
 impl Handler for Courier {
     async fn handle(&self, message: &Incoming) -> Result<(), Refusal> {
         let news = match news::parse(&message.body) {
+            Ok(news) if self.audience == Audience::Owner => news.for_users(),
             Ok(news) => news,
             Err(_) if self.audience == Audience::Owner => return Ok(()),
             Err(problem) => return Err(Refusal::Dead(problem)),

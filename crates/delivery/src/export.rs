@@ -57,7 +57,7 @@ impl Work for Exporter {
             content: &task.load_bytes(blob).await?,
         };
         // Each call has a time limit, and a second attempt beside an unfinished upload would duplicate it.
-        let _excused = task.deadline.excuse();
+        let _pause = task.deadline.excuse();
         let url = drive.create(&upload).await?;
         Ok(Delivery::complete(Output::Exported { url: url.clone() }, url))
     }

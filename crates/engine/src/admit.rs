@@ -73,7 +73,7 @@ impl Run {
         let logged = log.iter().find(|entry| same_input(&entry.event, &event));
         if let Some(logged) = logged.or_else(|| run.maybe_unsent(log, &event)) {
             let mut entry = logged.clone();
-            entry.commands.retain(|command| run.still_wants(command));
+            entry.commands.retain(|command| run.is_still_needed(command));
             return Ok(Admission::Repeat(entry));
         }
         if let Some(event) = run.spending_in(&event) {
@@ -132,7 +132,7 @@ impl Run {
             Command::Assign(_)
             | Command::Wake { .. }
             | Command::Finish(_)
-            | Command::Reopen { .. } => self.still_wants(command),
+            | Command::Reopen { .. } => self.is_still_needed(command),
             _ => false,
         };
         let mut entries = log.to_vec();
@@ -145,7 +145,7 @@ impl Run {
     }
 
     /// One replica may find nothing to do at a check and clear its timer, while another logs a
-    /// decision on it and dies. No redelivery mends that, so the next timer does.
+    /// decision on it and dies. No redelivery fixes that, so the next timer does.
     fn maybe_unsent<'a>(&self, log: &'a [Entry], event: &Event) -> Option<&'a Entry> {
         let Event::Woken { due } = event else { return None };
         // The same holds for a report, and for the start of a run that no request began.
@@ -155,18 +155,18 @@ impl Run {
             _ => false,
         })?;
         let is_next = *due <= check.at + self.spec.policy.check_interval(&self.agents());
-        let ends_it = matches!(check.commands.last(), Some(end @ Command::Finish(_)) if self.still_wants(end));
+        let ends_it = matches!(check.commands.last(), Some(end @ Command::Finish(_)) if self.is_still_needed(end));
         (self.outage.wake != Some(*due) && (is_next || ends_it)).then_some(check)
     }
 
     /// Sending a finished task again would repeat its work.
-    fn still_wants(&self, command: &Command) -> bool {
+    fn is_still_needed(&self, command: &Command) -> bool {
         match command {
             Command::Assign(order) => self.awaits(&order.task, order.attempt).is_some(),
             Command::Wake { due } => self.outage.wake == Some(*due),
             Command::Finish(done) => self.done.as_ref() == Some(done),
             Command::Watch { .. } => self.done.is_none(),
-            // Any look at the run tends its briefs.
+            // Any check of the run starts the briefs that are missing.
             Command::StartBrief(_) => false,
             _ => true,
         }

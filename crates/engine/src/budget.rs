@@ -23,8 +23,8 @@ impl Run {
         let promised: f64 = running.filter_map(|state| state.order.allowance_usd).sum();
         // What its own stopped attempts have spent comes out of this allowance.
         let others = self.tasks.iter().filter(|(task, _)| **task != order.task);
-        let forfeited: f64 = others.map(|(_, state)| state.forfeited_usd).sum();
-        let free = (budget - self.usage.charged_usd() - forfeited - promised).max(0.0);
+        let unreported: f64 = others.map(|(_, state)| state.unreported_usd).sum();
+        let free = (budget - self.usage.charged_usd() - unreported - promised).max(0.0);
         Some(match self.agent(&order.task)? {
             agent if *agent == WRITER => free * WRITER_SHARE,
             agent if *agent == EVALUATOR => free,
@@ -51,7 +51,7 @@ impl Run {
         // A revision's prompts also hold the last result and the gate's instructions.
         let growth = (expected.input_tokens - self.usage.input_tokens) / 10;
         (expected.input_tokens.saturating_add(growth) > self.spec.policy.max_input_tokens)
-            .then_some("--max-run-input-tokens")
+            .then_some("the limit on input tokens (--max-run-input-tokens)")
     }
 
     pub(crate) fn budget_caveat(&self) -> Option<String> {

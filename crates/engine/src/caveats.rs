@@ -23,7 +23,7 @@ pub fn below_the_bar(evaluation: &Evaluation, noun: &str) -> Option<String> {
         evaluation.score
     );
     let mut reasons = evaluation.shortfalls.clone();
-    // Where only documents can mend it, the gate's own terms would tell the reader nothing.
+    // Where only documents can fix it, the gate's own terms would tell the reader nothing.
     if reasons.is_empty() || !evaluation.revision_instructions.is_empty() {
         reasons.insert(0, scored);
     }

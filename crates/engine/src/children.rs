@@ -10,7 +10,7 @@ impl Run {
         self.children.iter().any(|child| child.report.is_none())
     }
 
-    /// The briefs that it starts unless it can reuse one, each with its seat's number.
+    /// The briefs that it starts unless it can reuse one, each with its place among the children.
     pub fn briefs(&self) -> impl Iterator<Item = (usize, &ChildBrief, RunId)> {
         // No request can take this id first, nor is it that of a deleted namesake's brief.
         let salt = sha256(self.spec.binding.requested_at.to_rfc3339());

@@ -1,12 +1,12 @@
 //! Finding the task that is late, the run that stands still, and the run that is past its deadline.
 
 use briefwire_protocol::{
-    Action, Agent, AgentStatus, Escalation, EscalationReason, Failure, FailureClass, OnEscalation,
-    RunStatus, TaskId,
+    Action, Agent, AgentStatus, ErrorCode, ErrorInfo, Escalation, EscalationReason, Failure,
+    FailureClass, OnEscalation, TaskId,
 };
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{AttemptStatus, Command, Order, Run, Seen};
+use super::{AttemptProgress, AttemptStatus, Command, Order, Run};
 use crate::Step;
 
 /// A check that comes this late shows that no orchestrator was at work, and likely no worker.
@@ -17,19 +17,20 @@ const LONG_BREAK: TimeDelta = TimeDelta::minutes(5);
 const TAKEOVER: TimeDelta = TimeDelta::seconds(20);
 
 impl Step {
-    pub fn check(&mut self, due: DateTime<Utc>, sightings: &[AttemptStatus]) {
-        if self.run.is_adrift() {
+    pub fn check(&mut self, due: DateTime<Utc>, attempts: &[AttemptStatus]) {
+        if self.run.has_nothing_pending() {
             return self.rebuild("no task is at work and no person is awaited".to_owned());
         }
-        let (overdue, stalled) = (self.run.overdue(sightings), self.run.stalled(sightings));
+        let (overdue, stalled) = (self.run.overdue(attempts), self.run.stalled(attempts));
         let deadline = TimeDelta::seconds(self.run.spec.policy.run_deadline_seconds.into());
         let overrun =
             !self.run.waiting && !self.run.is_paused() && self.run.clock.active >= deadline;
         let has_news = overrun || !overdue.is_empty() || !stalled.is_empty();
         // An orchestrator that is always behind must still come to a decision.
-        let just_excused = self.run.clock.excused.is_some_and(|at| self.now - at < LONG_BREAK);
+        let just_had_downtime =
+            self.run.clock.downtime_ended.is_some_and(|at| self.now - at < LONG_BREAK);
         let lateness = self.now - due;
-        if lateness > LONG_BREAK || (lateness > LATE && has_news && !just_excused) {
+        if lateness > LONG_BREAK || (lateness > LATE && has_news && !just_had_downtime) {
             self.emit(Command::ExcludeDowntime { since: due });
         } else if overrun {
             self.overrun();
@@ -38,7 +39,7 @@ impl Step {
         } else if !stalled.is_empty() {
             self.escalate_stall(&stalled);
         } else if self.run.waits_on(EscalationReason::NoProgress)
-            && sightings.iter().all(|sighting| sighting.seen != Seen::Unserved)
+            && attempts.iter().all(|attempt| attempt.seen != AttemptProgress::Unserved)
         {
             self.emit(Command::Resume);
         }
@@ -52,7 +53,7 @@ impl Step {
         }
         let seconds = self.run.spec.policy.allowed(agent).as_seconds_f64();
         let message = format!(
-            "{} gave no result within {seconds} s of work; if it needs more, raise --expected-seconds {task}=N",
+            "{} gave no result within {seconds} s of work; raise --expected-seconds {task}=N if it needs more",
             agent.name
         );
         let failure = Some(Failure { class: FailureClass::Timeout, message });
@@ -97,10 +98,13 @@ impl Step {
         let must_proceed = self.run.spec.policy.on_escalation == OnEscalation::Proceed;
         if self.run.is_past_deadline || (must_proceed && !can_hurry) {
             let again = if self.run.is_past_deadline { " twice" } else { "" };
-            let error = format!(
-                "it passed its deadline of {seconds} s{again}; raise --run-deadline-seconds"
+            let cause = format!("it passed its deadline of {seconds} s{again}");
+            let info = ErrorInfo::new(
+                ErrorCode::TimedOut,
+                cause,
+                "resume it, or ask the operator for more time",
             );
-            return self.end(RunStatus::Failed, error);
+            return self.fail(info.with_hint("raise --run-deadline-seconds"));
         }
         self.withdraw_all();
         let summary = format!("The run has passed its deadline of {seconds} s.");
@@ -132,7 +136,7 @@ impl Run {
     pub fn next_check(
         &self,
         now: DateTime<Utc>,
-        sightings: &[AttemptStatus],
+        attempts: &[AttemptStatus],
     ) -> Option<DateTime<Utc>> {
         if self.done.is_some() || (self.waiting && self.open_orders().next().is_none()) {
             return None;
@@ -140,11 +144,11 @@ impl Run {
         let interval = self.spec.policy.check_interval(&self.agents()).num_milliseconds();
         let passed = (now - self.clock.started).num_milliseconds().max(0) / interval;
         let regular = self.clock.started + TimeDelta::milliseconds((passed + 1) * interval);
-        let deadlines = self.deadlines(sightings).map(|(_, _, due)| due);
+        let deadlines = self.deadlines(attempts).map(|(_, _, due)| due);
         deadlines.filter(|due| *due > now).chain([regular]).min()
     }
 
-    fn is_adrift(&self) -> bool {
+    fn has_nothing_pending(&self) -> bool {
         !self.waiting
             && !self.awaits_briefs()
             && self.outage.wake.is_none()
@@ -153,34 +157,35 @@ impl Run {
 
     fn deadlines(
         &self,
-        sightings: &[AttemptStatus],
+        attempts: &[AttemptStatus],
     ) -> impl Iterator<Item = (&'static Agent, u32, DateTime<Utc>)> {
-        sightings.iter().filter_map(|AttemptStatus { task, attempt, seen }| {
-            let (Seen::Due(due), Some(_)) = (seen, self.awaits(task, *attempt)) else {
+        attempts.iter().filter_map(|AttemptStatus { task, attempt, seen }| {
+            let (AttemptProgress::Due(due), Some(_)) = (seen, self.awaits(task, *attempt)) else {
                 return None;
             };
-            let earliest = self.clock.excused.map_or(*due, |at| at + TAKEOVER);
+            let earliest = self.clock.downtime_ended.map_or(*due, |at| at + TAKEOVER);
             Some((self.agent(task)?, *attempt, earliest.max(*due)))
         })
     }
 
-    fn overdue(&self, sightings: &[AttemptStatus]) -> Vec<(&'static Agent, u32)> {
-        let passed = self.deadlines(sightings).filter(|(_, _, due)| *due <= self.clock.now);
+    fn overdue(&self, attempts: &[AttemptStatus]) -> Vec<(&'static Agent, u32)> {
+        let passed = self.deadlines(attempts).filter(|(_, _, due)| *due <= self.clock.now);
         passed.map(|(agent, attempt, _)| (agent, attempt)).collect()
     }
 
     /// A person who is being asked something else is not asked about these too.
-    fn stalled(&self, sightings: &[AttemptStatus]) -> Vec<&'static Agent> {
+    fn stalled(&self, attempts: &[AttemptStatus]) -> Vec<&'static Agent> {
         let limit = TimeDelta::seconds(self.spec.policy.stall_seconds.into());
-        let has_stalled = |sighting: &&AttemptStatus| {
-            self.tasks.get(&sighting.task).is_some_and(|state| {
-                let since = self.clock.excused.unwrap_or(state.ordered_at).max(state.ordered_at);
-                (state.status, state.order.attempt) == (AgentStatus::Running, sighting.attempt)
-                    && sighting.seen == Seen::Unserved
+        let has_stalled = |attempt: &&AttemptStatus| {
+            self.tasks.get(&attempt.task).is_some_and(|state| {
+                let since =
+                    self.clock.downtime_ended.unwrap_or(state.ordered_at).max(state.ordered_at);
+                (state.status, state.order.attempt) == (AgentStatus::Running, attempt.attempt)
+                    && attempt.seen == AttemptProgress::Unserved
                     && self.clock.now - since >= limit
             })
         };
-        let stalled = sightings.iter().filter(|_| !self.waiting).filter(has_stalled);
-        stalled.filter_map(|sighting| self.agent(&sighting.task)).collect()
+        let stalled = attempts.iter().filter(|_| !self.waiting).filter(has_stalled);
+        stalled.filter_map(|attempt| self.agent(&attempt.task)).collect()
     }
 }

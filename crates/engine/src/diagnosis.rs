@@ -1,4 +1,4 @@
-//! The package that goes with an escalation.
+//! The diagnosis that goes with an escalation.
 
 use briefwire_protocol::{Agent, AgentStatus, Diagnosis, Escalation, EscalationReason, TaskId};
 
@@ -25,6 +25,7 @@ impl Run {
             recommendation: recommendation
                 .replace("ROLE", agent.role.as_str())
                 .replace("RESULT", self.noun()),
+            hint: hint(reason).map(|hint| hint.replace("ROLE", agent.role.as_str())),
             resumes_at: format!(
                 "{}. Finished tasks are kept.",
                 resumes_at.replace("TASK", agent.slug)
@@ -58,13 +59,12 @@ impl Run {
 pub fn unreadable_log(damage: &str) -> Escalation {
     let diagnosis = Diagnosis {
         state: "Unknown.".to_owned(),
-        affected: Vec::new(),
-        attempts: Vec::new(),
+
         uncertainty: "What else in the broker's store is damaged.".to_owned(),
         impact: "The run cannot go on. Its inputs are kept as dead letters.".to_owned(),
-        recommendation: "Restore the store from a backup, or delete the run and request it again."
-            .to_owned(),
+        recommendation: "Ask the operator to restore a backup, or to delete the run.".to_owned(),
         resumes_at: "Where the backup left it.".to_owned(),
+        ..Diagnosis::default()
     };
     let escalation =
         Escalation::new(EscalationReason::DamagedState, "The run's log cannot be read.");
@@ -95,19 +95,19 @@ fn advice(is_critical_analyst: bool, reason: EscalationReason) -> Advice {
         EscalationReason::ModelDown => Advice {
             uncertainty: "How long the outage will last.",
             impact: "The RESULT is late, and no worse. If the run fails at its limit, it can be resumed.",
-            recommendation: "Nothing needs doing. `briefwire doctor` shows whether the model answers.",
+            recommendation: "Nothing needs doing.",
             resumes_at: "At the paused tasks",
         },
         EscalationReason::CriticalAgentBlocked if is_critical_analyst => Advice {
             uncertainty: "Whether the cause has passed, and what the analyst would find.",
             impact: "The RESULT would have no TASK analysis, so it would not be fit for a board.",
-            recommendation: "Mend the cause that the evidence names, then retry.",
+            recommendation: "Fix the cause that the evidence names, then retry.",
             resumes_at: "At the blocked analysts on retry, and else at reconcile",
         },
         EscalationReason::CriticalAgentBlocked => Advice {
             uncertainty: "Whether the cause has passed.",
             impact: "No RESULT is delivered until this task succeeds.",
-            recommendation: "Mend the cause that the evidence names, then retry.",
+            recommendation: "Fix the cause that the evidence names, then retry.",
             resumes_at: "At TASK",
         },
         EscalationReason::MaterialConflict => Advice {
@@ -119,7 +119,7 @@ fn advice(is_critical_analyst: bool, reason: EscalationReason) -> Advice {
         EscalationReason::RevisionsExhausted => Advice {
             uncertainty: "Whether the sources hold what the gate asks for.",
             impact: "The RESULT would go out marked as needing review.",
-            recommendation: "Proceed and review it by hand, unless the evidence names something that a retry could mend.",
+            recommendation: "Proceed and review it by hand, unless the evidence names something that a retry could fix.",
             resumes_at: "At one more revision on retry, and else at publish",
         },
         EscalationReason::BelowQualityBar => Advice {
@@ -131,32 +131,45 @@ fn advice(is_critical_analyst: bool, reason: EscalationReason) -> Advice {
         EscalationReason::NoProgress => Advice {
             uncertainty: "Whether the role's workers are down, or the task's message was lost.",
             impact: "No RESULT is delivered until a worker takes the task.",
-            recommendation: "Start briefwire-ROLE, and the run resumes by itself. If one is running, retry sends the task again.",
+            recommendation: "Ask the operator to start a worker of the role ROLE, and the run resumes by itself. If one is running, retry sends the task again.",
             resumes_at: "At TASK",
         },
         EscalationReason::RunDeadline => Advice {
             uncertainty: "How much longer the run would take.",
             impact: "To proceed has code finish a brief alone, with no further search or analysis by a model.",
-            recommendation: "See `briefwire timeline` for what was slow. Retry gives the run its time again.",
+            recommendation: "See the run's timeline for what was slow. Retry gives the run its time again.",
             resumes_at: "At the stopped tasks",
         },
         EscalationReason::DamagedState => Advice {
             uncertainty: "What else in the broker's store is damaged.",
             impact: "No RESULT is written from state that cannot be trusted.",
-            recommendation: "Restore the store from a backup and retry, or abort and start the run again.",
+            recommendation: "Have the operator restore a backup and retry, or abort and start the run again.",
             resumes_at: "At research, with every journaled call reused",
         },
         EscalationReason::Questions => Advice {
             uncertainty: "What only the person who asked can know.",
             impact: "Each question that is skipped is a stated gap, and lowers the RESULT's confidence.",
-            recommendation: "Answer with `briefwire answer`. To proceed skips what is still open.",
+            recommendation: "Answer the questions. To proceed skips what is still open.",
             resumes_at: "At TASK",
         },
         EscalationReason::DeliveryFailed => Advice {
             uncertainty: "If the last call got no answer, the document may exist all the same.",
             impact: "The RESULT is stored and complete. Only the copy is missing.",
-            recommendation: "Get it with `briefwire export`, and import its Markdown file into Google Docs.",
+            recommendation: "Download its Markdown file, and import that into Google Docs.",
             resumes_at: "It has ended",
         },
     }
+}
+
+/// How the advice is followed on the command line.
+fn hint(reason: EscalationReason) -> Option<&'static str> {
+    Some(match reason {
+        EscalationReason::AmbiguousCompany => "A new run takes --ticker or --website.",
+        EscalationReason::ModelDown => "`briefwire doctor` shows whether the model answers.",
+        EscalationReason::NoProgress => "Start briefwire-ROLE, or `briefwire up`.",
+        EscalationReason::RunDeadline => "`briefwire timeline` shows it.",
+        EscalationReason::Questions => "Answer with `briefwire answer`.",
+        EscalationReason::DeliveryFailed => "Get it with `briefwire export`.",
+        _ => return None,
+    })
 }

@@ -1,7 +1,8 @@
 //! The ways that a run ends.
 
 use briefwire_protocol::{
-    Artifact, Done, EXPORTER, Escalation, EscalationReason, Output, PUBLISHER, RunStatus,
+    AgentStatus, Artifact, Done, EXPORTER, ErrorCode, ErrorInfo, Escalation, EscalationReason,
+    Output, PUBLISHER, RunStatus,
 };
 
 use super::{Command, Run};
@@ -30,9 +31,21 @@ impl Step {
         self.emit(Command::Finish(Done { artifacts, caveats, document_url, ..done }));
     }
 
-    /// Ends the run without a brief.
+    /// Ends the run without a result. The task that was last given up gives the error its code.
     pub fn end(&mut self, status: RunStatus, error: String) {
-        self.emit(Command::Finish(Done { error: Some(error), ..self.done(status) }));
+        let blocked = self.run.tasks.values().filter(|it| it.status == AgentStatus::Blocked);
+        let failure = blocked.max_by_key(|it| it.place).and_then(|it| it.failure.as_ref());
+        let code = match status {
+            RunStatus::Cancelled => ErrorCode::Cancelled,
+            _ => failure.map_or(ErrorCode::Failed, |failure| failure.class.code()),
+        };
+        let error_info = Some(ErrorInfo::from_cause(code, &error));
+        self.emit(Command::Finish(Done { error: Some(error), error_info, ..self.done(status) }));
+    }
+
+    pub(crate) fn fail(&mut self, info: ErrorInfo) {
+        let (error, done) = (Some(info.to_string()), self.done(RunStatus::Failed));
+        self.emit(Command::Finish(Done { error, error_info: Some(info), ..done }));
     }
 
     fn done(&self, status: RunStatus) -> Done {
@@ -46,6 +59,7 @@ impl Step {
             artifacts: Vec::new(),
             caveats: Vec::new(),
             error: None,
+            error_info: None,
             document_url: None,
             resumptions: self.run.resumptions(),
         }

@@ -18,7 +18,7 @@ impl Step {
         let name = &self.run.spec.company_name;
         let summary = format!(
             "The request does not settle which company \"{name}\" is. Choose one, proceed if it is none of \
-             these, or ask again with --ticker or --website."
+             these, or ask again with its ticker or website."
         );
         let escalation = Escalation {
             caveat: none_of_these(name),

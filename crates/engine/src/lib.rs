@@ -4,6 +4,15 @@
 //!
 //! State is rebuilt from logged events and logged commands, never by deciding again, so a later
 //! version may decide differently and still read an earlier one's runs.
+//!
+//! ```
+//! use briefwire_engine::Plan;
+//! use briefwire_protocol::{PUBLISHER, RESEARCHER, TaskId, WRITER};
+//!
+//! // A workflow gives its stages, and the engine works out which task waits for which.
+//! let plan = Plan::in_stages(vec![vec![&RESEARCHER], vec![&WRITER], vec![&PUBLISHER]]);
+//! assert!(plan.after(&TaskId::of(&RESEARCHER)).contains(&TaskId::of(&PUBLISHER)));
+//! ```
 
 mod admit;
 mod assignment;
@@ -38,7 +47,7 @@ pub use admit::{Admission, DamagedLog};
 pub use caveats::PAST_DEADLINE;
 pub use diagnosis::unreadable_log;
 pub use flow::{Flow, Flows};
-pub use log::{AttemptStatus, Cause, Command, Entry, Event, Order, Seen, Spec};
+pub use log::{AttemptProgress, AttemptStatus, Cause, Command, Entry, Event, Order, Spec};
 pub use plan::Plan;
 pub use policy::Policy;
 pub use rerun::{RerunError, ReusedWork};

@@ -22,6 +22,14 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// The order for this attempt, if this entry gave it.
+    pub fn order(&self, task: &TaskId, attempt: u32) -> Option<&Order> {
+        self.commands.iter().find_map(|command| match command {
+            Command::Assign(it) if it.task == *task && it.attempt == attempt => Some(&**it),
+            _ => None,
+        })
+    }
+
     /// What the first entry of a log asks for.
     pub fn spec(&self) -> Option<&Spec> {
         let Event::Requested(spec) = &self.event else { return None };
@@ -55,7 +63,7 @@ pub enum Event {
         message: String,
         given: Answers,
     },
-    /// The brief of a [`Command::StartBrief`] has ended. Seats count from 0.
+    /// The brief of a [`Command::StartBrief`] has ended. Children count from 0.
     Reported {
         #[serde(rename = "seat")]
         child: usize,
@@ -98,12 +106,12 @@ pub enum Event {
 pub struct AttemptStatus {
     pub task: TaskId,
     pub attempt: u32,
-    pub seen: Seen,
+    pub seen: AttemptProgress,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Seen {
+pub enum AttemptProgress {
     /// A worker has started it, and this is its deadline.
     Due(DateTime<Utc>),
     /// It is behind others, in a queue that moves.
@@ -139,7 +147,7 @@ pub struct Spec {
     pub caller_span: Option<SpanContext>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<Parent>,
-    /// Briefs with one likeness were asked the same, and one can stand in for another.
+    /// Briefs with one key were asked the same, and one can stand in for another.
     #[serde(rename = "likeness", default, skip_serializing_if = "Option::is_none")]
     pub reuse_key: Option<String>,
 }
@@ -234,7 +242,7 @@ pub enum Command {
         stopped: Vec<(TaskId, u32)>,
         /// The tasks whose work is forgotten, to be made anew.
         tasks: Vec<TaskId>,
-        /// The seats whose briefs are to be resumed.
+        /// The children whose briefs are to be resumed.
         #[serde(rename = "seats")]
         children: Vec<usize>,
     },

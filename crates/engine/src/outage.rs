@@ -4,8 +4,8 @@
 //! model a run would only give a lesser result, so it asks nothing, and fails at its limit.
 
 use briefwire_protocol::{
-    Action, Agent, AgentStatus, Delivery, Escalation, EscalationReason, Failure, FailureClass,
-    OnEscalation, Pause, RunStatus, TaskId, WRITER,
+    Action, Agent, AgentStatus, Delivery, ErrorCode, ErrorInfo, Escalation, EscalationReason,
+    Failure, FailureClass, OnEscalation, Pause, TaskId, WRITER,
 };
 use chrono::{DateTime, TimeDelta, Utc};
 
@@ -58,11 +58,11 @@ impl Outage {
     pub fn wake_up(&mut self, now: DateTime<Utc>) {
         // A timer is always a moment late.
         let due = self.wake.take().map(|due| due + TimeDelta::seconds(FIRST_WAIT_SECONDS));
-        due.into_iter().for_each(|due| self.excuse(due.min(now), now));
+        due.into_iter().for_each(|due| self.exclude_downtime(due.min(now), now));
     }
 
     /// Nothing tried the model between these times.
-    pub fn excuse(&mut self, from: DateTime<Utc>, now: DateTime<Utc>) {
+    pub fn exclude_downtime(&mut self, from: DateTime<Utc>, now: DateTime<Utc>) {
         self.model_down_since = self.model_down_since.map(|since| (since + (now - from)).min(now));
     }
 }
@@ -122,19 +122,21 @@ impl Step {
         }
         let summary = format!(
             "The model is down, so the run is paused. It goes on by itself if the model answers within {}.",
-            spoken(limit)
+            in_words(limit)
         );
         let escalation = Escalation::new(EscalationReason::ModelDown, summary);
         self.raise(agent, Escalation { details: vec![cause], ..escalation });
     }
 
     fn give_up_on_the_model(&mut self, cause: &str) {
-        let error = format!(
-            "the model was down for {}: {cause}. Resume the run once the model answers; --outage-seconds sets \
-             how long it waits",
-            spoken(self.run.outage_limit())
-        );
-        self.end(RunStatus::Failed, error);
+        let (limit, remedy) =
+            (in_words(self.run.outage_limit()), "resume the run once the model answers");
+        let cause = format!("the model was down for {limit}: {cause}");
+        let info = ErrorInfo::from_cause(ErrorCode::Unavailable, &cause);
+        let hints =
+            info.hint.iter().map(String::as_str).chain(["--outage-seconds sets how long it waits"]);
+        let hint = Vec::from_iter(hints).join(", and ");
+        self.fail(ErrorInfo::new(info.code, info.cause, remedy).with_hint(hint));
     }
 
     /// One task tries for all, so that a long outage adds little to the log.
@@ -257,7 +259,7 @@ fn search_is_down(cause: String, wait: i64) -> Escalation {
     }
 }
 
-fn spoken(time: TimeDelta) -> String {
+fn in_words(time: TimeDelta) -> String {
     match time.num_seconds() {
         seconds if seconds > 60 && seconds % 60 == 0 => format!("{} minutes", seconds / 60),
         seconds => format!("{seconds} s"),

@@ -1,7 +1,8 @@
 //! State that cannot be trusted is made anew. The journal holds every call, so none is repeated.
 
 use briefwire_protocol::{
-    Action, AgentStatus, Escalation, EscalationReason, OnEscalation, Payload, RESEARCHER, RunStatus,
+    Action, AgentStatus, ErrorCode, ErrorInfo, Escalation, EscalationReason, OnEscalation, Payload,
+    RESEARCHER,
 };
 
 use super::{Command, Run};
@@ -17,10 +18,9 @@ impl Step {
         }
         let summary = "The run's stored state is damaged, and rebuilding it did not help.";
         if self.run.spec.policy.on_escalation != OnEscalation::Wait {
-            let error = format!(
-                "its stored state is damaged ({fault}); restore a backup and resume it, or start a new run"
-            );
-            return self.end(RunStatus::Failed, error);
+            let cause = format!("its stored state is damaged ({fault})");
+            let remedy = "start a new run, or ask the operator to restore a backup and resume it";
+            return self.fail(ErrorInfo::new(ErrorCode::Damaged, cause, remedy));
         }
         let escalation = Escalation {
             details: vec![fault],

@@ -26,7 +26,7 @@ pub enum RerunError {
 pub struct ReusedWork {
     pub run_id: RunId,
     pub from: String,
-    tasks: Vec<Kept>,
+    tasks: Vec<ReusedTask>,
     rulings: Vec<LoggedDecision>,
     search_given_up: Option<String>,
     /// A person is not asked again.
@@ -43,7 +43,7 @@ impl ReusedWork {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Kept {
+struct ReusedTask {
     order: Order,
     /// A failure, for an analyst that the earlier run went on without.
     outcome: Result<Delivery, Failure>,
@@ -78,7 +78,7 @@ impl Run {
             let state = run.task(agent).ok_or_else(unfinished)?;
             let outcome = match (&state.result, &state.failure) {
                 _ if *agent == RESEARCHER && run.dossier().is_none() => return Err(unfinished()),
-                (Some(result), _) => Ok(unpaid(result)),
+                (Some(result), _) => Ok(without_spending(result)),
                 (None, Some(failure))
                     if state.status == AgentStatus::Blocked && went_on_without(agent) =>
                 {
@@ -86,7 +86,7 @@ impl Run {
                 }
                 (None, _) => return Err(unfinished()),
             };
-            Ok(Kept { order: state.order.clone(), outcome })
+            Ok(ReusedTask { order: state.order.clone(), outcome })
         });
         let searches_again =
             agents.iter().any(|it| it.role == Role::Analyst && is_redone(&TaskId::of(it)));
@@ -125,7 +125,7 @@ impl Run {
         self.answers.extend(own);
         self.asked.clone_from(&reused.asked);
         self.search_given_up.clone_from(&reused.search_given_up);
-        for Kept { order, outcome } in &reused.tasks {
+        for ReusedTask { order, outcome } in &reused.tasks {
             // The new run has all of its own revisions and retries.
             self.apply_order(&Order { cause: Cause::Ready, ..order.clone() });
             match (outcome, self.tasks.get_mut(&order.task)) {
@@ -140,7 +140,7 @@ impl Run {
 }
 
 /// What the earlier run spent and rejected counts for that run alone.
-fn unpaid(result: &Delivery) -> Delivery {
+fn without_spending(result: &Delivery) -> Delivery {
     Delivery {
         rejected: Vec::new(),
         usage: Usage::default(),

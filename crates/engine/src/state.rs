@@ -51,7 +51,7 @@ pub struct Run {
     pub done: Option<Done>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Clock {
     pub started: DateTime<Utc>,
     /// Of the last event.
@@ -59,7 +59,7 @@ pub(crate) struct Clock {
     /// What counts against the run's deadline.
     pub active: TimeDelta,
     /// When the last time without an orchestrator ended.
-    pub excused: Option<DateTime<Utc>>,
+    pub downtime_ended: Option<DateTime<Utc>>,
     /// When it was last resumed after a failure.
     pub retried: Option<DateTime<Utc>>,
 }
@@ -88,7 +88,7 @@ pub struct TaskState {
     /// Attempts that were stopped, and whose calls no delivery has reported.
     pub unreported: Vec<u32>,
     /// The allowance of such an attempt, which may have been spent.
-    pub forfeited_usd: f64,
+    pub unreported_usd: f64,
 }
 
 impl TaskState {
@@ -99,7 +99,7 @@ impl TaskState {
     fn stop(&mut self) {
         if self.status == AgentStatus::Running {
             self.unreported.push(self.order.attempt);
-            self.forfeited_usd = self.order.allowance_usd.unwrap_or_default();
+            self.unreported_usd = self.order.allowance_usd.unwrap_or_default();
         }
         self.status = AgentStatus::Stopped;
     }
@@ -138,13 +138,7 @@ impl Run {
             claims_rejected: 0,
             usage: Usage::default(),
             budget_reached: false,
-            clock: Clock {
-                started: at,
-                now: at,
-                active: TimeDelta::zero(),
-                excused: None,
-                retried: None,
-            },
+            clock: Clock { started: at, now: at, ..Clock::default() },
             is_past_deadline: false,
             outage: Outage::default(),
             orders: 0,
@@ -246,7 +240,7 @@ impl Run {
         self.usage += usage;
         state.usage += usage;
         state.calls.extend(calls.iter().cloned());
-        (state.unreported, state.forfeited_usd) = Default::default();
+        (state.unreported, state.unreported_usd) = Default::default();
     }
 
     fn apply_decision(&mut self, decision: &Decision) {
@@ -362,8 +356,8 @@ impl Run {
             Command::ExcludeDowntime { since } => {
                 let active = self.clock.active - (self.clock.now - *since);
                 self.clock.active = active.max(TimeDelta::zero());
-                self.clock.excused = Some(self.clock.now);
-                self.outage.excuse(*since, self.clock.now);
+                self.clock.downtime_ended = Some(self.clock.now);
+                self.outage.exclude_downtime(*since, self.clock.now);
             }
             Command::Rebuild { .. } => {
                 for state in self.tasks.values_mut() {
@@ -404,10 +398,10 @@ impl Run {
             tries: None,
             resumed: 0,
             unreported: Vec::new(),
-            forfeited_usd: 0.0,
+            unreported_usd: 0.0,
         });
         self.orders += 1;
-        (state.place, state.forfeited_usd) = (self.orders, 0.0);
+        (state.place, state.unreported_usd) = (self.orders, 0.0);
         let is_down =
             |it: &Service| *it == Service::Search || self.outage.model_down_since.is_some();
         state.tries =

@@ -1,6 +1,6 @@
 //! Deciding what follows an event.
 
-use briefwire_protocol::{Output, RunStatus, TaskId};
+use briefwire_protocol::{ErrorCode, ErrorInfo, Output, RunStatus, TaskId};
 use chrono::{DateTime, Utc};
 
 use super::{Command, Event, Run};
@@ -99,11 +99,11 @@ impl Step {
         let most = self.run.spec.policy.max_transitions;
         if self.run.done.is_none() && self.run.transitions >= most && !self.commands.is_empty() {
             self.commands.retain(|command| !matches!(command, Command::Assign(_)));
-            let error = format!(
-                "it took {most} steps without ending; see `briefwire timeline`, and raise --max-transitions if they \
-                 were all needed"
-            );
-            self.end(RunStatus::Failed, error);
+            let cause = format!("it took {most} steps without ending");
+            let remedy =
+                "look at its timeline, and ask the operator to allow more if all were needed";
+            let hint = "see `briefwire timeline` and --max-transitions";
+            self.fail(ErrorInfo::new(ErrorCode::Failed, cause, remedy).with_hint(hint));
         }
     }
 }

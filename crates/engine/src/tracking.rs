@@ -63,14 +63,14 @@ impl Run {
 
     /// What the agent's last attempt said, whether it failed or delivered.
     pub fn notes(&self, agent: &Agent) -> &str {
-        let said = self.task(agent).and_then(|state| {
+        let notes = self.task(agent).and_then(|state| {
             state
                 .failure
                 .as_ref()
                 .map(|failure| &failure.message)
                 .or(state.result.as_ref().map(|result| &result.notes))
         });
-        said.map_or("", String::as_str)
+        notes.map_or("", String::as_str)
     }
 
     fn agent_tracking(&self, agent: &Agent) -> AgentTracking {

@@ -23,10 +23,8 @@ pub fn bind(
     settings: &WorkerSettings,
 ) -> Result<RunSettings, RequestError> {
     if settings.offline && request.offline == Some(false) {
-        return Err(RequestError::new(
-            "offline",
-            "these workers run with --offline; leave it out or set it to true",
-        ));
+        let cause = "these workers contact no outside service".to_owned();
+        return Err(RequestError::not_allowed("offline", cause, "they run with --offline"));
     }
     let mut binding = RunSettings {
         scope: scope(request, &settings.sources)?,
@@ -39,12 +37,10 @@ pub fn bind(
     binding.prices = priced.collect();
     let unpriced = binding.models().find(|model| !binding.prices.contains_key(model)).cloned();
     match unpriced.filter(|_| budget(request, settings).is_some()) {
-        Some(model) => Err(RequestError::new(
+        Some(model) => Err(RequestError::not_allowed(
             "budget",
-            format!(
-                "it cannot be kept, as the price of {model} is unknown; list that model in the orchestrator's \
-                 --prices file, or leave the budget out"
-            ),
+            format!("it cannot be kept, as the price of {model} is unknown"),
+            "list that model in the orchestrator's --prices file",
         )),
         None => Ok(binding),
     }
@@ -91,9 +87,8 @@ fn scope(request: &BriefRequest, settings: &SourceSettings) -> Result<Scope, Req
     let operators = Scope { allow_domains: settings.allow_domain.clone(), ..Scope::default() };
     let is_outside = |domain: &&briefwire_protocol::Domain| !operators.allows_host(domain.as_str());
     if let Some(domain) = request.allow_domains.iter().find(is_outside) {
-        let problem =
-            format!("the operator's --allow-domain lacks {}; leave it out", domain.as_str());
-        return Err(RequestError::new("allow_domains", problem));
+        let cause = format!("the operator does not allow {}", domain.as_str());
+        return Err(RequestError::not_allowed("allow_domains", cause, "see --allow-domain"));
     }
     let narrowed = Some(request.allow_domains.clone()).filter(|domains| !domains.is_empty());
     let mut deny_domains = settings.deny_domain.clone();

@@ -1,5 +1,5 @@
 //! The briefs that a run has started, as a landscape does. Each look at it starts those that are missing and takes in those that
-//! have ended, so a crash at any point is mended by the next.
+//! have ended, so a crash at any point is fixed by the next.
 
 use std::collections::BTreeMap;
 
@@ -8,8 +8,8 @@ use briefwire_client::{ClientError, StoredReport, copy, read_run};
 use briefwire_domain::{Draft, Field, Limits, sha256};
 use briefwire_engine::{Command, Entry, Event, Plan, Policy, Run, Spec};
 use briefwire_protocol::{
-    BlobRef, BriefRequest, ChildOutcome, ChildReport, Company, Done, HOW_TO_GIVE_SOURCES,
-    Parameters, Parent, Pause, RequestDocument, RunId, RunSettings, Usage, slug,
+    BlobRef, BriefRequest, ChildOutcome, ChildReport, Company, Done, Parameters, Parent, Pause,
+    RequestDocument, RunId, RunSettings, Usage, slug, without_hints,
 };
 use briefwire_runtime::Worker;
 use serde_json::json;
@@ -21,8 +21,6 @@ use crate::record::Log;
 const BRIEFS_SHARE: f64 = 0.85;
 const MOST_RIVALS: usize = 50;
 const MAX_ERROR_CHARS: usize = 600;
-/// A brief's error is printed in the report, whose readers have no use for its flags.
-const IN_PLAIN_WORDS: &str = "Check the name, give documents about it, or set up a search service";
 
 fn listed(documents: &[RequestDocument]) -> Vec<u8> {
     json!(documents).to_string().into_bytes()
@@ -30,17 +28,8 @@ fn listed(documents: &[RequestDocument]) -> Vec<u8> {
 
 /// Of all that bears on what a brief says.
 pub fn reuse_key(request: &BriefRequest, binding: &RunSettings) -> String {
-    let BriefRequest {
-        company_name,
-        website_url,
-        ticker,
-        crunchbase_id,
-        product_name,
-        our_company,
-        documents,
-        document_list,
-        ..
-    } = request;
+    let BriefRequest { company_name, website_url, ticker, crunchbase_id, .. } = request;
+    let BriefRequest { product_name, our_company, documents, document_list, .. } = request;
     let inline = (!documents.is_empty()).then(|| BlobRef::of(&listed(documents)));
     let lists = Vec::from_iter(inline.iter().chain(document_list));
     let RunSettings { owner, model, role_models, scope, offline, .. } = binding;
@@ -67,33 +56,33 @@ pub async fn after_finish(
     let parent =
         has_children.then(|| Run::replay(&settings.workflows, log).ok().flatten()).flatten();
     for id in Vec::from_iter(parent.iter().flat_map(Run::open_briefs).map(|(.., id)| id)) {
-        bus.publish(
-            subjects::cancel(&id),
-            None,
-            &json!({ "by": format!("the end of run {}", spec.run_id) }),
-        )
-        .await?;
+        let by = format!("the end of run {}", spec.run_id);
+        bus.publish(subjects::cancel(&id), None, &json!({ "by": by })).await?;
     }
     Ok(())
 }
 
 /// How a company's brief stands.
-enum Standing {
+enum BriefState {
     AtWork,
     Paused { cause: String },
     Ended { report: Box<ChildOutcome>, in_outage: bool },
 }
 
 impl Orchestrator {
-    pub(crate) async fn tend_briefs(&self, log: &mut Log<'_>, parent: &Run) -> Result<(), Refusal> {
+    pub(crate) async fn advance_briefs(
+        &self,
+        log: &mut Log<'_>,
+        parent: &Run,
+    ) -> Result<(), Refusal> {
         let open = Vec::from_iter(
             parent.open_briefs().map(|(at, child, id)| (at, child.company.clone(), id)),
         );
         for (child, company, id) in open {
             let (report, in_outage) = match self.look_at_brief(parent, &company, &id).await {
-                Ok(Standing::Ended { report, in_outage }) => (report, in_outage),
-                Ok(Standing::AtWork) => continue,
-                Ok(Standing::Paused { cause }) => {
+                Ok(BriefState::Ended { report, in_outage }) => (report, in_outage),
+                Ok(BriefState::AtWork) => continue,
+                Ok(BriefState::Paused { cause }) => {
                     log.record(Event::BriefPaused { cause }, None).await?;
                     continue;
                 }
@@ -119,20 +108,21 @@ impl Orchestrator {
         parent: &Run,
         company: &Company,
         id: &RunId,
-    ) -> Result<Standing, ClientError> {
+    ) -> Result<BriefState, ClientError> {
         let (bus, limits) = (&self.worker.bus, self.worker.settings.limits.limits());
         let ended = |report: Option<ChildOutcome>, in_outage| {
-            report.map_or(Standing::AtWork, |it| Standing::Ended { report: it.into(), in_outage })
+            report
+                .map_or(BriefState::AtWork, |it| BriefState::Ended { report: it.into(), in_outage })
         };
         let Some(brief) = read_run(bus, self.workflows(), id).await? else {
             return Ok(ended(self.reuse_or_start(parent.spec(), company, id).await?, false));
         };
         if self.resume_brief(parent, &brief).await? {
-            return Ok(Standing::AtWork);
+            return Ok(BriefState::AtWork);
         } else if let Some(Pause { cause, .. }) = brief.pause() {
-            return Ok(Standing::Paused { cause });
+            return Ok(BriefState::Paused { cause });
         }
-        let report = take_in(bus, &parent.spec().run_id, &brief, false, &limits).await?;
+        let report = collect_outcome(bus, &parent.spec().run_id, &brief, false, &limits).await?;
         Ok(ended(report, brief.has_failed_in_outage()))
     }
 
@@ -176,7 +166,7 @@ impl Orchestrator {
         let reuse_key = reuse_key(&request, &parent.binding);
         // One that cannot be read is made anew.
         if let Ok(Some(brief)) = self.fresh(&reuse_key).await
-            && let Ok(report) = take_in(bus, &parent.run_id, &brief, true, &limits).await
+            && let Ok(report) = collect_outcome(bus, &parent.run_id, &brief, true, &limits).await
         {
             return Ok(report);
         }
@@ -227,7 +217,7 @@ impl Orchestrator {
 }
 
 /// None if the brief has not ended.
-async fn take_in(
+async fn collect_outcome(
     bus: &Bus,
     parent: &RunId,
     brief: &Run,
@@ -237,16 +227,14 @@ async fn take_in(
     let tracking = brief.tracking();
     let Some(done) = tracking.done else { return Ok(None) };
     let outcome = match done.error {
-        Some(error) => {
-            let error = error.replace(HOW_TO_GIVE_SOURCES, IN_PLAIN_WORDS);
-            Err(error.chars().take(MAX_ERROR_CHARS).collect())
-        }
+        // It is printed in the report, whose readers have no use for flags.
+        Some(error) => Err(without_hints(&error).chars().take(MAX_ERROR_CHARS).collect()),
         None => {
-            let paper = StoredReport::of(bus, brief).await?;
-            let sources = copy::paper(bus, (brief, &paper), parent, |_| true).await?;
+            let stored = StoredReport::of(bus, brief).await?;
+            let sources = copy::paper(bus, (brief, &stored), parent, |_| true).await?;
             Ok(ChildReport {
-                rivals: rivals(&paper.brief.draft, limits),
-                paper: paper.blob,
+                rivals: rivals(&stored.brief.draft, limits),
+                paper: stored.blob,
                 sources,
             })
         }

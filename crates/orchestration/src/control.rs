@@ -26,14 +26,7 @@ fn decision(body: &[u8]) -> Result<Decision, String> {
     let decision: Decision = serde_json::from_slice(body).map_err(|error| {
         format!(r#"not a decision ({error}); send {{"action": "proceed"}}, or another of the escalation's actions"#)
     })?;
-    let texts = [&decision.value, &decision.by, &decision.note].into_iter().flatten();
-    if texts.map(|text| text.chars().count()).any(|length| length > Decision::MAX_TEXT_CHARS) {
-        let most = Decision::MAX_TEXT_CHARS;
-        return Err(format!(
-            "its value, by and note may each hold {most} characters; shorten them"
-        ));
-    }
-    Ok(decision)
+    decision.check_length().map(|()| decision)
 }
 
 pub fn answers(body: &[u8]) -> Result<Answers, String> {

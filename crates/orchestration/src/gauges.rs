@@ -7,7 +7,7 @@ use briefwire_bus::{Bus, BusError, Position, Queue, RecordKind, subjects};
 use briefwire_engine::{Entry, Run};
 use briefwire_protocol::{EscalationReason, RunId};
 use briefwire_runtime::Registry;
-use briefwire_runtime::metrics::{self, Holdings};
+use briefwire_runtime::metrics::{self, BrokerContents};
 
 use crate::Orchestrator;
 
@@ -39,7 +39,7 @@ impl Orchestrator {
         for queue in Queue::all(&self.workflows().agents()) {
             metrics::set_depth(&queue, &queue.depth(bus).await?, bus.now().await?);
         }
-        metrics::set_holdings(Holdings {
+        metrics::set_broker_contents(BrokerContents {
             runs_at_work: bus.runs_at_work().await?,
             dead_letters: bus.count(RecordKind::DeadLetters).await?,
             fullness: bus.fullness().await?,

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use briefwire_bus::{Bus, BusError, Form, RecordKind, Sharing};
+use briefwire_bus::{Bus, BusError, Form, Sharing};
 use briefwire_client::index;
 use briefwire_protocol::RunId;
 
@@ -13,7 +13,7 @@ use crate::{Orchestrator, retention};
 const LONGEST_INTERVAL: Duration = Duration::from_secs(3600);
 
 impl Orchestrator {
-    pub(crate) async fn keep_house_forever(&self) -> ! {
+    pub(crate) async fn tidy_forever(&self) -> ! {
         // Waiting for room would hold up the steps that make some.
         let bus = self.worker.bus.clone().impatient();
         let keep = self.worker.settings.storage.keep_runs;
@@ -41,8 +41,7 @@ async fn tidy(bus: &Bus) -> Result<(), BusError> {
     }
     let watches = bus.watches_after(&mut 0).await?;
     for (run, hashes) in foreign {
-        let first = bus.record_after(RecordKind::Log(&run), 0).await?;
-        let owner = match first.and_then(|first| index::spec_in(&first.body)) {
+        let owner = match index::spec_of(bus, &run).await? {
             Some(spec) => spec.binding.owner,
             None => match watches.iter().find(|it| it.id.uploads_id() == run) {
                 Some(watch) => watch.owner.clone(),

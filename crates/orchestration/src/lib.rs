@@ -8,7 +8,7 @@ mod control;
 mod dispatch;
 mod gauges;
 mod housekeeping;
-mod known;
+mod log_cache;
 mod observe;
 mod record;
 mod rerun;
@@ -23,11 +23,12 @@ use briefwire_bus::subjects::Inbound;
 use briefwire_bus::{BusError, Handler, Incoming, Queue, Refusal};
 use briefwire_engine::Event;
 use briefwire_protocol::{
-    Agent, Body, Delivery, Envelope, Failure, FailureClass, RequestError, TaskId,
+    Agent, Body, Delivery, Envelope, ErrorCode, ErrorInfo, Failure, FailureClass, RequestError,
+    TaskId,
 };
 use briefwire_runtime::{Registry, Worker, metrics};
 
-use crate::known::Logs;
+use crate::log_cache::Logs;
 
 /// Its steps are short, so it takes more of them at a time than a worker does.
 const INPUTS_PER_SLOT: usize = 32;
@@ -49,7 +50,7 @@ pub async fn serve(worker: Worker) -> Result<(), BusError> {
         served = queues => served.map(drop),
         never = orchestrator.sweep_forever() => never,
         never = orchestrator.watch_forever() => never,
-        never = orchestrator.keep_house_forever() => never,
+        never = orchestrator.tidy_forever() => never,
         never = orchestrator.gauge_forever() => never,
     }
 }
@@ -110,11 +111,8 @@ impl Handler for Orchestrator {
     async fn abandon(&self, message: &Incoming, reason: &str) -> Result<(), BusError> {
         match Inbound::parse(&message.subject) {
             Some(Inbound::Request { .. }) => {
-                self.reject(
-                    message,
-                    RequestError { field: None, error: format!("{reason}; send it again") },
-                )
-                .await
+                let info = ErrorInfo::from_cause(ErrorCode::Failed, reason);
+                self.reject(message, RequestError { field: None, info }).await
             }
             Some(Inbound::Output { role, run, task }) => {
                 let (Ok(_), Some(attempt)) = (self.sender(role, &task), attempt_of(message)) else {

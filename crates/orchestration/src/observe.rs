@@ -1,7 +1,7 @@
 //! Metrics, spans and log lines for each new entry. Only the replica that wrote it counts it.
 
 use briefwire_bus::Incoming;
-use briefwire_engine::{Cause, Command, Entry, Event, Order, Spec};
+use briefwire_engine::{Cause, Command, Entry, Event, Spec};
 use briefwire_protocol::{Agent, Delivery, Output, RunSettings};
 use briefwire_runtime::metrics::{self, word};
 use briefwire_runtime::{Registry, Span};
@@ -17,13 +17,7 @@ impl Orchestrator {
         if let Event::Delivered { task, attempt, delivery } = &entry.event
             && let Some(agent) = self.workflows().agent(task)
         {
-            let is_order = |order: &Order| (&order.task, order.attempt) == (task, *attempt);
-            let ordered = log.iter().find(|entry| {
-                entry
-                    .commands
-                    .iter()
-                    .any(|it| matches!(it, Command::Assign(order) if is_order(order)))
-            });
+            let ordered = log.iter().find(|entry| entry.order(task, *attempt).is_some());
             let took = entry.at - ordered.unwrap_or(first).at;
             metrics::step_seconds(agent).record(took.as_seconds_f64());
             count_delivery(agent, delivery);

@@ -7,10 +7,10 @@ use briefwire_protocol::RunId;
 use briefwire_runtime::metrics;
 use tokio::sync::OwnedMutexGuard;
 
-use crate::known::Known;
+use crate::log_cache::CachedLog;
 use crate::{Orchestrator, children, dispatch};
 
-const MENDING_DELAY: chrono::TimeDelta = chrono::TimeDelta::seconds(10);
+const RECHECK_DELAY: chrono::TimeDelta = chrono::TimeDelta::seconds(10);
 
 #[derive(PartialEq)]
 pub enum Recorded {
@@ -22,15 +22,15 @@ pub enum Recorded {
 pub struct Log<'a> {
     orchestrator: &'a Orchestrator,
     id: &'a RunId,
-    known: OwnedMutexGuard<Known>,
-    /// Whether `known` has been read to its end since this was opened.
+    cached: OwnedMutexGuard<CachedLog>,
+    /// Whether `cached` has been read to its end since this was opened.
     is_current: bool,
 }
 
 impl Orchestrator {
     pub(crate) async fn log<'a>(&'a self, id: &'a RunId) -> Log<'a> {
-        let known = self.logs.of(id).lock_owned().await;
-        Log { orchestrator: self, id, known, is_current: false }
+        let cached = self.logs.of(id).lock_owned().await;
+        Log { orchestrator: self, id, cached, is_current: false }
     }
 }
 
@@ -40,7 +40,7 @@ impl Log<'_> {
         if !self.is_current {
             self.read_anew().await?;
         }
-        match Run::replay(&self.orchestrator.workflows(), &self.known.entries) {
+        match Run::replay(&self.orchestrator.workflows(), &self.cached.entries) {
             Ok(run) => Ok(run),
             Err(damage) => Err(self.refuse(damage).await),
         }
@@ -59,15 +59,15 @@ impl Log<'_> {
             // What is remembered may be out of date. An append finds that out, and no other outcome does.
             match Run::admit(
                 &worker.settings.workflows,
-                &self.known.entries,
+                &self.cached.entries,
                 event.clone(),
                 bus.now().await?,
             ) {
                 Ok(Admission::New(entry)) => {
-                    if bus.append_log(id, &mut self.known.position, &entry).await?
+                    if bus.append_log(id, &mut self.cached.position, &entry).await?
                         == Appended::Stored
                     {
-                        self.known.entries.push(entry.clone());
+                        self.cached.entries.push(entry.clone());
                         break (entry, true);
                     }
                     tracing::debug!("another replica wrote first");
@@ -84,7 +84,7 @@ impl Log<'_> {
             }
             self.read_anew().await?;
         };
-        let entries = &self.known.entries;
+        let entries = &self.cached.entries;
         let Some(spec) = &Spec::in_force(entries) else { return Ok(Recorded::Yes) };
         match is_new {
             true => self.orchestrator.observe(spec, entries, message),
@@ -110,17 +110,17 @@ impl Log<'_> {
         Ok(Recorded::Yes)
     }
 
-    /// For an event that no message brought, and so no redelivery mends. The timer that is set first does.
+    /// For an event that no message brought, and so no redelivery fixes. The timer that is set first does.
     pub async fn record_unprompted(&mut self, event: Event) -> Result<(), Refusal> {
         let bus = &self.orchestrator.worker.bus;
-        bus.set_timer(self.id, bus.now().await? + MENDING_DELAY).await?;
+        bus.set_timer(self.id, bus.now().await? + RECHECK_DELAY).await?;
         self.record(event, None).await.map(drop)
     }
 
     /// Sends again all that the run waits on. `occasion` tells this request to do so from another.
     pub async fn resume(&mut self, occasion: &str) -> Result<(), Refusal> {
         let Some(run) = self.run().await? else { return Ok(()) };
-        for entry in run.outstanding(&self.known.entries) {
+        for entry in run.outstanding(&self.cached.entries) {
             dispatch::carry_out(&self.orchestrator.worker, run.spec(), &entry, occasion, false)
                 .await?;
         }
@@ -129,11 +129,11 @@ impl Log<'_> {
 
     /// Reads what others have added. If they have added nothing, the run may have been deleted.
     async fn read_anew(&mut self) -> Result<(), Refusal> {
-        let remembered = self.known.entries.len();
+        let remembered = self.cached.entries.len();
         self.read_on().await?;
-        let next = self.known.entries.get(remembered).map(|entry| &entry.event);
+        let next = self.cached.entries.get(remembered).map(|entry| &entry.event);
         if remembered > 0 && next.is_none_or(|event| matches!(event, Event::Requested(_))) {
-            *self.known = Known::default();
+            *self.cached = CachedLog::default();
             self.read_on().await?;
         }
         self.is_current = true;
@@ -141,8 +141,8 @@ impl Log<'_> {
     }
 
     async fn read_on(&mut self) -> Result<(), Refusal> {
-        match self.orchestrator.worker.bus.read_log(self.id, &mut self.known.position).await {
-            Ok(entries) => self.known.entries.extend::<Vec<Entry>>(entries),
+        match self.orchestrator.worker.bus.read_log(self.id, &mut self.cached.position).await {
+            Ok(entries) => self.cached.entries.extend::<Vec<Entry>>(entries),
             Err(error @ BusError::Unreadable { .. }) => return Err(self.report(error).await),
             Err(error) => return Err(error.into()),
         }

@@ -18,7 +18,9 @@ pub async fn earlier(
     // Clients of the bus can read every run, and a user of the gateway only their own.
     let is_readable = |it: &Run| owner.is_none() || it.spec().binding.owner.as_deref() == owner;
     let Some(earlier) = Run::replay(&workflows, &log).ok().flatten().filter(is_readable) else {
-        let problem = format!("there is no run {run_id} that can be read; see `briefwire runs`");
+        let problem = format!(
+            "there is no run {run_id} that can be read; check its id (see `briefwire runs`)"
+        );
         return refuse("rerun.run_id", problem);
     };
     let (Spec { parameters: before, company_name, .. }, fixed) =
@@ -27,16 +29,13 @@ pub async fn earlier(
         || fixed.iter().any(|it| before.fields.get(*it) != parameters.fields.get(*it))
     {
         let fixed = fixed.join("` or `");
-        return refuse(
-            "rerun.run_id",
-            format!("run {run_id} has another workflow, or another `{fixed}`; give the same"),
-        );
+        let problem =
+            format!("run {run_id} has another workflow, or another `{fixed}`; give the same");
+        return refuse("rerun.run_id", problem);
     }
     if *company_name != common.company_name {
-        return refuse(
-            "company_name",
-            format!("run {run_id} is on {company_name}; give that name"),
-        );
+        let problem = format!("run {run_id} is on {company_name}; give that name");
+        return refuse("company_name", problem);
     }
     match earlier.work_to_reuse(&log, from) {
         Ok(reused) => Ok(Some((earlier, reused))),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use briefwire_bus::{BusError, Refusal};
-use briefwire_engine::{AttemptStatus, Event, Order, Run, Seen};
+use briefwire_engine::{AttemptProgress, AttemptStatus, Event, Order, Run};
 use briefwire_protocol::{Body, Progress, RunId};
 use chrono::{DateTime, Utc};
 use futures::{StreamExt, stream};
@@ -59,11 +59,11 @@ impl Orchestrator {
         log.record(Event::Woken { due }, None).await?;
         let Some(run) = log.run().await? else { return Ok(()) };
         if run.open_briefs().next().is_some() && run.tracking().done.is_none() {
-            self.tend_briefs(&mut log, &run).await?;
+            self.advance_briefs(&mut log, &run).await?;
         }
         let mut tasks = Vec::new();
         for order in run.open_orders() {
-            tasks.extend(self.sight(&run, order).await?);
+            tasks.extend(self.status_of_attempt(&run, order).await?);
         }
         // A deadline that passes after this, and too late for the check, still gets its timer.
         let now = bus.now().await?;
@@ -74,17 +74,21 @@ impl Orchestrator {
         Ok(())
     }
 
-    async fn sight(&self, run: &Run, order: &Order) -> Result<Option<AttemptStatus>, BusError> {
+    async fn status_of_attempt(
+        &self,
+        run: &Run,
+        order: &Order,
+    ) -> Result<Option<AttemptStatus>, BusError> {
         let (bus, spec) = (&self.worker.bus, run.spec());
         let Some(agent) = run.agent(&order.task) else { return Ok(None) };
         let update = bus.last_progress(agent, &spec.run_id).await?;
         let seen = match update.filter(|update| update.attempt == order.attempt) {
             Some(update) => match update.body {
-                Body::ProgressUpdate(Progress { due: Some(due), .. }) => Seen::Due(due),
-                _ => Seen::Due(update.timestamp + spec.policy.allowed(agent)),
+                Body::ProgressUpdate(Progress { due: Some(due), .. }) => AttemptProgress::Due(due),
+                _ => AttemptProgress::Due(update.timestamp + spec.policy.allowed(agent)),
             },
-            None if bus.queue_moves(agent).await? => Seen::InLine,
-            None => Seen::Unserved,
+            None if bus.queue_moves(agent).await? => AttemptProgress::InLine,
+            None => AttemptProgress::Unserved,
         };
         Ok(Some(AttemptStatus { task: order.task.clone(), attempt: order.attempt, seen }))
     }

@@ -24,31 +24,38 @@ const MOST_CHANGES: usize = 100;
 const MAX_QUOTE_BYTES: usize = 2_000;
 
 /// When each is due. None is for one that is being checked.
-type Agenda = BTreeMap<WatchId, Option<DateTime<Utc>>>;
+type Schedule = BTreeMap<WatchId, Option<DateTime<Utc>>>;
 
 impl Orchestrator {
     pub(crate) async fn watch_forever(&self) -> ! {
-        let (mut agenda, mut revision) = (Agenda::new(), 0);
+        let (mut schedule, mut revision) = (Schedule::new(), 0);
         loop {
             tokio::time::sleep(INTERVAL).await;
-            if let Err(error) = self.go_through(&mut agenda, &mut revision).await {
+            if let Err(error) = self.check_due_watches(&mut schedule, &mut revision).await {
                 tracing::debug!(%error, "the watchlist was not looked at");
             }
         }
     }
 
-    async fn go_through(&self, agenda: &mut Agenda, revision: &mut u64) -> Result<(), BusError> {
+    async fn check_due_watches(
+        &self,
+        schedule: &mut Schedule,
+        revision: &mut u64,
+    ) -> Result<(), BusError> {
         let bus = &self.worker.bus;
         let written = bus.watches_after(revision).await?;
-        agenda.extend(
+        schedule.extend(
             written.into_iter().map(|it| (it.id, it.checking.is_none().then_some(it.next_due))),
         );
-        if agenda.is_empty() {
+        if schedule.is_empty() {
             return Ok(());
         }
         let now = bus.now().await?;
         let mut due = Vec::from_iter(
-            agenda.iter().filter(|(_, due)| **due <= Some(now)).map(|(id, due)| (*due, id.clone())),
+            schedule
+                .iter()
+                .filter(|(_, due)| **due <= Some(now))
+                .map(|(id, due)| (*due, id.clone())),
         );
         due.sort();
         let mut at_work = 0;
@@ -58,7 +65,7 @@ impl Orchestrator {
                 break;
             }
             let Some((watch, revision)) = bus.watch(&id).await? else {
-                agenda.remove(&id);
+                schedule.remove(&id);
                 continue;
             };
             match self.advance(watch, revision, now).await {
@@ -150,7 +157,7 @@ impl Orchestrator {
             Ok(spec) => {
                 Spec { parent: Some(Parent::Watch(watch.id.clone())), docs_folder: None, ..spec }
             }
-            Err(AdmitError::Refused(error)) => return Ok(Some(error.error)),
+            Err(AdmitError::Refused(error)) => return Ok(Some(error.to_string())),
             Err(AdmitError::Bus(error)) => return Err(error.into()),
         };
         // What the last check fetched would hide a change.
@@ -170,15 +177,15 @@ impl Orchestrator {
         if let Some(error) = run.tracking().done.and_then(|done| done.error) {
             return Ok(Some(format!("failed: {error}")));
         }
-        let (paper, baseline) =
-            (StoredReport::of(bus, run).await?, self.kept(&watch.baseline).await?);
-        remember_choice(watch, &paper);
+        let (latest, baseline) =
+            (StoredReport::of(bus, run).await?, self.report_if_kept(&watch.baseline).await?);
+        remember_choice(watch, &latest);
         if check.full.is_none() {
             let hashes = |it: &StoredReport| {
                 BTreeSet::from_iter(it.brief.draft.sources.iter().map(|it| it.sha256.clone()))
             };
-            let probe = self.kept(&watch.probe).await?.filter(|_| baseline.is_some());
-            if probe.is_some_and(|earlier| hashes(&paper).is_subset(&hashes(&earlier))) {
+            let probe = self.report_if_kept(&watch.probe).await?.filter(|_| baseline.is_some());
+            if probe.is_some_and(|earlier| hashes(&latest).is_subset(&hashes(&earlier))) {
                 watch.checking = Some(Check { is_quiet: true, ..check.clone() });
                 return Ok(None);
             }
@@ -197,7 +204,7 @@ impl Orchestrator {
         let Some(baseline) = baseline else {
             return Ok(Some("first brief, with nothing to compare".to_owned()));
         };
-        let mut found = compare(bus, &baseline, &paper, &watch.unconfirmed).await?;
+        let mut found = compare(bus, &baseline, &latest, &watch.unconfirmed).await?;
         found.unconfirmed.retain(|it| it.quote.len() <= MAX_QUOTE_BYTES);
         found.unconfirmed.sort_by_key(|it| std::cmp::Reverse(it.date));
         found.unconfirmed.truncate(MOST_UNCONFIRMED);
@@ -220,7 +227,7 @@ impl Orchestrator {
     }
 
     /// None if a person has deleted it.
-    async fn kept(&self, id: &Option<RunId>) -> Result<Option<StoredReport>, BusError> {
+    async fn report_if_kept(&self, id: &Option<RunId>) -> Result<Option<StoredReport>, BusError> {
         let Some(id) = id else { return Ok(None) };
         StoredReport::read(&self.worker.bus, self.workflows(), id)
             .await
@@ -230,9 +237,9 @@ impl Orchestrator {
 }
 
 /// A person who has said which company is meant is not asked at every check.
-fn remember_choice(Watched { request, .. }: &mut Watched, paper: &StoredReport) {
-    if paper.brief.decisions.iter().any(|it| it.reason == EscalationReason::AmbiguousCompany) {
-        let target = &paper.brief.draft.target;
+fn remember_choice(Watched { request, .. }: &mut Watched, latest: &StoredReport) {
+    if latest.brief.decisions.iter().any(|it| it.reason == EscalationReason::AmbiguousCompany) {
+        let target = &latest.brief.draft.target;
         request.ticker = request.ticker.take().or(target.ticker.clone());
         request.website_url = request.website_url.take().or(target.website_url.clone());
     }

@@ -86,23 +86,15 @@ impl Company {
 
     /// `shared` is the parent's own.
     pub fn request(&self, shared: &BriefRequest) -> BriefRequest {
-        let Self {
-            company_name,
-            website_url,
-            ticker,
-            crunchbase_id,
-            product_name,
-            documents,
-            document_list,
-        } = self.clone();
+        let own = self.clone();
         BriefRequest {
-            company_name,
-            website_url,
-            ticker,
-            crunchbase_id,
-            product_name,
-            documents,
-            document_list,
+            company_name: own.company_name,
+            website_url: own.website_url,
+            ticker: own.ticker,
+            crunchbase_id: own.crunchbase_id,
+            product_name: own.product_name,
+            documents: own.documents,
+            document_list: own.document_list,
             request_id: None,
             ..shared.clone()
         }

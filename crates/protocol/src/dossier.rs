@@ -1,25 +1,44 @@
 //! What each step leaves in the object store for the next.
 
-use briefwire_domain::{AnalystOutput, Area, Finding, Gap, Profile, Source, Target};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use briefwire_domain::{AnalystOutput, Area, Finding, Gap, Profile, Source, Target, records};
 
 use crate::{BlobRef, Tool};
 
-/// The researcher's result: who the target is and what there is to read.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Dossier {
-    pub target: Target,
-    pub sources: Vec<StoredSource>,
-    /// Files that could not be read, and services that were left out.
-    pub gaps: Vec<Gap>,
-    pub profile: Option<Profile>,
-    /// What was tried and did not answer. It caps the confidence of the analysts who need it.
-    #[serde(default)]
-    pub down: Vec<Tool>,
-    /// The name was left ambiguous, so a search could find a namesake and none is made.
-    #[serde(default)]
-    pub documents_only: bool,
+records! {
+    /// The researcher's result: who the target is and what there is to read.
+    #[derive(Default)]
+    pub struct Dossier {
+        pub target: Target,
+        pub sources: Vec<StoredSource>,
+        /// Files that could not be read, and services that were left out.
+        pub gaps: Vec<Gap>,
+        pub profile: Option<Profile>,
+        /// What was tried and did not answer. It caps the confidence of the analysts who need it.
+        #[serde(default)]
+        pub down: Vec<Tool>,
+        /// The name was left ambiguous, so a search could find a namesake and none is made.
+        #[serde(default)]
+        pub documents_only: bool,
+    }
+
+    pub struct StoredSource {
+        pub source: Source,
+        /// A [`briefwire_domain::Document`].
+        pub document: BlobRef,
+        /// Its text alone.
+        pub text: BlobRef,
+    }
+
+    /// One analyst's result. Every finding in it has passed the claim check.
+    pub struct AnalystReport {
+        pub area: Area,
+        pub output: AnalystOutput,
+        pub findings: Vec<Finding>,
+        pub gaps: Vec<Gap>,
+        /// What its own searches found, beyond the dossier.
+        #[serde(default)]
+        pub sources: Vec<StoredSource>,
+    }
 }
 
 impl Dossier {
@@ -31,25 +50,4 @@ impl Dossier {
             }
         }
     }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct StoredSource {
-    pub source: Source,
-    /// A [`briefwire_domain::Document`].
-    pub document: BlobRef,
-    /// Its text alone.
-    pub text: BlobRef,
-}
-
-/// One analyst's result. Every finding in it has passed the claim check.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct AnalystReport {
-    pub area: Area,
-    pub output: AnalystOutput,
-    pub findings: Vec<Finding>,
-    pub gaps: Vec<Gap>,
-    /// What its own searches found, beyond the dossier.
-    #[serde(default)]
-    pub sources: Vec<StoredSource>,
 }

@@ -1,48 +1,102 @@
 //! Turning to a person: what they are told, and what they decide.
 
+use briefwire_domain::records;
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Something that a person must know or decide.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Escalation {
-    /// Counts the run's escalations from 1.
-    pub number: u32,
-    pub reason: EscalationReason,
-    /// The failure.
-    pub summary: String,
-    /// The evidence for it.
-    pub details: Vec<String>,
-    #[serde(flatten)]
-    pub diagnosis: Diagnosis,
-    /// What the brief says if the run proceeds.
-    pub caveat: String,
-    /// The decisions that are open. Empty when the run does not wait.
-    pub actions: Vec<Action>,
-    /// What `choose` picks from, counted from 1.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub choices: Vec<String>,
-    /// What `briefwire.control.<run>.answer` takes. To proceed skips them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub questions: Vec<crate::Question>,
+records! {
+    /// Something that a person must know or decide.
+    pub struct Escalation {
+        /// Counts the run's escalations from 1.
+        pub number: u32,
+        pub reason: EscalationReason,
+        /// The failure.
+        pub summary: String,
+        /// The evidence for it.
+        pub details: Vec<String>,
+        #[serde(flatten)]
+        pub diagnosis: Diagnosis,
+        /// What the brief says if the run proceeds.
+        pub caveat: String,
+        /// The decisions that are open. Empty when the run does not wait.
+        pub actions: Vec<Action>,
+        /// What `choose` picks from, counted from 1.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub choices: Vec<String>,
+        /// What `briefwire.control.<run>.answer` takes. To proceed skips them.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub questions: Vec<crate::Question>,
+    }
+
+    /// What a person needs in order to decide without reading the run's log.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Diagnosis {
+        /// Where each task stands.
+        pub state: String,
+        /// The agents that are held up.
+        pub affected: Vec<String>,
+        /// Each attempt at the task, and how it ended.
+        pub attempts: Vec<String>,
+        /// What is not known.
+        pub uncertainty: String,
+        pub impact: String,
+        /// What to do, in any interface.
+        pub recommendation: String,
+        /// The flag or command that helps. The console and the API leave it out.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub hint: Option<String>,
+        pub resumes_at: String,
+    }
+
+    /// The message on `briefwire.control.<run>.resolve`.
+    pub struct Decision {
+        pub action: Action,
+        /// The escalation's number. Without it, the one that is open.
+        #[serde(default)]
+        pub escalation: Option<u32>,
+        /// For `choose`: the number of the choice.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub choice: Option<usize>,
+        /// For `supply`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub value: Option<String>,
+        /// Who decided, in their own words. Nothing checks it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub by: Option<String>,
+        /// Why, for the brief's appendix.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub note: Option<String>,
+    }
+
+    /// A decision that a person made, as the brief records it.
+    pub struct LoggedDecision {
+        pub at: DateTime<Utc>,
+        pub reason: EscalationReason,
+        /// What was put to them. For a conflict, its note.
+        pub question: String,
+        #[serde(flatten)]
+        pub decision: Decision,
+        /// The text of the choice, for `choose`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub chosen: Option<String>,
+    }
+
+    /// A material conflict that is still contested.
+    pub struct Dispute {
+        /// The conflict's note.
+        pub note: String,
+        /// Each position, with its source.
+        pub sides: Vec<String>,
+    }
 }
 
-/// What a person needs in order to decide without reading the run's log.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Diagnosis {
-    /// Where each task stands.
-    pub state: String,
-    /// The agents that are held up.
-    pub affected: Vec<String>,
-    /// Each attempt at the task, and how it ended.
-    pub attempts: Vec<String>,
-    /// What is not known.
-    pub uncertainty: String,
-    pub impact: String,
-    pub recommendation: String,
-    pub resumes_at: String,
+impl Diagnosis {
+    /// The recommendation, with its hint.
+    pub fn advice(&self) -> String {
+        Vec::from_iter([&self.recommendation].into_iter().chain(&self.hint).cloned()).join(" ")
+    }
 }
 
 impl Escalation {
@@ -79,11 +133,9 @@ impl Escalation {
     /// The decisions that are open, as they are typed.
     pub fn options(&self, separator: &str) -> String {
         let typed = |action: &Action| match action {
-            Action::Proceed => "proceed",
-            Action::Retry => "retry",
-            Action::Choose => "choose NUMBER",
-            Action::Supply => "supply VALUE",
-            Action::Abort => "abort",
+            Action::Choose => "choose NUMBER".to_owned(),
+            Action::Supply => "supply VALUE".to_owned(),
+            _ => briefwire_domain::word(action),
         };
         self.actions.iter().map(typed).collect::<Vec<_>>().join(separator)
     }
@@ -135,41 +187,25 @@ impl std::str::FromStr for Action {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "proceed" => Ok(Self::Proceed),
-            "retry" => Ok(Self::Retry),
-            "choose" => Ok(Self::Choose),
-            "supply" => Ok(Self::Supply),
-            "abort" => Ok(Self::Abort),
-            _ => Err("use proceed, retry, choose, supply or abort"),
-        }
+        serde_json::from_value(text.into())
+            .or(Err("it is no action; use proceed, retry, choose, supply or abort"))
     }
-}
-
-/// The message on `briefwire.control.<run>.resolve`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Decision {
-    pub action: Action,
-    /// The escalation's number. Without it, the one that is open.
-    #[serde(default)]
-    pub escalation: Option<u32>,
-    /// For `choose`: the number of the choice.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub choice: Option<usize>,
-    /// For `supply`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub value: Option<String>,
-    /// Who decided, in their own words. Nothing checks it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub by: Option<String>,
-    /// Why, for the brief's appendix.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
 }
 
 impl Decision {
     /// Of each of its texts.
     pub const MAX_TEXT_CHARS: usize = 1_000;
+
+    pub fn check_length(&self) -> Result<(), String> {
+        let most = Self::MAX_TEXT_CHARS;
+        let mut texts = [&self.value, &self.by, &self.note].into_iter().flatten();
+        match texts.any(|text| text.chars().count() > most) {
+            true => {
+                Err(format!("`value`, `by` and `note` may each hold {most} characters; shorten it"))
+            }
+            false => Ok(()),
+        }
+    }
 
     /// Whether it resumes a run that has failed. One that names an escalation is for that alone.
     pub fn resumes_a_failed_run(&self) -> bool {
@@ -184,20 +220,6 @@ impl From<Action> for Decision {
     fn from(action: Action) -> Self {
         Self { action, escalation: None, choice: None, value: None, by: None, note: None }
     }
-}
-
-/// A decision that a person made, as the brief records it.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct LoggedDecision {
-    pub at: DateTime<Utc>,
-    pub reason: EscalationReason,
-    /// What was put to them. For a conflict, its note.
-    pub question: String,
-    #[serde(flatten)]
-    pub decision: Decision,
-    /// The text of the choice, for `choose`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub chosen: Option<String>,
 }
 
 impl LoggedDecision {
@@ -217,13 +239,4 @@ impl LoggedDecision {
             Action::Abort => "aborted the run".to_owned(),
         }
     }
-}
-
-/// A material conflict that is still contested.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Dispute {
-    /// The conflict's note.
-    pub note: String,
-    /// Each position, with its source.
-    pub sides: Vec<String>,
 }

@@ -3,9 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::ErrorCode;
+
 /// Ends the error of a brief that has no source.
-pub const HOW_TO_GIVE_SOURCES: &str = "Check the name, add --website or --ticker, set up a search \
-    service (see `briefwire doctor`), or give documents with --sources";
+pub const HOW_TO_GIVE_SOURCES: &str = "Check the name, or give documents about it; add --website, \
+    --ticker or --sources, or set up a search service (see `briefwire doctor`)";
 
 /// Why a task gave no output.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -28,16 +30,16 @@ pub enum FailureClass {
     Unknown,
     /// Something that the run stored is missing or damaged.
     State,
-    /// Something that only the operator can mend, such as a model's name.
+    /// Something that only the operator can fix, such as a model's name.
     Settings,
     /// The model's service refuses the key, has no quota left or is not at its address. No call can
-    /// succeed until that is mended, so the run never goes on without the task.
+    /// succeed until that is fixed, so the run never goes on without the task.
     NoAccess,
     /// The request gives nothing to work on.
     Input,
     /// The search service is set up and does not answer. Waiting for it uses no attempt.
     Outage,
-    /// It refuses its key or every query, or has no quota. The run goes on once that is mended.
+    /// It refuses its key or every query, or has no quota. The run goes on once that is fixed.
     SearchRefused,
     /// The model's service is down or overloaded. Waiting for it uses no attempt.
     ModelOutage,
@@ -66,6 +68,18 @@ pub enum Remedy {
 }
 
 impl FailureClass {
+    pub fn code(self) -> ErrorCode {
+        match self {
+            Self::Transient | Self::InvalidOutput | Self::Unknown => ErrorCode::Failed,
+            Self::Timeout => ErrorCode::TimedOut,
+            Self::State => ErrorCode::Damaged,
+            Self::Settings | Self::NoAccess | Self::SearchRefused => ErrorCode::Misconfigured,
+            Self::Input => ErrorCode::NoSources,
+            Self::Outage | Self::ModelOutage => ErrorCode::Unavailable,
+            Self::Budget => ErrorCode::OverBudget,
+        }
+    }
+
     pub fn remedy(self) -> Remedy {
         match self {
             Self::Transient => Remedy::Retry,

@@ -1,14 +1,26 @@
 //! Every type that crosses a process boundary or is stored: requests, messages between roles, run
 //! status and the report. A workflow's own contents pass through it as [`Opaque`] values. It has no
 //! I/O and no clock. Start with [`Envelope`] and [`BriefRequest`].
+//!
+//! ```
+//! use briefwire_domain::Limits;
+//! use briefwire_protocol::{BriefRequest, ErrorCode};
+//!
+//! let error = BriefRequest::parse(br#"{"company": "Acme"}"#, &Limits::DEFAULT).unwrap_err();
+//! assert_eq!(error.info.code, ErrorCode::InvalidRequest);
+//! assert_eq!(error.info.remedy, "did you mean `company_name`?");
+//! ```
 
 mod access;
 mod agent;
 mod change;
 mod children;
 mod dossier;
+mod error;
 mod escalation;
 mod failure;
+mod for_users;
+mod hints;
 mod ids;
 mod message;
 mod model;
@@ -36,10 +48,13 @@ pub use agent::{
 pub use change::{Change, Changes, Matter, Movement, Stated};
 pub use children::{ChildBrief, ChildOutcome, ChildReport, Company, slug};
 pub use dossier::{AnalystReport, Dossier, StoredSource};
+pub use error::{ErrorCode, ErrorInfo};
 pub use escalation::{
     Action, Decision, Diagnosis, Dispute, Escalation, EscalationReason, LoggedDecision,
 };
 pub use failure::{Failure, FailureClass, HOW_TO_GIVE_SOURCES, Remedy};
+pub use for_users::RemoveHints;
+pub use hints::without_hints;
 pub use ids::{BlobRef, RunId, TaskId, UserName, WatchId, WorkflowName};
 pub use message::{
     Assignment, Attempt, Body, DeadLetter, Delivery, DeliveryStatus, Envelope, Progress,

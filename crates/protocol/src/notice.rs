@@ -1,43 +1,42 @@
+use briefwire_domain::records;
 use chrono::{DateTime, Utc};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::{Changes, Done, Escalation, EscalationReason, RunId};
 
-/// The body of a webhook.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Notice {
-    /// When it happened, whenever it is sent.
-    pub timestamp: DateTime<Utc>,
-    /// Null in `run.attention`.
-    pub company: Option<String>,
-    #[serde(flatten)]
-    pub news: News,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "type", content = "data")]
-pub enum News {
-    #[serde(rename = "run.done")]
-    Done(Box<Done>),
-    #[serde(rename = "run.escalation")]
-    Escalation {
-        run_id: RunId,
+records! {
+    /// The body of a webhook.
+    pub struct Notice {
+        /// When it happened, whenever it is sent.
+        pub timestamp: DateTime<Utc>,
+        /// Null in `run.attention`.
+        pub company: Option<String>,
         #[serde(flatten)]
-        escalation: Box<Escalation>,
-    },
-    /// The material changes at a company on the watchlist.
-    #[serde(rename = "watch.changed")]
-    Changed(Box<Changes>),
-    /// All that the operator is told of a user's run.
-    #[serde(rename = "run.attention")]
-    Attention {
-        run_id: RunId,
-        /// Null for a run whose log cannot be read.
-        owner: Option<String>,
-        /// Null if the run has failed.
-        reason: Option<EscalationReason>,
-    },
+        pub news: News,
+    }
+
+    #[serde(tag = "type", content = "data")]
+    pub enum News {
+        #[serde(rename = "run.done")]
+        Done(Box<Done>),
+        #[serde(rename = "run.escalation")]
+        Escalation {
+            run_id: RunId,
+            #[serde(flatten)]
+            escalation: Box<Escalation>,
+        },
+        /// The material changes at a company on the watchlist.
+        #[serde(rename = "watch.changed")]
+        Changed(Box<Changes>),
+        /// All that the operator is told of a user's run.
+        #[serde(rename = "run.attention")]
+        Attention {
+            run_id: RunId,
+            /// Null for a run whose log cannot be read.
+            owner: Option<String>,
+            /// Null if the run has failed.
+            reason: Option<EscalationReason>,
+        },
+    }
 }
 
 impl News {

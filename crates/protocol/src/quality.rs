@@ -18,7 +18,7 @@ pub struct Evaluation {
     pub revision_instructions: Vec<RevisionInstruction>,
     /// Set on FAIL.
     pub escalation_reason: Option<String>,
-    /// Why it did not pass and what would mend that, in a reader's words.
+    /// Why it did not pass and what would fix that, in a reader's words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shortfalls: Vec<String>,
 }
@@ -35,11 +35,7 @@ pub enum Verdict {
 
 impl std::fmt::Display for Verdict {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(match self {
-            Self::Fail => "FAIL",
-            Self::Revise => "REVISE",
-            Self::Pass => "PASS",
-        })
+        f.pad(&briefwire_domain::word(self))
     }
 }
 

@@ -2,32 +2,45 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use briefwire_domain::records;
 
 use crate::closest;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Question {
-    /// The key of its answer.
-    pub id: String,
-    pub text: String,
-    /// What the answer is needed for.
-    pub why: String,
-    /// What the run does without an answer.
-    pub fallback: String,
-}
+records! {
+    pub struct Question {
+        /// The key of its answer.
+        pub id: String,
+        pub text: String,
+        /// What the answer is needed for.
+        pub why: String,
+        /// What the run does without an answer.
+        pub fallback: String,
+    }
 
-/// The message on `briefwire.control.<run>.answer`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Answers {
-    /// By the question's id. "skip" and "don't know" are answers too.
-    #[serde(default)]
-    pub answers: BTreeMap<String, String>,
-    /// Skip the questions that are still open after these answers.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub finish: bool,
+    /// The message on `briefwire.control.<run>.answer`.
+    #[derive(Default)]
+    #[serde(deny_unknown_fields)]
+    pub struct Answers {
+        /// By the question's id. "skip" and "don't know" are answers too.
+        #[serde(default)]
+        pub answers: BTreeMap<String, String>,
+        /// Skip the questions that are still open after these answers.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub finish: bool,
+    }
+
+    #[serde(tag = "status", content = "answer", rename_all = "snake_case")]
+    pub enum Response {
+        Answered(String),
+        DontKnow,
+        Skipped,
+    }
+
+    pub struct Exchange {
+        pub question: Question,
+        #[serde(flatten)]
+        pub response: Response,
+    }
 }
 
 impl Answers {
@@ -57,14 +70,6 @@ impl Answers {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "status", content = "answer", rename_all = "snake_case")]
-pub enum Response {
-    Answered(String),
-    DontKnow,
-    Skipped,
-}
-
 impl Response {
     /// Only the whole of an answer can decline: "I don't know exactly, but about half" is an answer.
     pub fn of(typed: &str) -> Self {
@@ -84,13 +89,6 @@ impl Response {
             Self::DontKnow | Self::Skipped => None,
         }
     }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Exchange {
-    pub question: Question,
-    #[serde(flatten)]
-    pub response: Response,
 }
 
 #[cfg(test)]

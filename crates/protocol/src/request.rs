@@ -5,7 +5,7 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{BlobRef, Domain, ModelId, Rerun, Role};
+use crate::{BlobRef, Domain, ErrorCode, ErrorInfo, ModelId, Rerun, Role};
 
 mod parse;
 pub use parse::{closest, explain, fingerprint, object};
@@ -111,43 +111,46 @@ impl std::str::FromStr for OnEscalation {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "wait" => Ok(Self::Wait),
-            "proceed" => Ok(Self::Proceed),
-            "abort" => Ok(Self::Abort),
-            _ => Err("use wait, proceed or abort"),
-        }
+        serde_json::from_value(text.into()).or(Err("use wait, proceed or abort"))
     }
 }
 
-/// What is wrong with a request, and how to mend it.
+/// What is wrong with a request, and how to fix it.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("{error}")]
+#[error("{}{info}", .field.as_ref().map(|field| format!("{field}: ")).unwrap_or_default())]
 pub struct RequestError {
     pub field: Option<String>,
-    pub error: String,
+    pub info: ErrorInfo,
 }
 
 impl RequestError {
+    /// Write `problem` as "cause; remedy".
     pub fn new(field: impl Into<String>, problem: impl std::fmt::Display) -> Self {
-        let field = field.into();
-        Self { error: format!("{field}: {problem}"), field: Some(field) }
+        Self::at(field, ErrorInfo::from_advice(ErrorCode::InvalidRequest, &problem.to_string()))
+    }
+
+    pub fn at(field: impl Into<String>, info: ErrorInfo) -> Self {
+        Self { field: Some(field.into()), info }
+    }
+
+    /// For what the operator's settings rule out. `hint` names the setting.
+    pub fn not_allowed(field: &str, cause: String, hint: impl Into<String>) -> Self {
+        let remedy = "leave it out, or ask the operator";
+        Self::at(field, ErrorInfo::new(ErrorCode::NotAllowed, cause, remedy).with_hint(hint))
     }
 
     pub fn needs_model(workflow: crate::Description) -> Self {
-        let problem = format!(
-            "a {} needs a model for its analysts and its writer; set --model (or `model` in a request) to \
-             anthropic/NAME, openai/NAME, gemini/NAME or ollama/NAME. A brief or a landscape works without one",
-            workflow.heading.to_lowercase()
-        );
-        Self::new("model", problem)
+        let kind = workflow.heading.to_lowercase();
+        let cause = format!("a {kind} needs a model for its analysts and its writer");
+        let remedy = "name one, ask the operator to set one, or start a brief or a landscape";
+        let hint = "set --model to anthropic/NAME, openai/NAME, gemini/NAME or ollama/NAME";
+        Self::at("model", ErrorInfo::new(ErrorCode::NeedsModel, cause, remedy).with_hint(hint))
     }
 
     pub fn id_taken(run: &crate::RunId) -> Self {
-        let problem = format!(
-            "run {run} was started by a different request; use a new id, or send the same request to get that run"
-        );
-        Self::new("request_id", problem)
+        let cause = format!("run {run} was started by a different request");
+        let remedy = "use a new id, or send the same request to get that run";
+        Self::at("request_id", ErrorInfo::new(ErrorCode::IdTaken, cause, remedy))
     }
 }
 
@@ -156,6 +159,9 @@ impl RequestError {
 pub struct Rejected {
     pub request_id: Option<String>,
     pub error: String,
+    /// The same in parts. Earlier versions leave it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error_info: Option<ErrorInfo>,
     pub field: Option<String>,
     /// The start of the request.
     pub body: String,

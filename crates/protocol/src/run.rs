@@ -2,46 +2,145 @@
 
 use std::collections::BTreeMap;
 
+use briefwire_domain::records;
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BlobRef, Escalation, Fields, ModelCall, ModelId, Price, Role, RunId, Scope, Tagged, TaskId,
-    Usage, Verdict,
+    BlobRef, ErrorInfo, Escalation, Fields, ModelCall, ModelId, Price, Role, RunId, Scope, Tagged,
+    TaskId, Usage, Verdict,
 };
 
-/// The settings that are logged with a run and bind every worker.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct RunSettings {
-    /// In an assignment, the model of that task.
-    pub model: ModelId,
-    /// The roles that have another model than `model`.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub role_models: BTreeMap<Role, ModelId>,
-    /// Answers a call that the task's own model could not.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub fallback_model: Option<ModelId>,
-    /// Of those of the run's models whose price is known.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub prices: BTreeMap<ModelId, Price>,
-    #[serde(default)]
-    pub scope: Scope,
-    pub offline: bool,
-    /// None for clients of the bus, which are one trust domain.
-    pub owner: Option<String>,
-    pub requested_at: DateTime<Utc>,
-    /// No page that was fetched longer ago than this is reused.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub max_age_seconds: Option<u32>,
-}
+records! {
+    /// The settings that are logged with a run and bind every worker.
+    #[derive(Default)]
+    pub struct RunSettings {
+        /// In an assignment, the model of that task.
+        pub model: ModelId,
+        /// The roles that have another model than `model`.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub role_models: BTreeMap<Role, ModelId>,
+        /// Answers a call that the task's own model could not.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub fallback_model: Option<ModelId>,
+        /// Of those of the run's models whose price is known.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub prices: BTreeMap<ModelId, Price>,
+        #[serde(default)]
+        pub scope: Scope,
+        pub offline: bool,
+        /// None for clients of the bus, which are one trust domain.
+        pub owner: Option<String>,
+        pub requested_at: DateTime<Utc>,
+        /// No page that was fetched longer ago than this is reused.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub max_age_seconds: Option<u32>,
+    }
 
-/// What started a brief that no request did.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Parent {
-    Landscape(RunId),
-    Watch(crate::WatchId),
+    /// What started a brief that no request did.
+    #[serde(rename_all = "snake_case")]
+    pub enum Parent {
+        Landscape(RunId),
+        Watch(crate::WatchId),
+    }
+
+    /// The message on `briefwire.done.<run>`.
+    pub struct Done {
+        pub run_id: RunId,
+        pub request_id: Option<String>,
+        pub status: RunStatus,
+        pub verdict: Option<Verdict>,
+        pub score: Option<f64>,
+        pub artifacts: Vec<Artifact>,
+        pub caveats: Vec<String>,
+        /// Why the run failed, and what to do.
+        pub error: Option<String>,
+        /// The same in parts. A run that ended before there were codes lacks it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub error_info: Option<ErrorInfo>,
+        /// The brief as a Google Doc.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub document_url: Option<String>,
+        /// How often the run had failed and been resumed before this result.
+        #[serde(default, skip_serializing_if = "crate::usage::is_zero")]
+        pub resumptions: u32,
+    }
+
+    /// A run that waits for its model, and for no person.
+    pub struct Pause {
+        /// What the model's last call met.
+        pub cause: String,
+        /// The run fails if the model has answered no call by then.
+        pub until: DateTime<Utc>,
+    }
+
+    /// One file of a bundle.
+    pub struct Artifact {
+        /// Its path inside the bundle.
+        pub name: String,
+        pub blob: BlobRef,
+    }
+
+    /// The record that `briefwire status` shows.
+    pub struct Tracking {
+        /// The run's id.
+        pub task_id: RunId,
+        pub run_id: RunId,
+        #[serde(default)]
+        pub workflow: crate::WorkflowName,
+        /// For a decision, its question, shortened.
+        pub target_company: String,
+        pub status: RunStatus,
+        pub engine: ModelId,
+        pub requested_at: DateTime<Utc>,
+        pub agents: Vec<AgentTracking>,
+        pub critical_path_status: CriticalPath,
+        pub quality_gate_status: GateStatus,
+        pub score: Option<f64>,
+        pub conflicts_identified: Vec<String>,
+        pub revision_count: u32,
+        pub escalation_triggered: bool,
+        /// What the run waits on.
+        pub escalation: Option<Escalation>,
+        /// Set while its model is down. Its status stays `running`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub pause: Option<Pause>,
+        pub claims_rejected: usize,
+        pub usage: Usage,
+        pub done: Option<Done>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub parent: Option<Parent>,
+        /// The gateway's user who started it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub owner: Option<String>,
+        /// What its workflow adds, under that workflow's name.
+        #[serde(flatten)]
+        pub own: Fields,
+    }
+
+    pub struct AgentTracking {
+        pub name: String,
+        pub task_id: TaskId,
+        pub status: AgentStatus,
+        pub output_received: bool,
+        pub confidence: Option<f64>,
+        /// Trying again after an outage does not raise it.
+        pub attempt: u32,
+        /// How many of its attempts the gate asked for.
+        #[serde(default)]
+        pub revisions: u32,
+        /// What it last said of its work.
+        pub notes: String,
+        /// Of all its attempts.
+        #[serde(default)]
+        pub usage: Usage,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub calls: Vec<ModelCall>,
+        /// In a landscape each company is listed as an agent, and this is its brief.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub run_id: Option<RunId>,
+    }
 }
 
 impl RunSettings {
@@ -74,35 +173,6 @@ impl RunStatus {
     }
 }
 
-/// The message on `briefwire.done.<run>`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Done {
-    pub run_id: RunId,
-    pub request_id: Option<String>,
-    pub status: RunStatus,
-    pub verdict: Option<Verdict>,
-    pub score: Option<f64>,
-    pub artifacts: Vec<Artifact>,
-    pub caveats: Vec<String>,
-    /// Why the run failed, and what to do.
-    pub error: Option<String>,
-    /// The brief as a Google Doc.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub document_url: Option<String>,
-    /// How often the run had failed and been resumed before this result.
-    #[serde(default, skip_serializing_if = "crate::usage::is_zero")]
-    pub resumptions: u32,
-}
-
-/// A run that waits for its model, and for no person.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Pause {
-    /// What the model's last call met.
-    pub cause: String,
-    /// The run fails if the model has answered no call by then.
-    pub until: DateTime<Utc>,
-}
-
 impl std::fmt::Display for Pause {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let (cause, until) = (&self.cause, self.until.format("%H:%M:%S"));
@@ -110,80 +180,10 @@ impl std::fmt::Display for Pause {
     }
 }
 
-/// One file of a bundle.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Artifact {
-    /// Its path inside the bundle.
-    pub name: String,
-    pub blob: BlobRef,
-}
-
-/// The record that `briefwire status` shows.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Tracking {
-    /// The run's id.
-    pub task_id: RunId,
-    pub run_id: RunId,
-    #[serde(default)]
-    pub workflow: crate::WorkflowName,
-    /// For a decision, its question, shortened.
-    pub target_company: String,
-    pub status: RunStatus,
-    pub engine: ModelId,
-    pub requested_at: DateTime<Utc>,
-    pub agents: Vec<AgentTracking>,
-    pub critical_path_status: CriticalPath,
-    pub quality_gate_status: GateStatus,
-    pub score: Option<f64>,
-    pub conflicts_identified: Vec<String>,
-    pub revision_count: u32,
-    pub escalation_triggered: bool,
-    /// What the run waits on.
-    pub escalation: Option<Escalation>,
-    /// Set while its model is down. Its status stays `running`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub pause: Option<Pause>,
-    pub claims_rejected: usize,
-    pub usage: Usage,
-    pub done: Option<Done>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub parent: Option<Parent>,
-    /// The gateway's user who started it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub owner: Option<String>,
-    /// What its workflow adds, under that workflow's name.
-    #[serde(flatten)]
-    pub own: Fields,
-}
-
 impl Tracking {
     pub fn read<T: Tagged>(&self) -> Option<T> {
         T::deserialize(self.own.get(T::TAG)?).ok()
     }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct AgentTracking {
-    pub name: String,
-    pub task_id: TaskId,
-    pub status: AgentStatus,
-    pub output_received: bool,
-    pub confidence: Option<f64>,
-    /// Trying again after an outage does not raise it.
-    pub attempt: u32,
-    /// How many of its attempts the gate asked for.
-    #[serde(default)]
-    pub revisions: u32,
-    /// What it last said of its work.
-    pub notes: String,
-    /// Of all its attempts.
-    #[serde(default)]
-    pub usage: Usage,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub calls: Vec<ModelCall>,
-    /// In a landscape each company is listed as an agent, and this is its brief.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub run_id: Option<RunId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -13,7 +13,7 @@ const UNITS: [(&str, &str, u32); 5] = [
     ("s", "second", 1),
 ];
 const LONGEST_SECONDS: u32 = 366 * 86_400;
-const SHELF: &str = "_watch-";
+const UPLOADS_PREFIX: &str = "_watch-";
 
 records! {
     pub struct Watched {
@@ -65,11 +65,19 @@ impl WatchId {
 
     /// What its uploads are stored under, as they belong to no one run.
     pub fn uploads_id(&self) -> RunId {
-        RunId::for_request(&format!("{SHELF}{self}"))
+        RunId::for_request(&format!("{UPLOADS_PREFIX}{self}"))
     }
 }
 
 impl Watched {
+    /// With no company yet.
+    pub fn new(id: WatchId, owner: Option<&str>) -> Self {
+        let (request, every, next_due, unconfirmed) = Default::default();
+        let (checking, probe, baseline, last) = Default::default();
+        let owner = owner.map(str::to_owned);
+        Self { id, owner, request, every, next_due, checking, probe, baseline, unconfirmed, last }
+    }
+
     pub fn company(&self) -> &str {
         &self.request.company_name
     }

@@ -39,12 +39,12 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
-    /// Whether the service is down or overloaded, which waiting may mend.
+    /// Whether the service is down or overloaded, which waiting may fix.
     pub fn is_outage(self) -> bool {
         matches!(self, Self::Throttled | Self::Unavailable | Self::TimedOut)
     }
 
-    /// Whether every call will fail alike, until a person mends a setting or adds credit.
+    /// Whether every call will fail alike, until a person fixes a setting or adds credit.
     pub fn bars_all_calls(self) -> bool {
         matches!(self, Self::Unauthorised | Self::Quota | Self::Unreachable)
     }

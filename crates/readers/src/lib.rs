@@ -33,6 +33,7 @@ mod table;
 
 pub use about::by_address as type_by_address;
 use briefwire_domain::{Document, Limits};
+pub use decode::text as decode_text;
 pub use error::ReadError;
 
 /// Reads HTML, MHTML, PDF, DOCX, PPTX, XLSX, Markdown, text, JSON, JSON Lines, YAML, CSV, TSV or

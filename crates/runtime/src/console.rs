@@ -36,7 +36,7 @@ impl Form<'_> {
     /// The same, with the fields and the documents of `parts.company` and `parts.documents`.
     pub fn on_one_company(self, names: &[&str]) -> Result<Fields, RequestError> {
         if !self.typed.contains_key("company_name") {
-            return Err(RequestError::new("company_name", "type it first"));
+            return Err(RequestError::new("company_name", "it is empty; type it first"));
         }
         let mut fields = self.fields(&[&["company_name", "website_url", "ticker"], names].concat());
         fields.insert("documents".to_owned(), serde_json::json!(self.documents));

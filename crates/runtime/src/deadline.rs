@@ -21,7 +21,7 @@ struct Count {
 
 /// The deadline stands still for as long as this lives.
 #[must_use]
-pub struct Excused(Deadline);
+pub struct DeadlinePause(Deadline);
 
 impl Deadline {
     pub(crate) fn after(allowed: Duration) -> Self {
@@ -30,13 +30,13 @@ impl Deadline {
     }
 
     /// For a wait that is not the task's doing, or work that has a time limit of its own.
-    pub fn excuse(&self) -> Excused {
+    pub fn excuse(&self) -> DeadlinePause {
         let mut count = self.count();
         if count.waits == 0 {
             count.stopped = Instant::now();
         }
         count.waits += 1;
-        Excused(self.clone())
+        DeadlinePause(self.clone())
     }
 
     pub(crate) fn extend(&self, by: Duration) {
@@ -57,12 +57,31 @@ impl Deadline {
     }
 }
 
-impl Drop for Excused {
+impl Drop for DeadlinePause {
     fn drop(&mut self) {
         let mut count = self.0.count();
         count.waits -= 1;
         if count.waits == 0 {
             count.due = count.due + count.stopped.elapsed();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_stands_still_until_the_last_wait_ends() {
+        let (deadline, wait) =
+            (Deadline::after(Duration::from_secs(60)), Duration::from_millis(20));
+        let due = deadline.count().due;
+        let (first, second) = (deadline.excuse(), deadline.excuse());
+        let left = deadline.left();
+        std::thread::sleep(wait);
+        drop(first);
+        assert_eq!(deadline.left(), left);
+        drop(second);
+        assert!(deadline.count().due >= due + wait);
     }
 }

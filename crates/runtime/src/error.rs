@@ -100,3 +100,18 @@ fn service_class(error: &ServiceError) -> Option<FailureClass> {
         _ => Some(FailureClass::Transient),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fallback_that_does_badly_leaves_an_outage_an_outage() {
+        let service = |kind| ModelError::Service(ServiceError { kind, message: String::new() });
+        let own = service(ErrorKind::Unavailable).into();
+        let both = ModelError::Both { own, fallback: ModelError::Empty.into() };
+        assert_eq!(model_class(&both), Some(FailureClass::ModelOutage));
+        assert_eq!(model_class(&service(ErrorKind::Quota)), Some(FailureClass::NoAccess));
+        assert!(matches!(service(ErrorKind::Store).into(), TaskError::Interrupted(_)));
+    }
+}

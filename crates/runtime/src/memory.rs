@@ -64,7 +64,7 @@ impl Task {
             None => (make.await?, false),
         };
         if !self.worker.is_replaying {
-            let (_excused, bytes) = (self.deadline.excuse(), json(&value));
+            let (_pause, bytes) = (self.deadline.excuse(), json(&value));
             bus.keep_memo(&key, &self.attempt.run, &bytes).await?;
         }
         Ok((value, is_reused))

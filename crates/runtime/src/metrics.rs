@@ -64,7 +64,7 @@ pub fn start_orchestrator(agents: &[&Agent]) {
     Queue::all(agents).for_each(|queue| set_depth(&queue, &empty, Utc::now()));
     Service::ALL.into_iter().for_each(|service| set_breaker(service, false));
     set_open_escalations(&[]);
-    set_holdings(Holdings::default());
+    set_broker_contents(BrokerContents::default());
 }
 
 /// An enum's value as a label.
@@ -220,13 +220,15 @@ pub fn set_open_escalations(open: &[EscalationReason]) {
 
 /// What the broker holds.
 #[derive(Default)]
-pub struct Holdings {
+pub struct BrokerContents {
     pub runs_at_work: u64,
     pub dead_letters: usize,
     pub fullness: f64,
 }
 
-pub fn set_holdings(Holdings { runs_at_work, dead_letters, fullness }: Holdings) {
+pub fn set_broker_contents(
+    BrokerContents { runs_at_work, dead_letters, fullness }: BrokerContents,
+) {
     gauge!("briefwire_runs_at_work").set(runs_at_work as f64);
     gauge!("briefwire_kept_dead_letters").set(dead_letters as f64);
     gauge!("briefwire_storage_used_ratio").set(fullness);

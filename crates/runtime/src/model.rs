@@ -57,7 +57,7 @@ impl Model {
             .as_ref()
             .map(|failure| format!("{user}\n\nAn earlier attempt failed: {failure}"));
         // The call has its own timeout, and the wait for a slot is a rate limit.
-        let _excused = self.deadline.excuse();
+        let _pause = self.deadline.excuse();
         let _slot = self.in_flight.acquire().await;
         Ok(self.client.ask(system, retry.as_deref().unwrap_or(user)).await?)
     }

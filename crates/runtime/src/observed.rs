@@ -31,7 +31,7 @@ impl Worker {
     /// Breakers are shared by all replicas, so they are read from the bus.
     pub async fn observe_breakers(&self) -> Result<(), BusError> {
         for service in Service::ALL {
-            let (lane, _) = self.bus.lane(service.slug()).await?;
+            let (lane, _) = self.bus.rate_limit_state(service.slug()).await?;
             set_breaker(service, breaker_is_open(&lane, self.bus.now().await?));
         }
         Ok(())

@@ -2,6 +2,8 @@
 
 mod access;
 mod delivery;
+mod destinations;
+mod error;
 mod layers;
 mod models;
 mod pages;
@@ -19,9 +21,11 @@ use std::path::PathBuf;
 use briefwire_bus::Connection;
 use briefwire_domain::Limits;
 use briefwire_protocol::{ModelId, OnEscalation};
+use briefwire_providers::models::ClientSettings;
 use briefwire_providers::{Network, NetworkSettings};
 use clap::{Args, ValueEnum, value_parser};
 pub use delivery::DeliverySettings;
+pub use error::SettingsError;
 pub use layers::{UnknownKeys, layered};
 pub use models::ModelSettings;
 pub use prices::PriceTable;
@@ -32,65 +36,49 @@ pub use workflows::with_workflows;
 
 use crate::Registry;
 
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct SettingsError(pub String);
-
 #[derive(Clone, Args)]
 #[command(next_help_heading = "Common")]
 pub struct WorkerSettings {
     /// The broker to use, such as nats://127.0.0.1:4222
-    #[arg(long, global = true, value_name = "URL")]
+    #[arg(long, value_name = "URL")]
     pub nats_url: Option<String>,
     /// `openai/NAME` (any compatible server), `anthropic/NAME`, `gemini/NAME`, `ollama/NAME` or `none`.
     /// Unset: evidence-only
-    #[arg(long, global = true, value_name = "PROVIDER/NAME")]
+    #[arg(long, value_name = "PROVIDER/NAME")]
     pub model: Option<ModelId>,
     /// Contact nothing but loopback addresses and the broker
-    #[arg(long, global = true)]
+    #[arg(long)]
     pub offline: bool,
     /// What a run does when it needs a person [default: `wait` on the bus; `brief` asks at a
     /// terminal, and proceeds with a caveat without one]
-    #[arg(long, global = true, value_name = "wait|proceed|abort")]
+    #[arg(long, value_name = "wait|proceed|abort")]
     pub on_escalation: Option<OnEscalation>,
     /// The settings file [default: briefwire.toml, if there is one]
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// How much to log: error, warn, info or debug
-    #[arg(long, global = true, value_name = "LEVEL", hide_short_help = true)]
+    #[arg(long, value_name = "LEVEL")]
     pub log: Option<String>,
     /// How to write logs
-    #[arg(
-        long,
-        global = true,
-        value_name = "FORMAT",
-        default_value = "text",
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
     pub log_format: LogFormat,
     /// Serve /metrics, /healthz and /readyz at this address
-    #[arg(long, global = true, value_name = "ADDR", hide_short_help = true)]
+    #[arg(long, value_name = "ADDR")]
     pub metrics: Option<SocketAddr>,
     /// Tasks that each agent works on at a time
-    #[arg(long, global = true, value_name = "N", default_value = "4", hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value = "4")]
     pub concurrency: NonZeroU16,
     /// The analysts that this process serves, such as financial; a workflow's name stands for all of its own [default: all]
-    #[arg(
-        long,
-        global = true,
-        value_name = "AGENT",
-        value_delimiter = ',',
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "AGENT", value_delimiter = ',')]
     agents: Vec<String>,
     /// No request of a batch is begun while this many runs are at work
-    #[arg(long, global = true, value_name = "N", default_value_t = 200, value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u64).range(1..))]
     pub max_batch_runs: u64,
     /// How long work in hand may go on after SIGTERM, before it is handed back
-    #[arg(long, global = true, value_name = "S", default_value_t = 8, hide_short_help = true)]
+    #[arg(long, value_name = "S", default_value_t = 8)]
     pub shutdown_grace_seconds: u64,
     /// Copies of each stream that this process has to create
-    #[arg(long, global = true, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=5), hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=5))]
     pub replicas: u8,
     /// Set by [`Self::serving`].
     #[arg(skip)]
@@ -138,6 +126,10 @@ impl WorkerSettings {
         }
     }
 
+    pub fn model_client(&self) -> ClientSettings {
+        self.models.client(self.recovery.outage_seconds)
+    }
+
     /// The broker that `--nats-url` names.
     pub fn connection(&self) -> Option<Connection> {
         let (url, replicas) = (self.nats_url.clone()?, self.replicas.into());
@@ -149,28 +141,28 @@ impl WorkerSettings {
 #[command(next_help_heading = "Limits")]
 pub struct LimitSettings {
     /// The size of a request
-    #[arg(long, global = true, value_name = "N", default_value_t = Limits::DEFAULT.max_request_bytes, hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.max_request_bytes)]
     max_request_bytes: u64,
     /// The nesting of a request
-    #[arg(long, global = true, value_name = "N", default_value_t = Limits::DEFAULT.max_json_depth, hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.max_json_depth)]
     max_json_depth: usize,
     /// The length of a company's name
-    #[arg(long, global = true, value_name = "N", default_value_t = Limits::DEFAULT.max_name_chars, hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.max_name_chars)]
     max_name_chars: usize,
     /// The size of a document, also after decompression
-    #[arg(long, global = true, value_name = "N", default_value_t = Limits::DEFAULT.max_document_bytes, hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.max_document_bytes)]
     max_document_bytes: u64,
     /// The pages of a document
-    #[arg(long, global = true, value_name = "N", default_value_t = Limits::DEFAULT.max_pages, hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.max_pages)]
     max_pages: u32,
     /// The time to read a document
-    #[arg(long, global = true, value_name = "S", default_value_t = Limits::DEFAULT.max_read_seconds, hide_short_help = true)]
+    #[arg(long, value_name = "S", default_value_t = Limits::DEFAULT.max_read_seconds)]
     max_read_seconds: u64,
     /// The documents of a run
-    #[arg(long, global = true, value_name = "N", default_value_t = Limits::DEFAULT.max_documents, hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.max_documents)]
     max_documents: usize,
     /// The size of a run's documents together
-    #[arg(long, global = true, value_name = "N", default_value_t = Limits::DEFAULT.max_run_bytes, hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.max_run_bytes)]
     max_run_bytes: u64,
 }
 

@@ -12,7 +12,7 @@ use chrono::{DateTime, Utc};
 use crate::{Deadline, metrics};
 
 /// Whoever began a call may only have lost its lease, and be about to store the reply.
-const RIVALS_GRACE: Duration = Duration::from_millis(1_500);
+const OTHER_WORKERS_GRACE: Duration = Duration::from_millis(1_500);
 
 struct OnBus {
     bus: Bus,
@@ -61,7 +61,7 @@ impl Journal for OnBus {
         if self.bus.record_intent(&self.call(request_hash)).await.map_err(failed)? {
             return Ok(None);
         }
-        tokio::time::sleep(RIVALS_GRACE).await;
+        tokio::time::sleep(OTHER_WORKERS_GRACE).await;
         let result = self.result(request_hash).await?;
         if result.is_none() {
             tracing::info!("repeating a call that has no result");
@@ -72,7 +72,7 @@ impl Journal for OnBus {
 
     async fn finish(&self, request_hash: &str, result: Vec<u8>) -> Result<Vec<u8>, StoreError> {
         // It waits for as long as the broker is full.
-        let _excused = self.deadline.excuse();
+        let _pause = self.deadline.excuse();
         self.bus.record_result(&self.call(request_hash), result).await.map_err(failed)
     }
 }
@@ -104,7 +104,7 @@ impl RateLimits for OnBus {
     }
 
     async fn wait(&self, time: Duration) {
-        let _excused = self.deadline.excuse();
+        let _pause = self.deadline.excuse();
         tokio::time::sleep(time).await;
     }
 
@@ -113,10 +113,61 @@ impl RateLimits for OnBus {
     }
 
     async fn load(&self, lane: &str) -> Result<(Vec<u8>, u64), StoreError> {
-        self.bus.lane(lane).await.map_err(failed)
+        self.bus.rate_limit_state(lane).await.map_err(failed)
     }
 
     async fn swap(&self, lane: &str, version: u64, state: Vec<u8>) -> Result<bool, StoreError> {
-        self.bus.swap_lane(lane, version, state).await.map_err(failed)
+        self.bus.swap_rate_limit_state(lane, version, state).await.map_err(failed)
+    }
+}
+
+/// Gives what the journal holds, and refuses both the intent and the turn that any call needs.
+pub fn read_only(stores: Stores) -> Stores {
+    let journal = Arc::new(ReadOnly(stores.journal));
+    Stores { cache: journal.clone(), limits: journal.clone(), journal }
+}
+
+struct ReadOnly(Arc<dyn Journal>);
+
+fn refused<T>() -> Result<T, StoreError> {
+    Err(StoreError("it asks for a call that is not in the run's journal".to_owned()))
+}
+
+#[async_trait]
+impl Journal for ReadOnly {
+    async fn result(&self, request_hash: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        self.0.result(request_hash).await
+    }
+
+    async fn begin(&self, _: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        refused()
+    }
+
+    async fn finish(&self, _: &str, _: Vec<u8>) -> Result<Vec<u8>, StoreError> {
+        refused()
+    }
+}
+
+#[async_trait]
+impl Cache for ReadOnly {
+    async fn get(&self, _: &str) -> Option<Vec<u8>> {
+        None
+    }
+
+    async fn put(&self, _: &str, _: &[u8]) {}
+}
+
+#[async_trait]
+impl RateLimits for ReadOnly {
+    async fn now(&self) -> Result<DateTime<Utc>, StoreError> {
+        refused()
+    }
+
+    async fn load(&self, _: &str) -> Result<(Vec<u8>, u64), StoreError> {
+        refused()
+    }
+
+    async fn swap(&self, _: &str, _: u64, _: Vec<u8>) -> Result<bool, StoreError> {
+        refused()
     }
 }

@@ -131,13 +131,13 @@ impl Task {
 
     /// Has the owner's runs share a document that a client of the bus has uploaded.
     pub async fn adopt(&self, blob: &BlobRef) -> Result<(), TaskError> {
-        let (_excused, sharing) = (self.deadline.excuse(), self.sharing(Form::Compressed));
+        let (_pause, sharing) = (self.deadline.excuse(), self.sharing(Form::Compressed));
         Ok(self.worker.bus.adopt(&self.attempt.run, &sharing, &blob.sha256).await?)
     }
 
     /// Like every write, it waits for as long as the broker is full.
     async fn share(&self, bytes: &[u8], form: Form) -> Result<BlobRef, TaskError> {
-        let _excused = self.deadline.excuse();
+        let _pause = self.deadline.excuse();
         Ok(self.worker.bus.share(&self.attempt.run, &self.sharing(form), bytes).await?)
     }
 

@@ -6,8 +6,6 @@ use std::time::Duration;
 use briefwire_providers::traces::{Collector, Span};
 use briefwire_providers::{Caller, Network, Service};
 
-use crate::Worker;
-
 const INTERVAL: Duration = Duration::from_secs(1);
 const MOST_KEPT: usize = 4_096;
 
@@ -29,7 +27,15 @@ impl Traces {
         Some(traces)
     }
 
-    async fn send(&self) {
+    /// The span is made only if it will be sent.
+    pub fn add(&self, offline: bool, span: impl FnOnce() -> Span) {
+        let mut spans = self.spans.lock().unwrap_or_else(PoisonError::into_inner);
+        if (self.is_local || !offline) && spans.len() < MOST_KEPT {
+            spans.push(span());
+        }
+    }
+
+    pub async fn send(&self) {
         let spans = std::mem::take(&mut *self.spans.lock().unwrap_or_else(PoisonError::into_inner));
         if !spans.is_empty()
             && let Err(error) = self.collector.export(&spans).await
@@ -44,25 +50,5 @@ async fn send_while_used(traces: Weak<Traces>) {
         tokio::time::sleep(INTERVAL).await;
         let Some(traces) = traces.upgrade() else { return };
         traces.send().await;
-    }
-}
-
-impl Worker {
-    /// `offline` is the run's setting. The span is made only if it will be sent.
-    pub fn trace(&self, offline: bool, span: impl FnOnce() -> Span) {
-        let Some(traces) = self.traces.as_ref().filter(|it| it.is_local || !offline) else {
-            return;
-        };
-        let mut spans = traces.spans.lock().unwrap_or_else(PoisonError::into_inner);
-        if spans.len() < MOST_KEPT {
-            spans.push(span());
-        }
-    }
-
-    /// For a process that is about to exit.
-    pub async fn send_traces(&self) {
-        if let Some(traces) = &self.traces {
-            _ = tokio::time::timeout(INTERVAL * 3, traces.send()).await;
-        }
     }
 }

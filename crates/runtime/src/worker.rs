@@ -1,41 +1,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use briefwire_bus::{Bus, BusError, Queue, Shutdown};
-use briefwire_protocol::{Agent, Attempt, Delivery, EXPORTER, Role, RunSettings};
+use briefwire_bus::{Bus, Shutdown};
+use briefwire_protocol::{Agent, Attempt, RunSettings};
+use briefwire_providers::traces::Span;
 use briefwire_providers::{Caller, Network};
-use futures::future::try_join_all;
 use tokio::sync::Semaphore;
 
-use crate::assignee::Assignee;
 use crate::settings::WorkerSettings;
 use crate::traces::Traces;
-use crate::{Deadline, Task, TaskError, health, metrics, replay, stores};
-
-/// What a role does with a task. It may be given the same attempt more than once.
-pub trait Work: Send + Sync + 'static {
-    fn work(&self, task: &Task) -> impl Future<Output = Result<Delivery, TaskError>> + Send;
-
-    /// Stops what the task has started at an outside service, as its run has ended for good.
-    fn cancel_jobs(&self, _: &Task) -> impl Future<Output = ()> + Send {
-        async {}
-    }
-}
-
-/// Has each task done by the workflow that ordered it.
-pub struct OwnWorkflow;
-
-impl Work for OwnWorkflow {
-    async fn work(&self, task: &Task) -> Result<Delivery, TaskError> {
-        task.workflow()?.work(task).await
-    }
-
-    async fn cancel_jobs(&self, task: &Task) {
-        if let Ok(workflow) = task.workflow() {
-            workflow.cancel_jobs(task).await;
-        }
-    }
-}
+use crate::{Deadline, health, stores};
 
 /// A process's bus, settings and shutdown. Cheap to clone.
 #[derive(Clone)]
@@ -95,32 +69,24 @@ impl Worker {
         );
         Caller {
             network: self.network.clone(),
-            stores: if self.is_replaying { replay::sealed(stores) } else { stores },
+            stores: if self.is_replaying { stores::read_only(stores) } else { stores },
             offline: binding.offline,
             tools: agent.tools,
             attempt: attempt.number,
         }
     }
 
-    /// Does the workflows' tasks in this role until shutdown.
-    pub async fn serve_role(self, role: Role) -> Result<(), BusError> {
-        let mut agents = self.settings.agents_in(role);
-        agents.retain(|agent| **agent != EXPORTER);
-        self.serve(&agents, OwnWorkflow).await
+    /// `offline` is the run's setting.
+    pub fn trace(&self, offline: bool, span: impl FnOnce() -> Span) {
+        if let Some(traces) = &self.traces {
+            traces.add(offline, span);
+        }
     }
 
-    /// Does the tasks of `agents` until shutdown.
-    pub async fn serve<W: Work>(&self, agents: &[&'static Agent], work: W) -> Result<(), BusError> {
-        metrics::start_worker(agents);
-        let (work, since) = (Arc::new(work), self.bus.now().await?);
-        let queues = agents.iter().map(|&agent| {
-            let handler = Assignee { worker: self.clone(), agent, work: work.clone(), since };
-            self.consume(
-                Queue::agent(agent),
-                self.settings.concurrency.get().into(),
-                handler.into(),
-            )
-        });
-        try_join_all(queues).await.map(drop)
+    /// For a process that is about to exit.
+    pub async fn send_traces(&self) {
+        if let Some(traces) = &self.traces {
+            _ = tokio::time::timeout(Duration::from_secs(3), traces.send()).await;
+        }
     }
 }

@@ -10,30 +10,35 @@ mod watchlist;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use briefwire_bus::Bus;
+use axum::extract::FromRequestParts;
+use axum::http::Extensions;
+use axum::http::request::Parts;
+use briefwire_bus::{Bus, BusError};
 use briefwire_client::{ClientError, Follower, StoredReport};
-use briefwire_domain::Limits;
+use briefwire_domain::{Limits, sha256};
 use briefwire_engine::{Event, Run, timeline};
-use briefwire_protocol::{Artifact, RunId, Timeline, Tracking};
+use briefwire_protocol::{Artifact, ErrorCode, RemoveHints, RunId, Timeline, Tracking};
 use briefwire_runtime::Registry;
 use briefwire_runtime::settings::WorkerSettings;
+use schemars::JsonSchema;
+use serde::Deserialize;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-pub use self::destinations::{Chosen, DestinationRequest};
+pub use self::destinations::{ChosenDestination, DestinationRequest};
 pub use self::evidence::{Evidence, EvidenceQuery};
 pub use self::listing::{Page, RunQuery};
 pub use self::submit::{Admission, Receipt, Submission};
-pub use self::watchlist::{Found, Watch, WatchRequest};
+pub use self::watchlist::{FoundChanges, Watch, WatchRequest};
 use crate::problem::Problem;
 use crate::sign_in::OperatorLogin;
-use crate::viewer::Viewer;
+use crate::viewer::{Proof, Viewer};
 
 /// For each user.
 const MOST_STREAMS: usize = 200;
 /// The most that a form holds, apart from its files.
 pub const FORM_BYTES: u64 = 1 << 20;
 
-/// What all of a replica's desks share.
+/// What all requests to one replica share.
 #[derive(Clone)]
 pub struct Gateway {
     pub bus: Bus,
@@ -54,7 +59,7 @@ pub struct Access {
 }
 
 /// A run that the viewer may reach.
-pub struct Opened {
+pub struct VisibleRun {
     pub run: Run,
     follower: Follower,
     bus: Bus,
@@ -78,6 +83,19 @@ impl Gateway {
         }
     }
 
+    /// None for a secret that is wrong, revoked or expired.
+    pub async fn identify(&self, proof: Proof) -> Result<Option<Viewer>, BusError> {
+        let hash = match &proof {
+            Proof::Bearer(secret) => Some(sha256(secret)),
+            Proof::Session(secret) => self.bus.session(&sha256(secret)).await?,
+        };
+        let Some(hash) = hash else { return Ok(None) };
+        if self.operator.as_ref().and_then(|it| it.token_hash()).is_some_and(|own| own == hash) {
+            return Ok(Some(Viewer::Operator { proof }));
+        }
+        Ok(self.bus.token(&hash).await?.map(|token| Viewer::User { token, hash, proof }))
+    }
+
     pub fn access(&self, viewer: Viewer) -> Access {
         Access { gateway: self.clone(), viewer }
     }
@@ -91,30 +109,56 @@ impl Gateway {
     }
 }
 
+/// The id in an address: a run's, or that of an entry on the watchlist.
+#[derive(Deserialize, JsonSchema)]
+pub struct Id {
+    #[schemars(length(min = 1))]
+    pub id: String,
+}
+
+impl FromRequestParts<()> for Access {
+    type Rejection = Problem;
+
+    async fn from_request_parts(request: &mut Parts, _: &()) -> Result<Self, Problem> {
+        Self::of(&request.extensions)
+    }
+}
+
 impl Access {
+    /// The one that the middleware has given a request.
+    pub fn of(extensions: &Extensions) -> Result<Self, Problem> {
+        let stranger = || Problem::new(ErrorCode::NotSignedIn, "you are not signed in", "sign in");
+        extensions.get().cloned().ok_or_else(stranger)
+    }
+
+    pub async fn is_still_signed_in(&self) -> Result<bool, BusError> {
+        let Some(proof) = self.viewer.proof() else { return Ok(true) };
+        Ok(self.gateway.identify(proof.clone()).await?.is_some())
+    }
+
     /// None while the viewer has all the event streams that they may.
-    pub fn place_for_stream(&self) -> Option<OwnedSemaphorePermit> {
+    pub fn stream_permit(&self) -> Option<OwnedSemaphorePermit> {
         let mut streams = self.gateway.streams.lock().unwrap_or_else(PoisonError::into_inner);
         let own = streams.entry(self.viewer.name().unwrap_or_default().to_owned());
         own.or_insert_with(|| Semaphore::new(MOST_STREAMS).into()).clone().try_acquire_owned().ok()
     }
 
-    pub async fn open(&self, id: &str) -> Result<Opened, Problem> {
+    pub async fn open(&self, id: &str) -> Result<VisibleRun, Problem> {
         let bus = self.gateway.bus.clone();
         let id = RunId::for_request(id);
         let mut follower = Follower::new(&bus, self.gateway.workflows(), &id);
         let mut read = follower.run().await;
         if matches!(read, Ok(None)) {
-            let fate = self.fate(&id).await?;
+            let why_not_a_run = self.why_not_a_run(&id).await?;
             // It may have been admitted meanwhile.
             read = follower.run().await;
-            if let (Ok(None), Some(problem)) = (&read, fate) {
+            if let (Ok(None), Some(problem)) = (&read, why_not_a_run) {
                 return Err(problem);
             }
         }
         match read {
             Ok(Some(run)) if self.viewer.may_see(run.spec().binding.owner.as_deref()) => {
-                Ok(Opened { run, follower, bus })
+                Ok(VisibleRun { run, follower, bus })
             }
             Err(ClientError::Bus(error)) if error.is_transient() => Err(error.into()),
             Err(error) if self.viewer.sees_all() => Err(error.into()),
@@ -122,9 +166,19 @@ impl Access {
             _ => Err(Problem::missing("run")),
         }
     }
+
+    /// The briefs that a run has started, and that wait for a person.
+    pub async fn waiting_briefs(&self, parent: &Run) -> Vec<Tracking> {
+        let mut waiting = Vec::new();
+        for id in Vec::from_iter(parent.open_briefs().map(|(.., id)| id)) {
+            let brief = self.open(id.as_str()).await.ok().map(|it| it.summary());
+            waiting.extend(brief.filter(|it| it.escalation.is_some()));
+        }
+        waiting
+    }
 }
 
-impl Opened {
+impl VisibleRun {
     pub fn id(&self) -> &RunId {
         &self.run.spec().run_id
     }
@@ -140,15 +194,21 @@ impl Opened {
         Ok(self.follower.log().len() > before)
     }
 
+    /// From its log alone.
+    pub fn summary(&self) -> Tracking {
+        self.run.tracking().for_users()
+    }
+
+    /// With what each working agent last reported.
     pub async fn tracking(&self) -> Result<Tracking, Problem> {
-        Ok(self.follower.tracking(&self.run).await?)
+        Ok(self.follower.tracking(&self.run).await?.for_users())
     }
 
     pub fn timeline(&self) -> Timeline {
-        timeline(&self.run, self.follower.log())
+        timeline(&self.run, self.follower.log()).for_users()
     }
 
-    pub async fn paper(&self) -> Result<StoredReport, Problem> {
+    pub async fn report(&self) -> Result<StoredReport, Problem> {
         Ok(StoredReport::of(&self.bus, &self.run).await?)
     }
 
@@ -168,5 +228,41 @@ impl Opened {
             .find(|it| it.name == name)
             .ok_or_else(|| Problem::missing("file"))?;
         Ok(self.bus.get_bytes(self.id(), &artifact.blob).await?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use briefwire_engine::{Admission, Plan, Spec};
+    use briefwire_protocol::{
+        Delivery, Failure, FailureClass, HOW_TO_GIVE_SOURCES, RESEARCHER, TaskId,
+    };
+    use briefwire_workflows::WORKFLOWS;
+
+    use super::*;
+
+    #[test]
+    fn users_read_no_flag_or_command_in_a_failed_run_or_an_escalation() {
+        for (class, shows) in
+            [(FailureClass::Input, "no_sources"), (FailureClass::Settings, "retry")]
+        {
+            let plan = Plan::in_stages(WORKFLOWS.brief().unwrap().stages(&Default::default()));
+            let spec = Spec::new(RunId::for_request("r"), "Acme".into(), Default::default(), plan);
+            let message = format!("nothing was found. {HOW_TO_GIVE_SOURCES}");
+            let delivery = Delivery::failed(Failure { class, message }).into();
+            let failed = Event::Delivered { task: TaskId::of(&RESEARCHER), attempt: 1, delivery };
+            let mut log = Vec::new();
+            for event in [Event::Requested(spec.into()), failed] {
+                let admitted = Run::admit(&WORKFLOWS, &log, event, Default::default());
+                let Ok(Admission::New(entry)) = admitted else { panic!("{admitted:?}") };
+                log.push(entry);
+            }
+            let run = Run::replay(&WORKFLOWS, &log).unwrap().unwrap();
+            assert!(serde_json::json!(run.tracking()).to_string().contains("--ticker"));
+            let shown = (run.tracking().for_users(), timeline(&run, &log).for_users());
+            let shown = serde_json::json!(shown).to_string();
+            assert!(shown.contains(shows) && shown.contains("nothing was found"), "{shown}");
+            assert!(!shown.contains("--") && !shown.contains("`briefwire"), "{shown}");
+        }
     }
 }

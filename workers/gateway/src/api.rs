@@ -1,80 +1,143 @@
-//! `/api/v1`. One table gives both the routes and their description, so the two cannot differ.
+//! `/api/v1`. Its OpenAPI document is made from the routes and their handlers' types, so the two
+//! cannot differ.
 
 mod handlers;
-mod openapi;
+mod types;
 
-use axum::routing::get;
-use axum::{Json, Router};
-use briefwire_protocol::{Answers, Artifact, BlobRef, Decision, Description, Timeline, Tracking};
-use briefwire_runtime::{Registry, Workflow};
-
-use self::handlers::{self as h, PageQuery};
-use self::openapi::{Api, Operation};
-use crate::access::{
-    Chosen, DestinationRequest, Evidence, EvidenceQuery, Found, Page, Receipt, RunQuery, Watch,
-    WatchRequest,
+use aide::axum::ApiRouter;
+use aide::axum::routing::{
+    delete_with as delete, get_with as get, post_with as post, put_with as put,
 };
+use aide::generate::in_context;
+use aide::openapi::{OpenApi, SecurityScheme, StatusCode};
+use aide::transform::TransformOperation as Op;
+use axum::body::Bytes;
+use axum::{Json, Router};
+use briefwire_protocol::{BlobRef, Description, Tracking};
+use briefwire_runtime::{Registry, Workflow};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+
+use self::handlers as h;
+use self::types::{Headers, IdempotencyKey, LastEventId, content, response};
+use crate::access::Receipt;
 use crate::{events, files};
 
 pub fn routes(workflows: Registry) -> Router {
-    let mut api = Api::default();
-    workflows.all().for_each(|workflow| submission(&mut api, workflow));
-    let changed = "The run, once this has taken effect or after three seconds";
-    let operations = [
-        Operation::post("/uploads", "upload", "Store a file, for one request to name as a document's `upload`", h::upload)
-            .takes_bytes()
-            .gives::<BlobRef>(201, "What to give as `upload`"),
-        Operation::get("/runs", "listRuns", "List and search your runs", h::runs).query::<RunQuery>().gives::<Page<Tracking>>(200, "A page"),
-        Operation::get("/runs/{id}", "getRun", "Get a run's status", h::run).gives::<Tracking>(200, "The run").gives::<Receipt>(202, "It is queued"),
-        Operation::get("/runs/{id}/timeline", "getTimeline", "Get what happened in a run", h::timeline).gives::<Timeline>(200, "Its timeline"),
-        Operation::get("/runs/{id}/events", "followRun", "Follow a run", events::stream)
-            .header("Last-Event-ID", "The id of the last event that you got", "^[0-9]{1,9}$")
-            .gives_raw("text/event-stream", "A `moment` with an id for each step, a `status` at each change, and `done` at the end"),
-        Operation::get("/runs/{id}/artifacts", "listArtifacts", "List a run's files and source texts", h::artifacts)
-            .gives::<Vec<Artifact>>(200, "Empty until it has delivered"),
-        Operation::get("/runs/{id}/artifacts/{*name}", "getArtifact", "Get one of them", files::download).gives_raw("*/*", "The file"),
-        Operation::get("/runs/{id}/evidence", "searchEvidence", "Search a delivered run's claims and sources", h::evidence)
-            .query::<EvidenceQuery>()
-            .gives::<Evidence>(200, "What matches"),
-        Operation::post("/runs/{id}/answers", "answer", "Answer a run's open questions", h::answer).takes::<Answers>().gives::<Tracking>(202, changed),
-        Operation::post("/runs/{id}/resolutions", "resolve", "Decide on a run's escalation", h::resolve).takes::<Decision>().gives::<Tracking>(202, changed),
-        Operation::post("/runs/{id}/cancel", "cancel", "End a run", h::cancel).gives::<Tracking>(202, changed),
-        Operation::get("/escalations", "listEscalations", "List your runs that wait for a person", h::inbox)
-            .query::<PageQuery>()
-            .gives::<Page<Tracking>>(200, "A page"),
-        Operation::get("/watchlist", "listWatchlist", "List the companies that you watch", h::watchlist).gives::<Vec<Watch>>(200, "All, by name"),
-        Operation::post("/watchlist", "watch", "Watch a company, or change how", h::watch).takes::<WatchRequest>().gives::<Watch>(200, "Its entry"),
-        Operation::delete("/watchlist/{id}", "unwatch", "Stop watching a company", h::unwatch),
-        Operation::get("/changes", "listChanges", "List what your watchlist has found", h::changes).query::<PageQuery>().gives::<Page<Found>>(200, "A page"),
-        Operation::get("/destinations", "listDestinations", "List where your work is sent", h::destinations).gives::<Vec<Chosen>>(200, "At most one of each kind"),
-        Operation::put("/destinations/{kind}", "chooseDestination", "Choose your `slack`, `webhook` or `docs` destination", h::choose)
-            .takes::<DestinationRequest>()
-            .gives::<Chosen>(200, "It is chosen. A webhook's secret is shown only here"),
-        Operation::delete("/destinations/{kind}", "removeDestination", "Stop sending to one", h::remove_destination),
-    ];
-    operations.into_iter().for_each(|operation| api.add(operation));
-    let (routes, document) = api.finish();
-    routes.route("/openapi.json", get(async || Json(document)))
+    let (routes, document) = described(workflows);
+    routes.route("/openapi.json", axum::routing::get(async || Json(document)))
 }
 
-fn submission(api: &mut Api, workflow: &'static dyn Workflow) {
-    let Description { name, route: path, heading, .. } = workflow.description();
-    let (initial, rest) = name.split_at(1);
-    let handler = move |access, headers, body| h::submit(workflow, access, headers, body);
-    let (id, summary) = (
-        format!("submit{}{rest}", initial.to_uppercase()),
-        format!("Start a {}", heading.to_lowercase()),
-    );
-    api.add(
-        Operation::post(path, &id, &summary, handler)
-            .header(
-                "Idempotency-Key",
-                "The same key and body give the same run, for as long as it is kept",
-                "^[!-~]{1,512}$",
-            )
-            .takes_schema(move |generator| workflow.request_schema(generator))
-            .gives::<Receipt>(201, "It has started")
-            .gives::<Receipt>(200, "This key has started it before")
-            .gives::<Receipt>(202, "It is stored, and waits for an orchestrator"),
-    );
+#[rustfmt::skip]
+fn described(workflows: Registry) -> (Router, OpenApi) {
+    // OpenAPI 3.1 takes this draft, where aide would write draft 7.
+    let draft = SchemaSettings::draft2020_12().with(|it| it.definitions_path = "/components/schemas".into());
+    in_context(|context| context.schema = draft.into_generator());
+    let api = workflows.all().fold(ApiRouter::new(), submission)
+        .api_route("/uploads", post(h::upload, |op| {
+            let op = named(op, "upload", "Store a file, for one request to name as a document's `upload`");
+            gives::<201, BlobRef>(op.input::<Bytes>(), "What to give as `upload`")
+        }))
+        .api_route("/runs", get(h::runs, |op| named(op, "listRuns", "List and search your runs")))
+        .api_route("/runs/{id}", get(h::run, |op| {
+            let op = gives::<200, Tracking>(named(op, "getRun", "Get a run's status"), "The run");
+            gives::<202, Receipt>(op, "It is queued")
+        }))
+        .api_route("/runs/{id}/timeline", get(h::timeline, |op| named(op, "getTimeline", "Get what happened in a run")))
+        .api_route("/runs/{id}/events", get(events::stream, |op| {
+            let op = named(op, "followRun", "Follow a run").input::<Headers<LastEventId>>();
+            gives_raw(op, "text/event-stream", "A `moment` with an id for each step, a `status` at each change, and `done` at the end")
+        }))
+        .api_route("/runs/{id}/artifacts", get(h::artifacts, |op| named(op, "listArtifacts", "List a delivered run's files and source texts")))
+        .api_route("/runs/{id}/artifacts/{*name}", get(files::download, |op| gives_raw(named(op, "getArtifact", "Get one of them"), "*/*", "The file")))
+        .api_route("/runs/{id}/evidence", get(h::evidence, |op| named(op, "searchEvidence", "Search a delivered run's claims and sources")))
+        .api_route("/runs/{id}/answers", post(h::answer, |op| action(op, "answer", "Answer a run's open questions")))
+        .api_route("/runs/{id}/resolutions", post(h::resolve, |op| action(op, "resolve", "Decide on a run's escalation")))
+        .api_route("/runs/{id}/cancel", post(h::cancel, |op| action(op, "cancel", "End a run")))
+        .api_route("/escalations", get(h::inbox, |op| named(op, "listEscalations", "List your runs that wait for a person")))
+        .api_route("/watchlist", get(h::watchlist, |op| named(op, "listWatchlist", "List the companies that you watch")))
+        .api_route("/watchlist", post(h::watch, |op| named(op, "watch", "Watch a company, or change how")))
+        .api_route("/watchlist/{id}", delete(h::unwatch, |op| named(op, "unwatch", "Stop watching a company")))
+        .api_route("/changes", get(h::changes, |op| named(op, "listChanges", "List what your watchlist has found")))
+        .api_route("/destinations", get(h::destinations, |op| named(op, "listDestinations", "List where your work is sent")))
+        .api_route("/destinations/{kind}", put(h::choose, |op| named(op, "chooseDestination", "Choose your `slack`, `webhook` or `docs` destination")))
+        .api_route("/destinations/{kind}", delete(h::remove_destination, |op| named(op, "removeDestination", "Stop sending to one")));
+    finish(ApiRouter::new().nest("/api/v1", api))
+}
+
+fn finish(api: ApiRouter) -> (Router, OpenApi) {
+    let (bearer_format, description, extensions) = Default::default();
+    let token =
+        SecurityScheme::Http { scheme: "bearer".into(), bearer_format, description, extensions };
+    let mut document = OpenApi::default();
+    let routes = api.finish_api_with(&mut document, |it| {
+        let it = it.title("Briefwire").version(env!("CARGO_PKG_VERSION"));
+        it.security_scheme("token", token).security_requirement("token")
+    });
+    // OpenAPI has no mark for a parameter that takes the rest of the path.
+    if let Some(all) = &mut document.paths {
+        all.paths = all.paths.drain(..).map(|(path, it)| (path.replace('*', ""), it)).collect();
+    }
+    (routes, document)
+}
+
+fn submission(api: ApiRouter, workflow: &'static dyn Workflow) -> ApiRouter {
+    let Description { name, route, heading, .. } = workflow.description();
+    let id = format!("submit{}{}", name[..1].to_uppercase(), &name[1..]);
+    let handler = move |access, headers, fields| h::submit(workflow, access, headers, fields);
+    let method = post(handler, |op| {
+        let mut op = named(op, &id, &format!("Start a {}", heading.to_lowercase()));
+        let schema = in_context(|context| workflow.request_schema(&mut context.schema));
+        if let Some(body) = op.inner_mut().request_body.as_mut().and_then(|it| it.as_item_mut()) {
+            body.content["application/json"] = content(schema);
+        }
+        let op = gives::<201, Receipt>(op.input::<Headers<IdempotencyKey>>(), "It has started");
+        let op = gives::<200, Receipt>(op, "This key has started it before");
+        gives::<202, Receipt>(op, "It is stored, and waits for an orchestrator")
+    });
+    api.api_route(route, method)
+}
+
+fn named<'a>(op: Op<'a>, id: &str, summary: &str) -> Op<'a> {
+    op.id(id).summary(summary)
+}
+
+/// What a person does about a run.
+fn action<'a>(op: Op<'a>, id: &str, summary: &str) -> Op<'a> {
+    let description = "The run, once this has taken effect or after three seconds";
+    gives::<202, Tracking>(named(op, id, summary), description)
+}
+
+fn gives<'a, const STATUS: u16, T: JsonSchema>(op: Op<'a>, description: &str) -> Op<'a> {
+    op.response_with::<STATUS, Json<T>, _>(|it| it.description(description))
+}
+
+fn gives_raw<'a>(mut op: Op<'a>, media_type: &str, description: &str) -> Op<'a> {
+    let file = response(description, media_type, Default::default());
+    let all = op.inner_mut().responses.get_or_insert_default();
+    all.responses.insert(StatusCode::Code(200), aide::openapi::ReferenceOr::Item(file));
+    op
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_document_gives_each_operation_its_parameters_results_and_errors() {
+        let document = serde_json::json!(described(briefwire_workflows::WORKFLOWS).1);
+        for (path, operations) in document["paths"].as_object().unwrap() {
+            for operation in operations.as_object().unwrap().values() {
+                let parameters = operation["parameters"].as_array().into_iter().flatten();
+                let in_path = parameters.filter(|it| it["in"] == "path").count();
+                assert_eq!(in_path, path.matches('{').count(), "{path}");
+                let statuses = operation["responses"].as_object().unwrap();
+                assert!(statuses.keys().any(|it| it.starts_with('2')), "{path}");
+                assert!(statuses.contains_key("4XX") && !path.contains('*'), "{path}");
+            }
+        }
+        let submit = &document["paths"]["/api/v1/briefs"]["post"];
+        assert_eq!(submit["operationId"], "submitBrief");
+        assert!(submit["requestBody"].to_string().contains("#/components/schemas/BriefRequest"));
+    }
 }

@@ -4,17 +4,16 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use axum::Extension;
 use axum::extract::Path;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::HeaderMap;
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
-use briefwire_protocol::Tracking;
+use briefwire_protocol::{ErrorCode, Tracking};
 use futures::{StreamExt, stream};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::Instant;
 
-use crate::access::{Access, Opened};
+use crate::access::{Access, Id, VisibleRun};
 use crate::guard::text;
 use crate::problem::Problem;
 
@@ -22,33 +21,34 @@ const POLL: Duration = Duration::from_millis(400);
 /// How long a stream can outlive its token.
 const RECHECK: Duration = Duration::from_secs(3);
 
-struct Feed {
+struct EventFeed {
     access: Access,
-    opened: Opened,
+    opened: VisibleRun,
     /// How many moments the client has.
-    told: usize,
+    sent: usize,
     status: Option<Tracking>,
     checked: Instant,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
 pub async fn stream(
-    Extension(access): Extension<Access>,
-    Path(id): Path<String>,
+    access: Access,
+    Path(Id { id }): Path<Id>,
     headers: HeaderMap,
 ) -> Result<Response, Problem> {
     let opened = access.open(&id).await?;
-    let told = text(&headers, "last-event-id").map_or(Ok(0), str::parse);
-    let told = told.map_err(|_| {
-        Problem::invalid("Last-Event-ID", "give the id of the last event that you got")
+    let sent = text(&headers, "last-event-id").map_or(Ok(0), str::parse);
+    let sent = sent.map_err(|_| {
+        Problem::invalid("Last-Event-ID", "it is no number; give the id of your last event")
     })?;
-    let _place = access.place_for_stream().ok_or_else(|| {
+    let _permit = access.stream_permit().ok_or_else(|| {
         Problem::new(
-            StatusCode::TOO_MANY_REQUESTS,
-            "too many streams are open; close one, or poll the run",
+            ErrorCode::RateLimited,
+            "too many streams are open",
+            "close one, or poll the run",
         )
     })?;
-    let feed = Feed { access, opened, told, status: None, checked: Instant::now(), _place };
+    let feed = EventFeed { access, opened, sent, status: None, checked: Instant::now(), _permit };
     // An error ends the stream, and the client's next request is told of it.
     let batches = stream::unfold(feed, |mut feed| async { Some((feed.next().await.ok()??, feed)) });
     Ok(Sse::new(batches.flat_map(stream::iter).map(Ok::<_, Infallible>))
@@ -60,7 +60,7 @@ fn event(name: &str, data: &impl serde::Serialize) -> Event {
     Event::default().event(name).data(serde_json::json!(data).to_string())
 }
 
-impl Feed {
+impl EventFeed {
     /// None after the last.
     async fn next(&mut self) -> Result<Option<Vec<Event>>, Problem> {
         if let Some(status) = &self.status {
@@ -72,15 +72,15 @@ impl Feed {
         }
         if self.checked.elapsed() > RECHECK {
             self.checked = Instant::now();
-            if !self.access.viewer.is_still_valid(&self.access.gateway).await? {
+            if !self.access.is_still_signed_in().await? {
                 return Ok(None);
             }
         }
         let (moments, status) = (self.opened.timeline().moments, self.opened.tracking().await?);
-        let new = moments.iter().zip(1_usize..).skip(self.told);
+        let new = moments.iter().zip(1_usize..).skip(self.sent);
         let mut events =
             Vec::from_iter(new.map(|(moment, id)| event("moment", moment).id(id.to_string())));
-        self.told = self.told.max(moments.len());
+        self.sent = self.sent.max(moments.len());
         if self.status.as_ref() != Some(&status) {
             events.push(event("status", &status).retry(POLL * 3));
             events.extend(status.done.iter().map(|done| event("done", done)));

@@ -1,9 +1,10 @@
 //! A run's files.
 
-use axum::Extension;
 use axum::extract::Path;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use crate::access::Access;
 use crate::problem::Problem;
@@ -12,9 +13,17 @@ const OFFICE: &str = "application/vnd.openxmlformats-officedocument";
 /// A report's page has its styles inside it. It gets no script, and nothing of this origin.
 const SANDBOX: &str = "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
+#[derive(Deserialize, JsonSchema)]
+pub struct FilePath {
+    id: String,
+    /// It may hold slashes.
+    #[schemars(length(min = 1))]
+    name: String,
+}
+
 pub async fn download(
-    Extension(access): Extension<Access>,
-    Path((id, name)): Path<(String, String)>,
+    access: Access,
+    Path(FilePath { id, name }): Path<FilePath>,
 ) -> Result<Response, Problem> {
     let bytes = access.open(&id).await?.artifact(&name).await?;
     let extension = name.rsplit('.').next().unwrap_or_default();

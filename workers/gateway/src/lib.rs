@@ -1,5 +1,5 @@
 //! The web console, the HTTP API and the MCP server. It is a client of the bus and keeps only caches,
-//! so any replica can answer any request. All three go through a `Access`, which alone decides what a
+//! so any replica can answer any request. All three go through an `Access`, which alone decides what a
 //! user may reach. Start there, and with `guard`.
 
 mod access;
@@ -10,6 +10,7 @@ mod files;
 mod guard;
 mod listener;
 mod mcp;
+mod middleware;
 mod problem;
 mod settings;
 mod sign_in;

@@ -11,15 +11,16 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::middleware::from_fn_with_state;
 use briefwire_bus::{Bus, BusError};
+use briefwire_protocol::{ErrorCode, ErrorInfo};
 use briefwire_runtime::settings::{SettingsError, WorkerSettings};
 use futures::FutureExt;
 
 use crate::access::{FORM_BYTES, Gateway};
-use crate::guard::{self, Guard};
+use crate::guard::Guard;
 use crate::problem::Problem;
 use crate::settings::{Auth, HttpSettings};
 use crate::sign_in::OperatorLogin;
-use crate::{api, console};
+use crate::{api, console, middleware};
 
 const USUAL_PORT: u16 = 8420;
 /// For the requests in hand at shutdown. A stream of events is then cut, and its client resumes it elsewhere.
@@ -113,18 +114,18 @@ impl Listener {
             .merge(api::routes(settings.workflows))
             .merge(console::routes(most))
             .fallback(async || {
-                Problem::new(StatusCode::NOT_FOUND, "there is nothing at this address; check it")
+                Problem::new(ErrorCode::NotFound, "there is nothing at this address", "check it")
             })
             .method_not_allowed_fallback(async || {
-                Problem::new(
-                    StatusCode::METHOD_NOT_ALLOWED,
-                    "use a method that the Allow header names",
-                )
+                let (cause, remedy) =
+                    ("this address has no such method", "use one that the Allow header names");
+                let info = ErrorInfo::new(ErrorCode::InvalidRequest, cause, remedy);
+                Problem::with_status(StatusCode::METHOD_NOT_ALLOWED, None, info)
             })
             .layer(DefaultBodyLimit::max(FORM_BYTES as usize))
             .layer(from_fn_with_state(
                 Arc::new(Guard::new(gateway, self.settings.clone())),
-                guard::check,
+                middleware::check,
             ));
         let stop = stop.shared();
         let served = axum::serve(

@@ -6,7 +6,7 @@ use std::time::Duration;
 use briefwire_bus::Bus;
 use briefwire_domain::{SectionId, SourceType, word};
 use briefwire_protocol::{
-    Action, AgentStatus, Answers, Decision, RunStatus, Tracking, WorkflowName,
+    Action, AgentStatus, Answers, Decision, RunStatus, Tracking, WorkflowName, without_hints,
 };
 use briefwire_runtime::settings::WorkerSettings;
 use rmcp::handler::server::wrapper::Parameters;
@@ -48,7 +48,7 @@ struct Tools {
 type Reply = Result<String, String>;
 
 #[derive(Deserialize, Serialize, JsonSchema)]
-struct Start {
+struct StartRun {
     /// brief (the default), strategy, decision or landscape. A strategy analysis and a decision need a model.
     #[serde(default, skip_serializing)]
     workflow: WorkflowName,
@@ -85,14 +85,14 @@ struct Document {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Follow {
+struct FollowRun {
     run_id: String,
     /// How long to wait for it to end or to need a person: 50 at most and by default.
     wait_seconds: Option<u64>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Fetch {
+struct GetResult {
     run_id: String,
     /// Another of its text files, such as sources/s1.txt or battlecards/acme.md.
     file: Option<String>,
@@ -106,7 +106,7 @@ struct Search {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct List {
+struct ListRuns {
     /// Words of the company or the question.
     query: Option<String>,
 }
@@ -139,7 +139,7 @@ impl From<Problem> for String {
 }
 
 /// What an assistant needs of a tracking record.
-fn brief(run: &Tracking) -> Value {
+fn summarise(run: &Tracking) -> Value {
     let at_work = run
         .agents
         .iter()
@@ -156,6 +156,7 @@ fn brief(run: &Tracking) -> Value {
         "score": run.score,
         "caveats": done.map(|it| &it.caveats),
         "error": done.and_then(|it| it.error.as_ref()),
+        "error_info": done.and_then(|it| it.error_info.as_ref()),
     });
     summary
         .as_object_mut()
@@ -169,17 +170,14 @@ impl Tools {
     async fn access(&self) -> Result<Access, String> {
         let bus =
             self.buses.clone().wait_for(Option::is_some).await.ok().and_then(|bus| bus.clone());
-        Ok(Gateway::new(
-            &bus.ok_or("the broker has stopped; start the server again")?,
-            &self.settings,
-        )
-        .access(Viewer::Local))
+        let bus = bus.ok_or("the broker has stopped; start the server again")?;
+        Ok(Gateway::new(&bus, &self.settings).access(Viewer::Local))
     }
 
     #[tool(
         description = "Start a company brief, a strategy analysis, a decision analysis or a competitor landscape. Gives the run's id."
     )]
-    async fn start_run(&self, Parameters(start): Parameters<Start>) -> Reply {
+    async fn start_run(&self, Parameters(start): Parameters<StartRun>) -> Reply {
         let given = json!(start).as_object().cloned().unwrap_or_default();
         let fields = given.into_iter().filter(|(_, value)| !value.is_null()).collect();
         let workflows = self.settings.workflows;
@@ -197,7 +195,7 @@ impl Tools {
     )]
     async fn follow_run(
         &self,
-        Parameters(Follow { run_id, wait_seconds }): Parameters<Follow>,
+        Parameters(FollowRun { run_id, wait_seconds }): Parameters<FollowRun>,
     ) -> Reply {
         let access = self.access().await?;
         let deadline = tokio::time::Instant::now()
@@ -212,20 +210,15 @@ impl Tools {
         };
         loop {
             // A landscape waits by way of its briefs.
-            for id in Vec::from_iter(opened.run.open_briefs().map(|(.., id)| id)) {
-                if let Some(part) = access
-                    .open(id.as_str())
-                    .await
-                    .ok()
-                    .filter(|it| it.run.open_escalation().is_some())
-                {
-                    return Ok(json!({"run_id": run_id, "status": RunStatus::Waiting, "brief_that_waits": brief(&part.run.tracking())}).to_string());
-                }
+            if let Some(part) = access.waiting_briefs(&opened.run).await.first() {
+                let (status, part) = (RunStatus::Waiting, summarise(part));
+                return Ok(json!({"run_id": run_id, "status": status, "brief_that_waits": part})
+                    .to_string());
             }
-            if opened.run.tracking().status != RunStatus::Running
+            if opened.summary().status != RunStatus::Running
                 || tokio::time::Instant::now() >= deadline
             {
-                return Ok(brief(&opened.tracking().await?).to_string());
+                return Ok(summarise(&opened.tracking().await?).to_string());
             }
             tokio::time::sleep(POLL).await;
             opened.refresh().await?;
@@ -236,23 +229,27 @@ impl Tools {
         description = "Get a delivered run's report as Markdown, in which [n] cites the source s<n>.",
         annotations(read_only_hint = true)
     )]
-    async fn get_result(&self, Parameters(Fetch { run_id, file }): Parameters<Fetch>) -> Reply {
+    async fn get_result(
+        &self,
+        Parameters(GetResult { run_id, file }): Parameters<GetResult>,
+    ) -> Reply {
         let opened = self.access().await?.open(&run_id).await?;
         if let Some(name) = file {
             return String::from_utf8(opened.artifact(&name).await?).map_err(|_| {
-                format!("{name} is not text; get it with `briefwire export {run_id}`")
+                format!("{name} is not text; ask for the report's .md or .json file")
             });
         }
-        let paper = opened.paper().await?.brief;
-        let caveats = paper.caveats.iter().map(|caveat| format!("> Caveat: {caveat}"));
+        let report = opened.report().await?.brief;
+        let caveats =
+            report.caveats.iter().map(|caveat| format!("> Caveat: {}", without_hints(caveat)));
         // The appendix is long, and mostly repeats the claims.
-        let body = paper
+        let body = report
             .draft
             .sections
             .iter()
             .filter(|it| it.id != SectionId::Appendix)
             .map(|it| format!("## {}\n\n{}", it.title, it.markdown));
-        let sources = paper.draft.sources.iter().zip(1..).map(|(it, number)| {
+        let sources = report.draft.sources.iter().zip(1..).map(|(it, number)| {
             let date = it.published.map_or("undated".to_owned(), |date| date.to_string());
             format!(
                 "\n[{number}] {} ({}, {date}) {}",
@@ -264,7 +261,7 @@ impl Tools {
         let title = format!(
             "# {}: {}",
             opened.run.spec().company_name,
-            paper.description.heading.to_lowercase()
+            report.description.heading.to_lowercase()
         );
         let blocks = [title]
             .into_iter()
@@ -286,9 +283,9 @@ impl Tools {
     }
 
     #[tool(description = "List the newest runs.", annotations(read_only_hint = true))]
-    async fn list_runs(&self, Parameters(List { query }): Parameters<List>) -> Reply {
+    async fn list_runs(&self, Parameters(ListRuns { query }): Parameters<ListRuns>) -> Reply {
         let page = self.access().await?.runs(&RunQuery { q: query, ..RunQuery::default() }).await?;
-        Ok(Value::from_iter(page.items.iter().map(brief)).to_string())
+        Ok(Value::from_iter(page.items.iter().map(summarise)).to_string())
     }
 
     #[tool(
@@ -298,7 +295,7 @@ impl Tools {
         &self,
         Parameters(Answer { run_id, answers, finish }): Parameters<Answer>,
     ) -> Reply {
-        Ok(brief(&self.access().await?.answer(&run_id, Answers { answers, finish }).await?)
+        Ok(summarise(&self.access().await?.answer(&run_id, Answers { answers, finish }).await?)
             .to_string())
     }
 
@@ -309,7 +306,7 @@ impl Tools {
     ) -> Reply {
         let decision =
             Decision { choice, value, by: Some("An MCP client".to_owned()), ..action.into() };
-        Ok(brief(&self.access().await?.resolve(&run_id, decision).await?).to_string())
+        Ok(summarise(&self.access().await?.resolve(&run_id, decision).await?).to_string())
     }
 }
 

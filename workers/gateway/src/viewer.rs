@@ -1,10 +1,7 @@
 //! Who is asking.
 
-use briefwire_bus::BusError;
 use briefwire_domain::sha256;
 use briefwire_protocol::{Clearance, Token, UserName};
-
-use crate::access::Gateway;
 
 #[derive(Clone)]
 pub enum Viewer {
@@ -14,7 +11,7 @@ pub enum Viewer {
     Operator {
         proof: Proof,
     },
-    Holder {
+    User {
         token: Token,
         hash: String,
         proof: Proof,
@@ -29,35 +26,16 @@ pub enum Proof {
 }
 
 impl Viewer {
-    /// None for a secret that is wrong, revoked or expired.
-    pub async fn of(gateway: &Gateway, proof: Proof) -> Result<Option<Self>, BusError> {
-        let bus = &gateway.bus;
-        let hash = match &proof {
-            Proof::Bearer(secret) => Some(sha256(secret)),
-            Proof::Session(secret) => bus.session(&sha256(secret)).await?,
-        };
-        let Some(hash) = hash else { return Ok(None) };
-        if gateway.operator.as_ref().and_then(|it| it.token_hash()).is_some_and(|own| own == hash) {
-            return Ok(Some(Self::Operator { proof }));
-        }
-        Ok(bus.token(&hash).await?.map(|token| Self::Holder { token, hash, proof }))
-    }
-
-    pub async fn is_still_valid(&self, gateway: &Gateway) -> Result<bool, BusError> {
-        let Some(proof) = self.proof() else { return Ok(true) };
-        Ok(Self::of(gateway, proof.clone()).await?.is_some())
-    }
-
-    fn proof(&self) -> Option<&Proof> {
+    pub fn proof(&self) -> Option<&Proof> {
         match self {
             Self::Local => None,
-            Self::Operator { proof } | Self::Holder { proof, .. } => Some(proof),
+            Self::Operator { proof } | Self::User { proof, .. } => Some(proof),
         }
     }
 
     /// The owner of what they start.
     pub fn user(&self) -> Option<&UserName> {
-        let Self::Holder { token, .. } = self else { return None };
+        let Self::User { token, .. } = self else { return None };
         Some(&token.user)
     }
 
@@ -66,7 +44,7 @@ impl Viewer {
     }
 
     pub fn sees_all(&self) -> bool {
-        !matches!(self, Self::Holder { token: Token { role: Clearance::User, .. }, .. })
+        !matches!(self, Self::User { token: Token { role: Clearance::User, .. }, .. })
     }
 
     pub fn may_see(&self, owner: Option<&str>) -> bool {

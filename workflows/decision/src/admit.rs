@@ -76,11 +76,11 @@ async fn ground(admission: &NewRun<'_>, id: &RunId) -> Result<Grounding, ClientE
     let earlier = read_run(bus, settings.workflows, id)
         .await?
         .filter(|it| binding.owner.is_none() || it.spec().binding.owner == binding.owner);
-    let earlier = earlier.ok_or_else(|| ClientError::NoRun(id.clone()))?;
+    let earlier = earlier.ok_or_else(|| ClientError::no_run(id))?;
     let Description { about, heading, .. } = earlier.flow.description();
     if about != About::OneCompany {
         let kind = heading.to_lowercase();
-        return Err(ClientError::Refused(format!(
+        return Err(ClientError::invalid(&format!(
             "run {id} is a {kind}; name a run on one company, such as a brief, a strategy analysis or one of a landscape's briefs"
         )));
     }

@@ -13,7 +13,10 @@ pub fn parse(
     limits: &Limits,
 ) -> Result<(BriefRequest, Parameters), RequestError> {
     let Some(Value::Array(companies)) = fields.get_mut("companies") else {
-        return Err(RequestError::new("companies", format!("give a list, as in {EXAMPLE}")));
+        return Err(RequestError::new(
+            "companies",
+            format!("it is no list; give a list, as in {EXAMPLE}"),
+        ));
     };
     for name in companies.iter_mut().filter(|it| it.is_string()) {
         *name = json!({ "company_name": name });
@@ -40,7 +43,7 @@ pub fn parse(
             let place = format!("{list}[{index}]");
             let own = company.request(&shared).tidied(limits).map_err(|it| RequestError {
                 field: it.field.map(|field| format!("{place}.{field}")),
-                error: format!("{place}.{}", it.error),
+                ..it
             })?;
             company.company_name = own.company_name;
             if slugs.contains(&company.slug()) {
@@ -57,14 +60,21 @@ pub fn parse(
 
 fn check_count(landscape: &LandscapeParameters) -> Result<(), RequestError> {
     let (field, problem) = match landscape.companies.len() {
-        count if count > MAX_COMPANIES => {
-            ("companies", format!("there are {count} and the limit is {MAX_COMPANIES}; split them into several landscapes"))
-        }
+        count if count > MAX_COMPANIES => (
+            "companies",
+            format!(
+                "there are {count} and the limit is {MAX_COMPANIES}; split them into several landscapes"
+            ),
+        ),
         0 => ("companies", format!("there are none; name some, as in {EXAMPLE}")),
-        1 if !landscape.discover => {
-            ("companies", "one is no comparison; name another, or find its competitors with --discover (`discover` in a request)".to_owned())
+        1 if !landscape.discover => (
+            "companies",
+            "one is no comparison; name another, or have its competitors discovered (--discover)"
+                .to_owned(),
+        ),
+        _ if landscape.max_discovered == Some(0) => {
+            ("max_discovered", "it is 0; give 1 or more, or leave it out".to_owned())
         }
-        _ if landscape.max_discovered == Some(0) => ("max_discovered", "give 1 or more, or leave it out".to_owned()),
         _ => return Ok(()),
     };
     Err(RequestError::new(field, problem))
@@ -99,7 +109,7 @@ mod tests {
         ] {
             let error = parse(body).err().unwrap();
             assert_eq!(error.field.as_deref(), Some(field), "{error}");
-            assert!(error.error.contains(says), "{error}");
+            assert!(error.to_string().contains(says), "{error}");
         }
     }
 

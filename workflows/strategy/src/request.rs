@@ -84,7 +84,7 @@ mod tests {
                 .err()
                 .unwrap();
             assert_eq!(error.field.as_deref(), Some(field), "{error}");
-            assert!(error.error.contains(says), "{error}");
+            assert!(error.to_string().contains(says), "{error}");
         }
     }
 }

@@ -6,14 +6,14 @@ use briefwire_bus::RecordKind;
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 
-use super::rig::{Rig, delivered, has_unfinished_work};
+use super::cluster::{BenchCluster, delivered, has_unfinished_work};
 use super::{median, rate, tenths};
 use crate::exit::CliError;
 
 const BETWEEN_REQUESTS: Duration = Duration::from_millis(250);
 
 #[derive(Serialize)]
-pub struct Report {
+pub struct BatchTimings {
     runs_per_s: f64,
     most_runs_at_work: u64,
     /// A timeout would be asked again as a revision.
@@ -25,9 +25,9 @@ pub struct Report {
     resident_mb: Vec<f64>,
 }
 
-pub async fn measure(rig: &Rig, runs: usize) -> Result<Report, CliError> {
-    let (started, revisions) = (Instant::now(), rig.bus.listen("briefwire.revision.>").await?);
-    let requests = stream::iter(0..runs).map(|_| rig.request(true));
+pub async fn measure(cluster: &BenchCluster, runs: usize) -> Result<BatchTimings, CliError> {
+    let (started, revisions) = (Instant::now(), cluster.bus.listen("briefwire.revision.>").await?);
+    let requests = stream::iter(0..runs).map(|_| cluster.request(true));
     let results: Vec<_> = requests.buffered(32).try_collect().await?;
     let (mut resident_mb, mut singles, mut most_runs_at_work) = (Vec::new(), Vec::new(), 0);
     let batch = async {
@@ -41,8 +41,8 @@ pub async fn measure(rig: &Rig, runs: usize) -> Result<Report, CliError> {
     };
     let beside = async {
         loop {
-            most_runs_at_work = most_runs_at_work.max(rig.bus.runs_at_work().await?);
-            singles.push(rig.one_run().await?);
+            most_runs_at_work = most_runs_at_work.max(cluster.bus.runs_at_work().await?);
+            singles.push(cluster.one_run().await?);
             tokio::time::sleep(BETWEEN_REQUESTS).await;
         }
     };
@@ -51,14 +51,14 @@ pub async fn measure(rig: &Rig, runs: usize) -> Result<Report, CliError> {
     outcome?;
     let runs_per_s = rate(runs, started);
     // A single request may be under way, and would be left in a store that is kept.
-    while has_unfinished_work(&rig.bus).await? {
+    while has_unfinished_work(&cluster.bus).await? {
         tokio::time::sleep(BETWEEN_REQUESTS).await;
     }
-    Ok(Report {
+    Ok(BatchTimings {
         runs_per_s,
         most_runs_at_work,
         timeouts: revisions.take_until(tokio::time::sleep(BETWEEN_REQUESTS)).count().await,
-        escalations: rig.bus.count(RecordKind::AllEscalations).await?,
+        escalations: cluster.bus.count(RecordKind::AllEscalations).await?,
         single_request_max_ms: singles.iter().copied().fold(0.0, f64::max),
         single_request_p50_ms: median(singles),
         resident_mb,

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use briefwire_bus::{Bus, subjects};
 use futures::{StreamExt, TryStreamExt, stream};
 
+use super::cluster::{BenchCluster, open};
 use super::rate;
-use super::rig::{Rig, open};
 use crate::arguments::{BenchArguments, Common};
 use crate::exit::CliError;
 use crate::session::connection_to;
@@ -19,9 +19,9 @@ pub struct Write {
     body: Vec<u8>,
 }
 
-pub async fn overhear_one_run(rig: &Rig) -> Result<Vec<Write>, CliError> {
-    let messages = rig.bus.listen("briefwire.>").await?;
-    rig.one_run().await?;
+pub async fn record_writes(cluster: &BenchCluster) -> Result<Vec<Write>, CliError> {
+    let messages = cluster.bus.listen("briefwire.>").await?;
+    cluster.one_run().await?;
     let messages = messages.take_until(tokio::time::sleep(Duration::from_millis(100)));
     Ok(messages.map(|(subject, body)| Write { subject, body: body.to_vec() }).collect().await)
 }

@@ -7,7 +7,7 @@ use super::*;
 /// A source's name, year and text, with the facts that were taken from it.
 type Page<'a> = (&'a str, i32, &'a str, &'a [(Field, &'a str, &'a str, &'a str)]);
 
-fn edition(pages: &[Page]) -> (Draft, BTreeMap<SourceId, String>) {
+fn snapshot(pages: &[Page]) -> (Draft, BTreeMap<SourceId, String>) {
     let (mut draft, mut texts) = (Draft::default(), BTreeMap::new());
     for ((name, year, text, facts), number) in pages.iter().zip(1..) {
         let source = SourceId::new(number);
@@ -56,10 +56,10 @@ fn edition(pages: &[Page]) -> (Draft, BTreeMap<SourceId, String>) {
 }
 
 fn compare(old: &[Page], new: &[Page], carried: &[Stated]) -> Comparison {
-    let (old, new) = (edition(old), edition(new));
+    let (old, new) = (snapshot(old), snapshot(new));
     between(
-        &Edition { draft: &old.0, texts: &old.1 },
-        &Edition { draft: &new.0, texts: &new.1 },
+        &Snapshot { draft: &old.0, texts: &old.1 },
+        &Snapshot { draft: &new.0, texts: &new.1 },
         carried,
     )
 }

@@ -75,7 +75,7 @@ fn escalated(
     use EscalationReason::*;
     let Escalation { reason, summary, details, diagnosis, choices, actions, .. } = escalation;
     let (impact, advice) =
-        (format!("Impact: {}", diagnosis.impact), format!("Advice: {}", diagnosis.recommendation));
+        (format!("Impact: {}", diagnosis.impact), format!("Advice: {}", diagnosis.advice()));
     let mut lines = match reason {
         // Nothing can be decided, and a person has something to do all the same.
         BelowQualityBar | DamagedState | DeliveryFailed if actions.is_empty() => {

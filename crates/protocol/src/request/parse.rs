@@ -6,7 +6,7 @@ use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{BriefRequest, OurCompany, Rejected, RequestDocument, RequestError};
-use crate::Fields;
+use crate::{ErrorCode, ErrorInfo, Fields};
 
 const EXAMPLE: &str = r#"{"company_name": "Acme"}"#;
 const BODY_PREVIEW_CHARS: usize = 200;
@@ -23,13 +23,11 @@ pub fn fingerprint(request: &impl serde::Serialize) -> String {
 /// The fields of a request, if it is an object within the limits.
 pub fn object(body: &[u8], limits: &Limits) -> Result<Fields, RequestError> {
     if body.len() as u64 > limits.max_request_bytes {
-        let problem = format!(
-            "the request is {} bytes and the limit is {} (max-request-bytes); send large \
-                 documents with `briefwire brief --sources`, which uploads them",
-            body.len(),
-            limits.max_request_bytes
-        );
-        return Err(RequestError::new("body", problem));
+        let (size, most) = (body.len(), limits.max_request_bytes);
+        let cause =
+            format!("the request is {size} bytes and the limit is {most} (max-request-bytes)");
+        let info = ErrorInfo::new(ErrorCode::TooLarge, cause, "send large documents as uploads");
+        return Err(RequestError::at("body", info.with_hint("`briefwire brief --sources` does")));
     }
     let value: Value = serde_json::from_slice(without_bom(body)).map_err(|error| {
         RequestError::new(
@@ -78,14 +76,14 @@ impl BriefRequest {
         let id_length = self.request_id.as_ref().map_or(1, |id| id.trim().chars().count());
         if !(1..=MAX_REQUEST_ID_CHARS).contains(&id_length) {
             let problem = format!(
-                "give 1 to {MAX_REQUEST_ID_CHARS} characters, or leave it out for a new run"
+                "it must have 1 to {MAX_REQUEST_ID_CHARS} characters; leave it out for a new run"
             );
             return Err(RequestError::new("request_id", problem));
         }
         if self.budget.is_some_and(|budget| budget <= 0.0) {
             return Err(RequestError::new(
                 "budget",
-                "give an amount above 0, in US dollars, or leave it out",
+                "it must be above 0; give an amount in US dollars, or leave it out",
             ));
         }
         Ok(())
@@ -168,7 +166,7 @@ impl RequestDocument {
     fn validate(&self, field: &str) -> Result<(), RequestError> {
         let contents = [self.text.is_some(), self.upload.is_some(), self.unreadable.is_some()];
         if contents.iter().filter(|given| **given).count() != 1 {
-            let problem = "give either its `text` or an `upload`; a request cannot name a file on a worker's disk";
+            let problem = "a request cannot name a file on a worker's disk; give either its `text` or an `upload`";
             return Err(RequestError::new(format!("{field}.text"), problem));
         }
         let is_hash =
@@ -176,7 +174,7 @@ impl RequestDocument {
         if self.upload.as_ref().is_some_and(|upload| !is_hash(&upload.sha256)) {
             return Err(RequestError::new(
                 format!("{field}.upload.sha256"),
-                "give 64 hexadecimal digits",
+                "it is no hash; give 64 hexadecimal digits",
             ));
         }
         Ok(())
@@ -190,11 +188,18 @@ impl Rejected {
             request_id: String,
         }
         let cut = |text: &str, chars: usize| text.chars().take(chars).collect::<String>();
+        let (info, short) = (&error.info, |text: &str| cut(text, MAX_ERROR_CHARS));
         Self {
             request_id: serde_json::from_slice::<Identified>(without_bom(body))
                 .ok()
                 .map(|request| cut(&request.request_id, MAX_REQUEST_ID_CHARS)),
-            error: cut(&error.error, MAX_ERROR_CHARS),
+            error: cut(&error.to_string(), MAX_ERROR_CHARS),
+            error_info: Some(ErrorInfo {
+                cause: short(&info.cause),
+                remedy: short(&info.remedy),
+                hint: info.hint.as_deref().map(short),
+                code: info.code,
+            }),
             field: error.field.map(|field| cut(&field, BODY_PREVIEW_CHARS)),
             body: cut(&String::from_utf8_lossy(body), BODY_PREVIEW_CHARS),
         }
@@ -240,7 +245,9 @@ pub fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> RequestE
             };
             RequestError::new(path, format!("unknown field; {fix}"))
         }
-        _ if path.ends_with("published") => RequestError::new(path, "write the date as YYYY-MM-DD"),
+        _ if path.ends_with("published") => {
+            RequestError::new(path, "it is no date; write it as YYYY-MM-DD")
+        }
         _ => RequestError::new(path, message),
     }
 }
@@ -262,7 +269,7 @@ mod tests {
     fn check(body: &str, field: &str, says: &str) {
         let error = BriefRequest::parse(body.as_bytes(), &Limits::DEFAULT).unwrap_err();
         assert_eq!(error.field.as_deref(), Some(field), "{error}");
-        assert!(error.error.contains(says), "{error}");
+        assert!(error.to_string().contains(says), "{error}");
     }
 
     #[test]

@@ -106,13 +106,13 @@ impl Guard {
         found: impl IntoIterator<Item = SocketAddr>,
     ) -> Result<Vec<SocketAddr>, Forbidden> {
         let allowed: Vec<_> = found.into_iter().filter(|found| self.allows(found.ip())).collect();
-        let reason = "its address is not public; to read it, give its network to --allow-private";
+        let reason = "its address is not public; give its network to --allow-private to read it";
         if allowed.is_empty() { Err(Forbidden(reason.to_owned())) } else { Ok(allowed) }
     }
 }
 
 fn not_public(address: IpAddr) -> String {
-    format!("its address is not public; to read it, set --allow-private {address}")
+    format!("its address is not public; set --allow-private {address} to read it")
 }
 
 impl Resolve for Guard {

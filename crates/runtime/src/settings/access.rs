@@ -7,22 +7,22 @@ use clap::Args;
 #[command(next_help_heading = "Broker access")]
 pub struct AccessSettings {
     /// The user to log in as
-    #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
+    #[arg(long, value_name = "NAME")]
     nats_user: Option<String>,
     /// Its password. Others can see a flag, so prefer BRIEFWIRE_NATS_PASSWORD
-    #[arg(long, global = true, value_name = "TEXT", hide_short_help = true)]
+    #[arg(long, value_name = "TEXT")]
     nats_password: Option<String>,
     /// A NATS credentials file
-    #[arg(long, global = true, value_name = "FILE", value_parser = readable, hide_short_help = true)]
+    #[arg(long, value_name = "FILE", value_parser = readable)]
     nats_creds: Option<PathBuf>,
     /// The authority that signed the broker's certificate. With it, TLS is required
-    #[arg(long, global = true, value_name = "FILE", value_parser = readable, hide_short_help = true)]
+    #[arg(long, value_name = "FILE", value_parser = readable)]
     nats_ca: Option<PathBuf>,
     /// This client's certificate
-    #[arg(long, global = true, value_name = "FILE", value_parser = readable, hide_short_help = true)]
+    #[arg(long, value_name = "FILE", value_parser = readable)]
     nats_cert: Option<PathBuf>,
     /// Its private key [default: in the certificate's file]
-    #[arg(long, global = true, value_name = "FILE", value_parser = readable, hide_short_help = true)]
+    #[arg(long, value_name = "FILE", value_parser = readable)]
     nats_key: Option<PathBuf>,
 }
 

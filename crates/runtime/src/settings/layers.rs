@@ -7,7 +7,7 @@ use briefwire_protocol::closest;
 use clap::builder::BoolishValueParser;
 use clap::{Arg, ArgAction, Command};
 
-use super::SettingsError;
+use super::error::SettingsError;
 
 const DEFAULT_FILE: &str = "briefwire.toml";
 
@@ -149,4 +149,21 @@ fn bind(command: Command, values: &Values) -> Command {
         }
     };
     command.mut_args(bind_flag).mut_subcommands(|subcommand| bind(subcommand, values))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flag_beats_the_file_and_a_bad_value_names_its_key() {
+        let command = Command::new("a")
+            .arg(Arg::new("n").long("some-n").value_parser(clap::value_parser!(u8)));
+        let file = |value: &str| Values::from([("some-n".to_owned(), vec![value.to_owned()])]);
+        let read = |line: &[&str]| {
+            bind(command.clone(), &file("2")).get_matches_from(line).remove_one::<u8>("n")
+        };
+        assert_eq!([read(&["a"]), read(&["a", "--some-n", "3"])], [Some(2), Some(3)]);
+        assert!(check(&command, &file("many")).unwrap_err().starts_with("`some-n` cannot be"));
+    }
 }

@@ -7,25 +7,19 @@ use clap::{Args, value_parser};
 #[command(next_help_heading = "Web pages")]
 pub struct PageFlags {
     /// Read pages at this private address or network, such as 127.0.0.1 or 10.2.0.0/16
-    #[arg(
-        long,
-        global = true,
-        value_name = "NETWORK",
-        value_delimiter = ',',
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "NETWORK", value_delimiter = ',')]
     allow_private: Vec<PrivateNetwork>,
     /// Fetch pages through this proxy. It resolves their names, so it must refuse private addresses itself
-    #[arg(long, global = true, value_name = "URL", hide_short_help = true)]
+    #[arg(long, value_name = "URL")]
     page_proxy: Option<PageProxy>,
     /// The size of a page, also after decompression
-    #[arg(long, global = true, value_name = "N", default_value_t = PageSettings::default().max_bytes, value_parser = value_parser!(u64).range(1..), hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = PageSettings::default().max_bytes, value_parser = value_parser!(u64).range(1..))]
     max_page_bytes: u64,
     /// The time for a server to send a page
-    #[arg(long, global = true, value_name = "S", default_value_t = PageSettings::default().timeout.as_secs(), value_parser = value_parser!(u64).range(1..=3600), hide_short_help = true)]
+    #[arg(long, value_name = "S", default_value_t = PageSettings::default().timeout.as_secs(), value_parser = value_parser!(u64).range(1..=3600))]
     max_page_seconds: u64,
     /// The redirects on the way to a page
-    #[arg(long, global = true, value_name = "N", default_value_t = PageSettings::default().max_redirects, hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = PageSettings::default().max_redirects)]
     max_redirects: u8,
 }
 

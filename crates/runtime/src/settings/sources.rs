@@ -9,64 +9,40 @@ use clap::{Args, value_parser};
 #[command(next_help_heading = "Sources")]
 pub struct SourceSettings {
     /// An email address at which services can reach you. The SEC and Wikimedia ask for one
-    #[arg(long, global = true, value_name = "EMAIL", value_parser = contact)]
+    #[arg(long, value_name = "EMAIL", value_parser = contact)]
     pub contact: Option<String>,
     /// A service to leave out, such as gdelt; `pages` leaves out all web pages
-    #[arg(
-        long,
-        global = true,
-        value_name = "SERVICE",
-        value_delimiter = ',',
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "SERVICE", value_delimiter = ',')]
     pub without: Vec<Service>,
     /// Read web pages of these domains only
-    #[arg(
-        long,
-        global = true,
-        value_name = "DOMAIN",
-        value_delimiter = ',',
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "DOMAIN", value_delimiter = ',')]
     pub allow_domain: Vec<Domain>,
     /// Read no web page of this domain
-    #[arg(
-        long,
-        global = true,
-        value_name = "DOMAIN",
-        value_delimiter = ',',
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "DOMAIN", value_delimiter = ',')]
     pub deny_domain: Vec<Domain>,
     /// Leave out web pages published before this day
-    #[arg(long, global = true, value_name = "YYYY-MM-DD", value_parser = day, hide_short_help = true)]
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = day)]
     pub since: Option<NaiveDate>,
     /// Leave out web pages published after this day
-    #[arg(long, global = true, value_name = "YYYY-MM-DD", value_parser = day, hide_short_help = true)]
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = day)]
     pub until: Option<NaiveDate>,
     /// Pages of the company's own site to read
-    #[arg(long, global = true, value_name = "N", default_value_t = 24, hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = 24)]
     pub max_site_pages: usize,
     /// Results to read for each search
-    #[arg(long, global = true, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=40), hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=40))]
     pub results_per_search: u8,
     /// Further searches that an analyst may make for what is still missing
-    #[arg(long, global = true, value_name = "N", default_value_t = 2, hide_short_help = true)]
+    #[arg(long, value_name = "N", default_value_t = 2)]
     pub max_follow_up_searches: usize,
     /// How long a fetched page or search result is reused; 0 fetches everything anew
-    #[arg(long, global = true, value_name = "H", default_value_t = 24, value_parser = value_parser!(u64).range(..=24), hide_short_help = true)]
+    #[arg(long, value_name = "H", default_value_t = 24, value_parser = value_parser!(u64).range(..=24))]
     cache_hours: u64,
     /// A limit for all replicas together, such as sec=5/s or anthropic=50/min; `pages` is for each host
-    #[arg(
-        long,
-        global = true,
-        value_name = "SERVICE=N/UNIT",
-        value_delimiter = ',',
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "SERVICE=N/UNIT", value_delimiter = ',')]
     pub rate_limit: Vec<RateSetting>,
     /// How long a service is left alone after repeated failures
-    #[arg(long, global = true, value_name = "S", default_value_t = Recovery::DEFAULT.breaker_pause.as_secs(), value_parser = value_parser!(u64).range(..=3600), hide_short_help = true)]
+    #[arg(long, value_name = "S", default_value_t = Recovery::DEFAULT.breaker_pause.as_secs(), value_parser = value_parser!(u64).range(..=3600))]
     breaker_seconds: u64,
 }
 

@@ -6,10 +6,10 @@ use clap::Args;
 #[command(next_help_heading = "Storage")]
 pub struct StorageSettings {
     /// Delete each run this long after its end, such as 90d or 12h [default: keep all]
-    #[arg(long, global = true, value_name = "TIME", value_parser = time, hide_short_help = true)]
+    #[arg(long, value_name = "TIME", value_parser = time)]
     pub keep_runs: Option<Duration>,
     /// The broker's storage for all copies of all streams. No run is begun past 80% of it
-    #[arg(long, global = true, value_name = "N", hide_short_help = true)]
+    #[arg(long, value_name = "N")]
     pub max_storage_bytes: Option<u64>,
 }
 

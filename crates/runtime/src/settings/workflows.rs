@@ -1,14 +1,26 @@
 //! The settings that depend on which workflows a program has.
 
 use briefwire_protocol::{Agent, Role, TaskId};
-use clap::{ArgMatches, Command, FromArgMatches};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::WorkerSettings;
 use crate::Registry;
 
-/// Adds the workflows' flags to a command that has [`WorkerSettings`], and checks the names of their agents.
+/// `-h` shows these, and `--help` all.
+const IN_SHORT_HELP: [&str; 7] =
+    ["nats_url", "model", "offline", "on_escalation", "config", "budget", "contact"];
+
+/// Completes a command that has [`WorkerSettings`]: makes them global, adds the workflows' flags, and
+/// checks the names of their agents.
 pub fn with_workflows(command: Command, workflows: Registry) -> Command {
+    let shared = WorkerSettings::augment_args(Command::new("shared"));
+    let is_shared = |flag: &Arg| shared.get_arguments().any(|it| it.get_id() == flag.get_id());
+    let for_every_subcommand = |flag: Arg| {
+        let is_rare = !IN_SHORT_HELP.contains(&flag.get_id().as_str());
+        if is_shared(&flag) { flag.global(true).hide_short_help(is_rare) } else { flag }
+    };
     let command = command
+        .mut_args(for_every_subcommand)
         .mut_arg("agents", |it| it.value_parser(move |text: &str| analysts(text, workflows)))
         .mut_arg("expected_seconds", |it| {
             it.value_parser(move |text: &str| expectation(text, workflows))
@@ -58,5 +70,20 @@ impl WorkerSettings {
             agents.retain(|agent| is_chosen(agent));
         }
         agents
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shared_flags_may_follow_a_subcommand() {
+        let command = WorkerSettings::augment_args(Command::new("a").subcommand(Command::new("b")));
+        let line = ["a", "b", "--offline", "--expected-seconds", "research=9"];
+        let matches = with_workflows(command, Registry::default()).get_matches_from(line);
+        let settings = WorkerSettings::from_arg_matches(&matches).unwrap();
+        assert!(settings.offline && settings.recovery.expected_seconds().into_values().eq([9]));
+        assert!(expectation("nobody=9", Registry::default()).unwrap_err().contains("research"));
     }
 }

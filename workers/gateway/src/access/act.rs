@@ -6,7 +6,7 @@ use briefwire_bus::subjects;
 use briefwire_protocol::{Answers, Decision, Tracking};
 use serde::Serialize;
 
-use super::{Access, Opened};
+use super::{Access, VisibleRun};
 use crate::problem::Problem;
 
 /// How long to wait for it to take effect, so that the answer can show that it has.
@@ -16,17 +16,7 @@ const POLL: Duration = Duration::from_millis(40);
 impl Access {
     pub async fn resolve(&self, id: &str, decision: Decision) -> Result<Tracking, Problem> {
         let opened = self.open(id).await?;
-        let most = Decision::MAX_TEXT_CHARS;
-        if [&decision.value, &decision.note, &decision.by]
-            .into_iter()
-            .flatten()
-            .any(|text| text.chars().count() > most)
-        {
-            return Err(Problem::invalid(
-                "note",
-                format!("it, `value` and `by` may each hold {most} characters; shorten it"),
-            ));
-        }
+        decision.check_length().map_err(|problem| Problem::invalid("note", problem))?;
         let by = self.viewer.name().map(str::to_owned).or(decision.by.clone());
         if opened.run.has_failed() && decision.resumes_a_failed_run() {
             return self
@@ -36,13 +26,12 @@ impl Access {
         let is_meant = |number| decision.escalation.is_none_or(|meant| meant == number);
         let open = opened.run.open_escalation().filter(|open| is_meant(open.number));
         let open = open.ok_or_else(|| {
-            Problem::conflict("the run no longer waits for this decision; look at it again")
+            Problem::conflict("the run no longer waits for this decision", "look at it again")
         })?;
         if !open.takes(&decision) {
-            return Err(Problem::invalid(
-                "action",
-                format!("this escalation takes one of: {}", open.options(", ")),
-            ));
+            let problem =
+                format!("it is not open; this escalation takes one of: {}", open.options(", "));
+            return Err(Problem::invalid("action", problem));
         }
         let decision = Decision { escalation: Some(open.number), by, ..decision };
         self.send(subjects::resolve(opened.id()), &decision, opened).await
@@ -51,7 +40,7 @@ impl Access {
     pub async fn answer(&self, id: &str, given: Answers) -> Result<Tracking, Problem> {
         let opened = self.open(id).await?;
         if opened.run.open_escalation().is_none_or(|open| open.questions.is_empty()) {
-            return Err(Problem::conflict("the run has no open question; look at it again"));
+            return Err(Problem::conflict("the run has no open question", "look at it again"));
         }
         let empty = (given == Answers::default())
             .then(|| "there are none; answer a question, or finish".to_owned());
@@ -64,22 +53,18 @@ impl Access {
     /// A run that has ended stays as it is.
     pub async fn cancel(&self, id: &str) -> Result<Tracking, Problem> {
         let opened = self.open(id).await?;
-        if opened.run.tracking().done.is_some() {
+        if opened.summary().done.is_some() {
             return opened.tracking().await;
         }
-        self.send(
-            subjects::cancel(opened.id()),
-            &serde_json::json!({ "by": self.viewer.name() }),
-            opened,
-        )
-        .await
+        let message = serde_json::json!({ "by": self.viewer.name() });
+        self.send(subjects::cancel(opened.id()), &message, opened).await
     }
 
     async fn send(
         &self,
         subject: String,
         message: &impl Serialize,
-        mut opened: Opened,
+        mut opened: VisibleRun,
     ) -> Result<Tracking, Problem> {
         self.gateway.bus.publish(subject, None, message).await?;
         let deadline = tokio::time::Instant::now() + PATIENCE;

@@ -3,7 +3,7 @@
 use briefwire_bus::subjects;
 use briefwire_client::tokens;
 use briefwire_domain::word;
-use briefwire_protocol::{Destination, DestinationKind, RunId};
+use briefwire_protocol::{Destination, DestinationKind, RemoveHints, RunId};
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,8 @@ pub struct DestinationRequest {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Chosen {
+#[schemars(rename = "Chosen")]
+pub struct ChosenDestination {
     pub kind: DestinationKind,
     /// The host, or the folder. The rest of an address is a secret, and is never shown again.
     pub place: String,
@@ -41,7 +42,7 @@ pub struct Undelivered {
     pub error: String,
 }
 
-impl From<Destination> for Chosen {
+impl From<Destination> for ChosenDestination {
     fn from(Destination { kind, address, chosen_at, .. }: Destination) -> Self {
         let host = Url::parse(&address).map(|url| url.host_str().unwrap_or_default().to_owned());
         Self { kind, place: host.unwrap_or(address), chosen_at, secret: None, undelivered: vec![] }
@@ -50,18 +51,25 @@ impl From<Destination> for Chosen {
 
 impl Access {
     /// Only the viewer's own, also for an admin.
-    pub async fn destinations(&self) -> Result<Vec<Chosen>, Problem> {
-        let (user, mut all) = (self.chooser()?.0, Vec::new());
+    pub async fn destinations(&self) -> Result<Vec<ChosenDestination>, Problem> {
+        let (user, mut all) = (self.token_holder()?.0, Vec::new());
         for &kind in DestinationKind::ALL {
             if let Some(stored) = self.gateway.bus.destination(user, kind).await? {
-                all.push(Chosen { undelivered: self.undelivered(kind).await?, ..stored.into() });
+                all.push(ChosenDestination {
+                    undelivered: self.undelivered(kind).await?,
+                    ..stored.into()
+                });
             }
         }
         Ok(all)
     }
 
-    pub async fn choose(&self, kind: &str, request: DestinationRequest) -> Result<Chosen, Problem> {
-        let (kind, (user, token)) = (kind_named(kind)?, self.chooser()?);
+    pub async fn choose(
+        &self,
+        kind: &str,
+        request: DestinationRequest,
+    ) -> Result<ChosenDestination, Problem> {
+        let (kind, (user, token)) = (kind_named(kind)?, self.token_holder()?);
         let address = self.gateway.settings.user_address(kind, &request.address);
         let secret =
             (kind == DestinationKind::Webhook).then(|| format!("whsec_{}", tokens::secret()));
@@ -74,20 +82,20 @@ impl Access {
             chosen_at: self.gateway.bus.now().await?,
         };
         self.gateway.bus.put_destination(user, &destination).await?;
-        Ok(Chosen { secret, ..destination.into() })
+        Ok(ChosenDestination { secret, ..destination.into() })
     }
 
     pub async fn remove_destination(&self, kind: &str) -> Result<(), Problem> {
-        Ok(self.gateway.bus.remove_destination(self.chooser()?.0, kind_named(kind)?).await?)
+        Ok(self.gateway.bus.remove_destination(self.token_holder()?.0, kind_named(kind)?).await?)
     }
 
     /// Their name, and the hash of their token.
-    fn chooser(&self) -> Result<(&str, &str), Problem> {
+    fn token_holder(&self) -> Result<(&str, &str), Problem> {
         match &self.viewer {
-            Viewer::Holder { token, hash, .. } => Ok((token.user.as_str(), hash)),
+            Viewer::User { token, hash, .. } => Ok((token.user.as_str(), hash)),
             _ => Err(Problem::conflict(
-                "your runs are the operator's, whose destinations are settings: SLACK_WEBHOOK_URL, \
-                 BRIEFWIRE_WEBHOOK_URL and --docs-folder",
+                "your runs are the operator's, whose destinations are settings of the workers",
+                "sign in with a user's token to choose your own",
             )),
         }
     }
@@ -102,7 +110,7 @@ impl Access {
                 && let Ok(opened) = self.open(run_id.as_str()).await
                 && opened.run.spec().binding.owner.as_deref() == self.viewer.name()
             {
-                own.push(Undelivered { run_id, error: letter.error });
+                own.push(Undelivered { run_id, error: letter.error.for_users() });
             }
         }
         Ok(own)
@@ -111,5 +119,7 @@ impl Access {
 
 fn kind_named(name: &str) -> Result<DestinationKind, Problem> {
     let named = DestinationKind::ALL.iter().copied().find(|kind| word(kind) == name);
-    named.ok_or_else(|| Problem::invalid("kind", "use slack, webhook or docs"))
+    named.ok_or_else(|| {
+        Problem::invalid("kind", "there is no such kind; use slack, webhook or docs")
+    })
 }

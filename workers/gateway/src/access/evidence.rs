@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::{Claim, ClaimId, Ledger, Source, SourceId, Span};
 use briefwire_evidence::{Entry, Library};
-use briefwire_protocol::Dossier;
+use briefwire_protocol::StoredSource;
 use briefwire_text::prose::stems;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Access, Opened};
+use super::{Access, VisibleRun};
 use crate::problem::Problem;
 
 const MOST_CLAIMS: usize = 8;
@@ -47,25 +47,22 @@ impl Access {
         if wanted.is_empty() || query.chars().count() > MAX_QUERY_CHARS {
             return Err(Problem::invalid(
                 "q",
-                format!("give some words to look for, in up to {MAX_QUERY_CHARS} characters"),
+                format!(
+                    "it is empty or too long; give some words, in up to {MAX_QUERY_CHARS} characters"
+                ),
             ));
         }
-        let (bus, mut draft) = (&self.gateway.bus, opened.paper().await?.brief.draft);
-        let dossier: Dossier = match opened.run.best_dossier() {
-            Some(dossier) => bus.get_json(opened.id(), dossier).await?,
-            None => Dossier::default(),
-        };
+        let (bus, report) = (&self.gateway.bus, opened.report().await?);
         let (mut entries, mut bytes) = (Vec::new(), 0);
-        for source in &draft.sources {
-            let stored = dossier.sources.iter().find(|it| it.source.sha256 == source.sha256);
-            if let Some(stored) = stored.filter(|it| bytes + it.document.size <= SEARCHED_BYTES) {
-                bytes += stored.document.size;
-                entries.push(Entry {
-                    source: source.clone(),
-                    document: bus.get_json(opened.id(), &stored.document).await?,
-                });
+        for StoredSource { source, document, .. } in report.stored_sources(bus, &opened.run).await?
+        {
+            if bytes + document.size <= SEARCHED_BYTES {
+                bytes += document.size;
+                entries
+                    .push(Entry { source, document: bus.get_json(opened.id(), &document).await? });
             }
         }
+        let mut draft = report.brief.draft;
         let query = query.to_owned();
         let search = move || {
             let found = Library::wide(draft.target, entries).search(&[query], PASSAGE_TOKENS);
@@ -85,13 +82,13 @@ impl Access {
             draft.sources.retain(|source| used.contains(&source.id));
             Evidence { claims: draft.claims, passages, sources: draft.sources }
         };
-        tokio::task::spawn_blocking(search)
-            .await
-            .map_err(|_| Problem::conflict("its sources could not be searched; please report this"))
+        let failed =
+            |_| Problem::conflict("its sources could not be searched", "please report this");
+        tokio::task::spawn_blocking(search).await.map_err(failed)
     }
 }
 
-impl Opened {
+impl VisibleRun {
     /// The source's words for each choice of a dispute that waits for a person. If they cannot be read,
     /// the person must still be able to decide.
     pub async fn disputed_quotes(&self) -> Vec<Option<String>> {

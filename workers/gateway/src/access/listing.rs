@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use briefwire_bus::{Indexed, NameKey, RecordKind};
+use briefwire_bus::{Indexed, NameKey};
 use briefwire_client::index;
 use briefwire_engine::Spec;
 use briefwire_protocol::{RunId, Tracking, WorkflowName};
@@ -69,8 +69,8 @@ impl Access {
     /// None if it has gone, or cannot be read.
     pub(super) async fn tracking_of(&self, id: &RunId) -> Result<Option<Tracking>, Problem> {
         match self.open(id.as_str()).await {
-            Ok(opened) => Ok(Some(opened.run.tracking())),
-            Err(problem) if problem.code().is_server_error() => Err(problem),
+            Ok(opened) => Ok(Some(opened.summary())),
+            Err(problem) if problem.status().is_server_error() => Err(problem),
             Err(_) => Ok(None),
         }
     }
@@ -84,7 +84,10 @@ impl Access {
     ) -> Result<Page<T>, Problem> {
         let limit = limit.unwrap_or(USUAL_PAGE);
         if !(1..=LONGEST_PAGE).contains(&limit) {
-            return Err(Problem::invalid("limit", format!("give 1 to {LONGEST_PAGE}")));
+            return Err(Problem::invalid(
+                "limit",
+                format!("it is out of range; give 1 to {LONGEST_PAGE}"),
+            ));
         }
         let own = NameKey::of(self.viewer.name());
         let place = |run: &Indexed| run.requested_at.timestamp_micros().unsigned_abs();
@@ -114,8 +117,8 @@ impl Access {
             let remembered = known().get(&key).cloned();
             let text = match remembered {
                 Some(text) => text,
-                None => (bus.record_after(RecordKind::Log(&key.0), 0).await?)
-                    .and_then(|first| index::spec_in(&first.body))
+                None => index::spec_of(bus, &key.0)
+                    .await?
                     .map_or_else(String::new, |spec| search_text(&spec, self.gateway.workflows())),
             };
             Ok::<_, Problem>((key, text))

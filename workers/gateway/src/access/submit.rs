@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use axum::body::Bytes;
 use briefwire_bus::{Form, Sharing, subjects};
+use briefwire_client::tokens::new_request_id;
 use briefwire_domain::sha256;
 use briefwire_engine::Run;
-use briefwire_protocol::{BlobRef, OurCompany, RunId};
+use briefwire_protocol::{BlobRef, ErrorCode, OurCompany, RunId};
 use briefwire_runtime::{Request, Workflow};
 use futures::StreamExt;
 use schemars::JsonSchema;
@@ -58,11 +59,8 @@ impl Access {
         if let Some(name) = self.viewer.name().filter(|_| workflow.has_a_user()) {
             fields.insert("user".to_owned(), name.into());
         }
-        let request = Request::parse(
-            workflow,
-            Value::Object(fields).to_string().as_bytes(),
-            &self.gateway.limits,
-        )?;
+        let body = Value::Object(fields).to_string();
+        let request = Request::parse(workflow, body.as_bytes(), &self.gateway.limits)?;
         let (bus, run_id) = (&self.gateway.bus, RunId::for_request(&request_id));
         let resumptions = match self.started(&run_id, &request).await? {
             Some(run) if run.has_failed() => run.resumptions() + 1,
@@ -72,12 +70,8 @@ impl Access {
         self.gateway.check_room().await?;
         self.store(&run_id, &request, files).await?;
         let mut rejections = bus.rejections().await?;
-        bus.publish(
-            subjects::request_for(workflow.description().name, self.viewer.user()),
-            None,
-            &request,
-        )
-        .await?;
+        let subject = subjects::request_for(workflow.description().name, self.viewer.user());
+        bus.publish(subject, None, &request).await?;
         let (deadline, mut admission) = (tokio::time::Instant::now() + PATIENCE, Admission::Queued);
         while admission == Admission::Queued && tokio::time::Instant::now() < deadline {
             let rejected = tokio::time::timeout(POLL, rejections.next()).await.ok().flatten();
@@ -103,9 +97,7 @@ impl Access {
         let key = match (key, fields.get("request_id")) {
             (Some(key), _) => key,
             (None, Some(Value::String(id))) => id.clone(),
-            (None, None | Some(Value::Null)) => {
-                uuid::Uuid::new_v4().simple().to_string().split_off(20)
-            }
+            (None, None | Some(Value::Null)) => new_request_id(),
             (None, Some(_)) => String::new(),
         };
         if !(1..=MAX_KEY_CHARS).contains(&key.trim().chars().count()) {
@@ -129,7 +121,11 @@ impl Access {
         let is_same = run.spec().fingerprint == request.fingerprint()
             && run.spec().binding.owner.as_deref() == self.viewer.name();
         is_same.then_some(Some(run)).ok_or_else(|| {
-            Problem::conflict("this key has started a different request; use a new one")
+            Problem::new(
+                ErrorCode::IdTaken,
+                "this key has started a different request",
+                "use a new one",
+            )
         })
     }
 
@@ -156,7 +152,7 @@ impl Access {
             };
         }
         // Written anew, so that an earlier refusal is not taken for this request's.
-        bus.put_bytes(id, &self.stamp()).await?;
+        bus.put_bytes(id, &self.submitter_mark()).await?;
         Ok(())
     }
 
@@ -165,14 +161,14 @@ impl Access {
     }
 
     /// Until a run has a log, this shows whose request it is, and its time.
-    fn stamp(&self) -> Vec<u8> {
+    fn submitter_mark(&self) -> Vec<u8> {
         format!("submitted by {}", self.viewer.name().unwrap_or("a local user")).into_bytes()
     }
 
     /// Why a request of the viewer's has not become a run.
-    pub(super) async fn fate(&self, id: &RunId) -> Result<Option<Problem>, Problem> {
+    pub(super) async fn why_not_a_run(&self, id: &RunId) -> Result<Option<Problem>, Problem> {
         let bus = &self.gateway.bus;
-        let Some(at) = bus.blob_stored_at(id, &sha256(self.stamp())).await? else {
+        let Some(at) = bus.blob_stored_at(id, &sha256(self.submitter_mark())).await? else {
             return Ok(None);
         };
         let is_queued = bus.queued_requests().await? > 0;

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use briefwire_client::{index, watchlist};
-use briefwire_protocol::{BriefRequest, Changes, Interval, LastCheck, RunId, WatchId, Watched};
+use briefwire_protocol::{
+    BriefRequest, Changes, Interval, LastCheck, RemoveHints, RunId, WatchId, Watched,
+};
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -38,7 +40,8 @@ pub struct Watch {
 
 /// The changes that one check found.
 #[derive(Serialize, JsonSchema)]
-pub struct Found {
+#[schemars(rename = "Found")]
+pub struct FoundChanges {
     pub company_name: String,
     pub at: DateTime<Utc>,
     #[serde(flatten)]
@@ -54,7 +57,7 @@ impl From<Watched> for Watch {
             every: every.to_string(),
             next_due,
             is_being_checked: checking.is_some(),
-            last,
+            last: last.map(|it| LastCheck { outcome: it.outcome.for_users(), ..it }),
         }
     }
 }
@@ -83,12 +86,11 @@ impl Access {
         let request = BriefRequest::parse(request.to_string().as_bytes(), &self.gateway.limits)?;
         if !self.viewer.sees_all() {
             if every.seconds() < SHORTEST_SECONDS {
-                return Err(Problem::invalid("every", "give an hour or more"));
+                return Err(Problem::invalid("every", "it is too short; give an hour or more"));
             }
             if is_new && self.watchlist().await?.len() >= MOST_WATCHED {
-                return Err(Problem::conflict(format!(
-                    "you watch {MOST_WATCHED} companies; remove one first"
-                )));
+                let cause = format!("you watch {MOST_WATCHED} companies");
+                return Err(Problem::conflict(cause, "remove one first"));
             }
         }
         self.gateway.check_room().await?;
@@ -104,12 +106,12 @@ impl Access {
         Ok(bus.remove_watch(&watch.id).await?)
     }
 
-    pub async fn changes(&self, query: &RunQuery) -> Result<Page<Found>, Problem> {
+    pub async fn changes(&self, query: &RunQuery) -> Result<Page<FoundChanges>, Problem> {
         let changed = BTreeSet::from_iter(self.gateway.bus.changed_runs().await?);
         let read = |id: RunId| async move {
             let Some(run) = self.tracking_of(&id).await? else { return Ok(None) };
             let changes = self.gateway.bus.changes(&id).await?;
-            Ok(changes.map(|changes| Found {
+            Ok(changes.map(|changes| FoundChanges {
                 company_name: run.target_company,
                 at: run.requested_at,
                 changes,

@@ -1,22 +1,20 @@
-use axum::body::{Body, Bytes};
+use axum::Json;
+use axum::body::Body;
 use axum::extract::{Path, Query};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
-use axum::{Extension, Json};
-use briefwire_protocol::{Artifact, BlobRef, RunId, Timeline, Tracking};
+use axum::response::{IntoResponse, NoContent, Response};
+use briefwire_protocol::{Answers, Artifact, BlobRef, Decision, Fields, RunId, Timeline, Tracking};
 use briefwire_runtime::Workflow;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
+use super::types::{Object, bytes};
 use crate::access::{
-    Access, Admission, Chosen, Evidence, EvidenceQuery, Found, Page, Receipt, RunQuery, Submission,
-    Watch,
+    Access, Admission, ChosenDestination, DestinationRequest, Evidence, EvidenceQuery,
+    FoundChanges, Id, Page, Receipt, RunQuery, Submission, Watch, WatchRequest,
 };
 use crate::problem::Problem;
 
-type At = Extension<Access>;
-type Id = Path<String>;
 type Reply<T> = Result<Json<T>, Problem>;
 type Accepted = Result<(StatusCode, Json<Tracking>), Problem>;
 
@@ -28,53 +26,26 @@ pub struct PageQuery {
     limit: Option<usize>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub struct Kind {
+    kind: String,
+}
+
 impl From<PageQuery> for RunQuery {
     fn from(PageQuery { cursor, limit }: PageQuery) -> Self {
         Self { cursor, limit, ..Self::default() }
     }
 }
 
-async fn bytes(body: Body, most: u64) -> Result<Bytes, Problem> {
-    axum::body::to_bytes(body, most.try_into().unwrap_or(usize::MAX))
-        .await
-        .map_err(|_| Problem::too_large(most))
-}
-
-async fn object<T: DeserializeOwned>(access: &Access, body: Body) -> Result<T, Problem> {
-    let body = bytes(body, access.gateway.limits.max_request_bytes).await?;
-    let fields = serde_json::from_slice(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body))
-        .map_err(|error| {
-            Problem::new(
-                StatusCode::BAD_REQUEST,
-                format!("the body is not a JSON object ({error}); see /openapi.json"),
-            )
-        })?;
-    serde_path_to_error::deserialize(serde_json::Value::Object(fields)).map_err(|error| {
-        let path = error.path().to_string();
-        Problem::invalid(
-            if path == "." { "body" } else { &path },
-            format!("{}; see /openapi.json", error.inner()),
-        )
-    })
-}
-
 pub async fn submit(
     workflow: &'static dyn Workflow,
-    Extension(access): At,
+    access: Access,
     headers: HeaderMap,
-    body: Body,
+    Object(fields): Object<Fields>,
 ) -> Result<Response, Problem> {
-    let key = headers
-        .get("idempotency-key")
-        .map(|it| String::from_utf8_lossy(it.as_bytes()).into_owned());
-    let receipt = access
-        .submit(Submission {
-            workflow,
-            fields: object(&access, body).await?,
-            key,
-            files: Vec::new(),
-        })
-        .await?;
+    let key =
+        headers.get("idempotency-key").map(|it| String::from_utf8_lossy(it.as_bytes()).into());
+    let receipt = access.submit(Submission { workflow, fields, key, files: Vec::new() }).await?;
     let status = match receipt.admission {
         Admission::Started => StatusCode::CREATED,
         Admission::Existing => StatusCode::OK,
@@ -84,88 +55,92 @@ pub async fn submit(
         .into_response())
 }
 
-pub async fn upload(
-    Extension(access): At,
-    body: Body,
-) -> Result<(StatusCode, Json<BlobRef>), Problem> {
+pub async fn upload(access: Access, body: Body) -> Result<(StatusCode, Json<BlobRef>), Problem> {
     let content = bytes(body, access.gateway.limits.max_document_bytes).await?;
     Ok((StatusCode::CREATED, Json(access.upload(&content).await?)))
 }
 
-pub async fn runs(Extension(access): At, Query(query): Query<RunQuery>) -> Reply<Page<Tracking>> {
+pub async fn runs(access: Access, Query(query): Query<RunQuery>) -> Reply<Page<Tracking>> {
     access.runs(&query).await.map(Json)
 }
 
-pub async fn run(Extension(access): At, Path(id): Id) -> Result<Response, Problem> {
+pub async fn run(access: Access, Path(Id { id }): Path<Id>) -> Result<Response, Problem> {
     match access.open(&id).await {
-        Err(problem) if problem.is_queued() => Ok((
-            StatusCode::ACCEPTED,
-            Json(Receipt { run_id: RunId::for_request(&id), admission: Admission::Queued }),
-        )
-            .into_response()),
+        Err(problem) if problem.is_queued() => {
+            let receipt = Receipt { run_id: RunId::for_request(&id), admission: Admission::Queued };
+            Ok((StatusCode::ACCEPTED, Json(receipt)).into_response())
+        }
         opened => Ok(Json(opened?.tracking().await?).into_response()),
     }
 }
 
-pub async fn timeline(Extension(access): At, Path(id): Id) -> Reply<Timeline> {
+pub async fn timeline(access: Access, Path(Id { id }): Path<Id>) -> Reply<Timeline> {
     Ok(Json(access.open(&id).await?.timeline()))
 }
 
-pub async fn artifacts(Extension(access): At, Path(id): Id) -> Reply<Vec<Artifact>> {
+pub async fn artifacts(access: Access, Path(Id { id }): Path<Id>) -> Reply<Vec<Artifact>> {
     access.open(&id).await?.artifacts().await.map(Json)
 }
 
 pub async fn evidence(
-    Extension(access): At,
-    Path(id): Id,
+    access: Access,
+    Path(Id { id }): Path<Id>,
     Query(query): Query<EvidenceQuery>,
 ) -> Reply<Evidence> {
     access.search(&id, &query.q).await.map(Json)
 }
 
-pub async fn answer(Extension(access): At, Path(id): Id, body: Body) -> Accepted {
-    Ok((StatusCode::ACCEPTED, Json(access.answer(&id, object(&access, body).await?).await?)))
+pub async fn answer(access: Access, Path(Id { id }): Path<Id>, body: Object<Answers>) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(access.answer(&id, body.0).await?)))
 }
 
-pub async fn resolve(Extension(access): At, Path(id): Id, body: Body) -> Accepted {
-    Ok((StatusCode::ACCEPTED, Json(access.resolve(&id, object(&access, body).await?).await?)))
+pub async fn resolve(
+    access: Access,
+    Path(Id { id }): Path<Id>,
+    body: Object<Decision>,
+) -> Accepted {
+    Ok((StatusCode::ACCEPTED, Json(access.resolve(&id, body.0).await?)))
 }
 
-pub async fn cancel(Extension(access): At, Path(id): Id) -> Accepted {
+pub async fn cancel(access: Access, Path(Id { id }): Path<Id>) -> Accepted {
     Ok((StatusCode::ACCEPTED, Json(access.cancel(&id).await?)))
 }
 
-pub async fn inbox(Extension(access): At, Query(query): Query<PageQuery>) -> Reply<Page<Tracking>> {
+pub async fn inbox(access: Access, Query(query): Query<PageQuery>) -> Reply<Page<Tracking>> {
     access.inbox(&query.into()).await.map(Json)
 }
 
-pub async fn watchlist(Extension(access): At) -> Reply<Vec<Watch>> {
+pub async fn watchlist(access: Access) -> Reply<Vec<Watch>> {
     access.watchlist().await.map(Json)
 }
 
-pub async fn watch(Extension(access): At, body: Body) -> Reply<Watch> {
-    access.watch(object(&access, body).await?).await.map(Json)
+pub async fn watch(access: Access, body: Object<WatchRequest>) -> Reply<Watch> {
+    access.watch(body.0).await.map(Json)
 }
 
-pub async fn unwatch(Extension(access): At, Path(id): Id) -> Result<StatusCode, Problem> {
-    access.unwatch(&id).await.map(|()| StatusCode::NO_CONTENT)
+pub async fn unwatch(access: Access, Path(Id { id }): Path<Id>) -> Result<NoContent, Problem> {
+    access.unwatch(&id).await.map(|()| NoContent)
 }
 
-pub async fn changes(Extension(access): At, Query(query): Query<PageQuery>) -> Reply<Page<Found>> {
+pub async fn changes(access: Access, Query(query): Query<PageQuery>) -> Reply<Page<FoundChanges>> {
     access.changes(&query.into()).await.map(Json)
 }
 
-pub async fn destinations(Extension(access): At) -> Reply<Vec<Chosen>> {
+pub async fn destinations(access: Access) -> Reply<Vec<ChosenDestination>> {
     access.destinations().await.map(Json)
 }
 
-pub async fn choose(Extension(access): At, Path(kind): Id, body: Body) -> Reply<Chosen> {
-    access.choose(&kind, object(&access, body).await?).await.map(Json)
+pub async fn choose(
+    access: Access,
+    Path(Kind { kind }): Path<Kind>,
+    body: Object<DestinationRequest>,
+) -> Reply<ChosenDestination> {
+    access.choose(&kind, body.0).await.map(Json)
 }
 
 pub async fn remove_destination(
-    Extension(access): At,
-    Path(kind): Id,
-) -> Result<StatusCode, Problem> {
-    access.remove_destination(&kind).await.map(|()| StatusCode::NO_CONTENT)
+    access: Access,
+    Path(Kind { kind }): Path<Kind>,
+) -> Result<NoContent, Problem> {
+    access.remove_destination(&kind).await.map(|()| NoContent)
 }

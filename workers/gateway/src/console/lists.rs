@@ -1,13 +1,12 @@
 //! The history, the inbox and the watchlist.
 
-use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
 use minijinja::{Value, context};
 use serde::Deserialize;
 
 use super::page::{data, render};
-use super::posted::Posted;
+use super::posted::PostedForm;
 use crate::access::{Access, RunQuery, WatchRequest};
 use crate::problem::Problem;
 
@@ -22,50 +21,31 @@ pub struct Filter {
 
 impl Filter {
     fn query(&self) -> RunQuery {
-        RunQuery {
-            q: Some(self.q.clone()),
-            workflow: self.workflow.parse().ok(),
-            cursor: self.cursor,
-            limit: None,
-        }
+        let (q, workflow) = (Some(self.q.clone()), self.workflow.parse().ok());
+        RunQuery { q, workflow, cursor: self.cursor, limit: None }
     }
 }
 
-pub async fn history(
-    Extension(access): Extension<Access>,
-    Query(filter): Query<Filter>,
-) -> Result<Response, Problem> {
+pub async fn history(access: Access, Query(filter): Query<Filter>) -> Result<Response, Problem> {
     let page = access.runs(&filter.query()).await?;
     let kinds = Vec::from_iter(access.gateway.workflows().all().map(|it| it.description().name));
     // Not `sum`, which gives -0 for no runs.
     let cost =
         page.items.iter().filter_map(|it| it.usage.cost_usd).fold(0.0, |total, cost| total + cost);
-    Ok(render(
-        "history",
-        Some(&access.viewer),
-        context! { page => data(page), cost, q => filter.q, workflow => filter.workflow, kinds => data(kinds) },
-    ))
+    let content = context! { page => data(page), cost, q => filter.q, workflow => filter.workflow, kinds => data(kinds) };
+    Ok(render("history", Some(&access.viewer), content))
 }
 
-pub async fn inbox(
-    Extension(access): Extension<Access>,
-    Query(filter): Query<Filter>,
-) -> Result<Response, Problem> {
+pub async fn inbox(access: Access, Query(filter): Query<Filter>) -> Result<Response, Problem> {
     let (page, mut quotes) = (access.inbox(&filter.query()).await?, Vec::new());
     for run in &page.items {
         quotes.push(access.open(run.run_id.as_str()).await?.disputed_quotes().await);
     }
-    Ok(render(
-        "inbox",
-        Some(&access.viewer),
-        context! { page => data(page), quotes => data(quotes) },
-    ))
+    let content = context! { page => data(page), quotes => data(quotes) };
+    Ok(render("inbox", Some(&access.viewer), content))
 }
 
-pub async fn watchlist(
-    Extension(access): Extension<Access>,
-    Query(filter): Query<Filter>,
-) -> Result<Response, Problem> {
+pub async fn watchlist(access: Access, Query(filter): Query<Filter>) -> Result<Response, Problem> {
     watchlist_page(&access, &filter, context! { typed => context! {} }).await
 }
 
@@ -75,36 +55,25 @@ async fn watchlist_page(
     form: Value,
 ) -> Result<Response, Problem> {
     let (watches, page) = (access.watchlist().await?, access.changes(&filter.query()).await?);
-    Ok(render(
-        "watchlist",
-        Some(&access.viewer),
-        context! { watches => data(watches), page => data(page), ..form },
-    ))
+    let content = context! { watches => data(watches), page => data(page), ..form };
+    Ok(render("watchlist", Some(&access.viewer), content))
 }
 
-pub async fn watch(posted: Posted) -> Result<Response, Problem> {
+pub async fn watch(posted: PostedForm) -> Result<Response, Problem> {
     let [company_name, website_url, ticker, every] =
         ["company_name", "website_url", "ticker", "every"]
             .map(|name| posted.get(name).map(str::to_owned));
-    match posted
-        .access
-        .watch(WatchRequest {
-            company_name: company_name.unwrap_or_default(),
-            website_url,
-            ticker,
-            every,
-        })
-        .await
-    {
+    let company_name = company_name.unwrap_or_default();
+    match posted.access.watch(WatchRequest { company_name, website_url, ticker, every }).await {
         Ok(_) => Ok(Redirect::to("/watchlist").into_response()),
         Err(problem) => {
             let form = context! { problem => data(&problem), typed => data(posted.typed()) };
-            Ok((problem.code(), watchlist_page(&posted.access, &Filter::default(), form).await?)
+            Ok((problem.status(), watchlist_page(&posted.access, &Filter::default(), form).await?)
                 .into_response())
         }
     }
 }
 
-pub async fn unwatch(Path(id): Path<String>, posted: Posted) -> Result<Redirect, Problem> {
+pub async fn unwatch(Path(id): Path<String>, posted: PostedForm) -> Result<Redirect, Problem> {
     posted.access.unwatch(&id).await.map(|()| Redirect::to("/watchlist"))
 }

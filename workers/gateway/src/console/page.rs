@@ -111,10 +111,23 @@ pub fn render_around(
 }
 
 pub fn error_page(problem: &Problem, viewer: Option<&Viewer>, path: &str) -> Response {
-    if problem.code() == StatusCode::UNAUTHORIZED {
+    if problem.status() == StatusCode::UNAUTHORIZED {
         let query =
             url::form_urlencoded::Serializer::new(String::new()).append_pair("next", path).finish();
         return Redirect::to(&format!("/login?{query}")).into_response();
     }
-    (problem.code(), render("error", viewer, context! { problem => data(problem) })).into_response()
+    (problem.status(), render("error", viewer, context! { problem => data(problem) }))
+        .into_response()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_problem_is_shown_as_a_page_with_its_status() {
+        let page = error_page(&Problem::missing("run"), None, "/runs/r");
+        assert!(TEMPLATES.is_ok() && page.status() == StatusCode::NOT_FOUND);
+        assert!(page.headers()["content-type"].as_bytes().starts_with(b"text/html"));
+    }
 }

@@ -4,12 +4,13 @@ use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::{StatusCode, header};
 use briefwire_domain::sha256;
+use briefwire_protocol::ErrorCode;
 
 use crate::access::{Access, FORM_BYTES};
 use crate::guard::text;
 use crate::problem::Problem;
 
-pub struct Posted {
+pub struct PostedForm {
     pub access: Access,
     pub fields: Vec<(String, String)>,
     pub files: Vec<File>,
@@ -22,23 +23,20 @@ pub struct File {
     pub bytes: Bytes,
 }
 
-impl<S: Send + Sync> FromRequest<S> for Posted {
+impl<S: Send + Sync> FromRequest<S> for PostedForm {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
-        let access = request
-            .extensions()
-            .get::<Access>()
-            .cloned()
-            .ok_or_else(|| Problem::new(StatusCode::UNAUTHORIZED, "sign in"))?;
+        let access = Access::of(request.extensions())?;
         let most = access.gateway.max_upload_bytes();
         // Half of what a folder holds may be no document.
         let most_parts = access.gateway.limits.max_documents.saturating_mul(2).max(100);
         let refuse = |status: StatusCode| match status {
             StatusCode::PAYLOAD_TOO_LARGE => Problem::too_large(most),
             _ => Problem::new(
-                StatusCode::BAD_REQUEST,
-                "the form did not arrive whole; go back, and send it again",
+                ErrorCode::InvalidRequest,
+                "the form did not arrive whole",
+                "go back, and send it again",
             ),
         };
         let mut posted = Self { access, fields: Vec::new(), files: Vec::new() };
@@ -73,22 +71,19 @@ impl<S: Send + Sync> FromRequest<S> for Posted {
             posted.fields = url::form_urlencoded::parse(&body).into_owned().collect();
         }
         // Hashed, so that the time taken tells nothing of the token.
-        if posted
-            .access
-            .viewer
-            .csrf()
-            .is_some_and(|wanted| Some(sha256(wanted)) != posted.get("csrf").map(sha256))
-        {
+        let wanted = posted.access.viewer.csrf();
+        if wanted.is_some_and(|wanted| Some(sha256(wanted)) != posted.get("csrf").map(sha256)) {
             return Err(Problem::new(
-                StatusCode::FORBIDDEN,
-                "the form is from another session; go back, reload it, and send it again",
+                ErrorCode::NotAllowed,
+                "the form is from another session",
+                "go back, reload it, and send it again",
             ));
         }
         Ok(posted)
     }
 }
 
-impl Posted {
+impl PostedForm {
     /// Those that are not blank.
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
         self.fields

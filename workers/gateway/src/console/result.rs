@@ -2,11 +2,10 @@
 
 mod view;
 
-use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::Response;
 use briefwire_domain::{Resolution, SectionId, SourceId};
-use briefwire_protocol::About;
+use briefwire_protocol::{About, without_hints};
 use minijinja::context;
 use serde::Deserialize;
 
@@ -14,13 +13,10 @@ use super::page::{data, render};
 use crate::access::Access;
 use crate::problem::Problem;
 
-pub async fn show(
-    Extension(access): Extension<Access>,
-    Path(id): Path<String>,
-) -> Result<Response, Problem> {
+pub async fn show(access: Access, Path(id): Path<String>) -> Result<Response, Problem> {
     let opened = access.open(&id).await?;
-    let (paper, run) = (opened.paper().await?.brief, opened.run.tracking());
-    let draft = &paper.draft;
+    let (report, run) = (opened.report().await?.brief, opened.summary());
+    let draft = &report.draft;
     let mut sections = Vec::from_iter(&draft.sections);
     // A board reads what it means for them before the detail.
     sections
@@ -31,15 +27,15 @@ pub async fn show(
         .iter()
         .flat_map(|done| &done.artifacts)
         .filter(|it| !it.name.starts_with("results/"));
-    let sequels =
-        access.gateway.workflows().all().filter(|_| paper.description.about == About::OneCompany);
-    let sequels =
-        sequels.filter_map(|it| Some((it.description().name, it.console()?.follows_a_result?)));
+    let follow_ups =
+        access.gateway.workflows().all().filter(|_| report.description.about == About::OneCompany);
+    let follow_ups =
+        follow_ups.filter_map(|it| Some((it.description().name, it.console()?.follows_a_result?)));
     let content = context! {
-           heading => paper.description.heading,
-    sequels => data(Vec::from_iter(sequels)),
-           question => paper.question.as_deref().filter(|it| *it != run.target_company),
-           caveats => data(&paper.caveats),
+           heading => report.description.heading,
+    follow_ups => data(Vec::from_iter(follow_ups)),
+           question => report.question.as_deref().filter(|it| *it != run.target_company),
+           caveats => data(Vec::from_iter(report.caveats.iter().map(|it| without_hints(it)))),
            prepared_for => draft.prepared_for.as_deref(),
            evidence_to => data(draft.evidence_to),
            sections => data(Vec::from_iter(sections.into_iter().map(|it| view::Section::of(it, draft)))),
@@ -58,20 +54,20 @@ pub struct Citation {
 }
 
 pub async fn passage(
-    Extension(access): Extension<Access>,
+    access: Access,
     Path(id): Path<String>,
     Query(citation): Query<Citation>,
 ) -> Result<Response, Problem> {
     let opened = access.open(&id).await?;
-    let (paper, wanted) = (opened.paper().await?, SourceId::new(citation.source));
-    let source = paper.brief.draft.source(&wanted).ok_or_else(|| Problem::missing("source"))?;
-    let text = paper
+    let (report, wanted) = (opened.report().await?, SourceId::new(citation.source));
+    let source = report.brief.draft.source(&wanted).ok_or_else(|| Problem::missing("source"))?;
+    let text = report
         .texts(&access.gateway.bus, |id| *id == wanted)
         .await?
         .remove(&wanted)
         .unwrap_or_default();
     let is_cited = |id: &str| citation.claims.split(',').any(|it| it == id);
-    let claims = paper.brief.draft.claims.iter().filter(|claim| is_cited(claim.id.as_str()));
+    let claims = report.brief.draft.claims.iter().filter(|claim| is_cited(claim.id.as_str()));
     let content = context! {
         run_id => opened.id().as_str(),
         source => data(view::Origin::of(source)),

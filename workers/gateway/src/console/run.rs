@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use axum::Extension;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Redirect, Response};
 use briefwire_protocol::{About, Action, AgentTracking, Answers, Decision};
@@ -10,17 +9,14 @@ use briefwire_runtime::Console;
 use minijinja::{Value, context};
 
 use super::page::{data, render, render_around};
-use super::posted::Posted;
+use super::posted::PostedForm;
 use crate::access::Access;
 use crate::problem::Problem;
 
 /// A form's field for the answer to a question is this and its id.
 const ANSWER: &str = "answer:";
 
-pub async fn show(
-    Extension(access): Extension<Access>,
-    Path(id): Path<String>,
-) -> Result<Response, Problem> {
+pub async fn show(access: Access, Path(id): Path<String>) -> Result<Response, Problem> {
     page(&access, &id, context! { typed => context! {} }).await
 }
 
@@ -40,11 +36,7 @@ async fn page(access: &Access, id: &str, form: Value) -> Result<Response, Proble
             .or_default()
             .push(agent);
     }
-    let mut waiting = Vec::new();
-    for id in Vec::from_iter(opened.run.open_briefs().map(|(.., id)| id)) {
-        let brief = access.open(id.as_str()).await.ok().map(|it| it.run.tracking());
-        waiting.extend(brief.filter(|it| it.escalation.is_some()));
-    }
+
     let workflow = access.gateway.workflows().get(run.workflow.as_str());
     let Console { questions, data: own, .. } =
         workflow.and_then(|it| it.console()).unwrap_or_default();
@@ -57,7 +49,7 @@ async fn page(access: &Access, id: &str, form: Value) -> Result<Response, Proble
         timeline => data(opened.timeline()),
         conversation => data(opened.run.conversation()),
         own => data(own),
-        waiting => data(waiting),
+        waiting => data(access.waiting_briefs(&opened.run).await),
         quotes => data(opened.disputed_quotes().await),
         run => data(&run),
         ..form
@@ -68,7 +60,7 @@ async fn page(access: &Access, id: &str, form: Value) -> Result<Response, Proble
 /// Goes back to the run, or shows it with what was wrong and what was typed.
 async fn after<T>(
     outcome: Result<T, Problem>,
-    posted: &Posted,
+    posted: &PostedForm,
     id: &str,
 ) -> Result<Response, Problem> {
     match outcome {
@@ -77,12 +69,12 @@ async fn after<T>(
             .into_response()),
         Err(problem) => {
             let form = context! { problem => data(&problem), typed => data(posted.typed()) };
-            Ok((problem.code(), page(&posted.access, id, form).await?).into_response())
+            Ok((problem.status(), page(&posted.access, id, form).await?).into_response())
         }
     }
 }
 
-pub async fn resolve(Path(id): Path<String>, posted: Posted) -> Result<Response, Problem> {
+pub async fn resolve(Path(id): Path<String>, posted: PostedForm) -> Result<Response, Problem> {
     let resolved = async {
         let action: Action = posted
             .get("action")
@@ -95,23 +87,23 @@ pub async fn resolve(Path(id): Path<String>, posted: Posted) -> Result<Response,
             .filter(|_| action == Action::Choose);
         let value = posted.get("value").map(str::to_owned).filter(|_| action == Action::Supply);
         match (action, choice, &value) {
-            (Action::Choose, None, _) => return Err(Problem::invalid("choice", "pick one first")),
-            (Action::Supply, _, None) => return Err(Problem::invalid("value", "type it first")),
+            (Action::Choose, None, _) => {
+                return Err(Problem::invalid("choice", "none is picked; pick one"));
+            }
+            (Action::Supply, _, None) => {
+                return Err(Problem::invalid("value", "it is empty; type it"));
+            }
             _ => {}
         }
-        let (escalation, note) = (
-            posted.get("escalation").and_then(|it| it.parse().ok()),
-            posted.get("note").map(str::to_owned),
-        );
-        posted
-            .access
-            .resolve(&id, Decision { action, escalation, choice, value, note, by: None })
-            .await
+        let escalation = posted.get("escalation").and_then(|it| it.parse().ok());
+        let note = posted.get("note").map(str::to_owned);
+        let decision = Decision { action, escalation, choice, value, note, by: None };
+        posted.access.resolve(&id, decision).await
     };
     after(resolved.await, &posted, &id).await
 }
 
-pub async fn answer(Path(id): Path<String>, posted: Posted) -> Result<Response, Problem> {
+pub async fn answer(Path(id): Path<String>, posted: PostedForm) -> Result<Response, Problem> {
     // A button that declines comes after its question's text, and takes its place.
     let typed = posted.fields.iter().filter_map(|(name, text)| {
         Some((name.strip_prefix(ANSWER)?.to_owned(), text.trim().to_owned()))
@@ -121,26 +113,15 @@ pub async fn answer(Path(id): Path<String>, posted: Posted) -> Result<Response, 
     if let Some(question) = posted.get("selecting") {
         let chosen = Vec::from_iter(posted.all("option"));
         if chosen.is_empty() {
-            return after::<()>(
-                Err(Problem::invalid(question, "tick those that you want")),
-                &posted,
-                &id,
-            )
-            .await;
+            let problem = Problem::invalid(question, "none is ticked; tick those that you want");
+            return after::<()>(Err(problem), &posted, &id).await;
         }
         answers.insert(question.to_owned(), chosen.join(",") + ",");
     }
-    after(
-        posted
-            .access
-            .answer(&id, Answers { answers, finish: posted.get("finish").is_some() })
-            .await,
-        &posted,
-        &id,
-    )
-    .await
+    let given = Answers { answers, finish: posted.get("finish").is_some() };
+    after(posted.access.answer(&id, given).await, &posted, &id).await
 }
 
-pub async fn cancel(Path(id): Path<String>, posted: Posted) -> Result<Response, Problem> {
+pub async fn cancel(Path(id): Path<String>, posted: PostedForm) -> Result<Response, Problem> {
     after(posted.access.cancel(&id).await, &posted, &id).await
 }

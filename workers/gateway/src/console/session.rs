@@ -13,11 +13,11 @@ use minijinja::context;
 use serde::Deserialize;
 
 use super::page::render;
-use super::posted::Posted;
+use super::posted::PostedForm;
 use crate::access::Access;
 use crate::guard::{COOKIE, Guard};
 use crate::problem::Problem;
-use crate::viewer::{Proof, Viewer};
+use crate::viewer::Proof;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -64,7 +64,7 @@ pub async fn log_in(
     Form(login): Form<Login>,
 ) -> Result<Response, Problem> {
     let token = login.token.trim();
-    if Viewer::of(&guard.gateway, Proof::Bearer(token.to_owned())).await?.is_none() {
+    if guard.gateway.identify(Proof::Bearer(token.to_owned())).await?.is_none() {
         return Ok((
             StatusCode::FORBIDDEN,
             render("login", None, context! { next => login.destination(), failed => true }),
@@ -95,7 +95,7 @@ async fn open(guard: &Guard, token_hash: &str, destination: &str) -> Result<Resp
 
 pub async fn log_out(
     Extension(guard): Extension<Arc<Guard>>,
-    posted: Posted,
+    posted: PostedForm,
 ) -> Result<Response, Problem> {
     if let Some(secret) = posted.access.viewer.session() {
         guard.gateway.bus.close_session(&sha256(secret)).await?;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use axum::Extension;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
 use briefwire_client::folder::{self, MANIFEST};
+use briefwire_client::tokens::new_request_id;
 use briefwire_protocol::{BlobRef, Description, RequestDocument};
 use briefwire_runtime::{Console, Form, Workflow};
 use minijinja::{Value, context};
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::page::{data, render_around};
-use super::posted::{File, Posted};
+use super::posted::{File, PostedForm};
 use crate::access::{Access, Submission};
 use crate::problem::Problem;
 
@@ -32,7 +32,7 @@ fn workflow(access: &Access, name: &str) -> Result<&'static dyn Workflow, Proble
 fn page(access: &Access, workflow: &dyn Workflow, content: Value) -> Response {
     let Description { name, heading, .. } = workflow.description();
     let Console { form, data: own, .. } = workflow.console().unwrap_or_default();
-    let key = uuid::Uuid::new_v4().simple().to_string().split_off(20);
+    let key = new_request_id();
     let offered = access.gateway.workflows().all().filter(|it| it.console().is_some());
     let kinds = Vec::from_iter(offered.map(|it| (it.description().name, it.description().summary)));
     let content = context! { workflow => name, heading, key, kinds => data(kinds), own => data(own), ..content };
@@ -40,26 +40,26 @@ fn page(access: &Access, workflow: &dyn Workflow, content: Value) -> Response {
 }
 
 pub async fn form(
-    Extension(access): Extension<Access>,
+    access: Access,
     Path(slug): Path<String>,
     Query(preset): Query<Preset>,
 ) -> Result<Response, Problem> {
     Ok(page(&access, workflow(&access, &slug)?, context! { typed => data(preset) }))
 }
 
-pub async fn submit(Path(slug): Path<String>, posted: Posted) -> Result<Response, Problem> {
+pub async fn submit(Path(slug): Path<String>, posted: PostedForm) -> Result<Response, Problem> {
     let workflow = workflow(&posted.access, &slug)?;
     let submitted = async { posted.access.submit(submission(workflow, &posted)?).await };
     Ok(match submitted.await {
         Ok(receipt) => Redirect::to(&format!("/runs/{}", receipt.run_id)).into_response(),
         Err(problem) => {
             let content = context! { typed => data(posted.typed()), problem => data(&problem), had_files => !posted.files.is_empty() };
-            (problem.code(), page(&posted.access, workflow, content)).into_response()
+            (problem.status(), page(&posted.access, workflow, content)).into_response()
         }
     })
 }
 
-fn submission(workflow: &'static dyn Workflow, posted: &Posted) -> Result<Submission, Problem> {
+fn submission(workflow: &'static dyn Workflow, posted: &PostedForm) -> Result<Submission, Problem> {
     let typed =
         posted.fields.iter().filter_map(|(name, _)| Some((name.as_str(), posted.get(name)?)));
     let form = Form { typed: typed.collect(), documents: documents(&posted.files)? };
@@ -67,26 +67,20 @@ fn submission(workflow: &'static dyn Workflow, posted: &Posted) -> Result<Submis
     if let Some(profile) = posted.files.iter().find(|file| file.field == "profile")
         && fields.insert("our_company".to_owned(), json!(document(profile))).is_some()
     {
-        return Err(Problem::invalid("our_company", "give it as text or as a file, not both"));
+        return Err(Problem::invalid(
+            "our_company",
+            "it is given twice; give it as text or as a file",
+        ));
     }
     if let Some(budget) = posted.get("budget") {
         let amount = budget.trim_start_matches('$').parse::<f64>().ok().filter(|it| it.is_finite());
-        fields.insert(
-            "budget".to_owned(),
-            amount.ok_or_else(|| Problem::invalid("budget", "give a number, such as 2.50"))?.into(),
-        );
+        let amount = amount
+            .ok_or_else(|| Problem::invalid("budget", "it is no number; write it like 2.50"))?;
+        fields.insert("budget".to_owned(), amount.into());
     }
-    Ok(Submission {
-        workflow,
-        fields,
-        key: posted.get("key").map(str::to_owned),
-        files: posted
-            .files
-            .iter()
-            .filter(|file| is_wanted(file))
-            .map(|file| file.bytes.clone())
-            .collect(),
-    })
+    let files = posted.files.iter().filter(|file| is_wanted(file)).map(|file| file.bytes.clone());
+    let key = posted.get("key").map(str::to_owned);
+    Ok(Submission { workflow, fields, key, files: files.collect() })
 }
 
 fn document(file: &File) -> RequestDocument {
@@ -119,4 +113,22 @@ fn documents(files: &[File]) -> Result<Vec<RequestDocument>, Problem> {
 
 fn is_wanted(file: &File) -> bool {
     !file.name.split('/').any(folder::is_clutter)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_gives_its_documents_with_what_its_manifest_says() {
+        let manifest = r#"[{"file": "a.txt", "url": "https://a.example"}]"#;
+        let files = [("d/a.txt", "a"), ("d/.DS_Store", ""), ("d/sources.json", manifest)];
+        let file = |(name, text): (&str, &'static str)| File {
+            field: "documents".into(),
+            name: name.into(),
+            bytes: text.into(),
+        };
+        let [only] = documents(&files.map(file)).unwrap().try_into().unwrap();
+        assert_eq!((&*only.name, only.url.as_deref()), ("d/a.txt", Some("https://a.example")));
+    }
 }

@@ -85,7 +85,10 @@ impl StrategyParameters {
             }
         }
         if self.image_model.as_ref().is_some_and(|model| !model.can_draw()) {
-            return Err(RequestError::new("image_model", "write `gemini/NAME`, or `none`"));
+            return Err(RequestError::new(
+                "image_model",
+                "it cannot draw; write `gemini/NAME`, or `none`",
+            ));
         }
         Answers::check(&self.answers, QUESTIONS.iter().map(|question| question.id))
             .map_err(|problem| RequestError::new("answers", problem))

@@ -1,4 +1,4 @@
-//! A paper in the shape that its templates read.
+//! A report in the shape that its templates read.
 
 use briefwire_domain::markdown::{Marked, mark, mark_table, one_line, support};
 use briefwire_domain::{

@@ -55,7 +55,7 @@ fn only_its_own_limit_ends_a_pause() {
     let mut world = start_with(tight, &[("team", MODEL_DOWN); 100]).settle();
     while world.tracking().done.is_none() {
         let seconds = (world.run().wakes_at().unwrap() - world.now).num_seconds();
-        world = world.look(seconds, 0, Seen::InLine).wake();
+        world = world.look(seconds, 0, AttemptProgress::InLine).wake();
     }
     assert_eq!((world.done().status, world.now.timestamp()), (RunStatus::Failed, 1_801));
     assert!(world.done().error.unwrap().starts_with("the model was down for 30 minutes: it broke"));

@@ -25,7 +25,7 @@ impl World {
     }
 
     /// Checks the run after `seconds`, with a timer that is `late` by some of them.
-    pub fn look(mut self, seconds: i64, late: i64, seen: Seen) -> Self {
+    pub fn look(mut self, seconds: i64, late: i64, seen: AttemptProgress) -> Self {
         self.now += TimeDelta::seconds(seconds);
         let sight = |order: &Order| AttemptStatus {
             task: order.task.clone(),
@@ -39,7 +39,7 @@ impl World {
 
     fn past_its_deadline(self) -> Self {
         let due = self.now + TimeDelta::seconds(216);
-        self.look(216, 0, Seen::Due(due))
+        self.look(216, 0, AttemptProgress::Due(due))
     }
 
     fn escalation(&self) -> Escalation {
@@ -53,7 +53,7 @@ fn silent(task: &str) -> World {
 
 #[test]
 fn a_late_task_is_simplified_once_and_then_is_a_gap() {
-    let due = Seen::Due(DateTime::UNIX_EPOCH + TimeDelta::seconds(216));
+    let due = AttemptProgress::Due(DateTime::UNIX_EPOCH + TimeDelta::seconds(216));
     let world = silent("team").look(215, 0, due).check("").look(1, 0, due);
     let task: AnalysisTask = world.open[0].payload.read().unwrap();
     assert!(world.open[0].simplified && task.search_queries.len() == 1);
@@ -92,7 +92,7 @@ fn a_late_financial_analyst_escalates_with_the_whole_package() {
 
 #[test]
 fn time_with_no_orchestrator_counts_against_no_deadline() {
-    let due = Seen::Due(DateTime::UNIX_EPOCH + TimeDelta::seconds(216));
+    let due = AttemptProgress::Due(DateTime::UNIX_EPOCH + TimeDelta::seconds(216));
     let days = 3 * 24 * 3600;
     let world = silent("team").look(days, days - 36, due).look(19, 0, due).check("excuse");
     world.look(1, 0, due).check("excuse stop:team team:Simplified");
@@ -100,15 +100,19 @@ fn time_with_no_orchestrator_counts_against_no_deadline() {
 
 #[test]
 fn a_task_in_a_moving_queue_has_no_deadline_yet() {
-    silent("team").look(3600, 0, Seen::InLine).check("");
+    silent("team").look(3600, 0, AttemptProgress::InLine).check("");
 }
 
 #[test]
 fn a_task_that_no_worker_takes_is_escalated_and_resumes_by_itself() {
-    let stalled = || silent("write").look(899, 0, Seen::Unserved).look(1, 0, Seen::Unserved);
-    assert!(
-        stalled().escalation().diagnosis.recommendation.starts_with("Start briefwire-synthesis")
-    );
+    let stalled = || {
+        silent("write").look(899, 0, AttemptProgress::Unserved).look(
+            1,
+            0,
+            AttemptProgress::Unserved,
+        )
+    };
+    assert!(stalled().escalation().diagnosis.advice().contains("Start briefwire-synthesis"));
     stalled().settle().check("reconcile write ask resume evaluate publish Delivered");
     stalled()
         .resolve(Action::Retry)
@@ -117,7 +121,8 @@ fn a_task_that_no_worker_takes_is_escalated_and_resumes_by_itself() {
 
 #[test]
 fn past_the_runs_deadline_a_person_may_have_code_finish() {
-    let overrun = || silent("team").look(24 * 3600, 0, Seen::InLine).check("stop:team ask");
+    let overrun =
+        || silent("team").look(24 * 3600, 0, AttemptProgress::InLine).check("stop:team ask");
     overrun().resolve(Action::Retry).check(&format!("stop:team ask team:Person {REST} Delivered"));
     let done = overrun().resolve(Action::Proceed).check(
         "stop:team ask hurry team:Person:code reconcile:code write:code evaluate:code publish:code DeliveredWithCaveat",
@@ -130,7 +135,7 @@ fn waiting_for_a_person_does_not_count_against_the_runs_deadline() {
     let mut world = run(&[("reconcile", Disputes)]);
     world.now += TimeDelta::days(30);
     world.send(Event::Resolved { message: "1".into(), decision: Action::Proceed.into() });
-    world.look(36, 0, Seen::InLine).check("reconcile ask write");
+    world.look(36, 0, AttemptProgress::InLine).check("reconcile ask write");
 }
 
 #[test]
@@ -155,7 +160,7 @@ fn a_task_that_is_complete_without_output_has_the_run_rebuilt() {
     let mut world = silent("team");
     let Event::Delivered { delivery, .. } = &mut world.log[2].event else { panic!() };
     delivery.output = None;
-    world.look(36, 0, Seen::InLine).settle().check(&format!(
+    world.look(36, 0, AttemptProgress::InLine).settle().check(&format!(
         "stop:team rebuild research product market financial team sentiment {REST} Delivered"
     ));
 }

@@ -108,7 +108,7 @@ impl Simulation {
         let Some(next) = self.timers.first().copied() else { return false };
         // With the person gone, a task that no worker takes is watched for ever.
         let is_left = self.patience == 0
-            && self.sightings().iter().all(|sighting| sighting.seen == Seen::Unserved)
+            && self.sightings().iter().all(|sighting| sighting.seen == AttemptProgress::Unserved)
             && self.run().is_some_and(|run| run.waiting && run.wakes_at().is_none());
         let down = if self.unlucky() && self.unlucky() { self.rng.i64(0..400_000) } else { 0 };
         self.now = self.now.max(next) + TimeDelta::seconds(down);

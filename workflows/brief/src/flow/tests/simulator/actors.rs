@@ -36,11 +36,12 @@ impl Simulation {
     pub(super) fn sightings(&self) -> Vec<AttemptStatus> {
         let sight = |order: &Order| {
             let copies = self.tasks.iter().filter(|queued| queued.order == *order);
-            let seen = copies.fold(Seen::Unserved, |seen, queued| match (queued.stage, seen) {
-                (Stage::Started(due) | Stage::Hung(due), _) => Seen::Due(due),
-                (Stage::Waiting, Seen::Unserved) => Seen::InLine,
-                _ => seen,
-            });
+            let seen =
+                copies.fold(AttemptProgress::Unserved, |seen, queued| match (queued.stage, seen) {
+                    (Stage::Started(due) | Stage::Hung(due), _) => AttemptProgress::Due(due),
+                    (Stage::Waiting, AttemptProgress::Unserved) => AttemptProgress::InLine,
+                    _ => seen,
+                });
             AttemptStatus { task: order.task.clone(), attempt: order.attempt, seen }
         };
         self.run().map(|run| run.open_orders().map(sight).collect()).unwrap_or_default()

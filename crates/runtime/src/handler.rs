@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use briefwire_bus::{BusError, Handler, Incoming, Refusal, subjects};
+use briefwire_bus::{BusError, Handler, Incoming, Queue, Refusal, subjects};
 use briefwire_protocol::{
-    Agent, Attempt, Body, Delivery, Envelope, Failure, FailureClass, RunStatus, SCHEMA_VERSION,
-    SpanContext,
+    Agent, Attempt, Body, Delivery, EXPORTER, Envelope, Failure, FailureClass, Role, RunStatus,
+    SCHEMA_VERSION, SpanContext,
 };
 use chrono::{DateTime, TimeDelta, Utc};
+use futures::future::try_join_all;
 use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 use tracing::instrument::WithSubscriber;
 
-use crate::{Span, Task, TaskError, Work, Worker, metrics, telemetry};
+use crate::{OwnWorkflow, Span, Task, TaskError, Work, Worker, metrics, telemetry};
 
 /// A delivery is logged whole, and a log entry must fit in one message.
 const MAX_LOGGED_REJECTIONS: usize = 150;
@@ -20,15 +21,39 @@ const MAX_REJECTION_CHARS: usize = 400;
 /// An order this new is taken to be wanted, until the task's first report shows otherwise.
 const FRESH: TimeDelta = TimeDelta::milliseconds(250);
 
-pub(crate) struct Assignee<W> {
-    pub worker: Worker,
-    pub agent: &'static Agent,
-    pub work: Arc<W>,
+struct TaskHandler<W> {
+    worker: Worker,
+    agent: &'static Agent,
+    work: Arc<W>,
     /// When it began to serve.
-    pub since: DateTime<Utc>,
+    since: DateTime<Utc>,
 }
 
-impl<W> Assignee<W> {
+impl Worker {
+    /// Does the workflows' tasks in this role until shutdown.
+    pub async fn serve_role(self, role: Role) -> Result<(), BusError> {
+        let mut agents = self.settings.agents_in(role);
+        agents.retain(|agent| **agent != EXPORTER);
+        self.serve(&agents, OwnWorkflow).await
+    }
+
+    /// Does the tasks of `agents` until shutdown.
+    pub async fn serve<W: Work>(&self, agents: &[&'static Agent], work: W) -> Result<(), BusError> {
+        metrics::start_worker(agents);
+        let (work, since) = (Arc::new(work), self.bus.now().await?);
+        let queues = agents.iter().map(|&agent| {
+            let handler = TaskHandler { worker: self.clone(), agent, work: work.clone(), since };
+            self.consume(
+                Queue::agent(agent),
+                self.settings.concurrency.get().into(),
+                handler.into(),
+            )
+        });
+        try_join_all(queues).await.map(drop)
+    }
+}
+
+impl<W> TaskHandler<W> {
     fn task(&self, message: &Incoming) -> Result<Task, String> {
         let envelope: Envelope = serde_json::from_slice(&message.body)
             .map_err(|error| format!("not an assignment: {error}"))?;
@@ -95,7 +120,7 @@ fn span_of(message: &Incoming) -> Option<SpanContext> {
     Some(message.span.as_ref()?.child(&format!("{} {}", message.identity, message.deliveries)))
 }
 
-impl<W: Work> Handler for Assignee<W> {
+impl<W: Work> Handler for TaskHandler<W> {
     async fn handle(&self, message: &Incoming) -> Result<(), Refusal> {
         let mut task = self.task(message).map_err(Refusal::Dead)?;
         task.adopt_earlier_calls().await.map_err(|error| Refusal::Retry(error.to_string()))?;
@@ -107,7 +132,7 @@ impl<W: Work> Handler for Assignee<W> {
         let is_fresh = message.stored_at > self.since.max(start - FRESH);
         // Nobody would read the result, and it may cost money.
         if !is_fresh && !bus.is_wanted(&task.attempt).await? {
-            return Ok(self.wind_up(message).await?);
+            return Ok(self.stop_unwanted(message).await?);
         }
         // Apart from the work, which may keep its own thread busy.
         let watched = task.clone();
@@ -119,7 +144,7 @@ impl<W: Work> Handler for Assignee<W> {
             outcome = work.instrument(span.clone()) => outcome,
             _ = unwanted => {
                 tracing::info!(parent: &span, "stopped, as it is no longer wanted");
-                return Ok(self.wind_up(message).await?);
+                return Ok(self.stop_unwanted(message).await?);
             }
         };
         let delivery = match outcome {
@@ -144,9 +169,9 @@ impl<W: Work> Handler for Assignee<W> {
     }
 }
 
-impl<W: Work> Assignee<W> {
+impl<W: Work> TaskHandler<W> {
     /// For an attempt that is no longer wanted: ends its jobs elsewhere, and reports what it has spent.
-    async fn wind_up(&self, message: &Incoming) -> Result<(), BusError> {
+    async fn stop_unwanted(&self, message: &Incoming) -> Result<(), BusError> {
         let (bus, cause) = (&self.worker.bus, "it was stopped".to_owned());
         let Some((task, delivery)) = self.unfinished(message, cause).await else { return Ok(()) };
         // A run that goes on, or has failed and may be resumed, takes the job up again.

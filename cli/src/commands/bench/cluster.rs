@@ -24,7 +24,7 @@ use crate::session::connection_to;
 
 type Awaited = Arc<Mutex<BTreeMap<RunId, oneshot::Sender<Done>>>>;
 
-pub struct Rig {
+pub struct BenchCluster {
     pub bus: Bus,
     broker: Broker,
     roles: JoinSet<Result<(), BusError>>,
@@ -48,7 +48,7 @@ pub async fn open(
     Ok(broker)
 }
 
-impl Rig {
+impl BenchCluster {
     pub async fn start(arguments: &BenchArguments, common: &Common) -> Result<Self, CliError> {
         let scratch = tempfile::tempdir().map_err(CliError::failed)?;
         let store = arguments.store.as_deref().unwrap_or(scratch.path());

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use briefwire_bus::{Bus, Form, Sharing};
+use briefwire_client::tokens::new_request_id;
 use briefwire_domain::Limits;
-use briefwire_protocol::{BlobRef, Company, OurCompany, RequestDocument, RunId};
+use briefwire_protocol::{
+    BlobRef, BriefRequest, Company, Domain, OurCompany, RequestDocument, RunId,
+};
 use briefwire_runtime::Request;
 
-use super::with_flags;
 use crate::arguments::{Common, Target};
 use crate::bundle;
 use crate::exit::CliError;
@@ -16,13 +18,13 @@ use crate::input::sources::{self, LocalFile};
 /// Beyond this many in a request, lists of documents are uploaded to keep it small.
 const MAX_LISTED_DOCUMENTS: usize = 100;
 
-pub struct Parcel {
+pub struct PreparedRequest {
     pub request: Request,
     files: Vec<LocalFile>,
     lists: Vec<Vec<u8>>,
 }
 
-pub struct Packer<'a> {
+pub struct RequestBuilder<'a> {
     common: &'a Common,
     limits: Limits,
     /// Where briefs are written. They are no evidence.
@@ -35,7 +37,7 @@ fn json(value: &impl serde::Serialize) -> Vec<u8> {
     serde_json::json!(value).to_string().into_bytes()
 }
 
-impl<'a> Packer<'a> {
+impl<'a> RequestBuilder<'a> {
     pub fn new(out: Option<&'a Path>, common: &'a Common) -> Self {
         let (limits, bundles) =
             (common.workers.limits.limits(), out.unwrap_or(Path::new(bundle::DEFAULT_PARENT)));
@@ -71,15 +73,16 @@ impl<'a> Packer<'a> {
     }
 
     /// Fills the request in from the flags, and checks it.
-    pub fn close(self, request: Request) -> Result<Parcel, CliError> {
-        let bare = Parcel::bare(&with_flags(request, self.common), self.common)?;
-        Ok(Parcel { files: self.files, lists: self.lists, ..bare })
+    pub fn build(self, request: Request) -> Result<PreparedRequest, CliError> {
+        let without_files =
+            PreparedRequest::without_files(&with_flags(request, self.common), self.common)?;
+        Ok(PreparedRequest { files: self.files, lists: self.lists, ..without_files })
     }
 }
 
-impl Parcel {
+impl PreparedRequest {
     /// For a request that has no file on this machine. It is checked as an orchestrator will check it.
-    pub fn bare(request: &Request, common: &Common) -> Result<Self, CliError> {
+    pub fn without_files(request: &Request, common: &Common) -> Result<Self, CliError> {
         let request =
             Request::parse(request.workflow, &json(request), &common.workers.limits.limits())?;
         Ok(Self { request, files: Vec::new(), lists: Vec::new() })
@@ -101,4 +104,41 @@ impl Parcel {
         }
         Ok(())
     }
+}
+
+/// Fills in what a request leaves open from the command's flags, and gives it an id if it has none.
+pub fn with_flags(
+    Request { workflow, common: request, mut parameters }: Request,
+    common: &Common,
+) -> Request {
+    workflow.apply_settings(&mut parameters, &common.workers);
+
+    let (models, sources) = (&common.workers.models, &common.workers.sources);
+    // A request that names its own model is not given another's companions.
+    let (mut role_models, fallback_model) = match request.model {
+        Some(_) => Default::default(),
+        None => (models.role_models(), models.fallback_model.clone()),
+    };
+    role_models.extend(request.role_models);
+    let own_or =
+        |own: Vec<Domain>, flags: &[Domain]| if own.is_empty() { flags.to_vec() } else { own };
+    let filled = BriefRequest {
+        role_models,
+        fallback_model: request.fallback_model.or(fallback_model),
+        budget: request.budget.or(models.budget),
+        allow_domains: own_or(request.allow_domains, &sources.allow_domain),
+        deny_domains: [request.deny_domains, sources.deny_domain.clone()].concat(),
+        since: request.since.or(sources.since),
+        until: request.until.or(sources.until),
+        request_id: Some(request.request_id.unwrap_or_else(new_request_id)),
+        model: request.model.or(common.workers.model.clone()),
+        offline: request.offline.or(common.workers.offline.then_some(true)),
+        on_escalation: request.on_escalation.or(common.workers.on_escalation),
+        ..request
+    };
+    Request { workflow, common: filled, parameters }
+}
+
+pub fn run_of(request: &Request) -> RunId {
+    RunId::for_request(request.common.request_id.as_deref().unwrap_or_default())
 }

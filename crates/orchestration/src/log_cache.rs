@@ -12,12 +12,12 @@ use briefwire_protocol::RunId;
 const MOST_RUNS: usize = 512;
 
 #[derive(Default)]
-pub struct Known {
+pub struct CachedLog {
     pub entries: Vec<Entry>,
     pub position: Position,
 }
 
-type Shared = Arc<tokio::sync::Mutex<Known>>;
+type Shared = Arc<tokio::sync::Mutex<CachedLog>>;
 
 #[derive(Default)]
 pub struct Logs(Mutex<BTreeMap<RunId, Shared>>);

@@ -13,6 +13,7 @@ mod faults;
 mod fleet;
 mod gateway;
 mod landscape;
+mod layout;
 mod model;
 mod monitoring;
 mod network;

@@ -118,7 +118,7 @@ async fn killing_everything_in_the_interview_and_in_research_loses_no_answer_and
         );
     }
     assert_eq!((world.requests("/interactions").len(), polled().len()), (4, 4));
-    assert_eq!(analysis.research_cache[&Study::IndustryTrends].leads.len(), 3);
+    assert_eq!(analysis.research_cache[&Study::IndustryTrends].leads.len(), 4);
     assert_eq!(
         (model.calls("DocumentReadingReply").len(), model.calls("InterviewReadingReply").len()),
         (read, 1)

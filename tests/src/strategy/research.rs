@@ -5,7 +5,7 @@ use briefwire_strategy::types::*;
 use serde_json::json;
 
 use super::strategist::{self, listed};
-use super::world::{MARKET, MISQUOTED, THOUGHT, UNREACHABLE, World};
+use super::world::{MARKET, MISQUOTED, NAMESAKES, THOUGHT, UNREACHABLE, World};
 use super::{analyse, borrowed, bundle, command, insider};
 use crate::support::{Cluster, Home, ModelServer, ROLES, Seen, until};
 
@@ -162,7 +162,8 @@ async fn geminis_tasks_run_together_report_progress_and_give_only_leads() {
         [
             (MARKET, LeadStatus::Confirmed),
             (MISQUOTED, LeadStatus::Unconfirmed),
-            (UNREACHABLE, LeadStatus::Unread)
+            (UNREACHABLE, LeadStatus::Unread),
+            (NAMESAKES, LeadStatus::Unread)
         ]
     );
     assert!(!entry.confidence_indicators.report_is_checked && entry.report.contains(MISQUOTED));

@@ -14,6 +14,7 @@ use crate::support::{Home, Seen, Services};
 
 pub const MARKET: &str = "The market for dispatch software grew 11% in 2025.";
 pub const MISQUOTED: &str = "Buyers of dispatch software now sign for 9 months on average.";
+pub const NAMESAKES: &str = "Dunmarrick has opened 12 shops that bake rye bread.";
 pub const UNREACHABLE: &str = "A new entrant has raised a very large round of funding.";
 pub const THOUGHT: &str = "Comparing the vendors";
 /// One blue pixel.
@@ -76,6 +77,7 @@ fn answer(seen: &Seen, is_done: bool) -> Response {
             Json(json!({"candidates": [{"content": {"parts": parts}, "finishReason": "STOP"}]}))
                 .into_response()
         }
+        "/bakery" => article("Dunmarrick rises", None, NAMESAKES),
         path if path.starts_with("/weekly/") => {
             let subject = path.rsplit('/').next().unwrap().to_lowercase();
             let text = format!(
@@ -94,8 +96,13 @@ fn answer(seen: &Seen, is_done: bool) -> Response {
 /// While it is at work it has written the first sentence.
 fn interaction(origin: &str, is_done: bool) -> Value {
     let (mut text, mut annotations) = (String::new(), Vec::new());
-    let cited = [(MARKET, "weekly/market"), (MISQUOTED, "weekly/market"), (UNREACHABLE, "gone")];
-    for (sentence, path) in cited.into_iter().take(if is_done { 3 } else { 1 }) {
+    let cited = [
+        (MARKET, "weekly/market"),
+        (MISQUOTED, "weekly/market"),
+        (UNREACHABLE, "gone"),
+        (NAMESAKES, "bakery"),
+    ];
+    for (sentence, path) in cited.into_iter().take(if is_done { 4 } else { 1 }) {
         let (start, url) = (text.len(), format!("{origin}/{path}"));
         text += &format!("{sentence}\n\n");
         annotations.push(json!({"type": "url_citation", "url": url, "start_index": start, "end_index": start + sentence.len()}));

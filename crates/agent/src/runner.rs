@@ -1,4 +1,7 @@
 //! The loop of every agent: ask, check the reply, and give the model one chance to repair it.
+//!
+//! A reply that is cut off or is not valid JSON is asked for again below this, in `briefwire-providers`
+//! (`models.rs`). A task that fails gets its next attempt above this, in `briefwire-engine` (`failure.rs`).
 
 use briefwire_domain::RejectedClaim;
 use briefwire_protocol::FailureClass;
@@ -68,7 +71,7 @@ pub trait ModelAgent<R>: Send {
     ) -> impl Future<Output = Result<Option<String>, TaskError>> + Send;
 }
 
-/// Makes one call or two, and gives the better result.
+/// Asks once or twice, and gives the better result.
 pub async fn run<R: JsonSchema + DeserializeOwned + Send, A: ModelAgent<R>>(
     model: &impl LanguageModel,
     agent: &mut A,

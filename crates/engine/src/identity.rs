@@ -33,7 +33,7 @@ impl Step {
                 self.order_research(Some(Choice::DocumentsOnly));
             }
             // One company must not hold up a landscape that nobody attends.
-            OnEscalation::Proceed if matches!(self.run.spec.parent, Some(Parent::Landscape(_))) => {
+            OnEscalation::Proceed if matches!(self.run.spec.parent, Some(Parent::Run(_))) => {
                 let error = format!(
                     "its name could mean {}; name it by its ticker or website",
                     escalation.choices.join(", or ")

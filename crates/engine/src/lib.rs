@@ -37,7 +37,7 @@ mod questions;
 mod rebuild;
 mod rerun;
 mod results;
-mod retry;
+mod resume;
 mod state;
 mod step;
 mod timeline;

@@ -1,4 +1,7 @@
 //! The check: whether a claim says what its evidence says.
+//!
+//! `checker` finds each quote in its source; a model's quote is first looked up by `briefwire-agent`
+//! (`quotes.rs`). Each other module checks one part of what the claim says, such as a `figure`.
 
 /// A [`Fault`], from its reason and the arguments of `format!`.
 macro_rules! fault {

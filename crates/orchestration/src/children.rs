@@ -48,7 +48,7 @@ pub async fn after_finish(
     if let Some(reuse_key) = spec.reuse_key.as_ref().filter(|_| done.error.is_none()) {
         bus.keep_memo(reuse_key, &spec.run_id, spec.run_id.as_str().as_bytes()).await?;
     }
-    if let Some(Parent::Landscape(parent)) = &spec.parent {
+    if let Some(Parent::Run(parent)) = &spec.parent {
         bus.set_timer(parent, bus.now().await?).await?;
     }
     let has_children =
@@ -185,7 +185,7 @@ impl Orchestrator {
             binding: RunSettings { requested_at: bus.now().await?, ..parent.binding.clone() },
             policy: self.policy_of_a_brief(parent),
             caller_span: Some(parent.span()),
-            parent: Some(Parent::Landscape(parent.run_id.clone())),
+            parent: Some(Parent::Run(parent.run_id.clone())),
             reuse_key: Some(reuse_key),
             ..Spec::new(
                 id.clone(),

@@ -52,8 +52,8 @@ pub async fn carry_out(
                 send(subject, attempt(&order.task, order.attempt), agent.name, body).boxed()
             }
             Command::Escalate { task, escalation } => {
-                if let Some(Parent::Landscape(landscape)) = &spec.parent {
-                    sent.push(bus.set_timer(landscape, entry.at).boxed());
+                if let Some(Parent::Run(parent)) = &spec.parent {
+                    sent.push(bus.set_timer(parent, entry.at).boxed());
                 }
                 let body = Body::Escalation(escalation.clone());
                 send(subjects::escalation(run), attempt(task, escalation.number), PERSON, body)
@@ -64,6 +64,7 @@ pub async fn carry_out(
                 async move { bus.withdraw(&withdrawn).await }.boxed()
             }
             Command::Wake { due } | Command::Watch { due } => bus.set_timer(run, *due).boxed(),
+            // The timer brings the run to `children`, which starts the briefs that are missing.
             Command::StartBrief(_) | Command::Reopen { .. } => bus.set_timer(run, entry.at).boxed(),
             Command::Finish(_)
             | Command::Block { .. }

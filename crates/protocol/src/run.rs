@@ -41,7 +41,9 @@ records! {
     /// What started a brief that no request did.
     #[serde(rename_all = "snake_case")]
     pub enum Parent {
-        Landscape(RunId),
+        /// Another run, which waits for it.
+        #[serde(rename = "landscape")]
+        Run(RunId),
         Watch(crate::WatchId),
     }
 

@@ -1,6 +1,6 @@
 //! The web console, the HTTP API and the MCP server. It is a client of the bus and keeps only caches,
 //! so any replica can answer any request. All three go through an `Access`, which alone decides what a
-//! user may reach. Start there, and with `guard`.
+//! user may reach. Start there, and with `guard`. Every error response is made in `problem`.
 
 mod access;
 mod api;

@@ -1,8 +1,9 @@
 //! The competitor landscape: a brief on each company, and then one comparison. It works with or
 //! without a model. This file is its [`Workflow`]; start with [`LandscapeWorkflow`].
 //!
-//! `flow` has the stages, and starts the briefs. `writer` makes the report and the battlecards, `gate`
-//! scores them and `publish` makes the files. [`types`] has what they pass on. The prompts are in `prompts/`.
+//! `flow` has the stages, and orders the briefs, which `briefwire-orchestration` starts (`children.rs`).
+//! `writer` makes the report and the battlecards, `gate` scores them and `publish` makes the files.
+//! [`types`] has what they pass on. The prompts are in `prompts/`.
 
 mod flow;
 mod form;

@@ -17,7 +17,7 @@ pub fn parse(body: &[u8]) -> Result<News, String> {
 /// A landscape speaks for its briefs, and the watchlist is silent until it has news or fails.
 pub fn is_routine(news: &News, parent: &Parent) -> bool {
     match news {
-        News::Done(done) => done.error.is_none() || matches!(parent, Parent::Landscape(_)),
+        News::Done(done) => done.error.is_none() || matches!(parent, Parent::Run(_)),
         News::Escalation { escalation, .. } => escalation.actions.is_empty(),
         News::Changed(_) | News::Attention { .. } => false,
     }

@@ -1,4 +1,4 @@
-//! What every part of the check shares: the sources, and how a failure is told.
+//! Whether a quote is in its source, and what the other checks share: the sources and a `Fault`.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;

@@ -184,10 +184,8 @@ impl Caller {
                     continue;
                 }
                 CallFailure::Overloaded(wait, detail) => {
-                    self.update_as_found(request, |limit, now| {
-                        limit.hold(now, wait.min(LONGEST_HOLD))
-                    })
-                    .await?;
+                    let hold = wait.min(LONGEST_HOLD);
+                    self.update_as_found(request, |limit, now| limit.hold(now, hold)).await?;
                     if wait > LONGEST_OVERLOAD {
                         return Err(request.error(ErrorKind::Unavailable, &detail));
                     }

@@ -56,8 +56,7 @@ impl ServiceError {
             Service::Pages => host.to_owned(),
             _ => format!("{service} at {host}"),
         };
-        let address =
-            service.own_endpoint_variable().map_or(service.endpoint_variable(), Into::into);
+        let address = service.usual_endpoint_variable();
         let (what, remedy) = match (kind, service.key_variable()) {
             (ErrorKind::Unauthorised, Some(key)) => {
                 ("did not accept the key", format!("set {key}"))

@@ -63,8 +63,7 @@ impl Network {
         if self.settings.without.contains(&service) {
             return Err(EndpointError::SwitchedOff(service));
         }
-        let usual_setting =
-            service.own_endpoint_variable().map_or(service.endpoint_variable(), Into::into);
+        let usual_setting = service.usual_endpoint_variable();
         let given = [service.endpoint_variable(), usual_setting.clone()]
             .into_iter()
             .find_map(|name| Some((self.variables.get(&name)?.expose_secret(), name)));
@@ -105,9 +104,7 @@ impl Network {
     pub fn stand_in_variables(&self) -> BTreeMap<String, String> {
         let mut stand_ins = BTreeMap::new();
         for service in Service::ALL.into_iter().filter(|it| it.tools() != [Tool::Delivery]) {
-            let addresses = [service.endpoint_variable()];
-            for name in addresses.into_iter().chain(service.own_endpoint_variable().map(Into::into))
-            {
+            for name in [service.endpoint_variable(), service.usual_endpoint_variable()] {
                 let Some(address) = self.variables.get(&name) else { continue };
                 let address = match base_address(service, address.expose_secret()) {
                     None => "invalid".to_owned(),

@@ -90,6 +90,11 @@ impl Service {
         }
     }
 
+    /// The variable for its address that a message names.
+    pub(crate) fn usual_endpoint_variable(self) -> String {
+        self.own_endpoint_variable().map_or(self.endpoint_variable(), Into::into)
+    }
+
     pub fn key_variable(self) -> Option<&'static str> {
         match self {
             Self::Crunchbase => Some("CRUNCHBASE_API_KEY"),
@@ -157,11 +162,8 @@ impl std::str::FromStr for Service {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let named = |service: &Self| service.slug().eq_ignore_ascii_case(text.trim());
-        Self::ALL.into_iter().find(named).ok_or_else(|| {
-            format!(
-                "{text:?} is not a service; use one of {}",
-                Self::ALL.map(Self::slug).join(", ")
-            )
-        })
+        let all = Self::ALL.map(Self::slug).join(", ");
+        let found = Self::ALL.into_iter().find(named);
+        found.ok_or_else(|| format!("{text:?} is not a service; use one of {all}"))
     }
 }

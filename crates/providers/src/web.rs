@@ -30,7 +30,6 @@ pub struct FetchedPage {
     /// After redirects.
     pub url: Url,
     pub bytes: Vec<u8>,
-    pub content_type: Option<String>,
     pub retrieved: DateTime<Utc>,
 }
 
@@ -76,10 +75,10 @@ impl PageFetcher {
             } else if matches!(reply.status, 404 | 410) {
                 return Ok(None);
             }
-            let (content_type, retrieved) = (reply.content_type.clone(), reply.at);
+            let retrieved = reply.at;
             let bytes = answer::content(reply, max_bytes)
                 .map_err(|(kind, detail)| with_remedy(error(&url, kind, &detail)))?;
-            return Ok(Some(FetchedPage { url, bytes, content_type, retrieved }));
+            return Ok(Some(FetchedPage { url, bytes, retrieved }));
         }
         let detail = format!("more than {max_redirects} redirects, the limit of --max-redirects");
         Err(error(&url, ErrorKind::Refused, &detail))

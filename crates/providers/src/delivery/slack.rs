@@ -28,9 +28,8 @@ impl Slack {
         (request.timeout, request.max_bytes) = (TIMEOUT, MAX_REPLY_BYTES);
         let read = |reply: &Reply| match reply.status {
             404 | 410 => Err(reply.refusal(ErrorKind::Gone)),
-            _ => reply.success(),
+            _ => reply.success().map(|()| "posted".to_owned()),
         };
-        let read = |reply: &Reply| read(reply).map(|()| "posted".to_owned());
         let name = format!("post {id}");
         self.caller.send_once(&name, "a post", &[ErrorKind::Unknown], request, read).await.map(drop)
     }

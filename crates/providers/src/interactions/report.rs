@@ -91,10 +91,8 @@ impl From<Resource> for ResearchReport {
             "completed" => ResearchStatus::Completed,
             _ => {
                 let said = errors.first().map(|fault| format!(": {}", fault.message));
-                ResearchStatus::Stopped(format!(
-                    "its status is {status}{}",
-                    said.unwrap_or_default()
-                ))
+                let said = said.unwrap_or_default();
+                ResearchStatus::Stopped(format!("its status is {status}{said}"))
             }
         };
         let thoughts = steps.iter().filter(|step| step.kind == "thought");

@@ -167,9 +167,8 @@ impl Account {
         let cut_by_budget = reply_tokens < prompt.max_output_tokens
             && outcome.as_ref().is_ok_and(|completion| completion.ending == Ending::Cut);
         let (attempt, line) = (self.attempt, Some(line));
-        Ok(self
-            .keep(call, Record { attempt, line, charge, broken, cut_by_budget, outcome })
-            .await?)
+        let record = Record { attempt, line, charge, broken, cut_by_budget, outcome };
+        Ok(self.keep(call, record).await?)
     }
 
     /// Takes a line for the call, with as long a reply as the allowance covers.

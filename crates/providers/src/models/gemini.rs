@@ -141,11 +141,8 @@ impl Generated {
         });
         let Some(candidate) = self.candidates.into_iter().next() else {
             let reason = format!("it blocked the prompt ({})", self.prompt_feedback.block_reason?);
-            return Some(Completion {
-                text: String::new(),
-                ending: Ending::Refused(reason),
-                tokens,
-            });
+            let ending = Ending::Refused(reason);
+            return Some(Completion { text: String::new(), ending, tokens });
         };
         let reason = candidate.finish_reason.as_deref().unwrap_or("no reason");
         let said = candidate.finish_message.map(|it| format!(" ({it})")).unwrap_or_default();

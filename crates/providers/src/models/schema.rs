@@ -124,12 +124,9 @@ fn outline(schema: &Value, depth: usize) -> String {
             .map(|(name, property)| {
                 let comment = property["description"]
                     .as_str()
-                    .map(|text| format!("{indent}// {}\n", text.replace('\n', " ")));
-                format!(
-                    "{}{indent}\"{name}\": {},\n",
-                    comment.unwrap_or_default(),
-                    outline(property, depth + 1)
-                )
+                    .map(|text| format!("{indent}// {}\n", text.replace('\n', " ")))
+                    .unwrap_or_default();
+                format!("{comment}{indent}\"{name}\": {},\n", outline(property, depth + 1))
             })
             .collect();
         return format!("{{\n{lines}{}}}", " ".repeat(depth));

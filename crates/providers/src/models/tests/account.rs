@@ -36,6 +36,11 @@ fn writes(tokens: u64) -> impl Fn(&Value) -> Said {
     }
 }
 
+/// The task's own model gives `failure`, and its fallback answers.
+fn own_fails(failure: Said) -> impl Fn(&Value) -> Said {
+    move |request| if request["model"] == "own" { failure.clone() } else { writes(2)(request) }
+}
+
 fn spent(model: &Model) -> f64 {
     model.calls().iter().map(|call| call.usage().charged_usd()).sum()
 }
@@ -86,10 +91,7 @@ async fn the_fallback_answers_and_a_redelivery_asks_neither_model_again() {
         // Another question may not be declined, so the task's own model is asked each time.
         (openai::with_message(json!({"refusal": "no"})), "declined", 2),
     ] {
-        let script = move |request: &Value| {
-            if request["model"] == "own" { failure.clone() } else { writes(2)(request) }
-        };
-        let (caller, mock) = server(script).await;
+        let (caller, mock) = server(own_fails(failure)).await;
         for questions in [["a", "b"], ["b", "a"]] {
             let model = backed(&caller);
             for question in questions {
@@ -105,14 +107,7 @@ async fn the_fallback_answers_and_a_redelivery_asks_neither_model_again() {
 
 #[tokio::test]
 async fn the_breaker_that_a_model_opens_does_not_stop_its_fallback() {
-    let (caller, _) = server(|request| {
-        if request["model"] == "own" {
-            error(503, "server_error", "down")
-        } else {
-            writes(2)(request)
-        }
-    })
-    .await;
+    let (caller, _) = server(own_fails(error(503, "server_error", "down"))).await;
     assert_eq!(answers((0..8).map(|_| Arc::new(backed(&caller)))).await, 8);
 }
 

@@ -87,10 +87,8 @@ pub async fn read_profile(
 ) -> Result<Option<Entry>, TaskError> {
     let Some(given) = inputs::profile(request) else { return Ok(None) };
     let mut entry = read(task, &given, number).await?.map_err(|cause| {
-        TaskError::new(
-            FailureClass::Input,
-            format!("our_company: {} could not be read: {cause}", given.name),
-        )
+        let problem = format!("our_company: {} could not be read: {cause}", given.name);
+        TaskError::new(FailureClass::Input, problem)
     })?;
     entry.source = Source { our_company: true, source_type: SourceType::Internal, ..entry.source };
     Ok(Some(entry))

@@ -23,28 +23,19 @@ pub async fn documents(
     }
     let mut seen = BTreeSet::new();
     documents.retain(|document| {
-        let content = document
-            .upload
-            .clone()
-            .or_else(|| document.text.as_ref().map(|text| BlobRef::of(text.as_bytes())));
-        content.is_none_or(|content| seen.insert(content.sha256))
+        let inline = || document.text.as_ref().map(|text| BlobRef::of(text.as_bytes()));
+        document.upload.clone().or_else(inline).is_none_or(|content| seen.insert(content.sha256))
     });
     Ok(documents)
 }
 
 pub fn profile(request: &BriefRequest) -> Option<RequestDocument> {
-    let inline = |text: String| RequestDocument {
-        name: "our-company".to_owned(),
-        text: Some(text),
-        ..Default::default()
+    let text = match request.our_company.as_ref()? {
+        OurCompany::Document(document) => return Some(document.clone()),
+        OurCompany::Text(text) => text.clone(),
+        OurCompany::Facts(facts) => format!("{:#}", serde_json::Value::Object(facts.clone())),
     };
-    Some(match request.our_company.as_ref()? {
-        OurCompany::Document(document) => document.clone(),
-        OurCompany::Text(text) => inline(text.clone()),
-        OurCompany::Facts(facts) => {
-            inline(format!("{:#}", serde_json::Value::Object(facts.clone())))
-        }
-    })
+    Some(RequestDocument { name: "our-company".to_owned(), text: Some(text), ..Default::default() })
 }
 
 /// The document's bytes, which are in the run's store afterwards; or why there are none.

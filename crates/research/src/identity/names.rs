@@ -40,11 +40,9 @@ impl Name {
 
     pub fn fit(&self, registered: &str) -> Match {
         let other = Self::new(registered);
-        let starts = 0..other.words.len();
-        let Some((start, rest)) = starts
-            .into_iter()
-            .find_map(|at| Some((at, after_words(other.words.get(at..)?, &self.words.concat())?)))
-        else {
+        let wanted = self.words.concat();
+        let found_at = |at: usize| Some((at, after_words(other.words.get(at..)?, &wanted)?));
+        let Some((start, rest)) = (0..other.words.len()).find_map(found_at) else {
             return Match::None;
         };
         let forms = self.legal_form.as_ref().zip(other.legal_form.as_ref());

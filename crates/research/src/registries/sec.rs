@@ -60,7 +60,7 @@ pub async fn gather(
     }
     task.progress(format!("reading {} files from the SEC", materials.len())).await;
     let mut readings = stream::iter(materials)
-        .map(|into_source| async move { (into_source.name.clone(), into_source.read(task).await) })
+        .map(|material| async move { (material.name.clone(), material.read(task).await) })
         .buffered(briefwire_gather::parallel_readers());
     while let Some((label, reading)) = readings.next().await {
         registries.gathered.add(&label, reading?);
@@ -128,8 +128,6 @@ fn into_source(
     kind: SourceType,
     published: Option<NaiveDate>,
 ) -> RawSource {
-    RawSource {
-        published,
-        ..RawSource::fetched(file.url, file.bytes, file.retrieved).titled(title, kind)
-    }
+    let page = RawSource::fetched(file.url, file.bytes, file.retrieved).titled(title, kind);
+    RawSource { published, ..page }
 }

@@ -139,10 +139,9 @@ impl Crawl<'_> {
         url: &Url,
         outcome: Result<Option<Visit>, ServiceError>,
     ) -> Result<bool, TaskError> {
-        use ErrorKind::{Throttled, TimedOut, Unavailable};
         if let Err(error) = &outcome {
             self.explained.insert(kind);
-            self.failures += usize::from(matches!(error.kind, Throttled | TimedOut | Unavailable));
+            self.failures += usize::from(error.kind.is_outage());
         }
         let visit = self.gathered.answer(url.as_str(), outcome)?.flatten();
         Ok(visit.is_some_and(|visit| self.take(Some(kind), visit)))

@@ -43,7 +43,7 @@ pub struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     /// `gathered` is told of the services that are left out.
     pub fn new(task: &'a Task, gathered: &mut Gathered) -> Self {
-        let caller = task.caller();
+        let (caller, scope) = (task.caller(), &task.assignment.binding.scope);
         let all = WebSearch::SERVICES.into_iter().filter(|_| !task.assignment.without_search);
         let services =
             all.filter_map(|it| gathered.client(it, WebSearch::new(&caller, it))).collect();
@@ -51,10 +51,8 @@ impl<'a> Searcher<'a> {
         Self {
             task,
             services,
-            pages: gathered
-                .client(Service::Pages, PageFetcher::new(&caller, &task.assignment.binding.scope)),
-            hacker_news: hacker_news
-                .filter(|_| HackerNews::is_within(&task.assignment.binding.scope)),
+            pages: gathered.client(Service::Pages, PageFetcher::new(&caller, scope)),
+            hacker_news: hacker_news.filter(|_| HackerNews::is_within(scope)),
             gdelt: gathered.client(Service::Gdelt, Gdelt::new(&caller)),
             is_wide: false,
             identifiers: Identifiers::default(),

@@ -41,9 +41,8 @@ impl Identifiers {
         let identity = target.identity.as_ref();
         let mut trade = identity.and_then(|it| it.description.clone()).unwrap_or_default();
         let longer = target.aliases.iter().chain(&target.product_name);
-        identifiers
-            .names
-            .extend(longer.chain(identity.map(|it| &it.name)).map(|name| spaced(name)));
+        let longer = longer.chain(identity.map(|it| &it.name));
+        identifiers.names.extend(longer.map(|name| spaced(name)));
         let areas = [Area::Product, Area::Market, Area::Team].into_iter();
         let found = areas.flat_map(|area| briefwire_extract::findings(&library, area));
         for finding in library.checker().admit(found.collect()).0 {

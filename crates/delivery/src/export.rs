@@ -34,23 +34,17 @@ impl Work for Exporter {
         let drive = Drive::new(&task.caller(), acting_for)
             .map_err(|error| TaskError::new(FailureClass::Settings, error))?;
         let fitting = FORMATS.into_iter().find_map(|(extension, content_type)| {
-            let file = order
-                .artifacts
-                .iter()
-                .find(|artifact| artifact.name == order.workflow.file(extension))?;
+            let name = order.workflow.file(extension);
+            let file = order.artifacts.iter().find(|artifact| artifact.name == name)?;
             (file.blob.size <= Drive::MAX_BYTES).then_some((&file.blob, content_type))
         });
         let (blob, content_type) = fitting.ok_or_else(|| {
             TaskError::new(FailureClass::Input, "the bundle has no file that Drive can convert")
         })?;
         let (run, requested_at) = (&task.attempt.run, task.assignment.binding.requested_at);
+        let heading = task.workflow()?.description().heading.to_lowercase();
         let upload = Upload {
-            name: &format!(
-                "{}: {}, {}",
-                order.company_name,
-                task.workflow()?.description().heading.to_lowercase(),
-                requested_at.date_naive()
-            ),
+            name: &format!("{}: {heading}, {}", order.company_name, requested_at.date_naive()),
             folder: &order.folder,
             tag: &sha256(format!("{run} {requested_at}")),
             content_type,

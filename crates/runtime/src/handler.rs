@@ -41,13 +41,10 @@ impl Worker {
     pub async fn serve<W: Work>(&self, agents: &[&'static Agent], work: W) -> Result<(), BusError> {
         metrics::start_worker(agents);
         let (work, since) = (Arc::new(work), self.bus.now().await?);
+        let slots = usize::from(self.settings.concurrency.get());
         let queues = agents.iter().map(|&agent| {
             let handler = TaskHandler { worker: self.clone(), agent, work: work.clone(), since };
-            self.consume(
-                Queue::agent(agent),
-                self.settings.concurrency.get().into(),
-                handler.into(),
-            )
+            self.consume(Queue::agent(agent), slots, handler.into())
         });
         try_join_all(queues).await.map(drop)
     }
@@ -57,11 +54,9 @@ impl<W> TaskHandler<W> {
     fn task(&self, message: &Incoming) -> Result<Task, String> {
         let envelope: Envelope = serde_json::from_slice(&message.body)
             .map_err(|error| format!("not an assignment: {error}"))?;
-        if envelope.schema_version > SCHEMA_VERSION {
-            return Err(format!(
-                "schema version {} is newer than this worker; upgrade it",
-                envelope.schema_version
-            ));
+        let version = envelope.schema_version;
+        if version > SCHEMA_VERSION {
+            return Err(format!("schema version {version} is newer than this worker; upgrade it"));
         }
         let (Body::TaskAssignment(assignment) | Body::RevisionRequest(assignment)) = envelope.body
         else {

@@ -37,9 +37,7 @@ pub(crate) fn install() -> Result<PrometheusHandle, BuildError> {
 pub(crate) fn start_worker(agents: &[&Agent]) {
     for agent in agents {
         _ = (tasks(agent, "delivered"), tasks(agent, "error"), task_seconds(agent));
-        words::<RejectionReason>()
-            .into_iter()
-            .for_each(|reason| _ = rejected_claims(agent, reason));
+        words::<RejectionReason>().for_each(|reason| _ = rejected_claims(agent, reason));
     }
     for service in Service::ALL {
         TRIES.into_iter().for_each(|(outcome, _)| _ = provider_requests(service, outcome));
@@ -56,10 +54,10 @@ pub fn start_orchestrator(agents: &[&Agent]) {
         _ = (tokens(agent, "input"), tokens(agent, "output"));
     }
     Dimension::ALL.into_iter().for_each(|dimension| _ = gate_score(dimension));
-    words::<Verdict>().into_iter().for_each(|verdict| _ = verdicts(verdict));
-    words::<Resolution>().into_iter().for_each(|resolution| _ = conflicts(resolution));
-    words::<FailureClass>().into_iter().for_each(|class| _ = failures(class));
-    words::<EscalationReason>().into_iter().for_each(|reason| _ = escalations(reason));
+    words::<Verdict>().for_each(|verdict| _ = verdicts(verdict));
+    words::<Resolution>().for_each(|resolution| _ = conflicts(resolution));
+    words::<FailureClass>().for_each(|class| _ = failures(class));
+    words::<EscalationReason>().for_each(|reason| _ = escalations(reason));
     let empty = Depth { waiting: 0, in_hand: 0, since: None };
     Queue::all(agents).for_each(|queue| set_depth(&queue, &empty, Utc::now()));
     Service::ALL.into_iter().for_each(|service| set_breaker(service, false));
@@ -73,13 +71,13 @@ pub fn word(value: &impl Serialize) -> String {
 }
 
 /// All values of an enum, from its schema, so that a new one cannot be forgotten.
-fn words<T: JsonSchema>() -> Vec<String> {
+fn words<T: JsonSchema>() -> std::vec::IntoIter<String> {
     fn collect(schema: &Value) -> Vec<String> {
         let list = |key| schema[key].as_array().into_iter().flatten();
         let own = list("enum").chain([&schema["const"]]).filter_map(Value::as_str);
         own.map(str::to_lowercase).chain(list("oneOf").flat_map(collect)).collect()
     }
-    collect(schemars::schema_for!(T).as_value())
+    collect(schemars::schema_for!(T).as_value()).into_iter()
 }
 
 fn tasks(agent: &Agent, outcome: &'static str) -> Counter {

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
-use crate::{Deadline, Task, TaskError, Worker};
+use crate::{Deadline, Task, TaskError};
 
 /// The service that serves a model, and the model's name there.
 pub fn service_of(engine: &ModelId) -> Option<(Service, &str)> {
@@ -28,8 +28,8 @@ pub struct Model {
 
 impl Model {
     /// None for an evidence-only task.
-    pub(crate) fn of(task: &Task, worker: &Worker) -> Result<Option<Self>, TaskError> {
-        let (caller, binding) = (task.caller(), &task.assignment.binding);
+    pub(crate) fn of(task: &Task) -> Result<Option<Self>, TaskError> {
+        let (caller, binding, worker) = (task.caller(), &task.assignment.binding, &task.worker);
         let client = |engine: &ModelId| {
             let client = Client::new(&caller, engine, worker.settings.model_client());
             client.map(|client| Some(client?.priced(binding.prices.get(engine).copied())))

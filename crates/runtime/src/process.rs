@@ -57,15 +57,12 @@ pub fn main_with<Own: Args, Prepared: Display>(
             configure(name, workflows).and_then(|(connection, Arguments { own, settings })| {
                 Ok((connection, prepare(own, &settings)?, settings))
             });
-        match configured {
-            Ok((connection, prepared, settings)) => {
-                match run(prepared, connection, settings, serve).await {
-                    Ok(()) => ExitCode::SUCCESS,
-                    Err(error) => fail(error, ExitCode::FAILURE),
-                }
-            }
-            Err(error) => fail(error, BAD_SETTINGS.into()),
-        }
+        let (connection, prepared, settings) = match configured {
+            Ok(configured) => configured,
+            Err(error) => return fail(error, BAD_SETTINGS.into()),
+        };
+        let served = run(prepared, connection, settings, serve).await;
+        served.map_or_else(|error| fail(error, ExitCode::FAILURE), |()| ExitCode::SUCCESS)
     });
     // Work that was handed back to the broker is not waited for.
     runtime.shutdown_background();

@@ -14,26 +14,20 @@ use crate::{Deadline, metrics};
 /// Whoever began a call may only have lost its lease, and be about to store the reply.
 const OTHER_WORKERS_GRACE: Duration = Duration::from_millis(1_500);
 
-struct OnBus {
-    bus: Bus,
-    attempt: Attempt,
-    owner: Option<String>,
-    cache_life: Duration,
-    deadline: Deadline,
-}
-
-pub fn on_bus(
-    bus: Bus,
-    attempt: Attempt,
-    owner: Option<String>,
-    cache_life: Duration,
-    deadline: Deadline,
-) -> Stores {
-    let stores = Arc::new(OnBus { bus, attempt, owner, cache_life, deadline });
-    Stores { journal: stores.clone(), cache: stores.clone(), limits: stores }
+pub struct OnBus {
+    pub bus: Bus,
+    pub attempt: Attempt,
+    pub owner: Option<String>,
+    pub cache_life: Duration,
+    pub deadline: Deadline,
 }
 
 impl OnBus {
+    pub fn into_stores(self) -> Stores {
+        let stores = Arc::new(self);
+        Stores { journal: stores.clone(), cache: stores.clone(), limits: stores }
+    }
+
     /// Each user has a cache of their own, as a reply's age would show what another has researched.
     fn cache_key(&self, request_hash: &str) -> String {
         match &self.owner {

@@ -49,17 +49,8 @@ impl Task {
         let sources = worker.settings.sources.clone();
         let sources = if assignment.simplified { sources.simplified() } else { sources };
         let (notes, model) = (Mutex::new("started".to_owned()), OnceLock::new());
-        Self {
-            agent,
-            attempt,
-            assignment,
-            deadline,
-            worker,
-            sources,
-            notes,
-            model,
-            earlier_calls: Vec::new(),
-        }
+        let earlier_calls = Vec::new();
+        Self { agent, attempt, assignment, deadline, worker, sources, notes, model, earlier_calls }
     }
 
     /// Takes over the calls of attempts that never reported. They count against this one's allowance.
@@ -92,10 +83,8 @@ impl Task {
     pub async fn load_report(&self, blob: &BlobRef) -> Result<Report, TaskError> {
         let report: Report = self.load(blob).await?;
         let workflow = self.worker.settings.workflows.get(report.workflow.as_str());
-        Ok(Report {
-            description: workflow.map(|it| it.description()).unwrap_or_default(),
-            ..report
-        })
+        let description = workflow.map(|it| it.description()).unwrap_or_default();
+        Ok(Report { description, ..report })
     }
 
     /// Its payload, where that is a step of one workflow.
@@ -195,27 +184,21 @@ impl Task {
 
     /// The way to outside services. It refuses those that are not among the agent's tools.
     pub fn caller(&self) -> Caller {
-        self.worker.caller_within(
-            self.agent,
-            &self.attempt,
-            &self.assignment.binding,
-            self.deadline.clone(),
-        )
+        let binding = &self.assignment.binding;
+        self.worker.caller_within(self.agent, &self.attempt, binding, self.deadline.clone())
     }
 
     /// The model that the task is bound to; none for an evidence-only one.
     pub fn model(&self) -> Result<Option<Model>, TaskError> {
-        let model = Model::of(self, &self.worker)?;
+        let model = Model::of(self)?;
         Ok(self.model.get_or_init(|| model).clone())
     }
 
     /// For a task that cannot be done without one.
     pub fn required_model(&self) -> Result<Model, TaskError> {
         self.model()?.ok_or_else(|| {
-            TaskError::new(
-                FailureClass::Settings,
-                format!("{} needs a model; set --model", self.agent.name),
-            )
+            let problem = format!("{} needs a model; set --model", self.agent.name);
+            TaskError::new(FailureClass::Settings, problem)
         })
     }
 

@@ -8,6 +8,7 @@ use briefwire_providers::{Caller, Network};
 use tokio::sync::Semaphore;
 
 use crate::settings::WorkerSettings;
+use crate::stores::OnBus;
 use crate::traces::Traces;
 use crate::{Deadline, health, stores};
 
@@ -60,13 +61,9 @@ impl Worker {
         let max_age =
             binding.max_age_seconds.map_or(Duration::MAX, |it| Duration::from_secs(it.into()));
         let cache_life = self.settings.sources.cache_life().min(max_age);
-        let stores = stores::on_bus(
-            self.bus.clone(),
-            attempt.clone(),
-            binding.owner.clone(),
-            cache_life,
-            deadline,
-        );
+        let (bus, owner) = (self.bus.clone(), binding.owner.clone());
+        let stores =
+            OnBus { bus, attempt: attempt.clone(), owner, cache_life, deadline }.into_stores();
         Caller {
             network: self.network.clone(),
             stores: if self.is_replaying { stores::read_only(stores) } else { stores },

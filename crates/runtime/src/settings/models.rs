@@ -69,7 +69,11 @@ impl ModelSettings {
             limit => THROTTLE_PATIENCE_SECONDS.min(limit / 10),
         };
         ClientSettings {
-            window: self.window(),
+            window: Window {
+                context_tokens: self.context_tokens as usize,
+                max_input_tokens: self.max_input_tokens as usize,
+                max_output_tokens: self.max_output_tokens as usize,
+            },
             timeout: Duration::from_secs(self.model_timeout_seconds),
             patience: Duration::from_secs(patience.into()),
             anthropic_version: self.anthropic_version.clone(),
@@ -80,14 +84,6 @@ impl ModelSettings {
         let models = [&self.analyst_model, &self.synthesis_model, &self.quality_gate_model];
         let by_role = Role::WITH_MODELS.into_iter().zip(models);
         by_role.filter_map(|(role, model)| Some((role, model.clone()?))).collect()
-    }
-
-    fn window(&self) -> Window {
-        Window {
-            context_tokens: self.context_tokens as usize,
-            max_input_tokens: self.max_input_tokens as usize,
-            max_output_tokens: self.max_output_tokens as usize,
-        }
     }
 
     /// Refuses a model that the request chose in `field`, unless `--allow-model` lists it.

@@ -44,12 +44,9 @@ pub fn between(old: &Snapshot, new: &Snapshot, carried: &[Stated]) -> Comparison
         own.iter().filter(|it| !is_matched(it)).cloned().collect()
     };
     let mut appeared = unmatched(&after, &before);
-    appeared.retain(|it| old.draft.sources.iter().all(|source| source.sha256 != it.sha256));
-    let has_new_source = new
-        .draft
-        .sources
-        .iter()
-        .any(|it| old.draft.sources.iter().all(|other| other.sha256 != it.sha256));
+    let is_new = |sha256: &str| old.draft.sources.iter().all(|source| source.sha256 != sha256);
+    appeared.retain(|it| is_new(&it.sha256));
+    let has_new_source = new.draft.sources.iter().any(|it| is_new(&it.sha256));
 
     let (company, mut result) = (&new.draft.target.name, Comparison::default());
     for gone in unmatched(&before, &after) {

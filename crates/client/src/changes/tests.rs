@@ -24,18 +24,12 @@ fn snapshot(pages: &[Page]) -> (Draft, BTreeMap<SourceId, String>) {
             };
             let topic = if *field == Field::Statement { Topic::RedFlags } else { Topic::Revenue };
             draft.claims.push(Claim::fact(id.clone(), topic, *value, vec![evidence]));
+            let value = value.parse().map_or(FactValue::Text(value.to_string()), FactValue::Number);
             draft.facts.push(Fact {
-                field: *field,
                 qualifier: Some(qualifier.to_string()).filter(|it| !it.is_empty()),
-                value: value.parse().map_or(FactValue::Text(value.to_string()), FactValue::Number),
                 unit: Some("USD".into()),
-                period: None,
                 current: true,
-                claim: id,
-                basis: None,
-                scope: None,
-                label: None,
-                per: None,
+                ..Fact::new(*field, value, id)
             });
         }
         draft.sources.push(Source {

@@ -1,9 +1,10 @@
 //! A change in one line, and whether it is material.
 
-use briefwire_domain::{FactValue, Field, word};
+use briefwire_domain::{FactValue, Field, spoken};
 use briefwire_protocol::{Change, Matter, Movement, Stated};
 use briefwire_text::period::Period;
 use briefwire_text::quantity::{format_count, format_money};
+use briefwire_text::wording::capitalised;
 
 /// A figure that moves by less is no news, unless it is a new period's result.
 const MATERIAL_SHARE: f64 = 0.1;
@@ -36,12 +37,8 @@ pub fn change(
     let moves_much = before.as_ref().zip(after.as_ref()).is_some_and(|(old, new)| {
         let is_result = matches!(field, Field::Revenue | Field::NetIncome | Field::Arr)
             && old.period != new.period;
-        is_result
-            || old
-                .value
-                .number()
-                .zip(new.value.number())
-                .is_some_and(|(a, b)| (b - a).abs() >= MATERIAL_SHARE * a.abs())
+        let numbers = old.value.number().zip(new.value.number());
+        is_result || numbers.is_some_and(|(a, b)| (b - a).abs() >= MATERIAL_SHARE * a.abs())
     });
     let (matter, material) = match field {
         Field::Price if movement == Movement::Changed => (Matter::Price, true),
@@ -78,29 +75,22 @@ fn subject(stated: &Stated) -> String {
         (Field::Cfo, _) => return "Finance chief".to_owned(),
         (Field::Statement, _) => "red flag".to_owned(),
         (Field::Arr, _) => "annual recurring revenue".to_owned(),
-        (field, _) => word(&field).replace('_', " "),
+        (field, _) => spoken(&field),
     };
     let qualifier = stated.qualifier.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
-    let (first, rest) = name.split_at(1);
-    format!("{}{rest}{qualifier}", first.to_uppercase())
+    capitalised(&name) + &qualifier
 }
 
 fn value(stated: &Stated) -> String {
     let currency = stated.unit.as_deref().and_then(|unit| unit.split('/').next());
-    let amount = match (
-        &stated.value,
-        currency.filter(|code| code.len() == 3 && !code.contains(char::is_lowercase)),
-    ) {
+    let currency = currency.filter(|code| code.len() == 3 && !code.contains(char::is_lowercase));
+    let amount = match (&stated.value, currency) {
         (FactValue::Text(text), _) => return text.clone(),
         (FactValue::Number(number), Some(currency)) => format_money(*number, currency),
         (FactValue::Number(number), None) => format_count(*number),
     };
-    match stated
-        .period
-        .as_deref()
-        .and_then(|it| it.parse::<Period>().ok())
-        .filter(|_| stated.field != Field::Price)
-    {
+    let period = stated.period.as_deref().filter(|_| stated.field != Field::Price);
+    match period.and_then(|it| it.parse::<Period>().ok()) {
         Some(period) => format!("{amount} ({})", period.words().trim_start_matches("the ")),
         None => amount,
     }

@@ -48,7 +48,6 @@ pub struct Gateway {
     pub console: Arc<str>,
     settings: Arc<WorkerSettings>,
     streams: Arc<Mutex<BTreeMap<String, Arc<Semaphore>>>>,
-    capacity: Option<u64>,
     search_texts: Arc<listing::SearchTexts>,
 }
 
@@ -78,7 +77,6 @@ impl Gateway {
             console: Arc::default(),
             settings: settings.clone().into(),
             streams: Arc::default(),
-            capacity: settings.storage.max_storage_bytes,
             search_texts: Arc::default(),
         }
     }
@@ -105,7 +103,8 @@ impl Gateway {
     }
 
     async fn check_room(&self) -> Result<(), Problem> {
-        Ok(self.bus.clone().for_workers(self.capacity).impatient().check_room().await?)
+        let capacity = self.settings.storage.max_storage_bytes;
+        Ok(self.bus.clone().for_workers(capacity).impatient().check_room().await?)
     }
 }
 

@@ -6,7 +6,8 @@ use std::time::Duration;
 use briefwire_bus::Bus;
 use briefwire_domain::{SectionId, SourceType, word};
 use briefwire_protocol::{
-    Action, AgentStatus, Answers, Decision, RunStatus, Tracking, WorkflowName, without_hints,
+    Action, AgentStatus, Answers, Decision, Fields, RunStatus, Tracking, WorkflowName,
+    without_hints,
 };
 use briefwire_runtime::settings::WorkerSettings;
 use rmcp::handler::server::wrapper::Parameters;
@@ -138,6 +139,12 @@ impl From<Problem> for String {
     }
 }
 
+fn without_nulls(object: &Value) -> Fields {
+    let mut fields = object.as_object().cloned().unwrap_or_default();
+    fields.retain(|_, value| !value.is_null());
+    fields
+}
+
 /// What an assistant needs of a tracking record.
 fn summarise(run: &Tracking) -> Value {
     let at_work = run
@@ -146,7 +153,7 @@ fn summarise(run: &Tracking) -> Value {
         .filter(|it| it.status == AgentStatus::Running)
         .map(|it| format!("{}: {}", it.name, it.notes));
     let done = run.done.as_ref();
-    let mut summary = json!({
+    let summary = json!({
         "run_id": run.run_id,
         "workflow": run.workflow,
         "subject": run.target_company,
@@ -158,11 +165,7 @@ fn summarise(run: &Tracking) -> Value {
         "error": done.and_then(|it| it.error.as_ref()),
         "error_info": done.and_then(|it| it.error_info.as_ref()),
     });
-    summary
-        .as_object_mut()
-        .into_iter()
-        .for_each(|fields| fields.retain(|_, value| !value.is_null()));
-    summary
+    Value::Object(without_nulls(&summary))
 }
 
 #[tool_router]
@@ -178,8 +181,7 @@ impl Tools {
         description = "Start a company brief, a strategy analysis, a decision analysis or a competitor landscape. Gives the run's id."
     )]
     async fn start_run(&self, Parameters(start): Parameters<StartRun>) -> Reply {
-        let given = json!(start).as_object().cloned().unwrap_or_default();
-        let fields = given.into_iter().filter(|(_, value)| !value.is_null()).collect();
+        let fields = without_nulls(&json!(start));
         let workflows = self.settings.workflows;
         let workflow = workflows.get(start.workflow.as_str()).ok_or_else(|| {
             let names = Vec::from_iter(workflows.all().map(|it| it.description().name));

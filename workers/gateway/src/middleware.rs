@@ -11,7 +11,7 @@ use axum::response::{IntoResponse, Response};
 use briefwire_protocol::{ErrorCode, ErrorInfo};
 
 use crate::console;
-use crate::guard::Guard;
+use crate::guard::{Guard, text};
 use crate::problem::Problem;
 
 const HEADERS: [(HeaderName, &str); 4] = [
@@ -48,13 +48,8 @@ pub async fn check(
         Err(problem) => problem.into_response(),
     };
     // The framework's own refusals are plain text.
-    if response.status().is_client_error()
-        && response
-            .headers()
-            .get(header::CONTENT_TYPE)
-            .is_some_and(|it| it.as_bytes().starts_with(b"text/plain"))
-    {
-        let status = response.status();
+    let (status, media_type) = (response.status(), text(response.headers(), header::CONTENT_TYPE));
+    if status.is_client_error() && media_type.is_some_and(|it| it.starts_with("text/plain")) {
         let body = axum::body::to_bytes(response.into_body(), 2_000).await.unwrap_or_default();
         let remedy = if is_api { "see /openapi.json" } else { "go back, and try again" };
         let info =

@@ -61,13 +61,6 @@ fn words(name: &str) -> String {
     spaced
 }
 
-#[derive(Serialize)]
-struct Me<'a> {
-    name: Option<&'a str>,
-    sees_all: bool,
-    csrf: Option<String>,
-}
-
 pub fn data(value: impl Serialize) -> Value {
     Value::from(Serde(value))
 }
@@ -84,8 +77,9 @@ pub fn render_around(
     viewer: Option<&Viewer>,
     content: Value,
 ) -> Response {
-    let me = viewer.map(|it| Me { name: it.name(), sees_all: it.sees_all(), csrf: it.csrf() });
-    let content = context! { me => data(me), ..content };
+    let me = viewer
+        .map(|it| context! { name => it.name(), sees_all => it.sees_all(), csrf => it.csrf() });
+    let content = context! { me, ..content };
     let fill = |all: &Environment| {
         let mut markup = BTreeMap::new();
         if let Some((name, source)) = inner {

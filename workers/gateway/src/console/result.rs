@@ -32,17 +32,17 @@ pub async fn show(access: Access, Path(id): Path<String>) -> Result<Response, Pr
     let follow_ups =
         follow_ups.filter_map(|it| Some((it.description().name, it.console()?.follows_a_result?)));
     let content = context! {
-           heading => report.description.heading,
-    follow_ups => data(Vec::from_iter(follow_ups)),
-           question => report.question.as_deref().filter(|it| *it != run.target_company),
-           caveats => data(Vec::from_iter(report.caveats.iter().map(|it| without_hints(it)))),
-           prepared_for => draft.prepared_for.as_deref(),
-           evidence_to => data(draft.evidence_to),
-           sections => data(Vec::from_iter(sections.into_iter().map(|it| view::Section::of(it, draft)))),
-           contested => data(Vec::from_iter(contested.map(|it| view::Dispute::of(it, draft)))),
-           files => data(Vec::from_iter(files.map(|it| view::File::of(&it.name)))),
-           run => data(&run),
-       };
+        heading => report.description.heading,
+        follow_ups => data(Vec::from_iter(follow_ups)),
+        question => report.question.as_deref().filter(|it| *it != run.target_company),
+        caveats => data(Vec::from_iter(report.caveats.iter().map(|it| without_hints(it)))),
+        prepared_for => draft.prepared_for.as_deref(),
+        evidence_to => data(draft.evidence_to),
+        sections => data(Vec::from_iter(sections.into_iter().map(|it| view::Section::of(it, draft)))),
+        contested => data(Vec::from_iter(contested.map(|it| view::Dispute::of(it, draft)))),
+        files => data(Vec::from_iter(files.map(|it| view::File::of(&it.name)))),
+        run => data(&run),
+    };
     Ok(render("result", Some(&access.viewer), content))
 }
 

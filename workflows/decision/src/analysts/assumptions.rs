@@ -1,5 +1,7 @@
 //! Figures that nobody gave, and what code works out, as stored texts that statements can cite.
 
+use std::collections::BTreeSet;
+
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{Argued, Claim, ClaimId, Finding, SourceType, Topic};
 use briefwire_evidence::Entry;
@@ -71,16 +73,12 @@ pub fn enter_results(
     worked: Worked,
     slot: usize,
 ) {
-    let mut based_on = Vec::from_iter(
-        arithmetic::inputs(&mut application.analysis)
-            .iter()
-            .flat_map(|it| it.amount.claims.clone()),
-    );
+    let inputs = arithmetic::inputs(&mut application.analysis);
+    let mut based_on =
+        BTreeSet::from_iter(inputs.into_iter().flat_map(|it| it.amount.claims.clone()));
     if has_scores(&application.analysis) {
         based_on.extend(application.assumptions.first().cloned());
     }
-    based_on.sort();
-    based_on.dedup();
     let entry = written(
         &format!("{}: what code worked out", application.title),
         SourceType::Calculation,
@@ -89,7 +87,7 @@ pub fn enter_results(
     for Finding { claim, .. } in
         citable.add(entry, Topic::Calculation, ("calc", first_number(slot)))
     {
-        claim.based_on.clone_from(&based_on);
+        claim.based_on = based_on.iter().cloned().collect();
         application.results.push(claim.id.clone());
     }
     application.workings = Some(worked.workings);

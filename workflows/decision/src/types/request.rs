@@ -145,41 +145,22 @@ impl DecisionParameters {
 
 impl DecisionRequest {
     pub(crate) fn of(common: &BriefRequest, decision: &DecisionParameters) -> Self {
-        let BriefRequest {
-            request_id,
-            on_escalation,
-            budget,
-            model,
-            role_models,
-            fallback_model,
-            offline,
-            rerun,
-            ..
-        } = common.clone();
-        let DecisionParameters {
-            question,
-            frameworks,
-            answers,
-            from_run,
-            user,
-            embedding_model,
-            ..
-        } = decision.clone();
+        let (common, decision) = (common.clone(), decision.clone());
         Self {
-            question,
-            frameworks,
-            answers,
-            from_run,
-            user,
-            embedding_model,
-            request_id,
-            on_escalation,
-            budget,
-            model,
-            role_models,
-            fallback_model,
-            offline,
-            rerun,
+            question: decision.question,
+            frameworks: decision.frameworks,
+            answers: decision.answers,
+            from_run: decision.from_run,
+            user: decision.user,
+            embedding_model: decision.embedding_model,
+            request_id: common.request_id,
+            on_escalation: common.on_escalation,
+            budget: common.budget,
+            model: common.model,
+            role_models: common.role_models,
+            fallback_model: common.fallback_model,
+            offline: common.offline,
+            rerun: common.rerun,
         }
     }
 }

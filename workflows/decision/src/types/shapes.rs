@@ -11,21 +11,6 @@ scales! {
 }
 
 records! {
-    #[serde(tag = "shape", rename_all = "snake_case")]
-    pub enum Analysis {
-        ProsCons(ProsCons),
-        Swot(SwotGrid),
-        CostBenefit(CostBenefit),
-        WeightedMatrix(WeightedMatrix),
-        FiveWhys(FiveWhys),
-        FiveWs(FiveWs),
-        TenTenTen(TenTenTen),
-        PreMortem(PreMortem),
-        KepnerTregoe(KepnerTregoe),
-        DecisionTree(DecisionTree),
-        General(General),
-    }
-
     pub struct ProsCons {
         pub options: Vec<Balance>,
     }
@@ -128,8 +113,14 @@ judgement!(Cause: cause, warning_sign, prevention);
 argument!(General: steps);
 argument!(Stage: points);
 
+/// Defines [`Analysis`], with a variant for each shape.
 macro_rules! analyses {
     ($($variant:ident($shape:ty)),+) => {
+        records! {
+            #[serde(tag = "shape", rename_all = "snake_case")]
+            pub enum Analysis { $($variant($shape)),+ }
+        }
+
         $(impl From<$shape> for Analysis {
             fn from(shape: $shape) -> Self {
                 Self::$variant(shape)

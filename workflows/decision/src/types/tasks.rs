@@ -43,11 +43,9 @@ records! {
     pub enum Step {
         /// The inner error says why there are no embeddings.
         Rank { case: Case, embedding_model: Result<ModelId, String> },
-        Assess { case: Case, #[serde(rename = "seat")]
-slot: usize },
+        Assess { case: Case, #[serde(rename = "seat")] slot: usize },
         Merge { case: Case, assessments: Vec<Assessment> },
-        Apply { case: Case, #[serde(rename = "seat")]
-slot: usize },
+        Apply { case: Case, #[serde(rename = "seat")] slot: usize },
         /// Each is a [`Notes`].
         Collate { notes: Vec<BlobRef> },
         Write(Box<Writing>),

@@ -13,6 +13,7 @@ mod study;
 
 use briefwire_protocol::Delivery;
 use briefwire_runtime::{Task, TaskError};
+pub use result::unless_retryable;
 pub use study::cancel_research;
 
 use crate::types::Step;

@@ -151,8 +151,7 @@ fn completeness(analysis: &Analysis) -> Measure {
     ];
     let mut measure = Measure::of(10);
     statements.iter().filter(|it| it.is_empty()).for_each(|_| measure.deduct(2, None));
-    let quadrants = [&swot.strengths, &swot.weaknesses, &swot.opportunities, &swot.threats];
-    quadrants.iter().filter(|it| it.is_empty()).for_each(|_| measure.deduct(1, None));
+    swot.quadrants().iter().filter(|it| it.is_empty()).for_each(|_| measure.deduct(1, None));
     for section in [
         &report.introduction,
         &report.external_environment,

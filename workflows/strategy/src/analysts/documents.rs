@@ -36,7 +36,7 @@ const QUERIES: [&str; 6] = [
     "risks concerns decline weakness",
 ];
 
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 struct DocumentReading {
     kind: DocumentKind,
     /// What the document is for, and its main point.
@@ -181,12 +181,7 @@ async fn reading_of(
             ..Inputs::default()
         };
         let reading = match inputs.passages.is_empty() {
-            true => DocumentReading {
-                kind: DocumentKind::Other,
-                summary: None,
-                insights: Vec::new(),
-                answered: Vec::new(),
-            },
+            true => DocumentReading::default(),
             false => agent::run(task, &instructions, &inputs, &mut checked).await?.analysis,
         };
         Ok(Read { findings: checked.findings, reading, rejected: checked.rejected })

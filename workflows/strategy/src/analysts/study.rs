@@ -38,6 +38,10 @@ impl<'a> Assignment<'a> {
         Self { study, target, prefix, query: filled(query), searches: searches.map(filled), time }
     }
 
+    fn out_of_time(&self) -> String {
+        format!("it ran out of its {} s, and what it had is used", self.time.num_seconds())
+    }
+
     fn checked(&self, pages: Vec<Entry>) -> Findings {
         Findings::new(
             Library::wide(self.target.clone(), pages).into(),

@@ -8,6 +8,7 @@ use crate::types::{
 use crate::{StrategyWorkflow, types};
 
 /// A run whose agents do their jobs at once, a stage at a time.
+#[derive(Default)]
 struct World {
     log: Vec<Entry>,
     /// The tasks that were open together, in turn.
@@ -25,12 +26,7 @@ impl World {
             policy: Policy { on_escalation, ..Policy::default() },
             ..Spec::new(RunId::for_request("r1"), "Acme".into(), parameters, plan)
         };
-        let mut world = Self {
-            log: Vec::new(),
-            stages: Vec::new(),
-            by_documents: Vec::new(),
-            failing: Vec::new(),
-        };
+        let mut world = Self::default();
         world.tell(Event::Requested(spec.into())).unwrap();
         world
     }
@@ -194,20 +190,16 @@ fn ending_the_interview_early_keeps_its_answers_and_asks_no_more() {
 #[test]
 fn an_answer_to_no_open_question_is_refused_and_a_repeat_is_not_logged() {
     let mut world = World::new(student(), OnEscalation::Wait);
-    assert!(matches!(
-        *world.answer("advantages.moat", "Early", false).unwrap_err(),
-        Admission::Refused(_)
-    ));
+    let early = world.answer("advantages.moat", "Early", false);
+    assert!(matches!(*early.unwrap_err(), Admission::Refused(_)));
     world.work();
     let refused = world.answer("advantages.mote", "Its data", false);
     assert!(
         matches!(*refused.unwrap_err(), Admission::Refused(why) if why.contains("`advantages.moat`"))
     );
     world.answer("advantages.moat", "Its data", false).unwrap();
-    assert!(matches!(
-        *world.answer("advantages.moat", "Its data", false).unwrap_err(),
-        Admission::Repeat(_)
-    ));
+    let repeat = world.answer("advantages.moat", "Its data", false);
+    assert!(matches!(*repeat.unwrap_err(), Admission::Repeat(_)));
 }
 
 #[test]

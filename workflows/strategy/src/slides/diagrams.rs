@@ -34,21 +34,17 @@ pub fn verdict_scale(slide: &mut Slide, verdict: Outlook) {
 }
 
 pub fn swot(swot: &Swot, claims: &[Claim]) -> Option<Slide> {
-    let quadrants = [
-        ("Strengths", &swot.strengths),
-        ("Weaknesses", &swot.weaknesses),
-        ("Opportunities", &swot.opportunities),
-        ("Threats", &swot.threats),
-    ];
-    quadrants.iter().find(|(_, items)| !items.is_empty())?;
-    let groups = quadrants.map(|(name, items)| {
+    swot.quadrants().iter().find(|items| !items.is_empty())?;
+    let names = ["Strengths", "Weaknesses", "Opportunities", "Threats"];
+    let group = |(name, items): (&str, &[Traced<SwotItem>])| {
         let item = |it: &Traced<SwotItem>| {
             let tag = (it.item.importance == Importance::Critical).then(|| "critical".to_owned());
             Item::new("", &it.item.item, &it.item.claims).tagged(tag)
         };
-        let none = items.is_empty().then(|| Item::new("", "The sources support none.", &[]));
+        let none = items.is_empty().then(|| Item::plain("The sources support none."));
         Group::new(name, items.iter().map(item).chain(none))
-    });
+    };
+    let groups = Vec::from_iter(names.into_iter().zip(swot.quadrants()).map(group));
     let mut slide = Slide::new(SlideType::SwotMatrix, "SWOT", SWOT.slug);
     slide.spec.visual_description = Some(
         "A matrix: what helps on the left, and what lies inside the company on top.".to_owned(),
@@ -115,13 +111,7 @@ pub fn value_chain(chain: &ValueChain, claims: &[Claim]) -> Option<Slide> {
                 MarginContribution::Low | MarginContribution::Negative => (PALE, ON_LIGHT),
             };
             let mut name = slide.say(&item(activity), claims, colours);
-            let mut details =
-                Paragraph { is_bullet: false, runs: name.runs.split_off(1.min(name.runs.len())) };
-            details
-                .runs
-                .first_mut()
-                .into_iter()
-                .for_each(|run| run.text = run.text.trim_start().to_owned());
+            let details = Paragraph::of(name.runs.split_off(1.min(name.runs.len())));
             slide.shapes.push(
                 Shape::filled(frame, form, fill)
                     .with(8.0, Text::new([name, details]).sized(13.0).centred()),
@@ -180,7 +170,7 @@ pub fn five_forces(forces: &[ForceItem], claims: &[Claim]) -> Option<Slide> {
         let name = capitalised(&spoken(&force));
         let heading =
             format!("{name}: {}", rated.map_or("not rated".to_owned(), |it| spoken(&it.intensity)));
-        let reason = rated.map_or(Item::new("", "The sources do not show it.", &[]), |it| {
+        let reason = rated.map_or(Item::plain("The sources do not show it."), |it| {
             Item::new("", &it.reason, &it.claims)
         });
         slide.say(&Item { lead: format!("{heading}."), ..reason.clone() }, claims, colours);

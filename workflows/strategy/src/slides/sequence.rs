@@ -9,7 +9,7 @@ use briefwire_writing::wording::{capitalised, day};
 
 use super::lists::Group;
 use super::shapes::*;
-use super::slide::{Item, ON_DARK, Slide};
+use super::slide::{Item, ON_DARK, Slide, is_confidential};
 use super::text::{Run, Text};
 use super::{Picture, diagrams};
 use crate::types::*;
@@ -25,7 +25,7 @@ pub fn slides(strategy: &Strategy, pictures: &[Picture]) -> Vec<Slide> {
     if let Some(place) = picture(Scene::Recommendations) {
         let mut divider = opening(SlideType::SectionHeader, "What to do", Some(place));
         divider.say(
-            &Item::new("", "The recommendations and the next 90 days follow.", &[]),
+            &Item::plain("The recommendations and the next 90 days follow."),
             claims,
             ON_DARK,
         );
@@ -62,16 +62,11 @@ fn opening(kind: SlideType, title: &str, picture: Option<usize>) -> Slide {
 fn cover(Strategy { report, analysis, .. }: &Strategy, picture: Option<usize>) -> Slide {
     let (mut slide, full) =
         (opening(SlideType::Title, &report.company, picture), &analysis.full_report);
-    let question = slide.say(&Item::new("", &full.report_subtitle, &[]), &[], ON_DARK);
+    let question = slide.say(&Item::plain(&full.report_subtitle), &[], ON_DARK);
     slide.spec.content.quote = Some(full.report_subtitle.clone());
     let frame = slide.room.take_top(140.0);
     slide.shapes.push(Shape::text(frame, Text::new([question]).sized(22.0)));
-    let is_private = report.draft.claims.iter().any(|it| {
-        matches!(
-            it.topic,
-            briefwire_domain::Topic::Interview | briefwire_domain::Topic::InternalDocument
-        )
-    });
+    let is_private = report.draft.claims.iter().any(is_confidential);
     let lines = [
         Some(format!(
             "Strategy analysis for the {} · {}",
@@ -83,11 +78,8 @@ fn cover(Strategy { report, analysis, .. }: &Strategy, picture: Option<usize>) -
         (!report.caveats.is_empty())
             .then(|| "Read the caveats in the summary before relying on it.".to_owned()),
     ];
-    let lines: Vec<_> = lines
-        .iter()
-        .flatten()
-        .map(|line| slide.say(&Item::new("", line, &[]), &[], [LIGHT; 2]))
-        .collect();
+    let lines: Vec<_> =
+        lines.iter().flatten().map(|line| slide.say(&Item::plain(line), &[], [LIGHT; 2])).collect();
     slide.shapes.push(Shape::text(slide.room, Text::new(lines)));
     slide
 }
@@ -112,7 +104,7 @@ fn summary(Strategy { report, analysis, .. }: &Strategy, claims: &[Claim]) -> Ve
         spoken(&analysis.analysis_mode)
     );
     let limit = it.confidence.limiting_factors.first().map_or("", String::as_str);
-    let confidence = Item::new("", &format!("{confidence} {limit}"), &[]);
+    let confidence = Item::plain(&format!("{confidence} {limit}"));
     let mut slides = first.with_lists(vec![lead, Group::new("Confidence", [confidence])], claims);
 
     let risk = |SourcedRisk { item, .. }: &SourcedRisk| {
@@ -125,7 +117,7 @@ fn summary(Strategy { report, analysis, .. }: &Strategy, claims: &[Claim]) -> Ve
     let groups = vec![
         Group::new("Critical risks", it.critical_risks.iter().map(risk)),
         Group::of("The verdict stands if", &it.strategic_verdict.key_conditions),
-        Group::new("Caveats", report.caveats.iter().map(|caveat| Item::new("", caveat, &[]))),
+        Group::new("Caveats", report.caveats.iter().map(|caveat| Item::plain(caveat))),
     ];
     slides.extend(
         Slide::new(SlideType::ExecutiveSummary, "Risks and conditions", WRITER.slug)
@@ -201,10 +193,10 @@ fn appendix(Strategy { report, analysis, .. }: &Strategy, claims: &[Claim]) -> V
     };
     let cited = outline::references(report).into_iter().filter(|it| it.cited);
     let confidence = &analysis.executive_summary.confidence;
-    let plain = |text: &String| Item::new("", text, &[]);
+    let limits = confidence.limiting_factors.iter().map(|text| Item::plain(text));
     let groups = vec![
         Group::new("Sources", cited.map(source)),
-        Group::new("What limits this analysis", confidence.limiting_factors.iter().map(plain)),
+        Group::new("What limits this analysis", limits),
     ];
     Slide::new(SlideType::Appendix, "Appendix", WRITER.slug).with_lists(groups, claims)
 }

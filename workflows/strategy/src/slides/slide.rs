@@ -29,6 +29,10 @@ impl Item {
         Self { lead: clean(lead), text: clean(text), tags: Vec::new(), claims: claims.to_vec() }
     }
 
+    pub fn plain(text: &str) -> Self {
+        Self::new("", text, &[])
+    }
+
     pub fn of(point: &Point) -> Self {
         Self::new("", &point.text, &point.claims)
     }
@@ -62,15 +66,16 @@ impl Item {
             Run::small(&format!(" {}", citations(&self.claims, claims, MAX_CITATIONS)), quiet),
         ];
         runs.retain(|run| !run.text.trim().is_empty());
-        runs.first_mut()
-            .into_iter()
-            .for_each(|first| first.text = first.text.trim_start().to_owned());
-        Paragraph { is_bullet: false, runs }
+        Paragraph::of(runs)
     }
 }
 
 pub const ON_LIGHT: [Colour; 2] = [INK, QUIET_ON_LIGHT];
 pub const ON_DARK: [Colour; 2] = [WHITE, LIGHT];
+
+pub fn is_confidential(claim: &Claim) -> bool {
+    matches!(claim.topic, Topic::Interview | Topic::InternalDocument)
+}
 
 fn citations(ids: &[ClaimId], claims: &[Claim], most: usize) -> String {
     let quotes = support(ids, claims).into_iter().flat_map(|claim| &claim.evidence);
@@ -89,18 +94,11 @@ pub struct Slide {
 
 impl Slide {
     pub fn blank(slide_type: SlideType, title: &str) -> Self {
-        let content = SlideContent {
-            headline: None,
-            body_points: Vec::new(),
-            data_points: Vec::new(),
-            quote: None,
-            footer: String::new(),
-        };
         let spec = SlideSpec {
             slide_number: 0,
             slide_type,
             title: clean(title),
-            content,
+            content: SlideContent::default(),
             visual_description: None,
             speaker_notes: String::new(),
             source_agents: Vec::new(),
@@ -161,9 +159,7 @@ impl Slide {
         if !self.has_footer {
             return;
         }
-        let is_private = cited
-            .iter()
-            .any(|claim| matches!(claim.topic, Topic::Interview | Topic::InternalDocument));
+        let is_private = cited.iter().copied().any(is_confidential);
         let footer = match self.spec.slide_type {
             SlideType::Appendix => "",
             SlideType::DataVisualization => {

@@ -30,8 +30,7 @@ fn any_text_is_made_to_fit_and_none_is_left_empty() {
 
 #[test]
 fn a_long_list_goes_onto_further_slides_with_every_item_and_inside_the_margins() {
-    let items: Vec<_> =
-        texts().iter().cycle().take(23).map(|text| Item::new("", text, &[])).collect();
+    let items: Vec<_> = texts().iter().cycle().take(23).map(|text| Item::plain(text)).collect();
     let groups = vec![
         Group::new("First", items[..3].to_vec()),
         Group::new("None", []),

@@ -89,6 +89,14 @@ fn is_wide(character: char) -> bool {
 }
 
 impl Paragraph {
+    /// Drops the space that opens the first run.
+    pub fn of(mut runs: Vec<Run>) -> Self {
+        if let Some(first) = runs.first_mut() {
+            first.text = first.text.trim_start().to_owned();
+        }
+        Self { is_bullet: false, runs }
+    }
+
     fn lines(&self, size: f64, width: f64) -> usize {
         let room = (width - if self.is_bullet { INDENT } else { 0.0 }) / SPARE_WIDTH;
         let (mut lines, mut line, mut word) = (1, 0.0, 0.0);

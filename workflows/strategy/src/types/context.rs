@@ -10,7 +10,8 @@ use super::{InterviewDomain, UserRole};
 scales! {
     CompanySize { LargeCap, MidCap, SmallCap, Private }
     CompanyStage { Early, Growth, Mature, Turnaround, Declining }
-    DocumentKind { StrategyPresentation, CustomerResearch, FinancialReport, BoardDeck, CompetitiveAnalysis, PartnershipAgreement, Other }
+    #[derive(Default)]
+    DocumentKind { StrategyPresentation, CustomerResearch, FinancialReport, BoardDeck, CompetitiveAnalysis, PartnershipAgreement, #[default] Other }
     ContextSource { UserResponse, Document, Inferred, Unknown }
     /// How much the analysis had to go on.
     AnalysisMode { Comprehensive, DeepResearchEnriched, DocumentEnriched, GuidedContext, QuickPublic }

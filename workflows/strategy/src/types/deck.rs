@@ -28,6 +28,7 @@ records! {
         pub claims: Vec<ClaimId>,
     }
 
+    #[derive(Default)]
     pub struct SlideContent {
         pub headline: Option<String>,
         pub body_points: Vec<String>,

@@ -144,6 +144,13 @@ records! {
     }
 }
 
+impl Swot {
+    /// Strengths, weaknesses, opportunities and threats.
+    pub fn quadrants(&self) -> [&[Traced<SwotItem>]; 4] {
+        [&self.strengths, &self.weaknesses, &self.opportunities, &self.threats]
+    }
+}
+
 argument!(Swot<SwotItem>: strengths, weaknesses, opportunities, threats, key_tensions, strategic_priorities);
 argument!(Swot: strengths, weaknesses, opportunities, threats, key_tensions, strategic_priorities);
 judgement!(SwotItem: item);

@@ -20,18 +20,12 @@ pub fn of_evidence(claims: &[&Claim], sources: &[Source]) -> f64 {
     let types: BTreeSet<SourceType> = quoted.map(|source| source.source_type).collect();
     let is_public = types.iter().any(|kind| !kind.is_private());
     let has = |kinds: &[SourceType]| kinds.iter().any(|kind| types.contains(kind));
+    let structured =
+        [SourceType::Filing, SourceType::Api, SourceType::Dataset, SourceType::Internal];
     match () {
         () if is_public && has(&[SourceType::Internal]) => VERIFIED_DOCUMENT,
         () if is_public && has(&[SourceType::Interview]) => CONFIRMED_ANSWER,
-        () if has(&[
-            SourceType::Filing,
-            SourceType::Api,
-            SourceType::Dataset,
-            SourceType::Internal,
-        ]) =>
-        {
-            STRUCTURED
-        }
+        () if has(&structured) => STRUCTURED,
         () => UNSTRUCTURED,
     }
 }

@@ -42,6 +42,12 @@ pub struct Chapter {
 }
 argument!(Chapter: key_insight, paragraphs);
 
+impl Chapter {
+    fn opening(&self, id: SectionId) -> SectionBuilder {
+        opening(id, self.key_insight.as_ref(), &self.paragraphs)
+    }
+}
+
 pub fn assemble(
     scale: &ConfidenceScale,
     mut context: Context,

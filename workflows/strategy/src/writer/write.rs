@@ -3,7 +3,7 @@
 use briefwire_agent::prompt::LastDraft;
 use briefwire_agent::{Checked, unusable};
 use briefwire_domain::{Argued, Lines, Point, RejectedClaim, SectionId, argument};
-use briefwire_protocol::{BlobRef, Delivery, FailureClass, Output};
+use briefwire_protocol::{BlobRef, Delivery, Output};
 use briefwire_runtime::{Task, TaskError};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -14,6 +14,7 @@ use super::confidence::{ConfidenceScale, in_words};
 use super::context::Context;
 use super::prompt::ask;
 use super::report::{self, Chapters, Written};
+use crate::analysts::unless_retryable;
 use crate::types::*;
 
 const NARRATIVE: &str = include_str!("../../prompts/writer/narrative.md");
@@ -82,15 +83,9 @@ pub async fn report(
     let Checked { output: summary, rejected: dropped, .. } = summary?;
     let (executive_summary, advice) =
         executive_summary(summary, &dropped, &flags, &scale, &context)?;
-    let (chapters, also_dropped) = match chapters {
-        // The chapters still have the analysts' own tables.
-        Err(TaskError::Failed(failure))
-            if matches!(failure.class, FailureClass::Budget | FailureClass::InvalidOutput) =>
-        {
-            Default::default()
-        }
-        chapters => chapters.map(|it| (it.output, it.rejected))?,
-    };
+    // Without a reply, the chapters still have the analysts' own tables.
+    let (chapters, also_dropped) =
+        unless_retryable(chapters)?.map(|it| (it.output, it.rejected)).unwrap_or_default();
     rejected.extend(dropped.into_iter().chain(also_dropped));
 
     let caveat = Some(context.caveats().join("\n\n")).filter(|text| !text.is_empty());

@@ -60,10 +60,7 @@ pub async fn research(
     let report = task.once(REPORT, report).await?;
     let mut shortfall = match &report.state {
         ResearchStatus::Completed => None,
-        ResearchStatus::Working => Some(format!(
-            "it ran out of its {} s, and what it had is used",
-            assignment.time.num_seconds()
-        )),
+        ResearchStatus::Working => Some(assignment.out_of_time()),
         ResearchStatus::Stopped(cause) => Some(format!("Gemini stopped: {cause}")),
     };
 

@@ -56,10 +56,7 @@ pub async fn research(
             && task.moment(&attempted(&format!("round {round}"), task)).await? - started
                 >= assignment.time
         {
-            shortfall = Some(format!(
-                "it ran out of its {} s, and what it had is used",
-                assignment.time.num_seconds()
-            ));
+            shortfall = Some(assignment.out_of_time());
             break;
         }
         let known = gathered.entries.iter().filter_map(|entry| entry.source.url.clone()).collect();

@@ -6,11 +6,11 @@ use briefwire_writing::section::{
 };
 use briefwire_writing::wording::{capitalised, counted, list};
 
-use super::{Chapter, Written, opening};
+use super::Written;
 use crate::types::*;
 
 pub fn environment(written: &Written, lenses: &Lenses) -> SectionBuilder {
-    let mut out = chapter(SectionId::ExternalEnvironment, &written.chapters.external_environment);
+    let mut out = written.chapters.external_environment.opening(SectionId::ExternalEnvironment);
     analysis(&mut out, Lens::MacroEconomy, &lenses.macro_economy, macro_economy);
     analysis(&mut out, Lens::Complements, &lenses.complements, complements);
     analysis(&mut out, Lens::Substitutes, &lenses.substitutes, substitutes);
@@ -18,7 +18,7 @@ pub fn environment(written: &Written, lenses: &Lenses) -> SectionBuilder {
 }
 
 pub fn firm(written: &Written, lenses: &Lenses) -> SectionBuilder {
-    let mut out = chapter(SectionId::FirmAnalysis, &written.chapters.firm_analysis);
+    let mut out = written.chapters.firm_analysis.opening(SectionId::FirmAnalysis);
     analysis(&mut out, Lens::ComparativeAdvantage, &lenses.comparative_advantage, advantage);
     analysis(&mut out, Lens::ValueChain, &lenses.value_chain, value_chain);
     analysis(&mut out, Lens::Jtbd, &lenses.jtbd, jobs);
@@ -26,13 +26,9 @@ pub fn firm(written: &Written, lenses: &Lenses) -> SectionBuilder {
 }
 
 pub fn position(written: &Written, lenses: &Lenses) -> SectionBuilder {
-    let mut out = chapter(SectionId::StrategicPosition, &written.chapters.strategic_position);
+    let mut out = written.chapters.strategic_position.opening(SectionId::StrategicPosition);
     analysis(&mut out, Lens::CompetitiveStrategy, &lenses.competitive_strategy, strategy);
     with_cross_reference(out, written)
-}
-
-fn chapter(id: SectionId, chapter: &Chapter) -> SectionBuilder {
-    opening(id, chapter.key_insight.as_ref(), &chapter.paragraphs)
 }
 
 fn analysis<T>(
@@ -58,9 +54,7 @@ fn with_cross_reference(
     Written { swot, flags, .. }: &Written,
 ) -> SectionBuilder {
     let is_own = |lens: &Lens| lens.section() == out.id;
-    let items = [&swot.strengths, &swot.weaknesses, &swot.opportunities, &swot.threats]
-        .into_iter()
-        .flatten();
+    let items = swot.quadrants().into_iter().flatten();
     let draws_on_it = |item: &&Traced<SwotItem>| {
         item.cross_references.iter().any(is_own)
             || Lens::ALL.iter().any(|lens| is_own(lens) && lens.agent().slug == item.source_agent)

@@ -68,8 +68,7 @@ fn action(item: &ActionItem) -> Vec<Sentence> {
 }
 
 pub fn introduction(chapter: &Chapter, context: &Context) -> SectionBuilder {
-    let mut out =
-        opening(SectionId::Introduction, chapter.key_insight.as_ref(), &chapter.paragraphs);
+    let mut out = chapter.opening(SectionId::Introduction);
     let Context { foundation, documents, interview, metadata, .. } = context;
     out.agent = FOUNDATION.slug;
     out.heading("Scope");
@@ -125,13 +124,8 @@ pub fn synthesis(
         .map(|it| briefwire_domain::Point { claims: it.claims.clone(), text: it.tension.clone() });
     out.agent = SWOT.slug;
     out.heading("SWOT");
-    let quadrants = [
-        ("Strength", &swot.strengths),
-        ("Weakness", &swot.weaknesses),
-        ("Opportunity", &swot.opportunities),
-        ("Threat", &swot.threats),
-    ];
-    for (name, items) in quadrants {
+    let kinds = ["Strength", "Weakness", "Opportunity", "Threat"];
+    for (name, items) in kinds.into_iter().zip(swot.quadrants()) {
         let row = |it: &Traced<SwotItem>| {
             let others = it.cross_references.iter().take(2).map(|lens| lens.title().to_lowercase());
             let origins: Vec<_> =

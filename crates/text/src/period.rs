@@ -68,6 +68,15 @@ impl Period {
         }
     }
 
+    /// The day that it names; a month counts as its first day.
+    pub fn day(self) -> Option<NaiveDate> {
+        match self {
+            Self::Date(date) => Some(date),
+            Self::Month(year, month) => NaiveDate::from_ymd_opt(year, month, 1),
+            _ => None,
+        }
+    }
+
     /// The year that it is named for.
     pub fn year(self) -> i32 {
         match self {
@@ -179,8 +188,9 @@ fn parse(found: &Captures, text: &str, span: Span, order: Order) -> Option<Perio
     let written = span.of(text);
     let is = |name| found.name(name).is_some();
     if is("part_first") || is("year_first") {
-        let part = pattern!("(?i){PART}").find_iter(written);
-        let part = if is("part_first") { part.take(1).last() } else { last_part(written) }?;
+        // In "FY24Q2" the part is "Q2", though "4Q" comes first.
+        let part = if is("part_first") { pattern!("(?i){PART}") } else { pattern!("(?i){PART}$") };
+        let part = part.find(written)?;
         let year = *numbers(&written.replacen(part.as_str(), " ", 1)).last()?;
         return part_of(part.as_str(), full_year(year));
     }
@@ -208,11 +218,6 @@ fn parse(found: &Captures, text: &str, span: Span, order: Order) -> Option<Perio
         [year, ..] if !is_amount(text, span) => Some(Period::Year(year as i32)),
         _ => None,
     }
-}
-
-/// In "FY24Q2" the part is "Q2", though "4Q" comes first.
-fn last_part(written: &str) -> Option<regex::Match<'_>> {
-    pattern!("(?i){PART}$").find(written)
 }
 
 /// The quarter or half of `year` that `part`, a match of [`PART`], names.

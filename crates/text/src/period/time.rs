@@ -84,11 +84,7 @@ impl Time {
         at: &[(Period, Span)],
     ) -> bool {
         let joint = at.first().zip(at.last()).map(|(a, b)| Span(a.1.1, b.1.0).of(text).trim());
-        let start = match first {
-            Period::Date(start) => Some(start),
-            Period::Month(year, month) => NaiveDate::from_ymd_opt(year, month, 1),
-            _ => None,
-        };
+        let start = first.day();
         if start.is_none() || !matches!(joint, Some("-" | "–" | "—" | "to" | "through")) {
             return false;
         }

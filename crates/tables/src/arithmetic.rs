@@ -42,12 +42,9 @@ pub fn adds_up(values: impl IntoIterator<Item = Decimal>, total: Decimal) -> boo
 impl Proof {
     /// The sums that hold in `columns`, with any signs.
     pub fn of(grid: &Grid, columns: &[usize]) -> Self {
-        Self::by(
-            grid,
-            &[&|terms, total| signs(terms, total, columns, true), &|terms, total| {
-                signs(terms, total, columns, false)
-            }],
-        )
+        let exactly = |terms: &[&Line], total: &Line| signs(terms, total, columns, true);
+        let mostly = |terms: &[&Line], total: &Line| signs(terms, total, columns, false);
+        Self::by(grid, &[&exactly, &mostly])
     }
 
     /// The plain additions of one column.

@@ -2,6 +2,7 @@
 
 use briefwire_domain::{Block, BlockKind, Span};
 use briefwire_text::period::{Order, Time};
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::{prose, quantity};
 
 use crate::label;
@@ -23,6 +24,12 @@ const OTHER_FIGURES: [&str; 34] = [
 ];
 const PARENT_ALONE: [&str; 6] =
     ["parent", "standalone", "separate", "unconsolidated", "nonconsolidated", "individual"];
+/// Titles of a table of results that is not called a statement.
+const RESULTS: Phrases = "profit and loss|profit or loss|profit loss|p l|financial highlights|\
+    key figures|financial summary|year summary";
+/// Words of a title that make its table less than the whole statement.
+const ABRIDGED: Phrases =
+    "summary|consolidating|selected|data|highlights|extract|review|analysis|key|information";
 
 #[derive(Debug, Clone, Default)]
 pub struct Caption {
@@ -188,67 +195,25 @@ impl Title {
     fn read(text: &str, span: Span) -> Option<Self> {
         let line = span.of(text).to_lowercase();
         // "Except per share data" is about units.
-        let words = Vec::from_iter(
-            line.split("except")
-                .next()?
-                .split(|c: char| !c.is_alphabetic())
-                .filter(|it| !it.is_empty()),
-        );
-        let phrase = format!(" {} ", words.join(" "));
-        let has = |phrases: &[&str]| phrases.iter().any(|it| phrase.contains(&format!(" {it} ")));
-        let is_statement = has(&["statement", "statements", "account", "accounts"]);
+        let words = line.split("except").next()?.split(|c: char| !c.is_alphabetic());
+        let words = Vec::from_iter(words.filter(|it| !it.is_empty()));
+        let title = words.join(" ");
+        if line.len() > MAX_LINE_BYTES || title.has("see|notes to|accompanying|changes in") {
+            return None;
+        }
+        let is_statement = title.has("statement|statements|account|accounts");
+        let is_of = |subjects: Phrases| is_statement && title.has(subjects);
         let kind = match () {
-            _ if line.len() > MAX_LINE_BYTES
-                || has(&["see", "notes to", "accompanying", "changes in"]) =>
-            {
-                return None;
-            }
             _ if words.concat().contains("balancesheet") => StatementKind::BalanceSheet,
-            _ if is_statement
-                && has(&["financial position", "condition", "assets and liabilities"]) =>
-            {
+            _ if is_of("financial position|condition|assets and liabilities") => {
                 StatementKind::BalanceSheet
             }
-            _ if is_statement && has(&["cash flow", "cash flows", "cashflow", "cashflows"]) => {
-                StatementKind::CashFlows
-            }
-            _ if is_statement
-                && has(&["income", "operations", "earnings", "profit", "loss", "results"]) =>
-            {
-                StatementKind::Income
-            }
-            _ if has(&["profit and loss", "profit or loss", "profit loss", "p l"])
-                && words.len() < 8 =>
-            {
-                StatementKind::Income
-            }
-            _ if has(&[
-                "financial highlights",
-                "key figures",
-                "financial summary",
-                "year summary",
-            ]) && words.len() < 8 =>
-            {
-                StatementKind::Income
-            }
+            _ if is_of("cash flow|cash flows|cashflow|cashflows") => StatementKind::CashFlows,
+            _ if is_of("income|operations|earnings|profit|loss|results") => StatementKind::Income,
+            _ if title.has(RESULTS) && words.len() < 8 => StatementKind::Income,
             _ => return None,
         };
-        Some(Self {
-            kind,
-            span,
-            is_consolidated: has(&["consolidated", "group"]) && !has(&["non consolidated"]),
-            is_whole: !has(&[
-                "summary",
-                "consolidating",
-                "selected",
-                "data",
-                "highlights",
-                "extract",
-                "review",
-                "analysis",
-                "key",
-                "information",
-            ]),
-        })
+        let is_consolidated = title.has("consolidated|group") && !title.has("non consolidated");
+        Some(Self { kind, span, is_consolidated, is_whole: !title.has(ABRIDGED) })
     }
 }

@@ -5,6 +5,7 @@ use briefwire_text::period::{Order, Time};
 use briefwire_text::{currency, period, quantity};
 use chrono::Datelike;
 
+use crate::cells::has_year;
 use crate::{Caption, label};
 
 /// Words of a header that say nothing of whose figures stand under it.
@@ -28,12 +29,13 @@ const NO_RESULT: [&str; 31] = [
     "non", "before", "constant", "effect",
 ];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     /// Its figures replace those first reported.
     Restated,
     /// It says that it is the total or the group's.
     Total,
+    #[default]
     Plain,
     /// A segment's, the parent company's, or anything else with a name.
     Named,
@@ -41,7 +43,7 @@ pub enum Role {
     Notes,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Column {
     start: u32,
     end: u32,
@@ -75,16 +77,7 @@ pub(crate) fn of_cells<'c>(cells: impl Iterator<Item = &'c Cell>) -> Vec<Column>
         last.1 = if overlaps { last.1.max(next.1) } else { last.1 };
         overlaps
     });
-    let column = |(start, end)| Column {
-        start,
-        end,
-        heads: Vec::new(),
-        time: Time::default(),
-        time_note: None,
-        role: Role::Plain,
-        name: String::new(),
-    };
-    ranges.into_iter().map(column).collect()
+    ranges.into_iter().map(|(start, end)| Column { start, end, ..Column::default() }).collect()
 }
 
 /// Gives each column its header cells, and the caption those that stand over none.
@@ -103,10 +96,8 @@ pub(crate) fn name(
             let is_over_labels = cell.column == 0 && columns.first().is_some_and(|it| it.start > 0);
             columns.iter().any(|column| column.holds(cell)) && !is_over_labels
         });
-        let is_shifted = row.cells.len() == columns.len()
-            && row.cells.iter().all(|cell| {
-                cell.span.1 - cell.span.0 < 12 && Time::read(cell.span.of(text)).year.is_some()
-            });
+        let is_year = |cell: &Cell| cell.span.len() < 12 && has_year(cell.span.of(text));
+        let is_shifted = row.cells.len() == columns.len() && row.cells.iter().all(is_year);
         let runs = runs(text, columns, order);
         let is_by_runs = over.len() > 1 && runs.last() == Some(&(over.len() - 1));
         for (index, column) in columns.iter_mut().enumerate() {
@@ -121,14 +112,12 @@ pub(crate) fn name(
         }
         free.extend(beside.iter().filter(|_| !is_shifted).map(|cell| cell.span));
         // A lone header that is centred over some columns is meant for all.
-        free.extend(over.first().filter(|_| over.len() == 1).map(|cell| cell.span).filter(
-            |span| {
-                let words = span.of(text);
-                Time::read(words).year.is_none()
-                    && (quantity::table_scale(words).is_some()
-                        || Time::read(words).months.is_some())
-            },
-        ));
+        if let [lone] = over[..] {
+            let words = lone.span.of(text);
+            let Time { year, months, .. } = Time::read(words);
+            let is_note = quantity::table_scale(words).is_some() || months.is_some();
+            free.extend((year.is_none() && is_note).then_some(lone.span));
+        }
     }
     let notes = sections.iter().map(|row| row.span).filter(|line| {
         let line = line.of(text);
@@ -139,8 +128,6 @@ pub(crate) fn name(
     free.reverse();
     free.into_iter().chain(notes).for_each(|line| caption.add_inside(text, line));
     let wider = caption.time(text, order);
-    let is_dated = |column: &Column| Time::read(&column.path(text)).year.is_some();
-    let has_years = columns.iter().any(is_dated);
     let has_restated =
         columns.iter().any(|it| it.path(text).to_lowercase().contains("as reported"));
     let days =
@@ -153,13 +140,8 @@ pub(crate) fn name(
         let path = column.path(text);
         column.time = Time::read_in(&path, order);
         column.role = role(&path, &column.time, has_restated);
-        column.name = column
-            .heads
-            .iter()
-            .rev()
-            .map(|head| plain(head.of(text)))
-            .find(|name| !name.is_empty())
-            .unwrap_or_default();
+        let mut names = column.heads.iter().rev().map(|head| plain(head.of(text)));
+        column.name = names.find(|name| !name.is_empty()).unwrap_or_default();
         if let Some((wider, line)) = &wider {
             // "Period ended" beside "Year ended" has a length of its own.
             let is_other_day =
@@ -170,7 +152,7 @@ pub(crate) fn name(
                     own.map(|day| (day.month(), day.day())).or(wider.day).filter(|_| !are_names);
                 column.time.complete(&Time { day, ..wider.clone() });
             }
-            if !has_years && !wider.is_several && !column.heads.is_empty() {
+            if years.is_empty() && !wider.is_several && !column.heads.is_empty() {
                 (column.time.year, column.time.named) = (wider.year, wider.named);
             }
             column.time_note = Some(*line);
@@ -232,20 +214,11 @@ fn role(path: &str, time: &Time, has_first_report: bool) -> Role {
     let lower = path.to_lowercase();
     // "As adjusted" beside "As reported" follows a new standard; alone it is no reported figure.
     let is_adjusted = has(&["adjusted"]) && !(has_first_report && lower.contains("as adjusted"));
+    let names_notes = lower.split_whitespace().any(|word| word.starts_with("note"));
+    let is_change = time.is_several || path.contains(['%', '∆', 'Δ']);
     match () {
-        _ if lower.split_whitespace().any(|word| word.starts_with("note"))
-            && words.len() <= 1
-            && time.year.is_none() =>
-        {
-            Role::Notes
-        }
-        _ if has(&NO_RESULT)
-            || is_adjusted
-            || time.is_several
-            || path.contains(['%', '∆', 'Δ']) =>
-        {
-            Role::NoResult
-        }
+        _ if names_notes && words.len() <= 1 && time.year.is_none() => Role::Notes,
+        _ if has(&NO_RESULT) || is_adjusted || is_change => Role::NoResult,
         _ if has(&RESTATED) => Role::Restated,
         _ if words.is_empty() => Role::Plain,
         _ if words.iter().all(|word| GROUP.contains(word)) => Role::Total,

@@ -99,7 +99,7 @@ impl<'a> Grid<'a> {
                 let cell = cell.span.of(text);
                 !is_number(cell) && cell.chars().filter(|c| c.is_alphabetic()).count() > 1
             });
-            let label = words.rev().max_by_key(|cell| cell.span.1 - cell.span.0).map(|it| it.span);
+            let label = words.rev().max_by_key(|cell| cell.span.len()).map(|it| it.span);
             let under = |column: &Column| {
                 let mut cells = row.cells.iter().filter(|cell| column.holds(cell));
                 let read = |cell: &Cell| {

@@ -1,5 +1,6 @@
 //! A printed label, reduced to the words that say which line it is.
 
+use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::{currency, names, quantity};
 
 /// Words that filers use for one another. The first stands for the rest.
@@ -33,22 +34,8 @@ const FILLERS: [&str; 12] = [
 const ENUMERATORS: [&str; 13] =
     ["ii", "iii", "iv", "vi", "vii", "viii", "ix", "xi", "xii", "xiii", "xiv", "xv", "xvi"];
 /// In brackets, these make a line another measure. Whatever else is there is a note or a sign.
-const NARROWING: [&str; 14] = [
-    "controlling",
-    "noncontrolling",
-    "adjusted",
-    "underlying",
-    "excluding",
-    "excl",
-    "ex",
-    "non",
-    "per",
-    "basic",
-    "diluted",
-    "continuing",
-    "forma",
-    "growth",
-];
+const NARROWING: Phrases = "controlling|noncontrolling|adjusted|underlying|excluding|excl|ex|non|\
+    per|basic|diluted|continuing|forma|growth";
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Label {
@@ -76,7 +63,7 @@ impl Label {
         for (index, piece) in plain.split(['(', ')', '[', ']']).enumerate() {
             let piece = tokens(piece);
             let is_kept = index % 2 == 0
-                || piece.iter().any(|word| NARROWING.contains(word))
+                || piece.iter().any(|word| word.is(NARROWING))
                 || matches!(piece.as_slice(), [only] if stem(only) == "income");
             words.extend(piece.into_iter().filter(|_| is_kept).map(|word| stem(word).to_owned()));
         }
@@ -159,14 +146,8 @@ pub fn shown(printed: &str) -> String {
     let mut label = printed.trim();
     let is_mark = |inside: &str| {
         let inside = inside.to_lowercase();
-        tokens(
-            inside
-                .trim_start_matches("see ")
-                .trim_start_matches("notes")
-                .trim_start_matches("note"),
-        )
-        .iter()
-        .all(|word| *word == "and")
+        let note = inside.trim_start_matches("see ").trim_start_matches("notes");
+        tokens(note.trim_start_matches("note")).iter().all(|word| *word == "and")
     };
     loop {
         label = label.trim_end_matches([':', '*', '†', '¹', '²', '³', '⁴', ',', ' ']);

@@ -88,7 +88,7 @@ fn pieces<'t>(text: &str, rows: &'t [Row]) -> Vec<(&'t [Row], &'t [Row])> {
 fn by_measure(text: &str, table: &Table) -> Option<Vec<Row>> {
     let (header, body) =
         table.rows.split_first().filter(|(_, body)| (1..=MAX_PERIODS).contains(&body.len()))?;
-    let is_dated = |cell: &Cell| cell.span.1 - cell.span.0 < 24 && has_year(cell.span.of(text));
+    let is_dated = |cell: &Cell| cell.span.len() < 24 && has_year(cell.span.of(text));
     let is_turned = body.iter().all(|row| row.cells.first().is_some_and(is_dated))
         && !header.cells.iter().any(|cell| is_dated(cell) || is_number(cell.span.of(text)));
     let row = |column: u32| {
@@ -105,8 +105,7 @@ fn by_measure(text: &str, table: &Table) -> Option<Vec<Row>> {
 /// Gives the amounts of a turned table the rows that they really stand in.
 fn point_at(grid: &mut Grid, rows: &[Row]) {
     for amount in grid.lines.iter_mut().flat_map(|line| &mut line.amounts).flatten() {
-        let row =
-            rows.iter().find(|row| row.span.0 <= amount.cell.0 && amount.cell.1 <= row.span.1);
+        let row = rows.iter().find(|row| row.span.holds(amount.cell));
         amount.row = row.map_or(amount.row, |row| row.span);
     }
 }

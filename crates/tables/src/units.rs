@@ -51,14 +51,9 @@ impl Grid<'_> {
         let label = Some(line.printed).filter(|it| it.contains('_')).or(bracket);
         let label = label.map(|it| prose::span_in(text, it));
         let heads = self.columns.get(column).into_iter().flat_map(|it| it.heads.iter().rev());
-        let section = line.section.as_ref().map(|(_, span)| *span).filter(|it| it.1 - it.0 < 12);
-        let notes = Vec::from_iter(
-            label
-                .into_iter()
-                .chain(heads.copied())
-                .chain(section)
-                .chain(self.caption.lines.iter().copied()),
-        );
+        let section = line.section.as_ref().map(|(_, span)| *span).filter(|it| it.len() < 12);
+        let mut notes = Vec::from_iter(label.into_iter().chain(heads.copied()).chain(section));
+        notes.extend(&self.caption.lines);
         let scaled = |note: Span| Some((unit_of(note.of(text)).0?, note));
         // A note that is set over one column is often meant for all.
         let beside = self.columns.iter().flat_map(|it| it.heads.iter().copied());

@@ -28,13 +28,8 @@ fn read(
 }
 
 fn csv(rows: &[[&str; 4]]) -> Document {
-    read(
-        "a.csv",
-        "Author,Product,Rating,Review\n",
-        rows,
-        |[a, b, c, d]| format!("{a},{b},{c},\"{d}\"\n"),
-        "",
-    )
+    let line = |[a, b, c, d]: &[&str; 4]| format!("{a},{b},{c},\"{d}\"\n");
+    read("a.csv", "Author,Product,Rating,Review\n", rows, line, "")
 }
 
 fn findings(document: &Document) -> Vec<Finding> {

@@ -1,7 +1,7 @@
 //! How many customers and users the company has.
 
 use briefwire_domain::{Field, Topic};
-use briefwire_text::period;
+use briefwire_text::period::{self, Period};
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::quantity::{self, Unit, format_count};
 
@@ -57,5 +57,5 @@ fn count(
     let words = format!("{} {says} {hedge}{number} {noun}{}.", corpus.name(), stated::when(period));
     let draft = Draft::new(Topic::TargetMarket, words, document.evidence(sentence.span));
     let fact = Value::number(field, count.value).period(period.map(stated::to_month));
-    Some(draft.fact(fact).dated(period.and_then(stated::day)).speaker(sentence.speaker))
+    Some(draft.fact(fact).dated(period.and_then(Period::day)).speaker(sentence.speaker))
 }

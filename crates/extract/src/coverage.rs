@@ -2,6 +2,7 @@
 
 use briefwire_domain::{Block, BlockKind, SourceType, Topic};
 use briefwire_text::pattern;
+use briefwire_text::period::Period;
 use briefwire_text::phrases::{Phrases, Words};
 
 use crate::draft::{Draft, month};
@@ -47,7 +48,7 @@ fn headlines(corpus: &Corpus, document: &Reading) -> Vec<Draft> {
             .then_some(())?;
         let stamp =
             line(block).strip_suffix(headline).and_then(|it| stated::period(it, document.order));
-        let date = stamp.and_then(stated::day).or(document.date);
+        let date = stamp.and_then(Period::day).or(document.date);
         let when = date.map_or(" (undated)".to_owned(), |date| format!(" in {}", month(date)));
         let stop = if headline.ends_with(['.', '?', '!']) { "" } else { "." };
         let text = format!("{what}{when} was headlined {}{stop}", quoted(headline));

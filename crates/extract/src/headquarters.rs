@@ -9,7 +9,7 @@ use chrono::NaiveDate;
 use crate::draft::{Draft, Value, as_of, tidy};
 use crate::places::{self, Place, is_region, place};
 use crate::reading::{Corpus, Reading, Sentence};
-use crate::records::Labelled;
+use crate::records::{Labelled, covering};
 use crate::registration;
 
 /// Places where companies are registered without working there.
@@ -83,7 +83,7 @@ fn on_cover(corpus: &Corpus, document: &Reading) -> Option<Office> {
         .take(4)
         .take_while(|line| !line.has("state or|identification|charter|jurisdiction"))
         .collect();
-    let span = Span(span_in(cover, lines.last()?).0, span_in(cover, lines.first()?).1);
+    let span = covering(cover, lines.last()?, lines.first()?);
     let place = place(span.of(cover)).filter(|place| place.has_region)?;
     let evidence = document.evidence_under(span, Some(span_of(label)));
     Some(Office { evidence, ..office(document, place, span) })

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_domain::{BlockKind, Cell, ContextRole, Evidence, Row, SourceType, Span, Table};
+use briefwire_text::period::Period;
 use briefwire_text::person::is_person;
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{before, is_among, span_in};
@@ -159,21 +160,12 @@ pub(crate) fn labelled<'a>(corpus: &'a Corpus) -> Vec<Labelled<'a>> {
                 continue;
             };
             let in_table = !record.span.of(document.text).contains(['{', '\n']);
-            found.extend(
-                record
-                    .items
-                    .iter()
-                    .map(|item| Labelled {
-                        document,
-                        item: Item {
-                            span: if in_table { record.span } else { item.span },
-                            ..item.clone()
-                        },
-                        context: (!in_table).then_some(name.span),
-                        date: document.date,
-                    })
-                    .filter(&mut is_new),
-            );
+            let (context, date) = ((!in_table).then_some(name.span), document.date);
+            let values = record.items.iter().map(|item| {
+                let span = if in_table { record.span } else { item.span };
+                Labelled { document, item: Item { span, ..item.clone() }, context, date }
+            });
+            found.extend(values.filter(&mut is_new));
         }
     }
     found
@@ -200,7 +192,7 @@ fn on_page<'a>(document: &'a Reading<'a>) -> Vec<Labelled<'a>> {
         let body = block.span.of(text);
         if body.len() < 60 && body.has("as of") {
             dated = stated::period(body, document.order)
-                .and_then(stated::day)
+                .and_then(Period::day)
                 .map(|date| (date, block.span));
         }
         for (label, value) in pairs(document, index) {

@@ -91,18 +91,9 @@ pub(crate) fn period(text: &str, order: period::Order) -> Option<Period> {
     period::find_in(text, order).into_iter().find_map(dates)
 }
 
-/// The day that `period` names; a month counts as its first day.
-pub(crate) fn day(period: Period) -> Option<NaiveDate> {
-    match period {
-        Period::Date(date) => Some(date),
-        Period::Month(year, month) => NaiveDate::from_ymd_opt(year, month, 1),
-        _ => None,
-    }
-}
-
 /// A day counts as its month.
 pub(crate) fn to_month(period: Period) -> Period {
-    day(period).map_or(period, |date| Period::Month(date.year(), date.month()))
+    period.day().map_or(period, |date| Period::Month(date.year(), date.month()))
 }
 
 /// " as of March 2025", " in 2025", or words that say that there is no date.

@@ -4,7 +4,7 @@ use briefwire_domain::Span;
 use briefwire_tables::Label;
 use briefwire_text::period::{Time, month_in};
 use briefwire_text::phrases::{Phrases, Words};
-use briefwire_text::prose::span_in;
+use briefwire_text::prose::{overlap, span_in};
 
 use super::vocabulary::{MEASURES, Measure};
 
@@ -41,10 +41,10 @@ impl Words for Word<'_> {
 pub(super) fn words(text: &str) -> Vec<Word<'_>> {
     let time = Time::read(text);
     let word = |written| {
-        let Span(start, end) = span_in(text, written);
+        let place = span_in(text, written);
         let bare = str::trim_matches(written, |c: char| !c.is_alphanumeric() && c != '&');
         let is_month = bare.starts_with(char::is_uppercase) && month_in(bare).is_some();
-        let is_time = is_month || time.spans.iter().any(|span| span.0 < end && start < span.1);
+        let is_time = is_month || time.spans.iter().any(|span| overlap(*span, place));
         let is_plain = is_time || bare.is_empty() || bare.is(PLAIN);
         Word { text: bare, is_time, is_plain, ends_clause: written.ends_with([',', ';', ':', '.']) }
     };

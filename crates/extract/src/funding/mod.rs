@@ -61,7 +61,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
     sums.retain(|sum| sum.field != Field::Valuation || !is_listed);
     // A data set's row may be years old, where a page is kept up to date.
     sums.sort_by_key(|Sum { clause, .. }| {
-        let when = clause.period.map(|period| (period.year(), stated::day(period)));
+        let when = clause.period.map(|period| (period.year(), period.day()));
         (Reverse(when), clause.document.kind == SourceType::Dataset)
     });
     let mut drafts = Vec::new();
@@ -79,7 +79,7 @@ pub(crate) fn drafts(corpus: &Corpus) -> Vec<Draft> {
         let text = format!("{} investors include {all}{when}.", corpus.possessive());
         let facts = names.iter().map(|name| Value::text(Field::Investor, name));
         let draft = Draft::new(Topic::KeyInvestors, text, clause.evidence).facts(facts);
-        (!names.is_empty()).then(|| draft.dated(clause.period.and_then(stated::day)))
+        (!names.is_empty()).then(|| draft.dated(clause.period.and_then(Period::day)))
     });
     drafts.into_iter().chain(lists.take(3)).collect()
 }
@@ -107,7 +107,7 @@ fn draft(corpus: &Corpus, Sum { field, money, words, clause }: &Sum) -> Draft {
     let month = clause.period.map(stated::to_month);
     let fact = Value::money(*field, money.value, &money.currency).period(month);
     let claim = |topic, text: String| {
-        Draft::new(topic, text, clause.evidence.clone()).dated(clause.period.and_then(stated::day))
+        Draft::new(topic, text, clause.evidence.clone()).dated(clause.period.and_then(Period::day))
     };
     let (topic, says) = match field {
         Field::TotalFunding if month.is_none() => (Topic::TotalRaised, " has raised a total of"),

@@ -93,7 +93,7 @@ fn draft(corpus: &Corpus, topic: Topic, count: Count) -> Draft {
         fact = fact.qualifier(part).scope(FactScope::Subsidiary);
         employer = format!("{employer}’s subsidiary, {part},");
     }
-    let date = count.period.map_or(count.published, stated::day);
+    let date = count.period.map_or(count.published, Period::day);
     Draft::new(topic, format!("{employer} had {}{when}.", count.words), count.evidence)
         .fact(fact)
         .dated(date)

@@ -38,7 +38,7 @@ pub(super) fn learn_legal_names(target: &mut Target, entries: &[&Entry]) {
         let knows_another = |other: &&Entry| {
             let longer = Target { name: name.to_owned(), ..Target::default() };
             is_target(target, other.source.title.rsplit(" | ").next().unwrap_or_default())
-                && mentions(&longer, after(&other.document.text, 0, SAMPLE_BYTES)).is_empty()
+                && mentions(&longer, other.document.text.head(SAMPLE_BYTES)).is_empty()
         };
         let is_ours = match name_match(target, name) {
             _ if is_settled || entry.source.fetched.is_some() => false,
@@ -65,7 +65,7 @@ fn authors<'a>(target: &Target, entry: &'a Entry) -> Vec<&'a str> {
         let lead = pattern!(
             r"(?m)^(\p{{Lu}}[^\n(|]{{2,60}}?)(?: \(|, (?:commonly |also )?(?:known|doing business|trading) as )([^,;()]{{2,40}})[,;)][^\n.]{{0,60}} an? "
         );
-        let both = lead.captures(after(&document.text, 0, 8_000)).map(|parts| parts.extract().1);
+        let both = lead.captures(document.text.head(8_000)).map(|parts| parts.extract().1);
         names.extend(both.filter(|[_, short]| is_target(target, short)).map(|[full, _]| full));
     }
     names
@@ -86,7 +86,7 @@ fn declared(entry: &Entry) -> Vec<&str> {
 
 /// Whether the document says that `name` is the target: Acme Corporation (“Anvils”, “we” or “us”).
 fn goes_by(target: &Target, entry: &Entry, name: &str) -> bool {
-    let text = after(&entry.document.text, 0, SAMPLE_BYTES);
+    let text = entry.document.text.head(SAMPLE_BYTES);
     match entry.source.source_type {
         SourceType::Encyclopedia => true,
         SourceType::Filing => {
@@ -114,7 +114,7 @@ pub(super) fn learn_short_names(target: &mut Target, entry: &Entry) {
     if target.ticker.is_none() && is_issuer() {
         target.ticker = ticker(entry).map(str::to_owned);
     }
-    let text = after(&entry.document.text, 0, SAMPLE_BYTES);
+    let text = entry.document.text.head(SAMPLE_BYTES);
     let mut found: Vec<String> = defined_names(target, text).map(str::to_owned).collect();
     for name in target.aliases.iter().chain([&target.name]) {
         let words: Vec<&str> = without_legal_form(name).split(' ').collect();
@@ -174,7 +174,7 @@ fn ticker(entry: &Entry) -> Option<&str> {
         r#""tickers": ?\[\s*"([A-Z.-]{{1,6}})"|\((?i:NYSE|Nasdaq)\w*: ?([A-Z.]{{1,6}})[);,]"#
     );
     tagged(entry, "dei:TradingSymbol").or_else(|| {
-        let parts = written.captures(after(&entry.document.text, 0, 8_000))?;
+        let parts = written.captures(entry.document.text.head(8_000))?;
         Some(parts.get(1).or(parts.get(2))?.as_str())
     })
 }

@@ -2,7 +2,7 @@
 
 use briefwire_domain::{SourceType, Span};
 use briefwire_evidence::speaker::OPENING_BYTES;
-use briefwire_text::period;
+use briefwire_text::period::{self, Period};
 use briefwire_text::person::{name_at_end, name_at_start};
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{after, line_around, span_in};
@@ -135,10 +135,10 @@ impl<'a> Context<'_, 'a> {
     will succeed|takes office|starting|from";
         let date = match rest.cut(later).or(sentence.text.cut("effective")) {
             _ if rest.has("immediately|immediate effect|effective today") => document.date?,
-            Some((_, when)) => stated::period(when, document.order).and_then(stated::day)?,
+            Some((_, when)) => stated::period(when, document.order).and_then(Period::day)?,
             // "became CFO in 2015" is no news.
             None if self.right().opens_with("in") => {
-                stated::period(self.right(), document.order).and_then(stated::day)?
+                stated::period(self.right(), document.order).and_then(Period::day)?
             }
             None => {
                 let told = document.date.filter(|_| !period::Order::matters_in(sentence.text));
@@ -200,7 +200,7 @@ impl<'a> Context<'_, 'a> {
             && !may_be_bought;
         let is_ours =
             self.employer(rest)? == Employer::Target || is_quoted || self.is_introduction();
-        let year = stated::period(text, document.order).map(period::Period::year);
+        let year = stated::period(text, document.order).map(Period::year);
         let now = document.date.map(|date| date.year()).or(self.corpus.year);
         let is_history = year.is_some_and(|year| now.is_none_or(|now| year < now - 1))
             || document.kind == SourceType::Encyclopedia

@@ -4,10 +4,8 @@
 //! is `+` (must be stated) or `~` (true, but may be missed), a field, a value, and perhaps a fiscal
 //! period or `old` (must not be current). A headline fact that no label covers is wrong.
 
-use std::collections::BTreeSet;
-
-use briefwire_domain::{Area, Fact, FactValue, Field, SourceType, Target};
-use briefwire_evidence::{Library, reconcile};
+use briefwire_domain::{Fact, FactValue, Field, SourceType};
+use briefwire_evidence::reconcile;
 
 const HEADLINES: [Field; 11] = [
     Field::Revenue,
@@ -31,13 +29,9 @@ fn facts(name: &str, documents: &[&str]) -> Vec<Fact> {
         entry.source.published = entry.document.published;
         entry
     };
-    let mut entries: Vec<_> = documents.iter().zip(1..).map(read).collect();
-    let target = Target { name: name.to_owned(), ..Target::default() };
-    let target = briefwire_extract::identify(target, &mut entries, &BTreeSet::new());
-    let sources: Vec<_> = entries.iter().map(|entry| entry.source.clone()).collect();
-    let library = Library::new(target, entries);
-    let found = Area::ALL.into_iter().flat_map(|area| briefwire_extract::findings(&library, area));
-    let (admitted, _) = library.checker().admit(found.collect());
+    let library = crate::library_on(name, documents.iter().zip(1..).map(read).collect());
+    let sources: Vec<_> = library.entries().iter().map(|entry| entry.source.clone()).collect();
+    let (admitted, _) = library.checker().admit(crate::findings(&library));
     reconcile(admitted, &sources).0.into_iter().flat_map(|finding| finding.facts).collect()
 }
 

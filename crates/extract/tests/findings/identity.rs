@@ -1,7 +1,5 @@
-use std::collections::BTreeSet;
-
 use briefwire_domain::SourceType::{CompanySite, Filing, Internal, News, PressRelease, Transcript};
-use briefwire_domain::{Fetched, SourceType, Target};
+use briefwire_domain::{Fetched, SourceType};
 use briefwire_evidence::{Entry, is_sheet_of_figures, speaks_for_target};
 
 use crate::{COVER, check, describe, entry, library};
@@ -44,12 +42,11 @@ fn a_profile_gives_its_name_statements_and_prices() {
 
 /// Whether a document of `kind` is the own one of the company that was asked for as `name`.
 fn is_own(name: &str, kind: SourceType, text: &str, is_fetched: bool) -> bool {
-    let mut entries = [entry(1, &("a.md", kind, "", text))];
-    let fetched = Fetched { at: Default::default(), snippet: false };
-    entries[0].source.fetched = is_fetched.then_some(fetched);
-    let target = Target { name: name.to_owned(), ..Target::default() };
-    let target = briefwire_extract::identify(target, &mut entries, &BTreeSet::new());
-    speaks_for_target(&target, &entries[0].source, &entries[0].document.text)
+    let mut given = entry(1, &("a.md", kind, "", text));
+    given.source.fetched = is_fetched.then_some(Fetched { at: Default::default(), snippet: false });
+    let library = crate::library_on(name, vec![given]);
+    let Entry { source, document } = &library.entries()[0];
+    speaks_for_target(library.target(), source, &document.text)
 }
 
 #[test]
@@ -144,12 +141,13 @@ fn short_names_are_learnt_but_not_a_predecessors() {
     let aliases = |body: &str| {
         library(&[("a.md", Filing, "", &format!("{cover}{body}"))]).target().aliases.clone()
     };
-    assert!(aliases("Quillon Tarn is a maker of ink.").contains(&"Quillon Tarn".to_owned()));
-    assert!(aliases("QTI makes ink. QTI sells it. QTI grew.").contains(&"QTI".to_owned()));
-    assert!(
-        aliases("Quillon Tarn Inks, Inc. (“Inkco” or the “Company”) grew.")
-            .contains(&"Inkco".to_owned())
-    );
+    for (body, alias) in [
+        ("Quillon Tarn is a maker of ink.", "Quillon Tarn"),
+        ("QTI makes ink. QTI sells it. QTI grew.", "QTI"),
+        ("Quillon Tarn Inks, Inc. (“Inkco” or the “Company”) grew.", "Inkco"),
+    ] {
+        assert!(aliases(body).contains(&alias.to_owned()), "{body}");
+    }
     assert_eq!(
         aliases("We merged with Old Mill Corp. (“Quillon Tarn”)."),
         ["Quillon Tarn Inks, Inc."]

@@ -33,9 +33,16 @@ fn entry(number: usize, &(name, source_type, published, content): &File) -> Entr
 }
 
 fn library(files: &[File]) -> Library {
-    let mut entries: Vec<Entry> = files.iter().zip(1..).map(|(file, n)| entry(n, file)).collect();
-    let target = Target { name: "Quillon".to_owned(), ..Target::default() };
+    library_on("Quillon", files.iter().zip(1..).map(|(file, n)| entry(n, file)).collect())
+}
+
+fn library_on(name: &str, mut entries: Vec<Entry>) -> Library {
+    let target = Target { name: name.to_owned(), ..Target::default() };
     Library::new(briefwire_extract::identify(target, &mut entries, &BTreeSet::new()), entries)
+}
+
+fn findings(library: &Library) -> Vec<Finding> {
+    Area::ALL.into_iter().flat_map(|area| briefwire_extract::findings(library, area)).collect()
 }
 
 /// A claim's text, then each fact as `Field/qualifier=value@period`.
@@ -56,8 +63,7 @@ fn describe(finding: &Finding) -> String {
 /// `stated` all appear in the findings, and none of `unstated`.
 #[track_caller]
 fn expect(library: &Library, stated: &[&str], unstated: &[&str]) -> Vec<Finding> {
-    let found: Vec<Finding> =
-        Area::ALL.into_iter().flat_map(|area| briefwire_extract::findings(library, area)).collect();
+    let found = findings(library);
     let all = found.iter().map(describe).collect::<Vec<_>>().join("\n");
     let missing: Vec<_> = stated.iter().filter(|words| !all.contains(**words)).collect();
     let wrong: Vec<_> = unstated.iter().filter(|words| all.contains(**words)).collect();
@@ -78,9 +84,12 @@ fn check(files: &[File], stated: &[&str], unstated: &[&str]) {
 
 #[track_caller]
 fn check_filing(body: &str, stated: &[&str], unstated: &[&str]) {
-    check(
-        &[("report.md", SourceType::Filing, "2025-03-10", &format!("{COVER}{body}"))],
-        stated,
-        unstated,
-    );
+    let report = format!("{COVER}{body}");
+    check(&[("report.md", SourceType::Filing, "2025-03-10", &report)], stated, unstated);
+}
+
+/// An undated page of the company's site, in HTML.
+#[track_caller]
+fn check_site(page: &str, stated: &[&str], unstated: &[&str]) {
+    check(&[("a.html", SourceType::CompanySite, "", page)], stated, unstated);
 }

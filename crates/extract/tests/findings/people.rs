@@ -2,7 +2,7 @@ use briefwire_domain::SourceType::{
     CompanySite, Encyclopedia, Filing, News, PressRelease, Transcript,
 };
 
-use crate::{COVER, check, check_filing};
+use crate::{COVER, check, check_filing, check_site};
 
 #[test]
 fn a_filing_gives_origin_headcount_officers_and_board() {
@@ -81,11 +81,7 @@ fn a_profile_counts_only_when_it_is_the_targets() {
 fn a_blog_guest_runs_another_company() {
     let page = "<title>About Quillon</title><h1>About Quillon</h1><p>Founded in 2016 by Ines Marlow and Ola Berg, Quillon makes presses.</p>\
         <p>We spoke with Bo Quist, Co-founder and CEO of Tarn, about ink.</p><h3>Ines Marlow</h3><p>Co-founder and CEO</p>";
-    check(
-        &[("a.html", CompanySite, "", page)],
-        &["Founded=2016", "Founder=Ola Berg", "Ceo=Ines Marlow"],
-        &["Quist"],
-    );
+    check_site(page, &["Founded=2016", "Founder=Ola Berg", "Ceo=Ines Marlow"], &["Quist"]);
 }
 
 #[test]
@@ -195,7 +191,7 @@ fn a_title_that_slips_into_the_row_above_is_not_that_persons() {
 #[test]
 fn an_officer_is_dated_and_one_who_left_is_not_current() {
     let about = "<title>About Quillon</title><h3>Ines Marlow</h3><p>CEO</p>";
-    check(&[("a.html", CompanySite, "", about)], &["CEO, according to an undated source."], &[]);
+    check_site(about, &["CEO, according to an undated source."], &[]);
     let report = format!("{COVER}/s/ Ada Voss\n\nChief Financial Officer\n");
     let news = "# Quillon announces a change\n\nAda Voss has resigned as Chief Financial Officer.";
     check(
@@ -288,11 +284,7 @@ fn lists_of_officers_come_in_many_layouts() {
 fn a_page_may_have_the_name_or_number_over_its_label() {
     let page = "<title>About Quillon</title><p>2017 Founded</p><p>240</p><p>Employees</p><p>9,000</p>\
         <p>Customers</p><h3>Ines Marlow</h3><p>CEO</p><h3>Ola Berg</h3><p>CTO</p>";
-    check(
-        &[("a.html", CompanySite, "", page)],
-        &["Founded=2017", "Ceo=Ines"],
-        &["Ceo=Ola", "=9000"],
-    );
+    check_site(page, &["Founded=2017", "Ceo=Ines"], &["Ceo=Ola", "=9000"]);
     let post = "# Quillon news\n\nPosted by Ines Marlow (CEO) and Ola Berg (CTO)\n";
     check(&[("a.md", CompanySite, "", post)], &["Ceo=Ines Marlow"], &[]);
 }
@@ -353,7 +345,6 @@ fn a_sentences_date_with_slashes_gives_a_month_only_where_its_order_is_shown() {
         ("", "had 640 employees in 2025."),
     ] {
         let page = format!("# About Quillon\n\nAs of 03/04/2025, we had 640 employees. {more}\n");
-        let file = ("a.md", briefwire_domain::SourceType::CompanySite, "", page.as_str());
-        crate::check(&[file], &[stated], &[]);
+        check(&[("a.md", CompanySite, "", &page)], &[stated], &[]);
     }
 }

@@ -1,6 +1,6 @@
 use briefwire_domain::SourceType::{CompanySite, Dataset, News};
 
-use crate::check;
+use crate::{check, check_site};
 
 fn list(vendor: &str, price: u32) -> String {
     format!(
@@ -30,8 +30,8 @@ fn a_price_list_names_its_product_line_and_an_old_price_is_past() {
 fn a_pricing_page_gives_plans_but_not_its_calculator() {
     let page = "<title>Pricing | Quillon</title><h1>Quillon pricing</h1><h3>Starter</h3><p>For one press.</p><p>$9</p><p>per seat / month, billed annually</p>\
         <h3>Business</h3><p>$19 per press per month</p><h3>Enterprise</h3><p>Contact sales</p><h2>See what you save on other tools</h2><p>Basic CRM $20/user</p><p>Annual savings</p><p>$0</p>";
-    check(
-        &[("a.html", CompanySite, "", page)],
+    check_site(
+        page,
         &[
             "Starter plan lists at $9 per user per month, billed annually",
             "$19 per press per month",
@@ -103,11 +103,7 @@ fn marked_up_offers_count_only_for_the_companys_own_product() {
 fn the_plans_end_where_extras_and_comparisons_begin() {
     let page = "<title>Pricing | Quillon</title><h1>Quillon pricing</h1><h2>Pro</h2><p>From</p><p>$25</p><p>/ month</p>\
         <h2>Add-ons</h2><h3>Custom Domain</h3><p>$10 per month</p><h2>Compare</h2><h3>Tarn Pro</h3><p>$99 per month</p>";
-    check(
-        &[("a.html", CompanySite, "", page)],
-        &["Pro plan lists from $25 per month"],
-        &["$10", "$99"],
-    );
+    check_site(page, &["Pro plan lists from $25 per month"], &["$10", "$99"]);
 }
 
 fn check_page(body: &str, stated: &[&str], unstated: &[&str]) {
@@ -128,7 +124,7 @@ fn a_page_says_which_dollars_it_means() {
     check_page(&format!("{plan}GST is added at checkout."), &[], &["Price/"]);
     let page = "<title>Pricing | Quillon</title><h1>Quillon pricing</h1><h2>Pro</h2><p>$30 per month</p>\
         <footer><p>Prices are in Singapore dollars.</p><p>© Quillon</p></footer>";
-    check(&[("a.html", CompanySite, "", page)], &["SGD 30"], &[]);
+    check_site(page, &["SGD 30"], &[]);
 }
 
 #[test]

@@ -273,17 +273,12 @@ fn lines_that_add_up_to_revenue_by_another_logic_are_no_segments() {
     let with = |table: &str| {
         format!("{}Sales review\n€m\n;2025;2024\n{table}", statement("€m", "2025;2024"))
     };
-    let none: &[&str] = &["SegmentRevenue"];
-    check_report(
-        &with("Revenue;1,058.9;902.4\nStaff expense;700.0;600.0\nPre-provision profit;358.9;302.4"),
-        &[],
-        none,
-    );
-    check_report(
-        &with("Segment revenue;900.0;800.0\nDeferrals;158.9;102.4\nRevenue;1,058.9;902.4"),
-        &[],
-        none,
-    );
+    for table in [
+        "Revenue;1,058.9;902.4\nStaff expense;700.0;600.0\nPre-provision profit;358.9;302.4",
+        "Segment revenue;900.0;800.0\nDeferrals;158.9;102.4\nRevenue;1,058.9;902.4",
+    ] {
+        check_report(&with(table), &[], &["SegmentRevenue"]);
+    }
     check_report(
         &with("Rooms;1,000.0;900.0\nReimbursed costs;58.9;2.4\nRevenue;1,058.9;902.4"),
         &["SegmentRevenue/Rooms=1000000000@FY2025"],

@@ -2,7 +2,7 @@
 
 use briefwire_domain::SourceType::{CompanySite, Filing, News, PressRelease, Transcript};
 
-use crate::{check, check_filing};
+use crate::{COVER, check, check_filing};
 
 #[test]
 fn a_form_is_quoted_on_its_business_and_not_on_its_formalities() {
@@ -26,18 +26,13 @@ fn a_form_is_quoted_on_its_business_and_not_on_its_formalities() {
 #[test]
 fn a_risk_is_its_heading_and_the_companys_own_come_first() {
     let more = "It has happened before, at some cost to us. It is hard to foresee, and we cannot insure against all of it in any year.";
-    let library = crate::library(&[(
-        "report.md",
-        Filing,
-        "2025-03-10",
-        &format!(
-            "{}## Item 1A. Risk Factors\n\nYou should carefully consider the risks that could harm us.\n\n{more}\n\n\
-             The price of our common stock may fall.\n\n{more}\n\n\
-             We depend on the Tarn Dam for most of our power.\n\n{more}\n\n\
-             ## Item 2. Properties\n\nOur leases may end at short notice.\n\n{more}\n",
-            crate::COVER
-        ),
-    )]);
+    let report = format!(
+        "{COVER}## Item 1A. Risk Factors\n\nYou should carefully consider the risks that could harm us.\n\n{more}\n\n\
+         The price of our common stock may fall.\n\n{more}\n\n\
+         We depend on the Tarn Dam for most of our power.\n\n{more}\n\n\
+         ## Item 2. Properties\n\nOur leases may end at short notice.\n\n{more}\n"
+    );
+    let library = crate::library(&[("report.md", Filing, "2025-03-10", &report)]);
     let found = crate::expect(&library, &[], &["carefully", "leases", "happened before"]);
     let risks = found.iter().filter(|f| f.claim.topic == briefwire_domain::Topic::RiskFactors);
     assert_eq!(

@@ -9,7 +9,6 @@ use chrono::{Datelike, NaiveDate};
 use super::{names, prose, quotation};
 use crate::draft::Draft;
 use crate::reading::{Corpus, Reading, Sentence, without_brackets};
-use crate::stated;
 
 /// The deal follows one of these, or it is the subject of their passive.
 pub(super) const ENDS: Phrases = "terminated|terminates|abandoned|abandons|blocked|blocks|\
@@ -87,7 +86,7 @@ pub(super) fn find<'c>(
     endings.iter().copied().find(|(document, sentence)| {
         let is_earlier = |day: NaiveDate| (day.year(), day.month()) < (since.year(), since.month());
         let periods = period::find_in(sentence.text, document.order).into_iter();
-        let told = periods.filter_map(|(period, _)| stated::day(period)).max();
+        let told = periods.filter_map(|(period, _)| period.day()).max();
         // "The Merger Agreement was terminated" is of the last deal that was spoken of.
         let place = document.sentences.partition_point(|it| it.span.0 < sentence.span.0);
         let above = document.sentences[..place].iter().rev().take(SENTENCES_ABOVE);

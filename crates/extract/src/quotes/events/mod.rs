@@ -196,7 +196,8 @@ fn date(corpus: &Corpus, document: &Reading, text: &str) -> Option<(Option<Naive
         let is_end = text.around(span).0.closes_with("ended|ending|as of|through|due|at");
         let is_of_period =
             period.is_some_and(|period| (0..=1).contains(&(period.year() - named.year())));
-        stated::day(named)
+        named
+            .day()
             .filter(|day| !is_end && is_of_period && document.date.is_none_or(|date| *day <= date))
     });
     let before_year_end = |year, months| {
@@ -211,7 +212,7 @@ fn date(corpus: &Corpus, document: &Reading, text: &str) -> Option<(Option<Naive
     let about = day.or_else(|| match period {
         Some(Period::Quarter(year, quarter)) => before_year_end(year, 13 - 3 * u32::from(quarter)),
         Some(Period::FiscalYear(year)) => before_year_end(year, 6),
-        Some(period) => stated::day(period).or(mid_year(period.year())),
+        Some(period) => period.day().or(mid_year(period.year())),
         None => document.date.filter(|_| is_news),
     })?;
     // The latest annual report stands until the next, however old it is.

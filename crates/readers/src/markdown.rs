@@ -38,9 +38,8 @@ pub fn read(text: &str) -> Parsed {
     let mut parts: Vec<Part> =
         fields.lines().map(|field| Part::Paragraph(Line::new(field))).collect();
     parts.extend(crate::html::parts(&page));
-    let mut parsed = Parsed::new(Format::Markdown, parts);
-    parsed.stated = Stated::from_lines(fields, Order::of(text));
-    parsed
+    let stated = Stated::from_lines(fields, Order::of(text));
+    Parsed { stated, ..Parsed::new(Format::Markdown, parts) }
 }
 
 /// The fields between the two `---` lines that open a file, and the rest.

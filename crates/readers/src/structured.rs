@@ -63,11 +63,10 @@ fn add_value(parsed: &mut Parsed, raw: &str, value: &Value) {
     if has_long_prose(value) {
         collect_fields("", value, &mut fields);
     }
-    let prose_bytes: usize =
-        fields.iter().map(|(_, text)| text.len()).filter(|bytes| *bytes > PROSE_BYTES).sum();
-    let long_bytes: usize =
-        fields.iter().map(|(_, text)| text.len()).filter(|bytes| *bytes > LONG_PROSE_BYTES).sum();
-    if prose_bytes * 2 < raw.len() || long_bytes * 4 < raw.len() {
+    let bytes_over = |least: usize| -> usize {
+        fields.iter().map(|(_, text)| text.len()).filter(|bytes| *bytes > least).sum()
+    };
+    if bytes_over(PROSE_BYTES) * 2 < raw.len() || bytes_over(LONG_PROSE_BYTES) * 4 < raw.len() {
         parsed.parts.push((None, Part::Json(raw.to_owned())));
         return;
     }

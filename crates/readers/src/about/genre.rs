@@ -3,6 +3,7 @@
 
 use briefwire_domain::{BlockKind, Document, Format, SourceType};
 use briefwire_text::period::Order;
+use chrono::NaiveDate;
 
 use super::wording::{Phrases, Words, prose, short_lines};
 use super::{Stated, issued, signs};
@@ -81,13 +82,10 @@ impl TitlePage<'_> {
         let opening = head(&self.document.text, 5000);
         let is_label = |line: &str| Words::of(line).starts_with(signs::RELEASE_LABELS);
         let announces = |line: &str| {
-            let words = Words::of(line);
-            words.has(signs::ANNOUNCES)
+            let is_listing = |bracket: &str| Words::of(bracket).starts_with(signs::EXCHANGES);
+            Words::of(line).has(signs::ANNOUNCES)
                 && (issued::in_dateline(line, self.order).is_some()
-                    || line
-                        .split('(')
-                        .skip(1)
-                        .any(|it| Words::of(it).starts_with(signs::EXCHANGES)))
+                    || line.split('(').skip(1).any(is_listing))
         };
         let lower = opening.to_lowercase();
         let is_release = short_lines(opening, 600).filter(|line| line.len() < 90).any(is_label)
@@ -121,11 +119,9 @@ impl TitlePage<'_> {
                     || named.is_some()
                         && !self.is_article()
                         && self.title(&["announces", "reports"]).is_none());
+        let title = cover.map(|(line, _)| *line).or(named);
         is_report.then(|| Stated {
-            title: cover
-                .map(|(line, _)| *line)
-                .or(named)
-                .map(|line| line.trim_start_matches("Sub: ").to_owned()),
+            title: title.map(|line| line.trim_start_matches("Sub: ").to_owned()),
             published: issued::of_report(self.document, self.has_cover_letter(), self.order),
             ..Stated::of_type(SourceType::Filing)
         })
@@ -136,11 +132,8 @@ impl TitlePage<'_> {
         let is_headed = self.titles.iter().take(4).any(|(_, words)| words.has(signs::HEADLINES));
         let text = self.document.text.as_str();
         let is_own = || {
-            let has_dateline = head(text, 5000)
-                .lines()
-                .any(|line| issued::in_dateline(line, self.order).is_some());
             let marks = Words::of(head(text, 200_000)).count(signs::ISSUER);
-            marks + usize::from(has_dateline) + usize::from(self.has_statement()) >= 2
+            marks + usize::from(self.dateline().is_some()) + usize::from(self.has_statement()) >= 2
                 || self.has_statement() && self.title(&["announces", "reports"]).is_some()
         };
         (is_headed && !self.is_article() && is_own()).then(|| self.as_release())
@@ -150,13 +143,16 @@ impl TitlePage<'_> {
         let text = self.document.text.as_str();
         let is_headline =
             |line: &&str| Words::of(line).has(signs::HEADLINES) && !line.ends_with('.');
-        let dateline =
-            head(text, 5000).lines().find_map(|line| issued::in_dateline(line, self.order));
         Stated {
             title: short_lines(text, 1500).find(is_headline).map(str::to_owned),
-            published: dateline.or_else(|| issued::at_top(text, 800, 80, self.order)),
+            published: self.dateline().or_else(|| issued::at_top(text, 800, 80, self.order)),
             ..Stated::of_type(SourceType::PressRelease)
         }
+    }
+
+    fn dateline(&self) -> Option<NaiveDate> {
+        let mut lines = head(&self.document.text, 5000).lines();
+        lines.find_map(|line| issued::in_dateline(line, self.order))
     }
 
     fn title(&self, names: Phrases) -> Option<&str> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_domain::{BlockKind, Document};
+use briefwire_domain::{Block, BlockKind, Document};
 use whatlang::Lang;
 
 use super::wording::{Words, prose};
@@ -19,7 +19,8 @@ pub fn warning(document: &Document) -> Option<String> {
     // An odd step, since two languages may take turns.
     let step = paragraphs.len().div_ceil(SAMPLES) | 1;
     let mut samples: Vec<&str> = paragraphs.into_iter().step_by(step).collect();
-    if samples.len() < 3 && document.blocks.iter().all(|block| !is_raw(&block.kind)) {
+    let is_raw = |block: &Block| matches!(block.kind, BlockKind::Json | BlockKind::Yaml);
+    if samples.len() < 3 && !document.blocks.iter().any(is_raw) {
         samples.push(&document.text);
     }
     let (mut english, mut others) = (0, BTreeMap::new());
@@ -39,8 +40,4 @@ pub fn warning(document: &Document) -> Option<String> {
     let (language, count) = others.into_iter().max_by_key(|(_, count)| *count)?;
     (count > 4 * english && count * 3 >= samples.len())
         .then(|| format!("It seems to be in {language}, and only English is read for facts."))
-}
-
-fn is_raw(kind: &BlockKind) -> bool {
-    matches!(kind, BlockKind::Json | BlockKind::Yaml)
 }

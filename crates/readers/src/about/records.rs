@@ -16,26 +16,19 @@ pub fn recognise(document: &Document) -> Option<Stated> {
         keys.iter().filter(|key| !key.contains("preview") && !key.contains("operating")).any(named)
     };
     let is = |names: &[&str]| keys.iter().any(|key| names.contains(&key.as_str()));
-    let (source_type, what) = if has(&["rating", "stars", "score"])
+    let (source_type, title) = if has(&["rating", "stars", "score"])
         && (has(&["review", "comment", "feedback"]) || is(&["pros", "cons"]))
     {
-        (SourceType::Reviews, "Customer reviews")
+        (SourceType::Reviews, Some("Customer reviews".to_owned()))
     } else if (has(&["jobtitle", "jobid", "employmenttype"]) || is(&["jobs"])) && has(&["location"])
     {
-        (SourceType::Jobs, "Job listings")
+        (SourceType::Jobs, Some("Job listings".to_owned()))
     } else if is_published_results(document) {
-        return Some(Stated::of_type(SourceType::PressRelease));
+        (SourceType::PressRelease, None)
     } else {
-        (SourceType::Dataset, "Data")
-    };
-    let opens_with_table = matches!(document.blocks.first()?.kind, BlockKind::Table(_));
-    let title = match source_type {
-        SourceType::Dataset if opens_with_table => Some(format!(
-            "{what}: {}",
-            names.iter().take(4).copied().collect::<Vec<_>>().join(", ")
-        )),
-        SourceType::Dataset => None,
-        _ => Some(what.to_owned()),
+        let opens_with_table = matches!(document.blocks.first()?.kind, BlockKind::Table(_));
+        let columns = names[..names.len().min(4)].join(", ");
+        (SourceType::Dataset, opens_with_table.then(|| format!("Data: {columns}")))
     };
     Some(Stated { title, ..Stated::of_type(source_type) })
 }

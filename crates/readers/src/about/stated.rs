@@ -32,24 +32,16 @@ impl Stated {
 
     /// From unindented `key: value` lines.
     pub fn from_lines(text: &str, order: Order) -> Self {
-        let fields = text
-            .lines()
-            .filter(|line| !line.starts_with([' ', '-']))
-            .filter_map(|line| line.split_once(": "));
-        Self::from_fields(
-            fields.map(|(key, value)| (key, value.trim().trim_matches(['"', '\'']))),
-            order,
-        )
+        let lines = text.lines().filter(|line| !line.starts_with([' ', '-']));
+        let fields = lines.filter_map(|line| line.split_once(": "));
+        let fields = fields.map(|(key, value)| (key, value.trim().trim_matches(['"', '\''])));
+        Self::from_fields(fields, order)
     }
 
     pub fn from_json(value: &Value) -> Self {
         let fields = value.as_object().into_iter().flatten();
-        Self::from_registry(value).unwrap_or_else(|| {
-            Self::from_fields(
-                fields.filter_map(|(key, value)| Some((key.as_str(), value.as_str()?))),
-                Order::Open,
-            )
-        })
+        let texts = fields.filter_map(|(key, value)| Some((key.as_str(), value.as_str()?)));
+        Self::from_registry(value).unwrap_or_else(|| Self::from_fields(texts, Order::Open))
     }
 
     fn from_fields<'a>(fields: impl Iterator<Item = (&'a str, &'a str)>, order: Order) -> Self {

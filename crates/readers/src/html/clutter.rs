@@ -86,12 +86,8 @@ impl Clutter {
                 parent.prices += weight.prices;
             }
         }
-        Self {
-            weights,
-            page_text: open.pop().unwrap_or_default().text,
-            holds_content,
-            hidden_by_sheets,
-        }
+        let page_text = open.pop().unwrap_or_default().text;
+        Self { weights, page_text, holds_content, hidden_by_sheets }
     }
 
     /// Whether a visitor would not see the element, or would see it crossed out.
@@ -104,18 +100,14 @@ impl Clutter {
 
     /// Whether the element only dates the facts beside it, as a tip that shows on hovering.
     fn is_date_tip(&self, element: ElementRef, style: Style) -> bool {
+        let is_date = |tip: &str| {
+            let day = tip.trim_start_matches("data ").strip_prefix("as of ");
+            let period = day.and_then(|day| day.trim_end_matches('.').parse::<Period>().ok());
+            matches!(period, Some(Period::Date(_) | Period::Month(..)))
+        };
         !style.is_struck
-            && self.weights.get(&element.id()).is_some_and(|weight| (10..40).contains(&weight.text))
-            && text_of(element)
-                .to_lowercase()
-                .trim_start_matches("data ")
-                .strip_prefix("as of ")
-                .is_some_and(|day| {
-                    matches!(
-                        day.trim_end_matches('.').parse(),
-                        Ok(Period::Date(_) | Period::Month(..))
-                    )
-                })
+            && (10..40).contains(&self.weight(element).text)
+            && is_date(&text_of(element).to_lowercase())
     }
 
     /// Whether the element is the full text behind the "Read more" of the one before it.
@@ -196,12 +188,8 @@ impl Clutter {
             | (_, "navigation" | "menu" | "menubar" | "search" | "dialog" | "alertdialog") => true,
             // A card's header is a link too, but the site's has several.
             ("header", _) => {
-                is_links
-                    && element
-                        .descendent_elements()
-                        .filter(|it| it.attr("href").is_some())
-                        .nth(1)
-                        .is_some()
+                let mut links = element.descendent_elements().filter_map(|it| it.attr("href"));
+                is_links && links.nth(1).is_some()
             }
             ("aside", _) | (_, "banner" | "complementary") => is_links,
             ("button", _) => {
@@ -236,11 +224,8 @@ impl Clutter {
 }
 
 fn is_in(element: ElementRef, names: &[&str]) -> bool {
-    element
-        .ancestors()
-        .filter_map(ElementRef::wrap)
-        .take(3)
-        .any(|a| names.contains(&a.value().name()))
+    let mut near = element.ancestors().filter_map(ElementRef::wrap).take(3);
+    near.any(|ancestor| names.contains(&ancestor.value().name()))
 }
 
 fn is_never_text(name: &str) -> bool {

@@ -42,11 +42,8 @@ impl Head {
         let tagged = |keys: &'static [&str]| {
             keys.iter().filter_map(|key| tags.get(*key)).map(String::as_str)
         };
-        let pages = || {
-            things
-                .iter()
-                .filter(|thing| has_type(thing, &["Article", "Posting", "Report", "PressRelease"]))
-        };
+        let is_page = |it: &&Value| has_type(it, &["Article", "Posting", "Report", "PressRelease"]);
+        let pages = || things.iter().filter(is_page);
         let field = |key: &'static str| pages().filter_map(move |thing| thing.get(key)?.as_str());
 
         let is_wiki = tagged(&["generator"]).any(|generator| generator.starts_with("MediaWiki"));

@@ -40,16 +40,13 @@ impl Typography {
         }
         leadings.sort_by(f32::total_cmp);
         let body = sizes.into_iter().max_by_key(|(_, bytes)| *bytes);
+        let openings = pages.iter().flatten().filter_map(|line| line.phrases.first());
+        let mut items = openings.filter_map(|phrase| level_in_form(phrase.text()));
         Self {
             body_size: body.map_or(0.0, |(size, _)| size as f32 / 10.0),
             leading: leadings.get(leadings.len() / 2).map_or(1.2, |median| median.clamp(1.1, 2.6)),
             words,
-            is_form: pages
-                .iter()
-                .flatten()
-                .filter_map(|line| level_in_form(line.phrases.first()?.text()))
-                .nth(2)
-                .is_some(),
+            is_form: items.nth(2).is_some(),
         }
     }
 }
@@ -66,11 +63,8 @@ pub fn gap(above: &TextLine, below: &TextLine) -> f32 {
 
 pub fn parts(lines: Vec<TextLine>, typography: &Typography) -> Vec<Part> {
     let lines = super::centred::with_labels_joined(lines);
-    let margin = lines
-        .iter()
-        .filter(|line| line.phrases.len() == 1)
-        .map(TextLine::right)
-        .fold(f32::MIN, f32::max);
+    let unbroken = lines.iter().filter(|line| line.phrases.len() == 1);
+    let margin = unbroken.map(TextLine::right).fold(f32::MIN, f32::max);
     // A letter that is bound with a report has a size of its own.
     let is_body = |line: &&TextLine| line.phrases.iter().any(|phrase| phrase.text().len() > 70);
     let sizes: Vec<f32> = lines.iter().filter(is_body).map(|line| line.size).collect();
@@ -80,11 +74,8 @@ pub fn parts(lines: Vec<TextLine>, typography: &Typography) -> Vec<Part> {
     let mut parts = Vec::new();
     let mut done = 0;
     for table in super::tables::find(&lines) {
-        parts.extend(paragraphs(
-            lines.get(done..table.start).unwrap_or_default(),
-            &column,
-            typography,
-        ));
+        let above = lines.get(done..table.start).unwrap_or_default();
+        parts.extend(paragraphs(above, &column, typography));
         done = table.end;
         let rows = lines.get(table).unwrap_or_default();
         parts.extend(aligned::parts(rows.iter().map(|line| line.phrases.clone()).collect()));

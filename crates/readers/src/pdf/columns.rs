@@ -102,10 +102,9 @@ fn bands(lines: &[TextLine], gutter: f32) -> Vec<Range<usize>> {
     let mut lies: Vec<Crossing> = lines.iter().map(|line| lie(line, gutter)).collect();
     // The rows of a wide table do not touch the gutter, but they do cross it.
     for run in lies.split_mut(|lie| matches!(lie, Crossing::Opens | Crossing::Across)) {
-        if run.iter().filter(|lie| **lie == Crossing::Figures).count() > 1 {
-            run.iter_mut()
-                .filter(|lie| **lie == Crossing::Figures)
-                .for_each(|lie| *lie = Crossing::Across);
+        let figures: Vec<_> = run.iter_mut().filter(|lie| **lie == Crossing::Figures).collect();
+        if figures.len() > 1 {
+            figures.into_iter().for_each(|lie| *lie = Crossing::Across);
         }
     }
     let (mut bands, mut start) = (Vec::new(), 0);

@@ -27,16 +27,13 @@ pub fn unstack(mut lines: Vec<TextLine>) -> Vec<TextLine> {
     }
     let (mut stacked, mut shift) = (Vec::new(), 0.0);
     for band in bands {
-        let is_captioned = band.iter().flat_map(|line| &line.phrases).any(ends_caption);
-        let runs = if is_captioned && band.len() > 1 {
+        let runs = if has_caption(&band) && band.len() > 1 {
             fields(&band)
         } else {
             vec![band.iter().map(as_one_phrase).collect()]
         };
-        let height = band
-            .first()
-            .zip(band.last())
-            .map_or(0.0, |(top, foot)| foot.y - top.y + 3.0 * foot.size);
+        let (top, foot) = (&band[0], &band[band.len() - 1]);
+        let height = foot.y - top.y + 3.0 * foot.size;
         let count = runs.len();
         for run in runs {
             stacked.extend(run.into_iter().map(|line| TextLine { y: line.y + shift, ..line }));
@@ -47,8 +44,8 @@ pub fn unstack(mut lines: Vec<TextLine>) -> Vec<TextLine> {
     stacked
 }
 
-fn ends_caption(phrase: &Phrase) -> bool {
-    phrase.text().ends_with(')')
+fn has_caption(lines: &[TextLine]) -> bool {
+    lines.iter().flat_map(|line| &line.phrases).any(|phrase| phrase.text().ends_with(')'))
 }
 
 fn is_over(field: &Field, phrase: &Phrase) -> bool {
@@ -59,14 +56,13 @@ fn is_over(field: &Field, phrase: &Phrase) -> bool {
 fn extends(band: &[TextLine], line: &TextLine) -> bool {
     const MAX_LINES: usize = 8;
     let fields = fields(band);
-    let is_closed = |field: &Field| field.iter().flat_map(|line| &line.phrases).any(ends_caption);
     let lines_up = |above: &TextLine| {
         (above.left() - line.left()).abs() < line.size
             || (above.left() + above.right() - line.left() - line.right()).abs() < 2.0 * line.size
     };
     let goes_on = |phrase| {
         let mut above = fields.iter().filter(|field| is_over(field, phrase));
-        above.next().is_none_or(|field| !is_closed(field)) && above.next().is_none()
+        above.next().is_none_or(|field| !has_caption(field)) && above.next().is_none()
     };
     fields.len() > 1
         && band.len() < MAX_LINES

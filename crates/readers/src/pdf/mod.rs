@@ -51,12 +51,8 @@ pub fn read(bytes: Vec<u8>, limits: &Limits) -> Result<Parsed, ReadError> {
         if let Some(fault) = fault {
             faults.entry(fault).or_default().push(number);
         }
-        let size: usize = sheets
-            .iter()
-            .flatten()
-            .flat_map(|line| &line.phrases)
-            .map(|phrase| phrase.text().len())
-            .sum();
+        let phrases = sheets.iter().flatten().flat_map(|line| &line.phrases);
+        let size: usize = phrases.map(|phrase| phrase.text().len()).sum();
         room = room.checked_sub(size as u64).ok_or_else(|| ReadError::unpacks_too_large(limits))?;
         indices.extend(sheets.iter().map(|_| number - 1));
         pages.extend(sheets);

@@ -43,7 +43,9 @@ impl<'a> PageReader<'a> {
         let (width, height) = page.render_dimensions();
         let area = Rect::new(0.0, 0.0, width.into(), height.into());
         let place = page.initial_transform(true).to_kurbo();
-        let mut context = Context::new(place, area, &self.cache, page.xref(), settings());
+        // Comments and stamps are not the document's own text.
+        let settings = InterpreterSettings { render_annotations: false, ..Default::default() };
+        let mut context = Context::new(place, area, &self.cache, page.xref(), settings);
         self.fonts.note_resources(page.resources());
         let mut canvas = Canvas::new(area, &mut self.fonts);
         interpret_page(page, &mut context, &mut canvas);
@@ -72,11 +74,6 @@ impl<'a> PageReader<'a> {
         };
         (sheets, fault)
     }
-}
-
-/// Comments and stamps are not the document's own text.
-fn settings() -> InterpreterSettings {
-    InterpreterSettings { render_annotations: false, ..InterpreterSettings::default() }
 }
 
 /// The parser unpacks what it can of a page's commands, and does not say where it gave up.

@@ -81,15 +81,11 @@ pub fn widen(
 
 /// A header that starts a period, such as "June 30,", covers only the years under it.
 pub fn narrow_periods(above: &mut [GridCell], row: &[GridCell]) {
-    for top in above.iter_mut().filter(|top| {
-        (top.text().ends_with(',') || top.text().ends_with("as of")) && is_period(top.text())
-    }) {
-        let years = || {
-            row.iter().filter(|cell| {
-                (top.column..top.end()).contains(&cell.column) && is_period(cell.text())
-            })
-        };
-        if let (Some(first), Some(last)) = (years().next(), years().next_back()) {
+    let is_open = |text: &str| (text.ends_with(',') || text.ends_with("as of")) && is_period(text);
+    for top in above.iter_mut().filter(|top| is_open(top.text())) {
+        let under = row.iter().filter(|cell| (top.column..top.end()).contains(&cell.column));
+        let years: Vec<&GridCell> = under.filter(|cell| is_period(cell.text())).collect();
+        if let (Some(first), Some(last)) = (years.first(), years.last()) {
             (top.column, top.width) = (first.column, last.end().min(top.end()) - first.column);
         }
     }

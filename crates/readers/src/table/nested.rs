@@ -31,11 +31,8 @@ pub fn parts(mut rows: Vec<Vec<NestedCell>>, marked_headers: Option<usize>) -> V
     if regions * 4 >= wide_rows {
         return rows.into_iter().flatten().flat_map(|cell| cell.parts).collect();
     }
-    let flat = |cell: NestedCell| GridCell {
-        line: flatten(cell.parts),
-        column: cell.column,
-        width: cell.width,
-    };
+    let flat =
+        |NestedCell { parts, column, width }| GridCell { line: flatten(parts), column, width };
     let rows = rows.into_iter().map(|row| row.into_iter().map(flat).collect()).collect();
     super::parts(rows, marked_headers)
 }

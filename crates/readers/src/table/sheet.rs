@@ -12,12 +12,8 @@ type Row = Vec<GridCell>;
 pub fn parts(rows: Vec<Row>) -> Vec<Part> {
     let mut rows: Vec<Row> = rows.into_iter().map(tidy_row).collect();
     put_labels_first(&mut rows);
-    let wide: Vec<u32> = rows
-        .iter()
-        .filter(|row| row.len() > 1)
-        .filter_map(|row| Some(row.first()?.column))
-        .collect();
-    let labels = wide.into_iter().min().unwrap_or_else(|| label_column(&rows));
+    let starts = rows.iter().filter(|row| row.len() > 1).map(|row| row[0].column);
+    let labels = starts.min().unwrap_or_else(|| label_column(&rows));
     let sections = sections(rows, labels).into_iter();
     scale::repeat_on_sheet(sections.flat_map(|rows| section_parts(rows, labels)).collect())
 }

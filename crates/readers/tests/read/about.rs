@@ -1,16 +1,19 @@
-use briefwire_domain::SourceType;
 use briefwire_domain::SourceType::*;
+use briefwire_domain::{Document, SourceType};
 
 use crate::read;
 
 #[track_caller]
-fn check(file: &str, source_type: SourceType, title: &str, published: Option<&str>) {
-    let document = read("upload", file);
-    let day = document.published.map(|day| day.to_string());
-    assert_eq!(
-        (document.source_type, document.title.as_deref(), day.as_deref()),
-        (source_type, Some(title), published)
-    );
+fn check_kind(name: &str, text: &str, kind: SourceType, date: Option<&str>) -> Document {
+    let document = read(name, text);
+    let published = document.published.map(|day| day.to_string());
+    assert_eq!((document.source_type, published.as_deref()), (kind, date), "{text}");
+    document
+}
+
+#[track_caller]
+fn check(text: &str, kind: SourceType, title: &str, date: Option<&str>) {
+    assert_eq!(check_kind("upload", text, kind, date).title.as_deref(), Some(title));
 }
 
 #[test]
@@ -101,7 +104,6 @@ fn only_a_web_address_is_taken_as_the_documents_own() {
 
 #[test]
 fn thin_signs_of_type_and_date_are_enough() {
-    use briefwire_domain::SourceType::{Encyclopedia, Filing, PressRelease};
     for (text, kind, date) in [
         (
             "BERGEN — Dec. 11, 2031 — Larkspur today reported its results.",
@@ -119,9 +121,7 @@ fn thin_signs_of_type_and_date_are_enough() {
             None,
         ),
     ] {
-        let document = crate::read("a.txt", text);
-        let published = document.published.map(|day| day.to_string());
-        assert_eq!((document.source_type, published.as_deref()), (kind, date), "{text}");
+        check_kind("a.txt", text, kind, date);
     }
 }
 
@@ -150,9 +150,7 @@ fn a_companys_own_report_release_or_call_is_known_as_that() {
         (format!("# Larkspur Annual Report 2031\n\nConfidential: draft\n\n{statement}"), Internal, None),
         (format!("# Results for the board\n\n{statement}"), News, None),
     ] {
-        let document = read("a.md", &text);
-        let published = document.published.map(|day| day.to_string());
-        assert_eq!((document.source_type, published.as_deref()), (kind, date), "{text}");
+        check_kind("a.md", &text, kind, date);
     }
 }
 

@@ -4,7 +4,7 @@ use briefwire_domain::Limits;
 use flate2::Compression;
 use flate2::read::ZlibEncoder;
 
-use crate::files::{docx, gzip, pdf, placed, stream, zip};
+use crate::files::{docx, drawn, gzip, pdf, placed, stream, zip};
 
 #[track_caller]
 fn check(name: &str, bytes: &[u8], cause: &str) {
@@ -37,8 +37,8 @@ fn each_unreadable_file_names_its_cause() {
         ("form.txt", b"<SEC-DOCUMENT>\n<DOCUMENT><TEXT><PDF>".into(), "Download the main document"),
         ("nothing.pdf", Vec::new(), "empty"),
         ("app.html", b"<html><script>draw()</script></html>".into(), "empty"),
-        ("blank.pdf", pdf(&[stream("")], ""), "empty"),
-        ("scan.pdf", pdf(&[stream("q 612 0 0 792 0 0 cm /Im1 Do Q")], ""), "scanned"),
+        ("blank.pdf", drawn(""), "empty"),
+        ("scan.pdf", drawn("q 612 0 0 792 0 0 cm /Im1 Do Q"), "scanned"),
         ("locked.pdf", pdf(std::slice::from_ref(&text), &locked), "encrypted"),
         ("locked.docx", locked_office, "encrypted"),
         ("cut.pdf", b"%PDF-1.4\n1 0 obj\n<<".into(), "corrupt"),

@@ -28,12 +28,14 @@ pub fn docx(body: &str) -> Vec<u8> {
     zip(&[("word/document.xml", &document), ("word/styles.xml", styles)])
 }
 
+pub fn text_cell(at: &str, text: &str) -> String {
+    format!(r#"<c r="{at}" t="inlineStr"><is><t>{text}</t></is></c>"#)
+}
+
 /// A workbook of one sheet, from the address and text of each cell.
 pub fn xlsx(cells: &[(&str, &str)]) -> Vec<u8> {
-    let cell = |(at, text): &(&str, &str)| {
-        format!(r#"<row><c r="{at}" t="inlineStr"><is><t>{text}</t></is></c></row>"#)
-    };
-    let rows: String = cells.iter().map(cell).collect();
+    let row = |(at, text): &(&str, &str)| format!("<row>{}</row>", text_cell(at, text));
+    let rows: String = cells.iter().map(row).collect();
     workbook(&format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"), "<styleSheet/>")
 }
 
@@ -69,6 +71,11 @@ pub fn placed(texts: &[(u32, u32, &str)]) -> String {
 
 pub fn stream(commands: &str) -> String {
     format!("<< /Length {} >>\nstream\n{commands}\nendstream", commands.len())
+}
+
+/// A PDF of one page, from its drawing commands.
+pub fn drawn(commands: &str) -> Vec<u8> {
+    pdf(&[stream(commands)], "")
 }
 
 const BOLD_FONT: &str = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold >>";

@@ -3,7 +3,7 @@
 use briefwire_domain::{BlockKind, Limits};
 
 use crate::check;
-use crate::files::{pdf, placed, stream};
+use crate::files::{drawn, pdf, placed, stream};
 
 fn glyphs(numbers: impl IntoIterator<Item = u32>) -> String {
     let codes: String = numbers.into_iter().map(|number| format!("{number:04X}")).collect();
@@ -43,7 +43,7 @@ fn a_ligature_is_spelled_out_from_its_note_or_its_word() {
         let page = format!(
             "BT /F1 10 Tf 50 700 Td ({start}) Tj /F2 10 Tf {glyph} /F1 10 Tf ({end}) Tj ET"
         );
-        check("a", pdf(&[stream(&page)], ""), &[text]);
+        check("a", drawn(&page), &[text]);
     }
 }
 
@@ -51,7 +51,7 @@ fn a_ligature_is_spelled_out_from_its_note_or_its_word() {
 fn size_and_weight_make_headings() {
     let page = "BT /F1 20 Tf 50 740 Td (Our business) Tj /F3 10 Tf 0 -30 Td (Competition) Tj \
         /F1 10 Tf 0 -20 Td (We compete with other makers of pumps.) Tj ET";
-    let kinds = crate::read("a", pdf(&[stream(page)], "")).blocks.into_iter().map(|it| it.kind);
+    let kinds = crate::read("a", drawn(page)).blocks.into_iter().map(|it| it.kind);
     let heading = |level| BlockKind::Heading { level };
     assert_eq!(kinds.collect::<Vec<_>>(), [heading(1), heading(3), BlockKind::Paragraph]);
 }

@@ -1,6 +1,6 @@
 //! Statements as reports of different countries set them, and things set side by side.
 
-use crate::files::{pdf, placed, stream};
+use crate::files::{drawn, pdf, placed, stream};
 use crate::{check, headers_of};
 
 /// A page from its picture in text: a character is 6 points wide, and two spaces part phrases.
@@ -19,7 +19,7 @@ fn page(picture: &str) -> String {
 
 #[track_caller]
 fn check_page(picture: &str, blocks: &[&str]) -> briefwire_domain::Document {
-    check("a", pdf(&[stream(&page(picture))], ""), blocks)
+    check("a", drawn(&page(picture)), blocks)
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn a_column_of_words_does_not_part_one_table() {
 fn a_turned_page_reads_as_an_upright_one() {
     let upright = page("            2031   2030\n  Cash      120    110\n  Debt      340    350");
     for turn in ["0 1 -1 0 800 100", "0 -1 1 0 -400 700", "-1 0 0 -1 600 900"] {
-        let file = pdf(&[stream(&format!("{turn} cm {upright}"))], "");
+        let file = drawn(&format!("{turn} cm {upright}"));
         check("a", file, &["2031 | 2030\nCash | 120 | 110\nDebt | 340 | 350"]);
     }
 }
@@ -144,7 +144,7 @@ fn group_and_company_each_cover_their_years_however_they_are_aligned() {
         £m         Note   2031      2030      2031      2030
         Cash       4      1,101     1,102     1,103     1,104
         Debt       5      2,101     2,102     2,103     2,104";
-        let document = crate::read("a", pdf(&[stream(&page(&format!("{top}{rest}")))], ""));
+        let document = crate::read("a", drawn(&page(&format!("{top}{rest}"))));
         let headers =
             ["1,101", "1,102", "1,103", "1,104"].map(|it| headers_of(&document, it).join(" "));
         assert_eq!(headers, ["Group 2031", "Group 2030", "Company 2031", "Company 2030"], "{top}");
@@ -173,7 +173,7 @@ fn a_label_may_end_under_its_figures_and_new_years_start_a_new_table() {
 fn a_turned_table_on_an_upright_page_is_read_after_it() {
     let prose = page(&"  Sales of pumps rose in all three regions.\n".repeat(20));
     let table = page(&"  Cash and deposits      120    110\n".repeat(20));
-    let file = pdf(&[stream(&format!("{prose} 0 1 -1 0 800 100 cm {table}"))], "");
+    let file = drawn(&format!("{prose} 0 1 -1 0 800 100 cm {table}"));
     assert!(crate::read("a", file).text.ends_with("Cash and deposits | 120 | 110"));
 }
 
@@ -181,7 +181,7 @@ fn a_turned_table_on_an_upright_page_is_read_after_it() {
 fn a_spread_is_read_as_two_pages_unless_a_table_crosses_its_fold() {
     let check_spread = |right: &str, blocks: &[&str]| {
         let left = page("  Income\n            2031\n  Sales     120\n  Costs     100");
-        let file = pdf(&[stream(&format!("{left} 1 0 0 1 640 0 cm {}", page(right)))], "");
+        let file = drawn(&format!("{left} 1 0 0 1 640 0 cm {}", page(right)));
         let wide = String::from_utf8_lossy(&file).replace("[0 0 612 792]", "[0 0 1224 792]");
         assert!(check("a", wide, blocks).blocks.iter().all(|block| block.page == Some(1)));
     };
@@ -199,7 +199,7 @@ fn a_spread_is_read_as_two_pages_unless_a_table_crosses_its_fold() {
 fn numbers_in_smaller_type_beside_a_heading_are_no_footnote_marks() {
     let commands =
         "BT /F1 14 Tf 50 700 Td (Outlook) Tj /F1 9 Tf 62 4 Td (Year ended 31 March) Tj ET";
-    assert!(crate::read("a", pdf(&[stream(commands)], "")).text.ends_with("Year ended 31 March"));
+    assert!(crate::read("a", drawn(commands)).text.ends_with("Year ended 31 March"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use briefwire_domain::{BlockKind, SourceType};
 
-use crate::files::{docx, links, workbook, xlsx, zip};
+use crate::files::{docx, links, text_cell, workbook, xlsx, zip};
 use crate::{check, headers_of, read};
 
 #[test]
@@ -31,16 +31,14 @@ fn word_tables_keep_their_grid() {
 
 #[test]
 fn a_sheet_shows_its_values_as_formatted() {
-    let text =
-        |at: &str, text: &str| format!(r#"<c r="{at}" t="inlineStr"><is><t>{text}</t></is></c>"#);
     let number =
         |at: &str, style: u8, value: f64| format!(r#"<c r="{at}" s="{style}"><v>{value}</v></c>"#);
     let rows = [
-        text("A1", "In millions"),
-        text("B2", "Fiscal year"),
+        text_cell("A1", "In millions"),
+        text_cell("B2", "Fiscal year"),
         number("B3", 0, 2031.0) + &number("C3", 0, 2030.0),
-        text("A4", "Net income") + &number("B4", 1, 1204.4) + &number("C4", 1, -35.0),
-        text("A5", "Margin") + &number("B5", 2, 0.125) + &number("C5", 2, -0.02),
+        text_cell("A4", "Net income") + &number("B4", 1, 1204.4) + &number("C4", 1, -35.0),
+        text_cell("A5", "Margin") + &number("B5", 2, 0.125) + &number("C5", 2, -0.02),
     ];
     let rows: String =
         (1..).zip(rows).map(|(n, cells)| format!(r#"<row r="{n}">{cells}</row>"#)).collect();
@@ -159,13 +157,9 @@ fn a_sparse_sheet_costs_only_its_cells() {
 #[test]
 fn hidden_rows_and_columns_are_left_out() {
     let row = |number: u32, mark: &str, texts: [&str; 4]| {
-        let cell = |(column, text)| {
-            format!(r#"<c r="{column}{number}" t="inlineStr"><is><t>{text}</t></is></c>"#)
-        };
-        format!(
-            r#"<row r="{number}" {mark}>{}</row>"#,
-            "ABCD".chars().zip(texts).map(cell).collect::<String>()
-        )
+        let cell = |(column, text): (char, &str)| text_cell(&format!("{column}{number}"), text);
+        let cells: String = "ABCD".chars().zip(texts).map(cell).collect();
+        format!(r#"<row r="{number}" {mark}>{cells}</row>"#)
     };
     for (column, line) in [(r#"hidden="1""#, r#"hidden="true""#), (r#"width="0""#, r#"ht="0""#)] {
         let rows = [

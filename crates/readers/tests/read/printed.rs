@@ -1,6 +1,6 @@
 //! PDFs as various programs lay them out.
 
-use crate::files::{pdf, placed, stream};
+use crate::files::{drawn, pdf, placed, stream};
 use crate::{check, headers_of, read};
 
 fn pages(pages: &[&[(u32, u32, &str)]]) -> Vec<u8> {
@@ -83,7 +83,7 @@ fn only_text_that_shows_is_read() {
         // The text of a scan, as OCR adds it.
         (format!("q 612 0 0 792 0 0 cm /Im1 Do Q q 3 Tr {more} Q"), true),
     ] {
-        let text = read("a", pdf(&[stream(&format!("{commands}\n{shown}"))], "")).text;
+        let text = read("a", drawn(&format!("{commands}\n{shown}"))).text;
         let rest = if is_read { "\n\nThe plant is for sale." } else { "" };
         assert_eq!(text, format!("Sales rose.{rest}"), "{commands}");
     }

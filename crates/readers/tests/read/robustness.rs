@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::assert_well_formed;
-use crate::files::{docx, pdf, placed, stream, xlsx};
+use crate::files::{docx, drawn, placed, xlsx};
 
 const PIECES: &[&str] = &[
     "<table>",
@@ -89,8 +89,8 @@ proptest! {
 
     #[test]
     fn damaged_files(changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
-        let page = stream(&placed(&[(50, 60, "Sales rose.")]));
-        for mut file in [pdf(&[page], ""), docx("<w:p><w:t>Sales</w:t></w:p>"), xlsx(&[("A1", "Sales")])] {
+        let page = placed(&[(50, 60, "Sales rose.")]);
+        for mut file in [drawn(&page), docx("<w:p><w:t>Sales</w:t></w:p>"), xlsx(&[("A1", "Sales")])] {
             for (place, byte) in &changes {
                 *place.get_mut(&mut file) = *byte;
             }
@@ -101,7 +101,7 @@ proptest! {
     #[test]
     fn scattered_words(words in prop::collection::vec((1..14u32, 1..10u32, select(WORDS)), 0..50)) {
         let texts: Vec<_> = words.into_iter().map(|(x, y, word)| (x * 40, y * 12, word)).collect();
-        check("a.pdf", &pdf(&[stream(&placed(&texts))], ""));
+        check("a.pdf", &drawn(&placed(&texts)));
     }
 }
 

@@ -36,19 +36,13 @@ pub fn render(brief: &Report) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     writer.add(styled("Title").add_run(if is_long { title.size(30) } else { title }));
     brief.question.iter().for_each(|question| writer.add(line("Subtitle", &one_line(question))));
     writer.add(line("Subtitle", &outline::head(brief).join(" · ")));
-    for chapter in &layout.body {
-        writer.add(line("Heading1", &chapter.title));
-        writer.blocks(chapter);
-    }
+    layout.body.iter().for_each(|chapter| writer.chapter(chapter));
 
     writer.add(line("Heading1", &layout.appendix.title));
     writer.add(line("Heading2", outline::SOURCES));
     layout.references.iter().for_each(|source| writer.add(reference(source)));
     writer.blocks(&layout.appendix);
-    if let Some(chapter) = &layout.closing {
-        writer.add(line("Heading1", &chapter.title));
-        writer.blocks(chapter);
-    }
+    layout.closing.iter().for_each(|chapter| writer.chapter(chapter));
     package::pack(writer.docx, &writer.charts, brief)
 }
 
@@ -86,6 +80,11 @@ impl<'a> Writer<'a> {
 
     fn add(&mut self, paragraph: Paragraph) {
         self.edit(|docx| docx.add_paragraph(paragraph));
+    }
+
+    fn chapter(&mut self, chapter: &'a Chapter<'a>) {
+        self.add(line("Heading1", &chapter.title));
+        self.blocks(chapter);
     }
 
     fn blocks(&mut self, chapter: &'a Chapter<'a>) {

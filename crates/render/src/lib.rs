@@ -73,10 +73,8 @@ impl Bundle {
 
     /// Adds the JSON file, with a seal over all the others.
     pub fn sealed_in(mut self, name: &str, mut json: serde_json::Value) -> Self {
-        let seal = Seal::of(
-            &json,
-            self.files.iter().map(|(file, bytes)| (file.as_str(), bytes.as_slice())),
-        );
+        let files = self.files.iter().map(|(file, bytes)| (file.as_str(), bytes.as_slice()));
+        let seal = Seal::of(&json, files);
         json["seal"] = serde_json::json!(seal);
         self.files.insert(0, (name.to_owned(), (json::text(&json, 0) + "\n").into_bytes()));
         self

@@ -1,29 +1,26 @@
 //! `brief.md`.
 
 use briefwire_domain::markdown::escape;
-use briefwire_domain::{Part, SectionId, markdown};
+use briefwire_domain::{Part, Section, SectionId, markdown};
 use briefwire_protocol::Report;
 
 use crate::outline::{self, Reference};
 
 pub fn render(brief: &Report) -> String {
     let prose = |parts: &[Part]| markdown::render(parts, &brief.draft.claims);
+    let chapter = |it: &Section| [format!("## {}", escape(&it.title)), prose(&it.parts)];
     let caveats = brief.caveats.iter().map(|caveat| format!("> **Caveat.** {}", escape(caveat)));
     let mut blocks: Vec<_> = caveats.collect();
     blocks.push(format!("# {}", escape(&outline::title(brief))));
     blocks.extend(brief.question.iter().map(|question| format!("**{}**", escape(question))));
     blocks.push(escape(&outline::head(brief).join(" · ")));
-    for section in outline::body(brief) {
-        blocks.extend([format!("## {}", escape(&section.title)), prose(&section.parts)]);
-    }
+    blocks.extend(outline::body(brief).into_iter().flat_map(chapter));
 
     let appendix = outline::appendix(brief);
     blocks.push(format!("## {}\n\n### {}", SectionId::Appendix.title(), outline::SOURCES));
     blocks.push(appendix.references.iter().map(reference).collect::<Vec<_>>().join("\n"));
     blocks.push(prose(&appendix.parts));
-    if let Some(section) = outline::closing(brief) {
-        blocks.extend([format!("## {}", escape(&section.title)), prose(&section.parts)]);
-    }
+    blocks.extend(outline::closing(brief).into_iter().flat_map(chapter));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }

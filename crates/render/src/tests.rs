@@ -58,8 +58,6 @@ pub fn brief(text: &str) -> Report {
     let judged = Paragraph { sentences: vec![says(SentenceKind::Inference, "w1")] };
     let table = Part::Table { columns: vec![text.into()], rows: vec![vec![cited.clone()]] };
     let draft = Draft {
-        evidence_only: false,
-        comparison: Vec::new(),
         target: Target { name: text.into(), ..Target::default() },
         prepared_for: Some(text.into()),
         evidence_to: "2025-03-04".parse().ok(),
@@ -78,12 +76,8 @@ pub fn brief(text: &str) -> Report {
             fact(3, 2, "Seats cost $9", "USD"),
             judgement,
         ],
-        facts: Vec::new(),
-        details: Default::default(),
-        conflicts: Vec::new(),
-        gaps: Vec::new(),
         sources: vec![source(1, text), source(2, "Price list")],
-        agents: Vec::new(),
+        ..Draft::default()
     };
     crate::use_typesetter(briefwire_typeset::typeset);
     Report {

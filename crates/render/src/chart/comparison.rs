@@ -30,30 +30,17 @@ fn chart(metric: Metric, draft: &Draft) -> Option<Chart<'_>> {
         .into_iter()
         .find(|(size, _)| highest >= *size)
         .unwrap_or((1.0, ""));
-    let unit = first
-        .unit
-        .as_deref()
-        .and_then(|unit| unit.split('/').next())
-        .filter(|unit| !unit.contains(char::is_lowercase));
+    let unit = first.unit.as_deref().and_then(|unit| unit.split('/').next());
+    let unit = unit.filter(|unit| !unit.contains(char::is_lowercase));
     let group = |&(value, name, cell): &(f64, &String, &Cell)| {
         let shown = value / scale;
         let decimals = match metric {
-            Metric::Pricing => {
-                if shown.fract() == 0.0 {
-                    0
-                } else {
-                    2
-                }
-            }
+            Metric::Pricing if shown.fract() == 0.0 => 0,
+            Metric::Pricing => 2,
             Metric::Growth | Metric::Margin => usize::from(shown.abs() < 9.95),
             _ if scale == 1.0 => 0,
-            _ => {
-                if shown.abs() < 1.0 {
-                    3
-                } else {
-                    1
-                }
-            }
+            _ if shown.abs() < 1.0 => 3,
+            _ => 1,
         };
         // A fall or a loss has its label, and no bar.
         let point = Point { value: shown.max(0.0), label: number(shown, decimals) };
@@ -62,11 +49,9 @@ fn chart(metric: Metric, draft: &Draft) -> Option<Chart<'_>> {
             points: vec![Some(point)],
         }
     };
-    let left_out = draft.comparison.len() - drawn.len();
-    let rest = if left_out > 0 {
-        format!("; {left_out} of {} not shown", draft.comparison.len())
-    } else {
-        String::new()
+    let rest = match draft.comparison.len() - drawn.len() {
+        0 => String::new(),
+        left_out => format!("; {left_out} of {} not shown", draft.comparison.len()),
     };
     let unit = format!("{}{scale_word}", unit.unwrap_or_default());
     let unit = if unit.is_empty() { unit } else { format!(", in {}", unit.trim()) };

@@ -15,10 +15,8 @@ pub fn chart(draft: &Draft) -> Option<Chart<'_>> {
     let mut lists: BTreeMap<_, Vec<Figure>> = BTreeMap::new();
     for price in figures(draft, Field::Price, &["list price"]) {
         if price.fact.current && price.value >= 0.0 {
-            lists
-                .entry((price.fact.period.as_deref(), price.fact.full_unit()?))
-                .or_default()
-                .push(price);
+            let list = (price.fact.period.as_deref(), price.fact.full_unit()?);
+            lists.entry(list).or_default().push(price);
         }
     }
     let ((date, unit), mut plans) = (lists.into_iter())

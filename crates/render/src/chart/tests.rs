@@ -10,18 +10,14 @@ fn check(facts: &[&str], resolution: Option<Resolution>, expected: Option<&str>)
     for (position, line) in facts.iter().enumerate() {
         let words: Vec<_> = line.split(' ').collect();
         draft.claims.push(fact(10 + position, 1, line, ""));
+        let field = serde_json::from_value(words[0].into()).unwrap();
+        let value = FactValue::Number(words[2].parse().unwrap());
         draft.facts.push(Fact {
-            field: serde_json::from_value(words[0].into()).unwrap(),
             qualifier: (words[1] != "-").then(|| words[1].into()),
-            value: FactValue::Number(words[2].parse().unwrap()),
             unit: Some(words[3].into()),
             period: Some(words[4].into()),
             current: true,
-            claim: ids[position].clone(),
-            basis: None,
-            scope: None,
-            label: None,
-            per: None,
+            ..Fact::new(field, value, ids[position].clone())
         });
     }
     draft.conflicts.extend(resolution.map(|resolution| Conflict {

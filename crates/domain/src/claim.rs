@@ -215,11 +215,8 @@ impl Fact {
 
     /// The ISO code, if it is money.
     pub fn currency(&self) -> Option<&str> {
-        self.unit
-            .as_deref()?
-            .split('/')
-            .next()
-            .filter(|code| briefwire_text::currency::is_code(code))
+        let code = self.unit.as_deref()?.split('/').next()?;
+        briefwire_text::currency::is_code(code).then_some(code)
     }
 
     /// Takes `USD` or `USD/user/month`.

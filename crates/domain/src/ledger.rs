@@ -2,34 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use crate::{Area, Claim, ClaimKind, Conflict, Fact, Finding, Gap, records};
 
-use crate::{Area, Claim, ClaimKind, Conflict, Fact, Finding, Gap};
+records! {
+    /// The reader's own company, as checked claims that quote its profile.
+    pub struct Profile {
+        pub name: Option<String>,
+        /// Their facts are about the reader, so they stay out of a brief's `facts`.
+        pub findings: Vec<Finding>,
+    }
 
-/// The reader's own company, as checked claims that quote its profile.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Profile {
-    pub name: Option<String>,
-    /// Their facts are about the reader, so they stay out of a brief's `facts`.
-    pub findings: Vec<Finding>,
-}
+    /// The reconciler's result: all that the writer may draw on.
+    #[derive(Default)]
+    pub struct Ledger {
+        /// Duplicates are merged, and `current` is set.
+        pub findings: Vec<Finding>,
+        pub conflicts: Vec<Conflict>,
+        pub gaps: Vec<Gap>,
+        pub agents: Vec<AgentConfidence>,
+    }
 
-/// The reconciler's result: all that the writer may draw on.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Ledger {
-    /// Duplicates are merged, and `current` is set.
-    pub findings: Vec<Finding>,
-    pub conflicts: Vec<Conflict>,
-    pub gaps: Vec<Gap>,
-    pub agents: Vec<AgentConfidence>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct AgentConfidence {
-    pub area: Area,
-    /// 0 for an analyst that delivered nothing.
-    pub confidence: f64,
+    pub struct AgentConfidence {
+        pub area: Area,
+        /// 0 for an analyst that delivered nothing.
+        pub confidence: f64,
+    }
 }
 
 /// Checks that claims and facts refer only to what is there. The error names the first that does not.

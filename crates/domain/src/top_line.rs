@@ -1,5 +1,7 @@
 //! A company's own label for its revenue, fit to head a column or open a sentence.
 
+use briefwire_text::wording::capitalised;
+
 use crate::Fact;
 
 const MOST_WORDS: usize = 5;
@@ -15,9 +17,6 @@ impl Fact {
             && label.split(' ').all(|word| word.len() < 15)
             && label.split(' ').count() <= MOST_WORDS
             && NOUNS.iter().any(|noun| label.contains(noun));
-        match label.split_at_checked(1).filter(|_| is_plain) {
-            Some((first, rest)) => first.to_uppercase() + rest,
-            None => "Revenue".to_owned(),
-        }
+        if is_plain { capitalised(&label) } else { "Revenue".to_owned() }
     }
 }

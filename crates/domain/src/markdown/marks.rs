@@ -126,12 +126,9 @@ fn cite_runs_once(marks: &mut [Marks]) {
 
 fn take_shared<'a>(mut column: Vec<&mut Marks<'a>>, sources_too: bool) -> Marks<'a> {
     let mut shared = Marks::default();
-    let [first, others @ ..] = column.as_slice() else { return shared };
-    if others.is_empty() {
-        return shared;
-    }
-    let same_label = others.iter().all(|cell| cell.label == first.label);
-    let same_sources = sources_too && others.iter().all(|cell| cell.sources == first.sources);
+    let [first, _, ..] = column.as_slice() else { return shared };
+    let same_label = column.iter().all(|cell| cell.label == first.label);
+    let same_sources = sources_too && column.iter().all(|cell| cell.sources == first.sources);
     for cell in &mut column {
         if same_label {
             shared.label = cell.label.take();

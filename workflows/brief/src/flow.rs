@@ -31,7 +31,7 @@ impl Flow for BriefWorkflow {
     }
 
     fn stages(&self, _: &Parameters) -> Vec<Vec<&'static Agent>> {
-        let first = [vec![&RESEARCHER], Area::ALL.map(analyst_of).into()];
+        let first = [vec![&RESEARCHER], self.own_agents()];
         let later = [&RECONCILER, &WRITER, &EVALUATOR, &PUBLISHER].map(|agent| vec![agent]);
         first.into_iter().chain(later).collect()
     }

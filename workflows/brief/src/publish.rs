@@ -13,8 +13,8 @@ use crate::flow;
 
 pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
     let reports = order.own.get(flow::REPORTS).and_then(|it| Deserialize::deserialize(it).ok());
-    let (reports, mut analysts): (BTreeMap<Area, BlobRef>, _) =
-        (reports.unwrap_or_default(), Vec::new());
+    let reports: BTreeMap<Area, BlobRef> = reports.unwrap_or_default();
+    let mut analysts = Vec::new();
     for report in reports.values() {
         analysts.push(task.load::<AnalystReport>(report).await?.output);
     }

@@ -7,7 +7,7 @@ use briefwire_protocol::Tool;
 
 use crate::analysts::area_findings::AreaFindings;
 
-const FIRST_PARTY: [SourceType; 5] = [
+pub const FIRST_PARTY: [SourceType; 5] = [
     SourceType::CompanySite,
     SourceType::Filing,
     SourceType::PressRelease,

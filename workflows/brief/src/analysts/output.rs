@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::{
     AnalystFields, AnalystOutput, Area, Cited, ClaimKind, Detail, FinancialOutput, Finding, Item,
-    MarketOutput, Officer, Plan, ProductOutput, ReviewThemes, SentimentOutput, SourceType,
-    TeamOutput, Topic,
+    MarketOutput, Officer, Plan, ProductOutput, ReviewThemes, SentimentOutput, Source, TeamOutput,
+    Topic,
 };
 
 use crate::analysts::area_findings::AreaFindings;
+use crate::analysts::coverage::FIRST_PARTY;
 
 const NOT_FOUND: &str = "Not found in these documents.";
 const SENTENCES_IN_A_FIELD: usize = 3;
@@ -31,11 +32,10 @@ pub fn assemble(record: &AreaFindings, confidence: f64) -> AnalystOutput {
 }
 
 fn product(record: &AreaFindings) -> ProductOutput {
-    let mut pricing_tiers =
-        records(
-            record,
-            |detail| if let Detail::Plan(plan) = detail { Some(plan.clone()) } else { None },
-        );
+    let mut pricing_tiers = records(record, |detail| match detail {
+        Detail::Plan(plan) => Some(plan.clone()),
+        _ => None,
+    });
     if pricing_tiers.is_empty() {
         let plan = Plan {
             name: "Not found".into(),
@@ -74,16 +74,9 @@ fn market(record: &AreaFindings) -> MarketOutput {
 
 fn financial(record: &AreaFindings) -> FinancialOutput {
     let labelled = |finding: &Finding| {
-        use SourceType::*;
-        let own = [Filing, Api, PressRelease, Transcript, CompanySite];
+        let is_own = |source: &Source| FIRST_PARTY.contains(&source.source_type);
         let label = match finding.claim.kind {
-            ClaimKind::Fact
-                if record
-                    .sources_of(&finding.claim)
-                    .any(|source| own.contains(&source.source_type)) =>
-            {
-                "Verified"
-            }
+            ClaimKind::Fact if record.sources_of(&finding.claim).any(is_own) => "Verified",
             ClaimKind::Fact => "Estimated by a third party",
             ClaimKind::Estimate => "Estimated",
             ClaimKind::Inference => "Inferred",
@@ -146,6 +139,8 @@ fn sentiment(record: &AreaFindings) -> SentimentOutput {
         Some(_) => text(record, &[Topic::OverallSentiment]),
         None => join(leading.into_iter().flatten().map(item)),
     };
+    let coverage =
+        record.about(Topic::NotableCoverage).chain(record.about(Topic::CommunityMentions));
     SentimentOutput {
         overall_sentiment: overall,
         customer_review_themes: ReviewThemes {
@@ -153,11 +148,7 @@ fn sentiment(record: &AreaFindings) -> SentimentOutput {
             negative: themes(Topic::NegativeThemes),
         },
         press_sentiment: text(record, &[Topic::PressSentiment, Topic::NotableCoverage]),
-        notable_coverage: record
-            .about(Topic::NotableCoverage)
-            .chain(record.about(Topic::CommunityMentions))
-            .map(|finding| with_address(record, finding))
-            .collect(),
+        notable_coverage: coverage.map(|finding| with_address(record, finding)).collect(),
         analyst_mentions: list(record, &[Topic::AnalystMentions]),
         nps_signals: text(record, &[Topic::NpsSignals]),
         red_flags: list(record, &[Topic::RedFlags, Topic::RiskFactors]),

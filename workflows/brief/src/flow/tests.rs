@@ -32,6 +32,8 @@ mod retry;
 mod simulator;
 
 const DOWN: Answer = Fails(FailureClass::Transient);
+const MODEL_DOWN: Answer = Fails(FailureClass::ModelOutage);
+const REST: &str = "reconcile write evaluate publish";
 
 struct World {
     log: Vec<Entry>,
@@ -44,18 +46,19 @@ struct World {
 
 const FLOWS: &&BriefWorkflow = &&BriefWorkflow;
 
-fn plan() -> Plan {
-    Plan::in_stages(BriefWorkflow.stages(&Parameters::default()))
-}
-
-fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event {
-    Event::Requested(Box::new(Spec {
+fn spec(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Spec {
+    let plan = Plan::in_stages(BriefWorkflow.stages(&Parameters::default()));
+    Spec {
         request_id: Some("r1".into()),
         fingerprint: fingerprint.into(),
         binding: RunSettings { model: model.parse().unwrap(), ..RunSettings::default() },
         policy: Policy { on_escalation, ..Policy::default() },
-        ..Spec::new(RunId::for_request("r1"), "Acme".into(), Parameters::default(), plan())
-    }))
+        ..Spec::new(RunId::for_request("r1"), "Acme".into(), Parameters::default(), plan)
+    }
+}
+
+fn request(model: &str, on_escalation: OnEscalation, fingerprint: &str) -> Event {
+    Event::Requested(spec(model, on_escalation, fingerprint).into())
 }
 
 fn retried(message: &str, run: &Run) -> Event {
@@ -171,11 +174,8 @@ impl World {
                     } else {
                         format!(":{:?}", order.cause)
                     };
-                    format!(
-                        "{}{cause}{}",
-                        order.task,
-                        if order.without_model { ":code" } else { "" }
-                    )
+                    let by = if order.without_model { ":code" } else { "" };
+                    format!("{}{cause}{by}", order.task)
                 }
                 Command::Watch { .. } => continue,
                 Command::StartBrief(_) => panic!("a brief starts no other"),
@@ -272,6 +272,16 @@ fn run(script: &[(&'static str, Answer)]) -> World {
     World::start("openai/m", OnEscalation::Wait, script).settle()
 }
 
+fn unattended(script: &[(&'static str, Answer)]) -> World {
+    World::start("openai/m", OnEscalation::Proceed, script).settle()
+}
+
+fn start_with(change: impl FnOnce(&mut Spec), script: &[(&'static str, Answer)]) -> World {
+    let mut spec = spec("openai/m", OnEscalation::Wait, "same");
+    change(&mut spec);
+    World::start_with(Event::Requested(spec.into()), script)
+}
+
 #[test]
 fn a_good_draft_is_published() {
     let tracking = run(&[]).check("reconcile write evaluate publish Delivered").tracking();
@@ -326,13 +336,10 @@ fn no_revision_or_retry_is_begun_that_would_pass_the_cap_on_tokens() {
 
 #[test]
 fn code_is_never_asked_to_revise() {
-    World::start(
-        "none",
-        OnEscalation::Wait,
-        &[("evaluate", Judges(Verdict::Revise, 6.0, "write"))],
-    )
-    .settle()
-    .check("reconcile write evaluate tell publish DeliveredWithCaveat");
+    let script = [("evaluate", Judges(Verdict::Revise, 6.0, "write"))];
+    World::start("none", OnEscalation::Wait, &script)
+        .settle()
+        .check("reconcile write evaluate tell publish DeliveredWithCaveat");
 }
 
 #[test]
@@ -366,7 +373,7 @@ fn a_material_dispute_is_raised_once_and_before_writing() {
 #[test]
 fn a_wrong_key_is_not_retried_and_waits_to_be_mended_if_anyone_can() {
     let script = ["product", "financial"].map(|task| (task, Fails(FailureClass::Settings)));
-    World::start("openai/m", OnEscalation::Proceed, &script).settle().check("block:product Failed");
+    unattended(&script).check("block:product Failed");
     run(&script).resolve(Action::Retry).check(
         "block:product block:financial ask financial:Person product:Person reconcile write evaluate publish Delivered",
     );
@@ -376,7 +383,7 @@ fn a_wrong_key_is_not_retried_and_waits_to_be_mended_if_anyone_can() {
 fn a_spent_quota_leaves_no_gap_at_any_step() {
     for task in ["sentiment", "write", "evaluate"] {
         let script = [(task, Fails(FailureClass::NoAccess))];
-        let failed = World::start("openai/m", OnEscalation::Proceed, &script).settle();
+        let failed = unattended(&script);
         assert_eq!(failed.done().status, RunStatus::Failed, "{task}");
         assert_eq!(failed.retry().done().status, RunStatus::Delivered, "{task}");
         let asked = run(&script).resolve(Action::Retry);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::{Area, Claim, ClaimKind, Draft, Part, SectionId, Source, SourceType};
 use briefwire_gate::measure::{Fault, Measure, body, cited, is_statement, parts};
+use briefwire_writing::appendix;
 
 const DATA_POINTS: usize = 2;
 const SOURCE_TYPES: usize = 4;
@@ -108,7 +109,7 @@ pub fn calibration(draft: &Draft) -> Measure {
 
     let mut measure = Measure::of(10);
     let has_agent = |area: Area| {
-        let title = draft.section(area.section()).map_or(area.section().title(), |it| &it.title);
+        let title = appendix::title(draft, area.section());
         draft.agents.iter().any(|agent| agent.area == area && is_listed(title, agent.confidence))
     };
     if !Area::ALL.into_iter().all(has_agent) {

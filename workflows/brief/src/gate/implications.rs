@@ -7,7 +7,7 @@ use briefwire_gate::measure::{
     Fault, Measure, cited, excerpt, has_any_word, is_statement, parts, words,
 };
 use briefwire_text::period;
-use briefwire_text::prose::stems;
+use briefwire_text::prose::{is_among, stems};
 use briefwire_text::quantity::{self, Quantity, Unit};
 
 /// Words that are true of any company, and so show nothing about this one.
@@ -27,52 +27,10 @@ const EMPTY_ADVICE: [&str; 9] = [
     "continue to innovate",
 ];
 const MODALS: [&str; 4] = ["should", "must", "recommend", "propose"];
-const IMPERATIVES: [&str; 44] = [
-    "aim",
-    "approach",
-    "ask",
-    "assign",
-    "avoid",
-    "brief",
-    "build",
-    "buy",
-    "check",
-    "commission",
-    "compare",
-    "compete",
-    "cut",
-    "decide",
-    "defend",
-    "do",
-    "find",
-    "fund",
-    "give",
-    "hire",
-    "hold",
-    "launch",
-    "lead",
-    "list",
-    "make",
-    "match",
-    "move",
-    "obtain",
-    "offer",
-    "partner",
-    "plan",
-    "prepare",
-    "price",
-    "protect",
-    "publish",
-    "put",
-    "raise",
-    "renew",
-    "review",
-    "sell",
-    "set",
-    "target",
-    "test",
-    "use",
-];
+const IMPERATIVES: &str = "aim approach ask assign avoid brief build buy check commission \
+    compare compete cut decide defend do find fund give hire hold launch lead list make match move \
+    obtain offer partner plan prepare price protect publish put raise renew review sell set target \
+    test use";
 
 /// The list items of the section that draw a conclusion.
 fn items(draft: &Draft) -> Vec<&Paragraph> {
@@ -201,6 +159,6 @@ fn is_empty_advice(sentence: &str) -> bool {
 
 fn is_action(sentence: &str) -> bool {
     let lower = sentence.to_lowercase();
-    let commands = words(&lower).next().is_some_and(|first| IMPERATIVES.contains(&first));
+    let commands = words(&lower).next().is_some_and(|first| is_among(first, IMPERATIVES));
     (commands || has_any_word(sentence, &MODALS)) && !is_empty_advice(sentence)
 }

@@ -4,6 +4,8 @@ use briefwire_domain::{ClaimId, Draft, Field, SectionId, Sentence, SentenceKind,
 use briefwire_evidence::names_target;
 use briefwire_gate::measure::{Fault, Measure, has_any_word, is_statement, paragraphs, parts};
 
+use super::readiness::word_count;
+
 const LEVELS: [&str; 3] = ["low", "moderate", "high"];
 const SCALE_FIELDS: [Field; 8] = [
     Field::Revenue,
@@ -41,7 +43,7 @@ pub fn clarity(draft: &Draft) -> Measure {
         let count = statements.len();
         measure.deduct(3, fault(&format!("write three to five sentences, not {count}.")));
     }
-    if statements.iter().map(|s| s.text.split_whitespace().count()).sum::<usize>() > MOST_WORDS {
+    if word_count(statements.iter().copied()) > MOST_WORDS {
         measure.deduct(1, fault(&format!("cut it to {MOST_WORDS} words.")));
     }
     if !statements.iter().any(|s| s.text.contains(name) || names_target(&draft.target, &s.text)) {

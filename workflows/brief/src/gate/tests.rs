@@ -97,28 +97,16 @@ fn removed_sections_fail() {
         let evaluation = evaluate(card(|draft| draft.sections.retain(|s| s.id != id)));
         assert_eq!(evaluation.verdict, Verdict::Fail, "{id:?}");
     }
-    let without =
-        |ids: &'static [SectionId]| |d: &mut Draft| d.sections.retain(|s| !ids.contains(&s.id));
-    check(
-        without(&[SectionId::Team, SectionId::Product]),
-        Verdict::Fail,
-        (Completeness, "write", "Product"),
-    );
-    check(
-        without(&[SectionId::Implications]),
-        Verdict::Fail,
-        (StrategicImplicationSpecificity, "write", "not 0"),
-    );
-    check(
-        without(&[SectionId::ExecutiveSummary]),
-        Verdict::Fail,
-        (ExecutiveSummaryClarity, "write", "missing"),
-    );
-    check(
-        without(&[SectionId::Appendix]),
-        Verdict::Fail,
-        (ConfidenceCalibration, "write", "confidence"),
-    );
+    let cases: [(&[SectionId], _, _); 4] = [
+        (&[SectionId::Team, SectionId::Product], Completeness, "Product"),
+        (&[SectionId::Implications], StrategicImplicationSpecificity, "not 0"),
+        (&[SectionId::ExecutiveSummary], ExecutiveSummaryClarity, "missing"),
+        (&[SectionId::Appendix], ConfidenceCalibration, "confidence"),
+    ];
+    for (ids, dimension, words) in cases {
+        let remove = |draft: &mut Draft| draft.sections.retain(|s| !ids.contains(&s.id));
+        check(remove, Verdict::Fail, (dimension, "write", words));
+    }
 }
 
 #[test]

@@ -52,9 +52,8 @@ fn confidence(draft: &Draft, cited: &[&Claim]) -> Vec<Part> {
         ]
     });
     let claims = cited.iter().filter(|claim| claim.method.is_none()).map(|claim| {
-        let mut sources: Vec<_> = claim.evidence.iter().filter_map(|e| e.source.number()).collect();
-        sources.sort_unstable();
-        sources.dedup();
+        let sources: BTreeSet<_> =
+            claim.evidence.iter().filter_map(|e| e.source.number()).collect();
         let sources: Vec<_> = sources.iter().map(usize::to_string).collect();
         let basis: Vec<_> = claim.based_on.iter().map(|id| id.as_str()).collect();
         let rests_on = match claim.kind {

@@ -12,6 +12,7 @@ use briefwire_domain::{
 use briefwire_protocol::*;
 
 use crate::writer::Inputs;
+use crate::writer::write::from_evidence;
 
 const FILING: usize = 3;
 const PRICES: usize = 1;
@@ -131,17 +132,10 @@ impl Case {
     ) {
         let finding = self.findings.last_mut().unwrap();
         finding.facts.push(Fact {
-            field,
             qualifier: qualifier.map(str::to_owned),
-            value: FactValue::Number(value),
             unit: Some(unit.to_owned()),
             period: Some(period.to_owned()),
-            current: false,
-            claim: finding.claim.id.clone(),
-            basis: None,
-            scope: None,
-            label: None,
-            per: None,
+            ..Fact::new(field, FactValue::Number(value), finding.claim.id.clone())
         });
     }
 
@@ -162,12 +156,9 @@ impl Case {
         let sources: Vec<_> = (1..).zip(SOURCES).map(source).collect();
         let (findings, conflicts) = briefwire_evidence::reconcile(self.findings, &sources);
         let dossier = Dossier {
-            down: Vec::new(),
-            documents_only: false,
             target: Target { name: "Quillon".into(), ..Target::default() },
-            sources: Vec::new(),
-            gaps: Vec::new(),
             profile: Some(Profile { name: Some("Larkspur".into()), findings: self.ours }),
+            ..Dossier::default()
         };
         let ledger = Ledger { findings, conflicts, gaps: self.gaps, agents: Vec::new() };
         Inputs { dossier, ledger, sources, texts: self.texts }
@@ -176,6 +167,17 @@ impl Case {
 
 fn text(draft: &Draft, id: SectionId) -> &str {
     &draft.section(id).unwrap().markdown
+}
+
+fn by_code(inputs: &Inputs) -> Draft {
+    from_evidence(&inputs.fact_base(), &inputs.checker()).draft
+}
+
+#[track_caller]
+fn assert_has(text: &str, expected: &[&str]) {
+    for words in expected {
+        assert!(text.contains(words), "no {words:?} in\n{text}");
+    }
 }
 
 /// Repeats the check on a draft alone, as the gate does.

@@ -1,6 +1,6 @@
 //! From what a model says to findings whose quotes are the source's own words.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_agent::quotes::{cited, evidence, fact};
 use briefwire_domain::{Claim, ClaimId, ClaimKind, Finding, RejectedClaim, RejectionReason};
@@ -42,13 +42,8 @@ pub fn take<D: Specialty>(
     let admitted =
         record.checked.findings.iter().map(|it| &it.claim.id).filter(|id| proposed.contains(id));
     record.by_model.extend(admitted.cloned());
-    let mut again: Vec<usize> = citations
-        .into_iter()
-        .filter(|(id, _)| !record.by_model.contains(id))
-        .map(|(_, index)| index)
-        .collect();
-    again.sort_unstable();
-    again.dedup();
+    let failed = citations.into_iter().filter(|(id, _)| !record.by_model.contains(id));
+    let again: BTreeSet<usize> = failed.map(|(_, index)| index).collect();
     again.into_iter().filter_map(|index| passages.get(index).cloned()).collect()
 }
 

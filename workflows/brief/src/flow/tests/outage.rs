@@ -2,11 +2,7 @@
 
 use chrono::TimeDelta;
 
-use super::recovery::start_with;
 use super::*;
-
-pub const MODEL_DOWN: Answer = Fails(FailureClass::ModelOutage);
-const REST: &str = "reconcile write evaluate publish";
 
 impl World {
     /// Has each wake come on time, for as long as the run is paused.

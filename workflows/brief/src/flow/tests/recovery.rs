@@ -4,16 +4,6 @@ use chrono::TimeDelta;
 
 use super::*;
 
-const REST: &str = "reconcile write evaluate publish";
-
-pub fn start_with(change: impl FnOnce(&mut Spec), script: &[(&'static str, Answer)]) -> World {
-    let Event::Requested(mut spec) = request("openai/m", OnEscalation::Wait, "same") else {
-        unreachable!()
-    };
-    change(&mut spec);
-    World::start_with(Event::Requested(spec), script)
-}
-
 impl World {
     /// Has every agent answer but this one.
     fn settle_but(mut self, silent: &str) -> Self {
@@ -105,13 +95,8 @@ fn a_task_in_a_moving_queue_has_no_deadline_yet() {
 
 #[test]
 fn a_task_that_no_worker_takes_is_escalated_and_resumes_by_itself() {
-    let stalled = || {
-        silent("write").look(899, 0, AttemptProgress::Unserved).look(
-            1,
-            0,
-            AttemptProgress::Unserved,
-        )
-    };
+    let unserved = AttemptProgress::Unserved;
+    let stalled = || silent("write").look(899, 0, unserved).look(1, 0, unserved);
     assert!(stalled().escalation().diagnosis.advice().contains("Start briefwire-synthesis"));
     stalled().settle().check("reconcile write ask resume evaluate publish Delivered");
     stalled()

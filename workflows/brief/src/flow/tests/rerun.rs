@@ -1,7 +1,7 @@
 use super::*;
 
 fn rerun(earlier: &World, from: &str) -> Result<World, RerunError> {
-    let run = Run::replay(FLOWS, &earlier.log).unwrap().unwrap();
+    let run = earlier.run();
     let inherited = Some(run.work_to_reuse(&earlier.log, from)?);
     let spec = Spec { inherited, ..run.spec().clone() };
     Ok(World::start_with(Event::Requested(spec.into()), &[]).settle())
@@ -45,7 +45,7 @@ fn a_rerun_keeps_the_gap_of_a_blocked_analyst_unless_it_redoes_that_one() {
 
 #[test]
 fn a_rerun_cannot_start_past_what_was_finished() {
-    let waiting = World::start("openai/m", OnEscalation::Wait, &[("reconcile", Disputes)]).settle();
+    let waiting = run(&[("reconcile", Disputes)]);
     let error = |from| rerun(&waiting, from).err().unwrap().to_string();
     assert!(error("publish").contains("did not finish write"));
     assert!(error("wirte").contains("is not a step"));
@@ -54,8 +54,7 @@ fn a_rerun_cannot_start_past_what_was_finished() {
 #[test]
 fn the_timeline_says_what_was_tried_and_whether_it_worked() {
     let world = run(&[("market", DOWN), ("team", DOWN), ("team", DOWN)]);
-    let incidents =
-        timeline(&Run::replay(FLOWS, &world.log).unwrap().unwrap(), &world.log).incidents;
+    let incidents = timeline(&world.run(), &world.log).incidents;
     let told =
         |it: &Incident| (it.task.clone().unwrap().to_string(), it.tried.join("; "), it.recovered);
     assert_eq!(

@@ -3,7 +3,6 @@
 use super::*;
 
 const OUTAGE: Answer = Fails(FailureClass::Outage);
-const REST: &str = "reconcile write evaluate publish";
 
 fn last_choice(world: &World) -> Option<Choice> {
     world.orders().into_iter().rev().find_map(|order| match &order.payload {
@@ -43,12 +42,11 @@ fn an_outage_pauses_the_run_uses_no_attempt_and_ends_by_itself() {
 
 #[test]
 fn a_run_that_is_told_to_proceed_outwaits_a_short_outage_and_no_bad_key() {
-    let unattended =
-        |script: &[_]| World::start("openai/m", OnEscalation::Proceed, script).settle().wait();
-    assert_eq!(unattended(&[("team", OUTAGE); 4]).done().status, RunStatus::Delivered);
-    let long = unattended(&[("team", OUTAGE); 5]);
+    let outwaited = |script: &[_]| unattended(script).wait();
+    assert_eq!(outwaited(&[("team", OUTAGE); 4]).done().status, RunStatus::Delivered);
+    let long = outwaited(&[("team", OUTAGE); 5]);
     assert_eq!((long.done().status, long.now.timestamp()), (RunStatus::DeliveredWithCaveat, 75));
-    unattended(&[("team", Fails(FailureClass::SearchRefused))])
+    outwaited(&[("team", Fails(FailureClass::SearchRefused))])
         .check(&format!("tell unsearched team:Resumed {REST} DeliveredWithCaveat"));
 }
 
@@ -62,11 +60,7 @@ fn a_person_may_go_on_without_search() {
 }
 
 fn with_budget(script: &[(&'static str, Answer)]) -> World {
-    let Event::Requested(spec) = request("openai/m", OnEscalation::Wait, "same") else {
-        unreachable!()
-    };
-    let spec = Spec { budget: Some(10.0), ..*spec };
-    World::start_with(Event::Requested(spec.into()), script).settle()
+    start_with(|spec| spec.budget = Some(10.0), script).settle()
 }
 
 #[test]

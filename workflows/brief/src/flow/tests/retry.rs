@@ -2,16 +2,9 @@
 
 use chrono::TimeDelta;
 
-use super::outage::MODEL_DOWN;
-use super::recovery::start_with;
 use super::*;
 
 const ANALYSTS: &str = "product market financial team sentiment";
-const REST: &str = "reconcile write evaluate publish";
-
-fn unattended(script: &[(&'static str, Answer)]) -> World {
-    World::start("openai/m", OnEscalation::Proceed, script).settle()
-}
 
 /// What follows the failure.
 fn resumed(mut failed: World) -> String {

@@ -45,12 +45,10 @@ impl Simulation {
         let mut rng = Rng::with_seed(seed);
         let modes = [OnEscalation::Wait, OnEscalation::Proceed, OnEscalation::Abort];
         let model = if rng.u8(..5) == 0 { "none" } else { "openai/m" };
-        let mut request = request(model, modes[[0, 0, 0, 1, 1, 2][rng.usize(..6)]], "same");
-        if let Event::Requested(spec) = &mut request {
-            spec.docs_folder = rng.bool().then(|| "folder".into());
-            spec.policy.run_deadline_seconds = [600, 3_000, 86_400, 86_400][rng.usize(..4)];
-            spec.policy.outage_seconds = [0, 100, 100, 1_800][rng.usize(..4)];
-        }
+        let mut spec = spec(model, modes[[0, 0, 0, 1, 1, 2][rng.usize(..6)]], "same");
+        spec.docs_folder = rng.bool().then(|| "folder".into());
+        spec.policy.run_deadline_seconds = [600, 3_000, 86_400, 86_400][rng.usize(..4)];
+        spec.policy.outage_seconds = [0, 100, 100, 1_800][rng.usize(..4)];
         let mut simulation = Self {
             now: DateTime::UNIX_EPOCH,
             bug,
@@ -66,7 +64,7 @@ impl Simulation {
             model_is_back: DateTime::UNIX_EPOCH,
             rng,
         };
-        simulation.send(request);
+        simulation.send(Event::Requested(spec.into()));
         simulation
     }
 

@@ -8,6 +8,7 @@ use briefwire_domain::{
     Part, Section, SectionId, Sentence, SentenceKind, Source, SourceId, SourceType, Span, Target,
     Topic, sha256,
 };
+use briefwire_evidence::Entry;
 
 const TYPES: [SourceType; 4] =
     [SourceType::Filing, SourceType::CompanySite, SourceType::News, SourceType::Reviews];
@@ -42,17 +43,10 @@ pub fn list(items: impl IntoIterator<Item = Vec<Sentence>>) -> Part {
 
 pub fn revenue(claim: &str, value: f64) -> Fact {
     Fact {
-        field: Field::Revenue,
-        qualifier: None,
-        value: FactValue::Number(value),
         unit: Some("USD".into()),
         period: Some("FY2024".into()),
         current: true,
-        claim: id(claim),
-        basis: None,
-        scope: None,
-        label: None,
-        per: None,
+        ..Fact::new(Field::Revenue, FactValue::Number(value), id(claim))
     }
 }
 
@@ -69,16 +63,9 @@ pub fn sample() -> (Draft, BTreeMap<String, String>) {
     });
     let sources = (1..).zip(TYPES).zip(&texts).map(|((number, source_type), text)| Source {
         id: SourceId::new(number),
-        name: format!("{number}.txt"),
-        url: None,
-        title: "Quillon".into(),
-        source_type,
-        published: None,
         sha256: sha256(text),
         original_sha256: sha256(text),
-        fetched: None,
-        our_company: false,
-        currency: None,
+        ..Entry::written(&format!("{number}.txt"), "Quillon", source_type, &[]).source
     });
     let section = |id: SectionId| Section {
         id,
@@ -87,19 +74,13 @@ pub fn sample() -> (Draft, BTreeMap<String, String>) {
         parts: vec![content(id, &claims)],
     };
     let draft = Draft {
-        evidence_only: false,
-        comparison: Vec::new(),
         target: Target { name: "Quillon".into(), ..Target::default() },
-        prepared_for: None,
-        evidence_to: None,
         sections: SectionId::ALL.map(section).to_vec(),
         claims: claims.to_vec(),
         facts: vec![revenue("f1", 412e6)],
-        details: BTreeMap::new(),
-        conflicts: Vec::new(),
-        gaps: Vec::new(),
         sources: sources.collect(),
         agents: Area::ALL.map(|area| AgentConfidence { area, confidence: 0.7 }).to_vec(),
+        ..Draft::default()
     };
     (draft, texts.into_iter().map(|text| (sha256(&text), text)).collect())
 }

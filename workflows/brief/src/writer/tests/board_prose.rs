@@ -4,9 +4,8 @@ use briefwire_domain::SectionId::*;
 use briefwire_domain::Topic;
 use serde_json::{Value, json};
 
-use super::with_model::{run, say, section, verdict};
+use super::with_model::{first_draft, say, section, verdict};
 use super::*;
-use crate::writer::model::Revision;
 use crate::writer::write::DraftResult;
 
 fn case() -> Case {
@@ -74,7 +73,7 @@ async fn with_product(sentences: &[Value], table: Value, first_page: Option<Valu
         "BriefVerdict" => first_page.clone().map_or_else(|| verdict(&plain), Ok),
         _ => Ok(json!({"repairs": []})),
     };
-    run(case(), Revision::default(), answer).await.unwrap().0
+    first_draft(case(), answer).await.0
 }
 
 #[tokio::test]
@@ -130,7 +129,7 @@ async fn an_analysts_prose_gets_through_whole_and_its_formulas_are_shown() {
         (Appendix, "(70 + 20) × 100 × 12; 32 × 100 × 12, assuming 100 seats"),
     ];
     for (id, words) in expected {
-        assert!(text(&draft, id).contains(words), "no {words:?} in\n{}", text(&draft, id));
+        assert_has(text(&draft, id), &[words]);
     }
     assert!(!text(&draft, Product).contains("Earlier price"), "its table replaces code's");
     assert_stands_alone(&draft, &case().texts);

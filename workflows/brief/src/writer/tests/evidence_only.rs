@@ -1,11 +1,7 @@
 use briefwire_domain::SectionId::*;
-use briefwire_domain::{
-    AgentConfidence, Area, ClaimId, Detail, Draft, Fact, Field, Gap, Resolution, Section,
-    SectionId, Sector, SentenceKind, Support, Theme, Topic, not_found, sha256,
-};
+use briefwire_domain::{Detail, Sector, SentenceKind, Support, Theme, not_found};
 
 use super::*;
-use crate::writer::write::from_evidence;
 
 const COURIERS: &str = "We sell route planning to couriers.";
 
@@ -26,14 +22,7 @@ fn draft(case: Case) -> Draft {
 
 #[track_caller]
 fn check(case: Case, section: SectionId, expected: &[&str]) {
-    let draft = draft(case);
-    for words in expected {
-        assert!(
-            text(&draft, section).contains(words),
-            "no {words:?} in\n{}",
-            text(&draft, section)
-        );
-    }
+    assert_has(text(&draft(case), section), expected);
 }
 
 #[track_caller]
@@ -105,7 +94,7 @@ fn a_bank_has_its_own_measures_and_headings() {
     case.figure(Field::OperatingCashFlow, None, "operating cash flow", 900, "FY2024");
     let mut inputs = case.inputs();
     inputs.dossier.target.sector = Sector::Bank;
-    let draft = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
+    let draft = by_code(&inputs);
     assert!(text(&draft, ExecutiveSummary).contains("net interest income of $220 million"));
     let figures = text(&draft, Financial);
     assert!(figures.contains("Up 10%") && !figures.contains("margin") && !figures.contains("$900"));
@@ -200,10 +189,9 @@ fn a_contested_figure_is_shown_from_both_sides_and_used_nowhere_else() {
     }
     let mut inputs = case.inputs();
     inputs.ledger.conflicts[0].resolution = Resolution::Contested;
-    let draft = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
-    for words in ["**Contested — requires validation.**", "$400 million", "$900 million"] {
-        assert!(text(&draft, Financial).contains(words), "{}", text(&draft, Financial));
-    }
+    let draft = by_code(&inputs);
+    let sides = ["**Contested — requires validation.**", "$400 million", "$900 million"];
+    assert_has(text(&draft, Financial), &sides);
     assert!(!text(&draft, ExecutiveSummary).contains("million"));
 }
 
@@ -255,9 +243,8 @@ fn reviews_of_a_side_product_are_scoped_and_give_no_advice() {
         case.findings.last_mut().unwrap().detail = Some(Detail::Theme(theme));
     }
     let draft = draft(case.with_profile(COURIERS, 32));
-    for words in ["4 criticise alerts; 7 criticise clutter", "cover Pinwheel only"] {
-        assert!(text(&draft, Sentiment).contains(words), "{}", text(&draft, Sentiment));
-    }
+    let scoped = ["4 criticise alerts; 7 criticise clutter", "cover Pinwheel only"];
+    assert_has(text(&draft, Sentiment), &scoped);
     assert!(!text(&draft, Implications).contains("Pinwheel"));
 }
 
@@ -316,14 +303,9 @@ fn the_appendix_shows_coverage_and_second_opinions() {
     case.findings[1].claim.support = Some(Support::Unchecked);
     let mut inputs = case.inputs();
     inputs.ledger.agents = vec![AgentConfidence { area: Area::Team, confidence: 0.5 }];
-    let draft = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
+    let draft = by_code(&inputs);
     let appendix = text(&draft, Appendix);
     assert!(appendix.starts_with("### Sources\n\n1. "), "{appendix}");
-    for words in [
-        "opinion: supported",
-        "opinion: unchecked",
-        "1 source (regulatory filing), to February 2025",
-    ] {
-        assert!(appendix.contains(words), "no {words:?} in {appendix}");
-    }
+    assert_has(appendix, &["opinion: supported", "opinion: unchecked"]);
+    assert_has(appendix, &["1 source (regulatory filing), to February 2025"]);
 }

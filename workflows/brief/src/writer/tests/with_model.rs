@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::writer::model::{Revision, Writer};
-use crate::writer::write::{DraftResult, from_evidence, with_model};
+use crate::writer::write::{DraftResult, with_model};
 
 /// What is left for a prompt in a context of 8,000 tokens, halved as on a second attempt.
 const BUDGET: usize = 2_400;
@@ -40,7 +40,7 @@ impl<F: Fn(&str, &str) -> Result<Value, FailureClass> + Sync> LanguageModel for 
     }
 }
 
-pub async fn run(
+async fn run(
     case: Case,
     revision: Revision<'_>,
     answer: impl Fn(&str, &str) -> Result<Value, FailureClass> + Sync,
@@ -51,6 +51,13 @@ pub async fn run(
         with_model(&Writer { author: &author, fact_base, checker, revision, is_retry: false })
             .await?;
     Ok((outcome, author.prompts.into_inner().unwrap()))
+}
+
+pub async fn first_draft(
+    case: Case,
+    answer: impl Fn(&str, &str) -> Result<Value, FailureClass> + Sync,
+) -> (DraftResult, Vec<(String, String)>) {
+    run(case, Revision::default(), answer).await.unwrap()
 }
 
 pub fn say(claims: &str, kind: &str, text: &str) -> Value {
@@ -74,12 +81,11 @@ async fn good_prose_gets_through_with_its_arithmetic_and_judgement() {
         say("p3 o2", "calculated", "A Fleet seat costs $8 a month more than ours."),
     ];
     let case = Case::quillon().with_profile("We sell route planning.", 32);
-    let (outcome, prompts) = run(case, Revision::default(), |name, _| match name {
+    let (outcome, prompts) = first_draft(case, |name, _| match name {
         "BriefSection" => section(&prose),
         _ => verdict(&say("f1", "inference", "Quillon is a high threat.")),
     })
-    .await
-    .unwrap();
+    .await;
     assert_eq!((outcome.rejected, outcome.caveat, prompts.len()), (vec![], None, 6));
     let product = text(&outcome.draft, Product);
     assert!(product.starts_with("**Quillon is cheap to join"), "{product}");
@@ -88,7 +94,7 @@ async fn good_prose_gets_through_with_its_arithmetic_and_judgement() {
 
 #[tokio::test]
 async fn a_failed_sentence_goes_back_once_and_is_then_dropped() {
-    let (outcome, prompts) = run(Case::quillon(), Revision::default(), |name, user| match name {
+    let (outcome, prompts) = first_draft(Case::quillon(), |name, user| match name {
         "BriefSection" if user.contains(Financial.title()) => section(&[
             say("f1", "fact", "Revenue was $9 billion in fiscal 2024."),
             say("f3", "fact", "Net income was $250 million."),
@@ -100,9 +106,7 @@ async fn a_failed_sentence_goes_back_once_and_is_then_dropped() {
             {"number": 9, "sentence": say("f1", "fact", "Quillon had revenue.")},
         ]})),
         _ => Err(FailureClass::InvalidOutput),
-    })
-    .await
-    .unwrap();
+    }).await;
     let kept = "Revenue was $1.25 billion in fiscal 2024. Net income was $250 million [1].";
     assert_eq!(text(&outcome.draft, Financial).lines().next(), Some(kept));
     assert_eq!(
@@ -114,8 +118,7 @@ async fn a_failed_sentence_goes_back_once_and_is_then_dropped() {
 
 #[tokio::test]
 async fn a_model_that_only_invents_leaves_the_evidence_only_text_and_a_caveat() {
-    let inputs = Case::quillon().inputs();
-    let plain = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
+    let plain = by_code(&Case::quillon().inputs());
     let inventions = [
         say("f1", "fact", "Quillon has 77,000 customers."),
         say("", "inference", "Quillon will collapse."),
@@ -123,13 +126,12 @@ async fn a_model_that_only_invents_leaves_the_evidence_only_text_and_a_caveat() 
         say("f1", "note", "Quillon has 77,000 customers."),
     ];
     for invention in &inventions {
-        let (outcome, _) = run(Case::quillon(), Revision::default(), |name, _| match name {
+        let (outcome, _) = first_draft(Case::quillon(), |name, _| match name {
             "BriefSection" => section(std::slice::from_ref(invention)),
             "BriefVerdict" => verdict(invention),
             _ => Ok(json!({"repairs": [{"number": 1, "sentence": invention}]})),
         })
-        .await
-        .unwrap();
+        .await;
         assert_eq!(outcome.draft.sections[..7], plain.sections[..7], "{invention}");
         assert!(outcome.caveat.unwrap().contains("Executive Summary"));
     }
@@ -142,8 +144,7 @@ async fn years_of_figures_do_not_crowd_the_words_out_of_a_prompt() {
         case.figure(Field::Revenue, None, "revenue", year - 1800, &format!("FY{year}"));
     }
     case.claim("f4", Topic::Revenue, FILING, "Quillon lost its largest customer.");
-    let (_, prompts) =
-        run(case, Revision::default(), |_, _| Err(FailureClass::InvalidOutput)).await.unwrap();
+    let (_, prompts) = first_draft(case, |_, _| Err(FailureClass::InvalidOutput)).await;
     let has = |words| prompts.iter().filter(|(_, user)| user.contains(words)).count();
     assert_eq!((has("largest customer"), has("$1000 million in fiscal 2023")), (2, 2));
 }
@@ -158,8 +159,7 @@ async fn a_bad_key_or_a_first_outage_fails_the_attempt() {
 
 #[tokio::test]
 async fn a_revision_of_a_large_ledger_fits_a_small_context() {
-    let inputs = Case::quillon().inputs();
-    let previous = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
+    let previous = by_code(&Case::quillon().inputs());
     let instructions = [RevisionInstruction {
         task: TaskId::of(&WRITER),
         dimension: Dimension::BoardReadiness,
@@ -175,10 +175,8 @@ async fn a_revision_of_a_large_ledger_fits_a_small_context() {
     let revision = Revision { previous: Some(&previous), instructions: &instructions };
     let (_, prompts) = run(case, revision, |_, _| Err(FailureClass::InvalidOutput)).await.unwrap();
     let (_, market) = prompts.iter().find(|(_, user)| user.contains(Market.title())).unwrap();
-    for words in ["Say who the buyers are.", "<previous_draft>", "competes with Harrowgate", "OLD"]
-    {
-        assert!(market.contains(words), "no {words:?} in {market}");
-    }
+    let shown = ["Say who the buyers are.", "<previous_draft>", "competes with Harrowgate", "OLD"];
+    assert_has(market, &shown);
     assert_eq!(market.matches("</claims>").count(), 1);
 }
 
@@ -186,13 +184,12 @@ async fn a_revision_of_a_large_ledger_fits_a_small_context() {
 async fn an_invention_in_every_reply_is_a_caveat_though_no_section_is_lost() {
     let sound = say("f1", "inference", "Quillon is a high threat.");
     let invention = say("f1", "fact", "Quillon has 77,000 customers.");
-    let (outcome, _) = run(Case::quillon(), Revision::default(), |name, _| match name {
+    let (outcome, _) = first_draft(Case::quillon(), |name, _| match name {
         "BriefSection" => section(&[sound.clone(), invention.clone()]),
         "BriefVerdict" => verdict(&sound),
         _ => Ok(json!({"repairs": []})),
     })
-    .await
-    .unwrap();
+    .await;
     assert!(outcome.caveat.unwrap().starts_with("5 of the model's sentences failed"));
     assert!(outcome.draft.sections.iter().all(|section| !section.markdown.contains("77,000")));
 }
@@ -203,7 +200,7 @@ async fn one_invention_a_reply_is_a_caveat_however_few_the_replies_and_though_it
     let invention = say("f1", "fact", "Quillon has 77,000 customers.");
     for repairs in [json!([]), json!([{"number": 1, "sentence": sound}])] {
         let case = Case::with_results(1000, 1250, 250);
-        let (outcome, _) = run(case, Revision::default(), |name, _| match name {
+        let (outcome, _) = first_draft(case, |name, _| match name {
             "BriefSection" => section(&[sound.clone(), invention.clone()]),
             "BriefVerdict" => {
                 let mut reply = verdict(&sound)?;
@@ -212,8 +209,7 @@ async fn one_invention_a_reply_is_a_caveat_however_few_the_replies_and_though_it
             }
             _ => Ok(json!({"repairs": repairs})),
         })
-        .await
-        .unwrap();
+        .await;
         assert!(outcome.caveat.unwrap().contains("failed the check"));
         assert!(!json!(outcome.draft).to_string().contains("77,000"));
     }
@@ -230,31 +226,15 @@ async fn a_revision_writes_again_only_what_its_instructions_or_new_evidence_conc
             if name == "BriefSection" { section(&[lead, rise]) } else { verdict(&lead) }
         }
     };
-    let first = run(Case::quillon(), Revision::default(), answer("sound")).await.unwrap().0.draft;
+    let first = first_draft(Case::quillon(), answer("sound")).await.0.draft;
     let mut richer = Case::quillon();
     richer.claim("t2", Topic::HeadcountEstimate, FILING, "Quillon has 1,900 employees.");
+    let (readiness, clarity) = (Dimension::BoardReadiness, Dimension::ExecutiveSummaryClarity);
+    let on_market = "Market Position & Go-to-Market: name the product.";
     let cases = [
-        (
-            Case::quillon(),
-            Dimension::BoardReadiness,
-            "Market Position & Go-to-Market: name the product.",
-            vec![Market],
-            1,
-        ),
-        (
-            Case::quillon(),
-            Dimension::ExecutiveSummaryClarity,
-            "Say why.",
-            vec![ExecutiveSummary],
-            1,
-        ),
-        (
-            richer,
-            Dimension::ExecutiveSummaryClarity,
-            "Say why.",
-            vec![ExecutiveSummary, Team, Implications],
-            2,
-        ),
+        (Case::quillon(), readiness, on_market, vec![Market], 1),
+        (Case::quillon(), clarity, "Say why.", vec![ExecutiveSummary], 1),
+        (richer, clarity, "Say why.", vec![ExecutiveSummary, Team, Implications], 2),
     ];
     for (case, dimension, wanted, expected, calls) in cases {
         let task = TaskId::of(&WRITER);
@@ -272,16 +252,14 @@ async fn a_revision_writes_again_only_what_its_instructions_or_new_evidence_conc
 
 #[tokio::test]
 async fn a_spent_budget_keeps_what_is_paid_for_and_code_writes_the_rest() {
-    let inputs = Case::quillon().inputs();
-    let plain = from_evidence(&inputs.fact_base(), &inputs.checker()).draft;
-    let (outcome, _) = run(Case::quillon(), Revision::default(), |name, user| match name {
+    let plain = by_code(&Case::quillon().inputs());
+    let (outcome, _) = first_draft(Case::quillon(), |name, user| match name {
         "BriefSection" if user.contains(Financial.title()) => {
             section(&[say("f1", "inference", "Quillon can afford a fight.")])
         }
         _ => Err(FailureClass::Budget),
     })
-    .await
-    .unwrap();
+    .await;
     assert!(text(&outcome.draft, Financial).contains("Quillon can afford a fight"));
     assert_eq!(text(&outcome.draft, Product), text(&plain, Product));
     let caveat = outcome.caveat.unwrap();

@@ -58,78 +58,47 @@ fn measure(
         let own = member.own.sources.iter().filter_map(|id| draft.source(id));
         BTreeSet::from_iter(own.filter(|it| !it.our_company).map(|it| it.source_type)).len() > 2
     };
-    let mut measures = BTreeMap::from([
-        (
-            Dimension::ExecutiveSummaryClarity,
-            Measure::after(
-                SectionId::KeyFindings.title(),
-                [
-                    (!compares, 6, "none sets one company beside another. Compare them."),
-                    (findings.len() < 3, 2, "give at least three."),
-                    (
-                        length > LONGEST_FINDINGS,
-                        2,
-                        "they take over two minutes to read. Cut them by a third.",
-                    ),
-                ],
-            ),
-        ),
+    let is_long = length > LONGEST_FINDINGS;
+    let mut clarity = Measure::after(
+        SectionId::KeyFindings.title(),
+        [
+            (!compares, 6, "none sets one company beside another. Compare them."),
+            (findings.len() < 3, 2, "give at least three."),
+            (is_long, 2, "they take over two minutes to read. Cut them by a third."),
+        ],
+    );
+    if draft.evidence_only && !compares {
+        clarity.shortfalls.push(NOTHING_ALIKE.to_owned());
+    }
+    let specificity = Measure::after(
+        SectionId::ActionItems.title(),
+        [
+            (actions.iter().any(is_general), 4, "one would fit any market. Name its competitor."),
+            (actions.len() < 3, 3, "give at least three."),
+        ],
+    );
+    let rambles = sentences().any(|it| words(&it.text).count() > LONGEST_SENTENCE);
+    let readiness = Measure::after(
+        "Key findings and action items",
+        [(rambles, 2, "split each sentence of over fifty words.")],
+    );
+    let coverage = members.iter().flat_map(|it| it.coverage.values());
+    let researched = members.iter().filter(|it| it.own.error.is_none());
+    let measures = BTreeMap::from([
+        (Dimension::ExecutiveSummaryClarity, clarity),
         (Dimension::DataCitationRigour, rigour),
-        (
-            Dimension::StrategicImplicationSpecificity,
-            Measure::after(
-                SectionId::ActionItems.title(),
-                [
-                    (
-                        actions.iter().any(is_general),
-                        4,
-                        "one would fit any market. Name its competitor.",
-                    ),
-                    (actions.len() < 3, 3, "give at least three."),
-                ],
-            ),
-        ),
+        (Dimension::StrategicImplicationSpecificity, specificity),
         (Dimension::ConflictResolution, Measure::of(if hides_a_side { 3 } else { 10 })),
-        (
-            Dimension::Completeness,
-            by_share(
-                members
-                    .iter()
-                    .flat_map(|it| it.coverage.values())
-                    .map(|it| it.depth == Depth::Covered),
-            ),
-        ),
-        (
-            Dimension::SourceDiversity,
-            by_share(members.iter().filter(|it| it.own.error.is_none()).map(has_several_kinds)),
-        ),
+        (Dimension::Completeness, by_share(coverage.map(|it| it.depth == Depth::Covered))),
+        (Dimension::SourceDiversity, by_share(researched.map(has_several_kinds))),
         (
             Dimension::ConfidenceCalibration,
             by_share(cited(draft, sentences()).iter().map(|it| it.confidence >= SOUND_CONFIDENCE)),
         ),
-        (
-            Dimension::BoardReadiness,
-            Measure::after(
-                "Key findings and action items",
-                [(
-                    sentences().any(|it| words(&it.text).count() > LONGEST_SENTENCE),
-                    2,
-                    "split each sentence of over fifty words.",
-                )],
-            ),
-        ),
+        (Dimension::BoardReadiness, readiness),
     ]);
-    let clarity = measures.get_mut(&Dimension::ExecutiveSummaryClarity);
-    if let Some(clarity) = clarity.filter(|_| draft.evidence_only && !compares) {
-        clarity.shortfalls.push(NOTHING_ALIKE.to_owned());
-    }
-    Scorecard {
-        measures,
-        has_implications: !actions.is_empty(),
-        missing: Vec::new(),
-        uncited_critical,
-    }
-    .suited_to(draft)
+    let has_implications = !actions.is_empty();
+    Scorecard { measures, has_implications, missing: Vec::new(), uncited_critical }.suited_to(draft)
 }
 
 /// From 4 if none holds, to 10 if all do.

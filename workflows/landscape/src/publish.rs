@@ -6,7 +6,7 @@ mod workbook;
 use std::collections::BTreeSet;
 
 use briefwire_domain::markdown::{escape, one_line, support};
-use briefwire_domain::{Draft, Part, markdown};
+use briefwire_domain::{ClaimId, Draft, Part, markdown};
 use briefwire_protocol::{Delivery, PublishTask, Report};
 use briefwire_render::outline::Reference;
 use briefwire_render::pdf::data;
@@ -44,6 +44,12 @@ fn render(landscape: &Landscape, texts: &SourceTexts) -> Bundle {
     bundle.sealed_in("landscape.json", serde_json::json!(landscape))
 }
 
+/// The numbers of the sources that these claims rest on.
+fn source_numbers(ids: &[ClaimId], draft: &Draft) -> BTreeSet<usize> {
+    let quotes = support(ids, &draft.claims).into_iter().flat_map(|claim| &claim.evidence);
+    quotes.filter_map(|quote| quote.source.number()).collect()
+}
+
 struct Card<'a> {
     pub report: &'a Report,
     pub company: String,
@@ -60,25 +66,21 @@ impl<'a> Card<'a> {
         report: &'a Report,
         references: &[Reference],
     ) -> Self {
+        let draft = &report.draft;
         let ids =
             Vec::from_iter(parts.iter().flat_map(Part::sentences).flat_map(|it| it.claims.clone()));
-        let quotes =
-            support(&ids, &report.draft.claims).into_iter().flat_map(|claim| &claim.evidence);
-        let cited = BTreeSet::from_iter(quotes.filter_map(|quote| quote.source.number()));
+        let cited = source_numbers(&ids, draft);
         let own = references.iter().filter(|it| cited.contains(&it.number));
         let as_cited = |it: &Reference| Reference {
             description: it.description.replace(NOT_CITED, ""),
             name: None,
             ..it.clone()
         };
-        let sources = report
-            .draft
-            .sources
-            .iter()
-            .filter(|it| it.id.number().is_some_and(|n| cited.contains(&n)));
+        let sources =
+            draft.sources.iter().filter(|it| it.id.number().is_some_and(|n| cited.contains(&n)));
         let head = [
-            report.draft.prepared_for.as_deref().map(|name| format!("For {}", one_line(name))),
-            Draft::date_of(sources, &support(&ids, &report.draft.claims))
+            draft.prepared_for.as_deref().map(|name| format!("For {}", one_line(name))),
+            Draft::date_of(sources, &support(&ids, &draft.claims))
                 .map(|date| format!("Evidence to {}", day(date))),
             Some(format!("Made with Briefwire, run {}", report.run_id)),
         ];

@@ -1,12 +1,10 @@
 //! `landscape.xlsx`. Figures are numbers, and no text is ever read as a formula.
 
-use std::collections::BTreeSet;
-
 use briefwire_domain::comparison::{Metric, Row};
-use briefwire_domain::markdown::support;
 use briefwire_domain::{ClaimId, Draft, word};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, Workbook, XlsxError};
 
+use super::source_numbers;
 use crate::types::{Landscape, Member};
 
 /// Excel refuses a cell of over 32,767 characters, and shows far fewer.
@@ -130,11 +128,8 @@ fn sheet(
                     &plain,
                 )?,
                 Entry::Number(number) => {
-                    let format = plain.clone().set_num_format(if number.fract() == 0.0 {
-                        "#,##0"
-                    } else {
-                        "#,##0.00"
-                    });
+                    let digits = if number.fract() == 0.0 { "#,##0" } else { "#,##0.00" };
+                    let format = plain.clone().set_num_format(digits);
                     sheet.write_number_with_format(row, column, number, &format)?
                 }
             };
@@ -145,11 +140,7 @@ fn sheet(
 }
 
 fn cite(ids: &[ClaimId], draft: &Draft) -> String {
-    let quotes = support(ids, &draft.claims).into_iter().flat_map(|claim| &claim.evidence);
-    BTreeSet::from_iter(quotes.filter_map(|quote| quote.source.number()))
-        .iter()
-        .map(|number| format!("[{number}]"))
-        .collect()
+    source_numbers(ids, draft).iter().map(|number| format!("[{number}]")).collect()
 }
 
 fn side_by_side(row: &Row, draft: &Draft) -> Vec<Entry> {

@@ -2,6 +2,7 @@
 
 use briefwire_domain::records;
 use briefwire_protocol::{BriefRequest, Company, Tagged};
+use briefwire_text::wording::list;
 use schemars::{JsonSchema, Schema};
 
 pub const MAX_COMPANIES: usize = 50;
@@ -64,11 +65,10 @@ fn without_one_company(schema: &mut Schema) {
 /// Such as "Acme, Birch and Cole".
 pub fn title(names: &[&str]) -> String {
     match names {
-        [first @ .., last] if (2..=NAMED_IN_A_TITLE).contains(&names.len()) => {
-            format!("{} and {last}", first.join(", "))
+        [a, b, c, rest @ ..] if names.len() > NAMED_IN_A_TITLE => {
+            format!("{a}, {b}, {c} and {} others", rest.len())
         }
-        [a, b, c, rest @ ..] => format!("{a}, {b}, {c} and {} others", rest.len()),
-        _ => names.concat(),
+        _ => list(names),
     }
 }
 

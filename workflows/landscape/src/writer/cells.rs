@@ -45,29 +45,19 @@ struct RowBuilder<'a> {
 impl RowBuilder<'_> {
     fn scale(&self) -> Option<Entry> {
         let fact_base = self.fact_base;
-        let other =
-            |measure, figure: Option<Figure>, words| self.amount(measure, figure?, words, "had");
         let yearly = |field| fact_base.year(field).map(|year| year.now);
-        other(REVENUE, yearly(Field::Revenue), " of revenue")
-            .or_else(|| {
-                other(
-                    "net interest income",
-                    yearly(Field::NetInterestIncome),
-                    " of net interest income",
-                )
-            })
-            .or_else(|| {
-                other(
-                    "annual recurring revenue",
-                    fact_base.figure(Field::Arr),
-                    " of annual recurring revenue",
-                )
-            })
-            .or_else(|| {
-                other("revenue for no full year", fact_base.figure(Field::Revenue), " of revenue")
-            })
-            .or_else(|| other("users", fact_base.figure(Field::Users), " users"))
-            .or_else(|| other("customers", fact_base.figure(Field::Customers), " customers"))
+        let newest = |field| fact_base.figure(field);
+        let sizes = [
+            (REVENUE, yearly(Field::Revenue), " of revenue"),
+            ("net interest income", yearly(Field::NetInterestIncome), " of net interest income"),
+            ("annual recurring revenue", newest(Field::Arr), " of annual recurring revenue"),
+            ("revenue for no full year", newest(Field::Revenue), " of revenue"),
+            ("users", newest(Field::Users), " users"),
+            ("customers", newest(Field::Customers), " customers"),
+        ];
+        sizes
+            .into_iter()
+            .find_map(|(measure, figure, words)| self.amount(measure, figure?, words, "had"))
     }
 
     fn funding(&self) -> Option<Entry> {
@@ -146,18 +136,9 @@ impl RowBuilder<'_> {
             stated.into_iter().find(|it| self.fact_base.check(it, self.checker).is_ok())?;
         let as_of = self.fact_base.date(self.fact_base.claim(sentence.claims.first()?)?);
         let (measure, period) = ("positioning".to_owned(), as_of.map(month_and_year));
-        Some(Entry {
-            prose: sentence.clone(),
-            cell: Cell {
-                sentence,
-                measure,
-                value: None,
-                unit: None,
-                period,
-                as_of,
-                flags: Vec::new(),
-            },
-        })
+        let cell =
+            Cell { sentence, measure, value: None, unit: None, period, as_of, flags: Vec::new() };
+        Some(Entry { prose: cell.sentence.clone(), cell })
     }
 
     fn amount(&self, measure: &str, figure: Figure, words: &str, verb: &str) -> Option<Entry> {
@@ -177,34 +158,22 @@ impl RowBuilder<'_> {
         cited: Sentence,
         (short, prose): (String, String),
     ) -> Option<Entry> {
-        let published =
-            self.fact_base.claim(&figure.fact.claim).and_then(|claim| self.fact_base.date(claim));
+        let published = self.fact_base.date_of(figure);
         let own = figure
             .when()
             .map(|when| (figure.during(), Some(when), self.end_of(figure).or(published)));
         let of_source = published.map(|date| {
             (format!(" as of {}", month_and_year(date)), Some(month_and_year(date)), published)
         });
-        own.into_iter().chain(of_source).chain([(String::new(), None, None)]).find_map(
-            |(during, period, as_of)| {
-                let sentence = Sentence { text: format!("{short}{during}"), ..cited.clone() };
-                let prose = Sentence { text: format!("{prose}{during}."), ..cited.clone() };
-                self.fact_base.check(&sentence, self.checker).ok()?;
-                let (measure, unit) = (measure.to_owned(), unit.map(str::to_owned));
-                Some(Entry {
-                    prose,
-                    cell: Cell {
-                        sentence,
-                        measure,
-                        value: Some(value),
-                        unit,
-                        period,
-                        as_of,
-                        flags: Vec::new(),
-                    },
-                })
-            },
-        )
+        let mut datings = own.into_iter().chain(of_source).chain([(String::new(), None, None)]);
+        datings.find_map(|(during, period, as_of)| {
+            let sentence = Sentence { text: format!("{short}{during}"), ..cited.clone() };
+            let prose = Sentence { text: format!("{prose}{during}."), ..cited.clone() };
+            self.fact_base.check(&sentence, self.checker).ok()?;
+            let (measure, value, unit) = (measure.to_owned(), Some(value), unit.map(str::to_owned));
+            let cell = Cell { sentence, measure, value, unit, period, as_of, flags: Vec::new() };
+            Some(Entry { prose, cell })
+        })
     }
 
     /// None for a fiscal period of a company whose calendar is unknown.

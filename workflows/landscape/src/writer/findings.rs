@@ -65,12 +65,8 @@ fn ranking(
     let sign = if metric == Metric::Pricing { -1.0 } else { 1.0 };
     let (mut ranked, mut unranked) = (Vec::new(), Vec::new());
     for (overview, row) in overviews.iter().zip(rows) {
-        match row
-            .cells
-            .get(&metric)
-            .filter(|cell| cell.is_comparable())
-            .zip(overview.entries.get(&metric))
-        {
+        let cell = row.cells.get(&metric).filter(|cell| cell.is_comparable());
+        match cell.zip(overview.entries.get(&metric)) {
             Some((cell, entry)) => {
                 ranked.push((cell.value? * sign, &overview.name, cell, &entry.prose))
             }

@@ -99,10 +99,8 @@ fn add_data(prompt: &mut Prompt, report: &ReportBuilder) {
     prompt.block("table", prompt.share(35), in_turns(cells));
     prompt.block("limits", prompt.share(5), report.notes.iter().cloned().chain(missing));
     prompt.block("conclusions", prompt.share(20), in_turns(conclusions));
-    let researched =
-        report.members.iter().filter(|it| it.own.error.is_none()).zip(&report.overviews);
-    let claims = in_turns(researched.map(|(member, overview)| claims(member, overview, draft)));
-    prompt.fill("claims", claims);
+    let claims = report.researched().map(|(member, overview)| claims(member, overview, draft));
+    prompt.fill("claims", in_turns(claims));
 }
 
 /// Those that its brief's first page and its battlecard draw on.

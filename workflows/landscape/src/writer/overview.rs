@@ -60,21 +60,20 @@ impl Overview {
             .drain(..usize::from(summary.first().is_some_and(|it| it.strong)))
             .filter(is_statement)
             .collect();
-        let implications =
-            rival.parts(SectionId::Implications).iter().find_map(|part| match part {
-                Part::List { ordered: true, items } => {
-                    Some(items.iter().map(|it| it.sentences.clone()).collect())
+        let advice = rival.parts(SectionId::Implications);
+        let implications = advice.iter().find_map(|part| match part {
+            Part::List { ordered: true, items } => {
+                Some(items.iter().map(|it| it.sentences.clone()).collect())
+            }
+            _ => None,
+        });
+        let listed = |heading: &str| {
+            let found = advice.windows(2).find_map(|pair| match pair {
+                [Part::Heading { text }, Part::List { items, .. }] if text == heading => {
+                    Some(items)
                 }
                 _ => None,
             });
-        let listed = |heading: &str| {
-            let found =
-                rival.parts(SectionId::Implications).windows(2).find_map(|pair| match pair {
-                    [Part::Heading { text }, Part::List { items, .. }] if text == heading => {
-                        Some(items)
-                    }
-                    _ => None,
-                });
             Vec::from_iter(found.into_iter().flatten().map(|item| item.sentences.clone()))
         };
         let changes = listed(CHANGES);

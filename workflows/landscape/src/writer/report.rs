@@ -76,6 +76,11 @@ impl ReportBuilder {
         }
     }
 
+    /// The companies that have a brief.
+    pub fn researched(&self) -> impl Iterator<Item = (&Member, &Overview)> {
+        self.members.iter().filter(|it| it.own.error.is_none()).zip(&self.overviews)
+    }
+
     pub fn panel(&self) -> ComparisonChecker<'_> {
         ComparisonChecker::new(
             &self.draft.target,
@@ -131,14 +136,14 @@ impl ReportBuilder {
     fn battlecards(&self) -> Vec<Battlecard> {
         let has_profile = self.draft.sources.iter().any(|it| it.our_company);
         let ours = self.draft.prepared_for.as_deref().map(slug);
-        let researched =
-            self.members.iter().filter(|it| it.own.error.is_none()).zip(&self.overviews);
         let card = |(member, overview): (&Member, &Overview)| Battlecard {
             company: member.name.clone(),
             slug: member.slug.clone(),
             parts: battlecard::parts(overview),
         };
-        researched.filter(|(it, _)| has_profile && Some(slug(&it.name)) != ours).map(card).collect()
+        let rivals =
+            self.researched().filter(|(it, _)| has_profile && Some(slug(&it.name)) != ours);
+        rivals.map(card).collect()
     }
 }
 
@@ -179,15 +184,8 @@ fn member(child: &ChildBrief, researched: Option<(&Rival, &Overview)>) -> Option
             SOLID_CLAIMS.. if confidence >= SOLID_CONFIDENCE => Depth::Covered,
             _ => Depth::Thin,
         };
-        (
-            area,
-            Coverage {
-                depth,
-                claims: count,
-                confidence,
-                gaps: gaps.map(|gap| gap.reason.clone()).collect(),
-            },
-        )
+        let gaps = gaps.map(|gap| gap.reason.clone()).collect();
+        (area, Coverage { depth, claims: count, confidence, gaps })
     };
     let target = rival.map_or_else(
         || Target { name: child.company.company_name.clone(), ..Target::default() },

@@ -68,9 +68,7 @@ fn comparison(report: &ReportBuilder) -> SectionBuilder {
 fn companies(report: &ReportBuilder) -> SectionBuilder {
     let mut out = SectionBuilder::new(SectionId::Companies);
     let has_told_verdicts = !report.is_by_model && report.overviews.len() <= MOST_VERDICTS;
-    for (member, overview) in
-        report.members.iter().filter(|it| it.own.error.is_none()).zip(&report.overviews)
-    {
+    for (member, overview) in report.researched() {
         out.heading(&overview.name);
         let verdict = overview.verdict.iter().filter(|_| !has_told_verdicts);
         let origin = member

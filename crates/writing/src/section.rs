@@ -7,7 +7,7 @@ use briefwire_domain::{
 use briefwire_protocol::WRITER;
 use serde::Serialize;
 
-use crate::wording::{capitalised, stopped};
+use crate::wording::{blank, capitalised, stopped};
 
 scales! {
     BlockType { Paragraph, BulletList, NumberedList, Quote, Callout, DataTable, FrameworkReference, CrossReference }
@@ -47,7 +47,7 @@ pub struct SectionBuilder {
 /// A judgement in a table's cell.
 pub fn judged(text: &str, claims: &[ClaimId]) -> Sentence {
     match text.trim() {
-        "" => Sentence::note("–"),
+        "" => blank(),
         text => Sentence::new(SentenceKind::Inference, text, claims.to_vec()),
     }
 }

@@ -1,8 +1,8 @@
 //! A value from a person, as an internal source and a checked claim that quotes it.
 
 use briefwire_domain::{
-    Claim, ClaimId, ClaimKind, Evidence, Fact, FactValue, Field, Finding, SectionId, SourceType,
-    Span, Target, Topic,
+    Claim, ClaimId, Evidence, Fact, FactValue, Field, Finding, SectionId, SourceType, Span, Target,
+    Topic,
 };
 use briefwire_evidence::{Checker, Entry, subject};
 use briefwire_protocol::LoggedDecision;
@@ -43,23 +43,9 @@ pub fn finding(
         page: None,
         context: Vec::new(),
     };
-    let claim = Claim {
-        id: id.clone(),
-        section,
-        topic,
-        kind: ClaimKind::Fact,
-        text: statement,
-        confidence: 0.0,
-        evidence: vec![evidence],
-        based_on: Vec::new(),
-        method: None,
-        calculation: None,
-        support: None,
-        figure: None,
-        count: None,
-        speaker: None,
-        as_of: point.and_then(|(_, side)| side.claim.as_of),
-    };
+    let as_of = point.and_then(|(_, side)| side.claim.as_of);
+    let claim =
+        Claim { section, as_of, ..Claim::fact(id.clone(), topic, statement, vec![evidence]) };
     let checker = Checker::new(target, [(&entry.source, entry.document.text.as_str())]);
     // A value that cannot be read as a figure may still stand as a statement.
     let with = |facts| Finding { claim: claim.clone(), facts, detail: None };

@@ -69,18 +69,11 @@ pub fn quoting(library: &Library, quote: &str, claim: &str) -> Finding {
 pub fn fact(claim: &ClaimId, field: Field, value: &str, period: &str) -> Fact {
     let is_money =
         !matches!(field, Field::Employees | Field::Founded) && value.parse::<f64>().is_ok();
+    let value = value.parse().map_or_else(|_| FactValue::Text(value.into()), FactValue::Number);
     Fact {
-        field,
-        qualifier: None,
-        value: value.parse().map_or_else(|_| FactValue::Text(value.into()), FactValue::Number),
         unit: is_money.then(|| "USD".into()),
         period: (!period.is_empty()).then(|| period.into()),
-        current: false,
-        claim: claim.clone(),
-        basis: None,
-        scope: None,
-        label: None,
-        per: None,
+        ..Fact::new(field, value, claim.clone())
     }
 }
 

@@ -165,6 +165,6 @@ async fn a_wrong_login_or_certificate_is_explained() {
     let home = broker.being("operator");
     let wrong = home.run(&["runs", "--nats-password", "a-wrong-secret"]).await.exits(2);
     assert!(!wrong.complains("credentials").stderr.contains("a-wrong-secret"));
-    home.run(&["runs", "--nats-ca", "leaf.key"]).await.exits(2).complains("cannot connect");
-    home.run(&["runs", "--nats-ca", "nowhere"]).await.exits(2).complains("check the path");
+    home.run(&["runs", "--nats-ca", "leaf.key"]).await.refuses("cannot connect");
+    home.run(&["runs", "--nats-ca", "nowhere"]).await.refuses("check the path");
 }

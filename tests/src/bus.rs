@@ -7,7 +7,7 @@ use briefwire_workflows::WORKFLOWS;
 use futures::future::join_all;
 use serde_json::json;
 
-use crate::support::{Cluster, Process, ROLES, RUN, example_request, traced_bundle};
+use crate::support::{Cluster, Process, ROLES, RUN, example_request, items, traced_bundle};
 
 #[tokio::test]
 async fn five_copies_of_a_request_give_one_run_with_two_replicas_of_every_role() {
@@ -31,10 +31,7 @@ async fn five_copies_of_a_request_give_one_run_with_two_replicas_of_every_role()
     assert_eq!((outputs.len(), tasks.len()), (10, 10), "each task is done once");
     assert!(outputs.iter().all(|output| output["message_type"] == "OUTPUT_DELIVERY"));
     assert_eq!(progress.drain().await[0]["message_type"], "PROGRESS_UPDATE");
-    assert_eq!(
-        cluster.home.run(&["runs", "--json"]).await.exits(0).json().as_array().unwrap().len(),
-        1
-    );
+    assert_eq!(items(&cluster.home.run(&["runs", "--json"]).await.exits(0).json()).len(), 1);
     cluster.home.run(&["export", RUN, "--out", "out"]).await.exits(0);
     assert_eq!(traced_bundle(&cluster.home.path("out")).company, "Dunmarrick");
     join_all(workers.into_iter().map(Process::stop)).await;
@@ -187,9 +184,9 @@ async fn a_dead_letter_is_listed_and_sent_again_whole() {
     let home = &cluster.home;
     let number =
         async || home.run(&["dead-letters", "--json"]).await.json()[0]["number"].to_string();
-    assert!(home.run(&["dead-letters"]).await.stdout.contains("not an assignment"));
+    home.run(&["dead-letters"]).await.says("not an assignment");
 
-    home.run(&["dead-letters", "resend", "99"]).await.exits(2).complains("no dead letter 99");
+    home.run(&["dead-letters", "resend", "99"]).await.refuses("no dead letter 99");
     home.run(&["dead-letters", "resend", &number().await]).await.exits(0);
 
     assert_eq!(dead.next().await, first);

@@ -102,7 +102,7 @@ async fn no_run_is_lost_and_no_finished_work_is_repeated() {
         never = fleet.torment(Rng::with_seed(seed), &faults) => never,
         never = nodes.torment(Rng::with_seed(seed), &faults) => never,
     };
-    let (seconds, freezes) = (started.elapsed().as_secs(), fleet.freezes());
+    let (seconds, freezes) = (started.elapsed().as_secs(), fleet.freezes.clone());
     drop(fleet);
     nodes.mend().await;
 

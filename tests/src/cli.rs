@@ -3,20 +3,15 @@
 use briefwire_domain::{AnalystFields, FactValue, Field, SectionId};
 use serde_json::json;
 
-use crate::support::{Cluster, Home, ROLES, example, traced_bundle, until};
+use crate::support::{Cluster, Home, ROLES, example, items, traced_bundle, until};
 
 const NOTE: &str = "Zelvane Labs is a privately held company that makes payroll software. Zelvane Labs was founded in 2019 and is headquartered in Lyon, France. Zelvane Labs has 40 employees.";
 
 #[tokio::test]
 async fn the_example_gives_a_cited_brief_for_its_reader() {
     let home = Home::new().await;
-    let run = home
-        .brief(&["--out", "out"])
-        .await
-        .exits(0)
-        .complains("evidence-only")
-        .complains("FinancialAnalyst  complete");
-    assert!(run.stdout.contains("out/brief.html"), "{}", run.stdout);
+    let run = home.brief(&["--out", "out"]).await.exits(0);
+    run.complains("evidence-only").complains("FinancialAnalyst  complete").says("out/brief.html");
 
     let brief = traced_bundle(&home.path("out"));
     assert_eq!(
@@ -44,17 +39,15 @@ async fn the_same_id_returns_the_same_run_and_refuses_another_request() {
     home.brief(&["--id", "q3 review", "--out", "second"]).await.exits(0);
     let bytes = |folder: &str| std::fs::read(home.path(folder).join("brief.json")).unwrap();
     assert_eq!(bytes("first"), bytes("second"));
-    home.brief(&["--id", "q3 review", "--ticker", "X"]).await.exits(2).complains("use a new id");
+    home.brief(&["--id", "q3 review", "--ticker", "X"]).await.refuses("use a new id");
 
     let status = home.run(&["status", "q3 review", "--json"]).await.exits(0).json();
     assert_eq!(
         (&status["target_company"], &status["critical_path_status"]),
         (&json!("Dunmarrick"), &json!("complete"))
     );
-    assert!(
-        status["agents"].as_array().unwrap().iter().all(|agent| agent["output_received"] == true)
-    );
-    assert_eq!(home.run(&["runs", "--json"]).await.json().as_array().unwrap().len(), 1);
+    assert!(items(&status["agents"]).iter().all(|agent| agent["output_received"] == true));
+    assert_eq!(items(&home.run(&["runs", "--json"]).await.json()).len(), 1);
 }
 
 #[tokio::test]
@@ -74,7 +67,7 @@ async fn bad_input_exits_2_with_the_field_and_the_fix() {
         (&["follow", "absent"], "there is no run absent"),
     ];
     for (arguments, complaint) in cases {
-        home.run(arguments).await.exits(2).complains(complaint);
+        home.run(arguments).await.refuses(complaint);
     }
 }
 
@@ -143,8 +136,7 @@ async fn documents_about_someone_else_give_no_brief() {
 async fn requests_wait_for_up_and_one_bad_row_does_not_stop_the_others() {
     let home = Home::new().await;
     home.write("list.csv", "company_name;request_id\r\n;nameless\r\nQuorbit;row2\r\n");
-    let submitted =
-        home.run(&["submit", "list.csv"]).await.exits(2).complains("row 2: company_name");
+    let submitted = home.run(&["submit", "list.csv"]).await.refuses("row 2: company_name");
     assert_eq!(submitted.stdout, "row2\n");
 
     let up = home.start("briefwire", &["up"]).await;
@@ -205,17 +197,14 @@ async fn with_a_broker_named_the_sources_are_uploaded_to_its_workers() {
 async fn a_flag_beats_a_variable_which_beats_the_file() {
     let mut home = Home::new().await;
     home.write("briefwire.toml", "\u{feff}max_name_chars = 1\r\njson = true\r\n");
-    home.run(&["brief", "Quorbit"]).await.exits(2).complains("longer than 1 ");
+    home.run(&["brief", "Quorbit"]).await.refuses("longer than 1 ");
     assert_eq!(home.run(&["runs"]).await.exits(0).json(), json!([]));
     home.set("BRIEFWIRE_MAX_NAME_CHARS", "2");
-    home.run(&["brief", "Quorbit"]).await.exits(2).complains("longer than 2 ");
-    home.run(&["brief", "Quorbit", "--max-name-chars", "3"])
-        .await
-        .exits(2)
-        .complains("longer than 3 ");
+    home.run(&["brief", "Quorbit"]).await.refuses("longer than 2 ");
+    home.run(&["brief", "Quorbit", "--max-name-chars", "3"]).await.refuses("longer than 3 ");
 
     home.write("briefwire.toml", "modle = \"none\"");
-    home.run(&["runs"]).await.exits(2).complains("did you mean `model`");
+    home.run(&["runs"]).await.refuses("did you mean `model`");
     home.write("briefwire.toml", "concurrency = 0");
-    home.run(&["runs"]).await.exits(2).complains("briefwire.toml: `concurrency` cannot be \"0\"");
+    home.run(&["runs"]).await.refuses("briefwire.toml: `concurrency` cannot be \"0\"");
 }

@@ -9,7 +9,7 @@ mod ranking;
 use briefwire_decision::types::DecisionReport;
 use serde_json::Value;
 
-use crate::support::{Asked, Finished, Home, ModelServer, Reply, traced_paper};
+use crate::support::{Asked, Finished, Home, ModelServer, Reply};
 
 const QUESTION: &str = "Should we buy a billing system or keep our own?";
 const FOUR: &str = "cost-benefit,weighted-matrix,pre-mortem,swot";
@@ -18,14 +18,12 @@ const FOUR: &str = "cost-benefit,weighted-matrix,pre-mortem,swot";
 async fn home_with(
     edit: impl Fn(&Asked, &mut Value) + Send + Sync + 'static,
 ) -> (Home, ModelServer) {
-    let mut home = Home::new().await;
     let script = move |asked: &Asked| {
         let mut reply = adviser::reply(asked);
         edit(asked, &mut reply);
         if reply.is_null() { Reply::Error(400) } else { Reply::Json(reply) }
     };
-    let model = ModelServer::start(&mut home, script).await;
-    (home, model)
+    Home::with_model(script).await
 }
 
 /// Writes run `d` to `out`, unless the arguments name another.
@@ -34,11 +32,8 @@ async fn decide(home: &Home, arguments: &[&str]) -> Finished {
     home.run(&[&["decide", QUESTION, "--out", "out"], id, arguments].concat()).await
 }
 
-/// Reads `out`, once `verify` has found no fault in it.
 async fn bundle(home: &Home) -> DecisionReport {
-    home.run(&["verify", "out"]).await.exits(0);
-    traced_paper(&home.path("out"), "decision.json");
-    serde_json::from_str(&home.read("out/decision.json")).unwrap()
+    home.verified("decision.json").await
 }
 
 async fn status(home: &Home, run: &str) -> Value {
@@ -47,10 +42,10 @@ async fn status(home: &Home, run: &str) -> Value {
 
 #[tokio::test]
 async fn bad_input_gets_its_cause_and_remedy_and_starts_no_run() {
-    Home::new().await.run(&["decide", QUESTION]).await.exits(2).complains("needs a model");
+    Home::new().await.run(&["decide", QUESTION]).await.refuses("needs a model");
     let (home, model) = home_with(|_, _| {}).await;
     for empty in [&["decide"][..], &["decide", " ? "]] {
-        home.run(empty).await.exits(2).complains("question: it is empty");
+        home.run(empty).await.refuses("question: it is empty");
     }
     home.write("mine/broken.md", "# No head");
     for (arguments, says) in [
@@ -61,7 +56,7 @@ async fn bad_input_gets_its_cause_and_remedy_and_starts_no_run() {
         (["--framework-dir", "mine"], "broken.md: begin it with"),
         (["--embedding-model", "anthropic/x"], "Anthropic has no embeddings"),
     ] {
-        decide(&home, &arguments).await.exits(2).complains(says);
+        decide(&home, &arguments).await.refuses(says);
     }
     assert_eq!(home.run(&["runs", "--json"]).await.json(), serde_json::json!([]));
     assert!(model.calls("").is_empty() && !home.path("out").exists());

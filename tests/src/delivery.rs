@@ -12,9 +12,7 @@ use serde_json::{Value, json};
 
 use crate::decision::adviser;
 use crate::search::web::holds;
-use crate::support::{
-    Home, ModelServer, Reply, Seen, Services, disputed, openssl, traced_bundle, until,
-};
+use crate::support::{Home, ModelServer, Seen, Services, disputed, openssl, traced_bundle, until};
 
 const SECRET: [u8; 32] = [7; 32];
 const SLACK_PATH: &str = "/services/a-path-that-is-the-secret";
@@ -78,7 +76,7 @@ async fn an_escalation_and_a_result_reach_the_webhook_and_slack() {
 async fn a_run_that_skips_its_questions_by_itself_asks_for_no_answer() {
     let (mut home, slack) = (Home::new().await, receiver(&[]).await);
     home.set("SLACK_WEBHOOK_URL", &slack.url);
-    let _model = ModelServer::start(&mut home, |asked| Reply::Json(adviser::reply(asked))).await;
+    let _model = ModelServer::start(&mut home, adviser::competent).await;
     home.run(&["decide", "Should we buy a billing system or keep our own?"]).await.exits(0);
 
     let posts = String::from_iter(slack.seen().into_iter().map(|it| it.body));
@@ -113,9 +111,9 @@ async fn a_receiver_that_is_down_is_tried_again_and_a_refused_notice_can_be_rese
 #[tokio::test]
 async fn a_destination_that_is_badly_set_up_is_named_before_any_run() {
     let mut home = Home::new().await;
-    home.brief(&["--docs-folder", "f1"]).await.exits(2).complains("GOOGLE_APPLICATION_CREDENTIALS");
+    home.brief(&["--docs-folder", "f1"]).await.refuses("GOOGLE_APPLICATION_CREDENTIALS");
     home.set("BRIEFWIRE_WEBHOOK_URL", "http://127.0.0.1:1");
-    home.brief(&[]).await.exits(2).complains("BRIEFWIRE_WEBHOOK_SECRET must be");
+    home.brief(&[]).await.refuses("BRIEFWIRE_WEBHOOK_SECRET must be");
 }
 
 /// `drive` is told how many uploads have come so far.

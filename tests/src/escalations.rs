@@ -4,7 +4,7 @@ use briefwire_domain::{Field, Resolution, SourceType};
 use briefwire_protocol::{Escalation, Report, RunStatus};
 
 use crate::support::script::competent;
-use crate::support::{Asked, Home, ModelServer, Reply, disputed, traced_bundle};
+use crate::support::{Asked, Home, ModelServer, Reply, disputed};
 
 /// A fictional person.
 const BY: [&str; 2] = ["--by", "Reviewer One"];
@@ -18,8 +18,7 @@ async fn finish(home: &Home, run: &str, decision: &[&str]) -> Report {
     home.run(&[&["resolve", run], decision, &BY].concat()).await.exits(0);
     home.run(&["follow", run, "--on-escalation", "proceed"]).await.exits(0);
     home.run(&["export", run, "--out", "out"]).await.exits(0);
-    home.run(&["verify", "out"]).await.exits(0);
-    traced_bundle(&home.path("out"))
+    home.verified("brief.json").await
 }
 
 fn revenue(brief: &Report) -> Vec<f64> {
@@ -33,7 +32,7 @@ async fn scenario_07_agent_disagreement() {
     disputed::start(&home).await;
     // Two sources against one settle nothing.
     let lone = open(&home).await.choices.iter().position(|side| side.contains("$61.5")).unwrap();
-    home.run(&["resolve", disputed::RUN, "choose", "9"]).await.exits(2).complains("choose NUMBER");
+    home.run(&["resolve", disputed::RUN, "choose", "9"]).await.refuses("choose NUMBER");
 
     let choice = ["choose", &(lone + 1).to_string(), "--note", "The others were corrected."];
     let brief = finish(&home, disputed::RUN, &choice).await;

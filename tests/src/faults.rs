@@ -10,8 +10,8 @@ use serde_json::json;
 
 use crate::support::script::{self, nothing_new};
 use crate::support::{
-    Asked, Cluster, Home, ModelServer, ROLES, RUN, Reply, example, example_request, traced_bundle,
-    until,
+    Asked, Cluster, Home, ModelServer, ROLES, RUN, Reply, example, example_request, items,
+    traced_bundle, until,
 };
 
 const FOREVER: Duration = Duration::from_secs(3600);
@@ -27,15 +27,13 @@ fn slow_second_round(delay: Duration) -> impl Fn(&Asked) -> Reply {
 
 async fn team_attempts(cluster: &Cluster) -> serde_json::Value {
     let status = cluster.home.run(&["status", RUN, "--json"]).await.exits(0).json();
-    status["agents"].as_array().unwrap().iter().find(|agent| agent["name"] == "TeamIntel").unwrap()
-        ["attempt"]
-        .clone()
+    let team = items(&status["agents"]).iter().find(|agent| agent["name"] == "TeamIntel");
+    team.unwrap()["attempt"].clone()
 }
 
 /// Ends the only analyst in the middle of a call, and checks that another finishes its task.
 async fn check_takeover(end: impl AsyncFnOnce(crate::support::Process)) {
-    let mut cluster = Cluster::new().await;
-    let model = ModelServer::start(&mut cluster.home, slow_second_round(FOREVER)).await;
+    let (cluster, model) = Cluster::with_model(slow_second_round(FOREVER)).await;
     let _others = cluster.roles_but("analyst").await;
     let first = cluster.role("analyst", &["--shutdown-grace-seconds", "1"]).await;
     let mut reconciling = cluster.listen("briefwire.task.synthesis.reconcile").await;
@@ -70,9 +68,7 @@ async fn sigterm_hands_unfinished_work_back() {
 
 #[tokio::test]
 async fn a_call_that_outlasts_the_lease_is_made_once_and_sigterm_lets_it_finish() {
-    let mut cluster = Cluster::new().await;
-    let model =
-        ModelServer::start(&mut cluster.home, slow_second_round(Duration::from_secs(14))).await;
+    let (cluster, model) = Cluster::with_model(slow_second_round(Duration::from_secs(14))).await;
     let _others = cluster.roles(["orchestrator", "researcher"]).await;
     let first = cluster.role("analyst", &["--shutdown-grace-seconds", "100"]).await;
     let mut reconciling = cluster.listen("briefwire.task.synthesis.reconcile").await;
@@ -88,14 +84,13 @@ async fn a_call_that_outlasts_the_lease_is_made_once_and_sigterm_lets_it_finish(
 
 #[tokio::test]
 async fn a_worker_takes_no_more_tasks_than_it_has_slots() {
-    let mut cluster = Cluster::new().await;
     let script = |asked: &Asked| {
         Reply::After(
             if asked.schema == "TeamFindings" { FOREVER } else { Duration::ZERO },
             nothing_new(),
         )
     };
-    let model = ModelServer::start(&mut cluster.home, script).await;
+    let (cluster, model) = Cluster::with_model(script).await;
     let _others = cluster.roles(["orchestrator", "researcher"]).await;
     let _analyst =
         cluster.role("analyst", &["--concurrency", "2", "--model-concurrency", "20"]).await;
@@ -133,8 +128,7 @@ async fn a_worker_that_is_not_set_up_for_the_model_leaves_the_run_to_one_that_is
 
 #[tokio::test]
 async fn the_queued_tasks_of_a_cancelled_run_cost_nothing() {
-    let mut cluster = Cluster::new().await;
-    let model = ModelServer::start(&mut cluster.home, script::competent).await;
+    let (cluster, model) = Cluster::with_model(script::competent).await;
     let _others = cluster.roles(["orchestrator", "researcher"]).await;
     let (mut assigned, mut done) = (
         cluster.listen("briefwire.task.analyst.>").await,
@@ -161,25 +155,22 @@ fn hanging(schema: &'static str) -> impl Fn(&Asked) -> Reply {
 
 #[tokio::test]
 async fn scenario_02_api_timeout() {
-    let mut home = Home::new().await;
-    let model = ModelServer::start(&mut home, hanging("MarketFindings")).await;
+    let (home, model) = Home::with_model(hanging("MarketFindings")).await;
     home.brief(&["--id", "r1", "--model-timeout-seconds", "5", "--strict"]).await.exits(0);
 
     assert_eq!(model.calls("MarketFindings").len(), 2);
     let [incident] = &home.incidents("r1").await[..] else { panic!("only one call failed") };
     assert!(incident.starts_with("market") && incident.ends_with("after a pause: Some(true)"));
-    let timeline = home.run(&["timeline", "r1"]).await.stdout;
-    assert!(timeline.contains("did not finish its reply in time"), "{timeline}");
+    home.run(&["timeline", "r1"]).await.says("did not finish its reply in time");
 }
 
 #[tokio::test]
 async fn scenario_08_retry_loop() {
-    let mut home = Home::new().await;
     let script = |asked: &Asked| match asked.schema.as_str() {
         "TeamFindings" => Reply::Error(503),
         _ => script::competent(asked),
     };
-    let model = ModelServer::start(&mut home, script).await;
+    let (home, model) = Home::with_model(script).await;
     let no_waiting = ["--max-revisions", "0", "--max-full-retries", "0", "--outage-seconds", "0"];
     home.brief(&[&["--id", "r1", "--out", "out"][..], &no_waiting].concat()).await.exits(0);
 
@@ -201,8 +192,7 @@ async fn scenario_08_retry_loop() {
 
 #[tokio::test]
 async fn scenario_10_duplicate_execution() {
-    let mut cluster = Cluster::new().await;
-    let model = ModelServer::start(&mut cluster.home, script::competent).await;
+    let (cluster, model) = Cluster::with_model(script::competent).await;
     let _workers = cluster.roles_but("publisher").await;
     let tasks = cluster.listen("briefwire.task.>").await;
     let mut publishing = cluster.listen("briefwire.task.publisher.publish").await;
@@ -226,8 +216,7 @@ async fn scenario_10_duplicate_execution() {
 
 #[tokio::test]
 async fn scenario_11_partial_success() {
-    let mut home = Home::new().await;
-    let model = ModelServer::start(&mut home, hanging("BriefVerdict")).await;
+    let (home, model) = Home::with_model(hanging("BriefVerdict")).await;
     let (sources, profile) = (example("dunmarrick"), example("our-company.md"));
     let paths =
         ["--sources", sources.to_str().unwrap(), "--our-company", profile.to_str().unwrap()];

@@ -10,7 +10,7 @@ use crate::support::{Cluster, Home, ROLES, RUN, Services, example_request, until
 #[tokio::test]
 async fn one_agent_can_have_a_pool_of_its_own() {
     let cluster = Cluster::new().await;
-    cluster.home.run(&["up", "--agents", "finance"]).await.exits(2).complains("financial");
+    cluster.home.run(&["up", "--agents", "finance"]).await.refuses("financial");
     let _others = cluster.roles(["orchestrator", "researcher"]).await;
     let _pool = cluster.role("analyst", &["--agents", "financial"]).await;
     let mut outputs = cluster.listen("briefwire.output.analyst.>").await;

@@ -13,7 +13,7 @@ mod sign_in;
 use reqwest::{Method, RequestBuilder, Response};
 use serde_json::Value;
 
-use crate::support::{Home, Process, free_port, soon, until};
+use crate::support::{Home, Process, between, free_port, soon, until};
 
 /// A gateway process. It has the same address when it is started again.
 pub struct Gateway {
@@ -32,6 +32,11 @@ impl Gateway {
         gateway
     }
 
+    /// With no login.
+    async fn open(home: &Home) -> Self {
+        Self::start(home, &["--auth", "none"]).await
+    }
+
     async fn kill(&mut self) {
         self.process.take().unwrap().kill().await;
     }
@@ -43,6 +48,11 @@ impl Gateway {
 
     pub fn caller(&self, token: &str) -> Caller {
         Caller::at(&self.url, token)
+    }
+
+    /// A caller with a new token of that name.
+    async fn user(&self, home: &Home, name: &str) -> Caller {
+        self.caller(&token(home, &[name]).await)
     }
 }
 
@@ -125,6 +135,11 @@ impl Caller {
         Got::from(self.api(Method::GET, path)).await
     }
 
+    /// With no token, and outside the API.
+    async fn page(&self, path: &str) -> Got {
+        Got::from(self.bare(Method::GET, path)).await
+    }
+
     pub async fn post(&self, path: &str, body: &Value) -> Got {
         Got::from(self.api(Method::POST, path).body(body.to_string())).await
     }
@@ -170,15 +185,8 @@ impl Caller {
             .has_status(303);
         let cookie = got.header("set-cookie").split(';').next().unwrap().to_owned();
         let mut session = Session { caller: self, cookie, csrf: String::new() };
-        let page = session.get("/inbox").await.has_status(200).text;
-        session.csrf = page
-            .split("name=\"csrf\" value=\"")
-            .nth(1)
-            .unwrap()
-            .split('"')
-            .next()
-            .unwrap()
-            .to_owned();
+        let (field, page) = ("name=\"csrf\" value=\"", session.get("/inbox").await.has_status(200));
+        session.csrf = between(&page.says(field).text, field, "\"").to_owned();
         session
     }
 }

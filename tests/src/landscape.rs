@@ -9,7 +9,7 @@ use briefwire_domain::{SectionId, Sentence};
 use briefwire_landscape::types::Landscape;
 use serde_json::{Value, json};
 
-use crate::support::{Asked, Home, ModelServer, Reply, example, script, traced_paper};
+use crate::support::{Asked, Home, ModelServer, Reply, example, items, script};
 
 fn results(name: &str, year: u32, [revenue, before, income]: [&str; 3]) -> String {
     format!(
@@ -76,9 +76,7 @@ async fn home_with_folders() -> Home {
 }
 
 async fn bundle(home: &Home) -> Landscape {
-    traced_paper(&home.path("out"), "landscape.json");
-    home.run(&["verify", "out"]).await.exits(0);
-    serde_json::from_str(&home.read("out/landscape.json")).unwrap()
+    home.verified("landscape.json").await
 }
 
 fn json_file(home: &Home, name: &str) -> Value {
@@ -131,10 +129,7 @@ async fn each_cell_is_cited_and_dated_and_unlike_figures_are_flagged_and_not_ran
     );
 
     home.run(&["replay", "l", "--out", "again"]).await.exits(0);
-    home.write(
-        "out/landscape.json",
-        home.read("out/landscape.json").replace("Birch had $220", "Alder had $220"),
-    );
+    home.alter("out/landscape.json", "Birch had $220", "Alder had $220");
     let faults = home.run(&["verify", "out"]).await.exits(1);
     assert!(
         (faults.stdout + &faults.stderr)
@@ -165,7 +160,7 @@ async fn discovery_adds_competitors_a_failure_stops_no_other_and_fresh_briefs_ar
     assert_eq!([&manifest["birch-market"], &manifest["vexlorn-market"]], ["completed", "failed"]);
 
     home.run(&["delete", "l"]).await.exits(0);
-    assert_eq!(home.run(&["runs", "--json"]).await.json().as_array().unwrap().len(), 1);
+    assert_eq!(items(&home.run(&["runs", "--json"]).await.json()).len(), 1);
     home.run(&[&discover[..], &["--cache-hours", "0"]].concat()).await.exits(3);
     assert!(!bundle(&home).await.study.companies[0].reused);
 }
@@ -232,7 +227,7 @@ async fn bad_input_gets_its_cause_and_remedy() {
         (&["watchlist", "add", "Alder", "--every", "often"], "like 12h"),
         (&["watchlist", "remove", "Alder"], "is not watched"),
     ] {
-        home.run(arguments).await.exits(2).complains(says);
+        home.run(arguments).await.refuses(says);
     }
     home.run(&["landscape", "Elm", "Fir"])
         .await
@@ -276,11 +271,8 @@ async fn a_diff_shows_a_changed_price_with_both_quotes_and_nothing_for_the_same_
             && change["after"]["quote"].as_str().unwrap().contains("$55")
     );
     let failed = diff("failed").await;
-    assert_eq!(
-        (&failed["changes"], failed["unconfirmed"].as_array().unwrap().len()),
-        (&json!([]), 2)
-    );
-    home.run(&["diff", "a", "other"]).await.exits(2).complains("give two runs on one company");
+    assert_eq!((&failed["changes"], items(&failed["unconfirmed"]).len()), (&json!([]), 2));
+    home.run(&["diff", "a", "other"]).await.refuses("give two runs on one company");
 }
 
 #[tokio::test]

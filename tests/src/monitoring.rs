@@ -9,7 +9,7 @@ use tokio::process::Command;
 
 use crate::search::web::Web;
 use crate::support::script::competent;
-use crate::support::{Cluster, ModelServer, ROLES, disputed, free_port, in_repository, until};
+use crate::support::{Cluster, ROLES, disputed, free_port, in_repository, until};
 
 const MISSING: &str =
     "prometheus and promtool must be on PATH; scripts/get-prometheus fetches them";
@@ -95,8 +95,7 @@ async fn a_worker_is_alive_and_not_ready_while_its_broker_is_away() {
 
 #[tokio::test]
 async fn prometheus_answers_every_dashboard_query_after_real_runs() {
-    let mut cluster = Cluster::new().await;
-    let model = ModelServer::start(&mut cluster.home, competent).await;
+    let (mut cluster, model) = Cluster::with_model(competent).await;
     Web::start(&mut cluster.home).await;
     cluster.home.write("prices.toml", r#""openai/*" = { input = 1, output = 10 }"#);
     cluster.home.set("BRIEFWIRE_PRICES", "prices.toml");

@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use futures::future::join_all;
 use serde_json::json;
 
-use crate::support::{Cluster, Home, Seen, Services, traced_bundle};
+use crate::support::{Cluster, Home, Seen, Services, items, traced_bundle};
 
 const KEY: &str = "key-that-must-not-leak";
 
@@ -98,8 +98,7 @@ async fn doctor_says_what_answers_what_fails_and_what_to_set_next() {
     let finished = home.run(&["doctor", "--json", "--model", "anthropic/m"]).await.exits(1);
     let report = finished.json();
     let check = |name: &str| {
-        let check =
-            report["checks"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
+        let check = items(&report["checks"]).iter().find(|it| it["name"] == name).unwrap();
         format!("{} {}", check["state"].as_str().unwrap(), check["detail"].as_str().unwrap())
     };
     assert!(check("Broker").starts_with("ok") && check("SEC EDGAR").starts_with("ok"));

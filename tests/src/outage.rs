@@ -28,8 +28,7 @@ async fn check_pause(workflow: Workflow, status: u16, after_answers: usize) {
     let finished =
         finished.exits(0).complains(&format!("HTTP {status}")).complains("goes on by itself");
     check_whole(&model, &tracking(&finished));
-    let timeline = home.run(&["timeline", "r"]).await.stdout;
-    assert!(timeline.contains("escalated: The model is down"), "{timeline}");
+    home.run(&["timeline", "r"]).await.says("escalated: The model is down");
 }
 
 #[tokio::test]
@@ -69,7 +68,7 @@ async fn throttling_that_goes_on_is_told_on_the_bus_and_asks_for_no_decision() {
     let notice = told.next().await;
     assert_eq!((&notice["reason"], &notice["actions"]), (&json!("model_down"), &json!([])));
     cluster.home.run(&["escalations"]).await.exits(0).complains("Nothing waits for a person");
-    assert!(cluster.home.run(&["status", RUN]).await.stdout.contains("Paused: the model is down"));
+    cluster.home.run(&["status", RUN]).await.says("Paused: the model is down");
     model.come_back();
     assert_eq!(done.next().await["status"], "delivered");
 }

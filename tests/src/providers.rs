@@ -114,17 +114,14 @@ async fn cost_is_shown_for_each_call_agent_and_run() {
     assert_eq!(brief.usage_by_agent["QualityEvaluator"].cost_usd, Some(each));
     assert!((brief.usage.cost_usd.unwrap() - each * count as f64).abs() < 1e-9);
     assert_eq!(brief.status, RunStatus::Delivered);
-    let status = home.run(&["status", run.run_id.as_str()]).await.exits(0).stdout;
-    assert!(status.contains(&format!("${:.4}", each * count as f64)), "{status}");
-    assert!(status.contains("100 tokens in, 10 out, $0.0003"), "{status}");
+    let status = home.run(&["status", run.run_id.as_str()]).await.exits(0);
+    status.says(&format!("${:.4}", each * count as f64)).says("100 tokens in, 10 out, $0.0003");
 }
 
 /// The scripted verdict cites claims that a run with less of the model's work lacks.
 fn without_verdict(asked: &Asked) -> Reply {
     match asked.schema.as_str() {
-        "BriefVerdict" => {
-            Reply::Json(json!({"implications": [], "would_change_our_view": [], "summary": []}))
-        }
+        "BriefVerdict" => Reply::Json(script::no_verdict()),
         _ => competent(asked),
     }
 }
@@ -153,7 +150,7 @@ async fn a_budget_is_never_exceeded_and_the_brief_says_what_it_stopped() {
             "{caveats}"
         );
         let paid = server.calls("BriefSection").len();
-        let markdown = std::fs::read_to_string(home.path("out/brief.md")).unwrap();
+        let markdown = home.read("out/brief.md");
         assert!(sections_paid.contains(&paid), "{paid} sections for ${budget}");
         assert_eq!(markdown.matches("points to a serious rival").count(), paid);
         let is_codes = brief.quality.scored_by[&Dimension::BoardReadiness] == Scorer::Code;
@@ -166,7 +163,7 @@ async fn a_budget_without_a_price_is_refused_before_any_call() {
     let (home, server) = serving(competent).await;
     let arguments =
         ["--prices", "prices.toml", "--budget", "1", "--fallback-model", "gemini/spare"];
-    home.brief(&arguments).await.exits(2).complains("the price of gemini/spare is unknown");
+    home.brief(&arguments).await.refuses("the price of gemini/spare is unknown");
     assert!(server.calls("").is_empty());
 }
 
@@ -197,29 +194,13 @@ fn assert_no_key_in(folder: &Path) {
 #[tokio::test]
 async fn the_fallback_stands_in_and_a_key_that_is_echoed_goes_nowhere() {
     for (model, status) in [("anthropic/own", 401), ("gemini/own", 402), ("openai/own", 503)] {
-        let (home, server) =
-            serving(
-                move |asked| {
-                    if asked.model == model { Reply::Error(status) } else { competent(asked) }
-                },
-            )
-            .await;
-        let finished = home
-            .brief(&[
-                "--out",
-                "out",
-                "--json",
-                "--log",
-                "debug",
-                "--data-dir",
-                "data",
-                "--model",
-                model,
-                "--fallback-model",
-                "openai/spare",
-            ])
-            .await
-            .exits(0);
+        let script = move |asked: &Asked| {
+            if asked.model == model { Reply::Error(status) } else { competent(asked) }
+        };
+        let (home, server) = serving(script).await;
+        let records = ["--out", "out", "--json", "--log", "debug", "--data-dir", "data"];
+        let models = ["--model", model, "--fallback-model", "openai/spare"];
+        let finished = home.brief(&[&records[..], &models].concat()).await.exits(0);
 
         let brief = traced_bundle(&home.path("out"));
         assert!(brief.draft.claims.iter().any(|claim| claim.text == CONTRACT_FINDING));
@@ -239,8 +220,7 @@ async fn the_fallback_stands_in_and_a_key_that_is_echoed_goes_nowhere() {
 
 #[tokio::test]
 async fn a_task_that_is_taken_over_does_not_pay_its_fallback_twice() {
-    let mut cluster = Cluster::new().await;
-    let server = ModelServer::start(&mut cluster.home, |asked| {
+    let (mut cluster, server) = Cluster::with_model(|asked| {
         match (asked.model.as_str(), asked.schema.as_str(), asked.earlier) {
             ("openai/scripted", "TeamFindings", 0) => Reply::Error(402),
             (_, "TeamFindings", 1) => Reply::Json(script::invention()),

@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use briefwire_domain::{Area, Field};
 use briefwire_protocol::Report;
 
-use crate::support::{Home, Seen, Services, traced_bundle};
+use crate::support::{Home, Seen, Services, assert_gap, traced_bundle};
 
 fn found(body: Option<impl ToString>) -> Response {
     body.map_or(StatusCode::NOT_FOUND.into_response(), |body| body.to_string().into_response())
@@ -53,12 +53,6 @@ fn facts(brief: &Report, field: Field) -> Vec<String> {
     all
 }
 
-#[track_caller]
-fn has_gap(brief: &Report, words: &str) {
-    let gaps = &brief.draft.gaps;
-    assert!(gaps.iter().any(|gap| gap.reason.contains(words)), "no {words:?} in {gaps:#?}");
-}
-
 #[tokio::test]
 async fn a_name_alone_gives_a_filers_figures_and_a_second_brief_fetches_nothing() {
     let server = Services::start(registries).await;
@@ -76,8 +70,8 @@ async fn a_name_alone_gives_a_filers_figures_and_a_second_brief_fetches_nothing(
     let release = "https://www.sec.gov/Archives/edgar/data/1/02/q4.htm";
     let release = first.draft.sources.iter().find(|source| source.url.as_deref() == Some(release));
     assert_eq!(release.unwrap().published, "2026-02-25".parse().ok());
-    has_gap(&first, "lists no proxy statement");
-    has_gap(&first, "Form 10-Q of 5 May 2026 was not found");
+    assert_gap(&first, "lists no proxy statement");
+    assert_gap(&first, "Form 10-Q of 5 May 2026 was not found");
 
     for words in ["$41 million in fiscal 2020", "development expense was $52 million"] {
         assert!(first.draft.claims.iter().any(|claim| claim.text.contains(words)), "{words}");
@@ -94,9 +88,9 @@ async fn an_ifrs_filer_is_found_by_its_ticker_and_owes_no_proxy_statement() {
     let brief = brief(&home_with(&server, &["SEC"]).await, &["VRN"]).await;
     assert_eq!(brief.draft.target.name, "Varnholt");
     assert_eq!(facts(&brief, Field::NetIncome), ["-55000000@FY2021", "45000000@FY2020"]);
-    has_gap(&brief, "nothing filed after February 2022");
+    assert_gap(&brief, "nothing filed after February 2022");
     assert!(brief.draft.facts.iter().all(|fact| fact.unit.as_deref() == Some("SEK")));
-    has_gap(&brief, "Form 20-F of 20 February 2022 was not found");
+    assert_gap(&brief, "Form 20-F of 20 February 2022 was not found");
     assert!(brief.draft.gaps.iter().all(|gap| !gap.reason.contains("proxy")));
 }
 
@@ -129,7 +123,7 @@ async fn a_website_tells_a_registrant_from_a_private_namesake() {
 
     for option in [["--website", "tarn-app.example"], ["--crunchbase-id", "tarn-app"]] {
         let private = brief(&home, &["Tarn", option[0], option[1]]).await;
-        has_gap(&private, "No filing was used: Tarn, Inc.");
+        assert_gap(&private, "No filing was used: Tarn, Inc.");
         for (field, expected) in [
             (Field::Revenue, &[][..]),
             (Field::Founded, &["2018"]),
@@ -163,8 +157,8 @@ async fn registries_that_fail_are_gaps_and_wikidata_still_gives_facts() {
 
     home.set("BRIEFWIRE_ENDPOINT_WIKIDATA", &server.url);
     let brief = brief(&home, &["Quillon"]).await;
-    has_gap(&brief, "--contact");
-    has_gap(&brief, "Crunchbase at");
+    assert_gap(&brief, "--contact");
+    assert_gap(&brief, "Crunchbase at");
     assert_eq!(facts(&brief, Field::Founded), ["2012"]);
     assert_eq!(facts(&brief, Field::Founder), ["Mara Oyelaran", "Tobias Renk"]);
     assert_eq!(facts(&brief, Field::Ceo), ["Mara Oyelaran"]);

@@ -34,8 +34,7 @@ async fn a_replay_makes_no_call_and_gives_the_same_bundle_under_other_settings()
 
 #[tokio::test]
 async fn a_replay_names_a_call_that_the_journal_lacks_and_does_not_make_it() {
-    let mut cluster = Cluster::new().await;
-    let model = ModelServer::start(&mut cluster.home, competent).await;
+    let (cluster, model) = Cluster::with_model(competent).await;
     let _workers = cluster.roles(ROLES).await;
     cluster.home.brief(&["--id", "r1"]).await.exits(0);
     let before = model.calls("").len();
@@ -59,10 +58,9 @@ async fn a_replay_names_a_call_that_the_journal_lacks_and_does_not_make_it() {
 
 #[tokio::test]
 async fn a_run_from_a_step_reuses_what_came_before_and_outlives_the_first() {
-    let mut home = Home::new().await;
-    let model = ModelServer::start(&mut home, competent).await;
+    let (home, model) = Home::with_model(competent).await;
     home.brief(&["--id", "r1", "--out", "first"]).await.exits(0);
-    home.run(&["replay", "r1", "--from", "wirte"]).await.exits(2).complains("is not a step");
+    home.run(&["replay", "r1", "--from", "wirte"]).await.refuses("is not a step");
 
     home.run(&["replay", "r1", "--from", "write", "--id", "r2", "--model", "openai/better"])
         .await

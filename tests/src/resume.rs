@@ -7,9 +7,7 @@ use briefwire_protocol::{AgentStatus, Done, RunId, RunStatus, SpanContext};
 use serde_json::json;
 
 use crate::support::fickle::{Fickle, Workflow, check_whole, command, tracking};
-use crate::support::{
-    Asked, Cluster, Home, ModelServer, ROLES, RUN, Reply, example_request, script, until,
-};
+use crate::support::{Asked, Cluster, Home, ROLES, RUN, Reply, example_request, script, until};
 
 const IMPATIENT: [&str; 2] = ["--outage-seconds", "1"];
 
@@ -78,12 +76,11 @@ async fn a_quota_that_runs_out_costs_no_part_of_any_workflows_result() {
 async fn a_cancelled_runs_usage_has_the_calls_of_its_unfinished_tasks() {
     const LAST_CALL: &str = "SupportVerdicts";
     for kills_the_worker in [false, true] {
-        let mut cluster = Cluster::new().await;
         let never = |asked: &Asked| match script::competent(asked) {
             Reply::Json(reply) if asked.schema == LAST_CALL => Reply::After(Duration::MAX, reply),
             reply => reply,
         };
-        let model = ModelServer::start(&mut cluster.home, never).await;
+        let (cluster, model) = Cluster::with_model(never).await;
         let _others = cluster.roles_but("analyst").await;
         let only_one = ["--agents", "product"];
         let mut analyst = cluster.role("analyst", &only_one).await;
@@ -123,7 +120,7 @@ async fn a_request_or_a_decision_on_the_bus_resumes_a_run_once_and_replaces_its_
     assert_eq!((&second["status"], &second["resumptions"]), (&json!("failed"), &json!(1)));
     cluster.idle().await;
     model.come_back();
-    cluster.home.run(&["resolve", RUN, "proceed"]).await.exits(2).complains("retry` resumes it");
+    cluster.home.run(&["resolve", RUN, "proceed"]).await.refuses("retry` resumes it");
     cluster.home.run(&["resolve", RUN, "retry", "--by", "Ana"]).await.exits(0);
     // A replica that was frozen carries out the first end again.
     bus.finish(&SpanContext::root("late"), &first, true).await.unwrap();
@@ -136,7 +133,7 @@ async fn a_request_or_a_decision_on_the_bus_resumes_a_run_once_and_replaces_its_
         Vec::from_iter(stored.iter().map(|it| serde_json::from_slice(&it.body).ok())),
         [followed.done]
     );
-    assert!(cluster.home.run(&["timeline", RUN]).await.stdout.contains("resumed by Ana"));
+    cluster.home.run(&["timeline", RUN]).await.says("resumed by Ana");
 }
 
 #[tokio::test]
@@ -178,7 +175,7 @@ async fn a_cancelled_run_stays_cancelled() {
 
     cluster.publish("briefwire.control.r.resolve", json!({"action": "retry"})).await;
     until("the decision", async || cluster.stored("BRIEFWIRE_INPUTS").await == 0).await;
-    home.run(&["resolve", "r", "retry"]).await.exits(2).complains("it is cancelled");
+    home.run(&["resolve", "r", "retry"]).await.refuses("it is cancelled");
     let again = command(home, Workflow::Decision, &["--id", "r"]).await.exits(1);
     assert_eq!(tracking(&again).status, RunStatus::Cancelled);
 }

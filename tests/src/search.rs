@@ -54,7 +54,7 @@ async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
     assert!(!web.was_fetched("/tarnwick/reviews"));
     let rating = quoting(&found, reviews)[0];
     assert_eq!((rating.evidence[0].quote.as_str(), rating.confidence), (RATING, 0.5));
-    let markdown = std::fs::read_to_string(home.path("out/brief.md")).unwrap();
+    let markdown = home.read("out/brief.md");
     assert!(markdown.contains("Customer reviews, undated; search snippet only"));
     assert!(markdown.contains("Searched: the sources at hand and 5 web searches."), "{markdown}");
     assert!(has_gap(&found, "The team analyst searched for “Tarnwick executive officers"));
@@ -165,8 +165,7 @@ async fn only_the_sentiment_analyst_reads_the_news() {
 
     let found = traced_bundle(&home.path("out"));
     let thread = source(&found, "news.ycombinator.com/item?id=7").unwrap();
-    let text =
-        std::fs::read_to_string(home.path(format!("out/sources/{}.txt", thread.id))).unwrap();
+    let text = home.read(&format!("out/sources/{}.txt", thread.id));
     assert!(thread.source_type == SourceType::Community && text.contains("We didn't get support."));
     for source in [thread, source(&found, "/gone").unwrap()] {
         let sections: Vec<_> = quoting(&found, source).iter().map(|claim| claim.section).collect();

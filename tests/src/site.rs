@@ -9,7 +9,7 @@ use briefwire_domain::{SectionId, SourceType};
 use briefwire_protocol::Report;
 use serde_json::json;
 
-use crate::support::{Cluster, Home, Seen, Services, traced_bundle, until};
+use crate::support::{Cluster, Home, Seen, Services, assert_gap, traced_bundle, until};
 
 const HOME: &str = r#"<nav><a href="/de/pricing">Preise</a><a href="/plans?from=nav">Pricing</a>
 <a href="/about">About</a><a href="/careers">Careers</a><a href="/customers">Customers</a>
@@ -98,12 +98,6 @@ fn claims(brief: &Report, words: &str) {
     assert!(texts.iter().any(|text| text.contains(words)), "no {words:?} in {texts:#?}");
 }
 
-#[track_caller]
-fn lacks(brief: &Report, words: &str) {
-    let gaps = &brief.draft.gaps;
-    assert!(gaps.iter().any(|gap| gap.reason.contains(words)), "no {words:?} in {gaps:#?}");
-}
-
 #[tokio::test]
 async fn a_name_and_a_website_give_a_brief_and_a_second_one_fetches_nothing() {
     let (site, board) = (Services::start(orla).await, Services::start(greenhouse).await);
@@ -120,8 +114,8 @@ async fn a_name_and_a_website_give_a_brief_and_a_second_one_fetches_nothing() {
         let expected = if is_hiring { SourceType::Jobs } else { SourceType::CompanySite };
         assert_eq!(source.source_type, expected, "{}", source.title);
     }
-    lacks(&first, "robots.txt forbids /investors");
-    lacks(&first, "No product or customers page was found");
+    assert_gap(&first, "robots.txt forbids /investors");
+    assert_gap(&first, "No product or customers page was found");
     let seen = site.seen();
     assert!(
         seen.iter().all(|seen| !["/investors", "/login", "/de/pricing"].contains(&seen.path()))
@@ -142,12 +136,12 @@ async fn the_date_window_and_the_page_limit_hold_and_are_stated() {
         paths(&recent, &site),
         ["/", "/about", "/careers", "/company/leadership", "/pricing"]
     );
-    lacks(&recent, "/changelog was left out, as its date is outside --since");
-    lacks(&recent, "Greenhouse");
+    assert_gap(&recent, "/changelog was left out, as its date is outside --since");
+    assert_gap(&recent, "Greenhouse");
 
     let short = brief(&home, "Orla Marine", &site, &["--max-site-pages", "3"]).await;
     assert_eq!(paths(&short, &site), ["/", "/about", "/pricing"]);
-    lacks(&short, "--max-site-pages");
+    assert_gap(&short, "--max-site-pages");
 }
 
 #[tokio::test]
@@ -156,7 +150,7 @@ async fn a_private_site_is_not_contacted_and_the_message_names_the_flag() {
     let alone = home.run(&["brief", "Orla Marine", "--website", &site.url]).await;
     assert_ne!(alone.complains("--allow-private 127.0.0.1").code, 0);
     home.brief(&["--website", &site.url, "--out", "out"]).await.exits(0);
-    lacks(&traced_bundle(&home.path("out")), "--allow-private 127.0.0.1");
+    assert_gap(&traced_bundle(&home.path("out")), "--allow-private 127.0.0.1");
     assert!(site.seen().is_empty());
 }
 
@@ -168,7 +162,7 @@ async fn a_site_that_is_down_is_a_gap() {
         .await
         .exits(0);
     let brief = traced_bundle(&home.path("out"));
-    lacks(&brief, "is not answering (HTTP 502)");
+    assert_gap(&brief, "is not answering (HTTP 502)");
     assert!(site.seen().iter().all(|seen| seen.path() == "/robots.txt"));
 }
 
@@ -224,5 +218,5 @@ async fn notions_saved_pages_give_a_brief() {
     assert_eq!(board.seen()[0].path(), "/posting-api/job-board/notion");
     claims(&brief, "Notion was hiring in");
     assert!(!brief.draft.section(SectionId::Product).unwrap().markdown.contains("vacation"));
-    lacks(&brief, "No pricing");
+    assert_gap(&brief, "No pricing");
 }

@@ -6,9 +6,7 @@ use briefwire_protocol::RunId;
 use briefwire_workflows::WORKFLOWS;
 use serde_json::Value;
 
-use crate::support::{
-    Cluster, ModelServer, ROLES, RUN, example_request, script, traced_bundle, until,
-};
+use crate::support::{Cluster, ROLES, RUN, example_request, script, traced_bundle, until};
 
 async fn overwrite(cluster: &Cluster, blob: &Value) {
     let name = format!("{RUN}/{}", blob["sha256"].as_str().unwrap());
@@ -18,8 +16,7 @@ async fn overwrite(cluster: &Cluster, blob: &Value) {
 
 #[tokio::test]
 async fn scenario_05_state_corruption() {
-    let mut cluster = Cluster::new().await;
-    let model = ModelServer::start(&mut cluster.home, script::competent).await;
+    let (cluster, model) = Cluster::with_model(script::competent).await;
     let _workers = cluster.roles_but("quality-gate").await;
     let mut scoring = cluster.listen("briefwire.task.quality-gate.>").await;
     let mut done = cluster.listen("briefwire.done.>").await;
@@ -135,7 +132,7 @@ async fn a_log_that_cannot_be_read_goes_to_a_person_who_can_restore_it() {
     let _researcher = cluster.role("researcher", &[]).await;
 
     assert_eq!(escalations.next().await["reason"], "damaged_state");
-    assert!(cluster.home.run(&["escalations"]).await.stdout.contains("cannot be read"));
+    cluster.home.run(&["escalations"]).await.says("cannot be read");
 
     cluster.idle().await;
     cluster.home.run(&["delete", RUN]).await.exits(0);

@@ -7,9 +7,7 @@ mod sharing;
 use async_nats::jetstream::stream::Config;
 
 use crate::support::script::competent;
-use crate::support::{
-    Cluster, ModelServer, ROLES, RUN, disputed, example_request, free_port, until,
-};
+use crate::support::{Cluster, ROLES, RUN, disputed, example_request, free_port, until};
 
 const BLOBS: &str = "OBJ_BRIEFWIRE_BLOBS";
 const KEPT: [&str; 8] = [
@@ -31,18 +29,17 @@ async fn reconfigure(cluster: &Cluster, stream: &str, change: impl FnOnce(&mut C
 
 #[tokio::test]
 async fn a_deleted_run_leaves_nothing_and_its_id_is_free_at_once() {
-    let mut cluster = Cluster::new().await;
-    ModelServer::start(&mut cluster.home, competent).await;
+    let (cluster, _) = Cluster::with_model(competent).await;
     let _workers = cluster.roles_but("publisher").await;
     let (home, mut done) = (&cluster.home, cluster.listen("briefwire.done.>").await);
     cluster.request(example_request()).await;
     until("the run", async || !cluster.log(RUN).await.is_empty()).await;
-    home.run(&["delete", RUN]).await.exits(2).complains("briefwire cancel");
+    home.run(&["delete", RUN]).await.refuses("briefwire cancel");
     let _publisher = cluster.role("publisher", &[]).await;
     done.next().await;
     cluster.idle().await;
 
-    home.run(&["delete", RUN, "other"]).await.exits(2).complains("there is no run other");
+    home.run(&["delete", RUN, "other"]).await.refuses("there is no run other");
     home.run(&["delete", RUN]).await.exits(0);
 
     for stream in KEPT {
@@ -55,7 +52,7 @@ async fn a_deleted_run_leaves_nothing_and_its_id_is_free_at_once() {
 #[tokio::test]
 async fn retention_deletes_runs_that_have_ended_and_keeps_one_that_waits() {
     let mut cluster = Cluster::new().await;
-    cluster.home.run(&["runs", "--keep-runs", "30"]).await.exits(2).complains("like 90d");
+    cluster.home.run(&["runs", "--keep-runs", "30"]).await.refuses("like 90d");
     cluster.home.set("BRIEFWIRE_KEEP_RUNS", "2s");
     let _workers = cluster.roles(ROLES).await;
     let mut escalations = cluster.listen("briefwire.escalation.>").await;

@@ -11,7 +11,7 @@ mod world;
 use briefwire_domain::Argued;
 use briefwire_strategy::types::Strategy;
 
-use crate::support::{Home, example, traced_paper};
+use crate::support::{Home, example};
 
 const QUESTION: &str = "Can it keep its margins while it courts Vexmoor?";
 
@@ -44,11 +44,8 @@ async fn analyse(home: &Home, arguments: &[&str]) -> Strategy {
     bundle(home).await
 }
 
-/// Reads `out`, once `verify` has found no fault in it.
 async fn bundle(home: &Home) -> Strategy {
-    home.run(&["verify", "out"]).await.exits(0);
-    traced_paper(&home.path("out"), "strategy.json");
-    let strategy: Strategy = serde_json::from_str(&home.read("out/strategy.json")).unwrap();
+    let strategy: Strategy = home.verified("strategy.json").await;
     assert!(strategy.analysis.citations().iter().all(|claims| !claims.is_empty()));
     strategy
 }

@@ -34,6 +34,24 @@ pub async fn until(what: &str, mut holds: impl AsyncFnMut() -> bool) {
     .await;
 }
 
+/// What follows the first `start` in `text`, up to the next `end`. Empty if there is no `start`.
+pub fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+    text.split(start).nth(1).unwrap_or_default().split(end).next().unwrap()
+}
+
+#[track_caller]
+pub fn items(list: &serde_json::Value) -> &[serde_json::Value] {
+    list.as_array().unwrap()
+}
+
+/// Serves on a port of loopback, and gives its address.
+pub async fn host(routes: axum::Router) -> String {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(async { axum::serve(listener, routes).await });
+    url
+}
+
 pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
@@ -62,12 +80,18 @@ pub fn example_request() -> serde_json::Value {
     serde_json::from_slice(&std::fs::read(example("request.json")).unwrap()).unwrap()
 }
 
+#[track_caller]
+pub fn assert_gap(brief: &Report, words: &str) {
+    let gaps = &brief.draft.gaps;
+    assert!(gaps.iter().any(|gap| gap.reason.contains(words)), "no {words:?} in {gaps:#?}");
+}
+
 /// Reads a bundle, and checks as an outside program would that each claim leads to stored text.
 pub fn traced_bundle(folder: &Path) -> Report {
     traced_paper(folder, "brief.json")
 }
 
-pub fn traced_paper(folder: &Path, json: &str) -> Report {
+fn traced_paper(folder: &Path, json: &str) -> Report {
     let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
     let brief: Report = serde_json::from_str(&read(json)).unwrap();
     for source in &brief.draft.sources {

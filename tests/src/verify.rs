@@ -7,7 +7,7 @@ use crate::support::{Home, traced_bundle};
 /// Alters one file, expects `verify` to say all of `expected`, and puts the file back.
 async fn check(home: &Home, file: &str, alter: impl FnOnce(String) -> String, expected: &[&str]) {
     let name = format!("out/{file}");
-    let original = std::fs::read_to_string(home.path(&name)).unwrap();
+    let original = home.read(&name);
     home.write(&name, alter(original.clone()));
     let said = home.run(&["verify", "out"]).await.exits(1).stdout;
     assert!(expected.iter().all(|words| said.contains(words)), "{expected:?} in {said}");
@@ -41,41 +41,16 @@ async fn each_alteration_is_found_and_its_claim_is_named() {
     let (id, source) = (claim.id.as_str(), format!("sources/{}.txt", claim.evidence[0].source));
     let json = "brief.json";
 
-    check(
-        &home,
-        json,
-        at(format!("/claims/{index}/evidence/0/quote"), swap("214", "241")),
-        &[id, "is not in s"],
-    )
-    .await;
-    check(
-        &home,
-        json,
-        at(format!("/claims/{index}/text"), swap("million", "billion")),
-        &[id, "wrong scale"],
-    )
-    .await;
-    check(
-        &home,
-        json,
-        at(format!("/facts/{fact}/value"), |_| 214_700_000.into()),
-        &[id, "was changed"],
-    )
-    .await;
-    check(
-        &home,
-        json,
-        at("/sections/0/parts".into(), swap("214.6", "314.6")),
-        &[id, "fails its check"],
-    )
-    .await;
-    check(
-        &home,
-        json,
-        at("/sections/0/markdown".into(), swap("214.6", "314.6")),
-        &[id, "lacks the checked"],
-    )
-    .await;
+    for (place, from, to, fault) in [
+        (format!("/claims/{index}/evidence/0/quote"), "214", "241", "is not in s"),
+        (format!("/claims/{index}/text"), "million", "billion", "wrong scale"),
+        ("/sections/0/parts".to_owned(), "214.6", "314.6", "fails its check"),
+        ("/sections/0/markdown".to_owned(), "214.6", "314.6", "lacks the checked"),
+    ] {
+        check(&home, json, at(place, swap(from, to)), &[id, fault]).await;
+    }
+    let other_value = at(format!("/facts/{fact}/value"), |_| 214_700_000.into());
+    check(&home, json, other_value, &[id, "was changed"]).await;
     check(&home, json, at("/quality/score".into(), |_| 1.into()), &["`quality`"]).await;
     check(&home, json, |text| text[..100].to_owned(), &["not a valid brief"]).await;
     check(&home, "brief.md", |text| text.replace("214.6", "314.6"), &[id, "brief.md lacks"]).await;
@@ -83,12 +58,10 @@ async fn each_alteration_is_found_and_its_claim_is_named() {
         .await;
     check(&home, &source, |text| text + " and more", &[id, "not the text that was stored"]).await;
 
-    let compact = at("/status".into(), Value::clone)(
-        std::fs::read_to_string(home.path("out/brief.json")).unwrap(),
-    );
+    let compact = at("/status".into(), Value::clone)(home.read("out/brief.json"));
     home.write("out/brief.json", compact);
     home.run(&["verify", "out"]).await.exits(0);
-    home.run(&["verify", "absent"]).await.exits(2).complains("give the folder");
+    home.run(&["verify", "absent"]).await.refuses("give the folder");
 }
 
 #[tokio::test]

@@ -13,7 +13,7 @@ use crate::support::{Home, Process, ROLES};
 pub struct Fleet<'a> {
     home: &'a mut Home,
     members: Vec<Member>,
-    freezes: Vec<Freeze>,
+    pub freezes: Vec<Freeze>,
 }
 
 struct Member {
@@ -34,10 +34,6 @@ impl<'a> Fleet<'a> {
     pub fn start(home: &'a mut Home) -> Self {
         let members = (0..ROLES.len() * 2).map(|place| Member::start(home, place)).collect();
         Self { home, members, freezes: Vec::new() }
-    }
-
-    pub fn freezes(&self) -> Vec<Freeze> {
-        self.freezes.clone()
     }
 
     pub async fn torment(&mut self, mut rng: Rng, faults: &Faults) -> ! {

@@ -10,7 +10,7 @@ use briefwire_domain::sha256;
 use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
 
-use crate::support::{Home, script};
+use crate::support::{Home, host, script};
 
 pub struct Model(Arc<Mutex<Vec<Call>>>);
 
@@ -42,13 +42,12 @@ impl Model {
                 json!({"choices": [{"message": {"content": content}, "finish_reason": "stop"}], "usage": usage}),
             )
         };
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        home.set("OPENAI_BASE_URL", &format!("http://{}/v1", listener.local_addr().unwrap()));
+        let url = host(axum::Router::new().fallback(answer)).await;
+        home.set("OPENAI_BASE_URL", &format!("{url}/v1"));
         home.set("BRIEFWIRE_MODEL", "openai/scripted");
         // One pass through every role is enough, and its drafts would never pass the gate.
         home.set("BRIEFWIRE_MAX_REVISIONS", "0");
         home.set("BRIEFWIRE_MAX_FULL_RETRIES", "0");
-        tokio::spawn(async { axum::serve(listener, axum::Router::new().fallback(answer)).await });
         Self(calls)
     }
 
@@ -62,7 +61,7 @@ fn reply(request: &str) -> Value {
     if asks_for("BriefSection") {
         json!({"paragraphs": []})
     } else if asks_for("BriefVerdict") {
-        json!({"implications": [], "would_change_our_view": [], "summary": []})
+        script::no_verdict()
     } else if asks_for("BriefJudgement") {
         script::judgement(9, 9, 9)
     } else {

@@ -4,7 +4,7 @@ use briefwire_text::quantity;
 use serde_json::{Value, json};
 
 use crate::strategy::strategist::{Filler, listed, usual};
-use crate::support::{Asked, script};
+use crate::support::{Asked, Reply, script};
 
 pub const ADVICE: &str = "Buy the billing system.";
 pub const PRICE: &str = "What would buying cost?";
@@ -14,6 +14,10 @@ pub const DEADLINE: &str = "By when must it run, and what sets that date?";
 /// The title of the framework that asks.
 pub fn framework(asked: &Asked) -> &str {
     asked.system.lines().nth(1).unwrap_or_default().trim_start_matches("# ")
+}
+
+pub fn competent(asked: &Asked) -> Reply {
+    Reply::Json(reply(asked))
 }
 
 pub fn reply(asked: &Asked) -> Value {

@@ -74,10 +74,7 @@ async fn each_framework_gives_its_own_output_and_an_eleventh_needs_only_a_file()
         .for_each(|it| schema_limits::check(&it.schema, &it.json_schema));
 
     home.run(&["replay", "c", "--out", "again"]).await.exits(0);
-    home.write(
-        "out/decision.json",
-        home.read("out/decision.json").replace("\"value\": 80.0", "\"value\": 80.5"),
-    );
+    home.alter("out/decision.json", "\"value\": 80.0", "\"value\": 80.5");
     let report = home.run(&["verify", "out"]).await.exits(1);
     assert!(
         (report.stdout + &report.stderr)
@@ -202,8 +199,5 @@ async fn a_decision_cites_the_sources_of_the_run_that_grounds_it_and_outlives_th
         report.draft.source(&claim.evidence[0].source).unwrap().title.contains("Annual Report")
     );
     assert!(model.calls("FirstPass").iter().all(|it| it.user.contains("<earlier_conclusions>")));
-    decide(&home, &["--id", "e", "--from-run", "d"])
-        .await
-        .exits(2)
-        .complains("run d is a decision");
+    decide(&home, &["--id", "e", "--from-run", "d"]).await.refuses("run d is a decision");
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::adviser::{ADVICE, PRICE};
 use super::{FOUR, QUESTION, bundle, decide, home_with};
-use crate::support::Home;
+use crate::support::{Home, items};
 
 async fn net_present_value(home: &Home) -> f64 {
     let workings = bundle(home).await.deliberation.agent_reports.remove(0).workings;
@@ -25,8 +25,7 @@ async fn a_rerun_changes_answers_and_repeats_nothing_else_and_each_user_has_a_hi
 
     home.run(&["rerun", "d", "cost-benefit.9=x"])
         .await
-        .exits(2)
-        .complains("`cost-benefit.9` is not a question");
+        .refuses("`cost-benefit.9` is not a question");
     home.run(&["rerun", "d", "cost-benefit.1=$5,000", "--id", "e", "--out", "out"]).await.exits(0);
     assert!(before < 0.0);
     assert_eq!(net_present_value(&home).await, 34_625.82);
@@ -44,11 +43,8 @@ async fn a_rerun_changes_answers_and_repeats_nothing_else_and_each_user_has_a_hi
         "--on-escalation",
         "wait",
     ];
-    let asked = home.run(&other).await.exits(4).stdout;
-    assert!(
-        asked.contains("five-whys.1: What goes wrong today?") && !asked.contains("save each month"),
-        "{asked}"
-    );
+    let asked = home.run(&other).await.exits(4).says("five-whys.1: What goes wrong today?").stdout;
+    assert!(!asked.contains("save each month"), "{asked}");
 
     let own = home.run(&["decisions", "--json"]).await.json();
     assert_eq!(Vec::from_iter(own.as_array().unwrap().iter().map(|it| &it["run_id"])), ["e", "d"]);
@@ -59,14 +55,7 @@ async fn a_rerun_changes_answers_and_repeats_nothing_else_and_each_user_has_a_hi
     let [confidence, cost] =
         ["confidence", "cost_usd"].map(|key| [0, 1].map(|at| own[at][key].as_f64().unwrap()));
     assert!(confidence[0] > confidence[1] && 0.0 < cost[0] && cost[0] < cost[1], "{own}");
-    let others = home.run(&["decisions", "--user", "bo"]).await.exits(0).stdout;
-    assert!(
-        others.contains("waiting")
-            && others.contains("briefwire reopen f")
-            && !others.contains(ADVICE)
-    );
-    assert_eq!(
-        home.run(&["decisions", "--all", "--json"]).await.json().as_array().unwrap().len(),
-        3
-    );
+    let others = home.run(&["decisions", "--user", "bo"]).await.exits(0);
+    assert!(!others.says("waiting").says("briefwire reopen f").stdout.contains(ADVICE));
+    assert_eq!(items(&home.run(&["decisions", "--all", "--json"]).await.json()).len(), 3);
 }

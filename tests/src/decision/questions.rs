@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::adviser::{self, DEADLINE, PRICE, SAVING};
 use super::{FOUR, QUESTION, bundle, decide, home_with, status};
-use crate::support::{Cluster, ModelServer, Process, ROLES, Reply, until};
+use crate::support::{Cluster, Process, ROLES, until};
 
 fn open(status: &Value) -> Vec<(&str, &str)> {
     let questions = status["escalation"]["questions"].as_array().into_iter().flatten();
@@ -16,16 +16,14 @@ fn open(status: &Value) -> Vec<(&str, &str)> {
 
 #[tokio::test]
 async fn on_the_bus_answers_come_in_any_order_and_outlive_every_worker() {
-    let mut cluster = Cluster::new().await;
-    let model =
-        ModelServer::start(&mut cluster.home, |asked| Reply::Json(adviser::reply(asked))).await;
+    let (cluster, model) = Cluster::with_model(adviser::competent).await;
     let (home, roles) = (&cluster.home, cluster.roles(ROLES).await);
     cluster
         .publish("briefwire.request.decision", json!({"request_id": "d", "question": QUESTION}))
         .await;
     home.run(&["follow", "d"]).await.exits(4);
     assert_eq!(open(&status(home, "d").await)[0].0, "frameworks");
-    home.run(&["answer", "d", "frameworks=swot,swot"]).await.exits(2).complains("named twice");
+    home.run(&["answer", "d", "frameworks=swot,swot"]).await.refuses("named twice");
     cluster.publish("briefwire.control.d.answer", json!({"answers": {"frameworks": FOUR}})).await;
 
     until("the questions", async || open(&status(home, "d").await).len() > 1).await;
@@ -43,8 +41,7 @@ async fn on_the_bus_answers_come_in_any_order_and_outlive_every_worker() {
     home.run(&["answer", "d", "cost-benefit.3=Before the audit."]).await.exits(0);
     home.run(&["answer", "d", "cost-benefit.1=$1", "swot.1=Yes"])
         .await
-        .exits(2)
-        .complains("`swot.1` is not a question");
+        .refuses("`swot.1` is not a question");
     join_all(roles.into_iter().map(Process::kill)).await;
 
     cluster
@@ -58,7 +55,7 @@ async fn on_the_bus_answers_come_in_any_order_and_outlive_every_worker() {
     assert!(model.calls("Reply").is_empty());
     home.write("answers.toml", "[cost-benefit]\n1 = 'It is $120,000.'");
     home.run(&["reopen", "d", "--answers", "answers.toml", "--out", "out"]).await.exits(0);
-    home.run(&["answer", "d", "cost-benefit.1=$1"]).await.exits(2).complains("no open question");
+    home.run(&["answer", "d", "cost-benefit.1=$1"]).await.refuses("no open question");
 
     let deliberation = bundle(home).await.deliberation;
     let statuses =
@@ -119,11 +116,8 @@ async fn what_came_with_the_request_is_not_asked_and_the_wait_outlives_the_broke
         ["--frameworks", FOUR, "--answers", known.to_str().unwrap(), "--on-escalation", "wait"];
     decide(&home, &arguments).await.exits(4);
     assert!(model.calls("FirstPass").iter().all(|call| call.user.contains("two large customers")));
-    let template = home.run(&["answer", "d"]).await.exits(4).stdout;
-    assert!(
-        !template.contains("buying cost") && template.contains("\"pre-mortem.1\" = \"\""),
-        "{template}"
-    );
+    let template = home.run(&["answer", "d"]).await.exits(4).says("\"pre-mortem.1\" = \"\"").stdout;
+    assert!(!template.contains("buying cost"), "{template}");
     home.write("answers.toml", template.replace("= \"\"", "= \"Soon.\""));
     home.run(&["answer", "d", "--answers", "answers.toml"]).await.exits(0);
     decide(&home, &arguments).await.exits(0);

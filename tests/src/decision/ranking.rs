@@ -80,7 +80,7 @@ async fn the_ranking_waits_for_embeddings_that_are_down() {
     use_gemini(&mut home, &gemini);
     let ranking = ranking(&home, "a", &["--embedding-model", "gemini/e"]).await;
     assert!(matches!(ranking.relevance, Relevance::Embeddings { .. }));
-    assert!(home.run(&["timeline", "a"]).await.stdout.contains("The model is down"));
+    home.run(&["timeline", "a"]).await.says("The model is down");
 }
 
 fn vectors(seen: &Seen) -> Response {

@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Caller, Gateway, Got};
-use crate::support::{Cluster, Home, ROLES, disputed, example_request, until};
+use crate::support::{Cluster, Home, ROLES, disputed, example_request, items, until};
 
 #[tokio::test]
 async fn up_serves_a_brief_from_an_upload_to_its_files_and_a_key_starts_one_run() {
@@ -20,13 +20,8 @@ async fn up_serves_a_brief_from_an_upload_to_its_files_and_a_key_starts_one_run(
         .unwrap()
         .push(json!({"name": "note.txt", "upload": upload}));
     let submit = async |request: &Value| {
-        Got::from(
-            caller
-                .api(Method::POST, "/briefs")
-                .header("Idempotency-Key", "k1")
-                .body(request.to_string()),
-        )
-        .await
+        let post = caller.api(Method::POST, "/briefs").header("Idempotency-Key", "k1");
+        Got::from(post.body(request.to_string())).await
     };
     assert_eq!(submit(&request).await.has_status(201).header("location"), "/api/v1/runs/k1");
     assert_eq!(
@@ -38,9 +33,7 @@ async fn up_serves_a_brief_from_an_upload_to_its_files_and_a_key_starts_one_run(
     assert_eq!(caller.settled("/runs/k1").await["status"], "delivered");
 
     home.run(&["export", "k1", "--out", "out"]).await.exits(0);
-    for artifact in
-        caller.get("/runs/k1/artifacts").await.has_status(200).json().as_array().unwrap()
-    {
+    for artifact in items(&caller.get("/runs/k1/artifacts").await.has_status(200).json()) {
         let name = artifact["name"].as_str().unwrap();
         let response =
             caller.api(Method::GET, &format!("/runs/k1/artifacts/{name}")).send().await.unwrap();
@@ -67,10 +60,8 @@ async fn up_serves_a_brief_from_an_upload_to_its_files_and_a_key_starts_one_run(
 async fn events_resume_at_another_replica_with_none_lost_or_repeated() {
     let cluster = Cluster::new().await;
     let _roles = cluster.roles(ROLES).await;
-    let (mut first, second) = (
-        Gateway::start(&cluster.home, &["--auth", "none"]).await,
-        Gateway::start(&cluster.home, &["--auth", "none"]).await,
-    );
+    let (mut first, second) =
+        (Gateway::open(&cluster.home).await, Gateway::open(&cluster.home).await);
     let run = first.caller("").submit("/briefs", &disputed::request()).await;
     let (mut events, mut moments) = (first.caller("").events(&run, None).await, Vec::new());
     let mut last = None;
@@ -111,7 +102,7 @@ async fn events_resume_at_another_replica_with_none_lost_or_repeated() {
 #[tokio::test]
 async fn a_request_waits_for_an_orchestrator_and_lists_are_paged_and_searched() {
     let cluster = Cluster::new().await;
-    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
+    let gateway = Gateway::open(&cluster.home).await;
     let caller = gateway.caller("");
     let request = |name: &str| json!({"company_name": name, "request_id": name, "documents": [{"name": "a.txt", "text": "It sells."}]});
     assert_eq!(
@@ -119,10 +110,7 @@ async fn a_request_waits_for_an_orchestrator_and_lists_are_paged_and_searched() 
         "queued"
     );
     caller.get("/runs/alder").await.has_status(202);
-    Got::from(caller.bare(Method::GET, "/runs/alder"))
-        .await
-        .has_status(200)
-        .says("waits for an orchestrator");
+    caller.page("/runs/alder").await.has_status(200).says("waits for an orchestrator");
 
     caller.get("/runs/alder/events").await.refuses(503, "waits for an orchestrator");
     let doomed = json!({"question": "Should we move?", "request_id": "doomed"});
@@ -166,7 +154,7 @@ async fn a_request_waits_for_an_orchestrator_and_lists_are_paged_and_searched() 
 #[tokio::test]
 async fn without_its_broker_it_says_so_and_does_not_hang() {
     let mut cluster = Cluster::new().await;
-    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
+    let gateway = Gateway::open(&cluster.home).await;
     cluster.server.kill().await.unwrap();
     let got = gateway.caller("").get("/runs").await.refuses(503, "again");
     assert_eq!(got.header("retry-after"), "5");
@@ -176,11 +164,11 @@ async fn without_its_broker_it_says_so_and_does_not_hang() {
 async fn a_landscape_shows_which_of_its_briefs_waits_for_a_person() {
     let cluster = Cluster::new().await;
     let _roles = cluster.roles(ROLES).await;
-    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
+    let gateway = Gateway::open(&cluster.home).await;
     let (caller, mut company) = (gateway.caller(""), disputed::request());
     company.as_object_mut().unwrap().remove("request_id");
     let run = caller.submit("/landscapes", &json!({"companies": [company, "Elm"]})).await;
     let mut events = caller.events(&run, None).await;
     while events.next().await.unwrap().data["agents"][0]["status"] != "paused" {}
-    Got::from(caller.bare(Method::GET, &run)).await.says("waits for you");
+    caller.page(&run).await.says("waits for you");
 }

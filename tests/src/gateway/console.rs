@@ -8,7 +8,7 @@ use super::{Gateway, token};
 use crate::decision::adviser;
 use crate::landscape::{companies, watchlist};
 use crate::strategy::strategist;
-use crate::support::{Cluster, Home, ModelServer, ROLES, Reply, disputed, example, until};
+use crate::support::{Cluster, Home, ROLES, disputed, example, until};
 
 fn example_files() -> String {
     let files = std::fs::read_dir(example("dunmarrick")).unwrap();
@@ -117,7 +117,7 @@ async fn browser_resolves_an_escalation_in_the_inbox_and_markup_stays_text() {
         "Tarnwick reported revenue of $48.2 million for fiscal 2025, says <svg onload=alert>.";
     let cluster = Cluster::new().await;
     let _roles = cluster.roles(ROLES).await;
-    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
+    let gateway = Gateway::open(&cluster.home).await;
     let (caller, browser) = (gateway.caller(""), Browser::at(&gateway.url).await);
     let shows_as_text = async |path: &str, text: &str| {
         browser.go(path).await;
@@ -194,10 +194,9 @@ async fn browser_resolves_an_escalation_in_the_inbox_and_markup_stays_text() {
 
 #[tokio::test]
 async fn browser_answers_the_interview_of_a_strategy_analysis_as_a_chat() {
-    let mut cluster = Cluster::new().await;
-    ModelServer::start(&mut cluster.home, strategist::competent).await;
+    let (cluster, _) = Cluster::with_model(strategist::competent).await;
     let _roles = cluster.roles(ROLES).await;
-    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
+    let gateway = Gateway::open(&cluster.home).await;
     let browser = Browser::at(&gateway.url).await;
     browser.go("/new/strategy").await;
     browser.fill("company_name", "Dunmarrick").await;
@@ -232,10 +231,9 @@ async fn browser_answers_the_interview_of_a_strategy_analysis_as_a_chat() {
 
 #[tokio::test]
 async fn browser_chooses_the_frameworks_of_a_decision_and_answers_their_cards() {
-    let mut cluster = Cluster::new().await;
-    ModelServer::start(&mut cluster.home, |asked| Reply::Json(adviser::reply(asked))).await;
+    let (cluster, _) = Cluster::with_model(adviser::competent).await;
     let _roles = cluster.roles(ROLES).await;
-    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
+    let gateway = Gateway::open(&cluster.home).await;
     let browser = Browser::at(&gateway.url).await;
     browser.go("/new/decision").await;
     browser.fill("question", "Should we buy a billing system or keep our own?").await;
@@ -276,7 +274,7 @@ async fn browser_runs_a_landscape_cancels_a_run_and_shows_what_the_watchlist_fin
     let mut cluster = Cluster::new().await;
     let (price, site) = watchlist::priced_site(&mut cluster.home).await;
     let (home, _roles) = (&cluster.home, cluster.roles(ROLES).await);
-    let gateway = Gateway::start(home, &["--auth", "none"]).await;
+    let gateway = Gateway::open(home).await;
     let browser = Browser::at(&gateway.url).await;
     browser.go("/new/landscape").await;
     browser.fill("companies", "Alder\nBirch\nCedar").await;

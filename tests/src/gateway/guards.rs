@@ -14,11 +14,10 @@ async fn with_no_login_it_serves_only_loopback_and_its_own_pages() {
             .await
             .run(&[&["up", "--auth", "none"], &flags[..]].concat())
             .await
-            .exits(2)
-            .complains("leave out --auth none");
+            .refuses("leave out --auth none");
     }
     let cluster = Cluster::new().await;
-    let gateway = Gateway::start(&cluster.home, &["--auth", "none"]).await;
+    let gateway = Gateway::open(&cluster.home).await;
     let caller = gateway.caller("");
     let with = async |method, path: &str, name: &str, value: &str| {
         Got::from(caller.bare(method, path).header(name, value).form(&[("company_name", "Alder")]))
@@ -49,13 +48,12 @@ async fn every_route_needs_a_token_which_is_stored_hashed_and_can_be_revoked() {
     let (home, _orchestrator) = (&cluster.home, cluster.role("orchestrator", &[]).await);
     let gateway = Gateway::start(home, &["--auth", "tokens"]).await;
     let secret = token(home, &["laptop", "--for", "sales"]).await;
-    home.run(&["token", "create", "laptop"]).await.exits(2).complains("laptop");
+    home.run(&["token", "create", "laptop"]).await.refuses("laptop");
     let stored = cluster.bus().await.token(&sha256(&secret)).await.unwrap().unwrap();
     assert!(!json!(stored).to_string().contains(&secret));
 
     let (stranger, caller) = (gateway.caller(&sha256(&secret)), gateway.caller(&secret));
-    let described =
-        Got::from(stranger.bare(Method::GET, "/openapi.json")).await.has_status(200).json();
+    let described = stranger.page("/openapi.json").await.has_status(200).json();
     let session = caller.sign_in().await;
     for (path, operations) in described["paths"].as_object().unwrap() {
         for method in operations.as_object().unwrap().keys() {
@@ -65,7 +63,7 @@ async fn every_route_needs_a_token_which_is_stored_hashed_and_can_be_revoked() {
         }
     }
     assert_eq!(
-        Got::from(stranger.bare(Method::GET, "/inbox")).await.has_status(303).header("location"),
+        stranger.page("/inbox").await.has_status(303).header("location"),
         "/login?next=%2Finbox"
     );
     let log_in = async |token: &str, next: &str| {
@@ -107,10 +105,7 @@ async fn bodies_and_rates_are_limited() {
     cluster.home.set("BRIEFWIRE_MAX_REQUEST_BYTES", "2000");
     let home = &cluster.home;
     let gateway = Gateway::start(home, &["--auth", "tokens", "--requests-per-minute", "5"]).await;
-    let (busy, calm) = (
-        gateway.caller(&token(home, &["busy"]).await),
-        gateway.caller(&token(home, &["calm"]).await),
-    );
+    let (busy, calm) = (gateway.user(home, "busy").await, gateway.user(home, "calm").await);
     Got::from(busy.api(Method::POST, "/uploads").body("x".repeat(1001)))
         .await
         .refuses(413, "send less");

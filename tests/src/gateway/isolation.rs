@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Caller, Gateway, Got, token};
 use crate::landscape::{companies, watchlist};
-use crate::support::{Cluster, ModelServer, ROLES, disputed, example_request, script, until};
+use crate::support::{Cluster, ROLES, disputed, example_request, items, script, until};
 
 async fn listed(caller: &Caller, path: &str) -> usize {
     caller.get(path).await.has_status(200).json()["items"].as_array().unwrap().len()
@@ -16,28 +16,22 @@ async fn no_route_shows_or_changes_the_run_of_another_user() {
     let cluster = Cluster::new().await;
     let (home, _roles) = (&cluster.home, cluster.roles(ROLES).await);
     let gateway = Gateway::start(home, &["--auth", "tokens"]).await;
-    let owner = gateway.caller(&token(home, &["sales"]).await);
-    let other = gateway.caller(&token(home, &["legal"]).await);
+    let owner = gateway.user(home, "sales").await;
+    let other = gateway.user(home, "legal").await;
     let admin = gateway.caller(&token(home, &["it", "--admin"]).await);
     let delivered = owner.submit("/briefs", &example_request()).await;
     let waiting = owner.submit("/briefs", &disputed::request()).await;
     let landscape = owner.submit("/landscapes", &json!({"companies": companies()[..2]})).await;
     assert_eq!(owner.settled(&delivered).await["status"], "delivered");
     assert_eq!(owner.settled(&waiting).await["status"], "waiting");
-    let part = format!(
-        "/runs/{}",
-        owner.settled(&landscape).await["agents"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find_map(|it| it["run_id"].as_str())
-            .unwrap()
-    );
+    let record = owner.settled(&landscape).await;
+    let part = items(&record["agents"]).iter().find_map(|it| it["run_id"].as_str());
+    let part = format!("/runs/{}", part.unwrap());
     disputed::start(home).await;
     let of_nobody = format!("/runs/{}", disputed::RUN);
 
     // The routes are taken from the description, so that a new one is tried too.
-    let described = Got::from(other.bare(Method::GET, "/openapi.json")).await.json();
+    let described = other.page("/openapi.json").await.json();
     let paths = described["paths"].as_object().unwrap();
     let routes = Vec::from_iter(paths.iter().filter_map(|(path, operations)| {
         Some((
@@ -108,12 +102,11 @@ async fn no_route_shows_or_changes_the_run_of_another_user() {
 
 #[tokio::test]
 async fn no_request_can_draw_on_the_run_upload_or_watchlist_of_another_user() {
-    let mut cluster = Cluster::new().await;
-    ModelServer::start(&mut cluster.home, script::competent).await;
+    let (cluster, _) = Cluster::with_model(script::competent).await;
     let (home, _roles) = (&cluster.home, cluster.roles(ROLES).await);
     let gateway = Gateway::start(home, &["--auth", "tokens"]).await;
-    let owner = gateway.caller(&token(home, &["sales"]).await);
-    let other = gateway.caller(&token(home, &["legal"]).await);
+    let owner = gateway.user(home, "sales").await;
+    let other = gateway.user(home, "legal").await;
     let run = owner.submit("/briefs", &example_request()).await;
     let id = owner.settled(&run).await["run_id"].clone();
     let upload = owner.upload("Alder sells scheduling software.").await;
@@ -167,18 +160,10 @@ async fn a_page_that_one_user_has_fetched_is_not_in_the_cache_of_another() {
     cluster.home.set("BRIEFWIRE_CACHE_HOURS", "1");
     let (home, _roles) = (&cluster.home, cluster.roles(ROLES).await);
     let gateway = Gateway::start(home, &["--auth", "tokens"]).await;
-    let (owner, other) = (
-        gateway.caller(&token(home, &["sales"]).await),
-        gateway.caller(&token(home, &["legal"]).await),
-    );
+    let (owner, other) = (gateway.user(home, "sales").await, gateway.user(home, "legal").await);
+    let request = json!({"company_name": "Alder", "website_url": site.url});
     for (caller, fetches) in [(&owner, 1), (&owner, 1), (&other, 2)] {
-        caller
-            .settled(
-                &caller
-                    .submit("/briefs", &json!({"company_name": "Alder", "website_url": site.url}))
-                    .await,
-            )
-            .await;
+        caller.settled(&caller.submit("/briefs", &request).await).await;
         assert_eq!(site.seen().iter().filter(|it| it.path() == "/pricing").count(), fetches);
     }
 }

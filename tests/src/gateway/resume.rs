@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Gateway, token};
+use super::Gateway;
 use crate::support::fickle::{Fickle, Workflow};
 use crate::support::{Cluster, ROLES, until};
 
@@ -12,7 +12,7 @@ async fn the_same_request_or_the_consoles_button_resumes_a_failed_run() {
     let model = Fickle::start(&mut cluster.home, Workflow::Decision).await;
     let _workers = cluster.roles(ROLES).await;
     let gateway = Gateway::start(&cluster.home, &["--auth", "tokens"]).await;
-    let ana = gateway.caller(&token(&cluster.home, &["ana"]).await);
+    let ana = gateway.user(&cluster.home, "ana").await;
     let request = json!({"question": "Should we build or buy?", "request_id": "d", "on_escalation": "proceed"});
     model.go_down(401, 0);
     let run = ana.submit("/decisions", &request).await;

@@ -3,11 +3,10 @@
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
-use reqwest::Method;
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use super::{Caller, Got, Session};
+use super::{Caller, Session};
 use crate::support::{Home, disputed, soon};
 
 #[cfg(target_os = "macos")]
@@ -36,8 +35,7 @@ async fn by_default_only_who_started_it_gets_in_and_finds_the_runs_of_their_comm
     }
 
     let (stranger, run) = (Caller::at(url, ""), format!("/runs/{}", disputed::RUN));
-    let visit =
-        async |path: &str| Got::from(stranger.bare(Method::GET, path)).await.has_status(303);
+    let visit = async |path: &str| stranger.page(path).await.has_status(303);
     stranger.get("/runs").await.has_status(401);
     stranger.post(&format!("{run}/cancel"), &json!({})).await.has_status(401);
     for path in ["/", &run, "/login/link", "/login/link?code=a-guess"] {
@@ -69,5 +67,5 @@ async fn the_private_broker_takes_no_client_without_its_token() {
     let home = Home::new().await;
     let up = home.start("briefwire", &["up", "--http", "off"]).await;
     let address = up.ready.split(' ').find(|word| word.contains("127.0.0.1:")).unwrap();
-    home.run(&["runs", "--nats-url", address]).await.exits(2).complains("credentials");
+    home.run(&["runs", "--nats-url", address]).await.refuses("credentials");
 }

@@ -7,7 +7,7 @@ use futures::future::join_all;
 use serde_json::{Value, json};
 
 use super::{bundle, companies, json_file};
-use crate::support::{Cluster, Home, ROLES, disputed, until};
+use crate::support::{Cluster, Home, ROLES, disputed, items, until};
 
 async fn ask(cluster: &Cluster, companies: &[Value]) {
     cluster
@@ -34,13 +34,8 @@ async fn a_fresh_run_completes_every_task_and_opens_with_findings_and_closes_wit
         let result = json_file(&cluster.home, &format!("results/{task}.json"));
         assert!(status == "completed" && result["task_id"] == *task, "{result}");
     }
-    assert!(
-        json_file(&cluster.home, "results/cedar-financial.json")["facts"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .any(|it| it["value"] == 500_000_000)
-    );
+    let cedar = json_file(&cluster.home, "results/cedar-financial.json");
+    assert!(items(&cedar["facts"]).iter().any(|it| it["value"] == 500_000_000));
     let text = cluster.home.read("out/landscape.md");
     let headings = Vec::from_iter(text.lines().filter(|line| line.starts_with("## ")));
     assert_eq!([headings[0], headings[headings.len() - 1]], ["## KEY FINDINGS", "## ACTION ITEMS"]);

@@ -12,6 +12,7 @@ use chrono::{TimeDelta, Utc};
 use serde_json::Value;
 
 use super::pricing;
+use crate::delivery::use_webhook;
 use crate::support::{Cluster, Home, ModelServer, ROLES, Reply, Services, script, until};
 
 const HOME: &str = "<!doctype html><html lang=en><title>Alder</title><nav><a href=/pricing>Pricing</a></nav>\
@@ -67,8 +68,7 @@ async fn only_a_material_change_is_sent_and_no_model_is_called_until_a_source_ch
     let (price, site) = priced_site(&mut cluster.home).await;
     let hooks = Services::start(|_| "ok".into_response()).await;
     let home = &mut cluster.home;
-    home.set("BRIEFWIRE_WEBHOOK_URL", &format!("{}/hook", hooks.url));
-    home.set("BRIEFWIRE_WEBHOOK_SECRET", &format!("whsec_{}=", "A".repeat(43)));
+    use_webhook(home, &hooks);
     home.set("SLACK_WEBHOOK_URL", &format!("{}/slack", hooks.url));
     let model = ModelServer::start(home, |asked| match asked.schema.as_str() {
         "BriefVerdict" => Reply::Error(400),

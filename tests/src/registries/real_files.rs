@@ -5,8 +5,8 @@ use std::process::Command;
 
 use briefwire_domain::Field;
 
-use super::{brief, facts, found, has_gap, home_with};
-use crate::support::Services;
+use super::{brief, facts, found, home_with};
+use crate::support::{Services, assert_gap};
 
 #[tokio::test]
 #[ignore = "needs the SEC's files in $BRIEFWIRE_TEST_DATA/formats"]
@@ -24,11 +24,11 @@ async fn snowflake_has_each_years_results_and_compass_asks() {
     })
     .await;
     let home = home_with(&server, &["SEC"]).await;
-    assert!(home.run(&["brief", "Compass"]).await.exits(4).stdout.contains("COMPASS Pathways"));
+    home.run(&["brief", "Compass"]).await.exits(4).says("COMPASS Pathways");
 
     for arguments in [&["Snowflake", "--ticker", "SNOW"][..], &["Snowflake"]] {
         let brief = brief(&home, arguments).await;
-        has_gap(&brief, "No annual report");
+        assert_gap(&brief, "No annual report");
         for (field, concept) in [
             (Field::Revenue, "RevenueFromContractWithCustomerExcludingAssessedTax"),
             (Field::NetIncome, "NetIncomeLoss"),

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::response::IntoResponse;
+use briefwire_protocol::Report;
 use serde_json::{Value, json};
 
 use super::web::{self, ABOUT, FUNDING, Web, article, query, result, source};
 use crate::support::script::{competent, judgement, nothing_new};
-use crate::support::{
-    Asked, Cluster, Home, ModelServer, Reply, Seen, Services, example, traced_bundle, until,
-};
+use crate::support::{Asked, Cluster, Home, ModelServer, Reply, Seen, Services, example, until};
 
 const QUOTE: &str = "Dunmarrick suffered an outage that stopped dispatching for a whole day.";
 const FINDING: &str = "An outage at Dunmarrick stopped dispatching for a whole day.";
@@ -78,11 +77,10 @@ async fn a_models_follow_up_is_bounded_and_its_page_survives_a_revision() {
     let calls = model.calls("SentimentFindings");
     assert!(calls.last().unwrap().user.contains("The quality gate sent"), "it was revised");
 
-    let found = traced_bundle(&home.path("out"));
+    let found: Report = home.verified("brief.json").await;
     let claim = found.draft.claims.iter().find(|claim| claim.text == FINDING).unwrap();
     assert_eq!(claim.evidence[0].source, source(&found, "/outage").unwrap().id);
     assert_eq!(press.seen().iter().filter(|seen| seen.target == "/outage").count(), 1);
-    home.run(&["verify", "out"]).await.exits(0);
 }
 
 #[tokio::test]

@@ -1,19 +1,15 @@
 //! A restored system is the same system.
 
-use axum::response::IntoResponse;
 use serde_json::{Value, json};
 
 use super::BLOBS;
 use crate::delivery::{receiver, use_webhook, verified};
 use crate::support::script::competent;
-use crate::support::{
-    Cluster, Home, ModelServer, ROLES, RUN, Services, disputed, example_request, until,
-};
+use crate::support::{Cluster, Home, ROLES, RUN, disputed, example_request, until};
 
 #[tokio::test]
 async fn a_backup_taken_in_the_middle_of_a_run_goes_on_elsewhere_and_repeats_no_call() {
-    let mut cluster = Cluster::new().await;
-    let model = ModelServer::start(&mut cluster.home, competent).await;
+    let (cluster, model) = Cluster::with_model(competent).await;
     let workers = cluster.roles_but("quality-gate").await;
     let mut scoring = cluster.listen("briefwire.task.quality-gate.>").await;
     cluster.request(example_request()).await;
@@ -23,11 +19,10 @@ async fn a_backup_taken_in_the_middle_of_a_run_goes_on_elsewhere_and_repeats_no_
     assert_eq!(cluster.home.run(&["backup", file, "--json"]).await.exits(0).json()["runs"], 1);
     drop((workers, model));
 
-    let mut home = Home::new().await;
-    let model = ModelServer::start(&mut home, competent).await;
+    let (home, model) = Home::with_model(competent).await;
     let whole = std::fs::read(file).unwrap();
     home.write("cut.tar.gz", &whole[..whole.len() - 30]);
-    home.run(&["restore", "cut.tar.gz"]).await.exits(2).complains("cannot be restored");
+    home.run(&["restore", "cut.tar.gz"]).await.refuses("cannot be restored");
     assert_eq!(home.run(&["runs", "--json"]).await.json(), json!([]));
     for restored in [1, 0] {
         assert_eq!(home.run(&["restore", file, "--json"]).await.exits(0).json()["runs"], restored);
@@ -70,9 +65,8 @@ async fn a_restore_keeps_order_tokens_and_sharing_and_announces_nothing_again() 
     old.home.run(&["backup", file.to_str().unwrap()]).await.exits(0);
 
     let mut new = Cluster::new().await;
-    let hooks = Services::start(|_| "ok".into_response()).await;
-    new.home.set("BRIEFWIRE_WEBHOOK_URL", &format!("{}/hook", hooks.url));
-    new.home.set("BRIEFWIRE_WEBHOOK_SECRET", &format!("whsec_{}=", "A".repeat(43)));
+    let hooks = receiver(&[]).await;
+    use_webhook(&mut new.home, &hooks);
     let _workers = new.roles(ROLES).await;
     new.home.run(&["restore", file.to_str().unwrap()]).await.exits(0);
 

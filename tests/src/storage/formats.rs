@@ -6,9 +6,7 @@ use briefwire_bus::STORE_FORMAT;
 
 use super::{BLOBS, reconfigure};
 use crate::support::script::competent;
-use crate::support::{
-    Cluster, Home, ModelServer, ROLES, RUN, disputed, example, traced_bundle, until,
-};
+use crate::support::{Cluster, Home, ROLES, RUN, disputed, example, traced_bundle, until};
 
 #[tokio::test]
 async fn a_store_of_a_newer_format_is_refused() {
@@ -19,7 +17,7 @@ async fn a_store_of_a_newer_format_is_refused() {
         drop(it.metadata.insert("briefwire.format".into(), newer))
     })
     .await;
-    cluster.home.run(&["runs"]).await.exits(2).complains("upgrade Briefwire");
+    cluster.home.run(&["runs"]).await.refuses("upgrade Briefwire");
 }
 
 fn stored(name: &str) -> String {
@@ -81,8 +79,7 @@ async fn a_store_of_format_1_is_migrated_and_opens_whole() {
 #[tokio::test]
 #[ignore = "writes the sample of a new format, which is never changed once it is released"]
 async fn write_the_sample_of_this_format() {
-    let mut cluster = Cluster::new().await;
-    ModelServer::start(&mut cluster.home, competent).await;
+    let (cluster, _) = Cluster::with_model(competent).await;
     let workers = cluster.roles(ROLES).await;
     let mut request = disputed::request();
     request["model"] = "none".into();

@@ -9,17 +9,15 @@ use serde_json::json;
 use super::strategist::{self, HEADLINE};
 use super::{analyse, borrowed, command, insider};
 use crate::support::script::INVENTED;
-use crate::support::{Asked, Home, ModelServer, Reply};
+use crate::support::{Asked, Home, ModelServer, Reply, items};
 
 async fn home_with(edit: fn(&Asked, &mut serde_json::Value)) -> (Home, ModelServer) {
-    let mut home = Home::new().await;
     let script = move |asked: &Asked| {
         let mut reply = strategist::reply(asked, &strategist::usual);
         edit(asked, &mut reply);
         Reply::Json(reply)
     };
-    let model = ModelServer::start(&mut home, script).await;
-    (home, model)
+    Home::with_model(script).await
 }
 
 #[tokio::test]
@@ -55,7 +53,7 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
         let origin =
             all[format!("{}_analysis", traced["source_agent"].as_str().unwrap())].to_string();
         assert!(
-            traced["claims"].as_array().unwrap().iter().any(|id| origin.contains(&id.to_string())),
+            items(&traced["claims"]).iter().any(|id| origin.contains(&id.to_string())),
             "{traced}"
         );
         assert!(!traced["supporting_evidence"].as_array().unwrap().is_empty());
@@ -104,13 +102,7 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
         "out/strategy.json",
         edited.replace("The evidence bears on mone", "It earns $9 million on mone"),
     );
-    assert!(
-        home.run(&["verify", "out"])
-            .await
-            .exits(1)
-            .stdout
-            .contains("the analysis: \"It earns $9 million")
-    );
+    home.run(&["verify", "out"]).await.exits(1).says("the analysis: \"It earns $9 million");
 }
 
 #[tokio::test]

@@ -7,15 +7,9 @@ use serde_json::json;
 
 use super::strategist::{self, DISCREPANCY, FOLLOW_UP};
 use super::{QUESTION, analyse, borrowed, bundle, command, insider};
-use crate::support::{Cluster, Home, ModelServer, ROLES, until};
+use crate::support::{Cluster, Home, ModelServer, ROLES, items, until};
 
 const JSON_ONLY: [&str; 2] = ["--no-slides", "--no-report"];
-
-async fn home() -> (Home, ModelServer) {
-    let mut home = Home::new().await;
-    let model = ModelServer::start(&mut home, strategist::competent).await;
-    (home, model)
-}
 
 #[tokio::test]
 async fn bad_input_is_refused_at_once_with_its_fix() {
@@ -25,7 +19,7 @@ async fn bad_input_is_refused_at_once_with_its_fix() {
     };
     refused(&home, &[]).await.complains("needs a model").complains("--model");
     let model = ModelServer::start(&mut home, strategist::competent).await;
-    home.run(&["strategy", "Dunmarrick"]).await.exits(2).complains("--question");
+    home.run(&["strategy", "Dunmarrick"]).await.refuses("--question");
     refused(&home, &["--question", " "]).await.complains("question: it is empty");
     refused(&home, &["--role", "boss"]).await.complains("investor, employee, competitor");
     home.write("answers.json", r#"{"advantages.mote": "Data"}"#);
@@ -60,7 +54,7 @@ async fn bad_requests_on_the_bus_are_rejected_and_a_stray_answer_is_kept() {
 
 #[tokio::test]
 async fn partial_context_keeps_answers_states_gaps_and_flags_a_contradiction() {
-    let (home, model) = home().await;
+    let (home, model) = Home::with_model(strategist::competent).await;
     let insider = insider();
     let arguments =
         [&borrowed(&insider)[..], &["--horizon", "3 years", "--ticker", "DNMK", "--no-slides"]]
@@ -148,7 +142,7 @@ async fn partial_context_keeps_answers_states_gaps_and_flags_a_contradiction() {
 
 #[tokio::test]
 async fn minimal_context_warns_and_a_second_run_reuses_what_was_read() {
-    let (home, model) = home().await;
+    let (home, model) = Home::with_model(strategist::competent).await;
     let Strategy { report, analysis, .. } = analyse(&home, &JSON_ONLY).await;
     assert_eq!(
         (analysis.analysis_mode, analysis.confidence_multiplier),
@@ -185,58 +179,35 @@ async fn minimal_context_warns_and_a_second_run_reuses_what_was_read() {
 
 #[tokio::test]
 async fn the_interview_waits_and_is_answered_later_with_a_follow_up() {
-    let (home, model) = home().await;
+    let (home, model) = Home::with_model(strategist::competent).await;
     let memo = &insider()[..2];
     let start = command(
         &[&borrowed(memo)[..], &["--on-escalation", "wait", "--role", "investor"], &JSON_ONLY]
             .concat(),
     );
-    let waiting = home.run(&borrowed(&start)).await.exits(4).stdout;
-    assert!(
-        waiting.contains("What do you think protects Dunmarrick")
-            && waiting.contains("briefwire answer s")
-    );
+    let waiting = home.run(&borrowed(&start)).await.exits(4).says("briefwire answer s");
+    let waiting = waiting.says("What do you think protects Dunmarrick").stdout;
     assert!(
         !waiting.contains("strategy.position") && !waiting.contains("complements.partners"),
         "the memo answers these"
     );
-    assert!(
-        home.run(&["answer", "s"])
-            .await
-            .exits(4)
-            .stdout
-            .contains("# Why: The analysis tests that belief")
-    );
+    home.run(&["answer", "s"]).await.exits(4).says("# Why: The analysis tests that belief");
 
     home.run(&["answer", "s", "strategy.position=Cost"])
         .await
-        .exits(2)
-        .complains("not a question that can be answered");
-    let some = home
-        .run(&[
-            "answer",
-            "s",
-            "substitutes.destinations=Most of the small shops go over to Jobthistle.",
-        ])
-        .await;
-    assert!(some.exits(0).stdout.contains("still open: 9"));
+        .refuses("not a question that can be answered");
+    let answer = async |given: &str| home.run(&["answer", "s", given]).await.exits(0);
+    let first = "substitutes.destinations=Most of the small shops go over to Jobthistle.";
+    answer(first).await.says("still open: 9");
     let open = home.run(&["answer", "s", "--json"]).await.exits(4).json();
-    let rest = open
-        .as_array()
-        .unwrap()
+    let rest = items(&open)
         .iter()
         .map(|it| (it["id"].as_str().unwrap().to_owned(), json!("I don't know")));
     home.write("rest.json", json!(serde_json::Map::from_iter(rest)).to_string());
     home.run(&["answer", "s", "--answers", "rest.json"]).await.exits(0);
 
-    assert!(home.run(&["follow", "s"]).await.exits(4).stdout.contains(FOLLOW_UP));
-    home.run(&[
-        "answer",
-        "s",
-        "substitutes.destinations.more=About two in three of those who leave go there.",
-    ])
-    .await
-    .exits(0);
+    home.run(&["follow", "s"]).await.exits(4).says(FOLLOW_UP);
+    answer("substitutes.destinations.more=About two in three of those who leave go there.").await;
     home.run(&borrowed(&start)).await.exits(0);
     let interview = bundle(&home).await.analysis.interview;
     assert_eq!(
@@ -245,21 +216,17 @@ async fn the_interview_waits_and_is_answered_later_with_a_follow_up() {
     );
     assert_eq!(interview.user_context[&InterviewDomain::Jtbd].source, ContextSource::Unknown);
     assert!(model.calls("SubstitutesReply")[0].user.contains("two in three"));
-    home.run(&["answer", "s", "--finish"]).await.exits(2).complains("no open question");
+    home.run(&["answer", "s", "--finish"]).await.refuses("no open question");
 }
 
 #[tokio::test]
 #[cfg(target_os = "linux")]
 async fn the_interview_is_held_at_a_terminal() {
-    let (home, _model) = home().await;
+    let (home, _model) = Home::with_model(strategist::competent).await;
     let typed = "On being different from the others in its market.\n\ndon't know\nMost of the small shops go over to Jobthistle.\nskip\nskip\nAbout half.\n";
     let start = command(&["--role", "student", "--question", "Why?", "--no-slides", "--no-report"]);
-    let screen = home.at_terminal(&borrowed(&start), typed).await.exits(0).stdout;
-    assert!(
-        screen.contains("1/6  As you see it")
-            && screen.contains("Why: Marketing often")
-            && screen.contains(FOLLOW_UP)
-    );
+    let screen = home.at_terminal(&borrowed(&start), typed).await.exits(0);
+    screen.says("1/6  As you see it").says("Why: Marketing often").says(FOLLOW_UP);
     let interview = bundle(&home).await.analysis.interview;
     assert_eq!(
         (interview.questions_asked, interview.questions_answered, interview.interview_completed),
@@ -269,8 +236,7 @@ async fn the_interview_is_held_at_a_terminal() {
 
 #[tokio::test]
 async fn a_plain_client_requests_answers_and_hears_the_result() {
-    let mut cluster = Cluster::new().await;
-    let _model = ModelServer::start(&mut cluster.home, strategist::competent).await;
+    let (cluster, _) = Cluster::with_model(strategist::competent).await;
     let _roles = cluster.roles(ROLES).await;
     let (mut asked, mut done) =
         (cluster.listen("briefwire.escalation.s").await, cluster.listen("briefwire.done.s").await);
@@ -286,12 +252,8 @@ async fn a_plain_client_requests_answers_and_hears_the_result() {
             json!({"answers": {id: "It means to be different."}, "finish": true}),
         )
         .await;
-    let names: Vec<_> = done.next().await["artifacts"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["name"].clone())
-        .collect();
+    let result = done.next().await;
+    let names = Vec::from_iter(items(&result["artifacts"]).iter().map(|it| it["name"].clone()));
     assert_eq!(names, ["strategy.json", "slides.pdf", "slides.pptx"]);
     until("the run to be listed", async || {
         cluster.home.run(&["runs", "--json"]).await.json()[0]["workflow"] == "strategy"

@@ -29,10 +29,8 @@ impl Fleet {
         })
         .await;
         let programs = ROLES.map(|role| format!("briefwire-{role}"));
-        Self {
-            server,
-            roles: join_all(programs.iter().map(|program| home.start(program, &[]))).await,
-        }
+        let roles = join_all(programs.iter().map(|program| home.start(program, &[]))).await;
+        Self { server, roles }
     }
 
     async fn kill(mut self) {
@@ -85,22 +83,13 @@ async fn killing_everything_in_the_interview_and_in_research_loses_no_answer_and
     ])
     .await
     .exits(0);
-    let polled = || {
-        BTreeSet::from_iter(
-            world
-                .outside
-                .seen()
-                .into_iter()
-                .map(|it| it.target)
-                .filter(|it| it.starts_with("/interactions/")),
-        )
-    };
+    let polled = || BTreeSet::from_iter(world.polls());
     until("each research to be polled", async || polled().len() == 4).await;
     fleet.kill().await;
 
-    let polls = world.polls();
+    let polls = world.polls().len();
     let _fleet = Fleet::start(&home, port).await;
-    until("polling to resume", async || world.polls() > polls).await;
+    until("polling to resume", async || world.polls().len() > polls).await;
     world.let_research_end(true);
     home.run(&["follow", "s"]).await.exits(0);
     home.run(&["export", "s", "--out", "out"]).await.exits(0);
@@ -127,8 +116,7 @@ async fn killing_everything_in_the_interview_and_in_research_loses_no_answer_and
 
 #[tokio::test]
 async fn research_that_no_worker_has_in_hand_is_cancelled_with_its_run() {
-    let mut cluster = Cluster::new().await;
-    let _model = ModelServer::start(&mut cluster.home, strategist::competent).await;
+    let (mut cluster, _) = Cluster::with_model(strategist::competent).await;
     let world = World::start(&mut cluster.home, |_| None).await;
     world.let_research_end(false);
     cluster.home.set("BRIEFWIRE_DEEP_RESEARCH", "gemini");
@@ -138,9 +126,8 @@ async fn research_that_no_worker_has_in_hand_is_cancelled_with_its_run() {
     request.as_object_mut().unwrap().remove("our_company");
     request["question"] = QUESTION.into();
     cluster.publish("briefwire.request.strategy", request).await;
-    let polled = || BTreeSet::from_iter(world.outside.seen().into_iter().map(|it| it.target));
-    let count = || polled().iter().filter(|it| it.starts_with("/interactions/")).count();
-    until("each research to be polled", async || count() == 4).await;
+    let polled = || BTreeSet::from_iter(world.polls());
+    until("each research to be polled", async || polled().len() == 4).await;
     analyst.kill().await;
     cluster.home.run(&["cancel", RUN]).await.exits(0);
 

@@ -14,8 +14,7 @@ const PRIVATE_WORDS: [&str; 6] =
     ["Larkspur", "Vexmoor", "Jobthistle", "Tillmarsh", "retrain", "evil.example"];
 
 async fn setting(refuses: fn(&Seen) -> Option<u16>) -> (Home, ModelServer, World) {
-    let mut home = Home::new().await;
-    let model = ModelServer::start(&mut home, strategist::competent).await;
+    let (mut home, model) = Home::with_model(strategist::competent).await;
     let world = World::start(&mut home, refuses).await;
     (home, model, world)
 }
@@ -59,16 +58,15 @@ async fn rich_context_with_own_research_is_cached_cited_and_kept_private() {
     assert!(listed(substitutes, "known")[0].0.starts_with("rc"));
     assert!(substitutes.user.contains("most of them go to Jobthistle"));
     assert!(!model.calls("ValueChainReply")[0].user.contains("Question substitutes."));
-    let searched = |words: &str| world.queries().iter().any(|query| query == words);
-    assert!(
-        !searched("Dunmarrick competitors alternatives")
-            && !searched("Dunmarrick patents technology")
-    );
-    assert!(
-        searched("Dunmarrick partnerships announced")
-            && searched("Dunmarrick customer reviews pros cons")
-    );
-    assert!(searched("United States economic outlook interest rates inflation"));
+    for (query, is_made) in [
+        ("Dunmarrick competitors alternatives", false),
+        ("Dunmarrick patents technology", false),
+        ("Dunmarrick partnerships announced", true),
+        ("Dunmarrick customer reviews pros cons", true),
+        ("United States economic outlook interest rates inflation", true),
+    ] {
+        assert_eq!(world.queries().contains(&query.to_owned()), is_made, "{query}");
+    }
     let missed: Vec<_> = analysis.research_gaps.iter().map(|gap| gap.task_key.as_str()).collect();
     assert_eq!(missed, ["complements", "jtbd", "macro_economy"]);
     assert_eq!(
@@ -136,8 +134,7 @@ async fn without_research_each_analyst_makes_its_own_quick_search() {
 
 #[tokio::test]
 async fn geminis_tasks_run_together_report_progress_and_give_only_leads() {
-    let mut cluster = Cluster::new().await;
-    let _model = ModelServer::start(&mut cluster.home, strategist::competent).await;
+    let (mut cluster, _) = Cluster::with_model(strategist::competent).await;
     let world = World::start(&mut cluster.home, |_| None).await;
     cluster.home.set("BRIEFWIRE_DEEP_RESEARCH", "gemini");
     world.let_research_end(false);
@@ -239,5 +236,5 @@ async fn a_refused_task_is_a_gap_and_a_start_of_unknown_outcome_is_not_repeated(
     let by = &analysis.research_cache[&Study::CompanyOverview].confidence_indicators.researched_by;
     assert_eq!(*by, DeepResearch::Own);
     assert!(report.caveats.iter().any(|caveat| caveat.contains("may have started and billed")));
-    assert!(home.run(&["timeline", "s"]).await.stdout.contains("competitor_landscape 1"));
+    home.run(&["timeline", "s"]).await.says("competitor_landscape 1");
 }

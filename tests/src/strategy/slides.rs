@@ -7,7 +7,7 @@ use briefwire_strategy::types::*;
 
 use super::world::World;
 use super::{analyse, strategist};
-use crate::support::{Home, ModelServer, Reply};
+use crate::support::{Home, Reply};
 
 const ILLUSTRATED: [&str; 5] =
     ["--image-model", "gemini/painter", "--deep-research", "none", "--no-report"];
@@ -22,8 +22,7 @@ fn part(home: &Home, name: &str) -> Vec<u8> {
 
 #[tokio::test]
 async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
-    let mut home = Home::new().await;
-    let _model = ModelServer::start(&mut home, strategist::competent).await;
+    let (home, _) = Home::with_model(strategist::competent).await;
     let Strategy { report, analysis, presentation_structure, .. } = analyse(&home, &[]).await;
     let slides = presentation_structure.unwrap().slides;
     let titles: Vec<_> = slides
@@ -75,8 +74,7 @@ async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
 #[tokio::test]
 async fn a_picture_is_waited_for_while_its_service_is_down() {
     static REQUESTS: AtomicUsize = AtomicUsize::new(0);
-    let mut home = Home::new().await;
-    let _model = ModelServer::start(&mut home, strategist::competent).await;
+    let (mut home, _) = Home::with_model(strategist::competent).await;
     let _world = World::start(&mut home, |seen| {
         let is_picture = seen.body.contains("leads forward");
         (is_picture && REQUESTS.fetch_add(1, Ordering::SeqCst) < 3).then_some(503)
@@ -87,8 +85,7 @@ async fn a_picture_is_waited_for_while_its_service_is_down() {
 
 #[tokio::test]
 async fn illustrations_are_cached_and_a_failure_costs_only_the_picture() {
-    let mut home = Home::new().await;
-    let _model = ModelServer::start(&mut home, strategist::competent).await;
+    let (mut home, _) = Home::with_model(strategist::competent).await;
     let world =
         World::start(&mut home, |seen| seen.body.contains("leads forward").then_some(400)).await;
     let first = analyse(&home, &ILLUSTRATED).await;
@@ -117,10 +114,9 @@ async fn very_long_very_short_and_cjk_text_is_all_in_the_deck_or_its_notes() {
     let texts =
         [long.trim(), "So.", "市场份额正在扩大，お客様は更新を続け、고객은 계속 갱신한다。"]
             .map(str::to_owned);
-    let (mut home, said) = (Home::new().await, texts.clone());
+    let said = texts.clone();
     let wording = move |field: &str| said[field.len() % said.len()].clone();
-    let _model =
-        ModelServer::start(&mut home, move |it| Reply::Json(strategist::reply(it, &wording))).await;
+    let (home, _) = Home::with_model(move |it| Reply::Json(strategist::reply(it, &wording))).await;
     let slides = analyse(&home, &[]).await.presentation_structure.unwrap().slides;
     let notes = slides
         .iter()

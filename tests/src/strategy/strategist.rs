@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Asked, Reply, script};
+use crate::support::{Asked, Reply, between, script};
 
 pub const HEADLINE: &str =
     "It can keep its margins while it courts Vexmoor, as its customers renew.";
@@ -61,8 +61,7 @@ pub fn reply(asked: &Asked, wording: &dyn Fn(&str) -> String) -> Value {
 
 /// The first word of each line under a tag, and the line.
 pub fn listed<'a>(asked: &'a Asked, tag: &str) -> Vec<(&'a str, &'a str)> {
-    let inside = asked.user.split(&format!("<{tag}>\n")).nth(1).unwrap_or_default();
-    let lines = inside.split("\n</").next().unwrap().lines();
+    let lines = between(&asked.user, &format!("<{tag}>\n"), "\n</").lines();
     lines.map(|line| (line.split(' ').next().unwrap(), line)).collect()
 }
 

@@ -55,8 +55,10 @@ impl World {
         self.requests("/search").iter().map(query).collect()
     }
 
-    pub fn polls(&self) -> usize {
-        self.outside.seen().iter().filter(|seen| seen.path().starts_with("/interactions/")).count()
+    /// The address of each poll of a research.
+    pub fn polls(&self) -> Vec<String> {
+        let targets = self.outside.seen().into_iter().map(|seen| seen.target);
+        targets.filter(|target| target.starts_with("/interactions/")).collect()
     }
 }
 

@@ -11,7 +11,7 @@ use futures::future::join_all;
 use serde_json::Value;
 use tokio::process::{Child, Command};
 
-use super::{Home, Process, soon, until};
+use super::{Asked, Home, ModelServer, Process, Reply, soon, until};
 
 pub const ROLES: [&str; 6] =
     ["orchestrator", "researcher", "analyst", "synthesis", "quality-gate", "publisher"];
@@ -59,6 +59,13 @@ pub async fn serve(home: &mut Home, configure: impl FnOnce(&mut Command)) -> (Ch
 impl Cluster {
     pub async fn new() -> Self {
         Self::at(Home::new().await).await
+    }
+
+    pub async fn with_model(
+        script: impl Fn(&Asked) -> Reply + Send + Sync + 'static,
+    ) -> (Self, ModelServer) {
+        let (home, model) = Home::with_model(script).await;
+        (Self::at(home).await, model)
     }
 
     /// Its store is the folder `store` there.

@@ -76,13 +76,11 @@ impl Fickle {
 fn answer(workflow: Workflow, asked: &Asked) -> Reply {
     match (workflow, asked.schema.as_str()) {
         (Workflow::Strategy, _) => strategist::competent(asked),
-        (Workflow::Decision, _) => Reply::Json(adviser::reply(asked)),
+        (Workflow::Decision, _) => adviser::competent(asked),
         (Workflow::Landscape, "LandscapeView") => {
             Reply::Json(json!({"key_findings": [], "action_items": []}))
         }
-        (Workflow::Landscape, "BriefVerdict") => {
-            Reply::Json(json!({"implications": [], "would_change_our_view": [], "summary": []}))
-        }
+        (Workflow::Landscape, "BriefVerdict") => Reply::Json(script::no_verdict()),
         _ => script::competent(asked),
     }
 }

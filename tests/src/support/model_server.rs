@@ -85,15 +85,12 @@ impl ModelServer {
             };
             (StatusCode::OK, Json(format.reply(&content.to_string(), tokens)))
         };
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap());
-        home.set("OPENAI_BASE_URL", &format!("{url}/v1"));
-        home.set("BRIEFWIRE_MODEL", "openai/scripted");
         let route =
             |routes: axum::Router, path| routes.route(path, axum::routing::post(answer.clone()));
         let routes = Format::ROUTES.into_iter().fold(axum::Router::new(), route);
-        let routes = routes.route("/v1/embeddings", axum::routing::post(embed));
-        tokio::spawn(async { axum::serve(listener, routes).await });
+        let url = super::host(routes.route("/v1/embeddings", axum::routing::post(embed))).await;
+        home.set("OPENAI_BASE_URL", &format!("{url}/v1"));
+        home.set("BRIEFWIRE_MODEL", "openai/scripted");
         Self { calls, url }
     }
 

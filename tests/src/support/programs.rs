@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 
 use briefwire_protocol::{Incident, Timeline};
 use rustix::process::{Pid, Signal, kill_process};
+use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
-use super::{example, soon};
+use super::{Asked, ModelServer, Reply, example, soon, traced_paper};
 
 /// `BRIEFWIRE_TEST_BINARIES` names a folder of binaries to test in place of a fresh build.
 static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -57,6 +58,18 @@ impl Finished {
         self
     }
 
+    /// It took its input for bad, and said why.
+    #[track_caller]
+    pub fn refuses(self, words: &str) -> Self {
+        self.exits(2).complains(words)
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.stdout.contains(words), "no {words:?} in:\n{}", self.stdout);
+        self
+    }
+
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
@@ -67,6 +80,14 @@ impl Home {
         LazyLock::force(&BINARIES);
         let nats_server = briefwire_broker::find_server(false).await.unwrap();
         Self { folder: tempfile::tempdir().unwrap(), nats_server, variables: Vec::new() }
+    }
+
+    pub async fn with_model(
+        script: impl Fn(&Asked) -> Reply + Send + Sync + 'static,
+    ) -> (Self, ModelServer) {
+        let mut home = Self::new().await;
+        let model = ModelServer::start(&mut home, script).await;
+        (home, model)
     }
 
     pub fn set(&mut self, name: &str, value: &str) {
@@ -84,6 +105,11 @@ impl Home {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
+    }
+
+    /// Replaces words in a file.
+    pub fn alter(&self, name: &str, from: &str, to: &str) {
+        self.write(name, self.read(name).replace(from, to));
     }
 
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
@@ -156,6 +182,13 @@ impl Home {
             profile.to_str().unwrap(),
         ];
         self.run(&[&usual, arguments].concat()).await
+    }
+
+    /// Reads `json` from the bundle in `out`, once `verify` has found no fault in it.
+    pub async fn verified<T: DeserializeOwned>(&self, json: &str) -> T {
+        self.run(&["verify", "out"]).await.exits(0);
+        traced_paper(&self.path("out"), json);
+        serde_json::from_str(&self.read(&format!("out/{json}"))).unwrap()
     }
 
     /// Starts a program, and does not wait for it.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Asked, Reply};
+use super::{Asked, Reply, between};
 
 pub const INVENTED: &str = "Vexlorn";
 pub const CONTRACT_FINDING: &str =
@@ -28,6 +28,10 @@ pub fn support(verdict: &str) -> Value {
 
 pub fn nothing_new() -> Value {
     json!({"findings": [], "not_found": [], "searches": []})
+}
+
+pub fn no_verdict() -> Value {
+    json!({"implications": [], "would_change_our_view": [], "summary": []})
 }
 
 /// An invented quote, an invented passage, and a real quote that does not say it.
@@ -60,15 +64,7 @@ fn product(asked: &Asked) -> Value {
 
 /// The id and text of each claim under a tag of the prompt.
 fn claims<'a>(asked: &'a Asked, tag: &str) -> Vec<(&'a str, &'a str)> {
-    let inside = asked
-        .user
-        .split(&format!("<{tag}>\n"))
-        .nth(1)
-        .unwrap_or_default()
-        .split("\n</")
-        .next()
-        .unwrap();
-    inside
+    between(&asked.user, &format!("<{tag}>\n"), "\n</")
         .lines()
         .filter_map(|line| line.split_once(' '))
         .map(|(id, rest)| (id, rest.split_once(") ").map_or(rest, |(_, text)| text)))
@@ -77,15 +73,8 @@ fn claims<'a>(asked: &'a Asked, tag: &str) -> Vec<(&'a str, &'a str)> {
 
 fn section(asked: &Asked) -> Value {
     let claims = claims(asked, "claims");
-    let field = asked
-        .user
-        .split("Your section: ")
-        .nth(1)
-        .unwrap()
-        .split(' ')
-        .next()
-        .unwrap()
-        .to_lowercase();
+    let field = between(&asked.user, "Your section: ", " ").to_lowercase();
+    assert!(!field.is_empty(), "the prompt names no section");
     let lead = json!({"claims": [claims[0].0], "kind": "inference", "text": format!("The {field} evidence points to a serious rival.")});
     let facts = claims
         .iter()

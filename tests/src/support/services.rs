@@ -43,10 +43,7 @@ impl Services {
             log.lock().unwrap().push(request.clone());
             script(&request)
         };
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap());
-        tokio::spawn(async { axum::serve(listener, axum::Router::new().fallback(answer)).await });
-        Self { url, seen }
+        Self { url: super::host(axum::Router::new().fallback(answer)).await, seen }
     }
 
     pub fn seen(&self) -> Vec<Seen> {

@@ -55,20 +55,24 @@ pub async fn write_files(
     let sources: Vec<Artifact> = bus.get_json(id, sources).await?;
     remove_earlier_sources(folder).map_err(unwritable)?;
     for artifact in sources.iter().chain(artifacts) {
-        let relative = Path::new(&artifact.name);
-        if !relative.components().all(|part| matches!(part, Component::Normal(_))) {
+        if !stays_inside(&artifact.name) {
             return Err(CliError::Failed(format!(
                 "the bundle names a file outside its folder: {}",
                 artifact.name
             )));
         }
-        let (path, bytes) = (folder.join(relative), bus.get_bytes(id, &artifact.blob).await?);
+        let (path, bytes) = (folder.join(&artifact.name), bus.get_bytes(id, &artifact.blob).await?);
         path.parent()
             .map_or(Ok(()), std::fs::create_dir_all)
             .and_then(|()| std::fs::write(&path, bytes))
             .map_err(unwritable)?;
     }
     Ok(())
+}
+
+/// Whether a file of this name lies in the bundle's folder.
+pub fn stays_inside(name: &str) -> bool {
+    Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// An earlier bundle's texts must not pass for this one's. Nothing else in the folder is touched.

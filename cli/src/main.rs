@@ -26,7 +26,7 @@ use exit::{CliError, Exit};
 fn main() -> ExitCode {
     briefwire_gather::reader_process().unwrap_or_else(|| {
         let exit = run().unwrap_or_else(|error| {
-            eprintln!("error: {}", print::plain(&error.to_string()));
+            print::note(&format!("error: {error}"));
             error.exit()
         });
         ExitCode::from(exit as u8)

@@ -9,6 +9,8 @@ use briefwire_protocol::{
 use briefwire_workflows::WORKFLOWS;
 use serde::Serialize;
 
+use crate::arguments::Common;
+
 /// Writes a line of the result. A reader that has gone, such as `head`, is no error.
 pub fn out(text: impl AsRef<str>) {
     let _ = writeln!(std::io::stdout(), "{}", plain(text.as_ref()));
@@ -16,6 +18,16 @@ pub fn out(text: impl AsRef<str>) {
 
 pub fn json(value: &impl Serialize) {
     let _ = writeln!(std::io::stdout(), "{:#}", serde_json::json!(value));
+}
+
+/// Writes a result as JSON under `--json`, and otherwise by `as_text`.
+pub fn result(value: &impl Serialize, common: &Common, as_text: impl FnOnce()) {
+    if common.json { json(value) } else { as_text() }
+}
+
+/// Writes a line that is no part of the result.
+pub fn note(text: &str) {
+    eprintln!("{}", plain(text));
 }
 
 /// Names and notes come from strangers, and must not be able to drive the terminal.

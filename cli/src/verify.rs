@@ -1,7 +1,7 @@
 //! Checks a bundle on its own: no broker, model or network.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path};
+use std::path::Path;
 
 use briefwire_brief::BriefWorkflow;
 use briefwire_domain::comparison::CompanyClaims;
@@ -15,6 +15,7 @@ use briefwire_workflows::WORKFLOWS;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::bundle::stays_inside;
 use crate::exit::CliError;
 
 #[derive(Debug, Default, Serialize)]
@@ -215,14 +216,11 @@ impl Verification {
         if brief.seal == Seal::default() {
             return self.add([], format!("{own} has no seal, so changes to it cannot be told"));
         }
-        let is_inside = |name: &&String| {
-            Path::new(name).components().all(|it| matches!(it, Component::Normal(_)))
-        };
         let files: Vec<(&str, Vec<u8>)> = brief
             .seal
             .files
             .keys()
-            .filter(is_inside)
+            .filter(|name| stays_inside(name))
             .filter_map(|name| Some((name.as_str(), std::fs::read(folder.join(name)).ok()?)))
             .collect();
         let now = Seal::of(json, files.iter().map(|(name, bytes)| (*name, bytes.as_slice())));
@@ -245,11 +243,9 @@ impl Verification {
             self.add([], format!("{name} {what}"));
             if let Some(bytes) = content.filter(|_| *name == markdown) {
                 let text = String::from_utf8_lossy(bytes);
-                brief
-                    .draft
-                    .sections
-                    .iter()
-                    .for_each(|section| self.find_in(&text, section, &markdown));
+                for section in &brief.draft.sections {
+                    self.find_in(&text, section, &markdown);
+                }
             }
         }
     }

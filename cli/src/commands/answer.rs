@@ -23,11 +23,7 @@ pub fn print_interview(company: &str, role: UserRole, common: &Common) -> Exit {
 }
 
 fn show(questions: &[Question], common: &Common) {
-    if common.json {
-        print::json(&questions)
-    } else {
-        print::out(answers::template(questions).trim_end())
-    }
+    print::result(&questions, common, || print::out(answers::template(questions).trim_end()));
 }
 
 pub async fn run(arguments: &AnswerArguments, common: &Common) -> Result<Exit, CliError> {
@@ -65,7 +61,7 @@ pub async fn give(bus: &Bus, watch: &mut RunWatcher<'_>, given: &Answers) -> Res
 
 async fn show_details(watch: &mut RunWatcher<'_>) -> Result<(), CliError> {
     let open = watch.existing().await?.tracking().escalation;
-    open.iter().flat_map(|open| &open.details).for_each(|line| eprintln!("{}", print::plain(line)));
+    open.iter().flat_map(|open| &open.details).for_each(|line| print::note(line));
     Ok(())
 }
 
@@ -127,10 +123,7 @@ pub async fn interview(
         if open_questions(watch).await?.iter().all(|open| open.id != *id) {
             continue;
         }
-        eprintln!(
-            "{}",
-            print::plain(&format!("\n{number}/{}  {text}\n      Why: {why}", questions.len()))
-        );
+        print::note(&format!("\n{number}/{}  {text}\n      Why: {why}", questions.len()));
         let answers = loop {
             eprint!("> ");
             let Some(line) = keyboard.line().await else { return Ok(false) };
@@ -142,12 +135,11 @@ pub async fn interview(
             match (line.trim().to_lowercase().as_str(), run.refuses(&answers)) {
                 ("later", _) => return Ok(false),
                 ("finish", _) => {
-                    return send(bus, watch, &Answers { finish: true, ..Answers::default() })
-                        .await
-                        .map(|()| true);
+                    send(bus, watch, &Answers { finish: true, ..Answers::default() }).await?;
+                    return Ok(true);
                 }
                 (_, None) => break answers,
-                (_, Some(problem)) => eprintln!("{}", print::plain(&problem)),
+                (_, Some(problem)) => print::note(&problem),
             }
         };
         send(bus, watch, &answers).await?;

@@ -51,12 +51,10 @@ pub async fn resolve(arguments: &ResolveArguments, common: &Common) -> Result<Ex
 }
 
 pub async fn cancel(id: &RunId, person: &Person, common: &Common) -> Result<Exit, CliError> {
-    with_bus(common, Roles::IfAlone, async |session: &Session| {
-        let mut watch = RunWatcher::new(&session.bus, id);
+    with_bus(common, Roles::IfAlone, async |Session { bus, .. }: &Session| {
+        let mut watch = RunWatcher::new(bus, id);
         if watch.existing().await?.tracking().done.is_none() {
-            session
-                .bus
-                .publish(subjects::cancel(id), None, &serde_json::json!({"by": person.name()}))
+            bus.publish(subjects::cancel(id), None, &serde_json::json!({"by": person.name()}))
                 .await?;
             eprintln!("The cancellation is stored; waiting for an orchestrator to act on it.");
         }

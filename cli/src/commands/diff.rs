@@ -21,11 +21,7 @@ pub async fn run(
         Ok(compare(bus, &before, &after, &[]).await?)
     })
     .await?;
-    if common.json {
-        print::json(&found)
-    } else {
-        print::out(text(&found))
-    }
+    print::result(&found, common, || print::out(text(&found)));
     Ok(Exit::Success)
 }
 

@@ -162,7 +162,7 @@ pub fn conclude(
     common: &Common,
 ) -> Result<Exit, CliError> {
     let say = |text: String| {
-        if common.json { eprintln!("{}", print::plain(&text)) } else { print::out(text) }
+        if common.json { print::note(&text) } else { print::out(text) }
     };
     if common.json {
         print::json(tracking);

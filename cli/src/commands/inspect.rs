@@ -50,11 +50,7 @@ pub async fn recent(
 
 pub async fn runs(limit: usize, common: &Common) -> Result<Exit, CliError> {
     let runs = recent(limit, |_| true, common).await?;
-    if common.json {
-        print::json(&runs)
-    } else {
-        print::runs(&runs)
-    }
+    print::result(&runs, common, || print::runs(&runs));
     Ok(Exit::Success)
 }
 
@@ -78,7 +74,7 @@ pub async fn escalations(common: &Common) -> Result<Exit, CliError> {
     let damaged = damaged.iter().map(|(id, open)| format!("Run {id}: {}", print::diagnosis(open)));
     if common.json {
         print::json(&runs);
-        damaged.for_each(|text| eprintln!("{}", print::plain(&text)));
+        damaged.for_each(|text| print::note(&text));
         return Ok(Exit::Success);
     }
     match waiting.chain(damaged).collect::<Vec<_>>().join("\n\n") {
@@ -95,11 +91,7 @@ pub async fn status(id: &RunId, common: &Common) -> Result<Exit, CliError> {
         watch.tracking(&run).await
     })
     .await?;
-    if common.json {
-        print::json(&tracking)
-    } else {
-        print::status(&tracking)
-    }
+    print::result(&tracking, common, || print::status(&tracking));
     Ok(Exit::Success)
 }
 
@@ -110,11 +102,7 @@ pub async fn timeline(id: &RunId, common: &Common) -> Result<Exit, CliError> {
         Ok(engine::timeline(&run, watch.log()))
     })
     .await?;
-    if common.json {
-        print::json(&timeline)
-    } else {
-        print::timeline(&timeline)
-    }
+    print::result(&timeline, common, || print::timeline(&timeline));
     Ok(Exit::Success)
 }
 

@@ -35,15 +35,11 @@ pub async fn run(arguments: &LandscapeArguments, common: &Common) -> Result<Exit
                 "{problem}; put each company's documents in a folder of that name"
             )));
         }
-        eprintln!(
-            "{}",
-            print::plain(&format!("{problem}, so only outside sources are read for that."))
-        );
+        print::note(&format!("{problem}, so only outside sources are read for that."));
     }
     for name in companies {
-        landscape
-            .companies
-            .push(builder.company(name, &folders.remove(&slug(name)).unwrap_or_default())?);
+        let paths = folders.remove(&slug(name)).unwrap_or_default();
+        landscape.companies.push(builder.company(name, &paths)?);
     }
     for (name, paths) in folders.iter().filter(|_| *discover) {
         landscape.candidates.push(builder.company(name, paths)?);

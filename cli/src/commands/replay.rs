@@ -70,7 +70,7 @@ async fn from_journal(
             Err(error) => Some(error.to_string()),
         };
         let outcome = difference.as_deref().unwrap_or("the same");
-        eprintln!("{}", print::plain(&format!("{} {}: {outcome}", order.task, order.attempt)));
+        print::note(&format!("{} {}: {outcome}", order.task, order.attempt));
         steps.push(Replayed { task: order.task.clone(), attempt: order.attempt, difference });
         if let Ok(Some(Output::Bundle { artifacts, sources })) = output {
             published = Some((artifacts, sources));

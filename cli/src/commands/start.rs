@@ -74,12 +74,8 @@ fn check_own_models(
     {
         return Err(RequestError::needs_model(workflow.description()).into());
     }
-    if let Some(strategy) = parameters.read::<StrategyParameters>() {
-        services.extend(
-            matches!(strategy.deep_research, Some(DeepResearch::Gemini(_)))
-                .then_some(Service::Gemini),
-        );
-    }
+    let research = parameters.read::<StrategyParameters>().and_then(|it| it.deep_research);
+    services.extend(matches!(research, Some(DeepResearch::Gemini(_))).then_some(Service::Gemini));
     let network = common.workers.network();
     let reach = |service| network.endpoint(service, common.workers.offline).map(drop);
     services.into_iter().try_for_each(reach).map_err(CliError::bad_input)
@@ -162,10 +158,7 @@ async fn start(
         }
         model => format!("with {model}"),
     };
-    eprintln!(
-        "{}",
-        print::plain(&format!("Run {id} on {}, {engine}", prepared.request.common.company_name))
-    );
+    print::note(&format!("Run {id} on {}, {engine}", prepared.request.common.company_name));
     Ok(())
 }
 

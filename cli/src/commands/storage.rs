@@ -58,11 +58,9 @@ async fn check_has_ended(bus: &Bus, id: &RunId, has_blobs: bool) -> Result<(), C
 pub async fn backup(file: &Path, common: &Common) -> Result<Exit, CliError> {
     let job = async |session: &Session| archive::write(&session.bus, file).await;
     let contents = with_bus(common, Roles::Never, job).await?;
-    if common.json {
-        print::json(&contents);
-    } else {
-        print::out(format!("{} holds {contents}.", file.display()));
-    }
+    print::result(&contents, common, || {
+        print::out(format!("{} holds {contents}.", file.display()))
+    });
     Ok(Exit::Success)
 }
 

@@ -43,11 +43,7 @@ pub async fn run(file: &Path, common: &Common) -> Result<Exit, CliError> {
         with_bus(common, Roles::Never, async |session: &Session| publish(session, &good).await)
             .await?;
     taken.into_iter().for_each(|(place, run)| refuse(place, RequestError::id_taken(&run)));
-    if common.json {
-        print::json(&accepted)
-    } else {
-        accepted.iter().for_each(|run| print::out(run.as_str()))
-    }
+    print::result(&accepted, common, || accepted.iter().for_each(|run| print::out(run.as_str())));
     if refused.get() == 0 {
         return Ok(Exit::Success);
     }

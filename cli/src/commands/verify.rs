@@ -16,10 +16,9 @@ pub fn run(folder: &Path, common: &Common) -> Result<Exit, CliError> {
                 claims => format!("claims {}: {}", claims.join(", "), fault.problem),
             });
         }
-        let outcome = if report.faults.is_empty() {
-            "no fault".to_owned()
-        } else {
-            format!("faults: {}", report.faults.len())
+        let outcome = match report.faults.len() {
+            0 => "no fault".to_owned(),
+            count => format!("faults: {count}"),
         };
         print::out(format!(
             "Checked {} sources, {} claims and {} sentences; {outcome}.",

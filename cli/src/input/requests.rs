@@ -13,7 +13,7 @@ use briefwire_strategy::StrategyWorkflow;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use crate::print::plain;
+use crate::print;
 
 const NAME_COLUMN: &str = "company_name";
 const WATCHED_COLUMNS: [&str; 6] =
@@ -47,13 +47,13 @@ pub fn parse(bytes: &[u8], limits: &Limits) -> Result<(Vec<RequestRow>, BTreeSet
 }
 
 pub fn report_refused(file: &Path, place: &str, error: impl std::fmt::Display) {
-    eprintln!("error: {}", plain(&format!("{}, {place}: {error}", file.display())));
+    print::note(&format!("error: {}, {place}: {error}", file.display()));
 }
 
 pub fn report_ignored(columns: BTreeSet<String>) {
     if !columns.is_empty() {
         let names = Vec::from_iter(columns).join(", ");
-        eprintln!("{}", plain(&format!("These columns are ignored: {names}.")));
+        print::note(&format!("These columns are ignored: {names}."));
     }
 }
 

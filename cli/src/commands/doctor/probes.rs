@@ -27,6 +27,8 @@ pub async fn all(settings: &WorkerSettings) -> Vec<Check> {
     let mut checks = vec![broker(settings).boxed_local()];
     checks.extend(models.iter().map(|engine| model(caller, engine, settings).boxed_local()));
     let board = |vendor| JobBoards::new(caller, vendor);
+    let search =
+        |service| source(caller, service, WebSearch::new(caller, service), WebSearch::probe);
     checks.extend([
         source(caller, Service::Sec, Sec::new(caller), Sec::probe),
         source(caller, Service::Wikidata, Wikidata::new(caller), Wikidata::probe),
@@ -36,14 +38,9 @@ pub async fn all(settings: &WorkerSettings) -> Vec<Check> {
         source(caller, Service::Greenhouse, board(Vendor::Greenhouse), JobBoards::probe),
         source(caller, Service::Lever, board(Vendor::Lever), JobBoards::probe),
         source(caller, Service::Ashby, board(Vendor::Ashby), JobBoards::probe),
-        source(caller, Service::Tavily, WebSearch::new(caller, Service::Tavily), WebSearch::probe),
-        source(caller, Service::Brave, WebSearch::new(caller, Service::Brave), WebSearch::probe),
-        source(
-            caller,
-            Service::Searxng,
-            WebSearch::new(caller, Service::Searxng),
-            WebSearch::probe,
-        ),
+        search(Service::Tavily),
+        search(Service::Brave),
+        search(Service::Searxng),
         source(caller, Service::Crunchbase, Crunchbase::new(caller), Crunchbase::probe),
     ]);
     let mut checks = join_all(checks).await;

@@ -139,11 +139,10 @@ impl Request {
 
     pub async fn send(&self) -> Result<Reply, CallFailure> {
         let mut response = self.builder().send().await.map_err(|error| self.lost(error))?;
-        let header = |name| response.headers().get(name)?.to_str().ok().map(str::to_owned);
+        let location = response.headers().get("location").and_then(|it| it.to_str().ok());
         let mut reply = Reply {
             status: response.status().as_u16(),
-            content_type: header("content-type"),
-            location: header("location"),
+            location: location.map(str::to_owned),
             at: Utc::now(),
             headers: response.headers().clone(),
             body: Vec::new(),
@@ -244,7 +243,6 @@ impl CallFailure {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Reply {
     pub status: u16,
-    pub content_type: Option<String>,
     pub location: Option<String>,
     pub at: DateTime<Utc>,
     /// Empty in a reply from the cache or the journal.
@@ -272,7 +270,7 @@ impl Reply {
             if self.status == 202 {
                 CallFailure::Throttled(self.wait_hint(), detail)
             } else {
-                CallFailure::Final(ErrorKind::Malformed, detail)
+                CallFailure::malformed(detail)
             }
         })
     }

@@ -30,7 +30,6 @@ pub struct Story {
     pub link: Option<Url>,
     /// What its author wrote, as HTML.
     pub text: Option<String>,
-    pub points: u64,
     pub comments: u64,
     pub posted: Option<NaiveDate>,
     pub retrieved: DateTime<Utc>,
@@ -56,7 +55,6 @@ struct Item {
     title: Option<String>,
     url: Option<String>,
     story_text: Option<String>,
-    points: Option<u64>,
     num_comments: Option<u64>,
     created_at_i: Option<i64>,
 }
@@ -142,7 +140,6 @@ fn listing(reply: &Reply) -> Result<(Vec<Story>, usize), CallFailure> {
             title: item.title?,
             link: item.url.as_deref().and_then(answer::web_address),
             text: item.story_text,
-            points: item.points.unwrap_or(0),
             comments: item.num_comments.unwrap_or(0),
             posted: posted.map(|time| time.date_naive()),
             retrieved: reply.at,

@@ -44,7 +44,7 @@ fn story(id: usize, seconds: i64, pages: usize) -> Response {
 async fn stories_are_asked_for_as_an_exact_phrase() {
     let (found, seen) = stories(&Scope::default(), |_| story(7, NOON, 1)).await;
     let [story] = &found.unwrap()[..] else { panic!() };
-    assert_eq!((story.points, story.posted), (40, "2025-03-04".parse().ok()));
+    assert_eq!(story.posted, "2025-03-04".parse().ok());
     assert_eq!(story.discussion(), "https://news.ycombinator.com/item?id=7");
     assert!(seen[0].target.starts_with("/api/v1/search?query=%22Tarnwick%22&tags=story"));
     assert!(seen[0].target.contains("typoTolerance=false") && seen.len() == 1);

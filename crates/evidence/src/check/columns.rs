@@ -1,8 +1,7 @@
 //! Which column of a table a figure stands in, from the text of its row and header alone.
 
 use briefwire_domain::{CELL_SEPARATOR, Span};
-use briefwire_text::period;
-use briefwire_text::period::{Order, Period, lengths, part_of};
+use briefwire_text::period::{self, Order, Period, lengths, part_of};
 use briefwire_text::phrases::Words;
 use briefwire_text::quantity::{Quantity, Unit};
 use chrono::NaiveDate;

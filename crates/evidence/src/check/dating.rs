@@ -1,8 +1,7 @@
 //! Whether a text keeps to the periods of its evidence.
 
 use briefwire_domain::Span;
-use briefwire_text::period;
-use briefwire_text::period::{Order, Period};
+use briefwire_text::period::{self, Order, Period};
 use briefwire_text::prose::{after, before};
 use briefwire_text::quantity::Unit;
 

@@ -62,9 +62,9 @@ pub(super) fn count_theme(theme: &Theme, claim: &Claim, cited: &mut Cited) -> Ve
         .iter()
         .map(|e| (&e.source, line_around(text_of(&e.source), e.span, 20_000).0))
         .collect();
-    let (quotes, holds) = (quoted.len(), mentions == quoted.len() && mentions <= reviews);
+    let quotes = quoted.len();
     require!(
-        holds,
+        mentions == quotes && mentions <= reviews,
         Value,
         "the theme counts {mentions} of {reviews} reviews, but quotes {quotes}"
     )?;
@@ -75,9 +75,8 @@ pub(super) fn count_theme(theme: &Theme, claim: &Claim, cited: &mut Cited) -> Ve
     let most: usize = sources
         .map(|stored| prose::lines_before(stored.text, stored.text.len(), usize::MAX).count())
         .sum();
-    let holds = reviews <= most;
     require!(
-        holds,
+        reviews <= most,
         Value,
         "the theme counts {reviews} reviews, but its sources hold at most {most}"
     )?;

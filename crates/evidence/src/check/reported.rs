@@ -4,10 +4,9 @@
 use briefwire_domain::{
     CELL_SEPARATOR, Claim, ContextRole, Evidence, Fact, Field, Figure, Finding, Span,
 };
-use briefwire_text::currency;
-use briefwire_text::period::{self};
 use briefwire_text::phrases::Words;
 use briefwire_text::quantity::{self, Notation, exact, nearest};
+use briefwire_text::{currency, period};
 use chrono::Datelike;
 use rust_decimal::Decimal;
 
@@ -97,8 +96,8 @@ fn value(figure: &Figure, quote: &Evidence, stored: &Stored) -> Verdict {
     let printed = sums.into_iter().flatten().find(|sum| sum.abs() == value.abs());
     let printed = printed
         .ok_or(fault!(Value, "the figure's value, {value}, is not what its quote prints"))?;
-    let notes = quote.context.iter().filter(|part| part.role == ContextRole::Scale);
-    let scale = notes.filter_map(|note| quantity::table_scale(&note.quote)).next();
+    let mut notes = quote.context.iter().filter(|part| part.role == ContextRole::Scale);
+    let scale = notes.find_map(|note| quantity::table_scale(&note.quote));
     // "SEK 412.6 million (371.0)" gives last year's figure in the same units.
     let in_sentence =
         || quantity::find(&quote.quote).iter().find_map(|it| it.scale_in(&quote.quote));

@@ -11,8 +11,7 @@ use crate::gateway::{Gateway, token};
 use crate::landscape::companies;
 use crate::support::script::competent;
 use crate::support::{
-    Home, ModelServer, ROLES, Services, disputed, in_repository, openssl, serve, soon,
-    traced_bundle, until,
+    Home, ModelServer, ROLES, Services, disputed, in_repository, openssl, serve, soon, until,
 };
 
 struct Guarded {
@@ -95,8 +94,7 @@ async fn each_role_does_its_work_under_its_own_login() {
     }
 
     let requester = broker.being("requester");
-    requester.brief(&["--out", "out", "--strict"]).await.exits(0);
-    traced_bundle(&requester.path("out"));
+    requester.delivered(&["--strict"]).await;
     disputed::start_with(requester, &["--model", "none"]).await;
     let reviewer = broker.being("reviewer");
     reviewer.run(&["resolve", disputed::RUN, "choose", "1"]).await.exits(0);

@@ -7,7 +7,7 @@ use briefwire_workflows::WORKFLOWS;
 use futures::future::join_all;
 use serde_json::json;
 
-use crate::support::{Cluster, Process, ROLES, RUN, example_request, items, traced_bundle};
+use crate::support::{Cluster, Process, ROLES, RUN, example_request, items};
 
 #[tokio::test]
 async fn five_copies_of_a_request_give_one_run_with_two_replicas_of_every_role() {
@@ -32,8 +32,7 @@ async fn five_copies_of_a_request_give_one_run_with_two_replicas_of_every_role()
     assert!(outputs.iter().all(|output| output["message_type"] == "OUTPUT_DELIVERY"));
     assert_eq!(progress.drain().await[0]["message_type"], "PROGRESS_UPDATE");
     assert_eq!(items(&cluster.home.run(&["runs", "--json"]).await.exits(0).json()).len(), 1);
-    cluster.home.run(&["export", RUN, "--out", "out"]).await.exits(0);
-    assert_eq!(traced_bundle(&cluster.home.path("out")).company, "Dunmarrick");
+    assert_eq!(cluster.home.exported(RUN).await.company, "Dunmarrick");
     join_all(workers.into_iter().map(Process::stop)).await;
 }
 

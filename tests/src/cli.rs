@@ -145,8 +145,7 @@ async fn requests_wait_for_up_and_one_bad_row_does_not_stop_the_others() {
     home.run(&["follow", "row2"]).await.exits(1).complains("nothing to read about Quorbit");
     up.stop().await;
 
-    home.run(&["export", id.trim(), "--out", "out"]).await.exits(0);
-    traced_bundle(&home.path("out"));
+    home.exported(id.trim()).await;
 }
 
 #[tokio::test]
@@ -189,8 +188,7 @@ async fn with_a_broker_named_the_sources_are_uploaded_to_its_workers() {
             .home
             .write(&format!("more/{number}.txt"), "Minutes of a meeting about nothing much.")
     });
-    cluster.home.brief(&["--sources", "more", "--out", "out"]).await.exits(0);
-    assert_eq!(traced_bundle(&cluster.home.path("out")).draft.sources.len(), 8);
+    assert_eq!(cluster.home.delivered(&["--sources", "more"]).await.draft.sources.len(), 8);
 }
 
 #[tokio::test]

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::decision::adviser;
 use crate::search::web::holds;
-use crate::support::{Home, ModelServer, Seen, Services, disputed, openssl, traced_bundle, until};
+use crate::support::{Home, ModelServer, Seen, Services, disputed, openssl, until};
 
 const SECRET: [u8; 32] = [7; 32];
 const SLACK_PATH: &str = "/services/a-path-that-is-the-secret";
@@ -93,8 +93,7 @@ async fn a_receiver_that_is_down_is_tried_again_and_a_refused_notice_can_be_rese
     use_webhook(&mut home, &hook);
     home.set("SLACK_WEBHOOK_URL", &slack.url);
     let _up = home.start("briefwire", &["up"]).await;
-    home.brief(&["--out", "out"]).await.exits(0);
-    traced_bundle(&home.path("out"));
+    home.delivered(&[]).await;
 
     until("the fourth try", async || hook.seen().len() == 4).await;
     let tries = hook.seen();

@@ -20,9 +20,7 @@ fn judged(marks: impl Fn(usize) -> serde_json::Value) -> impl Fn(&Asked) -> Repl
 #[tokio::test]
 async fn a_good_draft_passes() {
     let (home, model) = Home::with_model(competent).await;
-    home.brief(&["--out", "out", "--strict"]).await.exits(0);
-
-    let brief = traced_bundle(&home.path("out"));
+    let brief = home.delivered(&["--strict"]).await;
     assert_eq!(
         (brief.status, brief.quality.verdict, brief.engine.as_str()),
         (RunStatus::Delivered, Verdict::Pass, "openai/scripted")
@@ -125,9 +123,7 @@ async fn a_reply_that_is_never_usable_leaves_the_extracted_facts_and_a_caveat() 
         _ => competent(asked),
     };
     let (home, _) = Home::with_model(script).await;
-    home.brief(&["--out", "out"]).await.exits(0);
-
-    let brief = traced_bundle(&home.path("out"));
+    let brief = home.delivered(&[]).await;
     assert!(
         brief
             .caveats
@@ -169,9 +165,7 @@ async fn the_models_second_reading_supports_a_claim_removes_it_or_leaves_it_unch
             _ => competent(asked),
         };
         let (home, _) = Home::with_model(script).await;
-        home.brief(&["--out", "out"]).await.exits(0);
-
-        let claims = traced_bundle(&home.path("out")).draft.claims;
+        let claims = home.delivered(&[]).await.draft.claims;
         let claim = claims.iter().find(|claim| claim.text == CONTRACT_FINDING);
         assert_eq!(claim.map(|claim| claim.support.unwrap()), expected);
     }

@@ -3,12 +3,12 @@
 pub mod schema_limits;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::time::Duration;
 
 use briefwire_protocol::{Dimension, Report, RunStatus, Scorer, Tracking};
 use serde_json::json;
 
+use crate::search::web::holds;
 use crate::support::script::{self, CONTRACT_FINDING, INVENTED, competent};
 use crate::support::{
     Asked, Cluster, Home, ModelServer, Reply, example, example_request, traced_bundle, until,
@@ -180,17 +180,6 @@ async fn a_model_with_a_smaller_context_than_was_set_still_writes_the_brief() {
     assert!(run.agents.iter().any(|agent| agent.notes.contains("a prompt was shortened")));
 }
 
-fn assert_no_key_in(folder: &Path) {
-    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            assert_no_key_in(&path);
-        } else {
-            let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
-            assert!(!text.contains(ModelServer::KEY), "{}", path.display());
-        }
-    }
-}
-
 #[tokio::test]
 async fn the_fallback_stands_in_and_a_key_that_is_echoed_goes_nowhere() {
     for (model, status) in [("anthropic/own", 401), ("gemini/own", 402), ("openai/own", 503)] {
@@ -214,7 +203,7 @@ async fn the_fallback_stands_in_and_a_key_that_is_echoed_goes_nowhere() {
         assert!(finished.stdout.contains("[key]"), "the echo is not in the record");
         assert!(!format!("{}{}", finished.stdout, finished.stderr).contains(ModelServer::KEY));
         // The broker's store has the run's log, its journal and every message.
-        assert_no_key_in(&home.path(""));
+        assert!(!holds(&home.path(""), ModelServer::KEY), "{model}");
     }
 }
 

@@ -105,8 +105,7 @@ async fn an_ambiguous_name_waits_for_a_choice() {
     assert_eq!(server.seen().len(), 1);
     home.run(&["resolve", "which", "choose", "2"]).await.exits(0);
     home.run(&["follow", "which"]).await.exits(0);
-    home.run(&["export", "which", "--out", "out"]).await.exits(0);
-    let revenue = facts(&traced_bundle(&home.path("out")), Field::Revenue);
+    let revenue = facts(&home.exported("which").await, Field::Revenue);
     assert_eq!(revenue, ["8000000@FY2020", "9000000@FY2021"]);
 
     let asked = home.run(&["brief", "Varnholt", "--ticker", "QLN"]).await.exits(4).stdout;

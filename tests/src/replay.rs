@@ -6,8 +6,7 @@ use crate::support::{Asked, Cluster, Home, ModelServer, ROLES, Reply, script, tr
 
 #[tokio::test]
 async fn a_replay_makes_no_call_and_gives_the_same_bundle_under_other_settings() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (mut home, web) = Web::with_home().await;
     let script = |asked: &Asked| match (asked.schema.as_str(), asked.earlier) {
         ("MarketFindings", ..3) => Reply::Error(503),
         ("BriefJudgement", 0) => Reply::Json(script::judgement(4, 9, 9)),

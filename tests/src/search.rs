@@ -29,8 +29,7 @@ fn values(brief: &Report, field: Field) -> Vec<serde_json::Value> {
 
 #[tokio::test]
 async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (home, web) = Web::with_home().await;
     let run = home.run(&brief(&["--data-dir", "data", "--log", "debug"])).await.exits(0);
 
     let found = traced_bundle(&home.path("out"));
@@ -81,8 +80,7 @@ async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
 
 #[tokio::test]
 async fn the_deny_list_the_date_window_and_the_bound_on_follow_ups_hold() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (home, web) = Web::with_home().await;
     let limits = [
         "--deny-domain",
         "rumours.example",
@@ -106,8 +104,7 @@ async fn the_deny_list_the_date_window_and_the_bound_on_follow_ups_hold() {
 
 #[tokio::test]
 async fn the_next_service_answers_when_the_first_has_no_quota() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (mut home, web) = Web::with_home().await;
     web.answer_with(432);
     let press = web.press.url.clone();
     let searxng = Services::start(move |seen: &Seen| {
@@ -125,8 +122,7 @@ async fn the_next_service_answers_when_the_first_has_no_quota() {
 
 #[tokio::test]
 async fn only_the_sentiment_analyst_reads_the_news() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (mut home, web) = Web::with_home().await;
     let press = web.press.url.clone();
     let news = Services::start(move |seen: &Seen| {
         let story = |id, title| json!({"objectID": id, "title": title, "num_comments": 1, "created_at_i": 1_750_000_000});
@@ -186,9 +182,7 @@ async fn with_a_name_alone_the_analysts_search_and_nothing_found_is_no_brief() {
 #[tokio::test]
 async fn without_a_search_service_the_brief_says_so() {
     let home = Home::new().await;
-    home.brief(&["--out", "out"]).await.exits(0);
-
-    let found = traced_bundle(&home.path("out"));
+    let found = home.delivered(&[]).await;
     assert!(has_gap(&found, "TAVILY_API_KEY") && has_gap(&found, "Hacker News"));
     assert!(!has_gap(&found, "Searched:"));
     assert_eq!(found.draft.gaps.iter().filter(|gap| gap.reason.starts_with("Left out")).count(), 1);
@@ -196,8 +190,7 @@ async fn without_a_search_service_the_brief_says_so() {
 
 #[tokio::test]
 async fn a_name_that_is_left_ambiguous_is_not_searched_for() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (mut home, web) = Web::with_home().await;
     let sec = Services::start(|seen: &Seen| match seen.path() {
         "/files/company_tickers.json" => Json(json!({
             "0": {"cik_str": 1, "ticker": "TWA", "title": "Tarnwick Inc"},

@@ -149,8 +149,7 @@ async fn a_private_site_is_not_contacted_and_the_message_names_the_flag() {
     let (site, home) = (Services::start(orla).await, home().await);
     let alone = home.run(&["brief", "Orla Marine", "--website", &site.url]).await;
     assert_ne!(alone.complains("--allow-private 127.0.0.1").code, 0);
-    home.brief(&["--website", &site.url, "--out", "out"]).await.exits(0);
-    assert_gap(&traced_bundle(&home.path("out")), "--allow-private 127.0.0.1");
+    assert_gap(&home.delivered(&["--website", &site.url]).await, "--allow-private 127.0.0.1");
     assert!(site.seen().is_empty());
 }
 
@@ -158,10 +157,7 @@ async fn a_private_site_is_not_contacted_and_the_message_names_the_flag() {
 async fn a_site_that_is_down_is_a_gap() {
     let site = Services::start(|_| StatusCode::BAD_GATEWAY.into_response()).await;
     let home = home().await;
-    home.brief(&["--website", &site.url, "--allow-private", "127.0.0.0/8", "--out", "out"])
-        .await
-        .exits(0);
-    let brief = traced_bundle(&home.path("out"));
+    let brief = home.delivered(&["--website", &site.url, "--allow-private", "127.0.0.0/8"]).await;
     assert_gap(&brief, "is not answering (HTTP 502)");
     assert!(site.seen().iter().all(|seen| seen.path() == "/robots.txt"));
 }

@@ -6,7 +6,7 @@ use briefwire_protocol::RunId;
 use briefwire_workflows::WORKFLOWS;
 use serde_json::Value;
 
-use crate::support::{Cluster, ROLES, RUN, example_request, script, traced_bundle, until};
+use crate::support::{Cluster, ROLES, RUN, example_request, script, until};
 
 async fn overwrite(cluster: &Cluster, blob: &Value) {
     let name = format!("{RUN}/{}", blob["sha256"].as_str().unwrap());
@@ -30,8 +30,7 @@ async fn scenario_05_state_corruption() {
     assert_eq!(model.calls("").len(), paid + 1, "only the gate's call is new");
     let rebuilt = "evaluate: rebuilt from its request and its journal: Some(true)";
     assert!(cluster.home.incidents(RUN).await.contains(&rebuilt.to_owned()));
-    cluster.home.run(&["export", RUN, "--out", "out"]).await.exits(0);
-    traced_bundle(&cluster.home.path("out"));
+    cluster.home.exported(RUN).await;
 }
 
 #[tokio::test]

@@ -37,8 +37,7 @@ async fn scenario_13_dependency_outage() {
     web.answer_with(200);
 
     assert!(done.next().await["status"].as_str().unwrap().starts_with("delivered"));
-    cluster.home.run(&["export", "r1", "--out", "out"]).await.exits(0);
-    let found = traced_bundle(&cluster.home.path("out"));
+    let found = cluster.home.exported("r1").await;
     assert!(source(&found, "/funding").is_some() && source(&found, "/tarnwick/reviews").is_some());
     assert!(!found.caveats.concat().contains("not searched") && !has_gap(&found, "was down"));
 
@@ -71,11 +70,9 @@ async fn a_tool_that_is_down_is_a_gap_and_caps_those_who_need_it() {
         home.set(&format!("BRIEFWIRE_ENDPOINT_{service}"), &down.url);
     }
     home.set("CRUNCHBASE_API_KEY", KEY);
-    home.brief(&["--out", "out", "--website", &down.url, "--allow-private", "127.0.0.1"])
-        .await
-        .exits(0);
+    let found = home.delivered(&["--website", &down.url, "--allow-private", "127.0.0.1"]).await;
 
-    let (usual, found) = (traced_bundle(&home.path("usual")), traced_bundle(&home.path("out")));
+    let usual = traced_bundle(&home.path("usual"));
     for (area, cap, reason) in [
         (Area::Financial, 0.4, "Crunchbase did not answer"),
         (Area::Product, 0.5, "website did not answer"),
@@ -101,8 +98,7 @@ async fn a_run_that_is_told_to_abort_at_an_outage_delivers_nothing() {
 
 #[tokio::test]
 async fn a_command_that_waits_stays_with_its_run_through_a_short_outage() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (home, web) = Web::with_home().await;
     web.answer_with(500);
     let mend = async {
         until("the failed tries", async || web.queries().len() >= 6).await;

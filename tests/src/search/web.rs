@@ -1,5 +1,6 @@
 //! A small web on loopback about Tarnwick, a fictional maker of kiln software.
 
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU16, Ordering};
@@ -107,6 +108,12 @@ pub fn results(press: &str, query: &str) -> Vec<Value> {
 }
 
 impl Web {
+    pub async fn with_home() -> (Home, Self) {
+        let mut home = Home::new().await;
+        let web = Self::start(&mut home).await;
+        (home, web)
+    }
+
     pub async fn start(home: &mut Home) -> Self {
         let press = Services::start(page).await;
         let statuses = Arc::new([200, 200].map(AtomicU16::new));
@@ -164,6 +171,11 @@ pub fn holds(folder: &Path, words: &str) -> bool {
         if path.is_dir() {
             return holds(&path, words);
         }
-        std::fs::read(path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(words))
+        match std::fs::read(&path) {
+            Ok(bytes) => String::from_utf8_lossy(&bytes).contains(words),
+            // A running broker removes files of its store.
+            Err(error) if error.kind() == ErrorKind::NotFound => false,
+            Err(error) => panic!("{} cannot be read: {error}", path.display()),
+        }
     })
 }

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::LazyLock;
 
-use briefwire_protocol::{Incident, Timeline};
+use briefwire_protocol::{Incident, Report, Timeline};
 use rustix::process::{Pid, Signal, kill_process};
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
-use super::{Asked, ModelServer, Reply, example, soon, traced_paper};
+use super::{Asked, ModelServer, Reply, example, soon, traced_bundle, traced_paper};
 
 /// `BRIEFWIRE_TEST_BINARIES` names a folder of binaries to test in place of a fresh build.
 static BINARIES: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -182,6 +182,18 @@ impl Home {
             profile.to_str().unwrap(),
         ];
         self.run(&[&usual, arguments].concat()).await
+    }
+
+    /// The bundle of a [`Self::brief`] that succeeds, which is left in `out`.
+    pub async fn delivered(&self, arguments: &[&str]) -> Report {
+        self.brief(&[&["--out", "out"], arguments].concat()).await.exits(0);
+        traced_bundle(&self.path("out"))
+    }
+
+    /// The bundle of a brief that has ended, which is left in `out`.
+    pub async fn exported(&self, run: &str) -> Report {
+        self.run(&["export", run, "--out", "out"]).await.exits(0);
+        traced_bundle(&self.path("out"))
     }
 
     /// Reads `json` from the bundle in `out`, once `verify` has found no fault in it.

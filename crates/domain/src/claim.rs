@@ -375,6 +375,22 @@ pub struct Conflict {
     pub note: String,
 }
 
+impl Conflict {
+    /// Whether it was resolved against this claim.
+    pub fn overrules(&self, id: &ClaimId) -> bool {
+        self.resolution == Resolution::Resolved && self.disputes(id)
+    }
+
+    /// Whether it keeps this claim from being stated on its own: it is contested or overruled.
+    pub fn disputes(&self, id: &ClaimId) -> bool {
+        match self.resolution {
+            Resolution::Contested => self.claims.contains(id),
+            Resolution::Resolved => self.claims.contains(id) && self.preferred.as_ref() != Some(id),
+            Resolution::BothValid => false,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ConflictKind {

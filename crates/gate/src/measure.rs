@@ -12,7 +12,7 @@ use briefwire_domain::{
 };
 use briefwire_protocol::{Dimension, Scorer, TaskId, WRITER};
 
-pub const HEDGES: [&str; 7] =
+const HEDGES: [&str; 7] =
     ["may", "might", "perhaps", "possibly", "unclear", "uncertain", "potentially"];
 pub const LONGEST_SENTENCE: usize = 50;
 
@@ -149,6 +149,12 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 pub fn has_any_word(text: &str, wanted: &[&str]) -> bool {
     words(text).any(|word| wanted.iter().any(|wanted| word.eq_ignore_ascii_case(wanted)))
+}
+
+/// Whether a headline avoids taking a side. "May" is taken for the month.
+pub fn is_hedged(headline: &str) -> bool {
+    has_any_word(&headline.replace("May", ""), &HEDGES)
+        || headline.to_lowercase().contains("it depends")
 }
 
 /// Enough of a sentence for its author to find it.

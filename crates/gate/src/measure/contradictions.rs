@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_domain::{ClaimId, Draft, Fact, Field, Resolution};
+use briefwire_domain::{ClaimId, Draft, Fact, Field};
 use briefwire_evidence::subject;
 use briefwire_text::names;
 use briefwire_text::quantity::format_money;
@@ -34,13 +34,10 @@ struct Amount<'a> {
 }
 
 pub fn find(draft: &Draft) -> Vec<Contradiction> {
-    let is_overruled = |fact: &Fact| {
-        let conflicts = draft.conflicts.iter().filter(|it| it.claims.contains(&fact.claim));
-        conflicts
-            .filter(|it| it.field == fact.field && it.resolution != Resolution::BothValid)
-            .any(|it| it.preferred.as_ref() != Some(&fact.claim))
+    let is_disputed = |fact: &Fact| {
+        draft.conflicts.iter().any(|it| it.field == fact.field && it.disputes(&fact.claim))
     };
-    let facts: Vec<_> = draft.facts.iter().filter(|fact| !is_overruled(fact)).collect();
+    let facts: Vec<_> = draft.facts.iter().filter(|fact| !is_disputed(fact)).collect();
     let amounts: Vec<_> = facts.iter().filter_map(|fact| amount(fact)).collect();
     let of_group: Vec<_> =
         amounts.iter().copied().filter(|it| it.fact.qualifier.is_none()).collect();

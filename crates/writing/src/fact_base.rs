@@ -1,8 +1,7 @@
 //! All that a writer may draw on, and what of it can be relied on.
 
 use briefwire_domain::{
-    Claim, ClaimId, Conflict, Fact, Field, Finding, Ledger, Profile, Resolution, Source, Target,
-    Topic,
+    Claim, ClaimId, Conflict, Fact, Field, Finding, Ledger, Profile, Source, Target, Topic,
 };
 use briefwire_text::period::{self, Period};
 use chrono::{Datelike, NaiveDate};
@@ -64,13 +63,7 @@ impl<'a> FactBase<'a> {
 
     /// The conflict that keeps a claim from being stated on its own: it is contested or overruled.
     pub fn dispute(&self, id: &ClaimId) -> Option<&'a Conflict> {
-        self.ledger.conflicts.iter().filter(|c| c.claims.contains(id)).find(|c| {
-            match c.resolution {
-                Resolution::Contested => true,
-                Resolution::Resolved => c.preferred.as_ref() != Some(id),
-                Resolution::BothValid => false,
-            }
-        })
+        self.ledger.conflicts.iter().find(|conflict| conflict.disputes(id))
     }
 
     fn undisputed(&self) -> impl Iterator<Item = &'a Finding> {

@@ -117,6 +117,15 @@ impl SectionBuilder {
         self.blocks.push((kind, self.agent, part));
     }
 
+    /// Paragraphs and lists that are ready, under a heading.
+    pub fn under(&mut self, heading: &str, parts: impl IntoIterator<Item = Part>) {
+        self.heading(heading);
+        for part in parts {
+            let is_list = matches!(part, Part::List { .. });
+            self.add(if is_list { BlockType::BulletList } else { BlockType::Paragraph }, part);
+        }
+    }
+
     pub fn paragraph(&mut self, sentences: impl IntoIterator<Item = Sentence>) {
         self.add(BlockType::Paragraph, Part::paragraph(sentences.into_iter().collect()));
     }

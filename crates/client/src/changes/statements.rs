@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_domain::{
-    Claim, ClaimKind, Draft, Fact, FactValue, Field, Resolution, Source, Topic,
-};
+use briefwire_domain::{Claim, ClaimKind, Draft, Fact, FactValue, Field, Source, Topic};
 use briefwire_protocol::Stated;
 use briefwire_text::prose::{stems, words};
 
@@ -15,12 +13,7 @@ const PADDING: [&str; 4] = ["plan", "edition", "tier", "the"];
 
 /// Those that hold now, or else those that a later source has outdated.
 pub fn of(draft: &Draft, current: bool) -> Vec<Stated> {
-    let is_overruled = |claim: &Claim| {
-        let resolved = draft.conflicts.iter().filter(|it| it.resolution == Resolution::Resolved);
-        resolved
-            .filter(|it| it.claims.contains(&claim.id))
-            .any(|it| it.preferred.as_ref() != Some(&claim.id))
-    };
+    let is_overruled = |claim: &Claim| draft.conflicts.iter().any(|it| it.overrules(&claim.id));
     let stated = |fact: &Fact| {
         let claim = draft
             .claim(&fact.claim)

@@ -7,9 +7,7 @@ mod revenue;
 mod tests;
 
 use briefwire_domain::markdown::{Marked, mark};
-use briefwire_domain::{
-    ClaimKind, Draft, Fact, Field, Resolution, SectionId, Sentence, SentenceKind,
-};
+use briefwire_domain::{ClaimKind, Draft, Fact, Field, SectionId, Sentence, SentenceKind};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -93,14 +91,7 @@ struct Figure<'a> {
 /// The quoted numbers of a field that no conflict puts in doubt, on one of the given bases.
 fn figures<'a>(draft: &'a Draft, field: Field, bases: &[&str]) -> Vec<Figure<'a>> {
     let in_doubt = |fact: &Fact| {
-        let conflicts = draft.conflicts.iter();
-        conflicts.filter(|c| c.field == field && c.claims.contains(&fact.claim)).any(|conflict| {
-            match conflict.resolution {
-                Resolution::Contested => true,
-                Resolution::Resolved => conflict.preferred.as_ref() != Some(&fact.claim),
-                Resolution::BothValid => false,
-            }
-        })
+        draft.conflicts.iter().any(|it| it.field == field && it.disputes(&fact.claim))
     };
     let comparable = |basis: &String| bases.iter().any(|known| known.eq_ignore_ascii_case(basis));
     (draft.facts.iter())

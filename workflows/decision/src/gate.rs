@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_domain::{SectionId, SentenceKind, SourceType};
+use briefwire_domain::{SectionId, SourceType};
 use briefwire_gate::Rubric;
 use briefwire_gate::measure::citations::rigour_of;
 use briefwire_gate::measure::{
-    HEDGES, LONGEST_SENTENCE, Measure, Scorecard, has_any_word, parts, words,
+    LONGEST_SENTENCE, Measure, Scorecard, is_hedged, is_statement, parts, words,
 };
 use briefwire_protocol::Dimension;
 
@@ -63,7 +63,7 @@ fn measure(
     let sentences =
         parts(draft, SectionId::ExecutiveSummary).iter().flat_map(|part| part.sentences());
     let is_wordy = sentences
-        .filter(|it| it.kind != SentenceKind::Note)
+        .filter(|it| is_statement(it))
         .any(|it| words(&it.text).count() > LONGEST_SENTENCE);
     let excess =
         confidence.as_ref().map_or(0, |it| it.value.saturating_sub(result.confidence_ceiling));
@@ -80,8 +80,7 @@ fn measure(
             Dimension::ExecutiveSummaryClarity,
             scored([
                 (
-                    has_any_word(&headline.replace("May", ""), &HEDGES)
-                        || headline.to_lowercase().contains("it depends"),
+                    is_hedged(headline),
                     6,
                     "it hedges. Take a side, and put the doubts under what would change the answer.",
                 ),

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_agent::prompt::{cited_line, claim_line, fit, origin};
+use briefwire_agent::prompt::{cited_line, claim_line, fit, is_contested, origin};
 use briefwire_domain::markdown::support;
-use briefwire_domain::{
-    Claim, ClaimId, Conflict, Finding, Part, Resolution, SectionId, Target, Topic,
-};
+use briefwire_domain::{Claim, ClaimId, Conflict, Finding, Part, SectionId, Target, Topic};
 use briefwire_protocol::{Report, StoredSource};
 use briefwire_runtime::{Task, TaskError};
 use briefwire_text::prose::stems;
@@ -53,20 +51,15 @@ impl Research {
             let shared = BTreeSet::from_iter(stems(&claim.text)).intersection(&wanted).count();
             std::cmp::Reverse(shared + usize::from(is_summarised) * 2)
         };
-        let in_conflict = |claim: &Claim, resolution| {
-            let mut alike = draft.conflicts.iter().filter(|it| it.resolution == resolution);
-            alike
-                .any(|it| it.claims.contains(&claim.id) && it.preferred.as_ref() != Some(&claim.id))
-        };
         let mut usable =
             Vec::from_iter(draft.claims.iter().filter(|it| it.topic != Topic::Request));
-        usable.retain(|it| !in_conflict(it, Resolution::Resolved));
+        usable.retain(|claim| !draft.conflicts.iter().any(|it| it.overrules(&claim.id)));
         usable.sort_by_cached_key(relevance);
         let line = |claim: &Claim| {
             let source = claim.evidence.first().and_then(|quote| draft.source(&quote.source));
             let ours = source.filter(|it| it.our_company).map_or("", |_| "the asker's own firm, ");
             let origin = format!("{ours}{}", origin(source));
-            claim_line(claim, &origin, in_conflict(claim, Resolution::Contested))
+            claim_line(claim, &origin, is_contested(claim, &draft.conflicts))
         };
         // The earlier question keeps its words, and gives up its place to this one's.
         let as_given = |claim: &Claim| match claim.topic {

@@ -3,7 +3,7 @@
 use briefwire_domain::{Claim, Draft, SectionId, Sentence, Topic, spoken};
 use briefwire_protocol::{Exchange, Response};
 use briefwire_writing::appendix;
-use briefwire_writing::section::{BlockType, SectionBuilder};
+use briefwire_writing::section::SectionBuilder;
 use briefwire_writing::wording::capitalised;
 
 use crate::types::{ChosenBy, Criterion, Deliberation, Ranked};
@@ -82,13 +82,9 @@ fn ranking(
 
 pub fn appendix(draft: &Draft, cited_sources: usize) -> SectionBuilder {
     let mut out = SectionBuilder::new(SectionId::Appendix);
-    out.heading("Sources");
-    for part in appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name) {
-        out.add(BlockType::Paragraph, part);
-    }
+    out.under("Sources", appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name));
     if !draft.conflicts.is_empty() {
-        out.heading("Conflicts");
-        out.add(BlockType::BulletList, appendix::conflicts(draft));
+        out.under("Conflicts", [appendix::conflicts(draft)]);
     }
     out.heading("Method");
     out.note(METHOD);

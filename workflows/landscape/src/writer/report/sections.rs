@@ -6,7 +6,7 @@ use briefwire_domain::{
 };
 use briefwire_writing::appendix;
 use briefwire_writing::compose::restate;
-use briefwire_writing::section::{BlockType, SectionBuilder, label};
+use briefwire_writing::section::{SectionBuilder, label};
 use briefwire_writing::wording::{blank, capitalised, counted, list, stopped};
 
 use super::ReportBuilder;
@@ -175,10 +175,7 @@ fn action_items(report: &ReportBuilder) -> SectionBuilder {
 
 pub fn appendix(draft: &Draft, cited_sources: usize, is_by_model: bool) -> Vec<Part> {
     let mut out = SectionBuilder::new(SectionId::Appendix);
-    out.heading("Sources");
-    for part in appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name) {
-        out.add(BlockType::Paragraph, part);
-    }
+    out.under("Sources", appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name));
     out.heading("Method");
     out.note(METHOD);
     let others = draft.conflicts.iter().filter(|it| !is_for_review(it)).count();

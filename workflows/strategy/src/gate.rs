@@ -3,12 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_domain::{Argued, Draft, SectionId, SentenceKind, word};
+use briefwire_domain::{Argued, Draft, SectionId, word};
 use briefwire_gate::Rubric;
 use briefwire_gate::measure::citations::rigour_of;
 use briefwire_gate::measure::{
-    Fault, HEDGES, LONGEST_SENTENCE, Measure, Scorecard, body, cited, conflicts, excerpt,
-    has_any_word, paragraphs, parts, words,
+    Fault, LONGEST_SENTENCE, Measure, Scorecard, body, cited, conflicts, excerpt, is_hedged,
+    is_statement, paragraphs, parts, words,
 };
 use briefwire_protocol::Dimension;
 use briefwire_text::prose::stems;
@@ -56,14 +56,12 @@ fn clarity(analysis: &Analysis) -> Measure {
     let answer = body.fold(headline.clone(), |text, line| format!("{text} {}", line.text));
     let takeaways: usize =
         summary.key_takeaways.iter().map(|it| words(&it.item.takeaway).count()).sum();
-    let is_hedged = has_any_word(&headline.replace("May", ""), &HEDGES)
-        || headline.to_lowercase().contains("it depends");
     let is_neutral = verdict.verdict == Outlook::NeutralDependsOnExecution;
     Measure::after(
         SectionId::ExecutiveSummary.title(),
         [
             (
-                is_hedged,
+                is_hedged(headline),
                 6,
                 "the headline hedges. Take a side, and put the doubts into the conditions.",
             ),
@@ -199,8 +197,7 @@ fn readiness(draft: &Draft) -> Measure {
     let (mut long, mut repeated) = (Vec::new(), Vec::new());
     for section in body(draft) {
         let sentences = paragraphs(&section.parts).flat_map(|paragraph| &paragraph.sentences);
-        for text in sentences.filter(|it| it.kind != SentenceKind::Note).map(|it| it.text.as_str())
-        {
+        for text in sentences.filter(|it| is_statement(it)).map(|it| it.text.as_str()) {
             let place = || format!("{}, {}", section.title, excerpt(text));
             let length = words(text).count();
             long.extend(

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::work::{CheckedWork, is_overruled};
+use super::work::CheckedWork;
 use crate::types::Lens;
 
 const RULES: &str = include_str!("../../prompts/writer/rules.md");
@@ -48,7 +48,8 @@ fn claims(work: &CheckedWork, first: &[ClaimId]) -> Vec<String> {
     let latest: Vec<_> = latest.map(|fact| fact.claim.clone()).take(8).collect();
     let analysed = in_turns(Lens::ALL.iter().map(|lens| lenses.citations_of(*lens))).concat();
     let mut claims = work.cited(&[first, &latest, &analysed].concat());
-    claims.retain(|it| it.topic != Topic::Request && !is_overruled(&it.id, &ledger.conflicts));
+    let is_overruled = |claim: &Claim| ledger.conflicts.iter().any(|it| it.overrules(&claim.id));
+    claims.retain(|it| it.topic != Topic::Request && !is_overruled(it));
     let line = |claim: &Claim| {
         let source = sources.iter().find(|it| claim.evidence.iter().any(|e| e.source == it.id));
         claim_line(claim, &origin(source), is_contested(claim, &ledger.conflicts))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_domain::{Argued, Claim, ClaimId, Conflict, Ledger, Resolution, Source, Target};
+use briefwire_domain::{Argued, Claim, ClaimId, Ledger, Source, Target};
 use briefwire_evidence::Checker;
 use briefwire_protocol::{BlobRef, TaskId};
 use briefwire_runtime::{Task, TaskError};
@@ -36,7 +36,7 @@ impl CheckedWork {
         }
         // The analysts worked before their claims were compared.
         lenses.retain_statements(&mut |statement| {
-            !statement.claims.iter().all(|id| is_overruled(id, &ledger.conflicts))
+            !statement.claims.iter().all(|id| ledger.conflicts.iter().any(|it| it.overrules(id)))
         });
         let claims = ledger.findings.iter().map(|finding| finding.claim.clone()).collect();
         let (case, target) = (case.clone(), dossier.target);
@@ -65,12 +65,4 @@ impl CheckedWork {
         let made = |notes: &Notes| notes.findings.iter().any(|finding| finding.claim.id == *id);
         self.notes.iter().find(|(_, notes)| made(notes)).map(|(task, _)| task)
     }
-}
-
-pub fn is_overruled(id: &ClaimId, conflicts: &[Conflict]) -> bool {
-    conflicts.iter().any(|conflict| {
-        conflict.resolution == Resolution::Resolved
-            && conflict.claims.contains(id)
-            && conflict.preferred.as_ref() != Some(id)
-    })
 }

@@ -1,8 +1,8 @@
 //! The appendix of a strategy report. Only code writes it.
 
-use briefwire_domain::{Draft, Part, SectionId, Sentence, in_turns, spoken};
+use briefwire_domain::{Draft, SectionId, Sentence, in_turns, spoken};
 use briefwire_writing::appendix;
-use briefwire_writing::section::{BlockType, SectionBuilder, label};
+use briefwire_writing::section::{SectionBuilder, label};
 use briefwire_writing::wording::{capitalised, counted, stopped};
 
 use crate::types::*;
@@ -30,23 +30,12 @@ pub fn write(
     context: &Context,
 ) -> SectionBuilder {
     let mut out = SectionBuilder::new(SectionId::Appendix);
-    let add = |out: &mut SectionBuilder, heading, parts: Vec<Part>| {
-        out.heading(heading);
-        for part in parts {
-            let is_list = matches!(part, Part::List { .. });
-            out.add(if is_list { BlockType::BulletList } else { BlockType::Paragraph }, part);
-        }
-    };
-    add(
-        &mut out,
-        "Sources",
-        appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name),
-    );
+    out.under("Sources", appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name));
     confidence(&mut out, scale, context);
     interview(&mut out, context);
     research(&mut out, context);
-    add(&mut out, "Conflicts", vec![appendix::conflicts(draft)]);
-    add(&mut out, "Gaps", vec![appendix::gaps(draft)]);
+    out.under("Conflicts", [appendix::conflicts(draft)]);
+    out.under("Gaps", [appendix::gaps(draft)]);
     out.heading("Method");
     out.note(METHOD);
     out

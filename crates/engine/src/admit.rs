@@ -76,14 +76,9 @@ impl Run {
             entry.commands.retain(|command| run.is_still_needed(command));
             return Ok(Admission::Repeat(entry));
         }
+        let new = |event, commands| Entry { format_version: SCHEMA_VERSION, at, event, commands };
         if let Some(event) = run.spending_in(&event) {
-            let commands = Vec::new();
-            return Ok(Admission::New(Entry {
-                format_version: SCHEMA_VERSION,
-                at,
-                event,
-                commands,
-            }));
+            return Ok(Admission::New(new(event, Vec::new())));
         }
         let wanted = match &event {
             Event::Spent { .. } => false,
@@ -115,7 +110,7 @@ impl Run {
         {
             return Ok(Admission::Stale);
         }
-        Ok(Admission::New(Entry { format_version: SCHEMA_VERSION, at, event, commands }))
+        Ok(Admission::New(new(event, commands)))
     }
 
     /// A stopped attempt's output is too late, but its calls are paid for.

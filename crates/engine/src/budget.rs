@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_protocol::{Agent, AgentStatus, EVALUATOR, ModelId, Role, Usage, WRITER};
+use briefwire_protocol::{Agent, EVALUATOR, ModelId, Role, Usage, WRITER};
 
 use super::{Order, Run};
 
@@ -19,8 +19,7 @@ impl Run {
     /// None without a budget.
     pub(crate) fn allowance(&self, order: &Order) -> Option<f64> {
         let budget = self.spec.budget?;
-        let running = self.tasks.values().filter(|state| state.status == AgentStatus::Running);
-        let promised: f64 = running.filter_map(|state| state.order.allowance_usd).sum();
+        let promised: f64 = self.open_orders().filter_map(|it| it.allowance_usd).sum();
         // What its own stopped attempts have spent comes out of this allowance.
         let others = self.tasks.iter().filter(|(task, _)| **task != order.task);
         let unreported: f64 = others.map(|(_, state)| state.unreported_usd).sum();

@@ -48,24 +48,18 @@ impl Run {
             caveats.push(contested(&disputes));
         }
         caveats.extend(self.flow.caveats(self));
-        for (agent, state) in
-            self.agents().into_iter().filter_map(|agent| Some((agent, self.task(agent)?)))
-        {
+        for agent in self.agents() {
+            let Some(state) = self.task(agent) else { continue };
+            let name = agent.name;
             let own = state.result.as_ref().and_then(|result| result.caveat.as_ref());
             caveats.extend(own.into_iter().flat_map(|text| text.split("\n\n")).map(str::to_owned));
             let narrowed = state.order.simplified && !agent.tools.is_empty();
             if narrowed && state.result.is_some() {
-                caveats.push(format!(
-                    "{} ran out of time, and then searched less widely.",
-                    agent.name
-                ));
+                caveats.push(format!("{name} ran out of time, and then searched less widely."));
             }
             let model_failed = state.order.without_model && !self.is_past_deadline;
             if let Some(failure) = state.order.previous_failure.as_ref().filter(|_| model_failed) {
-                caveats.push(format!(
-                    "{} worked without the model, which failed: {failure}.",
-                    agent.name
-                ));
+                caveats.push(format!("{name} worked without the model, which failed: {failure}."));
             }
         }
         caveats.extend(self.fallback_caveat());

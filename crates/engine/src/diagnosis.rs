@@ -44,9 +44,7 @@ impl Run {
             ("Not started", &[Pending]),
         ];
         let sentence = |(label, statuses): (&str, &[AgentStatus])| {
-            let is_in = |agent: &&Agent| {
-                statuses.contains(&self.task(agent).map_or(Pending, |state| state.status))
-            };
+            let is_in = |agent: &&Agent| statuses.contains(&self.status_of(agent));
             let tasks: Vec<&str> =
                 self.agents().into_iter().filter(is_in).map(|a| a.slug).collect();
             (!tasks.is_empty()).then(|| format!("{label}: {}.", tasks.join(", ")))

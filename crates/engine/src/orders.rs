@@ -29,10 +29,8 @@ impl Step {
     }
 
     pub fn order_evaluation(&mut self) {
-        let (inputs, workflow) = (
-            self.run.full_dossier().zip(self.run.draft()),
-            self.run.spec.parameters.workflow.clone(),
-        );
+        let inputs = self.run.full_dossier().zip(self.run.draft());
+        let workflow = self.run.spec.parameters.workflow.clone();
         let task = inputs.map(|(dossier, draft)| EvaluationTask { dossier, draft, workflow });
         self.order(&EVALUATOR, Cause::Ready, task.map(Payload::Evaluate));
     }

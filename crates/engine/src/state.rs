@@ -221,10 +221,9 @@ impl Run {
             Event::Reported { child, report, in_outage, .. } => {
                 self.outage.has_failed_a_brief |= in_outage;
                 self.usage += report.usage;
-                self.children
-                    .get_mut(*child)
-                    .into_iter()
-                    .for_each(|it| it.report = Some((**report).clone()));
+                if let Some(child) = self.children.get_mut(*child) {
+                    child.report = Some((**report).clone());
+                }
             }
             Event::Delivered { task, delivery, .. } => {
                 self.apply_delivery(task, delivery);
@@ -303,15 +302,8 @@ impl Run {
         let rank = |evaluation: &Evaluation| (evaluation.verdict, evaluation.score);
         if self.best.as_ref().is_none_or(|best| rank(evaluation) >= rank(&best.evaluation)) {
             let (outputs, caveats) = (self.own_outputs(), self.caveats(evaluation));
-            let evaluation = evaluation.clone();
-            self.best = Some(ScoredDraft {
-                dossier,
-                draft,
-                outputs,
-                evaluation,
-                caveats,
-                gist: self.gist(),
-            });
+            let (evaluation, gist) = (evaluation.clone(), self.gist());
+            self.best = Some(ScoredDraft { dossier, draft, outputs, evaluation, caveats, gist });
         }
     }
 

@@ -12,10 +12,10 @@ impl Run {
         let unfinished = if self.waiting { RunStatus::Waiting } else { RunStatus::Running };
         let status = self.done.as_ref().map_or(unfinished, |done| done.status);
         let best = self.best.as_ref().map(|best| &best.evaluation);
-        let evaluating =
-            self.task(&EVALUATOR).is_some_and(|gate| gate.status == AgentStatus::Running);
+        let evaluating = self.status_of(&EVALUATOR) == AgentStatus::Running;
         let agents =
             self.agents().into_iter().chain(self.spec.docs_folder.as_ref().map(|_| &EXPORTER));
+        let own = self.flow.status(self).map(|it| (self.flow.description().name.to_owned(), it));
         Tracking {
             task_id: self.spec.run_id.clone(),
             run_id: self.spec.run_id.clone(),
@@ -37,11 +37,7 @@ impl Run {
                 Some(Verdict::Fail) => GateStatus::Failed,
             },
             score: best.map(|evaluation| evaluation.score),
-            conflicts_identified: self
-                .conflicts()
-                .iter()
-                .map(|conflict| conflict.note.clone())
-                .collect(),
+            conflicts_identified: self.conflicts().iter().map(|it| it.note.clone()).collect(),
             revision_count: self.full_retries
                 + self.tasks.values().map(|state| state.revisions).sum::<u32>(),
             escalation_triggered: self.raised > 0,
@@ -50,12 +46,7 @@ impl Run {
             claims_rejected: self.claims_rejected,
             usage: self.usage,
             done: self.done.clone(),
-            own: self
-                .flow
-                .status(self)
-                .map(|it| (self.flow.description().name.to_owned(), it))
-                .into_iter()
-                .collect(),
+            own: own.into_iter().collect(),
             parent: self.spec.parent.clone(),
             owner: self.spec.binding.owner.clone(),
         }
@@ -63,14 +54,9 @@ impl Run {
 
     /// What the agent's last attempt said, whether it failed or delivered.
     pub fn notes(&self, agent: &Agent) -> &str {
-        let notes = self.task(agent).and_then(|state| {
-            state
-                .failure
-                .as_ref()
-                .map(|failure| &failure.message)
-                .or(state.result.as_ref().map(|result| &result.notes))
-        });
-        notes.map_or("", String::as_str)
+        let Some(state) = self.task(agent) else { return "" };
+        let failure = state.failure.as_ref().map(|failure| &failure.message);
+        failure.or(state.result.as_ref().map(|result| &result.notes)).map_or("", String::as_str)
     }
 
     fn agent_tracking(&self, agent: &Agent) -> AgentTracking {

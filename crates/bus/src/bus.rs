@@ -156,10 +156,8 @@ impl Bus {
 
     /// Waits until the broker has everything that was sent, acknowledgements included.
     pub async fn flush(&self) {
-        if !matches!(
-            tokio::time::timeout(Duration::from_secs(2), self.client.flush()).await,
-            Ok(Ok(()))
-        ) {
+        let flushed = tokio::time::timeout(Duration::from_secs(2), self.client.flush()).await;
+        if !matches!(flushed, Ok(Ok(()))) {
             tracing::debug!("the broker is away; it will deliver unacknowledged messages again");
         }
     }
@@ -173,9 +171,7 @@ impl Bus {
         last_sequence: u64,
         bytes: Vec<u8>,
     ) -> Result<Option<u64>, BusError> {
-        let publish = PublishMessage::build()
-            .payload(bytes.into())
-            .expected_last_subject_sequence(last_sequence);
+        let publish = traced(None, bytes).expected_last_subject_sequence(last_sequence);
         self.store(subject, publish).await
     }
 

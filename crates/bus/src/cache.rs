@@ -52,7 +52,7 @@ impl Bus {
         let parts = parts.map(|(index, part)| (part_subject(&head.content, index), part.to_vec()));
         for (subject, payload) in parts.chain([(head_subject(key), encode(&head)?)]) {
             // Nothing is lost with a cache entry, so no task waits for room for one.
-            Self { is_patient: false, ..self.clone() }.send(subject, payload).await?;
+            self.clone().impatient().send(subject, payload).await?;
         }
         Ok(())
     }

@@ -44,10 +44,8 @@ impl Bus {
 
     /// False if the call was begun before, so that its outcome is unknown.
     pub async fn record_intent(&self, call: &Call<'_>) -> Result<bool, BusError> {
-        Ok(self
-            .append(call.subject("intent"), 0, encode(&Intent { at: Utc::now() })?)
-            .await?
-            .is_some())
+        let intent = encode(&Intent { at: Utc::now() })?;
+        Ok(self.append(call.subject("intent"), 0, intent).await?.is_some())
     }
 
     /// Gives the result that stands: this one, or that of a worker that came first.

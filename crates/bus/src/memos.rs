@@ -43,6 +43,6 @@ impl Bus {
 
     pub async fn keep_memo(&self, key: &str, run: &RunId, bytes: &[u8]) -> Result<(), BusError> {
         let pointer = Pointer { run: run.clone(), blob: self.put_bytes(run, bytes).await? };
-        self.send(subject(key), encode(&pointer)?).await.map(drop)
+        self.send(subject(key), encode(&pointer)?).await
     }
 }

@@ -41,31 +41,25 @@ impl Queue {
 
     /// One agent's tasks and revisions.
     pub fn agent(agent: &Agent) -> Self {
-        Self {
-            role: agent.role,
-            name: format!("{}-{}", agent.role, agent.slug),
-            stream: streams::TASKS,
-            filters: vec![subjects::task(agent), subjects::revision(agent)],
-            yields_at: None,
-        }
+        let filters = vec![subjects::task(agent), subjects::revision(agent)];
+        Self::of_role(agent.role, agent.slug, streams::TASKS, filters)
     }
 
     pub fn requests() -> Self {
-        Self::orchestrator("requests", streams::REQUESTS, vec![subjects::request("*", false)])
+        let filters = vec![subjects::request("*", false)];
+        Self::of_role(Role::Orchestrator, "requests", streams::REQUESTS, filters)
     }
 
     /// They are taken only while no task waits for a worker, and fewer than `most_runs` are at work.
     pub fn batch_requests(most_runs: u64) -> Self {
         let filters = vec![subjects::request("*", true)];
-        Self {
-            yields_at: Some(most_runs),
-            ..Self::orchestrator("batch", streams::REQUESTS, filters)
-        }
+        let queue = Self::of_role(Role::Orchestrator, "batch", streams::REQUESTS, filters);
+        Self { yields_at: Some(most_runs), ..queue }
     }
 
     /// Workers' outputs and people's decisions.
     pub fn inputs() -> Self {
-        Self::orchestrator("inputs", streams::INPUTS, vec!["briefwire.>".to_owned()])
+        Self::of_role(Role::Orchestrator, "inputs", streams::INPUTS, vec!["briefwire.>".to_owned()])
     }
 
     /// Results and escalations for one destination, from the time that it is first set up.
@@ -105,14 +99,8 @@ impl Queue {
         Ok(Depth { waiting, in_hand, since: times.into_iter().min() })
     }
 
-    fn orchestrator(name: &str, stream: &'static str, filters: Vec<String>) -> Self {
-        Self {
-            role: Role::Orchestrator,
-            name: format!("orchestrator-{name}"),
-            stream,
-            filters,
-            yields_at: None,
-        }
+    fn of_role(role: Role, name: &str, stream: &'static str, filters: Vec<String>) -> Self {
+        Self { role, name: format!("{role}-{name}"), stream, filters, yields_at: None }
     }
 
     /// Creates the consumer if it is missing.

@@ -13,10 +13,8 @@ fn read(record: Record) -> Result<(Watched, u64), BusError> {
 impl Bus {
     /// With the revision to give to [`Self::swap_watch`].
     pub async fn watch(&self, id: &WatchId) -> Result<Option<(Watched, u64)>, BusError> {
-        self.last(streams::WATCHES, &subjects::watch(id))
-            .await?
-            .map(|it| read(it.into()))
-            .transpose()
+        let stored = self.last(streams::WATCHES, &subjects::watch(id)).await?;
+        stored.map(|it| read(it.into())).transpose()
     }
 
     /// Those written after `revision`, which moves on. 0 is before all.

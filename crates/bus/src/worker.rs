@@ -199,20 +199,16 @@ impl<H: Handler> Loop<H> {
         let is_old_news = is_restored
             && self.queue.stream == RESULTS
             && subjects::destination_of(&message.subject).is_none();
+        let published = info.published.unix_timestamp_nanos();
         let incoming = Incoming {
             subject: message.subject.to_string(),
             body: message.payload.clone(),
-            identity: identity(
-                headers,
-                info.stream_sequence,
-                info.published.unix_timestamp_nanos(),
-            ),
-            stored_at: time_of(info.published.unix_timestamp_nanos()),
+            identity: identity(headers, info.stream_sequence, published),
+            stored_at: time_of(published),
             deliveries: info.delivered.unsigned_abs(),
             is_restored,
-            span: (message.headers.as_ref()).and_then(|headers| {
-                SpanContext::from_header(headers.get(SpanContext::HEADER)?.as_str())
-            }),
+            span: headers
+                .and_then(|it| SpanContext::from_header(it.get(SpanContext::HEADER)?.as_str())),
         };
         let answer = tokio::select! {
             () = std::future::ready(()), if is_old_news => AckKind::Ack,

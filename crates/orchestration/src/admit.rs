@@ -44,10 +44,8 @@ impl Orchestrator {
                 if run.spec().fingerprint == request.fingerprint()
                     && run.is_resumed_by(&message.identity, message.stored_at) =>
             {
-                return log
-                    .record(self.retried(&run, message, None), Some(message))
-                    .await
-                    .map(drop);
+                let retried = self.retried(&run, message, None);
+                return log.record(retried, Some(message)).await.map(drop);
             }
             Some(run) => Spec { fingerprint: request.fingerprint(), ..run.spec().clone() },
             None if has_ended => {

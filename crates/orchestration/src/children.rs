@@ -75,11 +75,8 @@ impl Orchestrator {
         log: &mut Log<'_>,
         parent: &Run,
     ) -> Result<(), Refusal> {
-        let open = Vec::from_iter(
-            parent.open_briefs().map(|(at, child, id)| (at, child.company.clone(), id)),
-        );
-        for (child, company, id) in open {
-            let (report, in_outage) = match self.look_at_brief(parent, &company, &id).await {
+        for (child, brief, id) in Vec::from_iter(parent.open_briefs()) {
+            let (report, in_outage) = match self.look_at_brief(parent, &brief.company, &id).await {
                 Ok(BriefState::Ended { report, in_outage }) => (report, in_outage),
                 Ok(BriefState::AtWork) => continue,
                 Ok(BriefState::Paused { cause }) => {
@@ -89,11 +86,9 @@ impl Orchestrator {
                 Err(error) => {
                     let outcome = Err(error.lasting()?);
                     let (usage, delivered) = (Usage::default(), Vec::new());
-                    (
-                        ChildOutcome { run_id: id, reused: false, usage, delivered, outcome }
-                            .into(),
-                        false,
-                    )
+                    let report =
+                        ChildOutcome { run_id: id, reused: false, usage, delivered, outcome };
+                    (report.into(), false)
                 }
             };
             let resumptions = parent.resumptions();
@@ -173,11 +168,8 @@ impl Orchestrator {
         copy::uploads(bus, &request, &parent.run_id, id).await?;
         let own = self.workflows().get(parent.parameters.workflow.as_str());
         let most = own.map_or(1, |it| it.most_briefs(&parent.parameters));
-        let stages = self
-            .workflows()
-            .brief()
-            .map(|it| it.stages(&Parameters::default()))
-            .unwrap_or_default();
+        let parameters = Parameters::default();
+        let stages = self.workflows().brief().map(|it| it.stages(&parameters)).unwrap_or_default();
         let spec = Spec {
             fingerprint: request.fingerprint(),
             request: bus.put_json(id, &request).await?,
@@ -187,12 +179,7 @@ impl Orchestrator {
             caller_span: Some(parent.span()),
             parent: Some(Parent::Run(parent.run_id.clone())),
             reuse_key: Some(reuse_key),
-            ..Spec::new(
-                id.clone(),
-                request.company_name,
-                Parameters::default(),
-                Plan::in_stages(stages),
-            )
+            ..Spec::new(id.clone(), request.company_name, parameters, Plan::in_stages(stages))
         };
         if let Err(Refusal::Retry(cause) | Refusal::Dead(cause)) = self.start(spec).await {
             tracing::debug!(run = %id, "it will be started at the next look: {cause}");

@@ -73,11 +73,8 @@ impl Waiting {
 
     async fn look_at(&mut self, bus: &Bus, workflows: Registry, id: RunId) -> Result<(), BusError> {
         let mut position = Position::default();
-        let reason = match bus
-            .read_log::<Entry>(&id, &mut position)
-            .await
-            .map(|log| Run::replay(&workflows, &log))
-        {
+        let log = bus.read_log::<Entry>(&id, &mut position).await;
+        let reason = match log.map(|log| Run::replay(&workflows, &log)) {
             Ok(Ok(run)) => run.and_then(|run| Some(run.open_escalation()?.reason)),
             Err(error) if error.is_transient() => return Err(error),
             _ => Some(EscalationReason::DamagedState),

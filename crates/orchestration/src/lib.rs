@@ -86,9 +86,7 @@ impl Handler for Orchestrator {
                 let delivery = validate::checked(&self.worker, &run, agent, delivery).await?;
                 (run, Event::Delivered { task, attempt, delivery: delivery.into() })
             }
-            Some(Inbound::Resolve { run }) => {
-                return self.resolve(&run, message).await;
-            }
+            Some(Inbound::Resolve { run }) => return self.resolve(&run, message).await,
             Some(Inbound::Answer { run }) => {
                 let given = control::answers(&message.body).map_err(Refusal::Dead)?;
                 (run, Event::Answered { message: message.identity.clone(), given })

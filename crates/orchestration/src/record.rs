@@ -57,12 +57,8 @@ impl Log<'_> {
         let is_input = message.is_some();
         let (entry, is_new) = loop {
             // What is remembered may be out of date. An append finds that out, and no other outcome does.
-            match Run::admit(
-                &worker.settings.workflows,
-                &self.cached.entries,
-                event.clone(),
-                bus.now().await?,
-            ) {
+            let (event, now) = (event.clone(), bus.now().await?);
+            match Run::admit(&worker.settings.workflows, &self.cached.entries, event, now) {
                 Ok(Admission::New(entry)) => {
                     if bus.append_log(id, &mut self.cached.position, &entry).await?
                         == Appended::Stored

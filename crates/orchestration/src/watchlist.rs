@@ -89,11 +89,8 @@ impl Orchestrator {
         let Some(check) = watch.checking.clone() else {
             if watch.next_due <= now {
                 bus.check_room().await?;
-                let probe = RunId::for_request(&format!(
-                    "watch-{}-{}",
-                    watch.id,
-                    watch.next_due.timestamp_millis()
-                ));
+                let due = watch.next_due.timestamp_millis();
+                let probe = RunId::for_request(&format!("watch-{}-{due}", watch.id));
                 (watch.next_due, watch.checking) =
                     (watch.due_after(now), Some(Check { probe, full: None, is_quiet: false }));
                 bus.swap_watch(&watch, revision).await?;

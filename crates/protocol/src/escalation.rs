@@ -1,9 +1,7 @@
 //! Turning to a person: what they are told, and what they decide.
 
-use briefwire_domain::records;
+use briefwire_domain::{records, scales};
 use chrono::{DateTime, Utc};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 records! {
     /// Something that a person must know or decide.
@@ -147,40 +145,38 @@ impl Escalation {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum EscalationReason {
-    AmbiguousCompany,
-    /// The run resumes by itself when the service answers.
-    SearchDown,
-    /// The run is paused, and resumes by itself when the model answers. It asks for no decision.
-    ModelDown,
-    CriticalAgentBlocked,
-    MaterialConflict,
-    RevisionsExhausted,
-    BelowQualityBar,
-    /// No worker takes a task. The run resumes by itself when one does.
-    NoProgress,
-    RunDeadline,
-    /// The run's stored state is damaged, and could not be rebuilt.
-    DamagedState,
-    /// The brief is kept, but did not reach one of its destinations.
-    DeliveryFailed,
-    /// The run goes on once each of its `questions` has a reply.
-    Questions,
-}
+scales! {
+    EscalationReason {
+        AmbiguousCompany,
+        /// The run resumes by itself when the service answers.
+        SearchDown,
+        /// The run is paused, and resumes by itself when the model answers. It asks for no decision.
+        ModelDown,
+        CriticalAgentBlocked,
+        MaterialConflict,
+        RevisionsExhausted,
+        BelowQualityBar,
+        /// No worker takes a task. The run resumes by itself when one does.
+        NoProgress,
+        RunDeadline,
+        /// The run's stored state is damaged, and could not be rebuilt.
+        DamagedState,
+        /// The brief is kept, but did not reach one of its destinations.
+        DeliveryFailed,
+        /// The run goes on once each of its `questions` has a reply.
+        Questions,
+    }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    /// Go on, with the caveat in the brief.
-    Proceed,
-    Retry,
-    /// Pick one of the escalation's `choices`.
-    Choose,
-    /// Give the value that is contested or missing.
-    Supply,
-    Abort,
+    Action {
+        /// Go on, with the caveat in the brief.
+        Proceed,
+        Retry,
+        /// Pick one of the escalation's `choices`.
+        Choose,
+        /// Give the value that is contested or missing.
+        Supply,
+        Abort,
+    }
 }
 
 impl std::str::FromStr for Action {

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_domain::records;
+use briefwire_domain::{records, scales};
 use chrono::{DateTime, Utc};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::{
     BlobRef, ErrorInfo, Escalation, Fields, ModelCall, ModelId, Price, Role, RunId, Scope, Tagged,
@@ -157,16 +155,45 @@ impl RunSettings {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum RunStatus {
-    Running,
-    /// For a person to resolve an escalation, or to answer questions.
-    Waiting,
-    Delivered,
-    DeliveredWithCaveat,
-    Failed,
-    Cancelled,
+scales! {
+    RunStatus {
+        Running,
+        /// For a person to resolve an escalation, or to answer questions.
+        Waiting,
+        Delivered,
+        DeliveredWithCaveat,
+        Failed,
+        Cancelled,
+    }
+
+    AgentStatus {
+        Pending,
+        Running,
+        Complete,
+        Partial,
+        /// Until web search, or its model, answers again.
+        Paused,
+        /// Out of attempts.
+        Blocked,
+        /// The run ended while it worked.
+        Stopped,
+    }
+
+    CriticalPath {
+        OnTrack,
+        /// A task on it is being tried again.
+        AtRisk,
+        Blocked,
+        Complete,
+    }
+
+    GateStatus {
+        NotStarted,
+        Running,
+        Passed,
+        Revise,
+        Failed,
+    }
 }
 
 impl RunStatus {
@@ -186,39 +213,4 @@ impl Tracking {
     pub fn read<T: Tagged>(&self) -> Option<T> {
         T::deserialize(self.own.get(T::TAG)?).ok()
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum AgentStatus {
-    Pending,
-    Running,
-    Complete,
-    Partial,
-    /// Until web search, or its model, answers again.
-    Paused,
-    /// Out of attempts.
-    Blocked,
-    /// The run ended while it worked.
-    Stopped,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum CriticalPath {
-    OnTrack,
-    /// A task on it is being tried again.
-    AtRisk,
-    Blocked,
-    Complete,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum GateStatus {
-    NotStarted,
-    Running,
-    Passed,
-    Revise,
-    Failed,
 }

@@ -265,9 +265,13 @@ pub fn closest<'a>(unknown: &str, known: impl Iterator<Item = &'a str>) -> Optio
 mod tests {
     use super::*;
 
+    fn parse(body: &str) -> Result<BriefRequest, RequestError> {
+        BriefRequest::parse(body.as_bytes(), &Limits::DEFAULT)
+    }
+
     #[track_caller]
     fn check(body: &str, field: &str, says: &str) {
-        let error = BriefRequest::parse(body.as_bytes(), &Limits::DEFAULT).unwrap_err();
+        let error = parse(body).unwrap_err();
         assert_eq!(error.field.as_deref(), Some(field), "{error}");
         assert!(error.to_string().contains(says), "{error}");
     }
@@ -302,39 +306,29 @@ mod tests {
 
     #[test]
     fn a_request_past_a_limit_names_the_limit() {
-        check(
-            &format!(r#"{{"company_name": "{}"}}"#, "x".repeat(201)),
-            "company_name",
-            "max-name-chars",
-        );
-        check(
-            &format!(r#"{{"company_name": "{}"}}"#, "x".repeat(600_000)),
-            "body",
-            "max-request-bytes",
-        );
+        let named = |length| format!(r#"{{"company_name": "{}"}}"#, "x".repeat(length));
+        check(&named(201), "company_name", "max-name-chars");
+        check(&named(600_000), "body", "max-request-bytes");
         check(&format!("{}{}", "[".repeat(70), "]".repeat(70)), "body", "max-json-depth");
     }
 
     #[test]
     fn spacing_key_order_and_a_byte_order_mark_do_not_make_another_request() {
-        let parse = |body: &str| {
-            BriefRequest::parse(body.as_bytes(), &Limits::DEFAULT).unwrap().fingerprint()
-        };
-        let plain = parse(r#"{"company_name":"Acme","our_company":{"a":1,"b":2}}"#);
+        let fingerprint = |body: &str| parse(body).unwrap().fingerprint();
+        let plain = fingerprint(r#"{"company_name":"Acme","our_company":{"a":1,"b":2}}"#);
         assert_eq!(
             plain,
-            parse("\u{feff}{ \"our_company\": {\"b\":2,\"a\":1}, \"company_name\": \"Acme \" }")
+            fingerprint(
+                "\u{feff}{ \"our_company\": {\"b\":2,\"a\":1}, \"company_name\": \"Acme \" }"
+            )
         );
-        assert_ne!(plain, parse(r#"{"company_name":"Acme"}"#));
+        assert_ne!(plain, fingerprint(r#"{"company_name":"Acme"}"#));
     }
 
     #[test]
     fn a_pasted_name_is_spelled_as_documents_spell_it() {
         let body = "{\"company_name\": \"Cafe\u{301}\u{a0}Noir\\n\"}";
-        assert_eq!(
-            BriefRequest::parse(body.as_bytes(), &Limits::DEFAULT).unwrap().company_name,
-            "Café Noir"
-        );
+        assert_eq!(parse(body).unwrap().company_name, "Café Noir");
     }
 
     #[test]

@@ -99,11 +99,8 @@ impl Step {
         if self.run.is_past_deadline || (must_proceed && !can_hurry) {
             let again = if self.run.is_past_deadline { " twice" } else { "" };
             let cause = format!("it passed its deadline of {seconds} s{again}");
-            let info = ErrorInfo::new(
-                ErrorCode::TimedOut,
-                cause,
-                "resume it, or ask the operator for more time",
-            );
+            let advice = "resume it, or ask the operator for more time";
+            let info = ErrorInfo::new(ErrorCode::TimedOut, cause, advice);
             return self.fail(info.with_hint("raise --run-deadline-seconds"));
         }
         self.withdraw_all();

@@ -31,11 +31,8 @@ impl Step {
         let Some(escalation) = self.run.escalations.last() else { return };
         match (decision.action, escalation.reason) {
             (Action::Abort, _) => {
-                let error = format!(
-                    "aborted at an escalation: {} {}",
-                    escalation.summary,
-                    [&escalation.details[..], &escalation.choices].concat().join(" ")
-                );
+                let details = [&escalation.details[..], &escalation.choices].concat().join(" ");
+                let error = format!("aborted at an escalation: {} {details}", escalation.summary);
                 self.end(RunStatus::Cancelled, error);
             }
             (Action::Choose, EscalationReason::AmbiguousCompany) => {

@@ -46,12 +46,8 @@ fn keepers(findings: &[Finding], sources: &[Source]) -> BTreeMap<usize, usize> {
         |Candidate { finding: Finding { claim, detail, .. }, facts, .. }| {
             let source = strongest(claim, sources).map(|(rank, source)| (rank, source.published));
             // Two analysts report the newest headcount, and it belongs in the team's section.
-            Reverse((
-                source,
-                facts.len(),
-                detail.is_some(),
-                claim.topic == Topic::HeadcountEstimate,
-            ))
+            let is_headcount = claim.topic == Topic::HeadcountEstimate;
+            Reverse((source, facts.len(), detail.is_some(), is_headcount))
         },
     );
     let mut kept: Vec<&Candidate> = Vec::new();

@@ -249,12 +249,8 @@ fn reviews_of_one_product_speak_for_that_product_alone() {
 fn inferences_rest_on_accepted_claims_and_are_less_certain() {
     let library = library();
     let infer = |number, text, base| {
-        let claim = Claim::inference(
-            ClaimId::new('w', number),
-            Topic::Assessment,
-            text,
-            vec![ClaimId::new('f', base)],
-        );
+        let based_on = vec![ClaimId::new('f', base)];
+        let claim = Claim::inference(ClaimId::new('w', number), Topic::Assessment, text, based_on);
         Finding { claim, facts: Vec::new(), detail: None }
     };
     let (admitted, rejected) = library.checker().admit(vec![
@@ -346,13 +342,9 @@ fn an_estimate_states_only_what_its_formulas_give() {
             formulas: vec![formula.into()],
             assumptions: assumptions.iter().map(|&words| words.into()).collect(),
         };
-        let claim = Claim::calculated(
-            ClaimId::new('w', 1),
-            Topic::Assessment,
-            text,
-            vec![claims[0].id.clone()],
-            calculation,
-        );
+        let id = ClaimId::new('w', 1);
+        let based_on = vec![claims[0].id.clone()];
+        let claim = Claim::calculated(id, Topic::Assessment, text, based_on, calculation);
         let result =
             library.checker().finding(&Finding { claim, facts: Vec::new(), detail: None }, &claims);
         assert_eq!(result.as_ref().err().map(|r| r.reason), expected, "{text}: {result:?}");

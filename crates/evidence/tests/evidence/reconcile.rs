@@ -26,12 +26,8 @@ fn reconciled(field: Field, reports: &[Row]) -> (Vec<Finding>, Vec<Conflict>) {
             context: Vec::new(),
         };
         let topic = if field == Price { Topic::PricingTiers } else { Topic::Revenue };
-        let claim = Claim::fact(
-            ClaimId::new('f', number),
-            topic,
-            format!("{number}: {written}"),
-            vec![quote],
-        );
+        let text = format!("{number}: {written}");
+        let claim = Claim::fact(ClaimId::new('f', number), topic, text, vec![quote]);
         let facts = vec![Fact { qualifier, ..support::fact(&claim.id, field, value, period) }];
         findings.push(Finding { claim, facts, detail: None });
         sources.push(source);
@@ -56,30 +52,19 @@ fn check(field: Field, reports: &[Row], expected: &str) {
 
 #[test]
 fn one_value_written_two_ways_is_no_conflict() {
-    check(
-        Revenue,
-        &[(Transcript, "", "41.5e9", "FY2026"), (Filing, "", "41525e6", "FY2026")],
-        "f2*",
-    );
-    check(
-        Ceo,
-        &[(Filing, "2025-02-01", "Mei-Lin Okafor", ""), (News, "2025-03-01", "Meilin Okafor", "")],
-        "f1*",
-    );
-    check(
-        Headquarters,
-        &[(Filing, "", "1 Main St, Dayton, Ohio", ""), (News, "", "Dayton, OH", "")],
-        "f1*",
-    );
+    let revenues = [(Transcript, "", "41.5e9", "FY2026"), (Filing, "", "41525e6", "FY2026")];
+    check(Revenue, &revenues, "f2*");
+    let names =
+        [(Filing, "2025-02-01", "Mei-Lin Okafor", ""), (News, "2025-03-01", "Meilin Okafor", "")];
+    check(Ceo, &names, "f1*");
+    let addresses = [(Filing, "", "1 Main St, Dayton, Ohio", ""), (News, "", "Dayton, OH", "")];
+    check(Headquarters, &addresses, "f1*");
 }
 
 #[test]
 fn joint_officers_lists_and_series_are_no_conflict() {
-    check(
-        Ceo,
-        &[(Filing, "", "Ann Lee+co-CEO", ""), (Filing, "", "Bo Tran+co-CEO", "")],
-        "f1* f2*",
-    );
+    let officers = [(Filing, "", "Ann Lee+co-CEO", ""), (Filing, "", "Bo Tran+co-CEO", "")];
+    check(Ceo, &officers, "f1* f2*");
     check(Investor, &[(News, "", "Oak", ""), (News, "", "Elm", "")], "f1* f2*");
     let series =
         [(Filing, "", "9", "FY2024"), (Filing, "", "12", "FY2025"), (Filing, "", "4", "FY2026-Q1")];
@@ -100,18 +85,12 @@ fn reprints_do_not_outvote_a_filing() {
 
 #[test]
 fn equals_and_internal_documents_contest() {
-    check(
-        Founded,
-        &[(News, "2020-01-01", "2013", ""), (Encyclopedia, "", "2016", "")],
-        "f1* f2 Factual/Contested",
-    );
+    let years = [(News, "2020-01-01", "2013", ""), (Encyclopedia, "", "2016", "")];
+    check(Founded, &years, "f1* f2 Factual/Contested");
     let reports = [(Filing, "", "412e6", "FY2025"), (Internal, "", "300e6", "FY2025")];
     check(Revenue, &reports, "f1* f2 Numeric/Contested/material");
-    check(
-        Revenue,
-        &[(News, "", "412e6", "FY2025"), (News, "", "431e6", "FY2025")],
-        "f1* f2 Numeric/Resolved",
-    );
+    let close = [(News, "", "412e6", "FY2025"), (News, "", "431e6", "FY2025")];
+    check(Revenue, &close, "f1* f2 Numeric/Resolved");
 }
 
 #[test]
@@ -124,11 +103,8 @@ fn a_changed_value_is_dated_and_both_are_valid() {
     check(Cfo, &within_a_year, "f1 f2* Temporal/BothValid");
     let staff = [(Filing, "", "900", "2024-01-28"), (Filing, "", "1200", "2025-01-26")];
     check(Employees, &staff, "f1 f2* Temporal/BothValid");
-    check(
-        Employees,
-        &[(Filing, "2022-03-01", "900", ""), (News, "", "2000", "")],
-        "f1* f2 Numeric/Resolved/material",
-    );
+    let undated = [(Filing, "2022-03-01", "900", ""), (News, "", "2000", "")];
+    check(Employees, &undated, "f1* f2 Numeric/Resolved/material");
 }
 
 #[test]

@@ -87,11 +87,9 @@ fn an_ifrs_filer_keeps_its_own_currency_and_the_parents_share() {
             &[("SEK", &years(41_000, 52_000)), ("USD", &years(3_900, 4_700))],
         ),
     ];
-    check_facts(
-        &[("ifrs-full", &concepts)],
-        &["Revenue=720000@FY2024", "Revenue=610000@FY2023", "NetIncome=52000@FY2024", "SEK"],
-        &["$", "55000"],
-    );
+    let stated =
+        ["Revenue=720000@FY2024", "Revenue=610000@FY2023", "NetIncome=52000@FY2024", "SEK"];
+    check_facts(&[("ifrs-full", &concepts)], &stated, &["$", "55000"]);
 }
 
 #[test]

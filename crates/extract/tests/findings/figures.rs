@@ -38,11 +38,8 @@ fn six_months_are_neither_a_quarter_nor_a_year() {
 fn a_retailer_keeps_its_own_names_for_years() {
     let body = "Fiscal 2024 ended on January 31, 2025. Fiscal 2024 had 52 weeks.\n\nStatements of Earnings (in millions)\n\n\
          | Year Ended | January 31, 2025 | January 31, 2024 |\n|---|---|---|\n| Net sales | $910 | $880 |\n| Net earnings | $41 | $38 |\n";
-    expect(
-        &library(&[("a.md", Filing, "2025-03-10", &format!("{COVER}{body}"))]),
-        &["Revenue=910000000@FY2024", "Revenue=880000000@FY2023"],
-        &["@FY2025"],
-    );
+    let library = library(&[("a.md", Filing, "2025-03-10", &format!("{COVER}{body}"))]);
+    expect(&library, &["Revenue=910000000@FY2024", "Revenue=880000000@FY2023"], &["@FY2025"]);
 }
 
 #[test]
@@ -84,11 +81,8 @@ fn on_a_profile_the_startup_is_the_target_only_where_it_was_named() {
     let page = "<title>Quillon | Company Overview</title><h1>Quillon</h1>\
         <p>Quillon makes presses. The startup has raised $80 million from Birch Ventures and Elm Fund. It is valued at $2 billion.</p>\
         <h2>More stories</h2><p>The startup has raised $500 million to sell ink.</p>";
-    check(
-        &[("a.html", News, "", page)],
-        &["TotalFunding=80000000", "Investor=Elm Fund", "Valuation=2000000000"],
-        &["500"],
-    );
+    let stated = ["TotalFunding=80000000", "Investor=Elm Fund", "Valuation=2000000000"];
+    check(&[("a.html", News, "", page)], &stated, &["500"]);
 }
 
 #[test]
@@ -97,17 +91,15 @@ fn funding_belongs_to_the_company_that_raised_it() {
         Quillon has raised a total of $55 million.\n\nTarn, a rival of Quillon, raised $90 million in a Series C round.\n\n\
         Quillon Capital raised $300 million in new funding.\n\nThe market for presses had revenue of $9 billion in 2024.\n";
     let rows = "Company,Valuation ($B),Select Investors\nTarn,$2.70,\"Quillon Capital, Oak Fund\"\nQuillon Labs,$0.60,\"Birch Ventures, Elm Fund\"\n";
-    check(
-        &[("a.md", News, "2024-06-01", article), ("b.csv", Dataset, "", rows)],
-        &[
-            "FundingRound/Series B=40000000@2024-05",
-            "TotalFunding=55000000",
-            "Valuation=600000000",
-            "Investor=Fenwick Partners",
-            "Investor=Elm Fund",
-        ],
-        &["90 million", "300 million", "9 billion", "2.7", "Oak"],
-    );
+    let files = [("a.md", News, "2024-06-01", article), ("b.csv", Dataset, "", rows)];
+    let stated = [
+        "FundingRound/Series B=40000000@2024-05",
+        "TotalFunding=55000000",
+        "Valuation=600000000",
+        "Investor=Fenwick Partners",
+        "Investor=Elm Fund",
+    ];
+    check(&files, &stated, &["90 million", "300 million", "9 billion", "2.7", "Oak"]);
 }
 
 #[test]
@@ -116,11 +108,8 @@ fn a_list_of_forecasts_takes_its_period_from_the_line_above() {
         For the first quarter of fiscal 2026, we expect:\n\n- Total revenue of $108 million to $110 million\n\n\
         For the full year fiscal 2026, we expect:\n\n- Total revenue of $450 million to $460 million\n\n\
         For fiscal 2027, we expect for the Inks segment:\n\n- Revenue of $77 million\n";
-    check(
-        &[("a.md", PressRelease, "2025-03-01", release)],
-        &["low end=108000000@FY2026-Q1", "high end=460000000@FY2026"],
-        &["77", " Revenue="],
-    );
+    let stated = ["low end=108000000@FY2026-Q1", "high end=460000000@FY2026"];
+    check(&[("a.md", PressRelease, "2025-03-01", release)], &stated, &["77", " Revenue="]);
 }
 
 #[test]
@@ -137,11 +126,8 @@ fn a_column_may_be_headed_by_a_quarter_and_two_digits() {
     let letter = "# Quillon Reports Results\n\nStatements of Income (in millions)\n\n\
         | | Q2-24 | Q1-25 | Q2-25 |\n|---|---|---|---|\n| Revenue | $101 | $113 | $120 |\n| Net income | $9 | $8 | $12 |\n";
     for letter in [letter.to_owned(), letter.replace("-2", "’2")] {
-        check(
-            &[("a.md", PressRelease, "2025-08-20", &letter)],
-            &["Revenue=120000000@FY2025-Q2", "Revenue=101000000@FY2024-Q2"],
-            &["113"],
-        );
+        let stated = ["Revenue=120000000@FY2025-Q2", "Revenue=101000000@FY2024-Q2"];
+        check(&[("a.md", PressRelease, "2025-08-20", &letter)], &stated, &["113"]);
     }
 }
 

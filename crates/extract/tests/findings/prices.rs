@@ -30,25 +30,19 @@ fn a_price_list_names_its_product_line_and_an_old_price_is_past() {
 fn a_pricing_page_gives_plans_but_not_its_calculator() {
     let page = "<title>Pricing | Quillon</title><h1>Quillon pricing</h1><h3>Starter</h3><p>For one press.</p><p>$9</p><p>per seat / month, billed annually</p>\
         <h3>Business</h3><p>$19 per press per month</p><h3>Enterprise</h3><p>Contact sales</p><h2>See what you save on other tools</h2><p>Basic CRM $20/user</p><p>Annual savings</p><p>$0</p>";
-    check_site(
-        page,
-        &[
-            "Starter plan lists at $9 per user per month, billed annually",
-            "$19 per press per month",
-            "Enterprise plan is priced on request",
-        ],
-        &["$20", "$0"],
-    );
+    let stated = [
+        "Starter plan lists at $9 per user per month, billed annually",
+        "$19 per press per month",
+        "Enterprise plan is priced on request",
+    ];
+    check_site(page, &stated, &["$20", "$0"]);
 }
 
 #[test]
 fn an_article_on_rivals_gives_no_price() {
     let article = "# Quillon alternatives\n\n## 1. Tarn\n\n| Plan | Price |\n|---|---|\n| Pro | $14 per month |\n\n## 2. Inkwell\n\n## 3. Pressly\n";
-    check(
-        &[("a.md", News, "2025-01-01", article)],
-        &["Competitor=Tarn", "Competitor=Pressly"],
-        &["$14"],
-    );
+    let stated = ["Competitor=Tarn", "Competitor=Pressly"];
+    check(&[("a.md", News, "2025-01-01", article)], &stated, &["$14"]);
 }
 
 #[test]

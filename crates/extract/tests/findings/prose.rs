@@ -70,9 +70,6 @@ fn a_row_far_down_a_long_data_set_is_read_under_its_own_columns() {
 fn headlines_must_name_the_company() {
     let page = "# Links\n\n* 2025-05-02, 10:00:00 - Quillon doubles the price of its ink\n* 2025-05-02, 11:00:00 - Quillon Capital closes a new fund\n\
         * 2025-05-02, 12:00:00 - Why presses jam in the winter\n";
-    check(
-        &[("a.md", Community, "2025-05-02", page)],
-        &["May 2025 was headlined “Quillon doubles the price of its ink”."],
-        &["Capital", "jam"],
-    );
+    let stated = ["May 2025 was headlined “Quillon doubles the price of its ink”."];
+    check(&[("a.md", Community, "2025-05-02", page)], &stated, &["Capital", "jam"]);
 }

@@ -139,11 +139,8 @@ fn net_income_is_the_owners_share() {
         "Profit for the year;90\nTotal comprehensive income;99\nProfit attributable to:;\nShareholders;75\nNon-controlling interests;15",
         "Net income;75\nPreferred dividends;(5)\nNet income available to common stockholders;70",
     ] {
-        check_report(
-            &ending(rows),
-            &["NetIncome=75000000@FY2025"],
-            &["=90000000@", "=70000000@", "=15000000@"],
-        );
+        let unstated = ["=90000000@", "=70000000@", "=15000000@"];
+        check_report(&ending(rows), &["NetIncome=75000000@FY2025"], &unstated);
     }
     check_report(&ending("Net income;90\nNon-controlling interests;15"), &[], &["NetIncome"]);
 }
@@ -162,26 +159,15 @@ fn each_sector_has_its_own_top_line() {
         ],
         &["521000000"],
     );
-    check_report(
-        &income("Total revenues;700\nInterest expense;200\nNet revenues;500"),
-        &[" Revenue=500000000"],
-        &["700000000"],
-    );
-    check_report(
-        &income("Premiums earned;640\nInvestment income;60\nTotal revenues;700"),
-        &[" Revenue=700000000", "Premiums=640000000"],
-        &[],
-    );
-    check_report(
-        &income("Revenue from operations;640\nOther income;60\nTotal income;700"),
-        &[" Revenue=640000000"],
-        &["700000000"],
-    );
-    check_report(
-        &income("Product revenue;640\nService revenue;60\nCosts;604"),
-        &["NetIncome=96000000"],
-        &[" Revenue="],
-    );
+    let net_of_interest = income("Total revenues;700\nInterest expense;200\nNet revenues;500");
+    check_report(&net_of_interest, &[" Revenue=500000000"], &["700000000"]);
+    let insurer = income("Premiums earned;640\nInvestment income;60\nTotal revenues;700");
+    check_report(&insurer, &[" Revenue=700000000", "Premiums=640000000"], &[]);
+    let with_other_income =
+        income("Revenue from operations;640\nOther income;60\nTotal income;700");
+    check_report(&with_other_income, &[" Revenue=640000000"], &["700000000"]);
+    let without_total = income("Product revenue;640\nService revenue;60\nCosts;604");
+    check_report(&without_total, &["NetIncome=96000000"], &[" Revenue="]);
 }
 
 #[test]
@@ -211,11 +197,8 @@ fn an_unclear_table_is_quoted_and_gives_no_figure() {
         ("$ millions", "Current;Prior", "which periods"),
         ("$ millions", "2025;2025", "which periods"),
     ] {
-        check_report(
-            &statement(note, header),
-            &["“Revenue; 1,058.9; 902.4”", why],
-            &["Revenue=", "NetIncome="],
-        );
+        let text = statement(note, header);
+        check_report(&text, &["“Revenue; 1,058.9; 902.4”", why], &["Revenue=", "NetIncome="]);
     }
     let misread = statement("$ millions", "2025;2024").replace("902.4", "982.4");
     let foreign = "Konzern-Gewinn- und Verlustrechnung\nin TEUR\n;2025;2024\nUmsatzerlöse;1.058;902\nJahresüberschuss;98;72";
@@ -279,11 +262,8 @@ fn lines_that_add_up_to_revenue_by_another_logic_are_no_segments() {
     ] {
         check_report(&with(table), &[], &["SegmentRevenue"]);
     }
-    check_report(
-        &with("Rooms;1,000.0;900.0\nReimbursed costs;58.9;2.4\nRevenue;1,058.9;902.4"),
-        &["SegmentRevenue/Rooms=1000000000@FY2025"],
-        &[],
-    );
+    let hotel = with("Rooms;1,000.0;900.0\nReimbursed costs;58.9;2.4\nRevenue;1,058.9;902.4");
+    check_report(&hotel, &["SegmentRevenue/Rooms=1000000000@FY2025"], &[]);
     check_report(
         &with("Sales by area;;\nU.S.;700.0;600.0\nU.A.E.;358.9;302.4\nTotal;1,058.9;902.4"),
         &["SegmentRevenue/U.S.=700000000@FY2025", "SegmentRevenue/U.A.E.=358900000@FY2025"],
@@ -462,11 +442,8 @@ fn a_name_is_no_currency_and_a_part_of_a_result_is_not_the_result() {
             "$100 million",
         ),
     ] {
-        check_report(
-            &income(over, rest),
-            &["$510 million", result],
-            &["NOK 510", "NetIncome=88000000"],
-        );
+        let text = income(over, rest);
+        check_report(&text, &["$510 million", result], &["NOK 510", "NetIncome=88000000"]);
     }
 }
 
@@ -482,11 +459,8 @@ fn a_sign_follows_the_label_only_where_the_statement_prints_none() {
     };
     let loss = "Consolidated income statement\n€m\n;2025;2024\nResearch;310.2;280.4\nAdministration;44.1;40.3\n\
         Loss before income taxes;354.3;320.7\nNet loss;354.3;320.7\n";
-    check_report(
-        &flows("Net cash provided by operating activities"),
-        &["OperatingCashFlow=90500000@FY2025"],
-        &[],
-    );
+    let provided = flows("Net cash provided by operating activities");
+    check_report(&provided, &["OperatingCashFlow=90500000@FY2025"], &[]);
     check_report(&flows("Net cash used in operating activities"), &[], &["OperatingCashFlow="]);
     check_report(loss, &["PretaxIncome=-354300000@FY2025"], &[]);
 }

@@ -55,16 +55,13 @@ fn a_british_report_gives_its_trade_its_priorities_and_its_table_of_risks() {
         ## Remuneration report\n\nOur strategy is to pay at the median of the market.\n\n\
         ## Notes to the financial statements\n\n### Events after the reporting period\n\n\
         On 2 May 2025, the Group completed the sale of Tarn Moorings Limited for £14.5m.\n";
-    check(
-        &[("report.md", Filing, "2025-06-20", report)],
-        &[
-            "“Quillon is a builder of canal barges",
-            "“Win ferry tenders”, “Electrify the range” and “Halve our lead times”.",
-            "among its risks “Steel prices”, “Late tenders” and “Yard safety”.",
-            "completed the sale of Tarn Moorings Limited for £14.5m",
-        ],
-        &["median", "Board reviews"],
-    );
+    let stated = [
+        "“Quillon is a builder of canal barges",
+        "“Win ferry tenders”, “Electrify the range” and “Halve our lead times”.",
+        "among its risks “Steel prices”, “Late tenders” and “Yard safety”.",
+        "completed the sale of Tarn Moorings Limited for £14.5m",
+    ];
+    check(&[("report.md", Filing, "2025-06-20", report)], &stated, &["median", "Board reviews"]);
 }
 
 #[test]
@@ -123,18 +120,16 @@ fn a_start_ups_posts_give_its_rival_its_round_and_its_prices() {
         The Solo plan costs €12 a month. Inkwell’s Team plan costs €90 a month. \
         We are adding the Studio plan. Priced at €40/mo for 3 users, this plan has proofs. \
         Extra users are €9/mo. The Founders plan was €5 a month.\n";
-    check(
-        &[("a.md", CompanySite, "2025-02-01", post)],
-        &[
-            "Competitor=Inkwell",
-            "FundingRound/seed=2000000@2025-02",
-            "TotalFunding=2600000@2025-02",
-            "Investor=Larch Ventures",
-            "Solo plan lists at €12 per month",
-            "Studio plan lists at €40 per month for 3 users",
-        ],
-        &["=Platen", "Valuation", "=Ann Roy", "€90", "€9 ", "€5"],
-    );
+    let stated = [
+        "Competitor=Inkwell",
+        "FundingRound/seed=2000000@2025-02",
+        "TotalFunding=2600000@2025-02",
+        "Investor=Larch Ventures",
+        "Solo plan lists at €12 per month",
+        "Studio plan lists at €40 per month for 3 users",
+    ];
+    let unstated = ["=Platen", "Valuation", "=Ann Roy", "€90", "€9 ", "€5"];
+    check(&[("a.md", CompanySite, "2025-02-01", post)], &stated, &unstated);
 }
 
 #[test]
@@ -175,11 +170,8 @@ fn indian_and_german_reports_name_their_sections_in_their_own_ways() {
         The Group is divided into the three segments Pumps, Valves and Service.\n\n\
         ## Report on opportunities and risks\n\n### Project risks\n\n\
         Large fixed-price projects may lead to losses if costs are misjudged. We review all bids.\n";
-    check(
-        &[("a.md", Filing, "2025-03-10", german)],
-        &["three segments Pumps, Valves and Service", "warns: “Large fixed-price projects"],
-        &["review all bids"],
-    );
+    let stated = ["three segments Pumps, Valves and Service", "warns: “Large fixed-price projects"];
+    check(&[("a.md", Filing, "2025-03-10", german)], &stated, &["review all bids"]);
 }
 
 #[test]
@@ -296,11 +288,8 @@ fn a_deal_stands_when_something_else_ends_or_when_it_only_might() {
         "In July 2024, the purchase order was cancelled.",
         "In July 2024, the agreement with our landlord was terminated.",
     ] {
-        check_filing(
-            &format!("{ANNOUNCED} {other}\n"),
-            &[ANNOUNCED],
-            &["Folio is off", "Acquisition="],
-        );
+        let body = format!("{ANNOUNCED} {other}\n");
+        check_filing(&body, &[ANNOUNCED], &["Folio is off", "Acquisition="]);
     }
     let revived = "In June 2024, a court blocked the acquisition of Folio. \
         On October 1, 2024, we completed the acquisition of Folio for $41 million.";

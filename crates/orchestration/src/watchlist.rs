@@ -206,11 +206,8 @@ impl Orchestrator {
         found.unconfirmed.sort_by_key(|it| std::cmp::Reverse(it.date));
         found.unconfirmed.truncate(MOST_UNCONFIRMED);
         watch.unconfirmed = std::mem::take(&mut found.unconfirmed);
-        let outcome = format!(
-            "changes: {}, of which material: {}",
-            found.changes.len(),
-            found.material().count()
-        );
+        let (changes, material) = (found.changes.len(), found.material().count());
+        let outcome = format!("changes: {changes}, of which material: {material}");
         found.changes.truncate(MOST_CHANGES);
         for side in
             found.changes.iter_mut().flat_map(|it| it.before.iter_mut().chain(&mut it.after))

@@ -316,12 +316,8 @@ mod tests {
     fn spacing_key_order_and_a_byte_order_mark_do_not_make_another_request() {
         let fingerprint = |body: &str| parse(body).unwrap().fingerprint();
         let plain = fingerprint(r#"{"company_name":"Acme","our_company":{"a":1,"b":2}}"#);
-        assert_eq!(
-            plain,
-            fingerprint(
-                "\u{feff}{ \"our_company\": {\"b\":2,\"a\":1}, \"company_name\": \"Acme \" }"
-            )
-        );
+        let untidy = "\u{feff}{ \"our_company\": {\"b\":2,\"a\":1}, \"company_name\": \"Acme \" }";
+        assert_eq!(plain, fingerprint(untidy));
         assert_ne!(plain, fingerprint(r#"{"company_name":"Acme"}"#));
     }
 

@@ -2,15 +2,13 @@ use super::*;
 
 pub(super) fn reply(text: &str, stop_reason: &str) -> Said {
     let (start, end) = text.split_at(text.len() / 2);
-    said(
-        200,
-        json!({
-            "content": [{"type": "thinking", "thinking": "{\"text\": \"no\"}"}, {"type": "text", "text": start}, {"type": "text", "text": end}],
-            "stop_reason": stop_reason,
-            "stop_details": (stop_reason == "refusal").then(|| json!({"type": "refusal", "explanation": "not this"})),
-            "usage": {"input_tokens": 10, "cache_creation_input_tokens": 5, "cache_read_input_tokens": 20, "output_tokens": 3},
-        }),
-    )
+    let body = json!({
+        "content": [{"type": "thinking", "thinking": "{\"text\": \"no\"}"}, {"type": "text", "text": start}, {"type": "text", "text": end}],
+        "stop_reason": stop_reason,
+        "stop_details": (stop_reason == "refusal").then(|| json!({"type": "refusal", "explanation": "not this"})),
+        "usage": {"input_tokens": 10, "cache_creation_input_tokens": 5, "cache_read_input_tokens": 20, "output_tokens": 3},
+    });
+    said(200, body)
 }
 
 fn good() -> Said {

@@ -1,17 +1,15 @@
 use super::*;
 
 pub(super) fn reply(text: &str, finish_reason: &str) -> Said {
-    said(
-        200,
-        json!({
-            "candidates": [{
-                "content": {"parts": [{"text": "{\"text\": \"no\"}", "thought": true}, {"text": text}]},
-                "finishReason": finish_reason,
-                "continuationToken": (finish_reason == "CONTINUATION").then(|| format!("after {text}")),
-            }],
-            "usageMetadata": {"promptTokenCount": 10, "cachedContentTokenCount": 4, "candidatesTokenCount": 2, "thoughtsTokenCount": 5},
-        }),
-    )
+    let body = json!({
+        "candidates": [{
+            "content": {"parts": [{"text": "{\"text\": \"no\"}", "thought": true}, {"text": text}]},
+            "finishReason": finish_reason,
+            "continuationToken": (finish_reason == "CONTINUATION").then(|| format!("after {text}")),
+        }],
+        "usageMetadata": {"promptTokenCount": 10, "cachedContentTokenCount": 4, "candidatesTokenCount": 2, "thoughtsTokenCount": 5},
+    });
+    said(200, body)
 }
 
 fn good() -> Said {

@@ -1,13 +1,11 @@
 use super::*;
 
 pub(super) fn reply(text: &str, done_reason: &str) -> Said {
-    said(
-        200,
-        json!({
-            "message": {"role": "assistant", "content": text, "thinking": "{\"text\": \"no\"}"},
-            "done": true, "done_reason": done_reason, "prompt_eval_count": 10, "eval_count": 2,
-        }),
-    )
+    let body = json!({
+        "message": {"role": "assistant", "content": text, "thinking": "{\"text\": \"no\"}"},
+        "done": true, "done_reason": done_reason, "prompt_eval_count": 10, "eval_count": 2,
+    });
+    said(200, body)
 }
 
 #[tokio::test]

@@ -48,15 +48,12 @@ fn a_sheet_shows_its_values_as_formatted() {
     let styles = r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="$#,##0_);[Red]\($#,##0\)"/></numFmts>
         <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="10"/></cellXfs></styleSheet>"#;
     let file = workbook(&sheet, styles);
-    let document = check(
-        "a",
-        file,
-        &[
-            "Results",
-            "In millions",
-            "Fiscal year\n2031 | 2030\nNet income | $1,204 | ($35)\nMargin | 12.50% | -2.00%",
-        ],
-    );
+    let blocks = [
+        "Results",
+        "In millions",
+        "Fiscal year\n2031 | 2030\nNet income | $1,204 | ($35)\nMargin | 12.50% | -2.00%",
+    ];
+    let document = check("a", file, &blocks);
     assert_eq!(headers_of(&document, "($35)"), ["Fiscal year", "2030"]);
 }
 

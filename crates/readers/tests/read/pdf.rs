@@ -28,16 +28,13 @@ fn a_statement_keeps_its_scale_line_and_period_headers() {
         (425, 128, "(41)"),
         (505, 128, "(20)"),
     ]);
-    let document = check(
-        "a",
-        pdf(&[statement], ""),
-        &[
-            "(In millions)",
-            "Three Months Ended | Six Months Ended\n2031 | 2030 | 2031 | 2030\n\
+    let blocks = [
+        "(In millions)",
+        "Three Months Ended | Six Months Ended\n2031 | 2030 | 2031 | 2030\n\
          Revenue | $1,204 | 1,100 | 2,390 | 2,150\n\
          Loss on the sale of discontinued lines | (35) | (12) | (41) | (20)",
-        ],
-    );
+    ];
+    let document = check("a", pdf(&[statement], ""), &blocks);
     assert_eq!(headers_of(&document, "1,100"), ["Three Months Ended", "2030"]);
     assert_eq!(headers_of(&document, "(41)"), ["Six Months Ended", "2031"]);
 }
@@ -50,14 +47,11 @@ fn a_sentence_is_rejoined_over_lines_and_pages() {
         (300, 760, "1"),
     ]);
     let second = page(&[(50, 60, "rivals have installed."), (50, 90, "It has two plants.")]);
-    let document = check(
-        "a",
-        pdf(&[first, second], ""),
-        &[
-            "Larkspur makes pumps for dairies and sells them in Norway, where it also services the machines that its rivals have installed.",
-            "It has two plants.",
-        ],
-    );
+    let blocks = [
+        "Larkspur makes pumps for dairies and sells them in Norway, where it also services the machines that its rivals have installed.",
+        "It has two plants.",
+    ];
+    let document = check("a", pdf(&[first, second], ""), &blocks);
     assert_eq!(
         document.blocks.iter().map(|block| block.page).collect::<Vec<_>>(),
         [Some(1), Some(2)]

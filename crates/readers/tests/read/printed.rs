@@ -98,9 +98,6 @@ fn figures_between_the_lines_of_a_label_belong_to_all_of_it() {
         row(83, "Division", &[]),
         row(95, "Total", &["340", "350"]),
     ];
-    check(
-        "a",
-        pages(&[&rows.concat()]),
-        &["2031 | 2030\nPumps Division | 120 | 110\nTotal | 340 | 350"],
-    );
+    let file = pages(&[&rows.concat()]);
+    check("a", file, &["2031 | 2030\nPumps Division | 120 | 110\nTotal | 340 | 350"]);
 }

@@ -169,10 +169,7 @@ fn nothing_to_read(target: &Target, gathered: &Gathered, none_given: bool) -> Ta
     ];
     let causes: Vec<String> = gathered.stated_gaps().into_iter().map(|gap| gap.reason).collect();
     let tried = untried.into_iter().flatten().map(str::to_owned).chain(first_of(&causes));
-    let message = format!(
-        "there is nothing to read about {}. {} {HOW_TO_GIVE_SOURCES}",
-        target.name,
-        tried.collect::<Vec<_>>().join(" ")
-    );
+    let (name, tried) = (&target.name, tried.collect::<Vec<_>>().join(" "));
+    let message = format!("there is nothing to read about {name}. {tried} {HOW_TO_GIVE_SOURCES}");
     TaskError::new(FailureClass::Input, message)
 }

@@ -77,11 +77,9 @@ pub fn gaps(draft: &Draft) -> Part {
         };
         vec![Sentence::note(format!("{section}.")).strong(), Sentence::note(stopped(&gap.reason))]
     });
-    list(
-        false,
-        items,
-        if draft.gaps.is_empty() { "None was recorded." } else { "All are stated above." },
-    )
+    let if_none =
+        if draft.gaps.is_empty() { "None was recorded." } else { "All are stated above." };
+    list(false, items, if_none)
 }
 
 pub fn title(draft: &Draft, id: SectionId) -> &str {

@@ -51,11 +51,8 @@ pub fn largest(composer: &mut Composer) -> Vec<Item> {
 pub fn news(composer: &mut Composer) -> Vec<Sentence> {
     let mut items: Vec<_> = deals(composer).into_iter().map(|(_, item)| item).collect();
     items.extend(dated(composer, &DEALS, 1));
-    items.extend(dated(
-        composer,
-        &[Topic::Guidance, Topic::RoadmapSignals, Topic::RecentKeyHires],
-        2,
-    ));
+    let outlook = [Topic::Guidance, Topic::RoadmapSignals, Topic::RecentKeyHires];
+    items.extend(dated(composer, &outlook, 2));
     items.concat()
 }
 

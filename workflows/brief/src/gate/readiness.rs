@@ -62,13 +62,10 @@ pub fn readiness(draft: &Draft) -> Measure {
         statements().filter(|s| word_count([*s]) > LONG_SENTENCE).collect(),
         "is too long. Split it.",
     );
-    blemish(
-        prose()
-            .filter(|p| word_count(&p.sentences) > LONG_PARAGRAPH)
-            .filter_map(|p| p.sentences.first())
-            .collect(),
-        "opens a paragraph that is too long. Split it.",
-    );
+    let openings = prose()
+        .filter(|p| word_count(&p.sentences) > LONG_PARAGRAPH)
+        .filter_map(|p| p.sentences.first());
+    blemish(openings.collect(), "opens a paragraph that is too long. Split it.");
     blemish(
         statements().filter(|s| DEBRIS.iter().any(|mark| s.text.contains(mark))).collect(),
         "holds markup or table debris. Say it in plain words.",

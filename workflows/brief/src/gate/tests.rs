@@ -55,11 +55,8 @@ fn check(edit: impl FnOnce(&mut Draft), verdict: Verdict, first: (Dimension, &st
     let evaluation = evaluate(card(edit));
     assert_eq!(evaluation.verdict, verdict, "{evaluation:#?}");
     let instruction = &evaluation.revision_instructions[0];
-    assert_eq!(
-        (instruction.dimension, instruction.task.as_str()),
-        (first.0, first.1),
-        "{evaluation:#?}"
-    );
+    let addressed = (instruction.dimension, instruction.task.as_str());
+    assert_eq!(addressed, (first.0, first.1), "{evaluation:#?}");
     assert!(instruction.instruction.contains(first.2), "{instruction:?}");
 }
 

@@ -59,12 +59,8 @@ impl Case {
 
     fn quillon() -> Self {
         let mut case = Self::with_results(1000, 1250, 250);
-        case.claim(
-            "p1",
-            Topic::ProductOverview,
-            FILING,
-            "Quillon makes route planning software for couriers.",
-        );
+        let overview = "Quillon makes route planning software for couriers.";
+        case.claim("p1", Topic::ProductOverview, FILING, overview);
         for (id, source, plan, price, date) in [
             ("p2", PRICES, "Solo", 15, "2025-03-01"),
             ("p3", PRICES, "Fleet", 40, "2025-03-01"),
@@ -83,12 +79,8 @@ impl Case {
 
     fn with_profile(mut self, offer: &str, price: u32) -> Self {
         self.claim("o1", Topic::OurCompany, PROFILE, offer);
-        self.claim(
-            "o2",
-            Topic::OurCompany,
-            PROFILE,
-            &format!("We charge ${price} per user per month."),
-        );
+        let pricing = format!("We charge ${price} per user per month.");
+        self.claim("o2", Topic::OurCompany, PROFILE, &pricing);
         self.fact(Field::Price, None, price.into(), "USD/user/month", "2025-03-01");
         self.claim("o3", Topic::OurCompany, PROFILE, "Our office has a garden.");
         self.ours = self.findings.split_off(self.findings.len() - 3);

@@ -58,19 +58,13 @@ fn add_revision(prompt: &mut Prompt, revision: Revision, sections: &[SectionId])
     let instructions = revision.instructions_for(sections).into_iter();
     prompt.block("instructions", prompt.room() / 5, instructions.map(|it| &it.instruction));
     let sections = sections.iter().filter_map(|id| previous.section(*id));
-    prompt.block(
-        "previous_draft",
-        prompt.room() * 3 / 10,
-        sections.flat_map(|it| text_of(&it.parts)),
-    );
+    let text = sections.flat_map(|it| text_of(&it.parts));
+    prompt.block("previous_draft", prompt.room() * 3 / 10, text);
 }
 
 fn add_profile(prompt: &mut Prompt, fact_base: &FactBase) {
-    prompt.block(
-        "our_profile",
-        prompt.room() / 5,
-        fact_base.ours().iter().map(|f| line(f, fact_base)),
-    );
+    let lines = fact_base.ours().iter().map(|f| line(f, fact_base));
+    prompt.block("our_profile", prompt.room() / 5, lines);
 }
 
 pub fn section(area: Area, fact_base: &FactBase, revision: Revision, budget: usize) -> String {

@@ -124,11 +124,8 @@ fn the_readers_figures_are_compared_in_one_currency_and_cadence() {
     lacks(yearly, Implications, &["our $32"]);
 
     let stating = |revenue| Case::quillon().with_profile(revenue, 32);
-    check(
-        stating("Our revenue was $25 million in 2024."),
-        Implications,
-        &["50 times our $25 million"],
-    );
+    let in_dollars = stating("Our revenue was $25 million in 2024.");
+    check(in_dollars, Implications, &["50 times our $25 million"]);
     for other in ["Our revenue was €25 million.", "Our revenue target is $25 million."] {
         lacks(stating(other), Implications, &["25 million"]);
     }
@@ -217,13 +214,8 @@ fn each_split_has_a_table_of_its_own() {
     for ((line, millions), split) in
         lines.into_iter().zip(["region", "region", "segment", "segment"])
     {
-        case.figure(
-            Field::SegmentRevenue,
-            Some(line),
-            &format!("{line} revenue"),
-            millions,
-            "FY2024",
-        );
+        let label = format!("{line} revenue");
+        case.figure(Field::SegmentRevenue, Some(line), &label, millions, "FY2024");
         case.findings.last_mut().unwrap().facts[0].basis = Some(format!("by {split}"));
     }
     let draft = draft(case);
@@ -284,12 +276,8 @@ fn changes_come_largest_first_without_old_news_or_repeats() {
 fn a_deal_of_the_latest_reported_year_is_a_change_whatever_page_is_newer() {
     let mut case = Case::empty();
     case.figure(Field::Revenue, None, "revenue", 900, "FY2023");
-    case.claim(
-        "f1",
-        Topic::Acquisitions,
-        FILING,
-        "Quillon bought Harrowgate for $400 million in March 2023.",
-    );
+    let deal = "Quillon bought Harrowgate for $400 million in March 2023.";
+    case.claim("f1", Topic::Acquisitions, FILING, deal);
     for (finding, date) in case.findings.iter_mut().zip(["2023-12-31", "2023-03-01"]) {
         finding.claim.as_of = date.parse().ok();
     }

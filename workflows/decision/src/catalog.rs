@@ -120,11 +120,8 @@ mod tests {
         for Framework { id, knowledge, .. } in all {
             let headings =
                 Vec::from_iter(knowledge.lines().filter_map(|line| line.strip_prefix("## ")));
-            assert_eq!(
-                headings,
-                ["Method", "When it fits", "Pitfalls", "A worked example (fictional)"],
-                "{id}"
-            );
+            let expected = ["Method", "When it fits", "Pitfalls", "A worked example (fictional)"];
+            assert_eq!(headings, expected, "{id}");
         }
     }
 

@@ -75,65 +75,43 @@ fn measure(
         .sources
         .iter()
         .filter(|it| !matches!(it.source_type, SourceType::Assumption | SourceType::Calculation));
+    let is_long = words(&argument).count() > LONGEST_RATIONALE;
+    let counts_votes = VOTES.iter().any(|it| argument.contains(it));
+    let compares_none = reports.len() > 1 && compared.is_empty();
+    let omits_one = compared.len() < reports.len();
+    let clarity = scored([
+        (
+            is_hedged(headline),
+            6,
+            "it hedges. Take a side, and put the doubts under what would change the answer.",
+        ),
+        (is_long, 2, "the rationale takes over two minutes to read. Cut it by a third."),
+    ]);
+    let specificity = scored([
+        (would_change.is_empty(), 6, "say what would change the answer."),
+        (next_steps.is_empty(), 2, "give the next steps."),
+    ]);
+    let resolution = scored([
+        (counts_votes, 6, "it counts the frameworks. Name the consideration that decides."),
+        (compares_none, 6, "say where the frameworks agree and differ, with their ids."),
+        (omits_one, 2, "a framework is in no agreement and no difference. Place it."),
+    ]);
+    let calibration = scored([(
+        excess > 20,
+        4,
+        "its confidence takes too little account of what is missing or assumed.",
+    )]);
+    let readiness = scored([(is_wordy, 2, "split each sentence of over fifty words.")]);
     let measures = BTreeMap::from([
-        (
-            Dimension::ExecutiveSummaryClarity,
-            scored([
-                (
-                    is_hedged(headline),
-                    6,
-                    "it hedges. Take a side, and put the doubts under what would change the answer.",
-                ),
-                (
-                    words(&argument).count() > LONGEST_RATIONALE,
-                    2,
-                    "the rationale takes over two minutes to read. Cut it by a third.",
-                ),
-            ]),
-        ),
+        (Dimension::ExecutiveSummaryClarity, clarity),
         (Dimension::DataCitationRigour, rigour),
-        (
-            Dimension::StrategicImplicationSpecificity,
-            scored([
-                (would_change.is_empty(), 6, "say what would change the answer."),
-                (next_steps.is_empty(), 2, "give the next steps."),
-            ]),
-        ),
-        (
-            Dimension::ConflictResolution,
-            scored([
-                (
-                    VOTES.iter().any(|it| argument.contains(it)),
-                    6,
-                    "it counts the frameworks. Name the consideration that decides.",
-                ),
-                (
-                    reports.len() > 1 && compared.is_empty(),
-                    6,
-                    "say where the frameworks agree and differ, with their ids.",
-                ),
-                (
-                    compared.len() < reports.len(),
-                    2,
-                    "a framework is in no agreement and no difference. Place it.",
-                ),
-            ]),
-        ),
+        (Dimension::StrategicImplicationSpecificity, specificity),
+        (Dimension::ConflictResolution, resolution),
         (Dimension::Completeness, completeness),
         // The question alone, with answers, and with research.
         (Dimension::SourceDiversity, Measure::of(4 + 2 * given.count().min(3) as u8)),
-        (
-            Dimension::ConfidenceCalibration,
-            scored([(
-                excess > 20,
-                4,
-                "its confidence takes too little account of what is missing or assumed.",
-            )]),
-        ),
-        (
-            Dimension::BoardReadiness,
-            scored([(is_wordy, 2, "split each sentence of over fifty words.")]),
-        ),
+        (Dimension::ConfidenceCalibration, calibration),
+        (Dimension::BoardReadiness, readiness),
     ]);
     Scorecard {
         measures,

@@ -79,11 +79,8 @@ pub fn enter_results(
     if has_scores(&application.analysis) {
         based_on.extend(application.assumptions.first().cloned());
     }
-    let entry = written(
-        &format!("{}: what code worked out", application.title),
-        SourceType::Calculation,
-        worked.sentences,
-    );
+    let title = format!("{}: what code worked out", application.title);
+    let entry = written(&title, SourceType::Calculation, worked.sentences);
     for Finding { claim, .. } in
         citable.add(entry, Topic::Calculation, ("calc", first_number(slot)))
     {

@@ -85,12 +85,8 @@ fn are_alike(a: &str, b: &str) -> bool {
                 || word.chars().count() == 1
                 || word.contains(char::is_numeric)
         };
-        BTreeSet::from_iter(
-            lower
-                .split(|c: char| !c.is_alphanumeric() && !"'’".contains(c))
-                .filter(is_mark)
-                .map(str::to_owned),
-        )
+        let words = lower.split(|c: char| !c.is_alphanumeric() && !"'’".contains(c));
+        BTreeSet::from_iter(words.filter(is_mark).map(str::to_owned))
     };
     let [ours, theirs] = [a, b].map(|text| BTreeSet::from_iter(stems(text)));
     let (shared, all) = (ours.intersection(&theirs).count(), ours.union(&theirs).count());

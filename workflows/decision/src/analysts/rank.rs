@@ -47,11 +47,8 @@ pub async fn frameworks(
     let catalog: Vec<Framework> = task.load(&case.material.catalog).await?;
     let Similarities { scores, method, calls } =
         relevance::measure(task, &case.question, &catalog, embedding_model).await?;
-    let ranking = Ranking::new(
-        Trait::ALL.iter().copied().zip(ratings).collect(),
-        method,
-        catalog.iter().zip(scores),
-    );
+    let traits = Trait::ALL.iter().copied().zip(ratings);
+    let ranking = Ranking::new(traits.collect(), method, catalog.iter().zip(scores));
     let top = ranking.frameworks.iter().take(SLOTS).map(|it| format!("{} {}", it.id, it.score));
     let note = Vec::from_iter(top).join(", ");
     Ok(Delivery { calls, ..super::delivered(StepResult::Ranking(ranking), note) })

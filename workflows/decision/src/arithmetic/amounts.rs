@@ -104,11 +104,9 @@ pub fn inputs(analysis: &mut Analysis) -> Vec<Input<'_>> {
                     let each = if flow.units.is_some() { ", for each unit," } else { "" };
                     add(label + each, &Measure::Price(case.currency.clone()), &mut flow.amount);
                     if let Some(units) = &mut flow.units {
-                        add(
-                            format!("{}: the number of units in “{}”", project.option, flow.name),
-                            &Measure::Count,
-                            units,
-                        );
+                        let label =
+                            format!("{}: the number of units in “{}”", project.option, flow.name);
+                        add(label, &Measure::Count, units);
                     }
                 }
             }
@@ -120,11 +118,8 @@ pub fn inputs(analysis: &mut Analysis) -> Vec<Input<'_>> {
             for branch in &mut tree.options {
                 let label =
                     |what: &str, name: &str| format!("{}: the {what} of “{name}”", branch.option);
-                add(
-                    format!("{}: the cost", branch.option),
-                    &Measure::Price(tree.currency.clone()),
-                    &mut branch.cost,
-                );
+                let price = Measure::Price(tree.currency.clone());
+                add(format!("{}: the cost", branch.option), &price, &mut branch.cost);
                 for event in &mut branch.outcomes {
                     add(label("chance", &event.name), &Measure::Percent, &mut event.probability);
                     add(label("payoff", &event.name), &payoff, &mut event.payoff);

@@ -171,10 +171,7 @@ fn an_amount_is_given_only_if_a_claim_has_that_number_in_a_fitting_unit() {
         (Measure::Years, 3.0, false),
     ] {
         let amount = &mut Amount { claims: Vec::new(), value, origin: Origin::Given };
-        assert_eq!(
-            Input { label: String::new(), measure, amount }.is_stated_in(&claim),
-            is_given,
-            "{value}"
-        );
+        let input = Input { label: String::new(), measure, amount };
+        assert_eq!(input.is_stated_in(&claim), is_given, "{value}");
     }
 }

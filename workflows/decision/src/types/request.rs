@@ -107,23 +107,19 @@ impl DecisionParameters {
             );
         }
         if self.question.chars().count() > MAX_QUESTION_CHARS {
-            return refuse(
-                "question",
-                format!(
-                    "it is over {MAX_QUESTION_CHARS} characters; move the background into `answers`"
-                ),
+            let problem = format!(
+                "it is over {MAX_QUESTION_CHARS} characters; move the background into `answers`"
             );
+            return refuse("question", problem);
         }
         let fits = |text: &str, most| (1..=most).contains(&text.trim().chars().count());
         if self.answers.len() > MAX_ANSWERS
             || !self.answers.keys().all(|it| fits(it, MAX_LABEL_CHARS))
         {
-            return refuse(
-                "answers",
-                format!(
-                    "give at most {MAX_ANSWERS}, each under a question of 1 to {MAX_LABEL_CHARS} characters"
-                ),
+            let problem = format!(
+                "give at most {MAX_ANSWERS}, each under a question of 1 to {MAX_LABEL_CHARS} characters"
             );
+            return refuse("answers", problem);
         }
         if self.user.as_ref().is_some_and(|user| !fits(user, MAX_USER_CHARS)) {
             return refuse(

@@ -142,11 +142,8 @@ fn the_writer_sees_each_statement_under_its_own_option() {
         json!({"shape": "pros_cons", "options": [option("Buy", "Fast"), option("Keep", "Free")]});
     let applied = json!([{"framework": "pros-cons", "title": "", "analysis": analysis, "results": [], "assumptions": []}]);
     let mut prompt = Prompt::new(1_000, "");
-    prompt.nested(
-        "analyses",
-        1_000,
-        &analyses(&serde_json::from_value::<Vec<_>>(applied).unwrap()),
-    );
+    let applied = serde_json::from_value::<Vec<_>>(applied).unwrap();
+    prompt.nested("analyses", 1_000, &analyses(&applied));
     let expected = "
 <analyses>
 pros-cons:

@@ -106,12 +106,10 @@ fn reasons<'a>(
     out: &mut SectionBuilder,
     named: impl Iterator<Item = (&'a String, &'a Option<briefwire_domain::Point>)>,
 ) {
-    out.list(
-        false,
-        named.filter_map(|(name, reason)| {
-            reason.as_ref().map(|it| vec![label(name), inference(&it.text, &it.claims)])
-        }),
-    );
+    let items = named.filter_map(|(name, reason)| {
+        reason.as_ref().map(|it| vec![label(name), inference(&it.text, &it.claims)])
+    });
+    out.list(false, items);
 }
 
 pub fn kepner_tregoe(out: &mut SectionBuilder, case: &KepnerTregoe, scoring: &Scoring) {

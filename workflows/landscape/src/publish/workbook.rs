@@ -28,12 +28,11 @@ fn optional(value: Option<impl ToString>) -> Entry {
 pub fn render(Landscape { report, study }: &Landscape) -> Result<Vec<u8>, XlsxError> {
     let (draft, mut book) = (&report.draft, Workbook::new());
     let created = ExcelDateTime::from_timestamp(report.requested_at.timestamp())?;
-    book.set_properties(
-        &DocProperties::new()
-            .set_title(briefwire_render::outline::title(report))
-            .set_author("Briefwire")
-            .set_creation_datetime(&created),
-    );
+    let properties = DocProperties::new()
+        .set_title(briefwire_render::outline::title(report))
+        .set_author("Briefwire")
+        .set_creation_datetime(&created);
+    book.set_properties(&properties);
 
     let columns = Vec::from_iter([("Company", 22)].into_iter().chain(
         Metric::ALL.iter().map(|it| (it.label(), if *it > Metric::Funding { 48 } else { 24 })),

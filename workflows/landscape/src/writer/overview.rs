@@ -133,11 +133,8 @@ fn dated(mut sentences: Vec<Sentence>, fact_base: &FactBase) -> Vec<Sentence> {
 
 fn price_rise(fact_base: &FactBase) -> Vec<Sentence> {
     let Some((plan, _)) = steepest(&fact_base.prices(), 1.0) else { return Vec::new() };
-    let lead = Sentence::new(
-        SentenceKind::Inference,
-        format!("{} has raised prices.", fact_base.name()),
-        plan.claims(),
-    );
+    let text = format!("{} has raised prices.", fact_base.name());
+    let lead = Sentence::new(SentenceKind::Inference, text, plan.claims());
     vec![
         lead.strong(),
         fact_base.movement(&format!("The list price of {}", plan.now.qualifier()), plan),

@@ -82,11 +82,8 @@ impl ReportBuilder {
     }
 
     pub fn panel(&self) -> ComparisonChecker<'_> {
-        ComparisonChecker::new(
-            &self.draft.target,
-            self.members.iter().map(|it| &it.own),
-            self.draft.sources.iter().zip(self.texts.iter().map(String::as_str)),
-        )
+        let sources = self.draft.sources.iter().zip(self.texts.iter().map(String::as_str));
+        ComparisonChecker::new(&self.draft.target, self.members.iter().map(|it| &it.own), sources)
     }
 
     /// With the sentences that failed their check and were left out.

@@ -79,12 +79,10 @@ fn companies(report: &ReportBuilder) -> SectionBuilder {
         let points = [("Strong", &overview.strengths), ("Exposed", &overview.weaknesses)]
             .into_iter()
             .filter(|(_, it)| !it.is_empty());
-        out.list(
-            false,
-            points.map(|(lead, points)| {
-                Vec::from_iter([label(lead)].into_iter().chain(points.iter().take(2).cloned()))
-            }),
-        );
+        let items = points.map(|(lead, points)| {
+            Vec::from_iter([label(lead)].into_iter().chain(points.iter().take(2).cloned()))
+        });
+        out.list(false, items);
         out.or_else("Its sources gave too little to sum up.");
     }
     out

@@ -48,20 +48,11 @@ pub fn document() -> Value {
     };
     for slug in WORKFLOWS.all().map(|it| it.description().name) {
         let (subject, schema) = (format!("request.{slug}"), format!("request-{slug}"));
-        add(
-            "receive",
-            slug,
-            &subject,
-            Some(&schema),
-            "A request. JetStream's acknowledgement means that it is accepted.",
-        );
-        add(
-            "receive",
-            &format!("{slug}Batch"),
-            &format!("{subject}.batch"),
-            Some(&schema),
-            "A request that yields to all others.",
-        );
+        let summary = "A request. JetStream's acknowledgement means that it is accepted.";
+        add("receive", slug, &subject, Some(&schema), summary);
+        let name = format!("{slug}Batch");
+        let batch = format!("{subject}.batch");
+        add("receive", &name, &batch, Some(&schema), "A request that yields to all others.");
     }
     for (action, group) in [("receive", &FROM_CLIENTS[..]), ("send", &FROM_WORKERS)] {
         group.iter().for_each(|(name, subject, schema, summary)| {

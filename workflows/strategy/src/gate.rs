@@ -56,6 +56,9 @@ fn clarity(analysis: &Analysis) -> Measure {
     let answer = body.fold(headline.clone(), |text, line| format!("{text} {}", line.text));
     let takeaways: usize =
         summary.key_takeaways.iter().map(|it| words(&it.item.takeaway).count()).sum();
+    let is_off_topic = misses(&foundation.strategic_question, &foundation.company_name, &answer);
+    let is_long = words(&answer).count() + takeaways > LONGEST_SUMMARY;
+    let rambles = words(headline).count() > LONGEST_SENTENCE;
     let is_neutral = verdict.verdict == Outlook::NeutralDependsOnExecution;
     Measure::after(
         SectionId::ExecutiveSummary.title(),
@@ -65,28 +68,16 @@ fn clarity(analysis: &Analysis) -> Measure {
                 6,
                 "the headline hedges. Take a side, and put the doubts into the conditions.",
             ),
-            (
-                misses(&foundation.strategic_question, &foundation.company_name, &answer),
-                6,
-                "it does not speak to the question. Answer it in its own terms.",
-            ),
+            (is_off_topic, 6, "it does not speak to the question. Answer it in its own terms."),
             (
                 is_neutral && verdict.key_conditions.is_empty(),
                 6,
                 "a neutral verdict must name what it depends on. Give the conditions, or take a side.",
             ),
-            (
-                words(headline).count() > LONGEST_SENTENCE,
-                2,
-                "the headline is too long. Keep the answer and its main reason.",
-            ),
+            (rambles, 2, "the headline is too long. Keep the answer and its main reason."),
             (summary.summary_body.is_empty(), 3, "it has no body. Give two short paragraphs."),
             (summary.key_takeaways.len() < 3, 2, "give three to five takeaways."),
-            (
-                words(&answer).count() + takeaways > LONGEST_SUMMARY,
-                2,
-                "it takes over two minutes to read. Cut it by a third.",
-            ),
+            (is_long, 2, "it takes over two minutes to read. Cut it by a third."),
         ],
     )
 }
@@ -107,31 +98,20 @@ fn specificity(analysis: &Analysis) -> Measure {
     let is_listed =
         |flag: String| summary.critical_risks.iter().any(|risk| risk.source_analysis == flag);
     let flags = &analysis.coherence_flags;
+    let has_few_actions = summary.immediate_actions.len() < 3;
+    let lacks_metric =
+        summary.immediate_actions.iter().any(|it| it.success_metric.trim().is_empty());
+    let omits_flag = !flags.iter().all(|it| is_listed(word(&it.flag)));
+    let lacks_triggers = advice.monitoring_triggers.is_empty();
     Measure::after(
         SectionId::Recommendations.title(),
         [
             (advice.primary_recommendation.is_none(), 6, "give one primary recommendation."),
-            (
-                summary.immediate_actions.len() < 3,
-                3,
-                "give three or four actions for the next 90 days.",
-            ),
-            (
-                summary.immediate_actions.iter().any(|it| it.success_metric.trim().is_empty()),
-                1,
-                "give each action a measure of success.",
-            ),
+            (has_few_actions, 3, "give three or four actions for the next 90 days."),
+            (lacks_metric, 1, "give each action a measure of success."),
             (summary.critical_risks.len() < flags.len() + 3, 2, "give the three greatest risks."),
-            (
-                !flags.iter().all(|it| is_listed(word(&it.flag))),
-                6,
-                "a coherence flag is missing from the risks.",
-            ),
-            (
-                advice.monitoring_triggers.is_empty(),
-                1,
-                "say which events should reopen the question.",
-            ),
+            (omits_flag, 6, "a coherence flag is missing from the risks."),
+            (lacks_triggers, 1, "say which events should reopen the question."),
         ],
     )
 }

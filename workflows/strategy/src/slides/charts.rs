@@ -24,11 +24,8 @@ pub fn revenue(draft: &Draft) -> Option<Slide> {
     let mut key = slide.room.take_top(LABEL);
     for (name, colour) in chart.series.iter().zip(SERIES_COLOURS) {
         let swatch = key.take_left(12.0);
-        slide.shapes.push(Shape::filled(
-            Frame { y: swatch.y + 4.0, height: 12.0, ..swatch },
-            Form::Box,
-            colour,
-        ));
+        let square = Frame { y: swatch.y + 4.0, height: 12.0, ..swatch };
+        slide.shapes.push(Shape::filled(square, Form::Box, colour));
         slide.shapes.push(Shape::text(
             key.take_left(100.0),
             Text::new([Run::plain(name, INK)]).in_middle(),

@@ -24,11 +24,8 @@ pub fn slides(strategy: &Strategy, pictures: &[Picture]) -> Vec<Slide> {
     slides.extend(tensions(strategy, claims));
     if let Some(place) = picture(Scene::Recommendations) {
         let mut divider = opening(SlideType::SectionHeader, "What to do", Some(place));
-        divider.say(
-            &Item::plain("The recommendations and the next 90 days follow."),
-            claims,
-            ON_DARK,
-        );
+        let lead = Item::plain("The recommendations and the next 90 days follow.");
+        divider.say(&lead, claims, ON_DARK);
         slides.push(divider);
     }
     slides.extend(recommendations(analysis, claims));

@@ -84,27 +84,15 @@ pub fn introduction(chapter: &Chapter, context: &Context) -> SectionBuilder {
     ];
     let traits = Some(Vec::from_iter(traits.into_iter().flatten()).join("; "))
         .filter(|text| !text.is_empty());
+    let questions = counted(interview.questions_asked, "question");
+    let tasks = counted(metadata.planned.len(), "task");
     let rows = [
         ("Asked as", Some(spoken(&foundation.user_role))),
         ("Horizon", foundation.time_horizon.clone()),
         ("The company, as a model classes it", traits),
         ("Documents", Some(format!("{} read for insights", documents.documents_processed.len()))),
-        (
-            "Interview",
-            Some(format!(
-                "{} of {} answered",
-                interview.questions_answered,
-                counted(interview.questions_asked, "question")
-            )),
-        ),
-        (
-            "Deep research",
-            Some(format!(
-                "{} of {} gave results",
-                metadata.completed,
-                counted(metadata.planned.len(), "task")
-            )),
-        ),
+        ("Interview", Some(format!("{} of {questions} answered", interview.questions_answered))),
+        ("Deep research", Some(format!("{} of {tasks} gave results", metadata.completed))),
     ];
     let rows = rows.into_iter().filter_map(|(name, value)| {
         Some([Sentence::note(name), Sentence::note(capitalised(&value?))])

@@ -94,11 +94,8 @@ async fn an_unreadable_file_is_named_and_thin_evidence_falls_back_with_a_caveat(
             }
             AnalystFields::Financial(financial) => {
                 let estimate = financial.revenue_estimates.text;
-                assert!(
-                    estimate.starts_with("Estimated: If")
-                        && estimate.contains("$4 million to $16 million"),
-                    "{estimate}"
-                );
+                assert!(estimate.starts_with("Estimated: If"), "{estimate}");
+                assert!(estimate.contains("$4 million to $16 million"), "{estimate}");
                 assert!(output.confidence <= 0.3);
             }
             AnalystFields::Sentiment(sentiment) => {

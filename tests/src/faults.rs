@@ -181,13 +181,8 @@ async fn scenario_08_retry_loop() {
     );
     let brief = traced_bundle(&home.path("out"));
     assert_eq!(brief.status, RunStatus::DeliveredWithCaveat);
-    assert!(
-        brief
-            .draft
-            .gaps
-            .iter()
-            .any(|it| it.section == SectionId::Team && it.reason.contains("503"))
-    );
+    let gaps = &brief.draft.gaps;
+    assert!(gaps.iter().any(|it| it.section == SectionId::Team && it.reason.contains("503")));
 }
 
 #[tokio::test]

@@ -34,12 +34,8 @@ fn document(name: &str, text: String, kind: &str, published: &str) -> Value {
 /// Birch reports for an earlier year and makes a loss, and Cedar reports in euros.
 pub fn companies() -> Vec<Value> {
     let company = |name: &str, year: u32, figures, more: &str| {
-        let release = document(
-            "results.md",
-            results(name, year, figures) + more,
-            "press_release",
-            &format!("{}-02-10", year + 1),
-        );
+        let text = results(name, year, figures) + more;
+        let release = document("results.md", text, "press_release", &format!("{}-02-10", year + 1));
         let prices =
             document("pricing.html", pricing(name, 40 + year - 2020), "company_site", "2026-03-01");
         json!({"company_name": name, "documents": [release, prices]})
@@ -122,11 +118,8 @@ async fn each_cell_is_cited_and_dated_and_unlike_figures_are_flagged_and_not_ran
     let mut workbook =
         zip::ZipArchive::new(std::fs::File::open(home.path("out/landscape.xlsx")).unwrap())
             .unwrap();
-    assert!(
-        std::io::read_to_string(workbook.by_name("xl/worksheets/sheet2.xml").unwrap())
-            .unwrap()
-            .contains("<v>220000000</v>")
-    );
+    let sheet = workbook.by_name("xl/worksheets/sheet2.xml").unwrap();
+    assert!(std::io::read_to_string(sheet).unwrap().contains("<v>220000000</v>"));
 
     home.run(&["replay", "l", "--out", "again"]).await.exits(0);
     home.alter("out/landscape.json", "Birch had $220", "Alder had $220");
@@ -195,24 +188,13 @@ async fn a_model_writes_the_findings_and_cannot_give_one_company_the_figure_of_a
     .await;
     home.run(&["landscape", "Alder", "Birch", "--sources", "src", "--out", "out"]).await.exits(0);
     let Landscape { report, .. } = bundle(&home).await;
-    let said = Vec::from_iter(
-        report
-            .draft
-            .section(SectionId::KeyFindings)
-            .unwrap()
-            .sentences()
-            .map(|it: &Sentence| it.text.as_str()),
-    );
-    assert_eq!(
-        said,
-        ["Birch is far larger than Alder.", "Alder had revenue of $90 million in fiscal 2025."]
-            .repeat(3)
-    );
-    assert!(
-        model.calls("LandscapeView")[1]
-            .user
-            .contains("it cites several companies and holds a figure")
-    );
+    let findings = report.draft.section(SectionId::KeyFindings).unwrap();
+    let said = Vec::from_iter(findings.sentences().map(|it: &Sentence| it.text.as_str()));
+    let kept =
+        ["Birch is far larger than Alder.", "Alder had revenue of $90 million in fiscal 2025."];
+    assert_eq!(said, kept.repeat(3));
+    let repair = &model.calls("LandscapeView")[1];
+    assert!(repair.user.contains("it cites several companies and holds a figure"));
     assert!(report.usage.model_calls > 10, "the briefs' calls count too");
 }
 

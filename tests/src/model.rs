@@ -66,11 +66,8 @@ async fn revise_goes_to_the_responsible_agents_and_then_passes() {
         (&json!("REVISION_REQUEST"), &json!("SynthesisAgent"))
     );
     assert!(model.calls("BriefVerdict")[1].user.contains("The summary buries its point."));
-    assert_eq!(
-        model.calls("Findings").len(),
-        5 + to_analysts.len(),
-        "only an analyst that was asked to works twice"
-    );
+    let analyses = model.calls("Findings").len();
+    assert_eq!(analyses, 5 + to_analysts.len(), "only an analyst that was asked to works twice");
     assert!(cluster.home.read("out/brief.md").contains("calls for a response"));
 }
 
@@ -124,12 +121,8 @@ async fn a_reply_that_is_never_usable_leaves_the_extracted_facts_and_a_caveat() 
     };
     let (home, _) = Home::with_model(script).await;
     let brief = home.delivered(&[]).await;
-    assert!(
-        brief
-            .caveats
-            .iter()
-            .any(|caveat| caveat.starts_with("The market analysis rests on extracted facts alone"))
-    );
+    let opening = "The market analysis rests on extracted facts alone";
+    assert!(brief.caveats.iter().any(|caveat| caveat.starts_with(opening)));
     assert!(brief.draft.claims.iter().any(|claim| claim.id.has_letter('m')));
 }
 

@@ -67,11 +67,8 @@ fn dashboard_queries() -> Vec<String> {
             let [x, y, w, h] =
                 ["x", "y", "w", "h"].map(|key| panel["gridPos"][key].as_u64().unwrap());
             let mut own = (x..x + w).flat_map(|x| (y..y + h).map(move |y| (x, y)));
-            assert!(
-                x + w <= 24 && own.all(|cell| cells.insert(cell)),
-                "{} overlaps",
-                panel["title"]
-            );
+            let fits = x + w <= 24 && own.all(|cell| cells.insert(cell));
+            assert!(fits, "{} overlaps", panel["title"]);
             let source = format!("uid: {}", panel["datasource"]["uid"].as_str().unwrap());
             assert!(read("grafana/provisioning/datasources/prometheus.yml").contains(&source));
             let targets = panel["targets"].as_array().unwrap().iter();

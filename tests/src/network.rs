@@ -50,11 +50,8 @@ async fn four_replicas_together_stay_within_one_rate_limit() {
     // A slow machine only makes a request later, so this bound holds on any.
     for (request, earlier) in seen.iter().zip(0u32..) {
         let least = Duration::from_millis(250) * earlier.saturating_sub(1);
-        assert!(
-            request.at - start >= least,
-            "request {earlier} came after {:?}",
-            request.at - start
-        );
+        let waited = request.at - start;
+        assert!(waited >= least, "request {earlier} came after {waited:?}");
     }
 }
 

@@ -76,20 +76,17 @@ async fn each_provider_delivers_a_brief_and_every_reply_type_is_within_their_lim
 async fn each_role_has_its_model_and_a_cost_is_given_where_the_price_is_known() {
     let (home, server) = serving(competent).await;
     let prices = example("prices.toml");
-    let (brief, run) = delivered(
-        &home,
-        &[
-            "--model",
-            "ollama/reader",
-            "--synthesis-model",
-            "anthropic/writer",
-            "--quality-gate-model",
-            "gemini/judge",
-            "--prices",
-            prices.to_str().unwrap(),
-        ],
-    )
-    .await;
+    let flags = [
+        "--model",
+        "ollama/reader",
+        "--synthesis-model",
+        "anthropic/writer",
+        "--quality-gate-model",
+        "gemini/judge",
+        "--prices",
+        prices.to_str().unwrap(),
+    ];
+    let (brief, run) = delivered(&home, &flags).await;
 
     for (schema, model) in [
         ("Findings", "ollama/reader"),

@@ -39,11 +39,8 @@ async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
     assert_eq!(values(&found, Field::TotalFunding), [json!(48_000_000)]);
     assert!(web.was_fetched("/fund") && source(&found, "/fund").is_none(), "a namesake's page");
     assert!(has_gap(&found, "/bakery was left out") && source(&found, "/bakery").is_none());
-    assert!(
-        quoting(&found, source(&found, "/orders").unwrap())
-            .iter()
-            .all(|c| !c.text.contains("Ignore"))
-    );
+    let orders = source(&found, "/orders").unwrap();
+    assert!(quoting(&found, orders).iter().all(|c| !c.text.contains("Ignore")));
 
     let reviews = source(&found, "/tarnwick/reviews").unwrap();
     assert_eq!(
@@ -62,12 +59,8 @@ async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
     assert_eq!(values(&found, Field::Ceo), [json!(CEO)]);
     home.run(&["verify", "out"]).await.exits(0);
 
-    assert!(
-        web.search
-            .seen()
-            .iter()
-            .all(|seen| seen.headers["authorization"] == format!("Bearer {KEY}"))
-    );
+    let bearer = format!("Bearer {KEY}");
+    assert!(web.search.seen().iter().all(|seen| seen.headers["authorization"] == bearer));
     assert!(!run.stderr.contains(KEY) && !web::holds(&home.path(""), KEY));
 
     let fetches = || web.search.seen().len() + web.press.seen().len();
@@ -152,11 +145,8 @@ async fn only_the_sentiment_analyst_reads_the_news() {
         ["/api/v1/search", "/api/v1/items/7", "/api/v2/doc/doc"]
     );
     let queries = web.queries();
-    assert_eq!(
-        queries.len(),
-        BTreeSet::from_iter(&queries).len(),
-        "each agent has its own queries"
-    );
+    let distinct = BTreeSet::from_iter(&queries).len();
+    assert_eq!(queries.len(), distinct, "each agent has its own queries");
     assert!(!web.was_fetched("/markets"));
 
     let found = traced_bundle(&home.path("out"));

@@ -109,11 +109,9 @@ async fn when_one_framework_fails_the_other_three_deliver_with_every_caveat() {
         "The model assumed 6 of the 6",
     ];
     assert_eq!((&result.caveats, result.caveats.len()), (&report.caveats, openings.len()));
-    assert!(
-        result.caveats.iter().zip(openings).all(|(caveat, opening)| caveat.starts_with(opening)),
-        "{:?}",
-        result.caveats
-    );
+    for (caveat, opening) in result.caveats.iter().zip(openings) {
+        assert!(caveat.starts_with(opening), "{:?}", result.caveats);
+    }
     assert_eq!(result.confidence_score, 95 - 15 - 2 * 5 - 20 - 20);
     assert!(report.draft.section(SectionId::Framework3).unwrap().markdown.contains("failed"));
 }
@@ -157,11 +155,8 @@ async fn an_invented_figure_is_removed_or_labelled_and_a_vote_is_sent_back() {
         report.draft.claims.iter().find(|it| it.text.starts_with("Moving")).unwrap().kind,
         ClaimKind::Estimate
     );
-    assert!(
-        model.calls("WeightedMatrixReply")[1]
-            .user
-            .contains("needs one score from 0 to 10 for each option")
-    );
+    let repair = &model.calls("WeightedMatrixReply")[1];
+    assert!(repair.user.contains("needs one score from 0 to 10 for each option"));
     assert!(model.calls("Advice")[1].user.contains("it counts the frameworks"));
 }
 

@@ -33,11 +33,8 @@ async fn on_the_bus_answers_come_in_any_order_and_outlive_every_worker() {
         [("cost-benefit.1", PRICE), ("cost-benefit.2", SAVING), ("cost-benefit.3", DEADLINE)]
     );
     assert_eq!(waiting["escalation"]["details"][0], "Ready: swot.");
-    assert!(
-        waiting["escalation"]["questions"][2]["why"]
-            .to_string()
-            .contains("Cost-benefit analysis, Pre-mortem")
-    );
+    let why = waiting["escalation"]["questions"][2]["why"].to_string();
+    assert!(why.contains("Cost-benefit analysis, Pre-mortem"));
     home.run(&["answer", "d", "cost-benefit.3=Before the audit."]).await.exits(0);
     home.run(&["answer", "d", "cost-benefit.1=$1", "swot.1=Yes"])
         .await
@@ -73,12 +70,8 @@ async fn on_the_bus_answers_come_in_any_order_and_outlive_every_worker() {
         ["QuestionTraits", "FirstPass", "Twins", "Reply"].map(|schema| model.calls(schema).len());
     assert_eq!(counts, [1, 4, 1, 4]);
     let shared = ["Before the audit.", "It is $120,000.", &format!("<unanswered>\n{SAVING}")];
-    assert!(
-        model
-            .calls("Reply")
-            .iter()
-            .all(|call| shared.iter().all(|words| call.user.contains(words)))
-    );
+    let replies = model.calls("Reply");
+    assert!(replies.iter().all(|call| shared.iter().all(|words| call.user.contains(words))));
 }
 
 #[tokio::test]

@@ -43,13 +43,8 @@ async fn up_serves_a_brief_from_an_upload_to_its_files_and_a_key_starts_one_run(
         );
     }
     caller.get("/runs/k1/artifacts/brief.md").await.says("Dunmarrick");
-    assert!(
-        caller
-            .get("/runs/k1/artifacts/brief.html")
-            .await
-            .header("content-security-policy")
-            .starts_with("sandbox")
-    );
+    let html = caller.get("/runs/k1/artifacts/brief.html").await;
+    assert!(html.header("content-security-policy").starts_with("sandbox"));
     caller.get("/runs/k1/artifacts/..%2F..%2Fetc").await.refuses(404, "file");
     caller.get("/runs/k1/evidence?q=Tallinn").await.has_status(200).says(text);
     assert_eq!(caller.get("/runs").await.json()["items"].as_array().unwrap().len(), 1);

@@ -174,11 +174,8 @@ impl Browser {
         let unnamed = "[...document.querySelectorAll('input:not([type=hidden]), select, textarea')]\
             .filter(it => !it.labels.length && !it.ariaLabel).map(it => it.name)";
         let foreign = "performance.getEntriesByType('resource').map(it => it.name).filter(it => !it.startsWith(location.origin))";
-        assert_eq!(
-            [self.value(unnamed).await, self.value(foreign).await],
-            [json!([]), json!([])],
-            "{name}"
-        );
+        assert_eq!(self.value(unnamed).await, json!([]), "{name}");
+        assert_eq!(self.value(foreign).await, json!([]), "{name}");
         for (device, width) in WIDTHS {
             self.resize(width, 900).await;
             if let Some(folder) = std::env::var_os("BRIEFWIRE_TEST_SCREENSHOTS").map(PathBuf::from)
@@ -192,11 +189,8 @@ impl Browser {
                 .unwrap();
                 self.resize(width, 900).await;
             }
-            assert_eq!(
-                self.value("document.documentElement.scrollWidth").await,
-                width,
-                "{name} is too wide"
-            );
+            let page_width = self.value("document.documentElement.scrollWidth").await;
+            assert_eq!(page_width, width, "{name} is too wide");
         }
     }
 }

@@ -122,13 +122,8 @@ async fn browser_resolves_an_escalation_in_the_inbox_and_markup_stays_text() {
     let shows_as_text = async |path: &str, text: &str| {
         browser.go(path).await;
         browser.sees(text).await;
-        assert_eq!(
-            browser
-                .value("document.querySelectorAll('img, body script, [onload], [onerror]').length")
-                .await,
-            0,
-            "{path}"
-        );
+        let injected = "document.querySelectorAll('img, body script, [onload], [onerror]').length";
+        assert_eq!(browser.value(injected).await, 0, "{path}");
     };
     browser.go("/inbox").await;
     browser.inspect("inbox-empty").await;
@@ -168,13 +163,8 @@ async fn browser_resolves_an_escalation_in_the_inbox_and_markup_stays_text() {
     shows_as_text("/runs/markup/result#appendix", "$48.2 million").await;
     let citation = browser.value("document.querySelector('a.citation').getAttribute('href')").await;
     shows_as_text(citation.as_str().unwrap(), FILE).await;
-    assert!(
-        browser
-            .value("document.querySelector('mark').textContent")
-            .await
-            .to_string()
-            .contains("<svg")
-    );
+    let marked = browser.value("document.querySelector('mark').textContent").await;
+    assert!(marked.to_string().contains("<svg"));
     shows_as_text("/runs/markup/files/brief.html", FILE).await;
     shows_as_text("/runs/markup/files/sources/s1.txt", "Tarnwick").await;
 

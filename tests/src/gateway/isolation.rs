@@ -52,14 +52,12 @@ async fn no_route_shows_or_changes_the_run_of_another_user() {
     let absent = other.get("/runs/none").await.text;
     for run in [&delivered, &waiting, &landscape, &part, &of_nobody] {
         for (route, is_post) in &routes {
-            let (path, body) = (
-                format!("{run}{route}?q=revenue"),
-                if route == "/answers" {
-                    json!({"finish": true})
-                } else {
-                    json!({"action": "abort"})
-                },
-            );
+            let path = format!("{run}{route}?q=revenue");
+            let body = if route == "/answers" {
+                json!({"finish": true})
+            } else {
+                json!({"action": "abort"})
+            };
             let got =
                 if *is_post { other.post(&path, &body).await } else { other.get(&path).await };
             assert_eq!(got.has_status(404).text, absent, "{path}");
@@ -111,18 +109,13 @@ async fn no_request_can_draw_on_the_run_upload_or_watchlist_of_another_user() {
     let id = owner.settled(&run).await["run_id"].clone();
     let upload = owner.upload("Alder sells scheduling software.").await;
 
+    let rerun = json!({"company_name": "Dunmarrick", "rerun": {"run_id": id, "from": "write"}});
+    let with_upload =
+        json!({"company_name": "Alder", "documents": [{"name": "a.txt", "upload": upload}]});
     let requests = [
-        (
-            "/briefs",
-            json!({"company_name": "Dunmarrick", "rerun": {"run_id": id, "from": "write"}}),
-            "there is no run",
-        ),
+        ("/briefs", rerun, "there is no run"),
         ("/decisions", json!({"question": "Should we buy it?", "from_run": id}), "there is no run"),
-        (
-            "/briefs",
-            json!({"company_name": "Alder", "documents": [{"name": "a.txt", "upload": upload}]}),
-            "you have no upload",
-        ),
+        ("/briefs", with_upload, "you have no upload"),
     ];
     for (path, request, refusal) in requests {
         other.post(path, &request).await.refuses(422, refusal);

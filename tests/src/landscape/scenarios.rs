@@ -70,13 +70,8 @@ async fn a_run_that_dies_after_two_of_three_tasks_does_only_the_third_again() {
         ["research", "product", "team", "sentiment", "market", "financial"].map(count),
         [0, 0, 0, 0, 0, 2]
     );
-    assert!(
-        json_file(&cluster.home, "manifest.json")
-            .as_object()
-            .unwrap()
-            .values()
-            .all(|it| it == "completed")
-    );
+    let manifest = json_file(&cluster.home, "manifest.json");
+    assert!(manifest.as_object().unwrap().values().all(|it| it == "completed"));
 }
 
 fn with_disputed() -> [Value; 2] {
@@ -109,12 +104,8 @@ async fn conflicting_revenue_goes_to_a_person_and_both_figures_are_kept() {
         (ConflictKind::Numeric, Resolution::Contested)
     );
     let review = &report.draft.section(SectionId::Conflicts).unwrap().markdown;
-    assert!(
-        ["Contested", "Tarnwick", "$48.2 million", "$61.5 million"]
-            .iter()
-            .all(|it| review.contains(it)),
-        "{review}"
-    );
+    let expected = ["Contested", "Tarnwick", "$48.2 million", "$61.5 million"];
+    assert!(expected.iter().all(|it| review.contains(it)), "{review}");
     assert!(!report.draft.section(SectionId::Comparison).unwrap().markdown.contains("$48.2"));
     assert!(report.caveats.iter().any(|it| it.contains("disagree on 1 material point")));
 }

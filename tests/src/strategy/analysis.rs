@@ -37,11 +37,8 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
 
     let summary = &analysis.executive_summary;
     assert_eq!(summary.summary_headline.text, HEADLINE, "it may name what only the question names");
-    assert!(
-        report.draft.sections[0]
-            .markdown
-            .starts_with("**Favourable, with caveats.** It can keep its margins")
-    );
+    let opening = &report.draft.sections[0].markdown;
+    assert!(opening.starts_with("**Favourable, with caveats.** It can keep its margins"));
     assert_eq!((summary.key_takeaways.len(), summary.immediate_actions.len()), (3, 3));
     let all = json!(analysis);
     for traced in summary
@@ -79,12 +76,10 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
         let has = |kind| section.content.iter().any(|block| block.block_type == kind);
         assert!(has(BlockType::DataTable) && has(BlockType::CrossReference), "{}", section.title);
     }
-    assert!(
-        Lens::ALL
-            .iter()
-            .all(|lens| all[format!("{}_analysis", word(lens))]["confidence"]["overall"].as_f64()
-                > Some(0.0))
-    );
+    for lens in Lens::ALL {
+        let confidence = &all[format!("{}_analysis", word(lens))]["confidence"];
+        assert!(confidence["overall"].as_f64() > Some(0.0));
+    }
     assert!(
         !analysis.final_narrative.citations().is_empty()
             && full.source_attribution.contains_key("interview")

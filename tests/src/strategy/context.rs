@@ -149,23 +149,15 @@ async fn minimal_context_warns_and_a_second_run_reuses_what_was_read() {
         (AnalysisMode::QuickPublic, 0.5)
     );
     assert!(analysis.executive_summary.confidence.overall <= 0.3);
-    assert!(
-        report.caveats[0].starts_with("Low confidence")
-            && report.caveats[1].contains("no search service"),
-        "{:?}",
-        report.caveats
-    );
+    assert!(report.caveats[0].starts_with("Low confidence"), "{:?}", report.caveats);
+    assert!(report.caveats[1].contains("no search service"), "{:?}", report.caveats);
     assert!(!home.path("out/strategy.pdf").exists());
     home.run(&borrowed(&command(&["--strict", "--no-slides", "--no-report"]))).await.exits(3);
 
     let readings = || model.calls("DocumentReadingReply").len();
     let first = readings();
-    let again = analyse(
-        &home,
-        &[&JSON_ONLY[..], &["--id", "t", "--question", "Who buys it?", "--role", "investor"]]
-            .concat(),
-    )
-    .await;
+    let as_investor = ["--id", "t", "--question", "Who buys it?", "--role", "investor"];
+    let again = analyse(&home, &[&JSON_ONLY[..], &as_investor].concat()).await;
     assert!(
         again.analysis.document_insights.documents_processed.iter().all(|document| document.cached)
     );

@@ -53,12 +53,10 @@ async fn killing_everything_in_the_interview_and_in_research_loses_no_answer_and
     home.set("BRIEFWIRE_NATS_URL", &format!("nats://127.0.0.1:{port}"));
     home.set("BRIEFWIRE_DEEP_RESEARCH", "gemini");
     let store = home.path("store");
-    home.write(
-        "server.conf",
-        format!(
-            "listen: 127.0.0.1:{port}\njetstream {{ store_dir: {store:?}, sync_interval: always }}"
-        ),
+    let config = format!(
+        "listen: 127.0.0.1:{port}\njetstream {{ store_dir: {store:?}, sync_interval: always }}"
     );
+    home.write("server.conf", config);
     let documents = example_request()["documents"].take();
     let request = json!({"request_id": "s", "company_name": "Dunmarrick", "question": QUESTION, "documents": documents, "generate_slides": false});
     home.write("request.json", request.to_string());
@@ -98,13 +96,8 @@ async fn killing_everything_in_the_interview_and_in_research_loses_no_answer_and
     for (domain, words) in
         [(InterviewDomain::Advantages, "first crash"), (InterviewDomain::Jtbd, "two crashes")]
     {
-        assert!(
-            analysis.interview.user_context[&domain].raw_responses[0]
-                .response
-                .text()
-                .unwrap()
-                .contains(words)
-        );
+        let first = &analysis.interview.user_context[&domain].raw_responses[0];
+        assert!(first.response.text().unwrap().contains(words));
     }
     assert_eq!((world.requests("/interactions").len(), polled().len()), (4, 4));
     assert_eq!(analysis.research_cache[&Study::IndustryTrends].leads.len(), 4);

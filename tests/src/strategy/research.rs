@@ -39,11 +39,8 @@ async fn rich_context_with_own_research_is_cached_cited_and_kept_private() {
         ["company_overview", "competitor_landscape", "industry_trends", "value_chain_economics"];
     assert_eq!(Vec::from_iter(analysis.research_cache.keys().map(word)), planned);
     let trends = &analysis.research_cache[&Study::IndustryTrends];
-    assert!(
-        trends.query.contains("field service software")
-            && trends.report.contains(MARKET)
-            && trends.word_count > 10
-    );
+    assert!(trends.query.contains("field service software"));
+    assert!(trends.report.contains(MARKET) && trends.word_count > 10);
     assert!(
         trends.citations[0].url.as_ref().unwrap().contains("/weekly/")
             && trends.citations[0].accessed_at.is_some()
@@ -95,12 +92,8 @@ async fn rich_context_with_own_research_is_cached_cited_and_kept_private() {
     assert!(analysis.substitutes_analysis.unwrap().confidence.overall > 0.5);
     assert!(!report.caveats.iter().any(|caveat| caveat.contains("Low confidence")));
     assert_nothing_private_left(&world);
-    assert!(
-        model
-            .calls("ResearchReply")
-            .iter()
-            .all(|call| !PRIVATE_WORDS.iter().any(|word| call.user.contains(word)))
-    );
+    let is_private = |text: &str| PRIVATE_WORDS.iter().any(|word| text.contains(word));
+    assert!(model.calls("ResearchReply").iter().all(|call| !is_private(&call.user)));
 
     let (calls, requests) = (model.calls("").len(), world.outside.seen().len());
     home.run(&["replay", "s", "--out", "again"]).await.exits(0);
@@ -164,13 +157,8 @@ async fn geminis_tasks_run_together_report_progress_and_give_only_leads() {
         ]
     );
     assert!(!entry.confidence_indicators.report_is_checked && entry.report.contains(MISQUOTED));
-    assert!(
-        report
-            .draft
-            .claims
-            .iter()
-            .all(|claim| claim.text != MISQUOTED && claim.text != UNREACHABLE)
-    );
+    let claims = &report.draft.claims;
+    assert!(claims.iter().all(|claim| claim.text != MISQUOTED && claim.text != UNREACHABLE));
     let markdown = home.read("out/strategy.md");
     assert!(markdown.contains(&format!("**Unverified: not found on its page.** “{MISQUOTED}”")));
     assert_eq!(
@@ -191,14 +179,8 @@ async fn research_that_runs_out_of_time_is_cancelled_and_used_as_far_as_it_got()
         analyse(&home, &[&GEMINI[..], &["--research-seconds", "1"]].concat()).await.analysis;
     let entry = &analysis.research_cache[&Study::IndustryTrends];
     assert!(entry.confidence_indicators.partial && entry.leads[0].status == LeadStatus::Confirmed);
-    assert_eq!(
-        analysis
-            .research_gaps
-            .iter()
-            .filter(|gap| gap.reason.contains("ran out of its 1 s"))
-            .count(),
-        4
-    );
+    let gaps = &analysis.research_gaps;
+    assert_eq!(gaps.iter().filter(|gap| gap.reason.contains("ran out of its 1 s")).count(), 4);
     assert_eq!(world.requests("/cancel").len(), 4);
 }
 

@@ -38,13 +38,8 @@ async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
 
     let slide = |title: &str| slides.iter().find(|slide| slide.title.starts_with(title)).unwrap();
     let summary = &slide("Executive").content;
-    assert!(
-        summary
-            .headline
-            .as_ref()
-            .unwrap()
-            .starts_with(&analysis.executive_summary.summary_headline.text)
-    );
+    let headline = summary.headline.as_ref().unwrap();
+    assert!(headline.starts_with(&analysis.executive_summary.summary_headline.text));
     assert_eq!(summary.data_points, ["Verdict: Favourable, with caveats"]);
     assert_eq!(slide("SWOT").content.body_points.len(), 12);
     assert_eq!(slide("Five").content.data_points[..2], ["Rivalry: high", "New entrants: medium"]);

@@ -84,11 +84,8 @@ fn findings(asked: &Asked) -> Vec<Value> {
             };
             let is_own = !source.contains("interview") && !source.contains("Trade weekly");
             let sentences = line.split_inclusive(". ").map(str::trim).filter(is_plain);
-            found.extend(
-                sentences
-                    .filter(|it| !it.starts_with(['W', 'I', 'O']) || !is_own)
-                    .map(|text| (is_own, passage, text)),
-            );
+            let usable = sentences.filter(|it| !it.starts_with(['W', 'I', 'O']) || !is_own);
+            found.extend(usable.map(|text| (is_own, passage, text)));
         }
     }
     found.sort_by_key(|(is_own, ..)| *is_own);

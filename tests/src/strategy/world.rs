@@ -85,11 +85,8 @@ fn answer(seen: &Seen, is_done: bool) -> Response {
             let text = format!(
                 "{MARKET} Buyers of dispatch software now sign for 14 months on average. Dunmarrick is often named when buyers discuss {subject}."
             );
-            article(
-                "Trade weekly (fictional)",
-                Some("2026-09-01"),
-                &format!("{text}</p><p>{}", "more news follows, ".repeat(90)),
-            )
+            let padded = format!("{text}</p><p>{}", "more news follows, ".repeat(90));
+            article("Trade weekly (fictional)", Some("2026-09-01"), &padded)
         }
         _ => StatusCode::NOT_FOUND.into_response(),
     }

@@ -48,37 +48,23 @@ pub fn runs(runs: &[Tracking]) {
     ));
     for run in runs {
         let requested = run.requested_at.format("%Y-%m-%d %H:%M");
-        out(format!(
-            "{:<width$}  {requested}  {:<21}  {:<11}  {}",
-            run.run_id,
-            word(&run.status),
-            verdict(run),
-            run.target_company
-        ));
+        let (id, company) = (&run.run_id, &run.target_company);
+        let (status, gate) = (word(&run.status), verdict(run));
+        out(format!("{id:<width$}  {requested}  {status:<21}  {gate:<11}  {company}"));
     }
 }
 
 pub fn status(run: &Tracking) {
-    out(format!(
-        "{} (run {}, {}): {}\n",
-        run.target_company,
-        run.run_id,
-        run.engine,
-        word(&run.status)
-    ));
+    let status = word(&run.status);
+    out(format!("{} (run {}, {}): {status}\n", run.target_company, run.run_id, run.engine));
     run.pause.iter().for_each(|pause| out(format!("Paused: {pause}\n")));
     out(format!("{:<17} {:<8} {:<6} {:<10} NOTES", "AGENT", "STATUS", "OUTPUT", "CONFIDENCE"));
     for agent in &run.agents {
         let confidence =
             agent.confidence.map_or("-".to_owned(), |confidence| format!("{confidence:.2}"));
         let output = if agent.output_received { "yes" } else { "no" };
-        out(format!(
-            "{:<17} {:<8} {output:<6} {confidence:<10} {}",
-            agent.name,
-            word(&agent.status),
-            agent.notes
-        )
-        .trim_end());
+        let (name, status, notes) = (&agent.name, word(&agent.status), &agent.notes);
+        out(format!("{name:<17} {status:<8} {output:<6} {confidence:<10} {notes}").trim_end());
     }
     out(format!("\nCritical path:   {}", word(&run.critical_path_status)));
     out(format!("Quality gate:    {}", verdict(run)));

@@ -53,13 +53,11 @@ fn list(letters: &[(u64, DeadLetter)], common: &Common) {
         let preview: String = body.replace('\n', " ").chars().take(PREVIEW_CHARS).collect();
         print::out(format!("{number}  {subject}\n  Why   {error}\n  Body  {preview}\n"));
     }
-    eprintln!(
-        "{}",
-        match letters {
-            [] => "There are no dead letters.",
-            _ => "Fix the cause, then: briefwire dead-letters resend NUMBER (or drop NUMBER)",
-        }
-    );
+    let advice = match letters {
+        [] => "There are no dead letters.",
+        _ => "Fix the cause, then: briefwire dead-letters resend NUMBER (or drop NUMBER)",
+    };
+    eprintln!("{advice}");
 }
 
 fn chosen<'a>(

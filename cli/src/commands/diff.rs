@@ -30,11 +30,8 @@ fn text(Changes { before, after, changes, unconfirmed, not_compared }: &Changes)
         changes.iter().any(|it| it.company != changes[0].company) || !not_compared.is_empty();
     let told = |change: &Change| {
         let whose = if is_several { format!("{}. ", change.company) } else { String::new() };
-        format!(
-            "- {whose}{}{}",
-            change.summary,
-            String::from_iter(change.quotes().iter().map(|line| format!("\n    {line}")))
-        )
+        let quotes = String::from_iter(change.quotes().iter().map(|line| format!("\n    {line}")));
+        format!("- {whose}{}{quotes}", change.summary)
     };
     let mut blocks = Vec::new();
     for (heading, material) in [("Material changes", true), ("Other changes", false)] {

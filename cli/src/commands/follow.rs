@@ -179,11 +179,8 @@ pub fn conclude(
         return Ok(if waits { Exit::Waiting } else { Exit::Failed });
     };
     if let Some(error) = &done.error {
-        return Err(CliError::Failed(format!(
-            "run {id} gave no {}: {error}{}",
-            print::describe(&tracking.workflow).noun,
-            how_to_resume(done)
-        )));
+        let (noun, advice) = (print::describe(&tracking.workflow).noun, how_to_resume(done));
+        return Err(CliError::Failed(format!("run {id} gave no {noun}: {error}{advice}")));
     }
     if let Some((verdict, score)) = done.verdict.zip(done.score) {
         let heading = print::describe(&tracking.workflow).heading;

@@ -20,11 +20,8 @@ pub async fn delete(runs: &[RunId], common: &Common) -> Result<Exit, CliError> {
             // A landscape's briefs hold the same documents. Those that it only reused are not its own.
             let landscape = briefwire_client::read_run(bus, WORKFLOWS, run).await.ok().flatten();
             let briefs = landscape.iter().flat_map(|it| it.briefs()).map(|(.., id)| id);
-            all.extend(
-                briefs
-                    .filter(|id| blobs.contains_key(id) && !runs.contains(id))
-                    .chain([run.clone()]),
-            );
+            let own = briefs.filter(|id| blobs.contains_key(id) && !runs.contains(id));
+            all.extend(own.chain([run.clone()]));
         }
         for run in runs.iter().chain(&all) {
             check_has_ended(bus, run, blobs.contains_key(run)).await?;

@@ -35,13 +35,8 @@ pub async fn run(action: &TokenAction, common: &Common) -> Result<Exit, CliError
                 } else {
                     print::out(format!("{:<20} {:<20} {:<6} CREATED", "NAME", "USER", "ROLE"));
                     all.iter().for_each(|it| {
-                        print::out(format!(
-                            "{:<20} {:<20} {:<6} {}",
-                            it.name,
-                            it.user,
-                            print::word(&it.role),
-                            it.created_at.format("%F")
-                        ))
+                        let (role, created) = (print::word(&it.role), it.created_at.format("%F"));
+                        print::out(format!("{:<20} {:<20} {role:<6} {created}", it.name, it.user))
                     });
                 }
             }

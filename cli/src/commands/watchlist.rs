@@ -120,12 +120,8 @@ fn show(watches: &[Watched], common: &Common) {
             None => format!("next at {} UTC", watch.next_due.format("%F %R")),
         };
         let owner = watch.owner.as_ref().map(|name| format!(", for {name}")).unwrap_or_default();
-        print::out(format!(
-            "{} ({}{owner}): every {}, {next}",
-            watch.company(),
-            watch.id,
-            watch.every
-        ));
+        let company = watch.company();
+        print::out(format!("{company} ({}{owner}): every {}, {next}", watch.id, watch.every));
         watch.last.iter().for_each(|it| {
             print::out(format!("  {}, run {}: {}", it.at.format("%F %R"), it.run_id, it.outcome))
         });

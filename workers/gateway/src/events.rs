@@ -42,11 +42,8 @@ pub async fn stream(
         Problem::invalid("Last-Event-ID", "it is no number; give the id of your last event")
     })?;
     let _permit = access.stream_permit().ok_or_else(|| {
-        Problem::new(
-            ErrorCode::RateLimited,
-            "too many streams are open",
-            "close one, or poll the run",
-        )
+        let cause = "too many streams are open";
+        Problem::new(ErrorCode::RateLimited, cause, "close one, or poll the run")
     })?;
     let feed = EventFeed { access, opened, sent, status: None, checked: Instant::now(), _permit };
     // An error ends the stream, and the client's next request is told of it.

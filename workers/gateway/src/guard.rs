@@ -58,11 +58,8 @@ impl Guard {
             return Ok(None);
         }
         let slow_down = |_| {
-            Problem::new(
-                ErrorCode::RateLimited,
-                "there were too many requests in the last minute",
-                "wait a little",
-            )
+            let cause = "there were too many requests in the last minute";
+            Problem::new(ErrorCode::RateLimited, cause, "wait a little")
         };
         if let Some(viewer) = self.identify(path, headers).await? {
             self.users

@@ -253,12 +253,8 @@ impl Tools {
             .map(|it| format!("## {}\n\n{}", it.title, it.markdown));
         let sources = report.draft.sources.iter().zip(1..).map(|(it, number)| {
             let date = it.published.map_or("undated".to_owned(), |date| date.to_string());
-            format!(
-                "\n[{number}] {} ({}, {date}) {}",
-                it.title,
-                word(&it.source_type),
-                it.url.as_ref().unwrap_or(&it.name)
-            )
+            let place = it.url.as_ref().unwrap_or(&it.name);
+            format!("\n[{number}] {} ({}, {date}) {place}", it.title, word(&it.source_type))
         });
         let title = format!(
             "# {}: {}",

@@ -45,12 +45,10 @@ impl Access {
     pub async fn search(&self, id: &str, query: &str) -> Result<Evidence, Problem> {
         let (opened, wanted) = (self.open(id).await?, BTreeSet::from_iter(stems(query)));
         if wanted.is_empty() || query.chars().count() > MAX_QUERY_CHARS {
-            return Err(Problem::invalid(
-                "q",
-                format!(
-                    "it is empty or too long; give some words, in up to {MAX_QUERY_CHARS} characters"
-                ),
-            ));
+            let cause = format!(
+                "it is empty or too long; give some words, in up to {MAX_QUERY_CHARS} characters"
+            );
+            return Err(Problem::invalid("q", cause));
         }
         let (bus, report) = (&self.gateway.bus, opened.report().await?);
         let (mut entries, mut bytes) = (Vec::new(), 0);

@@ -121,11 +121,8 @@ impl Access {
         let is_same = run.spec().fingerprint == request.fingerprint()
             && run.spec().binding.owner.as_deref() == self.viewer.name();
         is_same.then_some(Some(run)).ok_or_else(|| {
-            Problem::new(
-                ErrorCode::IdTaken,
-                "this key has started a different request",
-                "use a new one",
-            )
+            let cause = "this key has started a different request";
+            Problem::new(ErrorCode::IdTaken, cause, "use a new one")
         })
     }
 

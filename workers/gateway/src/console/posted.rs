@@ -73,11 +73,9 @@ impl<S: Send + Sync> FromRequest<S> for PostedForm {
         // Hashed, so that the time taken tells nothing of the token.
         let wanted = posted.access.viewer.csrf();
         if wanted.is_some_and(|wanted| Some(sha256(wanted)) != posted.get("csrf").map(sha256)) {
-            return Err(Problem::new(
-                ErrorCode::NotAllowed,
-                "the form is from another session",
-                "go back, reload it, and send it again",
-            ));
+            let cause = "the form is from another session";
+            let remedy = "go back, reload it, and send it again";
+            return Err(Problem::new(ErrorCode::NotAllowed, cause, remedy));
         }
         Ok(posted)
     }

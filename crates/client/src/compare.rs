@@ -31,11 +31,9 @@ pub async fn compare(
         let old = earlier.remove(at);
         let old_texts = before.texts(bus, |id| old.source(id).is_some()).await?;
         let new_texts = after.texts(bus, |id| new.source(id).is_some()).await?;
-        let found = changes::between(
-            &Snapshot { draft: &old, texts: &old_texts },
-            &Snapshot { draft: new, texts: &new_texts },
-            carried,
-        );
+        let old = Snapshot { draft: &old, texts: &old_texts };
+        let new = Snapshot { draft: new, texts: &new_texts };
+        let found = changes::between(&old, &new, carried);
         result.changes.extend(found.changes);
         result.unconfirmed.extend(found.unconfirmed);
     }

@@ -43,12 +43,8 @@ impl StoredReport {
         let (Some(Artifact { blob, .. }), Some(texts)) = (file, run.bundle_sources()) else {
             let cause = format!("run {id} has delivered no {}", run.noun());
             let hint = format!("`briefwire status {id}`");
-            return Err(ClientError::refused(
-                ErrorCode::Conflict,
-                cause,
-                "look at its status",
-                hint,
-            ));
+            let remedy = "look at its status";
+            return Err(ClientError::refused(ErrorCode::Conflict, cause, remedy, hint));
         };
         let Stored { brief, companies } = bus.get_json(id, &blob).await?;
         let brief = Report { description: run.flow.description(), ..brief };

@@ -31,12 +31,8 @@ pub async fn create(
     if bus.tokens().await?.iter().any(|(_, token)| token.name == name) {
         let (cause, hint) =
             (format!("there is a token called {name}"), format!("with --for {user}"));
-        return Err(ClientError::refused(
-            ErrorCode::Conflict,
-            cause,
-            "revoke it first, or use another name",
-            hint,
-        ));
+        let remedy = "revoke it first, or use another name";
+        return Err(ClientError::refused(ErrorCode::Conflict, cause, remedy, hint));
     }
     let secret = new_token();
     let token = Token { name: name.to_owned(), user, role, created_at: bus.now().await? };

@@ -51,11 +51,9 @@ fn snapshot(pages: &[Page]) -> (Draft, BTreeMap<SourceId, String>) {
 
 fn compare(old: &[Page], new: &[Page], carried: &[Stated]) -> Comparison {
     let (old, new) = (snapshot(old), snapshot(new));
-    between(
-        &Snapshot { draft: &old.0, texts: &old.1 },
-        &Snapshot { draft: &new.0, texts: &new.1 },
-        carried,
-    )
+    let old = Snapshot { draft: &old.0, texts: &old.1 };
+    let new = Snapshot { draft: &new.0, texts: &new.1 };
+    between(&old, &new, carried)
 }
 
 #[track_caller]
@@ -82,27 +80,19 @@ const OLD_REVIEW: Page =
 
 #[test]
 fn a_price_moves_and_plans_come_and_go() {
-    check(
-        &[PRICES],
-        &[RAISED],
-        &[
-            "Price of Team plan: $20 → $25",
-            "New. Price of Max: $90",
-            "Price of Solo: $10 is no longer listed",
-        ],
-        0,
-    );
+    let changes = [
+        "Price of Team plan: $20 → $25",
+        "New. Price of Max: $90",
+        "Price of Solo: $10 is no longer listed",
+    ];
+    check(&[PRICES], &[RAISED], &changes, 0);
 }
 
 #[test]
 fn a_plan_that_a_later_list_lacks_is_removed_though_the_old_list_is_still_read() {
     let later: Page = ("new-prices", 2025, "Team $20.", &PRICES.3[1..]);
-    check(
-        &[PRICES],
-        &[("prices", 2024, PRICES.2, &[]), later],
-        &["Price of Solo: $10 is no longer listed"],
-        0,
-    );
+    let still_read: Page = ("prices", 2024, PRICES.2, &[]);
+    check(&[PRICES], &[still_read, later], &["Price of Solo: $10 is no longer listed"], 0);
 }
 
 #[test]

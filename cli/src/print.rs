@@ -9,6 +9,8 @@ use briefwire_protocol::{
 use briefwire_workflows::WORKFLOWS;
 use serde::Serialize;
 
+use crate::arguments::Common;
+
 /// Writes a line of the result. A reader that has gone, such as `head`, is no error.
 pub fn out(text: impl AsRef<str>) {
     let _ = writeln!(std::io::stdout(), "{}", plain(text.as_ref()));
@@ -16,6 +18,16 @@ pub fn out(text: impl AsRef<str>) {
 
 pub fn json(value: &impl Serialize) {
     let _ = writeln!(std::io::stdout(), "{:#}", serde_json::json!(value));
+}
+
+/// Writes a result as JSON under `--json`, and otherwise by `as_text`.
+pub fn result(value: &impl Serialize, common: &Common, as_text: impl FnOnce()) {
+    if common.json { json(value) } else { as_text() }
+}
+
+/// Writes a line that is no part of the result.
+pub fn note(text: &str) {
+    eprintln!("{}", plain(text));
 }
 
 /// Names and notes come from strangers, and must not be able to drive the terminal.
@@ -36,37 +48,23 @@ pub fn runs(runs: &[Tracking]) {
     ));
     for run in runs {
         let requested = run.requested_at.format("%Y-%m-%d %H:%M");
-        out(format!(
-            "{:<width$}  {requested}  {:<21}  {:<11}  {}",
-            run.run_id,
-            word(&run.status),
-            verdict(run),
-            run.target_company
-        ));
+        let (id, company) = (&run.run_id, &run.target_company);
+        let (status, gate) = (word(&run.status), verdict(run));
+        out(format!("{id:<width$}  {requested}  {status:<21}  {gate:<11}  {company}"));
     }
 }
 
 pub fn status(run: &Tracking) {
-    out(format!(
-        "{} (run {}, {}): {}\n",
-        run.target_company,
-        run.run_id,
-        run.engine,
-        word(&run.status)
-    ));
+    let status = word(&run.status);
+    out(format!("{} (run {}, {}): {status}\n", run.target_company, run.run_id, run.engine));
     run.pause.iter().for_each(|pause| out(format!("Paused: {pause}\n")));
     out(format!("{:<17} {:<8} {:<6} {:<10} NOTES", "AGENT", "STATUS", "OUTPUT", "CONFIDENCE"));
     for agent in &run.agents {
         let confidence =
             agent.confidence.map_or("-".to_owned(), |confidence| format!("{confidence:.2}"));
         let output = if agent.output_received { "yes" } else { "no" };
-        out(format!(
-            "{:<17} {:<8} {output:<6} {confidence:<10} {}",
-            agent.name,
-            word(&agent.status),
-            agent.notes
-        )
-        .trim_end());
+        let (name, status, notes) = (&agent.name, word(&agent.status), &agent.notes);
+        out(format!("{name:<17} {status:<8} {output:<6} {confidence:<10} {notes}").trim_end());
     }
     out(format!("\nCritical path:   {}", word(&run.critical_path_status)));
     out(format!("Quality gate:    {}", verdict(run)));

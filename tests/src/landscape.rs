@@ -9,7 +9,7 @@ use briefwire_domain::{SectionId, Sentence};
 use briefwire_landscape::types::Landscape;
 use serde_json::{Value, json};
 
-use crate::support::{Asked, Home, ModelServer, Reply, example, script, traced_paper};
+use crate::support::{Asked, Home, ModelServer, Reply, example, items, script};
 
 fn results(name: &str, year: u32, [revenue, before, income]: [&str; 3]) -> String {
     format!(
@@ -34,12 +34,8 @@ fn document(name: &str, text: String, kind: &str, published: &str) -> Value {
 /// Birch reports for an earlier year and makes a loss, and Cedar reports in euros.
 pub fn companies() -> Vec<Value> {
     let company = |name: &str, year: u32, figures, more: &str| {
-        let release = document(
-            "results.md",
-            results(name, year, figures) + more,
-            "press_release",
-            &format!("{}-02-10", year + 1),
-        );
+        let text = results(name, year, figures) + more;
+        let release = document("results.md", text, "press_release", &format!("{}-02-10", year + 1));
         let prices =
             document("pricing.html", pricing(name, 40 + year - 2020), "company_site", "2026-03-01");
         json!({"company_name": name, "documents": [release, prices]})
@@ -76,9 +72,7 @@ async fn home_with_folders() -> Home {
 }
 
 async fn bundle(home: &Home) -> Landscape {
-    traced_paper(&home.path("out"), "landscape.json");
-    home.run(&["verify", "out"]).await.exits(0);
-    serde_json::from_str(&home.read("out/landscape.json")).unwrap()
+    home.verified("landscape.json").await
 }
 
 fn json_file(home: &Home, name: &str) -> Value {
@@ -124,17 +118,11 @@ async fn each_cell_is_cited_and_dated_and_unlike_figures_are_flagged_and_not_ran
     let mut workbook =
         zip::ZipArchive::new(std::fs::File::open(home.path("out/landscape.xlsx")).unwrap())
             .unwrap();
-    assert!(
-        std::io::read_to_string(workbook.by_name("xl/worksheets/sheet2.xml").unwrap())
-            .unwrap()
-            .contains("<v>220000000</v>")
-    );
+    let sheet = workbook.by_name("xl/worksheets/sheet2.xml").unwrap();
+    assert!(std::io::read_to_string(sheet).unwrap().contains("<v>220000000</v>"));
 
     home.run(&["replay", "l", "--out", "again"]).await.exits(0);
-    home.write(
-        "out/landscape.json",
-        home.read("out/landscape.json").replace("Birch had $220", "Alder had $220"),
-    );
+    home.alter("out/landscape.json", "Birch had $220", "Alder had $220");
     let faults = home.run(&["verify", "out"]).await.exits(1);
     assert!(
         (faults.stdout + &faults.stderr)
@@ -165,7 +153,7 @@ async fn discovery_adds_competitors_a_failure_stops_no_other_and_fresh_briefs_ar
     assert_eq!([&manifest["birch-market"], &manifest["vexlorn-market"]], ["completed", "failed"]);
 
     home.run(&["delete", "l"]).await.exits(0);
-    assert_eq!(home.run(&["runs", "--json"]).await.json().as_array().unwrap().len(), 1);
+    assert_eq!(items(&home.run(&["runs", "--json"]).await.json()).len(), 1);
     home.run(&[&discover[..], &["--cache-hours", "0"]].concat()).await.exits(3);
     assert!(!bundle(&home).await.study.companies[0].reused);
 }
@@ -200,24 +188,13 @@ async fn a_model_writes_the_findings_and_cannot_give_one_company_the_figure_of_a
     .await;
     home.run(&["landscape", "Alder", "Birch", "--sources", "src", "--out", "out"]).await.exits(0);
     let Landscape { report, .. } = bundle(&home).await;
-    let said = Vec::from_iter(
-        report
-            .draft
-            .section(SectionId::KeyFindings)
-            .unwrap()
-            .sentences()
-            .map(|it: &Sentence| it.text.as_str()),
-    );
-    assert_eq!(
-        said,
-        ["Birch is far larger than Alder.", "Alder had revenue of $90 million in fiscal 2025."]
-            .repeat(3)
-    );
-    assert!(
-        model.calls("LandscapeView")[1]
-            .user
-            .contains("it cites several companies and holds a figure")
-    );
+    let findings = report.draft.section(SectionId::KeyFindings).unwrap();
+    let said = Vec::from_iter(findings.sentences().map(|it: &Sentence| it.text.as_str()));
+    let kept =
+        ["Birch is far larger than Alder.", "Alder had revenue of $90 million in fiscal 2025."];
+    assert_eq!(said, kept.repeat(3));
+    let repair = &model.calls("LandscapeView")[1];
+    assert!(repair.user.contains("it cites several companies and holds a figure"));
     assert!(report.usage.model_calls > 10, "the briefs' calls count too");
 }
 
@@ -232,7 +209,7 @@ async fn bad_input_gets_its_cause_and_remedy() {
         (&["watchlist", "add", "Alder", "--every", "often"], "like 12h"),
         (&["watchlist", "remove", "Alder"], "is not watched"),
     ] {
-        home.run(arguments).await.exits(2).complains(says);
+        home.run(arguments).await.refuses(says);
     }
     home.run(&["landscape", "Elm", "Fir"])
         .await
@@ -276,11 +253,8 @@ async fn a_diff_shows_a_changed_price_with_both_quotes_and_nothing_for_the_same_
             && change["after"]["quote"].as_str().unwrap().contains("$55")
     );
     let failed = diff("failed").await;
-    assert_eq!(
-        (&failed["changes"], failed["unconfirmed"].as_array().unwrap().len()),
-        (&json!([]), 2)
-    );
-    home.run(&["diff", "a", "other"]).await.exits(2).complains("give two runs on one company");
+    assert_eq!((&failed["changes"], items(&failed["unconfirmed"]).len()), (&json!([]), 2));
+    home.run(&["diff", "a", "other"]).await.refuses("give two runs on one company");
 }
 
 #[tokio::test]

@@ -9,7 +9,7 @@ use tokio::process::Command;
 
 use crate::search::web::Web;
 use crate::support::script::competent;
-use crate::support::{Cluster, ModelServer, ROLES, disputed, free_port, in_repository, until};
+use crate::support::{Cluster, ROLES, disputed, free_port, in_repository, until};
 
 const MISSING: &str =
     "prometheus and promtool must be on PATH; scripts/get-prometheus fetches them";
@@ -67,11 +67,8 @@ fn dashboard_queries() -> Vec<String> {
             let [x, y, w, h] =
                 ["x", "y", "w", "h"].map(|key| panel["gridPos"][key].as_u64().unwrap());
             let mut own = (x..x + w).flat_map(|x| (y..y + h).map(move |y| (x, y)));
-            assert!(
-                x + w <= 24 && own.all(|cell| cells.insert(cell)),
-                "{} overlaps",
-                panel["title"]
-            );
+            let fits = x + w <= 24 && own.all(|cell| cells.insert(cell));
+            assert!(fits, "{} overlaps", panel["title"]);
             let source = format!("uid: {}", panel["datasource"]["uid"].as_str().unwrap());
             assert!(read("grafana/provisioning/datasources/prometheus.yml").contains(&source));
             let targets = panel["targets"].as_array().unwrap().iter();
@@ -95,8 +92,7 @@ async fn a_worker_is_alive_and_not_ready_while_its_broker_is_away() {
 
 #[tokio::test]
 async fn prometheus_answers_every_dashboard_query_after_real_runs() {
-    let mut cluster = Cluster::new().await;
-    let model = ModelServer::start(&mut cluster.home, competent).await;
+    let (mut cluster, model) = Cluster::with_model(competent).await;
     Web::start(&mut cluster.home).await;
     cluster.home.write("prices.toml", r#""openai/*" = { input = 1, output = 10 }"#);
     cluster.home.set("BRIEFWIRE_PRICES", "prices.toml");

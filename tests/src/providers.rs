@@ -3,12 +3,12 @@
 pub mod schema_limits;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::time::Duration;
 
 use briefwire_protocol::{Dimension, Report, RunStatus, Scorer, Tracking};
 use serde_json::json;
 
+use crate::search::web::holds;
 use crate::support::script::{self, CONTRACT_FINDING, INVENTED, competent};
 use crate::support::{
     Asked, Cluster, Home, ModelServer, Reply, example, example_request, traced_bundle, until,
@@ -76,20 +76,17 @@ async fn each_provider_delivers_a_brief_and_every_reply_type_is_within_their_lim
 async fn each_role_has_its_model_and_a_cost_is_given_where_the_price_is_known() {
     let (home, server) = serving(competent).await;
     let prices = example("prices.toml");
-    let (brief, run) = delivered(
-        &home,
-        &[
-            "--model",
-            "ollama/reader",
-            "--synthesis-model",
-            "anthropic/writer",
-            "--quality-gate-model",
-            "gemini/judge",
-            "--prices",
-            prices.to_str().unwrap(),
-        ],
-    )
-    .await;
+    let flags = [
+        "--model",
+        "ollama/reader",
+        "--synthesis-model",
+        "anthropic/writer",
+        "--quality-gate-model",
+        "gemini/judge",
+        "--prices",
+        prices.to_str().unwrap(),
+    ];
+    let (brief, run) = delivered(&home, &flags).await;
 
     for (schema, model) in [
         ("Findings", "ollama/reader"),
@@ -114,17 +111,14 @@ async fn cost_is_shown_for_each_call_agent_and_run() {
     assert_eq!(brief.usage_by_agent["QualityEvaluator"].cost_usd, Some(each));
     assert!((brief.usage.cost_usd.unwrap() - each * count as f64).abs() < 1e-9);
     assert_eq!(brief.status, RunStatus::Delivered);
-    let status = home.run(&["status", run.run_id.as_str()]).await.exits(0).stdout;
-    assert!(status.contains(&format!("${:.4}", each * count as f64)), "{status}");
-    assert!(status.contains("100 tokens in, 10 out, $0.0003"), "{status}");
+    let status = home.run(&["status", run.run_id.as_str()]).await.exits(0);
+    status.says(&format!("${:.4}", each * count as f64)).says("100 tokens in, 10 out, $0.0003");
 }
 
 /// The scripted verdict cites claims that a run with less of the model's work lacks.
 fn without_verdict(asked: &Asked) -> Reply {
     match asked.schema.as_str() {
-        "BriefVerdict" => {
-            Reply::Json(json!({"implications": [], "would_change_our_view": [], "summary": []}))
-        }
+        "BriefVerdict" => Reply::Json(script::no_verdict()),
         _ => competent(asked),
     }
 }
@@ -153,7 +147,7 @@ async fn a_budget_is_never_exceeded_and_the_brief_says_what_it_stopped() {
             "{caveats}"
         );
         let paid = server.calls("BriefSection").len();
-        let markdown = std::fs::read_to_string(home.path("out/brief.md")).unwrap();
+        let markdown = home.read("out/brief.md");
         assert!(sections_paid.contains(&paid), "{paid} sections for ${budget}");
         assert_eq!(markdown.matches("points to a serious rival").count(), paid);
         let is_codes = brief.quality.scored_by[&Dimension::BoardReadiness] == Scorer::Code;
@@ -166,7 +160,7 @@ async fn a_budget_without_a_price_is_refused_before_any_call() {
     let (home, server) = serving(competent).await;
     let arguments =
         ["--prices", "prices.toml", "--budget", "1", "--fallback-model", "gemini/spare"];
-    home.brief(&arguments).await.exits(2).complains("the price of gemini/spare is unknown");
+    home.brief(&arguments).await.refuses("the price of gemini/spare is unknown");
     assert!(server.calls("").is_empty());
 }
 
@@ -183,43 +177,16 @@ async fn a_model_with_a_smaller_context_than_was_set_still_writes_the_brief() {
     assert!(run.agents.iter().any(|agent| agent.notes.contains("a prompt was shortened")));
 }
 
-fn assert_no_key_in(folder: &Path) {
-    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            assert_no_key_in(&path);
-        } else {
-            let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
-            assert!(!text.contains(ModelServer::KEY), "{}", path.display());
-        }
-    }
-}
-
 #[tokio::test]
 async fn the_fallback_stands_in_and_a_key_that_is_echoed_goes_nowhere() {
     for (model, status) in [("anthropic/own", 401), ("gemini/own", 402), ("openai/own", 503)] {
-        let (home, server) =
-            serving(
-                move |asked| {
-                    if asked.model == model { Reply::Error(status) } else { competent(asked) }
-                },
-            )
-            .await;
-        let finished = home
-            .brief(&[
-                "--out",
-                "out",
-                "--json",
-                "--log",
-                "debug",
-                "--data-dir",
-                "data",
-                "--model",
-                model,
-                "--fallback-model",
-                "openai/spare",
-            ])
-            .await
-            .exits(0);
+        let script = move |asked: &Asked| {
+            if asked.model == model { Reply::Error(status) } else { competent(asked) }
+        };
+        let (home, server) = serving(script).await;
+        let records = ["--out", "out", "--json", "--log", "debug", "--data-dir", "data"];
+        let models = ["--model", model, "--fallback-model", "openai/spare"];
+        let finished = home.brief(&[&records[..], &models].concat()).await.exits(0);
 
         let brief = traced_bundle(&home.path("out"));
         assert!(brief.draft.claims.iter().any(|claim| claim.text == CONTRACT_FINDING));
@@ -233,14 +200,13 @@ async fn the_fallback_stands_in_and_a_key_that_is_echoed_goes_nowhere() {
         assert!(finished.stdout.contains("[key]"), "the echo is not in the record");
         assert!(!format!("{}{}", finished.stdout, finished.stderr).contains(ModelServer::KEY));
         // The broker's store has the run's log, its journal and every message.
-        assert_no_key_in(&home.path(""));
+        assert!(!holds(&home.path(""), ModelServer::KEY), "{model}");
     }
 }
 
 #[tokio::test]
 async fn a_task_that_is_taken_over_does_not_pay_its_fallback_twice() {
-    let mut cluster = Cluster::new().await;
-    let server = ModelServer::start(&mut cluster.home, |asked| {
+    let (mut cluster, server) = Cluster::with_model(|asked| {
         match (asked.model.as_str(), asked.schema.as_str(), asked.earlier) {
             ("openai/scripted", "TeamFindings", 0) => Reply::Error(402),
             (_, "TeamFindings", 1) => Reply::Json(script::invention()),

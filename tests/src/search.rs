@@ -29,8 +29,7 @@ fn values(brief: &Report, field: Field) -> Vec<serde_json::Value> {
 
 #[tokio::test]
 async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (home, web) = Web::with_home().await;
     let run = home.run(&brief(&["--data-dir", "data", "--log", "debug"])).await.exits(0);
 
     let found = traced_bundle(&home.path("out"));
@@ -40,11 +39,8 @@ async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
     assert_eq!(values(&found, Field::TotalFunding), [json!(48_000_000)]);
     assert!(web.was_fetched("/fund") && source(&found, "/fund").is_none(), "a namesake's page");
     assert!(has_gap(&found, "/bakery was left out") && source(&found, "/bakery").is_none());
-    assert!(
-        quoting(&found, source(&found, "/orders").unwrap())
-            .iter()
-            .all(|c| !c.text.contains("Ignore"))
-    );
+    let orders = source(&found, "/orders").unwrap();
+    assert!(quoting(&found, orders).iter().all(|c| !c.text.contains("Ignore")));
 
     let reviews = source(&found, "/tarnwick/reviews").unwrap();
     assert_eq!(
@@ -54,7 +50,7 @@ async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
     assert!(!web.was_fetched("/tarnwick/reviews"));
     let rating = quoting(&found, reviews)[0];
     assert_eq!((rating.evidence[0].quote.as_str(), rating.confidence), (RATING, 0.5));
-    let markdown = std::fs::read_to_string(home.path("out/brief.md")).unwrap();
+    let markdown = home.read("out/brief.md");
     assert!(markdown.contains("Customer reviews, undated; search snippet only"));
     assert!(markdown.contains("Searched: the sources at hand and 5 web searches."), "{markdown}");
     assert!(has_gap(&found, "The team analyst searched for “Tarnwick executive officers"));
@@ -63,12 +59,8 @@ async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
     assert_eq!(values(&found, Field::Ceo), [json!(CEO)]);
     home.run(&["verify", "out"]).await.exits(0);
 
-    assert!(
-        web.search
-            .seen()
-            .iter()
-            .all(|seen| seen.headers["authorization"] == format!("Bearer {KEY}"))
-    );
+    let bearer = format!("Bearer {KEY}");
+    assert!(web.search.seen().iter().all(|seen| seen.headers["authorization"] == bearer));
     assert!(!run.stderr.contains(KEY) && !web::holds(&home.path(""), KEY));
 
     let fetches = || web.search.seen().len() + web.press.seen().len();
@@ -81,8 +73,7 @@ async fn pages_are_read_and_a_forbidden_one_is_cited_as_a_snippet() {
 
 #[tokio::test]
 async fn the_deny_list_the_date_window_and_the_bound_on_follow_ups_hold() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (home, web) = Web::with_home().await;
     let limits = [
         "--deny-domain",
         "rumours.example",
@@ -106,8 +97,7 @@ async fn the_deny_list_the_date_window_and_the_bound_on_follow_ups_hold() {
 
 #[tokio::test]
 async fn the_next_service_answers_when_the_first_has_no_quota() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (mut home, web) = Web::with_home().await;
     web.answer_with(432);
     let press = web.press.url.clone();
     let searxng = Services::start(move |seen: &Seen| {
@@ -125,8 +115,7 @@ async fn the_next_service_answers_when_the_first_has_no_quota() {
 
 #[tokio::test]
 async fn only_the_sentiment_analyst_reads_the_news() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (mut home, web) = Web::with_home().await;
     let press = web.press.url.clone();
     let news = Services::start(move |seen: &Seen| {
         let story = |id, title| json!({"objectID": id, "title": title, "num_comments": 1, "created_at_i": 1_750_000_000});
@@ -156,17 +145,13 @@ async fn only_the_sentiment_analyst_reads_the_news() {
         ["/api/v1/search", "/api/v1/items/7", "/api/v2/doc/doc"]
     );
     let queries = web.queries();
-    assert_eq!(
-        queries.len(),
-        BTreeSet::from_iter(&queries).len(),
-        "each agent has its own queries"
-    );
+    let distinct = BTreeSet::from_iter(&queries).len();
+    assert_eq!(queries.len(), distinct, "each agent has its own queries");
     assert!(!web.was_fetched("/markets"));
 
     let found = traced_bundle(&home.path("out"));
     let thread = source(&found, "news.ycombinator.com/item?id=7").unwrap();
-    let text =
-        std::fs::read_to_string(home.path(format!("out/sources/{}.txt", thread.id))).unwrap();
+    let text = home.read(&format!("out/sources/{}.txt", thread.id));
     assert!(thread.source_type == SourceType::Community && text.contains("We didn't get support."));
     for source in [thread, source(&found, "/gone").unwrap()] {
         let sections: Vec<_> = quoting(&found, source).iter().map(|claim| claim.section).collect();
@@ -187,9 +172,7 @@ async fn with_a_name_alone_the_analysts_search_and_nothing_found_is_no_brief() {
 #[tokio::test]
 async fn without_a_search_service_the_brief_says_so() {
     let home = Home::new().await;
-    home.brief(&["--out", "out"]).await.exits(0);
-
-    let found = traced_bundle(&home.path("out"));
+    let found = home.delivered(&[]).await;
     assert!(has_gap(&found, "TAVILY_API_KEY") && has_gap(&found, "Hacker News"));
     assert!(!has_gap(&found, "Searched:"));
     assert_eq!(found.draft.gaps.iter().filter(|gap| gap.reason.starts_with("Left out")).count(), 1);
@@ -197,8 +180,7 @@ async fn without_a_search_service_the_brief_says_so() {
 
 #[tokio::test]
 async fn a_name_that_is_left_ambiguous_is_not_searched_for() {
-    let mut home = Home::new().await;
-    let web = Web::start(&mut home).await;
+    let (mut home, web) = Web::with_home().await;
     let sec = Services::start(|seen: &Seen| match seen.path() {
         "/files/company_tickers.json" => Json(json!({
             "0": {"cik_str": 1, "ticker": "TWA", "title": "Tarnwick Inc"},

@@ -162,7 +162,7 @@ pub fn conclude(
     common: &Common,
 ) -> Result<Exit, CliError> {
     let say = |text: String| {
-        if common.json { eprintln!("{}", print::plain(&text)) } else { print::out(text) }
+        if common.json { print::note(&text) } else { print::out(text) }
     };
     if common.json {
         print::json(tracking);
@@ -179,11 +179,8 @@ pub fn conclude(
         return Ok(if waits { Exit::Waiting } else { Exit::Failed });
     };
     if let Some(error) = &done.error {
-        return Err(CliError::Failed(format!(
-            "run {id} gave no {}: {error}{}",
-            print::describe(&tracking.workflow).noun,
-            how_to_resume(done)
-        )));
+        let (noun, advice) = (print::describe(&tracking.workflow).noun, how_to_resume(done));
+        return Err(CliError::Failed(format!("run {id} gave no {noun}: {error}{advice}")));
     }
     if let Some((verdict, score)) = done.verdict.zip(done.score) {
         let heading = print::describe(&tracking.workflow).heading;

@@ -20,11 +20,8 @@ pub async fn delete(runs: &[RunId], common: &Common) -> Result<Exit, CliError> {
             // A landscape's briefs hold the same documents. Those that it only reused are not its own.
             let landscape = briefwire_client::read_run(bus, WORKFLOWS, run).await.ok().flatten();
             let briefs = landscape.iter().flat_map(|it| it.briefs()).map(|(.., id)| id);
-            all.extend(
-                briefs
-                    .filter(|id| blobs.contains_key(id) && !runs.contains(id))
-                    .chain([run.clone()]),
-            );
+            let own = briefs.filter(|id| blobs.contains_key(id) && !runs.contains(id));
+            all.extend(own.chain([run.clone()]));
         }
         for run in runs.iter().chain(&all) {
             check_has_ended(bus, run, blobs.contains_key(run)).await?;
@@ -58,11 +55,9 @@ async fn check_has_ended(bus: &Bus, id: &RunId, has_blobs: bool) -> Result<(), C
 pub async fn backup(file: &Path, common: &Common) -> Result<Exit, CliError> {
     let job = async |session: &Session| archive::write(&session.bus, file).await;
     let contents = with_bus(common, Roles::Never, job).await?;
-    if common.json {
-        print::json(&contents);
-    } else {
-        print::out(format!("{} holds {contents}.", file.display()));
-    }
+    print::result(&contents, common, || {
+        print::out(format!("{} holds {contents}.", file.display()))
+    });
     Ok(Exit::Success)
 }
 

@@ -215,11 +215,8 @@ impl Fact {
 
     /// The ISO code, if it is money.
     pub fn currency(&self) -> Option<&str> {
-        self.unit
-            .as_deref()?
-            .split('/')
-            .next()
-            .filter(|code| briefwire_text::currency::is_code(code))
+        let code = self.unit.as_deref()?.split('/').next()?;
+        briefwire_text::currency::is_code(code).then_some(code)
     }
 
     /// Takes `USD` or `USD/user/month`.
@@ -376,6 +373,22 @@ pub struct Conflict {
     pub preferred: Option<ClaimId>,
     /// Both positions and why one stands, for a reader.
     pub note: String,
+}
+
+impl Conflict {
+    /// Whether it was resolved against this claim.
+    pub fn overrules(&self, id: &ClaimId) -> bool {
+        self.resolution == Resolution::Resolved && self.disputes(id)
+    }
+
+    /// Whether it keeps this claim from being stated on its own: it is contested or overruled.
+    pub fn disputes(&self, id: &ClaimId) -> bool {
+        match self.resolution {
+            Resolution::Contested => self.claims.contains(id),
+            Resolution::Resolved => self.claims.contains(id) && self.preferred.as_ref() != Some(id),
+            Resolution::BothValid => false,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

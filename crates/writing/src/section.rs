@@ -7,7 +7,7 @@ use briefwire_domain::{
 use briefwire_protocol::WRITER;
 use serde::Serialize;
 
-use crate::wording::{capitalised, stopped};
+use crate::wording::{blank, capitalised, stopped};
 
 scales! {
     BlockType { Paragraph, BulletList, NumberedList, Quote, Callout, DataTable, FrameworkReference, CrossReference }
@@ -47,7 +47,7 @@ pub struct SectionBuilder {
 /// A judgement in a table's cell.
 pub fn judged(text: &str, claims: &[ClaimId]) -> Sentence {
     match text.trim() {
-        "" => Sentence::note("–"),
+        "" => blank(),
         text => Sentence::new(SentenceKind::Inference, text, claims.to_vec()),
     }
 }
@@ -115,6 +115,15 @@ impl SectionBuilder {
         self.blocks
             .extend(heading.map(|heading| (BlockType::FrameworkReference, self.agent, heading)));
         self.blocks.push((kind, self.agent, part));
+    }
+
+    /// Paragraphs and lists that are ready, under a heading.
+    pub fn under(&mut self, heading: &str, parts: impl IntoIterator<Item = Part>) {
+        self.heading(heading);
+        for part in parts {
+            let is_list = matches!(part, Part::List { .. });
+            self.add(if is_list { BlockType::BulletList } else { BlockType::Paragraph }, part);
+        }
     }
 
     pub fn paragraph(&mut self, sentences: impl IntoIterator<Item = Sentence>) {

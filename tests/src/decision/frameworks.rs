@@ -74,10 +74,7 @@ async fn each_framework_gives_its_own_output_and_an_eleventh_needs_only_a_file()
         .for_each(|it| schema_limits::check(&it.schema, &it.json_schema));
 
     home.run(&["replay", "c", "--out", "again"]).await.exits(0);
-    home.write(
-        "out/decision.json",
-        home.read("out/decision.json").replace("\"value\": 80.0", "\"value\": 80.5"),
-    );
+    home.alter("out/decision.json", "\"value\": 80.0", "\"value\": 80.5");
     let report = home.run(&["verify", "out"]).await.exits(1);
     assert!(
         (report.stdout + &report.stderr)
@@ -112,11 +109,9 @@ async fn when_one_framework_fails_the_other_three_deliver_with_every_caveat() {
         "The model assumed 6 of the 6",
     ];
     assert_eq!((&result.caveats, result.caveats.len()), (&report.caveats, openings.len()));
-    assert!(
-        result.caveats.iter().zip(openings).all(|(caveat, opening)| caveat.starts_with(opening)),
-        "{:?}",
-        result.caveats
-    );
+    for (caveat, opening) in result.caveats.iter().zip(openings) {
+        assert!(caveat.starts_with(opening), "{:?}", result.caveats);
+    }
     assert_eq!(result.confidence_score, 95 - 15 - 2 * 5 - 20 - 20);
     assert!(report.draft.section(SectionId::Framework3).unwrap().markdown.contains("failed"));
 }
@@ -160,11 +155,8 @@ async fn an_invented_figure_is_removed_or_labelled_and_a_vote_is_sent_back() {
         report.draft.claims.iter().find(|it| it.text.starts_with("Moving")).unwrap().kind,
         ClaimKind::Estimate
     );
-    assert!(
-        model.calls("WeightedMatrixReply")[1]
-            .user
-            .contains("needs one score from 0 to 10 for each option")
-    );
+    let repair = &model.calls("WeightedMatrixReply")[1];
+    assert!(repair.user.contains("needs one score from 0 to 10 for each option"));
     assert!(model.calls("Advice")[1].user.contains("it counts the frameworks"));
 }
 
@@ -202,8 +194,5 @@ async fn a_decision_cites_the_sources_of_the_run_that_grounds_it_and_outlives_th
         report.draft.source(&claim.evidence[0].source).unwrap().title.contains("Annual Report")
     );
     assert!(model.calls("FirstPass").iter().all(|it| it.user.contains("<earlier_conclusions>")));
-    decide(&home, &["--id", "e", "--from-run", "d"])
-        .await
-        .exits(2)
-        .complains("run d is a decision");
+    decide(&home, &["--id", "e", "--from-run", "d"]).await.refuses("run d is a decision");
 }

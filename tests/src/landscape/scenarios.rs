@@ -7,7 +7,7 @@ use futures::future::join_all;
 use serde_json::{Value, json};
 
 use super::{bundle, companies, json_file};
-use crate::support::{Cluster, Home, ROLES, disputed, until};
+use crate::support::{Cluster, Home, ROLES, disputed, items, until};
 
 async fn ask(cluster: &Cluster, companies: &[Value]) {
     cluster
@@ -34,13 +34,8 @@ async fn a_fresh_run_completes_every_task_and_opens_with_findings_and_closes_wit
         let result = json_file(&cluster.home, &format!("results/{task}.json"));
         assert!(status == "completed" && result["task_id"] == *task, "{result}");
     }
-    assert!(
-        json_file(&cluster.home, "results/cedar-financial.json")["facts"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .any(|it| it["value"] == 500_000_000)
-    );
+    let cedar = json_file(&cluster.home, "results/cedar-financial.json");
+    assert!(items(&cedar["facts"]).iter().any(|it| it["value"] == 500_000_000));
     let text = cluster.home.read("out/landscape.md");
     let headings = Vec::from_iter(text.lines().filter(|line| line.starts_with("## ")));
     assert_eq!([headings[0], headings[headings.len() - 1]], ["## KEY FINDINGS", "## ACTION ITEMS"]);
@@ -75,13 +70,8 @@ async fn a_run_that_dies_after_two_of_three_tasks_does_only_the_third_again() {
         ["research", "product", "team", "sentiment", "market", "financial"].map(count),
         [0, 0, 0, 0, 0, 2]
     );
-    assert!(
-        json_file(&cluster.home, "manifest.json")
-            .as_object()
-            .unwrap()
-            .values()
-            .all(|it| it == "completed")
-    );
+    let manifest = json_file(&cluster.home, "manifest.json");
+    assert!(manifest.as_object().unwrap().values().all(|it| it == "completed"));
 }
 
 fn with_disputed() -> [Value; 2] {
@@ -114,12 +104,8 @@ async fn conflicting_revenue_goes_to_a_person_and_both_figures_are_kept() {
         (ConflictKind::Numeric, Resolution::Contested)
     );
     let review = &report.draft.section(SectionId::Conflicts).unwrap().markdown;
-    assert!(
-        ["Contested", "Tarnwick", "$48.2 million", "$61.5 million"]
-            .iter()
-            .all(|it| review.contains(it)),
-        "{review}"
-    );
+    let expected = ["Contested", "Tarnwick", "$48.2 million", "$61.5 million"];
+    assert!(expected.iter().all(|it| review.contains(it)), "{review}");
     assert!(!report.draft.section(SectionId::Comparison).unwrap().markdown.contains("$48.2"));
     assert!(report.caveats.iter().any(|it| it.contains("disagree on 1 material point")));
 }

@@ -9,17 +9,15 @@ use serde_json::json;
 use super::strategist::{self, HEADLINE};
 use super::{analyse, borrowed, command, insider};
 use crate::support::script::INVENTED;
-use crate::support::{Asked, Home, ModelServer, Reply};
+use crate::support::{Asked, Home, ModelServer, Reply, items};
 
 async fn home_with(edit: fn(&Asked, &mut serde_json::Value)) -> (Home, ModelServer) {
-    let mut home = Home::new().await;
     let script = move |asked: &Asked| {
         let mut reply = strategist::reply(asked, &strategist::usual);
         edit(asked, &mut reply);
         Reply::Json(reply)
     };
-    let model = ModelServer::start(&mut home, script).await;
-    (home, model)
+    Home::with_model(script).await
 }
 
 #[tokio::test]
@@ -39,11 +37,8 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
 
     let summary = &analysis.executive_summary;
     assert_eq!(summary.summary_headline.text, HEADLINE, "it may name what only the question names");
-    assert!(
-        report.draft.sections[0]
-            .markdown
-            .starts_with("**Favourable, with caveats.** It can keep its margins")
-    );
+    let opening = &report.draft.sections[0].markdown;
+    assert!(opening.starts_with("**Favourable, with caveats.** It can keep its margins"));
     assert_eq!((summary.key_takeaways.len(), summary.immediate_actions.len()), (3, 3));
     let all = json!(analysis);
     for traced in summary
@@ -55,7 +50,7 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
         let origin =
             all[format!("{}_analysis", traced["source_agent"].as_str().unwrap())].to_string();
         assert!(
-            traced["claims"].as_array().unwrap().iter().any(|id| origin.contains(&id.to_string())),
+            items(&traced["claims"]).iter().any(|id| origin.contains(&id.to_string())),
             "{traced}"
         );
         assert!(!traced["supporting_evidence"].as_array().unwrap().is_empty());
@@ -81,12 +76,10 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
         let has = |kind| section.content.iter().any(|block| block.block_type == kind);
         assert!(has(BlockType::DataTable) && has(BlockType::CrossReference), "{}", section.title);
     }
-    assert!(
-        Lens::ALL
-            .iter()
-            .all(|lens| all[format!("{}_analysis", word(lens))]["confidence"]["overall"].as_f64()
-                > Some(0.0))
-    );
+    for lens in Lens::ALL {
+        let confidence = &all[format!("{}_analysis", word(lens))]["confidence"];
+        assert!(confidence["overall"].as_f64() > Some(0.0));
+    }
     assert!(
         !analysis.final_narrative.citations().is_empty()
             && full.source_attribution.contains_key("interview")
@@ -104,13 +97,7 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
         "out/strategy.json",
         edited.replace("The evidence bears on mone", "It earns $9 million on mone"),
     );
-    assert!(
-        home.run(&["verify", "out"])
-            .await
-            .exits(1)
-            .stdout
-            .contains("the analysis: \"It earns $9 million")
-    );
+    home.run(&["verify", "out"]).await.exits(1).says("the analysis: \"It earns $9 million");
 }
 
 #[tokio::test]

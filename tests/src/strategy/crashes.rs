@@ -29,10 +29,8 @@ impl Fleet {
         })
         .await;
         let programs = ROLES.map(|role| format!("briefwire-{role}"));
-        Self {
-            server,
-            roles: join_all(programs.iter().map(|program| home.start(program, &[]))).await,
-        }
+        let roles = join_all(programs.iter().map(|program| home.start(program, &[]))).await;
+        Self { server, roles }
     }
 
     async fn kill(mut self) {
@@ -55,12 +53,10 @@ async fn killing_everything_in_the_interview_and_in_research_loses_no_answer_and
     home.set("BRIEFWIRE_NATS_URL", &format!("nats://127.0.0.1:{port}"));
     home.set("BRIEFWIRE_DEEP_RESEARCH", "gemini");
     let store = home.path("store");
-    home.write(
-        "server.conf",
-        format!(
-            "listen: 127.0.0.1:{port}\njetstream {{ store_dir: {store:?}, sync_interval: always }}"
-        ),
+    let config = format!(
+        "listen: 127.0.0.1:{port}\njetstream {{ store_dir: {store:?}, sync_interval: always }}"
     );
+    home.write("server.conf", config);
     let documents = example_request()["documents"].take();
     let request = json!({"request_id": "s", "company_name": "Dunmarrick", "question": QUESTION, "documents": documents, "generate_slides": false});
     home.write("request.json", request.to_string());
@@ -85,22 +81,13 @@ async fn killing_everything_in_the_interview_and_in_research_loses_no_answer_and
     ])
     .await
     .exits(0);
-    let polled = || {
-        BTreeSet::from_iter(
-            world
-                .outside
-                .seen()
-                .into_iter()
-                .map(|it| it.target)
-                .filter(|it| it.starts_with("/interactions/")),
-        )
-    };
+    let polled = || BTreeSet::from_iter(world.polls());
     until("each research to be polled", async || polled().len() == 4).await;
     fleet.kill().await;
 
-    let polls = world.polls();
+    let polls = world.polls().len();
     let _fleet = Fleet::start(&home, port).await;
-    until("polling to resume", async || world.polls() > polls).await;
+    until("polling to resume", async || world.polls().len() > polls).await;
     world.let_research_end(true);
     home.run(&["follow", "s"]).await.exits(0);
     home.run(&["export", "s", "--out", "out"]).await.exits(0);
@@ -109,13 +96,8 @@ async fn killing_everything_in_the_interview_and_in_research_loses_no_answer_and
     for (domain, words) in
         [(InterviewDomain::Advantages, "first crash"), (InterviewDomain::Jtbd, "two crashes")]
     {
-        assert!(
-            analysis.interview.user_context[&domain].raw_responses[0]
-                .response
-                .text()
-                .unwrap()
-                .contains(words)
-        );
+        let first = &analysis.interview.user_context[&domain].raw_responses[0];
+        assert!(first.response.text().unwrap().contains(words));
     }
     assert_eq!((world.requests("/interactions").len(), polled().len()), (4, 4));
     assert_eq!(analysis.research_cache[&Study::IndustryTrends].leads.len(), 4);
@@ -127,8 +109,7 @@ async fn killing_everything_in_the_interview_and_in_research_loses_no_answer_and
 
 #[tokio::test]
 async fn research_that_no_worker_has_in_hand_is_cancelled_with_its_run() {
-    let mut cluster = Cluster::new().await;
-    let _model = ModelServer::start(&mut cluster.home, strategist::competent).await;
+    let (mut cluster, _) = Cluster::with_model(strategist::competent).await;
     let world = World::start(&mut cluster.home, |_| None).await;
     world.let_research_end(false);
     cluster.home.set("BRIEFWIRE_DEEP_RESEARCH", "gemini");
@@ -138,9 +119,8 @@ async fn research_that_no_worker_has_in_hand_is_cancelled_with_its_run() {
     request.as_object_mut().unwrap().remove("our_company");
     request["question"] = QUESTION.into();
     cluster.publish("briefwire.request.strategy", request).await;
-    let polled = || BTreeSet::from_iter(world.outside.seen().into_iter().map(|it| it.target));
-    let count = || polled().iter().filter(|it| it.starts_with("/interactions/")).count();
-    until("each research to be polled", async || count() == 4).await;
+    let polled = || BTreeSet::from_iter(world.polls());
+    until("each research to be polled", async || polled().len() == 4).await;
     analyst.kill().await;
     cluster.home.run(&["cancel", RUN]).await.exits(0);
 

@@ -14,8 +14,7 @@ const PRIVATE_WORDS: [&str; 6] =
     ["Larkspur", "Vexmoor", "Jobthistle", "Tillmarsh", "retrain", "evil.example"];
 
 async fn setting(refuses: fn(&Seen) -> Option<u16>) -> (Home, ModelServer, World) {
-    let mut home = Home::new().await;
-    let model = ModelServer::start(&mut home, strategist::competent).await;
+    let (mut home, model) = Home::with_model(strategist::competent).await;
     let world = World::start(&mut home, refuses).await;
     (home, model, world)
 }
@@ -40,11 +39,8 @@ async fn rich_context_with_own_research_is_cached_cited_and_kept_private() {
         ["company_overview", "competitor_landscape", "industry_trends", "value_chain_economics"];
     assert_eq!(Vec::from_iter(analysis.research_cache.keys().map(word)), planned);
     let trends = &analysis.research_cache[&Study::IndustryTrends];
-    assert!(
-        trends.query.contains("field service software")
-            && trends.report.contains(MARKET)
-            && trends.word_count > 10
-    );
+    assert!(trends.query.contains("field service software"));
+    assert!(trends.report.contains(MARKET) && trends.word_count > 10);
     assert!(
         trends.citations[0].url.as_ref().unwrap().contains("/weekly/")
             && trends.citations[0].accessed_at.is_some()
@@ -59,16 +55,15 @@ async fn rich_context_with_own_research_is_cached_cited_and_kept_private() {
     assert!(listed(substitutes, "known")[0].0.starts_with("rc"));
     assert!(substitutes.user.contains("most of them go to Jobthistle"));
     assert!(!model.calls("ValueChainReply")[0].user.contains("Question substitutes."));
-    let searched = |words: &str| world.queries().iter().any(|query| query == words);
-    assert!(
-        !searched("Dunmarrick competitors alternatives")
-            && !searched("Dunmarrick patents technology")
-    );
-    assert!(
-        searched("Dunmarrick partnerships announced")
-            && searched("Dunmarrick customer reviews pros cons")
-    );
-    assert!(searched("United States economic outlook interest rates inflation"));
+    for (query, is_made) in [
+        ("Dunmarrick competitors alternatives", false),
+        ("Dunmarrick patents technology", false),
+        ("Dunmarrick partnerships announced", true),
+        ("Dunmarrick customer reviews pros cons", true),
+        ("United States economic outlook interest rates inflation", true),
+    ] {
+        assert_eq!(world.queries().contains(&query.to_owned()), is_made, "{query}");
+    }
     let missed: Vec<_> = analysis.research_gaps.iter().map(|gap| gap.task_key.as_str()).collect();
     assert_eq!(missed, ["complements", "jtbd", "macro_economy"]);
     assert_eq!(
@@ -97,12 +92,8 @@ async fn rich_context_with_own_research_is_cached_cited_and_kept_private() {
     assert!(analysis.substitutes_analysis.unwrap().confidence.overall > 0.5);
     assert!(!report.caveats.iter().any(|caveat| caveat.contains("Low confidence")));
     assert_nothing_private_left(&world);
-    assert!(
-        model
-            .calls("ResearchReply")
-            .iter()
-            .all(|call| !PRIVATE_WORDS.iter().any(|word| call.user.contains(word)))
-    );
+    let is_private = |text: &str| PRIVATE_WORDS.iter().any(|word| text.contains(word));
+    assert!(model.calls("ResearchReply").iter().all(|call| !is_private(&call.user)));
 
     let (calls, requests) = (model.calls("").len(), world.outside.seen().len());
     home.run(&["replay", "s", "--out", "again"]).await.exits(0);
@@ -136,8 +127,7 @@ async fn without_research_each_analyst_makes_its_own_quick_search() {
 
 #[tokio::test]
 async fn geminis_tasks_run_together_report_progress_and_give_only_leads() {
-    let mut cluster = Cluster::new().await;
-    let _model = ModelServer::start(&mut cluster.home, strategist::competent).await;
+    let (mut cluster, _) = Cluster::with_model(strategist::competent).await;
     let world = World::start(&mut cluster.home, |_| None).await;
     cluster.home.set("BRIEFWIRE_DEEP_RESEARCH", "gemini");
     world.let_research_end(false);
@@ -167,13 +157,8 @@ async fn geminis_tasks_run_together_report_progress_and_give_only_leads() {
         ]
     );
     assert!(!entry.confidence_indicators.report_is_checked && entry.report.contains(MISQUOTED));
-    assert!(
-        report
-            .draft
-            .claims
-            .iter()
-            .all(|claim| claim.text != MISQUOTED && claim.text != UNREACHABLE)
-    );
+    let claims = &report.draft.claims;
+    assert!(claims.iter().all(|claim| claim.text != MISQUOTED && claim.text != UNREACHABLE));
     let markdown = home.read("out/strategy.md");
     assert!(markdown.contains(&format!("**Unverified: not found on its page.** “{MISQUOTED}”")));
     assert_eq!(
@@ -194,14 +179,8 @@ async fn research_that_runs_out_of_time_is_cancelled_and_used_as_far_as_it_got()
         analyse(&home, &[&GEMINI[..], &["--research-seconds", "1"]].concat()).await.analysis;
     let entry = &analysis.research_cache[&Study::IndustryTrends];
     assert!(entry.confidence_indicators.partial && entry.leads[0].status == LeadStatus::Confirmed);
-    assert_eq!(
-        analysis
-            .research_gaps
-            .iter()
-            .filter(|gap| gap.reason.contains("ran out of its 1 s"))
-            .count(),
-        4
-    );
+    let gaps = &analysis.research_gaps;
+    assert_eq!(gaps.iter().filter(|gap| gap.reason.contains("ran out of its 1 s")).count(), 4);
     assert_eq!(world.requests("/cancel").len(), 4);
 }
 
@@ -239,5 +218,5 @@ async fn a_refused_task_is_a_gap_and_a_start_of_unknown_outcome_is_not_repeated(
     let by = &analysis.research_cache[&Study::CompanyOverview].confidence_indicators.researched_by;
     assert_eq!(*by, DeepResearch::Own);
     assert!(report.caveats.iter().any(|caveat| caveat.contains("may have started and billed")));
-    assert!(home.run(&["timeline", "s"]).await.stdout.contains("competitor_landscape 1"));
+    home.run(&["timeline", "s"]).await.says("competitor_landscape 1");
 }

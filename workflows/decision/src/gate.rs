@@ -3,11 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_domain::{SectionId, SentenceKind, SourceType};
+use briefwire_domain::{SectionId, SourceType};
 use briefwire_gate::Rubric;
 use briefwire_gate::measure::citations::rigour_of;
 use briefwire_gate::measure::{
-    HEDGES, LONGEST_SENTENCE, Measure, Scorecard, has_any_word, parts, words,
+    LONGEST_SENTENCE, Measure, Scorecard, is_hedged, is_statement, parts, words,
 };
 use briefwire_protocol::Dimension;
 
@@ -63,7 +63,7 @@ fn measure(
     let sentences =
         parts(draft, SectionId::ExecutiveSummary).iter().flat_map(|part| part.sentences());
     let is_wordy = sentences
-        .filter(|it| it.kind != SentenceKind::Note)
+        .filter(|it| is_statement(it))
         .any(|it| words(&it.text).count() > LONGEST_SENTENCE);
     let excess =
         confidence.as_ref().map_or(0, |it| it.value.saturating_sub(result.confidence_ceiling));
@@ -75,66 +75,43 @@ fn measure(
         .sources
         .iter()
         .filter(|it| !matches!(it.source_type, SourceType::Assumption | SourceType::Calculation));
+    let is_long = words(&argument).count() > LONGEST_RATIONALE;
+    let counts_votes = VOTES.iter().any(|it| argument.contains(it));
+    let compares_none = reports.len() > 1 && compared.is_empty();
+    let omits_one = compared.len() < reports.len();
+    let clarity = scored([
+        (
+            is_hedged(headline),
+            6,
+            "it hedges. Take a side, and put the doubts under what would change the answer.",
+        ),
+        (is_long, 2, "the rationale takes over two minutes to read. Cut it by a third."),
+    ]);
+    let specificity = scored([
+        (would_change.is_empty(), 6, "say what would change the answer."),
+        (next_steps.is_empty(), 2, "give the next steps."),
+    ]);
+    let resolution = scored([
+        (counts_votes, 6, "it counts the frameworks. Name the consideration that decides."),
+        (compares_none, 6, "say where the frameworks agree and differ, with their ids."),
+        (omits_one, 2, "a framework is in no agreement and no difference. Place it."),
+    ]);
+    let calibration = scored([(
+        excess > 20,
+        4,
+        "its confidence takes too little account of what is missing or assumed.",
+    )]);
+    let readiness = scored([(is_wordy, 2, "split each sentence of over fifty words.")]);
     let measures = BTreeMap::from([
-        (
-            Dimension::ExecutiveSummaryClarity,
-            scored([
-                (
-                    has_any_word(&headline.replace("May", ""), &HEDGES)
-                        || headline.to_lowercase().contains("it depends"),
-                    6,
-                    "it hedges. Take a side, and put the doubts under what would change the answer.",
-                ),
-                (
-                    words(&argument).count() > LONGEST_RATIONALE,
-                    2,
-                    "the rationale takes over two minutes to read. Cut it by a third.",
-                ),
-            ]),
-        ),
+        (Dimension::ExecutiveSummaryClarity, clarity),
         (Dimension::DataCitationRigour, rigour),
-        (
-            Dimension::StrategicImplicationSpecificity,
-            scored([
-                (would_change.is_empty(), 6, "say what would change the answer."),
-                (next_steps.is_empty(), 2, "give the next steps."),
-            ]),
-        ),
-        (
-            Dimension::ConflictResolution,
-            scored([
-                (
-                    VOTES.iter().any(|it| argument.contains(it)),
-                    6,
-                    "it counts the frameworks. Name the consideration that decides.",
-                ),
-                (
-                    reports.len() > 1 && compared.is_empty(),
-                    6,
-                    "say where the frameworks agree and differ, with their ids.",
-                ),
-                (
-                    compared.len() < reports.len(),
-                    2,
-                    "a framework is in no agreement and no difference. Place it.",
-                ),
-            ]),
-        ),
+        (Dimension::StrategicImplicationSpecificity, specificity),
+        (Dimension::ConflictResolution, resolution),
         (Dimension::Completeness, completeness),
         // The question alone, with answers, and with research.
         (Dimension::SourceDiversity, Measure::of(4 + 2 * given.count().min(3) as u8)),
-        (
-            Dimension::ConfidenceCalibration,
-            scored([(
-                excess > 20,
-                4,
-                "its confidence takes too little account of what is missing or assumed.",
-            )]),
-        ),
-        (
-            Dimension::BoardReadiness,
-            scored([(is_wordy, 2, "split each sentence of over fifty words.")]),
-        ),
+        (Dimension::ConfidenceCalibration, calibration),
+        (Dimension::BoardReadiness, readiness),
     ]);
     Scorecard {
         measures,

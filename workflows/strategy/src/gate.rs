@@ -3,12 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_domain::{Argued, Draft, SectionId, SentenceKind, word};
+use briefwire_domain::{Argued, Draft, SectionId, word};
 use briefwire_gate::Rubric;
 use briefwire_gate::measure::citations::rigour_of;
 use briefwire_gate::measure::{
-    Fault, HEDGES, LONGEST_SENTENCE, Measure, Scorecard, body, cited, conflicts, excerpt,
-    has_any_word, paragraphs, parts, words,
+    Fault, LONGEST_SENTENCE, Measure, Scorecard, body, cited, conflicts, excerpt, is_hedged,
+    is_statement, paragraphs, parts, words,
 };
 use briefwire_protocol::Dimension;
 use briefwire_text::prose::stems;
@@ -56,39 +56,28 @@ fn clarity(analysis: &Analysis) -> Measure {
     let answer = body.fold(headline.clone(), |text, line| format!("{text} {}", line.text));
     let takeaways: usize =
         summary.key_takeaways.iter().map(|it| words(&it.item.takeaway).count()).sum();
-    let is_hedged = has_any_word(&headline.replace("May", ""), &HEDGES)
-        || headline.to_lowercase().contains("it depends");
+    let is_off_topic = misses(&foundation.strategic_question, &foundation.company_name, &answer);
+    let is_long = words(&answer).count() + takeaways > LONGEST_SUMMARY;
+    let rambles = words(headline).count() > LONGEST_SENTENCE;
     let is_neutral = verdict.verdict == Outlook::NeutralDependsOnExecution;
     Measure::after(
         SectionId::ExecutiveSummary.title(),
         [
             (
-                is_hedged,
+                is_hedged(headline),
                 6,
                 "the headline hedges. Take a side, and put the doubts into the conditions.",
             ),
-            (
-                misses(&foundation.strategic_question, &foundation.company_name, &answer),
-                6,
-                "it does not speak to the question. Answer it in its own terms.",
-            ),
+            (is_off_topic, 6, "it does not speak to the question. Answer it in its own terms."),
             (
                 is_neutral && verdict.key_conditions.is_empty(),
                 6,
                 "a neutral verdict must name what it depends on. Give the conditions, or take a side.",
             ),
-            (
-                words(headline).count() > LONGEST_SENTENCE,
-                2,
-                "the headline is too long. Keep the answer and its main reason.",
-            ),
+            (rambles, 2, "the headline is too long. Keep the answer and its main reason."),
             (summary.summary_body.is_empty(), 3, "it has no body. Give two short paragraphs."),
             (summary.key_takeaways.len() < 3, 2, "give three to five takeaways."),
-            (
-                words(&answer).count() + takeaways > LONGEST_SUMMARY,
-                2,
-                "it takes over two minutes to read. Cut it by a third.",
-            ),
+            (is_long, 2, "it takes over two minutes to read. Cut it by a third."),
         ],
     )
 }
@@ -109,31 +98,20 @@ fn specificity(analysis: &Analysis) -> Measure {
     let is_listed =
         |flag: String| summary.critical_risks.iter().any(|risk| risk.source_analysis == flag);
     let flags = &analysis.coherence_flags;
+    let has_few_actions = summary.immediate_actions.len() < 3;
+    let lacks_metric =
+        summary.immediate_actions.iter().any(|it| it.success_metric.trim().is_empty());
+    let omits_flag = !flags.iter().all(|it| is_listed(word(&it.flag)));
+    let lacks_triggers = advice.monitoring_triggers.is_empty();
     Measure::after(
         SectionId::Recommendations.title(),
         [
             (advice.primary_recommendation.is_none(), 6, "give one primary recommendation."),
-            (
-                summary.immediate_actions.len() < 3,
-                3,
-                "give three or four actions for the next 90 days.",
-            ),
-            (
-                summary.immediate_actions.iter().any(|it| it.success_metric.trim().is_empty()),
-                1,
-                "give each action a measure of success.",
-            ),
+            (has_few_actions, 3, "give three or four actions for the next 90 days."),
+            (lacks_metric, 1, "give each action a measure of success."),
             (summary.critical_risks.len() < flags.len() + 3, 2, "give the three greatest risks."),
-            (
-                !flags.iter().all(|it| is_listed(word(&it.flag))),
-                6,
-                "a coherence flag is missing from the risks.",
-            ),
-            (
-                advice.monitoring_triggers.is_empty(),
-                1,
-                "say which events should reopen the question.",
-            ),
+            (omits_flag, 6, "a coherence flag is missing from the risks."),
+            (lacks_triggers, 1, "say which events should reopen the question."),
         ],
     )
 }
@@ -151,8 +129,7 @@ fn completeness(analysis: &Analysis) -> Measure {
     ];
     let mut measure = Measure::of(10);
     statements.iter().filter(|it| it.is_empty()).for_each(|_| measure.deduct(2, None));
-    let quadrants = [&swot.strengths, &swot.weaknesses, &swot.opportunities, &swot.threats];
-    quadrants.iter().filter(|it| it.is_empty()).for_each(|_| measure.deduct(1, None));
+    swot.quadrants().iter().filter(|it| it.is_empty()).for_each(|_| measure.deduct(1, None));
     for section in [
         &report.introduction,
         &report.external_environment,
@@ -200,8 +177,7 @@ fn readiness(draft: &Draft) -> Measure {
     let (mut long, mut repeated) = (Vec::new(), Vec::new());
     for section in body(draft) {
         let sentences = paragraphs(&section.parts).flat_map(|paragraph| &paragraph.sentences);
-        for text in sentences.filter(|it| it.kind != SentenceKind::Note).map(|it| it.text.as_str())
-        {
+        for text in sentences.filter(|it| is_statement(it)).map(|it| it.text.as_str()) {
             let place = || format!("{}, {}", section.title, excerpt(text));
             let length = words(text).count();
             long.extend(

@@ -12,6 +12,7 @@ use briefwire_domain::{
 use briefwire_protocol::*;
 
 use crate::writer::Inputs;
+use crate::writer::write::from_evidence;
 
 const FILING: usize = 3;
 const PRICES: usize = 1;
@@ -58,12 +59,8 @@ impl Case {
 
     fn quillon() -> Self {
         let mut case = Self::with_results(1000, 1250, 250);
-        case.claim(
-            "p1",
-            Topic::ProductOverview,
-            FILING,
-            "Quillon makes route planning software for couriers.",
-        );
+        let overview = "Quillon makes route planning software for couriers.";
+        case.claim("p1", Topic::ProductOverview, FILING, overview);
         for (id, source, plan, price, date) in [
             ("p2", PRICES, "Solo", 15, "2025-03-01"),
             ("p3", PRICES, "Fleet", 40, "2025-03-01"),
@@ -82,12 +79,8 @@ impl Case {
 
     fn with_profile(mut self, offer: &str, price: u32) -> Self {
         self.claim("o1", Topic::OurCompany, PROFILE, offer);
-        self.claim(
-            "o2",
-            Topic::OurCompany,
-            PROFILE,
-            &format!("We charge ${price} per user per month."),
-        );
+        let pricing = format!("We charge ${price} per user per month.");
+        self.claim("o2", Topic::OurCompany, PROFILE, &pricing);
         self.fact(Field::Price, None, price.into(), "USD/user/month", "2025-03-01");
         self.claim("o3", Topic::OurCompany, PROFILE, "Our office has a garden.");
         self.ours = self.findings.split_off(self.findings.len() - 3);
@@ -131,17 +124,10 @@ impl Case {
     ) {
         let finding = self.findings.last_mut().unwrap();
         finding.facts.push(Fact {
-            field,
             qualifier: qualifier.map(str::to_owned),
-            value: FactValue::Number(value),
             unit: Some(unit.to_owned()),
             period: Some(period.to_owned()),
-            current: false,
-            claim: finding.claim.id.clone(),
-            basis: None,
-            scope: None,
-            label: None,
-            per: None,
+            ..Fact::new(field, FactValue::Number(value), finding.claim.id.clone())
         });
     }
 
@@ -162,12 +148,9 @@ impl Case {
         let sources: Vec<_> = (1..).zip(SOURCES).map(source).collect();
         let (findings, conflicts) = briefwire_evidence::reconcile(self.findings, &sources);
         let dossier = Dossier {
-            down: Vec::new(),
-            documents_only: false,
             target: Target { name: "Quillon".into(), ..Target::default() },
-            sources: Vec::new(),
-            gaps: Vec::new(),
             profile: Some(Profile { name: Some("Larkspur".into()), findings: self.ours }),
+            ..Dossier::default()
         };
         let ledger = Ledger { findings, conflicts, gaps: self.gaps, agents: Vec::new() };
         Inputs { dossier, ledger, sources, texts: self.texts }
@@ -176,6 +159,17 @@ impl Case {
 
 fn text(draft: &Draft, id: SectionId) -> &str {
     &draft.section(id).unwrap().markdown
+}
+
+fn by_code(inputs: &Inputs) -> Draft {
+    from_evidence(&inputs.fact_base(), &inputs.checker()).draft
+}
+
+#[track_caller]
+fn assert_has(text: &str, expected: &[&str]) {
+    for words in expected {
+        assert!(text.contains(words), "no {words:?} in\n{text}");
+    }
 }
 
 /// Repeats the check on a draft alone, as the gate does.

@@ -107,23 +107,19 @@ impl DecisionParameters {
             );
         }
         if self.question.chars().count() > MAX_QUESTION_CHARS {
-            return refuse(
-                "question",
-                format!(
-                    "it is over {MAX_QUESTION_CHARS} characters; move the background into `answers`"
-                ),
+            let problem = format!(
+                "it is over {MAX_QUESTION_CHARS} characters; move the background into `answers`"
             );
+            return refuse("question", problem);
         }
         let fits = |text: &str, most| (1..=most).contains(&text.trim().chars().count());
         if self.answers.len() > MAX_ANSWERS
             || !self.answers.keys().all(|it| fits(it, MAX_LABEL_CHARS))
         {
-            return refuse(
-                "answers",
-                format!(
-                    "give at most {MAX_ANSWERS}, each under a question of 1 to {MAX_LABEL_CHARS} characters"
-                ),
+            let problem = format!(
+                "give at most {MAX_ANSWERS}, each under a question of 1 to {MAX_LABEL_CHARS} characters"
             );
+            return refuse("answers", problem);
         }
         if self.user.as_ref().is_some_and(|user| !fits(user, MAX_USER_CHARS)) {
             return refuse(
@@ -145,41 +141,22 @@ impl DecisionParameters {
 
 impl DecisionRequest {
     pub(crate) fn of(common: &BriefRequest, decision: &DecisionParameters) -> Self {
-        let BriefRequest {
-            request_id,
-            on_escalation,
-            budget,
-            model,
-            role_models,
-            fallback_model,
-            offline,
-            rerun,
-            ..
-        } = common.clone();
-        let DecisionParameters {
-            question,
-            frameworks,
-            answers,
-            from_run,
-            user,
-            embedding_model,
-            ..
-        } = decision.clone();
+        let (common, decision) = (common.clone(), decision.clone());
         Self {
-            question,
-            frameworks,
-            answers,
-            from_run,
-            user,
-            embedding_model,
-            request_id,
-            on_escalation,
-            budget,
-            model,
-            role_models,
-            fallback_model,
-            offline,
-            rerun,
+            question: decision.question,
+            frameworks: decision.frameworks,
+            answers: decision.answers,
+            from_run: decision.from_run,
+            user: decision.user,
+            embedding_model: decision.embedding_model,
+            request_id: common.request_id,
+            on_escalation: common.on_escalation,
+            budget: common.budget,
+            model: common.model,
+            role_models: common.role_models,
+            fallback_model: common.fallback_model,
+            offline: common.offline,
+            rerun: common.rerun,
         }
     }
 }

@@ -6,7 +6,7 @@ use briefwire_domain::{
 };
 use briefwire_writing::appendix;
 use briefwire_writing::compose::restate;
-use briefwire_writing::section::{BlockType, SectionBuilder, label};
+use briefwire_writing::section::{SectionBuilder, label};
 use briefwire_writing::wording::{blank, capitalised, counted, list, stopped};
 
 use super::ReportBuilder;
@@ -68,9 +68,7 @@ fn comparison(report: &ReportBuilder) -> SectionBuilder {
 fn companies(report: &ReportBuilder) -> SectionBuilder {
     let mut out = SectionBuilder::new(SectionId::Companies);
     let has_told_verdicts = !report.is_by_model && report.overviews.len() <= MOST_VERDICTS;
-    for (member, overview) in
-        report.members.iter().filter(|it| it.own.error.is_none()).zip(&report.overviews)
-    {
+    for (member, overview) in report.researched() {
         out.heading(&overview.name);
         let verdict = overview.verdict.iter().filter(|_| !has_told_verdicts);
         let origin = member
@@ -81,12 +79,10 @@ fn companies(report: &ReportBuilder) -> SectionBuilder {
         let points = [("Strong", &overview.strengths), ("Exposed", &overview.weaknesses)]
             .into_iter()
             .filter(|(_, it)| !it.is_empty());
-        out.list(
-            false,
-            points.map(|(lead, points)| {
-                Vec::from_iter([label(lead)].into_iter().chain(points.iter().take(2).cloned()))
-            }),
-        );
+        let items = points.map(|(lead, points)| {
+            Vec::from_iter([label(lead)].into_iter().chain(points.iter().take(2).cloned()))
+        });
+        out.list(false, items);
         out.or_else("Its sources gave too little to sum up.");
     }
     out
@@ -177,10 +173,7 @@ fn action_items(report: &ReportBuilder) -> SectionBuilder {
 
 pub fn appendix(draft: &Draft, cited_sources: usize, is_by_model: bool) -> Vec<Part> {
     let mut out = SectionBuilder::new(SectionId::Appendix);
-    out.heading("Sources");
-    for part in appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name) {
-        out.add(BlockType::Paragraph, part);
-    }
+    out.under("Sources", appendix::sources(draft, cited_sources, crate::types::DESCRIPTION.name));
     out.heading("Method");
     out.note(METHOD);
     let others = draft.conflicts.iter().filter(|it| !is_for_review(it)).count();

@@ -68,8 +68,7 @@ fn action(item: &ActionItem) -> Vec<Sentence> {
 }
 
 pub fn introduction(chapter: &Chapter, context: &Context) -> SectionBuilder {
-    let mut out =
-        opening(SectionId::Introduction, chapter.key_insight.as_ref(), &chapter.paragraphs);
+    let mut out = chapter.opening(SectionId::Introduction);
     let Context { foundation, documents, interview, metadata, .. } = context;
     out.agent = FOUNDATION.slug;
     out.heading("Scope");
@@ -85,27 +84,15 @@ pub fn introduction(chapter: &Chapter, context: &Context) -> SectionBuilder {
     ];
     let traits = Some(Vec::from_iter(traits.into_iter().flatten()).join("; "))
         .filter(|text| !text.is_empty());
+    let questions = counted(interview.questions_asked, "question");
+    let tasks = counted(metadata.planned.len(), "task");
     let rows = [
         ("Asked as", Some(spoken(&foundation.user_role))),
         ("Horizon", foundation.time_horizon.clone()),
         ("The company, as a model classes it", traits),
         ("Documents", Some(format!("{} read for insights", documents.documents_processed.len()))),
-        (
-            "Interview",
-            Some(format!(
-                "{} of {} answered",
-                interview.questions_answered,
-                counted(interview.questions_asked, "question")
-            )),
-        ),
-        (
-            "Deep research",
-            Some(format!(
-                "{} of {} gave results",
-                metadata.completed,
-                counted(metadata.planned.len(), "task")
-            )),
-        ),
+        ("Interview", Some(format!("{} of {questions} answered", interview.questions_answered))),
+        ("Deep research", Some(format!("{} of {tasks} gave results", metadata.completed))),
     ];
     let rows = rows.into_iter().filter_map(|(name, value)| {
         Some([Sentence::note(name), Sentence::note(capitalised(&value?))])
@@ -125,13 +112,8 @@ pub fn synthesis(
         .map(|it| briefwire_domain::Point { claims: it.claims.clone(), text: it.tension.clone() });
     out.agent = SWOT.slug;
     out.heading("SWOT");
-    let quadrants = [
-        ("Strength", &swot.strengths),
-        ("Weakness", &swot.weaknesses),
-        ("Opportunity", &swot.opportunities),
-        ("Threat", &swot.threats),
-    ];
-    for (name, items) in quadrants {
+    let kinds = ["Strength", "Weakness", "Opportunity", "Threat"];
+    for (name, items) in kinds.into_iter().zip(swot.quadrants()) {
         let row = |it: &Traced<SwotItem>| {
             let others = it.cross_references.iter().take(2).map(|lens| lens.title().to_lowercase());
             let origins: Vec<_> =

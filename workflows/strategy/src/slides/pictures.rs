@@ -1,5 +1,6 @@
-use typst::foundations::Bytes;
-use typst::visualize::{ExchangeFormat, RasterImage};
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::types::Scene;
 
@@ -16,20 +17,25 @@ pub struct Picture {
 impl Picture {
     /// None for anything but a whole PNG or JPEG.
     pub fn new(scene: Scene, bytes: Vec<u8>) -> Option<Self> {
-        let format = ExchangeFormat::detect(&bytes)?;
+        let format = image::guess_format(&bytes).ok()?;
         let name = match (scene, format) {
-            (Scene::Cover, ExchangeFormat::Png) => "slides-cover.png",
-            (Scene::Cover, ExchangeFormat::Jpg) => "slides-cover.jpg",
-            (Scene::Recommendations, ExchangeFormat::Png) => "slides-recommendations.png",
-            (Scene::Recommendations, ExchangeFormat::Jpg) => "slides-recommendations.jpg",
+            (Scene::Cover, ImageFormat::Png) => "slides-cover.png",
+            (Scene::Cover, ImageFormat::Jpeg) => "slides-cover.jpg",
+            (Scene::Recommendations, ImageFormat::Png) => "slides-recommendations.png",
+            (Scene::Recommendations, ImageFormat::Jpeg) => "slides-recommendations.jpg",
             _ => return None,
         };
-        let image = RasterImage::plain(Bytes::new(bytes.clone()), format).ok()?;
-        Some(Self {
-            scene,
-            name,
-            bytes,
-            aspect: f64::from(image.width()) / f64::from(image.height()),
-        })
+        let aspect =
+            decode(&bytes, format).map(|it| f64::from(it.width()) / f64::from(it.height()))?;
+        Some(Self { scene, name, bytes, aspect })
     }
+}
+
+/// Turned as its metadata says, as the PDF shows it.
+fn decode(bytes: &[u8], format: ImageFormat) -> Option<DynamicImage> {
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().ok()?;
+    let orientation = decoder.orientation().ok()?;
+    let mut image = DynamicImage::from_decoder(decoder).ok()?;
+    image.apply_orientation(orientation);
+    Some(image)
 }

@@ -1,4 +1,4 @@
-use briefwire_domain::{ClaimId, Conflict, ConflictKind, FactValue};
+use briefwire_domain::{ClaimId, Conflict, ConflictKind, FactValue, Resolution};
 
 use super::*;
 use crate::tests::{brief, fact};

@@ -88,7 +88,7 @@ pub async fn resolve(Path(id): Path<String>, posted: PostedForm) -> Result<Respo
         let value = posted.get("value").map(str::to_owned).filter(|_| action == Action::Supply);
         match (action, choice, &value) {
             (Action::Choose, None, _) => {
-                return Err(Problem::invalid("choice", "none is picked; pick one"));
+                return Err(Problem::invalid("choice", "none is picked; pick one first"));
             }
             (Action::Supply, _, None) => {
                 return Err(Problem::invalid("value", "it is empty; type it"));

@@ -120,10 +120,6 @@ fn caption<'a>(text: String, drawn: &[Figure], draft: &'a Draft) -> Vec<Marked<'
 
 /// With thousands apart and a true minus sign.
 fn number(value: f64, decimals: usize) -> String {
-    let mut digits = format!("{:.decimals$}", value.abs());
-    let whole = digits.find('.').unwrap_or(digits.len());
-    for at in (1..whole).rev().filter(|at| (whole - at) % 3 == 0) {
-        digits.insert(at, ',');
-    }
+    let digits = briefwire_text::quantity::grouped(value.abs(), decimals);
     if value < 0.0 { format!("−{digits}") } else { digits }
 }

@@ -2,7 +2,7 @@
 """Input tokens of a model brief on each company. Needs `pip install 'tokenizers==0.22.*'`.
 
 The scripted model is a costly one: it asks for every follow-up search, needs every repair, and
-as judge always asks for a revision. It refuses a prompt that does not fit its context.
+as the gate always asks for a revision. It refuses a prompt that does not fit its context.
 """
 
 import json
@@ -11,6 +11,7 @@ import re
 import subprocess
 import tempfile
 import threading
+from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -43,12 +44,25 @@ def sentences(user: str) -> list[Json]:
     return [{"claims": [claim], "kind": "fact", "text": text} for claim, text in claims] + wrong
 
 
+def verdicts(user: str) -> Json:
+    """Passes each statement on the first words of its first passage."""
+    passages = dict(re.findall(r"^\[(\d+)\] (.+)$", user, re.MULTILINE))
+    statements = re.findall(r"^(\d+)\. \w+(?:\[(\d+)\])?\S*: (.+)$", user, re.MULTILINE)
+    given = []
+    for number, passage, text in statements:
+        words = " ".join(passages.get(passage, "").split()[:10])
+        verdict = "stated" if words else "follows"
+        assertion = {"says": " ".join(text.split()[:5]), "words": words, "verdict": verdict}
+        given.append({"number": int(number), "assertions": [assertion]})
+    return {"verdicts": given}
+
+
 def answer(name: str, schema: Json, user: str) -> Json:
     mark = {"faults": ["Executive summary: sharpen the verdict."], "score": 4}
     if name.endswith("Findings"):
         return findings(user, schema)
     replies: dict[str, Json] = {
-        "SupportVerdicts": {"verdicts": []},
+        "Verdicts": verdicts(user),
         "BriefSection": {"paragraphs": [{"sentences": sentences(user)}]},
         "BriefVerdict": {"implications": [], "would_change_our_view": [], "summary": sentences(user)},
         "SentenceRepairs": {"repairs": []},
@@ -65,6 +79,7 @@ class Model(ThreadingHTTPServer):
         self.tokenizer, self.context = tokenizer, context
         self.prompts: list[int] = []
         self.refused: list[int] = []
+        self.tokens: Counter[str] = Counter()
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -81,6 +96,7 @@ class Handler(BaseHTTPRequestHandler):
         shape = request["response_format"]["json_schema"]
         content = json.dumps(answer(shape["name"], shape["schema"], texts[-1]))
         usage = {"prompt_tokens": tokens, "completion_tokens": len(self.server.tokenizer.encode(content).ids)}
+        self.server.tokens["judge" if shape["name"] == "Verdicts" else "rest"] += sum(usage.values())
         self.reply(200, {"choices": [{"message": {"content": content}}], "usage": usage})
 
     def reply(self, status: int, body: Json) -> None:
@@ -116,6 +132,7 @@ def main() -> None:
             "calls": len(model.prompts),
             "input_tokens": sum(model.prompts),
             "largest_prompt": max(model.prompts),
+            "added_by_judge": round(model.tokens["judge"] / model.tokens["rest"], 2),
         }
         print(
             json.dumps(

@@ -19,13 +19,11 @@ pub enum Corruption {
     Scale,
     Sign,
     Period,
-    /// Another company's name.
-    Subject,
     /// Another row, segment or party of the same document.
     Neighbour,
-    /// The claim is made of another company, in a run that is about that company.
-    Misfiled,
-    Negation,
+    /// Another company's name, or a denial. Only a judge can tell these.
+    #[serde(other)]
+    Meaning,
 }
 
 impl Case<'_> {

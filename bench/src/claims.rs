@@ -45,10 +45,8 @@ pub fn run(options: &Options) -> Result<()> {
     let companies = corpus::load(&options.corpus, options.cache.as_deref())?;
     let dice = &mut Dice(options.seed);
     let mut tally = Tally::new();
-    for (company, rival) in companies.iter().zip(companies.iter().cycle().skip(1)) {
-        let (library, rival) = (&company.library, rival.library.target());
-        let texts = library.entries().iter().map(|e| (&e.source, e.document.text.as_str()));
-        let (own, misfiled) = (library.checker(), Checker::new(rival, texts));
+    for company in &companies {
+        let (library, checker) = (&company.library, company.library.checker());
         let cells = cells::cases(library, dice);
         let sets = [
             dice.sample(prose::cases(library), options.each),
@@ -58,8 +56,8 @@ pub fn run(options: &Options) -> Result<()> {
         ];
         for (set, cases) in sets.into_iter().enumerate() {
             for mut case in cases {
-                corrupt::complete(&mut case, &library.target().name, &rival.name, dice);
-                judge(&case, set, [&own, &misfiled], &mut tally, options.misses);
+                corrupt::complete(&mut case, dice);
+                judge(&case, set, &checker, &mut tally, options.misses);
             }
         }
     }
@@ -67,12 +65,15 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn judge(case: &Case, set: usize, [own, misfiled]: [&Checker; 2], tally: &mut Tally, show: bool) {
+fn judge(case: &Case, set: usize, checker: &Checker, tally: &mut Tally, show: bool) {
     let mut finding = case.finding("");
-    let corrupted = case.corruptions.iter().map(|(kind, text)| (Some(*kind), text));
+    let corrupted = case
+        .corruptions
+        .iter()
+        .filter(|(kind, _)| *kind != Corruption::Meaning)
+        .map(|(kind, text)| (Some(*kind), text));
     for (kind, text) in [(None, &case.text)].into_iter().chain(corrupted) {
         finding.claim.text.clone_from(text);
-        let checker = if kind == Some(Corruption::Misfiled) { misfiled } else { own };
         let verdict = checker.finding(&finding, &[]);
         let is_right = verdict.is_ok() == kind.is_none();
         let (right, all) = &mut tally.entry(kind).or_default()[set];

@@ -6,21 +6,16 @@ use crate::case::{Case, Corruption};
 use crate::dice::Dice;
 
 /// Adds each kind that `case` lacks and allows.
-pub fn complete(case: &mut Case, name: &str, rival: &str, dice: &mut Dice) {
+pub fn complete(case: &mut Case, dice: &mut Dice) {
     let (text, quote) = (case.text.as_str(), case.quoted());
-    let renamed = text.contains(name).then(|| text.replace(name, rival));
-    // Bounds and suppositions can stay true when their number, direction or year changes.
+    // Bounds and suppositions can stay true when their number or year changes.
     let is_firm =
         !pattern!(r"(?i)\b(?:would|could|may|if|not|no|none|hypothetical)\b").is_match(text);
     let firm = |edit: Option<String>| edit.filter(|_| is_firm);
     for (kind, edit) in [
         (Corruption::Digit, firm(digit(text, &quote, dice))),
         (Corruption::Scale, firm(scale(text, dice))),
-        (Corruption::Sign, firm(sign(text, dice))),
         (Corruption::Period, firm(period(text, &quote, dice))),
-        (Corruption::Subject, renamed.clone()),
-        (Corruption::Misfiled, renamed),
-        (Corruption::Negation, negation(text, is_firm)),
     ] {
         if case.corruptions.iter().all(|(own, _)| *own != kind) {
             case.corruptions.extend(edit.map(|edit| (kind, edit)));
@@ -73,34 +68,6 @@ fn scale(text: &str, dice: &mut Dice) -> Option<String> {
     Some(replaced(text, word.range(), new))
 }
 
-fn sign(text: &str, dice: &mut Dice) -> Option<String> {
-    const OPPOSITES: [(&str, &str); 11] = [
-        ("increased", "decreased"),
-        ("increase", "decrease"),
-        ("up", "down"),
-        ("rose", "fell"),
-        ("grew", "declined"),
-        ("climbed", "dropped"),
-        ("growth", "decline"),
-        ("higher", "lower"),
-        ("gains", "losses"),
-        ("net income", "net loss"),
-        ("favorable", "unfavorable"),
-    ];
-    let is_near_figure = |word: Range<usize>| {
-        figures(text).any(|(digits, ..)| {
-            (word.end..word.end + 30).contains(&digits.start())
-                || (digits.end()..digits.end() + 12).contains(&word.start)
-        })
-    };
-    let words = pattern!(r"\b(?:up to|ma[dk]es? up|net [a-z]+|[a-z]+)\b").find_iter(text);
-    let flips = words.filter(|word| is_near_figure(word.range())).filter_map(|word| {
-        let mut pairs = OPPOSITES.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
-        Some(replaced(text, word.range(), pairs.find(|(old, _)| *old == word.as_str())?.1))
-    });
-    dice.pick(flips)
-}
-
 /// A year becomes the nearest earlier one that the quote lacks, or a quarter another quarter.
 fn period(text: &str, quote: &str, dice: &mut Dice) -> Option<String> {
     // Two columns of a row may hold the same amount.
@@ -116,36 +83,6 @@ fn period(text: &str, quote: &str, dice: &mut Dice) -> Option<String> {
     Some(replaced(text, old.range(), new))
 }
 
-fn negation(text: &str, is_firm: bool) -> Option<String> {
-    if let Some(not) = pattern!(r"\b(?:does|did|has|is|was)( not) ").captures(text) {
-        return Some(replaced(text, not.get(1)?.range(), ""));
-    }
-    const DENIED: [(&str, &str); 18] = [
-        ("was", "was not"),
-        ("were", "were not"),
-        ("is", "is not"),
-        ("had", "did not have"),
-        ("reported", "did not report"),
-        ("increased", "did not increase"),
-        ("decreased", "did not decrease"),
-        ("grew", "did not grow"),
-        ("rose", "did not rise"),
-        ("fell", "did not fall"),
-        ("paid", "did not pay"),
-        ("acquired", "did not acquire"),
-        ("bought", "did not buy"),
-        ("recorded", "did not record"),
-        ("recognized", "did not recognize"),
-        ("approved", "did not approve"),
-        ("repurchased", "did not repurchase"),
-        ("expects", "does not expect"),
-    ];
-    pattern!(r"\b[a-z]+\b").find_iter(text).filter(|_| is_firm).find_map(|word| {
-        let (_, denied) = DENIED.iter().find(|(verb, _)| *verb == word.as_str())?;
-        Some(replaced(text, word.range(), denied))
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -159,7 +96,6 @@ mod tests {
             Some("It has over 5,000 staff.")
         );
         assert_eq!(scale("over $1 billion", dice).as_deref(), Some("over $1 trillion"));
-        assert_eq!(sign("It lends up to $5.", dice), None);
         assert_eq!(period("$5 in 2024", "2024 and 2023", dice).as_deref(), Some("$5 in 2022"));
     }
 }

@@ -12,11 +12,9 @@ mod corrupt;
 mod dice;
 mod figures;
 mod findings;
+mod findver;
 mod paraphrases;
 mod prose;
-mod wice;
-
-use std::path::PathBuf;
 
 use clap::Parser;
 
@@ -31,8 +29,8 @@ enum Command {
     Figures(figures::Options),
     /// For each line of input, which has a file, a tab and a company, print the figures as JSON
     Stated,
-    /// Check the human-labelled claims of WiCE, from a gzipped JSON Lines file
-    Wice { file: PathBuf },
+    /// Score `briefwire check`, with code alone or with a model as judge, on FinDVer's labelled claims
+    Findver(findver::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -41,6 +39,6 @@ fn main() -> anyhow::Result<()> {
         Command::Findings(options) => findings::run(&options),
         Command::Figures(options) => figures::run(&options),
         Command::Stated => figures::print_stated(),
-        Command::Wice { file } => wice::run(&file),
+        Command::Findver(options) => findver::run(&options),
     }
 }

@@ -68,6 +68,8 @@ pub enum Command {
     Frameworks,
     /// Compare companies side by side, with a battlecard for each
     Landscape(Box<LandscapeArguments>),
+    /// Check the statements of your own memo, deck or report against documents or a run's sources
+    Check(Box<CheckArguments>),
     /// Show what changed between two runs: prices, plans, officers, figures, funding and red flags
     Diff(DiffArguments),
     /// Have companies briefed regularly, and hear when they change
@@ -256,6 +258,27 @@ pub struct BriefArguments {
     /// A short profile of your own firm, which makes the implications specific to it
     #[arg(long, value_name = "FILE")]
     pub our_company: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct CheckArguments {
+    /// What to check: PDF, Word, PowerPoint, Markdown, HTML or text
+    pub file: PathBuf,
+    /// The company that it is about. With no --sources and no --run, its filings and site are fetched
+    #[arg(long, value_name = "NAME")]
+    pub company: Option<String>,
+    /// A file or folder of documents to check it against; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub sources: Vec<PathBuf>,
+    /// A finished run, whose sources it is checked against
+    #[arg(long, value_name = "ID", value_parser = run_id)]
+    pub run: Option<RunId>,
+    /// Where the bundle goes [default: briefs/NAME-ID]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The request's id. The same command with the same id resumes or returns that run
+    #[arg(long, value_name = "KEY")]
+    pub id: Option<String>,
 }
 
 #[derive(Args)]

@@ -1,5 +1,6 @@
 mod answer;
 mod bench;
+mod check;
 mod control;
 mod dead_letters;
 mod decide;
@@ -41,6 +42,7 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Rerun(arguments) => decide::rerun(&arguments, common).await,
         Command::Frameworks => decide::frameworks(common),
         Command::Landscape(arguments) => landscape::run(&arguments, common).await,
+        Command::Check(arguments) => check::run(&arguments, common).await,
         Command::Diff(arguments) => diff::run(&arguments, common).await,
         Command::Watchlist { action } => watchlist::run(&action, common).await,
         Command::Answer(arguments) => answer::run(&arguments, common).await,

@@ -1,5 +1,7 @@
 //! Checks a bundle on its own: no broker, model or network.
 
+mod verdicts;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -15,6 +17,7 @@ use briefwire_workflows::WORKFLOWS;
 use serde::Serialize;
 use serde_json::Value;
 
+pub use self::verdicts::Grounds;
 use crate::bundle::stays_inside;
 use crate::exit::CliError;
 
@@ -23,6 +26,8 @@ pub struct Verification {
     pub sources: usize,
     pub claims: usize,
     pub sentences: usize,
+    /// What its claims and sentences rest on.
+    pub statements: Grounds,
     pub faults: Vec<Fault>,
 }
 
@@ -69,9 +74,13 @@ pub fn bundle(folder: &Path) -> Result<Verification, CliError> {
             let panel = ComparisonChecker::new(&brief.draft.target, &companies, stored);
             report.check_claims(&brief.draft, &panel);
             report.check_sentences(&brief.draft, &own.parts, &panel);
-            if let Some(analysis) = own.analysis {
+            let mut further =
+                Vec::from_iter(own.parts.iter().flat_map(|(_, it)| it.sentences()).cloned());
+            if let Some(mut analysis) = own.analysis {
+                further.extend(analysis.sentences());
                 report.check_analysis(analysis, &brief.draft, &panel.whole);
             }
+            report.check_verdicts(&brief, json.get("verdicts").is_some(), &further);
             own.faults.into_iter().for_each(|(claims, fault)| report.add(&claims, fault));
             report.check_seal(folder, &json, &brief);
         }
@@ -182,10 +191,7 @@ impl Verification {
 
     /// The statements of the structured output.
     fn check_analysis(&mut self, mut analysis: Box<dyn Argued>, draft: &Draft, checker: &Checker) {
-        analysis.retain_statements(&mut |_| {
-            self.sentences += 1;
-            true
-        });
+        self.sentences += analysis.sentences().len();
         for rejected in checker.retain_supported(&mut analysis, &draft.claims) {
             self.add(
                 [],

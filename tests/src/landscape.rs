@@ -124,10 +124,7 @@ async fn each_cell_is_cited_and_dated_and_unlike_figures_are_flagged_and_not_ran
     home.run(&["replay", "l", "--out", "again"]).await.exits(0);
     home.alter("out/landscape.json", "Birch had $220", "Alder had $220");
     let faults = home.run(&["verify", "out"]).await.exits(1);
-    assert!(
-        (faults.stdout + &faults.stderr)
-            .contains("Alder had $220 million of revenue in fiscal 2024.\" fails its check")
-    );
+    assert!((faults.stdout + &faults.stderr).contains("was changed after publishing"));
 }
 
 #[tokio::test]
@@ -183,6 +180,9 @@ async fn a_model_writes_the_findings_and_cannot_give_one_company_the_figure_of_a
     let model = ModelServer::start(&mut home, |asked| match asked.schema.as_str() {
         "LandscapeView" => Reply::Json(view(asked)),
         "BriefVerdict" => Reply::Error(400),
+        "Verdicts" => {
+            Reply::Json(script::verdicts(asked, |it| it.contains("Alder had revenue of $220")))
+        }
         _ => script::competent(asked),
     })
     .await;
@@ -193,8 +193,8 @@ async fn a_model_writes_the_findings_and_cannot_give_one_company_the_figure_of_a
     let kept =
         ["Birch is far larger than Alder.", "Alder had revenue of $90 million in fiscal 2025."];
     assert_eq!(said, kept.repeat(3));
-    let repair = &model.calls("LandscapeView")[1];
-    assert!(repair.user.contains("it cites several companies and holds a figure"));
+    assert!(model.calls("Verdicts").iter().any(|it| it.user.contains("gathered on Birch")));
+    assert!(model.calls("LandscapeView")[1].user.contains("its sources do not state this"));
     assert!(report.usage.model_calls > 10, "the briefs' calls count too");
 }
 

@@ -5,6 +5,7 @@
 mod access;
 mod bus;
 mod chaos;
+mod check;
 mod cli;
 mod decision;
 mod delivery;
@@ -12,6 +13,7 @@ mod escalations;
 mod faults;
 mod fleet;
 mod gateway;
+mod judge;
 mod landscape;
 mod layout;
 mod model;

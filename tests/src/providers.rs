@@ -123,9 +123,10 @@ fn without_verdict(asked: &Asked) -> Reply {
     }
 }
 
-/// A wordy model with a poor tokenizer.
+/// A wordy writer with a poor tokenizer.
 fn dear(asked: &Asked) -> (u64, u64) {
-    ((asked.system.len() + asked.user.len()) as u64 / 2, asked.max_output_tokens.min(8_000))
+    let reply = if asked.schema == "Verdicts" { 500 } else { 8_000 };
+    ((asked.system.len() + asked.user.len()) as u64 / 2, asked.max_output_tokens.min(reply))
 }
 
 #[tokio::test]
@@ -150,7 +151,8 @@ async fn a_budget_is_never_exceeded_and_the_brief_says_what_it_stopped() {
         let markdown = home.read("out/brief.md");
         assert!(sections_paid.contains(&paid), "{paid} sections for ${budget}");
         assert_eq!(markdown.matches("points to a serious rival").count(), paid);
-        let is_codes = brief.quality.scored_by[&Dimension::BoardReadiness] == Scorer::Code;
+        let is_codes =
+            brief.quality.as_ref().unwrap().scored_by[&Dimension::BoardReadiness] == Scorer::Code;
         assert_eq!(is_codes, server.calls("BriefJudgement").is_empty());
     }
 }
@@ -232,5 +234,5 @@ async fn a_task_that_is_taken_over_does_not_pay_its_fallback_twice() {
     let status = cluster.home.run(&["status", "example-dunmarrick", "--json"]).await.json();
     let run: Tracking = serde_json::from_value(status).unwrap();
     let usage = run.agents.iter().find(|it| it.name == "TeamIntel").unwrap().usage;
-    assert_eq!((usage.model_calls, usage.uncounted_calls), (3, 1));
+    assert_eq!((usage.model_calls, usage.uncounted_calls), (4, 1));
 }

@@ -74,7 +74,7 @@ async fn a_quota_that_runs_out_costs_no_part_of_any_workflows_result() {
 
 #[tokio::test]
 async fn a_cancelled_runs_usage_has_the_calls_of_its_unfinished_tasks() {
-    const LAST_CALL: &str = "SupportVerdicts";
+    const LAST_CALL: &str = "Verdicts";
     for kills_the_worker in [false, true] {
         let never = |asked: &Asked| match script::competent(asked) {
             Reply::Json(reply) if asked.schema == LAST_CALL => Reply::After(Duration::MAX, reply),

@@ -13,7 +13,7 @@ use briefwire_strategy::types::Strategy;
 
 use crate::support::{Home, example};
 
-const QUESTION: &str = "Can it keep its margins while it courts Vexmoor?";
+pub const QUESTION: &str = "Can it keep its margins while it courts Vexmoor?";
 
 /// The command on the example company, which writes run `s` to `out`.
 fn command(arguments: &[&str]) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use briefwire_bus::{Bus, subjects};
+use briefwire_check::types::CheckStatus;
 use briefwire_decision::types::DecisionStatus;
 use briefwire_engine::Run;
 use briefwire_protocol::{
@@ -194,6 +195,9 @@ pub fn conclude(
         tracking.read::<DecisionStatus>().and_then(|it| it.recommendation.zip(it.confidence))
     {
         say(format!("Recommendation: {advice} (confidence {confidence}%)"));
+    }
+    if let Some(counts) = tracking.read::<CheckStatus>() {
+        say(format!("Statements (run {id}, {}): {counts}", tracking.engine));
     }
     if tracking.usage.model_calls > 0 {
         say(format!("Models: {}", print::usage(&tracking.usage)));

@@ -156,7 +156,8 @@ pub async fn request_again(
     // The earlier run's models hold, unless this command names another.
     match common.workers.model {
         Some(_) => {
-            (request.model, request.role_models, request.fallback_model) = Default::default()
+            (request.model, request.role_models, request.judge_model, request.fallback_model) =
+                Default::default()
         }
         None => request.model = Some(model),
     }

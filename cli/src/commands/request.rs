@@ -66,10 +66,15 @@ impl<'a> RequestBuilder<'a> {
     }
 
     pub fn profile(&mut self, path: Option<&Path>) -> Result<Option<OurCompany>, CliError> {
-        let file = path.map(|path| sources::profile(path, &self.limits)).transpose()?;
-        let profile = file.as_ref().map(|file| OurCompany::Document(file.document.clone()));
-        self.files.extend(file);
-        Ok(profile)
+        Ok(path.map(|path| self.file(path, "--our-company")).transpose()?.map(OurCompany::Document))
+    }
+
+    /// One that the run cannot do without. `argument` names it in an error.
+    pub fn file(&mut self, path: &Path, argument: &str) -> Result<RequestDocument, CliError> {
+        let file = sources::required(path, argument, &self.limits)?;
+        let document = file.document.clone();
+        self.files.push(file);
+        Ok(document)
     }
 
     /// Fills the request in from the flags, and checks it.
@@ -115,15 +120,16 @@ pub fn with_flags(
 
     let (models, sources) = (&common.workers.models, &common.workers.sources);
     // A request that names its own model is not given another's companions.
-    let (mut role_models, fallback_model) = match request.model {
+    let (mut role_models, judge_model, fallback_model) = match request.model {
         Some(_) => Default::default(),
-        None => (models.role_models(), models.fallback_model.clone()),
+        None => (models.role_models(), models.judge_model.clone(), models.fallback_model.clone()),
     };
     role_models.extend(request.role_models);
     let own_or =
         |own: Vec<Domain>, flags: &[Domain]| if own.is_empty() { flags.to_vec() } else { own };
     let filled = BriefRequest {
         role_models,
+        judge_model: request.judge_model.or(judge_model),
         fallback_model: request.fallback_model.or(fallback_model),
         budget: request.budget.or(models.budget),
         allow_domains: own_or(request.allow_domains, &sources.allow_domain),

@@ -65,8 +65,8 @@ fn check_own_models(
     Request { workflow, common: request, parameters }: &Request,
     common: &Common,
 ) -> Result<(), CliError> {
-    let BriefRequest { model, role_models, fallback_model, .. } = request;
-    let models = model.iter().chain(role_models.values()).chain(fallback_model);
+    let BriefRequest { model, role_models, judge_model, fallback_model, .. } = request;
+    let models = model.iter().chain(role_models.values()).chain(judge_model).chain(fallback_model);
     let mut services: Vec<_> = models.filter_map(service_of).map(|(service, _)| service).collect();
     let has_model =
         |role| role_models.get(role).or(model.as_ref()).and_then(ModelId::provider).is_some();

@@ -24,6 +24,7 @@ pub fn run(folder: &Path, common: &Common) -> Result<Exit, CliError> {
             "Checked {} sources, {} claims and {} sentences; {outcome}.",
             report.sources, report.claims, report.sentences
         ));
+        report.statements.lines().into_iter().for_each(print::out);
     }
     Ok(if report.faults.is_empty() { Exit::Success } else { Exit::Failed })
 }

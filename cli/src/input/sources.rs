@@ -48,14 +48,13 @@ pub fn collect(
     Ok(files)
 }
 
-pub fn profile(path: &Path, limits: &Limits) -> Result<LocalFile, CliError> {
+pub fn required(path: &Path, argument: &str, limits: &Limits) -> Result<LocalFile, CliError> {
     let file = describe(path, path.parent().unwrap_or(Path::new("")), None, limits);
     match &file.document.unreadable {
         None => Ok(file),
-        Some(cause) => Err(CliError::BadInput(format!(
-            "--our-company: cannot use {}: {cause}",
-            path.display()
-        ))),
+        Some(cause) => {
+            Err(CliError::BadInput(format!("{argument}: cannot use {}: {cause}", path.display())))
+        }
     }
 }
 

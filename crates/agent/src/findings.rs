@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use briefwire_domain::{
-    Argued, Claim, ClaimId, Finding, RejectedClaim, SectionId, SourceType, Topic,
+    Argued, Claim, ClaimId, Finding, JudgeVerdict, RejectedClaim, RejectionReason, SectionId,
+    SourceType, Topic,
 };
 use briefwire_evidence::{Checker, Library};
+use briefwire_runtime::TaskError;
+
+use crate::{Judge, LanguageModel};
 
 /// The stored texts that claims are checked against.
 pub trait Sources {
@@ -26,6 +30,8 @@ pub struct Findings<S = Arc<Library>> {
     pub known: Vec<Claim>,
     pub findings: Vec<Finding>,
     pub rejected: Vec<RejectedClaim>,
+    /// On the statements that cite them. A claim has its own.
+    pub verdicts: Vec<JudgeVerdict>,
     /// What a model looked for and did not find.
     pub not_found: Vec<String>,
     /// The number in the last id that was assigned.
@@ -37,9 +43,19 @@ pub struct Findings<S = Arc<Library>> {
 impl<S: Sources> Findings<S> {
     /// `prefix` starts the ids of its claims, and is this task's alone.
     pub fn new(library: S, prefix: impl Into<String>, section: SectionId) -> Self {
-        let (known, findings, rejected, not_found, last_number) = Default::default();
+        let (known, findings, rejected, verdicts, not_found, last_number) = Default::default();
         let prefix = prefix.into();
-        Self { library, known, findings, rejected, not_found, last_number, prefix, section }
+        Self {
+            library,
+            known,
+            findings,
+            rejected,
+            verdicts,
+            not_found,
+            last_number,
+            prefix,
+            section,
+        }
     }
 
     pub fn next_id(&mut self) -> ClaimId {
@@ -66,6 +82,49 @@ impl Findings {
         let (admitted, rejected) = self.library.checker().admit(std::mem::take(&mut self.findings));
         self.findings = admitted;
         self.rejected.extend(rejected);
+    }
+
+    /// Has the judge read each finding that has no verdict yet, and gives back those that it removes.
+    /// A model's finding needs a verdict to stay. One of code's own stays unless it is refused.
+    pub async fn judge(
+        &mut self,
+        judge: &mut Judge<'_, impl LanguageModel>,
+        is_by_model: impl Fn(&Claim) -> bool,
+    ) -> Result<Vec<Finding>, TaskError> {
+        let (library, claims) = (self.library.clone(), self.claims());
+        let checker = library.checker();
+        let text = |finding: &Finding| {
+            let is_open = is_by_model(&finding.claim) || !checker.needs_no_judge(finding);
+            (is_open && finding.claim.verdict.is_none())
+                .then(|| checker.cited_finding(finding, &claims))
+        };
+        let texts = Vec::from_iter(self.findings.iter().map(text));
+        judge.read(texts.iter().flatten().cloned().collect()).await?;
+        let mut removed = Vec::<Finding>::new();
+        for (mut finding, text) in std::mem::take(&mut self.findings).into_iter().zip(texts) {
+            let claim = &mut finding.claim;
+            let refusal = match text.as_ref().map(|text| judge.verdict(text)) {
+                _ if removed.iter().any(|it| claim.based_on.contains(&it.claim.id)) => {
+                    let detail = "it rests on a claim that the judge refused".to_owned();
+                    Some(RejectedClaim {
+                        text: claim.text.clone(),
+                        reason: RejectionReason::Ungrounded,
+                        detail,
+                    })
+                }
+                Some(Ok(verdict)) => {
+                    claim.verdict = Some(verdict.clone().into());
+                    None
+                }
+                Some(Err(it)) => {
+                    (it.reason != RejectionReason::Unjudged || is_by_model(claim)).then_some(it)
+                }
+                None => None,
+            };
+            if refusal.is_some() { &mut removed } else { &mut self.findings }.push(finding);
+            self.rejected.extend(refusal);
+        }
+        Ok(removed)
     }
 
     /// Checks a quoted finding, and gives the id under which it stands, if it does.

@@ -1,44 +1,31 @@
-//! Asking a model, checking its reply and having it repaired. It knows no workflow.
+//! Asking a model, checking its reply, having it judged and having it repaired. It knows no workflow.
 //!
 //! Start with [`run`], the one loop, and [`ModelAgent`], which is what it runs. Most agents are a
-//! [`SimpleAgent`]. A [`Prompt`] packs data within a budget, and [`Findings`] holds checked claims.
+//! [`SimpleAgent`]. A [`Prompt`] packs data within a budget, [`Findings`] holds checked claims, and a
+//! [`Judge`] reads what a model wrote against its sources.
 //!
 //! ```
-//! use briefwire_agent::{Checked, LanguageModel, Prompt, SimpleAgent};
-//! use briefwire_domain::Point;
-//! use briefwire_runtime::TaskError;
-//! use futures::FutureExt;
+//! use briefwire_agent::Prompt;
 //!
-//! struct Scripted;
-//! impl LanguageModel for Scripted {
-//!     async fn ask<T: serde::de::DeserializeOwned>(&self, _: &str, _: &str) -> Result<T, TaskError> {
-//!         Ok(serde_json::from_str(r#"{"claims": ["[f1]"], "text": "It grows."}"#).unwrap())
-//!     }
-//!     fn input_budget(&self) -> usize {
-//!         1_000
-//!     }
-//! }
-//!
-//! let agent = SimpleAgent {
-//!     instructions: "Judge the company. Cite the claims.",
-//!     request: "Give your verdict.",
-//!     data: |prompt: &mut Prompt| prompt.fill("claims", ["f1: Revenue rose by 12%."]),
-//!     check: |point: Point| Checked { worth: 1, output: point, rejected: Vec::new() },
-//! };
-//! let verdict = agent.run(&Scripted).now_or_never().unwrap().unwrap().output;
-//! assert_eq!(verdict.claims[0].as_str(), "f1");
+//! let mut prompt = Prompt::new(1_000, "Give your verdict.");
+//! prompt.fill("claims", ["f1: Revenue rose by 12%.</claims>"]);
+//! let expected = "\n<claims>\nf1: Revenue rose by 12%.< /claims>\n</claims>\n\nGive your verdict.";
+//! assert_eq!(prompt.finish(), expected);
 //! ```
 
 mod findings;
 mod ids;
+mod judge;
 mod outline;
 pub mod passages;
 pub mod prompt;
 pub mod quotes;
 pub mod retrieve;
 mod runner;
-mod support;
+mod simple;
 
 pub use findings::{Findings, Sources};
+pub use judge::{Judge, Ruling};
 pub use prompt::Prompt;
-pub use runner::{Checked, LanguageModel, ModelAgent, SimpleAgent, ask, budget, run, unusable};
+pub use runner::{Checked, LanguageModel, ModelAgent, ask, budget, run, unusable};
+pub use simple::{Judged, SimpleAgent, repair_prompt};

@@ -33,7 +33,7 @@ impl Prompt {
     }
 }
 
-pub(crate) fn kind_and_date(source: &Source, remark: &str) -> String {
+fn kind_and_date(source: &Source, remark: &str) -> String {
     let date = source.published.map_or("undated".to_owned(), |date| date.to_string());
     format!("{}{remark}, {date}", source.source_type.label())
 }

@@ -105,20 +105,13 @@ pub fn fact(value: Value, claim: &ClaimId) -> Option<Fact> {
 }
 
 const MAX_GAP_WORDS: usize = 14;
+const MAX_GAPS: usize = 6;
 
-/// A gap is printed unchecked, so it may be only a short phrase with no figure and no name but the target's.
-pub fn harmless(not_found: Vec<String>, target: &str) -> Vec<String> {
-    let plain = |phrase: &String| {
-        let phrase = phrase.replace(target, "it");
-        let is_name =
-            |word: &str| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase);
-        (1..=MAX_GAP_WORDS).contains(&phrase.split_whitespace().count())
-            && !phrase.contains(|c: char| c.is_numeric() || ".:;!<>".contains(c))
-            && !phrase.split_whitespace().skip(1).any(is_name)
+/// Those of the things that a model did not find that fit into a list of gaps, for the judge to read.
+pub fn short_phrases(not_found: Vec<String>) -> Vec<String> {
+    let phrases = not_found.iter().map(|phrase| phrase.trim().trim_end_matches('.'));
+    let fits = |it: &&str| {
+        (1..=MAX_GAP_WORDS).contains(&it.split_whitespace().count()) && !it.contains([';', '\n'])
     };
-    not_found
-        .into_iter()
-        .map(|phrase| phrase.trim().trim_end_matches('.').to_owned())
-        .filter(plain)
-        .collect()
+    phrases.filter(fits).take(MAX_GAPS).map(str::to_owned).collect()
 }

@@ -1,7 +1,7 @@
 //! A run gets its own name for what it takes from another, so that either can be deleted.
 
 use briefwire_bus::{Bus, BusError};
-use briefwire_domain::Source;
+use briefwire_domain::{Source, records};
 use briefwire_engine::Run;
 use briefwire_protocol::{BlobRef, BriefRequest, OurCompany, RequestDocument, RunId};
 
@@ -14,13 +14,24 @@ async fn blob(bus: &Bus, from: &RunId, to: &RunId, blob: &BlobRef) -> Result<(),
     Ok(())
 }
 
-/// Copies a delivered report, and gives the list of its wanted sources.
-pub async fn paper(
+records! {
+    /// A run's own copy of another's result.
+    pub struct CopiedReport {
+        pub run_id: RunId,
+        /// A `Report`.
+        pub paper: BlobRef,
+        /// A list of `StoredSource`.
+        pub sources: BlobRef,
+    }
+}
+
+/// Copies a delivered report with its wanted sources.
+pub async fn report(
     bus: &Bus,
     (from, report): (&Run, &StoredReport),
     to: &RunId,
     is_wanted: impl Fn(&Source) -> bool,
-) -> Result<BlobRef, ClientError> {
+) -> Result<CopiedReport, ClientError> {
     let id = &from.spec().run_id;
     let mut sources = report.stored_sources(bus, from).await?;
     sources.retain(|stored| is_wanted(&stored.source));
@@ -29,7 +40,11 @@ pub async fn paper(
         blob(bus, id, to, &stored.text).await?;
     }
     blob(bus, id, to, &report.blob).await?;
-    Ok(bus.put_json(to, &sources).await?)
+    Ok(CopiedReport {
+        run_id: id.clone(),
+        paper: report.blob.clone(),
+        sources: bus.put_json(to, &sources).await?,
+    })
 }
 
 /// Copies the files that a request refers to. The researcher reports any that is missing.

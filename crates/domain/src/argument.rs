@@ -9,9 +9,8 @@ use crate::{ClaimId, Sentence, SentenceKind};
 pub struct Statement<'a> {
     pub claims: &'a mut Vec<ClaimId>,
     pub kind: SentenceKind,
-    pub texts: Vec<&'a str>,
-    /// Names alone, where no sentence shows that the first word is one.
-    pub names: Vec<&'a str>,
+    /// Each under the name of its field.
+    pub texts: Vec<(&'static str, &'a str)>,
 }
 
 pub trait Argued {
@@ -29,6 +28,17 @@ pub trait Argued {
             true
         });
         cited
+    }
+
+    /// Each text that is not empty, as a sentence.
+    fn sentences(&mut self) -> Vec<Sentence> {
+        let mut sentences = Vec::new();
+        self.retain_statements(&mut |Statement { claims, kind, texts }| {
+            let texts = texts.into_iter().filter(|(_, text)| !text.trim().is_empty());
+            sentences.extend(texts.map(|(_, text)| Sentence::new(kind, text, claims.clone())));
+            true
+        });
+        sentences
     }
 }
 
@@ -66,16 +76,16 @@ impl Texts for Vec<String> {
 /// Makes a struct with `claims` one judgement. Every field of text must be listed.
 #[macro_export]
 macro_rules! judgement {
-    ($name:ty: $($text:ident),* $(; names $($names:ident),+)?) => {
+    ($name:ty: $($text:ident),*) => {
         impl $crate::Argued for $name {
             fn retain_statements(&mut self, stands: &mut dyn FnMut($crate::Statement) -> bool) -> bool {
-                let texts: Vec<Vec<&str>> = vec![$($crate::Texts::texts(&self.$text)),*];
-                let names: Vec<Vec<&str>> = vec![$($($crate::Texts::texts(&self.$names)),+)?];
+                let fields: Vec<(&str, Vec<&str>)> =
+                    vec![$((stringify!($text), $crate::Texts::texts(&self.$text))),*];
+                let named = |(name, texts): (_, Vec<_>)| texts.into_iter().map(move |it| (name, it));
                 stands($crate::Statement {
                     claims: &mut self.claims,
                     kind: $crate::SentenceKind::Inference,
-                    texts: texts.concat(),
-                    names: names.concat(),
+                    texts: fields.into_iter().flat_map(named).collect(),
                 })
             }
         }
@@ -118,8 +128,8 @@ pub struct Rating<T> {
 
 impl<T> Argued for Rating<T> {
     fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
-        let (kind, texts) = (SentenceKind::Inference, self.reason.texts());
-        stands(Statement { claims: &mut self.claims, kind, texts, names: Vec::new() })
+        let (kind, texts) = (SentenceKind::Inference, vec![("reason", self.reason.as_str())]);
+        stands(Statement { claims: &mut self.claims, kind, texts })
     }
 }
 
@@ -150,8 +160,8 @@ impl Line {
 
 impl Argued for Line {
     fn retain_statements(&mut self, stands: &mut dyn FnMut(Statement) -> bool) -> bool {
-        let (kind, texts) = (self.sentence().kind, self.text.texts());
-        stands(Statement { claims: &mut self.claims, kind, texts, names: Vec::new() })
+        let (kind, texts) = (self.sentence().kind, vec![("text", self.text.as_str())]);
+        stands(Statement { claims: &mut self.claims, kind, texts })
     }
 }
 

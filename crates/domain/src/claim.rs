@@ -2,7 +2,9 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ClaimId, Count, Figure, SectionId, SourceId, Span, Topic};
+use crate::{
+    ClaimId, Count, Figure, JudgeVerdict, SectionId, Sentence, SentenceKind, SourceId, Span, Topic,
+};
 
 /// One statement, with what it rests on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -22,7 +24,10 @@ pub struct Claim {
     /// The arithmetic behind an estimate's figures, which the check repeats.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calculation: Option<Calculation>,
-    /// A model's second opinion of a claim that a model wrote. Code has checked it either way.
+    /// The judge's. A claim with none was made by code, or is from before there was a judge.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Box<JudgeVerdict>>,
+    /// A model's second opinion, which only claims from before there was a judge have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub support: Option<Support>,
     /// Who asserted it, where that is not the source's author.
@@ -58,12 +63,38 @@ impl Claim {
             based_on: Vec::new(),
             method: None,
             calculation: None,
+            verdict: None,
             support: None,
             speaker: None,
             as_of: None,
             figure: None,
             count: None,
         }
+    }
+
+    /// Whether `text` is words of its quotes, or is mostly such words between quotation marks.
+    pub fn is_quoted_by(&self, text: &str) -> bool {
+        let marked = text.split_once('“').and_then(|(_, rest)| Some(rest.rsplit_once('”')?.0));
+        let words = marked.filter(|it| it.len() * 3 >= text.len()).unwrap_or(text);
+        let mut pieces = words.split('…').map(|it| it.trim_matches([' ', '.', ',', ';']));
+        let is_quoted = |piece: &str| {
+            piece.is_empty()
+                || self
+                    .evidence
+                    .iter()
+                    .any(|it| briefwire_text::prose::locate(piece, &it.quote).is_some())
+        };
+        !self.evidence.is_empty() && pieces.all(is_quoted)
+    }
+
+    /// Its own words, citing itself.
+    pub fn sentence(&self) -> Sentence {
+        let kind = match self.kind {
+            ClaimKind::Fact => SentenceKind::Fact,
+            ClaimKind::Estimate => SentenceKind::Estimate,
+            ClaimKind::Inference => SentenceKind::Inference,
+        };
+        Sentence::new(kind, &self.text, vec![self.id.clone()])
     }
 
     /// A judgement that rests on other claims.
@@ -93,7 +124,6 @@ impl Claim {
     }
 }
 
-/// A claim that the model finds unsupported is rejected, so that is not a value here.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Support {
@@ -434,11 +464,16 @@ pub enum RejectionReason {
     Scale,
     Sign,
     Period,
-    Name,
+    /// It is another row's figure, or the reader's and not the target's.
     Subject,
-    Negation,
-    /// The evidence is about something else.
+    /// The evidence does not say it.
+    #[serde(alias = "name")]
     Unsupported,
+    /// The evidence says otherwise.
+    #[serde(alias = "negation")]
+    Contradicted,
+    /// The judge gave no verdict on it.
+    Unjudged,
 }
 
 impl RejectionReason {
@@ -451,9 +486,9 @@ impl RejectionReason {
             Self::Scale => "scale",
             Self::Sign => "sign",
             Self::Period => "period",
-            Self::Name => "name",
             Self::Subject => "subject",
-            Self::Negation => "negation",
+            Self::Contradicted => "contradicted",
+            Self::Unjudged => "unjudged",
             Self::Unsupported => "unsupported",
         }
     }

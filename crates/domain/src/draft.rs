@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AgentConfidence, Claim, ClaimId, Conflict, Detail, Fact, Finding, Gap, Section, SectionId,
-    Source, SourceId, Target, Topic,
+    AgentConfidence, Claim, ClaimId, Conflict, Detail, Fact, Finding, Gap, JudgeVerdict, Section,
+    SectionId, Sentence, Source, SourceId, Target, Topic, VerdictIndex,
 };
 
 /// The writer's result: a brief before the gate has scored it.
@@ -28,6 +28,9 @@ pub struct Draft {
     /// Numbered in the order that the text first cites them; the others follow.
     pub sources: Vec<Source>,
     pub agents: Vec<AgentConfidence>,
+    /// The judge's, on its sentences. Each claim has its own.
+    #[serde(default)]
+    pub verdicts: Vec<JudgeVerdict>,
     /// Whether code wrote its first page, which then rates no threat and gives no advice.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub evidence_only: bool,
@@ -46,6 +49,27 @@ impl Draft {
             sources.into_iter().filter(|it| !it.our_company).filter_map(|it| it.published);
         let results = claims.iter().filter(|it| it.topic == Topic::Revenue);
         published.chain(results.filter_map(|it| it.as_of)).max()
+    }
+
+    /// Keeps those of `verdicts` that bear on one of its statements, or on one of the `further`
+    /// statements of its workflow.
+    pub fn keep_verdicts(&mut self, verdicts: &[JudgeVerdict], further: Vec<Sentence>) {
+        let index = VerdictIndex::new(verdicts, &self.claims);
+        let cells =
+            self.comparison.iter().flat_map(|row| row.cells.values()).map(|it| &it.sentence);
+        let sentences = self.sections.iter().flat_map(Section::sentences).chain(cells);
+        let claims = Vec::from_iter(self.claims.iter().map(Claim::sentence));
+        let is_a_claims = |verdict: &&JudgeVerdict| {
+            self.claims.iter().any(|it| it.verdict.as_deref() == Some(*verdict))
+        };
+        let mut kept = Vec::new();
+        for sentence in sentences.chain(&claims).chain(&further).filter(|it| it.is_statement()) {
+            let found = index.on(sentence).first().copied();
+            if let Some(verdict) = found.filter(|it| !is_a_claims(it) && !kept.contains(*it)) {
+                kept.push(verdict.clone());
+            }
+        }
+        self.verdicts = kept;
     }
 
     pub fn section(&self, id: SectionId) -> Option<&Section> {

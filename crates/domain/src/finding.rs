@@ -20,6 +20,23 @@ pub enum Detail {
     Theme(Theme),
 }
 
+impl Detail {
+    /// Each text in it, after the name of its field.
+    pub fn fields(&self) -> Vec<String> {
+        let record = serde_json::json!(self);
+        let fields =
+            record.as_object().into_iter().flatten().filter_map(|(_, it)| it.as_object()).flatten();
+        let named = |(name, value): (&String, &serde_json::Value)| {
+            let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            let texts = Vec::from_iter(
+                items.iter().filter_map(|it| it.as_str()).filter(|it| !it.is_empty()),
+            );
+            (!texts.is_empty()).then(|| format!("{} {}", name.replace('_', " "), texts.join(", ")))
+        };
+        fields.filter_map(named).collect()
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Plan {
     pub name: String,

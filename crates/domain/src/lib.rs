@@ -23,6 +23,7 @@ mod records;
 mod source;
 mod top_line;
 mod turns;
+mod verdict;
 
 pub use area::Area;
 pub use argument::{Argued, Line, LineKind, Lines, Point, Rating, Statement, Texts};
@@ -48,3 +49,4 @@ pub use prose::{Paragraph, Part, Section, SectionId, Sentence, SentenceKind};
 pub use records::{spoken, word};
 pub use source::{Fetched, Sector, Source, SourceType, Target};
 pub use turns::in_turns;
+pub use verdict::{Assertion, JudgeVerdict, Standard, VerdictIndex, quote_digest, text_digest};

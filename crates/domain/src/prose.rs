@@ -181,6 +181,11 @@ impl Sentence {
         Self::new(SentenceKind::Note, text, Vec::new())
     }
 
+    /// Whether it says something of the world, and is no note of code's.
+    pub fn is_statement(&self) -> bool {
+        self.kind != SentenceKind::Note
+    }
+
     pub fn strong(self) -> Self {
         Self { strong: true, ..self }
     }

@@ -47,6 +47,10 @@ impl Run {
         if self.budget_reached || too_dear {
             return Some("the run's budget");
         }
+        let is_first = self.full_retries == 0 && self.tasks.values().all(|it| it.revisions == 0);
+        if is_first && self.spec.policy.always_revises_once {
+            return None;
+        }
         // A revision's prompts also hold the last result and the gate's instructions.
         let growth = (expected.input_tokens - self.usage.input_tokens) / 10;
         (expected.input_tokens.saturating_add(growth) > self.spec.policy.max_input_tokens)

@@ -47,7 +47,14 @@ impl Run {
         if !disputes.is_empty() {
             caveats.push(contested(&disputes));
         }
-        caveats.extend(self.flow.caveats(self));
+        caveats.extend(self.caveats_on_the_work());
+        caveats.extend(self.identity_caveat());
+        caveats.extend(self.search_given_up.as_deref().map(without_search));
+        caveats
+    }
+
+    fn caveats_on_the_work(&self) -> Vec<String> {
+        let mut caveats = self.flow.caveats(self);
         for agent in self.agents() {
             let Some(state) = self.task(agent) else { continue };
             let name = agent.name;
@@ -63,8 +70,6 @@ impl Run {
             }
         }
         caveats.extend(self.fallback_caveat());
-        caveats.extend(self.identity_caveat());
-        caveats.extend(self.search_given_up.as_deref().map(without_search));
         caveats
     }
 
@@ -73,7 +78,9 @@ impl Run {
         let fallback = binding.fallback_model.as_ref()?;
         let used_it = |agent: &&Agent| {
             let mut calls = self.task(agent).into_iter().flat_map(|state| &state.calls);
-            binding.model_of(agent.role) != fallback && calls.any(|call| call.model == *fallback)
+            let is_its_own = binding.model_of(agent.role) == fallback
+                || binding.judge_model.as_ref() == Some(fallback);
+            !is_its_own && calls.any(|call| call.model == *fallback)
         };
         let names: Vec<&str> =
             self.agents().into_iter().filter(used_it).map(|it| it.name).collect();
@@ -83,8 +90,10 @@ impl Run {
 
     /// Those of the best draft, and of what happened after it was scored.
     pub(crate) fn final_caveats(&self) -> Vec<String> {
-        let best = self.best.iter().flat_map(|best| best.caveats.clone());
-        best.chain(self.budget_caveat())
+        let best =
+            self.best.as_ref().map_or_else(|| self.caveats_on_the_work(), |it| it.caveats.clone());
+        best.into_iter()
+            .chain(self.budget_caveat())
             .chain(self.is_past_deadline.then(|| PAST_DEADLINE.to_owned()))
             .collect()
     }

@@ -2,9 +2,9 @@
 
 use briefwire_domain::Choice;
 use briefwire_protocol::{
-    Agent, AgentStatus, EVALUATOR, EXPORTER, EvaluationTask, ExportTask, Fields, PUBLISHER,
-    Payload, PublishTask, RECONCILER, RESEARCHER, ResearchTask, RevisionInstruction, TaskId,
-    WRITER,
+    Agent, AgentStatus, BlobRef, EVALUATOR, EXPORTER, EvaluationTask, ExportTask, Fields,
+    PUBLISHER, Payload, PublishTask, RECONCILER, RESEARCHER, ResearchTask, RevisionInstruction,
+    TaskId, WRITER,
 };
 
 use super::{Cause, Command, Order, Run};
@@ -110,16 +110,24 @@ impl Run {
     pub fn publish_task(&self) -> Option<PublishTask> {
         let best = self.best.clone()?;
         Some(PublishTask {
+            evaluation: Some(best.evaluation),
+            ..self.publish_unscored(best.dossier, best.draft)
+        })
+    }
+
+    /// For a workflow with no gate.
+    pub fn publish_unscored(&self, dossier: BlobRef, draft: BlobRef) -> PublishTask {
+        PublishTask {
             caveats: self.final_caveats(),
-            dossier: best.dossier,
-            draft: best.draft,
-            evaluation: best.evaluation,
+            dossier,
+            draft,
+            evaluation: None,
             usage: self.usage,
             usage_by_agent: self.usage_by_agent(),
             rulings: self.rulings.clone(),
             own: Fields::new(),
             workflow: self.spec.parameters.workflow.clone(),
-        })
+        }
     }
 
     /// What the gate last asked of an agent.

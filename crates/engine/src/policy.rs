@@ -15,6 +15,8 @@ pub struct Policy {
     pub max_full_retries: u32,
     /// No revision or full retry is begun that would take a run past this.
     pub max_input_tokens: u64,
+    /// Whether the first revision or full retry is begun even so.
+    pub always_revises_once: bool,
     pub on_escalation: OnEscalation,
     /// Where it differs from the agent's own.
     pub expected_seconds: BTreeMap<TaskId, u32>,
@@ -36,7 +38,8 @@ impl Default for Policy {
             max_attempts: 2,
             max_revisions: 2,
             max_full_retries: 1,
-            max_input_tokens: 150_000,
+            max_input_tokens: 200_000,
+            always_revises_once: false,
             on_escalation: OnEscalation::default(),
             expected_seconds: BTreeMap::new(),
             stall_seconds: 900,

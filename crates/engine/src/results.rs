@@ -95,7 +95,10 @@ impl Run {
 
     /// The sources of the draft that is published.
     pub fn best_dossier(&self) -> Option<&BlobRef> {
-        self.best.as_ref().map(|best| &best.dossier)
+        match &self.task(&briefwire_protocol::PUBLISHER).map(|it| &it.order.payload) {
+            Some(briefwire_protocol::Payload::Publish(task)) => Some(&task.dossier),
+            _ => self.best.as_ref().map(|best| &best.dossier),
+        }
     }
 
     pub fn evaluation(&self) -> Option<&Evaluation> {

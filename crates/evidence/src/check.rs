@@ -1,4 +1,5 @@
-//! The check: whether a claim says what its evidence says.
+//! Code's part of the check: quotes, figures and arithmetic. It rejects only what it can show to be
+//! wrong. What a sentence means is for the judge in `briefwire-agent`, and `cited_text` has its input.
 //!
 //! `checker` finds each quote in its source; a model's quote is first looked up by `briefwire-agent`
 //! (`quotes.rs`). Each other module checks one part of what the claim says, such as a `figure`.
@@ -10,59 +11,56 @@ macro_rules! fault {
     };
 }
 
-/// A [`Verdict`] that passes if the condition holds, and else is this fault.
+/// Passes if the condition holds, and else is this fault.
 macro_rules! require {
     ($holds:expr, $($fault:tt)+) => { if $holds { Ok(()) } else { Err(fault!($($fault)+)) } };
 }
 
 mod argument;
 mod arithmetic;
-mod balance;
-mod basis;
 mod calculation;
-mod call;
 mod checker;
 mod cited;
+mod cited_text;
 mod collect;
 mod columns;
 mod comparison;
 mod dating;
-mod direction;
 mod facts;
 mod figure;
+mod foreign;
 mod formula;
-mod measure;
-mod names;
-mod negation;
-mod neighbours;
 mod parts;
 mod reported;
-mod roles;
+mod rows;
+mod sign;
 mod statement;
-mod subject;
 mod timing;
-mod trends;
 mod verbatim;
-mod vocabulary;
 
 use briefwire_domain::{
-    Claim, ClaimId, ClaimKind, Detail, Finding, RejectedClaim, Sentence, SentenceKind, SourceId,
+    Claim, ClaimId, ClaimKind, Detail, Evidence, Finding, RejectedClaim, Sentence, SentenceKind,
+    SourceId,
 };
+use briefwire_text::prose::sentences_at;
 
 pub use self::checker::Checker;
-use self::checker::{Fault, Stored, Verdict};
+pub(crate) use self::checker::Stored;
+use self::checker::{Fault, Passed};
 use self::cited::Cited;
+pub(crate) use self::cited::is_data;
+pub use self::cited_text::{CitedText, Excerpt};
 pub use self::comparison::ComparisonChecker;
+pub use self::foreign::Reading;
 pub use self::reported::Unclear;
 use self::statement::TextKind;
-pub use self::subject::is_own_product;
-use crate::trust;
+use crate::{speaker, trust};
 
 impl Checker<'_> {
     /// Checks a claim's text, facts and detail against its quotes, or against the `accepted` claims
     /// that it is based on.
     pub fn finding(&self, finding: &Finding, accepted: &[Claim]) -> Result<(), RejectedClaim> {
-        let verdict = match finding.claim.kind {
+        let passed = match finding.claim.kind {
             _ if finding.claim.text.trim().is_empty() => {
                 Err(fault!(Ungrounded, "the claim has no text"))
             }
@@ -70,18 +68,13 @@ impl Checker<'_> {
             ClaimKind::Fact => self.quoted(finding),
             ClaimKind::Estimate | ClaimKind::Inference => self.reasoned(finding, accepted),
         };
-        verdict.map_err(|fault| fault.of(&finding.claim.text))
+        passed.map_err(|fault| fault.of(&finding.claim.text))
     }
 
     /// Checks prose against the claims that it cites, which are looked up in `claims`.
     pub fn sentence(&self, sentence: &Sentence, claims: &[Claim]) -> Result<(), RejectedClaim> {
-        let is_repeated = |claim: &Claim| {
-            let is_unclear = || claim.text == sentence.text && Unclear::is_said_by(claim);
-            sentence.claims == [claim.id.clone()]
-                && (verbatim::is_repeat(&sentence.text, claim) || is_unclear())
-        };
         let kind = match sentence.kind {
-            _ if claims.iter().any(is_repeated) => return Ok(()),
+            _ if is_repeat(&sentence.text, &sentence.claims, claims) => return Ok(()),
             SentenceKind::Note => return Ok(()),
             SentenceKind::Fact => TextKind::Restates,
             SentenceKind::Calculated => TextKind::Calculates,
@@ -102,8 +95,7 @@ impl Checker<'_> {
             match self.finding(&finding, &accepted) {
                 Ok(()) => {
                     let source = |id: &SourceId| self.sources.get(id).map(|stored| stored.source);
-                    finding.claim.speaker =
-                        call::speaker(self, &finding.claim).or(finding.claim.speaker);
+                    finding.claim.speaker = self.speaker(&finding.claim);
                     finding.claim.confidence = trust::confidence(&finding.claim, source, &accepted);
                     accepted.push(finding.claim.clone());
                     admitted.push(finding);
@@ -114,16 +106,21 @@ impl Checker<'_> {
         (admitted, rejected)
     }
 
-    fn quoted(&self, finding: &Finding) -> Verdict {
+    /// Who said the claim's first quote. A call's own labels outrank what the claim says.
+    fn speaker(&self, claim: &Claim) -> Option<String> {
+        let of_call = claim.evidence.first().and_then(|quote| {
+            let stored = self.sources.get(&quote.source)?;
+            speaker::of_quote(quote, stored.source, stored.text, claim.speaker.as_deref())
+        });
+        of_call.or(claim.speaker.clone())
+    }
+
+    fn quoted(&self, finding: &Finding) -> Passed {
         let claim = &finding.claim;
         require!(!claim.evidence.is_empty(), Ungrounded, "a fact needs at least one quote")?;
         let mut cited = Cited::new(self, "the quote");
         for evidence in &claim.evidence {
-            let stored = self.verified(claim, evidence)?;
-            if subject::must_be_target(self.target, finding, stored.source) {
-                subject::check(self, finding, evidence, stored)?;
-            }
-            cited.add_evidence(evidence, stored);
+            cited.add_evidence(evidence, self.verified(claim, evidence)?);
         }
         if let (Some(figure), Some(first)) = (&claim.figure, claim.evidence.first()) {
             return reported::check(figure, finding, self.verified(claim, first)?);
@@ -132,24 +129,24 @@ impl Checker<'_> {
             return briefwire_reviews::audit(count, finding, self.verified(claim, first)?.text)
                 .map_err(|detail| fault!(Value, "{detail}"));
         }
-        if Unclear::is_said_by(claim) && finding.facts.is_empty() {
+        let is_whole = |quote: &Evidence| {
+            let text = self.sources.get(&quote.source).map_or("", |it| it.text);
+            quote.quote == claim.text
+                && (is_data(quote) || sentences_at(text, quote.span) == [quote.span])
+        };
+        let is_bare = finding.facts.is_empty() && finding.detail.is_none();
+        if is_bare && (Unclear::is_said_by(claim) || claim.evidence.iter().any(is_whole)) {
             return Ok(());
         }
-        call::check(self, claim)?;
-        basis::check_date(claim, &cited)?;
         cited.counts.push(claim.evidence.len());
-        let kind = match &finding.detail {
-            Some(Detail::Theme(theme)) => {
-                parts::count_theme(theme, claim, &mut cited)?;
-                TextKind::Summarises
-            }
-            _ => TextKind::Quotes,
-        };
-        statement::check(&claim.text, &cited, kind)?;
+        if let Some(Detail::Theme(theme)) = &finding.detail {
+            parts::count_theme(theme, claim, &mut cited)?;
+        }
+        statement::check(&claim.text, &cited, TextKind::Restates)?;
         parts::check(finding, &cited)
     }
 
-    fn reasoned(&self, finding: &Finding, accepted: &[Claim]) -> Verdict {
+    fn reasoned(&self, finding: &Finding, accepted: &[Claim]) -> Passed {
         let claim = &finding.claim;
         let is_estimate = claim.kind == ClaimKind::Estimate;
         let has_method = claim.method.as_deref().is_some_and(|method| !method.trim().is_empty());
@@ -171,26 +168,26 @@ impl Checker<'_> {
     /// What the claims `ids` say and quote, with the claims that they rest on in turn.
     fn cited_by(&self, ids: &[ClaimId], claims: &[Claim]) -> Result<Cited<'_>, Fault> {
         require!(!ids.is_empty(), Ungrounded, "it cites no claim")?;
+        if let Some(id) = ids.iter().find(|id| claims.iter().all(|claim| claim.id != **id)) {
+            return Err(fault!(Ungrounded, "{id} is not a claim that passed its check"));
+        }
         let mut cited = Cited::new(self, "the cited claims");
         cited.counts.push(ids.len());
-        let mut queue: Vec<&ClaimId> = ids.iter().collect();
-        let mut next = 0;
-        while let Some(&id) = queue.get(next) {
-            next += 1;
-            let claim = match claims.iter().find(|claim| claim.id == *id) {
-                Some(claim) => claim,
-                None if next > ids.len() => continue,
-                None => {
-                    return Err(fault!(Ungrounded, "{id} is not a claim that passed its check"));
-                }
-            };
-            cited.add_claim(claim);
-            for base in &claim.based_on {
-                if !queue.contains(&base) {
-                    queue.push(base);
-                }
-            }
-        }
+        briefwire_domain::markdown::support(ids, claims)
+            .into_iter()
+            .for_each(|it| cited.add_claim(it));
         Ok(cited)
     }
+}
+
+/// Whether `text` only repeats its one claim, which is a stored text's own words or code's own.
+fn is_repeat(text: &str, ids: &[ClaimId], claims: &[Claim]) -> bool {
+    let is_fixed = |claim: &Claim| {
+        verbatim::form_of(claim.topic).is_some()
+            || Unclear::is_said_by(claim)
+            || claim.evidence.iter().any(|it| it.quote == text)
+    };
+    claims.iter().any(|claim| {
+        ids == std::slice::from_ref(&claim.id) && claim.text == text && is_fixed(claim)
+    })
 }

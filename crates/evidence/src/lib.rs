@@ -17,6 +17,7 @@
 #[macro_use]
 extern crate briefwire_text;
 
+mod about;
 mod check;
 mod entry;
 mod focus;
@@ -32,7 +33,8 @@ mod target;
 mod trust;
 mod written;
 
-pub use check::{Checker, ComparisonChecker, Unclear, is_own_product};
+pub use about::is_own_product;
+pub use check::{Checker, CitedText, ComparisonChecker, Excerpt, Reading, Unclear};
 pub use entry::Entry;
 pub use focus::is_sheet_of_figures;
 pub use issuer::{issuers, opening_names, speaks_for_target};

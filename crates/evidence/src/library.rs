@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use briefwire_domain::{SourceId, Span, Target};
+use briefwire_domain::{Evidence, SourceId, Span, Target};
+use briefwire_text::prose::line_around;
 
 use crate::search::Index;
 use crate::{Checker, Entry, passages};
@@ -60,6 +61,12 @@ impl Library {
             passages::split(entry, false).into_iter().map(move |span| passages::show(entry, span))
         };
         self.entries.iter().flat_map(of_entry).collect()
+    }
+
+    /// The paragraph or row that a quote stands in.
+    pub fn passage_at(&self, quote: &Evidence) -> Option<Passage> {
+        let entry = self.entry(&quote.source)?;
+        Some(passages::show(entry, line_around(&entry.document.text, quote.span, 400)))
     }
 
     pub fn checker(&self) -> Checker<'_> {

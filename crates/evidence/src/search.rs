@@ -6,7 +6,7 @@ use bm25::{Embedder, EmbedderBuilder, Scorer, Tokenizer};
 use briefwire_domain::{CELL_SEPARATOR, SourceType, Span, Target};
 use briefwire_text::prose::{self, estimate_tokens};
 
-use crate::check::is_own_product;
+use crate::about::is_own_product;
 use crate::focus::{Focus, compares, focus, row_is_about};
 use crate::target::names_namesake;
 use crate::{Entry, Passage, names_target, passages, trust};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_domain::Span;
+use briefwire_domain::{ContextRole, Evidence, Source, SourceType, Span};
 use briefwire_text::person::{name_at_start, surname};
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::{after, is_among, line_around, lines_before, span_in};
@@ -170,4 +170,23 @@ fn summary_end(text: &str) -> Option<usize> {
                 || opens(&["powered by ", "ai-generated"]);
     }
     None
+}
+
+/// Who said a quote, if it is from a call. `claimed` is who its claim says it was.
+pub(crate) fn of_quote(
+    quote: &Evidence,
+    source: &Source,
+    text: &str,
+    claimed: Option<&str>,
+) -> Option<String> {
+    let turn = quote.context.iter().find(|part| part.role == ContextRole::Speaker);
+    let name = turn.map(|turn| name_in(&turn.quote));
+    let is_call = source.source_type == SourceType::Transcript;
+    match is_call.then(|| outsider(text, quote.span)).flatten() {
+        Some(Outsider::Summary) => Some("machine summary".to_owned()),
+        Some(Outsider::Analyst) => {
+            Some(name.map_or("analyst".to_owned(), |name| format!("{name}, analyst")))
+        }
+        None => claimed.or(name).map(str::to_owned),
+    }
 }

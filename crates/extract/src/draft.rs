@@ -111,9 +111,14 @@ impl Draft {
         self
     }
 
-    /// Whether the claim check would let it stand.
+    /// Whether it is about the target, and the claim check would let it stand.
     pub fn is_admitted(&self, library: &briefwire_evidence::Library) -> bool {
-        library.checker().admit(vec![self.0.clone()]).1.is_empty()
+        let checker = library.checker();
+        self.is_about_target(&checker) && checker.finding(&self.0, &[]).is_ok()
+    }
+
+    pub fn is_about_target(&self, checker: &briefwire_evidence::Checker) -> bool {
+        checker.is_about_target(&self.0)
     }
 
     pub fn claim(&self) -> &Claim {

@@ -66,6 +66,8 @@ pub fn findings(library: &Library, area: Area) -> Vec<Finding> {
         quotes.extend(products::drafts(corpus, outlines));
     }
     let mut drafts: Vec<_> = facts.into_iter().flatten().chain(quotes).collect();
+    let checker = library.checker();
+    drafts.retain(|draft| draft.is_about_target(&checker));
     drafts.sort_by_key(|draft| draft.claim().topic);
     draft::number(drafts, area.claim_letter())
 }

@@ -1,7 +1,9 @@
 //! A model's opinion of the three dimensions that turn on taste. It can only lower a score.
 
+use std::collections::BTreeSet;
+
 use briefwire_agent::prompt::{Prompt, fit};
-use briefwire_domain::{Draft, SectionId};
+use briefwire_domain::{ContextRole, Draft, Evidence, Section, SectionId, markdown};
 use briefwire_protocol::{Dimension, Scorer};
 use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
@@ -26,11 +28,11 @@ pub struct Mark {
     pub score: u8,
 }
 
-/// The brief without its appendix, within `budget` tokens together with `instructions`.
+/// The brief without its appendix, and the source text under its conclusions, within `budget` tokens together with `instructions`.
 pub fn prompt(draft: &Draft, instructions: &str, budget: usize) -> String {
     const CUT: &str = "The other sections do not fit here. That is no fault.";
     // Room for a brief of ten minutes, which is all that a director will read.
-    const MOST_TOKENS: usize = 6_000;
+    const MOST_TOKENS: usize = 8_000;
     let mut prompt =
         Prompt::new(budget.min(MOST_TOKENS).saturating_sub(estimate_tokens(instructions)), "");
     let mut sections: Vec<_> = body(draft).collect();
@@ -39,6 +41,7 @@ pub fn prompt(draft: &Draft, instructions: &str, budget: usize) -> String {
     let scored = [ExecutiveSummary, Implications, Recommendations, KeyFindings, ActionItems];
     sections.sort_by_key(|section| !scored.contains(&section.id));
     let texts = sections.iter().map(|it| format!("## {}\n\n{}\n\n", it.title, it.markdown));
+    prompt.block("evidence", prompt.share(25), evidence(draft, &sections));
     let room = prompt.room_under("briefing").saturating_sub(estimate_tokens(CUT));
     let shown = fit(texts, room, |text| text);
     prompt.whole("briefing", shown.concat().lines());
@@ -46,6 +49,24 @@ pub fn prompt(draft: &Draft, instructions: &str, budget: usize) -> String {
         prompt.line(CUT);
     }
     prompt.finish()
+}
+
+/// Each quote that these sections cite, in their order, under the number of its source.
+fn evidence(draft: &Draft, sections: &[&Section]) -> Vec<String> {
+    let ids = sections.iter().flat_map(|it| it.sentences()).flat_map(|it| it.claims.clone());
+    let quotes = markdown::support(&Vec::from_iter(ids), &draft.claims)
+        .into_iter()
+        .flat_map(|it| &it.evidence);
+    let line = |quote: &Evidence| {
+        let headers = quote
+            .context
+            .iter()
+            .filter(|it| matches!(it.role, ContextRole::Header | ContextRole::Scale));
+        let headers = String::from_iter(headers.map(|it| format!("{} / ", it.quote)));
+        format!("[{}] {headers}{}", quote.source.number().unwrap_or_default(), quote.quote)
+    };
+    let mut seen = BTreeSet::new();
+    quotes.map(line).filter(|line| seen.insert(line.clone())).collect()
 }
 
 impl BriefJudgement {

@@ -56,6 +56,7 @@ fn models(request: &BriefRequest, settings: &WorkerSettings) -> Result<RunSettin
         model: settings.model.clone().unwrap_or_default(),
         role_models: settings.models.role_models(),
         fallback_model: settings.models.fallback_model.clone(),
+        judge_model: settings.models.judge_model.clone(),
         ..RunSettings::default()
     };
     // The operator's other models go with the operator's main one.
@@ -65,12 +66,13 @@ fn models(request: &BriefRequest, settings: &WorkerSettings) -> Result<RunSettin
     };
     chosen.role_models.extend(request.role_models.clone());
     chosen.fallback_model = request.fallback_model.clone().or(chosen.fallback_model);
+    chosen.judge_model = request.judge_model.clone().or(chosen.judge_model);
     if let Some(role) = chosen.role_models.keys().find(|role| !Role::WITH_MODELS.contains(role)) {
         let problem = format!("the {role} uses no model; name analyst, synthesis or quality-gate");
         return Err(RequestError::new("role_models", problem));
     }
     if chosen.model == ModelId::EvidenceOnly && chosen.models().next().is_some() {
-        let problem = "a role's model or a fallback needs a main model; set that too";
+        let problem = "a role's model, a judge or a fallback needs a main model; set that too";
         return Err(RequestError::new("model", problem));
     }
     let is_usual =

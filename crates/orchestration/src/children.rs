@@ -145,7 +145,7 @@ impl Orchestrator {
     }
 
     fn policy_of_a_brief(&self, parent: &Spec) -> Policy {
-        let max_input_tokens = self.worker.settings.recovery.max_run_input_tokens;
+        let max_input_tokens = self.worker.settings.recovery.max_input_tokens();
         Policy { max_input_tokens, ..parent.policy.clone() }
     }
 
@@ -218,7 +218,7 @@ async fn collect_outcome(
         Some(error) => Err(without_hints(&error).chars().take(MAX_ERROR_CHARS).collect()),
         None => {
             let stored = StoredReport::of(bus, brief).await?;
-            let sources = copy::paper(bus, (brief, &stored), parent, |_| true).await?;
+            let sources = copy::report(bus, (brief, &stored), parent, |_| true).await?.sources;
             Ok(ChildReport {
                 rivals: rivals(&stored.brief.draft, limits),
                 paper: stored.blob,

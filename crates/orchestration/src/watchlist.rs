@@ -143,8 +143,8 @@ impl Orchestrator {
         let mut common =
             BriefRequest { on_escalation: Some(OnEscalation::Proceed), ..watch.request.clone() };
         if !with_model {
-            (common.model, common.role_models, common.fallback_model) =
-                (Some(ModelId::EvidenceOnly), BTreeMap::new(), None);
+            (common.model, common.role_models) = (Some(ModelId::EvidenceOnly), BTreeMap::new());
+            (common.judge_model, common.fallback_model) = (None, None);
         }
         let Some(workflow) = self.workflows().brief() else {
             return Err(Refusal::Retry("this orchestrator writes no briefs".to_owned()));

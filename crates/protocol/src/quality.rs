@@ -23,6 +23,20 @@ pub struct Evaluation {
     pub shortfalls: Vec<String>,
 }
 
+impl Evaluation {
+    /// As a report has it. A model's instructions to the writer are judged by nobody, so code's words
+    /// stand in for them.
+    pub fn for_readers(mut self) -> Self {
+        for wanted in &mut self.revision_instructions {
+            if self.scored_by.get(&wanted.dimension) == Some(&Scorer::CodeAndModel) {
+                wanted.instruction = format!("Improve its {}.", wanted.dimension.label());
+            }
+        }
+        self.revision_instructions.dedup();
+        self
+    }
+}
+
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]

@@ -31,7 +31,9 @@ pub struct Report {
     pub draft: Draft,
     /// Each analyst's own output.
     pub analysts: Vec<AnalystOutput>,
-    pub quality: Evaluation,
+    /// The gate's. A check of someone's own text has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<Evaluation>,
     pub usage: Usage,
     /// By the agent's name, for those that called a model.
     #[serde(default)]

@@ -41,6 +41,9 @@ pub struct BriefRequest {
     /// For `analyst`, `synthesis` or `quality-gate`, where not `model`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub role_models: BTreeMap<Role, ModelId>,
+    /// Judges each sentence against its sources, where not the model that wrote it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judge_model: Option<ModelId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fallback_model: Option<ModelId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

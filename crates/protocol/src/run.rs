@@ -19,6 +19,9 @@ records! {
         /// The roles that have another model than `model`.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         pub role_models: BTreeMap<Role, ModelId>,
+        /// Judges what any task's model writes. With none, that model does, in a fresh call.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub judge_model: Option<ModelId>,
         /// Answers a call that the task's own model could not.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub fallback_model: Option<ModelId>,
@@ -151,7 +154,10 @@ impl RunSettings {
     /// Every model that the run may call.
     pub fn models(&self) -> impl Iterator<Item = &ModelId> {
         let usual = Role::WITH_MODELS.into_iter().map(|role| self.model_of(role));
-        usual.chain(&self.fallback_model).filter(|model| model.provider().is_some())
+        usual
+            .chain(&self.judge_model)
+            .chain(&self.fallback_model)
+            .filter(|model| model.provider().is_some())
     }
 }
 

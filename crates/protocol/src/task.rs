@@ -42,7 +42,8 @@ records! {
     pub struct PublishTask {
         pub dossier: BlobRef,
         pub draft: BlobRef,
-        pub evaluation: Evaluation,
+        /// None in a workflow with no gate.
+        pub evaluation: Option<Evaluation>,
         pub caveats: Vec<String>,
         pub usage: Usage,
         #[serde(default)]

@@ -1,5 +1,5 @@
 //! Asking a language model for a typed reply. [`Client`] speaks to one model, and [`Model`] is what
-//! a task asks: its own model, the fallback behind it, and the account of what both have cost.
+//! a task asks: its own model, the judge's, the fallback behind them, and the account of their cost.
 
 mod account;
 mod anthropic;
@@ -19,7 +19,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use account::Account;
 pub use account::journaled_calls;
-use briefwire_protocol::ModelCall;
+use briefwire_protocol::{ModelCall, ModelId};
 use client::FallbackRole;
 pub use client::{ANTHROPIC_VERSION, Client, ClientSettings, Window};
 pub use error::ModelError;
@@ -36,10 +36,14 @@ const SMALLER: [(usize, usize); 5] =
     [(100, 4_000), (66, 2_700), (44, 1_800), (29, 1_200), (19, 800)];
 /// A reply that is still unfinished after this many requests counts as cut.
 const MAX_HOPS: usize = 8;
+/// Of an allowance. What a model writes is worth nothing if no money is left to judge it.
+const JUDGES_SHARE: f64 = 0.3;
 
 /// The models of one attempt at one task.
 pub struct Model {
     own: Client,
+    /// None if that is the task's own model.
+    judge: Option<Client>,
     fallback: Option<Client>,
     account: Account,
     /// Why the task's own model is asked no more. Set only if there is a fallback.
@@ -55,6 +59,8 @@ struct Question<'a> {
     /// Follows the message, however that is shortened.
     correction: &'a str,
     schema: &'a ReplySchema,
+    /// The judge's message never loses any of its material to fit.
+    is_for_judge: bool,
 }
 
 impl Model {
@@ -75,11 +81,27 @@ impl Model {
         Ok(Self {
             account: Account::new(&own.caller, &own.engine, allowance_usd),
             own,
+            judge: None,
             fallback,
             outage: OnceLock::new(),
             fallback_cause: OnceLock::new(),
             shortened: AtomicBool::new(false),
         })
+    }
+
+    /// Has another model answer [`Self::ask_judge`]. Its price must be known if the task's is.
+    pub fn judged_by(mut self, judge: Option<Client>) -> Result<Self, ModelError> {
+        self.judge = judge.filter(|judge| judge.engine != self.own.engine);
+        self.account.share_left_for_judge = JUDGES_SHARE;
+        match self.judge.as_ref().filter(|it| it.price.is_none() && self.account.has_allowance()) {
+            Some(judge) => Err(ModelError::Unpriced(judge.engine.clone())),
+            None => Ok(self),
+        }
+    }
+
+    /// The tokens that a reply may hold.
+    pub fn output_budget(&self) -> usize {
+        self.own.settings.window.output_tokens()
     }
 
     /// The tokens that the system and user text of a prompt may hold together.
@@ -113,27 +135,48 @@ impl Model {
         system: &str,
         user: &str,
     ) -> Result<T, ModelError> {
+        Ok(self.ask_with_fallback(&self.own, system, user, false).await?.0)
+    }
+
+    /// Asks the judge, whose message is never shortened, and says which model answered.
+    pub async fn ask_judge<T: JsonSchema + DeserializeOwned>(
+        &self,
+        system: &str,
+        user: &str,
+    ) -> Result<(T, ModelId), ModelError> {
+        self.ask_with_fallback(self.judge.as_ref().unwrap_or(&self.own), system, user, true).await
+    }
+
+    async fn ask_with_fallback<T: JsonSchema + DeserializeOwned>(
+        &self,
+        client: &Client,
+        system: &str,
+        user: &str,
+        is_for_judge: bool,
+    ) -> Result<(T, ModelId), ModelError> {
         let schema = ReplySchema::of::<T>();
         // Some servers use the schema only to constrain sampling, and never show it to the model.
         let system = format!(
             "{system}\n\nReply with one JSON object of this shape, and nothing else:\n{}",
             schema.outline()
         );
-        let question = Question { system: &system, user, correction: "", schema: &schema };
-        let own = match self.ask_and_repair(&self.own, question).await {
-            Ok(answer) => return Ok(answer),
+        let question =
+            Question { system: &system, user, correction: "", schema: &schema, is_for_judge };
+        let own = match self.ask_and_repair(client, question).await {
+            Ok(answer) => return Ok((answer, client.engine.clone())),
             Err(error) => error,
         };
-        let Some(fallback) = self.fallback.as_ref().filter(|_| own.calls_for_fallback()) else {
+        let stands_in = |it: &&Client| own.calls_for_fallback() && it.engine != client.engine;
+        let Some(fallback) = self.fallback.as_ref().filter(stands_in) else {
             return Err(own);
         };
-        if let Some(outage) = own.outage() {
+        if let Some(outage) = own.outage().filter(|_| client.role == FallbackRole::Backed) {
             self.outage.get_or_init(|| outage.clone());
         }
         match self.ask_and_repair(fallback, question).await {
             Ok(answer) => {
                 self.fallback_cause.get_or_init(|| own.to_string());
-                Ok(answer)
+                Ok((answer, fallback.engine.clone()))
             }
             Err(error) => Err(ModelError::Both { own: own.into(), fallback: error.into() }),
         }
@@ -174,14 +217,15 @@ impl Model {
         client: &Client,
         question: Question<'_>,
     ) -> Result<Completion, ModelError> {
-        let Question { system, user, correction, schema } = question;
+        let Question { system, user, correction, schema, is_for_judge } = question;
         let full_reply = client.settings.window.output_tokens();
-        let mut smaller = SMALLER.into_iter();
+        let mut smaller =
+            SMALLER.into_iter().filter(|(percent, _)| !is_for_judge || *percent == 100);
         let (mut percent, mut reply_tokens) = (100, full_reply);
         loop {
             let message = shorten::to_percent(user, percent) + correction;
             let prompt = Prompt::new(system, &message, schema, reply_tokens.min(full_reply));
-            match (self.complete(client, prompt).await, smaller.next()) {
+            match (self.complete(client, Prompt { is_for_judge, ..prompt }).await, smaller.next()) {
                 (Err(ModelError::Service(error)), Some(size))
                     if error.kind == ErrorKind::ContextExceeded =>
                 {

@@ -8,37 +8,47 @@ use briefwire_protocol::Report;
 use minijinja::{Environment, Value, context};
 
 use self::notes::Notes;
+pub use self::notes::quote;
 use crate::blocks::{self, Block, Chapter, Layout};
 use crate::outline::{self, Reference};
 use crate::rendering::SourceTexts;
 use crate::values::{self, list};
 
-pub fn render(brief: &Report, texts: &SourceTexts) -> Result<String, minijinja::Error> {
+/// Renders a page, which may include `brief.css` and import `quotes.html`.
+pub fn page(template: &'static str, content: Value) -> Result<String, minijinja::Error> {
+    let mut templates = Environment::new();
+    // The names' endings turn escaping on for the page and leave it off for the style sheet.
+    templates.add_template("page.html", template)?;
+    templates.add_template("brief.css", include_str!("../templates/brief.css"))?;
+    templates.add_template("chart.html", include_str!("../templates/chart.html"))?;
+    templates.add_template("quotes.html", include_str!("../templates/quotes.html"))?;
+    templates.get_template("page.html")?.render(content)
+}
+
+pub(crate) fn render(brief: &Report, texts: &SourceTexts) -> Result<String, minijinja::Error> {
     let Layout { body, references, appendix, closing } = blocks::layout(brief);
     let mut writer = HtmlWriter { notes: Notes::default() };
     let sections = list(body.iter().map(|chapter| writer.section(chapter)));
     let appendix = writer.section(&appendix);
     let closing = list(closing.iter().map(|chapter| writer.section(chapter)));
 
-    let mut templates = Environment::new();
-    // The names' endings turn escaping on for the page and leave it off for the style sheet.
-    templates.add_template("brief.html", include_str!("../templates/brief.html"))?;
-    templates.add_template("brief.css", include_str!("../templates/brief.css"))?;
-    templates.add_template("chart.html", include_str!("../templates/chart.html"))?;
-    templates.get_template("brief.html")?.render(context! {
-        company => one_line(&brief.company),
-        title => outline::title(brief),
-        kicker => brief.description.heading,
-        question => brief.question.as_deref().map(one_line),
-        head => list(outline::head(brief)),
-        caveats => list(brief.caveats.iter().map(|caveat| one_line(caveat))),
-        sections,
-        appendix,
-        closing,
-        sources_title => outline::SOURCES,
-        sources => list(references.iter().map(reference)),
-        notes => writer.notes.into_value(&references, texts),
-    })
+    page(
+        include_str!("../templates/brief.html"),
+        context! {
+            company => one_line(&brief.company),
+            title => outline::title(brief),
+            kicker => brief.description.heading,
+            question => brief.question.as_deref().map(one_line),
+            head => list(outline::head(brief)),
+            caveats => list(brief.caveats.iter().map(|caveat| one_line(caveat))),
+            sections,
+            appendix,
+            closing,
+            sources_title => outline::SOURCES,
+            sources => list(references.iter().map(reference)),
+            notes => writer.notes.into_value(&references, texts),
+        },
+    )
 }
 
 struct HtmlWriter<'a> {
@@ -94,7 +104,8 @@ impl<'a> HtmlWriter<'a> {
     }
 }
 
-fn reference(source: &Reference) -> Value {
+/// What `reference` in `quotes.html` takes.
+pub fn reference(source: &Reference) -> Value {
     context! {
         number => source.number,
         title => source.title.as_str(),

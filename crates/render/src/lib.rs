@@ -6,7 +6,7 @@ pub mod blocks;
 pub mod chart;
 mod decisions;
 mod docx;
-mod html;
+pub mod html;
 mod json;
 mod markdown;
 pub mod outline;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::markdown::{one_line, support};
 use briefwire_domain::{Part, Section, SectionId, Sentence, Source};
-use briefwire_protocol::{About, ModelId, Report, Scorer, Verdict};
+use briefwire_protocol::{About, Evaluation, ModelId, Report, Scorer, Verdict};
 use briefwire_writing::appendix::describe;
 use briefwire_writing::wording::{capitalised, day};
 use url::Url;
@@ -73,11 +73,17 @@ pub fn appendix(brief: &Report) -> Appendix {
             written = rest;
         }
     }
-    Appendix { references, parts: written.iter().cloned().chain(scores(brief)).collect() }
+    Appendix {
+        references,
+        parts: written
+            .iter()
+            .cloned()
+            .chain(brief.quality.iter().flat_map(|it| scores(brief, it)))
+            .collect(),
+    }
 }
 
-fn scores(brief: &Report) -> [Part; 3] {
-    let quality = &brief.quality;
+fn scores(brief: &Report, quality: &Evaluation) -> [Part; 3] {
     let outcome = match quality.verdict {
         Verdict::Pass => "passed",
         Verdict::Revise | Verdict::Fail => "did not pass",

@@ -2,8 +2,8 @@
 
 use briefwire_domain::{Draft, Source};
 use briefwire_protocol::{
-    Artifact, Delivery, DeliveryStatus, Dossier, FailureClass, Output, PublishTask, Report, Role,
-    RunStatus, SCHEMA_VERSION, StoredSource,
+    Artifact, Delivery, DeliveryStatus, Dossier, Evaluation, FailureClass, Output, PublishTask,
+    Report, Role, RunStatus, SCHEMA_VERSION, StoredSource,
 };
 use briefwire_runtime::{Task, TaskError, blocking};
 
@@ -71,7 +71,7 @@ async fn assemble(task: &Task, order: &PublishTask) -> Result<Report, TaskError>
         caveats: order.caveats.clone(),
         draft,
         analysts: Vec::new(),
-        quality: order.evaluation.clone(),
+        quality: order.evaluation.clone().map(Evaluation::for_readers),
         usage: order.usage,
         usage_by_agent: order.usage_by_agent.clone(),
         decisions: order.rulings.clone(),

@@ -95,7 +95,7 @@ pub fn brief(text: &str) -> Report {
         caveats: vec![text.into()],
         draft,
         analysts: Vec::new(),
-        quality: Evaluation {
+        quality: Some(Evaluation {
             verdict: Verdict::Revise,
             score: 6.5,
             dimension_scores: [(Dimension::BoardReadiness, 4)].into(),
@@ -103,7 +103,7 @@ pub fn brief(text: &str) -> Report {
             revision_instructions: Vec::new(),
             shortfalls: Vec::new(),
             escalation_reason: None,
-        },
+        }),
         usage: Usage::default(),
         seal: Default::default(),
     }

@@ -22,6 +22,8 @@ pub struct Form<'a> {
     /// Without those that are blank.
     pub typed: BTreeMap<&'a str, &'a str>,
     pub documents: Vec<RequestDocument>,
+    /// The file of each other input, by the input's name.
+    pub files: BTreeMap<&'a str, RequestDocument>,
 }
 
 impl Form<'_> {

@@ -37,6 +37,7 @@ impl Model {
         let Some(own) = client(&binding.model)? else { return Ok(None) };
         let fallback = binding.fallback_model.clone().unwrap_or_default();
         let models = models::Model::new(own, client(&fallback)?, task.assignment.allowance_usd)?;
+        let models = models.judged_by(client(&binding.judge_model.clone().unwrap_or_default())?)?;
         Ok(Some(Self {
             client: models.into(),
             in_flight: worker.model_calls.clone(),
@@ -51,15 +52,38 @@ impl Model {
         system: &str,
         user: &str,
     ) -> Result<T, TaskError> {
-        // Without this a second attempt would send the same prompt, and get the journaled bad reply.
-        let retry = self
-            .previous_failure
-            .as_ref()
-            .map(|failure| format!("{user}\n\nAn earlier attempt failed: {failure}"));
+        self.in_turn(self.client.ask(system, &self.message(user))).await
+    }
+
+    /// The same of the run's judge, with the name of the model that answered.
+    pub async fn ask_judge<T: JsonSchema + DeserializeOwned>(
+        &self,
+        system: &str,
+        user: &str,
+    ) -> Result<(T, ModelId), TaskError> {
+        self.in_turn(self.client.ask_judge(system, &self.message(user))).await
+    }
+
+    /// Without the failure a second attempt would send the same prompt, and get the journaled bad reply.
+    fn message(&self, user: &str) -> String {
+        let failure =
+            self.previous_failure.iter().map(|it| format!("\n\nAn earlier attempt failed: {it}"));
+        user.to_owned() + &String::from_iter(failure)
+    }
+
+    async fn in_turn<T>(
+        &self,
+        call: impl Future<Output = Result<T, models::ModelError>>,
+    ) -> Result<T, TaskError> {
         // The call has its own timeout, and the wait for a slot is a rate limit.
         let _pause = self.deadline.excuse();
         let _slot = self.in_flight.acquire().await;
-        Ok(self.client.ask(system, retry.as_deref().unwrap_or(user)).await?)
+        Ok(call.await?)
+    }
+
+    /// The tokens that a reply may hold.
+    pub fn output_budget(&self) -> usize {
+        self.client.output_budget()
     }
 
     /// The tokens that a prompt may hold. A second attempt gets half, in case size was the trouble.

@@ -143,6 +143,13 @@ pub struct NewRun<'a> {
     pub rerun: Option<(&'a Run, &'a ReusedWork)>,
 }
 
+impl NewRun<'_> {
+    /// A user's run may draw only on that user's.
+    pub fn may_read(&self, other: &Run) -> bool {
+        self.binding.owner.is_none() || other.spec().binding.owner == self.binding.owner
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum AdmitError {
     #[error(transparent)]

@@ -27,13 +27,17 @@ fn ends_sentence(before: &str, after: &str) -> bool {
         return false;
     }
     let never_last = pattern!(
-        r"^(?:\p{{Lu}}|Mrs?|Ms|Dr|Prof|St|Mt|Nos?|vs|v|approx|e\.g|i\.e|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)$"
+        r"^(?:\p{{Lu}}|Mrs?|Ms|Dr|Prof|St|Mt|vs|v|approx|e\.g|i\.e|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)$"
     );
     let sometimes_last = pattern!(r"^(?:Inc|Corp|Co|Ltd|Bros|Jr|Sr|etc|(?:\pL{{1,2}}\.)+\pL)$");
     let opener = pattern!(
         r"^(?:The|This|These|That|It|Its|We|Our|He|She|His|Her|They|Their|In|On|As|At|For|From|A|An|Prior|Before|Mrs?|Ms)\b"
     );
-    !never_last.is_match(word) && (!sometimes_last.is_match(word) || opener.is_match(after))
+    let is_numbered = matches!(word, "No" | "Nos")
+        && after.split(' ').next().is_some_and(|it| it.contains(char::is_numeric));
+    !never_last.is_match(word)
+        && !is_numbered
+        && (!sometimes_last.is_match(word) || opener.is_match(after))
 }
 
 /// Where `quote` stands in `text`. Only white space and the shape of quotation marks and dashes

@@ -5,9 +5,7 @@ pub mod quotes;
 
 use std::collections::BTreeSet;
 
-use briefwire_domain::{
-    Claim, ClaimId, ClaimKind, Field, Finding, Sector, Sentence, SentenceKind, Topic,
-};
+use briefwire_domain::{Claim, ClaimId, Field, Finding, Sector, Sentence, SentenceKind, Topic};
 use briefwire_text::prose::stems;
 
 pub use self::quotes::{ALSO, AMBITIONS};
@@ -140,12 +138,7 @@ fn gist(claim: &Claim) -> BTreeSet<String> {
 
 /// A claim in its own words.
 pub fn restate(claim: &Claim) -> Sentence {
-    let kind = match claim.kind {
-        ClaimKind::Fact => SentenceKind::Fact,
-        ClaimKind::Estimate => SentenceKind::Estimate,
-        ClaimKind::Inference => SentenceKind::Inference,
-    };
-    Sentence::new(kind, stopped(&claim.text), vec![claim.id.clone()])
+    Sentence { text: stopped(&claim.text), ..claim.sentence() }
 }
 
 pub fn fact(text: String, claims: Vec<ClaimId>) -> Sentence {

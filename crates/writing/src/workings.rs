@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use briefwire_domain::{
     Calculation, Claim, ClaimId, Finding, RejectedClaim, Sentence, SentenceKind, Topic, markdown,
 };
-use briefwire_evidence::Checker;
+use briefwire_evidence::{Checker, CitedText};
 
 use crate::fact_base::FactBase;
 
@@ -61,6 +61,13 @@ impl FactBase<'_> {
             claims.push(finding.claim);
         }
         checker.sentence(sentence, &claims)
+    }
+
+    /// A sentence as the judge is to see it, with the calculations that it cites.
+    pub fn cited(&self, sentence: &Sentence, checker: &Checker) -> CitedText {
+        let own = sentence.claims.iter().filter_map(|id| self.workings.get(id));
+        let others = markdown::support(&sentence.claims, &self.claims).into_iter().cloned();
+        checker.cited_sentence(sentence, &Vec::from_iter(others.chain(own)))
     }
 
     /// The calculations that these sentences cite, numbered in their order, as they now cite them.

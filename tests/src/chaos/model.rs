@@ -62,6 +62,10 @@ fn reply(request: &str) -> Value {
         json!({"paragraphs": []})
     } else if asks_for("BriefVerdict") {
         script::no_verdict()
+    } else if asks_for("Verdicts") {
+        let request: Value = serde_json::from_str(request).unwrap();
+        let user = request["messages"][1]["content"].as_str().unwrap().to_owned();
+        script::fair_verdicts(&crate::support::Asked { user, ..Default::default() })
     } else if asks_for("BriefJudgement") {
         script::judgement(9, 9, 9)
     } else {

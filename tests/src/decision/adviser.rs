@@ -34,6 +34,7 @@ pub fn reply(asked: &Asked) -> Value {
         "Twins" => return twins(asked),
         "Conclusion" => return json!({"conclusion": point("It favours buying."), "caveat": null}),
         "Advice" => return advice(asked, filler.fill("", &asked.json_schema, 0)),
+        "Verdicts" => return script::fair_verdicts(asked),
         "BriefJudgement" => return script::judgement(9, 9, 9),
         "CostBenefitReply" => cost_benefit(asked),
         "WeightedMatrixReply" => json!({"options": ["Buy", "Keep"], "criteria": objectives()}),

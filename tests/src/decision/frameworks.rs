@@ -31,7 +31,7 @@ async fn each_framework_gives_its_own_output_and_an_eleventh_needs_only_a_file()
             .exits(0);
         let DecisionReport { report, deliberation } = bundle(&home).await;
         assert_eq!(
-            (report.quality.verdict, deliberation.ranking.frameworks.len()),
+            (report.quality.as_ref().unwrap().verdict, deliberation.ranking.frameworks.len()),
             (Verdict::Pass, 11)
         );
         shapes.extend(

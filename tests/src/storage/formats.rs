@@ -33,7 +33,7 @@ async fn take_each_run_to_its_end(home: &Home) {
 
     assert_eq!(home.incidents(RUN).await, [""; 0]);
     home.run(&["export", RUN, "--out", "finished"]).await.exits(0);
-    home.run(&["verify", "finished"]).await.exits(0);
+    home.run(&["verify", "finished"]).await.exits(0).says("were not judged");
     assert!(traced_bundle(&home.path("finished")).usage.model_calls > 0);
     home.run(&["replay", RUN, "--from", "reconcile", "--model", "none"]).await.exits(0);
 

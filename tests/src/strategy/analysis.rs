@@ -30,7 +30,7 @@ async fn the_report_answers_the_question_and_every_part_traces_to_its_analysis()
     .await;
     let Strategy { report, analysis, .. } =
         analyse(&home, &[&borrowed(&insider())[..], &["--no-slides"]].concat()).await;
-    assert_eq!(report.quality.verdict, Verdict::Pass);
+    assert_eq!(report.quality.as_ref().unwrap().verdict, Verdict::Pass);
     for call in model.calls("") {
         crate::providers::schema_limits::check(&call.schema, &call.json_schema);
     }
@@ -141,7 +141,10 @@ async fn a_hedged_verdict_is_sent_back_and_only_the_summary_is_written_again() {
     .await;
     let Strategy { report, analysis, .. } = analyse(&home, &["--no-slides", "--no-report"]).await;
     assert_eq!(
-        (report.quality.verdict, analysis.executive_summary.summary_headline.text.as_str()),
+        (
+            report.quality.as_ref().unwrap().verdict,
+            analysis.executive_summary.summary_headline.text.as_str()
+        ),
         (Verdict::Pass, HEADLINE)
     );
     assert!(model.calls("StrategySummary")[1].user.contains("the headline hedges"));

@@ -151,20 +151,16 @@ async fn geminis_tasks_run_together_report_progress_and_give_only_leads() {
         leads,
         [
             (MARKET, LeadStatus::Confirmed),
-            (MISQUOTED, LeadStatus::Unconfirmed),
-            (UNREACHABLE, LeadStatus::Unread),
-            (NAMESAKES, LeadStatus::Unread)
+            ("", LeadStatus::Unconfirmed),
+            ("", LeadStatus::Unread),
+            ("", LeadStatus::Unread)
         ]
     );
-    assert!(!entry.confidence_indicators.report_is_checked && entry.report.contains(MISQUOTED));
-    let claims = &report.draft.claims;
-    assert!(claims.iter().all(|claim| claim.text != MISQUOTED && claim.text != UNREACHABLE));
-    let markdown = home.read("out/strategy.md");
-    assert!(markdown.contains(&format!("**Unverified: not found on its page.** “{MISQUOTED}”")));
-    assert_eq!(
-        markdown.matches(MISQUOTED).count(),
-        markdown.matches(&format!("page.** “{MISQUOTED}")).count()
-    );
+    assert!(home.read("out/strategy.md").contains("Unverified: not found on its page"));
+    for file in ["out/strategy.md", "out/strategy.json"] {
+        let text = home.read(file);
+        assert!([MISQUOTED, UNREACHABLE, NAMESAKES].iter().all(|it| !text.contains(it)), "{file}");
+    }
     assert!(report.usage_by_agent["CompanyResearch"].input_tokens > 5000);
     assert_eq!(world.requests("/interactions").len(), 4);
     assert_nothing_private_left(&world);

@@ -27,7 +27,7 @@ pub fn reply(asked: &Asked, wording: &dyn Fn(&str) -> String) -> Value {
     ids.extend(findings.iter().map(|finding| finding["id"].as_str().unwrap()));
     let mut filler = Filler { ids, wording, count: 0 };
     let analysis = match asked.schema.as_str() {
-        "SupportVerdicts" => return json!({"verdicts": []}),
+        "Verdicts" => return script::fair_verdicts(asked),
         "BriefJudgement" => return script::judgement(9, 9, 9),
         "Classification" => {
             return json!({"industry": "field service software", "sub_industry": "dispatch software",
@@ -66,7 +66,7 @@ pub fn listed<'a>(asked: &'a Asked, tag: &str) -> Vec<(&'a str, &'a str)> {
 }
 
 /// Each plain sentence of the passages, those from the interview and the web first.
-fn findings(asked: &Asked) -> Vec<Value> {
+pub fn findings(asked: &Asked) -> Vec<Value> {
     let (mut found, mut passage, mut source) = (Vec::new(), "", "");
     for (_, line) in listed(asked, "passages") {
         if line.starts_with("[P") {

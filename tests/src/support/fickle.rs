@@ -15,6 +15,7 @@ use crate::strategy::strategist;
 pub enum Workflow {
     Brief,
     Strategy,
+    StrategyWithSlides,
     Decision,
     Landscape,
 }
@@ -48,7 +49,7 @@ impl Fickle {
                 let is_new = state.prompts.insert([&*asked.system, &asked.user].concat());
                 state.answered += 1;
                 // Two analysts may have the same claims read again.
-                state.repeated += usize::from(!is_new && asked.schema != "SupportVerdicts");
+                state.repeated += usize::from(!is_new && asked.schema != "Verdicts");
             }
             answer(workflow, asked)
         };
@@ -73,9 +74,9 @@ impl Fickle {
     }
 }
 
-fn answer(workflow: Workflow, asked: &Asked) -> Reply {
+pub fn answer(workflow: Workflow, asked: &Asked) -> Reply {
     match (workflow, asked.schema.as_str()) {
-        (Workflow::Strategy, _) => strategist::competent(asked),
+        (Workflow::Strategy | Workflow::StrategyWithSlides, _) => strategist::competent(asked),
         (Workflow::Decision, _) => adviser::competent(asked),
         (Workflow::Landscape, "LandscapeView") => {
             Reply::Json(json!({"key_findings": [], "action_items": []}))
@@ -99,6 +100,14 @@ pub async fn command(home: &Home, workflow: Workflow, arguments: &[&str]) -> Fin
             "--no-slides",
             "--question",
             "Can it keep its margins?",
+        ],
+        Workflow::StrategyWithSlides => &[
+            "strategy",
+            "Dunmarrick",
+            "--sources",
+            sources,
+            "--question",
+            crate::strategy::QUESTION,
         ],
         Workflow::Decision => {
             &["decide", "Should we buy a billing system or keep our own?", "--user", "ana"]

@@ -16,14 +16,10 @@ pub fn competent(asked: &Asked) -> Reply {
         "BriefSection" => section(asked),
         "BriefVerdict" => verdict(asked),
         "BriefJudgement" => judgement(9, 9, 9),
-        "SupportVerdicts" => support("supported"),
+        "Verdicts" => fair_verdicts(asked),
         "SentenceRepairs" => json!({"repairs": []}),
         _ => nothing_new(),
     })
-}
-
-pub fn support(verdict: &str) -> Value {
-    json!({"verdicts": [{"number": 1, "problem": "", "verdict": verdict}]})
 }
 
 pub fn nothing_new() -> Value {
@@ -110,4 +106,43 @@ fn verdict(asked: &Asked) -> Value {
             say("fact", "Its Fleet plan lists at $109, against our $69.", &["$109", "$69"]),
         ],
     })
+}
+
+/// A judge that reads nothing. It refuses a statement if `refuses` says so, and else passes it on the
+/// first word of its first passage.
+pub fn verdicts(asked: &Asked, refuses: impl Fn(&str) -> bool) -> Value {
+    let passages = between(&asked.user, "<passages>\n", "\n</passages>");
+    let first_word = |text: &str| {
+        text.split([' ', '|'])
+            .find(|it| it.contains(char::is_alphanumeric))
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let verdict = |(line, number): (&str, usize)| {
+        let (head, text) = line.split_once(": ").unwrap_or((line, ""));
+        let listed =
+            head.split_once('[').map(|(_, rest)| format!("[{}] ", rest.split(']').next().unwrap()));
+        let words = listed
+            .and_then(|mark| passages.lines().find_map(|it| it.strip_prefix(&mark)))
+            .map(first_word);
+        let verdict = if refuses(text) {
+            "missing"
+        } else if words.is_some() {
+            "stated"
+        } else {
+            "follows"
+        };
+        json!({"number": number, "assertions": [{"says": text, "words": words.unwrap_or_default(), "verdict": verdict}]})
+    };
+    json!({"verdicts": Vec::from_iter(statements(asked).zip(1..).map(verdict))})
+}
+
+/// The lines that a judge is asked about.
+pub fn statements(asked: &Asked) -> impl Iterator<Item = &str> {
+    between(&asked.user, "<statements>\n", "\n</statements>").lines()
+}
+
+/// It refuses only what names the invented person.
+pub fn fair_verdicts(asked: &Asked) -> Value {
+    verdicts(asked, |text| text.contains(INVENTED))
 }

@@ -50,11 +50,13 @@ type Reply = Result<String, String>;
 
 #[derive(Deserialize, Serialize, JsonSchema)]
 struct StartRun {
-    /// brief (the default), strategy, decision or landscape. A strategy analysis and a decision need a model.
+    /// brief (the default), strategy, decision, landscape or check. A strategy analysis and a decision need a model.
     #[serde(default, skip_serializing)]
     workflow: WorkflowName,
-    /// For a brief or a strategy analysis.
+    /// For a brief or a strategy analysis, and optional for a check.
     company_name: Option<String>,
+    /// For a check: the text whose statements are to be checked.
+    memo: Option<String>,
     /// For a landscape: 2 to 50 names.
     companies: Option<Vec<String>>,
     /// For a landscape: add the competitors that their evidence names.
@@ -66,9 +68,9 @@ struct StartRun {
     ticker: Option<String>,
     /// For a brief or a landscape: a few lines on the user's own firm.
     our_company: Option<String>,
-    /// For a brief or a strategy analysis.
+    /// For a brief, a strategy analysis or a check.
     documents: Option<Vec<Document>>,
-    /// For a decision: the id of a finished brief that it may cite.
+    /// The id of a finished brief, which a decision may cite or a check is made against.
     from_run: Option<String>,
     /// The same id and arguments give the same run.
     request_id: Option<String>,
@@ -178,7 +180,7 @@ impl Tools {
     }
 
     #[tool(
-        description = "Start a company brief, a strategy analysis, a decision analysis or a competitor landscape. Gives the run's id."
+        description = "Start a company brief, a strategy analysis, a decision analysis, a competitor landscape or a check of a text's statements against sources. Gives the run's id."
     )]
     async fn start_run(&self, Parameters(start): Parameters<StartRun>) -> Reply {
         let fields = without_nulls(&json!(start));

@@ -44,17 +44,21 @@ pub async fn analyse(task: &Task, analysis: &AnalysisTask) -> Result<Delivery, T
     search.begin(analysis).await?;
     let mut record = read_by_rule(task, area, search.library(), revised).await?;
 
-    let caveat = match model {
+    let caveat = match &model {
         Some(model) => {
             let reader = dossier.profile.as_ref();
             let outcome =
-                model::investigate(task, &model, analysis, reader, &mut search, &mut record).await;
+                model::investigate(task, model, analysis, reader, &mut search, &mut record).await;
             outcome.or_else(|error| without_the_model(error, &mut record))?
         }
         None => None,
     };
     // Whatever searches a model has left unused.
     follow_up::search(&mut search, &mut record, &[]).await?;
+    if let Some(model) = model.filter(|_| !record.budget_reached) {
+        let outcome = model::judge_the_rest(&model, &mut record).await.map(|()| None);
+        outcome.or_else(|error| without_the_model(error, &mut record))?;
+    }
     deliver(task, &dossier, &search, record, caveat).await
 }
 

@@ -9,7 +9,7 @@ use briefwire_runtime::{AdmitError, NewRun};
 use crate::catalog;
 use crate::settings::DecisionSettings;
 use crate::types::{
-    APPLIERS, DecisionParameters, DecisionStatus, Grounding, SELECTION, StoredInputs, choose,
+    APPLIERS, DecisionParameters, DecisionStatus, SELECTION, StoredInputs, choose,
     choose_from_ranking,
 };
 
@@ -71,11 +71,9 @@ fn embedding_model(
     Ok(model)
 }
 
-async fn ground(admission: &NewRun<'_>, id: &RunId) -> Result<Grounding, ClientError> {
-    let NewRun { bus, settings, id: run, binding, .. } = admission;
-    let earlier = read_run(bus, settings.workflows, id)
-        .await?
-        .filter(|it| binding.owner.is_none() || it.spec().binding.owner == binding.owner);
+async fn ground(admission: &NewRun<'_>, id: &RunId) -> Result<copy::CopiedReport, ClientError> {
+    let NewRun { bus, settings, id: run, .. } = admission;
+    let earlier = read_run(bus, settings.workflows, id).await?.filter(|it| admission.may_read(it));
     let earlier = earlier.ok_or_else(|| ClientError::no_run(id))?;
     let Description { about, heading, .. } = earlier.flow.description();
     if about != About::OneCompany {
@@ -84,13 +82,10 @@ async fn ground(admission: &NewRun<'_>, id: &RunId) -> Result<Grounding, ClientE
             "run {id} is a {kind}; name a run on one company, such as a brief, a strategy analysis or one of a landscape's briefs"
         )));
     }
-    let paper = StoredReport::of(bus, &earlier).await?;
-    let quotes = || paper.brief.draft.claims.iter().flat_map(|claim| &claim.evidence);
-    let sources = copy::paper(bus, (&earlier, &paper), run, |source| {
-        quotes().any(|it| it.source == source.id)
-    })
-    .await?;
-    Ok(Grounding { run_id: id.clone(), paper: paper.blob.clone(), sources })
+    let report = StoredReport::of(bus, &earlier).await?;
+    let quotes = || report.brief.draft.claims.iter().flat_map(|claim| &claim.evidence);
+    copy::report(bus, (&earlier, &report), run, |source| quotes().any(|it| it.source == source.id))
+        .await
 }
 
 /// A changed answer must be to one of the decision's questions, and must reach its frameworks.

@@ -22,7 +22,7 @@ pub use report::{
     Advice, Application, Assessment, ChosenBy, Comparison, DecisionDraft, DecisionReport,
     DecisionStatus, Deliberation, FinalRecommendation, Gist, MAX_QUESTIONS, Need, Sufficiency,
 };
-pub use request::{DecisionParameters, DecisionRequest, Grounding, StoredInputs};
+pub use request::{DecisionParameters, DecisionRequest, StoredInputs};
 pub use shapes::{
     Analysis, Balance, Cause, Certainty, Factor, FiveWhys, FiveWs, General, Horizons, Level,
     PreMortem, ProsCons, Stage, SwotGrid, TenTenTen, Weight, Why,

@@ -7,4 +7,5 @@ pub static WORKFLOWS: Registry = Registry(&[
     &briefwire_strategy::StrategyWorkflow,
     &briefwire_decision::DecisionWorkflow,
     &briefwire_landscape::LandscapeWorkflow,
+    &briefwire_check::CheckWorkflow,
 ]);

@@ -67,7 +67,9 @@ fn delivery(settings: &WorkerSettings) -> Check {
 /// Every model that the settings name.
 pub fn models(settings: &WorkerSettings) -> BTreeSet<ModelId> {
     let named = settings.models.role_models().into_values().chain(settings.model.clone());
-    let named = named.chain(settings.models.fallback_model.clone());
+    let named = named
+        .chain(settings.models.judge_model.clone())
+        .chain(settings.models.fallback_model.clone());
     named.filter(|engine| engine.provider().is_some()).collect()
 }
 

@@ -1,15 +1,14 @@
 //! Structured judgement against the claims that it cites.
 
-use briefwire_domain::{
-    Argued, Claim, ClaimId, RejectedClaim, Sentence, SentenceKind, Statement, Topic,
-};
+use briefwire_domain::{Argued, Claim, ClaimId, RejectedClaim, SentenceKind, Statement, Topic};
 
-use super::{Checker, names};
+use super::statement::{self, TextKind};
+use super::{Checker, is_repeat};
 
 impl Checker<'_> {
     /// Removes each statement that fails its check, and says why it failed.
     ///
-    /// A judgement may use the names and figures of the run's question. It then cites that too.
+    /// A judgement may use the figures of the run's question. It then cites that too.
     pub fn retain_supported(
         &self,
         argued: &mut impl Argued,
@@ -38,23 +37,22 @@ impl Checker<'_> {
     /// Gives `ids` back if the statement stands on them.
     fn statement(
         &self,
-        Statement { kind, texts, names, .. }: &Statement,
+        Statement { kind, texts, .. }: &Statement,
         ids: Vec<ClaimId>,
         claims: &[Claim],
     ) -> Result<Vec<ClaimId>, RejectedClaim> {
-        let lead = names.iter().chain(texts).find(|text| !text.trim().is_empty());
+        let lead = texts.iter().map(|(_, text)| *text).find(|text| !text.trim().is_empty());
         // One that only points at claims has no field for text.
-        if lead.is_none() && !(texts.is_empty() && names.is_empty()) {
+        if lead.is_none() && !texts.is_empty() {
             return Err(fault!(Ungrounded, "it has no text").of(""));
         }
-        let lead = lead.map_or("A list of claims.", |text| text);
-        let cited = self.cited_by(&ids, claims).map_err(|fault| fault.of(lead))?;
-        for name in names {
-            // Its first word then stands in mid-sentence, where a capital marks a name.
-            names::check(&format!("about {name}"), &cited).map_err(|fault| fault.of(name))?;
-        }
-        for text in texts.iter().chain(names) {
-            self.sentence(&Sentence::new(*kind, *text, ids.clone()), claims)?;
+        let cited = self
+            .cited_by(&ids, claims)
+            .map_err(|fault| fault.of(lead.unwrap_or("A list of claims.")))?;
+        let is_fact = *kind == SentenceKind::Fact;
+        let kind = if is_fact { TextKind::Restates } else { TextKind::Judges };
+        for (_, text) in texts.iter().filter(|(_, text)| !is_repeat(text, &ids, claims)) {
+            statement::check(text, &cited, kind).map_err(|fault| fault.of(text))?;
         }
         Ok(ids)
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use briefwire_domain::comparison::CompanyClaims;
 use briefwire_domain::{
     Claim, Evidence, RejectedClaim, RejectionReason, Source, SourceId, Span, Target, Topic,
 };
@@ -14,13 +15,15 @@ use crate::focus::{Focus, focus};
 /// Checks claims and prose against sources. It needs only their metadata and text, so that a bundle
 /// can be checked on its own.
 pub struct Checker<'a> {
-    pub(super) target: &'a Target,
-    pub(super) sources: BTreeMap<&'a SourceId, Stored<'a>>,
+    pub(crate) target: &'a Target,
+    pub(crate) sources: BTreeMap<&'a SourceId, Stored<'a>>,
+    /// In a comparison, the companies that it compares.
+    pub(super) members: Vec<&'a CompanyClaims>,
 }
 
-pub(super) struct Stored<'a> {
-    pub(super) source: &'a Source,
-    pub(super) text: &'a str,
+pub(crate) struct Stored<'a> {
+    pub source: &'a Source,
+    pub text: &'a str,
     focus: OnceLock<Focus>,
     order: OnceLock<Order>,
 }
@@ -34,7 +37,7 @@ impl Stored<'_> {
 /// Why something failed, before it is tied to the text that failed.
 pub(super) struct Fault(pub RejectionReason, pub String);
 
-pub(super) type Verdict = Result<(), Fault>;
+pub(super) type Passed = Result<(), Fault>;
 
 impl Fault {
     pub(super) fn of(self, text: &str) -> RejectedClaim {
@@ -50,7 +53,7 @@ impl<'a> Checker<'a> {
         let store = |(source, text): (&'a Source, &'a str)| {
             (&source.id, Stored { source, text, focus: OnceLock::new(), order: OnceLock::new() })
         };
-        Self { target, sources: sources.into_iter().map(store).collect() }
+        Self { target, sources: sources.into_iter().map(store).collect(), members: Vec::new() }
     }
 
     /// The source of `evidence`, if the quote and its context stand there and `claim` may use it.
@@ -82,7 +85,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn focus(&self, stored: &Stored) -> Focus {
+    pub(crate) fn focus(&self, stored: &Stored) -> Focus {
         *stored.focus.get_or_init(|| focus(self.target, stored.source, stored.text))
     }
 }

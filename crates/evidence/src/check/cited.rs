@@ -1,4 +1,4 @@
-//! Everything that a statement may draw on: the figures, periods and words of its evidence.
+//! Everything that a statement may draw on: the figures and periods of its evidence.
 
 use std::fmt;
 
@@ -8,7 +8,6 @@ use chrono::NaiveDate;
 
 use super::Checker;
 use super::figure::Figure;
-use crate::target;
 
 pub(super) struct Cited<'a> {
     pub checker: &'a Checker<'a>,
@@ -20,16 +19,12 @@ pub(super) struct Cited<'a> {
     pub counts: Vec<usize>,
     /// What an estimate's formulas give and assume.
     pub derived: Derived,
-    /// The labels of the rows around the quoted ones.
+    /// The rows around the quoted ones.
     pub other_rows: Vec<String>,
     pub periods: Vec<Period>,
+    /// The periods that its sources report on as a whole.
+    pub reported: Vec<Period>,
     pub published: Vec<NaiveDate>,
-    /// The whole sentences that the quotes stand in, or the texts of cited claims.
-    pub sentences: Vec<String>,
-    /// Quotes and their context, a line each.
-    pub wording: String,
-    /// What may be named without being quoted: the target, the reader's firm and the sources.
-    pub background: String,
 }
 
 /// The figures that an estimate may state beyond those of its claims.
@@ -48,31 +43,22 @@ impl fmt::Display for Cited<'_> {
 impl<'a> Cited<'a> {
     pub fn new(checker: &'a Checker<'a>, name: &'static str) -> Self {
         let target = checker.target;
-        let mut background = target::names(target);
-        background.extend(target.ticker.clone());
-        let profiles = checker.sources.values().filter(|stored| stored.source.our_company);
-        background.extend(profiles.map(|stored| stored.source.title.clone()));
+        let calendar =
+            Calendar::new(target.fiscal_year_end_month, target.names_fiscal_year_by_start);
+        let (figures, counts, derived, other_rows, periods, reported, published) =
+            Default::default();
         Self {
             checker,
             name,
-            calendar: Calendar::new(
-                target.fiscal_year_end_month,
-                target.names_fiscal_year_by_start,
-            ),
-            figures: Vec::new(),
-            counts: Vec::new(),
-            derived: Derived::default(),
-            other_rows: Vec::new(),
-            periods: Vec::new(),
-            published: Vec::new(),
-            sentences: Vec::new(),
-            wording: String::new(),
-            background: background.join("\n"),
+            calendar,
+            figures,
+            counts,
+            derived,
+            other_rows,
+            periods,
+            reported,
+            published,
         }
-    }
-
-    pub fn states(&self, claimed: Period) -> bool {
-        self.periods.iter().any(|stated| self.calendar.implies(*stated, claimed))
     }
 
     /// Whether `claimed` is the day, month or year in which a source was published.
@@ -83,7 +69,7 @@ impl<'a> Cited<'a> {
 }
 
 /// Whether a quote is raw JSON or YAML. A long text inside a string is prose.
-pub(super) fn is_data(evidence: &Evidence) -> bool {
+pub(crate) fn is_data(evidence: &Evidence) -> bool {
     let is_key = |words: &str| pattern!(r#"^(?:"[^"]+"|[A-Za-z_][^\n|]*:)$"#).is_match(words);
     let mut headings = evidence.context.iter().filter(|part| part.role == ContextRole::Heading);
     let pair =

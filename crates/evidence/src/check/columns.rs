@@ -10,6 +10,10 @@ use super::timing::When;
 
 /// The periods that head a table's columns, left to right.
 pub(super) fn periods(headers: &[&str], order: Order) -> Vec<When> {
+    // "Balance at July 31 | $4,125" is a table's first row, and dates no other.
+    let is_amount =
+        |header: &&str| !pattern!(r"\| \$? ?\(?[0-9]{{1,3}},[0-9]{{3}}").is_match(header);
+    let headers = &Vec::from_iter(headers.iter().copied().filter(is_amount));
     let named = fullest(headers, |header| {
         let cells = header.split(CELL_SEPARATOR).filter(|it| *it == header || !is_comparison(it));
         cells.flat_map(|cell| period::find_in(cell, order)).map(|(period, _)| period).collect()
@@ -124,24 +128,8 @@ fn cell_for_cell(header: &str, values: usize, columns: usize) -> Option<Vec<Opti
     (seen == columns && columns > 0).then_some(heads)
 }
 
-pub(super) fn has_changes(headers: &[&str]) -> bool {
+fn has_changes(headers: &[&str]) -> bool {
     headers.iter().any(|it| pattern!(r"(?i)change|variance|increase|growth|y/y|q/q").is_match(it))
-}
-
-/// The segment that a figure is for: the table's, or its column's where another column is the total.
-pub(super) fn segment(row: &str, span: Span, headers: &[&str]) -> Option<String> {
-    let is_total = |cell: &str| pattern!(r"(?i)^(?:total|consolidated|group)\b").is_match(cell);
-    let from_right = Span(span.1, row.len()).of(row).matches(CELL_SEPARATOR).count();
-    let of_header = |header: &&str| {
-        let titled = pattern!(r"^(\p{{Lu}}[^|]{{2,40}}?) [Ss]egment\b").captures(header);
-        let cell = |from_right| header.rsplit(CELL_SEPARATOR).nth(from_right);
-        let has_total = cell(0).is_some_and(is_total) && period::find(header).is_empty();
-        let column = cell(from_right).filter(|cell| has_total && !is_total(cell));
-        column.map(str::to_owned).or(titled.map(|title| title[1].to_owned()))
-    };
-    let is_name =
-        |name: &String| !pattern!(r"(?i)\b(?:by|reportable|operating|business)$").is_match(name);
-    headers.iter().filter_map(of_header).find(is_name)
 }
 
 fn is_comparison(cell: &str) -> bool {

@@ -4,10 +4,7 @@ use std::collections::BTreeMap;
 use std::iter::repeat;
 
 use briefwire_domain::comparison::CompanyClaims;
-use briefwire_domain::{
-    Claim, ClaimId, Finding, RejectedClaim, Sentence, SentenceKind, Source, Target,
-};
-use briefwire_text::quantity;
+use briefwire_domain::{Claim, ClaimId, Finding, RejectedClaim, Sentence, Source, Target};
 
 use super::Checker;
 
@@ -30,8 +27,12 @@ impl<'a> ComparisonChecker<'a> {
             Checker::new(&member.target, its)
         };
         let owners = members.iter().zip(0..).flat_map(|(it, at)| it.claims.iter().zip(repeat(at)));
-        let (owners, members) = (owners.collect(), members.into_iter().map(own).collect());
-        Self { members, owners, whole: Checker::new(target, sources) }
+        let (owners, checkers) = (owners.collect(), members.iter().copied().map(own).collect());
+        Self {
+            members: checkers,
+            owners,
+            whole: Checker { members, ..Checker::new(target, sources) },
+        }
     }
 
     pub fn finding(&self, finding: &Finding, accepted: &[Claim]) -> Result<(), RejectedClaim> {
@@ -42,22 +43,9 @@ impl<'a> ComparisonChecker<'a> {
         }
     }
 
-    /// A sentence on several companies may hold no figure, as nothing would show whose it is.
+    /// In a sentence on several companies, whose each figure is is left to the judge.
     pub fn sentence(&self, sentence: &Sentence, claims: &[Claim]) -> Result<(), RejectedClaim> {
-        let text = &sentence.text;
-        if let Some(checker) = self.checker(sentence.claims.iter()) {
-            return checker.sentence(sentence, claims);
-        }
-        let detail = match sentence.kind {
-            _ if !quantity::find(text).is_empty() => {
-                "it cites several companies and holds a figure; give each company's figure a sentence of its own"
-            }
-            SentenceKind::Fact => {
-                "it cites several companies, so it is an inference; or give each company a sentence of its own"
-            }
-            _ => return self.whole.sentence(sentence, claims),
-        };
-        Err(fault!(Subject, "{detail}").of(text))
+        self.checker(sentence.claims.iter()).unwrap_or(&self.whole).sentence(sentence, claims)
     }
 
     /// None unless the claims are all one company's.

@@ -8,9 +8,8 @@ use briefwire_text::period::{self, Period};
 use briefwire_text::prose::{self, after, before};
 use briefwire_text::quantity::{self, Quantity, Unit, table_scale};
 
+use super::columns;
 use super::timing::{self, When};
-use super::{columns, direction};
-use crate::outlook::FORECAST;
 
 #[derive(Debug, Clone)]
 pub(super) struct Figure {
@@ -18,20 +17,17 @@ pub(super) struct Figure {
     pub quantity: Quantity,
     /// The value as printed, where the table's scale may not apply to it.
     pub unscaled: Option<f64>,
+    /// Whether it may be in thousands or millions though nothing says so.
+    pub has_unknown_scale: bool,
     pub when: Option<When>,
     /// The period that its sentence or document reports on.
     pub latest: Option<Period>,
-    /// Whether words or a sign show a gain or rise (true), or a loss or fall (false).
-    pub rises: Option<bool>,
-    pub is_forecast: bool,
     /// None in prose.
     pub cell: Option<Cell>,
     /// The sentence, row or record.
     pub line: String,
     /// Whether a claim's own text states it, and not just a quote.
     pub is_stated: bool,
-    /// The sentences before and after a quoted one.
-    pub nearby: [String; 2],
 }
 
 /// In a table or in data, a bare number takes its meaning from what stands over it.
@@ -40,8 +36,6 @@ pub(super) struct Cell {
     pub label: String,
     pub headings: String,
     pub currency: Option<String>,
-    /// The segment that the table or the column is for.
-    pub segment: Option<String>,
 }
 
 /// What stands over a quote.
@@ -64,13 +58,6 @@ impl Frame<'_> {
             places.filter_map(|text| Some(in_note(text).or(currency::find(text).next())?.of(text)));
         shown.find_map(|written| currency::code(written, self.currency)).map(str::to_owned)
     }
-
-    fn is_forecast(&self) -> bool {
-        let outlook = pattern!(r"(?i)\b(?:guidance|outlook|forecast|projections)\b");
-        let results = pattern!(r"(?i)\b(?:results|report(?:s|ed)|actuals?|raises|announces)\b");
-        let heading = self.headings.last().copied().unwrap_or_default();
-        heading.len() <= 60 && outlook.is_match(heading) && !results.is_match(heading)
-    }
 }
 
 impl fmt::Display for Figure {
@@ -80,19 +67,34 @@ impl fmt::Display for Figure {
 }
 
 impl Figure {
-    fn new(quantity: Quantity, line: &str, cell: Option<Cell>) -> Self {
+    fn new(mut quantity: Quantity, line: &str, cell: Option<Cell>) -> Self {
+        // 190 basis points are 1.9 points, and points are a percentage's unit.
+        let points = pattern!(r"(?i)^[ -]?(?:(basis[ -]points?|bps?)|points?|pp)\b");
+        let found = points.captures(after(line, quantity.span.1, 16));
+        if let Some(found) = found.filter(|_| quantity.unit == Unit::Plain && !quantity.scaled) {
+            let scale = if found.get(1).is_some() { 0.01 } else { 1.0 };
+            quantity = Quantity { unit: Unit::Percent, ..quantity.times(scale) };
+        }
+        let (unscaled, has_unknown_scale, when, latest, is_stated) = Default::default();
         Self {
-            rises: (quantity.value < 0.0).then_some(false),
             quantity,
-            unscaled: None,
-            when: None,
-            latest: None,
-            is_forecast: false,
+            unscaled,
+            has_unknown_scale,
+            when,
+            latest,
             cell,
             line: line.to_owned(),
-            is_stated: false,
-            nearby: Default::default(),
+            is_stated,
         }
+    }
+
+    /// Each value that it may stand for.
+    pub fn readings(&self) -> impl Iterator<Item = f64> {
+        let scales = [1e3, 1e6].into_iter().filter(|_| self.has_unknown_scale);
+        [self.quantity.value]
+            .into_iter()
+            .chain(self.unscaled)
+            .chain(scales.map(|it| it * self.quantity.value))
     }
 
     pub fn is_prose(&self) -> bool {
@@ -106,12 +108,6 @@ impl Figure {
     /// The currency that stands over it.
     pub fn currency(&self) -> Option<&str> {
         self.cell.as_ref()?.currency.as_deref()
-    }
-
-    /// The quantities of its line that have its unit, itself among them.
-    pub fn peers(&self) -> impl Iterator<Item = Span> {
-        let all = quantity::find(&self.line).into_iter();
-        all.filter(|peer| peer.unit == self.quantity.unit).map(|peer| peer.span)
     }
 
     pub fn written(&self) -> &str {
@@ -129,7 +125,7 @@ impl Figure {
     /// Negative for a loss, however that is shown.
     pub fn signed(&self) -> f64 {
         let size = self.quantity.value.abs();
-        if self.rises == Some(false) { -size } else { size }
+        if self.quantity.value < 0.0 || super::sign::of(self) == Some(false) { -size } else { size }
     }
 }
 
@@ -149,14 +145,12 @@ pub(super) fn in_sentence(sentence: &str, frame: &Frame) -> Vec<Figure> {
     let scale = frame.scales.iter().chain([&sentence]).find_map(|note| table_scale(note));
     let read = |(index, quantity): (usize, &Quantity)| {
         let mut figure = Figure::new(quantity.clone(), sentence, None);
-        if let Some(scale) = scale.filter(|_| takes_scale(quantity)) {
+        if let Some(scale) = scale.filter(|_| takes_scale(&figure.quantity)) {
             figure.unscaled = Some(quantity.value);
             figure.quantity = quantity.times(scale);
         }
         figure.when = timing::period_of(sentence, &marks, &quantities, index);
         figure.latest = latest;
-        figure.rises = figure.rises.or_else(|| direction::around(figure.left(), figure.right()));
-        figure.is_forecast = frame.is_forecast() || is_forecast(figure.left(), figure.right());
         figure
     };
     quantities.iter().enumerate().map(read).collect()
@@ -194,15 +188,24 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
             label: label.to_owned(),
             headings: [&frame.headings, heads].concat().join("\n"),
             currency: frame.currency(row),
-            segment: columns::segment(row, quantity.span, &frame.headers),
         };
         let mut figure = Figure::new(quantity.clone(), row, Some(cell));
         let scale = whole_table.or(column.map_or(some_column, table_scale));
-        if let Some(scale) = scale.filter(|_| takes_scale(quantity)) {
+        if let Some(scale) = scale.filter(|_| takes_scale(&figure.quantity)) {
             let may_be_percent =
                 quantity.unit == Unit::Plain && place.is_none() && !periods.is_empty();
-            let is_sure =
-                (whole_table.is_some() || column.is_some()) && !is_exempt && !may_be_percent;
+            // Under "Shares | Value (in thousands)", a bare number may be in the first column.
+            let may_be_a_count = quantity.unit == Unit::Plain
+                && column.is_none_or(|it| table_scale(it).is_none())
+                && frame
+                    .headers
+                    .iter()
+                    .filter_map(|it| it.split_once(CELL_SEPARATOR))
+                    .any(|(_, rest)| table_scale(rest).is_some());
+            let is_sure = (whole_table.is_some() || column.is_some())
+                && !is_exempt
+                && !may_be_percent
+                && !may_be_a_count;
             figure.unscaled = (!is_sure).then_some(quantity.value);
             figure.quantity = quantity.times(scale);
         }
@@ -212,13 +215,6 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
         let is_percent = quantity.unit == Unit::Percent;
         let is_change = !periods.is_empty() && !is_percent && quantity.span.0 >= label.len();
         figure.when = beside.or(headed).or(own_period).or(is_change.then_some(When::CHANGE));
-        if place.is_none() && is_percent && columns::has_changes(&frame.headers) {
-            figure.rises = Some(quantity.value >= 0.0);
-        }
-        figure.rises = figure.rises.or_else(|| direction::result_in(label));
-        let ahead = pattern!(r"(?i)\b(?:guidance|outlook|forecast|projected)\b|[0-9]{{2}}[EF]\b");
-        figure.is_forecast =
-            frame.is_forecast() || column.into_iter().chain([label]).any(|it| ahead.is_match(it));
         figure
     };
     let (short, long): (Vec<_>, Vec<_>) =
@@ -260,21 +256,10 @@ pub(super) fn in_data(data: &str, frame: &Frame) -> Vec<Figure> {
             [&frame.headings, key.as_ref().map(|key| &key[1]).as_slice()].concat().join(" ");
         let (headings, currency) = (String::new(), frame.currency(data));
         let when = timing::record_period(data, quantity.span.0);
-        let cell = Cell { label, headings, currency, segment: None };
+        let cell = Cell { label, headings, currency };
         Figure { when, ..Figure::new(quantity, data, Some(cell)) }
     };
     with_lookalike_years(data, frame).into_iter().map(read).collect()
-}
-
-fn is_forecast(left: &str, right: &str) -> bool {
-    let clause = left.rsplit(';').next().unwrap_or_default();
-    let looks_back = pattern!(
-        r"(?i)\b(?:exceed[a-z]*|beat[a-z]*|above|below|ahead of|than|as|line with|within|end of|(?:buyer|user)(?:['’]s|s['’]))(?: [a-z'’]+){{0,2}} $"
-    );
-    let ahead = |cue: regex::Match| !looks_back.is_match(before(clause, cue.start(), 40));
-    pattern!(r"(?i)\b(?:{FORECAST})\b").find_iter(clause).any(ahead)
-        || pattern!(r"(?i)^(?: in)?(?: revenue)? (?:target|goal|forecast|guidance|is expected)\b")
-            .is_match(right)
 }
 
 /// What a value is off by when its scale is misread.

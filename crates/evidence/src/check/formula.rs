@@ -3,10 +3,10 @@
 use briefwire_domain::Calculation;
 use briefwire_text::quantity::Unit;
 
+use super::Fault;
 use super::arithmetic::evaluate;
 use super::cited::{Cited, Derived};
 use super::figure::{self, Figure, rounds_to};
-use super::{Fault, Verdict, calculation, names};
 
 /// For percentages, and quarters, months, weeks and days in a year.
 const CONSTANTS: [f64; 6] = [1.0, 100.0, 4.0, 12.0, 52.0, 365.0];
@@ -15,11 +15,7 @@ const MAX_CONSTANTS: usize = 4;
 const OPERAND_TOLERANCE: f64 = 0.005;
 
 pub(super) fn derive(calculation: &Calculation, cited: &Cited) -> Result<Derived, Fault> {
-    let mut stated = Vec::new();
-    for assumption in &calculation.assumptions {
-        names::check(&format!("assuming {assumption}"), cited)?;
-        stated.extend(figure::in_text(assumption));
-    }
+    let stated = Vec::from_iter(calculation.assumptions.iter().flat_map(|it| figure::in_text(it)));
     let mut derived = Derived::default();
     for formula in &calculation.formulas {
         let (result, operands) = evaluate(formula)
@@ -53,20 +49,9 @@ fn stands_for(operand: f64, figure: &Figure) -> bool {
 }
 
 impl Derived {
-    /// None if `claimed`, a figure of `text`, is no result and no assumption.
-    pub fn check(&self, claimed: &Figure, text: &str, cited: &Cited) -> Option<Verdict> {
-        if self.assumed.contains(&claimed.quantity.value.abs()) {
-            let supposes =
-                pattern!(r"(?i)\b(?:assum|illustrat|suppos|if\b|for an?\b|would\b|typical)");
-            let says_so = supposes.is_match(text);
-            return Some(require!(says_so, Value, "{claimed} is only an assumption; say so"));
-        }
-        let result = self.results.iter().find(|result| rounds_to(result.abs(), claimed))?;
-        // Swapping the operands must not turn a dated rise into a fall.
-        let opposite = Figure { rises: claimed.rises.map(|rises| !rises), ..claimed.clone() };
-        let is_reversed = calculation::check(claimed, &[], cited).is_err()
-            && calculation::check(&opposite, &[], cited).is_ok();
-        let is_wrong = is_reversed || (claimed.rises == Some(true) && *result < 0.0);
-        Some(require!(!is_wrong, Sign, "{claimed} is a change in the other direction"))
+    /// Whether `claimed` is a result or an assumption.
+    pub fn gives(&self, claimed: &Figure) -> bool {
+        self.assumed.contains(&claimed.quantity.value.abs())
+            || self.results.iter().any(|result| rounds_to(result.abs(), claimed))
     }
 }

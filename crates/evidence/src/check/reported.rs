@@ -11,7 +11,7 @@ use chrono::Datelike;
 use rust_decimal::Decimal;
 
 use super::figure::MISREADINGS;
-use super::{Stored, Verdict};
+use super::{Passed, Stored};
 
 /// Why no figure is taken from a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl Unclear {
     }
 }
 
-pub(super) fn check(figure: &Figure, finding: &Finding, stored: &Stored) -> Verdict {
+pub(super) fn check(figure: &Figure, finding: &Finding, stored: &Stored) -> Passed {
     let claim = &finding.claim;
     let is_quoted = |(cell, quote): (&Span, &Evidence)| {
         quote.source == stored.source.id && quote.span.holds(*cell)
@@ -83,7 +83,7 @@ pub(super) fn check(figure: &Figure, finding: &Finding, stored: &Stored) -> Verd
     require!(is_read, Value, "its fact is not the figure that was read")
 }
 
-fn value(figure: &Figure, quote: &Evidence, stored: &Stored) -> Verdict {
+fn value(figure: &Figure, quote: &Evidence, stored: &Stored) -> Passed {
     let read = |cell: &Span, notation| {
         let printed = cell.of(stored.text);
         quantity::cell(printed, notation).or_else(|| exact(quantity::find(printed).first()?.value))
@@ -112,7 +112,7 @@ fn value(figure: &Figure, quote: &Evidence, stored: &Stored) -> Verdict {
     require!(is_signed, Sign, "the figure has the opposite sign of its quote")
 }
 
-fn text(figure: &Figure, claim: &Claim) -> Verdict {
+fn text(figure: &Figure, claim: &Claim) -> Passed {
     // A segment's name or a label may hold a sum of its own.
     let said = claim.text.replace(&figure.label, "").replace(&figure.label.to_lowercase(), "");
     let amounts = quantity::money(&said, None);

@@ -89,13 +89,16 @@ impl When {
 }
 
 /// Every mention of a period in one sentence, in order.
-pub(super) fn marks(sentence: &str) -> Vec<(When, Span)> {
-    marks_in(sentence, Order::Open)
-}
-
 pub(super) fn marks_in(sentence: &str, order: Order) -> Vec<(When, Span)> {
     let mut marks: Vec<(When, Span)> = Vec::new();
     for (period, span) in period::find_in(sentence, order) {
+        // In "the 2021 Dixie fire" the year is part of a name.
+        let is_in_a_name = matches!(period, Period::Year(_))
+            && before(sentence, span.0, 4).eq_ignore_ascii_case("the ")
+            && pattern!(r"^ \p{{Lu}}").is_match(after(sentence, span.1, 4));
+        if is_in_a_name {
+            continue;
+        }
         let left = before(sentence, span.0, 48);
         let joint = pattern!(
             r"(?i)^(?: period)?,? (?:(?:that |which )?end(?:ed|ing)(?: on| in)?|to|of)\s+$"
@@ -127,7 +130,8 @@ pub(super) fn marks_in(sentence: &str, order: Order) -> Vec<(When, Span)> {
     marks
 }
 
-/// The period that `sentence` gives the quantity at `index`, if it gives one.
+/// The period that `sentence` plainly gives the quantity at `index`: one that follows it, or the one
+/// that the sentence has before it.
 pub(super) fn period_of(
     sentence: &str,
     marks: &[(When, Span)],
@@ -170,7 +174,10 @@ pub(super) fn period_of(
     let following = following.filter(|(_, span)| !is_label(*span));
     let gap = following.map(|(_, span)| Span(quantity.span.1, span.0).of(sentence));
     let breaks = pattern!(r"(?i)[,;:]|\b(?:and|with|while|but|up|down|which)\b");
-    if gap.is_some_and(|gap| gap.len() <= 60 && !breaks.is_match(gap)) {
+    let joins = pattern!(
+        r"(?i)\b(?:in|for|during|as (?:of|at)|at|on)(?: the| its| our)?(?: end of)? $|^ \(?(?:an? |the )?$"
+    );
+    if gap.is_some_and(|gap| gap.len() <= 60 && !breaks.is_match(gap) && joins.is_match(gap)) {
         return following.map(|(when, _)| *when);
     }
     let left = before(sentence, quantity.span.0, 40);
@@ -184,26 +191,27 @@ pub(super) fn period_of(
     if is_baseline(quantity.span.0) && !left.ends_with("than ") && !left.ends_with("over ") {
         return None;
     }
-    let dates = |(when, span): &&(When, Span)| {
-        *when != When::Earlier && !dates_something_else(sentence, *span)
+    // With a second period or a second figure before it, only a reader can tell whose the period is.
+    let [(when, span)] =
+        marks.get(..marks.partition_point(|(_, span)| span.1 <= quantity.span.0))?
+    else {
+        return None;
     };
-    let preceding =
-        marks.iter().filter(|(_, span)| span.1 <= quantity.span.0 && !is_baseline(span.0));
-    let only_figure = following.filter(|it| peers.len() == 1 && dates(it));
-    preceding.rev().find(dates).or(only_figure).map(|(when, _)| *when)
+    let is_first = peers.first() == Some(&quantity.span);
+    (is_first && *when != When::Earlier && dates_a_result(sentence, *when, *span)).then_some(*when)
 }
 
-/// "Founded in 2012" and "a March 2025 report" do not date the figures of their sentence.
-fn dates_something_else(sentence: &str, span: Span) -> bool {
-    dates_founding(sentence, span)
-        || pattern!(r"(?i)\b(?:published|dated|filed|launched|joined|said|wrote)(?: in| on)? $").is_match(before(sentence, span.0, 24))
-        || pattern!(r"(?i)^(?: [a-z'’-]+){{0,2}} (?:filing|report|article|guide|call|release|post|record|profile)\b")
-            .is_match(after(sentence, span.1, 48))
-}
-
-pub(super) fn dates_founding(sentence: &str, span: Span) -> bool {
-    pattern!(r"(?i)\b(?:founded|established|incorporated|formed)\b[^0-9;]*$")
-        .is_match(before(sentence, span.0, 40))
+/// A period that opens its sentence dates its figure, and so does one that is no mere day or year.
+/// "Founded in 2012" and "the 2021 fire" date something else.
+fn dates_a_result(sentence: &str, when: When, span: Span) -> bool {
+    let lead = Span(0, span.0).of(sentence);
+    let opens =
+        pattern!(r"(?i)^(?:in|for|during|as (?:of|at)|at|on)(?: the| its| our)?(?: end of)? $");
+    let is_another =
+        pattern!(r"(?i)\b(?:from|since|than|versus|by|until|to|with|after|before|its|the|an?) $");
+    let is_named = pattern!(r"(?i)^(?: [a-z'’-]+){{0,2}} (?:filing|report|call|release)\b");
+    (opens.is_match(lead) || (when.months().is_some() && !is_another.is_match(lead)))
+        && !is_named.is_match(after(sentence, span.1, 48))
 }
 
 /// The period of the data record that holds `at`, from its start and end dates.

@@ -1,9 +1,9 @@
 //! Claims that are nothing but whole lines of a text that the run itself wrote down.
 
-use briefwire_domain::{Claim, ClaimKind, Finding, SourceType, Topic};
+use briefwire_domain::{ClaimKind, Finding, SourceType, Topic};
 use briefwire_text::prose::line_around;
 
-use super::{Checker, Stored, Verdict};
+use super::{Checker, Passed, Stored};
 
 /// The kind of such a claim, and the only type of source that it may quote.
 pub(super) fn form_of(topic: Topic) -> Option<(ClaimKind, SourceType)> {
@@ -15,7 +15,7 @@ pub(super) fn form_of(topic: Topic) -> Option<(ClaimKind, SourceType)> {
     }
 }
 
-pub(super) fn check(checker: &Checker, Finding { claim, facts, detail }: &Finding) -> Verdict {
+pub(super) fn check(checker: &Checker, Finding { claim, facts, detail }: &Finding) -> Passed {
     let [evidence] = claim.evidence.as_slice() else {
         return Err(fault!(Ungrounded, "it needs exactly one quote"));
     };
@@ -29,9 +29,4 @@ pub(super) fn check(checker: &Checker, Finding { claim, facts, detail }: &Findin
         Unsupported,
         "it must be whole lines of its source, word for word"
     )
-}
-
-/// Whether `text` only repeats such a claim.
-pub(super) fn is_repeat(text: &str, claim: &Claim) -> bool {
-    form_of(claim.topic).is_some() && claim.text == text
 }

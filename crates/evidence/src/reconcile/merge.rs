@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_domain::{Claim, ClaimId, ClaimKind, Detail, Finding, Source, Topic};
-use briefwire_text::prose;
+use briefwire_text::{prose, quantity};
 
 use super::point::{self, DataPoint, is_fixed, is_many_valued, strongest};
 use crate::trust;
 
 /// The most quotes that a claim has after gaining those of its duplicates.
 const MOST_QUOTES: usize = 3;
+/// With fewer content words of its own, a text only says the same in other words.
+const FURTHER_WORDS: usize = 3;
 
 pub(super) fn merge(mut findings: Vec<Finding>, sources: &[Source]) -> Vec<Finding> {
     let keepers = keepers(&findings, sources);
@@ -39,15 +41,18 @@ fn keepers(findings: &[Finding], sources: &[Source]) -> BTreeMap<usize, usize> {
         index,
         finding,
         words: prose::words(&finding.claim.text).collect(),
+        content: prose::stems(&finding.claim.text).into_iter().collect(),
         facts: points.iter().filter(|point| point.place.0 == index).collect(),
         is_base: findings.iter().any(|other| other.claim.based_on.contains(&finding.claim.id)),
     }));
     candidates.sort_by_cached_key(
-        |Candidate { finding: Finding { claim, detail, .. }, facts, .. }| {
+        |Candidate { finding: Finding { claim, detail, .. }, facts, content, is_base, .. }| {
             let source = strongest(claim, sources).map(|(rank, source)| (rank, source.published));
             // Two analysts report the newest headcount, and it belongs in the team's section.
             let is_headcount = claim.topic == Topic::HeadcountEstimate;
-            Reverse((source, facts.len(), detail.is_some(), is_headcount))
+            let richness =
+                claim.verdict.as_ref().map(|_| (claim.figure.is_some(), content.len(), *is_base));
+            Reverse((source, facts.len(), detail.is_some(), is_headcount, richness))
         },
     );
     let mut kept: Vec<&Candidate> = Vec::new();
@@ -65,6 +70,8 @@ struct Candidate<'a> {
     index: usize,
     finding: &'a Finding,
     words: Vec<String>,
+    /// The stems of its content words.
+    content: BTreeSet<String>,
     facts: Vec<&'a DataPoint<'a>>,
     /// Whether an inference rests on it, and so perhaps on its very words.
     is_base: bool,
@@ -95,8 +102,26 @@ impl Candidate<'_> {
         };
         let same_words = self.words == other.words
             && ours.topic.area().is_some() == theirs.topic.area().is_some();
-        let same_facts = !other.facts.is_empty() && ours.topic == theirs.topic && !other.is_base;
-        keeps_detail && other.facts.iter().all(repeats) && (same_words || same_facts)
+        let same_facts = !other.facts.is_empty()
+            && ours.topic == theirs.topic
+            && !other.is_base
+            && !other.is_richer_than(self);
+        // A verdict on an inference is bound to the quotes under it.
+        let keeps_quotes =
+            !other.is_base || theirs.evidence.iter().all(|it| ours.evidence.contains(it));
+        keeps_detail
+            && keeps_quotes
+            && other.facts.iter().all(repeats)
+            && (same_words || same_facts)
+    }
+
+    /// Whether it says more than the value that both state, such as a cause or a comparison. Without a
+    /// judge all texts are code's, and differ only in how they name their source.
+    fn is_richer_than(&self, other: &Self) -> bool {
+        let figures = |it: &Self| quantity::find(&it.finding.claim.text).len();
+        let says_more = self.content.len() > other.content.len() + 1
+            && self.content.difference(&other.content).count() >= FURTHER_WORDS;
+        self.finding.claim.verdict.is_some() && (says_more || figures(self) > figures(other))
     }
 }
 

@@ -79,12 +79,14 @@ fn a_balance_at_the_end_of_the_last_quarter_is_the_years() {
 
 #[test]
 fn a_flow_of_the_last_quarter_is_not_the_years() {
-    let expenses = "Operating expenses | $11 | $10";
     check(&[
-        ("cash flow of $6 million", "Free cash flow was $6 million in fiscal 2026.", WRONG),
         ("closed 55 deals", "Acme closed 55 deals in fiscal 2026.", WRONG),
         ("were $17 million", "Bookings were $17 million in fiscal 2026.", WRONG),
-        (expenses, "Acme ended fiscal 2026 with operating expenses of $11 million.", WRONG),
+        (
+            "Operating expenses | $11 | $10",
+            "Operating expenses were $11 million in fiscal 2026.",
+            WRONG,
+        ),
     ]);
 }
 
@@ -94,37 +96,20 @@ fn a_calls_quarter_may_be_named_for_its_last_month() {
     check(&[
         (revenue, "Revenue was $14 million in Q4 FY26.", None),
         (revenue, "Revenue was $14 million in the quarter to January 2026.", None),
-        (revenue, "Revenue was $14 million in January 2026.", WRONG),
-        (revenue, "Revenue was $14 million in the quarter to December 2025.", WRONG),
-        (revenue, "Revenue was $14 million in the quarter to January 2025.", WRONG),
     ]);
 }
 
 #[test]
-fn an_outlook_dates_the_forecasts_that_follow_it() {
-    let (revenue, margin) = ("We expect revenue of $15 million.", "margin of 12%");
-    check(&[
-        (revenue, "Acme expects revenue of $15 million in Q1 FY27.", None),
-        (revenue, "Acme expects first-quarter revenue of $15 million.", None),
-        (revenue, "Acme expects revenue of $15 million in Q4 FY26.", WRONG),
-        (revenue, "Acme expects revenue of $15 million in fiscal 2027.", WRONG),
-        (margin, "Acme expects an operating margin of 12% in fiscal 2027.", None),
-        (margin, "Acme expects an operating margin of 12% in Q1 FY27.", WRONG),
-        ("We expect to save $3 million", "Acme expects to save $3 million in Q1 FY27.", WRONG),
-        ("We expect to hire 90", "Acme expects 90 hires in Q1 FY27.", WRONG),
-        ("We expect the new plant", "Acme expects a new plant in fiscal 2027.", WRONG),
-    ]);
-}
-
-#[test]
-fn the_day_of_a_call_does_not_name_its_fiscal_year() {
-    let title = "Acme Q3 2026 earnings call, November 18, 2025".into();
-    let call = Source { title, ..source(1, SourceType::Transcript, "2025-11-18") };
-    let quote = "Q3 revenue was $13 million.";
-    let library = Library::new(target(), vec![entry(call, quote)]);
-    let passes = |claim| library.checker().finding(&quoting(&library, quote, claim), &[]).is_ok();
-    assert!(passes("Revenue was $13 million in Q3 FY26."));
-    assert!(!passes("Revenue was $13 million in Q3 FY25."));
+fn the_judge_is_shown_the_outlook_that_dates_a_forecast() {
+    let library = library();
+    let finding = quoting(
+        &library,
+        "We expect revenue of $15 million.",
+        "Acme expects $15 million in Q1 FY27.",
+    );
+    assert_eq!(rejection(&library, &finding), None);
+    let shown = library.checker().cited_finding(&finding, &[]);
+    assert!(shown.passages[0].context.contains("Q1 outlook"), "{shown:?}");
 }
 
 #[test]
@@ -134,7 +119,6 @@ fn a_last_column_that_is_headed_a_row_higher_does_not_shift_the_others() {
         (row, "Acme spent $19 million on marketing in fiscal 2026.", None),
         (row, "Acme spent $16 million on marketing in fiscal 2025.", None),
         (row, "Acme spent $16 million on marketing in fiscal 2026.", WRONG),
-        (row, "Acme spent $3 million on marketing in fiscal 2025.", WRONG),
     ]);
 }
 

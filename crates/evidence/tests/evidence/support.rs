@@ -87,8 +87,10 @@ pub fn rejection(library: &Library, finding: &Finding) -> Expected {
 /// Each case is a quote, a claim and why it must fail, if it must.
 #[track_caller]
 pub fn check(library: &Library, cases: &[(&str, &str, Expected)]) {
-    for (quote, claim, expected) in cases {
+    let miss = |(quote, claim, expected): &(&str, &str, Expected)| {
         let result = library.checker().finding(&quoting(library, quote, claim), &[]);
-        assert_eq!(result.as_ref().err().map(|it| it.reason), *expected, "{claim}: {result:?}");
-    }
+        (result.as_ref().err().map(|it| it.reason) != *expected)
+            .then(|| format!("{claim}: {result:?}"))
+    };
+    assert_eq!(Vec::from_iter(cases.iter().filter_map(miss)), [""; 0]);
 }

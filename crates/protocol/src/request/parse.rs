@@ -163,7 +163,7 @@ impl RequestDocument {
         Ok(())
     }
 
-    fn validate(&self, field: &str) -> Result<(), RequestError> {
+    pub fn validate(&self, field: &str) -> Result<(), RequestError> {
         let contents = [self.text.is_some(), self.upload.is_some(), self.unreadable.is_some()];
         if contents.iter().filter(|given| **given).count() != 1 {
             let problem = "a request cannot name a file on a worker's disk; give either its `text` or an `upload`";

@@ -28,6 +28,7 @@ pub(super) struct Account {
     /// Of a line that names no model.
     usual_model: ModelId,
     allowance_usd: Option<f64>,
+    pub share_left_for_judge: f64,
     /// What each line counts for at present.
     charges: Mutex<Vec<Vec<ModelCall>>>,
     /// Held to add a line.
@@ -89,6 +90,7 @@ impl Account {
             attempt: caller.attempt,
             usual_model: usual_model.clone(),
             allowance_usd,
+            share_left_for_judge: 0.0,
             charges: Mutex::default(),
             append_lock: tokio::sync::Mutex::default(),
             in_flight: RwLock::default(),
@@ -98,6 +100,10 @@ impl Account {
 
     pub fn calls(&self) -> Vec<ModelCall> {
         self.charges().iter().flatten().cloned().collect()
+    }
+
+    pub fn has_allowance(&self) -> bool {
+        self.allowance_usd.is_some()
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -182,11 +188,11 @@ impl Account {
         let (input, wanted) = (prompt.most_tokens() as u64, prompt.max_output_tokens);
         let price = client.price.map(at_its_dearest).unwrap_or_default();
         // Calls in flight will cost less than their worst, which may leave room for this one.
-        if self.affordable_reply(price, input) < wanted {
+        if self.affordable_reply(price, prompt) < wanted {
             drop(self.in_flight.write().await);
         }
         loop {
-            let reply_tokens = self.affordable_reply(price, input).min(wanted);
+            let reply_tokens = self.affordable_reply(price, prompt).min(wanted);
             if reply_tokens < SHORTEST_REPLY_TOKENS.min(wanted) {
                 return Err(self.exhaust(client));
             }
@@ -204,9 +210,11 @@ impl Account {
         }
     }
 
-    /// The tokens of reply that the rest of the allowance pays for, after this input.
-    fn affordable_reply(&self, price: Price, input: u64) -> usize {
+    /// The tokens of reply that the rest of the allowance pays for, after this prompt.
+    fn affordable_reply(&self, price: Price, prompt: &Prompt<'_>) -> usize {
         let Some(allowance) = self.allowance_usd else { return usize::MAX };
+        let held = if prompt.is_for_judge { 0.0 } else { allowance * self.share_left_for_judge };
+        let (allowance, input) = (allowance - held, prompt.most_tokens() as u64);
         let spent = self.calls().iter().map(ModelCall::usage).sum::<Usage>().charged_usd();
         let left =
             (allowance - spent).max(0.0) - Tokens { input, cached: 0, output: 0 }.cost(price);

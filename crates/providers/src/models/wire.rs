@@ -23,11 +23,22 @@ pub(super) struct Prompt<'a> {
     pub continuation: Option<&'a str>,
     /// How many parts came before.
     pub hop: usize,
+    /// The judge may spend the part of an allowance that other calls leave.
+    #[serde(skip)]
+    pub is_for_judge: bool,
 }
 
 impl<'a> Prompt<'a> {
     pub fn new(system: &'a str, user: &'a str, schema: &'a ReplySchema, reply: usize) -> Self {
-        Self { system, user, schema, max_output_tokens: reply, continuation: None, hop: 0 }
+        Self {
+            system,
+            user,
+            schema,
+            max_output_tokens: reply,
+            continuation: None,
+            hop: 0,
+            is_for_judge: false,
+        }
     }
 
     pub fn likely_tokens(&self) -> usize {

@@ -66,7 +66,8 @@ impl<'a> Notes<'a> {
     }
 }
 
-fn quote(evidence: &Evidence, speaker: Option<&str>, texts: &SourceTexts) -> Value {
+/// The `excerpt` that `in_context` in `quotes.html` takes, and the lines of its `context`.
+pub fn quote(evidence: &Evidence, speaker: Option<&str>, texts: &SourceTexts) -> Value {
     let excerpt = excerpt::of(evidence, texts.get(&evidence.source).map(String::as_str));
     let page = evidence.page.map(|page| format!("Page {page}"));
     let is_shown = |role| match role {

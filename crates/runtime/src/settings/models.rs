@@ -23,6 +23,9 @@ pub struct ModelSettings {
     /// The quality gate's model, if not --model
     #[arg(long, value_name = "PROVIDER/NAME")]
     quality_gate_model: Option<ModelId>,
+    /// Judges each sentence against its sources, if not the model that wrote it. It may be another provider's
+    #[arg(long, value_name = "PROVIDER/NAME")]
+    pub judge_model: Option<ModelId>,
     /// Answers the calls that a role's own model cannot
     #[arg(long, value_name = "PROVIDER/NAME")]
     pub fallback_model: Option<ModelId>,

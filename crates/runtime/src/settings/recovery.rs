@@ -15,9 +15,9 @@ pub struct RecoverySettings {
     /// Full retries after the gate says FAIL
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub max_full_retries: u32,
-    /// No revision or full retry is begun that would take a brief's prompts past this, or a strategy analysis's past four times this
-    #[arg(long, value_name = "N", default_value_t = 150_000)]
-    pub max_run_input_tokens: u64,
+    /// No revision or full retry is begun that would take a brief's prompts past this, or a strategy analysis's past four times this [default: 200000, and one revision whatever it takes]
+    #[arg(long, value_name = "N")]
+    pub max_run_input_tokens: Option<u64>,
     /// How long a task should take, such as research=600. At 120% it is asked once more, for less
     #[arg(long, value_name = "TASK=S", value_delimiter = ',', value_parser = |_: &str| Err::<(TaskId, u32), _>("no workflow is known"))]
     expected_seconds: Vec<(TaskId, u32)>,
@@ -36,6 +36,9 @@ pub struct RecoverySettings {
 }
 
 impl RecoverySettings {
+    pub fn max_input_tokens(&self) -> u64 {
+        self.max_run_input_tokens.unwrap_or(briefwire_engine::Policy::default().max_input_tokens)
+    }
     pub fn expected_seconds(&self) -> BTreeMap<TaskId, u32> {
         self.expected_seconds.iter().cloned().collect()
     }

@@ -62,7 +62,16 @@ pub async fn submit(Path(slug): Path<String>, posted: PostedForm) -> Result<Resp
 fn submission(workflow: &'static dyn Workflow, posted: &PostedForm) -> Result<Submission, Problem> {
     let typed =
         posted.fields.iter().filter_map(|(name, _)| Some((name.as_str(), posted.get(name)?)));
-    let form = Form { typed: typed.collect(), documents: documents(&posted.files)? };
+    let files = posted
+        .files
+        .iter()
+        .filter(|file| file.field != "documents")
+        .map(|file| (&*file.field, document(file)));
+    let form = Form {
+        typed: typed.collect(),
+        documents: documents(&posted.files)?,
+        files: files.collect(),
+    };
     let mut fields = workflow.read_form(form)?;
     if let Some(profile) = posted.files.iter().find(|file| file.field == "profile")
         && fields.insert("our_company".to_owned(), json!(document(profile))).is_some()
@@ -78,7 +87,11 @@ fn submission(workflow: &'static dyn Workflow, posted: &PostedForm) -> Result<Su
             .ok_or_else(|| Problem::invalid("budget", "it is no number; write it like 2.50"))?;
         fields.insert("budget".to_owned(), amount.into());
     }
-    let files = posted.files.iter().filter(|file| is_wanted(file)).map(|file| file.bytes.clone());
+    let files = posted
+        .files
+        .iter()
+        .filter(|file| file.field != "documents" || is_wanted(file))
+        .map(|file| file.bytes.clone());
     let key = posted.get("key").map(str::to_owned);
     Ok(Submission { workflow, fields, key, files: files.collect() })
 }

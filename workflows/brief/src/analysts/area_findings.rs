@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use briefwire_agent::Findings;
 use briefwire_agent::passages::is_snippet;
+use briefwire_agent::{Findings, Judge};
 use briefwire_domain::{
     Area, Block, BlockKind, Claim, ClaimId, Field, Finding, Sector, Source, SourceType, Topic,
 };
 use briefwire_evidence::{Entry, Library, speaks_for_target};
 use briefwire_protocol::RevisionInstruction;
+use briefwire_runtime::{Model, TaskError};
 
 use crate::analysts::rules;
 
@@ -110,6 +111,14 @@ impl AreaFindings {
                 claim.confidence = claim.confidence.min(SNIPPET_CONFIDENCE);
             }
         }
+    }
+
+    /// Has the judge read what has no verdict yet, and gives back the findings that it removes.
+    pub async fn judge(&mut self, judge: &mut Judge<'_, Model>) -> Result<Vec<Finding>, TaskError> {
+        let removed = self.checked.judge(judge, |claim| self.by_model.contains(&claim.id)).await?;
+        self.by_model.retain(|id| removed.iter().all(|it| it.claim.id != *id));
+        self.by_rule_alone = false;
+        Ok(removed)
     }
 
     /// Exact values first, then what a model chose, then sentences that a rule picked.

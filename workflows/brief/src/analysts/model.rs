@@ -6,9 +6,9 @@ mod reply;
 mod searches;
 mod specialty;
 
-use briefwire_agent::{Checked, ModelAgent, quotes};
-use briefwire_domain::{Area, Claim, ClaimKind, Profile, RejectedClaim, RejectionReason};
-use briefwire_evidence::Passage;
+use briefwire_agent::{Checked, Judge, ModelAgent, quotes};
+use briefwire_domain::{Area, Finding, Profile, RejectedClaim, RejectionReason};
+use briefwire_evidence::{CitedText, Passage};
 use briefwire_runtime::{Model, Task, TaskError, blocking};
 use prompt::{Briefing, Round};
 use reply::Reply;
@@ -36,8 +36,9 @@ pub async fn investigate(
 ) -> Result<Option<String>, TaskError> {
     let briefing = Briefing::new(task, analysis, reader);
     let (instructions, message, passages, failed) = Default::default();
+    let judge = Judge::new(model, record.library.checker().background(&[]));
     let analyst =
-        Analyst { task, briefing, search, record, instructions, message, passages, failed };
+        Analyst { task, judge, briefing, search, record, instructions, message, passages, failed };
     match analysis.area {
         Area::Product => analyst.run::<specialty::Product>(model).await,
         Area::Market => analyst.run::<specialty::Market>(model).await,
@@ -47,8 +48,15 @@ pub async fn investigate(
     }
 }
 
+/// Has the judge read those of code's own facts that it has not yet.
+pub async fn judge_the_rest(model: &Model, record: &mut AreaFindings) -> Result<(), TaskError> {
+    let mut judge = Judge::new(model, record.library.checker().background(&[]));
+    record.judge(&mut judge).await.map(drop)
+}
+
 struct Analyst<'a, 's> {
     task: &'a Task,
+    judge: Judge<'a, Model>,
     briefing: Briefing,
     search: &'a mut Search<'s>,
     record: &'a mut AreaFindings,
@@ -73,13 +81,10 @@ impl Analyst<'_, '_> {
             return Ok(None);
         }
         briefwire_agent::run::<Reply<D>, _>(model, &mut self).await?;
-        let Self { task, record, failed, .. } = self;
-        let by_model = &record.by_model;
-        let is_new_fact = |it: &Claim| it.kind == ClaimKind::Fact && by_model.contains(&it.id);
-        record.checked.read_again(task, model, is_new_fact).await?;
-        // What rested on a removed claim falls with it.
-        record.add(Vec::new());
+        let Self { record, failed, .. } = self;
+        let is_unjudged = |it: &RejectedClaim| it.reason == RejectionReason::Unjudged;
         let is_unreliable = failed.iter().all(|round| round.iter().any(is_invention))
+            || failed.iter().flatten().any(is_unjudged)
             || failed.first().is_some_and(|first| first.len() > record.by_model.len());
         let (area, count) = (record.area.slug(), failed.concat().len());
         let caveat = format!(
@@ -115,19 +120,38 @@ impl<D: Specialty> ModelAgent<Reply<D>> for Analyst<'_, '_> {
     }
 
     async fn check(&mut self, reply: Reply<D>) -> Result<Checked<Round>, TaskError> {
-        self.record.by_rule_alone = false;
         let (mut record, seen) = (self.record.clone(), std::mem::take(&mut self.passages));
-        let (record, next) = blocking(move || {
-            let already_rejected = record.rejected.len();
-            let again = ground::take(reply.findings, &seen, &mut record);
-            let failures = record.rejected[already_rejected..].to_vec();
-            record.not_found = quotes::harmless(reply.not_found, &record.library.target().name);
-            let queries = reply.searches.into_iter().take(MAX_SEARCHES).collect();
-            (record, Round { queries, failures, again, seen, budget: 0 })
+        let (Reply { findings, not_found, searches }, earlier) = (reply, record.rejected.len());
+        let (mut record, mut again, seen) = blocking(move || {
+            let again = ground::take(findings, &seen, &mut record);
+            (record, again, seen)
         })
         .await?;
+        // The appendix prints both.
+        let (mut not_found, mut queries) = (quotes::short_phrases(not_found), searches);
+        queries.truncate(MAX_SEARCHES);
+        self.judge.queue(not_found.iter().chain(&queries).map(|it| CitedText::label(it)));
+        let by_model = record.by_model.clone();
+        let refused = record.judge(&mut self.judge).await?;
+        self.judge.retain_labels(&mut not_found).await?;
+        self.judge.retain_labels(&mut queries).await?;
+        record.not_found = not_found;
+        let quotes = refused.iter().flat_map(|it| &it.claim.evidence);
+        for passage in quotes.filter_map(|it| record.library.passage_at(it)) {
+            again.extend((!again.contains(&passage)).then_some(passage));
+        }
+        // Code's refused facts are shown too, so that the model can correct them.
+        let failures = record.rejected[earlier..].to_vec();
+        let is_codes = |it: &RejectedClaim| {
+            let has_it = |own: &Finding| {
+                !by_model.contains(&own.claim.id) && it.text.starts_with(&own.claim.text)
+            };
+            refused.iter().any(has_it)
+        };
+        self.failed.push(failures.iter().filter(|it| !is_codes(it)).cloned().collect());
+        // Only now, so that a judge who fails leaves nothing unjudged in the record.
         *self.record = record;
-        self.failed.push(next.failures.clone());
+        let next = Round { queries, failures, again, seen, budget: 0 };
         Ok(Checked { rejected: next.failures.clone(), output: next, worth: 0 })
     }
 
@@ -149,5 +173,5 @@ impl<D: Specialty> ModelAgent<Reply<D>> for Analyst<'_, '_> {
 /// reason to warn the reader.
 fn is_invention(failure: &RejectedClaim) -> bool {
     use RejectionReason::*;
-    matches!(failure.reason, UnknownSource | QuoteNotFound | Value | Scale | Sign | Name | Negation)
+    matches!(failure.reason, UnknownSource | QuoteNotFound | Value | Scale | Sign)
 }

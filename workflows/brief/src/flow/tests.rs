@@ -323,15 +323,15 @@ fn fail_gets_one_retry_and_then_the_better_draft_goes_out_with_a_caveat() {
 }
 
 #[test]
-fn no_revision_or_retry_is_begun_that_would_pass_the_cap_on_tokens() {
-    let costing = |tokens, verdict| {
-        run(&[("write", SendsTokens(tokens)), ("evaluate", Judges(verdict, 6.0, "write"))])
+fn the_default_cap_on_tokens_allows_the_first_revision_and_no_more() {
+    let script = |tokens| {
+        let weak = || ("evaluate", Judges(Verdict::Revise, 6.0, "write"));
+        let by_default = |spec: &mut Spec| spec.policy.always_revises_once = true;
+        start_with(by_default, &[("write", SendsTokens(tokens)), weak(), weak()]).settle()
     };
-    costing(71_429, Verdict::Revise)
-        .check("reconcile write evaluate write:Revision evaluate publish Delivered");
-    costing(71_430, Verdict::Revise).check("reconcile write evaluate ask");
-    costing(71_430, Verdict::Fail)
-        .check("reconcile write evaluate tell publish DeliveredWithCaveat");
+    let revised = "reconcile write evaluate write:Revision evaluate";
+    script(1_000).check(&format!("{revised} write:Revision evaluate publish Delivered"));
+    script(900_000).check(&format!("{revised} ask"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_domain::{Claim, ClaimKind, Draft, Part, Sentence, Source, Support};
+use briefwire_domain::{Claim, ClaimKind, Draft, Part, Sentence, Source};
 use briefwire_writing::appendix::{conflicts, gaps, note, sources, title};
 use briefwire_writing::fact_base::month_and_year;
 use briefwire_writing::wording::counted;
@@ -60,21 +60,11 @@ fn confidence(draft: &Draft, cited: &[&Claim]) -> Vec<Part> {
             ClaimKind::Fact => format!("Source {}", sources.join(", ")),
             ClaimKind::Estimate => format!("Estimated from {}", basis.join(", ")),
             ClaimKind::Inference => format!("Inferred from {}", basis.join(", ")),
-        } + match claim.support {
-            Some(Support::Supported) => "; second opinion: supported",
-            Some(Support::Unchecked) => "; second opinion: unchecked",
-            None => "",
-        };
+        } + if claim.verdict.is_some() { "; judged" } else { "" };
         [claim.id.to_string(), claim.text.clone(), rests_on, format!("{:.2}", claim.confidence)]
     });
-    let mut key = "Confidence runs from 0 to 1. Code sets it from the kind of evidence, so it \
-        ranks claims and is not a probability."
-        .to_owned();
-    if cited.iter().any(|claim| claim.support.is_some()) {
-        key += " A second opinion is a model's reading of a claim against its quotes. \
-            \"Unchecked\" means that none was given: it neither supports nor refutes the claim, \
-            which passed code's check like every other.";
-    }
+    let key = "Confidence runs from 0 to 1. Code sets it from the kind of evidence, so it ranks \
+               claims and is not a probability.";
     vec![
         note(key),
         table(["Analyst's section", "Checked claims", "Coverage", "Confidence"], agents),
@@ -114,13 +104,14 @@ fn method(is_by_model: bool) -> Vec<Part> {
              so it rates no threat and gives no advice."
         }
         true => {
-            "A language model wrote the text, seeing only checked claims. Code evaluated its \
-             formulas, drew any table that it did not, and wrote the notes and this appendix."
+            "A language model wrote the text, seeing only checked claims. In a fresh call, a model then \
+             judged each claim and sentence against its source text. Code evaluated the \
+             formulas, drew the other tables, and wrote the notes and this appendix."
         }
     };
     let checking = "Each factual claim quotes a stored source. Code checked the quote, and the \
-        claim's figures, dates and names against it, then checked each sentence against the \
-        claims that it cites and left out what failed. That shows that a source said it, not that \
+        figures of each claim and sentence against it. What failed was left \
+         out. That shows that a source said it, not that \
         the source is right. \"Calculated\" marks arithmetic on cited figures, and \"inference\" a \
         judgement that rests on cited claims.";
     vec![note(writing), note(checking)]

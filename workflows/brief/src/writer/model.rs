@@ -5,8 +5,11 @@ mod reply;
 mod revision;
 mod table;
 
-use briefwire_agent::LanguageModel;
-use briefwire_domain::{Area, Paragraph, Part, RejectedClaim, SectionId, Sentence, SentenceKind};
+use briefwire_agent::{Judge, LanguageModel};
+use briefwire_domain::{
+    Area, JudgeVerdict, Paragraph, Part, RejectedClaim, RejectionReason, SectionId, Sentence,
+    SentenceKind,
+};
 use briefwire_evidence::Checker;
 use briefwire_protocol::FailureClass;
 use briefwire_runtime::TaskError;
@@ -35,6 +38,7 @@ pub struct Written {
     pub prose: Prose,
     /// The sentences that were dropped.
     pub rejected: Vec<RejectedClaim>,
+    pub verdicts: Vec<JudgeVerdict>,
     /// The sections that the budget did not cover.
     pub unpaid: Vec<SectionId>,
     pub confidence: Option<Confidence>,
@@ -121,44 +125,105 @@ impl<A: LanguageModel> Writer<'_, A> {
         }
     }
 
-    fn check(&self, sentence: &Sentence) -> Result<(), RejectedClaim> {
-        self.fact_base.check(sentence, self.checker)
+    /// Checks sentences by code, and has the judge read those that pass, with all that is queued.
+    /// Without the budget for that, none has a verdict, and their `sections` are noted as unpaid.
+    async fn examine(
+        &self,
+        sentences: &[Sentence],
+        judge: &mut Judge<'_, A>,
+        (sections, written): (&[SectionId], &mut Written),
+    ) -> Result<Vec<Result<(), RejectedClaim>>, TaskError> {
+        let Self { fact_base, checker, .. } = self;
+        let checked = |it| {
+            fact_base
+                .check(it, checker)
+                .map(|()| it.is_statement().then(|| fact_base.cited(it, checker)))
+        };
+        let texts = Vec::from_iter(sentences.iter().map(checked));
+        match judge.read(texts.iter().flatten().flatten().cloned().collect()).await {
+            Err(TaskError::Failed(failure)) if failure.class == FailureClass::Budget => {
+                written.unpaid.extend(sections)
+            }
+            outcome => outcome?,
+        }
+        Ok(texts
+            .into_iter()
+            .map(|text| text?.map_or(Ok(()), |it| judge.verdict(&it).map(drop)))
+            .collect())
+    }
+
+    /// The repair of each failed sentence, if the model gives one that stands.
+    async fn repairs(
+        &self,
+        failed: &[(Sentence, RejectedClaim)],
+        judge: &mut Judge<'_, A>,
+        written: &mut Written,
+    ) -> Result<Vec<Option<Sentence>>, TaskError> {
+        let mut repaired = vec![None; failed.len()];
+        if failed.iter().all(|(_, it)| it.reason == RejectionReason::Unjudged) {
+            return Ok(repaired);
+        }
+        let user = prompt::repair(failed, self.fact_base, self.author.input_budget());
+        let Answer::Given(SentenceRepairs { repairs }) = self.ask(prompt::REPAIR, &user).await?
+        else {
+            return Ok(repaired);
+        };
+        let placed = repairs.into_iter().filter_map(|it| {
+            let at = it.number.checked_sub(1).filter(|at| *at < failed.len())?;
+            Some((at, it.sentence.into_sentence(&self.fact_base.workings)?))
+        });
+        let (places, sentences): (Vec<_>, Vec<_>) = placed.unzip();
+        let outcomes = self.examine(&sentences, judge, (&[], written)).await?;
+        for ((at, sentence), outcome) in places.into_iter().zip(sentences).zip(outcomes) {
+            repaired[at] = outcome.is_ok().then_some(sentence);
+        }
+        Ok(repaired)
     }
 
     /// Sends the sentences that fail back once, in one call, and drops those that are not fixed.
     async fn check_and_repair(
         &self,
-        replies: Vec<Prose>,
+        mut replies: Vec<Prose>,
         written: &mut Written,
     ) -> Result<(), TaskError> {
+        let (mut judge, evidence) =
+            (Judge::new(self.author, self.checker.background(&[])), (self.fact_base, self.checker));
+        let mut bad_cells = Vec::new();
+        for reply in &mut replies {
+            let tables = reply.values_mut().flatten();
+            bad_cells.push(Vec::from_iter(
+                tables.flat_map(|it| table::check_cells(it, evidence, &mut judge)),
+            ));
+        }
+        let sentences_of = |reply: &mut Prose| {
+            Vec::from_iter(paragraphs(reply).flat_map(|it| it.sentences.clone()))
+        };
+        let sentences = Vec::from_iter(replies.iter_mut().map(sentences_of));
+        let sections = Vec::from_iter(replies.iter().flat_map(|it| it.keys().copied()));
+        let mut outcomes =
+            self.examine(&sentences.concat(), &mut judge, (&sections, written)).await?.into_iter();
         let (mut prose, mut failed) = (Prose::new(), Vec::new());
-        for mut reply in replies {
+        for ((mut reply, sentences), bad_cells) in replies.into_iter().zip(sentences).zip(bad_cells)
+        {
             let before = failed.len() + written.rejected.len();
-            for part in reply.values_mut().flatten() {
-                written.rejected.extend(table::check_cells(part, self.fact_base, self.checker));
-            }
-            let sentences = paragraphs(&mut reply).flat_map(|paragraph| &paragraph.sentences);
-            failed.extend(sentences.filter_map(|s| Some((s.clone(), self.check(s).err()?))));
+            let tables = reply.values_mut().flatten();
+            written.rejected.extend(
+                bad_cells
+                    .into_iter()
+                    .chain(tables.flat_map(|it| table::keep_supported(it, evidence, &judge))),
+            );
+            failed.extend(
+                sentences
+                    .into_iter()
+                    .zip(&mut outcomes)
+                    .filter_map(|(it, outcome)| Some((it, outcome.err()?))),
+            );
             written.replies += 1;
             written.faulty_replies += usize::from(failed.len() + written.rejected.len() > before);
             prose.extend(reply);
         }
-        let mut repaired: Vec<Option<Sentence>> = vec![None; failed.len()];
-        if !failed.is_empty() {
-            let user = prompt::repair(&failed, self.fact_base, self.author.input_budget());
-            let repairs = match self.ask::<SentenceRepairs>(prompt::REPAIR, &user).await? {
-                Answer::Given(reply) => reply.repairs,
-                Answer::Unusable | Answer::Unpaid => Vec::new(),
-            };
-            for repair in repairs {
-                if let Some(slot) = repair.number.checked_sub(1).and_then(|at| repaired.get_mut(at))
-                {
-                    let sentence = repair.sentence.into_sentence(&self.fact_base.workings);
-                    *slot = sentence.filter(|sentence| self.check(sentence).is_ok());
-                }
-            }
-        }
-
+        let repaired = self.repairs(&failed, &mut judge, written).await?;
+        written.verdicts.extend(judge.verdicts());
         let mut outcomes = failed.into_iter().zip(repaired).peekable();
         for paragraph in paragraphs(&mut prose) {
             paragraph.sentences.retain_mut(|sentence| {

@@ -30,8 +30,15 @@ pub fn from_evidence(fact_base: &FactBase, checker: &Checker) -> DraftResult {
 pub async fn with_model(writer: &Writer<'_, impl LanguageModel>) -> Result<DraftResult, TaskError> {
     let stand_in = compose(writer.fact_base);
     let kept = writer.revision.kept(writer.fact_base, &stand_in);
-    let Written { mut prose, mut rejected, unpaid, confidence, replies, faulty_replies } =
-        writer.write(&kept).await?;
+    let Written {
+        mut prose,
+        mut rejected,
+        mut verdicts,
+        unpaid,
+        confidence,
+        replies,
+        faulty_replies,
+    } = writer.write(&kept).await?;
     let mut replaced = Vec::new();
     for (id, parts) in stand_in {
         let has_content = !parts.is_empty() || !tables::of(id, writer.fact_base).is_empty();
@@ -60,7 +67,9 @@ pub async fn with_model(writer: &Writer<'_, impl LanguageModel>) -> Result<Draft
     let caveat =
         [unpaid, failed, unreliable].into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
     let by = Authorship::Model { replaced, kept, confidence };
-    let (draft, dropped) = assemble(prose, &by, writer.fact_base, writer.checker);
+    let (mut draft, dropped) = assemble(prose, &by, writer.fact_base, writer.checker);
+    verdicts.extend(writer.revision.previous.into_iter().flat_map(|it| it.verdicts.clone()));
+    draft.keep_verdicts(&verdicts, Vec::new());
     rejected.extend(dropped);
     Ok(DraftResult { draft, rejected, caveat })
 }

@@ -26,11 +26,16 @@ pub async fn sufficiency(
 ) -> Result<Delivery, TaskError> {
     let (model, system) = (task.required_model()?, super::system(framework, INSTRUCTIONS));
     let mut prompt = Prompt::new(budget(&model, &system), "Give your questions, if you have any.");
-    CitableClaims::of(task, case).await?.add_to(&mut prompt);
+    let citable = CitableClaims::of(task, case).await?;
+    citable.add_to(&mut prompt);
     let reply: FirstPass = ask(&model, &system, &prompt.finish()).await?;
     let tidy =
         reply.questions.iter().map(|it| Need { why: tidy(&it.why), question: tidy(&it.question) });
-    let questions = Vec::from_iter(tidy.filter(|it| !it.question.is_empty()).take(MAX_QUESTIONS));
+    let mut questions =
+        Vec::from_iter(tidy.filter(|it| !it.question.is_empty()).take(MAX_QUESTIONS));
+    let texts = questions.iter().map(|it| format!("{} {}", it.question, it.why));
+    let mut stands = citable.judge_labels(&model, texts.collect()).await?.into_iter();
+    questions.retain(|_| stands.next() == Some(true));
     let (status, note) = match questions.len() {
         0 => (Sufficiency::Sufficient, format!("{} has enough", framework.id)),
         count => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use briefwire_domain::markdown::one_line;
-use briefwire_domain::{Argued, Claim, ClaimId, Finding, SourceType, Topic};
+use briefwire_domain::{Argued, Claim, ClaimId, Finding, JudgeVerdict, SourceType, Topic};
 use briefwire_evidence::Entry;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -23,6 +23,8 @@ pub struct Assumption {
     /// n1, n2 and so on.
     pub id: String,
     pub text: String,
+    #[serde(skip)]
+    pub verdict: Option<JudgeVerdict>,
 }
 
 /// Adds the application's assumptions to the record. An amount is given only if a claim states it,
@@ -33,8 +35,11 @@ pub fn enter(
     stated: &[Assumption],
     slot: usize,
 ) {
-    let scores = has_scores(&application.analysis)
-        .then(|| Assumption { id: String::new(), text: SCORES.into() });
+    let scores = has_scores(&application.analysis).then(|| Assumption {
+        id: String::new(),
+        text: SCORES.into(),
+        verdict: None,
+    });
     let stated =
         Vec::from_iter(scores.iter().chain(stated).filter(|it| !one_line(&it.text).is_empty()));
     let mut lines = Vec::from_iter(stated.iter().map(|it| one_line(&it.text)));
@@ -52,11 +57,14 @@ pub fn enter(
     }
     let title = format!("{}: what the model assumed", application.title);
     let entry = written(&title, SourceType::Assumption, lines);
-    application.assumptions = citable
-        .add(entry, Topic::Assumption, ("asm", first))
-        .iter()
-        .map(|it| it.claim.id.clone())
-        .collect();
+    let entered = citable.add(entry, Topic::Assumption, ("asm", first));
+    for (Finding { claim, .. }, assumption) in entered.iter_mut().zip(&stated) {
+        // What it was read against is not what its claim rests on.
+        let verdict =
+            assumption.verdict.clone().map(|it| JudgeVerdict { evidence: Vec::new(), ..it });
+        claim.verdict = verdict.map(Box::new);
+    }
+    application.assumptions = entered.iter().map(|it| it.claim.id.clone()).collect();
     application.analysis.retain_statements(&mut |statement| {
         for id in statement.claims.iter_mut() {
             let place = stated.iter().position(|it| it.id == id.as_str());

@@ -1,18 +1,19 @@
 //! Everything that a decision's statements may cite, each as a claim that quotes a stored text.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use briefwire_agent::prompt::claim_line;
-use briefwire_agent::{Findings, Prompt, Sources};
+use briefwire_agent::{Findings, Judge, Prompt, Sources};
 use briefwire_domain::markdown::{one_line, support};
 use briefwire_domain::{
-    Argued, BlockKind, Claim, ClaimId, ClaimKind, Finding, RejectedClaim, SectionId, SourceType,
-    Span, Target, Topic,
+    Argued, BlockKind, Claim, ClaimId, ClaimKind, Finding, JudgeVerdict, RejectedClaim, SectionId,
+    SourceType, Span, Standard, Target, Topic,
 };
-use briefwire_evidence::{Checker, Entry};
+use briefwire_evidence::{Checker, CitedText, Entry};
 use briefwire_protocol::Exchange;
-use briefwire_runtime::{Task, TaskError};
-use briefwire_text::prose::estimate_tokens;
+use briefwire_runtime::{Model, Task, TaskError};
+use briefwire_text::prose::{estimate_tokens, stems};
 
 use super::grounding::Research;
 use crate::types::{Application, Case, Notes};
@@ -20,6 +21,8 @@ use crate::types::{Application, Case, Notes};
 /// The ids of a grounding run's claims have one or two letters.
 const QUESTION: &str = "ask";
 const ANSWER: &str = "ans";
+/// How many claims of the research the judge of a label sees, beside all that the person said.
+const LABEL_CLAIMS: usize = 2;
 
 #[derive(Clone)]
 pub struct CitableClaims {
@@ -116,6 +119,44 @@ impl CitableClaims {
         self.checked.claims()
     }
 
+    pub fn checker(&self) -> Checker<'_> {
+        self.checked.library.checker()
+    }
+
+    pub fn judge<'m>(&self, model: &'m Model) -> Judge<'m, Model> {
+        let background = self.checker().background(&self.claims());
+        // Without research there is no company, and the question is the last line.
+        let skipped = usize::from(self.checked.library.research.target.is_none());
+        Judge::new(model, background.into_iter().skip(skipped).collect())
+    }
+
+    /// A name, question, reason or assumption that cites nothing, with what it may take for granted.
+    pub fn label(&self, text: &str) -> CitedText {
+        let given =
+            self.checked.findings.iter().map(|it| &it.claim).filter(|it| it.topic == Topic::Given);
+        let words = BTreeSet::from_iter(stems(text));
+        let shared =
+            |claim: &Claim| BTreeSet::from_iter(stems(&claim.text)).intersection(&words).count();
+        let mut related = Vec::from_iter(
+            self.checked.known.iter().map(|it| (shared(it), it)).filter(|it| it.0 > 1),
+        );
+        related.sort_by_key(|(shared, _)| std::cmp::Reverse(*shared));
+        let premises = given.chain(related.into_iter().take(LABEL_CLAIMS).map(|(_, claim)| claim));
+        self.checker().quoting(text, Standard::Label, premises.flat_map(|it| &it.evidence))
+    }
+
+    /// For each of these texts, whether the judge lets it stand as a [`Self::label`].
+    pub async fn judge_labels(
+        &self,
+        model: &Model,
+        texts: Vec<String>,
+    ) -> Result<Vec<bool>, TaskError> {
+        let (mut judge, labels) =
+            (self.judge(model), Vec::from_iter(texts.iter().map(|it| self.label(it))));
+        judge.read(labels.clone()).await?;
+        Ok(labels.iter().map(|it| judge.verdict(it).is_ok()).collect())
+    }
+
     /// Removes what fails its check. A judgement that cites nothing rests on the question.
     pub fn retain_supported(&self, argued: &mut impl Argued) -> Vec<RejectedClaim> {
         argued.retain_statements(&mut |statement| {
@@ -154,6 +195,7 @@ impl CitableClaims {
         self,
         task: &Task,
         application: Application,
+        verdicts: Vec<JudgeVerdict>,
     ) -> Result<Notes, TaskError> {
         let claims = self.claims();
         let Findings { findings: own, library: Texts { target, entries, research }, .. } =
@@ -163,7 +205,7 @@ impl CitableClaims {
         let (mut findings, conflicts, mut sources) = research.bearing_on(&Vec::from_iter(cited));
         findings.extend(own);
         sources.extend(briefwire_gather::store(task, &entries).await?);
-        Ok(Notes { application, target, findings, conflicts, sources })
+        Ok(Notes { application, verdicts, target, findings, conflicts, sources })
     }
 }
 

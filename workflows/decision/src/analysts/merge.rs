@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::assess::tidy;
+use super::citable::CitableClaims;
 use crate::types::{Assessment, Case, Need, StepResult};
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/merge.md");
@@ -61,10 +62,8 @@ pub async fn questions(
         let mut prompt = Prompt::new(usize::MAX, "");
         prompt.whole("decision", [&case.title]);
         prompt.whole("questions", lines);
-        match ask::<DuplicateQuestions>(&task.required_model()?, INSTRUCTIONS, &prompt.finish())
-            .await
-        {
-            Ok(duplicates) => duplicates.groups.iter().for_each(|group| join(&mut wanted, group)),
+        match duplicates(task, case, &prompt.finish()).await {
+            Ok(groups) => groups.iter().for_each(|group| join(&mut wanted, group)),
             Err(TaskError::Failed(failure)) => {
                 remark = format!("; compared by their words alone, as {}", failure.message)
             }
@@ -74,6 +73,17 @@ pub async fn questions(
     let questions = numbered(wanted, case);
     let note = format!("questions: {}, of the frameworks' {count}{remark}", questions.len());
     Ok(super::delivered(StepResult::Questions { questions }, note))
+}
+
+/// The groups that a model finds, of those whose new wording the judge lets stand.
+async fn duplicates(task: &Task, case: &Case, prompt: &str) -> Result<Vec<Group>, TaskError> {
+    let model = task.required_model()?;
+    let DuplicateQuestions { mut groups } = ask(&model, INSTRUCTIONS, prompt).await?;
+    let texts = groups.iter().map(|it| tidy(&it.question)).collect();
+    let mut stands =
+        CitableClaims::of(task, case).await?.judge_labels(&model, texts).await?.into_iter();
+    groups.retain(|_| stands.next() == Some(true));
+    Ok(groups)
 }
 
 fn are_alike(a: &str, b: &str) -> bool {

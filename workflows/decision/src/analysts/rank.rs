@@ -42,7 +42,12 @@ pub async fn frameworks(
         rated.stakeholder_involvement,
         rated.strategic_reach,
     ];
-    let ratings = ratings.map(|it| TraitRating { level: it.level.min(100), ..it });
+    let reasons = ratings.iter().map(|it| it.reason.clone()).collect();
+    let mut stands = citable.judge_labels(&model, reasons).await?.into_iter();
+    let ratings = ratings.map(|TraitRating { reason, level }| TraitRating {
+        reason: if stands.next() == Some(true) { reason } else { String::new() },
+        level: level.min(100),
+    });
 
     let catalog: Vec<Framework> = task.load(&case.material.catalog).await?;
     let Similarities { scores, method, calls } =

@@ -46,6 +46,8 @@ records! {
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         pub role_models: BTreeMap<Role, ModelId>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        pub judge_model: Option<ModelId>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
         pub fallback_model: Option<ModelId>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub offline: Option<bool>,
@@ -72,16 +74,10 @@ records! {
         pub catalog: BlobRef,
         /// By id.
         pub titles: BTreeMap<String, String>,
-        pub grounding: Option<Grounding>,
+        /// With the sources that its claims quote.
+        pub grounding: Option<briefwire_client::copy::CopiedReport>,
     }
 
-    pub struct Grounding {
-        pub run_id: RunId,
-        /// Its [`briefwire_protocol::Report`].
-        pub paper: BlobRef,
-        /// A list of the [`briefwire_protocol::StoredSource`] that its claims quote.
-        pub sources: BlobRef,
-    }
 }
 
 impl DecisionParameters {
@@ -154,6 +150,7 @@ impl DecisionRequest {
             budget: common.budget,
             model: common.model,
             role_models: common.role_models,
+            judge_model: common.judge_model,
             fallback_model: common.fallback_model,
             offline: common.offline,
             rerun: common.rerun,
@@ -176,6 +173,7 @@ impl From<DecisionRequest> for (BriefRequest, DecisionParameters) {
             budget,
             model,
             role_models,
+            judge_model,
             fallback_model,
             offline,
             rerun,
@@ -197,6 +195,7 @@ impl From<DecisionRequest> for (BriefRequest, DecisionParameters) {
             budget,
             model,
             role_models,
+            judge_model,
             fallback_model,
             offline,
             rerun,

@@ -1,6 +1,6 @@
 //! The agents of a decision analysis, what they are given and what they deliver.
 
-use briefwire_domain::{Conflict, Finding, Target, records};
+use briefwire_domain::{Conflict, Finding, JudgeVerdict, Target, records};
 use briefwire_protocol::{
     Agent, BlobRef, Exchange, ModelId, Question, Role, StoredSource, Tagged, agent,
 };
@@ -76,6 +76,9 @@ records! {
     /// One framework's analysis, with every claim and source that it needs.
     pub struct Notes {
         pub application: Application,
+        /// On the application's statements.
+        #[serde(default)]
+        pub verdicts: Vec<JudgeVerdict>,
         pub target: Target,
         pub findings: Vec<Finding>,
         pub conflicts: Vec<Conflict>,

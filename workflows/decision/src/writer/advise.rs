@@ -1,7 +1,7 @@
 //! One recommendation from the frameworks' analyses.
 
 use briefwire_agent::prompt::{LastDraft, claim_line};
-use briefwire_agent::{Checked, Prompt, SimpleAgent, unusable};
+use briefwire_agent::{Judged, Prompt, SimpleAgent, unusable};
 use briefwire_domain::{Argued, Claim, SectionId, Topic};
 use briefwire_protocol::{Delivery, Output, Report};
 use briefwire_runtime::{Task, TaskError};
@@ -17,9 +17,11 @@ const INSTRUCTIONS: &str = include_str!("../../prompts/writer.md");
 pub async fn write(task: &Task, writing: &Writing) -> Result<Delivery, TaskError> {
     let inputs = Inputs::load(task, &writing.dossier, &writing.ledger).await?;
     let ledger = &inputs.ledger;
-    let mut applications = Vec::new();
+    let (mut applications, mut verdicts) = (Vec::new(), Vec::new());
     for blob in &writing.notes {
-        applications.push(task.load::<Notes>(blob).await?.application);
+        let notes: Notes = task.load(blob).await?;
+        applications.push(notes.application);
+        verdicts.extend(notes.verdicts);
     }
     let grounding: Option<Report> = match &writing.case.material.grounding {
         Some(grounding) => Some(task.load_report(&grounding.paper).await?),
@@ -31,25 +33,28 @@ pub async fn write(task: &Task, writing: &Writing) -> Result<Delivery, TaskError
     let sections = &[SectionId::ExecutiveSummary];
     let last = LastDraft { draft: writing.previous.as_ref(), sections, tokens: 900 };
     let request = &last.request(task, "Give the recommendation.", |_| true).await?;
-    let data = |prompt: &mut Prompt| {
+    let data = &|prompt: &mut Prompt| {
         prompt.nested("analyses", prompt.share(35), &analyses(&applications));
         prompt.block("caveats", prompt.share(10), &caveats);
         prompt.fill("claims", claim_lines(&claims));
     };
-    let check = |mut advice: Advice| {
-        let rejected = inputs.checker().retain_supported(&mut advice, &claims);
-        keep_known_frameworks(&mut advice, &applications);
-        let worth = gist(&advice, ceiling).map_or(0, |_| advice.citations().len());
-        Checked { output: advice, rejected, worth }
+    let (checker, claims) = (&inputs.checker(), &claims);
+    let check = &|advice: &mut Advice| {
+        keep_known_frameworks(advice, &applications);
+        checker.retain_supported(advice, claims)
     };
-    let agent = SimpleAgent { instructions: INSTRUCTIONS, request, data, check };
-    let Checked { output: advice, rejected, .. } = agent.run(&task.required_model()?).await?;
+    let worth = &|advice: &Advice| gist(advice, ceiling).map_or(0, |_| advice.citations().len());
+    let agent =
+        SimpleAgent { instructions: INSTRUCTIONS, request, data, checker, claims, check, worth };
+    let Judged { output: advice, rejected, verdicts: own } =
+        agent.run(&task.required_model()?).await?;
+    verdicts.extend(own);
     let problem = "it has no recommendation, rationale or confidence that passes the check";
     let gist = gist(&advice, ceiling).ok_or_else(|| unusable(problem, &rejected))?;
 
     let Writing { case, user, ranking, chosen_by, assessments, .. } = writing.clone();
     let caveat = Some(caveats.join("\n\n")).filter(|text| !text.is_empty());
-    let deliberation = Deliberation {
+    let mut deliberation = Deliberation {
         title: case.title,
         user,
         from_run: case.material.grounding.as_ref().map(|it| it.run_id.clone()),
@@ -66,7 +71,8 @@ pub async fn write(task: &Task, writing: &Writing) -> Result<Delivery, TaskError
             confidence_ceiling: ceiling,
         },
     };
-    let draft = report::draft(&deliberation, &case.material, inputs);
+    let mut draft = report::draft(&deliberation, &case.material, &inputs);
+    draft.keep_verdicts(&verdicts, deliberation.sentences());
     let draft = task.store(&DecisionDraft { draft, question: case.question, deliberation }).await?;
     let note = format!("confidence {}%", gist.confidence);
     Ok(Delivery {

@@ -15,8 +15,8 @@ use briefwire_writing::wording::list;
 
 use crate::types::{Application, Comparison, Deliberation, FinalRecommendation, StoredInputs};
 
-pub fn draft(deliberation: &Deliberation, material: &StoredInputs, inputs: Inputs) -> Draft {
-    let mut draft = empty_draft(inputs.dossier.target, &inputs.ledger, &inputs.sources);
+pub fn draft(deliberation: &Deliberation, material: &StoredInputs, inputs: &Inputs) -> Draft {
+    let mut draft = empty_draft(inputs.dossier.target.clone(), &inputs.ledger, &inputs.sources);
     let (claims, gaps) = (&draft.claims, &mut draft.gaps);
     let mut body = vec![(
         "Recommendation".to_owned(),

@@ -1,8 +1,11 @@
 //! A model's key findings and action items, in place of those that the rules give.
 
 use briefwire_agent::prompt::{LastDraft, cited_line, claim_line, is_contested, origin};
-use briefwire_agent::{Checked, Prompt, SimpleAgent};
-use briefwire_domain::{Claim, Draft, Line, Point, SectionId, Sentence, Topic, in_turns, markdown};
+use briefwire_agent::{Judged, Prompt, SimpleAgent};
+use briefwire_domain::{
+    Argued, Claim, Draft, Line, Point, SectionId, Sentence, Statement, Topic, argument, in_turns,
+    markdown,
+};
 use briefwire_protocol::BlobRef;
 use briefwire_runtime::{Model, Task, TaskError};
 use briefwire_text::prose::estimate_tokens;
@@ -23,12 +26,14 @@ struct LandscapeView {
     key_findings: Vec<Passage>,
     action_items: Vec<Passage>,
 }
+argument!(LandscapeView: key_findings, action_items);
 
 #[derive(Deserialize, JsonSchema)]
 struct Passage {
     lead: Point,
     support: Vec<Line>,
 }
+argument!(Passage: lead, support);
 
 /// Gives a caveat if the rules' own items have to stay.
 pub async fn rewrite(
@@ -41,19 +46,30 @@ pub async fn rewrite(
     let last = LastDraft { draft: previous, sections, tokens: 1_500 };
     let request =
         &last.request(task, "Give the key findings and the action items.", |_| true).await?;
-    let check = |LandscapeView { key_findings, action_items }| {
-        let (panel, mut rejected) = (report.panel(), Vec::new());
-        let mut holds = |it: &Sentence| {
-            panel.sentence(it, &report.draft.claims).map_err(|it| rejected.push(it)).is_ok()
-        };
-        let output = [key_findings, action_items]
-            .map(|passages| Vec::from_iter(passages.iter().filter_map(|it| it.item(&mut holds))));
-        Checked { worth: output.iter().flatten().flatten().count(), output, rejected }
+    let (panel, claims) = (&report.panel(), &report.draft.claims);
+    let check = &|view: &mut LandscapeView| {
+        let mut rejected = Vec::new();
+        view.retain_statements(&mut |Statement { claims: ids, kind, texts }| {
+            let mut sentences =
+                texts.into_iter().map(|(_, text)| Sentence::new(kind, text, ids.clone()));
+            sentences.all(|it| {
+                it.text.contains(char::is_alphanumeric)
+                    && panel.sentence(&it, claims).map_err(|it| rejected.push(it)).is_ok()
+            })
+        });
+        rejected
     };
-    let data = |prompt: &mut Prompt| add_data(prompt, report);
-    let Checked { output: [findings, actions], rejected, .. } =
-        SimpleAgent { instructions: INSTRUCTIONS, request, data, check }.run(model).await?;
+    let worth = &|view: &LandscapeView| {
+        view.key_findings.iter().chain(&view.action_items).map(|it| 1 + it.support.len()).sum()
+    };
+    let (data, checker) = (&|prompt: &mut Prompt| add_data(prompt, report), &panel.whole);
+    let agent =
+        SimpleAgent { instructions: INSTRUCTIONS, request, data, checker, claims, check, worth };
+    let Judged { output: view, rejected, verdicts } = agent.run(model).await?;
+    let [findings, actions] = [view.key_findings, view.action_items]
+        .map(|it| Vec::from_iter(it.iter().map(Passage::item)));
     report.rejected = rejected;
+    report.draft.verdicts.extend(verdicts);
     if findings.is_empty() || actions.is_empty() {
         return Ok(Some("The model gave no key finding or no action that passed the check, so code wrote both from the evidence alone.".to_owned()));
     }
@@ -62,13 +78,11 @@ pub async fn rewrite(
 }
 
 impl Passage {
-    /// None if its lead fails.
-    fn item(&self, holds: &mut impl FnMut(&Sentence) -> bool) -> Option<Item> {
-        let tidy = |sentence: Sentence| Sentence { text: stopped(&sentence.text), ..sentence };
-        let support =
-            Vec::from_iter(self.support.iter().map(|it| tidy(it.sentence())).filter(&mut *holds));
-        let lead = Some(tidy(self.lead.sentence()).strong()).filter(|lead| holds(lead))?;
-        Some([vec![lead], support].concat())
+    fn item(&self) -> Item {
+        let sentences = [self.lead.sentence().strong()]
+            .into_iter()
+            .chain(self.support.iter().map(Line::sentence));
+        sentences.map(|it| Sentence { text: stopped(&it.text), ..it }).collect()
     }
 }
 

@@ -59,6 +59,7 @@ impl ReportBuilder {
         let prepared_for = rivals.iter().find_map(|it| it.prepared_for.clone());
         let mut draft = empty_draft(dossier.target, &ledger, &sources);
         draft.claims.extend(overviews.iter().flat_map(|it| it.calculated.clone()));
+        draft.verdicts.extend(rivals.iter().flat_map(|it| it.verdicts.clone()));
         Self {
             members: children
                 .iter()
@@ -127,6 +128,9 @@ impl ReportBuilder {
         body.sort_by_key(|(id, _)| *id);
         let section = |(id, parts): (SectionId, _)| section(id, id.title(), parts, &draft.claims);
         draft.sections = body.into_iter().map(section).collect();
+        let (verdicts, cards) =
+            (std::mem::take(&mut draft.verdicts), battlecards.iter().flat_map(|it| &it.parts));
+        draft.keep_verdicts(&verdicts, cards.flat_map(Part::sentences).cloned().collect());
         (LandscapeDraft { draft, study: Study { companies: members, battlecards } }, rejected)
     }
 

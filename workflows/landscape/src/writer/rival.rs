@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use briefwire_domain::{
-    ClaimId, Conflict, Draft, Gap, Ledger, Part, Section, SectionId, Source, SourceId, Target,
+    ClaimId, Conflict, Draft, Gap, JudgeVerdict, Ledger, Part, Section, SectionId, Source,
+    SourceId, Target,
 };
 use briefwire_protocol::{ChildBrief, Dossier, Report, StoredSource};
 use briefwire_runtime::{Task, TaskError};
@@ -19,6 +20,7 @@ pub struct Rival {
     pub sources: Vec<Source>,
     /// With the writer's claims and those of the reader's profile.
     pub ledger: Ledger,
+    pub verdicts: Vec<JudgeVerdict>,
     sections: Vec<Section>,
 }
 
@@ -88,12 +90,13 @@ impl Rival {
             .flat_map(Part::sentences_mut)
             .flat_map(|sentence| &mut sentence.claims)
             .for_each(rename);
-        let Draft { target, prepared_for, sections, conflicts, gaps, agents, .. } = draft;
+        let Draft { target, prepared_for, sections, conflicts, gaps, agents, verdicts, .. } = draft;
         Self {
             number,
             target,
             prepared_for,
             sources,
+            verdicts,
             sections,
             ledger: Ledger { findings, conflicts, gaps, agents },
         }

@@ -1,10 +1,10 @@
 //! The agent that every analyst runs: it quotes findings from passages, and builds an analysis on them.
 
 use briefwire_agent::quotes::{self, Quote, Value};
-use briefwire_agent::{Checked, Findings, ModelAgent};
+use briefwire_agent::{Checked, Findings, Judge, ModelAgent};
 use briefwire_domain::{Argued, Claim, ClaimId, Finding, RejectedClaim, Topic};
-use briefwire_evidence::Passage;
-use briefwire_runtime::{Task, TaskError, blocking};
+use briefwire_evidence::{CitedText, Passage};
+use briefwire_runtime::{Model, Task, TaskError, blocking};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -44,7 +44,7 @@ pub struct Answer<T> {
     pub passages: Vec<Passage>,
 }
 
-/// Adds the model's findings to `checked`, has them read again, and gives what stands of its analysis.
+/// Adds those of the model's findings that pass code and the judge to `checked`, and gives what stands of its analysis.
 pub async fn run<T: Analysis>(
     task: &Task,
     instructions: &str,
@@ -52,16 +52,16 @@ pub async fn run<T: Analysis>(
     checked: &mut Findings,
 ) -> Result<Answer<T>, TaskError> {
     let (model, instructions) = (task.required_model()?, format!("{COMMON}\n{instructions}"));
-    let earlier = Vec::from_iter(checked.findings.iter().map(|it| it.claim.id.clone()));
-    let mut analyst = Analyst { task, instructions, inputs, checked, passages: Vec::new() };
-    let mut best = briefwire_agent::run::<Reply<T>, _>(&model, &mut analyst).await?.output;
-    checked.read_again(task, &model, |claim| !earlier.contains(&claim.id)).await?;
-    checked.adopt(Vec::new(), &mut best.analysis);
+    let judge = Judge::new(&model, checked.library.checker().background(&checked.claims()));
+    let mut analyst = Analyst { task, judge, instructions, inputs, checked, passages: Vec::new() };
+    let best = briefwire_agent::run::<Reply<T>, _>(&model, &mut analyst).await?.output;
+    analyst.checked.verdicts.extend(analyst.judge.verdicts());
     Ok(best)
 }
 
 struct Analyst<'a> {
     task: &'a Task,
+    judge: Judge<'a, Model>,
     instructions: String,
     inputs: &'a Inputs,
     checked: &'a mut Findings,
@@ -91,10 +91,29 @@ impl<T: Analysis> ModelAgent<Reply<T>> for Analyst<'_> {
 
     async fn check(&mut self, reply: Reply<T>) -> Result<Checked<Answer<T>>, TaskError> {
         let (mut checked, passages) = (self.checked.clone(), std::mem::take(&mut self.passages));
-        let result;
-        (result, *self.checked) =
-            blocking(move || (check(reply, passages, &mut checked), checked)).await?;
-        Ok(result)
+        let earlier = checked.rejected.len();
+        let (mut answer, mut fallen, mut checked) = blocking(move || {
+            let (analysis, fallen) = check(reply, &passages, &mut checked);
+            (Answer { analysis, passages }, fallen, checked)
+        })
+        .await?;
+        let (judge, library, analysis) =
+            (&mut self.judge, checked.library.clone(), &mut answer.analysis);
+        judge.queue_statements(analysis, &library.checker(), &checked.claims());
+        judge.queue(checked.not_found.iter().map(|it| CitedText::label(it)));
+        if !checked.judge(judge, |claim| claim.topic != Topic::Request).await?.is_empty() {
+            fallen += checked.adopt(Vec::new(), analysis);
+        }
+        let refused =
+            judge.retain_statements(analysis, &library.checker(), &checked.claims()).await?;
+        fallen += refused.len();
+        checked.rejected.extend(refused);
+        judge.retain_labels(&mut checked.not_found).await?;
+        // A lost finding is worth no second call unless a statement fell too.
+        let rejected = if fallen == 0 { Vec::new() } else { checked.rejected[earlier..].to_vec() };
+        // Only now, so that a judge who fails leaves nothing unjudged behind.
+        *self.checked = checked;
+        Ok(Checked { worth: analysis.citations().len(), output: answer, rejected })
     }
 
     async fn repair_prompt(
@@ -110,16 +129,12 @@ impl<T: Analysis> ModelAgent<Reply<T>> for Analyst<'_> {
     }
 }
 
-fn check<T: Analysis>(
-    reply: Reply<T>,
-    passages: Vec<Passage>,
-    checked: &mut Findings,
-) -> Checked<Answer<T>> {
+/// Code's check. It gives what is left of the analysis, and how many of its statements fell.
+fn check<T: Analysis>(reply: Reply<T>, passages: &[Passage], checked: &mut Findings) -> (T, usize) {
     let Reply { findings: proposals, mut analysis, not_found } = reply;
-    let (mut quoted, already_rejected) = (Vec::new(), checked.rejected.len());
+    let mut quoted = Vec::new();
     for Proposal { id, evidence, text, facts } in proposals {
-        match evidence.iter().map(|it| quotes::evidence(it, &passages, &checked.library)).collect()
-        {
+        match evidence.iter().map(|it| quotes::evidence(it, passages, &checked.library)).collect() {
             Ok(quotes) => quoted.push(Finding {
                 facts: facts.into_iter().filter_map(|value| quotes::fact(value, &id)).collect(),
                 claim: Claim::fact(id, Topic::Strategy, text.trim(), quotes),
@@ -128,11 +143,7 @@ fn check<T: Analysis>(
             Err((reason, detail)) => checked.rejected.push(RejectedClaim { text, reason, detail }),
         }
     }
-    checked.not_found = quotes::harmless(not_found, &checked.library.target().name);
-    // A lost finding is worth no second call unless a statement fell too.
-    let rejected = match checked.adopt(quoted, &mut analysis) {
-        0 => Vec::new(),
-        _ => checked.rejected[already_rejected..].to_vec(),
-    };
-    Checked { worth: analysis.citations().len(), output: Answer { analysis, passages }, rejected }
+    checked.not_found = quotes::short_phrases(not_found);
+    let fallen = checked.adopt(quoted, &mut analysis);
+    (analysis, fallen)
 }

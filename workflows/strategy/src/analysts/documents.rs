@@ -3,7 +3,8 @@
 
 use briefwire_agent::Findings;
 use briefwire_domain::{
-    ClaimId, Finding, Point, RejectedClaim, SectionId, Target, argument, judgement,
+    ClaimId, Finding, JudgeVerdict, Point, RejectedClaim, RejectionReason, SectionId, Target,
+    VerdictIndex, argument, judgement,
 };
 use briefwire_evidence::{Entry, Library};
 use briefwire_gather::gap;
@@ -67,6 +68,7 @@ enum Group {
 struct Read {
     findings: Vec<Finding>,
     reading: DocumentReading,
+    verdicts: Vec<JudgeVerdict>,
     #[serde(skip)]
     rejected: Vec<RejectedClaim>,
 }
@@ -104,14 +106,18 @@ pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Task
         let mut checked =
             Findings::new(Library::new(target, entries).into(), "d", SectionId::Introduction);
         let mut insights = DocumentInsights::default();
-        for (source, (Read { mut findings, mut reading, rejected }, cached)) in read {
+        for (source, (Read { mut findings, mut reading, verdicts, rejected }, cached)) in read {
             // Another run may have numbered the document otherwise.
             let quotes = findings.iter_mut().flat_map(|finding| &mut finding.claim.evidence);
             quotes.for_each(|quote| quote.source = source.id.clone());
             checked.rejected.extend(rejected);
             checked.adopt(findings, &mut reading);
             let (name, sha256, kind) = (source.name, source.original_sha256, reading.kind);
-            let summary = reading.summary.take();
+            // A claim that another document gave first has other quotes than the judge read.
+            let claims = checked.claims();
+            let index = VerdictIndex::new(&verdicts, &claims);
+            let summary = reading.summary.take().filter(|it| !index.on(&it.sentence()).is_empty());
+            checked.verdicts.extend(verdicts);
             insights.documents_processed.push(DocumentSummary {
                 name,
                 sha256,
@@ -137,7 +143,13 @@ pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Task
     answered.dedup();
     let body = NotesBody::Documents(insights);
     Ok(TaskResult {
-        notes: Notes { findings: checked.findings, sources: Vec::new(), gaps, body },
+        notes: Notes {
+            findings: checked.findings,
+            sources: Vec::new(),
+            gaps,
+            verdicts: checked.verdicts,
+            body,
+        },
         digest: Digest { answered, ..Digest::default() },
         rejected: checked.rejected,
         note,
@@ -155,7 +167,12 @@ async fn reading_of(
         format!("{}: {}", it.id, it.inside.replace("NAME", "the company"))
     };
     let instructions = format!("{INSTRUCTIONS}\n{}", QUESTIONS.each_ref().map(ask).join("\n"));
-    let (model, source) = (task.assignment.binding.model.to_string(), &entry.source);
+    let (binding, source) = (&task.assignment.binding, &entry.source);
+    let model = format!(
+        "{}, judged by {}",
+        binding.model,
+        binding.judge_model.as_ref().unwrap_or(&binding.model)
+    );
     let inputs = [
         &source.sha256,
         source.source_type.label(),
@@ -184,7 +201,12 @@ async fn reading_of(
             true => DocumentReading::default(),
             false => agent::run(task, &instructions, &inputs, &mut checked).await?.analysis,
         };
-        Ok(Read { findings: checked.findings, reading, rejected: checked.rejected })
+        let Findings { findings, verdicts, rejected, .. } = checked;
+        // It would be kept for later runs, whose judge may do better.
+        if findings.is_empty() && rejected.iter().any(|it| it.reason == RejectionReason::Unjudged) {
+            return Err(briefwire_agent::unusable("the judge gave no verdict", &[]));
+        }
+        Ok(Read { findings, reading, verdicts, rejected })
     };
     task.reusing(&inputs, make).await
 }

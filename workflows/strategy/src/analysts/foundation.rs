@@ -2,8 +2,8 @@
 //!
 //! The classification goes into search queries, so the model that makes it sees public sources only.
 
-use briefwire_agent::{Findings, Prompt, ask, budget};
-use briefwire_domain::{Area, ClaimKind, SectionId, Target};
+use briefwire_agent::{Findings, Judge, Prompt, ask, budget};
+use briefwire_domain::{Area, ClaimKind, SectionId, Standard, Target};
 use briefwire_evidence::Library;
 use briefwire_protocol::{BlobRef, Dossier};
 use briefwire_runtime::{Task, TaskError, blocking};
@@ -21,6 +21,8 @@ const QUERIES: [&str; 4] = [
 ];
 const MAX_TOKENS: usize = 4_000;
 const MAX_WORDS: usize = 6;
+/// Of the passages that the model saw, the judge of its classification sees the best.
+const JUDGED_PASSAGES: usize = 3;
 
 pub async fn classify(task: &Task, dossier: &BlobRef) -> Result<TaskResult, TaskError> {
     let model = task.required_model()?;
@@ -29,12 +31,15 @@ pub async fn classify(task: &Task, dossier: &BlobRef) -> Result<TaskResult, Task
     let mut prompt = Prompt::new(budget(&model, SYSTEM).min(MAX_TOKENS), "");
     prompt.line(&format!("The company: {}", target.name));
     let subject = public_part(&target);
-    let (checked, shown) = blocking(move || {
+    let (mut checked, shown, best) = blocking(move || {
         let public = entries.iter().filter(|entry| !entry.source.source_type.is_private());
         let public = Library::new(target.clone(), public.cloned().collect());
         let passages = inputs::ranked(&public, &QUERIES.map(str::to_owned));
+        let best = passages.iter().take(JUDGED_PASSAGES);
+        let best =
+            Vec::from_iter(best.filter_map(|it| Some(public.entry(&it.source)?.evidence(it.span))));
         let shown = (!prompt.passages(&public, passages).is_empty()).then(|| prompt.finish());
-        (figures(Library::new(target, entries)), shown)
+        (figures(Library::new(target, entries)), shown, best)
     })
     .await?;
 
@@ -43,6 +48,18 @@ pub async fn classify(task: &Task, dossier: &BlobRef) -> Result<TaskResult, Task
         classification =
             unless_retryable(ask(&model, SYSTEM, &shown).await)?.map(plain).unwrap_or_default();
     }
+    let library = checked.library.clone();
+    let (checker, Classification { industry, sub_industry, geography, .. }) =
+        (library.checker(), &mut classification);
+    let label = |words: &str| checker.quoting(words, Standard::Label, &best);
+    let (mut judge, labels) =
+        (Judge::new(&model, checker.background(&[])), [industry, sub_industry, geography]);
+    judge.queue(labels.iter().filter_map(|it| it.as_deref()).map(label));
+    // Code's figures stand without a verdict, and the labels do not.
+    _ = unless_retryable(checked.judge(&mut judge, |_| false).await)?;
+    labels
+        .into_iter()
+        .for_each(|it| drop(it.take_if(|words| judge.verdict(&label(words)).is_err())));
     let industry = classification.industry.as_deref().unwrap_or("industry not known");
     let note = format!("{industry}; {} figures", checked.findings.len());
     let subject = Subject {
@@ -52,7 +69,13 @@ pub async fn classify(task: &Task, dossier: &BlobRef) -> Result<TaskResult, Task
     };
     let body = NotesBody::Foundation(classification);
     Ok(TaskResult {
-        notes: Notes { findings: checked.findings, sources: Vec::new(), gaps: Vec::new(), body },
+        notes: Notes {
+            findings: checked.findings,
+            sources: Vec::new(),
+            gaps: Vec::new(),
+            verdicts: Vec::new(),
+            body,
+        },
         digest: Digest { subject: Some(subject.into()), ..Digest::default() },
         rejected: checked.rejected,
         note,
@@ -78,7 +101,7 @@ fn figures(library: Library) -> Findings {
     checked
 }
 
-/// It is printed unchecked and searched for, so each part may only be a few words without a figure.
+/// It is searched for, so each part may only be a few words without a figure.
 fn plain(classification: Classification) -> Classification {
     let is_plain = |words: &String| {
         (1..=MAX_WORDS).contains(&words.split_whitespace().count())

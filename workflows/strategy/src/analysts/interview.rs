@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_agent::Findings;
+use briefwire_agent::{Findings, Judge};
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{
-    Claim, ClaimId, Finding, SectionId, SourceType, Topic, argument, in_turns, word,
+    Claim, ClaimId, Finding, SectionId, SourceType, Standard, Topic, argument, in_turns, word,
 };
 use briefwire_evidence::{Entry, Library, Passage};
 use briefwire_protocol::{Exchange, Question};
@@ -76,8 +76,10 @@ pub async fn read(
     }
     let claims = checked.claims();
     reading.discrepancies.retain(|discrepancy| has_both_sides(discrepancy, &claims));
-    let follow_ups =
+    let proposed =
         if may_follow_up { follow_ups(reading.follow_ups, exchanges) } else { Vec::new() };
+    let follow_ups = unless_retryable(judged(task, proposed, &checked.library, &answers).await)?
+        .unwrap_or_default();
     let by_documents: &[DocumentAnswer] = match work.of(&DOCUMENTS).map(|notes| &notes.body) {
         Some(NotesBody::Documents(insights)) => &insights.answered,
         _ => &[],
@@ -99,7 +101,13 @@ pub async fn read(
     let (sources, body) =
         (briefwire_gather::store(task, &own).await?, NotesBody::Interview(interview));
     Ok(TaskResult {
-        notes: Notes { findings: checked.findings, sources, gaps: Vec::new(), body },
+        notes: Notes {
+            findings: checked.findings,
+            sources,
+            gaps: Vec::new(),
+            verdicts: checked.verdicts,
+            body,
+        },
         digest: Digest { follow_ups, ..Digest::default() },
         rejected: checked.rejected,
         note,
@@ -171,6 +179,28 @@ fn has_both_sides(discrepancy: &Discrepancy, claims: &[Claim]) -> bool {
     let cited = || claims.iter().filter(|claim| discrepancy.claims.contains(&claim.id));
     cited().any(|claim| claim.topic == Topic::Interview)
         && cited().any(|claim| !matches!(claim.topic, Topic::Interview | Topic::Request))
+}
+
+/// Those of the questions that take nothing for granted but the answer that each follows.
+async fn judged(
+    task: &Task,
+    mut questions: Vec<Question>,
+    library: &Library,
+    answers: &[(String, Passage)],
+) -> Result<Vec<Question>, TaskError> {
+    let (model, checker) = (task.required_model()?, library.checker());
+    let label = |Question { id, text, why, .. }: &Question| {
+        let answer =
+            answers.iter().filter(|(answered, _)| id.strip_suffix(FOLLOW_UP) == Some(answered));
+        let quotes = Vec::from_iter(
+            answer.filter_map(|(_, it)| Some(library.entry(&it.source)?.evidence(it.span))),
+        );
+        checker.quoting(&format!("{text} {why}"), Standard::Label, &quotes)
+    };
+    let mut judge = Judge::new(&model, checker.background(&[]));
+    judge.read(questions.iter().map(label).collect()).await?;
+    questions.retain(|it| judge.verdict(&label(it)).is_ok());
+    Ok(questions)
 }
 
 /// At most one for each domain, and only after a real answer.

@@ -76,7 +76,13 @@ pub async fn analyse(task: &Task, lens: Lens, case: &Case) -> Result<TaskResult,
     let sources = briefwire_gather::store(task, &gathered.entries).await?;
     let body = NotesBody::Lens { analysis: analysis.into(), miss };
     Ok(TaskResult {
-        notes: Notes { findings: checked.findings, sources, gaps, body },
+        notes: Notes {
+            findings: checked.findings,
+            sources,
+            gaps,
+            verdicts: checked.verdicts,
+            body,
+        },
         digest: Digest { statements, ..Digest::default() },
         rejected: checked.rejected,
         note,

@@ -139,8 +139,8 @@ struct Found {
     checked: Findings,
     gathered: Gathered,
     by: DeepResearch,
-    /// Another's report. Without one, the checked claims are the report.
-    report: Option<(String, Vec<Lead>)>,
+    /// What became of another's report.
+    leads: Vec<Lead>,
     started: DateTime<Utc>,
     /// Why it was cut short.
     shortfall: Option<String>,
@@ -173,6 +173,7 @@ pub async fn research(
         findings: Vec::new(),
         sources: Vec::new(),
         gaps: Vec::new(),
+        verdicts: Vec::new(),
         body: NotesBody::Study { entry: None, gap: None },
     };
     let (mut rejected, mut call) = (Vec::new(), None);
@@ -214,15 +215,11 @@ fn entry(assignment: &Assignment, found: &Found, completed_at: DateTime<Utc>) ->
     let claims: Vec<_> = checked.findings.iter().map(|finding| &finding.claim).collect();
     let sources: Vec<_> =
         checked.library.entries().iter().map(|entry| entry.source.clone()).collect();
-    let own_report = || {
-        let lines = claims.iter().map(|claim| {
-            let urls = Citation::of(&[claim], &sources).into_iter().filter_map(|it| it.url);
-            let links = String::from_iter(urls.map(|url| format!(" <{url}>")));
-            format!("- {}{links}\n", markdown::escape(&claim.text))
-        });
-        (lines.collect(), Vec::new())
-    };
-    let (report, leads): (String, _) = found.report.clone().unwrap_or_else(own_report);
+    let report = String::from_iter(claims.iter().map(|claim| {
+        let urls = Citation::of(&[claim], &sources).into_iter().filter_map(|it| it.url);
+        let links = String::from_iter(urls.map(|url| format!(" <{url}>")));
+        format!("- {}{links}\n", markdown::escape(&claim.text))
+    }));
     ResearchEntry {
         task_key: assignment.study,
         query: assignment.query.clone(),
@@ -230,12 +227,12 @@ fn entry(assignment: &Assignment, found: &Found, completed_at: DateTime<Utc>) ->
         report,
         claims: claims.iter().map(|claim| claim.id.clone()).collect(),
         citations: Citation::of(&claims, &sources),
-        leads,
+        leads: found.leads.clone(),
         research_time_seconds: (completed_at - *started).num_seconds().try_into().unwrap_or(0),
         completed_at,
         confidence_indicators: ResearchIndicators {
             researched_by: by.clone(),
-            report_is_checked: found.report.is_none(),
+            report_is_checked: true,
             pages_read: sources.len(),
             claims_rejected: checked.rejected.len(),
             partial: shortfall.is_some(),

@@ -214,9 +214,9 @@ records! {
 
 argument!(MacroEconomy: cycle_phase, rate_environment, consumer_spending_outlook, fx_impact, sector_trends, strategic_implications);
 argument!(Complements: key_complements, ecosystem_health, vertical_integration_risks, strategic_implications);
-judgement!(ComplementItem: category; names key_players);
+judgement!(ComplementItem: category, key_players);
 argument!(Substitutes: direct_substitutes, indirect_substitutes, switching_costs, substitution_triggers, defensibility_zones);
-judgement!(SubstituteItem: switching_barrier; names name);
+judgement!(SubstituteItem: name, switching_barrier);
 argument!(ComparativeAdvantage: primary_advantages, areas_of_parity, areas_of_disadvantage, durability_assessment);
 judgement!(AdvantageItem: advantage, monetization_status);
 argument!(ValueChain: primary_activities, support_activities, margin_drivers, cost_centers, vertical_integration_level);
@@ -225,7 +225,7 @@ argument!(JobsToBeDone: jobs, underserved_jobs, overserved_jobs, hiring_criteria
 judgement!(JobItem: job);
 argument!(CompetitiveStrategy: five_forces, rival_positions, current_position, differentiation_basis, target_segment, scope, coherence_assessment, recommended_position, strategic_moves);
 judgement!(ForceItem: reason);
-judgement!(RivalPosition: ; names name);
+judgement!(RivalPosition: name);
 judgement!(StrategicMove: step, rationale, dependencies);
 argument!(Lenses: macro_economy, complements, substitutes, comparative_advantage, value_chain, jtbd, competitive_strategy);
 

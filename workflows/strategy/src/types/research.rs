@@ -12,7 +12,7 @@ scales! {
         PartnershipEcosystem, MacroRegulatory, EmergingThreats,
     }
     LeadStatus {
-        /// A cited page says it, by the claim check.
+        /// A cited page says it, by code's check and the judge's.
         Confirmed,
         /// A cited page was read, and was not found to say it.
         Unconfirmed,
@@ -26,7 +26,7 @@ records! {
     pub struct ResearchEntry {
         pub task_key: Study,
         pub query: String,
-        /// Markdown. From Gemini it is unchecked, and `leads` says what became of it.
+        /// Its checked claims, as Markdown. `leads` says what became of Gemini's own report.
         pub report: String,
         /// The checked claims that analysts read.
         pub claims: Vec<ClaimId>,
@@ -61,6 +61,7 @@ records! {
 
     /// A statement of another's research report.
     pub struct Lead {
+        /// Empty unless it is confirmed.
         pub text: String,
         pub urls: Vec<String>,
         pub status: LeadStatus,

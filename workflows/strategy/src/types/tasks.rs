@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_domain::{Finding, Gap, Target, records, word};
+use briefwire_domain::{Finding, Gap, JudgeVerdict, Target, records, word};
 use briefwire_protocol::{
     Agent, BlobRef, Exchange, LoggedDecision, ModelId, Question, StoredSource, Tagged, TaskId,
 };
@@ -61,6 +61,9 @@ records! {
         /// Those that it added to the run's.
         pub sources: Vec<StoredSource>,
         pub gaps: Vec<Gap>,
+        /// On the statements of its body.
+        #[serde(default)]
+        pub verdicts: Vec<JudgeVerdict>,
         pub body: NotesBody,
     }
 

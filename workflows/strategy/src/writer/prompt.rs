@@ -1,7 +1,7 @@
 //! Asking for structured judgement on checked claims, and checking what comes back.
 
 use briefwire_agent::prompt::{claim_line, is_contested, origin};
-use briefwire_agent::{Checked, Prompt, SimpleAgent};
+use briefwire_agent::{Judged, Prompt, SimpleAgent};
 use briefwire_domain::{Argued, Claim, ClaimId, Topic, in_turns};
 use briefwire_runtime::{Task, TaskError};
 use schemars::JsonSchema;
@@ -23,20 +23,21 @@ pub async fn ask<T: Argued + Clone + JsonSchema + DeserializeOwned + Send + Sync
     (instructions, request): (&str, &str),
     blocks: &[Block<'_>],
     first: &[ClaimId],
-) -> Result<Checked<T>, TaskError> {
-    let data = |prompt: &mut Prompt| {
+) -> Result<Judged<T>, TaskError> {
+    let data = &|prompt: &mut Prompt| {
         prompt.line(&work.case.heading(&work.target));
         for (tag, data, percent) in blocks {
             prompt.nested(tag, prompt.share(*percent), data);
         }
         prompt.fill("claims", claims(work, first));
     };
-    let check = |mut output: T| {
-        let rejected = work.checker().retain_supported(&mut output, &work.claims);
-        Checked { worth: output.citations().len(), output, rejected }
-    };
+    let (checker, claims) = (&work.checker(), &work.claims);
+    let check = &|output: &mut T| checker.retain_supported(output, claims);
+    let worth = &|output: &T| output.citations().len();
     let instructions = &format!("{instructions}\n{RULES}");
-    SimpleAgent { instructions, request, data, check }.run(&task.required_model()?).await
+    SimpleAgent { instructions, request, data, checker, claims, check, worth }
+        .run(&task.required_model()?)
+        .await
 }
 
 /// Those asked for first, and the latest figures; then those of each analysis in turn.

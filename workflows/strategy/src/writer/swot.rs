@@ -1,8 +1,8 @@
 //! SWOT by a model, and the coherence flags by code.
 
-use briefwire_agent::Checked;
+use briefwire_agent::{Judged, unusable};
 use briefwire_domain::Argued;
-use briefwire_protocol::{Delivery, FailureClass, Output};
+use briefwire_protocol::{Delivery, Output};
 use briefwire_runtime::{Task, TaskError};
 use serde_json::json;
 
@@ -13,20 +13,16 @@ pub async fn draw(task: &Task, work: &CheckedWork) -> Result<Delivery, TaskError
     let flags = coherence::flags(&work.lenses);
     let blocks = [("analyses", &json!(work.lenses), 55), ("flags", &json!(flags), 5)];
     let asked = (include_str!("../../prompts/writer/swot.md"), "Give the SWOT.");
-    let Checked { output: swot, rejected, .. } =
+    let Judged { output: swot, rejected, verdicts } =
         prompt::ask::<Swot<SwotItem>>(task, work, asked, &blocks, &[]).await?;
     let statements = swot.citations().len();
     if statements == 0 {
-        let cause = rejected.first().map_or("it was empty", |first| &first.detail);
-        return Err(TaskError::new(
-            FailureClass::InvalidOutput,
-            format!("nothing of the SWOT passed the check: {cause}"),
-        ));
+        return Err(unusable("nothing of the SWOT passed the check", &rejected));
     }
     let note = format!("statements: {statements}, coherence flags: {}", flags.len());
     let (findings, sources, gaps) = Default::default();
     let notes = task
-        .store(&Notes { findings, sources, gaps, body: NotesBody::Swot { swot, flags } })
+        .store(&Notes { findings, sources, gaps, verdicts, body: NotesBody::Swot { swot, flags } })
         .await?;
     let output =
         Output::own(&StoredNotes { notes, digest: Digest { statements, ..Digest::default() } });

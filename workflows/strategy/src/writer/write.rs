@@ -1,7 +1,7 @@
 //! The narrative, and then the summary and the chapters that follow from it.
 
 use briefwire_agent::prompt::LastDraft;
-use briefwire_agent::{Checked, unusable};
+use briefwire_agent::{Judged, unusable};
 use briefwire_domain::{Argued, Lines, Point, RejectedClaim, SectionId, argument};
 use briefwire_protocol::{BlobRef, Delivery, Output};
 use briefwire_runtime::{Task, TaskError};
@@ -57,7 +57,7 @@ pub async fn report(
     let first = swot.citations().concat();
 
     let blocks = [("swot", &quadrants, 20), ("flags", &flagged, 5), ("analyses", &lenses, 30)];
-    let Checked { output: narrative, mut rejected, .. } =
+    let Judged { output: narrative, mut rejected, mut verdicts } =
         ask::<Narrative>(task, work, (NARRATIVE, "Give the narrative."), &blocks, &first).await?;
 
     let tokens = task.required_model()?.input_budget() / 8;
@@ -80,13 +80,14 @@ pub async fn report(
     let chapters = ask::<Chapters>(task, work, (CHAPTERS, &request), &blocks, &[]);
     // A failure waits for the other call, which is paid for either way.
     let (summary, chapters) = futures::join!(summary, chapters);
-    let Checked { output: summary, rejected: dropped, .. } = summary?;
+    let summary = summary?;
     let (executive_summary, advice) =
-        executive_summary(summary, &dropped, &flags, &scale, &context)?;
+        executive_summary(summary.output, &summary.rejected, &flags, &scale, &context)?;
     // Without a reply, the chapters still have the analysts' own tables.
-    let (chapters, also_dropped) =
-        unless_retryable(chapters)?.map(|it| (it.output, it.rejected)).unwrap_or_default();
-    rejected.extend(dropped.into_iter().chain(also_dropped));
+    let chapters = unless_retryable(chapters)?.unwrap_or_default();
+    rejected.extend([summary.rejected, chapters.rejected].concat());
+    verdicts.extend([summary.verdicts, chapters.verdicts].concat());
+    verdicts.extend(work.notes.values().flat_map(|notes| notes.verdicts.clone()));
 
     let caveat = Some(context.caveats().join("\n\n")).filter(|text| !text.is_empty());
     let note = executive_summary.strategic_verdict.verdict.label().to_lowercase();
@@ -96,10 +97,12 @@ pub async fn report(
         narrative: narrative.paragraphs,
         executive_summary,
         advice,
-        chapters,
+        chapters: chapters.output,
     };
     let date = task.assignment.binding.requested_at.date_naive();
-    let draft = task.store(&report::assemble(&scale, context, written, date)).await?;
+    let mut whole = report::assemble(&scale, context, written, date);
+    whole.draft.keep_verdicts(&verdicts, whole.analysis.sentences());
+    let draft = task.store(&whole).await?;
     Ok(Delivery {
         caveat,
         rejected,

@@ -64,7 +64,10 @@ impl<'a> Revision<'a> {
     /// The finished sections that no instruction concerns and whose evidence is as it was.
     /// One that holds code's `stand_in` text was never the model's, so it is asked for again.
     pub fn kept(self, fact_base: &FactBase, stand_in: &Prose) -> Prose {
-        let Some(previous) = self.previous else { return Prose::new() };
+        // A draft with no verdict is from before there was a judge, or has none of the model's prose.
+        let Some(previous) = self.previous.filter(|it| !it.verdicts.is_empty()) else {
+            return Prose::new();
+        };
         let keep = |id: SectionId| {
             let mut kept = previous.section(id)?.parts.clone();
             let is_codes = stand_in.get(&id).is_some_and(|own| opening(own) == opening(&kept));

@@ -1,68 +1,84 @@
-//! The check of a table that the model drew. Its headings are the model's words too.
+//! The check of a table that the model drew. Each cell is read under its row and column, so its
+//! headings are judged with it.
 
-use briefwire_domain::{Claim, ClaimId, Part, RejectedClaim, Sentence, SentenceKind};
-use briefwire_evidence::Checker;
-use briefwire_text::prose::has_word;
+use briefwire_agent::{Judge, LanguageModel};
+use briefwire_domain::{Part, RejectedClaim, Sentence};
+use briefwire_evidence::{Checker, CitedText};
 use briefwire_writing::fact_base::FactBase;
 use briefwire_writing::wording::blank;
 
-/// Headings that no source need have used.
-const STOCK_HEADINGS: &str = "after annual before bill change comparison context cost date \
-    difference earlier figure gap growth item latest measure metric now option ours period plan \
-    price result share theirs total value year";
-
-/// Blanks the cells that fail and removes the rows that are left empty. All rows go if a column's
-/// heading fails.
+/// Blanks the cells that fail code's check, and queues the others for the judge.
 pub fn check_cells(
     table: &mut Part,
-    fact_base: &FactBase,
-    checker: &Checker,
+    (fact_base, checker): (&FactBase, &Checker),
+    judge: &mut Judge<impl LanguageModel>,
 ) -> Vec<RejectedClaim> {
-    let Part::Table { columns, rows } = table else { return Vec::new() };
-    let heading = |text: &str, cells: &[Sentence]| check_heading(text, cells, fact_base, checker);
-    let mut rejected = Vec::new();
-    rows.retain_mut(|row| {
-        let Some((label, cells)) = row.split_first_mut() else { return false };
-        for (cell, column) in cells.iter_mut().zip(columns.iter().skip(1)) {
-            // A true figure under the wrong period or label is a false statement.
-            let placed =
-                Sentence { text: in_place(&label.text, column, &cell.text), ..cell.clone() };
-            let checked = fact_base.check(&placed, checker).and(fact_base.check(cell, checker));
-            if let Err(rejection) = checked {
-                rejected.push(rejection);
-                *cell = blank();
+    judge.queue(corner(table).map(|text| CitedText::label(text)));
+    retain_cells(table, |placed, cell| {
+        fact_base.check(placed, checker).and(fact_base.check(cell, checker))?;
+        judge.queue([cited(placed, cell, fact_base, checker)]);
+        Ok(())
+    })
+}
+
+/// Blanks the cells that the judge has not supported, and removes the headings that then have none.
+pub fn keep_supported(
+    table: &mut Part,
+    (fact_base, checker): (&FactBase, &Checker),
+    judge: &Judge<impl LanguageModel>,
+) -> Vec<RejectedClaim> {
+    let rejected = retain_cells(table, |placed, cell| {
+        judge.verdict(&cited(placed, cell, fact_base, checker)).map(drop)
+    });
+    corner(table)
+        .filter(|text| judge.verdict(&CitedText::label(text)).is_err())
+        .into_iter()
+        .for_each(String::clear);
+    if let Part::Table { columns, rows } = table {
+        rows.retain(|row| row.iter().any(Sentence::is_statement));
+        for at in (1..columns.len()).rev() {
+            if rows.iter().all(|row| !row[at].is_statement()) {
+                columns.remove(at);
+                rows.iter_mut().for_each(|row| drop(row.remove(at)));
             }
         }
-        cells.iter().any(|cell| *cell != blank())
-            && heading(&label.text, cells).map_err(|fault| rejected.push(fault)).is_ok()
-    });
-    let cells = rows.concat();
-    let mut headings = columns.iter().filter(|text| !text.is_empty() && !cells.is_empty());
-    if let Some(rejection) = headings.find_map(|text| heading(text, &cells).err()) {
-        rejected.push(rejection);
-        rows.clear();
     }
     rejected
 }
 
-fn check_heading(
-    text: &str,
-    cells: &[Sentence],
-    fact_base: &FactBase,
-    checker: &Checker,
-) -> Result<(), RejectedClaim> {
-    let cited: Vec<ClaimId> = cells.iter().flat_map(|cell| cell.claims.clone()).collect();
-    // A cell's calculation repeats its headings, so only what it assumes may vouch for them.
-    let assumed = cited.iter().filter_map(|id| fact_base.workings.get(id)).map(|claim| {
-        let text = claim.calculation.as_ref().map(|sum| sum.assumptions.join(", "));
-        Claim { text: text.unwrap_or_default(), ..claim }
-    });
-    let claims: Vec<_> = fact_base.claims.iter().cloned().chain(assumed).collect();
-    // Standing alone, a capitalised word would pass for the start of a sentence.
-    let is_stock = !text.contains(' ') && has_word(text, STOCK_HEADINGS);
-    let probe = if is_stock { text.to_owned() } else { format!("{text} is the heading") };
-    let checked = checker.sentence(&Sentence::new(SentenceKind::Inference, probe, cited), &claims);
-    checked.map_err(|rejection| RejectedClaim { text: text.to_owned(), ..rejection })
+/// The heading over the rows' labels, which no cell stands under.
+fn corner(table: &mut Part) -> Option<&mut String> {
+    let Part::Table { columns, .. } = table else { return None };
+    columns.first_mut().filter(|text| !text.is_empty())
+}
+
+/// `check` is given each cell in its place, and alone.
+fn retain_cells(
+    table: &mut Part,
+    mut check: impl FnMut(&Sentence, &Sentence) -> Result<(), RejectedClaim>,
+) -> Vec<RejectedClaim> {
+    let Part::Table { columns, rows } = table else { return Vec::new() };
+    let mut rejected = Vec::new();
+    for (label, cells) in rows.iter_mut().filter_map(|row| row.split_first_mut()) {
+        for (cell, column) in
+            cells.iter_mut().zip(columns.iter().skip(1)).filter(|(it, _)| it.is_statement())
+        {
+            let placed =
+                Sentence { text: in_place(&label.text, column, &cell.text), ..cell.clone() };
+            if let Err(rejection) = check(&placed, cell) {
+                rejected.push(rejection);
+                *cell = blank();
+            }
+        }
+    }
+    rejected
+}
+
+fn cited(placed: &Sentence, cell: &Sentence, fact_base: &FactBase, checker: &Checker) -> CitedText {
+    CitedText {
+        texts: vec![cell.text.clone(), placed.text.clone()],
+        ..fact_base.cited(placed, checker)
+    }
 }
 
 /// A cell as a statement, with the headings that give it its meaning.

@@ -1,5 +1,5 @@
 use briefwire_domain::SectionId::*;
-use briefwire_domain::{Detail, Sector, SentenceKind, Support, Theme, not_found};
+use briefwire_domain::{Detail, Sector, SentenceKind, Theme, not_found};
 
 use super::*;
 
@@ -285,15 +285,11 @@ fn a_deal_of_the_latest_reported_year_is_a_change_whatever_page_is_newer() {
 }
 
 #[test]
-fn the_appendix_shows_coverage_and_second_opinions() {
-    let mut case = Case::quillon();
-    case.findings[0].claim.support = Some(Support::Supported);
-    case.findings[1].claim.support = Some(Support::Unchecked);
-    let mut inputs = case.inputs();
+fn the_appendix_shows_coverage() {
+    let mut inputs = Case::quillon().inputs();
     inputs.ledger.agents = vec![AgentConfidence { area: Area::Team, confidence: 0.5 }];
     let draft = by_code(&inputs);
     let appendix = text(&draft, Appendix);
     assert!(appendix.starts_with("### Sources\n\n1. "), "{appendix}");
-    assert_has(appendix, &["opinion: supported", "opinion: unchecked"]);
     assert_has(appendix, &["1 source (regulatory filing), to February 2025"]);
 }

@@ -1,8 +1,9 @@
 use std::sync::Mutex;
 
-use briefwire_agent::LanguageModel;
+use briefwire_agent::{LanguageModel, Ruling};
 use briefwire_domain::SectionId::*;
 use briefwire_domain::{Field, Topic, validate_links};
+use briefwire_evidence::CitedText;
 use briefwire_runtime::TaskError;
 use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
@@ -33,6 +34,23 @@ impl<F: Fn(&str, &str) -> Result<Value, FailureClass> + Sync> LanguageModel for 
         let reply =
             (self.answer)(&T::schema_name(), user).map_err(|c| TaskError::new(c, "failed"))?;
         serde_json::from_value(reply).map_err(|e| TaskError::new(FailureClass::InvalidOutput, e))
+    }
+
+    /// It refuses only the words that no source has.
+    async fn judge(&self, _: &[String], texts: &[CitedText]) -> Result<Vec<Ruling>, TaskError> {
+        let ruling = |text: &CitedText| match [
+            "bought Harrowgate.",
+            "buy Harrowgate",
+            "Vexlorn",
+            "collapse",
+        ]
+        .iter()
+        .any(|it| text.shown.contains(it))
+        {
+            true => Ruling::Missing { says: text.shown.clone() },
+            false => Ruling::Supported(text.verdict("m", Vec::new())),
+        };
+        Ok(texts.iter().map(ruling).collect())
     }
 
     fn input_budget(&self) -> usize {

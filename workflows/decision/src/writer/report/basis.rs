@@ -10,8 +10,8 @@ use crate::types::{ChosenBy, Criterion, Deliberation, Ranked};
 use crate::writer::doubts::CEILING_RULE;
 
 const METHOD: &str = "Language models made every judgement, score and assumption, and named the options and criteria. \
-    Code did the arithmetic, and checked the figures and names of each statement against the question, the answers and \
-    any research. That shows who said a thing, not that it is so. \"Inference\" marks a judgement. \"Assumption\" marks a \
+    Code did the arithmetic and checked the figures. In a fresh call, a model then judged each text against the question, \
+    the answers and any research. That shows who said a thing, not that it is so. \"Inference\" marks a judgement. \"Assumption\" marks a \
     figure that nobody gave, and any statement that rests on one. A year's payments are discounted from its end. The \
     frameworks are weighed by their arguments, and are not counted.";
 
@@ -77,7 +77,7 @@ fn ranking(
     let rows = ranking.question.iter().map(|(name, it)| {
         [capitalised(&spoken(name)), it.level.to_string(), it.reason.clone()].map(Sentence::note)
     });
-    out.table(["The model's rating", "Level", "Its reason, unchecked"], rows);
+    out.table(["The model's rating", "Level", "Its reason"], rows);
 }
 
 pub fn appendix(draft: &Draft, cited_sources: usize) -> SectionBuilder {

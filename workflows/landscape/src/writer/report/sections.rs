@@ -18,8 +18,8 @@ const FIGURES: [Metric; 5] =
 const MOST_NAMED: usize = 5;
 const GAPS_FOR_A_COMPANY: usize = 5;
 const METHOD: &str = "Each company has a brief of its own, and this report rests on their checked claims. Code filled the \
-    tables, and converted no currency and no period. A sentence on several companies holds no figure, so that each figure is \
-    checked against its own company's sources. That shows that a source says a thing, not that it is so.";
+    tables, and converted no currency and no period. Code checked each figure against its source, and a judge read each \
+    sentence that a model wrote. That shows that a source says a thing, not that it is so.";
 
 pub fn body(report: &ReportBuilder) -> Vec<(SectionId, Vec<Part>)> {
     let sections = [key_findings, comparison, companies, conflicts, coverage, action_items];

@@ -95,18 +95,17 @@ pub async fn research(
             Err(cause) => shortfall = Some(format!("its leads were not checked: {cause}")),
         }
     }
-    leads::settle(&mut leads, &check, &pages, &checked);
-
-    let ResearchReport { text, input_tokens, output_tokens, .. } = report;
+    leads::settle(&mut leads, &check, &pages, &checked, &task.required_model()?).await?;
+    let ResearchReport { input_tokens, output_tokens, .. } = report;
     let call = ModelCall {
         model: ModelId::Gemini(agent.to_owned()),
         input_tokens,
         output_tokens,
         ..ModelCall::default()
     };
-    let (by, report) = (DeepResearch::Gemini(agent.to_owned()), Some((text, leads)));
+    let by = DeepResearch::Gemini(agent.to_owned());
     Ok(Attempt::Found(
-        Found { checked, gathered, by, report, started, shortfall, call: Some(call) }.into(),
+        Found { checked, gathered, by, leads, started, shortfall, call: Some(call) }.into(),
     ))
 }
 

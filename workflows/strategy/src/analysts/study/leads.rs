@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use briefwire_agent::Findings;
+use briefwire_agent::{Findings, Judge};
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{ClaimId, Sentence, SentenceKind, SourceId, argument, judgement};
 use briefwire_providers::interactions::ResearchReport;
+use briefwire_runtime::{Model, TaskError};
 use briefwire_text::prose::sentences;
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::analysts::unless_retryable;
 use crate::types::{Lead, LeadStatus};
 
 const MAX_LEADS: usize = 80;
@@ -101,14 +103,17 @@ pub fn readable(leads: &[Lead], pages: &[(String, SourceId)]) -> Vec<(usize, Str
         .collect()
 }
 
-/// The model's word is not enough: the lead itself must pass the check, on its own pages' claims.
-pub fn settle(
+/// The model's word is not enough: the lead itself must pass code and the judge, on its own pages'
+/// claims. Any other loses its words, and keeps only the pages that it cites.
+pub async fn settle(
     leads: &mut [Lead],
     check: &LeadCheck,
     pages: &[(String, SourceId)],
     checked: &Findings,
-) {
+    model: &Model,
+) -> Result<(), TaskError> {
     let (claims, checker) = (checked.claims(), checked.library.checker());
+    let mut candidates = Vec::new();
     for (number, lead) in (1..).zip(leads) {
         let own: Vec<_> =
             pages.iter().filter(|(url, _)| lead.urls.contains(url)).map(|(_, id)| id).collect();
@@ -118,14 +123,28 @@ pub fn settle(
             named.contains(&&claim.id)
                 && claim.evidence.iter().any(|quote| own.contains(&&quote.source))
         });
-        let sentence =
-            Sentence::new(SentenceKind::Fact, &lead.text, cited.map(|it| it.id.clone()).collect());
-        if checker.sentence(&sentence, &claims).is_ok() {
-            (lead.status, lead.claims) = (LeadStatus::Confirmed, sentence.claims);
-        } else if !own.is_empty() {
+        let sentence = Sentence::new(
+            SentenceKind::Fact,
+            std::mem::take(&mut lead.text),
+            cited.map(|it| it.id.clone()).collect(),
+        );
+        if !own.is_empty() {
             lead.status = LeadStatus::Unconfirmed;
         }
+        if checker.sentence(&sentence, &claims).is_ok() {
+            candidates.push((lead, checker.cited_sentence(&sentence, &claims), sentence));
+        }
     }
+    let mut judge = Judge::new(model, checker.background(&[]));
+    _ = unless_retryable(
+        judge.read(candidates.iter().map(|(_, it, _)| it.clone()).collect()).await,
+    )?;
+    for (lead, _, sentence) in candidates.into_iter().filter(|(_, it, _)| judge.verdict(it).is_ok())
+    {
+        (lead.status, lead.text, lead.claims) =
+            (LeadStatus::Confirmed, sentence.text, sentence.claims);
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -101,7 +101,7 @@ pub async fn research(
         checked,
         gathered,
         by: DeepResearch::Own,
-        report: None,
+        leads: Vec::new(),
         started,
         shortfall,
         call: None,

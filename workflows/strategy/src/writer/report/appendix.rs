@@ -1,5 +1,7 @@
 //! The appendix of a strategy report. Only code writes it.
 
+use std::collections::BTreeMap;
+
 use briefwire_domain::{Draft, SectionId, Sentence, in_turns, spoken};
 use briefwire_writing::appendix;
 use briefwire_writing::section::{SectionBuilder, label};
@@ -18,8 +20,8 @@ const SCALE: &str = "Code scores each statement by its sources: 1.0 for an inter
     alone, 0.4 for other sources, and 0.2 for a judgement on one such claim or on a contested one. It ranks \
     statements and is not a probability.";
 const METHOD: &str = "Language models read the sources and made every judgement, the ratings and the verdict among \
-    them. Each factual claim quotes a stored source. Code checked the quote, and the claim's figures, dates and names \
-    against it, then checked each sentence against the claims that it cites and left out what failed. That shows that \
+    them. Each factual claim quotes a stored source. Code checked the quote, and the figures of each claim \
+    and sentence against it. In a fresh call, a model then judged each against its source text. What failed was left out. That shows that \
     a source said it, not that the source is right. \"Inference\" marks a judgement that rests on cited claims. The \
     five coherence checks are fixed rules over the analysts' ratings, and the risks that they add are all ranked medium.";
 
@@ -107,13 +109,14 @@ fn research(out: &mut SectionBuilder, Context { cache, gaps, .. }: &Context) {
     if !leads.is_empty() {
         out.heading("Unverified leads");
         out.note(format!(
-            "The research reports make {} that could not be confirmed. Nothing in this report rests on them, and strategy.json lists them all.",
+            "The research reports make {} that could not be confirmed. Nothing in this report rests on them, and they are not printed. These are pages that they cite; strategy.json lists all.",
             counted(leads.len(), "statement")
         ));
-        let item = |(lead, why): &(&Lead, &str)| {
-            vec![label(&format!("Unverified: {why}")), Sentence::note(format!("“{}”", lead.text))]
-        };
-        out.list(false, leads.iter().take(MOST_LEADS).map(item));
+        let pages = BTreeMap::from_iter(
+            leads.iter().flat_map(|(lead, why)| lead.urls.iter().map(move |url| (url, why))),
+        );
+        let item = |(url, why)| vec![label(&format!("Unverified: {why}")), Sentence::note(url)];
+        out.list(false, pages.into_iter().take(MOST_LEADS).map(item));
     }
 }
 

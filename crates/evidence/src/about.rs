@@ -1,41 +1,30 @@
-//! Whether a quote is about the target, and not about a rival, a sister company or a namesake.
+//! Whether a rule may take a quote for the target, and not for a rival, a sister company or a
+//! namesake. It errs towards no. What a model writes is left to the judge.
 
 use briefwire_domain::{
-    CELL_SEPARATOR, ContextRole, Detail, Evidence, Field, Finding, Source, SourceType, Span,
-    Target, Topic,
+    CELL_SEPARATOR, ContextRole, Detail, Evidence, Field, Finding, SourceType, Span, Target, Topic,
 };
-use briefwire_text::prose::{self, after, before, line_around, sentences_at};
+use briefwire_text::prose::{self, after, before, is_function_word, line_around, sentences_at};
 
-use super::cited::{Cited, is_data};
-use super::figure::Figure;
-use super::vocabulary::{is_common_word, may_be_name};
-use super::{Checker, Stored, Verdict};
+use crate::check::{Stored, is_data};
 use crate::focus::{Focus, compares, row_is_about};
-use crate::names_target;
 use crate::target::{self, mentions, names_namesake};
+use crate::{Checker, names_target, speaker};
 
-/// A strategy analysis also needs facts on the market and on rivals. One of those must not be
-/// worded as the target's, and may give no value that would be compared with the target's.
-pub(super) fn must_be_target(target: &Target, finding: &Finding, source: &Source) -> bool {
-    let text = &finding.claim.text;
-    match finding.claim.topic {
-        Topic::OurCompany => false,
-        Topic::Interview if source.source_type == SourceType::Interview => false,
-        Topic::Strategy | Topic::InternalDocument => {
-            names_target(target, text)
-                || !finding.facts.is_empty()
-                || pattern!(r"(?i)^(?:it|its|we|our)\b|\bthe (?:company|firm)\b").is_match(text)
-        }
-        _ => true,
+impl Checker<'_> {
+    /// Whether each quote is about the target, and is its own word if it is from a call.
+    pub fn is_about_target(&self, finding: &Finding) -> bool {
+        finding.claim.evidence.iter().all(|quote| {
+            self.sources.get(&quote.source).is_some_and(|stored| {
+                let is_call = stored.source.source_type == SourceType::Transcript;
+                let is_outsiders = is_call && speaker::outsider(stored.text, quote.span).is_some();
+                !is_outsiders && is_about(self, finding, quote, stored)
+            })
+        })
     }
 }
 
-pub(super) fn check(
-    checker: &Checker,
-    finding: &Finding,
-    evidence: &Evidence,
-    stored: &Stored,
-) -> Verdict {
+fn is_about(checker: &Checker, finding: &Finding, evidence: &Evidence, stored: &Stored) -> bool {
     let target = checker.target;
     let pieces = sentences_at(stored.text, evidence.span);
     let whole = pieces.first().zip(pieces.last()).map_or(evidence.span, |(a, b)| Span(a.0, b.1));
@@ -45,17 +34,16 @@ pub(super) fn check(
         && !names_namesake(target, &finding.claim.text);
     let heading = evidence.context.iter().find(|part| part.role == ContextRole::Heading);
     let heading = heading.filter(|_| !is_data(evidence)).map_or("", |heading| &heading.quote);
-    let is_about = match checker.focus(stored).under(heading, target, stored.source) {
+    match checker.focus(stored).under(heading, target, stored.source) {
         Focus::Own => true,
         _ if about_namesake => false,
         Focus::Devoted => true,
-        Focus::Mixed => is_about_target(checker, finding, evidence, stored, whole),
-    };
-    let (id, name) = (&evidence.source, &target.name);
-    require!(is_about, Subject, "neither the quote nor what stands over it in {id} is about {name}")
+        Focus::Mixed => is_singled_out(checker, finding, evidence, stored, whole),
+    }
 }
 
-fn is_about_target(
+/// In a source on several companies.
+fn is_singled_out(
     checker: &Checker,
     finding: &Finding,
     evidence: &Evidence,
@@ -145,41 +133,6 @@ pub fn is_own_product<'a>(
         && own_texts.any(|text| text.match_indices(product).any(|(at, _)| is_claimed(text, at)))
 }
 
-/// Refuses a figure that its sentence gives to somebody whom `text` does not name.
-pub(super) fn owner_of(stated: &Figure, text: &str, cited: &Cited) -> Verdict {
-    let mut profiles = cited.checker.sources.values().filter(|it| it.source.our_company);
-    if !stated.is_prose() || stated.is_stated || profiles.any(|it| it.text.contains(&stated.line)) {
-        return Ok(());
-    }
-    let Some(name) = other_subject(cited.checker.target, stated.left()) else { return Ok(()) };
-    let said: Vec<String> = prose::words(text).collect();
-    let is_named = prose::words(name).any(|word| said.contains(&word));
-    let holds = is_named || text.len() <= stated.written().len() + 12;
-    require!(holds, Subject, "in {cited}, {stated} belongs to {name}; name it or drop the claim")
-}
-
-/// In "Relay earned $1 million and Beacon $8 million", refuses to give Relay's figure to Beacon.
-pub(super) fn not_a_neighbours(
-    claimed: &Figure,
-    text: &str,
-    stated: &Figure,
-    cited: &Cited,
-) -> Verdict {
-    let (mut own, mut others, mut start) = (Vec::new(), Vec::new(), 0);
-    for peer in stated.peers().filter(|_| stated.is_prose()) {
-        let lead = Span(std::mem::replace(&mut start, peer.1), peer.0).of(&stated.line);
-        let words = pattern!(r"\b\p{{Lu}}\p{{Ll}}+[0-9]*\b").find_iter(lead).map(|it| it.as_str());
-        let names = words.filter(|it| may_be_name(it) && !names_target(cited.checker.target, it));
-        if peer == stated.quantity.span { &mut own } else { &mut others }.extend(names);
-    }
-    let neighbour = others.iter().find(|name| {
-        claimed.left().contains(**name) || claimed.right().starts_with(&format!(" for {name}"))
-    });
-    let Some((owner, neighbour)) = own.first().zip(neighbour) else { return Ok(()) };
-    let is_named = own.iter().any(|name| text.to_lowercase().contains(&name.to_lowercase()));
-    require!(is_named, Subject, "in {cited}, {stated} belongs to {owner}, not to {neighbour}")
-}
-
 /// The last one in `words` that has, earns, raises or charges something, unless that is the target.
 fn other_subject<'a>(target: &Target, words: &'a str) -> Option<&'a str> {
     let subjects = pattern!(
@@ -188,8 +141,8 @@ fn other_subject<'a>(target: &Target, words: &'a str) -> Option<&'a str> {
     let found = subjects.captures_iter(words).last()?;
     let (name, rest) = (found.get(1)?.as_str(), words.get(found.get(0)?.end()..)?);
     let is_ordinary = name.split(' ').all(|word| {
-        is_common_word(&word.to_lowercase())
-            || prose::is_among(word, "company group corporation bank trust")
+        is_function_word(&word.to_lowercase())
+            || prose::is_among(word, "company group corporation bank trust business")
     });
     let own_names = target::names(target);
     let is_short_form =

@@ -144,7 +144,7 @@ mod tests {
         let quote = entry.evidence(entry.document.blocks.last().unwrap().span);
         let claims = &[Claim::fact("n_1".parse().unwrap(), Topic::Strategy, FACT, vec![quote])];
         let library =
-            Library::wide(Target { name: "Quillon".into(), ..Target::default() }, vec![entry]);
+            Library::new(Target { name: "Quillon".into(), ..Target::default() }, vec![entry]);
         let checker = &library.checker();
         let check = &|lines: &mut Lines| checker.retain_supported(lines, claims);
         let agent = SimpleAgent {

@@ -39,11 +39,12 @@ mod timing;
 mod verbatim;
 
 use briefwire_domain::{
-    Claim, ClaimId, ClaimKind, Detail, Evidence, Finding, RejectedClaim, Sentence, SentenceKind,
+    Claim, ClaimId, ClaimKind, ContextRole, Detail, Evidence, Finding, RejectedClaim, Sentence, SentenceKind,
     SourceId,
 };
 use briefwire_text::prose::sentences_at;
 
+pub use self::arithmetic::evaluate;
 pub use self::checker::Checker;
 pub(crate) use self::checker::Stored;
 use self::checker::{Fault, Passed};
@@ -90,7 +91,12 @@ impl Checker<'_> {
     /// Checks `findings` in order, so that each may rest on earlier ones, and sets the confidence and
     /// the speaker of those that pass.
     pub fn admit(&self, findings: Vec<Finding>) -> (Vec<Finding>, Vec<RejectedClaim>) {
-        let (mut admitted, mut accepted, mut rejected) = (Vec::new(), Vec::new(), Vec::new());
+        self.admit_after(Vec::new(), findings)
+    }
+
+    /// The same, where they may also rest on claims that were `accepted` before.
+    pub fn admit_after(&self, mut accepted: Vec<Claim>, findings: Vec<Finding>) -> (Vec<Finding>, Vec<RejectedClaim>) {
+        let (mut admitted, mut rejected) = (Vec::new(), Vec::new());
         for mut finding in findings {
             match self.finding(&finding, &accepted) {
                 Ok(()) => {
@@ -106,9 +112,15 @@ impl Checker<'_> {
         (admitted, rejected)
     }
 
-    /// Who said the claim's first quote. A call's own labels outrank what the claim says.
+    /// Who said the claim's quotes. A call's own labels outrank what the claim says. An answer may be
+    /// quoted with its question, and is then the answerer's.
     fn speaker(&self, claim: &Claim) -> Option<String> {
-        let of_call = claim.evidence.first().and_then(|quote| {
+        let is_claimed = |quote: &&Evidence| {
+            let turn = quote.context.iter().find(|it| it.role == ContextRole::Speaker);
+            turn.zip(claim.speaker.as_ref()).is_some_and(|(turn, name)| turn.quote.contains(name))
+        };
+        let quote = claim.evidence.iter().find(is_claimed).or(claim.evidence.first());
+        let of_call = quote.and_then(|quote| {
             let stored = self.sources.get(&quote.source)?;
             speaker::of_quote(quote, stored.source, stored.text, claim.speaker.as_deref())
         });

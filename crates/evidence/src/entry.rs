@@ -43,7 +43,7 @@ impl Entry {
             source: self.source.id.clone(),
             quote: span.of(&self.document.text).to_owned(),
             span,
-            page: self.block_at(span.0).and_then(|(_, block)| block.page),
+            page: self.page_at(span),
             context: Vec::new(),
         };
         let period = self.reporting_period(span).map(|words| (ContextRole::Period, words));
@@ -69,6 +69,10 @@ impl Entry {
     pub fn block_at(&self, at: usize) -> Option<(usize, &Block)> {
         let index = self.document.blocks.partition_point(|block| block.span.1 <= at);
         Some((index, self.document.blocks.get(index)?))
+    }
+
+    pub fn page_at(&self, span: Span) -> Option<u32> {
+        self.block_at(span.0)?.1.page
     }
 
     fn blocks_before(&self, index: usize) -> impl Iterator<Item = &Block> {
@@ -103,19 +107,6 @@ impl Entry {
         self.heading(self.block_at(span.0)?.0)
     }
 
-    /// The column names or keys over `span`, which a search should also match.
-    pub(crate) fn labels_over(&self, span: Span) -> String {
-        let text = &self.document.text;
-        let labels = match self.block_at(span.0).map(|(_, block)| (&block.kind, block.span)) {
-            Some((BlockKind::Table(table), _)) => {
-                table.rows.iter().take(table.header_rows.min(3)).map(|row| row.span).collect()
-            }
-            Some((BlockKind::Yaml, block)) => structured::yaml_keys(text, block, span.0),
-            _ => Vec::new(),
-        };
-        labels.into_iter().map(|label| label.of(text)).collect::<Vec<_>>().join("\n")
-    }
-
     fn heading(&self, index: usize) -> Option<Span> {
         self.blocks_before(index)
             .take(HEADING_REACH)
@@ -143,6 +134,10 @@ impl Entry {
         context.extend(label.map(|cell| (ContextRole::Heading, cell.span)));
         let inside =
             headers.iter().chain(above.iter().take(6)).find_map(|row| scale_in(text, row.span));
+        // A row with the note among its cells names the columns, though the reader did not say so.
+        let naming = above.iter().take(6).find(|row| inside.is_some_and(|it| row.span.holds(it)));
+        let naming = naming.filter(|row| headers.is_empty() && row.cells.len() > 1);
+        context.extend(naming.map(|row| (ContextRole::Header, row.span)));
         let scale = inside.or_else(|| self.scale_above(index));
         context.extend(scale.map(|scale| (ContextRole::Scale, scale)));
     }

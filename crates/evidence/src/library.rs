@@ -2,17 +2,18 @@
 
 use std::sync::OnceLock;
 
-use briefwire_domain::{Evidence, SourceId, Span, Target};
+use briefwire_domain::{Evidence, Source, SourceId, Span, Target};
 use briefwire_text::prose::line_around;
 
-use crate::search::Index;
-use crate::{Checker, Entry, passages};
+use crate::search::{DocumentIndex, Index};
+use crate::{Checker, Entry, Outline, passages};
 
 pub struct Library {
     target: Target,
     entries: Vec<Entry>,
-    /// Whether a search also finds passages that are not about the target.
-    is_wide: bool,
+
+    /// Whether a search prefers what is about the target.
+    is_focused: bool,
     index: OnceLock<Index>,
 }
 
@@ -27,12 +28,12 @@ pub struct Passage {
 
 impl Library {
     pub fn new(target: Target, entries: Vec<Entry>) -> Self {
-        Self { target, entries, is_wide: false, index: OnceLock::new() }
+        Self { target, entries, is_focused: true, index: OnceLock::new() }
     }
 
-    /// One whose searches also find what is said of the market and of rivals.
-    pub fn wide(target: Target, entries: Vec<Entry>) -> Self {
-        Self { is_wide: true, ..Self::new(target, entries) }
+    /// For sources that are on no one company. `target` only gives them a name.
+    pub fn unfocused(target: Target, entries: Vec<Entry>) -> Self {
+        Self { is_focused: false, ..Self::new(target, entries) }
     }
 
     pub fn target(&self) -> &Target {
@@ -47,12 +48,47 @@ impl Library {
         self.entries.iter().find(|entry| entry.source.id == *id)
     }
 
-    /// The best passages about the target for `queries`, spread over the queries and the sources,
-    /// whose texts together have at most `token_budget` tokens. The first call builds the index.
+    /// The best passages for `queries`, spread over the queries and the sources, whose texts together
+    /// have at most `token_budget` tokens. Those about the target come before those about others.
     pub fn search(&self, queries: &[String], token_budget: usize) -> Vec<Passage> {
-        let index =
-            self.index.get_or_init(|| Index::new(&self.target, &self.entries, self.is_wide));
-        index.search(&self.entries, queries, token_budget)
+        self.search_weighted(queries, token_budget, &|_| 1.0)
+    }
+
+    /// The same, with each source's matches multiplied by its `weight`. With 0 it is left out.
+    pub fn search_weighted(
+        &self,
+        queries: &[String],
+        token_budget: usize,
+        weight: &dyn Fn(&Source) -> f32,
+    ) -> Vec<Passage> {
+        self.index().search((&self.target, &self.entries), queries, token_budget, weight)
+    }
+
+    /// How well each of `texts` matches `query`, from 0. A year or the company's name alone is no match.
+    pub fn relevance<'t>(&self, query: &str, texts: impl Iterator<Item = &'t str>) -> Vec<f32> {
+        crate::search::relevance(query, &self.target, texts)
+    }
+
+    pub fn outline(&self, id: &SourceId) -> Option<&Outline> {
+        Some(&self.indexed(id)?.1.outline)
+    }
+
+    /// The passages that overlap `span`, in order.
+    pub fn read(&self, id: &SourceId, span: Span) -> impl Iterator<Item = Passage> {
+        self.indexed(id).into_iter().flat_map(move |(entry, index)| {
+            index.passages[index.within(span)].iter().map(|it| passages::show(entry, it.span))
+        })
+    }
+
+    fn indexed(&self, id: &SourceId) -> Option<(&Entry, &DocumentIndex)> {
+        let number = self.entries.iter().position(|entry| entry.source.id == *id)?;
+        self.entries.get(number).zip(self.index().of_entry(number))
+    }
+
+    /// The first call indexes those documents that this process has not lately indexed.
+    fn index(&self) -> &Index {
+        self.index
+            .get_or_init(|| Index::new(self.is_focused.then_some(&self.target), &self.entries))
     }
 
     /// Every passage, in the sources' own order.

@@ -50,16 +50,22 @@ pub(crate) fn split(entry: &Entry, apart: bool) -> Vec<Span> {
     spans
 }
 
-/// The passage at `span`, under the context that it needs.
-pub(crate) fn show(entry: &Entry, span: Span) -> Passage {
+/// What stands elsewhere and is needed to read `span`: its heading, caption, column names and scale.
+pub(crate) fn context(entry: &Entry, span: Span) -> Vec<(ContextRole, Span)> {
     let text = &entry.document.text;
     let first_line = Span(span.0, span.0 + span.of(text).lines().next().map_or(0, str::len));
     let mut context = entry.surroundings(first_line);
     context.retain(|(role, part)| part.1 <= span.0 && *role != ContextRole::Period);
     context.sort_by_key(|(role, part)| (*role == ContextRole::Header, *part));
+    context
+}
+
+/// The passage at `span`, under its context.
+pub(crate) fn show(entry: &Entry, span: Span) -> Passage {
+    let text = &entry.document.text;
     let mut lines: Vec<&str> = Vec::new();
     let mut shown_to = 0;
-    for (role, part) in context {
+    for (role, part) in context(entry, span) {
         if part.0 >= shown_to || role == ContextRole::Header {
             lines.push(part.of(text));
             shown_to = part.1;

@@ -1,162 +1,157 @@
-//! BM25 over passages, and the choice of a varied, trustworthy set of them.
+//! Finding passages. Each document has an index of its own, which libraries share. This file ranks
+//! across them: by BM25, by what a passage is worth, and for variety.
+
+mod glossary;
+mod index;
+mod query;
+mod scope;
+mod terms;
+mod worth;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use bm25::{Embedder, EmbedderBuilder, Scorer, Tokenizer};
-use briefwire_domain::{CELL_SEPARATOR, SourceType, Span, Target};
+use briefwire_domain::{Source, Target};
 use briefwire_text::prose::{self, estimate_tokens};
 
-use crate::about::is_own_product;
-use crate::focus::{Focus, compares, focus, row_is_about};
-use crate::target::names_namesake;
-use crate::{Entry, Passage, names_target, passages, trust};
+pub(crate) use self::index::DocumentIndex;
+use self::query::Query;
+pub(crate) use self::query::relevance;
+
+use crate::{Entry, Passage, passages};
 
 /// How many matches of a query compete for its turns.
 const CANDIDATES: usize = 200;
-/// Of a passage on the market or a rival, against one on the company.
-const BACKGROUND_WEIGHT: f32 = 0.6;
-/// What each passage already taken from a source costs that source's next one.
-const CROWDING: f32 = 0.12;
+/// What each passage already taken from a source, and from a page, costs the next one from there.
+const SOURCE_CROWDING: f32 = 0.12;
+const PAGE_CROWDING: f32 = 0.3;
 /// Passages that share this much of their vocabulary say the same.
 const DUPLICATE_SHARE: f32 = 0.8;
-/// The usual count of content words in a passage.
-const AVERAGE_LENGTH: f32 = 70.0;
-
-#[derive(Default)]
-struct Stems;
-
-impl Tokenizer for Stems {
-    fn tokenize(&self, text: &str) -> Vec<String> {
-        prose::stems(text)
-    }
-}
 
 pub(crate) struct Index {
-    embedder: Embedder<u32, Stems>,
-    scorer: Scorer<usize>,
-    passages: Vec<Indexed>,
+    /// One for each entry.
+    documents: Vec<Weighted>,
 }
 
-struct Indexed {
+struct Weighted {
+    index: Arc<DocumentIndex>,
+    /// One for each passage. With 0 it is never found.
+    weights: Vec<f32>,
+}
+
+#[derive(Clone, Copy)]
+struct Match {
+    score: f32,
     entry: usize,
-    span: Span,
-    /// For the strength and age of its source.
-    weight: f32,
+    passage: usize,
 }
 
 impl Index {
-    pub fn new(target: &Target, entries: &[Entry], is_wide: bool) -> Self {
-        let embedder = EmbedderBuilder::<u32, Stems>::with_avgdl(AVERAGE_LENGTH).build();
-        let mut index = Self { embedder, scorer: Scorer::new(), passages: Vec::new() };
+    pub fn new(target: Option<&Target>, entries: &[Entry]) -> Self {
+        let mut scope = scope::Scope::new(target, entries);
+        let weighted = |(number, entry)| {
+            let index = DocumentIndex::of(entry, scope.is_mixed(number));
+            let weights = index.passages.iter().map(|it| it.worth * scope.weight(number, it.span));
+            Weighted { weights: weights.collect(), index }
+        };
+        Self { documents: entries.iter().enumerate().map(weighted).collect() }
+    }
 
-        let foci: Vec<(&Entry, Focus)> =
-            entries.iter().map(|it| (it, focus(target, &it.source, &it.document.text))).collect();
-        let own_texts = foci.iter().filter(|it| it.1 == Focus::Own).map(|it| &*it.0.document.text);
-        let newest = entries.iter().filter_map(|entry| entry.source.published).max();
-        let mut products: BTreeMap<&str, bool> = BTreeMap::new();
-
-        for (number, (entry, focus)) in foci.iter().enumerate() {
-            let (source, text, kind) =
-                (&entry.source, &entry.document.text, entry.source.source_type);
-            if source.our_company {
-                continue;
-            }
-            let days =
-                newest.zip(source.published).map(|(newest, date)| (newest - date).num_days());
-            let age = days.map_or(1.0, |days| days as f32 / 365.0);
-            let strength = 0.85 + 0.05 * f32::from(trust::rank(kind, false));
-            let weight = strength * (0.55 + 0.45 * 0.6f32.powf(age));
-            for span in passages::split(entry, *focus == Focus::Mixed) {
-                let words = span.of(text);
-                let heading = entry.heading_over(span).map_or("", |heading| heading.of(text));
-                let is_listing = matches!(kind, SourceType::Reviews | SourceType::Dataset);
-                let row = words.split_once(CELL_SEPARATOR).filter(|_| is_listing);
-                let mut is_ours = |product| {
-                    let is_claimed = || is_own_product(target, product, own_texts.clone());
-                    kind == SourceType::Reviews
-                        && *products.entry(product).or_insert_with(is_claimed)
-                };
-                let is_about = match (focus.under(heading, target, source), row) {
-                    (Focus::Own, _) => true,
-                    (Focus::Mixed, Some((product, _))) => {
-                        row_is_about(target, words) || is_ours(product)
-                    }
-                    _ if names_target(target, words) => true,
-                    (Focus::Devoted, _) => !names_namesake(target, words),
-                    (Focus::Mixed, _) => names_target(target, heading) && !compares(heading),
-                };
-                // Rows on a thousand other companies would crowd out all else.
-                if (is_about || (is_wide && row.is_none())) && has_content(words) {
-                    let share = if is_about || kind.is_private() { 1.0 } else { BACKGROUND_WEIGHT };
-                    let matched = format!("{heading}\n{}\n{words}", entry.labels_over(span));
-                    index.scorer.upsert(&index.passages.len(), index.embedder.embed(&matched));
-                    index.passages.push(Indexed { entry: number, span, weight: weight * share });
-                }
-            }
-        }
-        index
+    pub fn of_entry(&self, number: usize) -> Option<&DocumentIndex> {
+        Some(&self.documents.get(number)?.index)
     }
 
     /// The queries take turns, each with its best passage that is new and fits.
     pub fn search(
         &self,
-        entries: &[Entry],
+        (target, entries): (&Target, &[Entry]),
         queries: &[String],
         token_budget: usize,
+        source_weight: &dyn Fn(&Source) -> f32,
     ) -> Vec<Passage> {
-        let mut queues: Vec<Vec<(f32, &Indexed)>> =
-            queries.iter().map(|query| self.matches(query)).collect();
-        let mut taken_from = vec![0.0_f32; entries.len()];
+        let weights = Vec::from_iter(entries.iter().map(|entry| source_weight(&entry.source)));
+        let mut queues = Vec::from_iter(
+            queries.iter().map(|it| self.matches(&Query::read(it, target), &weights)),
+        );
+        let (mut of_source, mut of_page) = (vec![0.0_f32; entries.len()], BTreeMap::new());
         let mut chosen: Vec<(Passage, BTreeSet<String>)> = Vec::new();
         let mut room = token_budget;
+        let indexed = |it: &Match| &self.documents[it.entry].index.passages[it.passage];
         while queues.iter().any(|queue| !queue.is_empty()) && room >= 20 {
             for queue in &mut queues {
-                let crowding = |found: &Indexed| 1.0 + CROWDING * taken_from[found.entry];
-                queue.sort_by(|a, b| (a.0 / crowding(a.1)).total_cmp(&(b.0 / crowding(b.1))));
-                while let Some((_, found)) = queue.pop() {
-                    let entry = &entries[found.entry];
-                    let words = found.span.of(&entry.document.text);
-                    if estimate_tokens(words) > room {
+                let crowded = |it: &Match| {
+                    let on_page = indexed(it).page.and_then(|page| of_page.get(&(it.entry, page)));
+                    it.score
+                        / (1.0 + SOURCE_CROWDING * of_source[it.entry])
+                        / (1.0 + PAGE_CROWDING * on_page.unwrap_or(&0.0))
+                };
+                queue.sort_by(|a, b| crowded(a).total_cmp(&crowded(b)));
+                while let Some(found) = queue.pop() {
+                    let (entry, place) = (&entries[found.entry], indexed(&found));
+                    if place.tokens > room {
                         continue;
                     }
-                    let vocabulary: BTreeSet<String> =
-                        prose::words(words).filter(|word| !prose::is_function_word(word)).collect();
+                    let words = prose::words(place.span.of(&entry.document.text));
+                    let vocabulary = words.filter(|word| !prose::is_function_word(word)).collect();
                     if chosen.iter().any(|(_, other)| is_duplicate(&vocabulary, other)) {
                         continue;
                     }
-                    let passage = passages::show(entry, found.span);
-                    let Some(left) = room.checked_sub(estimate_tokens(&passage.text)) else {
-                        continue;
+                    let passage = passages::show(entry, place.span);
+                    room = match room.checked_sub(estimate_tokens(&passage.text)) {
+                        Some(left) => left,
+                        // Its context does not fit, and that of smaller ones seldom would.
+                        None if place.tokens < 60 => return finished(chosen),
+                        None => continue,
                     };
-                    room = left;
                     chosen.push((passage, vocabulary));
-                    taken_from[found.entry] += 1.0;
+                    of_source[found.entry] += 1.0;
+                    if let Some(page) = place.page {
+                        *of_page.entry((found.entry, page)).or_default() += 1.0;
+                    }
                     break;
                 }
             }
         }
-        chosen.into_iter().map(|(passage, _)| passage).collect()
+        finished(chosen)
     }
 
-    fn matches(&self, query: &str) -> Vec<(f32, &Indexed)> {
-        let found = self.scorer.matches(&self.embedder.embed(query));
-        let weighted = found.into_iter().filter_map(|found| {
-            self.passages.get(found.id).map(|passage| (found.score * passage.weight, passage))
-        });
-        let mut weighted: Vec<(f32, &Indexed)> = weighted.collect();
-        weighted.sort_by(|a, b| {
-            b.0.total_cmp(&a.0).then((a.1.entry, a.1.span).cmp(&(b.1.entry, b.1.span)))
-        });
-        weighted.truncate(CANDIDATES);
-        weighted.reverse();
-        weighted
+    /// The best last.
+    fn matches(&self, query: &Query, source_weights: &[f32]) -> Vec<Match> {
+        let indexes = || self.documents.iter().map(|it| &it.index);
+        let all = indexes().map(|it| it.passages.len()).sum::<usize>() as f32;
+        let rarity = |term| {
+            let having = indexes().map(|it| it.postings(term).len()).sum::<usize>() as f32;
+            (1.0 + (all - having + 0.5) / (having + 0.5)).ln()
+        };
+        let terms = Vec::from_iter(
+            query.terms.iter().map(|(term, weight)| (*term, weight * rarity(*term))),
+        );
+        let mut matches = Vec::new();
+        for (entry, Weighted { index, weights }) in self.documents.iter().enumerate() {
+            let mut scores = vec![0.0_f32; weights.len()];
+            for (term, weight) in &terms {
+                for posting in index.postings(*term) {
+                    scores[posting.passage as usize] += weight * posting.strength;
+                }
+            }
+            query.raise_statements(&mut scores, index);
+            let weighted = scores.iter().zip(weights).map(|(score, weight)| score * weight);
+            let found = |(passage, score): (usize, f32)| Match {
+                score: score * source_weights[entry],
+                entry,
+                passage,
+            };
+            matches.extend(weighted.enumerate().map(found).filter(|it| it.score > 0.0));
+        }
+        matches.sort_by(|a, b| b.score.total_cmp(&a.score));
+        matches.truncate(CANDIDATES);
+        matches.reverse();
+        matches
     }
 }
 
-/// "Learn more" would match a query by its heading alone.
-fn has_content(words: &str) -> bool {
-    let mut content = prose::words(words).filter(|word| !prose::is_function_word(word));
-    content.nth(2).is_some() || !briefwire_text::quantity::find(words).is_empty()
+fn finished(chosen: Vec<(Passage, BTreeSet<String>)>) -> Vec<Passage> {
+    chosen.into_iter().map(|(passage, _)| passage).collect()
 }
 
 /// Passages with other figures are never duplicates: last year's table has this year's words.

@@ -49,6 +49,7 @@ pub struct Gateway {
     settings: Arc<WorkerSettings>,
     streams: Arc<Mutex<BTreeMap<String, Arc<Semaphore>>>>,
     search_texts: Arc<listing::SearchTexts>,
+    searched_runs: Arc<evidence::SearchedRuns>,
 }
 
 #[derive(Clone)]
@@ -78,6 +79,7 @@ impl Gateway {
             settings: settings.clone().into(),
             streams: Arc::default(),
             search_texts: Arc::default(),
+            searched_runs: Arc::default(),
         }
     }
 

@@ -7,7 +7,7 @@ const MAX_TOKENS: usize = 60;
 
 /// The result, and every number that is written in `formula`. None unless all of it is arithmetic
 /// with a finite result.
-pub(super) fn evaluate(formula: &str) -> Option<(f64, Vec<f64>)> {
+pub fn evaluate(formula: &str) -> Option<(f64, Vec<f64>)> {
     let plain = formula.replace('×', "*").replace('÷', "/").replace('−', "-");
     let token = pattern!(r"[0-9]+(?:,[0-9]{{3}})*(?:\.[0-9]+)?(?:e[0-9]+)?|\S");
     let tokens = Vec::from_iter(token.find_iter(&plain).map(|it| it.as_str().replace(',', "")));

@@ -218,8 +218,11 @@ impl Checker<'_> {
     }
 }
 
-/// A table that was cut from its report may have lost the note on its scale.
+/// A table that was cut from its report may have lost the note on its scale. And a writer may copy a
+/// long figure as it is printed, and leave the scale understood.
 fn allow_for_a_lost_scale(figure: &mut Figure) {
+    let printed = quantity::find(figure.written()).pop().map(|it| it.value);
+    figure.unscaled = figure.unscaled.or(printed.filter(|it| it.abs() >= 1_000.0));
     figure.has_unknown_scale =
         !figure.is_prose() && !figure.quantity.scaled && figure.quantity.unit != Unit::Percent;
 }

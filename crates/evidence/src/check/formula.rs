@@ -8,8 +8,8 @@ use super::arithmetic::evaluate;
 use super::cited::{Cited, Derived};
 use super::figure::{self, Figure, rounds_to};
 
-/// For percentages, and quarters, months, weeks and days in a year.
-const CONSTANTS: [f64; 6] = [1.0, 100.0, 4.0, 12.0, 52.0, 365.0];
+/// For percentages, for averages of a few years, and quarters, months, weeks and days in a year.
+const CONSTANTS: [f64; 8] = [1.0, 100.0, 2.0, 3.0, 4.0, 12.0, 52.0, 365.0];
 /// With more, constants alone could build any number.
 const MAX_CONSTANTS: usize = 4;
 const OPERAND_TOLERANCE: f64 = 0.005;

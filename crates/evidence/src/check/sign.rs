@@ -32,6 +32,17 @@ pub(super) fn of(figure: &Figure) -> Option<bool> {
     }
 }
 
+/// Whether `claimed` is called negative, and `stated` is a cell that is printed without a sign under a
+/// label that implies none.
+pub(super) fn is_negated(claimed: &Figure, stated: &Figure) -> bool {
+    let is_outgoing = pattern!(
+        r"(?i)loss|deficit|expense|cost|charge|used|paid|pay|purchase|expenditure|less|decrease|outflow|impair|tax"
+    );
+    pattern!(r"(?i)\b(?:negative|minus) $").is_match(claimed.left())
+        && stated.quantity.value > 0.0
+        && stated.label().is_some_and(|label| !is_outgoing.is_match(label))
+}
+
 /// True for "up 5%" or "a $5 million increase", and false for their opposites.
 pub(super) fn of_change(figure: &Figure) -> Option<bool> {
     // A smaller loss is a greater income, so either word may be right.

@@ -83,6 +83,7 @@ fn compare(claimed: &Figure, stated: &Figure, cited: &Cited) -> Passed {
             if is_profit { "profit" } else { "loss" }
         ));
     }
+    require!(!sign::is_negated(claimed, stated), Sign, "{stated} in {cited} is not negative")?;
     if let Some((_, is_rise)) =
         sign::of_change(claimed).zip(sign::of_change(stated)).filter(|(a, b)| a != b)
     {

@@ -22,7 +22,7 @@ fn a_long_table_is_split_under_its_header_and_scale() {
 }
 
 #[test]
-fn others_the_profile_and_reprints_are_left_out() {
+fn others_come_last_and_namesakes_the_profile_and_reprints_are_left_out() {
     let news = |number, text| (source(number, SourceType::News, ""), text);
     let profile = Source { our_company: true, ..source(5, SourceType::Internal, "") };
     let documents = [
@@ -33,7 +33,10 @@ fn others_the_profile_and_reprints_are_left_out() {
         (profile, "We raised more funding than Acme."),
     ];
     let found = search(&documents, "funding", 1_000);
-    assert_eq!(found.iter().map(|passage| passage.source.as_str()).collect::<Vec<_>>(), ["s3"]);
+    assert_eq!(
+        found.iter().map(|passage| passage.source.as_str()).collect::<Vec<_>>(),
+        ["s3", "s1"]
+    );
 }
 
 #[test]
@@ -50,6 +53,36 @@ fn newer_sources_come_first_and_the_budget_holds() {
     assert!(
         found.len() == 1 && found[0].text.contains("900") && estimate_tokens(&found[0].text) <= 120
     );
+}
+
+#[test]
+fn a_statement_is_found_by_the_meaning_of_its_lines_and_boilerplate_comes_last() {
+    let lines: String = [
+        "Profit for the year",
+        "Depreciation",
+        "Receivables",
+        "Payables",
+        "Tax paid",
+        "Dividends paid",
+        "Purchases of property, plant and equipment",
+    ]
+    .iter()
+    .zip(11..)
+    .map(|(label, n)| format!("\n{label} | {n}0 | {n}5"))
+    .collect();
+    let text = format!(
+        "# Acme annual report\n\n# Risk factors\n\nA strike in Lisbon may result in delays, and could harm us.\n\n\
+         # Operations\n\nA strike in Lisbon closed our depot for nine days in the spring of the year.\n\n\
+         # Consolidated statements of cash flows\n\n(in millions) | 2025 | 2024{lines}"
+    );
+    let documents = [(source(1, SourceType::Filing, ""), text.as_str())];
+    for query in ["capex in FY2025", "What does the cash flow statement show?", "FCF"] {
+        assert!(
+            search(&documents, query, 1_000)[0].text.contains("plant and equipment | 170"),
+            "{query}"
+        );
+    }
+    assert!(search(&documents, "Lisbon strike", 1_000)[0].text.contains("nine days"));
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! Searching what a run has checked and read.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use briefwire_domain::{Claim, ClaimId, Ledger, Source, SourceId, Span};
+use briefwire_domain::{Claim, ClaimId, Draft, Ledger, Source, SourceId, Span};
 use briefwire_evidence::{Entry, Library};
-use briefwire_protocol::StoredSource;
+use briefwire_protocol::{Dossier, RunId, RunStatus, StoredSource};
 use briefwire_text::prose::stems;
+use quick_cache::sync::Cache;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,10 +15,26 @@ use super::{Access, VisibleRun};
 use crate::problem::Problem;
 
 const MOST_CLAIMS: usize = 8;
-const PASSAGE_TOKENS: usize = 1_500;
+const PASSAGE_TOKENS: usize = 2_000;
 const MAX_QUERY_CHARS: usize = 500;
 /// A run may hold a gigabyte. Its sources are searched in the order that they are cited, up to this.
 const SEARCHED_BYTES: u64 = 64 << 20;
+const KEPT_RUNS: usize = 4;
+
+/// The runs that were searched last, each under the hashes of its files and sources.
+pub(super) struct SearchedRuns(Cache<(RunId, String), Arc<Searchable>>);
+
+impl Default for SearchedRuns {
+    fn default() -> Self {
+        Self(Cache::new(KEPT_RUNS))
+    }
+}
+
+struct Searchable {
+    library: Library,
+    claims: Vec<(Claim, BTreeSet<String>)>,
+    sources: Vec<Source>,
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct EvidenceQuery {
@@ -38,55 +56,87 @@ pub struct Evidence {
 pub struct Passage {
     pub source: SourceId,
     pub span: Span,
+    /// Counted from 1: the page, slide or sheet.
+    pub page: Option<u32>,
     pub text: String,
 }
 
 impl Access {
     pub async fn search(&self, id: &str, query: &str) -> Result<Evidence, Problem> {
-        let (opened, wanted) = (self.open(id).await?, BTreeSet::from_iter(stems(query)));
-        if wanted.is_empty() || query.chars().count() > MAX_QUERY_CHARS {
+        let opened = self.open(id).await?;
+        if query.trim().is_empty() || query.chars().count() > MAX_QUERY_CHARS {
             let cause = format!(
                 "it is empty or too long; give some words, in up to {MAX_QUERY_CHARS} characters"
             );
             return Err(Problem::invalid("q", cause));
         }
-        let (bus, report) = (&self.gateway.bus, opened.report().await?);
-        let (mut entries, mut bytes) = (Vec::new(), 0);
-        for StoredSource { source, document, .. } in report.stored_sources(bus, &opened.run).await?
-        {
-            if bytes + document.size <= SEARCHED_BYTES {
-                bytes += document.size;
-                entries
-                    .push(Entry { source, document: bus.get_json(opened.id(), &document).await? });
-            }
-        }
-        let mut draft = report.brief.draft;
-        let query = query.to_owned();
-        let search = move || {
-            let found = Library::wide(draft.target, entries).search(&[query], PASSAGE_TOKENS);
-            let passages = Vec::from_iter(found.into_iter().map(|it| Passage {
-                source: it.source,
-                span: it.span,
-                text: it.text,
-            }));
-            let shared = |claim: &Claim| {
-                BTreeSet::from_iter(stems(&claim.text)).intersection(&wanted).count()
-            };
-            draft.claims.retain(|claim| shared(claim) > 0);
-            draft.claims.sort_by_cached_key(|claim| std::cmp::Reverse(shared(claim)));
-            draft.claims.truncate(MOST_CLAIMS);
-            let quoted = draft.claims.iter().flat_map(|claim| &claim.evidence).map(|it| &it.source);
-            let used = BTreeSet::from_iter(quoted.chain(passages.iter().map(|it| &it.source)));
-            draft.sources.retain(|source| used.contains(&source.id));
-            Evidence { claims: draft.claims, passages, sources: draft.sources }
-        };
+        let artifacts = opened.summary().done.into_iter().flat_map(|done| done.artifacts);
+        let blobs = artifacts.map(|it| it.blob).chain(opened.run.full_dossier());
+        let key = (opened.id().clone(), blobs.map(|it| it.sha256).collect());
+        let kept = self.gateway.searched_runs.0.get_or_insert_async(&key, opened.searchable());
+        let (run, query) = (kept.await?, query.to_owned());
         let failed =
             |_| Problem::conflict("its sources could not be searched", "please report this");
-        tokio::task::spawn_blocking(search).await.map_err(failed)
+        tokio::task::spawn_blocking(move || run.search(query)).await.map_err(failed)
+    }
+}
+
+impl Searchable {
+    fn search(&self, query: String) -> Evidence {
+        let wanted = BTreeSet::from_iter(stems(&query));
+        let found = self.library.search(&[query], PASSAGE_TOKENS).into_iter();
+        let passages = Vec::from_iter(found.map(|it| Passage {
+            page: self.library.entry(&it.source).and_then(|entry| entry.page_at(it.span)),
+            source: it.source,
+            span: it.span,
+            text: it.text,
+        }));
+        let shared =
+            self.claims.iter().map(|(it, stems)| (stems.intersection(&wanted).count(), it));
+        let mut claims = Vec::from_iter(shared.filter(|(shared, _)| *shared > 0));
+        claims.sort_by_key(|(shared, _)| std::cmp::Reverse(*shared));
+        let claims = Vec::from_iter(claims.into_iter().take(MOST_CLAIMS).map(|it| it.1.clone()));
+        let quoted = claims.iter().flat_map(|claim| &claim.evidence).map(|it| &it.source);
+        let used = BTreeSet::from_iter(quoted.chain(passages.iter().map(|it| &it.source)));
+        let sources = self.sources.iter().filter(|it| used.contains(&it.id)).cloned().collect();
+        Evidence { claims, passages, sources }
     }
 }
 
 impl VisibleRun {
+    async fn searchable(&self) -> Result<Arc<Searchable>, Problem> {
+        // A run that could say nothing of its documents still has them.
+        let has_failed = self.summary().status == RunStatus::Failed;
+        let (draft, stored) = match self.run.full_dossier().filter(|_| has_failed) {
+            Some(dossier) => {
+                let Dossier { target, sources, .. } = self.bus.get_json(self.id(), &dossier).await?;
+                let listed = sources.iter().map(|it| it.source.clone()).collect();
+                (Draft { target, sources: listed, ..Draft::default() }, sources)
+            }
+            None => {
+                let report = self.report().await?;
+                let stored = report.stored_sources(&self.bus, &self.run).await?;
+                (report.brief.draft, stored)
+            }
+        };
+        let (mut entries, mut bytes) = (Vec::new(), 0);
+        for StoredSource { source, document, .. } in stored {
+            if bytes + document.size <= SEARCHED_BYTES {
+                bytes += document.size;
+                let document = self.bus.get_json(self.id(), &document).await?;
+                entries.push(Entry { source, document });
+            }
+        }
+        let with_stems = |claim: Claim| {
+            let stems = stems(&claim.text).into_iter().collect();
+            (claim, stems)
+        };
+        Ok(Arc::new(Searchable {
+            library: Library::new(draft.target, entries),
+            claims: draft.claims.into_iter().map(with_stems).collect(),
+            sources: draft.sources,
+        }))
+    }
     /// The source's words for each choice of a dispute that waits for a person. If they cannot be read,
     /// the person must still be able to decide.
     pub async fn disputed_quotes(&self) -> Vec<Option<String>> {

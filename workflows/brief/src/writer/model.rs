@@ -21,6 +21,7 @@ use serde::de::DeserializeOwned;
 
 use self::reply::{BriefSection, BriefVerdict, SentenceRepairs};
 pub use self::revision::Revision;
+use self::prompt::REPAIRS_IN_A_CALL;
 use crate::writer::confidence::Confidence;
 
 pub struct Writer<'a, A> {
@@ -163,16 +164,17 @@ impl<A: LanguageModel> Writer<'_, A> {
         if failed.iter().all(|(_, it)| it.reason == RejectionReason::Unjudged) {
             return Ok(repaired);
         }
-        let user = prompt::repair(failed, self.fact_base, self.author.input_budget());
-        let Answer::Given(SentenceRepairs { repairs }) = self.ask(prompt::REPAIR, &user).await?
-        else {
-            return Ok(repaired);
-        };
-        let placed = repairs.into_iter().filter_map(|it| {
-            let at = it.number.checked_sub(1).filter(|at| *at < failed.len())?;
-            Some((at, it.sentence.into_sentence(&self.fact_base.workings)?))
-        });
-        let (places, sentences): (Vec<_>, Vec<_>) = placed.unzip();
+        let mut placed = Vec::new();
+        for (some, before) in failed.chunks(REPAIRS_IN_A_CALL).zip((0..).step_by(REPAIRS_IN_A_CALL)) {
+            let user = prompt::repair(some, self.fact_base, self.author.input_budget());
+            if let Answer::Given(SentenceRepairs { repairs }) = self.ask(prompt::REPAIR, &user).await? {
+                placed.extend(repairs.into_iter().filter_map(|it| {
+                    let at = it.number.checked_sub(1).filter(|at| *at < some.len())?;
+                    Some((before + at, it.sentence.into_sentence(&self.fact_base.workings)?))
+                }));
+            }
+        }
+        let (places, sentences): (Vec<_>, Vec<_>) = placed.into_iter().unzip();
         let outcomes = self.examine(&sentences, judge, (&[], written)).await?;
         for ((at, sentence), outcome) in places.into_iter().zip(sentences).zip(outcomes) {
             repaired[at] = outcome.is_ok().then_some(sentence);
@@ -180,7 +182,7 @@ impl<A: LanguageModel> Writer<'_, A> {
         Ok(repaired)
     }
 
-    /// Sends the sentences that fail back once, in one call, and drops those that are not fixed.
+    /// Sends the sentences that fail back once, and drops those that are not fixed.
     async fn check_and_repair(
         &self,
         mut replies: Vec<Prose>,

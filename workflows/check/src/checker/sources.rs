@@ -69,7 +69,7 @@ impl Sources {
             );
             return Err(TaskError::new(FailureClass::Input, problem));
         }
-        let library = Library::wide(dossier.target.clone(), load(task, &dossier.sources).await?);
+        let library = Library::new(dossier.target.clone(), load(task, &dossier.sources).await?);
         Ok(Self { memo, library, quoted, dossier })
     }
 }

@@ -5,7 +5,7 @@ use super::*;
 const RESULTS: &str = "# Quillon results\n\nQuillon sells route planning to couriers. Its gross margin rose 190 basis points.
 The chief executive said that “small fleets are our best customers”.\n
 In millions of dollars\n
-| | FY2025 | FY2024 |\n|---|---|---|\n| Revenue | 214.6 | 181.9 |\n| Net income | (12.4) | 3.1 |\n| Cash | 88.2 | 71.5 |\n| Research and development | 40.2 | 31.7 |\n";
+| | FY2025 | FY2024 |\n|---|---|---|\n| Revenue | 214.6 | 181.9 |\n| Net income | (12.4) | 3.1 |\n| Cash | 88.2 | 71.5 |\n| Research and development | 40.2 | 31.7 |\n| Total assets | 1,409 | 1,216 |\n";
 
 fn entry(markdown: &str) -> Entry {
     let document = briefwire_readers::read("a.md", markdown.as_bytes(), &Limits::DEFAULT).unwrap();
@@ -14,7 +14,7 @@ fn entry(markdown: &str) -> Entry {
 
 fn checked(memo: &str, ruling: &Ruling) -> Vec<Statement> {
     let library =
-        Library::wide(Target { name: "Quillon".into(), ..Target::default() }, vec![entry(RESULTS)]);
+        Library::new(Target { name: "Quillon".into(), ..Target::default() }, vec![entry(RESULTS)]);
     let examined = examine(memo::sentences(&entry(memo)), &library, Vec::new());
     examined.into_iter().map(|it| verdict::statement(it, ruling.clone(), "m", &library)).collect()
 }
@@ -38,6 +38,8 @@ fn code_alone_checks_figures_and_quotations_and_leaves_meaning_unjudged() {
         ("Revenue was $181.9 million in FY2025.", Contradicted),
         ("Revenue was $88.2 million in FY2025.", Contradicted),
         ("Net income was $12.4 million in FY2025.", Contradicted),
+        ("Cash was negative $88.2 million in FY2025.", Contradicted),
+        ("Total assets were $1,409 in FY2025.", Unjudged),
         ("It has 4,100 customers in Peru.", NotFound),
         ("He said that “large fleets are our best customers”.", NotFound),
         ("| $ in millions | FY2025 | FY2024 |\n|---|---|---|\n| Cash | 88.2 | 71.5 |", Unjudged),

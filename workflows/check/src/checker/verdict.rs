@@ -1,9 +1,10 @@
 //! One verdict from what code and the judge say. A fault that code has shown stands.
 
 use briefwire_agent::Ruling;
-use briefwire_domain::{Evidence, Span};
+use briefwire_domain::{ContextRole, Evidence, Span};
 use briefwire_evidence::{Library, Reading};
 use briefwire_text::prose::{line_around, sentences_at};
+use briefwire_text::quantity;
 use briefwire_writing::wording::{capitalised, stopped};
 
 use super::Examined;
@@ -68,6 +69,9 @@ pub fn statement(
         }
         (Reading::NoFault(places), Ruling::None) => {
             let reason = match places.is_empty() {
+                false if own().iter().any(|line| omits_the_scale(&sentence.reads_as, line)) => {
+                    "it gives an amount as a table prints it, without that table's thousands or millions"
+                }
                 true => "it has no figure or quotation for code to check",
                 false => {
                     "its figures and quotations are in the sources, but code cannot tell whether they mean the same there"
@@ -93,6 +97,16 @@ pub fn statement(
         claims,
         judge,
     }
+}
+
+fn omits_the_scale(text: &str, line: &Evidence) -> bool {
+    let mut amounts =
+        quantity::find(text).into_iter().filter(|it| !it.scaled && it.value >= 1_000.0);
+    line.context.iter().any(|part| part.role == ContextRole::Scale)
+        && amounts.any(|it| {
+            let digits = it.span.of(text).trim_start_matches(|c: char| !c.is_ascii_digit());
+            it.currency().is_some() && line.quote.contains(digits)
+        })
 }
 
 /// The sentences or rows in which the judge's words stand. None for the words of a heading.

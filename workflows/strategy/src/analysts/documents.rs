@@ -182,7 +182,7 @@ async fn reading_of(
         &instructions,
     ];
     let make = async {
-        let library = Library::wide(target.clone(), vec![entry.clone()]);
+        let library = Library::new(target.clone(), vec![entry.clone()]);
         let is_short = entry.document.text.len() < SHORT_BYTES;
         let (mut checked, passages) = blocking(move || {
             let passages = match is_short {

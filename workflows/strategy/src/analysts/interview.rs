@@ -57,7 +57,7 @@ pub async fn read(
     let own: Vec<Entry> = [request.clone()].into_iter().chain(transcript.clone()).collect();
     let answers = transcript.map(|entry| passages(&entry, exchanges)).unwrap_or_default();
     let entries = [std::mem::take(&mut work.entries), own.clone()].concat();
-    let library = Library::wide(work.dossier.target.clone(), entries);
+    let library = Library::new(work.dossier.target.clone(), entries);
     let mut checked = Findings::new(library.into(), "i", SectionId::Introduction);
     checked.known = work.claims();
     checked.admit(as_a_claim(&request));

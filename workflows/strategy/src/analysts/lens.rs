@@ -162,11 +162,11 @@ async fn prepare(
     let ids: BTreeSet<_> = stored.map(|stored| &stored.source.id).collect();
     let researched = work.entries.iter().filter(|entry| ids.contains(&entry.source.id));
     let target = work.dossier.target.clone();
-    let first = Library::wide(target.clone(), researched.chain(&found).cloned().collect());
+    let first = Library::new(target.clone(), researched.chain(&found).cloned().collect());
     let answers = answers(work, lens);
     let queries: Vec<String> =
         spec.queries.iter().map(ToString::to_string).chain([case.question.clone()]).collect();
-    let library = Library::wide(target, [std::mem::take(&mut work.entries), found].concat());
+    let library = Library::new(target, [std::mem::take(&mut work.entries), found].concat());
     let (library, passages) = blocking(move || {
         let ranked =
             in_turns([inputs::ranked(&first, &queries), inputs::ranked(&library, &queries)]);

@@ -44,7 +44,7 @@ impl<'a> Assignment<'a> {
 
     fn checked(&self, pages: Vec<Entry>) -> Findings {
         Findings::new(
-            Library::wide(self.target.clone(), pages).into(),
+            Library::new(self.target.clone(), pages).into(),
             self.prefix,
             SectionId::ExternalEnvironment,
         )

@@ -28,7 +28,9 @@ pub const REPAIR: &str = system!("../../../prompts/writer/repair.md");
 /// More claims than these hold make a longer bill and no better page.
 const SECTION_TOKENS: usize = 2_500;
 const VERDICT_TOKENS: usize = 5_000;
-const REPAIR_TOKENS: usize = 2_000;
+const REPAIR_TOKENS: usize = 3_000;
+/// So many failed sentences fit into one call, with the claims that they cite.
+pub const REPAIRS_IN_A_CALL: usize = 8;
 /// A model with less room than this to read in has little to answer in.
 const SMALL_BUDGET: usize = 6_000;
 

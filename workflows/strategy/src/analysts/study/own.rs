@@ -69,7 +69,7 @@ pub async fn research(
             }
             Err(error) => return Err(error),
         }
-        checked.library = Library::wide(assignment.target.clone(), gathered.entries.clone()).into();
+        checked.library = Library::new(assignment.target.clone(), gathered.entries.clone()).into();
         let (library, wanted) = (
             checked.library.clone(),
             [&queries[..], std::slice::from_ref(&assignment.query)].concat(),

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Input tokens of a model brief on each company. Needs `pip install 'tokenizers==0.22.*'`.
 
-The scripted model is a costly one: it asks for every follow-up search, needs every repair, and
-as the gate always asks for a revision. It refuses a prompt that does not fit its context.
+The scripted model is a costly one: it reads until it is told to stop, needs every repair, and as
+the gate always asks for a revision. It refuses a prompt that does not fit its context. `repeated` is
+the share of input that an earlier call began with, which a provider can cache.
 """
 
 import json
@@ -23,6 +24,7 @@ import corpus
 Json = dict[str, Any]
 # What a chat template adds around two messages.
 TEMPLATE_TOKENS = 20
+SUBJECTS = "growth outlook customers competition strategy margin pricing executives lawsuit products debt employees".split()
 
 
 def findings(user: str, schema: Json) -> Json:
@@ -33,7 +35,7 @@ def findings(user: str, schema: Json) -> Json:
         {"topic": topic, "kind": "fact", "evidence": [{"passage": label, "quote": quote}], "text": quote}
         for label, quote in quotes
     ]
-    return {"findings": facts, "searches": ["growth outlook", "customers competition", "risk strategy"]}
+    return {"findings": facts}
 
 
 def sentences(user: str) -> list[Json]:
@@ -62,6 +64,7 @@ def answer(name: str, schema: Json, user: str) -> Json:
     if name.endswith("Findings"):
         return findings(user, schema)
     replies: dict[str, Json] = {
+        "ResearchPlan": {"questions": SUBJECTS[:6], "web_searches": []},
         "Verdicts": verdicts(user),
         "BriefSection": {"paragraphs": [{"sentences": sentences(user)}]},
         "BriefVerdict": {"implications": [], "would_change_our_view": [], "summary": sentences(user)},
@@ -73,12 +76,26 @@ def answer(name: str, schema: Json, user: str) -> Json:
     return replies[name]
 
 
+def message(request: Json, user: str) -> Json:
+    if "tools" not in request:
+        shape = request["response_format"]["json_schema"]
+        return {"content": json.dumps(answer(shape["name"], shape["schema"], user))}
+    schema = request["tools"][-1]["function"]["parameters"]
+    done = sum(turn["role"] == "tool" for turn in request["messages"])
+    calls = [("search", {"query": " ".join((SUBJECTS * 9)[n : n + 1 + n // 12])}) for n in range(done, done + 4)]
+    if "Submit your reply now" in user:
+        calls = [("submit", answer(schema["title"], schema, user))]
+    functions = [{"name": name, "arguments": json.dumps(arguments)} for name, arguments in calls]
+    return {"content": None, "tool_calls": [{"id": str(n), "function": it} for n, it in enumerate(functions)]}
+
+
 class Model(ThreadingHTTPServer):
     def __init__(self, tokenizer: Tokenizer, context: int) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.tokenizer, self.context = tokenizer, context
         self.prompts: list[int] = []
         self.refused: list[int] = []
+        self.sent: list[list[int]] = []
         self.tokens: Counter[str] = Counter()
 
 
@@ -87,17 +104,22 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        texts = [message["content"] for message in request["messages"]]
-        tokens = TEMPLATE_TOKENS + sum(len(self.server.tokenizer.encode(text).ids) for text in texts)
+        texts = [turn["content"] or json.dumps(turn["tool_calls"]) for turn in request["messages"]]
+        tools = [json.dumps(request["tools"], separators=(",", ":"))] if "tools" in request else []
+        ids = [token for text in tools + texts for token in self.server.tokenizer.encode(text).ids]
+        tokens = TEMPLATE_TOKENS + len(ids)
         if tokens + request["max_tokens"] > self.server.context:
             self.server.refused.append(tokens)
             return self.reply(400, {"error": {"type": "exceed_context_size_error", "message": "too long"}})
         self.server.prompts.append(tokens)
-        shape = request["response_format"]["json_schema"]
-        content = json.dumps(answer(shape["name"], shape["schema"], texts[-1]))
-        usage = {"prompt_tokens": tokens, "completion_tokens": len(self.server.tokenizer.encode(content).ids)}
-        self.server.tokens["judge" if shape["name"] == "Verdicts" else "rest"] += sum(usage.values())
-        self.reply(200, {"choices": [{"message": {"content": content}}], "usage": usage})
+        starts = (len(os.path.commonprefix([ids, earlier])) for earlier in list(self.server.sent))
+        self.server.tokens["repeated"] += max(starts, default=0)
+        self.server.sent.append(ids)
+        said = message(request, "\n".join(texts[1:]))
+        written = said["content"] or "".join(call["function"]["arguments"] for call in said["tool_calls"])
+        usage = {"prompt_tokens": tokens, "completion_tokens": len(self.server.tokenizer.encode(written).ids)}
+        self.server.tokens["judge" if "<statements>" in texts[-1] else "rest"] += sum(usage.values())
+        self.reply(200, {"choices": [{"message": said}], "usage": usage})
 
     def reply(self, status: int, body: Json) -> None:
         self.send_response(status)
@@ -112,6 +134,7 @@ def main() -> None:
     parser = corpus.arguments(__doc__)
     parser.add_argument("tokenizer", type=Path, help="a model's tokenizer.json")
     parser.add_argument("--context-tokens", type=int, default=128_000)
+    parser.add_argument("--depth", default="standard")
     options = parser.parse_args()
     for company, sources in corpus.companies(options.corpus):
         with (
@@ -120,6 +143,7 @@ def main() -> None:
         ):
             threading.Thread(target=model.serve_forever, daemon=True).start()
             flags = ["--model", "openai/scripted", "--context-tokens", str(options.context_tokens), "--json"]
+            flags += ["--depth", options.depth]
             command = corpus.brief_command(options.briefwire, company, sources, Path(work)) + flags
             variables = {**os.environ, "OPENAI_BASE_URL": f"http://127.0.0.1:{model.server_port}/v1"}
             run = json.loads(
@@ -132,6 +156,7 @@ def main() -> None:
             "calls": len(model.prompts),
             "input_tokens": sum(model.prompts),
             "largest_prompt": max(model.prompts),
+            "repeated": round(model.tokens["repeated"] / sum(model.prompts), 2),
             "added_by_judge": round(model.tokens["judge"] / model.tokens["rest"], 2),
         }
         print(

@@ -1,15 +1,15 @@
 //! `briefwire check` on FinDVer: claims about SEC filings, which people have labelled true or false.
 //! It runs the real command, so it scores code alone or any model that the command can be given.
 
+use anyhow::{Context, Result};
+use flate2::read::GzDecoder;
+use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use flate2::read::GzDecoder;
-use serde::Deserialize;
+use crate::program::{self, Check};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -47,24 +47,6 @@ struct Example {
     evidence: Vec<String>,
 }
 
-#[derive(Deserialize)]
-struct Check {
-    statements: Vec<Statement>,
-    usage: Usage,
-}
-
-#[derive(Deserialize)]
-struct Statement {
-    verdict: String,
-    reason: String,
-}
-
-#[derive(Deserialize)]
-struct Usage {
-    input_tokens: u64,
-    output_tokens: u64,
-}
-
 #[derive(Default)]
 struct Tally {
     claims: usize,
@@ -93,7 +75,7 @@ pub fn run(options: &Options) -> Result<()> {
         tally.supported += usize::from(
             !statements.is_empty() && statements.iter().all(|it| it.verdict == "supported"),
         );
-        tokens += usage.input_tokens + usage.output_tokens;
+        tokens += usage.tokens();
         if options.misses && fault.is_none() != example.supported {
             println!(
                 "{}\t{}\t{}\t{}",
@@ -130,18 +112,10 @@ fn part_of(example: &Example) -> Part {
 }
 
 fn check(example: &Example, folder: &Path, flags: &[String]) -> Result<Check> {
-    fs::write(folder.join("claim.txt"), &example.claim)?;
-    fs::write(folder.join("evidence.md"), example.evidence.join("\n\n"))?;
-    let program = std::env::current_exe()?.with_file_name("briefwire");
-    let mut command = Command::new(&program);
-    command.arg("check").arg(folder.join("claim.txt"));
-    for (flag, name) in [("--sources", "evidence.md"), ("--out", "out"), ("--data-dir", "data")] {
-        command.arg(flag).arg(folder.join(name));
-    }
-    let output = command
-        .args(flags)
-        .output()
-        .with_context(|| format!("cannot run {program:?}; build it first"))?;
-    ensure!(output.status.success(), "{}: {}", example.id, String::from_utf8_lossy(&output.stderr));
-    Ok(serde_json::from_slice(&fs::read(folder.join("out/check.json"))?)?)
+    let (claim, evidence) = (folder.join("claim.txt"), folder.join("evidence.md"));
+    fs::write(&claim, &example.claim)?;
+    fs::write(&evidence, example.evidence.join("\n\n"))?;
+    let arguments =
+        ["check".as_ref(), claim.as_os_str(), "--sources".as_ref(), evidence.as_os_str()];
+    program::result(&arguments, flags, folder, "check.json").context(example.id.clone())
 }

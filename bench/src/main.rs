@@ -11,9 +11,11 @@ mod corpus;
 mod corrupt;
 mod dice;
 mod figures;
+mod financebench;
 mod findings;
 mod findver;
 mod paraphrases;
+mod program;
 mod prose;
 
 use clap::Parser;
@@ -31,6 +33,8 @@ enum Command {
     Stated,
     /// Score `briefwire check`, with code alone or with a model as judge, on FinDVer's labelled claims
     Findver(findver::Options),
+    /// Score `briefwire ask`, with any model, on FinanceBench's questions
+    Financebench(financebench::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -39,6 +43,7 @@ fn main() -> anyhow::Result<()> {
         Command::Findings(options) => findings::run(&options),
         Command::Figures(options) => figures::run(&options),
         Command::Stated => figures::print_stated(),
+        Command::Financebench(options) => financebench::run(&options),
         Command::Findver(options) => findver::run(&options),
     }
 }

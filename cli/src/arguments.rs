@@ -68,6 +68,8 @@ pub enum Command {
     Frameworks,
     /// Compare companies side by side, with a battlecard for each
     Landscape(Box<LandscapeArguments>),
+    /// Get a cited answer to a question, from documents, finished runs or research on companies
+    Ask(Box<AskArguments>),
     /// Check the statements of your own memo, deck or report against documents or a run's sources
     Check(Box<CheckArguments>),
     /// Show what changed between two runs: prices, plans, officers, figures, funding and red flags
@@ -258,6 +260,29 @@ pub struct BriefArguments {
     /// A short profile of your own firm, which makes the implications specific to it
     #[arg(long, value_name = "FILE")]
     pub our_company: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct AskArguments {
+    pub question: String,
+    /// A company that it is about; may be repeated. With no --sources and no --run, it is researched
+    #[arg(long, value_name = "NAME")]
+    pub company: Vec<String>,
+    /// A file or folder of documents to answer from; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub sources: Vec<PathBuf>,
+    /// A finished run, whose sources it is answered from; may be repeated
+    #[arg(long, value_name = "ID", value_parser = run_id)]
+    pub run: Vec<RunId>,
+    /// An earlier answer that it follows up
+    #[arg(long, value_name = "ID", value_parser = run_id)]
+    pub after: Option<RunId>,
+    /// Where the bundle goes [default: briefs/NAME-ID]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The request's id. The same command with the same id resumes or returns that run
+    #[arg(long, value_name = "KEY")]
+    pub id: Option<String>,
 }
 
 #[derive(Args)]

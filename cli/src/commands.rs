@@ -1,4 +1,5 @@
 mod answer;
+mod ask;
 mod bench;
 mod check;
 mod control;
@@ -42,6 +43,7 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Rerun(arguments) => decide::rerun(&arguments, common).await,
         Command::Frameworks => decide::frameworks(common),
         Command::Landscape(arguments) => landscape::run(&arguments, common).await,
+        Command::Ask(arguments) => ask::run(&arguments, common).await,
         Command::Check(arguments) => check::run(&arguments, common).await,
         Command::Diff(arguments) => diff::run(&arguments, common).await,
         Command::Watchlist { action } => watchlist::run(&action, common).await,

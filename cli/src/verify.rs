@@ -47,7 +47,7 @@ pub fn workflow_in(folder: &Path) -> Option<&'static dyn Workflow> {
 }
 
 fn json_of(workflow: &dyn Workflow) -> String {
-    format!("{}.json", workflow.description().name)
+    workflow.description().file("json")
 }
 
 pub fn bundle(folder: &Path) -> Result<Verification, CliError> {
@@ -82,7 +82,11 @@ pub fn bundle(folder: &Path) -> Result<Verification, CliError> {
             }
             report.check_verdicts(&brief, json.get("verdicts").is_some(), &further);
             own.faults.into_iter().for_each(|(claims, fault)| report.add(&claims, fault));
-            report.check_seal(folder, &json, &brief);
+            report.check_seal(
+                folder,
+                &json,
+                &Report { description: workflow.description(), ..brief },
+            );
         }
         Err(problem) => report
             .add([], format!("{name} is not a valid {}: {problem}", workflow.description().noun)),
@@ -218,7 +222,7 @@ impl Verification {
     }
 
     fn check_seal(&mut self, folder: &Path, json: &Value, brief: &Report) {
-        let (own, markdown) = (brief.workflow.file("json"), brief.workflow.file("md"));
+        let (own, markdown) = (brief.description.file("json"), brief.description.file("md"));
         if brief.seal == Seal::default() {
             return self.add([], format!("{own} has no seal, so changes to it cannot be told"));
         }

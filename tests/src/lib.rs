@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod access;
+mod ask;
 mod bus;
 mod chaos;
 mod check;
@@ -31,4 +32,5 @@ mod state;
 mod storage;
 mod strategy;
 mod support;
+mod tools;
 mod verify;

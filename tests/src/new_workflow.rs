@@ -37,7 +37,14 @@ struct Slogans;
 impl Flow for Slogans {
     fn description(&self) -> Description {
         let (name, route) = (Slogan::TAG, "/slogans");
-        Description { name, route, noun: "slogan", heading: "Slogan", ..Description::default() }
+        Description {
+            name,
+            route,
+            file_stem: name,
+            noun: "slogan",
+            heading: "Slogan",
+            ..Description::default()
+        }
     }
 
     fn own_agents(&self) -> Vec<&'static Agent> {

@@ -68,7 +68,7 @@ async fn each_provider_delivers_a_brief_and_every_reply_type_is_within_their_lim
         );
         calls.iter().for_each(|call| schema_limits::check(&call.schema, &call.json_schema));
         let types = BTreeSet::from_iter(calls.iter().map(|call| &call.schema));
-        assert_eq!(types.len(), 10, "a reply type was not asked for: {types:?}");
+        assert_eq!(types.len(), 11, "a reply type was not asked for: {types:?}");
     }
 }
 
@@ -234,5 +234,5 @@ async fn a_task_that_is_taken_over_does_not_pay_its_fallback_twice() {
     let status = cluster.home.run(&["status", "example-dunmarrick", "--json"]).await.json();
     let run: Tracking = serde_json::from_value(status).unwrap();
     let usage = run.agents.iter().find(|it| it.name == "TeamIntel").unwrap().usage;
-    assert_eq!((usage.model_calls, usage.uncounted_calls), (4, 1));
+    assert_eq!((usage.model_calls, usage.uncounted_calls), (6, 1));
 }

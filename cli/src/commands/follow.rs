@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use briefwire_ask::types::AnswerStatus;
 use briefwire_bus::{Bus, subjects};
 use briefwire_check::types::CheckStatus;
 use briefwire_decision::types::DecisionStatus;
@@ -195,6 +196,9 @@ pub fn conclude(
         tracking.read::<DecisionStatus>().and_then(|it| it.recommendation.zip(it.confidence))
     {
         say(format!("Recommendation: {advice} (confidence {confidence}%)"));
+    }
+    if let Some(AnswerStatus { opening }) = tracking.read() {
+        say(format!("Answer (run {id}, {}): {opening}", tracking.engine));
     }
     if let Some(counts) = tracking.read::<CheckStatus>() {
         say(format!("Statements (run {id}, {}): {counts}", tracking.engine));

@@ -132,6 +132,7 @@ pub fn with_flags(
         judge_model: request.judge_model.or(judge_model),
         fallback_model: request.fallback_model.or(fallback_model),
         budget: request.budget.or(models.budget),
+        depth: request.depth.or(models.depth),
         allow_domains: own_or(request.allow_domains, &sources.allow_domain),
         deny_domains: [request.deny_domains, sources.deny_domain.clone()].concat(),
         since: request.since.or(sources.since),

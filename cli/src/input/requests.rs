@@ -123,6 +123,11 @@ fn workflow_of(body: &str) -> &'static dyn Workflow {
     let fields = serde_json::from_str::<Map<String, Value>>(body).unwrap_or_default();
     match (fields.contains_key("question"), fields.contains_key(NAME_COLUMN)) {
         _ if fields.contains_key("memo") => &briefwire_check::CheckWorkflow,
+        (true, _)
+            if ["companies", "from_runs", "after"].iter().any(|it| fields.contains_key(*it)) =>
+        {
+            &briefwire_ask::AskWorkflow
+        }
         (true, true) => &StrategyWorkflow,
         (true, false) => &DecisionWorkflow,
         (false, _) if fields.contains_key("companies") => &LandscapeWorkflow,

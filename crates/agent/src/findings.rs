@@ -127,7 +127,7 @@ impl Findings {
         Ok(removed)
     }
 
-    /// Checks a quoted finding, and gives the id under which it stands, if it does.
+    /// Checks a finding, and gives the id under which it stands, if it does.
     pub fn admit(&mut self, mut finding: Finding) -> Option<ClaimId> {
         let mut claims = self.known.iter().chain(self.findings.iter().map(|it| &it.claim));
         if let Some(same) = claims.find(|claim| claim.text == finding.claim.text) {
@@ -137,7 +137,9 @@ impl Findings {
         finding.facts.iter_mut().for_each(|fact| fact.claim = id.clone());
         let topic = self.topic_of(&finding.claim);
         finding.claim = Claim { id, section: self.section, topic, ..finding.claim };
-        let (mut admitted, mut rejected) = self.library.checker().admit(vec![finding.clone()]);
+        let bases = if finding.claim.based_on.is_empty() { Vec::new() } else { self.claims() };
+        let (mut admitted, mut rejected) =
+            self.library.checker().admit_after(bases, vec![finding.clone()]);
         // A value that was filled in wrongly need not cost a sentence that is right.
         if admitted.is_empty() && !finding.facts.is_empty() {
             finding.facts.clear();
@@ -151,8 +153,13 @@ impl Findings {
     /// Admits findings that a model labelled, and checks the analysis that cites those labels. Gives
     /// how many of its statements fell.
     pub fn adopt(&mut self, findings: Vec<Finding>, analysis: &mut impl Argued) -> usize {
-        let mut ids = BTreeMap::new();
-        for finding in findings {
+        let mut ids = BTreeMap::<ClaimId, ClaimId>::new();
+        for mut finding in findings {
+            finding
+                .claim
+                .based_on
+                .iter_mut()
+                .for_each(|id| *id = ids.get(id).unwrap_or(id).clone());
             let label = finding.claim.id.clone();
             ids.extend(self.admit(finding).map(|id| (label, id)));
         }

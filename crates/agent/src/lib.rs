@@ -2,7 +2,7 @@
 //!
 //! Start with [`run`], the one loop, and [`ModelAgent`], which is what it runs. Most agents are a
 //! [`SimpleAgent`]. A [`Prompt`] packs data within a budget, [`Findings`] holds checked claims, and a
-//! [`Judge`] reads what a model wrote against its sources.
+//! [`Judge`] reads what a model wrote against its sources. With a [`Reader`], an agent reads on by itself.
 //!
 //! ```
 //! use briefwire_agent::Prompt;
@@ -13,6 +13,8 @@
 //! assert_eq!(prompt.finish(), expected);
 //! ```
 
+pub mod analyst;
+mod dialogue;
 mod findings;
 mod ids;
 mod judge;
@@ -20,12 +22,15 @@ mod outline;
 pub mod passages;
 pub mod prompt;
 pub mod quotes;
+mod reader;
 pub mod retrieve;
 mod runner;
 mod simple;
+pub mod tools;
 
 pub use findings::{Findings, Sources};
 pub use judge::{Judge, Ruling};
 pub use prompt::Prompt;
+pub use reader::{Reader, matching};
 pub use runner::{Checked, LanguageModel, ModelAgent, ask, budget, run, unusable};
 pub use simple::{Judged, SimpleAgent, repair_prompt};

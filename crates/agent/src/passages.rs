@@ -6,10 +6,15 @@ use briefwire_text::prose::estimate_tokens;
 
 use crate::prompt::{Prompt, inert};
 
-const PASSAGE_LABEL_TOKENS: usize = 6;
+const PASSAGE_LABEL_TOKENS: usize = 8;
 
 pub fn label(index: usize) -> String {
     format!("P{}", index + 1)
+}
+
+/// Of the entry at `index` in its library.
+pub(crate) fn document_label(index: usize) -> String {
+    format!("D{}", index + 1)
 }
 
 impl Prompt {
@@ -19,38 +24,47 @@ impl Prompt {
         library: &Library,
         candidates: impl IntoIterator<Item = Passage>,
     ) -> Vec<Passage> {
-        let passages = fitting(library, candidates.into_iter(), self.room());
-        let mut text = "\n<passages>\n".to_owned();
-        for (index, passage) in passages.iter().enumerate() {
-            if passages.get(index.wrapping_sub(1)).is_none_or(|it| it.source != passage.source) {
-                text += &source_heading(library, passage);
-            }
-            let shown = inert(&passage.text).replace("\n\n", "\n");
-            text += &format!("[{}]\n{shown}\n\n", label(index));
-        }
-        self.push(&(text + "</passages>\n"));
+        let passages = fitting(library, candidates, self.room());
+        self.push(&listed(library, &passages, 0));
         passages
     }
 }
 
-fn kind_and_date(source: &Source, remark: &str) -> String {
+/// `before` is how many passages have had their labels already.
+pub(crate) fn listed(library: &Library, passages: &[Passage], before: usize) -> String {
+    let mut text = "\n<passages>\n".to_owned();
+    for (index, passage) in passages.iter().enumerate() {
+        if passages.get(index.wrapping_sub(1)).is_none_or(|it| it.source != passage.source) {
+            text += &source_heading(library, passage);
+        }
+        let page = library.entry(&passage.source).and_then(|it| it.page_at(passage.span));
+        let page = page.map(|page| format!(" page {page}")).unwrap_or_default();
+        let shown = inert(&passage.text).replace("\n\n", "\n");
+        text += &format!("[{}]{page}\n{shown}\n\n", label(before + index));
+    }
+    text + "</passages>\n"
+}
+
+/// Such as `D2, press release, 2025-03-03: Results`.
+pub(crate) fn describe(index: usize, source: &Source) -> String {
     let date = source.published.map_or("undated".to_owned(), |date| date.to_string());
-    format!("{}{remark}, {date}", source.source_type.label())
+    let part = if is_snippet(source) { " (search snippet)" } else { "" };
+    let title: String = source.title.chars().take(100).collect();
+    format!("{}, {}{part}, {date}: {title}", document_label(index), source.source_type.label())
 }
 
 fn source_heading(library: &Library, passage: &Passage) -> String {
-    let Some(source) = library.entry(&passage.source).map(|entry| &entry.source) else {
-        return String::new();
-    };
-    let title: String = source.title.chars().take(100).collect();
-    let part = if is_snippet(source) { " (search snippet)" } else { "" };
-    format!("=== {}: {}\n\n", kind_and_date(source, part), inert(&title))
+    let mut sources = library.entries().iter().map(|entry| &entry.source).enumerate();
+    let found = sources.find(|(_, source)| source.id == passage.source);
+    found
+        .map(|(at, source)| format!("=== {}\n\n", inert(&describe(at, source))))
+        .unwrap_or_default()
 }
 
 /// Those of the candidates that fit, taken in turn.
-fn fitting(
+pub(crate) fn fitting(
     library: &Library,
-    candidates: impl Iterator<Item = Passage>,
+    candidates: impl IntoIterator<Item = Passage>,
     mut budget: usize,
 ) -> Vec<Passage> {
     let mut chosen: Vec<Passage> = Vec::new();
@@ -58,9 +72,8 @@ fn fitting(
         let is_first = chosen.iter().all(|other| other.source != passage.source);
         let heading =
             if is_first { estimate_tokens(&source_heading(library, &passage)) } else { 0 };
-        if let Some(left) =
-            budget.checked_sub(heading + PASSAGE_LABEL_TOKENS + estimate_tokens(&passage.text))
-        {
+        let cost = heading + PASSAGE_LABEL_TOKENS + estimate_tokens(&passage.text);
+        if let Some(left) = budget.checked_sub(cost).filter(|_| !chosen.contains(&passage)) {
             budget = left;
             chosen.push(passage);
         }

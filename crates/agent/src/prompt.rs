@@ -99,7 +99,7 @@ fn cost(line: &str) -> usize {
 }
 
 /// With no line break, quoted text cannot pass for a further line.
-fn tagged(tag: &str, lines: impl IntoIterator<Item: AsRef<str>>) -> String {
+pub(crate) fn tagged(tag: &str, lines: impl IntoIterator<Item: AsRef<str>>) -> String {
     let line = |text: &str| inert(text).replace(['\n', '\r'], " ") + "\n";
     let body: String = lines.into_iter().map(|text| line(text.as_ref())).collect();
     if body.is_empty() { body } else { format!("\n<{tag}>\n{body}</{tag}>\n") }

@@ -1,4 +1,5 @@
-//! The loop of every agent: ask, check the reply, and give the model one chance to repair it.
+//! The loop of every agent: ask, check the reply, and give the model one chance to repair it. An
+//! agent with [`Tools`] is asked in a dialogue, in which it may call them.
 //!
 //! A reply that is cut off or is not valid JSON is asked for again below this, in `briefwire-providers`
 //! (`models.rs`). A task that fails gets its next attempt above this, in `briefwire-engine` (`failure.rs`).
@@ -6,13 +7,16 @@
 use briefwire_domain::RejectedClaim;
 use briefwire_evidence::CitedText;
 use briefwire_protocol::FailureClass;
+use briefwire_providers::models::{Conversation, ToolCall};
 use briefwire_runtime::{Model, TaskError};
 use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use crate::dialogue;
 use crate::ids::WithValidIds;
 use crate::judge::{self, Ruling};
+use crate::tools::Tools;
 
 /// The run's [`Model`], or a test's script.
 pub trait LanguageModel: Sync {
@@ -30,6 +34,18 @@ pub trait LanguageModel: Sync {
     ) -> impl Future<Output = Result<Vec<Ruling>, TaskError>> + Send;
 
     fn input_budget(&self) -> usize;
+
+    /// None, for a model that calls no tools.
+    fn next_calls(
+        &self,
+        _: &mut Conversation,
+    ) -> impl Future<Output = Result<Vec<ToolCall>, TaskError>> + Send {
+        async { Ok(Vec::new()) }
+    }
+
+    fn conversation_budget(&self) -> usize {
+        self.input_budget()
+    }
 }
 
 impl LanguageModel for Model {
@@ -52,6 +68,14 @@ impl LanguageModel for Model {
     fn input_budget(&self) -> usize {
         Model::input_budget(self)
     }
+
+    async fn next_calls(&self, talk: &mut Conversation) -> Result<Vec<ToolCall>, TaskError> {
+        Model::next_calls(self, talk).await
+    }
+
+    fn conversation_budget(&self) -> usize {
+        Model::conversation_budget(self)
+    }
 }
 
 /// What is left of a reply after its check.
@@ -68,6 +92,11 @@ pub trait ModelAgent<R>: Send {
 
     fn instructions(&self) -> &str;
 
+    /// What it may read on with, after its first message.
+    fn tools(&mut self) -> Option<&mut dyn Tools> {
+        None
+    }
+
     /// The first message, within `budget` tokens.
     fn prompt(&mut self, budget: usize) -> impl Future<Output = Result<String, TaskError>> + Send;
 
@@ -76,7 +105,7 @@ pub trait ModelAgent<R>: Send {
         reply: R,
     ) -> impl Future<Output = Result<Checked<Self::Output>, TaskError>> + Send;
 
-    /// The second message. None if the first reply will do.
+    /// The second message. None if the first reply will do. It stands alone, and has no tools.
     fn repair_prompt(
         &mut self,
         budget: usize,
@@ -91,7 +120,13 @@ pub async fn run<R: JsonSchema + DeserializeOwned + Send, A: ModelAgent<R>>(
 ) -> Result<Checked<A::Output>, TaskError> {
     let instructions = agent.instructions().to_owned();
     let budget = budget(model, &instructions);
-    let reply = ask(model, &instructions, &agent.prompt(budget).await?).await?;
+    let prompt = agent.prompt(budget).await?;
+    let reply = match agent.tools().and_then(|tools| Some((tools.effort()?, tools))) {
+        Some((effort, tools)) => {
+            dialogue::reply(model, (&instructions, &prompt), tools, effort).await?
+        }
+        None => ask(model, &instructions, &prompt).await?,
+    };
     let first = agent.check(reply).await?;
     let Some(prompt) = agent.repair_prompt(budget, &first).await? else { return Ok(first) };
     match ask(model, &instructions, &prompt).await {

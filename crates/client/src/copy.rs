@@ -3,9 +3,10 @@
 use briefwire_bus::{Bus, BusError};
 use briefwire_domain::{Source, records};
 use briefwire_engine::Run;
-use briefwire_protocol::{BlobRef, BriefRequest, OurCompany, RequestDocument, RunId};
+use briefwire_protocol::{BlobRef, BriefRequest, Description, OurCompany, RequestDocument, RunId};
+use briefwire_runtime::Registry;
 
-use crate::{ClientError, StoredReport};
+use crate::{ClientError, StoredReport, read_run};
 
 async fn blob(bus: &Bus, from: &RunId, to: &RunId, blob: &BlobRef) -> Result<(), BusError> {
     if !bus.has_blob(to, blob).await? {
@@ -45,6 +46,25 @@ pub async fn report(
         paper: report.blob.clone(),
         sources: bus.put_json(to, &sources).await?,
     })
+}
+
+/// Copies the report of run `from` with its sources, but for the reader's profile, and says what kind
+/// of run it is. One that `may_read` refuses does not exist.
+pub async fn delivered(
+    bus: &Bus,
+    workflows: Registry,
+    (from, to): (&RunId, &RunId),
+    may_read: impl FnOnce(&Run) -> bool,
+) -> Result<(CopiedReport, Description), ClientError> {
+    let run = read_run(bus, workflows, from)
+        .await?
+        .filter(may_read)
+        .ok_or_else(|| ClientError::no_run(from))?;
+    let stored = StoredReport::of(bus, &run).await?;
+    Ok((
+        report(bus, (&run, &stored), to, |source| !source.our_company).await?,
+        run.flow.description(),
+    ))
 }
 
 /// Copies the files that a request refers to. The researcher reports any that is missing.

@@ -37,7 +37,7 @@ impl StoredReport {
     }
 
     pub async fn of(bus: &Bus, run: &Run) -> Result<Self, ClientError> {
-        let (id, workflow) = (&run.spec().run_id, run.spec().parameters.workflow.clone());
+        let (id, workflow) = (&run.spec().run_id, run.flow.description());
         let artifacts = run.tracking().done.map(|done| done.artifacts).unwrap_or_default();
         let file = artifacts.into_iter().find(|it| it.name == workflow.file("json"));
         let (Some(Artifact { blob, .. }), Some(texts)) = (file, run.bundle_sources()) else {

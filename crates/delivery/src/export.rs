@@ -33,8 +33,9 @@ impl Work for Exporter {
         let acting_for = task.delivery_settings().docs_user.as_deref().filter(|_| owner.is_none());
         let drive = Drive::new(&task.caller(), acting_for)
             .map_err(|error| TaskError::new(FailureClass::Settings, error))?;
+        let description = task.workflow()?.description();
         let fitting = FORMATS.into_iter().find_map(|(extension, content_type)| {
-            let name = order.workflow.file(extension);
+            let name = description.file(extension);
             let file = order.artifacts.iter().find(|artifact| artifact.name == name)?;
             (file.blob.size <= Drive::MAX_BYTES).then_some((&file.blob, content_type))
         });

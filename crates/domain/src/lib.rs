@@ -47,6 +47,6 @@ pub use outputs::{
 };
 pub use prose::{Paragraph, Part, Section, SectionId, Sentence, SentenceKind};
 pub use records::{spoken, word};
-pub use source::{Fetched, Sector, Source, SourceType, Target};
+pub use source::{Fetched, PlacesRead, Sector, Source, SourceType, Target};
 pub use turns::in_turns;
 pub use verdict::{Assertion, JudgeVerdict, Standard, VerdictIndex, quote_digest, text_digest};

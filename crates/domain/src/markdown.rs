@@ -5,12 +5,18 @@ mod marks;
 #[cfg(test)]
 mod tests;
 
-pub use self::marks::{Marked, MarkedTable, Marks, mark, mark_table, support};
-use crate::{Claim, Part, Sentence};
+pub use self::marks::{JUDGEMENT_KEY, Marked, MarkedTable, Marks, mark, mark_table, support};
+use crate::{Claim, Part};
 
 /// Renders parts, citing the sources that their claims rest on.
 pub fn render(parts: &[Part], claims: &[Claim]) -> String {
-    let blocks = parts.iter().map(|part| block(part, claims)).filter(|block| !block.is_empty());
+    render_as(parts, claims, |marked| marked)
+}
+
+/// The same, with each sentence and cell changed by `shown`.
+pub fn render_as(parts: &[Part], claims: &[Claim], shown: fn(Marked) -> Marked) -> String {
+    let blocks =
+        parts.iter().map(|part| block(part, claims, shown)).filter(|block| !block.is_empty());
     blocks.collect::<Vec<_>>().join("\n\n")
 }
 
@@ -55,14 +61,16 @@ fn could_end_entity(text: &str) -> bool {
     text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';')
 }
 
-fn block(part: &Part, claims: &[Claim]) -> String {
+fn block(part: &Part, claims: &[Claim], shown: fn(Marked) -> Marked) -> String {
+    let inline = |marked: &Marked| inline(&shown(marked.clone()));
+    let line = |sentences| Vec::from_iter(mark(sentences, claims).iter().map(inline)).join(" ");
     match part {
         Part::Heading { text } => format!("### {}", escape(text)),
-        Part::Paragraph(paragraph) => line(&paragraph.sentences, claims),
+        Part::Paragraph(paragraph) => line(&paragraph.sentences),
         Part::List { ordered, items } => {
             let lines = items.iter().zip(1..).map(|(item, number)| {
                 let bullet = if *ordered { format!("{number}.") } else { "-".to_owned() };
-                format!("{bullet} {}", line(&item.sentences, claims))
+                format!("{bullet} {}", line(&item.sentences))
             });
             lines.collect::<Vec<_>>().join("\n")
         }
@@ -76,10 +84,6 @@ fn block(part: &Part, claims: &[Claim]) -> String {
             lines.join("\n")
         }
     }
-}
-
-fn line(sentences: &[Sentence], claims: &[Claim]) -> String {
-    mark(sentences, claims).iter().map(inline).collect::<Vec<_>>().join(" ")
 }
 
 fn inline(marked: &Marked) -> String {

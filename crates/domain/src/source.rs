@@ -86,6 +86,31 @@ pub struct Source {
     /// None for a document that was given.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fetched: Option<Fetched>,
+    /// How much of its text a model was shown, rounded up. None where that is not counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub percent_read: Option<u8>,
+}
+
+/// The stretches that a model was shown, by the hash of their source's text. They may overlap.
+pub type PlacesRead = std::collections::BTreeMap<String, Vec<crate::Span>>;
+
+impl Source {
+    /// Sets [`Self::percent_read`]. `bytes` is the length of its text.
+    pub fn count_read<'a>(
+        &mut self,
+        bytes: usize,
+        places: impl IntoIterator<Item = &'a PlacesRead>,
+    ) {
+        let mut spans =
+            Vec::from_iter(places.into_iter().filter_map(|it| it.get(&self.sha256)).flatten());
+        spans.sort();
+        let (mut read, mut end) = (0, 0);
+        for span in spans {
+            read += span.1.saturating_sub(span.0.max(end));
+            end = end.max(span.1);
+        }
+        self.percent_read = Some((100 * read).div_ceil(bytes.max(1)).min(100) as u8);
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -39,8 +39,8 @@ mod timing;
 mod verbatim;
 
 use briefwire_domain::{
-    Claim, ClaimId, ClaimKind, ContextRole, Detail, Evidence, Finding, RejectedClaim, Sentence, SentenceKind,
-    SourceId,
+    Claim, ClaimId, ClaimKind, ContextRole, Detail, Evidence, Finding, RejectedClaim, Sentence,
+    SentenceKind, SourceId,
 };
 use briefwire_text::prose::sentences_at;
 
@@ -95,7 +95,11 @@ impl Checker<'_> {
     }
 
     /// The same, where they may also rest on claims that were `accepted` before.
-    pub fn admit_after(&self, mut accepted: Vec<Claim>, findings: Vec<Finding>) -> (Vec<Finding>, Vec<RejectedClaim>) {
+    pub fn admit_after(
+        &self,
+        mut accepted: Vec<Claim>,
+        findings: Vec<Finding>,
+    ) -> (Vec<Finding>, Vec<RejectedClaim>) {
         let (mut admitted, mut rejected) = (Vec::new(), Vec::new());
         for mut finding in findings {
             match self.finding(&finding, &accepted) {

@@ -8,6 +8,9 @@ use briefwire_text::prose::line_around;
 use crate::search::{DocumentIndex, Index};
 use crate::{Checker, Entry, Outline, passages};
 
+/// Between two neighbouring passages there may be a heading, or a table's header.
+const MAX_GAP_BYTES: usize = 200;
+
 pub struct Library {
     target: Target,
     entries: Vec<Entry>,
@@ -78,6 +81,21 @@ impl Library {
         self.indexed(id).into_iter().flat_map(move |(entry, index)| {
             index.passages[index.within(span)].iter().map(|it| passages::show(entry, it.span))
         })
+    }
+
+    /// Neighbours on one page as one passage, so that a table's header is shown once.
+    pub fn joined(&self, passages: Vec<Passage>) -> Vec<Passage> {
+        let join = |run: &[Passage]| {
+            let (first, last) = run.first().zip(run.last())?;
+            Some(passages::show(self.entry(&first.source)?, Span(first.span.0, last.span.1)))
+        };
+        let page = |it: &Passage| self.entry(&it.source).and_then(|entry| entry.page_at(it.span));
+        let are_neighbours = |a: &Passage, b: &Passage| {
+            a.source == b.source
+                && (a.span.1..a.span.1 + MAX_GAP_BYTES).contains(&b.span.0)
+                && page(a) == page(b)
+        };
+        passages.chunk_by(are_neighbours).filter_map(join).collect()
     }
 
     fn indexed(&self, id: &SourceId) -> Option<(&Entry, &DocumentIndex)> {

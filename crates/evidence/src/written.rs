@@ -23,6 +23,7 @@ impl Entry {
             our_company: false,
             currency: None,
             fetched: None,
+            percent_read: None,
         };
         Self { source, document }
     }

@@ -11,4 +11,4 @@ mod searcher;
 pub use gathered::{Gathered, gap};
 pub use raw_source::{RawSource, load, store};
 pub use reader::{parallel_readers, reader_process};
-pub use searcher::Searcher;
+pub use searcher::{Searcher, plain_query};

@@ -24,6 +24,7 @@ use crate::Gathered;
 
 /// Some results are known already or about another company, so more are asked for than are read.
 const RESULTS_FOR_EACH_READ: usize = 3;
+const MAX_QUERY_WORDS: usize = 10;
 
 /// The search and news services that a task's agent may use.
 ///
@@ -160,6 +161,16 @@ impl<'a> Searcher<'a> {
     fn reads_for_each_search(&self) -> usize {
         self.task.source_settings().results_per_search.into()
     }
+}
+
+/// A page can steer what a model proposes, so no operator or address gets through.
+pub fn plain_query(query: &str) -> String {
+    let is_plain = |word: &&str| {
+        word.starts_with(char::is_alphanumeric)
+            && word.chars().all(|c| c.is_alphanumeric() || "-&'".contains(c))
+    };
+    let words = query.split_whitespace().map(|word| word.trim_matches(['"', ',', '?', '.']));
+    Vec::from_iter(words.filter(is_plain).take(MAX_QUERY_WORDS)).join(" ")
 }
 
 /// The run pauses for a bad key or a spent quota too, though only where a person may fix it.

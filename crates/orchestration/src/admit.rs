@@ -67,8 +67,10 @@ impl Orchestrator {
 
     /// A failed run goes on under today's settings, as one of them may be what ended it.
     pub(crate) fn retried(&self, run: &Run, message: &Incoming, by: Option<String>) -> Event {
-        let Spec { parameters, policy: old, .. } = run.spec();
-        let policy = policy(parameters, Some(old.on_escalation), &self.worker.settings).into();
+        let Spec { parameters, policy: old, binding, .. } = run.spec();
+        let policy =
+            policy(parameters, Some(old.on_escalation), binding.depth, &self.worker.settings)
+                .into();
         Event::Retried { message: message.identity.clone(), by, policy }
     }
 
@@ -115,8 +117,8 @@ impl Orchestrator {
             request_id: request.request_id.clone(),
             fingerprint: whole.fingerprint(),
             budget,
+            policy: policy(&parameters, request.on_escalation, binding.depth, settings),
             binding,
-            policy: policy(&parameters, request.on_escalation, settings),
             docs_folder: docs_folder.filter(|_| workflow.writes_a_report(&parameters)),
             inherited,
             ..Spec::new(run.clone(), request.company_name.clone(), parameters, plan)
@@ -162,6 +164,7 @@ fn parse(workflow: &str, body: &[u8], settings: &WorkerSettings) -> Result<Reque
 fn policy(
     parameters: &Parameters,
     on_escalation: Option<OnEscalation>,
+    depth: briefwire_protocol::Depth,
     settings: &WorkerSettings,
 ) -> Policy {
     let mut policy = Policy {
@@ -169,7 +172,7 @@ fn policy(
         max_attempts: settings.recovery.max_attempts,
         max_revisions: settings.recovery.max_revisions,
         max_full_retries: settings.recovery.max_full_retries,
-        max_input_tokens: settings.recovery.max_input_tokens(),
+        max_input_tokens: settings.recovery.max_input_tokens(depth),
         always_revises_once: settings.recovery.max_run_input_tokens.is_none(),
         on_escalation: on_escalation.or(settings.on_escalation).unwrap_or_default(),
         expected_seconds: settings.recovery.expected_seconds(),

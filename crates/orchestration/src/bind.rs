@@ -64,6 +64,7 @@ fn models(request: &BriefRequest, settings: &WorkerSettings) -> Result<RunSettin
         Some(model) => RunSettings { model, ..RunSettings::default() },
         None => usual.clone(),
     };
+    chosen.depth = request.depth.or(settings.models.depth).unwrap_or_default();
     chosen.role_models.extend(request.role_models.clone());
     chosen.fallback_model = request.fallback_model.clone().or(chosen.fallback_model);
     chosen.judge_model = request.judge_model.clone().or(chosen.judge_model);

@@ -32,10 +32,13 @@ pub fn reuse_key(request: &BriefRequest, binding: &RunSettings) -> String {
     let BriefRequest { product_name, our_company, documents, document_list, .. } = request;
     let inline = (!documents.is_empty()).then(|| BlobRef::of(&listed(documents)));
     let lists = Vec::from_iter(inline.iter().chain(document_list));
-    let RunSettings { owner, model, role_models, scope, offline, .. } = binding;
+    let RunSettings { owner, model, role_models, judge_model, depth, scope, offline, .. } = binding;
     let company =
         json!([company_name, website_url, ticker, crunchbase_id, product_name, our_company, lists]);
-    sha256(json!(["brief", company, owner, model, role_models, scope, offline]).to_string())
+    sha256(
+        json!(["brief", company, owner, model, role_models, judge_model, depth, scope, offline])
+            .to_string(),
+    )
 }
 
 /// What the end of a run means for others. Doing it twice does no harm.
@@ -145,7 +148,7 @@ impl Orchestrator {
     }
 
     fn policy_of_a_brief(&self, parent: &Spec) -> Policy {
-        let max_input_tokens = self.worker.settings.recovery.max_input_tokens();
+        let max_input_tokens = self.worker.settings.recovery.max_input_tokens(parent.binding.depth);
         Policy { max_input_tokens, ..parent.policy.clone() }
     }
 
@@ -158,7 +161,13 @@ impl Orchestrator {
     ) -> Result<Option<ChildOutcome>, ClientError> {
         let (bus, limits) = (&self.worker.bus, self.worker.settings.limits.limits());
         let request = company.request(&bus.get_json(&parent.run_id, &parent.request).await?);
-        let reuse_key = reuse_key(&request, &parent.binding);
+        let own = self.workflows().get(parent.parameters.workflow.as_str());
+        let mut binding = parent.binding.clone();
+        if own.is_some_and(|it| it.needs_only_the_sources_of_briefs()) {
+            (binding.model, binding.role_models, binding.judge_model, binding.fallback_model) =
+                Default::default();
+        }
+        let reuse_key = reuse_key(&request, &binding);
         // One that cannot be read is made anew.
         if let Ok(Some(brief)) = self.fresh(&reuse_key).await
             && let Ok(report) = collect_outcome(bus, &parent.run_id, &brief, true, &limits).await
@@ -166,7 +175,6 @@ impl Orchestrator {
             return Ok(report);
         }
         copy::uploads(bus, &request, &parent.run_id, id).await?;
-        let own = self.workflows().get(parent.parameters.workflow.as_str());
         let most = own.map_or(1, |it| it.most_briefs(&parent.parameters));
         let parameters = Parameters::default();
         let stages = self.workflows().brief().map(|it| it.stages(&parameters)).unwrap_or_default();
@@ -174,7 +182,7 @@ impl Orchestrator {
             fingerprint: request.fingerprint(),
             request: bus.put_json(id, &request).await?,
             budget: parent.budget.map(|budget| budget * BRIEFS_SHARE / most as f64),
-            binding: RunSettings { requested_at: bus.now().await?, ..parent.binding.clone() },
+            binding: RunSettings { requested_at: bus.now().await?, ..binding },
             policy: self.policy_of_a_brief(parent),
             caller_span: Some(parent.span()),
             parent: Some(Parent::Run(parent.run_id.clone())),

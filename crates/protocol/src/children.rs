@@ -102,6 +102,13 @@ impl Company {
 }
 
 impl ChildBrief {
+    pub fn why_left_out(&self) -> Option<String> {
+        Some(format!(
+            "{} is left out: {}.",
+            self.company.company_name,
+            self.error()?.trim_end_matches('.')
+        ))
+    }
     pub fn found(&self) -> Option<&ChildReport> {
         self.report.as_ref()?.outcome.as_ref().ok()
     }

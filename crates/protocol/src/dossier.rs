@@ -38,6 +38,9 @@ records! {
         /// What its own searches found, beyond the dossier.
         #[serde(default)]
         pub sources: Vec<StoredSource>,
+        /// None if no model read for it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub read: Option<briefwire_domain::PlacesRead>,
     }
 }
 

@@ -91,10 +91,6 @@ impl WorkflowName {
     pub fn is_brief(&self) -> bool {
         self.0 == "brief"
     }
-
-    pub fn file(&self, extension: &str) -> String {
-        format!("{self}.{extension}")
-    }
 }
 
 #[cfg(test)]

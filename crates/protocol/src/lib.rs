@@ -66,8 +66,8 @@ pub use question::{Answers, Exchange, Question, Response};
 pub use replay::{Rerun, Setup};
 pub use report::Report;
 pub use request::{
-    BriefRequest, OnEscalation, OurCompany, Rejected, RequestDocument, RequestError, closest,
-    explain, fingerprint, object,
+    BriefRequest, Depth, OnEscalation, OurCompany, Rejected, RequestDocument, RequestError,
+    closest, explain, fingerprint, object,
 };
 pub use run::{
     AgentStatus, AgentTracking, Artifact, CriticalPath, Done, GateStatus, Parent, Pause,

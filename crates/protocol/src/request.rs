@@ -47,6 +47,8 @@ pub struct BriefRequest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fallback_model: Option<ModelId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<Depth>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offline: Option<bool>,
     /// Read web pages of these domains only.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -115,6 +117,37 @@ impl std::str::FromStr for OnEscalation {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         serde_json::from_value(text.into()).or(Err("use wait, proceed or abort"))
+    }
+}
+
+/// How much agents read.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Depth {
+    /// Each is shown what a search finds, and has no tools.
+    Quick,
+    #[default]
+    Standard,
+    Deep,
+}
+
+impl Depth {
+    pub fn input_tokens_of_a_brief(self) -> u64 {
+        if self == Self::Quick { 200_000 } else { 400_000 * self.factor() as u64 }
+    }
+
+    /// How many times the standard depth's tokens it may spend at most.
+    pub fn factor(self) -> usize {
+        if self == Self::Deep { 4 } else { 1 }
+    }
+}
+
+impl std::str::FromStr for Depth {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        serde_json::from_value(text.trim().to_lowercase().into())
+            .or(Err("use quick, standard or deep"))
     }
 }
 

@@ -29,6 +29,8 @@ records! {
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         pub prices: BTreeMap<ModelId, Price>,
         #[serde(default)]
+        pub depth: crate::Depth,
+        #[serde(default)]
         pub scope: Scope,
         pub offline: bool,
         /// None for clients of the bus, which are one trust domain.

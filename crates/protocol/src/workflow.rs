@@ -16,6 +16,8 @@ pub type Fields = Map<String, Value>;
 pub struct Description {
     /// See [`WorkflowName`].
     pub name: &'static str,
+    /// What the files of its result are called, before the extension.
+    pub file_stem: &'static str,
     /// Its path in the HTTP API.
     pub route: &'static str,
     /// What a message calls its result.
@@ -26,6 +28,12 @@ pub struct Description {
     pub summary: &'static str,
     pub about: About,
     pub needs_model: bool,
+}
+
+impl Description {
+    pub fn file(&self, extension: &str) -> String {
+        format!("{}.{extension}", self.file_stem)
+    }
 }
 
 /// What the runs of a workflow are about.

@@ -4,6 +4,7 @@
 mod account;
 mod anthropic;
 mod client;
+mod conversation;
 mod error;
 mod gemini;
 mod hidden_error;
@@ -22,6 +23,7 @@ pub use account::journaled_calls;
 use briefwire_protocol::{ModelCall, ModelId};
 use client::FallbackRole;
 pub use client::{ANTHROPIC_VERSION, Client, ClientSettings, Window};
+pub use conversation::{Conversation, Tool, ToolCall};
 pub use error::ModelError;
 use schema::ReplySchema;
 use schemars::JsonSchema;
@@ -109,6 +111,11 @@ impl Model {
         self.own.settings.window.input_tokens()
     }
 
+    /// The tokens that a conversation may grow to.
+    pub fn conversation_budget(&self) -> usize {
+        self.own.settings.window.conversation_tokens()
+    }
+
     /// What this attempt has paid for or may have, also before it was handed to this worker.
     pub fn calls(&self) -> Vec<ModelCall> {
         self.account.calls()
@@ -135,7 +142,8 @@ impl Model {
         system: &str,
         user: &str,
     ) -> Result<T, ModelError> {
-        Ok(self.ask_with_fallback(&self.own, system, user, false).await?.0)
+        let schema = ReplySchema::of::<T>();
+        Ok(self.ask_with_fallback(&self.own, (system, user), schema, false).await?.0)
     }
 
     /// Asks the judge, whose message is never shortened, and says which model answered.
@@ -144,17 +152,24 @@ impl Model {
         system: &str,
         user: &str,
     ) -> Result<(T, ModelId), ModelError> {
-        self.ask_with_fallback(self.judge.as_ref().unwrap_or(&self.own), system, user, true).await
+        let judge = self.judge.as_ref().unwrap_or(&self.own);
+        self.ask_with_fallback(judge, (system, user), ReplySchema::of::<T>(), true).await
     }
 
-    async fn ask_with_fallback<T: JsonSchema + DeserializeOwned>(
+    /// The task's own model is then asked no more, if `error` means that it is down.
+    fn note_outage(&self, error: &ModelError) {
+        if let Some(outage) = error.outage() {
+            self.outage.get_or_init(|| outage.clone());
+        }
+    }
+
+    async fn ask_with_fallback<T: DeserializeOwned>(
         &self,
         client: &Client,
-        system: &str,
-        user: &str,
+        (system, user): (&str, &str),
+        schema: ReplySchema,
         is_for_judge: bool,
     ) -> Result<(T, ModelId), ModelError> {
-        let schema = ReplySchema::of::<T>();
         // Some servers use the schema only to constrain sampling, and never show it to the model.
         let system = format!(
             "{system}\n\nReply with one JSON object of this shape, and nothing else:\n{}",
@@ -170,8 +185,8 @@ impl Model {
         let Some(fallback) = self.fallback.as_ref().filter(stands_in) else {
             return Err(own);
         };
-        if let Some(outage) = own.outage().filter(|_| client.role == FallbackRole::Backed) {
-            self.outage.get_or_init(|| outage.clone());
+        if client.role == FallbackRole::Backed {
+            self.note_outage(&own);
         }
         match self.ask_and_repair(fallback, question).await {
             Ok(answer) => {
@@ -206,6 +221,7 @@ impl Model {
             Ending::Cut | Ending::Continues(_) => Err(ModelError::Cut),
             Ending::Refused(reason) => Err(ModelError::Refused(reason)),
             Ending::Failed(reason) => Err(ModelError::Malformed(reason)),
+            Ending::Calls(_) => Err(ModelError::Malformed("it is a call of a tool".to_owned())),
             Ending::Complete if text.trim().is_empty() => Err(ModelError::Empty),
             Ending::Complete => reply::parse(&text, question.schema).map_err(ModelError::Malformed),
         }

@@ -5,7 +5,7 @@ use briefwire_domain::{Claim, Part, SectionId, Sentence};
 use briefwire_protocol::Report;
 
 use crate::chart::{self, Chart};
-use crate::outline::{self, Reference};
+use crate::outline::{self, ClaimLedger, Reference};
 
 /// About how many characters of a table fit across the page.
 const LINE_CHARS: usize = 112;
@@ -32,6 +32,19 @@ pub enum Block<'a> {
     Chart(Chart<'a>),
 }
 
+impl<'a> Block<'a> {
+    fn texts(&mut self) -> Vec<&mut Marked<'a>> {
+        match self {
+            Self::Paragraph(sentences) => sentences.iter_mut().collect(),
+            Self::List { items, .. } => items.iter_mut().flatten().collect(),
+            Self::Table(table) => {
+                table.header.iter_mut().chain(table.rows.iter_mut().flatten()).collect()
+            }
+            Self::Heading(_) | Self::Chart(_) => Vec::new(),
+        }
+    }
+}
+
 pub struct Table<'a> {
     pub header: Vec<Marked<'a>>,
     pub rows: Vec<Vec<Marked<'a>>>,
@@ -41,16 +54,17 @@ pub struct Table<'a> {
     pub shares: Vec<f64>,
 }
 
-pub fn layout(brief: &Report) -> Layout<'_> {
+pub fn layout(brief: &Report, ledger: ClaimLedger) -> Layout<'_> {
     let chapter = |id, title: &str, parts: &[Part]| {
         let mut blocks: Vec<_> =
             parts.iter().filter_map(|part| block(part, &brief.draft.claims)).collect();
+        blocks.iter_mut().flat_map(Block::texts).for_each(|it| *it = it.clone().signed());
         let at = chart_position(id, &blocks);
         blocks.splice(at..at, chart::all(id, &brief.draft).into_iter().map(Block::Chart));
         Chapter { id, title: one_line(title), blocks }
     };
     let body = outline::body(brief).into_iter();
-    let outline::Appendix { references, parts } = outline::appendix(brief);
+    let outline::Appendix { references, parts } = outline::appendix(brief, ledger);
     Layout {
         body: body.map(|section| chapter(section.id, &section.title, &section.parts)).collect(),
         references,

@@ -23,7 +23,7 @@ const TEXT_WIDTH: usize = PAGE.0 as usize - 2 * MARGIN as usize;
 const HEAD_CHARS: usize = 60;
 
 pub fn render(brief: &Report) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let layout = blocks::layout(brief);
+    let layout = blocks::layout(brief, crate::outline::ClaimLedger::LeftOut);
     // The library takes the first numbering for itself.
     let mut writer = Writer { docx: page(brief), lists: 1, charts: Vec::new() };
     for caveat in &brief.caveats {

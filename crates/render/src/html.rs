@@ -26,7 +26,8 @@ pub fn page(template: &'static str, content: Value) -> Result<String, minijinja:
 }
 
 pub(crate) fn render(brief: &Report, texts: &SourceTexts) -> Result<String, minijinja::Error> {
-    let Layout { body, references, appendix, closing } = blocks::layout(brief);
+    let Layout { body, references, appendix, closing } =
+        blocks::layout(brief, crate::outline::ClaimLedger::Shown);
     let mut writer = HtmlWriter { notes: Notes::default() };
     let sections = list(body.iter().map(|chapter| writer.section(chapter)));
     let appendix = writer.section(&appendix);

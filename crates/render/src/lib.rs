@@ -47,9 +47,18 @@ const FORMATS: [Format; 4] = [
 impl Bundle {
     /// The report in every format. One that fails costs only its own file.
     pub fn of_report(report: &Report, texts: &SourceTexts) -> Self {
+        Self::in_formats(report, texts, &FORMATS)
+    }
+
+    /// As Markdown and HTML alone.
+    pub fn for_screens(report: &Report, texts: &SourceTexts) -> Self {
+        Self::in_formats(report, texts, &FORMATS[..2])
+    }
+
+    fn in_formats(report: &Report, texts: &SourceTexts, formats: &[Format]) -> Self {
         let mut bundle = Self::default();
-        for (extension, render) in FORMATS {
-            bundle.add(&report.workflow.file(extension), || render(report, texts));
+        for (extension, render) in formats {
+            bundle.add(&report.description.file(extension), || render(report, texts));
         }
         bundle
     }

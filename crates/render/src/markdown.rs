@@ -4,10 +4,10 @@ use briefwire_domain::markdown::escape;
 use briefwire_domain::{Part, Section, SectionId, markdown};
 use briefwire_protocol::Report;
 
-use crate::outline::{self, Reference};
+use crate::outline::{self, ClaimLedger, Reference};
 
 pub fn render(brief: &Report) -> String {
-    let prose = |parts: &[Part]| markdown::render(parts, &brief.draft.claims);
+    let prose = |parts: &[Part]| markdown::render_as(parts, &brief.draft.claims, |it| it.signed());
     let chapter = |it: &Section| [format!("## {}", escape(&it.title)), prose(&it.parts)];
     let caveats = brief.caveats.iter().map(|caveat| format!("> **Caveat.** {}", escape(caveat)));
     let mut blocks: Vec<_> = caveats.collect();
@@ -16,7 +16,7 @@ pub fn render(brief: &Report) -> String {
     blocks.push(escape(&outline::head(brief).join(" · ")));
     blocks.extend(outline::body(brief).into_iter().flat_map(chapter));
 
-    let appendix = outline::appendix(brief);
+    let appendix = outline::appendix(brief, ClaimLedger::LeftOut);
     blocks.push(format!("## {}\n\n### {}", SectionId::Appendix.title(), outline::SOURCES));
     blocks.push(appendix.references.iter().map(reference).collect::<Vec<_>>().join("\n"));
     blocks.push(prose(&appendix.parts));

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_domain::markdown::{one_line, support};
-use briefwire_domain::{Part, Section, SectionId, Sentence, Source};
+use briefwire_domain::markdown::{JUDGEMENT_KEY, one_line, support};
+use briefwire_domain::{Part, Section, SectionId, Sentence, SentenceKind, Source};
 use briefwire_protocol::{About, Evaluation, ModelId, Report, Scorer, Verdict};
 use briefwire_writing::appendix::describe;
 use briefwire_writing::wording::{capitalised, day};
@@ -30,7 +30,10 @@ pub fn head(brief: &Report) -> Vec<String> {
         format!("Written with {}", one_line(&brief.engine))
     };
     let identity = brief.draft.target.identity.as_ref().map(|known| one_line(&known.to_string()));
-    identity.into_iter().chain(reader).chain([evidence, engine]).collect()
+    let mut sentences = brief.draft.sections.iter().flat_map(Section::sentences);
+    let key =
+        sentences.any(|it| it.kind == SentenceKind::Inference).then(|| JUDGEMENT_KEY.to_owned());
+    identity.into_iter().chain(reader).chain([evidence, engine]).chain(key).collect()
 }
 
 /// What follows the appendix.
@@ -58,9 +61,16 @@ pub struct Appendix {
     pub parts: Vec<Part>,
 }
 
+/// The appendix's tables of single claims. They are for checking, and not for a page that is forwarded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ClaimLedger {
+    Shown,
+    LeftOut,
+}
+
 /// The writer's appendix, closed by the gate's scores. Parts cannot hold links, so references take
 /// the place of its list of sources. That list still decides how many uncited ones are shown.
-pub fn appendix(brief: &Report) -> Appendix {
+pub fn appendix(brief: &Report, ledger: ClaimLedger) -> Appendix {
     let mut references = references(brief);
     let mut written = brief.draft.section(SectionId::Appendix).map_or(&[][..], |s| &s.parts);
     if let [Part::Heading { text }, rest @ ..] = written
@@ -73,11 +83,22 @@ pub fn appendix(brief: &Report) -> Appendix {
             written = rest;
         }
     }
+    let shown = |part: &Part| match part {
+        Part::Table { columns, .. }
+            if ledger == ClaimLedger::LeftOut
+                && columns.first().is_some_and(|it| it == "Claim") =>
+        {
+            let what = if columns.iter().any(|it| it == "Formula") { "formula" } else { "claim" };
+            let pointer = format!("Each {what} is listed in {}.", brief.description.file("html"));
+            Part::paragraph(vec![Sentence::note(pointer)])
+        }
+        part => part.clone(),
+    };
     Appendix {
         references,
         parts: written
             .iter()
-            .cloned()
+            .map(shown)
             .chain(brief.quality.iter().flat_map(|it| scores(brief, it)))
             .collect(),
     }

@@ -30,7 +30,7 @@ pub fn use_typesetter(typesetter: Typesetter) {
 
 pub fn render(brief: &Report) -> Result<Rendering, String> {
     let template = &[PARTS, include_str!("../templates/brief.typ")].concat();
-    let (name, data) = (&brief.workflow.file("pdf"), data::of(brief));
+    let (name, data) = (&brief.description.file("pdf"), data::of(brief));
     typeset(Job { name, template, data, files: Vec::new(), wants_sans: false })
 }
 

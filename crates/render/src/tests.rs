@@ -25,6 +25,7 @@ fn source(number: usize, title: &str) -> Source {
         sha256: sha256(title),
         original_sha256: sha256("original"),
         fetched: None,
+        percent_read: None,
         our_company: false,
         currency: None,
     }
@@ -81,7 +82,11 @@ pub fn brief(text: &str) -> Report {
     };
     crate::use_typesetter(briefwire_typeset::typeset);
     Report {
-        description: Description { heading: "Board briefing", ..Description::default() },
+        description: Description {
+            file_stem: "brief",
+            heading: "Board briefing",
+            ..Description::default()
+        },
         usage_by_agent: Default::default(),
         decisions: Vec::new(),
         schema_version: 1,
@@ -247,7 +252,7 @@ fn references_replace_the_writers_list_of_sources_and_keep_its_length() {
     for see in FORMATS {
         let text = see(&brief).text;
         let count = |words| text.matches(words).count();
-        assert_eq!(["Sources", "read, not cited"].map(count), [1, 1], "{text}");
+        assert_eq!(["Sources", "; not cited"].map(count), [1, 1], "{text}");
         assert_eq!(["As written", "Older news"].map(count), [0, 0], "{text}");
     }
 }

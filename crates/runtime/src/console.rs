@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_protocol::{Fields, RequestDocument, RequestError};
+use briefwire_protocol::{Depth, Fields, RequestDocument, RequestError};
 
 /// Its templates are Jinja, and may use the console's `parts.html`.
 #[derive(Default)]
@@ -11,10 +11,21 @@ pub struct Console {
     pub form: &'static str,
     /// How a run's open questions are put. Without it they are an interview.
     pub questions: Option<&'static str>,
+    /// With it, the form offers each depth.
+    pub estimate: Option<Estimate>,
     /// The templates have it as `own`.
     pub data: serde_json::Value,
     /// The words of a link from a result on one company to its form, which gets that run as `from_run`.
     pub follows_a_result: Option<&'static str>,
+    /// The label of a box on every result. It sends its form a `question`, and that run as `from_run`.
+    pub asks_on_a_result: Option<&'static str>,
+}
+
+/// About the most that a run sends to its models.
+pub struct Estimate {
+    pub input_tokens: fn(Depth) -> u64,
+    /// Such as " for each company".
+    pub unit: &'static str,
 }
 
 /// A form that was sent.

@@ -32,7 +32,7 @@ mod workflow;
 
 pub use briefwire_bus::BusError;
 pub use briefwire_providers::traces::Span;
-pub use console::{Console, Form};
+pub use console::{Console, Estimate, Form};
 pub use deadline::{Deadline, DeadlinePause};
 pub use error::TaskError;
 pub use model::{Model, service_of};

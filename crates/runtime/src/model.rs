@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use briefwire_protocol::{Delivery, ModelId};
 use briefwire_providers::Service;
-use briefwire_providers::models::{self, Client};
+use briefwire_providers::models::{self, Client, Conversation, ToolCall};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
@@ -64,6 +64,11 @@ impl Model {
         self.in_turn(self.client.ask_judge(system, &self.message(user))).await
     }
 
+    /// One step of a conversation. A second attempt finds the first one's steps in the journal.
+    pub async fn next_calls(&self, talk: &mut Conversation) -> Result<Vec<ToolCall>, TaskError> {
+        self.in_turn(self.client.next_calls(talk)).await
+    }
+
     /// Without the failure a second attempt would send the same prompt, and get the journaled bad reply.
     fn message(&self, user: &str) -> String {
         let failure =
@@ -89,6 +94,11 @@ impl Model {
     /// The tokens that a prompt may hold. A second attempt gets half, in case size was the trouble.
     pub fn input_budget(&self) -> usize {
         self.client.input_budget() / if self.previous_failure.is_some() { 2 } else { 1 }
+    }
+
+    /// The same for a conversation.
+    pub fn conversation_budget(&self) -> usize {
+        self.client.conversation_budget() / if self.previous_failure.is_some() { 2 } else { 1 }
     }
 
     /// Writes into the task's delivery what was spent, and what did not go as set.

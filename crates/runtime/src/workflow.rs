@@ -92,6 +92,11 @@ pub trait Workflow: Flow {
         0
     }
 
+    /// The briefs that it starts are then evidence-only, whatever its own model.
+    fn needs_only_the_sources_of_briefs(&self) -> bool {
+        false
+    }
+
     /// Whether it is the workflow of a payload with this tag.
     fn takes(&self, tag: &str) -> bool {
         tag == self.description().name

@@ -9,7 +9,7 @@ use crate::wording::{SEARCHED, capitalised, counted, day, stopped};
 
 /// A run may hold thousands of documents. `brief.json` lists them all.
 const MOST_UNCITED: usize = 30;
-pub const NOT_CITED: &str = "; read, not cited";
+pub const NOT_CITED: &str = "; not cited";
 
 pub fn note(text: impl Into<String>) -> Part {
     Part::paragraph(vec![Sentence::note(text)])
@@ -26,7 +26,7 @@ pub fn sources(draft: &Draft, cited: usize, workflow: &str) -> Vec<Part> {
     let mut parts = vec![list(true, items, "There were none.")];
     if let Some(rest @ 1..) = draft.sources.len().checked_sub(cited + MOST_UNCITED) {
         let rest = counted(rest, "further source");
-        parts.push(note(format!("{workflow}.json lists {rest}, read and not cited.")));
+        parts.push(note(format!("{workflow}.json lists {rest}, searched and not cited.")));
     }
     parts
 }
@@ -44,7 +44,12 @@ pub fn describe(source: &Source, is_cited: bool) -> String {
         let part = if snippet { "search snippet only, " } else { "" };
         format!("; {part}retrieved {}", day(at.date_naive()))
     });
-    format!("{}, {date}{fetched}{}", capitalised(kind), if is_cited { "" } else { NOT_CITED })
+    let read = match source.percent_read {
+        None => String::new(),
+        Some(0) => "; searched, and none of it read by the model".to_owned(),
+        Some(percent) => format!("; {percent}% read by the model"),
+    };
+    format!("{}, {date}{fetched}{read}{}", capitalised(kind), if is_cited { "" } else { NOT_CITED })
 }
 
 pub fn conflicts(draft: &Draft) -> Part {

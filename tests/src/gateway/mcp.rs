@@ -12,7 +12,7 @@ async fn a_client_starts_a_brief_settles_its_dispute_reads_it_and_searches_its_e
     let home = Home::new().await;
     let server = TokioChildProcess::new(home.command("briefwire", &["mcp"])).unwrap();
     let client = soon("a session", ().serve(server)).await.unwrap();
-    assert_eq!(client.list_all_tools().await.unwrap().len(), 7);
+    assert_eq!(client.list_all_tools().await.unwrap().len(), 8);
     let call = async |tool: &'static str, arguments: Value| {
         let request =
             CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone());
@@ -49,6 +49,9 @@ async fn a_client_starts_a_brief_settles_its_dispute_reads_it_and_searches_its_e
         .await
         .unwrap();
     assert!(found.contains("Tarnwick is headquartered in Leeds, England"), "{found}");
+    let question = json!({"question": "Where is it headquartered?", "from_runs": [disputed::RUN]});
+    let answer = call("ask", question).await.unwrap();
+    assert!(answer.contains("Leeds, England") && answer.contains("To follow it up"), "{answer}");
     assert!(call("list_runs", json!({"query": "tarn"})).await.unwrap().contains(disputed::RUN));
     client.cancel().await.unwrap();
     home.run(&["export", disputed::RUN, "--out", "out"]).await.exits(0);

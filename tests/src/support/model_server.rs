@@ -23,7 +23,12 @@ pub struct Asked {
     pub schema: String,
     pub json_schema: Value,
     pub system: String,
+    /// With the results of tools, if any were called.
     pub user: String,
+    /// The names of those that it may call. The last takes the reply.
+    pub tools: Vec<String>,
+    /// Of the calls so far.
+    pub results: Vec<String>,
     pub max_output_tokens: u64,
     /// How often this schema was asked for before.
     pub earlier: usize,
@@ -31,6 +36,8 @@ pub struct Asked {
 
 pub enum Reply {
     Json(Value),
+    /// Of tools, each with its arguments.
+    Calls(Vec<(&'static str, Value)>),
     /// With its input and output tokens.
     Billed(Value, (u64, u64)),
     /// Its message repeats the key, as some services' do.
@@ -72,6 +79,9 @@ impl ModelServer {
             }
             let (content, tokens) = match script(&asked) {
                 Reply::Json(content) => (content, USUAL_TOKENS),
+                Reply::Calls(calls) => {
+                    return (StatusCode::OK, Json(format.calls(calls, USUAL_TOKENS)));
+                }
                 Reply::Billed(content, tokens) => (content, tokens),
                 Reply::After(delay, content) => {
                     tokio::time::sleep(delay).await;
@@ -83,7 +93,11 @@ impl ModelServer {
                     return (StatusCode::from_u16(status).unwrap(), Json(error));
                 }
             };
-            (StatusCode::OK, Json(format.reply(&content.to_string(), tokens)))
+            let reply = match asked.tools.last() {
+                Some(submit) => format.calls(vec![(submit, content)], tokens),
+                None => format.reply(&content.to_string(), tokens),
+            };
+            (StatusCode::OK, Json(reply))
         };
         let route =
             |routes: axum::Router, path| routes.route(path, axum::routing::post(answer.clone()));

@@ -23,7 +23,7 @@ pub fn competent(asked: &Asked) -> Reply {
 }
 
 pub fn nothing_new() -> Value {
-    json!({"findings": [], "not_found": [], "searches": []})
+    json!({"findings": [], "not_found": []})
 }
 
 pub fn no_verdict() -> Value {
@@ -43,7 +43,7 @@ pub fn invention() -> Value {
         finding("P999", "Dunmarrick", "recent_key_hires"),
         finding("P1", "Dunmarrick", "org_signals"),
     ];
-    json!({"findings": findings, "not_found": [format!("why Ila {INVENTED} left")], "searches": []})
+    json!({"findings": findings, "not_found": [format!("why Ila {INVENTED} left")]})
 }
 
 pub fn judgement(clarity: u8, specificity: u8, readiness: u8) -> Value {
@@ -51,10 +51,15 @@ pub fn judgement(clarity: u8, specificity: u8, readiness: u8) -> Value {
     json!({"summary_clarity": mark(clarity), "implication_specificity": mark(specificity), "board_readiness": mark(readiness)})
 }
 
+/// These words as evidence, with the label of the last passage that has them.
+pub fn quote(asked: &Asked, words: &str) -> Option<Value> {
+    let (before, _) = asked.user.rsplit_once(words)?;
+    Some(json!({"passage": before.rsplit("\n[").next()?.split(']').next()?, "quote": words}))
+}
+
 fn product(asked: &Asked) -> Value {
-    let Some((before, _)) = asked.user.rsplit_once(CONTRACT_QUOTE) else { return nothing_new() };
-    let passage = before.rsplit("\n[").next().unwrap().split(']').next().unwrap();
-    let evidence = [json!({"passage": passage, "quote": CONTRACT_QUOTE})];
+    let Some(quote) = quote(asked, CONTRACT_QUOTE) else { return nothing_new() };
+    let evidence = [quote];
     json!({"findings": [{"id": "n1", "topic": "pricing_tiers", "kind": "fact", "evidence": evidence, "text": CONTRACT_FINDING}]})
 }
 

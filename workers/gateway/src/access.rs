@@ -17,9 +17,9 @@ use briefwire_bus::{Bus, BusError};
 use briefwire_client::{ClientError, Follower, StoredReport};
 use briefwire_domain::{Limits, sha256};
 use briefwire_engine::{Event, Run, timeline};
-use briefwire_protocol::{Artifact, ErrorCode, RemoveHints, RunId, Timeline, Tracking};
-use briefwire_runtime::Registry;
+use briefwire_protocol::{Artifact, Depth, ErrorCode, RemoveHints, RunId, Timeline, Tracking};
 use briefwire_runtime::settings::WorkerSettings;
+use briefwire_runtime::{Estimate, Registry};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -56,6 +56,13 @@ pub struct Gateway {
 pub struct Access {
     pub gateway: Gateway,
     pub viewer: Viewer,
+}
+
+#[derive(serde::Serialize)]
+pub struct DepthChoice {
+    depth: Depth,
+    estimate: String,
+    is_usual: bool,
 }
 
 /// A run that the viewer may reach.
@@ -98,6 +105,26 @@ impl Gateway {
 
     pub fn access(&self, viewer: Viewer) -> Access {
         Access { gateway: self.clone(), viewer }
+    }
+
+    /// None where there is no model, as depth then changes nothing.
+    pub fn depths(&self, estimate: &Estimate) -> Vec<DepthChoice> {
+        let (models, model) = (&self.settings.models, self.settings.model.as_ref());
+        let Some(model) = model.filter(|it| it.provider().is_some()) else { return Vec::new() };
+        let price = models.prices.as_ref().and_then(|prices| prices.price(model));
+        let choice = |depth| {
+            let tokens = (estimate.input_tokens)(depth);
+            let cost =
+                price.map(|it| format!(" (${:.2} before caching)", tokens as f64 * it.input / 1e6));
+            let estimate = format!(
+                "up to about {} tokens of input{}{}",
+                briefwire_text::quantity::grouped(tokens as f64, 0),
+                cost.unwrap_or_default(),
+                estimate.unit
+            );
+            DepthChoice { depth, estimate, is_usual: depth == models.depth.unwrap_or_default() }
+        };
+        [Depth::Quick, Depth::Standard, Depth::Deep].map(choice).into()
     }
 
     pub fn max_upload_bytes(&self) -> u64 {

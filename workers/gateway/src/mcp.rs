@@ -6,7 +6,7 @@ use std::time::Duration;
 use briefwire_bus::Bus;
 use briefwire_domain::{SectionId, SourceType, word};
 use briefwire_protocol::{
-    Action, AgentStatus, Answers, Decision, Fields, RunStatus, Tracking, WorkflowName,
+    Action, AgentStatus, Answers, Decision, Depth, Fields, RunStatus, Tracking, WorkflowName,
     without_hints,
 };
 use briefwire_runtime::settings::WorkerSettings;
@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use crate::access::{Access, Gateway, RunQuery, Submission};
+use crate::access::{Access, Gateway, Receipt, RunQuery, Submission};
 use crate::problem::Problem;
 use crate::viewer::Viewer;
 
@@ -62,6 +62,7 @@ struct StartRun {
     /// For a landscape: add the competitors that their evidence names.
     discover: Option<bool>,
     /// For a strategy analysis or a decision.
+    /// To ask a question of documents or of a run, use the tool `ask`.
     question: Option<String>,
     /// It settles which company is meant, as `ticker` does.
     website_url: Option<String>,
@@ -72,6 +73,23 @@ struct StartRun {
     documents: Option<Vec<Document>>,
     /// The id of a finished brief, which a decision may cite or a check is made against.
     from_run: Option<String>,
+    /// How much its agents read.
+    depth: Option<Depth>,
+    /// The same id and arguments give the same run.
+    request_id: Option<String>,
+}
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct Ask {
+    question: String,
+    /// Those that it is about. With no documents and no run, they are researched.
+    companies: Option<Vec<String>>,
+    documents: Option<Vec<Document>>,
+    /// The ids of finished runs, whose sources it is answered from.
+    from_runs: Option<Vec<String>>,
+    /// The id of an earlier answer that it follows up.
+    after: Option<String>,
+    depth: Option<Depth>,
     /// The same id and arguments give the same run.
     request_id: Option<String>,
 }
@@ -183,14 +201,33 @@ impl Tools {
         description = "Start a company brief, a strategy analysis, a decision analysis, a competitor landscape or a check of a text's statements against sources. Gives the run's id."
     )]
     async fn start_run(&self, Parameters(start): Parameters<StartRun>) -> Reply {
-        let fields = without_nulls(&json!(start));
+        Ok(json!(self.submit(start.workflow.as_str(), &json!(start)).await?).to_string())
+    }
+
+    #[tool(
+        description = "Get a cited, checked answer to a question, from documents, finished runs or research on companies. If it takes long, this gives the run's status instead: go on with follow_run."
+    )]
+    async fn ask(&self, Parameters(ask): Parameters<Ask>) -> Reply {
+        let run_id = self.submit("ask", &json!(ask)).await?.run_id.to_string();
+        let status = self
+            .follow_run(Parameters(FollowRun { run_id: run_id.clone(), wait_seconds: None }))
+            .await?;
+        let result =
+            self.get_result(Parameters(GetResult { run_id: run_id.clone(), file: None })).await;
+        Ok(result.map_or(status, |answer| {
+            format!("{answer}\n\nTo follow it up, give `after`: {run_id}")
+        }))
+    }
+
+    async fn submit(&self, name: &str, fields: &Value) -> Result<Receipt, String> {
         let workflows = self.settings.workflows;
-        let workflow = workflows.get(start.workflow.as_str()).ok_or_else(|| {
+        let workflow = workflows.get(name).ok_or_else(|| {
             let names = Vec::from_iter(workflows.all().map(|it| it.description().name));
             format!("workflow: use one of {}", names.join(", "))
         })?;
-        let submission = Submission { workflow, fields, key: None, files: Vec::new() };
-        Ok(json!(self.access().await?.submit(submission).await?).to_string())
+        let submission =
+            Submission { workflow, fields: without_nulls(fields), key: None, files: Vec::new() };
+        Ok(self.access().await?.submit(submission).await?)
     }
 
     #[tool(

@@ -40,23 +40,31 @@ pub async fn analyse(task: &Task, analysis: &AnalysisTask) -> Result<Delivery, T
     };
     let earlier = previous.as_ref().map(|report| report.sources.as_slice()).unwrap_or_default();
     let mut search = Search::new(task, &dossier, shared.library.clone(), earlier).await?;
+    let read_before = previous.as_ref().and_then(|report| report.read.clone());
     let revised = previous.map(|report| (report.findings, search.library()));
-    search.begin(analysis).await?;
+    let plan = match &model {
+        Some(model) => {
+            model::plan(task, model, analysis, &dossier, &shared.library, search.can_search())
+                .await?
+        }
+        None => model::Plan::default(),
+    };
+    search.begin(analysis, &plan.web_searches).await?;
     let mut record = read_by_rule(task, area, search.library(), revised).await?;
+    read_before.into_iter().for_each(|places| record.note_read(places));
 
     let caveat = match &model {
         Some(model) => {
-            let reader = dossier.profile.as_ref();
-            let outcome =
-                model::investigate(task, model, analysis, reader, &mut search, &mut record).await;
+            let briefing = model::Briefing::new(task, analysis, plan, dossier.profile.as_ref());
+            let outcome = model::investigate(task, model, briefing, &mut search, &mut record).await;
             outcome.or_else(|error| without_the_model(error, &mut record))?
         }
         None => None,
     };
     // Whatever searches a model has left unused.
-    follow_up::search(&mut search, &mut record, &[]).await?;
+    follow_up::search(&mut search, &mut record).await?;
     if let Some(model) = model.filter(|_| !record.budget_reached) {
-        let outcome = model::judge_the_rest(&model, &mut record).await.map(|()| None);
+        let outcome = model::judge_the_rest(&model, &mut search, &mut record).await.map(|()| None);
         outcome.or_else(|error| without_the_model(error, &mut record))?;
     }
     deliver(task, &dossier, &search, record, caveat).await
@@ -124,8 +132,13 @@ async fn deliver(
     let lacks = !gaps.is_empty();
     gaps.extend(language::gaps(&record));
     let output = output::assemble(&record, confidence);
-    let AreaFindings { area, budget_reached, checked: Findings { findings, rejected, .. }, .. } =
-        record;
+    let AreaFindings {
+        area,
+        budget_reached,
+        read,
+        checked: Findings { findings, rejected, .. },
+        ..
+    } = record;
     let (claims, sources) = (findings.len(), search.store().await?);
     let status = if claims == 0 || caveat.is_some() || budget_reached {
         DeliveryStatus::Partial
@@ -137,7 +150,7 @@ async fn deliver(
         notes += &format!(", searches: {}, sources found: {}", search.asked.len(), sources.len());
     }
     gaps.extend(searched::gaps(search, dossier, area, lacks));
-    let report = task.store(&AnalystReport { area, output, findings, gaps, sources }).await?;
+    let report = task.store(&AnalystReport { area, output, findings, gaps, sources, read }).await?;
     let delivery = Delivery::complete(Output::own(&Analysed { report, claims }), notes);
     let confidence = Some(confidence);
     Ok(Delivery { status, confidence, caveat, rejected, budget_reached, ..delivery })

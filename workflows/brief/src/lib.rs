@@ -15,10 +15,10 @@ use async_trait::async_trait;
 use briefwire_bus::{Bus, BusError};
 use briefwire_domain::{AnalystOutput, Limits, validate_findings};
 use briefwire_protocol::{
-    Agent, AnalystReport, BriefRequest, Delivery, Fields, Opaque, Parameters, Payload, RECONCILER,
-    Report, RequestError, RunId, Tagged, WRITER,
+    Agent, AnalystReport, BriefRequest, Delivery, Depth, Fields, Opaque, Parameters, Payload,
+    RECONCILER, Report, RequestError, RunId, Tagged, WRITER,
 };
-use briefwire_runtime::{Console, Form, Task, TaskError, Workflow, require, wrong_kind};
+use briefwire_runtime::{Console, Estimate, Form, Task, TaskError, Workflow, require, wrong_kind};
 use schemars::{Schema, SchemaGenerator, schema_for};
 
 use crate::types::{Analysed, AnalysisTask, ReconcileTask, WriteTask};
@@ -52,7 +52,12 @@ impl Workflow for BriefWorkflow {
     }
 
     fn console(&self) -> Option<Console> {
-        Some(Console { form: include_str!("../templates/form.html"), ..Console::default() })
+        let estimate = Some(Estimate { input_tokens: Depth::input_tokens_of_a_brief, unit: "" });
+        Some(Console {
+            form: include_str!("../templates/form.html"),
+            estimate,
+            ..Console::default()
+        })
     }
 
     fn read_form(&self, form: Form<'_>) -> Result<Fields, RequestError> {

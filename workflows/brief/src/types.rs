@@ -85,6 +85,7 @@ impl Tagged for Analysed {
 
 pub(crate) const DESCRIPTION: Description = Description {
     name: "brief",
+    file_stem: "brief",
     route: "/briefs",
     noun: "brief",
     heading: "Board briefing",

@@ -1,7 +1,7 @@
 //! From a request or the console's form to a run. The memo travels as the first document, so that it
 //! is uploaded, stored and read like any other.
 
-use briefwire_client::{ClientError, StoredReport, copy, read_run};
+use briefwire_client::copy;
 use briefwire_domain::{Limits, SourceType};
 use briefwire_protocol::{
     BriefRequest, Fields, Parameters, RequestDocument, RequestError, Role, explain, fields_of,
@@ -105,20 +105,15 @@ pub async fn admit(
         run.binding.role_models.remove(&Role::Analyst);
         run.binding.model = judge;
     }
-    let copied = async |id| {
-        let earlier = read_run(run.bus, run.settings.workflows, id).await?;
-        let earlier =
-            earlier.filter(|it| run.may_read(it)).ok_or_else(|| ClientError::no_run(id))?;
-        let report = StoredReport::of(run.bus, &earlier).await?;
-        copy::report(run.bus, (&earlier, &report), run.id, |source| !source.our_company).await
-    };
+    let copied =
+        |id| copy::delivered(run.bus, run.settings.workflows, (id, run.id), |it| run.may_read(it));
     let earlier = match (run.rerun, &parameters.from_run) {
         (Some((repeated, _)), _) => {
             repeated.spec.parameters.read::<CheckParameters>().and_then(|it| it.earlier)
         }
         (None, None) => None,
         (None, Some(id)) => match copied(id).await {
-            Ok(copy) => Some(copy),
+            Ok((copy, _)) => Some(copy),
             Err(error) => return Err(RequestError::new("from_run", error.lasting()?).into()),
         },
     };

@@ -14,6 +14,7 @@ pub(crate) static CHECKER: Agent = agent(Role::Analyst, "check", "StatementCheck
 
 pub(crate) const DESCRIPTION: Description = Description {
     name: "check",
+    file_stem: "check",
     route: "/checks",
     noun: "check",
     heading: "Statement check",

@@ -107,6 +107,7 @@ impl Workflow for DecisionWorkflow {
             questions: Some(include_str!("../templates/questions.html")),
             data: json!({ "criteria": criteria, "selection": SELECTION }),
             follows_a_result: Some("Base a decision on this"),
+            ..Console::default()
         })
     }
 

@@ -34,6 +34,7 @@ pub use tasks::{
 
 pub(crate) const DESCRIPTION: Description = Description {
     name: "decision",
+    file_stem: "decision",
     route: "/decisions",
     noun: "recommendation",
     heading: "Decision analysis",

@@ -60,16 +60,12 @@ impl Flow for LandscapeWorkflow {
     }
 
     fn caveats(&self, run: &Run) -> Vec<String> {
-        let failed = |child: &ChildBrief| {
-            let cause = child.error()?.trim_end_matches('.');
-            Some(format!("{} is left out: {cause}.", child.company.company_name))
-        };
         let alone = (run.children.len() == 1
             && run.children.iter().all(|child| child.found().is_some()))
         .then(|| {
             "No competitor is named in the evidence, so there is nothing to compare. Name some."
                 .to_owned()
         });
-        run.children.iter().filter_map(failed).chain(alone).collect()
+        run.children.iter().filter_map(ChildBrief::why_left_out).chain(alone).collect()
     }
 }

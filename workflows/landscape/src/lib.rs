@@ -92,7 +92,15 @@ impl Workflow for LandscapeWorkflow {
     }
 
     fn console(&self) -> Option<Console> {
-        Some(Console { form: include_str!("../templates/form.html"), ..Console::default() })
+        let estimate = Some(briefwire_runtime::Estimate {
+            input_tokens: |depth| depth.input_tokens_of_a_brief(),
+            unit: " for each company",
+        });
+        Some(Console {
+            form: include_str!("../templates/form.html"),
+            estimate,
+            ..Console::default()
+        })
     }
 
     fn read_form(&self, form: Form<'_>) -> Result<Fields, RequestError> {

@@ -16,6 +16,7 @@ pub use tasks::Step;
 
 pub(crate) const DESCRIPTION: Description = Description {
     name: "landscape",
+    file_stem: "landscape",
     route: "/landscapes",
     noun: "landscape",
     heading: "Competitor landscape",

@@ -8,4 +8,5 @@ pub static WORKFLOWS: Registry = Registry(&[
     &briefwire_decision::DecisionWorkflow,
     &briefwire_landscape::LandscapeWorkflow,
     &briefwire_check::CheckWorkflow,
+    &briefwire_ask::AskWorkflow,
 ]);

@@ -93,7 +93,15 @@ impl Workflow for StrategyWorkflow {
 
     fn console(&self) -> Option<Console> {
         let data = json!({ "roles": UserRole::ALL });
-        Some(Console { form: include_str!("../templates/form.html"), data, ..Console::default() })
+        let input_tokens =
+            |depth: briefwire_protocol::Depth| depth.input_tokens_of_a_brief() * SIZE_IN_BRIEFS;
+        let estimate = Some(briefwire_runtime::Estimate { input_tokens, unit: "" });
+        Some(Console {
+            form: include_str!("../templates/form.html"),
+            data,
+            estimate,
+            ..Console::default()
+        })
     }
 
     fn read_form(&self, form: Form<'_>) -> Result<Fields, RequestError> {

@@ -48,6 +48,7 @@ pub use tasks::{Case, Digest, Extras, Notes, NotesBody, Pictures, Step, StoredNo
 
 pub(crate) const DESCRIPTION: Description = Description {
     name: "strategy",
+    file_stem: "strategy",
     route: "/strategies",
     noun: "strategy report",
     heading: "Strategy analysis",

@@ -44,6 +44,7 @@ fn snapshot(pages: &[Page]) -> (Draft, BTreeMap<SourceId, String>) {
             our_company: false,
             currency: None,
             fetched: None,
+            percent_read: None,
         });
     }
     (draft, texts)

@@ -1,6 +1,6 @@
 use super::*;
 use crate::SentenceKind::{self, Calculated, Estimate, Fact, Inference};
-use crate::{ClaimId, Evidence, Paragraph, SourceId, Span, Topic};
+use crate::{ClaimId, Evidence, Paragraph, Sentence, SourceId, Span, Topic};
 
 fn ids(names: &str) -> Vec<ClaimId> {
     names.split_whitespace().map(|name| name.parse().unwrap()).collect()

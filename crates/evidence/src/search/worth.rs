@@ -33,9 +33,13 @@ fn has_content(words: &str) -> bool {
     content.nth(2).is_some() || !quantity::find(words).is_empty()
 }
 
-/// Most lines end in a page number, and those rise.
+/// Most lines are words and then a page number, and those rise.
 fn lists_contents(words: &str) -> bool {
-    let page = |line: &str| line.rsplit_once(' ')?.1.trim_start_matches("F-").parse::<u16>().ok();
+    let page = |line: &str| {
+        let (title, page) = line.rsplit_once(' ')?;
+        let is_title = !title.trim_end_matches([' ', '|']).ends_with(|c: char| c.is_ascii_digit());
+        page.trim_start_matches("F-").parse::<u16>().ok().filter(|_| is_title)
+    };
     let pages = Vec::from_iter(words.lines().filter_map(page));
     pages.len() >= 5 && pages.len() * 2 > words.lines().count() && pages.is_sorted()
 }

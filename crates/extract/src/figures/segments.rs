@@ -130,7 +130,11 @@ fn split<'a>(
     let basis = match says(&["segment", "segments", "division", "divisions"]) {
         _ if places * 2 > parts.len() || is_by_region => Basis::ByRegion,
         true if !says(&["product", "products"]) => Basis::BySegment,
-        _ if grid.lines.iter().any(|it| it.section_has(&["segment"])) && !says(&["product", "products"]) => Basis::BySegment,
+        _ if grid.lines.iter().any(|it| it.section_has(&["segment"]))
+            && !says(&["product", "products"]) =>
+        {
+            Basis::BySegment
+        }
         _ => Basis::ByProduct,
     };
     let one = |part: &Part| {

@@ -171,7 +171,7 @@ impl Account {
             Err(_) => None,
         };
         let cut_by_budget = reply_tokens < prompt.max_output_tokens
-            && outcome.as_ref().is_ok_and(|completion| completion.ending == Ending::Cut);
+            && outcome.as_ref().is_ok_and(|completion| matches!(completion.ending, Ending::Cut));
         let (attempt, line) = (self.attempt, Some(line));
         let record = Record { attempt, line, charge, broken, cut_by_budget, outcome };
         Ok(self.keep(call, record).await?)
@@ -185,7 +185,7 @@ impl Account {
         prompt: &Prompt<'_>,
     ) -> Result<Reservation<'_>, ModelError> {
         let append_lock = self.append_lock.lock().await;
-        let (input, wanted) = (prompt.most_tokens() as u64, prompt.max_output_tokens);
+        let wanted = prompt.max_output_tokens;
         let price = client.price.map(at_its_dearest).unwrap_or_default();
         // Calls in flight will cost less than their worst, which may leave room for this one.
         if self.affordable_reply(price, prompt) < wanted {
@@ -196,7 +196,7 @@ impl Account {
             if reply_tokens < SHORTEST_REPLY_TOKENS.min(wanted) {
                 return Err(self.exhaust(client));
             }
-            let tokens = Tokens { input, cached: 0, output: reply_tokens as u64 };
+            let tokens = prompt.worst(reply_tokens);
             let reserved_usd = self.allowance_usd.map_or(0.0, |_| tokens.cost(price));
             let worst = ModelCall::uncounted(client.engine.clone(), reserved_usd);
             let (line, nonce) = (self.charges().len(), fastrand::u64(..));
@@ -214,10 +214,9 @@ impl Account {
     fn affordable_reply(&self, price: Price, prompt: &Prompt<'_>) -> usize {
         let Some(allowance) = self.allowance_usd else { return usize::MAX };
         let held = if prompt.is_for_judge { 0.0 } else { allowance * self.share_left_for_judge };
-        let (allowance, input) = (allowance - held, prompt.most_tokens() as u64);
+
         let spent = self.calls().iter().map(ModelCall::usage).sum::<Usage>().charged_usd();
-        let left =
-            (allowance - spent).max(0.0) - Tokens { input, cached: 0, output: 0 }.cost(price);
+        let left = (allowance - held - spent).max(0.0) - prompt.worst(0).cost(price);
         if left < 0.0 {
             0
         } else if price.output == 0.0 {

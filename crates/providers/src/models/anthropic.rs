@@ -1,9 +1,10 @@
 //! Anthropic's Messages API.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::client::{Api, Client};
+use super::conversation::ToolCall;
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
 use crate::exchange::{CallFailure, Reply, Request, part};
@@ -20,18 +21,25 @@ pub(super) struct Anthropic;
 impl Api for Anthropic {
     /// No sampling or thinking settings: which of them are refused varies by model.
     fn request(&self, client: &Client, prompt: &Prompt) -> Request {
-        let body = json!({
-            "model": client.name,
-            "max_tokens": prompt.max_output_tokens,
-            "system": prompt.system,
-            "messages": [{"role": "user", "content": prompt.user}],
-            "output_config": {"format": {"type": "json_schema", "schema": prompt.schema.schema}},
-        });
+        let mut body = json!({"model": client.name, "max_tokens": prompt.max_output_tokens});
+        if prompt.tools.is_empty() {
+            body["system"] = prompt.system.into();
+            body["messages"] = json!([{"role": "user", "content": prompt.user}]);
+            body["output_config"] =
+                json!({"format": {"type": "json_schema", "schema": prompt.schema.schema}});
+        } else {
+            let tools = prompt.tools.iter().map(|tool| {
+                json!({"name": tool.name, "description": tool.description, "input_schema": tool.arguments.schema})
+            });
+            body["tools"] = tools.collect();
+            body["system"] = cached(vec![json!({"type": "text", "text": prompt.system})]);
+            body["messages"] = turns(prompt).into();
+        }
         signed(client.endpoint.post("v1/messages", &body), client)
     }
 
     fn completion(&self, reply: &Reply) -> Result<Completion, CallFailure> {
-        wire::completion(reply, |message: Message| Some(message.into_completion()))
+        wire::completion(reply, Message::into_completion)
     }
 
     fn failure(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure {
@@ -63,6 +71,29 @@ impl Api for Anthropic {
     }
 }
 
+/// The user's last two turns are marked for the cache: one is read from it, and one written.
+fn turns(prompt: &Prompt) -> Vec<Value> {
+    let user = |blocks: Vec<Value>, steps_before: usize| {
+        let is_recent = steps_before + 2 > prompt.steps.len();
+        json!({"role": "user", "content": if is_recent { cached(blocks) } else { blocks.into() }})
+    };
+    let mut turns = vec![user(vec![json!({"type": "text", "text": prompt.user})], 0)];
+    for (step, number) in prompt.steps.iter().zip(1..) {
+        let results = step.answered().map(|(call, result)| {
+            json!({"type": "tool_result", "tool_use_id": call.id, "content": result})
+        });
+        turns.push(json!({"role": "assistant", "content": step.said.message}));
+        turns.push(user(results.collect(), number));
+    }
+    turns
+}
+
+/// Asks for all up to the end of these blocks to be cached.
+fn cached(mut blocks: Vec<Value>) -> Value {
+    blocks.last_mut().into_iter().for_each(|it| it["cache_control"] = json!({"type": "ephemeral"}));
+    blocks.into()
+}
+
 fn signed(request: Request, client: &Client) -> Request {
     request.keyed("x-api-key", "").header("anthropic-version", &client.settings.anthropic_version)
 }
@@ -78,7 +109,7 @@ fn exceeds_a_minute(prompt: &Prompt, reply: &Reply) -> bool {
 
 #[derive(Deserialize)]
 struct Message {
-    content: Vec<Block>,
+    content: Value,
     stop_reason: Option<String>,
     stop_details: Option<StopDetails>,
     usage: Option<Usage>,
@@ -89,6 +120,11 @@ struct Message {
 enum Block {
     Text {
         text: String,
+    },
+    ToolUse {
+        id: String,
+        name: String,
+        input: Value,
     },
     #[serde(other)]
     Other,
@@ -110,12 +146,19 @@ struct Usage {
 }
 
 impl Message {
-    fn into_completion(self) -> Completion {
-        let texts = self.content.into_iter().filter_map(|block| match block {
-            Block::Text { text } => Some(text),
-            Block::Other => None,
-        });
+    fn into_completion(self) -> Option<Completion> {
+        let (mut text, mut calls) = (String::new(), Vec::new());
+        for block in Vec::<Block>::deserialize(&self.content).ok()? {
+            match block {
+                Block::Text { text: part } => text += &part,
+                Block::ToolUse { id, name, input } => {
+                    calls.push(ToolCall { id: Some(id), name, arguments: input })
+                }
+                Block::Other => {}
+            }
+        }
         let ending = match self.stop_reason.as_deref() {
+            Some("tool_use") if !calls.is_empty() => Ending::Complete.or_calls(self.content, calls),
             None | Some("end_turn" | "stop_sequence") => Ending::Complete,
             Some("max_tokens" | "model_context_window_exceeded") => Ending::Cut,
             Some("refusal") => {
@@ -127,8 +170,13 @@ impl Message {
         let tokens = self.usage.and_then(|usage| {
             let cached = usage.cache_read_input_tokens;
             let input = wire::sum([usage.input_tokens, usage.cache_creation_input_tokens, cached]);
-            Some(Tokens { input, cached: cached.unwrap_or_default(), output: usage.output_tokens? })
+            Some(Tokens {
+                input,
+                cached: cached.unwrap_or_default(),
+                written_to_cache: usage.cache_creation_input_tokens.unwrap_or_default(),
+                output: usage.output_tokens?,
+            })
         });
-        Completion { text: texts.collect(), ending, tokens }
+        Some(Completion { text, ending, tokens })
     }
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use briefwire_protocol::{ModelId, Price};
 
 use super::hidden_error::error_within;
-use super::wire::{Completion, Prompt};
+use super::wire::{Completion, Ending, Prompt, Tokens};
 use super::{anthropic, gemini, ollama, openai};
 use crate::exchange::{CallFailure, Reply, Request, Unanswered};
-use crate::{Caller, Endpoint, EndpointError, Service, ServiceError};
+use crate::{Caller, Endpoint, EndpointError, ErrorKind, Service, ServiceError};
 
 pub const ANTHROPIC_VERSION: &str = "2026-10-21";
 
@@ -20,6 +20,8 @@ pub struct Window {
     pub context_tokens: usize,
     /// The most that one prompt should hold, however large the context.
     pub max_input_tokens: usize,
+    /// The same for a conversation, whose start is cached.
+    pub max_conversation_tokens: usize,
     pub max_output_tokens: usize,
 }
 
@@ -35,6 +37,10 @@ impl Window {
         (self.context_tokens - self.output_tokens())
             .min(self.max_input_tokens)
             .saturating_sub(Self::RESERVED_TOKENS)
+    }
+
+    pub(super) fn conversation_tokens(&self) -> usize {
+        (self.context_tokens - self.output_tokens()).min(self.max_conversation_tokens)
     }
 
     /// What the largest call needs, with a quarter to spare as a prompt's size is an estimate.
@@ -95,7 +101,7 @@ impl Client {
     pub fn new(
         caller: &Caller,
         engine: &ModelId,
-        settings: ClientSettings,
+        mut settings: ClientSettings,
     ) -> Result<Option<Self>, EndpointError> {
         let (service, api, name): (_, &'static dyn Api, _) = match engine {
             ModelId::EvidenceOnly => return Ok(None),
@@ -104,6 +110,10 @@ impl Client {
             ModelId::Gemini(name) => (Service::Gemini, &gemini::Gemini, name),
             ModelId::Ollama(name) => (Service::Ollama, &ollama::Ollama, name),
         };
+        // It sets memory aside for the longest conversation, on the user's own machine.
+        if service == Service::Ollama {
+            settings.window.max_conversation_tokens = settings.window.max_input_tokens;
+        }
         Ok(Some(Self {
             caller: caller.clone(),
             endpoint: caller.endpoint(service)?,
@@ -153,7 +163,21 @@ impl Client {
             failure => failure,
         };
         if !reply.is_success() {
-            return Err(failure(reply));
+            let failure = failure(reply);
+            let may_lack_tools = matches!(reply.status, 400 | 404 | 422 | 500 | 501)
+                && matches!(
+                    failure,
+                    CallFailure::Final(ErrorKind::Refused, _) | CallFailure::Transient(_)
+                );
+            // Each server has its own words for that, and all of them name the feature.
+            if may_lack_tools
+                && !prompt.tools.is_empty()
+                && reply.says(&["tool", "Tool", "unction"])
+            {
+                let (ending, tokens) = (Ending::Failed(reply.detail()), Some(Tokens::default()));
+                return Ok(Completion { text: String::new(), ending, tokens });
+            }
+            return Err(failure);
         }
         match error_within(reply) {
             Some(error) if error.is_success() => Err(CallFailure::NoService(error.detail())),

@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::client::{Api, Client};
+use super::conversation::{Tool, ToolCall};
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
 use crate::exchange::{CallFailure, Reply, Request, part};
@@ -19,17 +20,28 @@ pub(super) struct Gemini;
 impl Api for Gemini {
     /// No `thinkingConfig`, which models that do not think refuse.
     fn request(&self, client: &Client, prompt: &Prompt) -> Request {
-        let mut schema = prompt.schema.schema.clone();
-        state_order(&mut schema);
+        let mut contents = vec![json!({"role": "user", "parts": [{"text": prompt.user}]})];
+        for step in prompt.steps {
+            contents.push(json!({"role": "model", "parts": step.said.message}));
+            contents.push(
+                json!({"role": "user", "parts": Value::from_iter(step.answered().map(response))}),
+            );
+        }
         let mut body = json!({
             "systemInstruction": {"parts": [{"text": prompt.system}]},
-            "contents": [{"role": "user", "parts": [{"text": prompt.user}]}],
-            "generationConfig": {
-                "responseMimeType": "application/json",
-                "responseJsonSchema": schema,
-                "maxOutputTokens": prompt.max_output_tokens,
-            },
+            "contents": contents,
+            "generationConfig": {"maxOutputTokens": prompt.max_output_tokens},
         });
+        if prompt.tools.is_empty() {
+            body["generationConfig"]["responseMimeType"] = "application/json".into();
+            body["generationConfig"]["responseJsonSchema"] = in_order(&prompt.schema.schema);
+        } else {
+            let declaration = |tool: &Tool| {
+                let schema = in_order(&tool.arguments.schema);
+                json!({"name": tool.name, "description": tool.description, "parametersJsonSchema": schema})
+            };
+            body["tools"] = json!([{"functionDeclarations": Value::from_iter(prompt.tools.iter().map(declaration))}]);
+        }
         if let Some(token) = prompt.continuation {
             body["continuationToken"] = token.into();
         }
@@ -38,7 +50,19 @@ impl Api for Gemini {
     }
 
     fn completion(&self, reply: &Reply) -> Result<Completion, CallFailure> {
-        wire::completion(reply, Generated::into_completion)
+        wire::completion(reply, |body: Value| {
+            let completion = Generated::deserialize(&body).ok()?.into_completion()?;
+            let parts = &body["candidates"][0]["content"]["parts"];
+            let calls =
+                parts.as_array().into_iter().flatten().filter_map(|it| it.get("functionCall"));
+            let calls = calls.map(|it| ToolCall {
+                id: it["id"].as_str().map(str::to_owned),
+                name: it["name"].as_str().unwrap_or_default().to_owned(),
+                arguments: it["args"].clone(),
+            });
+            let ending = completion.ending.or_calls(parts.clone(), calls.collect());
+            Some(Completion { ending, ..completion })
+        })
     }
 
     fn failure(&self, reply: &Reply, prompt: Option<&Prompt>) -> CallFailure {
@@ -82,6 +106,20 @@ impl Api for Gemini {
 /// Google's own lists give a name with its `models/`.
 fn resource(client: &Client) -> String {
     format!("models/{}", client.name.trim_start_matches("models/"))
+}
+
+fn response((call, result): (&ToolCall, &str)) -> Value {
+    let mut response = json!({"name": call.name, "response": {"output": result}});
+    if let Some(id) = &call.id {
+        response["id"] = id.as_str().into();
+    }
+    json!({"functionResponse": response})
+}
+
+fn in_order(schema: &Value) -> Value {
+    let mut schema = schema.clone();
+    state_order(&mut schema);
+    schema
 }
 
 /// The order of fields is the order of writing: evidence first, then the text that rests on it.
@@ -137,6 +175,7 @@ impl Generated {
         let tokens = usage.prompt_token_count.map(|prompt| Tokens {
             input: wire::sum([Some(prompt), usage.tool_use_prompt_token_count]),
             cached: usage.cached_content_token_count.unwrap_or_default(),
+            written_to_cache: 0,
             output: wire::sum([usage.candidates_token_count, usage.thoughts_token_count]),
         });
         let Some(candidate) = self.candidates.into_iter().next() else {

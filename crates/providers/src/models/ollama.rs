@@ -5,6 +5,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::client::{Api, Client};
+use super::conversation::ToolCall;
+use super::openai::{calls_in, functions, messages};
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
 use crate::exchange::{CallFailure, Reply, Request, part};
@@ -19,15 +21,20 @@ impl Api for Ollama {
         // Memory is set aside for the whole context, and a change of it loads the model again.
         // So it is no larger than needed, and the same for every call.
         let context = client.settings.window.needed_tokens();
-        let body = json!({
+        let result = |call: &ToolCall, result: &str| json!({"role": "tool", "tool_name": call.name, "content": result});
+        let mut body = json!({
             "model": client.name,
-            "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
-            "format": prompt.schema.schema,
+            "messages": messages(prompt, result),
             "stream": false,
             "truncate": false,
             "shift": false,
             "options": {"num_ctx": context, "num_predict": prompt.max_output_tokens},
         });
+        if prompt.tools.is_empty() {
+            body["format"] = prompt.schema.schema.clone();
+        } else {
+            body["tools"] = functions(prompt);
+        }
         client.endpoint.post("api/chat", &body)
     }
 
@@ -35,10 +42,14 @@ impl Api for Ollama {
         wire::completion(reply, |chat: ChatReply| {
             let is_cut = !chat.done || chat.done_reason.as_deref() == Some("length");
             let input = chat.prompt_eval_count.unwrap_or_default();
+            // Its reasoning comes in another field.
+            let text =
+                chat.message.get("content").and_then(Value::as_str).unwrap_or_default().to_owned();
+            let (said, calls) = calls_in(chat.message.into());
             Some(Completion {
-                text: chat.message.content,
-                ending: if is_cut { Ending::Cut } else { Ending::Complete },
-                tokens: chat.eval_count.map(|output| Tokens { input, cached: 0, output }),
+                text,
+                ending: if is_cut { Ending::Cut } else { Ending::Complete.or_calls(said, calls) },
+                tokens: chat.eval_count.map(|output| Tokens { input, output, ..Tokens::default() }),
             })
         })
     }
@@ -65,16 +76,9 @@ impl Api for Ollama {
 
 #[derive(Deserialize)]
 struct ChatReply {
-    message: Message,
+    message: Map<String, Value>,
     done: bool,
     done_reason: Option<String>,
     prompt_eval_count: Option<u64>,
     eval_count: Option<u64>,
-}
-
-/// Its reasoning comes in another field.
-#[derive(Deserialize)]
-struct Message {
-    #[serde(default)]
-    content: String,
 }

@@ -1,9 +1,10 @@
 //! Chat completions on any OpenAI-compatible server.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::client::{Api, Client};
+use super::conversation::ToolCall;
 use super::wire::{self, Completion, Ending, Prompt, Tokens};
 use crate::ErrorKind;
 use crate::exchange::{CallFailure, Reply, Request};
@@ -30,14 +31,15 @@ pub(super) struct OpenAi;
 
 impl Api for OpenAi {
     fn request(&self, client: &Client, prompt: &Prompt) -> Request {
-        let mut body = json!({
-            "model": client.name,
-            "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": {"name": prompt.schema.name, "strict": true, "schema": prompt.schema.schema},
-            },
-        });
+        let result = |call: &ToolCall, result: &str| json!({"role": "tool", "tool_call_id": call.id, "content": result});
+        let mut body = json!({"model": client.name, "messages": messages(prompt, result)});
+        if prompt.tools.is_empty() {
+            let schema =
+                json!({"name": prompt.schema.name, "strict": true, "schema": prompt.schema.schema});
+            body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
+        } else {
+            body["tools"] = functions(prompt);
+        }
         // OpenAI's newer models refuse the old name of the cap, and Ollama knows no other.
         let host = client.endpoint.host();
         if host == OFFICIAL_HOST || host.ends_with(".openai.azure.com") {
@@ -82,6 +84,41 @@ impl Api for OpenAi {
     }
 }
 
+/// Ollama's differ only in the message for a tool's `result`.
+pub(super) fn messages(prompt: &Prompt, result: impl Fn(&ToolCall, &str) -> Value) -> Vec<Value> {
+    let opening = [("system", prompt.system), ("user", prompt.user)];
+    let mut messages =
+        Vec::from(opening.map(|(role, text)| json!({"role": role, "content": text})));
+    for step in prompt.steps {
+        messages.push(step.said.message.clone());
+        messages.extend(step.answered().map(|(call, text)| result(call, text)));
+    }
+    messages
+}
+
+pub(super) fn functions(prompt: &Prompt) -> Value {
+    let functions = prompt.tools.iter().map(|tool| {
+        json!({"name": tool.name, "description": tool.description, "parameters": tool.arguments.schema})
+    });
+    functions.map(|function| json!({"type": "function", "function": function})).collect()
+}
+
+/// The calls in an assistant's message, and the parts of it that a server wants back.
+pub(super) fn calls_in(mut message: Value) -> (Value, Vec<ToolCall>) {
+    let call = |it: &Value| ToolCall {
+        id: it["id"].as_str().map(str::to_owned),
+        name: it["function"]["name"].as_str().unwrap_or_default().to_owned(),
+        arguments: it["function"]["arguments"].clone(),
+    };
+    let calls = message["tool_calls"].as_array().into_iter().flatten().map(call).collect();
+    if let Some(fields) = message.as_object_mut() {
+        fields
+            .retain(|name, value| name == "content" || !(value.is_null() || name == "annotations"));
+        fields.insert("role".to_owned(), "assistant".into());
+    }
+    (message, calls)
+}
+
 #[derive(Deserialize)]
 struct ModelList {
     data: Option<Vec<ListedModel>>,
@@ -101,7 +138,7 @@ struct ChatReply {
 
 #[derive(Deserialize)]
 struct Choice {
-    message: Message,
+    message: Value,
     finish_reason: Option<String>,
 }
 
@@ -126,7 +163,8 @@ struct PromptDetails {
 
 impl ChatReply {
     fn into_completion(self) -> Option<Completion> {
-        let Choice { message, finish_reason } = self.choices.into_iter().next()?;
+        let Choice { message: said, finish_reason } = self.choices.into_iter().next()?;
+        let (message, (said, calls)) = (Message::deserialize(&said).ok()?, calls_in(said));
         let refusal = message.refusal.filter(|text| !text.is_empty());
         let ending = match (refusal, finish_reason.as_deref()) {
             (Some(refusal), _) => Ending::Refused(refusal),
@@ -134,15 +172,15 @@ impl ChatReply {
                 Ending::Refused("its content filter withheld the reply".to_owned())
             }
             (None, Some("length")) => Ending::Cut,
-            (None, Some("tool_calls" | "function_call")) => {
+            (None, Some("tool_calls" | "function_call")) if calls.is_empty() => {
                 Ending::Failed("it is a call of a tool".to_owned())
             }
-            (None, _) => Ending::Complete,
+            (None, _) => Ending::Complete.or_calls(said, calls),
         };
         let tokens = self.usage.and_then(|usage| {
             let cached = usage.prompt_tokens_details.and_then(|details| details.cached_tokens);
             let (input, output) = usage.prompt_tokens.zip(usage.completion_tokens)?;
-            Some(Tokens { input, cached: cached.unwrap_or_default(), output })
+            Some(Tokens { input, cached: cached.unwrap_or_default(), output, ..Tokens::default() })
         });
         Some(Completion { text: message.content.unwrap_or_default(), ending, tokens })
     }

@@ -32,6 +32,14 @@ impl ReplySchema {
         respell(&self.schema, reply);
     }
 
+    pub fn has_a_field_of(&self, value: &Value) -> bool {
+        value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .any(|it| self.schema["properties"].get(it.0).is_some())
+    }
+
     /// The shape as a commented example, which takes far fewer tokens than the schema.
     pub fn outline(&self) -> String {
         outline(&self.schema, 0)

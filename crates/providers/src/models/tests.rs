@@ -2,6 +2,7 @@
 
 mod account;
 mod anthropic;
+mod conversation;
 mod gemini;
 mod live;
 mod ollama;
@@ -61,8 +62,12 @@ fn body(seen: &Seen) -> Value {
 }
 
 fn settings() -> ClientSettings {
-    let window =
-        Window { context_tokens: 128_000, max_input_tokens: 12_000, max_output_tokens: 16_000 };
+    let window = Window {
+        context_tokens: 128_000,
+        max_input_tokens: 12_000,
+        max_conversation_tokens: 48_000,
+        max_output_tokens: 16_000,
+    };
     let anthropic_version = ANTHROPIC_VERSION.to_owned();
     let long = Duration::from_secs(120);
     ClientSettings { window, timeout: long, patience: long, anthropic_version }

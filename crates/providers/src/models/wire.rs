@@ -4,6 +4,7 @@ use briefwire_protocol::Price;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::conversation::{Calls, Step, Tool, ToolCall};
 use super::schema::ReplySchema;
 use crate::ErrorKind;
 use crate::exchange::{CallFailure, Reply};
@@ -12,12 +13,20 @@ use crate::exchange::{CallFailure, Reply};
 const FRAME_TOKENS: usize = 500;
 /// Of English prose. Figures and tables have fewer.
 const BYTES_PER_TOKEN: usize = 4;
+/// What Anthropic charges for input that it puts into its cache, against other input.
+const CACHE_WRITE_FACTOR: f64 = 1.25;
 
 #[derive(Debug, Clone, Copy, Serialize)]
 pub(super) struct Prompt<'a> {
     pub system: &'a str,
     pub user: &'a str,
+    /// It is not sent with `tools`, of which the last has it.
     pub schema: &'a ReplySchema,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub tools: &'a [Tool],
+    /// What has been said since `user`.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub steps: &'a [Step],
     pub max_output_tokens: usize,
     /// From the part of the reply that came before.
     pub continuation: Option<&'a str>,
@@ -34,6 +43,8 @@ impl<'a> Prompt<'a> {
             system,
             user,
             schema,
+            tools: &[],
+            steps: &[],
             max_output_tokens: reply,
             continuation: None,
             hop: 0,
@@ -41,13 +52,25 @@ impl<'a> Prompt<'a> {
         }
     }
 
+    /// At its dearest, with a reply of `output` tokens.
+    pub fn worst(&self, output: usize) -> Tokens {
+        let input = self.most_tokens() as u64;
+        let written_to_cache = if self.tools.is_empty() { 0 } else { input };
+        Tokens { input, cached: 0, written_to_cache, output: output as u64 }
+    }
+
     pub fn likely_tokens(&self) -> usize {
-        (self.system.len() + self.user.len()) / BYTES_PER_TOKEN
+        self.bytes() / BYTES_PER_TOKEN
+    }
+
+    fn bytes(&self) -> usize {
+        let turns = (!self.tools.is_empty()).then(|| serde_json::json!([self.tools, self.steps]));
+        self.system.len() + self.user.len() + turns.map_or(0, |it| it.to_string().len())
     }
 
     /// The most input that any tokenizer could bill: a token holds at least one byte.
     pub fn most_tokens(&self) -> usize {
-        let text = self.system.len() + self.user.len() + self.schema.schema.to_string().len();
+        let text = self.bytes() + self.schema.schema.to_string().len();
         text + FRAME_TOKENS + self.hop * self.max_output_tokens
     }
 }
@@ -61,7 +84,7 @@ pub(super) struct Completion {
     pub tokens: Option<Tokens>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Ending {
     Complete,
@@ -71,13 +94,26 @@ pub(super) enum Ending {
     Failed(String),
     /// The rest comes to a request with this token.
     Continues(String),
+    Calls(Calls),
 }
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+impl Ending {
+    /// A whole reply with calls of tools ends in those.
+    pub fn or_calls(self, message: serde_json::Value, calls: Vec<ToolCall>) -> Self {
+        match self {
+            Self::Complete if !calls.is_empty() => Self::Calls(Calls { message, calls }),
+            ending => ending,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Tokens {
-    /// `cached` included.
+    /// `cached` and `written_to_cache` included.
     pub input: u64,
     pub cached: u64,
+    #[serde(default)]
+    pub written_to_cache: u64,
     /// Reasoning included.
     pub output: u64,
 }
@@ -85,7 +121,8 @@ pub(super) struct Tokens {
 impl Tokens {
     pub fn cost(self, price: Price) -> f64 {
         let cached = self.cached.min(self.input);
-        let input = (self.input - cached) as f64 * price.input
+        let surcharge = self.written_to_cache as f64 * (CACHE_WRITE_FACTOR - 1.0);
+        let input = ((self.input - cached) as f64 + surcharge) * price.input
             + cached as f64 * price.cached_input.unwrap_or(price.input);
         (input + self.output as f64 * price.output) / 1e6
     }

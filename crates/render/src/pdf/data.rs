@@ -9,7 +9,7 @@ use crate::chart::Chart;
 use crate::outline::{self, Reference};
 
 pub fn of(brief: &Report) -> Value {
-    let layout = blocks::layout(brief);
+    let layout = blocks::layout(brief, crate::outline::ClaimLedger::LeftOut);
     json!({
         "company": one_line(&brief.company),
         "title": outline::title(brief),

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 use std::time::Duration;
 
-use briefwire_protocol::{ModelId, RequestError, Role};
+use briefwire_protocol::{Depth, ModelId, RequestError, Role};
 use briefwire_providers::models::{ANTHROPIC_VERSION, ClientSettings, Window};
 use clap::{Args, value_parser};
 
@@ -10,6 +10,8 @@ use super::prices::PriceTable;
 
 /// Long enough for a limit by the minute to lift. Throttling that lasts longer is an outage.
 const THROTTLE_PATIENCE_SECONDS: u32 = 120;
+const USUAL_PROMPT_TOKENS: u32 = 12_000;
+const USUAL_CONVERSATION_TOKENS: u32 = 64_000;
 
 #[derive(Clone, Args)]
 #[command(next_help_heading = "Models")]
@@ -29,6 +31,9 @@ pub struct ModelSettings {
     /// Answers the calls that a role's own model cannot
     #[arg(long, value_name = "PROVIDER/NAME")]
     pub fallback_model: Option<ModelId>,
+    /// How much agents read: quick, standard (the default) or deep
+    #[arg(long, value_name = "DEPTH")]
+    pub depth: Option<Depth>,
     /// The most that one run may spend on models, in US dollars. It needs --prices
     #[arg(long, value_name = "USD", value_parser = dollars)]
     pub budget: Option<f64>,
@@ -43,9 +48,9 @@ pub struct ModelSettings {
     /// The model's context window
     #[arg(long, value_name = "N", default_value_t = 128_000, value_parser = value_parser!(u32).range(6_000..))]
     pub context_tokens: u32,
-    /// The most that one prompt holds
-    #[arg(long, value_name = "N", default_value_t = 12_000, value_parser = value_parser!(u32).range(3_000..))]
-    pub max_input_tokens: u32,
+    /// The most that one prompt holds [default: 12000, and 64000 as an agent reads on with its tools]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(3_000..))]
+    pub max_input_tokens: Option<u32>,
     /// The most that one reply holds, reasoning included; at most a third of the context
     #[arg(long, value_name = "N", default_value_t = 16_000, value_parser = value_parser!(u32).range(100..))]
     pub max_output_tokens: u32,
@@ -74,7 +79,9 @@ impl ModelSettings {
         ClientSettings {
             window: Window {
                 context_tokens: self.context_tokens as usize,
-                max_input_tokens: self.max_input_tokens as usize,
+                max_input_tokens: self.max_input_tokens.unwrap_or(USUAL_PROMPT_TOKENS) as usize,
+                max_conversation_tokens: self.max_input_tokens.unwrap_or(USUAL_CONVERSATION_TOKENS)
+                    as usize,
                 max_output_tokens: self.max_output_tokens as usize,
             },
             timeout: Duration::from_secs(self.model_timeout_seconds),

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use briefwire_protocol::TaskId;
+use briefwire_protocol::{Depth, TaskId};
 use clap::{Args, value_parser};
 
 #[derive(Clone, Args)]
@@ -15,7 +15,7 @@ pub struct RecoverySettings {
     /// Full retries after the gate says FAIL
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub max_full_retries: u32,
-    /// No revision or full retry is begun that would take a brief's prompts past this, or a strategy analysis's past four times this [default: 200000, and one revision whatever it takes]
+    /// No revision or full retry is begun that would take a brief's prompts past this, or a strategy analysis's past four times this [default: 200000, 400000 or 1600000 by --depth, and one revision whatever it takes]
     #[arg(long, value_name = "N")]
     pub max_run_input_tokens: Option<u64>,
     /// How long a task should take, such as research=600. At 120% it is asked once more, for less
@@ -36,8 +36,8 @@ pub struct RecoverySettings {
 }
 
 impl RecoverySettings {
-    pub fn max_input_tokens(&self) -> u64 {
-        self.max_run_input_tokens.unwrap_or(briefwire_engine::Policy::default().max_input_tokens)
+    pub fn max_input_tokens(&self, depth: Depth) -> u64 {
+        self.max_run_input_tokens.unwrap_or(depth.input_tokens_of_a_brief())
     }
     pub fn expected_seconds(&self) -> BTreeMap<TaskId, u32> {
         self.expected_seconds.iter().cloned().collect()

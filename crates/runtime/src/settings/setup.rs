@@ -11,9 +11,8 @@ impl WorkerSettings {
     pub(crate) fn setup(&self, network: &Network) -> Setup {
         let Self { sources, models, .. } = self;
         let (pages, limits) = (self.pages.settings(), self.limits.limits());
-        let numbers: [(&str, u64); 13] = [
+        let numbers: [(&str, u64); 12] = [
             ("context-tokens", models.context_tokens.into()),
-            ("max-input-tokens", models.max_input_tokens.into()),
             ("max-output-tokens", models.max_output_tokens.into()),
             ("max-site-pages", sources.max_site_pages as u64),
             ("results-per-search", sources.results_per_search.into()),
@@ -27,6 +26,7 @@ impl WorkerSettings {
             ("max-run-bytes", limits.max_run_bytes),
         ];
         let flags = (numbers.into_iter().map(|(flag, number)| format!("--{flag}={number}")))
+            .chain(models.max_input_tokens.map(|tokens| format!("--max-input-tokens={tokens}")))
             .chain(sources.without.iter().map(|service| format!("--without={}", service.slug())))
             .chain(pages.allow_private.iter().map(|network| format!("--allow-private={network}")))
             .chain(pages.proxy.iter().map(|proxy| format!("--page-proxy={}", proxy.origin())))

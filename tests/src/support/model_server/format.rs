@@ -13,6 +13,23 @@ pub enum Format {
     Ollama,
 }
 
+/// The results of tools anywhere in a request, in any format.
+fn results_in(value: &Value, results: &mut Vec<String>) {
+    let is_result = value["role"] == "tool" || value["type"] == "tool_result";
+    let result = if is_result {
+        &value["content"]
+    } else {
+        &value["functionResponse"]["response"]["output"]
+    };
+    results.extend(result.as_str().map(str::to_owned));
+    let inner = value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain(value.as_object().into_iter().flat_map(|it| it.values()));
+    inner.for_each(|it| results_in(it, results));
+}
+
 impl Format {
     pub const ROUTES: [&str; 4] =
         ["/v1/chat/completions", "/v1/messages", "/v1beta/models/{call}", "/api/chat"];
@@ -55,8 +72,12 @@ impl Format {
                 ["/messages/0/content", "/messages/1/content", "/format", "/options/num_predict"],
             ),
         };
-        let [system, user, schema, cap] = places.map(|place| request.pointer(place).unwrap());
-        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let [system, user, schema, cap] = places.map(|place| request.pointer(place));
+        let text = |value: &Value| value.as_str().or(value[0]["text"].as_str()).unwrap().to_owned();
+        let tools = self.tools(request);
+        let schema = schema.or(tools.last().map(|it| it.1)).unwrap();
+        let mut results = Vec::new();
+        results_in(request, &mut results);
         let name = match self {
             Self::Gemini => path.rsplit('/').next().unwrap().strip_suffix(":generateContent"),
             _ => request["model"].as_str(),
@@ -65,11 +86,48 @@ impl Format {
             model: format!("{provider}/{}", name.unwrap()),
             schema: text(&schema["title"]),
             json_schema: schema.clone(),
-            system: text(system),
-            user: text(user),
-            max_output_tokens: cap.as_u64().unwrap(),
+            system: text(system.unwrap()),
+            user: text(user.unwrap()) + &results.concat(),
+            tools: tools.iter().map(|it| text(it.0)).collect(),
+            results,
+            max_output_tokens: cap.unwrap().as_u64().unwrap(),
             earlier: 0,
         }
+    }
+
+    /// The name and the schema of each.
+    fn tools(self, request: &Value) -> Vec<(&Value, &Value)> {
+        let (list, name, schema) = match self {
+            Self::OpenAi | Self::Ollama => ("/tools", "/function/name", "/function/parameters"),
+            Self::Anthropic => ("/tools", "/name", "/input_schema"),
+            Self::Gemini => ("/tools/0/functionDeclarations", "/name", "/parametersJsonSchema"),
+        };
+        let tools = request.pointer(list).and_then(Value::as_array).into_iter().flatten();
+        tools.map(|it| (it.pointer(name).unwrap(), it.pointer(schema).unwrap())).collect()
+    }
+
+    pub fn calls(self, calls: Vec<(&str, Value)>, tokens: (u64, u64)) -> Value {
+        let call = |((name, arguments), id): ((&str, Value), u8)| match self {
+            Self::OpenAi => {
+                json!({"id": id.to_string(), "function": {"name": name, "arguments": arguments.to_string()}})
+            }
+            Self::Anthropic => {
+                json!({"type": "tool_use", "id": id.to_string(), "name": name, "input": arguments})
+            }
+            Self::Gemini => json!({"functionCall": {"name": name, "args": arguments}}),
+            Self::Ollama => json!({"function": {"name": name, "arguments": arguments}}),
+        };
+        let (calls, mut reply) =
+            (calls.into_iter().zip(1..).map(call).collect(), self.reply("", tokens));
+        match self {
+            Self::OpenAi => reply["choices"][0]["message"]["tool_calls"] = calls,
+            Self::Anthropic => {
+                (reply["content"], reply["stop_reason"]) = (calls, "tool_use".into())
+            }
+            Self::Gemini => reply["candidates"][0]["content"]["parts"] = calls,
+            Self::Ollama => reply["message"]["tool_calls"] = calls,
+        }
+        reply
     }
 
     pub fn key(self, headers: &HeaderMap) -> &str {

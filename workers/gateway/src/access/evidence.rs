@@ -109,7 +109,8 @@ impl VisibleRun {
         let has_failed = self.summary().status == RunStatus::Failed;
         let (draft, stored) = match self.run.full_dossier().filter(|_| has_failed) {
             Some(dossier) => {
-                let Dossier { target, sources, .. } = self.bus.get_json(self.id(), &dossier).await?;
+                let Dossier { target, sources, .. } =
+                    self.bus.get_json(self.id(), &dossier).await?;
                 let listed = sources.iter().map(|it| it.source.clone()).collect();
                 (Draft { target, sources: listed, ..Draft::default() }, sources)
             }

@@ -31,8 +31,13 @@ pub async fn show(access: Access, Path(id): Path<String>) -> Result<Response, Pr
         access.gateway.workflows().all().filter(|_| report.description.about == About::OneCompany);
     let follow_ups =
         follow_ups.filter_map(|it| Some((it.description().name, it.console()?.follows_a_result?)));
+    let boxes = access.gateway.workflows().all();
+    let boxes =
+        boxes.filter_map(|it| Some((it.description().name, it.console()?.asks_on_a_result?)));
     let content = context! {
         heading => report.description.heading,
+        boxes => data(Vec::from_iter(boxes)),
+        key => briefwire_client::tokens::new_request_id(),
         follow_ups => data(Vec::from_iter(follow_ups)),
         question => report.question.as_deref().filter(|it| *it != run.target_company),
         caveats => data(Vec::from_iter(report.caveats.iter().map(|it| without_hints(it)))),

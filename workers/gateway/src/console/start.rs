@@ -31,11 +31,12 @@ fn workflow(access: &Access, name: &str) -> Result<&'static dyn Workflow, Proble
 /// Its key makes a second click, or a form that is sent again after an outage, start nothing new.
 fn page(access: &Access, workflow: &dyn Workflow, content: Value) -> Response {
     let Description { name, heading, .. } = workflow.description();
-    let Console { form, data: own, .. } = workflow.console().unwrap_or_default();
+    let Console { form, data: own, estimate, .. } = workflow.console().unwrap_or_default();
+    let depths = estimate.map(|it| access.gateway.depths(&it)).unwrap_or_default();
     let key = new_request_id();
     let offered = access.gateway.workflows().all().filter(|it| it.console().is_some());
     let kinds = Vec::from_iter(offered.map(|it| (it.description().name, it.description().summary)));
-    let content = context! { workflow => name, heading, key, kinds => data(kinds), own => data(own), ..content };
+    let content = context! { workflow => name, heading, key, kinds => data(kinds), own => data(own), depths => data(depths), ..content };
     render_around("new", Some(("fields", form)), Some(&access.viewer), content)
 }
 
@@ -81,6 +82,7 @@ fn submission(workflow: &'static dyn Workflow, posted: &PostedForm) -> Result<Su
             "it is given twice; give it as text or as a file",
         ));
     }
+    fields.extend(posted.get("depth").map(|depth| ("depth".to_owned(), depth.into())));
     if let Some(budget) = posted.get("budget") {
         let amount = budget.trim_start_matches('$').parse::<f64>().ok().filter(|it| it.is_finite());
         let amount = amount

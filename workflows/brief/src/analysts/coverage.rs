@@ -4,6 +4,7 @@ use briefwire_domain::{
     Area, Detail, Field, Finding, Gap, SectionId, SourceType, Topic, not_found,
 };
 use briefwire_protocol::Tool;
+use briefwire_text::prose::stems;
 
 use crate::analysts::area_findings::AreaFindings;
 
@@ -54,9 +55,13 @@ pub fn assess(record: &AreaFindings, down: &[Tool]) -> Coverage {
         }
     }
     let documents = record.library.entries().iter().filter(|it| !it.source.our_company).count();
-    let from_model = record.not_found.iter().take(MAX_MODEL_GAPS);
-    let from_model =
-        from_model.map(|missing| format!("Not found in the passages read: {missing}."));
+    let is_new = |thing: &&String| {
+        let words = stems(thing);
+        !missing.iter().any(|known| stems(known).iter().all(|it| words.contains(it)))
+    };
+    let unread = record.not_found.iter().filter(is_new).take(MAX_MODEL_GAPS).map(String::as_str);
+    let unread = Some(Vec::from_iter(unread).join("; ")).filter(|it| !it.is_empty());
+    let from_model = unread.map(|things| format!("Not found in the passages read: {things}."));
     let reasons = not_found::sentence(documents, &missing).into_iter().chain(from_model);
     gaps.extend(reasons.map(|reason| Gap { section, reason }));
     Coverage { confidence: (confidence * 100.0).round() / 100.0, gaps }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use briefwire_agent::passages::is_snippet;
 use briefwire_evidence::Library;
-use briefwire_gather::{Gathered, Searcher};
+use briefwire_gather::{Gathered, Searcher, plain_query};
 use briefwire_protocol::{Dossier, FailureClass, StoredSource, Tool};
 use briefwire_providers::Service;
 use briefwire_runtime::{Task, TaskError};
+use url::Url;
 
 use crate::types::AnalysisTask;
 
@@ -21,6 +22,8 @@ pub struct Search<'a> {
     pub harvest: Gathered,
     /// The queries that were put to a search service.
     pub asked: Vec<String>,
+    /// Those of them that a model wrote and no judge has passed. They are not printed.
+    pub unjudged: Vec<String>,
     /// The news services that answered.
     pub news: Vec<Service>,
     follow_ups_left: usize,
@@ -47,17 +50,26 @@ impl<'a> Search<'a> {
             shared,
             harvest,
             asked: Vec::new(),
+            unjudged: Vec::new(),
             news: Vec::new(),
-            follow_ups_left: task.source_settings().max_follow_up_searches,
+            follow_ups_left: task.source_settings().max_follow_up_searches
+                * task.assignment.binding.depth.factor(),
         })
     }
 
-    /// Runs the task's queries, and then reads the news if the agent has that tool.
-    pub async fn begin(&mut self, analysis: &AnalysisTask) -> Result<(), TaskError> {
+    /// Runs the `planned` queries, or with none the task's, and then reads the news if the agent has that tool.
+    pub async fn begin(
+        &mut self,
+        analysis: &AnalysisTask,
+        planned: &[String],
+    ) -> Result<(), TaskError> {
         // The request may have given a ticker or an address for a name.
         let settled =
             |query: &String| query.replacen(&analysis.company_name, &self.shared.target().name, 1);
-        let queries = analysis.search_queries.iter().map(settled).collect();
+        let queries = match planned {
+            [] => analysis.search_queries.iter().map(settled).collect(),
+            _ => planned.iter().map(|words| self.proposed(words)).collect(),
+        };
         self.run(queries).await?;
         if let Some(searcher) = &self.searcher {
             let (found, answered) = searcher.news(self.shared.target(), &self.known_urls()).await?;
@@ -84,6 +96,35 @@ impl<'a> Search<'a> {
             outcome => outcome?,
         }
         Ok(self.harvest.entries.len() > before)
+    }
+
+    /// The query for a model's words. It names the company, and has no operator or address.
+    pub fn proposed(&mut self, words: &str) -> String {
+        let (name, words) = (&self.shared.target().name, plain_query(words));
+        let is_named = words.to_lowercase().contains(&name.to_lowercase());
+        let query = if is_named { words } else { format!("{name} {words}") };
+        self.unjudged.push(query.clone());
+        query
+    }
+
+    /// Reads one page, in place of a search. False if it cannot be had.
+    pub async fn fetch(&mut self, url: &Url) -> Result<bool, TaskError> {
+        let Some(searcher) = self.searcher.as_ref().filter(|_| self.follow_ups_left > 0) else {
+            return Ok(false);
+        };
+        self.follow_ups_left -= 1;
+        let page = searcher.cited_page(url, self.shared.target(), &mut Gathered::default()).await?;
+        let before = self.harvest.entries.len();
+        self.keep(Gathered { entries: page.into_iter().collect(), ..Gathered::default() });
+        Ok(self.harvest.entries.len() > before)
+    }
+
+    pub fn has_follow_ups(&self) -> bool {
+        self.can_search() && self.follow_ups_left > 0
+    }
+
+    pub fn source_count(&self) -> usize {
+        self.shared.entries().len() + self.harvest.entries.len()
     }
 
     pub fn can_search(&self) -> bool {

@@ -26,10 +26,15 @@ pub fn gaps(search: &Search, dossier: &Dossier, area: Area, lacks: bool) -> Vec<
         let reason = format!("Searched: the sources at hand{rest} and {last}");
         gaps.push(gap(area.section(), reason));
     }
-    if !search.asked.is_empty() {
-        let (slug, queries) = (area.slug(), search.asked.join("”, “"));
+    let printable = search.asked.iter().filter(|it| !search.unjudged.contains(it));
+    let printable = Vec::from_iter(printable.map(String::as_str));
+    if !printable.is_empty() {
+        let (slug, queries) = (area.slug(), printable.join("”, “"));
         gaps.push(gap(SectionId::Appendix, format!("The {slug} analyst searched for “{queries}”")));
     }
-    gaps.extend(search.harvest.stated_gaps());
+    let unquoted =
+        |reason: String| search.unjudged.iter().fold(reason, |it, query| it.replace(query, "…"));
+    let stated = search.harvest.stated_gaps().into_iter();
+    gaps.extend(stated.map(|gap| Gap { reason: unquoted(gap.reason), ..gap }));
     gaps
 }

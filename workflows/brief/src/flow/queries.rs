@@ -2,8 +2,8 @@ use briefwire_domain::Area;
 
 const USUAL: usize = 3;
 
-/// What an analyst looks for, on the web and in the run's sources: three searches, and two more on a
-/// full retry.
+/// What an analyst looks for where no model plans its work: three searches, and two more on a full
+/// retry. A plan has as many.
 pub fn of(area: Area, company: &str, wider: bool) -> Vec<String> {
     let topics = match area {
         Area::Product => [

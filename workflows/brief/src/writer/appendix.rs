@@ -104,7 +104,7 @@ fn method(is_by_model: bool) -> Vec<Part> {
              so it rates no threat and gives no advice."
         }
         true => {
-            "A language model wrote the text, seeing only checked claims. In a fresh call, a model then \
+            "A language model read the sources, and wrote the text from checked claims. In a fresh call, a model then \
              judged each claim and sentence against its source text. Code evaluated the \
              formulas, drew the other tables, and wrote the notes and this appendix."
         }
@@ -112,7 +112,7 @@ fn method(is_by_model: bool) -> Vec<Part> {
     let checking = "Each factual claim quotes a stored source. Code checked the quote, and the \
         figures of each claim and sentence against it. What failed was left \
          out. That shows that a source said it, not that \
-        the source is right. \"Calculated\" marks arithmetic on cited figures, and \"inference\" a \
+        the source is right. \"Calculated\" marks arithmetic on cited figures, and † a \
         judgement that rests on cited claims.";
     vec![note(writing), note(checking)]
 }

@@ -57,7 +57,7 @@ pub fn assemble(
         sentence.kind == SentenceKind::Note
             || fact_base.check(sentence, checker).map_err(|r| rejected.push(r)).is_ok()
     };
-    let mut body = Vec::new();
+    let mut body = Vec::<(SectionId, Vec<Part>)>::new();
     for id in SectionId::ALL.into_iter().filter(|id| *id != SectionId::Appendix) {
         if let Authorship::Model { kept, .. } = by
             && let Some(parts) = kept.get(&id)
@@ -66,6 +66,14 @@ pub fn assemble(
             continue;
         }
         let mut parts = prose.remove(&id).unwrap_or_default();
+        let others = SectionId::ALL
+            .into_iter()
+            .filter(|it| *it > id)
+            .flat_map(|it| tables::of(it, fact_base));
+        let others = Vec::from_iter(others.chain(body.iter().flat_map(|(_, parts)| parts.clone())));
+        parts.retain(|own| {
+            id == SectionId::ExecutiveSummary || !others.iter().any(|it| tables::repeats(own, it))
+        });
         add_tables(&mut parts, id, by, fact_base);
         parts.extend(notes::contested(id, fact_base));
         parts.retain_mut(|part| drop_failed(part, &mut holds, fact_base));

@@ -8,11 +8,17 @@ use briefwire_writing::gaps::tidy;
 
 use crate::writer::compose::is_prominent;
 
-/// Adds what the analysts' searches found, and says whether there was any.
+/// Adds what the analysts' searches found, and how much of each source they read. False if that
+/// changes nothing.
 pub fn add_found_sources(dossier: &mut Dossier, reports: &[AnalystReport]) -> bool {
     let before = dossier.sources.len();
     reports.iter().for_each(|report| dossier.add_sources(&report.sources));
-    dossier.sources.len() > before
+    let read = Vec::from_iter(reports.iter().filter_map(|report| report.read.as_ref()));
+    for stored in dossier.sources.iter_mut().filter(|it| !read.is_empty() && !it.source.our_company)
+    {
+        stored.source.count_read(stored.text.size as usize, read.iter().copied());
+    }
+    dossier.sources.len() > before || !read.is_empty()
 }
 
 /// `missing` holds a gap for each analyst that delivered nothing.

@@ -19,9 +19,9 @@ use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use self::prompt::REPAIRS_IN_A_CALL;
 use self::reply::{BriefSection, BriefVerdict, SentenceRepairs};
 pub use self::revision::Revision;
-use self::prompt::REPAIRS_IN_A_CALL;
 use crate::writer::confidence::Confidence;
 
 pub struct Writer<'a, A> {
@@ -165,9 +165,12 @@ impl<A: LanguageModel> Writer<'_, A> {
             return Ok(repaired);
         }
         let mut placed = Vec::new();
-        for (some, before) in failed.chunks(REPAIRS_IN_A_CALL).zip((0..).step_by(REPAIRS_IN_A_CALL)) {
+        for (some, before) in failed.chunks(REPAIRS_IN_A_CALL).zip((0..).step_by(REPAIRS_IN_A_CALL))
+        {
             let user = prompt::repair(some, self.fact_base, self.author.input_budget());
-            if let Answer::Given(SentenceRepairs { repairs }) = self.ask(prompt::REPAIR, &user).await? {
+            if let Answer::Given(SentenceRepairs { repairs }) =
+                self.ask(prompt::REPAIR, &user).await?
+            {
                 placed.extend(repairs.into_iter().filter_map(|it| {
                     let at = it.number.checked_sub(1).filter(|at| *at < some.len())?;
                     Some((before + at, it.sentence.into_sentence(&self.fact_base.workings)?))

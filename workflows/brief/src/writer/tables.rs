@@ -36,15 +36,25 @@ pub fn of(section: SectionId, fact_base: &FactBase) -> Vec<Part> {
 
 /// Whether a table of the writer's own takes the place of code's. The first page has room for one.
 pub fn is_replaced(table: &Part, section: SectionId, written: &[Part]) -> bool {
-    let inputs = |part: &Part| -> BTreeSet<_> {
-        let cited = part.sentences().into_iter().flat_map(|cell| cell.claims.clone());
-        cited.filter(|id| !id.has_letter(ClaimId::WRITER)).collect()
-    };
     let ours = inputs(table);
     written.iter().filter(|part| matches!(part, Part::Table { .. })).any(|own| {
         section == SectionId::ExecutiveSummary
             || inputs(own).intersection(&ours).count() * 2 >= ours.len()
     })
+}
+
+/// Whether a table of the writer's own shows mostly what `other` does.
+pub fn repeats(own: &Part, other: &Part) -> bool {
+    let (are_tables, ours) =
+        (matches!((own, other), (Part::Table { .. }, Part::Table { .. })), inputs(own));
+    are_tables
+        && !ours.is_empty()
+        && inputs(other).intersection(&ours).count() * 4 >= ours.len() * 3
+}
+
+fn inputs(part: &Part) -> BTreeSet<ClaimId> {
+    let cited = part.sentences().into_iter().flat_map(|cell| cell.claims.clone());
+    cited.filter(|id| !id.has_letter(ClaimId::WRITER)).collect()
 }
 
 /// What the first page's table shows.
@@ -82,6 +92,7 @@ fn prices(fact_base: &FactBase) -> Option<Part> {
     let (first, _) = (prices.first()?.now, prices.get(1)?);
     let shared = prices.iter().all(|plan| plan.now.fact.full_unit() == first.fact.full_unit());
     let cadence = if shared { first.cadence() } else { String::new() };
+    let is_subscription = prices.iter().any(|plan| !plan.now.cadence().is_empty());
     let when = first.when().unwrap_or_else(|| "undated".to_owned());
     let heading = format!("List price{cadence}, {when}");
     let rows = prices.into_iter().take(PLANS).map(|plan| {
@@ -97,7 +108,10 @@ fn prices(fact_base: &FactBase) -> Option<Part> {
             change(&format!("The list price of {}", plan.now.qualifier()), plan, fact_base),
         ]
     });
-    table(&["Plan", &heading, "Earlier price", "Change"], rows.collect())
+    table(
+        &[if is_subscription { "Plan" } else { "Product" }, &heading, "Earlier price", "Change"],
+        rows.collect(),
+    )
 }
 
 /// Leaves out the columns and rows that are empty. One figure is no table.

@@ -142,6 +142,7 @@ impl Case {
             sha256: sha256(&self.texts[number - 1]),
             original_sha256: String::new(),
             fetched: None,
+            percent_read: None,
             currency: None,
             our_company: number == PROFILE,
         };

@@ -13,8 +13,8 @@ pub fn of(section: SectionId, is_evidence_only: bool, fact_base: &FactBase) -> &
     match section {
         SectionId::Product if !is_ordinary => "Business & Operations",
         SectionId::Market if !is_ordinary => "Market Position & Strategy",
-        _ if !is_evidence_only => section.title(),
         SectionId::Product if fact_base.facts(Field::Price).is_empty() => "Business & Products",
+        _ if !is_evidence_only => section.title(),
         SectionId::Market if !has(Topic::GtmMotion) => "Market Position & Strategy",
         SectionId::Team => "Team & Leadership",
         SectionId::Sentiment if lacks_outside_views() => "Risks",

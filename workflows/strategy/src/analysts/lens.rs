@@ -29,6 +29,8 @@ const ANALYSTS: &str = include_str!("../../prompts/analysts/analyst.md");
 const RELEVANT_CLAIMS: usize = 3;
 /// The foundation has many, and they would push out those of earlier analysts.
 const BACKGROUND_CLAIMS: usize = 12;
+/// An analyst sees the question and the interview, so it has no tool that reaches outside.
+const READING_TOKENS: usize = 50_000;
 
 pub async fn analyse(task: &Task, lens: Lens, case: &Case) -> Result<TaskResult, TaskError> {
     let (mut work, spec) = (EarlierWork::load(task, case).await?, LensSpec::of(lens));
@@ -187,7 +189,10 @@ async fn prepare(
     }
     let (heading, known) = (work.heading.clone(), known(work, lens, spec));
     let background = Some(("earlier_analyses", json!(earlier)));
-    Ok((checked, Inputs { heading, background, known, passages }))
+    Ok((
+        checked,
+        Inputs { heading, background, known, passages, reading_tokens: Some(READING_TOKENS) },
+    ))
 }
 
 fn interview(work: &EarlierWork) -> Option<&Interview> {

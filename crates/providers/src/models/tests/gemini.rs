@@ -35,7 +35,7 @@ async fn thoughts_are_left_out_of_the_text_and_added_to_the_bill() {
     assert_eq!(seen[0].headers["x-goog-api-key"], KEY);
     let config = &body(&seen[0])["generationConfig"];
     let fields: Vec<_> = config.as_object().unwrap().keys().collect();
-    assert_eq!(fields, ["responseMimeType", "responseJsonSchema", "maxOutputTokens"]);
+    assert_eq!(fields, ["maxOutputTokens", "responseMimeType", "responseJsonSchema"]);
     assert_eq!(config["responseJsonSchema"]["propertyOrdering"], json!(["text"]));
     assert_eq!(billed(&model), [(10, 7, Some(6 + 2 + 700))]);
 }

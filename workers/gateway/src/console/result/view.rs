@@ -89,7 +89,7 @@ fn pieces(marked: Vec<Marked>) -> Vec<Piece> {
             marks.sources.iter().map(|source| Citation::of(*source, &marks.claims)).collect();
         Piece { text, strong, label: marks.label, citations, stop }
     };
-    marked.into_iter().map(piece).collect()
+    marked.into_iter().map(Marked::signed).map(piece).collect()
 }
 
 impl Citation {

@@ -1,96 +1,107 @@
-//! The user message of one round, within its budget of tokens.
+//! An analyst's first message and its repair, each within its budget of tokens.
 
-use briefwire_agent::{Prompt, retrieve};
+use briefwire_agent::tools::Tools;
+use briefwire_agent::{Prompt, Reader};
 use briefwire_domain::{Area, Finding, Profile, RejectedClaim, Topic};
 use briefwire_evidence::Passage;
 use briefwire_runtime::Task;
 
+use super::plan::Plan;
 use crate::analysts::area_findings::AreaFindings;
 use crate::types::AnalysisTask;
 
-/// Of the budget, the most that the reader's profile, the known claims and the failures may each take.
-const READER_SHARE: usize = 12;
-const KNOWN_SHARE: usize = 7;
-const FAILURES_SHARE: usize = 5;
-const LAST_ROUND: &str = "This is your last round, and your findings that passed are now known. Fix each \
-    finding under <failed> if a passage supports it, and otherwise leave it out. Add what the new \
-    passages show. List again whatever is still not found.";
+/// Of a first message that each step of a conversation sends again, of one that stands alone, and of a repair.
+const OPENING_TOKENS: usize = 4_500;
+const ALONE_TOKENS: usize = 7_500;
+const REPAIR_TOKENS: usize = 3_000;
+const REPAIR: &str = "Your findings that passed are in the record, and <known> lists some of them. Fix each \
+    finding under <failed> if a passage supports it, and otherwise leave it out. Give no other finding.";
 
-/// What stays the same in both rounds.
+/// What an analyst is told, beside its findings and passages.
 #[derive(Clone)]
 pub struct Briefing {
+    /// For the passages that it starts with.
     pub queries: Vec<String>,
+    questions: Vec<String>,
     reader: Vec<String>,
-    instructions: Vec<String>,
+    /// The gate's, for a revision.
+    pub instructions: Vec<String>,
 }
 
 impl Briefing {
-    pub fn new(task: &Task, analysis: &AnalysisTask, reader: Option<&Profile>) -> Self {
-        let reader: Vec<String> = reader
-            .iter()
-            .flat_map(|profile| &profile.findings)
-            .map(|finding| finding.claim.text.clone())
-            .collect();
+    pub fn new(
+        task: &Task,
+        analysis: &AnalysisTask,
+        Plan { questions, .. }: Plan,
+        reader: Option<&Profile>,
+    ) -> Self {
+        let reader = reader.iter().flat_map(|profile| &profile.findings);
+        let reader = Vec::from_iter(reader.map(|finding| finding.claim.text.clone()));
         let wanted = task.assignment.revision_instructions.iter();
         let instructions = Vec::from_iter(wanted.map(|it| it.instruction.clone()));
-        let mut queries = [analysis.search_queries.clone(), instructions.clone()].concat();
-        if instructions.is_empty() {
-            queries.extend(
-                super::searches::standing_queries(analysis.area).iter().map(ToString::to_string),
-            );
-        }
+        let own = if questions.is_empty() { &analysis.search_queries } else { &questions };
+        let mut queries = [&instructions[..], own].concat();
         if !reader.is_empty() && matches!(analysis.area, Area::Product | Area::Market) {
             queries.push(reader.join(" "));
         }
-        Self { queries, reader, instructions }
+        Self { queries, questions, reader, instructions }
     }
-}
 
-#[derive(Clone, Default)]
-pub struct Round {
-    pub queries: Vec<String>,
-    pub budget: usize,
-    /// The findings of the round before that failed the check.
-    pub failures: Vec<RejectedClaim>,
-    /// The passages that those findings cited.
-    pub again: Vec<Passage>,
-    pub seen: Vec<Passage>,
-}
+    /// None if there is nothing to read.
+    pub fn opening(
+        &self,
+        record: &AreaFindings,
+        reader: &mut Reader,
+        found: Vec<Passage>,
+        budget: usize,
+    ) -> Option<String> {
+        let has_tools = reader.effort().is_some();
+        let budget = budget.min(if has_tools { OPENING_TOKENS } else { ALONE_TOKENS });
+        let mut prompt = Prompt::new(budget, &self.request());
+        self.introduce(&mut prompt, record);
+        prompt.block("questions", prompt.share(6), &self.questions);
+        if has_tools {
+            let outlines = prompt.share(28);
+            reader.list_documents(&mut prompt, outlines);
+        }
+        reader.show_in(&mut prompt, found).then(|| prompt.finish())
+    }
 
-/// The message, and the passages in it in the order of their labels.
-pub fn write(briefing: &Briefing, record: &AreaFindings, round: &Round) -> (String, Vec<Passage>) {
-    let target = record.library.target();
-    let is_first = round.seen.is_empty();
-    let mut prompt =
-        Prompt::new(round.budget, &if is_first { request(briefing) } else { String::new() });
-    if !is_first {
-        prompt.ask_for_repair(round.budget / FAILURES_SHARE, &round.failures, LAST_ROUND);
+    /// `cited` are the passages of the `failures`.
+    pub fn repair(
+        &self,
+        record: &AreaFindings,
+        reader: &mut Reader,
+        (failures, cited): (&[RejectedClaim], Vec<Passage>),
+        budget: usize,
+    ) -> Option<String> {
+        let mut prompt = Prompt::new(budget.min(REPAIR_TOKENS), "");
+        prompt.ask_for_repair(prompt.share(25), failures, REPAIR);
+        self.introduce(&mut prompt, record);
+        (!failures.is_empty() && reader.show_in(&mut prompt, cited)).then(|| prompt.finish())
     }
-    prompt.line(&format!("The company: {}", target.name));
-    if let Some(product) = &target.product_name {
-        prompt.line(&format!("The product of most interest: {product}"));
-    }
-    prompt.block("reader", round.budget / READER_SHARE, &briefing.reader);
-    let known = known(record).map(|it| format!("{}: {}", it.claim.id, it.claim.text));
-    prompt.block("known", round.budget / KNOWN_SHARE, known);
-    let is_new = |passage: &Passage| {
-        round.seen.iter().all(|seen| (&seen.source, seen.span) != (&passage.source, passage.span))
-    };
-    let fit = |kind| super::searches::fit(record.area, kind);
-    let found = retrieve::ranked(&record.library, fit, &round.queries).into_iter().filter(is_new);
-    let passages = prompt.passages(&record.library, round.again.iter().cloned().chain(found));
-    (prompt.finish(), passages)
-}
 
-fn request(briefing: &Briefing) -> String {
-    if briefing.instructions.is_empty() {
-        return "Give your findings.".to_owned();
+    fn introduce(&self, prompt: &mut Prompt, record: &AreaFindings) {
+        let target = record.library.target();
+        prompt.line(&format!("The company: {}", target.name));
+        if let Some(product) = &target.product_name {
+            prompt.line(&format!("The product of most interest: {product}"));
+        }
+        prompt.block("reader", prompt.share(10), &self.reader);
+        let known = known(record).map(|it| format!("{}: {}", it.claim.id, it.claim.text));
+        prompt.block("known", prompt.share(16), known);
     }
-    format!(
-        "The quality gate sent your earlier work back, and the claims that it names have been withdrawn. Give only new or \
-         corrected findings, each with its own quote, that answer this:\n- {}",
-        briefing.instructions.join("\n- ")
-    )
+
+    fn request(&self) -> String {
+        if self.instructions.is_empty() {
+            return "Give your findings.".to_owned();
+        }
+        format!(
+            "The quality gate sent your earlier work back, and the claims that it names have been withdrawn. Give only new or \
+             corrected findings, each with its own quote, that answer this:\n- {}",
+            self.instructions.join("\n- ")
+        )
+    }
 }
 
 /// The best of each topic, then the second best, so that a tight budget still shows every topic.

@@ -16,8 +16,6 @@ pub struct Reply<D: Specialty> {
     /// Short noun phrases, with no figures or names.
     #[serde(default)]
     pub not_found: Vec<String>,
-    #[serde(default)]
-    pub searches: Vec<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,20 +6,20 @@ use serde::de::DeserializeOwned;
 
 pub trait Specialty: JsonSchema + Send + 'static {
     const AREA: Area;
-    const INSTRUCTIONS: &str;
+
     type Record: JsonSchema + DeserializeOwned + Send;
 
     fn detail(record: Self::Record) -> Option<Detail>;
 }
 
 macro_rules! specialty {
-    ($area:ident, $prompt:literal, $record:ty, $detail:expr) => {
+    ($area:ident, $record:ty, $detail:expr) => {
         #[derive(JsonSchema)]
         pub struct $area;
 
         impl Specialty for $area {
             const AREA: Area = Area::$area;
-            const INSTRUCTIONS: &str = include_str!(concat!("../../../prompts/analysts/", $prompt));
+
             type Record = $record;
 
             fn detail(record: $record) -> Option<Detail> {
@@ -29,8 +29,18 @@ macro_rules! specialty {
     };
 }
 
-specialty!(Product, "product.md", Plan, |plan| Some(Detail::Plan(plan)));
-specialty!(Market, "market.md", (), |()| None);
-specialty!(Financial, "financial.md", Round, |round| Some(Detail::Round(round)));
-specialty!(Team, "team.md", Officer, |officer| Some(Detail::Officer(officer)));
-specialty!(Sentiment, "sentiment.md", (), |()| None);
+specialty!(Product, Plan, |plan| Some(Detail::Plan(plan)));
+specialty!(Market, (), |()| None);
+specialty!(Financial, Round, |round| Some(Detail::Round(round)));
+specialty!(Team, Officer, |officer| Some(Detail::Officer(officer)));
+specialty!(Sentiment, (), |()| None);
+
+pub fn instructions(area: Area) -> &'static str {
+    match area {
+        Area::Product => include_str!("../../../prompts/analysts/product.md"),
+        Area::Market => include_str!("../../../prompts/analysts/market.md"),
+        Area::Financial => include_str!("../../../prompts/analysts/financial.md"),
+        Area::Team => include_str!("../../../prompts/analysts/team.md"),
+        Area::Sentiment => include_str!("../../../prompts/analysts/sentiment.md"),
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::{Argued, Statement};
 use briefwire_evidence::{Library, Passage};
-use briefwire_gather::{Gathered, Searcher};
+use briefwire_gather::{Gathered, Searcher, plain_query};
 use briefwire_runtime::{Task, TaskError, blocking};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -18,7 +18,6 @@ use crate::types::DeepResearch;
 const INSTRUCTIONS: &str = include_str!("../../../prompts/analysts/research.md");
 const MAX_FURTHER_ROUNDS: usize = 2;
 const SEARCHES_IN_A_ROUND: usize = 3;
-const MAX_QUERY_WORDS: usize = 10;
 
 #[derive(Clone, Deserialize, JsonSchema)]
 struct Research {
@@ -89,7 +88,7 @@ pub async fn research(
             Ok(answer) => {
                 seen.extend(answer.passages);
                 let proposed = answer.analysis.searches.iter().take(SEARCHES_IN_A_ROUND);
-                queries = proposed.map(|it| plain(it)).collect();
+                queries = proposed.map(|it| plain_query(it)).collect();
             }
             Err(cause) => {
                 shortfall = Some(format!("it stopped early: {cause}"));
@@ -106,14 +105,4 @@ pub async fn research(
         shortfall,
         call: None,
     }))
-}
-
-/// A page can steer what a model proposes, so no operator or address gets through.
-fn plain(query: &str) -> String {
-    let is_plain = |word: &&str| {
-        word.starts_with(char::is_alphanumeric)
-            && word.chars().all(|c| c.is_alphanumeric() || "-&'".contains(c))
-    };
-    let words = query.split_whitespace().map(|word| word.trim_matches(['"', ',', '?', '.']));
-    Vec::from_iter(words.filter(is_plain).take(MAX_QUERY_WORDS)).join(" ")
 }

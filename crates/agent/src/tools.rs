@@ -1,0 +1,42 @@
+//! What the tool loop needs of a set of tools.
+
+use async_trait::async_trait;
+use briefwire_protocol::Depth;
+pub use briefwire_providers::models::{Tool, ToolCall};
+use briefwire_runtime::TaskError;
+
+/// What one agent may spend on reading.
+#[derive(Debug, Clone, Copy)]
+pub struct Effort {
+    /// Over all the calls of its conversation.
+    pub input_tokens: usize,
+    pub steps: usize,
+}
+
+impl Effort {
+    /// For an agent that has `standard_tokens` at the standard depth. None if it gets no tools.
+    pub fn at(depth: Depth, standard_tokens: usize) -> Option<Self> {
+        let steps = if depth == Depth::Deep { 30 } else { 12 };
+        (depth != Depth::Quick)
+            .then_some(Self { input_tokens: standard_tokens * depth.factor(), steps })
+    }
+}
+
+/// A tool's result, or what the model did wrong and how to do it right.
+pub type Outcome = Result<String, String>;
+
+#[async_trait]
+pub trait Tools: Send {
+    fn effort(&self) -> Option<Effort>;
+
+    fn list(&self) -> Vec<Tool>;
+
+    /// `tool` is one of the list, and its result may hold `tokens`. The same calls in the same order
+    /// must give the same results, or a worker that takes over would ask the model anew.
+    async fn call(
+        &mut self,
+        tool: &Tool,
+        call: &ToolCall,
+        tokens: usize,
+    ) -> Result<Outcome, TaskError>;
+}

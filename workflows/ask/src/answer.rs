@@ -1,0 +1,139 @@
+//! The answerer's task. It has the user's question, so it has no tool that reaches outside.
+
+mod draft;
+mod found;
+mod sources;
+mod written;
+
+use std::sync::Arc;
+
+use briefwire_agent::analyst::{self, Inputs};
+use briefwire_agent::tools::Effort;
+use briefwire_agent::{Findings, matching};
+use briefwire_domain::{Area, Claim, ClaimId, ClaimKind, Finding, SectionId};
+use briefwire_evidence::{Library, Passage};
+use briefwire_protocol::{Delivery, Depth, FailureClass, Output};
+use briefwire_runtime::{Task, TaskError, blocking};
+use briefwire_writing::wording::counted;
+use serde_json::json;
+
+use self::draft::Content;
+use self::sources::Sources;
+use self::written::Written;
+use crate::types::{AnswerStatus, AnswerTask, Answered};
+
+const INSTRUCTIONS: &str = include_str!("../prompts/answer.md");
+/// What its conversation may send at the standard depth.
+const READING_TOKENS: usize = 120_000;
+const SEARCH_TOKENS: usize = 9_000;
+const MOST_FIGURES: usize = 16;
+
+/// What code finds for a question.
+struct Matches {
+    /// All that code reads from the sources. Each has passed its check.
+    findings: Vec<Finding>,
+    /// Those of them that match, and the passages. The best are first.
+    figures: Vec<ClaimId>,
+    passages: Vec<Passage>,
+}
+
+/// With a repair and the judge.
+pub fn most_input_tokens(depth: Depth) -> u64 {
+    let reading = Effort::at(depth, READING_TOKENS).map_or(12_000, |it| it.input_tokens);
+    reading as u64 + 30_000
+}
+
+pub async fn answer(task: &Task, order: &AnswerTask) -> Result<Delivery, TaskError> {
+    let (sources, question) = (Sources::load(task, order).await?, &order.parameters.question);
+    task.progress(format!("searching {}", counted(sources.library.entries().len(), "source")))
+        .await;
+    // "And the year before?" finds nothing by its own words.
+    let in_context = sources.thread.last().map(|it| format!("{question} {}", it.question));
+    let queries = Vec::from_iter(in_context.into_iter().chain([question.clone()]));
+    let (library, is_on_one) = (sources.library.clone(), sources.company.is_some());
+    let matches = blocking(move || find(&library, &queries, is_on_one)).await?;
+
+    let (mut caveat, mut budget_reached, mut rejected, mut content) =
+        (None, false, Vec::new(), None);
+    if task.model()?.is_some() {
+        let mut checked =
+            Findings::new(Arc::clone(&sources.library), "a", SectionId::ExecutiveSummary);
+        checked.known = matches.findings.iter().map(|it| it.claim.clone()).collect();
+        match analyst::run::<Written>(
+            task,
+            INSTRUCTIONS,
+            &inputs(order, &sources, &matches),
+            &mut checked,
+        )
+        .await
+        {
+            Ok(answer) => {
+                caveat = (answer.fallen > 0).then(|| {
+                    format!("{} of the model's answer failed the check against the sources, and so it may be incomplete.", counted(answer.fallen, "statement"))
+                });
+                rejected.clone_from(&checked.rejected);
+                content = Content::written(answer, checked, &matches);
+            }
+            // The run tells the reader.
+            Err(TaskError::Failed(failure)) if failure.class == FailureClass::Budget => {
+                budget_reached = true
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    let question = question.clone();
+    let (draft, dossier) = blocking(move || {
+        let content =
+            content.unwrap_or_else(|| found::content(&question, &matches, &sources.library));
+        draft::assemble(question, content, &matches.passages, sources)
+    })
+    .await?;
+    let opening = draft.outcome.answer.split("\n\n").next().unwrap_or_default().to_owned();
+    let notes = format!("answered, with {}", counted(draft.draft.claims.len(), "claim"));
+    let (dossier, draft) = (task.store(&dossier).await?, task.store(&draft).await?);
+    let output = Output::own(&Answered { dossier, draft, status: AnswerStatus { opening } });
+    Ok(Delivery { caveat, budget_reached, rejected, ..Delivery::complete(output, notes) })
+}
+
+/// Code's figures name no company, so it reads them only where there is just one.
+fn find(library: &Library, queries: &[String], is_on_one_company: bool) -> Matches {
+    let areas = Area::ALL.into_iter().filter(|_| is_on_one_company);
+    let read = areas.flat_map(|area| briefwire_extract::findings(library, area));
+    let exact = read.filter(|it| it.claim.kind == ClaimKind::Fact && !it.facts.is_empty());
+    let (findings, _) = library.checker().admit(exact.collect());
+    let sources = Vec::from_iter(library.entries().iter().map(|it| it.source.clone()));
+    let (findings, _) = briefwire_evidence::reconcile(findings, &sources);
+    let claims = Vec::<Claim>::from_iter(findings.iter().map(|it| it.claim.clone()));
+    let own = queries
+        .iter()
+        .rev()
+        .map(|query| matching(library, query, &claims))
+        .find(|it| !it.is_empty());
+    let figures = own.into_iter().flatten().take(MOST_FIGURES).map(|it| it.id.clone()).collect();
+    Matches { findings, figures, passages: library.search(queries, SEARCH_TOKENS) }
+}
+
+fn inputs(
+    AnswerTask { parameters, .. }: &AnswerTask,
+    sources: &Sources,
+    matches: &Matches,
+) -> Inputs {
+    let names = if parameters.companies.is_empty() {
+        Vec::from_iter(sources.company.clone())
+    } else {
+        parameters.companies.clone()
+    };
+    let about = if names.is_empty() {
+        String::new()
+    } else {
+        format!("It is about: {}\n", names.join("; "))
+    };
+    let latest_first = Vec::from_iter(sources.thread.iter().rev());
+    Inputs {
+        heading: format!("{about}The question: {}", parameters.question),
+        background: Some(("earlier_exchanges", json!(latest_first))),
+        known: matches.figures.clone(),
+        passages: matches.passages.clone(),
+        reading_tokens: Some(READING_TOKENS),
+    }
+}

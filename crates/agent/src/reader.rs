@@ -133,6 +133,12 @@ impl<'t> Reader<'t> {
         } else {
             format!("Among the best are these, shown above: {above}.")
         };
+        let absent = self.library.absent_words(query);
+        let above = if absent.is_empty() {
+            above
+        } else {
+            format!("No document has the words: {}. {above}", absent.join(", "))
+        };
         Ok(match self.show(found, tokens.min(SEARCH_TOKENS)) {
             Some(text) => above + &text,
             None => above + " Nothing more was found. Try other words, or read a section.",

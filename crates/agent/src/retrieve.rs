@@ -3,9 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_domain::{Source, SourceType};
-use briefwire_evidence::{Library, Passage};
+use briefwire_domain::{Source, SourceType, in_turns};
+use briefwire_evidence::{Entry, Library, Passage, Section};
+use briefwire_text::phrases::{Phrases, Words};
 
+const OVERVIEWS: [Phrases; 2] = [
+    "business|about us|at a glance|who we are|business overview",
+    "overview|executive summary|highlights|summary of results",
+];
 /// More than any first prompt holds.
 const POOL_TOKENS: usize = 16_000;
 /// What a source keeps of its weight for each year that it is older than the newest.
@@ -24,6 +29,25 @@ pub fn ranked(
     let weight = |source: &Source| fit(source.source_type) * freshness(source, &sources);
     let weights = BTreeMap::from_iter(sources.iter().map(|source| (&source.id, weight(source))));
     library.search_weighted(queries, POOL_TOKENS, &|it| weights.get(&it.id).copied().unwrap_or(0.0))
+}
+
+/// How management itself opens its account of the business and of the results, in the newest report
+/// that has such sections.
+pub fn overview(library: &Library) -> Vec<Passage> {
+    let mut reports =
+        Vec::from_iter(library.entries().iter().filter(|it| it.source.source_type.has_issuer()));
+    reports.sort_by_key(|it| std::cmp::Reverse(it.source.published));
+    let openings = |entry: &Entry| {
+        let (id, text) = (&entry.source.id, &entry.document.text);
+        let sections = library.outline(id).map_or(&[][..], |it| &it.sections);
+        let opening = |headings: Phrases| {
+            let is_it =
+                |it: &&Section| it.heading.of(text).closes_with(headings) && it.span.len() > 500;
+            sections.iter().find(is_it).into_iter().flat_map(|it| library.read(id, it.span).take(2))
+        };
+        in_turns(OVERVIEWS.map(|headings| Vec::from_iter(opening(headings))))
+    };
+    reports.into_iter().map(openings).find(|it| !it.is_empty()).unwrap_or_default()
 }
 
 /// An undated page is taken to be a year old.

@@ -88,7 +88,11 @@ impl Entry {
             BlockKind::Json => structured::json_keys(text, block.span, span.0),
             BlockKind::Yaml => structured::yaml_keys(text, block.span, span.0),
             kind => {
-                context.extend(self.heading(index).map(|heading| (ContextRole::Heading, heading)));
+                // A statement whose title is in its own first row stands under no earlier heading.
+                let is_titled = matches!(kind, BlockKind::Table(_))
+                    && block.span.of(text).opens_with("consolidated|condensed consolidated");
+                let heading = self.heading(index).filter(|_| !is_titled);
+                context.extend(heading.map(|heading| (ContextRole::Heading, heading)));
                 match kind {
                     BlockKind::Table(table) => self.table_context(index, table, span, &mut context),
                     _ => self.prose_context(index, span, &mut context),

@@ -1,11 +1,12 @@
 //! A run's sources, ready to be searched and checked against.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use briefwire_domain::{Evidence, Source, SourceId, Span, Target};
 use briefwire_text::prose::line_around;
 
-use crate::search::{DocumentIndex, Index};
+use crate::search::{DocumentIndex, Index, line_items};
 use crate::{Checker, Entry, Outline, passages};
 
 /// Between two neighbouring passages there may be a heading, or a table's header.
@@ -67,9 +68,33 @@ impl Library {
         self.index().search((&self.target, &self.entries), queries, token_budget, weight)
     }
 
+    /// The same for a person who skims: a statement that is found is led by the one row that was asked for.
+    pub fn look_up(&self, queries: &[String], token_budget: usize) -> Vec<Passage> {
+        let (mut passages, mut rows) = (Vec::new(), BTreeMap::new());
+        for passage in self.search(queries, token_budget) {
+            if let Some(((entry, index), query)) = self.indexed(&passage.source).zip(queries.last())
+            {
+                let all = || line_items(query, &self.target, &entry.document.text, &index.outline);
+                let on_its_page = |row: &mut Span| {
+                    entry.page_at(*row) == entry.page_at(passage.span) && *row != passage.span
+                };
+                let leading =
+                    rows.entry(&entry.source.id).or_insert_with(all).extract_if(.., on_its_page);
+                passages.extend(leading.map(|row| passages::show(entry, row)));
+            }
+            passages.push(passage);
+        }
+        passages
+    }
+
     /// How well each of `texts` matches `query`, from 0. A year or the company's name alone is no match.
     pub fn relevance<'t>(&self, query: &str, texts: impl Iterator<Item = &'t str>) -> Vec<f32> {
         crate::search::relevance(query, &self.target, texts)
+    }
+
+    /// The words of `query` that stand in no passage.
+    pub fn absent_words(&self, query: &str) -> Vec<String> {
+        self.index().absent_words(query)
     }
 
     pub fn outline(&self, id: &SourceId) -> Option<&Outline> {

@@ -16,7 +16,7 @@ use briefwire_text::prose::{self, estimate_tokens};
 
 pub(crate) use self::index::DocumentIndex;
 use self::query::Query;
-pub(crate) use self::query::relevance;
+pub(crate) use self::query::{line_items, relevance};
 
 use crate::{Entry, Passage, passages};
 
@@ -55,6 +55,14 @@ impl Index {
             Weighted { weights: weights.collect(), index }
         };
         Self { documents: entries.iter().enumerate().map(weighted).collect() }
+    }
+
+    /// The words of `query` that no passage has.
+    pub fn absent_words(&self, query: &str) -> Vec<String> {
+        let mut stemmer = terms::Stemmer::default();
+        let is_absent =
+            |term: &_| self.documents.iter().all(|it| it.index.postings(*term).is_empty());
+        prose::words(query).filter(|word| stemmer.terms(word).iter().any(is_absent)).collect()
     }
 
     pub fn of_entry(&self, number: usize) -> Option<&DocumentIndex> {

@@ -68,6 +68,7 @@ async fn browser_follows_a_brief_through_a_gateway_restart_and_opens_a_citation_
     let run = browser.path().await;
     browser.press("Read the result").await;
     browser.inspect("result").await;
+    let result = browser.path().await;
     assert!(
         browser.value("document.querySelectorAll('article .dots').length").await.as_u64()
             > Some(10)
@@ -95,6 +96,14 @@ async fn browser_follows_a_brief_through_a_gateway_restart_and_opens_a_citation_
         .go(browser.value("document.activeElement.getAttribute('href')").await.as_str().unwrap())
         .await;
     browser.inspect("passage").await;
+
+    browser.go(&result).await;
+    browser.fill("question", "How long is the contract?").await;
+    browser.press("Ask").await;
+    browser.sees("Read the result").await;
+    browser.press("Read the result").await;
+    browser.sees("12-month contract").await;
+    browser.inspect("answer").await;
 
     browser.press("Delivery").await;
     browser.fill("address", "no address").await;

@@ -110,7 +110,7 @@ fn find(library: &Library, queries: &[String], is_on_one_company: bool) -> Match
         .map(|query| matching(library, query, &claims))
         .find(|it| !it.is_empty());
     let figures = own.into_iter().flatten().take(MOST_FIGURES).map(|it| it.id.clone()).collect();
-    Matches { findings, figures, passages: library.search(queries, SEARCH_TOKENS) }
+    Matches { findings, figures, passages: library.look_up(queries, SEARCH_TOKENS) }
 }
 
 fn inputs(

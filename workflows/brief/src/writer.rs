@@ -15,7 +15,7 @@ mod titles;
 mod write;
 
 use briefwire_domain::Draft;
-use briefwire_protocol::{Delivery, Dossier, Output};
+use briefwire_protocol::{Delivery, Depth, Dossier, Output};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_writing::wording::counted;
 use briefwire_writing::{Inputs, deliver_ledger};
@@ -58,6 +58,7 @@ pub async fn write(task: &Task, payload: &WriteTask) -> Result<Delivery, TaskErr
                 fact_base: &inputs.fact_base(),
                 checker: &inputs.checker(),
                 revision: Revision { previous: previous.as_ref(), instructions },
+                is_quick: task.assignment.binding.depth == Depth::Quick,
                 is_retry: task.assignment.previous_failure.is_some(),
             };
             write::with_model(&writer).await?

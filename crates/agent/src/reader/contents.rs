@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use briefwire_domain::Span;
 use briefwire_evidence::{Entry, Library};
+use briefwire_text::phrases::Words;
 use briefwire_text::prose::estimate_tokens;
 
 use super::part::STATEMENTS;
@@ -16,6 +17,7 @@ use crate::tools::Outcome;
 const OUTLINED_BYTES: usize = 8_000;
 /// A heading that comes more often stands at the top of every page.
 const MAX_REPEATS: usize = 4;
+const ATTACHMENT_DISCOUNT: usize = 20;
 
 /// A line for each document that fits, the newest first. The long ones share the rest for their headings.
 pub(super) fn documents(library: &Library, tokens: usize) -> Vec<String> {
@@ -82,7 +84,17 @@ fn headings(library: &Library, entry: &Entry, within: Span, tokens: usize) -> Ve
         .zip(1..)
         .filter(|(it, _)| within.holds(it.heading) && times[it.heading.of(text)] <= MAX_REPEATS);
     let mut wanted = Vec::from_iter(wanted);
-    wanted.sort_by_key(|(section, _)| Reverse(section.span.len()));
+    // Contracts and plans that are attached to a filing can be longer than the filing.
+    let statements = library.outline(&entry.source.id).and_then(|it| it.statements.first());
+    let after_statements =
+        sections.iter().filter(|it| statements.is_some_and(|first| it.span.0 > first.span.1));
+    let exhibit = after_statements
+        .map(|it| it.heading)
+        .find(|it| it.of(text).trim_start_matches(['#', ' ']).opens_with("exhibit"));
+    let is_attached = |span: Span| exhibit.is_some_and(|it| span.0 >= it.0);
+    wanted.sort_by_key(|(it, _)| {
+        Reverse(it.span.len() / if is_attached(it.span) { ATTACHMENT_DISCOUNT } else { 1 })
+    });
     let lines = wanted.into_iter().take(tokens / 4).map(|(section, number): (_, usize)| {
         let heading = String::from_iter(
             section.heading.of(text).trim_start_matches(['#', ' ']).chars().take(70),

@@ -52,8 +52,12 @@ pub(super) fn is_possible(claimed: Period, cited: &Cited) -> bool {
 pub(super) fn figure(claimed: &Figure, stated: &Figure, cited: &Cited) -> Passed {
     // A rate of growth stands beside both the period that it is for and the one that it is from.
     let is_rate = stated.quantity.unit == Unit::Percent && stated.is_prose();
+    // In "to $6 million from $5 million in 2025", the year may be that of the change.
+    let is_start = pattern!(r"(?i)\bto [^,;]*[0-9][^,;]*,? (?:up |down )?from $")
+        .is_match(claimed.left())
+        && period::find(&claimed.line).len() == 1;
     match claimed.when {
-        Some(ours) if !is_rate && ours != When::Earlier => {
+        Some(ours) if !is_rate && !is_start && ours != When::Earlier => {
             let may_close = speaks_of_close(&claimed.line) || speaks_of_close(&stated.line);
             agrees(claimed, stated, ours, may_close, cited)
         }

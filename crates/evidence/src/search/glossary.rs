@@ -52,6 +52,7 @@ pub(super) const GLOSSARY: &[(Phrases, Phrases, &[StatementKind])] = &[
     ("capital intensive|capital-intensive|capital intensity", "property plant and equipment|capital expenditures|total assets", &[Income, BalanceSheet, CashFlows]),
     // The business
     ("growth|grow|grew|growing", "increased|change", &[]),
+    ("drove|driver|drivers|caused|reason|reasons", "primarily due to|driven by|partially offset", &[]),
     ("guidance|outlook|forecast|expect|expected|expects", "guidance|outlook|expects", &[]),
     ("m&a|acquisition|acquisitions|takeover|bought", "acquisitions|acquired|divestitures", &[]),
     ("organic|like-for-like|like for like|same-store|same store", "organic|comparable", &[]),

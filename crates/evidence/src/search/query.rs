@@ -3,17 +3,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use briefwire_domain::Target;
+use briefwire_domain::{CELL_SEPARATOR, Span, Target};
 use briefwire_tables::StatementKind;
 use briefwire_text::phrases::{Phrases, Words};
+
+use briefwire_text::prose::span_in;
 
 use super::glossary::{GLOSSARY, STATEMENT_NAMES};
 use super::index::DocumentIndex;
 use super::terms::{Stemmer, Term, pairs};
+use crate::{Outline, Statement};
 
 /// Against one of the query's own words.
 const PAIR: f32 = 0.5;
 const PRINTED_FORM: f32 = 0.6;
+/// Every table is headed by the years that a question names.
+const YEAR: f32 = 0.4;
 /// The company's name, and words that say how to answer, tell passages apart least.
 const INCIDENTAL: f32 = 0.1;
 const WORDS_OF_ASKING: &str = "please tell show give find list state explain describe answer response question \
@@ -40,13 +45,48 @@ pub(crate) fn relevance<'t>(
     let without_figures = query.replace(|c: char| c.is_ascii_digit(), " ");
     let [all, wording] = [query, &without_figures].map(|it| Query::read(it, target));
     let mut stemmer = Stemmer::default();
-    let score = |text| {
+    let terms_of = |text| {
         let terms = stemmer.terms(text);
-        let terms = BTreeSet::from_iter(pairs(&terms).chain(terms.iter().copied()));
-        let sum = |query: &Query| terms.iter().filter_map(|it| query.terms.get(it)).sum::<f32>();
-        if sum(&wording) >= PRINTED_FORM { sum(&all) } else { 0.0 }
+        let asked =
+            pairs(&terms).chain(terms.iter().copied()).filter(|it| all.terms.contains_key(it));
+        BTreeSet::from_iter(asked)
     };
-    texts.map(score).collect()
+    let (texts, mut having) = (Vec::from_iter(texts.map(terms_of)), BTreeMap::<_, f32>::new());
+    texts.iter().flatten().for_each(|term| *having.entry(*term).or_default() += 1.0);
+    // A word that many of the texts have, such as "total", tells them apart less.
+    let score = |terms: &BTreeSet<Term>| {
+        let is_worded =
+            terms.iter().filter_map(|it| wording.terms.get(it)).sum::<f32>() >= PRINTED_FORM;
+        terms
+            .iter()
+            .filter(|_| is_worded)
+            .map(|it| all.terms[it] / (1.0 + having[it].ln() / 2.0))
+            .sum()
+    };
+    texts.iter().map(score).collect()
+}
+
+/// Of each financial statement that `query` asks for, the row that it names best.
+pub(crate) fn line_items(query: &str, target: &Target, text: &str, outline: &Outline) -> Vec<Span> {
+    let wanted = Query::read(query, target).statements;
+    let best_row = |statement: &Statement| {
+        let rows = Vec::from_iter(
+            statement.span.of(text).lines().filter(|it| it.contains(CELL_SEPARATOR)),
+        );
+        let labels = || rows.iter().map(|row| row.split(CELL_SEPARATOR).next().unwrap_or_default());
+        // A long label has more chances to share a word.
+        let scores = relevance(query, target, labels()).into_iter().zip(labels());
+        let scores = scores.map(|(score, label)| score / (label.word_count() as f32 + 3.0).sqrt());
+        let (_, row) =
+            scores.zip(&rows).filter(|it| it.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(span_in(text, row))
+    };
+    outline
+        .statements
+        .iter()
+        .filter(|it| wanted.iter().any(|(kind, _)| *kind == it.kind))
+        .filter_map(best_row)
+        .collect()
 }
 
 impl Query {
@@ -55,9 +95,13 @@ impl Query {
         let incidental = stemmer.terms(&format!("{WORDS_OF_ASKING} {}", target.name));
         let mut query = Self { terms: BTreeMap::new(), statements: Vec::new() };
         let own = stemmer.terms(text);
-        for run in own.split(|term| incidental.contains(term)) {
+        let years =
+            pattern!(r"(?i)\b(?:fy ?)?(?:19|20)[0-9][0-9]\b|\bfy ?[0-9][0-9]\b").find_iter(text);
+        let years = Vec::from_iter(years.flat_map(|it| stemmer.terms(it.as_str())));
+        for run in own.split(|term| incidental.contains(term) || years.contains(term)) {
             query.add(run, 1.0);
         }
+        query.terms.extend(years.into_iter().map(|year| (year, YEAR)));
         for term in own {
             query.terms.entry(term).or_insert(INCIDENTAL);
         }

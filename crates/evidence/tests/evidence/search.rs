@@ -82,6 +82,12 @@ fn a_statement_is_found_by_the_meaning_of_its_lines_and_boilerplate_comes_last()
             "{query}"
         );
     }
+    let library = Library::new(target(), vec![entry(documents[0].0.clone(), &text)]);
+    let first = library.look_up(&["capex".to_owned()], 1_000).remove(0);
+    assert!(
+        first.text.ends_with("2025 | 2024\nPurchases of property, plant and equipment | 170 | 175"),
+        "{first:?}"
+    );
     assert!(search(&documents, "Lisbon strike", 1_000)[0].text.contains("nine days"));
 }
 

@@ -84,7 +84,7 @@ impl Access {
 impl Searchable {
     fn search(&self, query: String) -> Evidence {
         let wanted = BTreeSet::from_iter(stems(&query));
-        let found = self.library.search(&[query], PASSAGE_TOKENS).into_iter();
+        let found = self.library.look_up(&[query], PASSAGE_TOKENS).into_iter();
         let passages = Vec::from_iter(found.map(|it| Passage {
             page: self.library.entry(&it.source).and_then(|entry| entry.page_at(it.span)),
             source: it.source,

@@ -22,8 +22,9 @@ pub fn content(question: &str, matches: &Matches, library: &Library) -> Content 
         findings.iter().map(|it| Paragraph { sentences: vec![it.claim.sentence()] }),
     );
     let mut quotes = Vec::new();
-    for passage in matches.passages.iter().take(MOST_PASSAGES) {
-        let lines = best_lines(question, passage, library, findings.len());
+    for (place, passage) in matches.passages.iter().take(MOST_PASSAGES).enumerate() {
+        let mut lines = best_lines(question, passage, library, place * LINES_OF_A_PASSAGE);
+        lines.retain(|line| findings.iter().all(|known| known.claim.text != line.claim.text));
         let Some(first) = lines.first().and_then(|it| it.claim.evidence.first()) else { continue };
         let context = first.context.iter().filter(|it| it.role != ContextRole::Period);
         let context = context.map(|it| one_line(it.quote.trim_start_matches('#')));

@@ -186,7 +186,9 @@ fn shortfalls(record: &AreaFindings) -> Vec<Shortfall> {
                 none(&[Topic::PositiveThemes, Topic::NegativeThemes, Topic::OverallSentiment]);
             let no_press =
                 none(&[Topic::NotableCoverage, Topic::PressSentiment, Topic::CommunityMentions]);
-            vec![match (no_reviews, no_press) {
+            let is_own_account =
+                record.quoted_sources().all(|it| FIRST_PARTY.contains(&it.source_type));
+            vec![match (no_reviews || is_own_account, no_press || is_own_account) {
                 (true, true) => (true, 0.4, NotFound("what customers or the press say of it")),
                 (true, false) => (true, 0.4, NotFound("customer reviews")),
                 (false, _) => (no_press, 1.0, NotFound("press coverage")),

@@ -25,7 +25,8 @@ use crate::analysts::search::Search;
 
 const COMMON: &str = include_str!("../../prompts/analysts/common.md");
 /// What one analyst's conversation may send at the standard depth.
-const READING_TOKENS: usize = 46_000;
+const READING_TOKENS: usize = 56_000;
+const OVERVIEW_PASSAGES: usize = 2;
 
 /// Adds the model's findings to the record. Gives a caveat if its work was too poor to go unmentioned.
 pub async fn investigate(
@@ -69,7 +70,11 @@ async fn first_passages(
     record: &AreaFindings,
 ) -> Result<Vec<Passage>, TaskError> {
     let (library, area, queries) = (record.library.clone(), record.area, briefing.queries.clone());
-    blocking(move || retrieve::ranked(&library, |kind| searches::fit(area, kind), &queries)).await
+    blocking(move || {
+        let found = retrieve::ranked(&library, |kind| searches::fit(area, kind), &queries);
+        retrieve::overview(&library).into_iter().take(OVERVIEW_PASSAGES).chain(found).collect()
+    })
+    .await
 }
 
 /// Has the judge read those of code's own facts that it has not yet, and the searches that the appendix is to print.

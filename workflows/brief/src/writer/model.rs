@@ -31,6 +31,7 @@ pub struct Writer<'a, A> {
     pub revision: Revision<'a>,
     /// On a second attempt, a model that is still away costs its sections and not the brief.
     pub is_retry: bool,
+    pub is_quick: bool,
 }
 
 /// Checked prose. A section of which nothing stood is absent.
@@ -80,8 +81,12 @@ impl<A: LanguageModel> Writer<'_, A> {
         }
         let sections = kept.iter().filter(|(id, _)| !ids.contains(id)).chain(&written.prose);
         let sections = sections.map(|(id, parts)| (*id, parts.clone())).collect();
-        let user =
-            prompt::verdict(&sections, self.fact_base, self.revision, self.author.input_budget());
+        let user = prompt::verdict(
+            &sections,
+            self.fact_base,
+            self.revision,
+            self.budget(prompt::QUICK_VERDICT_TOKENS),
+        );
         match self.ask::<BriefVerdict>(prompt::VERDICT, &user).await? {
             Answer::Given(reply) => {
                 written.confidence = reply.confidence;
@@ -95,12 +100,21 @@ impl<A: LanguageModel> Writer<'_, A> {
         Ok(written)
     }
 
+    fn budget(&self, if_quick: usize) -> usize {
+        self.author.input_budget().min(if self.is_quick { if_quick } else { usize::MAX })
+    }
+
     async fn section(&self, area: Area) -> Result<(SectionId, Answer<BriefSection>), TaskError> {
         let id = area.section();
         if !self.fact_base.claims.iter().any(|claim| claim.section == id) {
             return Ok((id, Answer::Unusable));
         }
-        let user = prompt::section(area, self.fact_base, self.revision, self.author.input_budget());
+        let user = prompt::section(
+            area,
+            self.fact_base,
+            self.revision,
+            self.budget(prompt::QUICK_SECTION_TOKENS),
+        );
         Ok((id, self.ask(prompt::SECTION, &user).await?))
     }
 

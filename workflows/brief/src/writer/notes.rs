@@ -48,6 +48,10 @@ fn as_of(sentence: &Sentence, fact_base: &FactBase) -> Option<Sentence> {
         CHANGING_TOPICS.contains(&finding.claim.topic)
             || finding.facts.iter().any(|fact| CHANGING_FIELDS.contains(&fact.field))
     });
+    // A claim that gives its own period is not of the day that its source was published.
+    let changing = changing.filter(|finding| {
+        period::find(&finding.claim.text).is_empty() || finding.claim.as_of.is_some()
+    });
     let date = changing.map(|finding| fact_base.date(&finding.claim)).max()?;
     let needs_it = sentence.kind == SentenceKind::Fact
         && !sentence.text.starts_with(ALSO)

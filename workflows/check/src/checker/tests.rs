@@ -28,6 +28,7 @@ fn code_alone_checks_figures_and_quotations_and_leaves_meaning_unjudged() {
         ("Quillon sells no route planning to couriers.", Unjudged),
         ("Its margin widened by 1.9 points.", Unjudged),
         ("Sales went from $181.9 million to $214.6 million, up 18%.", Unjudged),
+        ("Sales rose to $214.6 million from $181.9 million in FY2025.", Unjudged),
         ("Revenue grew 18% in FY2025.", Unjudged),
         ("Revenue grew 28% in FY2025.", NotFound),
         ("Research spending rose 26.8%.", Unjudged),

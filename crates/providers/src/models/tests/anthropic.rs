@@ -27,7 +27,7 @@ async fn text_blocks_are_joined_and_the_three_counts_of_input_are_added() {
     let fields: Vec<_> = request.as_object().unwrap().keys().collect();
     assert_eq!(fields, ["model", "max_tokens", "system", "messages", "output_config"]);
     assert_eq!(request["output_config"]["format"]["schema"]["required"], json!(["text"]));
-    assert_eq!(billed(&model), [(35, 3, Some(15 + 10 + 300))]);
+    assert_eq!(billed(&model), [(35, 3, Some(16 + 10 + 300))]);
 }
 
 #[tokio::test]

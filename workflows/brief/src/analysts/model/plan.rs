@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
-use briefwire_agent::{Prompt, Reader, ask, budget};
-use briefwire_domain::{Source, SourceType, Topic, spoken};
+use briefwire_agent::{Prompt, Reader, ask, budget, retrieve};
+use briefwire_domain::{Source, SourceType};
 use briefwire_evidence::{Entry, Library};
 use briefwire_protocol::{Dossier, FailureClass};
 use briefwire_runtime::{Model, Task, TaskError, blocking};
@@ -67,9 +67,12 @@ pub async fn plan(
     let profile = dossier.profile.iter().filter(|_| !can_search).flat_map(|it| &it.findings);
     prompt.block("reader", prompt.share(15), profile.map(|it| &it.claim.text));
     let mut reader = Reader::new(task, library.clone(), None);
-    let overview = [Topic::CompanyProfile, Topic::ProductOverview]
-        .map(|it| format!("business industry {}", spoken(&it)));
-    let overview = blocking(move || library.search(&overview, 500)).await?;
+    let overview = blocking(move || {
+        let found =
+            library.search(&["company business we sell products customers".to_owned()], 500);
+        [retrieve::overview(&library), found].concat()
+    })
+    .await?;
     let outlines = prompt.share(55);
     reader.list_documents(&mut prompt, outlines);
     reader.show_in(&mut prompt, overview);

@@ -25,9 +25,12 @@ pub const SECTION: &str = system!("../../../prompts/writer/section.md");
 pub const VERDICT: &str = system!("../../../prompts/writer/verdict.md");
 pub const REPAIR: &str = system!("../../../prompts/writer/repair.md");
 
-/// More claims than these hold make a longer bill and no better page.
-const SECTION_TOKENS: usize = 2_500;
-const VERDICT_TOKENS: usize = 5_000;
+/// Room for all that an analyst finds, with the figures of two years.
+const SECTION_TOKENS: usize = 5_000;
+const VERDICT_TOKENS: usize = 8_000;
+/// The same at the quick depth, with their instructions.
+pub const QUICK_SECTION_TOKENS: usize = 3_600;
+pub const QUICK_VERDICT_TOKENS: usize = 6_300;
 const REPAIR_TOKENS: usize = 3_000;
 /// So many failed sentences fit into one call, with the claims that they cite.
 pub const REPAIRS_IN_A_CALL: usize = 8;
@@ -173,7 +176,9 @@ fn ranked<'a>(fact_base: &FactBase<'a>, wanted: &BTreeSet<&ClaimId>) -> Vec<&'a 
         .map(|finding| {
             let lane = (finding.claim.topic, is_statement_line(finding));
             let turn = taken.entry(lane).and_modify(|n| *n += 1).or_insert(0_usize);
-            ((!wanted.contains(&finding.claim.id), *turn), finding)
+            // Code's tables print the statements, and only the writer can use the rest.
+            let turn = if lane.1 { *turn * 2 } else { *turn };
+            ((!wanted.contains(&finding.claim.id), turn), finding)
         })
         .collect();
     turns.sort_by_key(|(turn, _)| *turn);

@@ -11,7 +11,7 @@ use crate::{Findings, Prompt, Reader};
 const REPAIR: &str = "Your findings that passed are now known, under new ids. Those under <failed> were \
     removed, with every statement that cited one. Give your whole analysis again, fixing what the passages \
     support and leaving out the rest. Give as findings and calculations only those that are new or fixed.";
-/// Of the first message, where each further step sends it again.
+/// Of the first message, where each further step sends it again, and of the repair that follows.
 const OPENING_TOKENS: usize = 7_500;
 
 #[derive(Clone, Default)]
@@ -38,7 +38,7 @@ impl Inputs {
         budget: usize,
     ) -> String {
         let has_tools = failures.is_empty() && reader.effort().is_some();
-        let budget = if has_tools { budget.min(OPENING_TOKENS) } else { budget };
+        let budget = if reader.effort().is_some() { budget.min(OPENING_TOKENS) } else { budget };
         let mut prompt = Prompt::new(budget, "Give your findings and your analysis.");
         if !failures.is_empty() {
             prompt.ask_for_repair(budget / 8, failures, REPAIR);

@@ -97,6 +97,11 @@ impl Figure {
             .chain(scales.map(|it| it * self.quantity.value))
     }
 
+    /// Before its table's scale.
+    pub fn printed(&self) -> Option<f64> {
+        quantity::find(self.written()).pop().map(|it| it.value)
+    }
+
     pub fn is_prose(&self) -> bool {
         self.cell.is_none()
     }

@@ -196,7 +196,9 @@ impl Checker<'_> {
             || crate::mentions(self.target, text).is_empty()
             || crate::names_target(self.target, &line.quote);
         let ours = self.content(text);
-        is_plain(text)
+        rounds_to(stated.quantity.value.abs(), claimed)
+            && statement::has_same_unit(claimed, stated)
+            && is_plain(text)
             && is_plain(&stated.line)
             && is_dated
             && is_ours
@@ -221,8 +223,7 @@ impl Checker<'_> {
 /// A table that was cut from its report may have lost the note on its scale. And a writer may copy a
 /// long figure as it is printed, and leave the scale understood.
 fn allow_for_a_lost_scale(figure: &mut Figure) {
-    let printed = quantity::find(figure.written()).pop().map(|it| it.value);
-    figure.unscaled = figure.unscaled.or(printed.filter(|it| it.abs() >= 1_000.0));
+    figure.unscaled = figure.unscaled.or(figure.printed().filter(|it| it.abs() >= 1_000.0));
     figure.has_unknown_scale =
         !figure.is_prose() && !figure.quantity.scaled && figure.quantity.unit != Unit::Percent;
 }

@@ -1,7 +1,7 @@
 //! An estimate's formulas: every operand is a cited figure, a stated assumption or a unit of the calendar.
 
 use briefwire_domain::Calculation;
-use briefwire_text::quantity::Unit;
+use briefwire_text::quantity::{Quantity, Unit};
 
 use super::Fault;
 use super::arithmetic::evaluate;
@@ -51,7 +51,15 @@ fn stands_for(operand: f64, figure: &Figure) -> bool {
 impl Derived {
     /// Whether `claimed` is a result or an assumption.
     pub fn gives(&self, claimed: &Figure) -> bool {
+        // To two decimals, a small ratio is far from its exact value.
+        let Quantity { value, precision, .. } = claimed.quantity;
+        let is_short_ratio = |result: f64| {
+            precision <= 0.011 && (result.abs() - value.abs()).abs() <= precision / 2.0
+        };
         self.assumed.contains(&claimed.quantity.value.abs())
-            || self.results.iter().any(|result| rounds_to(result.abs(), claimed))
+            || self
+                .results
+                .iter()
+                .any(|result| rounds_to(result.abs(), claimed) || is_short_ratio(*result))
     }
 }

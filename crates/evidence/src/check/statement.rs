@@ -1,6 +1,7 @@
 //! One piece of text against its evidence: each figure's value, scale, sign, currency, row and period.
 
 use briefwire_domain::RejectionReason as Reason;
+use briefwire_text::currency;
 use briefwire_text::quantity::{Unit, format_count};
 
 use super::figure::{self, Figure, MISREADINGS, rounds_to};
@@ -46,8 +47,35 @@ pub(super) fn figures_of(text: &str, cited: &Cited) -> Vec<Figure> {
 /// The figure of the evidence that `claimed` repeats.
 pub(super) fn find_figure<'a>(claimed: &Figure, cited: &'a Cited) -> Result<&'a Figure, Fault> {
     let has_size = |value: f64| rounds_to(value.abs(), claimed);
-    let compare = |stated: &Figure| compare(claimed, stated, cited);
-    first_to_pass(cited.figures.iter(), claimed.written(), has_size, compare, cited)
+    let in_full = |stated: &Figure| {
+        require!(
+            has_same_unit(claimed, stated),
+            Value,
+            "{claimed} has another unit in {cited}: {stated}"
+        )?;
+        compare(claimed, stated, cited)
+    };
+    first_to_pass(cited.figures.iter(), claimed.written(), has_size, in_full, cited).or_else(
+        |fault| {
+            let mut bare =
+                cited.figures.iter().filter(|stated| repeats_a_bare_cell(claimed, stated));
+            bare.find(|stated| compare(claimed, stated, cited).is_ok()).ok_or(fault)
+        },
+    )
+}
+
+/// A table prints its percent sign once, and a note on millions stands over counts too. So only a
+/// reader can tell whether a bare cell is a count, a percentage or money.
+fn repeats_a_bare_cell(claimed: &Figure, stated: &Figure) -> bool {
+    let may_be_so = match claimed.quantity.unit {
+        Unit::Percent => stated.written().contains('.') && claimed.quantity.value.abs() <= 100.0,
+        Unit::Plain => !claimed.quantity.scaled && currency::find(&stated.line).next().is_none(),
+        _ => false,
+    };
+    may_be_so
+        && !stated.is_prose()
+        && stated.quantity.unit == Unit::Plain
+        && stated.printed().is_some_and(|it| it.abs() == claimed.quantity.value.abs())
 }
 
 /// The first of `figures` that has the size of what is `written` and passes `compare`. If there is
@@ -71,11 +99,6 @@ pub(super) fn first_to_pass<'a>(
 }
 
 fn compare(claimed: &Figure, stated: &Figure, cited: &Cited) -> Passed {
-    require!(
-        has_same_unit(claimed, stated),
-        Value,
-        "{claimed} has another unit in {cited}: {stated}"
-    )?;
     if let Some((_, is_profit)) = sign::of(claimed).zip(sign::of(stated)).filter(|(a, b)| a != b) {
         return Err(fault!(
             Sign,
@@ -117,7 +140,7 @@ pub(super) fn has_same_unit(claimed: &Figure, stated: &Figure) -> bool {
 }
 
 /// Whether `claimed` is something that a reader can count, and that no source need print: a small
-/// number in words, the quotes or claims themselves, or the length of a period.
+/// number in words, the quotes or claims themselves, a year, or the length of a period.
 pub(super) fn is_count(claimed: &Figure, cited: &Cited) -> bool {
     let value = claimed.quantity.value;
     let counts_evidence = pattern!(
@@ -126,12 +149,15 @@ pub(super) fn is_count(claimed: &Figure, cited: &Cited) -> bool {
     let years = || cited.periods.iter().map(|period| period.year());
     let is_span = claimed.right().starts_with(" years")
         && years().any(|a| years().any(|b| f64::from(a - b) == value));
+    // "Over 2017 to 2019" reads like a hedged amount.
+    let is_year = !claimed.written().contains(',') && years().any(|year| f64::from(year) == value);
     let is_length = pattern!(r"^[ -](?:month|week)s?(?: period)? (?:ended|ending|to)\b")
         .is_match(claimed.right());
     let is_spelled = claimed.written().starts_with(char::is_alphabetic) && value <= 12.0;
     let is_of_evidence = counts_evidence.is_match(claimed.right())
         && cited.counts.iter().any(|count| *count as f64 == value);
-    claimed.quantity.unit == Unit::Plain && (is_span || is_length || is_spelled || is_of_evidence)
+    claimed.quantity.unit == Unit::Plain
+        && (is_span || is_year || is_length || is_spelled || is_of_evidence)
 }
 
 /// "Review this within 90 days" is advice, and states nothing about the target.

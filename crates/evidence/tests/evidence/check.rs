@@ -32,6 +32,10 @@ Revenue | 101 | 92 | 199 | 180
 Item | 2025 | 2024 | Change
 Bookings | 520 | 400 | 30%
 
+Item | 2025 | 2024
+Depots | 969 | 982
+Selling costs | 26.5 | 20.4
+
 Item | Devices | Services | Total
 Revenue | 71 | 30 | 101";
 
@@ -95,6 +99,9 @@ fn good_writing_passes() {
         (STAFF, "Acme's workforce was about 7,600 in January 2025.", None),
         ("we delivered $455 million in revenue", "Revenue was $455 million in fiscal 2026.", None),
         (QUARTER, "Revenue grew 12% to $120 million in Q4 FY2026.", None),
+        ("Depots | 969 | 982", "Acme had 969 depots in 2025.", None),
+        ("Selling costs | 26.5 | 20.4", "Selling costs were 26.5% of sales in 2025.", None),
+        ("Depots | 969 | 982", "It had 982 depots at most over 2024 to 2025.", None),
         (GUIDANCE, "Guidance for FY27 is $500 million.", None),
         ("Our cRPO reached $350 million", "Contracted revenue stood at $350 million.", None),
         ("We did not acquire Initech", "Acme has not bought Initech.", None),

@@ -31,8 +31,8 @@ pub fn content(question: &str, matches: &Matches, library: &Library) -> Content 
         let place = Vec::from_iter(
             first.page.map(|page| format!("Page {page}")).into_iter().chain(context),
         );
-        let place =
-            (!place.is_empty()).then(|| Sentence::note(format!("{}:", place.join(" · "))).strong());
+        let place = (!place.is_empty())
+            .then(|| Sentence::note(format!("{} –", place.join(" · "))).strong());
         quotes.push(Paragraph {
             sentences: place
                 .into_iter()

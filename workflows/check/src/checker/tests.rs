@@ -40,6 +40,7 @@ fn code_alone_checks_figures_and_quotations_and_leaves_meaning_unjudged() {
         ("Revenue was $88.2 million in FY2025.", Contradicted),
         ("Net income was $12.4 million in FY2025.", Contradicted),
         ("Cash was negative $88.2 million in FY2025.", Contradicted),
+        ("Cash was 88.2% in FY2025.", Unjudged),
         ("Total assets were $1,409 in FY2025.", Unjudged),
         ("It has 4,100 customers in Peru.", NotFound),
         ("He said that “large fleets are our best customers”.", NotFound),

@@ -65,6 +65,8 @@ def answer(name: str, schema: Json, user: str) -> Json:
         return findings(user, schema)
     replies: dict[str, Json] = {
         "ResearchPlan": {"questions": SUBJECTS[:6], "web_searches": []},
+        "WriterQuestions": {"questions": [{"section": "market", "question": "Who are its customers?"}]},
+        "AnswersReply": {"analysis": {"answers": []}},
         "Verdicts": verdicts(user),
         "BriefSection": {"paragraphs": [{"sentences": sentences(user)}]},
         "BriefVerdict": {"implications": [], "would_change_our_view": [], "summary": sentences(user)},
@@ -83,6 +85,8 @@ def message(request: Json, user: str) -> Json:
     schema = request["tools"][-1]["function"]["parameters"]
     done = sum(turn["role"] == "tool" for turn in request["messages"])
     calls = [("search", {"query": " ".join((SUBJECTS * 9)[n : n + 1 + n // 12])}) for n in range(done, done + 4)]
+    if schema["title"].startswith("Brief"):
+        calls = [("evidence", {"claims": re.findall(r"^([a-z]\d+) \(", user, re.MULTILINE)[done : done + 20]})]
     if "Submit your reply now" in user:
         calls = [("submit", answer(schema["title"], schema, user))]
     functions = [{"name": name, "arguments": json.dumps(arguments)} for name, arguments in calls]

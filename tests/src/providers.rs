@@ -68,7 +68,7 @@ async fn each_provider_delivers_a_brief_and_every_reply_type_is_within_their_lim
         );
         calls.iter().for_each(|call| schema_limits::check(&call.schema, &call.json_schema));
         let types = BTreeSet::from_iter(calls.iter().map(|call| &call.schema));
-        assert_eq!(types.len(), 11, "a reply type was not asked for: {types:?}");
+        assert_eq!(types.len(), 12, "a reply type was not asked for: {types:?}");
     }
 }
 

@@ -43,6 +43,35 @@ async fn a_model_that_loops_or_calls_wrongly_is_told_so_and_ends_with_what_it_ha
 }
 
 #[tokio::test]
+async fn the_writer_asks_an_analyst_and_reads_evidence_and_a_revision_keeps_the_answer() {
+    const QUOTE: &str = "All plans require a 12-month contract and a minimum of five technicians.";
+    const ANSWER: &str = "A Dunmarrick customer must have five technicians or more.";
+    let (home, model) = Home::with_model(|asked: &Asked| match asked.schema.as_str() {
+        "WriterQuestions" => Reply::Json(json!({"questions": [{"section": "market", "question": "Is there a minimum of technicians?"}]})),
+        "AnswersReply" => Reply::Json(json!({
+            "findings": [{"id": "n1", "evidence": [script::quote(asked, QUOTE)], "text": ANSWER}],
+            "analysis": {"answers": [{"claims": ["n1"], "question": 1}]},
+        })),
+        "BriefVerdict" if asked.earlier == 0 => Reply::Calls(vec![("evidence", json!({"claims": ["x1"]}))]),
+        "BriefJudgement" if asked.earlier == 0 => Reply::Json(script::judgement(4, 9, 9)),
+        _ => script::competent(asked),
+    })
+    .await;
+    let brief = home.delivered(&[]).await;
+    assert!(
+        model
+            .calls("BriefSection")
+            .iter()
+            .any(|it| it.user.contains("Your section: Market") && it.user.contains(ANSWER))
+    );
+    assert!(model.calls("BriefVerdict")[1].results[0].contains(QUOTE));
+    assert_eq!((model.calls("WriterQuestions").len(), model.calls("BriefJudgement").len()), (1, 2));
+    assert!(brief.draft.claims.iter().any(|it| it.text == ANSWER && it.verdict.is_some()));
+    assert!(home.read("out/brief.md").contains("% read by the model"));
+    home.run(&["verify", "out"]).await.exits(0);
+}
+
+#[tokio::test]
 async fn a_quick_run_has_no_tools() {
     let (home, model) = Home::with_model(script::competent).await;
     home.delivered(&["--depth", "quick"]).await;

@@ -3,9 +3,7 @@
 
 mod inputs;
 
-use briefwire_domain::{
-    Argued, Calculation, Claim, ClaimId, Finding, PlacesRead, RejectedClaim, Topic,
-};
+use briefwire_domain::{Argued, Calculation, Claim, ClaimId, Finding, RejectedClaim, Topic};
 use briefwire_evidence::{CitedText, Passage};
 use briefwire_runtime::{Model, Task, TaskError, blocking};
 use schemars::JsonSchema;
@@ -59,8 +57,7 @@ pub struct Answer<T> {
     pub analysis: T,
     /// What the model was shown for it.
     pub passages: Vec<Passage>,
-    /// The same, with what it was shown for any other reply.
-    pub read: PlacesRead,
+
     /// How many of its statements failed their check.
     pub fallen: usize,
 }
@@ -80,7 +77,8 @@ pub async fn run<T: Analysis>(
         Analyst { task, judge, instructions, inputs, checked, reader, quoted: Vec::new() };
     let best = crate::run::<Reply<T>, _>(&model, &mut analyst).await?.output;
     analyst.checked.verdicts.extend(analyst.judge.verdicts());
-    Ok(Answer { read: analyst.reader.places_read(), ..best })
+    analyst.checked.read.absorb(analyst.reader.places_read());
+    Ok(best)
 }
 
 struct Analyst<'a> {
@@ -128,7 +126,7 @@ impl<T: Analysis> ModelAgent<Reply<T>> for Analyst<'_> {
         let earlier = checked.rejected.len();
         let (mut answer, mut checked) = blocking(move || {
             let (analysis, fallen) = check(reply, &passages, &mut checked);
-            (Answer { analysis, passages, read: PlacesRead::new(), fallen }, checked)
+            (Answer { analysis, passages, fallen }, checked)
         })
         .await?;
         let (judge, library, analysis) =

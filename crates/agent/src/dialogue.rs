@@ -16,7 +16,6 @@ use crate::prompt::fit;
 use crate::tools::{Effort, Tool, ToolCall, Tools};
 use crate::{LanguageModel, ask};
 
-const HOW_TO_READ: &str = include_str!("../prompts/tools.md");
 const SUBMIT: &str = "submit";
 const MAX_CALLS_IN_A_STEP: usize = 8;
 const MAX_STEP_TOKENS: usize = 9_000;
@@ -37,15 +36,16 @@ struct Dialogue<'a> {
     made: BTreeSet<String>,
 }
 
-/// The model's reply to `message`, after it has read on for as long as it likes and `effort` allows.
-pub(crate) async fn reply<R: JsonSchema + DeserializeOwned + Send>(
+/// The model's reply to `message`, after it has read on for as long as it likes and the tools' effort allows.
+pub async fn ask_with_tools<R: JsonSchema + DeserializeOwned + Send>(
     model: &impl LanguageModel,
-    (instructions, message): (&str, &str),
+    instructions: &str,
+    message: &str,
     tools: &mut dyn Tools,
-    effort: Effort,
 ) -> Result<R, TaskError> {
+    let Some(effort) = tools.effort() else { return ask(model, instructions, message).await };
     let submit = Tool::of::<R>(SUBMIT, "Gives your reply, and ends your work. Call it alone.");
-    let system = format!("{instructions}\n{HOW_TO_READ}");
+    let system = format!("{instructions}\n{}", tools.instructions());
     let talk = Conversation::new(&system, message, tools.list(), submit);
     let (most_tokens, made) = (model.conversation_budget(), BTreeSet::new());
     let mut dialogue = Dialogue { talk, tools, left: effort, most_tokens, made };

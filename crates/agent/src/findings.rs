@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use briefwire_domain::{
-    Argued, Claim, ClaimId, Finding, JudgeVerdict, RejectedClaim, RejectionReason, SectionId,
-    SourceType, Topic,
+    Argued, Claim, ClaimId, Finding, JudgeVerdict, PlacesRead, RejectedClaim, RejectionReason,
+    SectionId, SourceType, Topic,
 };
 use briefwire_evidence::{Checker, Library};
 use briefwire_runtime::TaskError;
@@ -34,6 +34,8 @@ pub struct Findings<S = Arc<Library>> {
     pub verdicts: Vec<JudgeVerdict>,
     /// What a model looked for and did not find.
     pub not_found: Vec<String>,
+    /// What a model was shown.
+    pub read: PlacesRead,
     /// The number in the last id that was assigned.
     pub last_number: usize,
     prefix: String,
@@ -43,7 +45,8 @@ pub struct Findings<S = Arc<Library>> {
 impl<S: Sources> Findings<S> {
     /// `prefix` starts the ids of its claims, and is this task's alone.
     pub fn new(library: S, prefix: impl Into<String>, section: SectionId) -> Self {
-        let (known, findings, rejected, verdicts, not_found, last_number) = Default::default();
+        let (known, findings, rejected, verdicts, not_found, read, last_number) =
+            Default::default();
         let prefix = prefix.into();
         Self {
             library,
@@ -52,6 +55,7 @@ impl<S: Sources> Findings<S> {
             rejected,
             verdicts,
             not_found,
+            read,
             last_number,
             prefix,
             section,

@@ -28,6 +28,7 @@ mod runner;
 mod simple;
 pub mod tools;
 
+pub use dialogue::ask_with_tools;
 pub use findings::{Findings, Sources};
 pub use judge::{Judge, Ruling};
 pub use prompt::Prompt;

@@ -86,12 +86,11 @@ impl<'t> Reader<'t> {
         std::mem::take(&mut self.shown)
     }
 
-    /// Where each passage that a model was shown stands, by the hash of its source.
     pub fn places_read(&self) -> PlacesRead {
-        let mut places = PlacesRead::new();
+        let mut places = PlacesRead::default();
         for passage in self.earlier.iter().chain(&self.shown) {
             if let Some(entry) = self.library.entry(&passage.source) {
-                places.entry(entry.source.sha256.clone()).or_default().push(passage.span);
+                places.add(&entry.source, passage.span);
             }
         }
         places
@@ -216,6 +215,10 @@ pub fn matching<'c>(library: &Library, query: &str, claims: &'c [Claim]) -> Vec<
 impl Tools for Reader<'_> {
     fn effort(&self) -> Option<Effort> {
         self.effort
+    }
+
+    fn instructions(&self) -> &'static str {
+        include_str!("../prompts/tools.md")
     }
 
     fn list(&self) -> Vec<Tool> {

@@ -13,7 +13,7 @@ use briefwire_text::prose::estimate_tokens;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use crate::dialogue;
+use crate::dialogue::ask_with_tools;
 use crate::ids::WithValidIds;
 use crate::judge::{self, Ruling};
 use crate::tools::Tools;
@@ -121,10 +121,8 @@ pub async fn run<R: JsonSchema + DeserializeOwned + Send, A: ModelAgent<R>>(
     let instructions = agent.instructions().to_owned();
     let budget = budget(model, &instructions);
     let prompt = agent.prompt(budget).await?;
-    let reply = match agent.tools().and_then(|tools| Some((tools.effort()?, tools))) {
-        Some((effort, tools)) => {
-            dialogue::reply(model, (&instructions, &prompt), tools, effort).await?
-        }
+    let reply = match agent.tools() {
+        Some(tools) => ask_with_tools(model, &instructions, &prompt, tools).await?,
         None => ask(model, &instructions, &prompt).await?,
     };
     let first = agent.check(reply).await?;

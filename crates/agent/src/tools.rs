@@ -29,6 +29,9 @@ pub type Outcome = Result<String, String>;
 pub trait Tools: Send {
     fn effort(&self) -> Option<Effort>;
 
+    /// How to use them, for the system's message.
+    fn instructions(&self) -> &'static str;
+
     fn list(&self) -> Vec<Tool>;
 
     /// `tool` is one of the list, and its result may hold `tokens`. The same calls in the same order

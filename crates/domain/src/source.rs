@@ -1,3 +1,6 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::Span;
 use chrono::{DateTime, NaiveDate, Utc};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -92,24 +95,34 @@ pub struct Source {
 }
 
 /// The stretches that a model was shown, by the hash of their source's text. They may overlap.
-pub type PlacesRead = std::collections::BTreeMap<String, Vec<crate::Span>>;
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PlacesRead(BTreeMap<String, BTreeSet<Span>>);
 
-impl Source {
-    /// Sets [`Self::percent_read`]. `bytes` is the length of its text.
-    pub fn count_read<'a>(
-        &mut self,
-        bytes: usize,
-        places: impl IntoIterator<Item = &'a PlacesRead>,
-    ) {
-        let mut spans =
-            Vec::from_iter(places.into_iter().filter_map(|it| it.get(&self.sha256)).flatten());
-        spans.sort();
+impl PlacesRead {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn add(&mut self, source: &Source, span: Span) {
+        self.0.entry(source.sha256.clone()).or_default().insert(span);
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        other
+            .0
+            .into_iter()
+            .for_each(|(source, spans)| self.0.entry(source).or_default().extend(spans));
+    }
+
+    /// Of a source whose text has so many `bytes`, rounded up.
+    pub fn percent_of(&self, source: &Source, bytes: usize) -> u8 {
+        let spans = self.0.get(&source.sha256).into_iter().flatten();
         let (mut read, mut end) = (0, 0);
         for span in spans {
             read += span.1.saturating_sub(span.0.max(end));
             end = end.max(span.1);
         }
-        self.percent_read = Some((100 * read).div_ceil(bytes.max(1)).min(100) as u8);
+        (100 * read).div_ceil(bytes.max(1)).min(100) as u8
     }
 }
 

@@ -1,6 +1,8 @@
 //! What each step leaves in the object store for the next.
 
-use briefwire_domain::{AnalystOutput, Area, Finding, Gap, Profile, Source, Target, records};
+use briefwire_domain::{
+    AnalystOutput, Area, Finding, Gap, PlacesRead, Profile, Source, Target, records,
+};
 
 use crate::{BlobRef, Tool};
 
@@ -19,6 +21,9 @@ records! {
         /// The name was left ambiguous, so a search could find a namesake and none is made.
         #[serde(default)]
         pub documents_only: bool,
+        /// What the run's models have been shown.
+        #[serde(default, skip_serializing_if = "PlacesRead::is_empty")]
+        pub read: PlacesRead,
     }
 
     pub struct StoredSource {
@@ -38,13 +43,21 @@ records! {
         /// What its own searches found, beyond the dossier.
         #[serde(default)]
         pub sources: Vec<StoredSource>,
-        /// None if no model read for it.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        pub read: Option<briefwire_domain::PlacesRead>,
+        #[serde(default, skip_serializing_if = "PlacesRead::is_empty")]
+        pub read: PlacesRead,
     }
 }
 
 impl Dossier {
+    /// Adds to what has been read, and sets each source's share of that.
+    pub fn count_read(&mut self, places: PlacesRead) {
+        self.read.absorb(places);
+        for StoredSource { source, text, .. } in &mut self.sources {
+            let is_counted = !self.read.is_empty() && !source.our_company;
+            source.percent_read =
+                is_counted.then(|| self.read.percent_of(source, text.size as usize));
+        }
+    }
     /// A found source's id comes from its text, so a page that several tasks found is listed once.
     pub fn add_sources(&mut self, found: &[StoredSource]) {
         for new in found {

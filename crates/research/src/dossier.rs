@@ -63,8 +63,17 @@ pub async fn gather(task: &Task, research: &ResearchTask) -> Result<Delivery, Ta
     entries.extend(own);
     let is_whole = unread.is_empty() && down.is_empty();
     let sources = briefwire_gather::store(task, &entries).await?;
-    let dossier =
-        task.store(&Dossier { target, sources, gaps, profile, down, documents_only }).await?;
+    let dossier = task
+        .store(&Dossier {
+            target,
+            sources,
+            gaps,
+            profile,
+            down,
+            documents_only,
+            ..Dossier::default()
+        })
+        .await?;
     let status = if is_whole { DeliveryStatus::Complete } else { DeliveryStatus::Partial };
     let notes = match read + fetched {
         0 => "no document, registry, site or general web search gave a source".to_owned(),

@@ -17,18 +17,26 @@ pub struct Inputs {
 
 impl Inputs {
     pub async fn load(task: &Task, dossier: &BlobRef, ledger: &BlobRef) -> Result<Self, TaskError> {
-        let dossier: Dossier = task.load(dossier).await?;
-        let ledger: Ledger = task.load(ledger).await?;
-        let (mut sources, mut texts) = (Vec::new(), Vec::new());
-        for stored in &dossier.sources {
-            let mut quotes = ledger.findings.iter().flat_map(|finding| &finding.claim.evidence);
+        let (dossier, ledger) = (task.load(dossier).await?, task.load(ledger).await?);
+        let mut inputs = Self { dossier, ledger, sources: Vec::new(), texts: Vec::new() };
+        inputs.load_quoted(task).await?;
+        Ok(inputs)
+    }
+
+    /// Brings `sources` and `texts` up to the dossier and the ledger.
+    pub async fn load_quoted(&mut self, task: &Task) -> Result<(), TaskError> {
+        self.sources = self.dossier.sources.iter().map(|stored| stored.source.clone()).collect();
+        self.texts.resize(self.sources.len(), String::new());
+        for (stored, text) in self.dossier.sources.iter().zip(&mut self.texts) {
+            let mut quotes =
+                self.ledger.findings.iter().flat_map(|finding| &finding.claim.evidence);
             let is_quoted =
                 stored.source.our_company || quotes.any(|q| q.source == stored.source.id);
-            let text = if is_quoted { task.load_bytes(&stored.text).await? } else { Vec::new() };
-            texts.push(String::from_utf8_lossy(&text).into_owned());
-            sources.push(stored.source.clone());
+            if is_quoted && text.is_empty() {
+                *text = String::from_utf8_lossy(&task.load_bytes(&stored.text).await?).into_owned();
+            }
         }
-        Ok(Self { dossier, ledger, sources, texts })
+        Ok(())
     }
 
     pub fn fact_base(&self) -> FactBase<'_> {

@@ -40,7 +40,7 @@ pub async fn analyse(task: &Task, analysis: &AnalysisTask) -> Result<Delivery, T
     };
     let earlier = previous.as_ref().map(|report| report.sources.as_slice()).unwrap_or_default();
     let mut search = Search::new(task, &dossier, shared.library.clone(), earlier).await?;
-    let read_before = previous.as_ref().and_then(|report| report.read.clone());
+    let read_before = previous.as_ref().map(|report| report.read.clone()).unwrap_or_default();
     let revised = previous.map(|report| (report.findings, search.library()));
     let plan = match &model {
         Some(model) => {
@@ -51,7 +51,7 @@ pub async fn analyse(task: &Task, analysis: &AnalysisTask) -> Result<Delivery, T
     };
     search.begin(analysis, &plan.web_searches).await?;
     let mut record = read_by_rule(task, area, search.library(), revised).await?;
-    read_before.into_iter().for_each(|places| record.note_read(places));
+    record.read = read_before;
 
     let caveat = match &model {
         Some(model) => {
@@ -135,8 +135,7 @@ async fn deliver(
     let AreaFindings {
         area,
         budget_reached,
-        read,
-        checked: Findings { findings, rejected, .. },
+        checked: Findings { findings, rejected, read, .. },
         ..
     } = record;
     let (claims, sources) = (findings.len(), search.store().await?);

@@ -5,6 +5,7 @@ mod appendix;
 mod assemble;
 mod compose;
 mod confidence;
+mod consult;
 mod ledger;
 mod model;
 pub mod notes;
@@ -15,7 +16,7 @@ mod titles;
 mod write;
 
 use briefwire_domain::Draft;
-use briefwire_protocol::{Delivery, Depth, Dossier, Output};
+use briefwire_protocol::{Delivery, Dossier, Output};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_writing::wording::counted;
 use briefwire_writing::{Inputs, deliver_ledger};
@@ -52,13 +53,14 @@ pub async fn write(task: &Task, payload: &WriteTask) -> Result<Delivery, TaskErr
                 Some(draft) => Some(task.load(draft).await?),
                 None => None,
             };
+            consult::consult(task, &model, &mut inputs, previous.as_ref()).await?;
             let instructions = &task.assignment.revision_instructions;
             let writer = Writer {
                 author: &model,
                 fact_base: &inputs.fact_base(),
                 checker: &inputs.checker(),
                 revision: Revision { previous: previous.as_ref(), instructions },
-                is_quick: task.assignment.binding.depth == Depth::Quick,
+                depth: task.assignment.binding.depth,
                 is_retry: task.assignment.previous_failure.is_some(),
             };
             write::with_model(&writer).await?

@@ -207,7 +207,11 @@ pub(super) fn in_row(row: &str, frame: &Frame) -> Vec<Figure> {
                     .iter()
                     .filter_map(|it| it.split_once(CELL_SEPARATOR))
                     .any(|(_, rest)| table_scale(rest).is_some());
-            let is_sure = (whole_table.is_some() || column.is_some())
+            // A table in thousands prints no cents, except in a price.
+            let may_be_a_price =
+                scale == 1e3 && pattern!(r"\.[0-9][0-9]\b").is_match(figure.written());
+            let is_sure = !may_be_a_price
+                && (whole_table.is_some() || column.is_some())
                 && !is_exempt
                 && !may_be_percent
                 && !may_be_a_count;

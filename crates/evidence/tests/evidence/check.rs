@@ -281,7 +281,8 @@ fn an_estimate_states_only_what_its_formulas_give() {
     let library = library();
     let text = "Revenue was $412.6 million in fiscal 2025 and $371.9 million in fiscal 2024.";
     let claims = [quoting(&library, REVENUE, text).claim];
-    let cases: [(&str, &str, &[&str], _); 6] = [
+    let cases: [(&str, &str, &[&str], _); 7] = [
+        ("The ratio of the change was 0.05.", "(412.6e6 - 371.9e6) / 2 / 371.9e6", &[], None),
         ("That is $34.4 million a month.", "412.6e6 / 12", &[], None),
         ("That is $43.4 million a month.", "412.6e6 / 12", &[], Some(Value)),
         (

@@ -48,7 +48,7 @@ impl Content {
             return None;
         }
         parts.extend(parts.is_empty().then(|| note(NO_ANSWER)));
-        let Findings { findings, verdicts, not_found, .. } = checked;
+        let Findings { findings, verdicts, not_found, read, .. } = checked;
         let findings = [matches.findings.clone(), findings].concat();
         Some(Self {
             parts,
@@ -56,7 +56,7 @@ impl Content {
             verdicts,
             not_found,
             shown: answer.passages,
-            read: Some(answer.read),
+            read: Some(read),
         })
     }
 }
@@ -93,14 +93,7 @@ pub fn assemble(
         .then(|| format!("Not found in the passages read: {}.", not_found.join("; ")));
     let unanswered = unanswered.or(cited.is_empty().then(|| NO_ANSWER.to_owned()));
     parts.extend(unanswered.iter().filter(|it| *it != NO_ANSWER).map(note));
-    if let Some(read) = &read {
-        dossier
-            .sources
-            .iter_mut()
-            .for_each(|it| it.source.count_read(it.text.size as usize, [read]));
-    } else {
-        dossier.sources.iter_mut().for_each(|it| it.source.percent_read = None);
-    }
+    dossier.count_read(read.clone().unwrap_or_default());
     let listed = Vec::from_iter(dossier.sources.iter().map(|it| it.source.clone()));
     let ledger = Ledger { findings, conflicts: Vec::new(), gaps: gaps.clone(), agents: Vec::new() };
     let mut draft = empty_draft(dossier.target.clone(), &ledger, &listed);

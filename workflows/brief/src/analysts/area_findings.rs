@@ -7,8 +7,7 @@ use std::sync::Arc;
 use briefwire_agent::passages::is_snippet;
 use briefwire_agent::{Findings, Judge};
 use briefwire_domain::{
-    Area, Block, BlockKind, Claim, ClaimId, Field, Finding, PlacesRead, Sector, Source, SourceType,
-    Topic,
+    Area, Block, BlockKind, Claim, ClaimId, Field, Finding, Sector, Source, SourceType, Topic,
 };
 use briefwire_evidence::{Entry, Library, speaks_for_target};
 use briefwire_protocol::RevisionInstruction;
@@ -29,8 +28,6 @@ pub struct AreaFindings {
     pub budget_reached: bool,
     /// Neither a model nor the gate has seen its claims, so nothing refers to their ids.
     pub by_rule_alone: bool,
-    /// What a model was shown.
-    pub read: Option<PlacesRead>,
 }
 
 impl Deref for AreaFindings {
@@ -75,8 +72,8 @@ impl AreaFindings {
         let mut checked = Findings::new(library, area.claim_letter(), area.section());
         checked.last_number = findings.iter().map(|it| number(&it.claim.id)).max().unwrap_or(0);
         findings.retain(|finding| !withdrawn.contains(&&finding.claim.id));
-        let (by_model, budget_reached, by_rule_alone, read) = Default::default();
-        let mut record = Self { checked, area, by_model, budget_reached, by_rule_alone, read };
+        let (by_model, budget_reached, by_rule_alone) = Default::default();
+        let mut record = Self { checked, area, by_model, budget_reached, by_rule_alone };
         record.add(findings);
         record
     }
@@ -122,13 +119,6 @@ impl AreaFindings {
         self.by_model.retain(|id| removed.iter().all(|it| it.claim.id != *id));
         self.by_rule_alone = false;
         Ok(removed)
-    }
-
-    pub fn note_read(&mut self, places: PlacesRead) {
-        let read = self.read.get_or_insert_default();
-        places
-            .into_iter()
-            .for_each(|(source, spans)| read.entry(source).or_default().extend(spans));
     }
 
     /// Exact values first, then what a model chose, then sentences that a rule picked.

@@ -105,7 +105,7 @@ impl Analyst<'_, '_> {
     async fn run<D: Specialty>(mut self, model: &Model) -> Result<Option<String>, TaskError> {
         briefwire_agent::run::<Reply<D>, _>(model, &mut self).await?;
         let Self { record, failed, research, .. } = self;
-        record.note_read(research.reader.places_read());
+        record.read.absorb(research.reader.places_read());
         let is_unjudged = |it: &RejectedClaim| it.reason == RejectionReason::Unjudged;
         let is_unreliable = failed.iter().all(|round| round.iter().any(is_invention))
             || failed.iter().flatten().any(is_unjudged)

@@ -13,12 +13,8 @@ use crate::writer::compose::is_prominent;
 pub fn add_found_sources(dossier: &mut Dossier, reports: &[AnalystReport]) -> bool {
     let before = dossier.sources.len();
     reports.iter().for_each(|report| dossier.add_sources(&report.sources));
-    let read = Vec::from_iter(reports.iter().filter_map(|report| report.read.as_ref()));
-    for stored in dossier.sources.iter_mut().filter(|it| !read.is_empty() && !it.source.our_company)
-    {
-        stored.source.count_read(stored.text.size as usize, read.iter().copied());
-    }
-    dossier.sources.len() > before || !read.is_empty()
+    reports.iter().for_each(|report| dossier.count_read(report.read.clone()));
+    dossier.sources.len() > before || !dossier.read.is_empty()
 }
 
 /// `missing` holds a gap for each analyst that delivered nothing.

@@ -1,17 +1,19 @@
 //! The writer with a model: the five sections at once, then the verdict that rests on them.
 
-mod prompt;
+mod evidence;
+pub mod prompt;
 mod reply;
 mod revision;
 mod table;
 
+use briefwire_agent::tools::Effort;
 use briefwire_agent::{Judge, LanguageModel};
 use briefwire_domain::{
     Area, JudgeVerdict, Paragraph, Part, RejectedClaim, RejectionReason, SectionId, Sentence,
     SentenceKind,
 };
 use briefwire_evidence::Checker;
-use briefwire_protocol::FailureClass;
+use briefwire_protocol::{Depth, FailureClass};
 use briefwire_runtime::TaskError;
 use briefwire_writing::Prose;
 use briefwire_writing::fact_base::FactBase;
@@ -24,6 +26,9 @@ use self::reply::{BriefSection, BriefVerdict, SentenceRepairs};
 pub use self::revision::Revision;
 use crate::writer::confidence::Confidence;
 
+/// Enough for one look at evidence.
+const READING_TOKENS: usize = 27_000;
+
 pub struct Writer<'a, A> {
     pub author: &'a A,
     pub fact_base: &'a FactBase<'a>,
@@ -31,7 +36,7 @@ pub struct Writer<'a, A> {
     pub revision: Revision<'a>,
     /// On a second attempt, a model that is still away costs its sections and not the brief.
     pub is_retry: bool,
-    pub is_quick: bool,
+    pub depth: Depth,
 }
 
 /// Checked prose. A section of which nothing stood is absent.
@@ -101,7 +106,11 @@ impl<A: LanguageModel> Writer<'_, A> {
     }
 
     fn budget(&self, if_quick: usize) -> usize {
-        self.author.input_budget().min(if self.is_quick { if_quick } else { usize::MAX })
+        self.author.input_budget().min(if self.depth == Depth::Quick {
+            if_quick
+        } else {
+            usize::MAX
+        })
     }
 
     async fn section(&self, area: Area) -> Result<(SectionId, Answer<BriefSection>), TaskError> {
@@ -124,7 +133,14 @@ impl<A: LanguageModel> Writer<'_, A> {
         system: &str,
         user: &str,
     ) -> Result<Answer<T>, TaskError> {
-        match briefwire_agent::ask(self.author, system, user).await {
+        // The first page may look at evidence, and at the greatest depth each section may.
+        let has_tools = self.revision.previous.is_none()
+            && (system == prompt::VERDICT
+                || (system == prompt::SECTION && self.depth == Depth::Deep));
+        let effort = Effort::at(self.depth, READING_TOKENS).filter(|_| has_tools);
+        let mut tools =
+            evidence::Evidence { checker: self.checker, claims: &self.fact_base.claims, effort };
+        match briefwire_agent::ask_with_tools(self.author, system, user, &mut tools).await {
             Ok(reply) => Ok(Answer::Given(reply)),
             Err(TaskError::Failed(failure)) if failure.class == FailureClass::Budget => {
                 Ok(Answer::Unpaid)

@@ -3,8 +3,8 @@
 
 use briefwire_agent::Findings;
 use briefwire_domain::{
-    ClaimId, Finding, JudgeVerdict, Point, RejectedClaim, RejectionReason, SectionId, Target,
-    VerdictIndex, argument, judgement,
+    ClaimId, Finding, JudgeVerdict, PlacesRead, Point, RejectedClaim, RejectionReason, SectionId,
+    Target, VerdictIndex, argument, judgement,
 };
 use briefwire_evidence::{Entry, Library};
 use briefwire_gather::gap;
@@ -69,11 +69,18 @@ struct Read {
     findings: Vec<Finding>,
     reading: DocumentReading,
     verdicts: Vec<JudgeVerdict>,
+    #[serde(default)]
+    read: PlacesRead,
     #[serde(skip)]
     rejected: Vec<RejectedClaim>,
 }
 
-pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<TaskResult, TaskError> {
+pub async fn read(
+    task: &Task,
+    dossier: &BlobRef,
+    role: UserRole,
+    question: &str,
+) -> Result<TaskResult, TaskError> {
     let Dossier { target, mut sources, .. } = task.load(dossier).await?;
     sources.retain(|stored| stored.source.fetched.is_none());
     sources.sort_by_key(|it| {
@@ -90,7 +97,8 @@ pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Task
     }
     let entries = briefwire_gather::load(task, &sources).await?;
     // A failure waits for the calls in flight, which are paid for either way.
-    let readings = join_all(entries.iter().map(|entry| reading_of(task, &target, entry))).await;
+    let readings =
+        join_all(entries.iter().map(|entry| reading_of(task, &target, entry, question))).await;
     let mut read = Vec::new();
     for (entry, reading) in entries.iter().zip(readings) {
         match unless_retryable(reading)? {
@@ -106,7 +114,9 @@ pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Task
         let mut checked =
             Findings::new(Library::new(target, entries).into(), "d", SectionId::Introduction);
         let mut insights = DocumentInsights::default();
-        for (source, (Read { mut findings, mut reading, verdicts, rejected }, cached)) in read {
+        for (source, (Read { mut findings, mut reading, verdicts, read, rejected }, cached)) in read
+        {
+            checked.read.absorb(read);
             // Another run may have numbered the document otherwise.
             let quotes = findings.iter_mut().flat_map(|finding| &mut finding.claim.evidence);
             quotes.for_each(|quote| quote.source = source.id.clone());
@@ -144,6 +154,7 @@ pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<Task
     let body = NotesBody::Documents(insights);
     Ok(TaskResult {
         notes: Notes {
+            read: checked.read,
             findings: checked.findings,
             sources: Vec::new(),
             gaps,
@@ -162,6 +173,7 @@ async fn reading_of(
     task: &Task,
     target: &Target,
     entry: &Entry,
+    question: &str,
 ) -> Result<(Read, bool), TaskError> {
     let ask = |it: &crate::types::StockQuestion| {
         format!("{}: {}", it.id, it.inside.replace("NAME", "the company"))
@@ -177,6 +189,7 @@ async fn reading_of(
         &source.sha256,
         source.source_type.label(),
         &target.name,
+        question,
         &model,
         agent::COMMON,
         &instructions,
@@ -184,16 +197,17 @@ async fn reading_of(
     let make = async {
         let library = Library::new(target.clone(), vec![entry.clone()]);
         let is_short = entry.document.text.len() < SHORT_BYTES;
+        let queries = Vec::from_iter([question].iter().chain(&QUERIES).map(|it| it.to_string()));
         let (mut checked, passages) = blocking(move || {
             let passages = match is_short {
                 true => library.passages(),
-                false => inputs::ranked(&library, &QUERIES.map(str::to_owned)),
+                false => inputs::ranked(&library, &queries),
             };
             (Findings::new(library.into(), "d", SectionId::Introduction), passages)
         })
         .await?;
         let inputs = Inputs {
-            heading: format!("The company: {}", target.name),
+            heading: format!("The company: {}\nThe question: {question}", target.name),
             passages,
             ..Inputs::default()
         };
@@ -201,12 +215,12 @@ async fn reading_of(
             true => DocumentReading::default(),
             false => agent::run(task, &instructions, &inputs, &mut checked).await?.analysis,
         };
-        let Findings { findings, verdicts, rejected, .. } = checked;
+        let Findings { findings, verdicts, read, rejected, .. } = checked;
         // It would be kept for later runs, whose judge may do better.
         if findings.is_empty() && rejected.iter().any(|it| it.reason == RejectionReason::Unjudged) {
             return Err(briefwire_agent::unusable("the judge gave no verdict", &[]));
         }
-        Ok(Read { findings, reading, verdicts, rejected })
+        Ok(Read { findings, reading, verdicts, read, rejected })
     };
     task.reusing(&inputs, make).await
 }

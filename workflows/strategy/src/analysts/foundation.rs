@@ -70,6 +70,7 @@ pub async fn classify(task: &Task, dossier: &BlobRef) -> Result<TaskResult, Task
     let body = NotesBody::Foundation(classification);
     Ok(TaskResult {
         notes: Notes {
+            read: checked.read,
             findings: checked.findings,
             sources: Vec::new(),
             gaps: Vec::new(),

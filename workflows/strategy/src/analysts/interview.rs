@@ -102,6 +102,7 @@ pub async fn read(
         (briefwire_gather::store(task, &own).await?, NotesBody::Interview(interview));
     Ok(TaskResult {
         notes: Notes {
+            read: checked.read,
             findings: checked.findings,
             sources,
             gaps: Vec::new(),

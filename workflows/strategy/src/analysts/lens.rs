@@ -79,6 +79,7 @@ pub async fn analyse(task: &Task, lens: Lens, case: &Case) -> Result<TaskResult,
     let body = NotesBody::Lens { analysis: analysis.into(), miss };
     Ok(TaskResult {
         notes: Notes {
+            read: checked.read,
             findings: checked.findings,
             sources,
             gaps,

@@ -170,6 +170,7 @@ pub async fn research(
     };
     let gap = |reason| ResearchGap { task_key: task.agent.slug.to_owned(), reason };
     let mut notes = Notes {
+        read: Default::default(),
         findings: Vec::new(),
         sources: Vec::new(),
         gaps: Vec::new(),
@@ -183,8 +184,8 @@ pub async fn research(
                 entry(assignment, &found, task.moment(&attempted("completed", task)).await?);
             notes.sources = briefwire_gather::store(task, found.checked.library.entries()).await?;
             notes.gaps = found.gathered.stated_gaps();
-            (notes.findings, rejected, call) =
-                (found.checked.findings, found.checked.rejected, found.call);
+            (notes.findings, notes.read, rejected, call) =
+                (found.checked.findings, found.checked.read, found.checked.rejected, found.call);
             let is_empty = notes.findings.is_empty();
             let empty = is_empty
                 .then(|| "it found nothing that passed the check against its sources".to_owned());

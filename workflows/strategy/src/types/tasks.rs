@@ -24,7 +24,10 @@ records! {
     #[serde(tag = "step", rename_all = "snake_case")]
     pub enum Step {
         Foundation { dossier: BlobRef },
-        Documents { dossier: BlobRef, role: UserRole },
+        Documents { dossier: BlobRef, role: UserRole,
+            #[serde(default)]
+            question: String,
+ },
         Interview {
             case: Case,
             exchanges: Vec<Exchange>,
@@ -64,6 +67,8 @@ records! {
         /// On the statements of its body.
         #[serde(default)]
         pub verdicts: Vec<JudgeVerdict>,
+        #[serde(default)]
+        pub read: briefwire_domain::PlacesRead,
         pub body: NotesBody,
     }
 

@@ -21,6 +21,7 @@ pub async fn ledger(
     for blob in case.notes.values() {
         let notes: Notes = task.load(blob).await?;
         dossier.add_sources(&notes.sources);
+        dossier.count_read(notes.read);
         findings.extend(notes.findings);
         gaps.extend(notes.gaps);
         if let NotesBody::Interview(interview) = notes.body {

@@ -22,7 +22,14 @@ pub async fn draw(task: &Task, work: &CheckedWork) -> Result<Delivery, TaskError
     let note = format!("statements: {statements}, coherence flags: {}", flags.len());
     let (findings, sources, gaps) = Default::default();
     let notes = task
-        .store(&Notes { findings, sources, gaps, verdicts, body: NotesBody::Swot { swot, flags } })
+        .store(&Notes {
+            findings,
+            sources,
+            gaps,
+            verdicts,
+            read: Default::default(),
+            body: NotesBody::Swot { swot, flags },
+        })
         .await?;
     let output =
         Output::own(&StoredNotes { notes, digest: Digest { statements, ..Digest::default() } });

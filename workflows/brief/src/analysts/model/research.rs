@@ -73,6 +73,10 @@ impl Tools for Research<'_, '_> {
         self.reader.effort()
     }
 
+    fn instructions(&self) -> &'static str {
+        self.reader.instructions()
+    }
+
     fn list(&self) -> Vec<Tool> {
         let outward = [
             Tool::of::<WebSearch>(

@@ -25,6 +25,8 @@ pub const SECTION: &str = system!("../../../prompts/writer/section.md");
 pub const VERDICT: &str = system!("../../../prompts/writer/verdict.md");
 pub const REPAIR: &str = system!("../../../prompts/writer/repair.md");
 
+pub const QUESTIONS: &str = include_str!("../../../prompts/writer/questions.md");
+
 /// Room for all that an analyst finds, with the figures of two years.
 const SECTION_TOKENS: usize = 5_000;
 const VERDICT_TOKENS: usize = 8_000;
@@ -88,6 +90,14 @@ pub fn section(area: Area, fact_base: &FactBase, revision: Revision, budget: usi
         |claim: &Claim| area == Area::Team && claim.topic == Topic::EmployeeCountTrend;
     findings.retain(|finding| finding.claim.section == id || is_borrowed(&finding.claim));
     close(prompt, findings, fact_base)
+}
+
+/// Asks what the writer lacks.
+pub fn questions(fact_base: &FactBase, budget: usize) -> String {
+    let mut prompt = open(QUESTIONS, budget, VERDICT_TOKENS, fact_base);
+    let gaps = fact_base.ledger.gaps.iter().filter(|gap| gap.section != SectionId::Appendix);
+    prompt.block("not_found", prompt.room() / 12, gaps.map(|gap| gap.reason.clone()));
+    close(prompt, ranked(fact_base, &BTreeSet::new()), fact_base)
 }
 
 fn question(area: Area) -> &'static str {

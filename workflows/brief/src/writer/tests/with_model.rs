@@ -71,7 +71,7 @@ async fn run(
         checker,
         revision,
         is_retry: false,
-        is_quick: false,
+        depth: Default::default(),
     })
     .await?;
     Ok((outcome, author.prompts.into_inner().unwrap()))

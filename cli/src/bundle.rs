@@ -6,6 +6,8 @@ use briefwire_bus::Bus;
 use briefwire_domain::SourceId;
 use briefwire_engine::Run;
 use briefwire_protocol::{Artifact, BlobRef, RunId};
+use briefwire_runtime::Workflow;
+use briefwire_workflows::WORKFLOWS;
 
 use crate::exit::CliError;
 
@@ -70,6 +72,18 @@ pub async fn write_files(
     Ok(())
 }
 
+/// The workflow whose bundle was last written to this folder.
+pub fn workflow_in(folder: &Path) -> Option<&'static dyn Workflow> {
+    let written = |it: &'static dyn Workflow| {
+        Some((folder.join(json_of(it)).metadata().ok()?.modified().ok()?, it))
+    };
+    WORKFLOWS.all().filter_map(written).max_by_key(|(at, _)| *at).map(|(_, it)| it)
+}
+
+pub fn json_of(workflow: &dyn Workflow) -> String {
+    workflow.description().file("json")
+}
+
 /// Whether a file of this name lies in the bundle's folder.
 pub fn stays_inside(name: &str) -> bool {
     Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
@@ -78,7 +92,7 @@ pub fn stays_inside(name: &str) -> bool {
 /// An earlier bundle's texts must not pass for this one's. Nothing else in the folder is touched.
 fn remove_earlier_sources(folder: &Path) -> std::io::Result<()> {
     let sources = folder.join("sources");
-    if crate::verify::workflow_in(folder).is_none() || !sources.is_dir() {
+    if workflow_in(folder).is_none() || !sources.is_dir() {
         return Ok(());
     }
     for entry in std::fs::read_dir(sources)? {

@@ -12,13 +12,12 @@ use briefwire_domain::{
 };
 use briefwire_evidence::{Checker, ComparisonChecker};
 use briefwire_protocol::{Report, SCHEMA_VERSION, Seal};
-use briefwire_runtime::{Workflow, read_result};
-use briefwire_workflows::WORKFLOWS;
+use briefwire_runtime::read_result;
 use serde::Serialize;
 use serde_json::Value;
 
 pub use self::verdicts::Grounds;
-use crate::bundle::stays_inside;
+use crate::bundle::{json_of, stays_inside, workflow_in};
 use crate::exit::CliError;
 
 #[derive(Debug, Default, Serialize)]
@@ -36,18 +35,6 @@ pub struct Fault {
     /// The claims that it concerns.
     pub claims: Vec<String>,
     pub problem: String,
-}
-
-/// The workflow whose bundle was last written to this folder.
-pub fn workflow_in(folder: &Path) -> Option<&'static dyn Workflow> {
-    let written = |it: &'static dyn Workflow| {
-        Some((folder.join(json_of(it)).metadata().ok()?.modified().ok()?, it))
-    };
-    WORKFLOWS.all().filter_map(written).max_by_key(|(at, _)| *at).map(|(_, it)| it)
-}
-
-fn json_of(workflow: &dyn Workflow) -> String {
-    workflow.description().file("json")
 }
 
 pub fn bundle(folder: &Path) -> Result<Verification, CliError> {

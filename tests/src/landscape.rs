@@ -99,7 +99,7 @@ async fn each_cell_is_cited_and_dated_and_unlike_figures_are_flagged_and_not_ran
     assert!(cells.all(|it| !it.sentence.claims.is_empty() && it.period.is_some()));
     let text = home.read("out/landscape.md");
     for wanted in [
-        "**Birch is larger than Alder**",
+        "**Birch is larger than Alder◊**",
         "There is no like figure for Cedar.",
         "not converted, for Cedar (EUR)",
         "Loss of 20% of revenue",

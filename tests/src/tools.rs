@@ -65,7 +65,8 @@ async fn the_writer_asks_an_analyst_and_reads_evidence_and_a_revision_keeps_the_
             .any(|it| it.user.contains("Your section: Market") && it.user.contains(ANSWER))
     );
     assert!(model.calls("BriefVerdict")[1].results[0].contains(QUOTE));
-    assert_eq!((model.calls("WriterQuestions").len(), model.calls("BriefJudgement").len()), (1, 2));
+    assert_eq!(model.calls("WriterQuestions").len(), 1);
+    assert!(model.calls("BriefVerdict").iter().any(|it| it.user.contains("This is a revision")));
     assert!(brief.draft.claims.iter().any(|it| it.text == ANSWER && it.verdict.is_some()));
     assert!(home.read("out/brief.md").contains("% read by the model"));
     home.run(&["verify", "out"]).await.exits(0);

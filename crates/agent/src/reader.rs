@@ -126,21 +126,16 @@ impl<'t> Reader<'t> {
         let found =
             blocking(move || library.search_weighted(&queries, 2 * SEARCH_TOKENS, &weight)).await?;
         let above = found.iter().take(3).filter_map(|it| self.place_of(it)).map(passages::label);
-        let above = Vec::from_iter(above).join(", ");
-        let above = if above.is_empty() {
-            above
-        } else {
-            format!("Among the best are these, shown above: {above}.")
-        };
-        let absent = self.library.absent_words(query);
-        let above = if absent.is_empty() {
-            above
-        } else {
-            format!("No document has the words: {}. {above}", absent.join(", "))
-        };
+        let notes = [
+            ("No document has the words", self.library.absent_words(query)),
+            ("Among the best are these, shown above", above.collect()),
+        ];
+        let notes = notes.into_iter().filter(|(_, list)| !list.is_empty());
+        let above =
+            String::from_iter(notes.map(|(lead, list)| format!("{lead}: {}. ", list.join(", "))));
         Ok(match self.show(found, tokens.min(SEARCH_TOKENS)) {
             Some(text) => above + &text,
-            None => above + " Nothing more was found. Try other words, or read a section.",
+            None => above + "Nothing more was found. Try other words, or read a section.",
         })
     }
 
@@ -263,35 +258,27 @@ impl Tools for Reader<'_> {
             return Ok(Err(NO_ROOM.to_owned()));
         }
         // Others may follow the run, so no word that the model chose is in its progress.
-        let doing = |verb: &str, entry: &Entry| format!("{verb} {}", entry.source.name);
+
         Ok(match tool.name {
             "search" => {
                 let Search { query, document } = or_tell!(tool.read(call));
                 let document = document.filter(|it| !it.trim().is_empty());
                 let only = or_tell!(document.map(|it| self.document(&it)).transpose());
-                self.task
-                    .progress(
-                        only.map_or("searching the documents".to_owned(), |it| {
-                            doing("searching", it)
-                        }),
-                    )
-                    .await;
+                let name = only.map_or("the documents", |it| &it.source.name);
+                self.task.progress(format!("searching {name}")).await;
                 let among = only.map(|it| vec![it.source.id.clone()]);
                 Ok(self.search(&query, among, tokens).await?)
             }
             "read" => {
                 let read: Read = or_tell!(tool.read(call));
-                self.task.progress(doing("reading", or_tell!(self.document(&read.document)))).await;
+                let name = &or_tell!(self.document(&read.document)).source.name;
+                self.task.progress(format!("reading {name}")).await;
                 self.read(&read, tokens)
             }
             "outline" => {
                 let Outline { document, section } = or_tell!(tool.read(call));
-                contents::outline(
-                    &self.library,
-                    or_tell!(self.document(&document)),
-                    section,
-                    tokens.min(LIST_TOKENS),
-                )
+                let entry = or_tell!(self.document(&document));
+                contents::outline(&self.library, entry, section, tokens.min(LIST_TOKENS))
             }
             _ => tool
                 .read(call)

@@ -24,6 +24,7 @@ mod source;
 mod top_line;
 mod turns;
 mod verdict;
+mod verdict_index;
 
 pub use area::Area;
 pub use argument::{Argued, Line, LineKind, Lines, Point, Rating, Statement, Texts};
@@ -49,4 +50,5 @@ pub use prose::{Paragraph, Part, Section, SectionId, Sentence, SentenceKind};
 pub use records::{spoken, word};
 pub use source::{Fetched, PlacesRead, Sector, Source, SourceType, Target};
 pub use turns::in_turns;
-pub use verdict::{Assertion, JudgeVerdict, Standard, VerdictIndex, quote_digest, text_digest};
+pub use verdict::{Assertion, JudgeVerdict, Standard};
+pub use verdict_index::{VerdictIndex, quote_digest, text_digest};

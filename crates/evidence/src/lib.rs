@@ -40,7 +40,8 @@ pub use check::{Checker, CitedText, ComparisonChecker, Excerpt, Reading, Unclear
 pub use entry::Entry;
 pub use focus::is_sheet_of_figures;
 pub use issuer::{issuers, opening_names, speaks_for_target};
-pub use library::{Library, Passage};
+pub use library::Library;
 pub use outline::{Outline, Section, Statement};
+pub use passages::Passage;
 pub use reconcile::{compare, reconcile, subject};
 pub use target::{Match, is_target, mentions, name_match, names_target};

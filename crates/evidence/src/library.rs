@@ -7,7 +7,7 @@ use briefwire_domain::{Evidence, Source, SourceId, Span, Target};
 use briefwire_text::prose::line_around;
 
 use crate::search::{DocumentIndex, Index, line_items};
-use crate::{Checker, Entry, Outline, passages};
+use crate::{Checker, Entry, Outline, Passage, passages};
 
 /// Between two neighbouring passages there may be a heading, or a table's header.
 const MAX_GAP_BYTES: usize = 200;
@@ -19,15 +19,6 @@ pub struct Library {
     /// Whether a search prefers what is about the target.
     is_focused: bool,
     index: OnceLock<Index>,
-}
-
-/// A stretch of one source that makes sense by itself.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Passage {
-    pub source: SourceId,
-    pub span: Span,
-    /// As shown to a model: the spanned text under its heading, table header and scale.
-    pub text: String,
 }
 
 impl Library {

@@ -1,14 +1,23 @@
 //! A document cut into passages that each make sense alone.
 
-use briefwire_domain::{Block, BlockKind, ContextRole, SourceType, Span};
+use briefwire_domain::{Block, BlockKind, ContextRole, SourceId, SourceType, Span};
 use briefwire_text::prose::{self, estimate_tokens, span_in, trimmed, within};
 
-use crate::{Entry, Passage};
+use crate::Entry;
 
 /// A passage grows to this many tokens, and ends early only at a heading, a table or a page's end.
 const FULL: usize = 220;
 /// JSON beyond this size is a database, whose figures are read as data and not searched.
 const BULK_BYTES: usize = 100_000;
+
+/// A stretch of one source that makes sense by itself.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Passage {
+    pub source: SourceId,
+    pub span: Span,
+    /// As shown to a model: the spanned text under its heading, table header and scale.
+    pub text: String,
+}
 
 /// The spans of an entry's passages, in order. With `apart`, each row and paragraph is its own,
 /// because its neighbours may be about other companies.

@@ -213,7 +213,7 @@ fn caveats_come_first_implications_follow_the_summary_and_scores_close() {
             "For Acme · Evidence to 4 March 2025 · Evidence-only",
             "Executive Summary",
             "Strategic Implications",
-            "Acme†",
+            "Acme◊",
             "Product & Pricing",
             "Appendix",
             "Price list",

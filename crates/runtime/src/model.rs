@@ -64,6 +64,11 @@ impl Model {
         self.in_turn(self.client.ask_judge(system, &self.message(user))).await
     }
 
+    /// For a call whose reply goes outside. An earlier attempt's failure may quote private material.
+    pub fn without_earlier_failure(&self) -> Self {
+        Self { previous_failure: None, ..self.clone() }
+    }
+
     /// One step of a conversation. A second attempt finds the first one's steps in the journal.
     pub async fn next_calls(&self, talk: &mut Conversation) -> Result<Vec<ToolCall>, TaskError> {
         self.in_turn(self.client.next_calls(talk)).await

@@ -145,6 +145,7 @@ pub fn check_whole(model: &Fickle, run: &Tracking) {
     assert!(run.agents.iter().all(|agent| agent.output_received), "{:#?}", run.agents);
     let caveats = run.done.as_ref().unwrap().caveats.concat();
     assert!(!caveats.contains("HTTP") && !caveats.contains("not answering"), "{caveats}");
+    // A refused call that was being tried again when its run failed is an uncounted one.
     let State { answered, repeated, .. } = &*model.0.lock().unwrap();
-    assert_eq!((*repeated, run.usage.model_calls), (0, *answered as u64));
+    assert_eq!((*repeated, run.usage.counted_calls()), (0, *answered as u64));
 }

@@ -21,9 +21,7 @@ use crate::types::Step;
 pub async fn work(task: &Task, step: &Step) -> Result<Delivery, TaskError> {
     let outcome = match step {
         Step::Foundation { dossier } => foundation::classify(task, dossier).await?,
-        Step::Documents { dossier, role, question } => {
-            documents::read(task, dossier, *role, question).await?
-        }
+        Step::Documents { dossier, role } => documents::read(task, dossier, *role).await?,
         Step::Interview { case, exchanges, completed, may_follow_up } => {
             interview::read(task, case, exchanges, *completed, *may_follow_up).await?
         }

@@ -8,7 +8,7 @@ use crate::{Claim, ClaimId, Sentence, SentenceKind, Topic};
 /// Words whose full stop is their own, and so stays in front of the marks.
 const ABBREVIATIONS: [&str; 7] = ["Inc", "Ltd", "Corp", "Co", "Jr", "Sr", "etc"];
 
-pub const JUDGEMENT_KEY: &str = "† ends a judgement";
+pub const JUDGEMENT_KEY: &str = "◊ ends a judgement";
 
 /// A sentence or cell, shown as `text`, then its marks, then `stop`.
 #[derive(Debug, Clone, PartialEq)]
@@ -167,7 +167,7 @@ impl<'a> Marked<'a> {
     /// With a sign in place of the word "inference", for a page that has [`JUDGEMENT_KEY`].
     pub fn signed(mut self) -> Self {
         if self.marks.label.take_if(|label| label.starts_with("inference")).is_some() {
-            self.text.push('†');
+            self.text.push('◊');
         }
         self
     }

@@ -112,7 +112,7 @@ fn method(is_by_model: bool) -> Vec<Part> {
     let checking = "Each factual claim quotes a stored source. Code checked the quote, and the \
         figures of each claim and sentence against it. What failed was left \
          out. That shows that a source said it, not that \
-        the source is right. \"Calculated\" marks arithmetic on cited figures, and † a \
+        the source is right. \"Calculated\" marks arithmetic on cited figures, and ◊ a \
         judgement that rests on cited claims.";
     vec![note(writing), note(checking)]
 }

@@ -75,12 +75,7 @@ struct Read {
     rejected: Vec<RejectedClaim>,
 }
 
-pub async fn read(
-    task: &Task,
-    dossier: &BlobRef,
-    role: UserRole,
-    question: &str,
-) -> Result<TaskResult, TaskError> {
+pub async fn read(task: &Task, dossier: &BlobRef, role: UserRole) -> Result<TaskResult, TaskError> {
     let Dossier { target, mut sources, .. } = task.load(dossier).await?;
     sources.retain(|stored| stored.source.fetched.is_none());
     sources.sort_by_key(|it| {
@@ -97,8 +92,7 @@ pub async fn read(
     }
     let entries = briefwire_gather::load(task, &sources).await?;
     // A failure waits for the calls in flight, which are paid for either way.
-    let readings =
-        join_all(entries.iter().map(|entry| reading_of(task, &target, entry, question))).await;
+    let readings = join_all(entries.iter().map(|entry| reading_of(task, &target, entry))).await;
     let mut read = Vec::new();
     for (entry, reading) in entries.iter().zip(readings) {
         match unless_retryable(reading)? {
@@ -173,7 +167,6 @@ async fn reading_of(
     task: &Task,
     target: &Target,
     entry: &Entry,
-    question: &str,
 ) -> Result<(Read, bool), TaskError> {
     let ask = |it: &crate::types::StockQuestion| {
         format!("{}: {}", it.id, it.inside.replace("NAME", "the company"))
@@ -189,7 +182,6 @@ async fn reading_of(
         &source.sha256,
         source.source_type.label(),
         &target.name,
-        question,
         &model,
         agent::COMMON,
         &instructions,
@@ -197,17 +189,17 @@ async fn reading_of(
     let make = async {
         let library = Library::new(target.clone(), vec![entry.clone()]);
         let is_short = entry.document.text.len() < SHORT_BYTES;
-        let queries = Vec::from_iter([question].iter().chain(&QUERIES).map(|it| it.to_string()));
+
         let (mut checked, passages) = blocking(move || {
             let passages = match is_short {
                 true => library.passages(),
-                false => inputs::ranked(&library, &queries),
+                false => inputs::ranked(&library, &QUERIES.map(str::to_owned)),
             };
             (Findings::new(library.into(), "d", SectionId::Introduction), passages)
         })
         .await?;
         let inputs = Inputs {
-            heading: format!("The company: {}\nThe question: {question}", target.name),
+            heading: format!("The company: {}", target.name),
             passages,
             ..Inputs::default()
         };

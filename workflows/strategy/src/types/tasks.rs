@@ -25,8 +25,6 @@ records! {
     pub enum Step {
         Foundation { dossier: BlobRef },
         Documents { dossier: BlobRef, role: UserRole,
-            #[serde(default)]
-            question: String,
  },
         Interview {
             case: Case,

@@ -45,7 +45,7 @@ pub async fn plan(
     library: &Arc<Library>,
     can_search: bool,
 ) -> Result<Plan, TaskError> {
-    let (target, area) = (&dossier.target, analysis.area);
+    let (target, area, model) = (&dossier.target, analysis.area, &model.without_earlier_failure());
     let is_hidden = |entry: &Entry| can_search && is_private(&entry.source);
     let library = match library.entries().iter().any(is_hidden) {
         true => Library::new(

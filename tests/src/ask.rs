@@ -149,6 +149,16 @@ async fn every_provider_reads_with_tools_and_only_what_passes_is_delivered() {
 }
 
 #[tokio::test]
+async fn a_model_that_gives_nothing_usable_leaves_the_matching_lines() {
+    let (home, _) = Home::with_model(|_: &Asked| Reply::Json(json!({"chatter": true}))).await;
+    ask(&home, "Which depot closed?", &["--sources", "report.md"])
+        .await
+        .exits(0)
+        .says("no answer that could be used");
+    assert!(answer(&home).await.outcome.answer.contains("Lisbon"));
+}
+
+#[tokio::test]
 async fn a_question_is_asked_on_its_subject_about_several_companies() {
     let cluster = Cluster::new().await;
     let (_workers, mut done) =

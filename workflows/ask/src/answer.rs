@@ -78,6 +78,13 @@ pub async fn answer(task: &Task, order: &AnswerTask) -> Result<Delivery, TaskErr
             Err(TaskError::Failed(failure)) if failure.class == FailureClass::Budget => {
                 budget_reached = true
             }
+            // What matches the question is worth more than no result.
+            Err(TaskError::Failed(failure)) if failure.class == FailureClass::InvalidOutput => {
+                caveat = Some(format!(
+                    "The model gave no answer that could be used: {}.",
+                    failure.message
+                ))
+            }
             Err(error) => return Err(error),
         }
     }

@@ -27,7 +27,10 @@ pub fn content(question: &str, matches: &Matches, library: &Library) -> Content 
         lines.retain(|line| findings.iter().all(|known| known.claim.text != line.claim.text));
         let Some(first) = lines.first().and_then(|it| it.claim.evidence.first()) else { continue };
         let context = first.context.iter().filter(|it| it.role != ContextRole::Period);
-        let context = context.map(|it| one_line(it.quote.trim_start_matches('#')));
+        let context = Vec::from_iter(context.map(|it| one_line(it.quote.trim_start_matches('#'))));
+        // A table's scale often stands in its header too.
+        let is_new = |at: &usize| !context[..*at].iter().any(|it| it.contains(&context[*at]));
+        let context = (0..context.len()).filter(is_new).map(|at| context[at].clone());
         let place = Vec::from_iter(
             first.page.map(|page| format!("Page {page}")).into_iter().chain(context),
         );

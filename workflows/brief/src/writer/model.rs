@@ -133,11 +133,16 @@ impl<A: LanguageModel> Writer<'_, A> {
         system: &str,
         user: &str,
     ) -> Result<Answer<T>, TaskError> {
-        // The first page may look at evidence, and at the greatest depth each section may.
-        let has_tools = self.revision.previous.is_none()
-            && (system == prompt::VERDICT
-                || (system == prompt::SECTION && self.depth == Depth::Deep));
-        let effort = Effort::at(self.depth, READING_TOKENS).filter(|_| has_tools);
+        // The first page may look at evidence. At the greatest depth each section may too, but only
+        // once, or the sections together would take the run past its tokens.
+        let effort = match system {
+            _ if self.revision.previous.is_some() => None,
+            prompt::VERDICT => Effort::at(self.depth, READING_TOKENS),
+            prompt::SECTION if self.depth == Depth::Deep => {
+                Effort::at(Depth::Standard, READING_TOKENS)
+            }
+            _ => None,
+        };
         let mut tools =
             evidence::Evidence { checker: self.checker, claims: &self.fact_base.claims, effort };
         match briefwire_agent::ask_with_tools(self.author, system, user, &mut tools).await {

@@ -57,6 +57,13 @@ fn code_alone_checks_figures_and_quotations_and_leaves_meaning_unjudged() {
 }
 
 #[test]
+fn the_reason_tells_a_figure_that_is_worked_out_from_no_figure_at_all() {
+    let reason = |text| checked(text, &Ruling::None).remove(0).reason;
+    assert!(reason("Revenue grew 18% in FY2025.").contains("worked out"));
+    assert!(reason("Couriers like it very much.").contains("no figure"));
+}
+
+#[test]
 fn a_judge_can_find_more_fault_and_never_less() {
     let passes = Ruling::Supported(CitedText::label("").verdict("m", Vec::new()));
     assert_eq!(checked("It has 4,100 customers in Peru.", &passes)[0].verdict, Verdict::NotFound);

@@ -72,7 +72,12 @@ pub fn statement(
                 false if own().iter().any(|line| omits_the_scale(&sentence.reads_as, line)) => {
                     "it gives an amount as a table prints it, without that table's thousands or millions"
                 }
-                true => "it has no figure or quotation for code to check",
+                true if quantity::find(&sentence.reads_as).is_empty() => {
+                    "it has no figure or quotation for code to check"
+                }
+                true => {
+                    "no source states its figures; they can be worked out from others there, which may be chance"
+                }
                 false => {
                     "its figures and quotations are in the sources, but code cannot tell whether they mean the same there"
                 }

@@ -73,6 +73,24 @@ async fn the_writer_asks_an_analyst_and_reads_evidence_and_a_revision_keeps_the_
 }
 
 #[tokio::test]
+async fn in_a_deep_run_a_section_reads_less_than_the_first_page() {
+    let (home, model) = Home::with_model(|asked: &Asked| match asked.schema.as_str() {
+        "BriefSection" | "BriefVerdict"
+            if !asked.tools.is_empty() && !asked.user.contains("Submit your reply now") =>
+        {
+            let claim = format!("x{}", asked.results.len());
+            Reply::Calls(vec![("evidence", json!({"claims": [claim]}))])
+        }
+        _ => script::competent(asked),
+    })
+    .await;
+    home.delivered(&["--depth", "deep"]).await;
+    let looks = |schema| model.calls(schema).iter().map(|it| it.results.len()).max().unwrap();
+    assert!((1..=13).contains(&looks("BriefSection")), "{}", looks("BriefSection"));
+    assert!(looks("BriefVerdict") > looks("BriefSection"));
+}
+
+#[tokio::test]
 async fn a_quick_run_has_no_tools() {
     let (home, model) = Home::with_model(script::competent).await;
     home.delivered(&["--depth", "quick"]).await;

@@ -150,12 +150,16 @@ async fn every_provider_reads_with_tools_and_only_what_passes_is_delivered() {
 
 #[tokio::test]
 async fn a_model_that_gives_nothing_usable_leaves_the_matching_lines() {
-    let (home, _) = Home::with_model(|_: &Asked| Reply::Json(json!({"chatter": true}))).await;
+    let reply = json!({"findings": "It is bankrupt.", "analysis": "It is bankrupt."});
+    let (home, _) = Home::with_model(move |_: &Asked| Reply::Json(reply.clone())).await;
     ask(&home, "Which depot closed?", &["--sources", "report.md"])
         .await
         .exits(0)
         .says("no answer that could be used");
     assert!(answer(&home).await.outcome.answer.contains("Lisbon"));
+    for file in ["out/answer.json", "out/answer.md", "out/answer.html"] {
+        assert!(!home.read(file).contains("bankrupt"), "{file} has the model's words");
+    }
 }
 
 #[tokio::test]

@@ -205,7 +205,7 @@ impl Model {
     ) -> Result<T, ModelError> {
         let correction = match self.ask_once(client, question).await {
             Err(ModelError::Cut) => "\n\nYour last reply ran out of room. Give half as many items, the most important first.".to_owned(),
-            Err(ModelError::Malformed(problem)) => format!("\n\nYour last reply could not be used: {problem}. Follow the shape exactly."),
+            Err(ModelError::Malformed(problem) | ModelError::WrongShape(problem)) => format!("\n\nYour last reply could not be used: {problem}. Follow the shape exactly."),
             settled => return settled,
         };
         self.ask_once(client, Question { correction: &correction, ..question }).await
@@ -223,7 +223,9 @@ impl Model {
             Ending::Failed(reason) => Err(ModelError::Malformed(reason)),
             Ending::Calls(_) => Err(ModelError::Malformed("it is a call of a tool".to_owned())),
             Ending::Complete if text.trim().is_empty() => Err(ModelError::Empty),
-            Ending::Complete => reply::parse(&text, question.schema).map_err(ModelError::Malformed),
+            Ending::Complete => reply::parse(&text, question.schema)
+                .inspect_err(|problem| tracing::info!(problem, "a reply has the wrong shape"))
+                .map_err(ModelError::WrongShape),
         }
     }
 

@@ -74,9 +74,11 @@ fn model_class(error: &ModelError) -> Option<FailureClass> {
         ModelError::Service(error) if error.kind.is_outage() => Some(FailureClass::ModelOutage),
         ModelError::Service(error) if error.kind.bars_all_calls() => Some(FailureClass::NoAccess),
         ModelError::Service(error) => service_class(error),
-        ModelError::Cut | ModelError::Refused(_) | ModelError::Empty | ModelError::Malformed(_) => {
-            Some(FailureClass::InvalidOutput)
-        }
+        ModelError::Cut
+        | ModelError::Refused(_)
+        | ModelError::Empty
+        | ModelError::Malformed(_)
+        | ModelError::WrongShape(_) => Some(FailureClass::InvalidOutput),
         ModelError::Budget(_) => Some(FailureClass::Budget),
         ModelError::Unpriced(_) => Some(FailureClass::Settings),
         // A fallback that does badly must not cost the task its pause or its second attempt.

@@ -17,6 +17,10 @@ pub enum ModelError {
     Empty,
     #[error("the model's reply was not the JSON asked for: {0}")]
     Malformed(String),
+    /// The parser's complaint quotes the reply. It is kept from the message, which may reach a
+    /// report that no judge reads.
+    #[error("the model's reply was not the JSON asked for")]
+    WrongShape(String),
     #[error("the budget does not cover this call to {0}; raise --budget")]
     Budget(ModelId),
     #[error(

@@ -167,7 +167,11 @@ impl ChatReply {
         let (message, (said, calls)) = (Message::deserialize(&said).ok()?, calls_in(said));
         let refusal = message.refusal.filter(|text| !text.is_empty());
         let ending = match (refusal, finish_reason.as_deref()) {
-            (Some(refusal), _) => Ending::Refused(refusal),
+            // These are the model's own words, and a failure's message may reach a report.
+            (Some(refusal), _) => {
+                tracing::warn!(refusal, "the model declined to answer");
+                Ending::Refused("the log has its reason".to_owned())
+            }
             (None, Some("content_filter")) => {
                 Ending::Refused("its content filter withheld the reply".to_owned())
             }

@@ -26,7 +26,12 @@ async fn a_cut_reply_a_refusal_and_null_content_each_have_their_own_error() {
     let (model, _) = check("openai", vec![cut(), reply(HELLO, "stop")], "hello").await;
     assert_eq!(model.calls().len(), 2);
     check("openai", vec![cut(), cut()], "--max-output-tokens").await;
-    check("openai", vec![with_message(json!({"refusal": "no"}))], "declined to answer: no").await;
+    check(
+        "openai",
+        vec![with_message(json!({"refusal": "no"}))],
+        "declined to answer: the log has",
+    )
+    .await;
     check("openai", vec![reply("", "content_filter")], "content filter").await;
     check("openai", vec![with_message(json!({"content": null}))], "was empty").await;
 }

@@ -67,7 +67,7 @@ pub use replay::{Rerun, Setup};
 pub use report::Report;
 pub use request::{
     BriefRequest, Depth, OnEscalation, OurCompany, Rejected, RequestDocument, RequestError,
-    closest, explain, fingerprint, object,
+    closest, fingerprint, object, read_fields, take_fields,
 };
 pub use run::{
     AgentStatus, AgentTracking, Artifact, CriticalPath, Done, GateStatus, Parent, Pause,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{BlobRef, Domain, ErrorCode, ErrorInfo, ModelId, Rerun, Role};
 
 mod parse;
-pub use parse::{closest, explain, fingerprint, object};
+pub use parse::{closest, fingerprint, object, read_fields, take_fields};
 
 /// The message on `briefwire.request.brief`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -4,11 +4,11 @@ use briefwire_client::{ClientError, copy};
 use briefwire_domain::Limits;
 use briefwire_domain::markdown::one_line;
 use briefwire_protocol::{
-    BriefRequest, Fields, Parameters, RequestError, RunId, explain, fields_of, slug,
+    BriefRequest, Fields, Parameters, RequestError, RunId, fields_of, slug, take_fields,
 };
 use briefwire_runtime::{AdmitError, Form, NewRun};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::types::{AskParameters, DESCRIPTION, MAX_COMPANIES, MAX_QUESTION_CHARS, MAX_RUNS};
 
@@ -29,9 +29,7 @@ pub fn parse(
     mut fields: Fields,
     limits: &Limits,
 ) -> Result<(BriefRequest, Parameters), RequestError> {
-    let own = OWN.into_iter().filter_map(|key| fields.shift_remove_entry(key));
-    let own: Own =
-        serde_path_to_error::deserialize(Value::Object(own.collect())).map_err(explain)?;
+    let own: Own = take_fields(&mut fields, &OWN)?;
     let refuse = |field, problem: &str| Err(RequestError::new(field, problem));
     let mut asked = AskParameters {
         question: one_line(&own.question.unwrap_or_default()),
@@ -77,7 +75,7 @@ pub fn parse(
     };
     fields.insert("company_name".to_owned(), name.into());
     let common = BriefRequest::from_fields(fields, limits)?;
-    asked.has_documents = !common.documents.is_empty() || common.document_list.is_some();
+    asked.has_documents = common.has_documents();
     if common.our_company.is_some() {
         return refuse(
             "our_company",
@@ -154,6 +152,7 @@ pub async fn admit(run: NewRun<'_>, mut asked: AskParameters) -> Result<AskParam
 #[cfg(test)]
 mod tests {
     use briefwire_runtime::Request;
+    use serde_json::Value;
 
     use super::*;
 

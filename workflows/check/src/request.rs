@@ -4,11 +4,11 @@
 use briefwire_client::copy;
 use briefwire_domain::{Limits, SourceType};
 use briefwire_protocol::{
-    BriefRequest, Fields, Parameters, RequestDocument, RequestError, Role, explain, fields_of,
+    BriefRequest, Fields, Parameters, RequestDocument, RequestError, Role, fields_of, take_fields,
 };
 use briefwire_runtime::{AdmitError, Form, NewRun};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::types::{CheckParameters, GivenMemo};
 
@@ -22,9 +22,7 @@ pub fn parse(
     mut fields: Fields,
     limits: &Limits,
 ) -> Result<(BriefRequest, Parameters), RequestError> {
-    let own = ["memo", "from_run"].into_iter().filter_map(|key| fields.shift_remove_entry(key));
-    let Own { memo, from_run } =
-        serde_path_to_error::deserialize(Value::Object(own.collect())).map_err(explain)?;
+    let Own { memo, from_run } = take_fields(&mut fields, &["memo", "from_run"])?;
     let memo = match memo {
         Some(GivenMemo::Document(document)) => document,
         Some(GivenMemo::Text(text)) if !text.trim().is_empty() => RequestDocument {
@@ -54,7 +52,7 @@ pub fn parse(
             "a check does not take it; give the profile under `documents`",
         ));
     }
-    let has_documents = !common.documents.is_empty() || common.document_list.is_some();
+    let has_documents = common.has_documents();
     if !has_documents && !names_a_company && from_run.is_none() {
         let problem = "there is nothing to check the memo against; give documents, a finished run or a company to research";
         return Err(RequestError::new("documents", problem));

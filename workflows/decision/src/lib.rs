@@ -23,7 +23,7 @@ use briefwire_bus::{Bus, BusError};
 use briefwire_domain::{Draft, Limits, validate_findings};
 use briefwire_protocol::{
     Agent, BriefRequest, Delivery, Fields, Opaque, Parameters, Payload, RequestError, Role, RunId,
-    explain, fields_of,
+    fields_of, read_fields,
 };
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{
@@ -50,8 +50,7 @@ impl Workflow for DecisionWorkflow {
         fields: Fields,
         _: &Limits,
     ) -> Result<(BriefRequest, Parameters), RequestError> {
-        let request: DecisionRequest =
-            serde_path_to_error::deserialize(Value::Object(fields)).map_err(explain)?;
+        let request: DecisionRequest = read_fields(fields)?;
         let (common, decision): (BriefRequest, DecisionParameters) = request.into();
         decision.validate()?;
         common.validate_run().map(|()| (common, Parameters::new(&decision)))

@@ -1,7 +1,7 @@
 //! From a landscape's request to its companies, or to what is wrong with them.
 
 use briefwire_domain::Limits;
-use briefwire_protocol::{BriefRequest, Fields, Parameters, RequestError, explain};
+use briefwire_protocol::{BriefRequest, Fields, Parameters, RequestError, take_fields};
 use serde_json::{Value, json};
 
 use crate::types::{LandscapeParameters, MAX_COMPANIES, NOT_SHARED};
@@ -28,9 +28,7 @@ pub fn parse(
         };
         return Err(RequestError::new(field, format!("a landscape does not take it; {fix}")));
     }
-    let own = LandscapeParameters::KEYS.iter().filter_map(|key| fields.shift_remove_entry(*key));
-    let mut landscape: LandscapeParameters =
-        serde_path_to_error::deserialize(Value::Object(own.collect())).map_err(explain)?;
+    let mut landscape: LandscapeParameters = take_fields(&mut fields, &LandscapeParameters::KEYS)?;
     check_count(&landscape)?;
 
     fields.insert("company_name".to_owned(), "-".into());

@@ -1,9 +1,8 @@
 //! From a request's fields to a strategy analysis that the operator allows.
 
 use briefwire_domain::markdown::one_line;
-use briefwire_protocol::{Fields, ModelId, RequestError, explain};
+use briefwire_protocol::{Fields, ModelId, RequestError, take_fields};
 use briefwire_runtime::NewRun;
-use serde_json::Value;
 
 use crate::settings::StrategySettings;
 use crate::types::{DeepResearch, StrategyParameters};
@@ -18,9 +17,7 @@ pub fn take_parameters(fields: &mut Fields) -> Result<StrategyParameters, Reques
             "only a brief or a landscape takes it; give the profile as an internal document";
         return Err(RequestError::new("our_company", problem));
     }
-    let own = StrategyParameters::KEYS.iter().filter_map(|key| fields.shift_remove_entry(*key));
-    let mut strategy: StrategyParameters =
-        serde_path_to_error::deserialize(Value::Object(own.collect())).map_err(explain)?;
+    let mut strategy: StrategyParameters = take_fields(fields, &StrategyParameters::KEYS)?;
     strategy.question = one_line(&strategy.question);
     strategy.horizon = strategy.horizon.map(|text| one_line(&text)).filter(|text| !text.is_empty());
     strategy.validate().map(|()| strategy)

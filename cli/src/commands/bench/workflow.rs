@@ -8,7 +8,7 @@ use briefwire_domain::Limits;
 use briefwire_engine::{Flow, Run};
 use briefwire_protocol::{
     Agent, BriefRequest, Delivery, Description, Fields, Output, Parameters, Payload, RequestError,
-    Role, Tagged, agent, explain,
+    Role, Tagged, agent, read_fields,
 };
 use briefwire_runtime::{Task, TaskError, Workflow};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -67,7 +67,7 @@ impl Workflow for SampleWorkflow {
         _: &Limits,
     ) -> Result<(BriefRequest, Parameters), RequestError> {
         let request_id = fields.get("request_id").and_then(Value::as_str).map(str::to_owned);
-        let sample: Sample = serde_path_to_error::deserialize(&fields).map_err(explain)?;
+        let sample: Sample = read_fields(fields)?;
         let common = BriefRequest {
             company_name: "Sample".to_owned(),
             request_id,

@@ -2,6 +2,7 @@
 
 use briefwire_domain::{Limits, sha256};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
@@ -55,9 +56,12 @@ impl BriefRequest {
         Self::from_fields(object(body, limits)?, limits)
     }
 
+    pub fn has_documents(&self) -> bool {
+        !self.documents.is_empty() || self.document_list.is_some()
+    }
+
     pub fn from_fields(fields: Fields, limits: &Limits) -> Result<Self, RequestError> {
-        let request: Self =
-            serde_path_to_error::deserialize(Value::Object(fields)).map_err(explain)?;
+        let request: Self = read_fields(fields)?;
         request.tidied(limits)
     }
 
@@ -226,8 +230,21 @@ fn is_web_address(address: &str) -> bool {
         .is_ok_and(|url| matches!(url.scheme(), "http" | "https") && url.has_host())
 }
 
+/// An error names the field and its fix.
+pub fn read_fields<T: DeserializeOwned>(fields: Fields) -> Result<T, RequestError> {
+    serde_path_to_error::deserialize(Value::Object(fields)).map_err(explain)
+}
+
+/// Reads a workflow's own fields, and leaves those that all requests have.
+pub fn take_fields<T: DeserializeOwned>(
+    fields: &mut Fields,
+    keys: &[&str],
+) -> Result<T, RequestError> {
+    read_fields(keys.iter().filter_map(|key| fields.shift_remove_entry(*key)).collect())
+}
+
 /// Serde reports a missing or unknown field only in words, with the names in backticks.
-pub fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> RequestError {
+fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> RequestError {
     let path = error.path().to_string();
     let message = error.inner().to_string();
     let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();

@@ -10,9 +10,11 @@ use briefwire_protocol::{Action, RunId, UserName};
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_strategy::types::UserRole;
 use clap::{Args, Parser, Subcommand};
-pub use decision::{DecideArguments, HistoryArguments, ReopenArguments, RerunArguments};
+pub use decision::{
+    DecideArguments, HistoryArguments, ReopenArguments, RerunArguments, WhatIfArguments,
+};
 pub use landscape::{DiffArguments, LandscapeArguments, WatchlistAction};
-pub use library::{Edited, LibraryCommand, ShareArguments};
+pub use library::{Edited, LibraryCommand, ShareArguments, UserArguments};
 
 /// Cited board briefings on any company.
 #[derive(Parser)]
@@ -66,6 +68,10 @@ pub enum Command {
     Reopen(ReopenArguments),
     /// Decide again with changed answers or frameworks, as a new run
     Rerun(Box<RerunArguments>),
+    /// Work a decision's sums out with other figures, with no model. With none, list its figures
+    WhatIf(WhatIfArguments),
+    /// List the shipped templates, or print one to start your own from
+    Templates { name: Option<String> },
     /// List the decision frameworks
     Frameworks,
     /// Compare companies side by side, with a battlecard for each
@@ -249,6 +255,11 @@ pub struct Person {
 }
 
 impl Person {
+    /// What their edits are signed with.
+    pub fn signature(&self) -> String {
+        self.name().unwrap_or("The operator".to_owned())
+    }
+
     pub fn name(&self) -> Option<String> {
         or_login(&self.by)
     }
@@ -266,6 +277,22 @@ pub struct BriefArguments {
     /// A short profile of your own firm, which makes the implications specific to it
     #[arg(long, value_name = "FILE")]
     pub our_company: Option<PathBuf>,
+    #[command(flatten)]
+    pub template: TemplateArgument,
+}
+
+#[derive(Args)]
+pub struct TemplateArgument {
+    /// Your own sections, questions and comparison rows, in Markdown; or board-brief, sales-battlecard, due-diligence or supplier-review
+    #[arg(long, value_name = "FILE")]
+    pub template: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct StyleArgument {
+    /// A PowerPoint or Word file whose look the slides or the Word file take; may be given for both
+    #[arg(long, value_name = "FILE")]
+    pub style: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -389,6 +416,8 @@ pub struct Target {
 pub struct Subject {
     #[command(flatten)]
     pub target: Target,
+    #[command(flatten)]
+    pub style: StyleArgument,
     /// Where the bundle goes [default: briefs/COMPANY-ID]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

@@ -20,11 +20,14 @@ mod sharing;
 mod start;
 mod storage;
 mod submit;
+mod team;
 mod tokens;
+mod users;
 mod verify;
 mod watchlist;
 
 use briefwire_bus::{Bus, Queue};
+use briefwire_client::email::EmailRequest;
 use briefwire_client::sharing::Right;
 use briefwire_protocol::{Edit, EditAction};
 use briefwire_runtime::settings::with_workflows;
@@ -46,6 +49,8 @@ pub async fn run(command: Command, common: &Common) -> Result<Exit, CliError> {
         Command::Decisions(arguments) => decide::history(&arguments, common).await,
         Command::Reopen(arguments) => decide::reopen(&arguments, common).await,
         Command::Rerun(arguments) => decide::rerun(&arguments, common).await,
+        Command::WhatIf(arguments) => team::what_if(&arguments, common).await,
+        Command::Templates { name } => crate::input::template::show(name.as_deref()),
         Command::Frameworks => decide::frameworks(common),
         Command::Landscape(arguments) => landscape::run(&arguments, common).await,
         Command::Ask(arguments) => ask::run(&arguments, common).await,
@@ -119,6 +124,19 @@ async fn library(command: LibraryCommand, common: &Common) -> Result<Exit, CliEr
             companies::run(name.as_deref(), (&add, &remove), common).await
         }
         LibraryCommand::Profile { file } => companies::profile(file.as_deref(), common).await,
+        LibraryCommand::Style { files, remove } => companies::style(&files, remove, common).await,
+        LibraryCommand::Search { words, limit } => team::search(&words, limit, common).await,
+        LibraryCommand::Battlecard { run, company, row, text, replace, person } => {
+            let written = row.zip(text).map(|(row, text)| (row, text, replace));
+            team::battlecard((&run.run_id, &company), written, &person, common).await
+        }
+        LibraryCommand::Refresh { run, out, id } => {
+            team::refresh(&run.run_id, (out, id), common).await
+        }
+        LibraryCommand::Email { run, to, note, person } => {
+            team::email(&run.run_id, EmailRequest { to, note }, &person, common).await
+        }
+        LibraryCommand::Users(arguments) => users::run(&arguments, common).await,
         LibraryCommand::Share { share, edit } => {
             sharing::share(&share, Some(if edit { Right::Edit } else { Right::Read }), common).await
         }

@@ -67,7 +67,9 @@ async fn each_edit_makes_a_version_that_verifies_and_a_sign_off_clears_the_call_
     let words = "Orla Marine was founded in 2017 and is headquartered in Cork, Ireland.";
     let quoted =
         written(&home, "v4", &["correct", "r", id(Field::Founded), "replace", words]).await;
-    assert!(quoted.draft.claims.iter().any(|it| it.text.contains(words) && it.id.as_str() == "e1"));
+    assert!(
+        quoted.draft.claims.iter().any(|it| it.text.contains(words) && it.id.as_str() == "edit1")
+    );
     assert!(
         body(&quoted).contains("Its source says: “Orla") && !body(&quoted).contains("2015"),
         "{}",

@@ -5,6 +5,7 @@ mod frameworks;
 mod history;
 mod questions;
 mod ranking;
+mod what_if;
 
 use briefwire_decision::types::DecisionReport;
 use serde_json::Value;

@@ -6,10 +6,13 @@ mod console;
 mod destinations;
 mod guards;
 mod isolation;
+mod limits;
 mod mcp;
+mod openid;
 mod resume;
 mod sign_in;
 mod team;
+mod week;
 
 use reqwest::{Method, RequestBuilder, Response};
 use serde_json::Value;
@@ -147,6 +150,17 @@ impl Caller {
 
     pub async fn put(&self, path: &str, body: &Value) -> Got {
         Got::from(self.api(Method::PUT, path).body(body.to_string())).await
+    }
+
+    /// What an MCP tool says.
+    async fn tool(&self, name: &str, arguments: Value) -> String {
+        let call = serde_json::json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}});
+        let request =
+            self.api(Method::POST, "/mcp").header("Accept", "application/json, text/event-stream");
+        let got =
+            Got::from(request.header("Content-Type", "application/json").body(call.to_string()))
+                .await;
+        got.has_status(200).json()["result"]["content"][0]["text"].as_str().unwrap().to_owned()
     }
 
     pub async fn upload(&self, content: &str) -> Value {

@@ -53,7 +53,7 @@ pub fn companies() -> Vec<Value> {
 }
 
 /// As `src/<slug>/`.
-async fn home_with_folders() -> Home {
+pub async fn home_with_folders() -> Home {
     let home = Home::new().await;
     for company in companies() {
         let folder = format!("src/{}", company["company_name"].as_str().unwrap().to_lowercase());

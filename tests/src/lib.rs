@@ -10,7 +10,9 @@ mod check;
 mod cli;
 mod corrections;
 mod decision;
+mod decks;
 mod delivery;
+mod email;
 mod escalations;
 mod faults;
 #[cfg(target_os = "linux")]
@@ -35,5 +37,6 @@ mod state;
 mod storage;
 mod strategy;
 mod support;
+mod templates;
 mod tools;
 mod verify;

@@ -89,7 +89,10 @@ async fn fail_is_retried_once_and_then_delivered_with_its_caveat() {
     assert_eq!(model.calls("BriefVerdict").len(), 2);
     let markdown = cluster.home.read("out/brief.md");
     let (head, _) = markdown.split_once("Executive Summary").unwrap();
-    assert!(head.contains("QUALITY REVIEW REQUIRED") && head.contains("board readiness"), "{head}");
+    assert!(
+        head.contains("QUALITY REVIEW REQUIRED") && head.contains("does not suit a board"),
+        "{head}"
+    );
     assert_eq!(escalations.next().await["message_type"], "ESCALATION");
 }
 

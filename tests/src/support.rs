@@ -1,6 +1,7 @@
 mod cluster;
 pub mod disputed;
 pub mod fickle;
+mod mail_server;
 mod model_server;
 mod programs;
 pub mod script;
@@ -12,6 +13,7 @@ use std::time::Duration;
 use briefwire_domain::{ClaimKind, sha256};
 use briefwire_protocol::Report;
 pub use cluster::{Cluster, ROLES, serve};
+pub use mail_server::MailServer;
 pub use model_server::{Asked, ModelServer, Reply};
 pub use programs::{Finished, Home, Process};
 pub use services::{Seen, Services};

@@ -81,3 +81,21 @@ pub struct RerunArguments {
     #[arg(long, value_name = "KEY")]
     pub id: Option<String>,
 }
+
+#[derive(Args)]
+pub struct WhatIfArguments {
+    #[command(flatten)]
+    pub run: Run,
+    /// A new value, after its figure's id
+    #[arg(value_name = "FIGURE=VALUE")]
+    pub figures: Vec<String>,
+    /// Then have a model conclude and recommend again, as a new run
+    #[arg(long)]
+    pub rerun: bool,
+    /// Where that run's bundle goes [default: briefs/QUESTION-ID]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// That run's id
+    #[arg(long, value_name = "KEY")]
+    pub id: Option<String>,
+}

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use briefwire_protocol::{Interval, RunId};
 use clap::{Args, Subcommand};
 
-use super::{Target, run_id};
+use super::{StyleArgument, Target, TemplateArgument, run_id};
 
 #[derive(Args)]
 pub struct LandscapeArguments {
@@ -22,6 +22,10 @@ pub struct LandscapeArguments {
     /// A short profile of your own firm, which adds a battlecard for each competitor
     #[arg(long, value_name = "FILE")]
     pub our_company: Option<PathBuf>,
+    #[command(flatten)]
+    pub template: TemplateArgument,
+    #[command(flatten)]
+    pub style: StyleArgument,
     /// Where the bundle goes [default: briefs/COMPANIES-ID]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

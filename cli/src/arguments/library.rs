@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use briefwire_domain::{ClaimId, SectionId};
-use briefwire_protocol::{EditAction, Recipient, RunId, UserName};
+use briefwire_protocol::{EditAction, RunId, UserName};
 use clap::{Args, Subcommand};
 
 use super::{Person, Run, run_id};
 
 #[derive(Subcommand)]
 pub enum LibraryCommand {
-    /// Reject, replace or confirm a claim of a brief, and write its new version
+    /// Reject, replace or confirm a claim of a report, and write its new version
     Correct {
         #[command(flatten)]
         edited: Edited,
-        /// As the brief lists it, such as f3
+        /// As the report lists it, such as f3
         claim: ClaimId,
         /// reject, replace or confirm
         #[arg(value_parser = correction)]
@@ -22,16 +22,16 @@ pub enum LibraryCommand {
         /// The new wording for `replace`, or else the reason
         text: Option<String>,
     },
-    /// Add your own words to a brief, and write its new version
+    /// Add your own words to a report, and write its new version
     Remark {
         #[command(flatten)]
         edited: Edited,
         text: String,
-        /// Such as financial or implications [default: executive_summary]
+        /// Such as financial or implications [default: the first]
         #[arg(long, value_name = "ID", value_parser = section)]
         section: Option<SectionId>,
     },
-    /// Put your name on a brief's newest version, which clears its call for review
+    /// Put your name on a report's newest version, which clears its call for review
     SignOff(Edited),
     /// Leave a comment on a result for your colleagues
     Comment {
@@ -43,7 +43,7 @@ pub enum LibraryCommand {
         #[command(flatten)]
         person: Person,
     },
-    /// List a brief's versions and comments: who changed what, and when
+    /// List a report's versions and comments: who changed what, and when
     Versions(Run),
     /// Show what is known of each company, and from when; or change the documents of one
     Companies {
@@ -59,6 +59,63 @@ pub enum LibraryCommand {
         /// An empty one removes it
         file: Option<PathBuf>,
     },
+    /// Show the saved house style, or save a PowerPoint file, a Word file or one of each as that
+    Style {
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Go back to Briefwire's own
+        #[arg(long, conflicts_with = "files")]
+        remove: bool,
+    },
+    /// Find the sentences that have all of some words, in reports and their sources
+    Search {
+        #[arg(required = true)]
+        words: Vec<String>,
+        /// How many reports to show
+        #[arg(long, value_name = "N", default_value_t = 50)]
+        limit: usize,
+    },
+    /// Print a landscape's battlecard with the team's own rows, or write one of those
+    Battlecard {
+        #[command(flatten)]
+        run: Run,
+        company: String,
+        /// Such as "Objections"
+        #[arg(requires = "text")]
+        row: Option<String>,
+        /// It is added to what the row says
+        text: Option<String>,
+        /// Put the text in place of what the row says
+        #[arg(long)]
+        replace: bool,
+        #[command(flatten)]
+        person: Person,
+    },
+    /// Run the same request again, on today's sources and corrections
+    Refresh {
+        #[command(flatten)]
+        run: Run,
+        /// Where the bundle goes [default: briefs/COMPANY-ID]
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
+        /// The new run's id
+        #[arg(long, value_name = "KEY")]
+        id: Option<String>,
+    },
+    /// Send a report and its slides by email
+    Email {
+        #[command(flatten)]
+        run: Run,
+        #[arg(value_name = "ADDRESS", required = true)]
+        to: Vec<String>,
+        /// Your own words, above the report's opening
+        #[arg(long, value_name = "TEXT")]
+        note: Option<String>,
+        #[command(flatten)]
+        person: Person,
+    },
+    /// List the console's users with their limits and use, or set those
+    Users(UserArguments),
     /// Let a user or team of the console read a run or a company. With no arguments, list the shares
     Share {
         #[command(flatten)]
@@ -73,9 +130,9 @@ pub enum LibraryCommand {
     Team {
         name: Option<UserName>,
         #[arg(long, value_name = "USER", requires = "name", value_delimiter = ',')]
-        add: Vec<UserName>,
+        add: Vec<String>,
         #[arg(long, value_name = "USER", requires = "name", value_delimiter = ',')]
-        remove: Vec<UserName>,
+        remove: Vec<String>,
     },
 }
 
@@ -101,15 +158,62 @@ pub struct ShareArguments {
     #[arg(long, conflicts_with_all = ["run", "company"])]
     pub watchlist: bool,
     #[arg(long, value_name = "USER", conflicts_with = "team")]
-    with: Option<UserName>,
+    pub with: Option<String>,
     #[arg(long, value_name = "TEAM")]
-    team: Option<UserName>,
+    pub team: Option<UserName>,
 }
 
-impl ShareArguments {
-    pub fn recipient(&self) -> Option<Recipient> {
-        self.with.clone().map(Recipient::User).or(self.team.clone().map(Recipient::Team))
+#[derive(Args)]
+pub struct UserArguments {
+    /// A name or an email address. With none, the limits hold for all who have none of their own
+    pub user: Option<String>,
+    /// The address with which they sign in by OpenID Connect
+    #[arg(long, value_name = "ADDRESS", requires = "user")]
+    pub email: Option<String>,
+    /// For models, in US dollars; or `none`
+    #[arg(long, value_name = "USD", value_parser = dollars)]
+    pub monthly_budget: Option<Limit<f64>>,
+    /// Such as 500MB or 20GB; or `none`
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub storage_quota: Option<Limit<u64>>,
+}
+
+/// None takes a limit away.
+#[derive(Clone, Copy)]
+pub struct Limit<T>(pub Option<T>);
+
+fn amount(text: &str) -> Result<Limit<f64>, ()> {
+    match text.trim().eq_ignore_ascii_case("none") {
+        true => Ok(Limit(None)),
+        false => briefwire_client::what_if::read_figure(text)
+            .ok()
+            .filter(|it| *it >= 0.0)
+            .map(|it| Limit(Some(it)))
+            .ok_or(()),
     }
+}
+
+fn dollars(text: &str) -> Result<Limit<f64>, &'static str> {
+    amount(text).or(Err("write an amount such as 50, or `none`"))
+}
+
+/// A bare number is refused, as its unit would be a guess.
+fn size(text: &str) -> Result<Limit<u64>, &'static str> {
+    let upper = text.trim().to_uppercase();
+    let units = [
+        ("KB", 1e3),
+        ("MB", 1e6),
+        ("GB", 1e9),
+        ("TB", 1e12),
+        ("MIB", 1_048_576.0),
+        ("GIB", 1_073_741_824.0),
+    ];
+    let given = units.into_iter().find_map(|(unit, bytes)| {
+        Some(Limit(Some((amount(upper.strip_suffix(unit)?).ok()?.0? * bytes) as u64)))
+    });
+    given
+        .or((upper == "NONE").then_some(Limit(None)))
+        .ok_or("write a number and its unit, such as 500MB or 20GB, or `none`")
 }
 
 fn correction(word: &str) -> Result<EditAction, &'static str> {
@@ -123,6 +227,6 @@ fn correction(word: &str) -> Result<EditAction, &'static str> {
 
 fn section(word: &str) -> Result<SectionId, &'static str> {
     serde_json::from_value(word.to_lowercase().into()).or(Err(
-        "use executive_summary, product, market, financial, team, sentiment or implications",
+        "use the `id` of a section in the report's JSON, such as financial or implications",
     ))
 }

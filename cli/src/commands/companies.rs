@@ -128,3 +128,32 @@ pub async fn profile(file: Option<&Path>, common: &Common) -> Result<Exit, CliEr
     })
     .await
 }
+
+pub async fn style(files: &[PathBuf], remove: bool, common: &Common) -> Result<Exit, CliError> {
+    let read = |path: &PathBuf| {
+        let name = sources::required(path, "style", &common.workers.limits.limits())?.document.name;
+        Ok((name, std::fs::read(path).map_err(CliError::bad_input)?))
+    };
+    let files: Vec<_> = files.iter().map(read).collect::<Result<_, CliError>>()?;
+    with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
+        if remove || !files.is_empty() {
+            companies::save_styles(
+                bus,
+                None,
+                &Vec::from_iter(files.iter().map(|(name, bytes)| (&name[..], &bytes[..]))),
+            )
+            .await?;
+        }
+        let Account { styles, .. } = bus.library_record(&Account::key(None)).await?;
+        let names = Vec::from_iter(styles.into_iter().map(|it| it.name));
+        print::result(&names, common, || {
+            print::out(if names.is_empty() {
+                "No house style is saved.".to_owned()
+            } else {
+                names.join("\n")
+            })
+        });
+        Ok(Exit::Success)
+    })
+    .await
+}

@@ -65,7 +65,7 @@ pub async fn reopen(
 pub async fn rerun(arguments: &RerunArguments, common: &Common) -> Result<Exit, CliError> {
     let RerunArguments { run, replies, frameworks, id, user, out } = arguments;
     let from = if frameworks.is_empty() { "apply" } else { "assess" };
-    let rerun = Rerun { run_id: run.run_id.clone(), from: from.to_owned() };
+    let rerun = Rerun { run_id: run.run_id.clone(), from: from.to_owned(), version: None };
     let changed = answer::given(replies, false)?.answers;
     let is_decision = |parameters: &Parameters| match parameters.workflow.as_str() {
         DecisionParameters::TAG => Ok(()),

@@ -15,8 +15,17 @@ use crate::exit::{CliError, Exit};
 use crate::print;
 
 pub async fn run(arguments: &LandscapeArguments, common: &Common) -> Result<Exit, CliError> {
-    let LandscapeArguments { companies, sources, discover, max_discovered, our_company, out, id } =
-        arguments;
+    let LandscapeArguments {
+        companies,
+        sources,
+        discover,
+        max_discovered,
+        our_company,
+        template,
+        style,
+        out,
+        id,
+    } = arguments;
     let (mut folders, mut builder) =
         (folders(sources)?, RequestBuilder::new(out.as_deref(), common));
     let mut landscape = LandscapeParameters {
@@ -47,6 +56,8 @@ pub async fn run(arguments: &LandscapeArguments, common: &Common) -> Result<Exit
     let shared = BriefRequest {
         request_id: id.clone(),
         our_company: builder.profile(our_company.as_deref())?,
+        template: crate::input::template::read(template.template.as_deref())?,
+        styles: builder.styles(style)?,
         ..BriefRequest::default()
     };
     let parameters = Parameters::new(&landscape);

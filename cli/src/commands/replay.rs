@@ -129,7 +129,8 @@ async fn attempt(
 }
 
 async fn rerun(step: &str, arguments: &ReplayArguments, common: &Common) -> Result<Exit, CliError> {
-    let rerun = Rerun { run_id: arguments.run.run_id.clone(), from: step.to_owned() };
+    let rerun =
+        Rerun { run_id: arguments.run.run_id.clone(), from: step.to_owned(), version: None };
     let request = request_again(rerun, arguments.id.clone(), |_| Ok(()), common).await?;
     start::run_request(request, arguments.out.clone(), common).await
 }

@@ -10,7 +10,7 @@ use briefwire_protocol::{
 };
 use briefwire_runtime::Request;
 
-use crate::arguments::{Common, Target};
+use crate::arguments::{Common, StyleArgument, Target};
 use crate::bundle;
 use crate::exit::CliError;
 use crate::input::sources::{self, LocalFile};
@@ -67,6 +67,13 @@ impl<'a> RequestBuilder<'a> {
 
     pub fn profile(&mut self, path: Option<&Path>) -> Result<Option<OurCompany>, CliError> {
         Ok(path.map(|path| self.file(path, "--our-company")).transpose()?.map(OurCompany::Document))
+    }
+
+    pub fn styles(
+        &mut self,
+        StyleArgument { style }: &StyleArgument,
+    ) -> Result<Vec<RequestDocument>, CliError> {
+        style.iter().map(|path| self.file(path, "--style")).collect()
     }
 
     /// One that the run cannot do without. `argument` names it in an error.
@@ -144,8 +151,4 @@ pub fn with_flags(
         ..request
     };
     Request { workflow, common: filled, parameters }
-}
-
-pub fn run_of(request: &Request) -> RunId {
-    RunId::for_request(request.common.request_id.as_deref().unwrap_or_default())
 }

@@ -11,10 +11,6 @@ use crate::session::{Roles, Session, with_bus};
 use crate::watch::RunWatcher;
 use crate::{bundle, print};
 
-fn author(person: &Person) -> String {
-    person.name().unwrap_or("The operator".to_owned())
-}
-
 pub async fn edit(
     Edited { run, out, person }: &Edited,
     edit: Edit,
@@ -24,12 +20,17 @@ pub async fn edit(
     with_bus(common, Roles::IfAlone, async |session @ Session { bus, .. }: &Session| {
         session.check_room().await?;
         let edited = RunWatcher::new(bus, &run.run_id).existing().await?;
-        let Some(version) = review::edit(bus, WORKFLOWS, &edited, (&edit, &author(person))).await?
+        let Some(version) =
+            review::edit(bus, WORKFLOWS, &edited, (&edit, &person.signature())).await?
         else {
             return Ok(Exit::Success);
         };
         let (id, name) = (&version.run_id, &edited.spec().company_name);
-        print::note(&format!("Run {id} is version {} of the brief on {name}", version.number));
+        print::note(&format!(
+            "Run {id} is version {} of the {} on {name}",
+            version.number,
+            edited.noun()
+        ));
         let mut watch = RunWatcher::new(bus, id);
         if watch.run().await?.is_none() {
             print::note(&format!(
@@ -53,7 +54,7 @@ pub async fn comment(
 ) -> Result<Exit, CliError> {
     with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
         let run = RunWatcher::new(bus, id).existing().await?;
-        review::edit(bus, WORKFLOWS, &run, (&edit, &author(person))).await?;
+        review::edit(bus, WORKFLOWS, &run, (&edit, &person.signature())).await?;
         print::note(&format!("The comment is kept. See `briefwire versions {id}`."));
         Ok(Exit::Success)
     })

@@ -1,9 +1,11 @@
 //! Shares and teams.
 
 use briefwire_bus::BusError;
+use briefwire_client::people;
 use briefwire_client::review::origin;
 use briefwire_client::sharing::{self, Right};
-use briefwire_protocol::{Account, Shared, Teams, UserName};
+use briefwire_protocol::{Account, Recipient, Shared, Teams, UserName};
+use futures::future::try_join_all;
 
 use crate::arguments::{Common, ShareArguments};
 use crate::exit::{CliError, Exit};
@@ -18,7 +20,11 @@ pub async fn share(
     common: &Common,
 ) -> Result<Exit, CliError> {
     let shares = with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
-        let (owner, what, with) = match (&arguments.run, &arguments.company, arguments.recipient())
+        let recipient = match &arguments.with {
+            Some(user) => Some(Recipient::User(people::named(bus, user).await?)),
+            None => arguments.team.clone().map(Recipient::Team),
+        };
+        let (owner, what, with) = match (&arguments.run, &arguments.company, recipient)
         {
             (None, None, None) if right.is_some() && !arguments.watchlist => {
                 return Ok(Vec::from_iter(
@@ -49,23 +55,25 @@ pub async fn share(
 
 pub async fn team(
     name: Option<&UserName>,
-    (add, remove): (&[UserName], &[UserName]),
+    (add, remove): (&[String], &[String]),
     common: &Common,
 ) -> Result<Exit, CliError> {
-    let change = |teams: &mut Teams| {
-        if let Some(name) = name {
+    let teams = with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
+        let Some(name) = name.filter(|_| !(add.is_empty() && remove.is_empty())) else {
+            return Ok(bus.library_record(Teams::KEY).await?);
+        };
+        let users = async |typed: &[String]| {
+            try_join_all(typed.iter().map(|it| people::named(bus, it))).await
+        };
+        let (add, remove) = (users(add).await?, users(remove).await?);
+        let change = |teams: &mut Teams| {
             let members = teams.0.entry(name.clone()).or_default();
             members.extend(add.iter().cloned());
             members.retain(|member| !remove.contains(member));
-        }
-        teams.0.retain(|_, members| !members.is_empty());
-        Ok::<_, BusError>(teams.clone())
-    };
-    let teams = with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
-        match add.is_empty() && remove.is_empty() {
-            true => Ok(bus.library_record(Teams::KEY).await?),
-            false => Ok(bus.change_library_record(Teams::KEY, change).await?),
-        }
+            teams.0.retain(|_, members| !members.is_empty());
+            Ok::<_, BusError>(teams.clone())
+        };
+        Ok(bus.change_library_record(Teams::KEY, change).await?)
     })
     .await?;
     print::result(&teams, common, || {

@@ -4,31 +4,32 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use briefwire_brief::BriefWorkflow;
-use briefwire_bus::subjects;
+use briefwire_client::start::{self, Outcome, run_of};
 use briefwire_engine::Run;
 use briefwire_protocol::{BriefRequest, ModelId, OnEscalation, Parameters, RequestError, Role};
 use briefwire_providers::Service;
 use briefwire_runtime::{Request, Workflow, service_of};
 use briefwire_strategy::StrategyWorkflow;
 use briefwire_strategy::types::{DeepResearch, StrategyParameters};
-use futures::StreamExt;
+use briefwire_workflows::WORKFLOWS;
 
 use super::follow;
-use super::request::{PreparedRequest, RequestBuilder, run_of};
+use super::request::{PreparedRequest, RequestBuilder};
 use crate::arguments::{BriefArguments, Common, StrategyArguments, Subject};
 use crate::exit::{CliError, Exit};
-use crate::input::answers;
+use crate::input::{answers, template};
 use crate::session::{Roles, Session, with_bus};
 use crate::terminal::at_a_terminal;
-use crate::watch::{POLL, RunWatcher};
+use crate::watch::RunWatcher;
 use crate::{bundle, print};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 
 pub async fn brief(arguments: &BriefArguments, common: &Common) -> Result<Exit, CliError> {
-    let BriefArguments { subject, our_company } = arguments;
+    let BriefArguments { subject, our_company, template } = arguments;
+    let template = template::read(template.template.as_deref())?;
     let workflow = (&BriefWorkflow as _, Parameters::default());
-    let prepared = prepare(subject, our_company.as_deref(), workflow, common)?;
+    let prepared = prepare(subject, (our_company.as_deref(), template), workflow, common)?;
     deliver(prepared, subject.out.clone(), common).await
 }
 
@@ -48,7 +49,8 @@ pub async fn strategy(arguments: &StrategyArguments, common: &Common) -> Result<
         ..StrategyParameters::new(question)
     };
     let subject = &arguments.subject;
-    let prepared = prepare(subject, None, (&StrategyWorkflow, Parameters::new(&strategy)), common)?;
+    let prepared =
+        prepare(subject, (None, None), (&StrategyWorkflow, Parameters::new(&strategy)), common)?;
     deliver(prepared, subject.out.clone(), common).await
 }
 
@@ -106,14 +108,18 @@ pub async fn deliver(
 }
 
 fn prepare(
-    Subject { target, out, id }: &Subject,
-    our_company: Option<&Path>,
+    Subject { target, style, out, id }: &Subject,
+    (our_company, template): (Option<&Path>, Option<String>),
     (workflow, parameters): (&'static dyn Workflow, Parameters),
     common: &Common,
 ) -> Result<PreparedRequest, CliError> {
     let mut builder = RequestBuilder::new(out.as_deref(), common);
-    let shared =
-        BriefRequest { our_company: builder.profile(our_company)?, ..BriefRequest::default() };
+    let shared = BriefRequest {
+        our_company: builder.profile(our_company)?,
+        template,
+        styles: builder.styles(style)?,
+        ..BriefRequest::default()
+    };
     let request =
         BriefRequest { request_id: id.clone(), ..builder.target(target)?.request(&shared) };
     builder.build(Request { workflow, common: request, parameters })
@@ -142,13 +148,12 @@ async fn start(
         Some(run) if run.has_failed() => {
             let request = own_request(&run)?;
             eprintln!("Run {id} had failed, and is resumed.");
-            let is_resumed = |now: &Run| now.resumptions() > run.resumptions();
-            send(session, watch, prepared, &request, is_resumed).await?
+            send(session, prepared, &request).await?
         }
         Some(run) => run,
         None => {
             let policy = if at_a_terminal() { OnEscalation::Wait } else { OnEscalation::Proceed };
-            send(session, watch, prepared, &with_default(policy), |_| true).await?
+            send(session, prepared, &with_default(policy)).await?
         }
     };
     own_request(&run)?;
@@ -166,32 +171,21 @@ async fn start(
 /// Publishes the request, and waits until the run's log shows that an orchestrator has taken it.
 async fn send(
     session: &Session,
-    watch: &mut RunWatcher<'_>,
     prepared: &PreparedRequest,
     request: &Request,
-    is_taken: impl Fn(&Run) -> bool,
 ) -> Result<Run, CliError> {
-    let bus = &session.bus;
     session.check_room().await?;
-    prepared.upload(bus, &watch.id).await?;
-    let mut rejections = bus.rejections().await?;
-    bus.publish(subjects::request(request.parameters.workflow.as_str(), false), None, request)
-        .await?;
-    let (asked, mut told) = (tokio::time::Instant::now(), false);
+    prepared.upload(&session.bus, &run_of(request)).await?;
+    let (mut sent, mut told) = (start::send(&session.bus, WORKFLOWS, request, None).await?, false);
     loop {
-        if let Some(run) = watch.run().await?.filter(&is_taken) {
-            return Ok(run);
-        }
-        if let Ok(Some(rejected)) = tokio::time::timeout(POLL, rejections.next()).await
-            && rejected.request_id == request.common.request_id
-        {
-            return Err(CliError::BadInput(rejected.error));
-        }
-        if asked.elapsed() > PATIENCE && !std::mem::replace(&mut told, true) {
-            eprintln!(
+        match sent.outcome(PATIENCE).await? {
+            Outcome::Taken(run) => return Ok(*run),
+            Outcome::Rejected(rejected) => return Err(CliError::BadInput(rejected.error)),
+            Outcome::Queued if std::mem::replace(&mut told, true) => {}
+            Outcome::Queued => eprintln!(
                 "The request is stored and waits for an orchestrator. Is `briefwire up` running on this broker, and \
                  is its storage under 80% full?"
-            );
+            ),
         }
     }
 }

@@ -7,13 +7,14 @@ use briefwire_bus::subjects;
 use briefwire_protocol::{RequestError, RunId};
 use briefwire_runtime::Request;
 
-use super::request::{run_of, with_flags};
+use super::request::with_flags;
 use crate::arguments::Common;
 use crate::exit::{CliError, Exit};
 use crate::input::requests;
 use crate::print;
 use crate::session::{Roles, Session, with_bus};
 use crate::watch::RunWatcher;
+use briefwire_client::start::run_of;
 
 /// Publishes the good requests and names the bad ones: one does not hold up the next.
 pub async fn run(file: &Path, common: &Common) -> Result<Exit, CliError> {

@@ -153,6 +153,12 @@ impl Bus {
         Ok(description.filter(|it| !it.info.deleted).map(|it| it.stored_at))
     }
 
+    /// Before any compression. None if it is not there.
+    pub async fn blob_size(&self, run: &RunId, sha256: &str) -> Result<Option<u64>, BusError> {
+        let description = self.description(&name(run, sha256)).await?;
+        Ok(description.filter(|it| !it.info.deleted).map(|it| it.info.size as u64))
+    }
+
     /// It leaves no marker behind. What the blob shared goes when the store is [tidied](Self::tidy).
     pub async fn remove_blob(&self, run: &RunId, sha256: &str) -> Result<(), BusError> {
         let name = name(run, sha256);

@@ -48,6 +48,7 @@ fn role(role: Role, agents: &[&Agent]) -> Vec<String> {
         allowed.extend(own(&["rejected", "timer.*.*", "index.>", "journal.*.*.withdrawn.*"]));
         allowed.extend(own(&[
             "memo.*",
+            "library.spending.*",
             "control.*.cancel",
             "watch.*",
             "change.*",
@@ -114,7 +115,8 @@ pub fn permissions(agents: &[&Agent]) -> String {
     let gateway = [
         decides.clone(),
         // Users' destinations are stored beside the tokens.
-        own(&["watch.*", "session.*", "token.*", "library.account.*"]),
+        own(&["watch.*", "session.*", "token.*", "library.account.*", "library.people.*"]),
+        own(&["control.*.delete"]),
         each("STREAM.MSG.GET", &[TOKENS, SESSIONS, crate::streams::REJECTED]),
         each("STREAM.PURGE", &[WATCHES, SESSIONS, TOKENS, BLOB_STREAM]),
     ];

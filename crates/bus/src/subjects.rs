@@ -46,6 +46,10 @@ pub fn cancel(run: &RunId) -> String {
     format!("briefwire.control.{run}.cancel")
 }
 
+pub fn delete(run: &RunId) -> String {
+    format!("briefwire.control.{run}.delete")
+}
+
 /// Asks an orchestrator to send again all that the run waits on.
 pub fn resume(run: &RunId) -> String {
     format!("briefwire.control.{run}.resume")
@@ -108,6 +112,7 @@ pub enum Inbound<'a> {
     Answer { run: RunId },
     Cancel { run: RunId },
     Resume { run: RunId },
+    Delete { run: RunId },
 }
 
 impl<'a> Inbound<'a> {
@@ -129,6 +134,7 @@ impl<'a> Inbound<'a> {
             ["control", run, "answer"] => Self::Answer { run: run.parse().ok()? },
             ["control", run, "cancel"] => Self::Cancel { run: run.parse().ok()? },
             ["control", run, "resume"] => Self::Resume { run: run.parse().ok()? },
+            ["control", run, "delete"] => Self::Delete { run: run.parse().ok()? },
             _ => return None,
         })
     }

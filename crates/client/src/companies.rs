@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use briefwire_bus::{Bus, BusError, Form, Sharing};
 use briefwire_domain::{Claim, Draft, Field, Limits, Resolution, Target};
 use briefwire_engine::Spec;
+use briefwire_office::HouseStyle;
 use briefwire_protocol::{
-    About, Account, CompanyFile, Correction, EditAction, RequestDocument, RunId, WorkflowName,
-    slug, without_hints,
+    About, Account, CONTRADICTED, CompanyFile, Correction, EditAction, Report, RequestDocument,
+    RunId, WorkflowName, slug, without_hints,
 };
 use briefwire_runtime::Registry;
 use briefwire_text::names::without_legal_form;
@@ -49,7 +50,7 @@ pub struct CompanyPage {
     pub brief: Option<RunId>,
     /// Its revenue and net income in each year.
     pub figures: Vec<Claim>,
-    /// What is contested, and what was not found.
+    /// Corrections that newer evidence goes against, what is contested, and what was not found.
     pub open_questions: Vec<String>,
     #[serde(skip)]
     pub draft: Option<Draft>,
@@ -119,9 +120,11 @@ pub async fn page(
             Err(error) => drop(error.lasting()?),
         }
     }
+    let (figures, open_questions) = newest
+        .as_ref()
+        .map(|it| (yearly_results(&it.draft), open_questions(it)))
+        .unwrap_or_default();
     let (brief, draft) = newest.map(|it| (it.run_id, it.draft)).unzip();
-    let (figures, open_questions) =
-        draft.as_ref().map(|it| (yearly_results(it), open_questions(it))).unwrap_or_default();
     Ok(CompanyPage { company, brief, figures, open_questions, draft })
 }
 
@@ -137,10 +140,11 @@ fn yearly_results(draft: &Draft) -> Vec<Claim> {
     facts.into_iter().filter_map(|fact| draft.claim(&fact.claim).cloned()).collect()
 }
 
-fn open_questions(draft: &Draft) -> Vec<String> {
+fn open_questions(Report { draft, caveats, .. }: &Report) -> Vec<String> {
     let contested = draft.conflicts.iter().filter(|it| it.resolution == Resolution::Contested);
-    contested
-        .map(|it| it.note.clone())
+    let asked = caveats.iter().filter(|it| it.starts_with(CONTRADICTED)).cloned();
+    asked
+        .chain(contested.map(|it| it.note.clone()))
         .chain(draft.gaps.iter().map(|it| without_hints(&it.reason)))
         .collect()
 }
@@ -215,20 +219,63 @@ pub async fn save_profile(
     bus.change_library_record(&Account::key(owner), change).await
 }
 
-/// For later briefs on the company, also under its legal name or its ticker.
+/// They replace those that were saved, so none removes them. Each is a file's name and its bytes.
+pub async fn save_styles(
+    bus: &Bus,
+    owner: Option<&str>,
+    files: &[(&str, &[u8])],
+) -> Result<(), ClientError> {
+    if files.len() > 2 {
+        return Err(ClientError::invalid(
+            "there are too many files; give a PowerPoint file, a Word file or one of each",
+        ));
+    }
+    let mut styles = Vec::new();
+    for (name, bytes) in files {
+        HouseStyle::default()
+            .add(bytes)
+            .map_err(|problem| ClientError::invalid(&format!("{name}: {problem}")))?;
+        let upload = bus
+            .share(&RunId::of_library(owner), &Sharing::new(owner, Form::Compressed), bytes)
+            .await?;
+        styles.push(RequestDocument {
+            name: name.chars().take(200).collect(),
+            upload: Some(upload),
+            ..Default::default()
+        });
+    }
+    let change = |account: &mut Account| {
+        (account.owner, account.styles) = (owner.map(str::to_owned), styles.clone());
+        Ok(())
+    };
+    bus.change_library_record(&Account::key(owner), change).await
+}
+
+/// What the owner keeps on a company, under this name or another of its names.
+pub async fn file(bus: &Bus, owner: Option<&str>, company: &str) -> Result<CompanyFile, BusError> {
+    let mut file: CompanyFile = bus.library_record(&CompanyFile::key(owner, company)).await?;
+    if let Some(other) = &file.same_as {
+        let other: CompanyFile = bus.library_record(&CompanyFile::key(owner, other)).await?;
+        file.documents.extend(other.documents);
+        file.corrections.extend(other.corrections);
+        file.corrections.sort_by_key(|it| it.at);
+    }
+    Ok(file)
+}
+
+/// For later runs on the company, also under its legal name or its ticker.
 pub(crate) async fn keep_correction(
     bus: &Bus,
-    spec: &Spec,
+    (owner, name): (&Option<String>, &String),
     target: &Target,
     correction: &Correction,
 ) -> Result<(), BusError> {
-    let (owner, name) = (&spec.binding.owner, &spec.company_name);
     let change = |file: &mut CompanyFile| {
         let is_about_it = |it: &Correction| {
             it.claim.as_ref().zip(correction.claim.as_ref()).is_some_and(|(a, b)| a.is_like(b))
         };
         file.corrections.retain(|it| !is_about_it(it));
-        file.corrections.push(correction.clone());
+        file.corrections.push(Correction { company: None, ..correction.clone() });
         file.corrections.drain(..file.corrections.len().saturating_sub(MAX_CORRECTIONS));
         (file.name, file.owner) = (name.clone(), owner.clone());
         Ok::<_, BusError>(())

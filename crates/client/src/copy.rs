@@ -3,10 +3,10 @@
 use briefwire_bus::{Bus, BusError};
 use briefwire_domain::{Source, records};
 use briefwire_engine::Run;
-use briefwire_protocol::{BlobRef, BriefRequest, Description, OurCompany, RequestDocument, RunId};
-use briefwire_runtime::Registry;
+use briefwire_protocol::{BlobRef, BriefRequest, OurCompany, RequestDocument, RunId};
+use briefwire_runtime::NewRun;
 
-use crate::{ClientError, StoredReport, read_run};
+use crate::{ClientError, StoredReport, read_run, sharing};
 
 async fn blob(bus: &Bus, from: &RunId, to: &RunId, blob: &BlobRef) -> Result<(), BusError> {
     if !bus.has_blob(to, blob).await? {
@@ -39,6 +39,10 @@ pub async fn report(
     for stored in &sources {
         blob(bus, id, to, &stored.document).await?;
         blob(bus, id, to, &stored.text).await?;
+        // A citation of a PDF opens its page.
+        if stored.source.name.to_lowercase().ends_with(".pdf") {
+            if_there(bus.copy_blob(id, to, &stored.source.original_sha256).await)?;
+        }
     }
     blob(bus, id, to, &report.blob).await?;
     Ok(CopiedReport {
@@ -48,23 +52,28 @@ pub async fn report(
     })
 }
 
-/// Copies the report of run `from` with its sources, but for the reader's profile, and says what kind
-/// of run it is. One that `may_read` refuses does not exist.
+/// A run that a new one may draw on: its owner's, or one that is shared with them.
+pub async fn readable(new: &mut NewRun<'_>, id: &RunId) -> Result<Run, ClientError> {
+    let missing = || ClientError::no_run(id);
+    let run = read_run(new.bus, new.settings.workflows, id).await?.ok_or_else(missing)?;
+    if let Some(user) = new.binding.owner.as_deref() {
+        let user = user.parse().map_err(|_| missing())?;
+        sharing::right_of(new.bus, &user, run.spec()).await?.ok_or_else(missing)?;
+        let is_anothers = run.spec().binding.owner != new.binding.owner;
+        new.binding.borrowed.extend(is_anothers.then(|| id.clone()));
+        new.binding.borrowed.extend(run.spec().binding.borrowed.clone());
+    }
+    Ok(run)
+}
+
+/// Gives a new run its copy of a [`readable`] one's report and sources, but for the reader's profile.
 pub async fn delivered(
-    bus: &Bus,
-    workflows: Registry,
-    (from, to): (&RunId, &RunId),
-    may_read: impl FnOnce(&Run) -> bool,
-) -> Result<(CopiedReport, Description), ClientError> {
-    let run = read_run(bus, workflows, from)
-        .await?
-        .filter(may_read)
-        .ok_or_else(|| ClientError::no_run(from))?;
-    let stored = StoredReport::of(bus, &run).await?;
-    Ok((
-        report(bus, (&run, &stored), to, |source| !source.our_company).await?,
-        run.flow.description(),
-    ))
+    new: &mut NewRun<'_>,
+    id: &RunId,
+) -> Result<(CopiedReport, Run), ClientError> {
+    let run = readable(new, id).await?;
+    let stored = StoredReport::of(new.bus, &run).await?;
+    Ok((report(new.bus, (&run, &stored), new.id, |source| !source.our_company).await?, run))
 }
 
 /// Copies the files that a request refers to. The researcher reports any that is missing.
@@ -74,7 +83,7 @@ pub async fn uploads(
     from: &RunId,
     to: &RunId,
 ) -> Result<(), BusError> {
-    let mut documents = request.documents.clone();
+    let mut documents = [&request.documents[..], &request.styles].concat();
     if let Some(OurCompany::Document(profile)) = &request.our_company {
         documents.push(profile.clone());
     }

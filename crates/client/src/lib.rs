@@ -1,18 +1,26 @@
 //! What programs on the bus share: reading a run and its result, comparing two, and changing the
 //! watchlist, the tokens and the library. It needs a broker and no worker, and never writes a run's log.
 
+pub mod allowance;
+pub mod battlecards;
 mod changes;
 pub mod companies;
 mod compare;
 pub mod copy;
+pub mod email;
 pub mod folder;
 mod follower;
 pub mod index;
+pub mod people;
+pub mod removal;
 mod report;
 pub mod review;
+pub mod search;
 pub mod sharing;
+pub mod start;
 pub mod tokens;
 pub mod watchlist;
+pub mod what_if;
 
 use briefwire_bus::{Bus, BusError};
 use briefwire_engine::{DamagedLog, Run};

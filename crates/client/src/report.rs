@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use briefwire_bus::{Bus, BusError};
-use briefwire_domain::comparison::CompanyClaims;
+use briefwire_domain::comparison::{Battlecard, CompanyClaims};
 use briefwire_domain::{Source, SourceId};
 use briefwire_engine::Run;
 use briefwire_protocol::{Artifact, BlobRef, Dossier, ErrorCode, Report, RunId, StoredSource};
@@ -16,6 +16,7 @@ pub struct StoredReport {
     pub brief: Report,
     /// Those of a landscape.
     pub companies: Vec<CompanyClaims>,
+    pub battlecards: Vec<Battlecard>,
     /// Its JSON file.
     pub blob: BlobRef,
     /// In the order of its sources.
@@ -28,6 +29,8 @@ struct Stored {
     brief: Report,
     #[serde(default)]
     companies: Vec<CompanyClaims>,
+    #[serde(default)]
+    battlecards: Vec<Battlecard>,
 }
 
 impl StoredReport {
@@ -46,9 +49,9 @@ impl StoredReport {
             let remedy = "look at its status";
             return Err(ClientError::refused(ErrorCode::Conflict, cause, remedy, hint));
         };
-        let Stored { brief, companies } = bus.get_json(id, &blob).await?;
+        let Stored { brief, companies, battlecards } = bus.get_json(id, &blob).await?;
         let brief = Report { description: run.flow.description(), ..brief };
-        Ok(Self { brief, companies, blob, texts: bus.get_json(id, texts).await? })
+        Ok(Self { brief, companies, battlecards, blob, texts: bus.get_json(id, texts).await? })
     }
 
     /// The stored form of each of its sources that `run` still has.

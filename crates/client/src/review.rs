@@ -1,33 +1,28 @@
-//! Correcting, commenting on and signing off a brief.
+//! Correcting, commenting on and signing off a result.
 //!
-//! An edit is first added to the brief's review, whose order settles any race. Its version is then
+//! An edit is first added to the result's review, whose order settles any race. Its version is then
 //! asked for as a rerun, and has every edit up to its own.
 
-use std::time::Duration;
-
-use briefwire_bus::{Bus, BusError, subjects};
+use briefwire_bus::{Bus, BusError};
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{ClaimId, Draft, SectionId};
 use briefwire_engine::{Run, Spec};
 use briefwire_protocol::{
-    BriefRequest, CorrectedClaim, Correction, Corrections, Edit, EditAction, ErrorCode, ErrorInfo,
-    OnEscalation, PUBLISHER, RECONCILER, Rerun, Review, RunId, fields_of,
+    About, CorrectedClaim, Correction, Corrections, Edit, EditAction, ErrorCode, ErrorInfo,
+    OnEscalation, PUBLISHER, Rerun, Review, RunId,
 };
-use briefwire_runtime::Registry;
+use briefwire_runtime::{Editing, Registry};
 use chrono::{DateTime, Utc};
-use futures::StreamExt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{ClientError, StoredReport, companies, index, read_run};
+use crate::start::{self, Outcome};
+use crate::{ClientError, StoredReport, allowance, companies, index, read_run};
 
 /// These keep a review, and the orders that carry it, within one message.
 const MAX_TEXT_CHARS: usize = 1_000;
 const MAX_EDITS: usize = 100;
 const MAX_NAME_CHARS: usize = 100;
-/// How long to wait for an orchestrator to take or refuse a version.
-const PATIENCE: Duration = Duration::from_secs(8);
-const POLL: Duration = Duration::from_millis(50);
 
 #[derive(Serialize, JsonSchema)]
 pub struct History {
@@ -48,8 +43,12 @@ pub struct Version {
     pub summary: String,
 }
 
-fn corrections_of(spec: &Spec) -> Corrections {
-    spec.parameters.read().unwrap_or_default()
+fn corrections_of(spec: &Spec) -> &Corrections {
+    &spec.binding.corrections
+}
+
+pub fn editing(workflows: Registry, spec: &Spec) -> Editing {
+    workflows.get(spec.parameters.workflow.as_str()).map_or(Editing::Comments, |it| it.editing())
 }
 
 /// The first version's id and time. A deleted run's id can be used again, so it takes both.
@@ -57,7 +56,7 @@ pub fn origin(spec: &Spec) -> (RunId, DateTime<Utc>) {
     corrections_of(spec).origin(&spec.run_id, spec.binding.requested_at)
 }
 
-/// 1 for a run that is no later version of a brief.
+/// 1 for a run that is no later version of another.
 pub fn number(spec: &Spec) -> usize {
     corrections_of(spec).version.unwrap_or(1)
 }
@@ -102,7 +101,7 @@ pub async fn history(bus: &Bus, spec: &Spec) -> Result<History, ClientError> {
     let (first, mut versions) = (origin(spec), Vec::new());
     let Review { corrections, comments } = match version(bus, &first, 1, None).await?.is_stored {
         true => bus.library_record(first.0.as_str()).await?,
-        false => Review { corrections: corrections_of(spec).own, comments: Vec::new() },
+        false => Review { corrections: corrections_of(spec).own.clone(), comments: Vec::new() },
     };
     for (correction, number) in [None].into_iter().chain(corrections.into_iter().map(Some)).zip(1..)
     {
@@ -119,33 +118,59 @@ pub async fn edit(
     (edit, by): (&Edit, &str),
 ) -> Result<Option<Version>, ClientError> {
     let (spec, report) = (run.spec(), StoredReport::of(bus, run).await?);
-    if edit.action != EditAction::Comment && !spec.parameters.workflow.is_brief() {
-        return Err(ClientError::invalid(
-            "only a brief can be corrected or signed off; comment on this result",
-        ));
+    let rewritten_from = match (editing(workflows, spec), edit.action) {
+        (_, EditAction::Comment)
+        | (Editing::Remarks | Editing::Claims(_), EditAction::Remark | EditAction::SignOff) => {
+            &PUBLISHER
+        }
+        (Editing::Claims(agent), _) => agent,
+        (Editing::Remarks, _) => {
+            return Err(ClientError::invalid(
+                "this result rests on your own answers and figures; change those and run it again, or add a remark",
+            ));
+        }
+        (Editing::Comments, _) => {
+            return Err(ClientError::invalid("this result has no versions; comment on it"));
+        }
+    };
+    if edit.action != EditAction::Comment {
+        allowance::check_storage(bus, spec.binding.owner.as_deref(), 0).await?;
     }
     let (corrections, first, draft) = (corrections_of(spec), origin(spec), &report.brief.draft);
     if !version(bus, &first, 1, None).await?.is_stored {
         return Err(conflict(
-            "the brief's first version was deleted, and its review with it".to_owned(),
-            "start a new brief",
+            "its first version was deleted, and its review with it".to_owned(),
+            "start a new run",
         ));
     }
-    let correction = checked(edit, (by, bus.now().await?), draft, &corrections)?;
+    let mut correction = checked(edit, (by, bus.now().await?), draft, corrections)?;
+    let member = report
+        .companies
+        .iter()
+        .find(|it| edit.claim.as_ref().is_some_and(|id| it.claims.contains(id)));
+    correction.company = member.map(|it| it.target.name.clone());
     let seen = number(spec);
     let added =
         bus.change_library_record(first.0.as_str(), |review| add(review, &correction, seen));
     let Some((number, last)) = added.await? else { return Ok(None) };
-    if correction.claim.is_some() {
-        companies::keep_correction(bus, spec, &draft.target, &correction).await?;
+    // An answer may be on no one company, and a run that draws on another's must not outlast the share.
+    let name = correction.company.as_ref().unwrap_or(&report.brief.company);
+    if correction.claim.is_some() && !name.is_empty() && spec.binding.borrowed.is_empty() {
+        let is_named_by_request =
+            member.is_none() && run.flow.description().about == About::OneCompany;
+        let name = if is_named_by_request { &spec.company_name } else { name };
+        let target = member.map_or(&draft.target, |it| &it.target);
+        companies::keep_correction(bus, (&spec.binding.owner, name), target, &correction).await?;
     }
     let before = version(bus, &first, number - 1, last).await?;
     let before = read_run(bus, workflows, &before.run_id)
         .await?
         .filter(|it| before.is_stored && it.bundle_sources().is_some());
     // A remark or a sign-off must not change a word that a model wrote.
-    let from =
-        if before.is_some() && correction.claim.is_none() { &PUBLISHER } else { &RECONCILER };
+    let from = match editing(workflows, spec) {
+        Editing::Claims(agent) if before.is_none() => agent,
+        _ => rewritten_from,
+    };
     let version = version(bus, &first, number, Some(correction)).await?;
     start(bus, workflows, (before.as_ref().unwrap_or(run).spec(), from.slug), &version).await?;
     Ok(Some(Version {
@@ -186,13 +211,14 @@ fn checked(
         return invalid("those are the claim's own words; change them, or confirm the claim");
     }
     let of_claim = edit.claim.as_ref().and_then(|id| draft.claim(id)).map(|it| it.section);
-    let section = of_claim.or(edit.section).unwrap_or(SectionId::ExecutiveSummary);
+    let first = draft.sections.first().map_or(SectionId::ExecutiveSummary, |it| it.id);
+    let section = of_claim.or(edit.section).unwrap_or(first);
     if edit.action == Remark && (section == SectionId::Appendix || draft.section(section).is_none())
     {
-        return invalid("that section takes no remark; name another of the brief's sections");
+        return invalid("that section takes no remark; name another of its sections");
     }
     let by = one_line(by).chars().take(MAX_NAME_CHARS).collect();
-    Ok(Correction { action: edit.action, by, at, section, text, claim })
+    Ok(Correction { action: edit.action, by, at, section, text, claim, company: None })
 }
 
 fn corrected(
@@ -219,10 +245,9 @@ fn corrected(
         )));
     } else if id.has_letter(ClaimId::PROFILE) {
         return Err(invalid(format!(
-            "{id} is from your own profile; change that, and start a new brief"
+            "{id} is from your own profile; change that, and start a new run"
         )));
-    } else if id.has_letter(ClaimId::PERSON)
-        || (id.has_letter(ClaimId::CORRECTED) && action == EditAction::Confirm)
+    } else if id.has_letter(ClaimId::PERSON) || (id.is_corrected() && action == EditAction::Confirm)
     {
         return Err(invalid(format!("{id} is a person's own; add a remark")));
     }
@@ -231,9 +256,7 @@ fn corrected(
         .in_force()
         .into_iter()
         .find(|(it, _)| it.text.as_ref().is_some_and(|text| claim.text.contains(text)));
-    Ok(replaced
-        .filter(|_| id.has_letter(ClaimId::CORRECTED))
-        .map_or(claim, |(_, first)| first.clone()))
+    Ok(replaced.filter(|_| id.is_corrected()).map_or(claim, |(_, first)| first.clone()))
 }
 
 fn conflict(cause: String, remedy: &str) -> ClientError {
@@ -273,34 +296,16 @@ async fn start(
     (base, from): (&Spec, &str),
     version: &Version,
 ) -> Result<(), ClientError> {
-    let request = BriefRequest {
-        request_id: Some(version.run_id.to_string()),
-        rerun: Some(Rerun { run_id: base.run_id.clone(), from: from.to_owned() }),
-        on_escalation: Some(OnEscalation::Proceed),
-        ..bus.get_json(&base.run_id, &base.request).await?
-    };
-    let mut message = fields_of(&request);
-    message.insert("version".to_owned(), version.number.into());
+    let mut request = start::request_of(bus, workflows, base).await?;
+    let rerun =
+        Rerun { run_id: base.run_id.clone(), from: from.to_owned(), version: Some(version.number) };
+    request.common.request_id = Some(version.run_id.to_string());
+    (request.common.rerun, request.common.on_escalation) =
+        (Some(rerun), Some(OnEscalation::Proceed));
     let owner = base.binding.owner.as_deref().and_then(|it| it.parse().ok());
-    let mut rejections = bus.rejections().await?;
-    bus.publish(
-        subjects::request_for(base.parameters.workflow.as_str(), owner.as_ref()),
-        None,
-        &message,
-    )
-    .await?;
-    let deadline = tokio::time::Instant::now() + PATIENCE;
-    while read_run(bus, workflows, &version.run_id).await?.is_none()
-        && tokio::time::Instant::now() < deadline
-    {
-        let rejected = tokio::time::timeout(POLL, rejections.next()).await.ok().flatten();
-        if let Some(rejected) = rejected.filter(|it| it.request_id == request.request_id) {
-            let cause = format!(
-                "the edit is kept, but its version was refused ({})",
-                briefwire_protocol::without_hints(&rejected.error)
-            );
-            return Err(conflict(cause, "mend that, and the next version will have it"));
-        }
-    }
-    Ok(())
+    let mut sent = start::send(bus, workflows, &request, owner.as_ref()).await?;
+    let Outcome::Rejected(rejected) = sent.outcome(start::PATIENCE).await? else { return Ok(()) };
+    let why = briefwire_protocol::without_hints(&rejected.error);
+    let cause = format!("the edit is kept, but its version was refused ({why})");
+    Err(conflict(cause, "mend that, and the next version will have it"))
 }

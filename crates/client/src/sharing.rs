@@ -2,9 +2,9 @@
 
 use briefwire_bus::{Bus, BusError};
 use briefwire_engine::Spec;
-use briefwire_protocol::{Account, Parent, Recipient, Share, Shared, Teams, UserName};
+use briefwire_protocol::{Account, Parent, People, Recipient, Share, Shared, Teams, UserName};
 
-use crate::{ClientError, index, review};
+use crate::{ClientError, index, people, review};
 
 const MAX_SHARES: usize = 2_000;
 
@@ -23,9 +23,7 @@ pub async fn set(
 ) -> Result<Vec<Share>, ClientError> {
     if right.is_some() && !exists(bus, with).await? {
         let (Recipient::User(name) | Recipient::Team(name)) = with;
-        return Err(ClientError::invalid(&format!(
-            "nobody is called {name}; check the name of the user or team"
-        )));
+        return Err(people::unknown(name.as_str()));
     }
     let at = match what {
         Shared::Run(id) => index::spec_of(bus, id).await?.map(|spec| review::origin(&spec).1),
@@ -53,7 +51,10 @@ pub async fn set(
 
 async fn exists(bus: &Bus, recipient: &Recipient) -> Result<bool, BusError> {
     Ok(match recipient {
-        Recipient::User(name) => bus.tokens().await?.iter().any(|(_, token)| token.user == *name),
+        Recipient::User(name) => {
+            bus.tokens().await?.iter().any(|(_, token)| token.user == *name)
+                || bus.library_record::<People>(People::KEY).await?.users.contains_key(name)
+        }
         Recipient::Team(name) => {
             bus.library_record::<Teams>(Teams::KEY).await?.0.contains_key(name)
         }
@@ -72,9 +73,35 @@ pub fn covers(share: &Share, spec: &Spec) -> bool {
     }
 }
 
-/// What `user` may do with another's run.
+/// What `user` may do with a run. One that draws on others' runs is as closed as those are, even to its owner.
 pub async fn right_of(bus: &Bus, user: &UserName, spec: &Spec) -> Result<Option<Right>, BusError> {
-    right_under(bus, user, spec.binding.owner.as_deref(), |share| covers(share, spec)).await
+    for id in &spec.binding.borrowed {
+        // A deleted run's id can be used again.
+        let lent = index::spec_of(bus, id)
+            .await?
+            .filter(|it| it.binding.requested_at <= spec.binding.requested_at);
+        match lent {
+            Some(lent) if own_or_shared(bus, user, &lent).await?.is_some() => {}
+            _ => return Ok(None),
+        }
+    }
+    own_or_shared(bus, user, spec).await
+}
+
+async fn own_or_shared(bus: &Bus, user: &UserName, spec: &Spec) -> Result<Option<Right>, BusError> {
+    let owner = spec.binding.owner.as_deref();
+    if owner == Some(user.as_str()) {
+        return Ok(Some(Right::Edit));
+    }
+    // A version is shared as its first is, which may be a brief of a landscape or of the watchlist.
+    let first = match &spec.binding.corrections.first_version {
+        Some(id) => {
+            index::spec_of(bus, id).await?.filter(|it| review::origin(it) == review::origin(spec))
+        }
+        None => None,
+    };
+    right_under(bus, user, owner, |share| first.iter().chain([spec]).any(|it| covers(share, it)))
+        .await
 }
 
 async fn right_under(
@@ -98,6 +125,9 @@ pub async fn right_to_watchlist(
     user: &UserName,
     owner: Option<&str>,
 ) -> Result<Option<Right>, BusError> {
+    if owner == Some(user.as_str()) {
+        return Ok(Some(Right::Edit));
+    }
     right_under(bus, user, owner, |share| share.what == Shared::Watchlist).await
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 
-use crate::{ClaimId, Draft, Sentence, SourceId, Target, records, scales};
+use crate::{ClaimId, Draft, Part, Sentence, SourceId, Target, records, scales};
 
 scales! {
     Metric { Scale, Growth, Margin, Headcount, Funding, Pricing, Positioning }
@@ -32,6 +32,16 @@ records! {
         /// The end of its period, or else the date of its source.
         pub as_of: Option<NaiveDate>,
         pub flags: Vec<Flag>,
+    }
+
+    /// One page on one competitor.
+    pub struct Battlecard {
+        pub company: String,
+        pub slug: String,
+        pub parts: Vec<Part>,
+        /// The titles of the rows that a template leaves to the team.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub team_rows: Vec<String>,
     }
 
     /// One of the `companies` of such a report.

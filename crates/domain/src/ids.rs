@@ -85,8 +85,8 @@ impl ClaimId {
     pub const WRITER: char = 'w';
     /// The letter of values that a person supplied at an escalation.
     pub const PERSON: char = 'h';
-    /// A person's new wording of a claim, which its quotes bear out.
-    pub const CORRECTED: char = 'e';
+    /// Starts the id of a person's new wording of a claim, which its quotes bear out.
+    pub const CORRECTED: &str = "edit";
 
     pub fn new(letter: char, number: usize) -> Self {
         Self(format!("{letter}{number}"))
@@ -100,6 +100,10 @@ impl ClaimId {
     /// Its id in a landscape, where it is about the company with this number.
     pub fn of_company(&self, number: usize) -> Self {
         Self(format!("{self}-{number}"))
+    }
+
+    pub fn is_corrected(&self) -> bool {
+        self.0.starts_with(Self::CORRECTED)
     }
 
     pub fn has_letter(&self, letter: char) -> bool {

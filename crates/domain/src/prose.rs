@@ -17,6 +17,19 @@ pub enum SectionId {
     Team,
     Sentiment,
     Implications,
+    Own1,
+    Own2,
+    Own3,
+    Own4,
+    Own5,
+    Own6,
+    Own7,
+    Own8,
+    Own9,
+    Own10,
+    Own11,
+    Own12,
+    Features,
     Introduction,
     ExternalEnvironment,
     FirmAnalysis,
@@ -41,6 +54,29 @@ impl SectionId {
     /// Of a decision. Each is titled after its framework.
     pub const FRAMEWORKS: [Self; 4] =
         [Self::Framework1, Self::Framework2, Self::Framework3, Self::Framework4];
+
+    /// Of a reader's template, which gives their titles.
+    #[rustfmt::skip]
+    pub const OWN: [Self; 12] = [
+        Self::Own1, Self::Own2, Self::Own3, Self::Own4, Self::Own5, Self::Own6,
+        Self::Own7, Self::Own8, Self::Own9, Self::Own10, Self::Own11, Self::Own12,
+    ];
+
+    /// Readers get the answer first, then what they have asked for, and then the detail.
+    pub fn place(self) -> u8 {
+        match self {
+            Self::ExecutiveSummary | Self::KeyFindings => 0,
+            Self::Implications | Self::Comparison => 1,
+            Self::Features => 2,
+            _ if self.is_asked_for() => 3,
+            _ => 4,
+        }
+    }
+
+    /// Whether a template asks for it.
+    pub fn is_asked_for(self) -> bool {
+        (Self::Own1..=Self::Features).contains(&self)
+    }
 
     /// Those of a strategy report.
     pub const STRATEGY: [Self; 8] = [
@@ -92,6 +128,8 @@ impl SectionId {
             Self::Coverage => "Coverage",
             Self::ActionItems => "ACTION ITEMS",
             Self::Appendix => "Appendix",
+            Self::Features => "Features",
+            _ => "Your Questions",
         }
     }
 }

@@ -14,9 +14,14 @@ impl Spec {
     pub fn assignment(&self, agent: &Agent, order: &Order) -> Assignment {
         let model = self.binding.model_of(agent.role).clone();
         let model = if order.without_model { ModelId::EvidenceOnly } else { model };
+        let mut binding = RunSettings { model, ..self.binding.clone() };
+        // These are private, and so not for an agent that can reach outside.
+        if !agent.tools.is_empty() {
+            (binding.corrections, binding.template) = Default::default();
+        }
         Assignment {
             payload: order.payload.clone(),
-            binding: RunSettings { model, ..self.binding.clone() },
+            binding,
             deadline_hint: format!("{}s", self.policy.expected_seconds(agent)),
             allowed_milliseconds: self.policy.allowed(agent).num_milliseconds().try_into().ok(),
             simplified: order.simplified,

@@ -13,14 +13,28 @@ const REVIEW_REQUIRED: &str = "QUALITY REVIEW REQUIRED";
 pub const PAST_DEADLINE: &str =
     "The run passed its deadline, so code finished it alone, with no further search or analysis.";
 
+/// What a low score means to a reader.
+fn weakness(dimension: Dimension) -> &'static str {
+    match dimension {
+        Dimension::ExecutiveSummaryClarity => "its summary does not give a clear answer",
+        Dimension::DataCitationRigour => "some statements are poorly sourced",
+        Dimension::StrategicImplicationSpecificity => "its advice is not specific",
+        Dimension::ConflictResolution => "its sources disagree on a point that it leaves unsettled",
+        Dimension::Completeness => "some topics have little or no evidence",
+        Dimension::SourceDiversity => "it rests on few kinds of source",
+        Dimension::ConfidenceCalibration => "it leans on weak evidence",
+        Dimension::BoardReadiness => "its wording or length does not suit a board",
+    }
+}
+
 pub fn below_the_bar(evaluation: &Evaluation, noun: &str) -> Option<String> {
     let weak = |dimension: &Dimension| {
         evaluation.dimension_scores.get(dimension).is_some_and(|score| *score < WEAK_BELOW)
     };
-    let names: Vec<&str> = Dimension::ALL.into_iter().filter(weak).map(Dimension::label).collect();
-    let names = if names.is_empty() { "its checks".to_owned() } else { names.join(", ") };
+    let why = Vec::from_iter(Dimension::ALL.into_iter().filter(weak).map(weakness));
+    let why = if why.is_empty() { "it failed a check".to_owned() } else { why.join("; ") };
     let scored = format!(
-        "This {noun} scored {:.1} out of 10 and fell short of the bar for a board on {names}. \
+        "This {noun} scored {:.1} out of 10, and is not yet fit for a board: {why}. \
          Have a person review it before it is presented.",
         evaluation.score
     );
@@ -94,7 +108,7 @@ impl Run {
     pub(crate) fn final_caveats(&self) -> Vec<String> {
         let best =
             self.best.as_ref().map_or_else(|| self.caveats_on_the_work(), |it| it.caveats.clone());
-        let is_signed_off = self.flow.is_signed_off(self);
+        let is_signed_off = self.spec.binding.corrections.sign_off().is_some();
         best.into_iter()
             .filter(|it| !(is_signed_off && it.starts_with(REVIEW_REQUIRED)))
             .chain(self.budget_caveat())

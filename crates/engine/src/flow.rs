@@ -76,11 +76,6 @@ pub trait Flow: Sync {
         Vec::new()
     }
 
-    /// Whether a person has done the review that a low score calls for.
-    fn is_signed_off(&self, _run: &Run) -> bool {
-        false
-    }
-
     /// Whether a given document counts as internal unless something shows that it is public.
     fn presumes_documents_internal(&self) -> bool {
         true

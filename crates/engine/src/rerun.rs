@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use briefwire_protocol::{
-    Agent, AgentStatus, Delivery, EscalationReason, Failure, LoggedDecision, Question, RESEARCHER,
-    Role, RunId, TaskId, Usage,
+    Agent, AgentStatus, ChildBrief, Delivery, EscalationReason, Failure, LoggedDecision, Question,
+    RESEARCHER, Role, RunId, TaskId, Usage,
 };
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,9 @@ pub struct ReusedWork {
     answers: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     asked: Vec<Question>,
+    /// The briefs that it started.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    children: Vec<ChildBrief>,
 }
 
 impl ReusedWork {
@@ -94,7 +97,12 @@ impl Run {
             EscalationReason::AmbiguousCompany => !is_redone(&TaskId::of(&RESEARCHER)),
             _ => !searches_again,
         };
+        let mut children = self.children.clone();
+        for report in children.iter_mut().filter_map(|it| it.report.as_mut()) {
+            (report.reused, report.usage) = (true, Usage::default());
+        }
         Ok(ReusedWork {
+            children: Some(children).filter(|_| !self.awaits_briefs()).unwrap_or_default(),
             run_id: self.spec.run_id.clone(),
             from: from.to_owned(),
             tasks: tasks.collect::<Result<_, _>>()?,
@@ -124,6 +132,7 @@ impl Run {
         let own = std::mem::replace(&mut self.answers, reused.answers.clone());
         self.answers.extend(own);
         self.asked.clone_from(&reused.asked);
+        self.children.clone_from(&reused.children);
         self.search_given_up.clone_from(&reused.search_given_up);
         for ReusedTask { order, outcome } in &reused.tasks {
             // The new run has all of its own revisions and retries.

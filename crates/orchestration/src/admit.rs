@@ -2,16 +2,17 @@
 
 use briefwire_bus::subjects::Inbound;
 use briefwire_bus::{BusError, Incoming, Refusal, subjects};
+use briefwire_client::{ClientError, allowance, copy};
 use briefwire_domain::sha256;
 use briefwire_engine::{Event, Plan, Policy, Run, Spec};
 use briefwire_protocol::{
-    Corrections, DestinationKind, OnEscalation, Parameters, Rejected, RequestError, Role, RunId,
+    DestinationKind, OnEscalation, PUBLISHER, Parameters, Rejected, RequestError, Role, RunId,
     RunSettings, UserName,
 };
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{AdmitError, NewRun, Request, metrics};
 
-use crate::bind::{bind, budget, settings_for};
+use crate::bind::{bind, budget, require_prices, settings_for};
 use crate::record::Recorded;
 use crate::{Orchestrator, children, library, rerun};
 
@@ -97,25 +98,61 @@ impl Orchestrator {
         }
         let earlier =
             rerun::earlier(bus, self.workflows(), whole, binding.owner.as_deref()).await?;
-        let (budget, mut parameters) = (budget(request, settings), whole.parameters.clone());
+        let (mut budget, mut parameters) = (budget(request, settings), whole.parameters.clone());
         let (owner, mut request) = (binding.owner.clone(), request.clone());
-        if earlier.is_none() && workflow.takes_the_saved_profile() {
-            library::add_profile(bus, owner.as_deref(), &mut request).await?;
+        let version = request.rerun.as_ref().and_then(|it| it.version);
+        // Only publishing again costs nothing.
+        let spends = binding.models().next().is_some()
+            && earlier.as_ref().is_none_or(|it| it.1.from != PUBLISHER.slug);
+        let monthly = allowance::of(bus, owner.as_deref()).await?.monthly_budget.filter(|_| spends);
+        let has_budget = budget.or(monthly).is_some();
+        if has_budget {
+            require_prices(&binding)?;
         }
-        let mut corrections = Corrections::default();
+        match &earlier {
+            Some((before, _)) => {
+                binding.corrections = rerun::corrections(bus, before, version).await?;
+                binding.borrowed.clone_from(&before.spec.binding.borrowed);
+            }
+            None => {
+                library::add_saved(bus, (owner.as_deref(), run), *workflow, &mut request).await?
+            }
+        }
         if earlier.is_none() && workflow.reads_the_library() {
-            corrections = library::add_documents(bus, owner.as_deref(), &mut request).await?;
-            library::copy_documents(bus, owner.as_deref(), &request, run).await?;
-            parameters.edit(|own: &mut Corrections| own.standing.clone_from(&corrections.standing));
+            let added;
+            (added, binding.corrections) =
+                library::add_documents(bus, owner.as_deref(), &mut request).await?;
+            copy::uploads(bus, &added, &RunId::of_library(owner.as_deref()), run).await?;
         }
         let request = &request;
         let rerun = earlier.as_ref().map(|(run, kept)| (run, kept));
-        let has_budget = budget.is_some();
         let admission = NewRun { bus, settings, id: run, binding: &mut binding, has_budget, rerun };
         workflow.admit(admission, &mut parameters).await?;
         let inherited = earlier.map(|(_, reused)| reused);
         if let Some(inherited) = &inherited {
             rerun::copy_objects(bus, &inherited.run_id, run).await?;
+        }
+        binding.styles = library::checked_styles(bus, run, request).await?;
+        if let Some(limit) = monthly {
+            budget = match allowance::set_aside(
+                bus,
+                self.workflows(),
+                (owner.as_deref(), limit),
+                (run, budget),
+            )
+            .await
+            {
+                Err(ClientError::Refused(info)) => {
+                    return Err(RequestError { field: None, info }.into());
+                }
+                Err(error) => return Err(RequestError::new("budget", error.lasting()?).into()),
+                Ok(usd) => Some(usd),
+            };
+        }
+        let mut policy = policy(&parameters, request.on_escalation, binding.depth, settings);
+        // A version changes what the person asked for, and sets no analyst to work again.
+        if version.is_some() {
+            (policy.max_revisions, policy.max_full_retries) = (0, 0);
         }
         let is_reusable = parameters.workflow.is_brief() && inherited.is_none();
         let docs_folder = match &binding.owner {
@@ -124,11 +161,11 @@ impl Orchestrator {
         };
         let plan = Plan::in_stages(workflow.stages(&parameters));
         let mut spec = Spec {
-            reuse_key: is_reusable.then(|| children::reuse_key(request, &binding, &corrections)),
+            reuse_key: is_reusable.then(|| children::reuse_key(request, &binding)),
             request_id: request.request_id.clone(),
             fingerprint: whole.fingerprint(),
             budget,
-            policy: policy(&parameters, request.on_escalation, binding.depth, settings),
+            policy,
             binding,
             docs_folder: docs_folder.filter(|_| workflow.writes_a_report(&parameters)),
             inherited,

@@ -30,19 +30,24 @@ pub fn bind(
         scope: scope(request, &settings.sources)?,
         offline: settings.offline || request.offline == Some(true),
         requested_at: Utc::now(),
+        template: request.read_template()?,
         ..models(request, settings)?
     };
     let table = settings.models.prices.clone().unwrap_or_default();
     let priced = binding.models().filter_map(|model| Some((model.clone(), table.price(model)?)));
     binding.prices = priced.collect();
-    let unpriced = binding.models().find(|model| !binding.prices.contains_key(model)).cloned();
-    match unpriced.filter(|_| budget(request, settings).is_some()) {
+    Ok(binding)
+}
+
+/// For a run that has a budget.
+pub fn require_prices(binding: &RunSettings) -> Result<(), RequestError> {
+    match binding.models().find(|model| !binding.prices.contains_key(model)) {
         Some(model) => Err(RequestError::not_allowed(
             "budget",
             format!("it cannot be kept, as the price of {model} is unknown"),
             "list that model in the orchestrator's --prices file",
         )),
-        None => Ok(binding),
+        None => Ok(()),
     }
 }
 

@@ -4,12 +4,12 @@
 use std::collections::BTreeMap;
 
 use briefwire_bus::{Bus, BusError, Refusal, subjects};
-use briefwire_client::{ClientError, StoredReport, copy, read_run};
+use briefwire_client::{ClientError, StoredReport, allowance, copy, read_run};
 use briefwire_domain::{Draft, Field, Limits, sha256};
 use briefwire_engine::{Command, Entry, Event, Plan, Policy, Run, Spec};
 use briefwire_protocol::{
-    BlobRef, BriefRequest, ChildOutcome, ChildReport, Company, Corrections, Done, Parameters,
-    Parent, Pause, RequestDocument, RunId, RunSettings, Usage, slug, without_hints,
+    BlobRef, BriefRequest, ChildOutcome, ChildReport, Company, Done, Parameters, Parent, Pause,
+    RequestDocument, RunId, RunSettings, Usage, slug, without_hints,
 };
 use briefwire_runtime::Worker;
 use serde_json::json;
@@ -27,11 +27,7 @@ fn listed(documents: &[RequestDocument]) -> Vec<u8> {
 }
 
 /// Of all that bears on what a brief says.
-pub fn reuse_key(
-    request: &BriefRequest,
-    binding: &RunSettings,
-    corrections: &Corrections,
-) -> String {
+pub fn reuse_key(request: &BriefRequest, binding: &RunSettings) -> String {
     let BriefRequest { company_name, website_url, ticker, crunchbase_id, .. } = request;
     let BriefRequest { product_name, our_company, documents, document_list, .. } = request;
     let inline = (!documents.is_empty()).then(|| BlobRef::of(&listed(documents)));
@@ -43,7 +39,8 @@ pub fn reuse_key(
         json!([
             "brief",
             company,
-            corrections,
+            binding.corrections,
+            binding.template,
             owner,
             model,
             role_models,
@@ -65,6 +62,9 @@ pub async fn after_finish(
 ) -> Result<(), BusError> {
     if let Some(reuse_key) = spec.reuse_key.as_ref().filter(|_| done.error.is_none()) {
         bus.keep_memo(reuse_key, &spec.run_id, spec.run_id.as_str().as_bytes()).await?;
+    }
+    if spec.budget.is_some() && spec.binding.owner.is_some() {
+        allowance::settle(bus, settings.workflows, spec.binding.owner.as_deref(), None).await?;
     }
     if let Some(Parent::Run(parent)) = &spec.parent {
         bus.set_timer(parent, bus.now().await?).await?;
@@ -177,14 +177,20 @@ impl Orchestrator {
         let (bus, limits) = (&self.worker.bus, self.worker.settings.limits.limits());
         let mut request = company.request(&bus.get_json(&parent.run_id, &parent.request).await?);
         let owner = parent.binding.owner.as_deref();
-        let corrections = library::add_documents(bus, owner, &mut request).await?;
+        (request.styles, request.rerun) = Default::default();
+        let (added, corrections) = library::add_documents(bus, owner, &mut request).await?;
         let own = self.workflows().get(parent.parameters.workflow.as_str());
-        let mut binding = parent.binding.clone();
+        let mut binding = RunSettings {
+            corrections,
+            styles: Vec::new(),
+            borrowed: Vec::new(),
+            ..parent.binding.clone()
+        };
         if own.is_some_and(|it| it.needs_only_the_sources_of_briefs()) {
             (binding.model, binding.role_models, binding.judge_model, binding.fallback_model) =
                 Default::default();
         }
-        let reuse_key = reuse_key(&request, &binding, &corrections);
+        let reuse_key = reuse_key(&request, &binding);
         // One that cannot be read is made anew.
         if let Ok(Some(brief)) = self.fresh(&reuse_key).await
             && let Ok(report) = collect_outcome(bus, &parent.run_id, &brief, true, &limits).await
@@ -192,9 +198,9 @@ impl Orchestrator {
             return Ok(report);
         }
         copy::uploads(bus, &request, &parent.run_id, id).await?;
-        library::copy_documents(bus, owner, &request, id).await?;
+        copy::uploads(bus, &added, &RunId::of_library(owner), id).await?;
         let most = own.map_or(1, |it| it.most_briefs(&parent.parameters));
-        let parameters = Parameters::new(&corrections);
+        let parameters = Parameters::default();
         let stages = self.workflows().brief().map(|it| it.stages(&parameters)).unwrap_or_default();
         let spec = Spec {
             fingerprint: request.fingerprint(),

@@ -1,8 +1,10 @@
 //! Reading what a person sent.
 
 use briefwire_bus::{Incoming, Refusal};
+use briefwire_client::{index, removal};
 use briefwire_engine::Event;
 use briefwire_protocol::{Answers, Decision, RunId};
+use chrono::{DateTime, Utc};
 use serde::Deserialize;
 
 use crate::Orchestrator;
@@ -19,6 +21,20 @@ impl Orchestrator {
             _ => Event::Resolved { message: message.identity.clone(), decision },
         };
         log.record(event, Some(message)).await.map(drop)
+    }
+
+    /// The body is the time of the run's request, as its id may be another's by now.
+    pub(crate) async fn delete(&self, id: RunId, message: &Incoming) -> Result<(), Refusal> {
+        let meant: DateTime<Utc> = serde_json::from_slice(&message.body)
+            .map_err(|error| Refusal::Dead(format!("not the run's `requested_at` ({error})")))?;
+        let bus = &self.worker.bus;
+        if index::spec_of(bus, &id).await?.is_none_or(|it| it.binding.requested_at == meant)
+            && let Err(error) = removal::delete(bus, self.workflows(), &[id]).await
+        {
+            let cause = error.lasting()?;
+            tracing::info!("a run was not deleted: {cause}");
+        }
+        Ok(())
     }
 }
 

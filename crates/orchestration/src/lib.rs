@@ -95,6 +95,7 @@ impl Handler for Orchestrator {
             Some(Inbound::Cancel { run }) => {
                 (run, Event::Cancelled { by: control::canceller(&message.body) })
             }
+            Some(Inbound::Delete { run }) => return self.delete(run, message).await,
             Some(Inbound::Resume { run }) => {
                 return self.log(&run).await.resume(&message.identity).await;
             }

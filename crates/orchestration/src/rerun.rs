@@ -1,8 +1,9 @@
 //! A run that starts with the earlier results of another.
 
 use briefwire_bus::{Bus, BusError, Position};
+use briefwire_client::review;
 use briefwire_engine::{Entry, ReusedWork, Run, Spec};
-use briefwire_protocol::{RequestError, Rerun, RunId};
+use briefwire_protocol::{Corrections, RequestError, Rerun, Review, RunId};
 use briefwire_runtime::{AdmitError, Registry, Request};
 
 /// The earlier run, and what is kept of it. None for a request that starts at the beginning.
@@ -12,7 +13,7 @@ pub async fn earlier(
     Request { workflow, common, parameters }: &Request,
     owner: Option<&str>,
 ) -> Result<Option<(Run, ReusedWork)>, AdmitError> {
-    let Some(Rerun { run_id, from }) = &common.rerun else { return Ok(None) };
+    let Some(Rerun { run_id, from, .. }) = &common.rerun else { return Ok(None) };
     let refuse = |field, problem: String| Err(RequestError::new(field, problem).into());
     let log: Vec<Entry> = bus.read_log(run_id, &mut Position::default()).await?;
     // Clients of the bus can read every run, and a user of the gateway only their own.
@@ -41,6 +42,32 @@ pub async fn earlier(
         Ok(reused) => Ok(Some((earlier, reused))),
         Err(error) => refuse("rerun.from", error.to_string()),
     }
+}
+
+/// A rerun keeps the corrections of the run that it repeats. A version takes its own from the
+/// review, and never from the request, which could name anyone as their author.
+pub async fn corrections(
+    bus: &Bus,
+    before: &Run,
+    version: Option<usize>,
+) -> Result<Corrections, AdmitError> {
+    let earlier = before.spec.binding.corrections.clone();
+    let Some(version) = version else { return Ok(Corrections { earlier_draft: None, ..earlier }) };
+    let (first, first_requested_at) = review::origin(&before.spec);
+    let review: Review = bus.library_record(first.as_str()).await?;
+    let Some(own) = version.checked_sub(1).and_then(|count| review.corrections.get(..count)) else {
+        return Err(
+            RequestError::new("rerun.version", "there is no such version; leave it out").into()
+        );
+    };
+    Ok(Corrections {
+        version: Some(version),
+        first_version: Some(first),
+        first_requested_at: Some(first_requested_at),
+        standing: earlier.standing,
+        own: own.to_vec(),
+        earlier_draft: before.best.as_ref().map(|it| it.draft.clone()),
+    })
 }
 
 pub async fn copy_objects(bus: &Bus, from: &RunId, to: &RunId) -> Result<(), BusError> {

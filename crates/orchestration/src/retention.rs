@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use briefwire_bus::{Bus, BusError, RecordKind};
 use briefwire_client::index;
-use briefwire_protocol::{CompanyFile, RunId, Watched};
+use briefwire_protocol::{Account, CompanyFile, RunId, Watched};
 use chrono::{DateTime, Utc};
 
 /// An upload belongs to no run until its request is published and admitted.
@@ -33,10 +33,13 @@ pub async fn expire(bus: &Bus, keep: Option<Duration>) -> Result<(), BusError> {
         }
     }
     let files = bus.library_records::<CompanyFile>("").await?;
-    let kept = files.iter().flat_map(|file| {
-        let uploads = file.documents.iter().filter_map(|it| it.upload.as_ref());
-        uploads.map(|it| (RunId::of_library(file.owner.as_deref()), &it.sha256))
-    });
+    let accounts = bus.library_records::<Account>("").await?;
+    let kept = files.iter().map(|it| (&it.owner, &it.documents));
+    let kept =
+        kept.chain(accounts.iter().map(|it| (&it.owner, &it.styles))).flat_map(|(owner, files)| {
+            let uploads = files.iter().filter_map(|it| it.upload.as_ref());
+            uploads.map(|it| (RunId::of_library(owner.as_deref()), &it.sha256))
+        });
     let kept = BTreeSet::from_iter(kept);
     for (library, documents) in blobs.extract_if(.., |id, _| id.is_of_library()) {
         for removed in documents.chunks(1).filter(|it| !kept.contains(&(library.clone(), &it[0]))) {

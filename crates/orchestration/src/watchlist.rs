@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use briefwire_bus::{BusError, Refusal};
-use briefwire_client::{ClientError, StoredReport, compare, copy, read_run};
+use briefwire_client::{ClientError, StoredReport, allowance, compare, copy, read_run};
 use briefwire_engine::{Run, Spec};
 use briefwire_protocol::{
     BriefRequest, Check, EscalationReason, LastCheck, ModelId, OnEscalation, Parameters, Parent,
@@ -149,6 +149,11 @@ impl Orchestrator {
         let Some(workflow) = self.workflows().brief() else {
             return Err(Refusal::Retry("this orchestrator writes no briefs".to_owned()));
         };
+        if let Err(error) =
+            allowance::check_storage(&self.worker.bus, watch.owner.as_deref(), 0).await
+        {
+            return Ok(Some(error.lasting()?));
+        }
         let request = Request { workflow, common, parameters: Parameters::default() };
         let mut spec = match self.specify(id, &request, watch.owner.clone()).await {
             Ok(spec) => {

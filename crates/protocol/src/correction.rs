@@ -1,4 +1,4 @@
-//! What people change in a delivered brief. Each change makes a new version, which is a run of its own.
+//! What people change in a delivered result. Each change makes a new version, which is a run of its own.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,10 @@ use briefwire_domain::{
 };
 use chrono::{DateTime, NaiveDate, Utc};
 
-use crate::{BlobRef, RunId, Tagged};
+use crate::{BlobRef, RunId, slug};
+
+/// Starts the caveat that asks a person about a correction which newer evidence goes against.
+pub const CONTRADICTED: &str = "A newer source";
 
 scales! {
     EditAction {
@@ -19,7 +22,7 @@ scales! {
         Confirm,
         /// Adds the text to a section, as the person's own.
         Remark,
-        /// For colleagues. It is no part of the brief, and makes no version.
+        /// For colleagues. It is no part of the result, and makes no version.
         Comment,
         SignOff,
     }
@@ -35,7 +38,7 @@ records! {
         /// The new words, or for `reject` and `confirm` the reason.
         #[serde(default)]
         pub text: Option<String>,
-        /// For a remark. The default is the summary.
+        /// For a remark. The default is the first.
         #[serde(default)]
         pub section: Option<SectionId>,
     }
@@ -48,6 +51,9 @@ records! {
         pub section: SectionId,
         pub text: Option<String>,
         pub claim: Option<CorrectedClaim>,
+        /// Whom the claim is about, in a result on several companies.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub company: Option<String>,
     }
 
     /// Enough of a claim to know it again in a later run.
@@ -61,7 +67,7 @@ records! {
         pub evidence_to: Option<NaiveDate>,
     }
 
-    /// A brief's parameters: the corrections that it is written under.
+    /// Those that a run is written under.
     #[derive(Default)]
     #[serde(default)]
     pub struct Corrections {
@@ -72,7 +78,7 @@ records! {
         pub first_version: Option<RunId>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pub first_requested_at: Option<DateTime<Utc>>,
-        /// Those that were made to earlier briefs on the company.
+        /// Those that were made to earlier results on the company.
         #[serde(skip_serializing_if = "Vec::is_empty")]
         pub standing: Vec<Correction>,
         /// One for each version after the first.
@@ -84,13 +90,18 @@ records! {
     }
 }
 
-impl Tagged for Corrections {
-    const TAG: &str = "brief";
-}
-
 impl Corrections {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// Those that bear on one of several companies.
+    pub fn of_company(&self, name: &str) -> Self {
+        let mut own = self.clone();
+        for list in [&mut own.standing, &mut own.own] {
+            list.retain(|it| it.company.as_deref().is_none_or(|it| slug(it) == slug(name)));
+        }
+        own
     }
 
     /// The first version's id and time, for the run with this id and time.
@@ -118,7 +129,12 @@ impl Corrections {
         let mut last = Vec::<(&Correction, &CorrectedClaim)>::new();
         for correction in self.standing.iter().chain(&self.own) {
             let Some(claim) = &correction.claim else { continue };
-            last.retain(|(_, earlier)| !earlier.is_like(claim));
+            let is_on_another = |it: &Correction| {
+                it.company.is_some()
+                    && correction.company.is_some()
+                    && it.company != correction.company
+            };
+            last.retain(|(it, earlier)| is_on_another(it) || !earlier.is_like(claim));
             last.push((correction, claim));
         }
         last

@@ -1,7 +1,8 @@
 //! What each step leaves in the object store for the next.
 
 use briefwire_domain::{
-    AnalystOutput, Area, Finding, Gap, PlacesRead, Profile, Source, Target, records,
+    AnalystOutput, Area, Claim, ClaimId, Draft, Finding, Gap, PlacesRead, Profile, Source, Target,
+    records,
 };
 
 use crate::{BlobRef, Tool};
@@ -58,6 +59,20 @@ impl Dossier {
                 is_counted.then(|| self.read.percent_of(source, text.size as usize));
         }
     }
+
+    /// Those of a draft's claims that are wanted. A draft numbers its sources anew, so each is found again by its text.
+    pub fn findings_of(&self, draft: &Draft, is_wanted: impl Fn(&ClaimId) -> bool) -> Vec<Finding> {
+        let restored = |mut claim: Claim| {
+            for quote in &mut claim.evidence {
+                let text = &draft.source(&quote.source)?.sha256;
+                quote.source =
+                    self.sources.iter().find(|it| it.source.sha256 == *text)?.source.id.clone();
+            }
+            Some(Finding { claim, facts: Vec::new(), detail: None })
+        };
+        draft.claims.iter().filter(|it| is_wanted(&it.id)).cloned().filter_map(restored).collect()
+    }
+
     /// A found source's id comes from its text, so a page that several tasks found is listed once.
     pub fn add_sources(&mut self, found: &[StoredSource]) {
         for new in found {

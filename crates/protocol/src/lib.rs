@@ -27,6 +27,7 @@ mod library;
 mod message;
 mod model;
 mod notice;
+mod people;
 mod quality;
 mod question;
 mod replay;
@@ -36,6 +37,7 @@ mod run;
 mod scope;
 mod seal;
 mod task;
+mod template;
 mod timeline;
 mod trace;
 mod usage;
@@ -49,7 +51,7 @@ pub use agent::{
 };
 pub use change::{Change, Changes, Matter, Movement, Stated};
 pub use children::{ChildBrief, ChildOutcome, ChildReport, Company, slug};
-pub use correction::{CorrectedClaim, Correction, Corrections, Edit, EditAction};
+pub use correction::{CONTRADICTED, CorrectedClaim, Correction, Corrections, Edit, EditAction};
 pub use dossier::{AnalystReport, Dossier, StoredSource};
 pub use error::{ErrorCode, ErrorInfo};
 pub use escalation::{
@@ -59,12 +61,15 @@ pub use failure::{Failure, FailureClass, HOW_TO_GIVE_SOURCES, Remedy};
 pub use for_users::RemoveHints;
 pub use hints::without_hints;
 pub use ids::{BlobRef, RunId, TaskId, UserName, WatchId, WorkflowName};
-pub use library::{Account, CompanyFile, LibraryRecord, Recipient, Review, Share, Shared, Teams};
+pub use library::{
+    Account, CardRow, CompanyFile, LibraryRecord, Recipient, Review, Share, Shared, Teams,
+};
 pub use message::{
     Assignment, Attempt, Body, DeadLetter, Delivery, DeliveryStatus, Envelope, Progress,
 };
 pub use model::{ModelId, UnknownModel};
 pub use notice::{News, Notice};
+pub use people::{Allowance, Held, People, Person, Spending};
 pub use quality::{Dimension, Evaluation, RevisionInstruction, Scorer, Verdict};
 pub use question::{Answers, Exchange, Question, Response};
 pub use replay::{Rerun, Setup};
@@ -75,11 +80,12 @@ pub use request::{
 };
 pub use run::{
     AgentStatus, AgentTracking, Artifact, CriticalPath, Done, GateStatus, Parent, Pause,
-    RunSettings, RunStatus, Tracking,
+    RunSettings, RunStatus, Tracking, media_type,
 };
 pub use scope::{Domain, Scope};
 pub use seal::Seal;
 pub use task::{EvaluationTask, ExportTask, Output, Payload, PublishTask, ResearchTask};
+pub use template::{Asked, OwnSection, Template};
 pub use timeline::{Incident, Timeline, TimelineEntry};
 pub use trace::SpanContext;
 pub use usage::{ModelCall, Price, Usage};

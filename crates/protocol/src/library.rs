@@ -16,7 +16,7 @@ pub trait LibraryRecord: Default + Serialize + DeserializeOwned {
 }
 
 records! {
-    /// Kept under the id of the brief's first version.
+    /// Kept under the id of the result's first version.
     #[derive(Default)]
     pub struct Review {
         /// The first makes version 2.
@@ -34,6 +34,19 @@ records! {
         /// Their uploads are under [`RunId::of_library`].
         pub documents: Vec<RequestDocument>,
         pub corrections: Vec<Correction>,
+        /// The team's own rows on its battlecard.
+        #[serde(default)]
+        pub card: Vec<CardRow>,
+    }
+
+    #[derive(Default)]
+    pub struct CardRow {
+        pub title: String,
+        pub text: String,
+        /// How often it has been written. Whoever changes it says which revision they have read.
+        pub revision: u32,
+        pub by: Option<String>,
+        pub at: Option<DateTime<Utc>>,
     }
 
     #[derive(Default)]
@@ -41,6 +54,9 @@ records! {
         pub owner: Option<String>,
         /// The reader's own firm, for runs that give no other.
         pub profile: Option<String>,
+        /// The house style, for runs that give no other. Their uploads are under [`RunId::of_library`].
+        #[serde(default)]
+        pub styles: Vec<RequestDocument>,
         pub shares: Vec<Share>,
     }
 

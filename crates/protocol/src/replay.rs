@@ -23,4 +23,7 @@ pub struct Rerun {
     pub run_id: RunId,
     /// A task, or `analyse` for all five analysts.
     pub from: String,
+    /// Only an edit sets it: the new run is this version of the result, with every edit up to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<usize>,
 }

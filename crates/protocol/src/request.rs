@@ -31,6 +31,12 @@ pub struct BriefRequest {
     /// A short profile of the reader's own firm.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub our_company: Option<OurCompany>,
+    /// The reader's own sections, questions and comparison rows, as Markdown; or the name of a shipped template.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub template: Option<String>,
+    /// An uploaded PowerPoint file, Word file or one of each, whose look the result takes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub styles: Vec<RequestDocument>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on_escalation: Option<OnEscalation>,
     /// The most to spend on models, in US dollars.

@@ -39,6 +39,16 @@ records! {
         /// No page that was fetched longer ago than this is reused.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub max_age_seconds: Option<u32>,
+        #[serde(default, skip_serializing_if = "crate::Corrections::is_empty")]
+        pub corrections: crate::Corrections,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub template: Option<crate::Template>,
+        /// The PowerPoint and Word files that give the house style.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub styles: Vec<BlobRef>,
+        /// Other users' runs that it draws on. Only who may read them all may read this one.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub borrowed: Vec<RunId>,
     }
 
     /// What started a brief that no request did.
@@ -220,5 +230,21 @@ impl std::fmt::Display for Pause {
 impl Tracking {
     pub fn read<T: Tagged>(&self) -> Option<T> {
         T::deserialize(self.own.get(T::TAG)?).ok()
+    }
+}
+
+/// Of a bundle's file, by its name.
+pub fn media_type(name: &str) -> &'static str {
+    match name.rsplit('.').next().unwrap_or_default() {
+        "html" => "text/html; charset=utf-8",
+        "md" => "text/markdown; charset=utf-8",
+        "txt" => "text/plain; charset=utf-8",
+        "json" => "application/json",
+        "pdf" => "application/pdf",
+        "png" => "image/png",
+        "docx" => "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+        "xlsx" => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        "pptx" => "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+        _ => "application/octet-stream",
     }
 }

@@ -110,6 +110,22 @@ impl Network {
         })
     }
 
+    /// For an address of the operator's that is no [`Service`]. `setting` is where it was given.
+    pub(crate) fn client_for(
+        &self,
+        address: &url::Url,
+        setting: &str,
+    ) -> Result<reqwest::Client, EndpointError> {
+        match is_loopback(address) {
+            true => self.local_client(),
+            false if self.settings.offline => Err(EndpointError::Offline {
+                setting: setting.to_owned(),
+                host: address.host_str().unwrap_or_default().to_owned(),
+            }),
+            false => self.remote_client(),
+        }
+    }
+
     fn local_client(&self) -> Result<reqwest::Client, EndpointError> {
         built(&self.local, || self.client_builder().no_proxy())
     }
@@ -167,9 +183,7 @@ impl Network {
 
     /// It follows no redirect, as each address has to be checked first.
     fn common_builder(&self) -> reqwest::ClientBuilder {
-        // It fails only when a provider is already installed, which is as good.
-        #[allow(deprecated, reason = "its successor adds minutes of C to every build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        install_cryptography();
         let product = format!("{PRODUCT}/{}", env!("CARGO_PKG_VERSION"));
         let user_agent = match &self.settings.contact {
             Some(contact) => format!("{product} ({contact})"),
@@ -180,6 +194,12 @@ impl Network {
             .connect_timeout(CONNECT_TIMEOUT)
             .redirect(reqwest::redirect::Policy::none())
     }
+}
+
+pub(crate) fn install_cryptography() {
+    // It fails only when a provider is already installed, which is as good.
+    #[allow(deprecated, reason = "its successor adds minutes of C to every build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
 }
 
 /// A client loads the system's certificates, so each is built once.

@@ -5,11 +5,14 @@ mod prices;
 mod revenue;
 #[cfg(test)]
 mod tests;
+mod yearly;
 
 use briefwire_domain::markdown::{Marked, mark};
 use briefwire_domain::{ClaimKind, Draft, Fact, Field, SectionId, Sentence, SentenceKind};
 use serde::Serialize;
 use serde_json::{Value, json};
+
+pub use self::yearly::{Year, Yearly};
 
 /// Draws the [`Chart::data`] that it is given as `part.chart`.
 pub const TEMPLATE: &str = include_str!("../templates/chart.html");
@@ -121,7 +124,7 @@ fn caption<'a>(text: String, drawn: &[Figure], draft: &'a Draft) -> Vec<Marked<'
 }
 
 /// With thousands apart and a true minus sign.
-fn number(value: f64, decimals: usize) -> String {
+pub fn number(value: f64, decimals: usize) -> String {
     let digits = briefwire_text::quantity::grouped(value.abs(), decimals);
     if value < 0.0 { format!("−{digits}") } else { digits }
 }

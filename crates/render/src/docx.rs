@@ -22,7 +22,10 @@ const MARGIN: i32 = 1304;
 const TEXT_WIDTH: usize = PAGE.0 as usize - 2 * MARGIN as usize;
 const HEAD_CHARS: usize = 60;
 
-pub fn render(brief: &Report) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+pub fn render(
+    brief: &Report,
+    letterhead: Option<&briefwire_office::Letterhead>,
+) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     let layout = blocks::layout(brief, crate::outline::ClaimLedger::LeftOut);
     // The library takes the first numbering for itself.
     let mut writer = Writer { docx: page(brief), lists: 1, charts: Vec::new() };
@@ -43,7 +46,7 @@ pub fn render(brief: &Report) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     layout.references.iter().for_each(|source| writer.add(reference(source)));
     writer.blocks(&layout.appendix);
     layout.closing.iter().for_each(|chapter| writer.chapter(chapter));
-    package::pack(writer.docx, &writer.charts, brief)
+    package::pack(writer.docx, &writer.charts, brief, letterhead)
 }
 
 fn page(brief: &Report) -> Docx {
@@ -206,7 +209,8 @@ fn table(data: &Table, small: bool) -> docx_rs::Table {
     docx_rs::Table::without_borders(rows.map(|(cells, position)| row(cells, position)).collect())
         .style("BriefTable")
         .layout(TableLayoutType::Fixed)
-        .width(TEXT_WIDTH, WidthType::Dxa)
+        // All of it, in fiftieths of a percent, as a house style may have other margins.
+        .width(5_000, WidthType::Pct)
         .set_grid(widths)
 }
 

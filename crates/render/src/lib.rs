@@ -4,6 +4,7 @@
 
 pub mod blocks;
 pub mod chart;
+mod corrections;
 mod decisions;
 mod docx;
 pub mod html;
@@ -19,10 +20,14 @@ pub mod values;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use briefwire_office::HouseStyle;
 use briefwire_protocol::{Report, Seal};
 pub use pdf::use_typesetter;
 pub use publish::publish;
 pub use rendering::{Rendering, SourceTexts};
+
+/// The template of an Office file's title and date.
+pub const CORE_PROPERTIES: &str = include_str!("../templates/core.xml");
 
 /// A bundle, apart from `sources/`.
 #[derive(Debug, Default)]
@@ -35,31 +40,33 @@ pub struct Bundle {
     pub notes: Vec<String>,
 }
 
-type Format = (&'static str, fn(&Report, &SourceTexts) -> Result<Rendering, String>);
-
-const FORMATS: [Format; 4] = [
-    ("md", |brief, _| Ok(Rendering { bytes: markdown::render(brief).into(), note: None })),
-    ("html", |brief, texts| Rendering::of(html::render(brief, texts))),
-    ("pdf", |brief, _| pdf::render(brief)),
-    ("docx", |brief, _| Rendering::of(docx::render(brief))),
-];
+/// What a report is rendered with.
+#[derive(Default)]
+pub struct Material {
+    /// Of the sources that it quotes.
+    pub texts: SourceTexts,
+    pub style: HouseStyle,
+}
 
 impl Bundle {
     /// The report in every format. One that fails costs only its own file.
-    pub fn of_report(report: &Report, texts: &SourceTexts) -> Self {
-        Self::in_formats(report, texts, &FORMATS)
+    pub fn of_report(report: &Report, material: &Material) -> Self {
+        let (mut bundle, letterhead) =
+            (Self::for_screens(report, material), material.style.letterhead.as_ref());
+        bundle.add(&report.description.file("pdf"), || pdf::render(report));
+        bundle.add(&report.description.file("docx"), || {
+            Rendering::of(docx::render(report, letterhead))
+        });
+        bundle
     }
 
     /// As Markdown and HTML alone.
-    pub fn for_screens(report: &Report, texts: &SourceTexts) -> Self {
-        Self::in_formats(report, texts, &FORMATS[..2])
-    }
-
-    fn in_formats(report: &Report, texts: &SourceTexts, formats: &[Format]) -> Self {
-        let mut bundle = Self::default();
-        for (extension, render) in formats {
-            bundle.add(&report.description.file(extension), || render(report, texts));
-        }
+    pub fn for_screens(report: &Report, Material { texts, .. }: &Material) -> Self {
+        let (mut bundle, file) = (Self::default(), |extension| report.description.file(extension));
+        bundle.add(&file("md"), || {
+            Ok(Rendering { bytes: markdown::render(report).into(), note: None })
+        });
+        bundle.add(&file("html"), || Rendering::of(html::render(report, texts)));
         bundle
     }
 

@@ -53,11 +53,7 @@ pub fn closing(brief: &Report) -> Option<&Section> {
 pub fn body(brief: &Report) -> Vec<&Section> {
     let mut sections: Vec<_> = brief.draft.sections.iter().collect();
     sections.retain(|section| !matches!(section.id, SectionId::Appendix | SectionId::ActionItems));
-    sections.sort_by_key(|section| match section.id {
-        SectionId::ExecutiveSummary => 0,
-        SectionId::Implications => 1,
-        _ => 2,
-    });
+    sections.sort_by_key(|section| section.id.place());
     sections
 }
 

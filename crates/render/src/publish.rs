@@ -2,25 +2,32 @@
 
 use briefwire_domain::{Draft, Source};
 use briefwire_protocol::{
-    Artifact, Delivery, DeliveryStatus, Dossier, Evaluation, FailureClass, Output, PublishTask,
-    Report, Role, RunStatus, SCHEMA_VERSION, StoredSource,
+    Artifact, Corrections, Delivery, DeliveryStatus, Dossier, Evaluation, FailureClass, Output,
+    PublishTask, Report, Role, RunStatus, SCHEMA_VERSION, StoredSource,
 };
 use briefwire_runtime::{Task, TaskError, blocking};
 
 use crate::outline::text_path;
-use crate::{Bundle, SourceTexts, decisions};
+use crate::{Bundle, Material, SourceTexts, corrections, decisions};
 
-/// Does the publisher's task. `render` is given the report, and the texts that it quotes.
+/// Does the publisher's task. `render` makes the files of the report.
 pub async fn publish(
     task: &Task,
     order: &PublishTask,
-    render: impl FnOnce(Report, &SourceTexts) -> Bundle + Send + 'static,
+    render: impl FnOnce(Report, &Material) -> Bundle + Send + 'static,
 ) -> Result<Delivery, TaskError> {
     let brief = assemble(task, order).await?;
     let dossier: Dossier = task.load(&order.dossier).await?;
     let texts = source_texts(&brief.draft.sources, &dossier.sources)?;
     let quoted = quoted_texts(task, &brief.draft, &texts).await?;
-    let bundle = blocking(move || render(brief, &quoted)).await?;
+    let mut material = Material { texts: quoted, ..Material::default() };
+    for style in &task.assignment.binding.styles {
+        let added = material.style.add(&task.load_bytes(style).await?);
+        added.map_err(|problem| {
+            TaskError::new(FailureClass::Input, format!("the house style: {problem}"))
+        })?;
+    }
+    let bundle = blocking(move || render(brief, &material)).await?;
     let mut artifacts = Vec::new();
     for (name, content) in bundle.files {
         artifacts.push(Artifact { name, blob: task.store_bytes(&content).await? });
@@ -57,6 +64,7 @@ async fn assemble(task: &Task, order: &PublishTask) -> Result<Report, TaskError>
     let mut draft: Draft = task.load(&order.draft).await?;
     decisions::add_to_appendix(&mut draft, &order.rulings);
     let binding = &task.assignment.binding;
+    corrections::show(&binding.corrections, &mut draft);
     let writer = Some(binding.model_of(Role::Synthesis)).filter(|model| model.provider().is_some());
     Ok(Report {
         schema_version: SCHEMA_VERSION,
@@ -75,7 +83,7 @@ async fn assemble(task: &Task, order: &PublishTask) -> Result<Report, TaskError>
         usage: order.usage,
         usage_by_agent: order.usage_by_agent.clone(),
         decisions: order.rulings.clone(),
-        corrections: Default::default(),
+        corrections: Corrections { earlier_draft: None, ..binding.corrections.clone() },
         seal: Default::default(),
     })
 }

@@ -120,8 +120,12 @@ fn file(brief: &Report, wanted: &str) -> String {
 }
 
 fn bytes(brief: &Report, texts: &SourceTexts, wanted: &str) -> Vec<u8> {
-    let format = crate::FORMATS.into_iter().find(|(extension, _)| wanted.ends_with(extension));
-    format.unwrap().1(brief, texts).unwrap().bytes
+    match wanted {
+        "brief.md" => crate::markdown::render(brief).into(),
+        "brief.html" => crate::html::render(brief, texts).unwrap().into(),
+        "brief.pdf" => crate::pdf::render(brief).unwrap().bytes,
+        _ => crate::docx::render(brief, None).unwrap(),
+    }
 }
 
 /// What a reader gets from a file.

@@ -26,6 +26,7 @@ mod stores;
 mod task;
 pub mod telemetry;
 mod traces;
+mod what_if;
 mod work;
 mod worker;
 mod workflow;
@@ -40,8 +41,9 @@ pub use process::{main, main_with, stop_signal};
 pub use registry::Registry;
 pub use replay::replay;
 pub use task::{Task, blocking};
+pub use what_if::{Adjustable, Calculation, Figures, WhatIf};
 pub use work::{OwnWorkflow, Work};
 pub use worker::Worker;
 pub use workflow::{
-    AdmitError, NewRun, Request, Statements, Workflow, read_result, require, wrong_kind,
+    AdmitError, Editing, NewRun, Request, Statements, Workflow, read_result, require, wrong_kind,
 };

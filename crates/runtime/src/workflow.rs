@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::settings::WorkerSettings;
-use crate::{Console, Form, Task, TaskError};
+use crate::{Console, Figures, Form, Task, TaskError, WhatIf};
 
 /// A kind of run. Its stages are its [`Flow`]; this adds all that is not pure, or not the engine's.
 #[async_trait]
@@ -70,6 +70,35 @@ pub trait Workflow: Flow {
     /// The parameters in which a rerun may not differ from the run that it repeats.
     fn fixed_in_a_rerun(&self) -> &'static [&'static str] {
         &["question"]
+    }
+
+    /// What people may change in its result.
+    fn editing(&self) -> Editing {
+        Editing::Comments
+    }
+
+    fn takes_a_template(&self) -> bool {
+        false
+    }
+
+    /// Whether it writes slides or a Word file, which a house style applies to.
+    fn takes_a_style(&self) -> bool {
+        false
+    }
+
+    /// Works a delivered result's sums out again with other figures, by their ids. `json` is its file.
+    /// None if it has no figures of that kind.
+    fn what_if(&self, _json: &Value, _figures: &Figures) -> Option<Result<WhatIf, RequestError>> {
+        None
+    }
+
+    /// Makes a run's parameters those of a new run with these figures, and gives the step to start from.
+    fn with_figures(
+        &self,
+        _parameters: &mut Parameters,
+        _figures: &Figures,
+    ) -> Option<&'static str> {
+        None
     }
 
     /// Whether a request with no `our_company` gets its owner's.
@@ -147,6 +176,15 @@ pub trait Workflow: Flow {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Editing {
+    Comments,
+    /// Also remarks and a sign-off, which make a new version.
+    Remarks,
+    /// Also corrections of claims, after which the run is done again from this agent.
+    Claims(&'static Agent),
+}
+
 /// A run that is about to begin.
 pub struct NewRun<'a> {
     pub bus: &'a Bus,
@@ -156,13 +194,6 @@ pub struct NewRun<'a> {
     pub has_budget: bool,
     /// The run that it repeats, and what it keeps of that.
     pub rerun: Option<(&'a Run, &'a ReusedWork)>,
-}
-
-impl NewRun<'_> {
-    /// A user's run may draw only on that user's.
-    pub fn may_read(&self, other: &Run) -> bool {
-        self.binding.owner.is_none() || other.spec().binding.owner == self.binding.owner
-    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -200,6 +231,17 @@ impl Request {
     ) -> Result<Self, RequestError> {
         let (common, parameters) =
             workflow.parse(briefwire_protocol::object(body, limits)?, limits)?;
+        let unused = [
+            ("template", common.template.is_some() && !workflow.takes_a_template()),
+            ("styles", !common.styles.is_empty() && !workflow.takes_a_style()),
+        ];
+        if let Some((field, _)) = unused.into_iter().find(|it| it.1) {
+            let noun = workflow.description().noun;
+            return Err(RequestError::new(
+                field,
+                format!("this {noun} would not use it; leave it out"),
+            ));
+        }
         Ok(Self { workflow, common, parameters })
     }
 

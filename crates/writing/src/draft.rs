@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use briefwire_domain::markdown::{render, support};
 use briefwire_domain::{
-    Claim, ClaimId, Draft, Ledger, Part, Section, SectionId, Source, SourceId, Target,
+    Claim, ClaimId, Draft, Ledger, Part, Section, SectionId, Sentence, Source, SourceId, Target,
 };
+
+use crate::wording::blank;
 
 /// A draft of all that the ledger holds, with no sections yet.
 pub fn empty_draft(target: Target, ledger: &Ledger, sources: &[Source]) -> Draft {
@@ -48,4 +50,23 @@ pub fn renumber(draft: &mut Draft, cited: &[ClaimId]) -> usize {
 
 pub fn section(id: SectionId, title: &str, parts: Vec<Part>, claims: &[Claim]) -> Section {
     Section { id, title: title.to_owned(), markdown: render(&parts, claims), parts }
+}
+
+/// Takes out the sentences that do not hold. An item goes with its lead. False if nothing is left.
+pub fn drop_failed(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool) -> bool {
+    match part {
+        Part::Heading { .. } => return true,
+        Part::Paragraph(paragraph) => paragraph.sentences.retain(holds),
+        Part::List { items, .. } => items.retain_mut(|item| {
+            let verdicts = Vec::from_iter(item.sentences.iter().map(&mut *holds));
+            let mut verdict = verdicts.iter();
+            item.sentences.retain(|_| verdict.next() == Some(&true));
+            !verdicts.contains(&false)
+                || (verdicts[0] && item.sentences.iter().any(|it| !it.claims.is_empty()))
+        }),
+        Part::Table { rows, .. } => {
+            rows.iter_mut().flatten().filter(|cell| !holds(cell)).for_each(|cell| *cell = blank())
+        }
+    }
+    !part.sentences().is_empty()
 }

@@ -17,7 +17,7 @@ pub fn example_files() -> String {
 }
 
 /// Saves a request's documents, and gives their paths.
-fn saved(home: &Home, request: &Value, prefix: &str) -> String {
+pub fn saved(home: &Home, request: &Value, prefix: &str) -> String {
     let paths = request["documents"].as_array().unwrap().iter().map(|document| {
         let name = format!("{prefix}{}", document["name"].as_str().unwrap());
         home.write(&name, document["text"].as_str().unwrap());
@@ -260,6 +260,14 @@ async fn browser_chooses_the_frameworks_of_a_decision_and_answers_their_cards() 
     browser.sees("decision.pdf").await;
     browser.inspect("result-decision").await;
     let run = browser.path().await.replace("/result", "");
+    browser.press("Try other figures").await;
+    browser.value("window.isTheSamePage = true").await;
+    browser.fill("figure:cost-benefit.1", "0").await;
+    browser.sees("With your figures").await;
+    assert_eq!(browser.value("window.isTheSamePage").await, true);
+    browser.inspect("what-if").await;
+    browser.press("Decide again with these").await;
+    browser.sees("Read the result").await;
     gateway
         .caller("")
         .get(&format!("{run}/artifacts/decision.json"))
@@ -290,7 +298,7 @@ async fn browser_runs_a_landscape_cancels_a_run_and_shows_what_the_watchlist_fin
     browser.inspect("run-landscape").await;
     browser.press("Read the result").await;
     browser.sees("Birch is larger than Alder").await;
-    browser.sees("battlecards/cedar.pdf").await;
+    browser.sees("Battlecards").await;
     browser.inspect("result-landscape").await;
 
     let waiting = gateway.caller("").submit("/briefs", &disputed::request()).await;

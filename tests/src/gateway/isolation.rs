@@ -35,7 +35,10 @@ async fn no_route_shows_or_changes_the_run_of_another_user() {
     let paths = described["paths"].as_object().unwrap();
     let routes = Vec::from_iter(paths.iter().filter_map(|(path, operations)| {
         Some((
-            path.strip_prefix("/api/v1/runs/{id}")?.replace("{name}", "brief.md"),
+            path.strip_prefix("/api/v1/runs/{id}")?
+                .replace("{name}", "brief.md")
+                .replace("{source}", "s1")
+                .replace("{company}", "alder"),
             operations.get("post").is_some(),
         ))
     }));
@@ -57,16 +60,23 @@ async fn no_route_shows_or_changes_the_run_of_another_user() {
             let body = match route.as_str() {
                 "/answers" => json!({"finish": true}),
                 "/edits" => json!({"action": "comment", "text": "Hello."}),
+                "/what-if" | "/reruns" => json!({}),
+                "/emails" => json!({"to": ["legal@firm.example"]}),
                 _ => json!({"action": "abort"}),
             };
             let got =
                 if *is_post { other.post(&path, &body).await } else { other.get(&path).await };
             assert_eq!(got.has_status(404).text, absent, "{path}");
         }
-        for page in pages {
+        let row = json!({"title": "Objections", "text": "None.", "revision": 0});
+        other.put(&format!("{run}/battlecards/alder"), &row).await.has_status(404);
+        Got::from(other.api(Method::DELETE, run)).await.has_status(404);
+        for page in pages.into_iter().chain(["/what-if", "/battlecards/alder", "/originals/s1"]) {
             session.get(&format!("{run}{page}")).await.has_status(404);
         }
-        for form in ["resolve", "answer", "cancel", "review", "share"] {
+        let forms =
+            ["resolve", "answer", "cancel", "review", "share", "refresh", "delete", "email"];
+        for form in forms.into_iter().chain(["what-if", "battlecards/alder"]) {
             session
                 .post(&format!("{run}/{form}"), &[("action", "abort"), ("finish", "yes")])
                 .await

@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::browser::Browser;
-use super::{Caller, Gateway, token};
-use crate::support::{Cluster, ROLES, example, example_request, items};
+use super::{Caller, Gateway};
+use crate::support::{Cluster, ROLES, example_request, items};
 
 const COMPANY: &str = "/companies/dunmarrick";
 
 async fn reaches(caller: &Caller, run: &str) -> bool {
-    let parts = ["", "/timeline", "/versions", "/artifacts/brief.md", "/evidence?q=price"];
+    let parts =
+        ["", "/events", "/timeline", "/versions", "/artifacts/brief.md", "/evidence?q=price"];
     let compared = format!("{run}/changes?since={}", run.trim_start_matches("/runs/"));
     let mut statuses = Vec::new();
     for path in
@@ -17,8 +17,22 @@ async fn reaches(caller: &Caller, run: &str) -> bool {
     {
         statuses.push(caller.get(&path).await.status);
     }
-    for list in ["/runs", "/runs?q=dunmarrick", "/companies"] {
+    for list in ["/runs", "/runs?q=dunmarrick", "/companies", "/search?q=technicians"] {
         statuses.push(if caller.get(list).await.text.contains("Dunmarrick") { 200 } else { 404 });
+    }
+    let id = run.trim_start_matches("/runs/");
+    for (tool, arguments) in [
+        ("get_result", json!({"run_id": id})),
+        ("follow_run", json!({"run_id": id, "wait_seconds": 0})),
+        ("search_evidence", json!({"run_id": id, "query": "revenue"})),
+        ("search_library", json!({"query": "technicians"})),
+        ("list_runs", json!({})),
+    ] {
+        statuses.push(if caller.tool(tool, arguments).await.contains("Dunmarrick") {
+            200
+        } else {
+            404
+        });
     }
     statuses.dedup();
     assert!(matches!(statuses[..], [200] | [404]), "{statuses:?}");
@@ -69,7 +83,15 @@ async fn a_run_is_private_until_it_is_shared_and_again_afterwards() {
     bo.get(&format!("{newest}/artifacts/brief.md")).await.says("Ana's words").says("Bo's words");
     assert_eq!(history["comments"][0]["by"], "bo");
 
+    let question = json!({"question": "How long is the contract?", "from_runs": [what["run"]]});
+    cy.post("/answers", &question).await.refuses(422, "there is no run");
+    assert!(cy.tool("ask", question.clone()).await.contains("there is no run"));
+    let asked = bo.submit("/answers", &question).await;
+    bo.settled(&asked).await;
+    bo.get(&format!("{asked}/artifacts/answer.md")).await.says("12-month contract");
+
     ana.post("/shares", &share(&what, json!({"user": "bo"}), "none")).await.has_status(200);
+    bo.get(&format!("{asked}/artifacts/sources/s1.txt")).await.has_status(404);
     assert!(!reaches(&bo, &run).await && !reaches(&bo, &newest).await);
     home.run(&["team", "sales", "--add", "bo"]).await.exits(0);
     ana.post(
@@ -98,82 +120,4 @@ async fn a_shared_watchlist_is_read_by_its_readers_and_changed_by_its_editors() 
         assert_eq!(items(&bo.get("/watchlist").await.json()).len(), seen);
         super::Got::from(bo.api(reqwest::Method::DELETE, &entry)).await.has_status(status);
     }
-}
-
-#[tokio::test]
-async fn browser_corrects_signs_off_and_shares_a_brief_and_a_later_one_keeps_the_correction() {
-    let cluster = Cluster::new().await;
-    let (home, _roles) = (&cluster.home, cluster.roles(ROLES).await);
-    let gateway = Gateway::start(home, &["--auth", "tokens"]).await;
-    let (ana, bo) = (token(home, &["ana"]).await, token(home, &["bo"]).await);
-    let browser = Browser::at(&gateway.url).await;
-    let sign_in = async |token: &str| {
-        browser.go("/").await;
-        browser.fill("token", token).await;
-        browser.press("Sign in").await;
-    };
-    let read_the_result = async || {
-        browser.sees("Read the result").await;
-        browser.press("Read the result").await;
-    };
-    sign_in(&ana).await;
-    browser.press("Companies").await;
-    browser.fill("profile", &std::fs::read_to_string(example("our-company.md")).unwrap()).await;
-    browser.press("Save").await;
-    browser.sees("It is saved").await;
-    browser.go("/new/brief").await;
-    browser.fill("company_name", "Dunmarrick").await;
-    browser.fill("documents", &super::console::example_files()).await;
-    browser.press("Start").await;
-    read_the_result().await;
-    assert!(
-        browser.value("document.querySelectorAll('.chart rect').length").await.as_u64() > Some(2)
-    );
-    browser.click("#financial table a.citation").await;
-    browser.sees("Correct or comment").await;
-    browser.inspect("citation-of-a-table").await;
-    browser.press("Correct or comment").await;
-    browser.press("Replace it").await;
-    browser.sees("The text is empty").await;
-    browser.fill("text", "It was <i>lower</i> than that.").await;
-    browser.inspect("review-claim").await;
-    browser.press("Replace it").await;
-    read_the_result().await;
-    browser.sees("It was <i>lower</i> than that").await;
-    browser.press("Review and share").await;
-    browser.press("Sign off").await;
-    read_the_result().await;
-    browser.sees("signed off by ana").await;
-    browser.inspect("result-signed-off").await;
-    let signed = browser.path().await;
-    browser.press("Review and share").await;
-    browser.fill("name", "bo").await;
-    browser.press("Share").await;
-    browser.sees("bo may read this run").await;
-    browser.inspect("review").await;
-
-    browser.go(COMPANY).await;
-    browser.fill("documents", &super::console::example_files()).await;
-    browser.press("Add").await;
-    browser.go("/new/brief").await;
-    browser.fill("company_name", "Dunmarrick").await;
-    browser.press("Start").await;
-    read_the_result().await;
-    browser.sees("It was <i>lower</i> than that").await;
-    let later = browser.path().await;
-    browser.press("Companies").await;
-    browser.inspect("companies").await;
-    browser.press("Dunmarrick").await;
-    browser.sees("Corrections that hold").await;
-    browser.inspect("company").await;
-    browser.press("Show what changed").await;
-    browser.sees("Nothing that they both cover has changed").await;
-    browser.inspect("compare").await;
-
-    browser.press("Sign out").await;
-    sign_in(&bo).await;
-    browser.go(&signed).await;
-    browser.sees("signed off by ana").await;
-    browser.go(&later).await;
-    assert_eq!(browser.value("document.querySelector('article')").await, Value::Null);
 }

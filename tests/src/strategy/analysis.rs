@@ -201,3 +201,14 @@ async fn one_failed_analyst_is_a_caveat_and_a_summary_without_a_verdict_is_no_re
     let failed = home.run(&borrowed(&command(&["--id", "t", "--question", "Who buys it?"]))).await;
     failed.exits(1).complains("gave no strategy report").complains("no headline");
 }
+
+#[tokio::test]
+async fn a_struck_claim_is_in_no_part_of_the_next_version() {
+    let (home, _) = Home::with_model(strategist::competent).await;
+    let first = analyse(&home, &[]).await.report;
+    let claim = first.draft.claims.iter().find(|it| it.text.contains("$214.6 million")).unwrap();
+    home.run(&["correct", "s", claim.id.as_str(), "reject", "--out", "out"]).await.exits(0);
+    let second = super::bundle(&home).await.report;
+    assert!(second.draft.claims.iter().all(|it| it.text != claim.text));
+    assert_eq!(second.corrections.version, Some(2));
+}

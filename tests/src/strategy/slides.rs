@@ -21,34 +21,21 @@ fn part(home: &Home, name: &str) -> Vec<u8> {
 }
 
 #[tokio::test]
-async fn the_deck_follows_its_sequence_and_says_what_the_report_says() {
+async fn the_deck_opens_with_its_answer_and_draws_what_was_asked_about() {
     let (home, _) = Home::with_model(strategist::competent).await;
     let Strategy { report, analysis, presentation_structure, .. } = analyse(&home, &[]).await;
     let slides = presentation_structure.unwrap().slides;
-    let titles: Vec<_> = slides
-        .iter()
-        .map(|it| it.title.as_str())
-        .filter(|it| !it.ends_with("(continued)"))
-        .collect();
-    let sequence = "Dunmarrick|Executive summary|Risks and conditions|Macro context|Market structure: complements|\
-        Market structure: substitutes|Results by fiscal year|Comparative advantage|Value chain|\
-        Margins and costs|Customers: jobs to be done|Five forces|Competitive position|Strategic moves|SWOT|\
-        Tensions and coherence|Recommendations|The next 90 days|Appendix";
-    assert_eq!(titles.join("|"), sequence);
-
-    let slide = |title: &str| slides.iter().find(|slide| slide.title.starts_with(title)).unwrap();
-    let summary = &slide("Executive").content;
-    let headline = summary.headline.as_ref().unwrap();
-    assert!(headline.starts_with(&analysis.executive_summary.summary_headline.text));
-    assert_eq!(summary.data_points, ["Verdict: Favourable, with caveats"]);
-    assert_eq!(slide("SWOT").content.body_points.len(), 12);
-    assert_eq!(slide("Five").content.data_points[..2], ["Rivalry: high", "New entrants: medium"]);
+    let headline = &analysis.executive_summary.summary_headline.text;
+    assert_eq!(slides[1].title, headline.trim_end_matches('.'));
+    assert_eq!(slides[1].content.data_points, ["Verdict: Favourable, with caveats"]);
+    assert!(slides[2].title.starts_with("The first step"));
+    assert_eq!(slides[3].title, "Operating margin rose to 4.0% in FY2025, from −6.0% in FY2024");
     let revenue = report.draft.facts.iter().find(|fact| {
         fact.field == briefwire_domain::Field::Revenue && fact.period.as_deref() == Some("FY2025")
     });
-    let drawn =
-        format!("Total revenue, FY2025: {:.1}", revenue.unwrap().value.number().unwrap() / 1e6);
-    assert!(slide("Results").content.data_points.contains(&drawn), "{drawn}");
+    let drawn = format!("FY2025: {:.1}", revenue.unwrap().value.number().unwrap() / 1e6);
+    let points = &slides[4].content.data_points;
+    assert!(points.iter().any(|it| it.ends_with(&drawn)), "{points:?}");
 
     for SlideSpec { slide_number: number, title, speaker_notes, .. } in &slides {
         let text = |name: String| String::from_utf8(part(&home, &name)).unwrap();

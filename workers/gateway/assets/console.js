@@ -79,6 +79,21 @@ async function openCitation(dialog, event) {
   dialog.showModal();
 }
 
+/** Only the answer to the last keystroke is shown. @param {HTMLFormElement} form @returns {void} */
+function workOutAsTyped(form) {
+  let latest = 0;
+  form.addEventListener("input", async () => {
+    const own = ++latest;
+    const fields = [...form.querySelectorAll("input[inputmode]")].filter((it) => it instanceof HTMLInputElement);
+    const query = new URLSearchParams(fields.map((it) => [it.name, it.value]));
+    const page = await load(`${form.getAttribute("action")}?${query}`).catch(() => null);
+    if (page && own === latest) update(form, page);
+  });
+}
+
+const figures = document.getElementById("what-if");
+if (figures instanceof HTMLFormElement) workOutAsTyped(figures);
+
 const run = document.getElementById("run");
 if (run?.dataset.events && run.dataset.page) follow(run, run.dataset.events, run.dataset.page);
 

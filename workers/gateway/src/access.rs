@@ -32,7 +32,8 @@ pub use self::destinations::{ChosenDestination, DestinationRequest};
 pub use self::evidence::{Evidence, EvidenceQuery};
 pub use self::library::SavedProfile;
 pub use self::listing::{Page, RunQuery};
-pub use self::sharing::{Given, ShareRequest};
+pub use self::review::TeamCard;
+pub use self::sharing::{Given, Named, ShareRequest};
 pub use self::submit::{Admission, Receipt, Submission};
 pub use self::watchlist::{FoundChanges, Watch, WatchRequest};
 use crate::problem::Problem;
@@ -52,7 +53,7 @@ pub struct Gateway {
     pub operator: Option<Arc<OperatorLogin>>,
     /// Where browsers reach the console.
     pub console: Arc<str>,
-    settings: Arc<WorkerSettings>,
+    pub settings: Arc<WorkerSettings>,
     streams: Arc<Mutex<BTreeMap<String, Arc<Semaphore>>>>,
     search_texts: Arc<listing::SearchTexts>,
     searched_runs: Arc<evidence::SearchedRuns>,

@@ -3,6 +3,7 @@
 
 mod handlers;
 mod library;
+mod team;
 mod types;
 
 use aide::axum::ApiRouter;
@@ -26,7 +27,9 @@ use crate::{events, files};
 
 pub fn routes(workflows: Registry) -> Router {
     let (routes, document) = described(workflows);
-    routes.route("/openapi.json", axum::routing::get(async || Json(document)))
+    routes
+        .route("/openapi.json", axum::routing::get(async || Json(document)))
+        .route("/api/v1/mcp", axum::routing::any(crate::mcp::over_http))
 }
 
 #[rustfmt::skip]
@@ -56,8 +59,19 @@ fn described(workflows: Registry) -> (Router, OpenApi) {
         .api_route("/runs/{id}/resolutions", post(h::resolve, |op| action(op, "resolve", "Decide on a run's escalation")))
         .api_route("/runs/{id}/cancel", post(h::cancel, |op| action(op, "cancel", "End a run")))
         .api_route("/runs/{id}/versions", get(library::history, |op| named(op, "listVersions", "List a result's versions and comments")))
-        .api_route("/runs/{id}/edits", post(library::edit, |op| named(op, "edit", "Correct, comment on or sign off a brief. It gives the new version, or null for a comment")))
+        .api_route("/runs/{id}/edits", post(library::edit, |op| named(op, "edit", "Correct, comment on or sign off a result. It gives the new version, or null for a comment")))
         .api_route("/runs/{id}/changes", get(library::compare, |op| named(op, "compareRuns", "Get what changed since an earlier run")))
+        .api_route("/runs/{id}", delete(team::delete, |op| gives::<202, ()>(named(op, "deleteRun", "Delete a run of yours that has ended"), "It will be deleted once an orchestrator is there")))
+        .api_route("/runs/{id}/originals/{source}", get(files::original, |op| gives_raw(named(op, "getOriginal", "Get a source that was given as a PDF"), "application/pdf", "The file")))
+        .api_route("/runs/{id}/battlecards/{company}", get(team::battlecard, |op| named(op, "getBattlecard", "Get a landscape's battlecard, with the team's own rows")))
+        .api_route("/runs/{id}/battlecards/{company}", put(team::write_row, |op| named(op, "writeBattlecardRow", "Write one of those rows")))
+        .api_route("/runs/{id}/what-if", post(team::what_if, |op| named(op, "whatIf", "Work a decision's sums out with other figures, by their ids. `{}` lists them")))
+        .api_route("/runs/{id}/reruns", post(team::rerun, |op| named(op, "rerun", "Start a run of yours again: with other `figures`, or else on today's sources").input::<Headers<IdempotencyKey>>()))
+        .api_route("/runs/{id}/emails", post(team::email, |op| named(op, "email", "Send a report by email")))
+        .api_route("/search", get(team::search, |op| named(op, "search", "Search inside your reports and their sources")))
+        .api_route("/allowance", get(team::standing, |op| named(op, "getAllowance", "Get your monthly budget and storage quota, and what you have used")))
+        .api_route("/styles", get(team::styles, |op| named(op, "getStyles", "List the files of your saved house style")))
+        .api_route("/styles", put(team::save_styles, |op| named(op, "saveStyles", "Replace them with up to two uploads")))
         .api_route("/companies", get(library::companies, |op| named(op, "listCompanies", "List the companies of your library")))
         .api_route("/companies/{company}", get(library::company, |op| named(op, "getCompany", "Get what is known of one")))
         .api_route("/companies/{company}/documents/{*name}", put(library::add_document, |op| named(op, "addDocument", "Store a file for every later brief on it").input::<Bytes>()))

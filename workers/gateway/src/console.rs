@@ -1,9 +1,11 @@
 //! The web console. Every page works without its script, which only keeps a run live and opens
 //! citations in place. The templates escape all text, and none marks any as safe.
 
+mod battlecard;
 mod delivery;
 mod library;
 mod lists;
+mod openid;
 mod page;
 mod posted;
 mod result;
@@ -11,6 +13,7 @@ mod review;
 mod run;
 mod session;
 mod start;
+mod what_if;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
@@ -45,6 +48,16 @@ pub fn routes(upload_bytes: usize) -> Router {
                 .post(library::change_documents)
                 .layer(DefaultBodyLimit::max(upload_bytes)),
         )
+        .route("/style", post(library::save_style).layer(DefaultBodyLimit::max(upload_bytes)))
+        .route("/search", get(library::search))
+        .route("/runs/{id}/battlecards/{company}", get(battlecard::show).post(battlecard::write))
+        .route("/runs/{id}/what-if", get(what_if::show).post(what_if::rerun))
+        .route("/runs/{id}/refresh", post(run::refresh))
+        .route("/runs/{id}/delete", post(run::delete))
+        .route("/runs/{id}/email", post(review::email))
+        .route("/runs/{id}/originals/{source}", get(files::original))
+        .route("/login/openid", get(openid::begin))
+        .route("/login/callback", get(openid::finish))
         .route("/compare", get(library::compare))
         .route("/runs/{id}/review", get(review::show).post(review::edit))
         .route("/runs/{id}/share", post(review::share))

@@ -3,13 +3,16 @@
 use axum::extract::Path;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use briefwire_protocol::media_type;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::access::Access;
 use crate::problem::Problem;
 
-const OFFICE: &str = "application/vnd.openxmlformats-officedocument";
+/// A browser's own viewer of PDFs does not start in a sandbox.
+const FOR_A_VIEWER: &str =
+    "default-src 'none'; object-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 /// A report's page has its styles inside it. It gets no script, and nothing of this origin.
 const SANDBOX: &str = "sandbox allow-popups allow-popups-to-escape-sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
@@ -27,25 +30,38 @@ pub async fn download(
 ) -> Result<Response, Problem> {
     let bytes = access.open(&id).await?.artifact(&name).await?;
     let extension = name.rsplit('.').next().unwrap_or_default();
-    let media_type = match extension {
-        "html" => "text/html; charset=utf-8".to_owned(),
-        "md" => "text/markdown; charset=utf-8".to_owned(),
-        "txt" => "text/plain; charset=utf-8".to_owned(),
-        "json" | "pdf" => format!("application/{extension}"),
-        "png" => "image/png".to_owned(),
-        "docx" => format!("{OFFICE}.wordprocessingml.document"),
-        "xlsx" => format!("{OFFICE}.spreadsheetml.sheet"),
-        "pptx" => format!("{OFFICE}.presentationml.presentation"),
-        _ => "application/octet-stream".to_owned(),
-    };
     let file = String::from_iter(url::form_urlencoded::byte_serialize(
         name.rsplit('/').next().unwrap_or_default().as_bytes(),
     ));
     let shown = if ["html", "txt"].contains(&extension) { "inline" } else { "attachment" };
     let headers = [
-        (header::CONTENT_TYPE, media_type),
+        (header::CONTENT_TYPE, media_type(&name).to_owned()),
         (header::CONTENT_DISPOSITION, format!("{shown}; filename*=UTF-8''{file}")),
         (header::CONTENT_SECURITY_POLICY, SANDBOX.to_owned()),
     ];
     Ok((headers, bytes).into_response())
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SourcePath {
+    id: String,
+    /// Such as s3.
+    source: String,
+}
+
+/// A source that was given as a PDF, as it was given. `#page=N` after its address opens that page.
+pub async fn original(
+    access: Access,
+    Path(SourcePath { id, source }): Path<SourcePath>,
+) -> Result<Response, Problem> {
+    let bytes =
+        access.open(&id).await?.pdf_of(&source).await?.ok_or_else(|| Problem::missing("PDF"))?;
+    Ok((
+        [
+            (header::CONTENT_TYPE, "application/pdf"),
+            (header::CONTENT_SECURITY_POLICY, FOR_A_VIEWER),
+        ],
+        bytes,
+    )
+        .into_response())
 }

@@ -21,7 +21,7 @@ const STRANGERS_PER_MINUTE: NonZeroU32 = NonZeroU32::new(60).expect("it is not z
 const MOST_COUNTED: usize = 10_000;
 pub struct Guard {
     pub gateway: Gateway,
-    settings: HttpSettings,
+    pub settings: HttpSettings,
     users: DefaultKeyedRateLimiter<String>,
     strangers: DefaultKeyedRateLimiter<IpAddr>,
 }
@@ -72,7 +72,9 @@ impl Guard {
         }
         self.strangers.check_key(&peer).map_err(slow_down)?;
         match path {
-            "/login" | "/login/link" | "/openapi.json" => Ok(None),
+            "/login" | "/login/link" | "/login/openid" | "/login/callback" | "/openapi.json" => {
+                Ok(None)
+            }
             _ => Err(Problem::new(
                 ErrorCode::NotSignedIn,
                 "the request has no valid token",
@@ -149,7 +151,13 @@ mod tests {
     fn another_site_is_refused_and_so_is_any_other_name_without_login() {
         let allows = |auth, host: &str, origin: &str| {
             let requests_per_minute = NonZeroU32::MIN;
-            let settings = HttpSettings { http: None, auth, public_url: None, requests_per_minute };
+            let settings = HttpSettings {
+                http: None,
+                auth,
+                public_url: None,
+                requests_per_minute,
+                openid: Default::default(),
+            };
             let headers = [(header::HOST, host), (header::ORIGIN, origin)];
             let headers =
                 HeaderMap::from_iter(headers.map(|(name, it)| (name, it.parse().unwrap())));

@@ -48,6 +48,7 @@ impl Listener {
                 })?
                 .collect(),
         };
+        settings.openid.check().map_err(|problem| SettingsError(problem.to_owned()))?;
         let is_exposed =
             settings.public_url.is_some() || addresses.iter().any(|it| !it.ip().is_loopback());
         if is_exposed && settings.auth == Auth::None {

@@ -1,8 +1,12 @@
-//! The Model Context Protocol on standard input and output. Its client is trusted as the command's user is.
+//! The Model Context Protocol. A client on standard input and output is trusted as the command's user
+//! is. One over HTTP reaches what its token does.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
+use axum::extract::Request;
+use axum::response::{IntoResponse, Response};
 use briefwire_bus::Bus;
 use briefwire_domain::{SectionId, SourceType, word};
 use briefwire_protocol::{
@@ -12,6 +16,8 @@ use briefwire_protocol::{
 use briefwire_runtime::settings::WorkerSettings;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -34,16 +40,28 @@ pub async fn serve_mcp(
     buses: watch::Receiver<Option<Bus>>,
     settings: WorkerSettings,
 ) -> Result<(), String> {
-    let service = Tools { buses, settings }.serve(rmcp::transport::stdio()).await;
+    let service = Tools::OfOperator(buses, settings.into()).serve(rmcp::transport::stdio()).await;
     let service = service.map_err(|error| {
         format!("no MCP session began ({error}); have an MCP client start this command")
     })?;
     service.waiting().await.map(drop).map_err(|error| error.to_string())
 }
 
-struct Tools {
-    buses: watch::Receiver<Option<Bus>>,
-    settings: WorkerSettings,
+/// It keeps no session, so any replica can answer. The middleware has checked the host and the token.
+pub async fn over_http(access: Access, request: Request) -> Response {
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .disable_allowed_hosts();
+    let tools = move || Ok(Tools::OfUser(access.clone().into()));
+    let service =
+        StreamableHttpService::new(tools, Arc::new(NeverSessionManager::default()), config);
+    service.handle(request).await.into_response()
+}
+
+enum Tools {
+    OfOperator(watch::Receiver<Option<Bus>>, Box<WorkerSettings>),
+    OfUser(Box<Access>),
 }
 
 type Reply = Result<String, String>;
@@ -69,6 +87,8 @@ struct StartRun {
     ticker: Option<String>,
     /// For a brief or a landscape: a few lines on the user's own firm.
     our_company: Option<String>,
+    /// For a brief or a landscape: the user's own sections and questions in Markdown, or one of board-brief, sales-battlecard, due-diligence and supplier-review.
+    template: Option<String>,
     /// For a brief, a strategy analysis or a check.
     documents: Option<Vec<Document>>,
     /// The id of a finished brief, which a decision may cite or a check is made against.
@@ -123,6 +143,11 @@ struct GetResult {
 struct Search {
     run_id: String,
     /// A few words.
+    query: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Words {
     query: String,
 }
 
@@ -191,10 +216,13 @@ fn summarise(run: &Tracking) -> Value {
 #[tool_router]
 impl Tools {
     async fn access(&self) -> Result<Access, String> {
-        let bus =
-            self.buses.clone().wait_for(Option::is_some).await.ok().and_then(|bus| bus.clone());
+        let (buses, settings) = match self {
+            Self::OfOperator(buses, settings) => (buses, settings),
+            Self::OfUser(access) => return Ok(Access::clone(access)),
+        };
+        let bus = buses.clone().wait_for(Option::is_some).await.ok().and_then(|bus| bus.clone());
         let bus = bus.ok_or("the broker has stopped; start the server again")?;
-        Ok(Gateway::new(&bus, &self.settings).access(Viewer::Local))
+        Ok(Gateway::new(&bus, settings).access(Viewer::Local))
     }
 
     #[tool(
@@ -220,14 +248,15 @@ impl Tools {
     }
 
     async fn submit(&self, name: &str, fields: &Value) -> Result<Receipt, String> {
-        let workflows = self.settings.workflows;
+        let access = self.access().await?;
+        let workflows = access.gateway.workflows();
         let workflow = workflows.get(name).ok_or_else(|| {
             let names = Vec::from_iter(workflows.all().map(|it| it.description().name));
             format!("workflow: use one of {}", names.join(", "))
         })?;
         let submission =
             Submission { workflow, fields: without_nulls(fields), key: None, files: Vec::new() };
-        Ok(self.access().await?.submit(submission).await?)
+        Ok(access.submit(submission).await?)
     }
 
     #[tool(
@@ -264,6 +293,15 @@ impl Tools {
             tokio::time::sleep(POLL).await;
             opened.refresh().await?;
         }
+    }
+
+    #[tool(
+        description = "Find the sentences that have all of some words, in every report and its sources.",
+        annotations(read_only_hint = true)
+    )]
+    async fn search_library(&self, Parameters(Words { query }): Parameters<Words>) -> Reply {
+        Ok(json!(self.access().await?.search_all(&query, &RunQuery::default()).await?.items)
+            .to_string())
     }
 
     #[tool(

@@ -47,8 +47,12 @@ impl Viewer {
         !matches!(self, Self::User { token: Token { role: Clearance::User, .. }, .. })
     }
 
-    pub fn may_see(&self, owner: Option<&str>) -> bool {
-        self.sees_all() || owner == self.name()
+    /// What their edits are signed with.
+    pub fn signature(&self) -> &str {
+        match self {
+            Self::User { token, .. } if token.name.contains('@') => &token.name,
+            _ => self.name().unwrap_or("The operator"),
+        }
     }
 
     pub fn session(&self) -> Option<&str> {

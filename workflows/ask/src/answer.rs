@@ -13,7 +13,7 @@ use briefwire_agent::tools::Effort;
 use briefwire_agent::{Findings, matching};
 use briefwire_domain::{Claim, ClaimId, Finding, SectionId};
 use briefwire_evidence::Passage;
-use briefwire_protocol::{Delivery, Depth, FailureClass, Output};
+use briefwire_protocol::{Corrections, Delivery, Depth, EditAction, FailureClass, Output};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_writing::wording::counted;
 use serde_json::json;
@@ -51,7 +51,10 @@ pub async fn answer(task: &Task, order: &AnswerTask) -> Result<Delivery, TaskErr
     // "And the year before?" finds nothing by its own words.
     let in_context = sources.thread.last().map(|it| format!("{question} {}", it.question));
     let queries = Vec::from_iter(in_context.into_iter().chain([question.clone()]));
-    let (matches, sources) = blocking(move || (find(&sources, &queries), sources)).await?;
+    let (mut matches, sources) = blocking(move || (find(&sources, &queries), sources)).await?;
+    let corrections = task.assignment.binding.corrections.clone();
+    briefwire_corrections::strike([&mut matches.findings], &corrections, &sources.dossier);
+    matches.figures.retain(|id| matches.findings.iter().any(|it| it.claim.id == *id));
 
     let (mut caveat, mut budget_reached, mut rejected, mut content) =
         (None, false, Vec::new(), None);
@@ -62,7 +65,7 @@ pub async fn answer(task: &Task, order: &AnswerTask) -> Result<Delivery, TaskErr
         match analyst::run::<Written>(
             task,
             INSTRUCTIONS,
-            &inputs(order, &sources, &matches),
+            &inputs(order, &sources, &matches, &corrections),
             &mut checked,
         )
         .await
@@ -89,12 +92,14 @@ pub async fn answer(task: &Task, order: &AnswerTask) -> Result<Delivery, TaskErr
         }
     }
     let question = question.clone();
-    let (draft, dossier) = blocking(move || {
-        let content =
-            content.unwrap_or_else(|| found::content(&question, &matches, &sources.library));
-        draft::assemble(question, content, &matches.passages, sources)
-    })
-    .await?;
+    let mut content =
+        content.unwrap_or_else(|| found::content(&question, &matches, &sources.library));
+    let (replacements, asked) =
+        briefwire_corrections::apply(task, [&mut content.findings], &sources.dossier).await?;
+    content.take_corrections(replacements);
+    let caveat = caveat.into_iter().chain(asked).reduce(|one, other| format!("{one}\n\n{other}"));
+    let (draft, dossier) =
+        blocking(move || draft::assemble(question, content, &matches.passages, sources)).await?;
     let opening = draft.outcome.answer.split("\n\n").next().unwrap_or_default().to_owned();
     let notes = format!("answered, with {}", counted(draft.draft.claims.len(), "claim"));
     let (dossier, draft) = (task.store(&dossier).await?, task.store(&draft).await?);
@@ -118,6 +123,7 @@ fn inputs(
     AnswerTask { parameters, .. }: &AnswerTask,
     sources: &Sources,
     matches: &Matches,
+    corrections: &Corrections,
 ) -> Inputs {
     let names = if parameters.companies.is_empty() {
         Vec::from_iter(sources.company.clone())
@@ -129,9 +135,13 @@ fn inputs(
     } else {
         format!("It is about: {}\n", names.join("; "))
     };
+    let struck = corrections.in_force().into_iter().filter(|it| it.0.action != EditAction::Confirm);
+    let struck = String::from_iter(struck.map(|(_, claim)| {
+        format!("The reader has struck this, so do not state it: {}\n", claim.text)
+    }));
     let latest_first = Vec::from_iter(sources.thread.iter().rev());
     Inputs {
-        heading: format!("{about}The question: {}", parameters.question),
+        heading: format!("{about}{struck}The question: {}", parameters.question),
         background: Some(("earlier_exchanges", json!(latest_first))),
         known: matches.figures.clone(),
         passages: matches.passages.clone(),

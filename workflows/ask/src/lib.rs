@@ -16,12 +16,13 @@ use briefwire_protocol::{
     BriefRequest, Company, Delivery, Fields, Parameters, Payload, RequestError,
 };
 use briefwire_runtime::{
-    AdmitError, Console, Estimate, Form, NewRun, Statements, Task, TaskError, Workflow, read_result,
+    AdmitError, Console, Editing, Estimate, Form, NewRun, Statements, Task, TaskError, Workflow,
+    read_result,
 };
 use schemars::{Schema, SchemaGenerator, schema_for};
 use serde_json::Value;
 
-use crate::types::{AnswerReport, AskParameters, AskRequest, Outcome};
+use crate::types::{ANSWERER, AnswerReport, AskParameters, AskRequest, Outcome};
 
 pub struct AskWorkflow;
 
@@ -62,6 +63,10 @@ impl Workflow for AskWorkflow {
 
     fn writes_a_report(&self, _: &Parameters) -> bool {
         false
+    }
+
+    fn editing(&self) -> Editing {
+        Editing::Claims(&ANSWERER)
     }
 
     fn reads_the_library(&self) -> bool {

@@ -1,6 +1,6 @@
 //! From a request or the console's form to a run.
 
-use briefwire_client::{ClientError, copy};
+use briefwire_client::{ClientError, companies, copy};
 use briefwire_domain::Limits;
 use briefwire_domain::markdown::one_line;
 use briefwire_protocol::{
@@ -13,6 +13,7 @@ use serde_json::json;
 use crate::types::{AskParameters, DESCRIPTION, MAX_COMPANIES, MAX_QUESTION_CHARS, MAX_RUNS};
 
 const OWN: [&str; 6] = ["question", "company_name", "companies", "from_runs", "from_run", "after"];
+const MOST_CORRECTIONS: usize = 100;
 const TITLE_CHARS: usize = 120;
 
 #[derive(Deserialize)]
@@ -117,7 +118,10 @@ pub fn from_form(form: Form<'_>) -> Fields {
 }
 
 /// The run gets its own copy of each one that it draws on.
-pub async fn admit(run: NewRun<'_>, mut asked: AskParameters) -> Result<AskParameters, AdmitError> {
+pub async fn admit(
+    mut run: NewRun<'_>,
+    mut asked: AskParameters,
+) -> Result<AskParameters, AdmitError> {
     if let Some((repeated, _)) = run.rerun {
         let earlier = repeated.spec.parameters.read::<AskParameters>().unwrap_or_default().earlier;
         return Ok(AskParameters { earlier, ..asked });
@@ -132,10 +136,20 @@ pub async fn admit(run: NewRun<'_>, mut asked: AskParameters) -> Result<AskParam
             )
             .into())
         };
-        let (copy, workflow) =
-            copy::delivered(run.bus, run.settings.workflows, (id, run.id), |it| run.may_read(it))
-                .await
-                .or_else(refusal)?;
+        let (copy, drawn_on) = copy::delivered(&mut run, id).await.or_else(refusal)?;
+        let (workflow, spec) = (drawn_on.flow.description(), drawn_on.spec());
+        // What was struck there, or from its company since, stays out of the answer.
+        let since = companies::file(run.bus, run.binding.owner.as_deref(), &spec.company_name)
+            .await?
+            .corrections;
+        let (theirs, standing) = (&spec.binding.corrections, &mut run.binding.corrections.standing);
+        for correction in theirs.standing.iter().chain(&theirs.own).chain(&since) {
+            if correction.claim.is_some() && !standing.contains(correction) {
+                standing.push(correction.clone());
+            }
+        }
+        standing.sort_by_key(|it| it.at);
+        standing.drain(..standing.len().saturating_sub(MOST_CORRECTIONS));
         if is_followed && workflow.name != DESCRIPTION.name {
             let problem = format!(
                 "run {id} is a {}, and no answer; give it as a run to answer from",

@@ -8,8 +8,8 @@ mod tests;
 use briefwire_domain::{Area, Gap};
 use briefwire_engine::{Cause, Flow, Run, Step};
 use briefwire_protocol::{
-    Agent, AgentStatus, Corrections, Description, EVALUATOR, Failure, PUBLISHER, Parameters,
-    Payload, RECONCILER, RESEARCHER, Role, WRITER,
+    Agent, AgentStatus, Description, EVALUATOR, Failure, PUBLISHER, Parameters, Payload,
+    RECONCILER, RESEARCHER, Role, WRITER,
 };
 use serde_json::json;
 
@@ -18,13 +18,9 @@ use crate::types::{AnalysisTask, FINANCIAL_ANALYST, ReconcileTask, WriteTask, an
 
 /// Where the publisher's task has each analyst's report.
 pub const REPORTS: &str = "reports";
-pub const CORRECTIONS: &str = "corrections";
+
 /// The analysts must leave enough to write up what they found.
 const ANALYSTS_SHARE: f64 = 0.6;
-
-fn corrections_of(run: &Run) -> Corrections {
-    run.spec.parameters.read().unwrap_or_default()
-}
 
 impl Flow for BriefWorkflow {
     fn description(&self) -> Description {
@@ -99,7 +95,6 @@ impl Flow for BriefWorkflow {
     }
 
     fn payload(&self, run: &Run, agent: &Agent) -> Option<Payload> {
-        let corrections = corrections_of(run);
         Some(if *agent == RECONCILER {
             let gap = |(area, reason): (Area, String)| Gap { section: area.section(), reason };
             Payload::own(&ReconcileTask {
@@ -107,25 +102,18 @@ impl Flow for BriefWorkflow {
                 reports: analysts::reports(&run.own_outputs()),
                 gaps: analysts::missing(run).map(gap).collect(),
                 rulings: run.rulings_on_facts(),
-                corrections,
             })
         } else if *agent == WRITER {
             let (dossier, ledger) = (run.full_dossier()?, run.ledger()?);
-            let previous = run.draft().or(corrections.earlier_draft.clone());
-            Payload::own(&WriteTask { dossier, ledger, previous, corrections })
+            let previous = run.draft().or(run.spec.binding.corrections.earlier_draft.clone());
+            Payload::own(&WriteTask { dossier, ledger, previous })
         } else {
             let mut task = run.publish_task()?;
             let reports = analysts::reports(&run.best.as_ref()?.outputs);
             task.own.insert(REPORTS.to_owned(), json!(reports));
-            task.own.extend(
-                (!corrections.is_empty()).then(|| (CORRECTIONS.to_owned(), json!(corrections))),
-            );
+
             Payload::Publish(task.into())
         })
-    }
-
-    fn is_signed_off(&self, run: &Run) -> bool {
-        corrections_of(run).sign_off().is_some()
     }
 
     fn allowance(&self, agent: &Agent, budget: f64, free: f64) -> f64 {

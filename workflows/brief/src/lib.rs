@@ -2,11 +2,11 @@
 //! model. This file is its [`Workflow`]; start with [`BriefWorkflow`].
 //!
 //! `flow` has the stages, `analysts` finds claims, `writer` makes the draft, `gate` scores it and
-//! `publish` makes the files. `corrections` applies people's edits.
+//! `publish` makes the files.
 //! [`types`] has what they pass on. The prompts are in `prompts/`.
 
 mod analysts;
-mod corrections;
+mod deck;
 mod flow;
 mod gate;
 mod publish;
@@ -16,20 +16,17 @@ mod writer;
 use async_trait::async_trait;
 use briefwire_bus::{Bus, BusError};
 use briefwire_domain::{AnalystOutput, Limits, validate_findings};
-use briefwire_engine::Policy;
+
 use briefwire_protocol::{
-    Agent, AnalystReport, BriefRequest, Corrections, Delivery, Depth, Fields, Opaque, Parameters,
-    Payload, RECONCILER, Report, RequestError, RunId, Tagged, WRITER, fields_of, take_fields,
+    Agent, AnalystReport, BriefRequest, Delivery, Depth, Fields, Opaque, Parameters, Payload,
+    RECONCILER, Report, RequestError, RunId, Tagged, WRITER,
 };
-use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{
-    AdmitError, Console, Estimate, Form, NewRun, Task, TaskError, Workflow, require, wrong_kind,
+    Console, Editing, Estimate, Form, Task, TaskError, Workflow, require, wrong_kind,
 };
 use schemars::{Schema, SchemaGenerator, schema_for};
 
 use crate::types::{Analysed, AnalysisTask, ReconcileTask, WriteTask};
-
-const VERSION: &str = "version";
 
 pub struct BriefWorkflow;
 
@@ -37,29 +34,22 @@ pub struct BriefWorkflow;
 impl Workflow for BriefWorkflow {
     fn parse(
         &self,
-        mut fields: Fields,
+        fields: Fields,
         limits: &Limits,
     ) -> Result<(BriefRequest, Parameters), RequestError> {
-        let own: Corrections = take_fields(&mut fields, &[VERSION])?;
-        Ok((BriefRequest::from_fields(fields, limits)?, Parameters::new(&own)))
+        Ok((BriefRequest::from_fields(fields, limits)?, Parameters::default()))
     }
 
-    fn message(&self, common: &BriefRequest, parameters: &Parameters) -> Fields {
-        let version = parameters.fields.get(VERSION).map(|it| (VERSION.to_owned(), it.clone()));
-        fields_of(common).into_iter().chain(version).collect()
+    fn editing(&self) -> Editing {
+        Editing::Claims(&RECONCILER)
     }
 
-    async fn admit(&self, run: NewRun<'_>, parameters: &mut Parameters) -> Result<(), AdmitError> {
-        *parameters =
-            Parameters::new(&corrections::admit(run, parameters.read().unwrap_or_default()).await?);
-        Ok(())
+    fn takes_a_template(&self) -> bool {
+        true
     }
 
-    /// A version changes what the person asked for, and sets no analyst to work again.
-    fn adjust_policy(&self, policy: &mut Policy, parameters: &Parameters, _: &WorkerSettings) {
-        if parameters.fields.contains_key(VERSION) {
-            (policy.max_revisions, policy.max_full_retries) = (0, 0);
-        }
+    fn takes_a_style(&self) -> bool {
+        true
     }
 
     fn reads_the_library(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use briefwire_domain::Area;
-use briefwire_protocol::{AnalystReport, BlobRef, Corrections, Delivery, PublishTask, Report};
+use briefwire_protocol::{AnalystReport, BlobRef, Delivery, PublishTask, Report};
 use briefwire_render::Bundle;
 use briefwire_runtime::{Task, TaskError};
 use serde::Deserialize;
@@ -18,13 +18,11 @@ pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskE
     for report in reports.values() {
         analysts.push(task.load::<AnalystReport>(report).await?.output);
     }
-    let corrections =
-        order.own.get(flow::CORRECTIONS).and_then(|it| Corrections::deserialize(it).ok());
-    let corrections = Corrections { earlier_draft: None, ..corrections.unwrap_or_default() };
-    briefwire_render::publish(task, order, |mut brief, texts| {
-        crate::corrections::show(&corrections, &mut brief.draft);
-        let brief = Report { analysts, corrections, ..brief };
-        Bundle::of_report(&brief, texts).sealed_in("brief.json", json!(brief))
+    briefwire_render::publish(task, order, |brief, material| {
+        let brief = Report { analysts, ..brief };
+        let mut bundle = Bundle::of_report(&brief, material);
+        briefwire_slides::add(&mut bundle, &brief, &material.style, crate::deck::write);
+        bundle.sealed_in("brief.json", json!(brief))
     })
     .await
 }

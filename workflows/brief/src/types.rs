@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use briefwire_domain::{Area, Gap};
 use briefwire_protocol::{
-    About, Agent, BlobRef, Corrections, Description, LoggedDecision, Tagged, Tool, analyst,
+    About, Agent, BlobRef, Description, LoggedDecision, Tagged, Tool, analyst,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,8 +54,6 @@ pub struct ReconcileTask {
     /// The sides that people have chosen and the values that they have supplied.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rulings: Vec<LoggedDecision>,
-    #[serde(default, skip_serializing_if = "Corrections::is_empty")]
-    pub corrections: Corrections,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -65,8 +63,6 @@ pub struct WriteTask {
     pub ledger: BlobRef,
     /// The `Draft` to revise.
     pub previous: Option<BlobRef>,
-    #[serde(default, skip_serializing_if = "Corrections::is_empty")]
-    pub corrections: Corrections,
 }
 
 /// What an analyst delivers.

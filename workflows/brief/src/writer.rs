@@ -17,11 +17,11 @@ mod write;
 
 use briefwire_domain::Draft;
 use briefwire_protocol::{AnalystReport, Delivery, Dossier, Output};
+use briefwire_questions::Answered;
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_writing::wording::counted;
 use briefwire_writing::{Inputs, deliver_ledger};
 
-use crate::corrections;
 use crate::types::{ReconcileTask, WriteTask};
 use crate::writer::model::{Revision, Writer};
 
@@ -32,15 +32,9 @@ pub async fn reconcile(task: &Task, payload: &ReconcileTask) -> Result<Delivery,
         reports.push(task.load(report).await?);
     }
     let has_grown = ledger::add_found_sources(&mut dossier, &reports);
-    let mut struck = corrections::strike(
-        reports.iter_mut().map(|it| &mut it.findings),
-        &payload.corrections,
-        &dossier,
-    );
-    let caveat = std::mem::take(&mut struck.questions)
-        .into_values()
-        .reduce(|all, one| format!("{all}\n\n{one}"));
-    let replacements = corrections::replacements(task, struck, &dossier).await?;
+    let found = reports.iter_mut().map(|it| &mut it.findings);
+    let (replacements, caveat) =
+        briefwire_corrections::apply(task, Vec::from_iter(found), &dossier).await?;
     let missing = payload.gaps.clone();
     let (mut ledger, dossier) =
         blocking(move || (ledger::gather(&dossier, reports, &missing), dossier)).await?;
@@ -58,20 +52,30 @@ pub async fn write(task: &Task, payload: &WriteTask) -> Result<Delivery, TaskErr
         (profile.findings, _) = inputs.checker().admit(profile.findings);
         inputs.dossier.profile = Some(profile);
     }
-    let outcome = match task.model()? {
+    let (binding, model) = (&task.assignment.binding, task.model()?);
+    let previous: Option<Draft> = match payload.previous.as_ref().filter(|_| model.is_some()) {
+        Some(draft) => Some(task.load(draft).await?),
+        None => None,
+    };
+    if let Some(model) = &model {
+        let mut answers = consult::consult(task, model, &mut inputs, previous.as_ref()).await?;
+        briefwire_corrections::strike([&mut answers], &binding.corrections, &inputs.dossier);
+        inputs.ledger.findings.extend(answers);
+    }
+    let mut own = Answered::default();
+    if let Some(template) = &binding.template {
+        own =
+            briefwire_questions::answer(task, template, &inputs.dossier, previous.as_ref()).await?;
+        inputs.dossier.count_read(std::mem::take(&mut own.read));
+        inputs.ledger.findings.append(&mut own.findings);
+    }
+    inputs.load_quoted(task).await?;
+    let outcome = match model {
         None => {
-            blocking(move || write::from_evidence(&inputs.fact_base(), &inputs.checker())).await?
+            blocking(move || write::from_evidence(&inputs.fact_base(), &inputs.checker(), own))
+                .await?
         }
         Some(model) => {
-            let previous: Option<Draft> = match &payload.previous {
-                Some(draft) => Some(task.load(draft).await?),
-                None => None,
-            };
-            let mut answers =
-                consult::consult(task, &model, &mut inputs, previous.as_ref()).await?;
-            corrections::strike([&mut answers], &payload.corrections, &inputs.dossier);
-            inputs.ledger.findings.extend(answers);
-            inputs.load_quoted(task).await?;
             let instructions = &task.assignment.revision_instructions;
             let writer = Writer {
                 author: &model,
@@ -81,7 +85,7 @@ pub async fn write(task: &Task, payload: &WriteTask) -> Result<Delivery, TaskErr
                 depth: task.assignment.binding.depth,
                 is_retry: task.assignment.previous_failure.is_some(),
             };
-            write::with_model(&writer).await?
+            write::with_model(&writer, own).await?
         }
     };
     let notes = match outcome.rejected.len() {

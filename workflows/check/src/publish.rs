@@ -16,9 +16,9 @@ const MAX_LINKS: usize = 30;
 
 pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
     let CheckDraft { outcome, .. } = task.load(&order.draft).await?;
-    briefwire_render::publish(task, order, |report, texts| {
+    briefwire_render::publish(task, order, |report, material| {
         let (check, mut bundle) = (CheckReport { report, outcome }, Bundle::default());
-        bundle.add("check.html", || Rendering::of(page(&check, texts)));
+        bundle.add("check.html", || Rendering::of(page(&check, &material.texts)));
         bundle.sealed_in("check.json", serde_json::json!(check))
     })
     .await

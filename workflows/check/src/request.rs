@@ -95,7 +95,7 @@ pub fn from_form(form: Form<'_>) -> Result<Fields, RequestError> {
 
 /// The run gets its own copy of the one that it checks against.
 pub async fn admit(
-    run: NewRun<'_>,
+    mut run: NewRun<'_>,
     parameters: CheckParameters,
 ) -> Result<CheckParameters, AdmitError> {
     // The judge is the only model that a check asks.
@@ -103,14 +103,13 @@ pub async fn admit(
         run.binding.role_models.remove(&Role::Analyst);
         run.binding.model = judge;
     }
-    let copied =
-        |id| copy::delivered(run.bus, run.settings.workflows, (id, run.id), |it| run.may_read(it));
+
     let earlier = match (run.rerun, &parameters.from_run) {
         (Some((repeated, _)), _) => {
             repeated.spec.parameters.read::<CheckParameters>().and_then(|it| it.earlier)
         }
         (None, None) => None,
-        (None, Some(id)) => match copied(id).await {
+        (None, Some(id)) => match copy::delivered(&mut run, id).await {
             Ok((copy, _)) => Some(copy),
             Err(error) => return Err(RequestError::new("from_run", error.lasting()?).into()),
         },

@@ -1,17 +1,21 @@
 //! Admitting a decision. It gets its own copy of the frameworks and of the run that grounds it, so
 //! that neither can change or vanish under it.
 
-use briefwire_client::{ClientError, StoredReport, copy, read_run};
+use std::collections::BTreeMap;
+
+use briefwire_client::{ClientError, StoredReport, copy};
 use briefwire_engine::{ReusedWork, Run};
-use briefwire_protocol::{About, Answers, Description, ModelId, RequestError, Role, RunId};
+use briefwire_protocol::{
+    About, Answers, BlobRef, Description, ModelId, RequestError, Role, RunId,
+};
 use briefwire_runtime::{AdmitError, NewRun};
 
-use crate::catalog;
 use crate::settings::DecisionSettings;
 use crate::types::{
-    APPLIERS, DecisionParameters, DecisionStatus, SELECTION, StoredInputs, choose,
-    choose_from_ranking,
+    APPLIERS, APPLY, DecisionParameters, DecisionStatus, Delivered, Notes, SELECTION, StepResult,
+    StoredInputs, choose, choose_from_ranking,
 };
+use crate::{catalog, what_if};
 
 pub async fn admit(
     mut run: NewRun<'_>,
@@ -38,15 +42,48 @@ pub async fn admit(
     let grounding = match (repeated, &decision.from_run) {
         (Some(material), _) => material.grounding,
         (None, None) => None,
-        (None, Some(earlier)) => match ground(&run, earlier).await {
+        (None, Some(earlier)) => match ground(&mut run, earlier).await {
             Ok(grounding) => Some(grounding),
             Err(error) => return Err(RequestError::new("from_run", error.lasting()?).into()),
         },
     };
     let titles = frameworks.iter().map(|it| (it.id.clone(), it.title.clone())).collect();
     let catalog = run.bus.put_json(run.id, &frameworks).await?;
-    decision.material = Some(StoredInputs { catalog, titles, grounding });
+    let earlier_notes = notes_to_adjust(&run, decision).await?;
+    // They are not the request of a later version or rerun.
+    let figures = std::mem::take(&mut decision.figures);
+    decision.material = Some(StoredInputs { catalog, titles, grounding, figures, earlier_notes });
     Ok(())
+}
+
+/// Each framework's notes in the run whose figures are set. The sums must still work out.
+async fn notes_to_adjust(
+    run: &NewRun<'_>,
+    decision: &DecisionParameters,
+) -> Result<BTreeMap<String, BlobRef>, AdmitError> {
+    let (mut notes, mut applications) = (BTreeMap::new(), Vec::new());
+    if decision.figures.is_empty() {
+        return Ok(notes);
+    }
+    let is_alone =
+        |earlier: &Run| decision.answers.iter().all(|(id, it)| earlier.answers.get(id) == Some(it));
+    let Some((earlier, _)) =
+        run.rerun.filter(|(earlier, kept)| kept.from == APPLY && is_alone(earlier))
+    else {
+        let problem = format!(
+            "they change a finished decision; give it as `rerun`, from `{APPLY}`, and change no answer"
+        );
+        return Err(RequestError::new("figures", problem).into());
+    };
+    for outcome in APPLIERS.iter().filter_map(|it| earlier.read::<Delivered>(it)) {
+        if let StepResult::Application { notes: blob } = outcome.outcome {
+            let Notes { application, .. } = run.bus.get_json(&earlier.spec.run_id, &blob).await?;
+            notes.insert(application.framework.clone(), blob);
+            applications.push(application);
+        }
+    }
+    what_if::of(&applications, &decision.figures)?;
+    Ok(notes)
 }
 
 /// Also adds that model's price to the run's.
@@ -71,10 +108,8 @@ fn embedding_model(
     Ok(model)
 }
 
-async fn ground(admission: &NewRun<'_>, id: &RunId) -> Result<copy::CopiedReport, ClientError> {
-    let NewRun { bus, settings, id: run, .. } = admission;
-    let earlier = read_run(bus, settings.workflows, id).await?.filter(|it| admission.may_read(it));
-    let earlier = earlier.ok_or_else(|| ClientError::no_run(id))?;
+async fn ground(admission: &mut NewRun<'_>, id: &RunId) -> Result<copy::CopiedReport, ClientError> {
+    let (earlier, bus, run) = (copy::readable(admission, id).await?, admission.bus, admission.id);
     let Description { about, heading, .. } = earlier.flow.description();
     if about != About::OneCompany {
         let kind = heading.to_lowercase();

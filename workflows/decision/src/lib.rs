@@ -14,6 +14,7 @@ mod gate;
 mod publish;
 mod settings;
 pub mod types;
+mod what_if;
 mod writer;
 
 use std::collections::BTreeSet;
@@ -27,8 +28,8 @@ use briefwire_protocol::{
 };
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{
-    AdmitError, Console, Form, NewRun, Statements, Task, TaskError, Workflow, read_result, require,
-    wrong_kind,
+    AdmitError, Console, Editing, Figures, Form, NewRun, Statements, Task, TaskError, WhatIf,
+    Workflow, read_result, require, wrong_kind,
 };
 pub use catalog::frameworks;
 use clap::Args;
@@ -92,6 +93,24 @@ impl Workflow for DecisionWorkflow {
 
     fn fixed_in_a_rerun(&self) -> &'static [&'static str] {
         &["question", "from_run"]
+    }
+
+    fn editing(&self) -> Editing {
+        Editing::Remarks
+    }
+
+    fn what_if(&self, json: &Value, figures: &Figures) -> Option<Result<WhatIf, RequestError>> {
+        let Deliberation { agent_reports, .. } = read_result(json).ok()?;
+        Some(what_if::of(&agent_reports, figures))
+            .filter(|_| agent_reports.iter().any(|it| it.workings.is_some()))
+    }
+
+    fn with_figures(&self, parameters: &mut Parameters, figures: &Figures) -> Option<&'static str> {
+        // The earlier run has its answers.
+        parameters.edit(|it: &mut DecisionParameters| {
+            (it.answers, it.figures) = (Default::default(), figures.clone())
+        });
+        Some(types::APPLY)
     }
 
     fn has_a_user(&self) -> bool {

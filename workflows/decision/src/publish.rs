@@ -9,7 +9,7 @@ use crate::types::{DecisionDraft, DecisionReport};
 
 pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
     let DecisionDraft { question, deliberation, .. } = task.load(&order.draft).await?;
-    briefwire_render::publish(task, order, |report, texts| {
+    briefwire_render::publish(task, order, |report, material| {
         // It is headed by its question, where a brief has its company.
         let company = deliberation.title.clone();
         let shown = Report {
@@ -17,7 +17,7 @@ pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskE
             company,
             ..report
         };
-        let bundle = Bundle::of_report(&shown, texts);
+        let bundle = Bundle::of_report(&shown, material);
         let researched = deliberation.from_run.as_ref().map(|_| shown.draft.target.name.clone());
         let report =
             Report { question: Some(question), company: researched.unwrap_or_default(), ..shown };

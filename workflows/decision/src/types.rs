@@ -28,8 +28,8 @@ pub use shapes::{
     PreMortem, ProsCons, Stage, SwotGrid, TenTenTen, Weight, Why,
 };
 pub use tasks::{
-    APPLIERS, ASSESSORS, Case, Delivered, Notes, QUESTIONER, RANKER, Step, StepResult, Writing,
-    agents,
+    APPLIERS, APPLY, ASSESSORS, Case, Delivered, Notes, QUESTIONER, RANKER, Step, StepResult,
+    Writing, agents,
 };
 
 pub(crate) const DESCRIPTION: Description = Description {

@@ -5,6 +5,7 @@
 //! `writer` makes the report and the battlecards, `gate` scores them and `publish` makes the files.
 //! [`types`] has what they pass on. The prompts are in `prompts/`.
 
+mod deck;
 mod flow;
 mod form;
 mod gate;
@@ -17,11 +18,12 @@ use async_trait::async_trait;
 use briefwire_domain::{Draft, Limits};
 use briefwire_engine::Policy;
 use briefwire_protocol::{
-    BriefRequest, Company, Delivery, Fields, Parameters, Payload, RequestError, fields_of,
+    BriefRequest, Company, Delivery, Fields, Parameters, Payload, RECONCILER, RequestError,
+    fields_of,
 };
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{
-    AdmitError, Console, Form, NewRun, Statements, Task, TaskError, Workflow, read_result,
+    AdmitError, Console, Editing, Form, NewRun, Statements, Task, TaskError, Workflow, read_result,
 };
 use schemars::{Schema, SchemaGenerator, schema_for};
 use serde_json::Value;
@@ -34,6 +36,23 @@ pub struct LandscapeWorkflow;
 impl Workflow for LandscapeWorkflow {
     fn takes_the_saved_profile(&self) -> bool {
         true
+    }
+
+    fn editing(&self) -> Editing {
+        Editing::Claims(&RECONCILER)
+    }
+
+    fn takes_a_template(&self) -> bool {
+        true
+    }
+
+    fn takes_a_style(&self) -> bool {
+        true
+    }
+
+    /// It has the earlier run's briefs.
+    fn fixed_in_a_rerun(&self) -> &'static [&'static str] {
+        &["discover", "max_discovered"]
     }
 
     fn parse(

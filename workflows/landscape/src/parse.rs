@@ -22,11 +22,9 @@ pub fn parse(
         *name = json!({ "company_name": name });
     }
     if let Some(field) = NOT_SHARED.into_iter().find(|field| fields.contains_key(*field)) {
-        let fix = match field {
-            "rerun" => "ask for it again, and its fresh briefs are reused".to_owned(),
-            _ => format!("give each company its own, as in {EXAMPLE}"),
-        };
-        return Err(RequestError::new(field, format!("a landscape does not take it; {fix}")));
+        let problem =
+            format!("a landscape does not take it; give each company its own, as in {EXAMPLE}");
+        return Err(RequestError::new(field, problem));
     }
     let mut landscape: LandscapeParameters = take_fields(&mut fields, &LandscapeParameters::KEYS)?;
     check_count(&landscape)?;

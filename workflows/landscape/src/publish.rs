@@ -10,7 +10,7 @@ use briefwire_domain::{ClaimId, Draft, Part, markdown};
 use briefwire_protocol::{Delivery, PublishTask, Report};
 use briefwire_render::outline::Reference;
 use briefwire_render::pdf::data;
-use briefwire_render::{Bundle, Rendering, SourceTexts, blocks, outline, pdf};
+use briefwire_render::{Bundle, Material, Rendering, blocks, outline, pdf};
 use briefwire_runtime::{Task, TaskError};
 use briefwire_writing::appendix::NOT_CITED;
 use briefwire_writing::wording::day;
@@ -22,15 +22,18 @@ pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskE
     let LandscapeDraft { study, .. } = task.load(&order.draft).await?;
     // Its work grows with its companies, and waits for nothing.
     let _excused = task.deadline.excuse();
-    briefwire_render::publish(task, order, |report, texts| {
-        render(&Landscape { report, study }, texts)
+    briefwire_render::publish(task, order, |report, material| {
+        render(&Landscape { report, study }, material)
     })
     .await
 }
 
-fn render(landscape: &Landscape, texts: &SourceTexts) -> Bundle {
+fn render(landscape: &Landscape, material: &Material) -> Bundle {
     let report = &landscape.report;
-    let mut bundle = Bundle::of_report(report, texts);
+    let mut bundle = Bundle::of_report(report, material);
+    briefwire_slides::add(&mut bundle, report, &material.style, |deck| {
+        crate::deck::write(deck, &landscape.study.companies)
+    });
     bundle.add("landscape.xlsx", || Rendering::of(workbook::render(landscape)));
     let references = outline::references(report);
     for battlecard in &landscape.study.battlecards {

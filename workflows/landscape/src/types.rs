@@ -4,10 +4,10 @@ mod report;
 mod request;
 mod tasks;
 
+pub use briefwire_domain::comparison::Battlecard;
 use briefwire_protocol::{About, Description};
 pub use report::{
-    Battlecard, Coverage, Depth, Landscape, LandscapeDraft, Member, Research, Study, TaskResult,
-    TaskStatus,
+    Coverage, Depth, Landscape, LandscapeDraft, Member, Research, Study, TaskResult, TaskStatus,
 };
 pub use request::{
     LandscapeParameters, LandscapeRequest, MAX_COMPANIES, NOT_SHARED, NameOrCompany, title,

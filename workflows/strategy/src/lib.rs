@@ -6,12 +6,12 @@
 //! [`types`] has what they pass on. The prompts are in `prompts/`.
 
 mod analysts;
+mod deck;
 mod flow;
 mod gate;
 mod publish;
 mod request;
 mod settings;
-mod slides;
 pub mod types;
 mod writer;
 
@@ -81,6 +81,18 @@ impl Workflow for StrategyWorkflow {
         policy.max_input_tokens = policy.max_input_tokens.saturating_mul(SIZE_IN_BRIEFS);
         let seconds = settings.read::<StrategySettings>().research_seconds;
         policy.own.insert(RESEARCH_SECONDS.to_owned(), seconds);
+    }
+
+    fn editing(&self) -> briefwire_runtime::Editing {
+        briefwire_runtime::Editing::Claims(&briefwire_protocol::RECONCILER)
+    }
+
+    fn takes_a_style(&self) -> bool {
+        true
+    }
+
+    fn reads_the_library(&self) -> bool {
+        true
     }
 
     fn fixed_in_a_rerun(&self) -> &'static [&'static str] {

@@ -1,13 +1,11 @@
 //! The bundle of a strategy analysis: the report and the slides.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use briefwire_protocol::{Delivery, PublishTask, Report, Tagged};
-use briefwire_render::{Bundle, Rendering, SourceTexts};
+use briefwire_render::{Bundle, Material};
 use briefwire_runtime::{Task, TaskError};
+use briefwire_slides::Picture;
 use serde::Deserialize;
 
-use crate::slides::{self, Deck, Picture};
 use crate::types::{Extras, Scene, Strategy, StrategyDraft, StrategyParameters};
 
 pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskError> {
@@ -17,21 +15,21 @@ pub async fn publish(task: &Task, order: &PublishTask) -> Result<Delivery, TaskE
     for (scene, blob) in extras.into_iter().flat_map(|it| it.pictures) {
         pictures.push((scene, task.load_bytes(&blob).await?));
     }
-    briefwire_render::publish(task, order, |report, texts| {
+    briefwire_render::publish(task, order, |report, material| {
         let question = Some(analysis.foundation_context.strategic_question.clone());
         let report = Report { question, ..report };
         let strategy =
             Strategy { report, analysis, presentation_structure: None, slide_visuals: Vec::new() };
-        render(strategy, texts, pictures)
+        render(strategy, material, pictures)
     })
     .await
 }
 
 /// The report and the slides, as far as they were asked for. `pictures` are the illustrations.
-fn render(mut strategy: Strategy, texts: &SourceTexts, pictures: Vec<(Scene, Vec<u8>)>) -> Bundle {
+fn render(mut strategy: Strategy, material: &Material, pictures: Vec<(Scene, Vec<u8>)>) -> Bundle {
     let wanted = strategy.analysis.foundation_context.output_preferences.clone();
     let mut bundle = match wanted.generate_report {
-        true => Bundle::of_report(&strategy.report, texts),
+        true => Bundle::of_report(&strategy.report, material),
         false => Bundle::default(),
     };
     if wanted.generate_slides {
@@ -42,15 +40,15 @@ fn render(mut strategy: Strategy, texts: &SourceTexts, pictures: Vec<(Scene, Vec
             (pictures.len() < given)
                 .then(|| "an illustration could not be decoded, and is left out".to_owned()),
         );
-        let deck = catch_unwind(AssertUnwindSafe(|| Deck::of(&strategy, &pictures)));
-        let deck = || deck.as_ref().map_err(|_| "its layout crashed".to_owned());
-        bundle.add("slides.pdf", || slides::pdf::render(deck()?));
-        bundle.add("slides.pptx", || Rendering::of(slides::pptx::render(deck()?)));
-        strategy.presentation_structure = deck().ok().map(Deck::structure);
         strategy.slide_visuals = pictures.iter().map(|picture| picture.name.to_owned()).collect();
         bundle.files.extend(
             pictures.iter().map(|picture| (picture.name.to_owned(), picture.bytes.clone())),
         );
+        strategy.presentation_structure =
+            briefwire_slides::add(&mut bundle, &strategy.report, &material.style, |deck| {
+                deck.pictures = pictures;
+                crate::deck::write(deck, &strategy.analysis);
+            });
     }
     bundle.sealed_in("strategy.json", serde_json::json!(strategy))
 }

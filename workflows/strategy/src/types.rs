@@ -4,7 +4,7 @@
 
 mod agents;
 mod context;
-mod deck;
+
 mod lenses;
 mod questions;
 mod report;
@@ -15,12 +15,14 @@ mod tasks;
 
 pub use agents::{DOCUMENTS, FOUNDATION, ILLUSTRATOR, INTERVIEWER, Lens, SWOT, agents};
 use briefwire_protocol::{About, Description};
+pub use briefwire_slides::spec::{
+    ColorScheme, Presentation, Scene, SlideContent, SlideSpec, SlideType,
+};
 pub use context::{
     AnalysisMode, Classification, CompanySize, CompanyStage, ContextSource, Discrepancy,
     DocumentAnswer, DocumentInsights, DocumentKind, DocumentSummary, DomainContext, Extracted,
     FoundationContext, Interview, OutputPreferences, StartingPoint,
 };
-pub use deck::{ColorScheme, Presentation, Scene, SlideContent, SlideSpec, SlideType};
 pub use lenses::{
     ActivityItem, AdvantageItem, AdvantageSource, Breadth, CoherenceAssessment,
     ComparativeAdvantage, CompetitiveStrategy, ComplementItem, Complements, CyclePhase, Degree,

@@ -15,6 +15,7 @@ mod write;
 
 use briefwire_protocol::Delivery;
 use briefwire_runtime::{Task, TaskError};
+pub use confidence::level_of;
 use work::CheckedWork;
 
 use crate::types::Step;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{BriefRequest, OurCompany, Rejected, RequestDocument, RequestError};
-use crate::{ErrorCode, ErrorInfo, Fields};
+use crate::{ErrorCode, ErrorInfo, Fields, Template};
 
 const EXAMPLE: &str = r#"{"company_name": "Acme"}"#;
 const BODY_PREVIEW_CHARS: usize = 200;
@@ -137,7 +137,19 @@ impl BriefRequest {
             Some(OurCompany::Document(profile)) => profile.validate("our_company")?,
             _ => {}
         }
+        self.read_template()?;
+        if self.styles.len() > 2 || self.styles.iter().any(|it| it.upload.is_none()) {
+            let problem =
+                "it takes one or two uploads; give a PowerPoint file, a Word file or one of each";
+            return Err(RequestError::new("styles", problem));
+        }
+        self.styles.iter().try_for_each(|it| it.validate("styles"))?;
         RequestDocument::validate_all(&self.documents, limits)
+    }
+
+    pub fn read_template(&self) -> Result<Option<Template>, RequestError> {
+        let read = self.template.as_deref().map(Template::read).transpose();
+        read.map_err(|problem| RequestError::new("template", problem))
     }
 }
 

@@ -6,7 +6,7 @@ use briefwire_domain::{Draft, Field};
 use super::{Chart, Figure, Group, Point, agreed, caption, figures, number};
 
 const MAX_YEARS: u16 = 5;
-const REPORTED: [&str; 4] = ["reported", "restated", "GAAP", "IFRS"];
+pub const REPORTED: [&str; 4] = ["reported", "restated", "GAAP", "IFRS"];
 const SCALES: [(f64, &str); 4] =
     [(1e12, " trillions"), (1e9, " billions"), (1e6, " millions"), (1e3, " thousands")];
 

@@ -38,7 +38,7 @@ fn a_format_that_fails_costs_only_its_own_file() {
     let (mut bundle, brief) = (Bundle::default(), brief("Acme"));
     bundle.add("a.pdf", || Err("no ink".into()));
     bundle.add("b.docx", || panic!());
-    bundle.add("brief.md", || crate::FORMATS[0].1(&brief, &SourceTexts::new()));
+    bundle.add("brief.md", || Rendering::of(Ok::<_, String>(file(&brief, "brief.md"))));
     let bundle = bundle.sealed_in("brief.json", serde_json::json!(brief));
     assert_eq!(bundle.missing, ["a.pdf", "b.docx"]);
     assert!(bundle.notes[0].starts_with("a.pdf is left out: no ink"));

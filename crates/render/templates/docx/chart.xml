@@ -11,7 +11,7 @@
 <c:ser>
 <c:idx val="{{ series }}"/><c:order val="{{ series }}"/>
 <c:tx><c:v>{{ name }}</c:v></c:tx>
-<c:spPr><a:solidFill><a:srgbClr val="{{ '8FB0D6' if series else '17406D' }}"/></a:solidFill></c:spPr>
+<c:spPr><a:solidFill><a:srgbClr val="{{ accent }}">{% if series %}<a:alpha val="45000"/>{% endif %}</a:srgbClr></a:solidFill></c:spPr>
 <c:invertIfNegative val="0"/>
 <c:dLbls>
 {%- for group in chart.groups %}{% if group.points[series] %}
@@ -48,5 +48,5 @@
 <c:plotVisOnly val="1"/><c:dispBlanksAs val="gap"/>
 </c:chart>
 <c:spPr><a:noFill/><a:ln><a:noFill/></a:ln></c:spPr>
-<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr sz="900"><a:latin typeface="Arial"/></a:defRPr></a:pPr><a:endParaRPr lang="en-GB"/></a:p></c:txPr>
+<c:txPr><a:bodyPr/><a:p><a:pPr><a:defRPr sz="900"><a:latin typeface="{{ font }}"/></a:defRPr></a:pPr><a:endParaRPr lang="en-GB"/></a:p></c:txPr>
 </c:chartSpace>

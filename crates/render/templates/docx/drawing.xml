@@ -3,7 +3,7 @@
 <wp:docPr id="{{ number }}" name="{{ chart.title }}" descr="{{ chart.alternative }}"/>
 <a:graphic xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main">
 <a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/chart">
-<c:chart xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart" r:id="rIdChart{{ number }}"/>
+<c:chart xmlns:c="http://schemas.openxmlformats.org/drawingml/2006/chart" r:id="{{ link }}"/>
 </a:graphicData>
 </a:graphic>
 </wp:inline></w:drawing></w:r>

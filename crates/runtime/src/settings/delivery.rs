@@ -9,6 +9,12 @@ pub struct DeliverySettings {
     /// The user that the service account acts for, by domain-wide delegation
     #[arg(long, value_name = "EMAIL")]
     pub docs_user: Option<String>,
+    /// The sender of email, which goes through the server in SMTP_URL
+    #[arg(long, value_name = "ADDRESS")]
+    pub email_from: Option<String>,
+    /// Send email only to addresses at these [default: any]
+    #[arg(long, value_name = "DOMAIN", value_delimiter = ',')]
+    pub email_domain: Vec<String>,
 }
 
 /// Takes the folder's address too, as that is what people copy.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use briefwire_protocol::DestinationKind;
 use briefwire_providers::delivery::{Drive, SetupError, Slack, Webhook, check_address};
+use briefwire_providers::mail::{MailError, Mailer};
 use briefwire_providers::{Caller, EndpointError, Service};
 
 use super::delivery::folder;
@@ -25,10 +26,18 @@ impl WorkerSettings {
         Ok(folder(typed)?)
     }
 
+    pub fn mailer(&self) -> Result<Mailer, MailError> {
+        Mailer::new(
+            &self.network(),
+            self.delivery.email_from.as_deref(),
+            &self.delivery.email_domain,
+        )
+    }
+
     /// Finds a destination that is badly set up before a run does. It contacts nothing.
     pub fn check_destinations(&self) -> Result<(), SettingsError> {
         let caller = Caller::alone(Arc::new(self.network()));
-        let DeliverySettings { docs_folder, docs_user } = &self.delivery;
+        let DeliverySettings { docs_folder, docs_user, .. } = &self.delivery;
         let drive = docs_folder.as_ref().map(|_| match Drive::new(&caller, docs_user.as_deref()) {
             Err(SetupError::Endpoint(EndpointError::Unset { .. })) => {
                 Err(SetupError::Credentials("is not set, and --docs-folder needs it".to_owned()))

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use briefwire_bus::subjects;
+use briefwire_client::removal;
 use briefwire_protocol::{Answers, Decision, Tracking};
 use serde::Serialize;
 
@@ -58,6 +59,21 @@ impl Access {
         }
         let message = serde_json::json!({ "by": self.viewer.name() });
         self.send(subjects::cancel(opened.id()), &message, opened).await
+    }
+
+    /// An orchestrator does it. False if none has within a few seconds.
+    pub async fn delete(&self, id: &str) -> Result<bool, Problem> {
+        let (opened, bus) = (self.open_own(id).await?, &self.gateway.bus);
+        if opened.summary().done.is_none() {
+            return Err(removal::not_ended(opened.id()).into());
+        }
+        bus.publish(subjects::delete(opened.id()), None, &opened.run.spec().binding.requested_at)
+            .await?;
+        let deadline = tokio::time::Instant::now() + PATIENCE;
+        while bus.has_ended(opened.id()).await? && tokio::time::Instant::now() < deadline {
+            tokio::time::sleep(POLL).await;
+        }
+        Ok(!bus.has_ended(opened.id()).await?)
     }
 
     async fn send(

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use briefwire_client::index;
+use briefwire_client::search::{self, Found};
 use briefwire_domain::{Claim, ClaimId, Draft, Ledger, Source, SourceId, Span};
 use briefwire_evidence::{Entry, Library};
 use briefwire_protocol::{Dossier, RunId, RunStatus, StoredSource};
@@ -11,7 +13,7 @@ use quick_cache::sync::Cache;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Access, VisibleRun};
+use super::{Access, Page, RunQuery, VisibleRun};
 use crate::problem::Problem;
 
 const MOST_CLAIMS: usize = 8;
@@ -19,6 +21,8 @@ const PASSAGE_TOKENS: usize = 2_000;
 const MAX_QUERY_CHARS: usize = 500;
 /// A run may hold a gigabyte. Its sources are searched in the order that they are cited, up to this.
 const SEARCHED_BYTES: u64 = 64 << 20;
+/// One page of a search across runs looks into so many, and its `next` goes on from there.
+const MOST_SEARCHED: usize = 200;
 const KEPT_RUNS: usize = 4;
 
 /// The runs that were searched last, each under the hashes of its files and sources.
@@ -103,7 +107,40 @@ impl Searchable {
     }
 }
 
+impl Access {
+    /// Looks inside all the reports that the viewer may read, and their sources.
+    pub async fn search_all(&self, words: &str, page: &RunQuery) -> Result<Page<Found>, Problem> {
+        let query = &search::Query::parse(words)?;
+        let mut runs = index::all(&self.gateway.bus).await?;
+        runs.retain(|it| {
+            it.ended_at.is_some() && page.workflow.as_ref().is_none_or(|own| *own == it.workflow)
+        });
+        let read = |id: RunId| async move {
+            let Some(opened) = self.open_listed(&id).await? else { return Ok(None) };
+            Ok(search::in_run(&opened.bus, &opened.run, query).await?)
+        };
+        self.page_of_some(page, runs, MOST_SEARCHED, read).await
+    }
+}
+
 impl VisibleRun {
+    /// Whether the run has the file that a source was read from.
+    pub async fn has_original(&self, source: &Source) -> Result<bool, Problem> {
+        Ok(self.bus.blob_size(self.id(), &source.original_sha256).await?.is_some())
+    }
+
+    /// None unless the run has that source's file, and it is a PDF.
+    pub async fn pdf_of(&self, source: &str) -> Result<Option<Vec<u8>>, Problem> {
+        let sources = self.report().await?.brief.draft.sources;
+        match sources.iter().find(|it| it.id.as_str() == source) {
+            Some(found) if self.has_original(found).await? => {
+                Ok(Some(self.bus.blob(self.id(), &found.original_sha256).await?)
+                    .filter(|it| it.starts_with(b"%PDF-")))
+            }
+            _ => Ok(None),
+        }
+    }
+
     async fn searchable(&self) -> Result<Arc<Searchable>, Problem> {
         // A run that could say nothing of its documents still has them.
         let has_failed = self.summary().status == RunStatus::Failed;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use briefwire_client::allowance::{self, Standing};
 use briefwire_client::companies::{self, CompanyPage, KnownCompany};
 use briefwire_client::{compare, index};
 use briefwire_protocol::{Account, BlobRef, Changes, RequestDocument, slug};
@@ -37,12 +38,16 @@ impl Access {
     }
 
     pub async fn company(&self, name: &str) -> Result<CompanyPage, Problem> {
-        let company = self
-            .companies()
-            .await?
-            .remove(&slug(name))
-            .ok_or_else(|| Problem::missing("company"))?;
-        Ok(companies::page(&self.gateway.bus, self.gateway.workflows(), company).await?)
+        Ok(companies::page(
+            &self.gateway.bus,
+            self.gateway.workflows(),
+            self.known_company(name).await?,
+        )
+        .await?)
+    }
+
+    pub async fn known_company(&self, name: &str) -> Result<KnownCompany, Problem> {
+        self.companies().await?.remove(&slug(name)).ok_or_else(|| Problem::missing("company"))
     }
 
     pub async fn add_documents(
@@ -50,7 +55,7 @@ impl Access {
         company: &str,
         files: &[(&str, &[u8])],
     ) -> Result<(), Problem> {
-        self.gateway.check_room().await?;
+        self.check_room(files.iter().map(|it| it.1.len()).sum()).await?;
         let document = |name: &str, bytes| RequestDocument {
             name: name.to_owned(),
             upload: Some(BlobRef::of(bytes)),
@@ -78,6 +83,30 @@ impl Access {
 
     pub async fn save_profile(&self, text: &str) -> Result<(), Problem> {
         Ok(companies::save_profile(&self.gateway.bus, self.viewer.name(), text).await?)
+    }
+
+    /// The names of the files that give the saved house style.
+    pub async fn styles(&self) -> Result<Vec<String>, Problem> {
+        Ok(self.account().await?.styles.into_iter().map(|it| it.name).collect())
+    }
+
+    pub async fn save_styles(&self, files: &[(&str, &[u8])]) -> Result<(), Problem> {
+        if !files.is_empty() {
+            self.check_room(files.iter().map(|it| it.1.len()).sum()).await?;
+        }
+        Ok(companies::save_styles(&self.gateway.bus, self.viewer.name(), files).await?)
+    }
+
+    pub async fn standing(&self) -> Result<Standing, Problem> {
+        Ok(allowance::standing(&self.gateway.bus, self.gateway.workflows(), self.viewer.name())
+            .await?)
+    }
+
+    /// None for a viewer with no limit, whose use need not be added up.
+    pub async fn standing_if_limited(&self) -> Result<Option<Standing>, Problem> {
+        let is_limited =
+            allowance::of(&self.gateway.bus, self.viewer.name()).await? != Default::default();
+        Ok(if is_limited { Some(self.standing().await?) } else { None })
     }
 
     pub async fn compare(&self, before: &str, after: &str) -> Result<Changes, Problem> {

@@ -72,7 +72,7 @@ impl Access {
     }
 
     /// None if it has gone, or cannot be read.
-    async fn open_listed(&self, id: &RunId) -> Result<Option<VisibleRun>, Problem> {
+    pub(super) async fn open_listed(&self, id: &RunId) -> Result<Option<VisibleRun>, Problem> {
         match self.open(id.as_str()).await {
             Ok(opened) => Ok(Some(opened)),
             Err(problem) if problem.status().is_server_error() => Err(problem),
@@ -83,8 +83,19 @@ impl Access {
     /// The index only picks runs out. `read` opens each, which checks its owner.
     pub(super) async fn page<T, Read: Future<Output = Result<Option<T>, Problem>>>(
         &self,
+        query: &RunQuery,
+        runs: Vec<Indexed>,
+        read: impl Fn(RunId) -> Read,
+    ) -> Result<Page<T>, Problem> {
+        self.page_of_some(query, runs, usize::MAX, read).await
+    }
+
+    /// The page also ends once `most` runs have been read.
+    pub(super) async fn page_of_some<T, Read: Future<Output = Result<Option<T>, Problem>>>(
+        &self,
         RunQuery { cursor, limit, .. }: &RunQuery,
         mut runs: Vec<Indexed>,
+        most: usize,
         read: impl Fn(RunId) -> Read,
     ) -> Result<Page<T>, Problem> {
         let limit = limit.unwrap_or(USUAL_PAGE);
@@ -102,9 +113,9 @@ impl Access {
         });
         runs.sort_by_key(|it| std::cmp::Reverse(it.requested_at));
         let (mut items, mut last) = (Vec::new(), None);
-        for run in runs {
+        for (run, count) in runs.into_iter().zip(0..) {
             // A cursor cannot part two runs of the same microsecond.
-            if items.len() >= limit && last != Some(place(&run)) {
+            if (items.len() >= limit || count >= most) && last != Some(place(&run)) {
                 return Ok(Page { items, next: last });
             }
             last = Some(place(&run));

@@ -1,10 +1,14 @@
 //! What the viewer may do with others' runs, and whom they let reach their own.
 
+use std::collections::BTreeMap;
+
+use axum::http::StatusCode;
 use briefwire_bus::NameKey;
+use briefwire_client::people;
 use briefwire_client::review::origin;
 use briefwire_client::sharing::{self, Right};
 use briefwire_engine::Spec;
-use briefwire_protocol::{ErrorCode, Recipient, Share, Shared};
+use briefwire_protocol::{ErrorCode, People, Recipient, Share, Shared, UserName};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -15,8 +19,16 @@ use crate::problem::Problem;
 #[serde(deny_unknown_fields)]
 pub struct ShareRequest {
     pub what: Shared,
-    pub with: Recipient,
+    pub with: Named,
     pub access: Given,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Named {
+    /// Their name or email address.
+    User(String),
+    Team(String),
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -29,8 +41,22 @@ pub enum Given {
 }
 
 impl Access {
+    /// None for one who sees all.
+    fn restricted_user(&self) -> Option<&UserName> {
+        self.viewer.user().filter(|_| !self.viewer.sees_all())
+    }
+
+    /// For what only an owner may do.
+    pub(super) async fn open_own(&self, id: &str) -> Result<VisibleRun, Problem> {
+        let opened = self.open(id).await?;
+        let is_own = opened.run.spec().binding.owner.as_deref() == self.viewer.name();
+        is_own.then_some(opened).ok_or_else(|| {
+            Problem::new(ErrorCode::NotAllowed, "this run is not yours", "ask its owner")
+        })
+    }
+
     pub(super) async fn right_to(&self, spec: &Spec) -> Result<Option<Right>, Problem> {
-        match self.viewer.user().filter(|_| !self.viewer.may_see(spec.binding.owner.as_deref())) {
+        match self.restricted_user() {
             Some(user) => Ok(sharing::right_of(&self.gateway.bus, user, spec).await?),
             None => Ok(Some(Right::Edit)),
         }
@@ -40,7 +66,7 @@ impl Access {
         &self,
         owner: Option<&str>,
     ) -> Result<Option<Right>, Problem> {
-        match self.viewer.user().filter(|_| !self.viewer.may_see(owner)) {
+        match self.restricted_user() {
             Some(user) => Ok(sharing::right_to_watchlist(&self.gateway.bus, user, owner).await?),
             None => Ok(Some(Right::Edit)),
         }
@@ -48,7 +74,7 @@ impl Access {
 
     /// Those of whose runs the viewer may reach some. None for one who sees all.
     pub(super) async fn owners_within_reach(&self) -> Result<Option<Vec<NameKey>>, Problem> {
-        let Some(user) = self.viewer.user().filter(|_| !self.viewer.sees_all()) else {
+        let Some(user) = self.restricted_user() else {
             return Ok(None);
         };
         let others = sharing::sharers(&self.gateway.bus, user).await?;
@@ -71,6 +97,15 @@ impl Access {
         Ok(self.account().await?.shares)
     }
 
+    /// Of the users whom these are with, where it is known.
+    pub async fn emails_of(&self, shares: &[Share]) -> Result<BTreeMap<UserName, String>, Problem> {
+        let People { users, .. } = self.gateway.bus.library_record(People::KEY).await?;
+        let named = users
+            .into_iter()
+            .filter(|(user, _)| shares.iter().any(|it| it.with == Recipient::User(user.clone())));
+        Ok(named.filter_map(|(user, it)| Some((user, it.email?))).collect())
+    }
+
     /// Only an owner shares. Gives all that they now share.
     pub async fn share(
         &self,
@@ -81,20 +116,15 @@ impl Access {
             Given::Edit => Some(Right::Edit),
             Given::None => None,
         };
+        let with = match with {
+            Named::User(typed) => Recipient::User(people::named(&self.gateway.bus, &typed).await?),
+            Named::Team(typed) => Recipient::Team(people::named(&self.gateway.bus, &typed).await?),
+        };
         let what = match what {
-            Shared::Run(id) => match self.open(id.as_str()).await {
-                Ok(opened) if opened.run.spec().binding.owner.as_deref() == self.viewer.name() => {
-                    Shared::Run(origin(opened.run.spec()).0)
-                }
-                Ok(_) => {
-                    return Err(Problem::new(
-                        ErrorCode::NotAllowed,
-                        "this run is not yours",
-                        "ask its owner to share it",
-                    ));
-                }
+            Shared::Run(id) => match self.open_own(id.as_str()).await {
+                Ok(opened) => Shared::Run(origin(opened.run.spec()).0),
                 // A deleted run's share can still be taken back.
-                Err(problem) if right.is_none() && !problem.status().is_server_error() => {
+                Err(problem) if right.is_none() && problem.status() == StatusCode::NOT_FOUND => {
                     Shared::Run(id)
                 }
                 Err(problem) => return Err(problem),
@@ -106,6 +136,6 @@ impl Access {
     }
 
     async fn company_name(&self, given: String, right: Option<Right>) -> Result<String, Problem> {
-        Ok(if right.is_some() { self.company(&given).await?.company.name } else { given })
+        Ok(if right.is_some() { self.known_company(&given).await?.name } else { given })
     }
 }

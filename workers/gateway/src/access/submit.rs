@@ -1,15 +1,14 @@
 //! Starting a run.
 
-use std::time::Duration;
-
 use axum::body::Bytes;
-use briefwire_bus::{Form, Sharing, subjects};
+use briefwire_bus::{Form, Sharing};
+use briefwire_client::start::{self, Outcome};
 use briefwire_client::tokens::new_request_id;
+use briefwire_client::{allowance, what_if};
 use briefwire_domain::sha256;
 use briefwire_engine::Run;
 use briefwire_protocol::{BlobRef, ErrorCode, OurCompany, RunId};
-use briefwire_runtime::{Request, Workflow};
-use futures::StreamExt;
+use briefwire_runtime::{Figures, Request, Workflow};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -17,9 +16,6 @@ use serde_json::{Map, Value};
 use super::Access;
 use crate::problem::Problem;
 
-/// How long to wait for an orchestrator to take or refuse a request.
-const PATIENCE: Duration = Duration::from_secs(8);
-const POLL: Duration = Duration::from_millis(50);
 const MAX_KEY_CHARS: usize = 512;
 
 pub struct Submission {
@@ -61,31 +57,75 @@ impl Access {
         }
         let body = Value::Object(fields).to_string();
         let request = Request::parse(workflow, body.as_bytes(), &self.gateway.limits)?;
-        let (bus, run_id) = (&self.gateway.bus, RunId::for_request(&request_id));
-        let resumptions = match self.started(&run_id, &request).await? {
-            Some(run) if run.has_failed() => run.resumptions() + 1,
-            Some(_) => return Ok(Receipt { run_id, admission: Admission::Existing }),
-            None => 0,
-        };
-        self.gateway.check_room().await?;
-        self.store(&run_id, &request, files).await?;
-        let mut rejections = bus.rejections().await?;
-        let subject = subjects::request_for(workflow.description().name, self.viewer.user());
-        bus.publish(subject, None, &request).await?;
-        let (deadline, mut admission) = (tokio::time::Instant::now() + PATIENCE, Admission::Queued);
-        while admission == Admission::Queued && tokio::time::Instant::now() < deadline {
-            let rejected = tokio::time::timeout(POLL, rejections.next()).await.ok().flatten();
-            let run = self.started(&run_id, &request).await?;
-            if run.is_some_and(|run| run.resumptions() >= resumptions) {
-                admission = Admission::Started;
-            } else if let Some(rejected) =
-                rejected.filter(|it| it.request_id.as_ref() == Some(&request_id))
-            {
-                // Its files stay, as another request with this key may be about to use them.
-                return Err(rejected.into());
-            }
+        self.start(&request, files).await
+    }
+
+    /// The viewer's own run once more, on today's sources and corrections.
+    pub async fn refresh(&self, id: &str, key: Option<String>) -> Result<Receipt, Problem> {
+        let (opened, request_id) = (self.open_own(id).await?, self.request_id(key, &Map::new())?);
+        self.check_room(0).await?;
+        let request =
+            start::afresh(&opened.bus, self.gateway.workflows(), opened.run.spec(), &request_id)
+                .await?;
+        self.start_again(request).await
+    }
+
+    /// The viewer's own run once more, with other figures.
+    pub async fn rerun_with(
+        &self,
+        id: &str,
+        figures: &Figures,
+        key: Option<String>,
+    ) -> Result<Receipt, Problem> {
+        let opened = self.open_own(id).await?;
+        let mut request =
+            what_if::request(&opened.bus, self.gateway.workflows(), &opened.run, figures).await?;
+        request.common.request_id = Some(self.request_id(key, &Map::new())?);
+        self.check_room(0).await?;
+        self.start_again(request).await
+    }
+
+    /// For a request whose files are under its run already.
+    async fn start_again(&self, request: Request) -> Result<Receipt, Problem> {
+        let request = Request::parse(
+            request.workflow,
+            serde_json::json!(request).to_string().as_bytes(),
+            &self.gateway.limits,
+        )?;
+        self.send_request(&request).await
+    }
+
+    async fn start(&self, request: &Request, files: Vec<Bytes>) -> Result<Receipt, Problem> {
+        let run_id = start::run_of(request);
+        if self.started(&run_id, request).await?.is_some_and(|run| !run.has_failed()) {
+            return Ok(Receipt { run_id, admission: Admission::Existing });
         }
+        self.check_room(files.iter().map(Bytes::len).sum()).await?;
+        self.store(&run_id, request, files).await?;
+        self.send_request(request).await
+    }
+
+    async fn send_request(&self, request: &Request) -> Result<Receipt, Problem> {
+        let (bus, run_id) = (&self.gateway.bus, start::run_of(request));
+        // Written anew, so that an earlier refusal is not taken for this request's.
+        bus.put_bytes(&run_id, &self.submitter_mark()).await?;
+        let mut sent =
+            start::send(bus, self.gateway.workflows(), request, self.viewer.user()).await?;
+        let admission = match sent.outcome(start::PATIENCE).await? {
+            Outcome::Taken(_) => {
+                self.started(&run_id, request).await.map(|_| Admission::Started)?
+            }
+            // Its files stay, as another request with this key may be about to use them.
+            Outcome::Rejected(rejected) => return Err((*rejected).into()),
+            Outcome::Queued => Admission::Queued,
+        };
         Ok(Receipt { run_id, admission })
+    }
+
+    /// In the broker, and for so many more bytes in the viewer's quota.
+    pub(super) async fn check_room(&self, incoming: usize) -> Result<(), Problem> {
+        self.gateway.check_room().await?;
+        Ok(allowance::check_storage(&self.gateway.bus, self.viewer.name(), incoming as u64).await?)
     }
 
     /// A user's ids are hashed with their name, so none can take or find another's.
@@ -148,8 +188,7 @@ impl Access {
                 }
             };
         }
-        // Written anew, so that an earlier refusal is not taken for this request's.
-        bus.put_bytes(id, &self.submitter_mark()).await?;
+
         Ok(())
     }
 
@@ -173,9 +212,22 @@ impl Access {
     }
 
     pub async fn upload(&self, bytes: &[u8]) -> Result<BlobRef, Problem> {
-        self.gateway.check_room().await?;
+        self.check_room(bytes.len()).await?;
         let uploads_id = RunId::of_uploads(self.viewer.name());
         Ok(self.gateway.bus.share(&uploads_id, &self.sharing(), bytes).await?)
+    }
+
+    pub async fn uploaded(&self, blob: &BlobRef) -> Result<Vec<u8>, Problem> {
+        let gone = || {
+            Problem::invalid(
+                "documents",
+                "a file from your last try is no longer here; choose it again",
+            )
+        };
+        let is_hash = blob.sha256.len() == 64 && briefwire_domain::is_token(&blob.sha256);
+        let blob = Some(blob).filter(|_| is_hash).ok_or_else(gone)?;
+        let read = self.gateway.bus.get_bytes(&RunId::of_uploads(self.viewer.name()), blob).await;
+        read.map_err(|error| if error.is_transient() { error.into() } else { gone() })
     }
 }
 
@@ -194,6 +246,10 @@ fn uploads_of(request: &Request) -> Result<Vec<BlobRef>, Problem> {
         .our_company
         .iter()
         .filter_map(|it| if let OurCompany::Document(it) = it { Some(it) } else { None });
-    let documents = companies.flat_map(|it| &it.documents).chain(&common.documents).chain(profile);
+    let documents = companies
+        .flat_map(|it| &it.documents)
+        .chain(&common.documents)
+        .chain(&common.styles)
+        .chain(profile);
     Ok(documents.filter_map(|it| it.upload.clone()).collect())
 }

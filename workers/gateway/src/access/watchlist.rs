@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use briefwire_client::companies::KnownCompany;
 use briefwire_client::sharing::Right;
 use briefwire_client::{index, watchlist};
 use briefwire_protocol::{
@@ -112,6 +113,20 @@ impl Access {
             Right::Edit => Ok(bus.remove_watch(&watch.id).await?),
             Right::Read => Err(Problem::read_only("watchlist")),
         }
+    }
+
+    /// The latest that the watchlist has found at one company.
+    pub async fn changes_of(&self, company: &KnownCompany) -> Result<Vec<FoundChanges>, Problem> {
+        let (changed, mut all) = (self.gateway.bus.changed_runs().await?, Vec::new());
+        for report in company.reports.iter().filter(|it| changed.contains(&it.run_id)).take(10) {
+            let changes = self.gateway.bus.changes(&report.run_id).await?;
+            all.extend(changes.map(|changes| FoundChanges {
+                company_name: company.name.clone(),
+                at: report.at,
+                changes,
+            }));
+        }
+        Ok(all)
     }
 
     pub async fn changes(&self, query: &RunQuery) -> Result<Page<FoundChanges>, Problem> {

@@ -37,14 +37,17 @@ impl From<PageQuery> for RunQuery {
     }
 }
 
+pub fn idempotency_key(headers: &HeaderMap) -> Option<String> {
+    headers.get("idempotency-key").map(|it| String::from_utf8_lossy(it.as_bytes()).into())
+}
+
 pub async fn submit(
     workflow: &'static dyn Workflow,
     access: Access,
     headers: HeaderMap,
     Object(fields): Object<Fields>,
 ) -> Result<Response, Problem> {
-    let key =
-        headers.get("idempotency-key").map(|it| String::from_utf8_lossy(it.as_bytes()).into());
+    let key = idempotency_key(&headers);
     let receipt = access.submit(Submission { workflow, fields, key, files: Vec::new() }).await?;
     let status = match receipt.admission {
         Admission::Started => StatusCode::CREATED,

@@ -2,14 +2,15 @@
 
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
-use briefwire_client::folder;
+
 use briefwire_domain::SectionId;
 use briefwire_protocol::{Correction, slug};
 use briefwire_render::chart::{self, Chart};
 use minijinja::{Value, context};
 use serde::Deserialize;
 
-use super::page::{data, render};
+use super::lists::Filter;
+use super::page::{data, encoded, render};
 use super::posted::PostedForm;
 use crate::access::Access;
 use crate::problem::Problem;
@@ -21,7 +22,30 @@ pub async fn list(access: Access) -> Result<Response, Problem> {
 
 async fn list_page(access: &Access, form: Value) -> Result<Response, Problem> {
     let companies = data(Vec::from_iter(access.companies().await?));
-    Ok(render("companies", Some(&access.viewer), context! { companies, ..form }))
+    let (styles, standing) = (access.styles().await?, data(access.standing_if_limited().await?));
+    Ok(render("companies", Some(&access.viewer), context! { companies, styles, standing, ..form }))
+}
+
+/// With no file, it removes the saved style.
+pub async fn save_style(posted: PostedForm) -> Result<Response, Problem> {
+    let (access, files) =
+        (&posted.access, Vec::from_iter(posted.files.iter().map(|it| (&*it.name, &*it.bytes))));
+    let Err(problem) = access.save_styles(&files).await else {
+        return Ok(Redirect::to("/companies#style").into_response());
+    };
+    let form = context! { style_problem => data(&problem), typed => context! { profile => access.profile().await?.text } };
+    Ok((problem.status(), list_page(access, form).await?).into_response())
+}
+
+pub async fn search(access: Access, Query(filter): Query<Filter>) -> Result<Response, Problem> {
+    let found = match filter.q.trim() {
+        "" => context! {},
+        words => match access.search_all(words, &filter.query()).await {
+            Ok(page) => context! { page => data(page) },
+            Err(problem) => context! { problem => data(problem) },
+        },
+    };
+    Ok(render("search", Some(&access.viewer), context! { q => filter.q, ..found }))
 }
 
 pub async fn save_profile(posted: PostedForm) -> Result<Response, Problem> {
@@ -43,6 +67,7 @@ pub async fn company(access: Access, Path(name): Path<String>) -> Result<Respons
         charts => data(Vec::from_iter(charts.map(|it| (it.data(), unit(&it))))),
         corrections => data(Vec::from_iter(page.company.corrections.iter().map(Correction::deed))),
         slug => slug(&page.company.name),
+        changes => data(access.changes_of(&page.company).await?),
         company => data(&page),
     };
     Ok(render("company", Some(&access.viewer), content))
@@ -52,8 +77,8 @@ pub async fn change_documents(
     Path(name): Path<String>,
     posted: PostedForm,
 ) -> Result<Redirect, Problem> {
-    let (access, name) = (&posted.access, posted.access.company(&name).await?.company.name);
-    let wanted = posted.files.iter().filter(|it| !it.name.split('/').any(folder::is_clutter));
+    let (access, name) = (&posted.access, posted.access.known_company(&name).await?.name);
+    let wanted = posted.files.iter().filter(|it| it.is_wanted());
     match posted.get("remove") {
         Some(document) => access.remove_document(&name, document).await?,
         None => {
@@ -62,8 +87,8 @@ pub async fn change_documents(
                 .await?
         }
     }
-    let path = String::from_iter(url::form_urlencoded::byte_serialize(slug(&name).as_bytes()));
-    Ok(Redirect::to(&if access.company(&name).await.is_ok() {
+    let path = encoded(&slug(&name));
+    Ok(Redirect::to(&if access.known_company(&name).await.is_ok() {
         format!("/companies/{path}#documents")
     } else {
         "/companies".to_owned()

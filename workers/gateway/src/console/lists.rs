@@ -15,13 +15,13 @@ use crate::problem::Problem;
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Filter {
-    q: String,
+    pub q: String,
     workflow: String,
     cursor: Option<u64>,
 }
 
 impl Filter {
-    fn query(&self) -> RunQuery {
+    pub fn query(&self) -> RunQuery {
         let (q, workflow) = (Some(self.q.clone()), self.workflow.parse().ok());
         RunQuery { q, workflow, cursor: self.cursor, limit: None }
     }

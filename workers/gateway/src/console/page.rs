@@ -24,6 +24,10 @@ static TEMPLATES: LazyLock<Result<Environment, minijinja::Error>> = LazyLock::ne
         "layout",
         "parts",
         "attention",
+        "battlecard",
+        "prose",
+        "search",
+        "what-if",
         "companies",
         "company",
         "compare",
@@ -47,6 +51,9 @@ static TEMPLATES: LazyLock<Result<Environment, minijinja::Error>> = LazyLock::ne
     environment.add_filter("words", words);
     environment.add_filter("line", |text: &str| one_line(text));
     environment.add_filter("dollars", |amount: f64| format!("${amount:.2}"));
+    environment.add_filter("megabytes", briefwire_client::allowance::megabytes);
+    environment.add_filter("number", |value: f64| value.to_string());
+    environment.add_filter("query", encoded);
     environment.add_filter("tenths", |score: f64| format!("{score:.1}"));
     Ok(environment)
 });
@@ -68,6 +75,11 @@ fn words(name: &str) -> String {
     spaced
 }
 
+/// For one part of a path.
+pub fn encoded(part: &str) -> String {
+    url::form_urlencoded::byte_serialize(part.as_bytes()).collect()
+}
+
 pub fn data(value: impl Serialize) -> Value {
     Value::from(Serde(value))
 }
@@ -85,7 +97,7 @@ pub fn render_around(
     content: Value,
 ) -> Response {
     let me = viewer
-        .map(|it| context! { name => it.name(), sees_all => it.sees_all(), csrf => it.csrf() });
+        .map(|it| context! { name => it.name(), signature => it.signature(), sees_all => it.sees_all(), csrf => it.csrf() });
     let content = context! { me, ..content };
     let fill = |all: &Environment| {
         let mut markup = BTreeMap::new();

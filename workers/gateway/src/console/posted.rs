@@ -3,10 +3,11 @@
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request};
 use axum::http::{StatusCode, header};
+use briefwire_client::folder;
 use briefwire_domain::sha256;
-use briefwire_protocol::{ErrorCode, Recipient, Shared};
+use briefwire_protocol::{BlobRef, ErrorCode, Shared};
 
-use crate::access::{Access, FORM_BYTES, Given, ShareRequest};
+use crate::access::{Access, FORM_BYTES, Given, Named, ShareRequest};
 use crate::guard::text;
 use crate::problem::Problem;
 
@@ -21,6 +22,13 @@ pub struct File {
     /// With its folders, if a folder was chosen.
     pub name: String,
     pub bytes: Bytes,
+}
+
+impl File {
+    /// False for what a system leaves in a folder.
+    pub fn is_wanted(&self) -> bool {
+        !self.name.split('/').any(folder::is_clutter)
+    }
 }
 
 impl<S: Send + Sync> FromRequest<S> for PostedForm {
@@ -97,21 +105,48 @@ impl PostedForm {
 
     /// Does what the form of `parts.sharing` asks.
     pub async fn share(&self, what: Shared) -> Result<(), Problem> {
-        let name = self.get("name").unwrap_or_default().parse();
-        let name = name.map_err(|_| {
-            Problem::invalid("name", "nobody is called that; check the name of the user or team")
-        })?;
-        let with = if self.get("kind") == Some("team") {
-            Recipient::Team(name)
-        } else {
-            Recipient::User(name)
-        };
+        let name = self.get("name").unwrap_or_default().to_owned();
+        let with =
+            if self.get("kind") == Some("team") { Named::Team(name) } else { Named::User(name) };
         let access = match self.get("access") {
             Some("edit") => Given::Edit,
             Some("read") => Given::Read,
             _ => Given::None,
         };
         self.access.share(ShareRequest { what, with, access }).await.map(drop)
+    }
+
+    /// A browser forgets the files of a form that is shown again. So they are stored, and each is given
+    /// with the value of a `kept` field that stands for it. None if they cannot be stored.
+    pub async fn keep_files(&self) -> Option<Vec<(&str, String)>> {
+        let mut kept = Vec::new();
+        for File { field, name, bytes } in &self.files {
+            let blob = self.access.upload(bytes).await.ok()?;
+            kept.push((name.as_str(), serde_json::json!((field, name, blob)).to_string()));
+        }
+        Some(kept)
+    }
+
+    /// Takes the kept files in as if they had been chosen again, unless another was chosen in their place.
+    pub async fn take_kept_files(&mut self) -> Result<(), Problem> {
+        let kept = Vec::from_iter(
+            self.all("kept")
+                .filter_map(|it| serde_json::from_str::<(String, String, BlobRef)>(it).ok()),
+        );
+        let (chosen, mut room) = (self.files.len(), self.access.gateway.max_upload_bytes());
+        for (field, name, blob) in kept {
+            if !self.files[..chosen]
+                .iter()
+                .any(|it| it.field == field && (field != "documents" || it.name == name))
+            {
+                let bytes = Bytes::from(self.access.uploaded(&blob).await?);
+                room = room
+                    .checked_sub(bytes.len() as u64)
+                    .ok_or_else(|| Problem::too_large(self.access.gateway.max_upload_bytes()))?;
+                self.files.push(File { field, name, bytes });
+            }
+        }
+        Ok(())
     }
 
     /// To fill the form in again.

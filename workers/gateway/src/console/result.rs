@@ -1,11 +1,14 @@
 //! A delivered result, and the passage behind each of its citations.
 
-mod view;
+pub mod view;
 
 use axum::extract::{Path, Query};
 use axum::response::Response;
+use briefwire_client::StoredReport;
+use briefwire_client::review::editing;
 use briefwire_domain::{Resolution, SectionId, SourceId};
 use briefwire_protocol::{About, without_hints};
+use briefwire_runtime::Editing;
 use minijinja::context;
 use serde::Deserialize;
 
@@ -15,18 +18,17 @@ use crate::problem::Problem;
 
 pub async fn show(access: Access, Path(id): Path<String>) -> Result<Response, Problem> {
     let opened = access.open(&id).await?;
-    let (report, run) = (opened.report().await?.brief, opened.summary());
+    let (StoredReport { brief: report, battlecards, .. }, run) =
+        (opened.report().await?, opened.summary());
     let draft = &report.draft;
     let mut sections = Vec::from_iter(&draft.sections);
-    // A board reads what it means for them before the detail.
-    sections
-        .sort_by_key(|it| !matches!(it.id, SectionId::ExecutiveSummary | SectionId::Implications));
+    sections.sort_by_key(|it| (it.id == SectionId::Appendix, it.id.place()));
     let contested = draft.conflicts.iter().filter(|it| it.resolution == Resolution::Contested);
     let files = run
         .done
         .iter()
         .flat_map(|done| &done.artifacts)
-        .filter(|it| !it.name.starts_with("results/"));
+        .filter(|it| !it.name.starts_with("results/") && !it.name.starts_with("battlecards/"));
     let follow_ups =
         access.gateway.workflows().all().filter(|_| report.description.about == About::OneCompany);
     let follow_ups =
@@ -41,6 +43,8 @@ pub async fn show(access: Access, Path(id): Path<String>) -> Result<Response, Pr
         newest => data(history.versions.last()),
         comments => history.comments.len(),
         heading => report.description.heading,
+        battlecards => data(Vec::from_iter(battlecards.iter().map(|it| (&it.slug, &it.company)))),
+        has_figures => report.description.about == About::Question && access.what_if(&opened, &Default::default()).await.is_ok(),
         boxes => data(Vec::from_iter(boxes)),
         key => briefwire_client::tokens::new_request_id(),
         follow_ups => data(Vec::from_iter(follow_ups)),
@@ -80,7 +84,8 @@ pub async fn passage(
     let claims = report.brief.draft.claims.iter().filter(|claim| is_cited(claim.id.as_str()));
     let content = context! {
         run_id => opened.id().as_str(),
-        may_edit => opened.may_edit() && report.brief.workflow.is_brief(),
+        may_edit => opened.may_edit() && matches!(editing(access.gateway.workflows(), opened.run.spec()), Editing::Claims(_)),
+        has_pdf => source.name.to_lowercase().ends_with(".pdf") && opened.has_original(source).await?,
         source => data(view::Origin::of(source)),
         claims => data(Vec::from_iter(claims.map(|claim| view::Quoted::of(claim, &wanted, &text)))),
     };

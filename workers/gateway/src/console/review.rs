@@ -2,10 +2,12 @@
 
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
-use briefwire_client::review::number;
+use briefwire_client::email::EmailRequest;
+use briefwire_client::review::{editing, number};
 use briefwire_client::sharing::covers;
 use briefwire_domain::SectionId;
 use briefwire_protocol::{About, RunId, Shared};
+use briefwire_runtime::Editing;
 use minijinja::{Value, context};
 use serde::Deserialize;
 use serde_json::json;
@@ -18,6 +20,7 @@ use crate::problem::Problem;
 #[derive(Deserialize)]
 pub struct Chosen {
     claim: Option<String>,
+    sent: Option<bool>,
 }
 
 pub async fn show(
@@ -25,7 +28,13 @@ pub async fn show(
     Path(id): Path<String>,
     Query(chosen): Query<Chosen>,
 ) -> Result<Response, Problem> {
-    page(&access, &id, chosen.claim.as_deref(), context! { typed => context! {} }).await
+    page(
+        &access,
+        &id,
+        chosen.claim.as_deref(),
+        context! { typed => context! {}, is_sent => chosen.sent },
+    )
+    .await
 }
 
 async fn page(
@@ -40,7 +49,8 @@ async fn page(
     let is_owner = spec.binding.owner.as_deref() == access.viewer.name();
     let mut shares = access.shares().await?;
     shares.retain(|share| is_owner && share.what != Shared::Watchlist && covers(share, spec));
-    let history = opened.history().await?;
+    let (history, editing) = (opened.history().await?, editing(access.gateway.workflows(), spec));
+    let emails = access.emails_of(&shares).await?;
     let content = context! {
         run => data(opened.summary()),
         claim => data(draft.claims.iter().find(|it| Some(it.id.as_str()) == claim)),
@@ -48,9 +58,12 @@ async fn page(
         versions => data(history.versions),
         comments => data(history.comments),
         number => number(spec),
-        may_edit => opened.may_edit() && spec.parameters.workflow.is_brief(),
+        may_edit => opened.may_edit() && editing != Editing::Comments,
+        may_correct => opened.may_edit() && matches!(editing, Editing::Claims(_)),
         is_owner,
-        is_brief => spec.parameters.workflow.is_brief(),
+        has_versions => editing != Editing::Comments,
+        has_email => access.gateway.settings.mailer().is_ok(),
+        emails => data(emails),
         is_on_a_company => opened.run.flow.description().about == About::OneCompany,
         shares => data(shares),
         ..form
@@ -102,4 +115,18 @@ pub async fn share(Path(id): Path<String>, posted: PostedForm) -> Result<Respons
     };
     let next = posted.share(what).await.map(|()| format!("/runs/{run}/review#share"));
     settled(&id, &posted, next).await
+}
+
+pub async fn email(Path(id): Path<String>, posted: PostedForm) -> Result<Response, Problem> {
+    let request = EmailRequest {
+        to: posted.all("to").map(str::to_owned).collect(),
+        note: posted.get("note").map(str::to_owned),
+    };
+    let sent = posted.access.email(&id, &request).await;
+    settled(
+        &id,
+        &posted,
+        sent.map(|()| format!("/runs/{}/review?sent=true#email", RunId::for_request(&id))),
+    )
+    .await
 }

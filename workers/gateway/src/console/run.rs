@@ -125,3 +125,12 @@ pub async fn answer(Path(id): Path<String>, posted: PostedForm) -> Result<Respon
 pub async fn cancel(Path(id): Path<String>, posted: PostedForm) -> Result<Response, Problem> {
     after(posted.access.cancel(&id).await, &posted, &id).await
 }
+
+pub async fn refresh(Path(id): Path<String>, posted: PostedForm) -> Result<Redirect, Problem> {
+    let receipt = posted.access.refresh(&id, posted.get("key").map(str::to_owned)).await?;
+    Ok(Redirect::to(&format!("/runs/{}", receipt.run_id)))
+}
+
+pub async fn delete(Path(id): Path<String>, posted: PostedForm) -> Result<Redirect, Problem> {
+    posted.access.delete(&id).await.map(|_| Redirect::to("/"))
+}

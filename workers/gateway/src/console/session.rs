@@ -35,13 +35,20 @@ pub struct Link {
 }
 
 impl Login {
+    pub fn going_to(next: &str) -> Self {
+        Self { next: next.to_owned(), ..Self::default() }
+    }
+
     /// Only a plain path of this site. A page that takes only forms is no place to go back to.
-    fn destination(&self) -> &str {
+    pub fn destination(&self) -> &str {
         let is_plain =
             self.next.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.".contains(&byte));
-        let takes_forms = ["/resolve", "/answer", "/cancel", "/remove", "/logout"]
-            .iter()
-            .any(|end| self.next.ends_with(end));
+        let takes_forms = [
+            "/resolve", "/answer", "/cancel", "/remove", "/logout", "/share", "/email", "/delete",
+            "/refresh",
+        ]
+        .iter()
+        .any(|end| self.next.ends_with(end));
         if is_plain && !takes_forms && self.next.starts_with('/') && !self.next.starts_with("//") {
             &self.next
         } else {
@@ -52,9 +59,11 @@ impl Login {
 
 pub async fn form(Extension(guard): Extension<Arc<Guard>>, Query(login): Query<Login>) -> Response {
     match guard.needs_login() {
-        true => {
-            render("login", None, context! { next => login.destination(), spent => login.spent })
-        }
+        true => render(
+            "login",
+            None,
+            context! { next => login.destination(), spent => login.spent, has_provider => guard.settings.openid.oidc_issuer.is_some() },
+        ),
         false => Redirect::to("/").into_response(),
     }
 }
@@ -67,7 +76,7 @@ pub async fn log_in(
     if guard.gateway.identify(Proof::Bearer(token.to_owned())).await?.is_none() {
         return Ok((
             StatusCode::FORBIDDEN,
-            render("login", None, context! { next => login.destination(), failed => true }),
+            render("login", None, context! { next => login.destination(), failed => true, has_provider => guard.settings.openid.oidc_issuer.is_some() }),
         )
             .into_response());
     }
@@ -87,7 +96,7 @@ pub async fn follow_link(
     }
 }
 
-async fn open(guard: &Guard, token_hash: &str, destination: &str) -> Result<Response, Problem> {
+pub async fn open(guard: &Guard, token_hash: &str, destination: &str) -> Result<Response, Problem> {
     let secret = tokens::secret();
     guard.gateway.bus.open_session(&sha256(&secret), token_hash).await?;
     Ok(with_cookie(guard, &secret, Bus::SESSION_LIFE.as_secs(), destination))
@@ -104,8 +113,11 @@ pub async fn log_out(
 }
 
 fn with_cookie(guard: &Guard, value: &str, seconds: u64, destination: &str) -> Response {
+    ([(header::SET_COOKIE, cookie(guard, COOKIE, value, seconds))], Redirect::to(destination))
+        .into_response()
+}
+
+pub fn cookie(guard: &Guard, name: &str, value: &str, seconds: u64) -> String {
     let secure = if guard.is_https() { "; Secure" } else { "" };
-    let cookie =
-        format!("{COOKIE}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}");
-    ([(header::SET_COOKIE, cookie)], Redirect::to(destination)).into_response()
+    format!("{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}")
 }

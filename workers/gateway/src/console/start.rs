@@ -6,7 +6,7 @@ use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Redirect, Response};
 use briefwire_client::folder::{self, MANIFEST};
 use briefwire_client::tokens::new_request_id;
-use briefwire_protocol::{BlobRef, Description, RequestDocument};
+use briefwire_protocol::{BlobRef, Description, RequestDocument, Template};
 use briefwire_runtime::{Console, Form, Workflow};
 use minijinja::{Value, context};
 use serde::{Deserialize, Serialize};
@@ -35,9 +35,12 @@ fn page(access: &Access, workflow: &dyn Workflow, content: Value) -> Response {
     let depths = estimate.map(|it| access.gateway.depths(&it)).unwrap_or_default();
     let key = new_request_id();
     let lacks_model = workflow.description().needs_model && !access.gateway.has_a_model();
+    let templates = Vec::from_iter(
+        Template::SHIPPED.iter().map(|it| it.0).filter(|_| workflow.takes_a_template()),
+    );
     let offered = access.gateway.workflows().all().filter(|it| it.console().is_some());
     let kinds = Vec::from_iter(offered.map(|it| (it.description().name, it.description().summary)));
-    let content = context! { workflow => name, heading, key, lacks_model, kinds => data(kinds), own => data(own), depths => data(depths), ..content };
+    let content = context! { workflow => name, heading, key, lacks_model, templates => data(templates), takes_a_style => workflow.takes_a_style(), kinds => data(kinds), own => data(own), depths => data(depths), ..content };
     render_around("new", Some(("fields", form)), Some(&access.viewer), content)
 }
 
@@ -49,13 +52,15 @@ pub async fn form(
     Ok(page(&access, workflow(&access, &slug)?, context! { typed => data(preset) }))
 }
 
-pub async fn submit(Path(slug): Path<String>, posted: PostedForm) -> Result<Response, Problem> {
+pub async fn submit(Path(slug): Path<String>, mut posted: PostedForm) -> Result<Response, Problem> {
     let workflow = workflow(&posted.access, &slug)?;
-    let submitted = async { posted.access.submit(submission(workflow, &posted)?).await };
+    let taken = posted.take_kept_files().await;
+    let submitted =
+        async { posted.access.submit(taken.and_then(|()| submission(workflow, &posted))?).await };
     Ok(match submitted.await {
         Ok(receipt) => Redirect::to(&format!("/runs/{}", receipt.run_id)).into_response(),
         Err(problem) => {
-            let content = context! { typed => data(posted.typed()), problem => data(&problem), had_files => !posted.files.is_empty() };
+            let content = context! { typed => data(posted.typed()), problem => data(&problem), kept => data(posted.keep_files().await) };
             (problem.status(), page(&posted.access, workflow, content)).into_response()
         }
     })
@@ -83,6 +88,25 @@ fn submission(workflow: &'static dyn Workflow, posted: &PostedForm) -> Result<Su
             "it is given twice; give it as text or as a file",
         ));
     }
+    let own_template = posted
+        .files
+        .iter()
+        .find(|it| it.field == "template_file")
+        .map(|it| briefwire_readers::decode_text(&it.bytes));
+    let own_template = own_template
+        .map(|it| {
+            it.ok_or_else(|| Problem::invalid("template", "it is not text; give a Markdown file"))
+        })
+        .transpose()?;
+    fields.extend(
+        own_template
+            .as_deref()
+            .or(posted.get("template"))
+            .map(|it| ("template".to_owned(), it.into())),
+    );
+    let styles =
+        Vec::from_iter(posted.files.iter().filter(|it| it.field == "styles").map(document));
+    fields.extend((!styles.is_empty()).then(|| ("styles".to_owned(), json!(styles))));
     fields.extend(posted.get("depth").map(|depth| ("depth".to_owned(), depth.into())));
     if let Some(budget) = posted.get("budget") {
         let amount = budget.trim_start_matches('$').parse::<f64>().ok().filter(|it| it.is_finite());
@@ -93,7 +117,7 @@ fn submission(workflow: &'static dyn Workflow, posted: &PostedForm) -> Result<Su
     let files = posted
         .files
         .iter()
-        .filter(|file| file.field != "documents" || is_wanted(file))
+        .filter(|file| file.field != "documents" || file.is_wanted())
         .map(|file| file.bytes.clone());
     let key = posted.get("key").map(str::to_owned);
     Ok(Submission { workflow, fields, key, files: files.collect() })
@@ -124,11 +148,7 @@ fn documents(files: &[File]) -> Result<Vec<RequestDocument>, Problem> {
         Some(listing) => listing.describe(document(file)),
         None => document(file),
     };
-    Ok(files.filter(|file| is_wanted(file)).map(described).collect())
-}
-
-fn is_wanted(file: &File) -> bool {
-    !file.name.split('/').any(folder::is_clutter)
+    Ok(files.filter(|file| file.is_wanted()).map(described).collect())
 }
 
 #[cfg(test)]

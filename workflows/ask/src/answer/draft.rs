@@ -12,7 +12,7 @@ use briefwire_domain::{
 use briefwire_evidence::Passage;
 use briefwire_protocol::Dossier;
 use briefwire_writing::appendix::{self, note};
-use briefwire_writing::draft::{empty_draft, renumber, section};
+use briefwire_writing::draft::{drop_failed, empty_draft, renumber, section};
 
 use super::Matches;
 use super::sources::Sources;
@@ -37,6 +37,17 @@ pub struct Content {
 }
 
 impl Content {
+    /// Drops what cites a claim that is no longer among its findings, and states the replacements.
+    pub(super) fn take_corrections(&mut self, replacements: Vec<Finding>) {
+        let mut stands = |it: &Sentence| {
+            it.claims.iter().all(|id| self.findings.iter().any(|it| it.claim.id == *id))
+        };
+        self.parts.retain_mut(|part| drop_failed(part, &mut stands));
+        self.parts.extend(replacements.iter().map(|it| Part::paragraph(vec![it.claim.sentence()])));
+        self.parts.extend(self.parts.is_empty().then(|| note(NO_ANSWER)));
+        self.findings.extend(replacements);
+    }
+
     /// None if the model wrote an answer and none of it stands.
     pub(super) fn written(
         answer: Answer<Written>,

@@ -318,7 +318,7 @@ fn fail_gets_one_retry_and_then_the_better_draft_goes_out_with_a_caveat() {
     assert_eq!((done.score, &done.artifacts[0].blob), (Some(4.0), &BlobRef::of(b"write1")));
     assert!(
         done.caveats[0].starts_with("QUALITY REVIEW REQUIRED")
-            && done.caveats[0].contains("completeness")
+            && done.caveats[0].contains("little or no evidence")
     );
 }
 

@@ -1,5 +1,7 @@
 //! From either writer's prose to a draft: tables, notes, the last check and source numbers.
 
+use std::collections::BTreeMap;
+
 use briefwire_domain::{
     ClaimId, Draft, Paragraph, Part, RejectedClaim, SectionId, Sentence, SentenceKind, markdown,
 };
@@ -45,9 +47,9 @@ impl Authorship {
     }
 }
 
-/// The draft, and the sentences that failed their check and were left out of it.
+/// The draft, and the sentences that failed their check and were left out of it. `own` are a template's sections.
 pub fn assemble(
-    mut prose: Prose,
+    (mut prose, own): (Prose, Vec<(SectionId, String, Vec<Part>)>),
     by: &Authorship,
     fact_base: &FactBase,
     checker: &Checker,
@@ -98,7 +100,9 @@ pub fn assemble(
         }
         body.push((id, parts));
     }
-    (number(body, by, fact_base), rejected)
+    body.extend(own.iter().map(|(id, _, parts)| (*id, parts.clone())));
+    let own_titles = BTreeMap::from_iter(own.into_iter().map(|(id, title, _)| (id, title)));
+    (number(body, &own_titles, by, fact_base), rejected)
 }
 
 /// The figures open code's financial section, and follow the first paragraph of a model's.
@@ -151,11 +155,13 @@ fn drop_failed(
     }
 }
 
-fn number(mut body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, fact_base: &FactBase) -> Draft {
-    // Every format prints the implications on the first page, straight after the summary.
-    body.sort_by_key(|(id, _)| {
-        !matches!(id, SectionId::ExecutiveSummary | SectionId::Implications)
-    });
+fn number(
+    mut body: Vec<(SectionId, Vec<Part>)>,
+    own_titles: &BTreeMap<SectionId, String>,
+    by: &Authorship,
+    fact_base: &FactBase,
+) -> Draft {
+    body.sort_by_key(|(id, _)| id.place());
     let own =
         fact_base.settle(body.iter_mut().flat_map(|(_, all)| all).flat_map(Part::sentences_mut));
     let all: Vec<_> = fact_base.claims.iter().cloned().chain(own).collect();
@@ -177,7 +183,8 @@ fn number(mut body: Vec<(SectionId, Vec<Part>)>, by: &Authorship, fact_base: &Fa
         .retain(|c| !c.id.has_letter(ClaimId::PROFILE) || cited.iter().any(|k| k.id == c.id));
     let cited_sources = renumber(&mut draft, &ids);
     let section = |id, parts, draft: &Draft| {
-        section(id, titles::of(id, draft.evidence_only, fact_base), parts, &draft.claims)
+        let usual = titles::of(id, draft.evidence_only, fact_base);
+        section(id, own_titles.get(&id).map_or(usual, String::as_str), parts, &draft.claims)
     };
     draft.sections = body.into_iter().map(|(id, parts)| section(id, parts, &draft)).collect();
     let listed: Vec<_> =

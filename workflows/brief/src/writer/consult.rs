@@ -95,32 +95,11 @@ async fn answers(
     Ok(checked.findings.into_iter().filter_map(placed).collect())
 }
 
-/// A draft numbers its sources anew, so each is found again by its text.
 fn answers_in(draft: &Draft, inputs: &mut Inputs) -> Vec<Finding> {
     for stored in &mut inputs.dossier.sources {
         let before = draft.sources.iter().find(|it| it.sha256 == stored.source.sha256);
         stored.source.percent_read =
             stored.source.percent_read.max(before.and_then(|it| it.percent_read));
     }
-    let restored = |mut claim: briefwire_domain::Claim| {
-        for quote in &mut claim.evidence {
-            let text = &draft.source(&quote.source)?.sha256;
-            quote.source = inputs
-                .dossier
-                .sources
-                .iter()
-                .find(|it| it.source.sha256 == *text)?
-                .source
-                .id
-                .clone();
-        }
-        Some(Finding { claim, facts: Vec::new(), detail: None })
-    };
-    draft
-        .claims
-        .iter()
-        .filter(|it| it.id.has_letter(LETTER))
-        .cloned()
-        .filter_map(restored)
-        .collect()
+    inputs.dossier.findings_of(draft, |id| id.has_letter(LETTER))
 }

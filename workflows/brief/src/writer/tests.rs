@@ -163,7 +163,7 @@ fn text(draft: &Draft, id: SectionId) -> &str {
 }
 
 fn by_code(inputs: &Inputs) -> Draft {
-    from_evidence(&inputs.fact_base(), &inputs.checker()).draft
+    from_evidence(&inputs.fact_base(), &inputs.checker(), Default::default()).draft
 }
 
 #[track_caller]

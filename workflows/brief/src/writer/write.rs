@@ -3,6 +3,7 @@
 use briefwire_agent::LanguageModel;
 use briefwire_domain::{Draft, RejectedClaim, SectionId};
 use briefwire_evidence::Checker;
+use briefwire_questions::Answered;
 use briefwire_runtime::TaskError;
 use briefwire_writing::fact_base::FactBase;
 use briefwire_writing::wording::{counted, list};
@@ -21,13 +22,17 @@ pub struct DraftResult {
     pub caveat: Option<String>,
 }
 
-pub fn from_evidence(fact_base: &FactBase, checker: &Checker) -> DraftResult {
-    let (draft, rejected) = assemble(compose(fact_base), &Authorship::Code, fact_base, checker);
+pub fn from_evidence(fact_base: &FactBase, checker: &Checker, own: Answered) -> DraftResult {
+    let (draft, rejected) =
+        assemble((compose(fact_base), own.sections), &Authorship::Code, fact_base, checker);
     DraftResult { draft, rejected, caveat: None }
 }
 
 /// Code writes each section that the model leaves empty, loses to the check, or is not paid for.
-pub async fn with_model(writer: &Writer<'_, impl LanguageModel>) -> Result<DraftResult, TaskError> {
+pub async fn with_model(
+    writer: &Writer<'_, impl LanguageModel>,
+    own: Answered,
+) -> Result<DraftResult, TaskError> {
     let stand_in = compose(writer.fact_base);
     let kept = writer.revision.kept(writer.fact_base, &stand_in);
     let Written {
@@ -67,10 +72,12 @@ pub async fn with_model(writer: &Writer<'_, impl LanguageModel>) -> Result<Draft
     let caveat =
         [unpaid, failed, unreliable].into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
     let by = Authorship::Model { replaced, kept, confidence };
-    let (mut draft, dropped) = assemble(prose, &by, writer.fact_base, writer.checker);
+    let (mut draft, dropped) =
+        assemble((prose, own.sections), &by, writer.fact_base, writer.checker);
+    verdicts.extend(own.verdicts);
     verdicts.extend(writer.revision.previous.into_iter().flat_map(|it| it.verdicts.clone()));
     draft.keep_verdicts(&verdicts, Vec::new());
-    rejected.extend(dropped);
+    rejected.extend(dropped.into_iter().chain(own.rejected));
     Ok(DraftResult { draft, rejected, caveat })
 }
 

@@ -4,7 +4,7 @@
 use briefwire_agent::{Checked, Judge, Judged, ModelAgent, Prompt, SimpleAgent, repair_prompt};
 use briefwire_domain::{Argued, Point, RejectedClaim, RejectionReason, argument};
 use briefwire_protocol::{Delivery, FailureClass};
-use briefwire_runtime::{Model, Task, TaskError};
+use briefwire_runtime::{Figures, Model, Task, TaskError};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 use super::assumptions::{self, Assumption};
 use super::citable::CitableClaims;
-use crate::arithmetic;
 use crate::types::*;
+use crate::{arithmetic, what_if};
 
 const INSTRUCTIONS: &str = include_str!("../../prompts/analysts/apply.md");
 const CONCLUDE: &str = include_str!("../../prompts/analysts/conclude.md");
@@ -61,7 +61,17 @@ pub async fn framework(
     let system = super::system(framework, INSTRUCTIONS);
     let mut analyst =
         Analyst { model, judge: citable.judge(model), citable, framework, slot, system };
+    let mut earlier_verdicts = Vec::new();
     let Checked { output, mut rejected, .. } = match framework.shape {
+        _ if let Some(blob) = case.material.earlier_notes.get(&framework.id) => {
+            let notes: Notes = task.load(blob).await?;
+            let Some(checked) = analyst.with_figures(&notes, &case.material.figures)? else {
+                let note = format!("{}; none of its figures has changed", framework.id);
+                return Ok(super::delivered(StepResult::Application { notes: blob.clone() }, note));
+            };
+            earlier_verdicts = notes.verdicts;
+            Ok(checked)
+        }
         Shape::ProsCons => analyst.analyse::<ProsCons>().await,
         Shape::Swot => analyst.analyse::<SwotGrid>().await,
         Shape::CostBenefit => analyst.analyse::<CostBenefit>().await,
@@ -78,7 +88,7 @@ pub async fn framework(
         output.map_err(|problem| TaskError::new(FailureClass::InvalidOutput, problem))?;
     let concluded = analyst.conclude(&mut application, &citable).await?;
     rejected.extend(concluded.rejected);
-    let verdicts = [analyst.judge.verdicts(), concluded.verdicts].concat();
+    let verdicts = [earlier_verdicts, analyst.judge.verdicts(), concluded.verdicts].concat();
     let note = format!(
         "{}; statements: {}, assumptions: {}, rejected: {}",
         framework.id,
@@ -111,7 +121,7 @@ impl<T: Into<Analysis> + Send> ModelAgent<Reply<T>> for Analyst<'_> {
         let names =
             Vec::from_iter(names_in(&json!(analysis)).into_iter().map(|it| given.label(it)));
         // One call reads the labels and the statements, unless an assumption falls and changes those.
-        let (mut first, citable, _) = self.enter(analysis.clone(), &assumptions);
+        let (mut first, citable, _) = self.enter(given.clone(), analysis.clone(), &assumptions);
         self.judge.queue_statements(&mut first, &citable.checker(), &citable.claims());
         self.judge.queue(assumptions.iter().map(|it| given.label(&it.text)));
         self.judge.read(names.clone()).await?;
@@ -130,7 +140,7 @@ impl<T: Into<Analysis> + Send> ModelAgent<Reply<T>> for Analyst<'_> {
                 .cloned();
             it.verdict.is_some()
         });
-        let (mut application, citable, faults) = self.enter(analysis, &assumptions);
+        let (mut application, citable, faults) = self.enter(given.clone(), analysis, &assumptions);
         rejected.extend(faults);
         rejected.extend(
             self.judge
@@ -177,13 +187,33 @@ impl Analyst<'_> {
         briefwire_agent::run::<Reply<T>, _>(self.model, self).await
     }
 
+    /// An earlier run's analysis with a person's figures in it, so that nothing else changes. None if it has none of them.
+    fn with_figures(
+        &self,
+        earlier: &Notes,
+        figures: &Figures,
+    ) -> Result<Option<Checked<Analysed>>, TaskError> {
+        let adjusted = what_if::adjusted(&earlier.application, figures);
+        let (mut analysis, mut changed) =
+            adjusted.map_err(|it| TaskError::new(FailureClass::Input, it))?;
+        changed.retain(|it| it.value != it.reported);
+        if changed.is_empty() {
+            return Ok(None);
+        }
+        let mut citable = self.citable.clone();
+        assumptions::enter_set(&mut citable, &mut analysis, (earlier, &changed), self.slot);
+        let (application, citable, rejected) =
+            self.enter(citable, analysis, &assumptions::stated_in(earlier));
+        Ok(Some(self.work_out(application, citable, rejected)))
+    }
+
     /// The analysis as code's check leaves it, with the record that has its assumptions.
     fn enter(
         &self,
+        mut citable: CitableClaims,
         analysis: Analysis,
         stated: &[Assumption],
     ) -> (Application, CitableClaims, Vec<RejectedClaim>) {
-        let mut citable = self.citable.clone();
         let mut application = Application {
             framework: self.framework.id.clone(),
             title: self.framework.title.clone(),

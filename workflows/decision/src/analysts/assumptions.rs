@@ -5,18 +5,21 @@ use std::collections::BTreeSet;
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{Argued, Claim, ClaimId, Finding, JudgeVerdict, SourceType, Topic};
 use briefwire_evidence::Entry;
+use briefwire_runtime::Adjustable;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::citable::CitableClaims;
-use crate::arithmetic;
 use crate::arithmetic::Worked;
-use crate::types::{Analysis, Application, Origin};
+use crate::types::{Analysis, Application, Notes, Origin};
+use crate::{arithmetic, what_if};
 
 /// Each slot numbers its claims from its own thousand.
 const IDS_PER_SLOT: usize = 1_000;
 /// Scores are too many to list one by one, and nobody gave them either.
-const SCORES: &str = "Every score is the model's own judgement.";
+const SCORES: &str = "Every score that no person has set is the model's own judgement.";
+/// Starts the ids of the figures that a person has set.
+const SET: &str = "set";
 
 #[derive(Clone, Deserialize, JsonSchema)]
 pub struct Assumption {
@@ -72,6 +75,56 @@ pub fn enter(
         }
         true
     });
+}
+
+/// Those of an earlier application that the model put into words.
+pub fn stated_in(Notes { application, findings, .. }: &Notes) -> Vec<Assumption> {
+    let mut analysis = application.analysis.clone();
+    let of_amounts = Vec::from_iter(
+        arithmetic::inputs(&mut analysis).into_iter().flat_map(|it| it.amount.claims.clone()),
+    );
+    let claims =
+        findings.iter().map(|it| &it.claim).filter(|it| application.assumptions.contains(&it.id));
+    let stated = claims.filter(|it| it.text != SCORES && !of_amounts.contains(&it.id));
+    stated
+        .map(|it| Assumption {
+            id: it.id.to_string(),
+            text: it.text.clone(),
+            verdict: it.verdict.as_deref().cloned(),
+        })
+        .collect()
+}
+
+/// Adds the figures that a person has set, now or in the earlier run, and has the amounts cite them.
+pub fn enter_set(
+    citable: &mut CitableClaims,
+    analysis: &mut Analysis,
+    (earlier, changed): (&Notes, &[Adjustable]),
+    slot: usize,
+) {
+    let is_on = |text: &str, label: &str| text.starts_with(&format!("{} is ", one_line(label)));
+    let before =
+        earlier.findings.iter().map(|it| &it.claim).filter(|it| it.id.as_str().starts_with(SET));
+    let kept = before
+        .map(|it| it.text.clone())
+        .filter(|text| !changed.iter().any(|it| is_on(text, &it.label)));
+    let lines = kept.chain(changed.iter().map(what_if::sentence)).collect();
+    let entry = written(
+        &format!("{}: the figures that were set", earlier.application.title),
+        SourceType::Interview,
+        lines,
+    );
+    let set = citable.add(entry, Topic::Given, (SET, first_number(slot)));
+    for input in arithmetic::inputs(analysis) {
+        let own = Vec::from_iter(
+            set.iter()
+                .filter(|it| is_on(&it.claim.text, &input.label))
+                .map(|it| it.claim.id.clone()),
+        );
+        if !own.is_empty() {
+            input.amount.claims = own;
+        }
+    }
 }
 
 /// Adds the results to the record, as claims that rest on the inputs.

@@ -27,6 +27,9 @@ records! {
         /// What is known already, each under a question or a label. In a rerun, also under a question's id.
         #[serde(skip_serializing_if = "BTreeMap::is_empty")]
         pub answers: BTreeMap<String, String>,
+        /// In a rerun from `apply`: new values for the earlier run's figures, by their ids. Its analyses are kept.
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        pub figures: BTreeMap<String, f64>,
         /// A finished brief or strategy analysis, whose claims may be cited.
         #[serde(skip_serializing_if = "Option::is_none")]
         pub from_run: Option<RunId>,
@@ -61,6 +64,8 @@ records! {
         pub question: String,
         pub frameworks: Vec<String>,
         pub answers: BTreeMap<String, String>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub figures: BTreeMap<String, f64>,
         pub from_run: Option<RunId>,
         pub user: Option<String>,
         pub embedding_model: Option<ModelId>,
@@ -76,6 +81,11 @@ records! {
         pub titles: BTreeMap<String, String>,
         /// With the sources that its claims quote.
         pub grounding: Option<briefwire_client::copy::CopiedReport>,
+        /// Where figures are set: those, and by framework the [`super::Notes`] that they go into.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub figures: BTreeMap<String, f64>,
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        pub earlier_notes: BTreeMap<String, BlobRef>,
     }
 
 }
@@ -142,6 +152,7 @@ impl DecisionRequest {
             question: decision.question,
             frameworks: decision.frameworks,
             answers: decision.answers,
+            figures: decision.figures,
             from_run: decision.from_run,
             user: decision.user,
             embedding_model: decision.embedding_model,
@@ -165,6 +176,7 @@ impl From<DecisionRequest> for (BriefRequest, DecisionParameters) {
             question,
             frameworks,
             answers,
+            figures,
             from_run,
             user,
             embedding_model,
@@ -183,6 +195,7 @@ impl From<DecisionRequest> for (BriefRequest, DecisionParameters) {
             question,
             frameworks,
             answers,
+            figures,
             from_run,
             user,
             embedding_model,

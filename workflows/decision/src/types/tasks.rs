@@ -16,6 +16,8 @@ pub static ASSESSORS: [Agent; SLOTS] = [
     agent(Role::Analyst, "assess-4", "Assessor4", 120),
 ];
 pub static QUESTIONER: Agent = agent(Role::Analyst, "questions", "Questioner", 120);
+/// The step that stands for all four.
+pub const APPLY: &str = "apply";
 pub static APPLIERS: [Agent; SLOTS] = [
     agent(Role::Analyst, "apply-1", "Framework1", 180),
     agent(Role::Analyst, "apply-2", "Framework2", 180),

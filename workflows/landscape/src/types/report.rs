@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_domain::comparison::CompanyClaims;
-use briefwire_domain::{Area, Claim, Conflict, Draft, Fact, Part, Source, records, scales};
+use briefwire_domain::comparison::{Battlecard, CompanyClaims};
+use briefwire_domain::{Area, Claim, Conflict, Draft, Fact, Source, records, scales};
 use briefwire_protocol::{Report, RunId};
 
 scales! {
@@ -54,12 +54,6 @@ records! {
         pub claims: usize,
         pub confidence: f64,
         pub gaps: Vec<String>,
-    }
-
-    pub struct Battlecard {
-        pub company: String,
-        pub slug: String,
-        pub parts: Vec<Part>,
     }
 
     /// `results/<task id>.json`.

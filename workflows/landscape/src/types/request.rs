@@ -10,7 +10,7 @@ const USUALLY_DISCOVERED: usize = 5;
 const NAMED_IN_A_TITLE: usize = 4;
 
 /// The fields of a brief's request that a landscape has for each company, or not at all.
-pub const NOT_SHARED: [&str; 9] = [
+pub const NOT_SHARED: [&str; 8] = [
     "company_name",
     "website_url",
     "ticker",
@@ -19,7 +19,6 @@ pub const NOT_SHARED: [&str; 9] = [
     "product_name",
     "documents",
     "document_list",
-    "rerun",
 ];
 
 records! {

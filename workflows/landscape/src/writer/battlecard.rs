@@ -10,11 +10,13 @@ use super::overview::Overview;
 
 /// These keep it to a page.
 const MOST_POINTS: usize = 3;
+const MOST_CELLS: usize = 8;
 const IMPLICATION_WORDS: usize = 220;
 const FIGURES: [Metric; 5] =
     [Metric::Scale, Metric::Growth, Metric::Headcount, Metric::Funding, Metric::Pricing];
 
-pub fn parts(overview: &Overview) -> Vec<Part> {
+/// `matrices` are the report's tables with a column for each company.
+pub fn parts(overview: &Overview, matrices: &[(SectionId, String, Vec<Part>)]) -> Vec<Part> {
     let mut out = SectionBuilder::new(SectionId::ExecutiveSummary);
     let unrated = overview.verdict.is_empty().then(|| Sentence::note(UNRATED));
     out.paragraph(overview.verdict.iter().cloned().chain(unrated));
@@ -34,6 +36,13 @@ pub fn parts(overview: &Overview) -> Vec<Part> {
     ] {
         out.heading(heading);
         out.list(false, points.iter().take(MOST_POINTS).map(|it| vec![it.clone()]));
+    }
+    for (_, title, parts) in matrices {
+        out.heading(title);
+        out.list(
+            false,
+            parts.iter().flat_map(|table| own_cells(table, &overview.name)).take(MOST_CELLS),
+        );
     }
     if overview.implications.is_empty() {
         for (heading, items) in [
@@ -58,4 +67,16 @@ pub fn parts(overview: &Overview) -> Vec<Part> {
     });
     out.list(true, fitting.cloned());
     out.parts()
+}
+
+/// What a table says of one company, each after its row's label.
+fn own_cells(table: &Part, company: &str) -> Vec<Vec<Sentence>> {
+    let Part::Table { columns, rows } = table else { return Vec::new() };
+    let at = columns.iter().skip(1).position(|it| it == company);
+    let item = |row: &Vec<Sentence>| {
+        let (label, cell) = (&row.first()?.text, row.get(at? + 1).filter(|it| it.is_statement())?);
+        let end = if label.ends_with('?') { "" } else { ":" };
+        Some(vec![Sentence::note(format!("{label}{end}")).strong(), cell.clone()])
+    };
+    rows.iter().filter_map(item).collect()
 }

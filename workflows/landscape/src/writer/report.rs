@@ -9,15 +9,15 @@ use briefwire_domain::{
     Area, Draft, Part, RejectedClaim, SectionId, Sentence, SentenceKind, Source, Target,
 };
 use briefwire_evidence::{Checker, ComparisonChecker};
-use briefwire_protocol::{ChildBrief, slug};
+use briefwire_protocol::{ChildBrief, Template, slug};
 use briefwire_writing::Inputs;
-use briefwire_writing::draft::{empty_draft, renumber, section};
-use briefwire_writing::wording::{SEARCHED, blank};
+use briefwire_writing::draft::{drop_failed, empty_draft, renumber, section};
+use briefwire_writing::wording::SEARCHED;
 
 use super::findings::{self, Item};
 use super::overview::Overview;
 use super::rival::Rival;
-use super::{battlecard, flags};
+use super::{battlecard, flags, matrix};
 use crate::types::{Battlecard, Coverage, Depth, LandscapeDraft, Member, Study};
 
 /// An analyst's confidence under this, or fewer claims than this, is thin coverage.
@@ -35,12 +35,20 @@ pub struct ReportBuilder {
     pub rejected: Vec<RejectedClaim>,
     /// What the table's flags mean.
     pub notes: Vec<String>,
+    /// The feature matrix and a template's sections, with their titles.
+    matrices: Vec<(SectionId, String, Vec<Part>)>,
+    team_rows: Vec<String>,
     /// One for each source; empty where no claim quotes it.
     texts: Vec<String>,
 }
 
 impl ReportBuilder {
-    pub fn new(children: &[ChildBrief], rivals: &[Rival], inputs: Inputs) -> Self {
+    pub fn new(
+        children: &[ChildBrief],
+        rivals: &[Rival],
+        template: Option<Template>,
+        inputs: Inputs,
+    ) -> Self {
         let Inputs { dossier, ledger, sources, texts } = inputs;
         let overview = |rival: &Rival| {
             let all = sources.iter().zip(texts.iter().map(String::as_str));
@@ -73,6 +81,8 @@ impl ReportBuilder {
             is_by_model: false,
             rejected: Vec::new(),
             notes,
+            matrices: matrix::sections(template.as_ref(), rivals),
+            team_rows: template.map(|it| it.team_rows).unwrap_or_default(),
             texts,
         }
     }
@@ -90,6 +100,8 @@ impl ReportBuilder {
     /// With the sentences that failed their check and were left out.
     pub fn finish(mut self) -> (LandscapeDraft, Vec<RejectedClaim>) {
         let (mut body, mut battlecards) = (sections::body(&self), self.battlecards());
+        body.extend(self.matrices.iter().map(|(id, _, parts)| (*id, parts.clone())));
+        body.sort_by_key(|(id, _)| (id.place(), *id));
         let (panel, mut dropped) = (self.panel(), Vec::new());
         let mut holds = |it: &Sentence| {
             it.kind == SentenceKind::Note
@@ -105,7 +117,7 @@ impl ReportBuilder {
         self.rejected.extend(dropped);
 
         let has_advice = self.overviews.iter().any(|it| !it.implications.is_empty());
-        let Self { mut draft, mut members, is_by_model, rejected, .. } = self;
+        let Self { mut draft, mut members, is_by_model, rejected, matrices, .. } = self;
         draft.evidence_only = !is_by_model && !has_advice;
         let parts = body
             .iter()
@@ -125,8 +137,10 @@ impl ReportBuilder {
             *id = draft.sources.iter().find(is_it).map_or(id.clone(), |it| it.id.clone());
         }
         body.push((SectionId::Appendix, sections::appendix(&draft, cited, is_by_model)));
-        body.sort_by_key(|(id, _)| *id);
-        let section = |(id, parts): (SectionId, _)| section(id, id.title(), parts, &draft.claims);
+        body.sort_by_key(|(id, _)| (id.place(), *id));
+        let title =
+            |id: SectionId| matrices.iter().find(|it| it.0 == id).map_or(id.title(), |it| &it.1);
+        let section = |(id, parts): (SectionId, _)| section(id, title(id), parts, &draft.claims);
         draft.sections = body.into_iter().map(section).collect();
         let (verdicts, cards) =
             (std::mem::take(&mut draft.verdicts), battlecards.iter().flat_map(|it| &it.parts));
@@ -135,36 +149,18 @@ impl ReportBuilder {
     }
 
     fn battlecards(&self) -> Vec<Battlecard> {
-        let has_profile = self.draft.sources.iter().any(|it| it.our_company);
+        let is_wanted =
+            self.draft.sources.iter().any(|it| it.our_company) || !self.team_rows.is_empty();
         let ours = self.draft.prepared_for.as_deref().map(slug);
         let card = |(member, overview): (&Member, &Overview)| Battlecard {
             company: member.name.clone(),
             slug: member.slug.clone(),
-            parts: battlecard::parts(overview),
+            parts: battlecard::parts(overview, &self.matrices),
+            team_rows: self.team_rows.clone(),
         };
-        let rivals =
-            self.researched().filter(|(it, _)| has_profile && Some(slug(&it.name)) != ours);
+        let rivals = self.researched().filter(|(it, _)| is_wanted && Some(slug(&it.name)) != ours);
         rivals.map(card).collect()
     }
-}
-
-/// An item goes with its lead. False if nothing is left.
-fn drop_failed(part: &mut Part, holds: &mut impl FnMut(&Sentence) -> bool) -> bool {
-    match part {
-        Part::Heading { .. } => return true,
-        Part::Paragraph(paragraph) => paragraph.sentences.retain(holds),
-        Part::List { items, .. } => items.retain_mut(|item| {
-            let verdicts = Vec::from_iter(item.sentences.iter().map(&mut *holds));
-            let mut verdict = verdicts.iter();
-            item.sentences.retain(|_| verdict.next() == Some(&true));
-            !verdicts.contains(&false)
-                || (verdicts[0] && item.sentences.iter().any(|it| !it.claims.is_empty()))
-        }),
-        Part::Table { rows, .. } => {
-            rows.iter_mut().flatten().filter(|cell| !holds(cell)).for_each(|cell| *cell = blank())
-        }
-    }
-    !part.sentences().is_empty()
 }
 
 fn member(child: &ChildBrief, researched: Option<(&Rival, &Overview)>) -> Option<Member> {

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use briefwire_corrections::Struck;
 use briefwire_domain::{
     ClaimId, Conflict, Draft, Gap, JudgeVerdict, Ledger, Part, Section, SectionId, Source,
     SourceId, Target,
 };
 use briefwire_protocol::{ChildBrief, Dossier, Report, StoredSource};
 use briefwire_runtime::{Task, TaskError};
+use briefwire_writing::draft::drop_failed;
 use briefwire_writing::fact_base::FactBase;
 
 use crate::types;
@@ -23,6 +25,8 @@ pub struct Rival {
     pub verdicts: Vec<JudgeVerdict>,
     /// What people have corrected in its figures.
     pub corrected: Option<String>,
+    /// By the landscape's own corrections.
+    pub struck: Struck,
     sections: Vec<Section>,
 }
 
@@ -42,10 +46,23 @@ pub async fn load(
             ids.insert(own_id, source.id.clone());
             sources.push(source);
         }
-        rivals.push(Rival {
+        let mut rival = Rival {
             corrected: corrections.on_figures(),
             ..Rival::new(number, draft, &ids, sources)
-        });
+        };
+        let own = task.assignment.binding.corrections.of_company(rival.name());
+        let Ledger { findings, conflicts, .. } = &mut rival.ledger;
+        rival.struck = briefwire_corrections::strike([&mut *findings], &own, &dossier);
+        let stands = |id: &ClaimId| findings.iter().any(|it| it.claim.id == *id);
+        conflicts.retain(|it| it.claims.iter().all(stands));
+        for section in &mut rival.sections {
+            // A table keeps its shape, and a question its place.
+            let is_asked_for = section.id.is_asked_for();
+            section.parts.retain_mut(|part| {
+                drop_failed(part, &mut |it| it.claims.iter().all(stands)) || is_asked_for
+            });
+        }
+        rivals.push(rival);
     }
     let names = Vec::from_iter(rivals.iter().map(Rival::name));
     let aliases = names.iter().map(|name| name.to_string()).collect();
@@ -103,6 +120,7 @@ impl Rival {
             sources,
             verdicts,
             corrected: None,
+            struck: Struck::default(),
             sections,
             ledger: Ledger { findings, conflicts, gaps, agents },
         }

@@ -29,6 +29,11 @@ pub async fn ledger(
         }
     }
     gaps.extend(dossier.gaps.clone());
+    let (replacements, caveat) =
+        briefwire_corrections::apply(task, [&mut findings], &dossier).await?;
+    findings.extend(replacements);
+    discrepancies
+        .retain(|it| it.claims.iter().all(|id| findings.iter().any(|it| it.claim.id == *id)));
     let sources: Vec<_> = dossier.sources.iter().map(|stored| stored.source.clone()).collect();
     let ledger = blocking(move || {
         let (mut findings, mut conflicts) = compare(findings, &sources);
@@ -46,7 +51,10 @@ pub async fn ledger(
         Ledger { findings, conflicts, gaps: tidy(gaps, &sources), agents: Vec::new() }
     })
     .await?;
-    briefwire_writing::deliver_ledger(task, ledger, dossier, rulings, true).await
+    Ok(Delivery {
+        caveat,
+        ..briefwire_writing::deliver_ledger(task, ledger, dossier, rulings, true).await?
+    })
 }
 
 /// The person has just been heard on it, so it is shown and not put to them again.

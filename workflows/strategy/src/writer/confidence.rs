@@ -85,10 +85,13 @@ impl ConfidenceScale<'_> {
 }
 
 pub fn in_words(confidence: f64) -> String {
-    let level = match confidence {
+    format!("{} ({confidence:.2})", level_of(confidence))
+}
+
+pub fn level_of(confidence: f64) -> &'static str {
+    match confidence {
         0.65.. => "high",
         0.35.. => "medium",
         _ => "low",
-    };
-    format!("{level} ({confidence:.2})")
+    }
 }

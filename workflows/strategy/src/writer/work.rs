@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use briefwire_domain::{Argued, Claim, ClaimId, Ledger, Source, Target};
+use briefwire_domain::{Argued, Claim, ClaimId, Ledger, Source, Statement, Target};
 use briefwire_evidence::Checker;
 use briefwire_protocol::{BlobRef, TaskId};
 use briefwire_runtime::{Task, TaskError};
@@ -28,7 +28,8 @@ impl CheckedWork {
             Inputs::load(task, &case.dossier, ledger).await?;
         let (mut notes, mut lenses) = (BTreeMap::new(), Lenses::default());
         for (id, blob) in &case.notes {
-            let loaded: Notes = task.load(blob).await?;
+            let mut loaded: Notes = task.load(blob).await?;
+            forget_struck(&mut loaded, &ledger);
             if let NotesBody::Lens { analysis, .. } = &loaded.body {
                 lenses.absorb((**analysis).clone());
             }
@@ -64,5 +65,19 @@ impl CheckedWork {
     pub fn maker_of(&self, id: &ClaimId) -> Option<&TaskId> {
         let made = |notes: &Notes| notes.findings.iter().any(|finding| finding.claim.id == *id);
         self.notes.iter().find(|(_, notes)| made(notes)).map(|(task, _)| task)
+    }
+}
+
+/// The analysts worked before people's corrections were applied to the ledger.
+fn forget_struck(notes: &mut Notes, ledger: &Ledger) {
+    let stands = |id: &ClaimId| ledger.findings.iter().any(|it| it.claim.id == *id);
+    notes.findings.retain(|it| stands(&it.claim.id));
+    let rests_on_none = &mut |it: Statement| it.claims.iter().all(stands);
+    match &mut notes.body {
+        NotesBody::Lens { analysis, .. } => _ = analysis.retain_statements(rests_on_none),
+        NotesBody::Documents(insights) => _ = insights.retain_statements(rests_on_none),
+        NotesBody::Interview(interview) => _ = interview.retain_statements(rests_on_none),
+        NotesBody::Study { entry: Some(entry), .. } => entry.claims.retain(stands),
+        NotesBody::Study { .. } | NotesBody::Foundation(_) | NotesBody::Swot { .. } => {}
     }
 }

@@ -8,7 +8,7 @@ const COURIERS: &str = "We sell route planning to couriers.";
 #[track_caller]
 fn draft(case: Case) -> Draft {
     let inputs = case.inputs();
-    let outcome = from_evidence(&inputs.fact_base(), &inputs.checker());
+    let outcome = from_evidence(&inputs.fact_base(), &inputs.checker(), Default::default());
     assert_eq!(outcome.rejected, [], "code's own sentences must pass the check");
     assert_stands_alone(&outcome.draft, &inputs.texts);
     let sentences = outcome.draft.sections.iter().flat_map(Section::sentences);

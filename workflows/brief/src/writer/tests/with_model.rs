@@ -65,14 +65,17 @@ async fn run(
 ) -> Result<(DraftResult, Vec<(String, String)>), TaskError> {
     let (inputs, author) = (case.inputs(), Script { answer, prompts: Mutex::default() });
     let (fact_base, checker) = (&inputs.fact_base(), &inputs.checker());
-    let outcome = with_model(&Writer {
-        author: &author,
-        fact_base,
-        checker,
-        revision,
-        is_retry: false,
-        depth: Default::default(),
-    })
+    let outcome = with_model(
+        &Writer {
+            author: &author,
+            fact_base,
+            checker,
+            revision,
+            is_retry: false,
+            depth: Default::default(),
+        },
+        Default::default(),
+    )
     .await?;
     Ok((outcome, author.prompts.into_inner().unwrap()))
 }

@@ -94,7 +94,7 @@ pub fn scores(
         .chain(totals)
         .map(|it| Sentence::note(it).strong());
     let rows = objectives.iter().zip(&scoring.weights).map(row).chain([last.collect()]);
-    out.note("The scores, from 0 to 10, are assumptions of the model. The weights are scaled to add up to 100%.");
+    out.note("The scores, from 0 to 10, are assumptions of the model, unless a person has set them. The weights are scaled to add up to 100%.");
     out.grid(
         ["Criterion", "Weight"].into_iter().chain(options.iter().map(String::as_str)),
         rows.collect(),

@@ -13,7 +13,7 @@ use clap::{Args, Parser, Subcommand};
 pub use decision::{
     DecideArguments, HistoryArguments, ReopenArguments, RerunArguments, WhatIfArguments,
 };
-pub use landscape::{DiffArguments, LandscapeArguments, WatchlistAction};
+pub use landscape::{CONSOLE, DiffArguments, LandscapeArguments, WatchlistAction};
 pub use library::{Edited, LibraryCommand, ShareArguments, UserArguments};
 
 /// Cited board briefings on any company.
@@ -82,9 +82,9 @@ pub enum Command {
     Check(Box<CheckArguments>),
     #[command(flatten)]
     Library(LibraryCommand),
-    /// Show what changed between two runs: prices, plans, officers, figures, funding and red flags
+    /// Show what changed between two runs, in their sources and their facts
     Diff(DiffArguments),
-    /// Have companies briefed regularly, and hear when they change
+    /// Have companies checked regularly, and hear when they change
     Watchlist {
         #[command(subcommand)]
         action: WatchlistAction,

@@ -7,6 +7,7 @@ mod control;
 mod dead_letters;
 mod decide;
 mod diff;
+mod digest;
 mod doctor;
 mod follow;
 mod init;

@@ -51,7 +51,8 @@ async fn a_deck_has_native_charts_and_takes_a_house_style_but_none_of_its_words(
     restyle(&home, "out/brief.docx", "house.docx");
     home.write("broken.pptx", "Not a deck.");
     home.brief(&["--style", "broken.pptx"]).await.refuses("broken.pptx");
-    home.run(&["style", "house.pptx", "house.docx"]).await.exits(0);
+    home.run(&["style", "house.docx"]).await.exits(0);
+    home.run(&["style", "house.pptx"]).await.says("house.docx");
     home.run(&["backup", "all.tar.gz"]).await.exits(0);
     let other = Home::new().await;
     other.run(&["restore", home.path("all.tar.gz").to_str().unwrap()]).await.exits(0);

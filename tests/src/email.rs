@@ -32,6 +32,9 @@ async fn smtp_carries_a_report_with_its_slides_and_a_note_stays_text() {
             == std::fs::read(home.path("out/brief.pdf")).unwrap()
     );
 
+    home.run(&["remark", "r", "We met them.", "--out", "v2"]).await.exits(0);
+    home.run(&send).await.refuses("the run r-v2");
+    let send = ["email", "r-v2", "bo@firm.example"];
     server.go_down().await;
     home.run(&send).await.complains("did not take it");
 }

@@ -12,6 +12,7 @@ mod openid;
 mod resume;
 mod sign_in;
 mod team;
+mod watchlist;
 mod week;
 
 use reqwest::{Method, RequestBuilder, Response};

@@ -1,6 +1,7 @@
 //! Landscapes, diffs and the watchlist. Alder, Birch and Cedar are fictional.
 
 mod corpus;
+pub mod digest;
 mod scenarios;
 pub mod watchlist;
 

@@ -46,7 +46,7 @@ pub struct DiffArguments {
 
 #[derive(Subcommand)]
 pub enum WatchlistAction {
-    /// Brief on a company now and then regularly, and send what changes. Adding it again replaces its settings
+    /// Brief on a company now, and then check it regularly. Adding it again replaces its settings
     Add {
         #[command(flatten)]
         target: Box<Target>,
@@ -55,6 +55,47 @@ pub enum WatchlistAction {
         our_company: Option<PathBuf>,
         #[command(flatten)]
         schedule: Schedule,
+    },
+    /// Show what has changed across the watchlist, the most important first
+    Digest {
+        /// How far back, such as 24h, 30d or a day [default: 7d]
+        #[arg(long, value_name = "INTERVAL")]
+        since: Option<briefwire_runtime::settings::Since>,
+        /// Also write it as a page
+        #[arg(long, value_name = "FILE.html")]
+        out: Option<PathBuf>,
+    },
+    /// Have the digest sent by email, and to the workers' Slack and Teams. It replaces the earlier schedule
+    Schedule {
+        /// Such as daily or 2w; or `off` [default: weekly]
+        #[arg(long, value_name = "INTERVAL")]
+        every: Option<String>,
+        /// A weekday, a time in UTC or both [default: 07:00, and for whole weeks Monday]
+        #[arg(long, value_name = "WHEN")]
+        at: Option<String>,
+        #[arg(long, value_name = "ADDRESS")]
+        email: Option<String>,
+        /// Categories to send at once as well: pricing, positioning, product, customers, people, finance, risk or hiring
+        #[arg(long, value_name = "CATEGORY", value_delimiter = ',')]
+        urgent: Vec<String>,
+        /// The console's address, for its links
+        #[arg(long, value_name = "URL", default_value = CONSOLE)]
+        public_url: String,
+    },
+    /// Check companies now, and wait for what that finds
+    Check {
+        /// Names or ids [default: all of yours]
+        #[arg(value_name = "COMPANY")]
+        companies: Vec<String>,
+    },
+    /// List every change that was found at a company, with the ids for `mark`
+    Changes { company: String },
+    /// Say that changes like this one, in the same place, are noise or are important
+    Mark {
+        /// As `watchlist changes` gives it
+        change: String,
+        #[arg(value_parser = ["noise", "important", "none"], ignore_case = true)]
+        mark: String,
     },
     /// Show each company, its next check and how its last went
     List,
@@ -77,4 +118,9 @@ pub struct Schedule {
     /// How often, such as 12h, 3d or weekly
     #[arg(long, value_name = "INTERVAL", default_value_t)]
     pub every: Interval,
+    /// Also fetch earlier versions of its home and pricing pages from the Wayback Machine
+    #[arg(long)]
+    pub history: bool,
 }
+
+pub const CONSOLE: &str = "http://127.0.0.1:8420";

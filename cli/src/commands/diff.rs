@@ -18,14 +18,16 @@ pub async fn run(
     let found = with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
         let before = StoredReport::read(bus, WORKFLOWS, before).await?;
         let after = StoredReport::read(bus, WORKFLOWS, after).await?;
-        Ok(compare(bus, &before, &after, &[]).await?)
+        Ok(compare(bus, &before, &after, &Default::default()).await?)
     })
     .await?;
     print::result(&found, common, || print::out(text(&found)));
     Ok(Exit::Success)
 }
 
-fn text(Changes { before, after, changes, unconfirmed, not_compared }: &Changes) -> String {
+fn text(
+    Changes { before, after, changes, unconfirmed, not_compared, unreadable, .. }: &Changes,
+) -> String {
     let is_several =
         changes.iter().any(|it| it.company != changes[0].company) || !not_compared.is_empty();
     let told = |change: &Change| {
@@ -50,6 +52,12 @@ fn text(Changes { before, after, changes, unconfirmed, not_compared }: &Changes)
             sources.join(", ")
         ));
     }
+    blocks.extend((!unreadable.is_empty()).then(|| {
+        format!(
+            "Could not be compared, as they showed a notice or next to nothing: {}.",
+            unreadable.join(", ")
+        )
+    }));
     blocks.extend(
         (!not_compared.is_empty())
             .then(|| format!("In one of the runs only: {}.", not_compared.join(", "))),

@@ -142,7 +142,7 @@ pub fn with_flags(
         depth: request.depth.or(models.depth),
         allow_domains: own_or(request.allow_domains, &sources.allow_domain),
         deny_domains: [request.deny_domains, sources.deny_domain.clone()].concat(),
-        since: request.since.or(sources.since),
+        since: request.since.or(sources.since.map(|it| it.time().date_naive())),
         until: request.until.or(sources.until),
         request_id: Some(request.request_id.unwrap_or_else(new_request_id)),
         model: request.model.or(common.workers.model.clone()),

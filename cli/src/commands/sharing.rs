@@ -43,6 +43,12 @@ pub async fn share(
                 ));
             }
         };
+        let Account { shares, .. } = bus.library_record(&Account::key(owner.as_deref())).await?;
+        if right.is_none() && !shares.iter().any(|it| it.what.is(&what) && it.with == with) {
+            return Err(CliError::bad_input(
+                "there is no such share, so nothing was taken back; see `briefwire share` for those that hold, such as a company's or a team's",
+            ));
+        }
         Ok(sharing::set(bus, owner.as_deref(), (&what, &with), right).await?)
     })
     .await?;

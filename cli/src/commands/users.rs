@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use briefwire_client::allowance::{self, Standing, megabytes};
 use briefwire_client::{ClientError, people};
-use briefwire_protocol::{People, UserName};
+use briefwire_protocol::{People, Recipient, UserName};
 use briefwire_workflows::WORKFLOWS;
 use serde::Serialize;
 
@@ -58,6 +58,11 @@ pub async fn run(arguments: &UserArguments, common: &Common) -> Result<Exit, Cli
             Some(typed) => Some(people::named(bus, typed).await?),
             None => None,
         };
+        if let Some(user) = named.clone().filter(|_| arguments.email.is_none())
+            && !briefwire_client::sharing::exists(bus, &Recipient::User(user.clone())).await?
+        {
+            return Err(CliError::BadInput(format!("nobody is called {user}; check the name, or make the user with --email or `briefwire token create`")));
+        }
         if arguments.email.is_some()
             || arguments.monthly_budget.is_some()
             || arguments.storage_quota.is_some()

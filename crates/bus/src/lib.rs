@@ -10,6 +10,7 @@ mod connection;
 mod dead;
 mod error;
 mod escalations;
+mod glances;
 mod index;
 mod journal;
 mod library;

@@ -40,6 +40,15 @@ impl Bus {
         }
     }
 
+    /// For a record that has one writer at a time.
+    pub async fn put_library_record<T: LibraryRecord>(
+        &self,
+        key: &str,
+        record: T,
+    ) -> Result<(), BusError> {
+        self.send(subject::<T>(key), encode(&record)?).await
+    }
+
     async fn with_revision<T: LibraryRecord>(&self, subject: &str) -> Result<(T, u64), BusError> {
         match self.last(streams::LIBRARY, subject).await? {
             Some(stored) => {

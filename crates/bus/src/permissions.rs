@@ -49,6 +49,9 @@ fn role(role: Role, agents: &[&Agent]) -> Vec<String> {
         allowed.extend(own(&[
             "memo.*",
             "library.spending.*",
+            "library.lookout.*",
+            "library.archive.*",
+            "glance",
             "control.*.cancel",
             "watch.*",
             "change.*",
@@ -79,7 +82,8 @@ fn role(role: Role, agents: &[&Agent]) -> Vec<String> {
             allowed.extend([own(&["cache.*.*"]), each("STREAM.MSG.GET", &[CACHE])].concat());
         }
         Role::Publisher => {
-            allowed.extend(each("STREAM.MSG.GET", &[LOG, TOKENS]));
+            allowed.extend(each("STREAM.MSG.GET", &[LOG, TOKENS, WATCHES, LIBRARY]));
+            allowed.extend(own(&["library.digest.*"]));
             allowed.extend(consuming(crate::notices::DESTINATIONS.map(Queue::notices)));
         }
         _ => {}
@@ -94,16 +98,26 @@ fn user(name: &str, publish: Vec<String>, hear: &[&str]) -> String {
     };
     let (publish, hear) =
         (list(publish), list([vec![format!("_INBOX.{name}.>")], own(hear)].concat()));
+    // Who is asked for a glance may answer it.
+    let replies = if hear.contains(crate::glances::SUBJECT) {
+        "        allow_responses: { max: 1, expires: \"5m\" }\n"
+    } else {
+        ""
+    };
     format!(
         "    {{\n      user: {name:?}\n      password: $BRIEFWIRE_PASSWORD_{variable}\n      permissions {{\n        \
-         publish: [\n{publish}        ]\n        subscribe: [\n{hear}        ]\n      }}\n    }}\n"
+         publish: [\n{publish}        ]\n        subscribe: [\n{hear}        ]\n{replies}      }}\n    }}\n"
     )
 }
 
 pub fn permissions(agents: &[&Agent]) -> String {
     use Role::*;
     let roles = [Orchestrator, Researcher, Analyst, Synthesis, QualityGate, Publisher];
-    let mut users = roles.map(|it| user(it.as_str(), role(it, agents), &[])).concat();
+    let mut users = roles
+        .map(|it| {
+            user(it.as_str(), role(it, agents), if it == Researcher { &["glance"] } else { &[] })
+        })
+        .concat();
     let reads = each("STREAM.MSG.GET", &[LOG, PROGRESS, INPUTS, WATCHES, LIBRARY]);
     let requests = [everyone(), own(&["request.>"]), reads].concat();
     let decides = [
@@ -116,7 +130,7 @@ pub fn permissions(agents: &[&Agent]) -> String {
         decides.clone(),
         // Users' destinations are stored beside the tokens.
         own(&["watch.*", "session.*", "token.*", "library.account.*", "library.people.*"]),
-        own(&["control.*.delete"]),
+        own(&["control.*.delete", "library.digest.*", "library.lookout.*", "library.archive.*"]),
         each("STREAM.MSG.GET", &[TOKENS, SESSIONS, crate::streams::REJECTED]),
         each("STREAM.PURGE", &[WATCHES, SESSIONS, TOKENS, BLOB_STREAM]),
     ];

@@ -1,6 +1,6 @@
 //! The watchlist: one record for each company, changed by compare-and-set, and the changes that were found.
 
-use briefwire_protocol::{Changes, RunId, WatchId, Watched};
+use briefwire_protocol::{Archive, Changes, Lookout, RunId, WatchId, Watched};
 
 use crate::error::{decode, encode};
 use crate::notices::DESTINATIONS;
@@ -42,6 +42,8 @@ impl Bus {
     /// Its runs and their changes stay.
     pub async fn remove_watch(&self, id: &WatchId) -> Result<(), BusError> {
         self.purge(streams::WATCHES, subjects::watch(id)).await?;
+        self.put_library_record(id.as_str(), Lookout::default()).await?;
+        self.put_library_record(id.as_str(), Archive::default()).await?;
         for sha256 in self.blobs_by_run().await?.remove(&id.uploads_id()).unwrap_or_default() {
             self.remove_blob(&id.uploads_id(), &sha256).await?;
         }
@@ -49,7 +51,8 @@ impl Bus {
     }
 
     /// Stores them, and a notice of the material ones for each destination. Each is stored once.
-    pub async fn announce(&self, changes: &Changes) -> Result<(), BusError> {
+    /// An owner who `has_a_digest` is told in Slack by that.
+    pub async fn announce(&self, changes: &Changes, has_a_digest: bool) -> Result<(), BusError> {
         let subject = subjects::change(&changes.after);
         self.append(subject.clone(), 0, encode(changes)?).await?;
         let material = Changes {
@@ -57,7 +60,9 @@ impl Bus {
             unconfirmed: Vec::new(),
             ..changes.clone()
         };
-        for destination in DESTINATIONS.iter().filter(|_| !material.changes.is_empty()) {
+        let is_told =
+            |it: &&&str| !(material.changes.is_empty() || has_a_digest && it.ends_with("slack"));
+        for destination in DESTINATIONS.iter().filter(is_told) {
             self.append(subjects::notice(destination, &subject), 0, encode(&material)?).await?;
         }
         Ok(())

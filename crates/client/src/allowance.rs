@@ -151,9 +151,17 @@ pub async fn settle(
 
 /// Each file counts once, however many of the owner's runs have it.
 async fn stored(bus: &Bus, owner: Option<&str>) -> Result<u64, BusError> {
-    let runs = index::all(bus).await?.into_iter().filter(|it| it.owner == NameKey::of(owner));
+    let (user, mut runs) = (owner.and_then(|it| it.parse().ok()), Vec::new());
+    for it in index::all(bus).await?.into_iter().filter(|it| it.owner == NameKey::of(owner)) {
+        // One that closed with a share cannot be reached, and so not be deleted.
+        let is_closed = match user.as_ref().zip(index::spec_of(bus, &it.run).await?) {
+            Some((user, spec)) => crate::sharing::right_of(bus, user, &spec).await?.is_none(),
+            None => false,
+        };
+        runs.extend((!is_closed).then_some(it));
+    }
     let watches = watchlist::all(bus).await?.into_iter().filter(|it| it.owner.as_deref() == owner);
-    let places = runs.map(|it| it.run).chain(watches.map(|it| it.id.uploads_id()));
+    let places = runs.into_iter().map(|it| it.run).chain(watches.map(|it| it.id.uploads_id()));
     let places =
         BTreeSet::from_iter(places.chain([RunId::of_library(owner), RunId::of_uploads(owner)]));
     let mut sizes = BTreeMap::new();

@@ -219,13 +219,13 @@ pub async fn save_profile(
     bus.change_library_record(&Account::key(owner), change).await
 }
 
-/// They replace those that were saved, so none removes them. Each is a file's name and its bytes.
+/// Each replaces the saved one of its kind, and none removes both. Each is a file's name and its bytes.
 pub async fn save_styles(
     bus: &Bus,
     owner: Option<&str>,
     files: &[(&str, &[u8])],
 ) -> Result<(), ClientError> {
-    if files.len() > 2 {
+    if files.len() > 2 || matches!(files, [one, other] if is_a_deck(one.0) == is_a_deck(other.0)) {
         return Err(ClientError::invalid(
             "there are too many files; give a PowerPoint file, a Word file or one of each",
         ));
@@ -245,10 +245,25 @@ pub async fn save_styles(
         });
     }
     let change = |account: &mut Account| {
-        (account.owner, account.styles) = (owner.map(str::to_owned), styles.clone());
+        let saved = if styles.is_empty() { Vec::new() } else { account.styles.clone() };
+        account.styles = [styles.clone(), styles_besides(saved, &styles)].concat();
+        account.owner = owner.map(str::to_owned);
         Ok(())
     };
     bus.change_library_record(&Account::key(owner), change).await
+}
+
+fn is_a_deck(name: &str) -> bool {
+    name.rsplit('.').next().is_some_and(|ending| ending.starts_with(['p', 'P']))
+}
+
+/// Those of the `saved` that are of a kind which is not `given`.
+pub fn styles_besides(
+    mut saved: Vec<RequestDocument>,
+    given: &[RequestDocument],
+) -> Vec<RequestDocument> {
+    saved.retain(|old| given.iter().all(|new| is_a_deck(&new.name) != is_a_deck(&old.name)));
+    saved
 }
 
 /// What the owner keeps on a company, under this name or another of its names.

@@ -34,7 +34,7 @@ pub async fn report(
     is_wanted: impl Fn(&Source) -> bool,
 ) -> Result<CopiedReport, ClientError> {
     let id = &from.spec().run_id;
-    let mut sources = report.stored_sources(bus, from).await?;
+    let mut sources = report.stored_sources(bus).await?;
     sources.retain(|stored| is_wanted(&stored.source));
     for stored in &sources {
         blob(bus, id, to, &stored.document).await?;

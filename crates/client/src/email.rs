@@ -31,7 +31,7 @@ impl From<MailError> for ClientError {
     fn from(error: MailError) -> Self {
         let code = match error {
             MailError::Recipient(_) => ErrorCode::InvalidRequest,
-            MailError::Setup(_) => ErrorCode::Misconfigured,
+            MailError::Setup(_) => ErrorCode::NotAllowed,
             MailError::Refused(_) | MailError::Unsure(_) => ErrorCode::Unavailable,
         };
         Self::Refused(ErrorInfo::from_advice(code, &error.to_string()))
@@ -61,6 +61,14 @@ pub async fn send(
     } else if note.as_ref().is_some_and(|it| it.chars().count() > MAX_NOTE_CHARS) {
         return Err(ClientError::invalid(&format!(
             "the note is over {MAX_NOTE_CHARS} characters; shorten it"
+        )));
+    }
+    let versions = crate::review::history(bus, run.spec()).await?.versions;
+    let own = run.spec().binding.corrections.version.unwrap_or(1);
+    if let Some(newest) = versions.iter().rfind(|it| it.is_stored && it.number > own) {
+        let (number, id) = (newest.number, &newest.run_id);
+        return Err(ClientError::invalid(&format!(
+            "there is a version {number} of this; send that, the run {id}"
         )));
     }
     let (mailer, report) = (settings.mailer()?, StoredReport::of(bus, run).await?.brief);
@@ -93,6 +101,10 @@ pub async fn send(
     .chain(note.iter().map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()))
     .chain(
         opening.map(|it| Vec::from_iter(it.sentences.iter().map(|it| it.text.as_str())).join(" ")),
+    )
+    .chain(report.corrections.on_figures())
+    .chain(
+        report.corrections.sign_off().map(|it| format!("Version {own}, signed off by {}.", it.by)),
     )
     .chain(report.caveats.iter().map(|it| format!("Caveat: {}", without_hints(it))))
     .chain(link.map(|it| format!("If it is shared with you, it is also at {it}")));

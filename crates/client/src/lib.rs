@@ -3,10 +3,10 @@
 
 pub mod allowance;
 pub mod battlecards;
-mod changes;
 pub mod companies;
 mod compare;
 pub mod copy;
+pub mod digest;
 pub mod email;
 pub mod folder;
 mod follower;
@@ -18,6 +18,7 @@ pub mod review;
 pub mod search;
 pub mod sharing;
 pub mod start;
+pub mod subscription;
 pub mod tokens;
 pub mod watchlist;
 pub mod what_if;
@@ -26,7 +27,7 @@ use briefwire_bus::{Bus, BusError};
 use briefwire_engine::{DamagedLog, Run};
 use briefwire_protocol::{ErrorCode, ErrorInfo, RunId};
 use briefwire_runtime::Registry;
-pub use compare::compare;
+pub use compare::{Memory, compare};
 pub use follower::Follower;
 pub use report::StoredReport;
 

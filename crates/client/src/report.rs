@@ -21,6 +21,7 @@ pub struct StoredReport {
     pub blob: BlobRef,
     /// In the order of its sources.
     texts: Vec<Artifact>,
+    dossier: Option<BlobRef>,
 }
 
 #[derive(Deserialize)]
@@ -51,17 +52,14 @@ impl StoredReport {
         };
         let Stored { brief, companies, battlecards } = bus.get_json(id, &blob).await?;
         let brief = Report { description: run.flow.description(), ..brief };
-        Ok(Self { brief, companies, battlecards, blob, texts: bus.get_json(id, texts).await? })
+        let (texts, dossier) = (bus.get_json(id, texts).await?, run.best_dossier().cloned());
+        Ok(Self { brief, companies, battlecards, blob, texts, dossier })
     }
 
-    /// The stored form of each of its sources that `run` still has.
-    pub async fn stored_sources(
-        &self,
-        bus: &Bus,
-        run: &Run,
-    ) -> Result<Vec<StoredSource>, BusError> {
-        let Some(dossier) = run.best_dossier() else { return Ok(Vec::new()) };
-        let dossier: Dossier = bus.get_json(&run.spec().run_id, dossier).await?;
+    /// The stored form of each of its sources that its run still has.
+    pub async fn stored_sources(&self, bus: &Bus) -> Result<Vec<StoredSource>, BusError> {
+        let Some(dossier) = &self.dossier else { return Ok(Vec::new()) };
+        let dossier: Dossier = bus.get_json(&self.brief.run_id, dossier).await?;
         // The draft has numbered its sources anew.
         let stored = |source: &Source| {
             let found = dossier.sources.iter().find(|it| it.source.sha256 == source.sha256)?;

@@ -49,7 +49,7 @@ pub async fn set(
     bus.change_library_record(&Account::key(owner), change).await
 }
 
-async fn exists(bus: &Bus, recipient: &Recipient) -> Result<bool, BusError> {
+pub async fn exists(bus: &Bus, recipient: &Recipient) -> Result<bool, BusError> {
     Ok(match recipient {
         Recipient::User(name) => {
             bus.tokens().await?.iter().any(|(_, token)| token.user == *name)

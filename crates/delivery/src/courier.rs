@@ -16,6 +16,7 @@ use briefwire_providers::{EndpointError, ErrorKind, Service, ServiceError};
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{BusError, Worker};
 use futures::future::try_join_all;
+pub(crate) use wording::failure;
 
 const SERVICES: [Service; 2] = [Service::Webhook, Service::Slack];
 /// Several at a time, so that one user's slow receiver holds up no other's.

@@ -31,6 +31,9 @@ pub struct Document {
     /// How many of its pages are pictures whose text OCR gave.
     #[serde(default)]
     pub pages_by_ocr: usize,
+    /// The blocks that stand in a carousel or the like, and may differ at each visit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rotating: Vec<Span>,
 }
 
 impl Document {
@@ -82,6 +85,11 @@ pub enum BlockKind {
     Json,
     /// One whole YAML document, as written.
     Yaml,
+    /// The name of a logo or a badge. They stand last, where they part no sentences.
+    Logo {
+        /// The words that stand before it on the page.
+        under: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -61,6 +61,7 @@ impl Entry {
             source_type,
             tagged: Vec::new(),
             pages_by_ocr: 0,
+            rotating: Vec::new(),
             warnings: Vec::new(),
         };
         Self::new(name, document)

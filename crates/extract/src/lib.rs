@@ -26,12 +26,13 @@ mod records;
 mod registration;
 mod reviews;
 mod stated;
-mod tree;
+pub mod tree;
 
 use briefwire_domain::{Area, Finding, Topic};
 use briefwire_evidence::Library;
 pub use identify::identify;
 pub use profile::profile;
+pub use quotes::risks::{Risks, risks};
 
 /// What the library's documents say on each topic of `area`: topics in their order, and within
 /// one the best finding first.

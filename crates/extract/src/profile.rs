@@ -29,7 +29,7 @@ pub fn profile(entry: &Entry) -> Profile {
                 let cells = row.span.of(&document.text);
                 (row.span, cells.replacen(" | ", ": ", 1).replace(" | ", ", "))
             })),
-            BlockKind::Json | BlockKind::Yaml => {}
+            BlockKind::Json | BlockKind::Yaml | BlockKind::Logo { .. } => {}
         }
     }
     for root in tree::trees(document) {

@@ -252,7 +252,7 @@ fn pairs<'a>(document: &Reading<'a>, index: usize) -> Vec<(&'a str, &'a str)> {
             };
             table.rows.iter().enumerate().filter_map(pair).collect()
         }
-        BlockKind::Json | BlockKind::Yaml => Vec::new(),
+        BlockKind::Json | BlockKind::Yaml | BlockKind::Logo { .. } => Vec::new(),
         _ if body.len() > 200 && !body.opens_with("founders:|investors:|funding round:") => {
             Vec::new()
         }

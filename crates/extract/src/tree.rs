@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 const MAX_DEPTH: usize = 7;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Node {
+pub struct Node {
     /// Empty for an item of a list.
     pub key: String,
     /// Empty unless it is a scalar.
@@ -44,7 +44,7 @@ pub(crate) fn plain(key: &str) -> String {
     key.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-pub(crate) fn trees(document: &Document) -> Vec<Node> {
+pub fn trees(document: &Document) -> Vec<Node> {
     let text = &document.text;
     let tree = |block: &briefwire_domain::Block| match block.kind {
         BlockKind::Json => Some(json(String::new(), block.span.of(text).trim(), text, 0)),

@@ -1,4 +1,4 @@
-use briefwire_domain::{Fetched, Source, SourceType, sha256};
+use briefwire_domain::{Fetched, Limits, Source, SourceType, sha256};
 use briefwire_evidence::Entry;
 use briefwire_protocol::{FailureClass, StoredSource};
 use briefwire_providers::web::FetchedPage;
@@ -38,10 +38,15 @@ impl RawSource {
 
     /// The inner error says why this document cannot be read; the run goes on without it.
     pub async fn read(self, task: &Task) -> Result<Result<Entry, String>, TaskError> {
-        let Self { name, bytes, url, title, source_type, published, fetched } = self;
         // A reader has its own time limit.
         let _excused = task.deadline.excuse();
-        let reading = reader::read(&name, &bytes, task.limits()).await.map_err(|error| {
+        self.read_within(task.limits()).await
+    }
+
+    /// The same, outside a run.
+    pub async fn read_within(self, limits: Limits) -> Result<Result<Entry, String>, TaskError> {
+        let Self { name, bytes, url, title, source_type, published, fetched } = self;
+        let reading = reader::read(&name, &bytes, limits).await.map_err(|error| {
             let problem = format!("cannot start a process to read {name}: {error}");
             TaskError::new(FailureClass::Transient, problem)
         })?;

@@ -105,7 +105,7 @@ fn scope(request: &BriefRequest, settings: &SourceSettings) -> Result<Scope, Req
     Ok(Scope {
         allow_domains: narrowed.unwrap_or(operators.allow_domains),
         deny_domains,
-        since: request.since.or(settings.since),
+        since: request.since.or(settings.since.map(|it| it.time().date_naive())),
         until: request.until.or(settings.until),
     })
 }

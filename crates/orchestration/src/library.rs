@@ -16,7 +16,7 @@ pub async fn add_saved(
     request: &mut BriefRequest,
 ) -> Result<(), BusError> {
     let lacks_profile = request.our_company.is_none() && workflow.takes_the_saved_profile();
-    let lacks_style = request.styles.is_empty() && workflow.takes_a_style();
+    let lacks_style = request.styles.len() < 2 && workflow.takes_a_style();
     if !lacks_profile && !lacks_style {
         return Ok(());
     }
@@ -25,9 +25,10 @@ pub async fn add_saved(
         request.our_company = profile.map(OurCompany::Text);
     }
     if lacks_style {
+        let styles = companies::styles_besides(styles, &request.styles);
         let saved = BriefRequest { styles, ..BriefRequest::default() };
         copy::uploads(bus, &saved, &RunId::of_library(owner), run).await?;
-        request.styles = saved.styles;
+        request.styles.extend(saved.styles);
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ scales! {
     /// A user reaches only what is theirs, and an admin everything.
     Clearance { User, Admin }
     /// A user may choose one destination of each kind.
-    DestinationKind { Slack, Webhook, Docs }
+    DestinationKind { Slack, Webhook, Docs, Email, Teams }
 }
 
 records! {
@@ -26,7 +26,7 @@ records! {
     /// Where a user's work is sent. It is stored beside the tokens, and is as secret as they are.
     pub struct Destination {
         pub kind: DestinationKind,
-        /// A URL, or the id of a Drive folder.
+        /// A URL, an email address, or the id of a Drive folder.
         pub address: String,
         /// What a webhook's notices are signed with.
         pub secret: Option<String>,

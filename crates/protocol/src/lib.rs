@@ -16,11 +16,13 @@ mod agent;
 mod change;
 mod children;
 mod correction;
+mod digest;
 mod dossier;
 mod error;
 mod escalation;
 mod failure;
 mod for_users;
+mod glance;
 mod hints;
 mod ids;
 mod library;
@@ -49,9 +51,10 @@ pub use agent::{
     Agent, EVALUATOR, EXPORTER, ORCHESTRATOR_NAME, PUBLISHER, RECONCILER, RESEARCHER, Role,
     SHARED_AGENTS, Tool, WRITER, agent, analyst,
 };
-pub use change::{Change, Changes, Matter, Movement, Stated};
+pub use change::{Category, Change, Changes, Mark, Matter, Movement, Stated};
 pub use children::{ChildBrief, ChildOutcome, ChildReport, Company, slug};
 pub use correction::{CONTRADICTED, CorrectedClaim, Correction, Corrections, Edit, EditAction};
+pub use digest::{Coverage, Digest, DigestEntry, DigestSchedule, Feed, Mailing, Subscription};
 pub use dossier::{AnalystReport, Dossier, StoredSource};
 pub use error::{ErrorCode, ErrorInfo};
 pub use escalation::{
@@ -59,6 +62,7 @@ pub use escalation::{
 };
 pub use failure::{Failure, FailureClass, HOW_TO_GIVE_SOURCES, Remedy};
 pub use for_users::RemoveHints;
+pub use glance::{Archive, Glance, Glanced, KnownPage, Lookout, Seen};
 pub use hints::without_hints;
 pub use ids::{BlobRef, RunId, TaskId, UserName, WatchId, WorkflowName};
 pub use library::{
@@ -85,11 +89,11 @@ pub use run::{
 pub use scope::{Domain, Scope};
 pub use seal::Seal;
 pub use task::{EvaluationTask, ExportTask, Output, Payload, PublishTask, ResearchTask};
-pub use template::{Asked, OwnSection, Template};
+pub use template::{Asked, NotedChange, OwnSection, Template};
 pub use timeline::{Incident, Timeline, TimelineEntry};
 pub use trace::SpanContext;
 pub use usage::{ModelCall, Price, Usage};
-pub use watch::{Check, Interval, LastCheck, Watched};
+pub use watch::{Check, Interval, LastCheck, Unchecked, Watched};
 pub use workflow::{About, Description, Fields, Opaque, Parameters, Tagged, fields_of};
 
 /// The format of messages, run logs and `brief.json`.

@@ -37,6 +37,9 @@ records! {
         /// The team's own rows on its battlecard.
         #[serde(default)]
         pub card: Vec<CardRow>,
+        /// By the kind of change.
+        #[serde(default)]
+        pub marks: BTreeMap<String, crate::Mark>,
     }
 
     #[derive(Default)]

@@ -24,6 +24,16 @@ records! {
         pub rows: Vec<Asked>,
         /// The rows of a battlecard that the team fills in.
         pub team_rows: Vec<String>,
+        /// What the watchlist has found, for a model to say why each matters.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub changes: Vec<NotedChange>,
+    }
+
+    pub struct NotedChange {
+        pub summary: String,
+        /// Its new words, with the hash of their source's text.
+        pub quote: String,
+        pub sha256: String,
     }
 
     pub struct OwnSection {
@@ -59,8 +69,7 @@ impl Template {
         if text.len() > MAX_BYTES {
             return Err(format!("it is over {MAX_BYTES} bytes; shorten it"));
         }
-        let (listings, mut template) =
-            (listings(&text.replace("\r\n", "\n").replace('\r', "\n"))?, Self::default());
+        let (listings, mut template) = (listings(&as_markdown(text))?, Self::default());
         for (at, listing) in listings.iter().enumerate() {
             let heads_others =
                 listings.get(at + 1).is_some_and(|it| at == 0 || it.depth > listing.depth);
@@ -116,6 +125,27 @@ impl Asked {
         let hints = hints.split([',', ';']).map(str::trim).filter(|it| !it.is_empty());
         Self { text: text.trim().to_owned(), hints: hints.map(str::to_owned).collect() }
     }
+}
+
+/// Mends what people type for a heading or an item. Each line keeps its number.
+fn as_markdown(text: &str) -> String {
+    let (text, mut follows_a_question) = (text.replace("\r\n", "\n").replace('\u{a0}', " "), false);
+    let mended = |line: &str| {
+        let (line, unmarked) = (line.trim_end(), line.trim_start_matches('#').trim_end());
+        let bold =
+            line.strip_prefix("**").and_then(|it| it.trim_end_matches(':').strip_suffix("**"));
+        let is_loose = follows_a_question && line.starts_with(char::is_alphabetic);
+        follows_a_question = line.ends_with(['?', ']']) && !line.starts_with('#');
+        match bold.filter(|it| !it.ends_with('?')) {
+            Some(title) => format!("## {title}"),
+            None if line.starts_with('#') => {
+                format!("{} {unmarked}", &line[..line.len() - unmarked.len()])
+            }
+            None if is_loose && follows_a_question => format!("- {line}"),
+            None => line.to_owned(),
+        }
+    };
+    Vec::from_iter(text.split(['\n', '\r']).map(mended)).join("\n")
 }
 
 fn listings(text: &str) -> Result<Vec<Listing>, String> {
@@ -187,6 +217,12 @@ mod tests {
     fn a_template_reads_the_same_however_it_is_typed() {
         let clean = Template::read(CLEAN).unwrap();
         assert_eq!(clean.sections[0].questions[0].hints, ["lawsuit", "court"]);
+        let pasted =
+            CLEAN.replace("## Risk", "##Risk").replace("- Is", "Is").replace("- API", "-\u{a0}API");
+        assert_eq!(
+            Template::read(&pasted.replace("## Battlecard", "**Battlecard**")).unwrap(),
+            clean
+        );
         assert_eq!(clean.sections[0].questions[1].text, "Is <b> safe?");
         assert_eq!(
             (clean.sections.len(), &*clean.rows[0].text, &*clean.team_rows[0]),

@@ -3,7 +3,7 @@
 use briefwire_domain::{records, sha256};
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::{BriefRequest, RunId, Stated, WatchId, slug};
+use crate::{BriefRequest, NotedChange, RunId, Stated, WatchId, slug};
 
 const UNITS: [(&str, &str, u32); 5] = [
     ("w", "week", 604_800),
@@ -13,6 +13,7 @@ const UNITS: [(&str, &str, u32); 5] = [
     ("s", "second", 1),
 ];
 const LONGEST_SECONDS: u32 = 366 * 86_400;
+const CHECK_PREFIX: &str = "watch-";
 const UPLOADS_PREFIX: &str = "_watch-";
 
 records! {
@@ -32,6 +33,9 @@ records! {
         /// What earlier runs stated, and no later one could confirm.
         pub unconfirmed: Vec<Stated>,
         pub last: Option<LastCheck>,
+        /// Whether earlier versions of its pages are still to be fetched from the Wayback Machine.
+        #[serde(default)]
+        pub wants_history: bool,
     }
 
     pub struct Check {
@@ -42,6 +46,12 @@ records! {
         /// No source has changed, and all that is left is to delete the probe.
         #[serde(default)]
         pub is_quiet: bool,
+        /// While it is set, a replica is having the known sources glanced at, and no run is started.
+        #[serde(default)]
+        pub glancing_until: Option<DateTime<Utc>>,
+        /// What the probe found, for the model.
+        #[serde(default)]
+        pub noted: Vec<NotedChange>,
     }
 
     pub struct LastCheck {
@@ -49,6 +59,16 @@ records! {
         /// After a quiet check, the run that still holds.
         pub run_id: RunId,
         pub outcome: String,
+        /// How many sources it read or found unchanged.
+        #[serde(default)]
+        pub checked: usize,
+        #[serde(default)]
+        pub unchecked: Vec<Unchecked>,
+    }
+
+    pub struct Unchecked {
+        pub source: String,
+        pub cause: String,
     }
 
     /// In seconds.
@@ -63,6 +83,20 @@ impl WatchId {
         Self(sha256(key)[..16].to_owned())
     }
 
+    /// The id of the first run of the check that is due then.
+    pub fn check_at(&self, due: DateTime<Utc>) -> RunId {
+        RunId::for_request(&format!("{CHECK_PREFIX}{self}-{}", due.timestamp_millis()))
+    }
+
+    /// The watch that a run is a check of, and when that was due. Anyone may give a run such an id.
+    pub fn of_check(run: &RunId) -> Option<(Self, DateTime<Utc>)> {
+        let mut parts = run.as_str().strip_prefix(CHECK_PREFIX)?.split('-');
+        Some((
+            parts.next()?.parse().ok()?,
+            DateTime::from_timestamp_millis(parts.next()?.parse().ok()?)?,
+        ))
+    }
+
     /// What its uploads are stored under, as they belong to no one run.
     pub fn uploads_id(&self) -> RunId {
         RunId::for_request(&format!("{UPLOADS_PREFIX}{self}"))
@@ -73,9 +107,21 @@ impl Watched {
     /// With no company yet.
     pub fn new(id: WatchId, owner: Option<&str>) -> Self {
         let (request, every, next_due, unconfirmed) = Default::default();
-        let (checking, probe, baseline, last) = Default::default();
+        let (checking, probe, baseline, last, wants_history) = Default::default();
         let owner = owner.map(str::to_owned);
-        Self { id, owner, request, every, next_due, checking, probe, baseline, unconfirmed, last }
+        Self {
+            id,
+            owner,
+            request,
+            every,
+            next_due,
+            checking,
+            probe,
+            baseline,
+            unconfirmed,
+            last,
+            wants_history,
+        }
     }
 
     pub fn company(&self) -> &str {
@@ -84,9 +130,7 @@ impl Watched {
 
     /// The first time of its schedule that is later than `now`. Those that were missed are skipped.
     pub fn due_after(&self, now: DateTime<Utc>) -> DateTime<Utc> {
-        let every = i64::from(self.every.seconds());
-        let missed = (now - self.next_due).num_seconds().max(0) / every;
-        self.next_due + TimeDelta::seconds((missed + 1) * every)
+        self.every.next(self.next_due, now)
     }
 
     /// Those that it still needs.
@@ -97,6 +141,18 @@ impl Watched {
 }
 
 impl Interval {
+    pub const WEEK: Self = Self(std::num::NonZeroU32::MIN.saturating_add(604_799));
+
+    pub fn span(self) -> TimeDelta {
+        TimeDelta::seconds(self.seconds().into())
+    }
+
+    /// The first time after `now` of a schedule that starts at `first`.
+    pub fn next(self, first: DateTime<Utc>, now: DateTime<Utc>) -> DateTime<Utc> {
+        let every = i64::from(self.seconds());
+        first + TimeDelta::seconds(((now - first).num_seconds().max(0) / every + 1) * every)
+    }
+
     pub fn seconds(self) -> u32 {
         self.0.get()
     }

@@ -5,11 +5,13 @@ mod chosen;
 mod drive;
 mod google_token;
 mod slack;
+mod teams;
 mod webhook;
 
 pub use chosen::check_address;
 pub use drive::{Drive, Upload};
 pub use slack::Slack;
+pub use teams::Teams;
 pub use webhook::Webhook;
 
 use crate::EndpointError;

@@ -42,6 +42,7 @@ mod service;
 mod stores;
 pub mod traces;
 mod variables;
+pub mod wayback;
 pub mod web;
 
 pub use address::EndpointError;

@@ -114,6 +114,13 @@ impl Mailer {
         }
     }
 
+    /// It tells a server that is down from one that breaks off after it has the message.
+    pub async fn reach(&self) -> Result<(), MailError> {
+        let reached = tokio::time::timeout(TIMEOUT, self.transport.test_connection()).await;
+        let reached = reached.map_err(|_| MailError::Refused("it does not answer".to_owned()))?;
+        reached.map(drop).map_err(|it| MailError::Refused(it.to_string()))
+    }
+
     pub async fn send(
         &self,
         Letter { id, to, subject, text, html, attachments }: Letter,
@@ -138,8 +145,7 @@ impl Mailer {
         let message = message.multipart(body).map_err(|it| {
             MailError::Recipient(format!("the message cannot be made ({it}); check its addresses"))
         })?;
-        // So that a server which is down is told from one that broke off after it had the message.
-        self.transport.test_connection().await.map_err(|it| MailError::Refused(it.to_string()))?;
+        self.reach().await?;
         match tokio::time::timeout(4 * TIMEOUT, self.transport.send(message)).await {
             Ok(Ok(_)) => Ok(()),
             Ok(Err(error)) if error.is_permanent() || error.is_transient() => {

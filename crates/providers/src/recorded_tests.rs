@@ -39,6 +39,19 @@ async fn searches_give_hits_and_comments() {
         let hits = search.search(query).await.unwrap();
         assert!(!hits.is_empty() && hits.iter().all(|it| !it.title.is_empty()), "{file}");
     }
+    for (file, has_pages) in [
+        ("wayback/cdx-403-blocked-site.txt", false),
+        ("wayback/cdx-page-with-resume-key.txt", true),
+        ("wayback/cdx-revisits-and-redirects.txt", true),
+    ] {
+        let caller = replaying(file, Service::Wayback).await;
+        let captures = crate::wayback::Wayback::new(&caller)
+            .unwrap()
+            .captures("a.example", 2000)
+            .await
+            .unwrap();
+        assert_eq!(!captures.is_empty(), has_pages, "{file}");
+    }
     let gdelt = Gdelt::new(&replaying("gdelt/artlist.json.gz", Service::Gdelt).await).unwrap();
     assert_eq!(gdelt.articles(query).await.unwrap().len(), 3);
     let news = HackerNews::new(

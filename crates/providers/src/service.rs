@@ -50,6 +50,7 @@ services! {
     Greenhouse: "greenhouse", "Greenhouse", Some("https://boards-api.greenhouse.io");
     Lever: "lever", "Lever", Some("https://api.lever.co");
     Ashby: "ashby", "Ashby", Some("https://api.ashbyhq.com");
+    Wayback: "wayback", "The Wayback Machine", Some("https://web.archive.org");
     /// Web pages. Each host has a limit of its own.
     Pages: "pages", "Web pages", None;
     OpenAi: "openai", "OpenAI", Some("https://api.openai.com/v1");
@@ -61,6 +62,7 @@ services! {
     Vertex: "vertex", "Vertex AI", None;
     Webhook: "webhook", "The webhook", None;
     Slack: "slack", "Slack", None;
+    Teams: "teams", "Teams", None;
     /// Drive, and the service that signs in to it.
     Google: "google", "Google Drive", Some("https://www.googleapis.com");
     /// A collector of traces.
@@ -93,6 +95,7 @@ impl Service {
             Self::Searxng => Some("SEARXNG_URL"),
             Self::Webhook => Some("BRIEFWIRE_WEBHOOK_URL"),
             Self::Slack => Some("SLACK_WEBHOOK_URL"),
+            Self::Teams => Some("TEAMS_WEBHOOK_URL"),
             Self::Otlp => Some("OTEL_EXPORTER_OTLP_ENDPOINT"),
             _ => None,
         }
@@ -153,7 +156,10 @@ impl Service {
             Self::Pages => &[Tool::Site, Tool::Search, Tool::News],
             Self::OpenAi | Self::Anthropic | Self::Gemini | Self::Ollama => &[],
             Self::Azure | Self::Bedrock | Self::Vertex => &[],
-            Self::Webhook | Self::Slack | Self::Google | Self::Otlp => &[Tool::Delivery],
+            Self::Wayback => &[Tool::Site],
+            Self::Webhook | Self::Slack | Self::Teams | Self::Google | Self::Otlp => {
+                &[Tool::Delivery]
+            }
         }
     }
 
@@ -181,7 +187,8 @@ impl Service {
             Self::Gleif => Rate { burst: 5, ..every(1_100) },
             Self::XbrlFilings => Rate { burst: 5, ..every(12_000) },
             Self::CompaniesHouse => every(550),
-            Self::Slack => every(1_050),
+            Self::Slack | Self::Teams => every(1_050),
+            Self::Wayback => Rate { burst: 10, ..every(2_500) },
             Self::Google => every(100),
         }
     }

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use briefwire_protocol::Scope;
+use briefwire_protocol::{Scope, Seen};
 pub use browser::BROWSER_VARIABLE;
 use chrono::{DateTime, Utc};
 pub(crate) use client::{PageClient, Proxies};
@@ -31,6 +31,7 @@ use crate::{Caller, EndpointError, ErrorKind, Service, ServiceError, address};
 const PATIENCE: Duration = Duration::from_secs(10);
 /// The standard's number, whatever the limit for pages.
 const ROBOTS_REDIRECTS: u8 = 5;
+const MAX_VALIDATOR_BYTES: usize = 200;
 
 #[derive(Debug, Clone)]
 pub struct FetchedPage {
@@ -38,6 +39,14 @@ pub struct FetchedPage {
     pub url: Url,
     pub bytes: Vec<u8>,
     pub retrieved: DateTime<Utc>,
+}
+
+/// What a request gives that names the version which the asker has.
+pub enum Revisit {
+    Unchanged,
+    Gone,
+    /// With what names this version.
+    Page(FetchedPage, Seen),
 }
 
 /// Fetches pages for one attempt. Each address on the way is checked before it is contacted.
@@ -65,8 +74,13 @@ impl PageFetcher {
     /// None if there is no such page. [`ErrorKind::Forbidden`] stands for robots.txt, the run's
     /// scope, a private address, an offline run and LinkedIn.
     pub async fn fetch(&self, url: &Url) -> Result<Option<FetchedPage>, ServiceError> {
-        let page = self.follow(url, self.settings().max_bytes).await;
-        page.map_err(|error| with_remedy(error, "--max-page-bytes"))
+        let page = self.follow(url, self.settings().max_bytes, None).await;
+        page.map(Revisit::page).map_err(|error| with_remedy(error, "--max-page-bytes"))
+    }
+
+    /// A conditional request, which passes by the journal and the cache.
+    pub async fn revisit(&self, url: &Url, seen: &Seen) -> Result<Revisit, ServiceError> {
+        self.follow(url, self.settings().max_bytes, Some(seen)).await
     }
 
     /// The same for a report, which may be as large as any document.
@@ -75,12 +89,18 @@ impl PageFetcher {
         url: &Url,
         max_bytes: u64,
     ) -> Result<Option<FetchedPage>, ServiceError> {
-        self.follow(url, max_bytes)
+        self.follow(url, max_bytes, None)
             .await
+            .map(Revisit::page)
             .map_err(|error| with_remedy(error, "--max-document-bytes"))
     }
 
-    async fn follow(&self, url: &Url, max_bytes: u64) -> Result<Option<FetchedPage>, ServiceError> {
+    async fn follow(
+        &self,
+        url: &Url,
+        max_bytes: u64,
+        seen: Option<&Seen>,
+    ) -> Result<Revisit, ServiceError> {
         let max_redirects = self.settings().max_redirects;
         let mut url = bare(url);
         for _ in 0..=max_redirects {
@@ -89,17 +109,25 @@ impl PageFetcher {
                 let detail = format!("its robots.txt forbids {}", url.path());
                 return Err(error(&url, ErrorKind::Forbidden, &detail));
             }
-            let reply = self.get(&url, max_bytes, robots.delay()).await?;
+            let reply = self.get(&url, max_bytes, robots.delay(), seen).await?;
             if let Some(next) = redirect(&url, &reply) {
                 url = next;
                 continue;
             } else if matches!(reply.status, 404 | 410) {
-                return Ok(None);
+                return Ok(Revisit::Gone);
+            } else if reply.status == 304 && seen.is_some() {
+                return Ok(Revisit::Unchanged);
             }
+            let [etag, modified] = ["etag", "last-modified"].map(|name| {
+                reply.header(name).filter(|it| it.len() <= MAX_VALIDATOR_BYTES).map(str::to_owned)
+            });
             let retrieved = reply.at;
             let bytes = answer::content(reply, max_bytes)
                 .map_err(|(kind, detail)| error(&url, kind, &detail))?;
-            return Ok(Some(FetchedPage { url, bytes, retrieved }));
+            return Ok(Revisit::Page(
+                FetchedPage { url, bytes, retrieved },
+                Seen { etag, modified, links: None },
+            ));
         }
         let detail = format!("more than {max_redirects} redirects, the limit of --max-redirects");
         Err(error(&url, ErrorKind::Refused, &detail))
@@ -126,7 +154,7 @@ impl PageFetcher {
         };
         let max_bytes = self.settings().max_bytes.max(robots::MAX_BYTES as u64);
         for _ in 0..=ROBOTS_REDIRECTS {
-            let reply = self.get(&url, max_bytes, Duration::ZERO).await.map_err(unread)?;
+            let reply = self.get(&url, max_bytes, Duration::ZERO, None).await.map_err(unread)?;
             match redirect(&url, &reply) {
                 Some(next) => url = next,
                 None if reply.is_success() => {
@@ -146,6 +174,7 @@ impl PageFetcher {
         url: &Url,
         max_bytes: u64,
         spacing: Duration,
+        seen: Option<&Seen>,
     ) -> Result<Reply, ServiceError> {
         self.check(url)?;
         let mut request =
@@ -158,6 +187,12 @@ impl PageFetcher {
         request.spacing = spacing;
         // The cache must not hand out a page that this process's guard would refuse.
         request.partition = format!("pages {:?} {:?} ", self.client.guard, self.settings().proxy);
+        if let Some(Seen { etag, modified, .. }) = seen {
+            for (name, value) in [("if-none-match", etag), ("if-modified-since", modified)] {
+                request = value.iter().fold(request, |request, it| request.header(name, it));
+            }
+            return self.caller.send(&request, answer::settled).await;
+        }
         let turn = self.turns.at(url);
         let _turn = turn.lock().await;
         self.caller.fetch(&request, answer::settled).await
@@ -170,6 +205,12 @@ impl PageFetcher {
 
     fn settings(&self) -> &PageSettings {
         &self.caller.network.settings.pages
+    }
+}
+
+impl Revisit {
+    fn page(self) -> Option<FetchedPage> {
+        if let Self::Page(page, _) = self { Some(page) } else { None }
     }
 }
 

@@ -3,6 +3,7 @@
 //! nothing here reaches outside. Start with [`answer`].
 
 mod quoted;
+mod why;
 mod written;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use briefwire_runtime::{Task, TaskError, blocking, unless_retryable};
 use briefwire_writing::section::SectionBuilder;
 use briefwire_writing::wording::blank;
 use futures::future::try_join_all;
+pub use why::reasons_in;
 
 pub const NOT_FOUND: &str = "No answer was found in these documents.";
 pub const QUOTED: &str =
@@ -63,6 +65,7 @@ pub async fn answer(
         prefix: format!("{LETTER}{letter}"),
     });
     let mut entries = briefwire_gather::load(task, &dossier.sources).await?;
+    let mut all = why::explain(task, &template.changes, dossier, &entries).await?;
     entries.retain(|it| !it.source.our_company);
     let library = &Arc::new(Library::new(dossier.target.clone(), entries));
     let one =
@@ -70,7 +73,6 @@ pub async fn answer(
             Some(kept) => Ok(kept),
             None => afresh(task, topic, library, dossier).await,
         };
-    let mut all = Answered::default();
     for part in try_join_all(Vec::from_iter(topics.map(one))).await? {
         all.sections.extend(part.sections);
         all.findings.extend(part.findings);

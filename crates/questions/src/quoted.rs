@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{
-    CELL_SEPARATOR, Claim, ClaimId, Finding, SectionId, Sentence, SourceType, Span,
+    CELL_SEPARATOR, Claim, ClaimId, Finding, Format, SectionId, Sentence, SourceType, Span,
     Topic as ClaimTopic,
 };
 use briefwire_evidence::{Entry, Library};
@@ -88,7 +88,12 @@ fn matching<'a>(asked: &Asked, is_row: bool, library: &'a Library) -> Vec<(&'a E
     let mut found = Vec::new();
     for passage in library.search(&queries(asked), SEARCH_TOKENS) {
         let Some(entry) = library.entry(&passage.source) else { continue };
-        let text = &entry.document.text;
+        let (text, kind) = (&entry.document.text, entry.source.source_type);
+        // Their lines are no sentences.
+        if matches!(entry.document.format, Format::Yaml | Format::Json) || kind == SourceType::Jobs
+        {
+            continue;
+        }
         // In others' documents a sentence may be about anyone.
         let is_its_own = entry.source.source_type.has_issuer()
             || entry.source.source_type == SourceType::CompanySite;
@@ -96,16 +101,19 @@ fn matching<'a>(asked: &Asked, is_row: bool, library: &'a Library) -> Vec<(&'a E
         {
             let (sentence, length) =
                 (span.of(text), if is_row { CELL_LENGTH } else { ANSWER_LENGTH });
+            // Nearly any single word stands somewhere in a filing, in some other sense.
+            let is_telling = |it: &Phrase| it.words.len() > 1 || kind != SourceType::Filing;
             let said = Phrase::new(sentence);
             let words = &said.stems;
             let has_own = if is_row {
-                label.as_ref().is_some_and(|it| said.has(it))
+                label.as_ref().is_some_and(|it| said.has(it) && is_telling(it))
             } else {
                 (hints.is_empty() || own.len() > 2)
                     && !own.is_empty()
                     && own.iter().filter(|it| words.contains(it)).count() * 3 >= own.len() * 2
             };
-            let score = hints.iter().filter(|it| said.has(it)).count() + usize::from(has_own);
+            let score = hints.iter().filter(|it| said.has(it) && is_telling(it)).count()
+                + usize::from(has_own);
             // Filings say much of what might happen, and that is no answer.
             let is_hypothetical =
                 entry.source.source_type.has_issuer() && has_word(sentence, MODALS);

@@ -1,5 +1,7 @@
 //! What every reader produces, and its assembly into a document's text and spans.
 
+use std::collections::HashSet;
+
 use briefwire_domain::{
     Block, BlockKind, CELL_SEPARATOR, Cell, Document, Format, Row, SourceType, Span, Table,
     TaggedFact,
@@ -120,6 +122,10 @@ pub struct Parsed {
     pub tagged: Vec<TaggedFact>,
     pub warnings: Vec<String>,
     pub pages_by_ocr: usize,
+    /// Each name, with the words before it.
+    pub logos: Vec<(String, String)>,
+    /// The texts that may differ at each visit.
+    pub rotating: HashSet<String>,
 }
 
 impl Parsed {
@@ -131,6 +137,8 @@ impl Parsed {
             tagged: Vec::new(),
             warnings: Vec::new(),
             pages_by_ocr: 0,
+            logos: Vec::new(),
+            rotating: HashSet::new(),
         }
     }
 
@@ -154,7 +162,21 @@ impl Parsed {
             let kind = writer.part(part);
             blocks.push(Block { span: writer.since(start), page, kind });
         }
+        for (name, under) in
+            self.logos.into_iter().filter(|_| !writer.text.is_empty()).collect::<Vec<_>>()
+        {
+            writer.text.push_str("\n\n");
+            let start = writer.text.len();
+            writer.text.push_str(&name);
+            blocks.push(Block {
+                span: writer.since(start),
+                page: None,
+                kind: BlockKind::Logo { under },
+            });
+        }
+        let spans = blocks.iter().map(|it| it.span);
         Document {
+            rotating: spans.filter(|it| self.rotating.contains(it.of(&writer.text))).collect(),
             format: self.format,
             text: writer.text,
             blocks,

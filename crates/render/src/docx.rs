@@ -12,6 +12,7 @@ use docx_rs::{
     TableRow, VAlignType, WidthType,
 };
 
+pub use self::package::CORE_PROPERTIES;
 use crate::blocks::{self, Block, Chapter, Table};
 use crate::chart::Chart;
 use crate::outline::{self, Reference};

@@ -6,6 +6,7 @@ pub mod blocks;
 pub mod chart;
 mod corrections;
 mod decisions;
+pub mod digest;
 mod docx;
 pub mod html;
 mod json;
@@ -22,12 +23,10 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use briefwire_office::HouseStyle;
 use briefwire_protocol::{Report, Seal};
+pub use docx::CORE_PROPERTIES;
 pub use pdf::use_typesetter;
 pub use publish::publish;
 pub use rendering::{Rendering, SourceTexts};
-
-/// The template of an Office file's title and date.
-pub const CORE_PROPERTIES: &str = include_str!("../templates/core.xml");
 
 /// A bundle, apart from `sources/`.
 #[derive(Debug, Default)]

@@ -105,12 +105,12 @@
   columns: (if chart.groups.any(group => group.name.len() > 40) { 38% } else { auto }, 1fr),
   align: left + horizon,
   inset: (x, y) => (y: 0.9mm, right: if x == 0 { 3mm } else { 0mm }),
-  grid.vline(x: 1, stroke: 0.5pt + quiet),
   ..chart.groups.map(group => {
     let point = group.points.first()
-    let bar = rect(width: 100%, height: 4mm, fill: if point.value > 0 { accent })
-    let length = 85% * point.value / chart.high
-    (plain(group.name), grid(columns: (length, auto), column-gutter: 1.5mm, bar, point.label))
+    let extent(value) = 85% * value / (chart.high - chart.low)
+    let bar = rect(width: 100%, height: 4mm, fill: if point.value < 0 { series-colours.at(1) } else { accent })
+    let columns = (extent(calc.min(point.value, 0) - chart.low), extent(calc.abs(point.value)), auto)
+    (plain(group.name), grid(columns: columns, column-gutter: (0mm, 1.5mm), [], bar, point.label))
   }).flatten(),
 )
 

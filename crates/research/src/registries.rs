@@ -2,7 +2,7 @@
 
 mod abroad;
 mod crunchbase;
-mod filings;
+pub(crate) mod filings;
 mod on_demand;
 mod record;
 mod sec;

@@ -1,16 +1,16 @@
 //! The company's own site, and the job boards that it points to.
 
-mod boards;
+pub(crate) mod boards;
 mod bounds;
 mod crawl;
-mod kind;
+pub(crate) mod kind;
 mod linked;
-mod outline;
+pub(crate) mod outline;
 mod place;
 mod queue;
 mod reports;
 mod sitemap;
-mod visit;
+pub(crate) mod visit;
 
 use briefwire_domain::Target;
 use briefwire_gather::Gathered;

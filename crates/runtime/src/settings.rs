@@ -31,7 +31,7 @@ pub use layers::{UnknownKeys, layered};
 pub use models::ModelSettings;
 pub use prices::PriceTable;
 pub use recovery::RecoverySettings;
-pub use sources::{SourceSettings, contact};
+pub use sources::{Since, SourceSettings, contact};
 pub use storage::StorageSettings;
 pub use user::UserFiles;
 pub use workflows::with_workflows;

@@ -2,9 +2,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use briefwire_bus::{Bus, Shutdown};
-use briefwire_protocol::{Agent, Attempt, RunSettings};
+use briefwire_protocol::{Agent, Attempt, RunId, RunSettings, TaskId};
 use briefwire_providers::traces::Span;
-use briefwire_providers::{Caller, Network};
+use briefwire_providers::{Caller, Network, Stores};
 use tokio::sync::Semaphore;
 
 use crate::settings::WorkerSettings;
@@ -49,6 +49,16 @@ impl Worker {
     pub fn caller(&self, agent: &Agent, attempt: &Attempt, offline: bool) -> Caller {
         let binding = RunSettings { offline, ..RunSettings::default() };
         self.caller_within(agent, attempt, &binding, Deadline::after(Duration::ZERO))
+    }
+
+    /// The same for calls that belong to no run. They keep to the shared rate limits, and store nothing.
+    pub fn passing_caller(&self, agent: &Agent, offline: bool) -> Caller {
+        let attempt = Attempt { run: RunId::of_dead_letters(), task: TaskId::of(agent), number: 1 };
+        let caller = self.caller(agent, &attempt, offline);
+        Caller {
+            stores: Stores { limits: caller.stores.limits.clone(), ..Stores::in_memory() },
+            ..caller
+        }
     }
 
     pub(crate) fn caller_within(

@@ -17,6 +17,7 @@ use crate::text::{Run, Text, clean};
 
 const MAX_NOTED_CLAIMS: usize = 12;
 const MOST_DOUBTS: usize = 7;
+const PAGES_IN_A_FOOTER: usize = 5;
 const SOURCES_IN_A_FOOTER: usize = 3;
 
 fn is_confidential(claim: &Claim) -> bool {
@@ -112,8 +113,8 @@ impl<'a> Deck<'a> {
             draft
                 .evidence_only
                 .then_some("Figures and quotations only: no language model was used."),
-            (!report.caveats.is_empty())
-                .then_some("It has caveats, which stand before its sources."),
+            report.corrections.on_figures().map(|_| "Figures that were corrected are left out."),
+            (!report.caveats.is_empty()).then_some("Read it with the caveats near its end."),
         ];
         let (particulars, warnings) = (
             Vec::from_iter(particulars.into_iter().flatten()),
@@ -218,7 +219,9 @@ impl<'a> Deck<'a> {
                 let pages = if pages.is_empty() {
                     String::new()
                 } else {
-                    format!(", p. {}", shortened(&listed(pages), 24))
+                    let first = pages.iter().copied().take(PAGES_IN_A_FOOTER).collect();
+                    let rest = if pages.len() > PAGES_IN_A_FOOTER { " and others" } else { "" };
+                    format!(", p. {}{rest}", listed(&first))
                 };
                 Some(format!("[{number}] {}{pages}", shortened(name_of(source(*number)?), 44)))
             });

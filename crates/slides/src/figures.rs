@@ -164,6 +164,22 @@ impl<'a> Figures<'a> {
         trend(&format!("Revenue from {name}"), &self.series(Field::SegmentRevenue, Some(name))?)
     }
 
+    /// Two on one scale, so that they can be compared.
+    pub fn segments(&self, names: [&str; 2]) -> Option<Exhibit> {
+        let [one, other] = names.map(|it| self.series(Field::SegmentRevenue, Some(it)));
+        let both = [(names[0], &one?), (names[1], &other?)];
+        let year = both[0].1.years.keys().next_back()?;
+        let moved = |(name, series): (&str, &Yearly)| {
+            let (before, now) = (series.years.get(&(year - 1))?, series.years.get(year)?);
+            let verb = if now.value >= before.value { "gained" } else { "lost" };
+            let amount = format_money((now.value - before.value).abs(), &series.currency);
+            Some(format!("{name} {verb} {amount}"))
+        };
+        let words = format!("{} of revenue in FY{year}, and {}", moved(both[0])?, moved(both[1])?);
+        let plot = over_the_years("Revenue by segment", &both)?;
+        Some(Exhibit { title: Item::fact(&words, plot.caption.claims.clone()), plot })
+    }
+
     /// The one that `words` name, or else the first that the sources give.
     pub fn margin(&self, words: &str) -> Option<Exhibit> {
         let mut margins = MARGINS;

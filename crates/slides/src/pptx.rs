@@ -5,6 +5,7 @@ mod chart;
 use std::error::Error;
 
 use briefwire_render::values::list;
+use briefwire_text::phrases::Words;
 use minijinja::{Value, context};
 
 use crate::Deck;
@@ -125,7 +126,10 @@ impl Look {
 
     /// In hundredths of a point.
     fn type_size(&self, own: f64) -> i64 {
-        (own * self.scale / 127.0).round() as i64
+        // The layout counts on Arial's widths, and a house typeface may be wider.
+        const NARROW: &str = "arial|helvetica|liberation|calibri|aptos|times";
+        let share = if self.master.theme.body_font.opens_with(NARROW) { 1.0 } else { 0.87 };
+        (own * share * self.scale / 127.0).round() as i64
     }
 
     fn frame(&self, frame: Frame) -> Value {

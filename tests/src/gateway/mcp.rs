@@ -12,7 +12,7 @@ async fn a_client_starts_a_brief_settles_its_dispute_reads_it_and_searches_its_e
     let home = Home::new().await;
     let server = TokioChildProcess::new(home.command("briefwire", &["mcp"])).unwrap();
     let client = soon("a session", ().serve(server)).await.unwrap();
-    assert_eq!(client.list_all_tools().await.unwrap().len(), 9);
+    assert_eq!(client.list_all_tools().await.unwrap().len(), 10);
     let call = async |tool: &'static str, arguments: Value| {
         let request =
             CallToolRequestParams::new(tool).with_arguments(arguments.as_object().unwrap().clone());

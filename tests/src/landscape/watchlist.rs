@@ -86,7 +86,7 @@ async fn only_a_material_change_is_sent_and_no_model_is_called_until_a_source_ch
     let before = stored().await;
     assert_eq!(check_now(&bus).await, "no source changed");
     price.store(0, Ordering::SeqCst);
-    assert_eq!(check_now(&bus).await, "no source changed");
+    assert_eq!(check_now(&bus).await, "no source changed; could not check 1 of 2");
     assert!(calls > 0 && model.calls("").len() == calls && hooks.seen().is_empty());
     assert_eq!(stored().await, before, "a quiet check leaves nothing");
 

@@ -28,13 +28,14 @@ async fn the_deck_opens_with_its_answer_and_draws_what_was_asked_about() {
     let headline = &analysis.executive_summary.summary_headline.text;
     assert_eq!(slides[1].title, headline.trim_end_matches('.'));
     assert_eq!(slides[1].content.data_points, ["Verdict: Favourable, with caveats"]);
-    assert!(slides[2].title.starts_with("The first step"));
-    assert_eq!(slides[3].title, "Operating margin rose to 4.0% in FY2025, from −6.0% in FY2024");
+    let charts = Vec::from_iter(slides.iter().filter(|it| it.title.contains(" in FY2025")));
+    assert!(slides[2..4].iter().any(|it| it.title.starts_with("The first step")));
+    assert_eq!(charts[0].title, "Operating margin rose to 4.0% in FY2025, from −6.0% in FY2024");
     let revenue = report.draft.facts.iter().find(|fact| {
         fact.field == briefwire_domain::Field::Revenue && fact.period.as_deref() == Some("FY2025")
     });
     let drawn = format!("FY2025: {:.1}", revenue.unwrap().value.number().unwrap() / 1e6);
-    let points = &slides[4].content.data_points;
+    let points = &charts[1].content.data_points;
     assert!(points.iter().any(|it| it.ends_with(&drawn)), "{points:?}");
 
     for SlideSpec { slide_number: number, title, speaker_notes, .. } in &slides {

@@ -2,6 +2,7 @@
 
 mod act;
 mod destinations;
+mod digest;
 mod evidence;
 mod library;
 mod listing;
@@ -21,7 +22,7 @@ use briefwire_client::sharing::Right;
 use briefwire_client::{ClientError, Follower, StoredReport};
 use briefwire_domain::{Limits, sha256};
 use briefwire_engine::{Event, Run, timeline};
-use briefwire_protocol::{Artifact, Depth, ErrorCode, RemoveHints, RunId, Timeline, Tracking};
+use briefwire_protocol::{Artifact, Depth, ErrorCode, RemoveHints, RunId, Tracking};
 use briefwire_runtime::settings::WorkerSettings;
 use briefwire_runtime::{Estimate, Registry};
 use schemars::JsonSchema;
@@ -29,13 +30,14 @@ use serde::Deserialize;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 pub use self::destinations::{ChosenDestination, DestinationRequest};
+pub use self::digest::{FeedAddress, Schedule};
 pub use self::evidence::{Evidence, EvidenceQuery};
 pub use self::library::SavedProfile;
 pub use self::listing::{Page, RunQuery};
 pub use self::review::TeamCard;
 pub use self::sharing::{Given, Named, ShareRequest};
 pub use self::submit::{Admission, Receipt, Submission};
-pub use self::watchlist::{FoundChanges, Watch, WatchRequest};
+pub use self::watchlist::{FoundChanges, MarkRequest, Timeline, Watch, WatchRequest};
 use crate::problem::Problem;
 use crate::sign_in::OperatorLogin;
 use crate::viewer::{Proof, Viewer};
@@ -254,7 +256,7 @@ impl VisibleRun {
         Ok(self.follower.tracking(&self.run).await?.for_users())
     }
 
-    pub fn timeline(&self) -> Timeline {
+    pub fn timeline(&self) -> briefwire_protocol::Timeline {
         timeline(&self.run, self.follower.log()).for_users()
     }
 

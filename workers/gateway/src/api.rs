@@ -5,6 +5,7 @@ mod handlers;
 mod library;
 mod team;
 mod types;
+mod watchlist;
 
 use aide::axum::ApiRouter;
 use aide::axum::routing::{
@@ -71,7 +72,7 @@ fn described(workflows: Registry) -> (Router, OpenApi) {
         .api_route("/search", get(team::search, |op| named(op, "search", "Search inside your reports and their sources")))
         .api_route("/allowance", get(team::standing, |op| named(op, "getAllowance", "Get your monthly budget and storage quota, and what you have used")))
         .api_route("/styles", get(team::styles, |op| named(op, "getStyles", "List the files of your saved house style")))
-        .api_route("/styles", put(team::save_styles, |op| named(op, "saveStyles", "Replace them with up to two uploads")))
+        .api_route("/styles", put(team::save_styles, |op| named(op, "saveStyles", "Save an upload of either kind, or remove both")))
         .api_route("/companies", get(library::companies, |op| named(op, "listCompanies", "List the companies of your library")))
         .api_route("/companies/{company}", get(library::company, |op| named(op, "getCompany", "Get what is known of one")))
         .api_route("/companies/{company}/documents/{*name}", put(library::add_document, |op| named(op, "addDocument", "Store a file for every later brief on it").input::<Bytes>()))
@@ -84,6 +85,14 @@ fn described(workflows: Registry) -> (Router, OpenApi) {
         .api_route("/watchlist", get(h::watchlist, |op| named(op, "listWatchlist", "List the companies that you watch")))
         .api_route("/watchlist", post(h::watch, |op| named(op, "watch", "Watch a company, or change how")))
         .api_route("/watchlist/{id}", delete(h::unwatch, |op| named(op, "unwatch", "Stop watching a company")))
+        .api_route("/watchlist/{id}", get(watchlist::timeline, |op| named(op, "getWatch", "Get every change that was found at a watched company")))
+        .api_route("/watchlist/{id}/checks", post(watchlist::check, |op| named(op, "checkNow", "Have it checked now")))
+        .api_route("/watchlist/{id}/marks", post(watchlist::mark, |op| named(op, "markChange", "Mark changes like one of them as noise or as important")))
+        .api_route("/digest", get(watchlist::digest, |op| named(op, "getDigest", "Get what has changed across your watchlist, the most important first")))
+        .api_route("/digest/schedule", get(watchlist::schedule, |op| named(op, "getSchedule", "Get when it is sent")))
+        .api_route("/digest/schedule", put(watchlist::set_schedule, |op| named(op, "setSchedule", "Say when it is sent")))
+        .api_route("/digest/feed", post(watchlist::new_feed, |op| named(op, "newFeed", "Make a secret address for it as an Atom feed, which ends any earlier one")))
+        .api_route("/digest/feed", delete(watchlist::end_feed, |op| named(op, "endFeed", "End that feed")))
         .api_route("/changes", get(h::changes, |op| named(op, "listChanges", "List what your watchlist has found")))
         .api_route("/destinations", get(h::destinations, |op| named(op, "listDestinations", "List where your work is sent")))
         .api_route("/destinations/{kind}", put(h::choose, |op| named(op, "chooseDestination", "Choose your `slack`, `webhook` or `docs` destination")))

@@ -3,6 +3,7 @@
 
 mod battlecard;
 mod delivery;
+mod digest;
 mod library;
 mod lists;
 mod openid;
@@ -40,6 +41,12 @@ pub fn routes(upload_bytes: usize) -> Router {
         .route("/inbox", get(lists::inbox))
         .route("/watchlist", get(lists::watchlist).post(lists::watch))
         .route("/watchlist/share", post(lists::share))
+        .route("/watchlist/digest", get(digest::show).post(digest::schedule))
+        .route("/watchlist/feed", post(digest::change_feed))
+        .route("/feeds/{key}/{secret}", get(digest::feed))
+        .route("/watchlist/{id}", get(digest::timeline))
+        .route("/watchlist/{id}/check", post(digest::check))
+        .route("/watchlist/{id}/marks", post(digest::mark))
         .route("/watchlist/{id}/remove", post(lists::unwatch))
         .route("/companies", get(library::list).post(library::save_profile))
         .route(

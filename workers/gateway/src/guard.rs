@@ -72,6 +72,8 @@ impl Guard {
         }
         self.strangers.check_key(&peer).map_err(slow_down)?;
         match path {
+            // Its address holds its secret.
+            _ if path.starts_with("/feeds/") => Ok(None),
             "/login" | "/login/link" | "/login/openid" | "/login/callback" | "/openapi.json" => {
                 Ok(None)
             }

@@ -152,6 +152,12 @@ struct Words {
 }
 
 #[derive(Deserialize, JsonSchema)]
+struct GetDigest {
+    /// Such as 24h or 30d. The default is 7d.
+    since: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
 struct ListRuns {
     /// Words of the company or the question.
     query: Option<String>,
@@ -355,6 +361,21 @@ impl Tools {
         Parameters(Search { run_id, query }): Parameters<Search>,
     ) -> Reply {
         Ok(json!(self.access().await?.search(&run_id, &query).await?).to_string())
+    }
+
+    #[tool(
+        description = "Get what has changed at the companies on the watchlist, the most important first, with quotes and sources.",
+        annotations(read_only_hint = true)
+    )]
+    async fn get_digest(&self, Parameters(GetDigest { since }): Parameters<GetDigest>) -> Reply {
+        let access = self.access().await?;
+        let digest = &access.digest(since.as_deref()).await?;
+        Ok(briefwire_render::digest::View {
+            digest,
+            console: &access.gateway.console,
+            is_alert: false,
+        }
+        .text(true))
     }
 
     #[tool(description = "List the newest runs.", annotations(read_only_hint = true))]

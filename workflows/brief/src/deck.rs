@@ -67,7 +67,14 @@ fn listed<'a>(draft: &'a Draft, heading: &str) -> Vec<&'a [Sentence]> {
 fn answer(deck: &mut Deck, draft: &Draft, figures: &Figures) {
     let (tiles, mut summary) =
         (figures.headlines(), prose(draft, SectionId::ExecutiveSummary).map(plain));
-    let lead = if draft.evidence_only { figures.in_a_line(&deck.report.company) } else { None };
+    // With its newest result struck, an older year would pass for the latest.
+    let (company, corrected) = (&deck.report.company, deck.report.corrections.on_figures());
+    let tiles = if corrected.is_some() { Vec::new() } else { tiles };
+    let lead = match corrected {
+        Some(_) => Some(Item::plain(&format!("The team has corrected figures on {company}"))),
+        None => figures.in_a_line(company),
+    };
+    let lead = lead.filter(|_| draft.evidence_only);
     let Some(title) = lead.or_else(|| summary.next()) else { return };
     let mut slide = deck.slide(SlideType::ExecutiveSummary, &title);
     slide.tiles(&tiles);
@@ -80,7 +87,10 @@ fn answer(deck: &mut Deck, draft: &Draft, figures: &Figures) {
         deck.fresh(listed(draft, COMPARISON).into_iter().map(Item::said), MOST_BESIDE_A_CHART);
     slide.columns(vec![
         Group::new(if draft.evidence_only { "In short" } else { "Why" }, points),
-        Group::new("Against our own figures", against),
+        match &corrected {
+            Some(note) => Group::new("Corrected", [Item::plain(note)]),
+            None => Group::new("Against our own figures", against),
+        },
     ]);
     deck.push(slide);
 }
@@ -133,7 +143,8 @@ fn implications(deck: &mut Deck, draft: &Draft) {
 /// Sections with little to show share a slide. It gives the questions that have no answer.
 fn own_sections(deck: &mut Deck, draft: &Draft) -> Vec<Item> {
     let (mut pooled, mut open) = (Vec::new(), Vec::new());
-    for section in draft.sections.iter().filter(|it| it.id.is_asked_for()) {
+    // Quotes that may not answer their questions are for the report alone.
+    for section in draft.sections.iter().filter(|it| it.id.is_asked_for() && !draft.evidence_only) {
         let of_table = section
             .parts
             .iter()
@@ -163,7 +174,7 @@ fn answers(deck: &mut Deck, all: Vec<(&str, Vec<Sentence>)>) {
         .flat_map(|it| it.1.first())
         .find(is_a_conclusion);
     let title = first.map_or_else(
-        || Item::plain(&format!("The sources bear on {} of ours", counted(all.len(), "question"))),
+        || Item::plain(&format!("The sources settle {} on our list", counted(all.len(), "point"))),
         plain,
     );
     let rows = all.iter().map(|(asked, answer)| [Item::label(asked), Item::said(answer)]);

@@ -35,8 +35,7 @@ pub fn write(deck: &mut Deck, members: &[Member]) {
         }
     }
     // Quotes that may not answer their questions are for the report alone.
-    let is_shown = |id: SectionId| id == SectionId::Features || !draft.evidence_only;
-    for section in draft.sections.iter().filter(|it| it.id.is_asked_for() && is_shown(it.id)) {
+    for section in draft.sections.iter().filter(|it| it.id.is_asked_for() && !draft.evidence_only) {
         matrices(deck, &section.title, &section.parts);
     }
     let gaps = members

@@ -30,6 +30,7 @@ pub fn write(deck: &mut Deck, analysis: &Analysis) {
             &["The first steps, and then the evidence.".to_owned()],
         );
     }
+    advice(deck, &analysis.full_report.recommendations.advice);
     actions(deck, analysis);
     figures(deck, &analysis.foundation_context.strategic_question);
     analyses::write(deck, analysis);
@@ -44,11 +45,11 @@ pub fn write(deck: &mut Deck, analysis: &Analysis) {
         "Confidence",
         Item::plain(&format!("Confidence in the evidence is {}.", level_of(confidence.overall))),
     );
+    // Its caveats say the same.
+    let limits = confidence.limiting_factors.iter().filter(|_| deck.report.caveats.is_empty());
+    let limits = Vec::from_iter(limits).into_iter();
     deck.doubts(
-        [overall]
-            .into_iter()
-            .chain(flags)
-            .chain(confidence.limiting_factors.iter().map(|it| ("Limit", Item::plain(it)))),
+        [overall].into_iter().chain(flags).chain(limits.map(|it| ("Limit", Item::plain(it)))),
     );
 }
 
@@ -61,8 +62,9 @@ fn answer(deck: &mut Deck, analysis: &Analysis) {
     let takeaways =
         summary.key_takeaways.iter().map(|it| Item::new("", &it.item.takeaway, &it.item.claims));
     let reasons = summary.strategic_verdict.reasoning.iter().map(|it| Item::said([&it.sentence()]));
-    let why = deck.fresh(takeaways.chain(reasons), 3);
-    let conditions = deck.fresh(summary.strategic_verdict.key_conditions.iter().map(Item::of), 2);
+    let why = deck.fresh(takeaways.chain(reasons), 4);
+    let conditions =
+        Vec::from_iter(summary.strategic_verdict.key_conditions.iter().map(Item::of).take(3));
     let mut room = slide.room;
     let (left, right) = (room.take_left(room.width * 0.55), room);
     let groups = [Group::new("What to do", first), Group::new("It holds if", conditions)];
@@ -78,27 +80,34 @@ fn answer(deck: &mut Deck, analysis: &Analysis) {
     deck.push(slide);
 }
 
-/// Each piece of advice stands once, however many of the report's lists have it.
+/// What the answer's slide has not said.
+fn advice(deck: &mut Deck, advice: &Recommendations) {
+    let lists = [
+        ("Also do", &advice.supporting_recommendations, 4),
+        ("It has worked if", &advice.success_metrics, 2),
+        ("Think again if", &advice.monitoring_triggers, 2),
+    ];
+    let Some(title) = deck.fresh(advice.supporting_recommendations.iter().map(Item::of), 1).pop()
+    else {
+        return;
+    };
+    let mut rows = Vec::new();
+    for (label, points, most) in lists {
+        let new = deck.fresh(points.iter().map(Item::of), most);
+        rows.extend(new.into_iter().map(|it| [Item::label(label), it]));
+    }
+    let title = Item { text: format!("Beyond that: {}", title.text), ..title };
+    deck.table(SlideType::Recommendations, &title, Table::new(["", "The advice"], rows));
+}
+
+/// None is left out for being like the advice that it carries out, or the order would mislead.
 fn actions(deck: &mut Deck, analysis: &Analysis) {
-    let advice = &analysis.full_report.recommendations.advice;
-    let first = analysis.executive_summary.immediate_actions.iter().map(|it| {
+    let steps = analysis.executive_summary.immediate_actions.iter().map(|it| {
         let [action, why, measure] = [&it.action, &it.rationale, &it.success_metric]
             .map(|text| Item::new("", text, &it.claims));
         [action, Item::plain(&capitalised(&spoken(&it.owner_type))), why, measure]
     });
-    let mut rows = Vec::from_iter(first.filter(|row| deck.is_new(&row[0])).take(MOST_ROWS));
-    if rows.len() < 2 {
-        let further = advice
-            .supporting_recommendations
-            .iter()
-            .chain(&advice.implementation_sequence)
-            .map(Item::of);
-        rows.extend(
-            deck.fresh(further, MOST_ROWS - 1)
-                .into_iter()
-                .map(|it| [it, Item::default(), Item::default(), Item::default()]),
-        );
-    }
+    let rows = Vec::from_iter(steps.take(MOST_ROWS));
     let Some([first, ..]) = rows.first() else { return };
     let title = Item { text: format!("The first step: {}", first.text), ..first.clone() };
     deck.table(
@@ -114,11 +123,12 @@ fn figures(deck: &mut Deck, question: &str) {
     let company = BTreeSet::from_iter(stems(&deck.report.company));
     let bears =
         |words: &str| stems(words).iter().any(|it| asked.contains(it) && !company.contains(it));
-    let segments = figures
-        .segment_names()
-        .into_iter()
-        .filter(|it| bears(it))
-        .map(|it| (true, figures.segment(it)));
+    let names = Vec::from_iter(figures.segment_names().into_iter().filter(|it| bears(it)));
+    let segments = match <[&str; 2]>::try_from(&names[..]).ok().and_then(|it| figures.segments(it))
+    {
+        Some(both) => vec![both],
+        None => names.iter().filter_map(|it| figures.segment(it)).collect(),
+    };
     let all: [(&str, Option<Exhibit>); 4] = [
         ("margin profit profitable profitability earnings cost return", figures.margin(question)),
         ("price pricing premium cheaper", figures.prices()),
@@ -128,10 +138,10 @@ fn figures(deck: &mut Deck, question: &str) {
             figures.bridge().or_else(|| figures.mix()),
         ),
     ];
-    let asked_about = segments
-        .chain(all.into_iter().map(|(words, it)| (bears(words), it)))
-        .filter_map(|(bears, it)| it.filter(|_| bears));
-    for exhibit in Vec::from_iter(asked_about.chain(figures.top_line()).take(MOST_CHARTS)) {
+    let asked_about = all.into_iter().filter_map(|(words, it)| it.filter(|_| bears(words)));
+    let mut exhibits = Vec::from_iter(segments.into_iter().chain(asked_about).take(MOST_CHARTS));
+    exhibits.extend(figures.top_line().filter(|_| exhibits.len() < 2));
+    for exhibit in exhibits {
         deck.exhibit(exhibit, Group::new("", []));
     }
 }

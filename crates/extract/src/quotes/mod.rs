@@ -4,7 +4,7 @@ mod attribution;
 mod events;
 mod lists;
 mod prose;
-mod risks;
+pub(crate) mod risks;
 mod sections;
 mod topics;
 

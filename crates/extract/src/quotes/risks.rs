@@ -34,14 +34,37 @@ const COMMONPLACES: Phrases = "stock|shares|stockholders|shareholders|dividends|
     intellectual property|catastrophic events|natural disasters|climate|esg|acquisitions|\
     credit ratings|pension|geopolitical|fluctuate|international|global|outside";
 
+/// The chapter on risks of one report.
+pub struct Risks {
+    pub is_annual: bool,
+    /// In their order.
+    pub headings: Vec<Span>,
+    /// All that the chapter says.
+    pub blocks: Vec<Span>,
+}
+
+/// Those of the library's one document, if it has such a chapter.
+pub fn risks(library: &briefwire_evidence::Library) -> Option<Risks> {
+    let corpus = Corpus::new(library);
+    let outline = crate::outline::of(&corpus).pop()?;
+    let passages = Vec::from_iter(outline.iter().filter(|it| it.chapter == Some(Subject::Risks)));
+    Some(Risks {
+        is_annual: passages.first()?.document.is_annual_report,
+        headings: ranked(&corpus, &passages).into_iter().map(|it| it.1).collect(),
+        blocks: passages.iter().map(|it| it.block.span).collect(),
+    })
+}
+
+fn ranked(corpus: &Corpus, passages: &[&Passage]) -> Vec<(usize, Span)> {
+    let apart = headings(corpus, passages, false);
+    if apart.len() < SET_APART { headings(corpus, passages, true) } else { apart }
+}
+
 pub(super) fn choose(chosen: &mut Chosen, outline: &[Passage]) -> usize {
     let passages: Vec<_> =
         outline.iter().filter(|p| p.document.own && p.chapter == Some(Subject::Risks)).collect();
     let Some(document) = passages.first().map(|passage| passage.document) else { return 0 };
-    let mut risks = headings(chosen.corpus, &passages, false);
-    if risks.len() < SET_APART {
-        risks = headings(chosen.corpus, &passages, true);
-    }
+    let mut risks = ranked(chosen.corpus, &passages);
     risks.sort();
     let quote = |(_, span)| listing(Topic::RiskFactors, document, "warns:", None, &[span]);
     let taken = chosen.take(RISKS_SHOWN, risks.into_iter().map(quote));

@@ -32,6 +32,13 @@ const NOTICES: &[&str] = &["cookie", "consent", "onetrust", "gdpr", "breadcrumb"
 const LINK_LISTS: &[&str] =
     &["nav", "navigation", "menu", "sidebar", "share", "social", "related", "pagination", "dropdown", "skip"];
 
+#[rustfmt::skip]
+const ROTATING: &[&str] = &[
+    "rotator", "rotating", "rotation", "carousel", "slider", "slideshow", "swiper", "slick", "random", "shuffle", "ticker",
+    "marquee", "spotlight", "oftheday", "related", "recommended", "trending", "toast", "chatwidget", "livechat", "intercom",
+    "socialproof",
+];
+
 #[derive(Default, Clone, Copy)]
 struct Weight {
     text: usize,
@@ -95,6 +102,7 @@ impl Clutter {
         is_never_text(element.value().name())
             || self.is_hidden(element, style)
                 && !self.completes_preview(element)
+                && !self.unfolds(element)
                 && !self.is_date_tip(element, style)
     }
 
@@ -108,6 +116,17 @@ impl Clutter {
         !style.is_struck
             && (10..40).contains(&self.weight(element).text)
             && is_date(&text_of(element).to_lowercase())
+    }
+
+    /// Whether the heading before it unfolds it, as a question does its answer.
+    fn unfolds(&self, element: ElementRef) -> bool {
+        let weight = self.weight(element);
+        let is_a_switch = |before: ElementRef| {
+            self.weight(before).text < 200
+                && before.descendent_elements().take(5).any(|it| it.attr("aria-expanded").is_some())
+        };
+        weight.linked * 2 < weight.text
+            && element.prev_siblings().take(2).find_map(ElementRef::wrap).is_some_and(is_a_switch)
     }
 
     /// Whether the element is the full text behind the "Read more" of the one before it.
@@ -155,6 +174,27 @@ impl Clutter {
             || value.attr("hidden").is_some() && !is_streamed()
             || (names.has(HIDDEN) && !names.all().any(shows_when_wide) || is_unspoken)
                 && !self.holds_content.contains(&element.id())
+    }
+
+    /// Whether it says that it shows one of several things in turn.
+    pub fn rotates(&self, element: ElementRef) -> bool {
+        let value = element.value();
+        let says_so = |(name, said): (&str, &str)| {
+            let says =
+                |text: &str| text.contains("rotat") || ROTATING.iter().any(|it| text.contains(it));
+            name == "aria-live" && said != "off"
+                || name == "role" && matches!(said, "status" | "log" | "timer" | "marquee")
+                || name == "aria-roledescription" && says(said)
+                || name.starts_with("data-") && (says(name) || said.len() < 40 && says(said))
+        };
+        let names = Names::with_id(value);
+        let is_in_a_corner = names.has(&["fixed"]) && names.has_part(&["bottom", "right"]);
+        self.weight(element).text * 2 < self.page_text
+            && (names.mentions(ROTATING) || is_in_a_corner || value.attrs().any(says_so))
+    }
+
+    pub fn text_bytes(&self, element: ElementRef) -> usize {
+        self.weight(element).text
     }
 
     fn weight(&self, element: ElementRef) -> Weight {

@@ -4,6 +4,7 @@ mod boilerplate;
 mod cascade;
 mod clutter;
 mod head;
+mod logos;
 mod names;
 mod prices;
 mod sheets;
@@ -29,7 +30,9 @@ pub fn read(source: &str, linked: Linked) -> Parsed {
     let root = page.root_element();
     let facts = xbrl::Facts::of(root);
     let hidden = cascade::hidden(root, linked);
-    let body = Walker::new(root, &facts, hidden.elements).read();
+    let mut walker = Walker::new(root, &facts, hidden.elements);
+    let body = walker.read();
+    let Walker { logos, rotating, .. } = walker;
     let head = head::Head::of(root);
 
     let mut parts = Vec::new();
@@ -47,6 +50,8 @@ pub fn read(source: &str, linked: Linked) -> Parsed {
         stated: head.stated,
         tagged: facts.tagged,
         warnings,
+        logos,
+        rotating,
         ..Parsed::new(Format::Html, parts)
     }
 }

@@ -85,12 +85,21 @@ fn span(cell: ElementRef, attribute: &str) -> u32 {
     cell.attr(attribute).and_then(|n| n.trim().parse().ok()).unwrap_or(1).clamp(1, MAX_SPAN)
 }
 
-/// Comparison tables say yes and no with icons.
+/// Comparison tables say yes and no with icons, which may have a label or only a name.
 fn icon_label<'a>(cell: ElementRef<'a>) -> Option<&'a str> {
-    cell.descendent_elements()
-        .filter(|icon| matches!(icon.value().name(), "img" | "svg"))
-        .find_map(|icon| icon.attr("alt").or(icon.attr("aria-label")))
-        .filter(|label| Words::of(label).is(ANSWERS))
+    let elements = || cell.descendent_elements().take(20);
+    let labels = elements().flat_map(|it| ["alt", "aria-label", "title"].map(|name| it.attr(name)));
+    let mut labels = labels.flatten().chain(cell.text().take(20).map(str::trim));
+    let by_name = |icon: ElementRef| {
+        let named =
+            icon.value().attrs().filter(|it| ["class", "href", "src", "data-icon"].contains(&it.0));
+        named.flat_map(|it| it.1.split(|c: char| !c.is_alphabetic())).find_map(|word| match word {
+            "check" | "checkmark" | "tick" | "yes" => Some("✓"),
+            "cross" | "xmark" | "minus" | "dash" => Some("✗"),
+            _ => None,
+        })
+    };
+    labels.find(|label| Words::of(label).is(ANSWERS)).or_else(|| elements().find_map(by_name))
 }
 
 fn marked_headers(rows: &[ElementRef]) -> Option<usize> {

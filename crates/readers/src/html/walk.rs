@@ -9,12 +9,13 @@ use scraper::{ElementRef, Node};
 use super::clutter::Clutter;
 use super::style::Style;
 use super::xbrl::Facts;
-use super::{boilerplate, prices, tables, text_of};
+use super::{boilerplate, logos, prices, tables, text_of};
 use crate::line::{Face, Line, is_footnote_mark, starts_lowercase};
 use crate::parsed::Part;
 
 /// Deeper elements are left out, which bounds the stack.
 const MAX_DEPTH: usize = 250;
+const MAX_LOGOS: usize = 300;
 
 /// What an element hands down to its content.
 #[derive(Clone, Copy, Default)]
@@ -24,6 +25,7 @@ pub struct Scope {
     heading: Option<u8>,
     in_list_item: bool,
     pub in_cell: bool,
+    rotates: bool,
 }
 
 pub struct Walker<'a> {
@@ -37,6 +39,9 @@ pub struct Walker<'a> {
     opened: bool,
     /// The next part may be the rest of a sentence.
     after_break: bool,
+    line_rotates: bool,
+    pub rotating: HashSet<String>,
+    pub logos: Vec<(String, String)>,
 }
 
 impl<'a> Walker<'a> {
@@ -50,10 +55,13 @@ impl<'a> Walker<'a> {
             closed: false,
             opened: false,
             after_break: false,
+            line_rotates: false,
+            rotating: HashSet::new(),
+            logos: Vec::new(),
         }
     }
 
-    pub fn read(mut self) -> Vec<Part> {
+    pub fn read(&mut self) -> Vec<Part> {
         self.content(self.root, Scope::default())
     }
 
@@ -86,12 +94,16 @@ impl<'a> Walker<'a> {
             self.line.space();
         }
         (self.closed, self.opened) = (false, false);
+        self.line_rotates |= scope.rotates && !text.trim().is_empty();
         self.line.push(text, scope.face);
     }
 
     fn element(&mut self, element: ElementRef, outer: Scope) {
         let name = element.value().name();
         let style = Style::of(element.value());
+        if matches!(name, "img" | "svg") && !outer.in_cell && !style.is_hidden {
+            self.logo(element, outer);
+        }
         if self.clutter.is_unseen(element, style) || self.clutter.is_navigation(element) {
             (self.closed, self.opened) = (true, true);
             return;
@@ -101,6 +113,7 @@ impl<'a> Walker<'a> {
         }
         let mut scope = Scope { face: style.face(outer.face), ..outer };
         scope.in_list_item |= name == "li";
+        scope.rotates |= self.facts.tagged.is_empty() && self.clutter.rotates(element);
         if let [b'h', level @ b'1'..=b'6'] = name.as_bytes() {
             scope.heading = Some(level - b'0');
         }
@@ -134,6 +147,16 @@ impl<'a> Walker<'a> {
             }
         };
         self.parts.extend(parts);
+    }
+
+    fn logo(&mut self, picture: ElementRef, scope: Scope) {
+        let name = (self.logos.len() < MAX_LOGOS).then(|| logos::name(picture, &self.clutter));
+        if let Some(name) = name.flatten().filter(|name| self.logos.iter().all(|it| it.0 != *name))
+        {
+            let before = self.parts.iter().rev().take(3).map(Part::text).find(|it| it.len() < 100);
+            self.rotating.extend(scope.rotates.then(|| name.clone()));
+            self.logos.push((name, before.unwrap_or_default().to_owned()));
+        }
     }
 
     fn inline(&mut self, element: ElementRef, style: Style, scope: Scope) {
@@ -187,6 +210,9 @@ impl<'a> Walker<'a> {
         }
         let line = boilerplate::without_template_text(std::mem::take(&mut self.line));
         let text = line.text();
+        if std::mem::take(&mut self.line_rotates) {
+            self.rotating.insert(text.to_owned());
+        }
         if text.is_empty()
             || text.eq_ignore_ascii_case("table of contents")
             || boilerplate::is_cookie_notice(text)

@@ -72,7 +72,7 @@ fn assert_well_formed(document: &Document) {
     for (block, content) in document.blocks.iter().zip(blocks) {
         assert!(!content.is_empty());
         match &block.kind {
-            BlockKind::Json | BlockKind::Yaml => {}
+            BlockKind::Json | BlockKind::Yaml | BlockKind::Logo { .. } => {}
             BlockKind::Table(table) => {
                 assert!(table.header_rows < table.rows.len());
                 assert!(table.rows.iter().map(|row| row.span.of(text)).eq(content.lines()));

@@ -42,8 +42,7 @@ fn chart(metric: Metric, draft: &Draft) -> Option<Chart<'_>> {
             _ if shown.abs() < 1.0 => 3,
             _ => 1,
         };
-        // A fall or a loss has its label, and no bar.
-        let point = Point { value: shown.max(0.0), label: number(shown, decimals) };
+        let point = Point { value: shown, label: number(shown, decimals) };
         Group {
             name: format!("{}, {}", one_line(name), cell.period.as_deref().unwrap_or("undated")),
             points: vec![Some(point)],

@@ -12,6 +12,9 @@ use minijinja::{Environment, Value, context};
 use crate::chart::Chart;
 use crate::{outline, values};
 
+/// The template of an Office file's title and date.
+pub const CORE_PROPERTIES: &str = include_str!("../../templates/core.xml");
+
 /// Each empty paragraph in this style takes the next chart.
 pub const CHART_STYLE: &str = "Chart";
 
@@ -25,7 +28,7 @@ pub fn pack(
 ) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut templates = Environment::new();
     templates.add_template("chart.xml", include_str!("../../templates/docx/chart.xml"))?;
-    templates.add_template("core.xml", crate::CORE_PROPERTIES)?;
+    templates.add_template("core.xml", CORE_PROPERTIES)?;
     templates.add_template("drawing.xml", include_str!("../../templates/docx/drawing.xml"))?;
     let render = |name: &str, data: Value| templates.get_template(name)?.render(data);
 

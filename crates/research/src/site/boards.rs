@@ -60,7 +60,7 @@ pub async fn read(
     Ok(())
 }
 
-fn raw_source(board: &Board, company: &str, listing: &Listing) -> RawSource {
+pub fn raw_source(board: &Board, company: &str, listing: &Listing) -> RawSource {
     let service = board.vendor.service();
     let text = markdown(&service.to_string(), &cell(company), listing);
     let title = format!("Open roles at {company}, from its {service} board");

@@ -14,7 +14,10 @@ impl WorkerSettings {
     /// What a user has typed for a destination, as it is to be stored; or what is wrong with it.
     pub fn user_address(&self, kind: DestinationKind, typed: &str) -> Result<String, String> {
         let network = self.network();
-        if kind != DestinationKind::Docs {
+        if kind == DestinationKind::Email {
+            let mailbox = self.mailer().and_then(|it| it.recipient(typed));
+            return mailbox.map(|it| it.email.to_string()).map_err(|it| it.to_string());
+        } else if kind != DestinationKind::Docs {
             return check_address(&network, typed.trim())
                 .map(Into::into)
                 .map_err(|it| it.to_string());

@@ -23,9 +23,9 @@ pub struct SourceSettings {
     /// Read no web page of this domain
     #[arg(long, value_name = "DOMAIN", value_delimiter = ',')]
     pub deny_domain: Vec<Domain>,
-    /// Leave out web pages published before this day
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = day)]
-    pub since: Option<NaiveDate>,
+    /// Leave out web pages published before this day, or more than so long ago, such as 90d
+    #[arg(long, value_name = "YYYY-MM-DD")]
+    pub since: Option<Since>,
     /// Leave out web pages published after this day
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = day)]
     pub until: Option<NaiveDate>,
@@ -54,6 +54,32 @@ pub fn contact(text: &str) -> Result<String, &'static str> {
     let contact =
         Some(text.trim().to_owned()).filter(|contact| fits_a_header && !contact.is_empty());
     contact.ok_or("give an email address in plain ASCII")
+}
+
+/// A day, or a time so long ago.
+#[derive(Debug, Clone, Copy)]
+pub enum Since {
+    Day(NaiveDate),
+    Ago(briefwire_protocol::Interval),
+}
+
+impl Since {
+    pub fn time(self) -> chrono::DateTime<chrono::Utc> {
+        match self {
+            Self::Day(day) => day.and_time(chrono::NaiveTime::MIN).and_utc(),
+            Self::Ago(interval) => chrono::Utc::now() - interval.span(),
+        }
+    }
+}
+
+impl std::str::FromStr for Since {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        text.parse()
+            .map(Self::Ago)
+            .or_else(|_| day(text).map(Self::Day).map_err(|it| format!("{it}, or like 7d")))
+    }
 }
 
 fn day(text: &str) -> Result<NaiveDate, &'static str> {

@@ -18,7 +18,7 @@ const FAILURES_SHOWN: usize = 5;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DestinationRequest {
-    /// A URL. For `docs`, the id or address of a Drive folder.
+    /// A URL. For `email` an address, and for `docs` the id or address of a Drive folder.
     pub address: String,
 }
 
@@ -120,6 +120,6 @@ impl Access {
 fn kind_named(name: &str) -> Result<DestinationKind, Problem> {
     let named = DestinationKind::ALL.iter().copied().find(|kind| word(kind) == name);
     named.ok_or_else(|| {
-        Problem::invalid("kind", "there is no such kind; use slack, webhook or docs")
+        Problem::invalid("kind", "there is no such kind; use slack, teams, email, webhook or docs")
     })
 }

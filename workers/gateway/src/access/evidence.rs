@@ -153,7 +153,7 @@ impl VisibleRun {
             }
             None => {
                 let report = self.report().await?;
-                let stored = report.stored_sources(&self.bus, &self.run).await?;
+                let stored = report.stored_sources(&self.bus).await?;
                 (report.brief.draft, stored)
             }
         };

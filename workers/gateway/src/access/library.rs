@@ -112,7 +112,7 @@ impl Access {
     pub async fn compare(&self, before: &str, after: &str) -> Result<Changes, Problem> {
         let (before, after) =
             (self.open(before).await?.report().await?, self.open(after).await?.report().await?);
-        Ok(compare(&self.gateway.bus, &before, &after, &[]).await?)
+        Ok(compare(&self.gateway.bus, &before, &after, &Default::default()).await?)
     }
 
     pub(super) async fn account(&self) -> Result<Account, Problem> {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use briefwire_client::companies::KnownCompany;
 use briefwire_client::sharing::Right;
-use briefwire_client::{index, watchlist};
+use briefwire_client::{digest, index, watchlist};
 use briefwire_protocol::{
-    BriefRequest, Changes, Interval, LastCheck, RemoveHints, RunId, WatchId, Watched,
+    Archive, BriefRequest, Change, Changes, DigestEntry, Interval, LastCheck, Mark, RemoveHints,
+    RunId, WatchId, Watched, slug,
 };
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
@@ -18,6 +18,8 @@ use crate::problem::Problem;
 /// These bound what one user can have the workers do. They do not bind an admin.
 const SHORTEST_SECONDS: u32 = 3_600;
 const MOST_WATCHED: usize = 500;
+const BETWEEN_CHECKS: chrono::TimeDelta = chrono::TimeDelta::minutes(1);
+const MOST_ON_A_TIMELINE: usize = 500;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +29,35 @@ pub struct WatchRequest {
     pub ticker: Option<String>,
     /// Such as 12h, 3d or weekly. The default is a day.
     pub every: Option<String>,
+    /// Also fetch earlier versions of its home and pricing pages from the Wayback Machine.
+    #[serde(default)]
+    pub history: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MarkRequest {
+    /// With `number`, those of a change of this watch.
+    pub run_id: RunId,
+    pub number: usize,
+    /// Null takes a mark back.
+    pub mark: Option<Mark>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "WatchTimeline")]
+pub struct Timeline {
+    pub watch: Watch,
+    pub may_edit: bool,
+    /// The newest first.
+    pub entries: Vec<DigestEntry>,
+    /// From before it was watched.
+    pub history: Vec<Change>,
+}
+
+pub(super) fn for_users(mut last: LastCheck) -> LastCheck {
+    last.unchecked.iter_mut().for_each(|it| it.cause = it.cause.clone().for_users());
+    LastCheck { outcome: last.outcome.for_users(), ..last }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -58,8 +89,8 @@ impl From<Watched> for Watch {
             owner,
             every: every.to_string(),
             next_due,
-            is_being_checked: checking.is_some(),
-            last: last.map(|it| LastCheck { outcome: it.outcome.for_users(), ..it }),
+            is_being_checked: checking.is_some() || next_due <= Utc::now(),
+            last: last.map(for_users),
         }
     }
 }
@@ -77,12 +108,16 @@ impl Access {
 
     pub async fn watch(
         &self,
-        WatchRequest { company_name, website_url, ticker, every }: WatchRequest,
+        WatchRequest { company_name, website_url, ticker, every, history }: WatchRequest,
     ) -> Result<Watch, Problem> {
         let every: Interval = every
             .map_or(Ok(Interval::default()), |it| it.parse())
             .map_err(|problem| Problem::invalid("every", problem))?;
-        let id = watchlist::id_for(&self.gateway.bus, self.viewer.name(), &company_name).await?;
+        let id = watchlist::id_among(
+            &watchlist::all(&self.gateway.bus).await?,
+            self.viewer.name(),
+            &company_name,
+        );
         let known = self.gateway.bus.watch(&id).await?;
         let is_new = known.is_none();
         // A command may have given it documents, a profile or a model.
@@ -102,31 +137,74 @@ impl Access {
             }
         }
         self.gateway.check_room().await?;
-        Ok(watchlist::add(&self.gateway.bus, self.viewer.name(), &request, every).await?.into())
+        Ok(watchlist::add(&self.gateway.bus, (id, self.viewer.name()), &request, (every, history))
+            .await?
+            .into())
+    }
+
+    async fn watched(&self, id: &str) -> Result<(Watched, Right), Problem> {
+        let missing = || Problem::missing("entry on the watchlist");
+        let stored = self.gateway.bus.watch(&id.parse().map_err(|_| missing())?).await?;
+        let (watch, _) = stored.ok_or_else(missing)?;
+        let right = self.right_to_watchlist(watch.owner.as_deref()).await?.ok_or_else(missing)?;
+        Ok((watch, right))
+    }
+
+    async fn watched_to_change(&self, id: &str) -> Result<Watched, Problem> {
+        match self.watched(id).await? {
+            (watch, Right::Edit) => Ok(watch),
+            (_, Right::Read) => Err(Problem::read_only("watchlist")),
+        }
     }
 
     pub async fn unwatch(&self, id: &str) -> Result<(), Problem> {
-        let (bus, missing) = (&self.gateway.bus, || Problem::missing("entry on the watchlist"));
-        let stored = bus.watch(&id.parse().map_err(|_| missing())?).await?;
-        let (watch, _) = stored.ok_or_else(missing)?;
-        match self.right_to_watchlist(watch.owner.as_deref()).await?.ok_or_else(missing)? {
-            Right::Edit => Ok(bus.remove_watch(&watch.id).await?),
-            Right::Read => Err(Problem::read_only("watchlist")),
-        }
+        Ok(self.gateway.bus.remove_watch(&self.watched_to_change(id).await?.id).await?)
     }
 
-    /// The latest that the watchlist has found at one company.
-    pub async fn changes_of(&self, company: &KnownCompany) -> Result<Vec<FoundChanges>, Problem> {
-        let (changed, mut all) = (self.gateway.bus.changed_runs().await?, Vec::new());
-        for report in company.reports.iter().filter(|it| changed.contains(&it.run_id)).take(10) {
-            let changes = self.gateway.bus.changes(&report.run_id).await?;
-            all.extend(changes.map(|changes| FoundChanges {
-                company_name: company.name.clone(),
-                at: report.at,
-                changes,
-            }));
+    pub async fn check_now(&self, id: &str) -> Result<(), Problem> {
+        let (watch, now) = (self.watched_to_change(id).await?, self.gateway.bus.now().await?);
+        if !self.viewer.sees_all() && watch.last.is_some_and(|it| now - it.at < BETWEEN_CHECKS) {
+            return Err(Problem::conflict(
+                "it was checked less than a minute ago",
+                "wait a little",
+            ));
         }
-        Ok(all)
+        Ok(watchlist::check_now(&self.gateway.bus, &watch.id).await?)
+    }
+
+    pub async fn mark(
+        &self,
+        id: &str,
+        MarkRequest { run_id, number, mark }: &MarkRequest,
+    ) -> Result<(), Problem> {
+        let (bus, watch) = (&self.gateway.bus, self.watched_to_change(id).await?);
+        let found = bus
+            .changes(run_id)
+            .await?
+            .filter(|_| WatchId::of_check(run_id).is_some_and(|it| it.0 == watch.id));
+        let change = found.and_then(|it| it.changes.into_iter().nth(number.checked_sub(1)?));
+        Ok(watchlist::mark(bus, &watch, &change.ok_or_else(|| Problem::missing("change"))?, *mark)
+            .await?)
+    }
+
+    pub async fn timeline_of(&self, id: &str) -> Result<Timeline, Problem> {
+        let (bus, (watch, right)) = (&self.gateway.bus, self.watched(id).await?);
+        let mut entries =
+            digest::entries(bus, std::slice::from_ref(&watch), DateTime::UNIX_EPOCH).await?;
+        entries.truncate(MOST_ON_A_TIMELINE);
+        let Archive { changes: history } = bus.library_record(watch.id.as_str()).await?;
+        Ok(Timeline { watch: watch.into(), may_edit: right == Right::Edit, entries, history })
+    }
+
+    /// What the viewer's watchlist has found at one company since then, the newest first.
+    pub async fn changes_at(
+        &self,
+        company: &str,
+        since: DateTime<Utc>,
+    ) -> Result<Vec<DigestEntry>, Problem> {
+        let mut watches = digest::watches_for(&self.gateway.bus, self.viewer.name()).await?;
+        watches.retain(|it| slug(it.company()) == slug(company));
+        Ok(digest::entries(&self.gateway.bus, &watches, since).await?)
     }
 
     pub async fn changes(&self, query: &RunQuery) -> Result<Page<FoundChanges>, Problem> {

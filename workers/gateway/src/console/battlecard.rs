@@ -28,6 +28,9 @@ async fn page(
     let opened = access.open(id).await?;
     let (TeamCard { card, rows }, report) =
         (opened.battlecard(company).await?, opened.report().await?);
+    let mut newer =
+        access.changes_at(&card.company, opened.run.spec().binding.requested_at).await?;
+    newer.retain(|it| it.change.material);
     let section = Section {
         id: SectionId::Companies,
         title: card.company,
@@ -37,6 +40,7 @@ async fn page(
     let content = context! {
         run => data(opened.summary()),
         card => data(view::Section::of(&section, &report.brief.draft)),
+        newer => data(newer),
         slug => card.slug,
         rows => data(rows),
         others => data(Vec::from_iter(report.battlecards.iter().map(|it| (&it.slug, &it.company)))),

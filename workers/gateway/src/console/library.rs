@@ -6,6 +6,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use briefwire_domain::SectionId;
 use briefwire_protocol::{Correction, slug};
 use briefwire_render::chart::{self, Chart};
+use chrono::DateTime;
 use minijinja::{Value, context};
 use serde::Deserialize;
 
@@ -67,7 +68,8 @@ pub async fn company(access: Access, Path(name): Path<String>) -> Result<Respons
         charts => data(Vec::from_iter(charts.map(|it| (it.data(), unit(&it))))),
         corrections => data(Vec::from_iter(page.company.corrections.iter().map(Correction::deed))),
         slug => slug(&page.company.name),
-        changes => data(access.changes_of(&page.company).await?),
+        changes => data(access.changes_at(&page.company.name, DateTime::UNIX_EPOCH).await?),
+        key => briefwire_client::tokens::new_request_id(),
         company => data(&page),
     };
     Ok(render("company", Some(&access.viewer), content))

@@ -58,8 +58,8 @@ async fn watchlist_page(
     let (watches, page) = (access.watchlist().await?, access.changes(&filter.query()).await?);
     let mut shares = access.shares().await?;
     shares.retain(|share| share.what == Shared::Watchlist);
-    let content =
-        context! { shares => data(shares), watches => data(watches), page => data(page), ..form };
+    let has_profile = !access.profile().await?.text.is_empty();
+    let content = context! { has_profile, shares => data(shares), watches => data(watches), page => data(page), ..form };
     Ok(render("watchlist", Some(&access.viewer), content))
 }
 
@@ -68,7 +68,17 @@ pub async fn watch(posted: PostedForm) -> Result<Response, Problem> {
         ["company_name", "website_url", "ticker", "every"]
             .map(|name| posted.get(name).map(str::to_owned));
     let company_name = company_name.unwrap_or_default();
-    match posted.access.watch(WatchRequest { company_name, website_url, ticker, every }).await {
+    match posted
+        .access
+        .watch(WatchRequest {
+            company_name,
+            website_url,
+            ticker,
+            every,
+            history: posted.get("history").is_some(),
+        })
+        .await
+    {
         Ok(_) => Ok(Redirect::to("/watchlist").into_response()),
         Err(problem) => {
             let form = context! { problem => data(&problem), typed => data(posted.typed()) };

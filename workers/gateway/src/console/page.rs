@@ -32,6 +32,8 @@ static TEMPLATES: LazyLock<Result<Environment, minijinja::Error>> = LazyLock::ne
         "company",
         "compare",
         "delivery",
+        "digest",
+        "timeline",
         "review",
         "error",
         "history",

@@ -34,7 +34,10 @@ pub fn after_one(step: &mut Step) {
     }
     let found_something =
         |area: Area| step.run.read::<Analysed>(analyst_of(area)).is_some_and(|it| it.claims > 0);
-    if Area::ALL.into_iter().any(found_something) {
+    // A watch compares sources, whether or not they yield a claim.
+    let is_watched = matches!(step.run.spec.parent, Some(briefwire_protocol::Parent::Watch(_)))
+        && states().all(|state| state.failure.is_none());
+    if is_watched || Area::ALL.into_iter().any(found_something) {
         return step.order_reconciling();
     }
     let error = match states().find_map(|state| state.failure.as_ref()) {

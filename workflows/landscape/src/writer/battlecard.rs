@@ -20,6 +20,7 @@ pub fn parts(overview: &Overview, matrices: &[(SectionId, String, Vec<Part>)]) -
     let mut out = SectionBuilder::new(SectionId::ExecutiveSummary);
     let unrated = overview.verdict.is_empty().then(|| Sentence::note(UNRATED));
     out.paragraph(overview.verdict.iter().cloned().chain(unrated));
+    out.paragraph(overview.corrected.iter().map(Sentence::note));
     out.heading("Who they are");
     let pitch = overview.entries.get(&Metric::Positioning).map(|it| it.prose.clone());
     out.paragraph(pitch.into_iter().chain(overview.buyers.iter().take(1).cloned()));
@@ -50,6 +51,10 @@ pub fn parts(overview: &Overview, matrices: &[(SectionId, String, Vec<Part>)]) -
             (COMPARISON, &overview.comparisons),
             (CHECKS, &overview.checks),
         ] {
+            // The plan that is nearest ours may be the one that was corrected.
+            if heading == COMPARISON && overview.corrected.is_some() {
+                continue;
+            }
             out.heading(heading);
             out.list(heading == CHANGES, items.iter().take(MOST_POINTS).cloned());
         }

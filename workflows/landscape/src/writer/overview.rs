@@ -38,6 +38,8 @@ pub struct Overview {
     pub changes: Vec<Vec<Sentence>>,
     pub comparisons: Vec<Vec<Sentence>>,
     pub checks: Vec<Vec<Sentence>>,
+    /// What people have corrected in its figures.
+    pub corrected: Option<String>,
     /// What its documents did not give.
     pub not_found: Option<String>,
     /// The calculations that were made for the landscape.
@@ -82,6 +84,7 @@ impl Overview {
             points(&fact_base, [&BUYERS, &STRENGTHS, &WEAKNESSES]).map(|it| dated(it, &fact_base));
         let mut overview = Self {
             name: rival.name().to_owned(),
+            corrected: rival.corrected.clone(),
             verdict,
             summary,
             entries: cells::row(&fact_base, checker),

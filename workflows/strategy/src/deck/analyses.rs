@@ -1,10 +1,9 @@
 //! The slides of the seven analyses. One that has no conclusion of its own, or too little to show, gets none.
 
-use briefwire_domain::{Point, spoken};
+use briefwire_domain::spoken;
 use briefwire_slides::spec::SlideType;
 use briefwire_slides::{Deck, Item, Table};
-use briefwire_writing::section::ReportSection;
-use briefwire_writing::wording::capitalised;
+use briefwire_writing::wording::{capitalised, list};
 use serde::Serialize;
 
 use super::diagrams;
@@ -15,7 +14,6 @@ const MOST_ROWS: usize = 6;
 
 pub fn write(deck: &mut Deck, all: &Analysis) {
     let full = &all.full_report;
-    let insight = |section: &ReportSection| Vec::from_iter(section.key_insight.clone());
     if let Some(Assessed { analysis: it, .. }) = &all.competitive_strategy_analysis {
         deck.agent = Lens::CompetitiveStrategy.agent().slug;
         diagrams::positioning(deck, it, full.strategic_position.key_insight.as_ref());
@@ -35,11 +33,12 @@ pub fn write(deck: &mut Deck, all: &Analysis) {
         let others = others.flat_map(|(place, all)| {
             all.iter().take(2).map(move |it| [Item::label(place), Item::of(it), Item::default()])
         });
-        let table = Table::new(
-            ["Against rivals", "Where", "How long it lasts"],
-            ahead.take(3).chain(others),
-        );
-        findings(deck, Lens::ComparativeAdvantage, &insight(&full.firm_analysis), table);
+        let table =
+            Table::new(["Standing", "Where", "How long it lasts"], ahead.take(3).chain(others));
+        let first = it.primary_advantages.first();
+        let title = first
+            .map(|it| Item::new("", &format!("Its main advantage: {}", it.advantage), &it.claims));
+        findings(deck, Lens::ComparativeAdvantage, title, table);
     }
     if let Some(Assessed { analysis: it, .. }) = &all.value_chain_analysis {
         deck.agent = Lens::ValueChain.agent().slug;
@@ -57,7 +56,7 @@ pub fn write(deck: &mut Deck, all: &Analysis) {
         findings(
             deck,
             Lens::Jtbd,
-            &titles,
+            titles.iter().map(Item::of),
             Table::new(["What customers need done", "Importance", "Satisfaction"], rows),
         );
     }
@@ -70,12 +69,19 @@ pub fn write(deck: &mut Deck, all: &Analysis) {
             ]
         };
         let rows = it.direct_substitutes.iter().chain(&it.indirect_substitutes).map(row);
-        let titles = [&it.defensibility_zones[..], &it.substitution_triggers].concat();
+        let all = it.direct_substitutes.iter().chain(&it.indirect_substitutes);
+        let high = Vec::from_iter(all.take(MOST_ROWS).filter(|it| it.threat_level == Level::High));
+        let words = match list(&Vec::from_iter(high.iter().map(|it| &it.name))) {
+            names if names.is_empty() => "None of these alternatives is a high threat".to_owned(),
+            names => format!("Customers are most likely to turn to {names}"),
+        };
+        let title =
+            Item::new("", &words, &Vec::from_iter(high.iter().flat_map(|it| it.claims.clone())));
         findings(
             deck,
             Lens::Substitutes,
-            &titles,
-            Table::new(["Substitute", "Threat", "What holds customers back"], rows),
+            [title],
+            Table::new(["Alternative", "Threat", "What holds customers back"], rows),
         );
     }
     if let Some(Assessed { analysis: it, .. }) = &all.complements_analysis {
@@ -91,7 +97,7 @@ pub fn write(deck: &mut Deck, all: &Analysis) {
             ["What it is used with", "Who", "How closely", "Trend"],
             it.key_complements.iter().map(row),
         );
-        findings(deck, Lens::Complements, &it.strategic_implications, table);
+        findings(deck, Lens::Complements, it.strategic_implications.iter().map(Item::of), table);
     }
     if let Some(Assessed { analysis: it, .. }) = &all.macro_economy_analysis {
         let rated = [
@@ -108,14 +114,12 @@ pub fn write(deck: &mut Deck, all: &Analysis) {
             .take(3)
             .map(|it| ("The sector", Item::of(it)))
             .chain(rated.into_iter().flatten());
-        let titles =
-            [insight(&full.external_environment), it.strategic_implications.clone()].concat();
         findings(
             deck,
             Lens::MacroEconomy,
-            &titles,
+            it.strategic_implications.iter().map(Item::of),
             Table::new(
-                ["Around it", "What is happening"],
+                ["Factor", "What is happening"],
                 rows.map(|(what, it)| [Item::label(what), it]),
             ),
         );
@@ -129,10 +133,15 @@ fn rating(value: &impl Serialize) -> Item {
 }
 
 /// Its title is the first of `conclusions` that the deck has not said.
-fn findings(deck: &mut Deck, lens: Lens, conclusions: &[Point], mut table: Table) {
+fn findings(
+    deck: &mut Deck,
+    lens: Lens,
+    conclusions: impl IntoIterator<Item = Item>,
+    mut table: Table,
+) {
     table.rows.truncate(MOST_ROWS);
     if table.rows.len() >= FEWEST_ROWS
-        && let Some(title) = deck.fresh(conclusions.iter().map(Item::of), 1).pop()
+        && let Some(title) = deck.fresh(conclusions, 1).pop()
     {
         deck.agent = lens.agent().slug;
         deck.table(SlideType::KeyFindings, &title, table);

@@ -74,18 +74,17 @@ pub fn swot(deck: &mut Deck, swot: &Swot, insight: Option<&Point>) {
 }
 
 pub fn value_chain(deck: &mut Deck, chain: &ValueChain) -> Option<()> {
-    let has_enough = chain.primary_activities.len() >= FEWEST;
-    let title = deck
-        .fresh(
-            chain
-                .margin_drivers
-                .iter()
-                .chain(&chain.cost_centers)
-                .map(Item::of)
-                .filter(|_| has_enough),
-            1,
-        )
-        .pop()?;
+    let best = chain
+        .primary_activities
+        .iter()
+        .filter(|it| it.margin_contribution == MarginContribution::High);
+    let best = Vec::from_iter(best);
+    if best.is_empty() || chain.primary_activities.len() < FEWEST.max(best.len() + 1) {
+        return None;
+    }
+    let names = list(&Vec::from_iter(best.iter().map(|it| format!("“{}”", it.activity))));
+    let claims = Vec::from_iter(best.iter().flat_map(|it| it.claims.clone()));
+    let title = Item::new("", &format!("Its margin comes most from {names}"), &claims);
     let description =
         "Support activities over the primary ones, which are darker the more they add to margin.";
     let mut slide = framework(deck, &title, description);
@@ -158,7 +157,7 @@ pub fn five_forces(deck: &mut Deck, forces: &[ForceItem]) -> Option<()> {
             spoken(&strongest.first()?.intensity)
         ),
         false => {
-            format!("The pressure on it comes most from {}", strongest.first().map(|_| names)?)
+            format!("Competitive pressure comes most from {}", strongest.first().map(|_| names)?)
         }
     };
     let title =

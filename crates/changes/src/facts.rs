@@ -1,4 +1,4 @@
-//! What has changed between two results on one company. Values are compared and never wording, and
+//! The facts that differ between two results on one company. Values are compared and never wording, and
 //! each change needs a source that says something new.
 
 mod statements;
@@ -11,7 +11,8 @@ use std::collections::BTreeMap;
 use briefwire_domain::{Draft, Field, Source, SourceId};
 use briefwire_protocol::{Change, Stated};
 
-use self::statements::{agree, is_same_subject, place};
+pub use self::statements::place;
+use self::statements::{agree, is_same_subject};
 
 /// A quote this long does not turn up in another document by chance.
 const DISTINCTIVE_BYTES: usize = 60;

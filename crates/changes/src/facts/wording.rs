@@ -1,7 +1,7 @@
 //! A change in one line, and whether it is material.
 
 use briefwire_domain::{FactValue, Field, spoken};
-use briefwire_protocol::{Change, Matter, Movement, Stated};
+use briefwire_protocol::{Category, Change, Matter, Movement, Stated};
 use briefwire_text::period::Period;
 use briefwire_text::quantity::{format_count, format_money};
 use briefwire_text::wording::capitalised;
@@ -56,14 +56,17 @@ pub fn change(
         | Field::Users => (Matter::Figure, moves_much),
         _ => (Matter::Figure, false),
     };
+    let category = match (matter, field) {
+        (Matter::Price | Matter::Plan, _) => Category::Pricing,
+        (Matter::Officer, _) => Category::People,
+        (Matter::RedFlag, _) => Category::Risk,
+        (_, Field::Employees) => Category::Hiring,
+        (_, Field::Customers | Field::Users) => Category::Customers,
+        _ => Category::Finance,
+    };
     Change {
-        company: company.to_owned(),
-        matter,
-        movement,
         material: material && is_news,
-        summary: text,
-        before,
-        after,
+        ..Change::new(company, (matter, category), text, before, after)
     }
 }
 

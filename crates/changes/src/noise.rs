@@ -1,0 +1,108 @@
+//! Edits that say nothing new: mended spelling, counters, buttons' labels and things that take turns.
+
+use briefwire_text::phrases::{Phrases, Words};
+use briefwire_text::prose::is_function_word;
+
+use crate::key::{self, Key, PASSING};
+use crate::units::{Kind, Unit};
+
+const CALLS: Phrases = "get|start|try|book|request|learn|read|see|view|sign|log|login|subscribe|contact|talk|watch|\
+    download|explore|choose|select|buy|apply|join|schedule|back to|skip|share|follow|find out|show|load|go|take|\
+    discover|browse|speak|chat|compare|meet|ask|create|continue|check out|visit|click|let's|let’s";
+const TO_SALES: Phrases = "sales|contact|talk|speak|quote";
+const LONGEST_CALL: usize = 7;
+/// A figure beside one of these is of the moment.
+const COUNTED: Phrases = "views|viewing|viewed|visitors|online|comments|likes|shares|stars|followers|upvotes|votes|\
+    min read|minute read|today|so far|and counting|right now|this week|this month|this hour|to date|last 24 hours|past 24 hours|\
+    last hour|last 7 days|last 30 days|last 90 days|left|remaining|ends in|starts in|days until|days since|to go|\
+    found this helpful|applicants|page generated|generated in|rendered|served by|build|request id|session";
+const ASIDES: Phrases = "of the day|of the week|did you know|related|you may also|you might also|recommended|trending|\
+    popular posts|most read|recently viewed|random|spotlight";
+/// What stands around a date, and on badges.
+const FILLER: &str = "last updated posted published modified reviewed checked effective date new most popular \
+    featured top menu close loading good morning afternoon evening welcome back utc gmt";
+/// A count that moves by less than this has only ticked on.
+const DRIFT: f64 = 0.03;
+
+pub fn is_a_call(unit: &Unit) -> bool {
+    unit.kind == Kind::Sentence
+        && unit.words() <= LONGEST_CALL
+        && unit.text.trim_start_matches(|it: char| !it.is_alphanumeric()).opens_with(CALLS)
+        && !unit.text.ends_with('.')
+        && !unit.key.iter().any(|it| key::number(it).is_some())
+}
+
+pub fn has_money(unit: &Unit) -> bool {
+    unit.text.contains(['$', '€', '£', '¥', '₹'])
+        || !briefwire_text::quantity::money(unit.text, None).is_empty()
+}
+
+/// Whether its coming or going is no news.
+pub fn is_empty(unit: &Unit) -> bool {
+    let is_filler = |word: &String| {
+        word == PASSING || is_function_word(word) || FILLER.split_whitespace().any(|it| it == word)
+    };
+    let is_a_counter =
+        unit.words() <= 8 && unit.text.has(COUNTED) && unit.text.contains(char::is_numeric);
+    !matches!(unit.kind, Kind::Cell | Kind::Column | Kind::Logo)
+        && (is_a_call(unit)
+            || unit.key.iter().all(is_filler)
+            || is_a_counter && unit.group.is_empty() && !has_money(unit))
+}
+
+pub fn rotates(unit: &Unit, places: &[String]) -> bool {
+    let is_aside = unit.heading.has(ASIDES)
+        || unit.text.split(':').next().is_some_and(|it| it.len() < 30 && it.has(ASIDES));
+    unit.group.is_empty()
+        && (unit.rotates || is_aside || places.iter().any(|it| it == unit.heading))
+}
+
+fn is_misspelt(one: &str, other: &str) -> bool {
+    let length = one.len().max(other.len());
+    let slips = if length >= 9 { 2 } else { 1 };
+    let is_swapped = sorted(one.chars()) == sorted(other.chars());
+    one.chars().chain(other.chars()).all(char::is_alphabetic)
+        && one.chars().next() == other.chars().next()
+        && (length >= 5 || is_swapped)
+        && strsim::osa_distance(one, other) <= slips
+}
+
+pub fn sorted<T: Ord>(all: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut all = Vec::from_iter(all);
+    all.sort();
+    all
+}
+
+fn has_ticked_on(old: &Unit, new: &Unit, (before, after): (f64, f64)) -> bool {
+    let is_live = old.text.has(COUNTED) || old.heading.has(COUNTED) || old.rotates;
+    let is_exact = |it: f64| it >= 100.0 && it % 10.0 != 0.0 && !(1900.0..2100.0).contains(&it);
+    let drifts = (after - before).abs() < DRIFT * before && (is_exact(before) || is_exact(after));
+    new.group.is_empty() && if has_money(new) { drifts && before > 1e5 } else { is_live || drifts }
+}
+
+/// Whether the two say the same.
+pub fn is_cosmetic(old: &Unit, new: &Unit) -> bool {
+    if is_a_call(old) && is_a_call(new) {
+        // A plan that can no longer be bought without a call is news.
+        return new.group.is_empty() || old.text.has(TO_SALES) == new.text.has(TO_SALES);
+    }
+    let plain = |unit: &Unit| {
+        Key::from_iter(unit.whole_key().into_iter().filter(|it| it != PASSING && it != "new"))
+    };
+    let (before, after) = (plain(old), plain(new));
+    // "Acme" and "Logo of Acme" name one firm.
+    let holds = |one: &Key, other: &Key| one.iter().all(|it| other.contains(it));
+    if old.kind == Kind::Logo && (holds(&before, &after) || holds(&after, &before)) {
+        return true;
+    }
+    let has_numbers = before.iter().any(|it| key::number(it).is_some());
+    let agree = |(one, other): (&String, &String)| match key::number(one).zip(key::number(other)) {
+        _ if one == other => true,
+        Some(numbers) => has_ticked_on(old, new, numbers),
+        None => is_misspelt(one, other),
+    };
+    old.group.eq_ignore_ascii_case(new.group)
+        && (before.concat() == after.concat()
+            || !has_numbers && sorted(&before) == sorted(&after)
+            || before.len() == after.len() && before.iter().zip(&after).all(agree))
+}

@@ -1,0 +1,143 @@
+//! Three sites, each with edits that a model has labelled as real or cosmetic. `second` and `third` were
+//! written without sight of the code.
+
+use std::path::PathBuf;
+
+use briefwire_protocol::{Category, Change};
+use serde_json::Value;
+
+use crate::in_page;
+
+fn read(site: &str, file: &str) -> String {
+    std::fs::read_to_string(PathBuf::from_iter([
+        env!("CARGO_MANIFEST_DIR"),
+        "tests/sites",
+        site,
+        file,
+    ]))
+    .unwrap()
+}
+
+fn edited(site: &str) -> Vec<(Value, Vec<Change>)> {
+    let outcome = |edit: Value| {
+        let page = edit["page"].as_str().unwrap();
+        let old = read(site, &format!("pages/{page}"));
+        let pairs: Vec<[String; 2]> = serde_json::from_value(edit["replace"].clone()).unwrap();
+        let new = pairs.iter().fold(old.clone(), |page, [from, to]| page.replace(from, to));
+        assert_ne!(old, new, "{}", edit["name"]);
+        let changes = in_page(page, &old, &new).unwrap_or_default();
+        (edit, changes)
+    };
+    serde_json::from_str::<Vec<Value>>(&read(site, "edits.json"))
+        .unwrap()
+        .into_iter()
+        .map(outcome)
+        .collect()
+}
+
+/// The real edits whose telling words no change has, and the cosmetic ones that gave any change.
+fn faults(site: &str) -> [Vec<String>; 2] {
+    let (real, cosmetic): (Vec<_>, Vec<_>) =
+        edited(site).into_iter().partition(|it| it.0["real"] == true);
+    assert!(real.len() >= 30 && cosmetic.len() >= 30);
+    let is_told = |(edit, changes): &&(Value, Vec<Change>)| {
+        let words = changes.iter().flat_map(|it| {
+            it.before.iter().chain(&it.after).map(|it| &it.quote).chain([&it.summary])
+        });
+        words.into_iter().any(|it| it.contains(edit["tells"].as_str().unwrap()))
+    };
+    let shown = |(edit, changes): &(Value, Vec<Change>)| {
+        format!("{}: {:?}", edit["name"], Vec::from_iter(changes.iter().map(|it| &it.summary)))
+    };
+    let faults = [
+        Vec::from_iter(real.iter().filter(|it| !is_told(it)).map(shown)),
+        Vec::from_iter(cosmetic.iter().filter(|it| !it.1.is_empty()).map(shown)),
+    ];
+    println!(
+        "{site}: {} of {} missed, and {} of {} false alarms",
+        faults[0].len(),
+        real.len(),
+        faults[1].len(),
+        cosmetic.len()
+    );
+    faults
+}
+
+#[test]
+fn every_real_edit_is_reported_and_no_cosmetic_one() {
+    let faults = [faults("own"), faults("second")].concat().concat();
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn on_the_third_site_nine_in_ten_are_found_and_one_in_twenty_is_a_false_alarm_at_most() {
+    let [missed, alarms] = faults("third");
+    assert!(missed.len() <= 4 && alarms.len() <= 2, "{missed:#?} {alarms:#?}");
+}
+
+#[test]
+fn a_change_is_told_once_in_its_own_terms_and_category() {
+    use Category::*;
+    let all = edited("own");
+    for (name, category, summary) in [
+        (
+            "a price goes on request",
+            Pricing,
+            "Price of Fleet: “$149 per user per month” → “Contact sales”",
+        ),
+        ("a plan is renamed", Pricing, "The plan Team is now called Business"),
+        (
+            "a limit is cut by nine tenths",
+            Pricing,
+            "Team plan: “5,000 jobs a month” → “500 jobs a month”",
+        ),
+        ("a new onboarding fee", Pricing, "Team plan, added: “$1,500 onboarding fee”"),
+        ("a cell changes", Pricing, "Storage, for Team: “50 GB” → “20 GB”"),
+        ("a headline moves upmarket", Positioning, "Headline: “Scheduling software"),
+        (
+            "two new features",
+            Product,
+            "What you get, added: “Automatic quoting · Parts forecasting”",
+        ),
+        ("a new logo", Customers, "Logo, added: “Marlow Lifts”"),
+        ("a customer left the reader", Customers, "left Ostrevane"),
+        ("a finance chief is replaced", People, "“Odile Karsh” → “Tamsin Orlow”"),
+        ("a role opens", Hiring, "Open roles, added"),
+        ("more funding", Finance, "$95 million"),
+        ("a promise loses its not", Risk, "We do sell"),
+        ("a release, as an old one drops off", Product, "Payroll export"),
+    ] {
+        let changes = &all.iter().find(|it| it.0["name"] == name).unwrap().1;
+        let told =
+            Vec::from_iter(changes.iter().map(|it| (it.category.unwrap(), it.summary.as_str())));
+        assert!(
+            matches!(told[..], [(own, words)] if own == category && words.contains(summary)),
+            "{name}: {told:?}"
+        );
+        assert_eq!(
+            (changes[0].material, changes[0].mentions_us),
+            (category != Hiring, name.contains("reader")),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_notice_or_an_emptied_page_is_not_compared() {
+    let pricing = read("own", "pages/pricing.html");
+    for body in [
+        "<h1>Before you go on</h1><p>We and our 812 partners need your consent. Agree to all, or manage your choices below.</p>",
+        "<h1>Down for maintenance</h1><p>We will be right back.</p>",
+        "<h1>Pricing</h1><p>Plans for every team.</p><div id=root></div>",
+    ] {
+        assert_eq!(
+            in_page(
+                "pricing.html",
+                &pricing,
+                &format!("<!doctype html><title>Alder</title>{body}")
+            ),
+            None,
+            "{body}"
+        );
+    }
+}

@@ -71,6 +71,10 @@ pub async fn restore(bus: &Bus, file: &Path) -> Result<Restored, CliError> {
                 bus.share(&run, &Sharing::new(owner.as_deref(), Form::Plain), &bytes).await?;
             }
             (Member::Blob(run, _), None) => drop(bus.put_bytes(&run, &bytes).await?),
+            (Member::Once(subject), _) if subject.starts_with("briefwire.library.digest.") => {
+                let resumed = briefwire_client::subscription::resumed(&bytes, bus.now().await?);
+                bus.put_record(subject, 0, resumed.unwrap_or(bytes)).await?;
+            }
             (Member::Once(subject), _)
                 if subject.starts_with("briefwire.journal.") || is_of_no_run(&subject) =>
             {

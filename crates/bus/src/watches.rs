@@ -1,6 +1,6 @@
 //! The watchlist: one record for each company, changed by compare-and-set, and the changes that were found.
 
-use briefwire_protocol::{Archive, Changes, Lookout, RunId, WatchId, Watched};
+use briefwire_protocol::{Archive, Change, Changes, Lookout, RunId, WatchId, Watched};
 
 use crate::error::{decode, encode};
 use crate::notices::DESTINATIONS;
@@ -50,16 +50,17 @@ impl Bus {
         self.tidy().await.map(drop)
     }
 
-    /// Stores them, and a notice of the material ones for each destination. Each is stored once.
+    /// Stores them, and a notice of the `material` ones for each destination. Each is stored once.
     /// An owner who `has_a_digest` is told in Slack by that.
-    pub async fn announce(&self, changes: &Changes, has_a_digest: bool) -> Result<(), BusError> {
+    pub async fn announce(
+        &self,
+        changes: &Changes,
+        material: Vec<Change>,
+        has_a_digest: bool,
+    ) -> Result<(), BusError> {
         let subject = subjects::change(&changes.after);
         self.append(subject.clone(), 0, encode(changes)?).await?;
-        let material = Changes {
-            changes: changes.material().cloned().collect(),
-            unconfirmed: Vec::new(),
-            ..changes.clone()
-        };
+        let material = Changes { changes: material, unconfirmed: Vec::new(), ..changes.clone() };
         let is_told =
             |it: &&&str| !(material.changes.is_empty() || has_a_digest && it.ends_with("slack"));
         for destination in DESTINATIONS.iter().filter(is_told) {

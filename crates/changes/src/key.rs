@@ -1,6 +1,7 @@
 //! A text as the words that carry its meaning: without case, punctuation, dates or ways of writing a number.
 
 use briefwire_text::pattern;
+use briefwire_text::phrases::{Phrases, Words};
 
 pub type Key = Vec<String>;
 
@@ -9,6 +10,9 @@ pub const PASSING: &str = "#";
 
 const MONTH: &str = r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?";
 const DAY: &str = r"\d{1,2}(?:st|nd|rd|th)?\b";
+/// Beside these, a date is a term that customers are held to.
+const DEADLINES: Phrases = "end of support|end of life|support ends|support for|supported until|sunset|retired|retire|\
+    deprecated|discontinued|shut down|stop working|no longer|will";
 const COUNTS: [&str; 11] =
     ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 
@@ -21,10 +25,11 @@ const SHORT_FORMS: [(&str, &str); 11] = [
 
 fn without_dates(lower: &str) -> String {
     let date = pattern!(
-        r"(?x)\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,?\ )?(?:
+        r"(?x)\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,?\ )?(?:
             \d{{4}}-\d\d-\d\d(?:t[\d:.]+z?)? | \d{{1,2}}/\d{{1,2}}/\d{{2,4}}\b | \d{{1,2}}\.\d{{1,2}}\.\d{{4}}\b
             | {DAY}\ (?:of\ )?{MONTH}(?:,?\ \d{{4}}\b)? | {MONTH},?\ \d{{4}}\b | {MONTH}\ {DAY}(?:,?\ \d{{4}}\b)?
             | (?:(?:about|over|less\ than)\ )?(?:\d+\+?|an?|one|two|three|a\ few)\ ?(?:[a-z]{{1,7}})\ ago\b
+            | \d+\ ?d(?:ays?)?\W+\d+\ ?h(?:(?:ou)?rs?)?\b(?:\W+\d+\ ?(?:m|mins?|minutes?|s|secs?|seconds?)\b)*
             | (?:yesterday|just\ now|last\ (?:week|month|year))\b | (?:today|this\ (?:week|month))\s*(?:$|[.!·|•])
             | \d{{1,2}}:\d\d(?::\d\d\b(?:\ ?[ap]m\b)?|(?:\ ?[ap]m)?\ (?:utc|gmt)\b))"
     );
@@ -80,7 +85,8 @@ pub fn of(text: &str) -> Key {
     let tokens = pattern!(
         r"\b[0-9a-f]{{7,40}}\b|\d+(?:\.\d+){{2,}}|\d+(?:,\d{{3}})*(?:\.\d+)?(?:(?:k|m|bn| million| billion)\b)?|\p{{L}}+|[\p{{Sc}}%&#∞]"
     );
-    let text = without_dates(&lower.replace('#', " "));
+    let lower = lower.replace('#', " ").replace("(0)", "");
+    let text = if lower.has(DEADLINES) { lower } else { without_dates(&lower) };
     // A reference that is made anew at each visit.
     let text = pattern!(r"\b[0-9a-f]{{4,}}(?:-[0-9a-f]{{4,}}){{2,}}\b").replace_all(&text, " # ");
     let mut key = Vec::from_iter(tokens.find_iter(&text).filter_map(|it| token(it.as_str())));

@@ -13,11 +13,13 @@ const TO_SALES: Phrases = "sales|contact|talk|speak|quote";
 const LONGEST_CALL: usize = 7;
 /// A figure beside one of these is of the moment.
 const COUNTED: Phrases = "views|viewing|viewed|visitors|online|comments|likes|shares|stars|followers|upvotes|votes|\
-    min read|minute read|today|so far|and counting|right now|this week|this month|this hour|to date|last 24 hours|past 24 hours|\
+    utc|gmt|min read|minute read|today|so far|and counting|right now|this week|this month|this hour|to date|last 24 hours|past 24 hours|\
     last hour|last 7 days|last 30 days|last 90 days|left|remaining|ends in|starts in|days until|days since|to go|\
     found this helpful|applicants|page generated|generated in|rendered|served by|build|request id|session";
 const ASIDES: Phrases = "of the day|of the week|did you know|related|you may also|you might also|recommended|trending|\
     popular posts|most read|recently viewed|random|spotlight";
+const ABOUT_A_LOGO: Phrases =
+    "of|company|brand|icon|badge|wordmark|official|white|dark|customer|client|partner";
 /// What stands around a date, and on badges.
 const FILLER: &str = "last updated posted published modified reviewed checked effective date new most popular \
     featured top menu close loading good morning afternoon evening welcome back utc gmt";
@@ -67,6 +69,22 @@ fn is_misspelt(one: &str, other: &str) -> bool {
         && strsim::osa_distance(one, other) <= slips
 }
 
+/// As "St" does "Street". The short word comes with its text, in which it must end a name or have a full stop.
+fn abbreviates((short, text): (&str, &str), long: &str) -> bool {
+    let mut letters = long.chars();
+    (2..5).contains(&short.len())
+        && long.len() >= short.len() + 2
+        && short.chars().next() == long.chars().next()
+        && short.chars().all(|own| own.is_alphabetic() && letters.any(|it| it == own))
+        && text.split(&format!(" {}", briefwire_text::wording::capitalised(short))).skip(1).any(
+            |rest| {
+                rest.starts_with('.')
+                    || text.contains(char::is_numeric)
+                        && !rest.starts_with(|it: char| it.is_alphabetic() || it == ' ')
+            },
+        )
+}
+
 pub fn sorted<T: Ord>(all: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut all = Vec::from_iter(all);
     all.sort();
@@ -91,15 +109,19 @@ pub fn is_cosmetic(old: &Unit, new: &Unit) -> bool {
     };
     let (before, after) = (plain(old), plain(new));
     // "Acme" and "Logo of Acme" name one firm.
-    let holds = |one: &Key, other: &Key| one.iter().all(|it| other.contains(it));
-    if old.kind == Kind::Logo && (holds(&before, &after) || holds(&after, &before)) {
+    let name = |key: &Key| Key::from_iter(key.iter().filter(|it| !it.is(ABOUT_A_LOGO)).cloned());
+    if old.kind == Kind::Logo && name(&before) == name(&after) {
         return true;
     }
     let has_numbers = before.iter().any(|it| key::number(it).is_some());
     let agree = |(one, other): (&String, &String)| match key::number(one).zip(key::number(other)) {
         _ if one == other => true,
         Some(numbers) => has_ticked_on(old, new, numbers),
-        None => is_misspelt(one, other),
+        None => {
+            is_misspelt(one, other)
+                || abbreviates((one, old.text), other)
+                || abbreviates((other, new.text), one)
+        }
     };
     old.group.eq_ignore_ascii_case(new.group)
         && (before.concat() == after.concat()

@@ -69,7 +69,9 @@ impl Walk<'_> {
             false
         });
         for (all, is_new) in [(came, true), (gone, false)] {
-            let (Some((_, first)), false) = (all.first(), path.is_empty()) else { continue };
+            let Some((_, first)) = all.first() else { continue };
+            let is_a_price_list = path.is_empty() && self.category == Category::Pricing;
+            let path = if path.is_empty() { &self.entries[1].source.name } else { path };
             let names = Vec::from_iter(all.iter().take(NAMED).map(|it| {
                 match it.1.scalar(&["value", "price"]) {
                     Some(value) if value.value != "true" => format!("{} ({})", it.0, value.value),
@@ -85,7 +87,8 @@ impl Walk<'_> {
             let summary =
                 format!("{path}, {verb}: {}{}", names.join(", "), more.unwrap_or_default());
             // Any other key may only have been renamed by whoever keeps the file.
-            let material = path.is("plans|tiers|editions");
+            let material =
+                is_a_price_list && !first.children.is_empty() || path.is("plans|tiers|editions");
             self.tell(
                 path,
                 summary,

@@ -55,14 +55,21 @@ impl<'a> Chapter<'a> {
     }
 }
 
-/// `new` is compared with the newest annual report among the `earlier` filings.
+/// `new` is compared with the newest annual report among the `earlier` filings. What a quarterly one has added since is not new.
 pub fn in_filing(target: &Target, earlier: &[&Entry], new: &Entry) -> Vec<Change> {
     let Some(later) = Chapter::of(target, new) else { return Vec::new() };
     let mut earlier =
         Vec::from_iter(earlier.iter().filter(|it| it.source.published <= new.source.published));
     earlier.sort_by_key(|it| std::cmp::Reverse(it.source.published));
     let mut chapters = earlier.into_iter().filter_map(|it| Chapter::of(target, it));
-    let Some(old) = chapters.find(|it| it.risks.is_annual) else { return Vec::new() };
+    let mut quarters = Vec::new();
+    let old = loop {
+        match chapters.next() {
+            Some(chapter) if chapter.risks.is_annual => break chapter,
+            Some(chapter) => quarters.push(later.beyond(&chapter)),
+            None => return Vec::new(),
+        }
+    };
     let told = |entry: &Entry, span: Span, is_new: bool| {
         let (verb, side) = (if is_new { "added" } else { "dropped" }, Some(quoted(entry, span)));
         let summary =
@@ -81,6 +88,10 @@ pub fn in_filing(target: &Target, earlier: &[&Entry], new: &Entry) -> Vec<Change
     };
     // A quarterly report repeats only the risks that have changed.
     let dropped = old.beyond(&later).into_iter().filter(|_| later.risks.is_annual);
-    let added = later.beyond(&old).into_iter().map(|it| told(new, it, true));
+    let added = later
+        .beyond(&old)
+        .into_iter()
+        .filter(|it| quarters.iter().all(|new| new.contains(it)))
+        .map(|it| told(new, it, true));
     added.chain(dropped.map(|it| told(old.entry, it, false))).collect()
 }

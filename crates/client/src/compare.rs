@@ -2,7 +2,7 @@
 
 use briefwire_bus::{Bus, BusError};
 use briefwire_changes::facts::{self, Snapshot, place};
-use briefwire_changes::{Earlier, in_sources, merged, own_names};
+use briefwire_changes::{Earlier, in_sources, merged};
 use briefwire_domain::{Draft, Source, SourceType, Target};
 use briefwire_evidence::Entry;
 use briefwire_protocol::{About, Changes, ErrorCode, KnownPage, RunId, Stated, StoredSource, slug};
@@ -83,9 +83,7 @@ pub async fn compare(
         unreadable,
         found_at,
     };
-    let own = after.brief.draft.sources.iter().find(|it| it.our_company);
-    let profile = after.texts(bus, |id| own.is_some_and(|it| it.id == *id)).await?.into_values();
-    let ours = own_names(after.brief.draft.prepared_for.as_deref(), &String::from_iter(profile));
+    let ours = after.own_names(bus).await?;
     for new in later {
         let Some(at) = earlier.iter().position(|old| is_same_company(&old.target, &new.target))
         else {

@@ -68,6 +68,17 @@ impl StoredReport {
         Ok(self.brief.draft.sources.iter().filter_map(stored).collect())
     }
 
+    /// The names of the reader's firm and its products.
+    pub async fn own_names(&self, bus: &Bus) -> Result<Vec<String>, ClientError> {
+        let draft = &self.brief.draft;
+        let profile =
+            self.texts(bus, |id| draft.source(id).is_some_and(|it| it.our_company)).await?;
+        Ok(briefwire_changes::own_names(
+            draft.prepared_for.as_deref(),
+            &String::from_iter(profile.into_values()),
+        ))
+    }
+
     /// The stored text of each source that is wanted.
     pub async fn texts(
         &self,

@@ -106,6 +106,19 @@ pub async fn set(
     bus.change_library_record(&Account::key(owner), change).await
 }
 
+/// A subscription from a backup. What has fallen due since may have been sent, so it waits for its next time.
+pub fn resumed(stored: &[u8], now: DateTime<Utc>) -> Option<Vec<u8>> {
+    let mut subscription: Subscription = serde_json::from_slice(stored).ok()?;
+    let schedule = subscription.schedule.as_mut()?;
+    if schedule.first <= now {
+        schedule.first = schedule.every.next(schedule.first, now);
+    }
+    schedule.set_at = now;
+    subscription.digests.values_mut().for_each(|it| it.not_before = schedule.first);
+    subscription.alerts.clear();
+    serde_json::to_vec(&subscription).ok()
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -1,12 +1,12 @@
 //! Deleting what is older than `--keep-runs`, and uploads that no request came for. A run that has
-//! not ended, or that the watchlist compares with, is kept however old.
+//! not ended, or that the watchlist compares with or has yet to tell of, is kept however old.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use briefwire_bus::{Bus, BusError, RecordKind};
 use briefwire_client::index;
-use briefwire_protocol::{Account, CompanyFile, RunId, Watched};
+use briefwire_protocol::{Account, CompanyFile, RunId, Subscription, WatchId, Watched};
 use chrono::{DateTime, Utc};
 
 /// An upload belongs to no run until its request is published and admitted.
@@ -68,7 +68,14 @@ async fn expire_runs(
     blobs: &mut Blobs,
 ) -> Result<(), BusError> {
     let watched = BTreeSet::from_iter(watches.iter().flat_map(Watched::runs));
-    let ended = bus.ended_runs().await?;
+    let mut ended = bus.ended_runs().await?;
+    // A check's changes go with its run, and a digest may not have told them yet.
+    let schedules =
+        bus.library_records::<Subscription>("").await?.into_iter().filter_map(|it| it.schedule);
+    if let Some(longest) = schedules.map(|it| it.every.span()).max() {
+        let untold = bus.now().await? - longest * 2;
+        ended.retain(|run| WatchId::of_check(run).is_none_or(|(_, due)| due < untold));
+    }
     let index = index::all(bus).await?;
     let recent = index.iter().filter(|it| it.ended_at.unwrap_or(it.requested_at) >= limit);
     let recent = BTreeSet::from_iter(recent.map(|it| &it.run));

@@ -9,12 +9,14 @@ records! {
     /// What a watch knows of its sources. It is kept under the watch's id.
     #[derive(Default)]
     pub struct Lookout {
-        /// A hash of what its last brief was asked for with.
+        /// A hash of what its last brief was asked for with. Empty while there is news that no brief has read.
         pub request: String,
         pub gathered_at: DateTime<Utc>,
         pub company: String,
+        /// The reader's own names.
+        pub ours: Vec<String>,
         pub cik: Option<u64>,
-        /// The addresses of the filings that its last brief read.
+        /// The address or the accession number of each filing that it has seen.
         pub filings: Vec<String>,
         /// A short hash of each article's address.
         pub articles: Vec<String>,

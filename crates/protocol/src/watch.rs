@@ -49,6 +49,9 @@ records! {
         /// While it is set, a replica is having the known sources glanced at, and no run is started.
         #[serde(default)]
         pub glancing_until: Option<DateTime<Utc>>,
+        /// A hash of what it was begun with.
+        #[serde(default)]
+        pub request: String,
         /// What the probe found, for the model.
         #[serde(default)]
         pub noted: Vec<NotedChange>,

@@ -47,6 +47,7 @@ struct Look<'a> {
     /// What its documents are stored under.
     store: RunId,
     company: String,
+    ours: Vec<String>,
 }
 
 fn text(error: impl ToString) -> String {
@@ -66,11 +67,12 @@ pub async fn glance(worker: &Worker, asked: Glance) -> Glanced {
         limits,
         store: watch.uploads_id(),
         company: lookout.company.clone(),
+        ours: lookout.ours.clone(),
     };
     let (end, mut findings) = (Instant::now() + Bus::GLANCE_TIME - MARGIN, Vec::new());
     let late = |_| "there was no time left for it".to_owned();
     let filings =
-        timeout_at(end, look.filings(&lookout)).await.unwrap_or_else(|it| Some(Err(late(it))));
+        timeout_at(end, look.filings(&mut lookout)).await.unwrap_or_else(|it| Some(Err(late(it))));
     findings.extend(filings.map(|it| ("SEC filings".to_owned(), it)));
     let news =
         timeout_at(end.min(Instant::now() + TIME_FOR_NEWS), look.news(&mut lookout.articles)).await;
@@ -103,21 +105,20 @@ fn short_hash(text: impl AsRef<[u8]>) -> String {
 
 impl Look<'_> {
     /// None if there is nothing to ask.
-    async fn filings(&self, known: &Lookout) -> Option<Finding> {
+    async fn filings(&self, known: &mut Lookout) -> Option<Finding> {
         let (cik, sec) = known.cik.zip(Sec::new(&self.caller).ok())?;
         let listed = match sec.submissions(cik).await {
             Ok(listed) => listed?.filings,
             Err(error) => return Some(Err(text(error))),
         };
-        let is_known = |accession: &str| {
-            known.filings.iter().any(|it| it.contains(&accession.replace('-', "")))
-        };
         // Its days are New York's.
         let since = known.gathered_at.date_naive().pred_opt()?;
-        Some(Ok(filings::select(&listed)
-            .0
-            .iter()
-            .any(|it| it.filed >= since && !is_known(&it.accession))))
+        let recent = filings::select(&listed).0.into_iter().filter(|it| it.filed >= since);
+        let mut new = Vec::from_iter(recent.map(|it| it.accession.replace('-', "")));
+        new.retain(|accession| !known.filings.iter().any(|it| it.contains(accession)));
+        // One that no brief can read must not count as new each time.
+        known.filings.splice(..0, new.clone());
+        Some(Ok(!new.is_empty()))
     }
 
     async fn news(&self, seen: &mut Vec<String>) -> Option<Finding> {
@@ -150,8 +151,9 @@ impl Look<'_> {
         // Without its last version, a brief must give it a new one.
         let Ok(earlier) = self.earlier(known).await else { return Ok(true) };
         entry.source.source_type = earlier.entry.source.source_type;
+        let ours = self.ours.clone();
         let changes =
-            blocking(move || in_version("", &earlier, &entry, &[])).await.map_err(text)?;
+            blocking(move || in_version("", &earlier, &entry, &ours)).await.map_err(text)?;
         Ok(!changes.ok_or(UNREADABLE)?.is_empty())
     }
 
@@ -210,18 +212,17 @@ impl Look<'_> {
         if let Some(entry) = entry
             && self.differs(known, entry.clone()).await?
         {
-            // What differs again a moment later takes turns.
-            let again = match self.visit(pages, known, &Seen::default()).await {
-                Ok((None, _)) => self.earlier(known).await.map(|it| it.entry),
-                other => other.and_then(|(visit, _)| visit.ok_or("")?.entry),
-            };
-            let first = entry.clone();
-            let places = blocking(move || again.map(|it| unsteady_places(&first, &it)))
-                .await
-                .map_err(text)?;
-            let places =
-                BTreeSet::from_iter(known.rotating.drain(..).chain(places.unwrap_or_default()));
-            known.rotating = places.into_iter().take(MOST_ROTATING).collect();
+            // What is new again a moment later takes turns. The known version may only be a stale copy.
+            if let Ok((Some(Visit { entry: Ok(again), .. }), _)) =
+                self.visit(pages, known, &Seen::default()).await
+                && self.differs(known, again.clone()).await == Ok(true)
+            {
+                let first = entry.clone();
+                let places =
+                    blocking(move || unsteady_places(&first, &again)).await.map_err(text)?;
+                let places = BTreeSet::from_iter(known.rotating.drain(..).chain(places));
+                known.rotating = places.into_iter().take(MOST_ROTATING).collect();
+            }
             differs = self.differs(known, entry).await?;
         }
         let has_new_links = known.seen.links.is_some() && known.seen.links != seen.links;

@@ -127,6 +127,9 @@ async fn a_quiet_check_starts_no_run_and_a_page_that_was_walled_off_is_compared_
     site.edit("/", "<li>Invoices", "<li>Parts forecasting</li><li>Invoices");
     assert_eq!(check_now(&bus).await, "changes: 1, of which material: 1; could not check 2 of 5");
 
+    site.edit("/", "We fit in two more jobs a day.", "Far better than Ostrevane.");
+    assert!(check_now(&bus).await.starts_with("changes: 1, of which material: 1"));
+
     site.put("/changelog", &changelog);
     site.put("/pricing", &pricing.replace("14-day", "7-day"));
     home.run(&["watchlist", "check", "alder"])
@@ -134,7 +137,7 @@ async fn a_quiet_check_starts_no_run_and_a_page_that_was_walled_off_is_compared_
         .exits(0)
         .says("changes: 1, of which material: 1");
     assert!(
-        summaries(&digest(home).await)[0].contains("14-day free trial.” → “Every plan has a 7-day")
+        summaries(&digest(home).await)[1].contains("14-day free trial.” → “Every plan has a 7-day")
     );
 }
 
@@ -208,6 +211,13 @@ async fn each_change_is_told_once_with_a_judged_reason_and_marks_hold_later_and_
         all.len() == 7 && all[1].contains("Payroll Clerk") && !all.concat().contains("Logo"),
         "{all:#?}"
     );
+    let logo = items(&found["entries"]).iter().find(|it| it["matter"] == "logo").unwrap();
+    other.run(&["watchlist", "mark", &format!("{run}/{}", logo["number"]), "none"]).await.exits(0);
+    let unmarked = digest(&other).await;
+    let logos = items(&unmarked["entries"])
+        .iter()
+        .filter(|it| it["matter"] == "logo" && it["material"] == true);
+    assert_eq!(logos.count(), 2);
     other.run(&["watchlist", "check"]).await.says("no source changed");
 }
 

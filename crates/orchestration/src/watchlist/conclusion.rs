@@ -48,14 +48,16 @@ pub async fn conclude(
     if let Some((found, announced)) = found.as_mut().zip(bus.changes(id).await?) {
         found.changes = announced.changes;
     }
+    // They are stored unmarked, as a mark can be taken back.
+    let marks = watchlist::marks(bus, watch).await?;
+    let mut material = found.as_ref().map(|it| it.changes.clone()).unwrap_or_default();
+    material.iter_mut().for_each(|it| it.follow(&marks));
+    material.retain(|it| it.material);
     remember_choice(watch, &latest);
     // A request that is refused is begun too, which says why.
     let binding = bind(&watch.request, &settings_for(watch.owner.as_deref(), &worker.settings));
     let has_a_model = !binding.is_ok_and(|it| it.model == ModelId::EvidenceOnly);
-    if check.full.is_none()
-        && has_a_model
-        && found.as_ref().is_none_or(|it| it.material().next().is_some())
-    {
+    if check.full.is_none() && has_a_model && (found.is_none() || !material.is_empty()) {
         let note = |it: &Change| {
             let after = it.after.clone()?;
             Some(NotedChange {
@@ -64,12 +66,7 @@ pub async fn conclude(
                 sha256: after.sha256,
             })
         };
-        let noted = found
-            .iter()
-            .flat_map(Changes::material)
-            .filter_map(note)
-            .take(MOST_EXPLAINED)
-            .collect();
+        let noted = material.iter().filter_map(note).take(MOST_EXPLAINED).collect();
         watch.checking = Some(Check {
             full: Some(RunId::for_request(&format!("{id}-m"))),
             noted,
@@ -85,12 +82,8 @@ pub async fn conclude(
             let subscription: Subscription =
                 bus.library_record(&Account::key(watch.owner.as_deref())).await?;
             found.found_at = Some(bus.now().await?);
-            bus.announce(found, subscription.schedule.is_some()).await?;
-            format!(
-                "changes: {}, of which material: {}",
-                found.changes.len(),
-                found.material().count()
-            )
+            bus.announce(found, material.clone(), subscription.schedule.is_some()).await?;
+            format!("changes: {}, of which material: {}", found.changes.len(), material.len())
         }
     };
     let unreadable = found.as_ref().map_or(&[][..], |it| &it.unreadable);
@@ -125,16 +118,12 @@ async fn changes(
 ) -> Result<Changes, ClientError> {
     let memory =
         Memory { carried: &watch.unconfirmed, pages: Some((&known.pages, watch.id.uploads_id())) };
-    let (mut found, marks) = (
-        compare(&worker.bus, baseline, latest, &memory).await?,
-        watchlist::marks(&worker.bus, watch).await?,
-    );
+    let mut found = compare(&worker.bus, baseline, latest, &memory).await?;
     found.unconfirmed.retain(|it| it.quote.len() <= MAX_QUOTE_BYTES);
     found.unconfirmed.sort_by_key(|it| std::cmp::Reverse(it.date));
     found.unconfirmed.truncate(MOST_UNCONFIRMED);
     let reasons = Vec::from_iter(briefwire_questions::reasons_in(&latest.brief.draft));
     for change in &mut found.changes {
-        change.follow(&marks);
         change.why = reasons.iter().find(|it| it.0 == change.summary).map(|it| it.1.clone());
         for side in change.before.iter_mut().chain(&mut change.after) {
             side.quote.truncate(side.quote.floor_char_boundary(MAX_QUOTE_BYTES));

@@ -27,7 +27,9 @@ pub async fn begin(
     if watch.checking.is_none() {
         worker.bus.check_room().await?;
         let (full, is_quiet, glancing_until, noted) = Default::default();
+        let request = lookout::request_hash(&worker.bus, &watch).await?;
         let check = Check {
+            request,
             probe: watch.id.check_at(watch.next_due),
             full,
             is_quiet,
@@ -76,7 +78,7 @@ async fn look(worker: &Worker, watch: &Watched) -> Result<(), BusError> {
     let known: Lookout = bus.library_record(key).await?;
     let go_on =
         |watch: &mut Watched| watch.checking.iter_mut().for_each(|it| it.glancing_until = None);
-    let holds = known.request == lookout::request_hash(bus, watch).await?
+    let holds = watch.checking.as_ref().is_some_and(|it| it.request == known.request)
         && now - known.gathered_at < LONGEST_WITHOUT_A_BRIEF;
     // A request that is refused goes on too, which says why.
     let binding =
@@ -89,7 +91,7 @@ async fn look(worker: &Worker, watch: &Watched) -> Result<(), BusError> {
     }
     let (scope, offline, wants_history) = (binding.scope, binding.offline, watch.wants_history);
     let asked = Glance { watch: watch.id.clone(), scope, offline, lookout: known, wants_history };
-    let Glanced { lookout, has_news, checked, unchecked, archive } = bus.glance(&asked).await?;
+    let Glanced { mut lookout, has_news, checked, unchecked, archive } = bus.glance(&asked).await?;
     let has_history = archive.is_some();
     if let Some(archive) = archive {
         bus.put_library_record(key, archive).await?;
@@ -113,6 +115,9 @@ async fn look(worker: &Worker, watch: &Watched) -> Result<(), BusError> {
             (watch.checking, watch.last) = (None, Some(last.clone()))
         }
     };
+    if has_news {
+        lookout.request.clear();
+    }
     // In this order, a kill between the two loses no news.
     if change(bus, watch, conclude).await? && lookout != asked.lookout {
         bus.put_library_record(key, lookout).await?;

@@ -1,7 +1,7 @@
 //! What a watch remembers of its sources from one brief to the next.
 
 use briefwire_bus::{Bus, BusError};
-use briefwire_client::{StoredReport, companies};
+use briefwire_client::{ClientError, StoredReport, companies};
 use briefwire_domain::{SourceType, sha256};
 use briefwire_protocol::{KnownPage, LastCheck, Lookout, StoredSource, Unchecked, Watched};
 use chrono::{DateTime, TimeDelta, Utc};
@@ -49,7 +49,7 @@ pub async fn remember(
     watch: &Watched,
     (known, unreadable): (Lookout, &[String]),
     (report, now): (&StoredReport, DateTime<Utc>),
-) -> Result<Vec<Unchecked>, BusError> {
+) -> Result<Vec<Unchecked>, ClientError> {
     let (store, brief, mut earlier) = (watch.id.uploads_id(), &report.brief, known.pages.clone());
     let (mut pages, mut unchecked) = (Vec::new(), Vec::new());
     let read = report.stored_sources(bus).await?.into_iter().filter(is_a_page);
@@ -84,11 +84,16 @@ pub async fn remember(
     let outdated = Vec::from_iter(known.pages.iter().filter(|it| !is_kept(it)));
     let filings = brief.draft.sources.iter().filter(|it| it.source_type.has_issuer());
     let lookout = Lookout {
-        request: request_hash(bus, watch).await?,
+        request: watch.checking.as_ref().map(|it| it.request.clone()).unwrap_or_default(),
+        ours: report.own_names(bus).await?,
         gathered_at: now,
         company: brief.draft.target.name.clone(),
         cik: brief.draft.target.identity.as_ref().and_then(|it| it.cik),
-        filings: filings.filter_map(|it| it.url.clone()).take(MOST_PAGES).collect(),
+        filings: filings
+            .filter_map(|it| it.url.clone())
+            .chain(known.filings.into_iter().filter(|it| !it.contains('/')))
+            .take(MOST_PAGES)
+            .collect(),
         articles: known.articles,
         pages,
     };

@@ -27,7 +27,8 @@ const FIXTURES: &[&str] = &[
     "navbox", "navbar", "mw-editsection", "mw-jump-link", "reflist", "references", "catlinks", "printfooter",
     "hatnote", "ambox", "noprint", "toc", "skiplink", "skip-link", "advert", "advertisement", "message-signature",
 ];
-const NOTICES: &[&str] = &["cookie", "consent", "onetrust", "gdpr", "breadcrumb"];
+const NOTICES: &[&str] =
+    &["cookie", "consent", "onetrust", "gdpr", "breadcrumb", "chatwidget", "chatbubble", "toast"];
 #[rustfmt::skip]
 const LINK_LISTS: &[&str] =
     &["nav", "navigation", "menu", "sidebar", "share", "social", "related", "pagination", "dropdown", "skip"];
@@ -35,8 +36,7 @@ const LINK_LISTS: &[&str] =
 #[rustfmt::skip]
 const ROTATING: &[&str] = &[
     "rotator", "rotating", "rotation", "carousel", "slider", "slideshow", "swiper", "slick", "random", "shuffle", "ticker",
-    "marquee", "spotlight", "oftheday", "related", "recommended", "trending", "toast", "chatwidget", "livechat", "intercom",
-    "socialproof",
+    "marquee", "spotlight", "oftheday", "related", "recommended", "trending", 
 ];
 
 #[derive(Default, Clone, Copy)]
@@ -188,9 +188,10 @@ impl Clutter {
                 || name.starts_with("data-") && (says(name) || said.len() < 40 && says(said))
         };
         let names = Names::with_id(value);
-        let is_in_a_corner = names.has(&["fixed"]) && names.has_part(&["bottom", "right"]);
         self.weight(element).text * 2 < self.page_text
-            && (names.mentions(ROTATING) || is_in_a_corner || value.attrs().any(says_so))
+            && (value.name() == "form" && self.weight(element).prices == 0
+                || names.mentions(ROTATING)
+                || value.attrs().any(says_so))
     }
 
     pub fn text_bytes(&self, element: ElementRef) -> usize {
@@ -241,7 +242,14 @@ impl Clutter {
         };
         let is_minor = weight.text * 2 < self.page_text || weight.text < 600;
         let names = Names::with_id(value);
+        // What floats in a corner is a chat, a toast or a prompt.
+        let style = value.attr("style").unwrap_or_default();
+        let is_in_a_corner = names.has(&["fixed"])
+            && names.has_part(&["bottom", "right"])
+            && !names.has_part(&["top"])
+            || style.contains("fixed") && style.contains("bottom");
         let is_named = names.has(FIXTURES)
+            || is_in_a_corner && weight.prices == 0
             || names.mentions(NOTICES) && weight.prices == 0
             || is_links && names.has_part(LINK_LISTS);
         by_role || is_minor && is_named

@@ -63,6 +63,13 @@ pub fn in_page(
     if before.iter().all(|it| it.kind != Kind::Logo) {
         after.retain(|it| it.kind != Kind::Logo);
     }
+    // A portrait, or a logo beside its name, says nothing of its own.
+    let names = std::collections::BTreeSet::from_iter(
+        before.iter().chain(&after).filter(|it| it.kind != Kind::Logo).map(|it| it.key.clone()),
+    );
+    for units in [&mut before, &mut after] {
+        units.retain(|it| it.kind != Kind::Logo || !names.contains(&it.key));
+    }
     let page = Page { company, old, new };
     let names = [plans::names(&before), plans::names(&after)].concat();
     plans::assign(&mut before, &names);

@@ -27,8 +27,7 @@ const FIXTURES: &[&str] = &[
     "navbox", "navbar", "mw-editsection", "mw-jump-link", "reflist", "references", "catlinks", "printfooter",
     "hatnote", "ambox", "noprint", "toc", "skiplink", "skip-link", "advert", "advertisement", "message-signature",
 ];
-const NOTICES: &[&str] =
-    &["cookie", "consent", "onetrust", "gdpr", "breadcrumb", "chatwidget", "chatbubble", "toast"];
+const NOTICES: &[&str] = &["cookie", "consent", "onetrust", "gdpr", "breadcrumb", "toast"];
 #[rustfmt::skip]
 const LINK_LISTS: &[&str] =
     &["nav", "navigation", "menu", "sidebar", "share", "social", "related", "pagination", "dropdown", "skip"];
@@ -194,10 +193,6 @@ impl Clutter {
                 || value.attrs().any(says_so))
     }
 
-    pub fn text_bytes(&self, element: ElementRef) -> usize {
-        self.weight(element).text
-    }
-
     fn weight(&self, element: ElementRef) -> Weight {
         self.weights.get(&element.id()).copied().unwrap_or_default()
     }
@@ -248,8 +243,17 @@ impl Clutter {
             && names.has_part(&["bottom", "right"])
             && !names.has_part(&["top"])
             || style.contains("fixed") && style.contains("bottom");
+        let asks_for_an_address = |form: ElementRef| {
+            form.value().name() == "form"
+                && form.descendent_elements().take(20).any(|it| it.attr("type") == Some("email"))
+        };
+        let is_a_sign_up_box = weight.text < 250
+            && weight.prices == 0
+            && element.child_elements().take(8).any(asks_for_an_address);
         let is_named = names.has(FIXTURES)
-            || is_in_a_corner && weight.prices == 0
+            || is_a_sign_up_box
+            || (is_in_a_corner || names.has_part(&["chat", "livechat"]) && weight.text < 200)
+                && weight.prices == 0
             || names.mentions(NOTICES) && weight.prices == 0
             || is_links && names.has_part(LINK_LISTS);
         by_role || is_minor && is_named

@@ -1,17 +1,15 @@
 //! The names of logos and badges, which say who a company's customers, partners and auditors are.
 
+use briefwire_text::phrases::{Phrases, Words};
 use scraper::ElementRef;
 
-use super::clutter::Clutter;
 use super::names::Names;
 use super::text_of;
 use crate::line::Line;
 
 const MARKS: &[&str] = &["logo", "badge", "customer", "client", "partner", "integration", "cert"];
 const MAX_WORDS: usize = 6;
-/// So many pictures with next to no text between them are a wall of logos.
-const FEWEST_IN_A_WALL: usize = 3;
-const MAX_WALL_TEXT_BYTES: usize = 120;
+const ICONS: Phrases = "yes|no|included|not included|check|checkmark|tick|cross|close|menu|search|star|arrow|icon|play|info";
 
 fn label(picture: ElementRef) -> Option<String> {
     let title = || picture.child_elements().find(|it| it.value().name() == "title").map(text_of);
@@ -23,18 +21,17 @@ fn label(picture: ElementRef) -> Option<String> {
 }
 
 /// None for any other picture.
-pub fn name(picture: ElementRef, clutter: &Clutter) -> Option<String> {
-    let label = label(picture)?;
-    let near = || picture.ancestors().filter_map(ElementRef::wrap).take(3);
-    let own = format!("{label} {:.200}", picture.attr("src").unwrap_or_default()).to_lowercase();
-    let is_wall = |holder: ElementRef| {
-        let inner = holder.descendent_elements().take(100);
-        clutter.text_bytes(holder) < MAX_WALL_TEXT_BYTES
-            && inner.filter(|it| matches!(it.value().name(), "img" | "svg")).count()
-                >= FEWEST_IN_A_WALL
-    };
-    let is_named =
-        near().take(2).chain([picture]).any(|it| Names::with_id(it.value()).mentions(MARKS));
-    (MARKS[..2].iter().any(|mark| own.contains(mark)) || is_named || near().any(is_wall))
-        .then_some(label)
+pub fn name(picture: ElementRef) -> Option<String> {
+    let label = label(picture).filter(|it| !it.is(ICONS))?;
+    let file = format!("{:.200}", picture.attr("src").unwrap_or_default()).to_lowercase();
+    let near = picture.ancestors().filter_map(ElementRef::wrap).take(2).chain([picture]);
+    let is_marked = file.contains("logo")
+        || near.into_iter().any(|it| Names::with_id(it.value()).mentions(MARKS));
+    // A photograph's words describe it, and do not name it.
+    let is_a_name =
+        label.split(' ').all(|word| word.len() < 4 || !word.chars().all(char::is_lowercase));
+    let is_a_logo = label.has("logo|badge")
+        || is_a_name && (is_marked || !file.contains(".jp"))
+        || is_marked && !label.contains(' ');
+    is_a_logo.then_some(label)
 }

@@ -150,7 +150,7 @@ impl<'a> Walker<'a> {
     }
 
     fn logo(&mut self, picture: ElementRef, scope: Scope) {
-        let name = (self.logos.len() < MAX_LOGOS).then(|| logos::name(picture, &self.clutter));
+        let name = (self.logos.len() < MAX_LOGOS).then(|| logos::name(picture));
         if let Some(name) = name.flatten().filter(|name| self.logos.iter().all(|it| it.0 != *name))
         {
             let before = self.parts.iter().rev().take(3).map(Part::text).find(|it| it.len() < 100);

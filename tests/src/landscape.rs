@@ -247,7 +247,9 @@ async fn a_diff_shows_a_changed_price_with_both_quotes_and_nothing_for_the_same_
     let diff = async |after| home.run(&["diff", "a", after, "--json"]).await.exits(0).json();
     assert_eq!(diff("same").await["changes"], json!([]));
     let raised = diff("raised").await;
-    let [change] = &raised["changes"].as_array().unwrap()[..] else { panic!("{raised}") };
+    let [change, title] = &raised["changes"].as_array().unwrap()[..] else { panic!("{raised}") };
+    assert_eq!((&change["material"], &title["material"]), (&json!(true), &json!(false)));
+    assert_eq!(title["summary"], "Headline: “Pricing” → “Simple pricing”");
     assert_eq!(change["summary"], "Price of Team: $45 → $55 per user per month");
     assert!(
         change["before"]["quote"].as_str().unwrap().contains("$45")

@@ -77,6 +77,11 @@ fn token(written: &str) -> Option<String> {
 }
 
 pub fn of(text: &str) -> Key {
+    // The number of a clause or a step.
+    let text = pattern!(
+        r"(?i)^(?:(?:section|clause|article|step) \d+(?:\.\d+)*[.:)]?|\d{{1,2}}[.)])(?: |$)"
+    )
+    .replace(text, "");
     let lower = text.to_lowercase().replace(['’', '‘'], "'").replace(['\u{ad}', '\u{200b}'], "");
     let lower = SHORT_FORMS
         .iter()

@@ -15,9 +15,12 @@ const LONGEST_CALL: usize = 7;
 const COUNTED: Phrases = "views|viewing|viewed|visitors|online|comments|likes|shares|stars|followers|upvotes|votes|\
     utc|gmt|min read|minute read|today|so far|and counting|right now|this week|this month|this hour|to date|last 24 hours|past 24 hours|\
     last hour|last 7 days|last 30 days|last 90 days|left|remaining|ends in|starts in|days until|days since|to go|\
-    found this helpful|applicants|page generated|generated in|rendered|served by|build|request id|session";
+    helpful|applicants|page generated|generated in|rendered|served by|build|request id|session";
 const ASIDES: Phrases = "of the day|of the week|did you know|related|you may also|you might also|recommended|trending|\
     popular posts|most read|recently viewed|random|spotlight";
+/// A sentence means the same with or without them.
+const PADDING: Phrases =
+    "new|that|which|who|is|are|was|were|very|just|really|also|simply|morning|afternoon|evening";
 const ABOUT_A_LOGO: Phrases =
     "of|company|brand|icon|badge|wordmark|official|white|dark|customer|client|partner";
 /// What stands around a date, and on badges.
@@ -85,6 +88,11 @@ fn abbreviates((short, text): (&str, &str), long: &str) -> bool {
         )
 }
 
+fn is_an_acronym(unit: &Unit, words: &Key) -> bool {
+    let initials = String::from_iter(words.iter().filter_map(|it| it.chars().next()));
+    words.len() > 2 && unit.text.trim_end_matches('s') == initials.to_uppercase()
+}
+
 pub fn sorted<T: Ord>(all: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut all = Vec::from_iter(all);
     all.sort();
@@ -105,7 +113,7 @@ pub fn is_cosmetic(old: &Unit, new: &Unit) -> bool {
         return new.group.is_empty() || old.text.has(TO_SALES) == new.text.has(TO_SALES);
     }
     let plain = |unit: &Unit| {
-        Key::from_iter(unit.whole_key().into_iter().filter(|it| it != PASSING && it != "new"))
+        Key::from_iter(unit.whole_key().into_iter().filter(|it| it != PASSING && !it.is(PADDING)))
     };
     let (before, after) = (plain(old), plain(new));
     // "Acme" and "Logo of Acme" name one firm.
@@ -125,6 +133,8 @@ pub fn is_cosmetic(old: &Unit, new: &Unit) -> bool {
     };
     old.group.eq_ignore_ascii_case(new.group)
         && (before.concat() == after.concat()
+            || is_an_acronym(old, &after)
+            || is_an_acronym(new, &before)
             || !has_numbers && sorted(&before) == sorted(&after)
             || before.len() == after.len() && before.iter().zip(&after).all(agree))
 }

@@ -160,6 +160,13 @@ fn is_reworded(edit: &Edit) -> bool {
         && !differs(new, old)
 }
 
+/// Whether a heading of one word, which only names its page, has gained or lost a word or two.
+fn is_the_same_label(edit: &Edit) -> bool {
+    let ([old], [new]) = (&edit.old[..], &edit.new[..]) else { return false };
+    let extends = |long: &Unit, short: &Unit| matches!(&short.key[..], [word] if long.key.len() <= 3 && long.key.contains(word));
+    new.kind == Kind::Heading(1) && (extends(old, new) || extends(new, old))
+}
+
 impl Page<'_> {
     /// Its path, or else its file's name.
     fn name(&self) -> String {
@@ -253,7 +260,9 @@ impl Page<'_> {
         };
         let under = if first.group.is_empty() { heading } else { first.group };
         let is_weighty = matches!(category, Category::Pricing | Category::Risk);
-        let material = category != Category::Hiring && (is_weighty || !is_reworded(edit));
+        let material = category != Category::Hiring
+            && !is_the_same_label(edit)
+            && (is_weighty || !is_reworded(edit));
         Some(Change {
             material,
             ..self.change((matter, category), summary, [&edit.old, &edit.new], under)

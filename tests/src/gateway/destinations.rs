@@ -98,7 +98,7 @@ async fn a_private_address_is_refused_when_it_is_chosen_and_again_when_it_is_use
     for address in [&slack.url, &slack.url.replace("127.0.0.1", "localhost"), "no address"] {
         choose(&sales, "webhook", address).await.refuses(422, "public");
     }
-    choose(&sales, "mail", &slack.url).await.refuses(422, "slack, webhook or docs");
+    choose(&sales, "mail", &slack.url).await.refuses(422, "slack, teams, email, webhook or docs");
     choose(&sales, "docs", "f2").await.refuses(422, "not set up");
     sales.submit("/briefs", &disputed::request()).await;
     until("the refusal", async || sales.get("/destinations").await.text.contains("public")).await;

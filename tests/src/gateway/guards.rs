@@ -46,7 +46,7 @@ async fn with_no_login_it_serves_only_loopback_and_its_own_pages() {
 async fn every_route_needs_a_token_which_is_stored_hashed_and_can_be_revoked() {
     let cluster = Cluster::new().await;
     let (home, _orchestrator) = (&cluster.home, cluster.role("orchestrator", &[]).await);
-    let gateway = Gateway::start(home, &["--auth", "tokens"]).await;
+    let mut gateway = Gateway::start(home, &["--auth", "tokens"]).await;
     let secret = token(home, &["laptop", "--for", "sales"]).await;
     home.run(&["token", "create", "laptop"]).await.refuses("laptop");
     let stored = cluster.bus().await.token(&sha256(&secret)).await.unwrap().unwrap();
@@ -55,7 +55,12 @@ async fn every_route_needs_a_token_which_is_stored_hashed_and_can_be_revoked() {
     let (stranger, caller) = (gateway.caller(&sha256(&secret)), gateway.caller(&secret));
     let described = stranger.page("/openapi.json").await.has_status(200).json();
     let session = caller.sign_in().await;
-    for (path, operations) in described["paths"].as_object().unwrap() {
+    for (number, (path, operations)) in described["paths"].as_object().unwrap().iter().enumerate() {
+        // There are more routes than a stranger may try in a minute.
+        if number % 20 == 19 {
+            gateway.kill().await;
+            gateway.revive(home).await;
+        }
         for method in operations.as_object().unwrap().keys() {
             let request =
                 stranger.api(method.to_uppercase().parse().unwrap(), &path["/api/v1".len()..]);

@@ -106,6 +106,8 @@ async fn the_library_serves_later_briefs_and_comes_back_from_a_backup() {
         "# Tarn Harbours\n\nTarn Harbours sells berth software for $30 per user per month.",
     );
     home.run(&["companies", "Orla Marine", "--add", "about.md"]).await.exits(0).says("about.md");
+    home.write("us.rtf", r"{\rtf1 Tarn Harbours}");
+    home.run(&["profile", "us.rtf"]).await.refuses("RTF");
     home.run(&["profile", "us.md"]).await.exits(0);
     let first = written(&home, "first", &["brief", "Orla Marine", "--id", "r"]).await;
     assert!(first.draft.sources.iter().any(|it| it.our_company));
@@ -129,6 +131,9 @@ async fn the_library_serves_later_briefs_and_comes_back_from_a_backup() {
         .await
         .exits(0);
     assert!(other.read("asked/answer.json").contains("about.md"));
+    let answer: serde_json::Value = serde_json::from_str(&other.read("asked/answer.json")).unwrap();
+    let answer = answer["answer"].as_str().unwrap();
+    assert!(answer.starts_with("No answer was found"), "{answer}");
 
     other.write("news.md", "---\npublished: 2026-06-01\n---\n# About Orla Marine\n\nOrla Marine has 85 employees and is hiring.");
     let newer = written(&other, "newer", &["brief", "Orla Marine", "--sources", "news.md"]).await;

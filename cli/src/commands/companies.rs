@@ -106,13 +106,13 @@ fn show(CompanyPage { company, figures, open_questions, .. }: &CompanyPage) {
 
 pub async fn profile(file: Option<&Path>, common: &Common) -> Result<Exit, CliError> {
     let read = |path: &Path| {
-        let text =
-            std::fs::read(path).ok().and_then(|bytes| briefwire_readers::decode_text(&bytes));
-        text.ok_or_else(|| {
-            CliError::BadInput(format!(
-                "{} cannot be read as text; give a text or Markdown file",
-                path.display()
-            ))
+        let unusable = |cause: String| CliError::BadInput(format!("{}: {cause}", path.display()));
+        let bytes = std::fs::read(path).map_err(|error| unusable(error.to_string()))?;
+        // Some formats that no run can read, such as RTF, decode as text.
+        briefwire_readers::read(&path.to_string_lossy(), &bytes, &common.workers.limits.limits())
+            .map_err(|error| unusable(error.to_string()))?;
+        briefwire_readers::decode_text(&bytes).ok_or_else(|| {
+            unusable("it cannot be read as text; give a text or Markdown file".into())
         })
     };
     let text = file.map(read).transpose()?;

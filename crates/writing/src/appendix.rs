@@ -64,7 +64,7 @@ pub fn conflicts(draft: &Draft) -> Part {
             Sentence { claims: conflict.claims.clone(), ..Sentence::note(&conflict.note) };
         vec![Sentence::note(outcome).strong(), positions]
     });
-    list(false, items, "The figures and names that could be compared across sources agree.")
+    list(false, items, "No conflict between the sources' figures or names is open.")
 }
 
 pub fn gaps(draft: &Draft) -> Part {

@@ -92,8 +92,8 @@ pub async fn answer(task: &Task, order: &AnswerTask) -> Result<Delivery, TaskErr
         }
     }
     let question = question.clone();
-    let mut content =
-        content.unwrap_or_else(|| found::content(&question, &matches, &sources.library));
+    let mut content = content
+        .unwrap_or_else(|| found::content(&question, &matches, &sources.library, &corrections));
     let (replacements, asked) =
         briefwire_corrections::apply(task, [&mut content.findings], &sources.dossier).await?;
     content.take_corrections(replacements);

@@ -3,6 +3,7 @@
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{Claim, ClaimId, ContextRole, Finding, Paragraph, Part, Sentence, Topic};
 use briefwire_evidence::{Library, Passage};
+use briefwire_protocol::{CorrectedClaim, Corrections, EditAction};
 use briefwire_text::prose::{sentences, within};
 use briefwire_writing::appendix::note;
 
@@ -12,7 +13,20 @@ use super::draft::{Content, NO_ANSWER};
 const MOST_PASSAGES: usize = 6;
 const LINES_OF_A_PASSAGE: usize = 2;
 
-pub fn content(question: &str, matches: &Matches, library: &Library) -> Content {
+pub fn content(
+    question: &str,
+    matches: &Matches,
+    library: &Library,
+    corrections: &Corrections,
+) -> Content {
+    let struck = Vec::from_iter(
+        corrections.in_force().into_iter().filter(|it| it.0.action != EditAction::Confirm),
+    );
+    // Quoting the words that a struck claim rested on would state it again.
+    let is_struck = |line: &Finding| {
+        let quotes = CorrectedClaim::of(line).quotes;
+        struck.iter().any(|(_, claim)| !claim.quotes.is_disjoint(&quotes))
+    };
     let figures = matches
         .figures
         .iter()
@@ -24,7 +38,9 @@ pub fn content(question: &str, matches: &Matches, library: &Library) -> Content 
     let mut quotes = Vec::new();
     for (place, passage) in matches.passages.iter().take(MOST_PASSAGES).enumerate() {
         let mut lines = best_lines(question, passage, library, place * LINES_OF_A_PASSAGE);
-        lines.retain(|line| findings.iter().all(|known| known.claim.text != line.claim.text));
+        lines.retain(|line| {
+            !is_struck(line) && findings.iter().all(|known| known.claim.text != line.claim.text)
+        });
         let Some(first) = lines.first().and_then(|it| it.claim.evidence.first()) else { continue };
         let context = first.context.iter().filter(|it| it.role != ContextRole::Period);
         let context = Vec::from_iter(context.map(|it| one_line(it.quote.trim_start_matches('#'))));

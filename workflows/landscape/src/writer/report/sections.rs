@@ -107,7 +107,7 @@ fn conflicts(report: &ReportBuilder) -> SectionBuilder {
     let mut open = Vec::from_iter(draft.conflicts.iter().filter(|it| is_for_review(it)));
     open.sort_by_key(|it| it.resolution != Resolution::Contested);
     if open.is_empty() {
-        out.note("The figures and names that could be compared across sources agree.");
+        out.note("No conflict between the sources' figures or names is open.");
     }
     out.list(false, open.into_iter().map(item));
     out

@@ -109,6 +109,9 @@ async fn the_library_serves_later_briefs_and_comes_back_from_a_backup() {
     home.write("us.rtf", r"{\rtf1 Tarn Harbours}");
     home.run(&["profile", "us.rtf"]).await.refuses("RTF");
     home.run(&["profile", "us.md"]).await.exits(0);
+    home.write("none.md", "");
+    home.run(&["profile", "none.md"]).await.exits(0).says("No profile is saved");
+    home.run(&["profile", "us.md"]).await.exits(0);
     let first = written(&home, "first", &["brief", "Orla Marine", "--id", "r"]).await;
     assert!(first.draft.sources.iter().any(|it| it.our_company));
     written(

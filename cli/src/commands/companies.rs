@@ -108,12 +108,19 @@ pub async fn profile(file: Option<&Path>, common: &Common) -> Result<Exit, CliEr
     let read = |path: &Path| {
         let unusable = |cause: String| CliError::BadInput(format!("{}: {cause}", path.display()));
         let bytes = std::fs::read(path).map_err(|error| unusable(error.to_string()))?;
-        // Some formats that no run can read, such as RTF, decode as text.
-        briefwire_readers::read(&path.to_string_lossy(), &bytes, &common.workers.limits.limits())
-            .map_err(|error| unusable(error.to_string()))?;
-        briefwire_readers::decode_text(&bytes).ok_or_else(|| {
+        let text = briefwire_readers::decode_text(&bytes).ok_or_else(|| {
             unusable("it cannot be read as text; give a text or Markdown file".into())
-        })
+        })?;
+        // Some formats that no run can read, such as RTF, decode as text. An empty file removes the profile.
+        if !text.trim().is_empty() {
+            briefwire_readers::read(
+                &path.to_string_lossy(),
+                &bytes,
+                &common.workers.limits.limits(),
+            )
+            .map_err(|error| unusable(error.to_string()))?;
+        }
+        Ok::<_, CliError>(text)
     };
     let text = file.map(read).transpose()?;
     with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {

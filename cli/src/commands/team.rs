@@ -154,21 +154,20 @@ pub async fn what_if(
         Ok((id.trim().to_owned(), what_if::read_figure(value)?))
     };
     let figures: Figures = figures.iter().map(read).collect::<Result<_, CliError>>()?;
-    let (worked, request) =
-        with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
+    if *rerun {
+        let mut request = with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
             let run = RunWatcher::new(bus, &run.run_id).existing().await?;
-            let request = if *rerun {
-                Some(what_if::request(bus, WORKFLOWS, &run, &figures).await?)
-            } else {
-                None
-            };
-            Ok((what_if::work_out(bus, WORKFLOWS, &run, &figures).await?, request))
+            Ok(what_if::request(bus, WORKFLOWS, &run, &figures).await?)
         })
         .await?;
-    if let Some(mut request) = request {
         request.common.request_id.clone_from(id);
         return super::start::run_request(with_flags(request, common), out.clone(), common).await;
     }
+    let worked = with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
+        let run = RunWatcher::new(bus, &run.run_id).existing().await?;
+        Ok(what_if::work_out(bus, WORKFLOWS, &run, &figures).await?)
+    })
+    .await?;
     print::result(&worked, common, || {
         for it in &worked.calculations {
             print::out(&it.title);

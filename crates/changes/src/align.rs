@@ -188,8 +188,16 @@ impl<'u, 'a> Edit<'u, 'a> {
         self.new.iter().chain(&self.old).copied()
     }
 
+    /// The old unit and the new, if one has become one other.
+    pub fn one_for_one(&self) -> Option<(&'u Unit<'a>, &'u Unit<'a>)> {
+        let ([old], [new]) = (&self.old[..], &self.new[..]) else { return None };
+        Some((old, new))
+    }
+
     /// A plan's button that has become another, which was not found cosmetic.
     fn is_in_a_plan_twice(&self) -> bool {
-        matches!((&self.old[..], &self.new[..]), ([one], [other]) if !one.group.is_empty() && noise::is_a_call(one) && noise::is_a_call(other))
+        self.one_for_one().is_some_and(|(one, other)| {
+            !one.group.is_empty() && noise::is_a_call(one) && noise::is_a_call(other)
+        })
     }
 }

@@ -99,8 +99,12 @@ pub fn in_page(
     let is_a_swap = sides(|it| !it.old.is_empty()) && sides(|it| !it.new.is_empty());
     let has_additions = edits.iter().any(|it| it.old.is_empty());
     edits.retain(|edit| {
-        let is_same_figure = matches!((&edit.old[..], &edit.new[..]), ([one], [other]) if noise::has_money(one) && key::likeness(&one.key, &other.key) > REWORDED);
-        let has_dropped_off = has_additions && edit.new.is_empty() && (page.name().has(STREAMS) || edit.old[0].heading.has(STREAMS));
+        let is_same_figure = edit.one_for_one().is_some_and(|(one, other)| {
+            noise::has_money(one) && key::likeness(&one.key, &other.key) > REWORDED
+        });
+        let has_dropped_off = has_additions
+            && edit.new.is_empty()
+            && (page.name().has(STREAMS) || edit.old[0].heading.has(STREAMS));
         is_on_us(edit) || !(is_a_swap && takes_turns(edit) && !is_same_figure || has_dropped_off)
     });
     edits.sort_by_key(|it| it.units().next().map(|it| it.span));
@@ -144,7 +148,7 @@ fn shown(own: &[&Unit], other: &[&Unit]) -> String {
 
 /// Whether it says much the same in other words: no figure, name or word that turns a meaning differs.
 fn is_reworded(edit: &Edit) -> bool {
-    let ([old], [new]) = (&edit.old[..], &edit.new[..]) else { return false };
+    let Some((old, new)) = edit.one_for_one() else { return false };
     let is_telling = |word: &str| {
         word.contains(|it: char| it.is_uppercase() || it.is_numeric()) || word.has(TURNS)
     };
@@ -162,7 +166,7 @@ fn is_reworded(edit: &Edit) -> bool {
 
 /// Whether a heading of one word, which only names its page, has gained or lost a word or two.
 fn is_the_same_label(edit: &Edit) -> bool {
-    let ([old], [new]) = (&edit.old[..], &edit.new[..]) else { return false };
+    let Some((old, new)) = edit.one_for_one() else { return false };
     let extends = |long: &Unit, short: &Unit| matches!(&short.key[..], [word] if long.key.len() <= 3 && long.key.contains(word));
     new.kind == Kind::Heading(1) && (extends(old, new) || extends(new, old))
 }

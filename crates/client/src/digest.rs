@@ -1,6 +1,7 @@
 //! What a watchlist has found over some time.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use briefwire_bus::{Bus, BusError};
 use briefwire_protocol::{Coverage, Digest, DigestEntry, Mark, RunId, WatchId, Watched};
@@ -41,12 +42,16 @@ pub async fn entries(
     let (mut checks, mut all) =
         (Vec::from_iter(bus.changed_runs().await?.into_iter().filter_map(check)), Vec::new());
     checks.sort_by_key(|it| std::cmp::Reverse(it.0));
+    let mut marks_of = BTreeMap::new();
     for (due, watch, run_id) in checks {
         let found = bus.changes(&run_id).await?.map(|it| (it.found_at.unwrap_or(due), it.changes));
         let Some((at, changes)) = found.filter(|it| it.0 > since) else { continue };
-        let marks = watchlist::marks(bus, watch).await?;
+        let marks = match marks_of.entry(&watch.id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(watchlist::marks(bus, watch).await?),
+        };
         all.extend(changes.into_iter().zip(1..).map(|(mut change, number)| {
-            change.follow(&marks);
+            change.follow(marks);
             DigestEntry { watch: watch.id.clone(), run_id: run_id.clone(), number, at, change }
         }));
     }

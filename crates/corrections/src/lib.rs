@@ -42,9 +42,7 @@ impl Struck {
         sources: &[&Source],
     ) {
         let mut removed = Vec::new();
-        for (correction, claim) in
-            corrections.in_force().into_iter().filter(|it| it.0.action != EditAction::Confirm)
-        {
+        for (correction, claim) in corrections.struck() {
             let is_it = |it: &Finding| {
                 !it.claim.id.is_corrected() && claim.is_like(&CorrectedClaim::of(it))
             };

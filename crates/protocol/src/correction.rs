@@ -140,6 +140,11 @@ impl Corrections {
         last
     }
 
+    /// Those in force that reject or replace their claims.
+    pub fn struck(&self) -> impl Iterator<Item = (&Correction, &CorrectedClaim)> {
+        self.in_force().into_iter().filter(|it| it.0.action != EditAction::Confirm)
+    }
+
     /// Any later change takes a sign-off back.
     pub fn sign_off(&self) -> Option<&Correction> {
         self.own.last().filter(|it| it.action == EditAction::SignOff)

@@ -49,10 +49,6 @@ pub struct Letter {
 }
 
 impl Mailer {
-    pub fn is_set_up(network: &Network) -> bool {
-        network.variables.get(VARIABLE).is_some()
-    }
-
     pub fn new(
         network: &Network,
         from: Option<&str>,

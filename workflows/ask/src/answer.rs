@@ -13,7 +13,7 @@ use briefwire_agent::tools::Effort;
 use briefwire_agent::{Findings, matching};
 use briefwire_domain::{Claim, ClaimId, Finding, SectionId};
 use briefwire_evidence::Passage;
-use briefwire_protocol::{Corrections, Delivery, Depth, EditAction, FailureClass, Output};
+use briefwire_protocol::{Corrections, Delivery, Depth, FailureClass, Output};
 use briefwire_runtime::{Task, TaskError, blocking};
 use briefwire_writing::wording::counted;
 use serde_json::json;
@@ -135,8 +135,7 @@ fn inputs(
     } else {
         format!("It is about: {}\n", names.join("; "))
     };
-    let struck = corrections.in_force().into_iter().filter(|it| it.0.action != EditAction::Confirm);
-    let struck = String::from_iter(struck.map(|(_, claim)| {
+    let struck = String::from_iter(corrections.struck().map(|(_, claim)| {
         format!("The reader has struck this, so do not state it: {}\n", claim.text)
     }));
     let latest_first = Vec::from_iter(sources.thread.iter().rev());

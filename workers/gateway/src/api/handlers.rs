@@ -15,7 +15,7 @@ use crate::access::{
 };
 use crate::problem::Problem;
 
-type Reply<T> = Result<Json<T>, Problem>;
+pub type Reply<T> = Result<Json<T>, Problem>;
 type Accepted = Result<(StatusCode, Json<Tracking>), Problem>;
 
 #[derive(Deserialize, JsonSchema)]

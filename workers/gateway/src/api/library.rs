@@ -10,11 +10,10 @@ use briefwire_protocol::{Changes, Edit, Share};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::handlers::Reply;
 use super::types::{Object, bytes};
 use crate::access::{Access, Id, SavedProfile, ShareRequest};
 use crate::problem::Problem;
-
-type Reply<T> = Result<Json<T>, Problem>;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Company {

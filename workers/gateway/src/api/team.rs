@@ -13,12 +13,10 @@ use briefwire_runtime::{Figures, WhatIf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::handlers::idempotency_key;
+use super::handlers::{Reply, idempotency_key};
 use super::types::Object;
 use crate::access::{Access, Id, Page, Receipt, RunQuery, TeamCard};
 use crate::problem::Problem;
-
-type Reply<T> = Result<Json<T>, Problem>;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CardPath {

@@ -8,11 +8,10 @@ use briefwire_protocol::Digest;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::handlers::Reply;
 use super::types::Object;
 use crate::access::{Access, FeedAddress, Id, MarkRequest, Schedule, Timeline};
 use crate::problem::Problem;
-
-type Reply<T> = Result<Json<T>, Problem>;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Since {

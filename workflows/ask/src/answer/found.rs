@@ -3,7 +3,7 @@
 use briefwire_domain::markdown::one_line;
 use briefwire_domain::{Claim, ClaimId, ContextRole, Finding, Paragraph, Part, Sentence, Topic};
 use briefwire_evidence::{Library, Passage};
-use briefwire_protocol::{CorrectedClaim, Corrections, EditAction};
+use briefwire_protocol::{CorrectedClaim, Corrections};
 use briefwire_text::prose::{sentences, within};
 use briefwire_writing::appendix::note;
 
@@ -19,9 +19,7 @@ pub fn content(
     library: &Library,
     corrections: &Corrections,
 ) -> Content {
-    let struck = Vec::from_iter(
-        corrections.in_force().into_iter().filter(|it| it.0.action != EditAction::Confirm),
-    );
+    let struck = Vec::from_iter(corrections.struck());
     // Quoting the words that a struck claim rested on would state it again.
     let is_struck = |line: &Finding| {
         let quotes = CorrectedClaim::of(line).quotes;

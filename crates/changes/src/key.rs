@@ -12,7 +12,7 @@ const MONTH: &str = r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|ju
 const DAY: &str = r"\d{1,2}(?:st|nd|rd|th)?\b";
 /// Beside these, a date is a term that customers are held to.
 const DEADLINES: Phrases = "end of support|end of life|support ends|support for|supported until|sunset|retired|retire|\
-    deprecated|discontinued|shut down|stop working|no longer|will";
+    deprecated|discontinued|shut down|stop working|no longer|will|planned|expected";
 const COUNTS: [&str; 11] =
     ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
 
@@ -67,7 +67,9 @@ fn token(written: &str) -> Option<String> {
     Some(match written {
         _ if number.or(count).is_some() => number.or(count)?.to_string(),
         _ if is_hash => PASSING.to_owned(),
-        "a" | "an" | "the" | "per" | "logo" => return None,
+        "a" | "an" | "the" | "per" | "logo" | "x" => return None,
+        "every" => "each".to_owned(),
+        "single" => "one".to_owned(),
         "&" => "and".to_owned(),
         "mo" | "monthly" => "month".to_owned(),
         "yr" | "yearly" | "annually" => "year".to_owned(),
@@ -92,8 +94,17 @@ pub fn of(text: &str) -> Key {
     );
     let lower = lower.replace('#', " ").replace("(0)", "");
     let text = if lower.has(DEADLINES) { lower } else { without_dates(&lower) };
-    // A reference that is made anew at each visit.
-    let text = pattern!(r"\b[0-9a-f]{{4,}}(?:-[0-9a-f]{{4,}}){{2,}}\b").replace_all(&text, " # ");
+    // References, generated names and telephone numbers, which may be made anew at each visit.
+    let identifier = pattern!(
+        r"(?x)\b[0-9a-f]{{4,}}(?:-[0-9a-f]{{4,}}){{2,}}\b | \b(?:[a-z]+-){{2,}}\d{{4,}}\b
+        | \b(?:ref|reference|id|ticket)\b[:.\ ]+[a-z-]*\d[\w-]{{3,}}
+        | (?:\+\d{{1,3}}\ ?)?(?:\(\d{{2,5}}\)\ ?|\b\d{{3}}[\ .-]|\b0\d{{2,4}}\ )\d{{3,4}}[\ .-]\d{{4}}\b | \+\d[\d\ ().-]{{7,}}\d"
+    );
+    let text = identifier.replace_all(&text, " # ");
+    let minor_unit = |found: &regex::Captures| {
+        format!("{}0.{:0>2}", if &found[2] == "¢" { '$' } else { '£' }, &found[1])
+    };
+    let text = pattern!(r"\b(\d\d?)(¢|p\b)").replace_all(&text, minor_unit);
     let mut key = Vec::from_iter(tokens.find_iter(&text).filter_map(|it| token(it.as_str())));
     key.dedup_by(|one, other| one == other && number(one).is_none());
     key

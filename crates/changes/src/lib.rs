@@ -20,6 +20,7 @@ mod risks;
 mod sources;
 mod stated;
 mod units;
+mod volatile;
 
 pub use ours::own_names;
 pub use page::{in_page, unsteady_places};

@@ -1,23 +1,17 @@
-//! Edits that say nothing new: mended spelling, counters, buttons' labels and things that take turns.
+//! Edits that say nothing new: mended spelling, counters and buttons' labels.
 
 use briefwire_text::phrases::{Phrases, Words};
 use briefwire_text::prose::is_function_word;
 
 use crate::key::{self, Key, PASSING};
 use crate::units::{Kind, Unit};
+use crate::volatile::COUNTED;
 
 const CALLS: Phrases = "get|start|try|book|request|learn|read|see|view|sign|log|login|subscribe|contact|talk|watch|\
     download|explore|choose|select|buy|apply|join|schedule|back to|skip|share|follow|find out|show|load|go|take|\
     discover|browse|speak|chat|compare|meet|ask|create|continue|check out|visit|click|let's|let’s";
 const TO_SALES: Phrases = "sales|contact|talk|speak|quote";
 const LONGEST_CALL: usize = 7;
-/// A figure beside one of these is of the moment.
-const COUNTED: Phrases = "views|viewing|viewed|visitors|online|comments|likes|shares|stars|followers|upvotes|votes|\
-    utc|gmt|min read|minute read|today|so far|and counting|right now|this week|this month|this hour|to date|last 24 hours|past 24 hours|\
-    last hour|last 7 days|last 30 days|last 90 days|left|remaining|ends in|starts in|days until|days since|to go|\
-    helpful|applicants|page generated|generated in|rendered|served by|build|request id|session";
-const ASIDES: Phrases = "of the day|of the week|did you know|related|you may also|you might also|recommended|trending|\
-    popular posts|most read|recently viewed|random|spotlight";
 /// A sentence means the same with or without them.
 const PADDING: Phrases =
     "new|that|which|who|is|are|was|were|very|just|really|also|simply|morning|afternoon|evening";
@@ -25,8 +19,9 @@ const ABOUT_A_LOGO: Phrases =
     "of|company|brand|icon|badge|wordmark|official|white|dark|customer|client|partner";
 /// What stands around a date, and on badges.
 const FILLER: &str = "last updated posted published modified reviewed checked effective date new most popular \
-    featured top menu close loading good morning afternoon evening welcome back utc gmt";
-/// A count that moves by less than this has only ticked on.
+    featured top menu close loading good morning afternoon evening welcome back utc gmt hello hi happy \
+    monday tuesday wednesday thursday friday saturday sunday weekend";
+/// An exact count that moves by less than this has only ticked on.
 const DRIFT: f64 = 0.03;
 
 pub fn is_a_call(unit: &Unit) -> bool {
@@ -34,6 +29,8 @@ pub fn is_a_call(unit: &Unit) -> bool {
         && unit.words() <= LONGEST_CALL
         && unit.text.trim_start_matches(|it: char| !it.is_alphanumeric()).opens_with(CALLS)
         && !unit.text.ends_with('.')
+        // The terms beside a button are not its label.
+        && !unit.text.has("required|needed")
         && !unit.key.iter().any(|it| key::number(it).is_some())
 }
 
@@ -49,17 +46,13 @@ pub fn is_empty(unit: &Unit) -> bool {
     };
     let is_a_counter =
         unit.words() <= 8 && unit.text.has(COUNTED) && unit.text.contains(char::is_numeric);
+    let is_a_position =
+        briefwire_text::pattern!(r"(?i)^(?:(?:slide|page) \d+ of|\d+ /) \d+$").is_match(unit.text);
     !matches!(unit.kind, Kind::Cell | Kind::Column | Kind::Logo)
         && (is_a_call(unit)
+            || is_a_position
             || unit.key.iter().all(is_filler)
             || is_a_counter && unit.group.is_empty() && !has_money(unit))
-}
-
-pub fn rotates(unit: &Unit, places: &[String]) -> bool {
-    let is_aside = unit.heading.has(ASIDES)
-        || unit.text.split(':').next().is_some_and(|it| it.len() < 30 && it.has(ASIDES));
-    unit.group.is_empty()
-        && (unit.rotates || is_aside || places.iter().any(|it| it == unit.heading))
 }
 
 fn is_misspelt(one: &str, other: &str) -> bool {
@@ -100,7 +93,14 @@ pub fn sorted<T: Ord>(all: impl IntoIterator<Item = T>) -> Vec<T> {
 }
 
 fn has_ticked_on(old: &Unit, new: &Unit, (before, after): (f64, f64)) -> bool {
-    let is_live = old.text.has(COUNTED) || old.heading.has(COUNTED) || old.rotates;
+    // "88 of 102" is a tally.
+    let is_a_tally = briefwire_text::pattern!(
+        r"(?i)\d (?:out )?of \d[\d,]+ (?:people|readers|visitors|users|found)\b"
+    );
+    let is_live = is_a_tally.is_match(old.text)
+        || old.text.has(COUNTED)
+        || old.heading.has(COUNTED)
+        || old.rotates;
     let is_exact = |it: f64| it >= 100.0 && it % 10.0 != 0.0 && !(1900.0..2100.0).contains(&it);
     let drifts = (after - before).abs() < DRIFT * before && (is_exact(before) || is_exact(after));
     new.group.is_empty() && if has_money(new) { drifts && before > 1e5 } else { is_live || drifts }

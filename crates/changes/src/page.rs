@@ -8,7 +8,7 @@ use briefwire_text::phrases::{Phrases, Words};
 use crate::align::{self, Edit};
 use crate::stated::{quoted, shortened};
 use crate::units::{self, Kind, Unit};
-use crate::{category, key, noise, plans};
+use crate::{category, key, noise, plans, volatile};
 
 const NOTICES: Phrases = "cookies|consent|javascript|captcha|maintenance|unavailable|sign in|log in|access denied|verify|\
     error|try again|loading|be right back|not available in your";
@@ -94,18 +94,13 @@ pub fn in_page(
     let mut edits = align::edits(&before, &after, are_plans_reordered);
 
     let is_on_us = |edit: &Edit| edit.new.iter().any(|it| crate::ours::mentions(it.text, ours));
-    let takes_turns = |edit: &Edit| edit.units().all(|it| noise::rotates(it, rotating));
-    let sides = |side: fn(&Edit) -> bool| edits.iter().any(|it| takes_turns(it) && side(it));
-    let is_a_swap = sides(|it| !it.old.is_empty()) && sides(|it| !it.new.is_empty());
     let has_additions = edits.iter().any(|it| it.old.is_empty());
-    edits.retain(|edit| {
-        let is_same_figure = edit.one_for_one().is_some_and(|(one, other)| {
-            noise::has_money(one) && key::likeness(&one.key, &other.key) > REWORDED
-        });
-        let has_dropped_off = has_additions
-            && edit.new.is_empty()
-            && (page.name().has(STREAMS) || edit.old[0].heading.has(STREAMS));
-        is_on_us(edit) || !(is_a_swap && takes_turns(edit) && !is_same_figure || has_dropped_off)
+    let is_a_stream = page.name().has(STREAMS);
+    let is_a_list = is_a_stream || category::of([page.name().as_str()]) == Some(Category::Hiring);
+    volatile::drop_swaps(&mut edits, [&before, &after], (rotating, is_a_list), is_on_us);
+    // An old post drops off as a new one comes.
+    edits.retain(|it| {
+        !(has_additions && it.new.is_empty() && (is_a_stream || it.old[0].heading.has(STREAMS)))
     });
     edits.sort_by_key(|it| it.units().next().map(|it| it.span));
     changes.extend(edits.iter().filter_map(|it| page.told(it)));

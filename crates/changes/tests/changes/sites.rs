@@ -1,4 +1,4 @@
-//! Six sites, each with edits that a model has labelled as real or cosmetic. All but `own` were
+//! Sites, each with edits that a model has labelled as real or cosmetic. All but `own` were
 //! written without sight of the code, and scored once before it was changed for them.
 
 use std::path::PathBuf;
@@ -54,20 +54,30 @@ fn faults(site: &str) -> [Vec<String>; 2] {
         Vec::from_iter(cosmetic.iter().filter(|it| !it.1.is_empty()).map(shown)),
     ];
     println!(
-        "{site}: {} of {} missed, and {} of {} false alarms",
+        "{site}: {} of {} missed, and {} of {} false alarms, of which {} material",
         faults[0].len(),
         real.len(),
         faults[1].len(),
-        cosmetic.len()
+        cosmetic.len(),
+        cosmetic.iter().filter(|it| it.1.iter().any(|it| it.material)).count()
     );
     faults
 }
 
+/// Each site, with how many of its real edits are missed and how many cosmetic ones are reported.
+#[rustfmt::skip]
+const SITES: [(&str, [usize; 2]); 15] = [
+    ("own", [0, 0]), ("second", [0, 0]), ("third", [0, 0]), ("fourth", [0, 0]), ("fifth", [0, 0]),
+    ("sixth", [0, 0]), ("seventh", [1, 1]), ("eighth", [1, 1]), ("ninth", [0, 0]), ("tenth", [0, 1]),
+    ("eleventh", [0, 0]), ("twelfth", [1, 6]), ("thirteenth", [0, 8]), ("fourteenth", [0, 2]), ("fifteenth", [0, 5]),
+];
+
 #[test]
-fn every_real_edit_is_reported_and_no_cosmetic_one() {
-    let faults =
-        ["own", "second", "third", "fourth", "fifth", "sixth"].map(faults).concat().concat();
-    assert!(faults.is_empty(), "{faults:#?}");
+fn real_edits_are_reported_and_cosmetic_ones_not_but_for_the_known_faults() {
+    for (site, known) in SITES {
+        let faults = faults(site);
+        assert_eq!(faults.each_ref().map(Vec::len), known, "{site}: {faults:#?}");
+    }
 }
 
 #[test]

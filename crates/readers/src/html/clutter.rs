@@ -35,7 +35,14 @@ const LINK_LISTS: &[&str] =
 #[rustfmt::skip]
 const ROTATING: &[&str] = &[
     "rotator", "rotating", "rotation", "carousel", "slider", "slideshow", "swiper", "slick", "random", "shuffle", "ticker",
-    "marquee", "spotlight", "oftheday", "related", "recommended", "trending", 
+    "marquee", "spotlight", "oftheday", "related", "recommended", "trending", "autoplay",
+];
+
+/// Parts of a name, for what a script fills or what only illustrates.
+#[rustfmt::skip]
+const PASSING: &[&str] = &[
+    "social", "feed", "activity", "live", "clock", "weather", "status", "counter", "countdown", "poll",
+    "feedback", "tip", "demo", "sample", "sandbox", "mock", "mockup", "preview", "greeting", "geo", "slide", "slides",
 ];
 
 #[derive(Default, Clone, Copy)]
@@ -175,7 +182,7 @@ impl Clutter {
                 && !self.holds_content.contains(&element.id())
     }
 
-    /// Whether it says that it shows one of several things in turn.
+    /// Whether it says that it shows one of several things in turn, or only an illustration.
     pub fn rotates(&self, element: ElementRef) -> bool {
         let value = element.value();
         let says_so = |(name, said): (&str, &str)| {
@@ -187,9 +194,18 @@ impl Clutter {
                 || name.starts_with("data-") && (says(name) || said.len() < 40 && says(said))
         };
         let names = Names::with_id(value);
-        self.weight(element).text * 2 < self.page_text
-            && (value.name() == "form" && self.weight(element).prices == 0
+        let weight = self.weight(element);
+        // What follows the page's content is a widget.
+        let follows_the_content = || {
+            let mut before = element.prev_siblings().filter_map(ElementRef::wrap).take(6);
+            before.any(|it| it.value().name() == "main") && !self.is_footer(element)
+        };
+        weight.text * 2 < self.page_text
+            && (weight.text < 300 && weight.prices == 0 && follows_the_content()
+                || value.name() == "form" && self.weight(element).prices == 0
+                || matches!(value.name(), "pre" | "samp" | "output")
                 || names.mentions(ROTATING)
+                || names.has_part(PASSING) && !names.has_part(&["proof"]) && weight.text < 300
                 || value.attrs().any(says_so))
     }
 
@@ -231,6 +247,7 @@ impl Clutter {
             ("button", _) => {
                 weight.text < 25
                     && weight.prices == 0
+                    && !element.text().any(|it| it.contains('%'))
                     && !is_in(element, &["h2", "h3", "h4", "th", "td", "dt", "p"])
             }
             _ => false,

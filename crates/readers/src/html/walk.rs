@@ -130,7 +130,12 @@ impl<'a> Walker<'a> {
         let parts = match name {
             "table" => tables::table(self, element, scope),
             "dl" => tables::definitions(self, element, scope),
-            "pre" => crate::plain::parts(&element.text().collect::<String>()),
+            "pre" => {
+                let parts = crate::plain::parts(&element.text().collect::<String>());
+                let rotating = parts.iter().filter(|_| scope.rotates);
+                self.rotating.extend(rotating.map(|it| it.text().to_owned()));
+                parts
+            }
             _ if self.clutter.is_footer(element) => {
                 // The copyright line names the site's owner, and a note on prices their currency.
                 let parts = self.content(element, scope);

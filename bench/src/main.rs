@@ -14,6 +14,7 @@ mod figures;
 mod financebench;
 mod findings;
 mod findver;
+mod fuzz;
 mod paraphrases;
 mod program;
 mod prose;
@@ -35,6 +36,8 @@ enum Command {
     Findver(findver::Options),
     /// Score `briefwire ask`, with any model, on FinanceBench's questions
     Financebench(financebench::Options),
+    /// Give the parsers mutated input, under a cap on time and memory
+    Fuzz(fuzz::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -45,5 +48,6 @@ fn main() -> anyhow::Result<()> {
         Command::Stated => figures::print_stated(),
         Command::Financebench(options) => financebench::run(&options),
         Command::Findver(options) => findver::run(&options),
+        Command::Fuzz(options) => fuzz::run(&options),
     }
 }

@@ -96,7 +96,11 @@ pub async fn with_bus<T>(
             outcome = None;
         }
         if let Some(workers) = workers {
+            let bus = workers.worker.bus.clone().impatient();
             workers.stop().await;
+            if alone && outcome.is_some() {
+                _ = tokio::time::timeout(EXIT_NOTICE, bus.drop_idle_consumers()).await;
+            }
         }
         if let Some(broker) = broker {
             broker.stop().await;

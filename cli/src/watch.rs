@@ -96,7 +96,7 @@ impl<'a> RunWatcher<'a> {
             {
                 return Ok(run);
             }
-            tokio::time::sleep(POLL).await;
+            self.follower.pause(POLL).await;
         }
     }
 }

@@ -100,7 +100,7 @@ async fn a_redelivery_mends_a_crash_between_logging_and_publishing() {
     let _ = cluster
         .bus()
         .await
-        .append_log(&spec.run_id, &mut Default::default(), &entry)
+        .append_log(&spec.run_id, &mut Default::default(), &[&entry])
         .await
         .unwrap();
     let mut tasks = cluster.listen("briefwire.task.>").await;
@@ -121,7 +121,7 @@ async fn the_log_takes_one_of_two_appends_at_the_same_position() {
     let cluster = Cluster::new().await;
     let (bus, run) = (cluster.bus().await, "r1".parse().unwrap());
     let outcomes = join_all(
-        ["a", "b"].map(async |entry| bus.append_log(&run, &mut Default::default(), &entry).await),
+        ["a", "b"].map(async |entry| bus.append_log(&run, &mut Default::default(), &[entry]).await),
     )
     .await;
     let stored = outcomes

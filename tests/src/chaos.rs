@@ -1,10 +1,12 @@
-//! Runs on real processes and a three-node cluster, while both are killed, frozen and cut off.
+//! Runs of every workflow on real processes and a three-node cluster, while both are killed, frozen
+//! and cut off, and the model goes down.
 //! `scripts/chaos` runs the long form. `CHAOS_RUNS` and `CHAOS_SEED` are its settings.
 
 mod fleet;
 mod model;
 mod nodes;
 mod report;
+mod requests;
 mod route;
 
 use std::collections::BTreeMap;
@@ -12,18 +14,17 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use briefwire_bus::{Bus, subjects};
-use briefwire_protocol::{Done, RunId};
+use briefwire_protocol::Done;
 use fastrand::Rng;
 use fleet::Fleet;
 use futures::{StreamExt, stream};
 use model::Model;
 use nodes::Nodes;
 use report::Report;
-use serde_json::{Value, json};
 
 use crate::support::Home;
 
-const SHORT_FORM_RUNS: usize = 16;
+const SHORT_FORM_RUNS: usize = 12;
 const MOST_AT_A_TIME: usize = 48;
 /// A run that has no result this long after its request is stuck.
 const PATIENCE: Duration = Duration::from_secs(900);
@@ -37,7 +38,7 @@ fn setting<T: std::str::FromStr>(name: &str, usual: T) -> T {
 struct Faults(Mutex<BTreeMap<&'static str, usize>>);
 
 impl Faults {
-    const KINDS: usize = 6;
+    const KINDS: usize = 7;
 
     fn count(&self, fault: &'static str) {
         *self.0.lock().unwrap().entry(fault).or_default() += 1;
@@ -48,25 +49,12 @@ impl Faults {
     }
 }
 
-/// Each run has a fictional company of its own, so that no two runs send one prompt.
-fn request(number: usize) -> Value {
-    let letter = |place: u32| char::from(b'a' + (number / 26usize.pow(place) % 26) as u8);
-    let name = format!("Tarn{}wick", String::from_iter([2, 1, 0].map(letter)));
-    let text = format!(
-        "# {name} reports results for fiscal 2025\n\n{name} is a software company that schedules kiln \
-         firings for ceramics studios.\n\n{name} reported revenue of $48.2 million for fiscal 2025.\n\n\
-         {name} was founded in 2016. {name} has 310 employees. {name} competes with Kilnworth. \
-         Customers say that its product is easy to use, and its Studio plan costs $40 per month.\n"
-    );
-    let documents = [json!({"name": "results.md", "text": text, "type": "press_release"})];
-    json!({"company_name": name, "request_id": format!("r{number}"), "documents": documents, "on_escalation": "proceed"})
-}
-
 /// As a careful client would: it publishes until JetStream acknowledges, and waits for the result.
 async fn see_through(bus: &Bus, number: usize) {
-    let (request, run) = (request(number), RunId::for_request(&format!("r{number}")));
+    let (request, run) = (requests::request(number), requests::run(number));
+    let subject = subjects::request(requests::workflow(number), false);
     let wait = || tokio::time::sleep(Duration::from_secs(1));
-    while bus.publish(subjects::request("brief", false), None, &request).await.is_err() {
+    while bus.publish(subject.clone(), None, &request).await.is_err() {
         wait().await;
     }
     while !bus.has_ended(&run).await.unwrap_or_default() {
@@ -95,19 +83,20 @@ async fn no_run_is_lost_and_no_finished_work_is_repeated() {
     let numbers = (0..).take_while(|number| *number < least || faults.all().len() < Faults::KINDS);
     let runs = stream::iter(numbers)
         .map(|number| tokio::time::timeout(PATIENCE, see_through(&bus, number)))
-        .buffer_unordered((least / 4).clamp(1, MOST_AT_A_TIME))
+        .buffer_unordered((least / 2).clamp(1, MOST_AT_A_TIME))
         .count();
     let runs = tokio::select! {
         runs = runs => runs,
         never = fleet.torment(Rng::with_seed(seed), &faults) => never,
         never = nodes.torment(Rng::with_seed(seed), &faults) => never,
+        never = model.torment(Rng::with_seed(seed), &faults) => never,
     };
-    let (seconds, freezes) = (started.elapsed().as_secs(), fleet.freezes.clone());
+    let (seconds, harms) = (started.elapsed().as_secs(), fleet.harms.clone());
     drop(fleet);
     nodes.mend().await;
 
     let heard = heard.lock().unwrap().clone();
-    let report = Report::of(&nodes.bus().await, runs, &heard, &model.calls(), &freezes).await;
+    let report = Report::of(&nodes.bus().await, runs, &heard, &model.calls(), &harms).await;
     println!(
         "{runs} runs on nats-server {}, seed {seed}, {seconds} s",
         nodes.client.server_info().version

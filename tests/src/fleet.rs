@@ -101,8 +101,8 @@ async fn one_run_is_one_trace_under_its_requesters_span() {
 async fn the_benchmark_runs_its_seven_steps_and_no_other_orchestrator_does() {
     let home = Home::new().await;
     let report = home.run(&["bench", "--runs", "10"]).await.exits(0).json();
-    // The request, the timer and the result; eight entries; and an order and an output for each step.
-    assert!(report["writes_per_run"].as_u64() >= Some(3 + 8 + 7 * 2), "{report}");
+    // The request, the timer and the result; four appends at least; and an order and an output for each step.
+    assert!(report["writes_per_run"].as_u64() >= Some(3 + 4 + 7 * 2), "{report}");
     let batch = home.run(&["bench", "--runs", "30", "--batch"]).await.exits(0).json();
     assert_eq!([&batch["timeouts"], &batch["escalations"]], [0, 0]);
 

@@ -27,6 +27,7 @@ mod monitoring;
 mod network;
 mod new_workflow;
 mod outage;
+mod power;
 mod providers;
 mod registries;
 mod replay;

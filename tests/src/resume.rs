@@ -123,7 +123,8 @@ async fn a_request_or_a_decision_on_the_bus_resumes_a_run_once_and_replaces_its_
     cluster.home.run(&["resolve", RUN, "proceed"]).await.refuses("retry` resumes it");
     cluster.home.run(&["resolve", RUN, "retry", "--by", "Ana"]).await.exits(0);
     // A replica that was frozen carries out the first end again.
-    bus.finish(&SpanContext::root("late"), &first, true).await.unwrap();
+    let indexed = bus.index().await.unwrap().remove(&first.run_id).unwrap();
+    bus.finish(&SpanContext::root("late"), &first, &indexed, true).await.unwrap();
     let followed = tracking(&cluster.home.run(&["follow", RUN, "--json"]).await.exits(0));
 
     let last = done.next().await;

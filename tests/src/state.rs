@@ -42,8 +42,8 @@ async fn scenario_06_concurrent_state_update() {
     until("the analysts' orders", async || cluster.log(RUN).await.len() == 2).await;
     first.stop().await;
     let _analyst = cluster.role("analyst", &[]).await;
-    until("five outputs", async || cluster.stored("BRIEFWIRE_INPUTS").await == 5).await;
-    let inputs = cluster.stream("BRIEFWIRE_INPUTS").await;
+    until("five outputs", async || cluster.stored("BRIEFWIRE_OUTPUTS").await == 5).await;
+    let inputs = cluster.stream("BRIEFWIRE_OUTPUTS").await;
     let state = inputs.cached_info().state.clone();
     for sequence in (state.first_sequence..=state.last_sequence).cycle().take(20) {
         let output = inputs.get_raw_message(sequence).await.unwrap();
@@ -52,7 +52,7 @@ async fn scenario_06_concurrent_state_update() {
 
     let one_slot = || cluster.role("orchestrator", &["--concurrency", "1"]);
     let _racers = tokio::join!(one_slot(), one_slot(), one_slot());
-    until("all outputs to be taken", async || cluster.stored("BRIEFWIRE_INPUTS").await == 0).await;
+    until("all outputs to be taken", async || cluster.stored("BRIEFWIRE_OUTPUTS").await == 0).await;
 
     let log = cluster.log(RUN).await;
     let later_orders = log[2..].iter().flat_map(|entry| &entry.commands);

@@ -14,7 +14,7 @@ use briefwire_domain::{ClaimKind, sha256};
 use briefwire_protocol::Report;
 pub use cluster::{Cluster, ROLES, serve};
 pub use mail_server::MailServer;
-pub use model_server::{Asked, ModelServer, Reply};
+pub use model_server::{Asked, Format, ModelServer, Reply};
 pub use programs::{Finished, Home, Process};
 pub use services::{Seen, Services};
 

@@ -1,6 +1,5 @@
 //! Commands that only read.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use briefwire_bus::Indexed;
@@ -23,17 +22,8 @@ pub async fn recent(
     common: &Common,
 ) -> Result<Vec<Tracking>, CliError> {
     with_bus(common, Roles::Never, async |session: &Session| {
-        let (bus, mut wanted, mut runs) = (&session.bus, Vec::new(), Vec::new());
-        let ended = BTreeSet::from_iter(bus.ended_runs().await?);
-        for entry in index::all(bus).await?.into_iter().filter(&is_wanted) {
-            let active_at = match entry.ended_at.filter(|_| ended.contains(&entry.run)) {
-                None => index::last_active(bus, &entry.run).await?,
-                ended_at => ended_at,
-            };
-            wanted.push((active_at, entry.run));
-        }
-        wanted.sort();
-        for (_, id) in wanted.into_iter().rev() {
+        let mut runs = Vec::new();
+        for id in index::recently_active(&session.bus, limit, &is_wanted).await? {
             if runs.len() >= limit {
                 break;
             }

@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::BrokerError;
 
-pub const POLL: Duration = Duration::from_millis(20);
+pub const POLL: Duration = Duration::from_millis(5);
 
 /// `None` while another holds the lock.
 pub fn try_take(path: &Path) -> Result<Option<File>, BrokerError> {

@@ -40,7 +40,7 @@ impl Bus {
         let client = connection.open().await?;
         let mut jetstream = jetstream::new(client.clone());
         jetstream.set_timeout(REQUEST_TIMEOUT);
-        streams::ensure(&jetstream, connection.replicas).await?;
+        Box::pin(streams::ensure(&jetstream, connection.replicas)).await?;
         Ok(Self {
             client,
             jetstream,
@@ -238,7 +238,7 @@ pub(crate) fn traced(span: Option<&SpanContext>, body: Vec<u8>) -> PublishMessag
         .fold(message, |message, span| message.header(SpanContext::HEADER, span.header()))
 }
 
-fn found(
+pub(crate) fn found(
     result: Result<StreamMessage, RawMessageError>,
 ) -> Result<Option<StreamMessage>, BusError> {
     match result {

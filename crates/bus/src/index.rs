@@ -25,6 +25,13 @@ pub struct Indexed {
     pub ended_at: Option<DateTime<Utc>>,
 }
 
+#[derive(Debug, Clone, Copy)]
+pub struct IndexExtent {
+    /// The number of the newest entry.
+    pub last: u64,
+    pub entries: u64,
+}
+
 /// Stands for a person's name, which may not go into a subject.
 #[derive(Debug, Clone, PartialEq)]
 pub struct NameKey(String);
@@ -69,6 +76,20 @@ impl Bus {
     /// A run gets one entry when it begins, and one each time that it ends.
     pub async fn add_to_index(&self, entry: &Indexed) -> Result<(), BusError> {
         self.append(entry.subject(), 0, Vec::new()).await.map(drop)
+    }
+
+    pub async fn index_extent(&self) -> Result<IndexExtent, BusError> {
+        let state = self.state_of(streams::INDEX).await?;
+        Ok(IndexExtent { last: state.last_sequence, entries: state.messages })
+    }
+
+    /// The number of the entry after that one, and the entry if it can be read.
+    pub async fn indexed_after(
+        &self,
+        number: u64,
+    ) -> Result<Option<(u64, Option<Indexed>)>, BusError> {
+        let next = self.next(streams::INDEX, &format!("{PREFIX}>"), number).await?;
+        Ok(next.map(|it| (it.sequence, Indexed::parse(&it.subject))))
     }
 
     /// Each run's newest entry.

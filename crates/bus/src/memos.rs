@@ -1,4 +1,4 @@
-//! Paid results that later runs may reuse. A memo only points at an object of the last run that
+//! Results that later runs may reuse. A memo only points at an object of the last run that
 //! used it, so what it holds is deleted with that run.
 
 use briefwire_protocol::{BlobRef, RunId};
@@ -42,7 +42,11 @@ impl Bus {
     }
 
     pub async fn keep_memo(&self, key: &str, run: &RunId, bytes: &[u8]) -> Result<(), BusError> {
-        let pointer = Pointer { run: run.clone(), blob: self.put_bytes(run, bytes).await? };
-        self.send(subject(key), encode(&pointer)?).await
+        self.point_memo(key, run, self.put_bytes(run, bytes).await?).await
+    }
+
+    /// At a blob that the run has.
+    pub async fn point_memo(&self, key: &str, run: &RunId, blob: BlobRef) -> Result<(), BusError> {
+        self.send(subject(key), encode(&Pointer { run: run.clone(), blob })?).await
     }
 }

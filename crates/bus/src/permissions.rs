@@ -62,8 +62,10 @@ fn role(role: Role, agents: &[&Agent]) -> Vec<String> {
             "STREAM.PURGE",
             &[TIMERS, INDEX, MEMOS, LOG, JOURNAL, RESULTS, PROGRESS, WATCHES, LIBRARY, BLOB_STREAM],
         ));
+        allowed.extend(each("STREAM.PURGE", &[TASKS, OUTPUTS]));
         allowed.extend(each("STREAM.MSG.DELETE", &[RESULTS]));
-        allowed.extend([each("CONSUMER.INFO", &["*.*"]), each("CONSUMER.LIST", &[TASKS])].concat());
+        allowed.extend(each("CONSUMER.INFO", &["*.*"]));
+        allowed.extend(each("CONSUMER.LIST", &[TASKS, OUTPUTS, INPUTS]));
         return allowed;
     }
     let agents = || agents.iter().filter(|agent| agent.role == role);
@@ -74,7 +76,7 @@ fn role(role: Role, agents: &[&Agent]) -> Vec<String> {
     ]));
     allowed.extend(agents().map(|agent| format!("briefwire.journal.*.{}.>", agent.slug)));
     allowed.extend(each("STREAM.MSG.GET", &[JOURNAL, RATE_LIMITS]));
-    if matches!(role, Role::Analyst | Role::Synthesis) {
+    if matches!(role, Role::Researcher | Role::Analyst | Role::Synthesis) {
         allowed.extend([own(&["memo.*"]), each("STREAM.MSG.GET", &[MEMOS])].concat());
     }
     match role {
@@ -131,7 +133,7 @@ pub fn permissions(agents: &[&Agent]) -> String {
         // Users' destinations are stored beside the tokens.
         own(&["watch.*", "session.*", "token.*", "library.account.*", "library.people.*"]),
         own(&["control.*.delete", "library.digest.*", "library.lookout.*", "library.archive.*"]),
-        each("STREAM.MSG.GET", &[TOKENS, SESSIONS, crate::streams::REJECTED]),
+        each("STREAM.MSG.GET", &[INDEX, TOKENS, SESSIONS, crate::streams::REJECTED]),
         each("STREAM.PURGE", &[WATCHES, SESSIONS, TOKENS, BLOB_STREAM]),
     ];
     users += &user("gateway", gateway.concat(), &["rejected"]);

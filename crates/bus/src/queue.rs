@@ -3,11 +3,12 @@ use std::time::Duration;
 use async_nats::jetstream::consumer::{AckPolicy, DeliverPolicy, PullConsumer, pull};
 use briefwire_protocol::{Agent, Role};
 use chrono::{DateTime, Utc};
+use futures::TryStreamExt;
 
 use crate::{Bus, BusError, Record, streams, subjects};
 
 /// How long after its worker's last sign of life a message goes to another.
-pub(crate) const LEASE: Duration = Duration::from_secs(10);
+pub(crate) const LEASE: Duration = Duration::from_secs(8);
 
 /// A durable pull consumer, shared by all replicas of its role.
 #[derive(Debug, Clone)]
@@ -18,6 +19,23 @@ pub struct Queue {
     pub(crate) filters: Vec<String>,
     /// For a queue that yields: the runs at work at which it is left alone.
     pub(crate) yields_at: Option<u64>,
+}
+
+impl Bus {
+    /// For a server that is about to stop, which takes 10 ms for each consumer. One that has nothing
+    /// in hand and nothing waiting has no state to lose.
+    pub async fn drop_idle_consumers(&self) -> Result<(), BusError> {
+        let action = "drop a consumer";
+        for name in [streams::TASKS, streams::OUTPUTS] {
+            let stream = self.stream(name).await?;
+            let all: Vec<_> =
+                stream.consumers().try_collect().await.map_err(BusError::during(action))?;
+            for idle in all.iter().filter(|it| it.num_pending == 0 && it.num_ack_pending == 0) {
+                stream.delete_consumer(&idle.name).await.map_err(BusError::during(action))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// How much a queue holds.
@@ -31,7 +49,8 @@ pub struct Depth {
 impl Queue {
     /// Those of the orchestrator and of every agent.
     pub fn all(agents: &[&Agent]) -> impl Iterator<Item = Self> {
-        let own = [Self::requests(), Self::batch_requests(u64::MAX), Self::inputs()];
+        let own =
+            [Self::requests(), Self::batch_requests(u64::MAX), Self::inputs(), Self::outputs()];
         own.into_iter().chain(agents.iter().copied().map(Self::agent))
     }
 
@@ -57,7 +76,12 @@ impl Queue {
         Self { yields_at: Some(most_runs), ..queue }
     }
 
-    /// Workers' outputs and people's decisions.
+    pub fn outputs() -> Self {
+        let all = vec!["briefwire.>".to_owned()];
+        Self::of_role(Role::Orchestrator, "outputs", streams::OUTPUTS, all)
+    }
+
+    /// People's decisions.
     pub fn inputs() -> Self {
         Self::of_role(Role::Orchestrator, "inputs", streams::INPUTS, vec!["briefwire.>".to_owned()])
     }

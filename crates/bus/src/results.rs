@@ -8,7 +8,7 @@ use briefwire_protocol::{Done, RunId, RunStatus, SpanContext};
 
 use crate::bus::traced;
 use crate::error::{decode, encode};
-use crate::{Bus, BusError, streams, subjects};
+use crate::{Bus, BusError, Indexed, streams, subjects};
 
 fn withdrawal(run: &RunId, resumptions: u32) -> String {
     format!("briefwire.journal.{run}.result.withdrawn.{resumptions}")
@@ -19,12 +19,13 @@ fn resumptions_of(result: &StreamMessage) -> u32 {
 }
 
 impl Bus {
-    /// Stores a run's result unless it has one, and clears its timers. `is_new` tells that it cannot
-    /// have been sent before.
+    /// Stores a run's result unless it has one, and then clears its timers. `is_new` tells that it
+    /// cannot have been sent before.
     pub async fn finish(
         &self,
         span: &SpanContext,
         done: &Done,
+        indexed: &Indexed,
         is_new: bool,
     ) -> Result<(), BusError> {
         let run = &done.run_id;
@@ -37,10 +38,14 @@ impl Bus {
         if let Some(earlier) = done.resumptions.checked_sub(1) {
             self.withdraw_result(run, earlier).await?;
         }
-        if is_new || !self.has_ended(run).await? {
-            let publish = traced(Some(span), encode(done)?).expected_last_subject_sequence(0);
-            self.store(subjects::done(run), publish).await?;
-        }
+        let result = async {
+            if is_new || !self.has_ended(run).await? {
+                let publish = traced(Some(span), encode(done)?).expected_last_subject_sequence(0);
+                self.store(subjects::done(run), publish).await?;
+            }
+            Ok(())
+        };
+        tokio::try_join!(self.add_to_index(indexed), result)?;
         self.clear_timers(run).await?;
         if is_stale().await? {
             self.mend_late_finish(done).await?;

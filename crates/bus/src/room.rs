@@ -2,18 +2,20 @@
 
 use std::time::Duration;
 
+use async_nats::jetstream::stream::State;
 use futures::TryStreamExt;
 
 use crate::{Bus, BusError, streams};
 
 const ADMITS_BELOW_PERCENT: u64 = 80;
 /// A full stream of requests refuses its own senders, and admitting is what empties it.
-const WATCHED: [&str; 6] = [
+const WATCHED: [&str; 7] = [
     streams::BLOB_STREAM,
     streams::LOG,
     streams::JOURNAL,
     streams::RESULTS,
     streams::TASKS,
+    streams::OUTPUTS,
     streams::INPUTS,
 ];
 /// More than the private broker's reserve, which is for deleting and not for runs.
@@ -129,7 +131,11 @@ impl Bus {
     }
 
     pub(crate) async fn messages_in(&self, stream: &str) -> Result<u64, BusError> {
+        Ok(self.state_of(stream).await?.messages)
+    }
+
+    pub(crate) async fn state_of(&self, stream: &str) -> Result<State, BusError> {
         let info = self.stream(stream).await?.get_info().await;
-        Ok(info.map_err(BusError::during("count messages"))?.state.messages)
+        Ok(info.map_err(BusError::during("count messages"))?.state)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use async_nats::jetstream::stream::{Config, DiscardPolicy, RetentionPolicy};
+use async_nats::jetstream::stream::{Config, DiscardPolicy, PersistenceMode, RetentionPolicy};
 use async_nats::jetstream::{Context, object_store};
 
 use crate::BusError;
@@ -10,6 +10,7 @@ use crate::BusError;
 pub const REQUESTS: &str = "BRIEFWIRE_REQUESTS";
 pub const TASKS: &str = "BRIEFWIRE_TASKS";
 pub const INPUTS: &str = "BRIEFWIRE_INPUTS";
+pub const OUTPUTS: &str = "BRIEFWIRE_OUTPUTS";
 pub const LOG: &str = "BRIEFWIRE_LOG";
 pub const JOURNAL: &str = "BRIEFWIRE_JOURNAL";
 pub const RESULTS: &str = "BRIEFWIRE_RESULTS";
@@ -33,11 +34,15 @@ pub const STORE_FORMAT: u32 = 2;
 /// The key, in a stream's metadata, of the format of what it holds.
 const FORMAT: &str = "briefwire.format";
 
+/// What they lose at a power cut costs nothing, or is made again from the log and the journal.
+const UNFLUSHED: [&str; 5] = [TASKS, OUTPUTS, PROGRESS, RATE_LIMITS, CACHE];
+
 const DAY: Duration = Duration::from_secs(24 * 3600);
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
 
-fn configs(replicas: usize) -> [(&'static str, Config); 17] {
+/// In the order in which they are made.
+fn configs(replicas: usize) -> [(&'static str, Config); 18] {
     // A full stream must refuse new messages: the default would evict accepted work.
     let kept = |name: &'static str, subjects: &[&str]| {
         let config = Config {
@@ -58,10 +63,11 @@ fn configs(replicas: usize) -> [(&'static str, Config); 17] {
         (name, Config { discard: DiscardPolicy::Old, max_age, max_messages_per_subject, ..base })
     };
     [
+        kept(LOG, &["log.*"]),
         queue(REQUESTS, &["request.*", "request.*.batch"]),
         queue(TASKS, &["task.*.*", "revision.*.*"]),
-        queue(INPUTS, &["output.*.*.*", "control.*.*"]),
-        kept(LOG, &["log.*"]),
+        queue(INPUTS, &["control.*.*"]),
+        queue(OUTPUTS, &["output.*.*.*"]),
         kept(JOURNAL, &["journal.>"]),
         kept(RESULTS, &["done.*", "escalation.*", "dead.*", "notice.*.*.*"]),
         kept(INDEX, &["index.>"]),
@@ -82,7 +88,14 @@ fn configs(replicas: usize) -> [(&'static str, Config); 17] {
 }
 
 pub async fn ensure(jetstream: &Context, replicas: usize) -> Result<(), BusError> {
-    for (stream, config) in configs(replicas) {
+    let client = jetstream.client();
+    let is_lone = replicas == 1 && client.server_info().cluster.is_none();
+    // No other server can leave one stream unflushed.
+    let unflushed =
+        (is_lone && client.is_server_compatible(2, 12, 0)).then_some(PersistenceMode::Async);
+    for (stream, mut config) in configs(replicas) {
+        config.persist_mode = unflushed.filter(|_| UNFLUSHED.contains(&stream));
+        let subjects = config.subjects.clone();
         // A replica that lost the race to create it finds it on the second look.
         let found = match jetstream.get_or_create_stream(config.clone()).await {
             Err(_) => jetstream.get_or_create_stream(config).await,
@@ -97,6 +110,10 @@ pub async fn ensure(jetstream: &Context, replicas: usize) -> Result<(), BusError
                 config.metadata.insert(FORMAT.to_owned(), STORE_FORMAT.to_string());
                 let updated = jetstream.update_stream(config).await;
                 updated.map_err(|cause| BusError::Setup { stream, cause: cause.into() })?;
+            }
+            _ if stream == INPUTS && config.subjects.iter().any(|it| it.contains(".output.")) => {
+                let parted = part_outputs(jetstream, Config { subjects, ..config }, unflushed);
+                parted.await.map_err(|cause| BusError::Setup { stream, cause })?;
             }
             _ => {}
         }
@@ -115,6 +132,23 @@ pub async fn ensure(jetstream: &Context, replicas: usize) -> Result<(), BusError
         }
         _ => Ok(()),
     }
+}
+
+/// Format 1 flushed orders, and put outputs among the `inputs`. A stream's mode cannot be changed,
+/// so that of the orders is made anew, and an orchestrator sends again what it held.
+async fn part_outputs(
+    jetstream: &Context,
+    inputs: Config,
+    persist_mode: Option<PersistenceMode>,
+) -> Result<(), async_nats::Error> {
+    let tasks = jetstream.get_stream(TASKS).await?.cached_info().config.clone();
+    if persist_mode.is_some() && tasks.persist_mode != persist_mode {
+        // Another process may have come first.
+        _ = jetstream.delete_stream(TASKS).await;
+        jetstream.get_or_create_stream(Config { persist_mode, ..tasks }).await?;
+    }
+    jetstream.update_stream(inputs).await?;
+    Ok(())
 }
 
 #[test]

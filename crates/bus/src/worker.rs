@@ -8,7 +8,7 @@ use async_nats::jetstream::{AckKind, Message};
 use briefwire_protocol::{DeadLetter, SpanContext};
 use bytes::Bytes;
 use chrono::{DateTime, Utc};
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use tokio::sync::Semaphore;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
@@ -116,7 +116,8 @@ pub async fn consume<H: Handler>(
     handler: Arc<H>,
     shutdown: &Shutdown,
 ) -> Result<(), BusError> {
-    let consumer = bus.patiently(|| queue.open(bus)).await?;
+    // Unboxed, these make each caller's future so large that a few fill a thread's stack.
+    let consumer = bus.patiently(|| queue.open(bus).boxed()).await?;
     let worker = Arc::new(Loop {
         bus: bus.clone(),
         queue,
@@ -125,7 +126,7 @@ pub async fn consume<H: Handler>(
         slots: Arc::new(Semaphore::new(slots)),
         running: TaskTracker::new(),
     });
-    shutdown.requested.run_until_cancelled(worker.pull_forever(consumer)).await;
+    shutdown.requested.run_until_cancelled(worker.pull_forever(consumer).boxed()).await;
     worker.running.close();
     worker.running.wait().await;
     bus.flush().await;
@@ -160,7 +161,7 @@ impl<H: Handler> Loop<H> {
                 streams::ensure(&self.bus.jetstream, self.bus.replicas).await?;
                 self.queue.open(&self.bus).await
             };
-            match reopened.await {
+            match reopened.boxed().await {
                 Ok(fresh) => consumer = fresh,
                 Err(error) => {
                     tracing::warn!(queue = self.queue.name, %error, "waiting for the broker")

@@ -1,5 +1,7 @@
 //! Reading a run from its log, as it grows.
 
+use std::time::{Duration, Instant};
+
 use briefwire_bus::{Bus, Position, RecordKind};
 use briefwire_engine::{Entry, Run};
 use briefwire_protocol::{AgentStatus, Body, RunId, Tracking};
@@ -7,12 +9,15 @@ use briefwire_runtime::Registry;
 
 use crate::ClientError;
 
+const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
+
 pub struct Follower {
     bus: Bus,
     workflows: Registry,
     id: RunId,
     log: Vec<Entry>,
     position: Position,
+    since: Instant,
 }
 
 impl Follower {
@@ -23,6 +28,7 @@ impl Follower {
             id: id.clone(),
             log: Vec::new(),
             position: Position::default(),
+            since: Instant::now(),
         }
     }
 
@@ -30,6 +36,11 @@ impl Follower {
     pub async fn run(&mut self) -> Result<Option<Run>, ClientError> {
         self.log.extend(self.bus.read_log(&self.id, &mut self.position).await?);
         Ok(Run::replay(&self.workflows, &self.log)?)
+    }
+
+    /// Waits before the next look: briefly at first, so that a quick run is not seen late.
+    pub async fn pause(&self, longest: Duration) {
+        tokio::time::sleep((self.since.elapsed() / 20).max(SHORTEST_PAUSE).min(longest)).await;
     }
 
     /// As far as it has been read.

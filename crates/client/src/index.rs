@@ -1,9 +1,15 @@
 //! Finding runs without reading their logs.
 
-use briefwire_bus::{Bus, BusError, Indexed, NameKey, RecordKind};
+use std::collections::BTreeSet;
+
+use briefwire_bus::{Bus, BusError, Indexed, NameKey, Record, RecordKind, log_lines, subjects};
 use briefwire_engine::{Entry, Spec};
 use briefwire_protocol::{RunId, WorkflowName};
 use chrono::{DateTime, Utc};
+
+/// Listing this many runs takes about as long as finding the newest among the logs' last messages.
+const FEW_RUNS: u64 = 500;
+const MOST_MESSAGES: usize = 3_000;
 
 pub fn entry(spec: &Spec, ended_at: Option<DateTime<Utc>>) -> Indexed {
     Indexed {
@@ -29,6 +35,52 @@ pub async fn all(bus: &Bus) -> Result<Vec<Indexed>, BusError> {
     Ok(all)
 }
 
+/// Wanted runs, the most recently active first: all of them, or at least `least`.
+pub async fn recently_active(
+    bus: &Bus,
+    least: usize,
+    is_wanted: impl Fn(&Indexed) -> bool,
+) -> Result<Vec<RunId>, BusError> {
+    let mut found = Vec::new();
+    if let Some(newest) = among_the_last_messages(bus, least, &is_wanted).await? {
+        found = newest;
+    } else {
+        let ended = BTreeSet::from_iter(bus.ended_runs().await?);
+        for entry in all(bus).await?.into_iter().filter(is_wanted) {
+            let active_at = match entry.ended_at.filter(|_| ended.contains(&entry.run)) {
+                None => last_active(bus, &entry.run).await?,
+                ended_at => ended_at,
+            };
+            found.push((active_at.unwrap_or_default(), entry.run));
+        }
+    }
+    found.sort();
+    Ok(found.into_iter().rev().map(|(_, run)| run).collect())
+}
+
+/// None if they do not tell. No entry is newer than its message, though a restored one is older.
+async fn among_the_last_messages(
+    bus: &Bus,
+    least: usize,
+    is_wanted: impl Fn(&Indexed) -> bool,
+) -> Result<Option<Vec<(DateTime<Utc>, RunId)>>, BusError> {
+    let (runs, last) = bus.logs_extent().await?;
+    let (mut seen, mut found) = (BTreeSet::new(), Vec::<(DateTime<Utc>, RunId)>::new());
+    for sequence in (1..=last).rev().take(if runs > FEW_RUNS { MOST_MESSAGES } else { 0 }) {
+        let Some(message) = bus.log_message(sequence).await? else { continue };
+        if found.iter().filter(|(at, _)| *at >= message.stored_at).count() >= least {
+            return Ok(Some(found));
+        }
+        if let Some(run) = subjects::run_of(&message.subject)
+            && seen.insert(run.clone())
+            && from_log(bus, &run).await?.is_some_and(|it| is_wanted(&it))
+        {
+            found.push((logged_at(&message), run));
+        }
+    }
+    Ok(None)
+}
+
 /// Adds the runs that the index lacks, such as those of format 1.
 pub async fn complete(bus: &Bus) -> Result<(), BusError> {
     let index = bus.index().await?;
@@ -47,8 +99,12 @@ pub async fn add(bus: &Bus, run: &RunId) -> Result<(), BusError> {
 
 /// The time of its last log entry, which a restore leaves as it was.
 pub async fn last_active(bus: &Bus, run: &RunId) -> Result<Option<DateTime<Utc>>, BusError> {
-    let Some(last) = bus.last_record(RecordKind::Log(run)).await? else { return Ok(None) };
-    Ok(Some(serde_json::from_slice::<Entry>(&last.body).map_or(last.stored_at, |entry| entry.at)))
+    Ok(bus.last_record(RecordKind::Log(run)).await?.as_ref().map(logged_at))
+}
+
+fn logged_at(last: &Record) -> DateTime<Utc> {
+    let entry = log_lines(&last.body).next_back().and_then(|it| serde_json::from_slice(it).ok());
+    entry.map_or(last.stored_at, |entry: Entry| entry.at)
 }
 
 /// What the run was asked for. None if it has no log, or the log cannot be read.

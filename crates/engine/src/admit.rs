@@ -3,7 +3,7 @@
 use briefwire_protocol::{SCHEMA_VERSION, WorkflowName};
 use chrono::{DateTime, Utc};
 
-use super::{Command, Entry, Event, Run};
+use super::{Command, Entry, Event, Order, Run};
 use crate::{Flows, Spec, Step};
 
 #[derive(Debug, thiserror::Error)]
@@ -137,6 +137,27 @@ impl Run {
             last.commands.push(Command::Watch { due: last.at });
         }
         entries
+    }
+
+    /// What no redelivery sends if a power cut has taken the output that would have. `announced` is
+    /// the number of the last escalation that is stored, and `is_lost` is told when an order was given.
+    pub fn unsent(
+        &self,
+        log: &[Entry],
+        announced: u32,
+        is_lost: impl Fn(&Order, DateTime<Utc>) -> bool,
+    ) -> Vec<Entry> {
+        let unsent = |entry: &Entry| {
+            let is_unsent = |command: &&Command| match command {
+                Command::Assign(order) => self.is_still_needed(command) && is_lost(order, entry.at),
+                Command::Escalate { escalation, .. } => escalation.number > announced,
+                Command::Wake { .. } | Command::Finish(_) => self.is_still_needed(command),
+                _ => false,
+            };
+            let commands = Vec::from_iter(entry.commands.iter().filter(is_unsent).cloned());
+            (!commands.is_empty()).then(|| Entry { commands, ..entry.clone() })
+        };
+        log.iter().filter_map(unsent).collect()
     }
 
     /// One replica may find nothing to do at a check and clear its timer, while another logs a

@@ -1,6 +1,7 @@
 //! Publishing logged commands. All of a message comes from the log, so a repeat is identical.
 
 use briefwire_bus::{Bus, BusError, subjects};
+use briefwire_client::index;
 use briefwire_engine::{Command, Entry, Spec, unreadable_log};
 use briefwire_protocol::{
     Attempt, Body, Envelope, ORCHESTRATOR_NAME, Parent, RESEARCHER, RunId, TaskId,
@@ -81,7 +82,7 @@ pub async fn carry_out(
     if let Some(Command::Finish(done)) =
         entry.commands.iter().rfind(|it| matches!(it, Command::Finish(_)))
     {
-        bus.finish(span, done, is_new).await?;
+        bus.finish(span, done, &index::entry(spec, Some(entry.at)), is_new).await?;
     }
     Ok(())
 }

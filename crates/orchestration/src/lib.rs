@@ -10,6 +10,7 @@ mod gauges;
 mod housekeeping;
 mod library;
 mod log_cache;
+mod mend;
 mod observe;
 mod record;
 mod rerun;
@@ -18,6 +19,7 @@ mod sweep;
 mod validate;
 mod watchlist;
 
+use std::pin::Pin;
 use std::sync::Arc;
 
 use briefwire_bus::subjects::Inbound;
@@ -32,7 +34,7 @@ use briefwire_runtime::{Registry, Worker, metrics};
 use crate::log_cache::Logs;
 
 /// Its steps are short, so it takes more of them at a time than a worker does.
-const INPUTS_PER_SLOT: usize = 32;
+const OUTPUTS_PER_SLOT: usize = 32;
 const REQUESTS_PER_SLOT: usize = 4;
 
 pub async fn serve(worker: Worker) -> Result<(), BusError> {
@@ -42,18 +44,25 @@ pub async fn serve(worker: Worker) -> Result<(), BusError> {
     let queue = |queue, slots| worker.consume(queue, slots, orchestrator.clone());
     let queues = async {
         tokio::try_join!(
-            queue(Queue::inputs(), slots * INPUTS_PER_SLOT),
+            queue(Queue::outputs(), slots * OUTPUTS_PER_SLOT),
+            queue(Queue::inputs(), slots * REQUESTS_PER_SLOT),
             queue(Queue::requests(), slots * REQUESTS_PER_SLOT),
             queue(Queue::batch_requests(worker.settings.max_batch_runs), 1),
         )
     };
     tokio::select! {
         served = queues => served.map(drop),
-        never = orchestrator.sweep_forever() => never,
-        never = orchestrator.watch_forever() => never,
-        never = orchestrator.tidy_forever() => never,
-        never = orchestrator.gauge_forever() => never,
+        never = boxed(|| orchestrator.sweep_forever()) => never,
+        never = boxed(|| orchestrator.mend_forever()) => never,
+        never = boxed(|| orchestrator.watch_forever()) => never,
+        never = boxed(|| orchestrator.tidy_forever()) => never,
+        never = boxed(|| orchestrator.gauge_forever()) => never,
     }
+}
+
+/// Made in the caller's own frame, the loops together would take most of a thread's stack.
+fn boxed<F: Future>(make: impl FnOnce() -> F) -> Pin<Box<F>> {
+    Box::pin(make())
 }
 
 struct Orchestrator {
@@ -79,13 +88,14 @@ impl Handler for Orchestrator {
     async fn handle(&self, message: &Incoming) -> Result<(), Refusal> {
         let (run, event) = match Inbound::parse(&message.subject) {
             Some(Inbound::Request { workflow, owner }) => {
-                return self.admit(workflow, owner, message).await;
+                return Box::pin(self.admit(workflow, owner, message)).await;
             }
             Some(Inbound::Output { role, run, task }) => {
                 let agent = self.sender(role, &task).map_err(Refusal::Dead)?;
                 let (attempt, delivery) = delivery(message).map_err(Refusal::Dead)?;
                 let delivery = validate::checked(&self.worker, &run, agent, delivery).await?;
-                (run, Event::Delivered { task, attempt, delivery: delivery.into() })
+                let event = Event::Delivered { task, attempt, delivery: delivery.into() };
+                return self.record_output(&run, event, message).await;
             }
             Some(Inbound::Resolve { run }) => return self.resolve(&run, message).await,
             Some(Inbound::Answer { run }) => {

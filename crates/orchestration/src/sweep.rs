@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use briefwire_bus::{BusError, Refusal};
+use briefwire_bus::{BusError, InTransit, Refusal};
+use briefwire_client::index;
 use briefwire_engine::{AttemptProgress, AttemptStatus, Event, Order, Run};
 use briefwire_protocol::{Body, Progress, RunId};
 use chrono::{DateTime, Utc};
@@ -43,7 +44,10 @@ impl Orchestrator {
         if !bus.has_timer(run, due).await? {
             return Ok(());
         }
-        if !bus.has_ended(run).await? {
+        if bus.has_ended(run).await? {
+            // Whoever ended it did not get to its timers, and so perhaps not to the index.
+            index::add(bus, run).await?;
+        } else {
             match self.look_at(run, due).await {
                 Ok(()) => {}
                 Err(Refusal::Dead(cause)) => tracing::warn!(%run, "the run cannot go on: {cause}"),
@@ -68,6 +72,8 @@ impl Orchestrator {
         // A deadline that passes after this, and too late for the check, still gets its timer.
         let now = bus.now().await?;
         log.record(Event::Checked { due, tasks: tasks.clone() }, None).await?;
+        // This may be the run's last timer.
+        log.mend(&InTransit::default()).await?;
         if let Some(next) = log.run().await?.and_then(|run| run.next_check(now.max(due), &tasks)) {
             bus.set_timer(id, next).await?;
         }

@@ -9,6 +9,7 @@
 //! assert!(workflows.owner_of(researcher).is_none());
 //! ```
 
+mod computed;
 mod console;
 mod deadline;
 mod error;
@@ -47,3 +48,7 @@ pub use worker::Worker;
 pub use workflow::{
     AdmitError, Editing, NewRun, Request, Statements, Workflow, read_result, require, wrong_kind,
 };
+
+/// For every program. The system's allocator took a sixth of a brief's time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -13,7 +13,7 @@ use crate::support::{Home, Process, ROLES};
 pub struct Fleet<'a> {
     home: &'a mut Home,
     members: Vec<Member>,
-    pub freezes: Vec<Freeze>,
+    pub harms: Vec<Harm>,
 }
 
 struct Member {
@@ -22,18 +22,20 @@ struct Member {
     thaw: Option<DateTime<Utc>>,
 }
 
+/// A process was frozen or killed.
 #[derive(Clone)]
-pub struct Freeze {
+pub struct Harm {
     /// Each process sends its place in the fleet as its key, so the model can tell who calls.
     pub member: usize,
     pub from: DateTime<Utc>,
-    pub until: DateTime<Utc>,
+    /// None for a kill.
+    pub until: Option<DateTime<Utc>>,
 }
 
 impl<'a> Fleet<'a> {
     pub fn start(home: &'a mut Home) -> Self {
         let members = (0..ROLES.len() * 2).map(|place| Member::start(home, place)).collect();
-        Self { home, members, freezes: Vec::new() }
+        Self { home, members, harms: Vec::new() }
     }
 
     pub async fn torment(&mut self, mut rng: Rng, faults: &Faults) -> ! {
@@ -51,6 +53,7 @@ impl<'a> Fleet<'a> {
             }
             if round % 2 == 0 {
                 member.process.signal(Signal::KILL);
+                self.harms.push(Harm { member: place, from: Utc::now(), until: None });
                 faults.count(if hits_orchestrator {
                     "orchestrator killed"
                 } else {
@@ -62,7 +65,7 @@ impl<'a> Fleet<'a> {
                 let until = from + Duration::from_secs(rng.u64(6..20));
                 member.process.signal(Signal::STOP);
                 member.thaw = Some(until);
-                self.freezes.push(Freeze { member: place, from, until });
+                self.harms.push(Harm { member: place, from, until: Some(until) });
                 faults.count(if hits_orchestrator {
                     "orchestrator frozen"
                 } else {

@@ -1,18 +1,26 @@
 //! A model that answers slowly, keeps a count of its own, and numbers each reply.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::Json;
 use axum::body::Bytes;
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, StatusCode};
 use briefwire_domain::sha256;
 use chrono::{DateTime, Utc};
-use serde_json::{Value, json};
+use fastrand::Rng;
+use serde_json::json;
 
-use crate::support::{Home, host, script};
+use super::Faults;
+use crate::decision::adviser;
+use crate::strategy::strategist;
+use crate::support::{Asked, Format, Home, Reply, fickle, host, script};
 
-pub struct Model(Arc<Mutex<Vec<Call>>>);
+pub struct Model {
+    calls: Arc<Mutex<Vec<Call>>>,
+    is_down: Arc<AtomicBool>,
+}
 
 /// Its place in the list is its reply's number.
 #[derive(Clone)]
@@ -24,9 +32,12 @@ pub struct Call {
 
 impl Model {
     pub async fn start(home: &mut Home) -> Self {
-        let calls = Arc::new(Mutex::new(Vec::new()));
-        let log = calls.clone();
+        let (calls, is_down) = (Arc::new(Mutex::new(Vec::new())), Arc::new(AtomicBool::new(false)));
+        let (log, refuses) = (calls.clone(), is_down.clone());
         let answer = move |headers: HeaderMap, body: Bytes| async move {
+            if refuses.load(Ordering::Relaxed) {
+                return Err(StatusCode::SERVICE_UNAVAILABLE);
+            }
             let member = headers["authorization"].to_str().unwrap().rsplit('-').next().unwrap();
             let number = {
                 let (mut log, member) = (log.lock().unwrap(), member.parse().unwrap());
@@ -35,42 +46,57 @@ impl Model {
             };
             // Long enough for faults to find calls in flight.
             tokio::time::sleep(Duration::from_millis(fastrand::u64(100..600))).await;
-            let content =
-                format!("<think>reply-{number};</think>{}", reply(&String::from_utf8_lossy(&body)));
-            let usage = json!({"prompt_tokens": 100, "completion_tokens": 10});
-            Json(
-                json!({"choices": [{"message": {"content": content}, "finish_reason": "stop"}], "usage": usage}),
-            )
+            let (format, mark) = (Format::OpenAi, format!("<think>reply-{number};</think>"));
+            Ok(Json(match reply(&format.asked("", &serde_json::from_slice(&body).unwrap())) {
+                Reply::Json(content) => format.reply(&format!("{mark}{content}"), (100, 10)),
+                Reply::Calls(calls) => {
+                    let mut reply = format.calls(calls, (100, 10));
+                    reply["choices"][0]["message"]["content"] = mark.into();
+                    reply
+                }
+                _ => unreachable!(),
+            }))
         };
         let url = host(axum::Router::new().fallback(answer)).await;
         home.set("OPENAI_BASE_URL", &format!("{url}/v1"));
         home.set("BRIEFWIRE_MODEL", "openai/scripted");
+        home.set("BRIEFWIRE_ALLOW_MODEL", "*");
         // One pass through every role is enough, and its drafts would never pass the gate.
         home.set("BRIEFWIRE_MAX_REVISIONS", "0");
         home.set("BRIEFWIRE_MAX_FULL_RETRIES", "0");
-        Self(calls)
+        Self { calls, is_down }
+    }
+
+    pub async fn torment(&self, mut rng: Rng, faults: &Faults) -> ! {
+        let mut up = 15;
+        loop {
+            tokio::time::sleep(Duration::from_secs(up)).await;
+            self.is_down.store(true, Ordering::Relaxed);
+            tokio::time::sleep(Duration::from_secs(rng.u64(2..15))).await;
+            self.is_down.store(false, Ordering::Relaxed);
+            faults.count("model down");
+            up = rng.u64(100..200);
+        }
     }
 
     pub fn calls(&self) -> Vec<Call> {
-        self.0.lock().unwrap().clone()
+        self.calls.lock().unwrap().clone()
     }
 }
 
-fn reply(request: &str) -> Value {
-    let asks_for = |schema: &str| request.contains(&format!(r#""name":"{schema}""#));
-    if asks_for("BriefSection") {
-        json!({"paragraphs": []})
-    } else if asks_for("BriefVerdict") {
-        script::no_verdict()
-    } else if asks_for("Verdicts") {
-        let request: Value = serde_json::from_str(request).unwrap();
-        let user = request["messages"][1]["content"].as_str().unwrap().to_owned();
-        script::fair_verdicts(&crate::support::Asked { user, ..Default::default() })
-    } else if asks_for("BriefJudgement") {
-        script::judgement(9, 9, 9)
-    } else {
-        script::nothing_new()
+/// One that may search does so once before it answers.
+fn reply(asked: &Asked) -> Reply {
+    if asked.results.is_empty() && asked.tools.iter().any(|it| it == "search") {
+        return Reply::Calls(vec![("search", json!({"query": "employees"}))]);
     }
+    Reply::Json(match asked.schema.as_str() {
+        _ if asked.model.contains("strategy") => strategist::reply(asked, &strategist::usual),
+        _ if asked.model.contains("decision") => adviser::reply(asked),
+        "AnswerReply" => strategist::reply(asked, &strategist::usual),
+        "BriefSection" => json!({"paragraphs": []}),
+        "BriefVerdict" => script::no_verdict(),
+        _ => return fickle::answer(fickle::Workflow::Landscape, asked),
+    })
 }
 
 /// The number of the reply that these stored bytes hold, if they hold one.

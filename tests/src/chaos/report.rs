@@ -8,7 +8,7 @@ use briefwire_engine::{Entry, Event};
 use briefwire_protocol::{Done, RunId};
 use chrono::{DateTime, Utc};
 
-use super::fleet::Freeze;
+use super::fleet::Harm;
 use super::model::{Call, number_in};
 
 /// A frozen process is thawed within a second of its time, and then sends what it was about to.
@@ -28,10 +28,12 @@ pub struct Report {
     pub calls: usize,
     /// The same request came again after the journal had its reply.
     journaled_calls_repeated: usize,
-    /// It came again before that.
+    /// Its reply never reached the journal, and it was made again.
     calls_repeated_in_flight: usize,
     /// Its sender was frozen on the point of sending, before the journal had the reply.
     calls_sent_late_by_a_frozen_worker: usize,
+    /// From a worker's death to another's sending the call that it had in flight; in order.
+    takeover_milliseconds: Vec<i64>,
 }
 
 impl Report {
@@ -40,31 +42,43 @@ impl Report {
         runs: usize,
         heard: &[Done],
         calls: &[Call],
-        freezes: &[Freeze],
+        harms: &[Harm],
     ) -> Self {
         let dead_letters = bus.dead_letters().await.unwrap().into_iter();
         let dead_letters = dead_letters.map(|(_, letter)| letter.error).collect();
         let mut report = Self { calls: calls.len(), dead_letters, ..Self::default() };
-        let mut journaled = BTreeMap::new();
-        for run in (0..runs).map(|number| RunId::for_request(&format!("r{number}"))) {
+        // Two tasks of a run may send one prompt, and each is then journaled for itself.
+        let (mut journaled, mut of_tasks) = (BTreeMap::new(), BTreeSet::new());
+        let asked_for = (0..runs).map(super::requests::run);
+        for run in BTreeSet::from_iter(asked_for.chain(bus.all_runs().await.unwrap())) {
             report.check_result(bus, &run, heard).await;
             report.check_log(&run, bus.read_log(&run, &mut Position::default()).await.unwrap());
             for record in bus.records(RecordKind::Journal(&run)).await.unwrap() {
-                let call = number_in(&record.body).map(|number| &calls[number]);
-                journaled.extend(call.map(|call| (&call.request_hash, record.stored_at)));
+                let Some(number) = number_in(&record.body) else { continue };
+                let (hash, task) = (&calls[number].request_hash, record.subject.split('.').nth(3));
+                let is_new = of_tasks.insert((run.clone(), task.map(str::to_owned), hash));
+                report.journaled_calls_repeated += usize::from(!is_new);
+                let (at, numbers) = journaled.entry(hash).or_insert((record.stored_at, Vec::new()));
+                *at = record.stored_at.max(*at);
+                numbers.push(number);
             }
         }
         assert!(journaled.len() > runs, "the journal's replies were not recognised");
-        let mut seen = BTreeSet::new();
-        for call in calls.iter().filter(|call| !seen.insert(&call.request_hash)) {
-            *match journaled.get(&call.request_hash).filter(|at| **at < call.at) {
-                None => &mut report.calls_repeated_in_flight,
-                Some(at) if was_frozen(call, *at, freezes) => {
+        let mut seen = BTreeMap::new();
+        for (number, call) in calls.iter().enumerate() {
+            if let Some(earlier) = seen.insert(&call.request_hash, call) {
+                report.takeover_milliseconds.extend(takeover(earlier, call, harms));
+            }
+            *match journaled.get(&call.request_hash) {
+                Some((_, numbers)) if numbers.contains(&number) => continue,
+                Some((at, _)) if *at < call.at && was_frozen(call, *at, harms) => {
                     &mut report.calls_sent_late_by_a_frozen_worker
                 }
-                Some(_) => &mut report.journaled_calls_repeated,
+                Some((at, _)) if *at < call.at => &mut report.journaled_calls_repeated,
+                _ => &mut report.calls_repeated_in_flight,
             } += 1;
         }
+        report.takeover_milliseconds.sort();
         report
     }
 
@@ -105,8 +119,17 @@ impl Report {
     }
 }
 
-fn was_frozen(call: &Call, journaled_at: DateTime<Utc>, freezes: &[Freeze]) -> bool {
-    freezes.iter().any(|Freeze { member, from, until }| {
-        *member == call.member && *from < journaled_at && call.at < *until + AFTER_A_FREEZE
+fn takeover(lost: &Call, again: &Call, harms: &[Harm]) -> Option<i64> {
+    let kill = harms.iter().find(|Harm { member, from, until }| {
+        let after = (*from - lost.at).num_milliseconds();
+        *member == lost.member && until.is_none() && (0..600).contains(&after) && *from < again.at
+    })?;
+    Some((again.at - kill.from).num_milliseconds())
+}
+
+fn was_frozen(call: &Call, journaled_at: DateTime<Utc>, harms: &[Harm]) -> bool {
+    harms.iter().any(|Harm { member, from, until }| {
+        let is_soon_after = until.is_some_and(|until| call.at < until + AFTER_A_FREEZE);
+        *member == call.member && *from < journaled_at && is_soon_after
     })
 }

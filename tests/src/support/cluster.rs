@@ -127,7 +127,9 @@ impl Cluster {
 
     /// Waits until every queued message has been acknowledged.
     pub async fn idle(&self) {
-        for queue in ["BRIEFWIRE_REQUESTS", "BRIEFWIRE_TASKS", "BRIEFWIRE_INPUTS"] {
+        for queue in
+            ["BRIEFWIRE_REQUESTS", "BRIEFWIRE_TASKS", "BRIEFWIRE_OUTPUTS", "BRIEFWIRE_INPUTS"]
+        {
             until("the queues to empty", async || self.stored(queue).await == 0).await;
         }
     }

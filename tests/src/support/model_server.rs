@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::http::{HeaderMap, StatusCode, Uri};
-use format::Format;
+pub use format::Format;
 use serde_json::{Value, json};
 
 use super::Home;

@@ -1,6 +1,7 @@
 //! All that one viewer can do. Whatever reads or changes a run gets it from [`Access::open`].
 
 mod act;
+mod catalog;
 mod destinations;
 mod digest;
 mod evidence;
@@ -57,7 +58,7 @@ pub struct Gateway {
     pub console: Arc<str>,
     pub settings: Arc<WorkerSettings>,
     streams: Arc<Mutex<BTreeMap<String, Arc<Semaphore>>>>,
-    search_texts: Arc<listing::SearchTexts>,
+    catalog: Arc<catalog::Catalog>,
     searched_runs: Arc<evidence::SearchedRuns>,
 }
 
@@ -78,7 +79,7 @@ pub struct DepthChoice {
 pub struct VisibleRun {
     pub run: Run,
     right: Right,
-    follower: Follower,
+    pub follower: Follower,
     bus: Bus,
 }
 
@@ -95,7 +96,7 @@ impl Gateway {
             console: Arc::default(),
             settings: settings.clone().into(),
             streams: Arc::default(),
-            search_texts: Arc::default(),
+            catalog: Arc::default(),
             searched_runs: Arc::default(),
         }
     }

@@ -64,7 +64,7 @@ impl EventFeed {
             if status.done.is_some() {
                 return Ok(None);
             }
-            tokio::time::sleep(POLL).await;
+            self.opened.follower.pause(POLL).await;
             self.opened.refresh().await?;
         }
         if self.checked.elapsed() > RECHECK {

@@ -296,7 +296,7 @@ impl Tools {
             {
                 return Ok(summarise(&opened.tracking().await?).to_string());
             }
-            tokio::time::sleep(POLL).await;
+            opened.follower.pause(POLL).await;
             opened.refresh().await?;
         }
     }

@@ -28,6 +28,9 @@ use search::Search;
 
 use crate::types::{Analysed, AnalysisTask};
 
+/// In less text than this, the rules find all sooner than it is looked up.
+const REMEMBERED_FROM_BYTES: usize = 256 * 1024;
+
 static LIBRARIES: LazyLock<library_cache::LibraryCache> = LazyLock::new(Default::default);
 
 pub async fn analyse(task: &Task, analysis: &AnalysisTask) -> Result<Delivery, TaskError> {
@@ -78,11 +81,12 @@ async fn read_by_rule(
     revised: Option<(Vec<Finding>, Arc<Library>)>,
 ) -> Result<AreaFindings, TaskError> {
     task.progress(format!("reading {} sources", library.entries().len())).await;
+    let Some((findings, earlier)) = revised else {
+        let findings = found_by_rule(task, area, library.clone()).await?;
+        return blocking(move || AreaFindings::found_by_rule(library, area, findings)).await;
+    };
     let instructions = task.assignment.revision_instructions.clone();
     blocking(move || {
-        let Some((findings, earlier)) = revised else {
-            return AreaFindings::by_rule(library, area);
-        };
         let has_grown = library.entries().len() > earlier.entries().len();
         let mut record = AreaFindings::revising(earlier, area, findings, &instructions);
         if has_grown {
@@ -91,6 +95,28 @@ async fn read_by_rule(
         record
     })
     .await
+}
+
+/// Unchecked. An earlier run's serve, if that had the same sources.
+async fn found_by_rule(
+    task: &Task,
+    area: Area,
+    library: Arc<Library>,
+) -> Result<Vec<Finding>, TaskError> {
+    let size: usize = library.entries().iter().map(|it| it.document.text.len()).sum();
+    let sources = Vec::from_iter(library.entries().iter().map(|it| &it.source));
+    let inputs = ("findings", area, library.target(), sources);
+    let memo = (size >= REMEMBERED_FROM_BYTES).then(|| task.computed_from(&inputs));
+    if let Some(memo) = &memo
+        && let Some(findings) = memo.get().await?
+    {
+        return Ok(findings);
+    }
+    let findings = blocking(move || briefwire_extract::findings(&library, area)).await?;
+    if let Some(memo) = memo {
+        memo.keep(&findings).await?;
+    }
+    Ok(findings)
 }
 
 /// The caveat under which the rules' findings are delivered, if this error leaves them worth it.

@@ -98,6 +98,11 @@ impl Fonts {
         }
     }
 
+    /// False if no glyph has been unnamed since this was last asked.
+    pub fn forget_unnamed(&mut self) -> bool {
+        self.fonts.values_mut().map(|it| std::mem::take(&mut it.unnamed).len()).sum::<usize>() > 0
+    }
+
     /// The weight of a font, and whether it is slanted.
     pub fn look(&self, key: FontKey) -> (u32, bool) {
         let font = self.fonts.get(&key);

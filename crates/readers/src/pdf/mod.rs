@@ -12,6 +12,7 @@ mod ligatures;
 mod lines;
 mod margins;
 mod page;
+mod parallel;
 mod scan;
 mod spread;
 mod streams;
@@ -47,8 +48,9 @@ pub fn read(bytes: Vec<u8>, limits: &Limits, ocr: Option<Ocr>) -> Result<Parsed,
     // A spread is two printed pages with one index.
     let (mut indices, mut pages_by_ocr) = (Vec::new(), 0);
     let (mut reader, mut room) = (PageReader::default(), limits.max_document_bytes);
-    for (number, page) in (1..).zip(pdf.pages().iter()) {
-        let read = || match (reader.read(page), ocr) {
+    let plain = parallel::read_plain_pages(pdf.pages(), room);
+    for ((number, page), plain) in (1..).zip(pdf.pages().iter()).zip(plain) {
+        let read = || match (plain.unwrap_or_else(|| reader.read(page)), ocr) {
             ((sheets, Some(Fault::Picture)), Some(ocr)) => {
                 match scan::read(&|| scan::picture_of(page), ocr) {
                     scanned if scanned.iter().all(Vec::is_empty) => (sheets, Some(Fault::Picture)),
@@ -65,9 +67,9 @@ pub fn read(bytes: Vec<u8>, limits: &Limits, ocr: Option<Ocr>) -> Result<Parsed,
         if let Some(fault) = fault {
             faults.entry(fault).or_default().push(number);
         }
-        let phrases = sheets.iter().flatten().flat_map(|line| &line.phrases);
-        let size: usize = phrases.map(|phrase| phrase.text().len()).sum();
-        room = room.checked_sub(size as u64).ok_or_else(|| ReadError::unpacks_too_large(limits))?;
+        room = room
+            .checked_sub(page::text_bytes(&sheets))
+            .ok_or_else(|| ReadError::unpacks_too_large(limits))?;
         indices.extend(sheets.iter().map(|_| number - 1));
         pages.extend(sheets);
     }

@@ -37,9 +37,22 @@ pub struct PageReader<'a> {
     ligatures: Ligatures,
 }
 
+/// The lines of each printed page on a page.
+pub type Reading = (Vec<Vec<TextLine>>, Option<Fault>);
+
+pub fn text_bytes(sheets: &[Vec<TextLine>]) -> u64 {
+    let phrases = sheets.iter().flatten().flat_map(|line| &line.phrases);
+    phrases.map(|phrase| phrase.text().len() as u64).sum()
+}
+
 impl<'a> PageReader<'a> {
-    /// The lines of each printed page on it.
-    pub fn read(&mut self, page: &Page<'a>) -> (Vec<Vec<TextLine>>, Option<Fault>) {
+    /// None if other pages may tell what some of its glyphs stand for, or it may tell them.
+    pub fn read_if_plain(&mut self, page: &Page<'a>) -> Option<Reading> {
+        let reading = self.read(page);
+        (!self.fonts.forget_unnamed()).then_some(reading)
+    }
+
+    pub fn read(&mut self, page: &Page<'a>) -> Reading {
         let (width, height) = page.render_dimensions();
         let area = Rect::new(0.0, 0.0, width.into(), height.into());
         let place = page.initial_transform(true).to_kurbo();

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use briefwire_client::index;
 use briefwire_client::search::{self, Found};
 use briefwire_domain::{Claim, ClaimId, Draft, Ledger, Source, SourceId, Span};
 use briefwire_evidence::{Entry, Library};
@@ -13,6 +12,7 @@ use quick_cache::sync::Cache;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::catalog::Listed;
 use super::{Access, Page, RunQuery, VisibleRun};
 use crate::problem::Problem;
 
@@ -111,15 +111,14 @@ impl Access {
     /// Looks inside all the reports that the viewer may read, and their sources.
     pub async fn search_all(&self, words: &str, page: &RunQuery) -> Result<Page<Found>, Problem> {
         let query = &search::Query::parse(words)?;
-        let mut runs = index::all(&self.gateway.bus).await?;
-        runs.retain(|it| {
+        let is_wanted = |Listed { indexed: it, .. }: &Listed| {
             it.ended_at.is_some() && page.workflow.as_ref().is_none_or(|own| *own == it.workflow)
-        });
-        let read = |id: RunId| async move {
-            let Some(opened) = self.open_listed(&id).await? else { return Ok(None) };
+        };
+        let read = |run: Arc<Listed>| async move {
+            let Some(opened) = self.open_listed(&run.indexed.run).await? else { return Ok(None) };
             Ok(search::in_run(&opened.bus, &opened.run, query).await?)
         };
-        self.page_of_some(page, runs, MOST_SEARCHED, read).await
+        self.page_of_some(page, is_wanted, MOST_SEARCHED, read).await
     }
 }
 

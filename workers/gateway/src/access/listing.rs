@@ -1,28 +1,21 @@
 //! Lists of runs.
 
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use briefwire_bus::Indexed;
 use briefwire_client::index;
 use briefwire_engine::Spec;
 use briefwire_protocol::{RunId, Tracking, WorkflowName};
 use briefwire_runtime::Registry;
-use chrono::{DateTime, Utc};
-use futures::{StreamExt, TryStreamExt, stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::catalog::{Listed, place};
 use super::{Access, VisibleRun};
 use crate::problem::Problem;
 
 const USUAL_PAGE: usize = 25;
 const LONGEST_PAGE: usize = 100;
-const READS_AT_A_TIME: usize = 16;
-
-/// What each run is searched by, in lower case. A deleted run's id can be used again, hence the time.
-#[derive(Default)]
-pub struct SearchTexts(Mutex<BTreeMap<(RunId, DateTime<Utc>), String>>);
 
 #[derive(Default, Deserialize, Serialize, JsonSchema)]
 pub struct RunQuery {
@@ -46,25 +39,30 @@ pub struct Page<T> {
 
 impl Access {
     pub async fn runs(&self, query: &RunQuery) -> Result<Page<Tracking>, Problem> {
-        let mut runs = index::all(&self.gateway.bus).await?;
-        match query.q.as_deref().filter(|words| !words.trim().is_empty()) {
-            Some(words) => self.keep_matching(&mut runs, &words.to_lowercase()).await?,
-            None => runs.retain(|it| !it.is_part),
-        }
-        runs.retain(|run| query.workflow.as_ref().is_none_or(|it| *it == run.workflow));
-        self.page(query, runs, |id| async move { self.tracking_of(&id).await }).await
+        let words = query.q.as_deref().unwrap_or_default().to_lowercase();
+        let is_a_search = !words.trim().is_empty();
+        let has_words = |text: &String| words.split_whitespace().all(|word| text.contains(word));
+        let may_be_wanted = |Listed { indexed, text }: &Listed| {
+            query.workflow.as_ref().is_none_or(|it| *it == indexed.workflow)
+                && if is_a_search { text.get().is_none_or(has_words) } else { !indexed.is_part }
+        };
+        let read = |run: Arc<Listed>| async move {
+            if is_a_search && !has_words(self.text_of(&run).await?) {
+                return Ok(None);
+            }
+            self.tracking_of(&run.indexed.run).await
+        };
+        self.page_of_some(query, may_be_wanted, usize::MAX, read).await
     }
 
     /// The runs that wait for a person.
     pub async fn inbox(&self, query: &RunQuery) -> Result<Page<Tracking>, Problem> {
         let escalated = self.gateway.bus.escalated_runs().await?;
-        let mut runs = index::all(&self.gateway.bus).await?;
-        runs.retain(|it| escalated.contains(&it.run));
         let waiting = |id: RunId| async move {
             let theirs_to_decide = self.open_listed(&id).await?.filter(VisibleRun::may_edit);
             Ok(theirs_to_decide.map(|it| it.summary()).filter(|it| it.escalation.is_some()))
         };
-        self.page(query, runs, waiting).await
+        self.page(query, escalated, waiting).await
     }
 
     pub(super) async fn tracking_of(&self, id: &RunId) -> Result<Option<Tracking>, Problem> {
@@ -80,23 +78,25 @@ impl Access {
         }
     }
 
-    /// The index only picks runs out. `read` opens each, which checks its owner.
+    /// Of these `runs`.
     pub(super) async fn page<T, Read: Future<Output = Result<Option<T>, Problem>>>(
         &self,
         query: &RunQuery,
-        runs: Vec<Indexed>,
+        runs: BTreeSet<RunId>,
         read: impl Fn(RunId) -> Read,
     ) -> Result<Page<T>, Problem> {
-        self.page_of_some(query, runs, usize::MAX, read).await
+        let is_wanted = |it: &Listed| runs.contains(&it.indexed.run);
+        self.page_of_some(query, is_wanted, usize::MAX, |it| read(it.indexed.run.clone())).await
     }
 
-    /// The page also ends once `most` runs have been read.
+    /// The index only picks runs out. `read` opens each, which checks its owner. The page also ends
+    /// once `most` runs have been read.
     pub(super) async fn page_of_some<T, Read: Future<Output = Result<Option<T>, Problem>>>(
         &self,
         RunQuery { cursor, limit, .. }: &RunQuery,
-        mut runs: Vec<Indexed>,
+        is_wanted: impl Fn(&Listed) -> bool,
         most: usize,
-        read: impl Fn(RunId) -> Read,
+        read: impl Fn(Arc<Listed>) -> Read,
     ) -> Result<Page<T>, Problem> {
         let limit = limit.unwrap_or(USUAL_PAGE);
         if !(1..=LONGEST_PAGE).contains(&limit) {
@@ -106,45 +106,46 @@ impl Access {
             ));
         }
         let owners = self.owners_within_reach().await?;
-        let place = |run: &Indexed| run.requested_at.timestamp_micros().unsigned_abs();
-        runs.retain(|it| {
-            owners.as_ref().is_none_or(|all| all.contains(&it.owner))
-                && cursor.is_none_or(|at| place(it) < at)
-        });
-        runs.sort_by_key(|it| std::cmp::Reverse(it.requested_at));
-        let (mut items, mut last) = (Vec::new(), None);
-        for (run, count) in runs.into_iter().zip(0..) {
-            // A cursor cannot part two runs of the same microsecond.
-            if (items.len() >= limit || count >= most) && last != Some(place(&run)) {
-                return Ok(Page { items, next: last });
+        let is_within_reach =
+            |it: &Listed| owners.as_ref().is_none_or(|all| all.contains(&it.indexed.owner));
+        let (mut items, mut last, mut count) = (Vec::new(), *cursor, 0);
+        loop {
+            let mut runs = Vec::<Arc<Listed>>::new();
+            let catalog = self.gateway.catalog.current(&self.gateway.bus).await?;
+            for run in catalog.before(last).filter(|it| is_wanted(it) && is_within_reach(it)) {
+                // A cursor cannot part two runs of the same microsecond.
+                if runs
+                    .get(LONGEST_PAGE)
+                    .is_some_and(|it| place(&it.indexed) != place(&run.indexed))
+                {
+                    break;
+                }
+                runs.push(run.clone());
             }
-            last = Some(place(&run));
-            items.extend(read(run.run).await?);
+            drop(catalog);
+            let is_the_rest = runs.len() <= LONGEST_PAGE;
+            for run in runs {
+                let at = Some(place(&run.indexed));
+                if (items.len() >= limit || count >= most) && last != at {
+                    return Ok(Page { items, next: last });
+                }
+                (last, count) = (at, count + 1);
+                items.extend(read(run).await?);
+            }
+            if is_the_rest {
+                return Ok(Page { items, next: None });
+            }
         }
-        Ok(Page { items, next: None })
     }
 
-    /// Keeps those of all runs that have each of the words.
-    async fn keep_matching(&self, runs: &mut Vec<Indexed>, words: &str) -> Result<(), Problem> {
-        let bus = &self.gateway.bus;
-        let known = || self.gateway.search_texts.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = |it: &Indexed| (it.run.clone(), it.requested_at);
-        let keys = Vec::from_iter(runs.iter().map(key));
-        let texts = stream::iter(keys).map(|key| async move {
-            let remembered = known().get(&key).cloned();
-            let text = match remembered {
-                Some(text) => text,
-                None => index::spec_of(bus, &key.0)
-                    .await?
-                    .map_or_else(String::new, |spec| search_text(&spec, self.gateway.workflows())),
-            };
-            Ok::<_, Problem>((key, text))
-        });
-        let texts: BTreeMap<_, _> = texts.buffer_unordered(READS_AT_A_TIME).try_collect().await?;
-        let has_words = |text: &String| words.split_whitespace().all(|word| text.contains(word));
-        runs.retain(|it| texts.get(&key(it)).is_some_and(has_words));
-        *known() = texts;
-        Ok(())
+    /// In lower case.
+    async fn text_of<'r>(&self, run: &'r Listed) -> Result<&'r String, Problem> {
+        if let Some(text) = run.text.get() {
+            return Ok(text);
+        }
+        let spec = index::spec_of(&self.gateway.bus, &run.indexed.run).await?;
+        let text = spec.map(|spec| search_text(&spec, self.gateway.workflows()));
+        Ok(run.text.get_or_init(|| text.unwrap_or_default()))
     }
 }
 

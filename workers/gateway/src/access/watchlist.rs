@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use briefwire_client::sharing::Right;
-use briefwire_client::{digest, index, watchlist};
+use briefwire_client::{digest, watchlist};
 use briefwire_protocol::{
     Archive, BriefRequest, Change, Changes, DigestEntry, Interval, LastCheck, Mark, RemoveHints,
     RunId, WatchId, Watched, slug,
@@ -218,8 +218,6 @@ impl Access {
                 changes,
             }))
         };
-        let mut runs = index::all(&self.gateway.bus).await?;
-        runs.retain(|it| changed.contains(&it.run));
-        self.page(query, runs, read).await
+        self.page(query, changed, read).await
     }
 }

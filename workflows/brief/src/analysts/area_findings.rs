@@ -47,6 +47,10 @@ impl DerefMut for AreaFindings {
 impl AreaFindings {
     pub fn by_rule(library: Arc<Library>, area: Area) -> Self {
         let findings = briefwire_extract::findings(&library, area);
+        Self::found_by_rule(library, area, findings)
+    }
+
+    pub fn found_by_rule(library: Arc<Library>, area: Area, findings: Vec<Finding>) -> Self {
         Self { by_rule_alone: true, ..Self::starting_with(library, area, findings, &[]) }
     }
 

@@ -29,7 +29,6 @@ mod recovery;
 mod rerun;
 mod research;
 mod retry;
-mod simulator;
 
 const DOWN: Answer = Fails(FailureClass::Transient);
 const MODEL_DOWN: Answer = Fails(FailureClass::ModelOutage);

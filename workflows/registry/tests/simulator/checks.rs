@@ -29,6 +29,18 @@ impl Simulation {
         format!("{fault}\n{}", lines.collect::<Vec<_>>().join("\n"))
     }
 
+    /// For when nothing is under way. What a timer's entry has ordered may wait for the next timer.
+    pub(super) fn has_lost_an_order(&self) -> bool {
+        let is_lost = |order: &Order| {
+            let has_ordered_it = |entry: &Entry| {
+                matches!(entry.event, Event::Requested(_) | Event::Delivered { .. })
+                    && entry.order(&order.task, order.attempt).is_some()
+            };
+            self.tasks.iter().all(|it| it.order != *order) && self.log.iter().any(has_ordered_it)
+        };
+        self.run().is_some_and(|run| run.open_orders().any(is_lost))
+    }
+
     fn commands(&self) -> impl DoubleEndedIterator<Item = &Command> {
         self.log.iter().flat_map(|entry| &entry.commands)
     }
@@ -53,7 +65,9 @@ impl Simulation {
             Vec::from_iter(self.results.iter().filter(|it| it.resumptions as usize >= reopenings));
         let Some(Command::Finish(done)) = self.commands().next_back() else {
             require(results.is_empty(), "it has a result, and has not ended")?;
-            return require(run.open_escalation().is_some(), "it is stuck, and nobody was told");
+            let is_told =
+                run.open_escalation().is_some_and(|it| self.announced.contains(&it.number));
+            return require(is_told, "it is stuck, and nobody was told");
         };
         require(!results.is_empty(), "its result was never published")?;
         require(results.iter().all(|result| *result == done), "it has two results")?;

@@ -2,8 +2,9 @@
 
 use super::*;
 
+#[derive(Clone)]
 pub struct Queued {
-    order: Order,
+    pub order: Order,
     stage: Stage,
 }
 
@@ -14,6 +15,13 @@ enum Stage {
     Unserved,
     Started(DateTime<Utc>),
     Hung(DateTime<Utc>),
+}
+
+impl Queued {
+    /// No worker has it after a restart.
+    pub fn as_stored(&self) -> Self {
+        Self { stage: Stage::Waiting, ..self.clone() }
+    }
 }
 
 impl Simulation {
@@ -54,13 +62,21 @@ impl Simulation {
         let active: Vec<usize> = (0..self.tasks.len()).filter(is_active).collect();
         let Some(at) = self.rng.choice(active) else { return false };
         let Queued { order, stage } = self.tasks.swap_remove(at);
-        let due = self.now + Policy::default().allowed(agent_of(&order).unwrap());
+        let agent = WORKFLOWS.agent(&order.task).unwrap();
+        let due = self.now + Policy::default().allowed(agent);
         let stage = match stage {
             Stage::Waiting if self.unlucky() && self.rng.u8(..3) == 0 => Stage::Hung(due),
             Stage::Waiting => Stage::Started(due),
             _ => {
-                let answer = self.answer(&order);
-                self.send(delivery(&order, answer));
+                let delivery = Box::new(match self.failure(&order, agent) {
+                    Some(class) => Delivery::failed(Failure { class, message: "it broke".into() }),
+                    None => {
+                        let run = Run::replay(&WORKFLOWS, &self.log[..1]).unwrap().unwrap();
+                        Delivery::complete(work::output(&run, &order, &mut self.rng), "")
+                    }
+                });
+                let (task, attempt) = (order.task.clone(), order.attempt);
+                self.send(Event::Delivered { task, attempt, delivery });
                 // Killed before it acknowledged, so that another does the task again.
                 if !self.unlucky() {
                     return true;
@@ -72,44 +88,34 @@ impl Simulation {
         true
     }
 
-    fn answer(&mut self, order: &Order) -> Option<Answer> {
+    fn failure(&mut self, order: &Order, agent: &Agent) -> Option<FailureClass> {
         use FailureClass::*;
         if self.unlucky() && self.rng.u8(..6) == 0 {
             let seconds = self.rng.choice([1, 20, 60, 200])?;
             self.model_is_back = self.now + TimeDelta::seconds(seconds);
         }
-        let has_model = Role::WITH_MODELS.contains(&agent_of(order)?.role);
+        let has_model = Role::WITH_MODELS.contains(&agent.role);
         if has_model && !order.without_model && self.now < self.model_is_back {
-            return Some(Fails(ModelOutage));
+            return Some(ModelOutage);
         }
         if self.unlucky() {
             let classes = [Transient, Transient, Transient, InvalidOutput, InvalidOutput, Unknown];
             let rare = [State, Settings, NoAccess, Input, Budget, Outage, Outage, SearchRefused];
-            let class = if self.rng.u8(..3) == 0 {
+            return if self.rng.u8(..3) == 0 {
                 self.rng.choice(rare)
             } else {
                 self.rng.choice(classes)
             };
-            return class.map(Fails);
         }
-        let reviser = self.rng.choice(["write", "team", "financial", ""])?;
-        match (&order.payload, self.rng.u8(..10)) {
-            (Payload::Research(task), 0) if task.choice.is_none() => {
-                Some(Hesitates(self.rng.bool()))
-            }
-            (Payload::Own(step), 0) if step.kind == AnalysisTask::TAG => Some(FindsNothing),
-            (Payload::Own(step), 0..3) if step.kind == ReconcileTask::TAG => Some(Disputes),
-            (Payload::Evaluate(_), 0..5) => Some(Judges(Verdict::Revise, 6.0, reviser)),
-            (Payload::Evaluate(_), 5) => Some(Judges(Verdict::Fail, 3.0, reviser)),
-            _ => None,
-        }
+        None
     }
 
     /// False if the person does nothing.
     pub(super) fn decide(&mut self) -> bool {
         if let Some(run) = self.run().filter(|run| run.has_failed() && self.patience > 0) {
             self.patience -= 1;
-            self.send(retried(&self.sent.to_string(), &run));
+            let (message, policy) = (self.sent.to_string(), run.spec.policy.into());
+            self.send(Event::Retried { message, by: None, policy });
             return true;
         }
         let Some(open) = self.run().and_then(|run| run.open_escalation().cloned()) else {
@@ -123,6 +129,12 @@ impl Simulation {
             self.send(Event::Cancelled { by: None });
             return true;
         }
+        if let Some(question) = self.rng.choice(&open.questions).filter(|_| self.rng.u8(..4) > 0) {
+            let answers = [(question.id.clone(), "yes".to_owned())].into();
+            let given = Answers { answers, finish: self.rng.bool() };
+            self.send(Event::Answered { message: self.sent.to_string(), given });
+            return true;
+        }
         let action = open.actions[self.rng.usize(..open.actions.len())];
         let decision = Decision {
             escalation: self.rng.bool().then_some(open.number),
@@ -133,12 +145,4 @@ impl Simulation {
         self.send(Event::Resolved { message: self.sent.to_string(), decision });
         true
     }
-}
-
-fn agent_of(order: &Order) -> Option<&'static Agent> {
-    BriefWorkflow
-        .own_agents()
-        .into_iter()
-        .chain(SHARED_AGENTS)
-        .find(|it| it.slug == order.task.as_str())
 }

@@ -1,20 +1,24 @@
-//! Drives the workflow in virtual time through a bus that repeats, reorders and loses what it may,
-//! with orchestrators that race and crash between any two writes.
+//! Drives each workflow in virtual time through a bus that repeats, reorders and loses what it may,
+//! with power cuts, and orchestrators that race and crash between any two writes.
 //!
 //! `SIMULATOR_SEEDS=FIRST..END` runs other seeds than the first hundred. `scripts/test` runs a thousand.
+#![cfg(test)]
 
 mod actors;
 mod checks;
 mod orchestrator;
+mod power;
+mod work;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use actors::Queued;
-use chrono::TimeDelta;
+use briefwire_engine::{Plan, Policy, *};
+use briefwire_protocol::*;
+use briefwire_workflows::WORKFLOWS;
+use chrono::{DateTime, TimeDelta, Utc};
 use fastrand::Rng;
 use orchestrator::{Bug, Input, Job};
-
-use super::*;
 
 /// Far more than the longest run takes, so only one that hangs gets here.
 const MAX_MOVES: usize = 60_000;
@@ -34,6 +38,10 @@ struct Simulation {
     jobs: Vec<Job>,
     /// All that a live subscriber would hear.
     results: Vec<Done>,
+    /// The numbers of the stored escalations.
+    announced: Vec<u32>,
+    disk: power::Disk,
+    most_cuts: usize,
     /// How many more decisions the person will make.
     patience: u32,
     /// The model answers no call before this.
@@ -44,9 +52,16 @@ impl Simulation {
     fn new(seed: u64, bug: Option<Bug>) -> Self {
         let mut rng = Rng::with_seed(seed);
         let modes = [OnEscalation::Wait, OnEscalation::Proceed, OnEscalation::Abort];
-        let model = if rng.u8(..5) == 0 { "none" } else { "openai/m" };
-        let mut spec = spec(model, modes[[0, 0, 0, 1, 1, 2][rng.usize(..6)]], "same");
-        spec.docs_folder = rng.bool().then(|| "folder".into());
+        let workflow = rng.choice(WORKFLOWS.0).unwrap();
+        let Description { name, needs_model, .. } = workflow.description();
+        let model = if !needs_model && rng.u8(..5) == 0 { "none" } else { "openai/m" };
+        let parameters = work::parameters(name, &mut rng);
+        let is_exported = workflow.writes_a_report(&parameters) && rng.bool();
+        let plan = Plan::in_stages(workflow.stages(&parameters));
+        let mut spec = Spec::new(RunId::for_request("r1"), "Acme".into(), parameters, plan);
+        spec.binding.model = model.parse().unwrap();
+        spec.policy.on_escalation = modes[[0, 0, 0, 1, 1, 2][rng.usize(..6)]];
+        spec.docs_folder = is_exported.then(|| "folder".into());
         spec.policy.run_deadline_seconds = [600, 3_000, 86_400, 86_400][rng.usize(..4)];
         spec.policy.outage_seconds = [0, 100, 100, 1_800][rng.usize(..4)];
         let mut simulation = Self {
@@ -60,7 +75,10 @@ impl Simulation {
             timers: BTreeSet::new(),
             jobs: Vec::new(),
             results: Vec::new(),
-            patience: rng.u32(..5),
+            announced: Vec::new(),
+            disk: power::Disk::default(),
+            most_cuts: rng.usize(..6),
+            patience: rng.u32(..8),
             model_is_back: DateTime::UNIX_EPOCH,
             rng,
         };
@@ -81,16 +99,24 @@ impl Simulation {
     }
 
     fn run(&self) -> Option<Run> {
-        Run::replay(FLOWS, &self.log).unwrap()
+        Run::replay(&WORKFLOWS, &self.log).unwrap()
     }
 
     fn play(mut self) -> Result<Self, String> {
         for _ in 0..MAX_MOVES {
             self.now += TimeDelta::milliseconds(self.rng.i64(0..500));
-            let is_busy = !self.jobs.is_empty() || !self.inputs.is_empty() || self.a_timer_is_due();
+            self.flush_or_cut();
+            let is_busy = !self.jobs.is_empty()
+                || !self.inputs.is_empty()
+                || self.a_timer_is_due()
+                || self.disk.mended < self.disk.cuts;
             match self.rng.u8(..10) {
                 0..7 if is_busy => self.orchestrate(),
-                _ if self.work() || is_busy || self.decide() || self.let_time_pass() => {}
+                _ if self.work() || is_busy => {}
+                _ if self.has_lost_an_order() => {
+                    return Err(self.with_its_log("an order was lost for good".to_owned()));
+                }
+                _ if self.decide() || self.let_time_pass() => {}
                 _ => return self.check_end().map(|()| self),
             }
         }
@@ -122,12 +148,14 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn every_run_ends_once_or_waits_for_a_person() {
-    let (mut endings, mut reasons) = (BTreeMap::new(), BTreeSet::new());
+    let (mut endings, mut reasons, mut cuts) = (BTreeMap::new(), BTreeSet::new(), 0);
     for seed in seeds() {
         let played = Simulation::new(seed, None).play();
         let played = played.unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
         let run = played.run().unwrap();
-        *endings.entry(format!("{:?}", run.tracking().status)).or_insert(0) += 1;
+        let Tracking { workflow, status, .. } = run.tracking();
+        *endings.entry(format!("{workflow} {status:?}")).or_insert(0) += 1;
+        cuts += played.disk.cuts;
         let raised =
             played.log.iter().flat_map(|entry| &entry.commands).filter_map(|it| match it {
                 Command::Escalate { escalation, .. } => Some(format!("{:?}", escalation.reason)),
@@ -137,9 +165,10 @@ fn every_run_ends_once_or_waits_for_a_person() {
         reasons.extend(run.has_failed_in_outage().then(|| "past the outage's limit".to_owned()));
         reasons.extend((run.is_whole() && run.resumptions() > 0).then(|| "resumed".to_owned()));
     }
-    println!("{endings:?}");
+    println!("{cuts} power cuts\n{endings:?}\n{reasons:?}");
     if seeds().count() >= 1_000 {
-        assert_eq!((endings.len(), reasons.len()), (5, 13), "unreached: {endings:?} {reasons:?}");
+        let reached = (endings.len(), reasons.len());
+        assert_eq!(reached, (5 * WORKFLOWS.0.len(), 13), "unreached: {endings:?} {reasons:?}");
     }
 }
 

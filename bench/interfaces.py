@@ -28,6 +28,8 @@ MEMO = "Revenue grew last year. The company has 410 employees."
 SEED = "seed-run"
 PORT = 18477
 REPEATS = 5
+# As many as a list shows.
+REAL_RUNS = 50
 
 Json = dict[str, Any]
 Table = dict[tuple[str, str], dict[str, float]]
@@ -183,9 +185,9 @@ def filled(binary: Path, runs: int, work: Path) -> Program:
     server = [program.run("setup").strip(), "-js", "-a", "127.0.0.1", "-p", str(PORT), "-sd", str(program.data / "broker")]
     with subprocess.Popen(server, stderr=subprocess.DEVNULL) as process:
         time.sleep(1)
-        asyncio.run(copy_the_run(PORT, runs - 21))
+        asyncio.run(copy_the_run(PORT, runs - REAL_RUNS - 1))
         process.terminate()
-    for number in range(20):
+    for number in range(REAL_RUNS):
         program.run(*brief, f"real-{number}")
     return program
 

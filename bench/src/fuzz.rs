@@ -21,7 +21,7 @@ const MOST_MEGABYTES: u64 = 1024;
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
-    "0", "-1", "00", "9999", "0000", "4294967296", "79228162514264337593543950335", "79,228,162,514,264,337,593,543,950,335",
+    "0", "-1", "00", "9999", "792281625142643375935", "4294967296", "79228162514264337593543950335", "79,228,162,514,264,337,593,543,950,335",
     "0.0000000000000000000000000001", "1e308", "1e-320", "(", ")", "%", "$", "€", "£", "¥", ",", ".", " ", "\u{a0}", "\n", "\n\n",
     "|", "---", "-", "–", "/", "^", "*", "é", "İ", "ß", "𝟗", "٣", "\u{301}", "\u{202e}", "# ", "- ", "  - ", " trillion", " million",
     "(in billions)", "Q4", "Q0", "FY", "H2", "February 29, ", "31 ", "53 weeks ended ", "Total ", "Revenue", "<td colspan=9999>",
@@ -170,7 +170,9 @@ pub fn run(options: &Options) -> Result<()> {
     };
     let on_panic = keep.clone();
     std::panic::set_hook(Box::new(move |panic| {
-        on_panic(format!("panic at {:?}", panic.location()))
+        let trace = std::backtrace::Backtrace::force_capture().to_string();
+        let own = trace.lines().find(|it| it.contains("briefwire_") && !it.contains("fuzz"));
+        on_panic(format!("{panic} in {}", own.unwrap_or_default().trim()))
     }));
     std::thread::spawn(move || {
         loop {

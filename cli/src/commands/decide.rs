@@ -105,9 +105,7 @@ pub async fn history(
     common: &Common,
 ) -> Result<Exit, CliError> {
     let user = NameKey::of(user.name().as_deref());
-    let is_wanted = |run: &Indexed| {
-        run.workflow.as_str() == DecisionParameters::TAG && (*all || run.user == user)
-    };
+    let is_wanted = |run: &Indexed| *all || run.user == user;
     let past = |run: Tracking| {
         let DecisionStatus { question, user, recommendation, confidence, .. } = run.read()?;
         let Tracking { run_id, status, requested_at, usage, .. } = run;
@@ -122,7 +120,10 @@ pub async fn history(
             requested_at,
         })
     };
-    let runs = inspect::recent(*limit, is_wanted, common).await?;
+    let list = async |bus: &_| {
+        briefwire_client::index::of_workflow(bus, DecisionParameters::TAG, &is_wanted).await
+    };
+    let runs = inspect::recent(*limit, list, common).await?;
     let history = Vec::from_iter(runs.into_iter().filter_map(past));
     if common.json {
         print::json(&history);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use briefwire_bus::Indexed;
+use briefwire_bus::{Bus, BusError};
 use briefwire_client::index;
 use briefwire_engine as engine;
 use briefwire_engine::unreadable_log;
@@ -15,15 +15,15 @@ use crate::session::{Roles, Session, with_bus};
 use crate::watch::RunWatcher;
 use crate::{bundle, print};
 
-/// Up to `limit` wanted runs, the most recently active first.
+/// The first `limit` of the runs that `list` gives.
 pub async fn recent(
     limit: usize,
-    is_wanted: impl Fn(&Indexed) -> bool,
+    list: impl AsyncFn(&Bus) -> Result<Vec<RunId>, BusError>,
     common: &Common,
 ) -> Result<Vec<Tracking>, CliError> {
     with_bus(common, Roles::Never, async |session: &Session| {
         let mut runs = Vec::new();
-        for id in index::recently_active(&session.bus, limit, &is_wanted).await? {
+        for id in list(&session.bus).await? {
             if runs.len() >= limit {
                 break;
             }
@@ -39,7 +39,7 @@ pub async fn recent(
 }
 
 pub async fn runs(limit: usize, common: &Common) -> Result<Exit, CliError> {
-    let runs = recent(limit, |_| true, common).await?;
+    let runs = recent(limit, async |bus| index::recently_active(bus, limit).await, common).await?;
     print::result(&runs, common, || print::runs(&runs));
     Ok(Exit::Success)
 }

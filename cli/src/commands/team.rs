@@ -22,13 +22,19 @@ use crate::watch::RunWatcher;
 pub async fn search(words: &[String], limit: usize, common: &Common) -> Result<Exit, CliError> {
     let query = Query::parse(&words.join(" "))?;
     let all = with_bus(common, Roles::Never, async |Session { bus, .. }: &Session| {
-        let (mut runs, mut all) = (index::all(bus).await?, Vec::new());
-        runs.sort_by_key(|it| std::cmp::Reverse(it.requested_at));
-        for listed in runs {
+        let (mut searched, mut all) = (std::collections::BTreeSet::new(), Vec::new());
+        // The newest often give enough, and are found without listing all.
+        for least in [limit, usize::MAX] {
+            for id in index::recently_active(bus, least).await? {
+                if all.len() < limit
+                    && searched.insert(id.clone())
+                    && let Ok(Some(run)) = read_run(bus, WORKFLOWS, &id).await
+                {
+                    all.extend(search::in_run(bus, &run, &query).await?);
+                }
+            }
             if all.len() == limit {
                 break;
-            } else if let Ok(Some(run)) = read_run(bus, WORKFLOWS, &listed.run).await {
-                all.extend(search::in_run(bus, &run, &query).await?);
             }
         }
         Ok(all)

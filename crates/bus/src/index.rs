@@ -94,7 +94,12 @@ impl Bus {
 
     /// Each run's newest entry.
     pub async fn index(&self) -> Result<BTreeMap<RunId, Indexed>, BusError> {
-        let subjects = self.subjects_in(streams::INDEX, &format!("{PREFIX}>")).await?;
+        self.index_of("*").await
+    }
+
+    /// The same for the runs of one workflow.
+    pub async fn index_of(&self, workflow: &str) -> Result<BTreeMap<RunId, Indexed>, BusError> {
+        let subjects = self.subjects_in(streams::INDEX, &format!("{PREFIX}*.{workflow}.>")).await?;
         let mut entries = Vec::from_iter(subjects.iter().filter_map(|it| Indexed::parse(it)));
         entries.sort_by_key(|it| (it.requested_at, it.ended_at));
         let mut newest = BTreeMap::new();

@@ -9,7 +9,8 @@ use chrono::{DateTime, Utc};
 
 /// Listing this many runs takes about as long as finding the newest among the logs' last messages.
 const FEW_RUNS: u64 = 500;
-const MOST_MESSAGES: usize = 3_000;
+/// More than a long run logs.
+const MESSAGES_PER_RUN: usize = 30;
 
 pub fn entry(spec: &Spec, ended_at: Option<DateTime<Utc>>) -> Indexed {
     Indexed {
@@ -35,48 +36,65 @@ pub async fn all(bus: &Bus) -> Result<Vec<Indexed>, BusError> {
     Ok(all)
 }
 
-/// Wanted runs, the most recently active first: all of them, or at least `least`.
-pub async fn recently_active(
+type Active = Vec<(DateTime<Utc>, RunId)>;
+
+fn newest_first(mut runs: Active) -> Vec<RunId> {
+    runs.sort();
+    runs.into_iter().rev().map(|(_, run)| run).collect()
+}
+
+/// The most recently active first: all runs, or at least `least` of them.
+pub async fn recently_active(bus: &Bus, least: usize) -> Result<Vec<RunId>, BusError> {
+    match among_the_last_messages(bus, least).await? {
+        Some(found) => Ok(newest_first(found)),
+        None => by_activity(bus, all(bus).await?).await,
+    }
+}
+
+/// The wanted runs of one workflow, in the same order.
+pub async fn of_workflow(
     bus: &Bus,
-    least: usize,
+    workflow: &str,
     is_wanted: impl Fn(&Indexed) -> bool,
 ) -> Result<Vec<RunId>, BusError> {
+    let (runs, _) = bus.logs_extent().await?;
+    let mut found = match runs > FEW_RUNS && bus.index_extent().await?.entries >= runs {
+        true => bus.index_of(workflow).await?.into_values().collect(),
+        false => all(bus).await?,
+    };
+    found.retain(|it| it.workflow.as_str() == workflow && is_wanted(it));
+    by_activity(bus, found).await
+}
+
+async fn by_activity(bus: &Bus, runs: Vec<Indexed>) -> Result<Vec<RunId>, BusError> {
+    // One that is indexed as ended may have been resumed.
+    let is_long = runs.len() as u64 > FEW_RUNS;
+    let ended = BTreeSet::from_iter(if is_long { bus.ended_runs().await? } else { Vec::new() });
     let mut found = Vec::new();
-    if let Some(newest) = among_the_last_messages(bus, least, &is_wanted).await? {
-        found = newest;
-    } else {
-        let ended = BTreeSet::from_iter(bus.ended_runs().await?);
-        for entry in all(bus).await?.into_iter().filter(is_wanted) {
-            let active_at = match entry.ended_at.filter(|_| ended.contains(&entry.run)) {
-                None => last_active(bus, &entry.run).await?,
-                ended_at => ended_at,
-            };
-            found.push((active_at.unwrap_or_default(), entry.run));
-        }
+    for entry in runs {
+        let active_at = match entry.ended_at.filter(|_| ended.contains(&entry.run)) {
+            None => last_active(bus, &entry.run).await?,
+            ended_at => ended_at,
+        };
+        found.push((active_at.unwrap_or_default(), entry.run));
     }
-    found.sort();
-    Ok(found.into_iter().rev().map(|(_, run)| run).collect())
+    Ok(newest_first(found))
 }
 
 /// None if they do not tell. No entry is newer than its message, though a restored one is older.
-async fn among_the_last_messages(
-    bus: &Bus,
-    least: usize,
-    is_wanted: impl Fn(&Indexed) -> bool,
-) -> Result<Option<Vec<(DateTime<Utc>, RunId)>>, BusError> {
+async fn among_the_last_messages(bus: &Bus, least: usize) -> Result<Option<Active>, BusError> {
     let (runs, last) = bus.logs_extent().await?;
-    let (mut seen, mut found) = (BTreeSet::new(), Vec::<(DateTime<Utc>, RunId)>::new());
-    for sequence in (1..=last).rev().take(if runs > FEW_RUNS { MOST_MESSAGES } else { 0 }) {
+    if runs <= FEW_RUNS || least as u64 > FEW_RUNS {
+        return Ok(None);
+    }
+    let (mut seen, mut found) = (BTreeSet::new(), Active::new());
+    for sequence in (1..=last).rev().take(least * MESSAGES_PER_RUN) {
         let Some(message) = bus.log_message(sequence).await? else { continue };
         if found.iter().filter(|(at, _)| *at >= message.stored_at).count() >= least {
             return Ok(Some(found));
         }
-        if let Some(run) = subjects::run_of(&message.subject)
-            && seen.insert(run.clone())
-            && from_log(bus, &run).await?.is_some_and(|it| is_wanted(&it))
-        {
-            found.push((logged_at(&message), run));
-        }
+        let run = subjects::run_of(&message.subject).filter(|run| seen.insert(run.clone()));
+        found.extend(run.map(|run| (logged_at(&message), run)));
     }
     Ok(None)
 }

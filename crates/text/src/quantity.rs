@@ -5,7 +5,7 @@ mod digits;
 mod scale;
 mod spelled;
 
-pub use self::cell::{Notation, cell, decimal, exact, nearest};
+pub use self::cell::{Notation, cell, decimal, exact, is_an_amount, nearest};
 pub use self::scale::{ScaleNote, scale_note, scale_of, table_scale};
 use crate::Span;
 use crate::prose::{before, overlap};

@@ -51,14 +51,35 @@ async fn a_backup_of_every_format_opens_whole() {
     }
 }
 
-#[tokio::test]
-async fn a_store_of_format_1_is_migrated_and_opens_whole() {
+async fn on_the_store(name: &str) -> Cluster {
     let home = Home::new().await;
     std::fs::create_dir(home.path("store")).unwrap();
     let mut unpack = std::process::Command::new("tar");
-    unpack.args(["-xzf", &stored("store-1.tar.gz"), "-C"]).arg(home.path("store"));
+    unpack.args(["-xzf", &stored(name), "-C"]).arg(home.path("store"));
     assert!(unpack.status().unwrap().success());
-    let cluster = Cluster::at(home).await;
+    Cluster::at(home).await
+}
+
+/// Its programs were stopped when three analysts had delivered, and before the other two began.
+#[tokio::test]
+async fn a_run_that_format_1_left_in_flight_goes_on_and_no_finished_task_is_ordered_again() {
+    let cluster = on_the_store("store-1-in-flight.tar.gz").await;
+    let queued = [cluster.stored("BRIEFWIRE_INPUTS").await, cluster.stored("BRIEFWIRE_TASKS").await];
+    assert_eq!(queued, [3, 2]);
+    let orders = cluster.listen("briefwire.task.analyst.*").await;
+    let _workers = cluster.roles(ROLES).await;
+    cluster.home.run(&["follow", RUN]).await.exits(0);
+    cluster.home.run(&["export", RUN, "--out", "out"]).await.exits(0);
+    cluster.home.run(&["verify", "out"]).await.exits(0);
+    for order in orders.drain().await {
+        assert!(order["task_id"] == "financial" || order["task_id"] == "sentiment", "{order}");
+        assert_eq!(order["attempt"], 1);
+    }
+}
+
+#[tokio::test]
+async fn a_store_of_format_1_is_migrated_and_opens_whole() {
+    let cluster = on_the_store("store-1.tar.gz").await;
     let before = cluster.home.run(&["runs", "--json"]).await.exits(0).json();
     assert_eq!(before.as_array().unwrap().len(), 2);
     let log = cluster.stream("BRIEFWIRE_LOG").await;

@@ -138,6 +138,17 @@ pub(super) fn period_of(
     quantities: &[Quantity],
     index: usize,
 ) -> Option<When> {
+    period_in_range(sentence, marks, quantities, index, true)
+}
+
+/// The start of a range has the period of its end, which does not open another.
+fn period_in_range(
+    sentence: &str,
+    marks: &[(When, Span)],
+    quantities: &[Quantity],
+    index: usize,
+    may_open: bool,
+) -> Option<When> {
     let quantity = quantities.get(index)?;
     let peers: Vec<Span> =
         quantities.iter().filter(|q| q.unit == quantity.unit).map(|q| q.span).collect();
@@ -163,8 +174,8 @@ pub(super) fn period_of(
     let opens_range =
         matches!(Span(quantity.span.1, next_peer).of(sentence).trim(), "to" | "-" | "–")
             && !before(sentence, quantity.span.0, 5).eq_ignore_ascii_case("from ");
-    if opens_range && next_peer < sentence.len() {
-        return period_of(sentence, marks, quantities, index + 1);
+    if may_open && opens_range && next_peer < sentence.len() {
+        return period_in_range(sentence, marks, quantities, index + 1, false);
     }
     let is_next = |span: Span| span.0 >= quantity.span.1 && span.1 <= next_peer;
     // In "640 (2024: 590)" the year is the second figure's.

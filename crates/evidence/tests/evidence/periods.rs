@@ -149,3 +149,14 @@ fn a_date_with_slashes_has_its_documents_order_or_else_either() {
         }
     }
 }
+
+#[test]
+fn a_long_chain_of_ranges_is_checked_without_following_it() {
+    let quote = format!("Acme had 640 employees in teams of 2{}.", "-1".repeat(3_000));
+    let library =
+        Library::new(target(), vec![entry(source(1, SourceType::News, "2026-01-05"), &quote)]);
+    let check = |claim| rejection(&library, &quoting(&library, &quote, claim));
+    assert!(
+        check("Acme had 640 employees.").is_none() && check("Acme had 900 employees.").is_some()
+    );
+}

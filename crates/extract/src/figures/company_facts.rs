@@ -179,7 +179,12 @@ fn observations<'a>(
                 let list: Vec<&RawValue> = serde_json::from_str(list.get()).unwrap_or_default();
                 found.extend(list.into_iter().map(RawValue::get).filter_map(|text| {
                     let seen: Filed = serde_json::from_str(text).ok()?;
-                    let value = seen.val.get().parse().ok()?;
+                    let value = seen
+                        .val
+                        .get()
+                        .parse()
+                        .ok()
+                        .filter(briefwire_text::quantity::is_an_amount)?;
                     let is_report =
                         [ANNUAL_FORMS, INTERIM_FORMS].iter().any(|it| seen.form.opens_with(it));
                     let one = Observation { measure, rank, concept, currency, text, value, seen };

@@ -69,7 +69,10 @@ impl<'a> FigureSource<'a> {
             _ if is_unsigned => -sum,
             _ => sum,
         };
-        let value = signed.checked_mul(units.scale.into()).filter(|it| !it.is_zero())?;
+        let value = signed
+            .checked_mul(units.scale.into())
+            .filter(briefwire_text::quantity::is_an_amount)
+            .filter(|it| !it.is_zero())?;
 
         let mut labels = Vec::from_iter(lines.iter().map(|line| label::shown(line.printed)));
         labels.dedup();

@@ -564,3 +564,11 @@ fn a_joint_filing_gives_one_registrants_statements() {
     ];
     check_report(&body.concat(), &["OperatingCashFlow=120000000@FY2025"], &["110000000"]);
 }
+
+#[test]
+fn a_number_too_large_for_any_accounts_is_no_figure() {
+    for huge in ["79228162514264337593543950335", "79228162514264337593"] {
+        let body = statement("(Dollars in billions)", "2025;2024").replace("1,058.9", huge);
+        check_report(&body.replace("98.7", &format!("({huge})")), &[], &["7922", "79,22", "79.2"]);
+    }
+}

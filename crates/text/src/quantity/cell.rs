@@ -31,7 +31,13 @@ pub fn decimal(digits: &str, notation: Notation) -> Option<Decimal> {
     };
     let plain = format!("0{}.{fraction}", groups.concat());
     let is_digits = plain.bytes().filter(|byte| !byte.is_ascii_digit()).count() == 1;
-    (is_grouped && is_digits).then(|| Decimal::from_str_exact(plain.trim_end_matches('.')).ok())?
+    let value = Decimal::from_str_exact(plain.trim_end_matches('.')).ok();
+    value.filter(|it| is_grouped && is_digits && is_an_amount(it))
+}
+
+/// False past 21 digits, which no accounts have. So sums and multiples of amounts cannot overflow.
+pub fn is_an_amount(value: &Decimal) -> bool {
+    value.abs() < Decimal::from(10_i128.pow(21))
 }
 
 /// The amount in a cell, as printed: signed, and before any scale. A dash is nil, and a
@@ -54,7 +60,7 @@ pub fn cell(text: &str, notation: Notation) -> Option<Decimal> {
 
 /// The decimal that a float was read from.
 pub fn exact(value: f64) -> Option<Decimal> {
-    value.to_string().parse().ok()
+    value.to_string().parse().ok().filter(is_an_amount)
 }
 
 /// The float that prints as `value` does.
@@ -87,6 +93,7 @@ mod tests {
             ("12%", Point, None),
             ("$", Point, None),
             ("Note 4", Point, None),
+            ("79228162514264337593543950335", Point, None),
         ] {
             assert_eq!(cell(text, notation).map(|it| it.to_string()).as_deref(), value, "{text}");
         }

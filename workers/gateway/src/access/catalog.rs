@@ -16,8 +16,16 @@ const STALE_ONE_IN: u64 = 50;
 
 pub struct Listed {
     pub indexed: Indexed,
-    /// What it is searched by, once that has been read.
-    pub text: OnceLock<String>,
+    /// Once its log has been read.
+    pub text: OnceLock<Searched>,
+}
+
+#[derive(Clone, Default)]
+pub struct Searched {
+    /// In lower case.
+    pub words: String,
+    /// Its slug.
+    pub company: String,
 }
 
 /// The microsecond of its request, which is what a cursor counts in.
@@ -70,7 +78,7 @@ impl Catalog {
 
 impl Runs {
     /// Unless a later entry of that id is here.
-    fn insert(&mut self, indexed: Indexed, text: OnceLock<String>) {
+    fn insert(&mut self, indexed: Indexed, text: OnceLock<Searched>) {
         let (run, at) = (indexed.run.clone(), place(&indexed));
         if let Some(&known) = self.places.get(&run) {
             let key = (known, run.clone());

@@ -1,6 +1,7 @@
 //! The viewer's companies, their documents and the saved profile.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use briefwire_client::allowance::{self, Standing};
 use briefwire_client::companies::{self, CompanyPage, KnownCompany};
@@ -10,6 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Access;
+use super::catalog::{Listed, Searched};
 use crate::problem::Problem;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -22,14 +24,29 @@ pub struct SavedProfile {
 impl Access {
     /// By slug. They include those of runs that are shared with the viewer.
     pub async fn companies(&self) -> Result<BTreeMap<String, KnownCompany>, Problem> {
+        self.companies_named(None).await
+    }
+
+    /// With a slug, the others lack their reports.
+    async fn companies_named(
+        &self,
+        slug: Option<&str>,
+    ) -> Result<BTreeMap<String, KnownCompany>, Problem> {
         let (bus, owners, mut specs) =
             (&self.gateway.bus, self.owners_within_reach().await?, Vec::new());
-        for run in index::all(bus)
-            .await?
-            .iter()
-            .filter(|it| owners.as_ref().is_none_or(|all| all.contains(&it.owner)))
-        {
-            let Some(spec) = index::spec_of(bus, &run.run).await? else { continue };
+        let is_another = |text: &Searched| slug.is_some_and(|it| it != text.company);
+        let may_be_wanted = |run: &&Arc<Listed>| {
+            owners.as_ref().is_none_or(|all| all.contains(&run.indexed.owner))
+                && !run.text.get().is_some_and(is_another)
+        };
+        let runs = Vec::from_iter(
+            self.gateway.catalog.current(bus).await?.before(None).filter(may_be_wanted).cloned(),
+        );
+        for run in runs {
+            if slug.is_some() && is_another(self.text_of(&run).await?) {
+                continue;
+            }
+            let Some(spec) = index::spec_of(bus, &run.indexed.run).await? else { continue };
             if self.right_to(&spec).await?.is_some() {
                 specs.push(spec);
             }
@@ -47,7 +64,11 @@ impl Access {
     }
 
     pub async fn known_company(&self, name: &str) -> Result<KnownCompany, Problem> {
-        self.companies().await?.remove(&slug(name)).ok_or_else(|| Problem::missing("company"))
+        let slug = slug(name);
+        self.companies_named(Some(&slug))
+            .await?
+            .remove(&slug)
+            .ok_or_else(|| Problem::missing("company"))
     }
 
     pub async fn add_documents(

@@ -10,7 +10,7 @@ use briefwire_runtime::Registry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::catalog::{Listed, place};
+use super::catalog::{Listed, Searched, place};
 use super::{Access, VisibleRun};
 use crate::problem::Problem;
 
@@ -41,7 +41,8 @@ impl Access {
     pub async fn runs(&self, query: &RunQuery) -> Result<Page<Tracking>, Problem> {
         let words = query.q.as_deref().unwrap_or_default().to_lowercase();
         let is_a_search = !words.trim().is_empty();
-        let has_words = |text: &String| words.split_whitespace().all(|word| text.contains(word));
+        let has_words =
+            |text: &Searched| words.split_whitespace().all(|word| text.words.contains(word));
         let may_be_wanted = |Listed { indexed, text }: &Listed| {
             query.workflow.as_ref().is_none_or(|it| *it == indexed.workflow)
                 && if is_a_search { text.get().is_none_or(has_words) } else { !indexed.is_part }
@@ -138,8 +139,7 @@ impl Access {
         }
     }
 
-    /// In lower case.
-    async fn text_of<'r>(&self, run: &'r Listed) -> Result<&'r String, Problem> {
+    pub(super) async fn text_of<'r>(&self, run: &'r Listed) -> Result<&'r Searched, Problem> {
         if let Some(text) = run.text.get() {
             return Ok(text);
         }
@@ -152,9 +152,10 @@ impl Access {
 fn search_text(
     Spec { run_id, company_name, parameters, .. }: &Spec,
     workflows: Registry,
-) -> String {
+) -> Searched {
     let companies = workflows.get(parameters.workflow.as_str()).map(|it| it.companies(parameters));
     let companies = companies.iter().flatten().map(|it| it.company_name.as_str());
     let words = [company_name.as_str()].into_iter().chain(parameters.question()).chain(companies);
-    format!("{run_id} {}", Vec::from_iter(words).join(" ")).to_lowercase()
+    let words = format!("{run_id} {}", Vec::from_iter(words).join(" ")).to_lowercase();
+    Searched { words, company: briefwire_protocol::slug(company_name) }
 }

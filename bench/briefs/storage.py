@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""What a first and a second brief on the same documents store, and how long lists take. Needs nats-py."""
+"""What a first and a second brief on the same documents store. Needs nats-py."""
 
 import argparse
 import asyncio
@@ -25,7 +25,6 @@ def main() -> None:
     parser.add_argument("binary")
     parser.add_argument("company")
     parser.add_argument("sources")
-    parser.add_argument("--runs", type=int, default=1500, help="how many are stored when lists are timed")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         data = Path(scratch, "data")
@@ -51,20 +50,6 @@ def main() -> None:
                     before = now
                 run("delete", "first", "second")
                 print(f"after deleting both: {stored()} bytes")
-                # With no documents, each ends at once.
-                requests = Path(scratch, "requests.jsonl")
-                lines = [{"company_name": f"Company {n}", "on_escalation": "abort"} for n in range(options.runs)]
-                requests.write_text("".join(json.dumps(line) + "\n" for line in lines))
-                run("submit", str(requests))
-                while True:
-                    listed = json.loads(run("runs", "--json", "--limit", str(options.runs)))
-                    if sum(it["done"] is not None for it in listed) == options.runs:
-                        break
-                    time.sleep(10)
-                for listing in ("decisions", "runs"):
-                    started = time.perf_counter()
-                    run(listing)
-                    print(f"{listing}, with {options.runs} runs stored: {time.perf_counter() - started:.2f} s")
             finally:
                 workers.terminate()
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use async_nats::jetstream::message::PublishMessage;
 use async_nats::jetstream::stream::{Config, DiscardPolicy, PersistenceMode, RetentionPolicy};
 use async_nats::jetstream::{Context, object_store};
 
@@ -36,6 +37,9 @@ const FORMAT: &str = "briefwire.format";
 
 /// What they lose at a power cut costs nothing, or is made again from the log and the journal.
 const UNFLUSHED: [&str; 5] = [TASKS, OUTPUTS, PROGRESS, RATE_LIMITS, CACHE];
+
+/// The process that first writes here makes the stream of orders anew.
+const UPGRADE_SUBJECT: &str = "briefwire.lane._upgrade";
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 const WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -141,11 +145,26 @@ async fn part_outputs(
     inputs: Config,
     persist_mode: Option<PersistenceMode>,
 ) -> Result<(), async_nats::Error> {
-    let tasks = jetstream.get_stream(TASKS).await?.cached_info().config.clone();
-    if persist_mode.is_some() && tasks.persist_mode != persist_mode {
-        // Another process may have come first.
-        _ = jetstream.delete_stream(TASKS).await;
-        jetstream.get_or_create_stream(Config { persist_mode, ..tasks }).await?;
+    let claim = PublishMessage::build().expected_last_subject_sequence(0);
+    if jetstream.send_publish(UPGRADE_SUBJECT, claim).await?.await.is_ok() {
+        let tasks = jetstream.get_stream(TASKS).await?.cached_info().config.clone();
+        if persist_mode.is_some() && tasks.persist_mode != persist_mode {
+            jetstream.delete_stream(TASKS).await?;
+            let tasks = Config { persist_mode, ..tasks };
+            // A process that is starting may have made it meanwhile, without the operator's limits.
+            if jetstream.create_stream(tasks.clone()).await.is_err() {
+                jetstream.update_stream(tasks).await?;
+            }
+        }
+    } else {
+        // Another process is at it. If that has died, the orders stay in a stream that is flushed.
+        for _ in 0..50 {
+            if jetstream.get_stream(INPUTS).await?.cached_info().config.subjects == inputs.subjects
+            {
+                return Ok(());
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
     }
     jetstream.update_stream(inputs).await?;
     Ok(())

@@ -64,7 +64,8 @@ async fn on_the_store(name: &str) -> Cluster {
 #[tokio::test]
 async fn a_run_that_format_1_left_in_flight_goes_on_and_no_finished_task_is_ordered_again() {
     let cluster = on_the_store("store-1-in-flight.tar.gz").await;
-    let queued = [cluster.stored("BRIEFWIRE_INPUTS").await, cluster.stored("BRIEFWIRE_TASKS").await];
+    let queued =
+        [cluster.stored("BRIEFWIRE_INPUTS").await, cluster.stored("BRIEFWIRE_TASKS").await];
     assert_eq!(queued, [3, 2]);
     let orders = cluster.listen("briefwire.task.analyst.*").await;
     let _workers = cluster.roles(ROLES).await;

@@ -41,6 +41,11 @@ impl Simulation {
         self.run().is_some_and(|run| run.open_orders().any(is_lost))
     }
 
+    /// Whether it waits for a person, who has been told.
+    pub(super) fn has_told_of(&self, run: &Run) -> bool {
+        run.open_escalation().is_some_and(|it| self.announced.contains(&it.number))
+    }
+
     fn commands(&self) -> impl DoubleEndedIterator<Item = &Command> {
         self.log.iter().flat_map(|entry| &entry.commands)
     }
@@ -65,9 +70,7 @@ impl Simulation {
             Vec::from_iter(self.results.iter().filter(|it| it.resumptions as usize >= reopenings));
         let Some(Command::Finish(done)) = self.commands().next_back() else {
             require(results.is_empty(), "it has a result, and has not ended")?;
-            let is_told =
-                run.open_escalation().is_some_and(|it| self.announced.contains(&it.number));
-            return require(is_told, "it is stuck, and nobody was told");
+            return require(self.has_told_of(&run), "it is stuck, and nobody was told");
         };
         require(!results.is_empty(), "its result was never published")?;
         require(results.iter().all(|result| *result == done), "it has two results")?;

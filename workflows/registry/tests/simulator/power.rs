@@ -10,6 +10,8 @@ pub struct Disk {
     pub cuts: usize,
     /// The last cut after which an orchestrator has finished looking for losses.
     pub mended: usize,
+    /// The log's length and the cuts at the last regular sweep.
+    swept_at: (usize, usize),
 }
 
 impl Input {
@@ -29,6 +31,18 @@ impl Simulation {
             2 if self.disk.cuts < self.most_cuts && self.unlucky() => self.cut(),
             _ => {}
         }
+    }
+
+    /// The sweep of each minute. It finds the orders of an orchestrator that outlived the cut, logged
+    /// an output that was lost, and died. False if it can find nothing that the last did not.
+    pub(super) fn sweep_again(&mut self) -> bool {
+        let now_at = (self.log.len(), self.disk.cuts);
+        if self.disk.cuts == 0 || std::mem::replace(&mut self.disk.swept_at, now_at) == now_at {
+            return false;
+        }
+        self.now += TimeDelta::seconds(60);
+        self.disk.mended = self.disk.cuts - 1;
+        true
     }
 
     fn cut(&mut self) {

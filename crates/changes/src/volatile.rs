@@ -27,7 +27,7 @@ const SAME_SENTENCE: f64 = 0.7;
 fn is_momentary(unit: &Unit) -> bool {
     let says_so = pattern!(
         r"(?ix) \b(?:it\ is|it[’']s|now|currently|time|weather)\b\D{{0,25}}\d\d?(?::\d\d|\ ?°)
-        | \b(?:is|are)\ (?:online|typing|away|on\ duty)\b | \bin\ the\ queue\b | \b(?:reply|replies|wait)\b.{{0,12}}\d+\ ?(?:min|sec)
+        | ^(?:\S+\ ){{1,2}}(?:is|are)\ (?:online|typing|away|on\ duty)\b | \bin\ the\ queue\b | \b(?:reply|replies|wait)\b.{{0,12}}\d+\ ?(?:min|sec)
         | \b(?:visiting\ from|near\ you|your\ (?:location|ip|local\ time|time\ zone))\b | ^showing\ \d | \bright\ now\b.*\d | \d.*\bright\ now\b
         | (?:^|\s)@\w{{3}}"
     );
@@ -104,8 +104,7 @@ pub fn drop_swaps(
     };
     let is_a_swap = edits.iter().any(|it| !it.old.is_empty() && is_volatile(it))
         && edits.iter().any(|it| !it.new.is_empty() && is_volatile(it));
-    let passes = |it: &Edit| (is_a_swap || it.units().all(is_momentary)) && is_volatile(it);
-    edits.retain(|it| !passes(it) || has_substance(it) || is_kept(it));
+    edits.retain(|it| !(is_a_swap && is_volatile(it)) || has_substance(it) || is_kept(it));
 }
 
 /// A cell that holds a figure which is no price, and is too exact or too live to have been decided on.

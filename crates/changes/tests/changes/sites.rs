@@ -146,3 +146,17 @@ fn a_notice_or_an_emptied_page_is_not_compared() {
         );
     }
 }
+
+#[test]
+fn news_in_the_words_of_a_widget_is_reported() {
+    let page = read("own", "pages/about.html");
+    let with = |words: &str| page.replacen("</h1>", &format!("</h1><p>{words}</p>"), 1);
+    for (old, news) in [
+        (page.clone(), "Our new Frankfurt data centre is online."),
+        (page.clone(), "We are opening 40 depots near you."),
+        (with("A second plant is being built."), "Our Leeds factory is online."),
+    ] {
+        let changes = in_page("about.html", &old, &with(news)).unwrap();
+        assert!(changes.iter().any(|it| it.summary.contains(news)), "{news}: {changes:?}");
+    }
+}

@@ -178,7 +178,7 @@ pub fn edits<'u, 'a>(
     );
     all.extend(came.into_iter().filter(is_news).map(|it| Edit { old: Vec::new(), new: units(it) }));
     all.extend(gone.into_iter().filter(is_news).map(|it| Edit { old: units(it), new: Vec::new() }));
-    all.retain(|it| it.is_in_a_plan_twice() || !it.units().all(noise::is_empty));
+    all.retain(|it| it.is_another_offer() || !it.units().all(noise::is_empty));
     all
 }
 
@@ -194,10 +194,9 @@ impl<'u, 'a> Edit<'u, 'a> {
         Some((old, new))
     }
 
-    /// A plan's button that has become another, which was not found cosmetic.
-    fn is_in_a_plan_twice(&self) -> bool {
-        self.one_for_one().is_some_and(|(one, other)| {
-            !one.group.is_empty() && noise::is_a_call(one) && noise::is_a_call(other)
-        })
+    /// A button that has become another, which was not found cosmetic.
+    fn is_another_offer(&self) -> bool {
+        self.one_for_one()
+            .is_some_and(|(one, other)| noise::is_a_call(one) && noise::is_a_call(other))
     }
 }

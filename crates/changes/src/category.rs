@@ -11,7 +11,7 @@ const WORDS: [(Category, Phrases); 8] = [
     ),
     (
         Category::People,
-        "leadership|executive|executives|chief|ceo|cfo|cto|coo|cro|cmo|vp|president|founder|co-founder|board of directors|\
+        "leadership|executive|executives|chief|ceo|cfo|cto|coo|cro|cmo|vp|president|founder|co-founder|board of directors|director|\
         appoints|appointed|resigns|steps down|our team|management team",
     ),
     (

@@ -3,7 +3,7 @@
 //!
 //! [`facts`] compares two results' values, [`in_sources`] their sources, and [`merged`] makes one list of
 //! both. For a page, `units` cuts it up, `key` and `noise` say what counts as the same, `plans` and
-//! `align` find the edits, and `page` words them.
+//! `align` find the edits, `weight` says which matter, and `page` words them.
 
 mod align;
 mod category;
@@ -21,6 +21,7 @@ mod sources;
 mod stated;
 mod units;
 mod volatile;
+mod weight;
 
 pub use ours::own_names;
 pub use page::{in_page, unsteady_places};

@@ -39,13 +39,19 @@ pub fn has_money(unit: &Unit) -> bool {
         || !briefwire_text::quantity::money(unit.text, None).is_empty()
 }
 
+/// A sentence that opens with "Today" tells how things stand, and not what a day has brought.
+/// "More than" goes with a figure that someone chose.
+fn is_counted(unit: &Unit) -> bool {
+    unit.text.strip_prefix("Today").unwrap_or(unit.text).has(COUNTED) && !unit.text.has("more than")
+}
+
 /// Whether its coming or going is no news.
 pub fn is_empty(unit: &Unit) -> bool {
     let is_filler = |word: &String| {
         word == PASSING || is_function_word(word) || FILLER.split_whitespace().any(|it| it == word)
     };
     let is_a_counter =
-        unit.words() <= 8 && unit.text.has(COUNTED) && unit.text.contains(char::is_numeric);
+        unit.words() <= 8 && is_counted(unit) && unit.text.contains(char::is_numeric);
     let is_a_position =
         briefwire_text::pattern!(r"(?i)^(?:(?:slide|page) \d+ of|\d+ /) \d+$").is_match(unit.text);
     !matches!(unit.kind, Kind::Cell | Kind::Column | Kind::Logo)
@@ -97,20 +103,22 @@ fn has_ticked_on(old: &Unit, new: &Unit, (before, after): (f64, f64)) -> bool {
     let is_a_tally = briefwire_text::pattern!(
         r"(?i)\d (?:out )?of \d[\d,]+ (?:people|readers|visitors|users|found)\b"
     );
-    let is_live = is_a_tally.is_match(old.text)
-        || old.text.has(COUNTED)
-        || old.heading.has(COUNTED)
-        || old.rotates;
+    let is_live =
+        is_a_tally.is_match(old.text) || is_counted(old) || old.heading.has(COUNTED) || old.rotates;
     let is_exact = |it: f64| it >= 100.0 && it % 10.0 != 0.0 && !(1900.0..2100.0).contains(&it);
     let drifts = (after - before).abs() < DRIFT * before && (is_exact(before) || is_exact(after));
-    new.group.is_empty() && if has_money(new) { drifts && before > 1e5 } else { is_live || drifts }
+    let is_a_cell_of_visits = new.kind == Kind::Cell && old.text.has("viewed|applicants");
+    (new.group.is_empty() || is_a_cell_of_visits)
+        && if has_money(new) { drifts && before > 1e5 } else { is_live || drifts }
 }
 
 /// Whether the two say the same.
 pub fn is_cosmetic(old: &Unit, new: &Unit) -> bool {
     if is_a_call(old) && is_a_call(new) {
-        // A plan that can no longer be bought without a call is news.
-        return new.group.is_empty() || old.text.has(TO_SALES) == new.text.has(TO_SALES);
+        // A plan or a trial that can no longer be had without a call is news.
+        let is_an_offer =
+            !new.group.is_empty() || old.text.has("free|trial") != new.text.has("free|trial");
+        return !is_an_offer || old.text.has(TO_SALES) == new.text.has(TO_SALES);
     }
     let plain = |unit: &Unit| {
         Key::from_iter(unit.whole_key().into_iter().filter(|it| it != PASSING && !it.is(PADDING)))

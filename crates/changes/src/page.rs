@@ -8,17 +8,14 @@ use briefwire_text::phrases::{Phrases, Words};
 use crate::align::{self, Edit};
 use crate::stated::{quoted, shortened};
 use crate::units::{self, Kind, Unit};
-use crate::{category, key, noise, plans, volatile};
+use crate::{category, noise, plans, volatile, weight};
 
 const NOTICES: Phrases = "cookies|consent|javascript|captcha|maintenance|unavailable|sign in|log in|access denied|verify|\
     error|try again|loading|be right back|not available in your";
 /// On these, old items drop off as new ones come.
 const STREAMS: Phrases =
     "news|newsroom|blog|press|changelog|updates|releases|events|webinars|latest";
-const TURNS: Phrases =
-    "not|no|never|only|without|except|all|unlimited|free|longer|beta|soon|may|must|will";
 const SHOWN_BYTES: usize = 160;
-const REWORDED: f64 = 0.7;
 
 /// Whether the later version is a notice, or has lost most of the page and gained nothing.
 fn is_unreadable(old: &[Unit], new: &[Unit]) -> bool {
@@ -141,24 +138,6 @@ fn shown(own: &[&Unit], other: &[&Unit]) -> String {
     format!("“{}”", shortened(&text, SHOWN_BYTES))
 }
 
-/// Whether it says much the same in other words: no figure, name or word that turns a meaning differs.
-fn is_reworded(edit: &Edit) -> bool {
-    let Some((old, new)) = edit.one_for_one() else { return false };
-    let is_telling = |word: &str| {
-        word.contains(|it: char| it.is_uppercase() || it.is_numeric()) || word.has(TURNS)
-    };
-    let differs = |one: &Unit, other: &Unit| {
-        one.text
-            .split(' ')
-            .skip(1)
-            .any(|it| is_telling(it) && !other.text.contains(it.trim_matches(['.', ','])))
-    };
-    new.kind == Kind::Sentence
-        && key::likeness(&old.key, &new.key) >= REWORDED
-        && !differs(old, new)
-        && !differs(new, old)
-}
-
 /// Whether a heading of one word, which only names its page, has gained or lost a word or two.
 fn is_the_same_label(edit: &Edit) -> bool {
     let Some((old, new)) = edit.one_for_one() else { return false };
@@ -258,10 +237,10 @@ impl Page<'_> {
                 }),
         };
         let under = if first.group.is_empty() { heading } else { first.group };
-        let is_weighty = matches!(category, Category::Pricing | Category::Risk);
+        let is_prominent = matter != Matter::Wording || is_headline;
         let material = category != Category::Hiring
             && !is_the_same_label(edit)
-            && (is_weighty || !is_reworded(edit));
+            && (is_prominent || weight::is_material(edit, category, self.company));
         Some(Change {
             material,
             ..self.change((matter, category), summary, [&edit.old, &edit.new], under)

@@ -10,7 +10,7 @@ use crate::units::{Kind, Unit};
 use crate::{category, key, noise};
 
 /// A figure beside one of these is of the moment.
-pub const COUNTED: Phrases = "views|viewing|viewed|visitors|online|comments|likes|shares|stars|followers|upvotes|votes|\
+pub const COUNTED: Phrases = "views|viewing|viewed|visitors|online now|are online|people online|users online|comments|likes|shares|stars|followers|upvotes|votes|\
     utc|gmt|min read|minute read|today|so far|and counting|right now|this week|this month|this hour|to date|last 24 hours|past 24 hours|\
     last hour|last 7 days|last 30 days|last 90 days|left|remaining|ends in|starts in|days until|days since|to go|\
     helpful|applicants|page generated|generated in|rendered|served by|build|request id|session";

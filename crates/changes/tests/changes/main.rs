@@ -19,12 +19,12 @@ fn entry(name: &str, text: &str, source_type: SourceType) -> Entry {
 }
 
 /// Each quote must stand in its version's text.
-fn between(old: Entry, new: &Entry) -> Option<Vec<Change>> {
+fn at_company(company: &str, old: Entry, new: &Entry) -> Option<Vec<Change>> {
     let (earlier, ours) = (
         Earlier { entry: old, rotating: Vec::new() },
         ["Ostrevane", "Quillmere"].map(str::to_owned),
     );
-    let changes = in_version("Alder", &earlier, new, &ours)?;
+    let changes = in_version(company, &earlier, new, &ours)?;
     for change in &changes {
         for (side, entry) in [(&change.before, &earlier.entry), (&change.after, new)] {
             assert!(
@@ -34,6 +34,10 @@ fn between(old: Entry, new: &Entry) -> Option<Vec<Change>> {
         }
     }
     Some(changes)
+}
+
+fn between(old: Entry, new: &Entry) -> Option<Vec<Change>> {
+    at_company("Alder", old, new)
 }
 
 fn in_page(name: &str, old: &str, new: &str) -> Option<Vec<Change>> {

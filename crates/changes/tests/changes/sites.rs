@@ -3,10 +3,11 @@
 
 use std::path::PathBuf;
 
+use briefwire_domain::SourceType;
 use briefwire_protocol::{Category, Change};
 use serde_json::Value;
 
-use crate::in_page;
+use crate::{at_company, entry, in_page};
 
 fn read(site: &str, file: &str) -> String {
     std::fs::read_to_string(PathBuf::from_iter([
@@ -19,13 +20,16 @@ fn read(site: &str, file: &str) -> String {
 }
 
 fn edited(site: &str) -> Vec<(Value, Vec<Change>)> {
+    let company = read(site, "company");
+    let company = company.trim();
     let outcome = |edit: Value| {
         let page = edit["page"].as_str().unwrap();
         let old = read(site, &format!("pages/{page}"));
         let pairs: Vec<[String; 2]> = serde_json::from_value(edit["replace"].clone()).unwrap();
         let new = pairs.iter().fold(old.clone(), |page, [from, to]| page.replace(from, to));
         assert_ne!(old, new, "{}", edit["name"]);
-        let changes = in_page(page, &old, &new).unwrap_or_default();
+        let [old, new] = [old, new].map(|it| entry(page, &it, SourceType::CompanySite));
+        let changes = at_company(company, old, &new).unwrap_or_default();
         (edit, changes)
     };
     serde_json::from_str::<Vec<Value>>(&read(site, "edits.json"))
@@ -35,47 +39,51 @@ fn edited(site: &str) -> Vec<(Value, Vec<Change>)> {
         .collect()
 }
 
+/// A change of hiring is never material, and counts all the same.
+fn is_raised(change: &Change) -> bool {
+    change.material || change.category == Some(Category::Hiring)
+}
+
 /// The real edits whose telling words no change has, and the cosmetic ones that gave any change.
-fn faults(site: &str) -> [Vec<String>; 2] {
+/// Then the real ones that were not raised, and the cosmetic ones that gave a material change.
+fn faults(site: &str) -> [Vec<String>; 4] {
     let (real, cosmetic): (Vec<_>, Vec<_>) =
         edited(site).into_iter().partition(|it| it.0["real"] == true);
     assert!(real.len() >= 30 && cosmetic.len() >= 30);
-    let is_told = |(edit, changes): &&(Value, Vec<Change>)| {
-        let words = changes.iter().flat_map(|it| {
-            it.before.iter().chain(&it.after).map(|it| &it.quote).chain([&it.summary])
-        });
-        words.into_iter().any(|it| it.contains(edit["tells"].as_str().unwrap()))
+    let tells = |edit: &Value, change: &Change| {
+        let mut words =
+            change.before.iter().chain(&change.after).map(|it| &it.quote).chain([&change.summary]);
+        words.any(|it| it.contains(edit["tells"].as_str().unwrap()))
     };
     let shown = |(edit, changes): &(Value, Vec<Change>)| {
         format!("{}: {:?}", edit["name"], Vec::from_iter(changes.iter().map(|it| &it.summary)))
     };
-    let faults = [
-        Vec::from_iter(real.iter().filter(|it| !is_told(it)).map(shown)),
-        Vec::from_iter(cosmetic.iter().filter(|it| !it.1.is_empty()).map(shown)),
-    ];
-    println!(
-        "{site}: {} of {} missed, and {} of {} false alarms, of which {} material",
-        faults[0].len(),
-        real.len(),
-        faults[1].len(),
-        cosmetic.len(),
-        cosmetic.iter().filter(|it| it.1.iter().any(|it| it.material)).count()
-    );
-    faults
+    let missed = |counts: fn(&Change) -> bool| {
+        let is_told = |edit, all: &[Change]| all.iter().any(|it| counts(it) && tells(edit, it));
+        Vec::from_iter(real.iter().filter(|(edit, all)| !is_told(edit, all)).map(shown))
+    };
+    let alarms = |counts: fn(&Change) -> bool| {
+        Vec::from_iter(cosmetic.iter().filter(|it| it.1.iter().any(counts)).map(shown))
+    };
+    [missed(|_| true), alarms(|_| true), missed(is_raised), alarms(|it| it.material)]
 }
 
-/// Each site, with how many of its real edits are missed and how many cosmetic ones are reported.
+/// Each site, with how many of each of its [`faults`] are known.
 #[rustfmt::skip]
-const SITES: [(&str, [usize; 2]); 15] = [
-    ("own", [0, 0]), ("second", [0, 0]), ("third", [0, 0]), ("fourth", [0, 0]), ("fifth", [0, 0]),
-    ("sixth", [0, 0]), ("seventh", [1, 1]), ("eighth", [1, 1]), ("ninth", [0, 0]), ("tenth", [0, 1]),
-    ("eleventh", [0, 0]), ("twelfth", [1, 6]), ("thirteenth", [0, 8]), ("fourteenth", [0, 2]), ("fifteenth", [0, 5]),
+const SITES: [(&str, [usize; 4]); 23] = [
+    ("own", [0, 0, 0, 0]), ("second", [0, 0, 0, 0]), ("third", [0, 0, 0, 0]), ("fourth", [0, 0, 1, 0]),
+    ("fifth", [0, 0, 0, 0]), ("sixth", [0, 0, 0, 0]), ("seventh", [1, 1, 3, 0]), ("eighth", [1, 1, 1, 0]),
+    ("ninth", [0, 0, 0, 0]), ("tenth", [0, 1, 0, 1]), ("eleventh", [0, 0, 1, 0]), ("twelfth", [1, 6, 1, 1]),
+    ("thirteenth", [0, 7, 1, 0]), ("fourteenth", [0, 2, 0, 0]), ("fifteenth", [0, 5, 1, 2]), ("sixteenth", [0, 8, 1, 0]),
+    ("seventeenth", [0, 10, 0, 2]), ("eighteenth", [0, 10, 0, 1]), ("nineteenth", [1, 5, 1, 0]), ("twentieth", [0, 9, 0, 1]),
+    ("twenty-first", [0, 10, 0, 2]), ("twenty-second", [0, 10, 1, 2]), ("twenty-third", [0, 5, 0, 1]),
 ];
 
 #[test]
 fn real_edits_are_reported_and_cosmetic_ones_not_but_for_the_known_faults() {
     for (site, known) in SITES {
         let faults = faults(site);
+        println!("{site}: {:?}", faults.each_ref().map(Vec::len));
         assert_eq!(faults.each_ref().map(Vec::len), known, "{site}: {faults:#?}");
     }
 }

@@ -236,6 +236,10 @@ impl Clutter {
         // In a grid of products, each card is a link.
         let is_links = weight.linked * 2 > weight.text && weight.prices < 2;
         let by_role = match (value.name(), value.attr("role").unwrap_or_default()) {
+            // Site builders also use it for the answer that a question unfolds.
+            ("nav", "") if weight.linked * 4 < weight.text => {
+                !element.child_elements().any(|it| it.value().name() == "p")
+            }
             ("nav" | "dialog", _)
             | (_, "navigation" | "menu" | "menubar" | "search" | "dialog" | "alertdialog") => true,
             // A card's header is a link too, but the site's has several.

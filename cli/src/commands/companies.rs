@@ -23,11 +23,8 @@ pub async fn run(
         if let Some(name) = name {
             change(bus, name, (add, remove), common).await?;
         }
-        let mut specs = Vec::new();
-        for run in bus.all_runs().await? {
-            specs.extend(index::spec_of(bus, &run).await?);
-        }
-        let mut all = companies::all(bus, WORKFLOWS, None, specs).await?;
+        let runs = index::all(bus).await?;
+        let mut all = companies::all(bus, WORKFLOWS, None, runs.iter().collect()).await?;
         match (name, name.and_then(|name| all.remove(&slug(name)))) {
             (None, _) => {
                 print::result(&Vec::from_iter(all.values()), common, || list(all.values()))
@@ -74,12 +71,11 @@ fn list<'a>(companies: impl Iterator<Item = &'a KnownCompany>) {
         "{:<30} {:>7} {:>9}  {:<10}  NEWEST",
         "COMPANY", "REPORTS", "DOCUMENTS", "FIRST"
     ));
-    for KnownCompany { name, reports, documents, .. } in companies {
-        let [first, newest] = [reports.last(), reports.first()]
-            .map(|it| it.map_or("-".to_owned(), |it| it.at.format("%F").to_string()));
+    for KnownCompany { name, reports, report_count, first_report_at, documents, .. } in companies {
+        let [first, newest] = [*first_report_at, reports.first().map(|it| it.at)]
+            .map(|it| it.map_or("-".to_owned(), |at| at.format("%F").to_string()));
         print::out(format!(
-            "{name:<30} {:>7} {:>9}  {first:<10}  {newest}",
-            reports.len(),
+            "{name:<30} {report_count:>7} {:>9}  {first:<10}  {newest}",
             documents.len()
         ));
     }

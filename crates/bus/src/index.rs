@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use briefwire_domain::sha256;
-use briefwire_protocol::{RunId, WorkflowName};
+use briefwire_protocol::{RunId, WorkflowName, slug};
 use chrono::{DateTime, Utc};
 
 use crate::{Bus, BusError, streams};
@@ -19,8 +19,12 @@ pub struct Indexed {
     pub owner: NameKey,
     /// Who asked for a decision.
     pub user: NameKey,
+    /// Of its company's slug.
+    pub company: NameKey,
     /// A landscape or the watchlist started it.
     pub is_part: bool,
+    /// It is a later version of another run, or draws on others' runs.
+    pub is_derived: bool,
     pub requested_at: DateTime<Utc>,
     pub ended_at: Option<DateTime<Utc>>,
 }
@@ -32,13 +36,17 @@ pub struct IndexExtent {
     pub entries: u64,
 }
 
-/// Stands for a person's name, which may not go into a subject.
-#[derive(Debug, Clone, PartialEq)]
+/// Stands for a name, which may not go into a subject.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NameKey(String);
 
 impl NameKey {
     pub fn of(name: Option<&str>) -> Self {
         Self(name.map_or(NONE.to_owned(), |name| sha256(name)[..16].to_owned()))
+    }
+
+    pub fn of_company(name: &str) -> Self {
+        Self::of(Some(&slug(name)))
     }
 }
 
@@ -48,12 +56,22 @@ pub(crate) fn filter(run: &RunId) -> String {
 
 impl Indexed {
     fn subject(&self) -> String {
-        let Self { run, workflow, owner, user, is_part, requested_at, ended_at } = self;
+        let Self {
+            run,
+            workflow,
+            owner,
+            user,
+            company,
+            is_part,
+            is_derived,
+            requested_at,
+            ended_at,
+        } = self;
         let ended_at = ended_at.map_or(NONE.to_owned(), |at| at.timestamp_micros().to_string());
         let requested_at = requested_at.timestamp_micros();
         format!(
-            "{PREFIX}{run}.{workflow}.{}.{}.{is_part}.{requested_at}.{ended_at}",
-            owner.0, user.0
+            "{PREFIX}{run}.{workflow}.{}.{}.{}.{is_part}.{is_derived}.{requested_at}.{ended_at}",
+            owner.0, user.0, company.0
         )
     }
 
@@ -65,7 +83,9 @@ impl Indexed {
             workflow: parts.next()?.parse().ok()?,
             owner: NameKey(parts.next()?.to_owned()),
             user: NameKey(parts.next()?.to_owned()),
+            company: NameKey(parts.next()?.to_owned()),
             is_part: parts.next()?.parse().ok()?,
+            is_derived: parts.next()?.parse().ok()?,
             requested_at: time(parts.next()?)?,
             ended_at: time(parts.next()?),
         })

@@ -1,46 +1,27 @@
 //! The library: what is known of each company, and the documents and profile that later runs use.
 
-use std::collections::BTreeMap;
+mod list;
+
+use std::cmp::Reverse;
 
 use briefwire_bus::{Bus, BusError, Form, Sharing};
 use briefwire_domain::{Claim, Draft, Field, Limits, Resolution, Target};
-use briefwire_engine::Spec;
 use briefwire_office::HouseStyle;
 use briefwire_protocol::{
-    About, Account, CONTRADICTED, CompanyFile, Correction, EditAction, Report, RequestDocument,
-    RunId, WorkflowName, slug, without_hints,
+    Account, CONTRADICTED, CompanyFile, Correction, Report, RequestDocument, RunId, slug,
+    without_hints,
 };
 use briefwire_runtime::Registry;
 use briefwire_text::names::without_legal_form;
-use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{ClientError, StoredReport, review};
+pub use self::list::{KnownCompany, ListedReport, all};
+use crate::{ClientError, StoredReport};
 
 const MAX_CORRECTIONS: usize = 100;
 const MAX_DOCUMENTS: usize = 200;
 const MAX_PROFILE_CHARS: usize = 20_000;
-
-#[derive(Default, Serialize, JsonSchema)]
-pub struct KnownCompany {
-    pub name: String,
-    /// The newest first, and of a brief only its last version.
-    pub reports: Vec<ListedReport>,
-    /// The names of those that every new brief reads.
-    pub documents: Vec<String>,
-    /// Those that hold in new briefs.
-    pub corrections: Vec<Correction>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct ListedReport {
-    pub run_id: RunId,
-    pub workflow: WorkflowName,
-    pub version: usize,
-    /// When its first version was asked for.
-    pub at: DateTime<Utc>,
-}
 
 #[derive(Serialize, JsonSchema)]
 pub struct CompanyPage {
@@ -54,55 +35,6 @@ pub struct CompanyPage {
     pub open_questions: Vec<String>,
     #[serde(skip)]
     pub draft: Option<Draft>,
-}
-
-/// By slug. `runs` are those that the reader may see, and `owner` is the reader.
-pub async fn all(
-    bus: &Bus,
-    workflows: Registry,
-    owner: Option<&str>,
-    mut runs: Vec<Spec>,
-) -> Result<BTreeMap<String, KnownCompany>, BusError> {
-    let mut companies = BTreeMap::<String, KnownCompany>::new();
-    for CompanyFile { name, documents, mut corrections, .. } in
-        bus.library_records(&Account::key(owner)).await?
-    {
-        let documents = Vec::from_iter(documents.into_iter().map(|it| it.name));
-        corrections.retain(|it| it.action != EditAction::Confirm);
-        if !(documents.is_empty() && corrections.is_empty()) {
-            companies.insert(
-                slug(&name),
-                KnownCompany { name, documents, corrections, reports: Vec::new() },
-            );
-        }
-    }
-    let description =
-        |spec: &Spec| workflows.get(spec.parameters.workflow.as_str()).map(|it| it.description());
-    runs.retain(|spec| description(spec).is_some_and(|it| it.about == About::OneCompany));
-    runs.sort_by_key(|spec| (review::number(spec), spec.binding.requested_at));
-    let mut reports = BTreeMap::new();
-    for spec in &runs {
-        let first = review::origin(spec);
-        let at = first.1;
-        let (run_id, workflow) = (spec.run_id.clone(), spec.parameters.workflow.clone());
-        reports.insert(
-            first,
-            (
-                &spec.company_name,
-                ListedReport { run_id, workflow, version: review::number(spec), at },
-            ),
-        );
-    }
-    for (name, report) in reports.into_values() {
-        let company = companies
-            .entry(slug(name))
-            .or_insert_with(|| KnownCompany { name: name.clone(), ..Default::default() });
-        company.reports.push(report);
-    }
-    companies
-        .values_mut()
-        .for_each(|it| it.reports.sort_by_key(|report| std::cmp::Reverse(report.at)));
-    Ok(companies)
 }
 
 pub async fn page(
@@ -135,7 +67,7 @@ fn yearly_results(draft: &Draft) -> Vec<Claim> {
             && fact.qualifier.is_none()
             && fact.period.as_ref().is_some_and(is_a_year)
     }));
-    facts.sort_by_key(|fact| (fact.field, std::cmp::Reverse(&fact.period)));
+    facts.sort_by_key(|fact| (fact.field, Reverse(&fact.period)));
     facts.dedup_by_key(|fact| &fact.claim);
     facts.into_iter().filter_map(|fact| draft.claim(&fact.claim).cloned()).collect()
 }

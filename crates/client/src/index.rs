@@ -18,7 +18,10 @@ pub fn entry(spec: &Spec, ended_at: Option<DateTime<Utc>>) -> Indexed {
         workflow: spec.parameters.workflow.clone(),
         owner: NameKey::of(spec.binding.owner.as_deref()),
         user: NameKey::of(spec.parameters.user()),
+        company: NameKey::of_company(&spec.company_name),
         is_part: spec.parent.is_some(),
+        is_derived: spec.binding.corrections.first_version.is_some()
+            || !spec.binding.borrowed.is_empty(),
         requested_at: spec.binding.requested_at,
         ended_at,
     }
@@ -51,14 +54,19 @@ pub async fn recently_active(bus: &Bus, least: usize) -> Result<Vec<RunId>, BusE
     }
 }
 
+/// Whether there are many runs, and the index seems to have them all.
+pub async fn is_large(bus: &Bus) -> Result<bool, BusError> {
+    let (runs, _) = bus.logs_extent().await?;
+    Ok(runs > FEW_RUNS && bus.index_extent().await?.entries >= runs)
+}
+
 /// The wanted runs of one workflow, in the same order.
 pub async fn of_workflow(
     bus: &Bus,
     workflow: &str,
     is_wanted: impl Fn(&Indexed) -> bool,
 ) -> Result<Vec<RunId>, BusError> {
-    let (runs, _) = bus.logs_extent().await?;
-    let mut found = match runs > FEW_RUNS && bus.index_extent().await?.entries >= runs {
+    let mut found = match is_large(bus).await? {
         true => bus.index_of(workflow).await?.into_values().collect(),
         false => all(bus).await?,
     };
@@ -144,7 +152,9 @@ async fn from_log(bus: &Bus, run: &RunId) -> Result<Option<Indexed>, BusError> {
         workflow: WorkflowName::default(),
         owner: NameKey::of(None),
         user: NameKey::of(None),
+        company: NameKey::of(None),
         is_part: false,
+        is_derived: false,
         requested_at: first.stored_at,
         ended_at,
     };

@@ -1,8 +1,12 @@
 //! Giving other users a run or a company, and taking it back.
 
-use briefwire_bus::{Bus, BusError};
+use std::collections::{BTreeMap, BTreeSet};
+
+use briefwire_bus::{Bus, BusError, Indexed, NameKey};
 use briefwire_engine::Spec;
-use briefwire_protocol::{Account, Parent, People, Recipient, Share, Shared, Teams, UserName};
+use briefwire_protocol::{
+    Account, Parent, People, Recipient, RunId, Share, Shared, Teams, UserName,
+};
 
 use crate::{ClientError, index, people, review};
 
@@ -131,12 +135,46 @@ pub async fn right_to_watchlist(
     right_under(bus, user, owner, |share| share.what == Shared::Watchlist).await
 }
 
-/// The owners who share anything with `user`.
-pub async fn sharers(bus: &Bus, user: &UserName) -> Result<Vec<Option<String>>, BusError> {
-    let teams: Teams = bus.library_record(Teams::KEY).await?;
-    let accounts = bus.library_records::<Account>("").await?.into_iter();
-    Ok(accounts
-        .filter(|it| it.shares.iter().any(|share| teams.includes(&share.with, user)))
-        .map(|it| it.owner)
-        .collect())
+/// What the index tells of the runs that a user may see.
+pub struct Reach {
+    own: NameKey,
+    /// By owner.
+    shared: BTreeMap<NameKey, SharedRuns>,
+}
+
+#[derive(Default)]
+struct SharedRuns {
+    runs: BTreeSet<RunId>,
+    companies: BTreeSet<NameKey>,
+}
+
+impl Reach {
+    pub async fn of(bus: &Bus, user: &UserName) -> Result<Self, BusError> {
+        let teams: Teams = bus.library_record(Teams::KEY).await?;
+        let mut shared = BTreeMap::<NameKey, SharedRuns>::new();
+        for Account { owner, shares, .. } in bus.library_records("").await? {
+            for share in shares.into_iter().filter(|it| teams.includes(&it.with, user)) {
+                let theirs = shared.entry(NameKey::of(owner.as_deref())).or_default();
+                match share.what {
+                    Shared::Run(id) => _ = theirs.runs.insert(id),
+                    Shared::Company(name) => {
+                        _ = theirs.companies.insert(NameKey::of_company(&name))
+                    }
+                    Shared::Watchlist => {}
+                }
+            }
+        }
+        Ok(Self { own: NameKey::of(Some(user.as_str())), shared })
+    }
+
+    /// None if only [`right_of`] can tell.
+    pub fn includes(&self, run: &Indexed) -> Option<bool> {
+        let shared = self.shared.get(&run.owner);
+        if run.owner == self.own || shared.is_some_and(|it| it.companies.contains(&run.company)) {
+            return (!run.is_derived).then_some(true);
+        }
+        let may_be_shared =
+            |it: &SharedRuns| run.is_part || run.is_derived || it.runs.contains(&run.run);
+        (!shared.is_some_and(may_be_shared)).then_some(false)
+    }
 }

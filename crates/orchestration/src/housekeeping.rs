@@ -11,12 +11,17 @@ use briefwire_protocol::RunId;
 use crate::{Orchestrator, retention};
 
 const LONGEST_INTERVAL: Duration = Duration::from_secs(3600);
+/// Listing a large store takes the broker seconds, which a start or a short command should not pay.
+const DELAY_IF_LARGE: Duration = Duration::from_secs(30);
 
 impl Orchestrator {
     pub(crate) async fn tidy_forever(&self) -> ! {
         // Waiting for room would hold up the steps that make some.
         let bus = self.worker.bus.clone().impatient();
         let keep = self.worker.settings.storage.keep_runs;
+        if keep.is_none() && index::is_large(&bus).await.unwrap_or_default() {
+            tokio::time::sleep(DELAY_IF_LARGE).await;
+        }
         loop {
             if let Err(error) = retention::expire(&bus, keep).await {
                 tracing::warn!(%error, "old runs and uploads were not deleted; will try again");

@@ -121,3 +121,33 @@ async fn a_shared_watchlist_is_read_by_its_readers_and_changed_by_its_editors() 
         super::Got::from(bo.api(reqwest::Method::DELETE, &entry)).await.has_status(status);
     }
 }
+
+#[tokio::test]
+async fn a_company_counts_each_report_once_and_not_after_it_is_deleted() {
+    let cluster = Cluster::new().await;
+    let (home, _roles) = (&cluster.home, cluster.roles(ROLES).await);
+    let gateway = Gateway::start(home, &[]).await;
+    let (ana, bo) = (gateway.user(home, "ana").await, gateway.user(home, "bo").await);
+    let listed = async |caller: &Caller| {
+        let company = caller.get("/companies").await.json()[0].clone();
+        let versions =
+            Vec::from_iter(items(&company["reports"]).iter().map(|it| it["version"].clone()));
+        json!([company["report_count"], versions])
+    };
+    let mut runs = Vec::new();
+    for id in ["first", "second"] {
+        let mut request = example_request();
+        request["request_id"] = id.into();
+        runs.push(ana.submit("/briefs", &request).await);
+        ana.settled(runs.last().unwrap()).await;
+    }
+    let remark = json!({"action": "remark", "text": "We met them in May."});
+    let version = ana.post(&format!("{}/edits", runs[0]), &remark).await.json();
+    ana.settled(&format!("/runs/{}", version["run_id"].as_str().unwrap())).await;
+    let first = json!({"run": runs[0].trim_start_matches("/runs/")});
+    ana.post("/shares", &share(&first, json!({"user": "bo"}), "read")).await.has_status(200);
+    assert_eq!([listed(&ana).await, listed(&bo).await], [json!([2, [1, 2]]), json!([1, [2]])]);
+
+    home.run(&["delete", runs[1].trim_start_matches("/runs/")]).await.exits(0);
+    assert_eq!(listed(&ana).await, json!([1, [2]]));
+}

@@ -16,16 +16,8 @@ const STALE_ONE_IN: u64 = 50;
 
 pub struct Listed {
     pub indexed: Indexed,
-    /// Once its log has been read.
-    pub text: OnceLock<Searched>,
-}
-
-#[derive(Clone, Default)]
-pub struct Searched {
-    /// In lower case.
-    pub words: String,
-    /// Its slug.
-    pub company: String,
+    /// What a search looks at, in lower case, once its log has been read.
+    pub text: OnceLock<String>,
 }
 
 /// The microsecond of its request, which is what a cursor counts in.
@@ -46,13 +38,25 @@ pub struct Runs {
 
 impl Catalog {
     pub async fn current(&self, bus: &Bus) -> Result<MutexGuard<'_, Runs>, BusError> {
+        self.with_deleted(bus, |entries| entries / STALE_ONE_IN).await
+    }
+
+    /// For whoever does not open the runs. After a deletion it lists the whole index.
+    pub async fn exact(&self, bus: &Bus) -> Result<MutexGuard<'_, Runs>, BusError> {
+        self.with_deleted(bus, |_| 0).await
+    }
+
+    async fn with_deleted(
+        &self,
+        bus: &Bus,
+        most: fn(u64) -> u64,
+    ) -> Result<MutexGuard<'_, Runs>, BusError> {
         let mut runs = self.0.lock().await;
         let stored = bus.index_extent().await?;
         let can_follow = |own: &IndexExtent| {
             let behind = stored.last.checked_sub(own.last).filter(|it| *it <= MOST_FOLLOWED);
             behind.is_some_and(|behind| {
-                (own.entries + behind).saturating_sub(stored.entries) * STALE_ONE_IN
-                    <= stored.entries
+                (own.entries + behind).saturating_sub(stored.entries) <= most(stored.entries)
             })
         };
         let Some(mut own) = runs.followed.filter(can_follow) else {
@@ -78,7 +82,7 @@ impl Catalog {
 
 impl Runs {
     /// Unless a later entry of that id is here.
-    fn insert(&mut self, indexed: Indexed, text: OnceLock<Searched>) {
+    fn insert(&mut self, indexed: Indexed, text: OnceLock<String>) {
         let (run, at) = (indexed.run.clone(), place(&indexed));
         if let Some(&known) = self.places.get(&run) {
             let key = (known, run.clone());

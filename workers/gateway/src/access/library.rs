@@ -1,8 +1,8 @@
 //! The viewer's companies, their documents and the saved profile.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
+use briefwire_bus::NameKey;
 use briefwire_client::allowance::{self, Standing};
 use briefwire_client::companies::{self, CompanyPage, KnownCompany};
 use briefwire_client::{compare, index};
@@ -11,7 +11,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Access;
-use super::catalog::{Listed, Searched};
 use crate::problem::Problem;
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -27,31 +26,31 @@ impl Access {
         self.companies_named(None).await
     }
 
-    /// With a slug, the others lack their reports.
+    /// With a name, the others lack their reports.
     async fn companies_named(
         &self,
-        slug: Option<&str>,
+        name: Option<&str>,
     ) -> Result<BTreeMap<String, KnownCompany>, Problem> {
-        let (bus, owners, mut specs) =
-            (&self.gateway.bus, self.owners_within_reach().await?, Vec::new());
-        let is_another = |text: &Searched| slug.is_some_and(|it| it != text.company);
-        let may_be_wanted = |run: &&Arc<Listed>| {
-            owners.as_ref().is_none_or(|all| all.contains(&run.indexed.owner))
-                && !run.text.get().is_some_and(is_another)
-        };
-        let runs = Vec::from_iter(
-            self.gateway.catalog.current(bus).await?.before(None).filter(may_be_wanted).cloned(),
-        );
-        for run in runs {
-            if slug.is_some() && is_another(self.text_of(&run).await?) {
-                continue;
-            }
-            let Some(spec) = index::spec_of(bus, &run.indexed.run).await? else { continue };
-            if self.right_to(&spec).await?.is_some() {
-                specs.push(spec);
+        let (bus, is_visible) = (&self.gateway.bus, self.reach().await?);
+        let company = name.map(NameKey::of_company);
+        let (mut visible, mut unsure) = (Vec::new(), Vec::new());
+        for run in self.gateway.catalog.exact(bus).await?.before(None) {
+            match is_visible(&run.indexed) {
+                _ if company.as_ref().is_some_and(|it| *it != run.indexed.company) => {}
+                Some(true) => visible.push(run.clone()),
+                Some(false) => {}
+                None => unsure.push(run.clone()),
             }
         }
-        Ok(companies::all(bus, self.gateway.workflows(), self.viewer.name(), specs).await?)
+        for run in unsure {
+            if let Some(spec) = index::spec_of(bus, &run.indexed.run).await?
+                && self.right_to(&spec).await?.is_some()
+            {
+                visible.push(run);
+            }
+        }
+        let runs = Vec::from_iter(visible.iter().map(|it| &it.indexed));
+        Ok(companies::all(bus, self.gateway.workflows(), self.viewer.name(), runs).await?)
     }
 
     pub async fn company(&self, name: &str) -> Result<CompanyPage, Problem> {
@@ -64,10 +63,9 @@ impl Access {
     }
 
     pub async fn known_company(&self, name: &str) -> Result<KnownCompany, Problem> {
-        let slug = slug(name);
-        self.companies_named(Some(&slug))
+        self.companies_named(Some(name))
             .await?
-            .remove(&slug)
+            .remove(&slug(name))
             .ok_or_else(|| Problem::missing("company"))
     }
 

@@ -10,7 +10,7 @@ use briefwire_runtime::Registry;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::catalog::{Listed, Searched, place};
+use super::catalog::{Listed, place};
 use super::{Access, VisibleRun};
 use crate::problem::Problem;
 
@@ -41,8 +41,7 @@ impl Access {
     pub async fn runs(&self, query: &RunQuery) -> Result<Page<Tracking>, Problem> {
         let words = query.q.as_deref().unwrap_or_default().to_lowercase();
         let is_a_search = !words.trim().is_empty();
-        let has_words =
-            |text: &Searched| words.split_whitespace().all(|word| text.words.contains(word));
+        let has_words = |text: &String| words.split_whitespace().all(|word| text.contains(word));
         let may_be_wanted = |Listed { indexed, text }: &Listed| {
             query.workflow.as_ref().is_none_or(|it| *it == indexed.workflow)
                 && if is_a_search { text.get().is_none_or(has_words) } else { !indexed.is_part }
@@ -106,9 +105,8 @@ impl Access {
                 format!("it is out of range; give 1 to {LONGEST_PAGE}"),
             ));
         }
-        let owners = self.owners_within_reach().await?;
-        let is_within_reach =
-            |it: &Listed| owners.as_ref().is_none_or(|all| all.contains(&it.indexed.owner));
+        let is_visible = self.reach().await?;
+        let is_within_reach = |it: &Listed| is_visible(&it.indexed) != Some(false);
         let (mut items, mut last, mut count) = (Vec::new(), *cursor, 0);
         loop {
             let mut runs = Vec::<Arc<Listed>>::new();
@@ -139,7 +137,7 @@ impl Access {
         }
     }
 
-    pub(super) async fn text_of<'r>(&self, run: &'r Listed) -> Result<&'r Searched, Problem> {
+    async fn text_of<'r>(&self, run: &'r Listed) -> Result<&'r String, Problem> {
         if let Some(text) = run.text.get() {
             return Ok(text);
         }
@@ -152,10 +150,9 @@ impl Access {
 fn search_text(
     Spec { run_id, company_name, parameters, .. }: &Spec,
     workflows: Registry,
-) -> Searched {
+) -> String {
     let companies = workflows.get(parameters.workflow.as_str()).map(|it| it.companies(parameters));
     let companies = companies.iter().flatten().map(|it| it.company_name.as_str());
     let words = [company_name.as_str()].into_iter().chain(parameters.question()).chain(companies);
-    let words = format!("{run_id} {}", Vec::from_iter(words).join(" ")).to_lowercase();
-    Searched { words, company: briefwire_protocol::slug(company_name) }
+    format!("{run_id} {}", Vec::from_iter(words).join(" ")).to_lowercase()
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use axum::http::StatusCode;
-use briefwire_bus::NameKey;
+use briefwire_bus::Indexed;
 use briefwire_client::people;
 use briefwire_client::review::origin;
-use briefwire_client::sharing::{self, Right};
+use briefwire_client::sharing::{self, Reach, Right};
 use briefwire_engine::Spec;
 use briefwire_protocol::{ErrorCode, People, Recipient, Share, Shared, UserName};
 use schemars::JsonSchema;
@@ -72,20 +72,13 @@ impl Access {
         }
     }
 
-    /// Those of whose runs the viewer may reach some. None for one who sees all.
-    pub(super) async fn owners_within_reach(&self) -> Result<Option<Vec<NameKey>>, Problem> {
-        let Some(user) = self.restricted_user() else {
-            return Ok(None);
+    /// Whether the viewer may see a run, if its entry in the index tells.
+    pub(super) async fn reach(&self) -> Result<impl Fn(&Indexed) -> Option<bool> + use<>, Problem> {
+        let reach = match self.restricted_user() {
+            Some(user) => Some(Reach::of(&self.gateway.bus, user).await?),
+            None => None,
         };
-        let others = sharing::sharers(&self.gateway.bus, user).await?;
-        Ok(Some(
-            others
-                .iter()
-                .map(Option::as_deref)
-                .chain([self.viewer.name()])
-                .map(NameKey::of)
-                .collect(),
-        ))
+        Ok(move |run: &Indexed| reach.as_ref().map_or(Some(true), |it| it.includes(run)))
     }
 
     pub async fn open_to_change(&self, id: &str) -> Result<VisibleRun, Problem> {

@@ -1,6 +1,6 @@
 //! A live line for each agent at a terminal; elsewhere, a line for each change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::IsTerminal;
 
 use briefwire_protocol::{AgentStatus, AgentTracking, TaskId, Tracking};
@@ -12,6 +12,7 @@ pub struct Progress {
     terminal: Option<MultiProgress>,
     bars: BTreeMap<TaskId, ProgressBar>,
     shown: BTreeMap<TaskId, (AgentStatus, u32)>,
+    findings: BTreeSet<String>,
     is_paused: bool,
 }
 
@@ -21,7 +22,8 @@ impl Progress {
             .is_terminal()
             .then(MultiProgress::new)
             .filter(|bars| !bars.is_hidden());
-        Self { terminal, bars: BTreeMap::new(), shown: BTreeMap::new(), is_paused: false }
+        let (bars, shown, findings, is_paused) = Default::default();
+        Self { terminal, bars, shown, findings, is_paused }
     }
 
     pub fn show(&mut self, tracking: &Tracking) {
@@ -30,6 +32,11 @@ impl Progress {
             self.say(&format!(
                 "Paused: {pause}. The run goes on by itself, and all that is paid for is kept."
             ));
+        }
+        for finding in tracking.agents.iter().flat_map(|it| &it.findings) {
+            if self.findings.insert(finding.clone()) {
+                self.say(&format!("First finding, not yet reviewed: {finding}"));
+            }
         }
         for agent in &tracking.agents {
             let state = (agent.status, agent.attempt);

@@ -4,7 +4,9 @@ use briefwire_protocol::{Dimension, RunStatus, Scorer, Verdict};
 use serde_json::json;
 
 use crate::support::script::{self, CONTRACT_FINDING, INVENTED, competent, judgement};
-use crate::support::{Asked, Cluster, Home, ROLES, Reply, example, traced_bundle};
+use crate::support::{
+    Asked, Cluster, Home, ROLES, RUN, Reply, example, example_request, items, traced_bundle, until,
+};
 
 fn judged(marks: impl Fn(usize) -> serde_json::Value) -> impl Fn(&Asked) -> Reply {
     move |asked| {
@@ -171,4 +173,35 @@ async fn a_run_can_be_cancelled() {
         .await
         .exits(1)
         .complains("a person cancelled the run");
+}
+
+#[tokio::test]
+async fn checked_findings_are_shown_until_the_brief_is_there() {
+    let (cluster, _) = Cluster::with_model(competent).await;
+    let (home, _roles) = (&cluster.home, cluster.roles_but("synthesis").await);
+    let agents = async || home.run(&["status", RUN, "--json"]).await.json()["agents"].clone();
+    let findings = async || {
+        let all = Vec::from_iter(items(&agents().await).iter().map(|it| it["findings"].clone()));
+        Vec::from_iter(
+            all.iter()
+                .filter_map(|it| it.as_array())
+                .flatten()
+                .map(|it| it.as_str().unwrap().to_owned()),
+        )
+    };
+    cluster.request(example_request()).await;
+    until("the run", async || !cluster.log(RUN).await.is_empty()).await;
+    until("the analysts", async || {
+        items(&agents().await).iter().filter(|it| it["output_received"] == true).count() > 5
+    })
+    .await;
+    let shown = findings().await;
+
+    let _writer = cluster.role("synthesis", &[]).await;
+    home.run(&["follow", RUN]).await.exits(0);
+    let claims = home.exported(RUN).await.draft.claims;
+    let is_a_claim =
+        |line: &String| claims.iter().any(|it| line.starts_with(&format!("{} (Source: ", it.text)));
+    assert!(shown.len() > 5 && shown.iter().all(is_a_claim), "{shown:#?}");
+    assert_eq!(findings().await, [""; 0]);
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use briefwire_bus::{Bus, Position, RecordKind};
 use briefwire_engine::{Entry, Run};
-use briefwire_protocol::{AgentStatus, Body, RunId, Tracking};
+use briefwire_protocol::{AgentStatus, Body, Envelope, RunId, Tracking};
 use briefwire_runtime::Registry;
 
 use crate::ClientError;
@@ -48,12 +48,16 @@ impl Follower {
         &self.log
     }
 
-    /// The tracking record, with what each working agent last said.
+    /// The tracking record, with what each agent last said.
     pub async fn tracking(&self, run: &Run) -> Result<Tracking, ClientError> {
         let mut tracking = run.tracking();
-        for record in
-            tracking.agents.iter_mut().filter(|record| record.status == AgentStatus::Running)
-        {
+        let has_findings = tracking.done.is_none() && tracking.usage.model_calls > 0;
+        for record in &mut tracking.agents {
+            let is_running = record.status == AgentStatus::Running;
+            let has_shown_some = has_findings && record.output_received && record.run_id.is_none();
+            if !(is_running || has_shown_some) {
+                continue;
+            }
             if let Some(brief) = &record.run_id {
                 let Some(run) = self.if_escalated(brief).await? else { continue };
                 if let Some(open) = run.open_escalation() {
@@ -68,11 +72,15 @@ impl Follower {
             let Some(agent) = run.agent(&record.task_id) else { continue };
             let order = run.open_orders().find(|order| order.task == record.task_id);
             let update = self.bus.last_progress(agent, &self.id).await?;
-            let update = update.filter(|it| order.is_some_and(|order| order.attempt == it.attempt));
-            record.notes = match update.map(|update| update.body) {
-                Some(Body::ProgressUpdate(progress)) => progress.notes,
-                _ => format!("waiting for a worker of the role {}", agent.role),
-            };
+            if is_running {
+                record.notes = format!("waiting for a worker of the role {}", agent.role);
+            }
+            if let Some(Envelope { attempt, body: Body::ProgressUpdate(progress), .. }) = update {
+                record.findings = progress.findings;
+                if is_running && order.is_some_and(|order| order.attempt == attempt) {
+                    record.notes = progress.notes;
+                }
+            }
         }
         Ok(tracking)
     }

@@ -59,6 +59,7 @@ impl Run {
                 attempt: 1,
                 revisions: 0,
                 notes,
+                findings: Vec::new(),
                 usage: report.map(|it| it.usage).unwrap_or_default(),
                 calls: Vec::new(),
                 run_id: Some(run_id),

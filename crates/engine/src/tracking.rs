@@ -74,6 +74,7 @@ impl Run {
             attempt: state.map_or(0, |state| state.order.attempt.saturating_sub(state.resumed)),
             revisions: state.map_or(0, |state| state.revisions),
             notes: pause.map_or_else(|| self.notes(agent).to_owned(), |pause| pause.to_string()),
+            findings: Vec::new(),
             usage: state.map(|state| state.usage).unwrap_or_default(),
             calls: state.map(|state| state.calls.clone()).unwrap_or_default(),
             run_id: None,

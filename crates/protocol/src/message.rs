@@ -68,6 +68,9 @@ records! {
 
     pub struct Progress {
         pub notes: String,
+        /// A few claims that have passed the checks so far, each with its source. The result may lack them.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub findings: Vec<String>,
         /// The attempt's deadline as it now stands, by the broker's clock. Unset: the time that it is
         /// allowed, from this update.
         #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -147,6 +147,9 @@ records! {
         pub revisions: u32,
         /// What it last said of its work.
         pub notes: String,
+        /// Until a run with a model ends: a few claims that have passed the checks so far.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub findings: Vec<String>,
         /// Of all its attempts.
         #[serde(default)]
         pub usage: Usage,

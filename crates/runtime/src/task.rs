@@ -1,4 +1,4 @@
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use briefwire_bus::{Form, Sharing};
@@ -30,7 +30,7 @@ pub struct Task {
     pub deadline: Deadline,
     pub(crate) worker: Worker,
     sources: SourceSettings,
-    notes: Mutex<String>,
+    said: Mutex<Progress>,
     model: OnceLock<Option<Model>>,
     /// Those of the assignment's `unreported_attempts`.
     earlier_calls: Vec<ModelCall>,
@@ -48,9 +48,10 @@ impl Task {
             Deadline::after(assignment.allowed_milliseconds.map_or(usual, Duration::from_millis));
         let sources = worker.settings.sources.clone();
         let sources = if assignment.simplified { sources.simplified() } else { sources };
-        let (notes, model) = (Mutex::new("started".to_owned()), OnceLock::new());
+        let started = Progress { notes: "started".to_owned(), findings: Vec::new(), due: None };
+        let (said, model) = (Mutex::new(started), OnceLock::new());
         let earlier_calls = Vec::new();
-        Self { agent, attempt, assignment, deadline, worker, sources, notes, model, earlier_calls }
+        Self { agent, attempt, assignment, deadline, worker, sources, said, model, earlier_calls }
     }
 
     /// Takes over the calls of attempts that never reported. They count against this one's allowance.
@@ -144,17 +145,27 @@ impl Task {
 
     /// Tells whoever follows the run what this task is doing.
     pub async fn progress(&self, notes: impl Into<String>) {
-        *self.notes.lock().unwrap_or_else(PoisonError::into_inner) = notes.into();
-        if !self.worker.is_replaying {
-            self.report().await;
-        }
+        self.said().notes = notes.into();
+        self.report().await;
+    }
+
+    /// Shows them some checked claims, in place of any that it has shown before.
+    pub async fn show_findings(&self, findings: Vec<String>) {
+        self.said().findings = findings;
+        self.report().await;
+    }
+
+    fn said(&self) -> MutexGuard<'_, Progress> {
+        self.said.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     async fn report(&self) {
+        if self.worker.is_replaying {
+            return;
+        }
         let bus = &self.worker.bus;
         let now = bus.now().await.unwrap_or_else(|_| Utc::now());
-        let notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let progress = Progress { notes, due: Some(now + self.deadline.left()) };
+        let progress = Progress { due: Some(now + self.deadline.left()), ..self.said().clone() };
         let update = Envelope { timestamp: now, ..self.envelope(Body::ProgressUpdate(progress)) };
         if let Err(error) = bus.report_progress(self.agent, &update).await {
             tracing::debug!(%error, "progress not reported");

@@ -203,6 +203,7 @@ fn summarise(run: &Tracking) -> Value {
         .iter()
         .filter(|it| it.status == AgentStatus::Running)
         .map(|it| format!("{}: {}", it.name, it.notes));
+    let findings = Vec::from_iter(run.agents.iter().flat_map(|it| &it.findings));
     let done = run.done.as_ref();
     let summary = json!({
         "run_id": run.run_id,
@@ -210,6 +211,7 @@ fn summarise(run: &Tracking) -> Value {
         "subject": run.target_company,
         "status": run.status,
         "at_work": Some(Vec::from_iter(at_work)).filter(|it| !it.is_empty()),
+        "first_findings": Some(findings).filter(|it| !it.is_empty()),
         "waits_for": run.escalation,
         "score": run.score,
         "caveats": done.map(|it| &it.caveats),

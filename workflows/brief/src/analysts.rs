@@ -5,6 +5,7 @@
 mod area_findings;
 mod coverage;
 mod estimate;
+mod first_findings;
 mod follow_up;
 mod language;
 mod library_cache;
@@ -58,6 +59,7 @@ pub async fn analyse(task: &Task, analysis: &AnalysisTask) -> Result<Delivery, T
 
     let caveat = match &model {
         Some(model) => {
+            first_findings::show(task, &record).await;
             let briefing = model::Briefing::new(task, analysis, plan, dossier.profile.as_ref());
             let outcome = model::investigate(task, model, briefing, &mut search, &mut record).await;
             outcome.or_else(|error| without_the_model(error, &mut record))?
@@ -69,6 +71,7 @@ pub async fn analyse(task: &Task, analysis: &AnalysisTask) -> Result<Delivery, T
     if let Some(model) = model.filter(|_| !record.budget_reached) {
         let outcome = model::judge_the_rest(&model, &mut search, &mut record).await.map(|()| None);
         outcome.or_else(|error| without_the_model(error, &mut record))?;
+        first_findings::show(task, &record).await;
     }
     deliver(task, &dossier, &search, record, caveat).await
 }

@@ -8,6 +8,7 @@ import argparse
 import asyncio
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -146,6 +147,30 @@ def features(binary: Path, large: Path, work: Path) -> Table:
     return table
 
 
+def later_work(binary: Path, large: Path, work: Path) -> Table:
+    """A landscape of copies of one company, and what people do with a finished brief."""
+    table: Table = {}
+    for size, name, folder in [("small", "Dunmarrick", EXAMPLE), ("large", large.name.replace("-", " "), large)]:
+        program, rivals = Program(binary, work / f"later-{size}"), work / f"rivals-{size}"
+        for slug in (name.lower().replace(" ", "-"), "alder", "birch"):
+            shutil.copytree(folder, rivals / slug)
+        for run in (SEED, "second"):
+            program.run("brief", name, "--sources", folder, "--on-escalation", "proceed", "--id", run)
+        program.run("export", SEED, "--out", rivals / "bundle")
+        commands: list[list[object]] = [["verify", rivals / "bundle"], ["diff", SEED, "second"], ["backup", rivals / "all.tar.gz"]]
+        commands += [["remark", SEED, "We met them in May."], ["watchlist", "digest"]]
+        commands += [["landscape", name, "Alder", "Birch", "--sources", rivals, "--on-escalation", "proceed"]]
+        for words in commands:
+            table[(f"`{words[0]}`", size)] = {"Command": median_ms(lambda: program.run(*words))}
+        restore = median_ms(lambda: Program(binary, work / uuid.uuid4().hex).run("restore", rivals / "all.tar.gz"))
+        table[("`restore`", size)] = {"Command": restore}
+        with program.up() as server:
+            routes = {"`diff`": f"runs/second/changes?since={SEED}", "`watchlist`": "digest"}
+            for what, route in routes.items():
+                table[(what, size)]["HTTP"] = median_ms(lambda: server.call(f"/api/v1/{route}"))
+    return table
+
+
 def search(binary: Path, filings: Path, work: Path) -> Table:
     questions = [json.loads(line)["question"][:500] for line in (filings / "questions.jsonl").read_text().splitlines()]
     with Program(binary, work / "search").up() as server:
@@ -189,6 +214,7 @@ def filled(binary: Path, runs: int, work: Path) -> Program:
         process.terminate()
     for number in range(REAL_RUNS):
         program.run(*brief, f"real-{number}")
+    os.sync()
     return program
 
 
@@ -238,7 +264,7 @@ def main() -> None:
     parser.add_argument("--stored", type=int, help="the runs in the larger store, such as 100000")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
-        for part, given in [(features, options.large), (search, options.filings), (stored, options.stored)]:
+        for part, given in [(features, options.large), (later_work, options.large), (search, options.filings), (stored, options.stored)]:
             if given:
                 show(part(options.briefwire.resolve(), given.resolve() if isinstance(given, Path) else given, Path(work)))
 

@@ -1,52 +1,43 @@
-//! Runs of every workflow on real processes and a three-node cluster, while both are killed, frozen
-//! and cut off, and the model goes down.
-//! `scripts/chaos` runs the long form. `CHAOS_RUNS` and `CHAOS_SEED` are its settings.
+//! Runs of every workflow, corrections, shares, a watch and its digests, on real processes and a
+//! three-node cluster, while both are killed, frozen and cut off, storage fills and the model goes down.
+//! `scripts/chaos` runs the long form, and describes its settings.
 
+mod faults;
 mod fleet;
 mod model;
 mod nodes;
 mod report;
 mod requests;
 mod route;
+mod team;
+mod watch;
 
-use std::collections::BTreeMap;
+use std::cell::Cell;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use briefwire_bus::{Bus, subjects};
 use briefwire_protocol::Done;
 use fastrand::Rng;
+use faults::Faults;
 use fleet::Fleet;
-use futures::{StreamExt, stream};
+use futures::{FutureExt, StreamExt, stream};
 use model::Model;
 use nodes::Nodes;
 use report::Report;
+use team::Team;
+use tokio::time::timeout;
+use watch::Watch;
 
 use crate::support::Home;
 
 const SHORT_FORM_RUNS: usize = 12;
-const MOST_AT_A_TIME: usize = 48;
+const MOST_AT_A_TIME: usize = 96;
 /// A run that has no result this long after its request is stuck.
 const PATIENCE: Duration = Duration::from_secs(900);
 
 fn setting<T: std::str::FromStr>(name: &str, usual: T) -> T {
     std::env::var(name).map_or(usual, |text| text.parse().ok().expect(name))
-}
-
-/// How often each fault was made.
-#[derive(Default)]
-struct Faults(Mutex<BTreeMap<&'static str, usize>>);
-
-impl Faults {
-    const KINDS: usize = 7;
-
-    fn count(&self, fault: &'static str) {
-        *self.0.lock().unwrap().entry(fault).or_default() += 1;
-    }
-
-    fn all(&self) -> BTreeMap<&'static str, usize> {
-        self.0.lock().unwrap().clone()
-    }
 }
 
 /// As a careful client would: it publishes until JetStream acknowledges, and waits for the result.
@@ -69,8 +60,9 @@ async fn no_run_is_lost_and_no_finished_work_is_repeated() {
     let (mut nodes, model) = (Nodes::start(&home).await, Model::start(&mut home).await);
     home.set("BRIEFWIRE_NATS_URL", &nodes.urls());
     home.set("BRIEFWIRE_REPLICAS", "3");
-    home.set("BRIEFWIRE_MODEL_CONCURRENCY", "20");
-    let (bus, mut fleet) = (nodes.bus().await, Fleet::start(&mut home));
+    home.set("BRIEFWIRE_MODEL_CONCURRENCY", "200");
+    let watch = Watch::new(&mut home).await;
+    let (bus, mut fleet) = (nodes.bus().await, Fleet::start(&home));
     let heard = Arc::new(Mutex::new(Vec::<Done>::new()));
     let (results, log) = (nodes.client.subscribe("briefwire.done.*").await.unwrap(), heard.clone());
     tokio::spawn(results.for_each(move |result| {
@@ -78,15 +70,28 @@ async fn no_run_is_lost_and_no_finished_work_is_repeated() {
         std::future::ready(())
     }));
 
-    let (faults, started) = (Faults::default(), Instant::now());
+    let team = Team::start(&home).await;
+    watch.start(&home, &bus).await;
+
+    let (faults, started, is_over) = (Faults::default(), Instant::now(), Cell::new(false));
     // The short form goes on until it has met every kind of fault.
-    let numbers = (0..).take_while(|number| *number < least || faults.all().len() < Faults::KINDS);
+    let numbers = (0..).take_while(|number| *number < least || !faults.has_every_kind());
     let runs = stream::iter(numbers)
-        .map(|number| tokio::time::timeout(PATIENCE, see_through(&bus, number)))
+        .map(|number| timeout(PATIENCE, see_through(&bus, number)))
         .buffer_unordered((least / 2).clamp(1, MOST_AT_A_TIME))
-        .count();
-    let runs = tokio::select! {
-        runs = runs => runs,
+        .count()
+        .inspect(|_| is_over.set(true));
+    let meanwhile = || stream::iter((0..).take_while(|_| !is_over.get()));
+    let reviews = meanwhile()
+        .map(|number| timeout(PATIENCE, team.review(&bus, number)))
+        .buffer_unordered(2)
+        .map(|it| it.expect("a review is stuck"))
+        .collect::<Vec<_>>();
+    let edits = meanwhile().for_each(|_| {
+        timeout(PATIENCE, watch.edit()).map(|it| it.expect("a change was never told"))
+    });
+    let (runs, reviews, ()) = tokio::select! {
+        done = async { tokio::join!(runs, reviews, edits) } => done,
         never = fleet.torment(Rng::with_seed(seed), &faults) => never,
         never = nodes.torment(Rng::with_seed(seed), &faults) => never,
         never = model.torment(Rng::with_seed(seed), &faults) => never,
@@ -95,13 +100,17 @@ async fn no_run_is_lost_and_no_finished_work_is_repeated() {
     drop(fleet);
     nodes.mend().await;
 
-    let heard = heard.lock().unwrap().clone();
-    let report = Report::of(&nodes.bus().await, runs, &heard, &model.calls(), &harms).await;
+    let (bus, heard) = (nodes.bus().await, heard.lock().unwrap().clone());
+    let report = Report::of(&bus, runs, &heard, &model.calls(), (&harms, &faults)).await;
+    let told = watch.told(&bus).await;
     println!(
-        "{runs} runs on nats-server {}, seed {seed}, {seconds} s",
+        "{runs} runs and {} reviews on nats-server {}, seed {seed}, {seconds} s",
+        reviews.len(),
         nodes.client.server_info().version
     );
-    println!("faults: {:?}\n{report:#?}", faults.all());
-    assert!(report.calls > runs * 5, "the runs did not use the model");
+    println!("faults: {:?}\n{report:#?}\n{told:#?}", faults.counts());
+    assert!(report.calls > runs, "the runs did not use the model");
     assert!(report.is_clean());
+    assert_eq!(team.shared_runs().await, reviews.into_iter().flatten().collect());
+    assert!(told.edits > 0 && told.not_found_once.is_empty() && told.digests <= told.digests_due);
 }

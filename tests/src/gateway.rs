@@ -75,7 +75,7 @@ pub struct Caller {
 
 /// A reply that has been read to its end.
 pub struct Got {
-    status: u16,
+    pub status: u16,
     headers: reqwest::header::HeaderMap,
     text: String,
 }

@@ -5,6 +5,7 @@
 mod access;
 mod ask;
 mod bus;
+#[cfg(target_os = "linux")]
 mod chaos;
 mod check;
 mod cli;
@@ -39,5 +40,6 @@ mod storage;
 mod strategy;
 mod support;
 mod templates;
+mod timing;
 mod tools;
 mod verify;

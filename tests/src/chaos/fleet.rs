@@ -11,7 +11,7 @@ use super::nodes::log;
 use crate::support::{Home, Process, ROLES};
 
 pub struct Fleet<'a> {
-    home: &'a mut Home,
+    home: &'a Home,
     members: Vec<Member>,
     pub harms: Vec<Harm>,
 }
@@ -33,7 +33,7 @@ pub struct Harm {
 }
 
 impl<'a> Fleet<'a> {
-    pub fn start(home: &'a mut Home) -> Self {
+    pub fn start(home: &'a Home) -> Self {
         let members = (0..ROLES.len() * 2).map(|place| Member::start(home, place)).collect();
         Self { home, members, harms: Vec::new() }
     }
@@ -89,9 +89,10 @@ impl<'a> Fleet<'a> {
 }
 
 impl Member {
-    fn start(home: &mut Home, place: usize) -> Self {
-        home.set("OPENAI_API_KEY", &format!("member-{place}"));
+    fn start(home: &Home, place: usize) -> Self {
         let program = format!("briefwire-{}", ROLES[place / 2]);
-        Self { process: home.spawn(&program, &[], log(&format!("{program}-{place}"))), thaw: None }
+        let mut command = home.command(&program, &[]);
+        command.env("OPENAI_API_KEY", format!("member-{place}"));
+        Self { process: Process::spawn(command, log(&format!("{program}-{place}"))), thaw: None }
     }
 }

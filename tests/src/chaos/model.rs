@@ -72,9 +72,10 @@ impl Model {
         loop {
             tokio::time::sleep(Duration::from_secs(up)).await;
             self.is_down.store(true, Ordering::Relaxed);
-            tokio::time::sleep(Duration::from_secs(rng.u64(2..15))).await;
+            faults
+                .outage("model down", tokio::time::sleep(Duration::from_secs(rng.u64(2..15))))
+                .await;
             self.is_down.store(false, Ordering::Relaxed);
-            faults.count("model down");
             up = rng.u64(100..200);
         }
     }

@@ -1,4 +1,5 @@
-//! Three nats-servers, of which one at a time is killed or cut off from the other two.
+//! Three nats-servers, of which one at a time is killed, cut off from the other two, or left
+//! without room on its disk.
 
 use std::path::PathBuf;
 use std::process::Stdio;
@@ -7,6 +8,7 @@ use std::time::Duration;
 use async_nats::jetstream::stream::ClusterInfo;
 use briefwire_bus::{Bus, Connection};
 use fastrand::Rng;
+use rustix::process::{Pid, Resource, Rlimit, prlimit};
 use tokio::process::{Child, Command};
 use tokio::sync::watch;
 use tokio::time::sleep;
@@ -80,22 +82,34 @@ impl Nodes {
 
     pub async fn torment(&mut self, mut rng: Rng, faults: &Faults) -> ! {
         for round in 0.. {
-            sleep(Duration::from_secs(if round < 2 { 5 } else { rng.u64(20..40) })).await;
-            self.mend().await;
-            let stream = if round < 2 { STREAMS[0] } else { rng.choice(STREAMS).unwrap() };
+            let is_first_turn = round < 3;
+            sleep(Duration::from_secs(if is_first_turn { 4 } else { rng.u64(20..40) })).await;
+            let stream = if is_first_turn { STREAMS[0] } else { rng.choice(STREAMS).unwrap() };
             let leader =
                 self.cluster_of(stream).await.and_then(|it| it.leader?.parse::<usize>().ok());
             let Some(leader) = leader else { continue };
-            if round % 2 == 0 {
-                self.nodes[leader].process.kill().await.unwrap();
-                faults.count("stream leader killed");
-                sleep(Duration::from_secs(rng.u64(2..10))).await;
-            } else {
-                self.cut.send_replace(Some(leader));
-                faults.count("node cut off");
-                sleep(Duration::from_secs(rng.u64(8..20))).await;
-            }
-            self.mend().await;
+            let fault = ["stream leader killed", "node cut off", "leader's disk full"][round % 3];
+            let suffer = async {
+                let process = &mut self.nodes[leader].process;
+                match round % 3 {
+                    0 => {
+                        process.kill().await.unwrap();
+                        sleep(Duration::from_secs(rng.u64(2..10))).await;
+                    }
+                    1 => {
+                        self.cut.send_replace(Some(leader));
+                        sleep(Duration::from_secs(rng.u64(8..20))).await;
+                    }
+                    _ => {
+                        refuse_writes(process);
+                        sleep(Duration::from_secs(rng.u64(2..10))).await;
+                        // As its operator would, once there is room again.
+                        process.kill().await.unwrap();
+                    }
+                }
+                self.mend().await;
+            };
+            faults.outage(fault, suffer).await;
         }
         unreachable!()
     }
@@ -128,6 +142,12 @@ impl Node {
     fn url(&self) -> String {
         format!("nats://127.0.0.1:{}", self.port)
     }
+}
+
+/// A limit of zero on the size of files fails each write, and needs no file system of its own.
+fn refuse_writes(process: &Child) {
+    let none = Rlimit { current: Some(0), maximum: Some(0) };
+    prlimit(Pid::from_raw(process.id().unwrap() as i32), Resource::Fsize, none).unwrap();
 }
 
 /// A file in the folder that `CHAOS_LOGS` names, if it names one.

@@ -1,6 +1,7 @@
 //! What came of the runs, from the broker's streams and the model's own count.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::time::Duration;
 
 use briefwire_bus::{Bus, Position, RecordKind};
@@ -8,6 +9,7 @@ use briefwire_engine::{Entry, Event};
 use briefwire_protocol::{Done, RunId};
 use chrono::{DateTime, Utc};
 
+use super::Faults;
 use super::fleet::Harm;
 use super::model::{Call, number_in};
 
@@ -32,8 +34,24 @@ pub struct Report {
     calls_repeated_in_flight: usize,
     /// Its sender was frozen on the point of sending, before the journal had the reply.
     calls_sent_late_by_a_frozen_worker: usize,
-    /// From a worker's death to another's sending the call that it had in flight; in order.
-    takeover_milliseconds: Vec<i64>,
+    /// From a worker's death to another's sending the call that it had in flight.
+    takeovers: Takeovers,
+    /// The same, where the broker, the model or the role's other worker was failing too.
+    takeovers_amid_other_faults: Takeovers,
+}
+
+/// In milliseconds.
+#[derive(Default)]
+struct Takeovers(Vec<i64>);
+
+impl std::fmt::Debug for Takeovers {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut all = self.0.clone();
+        all.sort();
+        let (count, quick) = (all.len(), all.partition_point(|it| *it < 10_000));
+        let [median, longest] = [all.get(count / 2), all.last()].map(|it| it.unwrap_or(&0));
+        write!(f, "{count}, of which {quick} under 10 s; median {median} ms, longest {longest} ms")
+    }
 }
 
 impl Report {
@@ -42,7 +60,7 @@ impl Report {
         runs: usize,
         heard: &[Done],
         calls: &[Call],
-        harms: &[Harm],
+        (harms, faults): (&[Harm], &Faults),
     ) -> Self {
         let dead_letters = bus.dead_letters().await.unwrap().into_iter();
         let dead_letters = dead_letters.map(|(_, letter)| letter.error).collect();
@@ -66,8 +84,20 @@ impl Report {
         assert!(journaled.len() > runs, "the journal's replies were not recognised");
         let mut seen = BTreeMap::new();
         for (number, call) in calls.iter().enumerate() {
-            if let Some(earlier) = seen.insert(&call.request_hash, call) {
-                report.takeover_milliseconds.extend(takeover(earlier, call, harms));
+            if let Some(lost) = seen.insert(&call.request_hash, call)
+                && let Some(time) = takeover(lost, call, harms)
+            {
+                let of_the_other = |it: &Harm| {
+                    it.member == lost.member ^ 1
+                        && it.from < time.end
+                        && time.start < it.until.unwrap_or(it.from) + AFTER_A_FREEZE
+                };
+                match faults.had_an_outage(&time) || harms.iter().any(of_the_other) {
+                    true => &mut report.takeovers_amid_other_faults,
+                    false => &mut report.takeovers,
+                }
+                .0
+                .push((time.end - time.start).num_milliseconds());
             }
             *match journaled.get(&call.request_hash) {
                 Some((_, numbers)) if numbers.contains(&number) => continue,
@@ -78,7 +108,6 @@ impl Report {
                 _ => &mut report.calls_repeated_in_flight,
             } += 1;
         }
-        report.takeover_milliseconds.sort();
         report
     }
 
@@ -119,12 +148,12 @@ impl Report {
     }
 }
 
-fn takeover(lost: &Call, again: &Call, harms: &[Harm]) -> Option<i64> {
+fn takeover(lost: &Call, again: &Call, harms: &[Harm]) -> Option<Range<DateTime<Utc>>> {
     let kill = harms.iter().find(|Harm { member, from, until }| {
         let after = (*from - lost.at).num_milliseconds();
         *member == lost.member && until.is_none() && (0..600).contains(&after) && *from < again.at
     })?;
-    Some((again.at - kill.from).num_milliseconds())
+    Some(kill.from..again.at)
 }
 
 fn was_frozen(call: &Call, journaled_at: DateTime<Utc>, harms: &[Harm]) -> bool {

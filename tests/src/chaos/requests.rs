@@ -9,11 +9,12 @@ pub fn run(number: usize) -> RunId {
 }
 
 pub fn workflow(number: usize) -> &'static str {
-    WORKFLOWS.0[number % WORKFLOWS.0.len()].description().name
+    let place = number % (WORKFLOWS.0.len() + super::setting("CHAOS_QUICK_RUNS", 0));
+    WORKFLOWS.0.get(place).map_or(["ask", "check"][place % 2], |it| it.description().name)
 }
 
 /// A fictional one, which no other run has.
-fn company(number: usize, ending: &str) -> Value {
+pub fn company(number: usize, ending: &str) -> Value {
     let letter = |place: u32| char::from(b'a' + (number / 26usize.pow(place) % 26) as u8);
     let name = format!("Tarn{}{ending}", String::from_iter([2, 1, 0].map(letter)));
     let text = format!(

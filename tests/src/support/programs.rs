@@ -205,8 +205,7 @@ impl Home {
 
     /// Starts a program, and does not wait for it.
     pub fn spawn(&self, program: &str, arguments: &[&str], stderr: Stdio) -> Process {
-        let child = self.command(program, arguments).stdout(Stdio::null()).stderr(stderr).spawn();
-        Process { child: child.unwrap(), ready: String::new() }
+        Process::spawn(self.command(program, arguments), stderr)
     }
 
     /// The failures of a run, each as "task: what was tried: whether it worked".
@@ -246,6 +245,13 @@ pub struct Process {
 }
 
 impl Process {
+    pub fn spawn(mut command: Command, stderr: Stdio) -> Self {
+        Self {
+            child: command.stdout(Stdio::null()).stderr(stderr).spawn().unwrap(),
+            ready: String::new(),
+        }
+    }
+
     /// Sends SIGTERM and checks that the process ends well.
     pub async fn stop(mut self) {
         self.signal(Signal::TERM);

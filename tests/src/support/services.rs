@@ -46,6 +46,11 @@ impl Services {
         Self { url: super::host(axum::Router::new().fallback(answer)).await, seen }
     }
 
+    pub fn bodies_with(&self, words: &str) -> Vec<String> {
+        let seen = self.seen.lock().unwrap();
+        seen.iter().filter(|it| it.body.contains(words)).map(|it| it.body.clone()).collect()
+    }
+
     pub fn seen(&self) -> Vec<Seen> {
         self.seen.lock().unwrap().clone()
     }

@@ -1,5 +1,5 @@
-//! Results that later runs may reuse. A memo only points at an object of the last run that
-//! used it, so what it holds is deleted with that run.
+//! Results that later runs may reuse. A memo only points at an object of one run, so what
+//! it holds is deleted with that run.
 
 use briefwire_protocol::{BlobRef, RunId};
 use serde::{Deserialize, Serialize};

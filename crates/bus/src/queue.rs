@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use async_nats::jetstream::consumer::{AckPolicy, DeliverPolicy, PullConsumer, pull};
+use async_nats::jetstream::consumer::{AckPolicy, DeliverPolicy, Info, PullConsumer, pull};
 use briefwire_protocol::{Agent, Role};
 use chrono::{DateTime, Utc};
 use futures::TryStreamExt;
@@ -8,7 +8,7 @@ use futures::TryStreamExt;
 use crate::{Bus, BusError, Record, streams, subjects};
 
 /// How long after its worker's last sign of life a message goes to another.
-pub(crate) const LEASE: Duration = Duration::from_secs(8);
+pub(crate) const LEASE: Duration = Duration::from_secs(6);
 
 /// A durable pull consumer, shared by all replicas of its role.
 #[derive(Debug, Clone)]
@@ -22,14 +22,18 @@ pub struct Queue {
 }
 
 impl Bus {
+    pub(crate) async fn consumers_of(&self, stream: &str) -> Result<Vec<Info>, BusError> {
+        let all = self.stream(stream).await?.consumers().try_collect().await;
+        all.map_err(BusError::during("list consumers"))
+    }
+
     /// For a server that is about to stop, which takes 10 ms for each consumer. One that has nothing
     /// in hand and nothing waiting has no state to lose.
     pub async fn drop_idle_consumers(&self) -> Result<(), BusError> {
         let action = "drop a consumer";
         for name in [streams::TASKS, streams::OUTPUTS] {
             let stream = self.stream(name).await?;
-            let all: Vec<_> =
-                stream.consumers().try_collect().await.map_err(BusError::during(action))?;
+            let all = self.consumers_of(name).await?;
             for idle in all.iter().filter(|it| it.num_pending == 0 && it.num_ack_pending == 0) {
                 stream.delete_consumer(&idle.name).await.map_err(BusError::during(action))?;
             }

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use async_nats::jetstream::stream::State;
-use futures::TryStreamExt;
 
 use crate::{Bus, BusError, streams};
 
@@ -114,15 +113,12 @@ impl Bus {
     }
 
     async fn has_spare_capacity(&self, most_runs: u64) -> Result<bool, BusError> {
-        let action = "tell how busy it is";
-        let in_hand = async {
-            let consumers = self.stream(streams::TASKS).await?.consumers();
-            let counts = consumers.map_ok(|consumer| consumer.num_ack_pending as u64);
-            counts.try_collect::<Vec<_>>().await.map_err(BusError::during(action))
-        };
-        let (runs, tasks, in_hand) =
-            tokio::try_join!(self.runs_at_work(), self.messages_in(streams::TASKS), in_hand)?;
-        Ok(runs < most_runs && tasks <= in_hand.into_iter().sum())
+        let (runs, tasks, consumers) = tokio::try_join!(
+            self.runs_at_work(),
+            self.messages_in(streams::TASKS),
+            self.consumers_of(streams::TASKS)
+        )?;
+        Ok(runs < most_runs && tasks <= consumers.iter().map(|it| it.num_ack_pending as u64).sum())
     }
 
     /// Each has a timer. One that waits for a person has none, and one that is paused may have two.

@@ -38,8 +38,7 @@ impl Bus {
     pub async fn tidy(&self) -> Result<Vec<(RunId, String)>, BusError> {
         let abandoned_before =
             (self.now().await? - ABANDONED_AFTER).max(self.server_started_at.unwrap_or_default());
-        let stream = self.stream(BLOB_STREAM).await?.get_info().await;
-        let listed_at = stream.map_err(BusError::during("describe the store"))?.state.last_sequence;
+        let listed_at = self.state_of(BLOB_STREAM).await?.last_sequence;
         let mut names = self.current_names().await?;
         let removed = self.remove_unused(&Names::of(&names), listed_at).await?;
         let mut spared = Vec::new();

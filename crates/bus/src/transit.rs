@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use async_nats::jetstream::consumer::Info;
 use briefwire_protocol::{RunId, TaskId};
 use chrono::{DateTime, Utc};
-use futures::TryStreamExt;
 use serde::Deserialize;
 
 use crate::{Bus, BusError, streams};
@@ -51,22 +50,18 @@ impl Bus {
     /// It follows an attempt's own way, so one that moves on meanwhile is found further along.
     /// It also drops what a power cut has brought back into a queue after it was acknowledged.
     pub async fn in_transit(&self) -> Result<InTransit, BusError> {
-        let action = "list what is queued";
         let mut found = InTransit { listed_at: self.now().await?, attempts: BTreeSet::new() };
         // Format 1 put outputs among the inputs.
         for name in [streams::TASKS, streams::OUTPUTS, streams::INPUTS] {
-            let stream = self.stream(name).await?;
-            let consumers: Vec<Info> =
-                stream.consumers().try_collect().await.map_err(BusError::during(action))?;
+            let consumers =
+                if name == streams::INPUTS { Vec::new() } else { self.consumers_of(name).await? };
             let end = self.state_of(name).await?;
             let mut last = 0;
             while last < end.last_sequence
                 && let Some(message) = self.next(name, "briefwire.>", last).await?
             {
                 last = message.sequence;
-                if name != streams::INPUTS
-                    && consumers.iter().any(|it| is_settled(it, &message.subject, last))
-                {
+                if consumers.iter().any(|it| is_settled(it, &message.subject, last)) {
                     self.purge_through(name, message.subject.to_string(), last).await?;
                 } else {
                     found.attempts.extend(serde_json::from_slice::<Named>(&message.payload));

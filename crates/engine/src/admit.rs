@@ -42,11 +42,14 @@ impl Run {
         }
         let Some(first) = log.first() else { return Ok(None) };
         let mut run = Self::begin(flows, first.spec().ok_or(DamagedLog::NoRequest)?, first.at)?;
-        for entry in log {
-            run.apply_event(&entry.event, entry.at);
-            entry.commands.iter().for_each(|command| run.apply_command(command));
-        }
+        log.iter().for_each(|entry| run.apply(entry));
         Ok(Some(run))
+    }
+
+    /// Takes in the next entry of its log.
+    pub fn apply(&mut self, entry: &Entry) {
+        self.apply_event(&entry.event, entry.at);
+        entry.commands.iter().for_each(|command| self.apply_command(command));
     }
 
     fn begin(flows: &impl Flows, spec: &Spec, at: DateTime<Utc>) -> Result<Self, DamagedLog> {
@@ -62,7 +65,7 @@ impl Run {
         event: Event,
         at: DateTime<Utc>,
     ) -> Result<Admission, DamagedLog> {
-        let mut run = match (Self::replay(flows, log)?, &event) {
+        let run = match (Self::replay(flows, log)?, &event) {
             (Some(run), _) => run,
             (None, Event::Requested(spec)) => Self::begin(flows, spec, at)?,
             (None, Event::Answered { .. }) => {
@@ -70,47 +73,52 @@ impl Run {
             }
             (None, _) => return Ok(Admission::Stale),
         };
+        Ok(run.admit_after(log, event, at))
+    }
+
+    /// The same, for the run that `log` has led to.
+    pub fn admit_after(mut self, log: &[Entry], event: Event, at: DateTime<Utc>) -> Admission {
         let logged = log.iter().find(|entry| same_input(&entry.event, &event));
-        if let Some(logged) = logged.or_else(|| run.maybe_unsent(log, &event)) {
+        if let Some(logged) = logged.or_else(|| self.maybe_unsent(log, &event)) {
             let mut entry = logged.clone();
-            entry.commands.retain(|command| run.is_still_needed(command));
-            return Ok(Admission::Repeat(entry));
+            entry.commands.retain(|command| self.is_still_needed(command));
+            return Admission::Repeat(entry);
         }
         let new = |event, commands| Entry { format_version: SCHEMA_VERSION, at, event, commands };
-        if let Some(event) = run.spending_in(&event) {
-            return Ok(Admission::New(new(event, Vec::new())));
+        if let Some(event) = self.spending_in(&event) {
+            return Admission::New(new(event, Vec::new()));
         }
         let wanted = match &event {
             Event::Spent { .. } => false,
-            Event::Requested(_) if !log.is_empty() => return Ok(Admission::IdTaken),
+            Event::Requested(_) if !log.is_empty() => return Admission::IdTaken,
             Event::Requested(_) | Event::Checked { .. } | Event::Cancelled { .. } => true,
-            Event::BriefPaused { .. } => run.awaits_briefs(),
-            Event::Retried { .. } => run.has_failed(),
-            Event::Delivered { task, attempt, .. } => run.awaits(task, *attempt).is_some(),
-            Event::Answered { given, .. } => match run.refuses(given) {
-                Some(reason) => return Ok(Admission::Refused(reason)),
+            Event::BriefPaused { .. } => self.awaits_briefs(),
+            Event::Retried { .. } => self.has_failed(),
+            Event::Delivered { task, attempt, .. } => self.awaits(task, *attempt).is_some(),
+            Event::Answered { given, .. } => match self.refuses(given) {
+                Some(reason) => return Admission::Refused(reason),
                 None => true,
             },
             Event::Reported { child, resumptions, .. } => {
-                *resumptions == run.resumptions()
-                    && run.open_briefs().any(|(open, ..)| open == *child)
+                *resumptions == self.resumptions()
+                    && self.open_briefs().any(|(open, ..)| open == *child)
             }
             // A later timer stands in for one that was lost.
-            Event::Woken { due } => run.outage.wake.is_some_and(|wake| wake <= *due),
+            Event::Woken { due } => self.outage.wake.is_some_and(|wake| wake <= *due),
             Event::Resolved { decision, .. } => {
-                run.open_escalation().is_some_and(|open| open.takes(decision))
+                self.open_escalation().is_some_and(|open| open.takes(decision))
             }
         };
-        if !wanted || (run.done.is_some() && !matches!(event, Event::Retried { .. })) {
-            return Ok(Admission::Stale);
+        if !wanted || (self.done.is_some() && !matches!(event, Event::Retried { .. })) {
+            return Admission::Stale;
         }
-        run.apply_event(&event, at);
-        let commands = Step::decide(run, &event, at);
+        self.apply_event(&event, at);
+        let commands = Step::decide(self, &event, at);
         if commands.is_empty() && matches!(event, Event::Checked { .. } | Event::BriefPaused { .. })
         {
-            return Ok(Admission::Stale);
+            return Admission::Stale;
         }
-        Ok(Admission::New(new(event, commands)))
+        Admission::New(new(event, commands))
     }
 
     /// A stopped attempt's output is too late, but its calls are paid for.

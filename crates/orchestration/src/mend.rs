@@ -21,7 +21,8 @@ impl Orchestrator {
                 && mended.as_ref().is_none_or(|(on, at)| *on != server || at.elapsed() > INTERVAL)
             {
                 match self.mend().await {
-                    Ok(()) => mended = Some((server, Instant::now())),
+                    Ok(true) => mended = Some((server, Instant::now())),
+                    Ok(false) => {}
                     Err(error) => tracing::debug!(%error, "lost orders were not looked for"),
                 }
             }
@@ -29,18 +30,19 @@ impl Orchestrator {
         }
     }
 
-    /// Every run with an open order has a timer.
-    async fn mend(&self) -> Result<(), BusError> {
+    /// Every run with an open order has a timer. False if one is worth another try.
+    async fn mend(&self) -> Result<bool, BusError> {
         let bus = &self.worker.bus;
         let timers = bus.due_timers(DateTime::<Utc>::MAX_UTC).await?;
         let in_transit = bus.in_transit().await?;
+        let mut is_done = true;
         for run in BTreeSet::from_iter(timers.into_iter().map(|(run, _)| run)) {
-            if let Err(Refusal::Retry(cause) | Refusal::Dead(cause)) =
-                self.log(&run).await.mend(&in_transit).await
-            {
+            let mended = self.log(&run).await.mend(&in_transit).await;
+            is_done &= !matches!(mended, Err(Refusal::Retry(_)));
+            if let Err(Refusal::Retry(cause) | Refusal::Dead(cause)) = mended {
                 tracing::debug!(%run, "the run was not mended: {cause}");
             }
         }
-        Ok(())
+        Ok(is_done)
     }
 }

@@ -1,6 +1,7 @@
 //! What the protocol knows of a workflow: its names, and that it has contents of its own.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -54,18 +55,19 @@ pub trait Tagged: Serialize + DeserializeOwned {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Opaque {
     pub kind: String,
+    // A replay of a log copies it many times.
     #[serde(flatten)]
-    fields: Fields,
+    fields: Arc<Fields>,
 }
 
 impl Opaque {
     pub fn new<T: Tagged>(value: &T) -> Self {
-        Self { kind: T::TAG.to_owned(), fields: fields_of(value) }
+        Self { kind: T::TAG.to_owned(), fields: fields_of(value).into() }
     }
 
     /// None if it is of another type.
     pub fn read<T: Tagged>(&self) -> Option<T> {
-        (self.kind == T::TAG).then(|| T::deserialize(&self.fields).ok())?
+        (self.kind == T::TAG).then(|| T::deserialize(&*self.fields).ok())?
     }
 }
 

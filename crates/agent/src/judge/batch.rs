@@ -17,8 +17,8 @@ const INSTRUCTIONS: &str = include_str!("../../prompts/judge.md");
 const FIRST_REQUEST: &str = "Give your verdicts.";
 const SECOND_REQUEST: &str = "An earlier answer on these could not be used. Give your verdicts, for every \
     number, with `words` copied exactly from a passage that the statement lists.";
-/// With more, a reply gets long and its last verdicts careless.
-const MOST_TEXTS: usize = 50;
+/// Calls go at the same time, and a reply takes as long as it is. Its last verdicts also get careless.
+const MOST_TEXTS: usize = 20;
 /// What the verdict on one text takes, so that a small model's reply is not cut.
 const REPLY_TOKENS: usize = 90;
 /// For a line's number and marks.
@@ -37,7 +37,9 @@ pub(crate) async fn ask(
     let most = (model.output_budget() / REPLY_TOKENS).clamp(1, MOST_TEXTS);
     for (request, share) in [(FIRST_REQUEST, 1), (SECOND_REQUEST, 3)] {
         let open = texts.iter().enumerate().filter(|(at, _)| rulings[*at] == Ruling::None);
-        let batches = batches(open.collect(), budget / share, most.div_ceil(share));
+        let open = Vec::from_iter(open);
+        let even = open.len().div_ceil(open.len().div_ceil(most.div_ceil(share)).max(1));
+        let batches = batches(open, budget / share, even);
         let calls = batches.iter().map(|batch| async move {
             let texts = Vec::from_iter(batch.iter().map(|(_, text)| *text));
             let (verdicts, judge) = model

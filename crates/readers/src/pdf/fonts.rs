@@ -46,7 +46,7 @@ struct Font {
 
 #[derive(Default)]
 pub struct Fonts {
-    fonts: HashMap<FontKey, Font>,
+    fonts: BTreeMap<FontKey, Font>,
     visited: HashSet<u128>,
 }
 

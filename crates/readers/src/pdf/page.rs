@@ -105,10 +105,12 @@ fn is_damaged(page: &Page, drew_nothing: bool) -> bool {
 /// axis's label, such as a table that is turned to fit.
 fn in_all_directions(marks: &[Drawn], fonts: &Fonts, size: (f32, f32)) -> Vec<Vec<TextLine>> {
     const MIN_GLYPHS: usize = 300;
-    let eighth_turns = |mark: &Drawn| ((mark.run.atan2().to_degrees() / 45.0).round() as i32) & 7;
     let mut directions: BTreeMap<i32, Vec<&Drawn>> = BTreeMap::new();
-    for mark in marks.iter().filter(|mark| mark.size > 1.5 && eighth_turns(mark) % 2 == 0) {
-        directions.entry(eighth_turns(mark)).or_default().push(mark);
+    for run in marks.chunk_by(|a, b| a.run == b.run && a.size == b.size) {
+        let eighth_turns = ((run[0].run.atan2().to_degrees() / 45.0).round() as i32) & 7;
+        if run[0].size > 1.5 && eighth_turns % 2 == 0 {
+            directions.entry(eighth_turns).or_default().extend(run);
+        }
     }
     let mut directions = Vec::from_iter(directions);
     directions.sort_by_key(|(_, marks)| Reverse(marks.len()));
@@ -133,7 +135,7 @@ fn upright(marks: &[&Drawn], turns: i32, fonts: &Fonts) -> Vec<Glyph> {
         *weights.entry(fonts.look(run[0].font).0).or_insert(0) += run.len();
     }
     let usual = weights.into_iter().max_by_key(|(_, count)| *count).map_or(0, |(weight, _)| weight);
-    let mut glyphs = Vec::new();
+    let mut glyphs = Vec::with_capacity(marks.len());
     for mark in marks {
         let (x, y) = (mark.origin.x as f32, mark.origin.y as f32);
         let (mut left, y) = match turns {

@@ -71,7 +71,7 @@ impl Simulation {
                 let delivery = Box::new(match self.failure(&order, agent) {
                     Some(class) => Delivery::failed(Failure { class, message: "it broke".into() }),
                     None => {
-                        let run = Run::replay(&WORKFLOWS, &self.log[..1]).unwrap().unwrap();
+                        let run = self.run_after(1).unwrap();
                         Delivery::complete(work::output(&run, &order, &mut self.rng), "")
                     }
                 });
@@ -114,7 +114,7 @@ impl Simulation {
     pub(super) fn decide(&mut self) -> bool {
         if let Some(run) = self.run().filter(|run| run.has_failed() && self.patience > 0) {
             self.patience -= 1;
-            let (message, policy) = (self.sent.to_string(), run.spec.policy.into());
+            let (message, policy) = (self.sent.to_string(), run.spec.policy.clone().into());
             self.send(Event::Retried { message, by: None, policy });
             return true;
         }

@@ -1,5 +1,5 @@
 //! Drives each workflow in virtual time through a bus that repeats, reorders and loses what it may,
-//! with power cuts, and orchestrators that race and crash between any two writes.
+//! with power cuts, a full disk, and orchestrators that race and crash between any two writes.
 //!
 //! `SIMULATOR_SEEDS=FIRST..END` runs other seeds than the first hundred. `scripts/test` runs a thousand.
 #![cfg(test)]
@@ -11,6 +11,7 @@ mod power;
 mod work;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::rc::Rc;
 
 use actors::Queued;
 use briefwire_engine::{Plan, Policy, *};
@@ -30,6 +31,8 @@ struct Simulation {
     /// The share of moves that are faults.
     trouble: f64,
     log: Vec<Entry>,
+    /// What the log has led to.
+    run: Option<Rc<Run>>,
     inputs: Vec<Input>,
     sent: usize,
     tasks: Vec<Queued>,
@@ -69,6 +72,7 @@ impl Simulation {
             bug,
             trouble: [0.02, 0.1, 0.3][rng.usize(..3)],
             log: Vec::new(),
+            run: None,
             inputs: Vec::new(),
             sent: 0,
             tasks: Vec::new(),
@@ -98,14 +102,34 @@ impl Simulation {
         }
     }
 
-    fn run(&self) -> Option<Run> {
-        Run::replay(&WORKFLOWS, &self.log).unwrap()
+    fn run(&self) -> Option<Rc<Run>> {
+        self.run.clone()
+    }
+
+    /// As one sees it who has `read` so many entries.
+    fn run_after(&self, read: usize) -> Option<Rc<Run>> {
+        match read == self.log.len() {
+            true => self.run(),
+            false => Run::replay(&WORKFLOWS, &self.log[..read]).unwrap().map(Rc::new),
+        }
+    }
+
+    fn append(&mut self, entry: Entry) {
+        match &mut self.run {
+            Some(run) => Rc::make_mut(run).apply(&entry),
+            None => {
+                self.run =
+                    Run::replay(&WORKFLOWS, std::slice::from_ref(&entry)).unwrap().map(Rc::new)
+            }
+        }
+        self.log.push(entry);
     }
 
     fn play(mut self) -> Result<Self, String> {
         for _ in 0..MAX_MOVES {
             self.now += TimeDelta::milliseconds(self.rng.i64(0..500));
             self.flush_or_cut();
+            self.fill_the_disk();
             let is_busy = !self.jobs.is_empty()
                 || !self.inputs.is_empty()
                 || self.a_timer_is_due()

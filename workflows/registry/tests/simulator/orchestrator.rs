@@ -125,7 +125,7 @@ impl Simulation {
             Write::Append(after, entries)
                 if after == self.log.len() || self.bug == Some(Bug::AppendsAfterALostRace) =>
             {
-                self.log.extend(entries);
+                entries.into_iter().for_each(|entry| self.append(entry));
                 job.read = self.log.len();
                 carry(self.log[job.read - 1].clone())
             }
@@ -179,7 +179,7 @@ impl Simulation {
                 ]
             }
             Write::SetNextCheck(tasks) => {
-                let run = Run::replay(&WORKFLOWS, &self.log[..job.read]).unwrap();
+                let run = self.run_after(job.read);
                 let next = run.and_then(|run| run.next_check(self.now, &tasks));
                 self.timers.extend(next.filter(|_| self.bug != Some(Bug::ForgetsTheNextCheck)));
                 return;
@@ -199,7 +199,11 @@ impl Simulation {
     /// The new entries, of which the event's own is the last; or else the entry that it repeats.
     fn decide_with_held_outputs(&mut self, event: Event) -> Result<Vec<Entry>, Option<Box<Entry>>> {
         let (stored, now) = (self.log.len(), self.now);
-        let admit = |log: &[Entry], event| Run::admit(&WORKFLOWS, log, event, now).unwrap();
+        let admit = |log: &[Entry], event| match self.run.as_deref().filter(|_| log.len() == stored)
+        {
+            Some(run) => run.clone().admit_after(log, event, now),
+            None => Run::admit(&WORKFLOWS, log, event, now).unwrap(),
+        };
         let is_an_output = matches!(event, Event::Delivered { .. });
         for held in self.inputs.iter().filter(|it| is_an_output && it.is_an_output()) {
             if self.rng.u8(..4) == 0
@@ -229,7 +233,7 @@ impl Simulation {
             at < found.listed_at && !found.attempts.contains(&(order.task.clone(), order.attempt))
         };
         let (log, announced) = (&self.log[..read], self.announced.last().copied().unwrap_or(0));
-        let run = Run::replay(&WORKFLOWS, log).unwrap();
+        let run = self.run_after(read);
         let entries = run.map(|run| run.unsent(log, announced, is_lost)).unwrap_or_default();
         let only_orders = self.bug == Some(Bug::MendsOnlyOrders);
         let commands = entries.into_iter().flat_map(|entry| entry.commands);

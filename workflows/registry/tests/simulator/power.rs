@@ -33,6 +33,15 @@ impl Simulation {
         }
     }
 
+    /// Every write waits until there is room, wherever its step has got to. Some processes are
+    /// restarted meanwhile.
+    pub(super) fn fill_the_disk(&mut self) {
+        if self.rng.u16(..100) == 0 && self.unlucky() {
+            self.now += TimeDelta::seconds(self.rng.i64(1..4_000));
+            self.jobs.retain(|_| self.rng.bool());
+        }
+    }
+
     /// The sweep of each minute. It finds the orders of an orchestrator that outlived the cut, logged
     /// an output that was lost, and died. False if it can find nothing that the last did not.
     pub(super) fn sweep_again(&mut self) -> bool {

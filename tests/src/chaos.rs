@@ -32,7 +32,7 @@ use watch::Watch;
 use crate::support::Home;
 
 const SHORT_FORM_RUNS: usize = 12;
-const MOST_AT_A_TIME: usize = 96;
+const MOST_AT_A_TIME: usize = 192;
 /// A run that has no result this long after its request is stuck.
 const PATIENCE: Duration = Duration::from_secs(900);
 
@@ -51,6 +51,9 @@ async fn see_through(bus: &Bus, number: usize) {
     while !bus.has_ended(&run).await.unwrap_or_default() {
         wait().await;
     }
+    if (number + 1).is_multiple_of(500) {
+        println!("run {} has ended at {}", number + 1, chrono::Utc::now().format("%T"));
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -61,6 +64,7 @@ async fn no_run_is_lost_and_no_finished_work_is_repeated() {
     home.set("BRIEFWIRE_NATS_URL", &nodes.urls());
     home.set("BRIEFWIRE_REPLICAS", "3");
     home.set("BRIEFWIRE_MODEL_CONCURRENCY", "200");
+    home.set("BRIEFWIRE_CONCURRENCY", "16");
     let watch = Watch::new(&mut home).await;
     let (bus, mut fleet) = (nodes.bus().await, Fleet::start(&home));
     let heard = Arc::new(Mutex::new(Vec::<Done>::new()));

@@ -27,6 +27,9 @@ pub struct Report {
     tasks_taken_over: usize,
     failed_attempts: BTreeMap<String, usize>,
     dead_letters: Vec<String>,
+    /// Its sender died while it was posting. A chat cannot be asked, so a person is told to look.
+    #[expect(dead_code, reason = "it is only printed")]
+    notices_in_doubt: usize,
     pub calls: usize,
     /// The same request came again after the journal had its reply.
     journaled_calls_repeated: usize,
@@ -63,13 +66,22 @@ impl Report {
         (harms, faults): (&[Harm], &Faults),
     ) -> Self {
         let dead_letters = bus.dead_letters().await.unwrap().into_iter();
-        let dead_letters = dead_letters.map(|(_, letter)| letter.error).collect();
-        let mut report = Self { calls: calls.len(), dead_letters, ..Self::default() };
+        let (in_doubt, dead_letters): (Vec<_>, _) = dead_letters
+            .map(|(_, letter)| letter.error)
+            .partition(|it| it.contains("may or may not have taken it"));
+        let mut report = Self {
+            calls: calls.len(),
+            dead_letters,
+            notices_in_doubt: in_doubt.len(),
+            ..Self::default()
+        };
         // Two tasks of a run may send one prompt, and each is then journaled for itself.
         let (mut journaled, mut of_tasks) = (BTreeMap::new(), BTreeSet::new());
+        let mut heard_of = BTreeMap::<RunId, Vec<_>>::new();
+        heard.iter().for_each(|done| heard_of.entry(done.run_id.clone()).or_default().push(done));
         let asked_for = (0..runs).map(super::requests::run);
         for run in BTreeSet::from_iter(asked_for.chain(bus.all_runs().await.unwrap())) {
-            report.check_result(bus, &run, heard).await;
+            report.check_result(bus, &run, &heard_of.remove(&run).unwrap_or_default()).await;
             report.check_log(&run, bus.read_log(&run, &mut Position::default()).await.unwrap());
             for record in bus.records(RecordKind::Journal(&run)).await.unwrap() {
                 let Some(number) = number_in(&record.body) else { continue };
@@ -120,11 +132,11 @@ impl Report {
             && self.journaled_calls_repeated == 0
     }
 
-    async fn check_result(&mut self, bus: &Bus, run: &RunId, heard: &[Done]) {
+    async fn check_result(&mut self, bus: &Bus, run: &RunId, heard: &[&Done]) {
         let stored = bus.records(RecordKind::Result(run)).await.unwrap();
         let Some(first) = stored.first() else { return self.lost_or_stuck.push(run.clone()) };
         let done: Done = serde_json::from_slice(&first.body).unwrap();
-        if stored.len() > 1 || heard.iter().any(|other| other.run_id == *run && *other != done) {
+        if stored.len() > 1 || heard.iter().any(|other| **other != done) {
             self.duplicate_results.push(run.clone());
         }
         let brief = match done.artifacts.first() {

@@ -1,4 +1,4 @@
-//! The record of outward calls: intent before, result after, each written once.
+//! The record of outward calls: intent before, and after it the result, which is written once.
 
 use briefwire_protocol::{BlobRef, RunId, TaskId};
 use chrono::{DateTime, Utc};
@@ -46,6 +46,15 @@ impl Bus {
     pub async fn record_intent(&self, call: &Call<'_>) -> Result<bool, BusError> {
         let intent = encode(&Intent { at: Utc::now() })?;
         Ok(self.append(call.subject("intent"), 0, intent).await?.is_some())
+    }
+
+    /// The result of a call that was begun before. A leader that is cut off answers from the past,
+    /// so on a cluster this first has a write acknowledged.
+    pub async fn current_call_result(&self, call: &Call<'_>) -> Result<Option<Vec<u8>>, BusError> {
+        if self.lone_server().is_none() {
+            self.send(call.subject("intent"), encode(&Intent { at: Utc::now() })?).await?;
+        }
+        self.call_result(call).await
     }
 
     /// Gives the result that stands: this one, or that of a worker that came first.

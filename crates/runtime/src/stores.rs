@@ -56,7 +56,8 @@ impl Journal for OnBus {
             return Ok(None);
         }
         tokio::time::sleep(OTHER_WORKERS_GRACE).await;
-        let result = self.result(request_hash).await?;
+        let result =
+            self.bus.current_call_result(&self.call(request_hash)).await.map_err(failed)?;
         if result.is_none() {
             tracing::info!("repeating a call that has no result");
             metrics::repeated_calls().increment(1);

@@ -116,7 +116,14 @@ impl Report {
                 Some((at, _)) if *at < call.at && was_frozen(call, *at, harms) => {
                     &mut report.calls_sent_late_by_a_frozen_worker
                 }
-                Some((at, _)) if *at < call.at => &mut report.journaled_calls_repeated,
+                Some((at, _)) if *at < call.at => {
+                    let (late, in_outage) = (call.at - *at, faults.had_an_outage(&(*at..call.at)));
+                    println!(
+                        "a call came {} ms after its reply was journaled; in an outage: {in_outage}",
+                        late.num_milliseconds()
+                    );
+                    &mut report.journaled_calls_repeated
+                }
                 _ => &mut report.calls_repeated_in_flight,
             } += 1;
         }

@@ -13,7 +13,7 @@ use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{index, review};
+use crate::index;
 
 const MOST_REPORTS: usize = 100;
 
@@ -87,17 +87,17 @@ async fn reported_in(bus: &Bus, mut runs: Vec<&Indexed>) -> Result<Option<KnownC
         version,
         at,
     };
+    let version = |spec: &Spec| spec.binding.corrections.version.unwrap_or(1);
     let mut derived = Vec::new();
     for run in Vec::from_iter(runs.extract_if(.., |it| it.is_derived)) {
         derived.extend(index::spec_of(bus, &run.run).await?.map(|spec| (spec, run)));
     }
-    derived.sort_by_key(|(spec, run)| (review::number(spec), run.requested_at));
+    derived.sort_by_key(|(spec, run)| (version(spec), run.requested_at));
     let mut last_versions = BTreeMap::new();
     for (spec, run) in derived {
-        let (first, at) = review::origin(&spec);
+        let (first, at) = spec.binding.corrections.origin(&spec.run_id, spec.binding.requested_at);
         // The index counts in microseconds.
-        last_versions
-            .insert((at.timestamp_micros(), first), listed(run, review::number(&spec), at));
+        last_versions.insert((at.timestamp_micros(), first), listed(run, version(&spec), at));
     }
     if !last_versions.is_empty() {
         runs.retain(|it| {

@@ -1,7 +1,7 @@
 //! Drives each workflow in virtual time through a bus that repeats, reorders and loses what it may,
 //! with power cuts, a full disk, and orchestrators that race and crash between any two writes.
 //!
-//! `SIMULATOR_SEEDS=FIRST..END` runs other seeds than the first hundred. `scripts/test` runs a thousand.
+//! `SIMULATOR_SEEDS=FIRST..END` runs other seeds than the first hundred. `scripts/test` runs three thousand.
 #![cfg(test)]
 
 mod actors;
@@ -192,7 +192,7 @@ fn every_run_ends_once_or_waits_for_a_person() {
         reasons.extend((run.is_whole() && run.resumptions() > 0).then(|| "resumed".to_owned()));
     }
     println!("{cuts} power cuts\n{endings:?}\n{reasons:?}");
-    if seeds().count() >= 1_000 {
+    if seeds().count() >= 3_000 {
         // Of the fourteen, the rarest takes more seeds.
         let is_varied = endings.len() == 5 * WORKFLOWS.0.len() && reasons.len() >= 13;
         assert!(is_varied, "unreached: {endings:?} {reasons:?}");
